@@ -1,0 +1,129 @@
+/* Baking: triangles in, a navigation mesh with its links out. */
+#ifndef QINGGONG_BAKE_H
+#define QINGGONG_BAKE_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Bits of qg_surface.rules. */
+enum {
+    QG_NOT_WALKABLE = 1, /* no mesh here; the mesh keeps the radius away, as from a wall */
+    QG_NO_CLIMB = 2,     /* triangles only: this wall gives no hold */
+    QG_NO_TAKE_OFF = 4,  /* no automatic link starts here */
+    QG_NO_LANDING = 8,   /* no automatic link ends here */
+    QG_NO_LINKS = 16,    /* volumes only: no automatic link starts in, ends in or passes through */
+    QG_KEEP_AREA = 32    /* volumes only: leave the floor's area type as it is */
+};
+
+/** What a triangle is made of, or what a volume makes of the floor in it. */
+typedef struct qg_surface {
+    uint8_t area;   /* 0 to QG_AREA_COUNT - 1; a query gives each area type a cost */
+    uint8_t rules;  /* QG_NOT_WALKABLE and the like */
+    uint16_t flags; /* yours; a polygon has those of its triangles and of all its volumes */
+} qg_surface;
+
+/** An upright convex prism that marks the floor in it: a lake, a door. It marks every cell that it
+ *  touches. Where volumes overlap, the later one gives the area type and the id. */
+typedef struct qg_volume {
+    const float *outline;  /* x, z of each corner, in metres; convex, in either direction */
+    uint32_t corner_count; /* 3 to 64 */
+    float bottom, top;     /* metres */
+    qg_surface surface;
+    uint32_t user_id;  /* its polygons carry this id; 0 is none */
+    uint32_t reserved; /* 0 */
+} qg_volume;
+
+/** A level. Only the vertices and triangles are required. */
+typedef struct qg_input {
+    uint32_t struct_size;
+    uint16_t volume_size, link_size; /* bytes of one array entry; QG_INPUT_INIT sets them */
+    const float *vertices;           /* x, y, z of each vertex */
+    size_t vertex_count;
+    const uint32_t *triangles; /* three vertex indices each */
+    size_t triangle_count;
+    const uint8_t *triangle_surfaces; /* an index into `surfaces` for each triangle, or NULL */
+    const qg_surface *surfaces;       /* where two lie in one plane, the later entry wins */
+    size_t surface_count;             /* at most 256 */
+    const qg_volume *volumes;
+    size_t volume_count;
+    const qg_hand_link *links;
+    size_t link_count;
+    const qg_vec3 *seeds; /* if any: keep only what can be reached from these, links included */
+    size_t seed_count;
+} qg_input;
+#define QG_INPUT_INIT                                                                              \
+    {                                                                                              \
+        sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
+            0, 0, 0                                                                                \
+    }
+
+/** The stages of a bake, in order. */
+typedef uint32_t qg_stage;
+enum {
+    QG_STAGE_BIN = 0,       /* snap vertices, and sort triangles into tiles */
+    QG_STAGE_RASTERIZE = 1, /* triangles to solid spans */
+    QG_STAGE_FLOOR = 2,     /* neighbours, walls, ledges and erosion */
+    QG_STAGE_CHAMBERS = 3,  /* what encloses each floor, for sealing */
+    QG_STAGE_REGIONS = 4,
+    QG_STAGE_CONTOURS = 5,
+    QG_STAGE_POLYGONS = 6,
+    QG_STAGE_HEIGHTS = 7,
+    QG_STAGE_LINKS = 8,
+    QG_STAGE_WORLD = 9, /* join tiles, seal, prune and find what connects */
+    QG_STAGE_COUNT = 10
+};
+
+/** "bin", "rasterize" and so on; NULL for a number that is no stage. Static storage. */
+QG_API const char *qg_stage_name(qg_stage stage);
+
+/** What a bake cost. */
+typedef struct qg_bake_report {
+    uint32_t struct_size;
+    uint32_t threads;    /* how many were used */
+    double total_ms;     /* wall time, from triangles in memory to a mesh ready for queries */
+    double stage_ms[16]; /* by qg_stage, summed over the threads */
+    uint64_t peak_bytes; /* the most memory held at once, the mesh included, the input not */
+    uint64_t columns;    /* cells, in plan view, that hold geometry */
+    const char *kernel;  /* the rasterizer that ran: "avx2" or "plain". Static storage. */
+} qg_bake_report;
+#define QG_BAKE_REPORT_INIT                                                                        \
+    { sizeof(qg_bake_report), 0, 0, {0}, 0, 0, 0 }
+
+/** Your job system. It calls work(context, i) once for each i below `count`, on any threads and in
+ *  any order, and returns when all have returned. The calls never wait for each other. */
+typedef void qg_run_jobs(void *user, void (*work)(void *context, uint32_t i), void *context,
+                         uint32_t count);
+
+/** Bits of qg_bake_options.flags. */
+enum {
+    QG_BAKE_PLAIN = 1,   /* use no vector instructions */
+    QG_BAKE_VALIDATE = 2 /* prove each stage's invariants as it ends; slow; fails with QG_ERR_BUG */
+};
+
+/** How to run a bake. Nothing here changes a byte of the mesh. */
+typedef struct qg_bake_options {
+    uint32_t struct_size;
+    uint32_t threads;              /* 0: one for each core; at most 256 */
+    const qg_allocator *allocator; /* NULL: malloc and free */
+    qg_run_jobs *run_jobs;         /* NULL: the library starts its own threads */
+    void *user;                    /* passed to run_jobs */
+    qg_bake_report *report;        /* if not NULL, filled on success */
+    uint64_t flags;                /* QG_BAKE_PLAIN, QG_BAKE_VALIDATE */
+} qg_bake_options;
+#define QG_BAKE_OPTIONS_INIT                                                                       \
+    { sizeof(qg_bake_options), 0, 0, 0, 0, 0, 0 }
+
+/** Bakes a navigation mesh and its links; keeps no pointer into `input`.
+ *  `settings`, `options` and `err` may be NULL. Thread-safe if the allocator is.
+ *  The same geometry and settings give the same mesh, whatever the order of the triangles.
+ *  On QG_OK, free `*out` with qg_mesh_destroy(). On failure `*out` is NULL and nothing leaks. */
+QG_API qg_status qg_bake(const qg_input *input, const qg_settings *settings,
+                         const qg_bake_options *options, qg_mesh **out, qg_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

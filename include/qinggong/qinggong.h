@@ -1,0 +1,9 @@
+/* Qinggong: navigation meshes, with the jumps, drops, leaps and climbs across them.
+ * This header brings in the whole API. A game that only loads and queries needs query.h alone. */
+#ifndef QINGGONG_H
+#define QINGGONG_H
+
+#include "bake.h"
+#include "query.h"
+
+#endif

@@ -1,0 +1,106 @@
+/* A world: one instance of a mesh, and the polygons and links in it. */
+#ifndef QINGGONG_WORLD_H
+#define QINGGONG_WORLD_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One instance of a mesh: 200 copies of a dungeon are 200 worlds and one mesh. Any number of
+ *  threads can read a world at once. */
+typedef struct qg_world qg_world;
+
+/** Makes a world on `mesh`, which must outlive it, with memory from the mesh's allocator.
+ *  On QG_OK, free `*out` with qg_world_destroy(). On failure `*out` is NULL. Thread-safe. */
+QG_API qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err);
+
+/** Frees a world, after all its queries. Accepts NULL. */
+QG_API void qg_world_destroy(qg_world *world);
+
+/** Handles. 0 is none. A call given a handle that names nothing says so, and does no harm. */
+typedef uint64_t qg_polygon_id;
+typedef uint64_t qg_link_id;
+
+/** The polygon after `previous`, the first if that is 0, or 0 after the last. */
+QG_API qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous);
+
+enum { QG_MAX_CORNERS = 16 };
+
+/** A polygon: convex in plan view, and counter-clockwise seen from above. */
+typedef struct qg_polygon_info {
+    uint32_t struct_size;
+    uint32_t corner_count;
+    qg_vec3 corners[QG_MAX_CORNERS];
+    uint32_t open_edges;     /* bit i: the edge from corner i to the next has no neighbour */
+    uint32_t triangle_count; /* of its surface; see qg_polygon_triangle() */
+    uint32_t area, flags;    /* as its triangles and volumes gave them */
+    uint32_t user_id;        /* of its volume, or 0 */
+    uint32_t island;         /* equal for polygons that walking alone joins */
+    int32_t tile_x, tile_z;
+} qg_polygon_info;
+#define QG_POLYGON_INFO_INIT                                                                       \
+    { sizeof(qg_polygon_info), 0, {{0, 0, 0}}, 0, 0, 0, 0, 0, 0, 0, 0 }
+
+/** Fills `info`, started from QG_POLYGON_INFO_INIT. False if `polygon` names nothing. */
+QG_API bool qg_polygon_get(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info);
+
+/** One of the triangles that give a polygon its height. False if there is no such triangle. */
+QG_API bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, uint32_t index,
+                                qg_vec3 corners[3]);
+
+/** The link after `previous`, the first if that is 0, or 0 after the last. */
+QG_API qg_link_id qg_next_link(const qg_world *world, qg_link_id previous);
+
+/** The shape of a track. */
+typedef uint32_t qg_shape;
+enum {
+    QG_SHAPE_LINE = 0,            /* a hand-placed link: the game knows how it is travelled */
+    QG_SHAPE_PARABOLA = 1,        /* free flight */
+    QG_SHAPE_RISE_CROSS_FALL = 2, /* straight up, across and down, where no parabola fits */
+    QG_SHAPE_CLIMB = 3            /* to the wall, along it and over the ledge, or the reverse */
+};
+
+enum { QG_MAX_TRACK_POINTS = 17 };
+
+/** One way across a link: the track of the feet, along which the body was proven to fit. It is a
+ *  plain value that stays good when the world is gone. */
+typedef struct qg_crossing {
+    uint32_t struct_size;
+    qg_move move;
+    qg_link_id link;
+    uint32_t user_id; /* of a hand-placed link, or 0 */
+    qg_shape shape;
+    float across;     /* where on the link's width: 0 is its left side, 1 its right */
+    qg_vec3 from, to; /* take-off and landing */
+    qg_vec3 apex;     /* the highest point */
+    float length;     /* metres along the track */
+    qg_vec3 ledge;    /* where the ground at the higher end stops: what a hand would grab */
+    qg_vec3 normal;   /* level unit vector out of that ledge or wall; zero on a hand-placed link */
+    uint32_t reserved;
+    uint32_t point_count;                /* the same for every crossing of one link in one shape */
+    qg_vec3 points[QG_MAX_TRACK_POINTS]; /* the track as a polyline, from take-off to landing */
+} qg_crossing;
+#define QG_CROSSING_INIT                                                                           \
+    {                                                                                              \
+        sizeof(qg_crossing), 0, 0, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0},         \
+            {0, 0, 0}, 0, 0, {                                                                     \
+            { 0, 0, 0 }                                                                            \
+        }                                                                                          \
+    }
+
+/** Fills `crossing`, started from QG_CROSSING_INIT, with a link's track at `across` (0 to 1) of its
+ *  width. A link is one-way, and every blend of its two sides is a clear track.
+ *  False if `link` names nothing or `across` is out of range. */
+QG_API bool qg_link_get(const qg_world *world, qg_link_id link, float across,
+                        qg_crossing *crossing);
+
+/** The feet at `fraction` (clamped to 0 to 1) of a crossing: of its time of flight on a parabola,
+ *  and of its length on any other shape. */
+QG_API qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

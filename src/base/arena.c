@@ -1,0 +1,142 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer, what has not been handed out is poisoned, and a gap follows each piece,
+ * so that overrunning an array in an arena is caught like any other overrun. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define QG_ASAN
+#endif
+#endif
+#if defined(QG_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+enum { GAP = 0 };
+#endif
+
+enum { ALIGN = 16, HEADER = 16 };
+
+struct qg_block {
+    qg_block *next;
+    size_t size; /* bytes after the header */
+};
+
+static char *bytes_of(qg_block *block) {
+    return (char *)block + HEADER;
+}
+
+static void *default_alloc(void *user, size_t size, size_t align) {
+    (void)user, (void)align;
+    return malloc(size);
+}
+
+static void default_release(void *user, void *block, size_t size) {
+    (void)user, (void)size;
+    free(block);
+}
+
+qg_allocator qg_allocator_or_default(const qg_allocator *allocator) {
+    return allocator ? *allocator : (qg_allocator){default_alloc, default_release, NULL};
+}
+
+qg_arena qg_arena_make(const qg_allocator *allocator, size_t block_size) {
+    return (qg_arena){.allocator = qg_allocator_or_default(allocator), .block_size = block_size};
+}
+
+/* Frees the block that `*link` points to, and closes the chain over it. */
+static void drop_block(qg_arena *arena, qg_block **link) {
+    qg_block *block = *link;
+    *link = block->next;
+    arena->held -= HEADER + block->size;
+    ASAN_UNPOISON_MEMORY_REGION(bytes_of(block), block->size);
+    arena->allocator.release(arena->allocator.user, block, HEADER + block->size);
+}
+
+void qg_arena_release(qg_arena *arena) {
+    while (arena->first) drop_block(arena, &arena->first);
+    qg_arena_reset(arena);
+}
+
+/* Moves on to a block of at least `size` bytes. A spare one that is too small is given back, so a
+ * reused arena settles at the size of its largest job. */
+static bool open_block(qg_arena *arena, size_t size) {
+    qg_block **link = arena->current ? &arena->current->next : &arena->first;
+    if (*link && (*link)->size < size) drop_block(arena, link);
+    if (!*link || (*link)->size < size) {
+        if (size < arena->block_size) size = arena->block_size;
+        qg_block *block = arena->allocator.alloc(arena->allocator.user, HEADER + size, ALIGN);
+        if (!block) return false;
+        *block = (qg_block){*link, size};
+        ASAN_POISON_MEMORY_REGION(bytes_of(block), size);
+        *link = block;
+        arena->held += HEADER + size;
+    }
+    arena->current = *link;
+    arena->used = 0;
+    return true;
+}
+
+void *qg_arena_take(qg_arena *arena, size_t count, size_t size) {
+    const bool too_large =
+        ((count | size) >> (sizeof count * 4 - 1)) != 0 && size != 0 && count > SIZE_MAX / 2 / size;
+    const size_t bytes = (count * size + GAP + ALIGN - 1) & ~(size_t)(ALIGN - 1);
+    const bool fits = arena->current && bytes <= arena->current->size - arena->used;
+    if (too_large || (!fits && !open_block(arena, bytes))) {
+        arena->failed = true;
+        return NULL;
+    }
+    char *piece = bytes_of(arena->current) + arena->used;
+    arena->used += bytes;
+    ASAN_UNPOISON_MEMORY_REGION(piece, count * size);
+    return piece;
+}
+
+void *qg_arena_filled(qg_arena *arena, size_t count, size_t size, int byte) {
+    void *piece = qg_arena_take(arena, count, size);
+    return piece ? memset(piece, byte, count * size) : NULL;
+}
+
+void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t size) {
+    void *piece = qg_arena_take(arena, count, size);
+    return piece && count ? memcpy(piece, items, count * size) : piece;
+}
+
+void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, uint32_t *capacity,
+                    size_t size) {
+    if (extra > INT32_MAX || count + extra > INT32_MAX) {
+        arena->failed = true;
+        return items;
+    }
+    size_t wanted = *capacity ? 2 * (size_t)*capacity : 16;
+    if (wanted < count + extra) wanted = count + extra;
+    void *grown = qg_arena_take(arena, wanted, size);
+    if (!grown) return items;
+    if (count) memcpy(grown, items, count * size);
+    *capacity = (uint32_t)wanted;
+    return grown;
+}
+
+qg_arena_mark qg_arena_here(const qg_arena *arena) {
+    return (qg_arena_mark){arena->current, arena->used};
+}
+
+void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark) {
+    for (qg_block *block = mark.block ? mark.block : arena->first; GAP && block;
+         block = block->next) {
+        const size_t kept = block == mark.block ? mark.used : 0;
+        ASAN_POISON_MEMORY_REGION(bytes_of(block) + kept, block->size - kept);
+        if (block == arena->current) break;
+    }
+    arena->current = mark.block;
+    arena->used = mark.used;
+}
+
+void qg_arena_reset(qg_arena *arena) {
+    qg_arena_rewind(arena, (qg_arena_mark){NULL, 0});
+    arena->failed = false;
+}

@@ -1,0 +1,35 @@
+/* error.h: filling a qg_error, and copying structs that can grow. */
+#ifndef QG_ERROR_H
+#define QG_ERROR_H
+
+#include "qinggong/base.h"
+
+#if defined(__GNUC__)
+#define QG_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define QG_PRINTF(string, first)
+#endif
+
+/* Fills `err`, which may be NULL. `item` is the index of the entry at fault, or -1. */
+void qg_set_error(qg_error *err, qg_status status, int64_t item, const char *format, ...)
+    QG_PRINTF(4, 5);
+
+/* Each fills `err` and has the value `status`. */
+#define QG_FAIL(err, status, ...) (qg_set_error(err, status, -1, __VA_ARGS__), (qg_status)(status))
+#define QG_FAIL_AT(err, status, item, ...)                                                         \
+    (qg_set_error(err, status, (int64_t)(item), __VA_ARGS__), (qg_status)(status))
+#define QG_OUT_OF_MEMORY(err) QG_FAIL(err, QG_ERR_MEMORY, "out of memory")
+
+/* Puts "prefix: " before the message in `err`, which may be NULL. */
+void qg_prefix_error(qg_error *err, const char *prefix);
+
+/* Copies a caller's struct, which opens with its size, over `full`, which holds the defaults.
+ * `given` may be NULL. `least` is the size of the struct's first edition. */
+qg_status qg_read_struct(void *full, size_t size, size_t least, const void *given, const char *name,
+                         qg_error *err);
+
+/* Copies as much of `full` as the caller's struct holds, leaving its size as it is. */
+qg_status qg_write_struct(void *given, const void *full, size_t size, size_t least,
+                          const char *name, qg_error *err);
+
+#endif

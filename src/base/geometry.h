@@ -1,0 +1,150 @@
+/* geometry.h: the lattice, and small pieces of arithmetic on it.
+ *
+ * The library has three kinds of coordinates, all anchored at the world's origin:
+ *
+ *   qg_vec3   floats, in metres                        the API
+ *   qg_fixed  x, z in 1/128 cell; y in 1/32 cell       what is stored
+ *             height (a "tick")
+ *   qg_point  doubles; x, y and z all in cells         what queries and link finding compute with
+ *
+ * A polygon's corners are whole cells, so as qg_points they are exact anywhere in the world.
+ * Arithmetic on doubles keeps to + - * / and sqrt, which IEEE 754 defines to the last bit, and the
+ * build forbids fused multiply-adds: every platform gets the same answers. */
+#ifndef QG_GEOMETRY_H
+#define QG_GEOMETRY_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    QG_SUBCELL_BITS = 7,
+    QG_SUBCELLS = 1 << QG_SUBCELL_BITS, /* fixed-point steps in a cell's width */
+    QG_TICKS = 32,                      /* fixed-point steps in a cell's height */
+    QG_TILE_BITS = 7,
+    QG_TILE_CELLS = 1 << QG_TILE_BITS, /* cells along a tile's side */
+    QG_MAX_CELL = 1 << 22,             /* the farthest cell from the origin */
+    QG_MAX_TICK = 1 << 22,             /* the greatest height or depth */
+    QG_SKY = 1 << 28                   /* ticks: above everything, with room left for sums */
+};
+
+typedef struct qg_fixed {
+    int32_t x, y, z;
+} qg_fixed;
+
+typedef struct qg_point {
+    double x, y, z;
+} qg_point;
+
+/* The four directions on the grid. Adding 1 turns left, seen from above; adding 2 turns back. */
+enum { QG_EAST, QG_NORTH, QG_WEST, QG_SOUTH }; /* +x, -z, -x, +z */
+
+static inline int qg_step_x(int direction) {
+    return (direction == QG_EAST) - (direction == QG_WEST);
+}
+
+static inline int qg_step_z(int direction) {
+    return (direction == QG_SOUTH) - (direction == QG_NORTH);
+}
+
+static inline int32_t qg_min(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t qg_max(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static inline int32_t qg_abs(int32_t a) {
+    return a < 0 ? -a : a;
+}
+
+static inline double qg_least(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double qg_most(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double qg_clamp(double value, double low, double high) {
+    return qg_least(qg_most(value, low), high);
+}
+
+/* These three need a value that fits in 32 bits. */
+static inline int32_t qg_round_down(double value) {
+    const int32_t whole = (int32_t)value;
+    return whole - (value < whole);
+}
+
+static inline int32_t qg_round_up(double value) {
+    return -qg_round_down(-value);
+}
+
+static inline int32_t qg_round(double value) {
+    return qg_round_down(value + 0.5);
+}
+
+/* The index of the lowest set bit of a word that is not 0. */
+static inline uint32_t qg_lowest_bit(uint64_t word) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(word);
+#else
+    uint32_t bit = 0;
+    while (!(word >> bit & 1)) bit++;
+    return bit;
+#endif
+}
+
+static inline double qg_mix(double a, double b, double t) {
+    return a + (b - a) * t;
+}
+
+static inline qg_point qg_lerp(qg_point a, qg_point b, double t) {
+    return (qg_point){qg_mix(a.x, b.x, t), qg_mix(a.y, b.y, t), qg_mix(a.z, b.z, t)};
+}
+
+/* Twice the area of a triangle in plan view: positive if it runs counter-clockwise seen from above,
+ * that is, if `c` is to the left of the line from `a` to `b`. */
+static inline double qg_turn(qg_point a, qg_point b, qg_point c) {
+    return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
+}
+
+static inline int64_t qg_fixed_turn(qg_fixed a, qg_fixed b, qg_fixed c) {
+    return (int64_t)(b.z - a.z) * (c.x - a.x) - (int64_t)(b.x - a.x) * (c.z - a.z);
+}
+
+static inline double qg_plan_distance2(qg_point a, qg_point b) {
+    return (b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z);
+}
+
+static inline double qg_plan_distance(qg_point a, qg_point b) {
+    return sqrt(qg_plan_distance2(a, b));
+}
+
+static inline double qg_distance(qg_point a, qg_point b) {
+    return sqrt(qg_plan_distance2(a, b) + (b.y - a.y) * (b.y - a.y));
+}
+
+/* How far along the segment from `a` to `b` (0 to 1) it comes nearest to `p`, in plan view. */
+static inline double qg_nearest_fraction(qg_point a, qg_point b, qg_point p) {
+    const double length2 = qg_plan_distance2(a, b);
+    const double along = (p.x - a.x) * (b.x - a.x) + (p.z - a.z) * (b.z - a.z);
+    return length2 > 0 ? qg_clamp(along / length2, 0, 1) : 0;
+}
+
+/* A stretch of a segment, as fractions of it. It is empty if low > high. */
+typedef struct qg_range {
+    double low, high;
+} qg_range;
+
+/* The part of `range` in which a quantity that runs linearly from `at0` to `at1` is at most 0. */
+static inline qg_range qg_range_clip(qg_range range, double at0, double at1) {
+    if (at0 <= 0 && at1 <= 0) return range;
+    if (at0 > 0 && at1 > 0) return (qg_range){1, 0};
+    const double zero = at0 / (at0 - at1);
+    if (at0 > 0) return (qg_range){qg_most(range.low, zero), range.high};
+    return (qg_range){range.low, qg_least(range.high, zero)};
+}
+
+#endif

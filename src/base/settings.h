@@ -1,0 +1,57 @@
+/* settings.h: checking settings, and turning metres into the lattice's units and back. */
+#ifndef QG_SETTINGS_H
+#define QG_SETTINGS_H
+
+#include "base/geometry.h"
+#include "qinggong/base.h"
+
+enum { QG_MAX_RADIUS_CELLS = 64, QG_MAX_LEAP_CELLS = 1024, QG_MAX_DEVIATION_CELLS = 1024 };
+
+/* Checks `given` (NULL: the defaults) and copies it to `full`, with every QG_AUTO resolved. */
+qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_error *err);
+
+typedef struct qg_scale {
+    double cell; /* metres in a cell */
+    double tick; /* cells in a tick */
+} qg_scale;
+
+/* A setting as its author wrote it: 0.2 for 0.2f, which is 0.20000000298. Geometry drawn on a
+ * round grid then stays on the lattice far from the origin. */
+double qg_as_written(float value);
+
+qg_scale qg_scale_of(const qg_settings *settings);
+
+static inline qg_point qg_point_from_metres(qg_scale scale, qg_vec3 v) {
+    return (qg_point){(double)v.x / scale.cell, (double)v.y / scale.cell, (double)v.z / scale.cell};
+}
+
+static inline qg_vec3 qg_point_to_metres(qg_scale scale, qg_point p) {
+    return (qg_vec3){(float)(p.x * scale.cell), (float)(p.y * scale.cell),
+                     (float)(p.z * scale.cell)};
+}
+
+static inline qg_point qg_point_from_fixed(qg_scale scale, qg_fixed f) {
+    return (qg_point){f.x / (double)QG_SUBCELLS, f.y * scale.tick, f.z / (double)QG_SUBCELLS};
+}
+
+/* False for a point that is not finite, or is too far out to be stored. */
+static inline bool qg_point_in_world(qg_scale scale, qg_point p) {
+    return fabs(p.x) <= QG_MAX_CELL && fabs(p.z) <= QG_MAX_CELL &&
+           fabs(p.y) <= QG_MAX_TICK * scale.tick;
+}
+
+/* `p` must be in the world. */
+static inline qg_fixed qg_point_to_fixed(qg_scale scale, qg_point p) {
+    return (qg_fixed){qg_round(p.x * QG_SUBCELLS), qg_round(p.y / scale.tick),
+                      qg_round(p.z * QG_SUBCELLS)};
+}
+
+/* What a character can do, in cells. */
+typedef struct qg_abilities {
+    double step, jump, drop, leap, climb;
+    double reach; /* in plan view, of every move but a leap */
+} qg_abilities;
+
+qg_abilities qg_abilities_of(const qg_settings *settings);
+
+#endif

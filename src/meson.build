@@ -1,0 +1,49 @@
+# The runtime is all that a shipped game needs; the baker builds on it.
+runtime_sources = files(
+  'base/arena.c',
+  'base/error.c',
+  'base/names.c',
+  'base/settings.c',
+  'base/sort.c',
+  'navmesh/arcs.c',
+  'navmesh/files.c',
+  'navmesh/format_bytes.c',
+  'navmesh/format_link.c',
+  'navmesh/format_mesh.c',
+  'navmesh/format_tile.c',
+  'navmesh/hand_link.c',
+  'navmesh/link.c',
+  'navmesh/map.c',
+  'navmesh/mesh.c',
+  'navmesh/surface.c',
+  'navmesh/tile.c',
+  'navmesh/world.c',
+)
+subdir('query')
+
+baker_sources = files(
+  'base/system.c',
+)
+
+public_headers = include_directories('../include')
+private_headers = include_directories('.')
+system_deps = [cc.find_library('m', required: false), dependency('threads')]
+
+qinggong_lib = library('qinggong', runtime_sources, baker_sources,
+  include_directories: [public_headers, private_headers],
+  dependencies: system_deps,
+  gnu_symbol_visibility: 'hidden',
+)
+qinggong_dep = declare_dependency(
+  link_with: qinggong_lib,
+  include_directories: public_headers,
+  dependencies: system_deps,
+)
+
+# Tests of single stages reach past the public API.
+qinggong_internal_dep = declare_dependency(
+  link_with: static_library('qinggong_internal', build_by_default: false,
+    objects: qinggong_lib.extract_all_objects(recursive: false)),
+  include_directories: [public_headers, private_headers],
+  dependencies: system_deps,
+)

@@ -1,0 +1,98 @@
+/* arcs.c: joining links to polygons. A link names its ends by position, so it needs nothing from
+ * the tiles under them until they are in one map. Each end is cut by the polygons that it lies on:
+ *
+ *     from   |---- A ----|-------- B --------|
+ *     to     |------- C -------|----- D -----|
+ *     arcs      A to C    B to C    B to D                                                    */
+#include "base/sort.h"
+#include "navmesh/surface.h"
+
+#define TOUCH 1e-5 /* of a link's width: less than this is a polygon touched at a corner */
+
+typedef struct stretch {
+    uint32_t id;
+    qg_range range;
+} stretch;
+typedef QG_LIST(stretch) stretch_list;
+
+typedef struct joiner {
+    const qg_map *map;
+    qg_arena *scratch;
+    stretch_list from, to;
+    QG_LIST(qg_arc) arcs;
+    qg_key_list sources; /* the take-off polygon's id, then the arc's index */
+} joiner;
+
+static void cut_end(joiner *j, const qg_fixed end[2], stretch_list *out) {
+    const qg_map *map = j->map;
+    const qg_point a = qg_link_end(end, map->scale, 0), b = qg_link_end(end, map->scale, 1);
+    const double storey = (double)(map->settings.height + map->settings.step) / 2 / map->scale.cell;
+    const qg_point low = {qg_least(a.x, b.x), qg_least(a.y, b.y) - storey, qg_least(a.z, b.z)};
+    const qg_point high = {qg_most(a.x, b.x), qg_most(a.y, b.y) + storey, qg_most(a.z, b.z)};
+    out->count = 0;
+    for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
+        const qg_range range = qg_surface_clip(map, walk.id, a, b);
+        if (range.high - range.low < TOUCH) continue;
+        const qg_point middle = qg_lerp(a, b, (range.low + range.high) / 2);
+        if (fabs(qg_surface_height(map, walk.id, middle) - middle.y) <= storey)
+            (void)QG_APPEND(j->scratch, out, (stretch){walk.id, range});
+    }
+}
+
+/* Adds a link's arcs, and says whether it has any. */
+static bool join_link(joiner *j, const qg_link *link, uint32_t owner) {
+    const uint32_t before = j->arcs.count;
+    cut_end(j, link->from, &j->from);
+    if (j->from.count == 0) return false;
+    cut_end(j, link->to, &j->to);
+    for (uint32_t f = 0; f < j->from.count; f++)
+        for (uint32_t t = 0; t < j->to.count; t++) {
+            const stretch from = j->from.items[f], to = j->to.items[t];
+            const double low = qg_most(from.range.low, to.range.low);
+            const double high = qg_least(from.range.high, to.range.high);
+            if (high - low < TOUCH) continue;
+            (void)QG_APPEND(j->scratch, &j->sources, qg_key(from.id, j->arcs.count));
+            (void)QG_APPEND(j->scratch, &j->arcs,
+                            (qg_arc){link, owner, to.id, (float)low, (float)high});
+        }
+    return j->arcs.count > before;
+}
+
+static uint8_t *join_all(joiner *j, const qg_link *links, uint32_t count, uint32_t owner,
+                         qg_arena *arena) {
+    uint8_t *joined = QG_NEW(arena, uint8_t, count);
+    for (uint32_t i = 0; joined && i < count; i++) joined[i] = join_link(j, &links[i], owner);
+    return joined;
+}
+
+/* Gives a site the sorted arcs from `*next` on that take off in its polygons. */
+static bool hand_out(const joiner *j, qg_site *site, uint32_t *next, qg_arena *arena) {
+    const uint32_t count = site->tile->polygon_count, start = *next;
+    const uint64_t *sources = j->sources.items;
+    const uint32_t end =
+        qg_lower_bound(sources, j->sources.count, qg_key(site->first_id + count, 0));
+    site->first_arc = QG_NEW(arena, uint32_t, count + 1);
+    site->arcs = QG_NEW(arena, qg_arc, end - start);
+    if (arena->failed) return false;
+    for (uint32_t p = 0; p <= count; p++) {
+        site->first_arc[p] = *next - start;
+        for (; *next < end && qg_key_rank(sources[*next]) == site->first_id + p; ++*next)
+            site->arcs[*next - start] = j->arcs.items[qg_key_index(sources[*next])];
+    }
+    return true;
+}
+
+bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
+    joiner j = {.map = map, .scratch = scratch};
+    for (uint32_t s = 0; s < map->site_count; s++) {
+        const qg_tile *tile = map->sites[s].tile;
+        map->sites[s].joined = join_all(&j, tile->links, tile->link_count, s, arena);
+    }
+    map->hand_link_joined = join_all(&j, map->hand_links, map->hand_link_count, QG_NONE, arena);
+    if (arena->failed || scratch->failed || !qg_sort(j.sources.items, j.sources.count, scratch))
+        return false;
+    uint32_t next = 0;
+    for (uint32_t s = 0; s < map->site_count; s++)
+        if (!hand_out(&j, &map->sites[s], &next, arena)) return false;
+    return true;
+}

@@ -1,0 +1,71 @@
+/* format.h: the pieces that a .qgnav is made of. docs/format.md specifies the whole. */
+#ifndef QG_FORMAT_H
+#define QG_FORMAT_H
+
+#include "navmesh/tile.h"
+
+#define QG_MAGIC "QGNAV\r\n\032"
+enum {
+    QG_FORMAT_VERSION = 1,
+    QG_MAGIC_SIZE = 8,
+    QG_HEADER_SIZE = 20 /* the magic, the version, the head's size and the head's checksum */
+};
+
+uint32_t qg_crc32(const uint8_t *bytes, size_t size);
+
+/* Bytes being written. If memory runs out, the arena says so and the rest are dropped. */
+typedef struct qg_out {
+    qg_arena *arena;
+    QG_LIST(uint8_t) bytes;
+} qg_out;
+
+void qg_put_bytes(qg_out *out, const void *bytes, size_t size);
+void qg_put_u32(qg_out *out, uint32_t value); /* four bytes, little-endian */
+void qg_put_float(qg_out *out, float value);
+void qg_put_count(qg_out *out, uint32_t value); /* seven bits a byte, lowest first */
+void qg_put_signed(qg_out *out, int32_t value); /* a count: 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
+
+/* A section is a four-letter tag, a size and a body. Pass what qg_open_section() returned to
+ * qg_close_section() once the body is written. */
+uint32_t qg_open_section(qg_out *out, const char *tag);
+void qg_close_section(qg_out *out, uint32_t start);
+
+/* Bytes being read. Running off the end, or reading a number out of range, sets `bad` and gives a
+ * harmless value, so a reader checks once. */
+typedef struct qg_in {
+    const uint8_t *at, *end;
+    bool bad;
+} qg_in;
+
+static inline uint32_t qg_bytes_left(const qg_in *in) {
+    return in->end - in->at > INT32_MAX ? INT32_MAX : (uint32_t)(in->end - in->at);
+}
+
+uint8_t qg_get_byte(qg_in *in);
+uint32_t qg_get_u32(qg_in *in);
+float qg_get_float(qg_in *in);
+uint32_t qg_get_count(qg_in *in, uint32_t most);
+int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit); /* base + a signed; within +-limit */
+
+/* True if a section was read to its very end without a fault. */
+static inline bool qg_read_whole(const qg_in *in) {
+    return !in->bad && in->at == in->end;
+}
+
+/* Splits `in` into sections. `tags` holds `count` four-letter tags, and bodies[i] gets the body of
+ * the i-th, or has `at` NULL. An unknown section is skipped if its tag starts in lower case, and is
+ * otherwise one that this library is too old to do without. */
+qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, qg_error *err);
+
+/* A list of links, with positions counted from `origin`. */
+void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed origin);
+qg_link *qg_get_links(qg_in *in, qg_fixed origin, bool hand_placed, uint32_t *count,
+                      qg_arena *arena);
+
+void qg_put_tile(qg_out *out, const qg_tile *tile);
+
+/* Reads and checks the tile at (x, z). Its memory comes from the allocator of `scratch`. */
+qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,
+                      qg_error *err);
+
+#endif

@@ -1,0 +1,103 @@
+#include "navmesh/mesh.h"
+
+#include "base/error.h"
+#include "navmesh/format.h"
+
+enum { SETTINGS_SIZE_V1 = 60, INFO_SIZE_V1 = 368, BLOCK_SIZE = 16 * 1024 };
+
+qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
+    qg_arena memory = qg_arena_make(allocator, BLOCK_SIZE);
+    qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
+    qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
+    if (memory.failed) {
+        qg_arena_release(&memory);
+        return NULL;
+    }
+    *mesh = (qg_mesh){.memory = memory, .tiles = tiles};
+    return mesh;
+}
+
+bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
+    return qg_map_join_links(&mesh->map, &mesh->memory, scratch);
+}
+
+void qg_mesh_destroy(qg_mesh *mesh) {
+    if (!mesh) return;
+    for (uint32_t i = 0; i < mesh->tile_count; i++) qg_tile_destroy(mesh->tiles[i]);
+    qg_arena memory = mesh->memory;
+    qg_arena_release(&memory);
+}
+
+qg_status qg_mesh_get_settings(const qg_mesh *mesh, qg_settings *settings, qg_error *err) {
+    if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
+    return qg_write_struct(settings, &mesh->map.settings, sizeof *settings, SETTINGS_SIZE_V1,
+                           "settings", err);
+}
+
+static void widen(qg_mesh_info *info, qg_vec3 p) {
+    info->low =
+        (qg_vec3){fminf(info->low.x, p.x), fminf(info->low.y, p.y), fminf(info->low.z, p.z)};
+    info->high =
+        (qg_vec3){fmaxf(info->high.x, p.x), fmaxf(info->high.y, p.y), fmaxf(info->high.z, p.z)};
+}
+
+static void count_polygons(const qg_map *map, const qg_site *site, uint8_t *island_seen,
+                           qg_mesh_info *info) {
+    const qg_tile *tile = site->tile;
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        const uint32_t piece = tile->piece[p];
+        info->sealed_polygons += site->mask[piece] == QG_SEALED;
+        info->pruned_polygons += site->mask[piece] == QG_PRUNED;
+        if (site->mask[piece] != QG_LIVE) continue;
+        info->polygons++;
+        info->islands += !island_seen[site->island[piece]];
+        island_seen[site->island[piece]] = 1;
+        info->area += qg_tile_area2(tile, p) * map->scale.cell * map->scale.cell / 2;
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+            const qg_point at = qg_corner_point(map, tile, c);
+            widen(info, qg_point_to_metres(map->scale,
+                                           (qg_point){at.x, tile->low[p] * map->scale.tick, at.z}));
+            widen(info, qg_point_to_metres(
+                            map->scale, (qg_point){at.x, tile->high[p] * map->scale.tick, at.z}));
+        }
+    }
+}
+
+static void count_links(const qg_link *links, const uint8_t *joined, uint32_t count,
+                        qg_mesh_info *info) {
+    for (uint32_t i = 0; i < count; i++) {
+        info->links += joined[i];
+        info->links_by_kind[links[i].kind] += joined[i];
+    }
+}
+
+static bool count_bytes(void *user, const void *bytes, size_t size) {
+    (void)bytes;
+    *(uint64_t *)user += size;
+    return true;
+}
+
+qg_status qg_mesh_get_info(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err) {
+    if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
+    const qg_map *map = &mesh->map;
+    qg_mesh_info full = {.format_version = QG_FORMAT_VERSION,
+                         .tiles = mesh->tile_count,
+                         .memory_bytes = mesh->memory.held,
+                         .low = {HUGE_VALF, HUGE_VALF, HUGE_VALF},
+                         .high = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF},
+                         .tile_size = QG_TILE_CELLS * map->scale.cell};
+    qg_arena scratch = qg_arena_make(&mesh->memory.allocator, 0);
+    uint8_t *island_seen = QG_ZEROS(&scratch, uint8_t, map->island_count);
+    if (!island_seen) return QG_OUT_OF_MEMORY(err);
+    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++) {
+        count_polygons(map, site, island_seen, &full);
+        count_links(site->tile->links, site->joined, site->tile->link_count, &full);
+        full.memory_bytes += site->tile->memory.held;
+    }
+    qg_arena_release(&scratch);
+    count_links(map->hand_links, map->hand_link_joined, map->hand_link_count, &full);
+    if (full.polygons == 0) full.low = full.high = (qg_vec3){0, 0, 0};
+    const qg_status status = qg_mesh_save(mesh, count_bytes, &full.file_bytes, err);
+    if (status != QG_OK) return status;
+    return qg_write_struct(info, &full, sizeof full, INFO_SIZE_V1, "info", err);
+}

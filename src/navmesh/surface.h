@@ -1,0 +1,44 @@
+/* surface.h: geometry on a map's polygons. Points are qg_points, and masked polygons are skipped.
+ */
+#ifndef QG_SURFACE_H
+#define QG_SURFACE_H
+
+#include "navmesh/map.h"
+
+/* Visits the polygons that may touch a box; it can give a few more than do:
+ *     for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);)
+ *         use(walk.id); */
+typedef struct qg_box_walk {
+    uint32_t id; /* the polygon in hand */
+    const qg_site *site;
+    const qg_map *map;
+    qg_fixed low, high; /* x and z in cells, y in ticks */
+    uint64_t place, places;
+    uint32_t word;
+    uint64_t bits;
+} qg_box_walk;
+
+qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high);
+bool qg_box_walk_next(qg_box_walk *walk);
+
+/* Copies out a polygon's corners, and returns how many it has. */
+uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
+
+/* The height of a polygon's surface at (p.x, p.z), which is in the polygon or just beside it. */
+double qg_surface_height(const qg_map *map, uint32_t id, qg_point p);
+
+/* The point of a polygon that is nearest to `p` in plan view, on its surface. */
+qg_point qg_surface_closest(const qg_map *map, uint32_t id, qg_point p);
+
+/* The polygon nearest to `p` within `reach` in plan view and `rise` in height, or QG_NONE.
+ * Sets `*at` to the nearest point. */
+uint32_t qg_surface_nearest(const qg_map *map, qg_point p, double reach, double rise, qg_point *at);
+
+/* The part of the segment from `a` to `b` that lies in a polygon, in plan view. */
+qg_range qg_surface_clip(const qg_map *map, uint32_t id, qg_point a, qg_point b);
+
+/* Walks straight from `a`, in polygon `*id`, toward `b`. Returns the fraction of the way that stays
+ * on the mesh (1 if all of it does), and sets `*id` to the polygon in which the walk ended. */
+double qg_surface_walk(const qg_map *map, uint32_t *id, qg_point a, qg_point b);
+
+#endif
