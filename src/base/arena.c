@@ -125,13 +125,16 @@ qg_arena_mark qg_arena_here(const qg_arena *arena) {
     return (qg_arena_mark){arena->current, arena->used};
 }
 
-void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark) {
-    for (qg_block *block = mark.block ? mark.block : arena->first; GAP && block;
-         block = block->next) {
+static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
+    for (qg_block *block = mark.block ? mark.block : arena->first; block; block = block->next) {
         const size_t kept = block == mark.block ? mark.used : 0;
         ASAN_POISON_MEMORY_REGION(bytes_of(block) + kept, block->size - kept);
         if (block == arena->current) break;
     }
+}
+
+void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark) {
+    if (GAP) poison_since(arena, mark);
     arena->current = mark.block;
     arena->used = mark.used;
 }
