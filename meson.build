@@ -19,6 +19,12 @@ add_project_arguments(
 
 subdir('src')
 
+stb_dep = dependency('stb', required: get_option('tools'), include_type: 'system')
+have_tools = stb_dep.found()
+if have_tools
+  subdir('tools')
+endif
+
 if get_option('tests').allowed()
   subdir('tests')
 endif

@@ -1,0 +1,12 @@
+/* arrays.c: the one copy of stb_ds's code. It never checks an allocation, so we do it here. */
+#define STB_DS_IMPLEMENTATION
+#include "arrays.h"
+
+#include <stdio.h>
+
+void *resize_or_exit(void *block, size_t size) {
+    void *resized = realloc(block, size ? size : 1);
+    if (resized) return resized;
+    (void)fprintf(stderr, "out of memory: could not get %zu bytes\n", size);
+    exit(EXIT_FAILURE);
+}

@@ -1,0 +1,14 @@
+/* Growing arrays and string tables for the tools: stb_ds, with an allocator that never fails. */
+#ifndef QINGGONG_IMPORT_ARRAYS_H
+#define QINGGONG_IMPORT_ARRAYS_H
+
+#include <stdlib.h>
+
+/** As realloc(), but when memory runs out it says so and exits with status 1. */
+void *resize_or_exit(void *block, size_t size);
+
+#define STBDS_REALLOC(context, block, size) resize_or_exit(block, size)
+#define STBDS_FREE(context, block) free(block)
+#include <stb_ds.h>
+
+#endif

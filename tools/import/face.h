@@ -1,0 +1,13 @@
+/* Faces of any number of corners, cut into triangles. */
+#ifndef QINGGONG_IMPORT_FACE_H
+#define QINGGONG_IMPORT_FACE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/** Writes `count` - 2 triangles that cover the face and keep its winding. `corners` holds `count`
+ *  (at least 3) indices into the x, y, z triples of `vertices`. */
+void face_triangulate(const float *vertices, const uint32_t *corners, size_t count,
+                      uint32_t *triangles);
+
+#endif

@@ -1,0 +1,47 @@
+/* A level: the triangles of one or more Wavefront OBJ files, and the names that they carry.
+ *
+ *     level town = {0};
+ *     import_error error;
+ *     if (!level_read("town.obj", &town, &error)) fprintf(stderr, "%s\n", error.message);
+ *     level_free(&town);                                                                       */
+#ifndef QINGGONG_IMPORT_LEVEL_H
+#define QINGGONG_IMPORT_LEVEL_H
+
+#include "import_error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A run of triangles that share their names. A name that the file did not give is "". */
+typedef struct level_part {
+    size_t first_triangle, triangle_count;
+    const char *material, *group, *object;
+} level_part;
+
+/** Start it zeroed. The arrays have the layout that qg_input takes. */
+typedef struct level {
+    float *vertices; /* x, y, z of each vertex; all finite */
+    size_t vertex_count;
+    uint32_t *triangles; /* three vertex indices each */
+    size_t triangle_count;
+    level_part *parts; /* in order; every triangle is in exactly one */
+    size_t part_count;
+    struct level_name *names; /* private: the text that the parts point to */
+} level;
+
+/** Appends the OBJ file at `path` to `scene`. On failure it fills `error`, and `scene` holds what
+ *  it held before. Like all the tools' arrays, it ends the program if memory runs out. */
+bool level_read(const char *path, level *scene, import_error *error);
+
+/** Frees a level's arrays and leaves it empty. */
+void level_free(level *scene);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

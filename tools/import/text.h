@@ -1,0 +1,45 @@
+/* A text file as lines of UTF-8, whatever its encoding and line ends. */
+#ifndef QINGGONG_IMPORT_TEXT_H
+#define QINGGONG_IMPORT_TEXT_H
+
+#include "import_error.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+typedef enum text_encoding { TEXT_UTF8, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG } text_encoding;
+
+typedef struct text_file {
+    const char *path;
+    import_error *error;
+    bool failed;
+    size_t line_number; /* where the last line began, from 1; 0 before the first and at the end */
+
+    FILE *stream;
+    text_encoding encoding;
+    char *chunk, *at, *end; /* decoded text, of which [at, end) is unread; *end is NUL */
+    char *line;             /* a growing array */
+    size_t lines_read;
+    bool after_return; /* the last line ended in CR, so an LF that follows belongs to it */
+} text_file;
+
+/** Opens `path`, or standard input for "-". Call text_close() whether or not this succeeds. */
+bool text_open(text_file *text, const char *path, import_error *error);
+
+/** The next line, without its end, and joined to those after it while it ends in a backslash. The
+ *  caller may write in it until the next call. NULL at the end of the file, and after a failure. */
+char *text_next_line(text_file *text);
+
+/** Records the first failure, as "path:line: message". Returns false, for the caller to pass on. */
+PRINTF_LIKE(2) bool text_fail(text_file *text, const char *format, ...);
+
+/** Frees everything. False if anything failed since text_open(). */
+bool text_close(text_file *text);
+
+#endif
