@@ -1,0 +1,28 @@
+/* bench.h: one level under measurement, and the sections that measure it. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "options.h"
+#include "report.h"
+#include "rival.h"
+
+typedef struct bench {
+    const options *chosen;
+    report *results;
+    qg_input input;
+} bench;
+
+/* Ends the program, with the error's message, unless `status` is QG_OK. */
+void require_ok(qg_status status, const qg_error *err);
+
+/* Bakes at the default settings, or with every ability 0. `cost` may be NULL. */
+qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report *cost);
+
+/* Bakes with the rival in one of its layouts, from 0 to RIVAL_LAYOUTS - 1; NULL if it cannot, or is
+ * left out. */
+rival_mesh *bake_rival(const bench *b, int layout, rival_report *cost);
+
+void measure_bakes(const bench *b);
+void measure_sizes(const bench *b);
+
+#endif

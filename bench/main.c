@@ -1,0 +1,69 @@
+/* main.c: the benchmark. It reads each level, runs the chosen sections on it, and prints the tables
+ * at the end. docs/benchmarks.md gives the method. */
+#include "bench.h"
+
+#include "import/arrays.h"
+#include "import/level.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool measure_level(const char *path, const options *chosen, report *results) {
+    level scene = {0};
+    import_error error;
+    if (!level_read(path, &scene, &error)) {
+        (void)fprintf(stderr, "qinggong-bench: %s\n", error.message);
+        return false;
+    }
+    (void)fprintf(stderr, "%s: %zu triangles\n", file_name(path), scene.triangle_count);
+    bench b = {chosen, results, QG_INPUT_INIT};
+    b.input.vertices = scene.vertices;
+    b.input.vertex_count = scene.vertex_count;
+    b.input.triangles = scene.triangles;
+    b.input.triangle_count = scene.triangle_count;
+    report_start_level(results, file_name(path));
+    if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
+    if (chosen->sections & SECTION_SIZE) measure_sizes(&b);
+    level_free(&scene);
+    return true;
+}
+
+static bool write_json(const report *results, const char *conditions, const char *path) {
+    FILE *file = fopen(path, "w");
+    if (file) {
+        report_print_json(results, conditions, file);
+        const bool written = !ferror(file);
+        if (fclose(file) == 0 && written) return true;
+    }
+    (void)fprintf(stderr, "qinggong-bench: %s: %s\n", path, strerror(errno));
+    return false;
+}
+
+static bool print_results(const report *results, const options *chosen) {
+    char conditions[256];
+    (void)snprintf(conditions, sizeof conditions,
+                   "Qinggong %s%s. Times are medians of %zu interleaved runs, ± half the distance "
+                   "between their quartiles.",
+                   qg_version(), chosen->alone ? " alone" : " beside Recast and Detour",
+                   chosen->repeats);
+    report_print_markdown(results, conditions, stdout);
+    return !chosen->json || write_json(results, conditions, chosen->json);
+}
+
+int main(int argc, char **argv) {
+    options chosen = options_parse(argc, argv);
+    chosen.alone |= !rival_is_built_in();
+    report results = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < arrlenu(chosen.levels); i++)
+        ok = measure_level(chosen.levels[i], &chosen, &results);
+    ok = ok && print_results(&results, &chosen);
+    report_free(&results);
+    arrfree(chosen.levels);
+    return ok ? 0 : 1;
+}

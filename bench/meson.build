@@ -1,0 +1,37 @@
+bench_sources = files(
+  'bakes.c',
+  'bench.c',
+  'main.c',
+  'options.c',
+  'report.c',
+  'report_json.c',
+  'report_markdown.c',
+  'sizes.c',
+  'timing.c',
+)
+
+# Recast and Detour are used here and nowhere else. Debian ships them without a pkg-config file.
+rival_deps = []
+have_rival = add_languages('cpp', required: get_option('recast'), native: false)
+if have_rival
+  cpp = meson.get_compiler('cpp')
+  foreach name : ['Recast', 'Detour']
+    rival_deps += cpp.find_library(name, required: get_option('recast'))
+    have_rival = have_rival and rival_deps[-1].found()
+  endforeach
+endif
+
+if have_rival
+  bench_sources += files('rival_bake.cpp', 'rival_memory.cpp')
+  rival_deps += declare_dependency(
+    include_directories: include_directories(get_option('recast_headers'), is_system: true))
+else
+  bench_sources += files('rival_absent.c')
+  rival_deps = []
+endif
+
+bench_exe = executable('qinggong-bench', bench_sources,
+  dependencies: [qinggong_dep, import_dep, rival_deps],
+  cpp_args: ['-Wconversion', '-Wshadow'],
+  override_options: have_rival ? ['cpp_std=c++17'] : [],
+)

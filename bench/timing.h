@@ -1,0 +1,41 @@
+/* timing.h: the clock, and what is made of repeated measurements. */
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { MAX_REPEATS = 99 };
+
+/* A measurement. A value of NAN was not measured, and a spread of NAN has none. */
+typedef struct figure {
+    double value;
+    double spread; /* half the distance between the quartiles, as a fraction of the value */
+} figure;
+
+/* One measurement for each repeat. Start it as {0}. */
+typedef struct series {
+    size_t count;
+    double samples[MAX_REPEATS];
+} series;
+
+/* Milliseconds since some fixed moment. */
+double now_ms(void);
+
+void series_add(series *runs, double sample);
+figure series_median(const series *runs);
+
+/* A figure that has no spread, such as a count. */
+figure exactly(double value);
+
+/* Sorts `values`, and returns the one at `fraction` (0 to 1) of the way up; NAN if there are none.
+ */
+double quantile(double *values, size_t count, double fraction);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
