@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# The formatters and linters, over all of the project's code. Source this file after packages.sh,
+# and call `lint BUILD_DIR` from the project's root.
+
+code_files() { # FIND_TEST...
+    local folder
+    for folder in .ci bench docs examples include src tests tools; do
+        if [[ -d $folder ]]; then find "$folder" -type f \( "$@" \); fi
+    done | sort
+}
+
+lint_format() {
+    code_files -name '*.[ch]' -o -name '*.[ch]pp' | xargs clang-format --dry-run --Werror
+}
+
+# One process for each file: the analyzer carries state from one file to the next.
+lint_tidy() {
+    code_files -name '*.c' -o -name '*.cpp' |
+        xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$1" --quiet 2>&1 |
+        sed '/^[0-9]* warnings* generated\.$/d'
+}
+
+lint_shell() {
+    code_files -name '*.sh' -o -name run | xargs shellcheck --external-sources
+}
+
+lint_python() {
+    local files
+    mapfile -t files < <(code_files -name '*.py')
+    if ((${#files[@]} == 0)); then return 0; fi
+    want flake8 mypy && flake8 --max-line-length 100 "${files[@]}" &&
+        mypy --strict --cache-dir "$1/mypy" "${files[@]}"
+}
+
+# Runs them all, and returns 1 if any found fault.
+lint() {
+    local linter status=0
+    for linter in format shell python tidy; do
+        echo "lint: $linter" >&2
+        "lint_$linter" "$1" || status=1
+    done
+    return $status
+}
