@@ -1,0 +1,26 @@
+/* A file of links placed by hand, one on each line:
+ *
+ *     KIND  x y z  x y z                  [both] [id N] [cost C]     from a point to a point
+ *     KIND  x y z  x y z  x y z  x y z    [both] [id N] [cost C]     from a segment to a segment
+ *
+ * KIND is teleport, or user0 to user15. A link with no id takes the number of its line. */
+#ifndef QINGGONG_IMPORT_LINKS_H
+#define QINGGONG_IMPORT_LINKS_H
+
+#include "import_error.h"
+
+#include <qinggong/base.h>
+
+/** Start it zeroed. Link i came from line lines[i]. */
+typedef struct link_list {
+    qg_hand_link *links;
+    size_t *lines;
+    size_t count;
+} link_list;
+
+/** Appends the file's links to `list`. On failure it fills `error`; free the list either way. */
+bool link_list_read(const char *path, link_list *list, import_error *error);
+
+void link_list_free(link_list *list);
+
+#endif

@@ -1,0 +1,38 @@
+/* names.c: from a word to a move or a rule, forgiving how the word was typed. */
+#include "names.h"
+
+#include <ctype.h>
+
+static int plain_letter(char c) {
+    return c == '-' ? '_' : tolower((unsigned char)c);
+}
+
+bool same_name(const char *a, const char *b) {
+    for (; plain_letter(*a) == plain_letter(*b); a++, b++)
+        if (*a == '\0') return true;
+    return false;
+}
+
+bool move_named(const char *name, qg_move *move) {
+    for (qg_move candidate = 0; candidate < QG_MOVE_COUNT; candidate++) {
+        const char *known = qg_move_name(candidate);
+        if (!known || !same_name(name, known)) continue;
+        *move = candidate;
+        return true;
+    }
+    return false;
+}
+
+uint8_t rule_named(const char *name) {
+    static const struct {
+        const char *name;
+        uint8_t bit;
+    } rules[] = {{"not-walkable", QG_NOT_WALKABLE},
+                 {"no-climb", QG_NO_CLIMB},
+                 {"no-take-off", QG_NO_TAKE_OFF},
+                 {"no-landing", QG_NO_LANDING},
+                 {"no-links", QG_NO_LINKS}};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (same_name(name, rules[i].name)) return rules[i].bit;
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* The words that files and flags use for the library's constants. */
+#ifndef QINGGONG_IMPORT_NAMES_H
+#define QINGGONG_IMPORT_NAMES_H
+
+#include <qinggong/bake.h>
+
+/** Compares without regard to case, and takes - and _ as the same. */
+bool same_name(const char *a, const char *b);
+
+/** Finds the move that qg_move_name() calls `name`. False if there is none. */
+bool move_named(const char *name, qg_move *move);
+
+/** The bit of qg_surface.rules that is called `name`, such as "not-walkable"; 0 if none is. */
+uint8_t rule_named(const char *name);
+
+#endif
