@@ -1,0 +1,145 @@
+/* framing.c: a stray triangle far away must not shrink the level to a dot, even if it has mesh on
+ * it. So we frame the bulk of the mesh, and whatever lies near that:
+ *
+ *     floor along an axis    .            ##=#####=##   =                  .
+ *     the bulk                            [---------]     all but 2% of the area at each end
+ *     kept                        [-------------------------]     the bulk, and its size again */
+#include "framing.h"
+
+#include "import/arrays.h"
+#include "triangles.h"
+
+#include <float.h>
+
+#define STRAY_SHARE 0.02 /* of the mesh's area, at each end of each axis */
+#define TRIP_MARGIN 8    /* body heights shown round a trip, at least */
+
+/* A triangle's corner on one axis, with the triangle's area. */
+typedef struct sample {
+    float place, weight;
+} sample;
+
+typedef struct spread {
+    sample *along[3]; /* growing arrays, for x, y and z */
+    double weight;    /* the sum in any one of them */
+} spread;
+
+static const box everywhere = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
+
+static void add_samples(const triangle *face, void *user) {
+    spread *floor = user;
+    const vector *corner = face->corners;
+    const float weight =
+        (float)length_of(cross(minus(corner[1], corner[0]), minus(corner[2], corner[0])));
+    for (size_t i = 0; i < 3; i++) {
+        const double place[3] = {corner[i].x, corner[i].y, corner[i].z};
+        for (size_t axis = 0; axis < 3; axis++)
+            arrput(floor->along[axis], ((sample){(float)place[axis], weight}));
+        floor->weight += weight;
+    }
+}
+
+static int by_place(const void *a, const void *b) {
+    const sample *first = a, *second = b;
+    return (first->place > second->place) - (first->place < second->place);
+}
+
+/* The place below which `share` of the weight lies, on each axis. */
+static vector quantile(const spread *floor, double share) {
+    double place[3] = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const sample *samples = floor->along[axis];
+        double weight = 0;
+        for (size_t i = 0; i < arrlenu(samples) && weight <= share * floor->weight; i++) {
+            weight += samples[i].weight;
+            place[axis] = samples[i].place;
+        }
+    }
+    return (vector){place[0], place[1], place[2]};
+}
+
+static box bulk_of_mesh(const qg_world *world) {
+    spread floor = {0};
+    visit_mesh(world, &everywhere, add_samples, &floor);
+    for (size_t axis = 0; axis < 3; axis++)
+        if (floor.along[axis])
+            qsort(floor.along[axis], arrlenu(floor.along[axis]), sizeof(sample), by_place);
+    const box bulk = {quantile(&floor, STRAY_SHARE), quantile(&floor, 1 - STRAY_SHARE)};
+    for (size_t axis = 0; axis < 3; axis++) arrfree(floor.along[axis]);
+    return bulk;
+}
+
+static double longest_side(const box *bounds) {
+    const vector size = minus(bounds->high, bounds->low);
+    return fmax(fmax(size.x, size.y), size.z);
+}
+
+static void add_triangle(const triangle *face, void *bounds) {
+    for (size_t i = 0; i < 3; i++) box_add(bounds, face->corners[i]);
+}
+
+static void add_path(box *bounds, const qg_path *path) {
+    for (size_t i = 0; path && i < path->point_count; i++)
+        box_add(bounds, vector_of(path->points[i]));
+}
+
+/* The margin takes in the walls round the mesh, and the towers over it. */
+static box around_mesh(const picture_subject *subject) {
+    const box bulk = bulk_of_mesh(subject->world);
+    const double reach = longest_side(&bulk);
+    const box near = box_widened(bulk, (vector){reach, reach, reach});
+    box bounds = box_empty();
+    visit_mesh(subject->world, &near, add_triangle, &bounds);
+    add_path(&bounds, subject->path);
+    if (box_is_empty(&bounds)) return bounds;
+    const double size = longest_side(&bounds), body = 2 * subject->settings->height;
+    return box_widened(bounds, (vector){size / 8 + body, size / 2 + body, size / 8 + body});
+}
+
+static box around_path(const picture_subject *subject) {
+    box bounds = box_empty();
+    add_path(&bounds, subject->path);
+    if (box_is_empty(&bounds)) return around_mesh(subject);
+    box_add(&bounds, vector_of(subject->goal));
+    const double margin = fmax(longest_side(&bounds) / 4, TRIP_MARGIN * subject->settings->height);
+    const box near = box_widened(bounds, (vector){margin, 2 * margin, margin});
+    return box_overlap(near, around_mesh(subject));
+}
+
+box frame_bounds(const picture_subject *subject, const picture_view *view) {
+    box bounds = {vector_of(view->low), vector_of(view->high)};
+    if (view->frame == PICTURE_FRAME_MESH) bounds = around_mesh(subject);
+    if (view->frame == PICTURE_FRAME_PATH) bounds = around_path(subject);
+    bounds.high.y = fmin(bounds.high.y, view->cut);
+    return box_overlap(bounds, everywhere);
+}
+
+typedef struct sighting {
+    const camera *eye;
+    box shown;
+} sighting;
+
+static void add_on_screen(const triangle *face, void *user) {
+    sighting *seen = user;
+    for (size_t i = 0; i < 3; i++) box_add(&seen->shown, to_screen(seen->eye, face->corners[i]));
+}
+
+static void add_link_tops(sighting *seen, const qg_world *world, const box *bounds) {
+    for (qg_link_id id = 0; (id = qg_next_link(world, id));) {
+        qg_crossing crossing = QG_CROSSING_INIT;
+        if (qg_link_get(world, id, 0.5f, &crossing) && box_holds(bounds, vector_of(crossing.apex)))
+            box_add(&seen->shown, to_screen(seen->eye, vector_of(crossing.apex)));
+    }
+}
+
+bool frame_camera(camera *eye, const picture_subject *subject, const box *bounds,
+                  const box *target) {
+    if (box_is_empty(bounds)) return false;
+    sighting seen = {eye, box_empty()};
+    visit_level(subject->scene, bounds, add_on_screen, &seen);
+    visit_mesh(subject->world, bounds, add_on_screen, &seen);
+    add_link_tops(&seen, subject->world, bounds);
+    if (box_is_empty(&seen.shown)) return false;
+    camera_fit(eye, &seen.shown, target);
+    return true;
+}

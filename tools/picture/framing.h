@@ -1,0 +1,16 @@
+/* Which part of the world a picture shows. */
+#ifndef QINGGONG_PICTURE_FRAMING_H
+#define QINGGONG_PICTURE_FRAMING_H
+
+#include "camera.h"
+#include "picture.h"
+
+/** The box outside which nothing is drawn. It may be empty. */
+box frame_bounds(const picture_subject *subject, const picture_view *view);
+
+/** Fits `eye` so that all of the subject within `bounds` fills `target`, a box on the screen.
+ *  False if nothing lies within `bounds`. */
+bool frame_camera(camera *eye, const picture_subject *subject, const box *bounds,
+                  const box *target);
+
+#endif

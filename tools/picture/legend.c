@@ -1,0 +1,146 @@
+/* legend.c: entries run left to right and wrap. The strip is planned before the camera is fitted,
+ * so that it never covers the level. */
+#include "legend.h"
+
+#include "arrows.h"
+#include "overlay.h"
+
+#define MARGIN 20.0 /* points */
+#define ROW_HEIGHT 28.0
+#define SYMBOL_WIDTH 26.0
+#define GAP 8.0
+#define LONGEST_AXIS 64.0
+
+static char *add_entry(legend *key, legend_symbol symbol, colour paint) {
+    legend_entry *entry = &key->entries[key->count++];
+    *entry = (legend_entry){.symbol = symbol, .paint = paint};
+    return entry->text;
+}
+
+static bool polygon_is_shown(const qg_polygon_info *polygon, const box *bounds) {
+    box around = box_empty();
+    for (uint32_t i = 0; i < polygon->corner_count; i++)
+        box_add(&around, vector_of(polygon->corners[i]));
+    const box overlap = box_overlap(around, *bounds);
+    return !box_is_empty(&overlap);
+}
+
+static void add_areas(legend *key, const qg_world *world, const box *bounds) {
+    size_t counts[QG_AREA_COUNT] = {0};
+    for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id));) {
+        qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
+        if (qg_polygon_get(world, id, &polygon) && polygon_is_shown(&polygon, bounds))
+            counts[polygon.area]++;
+    }
+    (void)snprintf(add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), 0.7)),
+                   LONGEST_TEXT, "polygons %zu", counts[0]);
+    for (unsigned area = 1; area < QG_AREA_COUNT; area++)
+        if (counts[area] > 0)
+            (void)snprintf(
+                add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(area), 0.7)),
+                LONGEST_TEXT, "of area %u: %zu", area, counts[area]);
+}
+
+static void add_links(legend *key, const qg_world *world, const box *bounds, uint32_t hidden) {
+    size_t counts[QG_MOVE_COUNT] = {0};
+    qg_crossing crossing = QG_CROSSING_INIT;
+    for (qg_link_id id = 0; (id = qg_next_link(world, id));)
+        if (link_is_shown(world, id, bounds, &crossing)) counts[crossing.move]++;
+    for (qg_move move = 0; move < QG_MOVE_COUNT; move++)
+        if (counts[move] > 0)
+            (void)snprintf(add_entry(key, SYMBOL_ARROW, move_colour(move)), LONGEST_TEXT,
+                           "%s %zu%s", qg_move_name(move), counts[move],
+                           hidden & QG_MOVE_BIT(move) ? " (hidden)" : "");
+}
+
+static void add_path(legend *key, const qg_path *path) {
+    char *text = add_entry(key, SYMBOL_PATH, move_colour(QG_MOVE_WALK));
+    if (path->status == QG_PATH_FAILED)
+        (void)snprintf(text, LONGEST_TEXT, "no path");
+    else
+        (void)snprintf(text, LONGEST_TEXT, "%spath %.1f m",
+                       path->status == QG_PATH_PARTIAL ? "partial " : "", (double)path->length);
+}
+
+static void lay_out(legend *key, const canvas *image) {
+    const double point = image->point, margin = MARGIN * point, row = ROW_HEIGHT * point;
+    double x = margin, y = 0.8 * row;
+    for (size_t i = 0; i < key->count; i++) {
+        legend_entry *entry = &key->entries[i];
+        const double width = (SYMBOL_WIDTH + GAP) * point + text_width(image, entry->text);
+        if (x > margin && x + width > image->width - margin) {
+            x = margin;
+            y += row;
+        }
+        entry->x = x;
+        entry->y = y;
+        x += width + margin;
+    }
+    key->height = fmin(y + 0.8 * row, image->height / 2.0);
+}
+
+void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
+                 uint32_t hidden_moves) {
+    key->count = 0;
+    if (subject->scene->triangle_count > 0)
+        (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, 0.85)), LONGEST_TEXT,
+                       "level");
+    add_areas(key, subject->world, &image->bounds);
+    add_links(key, subject->world, &image->bounds, hidden_moves);
+    if (subject->path) add_path(key, subject->path);
+    lay_out(key, image);
+}
+
+static void draw_symbol(canvas *image, const legend_entry *entry, double y) {
+    const double point = image->point, left = entry->x, right = left + SYMBOL_WIDTH * point;
+    const vector ends[2] = {{left + 2 * point, y, IN_FRONT}, {right - 2 * point, y, IN_FRONT}};
+    if (entry->symbol == SYMBOL_PATCH) {
+        canvas_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->paint, 0.5));
+        canvas_fill(image, left + point, y - 7 * point, right - point, y + 7 * point, entry->paint);
+    } else if (entry->symbol == SYMBOL_ARROW) {
+        draw_arrow(image, &(pen){entry->paint, 3.5, 1, 0}, 10, ends, 2);
+    } else {
+        stroke_line(image, &(pen){text_colour, 7, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){entry->paint, 4, 1, 0}, ends, 2);
+    }
+}
+
+/* The largest of 1, 2 or 5 times a power of ten that is at most `limit`. */
+static double round_length(double limit) {
+    const double power = pow(10, floor(log10(limit)));
+    if (limit >= 5 * power) return 5 * power;
+    return limit >= 2 * power ? 2 * power : power;
+}
+
+static void draw_axis(canvas *image, vector origin, vector reach, const char *name) {
+    const vector along = {dot(reach, image->eye.right), dot(reach, image->eye.down), 0};
+    if (length_of(along) < 8 * image->point) return; /* it points at the eye */
+    const vector ends[2] = {origin, plus(origin, along)};
+    draw_arrow(image, &(pen){text_colour, 1.4, 1, 0}, 6, ends, 2);
+    const vector place = plus(ends[1], times(unit(along), 11 * image->point));
+    draw_text(image, name, place.x - text_width(image, name) / 2, place.y);
+}
+
+static void draw_axes(canvas *image, double bottom) {
+    const double metres = round_length(LONGEST_AXIS * image->point / image->eye.scale);
+    const double length = metres * image->eye.scale, room = length + 24 * image->point;
+    const vector origin = {room, bottom - room - ROW_HEIGHT * image->point / 2, IN_FRONT};
+    draw_axis(image, origin, (vector){length, 0, 0}, "x");
+    draw_axis(image, origin, (vector){0, length, 0}, "y");
+    draw_axis(image, origin, (vector){0, 0, length}, "z");
+    char text[LONGEST_TEXT];
+    (void)snprintf(text, sizeof text, "axes %g m", metres);
+    draw_text(image, text, MARGIN * image->point, bottom - 0.6 * ROW_HEIGHT * image->point);
+}
+
+void legend_draw(const legend *key, canvas *image) {
+    const double top = image->height - key->height;
+    draw_axes(image, top);
+    canvas_fill(image, 0, top, image->width, image->height, dimmed(paper_colour, 0.96));
+    for (size_t i = 0; i < key->count; i++) {
+        const legend_entry *entry = &key->entries[i];
+        draw_symbol(image, entry, top + entry->y);
+        draw_text(image, entry->text, entry->x + (SYMBOL_WIDTH + GAP) * image->point,
+                  top + entry->y);
+    }
+}

@@ -1,0 +1,30 @@
+/* The strip under the picture that says what its colours mean, and how many of each it holds. */
+#ifndef QINGGONG_PICTURE_LEGEND_H
+#define QINGGONG_PICTURE_LEGEND_H
+
+#include "lettering.h"
+#include "picture.h"
+
+typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_ARROW, SYMBOL_PATH } legend_symbol;
+
+typedef struct legend_entry {
+    legend_symbol symbol;
+    colour paint;
+    char text[LONGEST_TEXT + 1];
+    double x, y; /* samples from the strip's top left corner */
+} legend_entry;
+
+typedef struct legend {
+    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + 2];
+    size_t count;
+    double height; /* samples */
+} legend;
+
+/** Counts what lies within the canvas's bounds, and lays the entries out. */
+void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
+                 uint32_t hidden_moves);
+
+/** Draws the strip, and over its left end the world's axes, each as long as a stated length. */
+void legend_draw(const legend *key, canvas *image);
+
+#endif

@@ -1,0 +1,56 @@
+/* picture.c: the steps of a picture, each painted over the last:
+ *     frame -> level and mesh, with depth -> polygon outlines -> links -> path -> legend -> PNG */
+#include "picture.h"
+
+#include "framing.h"
+#include "legend.h"
+#include "overlay.h"
+#include "shading.h"
+
+#define BORDER 24.0 /* points of paper round the subject */
+
+picture_view picture_default_view(void) {
+    return (picture_view){.width = 1600,
+                          .height = 1000,
+                          .azimuth = 30,
+                          .elevation = 42,
+                          .frame = PICTURE_FRAME_MESH,
+                          .cut = INFINITY};
+}
+
+static bool aim_camera(canvas *image, const picture_subject *subject, const picture_view *view,
+                       double legend_height) {
+    const double border = BORDER * image->point;
+    const box target = {{border, border, 0},
+                        {image->width - border, image->height - legend_height - border, 0}};
+    image->eye = camera_facing(view->azimuth, view->elevation);
+    if (!frame_camera(&image->eye, subject, &image->bounds, &target)) return false;
+    /* The mesh may lie a little under the ground, as on a stair. The lower the eye, the farther
+     * behind the ground that puts it. */
+    const double sunk = fmax(0.6 * subject->settings->step, 2 * subject->settings->cell_height);
+    image->slack = sunk / fmax(-image->eye.forward.y, 0.5) * image->eye.scale;
+    return true;
+}
+
+static const char *draw(canvas *image, const picture_subject *subject, const picture_view *view) {
+    legend key;
+    image->bounds = frame_bounds(subject, view);
+    legend_plan(&key, image, subject, view->hidden_moves);
+    if (!aim_camera(image, subject, view, key.height))
+        return "there is nothing to draw in this view";
+    shade_surfaces(image, subject, view);
+    draw_polygon_outlines(image, subject);
+    draw_links(image, subject, view->hidden_moves);
+    if (subject->path) draw_path(image, subject);
+    legend_draw(&key, image);
+    return NULL;
+}
+
+const char *picture_write_png(const picture_subject *subject, const picture_view *view,
+                              FILE *file) {
+    canvas image = canvas_create(view->width, view->height);
+    const char *failure = draw(&image, subject, view);
+    if (!failure && !canvas_write_png(&image, file)) failure = "out of memory for the PNG";
+    canvas_free(&image);
+    return failure;
+}

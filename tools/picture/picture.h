@@ -1,0 +1,45 @@
+/* A picture of a mesh, its links, its level and a path, drawn with no graphics card. */
+#ifndef QINGGONG_PICTURE_PICTURE_H
+#define QINGGONG_PICTURE_PICTURE_H
+
+#include "import/level.h"
+
+#include <qinggong/query.h>
+#include <stdio.h>
+
+/** What to draw. */
+typedef struct picture_subject {
+    const qg_world *world;
+    const qg_settings *settings; /* of the bake */
+    const level *scene;          /* may be empty */
+    const qg_path *path;         /* or NULL; the rest is read only with a path */
+    const qg_query *query;       /* whose last search found the path */
+    qg_vec3 start, goal;         /* as they were asked for */
+} picture_subject;
+
+typedef enum picture_frame {
+    PICTURE_FRAME_MESH, /* all of the mesh, but for far strays */
+    PICTURE_FRAME_PATH, /* the path and its surroundings */
+    PICTURE_FRAME_BOX   /* what is between `low` and `high` */
+} picture_frame;
+
+enum { PICTURE_SMALLEST_SIDE = 256, PICTURE_LARGEST_SIDE = 4096 };
+
+/** How to look at it. */
+typedef struct picture_view {
+    int width, height; /* pixels */
+    float azimuth;     /* degrees; 0 looks from +z, and 90 from +x */
+    float elevation;   /* degrees; 0 looks level, and 90 straight down */
+    picture_frame frame;
+    qg_vec3 low, high;
+    float cut;             /* nothing above this height is drawn */
+    uint32_t hidden_moves; /* QG_MOVE_BIT of each kind of link that is not drawn */
+} picture_view;
+
+picture_view picture_default_view(void);
+
+/** Writes the picture to `file`. Returns NULL, or why there is no picture. Write errors stay in
+ *  the stream, for the caller to find. */
+const char *picture_write_png(const picture_subject *subject, const picture_view *view, FILE *file);
+
+#endif

@@ -1,0 +1,108 @@
+/* shading.c: three depth buffers are filled first, and then each sample is coloured once.
+ *
+ *     the level, from the eye    its grey, by which way it faces; creases and silhouettes
+ *     the level, from the sun    cast shadows (Williams 1978), which show how high things are
+ *     the mesh, from the eye     a translucent tint, wherever the level does not hide it      */
+#include "shading.h"
+
+#include "framing.h"
+#include "layer.h"
+
+#define SUN_TURN (-55.0) /* degrees round from the eye, so the light comes over the left shoulder  \
+                          */
+#define SUN_ELEVATION 58.0
+#define CREASE_COSINE 0.9 /* faces that meet at over 26 degrees get a line */
+#define SILHOUETTE_STEP 6 /* samples of depth that make a jump, not a slope */
+#define MESH_OPACITY 0.62
+
+typedef struct buffers {
+    layer level, sun, mesh;
+} buffers;
+
+static size_t index_in(const layer *buffer, int x, int y) {
+    return (size_t)y * (size_t)buffer->width + (size_t)x;
+}
+
+static double is_lit(const layer *sun, int x, int y, double depth) {
+    if (x < 0 || y < 0 || x >= sun->width || y >= sun->height) return 1;
+    return depth <= sun->depth[index_in(sun, x, y)];
+}
+
+/* 0 in shadow to 1 in the sun, blended over four samples. The point is first lifted off its
+ * surface, or the surface would shadow itself. */
+static double sunlight_at(const layer *sun, vector point, vector normal) {
+    const vector spot = to_screen(&sun->eye, plus(point, times(normal, 2 / sun->eye.scale)));
+    const double left = floor(spot.x - 0.5), top = floor(spot.y - 0.5);
+    const double across = spot.x - 0.5 - left, down = spot.y - 0.5 - top;
+    const int x = (int)clamp(left, -2, sun->width), y = (int)clamp(top, -2, sun->height);
+    const double upper =
+        is_lit(sun, x, y, spot.z) * (1 - across) + is_lit(sun, x + 1, y, spot.z) * across;
+    const double lower =
+        is_lit(sun, x, y + 1, spot.z) * (1 - across) + is_lit(sun, x + 1, y + 1, spot.z) * across;
+    return upper * (1 - down) + lower * down;
+}
+
+/* From the sky, from the eye and from the sun. The first two keep shadows pale enough to read. */
+static double light_at(const buffers *all, const layer *seen, int x, int y) {
+    const size_t at = index_in(seen, x, y);
+    const vector normal = tag_normal(seen->tags[at]);
+    const vector point = to_world(&seen->eye, (vector){x + 0.5, y + 0.5, seen->depth[at]});
+    const double facing_sun = -dot(normal, all->sun.eye.forward);
+    const double sun = facing_sun > 0 ? facing_sun * sunlight_at(&all->sun, point, normal) : 0;
+    return clamp(0.56 + 0.16 * normal.y - 0.10 * dot(normal, seen->eye.forward) + 0.25 * sun, 0, 1);
+}
+
+/* How strong a line to draw at sample `at`, judged by the samples `step` before and after it. */
+static double edge_strength(const layer *seen, size_t at, size_t step) {
+    const double before = seen->depth[at - step], after = seen->depth[at + step];
+    if (before + after - 2.0 * seen->depth[at] > SILHOUETTE_STEP) return 0.85;
+    const double agreement = dot(tag_normal(seen->tags[at]), tag_normal(seen->tags[at + step]));
+    return agreement < CREASE_COSINE ? 0.5 : 0;
+}
+
+static double outline_at(const layer *seen, int x, int y) {
+    if (x == 0 || y == 0 || x + 1 == seen->width || y + 1 == seen->height) return 0;
+    const size_t at = index_in(seen, x, y);
+    return fmax(edge_strength(seen, at, 1), edge_strength(seen, at, (size_t)seen->width));
+}
+
+static void shade_sample(canvas *image, const buffers *all, int x, int y) {
+    const size_t at = canvas_index(image, x, y);
+    const float level_depth = all->level.depth[at], mesh_depth = all->mesh.depth[at];
+    colour paint = paper_colour;
+    double light = 1;
+    if (level_depth < INFINITY) {
+        light = light_at(all, &all->level, x, y);
+        paint = mixed(dimmed(level_colour, light), crease_colour, outline_at(&all->level, x, y));
+    }
+    image->depth[at] = level_depth;
+    if (mesh_depth < level_depth + image->slack) {
+        if (mesh_depth < level_depth - image->slack) light = light_at(all, &all->mesh, x, y);
+        paint = mixed(paint, dimmed(area_colour(all->mesh.tags[at].area), light), MESH_OPACITY);
+        if (mesh_depth < level_depth) image->depth[at] = mesh_depth;
+    }
+    image->colours[at] = paint;
+}
+
+static layer seen_from_the_sun(const canvas *image, const picture_subject *subject,
+                               const picture_view *view) {
+    const int side = image->width > image->height ? image->width : image->height;
+    camera sun = camera_facing(view->azimuth + SUN_TURN, SUN_ELEVATION);
+    frame_camera(&sun, subject, &image->bounds, &(box){{0, 0, 0}, {side, side, 0}});
+    layer buffer = layer_create(&sun, side, side);
+    visit_level(subject->scene, &image->bounds, layer_add_triangle, &buffer);
+    return buffer;
+}
+
+void shade_surfaces(canvas *image, const picture_subject *subject, const picture_view *view) {
+    buffers all = {.level = layer_create(&image->eye, image->width, image->height),
+                   .sun = seen_from_the_sun(image, subject, view),
+                   .mesh = layer_create(&image->eye, image->width, image->height)};
+    visit_level(subject->scene, &image->bounds, layer_add_triangle, &all.level);
+    visit_mesh(subject->world, &image->bounds, layer_add_triangle, &all.mesh);
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++) shade_sample(image, &all, x, y);
+    layer_free(&all.level);
+    layer_free(&all.sun);
+    layer_free(&all.mesh);
+}
