@@ -2,3 +2,10 @@
 tools_headers = include_directories('.')
 
 subdir('import')
+subdir('picture')
+subdir('cli')
+
+qinggong_exe = executable('qinggong', cli_sources,
+  dependencies: [import_dep, picture_dep],
+  build_by_default: false,
+)

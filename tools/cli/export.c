@@ -1,0 +1,116 @@
+/* export.c: `qinggong export`. The output's extension picks the format. */
+#include "export.h"
+
+#include "commands.h"
+#include "filter.h"
+#include "output.h"
+#include "report.h"
+#include "values.h"
+#include "view.h"
+
+typedef struct export_request {
+    const char *nav_file, *output;
+    bool has_path;
+    trip_ends ends;
+    filter_options filter;
+    scene_options scene;
+    picture_view view;
+} export_request;
+
+static const char *read_trip(char **values, void *target) {
+    export_request *request = target;
+    request->has_path = true;
+    return parse_trip(values, &request->ends) ? NULL : "six numbers";
+}
+
+#define AT(field) offsetof(export_request, field)
+static const flag export_flags[] = {
+    {"-o", "FILE", read_path, AT(output),
+     ".json for programs, .obj for a modelling tool, .png for a picture"},
+    {"--scene", "LEVEL", read_scene_file, AT(scene),
+     "put the level in the .png or .obj too; repeatable"},
+    {"--path", "X Y Z X Y Z", read_trip, 0, "draw the path from a start to a goal in the .png"},
+    {0}};
+
+static int check_format(const export_request *request) {
+    const char *output = request->output;
+    if (has_extension(output, ".png")) return EXIT_DONE;
+    if (!has_extension(output, ".json") && !has_extension(output, ".obj"))
+        return fail_usage("-o %s: export writes only .json, .obj and .png files", output);
+    if (request->has_path) return fail_usage("--path is drawn only in a .png");
+    if (request->scene.files && has_extension(output, ".json"))
+        return fail_usage("--scene goes only in a .png or an .obj");
+    return EXIT_DONE;
+}
+
+static int read_request(const command_line *command, char **words, export_request *request) {
+    size_t count = 0;
+    if (flags_parse(command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
+    if (count != 1) return fail_usage("export needs one .qgnav file; see 'qinggong export --help'");
+    request->nav_file = words[0];
+    if (!request->output) return fail_usage("export needs -o FILE, ending in .json, .obj or .png");
+    int status = output_check_differs(request->output, request->nav_file);
+    if (status == EXIT_DONE) status = scene_check_output(&request->scene, request->output);
+    return status == EXIT_DONE ? check_format(request) : status;
+}
+
+typedef struct export_job {
+    const export_request *request;
+    const navigation *nav;
+} export_job;
+
+static int write_text(FILE *file, const void *user) {
+    const export_job *job = user;
+    if (has_extension(job->request->output, ".json")) {
+        export_json(file, job->nav);
+        return EXIT_DONE;
+    }
+    level scene = {0};
+    const int status = scene_load(&job->request->scene, &scene);
+    if (status == EXIT_DONE) export_obj(file, job->nav, &scene);
+    level_free(&scene);
+    return status;
+}
+
+static int write_picture(const export_request *request, const navigation *nav) {
+    if (!request->has_path)
+        return view_draw(request->output, &request->view, nav, &request->scene, NULL);
+    const qg_filter filter = filter_of(&request->filter);
+    trip_result trip;
+    const int status = trip_search(nav, request->ends, &filter, &trip);
+    if (status != EXIT_DONE) return status;
+    if (trip.path.status == QG_PATH_FAILED)
+        report("--path: the start or the goal is nowhere near the mesh, so no path is drawn");
+    return view_draw(request->output, &request->view, nav, &request->scene, &trip);
+}
+
+static int write_export(const export_request *request, const navigation *nav) {
+    if (has_extension(request->output, ".png")) return write_picture(request, nav);
+    return output_write(request->output, write_text, &(export_job){request, nav});
+}
+
+int run_export(char **words) {
+    export_request request = {
+        .filter = filter_defaults(), .scene = SCENE_OPTIONS_INIT, .view = picture_default_view()};
+    const flag_group groups[] = {
+        {"What to write", export_flags, &request},
+        {"The level, as it was baked", scene_flags, &request.scene},
+        {"The picture (lengths are metres)", view_flags, &request.view},
+        {"The character of --path (M is metres; a cost is in metres of plain walking)",
+         filter_flags, &request.filter},
+        {0}};
+    const command_line command = {
+        .name = "export",
+        .usage = "qinggong export NAV -o FILE [FLAGS]\n\n"
+                 "Writes a mesh and its links in the format that FILE's extension names.",
+        .example = "qinggong export town.qgnav -o town.png --scene town.obj --azimuth 120",
+        .groups = groups};
+    if (flags_help(&command, words)) return EXIT_DONE;
+    navigation nav = {0};
+    int status = read_request(&command, words, &request);
+    if (status == EXIT_DONE) status = navigation_open(&nav, request.nav_file);
+    if (status == EXIT_DONE) status = write_export(&request, &nav);
+    navigation_close(&nav);
+    scene_options_free(&request.scene);
+    return status;
+}

@@ -1,0 +1,49 @@
+/* info.c: `qinggong info`. Loading checks every byte, so a file that is described is sound. */
+#include "commands.h"
+#include "navigation.h"
+#include "report.h"
+#include "settings.h"
+#include "summary.h"
+#include "values.h"
+
+static int describe(const navigation *nav, bool json) {
+    qg_mesh_info info = QG_MESH_INFO_INIT;
+    qg_error error;
+    if (qg_mesh_get_info(nav->mesh, &info, &error) != QG_OK) return fail("%s", error.message);
+    if (json) {
+        printf("{\"format_version\": %u, ", (unsigned)info.format_version);
+        summary_print_json(&info);
+        printf(", \"settings\": ");
+        settings_print_json(stdout, &nav->settings);
+        printf("}\n");
+    } else {
+        printf("%s is a sound .qgnav, version %u\n", nav->file, (unsigned)info.format_version);
+        summary_print(&info);
+        printf("Baked with\n");
+        settings_print_flags(stdout, &nav->settings);
+    }
+    return EXIT_DONE;
+}
+
+int run_info(char **words) {
+    static const flag flags[] = {{"--json", "", read_switch, 0, "print one JSON object"}, {0}};
+    bool json = false;
+    const flag_group groups[] = {{"Flags", flags, &json}, {0}};
+    const command_line command = {
+        .name = "info",
+        .usage = "qinggong info NAV [--json]\n\n"
+                 "Checks every byte of a .qgnav, and prints its figures and its settings.\n"
+                 "Lengths are metres.",
+        .example = "qinggong info town.qgnav",
+        .groups = groups};
+    if (flags_help(&command, words)) return EXIT_DONE;
+    size_t count = 0;
+    if (flags_parse(&command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
+    if (count != 1) return fail_usage("info needs one .qgnav file; see 'qinggong info --help'");
+
+    navigation nav;
+    int status = navigation_open(&nav, words[0]);
+    if (status == EXIT_DONE) status = describe(&nav, json);
+    navigation_close(&nav);
+    return status;
+}

@@ -1,0 +1,58 @@
+/* main.c: picks the command, and makes sure that what it printed was really written. */
+#include "commands.h"
+#include "report.h"
+
+#include <errno.h>
+#include <qinggong/base.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char help[] =
+    "Qinggong turns a level into a navigation mesh with its jumps, drops, leaps and climbs.\n"
+    "\n"
+    "Usage:\n"
+    "  qinggong bake LEVEL... -o NAV   bake OBJ files into one .qgnav\n"
+    "  qinggong path NAV X Y Z X Y Z   find a path, or many with --batch FILE\n"
+    "  qinggong export NAV -o FILE     write the mesh as .json, .obj or .png\n"
+    "  qinggong info NAV               check a .qgnav and describe it\n"
+    "  qinggong COMMAND --help         a command's flags, with their units and defaults\n"
+    "  qinggong --version\n"
+    "\n"
+    "Y is up and lengths are metres. The exit status is 0 for success, 1 for a bad input or a\n"
+    "failure, and 2 for a bad command line.\n"
+    "\n"
+    "Example:\n"
+    "  qinggong bake town.obj -o town.qgnav\n"
+    "  qinggong path town.qgnav 0 0 0 12 6.5 -8\n"
+    "  qinggong export town.qgnav -o town.png --scene town.obj\n";
+
+static int run(char **words) {
+    static const struct {
+        const char *name;
+        int (*run)(char **words);
+    } commands[] = {
+        {"bake", run_bake}, {"path", run_path}, {"export", run_export}, {"info", run_info}};
+    if (!words[0]) {
+        (void)fputs(help, stderr);
+        return EXIT_BAD_USAGE;
+    }
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        if (strcmp(words[0], commands[i].name) == 0) return commands[i].run(words + 1);
+    if (strcmp(words[0], "--version") == 0) {
+        printf("qinggong %s\n", qg_version());
+        return EXIT_DONE;
+    }
+    if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+        strcmp(words[0], "help") == 0) {
+        printf("%s", help);
+        return EXIT_DONE;
+    }
+    return fail_usage("'%s' is not a command; need bake, path, export or info", words[0]);
+}
+
+int main(int argc, char **argv) {
+    const int status = run(argv + (argc > 0));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail("cannot write to standard output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,61 @@
+/* output.c: a rename within a folder happens whole or not at all, so a full disk or a killed
+ * program leaves the old file as it was. */
+#include "output.h"
+
+#include "import/arrays.h"
+#include "report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { TEMPORARY_NAMES = 1000, SUFFIX_ROOM = 16 };
+
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+int output_check_differs(const char *path, const char *input) {
+    struct stat written, read;
+    if (!input || stat(path, &written) != 0 || stat(input, &read) != 0) return EXIT_DONE;
+    if (written.st_dev != read.st_dev || written.st_ino != read.st_ino) return EXIT_DONE;
+    return fail_usage("-o %s would overwrite the input %s", path, input);
+}
+
+int output_check_replaceable(const char *path) {
+    struct stat found;
+    if (stat(path, &found) != 0 || S_ISREG(found.st_mode)) return EXIT_DONE;
+    return fail("%s: cannot write: it is %s", path,
+                S_ISDIR(found.st_mode) ? "a folder" : "not a regular file");
+}
+
+static int fail_to_write(const char *path) {
+    return fail("%s: cannot write: %s", path, strerror(errno));
+}
+
+static FILE *create_temporary(const char *path, char *name, size_t room) {
+    for (int attempt = 0; attempt < TEMPORARY_NAMES; attempt++) {
+        (void)snprintf(name, room, "%s.%d.tmp", path, attempt);
+        FILE *file = fopen(name, "wbx");
+        if (file || errno != EEXIST) return file;
+    }
+    return NULL;
+}
+
+int output_write(const char *path, output_writer *write, const void *user) {
+    if (output_check_replaceable(path) != EXIT_DONE) return EXIT_FAILED;
+    const size_t room = strlen(path) + SUFFIX_ROOM;
+    char *name = resize_or_exit(NULL, room);
+    FILE *file = create_temporary(path, name, room);
+    int status = file ? write(file, user) : fail_to_write(path);
+    if (file) {
+        const bool failed = ferror(file) != 0;
+        if ((fclose(file) != 0 || failed) && status == EXIT_DONE) status = fail_to_write(path);
+        if (status == EXIT_DONE && rename(name, path) != 0) status = fail_to_write(path);
+        if (status != EXIT_DONE) (void)remove(name);
+    }
+    free(name);
+    return status;
+}

@@ -1,0 +1,89 @@
+/* settings.c: one table names every setting. The field cell_size is the flag --cell-size and the
+ * JSON key "cell_size", so each of those is made from the other. */
+#include "settings.h"
+
+#include "print.h"
+#include "report.h"
+#include "values.h"
+
+#include <string.h>
+
+static const char *read_keep_sealed(char **values, void *target) {
+    (void)values;
+    *(uint32_t *)target |= QG_KEEP_SEALED;
+    return NULL;
+}
+
+static const char *read_two_sided(char **values, void *target) {
+    (void)values;
+    *(uint32_t *)target |= QG_TWO_SIDED;
+    return NULL;
+}
+
+#define AT(field) offsetof(qg_settings, field)
+const flag settings_flags[] = {
+    {"--cell-size", "M", read_amount, AT(cell_size), "the voxel's width"},
+    {"--cell-height", "M", read_amount, AT(cell_height), "the voxel's height"},
+    {"--radius", "M", read_amount, AT(radius), "of the body, an upright cylinder"},
+    {"--ledge-radius", "M", read_amount, AT(ledge_radius),
+     "how far the mesh keeps from a drop (default: the radius)"},
+    {"--height", "M", read_amount, AT(height), "of the body"},
+    {"--step", "M", read_amount, AT(step), "the most that a walk goes up or down at once"},
+    {"--slope", "DEG", read_amount, AT(slope), "the steepest floor, in degrees"},
+    {"--max-deviation", "CELLS", read_amount, AT(max_deviation),
+     "how far an outline may stray from the voxels' edge\n"
+     "(default: 1.5, or half the radius if that is more)"},
+    {"--jump-height", "M", read_amount, AT(jump_height), "how far the feet rise above take-off"},
+    {"--drop-height", "M", read_amount, AT(drop_height), "how far below take-off it may land"},
+    {"--leap-distance", "M", read_amount, AT(leap_distance), "take-off to landing, in plan view"},
+    {"--climb-height", "M", read_amount, AT(climb_height), "the tallest wall climbed in one go"},
+    {"--min-island-area", "M2", read_amount, AT(min_island_area),
+     "drop islands of fewer square metres"},
+    {"--keep-sealed", "", read_keep_sealed, AT(flags), "keep floor that is shut inside a solid"},
+    {"--two-sided", "", read_two_sided, AT(flags),
+     "distrust winding: either side of a face can be floor"},
+    {0}};
+
+int fail_by_flag(const char *message) {
+    char name[64] = "";
+    const size_t length = strspn(message, "abcdefghijklmnopqrstuvwxyz_");
+    if (length == 0 || length >= sizeof name) return fail_usage("%s", message);
+    for (size_t i = 0; i < length; i++) name[i] = (char)(message[i] == '_' ? '-' : message[i]);
+    return fail_usage("--%s%s", name, message + length);
+}
+
+int settings_check(const qg_settings *settings) {
+    qg_error error;
+    return qg_settings_check(settings, &error) == QG_OK ? EXIT_DONE : fail_by_flag(error.message);
+}
+
+static float value_of(const qg_settings *settings, const flag *option) {
+    float value = 0;
+    memcpy(&value, (const char *)settings + option->offset, sizeof value);
+    return value;
+}
+
+void settings_print_json(FILE *file, const qg_settings *settings) {
+    print(file, "{");
+    for (const flag *option = settings_flags; option->read == read_amount; option++) {
+        print(file, "\"");
+        for (const char *at = option->name + 2; *at; at++)
+            print(file, "%c", *at == '-' ? '_' : *at);
+        print(file, "\": ");
+        print_float(file, value_of(settings, option));
+        print(file, ", ");
+    }
+    print(file, "\"keep_sealed\": %s, \"two_sided\": %s}",
+          settings->flags & QG_KEEP_SEALED ? "true" : "false",
+          settings->flags & QG_TWO_SIDED ? "true" : "false");
+}
+
+void settings_print_flags(FILE *file, const qg_settings *settings) {
+    for (const flag *option = settings_flags; option->read == read_amount; option++) {
+        print(file, "  %-18s ", option->name);
+        print_float(file, value_of(settings, option));
+        print(file, "\n");
+    }
+    if (settings->flags & QG_KEEP_SEALED) print(file, "  --keep-sealed\n");
+    if (settings->flags & QG_TWO_SIDED) print(file, "  --two-sided\n");
+}

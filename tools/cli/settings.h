@@ -1,0 +1,25 @@
+/* The fields of qg_settings, as flags, as JSON and as text. */
+#ifndef QINGGONG_CLI_SETTINGS_H
+#define QINGGONG_CLI_SETTINGS_H
+
+#include "flags.h"
+
+#include <qinggong/base.h>
+#include <stdio.h>
+
+/** They fill a qg_settings. */
+extern const flag settings_flags[];
+
+/** Refuses settings that make no sense, naming the flag at fault. */
+int settings_check(const qg_settings *settings);
+
+/** Reports a library message as a bad command line, with the field that opens it as its flag. */
+int fail_by_flag(const char *message);
+
+/** Prints {"cell_size": 0.2, ...}. */
+void settings_print_json(FILE *file, const qg_settings *settings);
+
+/** Prints the flags that would give these settings, one on each line. */
+void settings_print_flags(FILE *file, const qg_settings *settings);
+
+#endif

@@ -1,0 +1,56 @@
+/* summary.c: the same figures twice, once for people and once for programs. */
+#include "summary.h"
+
+#include "print.h"
+
+#include <inttypes.h>
+
+static void print_links(const qg_mesh_info *info) {
+    printf("  links      %" PRIu64, info->links);
+    const char *separator = ": ";
+    for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
+        if (info->links_by_kind[move] == 0) continue;
+        printf("%s%" PRIu64 " %s", separator, info->links_by_kind[move], qg_move_name(move));
+        separator = ", ";
+    }
+    printf("\n");
+}
+
+void summary_print(const qg_mesh_info *info) {
+    printf("  polygons   %" PRIu64 " (and %" PRIu64 " sealed, %" PRIu64 " pruned)\n",
+           info->polygons, info->sealed_polygons, info->pruned_polygons);
+    print_links(info);
+    printf("  islands    %" PRIu64 "\n", info->islands);
+    printf("  floor      %.1f square metres\n", info->area);
+    printf("  bounds     (%.2f, %.2f, %.2f) to (%.2f, %.2f, %.2f)\n", (double)info->low.x,
+           (double)info->low.y, (double)info->low.z, (double)info->high.x, (double)info->high.y,
+           (double)info->high.z);
+    printf("  tiles      %" PRIu64 ", each %g m wide\n", info->tiles, info->tile_size);
+    printf("  size       %" PRIu64 " bytes on disk, %" PRIu64 " in memory\n", info->file_bytes,
+           info->memory_bytes);
+}
+
+/* The library's own kinds are always there, and the user's only if they are used. */
+static void print_links_json(const qg_mesh_info *info) {
+    printf("\"links\": %" PRIu64 ", \"links_by_kind\": {", info->links);
+    for (qg_move move = QG_MOVE_JUMP_UP; move < QG_MOVE_COUNT; move++)
+        if (move <= QG_MOVE_TELEPORT || info->links_by_kind[move] > 0)
+            printf("%s\"%s\": %" PRIu64, move == QG_MOVE_JUMP_UP ? "" : ", ", qg_move_name(move),
+                   info->links_by_kind[move]);
+    printf("}");
+}
+
+void summary_print_json(const qg_mesh_info *info) {
+    printf("\"tiles\": %" PRIu64 ", \"tile_size\": %g, \"polygons\": %" PRIu64
+           ", \"sealed_polygons\": %" PRIu64 ", \"pruned_polygons\": %" PRIu64
+           ", \"islands\": %" PRIu64 ", ",
+           info->tiles, info->tile_size, info->polygons, info->sealed_polygons,
+           info->pruned_polygons, info->islands);
+    print_links_json(info);
+    printf(", \"floor_area\": %.3f, \"low\": ", info->area);
+    print_json_point(stdout, info->low);
+    printf(", \"high\": ");
+    print_json_point(stdout, info->high);
+    printf(", \"bytes\": %" PRIu64 ", \"memory_bytes\": %" PRIu64, info->file_bytes,
+           info->memory_bytes);
+}

@@ -1,0 +1,13 @@
+/* A mesh in figures, as `bake` and `info` both print it to standard output. */
+#ifndef QINGGONG_CLI_SUMMARY_H
+#define QINGGONG_CLI_SUMMARY_H
+
+#include <qinggong/mesh.h>
+
+/** Prints a few indented lines. */
+void summary_print(const qg_mesh_info *info);
+
+/** Prints the members of a JSON object, without its braces. */
+void summary_print_json(const qg_mesh_info *info);
+
+#endif

@@ -1,0 +1,77 @@
+/* surfaces.c: the table is in the order of the flags, never of the faces, so shuffling a level
+ * changes no byte of its bake. Where several flags name a triangle, the last one wins. */
+#include "surfaces.h"
+
+#include "import/names.h"
+#include "import/number.h"
+#include "report.h"
+#include "values.h"
+
+#include <string.h>
+
+static const char *read_property(const list_item *item, qg_surface *surface) {
+    uint32_t number = 0;
+    if (same_name(item->name, "area")) {
+        if (!parse_unsigned(item->value, QG_AREA_COUNT - 1, &number)) return "area:0 to area:63";
+        surface->area = (uint8_t)number;
+        return NULL;
+    }
+    if (same_name(item->name, "flags")) {
+        if (!parse_unsigned(item->value, UINT16_MAX, &number)) return "flags:0 to flags:65535";
+        surface->flags = (uint16_t)number;
+        return NULL;
+    }
+    const uint8_t rule = rule_named(item->name);
+    if (!rule || rule == QG_NO_LINKS || item->value[0])
+        return "area:N, flags:N, not-walkable, no-climb, no-take-off or no-landing after the =";
+    surface->rules |= rule;
+    return NULL;
+}
+
+const char *read_surface(char **values, void *target) {
+    surface_table *table = target;
+    char *equals = strrchr(values[0], '=');
+    if (!equals || equals == values[0]) return "NAME=WHAT, such as water=area:3";
+    if (table->given + 1 == MOST_SURFACES) return "at most 255 surfaces";
+    const size_t index = ++table->given;
+    list_item item;
+    for (const char *list = equals + 1; next_item(&list, &item);) {
+        const char *needed = read_property(&item, &table->surfaces[index]);
+        if (needed) return needed;
+    }
+    *equals = '\0';
+    table->names[index] = values[0];
+    return NULL;
+}
+
+/* "g walls north" puts its faces in two groups. */
+static bool names_group(const char *groups, const char *name) {
+    for (const char *word = groups; *word; word += strspn(word, " \t")) {
+        const size_t length = strcspn(word, " \t");
+        if (strncmp(word, name, length) == 0 && name[length] == '\0') return true;
+        word += length;
+    }
+    return strcmp(groups, name) == 0;
+}
+
+static bool names_part(const level_part *part, const char *name) {
+    return strcmp(part->material, name) == 0 || strcmp(part->object, name) == 0 ||
+           names_group(part->group, name);
+}
+
+int surfaces_assign(const surface_table *table, const level *scene, uint8_t *triangle_surfaces) {
+    memset(triangle_surfaces, 0, scene->triangle_count);
+    for (size_t index = 1; index <= table->given; index++) {
+        bool found = false;
+        for (size_t i = 0; i < scene->part_count; i++) {
+            const level_part *part = &scene->parts[i];
+            if (!names_part(part, table->names[index])) continue;
+            memset(triangle_surfaces + part->first_triangle, (int)index, part->triangle_count);
+            found = true;
+        }
+        if (!found)
+            return fail("--surface: no material, group or object in the level is named '%s'",
+                        table->names[index]);
+    }
+    return EXIT_DONE;
+}

@@ -1,0 +1,25 @@
+/* --surface: area types, flags and rules for the triangles that carry a given name. */
+#ifndef QINGGONG_CLI_SURFACES_H
+#define QINGGONG_CLI_SURFACES_H
+
+#include "flags.h"
+#include "import/level.h"
+
+#include <qinggong/bake.h>
+
+enum { MOST_SURFACES = 256 };
+
+/** Start it zeroed. Entry 0 is plain ground, and entries 1 to `given` are the flags in order. */
+typedef struct surface_table {
+    qg_surface surfaces[MOST_SURFACES];
+    const char *names[MOST_SURFACES];
+    size_t given;
+} surface_table;
+
+/** Adds "NAME=area:3,flags:1,no-climb" to the surface_table that is its target. */
+flag_reader read_surface;
+
+/** Writes each triangle's index in the table. Fails if a name matches no triangle. */
+int surfaces_assign(const surface_table *table, const level *scene, uint8_t *triangle_surfaces);
+
+#endif

@@ -1,0 +1,106 @@
+/* trip.c: the clock runs only round qg_find_path(), so it covers snapping, search and
+ * straightening, and no loading or printing. */
+#include "trip.h"
+
+#include "print.h"
+#include "report.h"
+#include "values.h"
+
+#include <math.h>
+#include <time.h>
+
+bool parse_trip(char *const *words, trip_ends *ends) {
+    return parse_point(words, &ends->start) && parse_point(words + 3, &ends->goal);
+}
+
+static double microseconds_now(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+int trip_search(const navigation *nav, trip_ends ends, const qg_filter *filter, trip_result *trip) {
+    *trip = (trip_result){.ends = ends, .path = QG_PATH_INIT};
+    qg_error error;
+    const double began = microseconds_now();
+    const qg_status status =
+        qg_find_path(nav->query, ends.start, ends.goal, filter, &trip->path, &error);
+    trip->microseconds = microseconds_now() - began;
+    return status == QG_OK ? EXIT_DONE : fail("%s", error.message);
+}
+
+static const char *status_name(qg_path_status status) {
+    if (status == QG_PATH_COMPLETE) return "complete";
+    return status == QG_PATH_PARTIAL ? "partial" : "failed";
+}
+
+static void print_link_ids(const navigation *nav, const qg_path *path) {
+    printf("[");
+    for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
+        qg_crossing crossing = QG_CROSSING_INIT;
+        const bool is_link = qg_path_crossing(nav->query, leg, &crossing);
+        printf("%s%lu", leg ? ", " : "", is_link ? (unsigned long)crossing.user_id : 0);
+    }
+    printf("]");
+}
+
+void trip_print_json(const navigation *nav, const trip_result *trip) {
+    const qg_path *path = &trip->path;
+    printf("{\"status\": \"%s\", \"length\": ", status_name(path->status));
+    print_float(stdout, path->length);
+    printf(", \"cost\": ");
+    print_float(stdout, path->cost);
+    printf(", \"points\": ");
+    print_json_points(stdout, path->points, path->point_count);
+    printf(", \"moves\": [");
+    for (size_t leg = 0; leg + 1 < path->point_count; leg++)
+        printf("%s\"%s\"", leg ? ", " : "", qg_move_name(path->moves[leg]));
+    printf("], \"link_ids\": ");
+    print_link_ids(nav, path);
+    printf(", \"microseconds\": %.2f}\n", trip->microseconds);
+}
+
+static double distance(qg_vec3 a, qg_vec3 b) {
+    return hypot(hypot((double)a.x - b.x, (double)a.z - b.z), (double)a.y - b.y);
+}
+
+/* The widest coordinate of the path, in characters. */
+static int column_width(const qg_path *path) {
+    float largest = 0;
+    for (size_t i = 0; i < path->point_count; i++) {
+        const qg_vec3 p = path->points[i];
+        largest = fmaxf(fmaxf(largest, fabsf(p.x)), fmaxf(fabsf(p.y), fabsf(p.z)));
+    }
+    return snprintf(NULL, 0, "-%.2f", (double)largest);
+}
+
+static void print_point_columns(qg_vec3 point, int width) {
+    printf("   %*.2f %*.2f %*.2f", width, (double)point.x, width, (double)point.y, width,
+           (double)point.z);
+}
+
+static void print_legs(const qg_path *path) {
+    const int width = column_width(path), point_width = 3 * width + 2;
+    printf("leg  %-10s   %*s   %*s   %8s\n", "move", point_width, "from (x y z)", point_width,
+           "to (x y z)", "length");
+    for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
+        printf("%3zu  %-10s", leg + 1, qg_move_name(path->moves[leg]));
+        print_point_columns(path->points[leg], width);
+        print_point_columns(path->points[leg + 1], width);
+        printf("   %8.2f\n", distance(path->points[leg], path->points[leg + 1]));
+    }
+}
+
+void trip_print_table(const trip_result *trip) {
+    const qg_path *path = &trip->path;
+    if (path->point_count == 0) {
+        printf("failed: the start or the goal is nowhere near the mesh\n");
+        return;
+    }
+    print_legs(path);
+    printf("%s: %.2f m, cost %.2f, found in %.0f microseconds\n", status_name(path->status),
+           (double)path->length, (double)path->cost, trip->microseconds);
+    if (path->status == QG_PATH_PARTIAL)
+        printf("The goal cannot be reached; the path ends %.2f m from it.\n",
+               distance(path->points[path->point_count - 1], trip->ends.goal));
+}

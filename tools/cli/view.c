@@ -1,0 +1,102 @@
+/* view.c: joins the command line to the renderer in tools/picture. */
+#include "view.h"
+
+#include "import/number.h"
+#include "output.h"
+#include "report.h"
+#include "values.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_a_side(int64_t pixels) {
+    return pixels >= PICTURE_SMALLEST_SIDE && pixels <= PICTURE_LARGEST_SIDE;
+}
+
+static const char *read_size(char **values, void *target) {
+    picture_view *view = target;
+    int64_t width = 0, height = 0;
+    const char *end = scan_integer(values[0], &width);
+    end = end && (*end == 'x' || *end == 'X') ? scan_integer(end + 1, &height) : NULL;
+    if (!end || *end || !is_a_side(width) || !is_a_side(height))
+        return "a width and a height from 256 to 4096 pixels, such as 1600x1000";
+    view->width = (int)width;
+    view->height = (int)height;
+    return NULL;
+}
+
+static const char *read_elevation(char **values, void *target) {
+    float *degrees = target;
+    return parse_float(values[0], degrees) && *degrees >= 0 && *degrees <= 90 ? NULL
+                                                                              : "0 to 90 degrees";
+}
+
+static const char *read_box(char **values, void *target) {
+    picture_view *view = target;
+    qg_vec3 a, b;
+    if (!parse_point(values, &a) || !parse_point(values + 3, &b)) return "six numbers";
+    if (a.x == b.x || a.y == b.y || a.z == b.z) return "corners that differ in x, y and z";
+    view->frame = PICTURE_FRAME_BOX;
+    view->low = (qg_vec3){fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z)};
+    view->high = (qg_vec3){fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)};
+    return NULL;
+}
+
+static const char *read_around(char **values, void *target) {
+    picture_view *view = target;
+    qg_vec3 centre;
+    float reach = 0;
+    if (!parse_point(values, &centre) || !parse_float(values[3], &reach) || reach <= 0)
+        return "a point and a distance above 0";
+    view->frame = PICTURE_FRAME_BOX;
+    view->low = (qg_vec3){centre.x - reach, centre.y - reach, centre.z - reach};
+    view->high = (qg_vec3){centre.x + reach, centre.y + reach, centre.z + reach};
+    return NULL;
+}
+
+static const char *read_hidden(char **values, void *target) {
+    if (strcmp(values[0], "links") != 0) return read_moves(values, target);
+    *(uint32_t *)target = UINT32_MAX;
+    return NULL;
+}
+
+#define AT(field) offsetof(picture_view, field)
+const flag view_flags[] = {
+    {"--size", "WxH", read_size, 0, "in pixels (default 1600x1000)"},
+    {"--azimuth", "DEG", read_number, AT(azimuth),
+     "where the eye is: 0 looks from +z, 90 from +x (default 30)"},
+    {"--elevation", "DEG", read_elevation, AT(elevation),
+     "0 looks level, 90 straight down (default 42)"},
+    {"--box", "X Y Z X Y Z", read_box, 0, "show only what is between two corners"},
+    {"--around", "X Y Z M", read_around, 0, "show only what is within M metres of a point"},
+    {"--cut", "Y", read_number, AT(cut), "cut away all above this height, to look inside"},
+    {"--hide", "KIND,...", read_hidden, AT(hidden_moves),
+     "draw no links of these kinds; 'links' hides them all"},
+    {0}};
+
+typedef struct drawing {
+    picture_subject subject;
+    const picture_view *view;
+} drawing;
+
+static int write_drawing(FILE *file, const void *user) {
+    const drawing *job = user;
+    const char *failure = picture_write_png(&job->subject, job->view, file);
+    return failure ? fail("%s", failure) : EXIT_DONE;
+}
+
+int view_draw(const char *output, const picture_view *view, const navigation *nav,
+              const scene_options *scene, const trip_result *trip) {
+    level triangles = {0};
+    drawing job = {{.world = nav->world, .settings = &nav->settings, .scene = &triangles}, view};
+    if (trip) {
+        job.subject.path = &trip->path;
+        job.subject.query = nav->query;
+        job.subject.start = trip->ends.start;
+        job.subject.goal = trip->ends.goal;
+    }
+    int status = scene_load(scene, &triangles);
+    if (status == EXIT_DONE) status = output_write(output, write_drawing, &job);
+    level_free(&triangles);
+    return status;
+}

@@ -1,0 +1,16 @@
+/* The flags that frame a picture, and drawing it to a file. */
+#ifndef QINGGONG_CLI_VIEW_H
+#define QINGGONG_CLI_VIEW_H
+
+#include "picture/picture.h"
+#include "scene.h"
+#include "trip.h"
+
+/** They fill a picture_view. */
+extern const flag view_flags[];
+
+/** Draws the mesh, the level if there are files in `scene`, and `trip` unless it is NULL. */
+int view_draw(const char *output, const picture_view *view, const navigation *nav,
+              const scene_options *scene, const trip_result *trip);
+
+#endif
