@@ -16,8 +16,10 @@ runtime_sources = files(
   'navmesh/map.c',
   'navmesh/mesh.c',
   'navmesh/surface.c',
+  'navmesh/survey.c',
   'navmesh/tile.c',
   'navmesh/world.c',
+  'navmesh/world_changes.c',
 )
 subdir('query')
 

@@ -1,4 +1,10 @@
-/* Queries on a world: the nearest point, and paths that name their moves. */
+/* Queries on a world: paths that name their moves, and questions about the ground.
+ *
+ * Every call here takes a qg_query, and is safe while other threads use other queries on the same
+ * world. `filter` and `err` may always be NULL. A call fails with QG_ERR_ARGUMENT for a NULL or a
+ * number that makes no sense, QG_ERR_VERSION for a struct that was not initialized, and
+ * QG_ERR_MEMORY if the query had to grow and could not; the query stays good after any of them.
+ * Finding nothing is not a failure. */
 #ifndef QINGGONG_QUERY_H
 #define QINGGONG_QUERY_H
 
@@ -19,14 +25,53 @@ QG_API qg_status qg_query_create(const qg_world *world, qg_query **out, qg_error
 /** Frees a query. Accepts NULL. */
 QG_API void qg_query_destroy(qg_query *query);
 
+/** Points a query at another world of the same mesh, so a thread needs only one for all the copies
+ *  of a dungeon. Forgets the last search. */
+QG_API qg_status qg_query_set_world(qg_query *query, const qg_world *world, qg_error *err);
+
+/* ---- Filters ---- */
+
+/** A link that a search is about to try. */
+typedef struct qg_link_offer {
+    uint32_t struct_size;
+    qg_move move;
+    qg_link_id link;
+    uint32_t user_id;  /* of a hand-placed link, or 0 */
+    qg_vec3 from, to;  /* the middle of the stretch on offer */
+    float cost_so_far; /* of the way from the start to `from`; 0 if the caller is not a search */
+} qg_link_offer;
+
+/** Returns a cost, in metres, to add to the link's; or a negative number to refuse the link. It
+ *  runs on the query's thread, perhaps several times for one link, and must not use that query. */
+typedef float qg_link_judge(void *user, const qg_link_offer *offer);
+
+/** Bits of qg_filter.options. */
+enum {
+    QG_PARABOLAS_ONLY = 1 /* jump, drop and leap only where free flight fits */
+};
+
 /** What one character may do, and what it costs. Costs are in metres of walking on plain ground.
- *  A link costs its length from take-off to landing times a factor, plus a penalty. */
+ *  A walk costs its length in plan view times its area's cost. A link costs its length from
+ *  take-off to landing times a factor, plus a penalty. */
 typedef struct qg_filter {
     uint32_t struct_size;
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
-    float jump_height, drop_height, leap_distance, climb_height; /* metres; QG_AUTO: as baked */
-    float move_factor[QG_MOVE_COUNT];                            /* >= 0 */
-    float move_penalty[QG_MOVE_COUNT];                           /* >= 0 */
+    float jump_height, drop_height, leap_distance, climb_height; /* metres; QG_AUTO: as baked.
+                                                                    More than baked adds nothing. */
+    float move_factor[QG_MOVE_COUNT];                            /* 0 to 1e9 */
+    float move_penalty[QG_MOVE_COUNT];                           /* 0 to 1e9 */
+    float area_cost[QG_AREA_COUNT];                              /* for each metre; 1e-3 to 1e9 */
+    uint64_t forbidden_areas; /* bit i: polygons of area type i may not be entered */
+    uint16_t required_flags;  /* a polygon must have all of these flags, */
+    uint16_t forbidden_flags; /* and none of these */
+    uint32_t options;         /* QG_PARABOLAS_ONLY */
+    float max_cost;           /* no path costs more; 0 is no limit */
+    float goal_radius; /* metres; a path is complete this near its goal, in plan view and height */
+    float snap_reach;  /* metres in plan view that a point may be off the mesh; QG_AUTO: the
+                          body's height and width together */
+    float snap_rise;   /* the same, above or below; QG_AUTO: twice the body's height */
+    qg_link_judge *judge_link; /* or NULL */
+    void *user;                /* passed to judge_link */
 } qg_filter;
 
 /** Fills `filter` with the defaults, which walk round a crate and leap a river. Pass
@@ -36,15 +81,20 @@ QG_API void qg_filter_init(qg_filter *filter, size_t struct_size);
 /** Makes cost equal length: every factor 1 (a teleport's stays 0) and every penalty 0. */
 QG_API void qg_filter_shortest(qg_filter *filter);
 
+/* ---- Paths ----
+ * A query holds one search at a time. The calls under this heading that start one end the last, as
+ * does a follower's use of the query. The calls under the later headings leave it alone. */
+
 typedef uint32_t qg_path_status;
 enum {
     QG_PATH_FAILED = 0,  /* an end is nowhere near the mesh */
     QG_PATH_PARTIAL = 1, /* the path ends at the reachable point nearest the goal */
-    QG_PATH_COMPLETE = 2
+    QG_PATH_COMPLETE = 2,
+    QG_PATH_SEARCHING = 3 /* qg_search_continue() spent its budget; there are no points yet */
 };
 
 /** A path. Leg i runs from points[i] to points[i + 1]. The arrays belong to the query, and last
- *  until its next search. */
+ *  until its next search. A walk is straight in plan view, and follows the ground. */
 typedef struct qg_path {
     uint32_t struct_size;
     qg_path_status status;
@@ -53,17 +103,156 @@ typedef struct qg_path {
     const qg_move *moves; /* one for each leg; a link is one leg, from take-off to landing */
     float length;         /* metres; the sum of the straight lines between the points */
     float cost;
+    uint32_t goal;  /* which of the goals it reaches, or ends nearest to */
+    uint32_t steps; /* the work of the whole search so far, in the units of a budget */
 } qg_path;
 #define QG_PATH_INIT                                                                               \
-    { sizeof(qg_path), 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_path), 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Snaps both ends to the mesh and finds the cheapest path. `filter` and `err` may be NULL.
- *  Returns QG_OK whether or not the goal can be reached: see `path->status`. */
+ *  Returns QG_OK whether or not the goal can be reached: see `path->status`.
+ *  The ends snap to forbidden ground too: a path can lead out of it, but never in. */
 QG_API qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
                               qg_path *path, qg_error *err);
 
-/** The track of leg `leg` of the query's last path. False if that leg is a walk or is not there. */
+/** As qg_find_path(), to whichever of `goals` is cheapest to reach. Goals that are nowhere near the
+ *  mesh are passed over. */
+QG_API qg_status qg_find_path_to_any(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
+                                     size_t goal_count, const qg_filter *filter, qg_path *path,
+                                     qg_error *err);
+
+/** Starts the search of qg_find_path_to_any(), to be run in slices by qg_search_continue().
+ *  Copies `goals` and `filter`. */
+QG_API qg_status qg_search_begin(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
+                                 size_t goal_count, const qg_filter *filter, qg_error *err);
+
+/** Runs the search for at most `budget` steps (a step crosses one polygon), and fills `path`. While
+ *  its status is QG_PATH_SEARCHING, call again. Slicing does not change the result.
+ *  The world may change between calls: the path is then open in the world as it is at the end, and
+ *  the search starts over by itself if that is what it takes. */
+QG_API qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg_error *err);
+
+/** The track of leg `leg` of the query's last path. False if that leg is a walk or is not there,
+ *  or if its link has since been removed. */
 QG_API bool qg_path_crossing(const qg_query *query, size_t leg, qg_crossing *crossing);
+
+/** Returns how many polygons the query's last path passes through, and writes the first `capacity`
+ *  of them, in order. */
+QG_API size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t capacity);
+
+/** Sets `*reachable` to whether qg_find_path() would give a complete path. It searches only if the
+ *  precomputed connectivity cannot tell, which takes a stricter filter or a switch. */
+QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
+                              bool *reachable, qg_error *err);
+
+/* ---- Points ----
+ * From here on, ground that the filter forbids or the world has switched off counts as missing. */
+
+/** A point on the mesh. As an input, `polygon` only saves a look-up: if it is 0, stale or not under
+ *  `position`, the position is snapped afresh. As an output, a `polygon` of 0 means "none". */
+typedef struct qg_spot {
+    qg_polygon_id polygon;
+    qg_vec3 position;
+    uint32_t area; /* the polygon's area type; ignored as an input */
+} qg_spot;
+
+/** The nearest point of the mesh, within the filter's snap_reach and snap_rise. A floor within a
+ *  step of `point` counts as level with it, and a floor overhead as twice as far as one below.
+ *  Snapping the result again gives the same position, bit for bit. */
+QG_API qg_status qg_nearest_point(qg_query *query, qg_vec3 point, const qg_filter *filter,
+                                  qg_spot *nearest, qg_error *err);
+
+/** The ground straight below or above `point`, within snap_rise, edges and corners included.
+ *  Its x and z are those of `point`. */
+QG_API qg_status qg_ground_at(qg_query *query, qg_vec3 point, const qg_filter *filter,
+                              qg_spot *ground, qg_error *err);
+
+/** Sets `*count` to how many polygons touch a box, and writes the first `capacity` of them. The
+ *  test is exact in plan view; in height it uses each polygon's lowest and highest points. */
+QG_API qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high,
+                                    const qg_filter *filter, qg_polygon_id *polygons,
+                                    size_t capacity, size_t *count, qg_error *err);
+
+/** A random point, uniform over the mesh in plan view. `*seed` is the generator's whole state: any
+ *  value will do, each call advances it, and one seed gives one sequence on every platform. */
+QG_API qg_status qg_random_point(qg_query *query, const qg_filter *filter, uint64_t *seed,
+                                 qg_spot *point, qg_error *err);
+
+/** A random point within `radius` metres of `centre` in plan view, uniform over the polygons that
+ *  can be reached from it, by walking and by the filter's links, without leaving that circle. */
+QG_API qg_status qg_random_point_near(qg_query *query, qg_spot centre, float radius,
+                                      const qg_filter *filter, uint64_t *seed, qg_spot *point,
+                                      qg_error *err);
+
+/** Where to put a character whose position was saved, perhaps on an older mesh. */
+typedef struct qg_safe_place {
+    uint32_t struct_size;
+    uint16_t on_mesh; /* 1 if the saved position is over the mesh, and within a step of it */
+    uint16_t moved;   /* 1 if `spot` is elsewhere: it was off the mesh, or cut off from the spawn */
+    qg_spot spot;     /* none only if there is no such place in the whole world */
+} qg_safe_place;
+#define QG_SAFE_PLACE_INIT                                                                         \
+    {                                                                                              \
+        sizeof(qg_safe_place), 0, 0, {                                                             \
+            0, {0, 0, 0}, 0                                                                        \
+        }                                                                                          \
+    }
+
+/** Finds the point of the mesh nearest to `saved`, however far away. If `spawn` is not NULL, the
+ *  point can both reach the spawn and be reached from it; a spawn that is nowhere near the mesh
+ *  fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added link, it
+ *  visits all that the spawn can reach. */
+QG_API qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,
+                                    const qg_filter *filter, qg_safe_place *place, qg_error *err);
+
+/* ---- Along the surface ----
+ * These walk, and take no links. They work in plan view: a target's height is ignored. */
+
+/** Where a straight walk ended. */
+typedef struct qg_ray_hit {
+    uint32_t struct_size;
+    uint32_t blocked; /* 1 if a wall stopped it, or its start is nowhere near the mesh */
+    qg_spot end;      /* the target or the wall, on the ground; none if the start is off the mesh */
+    float fraction;   /* of the way to the target, 0 to 1 */
+    qg_vec3 normal;   /* level unit vector out of the wall; zero if there was none */
+} qg_ray_hit;
+#define QG_RAY_HIT_INIT                                                                            \
+    {                                                                                              \
+        sizeof(qg_ray_hit), 0, {0, {0, 0, 0}, 0}, 0, {                                             \
+            0, 0, 0                                                                                \
+        }                                                                                          \
+    }
+
+/** Walks straight from `start` toward `target`. Grazing a corner or running along a wall is clear,
+ *  so every walk of a path is. */
+QG_API qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
+                            qg_ray_hit *hit, qg_error *err);
+
+/** Moves from `start` toward `target`, sliding along walls for as long as that brings it nearer.
+ *  `*end` is on the mesh, or none if `start` is nowhere near it. */
+QG_API qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 target,
+                                       const qg_filter *filter, qg_spot *end, qg_error *err);
+
+/** A straight piece of the mesh's border: a wall, a ledge, or the edge of forbidden ground. The
+ *  body's radius is already allowed for. */
+typedef struct qg_wall {
+    qg_polygon_id polygon; /* the floor beside it; 0 if there is no wall */
+    qg_vec3 from, to;      /* the floor is on the left, seen from above */
+    qg_vec3 nearest;       /* its point nearest to the centre of the query */
+    qg_vec3 normal;        /* level unit vector out of the wall, toward the floor */
+    float distance;        /* metres from the centre to `nearest`, in plan view */
+    uint32_t reserved;
+} qg_wall;
+
+/** Sets `*count` to how many walls are within `radius` metres of `centre`, on floor that a walk
+ *  inside that circle can reach, and writes the nearest `capacity` of them, nearest first. */
+QG_API qg_status qg_walls_near(qg_query *query, qg_spot centre, float radius,
+                               const qg_filter *filter, qg_wall *walls, size_t capacity,
+                               size_t *count, qg_error *err);
+
+/** The first wall of qg_walls_near(), found sooner. */
+QG_API qg_status qg_nearest_wall(qg_query *query, qg_spot centre, float radius,
+                                 const qg_filter *filter, qg_wall *wall, qg_error *err);
 
 #ifdef __cplusplus
 }

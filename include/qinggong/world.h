@@ -8,8 +8,10 @@
 extern "C" {
 #endif
 
-/** One instance of a mesh: 200 copies of a dungeon are 200 worlds and one mesh. Any number of
- *  threads can read a world at once. */
+/** One instance of a mesh, with its own switches and added links: 200 copies of a dungeon are 200
+ *  worlds and one mesh. Any number of threads can read a world at once. A call that takes a world
+ *  without `const` changes it, and must not overlap any other call on that world, its queries or
+ *  its followers. */
 typedef struct qg_world qg_world;
 
 /** Makes a world on `mesh`, which must outlive it, with memory from the mesh's allocator.
@@ -19,7 +21,8 @@ QG_API qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *
 /** Frees a world, after all its queries. Accepts NULL. */
 QG_API void qg_world_destroy(qg_world *world);
 
-/** Handles. 0 is none. A call given a handle that names nothing says so, and does no harm. */
+/** Handles. 0 is none. A call given a handle that names nothing says so, and does no harm. The
+ *  handle of a removed link never comes to name another. */
 typedef uint64_t qg_polygon_id;
 typedef uint64_t qg_link_id;
 
@@ -99,6 +102,29 @@ QG_API bool qg_link_get(const qg_world *world, qg_link_id link, float across,
 /** The feet at `fraction` (clamped to 0 to 1) of a crossing: of its time of flight on a parabola,
  *  and of its length on any other shape. */
 QG_API qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction);
+
+/** Switches off, or back on, every polygon that carries `user_id` (not 0): a door shuts. Queries
+ *  treat the border of such a polygon as a wall; a character caught inside can walk out.
+ *  An id that nothing carries is remembered like any other. On failure nothing changes. */
+QG_API qg_status qg_world_switch_polygons(qg_world *world, uint32_t user_id, bool on,
+                                          qg_error *err);
+
+/** As qg_world_switch_polygons(), for hand-placed links, whether baked or added, now or later. */
+QG_API qg_status qg_world_switch_links(qg_world *world, uint32_t user_id, bool on, qg_error *err);
+
+/** Whether polygons, or links, that carry `user_id` are switched on, as all are at first. */
+QG_API bool qg_world_polygons_are_on(const qg_world *world, uint32_t user_id);
+QG_API bool qg_world_links_are_on(const qg_world *world, uint32_t user_id);
+
+/** Adds a hand-placed link to this world alone, with no rebuild; keeps no pointer to `link`.
+ *  Pass sizeof(qg_hand_link) as `link_size`. `out`, which may be NULL, receives the handle of the
+ *  forward direction. On failure (QG_ERR_LINK, QG_ERR_MEMORY) nothing changes and `*out` is 0. */
+QG_API qg_status qg_world_add_link(qg_world *world, const qg_hand_link *link, size_t link_size,
+                                   qg_link_id *out, qg_error *err);
+
+/** Removes a link that qg_world_add_link() added, in both directions if it is two-way. Fails with
+ *  QG_ERR_ARGUMENT for a stale handle, and for a baked link, which can only be switched off. */
+QG_API qg_status qg_world_remove_link(qg_world *world, qg_link_id link, qg_error *err);
 
 #ifdef __cplusplus
 }

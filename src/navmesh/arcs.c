@@ -4,6 +4,8 @@
  *     from   |---- A ----|-------- B --------|
  *     to     |------- C -------|----- D -----|
  *     arcs      A to C    B to C    B to D                                                    */
+#include "navmesh/arcs.h"
+
 #include "base/sort.h"
 #include "navmesh/surface.h"
 
@@ -19,7 +21,7 @@ typedef struct joiner {
     const qg_map *map;
     qg_arena *scratch;
     stretch_list from, to;
-    QG_LIST(qg_arc) arcs;
+    qg_arc_list arcs;
     qg_key_list sources; /* the take-off polygon's id, then the arc's index */
 } joiner;
 
@@ -95,4 +97,13 @@ bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
     for (uint32_t s = 0; s < map->site_count; s++)
         if (!hand_out(&j, &map->sites[s], &next, arena)) return false;
     return true;
+}
+
+bool qg_cut_links(const qg_map *map, const qg_link *links, uint32_t count, uint32_t owner,
+                  qg_arena *scratch, qg_key_list *sources, qg_arc_list *arcs) {
+    joiner j = {.map = map, .scratch = scratch};
+    for (uint32_t i = 0; i < count; i++) (void)join_link(&j, &links[i], owner);
+    *sources = j.sources;
+    *arcs = j.arcs;
+    return !scratch->failed;
 }

@@ -3,12 +3,14 @@
 #define QG_MESH_H
 
 #include "navmesh/map.h"
+#include "navmesh/survey.h"
 
 struct qg_mesh {
     qg_arena memory; /* holds this struct, `tiles` and the map */
     uint32_t tile_count;
     qg_tile **tiles; /* by z, then x */
     qg_map map;
+    qg_survey survey;
 };
 
 /* A mesh with room for `capacity` tiles and none in it, or NULL. It owns those added to it. */

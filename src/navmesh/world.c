@@ -11,7 +11,8 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
     qg_arena memory = qg_arena_make(&mesh->memory.allocator, 0);
     qg_world *world = QG_NEW(&memory, qg_world, 1);
     if (!world) return QG_OUT_OF_MEMORY(err);
-    *world = (qg_world){.memory = memory, .map = &mesh->map};
+    *world = (qg_world){.memory = memory, .map = &mesh->map, .survey = &mesh->survey};
+    world->can = qg_abilities_of(&mesh->map.settings);
     *out = world;
     return QG_OK;
 }
@@ -77,8 +78,9 @@ bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, uint32_t 
     return true;
 }
 
-/* Links are kept on shelves: one for each site, then one for those placed by hand. A link's handle
- * is its shelf's number in the upper half, and its index plus one in the lower. */
+/* Baked links are kept on shelves: one for each site, then one for those placed by hand. A link's
+ * handle is its shelf's number in the upper half, and its index plus one in the lower. An added
+ * link's has QG_ADDED and its berth's generation in the upper half, and counts two to a berth. */
 typedef struct shelf {
     const qg_link *links;
     const uint8_t *joined;
@@ -93,9 +95,30 @@ static shelf shelf_of(const qg_map *map, uint64_t number) {
     return (shelf){site->tile->links, site->joined, site->tile->link_count};
 }
 
+qg_link_id qg_added_link_handle(const qg_world *world, uint32_t index) {
+    return qg_key(QG_ADDED | world->berths.items[index / 2]->generation, index + 1);
+}
+
 qg_link_id qg_world_link_handle(const qg_world *world, const qg_arc *arc) {
+    if (arc->owner != QG_NONE && arc->owner >= QG_ADDED) {
+        const uint32_t berth = arc->owner - QG_ADDED;
+        const bool back = arc->link != world->berths.items[berth]->links;
+        return qg_added_link_handle(world, 2 * berth + back);
+    }
     const uint64_t number = arc->owner == QG_NONE ? world->map->site_count : arc->owner;
     return number << 32 | (uint64_t)(arc->link - shelf_of(world->map, number).links + 1);
+}
+
+const qg_link *qg_world_link(const qg_world *world, qg_link_id handle) {
+    const uint32_t index = qg_key_index(handle) - 1;
+    if (qg_key_rank(handle) < QG_ADDED) {
+        const shelf s = shelf_of(world->map, qg_key_rank(handle));
+        return index < s.count && s.joined[index] ? &s.links[index] : NULL;
+    }
+    if (index / 2 >= world->berths.count || handle != qg_added_link_handle(world, index))
+        return NULL;
+    const qg_berth *berth = world->berths.items[index / 2];
+    return index % 2 < berth->count ? &berth->links[index % 2] : NULL;
 }
 
 qg_link_id qg_next_link(const qg_world *world, qg_link_id previous) {
@@ -105,6 +128,9 @@ qg_link_id qg_next_link(const qg_world *world, qg_link_id previous) {
         for (; index < s.count; index++)
             if (s.joined[index]) return number << 32 | (index + 1);
     }
+    for (; index / 2 < world->berths.count; index++)
+        if (index % 2 < world->berths.items[index / 2]->count)
+            return qg_added_link_handle(world, index);
     return 0;
 }
 
@@ -113,12 +139,10 @@ bool qg_crossing_give(qg_crossing *given, const qg_crossing *full) {
 }
 
 bool qg_link_get(const qg_world *world, qg_link_id link, float across, qg_crossing *crossing) {
-    const shelf s = shelf_of(world->map, link >> 32);
-    const uint32_t index = (uint32_t)link - 1;
-    if (index >= s.count || !s.joined[index] || !(across >= 0 && across <= 1)) return false;
-    const qg_abilities can = qg_abilities_of(&world->map->settings);
+    const qg_link *stored = qg_world_link(world, link);
+    if (!stored || !(across >= 0 && across <= 1)) return false;
     qg_crossing full;
-    qg_link_cross(&s.links[index], s.links[index].kind, across, world->map->scale, &can, &full);
+    qg_link_cross(stored, stored->kind, across, world->map->scale, &world->can, &full);
     full.link = link;
     return qg_crossing_give(crossing, &full);
 }

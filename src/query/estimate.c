@@ -1,0 +1,113 @@
+#include "query/estimate.h"
+
+#include "query/gate.h"
+
+void qg_estimate_start(qg_estimate *estimate, const qg_rules *rules) {
+    estimate->rate = rules->least_rate;
+    estimate->cap = HUGE_VAL;
+    estimate->count = 0;
+}
+
+/* When there are too many goals, the circle that needs the least widening takes in the next. */
+void qg_estimate_add_goal(qg_estimate *estimate, qg_point goal, double radius) {
+    if (estimate->count < QG_GOAL_BEACONS) {
+        estimate->beacons[estimate->count++] = (qg_beacon){goal, radius, 0};
+        return;
+    }
+    qg_beacon *nearest = estimate->beacons;
+    double least = HUGE_VAL;
+    for (qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+        const double outside = qg_plan_distance(b->centre, goal) + radius - b->radius;
+        if (outside >= least) continue;
+        least = outside;
+        nearest = b;
+    }
+    if (least <= 0) return;
+    const double apart = qg_plan_distance(nearest->centre, goal);
+    nearest->centre = qg_lerp(nearest->centre, goal, least / 2 / apart);
+    nearest->radius += least / 2;
+}
+
+double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *heading) {
+    double least = HUGE_VAL;
+    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+        const double distance = qg_most(qg_plan_distance(p, b->centre) - b->radius, 0);
+        if (b->rest + estimate->rate * distance >= least) continue;
+        least = b->rest + estimate->rate * distance;
+        if (heading) *heading = b->centre;
+    }
+    return qg_least(least, estimate->cap);
+}
+
+/* True if an existing beacon's bound is nowhere above that of `next`. */
+static bool is_covered(const qg_estimate *estimate, qg_beacon next) {
+    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+        const double farthest = qg_plan_distance(b->centre, next.centre) + next.radius - b->radius;
+        if (b->rest + estimate->rate * qg_most(farthest, 0) <= next.rest) return true;
+    }
+    return false;
+}
+
+/* Replaces `*best` by the beacon of any of `links` that is needed and has less left to pay. */
+static void try_links(const qg_estimate *estimate, const qg_rules *rules, const qg_link *links,
+                      uint32_t count, qg_beacon *best) {
+    for (const qg_link *link = links; count > 0; link++, count--) {
+        if (!(rules->moves & QG_MOVE_BIT(link->kind))) continue;
+        const qg_gate gate = qg_gate_of_link(rules, link, link->kind);
+        const qg_point mouth = qg_gate_from(&gate, 0.5), exit = qg_gate_to(&gate, 0.5);
+        const double mouth_radius = qg_plan_distance(mouth, gate.from[0]);
+        const double exit_radius = qg_plan_distance(exit, gate.to[0]);
+        const double length =
+            qg_most(qg_plan_distance(mouth, exit) - mouth_radius - exit_radius, 0);
+        const double onward = qg_estimate_from(estimate, exit, NULL) - estimate->rate * exit_radius;
+        const qg_beacon beacon = {mouth, mouth_radius,
+                                  gate.fixed + gate.factor * length + qg_most(onward, 0)};
+        if (beacon.rest < best->rest && !is_covered(estimate, beacon)) *best = beacon;
+    }
+}
+
+/* Dijkstra's algorithm, backward from the goals, over hand-placed links and straight lines. */
+void qg_estimate_add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
+    const qg_world *world = rules->access.world;
+    while (rules->moves & ~QG_AUTOMATIC_MOVES) {
+        qg_beacon best = {.rest = HUGE_VAL};
+        try_links(estimate, rules, world->map->hand_links, world->map->hand_link_count, &best);
+        for (uint32_t i = 0; i < world->berths.count; i++)
+            try_links(estimate, rules, world->berths.items[i]->links, world->berths.items[i]->count,
+                      &best);
+        if (best.rest == HUGE_VAL) return;
+        if (estimate->count == QG_BEACONS) {
+            /* Wide links can lower each other's bounds, so then only 0 is sure. */
+            estimate->cap = best.rest < estimate->beacons[QG_BEACONS - 1].rest ? 0 : best.rest;
+            return;
+        }
+        estimate->beacons[estimate->count++] = best;
+    }
+}
+
+/* A way through a portal to a point on its near side is as long as one to that point's mirror
+ * image beyond it. */
+static qg_point beyond(qg_point right, qg_point left, qg_point p) {
+    const double turn = qg_turn(right, left, p);
+    if (turn <= 0) return p;
+    const double shift = 2 * turn / qg_plan_distance2(right, left);
+    return (qg_point){p.x - shift * (left.z - right.z), 0, p.z + shift * (left.x - right.x)};
+}
+
+double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
+                           double rate) {
+    const qg_point left = qg_bend_point(&bends[funnel.left]);
+    const qg_point right = qg_bend_point(&bends[funnel.right]);
+    const qg_beacon *b = estimate->beacons;
+    if (estimate->count == 1 && b->radius == 0 && rate == estimate->rate)
+        return qg_funnel_cost(bends, funnel, rate, beyond(right, left, b->centre));
+    /* What is paid up to the portal is certain. The rest may be on cheaper ground than this. */
+    const double paid = qg_funnel_least_cost(bends, funnel, rate);
+    double least = estimate->cap;
+    for (; b < estimate->beacons + estimate->count; b++) {
+        const double cost = qg_funnel_cost(bends, funnel, rate, beyond(right, left, b->centre));
+        const double distance = qg_most((cost - paid) / rate - b->radius, 0);
+        least = qg_least(least, b->rest + estimate->rate * distance);
+    }
+    return paid + least;
+}

@@ -1,0 +1,39 @@
+/* estimate.h: a lower bound on the cost from anywhere to the goal.
+ *
+ * The straight line at the cheapest rate is one, until a teleport beats it. So the bound is the
+ * least over a few beacons: circles from which the rest of the way costs at least a known amount.
+ * The goals are beacons with nothing left to pay, and so is the mouth of each useful teleport, with
+ * its price and the bound from its far end. */
+#ifndef QG_ESTIMATE_H
+#define QG_ESTIMATE_H
+
+#include "query/funnel.h"
+#include "query/rules.h"
+
+enum { QG_GOAL_BEACONS = 6, QG_BEACONS = 12 };
+
+typedef struct qg_beacon {
+    qg_point centre;
+    double radius, rest;
+} qg_beacon;
+
+typedef struct qg_estimate {
+    double rate;
+    double cap; /* the least cost by way of any teleport that has no beacon */
+    uint32_t count;
+    qg_beacon beacons[QG_BEACONS];
+} qg_estimate;
+
+/* Start one, add every goal, then add the shortcuts. */
+void qg_estimate_start(qg_estimate *estimate, const qg_rules *rules);
+void qg_estimate_add_goal(qg_estimate *estimate, qg_point goal, double radius);
+void qg_estimate_add_shortcuts(qg_estimate *estimate, const qg_rules *rules);
+
+/* The least cost from `p` to a goal. `heading`, if not NULL, receives the beacon that gives it. */
+double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *heading);
+
+/* The least cost of a whole path that passes through a funnel's portal. */
+double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
+                           double rate);
+
+#endif

@@ -1,0 +1,38 @@
+/* marks.h: a set of small numbers that remembers the order in which they came, and empties at no
+ * cost. It is both the "seen" flags and the queue of a flood, and never needs to grow. */
+#ifndef QG_MARKS_H
+#define QG_MARKS_H
+
+#include "base/arena.h"
+
+/* A number is in the set if its place points at an entry that points back (Briggs and Torczon
+ * 1993), so stale places do no harm. */
+typedef struct qg_marks {
+    uint32_t *place; /* by number */
+    uint32_t *items, count;
+} qg_marks;
+
+/* An empty set for numbers below `limit`. Check the arena for failure. */
+static inline qg_marks qg_marks_make(qg_arena *arena, uint32_t limit) {
+    qg_marks marks = {.place = QG_ZEROS(arena, uint32_t, limit)};
+    marks.items = QG_NEW(arena, uint32_t, limit);
+    return marks;
+}
+
+static inline bool qg_is_marked(const qg_marks *marks, uint32_t number) {
+    return marks->place[number] < marks->count && marks->items[marks->place[number]] == number;
+}
+
+static inline void qg_mark(qg_marks *marks, uint32_t number) {
+    if (qg_is_marked(marks, number)) return;
+    marks->place[number] = marks->count;
+    marks->items[marks->count++] = number;
+}
+
+/* Empties the set, and puts `first` in it. */
+static inline void qg_marks_restart(qg_marks *marks, uint32_t first) {
+    marks->count = 0;
+    qg_mark(marks, first);
+}
+
+#endif

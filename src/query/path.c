@@ -1,0 +1,293 @@
+/* path.c: the calls that search. Each snaps the ends, runs the search (search.h), tightens the
+ * route that it found (route.h), and lays that out as points and moves. */
+#include "base/error.h"
+#include "navmesh/surface.h"
+#include "query/query.h"
+
+#define PATH_SIZE_V1 (offsetof(qg_path, steps) + sizeof(uint32_t))
+#define SAME 1e-3 /* cells: a walk shorter than this is no leg */
+
+static bool has_path(const qg_query *query) {
+    return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
+}
+
+static void forget_search(qg_query *query) {
+    query->search.phase = QG_IDLE;
+    query->search.steps = query->search.goals.count = 0;
+    query->status = QG_PATH_FAILED;
+}
+
+static qg_status abandon_search(qg_query *query, qg_error *err) {
+    forget_search(query);
+    return qg_query_out_of_memory(query, err);
+}
+
+/* ---- From a route to points ---- */
+
+typedef struct pen {
+    qg_query *query;
+    qg_point at;
+} pen;
+
+/* The lists have room. */
+static void draw_to(pen *p, qg_point to, qg_move move) {
+    qg_query *query = p->query;
+    if (move == QG_MOVE_WALK && qg_plan_distance2(p->at, to) < SAME * SAME) return;
+    query->moves.items[query->moves.count++] = move;
+    query->points.items[query->points.count++] = qg_point_to_metres(query->world->map->scale, to);
+    p->at = to;
+}
+
+/* Turns the chain of bends that ends at `last` round, so that it leads from its root. */
+static uint32_t reverse(qg_bend *bends, uint32_t last) {
+    uint32_t after = QG_NONE;
+    while (last != QG_NONE) {
+        const uint32_t before = bends[last].before;
+        bends[last].before = after;
+        after = last;
+        last = before;
+    }
+    return after;
+}
+
+/* Draws the walk through one stretch, and returns its cost. */
+static double draw_walk(pen *p, qg_stretch stretch) {
+    qg_query *query = p->query;
+    const qg_map *map = query->world->map;
+    const uint32_t *corridor = query->route.corridor.items;
+    qg_bend *bends = query->bends.items;
+    query->bends.count = 0;
+    const qg_funnel funnel =
+        qg_funnel_through(&query->bends, map, corridor, stretch.first, stretch.last, stretch.from);
+    const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
+    const double length = qg_bend_cost_to(&bends[last], 1, stretch.to);
+    for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
+        qg_point corner = qg_bend_point(&bends[i]);
+        corner.y = qg_surface_height(map, corridor[bends[i].tag], corner);
+        draw_to(p, corner, QG_MOVE_WALK);
+    }
+    stretch.to.y = qg_surface_height(map, corridor[stretch.last], stretch.to);
+    draw_to(p, stretch.to, QG_MOVE_WALK);
+    return length * qg_rate_of(&query->search.rules, corridor[stretch.last]);
+}
+
+static double draw_pass(pen *p, qg_pass *pass) {
+    if (pass->gate.link == 0) return 0;
+    const uint32_t landing = p->query->route.corridor.items[pass->last + 1];
+    qg_point to = qg_gate_to(&pass->gate, pass->across);
+    to.y = qg_surface_height(p->query->world->map, landing, to);
+    pass->leg = p->query->moves.count;
+    draw_to(p, to, pass->gate.move);
+    return qg_gate_cost(&pass->gate, pass->across);
+}
+
+static double length_of(const qg_vec3 *points, uint32_t count) {
+    const qg_scale metres = {1, 1};
+    double length = 0;
+    for (uint32_t i = 1; i < count; i++)
+        length += qg_distance(qg_point_from_metres(metres, points[i - 1]),
+                              qg_point_from_metres(metres, points[i]));
+    return length;
+}
+
+static bool draw_route(qg_query *query) {
+    qg_route *route = &query->route;
+    const qg_scale scale = query->world->map->scale;
+    const size_t most = 2 * (size_t)route->corridor.count + 1;
+    query->bends.count = query->points.count = query->moves.count = 0;
+    if (!QG_RESERVE(&query->memory, &query->bends, most) ||
+        !QG_RESERVE(&query->memory, &query->points, most) ||
+        !QG_RESERVE(&query->memory, &query->moves, most))
+        return false;
+    qg_route_tighten(route, &query->search.rules, &query->bends);
+    pen p = {query, route->start};
+    double cost = 0;
+    query->points.items[query->points.count++] = qg_point_to_metres(scale, route->start);
+    for (uint32_t i = 0; i <= route->passes.count; i++) {
+        cost += draw_walk(&p, qg_route_stretch(route, i));
+        if (i < route->passes.count) cost += draw_pass(&p, &route->passes.items[i]);
+    }
+    query->cost = cost * scale.cell;
+    query->length = length_of(query->points.items, query->points.count);
+    return true;
+}
+
+/* ---- Running a search ---- */
+
+static void start_search(qg_query *query) {
+    qg_search *search = &query->search;
+    bool has_goal = false;
+    for (uint32_t i = 0; i < search->goals.count; i++)
+        has_goal |= search->goals.items[i].id != QG_NONE;
+    query->revision = query->world->revision;
+    query->status = has_goal && search->start.id != QG_NONE ? QG_PATH_SEARCHING : QG_PATH_FAILED;
+    search->phase = QG_ENDED;
+    if (query->status == QG_PATH_SEARCHING) qg_search_start(search, &query->realms);
+}
+
+/* A search that outlived a change to the world stands if it reached its goal by a way still open.
+ */
+static bool result_stands(const qg_query *query) {
+    const qg_route *route = &query->route;
+    const qg_access *access = &query->search.rules.access;
+    if (query->revision == query->world->revision) return true;
+    for (uint32_t i = 0; i < route->passes.count; i++) {
+        const qg_pass *pass = &route->passes.items[i];
+        if (pass->gate.link != 0 && (!qg_link_is_on(query->world, pass->gate.link) ||
+                                     !qg_is_open(access, route->corridor.items[pass->last + 1])))
+            return false;
+    }
+    return !query->search.falls_short &&
+           qg_corridor_is_open(access, route->corridor.items, route->corridor.count);
+}
+
+static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
+    qg_search *search = &query->search;
+    while (query->status == QG_PATH_SEARCHING) {
+        if (query->revision != query->world->revision)
+            qg_rules_refresh(&search->rules, query->world);
+        budget = qg_search_run(search, budget);
+        if (query->memory.failed) return abandon_search(query, err);
+        if (search->phase != QG_ENDED) break;
+        if (!qg_route_read(&query->route, search)) return abandon_search(query, err);
+        if (!result_stands(query))
+            start_search(query);
+        else if (draw_route(query))
+            query->status = search->falls_short ? QG_PATH_PARTIAL : QG_PATH_COMPLETE;
+        else
+            return abandon_search(query, err);
+    }
+    return QG_OK;
+}
+
+static qg_status run_to_the_end(qg_query *query, qg_error *err) {
+    qg_status status = QG_OK;
+    while (status == QG_OK && query->status == QG_PATH_SEARCHING)
+        status = run_search(query, UINT32_MAX, err);
+    return status;
+}
+
+qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
+                  qg_error *err) {
+    forget_search(query);
+    const qg_status status = qg_rules_read(&query->search.rules, query->world, filter, err);
+    if (status != QG_OK) return status;
+    query->search.start = start;
+    if (!QG_APPEND(&query->memory, &query->search.goals, goal)) return abandon_search(query, err);
+    start_search(query);
+    return run_to_the_end(query, err);
+}
+
+static qg_place snap_end(const qg_access *access, qg_vec3 end) {
+    return qg_snap(access, qg_point_from_metres(access->map->scale, end), QG_ALLOW_CLOSED);
+}
+
+/* Checks a caller's trip, and gives the search its rules, start and goals. */
+static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals, size_t goal_count,
+                           const qg_filter *filter, qg_error *err) {
+    if (query) forget_search(query);
+    qg_status status = qg_check_call(query, start, "start", err);
+    if (status != QG_OK) return status;
+    if (!goals || goal_count == 0) return QG_FAIL(err, QG_ERR_ARGUMENT, "there are no goals");
+    qg_search *search = &query->search;
+    status = qg_rules_read(&search->rules, query->world, filter, err);
+    if (status != QG_OK) return status;
+    if (!QG_RESERVE(&query->memory, &search->goals, goal_count)) return abandon_search(query, err);
+    search->start = snap_end(&search->rules.access, start);
+    for (size_t i = 0; i < goal_count; i++) {
+        status = qg_check_call(query, goals[i], "goal", err);
+        if (status != QG_OK) return status;
+        search->goals.items[search->goals.count++] = snap_end(&search->rules.access, goals[i]);
+    }
+    return QG_OK;
+}
+
+static qg_status give_path(const qg_query *query, qg_path *path, qg_error *err) {
+    qg_path full = {.status = query->status, .steps = query->search.steps};
+    if (has_path(query)) {
+        full.point_count = query->points.count;
+        full.points = query->points.items;
+        full.moves = query->moves.items;
+        full.length = (float)query->length;
+        full.cost = (float)query->cost;
+        full.goal = query->search.ending.goal;
+    }
+    return qg_write_struct(path, &full, sizeof full, PATH_SIZE_V1, "path", err);
+}
+
+qg_status qg_search_begin(qg_query *query, qg_vec3 start, const qg_vec3 *goals, size_t goal_count,
+                          const qg_filter *filter, qg_error *err) {
+    const qg_status status = read_trip(query, start, goals, goal_count, filter, err);
+    if (status != QG_OK) return status;
+    start_search(query);
+    return query->memory.failed ? abandon_search(query, err) : QG_OK;
+}
+
+qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg_error *err) {
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    if (query->search.phase == QG_IDLE)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "no search has begun: call qg_search_begin() first");
+    const qg_status status = run_search(query, budget, err);
+    return status == QG_OK ? give_path(query, path, err) : status;
+}
+
+qg_status qg_find_path_to_any(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
+                              size_t goal_count, const qg_filter *filter, qg_path *path,
+                              qg_error *err) {
+    qg_status status = qg_search_begin(query, start, goals, goal_count, filter, err);
+    if (status == QG_OK) status = run_to_the_end(query, err);
+    if (status == QG_OK) return give_path(query, path, err);
+    if (query) (void)give_path(query, path, NULL); /* so that no stale points are left in it */
+    return status;
+}
+
+qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
+                       qg_path *path, qg_error *err) {
+    return qg_find_path_to_any(query, start, &goal, 1, filter, path, err);
+}
+
+qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
+                       bool *reachable, qg_error *err) {
+    if (!reachable) return QG_FAIL(err, QG_ERR_ARGUMENT, "reachable is NULL");
+    *reachable = false;
+    qg_status status = read_trip(query, start, &goal, 1, filter, err);
+    if (status != QG_OK) return status;
+    qg_search *search = &query->search;
+    if (search->start.id == QG_NONE || search->goals.items[0].id == QG_NONE) return QG_OK;
+    if (search->rules.goal_radius == 0) {
+        qg_reach reach = qg_reach_from(&search->rules, search->start.id, &query->realms);
+        *reachable = qg_may_reach(&reach, search->goals.items[0].id);
+        const bool is_sure =
+            qg_survey_is_exact(&search->rules) && search->rules.max_cost == HUGE_VAL;
+        if (!*reachable || is_sure) return QG_OK;
+    }
+    start_search(query);
+    status = run_to_the_end(query, err);
+    *reachable = query->status == QG_PATH_COMPLETE;
+    forget_search(query);
+    return status;
+}
+
+/* ---- More about the last path ---- */
+
+bool qg_path_crossing(const qg_query *query, size_t leg, qg_crossing *crossing) {
+    for (uint32_t i = 0; query && has_path(query) && i < query->route.passes.count; i++) {
+        const qg_pass *pass = &query->route.passes.items[i];
+        const qg_link *link = qg_world_link(query->world, pass->gate.link);
+        if (pass->leg != leg || !link) continue;
+        qg_crossing full;
+        qg_link_cross(link, pass->gate.move, pass->across, query->world->map->scale,
+                      &query->search.rules.can, &full);
+        full.link = pass->gate.link;
+        return qg_crossing_give(crossing, &full);
+    }
+    return false;
+}
+
+size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t capacity) {
+    if (!query || !has_path(query)) return 0;
+    const qg_index_list *corridor = &query->route.corridor;
+    for (size_t i = 0; polygons && i < capacity && i < corridor->count; i++)
+        polygons[i] = qg_polygon_handle(corridor->items[i]);
+    return corridor->count;
+}

@@ -1,0 +1,37 @@
+/* query.h: one thread's scratch. Its lists only grow, so a warm query allocates nothing. */
+#ifndef QG_QUERY_H
+#define QG_QUERY_H
+
+#include "query/route.h"
+
+struct qg_query {
+    qg_arena memory;
+    const qg_world *world;
+
+    /* The one search, and its result. */
+    qg_search search;
+    uint64_t revision; /* of the world, when the search started */
+    qg_path_status status;
+    qg_route route;
+    QG_LIST(qg_vec3) points;
+    QG_LIST(qg_move) moves;
+    double length, cost; /* metres */
+
+    /* Scratch that is good within one call only, so other queries leave a sliced search alone. */
+    qg_marks polygons, realms;
+    qg_bend_list bends;
+    qg_key_list keys;
+};
+
+/* Checks a query and a point that a caller gave. `name` is the point's, for the message. */
+qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err);
+qg_status qg_check_radius(float radius, qg_error *err);
+
+/* Fails with QG_ERR_MEMORY, and leaves the query fit for its next call. */
+qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
+
+/* path.c. Runs a whole search between two places, and leaves the result in the query. */
+qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
+                  qg_error *err);
+
+#endif

@@ -1,0 +1,69 @@
+/* rules.h: a caller's filter, checked, and set against one world. */
+#ifndef QG_RULES_H
+#define QG_RULES_H
+
+#include "navmesh/world.h"
+#include "qinggong/query.h"
+
+/* Which ground may be stood on. It is the small part of a filter, and all that most queries read.
+ */
+typedef struct qg_access {
+    const qg_world *world;
+    const qg_map *map;
+    uint64_t forbidden_areas;
+    uint16_t required_flags, forbidden_flags;
+    bool all_open;      /* nothing is forbidden or switched off */
+    double reach, rise; /* cells that a point may be off the mesh, beside and above or below */
+} qg_access;
+
+/* All that a search reads. Its lengths and costs are in cells. */
+typedef struct qg_rules {
+    qg_access access;
+    qg_filter filter;
+    qg_abilities can;
+    bool weakened;        /* `can` is less than was baked */
+    uint32_t moves;       /* QG_MOVE_BIT of each move that is allowed, and that some link offers */
+    bool all_links;       /* every link can be crossed, over its whole width */
+    bool even_ground;     /* all areas in use cost the same */
+    double least_rate;    /* the least that a cell of progress costs, hand-placed links aside */
+    double least_penalty; /* of the automatic links */
+    double max_cost, goal_radius;
+} qg_rules;
+
+#define QG_AUTOMATIC_MOVES (QG_MOVE_BIT(QG_MOVE_TELEPORT) - QG_MOVE_BIT(QG_MOVE_JUMP_UP))
+
+/* Each checks what it reads of `filter`, which may be NULL. */
+qg_status qg_access_read(qg_access *access, const qg_world *world, const qg_filter *filter,
+                         qg_error *err);
+qg_status qg_rules_read(qg_rules *rules, const qg_world *world, const qg_filter *filter,
+                        qg_error *err);
+
+/* Brings rules up to date with a world that has changed. */
+void qg_rules_refresh(qg_rules *rules, const qg_world *world);
+
+static inline qg_paint qg_paint_of(const qg_map *map, uint32_t id) {
+    const qg_site *site = qg_site_of(map, id);
+    return site->tile->paint[id - site->first_id];
+}
+
+static inline bool qg_is_open(const qg_access *access, uint32_t id) {
+    if (access->all_open) return true;
+    const qg_paint paint = qg_paint_of(access->map, id);
+    return !(access->forbidden_areas >> paint.area & 1) &&
+           !(paint.flags & access->forbidden_flags) &&
+           (paint.flags & access->required_flags) == access->required_flags &&
+           !qg_is_switched_off(&access->world->polygons_off, paint.user_id);
+}
+
+/* Closed ground can be entered only from its like, which lets a character caught in it walk out. */
+static inline bool qg_may_step(const qg_access *access, uint32_t from, uint32_t to) {
+    return qg_is_open(access, to) ||
+           qg_same_paint(qg_paint_of(access->map, from), qg_paint_of(access->map, to));
+}
+
+/* The cost of walking one cell in a polygon. */
+static inline double qg_rate_of(const qg_rules *rules, uint32_t id) {
+    return rules->filter.area_cost[qg_paint_of(rules->access.map, id).area];
+}
+
+#endif

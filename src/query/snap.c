@@ -1,0 +1,143 @@
+/* snap.c: which point of the mesh does a position mean?
+ *
+ * A character's position is at its feet or somewhat above them, and the mesh is only near the true
+ * ground. So a floor within a step is as good as level, and beyond that a floor overhead counts as
+ * twice as far as one below.
+ *
+ * Floats cannot land exactly on a slanted edge. A point within a float's grain of a polygon is
+ * therefore on it, and keeps its x and z: that is why snapping twice changes nothing. */
+#include "query/snap.h"
+
+#include "navmesh/surface.h"
+
+#define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
+#define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, the open side wins   \
+                         */
+
+enum { FIRST_HUNT = 16 }; /* cells */
+
+static double step_of(const qg_map *map) {
+    return (double)map->settings.step / map->scale.cell;
+}
+
+double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
+    const double plan2 = qg_plan_distance2(p, on), grain = qg_grain(p), up = on.y - p.y;
+    const double beyond = qg_most(fabs(up) - step_of(map), 0) * (up > 0 ? 2 : 1);
+    return (plan2 > grain * grain ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
+}
+
+bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack) {
+    const qg_site *site = qg_site_of(map, id);
+    const qg_tile *tile = site->tile;
+    const uint32_t *first = tile->first_corner + (id - site->first_id);
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const double x = p.x - origin.x, z = p.z - origin.z;
+    for (uint32_t c = first[0], before = first[1] - 1; c < first[1]; before = c++) {
+        const int dx = tile->corner_x[c] - tile->corner_x[before];
+        const int dz = tile->corner_z[c] - tile->corner_z[before];
+        const double turn = dz * (x - tile->corner_x[c]) - dx * (z - tile->corner_z[c]);
+        if (turn < 0 && turn < -slack * (qg_abs(dx) + qg_abs(dz))) return false;
+    }
+    return true;
+}
+
+typedef struct snapper {
+    const qg_access *access;
+    qg_point p;
+    qg_closed_ground closed;
+    qg_place best;
+    double score;
+} snapper;
+
+static void try_within(snapper *s, double reach, double rise) {
+    const qg_map *map = s->access->map;
+    const qg_point p = s->p;
+    qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
+                                         (qg_point){p.x + reach, p.y + rise, p.z + reach});
+    while (qg_box_walk_next(&walk)) {
+        if (!qg_polygon_holds(map, walk.id, p, reach)) continue;
+        const bool open = qg_is_open(s->access, walk.id);
+        if (!open && s->closed == QG_SKIP_CLOSED) continue;
+        const qg_point on = qg_surface_closest(map, walk.id, p);
+        if (qg_plan_distance2(p, on) > reach * reach || fabs(on.y - p.y) > rise) continue;
+        const double score = qg_snap_score(map, p, on) + (open ? 0 : CLOSED_TIE);
+        if (score >= s->score) continue;
+        s->score = score;
+        s->best = (qg_place){on, walk.id};
+    }
+}
+
+qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
+    snapper s = {access, p, closed, QG_NOWHERE, HUGE_VAL};
+    const double grain = qg_grain(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
+    /* Most points are on the floor, and then no other polygon need be measured. */
+    try_within(&s, grain, qg_least(step_of(access->map), rise));
+    if (s.best.id == QG_NONE) try_within(&s, qg_most(access->reach, grain), rise);
+    return s.best;
+}
+
+qg_place qg_place_of(const qg_access *access, qg_spot spot) {
+    const qg_map *map = access->map;
+    const qg_point p = qg_point_from_metres(map->scale, spot.position);
+    const uint32_t id = qg_world_polygon(access->world, spot.polygon);
+    if (id != QG_NONE && qg_polygon_holds(map, id, p, qg_grain(p))) {
+        const qg_point on = qg_surface_closest(map, id, p);
+        if (fabs(on.y - p.y) <= step_of(map) + 1) return (qg_place){on, id};
+    }
+    return qg_snap(access, p, QG_ALLOW_CLOSED);
+}
+
+/* The height is that of the rounded x and z, since those are what a later snap will be given. */
+qg_spot qg_spot_of(const qg_map *map, qg_place place) {
+    if (place.id == QG_NONE) return (qg_spot){0};
+    qg_vec3 position = qg_point_to_metres(map->scale, place.at);
+    const qg_point on =
+        qg_surface_closest(map, place.id, qg_point_from_metres(map->scale, position));
+    position.y = qg_point_to_metres(map->scale, on).y;
+    return (qg_spot){qg_polygon_handle(place.id), position, qg_paint_of(map, place.id).area};
+}
+
+qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
+    const qg_point p = qg_point_from_metres(map->scale, given);
+    if (place.id == QG_NONE || qg_plan_distance2(p, place.at) > qg_grain(p) * qg_grain(p))
+        return qg_spot_of(map, place);
+    given.y = qg_point_to_metres(map->scale, place.at).y;
+    return (qg_spot){qg_polygon_handle(place.id), given, qg_paint_of(map, place.id).area};
+}
+
+static bool hunt_within(qg_hunt *hunt, const qg_map *map, qg_point p, double reach) {
+    const qg_bounds b = hunt->bounds;
+    const qg_point low = {qg_most(p.x - reach, b.low_x), -HUGE_VAL, qg_most(p.z - reach, b.low_z)};
+    const qg_point high = {qg_least(p.x + reach, b.high_x), HUGE_VAL,
+                           qg_least(p.z + reach, b.high_z)};
+    bool found = false;
+    for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
+        if (!hunt->wanted(hunt->context, walk.id) ||
+            !qg_polygon_holds(map, walk.id, p, sqrt(hunt->score) + qg_grain(p)))
+            continue;
+        const qg_point on = qg_surface_closest(map, walk.id, p);
+        const double score = hunt->by_storey
+                                 ? qg_snap_score(map, p, on)
+                                 : qg_plan_distance2(p, on) + (on.y - p.y) * (on.y - p.y);
+        if (score >= hunt->score) continue;
+        hunt->score = score;
+        hunt->found = (qg_place){on, walk.id};
+        found = true;
+    }
+    return found;
+}
+
+/* Looks in ever larger boxes, until one holds all that could be nearer than the best so far. */
+bool qg_hunt_nearest(qg_hunt *hunt, const qg_map *map, qg_point p) {
+    const qg_bounds b = hunt->bounds;
+    if (b.low_x > b.high_x) return false;
+    const double outside = qg_most(qg_most(b.low_x - p.x, p.x - b.high_x),
+                                   qg_most(qg_most(b.low_z - p.z, p.z - b.high_z), 0));
+    const double across = qg_max(b.high_x - b.low_x, b.high_z - b.low_z);
+    bool found = false;
+    for (uint64_t margin = FIRST_HUNT;; margin *= 3) {
+        const double reach = qg_least(outside * (1 + 1e-9) + (double)margin, sqrt(hunt->score));
+        found |= hunt_within(hunt, map, p, reach);
+        if (sqrt(hunt->score) <= reach || (double)margin >= across) return found;
+    }
+}
