@@ -5,3 +5,4 @@ endif
 
 subdir('support')
 subdir('base')
+subdir('navmesh')
