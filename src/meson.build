@@ -25,6 +25,32 @@ subdir('query')
 
 baker_sources = files(
   'base/system.c',
+  'voxel/canvas.c',
+  'voxel/chambers.c',
+  'voxel/erode.c',
+  'voxel/floor.c',
+  'voxel/measures.c',
+  'voxel/paint.c',
+  'voxel/probes.c',
+  'voxel/spans.c',
+  'voxel/stencil.c',
+  'region/regions.c',
+  'region/watershed.c',
+  'contour/outlines.c',
+  'contour/simplify.c',
+  'contour/trace.c',
+  'contour/untangle.c',
+  'polygon/delaunay.c',
+  'polygon/heights.c',
+  'polygon/polygons.c',
+  'polygon/safety.c',
+  'bake/bake.c',
+  'bake/bins.c',
+  'bake/level.c',
+  'bake/mesh_pass.c',
+  'bake/no_floor.c',
+  'bake/seal.c',
+  'bake/world_pass.c',
 )
 
 public_headers = include_directories('../include')

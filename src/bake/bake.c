@@ -1,0 +1,173 @@
+/* bake.c: runs the passes over the tiles, on any number of threads. A tile's result depends only on
+ * the level and on earlier passes, never on which thread made it or when. */
+#include "bake/job.h"
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+
+enum { JOB_BLOCK = 64 * 1024, WORKER_BLOCK = 512 * 1024, SUMMARY_BLOCK = 1024 };
+
+const char *qg_stage_name(qg_stage stage) {
+    static const char *const names[QG_STAGE_COUNT] = {
+        "bin",      "rasterize", "floor",   "chambers", "regions",
+        "contours", "polygons",  "heights", "links",    "world"};
+    return stage < QG_STAGE_COUNT ? names[stage] : NULL;
+}
+
+/* One pass over a range of tiles. Each worker takes the next tile until none is left. */
+typedef struct batch {
+    const qg_job *job;
+    qg_status (*pass)(const qg_job *job, uint32_t tile, qg_worker *worker);
+    atomic_uint next;
+    uint32_t end;
+} batch;
+
+static void work(void *context, uint32_t index) {
+    batch *b = context;
+    qg_worker *worker = &b->job->workers[index];
+    worker->clock = qg_now_ms();
+    for (uint32_t tile; (tile = atomic_fetch_add(&b->next, 1)) < b->end;) {
+        qg_arena_reset(&worker->arena);
+        qg_arena_reset(&worker->scratch);
+        worker->status = b->pass(b->job, tile, worker);
+        if (worker->status == QG_OK) continue;
+        atomic_store(&b->next, b->end);
+        if (worker->status != QG_ERR_BUG) return;
+        const qg_error cause = worker->error;
+        const uint64_t place = b->job->level.places[tile];
+        qg_set_error(&worker->error, QG_ERR_BUG, -1, "tile (%d, %d): %s", qg_place_x(place),
+                     qg_place_z(place), cause.message);
+        return;
+    }
+}
+
+static qg_status run_batch(const qg_job *job,
+                           qg_status (*pass)(const qg_job *, uint32_t, qg_worker *), uint32_t first,
+                           uint32_t end, qg_error *err) {
+    batch b = {job, pass, first, end};
+    const uint32_t count = end - first < job->worker_count ? end - first : job->worker_count;
+    if (count > 1)
+        job->options.run_jobs(job->options.user, work, &b, count);
+    else
+        work(&b, 0);
+    for (const qg_worker *w = job->workers; w < job->workers + job->worker_count; w++) {
+        if (w->status == QG_OK) continue;
+        if (err) *err = w->error;
+        return w->status;
+    }
+    return QG_OK;
+}
+
+static qg_status read_options(const qg_bake_options *given, qg_bake_options *full, qg_error *err) {
+    *full = (qg_bake_options)QG_BAKE_OPTIONS_INIT;
+    const qg_status status =
+        qg_read_struct(full, sizeof *full, sizeof *full, given, "options", err);
+    if (status != QG_OK) return status;
+    if (full->threads > QG_MAX_THREADS)
+        return QG_FAIL(err, QG_ERR_SETTING, "threads is %u; need 0 to %d", full->threads,
+                       QG_MAX_THREADS);
+    if (full->flags & ~(uint64_t)(QG_BAKE_PLAIN | QG_BAKE_VALIDATE))
+        return QG_FAIL(err, QG_ERR_SETTING, "options: flags has unknown bits");
+    if (full->threads == 0) full->threads = qg_core_count();
+    if (!full->run_jobs) full->run_jobs = qg_run_on_threads;
+    return QG_OK;
+}
+
+static qg_status prepare(qg_job *job, const qg_input *input, qg_error *err) {
+    qg_status status = qg_level_read(input, &job->measures, &job->level, &job->memory, err);
+    if (status == QG_OK) status = qg_level_bin(&job->level, &job->measures, &job->memory, err);
+    if (status != QG_OK) return status;
+    const uint32_t tiles = job->level.tile_count;
+    const uint32_t workers = tiles == 0                     ? 1
+                             : tiles < job->options.threads ? tiles
+                                                            : job->options.threads;
+    qg_plot *plots = QG_NEW(&job->memory, qg_plot, tiles);
+    job->workers = QG_NEW(&job->memory, qg_worker, workers);
+    if (job->memory.failed) return QG_OUT_OF_MEMORY(err);
+    const qg_allocator *allocator = job->options.allocator;
+    for (uint32_t t = 0; t < tiles; t++)
+        plots[t] = (qg_plot){.summary.memory = qg_arena_make(allocator, SUMMARY_BLOCK)};
+    for (uint32_t w = 0; w < workers; w++)
+        job->workers[w] = (qg_worker){.arena = qg_arena_make(allocator, WORKER_BLOCK),
+                                      .scratch = qg_arena_make(allocator, WORKER_BLOCK)};
+    job->plots = plots;
+    job->worker_count = workers;
+    return QG_OK;
+}
+
+/* Arenas only grow while a batch runs, so their sum when it ends is its peak. */
+static void note_peak(const qg_job *job, const qg_mesh *mesh, qg_bake_report *report) {
+    uint64_t held = job->memory.held + (mesh ? mesh->memory.held : 0);
+    for (uint32_t w = 0; w < job->worker_count; w++)
+        held += job->workers[w].arena.held + job->workers[w].scratch.held;
+    for (uint32_t t = 0; mesh && t < mesh->tile_count; t++) held += mesh->tiles[t]->memory.held;
+    for (const qg_plot *plot = job->plots; plot < job->plots + job->level.tile_count; plot++)
+        held += plot->summary.memory.held + (plot->tile ? plot->tile->memory.held : 0);
+    if (held > report->peak_bytes) report->peak_bytes = held;
+}
+
+static void sum_up(const qg_job *job, qg_bake_report *report) {
+    for (uint32_t t = 0; t < job->level.tile_count; t++)
+        report->columns += job->plots[t].summary.columns;
+    for (uint32_t w = 0; w < job->worker_count; w++)
+        for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
+            report->stage_ms[stage] += job->workers[w].stage_ms[stage];
+    report->threads = job->worker_count;
+    report->kernel = job->measures.vectors ? "avx2" : "plain";
+}
+
+static qg_status run_passes(qg_job *job, const qg_input *input, qg_mesh **mesh,
+                            qg_bake_report *report, qg_error *err) {
+    double start = qg_now_ms();
+    qg_status status = prepare(job, input, err);
+    report->stage_ms[QG_STAGE_BIN] = qg_now_ms() - start;
+    if (status == QG_OK) status = run_batch(job, qg_mesh_pass, 0, job->level.tile_count, err);
+    if (status != QG_OK) return status;
+    start = qg_now_ms();
+    qg_arena_reset(&job->workers[0].scratch);
+    status = qg_world_pass(job, &job->workers[0].scratch, mesh, err);
+    report->stage_ms[QG_STAGE_WORLD] = qg_now_ms() - start;
+    note_peak(job, *mesh, report);
+    sum_up(job, report);
+    return status;
+}
+
+static void release(qg_job *job) {
+    for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) {
+        qg_tile_destroy(job->plots[t].tile);
+        qg_arena_release(&job->plots[t].summary.memory);
+    }
+    for (uint32_t w = 0; w < job->worker_count; w++) {
+        qg_arena_release(&job->workers[w].arena);
+        qg_arena_release(&job->workers[w].scratch);
+    }
+    qg_arena_release(&job->memory);
+}
+
+qg_status qg_bake(const qg_input *input, const qg_settings *settings,
+                  const qg_bake_options *options, qg_mesh **out, qg_error *err) {
+    if (out) *out = NULL;
+    if (!input || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "input or out is NULL");
+    const double start = qg_now_ms();
+    qg_job job = {0};
+    qg_status status = qg_settings_resolve(settings, &job.settings, err);
+    if (status == QG_OK) status = read_options(options, &job.options, err);
+    if (status != QG_OK) return status;
+    job.measures = qg_measures_of(&job.settings, !(job.options.flags & QG_BAKE_PLAIN));
+    job.memory = qg_arena_make(job.options.allocator, JOB_BLOCK);
+
+    qg_bake_report report = QG_BAKE_REPORT_INIT;
+    qg_mesh *mesh = NULL;
+    status = run_passes(&job, input, &mesh, &report, err);
+    release(&job);
+    report.total_ms = qg_now_ms() - start;
+    if (status == QG_OK && job.options.report)
+        status = qg_write_struct(job.options.report, &report, sizeof report, sizeof report,
+                                 "report", err);
+    if (status == QG_OK)
+        *out = mesh;
+    else
+        qg_mesh_destroy(mesh);
+    return status;
+}

@@ -1,0 +1,266 @@
+/* heights.c: making a polygon's surface follow the ground, with as few points as will do.
+ *
+ * Each edge is sampled first, from its own two ends only, so both polygons that share it bend it
+ * alike. Then the cell that is worst off in each triangle becomes a point of a Delaunay
+ * triangulation, until none is too far off (greedy insertion; Garland and Heckbert 1995). Flat
+ * ground, and any one plane, needs no points at all.
+ *
+ * A surface that passes between the two levels of a step, in the cells beside it, is right there.
+ * So stairs become a ramp, and not a hundred triangles. */
+#include "polygon/delaunay.h"
+#include "polygon/polygons.h"
+
+enum { /* in ticks */
+       EDGE_ERROR = QG_TICKS,
+       CELL_ERROR = QG_TICKS * 3 / 2,
+       MEAN_ERROR = QG_TICKS * 2 / 5, /* by which a whole triangle may float or sink */
+       FLAT = QG_TICKS / 4
+};
+enum { MEAN_CELLS = 24, MOST_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELLS / 2 };
+
+typedef struct surveyor {
+    const qg_floor *floor;
+    const qg_regions *regions;
+    qg_tile *draft;
+    qg_delaunay mesh;
+    uint32_t region;
+    QG_LIST(qg_fixed) points;
+    QG_LIST(qg_triangle) triangles;
+} surveyor;
+
+/* True if a surface that is `off` above a cell's ground is on its way over a step beside it. */
+static bool spans_step(const qg_floor *floor, uint32_t cell, int32_t off) {
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = floor->next[cell][d];
+        if (!qg_is_cell(next)) continue;
+        const int32_t step = floor->ground[next] - floor->ground[cell];
+        if ((step < 0) == (off < 0) && 4 * qg_abs(off) <= 3 * qg_abs(step)) return true;
+    }
+    return false;
+}
+
+typedef struct sample {
+    qg_fixed at;
+    uint32_t cell; /* QG_NONE where the edge runs through the margin */
+    bool kept;
+} sample;
+
+static sample sample_at(const surveyor *s, int32_t x, int32_t z) {
+    for (int i = 0; i < 4; i++) { /* the cell that holds the point, then the three nearest it */
+        const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
+        const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
+                      cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
+        const uint32_t cell =
+            qg_in_tile(cx, cz) ? qg_region_cell(s->floor, s->regions, s->region, cx, cz) : QG_NONE;
+        if (cell == QG_NONE) continue;
+        const double y = qg_ground_near(s->floor, cell, (double)x / QG_SUBCELLS - cx - 0.5,
+                                        (double)z / QG_SUBCELLS - cz - 0.5);
+        return (sample){{x, qg_round(y), z}, cell, false};
+    }
+    return (sample){{x, 0, z}, QG_NONE, false};
+}
+
+/* The sample between two that is farthest in height from the line joining them, if it is too far.
+ */
+static int32_t worst_sample(const surveyor *s, const sample *samples, int32_t from, int32_t to) {
+    const double rise = (double)(samples[to].at.y - samples[from].at.y) / (to - from);
+    int32_t worst = -1, most = EDGE_ERROR;
+    for (int32_t i = from + 1; i < to; i++) {
+        const int32_t off = samples[from].at.y + (int32_t)(rise * (i - from)) - samples[i].at.y;
+        if (qg_abs(off) <= most || samples[i].cell == QG_NONE ||
+            spans_step(s->floor, samples[i].cell, off))
+            continue;
+        most = qg_abs(off);
+        worst = i;
+    }
+    return worst;
+}
+
+/* Samples the edge from `a` to `b` about once a cell, and marks those needed. Returns the last's
+ * index. */
+static int32_t survey_edge(const surveyor *s, qg_fixed a, qg_fixed b, sample *samples) {
+    const int32_t last = qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS;
+    const double dx = (double)(b.x - a.x) / last, dz = (double)(b.z - a.z) / last;
+    samples[0] = (sample){a, QG_NONE, true};
+    for (int32_t i = 1; i < last; i++)
+        samples[i] = sample_at(s, qg_round(a.x + dx * i), qg_round(a.z + dz * i));
+    samples[last] = (sample){b, QG_NONE, true};
+    for (int32_t from = 0; from < last;) {
+        int32_t to = from + 1;
+        while (!samples[to].kept) to++;
+        const int32_t worst = worst_sample(s, samples, from, to);
+        if (worst < 0)
+            from = to;
+        else
+            samples[worst].kept = true;
+    }
+    return last;
+}
+
+static void bend_edge(surveyor *s, uint32_t from, uint32_t to) {
+    const qg_fixed a = s->mesh.points.items[from], b = s->mesh.points.items[to];
+    const bool forward = a.x < b.x || (a.x == b.x && a.z < b.z);
+    sample samples[MOST_SAMPLES];
+    const int32_t last = survey_edge(s, forward ? a : b, forward ? b : a, samples);
+    for (int32_t i = 1; i < last; i++) {
+        const sample *next = &samples[forward ? i : last - i];
+        const uint32_t point = next->kept ? qg_delaunay_add(&s->mesh, next->at) : QG_NONE;
+        if (point == QG_NONE) continue;
+        if (qg_delaunay_split_rim(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), point))
+            from = point;
+        else
+            s->mesh.leaving.count = --s->mesh.points.count;
+    }
+}
+
+/* Triangulates the polygon's own corners, putting in last those that lie on a straight line. */
+static bool start_surface(surveyor *s, uint32_t count) {
+    const qg_fixed *p = s->mesh.points.items;
+    uint32_t sharp[QG_MAX_CORNERS], found = 0;
+    for (uint32_t k = 0; k < count; k++)
+        if (qg_fixed_turn(p[(k + count - 1) % count], p[k], p[(k + 1) % count]) > 0)
+            sharp[found++] = k;
+    if (!qg_delaunay_start(&s->mesh, sharp, found)) return false;
+    for (uint32_t i = 0; i < found; i++) {
+        const uint32_t to = sharp[(i + 1) % found];
+        for (uint32_t from = sharp[i], k = (from + 1) % count; k != to;
+             from = k, k = (k + 1) % count)
+            if (!qg_delaunay_split_rim(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), k))
+                return false;
+    }
+    return true;
+}
+
+typedef struct plane {
+    double y, per_x, per_z; /* y is at the tile's origin; the slopes are per subcell */
+} plane;
+
+static plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
+    const double area = (double)qg_fixed_turn(a, b, c), by = b.y - a.y, cy = c.y - a.y;
+    const double per_x = (cy * (b.z - a.z) - by * (c.z - a.z)) / area;
+    const double per_z = (by * (c.x - a.x) - cy * (b.x - a.x)) / area;
+    return (plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
+}
+
+static double plane_at(plane p, int32_t x, int32_t z) {
+    return p.y + p.per_x * x + p.per_z * z;
+}
+
+/* Narrows a row of cells to those whose centres are left of edge `e`, or on it if it is not the
+ * rim. */
+static void clip_row(const qg_delaunay *mesh, uint32_t e, int32_t z, int32_t *first,
+                     int32_t *last) {
+    const qg_fixed a = qg_edge_start(mesh, e), b = qg_edge_start(mesh, qg_edge_next(e));
+    const int32_t least = mesh->edges.items[e].twin == QG_NONE,
+                  per_cell = (b.z - a.z) * QG_SUBCELLS;
+    const int32_t spare =
+        (int32_t)qg_fixed_turn(a, b, (qg_fixed){HALF_CELL, 0, z * QG_SUBCELLS + HALF_CELL}) - least;
+    if (per_cell > 0 && spare < 0) *first = qg_max(*first, (per_cell - 1 - spare) / per_cell);
+    if (per_cell <= 0 && spare < 0) *last = -1;
+    if (per_cell < 0 && spare >= 0) *last = qg_min(*last, spare / -per_cell);
+}
+
+typedef struct errors {
+    int64_t sum, cells;
+    int32_t most;
+    qg_fixed worst;
+} errors;
+
+static void measure_row(const surveyor *s, plane p, int32_t z, int32_t first, int32_t last,
+                        errors *e) {
+    const int32_t centre_z = z * QG_SUBCELLS + HALF_CELL;
+    const double start = plane_at(p, HALF_CELL, centre_z), per_cell = p.per_x * QG_SUBCELLS;
+    for (int32_t x = first; x <= last; x++) {
+        const uint32_t cell = qg_region_cell(s->floor, s->regions, s->region, x, z);
+        if (cell == QG_NONE) continue;
+        const int32_t off = (int32_t)(start + per_cell * x - s->floor->ground[cell]);
+        e->sum += off;
+        e->cells++;
+        if (qg_abs(off) <= e->most || spans_step(s->floor, cell, off)) continue;
+        e->most = qg_abs(off);
+        e->worst = (qg_fixed){x * QG_SUBCELLS + HALF_CELL, s->floor->ground[cell], centre_z};
+    }
+}
+
+/* Adds a point to triangle `t` if it needs one. */
+static void improve(surveyor *s, uint32_t t) {
+    const qg_fixed a = qg_edge_start(&s->mesh, 3 * t), b = qg_edge_start(&s->mesh, 3 * t + 1);
+    const qg_fixed c = qg_edge_start(&s->mesh, 3 * t + 2);
+    const plane p = plane_of(a, b, c);
+    const int32_t end = (qg_max(a.z, qg_max(b.z, c.z)) + HALF_CELL) >> QG_SUBCELL_BITS;
+    errors e = {.most = MEAN_ERROR};
+    for (int32_t z = qg_min(a.z, qg_min(b.z, c.z)) >> QG_SUBCELL_BITS; z < end; z++) {
+        int32_t first = 0, last = QG_TILE_CELLS - 1;
+        for (uint32_t k = 0; k < 3; k++) clip_row(&s->mesh, 3 * t + k, z, &first, &last);
+        measure_row(s, p, z, first, last, &e);
+    }
+    const bool floats =
+        e.cells >= MEAN_CELLS && (e.sum < 0 ? -e.sum : e.sum) > e.cells * MEAN_ERROR;
+    if (e.most > (floats ? MEAN_ERROR : CELL_ERROR)) (void)qg_delaunay_insert(&s->mesh, e.worst, t);
+}
+
+static void refine(surveyor *s) {
+    for (bool any = true; any && !s->mesh.arena->failed;) {
+        any = false;
+        for (uint32_t t = 0; t < s->mesh.changed.count; t++) {
+            if (!s->mesh.changed.items[t]) continue;
+            s->mesh.changed.items[t] = 0;
+            improve(s, t);
+            any = true;
+        }
+    }
+}
+
+/* True if the surface is only the corners, in one plane, so that the plain fan will do. */
+static bool is_plain(const surveyor *s, uint32_t corners) {
+    if (s->mesh.points.count > corners) return false;
+    const plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
+                             qg_edge_start(&s->mesh, 2));
+    for (const qg_fixed *v = s->mesh.points.items; v < s->mesh.points.items + corners; v++)
+        if (fabs(plane_at(p, v->x, v->z) - v->y) > FLAT) return false;
+    return true;
+}
+
+static void survey_polygon(surveyor *s, uint32_t polygon) {
+    const qg_tile *draft = s->draft;
+    qg_arena *arena = s->mesh.arena;
+    const uint32_t first = draft->first_corner[polygon],
+                   corners = draft->first_corner[polygon + 1] - first;
+    int32_t low = s->regions->regions[s->region].low, high = s->regions->regions[s->region].high;
+    qg_delaunay_clear(&s->mesh);
+    for (uint32_t c = first; c < first + corners; c++) {
+        (void)qg_delaunay_add(&s->mesh,
+                              (qg_fixed){draft->corner_x[c] * QG_SUBCELLS, draft->corner_y[c],
+                                         draft->corner_z[c] * QG_SUBCELLS});
+        low = qg_min(low, draft->corner_y[c]);
+        high = qg_max(high, draft->corner_y[c]);
+    }
+    if (high - low <= MEAN_ERROR || arena->failed || !start_surface(s, corners)) return;
+    for (uint32_t k = 0; k < corners; k++) bend_edge(s, k, (k + 1) % corners);
+    refine(s);
+    if (is_plain(s, corners)) return;
+    for (uint32_t i = corners; i < s->mesh.points.count; i++)
+        (void)QG_APPEND(arena, &s->points, s->mesh.points.items[i]);
+    for (const qg_half_edge *h = s->mesh.edges.items; h < s->mesh.edges.items + s->mesh.edges.count;
+         h += 3)
+        (void)QG_APPEND(
+            arena, &s->triangles,
+            (qg_triangle){{(uint16_t)h[0].from, (uint16_t)h[1].from, (uint16_t)h[2].from}});
+}
+
+bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, qg_polygons *polygons,
+                      qg_arena *arena) {
+    qg_tile *draft = &polygons->draft;
+    surveyor s = {.floor = floor, .regions = regions, .draft = draft, .mesh = {.arena = arena}};
+    draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
+    draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
+    for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
+        s.region = polygons->region[p];
+        survey_polygon(&s, p);
+        draft->first_point[p + 1] = s.points.count;
+        draft->first_triangle[p + 1] = s.triangles.count;
+    }
+    draft->points = s.points.items;
+    draft->triangles = s.triangles.items;
+    return !arena->failed;
+}

@@ -1,0 +1,41 @@
+/* chambers.h: the evidence for sealing floor that is shut inside a solid.
+ *
+ * A chamber is roofed air through which a body could move: gaps that have a ceiling, joined where
+ * they share the body's height. The inside of a box is one, and so is a room, or the space under a
+ * deck. What tells them apart is the faces around them, which the inside of a solid sees from
+ * behind, and how much of the way round is open to the sky. A chamber can span any number of tiles,
+ * so a tile only counts its own share, and the world pass gives the verdict. */
+#ifndef QG_CHAMBERS_H
+#define QG_CHAMBERS_H
+
+#include "voxel/floor.h"
+
+typedef struct qg_chamber {
+    int64_t cells, walls, openings; /* its area, and its sides that are solid or lead to the sky */
+    /* How many of those cells have a ceiling, and how many of those walls are, seen from behind,
+     * less how many from the front; estimated from samples, in units of 1/QG_VOTE. */
+    int64_t ceiling_vote, wall_vote;
+} qg_chamber;
+
+enum { QG_VOTE = 840 }; /* divisible by any number of samples */
+
+/* Both tiles list the ways through their common side in the same order, so a run needs no position.
+ */
+typedef struct qg_contact {
+    uint32_t chamber, count;
+} qg_contact;
+
+typedef struct qg_chambers {
+    uint32_t count;
+    qg_chamber *chambers;
+    QG_LIST(qg_contact) contacts[4]; /* by side */
+} qg_chambers;
+
+/* Labels the tile's own cells: `*label` gives each one's chamber, or QG_NONE under the open sky. */
+bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, const qg_measures *m,
+                      qg_chambers *out, uint32_t **label, qg_arena *arena);
+
+/* True if a whole chamber, summed over its tiles, is the inside of a solid. */
+bool qg_chamber_is_solid(const qg_chamber *whole);
+
+#endif

@@ -1,0 +1,70 @@
+/* scenery.h: the geometry that one tile is baked from, already snapped to fixed point. */
+#ifndef QG_SCENERY_H
+#define QG_SCENERY_H
+
+#include "qinggong/bake.h"
+#include "voxel/measures.h"
+
+typedef struct qg_face {
+    qg_fixed v[3];    /* from the world's origin */
+    uint32_t surface; /* an index into the scene's surfaces */
+} qg_face;
+
+/* A volume: an upright convex prism. */
+typedef struct qg_prism {
+    const qg_fixed *corners; /* counter-clockwise seen from above; y is unused */
+    uint32_t corner_count;
+    qg_fixed low, high; /* the box around it */
+    qg_surface surface;
+    uint32_t user_id;
+} qg_prism;
+
+typedef struct qg_scenery {
+    int32_t tile_x, tile_z;
+    int32_t x, z; /* the first cell of the tile's grid, margin included */
+    uint32_t face_count, surface_count, prism_count;
+    const qg_face *faces; /* at least those that touch the grid; quickest if lowest first */
+    const qg_surface *surfaces;
+    const qg_prism *prisms;
+} qg_scenery;
+
+typedef struct qg_normal {
+    int64_t x, y, z;
+} qg_normal;
+
+static inline qg_normal qg_face_normal(const qg_face *f) {
+    const int64_t ux = f->v[1].x - f->v[0].x, uy = f->v[1].y - f->v[0].y,
+                  uz = f->v[1].z - f->v[0].z;
+    const int64_t vx = f->v[2].x - f->v[0].x, vy = f->v[2].y - f->v[0].y,
+                  vz = f->v[2].z - f->v[0].z;
+    return (qg_normal){uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx};
+}
+
+/* True if a face with this normal is flat enough to walk on, whichever way it is wound. */
+static inline bool qg_is_level(qg_normal n, const qg_measures *m) {
+    const double x = (double)n.x, y = (double)n.y, z = (double)n.z;
+    return n.y != 0 && x * x + z * z <= m->gradient2 * y * y;
+}
+
+static inline void qg_face_box(const qg_face *f, qg_fixed *low, qg_fixed *high) {
+    const qg_fixed a = f->v[0], b = f->v[1], c = f->v[2];
+    *low = (qg_fixed){qg_min(a.x, qg_min(b.x, c.x)), qg_min(a.y, qg_min(b.y, c.y)),
+                      qg_min(a.z, qg_min(b.z, c.z))};
+    *high = (qg_fixed){qg_max(a.x, qg_max(b.x, c.x)), qg_max(a.y, qg_max(b.y, c.y)),
+                       qg_max(a.z, qg_max(b.z, c.z))};
+}
+
+/* True if a convex outline, counter-clockwise seen from above, may enter the open square of `size`
+ * whose least corner is (x, z): no edge has the whole square on its outer side. Exact when the
+ * square also meets the outline's box. */
+static inline bool qg_outline_meets_square(const qg_fixed *corners, uint32_t count, int32_t x,
+                                           int32_t z, int32_t size) {
+    for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
+        const qg_fixed a = corners[before], b = corners[k];
+        const qg_fixed inmost = {b.z > a.z ? x + size : x, 0, b.x < a.x ? z + size : z};
+        if ((a.x != b.x || a.z != b.z) && qg_fixed_turn(a, b, inmost) <= 0) return false;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* spans.h: a tile's geometry as solid spans.
+ *
+ * A column is a sorted run of spans. Solids with less than the body's height between them are one
+ * span, because nothing can pass there; so above every span is a gap in which a body fits. */
+#ifndef QG_SPANS_H
+#define QG_SPANS_H
+
+#include "base/arena.h"
+#include "voxel/scenery.h"
+
+/* A span's `floor` packs the height of its highest level face, at the cell's centre, above that
+ * face's surface. Merging spans keeps the greater, so the order of the faces cannot matter. */
+#define QG_NO_FLOOR INT32_MIN
+enum { QG_SURFACE_BITS = 8 };
+
+typedef struct qg_spans {
+    int32_t width; /* the grid is width by width cells; column (x, z) is z * width + x */
+    uint32_t count;
+    uint32_t *first;             /* by column, with one more at the end */
+    int32_t *low, *high, *floor; /* ticks */
+} qg_spans;
+
+/* Rasterizes the faces of `scene` whose surfaces have all the bits of `rules` (0: every face).
+ * Leaves only the result in `arena`. False if memory runs out. */
+bool qg_rasterize(const qg_scenery *scene, const qg_measures *m, uint8_t rules, qg_spans *spans,
+                  qg_arena *arena, qg_arena *scratch);
+
+/* The lowest solid above span `s` of `column`, or QG_SKY. */
+static inline int32_t qg_ceiling(const qg_spans *spans, uint32_t column, uint32_t s) {
+    return s + 1 < spans->first[column + 1] ? spans->low[s + 1] : QG_SKY;
+}
+
+/* The column that is one step from `column` in a direction. */
+static inline uint32_t qg_column_beside(const qg_spans *spans, uint32_t column, int direction) {
+    return column + (uint32_t)(qg_step_x(direction) + qg_step_z(direction) * spans->width);
+}
+
+/* True if `column` has solid strictly between two heights. */
+static inline bool qg_column_blocks(const qg_spans *spans, uint32_t column, int32_t low,
+                                    int32_t high) {
+    for (uint32_t s = spans->first[column]; s < spans->first[column + 1]; s++)
+        if (spans->high[s] > low) return spans->low[s] < high;
+    return false;
+}
+
+qg_status qg_spans_validate(const qg_spans *spans, const qg_measures *m, qg_error *err);
+
+#endif
