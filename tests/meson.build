@@ -6,3 +6,7 @@ endif
 subdir('support')
 subdir('base')
 subdir('navmesh')
+
+if have_tools
+  subdir('import')
+endif

@@ -7,5 +7,5 @@ subdir('cli')
 
 qinggong_exe = executable('qinggong', cli_sources,
   dependencies: [import_dep, picture_dep],
-  build_by_default: false,
+  install: true,
 )
