@@ -9,3 +9,5 @@ qinggong_exe = executable('qinggong', cli_sources,
   dependencies: [import_dep, picture_dep],
   install: true,
 )
+
+subdir('demo')
