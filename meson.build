@@ -23,6 +23,7 @@ stb_dep = dependency('stb', required: get_option('tools'), include_type: 'system
 have_tools = stb_dep.found()
 if have_tools
   subdir('tools')
+  subdir('bench')
 endif
 
 if get_option('tests').allowed()
