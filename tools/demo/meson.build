@@ -1,5 +1,8 @@
 town_exe = executable('qinggong-town', 'buildings.c', 'solids.c', 'town.c',
   dependencies: cc.find_library('m', required: false))
 
-trip_exe = executable('qinggong-trip', 'survey.c', 'trip.c',
-  dependencies: [qinggong_dep, import_dep])
+picker_dep = declare_dependency(
+  link_with: static_library('picker', 'picker.c', 'survey.c', dependencies: import_dep),
+  dependencies: import_dep,
+)
+executable('qinggong-trip', 'trip.c', dependencies: [picker_dep, qinggong_dep])

@@ -62,7 +62,7 @@ static void build_streets(place at) {
     terrace(moved(at, 7, 0, -6.5), 7, 1.25, 7);
     crates(moved(at, -15.5, 0, -2));
     crates(turned(moved(at, 16, 0, -6), 45));
-    crates(turned(moved(at, -2, 0, 29), -10));
+    crates(turned(moved(at, -30, 0, 26.2), -10));
     crates(turned(moved(at, -29, 0, 11.5), 20));
     pine(moved(at, -34, 0, -25), 7);
     pine(moved(at, -33, 0, -31), 8.5);
