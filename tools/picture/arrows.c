@@ -2,7 +2,7 @@
  * from a head's length back along the line, which stays steady however the track's points fall. */
 #include "arrows.h"
 
-#include <string.h>
+#include "import/arrays.h"
 
 #define HEAD_SPREAD 0.4 /* half a head's width, over its length */
 
@@ -35,22 +35,21 @@ static void draw_head(canvas *image, const pen *style, vector base, vector tip) 
     stroke_line(image, &solid, corners, 4);
 }
 
-void draw_arrow(canvas *image, const pen *style, double head, const vector *spots, size_t count) {
-    if (count == 0 || count > QG_MAX_TRACK_POINTS) return;
+void draw_arrow(canvas *image, const pen *style, double head, vector *spots, size_t count) {
+    if (count == 0) return;
     double length = 0;
     for (size_t i = 1; i < count; i++) length += flat_distance(spots[i - 1], spots[i]);
-    vector shaft[QG_MAX_TRACK_POINTS];
-    memcpy(shaft, spots, count * sizeof *spots);
-    const size_t left = shorten(shaft, count, fmin(head * image->point, 0.4 * length));
-    stroke_line(image, style, shaft, left);
-    if (head > 0) draw_head(image, style, shaft[left - 1], spots[count - 1]);
+    const vector tip = spots[count - 1];
+    const size_t left = shorten(spots, count, fmin(head * image->point, 0.4 * length));
+    stroke_line(image, style, spots, left);
+    if (head > 0) draw_head(image, style, spots[left - 1], tip);
 }
 
 void draw_world_arrow(canvas *image, const pen *style, double head, const qg_vec3 *points,
                       size_t count) {
-    vector run[QG_MAX_TRACK_POINTS]; /* the spots since the track last came into bounds */
+    vector *run = resize_or_exit(NULL, count * sizeof *run); /* since it last came into bounds */
     size_t length = 0;
-    for (size_t i = 1; i < count && i < QG_MAX_TRACK_POINTS; i++) {
+    for (size_t i = 1; i < count; i++) {
         vector a = vector_of(points[i - 1]), b = vector_of(points[i]);
         const bool stays = box_holds(&image->bounds, b);
         if (!box_clip_segment(&image->bounds, &a, &b)) continue;
@@ -61,4 +60,5 @@ void draw_world_arrow(canvas *image, const pen *style, double head, const qg_vec
         length = 0;
     }
     draw_arrow(image, style, head, run, length);
+    free(run);
 }

@@ -4,14 +4,11 @@
 
 #include "stroke.h"
 
-#include <qinggong/world.h>
-
 /** A line through spots on the screen, with a head at its last. `head` is the head's length in
- *  points, or 0 for none; a short line gets a smaller one. */
-void draw_arrow(canvas *image, const pen *style, double head, const vector *spots, size_t count);
+ *  points, or 0 for none; a short line gets a smaller one. It changes the spots. */
+void draw_arrow(canvas *image, const pen *style, double head, vector *spots, size_t count);
 
-/** The same, through at most QG_MAX_TRACK_POINTS points of the world. Only what lies within the
- *  canvas's bounds is drawn. */
+/** The same, through points of the world. Only what lies within the canvas's bounds is drawn. */
 void draw_world_arrow(canvas *image, const pen *style, double head, const qg_vec3 *points,
                       size_t count);
 

@@ -6,7 +6,7 @@
 #include <stb_image_write.h>
 
 #define POINTS_ACROSS 1600.0 /* so that a point is a pixel at the default size */
-#define POINTS_DOWN 1000.0
+#define POINTS_DOWN 1200.0
 
 canvas canvas_create(int pixels_wide, int pixels_high) {
     canvas image = {.width = pixels_wide * SAMPLES_ACROSS_A_PIXEL,

@@ -1,9 +1,9 @@
-/* framing.c: a stray triangle far away must not shrink the level to a dot, even if it has mesh on
- * it. So we frame the bulk of the mesh, and whatever lies near that:
+/* framing.c: a stray piece far away must not shrink the level to a dot, even if it has mesh on it.
+ * So the frame starts at the middle of the floor, and takes in whatever lies within its own size of
+ * it, again and again until a gap stops it:
  *
- *     floor along an axis    .            ##=#####=##   =                  .
- *     the bulk                            [---------]     all but 2% of the area at each end
- *     kept                        [-------------------------]     the bulk, and its size again */
+ *     floor along an axis    =              ##=#####=##     =                        ==
+ *     the frame                             [---------------]                                   */
 #include "framing.h"
 
 #include "import/arrays.h"
@@ -11,8 +11,8 @@
 
 #include <float.h>
 
-#define STRAY_SHARE 0.02 /* of the mesh's area, at each end of each axis */
-#define TRIP_MARGIN 8    /* body heights shown round a trip, at least */
+#define SMALLEST_GAP 20 /* body heights; no narrower gap stops the frame */
+#define TRIP_MARGIN 8   /* body heights shown round a trip, at least */
 
 /* A triangle's corner on one axis, with the triangle's area. */
 typedef struct sample {
@@ -44,13 +44,13 @@ static int by_place(const void *a, const void *b) {
     return (first->place > second->place) - (first->place < second->place);
 }
 
-/* The place below which `share` of the weight lies, on each axis. */
-static vector quantile(const spread *floor, double share) {
+/* On each axis, the place that has half of the weight on either side. */
+static vector median(const spread *floor) {
     double place[3] = {0};
     for (size_t axis = 0; axis < 3; axis++) {
         const sample *samples = floor->along[axis];
         double weight = 0;
-        for (size_t i = 0; i < arrlenu(samples) && weight <= share * floor->weight; i++) {
+        for (size_t i = 0; i < arrlenu(samples) && weight <= floor->weight / 2; i++) {
             weight += samples[i].weight;
             place[axis] = samples[i].place;
         }
@@ -58,15 +58,15 @@ static vector quantile(const spread *floor, double share) {
     return (vector){place[0], place[1], place[2]};
 }
 
-static box bulk_of_mesh(const qg_world *world) {
+static vector middle_of_floor(const qg_world *world) {
     spread floor = {0};
     visit_mesh(world, &everywhere, add_samples, &floor);
     for (size_t axis = 0; axis < 3; axis++)
         if (floor.along[axis])
             qsort(floor.along[axis], arrlenu(floor.along[axis]), sizeof(sample), by_place);
-    const box bulk = {quantile(&floor, STRAY_SHARE), quantile(&floor, 1 - STRAY_SHARE)};
+    const vector middle = median(&floor);
     for (size_t axis = 0; axis < 3; axis++) arrfree(floor.along[axis]);
-    return bulk;
+    return middle;
 }
 
 static double longest_side(const box *bounds) {
@@ -83,13 +83,30 @@ static void add_path(box *bounds, const qg_path *path) {
         box_add(bounds, vector_of(path->points[i]));
 }
 
+static box mesh_near(const qg_world *world, box around, double reach) {
+    const box near = box_widened(around, (vector){reach, reach, reach});
+    box found = box_empty();
+    visit_mesh(world, &near, add_triangle, &found);
+    return found;
+}
+
+static box mesh_without_strays(const picture_subject *subject) {
+    const double gap = SMALLEST_GAP * subject->settings->height;
+    const vector middle = middle_of_floor(subject->world);
+    box frame = box_empty();
+    for (int doublings = 0; box_is_empty(&frame) && doublings < FLT_MAX_EXP; doublings++)
+        frame = mesh_near(subject->world, (box){middle, middle}, ldexp(gap, doublings));
+    while (!box_is_empty(&frame)) {
+        const box grown = mesh_near(subject->world, frame, fmax(longest_side(&frame), gap));
+        if (box_holds(&frame, grown.low) && box_holds(&frame, grown.high)) break;
+        frame = grown;
+    }
+    return frame;
+}
+
 /* The margin takes in the walls round the mesh, and the towers over it. */
 static box around_mesh(const picture_subject *subject) {
-    const box bulk = bulk_of_mesh(subject->world);
-    const double reach = longest_side(&bulk);
-    const box near = box_widened(bulk, (vector){reach, reach, reach});
-    box bounds = box_empty();
-    visit_mesh(subject->world, &near, add_triangle, &bounds);
+    box bounds = mesh_without_strays(subject);
     add_path(&bounds, subject->path);
     if (box_is_empty(&bounds)) return bounds;
     const double size = longest_side(&bounds), body = 2 * subject->settings->height;

@@ -26,19 +26,23 @@ static bool polygon_is_shown(const qg_polygon_info *polygon, const box *bounds) 
 }
 
 static void add_areas(legend *key, const qg_world *world, const box *bounds) {
-    size_t counts[QG_AREA_COUNT] = {0};
-    for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id));) {
+    size_t counts[QG_AREA_COUNT] = {0}, shown = 0, all = 0;
+    for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id)); all++) {
         qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-        if (qg_polygon_get(world, id, &polygon) && polygon_is_shown(&polygon, bounds))
-            counts[polygon.area]++;
+        if (!qg_polygon_get(world, id, &polygon) || !polygon_is_shown(&polygon, bounds)) continue;
+        counts[polygon.area]++;
+        shown++;
     }
-    (void)snprintf(add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), 0.7)),
-                   LONGEST_TEXT, "polygons %zu", counts[0]);
+    char *text = add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), 0.7));
+    if (shown < all)
+        (void)snprintf(text, LONGEST_TEXT, "polygons %zu of %zu", shown, all);
+    else
+        (void)snprintf(text, LONGEST_TEXT, "polygons %zu", all);
     for (unsigned area = 1; area < QG_AREA_COUNT; area++)
         if (counts[area] > 0)
             (void)snprintf(
                 add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(area), 0.7)),
-                LONGEST_TEXT, "of area %u: %zu", area, counts[area]);
+                LONGEST_TEXT, "area %u: %zu", area, counts[area]);
 }
 
 static void add_links(legend *key, const qg_world *world, const box *bounds, uint32_t hidden) {
@@ -93,7 +97,7 @@ void legend_plan(legend *key, const canvas *image, const picture_subject *subjec
 
 static void draw_symbol(canvas *image, const legend_entry *entry, double y) {
     const double point = image->point, left = entry->x, right = left + SYMBOL_WIDTH * point;
-    const vector ends[2] = {{left + 2 * point, y, IN_FRONT}, {right - 2 * point, y, IN_FRONT}};
+    vector ends[2] = {{left + 2 * point, y, IN_FRONT}, {right - 2 * point, y, IN_FRONT}};
     if (entry->symbol == SYMBOL_PATCH) {
         canvas_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->paint, 0.5));
         canvas_fill(image, left + point, y - 7 * point, right - point, y + 7 * point, entry->paint);
@@ -115,9 +119,9 @@ static double round_length(double limit) {
 static void draw_axis(canvas *image, vector origin, vector reach, const char *name) {
     const vector along = {dot(reach, image->eye.right), dot(reach, image->eye.down), 0};
     if (length_of(along) < 8 * image->point) return; /* it points at the eye */
-    const vector ends[2] = {origin, plus(origin, along)};
+    vector ends[2] = {origin, plus(origin, along)};
     draw_arrow(image, &(pen){text_colour, 1.4, 1, 0}, 6, ends, 2);
-    const vector place = plus(ends[1], times(unit(along), 11 * image->point));
+    const vector place = plus(plus(origin, along), times(unit(along), 11 * image->point));
     draw_text(image, name, place.x - text_width(image, name) / 2, place.y);
 }
 

@@ -29,7 +29,7 @@ static void draw_side(canvas *image, const qg_polygon_info *polygon, qg_vec3 fro
         const double fade = clamp(image->eye.scale / image->point / 5, 0.15, 1);
         const pen style = {.paint = dimmed(area_colour(polygon->area), 0.5),
                            .width = open ? 1.2 : 0.7,
-                           .opacity = (open ? 0.9 : 0.25) * fade};
+                           .opacity = (open ? 0.9 : 0.35) * fade};
         stroke_world_segment(image, &style, vector_of(from), vector_of(to));
         return;
     }

@@ -12,7 +12,4 @@ void draw_path(canvas *image, const picture_subject *subject);
 /** True if some of a link's track, as it is drawn, lies within `bounds`. */
 bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_crossing *crossing);
 
-/** The round mark of a path's start or goal, at a spot on the screen. */
-void draw_marker(canvas *image, colour paint, vector spot);
-
 #endif

@@ -32,7 +32,7 @@ static void draw_legs(canvas *image, const picture_subject *subject, bool casing
     }
 }
 
-void draw_marker(canvas *image, colour paint, vector spot) {
+static void draw_marker(canvas *image, colour paint, vector spot) {
     spot.z = IN_FRONT;
     stroke_line(image, &(pen){text_colour, MARKER_WIDTH + 4, 1, 0}, &spot, 1);
     stroke_line(image, &(pen){paint, MARKER_WIDTH, 1, 0}, &spot, 1);

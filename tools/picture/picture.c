@@ -11,9 +11,9 @@
 
 picture_view picture_default_view(void) {
     return (picture_view){.width = 1600,
-                          .height = 1000,
+                          .height = 1200,
                           .azimuth = 30,
-                          .elevation = 42,
+                          .elevation = 52,
                           .frame = PICTURE_FRAME_MESH,
                           .cut = INFINITY};
 }

@@ -13,7 +13,7 @@ typedef struct picture_subject {
     const qg_settings *settings; /* of the bake */
     const level *scene;          /* may be empty */
     const qg_path *path;         /* or NULL; the rest is read only with a path */
-    const qg_query *query;       /* whose last search found the path */
+    qg_query *query;             /* whose last search found the path; also finds the ground */
     qg_vec3 start, goal;         /* as they were asked for */
 } picture_subject;
 

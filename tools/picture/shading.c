@@ -8,11 +8,10 @@
 #include "framing.h"
 #include "layer.h"
 
-#define SUN_TURN (-55.0) /* degrees round from the eye, so the light comes over the left shoulder  \
-                          */
-#define SUN_ELEVATION 58.0
-#define CREASE_COSINE 0.9 /* faces that meet at over 26 degrees get a line */
-#define SILHOUETTE_STEP 6 /* samples of depth that make a jump, not a slope */
+#define SUN_TURN (-65.0) /* degrees round from the eye: over the left shoulder */
+#define SUN_ELEVATION 50.0
+#define CREASE_COSINE 0.82 /* faces that meet at over 35 degrees get a line */
+#define SILHOUETTE_STEP 6  /* samples of depth that make a jump, not a slope */
 #define MESH_OPACITY 0.62
 
 typedef struct buffers {
