@@ -48,6 +48,7 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
         {"1,2,,4,5,6,7\n", "trips.txt:1: a value is missing after field 2"},
         {"1 2 nan 4 5 6\n", "trips.txt:1: 'nan' is not a finite number"},
         {"1,2,3,4,5,#N/A\n", "trips.txt:1: '#N/A' is not a number"},
+        {"#VALUE!,2,3,4,5,6\n", "trips.txt:1: '#VALUE!' is not a number"},
         {"x z y x z y\n1 2 3 4 5 6\n", "trips.txt:1: column 'y' is out of order"},
         {"1 2 3 4 5 6\nx y z x y z\n", "trips.txt:2: 'x' is not a number"},
         {"some words\n", "trips.txt:1: 'some' is not a number"}};

@@ -107,6 +107,10 @@ static int read_sources(const bake_request *request, bake_sources *sources) {
     if (request->volumes_file &&
         !volume_list_read(request->volumes_file, &sources->volumes, &error))
         return fail("%s", error.message);
+    if (request->links_file && sources->links.count == 0)
+        report("%s holds no links", request->links_file);
+    if (request->volumes_file && sources->volumes.count == 0)
+        report("%s holds no volumes", request->volumes_file);
     const int status = scene_load(&request->scene, &sources->scene);
     if (status != EXIT_DONE || request->surfaces.given == 0) return status;
     sources->triangle_surfaces = resize_or_exit(NULL, sources->scene.triangle_count);
@@ -148,8 +152,11 @@ static int fail_to_bake(const bake_request *request, const bake_sources *sources
         return fail("%s:%zu: %s", request->volumes_file, sources->volumes.lines[item],
                     error->message);
     if (is_about(error, "seed")) return fail("--seed: %s", error->message);
-    if (arrlenu(request->scene.files) > 1) return fail("%s", error->message);
-    return fail("%s: %s", request->scene.files[0], error->message);
+    report("%s%s: %s", request->scene.files[0],
+           arrlenu(request->scene.files) > 1 ? " and the other levels" : "", error->message);
+    if (error->status == QG_ERR_NO_FLOOR)
+        report("flags that may help: --up z, --scale S, --two-sided, --keep-sealed");
+    return EXIT_FAILED;
 }
 
 static void print_json(size_t triangles, const qg_bake_report *cost, const qg_mesh_info *info) {

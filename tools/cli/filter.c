@@ -6,15 +6,58 @@
 #include "import/number.h"
 #include "values.h"
 
-static const char *read_move_amounts(char **values, void *target) {
-    float *amounts = target;
+#define LEAST_AREA_COST 1e-3f /* the limits that qg_filter states */
+#define MOST_COST 1e9f
+
+static bool parse_cost(const char *word, float least, float *cost) {
+    return parse_float(word, cost) && *cost >= least && *cost <= MOST_COST;
+}
+
+static const char *read_move_costs(char **values, void *target) {
+    float *costs = target;
     list_item item;
     for (const char *list = values[0]; next_item(&list, &item);) {
         qg_move move = QG_MOVE_WALK;
         if (!move_named(item.name, &move) || move == QG_MOVE_WALK ||
-            !parse_float(item.value, &amounts[move]) || amounts[move] < 0)
-            return "a kind of link and a number that is not negative, such as leap:2.5";
+            !parse_cost(item.value, 0, &costs[move]))
+            return "a kind of link and a number from 0 to 1e9, such as leap:2.5";
     }
+    return NULL;
+}
+
+static const char *read_area_costs(char **values, void *target) {
+    float *costs = target;
+    list_item item;
+    for (const char *list = values[0]; next_item(&list, &item);) {
+        uint32_t area = 0;
+        if (!parse_unsigned(item.name, QG_AREA_COUNT - 1, &area) ||
+            !parse_cost(item.value, LEAST_AREA_COST, &costs[area]))
+            return "an area type from 0 to 63 and a cost from 0.001 to 1e9, such as 3:2.5";
+    }
+    return NULL;
+}
+
+static const char *read_areas(char **values, void *target) {
+    list_item item;
+    for (const char *list = values[0]; next_item(&list, &item);) {
+        uint32_t area = 0;
+        if (!parse_unsigned(item.name, QG_AREA_COUNT - 1, &area) || item.value[0])
+            return "area types from 0 to 63";
+        *(uint64_t *)target |= (uint64_t)1 << area;
+    }
+    return NULL;
+}
+
+static const char *read_flag_bits(char **values, void *target) {
+    uint32_t bits = 0;
+    if (!parse_unsigned(values[0], UINT16_MAX, &bits)) return "a whole number from 0 to 65535";
+    *(uint16_t *)target |= (uint16_t)bits;
+    return NULL;
+}
+
+static const char *read_parabolas_only(char **values, void *target) {
+    (void)values;
+    *(uint32_t *)target |= QG_PARABOLAS_ONLY;
     return NULL;
 }
 
@@ -30,11 +73,31 @@ const flag filter_flags[] = {
      "leap less far (default: as baked)"},
     {"--climb-height", "M", read_amount, AT(given.climb_height),
      "climb less high (default: as baked)"},
+    {"--parabolas-only", "", read_parabolas_only, AT(given.options),
+     "jump, drop and leap only where free flight fits"},
+    {"--forbid-area", "AREA,...", read_areas, AT(given.forbidden_areas),
+     "enter no polygon of these area types"},
+    {"--require-flags", "BITS", read_flag_bits, AT(given.required_flags),
+     "enter only polygons with all of these flags"},
+    {"--forbid-flags", "BITS", read_flag_bits, AT(given.forbidden_flags),
+     "enter no polygon with any of these flags"},
+    {"--area-cost", "AREA:C,...", read_area_costs, AT(given.area_cost),
+     "what each metre of an area type costs (default 1)"},
     {"--shortest", "", read_switch, AT(shortest), "make cost equal length: factors 1, penalties 0"},
-    {"--factor", "KIND:F,...", read_move_amounts, AT(given.move_factor),
-     "what each metre of such a link costs"},
-    {"--penalty", "KIND:C,...", read_move_amounts, AT(given.move_penalty),
+    {"--factor", "KIND:F,...", read_move_costs, AT(given.move_factor),
+     "what each metre of such a link costs\n"
+     "(default 1; climbs 2; teleport 0)"},
+    {"--penalty", "KIND:C,...", read_move_costs, AT(given.move_penalty),
      "what each use of such a link costs on top"},
+    {"--max-cost", "C", read_amount, AT(given.max_cost),
+     "no path costs more (default 0: no limit)"},
+    {"--goal-radius", "M", read_amount, AT(given.goal_radius),
+     "a path is complete this near its goal"},
+    {"--snap-reach", "M", read_amount, AT(given.snap_reach),
+     "how far beside the mesh an end may be\n"
+     "(default: the body's height and width together)"},
+    {"--snap-rise", "M", read_amount, AT(given.snap_rise),
+     "how far above or below it (default: twice the body's height)"},
     {0}};
 
 filter_options filter_defaults(void) {

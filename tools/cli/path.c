@@ -53,6 +53,7 @@ static int answer_batch(const navigation *nav, const char *file, const qg_filter
     trip_list list = {0};
     import_error error;
     int status = trip_list_read(file, &list, &error) ? EXIT_DONE : fail("%s", error.message);
+    if (status == EXIT_DONE && list.count == 0) report("%s holds no trips", file);
     for (size_t i = 0; i < list.count && status == EXIT_DONE && !ferror(stdout); i++) {
         trip_result trip;
         status = trip_search(nav, list.trips[i], filter, &trip);

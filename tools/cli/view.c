@@ -19,7 +19,7 @@ static const char *read_size(char **values, void *target) {
     const char *end = scan_integer(values[0], &width);
     end = end && (*end == 'x' || *end == 'X') ? scan_integer(end + 1, &height) : NULL;
     if (!end || *end || !is_a_side(width) || !is_a_side(height))
-        return "a width and a height from 256 to 4096 pixels, such as 1600x1000";
+        return "a width and a height from 256 to 4096 pixels, such as 1600x1200";
     view->width = (int)width;
     view->height = (int)height;
     return NULL;
@@ -62,11 +62,11 @@ static const char *read_hidden(char **values, void *target) {
 
 #define AT(field) offsetof(picture_view, field)
 const flag view_flags[] = {
-    {"--size", "WxH", read_size, 0, "in pixels (default 1600x1000)"},
+    {"--size", "WxH", read_size, 0, "in pixels (default 1600x1200)"},
     {"--azimuth", "DEG", read_number, AT(azimuth),
      "where the eye is: 0 looks from +z, 90 from +x (default 30)"},
     {"--elevation", "DEG", read_elevation, AT(elevation),
-     "0 looks level, 90 straight down (default 42)"},
+     "0 looks level, 90 straight down (default 52)"},
     {"--box", "X Y Z X Y Z", read_box, 0, "show only what is between two corners"},
     {"--around", "X Y Z M", read_around, 0, "show only what is within M metres of a point"},
     {"--cut", "Y", read_number, AT(cut), "cut away all above this height, to look inside"},

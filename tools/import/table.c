@@ -27,11 +27,17 @@ static void replace_typographic_characters(char *line) {
             memcpy(at, pairs[i][1], strlen(pairs[i][1]));
 }
 
-/* A spreadsheet's #N/A or #REF! is a bad value, not a comment. */
+/* #N/A, #REF!, #DIV/0! and #NAME? are bad values; as comments they would drop a row unseen. */
+static bool is_spreadsheet_error(const char *hash) {
+    const size_t length = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char after = hash[1 + length];
+    return strncmp(hash, "#N/A", 4) == 0 || (length > 0 && (after == '!' || after == '?'));
+}
+
 static void cut_comment(char *line) {
     char *slashes = strstr(line, "//"), *hash = strchr(line, '#');
     if (slashes) *slashes = '\0';
-    if (hash && (hash == line || strchr(BLANKS, hash[-1]) || strchr(BLANKS, hash[1]))) *hash = '\0';
+    if (hash && !is_spreadsheet_error(hash)) *hash = '\0';
 }
 
 /* Refuses a word such as 1,5 that stands between other separators than commas. */
