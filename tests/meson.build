@@ -9,4 +9,5 @@ subdir('navmesh')
 
 if have_tools
   subdir('import')
+  subdir('cli')
 endif

@@ -1,0 +1,14 @@
+/* image.h: what a picture shows, judged by counting its pixels. */
+#ifndef QG_TEST_IMAGE_H
+#define QG_TEST_IMAGE_H
+
+/* Shares, from 0 to 1, of the pixels above the legend. */
+typedef struct image_census {
+    int width, height;
+    double grey, blue, green, violet, yellow; /* level, mesh, jumps, teleports and a path */
+    double blue_x;                            /* the middle of the blue: 0 is left, 1 right */
+} image_census;
+
+image_census take_census(const char *path);
+
+#endif

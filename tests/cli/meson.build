@@ -1,0 +1,14 @@
+# These run the command itself. Python, which Meson needs anyway, checks the JSON that it writes.
+tool_environment = {
+  'QINGGONG': qinggong_exe.full_path(),
+  'PYTHON': find_program('python3').full_path(),
+}
+tool_lib = static_library('test_tool', 'image.c', 'tool.c',
+  dependencies: [stb_dep, test_folder_dep],
+)
+foreach name : ['bake', 'export', 'path', 'refusals']
+  test(name, executable('test_' + name, 'test_' + name + '.c',
+    link_with: tool_lib,
+    dependencies: [import_dep, test_folder_dep],
+  ), suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)
+endforeach

@@ -1,0 +1,114 @@
+/* `qinggong export` writes files that other programs read, and pictures that follow their flags. */
+#include "image.h"
+#include "import/level.h"
+#include "tool.h"
+
+#define DRAW "export yard.qgnav -o yard.png --size 640x480 "
+
+static int enter_baked_yard(void **state) {
+    if (enter_yard(state) != 0) return -1;
+    write_text("links.txt", "teleport 10 0 12 " ISLAND "\n");
+    return run_tool_into("stdout.txt", "bake yard.obj -o yard.qgnav --no-links --links links.txt");
+}
+
+static image_census draw(const char *arguments) {
+    succeed(arguments);
+    return take_census("yard.png");
+}
+
+static void json_holds_settings_polygons_and_tracks(void **state) {
+    (void)state;
+    succeed("export yard.qgnav -o YARD.JSON");
+    expect_json("YARD.JSON", false);
+    char *json = read_file("YARD.JSON", NULL);
+    assert_contains(json, "\"radius\": 0.4, \"ledge_radius\": 0.4, ");
+    assert_contains(json,
+                    "\"left\": [[10, 0, 12], [44, 0, 0]], \"right\": [[10, 0, 12], [44, 0, 0]]");
+    assert_near(count_in(json, "\"surface\": [[["), figure("info yard.qgnav --json", "polygons"),
+                0);
+    free(json);
+}
+
+static double upward_area(const char *path) {
+    level scene = {0};
+    import_error error;
+    assert_true(level_read(path, &scene, &error));
+    double sum = 0;
+    for (size_t t = 0; t < scene.triangle_count; t++) {
+        const float *p[3];
+        for (size_t i = 0; i < 3; i++)
+            p[i] = &scene.vertices[3 * (size_t)scene.triangles[3 * t + i]];
+        sum +=
+            (p[1][2] - p[0][2]) * (p[2][0] - p[0][0]) - (p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
+    }
+    level_free(&scene);
+    return sum / 2;
+}
+
+static void obj_holds_the_surface_the_tracks_and_if_asked_the_level(void **state) {
+    (void)state;
+    const double floor_area = figure("info yard.qgnav --json", "floor_area");
+    succeed("export yard.qgnav -o mesh.obj");
+    assert_near(upward_area("mesh.obj"), floor_area, 0.1);
+    char *text = read_file("mesh.obj", NULL);
+    assert_contains(text, "g teleport\nv 10 0 12\nv 44 0 0\nl ");
+    free(text);
+    succeed("export yard.qgnav -o mesh.obj --scene yard.obj");
+    assert_near(upward_area("mesh.obj"), floor_area + upward_area("yard.obj"), 0.1);
+}
+
+static void a_picture_shows_what_is_asked_for_and_no_more(void **state) {
+    (void)state;
+    const image_census bare = draw(DRAW "--hide links");
+    assert_int_equal(bare.width, 640);
+    assert_int_equal(bare.height, 480);
+    assert_true(bare.blue > 0.15 && bare.grey < 0.01 && bare.violet == 0 && bare.yellow == 0);
+    assert_true(draw(DRAW "--hide leap").violet > 0);
+    assert_true(draw(DRAW "--scene yard.obj").grey > 0.02);
+    assert_true(draw(DRAW "--path " WEST " " EAST).yellow > 0);
+    assert_true(draw("path yard.qgnav -o yard.png --size 640x480 " WEST " " EAST).yellow > 0);
+    assert_contains(tool_output(), "complete: ");
+}
+
+static void the_view_turns_tilts_and_zooms(void **state) {
+    (void)state;
+    const image_census south = draw(DRAW "--elevation 90 --azimuth 0");
+    assert_true(south.blue_x < 0.46); /* most of the floor lies at low x */
+    assert_true(draw(DRAW "--elevation 90 --azimuth 180").blue_x > 0.54);
+    assert_true(draw(DRAW "--elevation 10 --azimuth 0").blue < south.blue / 2);
+    assert_true(draw(DRAW "--elevation 90 --azimuth 0 --box 4 1 3 -4 -1 -3").blue > 0.75);
+    assert_true(draw(DRAW "--elevation 90 --azimuth 0 --around " EAST " 2").blue > 0.55);
+    refuse(1, DRAW "--around 500 0 0 5", "nothing to draw");
+}
+
+static void a_roof_hides_the_mesh_until_it_is_cut_away(void **state) {
+    (void)state;
+    write_text("roof.obj", "v -20 11 -20\nv -20 11 20\nv 50 11 20\nv 50 11 -20\nf 1 2 3 4\n");
+    assert_near(draw(DRAW "--elevation 90 --scene roof.obj").blue, 0, 0);
+    assert_true(draw(DRAW "--elevation 90 --scene roof.obj --cut 10.5").blue > 0.1);
+}
+
+static void a_stray_triangle_does_not_spoil_the_frame(void **state) {
+    (void)state;
+    write_text("stray.obj", "v 30 -2000 0\nv 30 -2000 6\nv 36 -2000 0\nf 1 2 3\n"
+                            "v 3000 0 0\nv 3000 0 6\nv 3006 0 0\nf 4 5 6\n");
+    assert_near(figure("bake yard.obj stray.obj -o stray.qgnav --no-links --json", "islands"), 7,
+                0);
+    const double usual = draw(DRAW "--scene yard.obj --hide links").blue;
+    assert_near(draw("export stray.qgnav -o yard.png --size 640x480 --scene yard.obj "
+                     "--scene stray.obj")
+                    .blue,
+                usual, 0.01);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_holds_settings_polygons_and_tracks),
+        cmocka_unit_test(obj_holds_the_surface_the_tracks_and_if_asked_the_level),
+        cmocka_unit_test(a_picture_shows_what_is_asked_for_and_no_more),
+        cmocka_unit_test(the_view_turns_tilts_and_zooms),
+        cmocka_unit_test(a_roof_hides_the_mesh_until_it_is_cut_away),
+        cmocka_unit_test(a_stray_triangle_does_not_spoil_the_frame),
+    };
+    return cmocka_run_group_tests(tests, enter_baked_yard, leave_folder);
+}
