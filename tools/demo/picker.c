@@ -11,7 +11,7 @@ enum { STARTS = 12, GOALS = 60, LINKS_WORTH_SEEING = 6 };
 
 typedef struct picker {
     qg_query *query;
-    const spot *spots;
+    spot *spots;
     uint32_t street;
     float width, height; /* of the whole mesh, in metres */
     trip best;

@@ -73,7 +73,7 @@ spot *survey(const qg_world *world) {
     return spots;
 }
 
-static float distance_to_nearest(qg_vec3 p, const spot *chosen) {
+static float distance_to_nearest(qg_vec3 p, spot *chosen) {
     float nearest = HUGE_VALF;
     for (size_t i = 0; i < arrlenu(chosen); i++) {
         const qg_vec3 q = chosen[i].at;
