@@ -47,6 +47,12 @@ qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, 
                    (double)point.x, (double)point.y, (double)point.z);
 }
 
+qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,
+                        const qg_filter *filter, qg_access *access, qg_error *err) {
+    const qg_status status = qg_check_call(query, point, name, err);
+    return status == QG_OK ? qg_access_read(access, query->world, filter, err) : status;
+}
+
 qg_status qg_check_radius(float radius, qg_error *err) {
     if (radius >= 0 && isfinite(radius)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "radius is %g m; need finite and >= 0", (double)radius);

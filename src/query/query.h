@@ -27,6 +27,10 @@ struct qg_query {
 qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err);
 qg_status qg_check_radius(float radius, qg_error *err);
 
+/* As qg_check_call(), and reads the filter's access too. */
+qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,
+                        const qg_filter *filter, qg_access *access, qg_error *err);
+
 /* Fails with QG_ERR_MEMORY, and leaves the query fit for its next call. */
 qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
 

@@ -10,9 +10,10 @@
 
 #include "navmesh/surface.h"
 
-#define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
-#define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, the open side wins   \
-                         */
+#define TIE_BREAK 1e-6 /* the weight of height within a step: it only chooses among equals */
+#define CLOSED_TIE                                                                                 \
+    1e-4 /* square cells added for closed ground: on a border, the open side wins                  \
+          */
 
 enum { FIRST_HUNT = 16 }; /* cells */
 

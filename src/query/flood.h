@@ -1,0 +1,26 @@
+/* flood.h: spreading from polygon to polygon. A flood is a loop over a set of marks, which grows:
+ *     qg_marks_restart(marks, start);
+ *     for (uint32_t i = 0; i < marks->count; i++) qg_flood_portals(access, marks->items[i], ...);
+ */
+#ifndef QG_FLOOD_H
+#define QG_FLOOD_H
+
+#include "query/gate.h"
+#include "query/marks.h"
+
+/* The circle, in plan view, that a flood stays in. Its radius may be HUGE_VAL. */
+typedef struct qg_circle {
+    qg_point centre;
+    double radius;
+} qg_circle;
+
+/* Each marks the polygons that one step leads to from `id`, by a portal or a link that touches the
+ * circle. */
+void qg_flood_portals(const qg_access *access, uint32_t id, qg_circle within, qg_marks *marks);
+
+/* If `taken` is not NULL, each link is added to it as a key: the polygon of its take-off, then that
+ * of its landing. Check `arena` for failure. */
+void qg_flood_links(const qg_rules *rules, uint32_t id, qg_circle within, qg_marks *marks,
+                    qg_key_list *taken, qg_arena *arena);
+
+#endif

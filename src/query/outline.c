@@ -1,0 +1,75 @@
+#include "query/outline.h"
+
+#include "navmesh/surface.h"
+
+/* Keeps the part where x * p.x + z * p.z is at most `limit` (Sutherland and Hodgman 1974). */
+static void cut(qg_outline *part, double x, double z, double limit) {
+    const qg_outline whole = *part;
+    part->count = 0;
+    for (uint32_t k = 0, before = whole.count - 1; k < whole.count; before = k++) {
+        const qg_point a = whole.corners[before], b = whole.corners[k];
+        const double out_a = x * a.x + z * a.z - limit, out_b = x * b.x + z * b.z - limit;
+        if ((out_a < 0 && out_b > 0) || (out_a > 0 && out_b < 0))
+            part->corners[part->count++] = qg_lerp(a, b, out_a / (out_a - out_b));
+        if (out_b <= 0) part->corners[part->count++] = b;
+    }
+}
+
+void qg_outline_in_box(qg_outline *part, const qg_map *map, uint32_t id, qg_point low,
+                       qg_point high) {
+    part->count = qg_surface_corners(map, id, part->corners);
+    cut(part, 1, 0, high.x);
+    cut(part, -1, 0, -low.x);
+    cut(part, 0, 1, high.z);
+    cut(part, 0, -1, -low.z);
+}
+
+qg_wall_walk qg_wall_walk_start(const qg_access *access, uint32_t id) {
+    const qg_site *site = qg_site_of(access->map, id);
+    const uint32_t corner = site->tile->first_corner[id - site->first_id];
+    return (qg_wall_walk){.access = access,
+                          .site = site,
+                          .id = id,
+                          .x = site->tile->corner_x[corner],
+                          .z = site->tile->corner_z[corner]};
+}
+
+/* The next portal that can be crossed between the walk's place and (x, z), its edge's end. On a
+ * seam an edge can have several, in any order. */
+static const qg_portal *next_opening(const qg_wall_walk *walk, int x, int z) {
+    const qg_site *site = walk->site;
+    const uint32_t *first = site->first_portal + (walk->id - site->first_id);
+    const qg_portal *nearest = NULL;
+    int least = INT32_MAX;
+    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
+        const int ahead = (p->ax - walk->x) * (x - walk->x) + (p->az - walk->z) * (z - walk->z);
+        if (p->edge != walk->edge || ahead < 0 || ahead >= least ||
+            !qg_may_step(walk->access, walk->id, p->to))
+            continue;
+        least = ahead;
+        nearest = p;
+    }
+    return nearest;
+}
+
+bool qg_wall_walk_next(qg_wall_walk *walk) {
+    const qg_tile *tile = walk->site->tile;
+    const uint32_t index = walk->id - walk->site->first_id, first = tile->first_corner[index];
+    while (first + walk->edge < tile->first_corner[index + 1]) {
+        const uint32_t end = qg_next_corner(tile, index, first + walk->edge);
+        const int x = tile->corner_x[end], z = tile->corner_z[end];
+        const qg_portal *opening = next_opening(walk, x, z);
+        walk->from = qg_tile_point(tile, walk->x, walk->z);
+        walk->to = qg_tile_point(tile, opening ? opening->ax : x, opening ? opening->az : z);
+        walk->x = opening ? opening->bx : x;
+        walk->z = opening ? opening->bz : z;
+        if (walk->x == x && walk->z == z) walk->edge++;
+        if (qg_plan_distance2(walk->from, walk->to) > 0) return true;
+    }
+    return false;
+}
+
+qg_vec3 qg_wall_normal(qg_point from, qg_point to) {
+    const double length = qg_plan_distance(from, to);
+    return (qg_vec3){(float)((to.z - from.z) / length), 0, (float)((from.x - to.x) / length)};
+}

@@ -1,0 +1,84 @@
+/* safe_place.c: where a character logs in. With a spawn, it must be able to go there and come back,
+ * or it could wake in a pit, or on a ledge that it was never meant to reach. That is the spawn's
+ * realm, unless the filter or the world makes the survey inexact; then two floods decide. */
+#include "base/error.h"
+#include "query/flood.h"
+#include "query/query.h"
+
+#define SAFE_PLACE_SIZE_V1 (offsetof(qg_safe_place, spot) + sizeof(qg_spot))
+
+typedef struct haven {
+    const qg_rules *rules;
+    uint32_t spawn;         /* a polygon, or QG_NONE */
+    const qg_marks *joined; /* the polygons joined to the spawn, or NULL to ask the survey */
+} haven;
+
+static bool is_safe(const void *context, uint32_t id) {
+    const haven *h = context;
+    const qg_access *access = &h->rules->access;
+    if (!qg_is_open(access, id)) return false;
+    if (h->spawn == QG_NONE) return true;
+    if (h->joined) return qg_is_marked(h->joined, id);
+    const uint32_t a = qg_island_of(access->map, id), b = qg_island_of(access->map, h->spawn);
+    const uint32_t *realm = access->world->survey->realm;
+    return h->rules->moves == 0 ? a == b : realm[a] == realm[b];
+}
+
+/* Floods out from the spawn, noting the links on the way; then back to it, over those links alone.
+ * Leaves the result in the query's marks. False if memory runs out. */
+static bool flood_both_ways(qg_query *query, const qg_rules *rules, uint32_t spawn) {
+    const qg_circle anywhere = {.radius = HUGE_VAL};
+    qg_marks *marks = &query->polygons;
+    qg_key_list *links = &query->keys;
+    links->count = 0;
+    qg_marks_restart(marks, spawn);
+    for (uint32_t i = 0; i < marks->count; i++) {
+        qg_flood_portals(&rules->access, marks->items[i], anywhere, marks);
+        qg_flood_links(rules, marks->items[i], anywhere, marks, links, &query->memory);
+    }
+    qg_marks_restart(marks, spawn);
+    for (uint32_t i = 0; i < marks->count; i++) {
+        qg_flood_portals(&rules->access, marks->items[i], anywhere, marks);
+        if (i + 1 < marks->count) continue;
+        for (uint32_t k = 0; k < links->count; k++)
+            if (qg_is_marked(marks, qg_key_index(links->items[k])))
+                qg_mark(marks, qg_key_rank(links->items[k]));
+    }
+    return !query->memory.failed;
+}
+
+static qg_status find_haven(qg_query *query, const qg_vec3 *spawn, haven *h, qg_error *err) {
+    const qg_access *access = &h->rules->access;
+    const qg_status status = qg_check_call(query, *spawn, "spawn", err);
+    if (status != QG_OK) return status;
+    h->spawn = qg_snap(access, qg_point_from_metres(access->map->scale, *spawn), QG_SKIP_CLOSED).id;
+    if (h->spawn == QG_NONE)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "spawn (%g, %g, %g) is nowhere near open ground",
+                       (double)spawn->x, (double)spawn->y, (double)spawn->z);
+    if (qg_survey_is_exact(h->rules) && !(h->rules->moves & query->world->added_moves))
+        return QG_OK;
+    h->joined = &query->polygons;
+    return flood_both_ways(query, h->rules, h->spawn) ? QG_OK : qg_query_out_of_memory(query, err);
+}
+
+qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,
+                             const qg_filter *filter, qg_safe_place *place, qg_error *err) {
+    qg_rules rules;
+    haven h = {&rules, QG_NONE, NULL};
+    qg_status status = qg_check_call(query, saved, "saved", err);
+    if (status == QG_OK) status = qg_rules_read(&rules, query->world, filter, err);
+    if (status == QG_OK && spawn) status = find_haven(query, spawn, &h, err);
+    if (status != QG_OK) return status;
+    const qg_map *map = rules.access.map;
+    const qg_point p = qg_point_from_metres(map->scale, saved);
+    qg_access underfoot = rules.access;
+    underfoot.reach = 0;
+    underfoot.rise = qg_most(rules.can.step, QG_TICKS * map->scale.tick);
+    qg_hunt hunt = {is_safe, &h, query->world->survey->bounds, true, QG_NOWHERE, HUGE_VAL};
+    hunt.found = qg_snap(&underfoot, p, QG_SKIP_CLOSED);
+    qg_safe_place full = {.on_mesh = hunt.found.id != QG_NONE};
+    full.moved = !full.on_mesh || !is_safe(&h, hunt.found.id);
+    if (full.moved && !qg_hunt_nearest(&hunt, map, p)) hunt.found = QG_NOWHERE;
+    full.spot = qg_spot_near(map, hunt.found, saved);
+    return qg_write_struct(place, &full, sizeof full, SAFE_PLACE_SIZE_V1, "place", err);
+}
