@@ -11,3 +11,4 @@ if have_tools
   subdir('import')
   subdir('cli')
 endif
+subdir('query')

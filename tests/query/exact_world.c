@@ -1,0 +1,116 @@
+#include "exact_world.h"
+
+#include <stdlib.h>
+
+#include "navmesh/surface.h"
+#include "navmesh/world.h"
+
+typedef struct copier {
+    const qg_world *world;
+    const qg_filter *filter;
+    double cell, spacing;
+    qg_arena memory;
+    QG_LIST(exact_portal) portals;
+    QG_LIST(exact_jump) jumps;
+    double *rates; /* 0 where a polygon is closed, or is not there */
+} copier;
+
+static exact_point point_in(const qg_map *map, uint32_t id, qg_point p) {
+    p = qg_surface_closest(map, id, p);
+    return (exact_point){id, p.x * map->scale.cell, p.z * map->scale.cell};
+}
+
+exact_point exact_of_spot(const qg_world *world, qg_spot spot) {
+    return point_in(world->map, qg_world_polygon(world, spot.polygon),
+                    qg_point_from_metres(world->map->scale, spot.position));
+}
+
+static double rate_of(const copier *c, uint32_t id) {
+    qg_polygon_info info = QG_POLYGON_INFO_INIT;
+    if (!qg_polygon_get(c->world, qg_polygon_handle(id), &info) ||
+        !qg_world_polygons_are_on(c->world, info.user_id))
+        return 0;
+    if (!c->filter) return 1;
+    return c->filter->forbidden_areas >> info.area & 1 ? 0 : c->filter->area_cost[info.area];
+}
+
+/* Two segments, and the price of going from a point of one to the same point of the other. */
+typedef struct span {
+    uint32_t from_id, to_id;
+    qg_point from[2], to[2];
+    double factor, fixed;
+} span;
+
+static void sample(copier *c, span s) {
+    const qg_map *map = c->world->map;
+    const double width =
+        qg_most(qg_plan_distance(s.from[0], s.from[1]), qg_plan_distance(s.to[0], s.to[1]));
+    const int32_t count = qg_round_up(width * c->cell / c->spacing);
+    for (int32_t i = 0; i <= count; i++) {
+        const double t = count > 0 ? (double)i / count : 0;
+        const qg_point from = qg_lerp(s.from[0], s.from[1], t), to = qg_lerp(s.to[0], s.to[1], t);
+        const exact_jump jump = {point_in(map, s.from_id, from), point_in(map, s.to_id, to),
+                                 s.fixed + s.factor * qg_distance(from, to) * c->cell};
+        (void)QG_APPEND(&c->memory, &c->jumps, jump);
+    }
+}
+
+static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
+    const qg_scale scale = c->world->map->scale;
+    for (uint32_t i = 0; c->filter && i < arcs.count; i++) {
+        const qg_arc arc = arcs.arcs[i];
+        const qg_link *link = arc.link;
+        if (c->rates[arc.to] == 0 || c->filter->forbidden_moves & QG_MOVE_BIT(link->kind) ||
+            !qg_world_links_are_on(c->world, link->user_id))
+            continue;
+        sample(c, (span){id,
+                         arc.to,
+                         {qg_link_end(link->from, scale, arc.low),
+                          qg_link_end(link->from, scale, arc.high)},
+                         {qg_link_end(link->to, scale, arc.low),
+                          qg_link_end(link->to, scale, arc.high)},
+                         c->filter->move_factor[link->kind],
+                         c->filter->move_penalty[link->kind] + link->cost});
+    }
+}
+
+static void copy_portals(copier *c, uint32_t id) {
+    const qg_site *site = qg_site_of(c->world->map, id);
+    const uint32_t *first = site->first_portal + (id - site->first_id);
+    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
+        const qg_point a = qg_tile_point(site->tile, p->ax, p->az);
+        const qg_point b = qg_tile_point(site->tile, p->bx, p->bz);
+        const exact_portal portal = {
+            id, p->to, a.x * c->cell, a.z * c->cell, b.x * c->cell, b.z * c->cell};
+        if (c->rates[p->to] == c->rates[id])
+            (void)QG_APPEND(&c->memory, &c->portals, portal);
+        else if (c->rates[p->to] != 0)
+            sample(c, (span){id, p->to, {a, b}, {a, b}, 0, 0});
+    }
+}
+
+exact_solver *exact_of_world(const qg_world *world, const qg_filter *filter, double spacing) {
+    const uint32_t count = world->map->id_limit;
+    copier c = {.world = world,
+                .filter = filter,
+                .cell = world->map->scale.cell,
+                .spacing = spacing,
+                .memory = qg_arena_make(NULL, 0)};
+    c.rates = QG_NEW(&c.memory, double, count);
+    if (!c.rates) abort();
+    for (uint32_t id = 0; id < count; id++) c.rates[id] = rate_of(&c, id);
+    for (uint32_t id = 0; id < count; id++) {
+        if (c.rates[id] == 0) continue;
+        copy_portals(&c, id);
+        copy_arcs(&c, id, qg_baked_arcs(world->map, id));
+        copy_arcs(&c, id, qg_added_arcs(world, id));
+    }
+    for (uint32_t id = 0; id < count; id++)
+        if (c.rates[id] == 0) c.rates[id] = HUGE_VAL;
+    if (c.memory.failed) abort();
+    const exact_mesh mesh = {count,         c.portals.items, c.portals.count,
+                             c.jumps.items, c.jumps.count,   c.rates};
+    exact_solver *solver = exact_create(&mesh);
+    qg_arena_release(&c.memory);
+    return solver;
+}

@@ -1,0 +1,11 @@
+# The exact solver knows nothing of the library, so the benchmark can run it on any mesh.
+exact_dep = declare_dependency(
+  link_with: static_library('exact', 'exact.c', dependencies: system_deps),
+  include_directories: include_directories('.'),
+  dependencies: system_deps,
+)
+exact_world_dep = declare_dependency(
+  link_with: static_library('exact_world', 'exact_world.c',
+    dependencies: [exact_dep, qinggong_internal_dep]),
+  dependencies: [exact_dep, qinggong_internal_dep],
+)
