@@ -48,7 +48,7 @@ static int by_place(const void *a, const void *b) {
 static vector median(const spread *floor) {
     double place[3] = {0};
     for (size_t axis = 0; axis < 3; axis++) {
-        const sample *samples = floor->along[axis];
+        sample *samples = floor->along[axis];
         double weight = 0;
         for (size_t i = 0; i < arrlenu(samples) && weight <= floor->weight / 2; i++) {
             weight += samples[i].weight;
