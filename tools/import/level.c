@@ -118,7 +118,7 @@ static char *trim_name(char *line) {
 
 static bool read_name(obj_reader *reader, const char **name) {
     level *scene = reader->scene;
-    if (!scene->names) sh_new_arena(scene->names);
+    if (!scene->names) sh_new_strdup(scene->names);
     char *text = trim_name(reader->rest);
     if (shgeti(scene->names, text) < 0) shputs(scene->names, (level_name){text});
     const ptrdiff_t index = shgeti(scene->names, text);
