@@ -1,6 +1,7 @@
 /* path.c: a path is a bold line in a dark casing, dashed where something hides it. A leg that uses
  * a link follows the link's track, in the colour of its kind. */
 #include "arrows.h"
+#include "import/arrays.h"
 #include "lettering.h"
 #include "overlay.h"
 
@@ -8,13 +9,34 @@
 #define CASING_WIDTH 7.0
 #define HEAD_LENGTH 13.0
 #define MARKER_WIDTH 12.0
+#define CELLS_IN_A_STRIDE 3 /* between the points that are drawn of a walk */
 
-/* A walk is straight in plan view, but the ground under it need not be; it gets more slack. */
-static void draw_walk(canvas *image, const pen *style, const qg_vec3 ends[2]) {
-    const double slack = image->slack;
-    image->slack *= 3;
-    draw_world_arrow(image, style, 0, ends, 2);
-    image->slack = slack;
+/* A walk may graze the mesh's edge; the floor far below that is not its ground. */
+static float ground_near(const picture_subject *subject, qg_vec3 feet) {
+    qg_spot ground = {0};
+    const bool found = qg_ground_at(subject->query, feet, NULL, &ground, NULL) == QG_OK &&
+                       ground.polygon &&
+                       fabsf(ground.position.y - feet.y) < subject->settings->height;
+    return found ? ground.position.y : feet.y;
+}
+
+/* A walk is straight only in plan view, so we feel for the ground along it, a cell at a time. */
+static void draw_walk(canvas *image, const pen *style, const picture_subject *subject, size_t leg) {
+    const vector from = vector_of(subject->path->points[leg]);
+    const vector to = vector_of(subject->path->points[leg + 1]);
+    const size_t steps =
+        (size_t)(hypot(to.x - from.x, to.z - from.z) / subject->settings->cell_size);
+    qg_vec3 *points = NULL, feet = subject->path->points[leg];
+    arrput(points, feet);
+    for (size_t i = 1; i < steps; i++) {
+        const vector along = between(from, to, (double)i / (double)steps);
+        feet = (qg_vec3){(float)along.x, feet.y, (float)along.z};
+        feet.y = ground_near(subject, feet);
+        if (i % CELLS_IN_A_STRIDE == 0) arrput(points, feet);
+    }
+    arrput(points, subject->path->points[leg + 1]);
+    draw_world_arrow(image, style, 0, points, arrlenu(points));
+    arrfree(points);
 }
 
 static void draw_legs(canvas *image, const picture_subject *subject, bool casing) {
@@ -28,7 +50,7 @@ static void draw_legs(canvas *image, const picture_subject *subject, bool casing
         if (qg_path_crossing(subject->query, leg, &crossing))
             draw_world_arrow(image, &style, HEAD_LENGTH, crossing.points, crossing.point_count);
         else
-            draw_walk(image, &style, &path->points[leg]);
+            draw_walk(image, &style, subject, leg);
     }
 }
 
