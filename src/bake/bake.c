@@ -3,9 +3,11 @@
 #include "bake/job.h"
 
 #include "base/error.h"
+#include "link/links.h"
 
 #include <stdatomic.h>
 
+enum { BATCH_TILES = 32 }; /* for each worker; enough that few stand idle as a batch ends */
 enum { JOB_BLOCK = 64 * 1024, WORKER_BLOCK = 512 * 1024, SUMMARY_BLOCK = 1024 };
 
 const char *qg_stage_name(qg_stage stage) {
@@ -87,7 +89,8 @@ static qg_status prepare(qg_job *job, const qg_input *input, qg_error *err) {
     if (job->memory.failed) return QG_OUT_OF_MEMORY(err);
     const qg_allocator *allocator = job->options.allocator;
     for (uint32_t t = 0; t < tiles; t++)
-        plots[t] = (qg_plot){.summary.memory = qg_arena_make(allocator, SUMMARY_BLOCK)};
+        plots[t] = (qg_plot){.summary.memory = qg_arena_make(allocator, SUMMARY_BLOCK),
+                             .air.memory = qg_arena_make(allocator, 0)};
     for (uint32_t w = 0; w < workers; w++)
         job->workers[w] = (qg_worker){.arena = qg_arena_make(allocator, WORKER_BLOCK),
                                       .scratch = qg_arena_make(allocator, WORKER_BLOCK)};
@@ -103,8 +106,40 @@ static void note_peak(const qg_job *job, const qg_mesh *mesh, qg_bake_report *re
         held += job->workers[w].arena.held + job->workers[w].scratch.held;
     for (uint32_t t = 0; mesh && t < mesh->tile_count; t++) held += mesh->tiles[t]->memory.held;
     for (const qg_plot *plot = job->plots; plot < job->plots + job->level.tile_count; plot++)
-        held += plot->summary.memory.held + (plot->tile ? plot->tile->memory.held : 0);
+        held += plot->summary.memory.held + plot->air.memory.held +
+                (plot->tile ? plot->tile->memory.held : 0);
     if (held > report->peak_bytes) report->peak_bytes = held;
+}
+
+/* Moves `tile` on past every tile that has all those within reach of it before `end`. */
+static uint32_t surrounded_before(const qg_job *job, uint32_t tile, uint32_t end) {
+    const qg_level *level = &job->level;
+    if (end == level->tile_count) return end;
+    const int32_t reach = qg_link_reach(&job->measures);
+    while (tile < end && qg_place_of(qg_place_x(level->places[tile]) + reach,
+                                     qg_place_z(level->places[tile]) + reach) < level->places[end])
+        tile++;
+    return tile;
+}
+
+/* Passes 1 and 2 slide over the level together, so only a few rows of tiles hold their air. */
+static qg_status run_tiles(qg_job *job, qg_bake_report *report, qg_error *err) {
+    const uint32_t count = job->level.tile_count;
+    if (!qg_wants_links(job)) return run_batch(job, qg_mesh_pass, 0, count, err);
+    const uint32_t size = job->worker_count > 1 ? BATCH_TILES * job->worker_count : BATCH_TILES / 4;
+    for (uint32_t meshed = 0, linked = 0, freed = 0; linked < count;) {
+        const uint32_t to_mesh = count - meshed > size ? meshed + size : count;
+        const uint32_t to_link = surrounded_before(job, linked, to_mesh),
+                       to_free = surrounded_before(job, freed, to_link);
+        qg_status status = run_batch(job, qg_mesh_pass, meshed, to_mesh, err);
+        if (status == QG_OK) status = run_batch(job, qg_link_pass, linked, to_link, err);
+        if (status != QG_OK) return status;
+        note_peak(job, NULL, report);
+        for (; freed < to_free; freed++) qg_arena_release(&job->plots[freed].air.memory);
+        meshed = to_mesh;
+        linked = to_link;
+    }
+    return QG_OK;
 }
 
 static void sum_up(const qg_job *job, qg_bake_report *report) {
@@ -122,7 +157,7 @@ static qg_status run_passes(qg_job *job, const qg_input *input, qg_mesh **mesh,
     double start = qg_now_ms();
     qg_status status = prepare(job, input, err);
     report->stage_ms[QG_STAGE_BIN] = qg_now_ms() - start;
-    if (status == QG_OK) status = run_batch(job, qg_mesh_pass, 0, job->level.tile_count, err);
+    if (status == QG_OK) status = run_tiles(job, report, err);
     if (status != QG_OK) return status;
     start = qg_now_ms();
     qg_arena_reset(&job->workers[0].scratch);
@@ -137,6 +172,7 @@ static void release(qg_job *job) {
     for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) {
         qg_tile_destroy(job->plots[t].tile);
         qg_arena_release(&job->plots[t].summary.memory);
+        qg_arena_release(&job->plots[t].air.memory);
     }
     for (uint32_t w = 0; w < job->worker_count; w++) {
         qg_arena_release(&job->workers[w].arena);

@@ -4,6 +4,7 @@
 
 #include "bake/level.h"
 #include "base/system.h"
+#include "link/air.h"
 #include "navmesh/mesh.h"
 #include "voxel/chambers.h"
 
@@ -19,6 +20,7 @@ typedef struct qg_summary {
 typedef struct qg_plot {
     qg_tile *tile; /* NULL if it has no polygons */
     qg_summary summary;
+    qg_air air; /* held only while a tile within reach still has its links to find */
 } qg_plot;
 
 /* What one thread keeps from tile to tile. */
@@ -40,6 +42,15 @@ typedef struct qg_job {
     qg_worker *workers;
 } qg_job;
 
+static inline bool qg_validates(const qg_job *job) {
+    return (job->options.flags & QG_BAKE_VALIDATE) != 0;
+}
+
+static inline bool qg_wants_links(const qg_job *job) {
+    const qg_abilities *can = &job->measures.can;
+    return can->jump > 0 || can->drop > 0 || can->leap > 0 || can->climb > 0;
+}
+
 /* Charges the time since the last call to a stage. */
 static inline void qg_end_stage(qg_worker *worker, qg_stage stage) {
     const double now = qg_now_ms();
@@ -49,6 +60,9 @@ static inline void qg_end_stage(qg_worker *worker, qg_stage stage) {
 
 /* Pass 1: a tile's polygons, from the geometry within its margin. */
 qg_status qg_mesh_pass(const qg_job *job, uint32_t tile, qg_worker *worker);
+
+/* Pass 2: a tile's links, from pass 1 of the tiles within reach. */
+qg_status qg_link_pass(const qg_job *job, uint32_t tile, qg_worker *worker);
 
 /* Pass 3: takes the plots' tiles into a mesh, joins them, and masks what is sealed or pruned. */
 qg_status qg_world_pass(qg_job *job, qg_arena *scratch, qg_mesh **out, qg_error *err);

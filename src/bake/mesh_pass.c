@@ -16,10 +16,6 @@ typedef struct stages {
     qg_polygons polygons;
 } stages;
 
-static bool validates(const qg_job *job) {
-    return (job->options.flags & QG_BAKE_VALIDATE) != 0;
-}
-
 static qg_status make_voxels(const qg_job *job, uint32_t tile, qg_worker *w, stages *s) {
     const qg_measures *m = &job->measures;
     if (!qg_level_scene(&job->level, tile, m, &s->scene, &w->arena))
@@ -28,10 +24,10 @@ static qg_status make_voxels(const qg_job *job, uint32_t tile, qg_worker *w, sta
     if (!qg_rasterize(&s->scene, m, 0, &s->spans, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
-    qg_status status = validates(job) ? qg_spans_validate(&s->spans, m, &w->error) : QG_OK;
+    qg_status status = qg_validates(job) ? qg_spans_validate(&s->spans, m, &w->error) : QG_OK;
     if (status == QG_OK)
         status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->arena, &w->error);
-    if (status == QG_OK && validates(job)) status = qg_floor_validate(&s->floor, m, &w->error);
+    if (status == QG_OK && qg_validates(job)) status = qg_floor_validate(&s->floor, m, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     if (status == QG_OK && m->seal &&
         !qg_chambers_find(&s->scene, &s->floor, m, &s->chambers, &s->chamber_of, &w->scratch))
@@ -43,13 +39,13 @@ static qg_status make_voxels(const qg_job *job, uint32_t tile, qg_worker *w, sta
 static qg_status make_outlines(const qg_job *job, qg_worker *w, stages *s) {
     if (!qg_regions_build(&s->floor, &s->regions, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
     const qg_status status =
-        validates(job) ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
+        qg_validates(job) ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
     if (!qg_outlines_build(&s->floor, &s->regions, &job->measures, &s->outlines, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CONTOURS);
-    return validates(job) ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
+    return qg_validates(job) ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
 }
 
 static qg_status make_polygons(const qg_job *job, qg_worker *w, stages *s) {
@@ -61,7 +57,7 @@ static qg_status make_polygons(const qg_job *job, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &s->polygons, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!validates(job)) return QG_OK;
+    if (!qg_validates(job)) return QG_OK;
     status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
     return status == QG_OK
                ? qg_safety_validate(&s->polygons.draft, &s->floor, &job->measures, &w->error)
@@ -116,5 +112,10 @@ qg_status qg_mesh_pass(const qg_job *job, uint32_t tile, qg_worker *w) {
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (!summarize(&s, plot->tile, &plot->summary, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
+    qg_arena_reset(&w->scratch);
+    if (qg_wants_links(job) &&
+        !qg_air_build(&s.scene, &s.spans, &job->measures, &plot->air, &w->arena, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_LINKS);
     return QG_OK;
 }

@@ -1,0 +1,198 @@
+/* crossing.c: from a proposal to lanes. The banks are moved back from any wall that they face, to
+ * give an arc room; each lane's ends are found on the mesh; and the lanes are cut into bands within
+ * which both banks are unbroken and straight, as a link's ends must be. */
+#include "link/finder.h"
+
+/* Lanes are less than a cell apart, so any cell that a track between two of them enters is swept.
+ */
+#define LANE_SPACING 0.95
+
+enum { BANK_ERROR = 2 * QG_TICKS }; /* by which a link's end may be above or below the mesh */
+
+static bool holds(const qg_map *map, uint32_t polygon, qg_point p) {
+    const qg_site *site = qg_site_of(map, polygon);
+    const qg_tile *tile = site->tile;
+    const uint32_t *first = tile->first_corner + (polygon - site->first_id);
+    const double x = p.x - tile->x * QG_TILE_CELLS, z = p.z - tile->z * QG_TILE_CELLS;
+    for (uint32_t c = first[0], before = first[1] - 1; c < first[1]; before = c++)
+        if ((tile->corner_z[c] - tile->corner_z[before]) * (x - tile->corner_x[c]) <
+            (tile->corner_x[c] - tile->corner_x[before]) * (z - tile->corner_z[c]))
+            return false;
+    return true;
+}
+
+qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+    qg_footing footing = {{qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)}, QG_NONE};
+    p.x = footing.at.x / (double)QG_SUBCELLS;
+    p.z = footing.at.z / (double)QG_SUBCELLS;
+    if (hint != QG_NONE && holds(f->map, hint, p))
+        return (qg_footing){
+            {footing.at.x, qg_ticks(f, qg_surface_height(f->map, hint, p)), footing.at.z}, hint};
+    qg_box_walk walk = qg_box_walk_start(f->map, (qg_point){p.x, p.y - rise, p.z},
+                                         (qg_point){p.x, p.y + rise, p.z});
+    while (qg_box_walk_next(&walk)) {
+        if (!holds(f->map, walk.id, p)) continue;
+        const double y = qg_surface_height(f->map, walk.id, p);
+        if (fabs(y - p.y) > rise) continue;
+        rise = fabs(y - p.y);
+        footing.at.y = qg_ticks(f, y);
+        footing.polygon = walk.id;
+    }
+    return footing;
+}
+
+static qg_footing bank_footing(const qg_finder *f, const qg_bank *bank, double t, uint32_t hint) {
+    return qg_find_footing(f, qg_lerp(bank->left, bank->right, t),
+                           f->m->height * f->m->scale.tick * 0.75, hint);
+}
+
+static qg_point point_of(const qg_finder *f, qg_footing footing) {
+    return qg_point_from_fixed(f->m->scale, footing.at);
+}
+
+/* How high a wall stands just in front of a bank, in cells; 0 if there is none. */
+static double wall_before(const qg_finder *f, const qg_bank *bank, qg_point toward) {
+    double height = 0;
+    for (int i = 0; i < 3; i++) {
+        const qg_point p = qg_lerp(bank->left, bank->right, 0.2 + 0.3 * i);
+        const int32_t knee = qg_ticks(f, p.y) + f->m->stride;
+        for (int distance = 0; distance <= 2; distance++) {
+            const int32_t top = qg_stack_top(
+                qg_blocked_near(f, qg_moved(p, toward, distance + 0.25)), knee + f->m->height / 2);
+            if (top > knee) height = qg_most(height, top * f->m->scale.tick - p.y);
+        }
+    }
+    return height;
+}
+
+static qg_bank moved_back(qg_bank bank, qg_point toward, double distance) {
+    return (qg_bank){qg_moved(bank.left, toward, -distance),
+                     qg_moved(bank.right, toward, -distance), bank.polygon};
+}
+
+/* At how many of a few points along a bank the body can stand. */
+static int standing_points(const qg_finder *f, const qg_bank *bank) {
+    int count = 0;
+    for (int i = 0; i < 5; i++) {
+        const qg_footing footing = bank_footing(f, bank, 0.1 + 0.2 * i, bank->polygon);
+        qg_extent room;
+        count += footing.polygon != QG_NONE &&
+                 qg_standing_room(f, qg_blocked_near(f, point_of(f, footing)), footing.at.y, &room);
+    }
+    return count;
+}
+
+/* Moves a bank back by as much of an arc's run-up as it can without losing its footing, and at most
+ * `spare`. `drop` is how far it is below the other bank. Returns how far it moved. */
+static double step_back(const qg_finder *f, qg_bank *bank, qg_point toward, double drop,
+                        double spare) {
+    const double wall = wall_before(f, bank, toward), body = f->m->height * f->m->scale.tick;
+    if (wall == 0) return 0;
+    const bool flies = drop <= qg_most(f->m->can.drop, f->m->can.jump);
+    const double tries[] = {flies ? qg_least(QG_BULGE + wall / 4, body / 2) : 0, QG_BULGE,
+                            QG_BULGE / 2, 0};
+    double best = 0;
+    for (int i = !flies, most = 0; i < 4 && most < 4; i++) {
+        const double distance = qg_clamp(tries[i], 0, spare);
+        const qg_bank moved = moved_back(*bank, toward, distance);
+        const int count = standing_points(f, &moved);
+        if (count <= most) continue;
+        most = count;
+        best = distance;
+    }
+    *bank = moved_back(*bank, toward, best);
+    return best;
+}
+
+/* True if walking round is nearly as short at the sides and the middle of a narrow proposal. */
+static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) {
+    if (qg_island_of(f->map, p->high.polygon) != qg_island_of(f->map, p->low.polygon)) return false;
+    const int32_t checks = qg_round(width / f->slack * 2);
+    for (int32_t i = 0; i <= checks; i++) {
+        const double t = checks ? (double)i / checks : 0.5;
+        const qg_point a = qg_lerp(p->high.left, p->high.right, t),
+                       b = qg_lerp(p->low.left, p->low.right, t);
+        const double limit = qg_plan_distance(a, b) + f->slack;
+        if (!holds(f->map, p->low.polygon, b) ||
+            qg_short_walk(f->map, p->high.polygon, a, p->low.polygon, b, limit) > limit)
+            return false;
+    }
+    return true;
+}
+
+static bool is_unbroken(const qg_finder *f, qg_footing a, qg_footing b) {
+    if (a.polygon == QG_NONE || b.polygon == QG_NONE) return false;
+    uint32_t polygon = a.polygon;
+    return a.polygon == b.polygon ||
+           (qg_surface_walk(f->map, &polygon, point_of(f, a), point_of(f, b)) == 1 &&
+            qg_abs(a.at.y - b.at.y) <= 2 * f->m->stride);
+}
+
+static bool lay_lanes(qg_finder *f, const qg_proposal *p, double width) {
+    const uint32_t gaps = width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / LANE_SPACING);
+    f->lanes.count = 0;
+    if (!QG_RESERVE(f->arena, &f->lanes, gaps + 1)) return false;
+    qg_footing high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
+    for (uint32_t i = 0; i <= gaps; i++) {
+        const double t = gaps ? (double)i / gaps : 0.5;
+        qg_lane *lane = &f->lanes.items[f->lanes.count++];
+        lane->high = bank_footing(f, &p->high, t, high.polygon);
+        lane->low = bank_footing(f, &p->low, t, low.polygon);
+        lane->joins_last =
+            i > 0 && is_unbroken(f, high, lane->high) && is_unbroken(f, low, lane->low);
+        high = lane->high;
+        low = lane->low;
+    }
+    return true;
+}
+
+static int32_t height_between(int32_t first, int32_t last, uint32_t i, uint32_t gaps) {
+    return gaps ? qg_round(qg_mix(first, last, (double)i / gaps)) : first;
+}
+
+/* The lane, of `gaps` + 1, at which the banks are farthest from straight, or 0 if they are near
+ * enough. */
+static uint32_t worst_bend(const qg_lane *lanes, uint32_t gaps) {
+    uint32_t worst = 0;
+    int32_t most = BANK_ERROR;
+    for (uint32_t i = 1; i < gaps; i++) {
+        const int32_t high =
+            lanes[i].high.at.y - height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
+        const int32_t low =
+            lanes[i].low.at.y - height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
+        if (qg_max(qg_abs(high), qg_abs(low)) <= most) continue;
+        most = qg_max(qg_abs(high), qg_abs(low));
+        worst = i;
+    }
+    return worst;
+}
+
+static void sweep_band(qg_finder *f, qg_lane *lanes, uint32_t gaps, const qg_proposal *p) {
+    for (uint32_t i = 0; i <= gaps; i++) {
+        lanes[i].high.at.y = height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
+        lanes[i].low.at.y = height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
+        qg_sweep(f, &lanes[i]);
+    }
+    qg_merge_lanes(f, lanes, gaps + 1, p);
+}
+
+void qg_try_crossing(qg_finder *f, qg_proposal p) {
+    const double width = qg_most(qg_plan_distance(p.high.left, p.high.right),
+                                 qg_plan_distance(p.low.left, p.low.right));
+    if (is_needless(f, &p, width)) return;
+    const double length = qg_most(qg_plan_distance(p.high.left, p.low.left),
+                                  qg_plan_distance(p.high.right, p.low.right));
+    const double drop = qg_least(p.high.left.y - p.low.left.y, p.high.right.y - p.low.right.y);
+    double spare = qg_most(f->m->can.reach - QG_INSET - length, 0);
+    spare -= step_back(f, &p.high, p.normal, 0, spare / 2);
+    (void)step_back(f, &p.low, (qg_point){-p.normal.x, 0, -p.normal.z}, drop, spare);
+    if (!lay_lanes(f, &p, width)) return;
+    qg_lane *lanes = f->lanes.items;
+    for (uint32_t first = 0, gaps; first < f->lanes.count; first += gaps + 1) {
+        for (gaps = 0; first + gaps + 1 < f->lanes.count && lanes[first + gaps + 1].joins_last;)
+            gaps++;
+        if (lanes[first].high.polygon == QG_NONE || lanes[first].low.polygon == QG_NONE) continue;
+        for (uint32_t bend; (bend = worst_bend(lanes + first, gaps)) != 0;) gaps = bend;
+        sweep_band(f, lanes + first, gaps, &p);
+    }
+}

@@ -1,0 +1,145 @@
+/* finder.h: what the files of the link stage share. links.h has the outline. */
+#ifndef QG_FINDER_H
+#define QG_FINDER_H
+
+#include "link/links.h"
+#include "navmesh/surface.h"
+
+#define QG_INSET (1.0 / 16) /* cells by which a link's end stays inside an edge */
+#define QG_BULGE 1.5        /* cells by which an edge may lie in the margin, where no body fits */
+
+/* An open edge. The mesh is on its left. */
+typedef struct qg_edge {
+    qg_point a, b;
+    qg_point out; /* the level unit normal, away from the mesh */
+    double length;
+    uint32_t polygon;
+    uint32_t next; /* the edge that starts at b, or QG_NONE */
+    bool is_ours;  /* in the tile */
+    double view;   /* ours only: the most cells that a body gets from it, straight out */
+} qg_edge;
+
+/* A stretch of mesh, roughly: its heights are only a guide to which storey is meant. */
+typedef struct qg_bank {
+    qg_point left, right;
+    uint32_t polygon; /* one that is likely to hold it */
+} qg_bank;
+
+/* Two banks, side for side, that a body might cross between. */
+typedef struct qg_proposal {
+    qg_bank high, low;
+    qg_point normal; /* out of the high bank's ledge */
+    double guide;    /* the length of the edge that set its direction: the longer, the truer */
+} qg_proposal;
+
+typedef struct qg_footing {
+    qg_fixed at;
+    uint32_t polygon; /* QG_NONE off the mesh */
+} qg_footing;
+
+/* One cell on a lane, from the high end to the low. */
+typedef struct qg_pace {
+    qg_air_cell place;
+    double enter, leave;    /* fractions of the way */
+    int32_t floor, ceiling; /* ticks; the free heights around the one at which the feet cross */
+} qg_pace;
+
+/* One straight way across, and what the sweep found. Heights are ticks. */
+typedef struct qg_lane {
+    qg_footing high, low;
+    bool joins_last; /* the mesh is unbroken from the lane before, at both ends */
+    bool is_clear, has_gap, has_obstacle, has_wall;
+    double length;          /* cells, in plan view */
+    qg_extent cross;        /* the heights at which rise, cross and fall is clear */
+    qg_range bulge;         /* of the parabolas that are clear */
+    double knots[QG_KNOTS]; /* of a climb, as near the wall as is clear */
+    double knot_slack;      /* by how much they can all back off with the wall still in reach */
+    double ledge;           /* the fraction of the way at which the high ground stops */
+    int32_t ledge_y;
+} qg_lane;
+
+/* A link before thinning. */
+typedef struct qg_candidate {
+    qg_link link;
+    uint32_t from, to; /* the polygons at its left side */
+    double guide;
+} qg_candidate;
+
+typedef struct qg_visit {
+    qg_point at;
+    double walked, estimate;
+    uint32_t polygon;
+} qg_visit;
+
+typedef struct qg_finder {
+    const qg_window *window;
+    const qg_map *map;
+    const qg_measures *m;
+    qg_arena *arena;
+    int32_t lift;  /* ticks by which floor within the body's radius may be above its feet */
+    int32_t rise;  /* ticks; the most that the feet go above take-off */
+    int32_t depth; /* ticks; the most by which two ends differ */
+    double slack;  /* cells by which another way may be longer, and still do instead of a link */
+    QG_LIST(qg_edge) edges;
+    QG_LIST(qg_candidate) candidates;
+    QG_LIST(qg_lane) lanes; /* of the crossing in hand */
+    QG_LIST(qg_pace) paces; /* of the lane in hand */
+} qg_finder;
+
+static inline qg_point qg_moved(qg_point p, qg_point direction, double distance) {
+    return (qg_point){p.x + direction.x * distance, p.y, p.z + direction.z * distance};
+}
+
+static inline double qg_dot(qg_point a, qg_point b) {
+    return a.x * b.x + a.z * b.z;
+}
+
+/* How far `p` is ahead of `origin` in a level direction. */
+static inline double qg_ahead(qg_point origin, qg_point direction, qg_point p) {
+    return (p.x - origin.x) * direction.x + (p.z - origin.z) * direction.z;
+}
+
+static inline int32_t qg_ticks(const qg_finder *f, double cells) {
+    return qg_round(cells / f->m->scale.tick);
+}
+
+static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
+    return qg_blocked_at(qg_window_cell(f->window, qg_round_down(p.x), qg_round_down(p.z)));
+}
+
+/* edges.c */
+bool qg_list_edges(qg_finder *f, const qg_tile *tile);
+qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge,
+                       double t); /* inset, on the surface */
+
+/* ledges.c, which also sets the edge's view, and pairs.c */
+void qg_propose_drops(qg_finder *f, qg_edge *edge);
+void qg_propose_pairs(qg_finder *f, const qg_edge *edge);
+
+/* crossing.c: adds the candidates that a proposal gives, and finds the mesh at a point, on the
+ * storey nearest its height and within `rise` cells of it. */
+void qg_try_crossing(qg_finder *f, qg_proposal proposal);
+qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
+
+/* sweep.c: fills in a lane whose two ends are set. */
+void qg_sweep(qg_finder *f, qg_lane *lane);
+
+/* sweep.c: the free heights in which a body stands at height `y`. False if it does not fit. */
+bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_t y, qg_extent *room);
+
+/* climb.c: fills in the climb of the lane that was swept last. */
+void qg_sweep_climb(const qg_finder *f, qg_lane *lane);
+
+/* merge.c: the lanes are evenly spaced between two straight banks. */
+void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
+                    const qg_proposal *proposal);
+
+/* short_walk.c: the length in plan view of some walk between two points, if it finds one of at most
+ * `limit`; otherwise more than that. */
+double qg_short_walk(const qg_map *map, uint32_t from, qg_point a, uint32_t to, qg_point b,
+                     double limit);
+
+/* thin.c */
+bool qg_thin(qg_finder *f, qg_link_list *out);
+
+#endif

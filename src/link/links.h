@@ -1,0 +1,63 @@
+/* links.h: finding one tile's jumps, drops, leaps and climbs.
+ *
+ *     edges.c      lists the open edges near the tile
+ *     ledges.c     looks over each for ground below      } proposing crossings: two stretches
+ *     pairs.c      looks from each for edges facing it   } of mesh, and straight ways between
+ *     crossing.c   cuts a crossing into lanes, a cell apart
+ *     sweep.c      sweeps the body along each lane; climb.c does so up a wall
+ *     merge.c      merges neighbouring lanes that succeed into wide links, each way
+ *     thin.c       drops the links that a short walk, or another link, does as well
+ *
+ * Every crossing has one owner, the tile that has its higher edge, so no two tiles find the same.
+ */
+#ifndef QG_LINKS_H
+#define QG_LINKS_H
+
+#include "link/air.h"
+#include "navmesh/map.h"
+
+/* The tiles within reach of one, which is in the middle of them. */
+typedef struct qg_window {
+    int32_t x, z;       /* the least tile */
+    int32_t width;      /* in tiles */
+    const qg_air **air; /* by z, then x; NULL where there is no geometry */
+    qg_map map;
+} qg_window;
+
+typedef QG_LIST(qg_link) qg_link_list;
+
+/* How many tiles away a link can reach. */
+int32_t qg_link_reach(const qg_measures *m);
+
+/* Finds the links of `tile`, which is in the window's map. False if memory runs out. */
+bool qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
+                   qg_link_list *out, qg_arena *arena);
+
+/* Follows many tracks of each link, as a game would get them, in small steps: each starts and ends
+ * on the mesh, is within the abilities, and keeps the body out of every solid span. */
+qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
+                            const qg_measures *m, qg_error *err);
+
+/* A cell of the world, in the window: the air that has it, and its number there. */
+typedef struct qg_air_cell {
+    const qg_air *air;
+    uint32_t cell;
+} qg_air_cell;
+
+static inline qg_air_cell qg_window_cell(const qg_window *w, int32_t x, int32_t z) {
+    const uint32_t i = (uint32_t)((x >> QG_TILE_BITS) - w->x),
+                   k = (uint32_t)((z >> QG_TILE_BITS) - w->z);
+    const uint32_t width = (uint32_t)w->width, mask = QG_TILE_CELLS - 1;
+    return (qg_air_cell){i < width && k < width ? w->air[k * width + i] : NULL,
+                         ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
+}
+
+static inline qg_stack qg_blocked_at(qg_air_cell c) {
+    return c.air ? qg_stack_at(&c.air->blocked, c.cell) : (qg_stack){0};
+}
+
+static inline qg_stack qg_solid_at(qg_air_cell c) {
+    return c.air ? qg_stack_at(&c.air->solid, c.cell) : (qg_stack){0};
+}
+
+#endif

@@ -1,0 +1,193 @@
+/* merge.c: neighbouring lanes become one wide link for as long as one set of parameters is clear on
+ * all of them. One sweep serves both directions, but each has its own abilities to meet, so lanes
+ * are merged four times: flying down, flying up, climbing down and climbing up. */
+#include "link/finder.h"
+
+#define ARC_RISE 0.1 /* of an arc's length in plan view: the least that it rises, given the room   \
+                      */
+
+typedef struct way {
+    bool upward, climbs;
+} way;
+
+/* What a run of lanes has in common. Heights are ticks above the higher end of each lane. */
+typedef struct run {
+    uint32_t first, count, leaps, walls;
+    qg_extent cross;
+    int32_t lowest_need;
+    qg_range bulge, knots[QG_KNOTS];
+} run;
+
+static int32_t top_of(const qg_lane *lane) {
+    return qg_max(lane->high.at.y, lane->low.at.y);
+}
+
+static uint8_t rules_of(const qg_map *map, uint32_t polygon) {
+    const qg_site *site = qg_site_of(map, polygon);
+    return site->tile->paint[polygon - site->first_id].rules;
+}
+
+static bool is_leap(const qg_finder *f, const qg_lane *lane) {
+    return lane->has_gap || lane->has_obstacle ||
+           qg_abs(lane->high.at.y - lane->low.at.y) <= f->m->stride;
+}
+
+static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
+    const qg_abilities *can = &f->m->can;
+    const int32_t from = (upward ? lane->low : lane->high).at.y,
+                  to = (upward ? lane->high : lane->low).at.y;
+    const double rise = (lane->cross.low - from) * f->m->scale.tick,
+                 fall = (from - to) * f->m->scale.tick;
+    if (is_leap(f, lane) && lane->length > can->leap) return false;
+    return rise <= qg_most(can->jump, can->step) + 1e-6 &&
+           fall <= qg_most(can->drop, can->step) + 1e-6;
+}
+
+static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
+    if (!lane->is_clear ||
+        rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
+        rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
+        return false;
+    return w.climbs ? lane->has_wall && !can_fly(f, lane, w.upward) : can_fly(f, lane, w.upward);
+}
+
+static qg_range common(qg_range a, qg_range b) {
+    return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
+}
+
+/* A climb's knots are stored in 255ths, so there must be one in each range. */
+static bool has_knots(const run *r) {
+    for (int k = 0; k < QG_KNOTS; k++)
+        if (floor(r->knots[k].high * QG_FRACTION) < r->knots[k].low * QG_FRACTION) return false;
+    return r->walls == r->count;
+}
+
+static run run_at(uint32_t first) {
+    run r = {.first = first, .cross = {0, QG_SKY}, .lowest_need = QG_SKY, .bulge = {0, QG_SKY}};
+    for (int k = 0; k < QG_KNOTS; k++) r.knots[k] = (qg_range){0, 1};
+    return r;
+}
+
+/* Adds the next lane, unless the run would then have no clear track, or would ask a good deal more
+ * of a character than some of its lanes do. */
+static bool extend(const qg_finder *f, run *r, const qg_lane *lane, way w) {
+    run wider = *r;
+    wider.count++;
+    wider.leaps += is_leap(f, lane);
+    wider.walls += lane->has_wall;
+    wider.cross = (qg_extent){qg_max(r->cross.low, lane->cross.low - top_of(lane)),
+                              qg_min(r->cross.high, lane->cross.high - top_of(lane))};
+    wider.lowest_need = qg_min(r->lowest_need, lane->cross.low - top_of(lane));
+    wider.bulge = common(r->bulge, lane->bulge);
+    for (int k = 0; k < QG_KNOTS && lane->has_wall; k++)
+        wider.knots[k] =
+            common(r->knots[k], (qg_range){lane->knots[k] - lane->knot_slack, lane->knots[k]});
+    if (wider.cross.low > wider.cross.high || wider.cross.low - wider.lowest_need > f->lift ||
+        (w.climbs && !has_knots(&wider)))
+        return false;
+    *r = wider;
+    return true;
+}
+
+static qg_move kind_of(const run *r, const qg_link *link, way w) {
+    if (w.climbs) return w.upward ? QG_MOVE_CLIMB_UP : QG_MOVE_CLIMB_DOWN;
+    const int32_t left = link->to[0].y - link->from[0].y, right = link->to[1].y - link->from[1].y;
+    if (2 * r->leaps > r->count || (int64_t)left * right <= 0) return QG_MOVE_LEAP;
+    return left > 0 ? QG_MOVE_JUMP_UP : QG_MOVE_DROP;
+}
+
+/* The bulge of the parabola that peaks `over` above the higher of two ends that are `apart` in
+ * height. */
+static double bulge_for(double over, double apart) {
+    const double sum = sqrt(over) + sqrt(over + apart);
+    return sum * sum / 4;
+}
+
+/* Takes the lowest clear parabola that looks like a jump, unless that is absurdly high. */
+static void set_arc(const qg_finder *f, const run *r, double length, qg_link *link) {
+    double bulge = r->bulge.low, highest = r->bulge.high;
+    for (int side = 0; side < 2; side++) {
+        const double apart = qg_abs(link->to[side].y - link->from[side].y);
+        const double spare =
+            qg_most(f->rise - qg_max(link->to[side].y - link->from[side].y, 0) - 2, 0);
+        bulge = qg_most(
+            bulge, qg_least(bulge_for(qg_least(ARC_RISE * length / f->m->scale.tick, spare), apart),
+                            r->bulge.high - 1));
+        highest = qg_least(highest, bulge_for(r->cross.low + f->m->height, apart));
+    }
+    if (bulge + 1 > highest) return;
+    link->proven |= QG_LINK_ARC;
+    link->bulge[0] = link->bulge[1] = qg_round_down(bulge) + 1;
+}
+
+static qg_link link_of(const qg_finder *f, const qg_lane *lanes, const run *r, way w,
+                       qg_point normal) {
+    const qg_lane *sides[2] = {&lanes[r->first], &lanes[r->first + r->count - 1]},
+                  *middle = &lanes[r->first + r->count / 2];
+    qg_link link = {.ledge = (uint8_t)qg_round(middle->ledge * QG_FRACTION),
+                    .ledge_rise = middle->ledge_y - middle->high.at.y,
+                    .normal_x = (int8_t)qg_round(normal.x * INT8_MAX),
+                    .normal_z = (int8_t)qg_round(normal.z * INT8_MAX)};
+    for (int side = 0; side < 2; side++) {
+        link.from[side] = (w.upward ? sides[side]->low : sides[side]->high).at;
+        link.to[side] = (w.upward ? sides[side]->high : sides[side]->low).at;
+        link.cross[side] = top_of(sides[side]) + r->cross.low;
+    }
+    link.kind = (uint8_t)kind_of(r, &link, w);
+    if (!w.climbs) set_arc(f, r, middle->length, &link);
+    if (link.kind != QG_MOVE_LEAP && has_knots(r)) {
+        link.proven |= QG_LINK_WALL;
+        for (int k = 0; k < QG_KNOTS; k++)
+            link.knots[k] = (uint8_t)(r->knots[k].high * QG_FRACTION);
+    }
+    return link;
+}
+
+/* What the run has in common can ask a little more than a lane did. Lanes at the sides that it puts
+ * out of reach are trimmed off. */
+static void emit(qg_finder *f, const qg_lane *lanes, run r, way w, const qg_proposal *proposal) {
+    for (;;) {
+        const qg_link link = link_of(f, lanes, &r, w, proposal->normal);
+        const qg_range able = qg_link_range(&link, link.kind, f->m->scale, &f->m->can);
+        if (able.low == 0 && able.high == 1) {
+            const qg_lane *left = &lanes[r.first];
+            (void)QG_APPEND(f->arena, &f->candidates,
+                            (qg_candidate){link, (w.upward ? left->low : left->high).polygon,
+                                           (w.upward ? left->high : left->low).polygon,
+                                           proposal->guide});
+            return;
+        }
+        if (able.low > able.high) return;
+        const int32_t first = qg_round_up(able.low * (r.count - 1)),
+                      last = qg_round_down(able.high * (r.count - 1));
+        if (first > last || last - first + 1 == (int32_t)r.count) return;
+        r = run_at(r.first + (uint32_t)first);
+        while (r.count <= (uint32_t)(last - first) && extend(f, &r, &lanes[r.first + r.count], w))
+            continue;
+    }
+}
+
+/* A link's crossing height runs straight between its sides, so one end must be the higher all
+ * along. */
+static bool changes_over(const qg_lane *a, const qg_lane *b) {
+    const int32_t one = a->high.at.y - a->low.at.y, two = b->high.at.y - b->low.at.y;
+    return (one < 0) != (two < 0) && qg_min(qg_abs(one), qg_abs(two)) > QG_TICKS;
+}
+
+void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
+                    const qg_proposal *proposal) {
+    for (int i = 0; i < 4; i++) {
+        const way w = {.upward = i & 1, .climbs = i >> 1};
+        for (uint32_t first = 0; first < count; first++) {
+            if (!allows(f, &lanes[first], w)) continue;
+            run r = run_at(first);
+            for (const qg_lane *next = &lanes[first]; next < lanes + count; next++)
+                if (!allows(f, next, w) || changes_over(&lanes[first], next) ||
+                    !extend(f, &r, next, w))
+                    break;
+            if (r.count == 0) continue;
+            emit(f, lanes, r, w, proposal);
+            first += r.count - 1;
+        }
+    }
+}
