@@ -1,6 +1,6 @@
 /* main.c: the benchmark. It reads each level, runs the chosen sections on it, and prints the tables
  * at the end. docs/benchmarks.md gives the method. */
-#include "bench.h"
+#include "field.h"
 
 #include "import/arrays.h"
 #include "import/level.h"
@@ -11,6 +11,14 @@
 static const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+static void measure_queries(const bench *b) {
+    field f = field_make(b);
+    if (b->chosen->sections & SECTION_PATHS) measure_paths(b, &f);
+    if (b->chosen->sections & SECTION_POINTS) measure_points(b, &f);
+    if (b->chosen->sections & SECTION_EXCESS) measure_excess(b, &f);
+    field_free(&f);
 }
 
 static bool measure_level(const char *path, const options *chosen, report *results) {
@@ -29,6 +37,7 @@ static bool measure_level(const char *path, const options *chosen, report *resul
     report_start_level(results, file_name(path));
     if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
     if (chosen->sections & SECTION_SIZE) measure_sizes(&b);
+    if (chosen->sections & (SECTION_PATHS | SECTION_POINTS | SECTION_EXCESS)) measure_queries(&b);
     level_free(&scene);
     return true;
 }

@@ -1,14 +1,24 @@
+bench_report_dep = declare_dependency(
+  link_with: static_library('bench_report',
+    'report.c', 'report_json.c', 'report_markdown.c', 'timing.c', dependencies: import_dep),
+  include_directories: include_directories('.'),
+  dependencies: import_dep,
+)
+
 bench_sources = files(
   'bakes.c',
   'bench.c',
+  'excess.c',
+  'field.c',
   'main.c',
   'options.c',
-  'report.c',
-  'report_json.c',
-  'report_markdown.c',
+  'ours.c',
+  'queries.c',
   'sizes.c',
-  'timing.c',
 )
+
+# The tests' exact solver needs no cmocka. It alone reads our mesh past the public API.
+bench_sources += files('../tests/query/exact.c', '../tests/query/exact_world.c')
 
 # Recast and Detour are used here and nowhere else. Debian ships them without a pkg-config file.
 rival_deps = []
@@ -22,7 +32,7 @@ if have_rival
 endif
 
 if have_rival
-  bench_sources += files('rival_bake.cpp', 'rival_memory.cpp')
+  bench_sources += files('rival_bake.cpp', 'rival_exact.cpp', 'rival_memory.cpp', 'rival_query.cpp')
   rival_deps += declare_dependency(
     include_directories: include_directories(get_option('recast_headers'), is_system: true))
 else
@@ -30,8 +40,9 @@ else
   rival_deps = []
 endif
 
-bench_exe = executable('qinggong-bench', bench_sources,
-  dependencies: [qinggong_dep, import_dep, rival_deps],
+executable('qinggong-bench', bench_sources,
+  include_directories: include_directories('../tests/query'),
+  dependencies: [qinggong_internal_dep, bench_report_dep, rival_deps],
   cpp_args: ['-Wconversion', '-Wshadow'],
   override_options: have_rival ? ['cpp_std=c++17'] : [],
 )

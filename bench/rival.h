@@ -3,6 +3,7 @@
 #ifndef BENCH_RIVAL_H
 #define BENCH_RIVAL_H
 
+#include "contender.h"
 #include "qinggong/bake.h"
 
 #ifdef __cplusplus
@@ -32,6 +33,9 @@ bool rival_is_built_in(void);
 rival_mesh *rival_bake(const qg_input *input, const qg_settings *settings, rival_recipe recipe,
                        rival_report *report);
 void rival_destroy(rival_mesh *mesh);
+
+/* Takes over the mesh. If that is NULL, so is the contender's `self`. */
+contender rival_contender(rival_mesh *mesh);
 
 /* Bakes through counting allocators, and returns the most bytes held at once; NAN on failure. */
 double rival_peak_bytes(const qg_input *input, const qg_settings *settings, rival_recipe recipe);

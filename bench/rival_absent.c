@@ -17,6 +17,11 @@ void rival_destroy(rival_mesh *mesh) {
     (void)mesh;
 }
 
+contender rival_contender(rival_mesh *mesh) {
+    (void)mesh;
+    return (contender){0};
+}
+
 double rival_peak_bytes(const qg_input *input, const qg_settings *settings, rival_recipe recipe) {
     (void)input, (void)settings, (void)recipe;
     return NAN;

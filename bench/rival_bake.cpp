@@ -255,6 +255,7 @@ rival_mesh *rival_bake(const qg_input *input, const qg_settings *settings, rival
         for (int x = 0; x < b.tiles_x; x++)
             if (!bake_tile(b, x, z)) return nullptr;
     auto mesh = std::make_unique<rival_mesh>();
+    mesh->cell_size = settings->cell_size;
     if (!join_tiles(b, mesh->tiles)) return nullptr;
     report->total_ms = now_ms() - start;
     return mesh.release();

@@ -8,6 +8,7 @@ subdir('base')
 subdir('navmesh')
 
 if have_tools
+  subdir('bench')
   subdir('import')
   subdir('cli')
 endif
