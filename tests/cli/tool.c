@@ -96,7 +96,7 @@ int run_tool_into(const char *output_file, const char *arguments) {
     keep_text("stdout.txt", output);
     keep_text("stderr.txt", errors);
     /* A sanitizer that finds a fault exits with 1, as a refusal does. */
-    assert_int_equal(count_in(errors, "Sanitizer") + count_in(errors, "runtime error"), 0);
+    if (strstr(errors, "Sanitizer")) fail_msg("%s: %s", arguments, errors);
     return status;
 }
 

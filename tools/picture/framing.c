@@ -58,7 +58,7 @@ static vector median(const spread *floor) {
     return (vector){place[0], place[1], place[2]};
 }
 
-static vector middle_of_floor(const qg_world *world) {
+vector middle_of_floor(const qg_world *world) {
     spread floor = {0};
     visit_mesh(world, &everywhere, add_samples, &floor);
     for (size_t axis = 0; axis < 3; axis++)

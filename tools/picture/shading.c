@@ -12,10 +12,11 @@
 #define SUN_ELEVATION 50.0
 #define CREASE_COSINE 0.82 /* faces that meet at over 35 degrees get a line */
 #define SILHOUETTE_STEP 6  /* samples of depth that make a jump, not a slope */
-#define MESH_OPACITY 0.62
+#define MESH_OPACITY 0.7
 
 typedef struct buffers {
     layer level, sun, mesh;
+    double usual_height, storey; /* metres: where most of the floor is, and a marked rise from it */
 } buffers;
 
 static size_t index_in(const layer *buffer, int x, int y) {
@@ -65,6 +66,16 @@ static double outline_at(const layer *seen, int x, int y) {
     return fmax(edge_strength(seen, at, 1), edge_strength(seen, at, (size_t)seen->width));
 }
 
+/* Higher floor is paler and lower floor deeper, which parts a roof from the street behind it. */
+static colour mesh_tint(const buffers *all, int x, int y) {
+    const size_t at = index_in(&all->mesh, x, y);
+    const vector point = to_world(&all->mesh.eye, (vector){x + 0.5, y + 0.5, all->mesh.depth[at]});
+    const double storeys = (point.y - all->usual_height) / all->storey;
+    const double rise = storeys / (1 + fabs(storeys)); /* -1 to 1 */
+    const colour tint = area_colour(all->mesh.tags[at].area);
+    return rise > 0 ? mixed(tint, paper_colour, 0.6 * rise) : dimmed(tint, 1 + 0.3 * rise);
+}
+
 static void shade_sample(canvas *image, const buffers *all, int x, int y) {
     const size_t at = canvas_index(image, x, y);
     const float level_depth = all->level.depth[at], mesh_depth = all->mesh.depth[at];
@@ -77,7 +88,7 @@ static void shade_sample(canvas *image, const buffers *all, int x, int y) {
     image->depth[at] = level_depth;
     if (mesh_depth < level_depth + image->slack) {
         if (mesh_depth < level_depth - image->slack) light = light_at(all, &all->mesh, x, y);
-        paint = mixed(paint, dimmed(area_colour(all->mesh.tags[at].area), light), MESH_OPACITY);
+        paint = mixed(paint, dimmed(mesh_tint(all, x, y), light), MESH_OPACITY);
         if (mesh_depth < level_depth) image->depth[at] = mesh_depth;
     }
     image->colours[at] = paint;
@@ -96,7 +107,9 @@ static layer seen_from_the_sun(const canvas *image, const picture_subject *subje
 void shade_surfaces(canvas *image, const picture_subject *subject, const picture_view *view) {
     buffers all = {.level = layer_create(&image->eye, image->width, image->height),
                    .sun = seen_from_the_sun(image, subject, view),
-                   .mesh = layer_create(&image->eye, image->width, image->height)};
+                   .mesh = layer_create(&image->eye, image->width, image->height),
+                   .usual_height = middle_of_floor(subject->world).y,
+                   .storey = 2 * subject->settings->height};
     visit_level(subject->scene, &image->bounds, layer_add_triangle, &all.level);
     visit_mesh(subject->world, &image->bounds, layer_add_triangle, &all.mesh);
     for (int y = 0; y < image->height; y++)
