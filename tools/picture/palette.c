@@ -23,6 +23,6 @@ colour area_colour(uint32_t area) {
     static const colour marked[] = {{240, 200, 90},  {110, 125, 235}, {240, 140, 125},
                                     {150, 205, 100}, {200, 145, 230}, {70, 200, 175},
                                     {190, 150, 110}};
-    if (area == 0) return (colour){85, 180, 240};
+    if (area == 0) return (colour){110, 190, 240};
     return marked[(area - 1) % (sizeof marked / sizeof *marked)];
 }
