@@ -11,5 +11,6 @@ if have_tools
   subdir('bench')
   subdir('import')
   subdir('cli')
+  subdir('demo')
 endif
 subdir('query')

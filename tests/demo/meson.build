@@ -1,0 +1,7 @@
+town_files = custom_target('town', output: ['town.obj', 'town.links'],
+  command: [town_exe, '@OUTPUT@'])
+
+test('town', executable('test_town', 'test_town.c',
+  dependencies: [picker_dep, qinggong_dep, test_support_dep]), args: town_files, suite: 'demo')
+test('picker', executable('test_picker', 'test_picker.c',
+  dependencies: [picker_dep, qinggong_dep, test_support_dep]), suite: 'demo')

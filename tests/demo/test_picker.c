@@ -1,0 +1,46 @@
+/* The demo's choice of a trip. */
+#include "demo/picker.h"
+#include "support/scene.h"
+#include "support/testing.h"
+
+/* Bakes and frees the scene. */
+static trip pick_on(qg_scene *scene) {
+    qg_mesh *mesh = qg_scene_bake(scene, NULL);
+    trip picked;
+    assert_int_equal(pick_trip(mesh, &picked, NULL), QG_OK);
+    qg_mesh_destroy(mesh);
+    qg_scene_free(scene);
+    return picked;
+}
+
+static void with_nowhere_to_jump_the_trip_is_a_long_walk(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 100, 10, 0);
+    qg_scene_slab(&scene, 0, 30, 5, 35, 40); /* out of any reach */
+    const trip picked = pick_on(&scene);
+    assert_true(picked.score > 0 && picked.links == 0);
+    assert_true(fabsf(picked.goal.x - picked.start.x) > 50);
+    assert_near(picked.goal.y, 0, 0.1);
+}
+
+static void the_trip_leads_from_the_street_to_the_highest_roof(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 40, 40, 0);
+    qg_scene_box(&scene, (qg_vec3){5, 0, 5}, (qg_vec3){10, 1, 10});
+    qg_scene_box(&scene, (qg_vec3){20, 0, 20}, (qg_vec3){32, 2.5f, 32});
+    qg_scene_box(&scene, (qg_vec3){23, 2.5f, 23}, (qg_vec3){29, 5, 29});
+    const trip picked = pick_on(&scene);
+    assert_true(picked.links > 0);
+    assert_near(picked.start.y, 0, 0.1);
+    assert_near(picked.goal.y, 5, 0.1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(with_nowhere_to_jump_the_trip_is_a_long_walk),
+        cmocka_unit_test(the_trip_leads_from_the_street_to_the_highest_roof),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
