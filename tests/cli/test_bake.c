@@ -26,7 +26,7 @@ static void the_json_summary_is_true_of_the_file(void **state) {
     assert_contains(summary, "\"stages_ms\": {\"bin\": ");
     const char *positive[] = {"bake_ms", "rasterize", "tiles", "peak_bytes"};
     for (size_t i = 0; i < 4; i++) assert_true(json_number(summary, positive[i]) > 0);
-    const double polygons = json_number(strchr(summary, '}'), "polygons"); /* not the stage */
+    const double polygons = json_number(summary, "polygons");
     assert_near(figure("info yard.qgnav --json", "polygons"), polygons, 0);
     expect_json("stdout.txt", true);
     assert_near(count_exported("\"vertices\""), polygons, 0);

@@ -4,6 +4,7 @@
 #include "tool.h"
 
 #define DRAW "export yard.qgnav -o yard.png --size 640x480 "
+#define DRAW_OTHER "export yard.qgnav -o other.png --size 640x480 "
 
 static int enter_baked_yard(void **state) {
     if (enter_yard(state) != 0) return -1;
@@ -88,6 +89,18 @@ static void a_roof_hides_the_mesh_until_it_is_cut_away(void **state) {
     assert_true(draw(DRAW "--elevation 90 --scene roof.obj --cut 10.5").blue > 0.1);
 }
 
+static void the_eye_goes_round_a_wall_that_hides_the_path(void **state) {
+    (void)state;
+    write_text("wall.obj", "v -15 0 1\nv 15 0 1\nv 15 20 1\nv -15 20 1\nf 1 2 3 4\n");
+    succeed(DRAW "--path " WEST " " EAST " --scene yard.obj");
+    succeed(DRAW_OTHER "--path " WEST " " EAST " --scene yard.obj --azimuth 30");
+    assert_true(same_bytes("yard.png", "other.png"));
+    /* The wall stands on the path's +z side, and 120 degrees is the first view from -z. */
+    succeed(DRAW "--path " WEST " " EAST " --scene wall.obj");
+    succeed(DRAW_OTHER "--path " WEST " " EAST " --scene wall.obj --azimuth 120");
+    assert_true(same_bytes("yard.png", "other.png"));
+}
+
 static void a_stray_triangle_does_not_spoil_the_frame(void **state) {
     (void)state;
     write_text("stray.obj", "v 30 -2000 0\nv 30 -2000 6\nv 36 -2000 0\nf 1 2 3\n"
@@ -108,6 +121,7 @@ int main(void) {
         cmocka_unit_test(a_picture_shows_what_is_asked_for_and_no_more),
         cmocka_unit_test(the_view_turns_tilts_and_zooms),
         cmocka_unit_test(a_roof_hides_the_mesh_until_it_is_cut_away),
+        cmocka_unit_test(the_eye_goes_round_a_wall_that_hides_the_path),
         cmocka_unit_test(a_stray_triangle_does_not_spoil_the_frame),
     };
     return cmocka_run_group_tests(tests, enter_baked_yard, leave_folder);

@@ -52,6 +52,32 @@ static void rules_keep_links_from_a_surface_or_a_volume(void **state) {
     assert_contains(succeed("path other.qgnav --json " EAST " " BANK), "\"partial\"");
 }
 
+/* The ledge slopes from 1 m to 4 m, so an arc fits along only part of what can be jumped. */
+static void exported_sides_match_where_a_link_changes_shape(void **state) {
+    (void)state;
+    write_text("ledge.obj", "v 1 0 1\nv 1 0 24\nv 12 0 24\nv 12 0 1\nf 1 2 3 4\n"
+                            "v 12 1 1\nv 12 4 24\nv 18 4 24\nv 18 1 1\nf 5 6 7 8\nf 4 3 6 5\n");
+    succeed("bake ledge.obj -o ledge.qgnav");
+    succeed("export ledge.qgnav -o ledge.json");
+    char *json = read_file("ledge.json", NULL), *links = strstr(json, "{\"kind\"");
+    assert_non_null(links);
+    for (char *line = strtok(links, "\n"); line; line = strtok(NULL, "\n")) {
+        const char *right = strstr(line, "\"right\"");
+        assert_non_null(right);
+        assert_int_equal(count_in(line, "["), 2 * count_in(right, "["));
+    }
+    free(json);
+}
+
+static void parabolas_only_refuses_a_track_round_an_eave(void **state) {
+    (void)state;
+    write_text("eave.obj", "v 4 2.9 4\nv 4 2.9 10\nv 10 2.9 10\nv 10 2.9 4\nf 1 2 3 4\n");
+    succeed(BAKE "eave.obj");
+    assert_contains(succeed("path other.qgnav --json " EAST " 7 2.9 7"), "\"complete\"");
+    assert_contains(succeed("path other.qgnav --json " EAST " 7 2.9 7 --parabolas-only"),
+                    "\"partial\"");
+}
+
 static void jumps_are_drawn_green(void **state) {
     (void)state;
     succeed("export yard.qgnav -o yard.png --size 640x480 --around " CRATE_TOP " 5");
@@ -66,6 +92,8 @@ int main(void) {
         cmocka_unit_test(each_lowered_ability_closes_its_way),
         cmocka_unit_test(shortest_goes_over_what_a_walk_goes_round),
         cmocka_unit_test(rules_keep_links_from_a_surface_or_a_volume),
+        cmocka_unit_test(exported_sides_match_where_a_link_changes_shape),
+        cmocka_unit_test(parabolas_only_refuses_a_track_round_an_eave),
         cmocka_unit_test(jumps_are_drawn_green),
     };
     return cmocka_run_group_tests(tests, enter_baked_yard, leave_folder);

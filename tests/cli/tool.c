@@ -128,6 +128,7 @@ double json_number(const char *json, const char *key) {
     assert_contains(json, quoted);
     const char *found = strstr(json, quoted);
     assert_non_null(found);
+    for (const char *later; (later = strstr(found + 1, quoted));) found = later;
     char *end = NULL;
     const double value = strtod(found + strlen(quoted), &end);
     assert_true(end > found + strlen(quoted));

@@ -41,7 +41,8 @@ const char *succeed(const char *arguments);
 /* Expects this exit status, a message that contains `message`, and no output. */
 void refuse(int status, const char *arguments, const char *message);
 
-/* Runs the command and returns the number after the first "key": in its output. */
+/* Runs the command and returns the number after the last "key": in its output. (Two of a bake's
+ * figures come after stages of the same names.) */
 double figure(const char *arguments, const char *key);
 double json_number(const char *json, const char *key);
 

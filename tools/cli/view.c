@@ -64,7 +64,8 @@ static const char *read_hidden(char **values, void *target) {
 const flag view_flags[] = {
     {"--size", "WxH", read_size, 0, "in pixels (default 1600x1200)"},
     {"--azimuth", "DEG", read_number, AT(azimuth),
-     "where the eye is: 0 looks from +z, 90 from +x (default 30)"},
+     "where the eye is: 0 looks from +z, 90 from +x\n"
+     "(default: 30, or the side that shows most of a path)"},
     {"--elevation", "DEG", read_elevation, AT(elevation),
      "0 looks level, 90 straight down (default 52)"},
     {"--box", "X Y Z X Y Z", read_box, 0, "show only what is between two corners"},

@@ -11,8 +11,9 @@
 
 #include <float.h>
 
-#define SMALLEST_GAP 20 /* body heights; no narrower gap stops the frame */
-#define TRIP_MARGIN 8   /* body heights shown round a trip, at least */
+#define SMALLEST_GAP 20  /* body heights; no narrower gap stops the frame */
+#define TRIP_MARGIN 8    /* body heights shown round a trip, at least */
+#define WHOLE_SHARE 0.25 /* a trip that takes up more of the level shows all of it */
 
 /* A triangle's corner on one axis, with the triangle's area. */
 typedef struct sample {
@@ -74,6 +75,10 @@ static double longest_side(const box *bounds) {
     return fmax(fmax(size.x, size.y), size.z);
 }
 
+static double plan_area(const box *bounds) {
+    return (bounds->high.x - bounds->low.x) * (bounds->high.z - bounds->low.z);
+}
+
 static void add_triangle(const triangle *face, void *bounds) {
     for (size_t i = 0; i < 3; i++) box_add(bounds, face->corners[i]);
 }
@@ -120,7 +125,8 @@ static box around_path(const picture_subject *subject) {
     box_add(&bounds, vector_of(subject->goal));
     const double margin = fmax(longest_side(&bounds) / 4, TRIP_MARGIN * subject->settings->height);
     const box near = box_widened(bounds, (vector){margin, 2 * margin, margin});
-    return box_overlap(near, around_mesh(subject));
+    const box whole = around_mesh(subject), part = box_overlap(near, whole);
+    return plan_area(&part) > WHOLE_SHARE * plan_area(&whole) ? whole : part;
 }
 
 box frame_bounds(const picture_subject *subject, const picture_view *view) {

@@ -9,7 +9,7 @@
 #define ROW_HEIGHT 28.0
 #define SYMBOL_WIDTH 26.0
 #define GAP 8.0
-#define LONGEST_AXIS 64.0
+#define LONGEST_AXIS 90.0
 
 static char *add_entry(legend *key, legend_symbol symbol, colour paint) {
     legend_entry *entry = &key->entries[key->count++];
@@ -127,10 +127,13 @@ static void draw_axis(canvas *image, vector origin, vector reach, const char *na
 
 static void draw_axes(canvas *image, double bottom) {
     const double metres = round_length(LONGEST_AXIS * image->point / image->eye.scale);
-    const double length = metres * image->eye.scale, room = length + 24 * image->point;
-    const vector origin = {room, bottom - room - ROW_HEIGHT * image->point / 2, IN_FRONT};
+    const double length = metres * image->eye.scale, room = 30 * image->point;
+    const camera *eye = &image->eye;
+    const double leftward = fmax(0, -fmin(eye->right.x, eye->right.z)) * length;
+    const double downward = fmax(0, fmax(eye->down.x, eye->down.z)) * length;
+    const vector origin = {room + leftward, bottom - room - downward - ROW_HEIGHT * image->point,
+                           IN_FRONT};
     draw_axis(image, origin, (vector){length, 0, 0}, "x");
-    draw_axis(image, origin, (vector){0, length, 0}, "y");
     draw_axis(image, origin, (vector){0, 0, length}, "z");
     char text[LONGEST_TEXT];
     (void)snprintf(text, sizeof text, "axes %g m", metres);

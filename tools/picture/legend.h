@@ -24,7 +24,7 @@ typedef struct legend {
 void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
                  uint32_t hidden_moves);
 
-/** Draws the strip, and over its left end the world's axes, each as long as a stated length. */
+/** Draws the strip, and over its left end the x and z axes, each as long as a stated length. */
 void legend_draw(const legend *key, canvas *image);
 
 #endif

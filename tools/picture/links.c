@@ -3,6 +3,7 @@
  * does, so a jump and the drop back down do not hide each other. */
 #include "arrows.h"
 #include "overlay.h"
+#include "stretches.h"
 
 #define LANE_OFFSET 1.6 /* line widths from the track to the arrow */
 
@@ -15,19 +16,24 @@ bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_c
     return false;
 }
 
-static void draw_extent(canvas *image, const qg_world *world, qg_link_id id, double strength) {
-    qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
-    qg_link_get(world, id, 0, &left);
-    qg_link_get(world, id, 1, &right);
-    const pen sheet = {.paint = move_colour(left.move), .opacity = 0.06 * strength};
-    for (uint32_t i = 1; i < left.point_count && left.shape == right.shape; i++) {
-        const vector a = vector_of(left.points[i - 1]), b = vector_of(left.points[i]);
-        const vector c = vector_of(right.points[i]), d = vector_of(right.points[i - 1]);
+static void draw_stretch(canvas *image, const qg_crossing *left, const qg_crossing *right,
+                         double strength) {
+    const pen sheet = {.paint = move_colour(left->move), .opacity = 0.06 * strength};
+    for (uint32_t i = 1; i < left->point_count; i++) {
+        const vector a = vector_of(left->points[i - 1]), b = vector_of(left->points[i]);
+        const vector c = vector_of(right->points[i]), d = vector_of(right->points[i - 1]);
         fill_world_triangle(image, &sheet, a, b, c);
         fill_world_triangle(image, &sheet, a, c, d);
     }
     const pen bar = {.paint = sheet.paint, .width = 1.2, .opacity = 0.6 * strength};
-    stroke_world_segment(image, &bar, vector_of(left.from), vector_of(right.from));
+    stroke_world_segment(image, &bar, vector_of(left->from), vector_of(right->from));
+}
+
+static void draw_extent(canvas *image, const qg_world *world, qg_link_id id, double strength) {
+    stretch stretches[MOST_STRETCHES];
+    const size_t count = link_stretches(world, id, stretches);
+    for (size_t i = 0; i < count; i++)
+        draw_stretch(image, &stretches[i].left, &stretches[i].right, strength);
 }
 
 static void keep_right(const canvas *image, qg_crossing *crossing, double points) {
@@ -56,7 +62,7 @@ static void draw_link_arrow(canvas *image, qg_crossing crossing, double strength
 
 void draw_links(canvas *image, const picture_subject *subject, uint32_t hidden_moves) {
     const qg_world *world = subject->world;
-    const double strength = subject->path ? 0.7 : 1; /* a path must stand out from them */
+    const double strength = subject->path ? 0.85 : 1; /* a path must stand out from them */
     qg_crossing crossing = QG_CROSSING_INIT;
     for (qg_link_id id = 0; (id = qg_next_link(world, id));)
         if (link_is_shown(world, id, &image->bounds, &crossing) &&

@@ -14,8 +14,10 @@ picture_lib = static_library('qinggong_picture',
   'picture.c',
   'scan.c',
   'shading.c',
+  'stretches.c',
   'stroke.c',
   'triangles.c',
+  'viewpoint.c',
   dependencies: import_dep,
 )
 picture_dep = declare_dependency(link_with: picture_lib, dependencies: import_dep)

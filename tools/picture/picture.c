@@ -6,13 +6,14 @@
 #include "legend.h"
 #include "overlay.h"
 #include "shading.h"
+#include "viewpoint.h"
 
 #define BORDER 24.0 /* points of paper round the subject */
 
 picture_view picture_default_view(void) {
     return (picture_view){.width = 1600,
                           .height = 1200,
-                          .azimuth = 30,
+                          .azimuth = NAN,
                           .elevation = 52,
                           .frame = PICTURE_FRAME_MESH,
                           .cut = INFINITY};
@@ -32,15 +33,16 @@ static bool aim_camera(canvas *image, const picture_subject *subject, const pict
     return true;
 }
 
-static const char *draw(canvas *image, const picture_subject *subject, const picture_view *view) {
+static const char *draw(canvas *image, const picture_subject *subject, picture_view view) {
     legend key;
-    image->bounds = frame_bounds(subject, view);
-    legend_plan(&key, image, subject, view->hidden_moves);
-    if (!aim_camera(image, subject, view, key.height))
+    image->bounds = frame_bounds(subject, &view);
+    if (isnan(view.azimuth)) view.azimuth = choose_azimuth(subject, &image->bounds, view.elevation);
+    legend_plan(&key, image, subject, view.hidden_moves);
+    if (!aim_camera(image, subject, &view, key.height))
         return "there is nothing to draw in this view";
-    shade_surfaces(image, subject, view);
+    shade_surfaces(image, subject, &view);
     draw_polygon_outlines(image, subject);
-    draw_links(image, subject, view->hidden_moves);
+    draw_links(image, subject, view.hidden_moves);
     if (subject->path) draw_path(image, subject);
     legend_draw(&key, image);
     return NULL;
@@ -49,7 +51,7 @@ static const char *draw(canvas *image, const picture_subject *subject, const pic
 const char *picture_write_png(const picture_subject *subject, const picture_view *view,
                               FILE *file) {
     canvas image = canvas_create(view->width, view->height);
-    const char *failure = draw(&image, subject, view);
+    const char *failure = draw(&image, subject, *view);
     if (!failure && !canvas_write_png(&image, file)) failure = "out of memory for the PNG";
     canvas_free(&image);
     return failure;

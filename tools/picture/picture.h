@@ -28,7 +28,7 @@ enum { PICTURE_SMALLEST_SIDE = 256, PICTURE_LARGEST_SIDE = 4096 };
 /** How to look at it. */
 typedef struct picture_view {
     int width, height; /* pixels */
-    float azimuth;     /* degrees; 0 looks from +z, and 90 from +x */
+    float azimuth;     /* degrees; 0 looks from +z, and 90 from +x; NAN lets the picture choose */
     float elevation;   /* degrees; 0 looks level, and 90 straight down */
     picture_frame frame;
     qg_vec3 low, high;
