@@ -1,6 +1,10 @@
 runtime_sources += files(
   'estimate.c',
+  'flight.c',
   'flood.c',
+  'follower.c',
+  'follower_plan.c',
+  'follower_tick.c',
   'funnel.c',
   'gate.c',
   'labels.c',
@@ -17,5 +21,6 @@ runtime_sources += files(
   'search.c',
   'snap.c',
   'targets.c',
+  'trail.c',
   'walls.c',
 )

@@ -7,10 +7,6 @@
 #define PATH_SIZE_V1 (offsetof(qg_path, steps) + sizeof(uint32_t))
 #define SAME 1e-3 /* cells: a walk shorter than this is no leg */
 
-static bool has_path(const qg_query *query) {
-    return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
-}
-
 static void forget_search(qg_query *query) {
     query->search.phase = QG_IDLE;
     query->search.steps = query->search.goals.count = 0;
@@ -128,17 +124,9 @@ static void start_search(qg_query *query) {
 /* A search that outlived a change to the world stands if it reached its goal by a way still open.
  */
 static bool result_stands(const qg_query *query) {
-    const qg_route *route = &query->route;
-    const qg_access *access = &query->search.rules.access;
-    if (query->revision == query->world->revision) return true;
-    for (uint32_t i = 0; i < route->passes.count; i++) {
-        const qg_pass *pass = &route->passes.items[i];
-        if (pass->gate.link != 0 && (!qg_link_is_on(query->world, pass->gate.link) ||
-                                     !qg_is_open(access, route->corridor.items[pass->last + 1])))
-            return false;
-    }
-    return !query->search.falls_short &&
-           qg_corridor_is_open(access, route->corridor.items, route->corridor.count);
+    return query->revision == query->world->revision ||
+           (!query->search.falls_short &&
+            qg_route_is_open(&query->route, 0, &query->search.rules.access));
 }
 
 static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
@@ -195,7 +183,7 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
     if (!QG_RESERVE(&query->memory, &search->goals, goal_count)) return abandon_search(query, err);
     search->start = snap_end(&search->rules.access, start);
     for (size_t i = 0; i < goal_count; i++) {
-        status = qg_check_call(query, goals[i], "goal", err);
+        status = qg_check_point(goals[i], "goal", err);
         if (status != QG_OK) return status;
         search->goals.items[search->goals.count++] = snap_end(&search->rules.access, goals[i]);
     }
@@ -204,7 +192,7 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
 
 static qg_status give_path(const qg_query *query, qg_path *path, qg_error *err) {
     qg_path full = {.status = query->status, .steps = query->search.steps};
-    if (has_path(query)) {
+    if (qg_has_path(query)) {
         full.point_count = query->points.count;
         full.points = query->points.items;
         full.moves = query->moves.items;
@@ -271,21 +259,17 @@ qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
 /* ---- More about the last path ---- */
 
 bool qg_path_crossing(const qg_query *query, size_t leg, qg_crossing *crossing) {
-    for (uint32_t i = 0; query && has_path(query) && i < query->route.passes.count; i++) {
+    for (uint32_t i = 0; query && qg_has_path(query) && i < query->route.passes.count; i++) {
         const qg_pass *pass = &query->route.passes.items[i];
-        const qg_link *link = qg_world_link(query->world, pass->gate.link);
-        if (pass->leg != leg || !link) continue;
         qg_crossing full;
-        qg_link_cross(link, pass->gate.move, pass->across, query->world->map->scale,
-                      &query->search.rules.can, &full);
-        full.link = pass->gate.link;
-        return qg_crossing_give(crossing, &full);
+        if (pass->leg == leg && qg_cross_pass(query->world, pass, &query->search.rules.can, &full))
+            return qg_crossing_give(crossing, &full);
     }
     return false;
 }
 
 size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t capacity) {
-    if (!query || !has_path(query)) return 0;
+    if (!query || !qg_has_path(query)) return 0;
     const qg_index_list *corridor = &query->route.corridor;
     for (size_t i = 0; polygons && i < capacity && i < corridor->count; i++)
         polygons[i] = qg_polygon_handle(corridor->items[i]);

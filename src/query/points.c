@@ -35,7 +35,7 @@ qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high, const q
     *count = 0;
     qg_access access;
     qg_status status = qg_begin_call(query, low, "low", filter, &access, err);
-    if (status == QG_OK) status = qg_check_call(query, high, "high", err);
+    if (status == QG_OK) status = qg_check_point(high, "high", err);
     if (status != QG_OK) return status;
     if (low.x > high.x || low.y > high.y || low.z > high.z)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "the box is inside out: low is above high");

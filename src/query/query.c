@@ -40,11 +40,15 @@ qg_status qg_query_set_world(qg_query *query, const qg_world *world, qg_error *e
     return QG_OK;
 }
 
-qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err) {
-    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
-    if (qg_is_finite(point)) return QG_OK;
+qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err) {
+    if (isfinite(point.x) && isfinite(point.y) && isfinite(point.z)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "%s is (%g, %g, %g); need finite numbers", name,
                    (double)point.x, (double)point.y, (double)point.z);
+}
+
+qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err) {
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    return qg_check_point(point, name, err);
 }
 
 qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,

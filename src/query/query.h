@@ -23,7 +23,12 @@ struct qg_query {
     qg_key_list keys;
 };
 
-/* Checks a query and a point that a caller gave. `name` is the point's, for the message. */
+static inline bool qg_has_path(const qg_query *query) {
+    return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
+}
+
+/* These check what a caller gave. `name` is the point's, for the message. */
+qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err);
 qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err);
 qg_status qg_check_radius(float radius, qg_error *err);
 

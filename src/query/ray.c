@@ -145,7 +145,7 @@ qg_place qg_slide(const qg_access *access, qg_place start, qg_point target, qg_m
 static qg_status begin_move(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
                             qg_access *access, qg_error *err) {
     const qg_status status = qg_begin_call(query, start.position, "start", filter, access, err);
-    return status == QG_OK ? qg_check_call(query, target, "target", err) : status;
+    return status == QG_OK ? qg_check_point(target, "target", err) : status;
 }
 
 qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,

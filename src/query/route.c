@@ -128,13 +128,26 @@ void qg_route_tighten(qg_route *route, const qg_rules *rules, qg_bend_list *bend
     }
 }
 
-bool qg_link_is_on(const qg_world *world, qg_link_id link) {
-    const qg_link *stored = qg_world_link(world, link);
-    return stored && !qg_is_switched_off(&world->links_off, stored->user_id);
+bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *access) {
+    const uint32_t *corridor = route->corridor.items;
+    for (uint32_t i = 0; i < route->passes.count; i++) {
+        const qg_pass *pass = &route->passes.items[i];
+        if (pass->last < first || pass->gate.link == 0) continue;
+        const qg_link *link = qg_world_link(access->world, pass->gate.link);
+        if (!link || qg_is_switched_off(&access->world->links_off, link->user_id) ||
+            !qg_is_open(access, corridor[pass->last + 1]))
+            return false;
+    }
+    for (uint32_t i = first + 1; i < route->corridor.count; i++)
+        if (!qg_may_step(access, corridor[i - 1], corridor[i])) return false;
+    return true;
 }
 
-bool qg_corridor_is_open(const qg_access *access, const uint32_t *corridor, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++)
-        if (!qg_may_step(access, corridor[i - 1], corridor[i])) return false;
+bool qg_cross_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
+                   qg_crossing *crossing) {
+    const qg_link *link = qg_world_link(world, pass->gate.link);
+    if (!link) return false;
+    qg_link_cross(link, pass->gate.move, pass->across, world->map->scale, can, crossing);
+    crossing->link = pass->gate.link;
     return true;
 }

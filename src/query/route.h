@@ -38,10 +38,11 @@ bool qg_route_read(qg_route *route, const qg_search *search);
  * for two for each polygon of the corridor. */
 void qg_route_tighten(qg_route *route, const qg_rules *rules, qg_bend_list *bends);
 
-/* Whether a link that was open to a search still is, now that the world has changed. */
-bool qg_link_is_on(const qg_world *world, qg_link_id link);
+/* Whether a route that was open when it was found still is, from corridor index `first` on. */
+bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *access);
 
-/* Whether the same holds for a walk through `count` polygons. The first may be closed. */
-bool qg_corridor_is_open(const qg_access *access, const uint32_t *corridor, uint32_t count);
+/* The track by which a pass crosses its link. False at a border, and if the link was removed. */
+bool qg_cross_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
+                   qg_crossing *crossing);
 
 #endif

@@ -49,7 +49,7 @@ static bool flood_both_ways(qg_query *query, const qg_rules *rules, uint32_t spa
 
 static qg_status find_haven(qg_query *query, const qg_vec3 *spawn, haven *h, qg_error *err) {
     const qg_access *access = &h->rules->access;
-    const qg_status status = qg_check_call(query, *spawn, "spawn", err);
+    const qg_status status = qg_check_point(*spawn, "spawn", err);
     if (status != QG_OK) return status;
     h->spawn = qg_snap(access, qg_point_from_metres(access->map->scale, *spawn), QG_SKIP_CLOSED).id;
     if (h->spawn == QG_NONE)

@@ -20,10 +20,6 @@ static inline double qg_grain(qg_point p) {
     return (fabs(p.x) + fabs(p.z)) * 0x1p-23 + 1e-6;
 }
 
-static inline bool qg_is_finite(qg_vec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
 /* How far `on`, a point of the mesh, is from what `p` means; squared. */
 double qg_snap_score(const qg_map *map, qg_point p, qg_point on);
 

@@ -9,3 +9,15 @@ exact_world_dep = declare_dependency(
     dependencies: [exact_dep, qinggong_internal_dep]),
   dependencies: [exact_dep, qinggong_internal_dep],
 )
+
+query_fixture_dep = declare_dependency(
+  link_with: static_library('query_fixture', 'fixture.c',
+    dependencies: [exact_world_dep, test_support_dep]),
+  dependencies: [exact_world_dep, test_support_dep],
+)
+
+if have_tools
+  test('levels', executable('test_levels', 'test_levels.c',
+      dependencies: [query_fixture_dep, import_dep]),
+    args: meson.project_source_root() / '..' / 'shared' / 'levels', suite: 'query', timeout: 600)
+endif
