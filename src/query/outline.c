@@ -2,6 +2,8 @@
 
 #include "navmesh/surface.h"
 
+#define HAIR 1e-7 /* cells: so that rounding cannot empty a box of no width */
+
 /* Keeps the part where x * p.x + z * p.z is at most `limit` (Sutherland and Hodgman 1974). */
 static void cut(qg_outline *part, double x, double z, double limit) {
     const qg_outline whole = *part;
@@ -18,10 +20,10 @@ static void cut(qg_outline *part, double x, double z, double limit) {
 void qg_outline_in_box(qg_outline *part, const qg_map *map, uint32_t id, qg_point low,
                        qg_point high) {
     part->count = qg_surface_corners(map, id, part->corners);
-    cut(part, 1, 0, high.x);
-    cut(part, -1, 0, -low.x);
-    cut(part, 0, 1, high.z);
-    cut(part, 0, -1, -low.z);
+    cut(part, 1, 0, high.x + HAIR);
+    cut(part, -1, 0, HAIR - low.x);
+    cut(part, 0, 1, high.z + HAIR);
+    cut(part, 0, -1, HAIR - low.z);
 }
 
 qg_wall_walk qg_wall_walk_start(const qg_access *access, uint32_t id) {

@@ -88,10 +88,13 @@ qg_place qg_place_of(const qg_access *access, qg_spot spot) {
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
-/* The height is that of the rounded x and z, since those are what a later snap will be given. */
+/* The height is that of the rounded x and z, since those are what a later snap will be given. They
+ * are volatile because GCC 12's vectorizer drops a rounding to float that is widened again. */
 qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
-    qg_vec3 position = qg_point_to_metres(map->scale, place.at);
+    const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
+    const volatile float x = rounded.x, z = rounded.z;
+    qg_vec3 position = {x, 0, z};
     const qg_point on =
         qg_surface_closest(map, place.id, qg_point_from_metres(map->scale, position));
     position.y = qg_point_to_metres(map->scale, on).y;

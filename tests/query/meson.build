@@ -16,6 +16,13 @@ query_fixture_dep = declare_dependency(
   dependencies: [exact_world_dep, test_support_dep],
 )
 
+foreach name : ['exact', 'follower', 'memory', 'paths', 'points', 'surface', 'worlds']
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: query_fixture_dep),
+    suite: 'query', timeout: 300)
+endforeach
+test('query_threads', executable('test_threads', 'test_threads.c', dependencies: query_fixture_dep),
+  suite: 'threads', timeout: 300)
+
 if have_tools
   test('levels', executable('test_levels', 'test_levels.c',
       dependencies: [query_fixture_dep, import_dep]),

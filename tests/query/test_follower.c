@@ -1,0 +1,352 @@
+/* The follower: on the ground, through hand-placed links, and in trouble. */
+#include "fixture.h"
+
+enum { MUD = 1, NEAR_DOOR = 11, FAR_DOOR = 12, MOST_TICKS = 2000 };
+#define SPEED 4.0f
+#define TICK 0.05f
+
+typedef struct runner {
+    fixture f;
+    qg_follower *follower;
+    qg_follow_state state;
+    int ticks, plans;
+} runner;
+
+/* A wall along x = 0 with doors at z = 0 and z = 12; and an island from x = 25 to 45. */
+static fixture two_doors(void) {
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -15, -15, 15, 15, 0);
+    qg_scene_plane(&scene, 25, -15, 45, 15, 0);
+    qg_scene_box(&scene, at(-0.2, 0, -16), at(0.2, 4, -1));
+    qg_scene_box(&scene, at(-0.2, 0, 1), at(0.2, 4, 11));
+    qg_scene_box(&scene, at(-0.2, 0, 13), at(0.2, 4, 16));
+    float outlines[2][8];
+    const qg_volume doors[2] = {box_volume(outlines[0], -0.5f, -1.5f, 0.5f, 1.5f, 0, NEAR_DOOR),
+                                box_volume(outlines[1], -0.5f, 10.5f, 0.5f, 13.5f, 0, FAR_DOOR)};
+    const qg_settings settings = walking_settings();
+    return fixture_bake(&scene, &settings, doors, 2);
+}
+
+/* A rope 12 m long and as wide, to the island. */
+static qg_link_id add_rope(const fixture *f) {
+    const qg_hand_link rope = {
+        {{14, 0, 2}, {14, 0, 14}}, {{26, 0, 2}, {26, 0, 14}}, QG_MOVE_USER, 7, 0, 0};
+    qg_link_id id;
+    assert_ok(qg_world_add_link(f->world, &rope, sizeof rope, &id, NULL));
+    return id;
+}
+
+static runner start(fixture f, const qg_follower_settings *settings, qg_vec3 from, qg_vec3 to) {
+    runner r = {.f = f, .state = QG_FOLLOW_STATE_INIT};
+    assert_ok(qg_follower_create(f.world, settings, &r.follower, NULL));
+    assert_ok(qg_follower_place(r.follower, f.query, from, NULL));
+    assert_ok(qg_follower_set_goal(r.follower, to, NULL));
+    return r;
+}
+
+static void tick(runner *r) {
+    assert_ok(qg_follower_update(r->follower, r->f.query, SPEED, TICK, &r->state, NULL));
+    assert_true(++r->ticks < MOST_TICKS);
+    r->plans += (r->state.events & QG_EVENT_PLANNED) != 0;
+}
+
+static void run_for(runner *r, int ticks) {
+    while (ticks-- > 0) tick(r);
+}
+
+static void run_until(runner *r, uint32_t event) {
+    for (tick(r); !(r->state.events & event);) tick(r);
+}
+
+static void finish(runner *r) {
+    qg_follower_destroy(r->follower);
+    fixture_free(&r->f);
+}
+
+static void it_walks_at_its_speed_and_reports_its_progress(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
+    const qg_path path = checked_path(&r.f, at(-8, 0, -6), at(8, 0, -6), NULL);
+    for (tick(&r); r.state.status == QG_FOLLOW_WALKING; tick(&r)) {
+        const double walked = r.ticks * (double)TICK * SPEED;
+        assert_near(r.state.distance_left, path.length - walked, 1e-3);
+        assert_near(r.state.seconds_left, r.state.distance_left / SPEED, 1e-4);
+        assert_near(r.state.progress, walked / path.length, 1e-4);
+        assert_near(distance_between(r.state.velocity, at(0, 0, 0)), SPEED, 0.4);
+    }
+    assert_int_equal(r.state.events, QG_EVENT_ARRIVED);
+    assert_int_equal(r.ticks, (int)ceil(path.length / SPEED / TICK));
+    assert_at(r.state.spot.position, 8, 0, -6, 0.01);
+    tick(&r);
+    assert_true(r.state.status == QG_FOLLOW_ARRIVED && r.state.events == 0 && r.plans == 1);
+    finish(&r);
+}
+
+static void it_is_lost_until_placed_and_idle_without_a_goal(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 50, 0), at(8, 0, 0));
+    tick(&r);
+    assert_int_equal(r.state.status, QG_FOLLOW_LOST);
+    assert_ok(qg_follower_place(r.follower, r.f.query, at(-8, 0, 0), NULL));
+    run_for(&r, 5);
+    qg_follower_stop(r.follower);
+    run_for(&r, 5);
+    assert_int_equal(r.state.status, QG_FOLLOW_IDLE);
+    assert_at(r.state.spot.position, -7, 0, 0, 0.01);
+    assert_ok(qg_follower_set_goal(r.follower, at(500, 0, 0), NULL));
+    tick(&r);
+    assert_true(r.state.status == QG_FOLLOW_BLOCKED && r.state.events == QG_EVENT_BLOCKED);
+    finish(&r);
+}
+
+static void a_link_is_announced_then_started_then_ended(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+    const qg_link_id rope = add_rope(&r.f);
+    qg_crossing crossing = QG_CROSSING_INIT;
+    run_until(&r, QG_EVENT_LINK_AHEAD);
+    assert_true(qg_follower_crossing(r.follower, &crossing) && crossing.link == rope);
+    assert_int_equal(r.state.next_move, QG_MOVE_USER);
+    assert_near(r.state.seconds_left, 0.525, 0.026);
+    run_until(&r, QG_EVENT_LINK_START);
+    assert_at(r.state.spot.position, 14, 0, 8, 0.01);
+    run_for(&r, 30);
+    assert_true(r.state.status == QG_FOLLOW_ON_LINK && r.state.move == QG_MOVE_USER);
+    assert_near(r.state.progress, 0.5, 0.02);
+    run_until(&r, QG_EVENT_LINK_END);
+    assert_at(r.state.spot.position, 26, 0, 8, 0.01);
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_in_range(r.ticks, 160, 161); /* 32 m: no time is lost at the link's ends */
+    assert_false(qg_follower_crossing(r.follower, &crossing));
+    finish(&r);
+}
+
+static void seeds_spread_a_group_along_a_wide_link(void **state) {
+    (void)state;
+    fixture f = two_doors();
+    (void)add_rope(&f);
+    qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
+    int in_third[3] = {0};
+    float z[60];
+    for (uint32_t i = 0; i < 60; i++) {
+        settings.seed = 1 + i % 30;
+        runner r = start(f, &settings, at(12, 0, 8), at(28, 0, 8));
+        run_until(&r, QG_EVENT_LINK_START);
+        z[i] = r.state.spot.position.z;
+        assert_near(z[i], 8, 1.501);
+        assert_near(z[i], z[i % 30], 0);
+        in_third[(z[i] > 7.5f) + (z[i] > 8.5f)]++;
+        qg_follower_destroy(r.follower);
+    }
+    assert_true(in_third[0] >= 8 && in_third[1] >= 8 && in_third[2] >= 8);
+    fixture_free(&f);
+}
+
+static void the_game_can_take_over_a_link_and_hand_the_character_back(void **state) {
+    (void)state;
+    for (int always = 0; always < 2; always++) {
+        qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
+        settings.manual_moves = always ? QG_MOVE_BIT(QG_MOVE_USER) : 0;
+        runner r = start(two_doors(), &settings, at(4, 0, 8), at(36, 0, 8));
+        (void)add_rope(&r.f);
+        assert_false(qg_follower_take_over(r.follower));
+        run_until(&r, QG_EVENT_LINK_START);
+        assert_true(always || qg_follower_take_over(r.follower));
+        run_for(&r, 200);
+        assert_int_equal(r.state.status, QG_FOLLOW_TAKEN_OVER);
+        assert_ok(qg_follower_place(r.follower, r.f.query, at(26.5, 0, 8.4), NULL));
+        tick(&r);
+        assert_int_equal(r.state.events, QG_EVENT_LINK_END);
+        assert_at(r.state.spot.position, 26.5, 0, 8.4, 0.01);
+        run_until(&r, QG_EVENT_ARRIVED);
+        assert_int_equal(r.plans, 1);
+        finish(&r);
+    }
+}
+
+static void steering_gives_a_velocity_and_the_paths_corners(void **state) {
+    (void)state;
+    const qg_vec3 from = {-8, 0, -6}, to = {8, 0, -6};
+    runner r = start(two_doors(), NULL, from, to);
+    assert_ok(qg_follower_steer(r.follower, r.f.query, from, SPEED, TICK, &r.state, NULL));
+    const qg_path path = checked_path(&r.f, from, to, NULL);
+    qg_vec3 corners[16];
+    size_t count;
+    assert_ok(qg_follower_corners(r.follower, r.f.query, corners, 16, &count, NULL));
+    assert_int_equal(count, path.point_count - 1);
+    for (size_t i = 0; i < count; i++)
+        assert_near(distance_between(corners[i], path.points[i + 1]), 0, 1e-4);
+    const double scale = SPEED / distance_between(from, corners[0]);
+    assert_at(r.state.velocity, (corners[0].x + 8) * scale, 0, (corners[0].z + 6) * scale, 1e-3);
+    assert_at(r.state.spot.position, -8, 0, -6, 0.01); /* it has not moved by itself */
+    finish(&r);
+}
+
+static void a_push_is_recovered_from_even_after_arriving(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
+    run_for(&r, 10);
+    assert_ok(qg_follower_place(r.follower, r.f.query, at(-6, 0, -5.5), NULL));
+    run_for(&r, 10);
+    assert_int_equal(r.plans, 1);
+    assert_ok(qg_follower_place(r.follower, r.f.query, at(3, 0, 13), NULL)); /* over the wall */
+    tick(&r);
+    assert_near(r.state.distance_left, hypot(5, 19) - 0.2, 0.01);
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_ok(qg_follower_place(r.follower, r.f.query, at(9, 0, -6), NULL));
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_at(r.state.spot.position, 8, 0, -6, 0.01);
+    finish(&r);
+}
+
+static void a_moving_goal_is_caught_without_a_plan_at_every_tick(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-14, 0, -10), at(12, 0, -10));
+    for (int i = 0; i < 100; i++) {
+        assert_ok(qg_follower_set_goal(r.follower, at(12, 0, -10 + 0.1 * (i + 1)), NULL));
+        tick(&r);
+    }
+    assert_in_range(r.plans, 2, 10);
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_at(r.state.spot.position, 12, 0, 0, 0.01);
+    finish(&r);
+}
+
+static void it_goes_round_a_door_that_shuts_and_waits_at_the_last(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
+    run_for(&r, 10);
+    assert_ok(qg_world_switch_polygons(r.f.world, FAR_DOOR, false, NULL));
+    tick(&r);
+    assert_int_equal(r.plans, 1); /* that door is not on its way */
+    assert_ok(qg_world_switch_polygons(r.f.world, NEAR_DOOR, false, NULL));
+    run_until(&r, QG_EVENT_BLOCKED);
+    assert_at(r.state.spot.position, -0.6, 0, 0, 0.01);
+    assert_ok(qg_follower_place(r.follower, r.f.query, at(-0.3, 0, 0), NULL)); /* a nudge */
+    run_for(&r, 20);
+    assert_true(r.state.status == QG_FOLLOW_BLOCKED && !r.state.complete);
+    assert_ok(qg_world_switch_polygons(r.f.world, FAR_DOOR, true, NULL));
+    tick(&r);
+    assert_true(r.state.complete && r.state.distance_left > 20);
+    run_until(&r, QG_EVENT_ARRIVED);
+    finish(&r);
+}
+
+static float ask_lock(void *user, const qg_link_offer *offer) {
+    (void)offer;
+    return *(const bool *)user ? -1.0f : 0.0f;
+}
+
+static void it_never_starts_a_link_that_was_removed_or_locked(void **state) {
+    (void)state;
+    for (int by_lock = 0; by_lock < 2; by_lock++) {
+        runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+        const qg_link_id rope = add_rope(&r.f);
+        bool locked = false;
+        qg_filter filter = default_filter();
+        filter.judge_link = ask_lock;
+        filter.user = &locked;
+        assert_ok(qg_follower_set_filter(r.follower, &filter, NULL));
+        run_until(&r, QG_EVENT_LINK_AHEAD);
+        locked = by_lock;
+        if (!by_lock) assert_ok(qg_world_remove_link(r.f.world, rope, NULL));
+        run_until(&r, QG_EVENT_BLOCKED | QG_EVENT_LINK_START);
+        assert_int_equal(r.state.status, QG_FOLLOW_BLOCKED);
+        finish(&r);
+    }
+}
+
+static void it_finishes_a_link_that_is_removed_under_it(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+    const qg_link_id rope = add_rope(&r.f);
+    run_until(&r, QG_EVENT_LINK_START);
+    assert_ok(qg_world_remove_link(r.f.world, rope, NULL));
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_int_equal(r.plans, 1);
+    finish(&r);
+}
+
+static void it_takes_a_path_that_the_game_searched_for(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 0, 0.3), at(-8, 0, 9));
+    const qg_vec3 goals[2] = {{12, 0, 12}, {8, 0, -3}};
+    qg_path path = QG_PATH_INIT;
+    assert_int_equal(qg_follower_take_path(r.follower, r.f.query, NULL), QG_ERR_ARGUMENT);
+    assert_ok(qg_find_path_to_any(r.f.query, at(-9, 0, 0.3), goals, 2, NULL, &path, NULL));
+    assert_ok(qg_follower_take_path(r.follower, r.f.query, NULL));
+    tick(&r);
+    assert_at(r.state.spot.position, -7.8, 0, 0.3, 0.03);
+    run_until(&r, QG_EVENT_ARRIVED);
+    assert_at(r.state.spot.position, 8, 0, -3, 0.01);
+    assert_int_equal(r.plans, 1);
+    finish(&r);
+}
+
+static void followers_finish_random_trips_over_mud_and_links_even_100_km_out(void **state) {
+    (void)state;
+    qg_filter filter = default_filter();
+    filter.area_cost[MUD] = 1.5f;
+    for (int far = 0; far < 2; far++) {
+        const float x = far ? 100000 : 0;
+        qg_scene scene = {0};
+        build_town(&scene, 3);
+        qg_scene_shift(&scene, 0, at(x, 0, 0));
+        float outline[8];
+        const qg_volume mud = box_volume(outline, x - 12, -25, x + 16, 3, MUD, 0);
+        fixture f = fixture_bake(&scene, NULL, &mud, 1);
+        (void)add_teleport(&f, at(x - 34, 0, -34), at(x + 34, 0, 34), 0);
+        uint64_t seed = 3;
+        for (uint32_t i = 0; i < 100; i++) {
+            const qg_spot from = random_spot(&f, NULL, &seed), to = random_spot(&f, NULL, &seed);
+            follow_trip(&f, from, to.position, &filter, i % 2, i);
+        }
+        fixture_free(&f);
+    }
+}
+
+static void bad_settings_and_ticks_are_refused_by_name(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
+    fixture other = fixture_of(r.f.mesh);
+    qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
+    settings.gravity = 0;
+    qg_follower *none;
+    qg_error err;
+    assert_int_equal(qg_follower_create(r.f.world, &settings, &none, &err), QG_ERR_SETTING);
+    assert_contains(err.message, "gravity");
+    assert_int_equal(qg_follower_update(r.follower, r.f.query, -1, TICK, &r.state, &err),
+                     QG_ERR_ARGUMENT);
+    assert_contains(err.message, "speed");
+    assert_int_equal(qg_follower_update(r.follower, other.query, 1, TICK, &r.state, &err),
+                     QG_ERR_ARGUMENT);
+    assert_contains(err.message, "another world");
+    assert_int_equal(qg_follower_set_goal(r.follower, at(0, NAN, 0), NULL), QG_ERR_ARGUMENT);
+    assert_ok(qg_follower_update(r.follower, r.f.query, 0, 0, &r.state, NULL));
+    assert_at(r.state.velocity, 0, 0, 0, 0);
+    assert_ok(qg_follower_update(r.follower, r.f.query, 1e30f, 1e30f, &r.state, NULL));
+    assert_int_equal(r.state.status, QG_FOLLOW_ARRIVED);
+    other.mesh = NULL;
+    fixture_free(&other);
+    finish(&r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_walks_at_its_speed_and_reports_its_progress),
+        cmocka_unit_test(it_is_lost_until_placed_and_idle_without_a_goal),
+        cmocka_unit_test(a_link_is_announced_then_started_then_ended),
+        cmocka_unit_test(seeds_spread_a_group_along_a_wide_link),
+        cmocka_unit_test(the_game_can_take_over_a_link_and_hand_the_character_back),
+        cmocka_unit_test(steering_gives_a_velocity_and_the_paths_corners),
+        cmocka_unit_test(a_push_is_recovered_from_even_after_arriving),
+        cmocka_unit_test(a_moving_goal_is_caught_without_a_plan_at_every_tick),
+        cmocka_unit_test(it_goes_round_a_door_that_shuts_and_waits_at_the_last),
+        cmocka_unit_test(it_never_starts_a_link_that_was_removed_or_locked),
+        cmocka_unit_test(it_finishes_a_link_that_is_removed_under_it),
+        cmocka_unit_test(it_takes_a_path_that_the_game_searched_for),
+        cmocka_unit_test(followers_finish_random_trips_over_mud_and_links_even_100_km_out),
+        cmocka_unit_test(bad_settings_and_ticks_are_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
