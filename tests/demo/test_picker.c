@@ -7,7 +7,7 @@
 static trip pick_on(qg_scene *scene) {
     qg_mesh *mesh = qg_scene_bake(scene, NULL);
     trip picked;
-    assert_int_equal(pick_trip(mesh, &picked, NULL), QG_OK);
+    assert_int_equal(pick_trip(mesh, &(level){0}, &picked, NULL), QG_OK);
     qg_mesh_destroy(mesh);
     qg_scene_free(scene);
     return picked;

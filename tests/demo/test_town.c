@@ -64,7 +64,7 @@ static void the_town_has_every_kind_of_move(void **state) {
 static void the_demo_trip_reaches_the_pagodas_top_roof(void **state) {
     const town *t = *state;
     trip picked;
-    assert_int_equal(pick_trip(t->mesh, &picked, NULL), QG_OK);
+    assert_int_equal(pick_trip(t->mesh, &t->scene, &picked, NULL), QG_OK);
     assert_true(picked.links >= 3);
     assert_true(picked.goal.y > 18);
 }

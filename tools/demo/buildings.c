@@ -154,9 +154,8 @@ void archway(place at) {
 
 void crates(place at) {
     name_object(at, "crates");
-    box(at, 1.8, 1, 1.8);
-    box(turned(moved(at, 2.1, 0, 0.3), 12), 1.9, 1.8, 1.9);
-    box(turned(moved(at, 0.6, 0, 1.8), 35), 0.9, 0.8, 0.9);
+    box(at, 2, 1.1, 2);
+    box(moved(at, 2, 0, 0), 2, 2.2, 2);
 }
 
 void pine(place at, double height) {

@@ -2,7 +2,8 @@ town_exe = executable('qinggong-town', 'buildings.c', 'solids.c', 'town.c',
   dependencies: cc.find_library('m', required: false))
 
 picker_dep = declare_dependency(
-  link_with: static_library('picker', 'picker.c', 'survey.c', dependencies: import_dep),
-  dependencies: import_dep,
+  link_with: static_library('picker', 'picker.c', 'sight.c', 'survey.c',
+    dependencies: picture_dep),
+  dependencies: picture_dep,
 )
 executable('qinggong-trip', 'trip.c', dependencies: [picker_dep, qinggong_dep])

@@ -4,15 +4,23 @@
 
 #include <math.h>
 
-#define HEADROOM 1.0f /* metres: a floor less far above a spot than this is its own */
+#define LEAST_PITCH 0.2f /* rise over run */
 
 static float turn(qg_vec3 a, qg_vec3 b, qg_vec3 c) {
     return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
 }
 
+static bool is_pitched(const qg_vec3 v[3]) {
+    for (int k = 0, before = 2; k < 3; before = k++)
+        if (fabsf(v[k].y - v[before].y) >
+            LEAST_PITCH * hypotf(v[k].x - v[before].x, v[k].z - v[before].z))
+            return true;
+    return false;
+}
+
 /* The spot is the middle of the surface's largest triangle, so it is at the ground's height. */
 static spot spot_of(const qg_world *world, qg_polygon_id polygon, const qg_polygon_info *info) {
-    spot found = {.island = info->island, .under_sky = true};
+    spot found = {.island = info->island};
     float largest = -1;
     qg_vec3 v[3];
     for (uint32_t t = 0; qg_polygon_triangle(world, polygon, t, v); t++) {
@@ -20,32 +28,11 @@ static spot spot_of(const qg_world *world, qg_polygon_id polygon, const qg_polyg
         found.area += area;
         if (area <= largest) continue;
         largest = area;
+        found.pitched = is_pitched(v);
         found.at = (qg_vec3){(v[0].x + v[1].x + v[2].x) / 3, (v[0].y + v[1].y + v[2].y) / 3,
                              (v[0].z + v[1].z + v[2].z) / 3};
     }
     return found;
-}
-
-static bool covers(const qg_polygon_info *polygon, qg_vec3 p) {
-    for (uint32_t k = 0, before = polygon->corner_count - 1; k < polygon->corner_count;
-         before = k++)
-        if (polygon->corners[k].y < p.y + HEADROOM ||
-            turn(polygon->corners[before], polygon->corners[k], p) < 0)
-            return false;
-    return true;
-}
-
-/* Polygons come tile by tile, and only one of the same tile can be above another. */
-static void find_cover(spot *spots, const qg_polygon_info *polygons, size_t count) {
-    size_t first = 0, end = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == end) first = i;
-        while (end < count && polygons[end].tile_x == polygons[first].tile_x &&
-               polygons[end].tile_z == polygons[first].tile_z)
-            end++;
-        for (size_t other = first; other < end && spots[i].under_sky; other++)
-            spots[i].under_sky = !covers(&polygons[other], spots[i].at);
-    }
 }
 
 static void sum_islands(spot *spots) {
@@ -61,15 +48,10 @@ static void sum_islands(spot *spots) {
 
 spot *survey(const qg_world *world) {
     spot *spots = NULL;
-    qg_polygon_info *polygons = NULL, info = QG_POLYGON_INFO_INIT;
-    for (qg_polygon_id id = qg_next_polygon(world, 0); id; id = qg_next_polygon(world, id)) {
-        if (!qg_polygon_get(world, id, &info)) continue;
-        arrput(polygons, info);
-        arrput(spots, spot_of(world, id, &info));
-    }
-    find_cover(spots, polygons, arrlenu(spots));
+    qg_polygon_info info = QG_POLYGON_INFO_INIT;
+    for (qg_polygon_id id = qg_next_polygon(world, 0); id; id = qg_next_polygon(world, id))
+        if (qg_polygon_get(world, id, &info)) arrput(spots, spot_of(world, id, &info));
     sum_islands(spots);
-    arrfree(polygons);
     return spots;
 }
 

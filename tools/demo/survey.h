@@ -9,7 +9,7 @@ typedef struct spot {
     qg_vec3 at;
     uint32_t island;
     float area, island_area; /* square metres, in plan view */
-    bool under_sky;          /* no other floor is above it, so a picture can show it */
+    bool pitched;            /* it slopes, as a roof does */
 } spot;
 
 /* One spot for each polygon, in the world's order, as an stb_ds array. */

@@ -61,9 +61,8 @@ static void build_streets(place at) {
     house(turned(moved(at, 4.5, 0, -19), -45), 10, 6.4);
     terrace(moved(at, 7, 0, -6.5), 7, 1.25, 7);
     crates(moved(at, -15.5, 0, -2));
-    crates(turned(moved(at, 16, 0, -6), 45));
-    crates(turned(moved(at, -30, 0, 26.2), -10));
-    crates(turned(moved(at, -29, 0, 11.5), 20));
+    crates(turned(moved(at, 15, 0, -3.5), 90));
+    crates(moved(at, -31, 0, 25.6));
     pine(moved(at, -34, 0, -25), 7);
     pine(moved(at, -33, 0, -31), 8.5);
 }
