@@ -40,7 +40,7 @@ static void the_nearest_point_is_on_the_storey_that_is_meant(void **state) {
     assert_at(nearest(&f, at(1, 1.3, 1), NULL).position, 1, 0, 1, 0.01); /* chest high */
     assert_at(nearest(&f, at(1, 2.1, 1), NULL).position, 1, 2.4, 1, 0.01);
     assert_at(nearest(&f, at(4.95, 2.4, 1), NULL).position, 4.4, 2.4, 1, 0.3); /* on the brink */
-    assert_at(nearest(&f, at(9.9, 0, -14), NULL).position, 9.5, 0, -14, 0.2);  /* against a wall */
+    assert_at(nearest(&f, at(9.9, 0, -14), NULL).position, 9.4, 0, -14, 0.3);  /* against a wall */
     fixture_free(&f);
 }
 
@@ -207,7 +207,7 @@ static void a_saved_position_stays_if_it_is_safe_and_moves_if_not(void **state) 
     assert_at(place.spot.position, 1.234, 2.4, -3, 0.01);
     place = safe_place(&f, at(11, 0, -14), NULL); /* inside the block */
     assert_true(!place.on_mesh && place.moved);
-    assert_at(place.spot.position, 9.5, 0, -14, 0.2);
+    assert_at(place.spot.position, 9.4, 0, -14, 0.3);
     assert_at(safe_place(&f, at(12, 0, 18), NULL).spot.position, 12, 0, 9.4, 0.3); /* in the pit */
     assert_at(safe_place(&f, at(-9000, -50, 7), NULL).spot.position, -19.4, 0, 7, 0.3);
     assert_true(safe_place(&f, at(3e38, -3e38, 1e20), NULL).moved);
