@@ -16,6 +16,7 @@ qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report 
     }
     qg_bake_options how = QG_BAKE_OPTIONS_INIT;
     how.threads = threads;
+    how.allocator = b->allocator;
     how.report = cost;
     qg_mesh *mesh;
     qg_error err;

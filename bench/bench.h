@@ -10,6 +10,7 @@ typedef struct bench {
     const options *chosen;
     report *results;
     qg_input input;
+    const qg_allocator *allocator; /* of our meshes; NULL is malloc */
 } bench;
 
 /* Ends the program, with the error's message, unless `status` is QG_OK. */
@@ -24,5 +25,6 @@ rival_mesh *bake_rival(const bench *b, int layout, rival_report *cost);
 
 void measure_bakes(const bench *b);
 void measure_sizes(const bench *b);
+void measure_chase(const bench *b);
 
 #endif

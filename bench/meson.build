@@ -8,6 +8,7 @@ bench_report_dep = declare_dependency(
 bench_sources = files(
   'bakes.c',
   'bench.c',
+  'chase.c',
   'excess.c',
   'field.c',
   'main.c',

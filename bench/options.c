@@ -20,6 +20,7 @@ static const char usage[] =
     "                  paths    walks, paths with links, and unreachable goals\n"
     "                  points   the nearest point, and raycasts\n"
     "                  excess   how much longer walks are than the exact shortest\n"
+    "                  chase    the tick and the memory of 5,000 followers\n"
     "  --repeats N   runs of each timing, 1 to 99; default 5\n"
     "  --trips N     trips of each sort, on each level; default 1000\n"
     "  --alone       leave Recast and Detour out\n"
@@ -29,7 +30,7 @@ static const char usage[] =
 
 /* In the order of their bits. */
 static const char *const section_names[] = {"bake",  "links",  "threads", "size",
-                                            "paths", "points", "excess"};
+                                            "paths", "points", "excess",  "chase"};
 enum { SECTION_COUNT = sizeof section_names / sizeof *section_names };
 
 static _Noreturn void refuse(const char *problem, const char *word) {

@@ -12,7 +12,8 @@ enum { /* the sections, a bit each */
        SECTION_SIZE = 8,
        SECTION_PATHS = 16,
        SECTION_POINTS = 32,
-       SECTION_EXCESS = 64
+       SECTION_EXCESS = 64,
+       SECTION_CHASE = 128
 };
 
 typedef struct options {
