@@ -16,6 +16,7 @@
 #include "contour/trace.h"
 
 #define SHARED_DEVIATION 1.5 /* cells; the most that a border between two regions strays */
+#define VOXEL_NOISE 0.5      /* cells of the deviation that are only for smoothing out the voxels */
 enum { LEAST_RING = 4 };     /* vertices; so that the top of a crate is not a triangle */
 
 /* What is wrong with a chord, and at which corner it is worst. */
@@ -76,6 +77,22 @@ static flaw trespass(const qg_side *sides, uint32_t from, uint32_t to, bool is_o
     return worst;
 }
 
+/* Along a straight wall at any angle, every other run of sides is one long. So where two longer
+ * runs meet, the level itself has a corner, and voxels are no excuse for cutting it: this gives the
+ * one that a chord cuts by the most, and that squared distance. */
+static flaw sharpest(const qg_side *sides, uint32_t from, uint32_t to) {
+    flaw worst = {0, from};
+    for (uint32_t i = from + 2; i + 2 <= to; i++) {
+        if (sides[i].outward == sides[i - 1].outward ||
+            sides[i - 1].outward != sides[i - 2].outward ||
+            sides[i].outward != sides[i + 1].outward)
+            continue;
+        const double turn = qg_side_turn(&sides[from], &sides[to], &sides[i]);
+        note(&worst, turn * turn / distance2(&sides[from], &sides[to]), i);
+    }
+    return worst;
+}
+
 /* The corner at which a chord must be split, or QG_NONE if it may stand. */
 static uint32_t judge(const qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t to) {
     if (to - from < 2) return QG_NONE;
@@ -85,6 +102,8 @@ static uint32_t judge(const qg_trace *t, const qg_chain *chain, uint32_t from, u
     const flaw far = farthest(sides, from, to);
     if (far.amount == 0) return QG_NONE;
     if (far.amount > limit * limit || distance2(&sides[from], &sides[to]) == 0) return far.corner;
+    const flaw cut = sharpest(sides, from, to);
+    if (is_open && sqrt(cut.amount) + VOXEL_NOISE > limit && cut.amount > 0) return cut.corner;
     const flaw unsafe = trespass(sides, from, to, is_open);
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;
 }
