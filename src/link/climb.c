@@ -67,6 +67,10 @@ static double wall_at(const qg_finder *f, double from, int32_t low, int32_t high
 
 void qg_sweep_climb(const qg_finder *f, qg_lane *lane) {
     place_knots(f, lane);
+    /* Past the top of the wall there is only a parapet to step over, not a roof to fly over. */
+    if ((1 - lane->knots[QG_KNOTS - 1]) * lane->length > 4 * f->m->radius + 2 * REACH ||
+        lane->cross.low - lane->high.at.y > f->m->height)
+        return;
     /* The wall itself can be anywhere in its cell. */
     const qg_fixed high = lane->high.at, low = lane->low.at;
     const double depth =

@@ -13,7 +13,7 @@ bool qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measur
         qg_min(m->stride + qg_cells_within(m->radius) * m->slope, qg_max(m->stride, m->height / 2));
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
     f.depth = qg_max(f.rise, qg_ticks(&f, qg_most(m->can.drop, m->can.climb)));
-    f.slack = m->height * m->scale.tick;
+    f.slack = 1.25 * m->height * m->scale.tick;
     if (!qg_list_edges(&f, tile)) return false;
     for (qg_edge *edge = f.edges.items; edge != f.edges.items + f.edges.count && !arena->failed;
          edge++) {

@@ -3,8 +3,9 @@
  * are merged four times: flying down, flying up, climbing down and climbing up. */
 #include "link/finder.h"
 
-#define ARC_RISE 0.1 /* of an arc's length in plan view: the least that it rises, given the room   \
-                      */
+#define ARC_RISE                                                                                   \
+    0.1 /* of an arc's length in plan view: the least that it rises, given the room                \
+         */
 
 typedef struct way {
     bool upward, climbs;
@@ -116,8 +117,11 @@ static void set_arc(const qg_finder *f, const run *r, double length, qg_link *li
         highest = qg_least(highest, bulge_for(r->cross.low + f->m->height, apart));
     }
     if (bulge + 1 > highest) return;
-    link->proven |= QG_LINK_ARC;
+    link->proven = QG_LINK_ARC;
     link->bulge[0] = link->bulge[1] = qg_round_down(bulge) + 1;
+    if (qg_link_arc_range(link, f->m->scale, &f->m->can).high > 0) return;
+    link->proven = 0;
+    link->bulge[0] = link->bulge[1] = 0;
 }
 
 static qg_link link_of(const qg_finder *f, const qg_lane *lanes, const run *r, way w,

@@ -35,14 +35,14 @@ qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale, const 
 }
 
 qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abilities *can) {
-    if (!(link->proven & QG_LINK_ARC)) return (qg_range){1, 0};
-    double rise[2];
+    bool flies = link->proven & QG_LINK_ARC;
     for (int side = 0; side < 2; side++) {
         const double up = (link->to[side].y - link->from[side].y) * scale.tick;
         const double bulge = link->bulge[side] * scale.tick;
-        rise[side] = qg_arc_height(0, up, bulge, qg_arc_peak(0, up, bulge));
+        const double rise = qg_arc_height(0, up, bulge, qg_arc_peak(0, up, bulge));
+        flies &= rise <= qg_most(can->jump, can->step) + SLACK;
     }
-    return within((qg_range){0, 1}, rise, qg_most(can->jump, can->step));
+    return flies ? (qg_range){0, 1} : (qg_range){1, 0};
 }
 
 typedef struct track {

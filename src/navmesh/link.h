@@ -58,8 +58,8 @@ qg_move qg_link_other_move(const qg_link *link);
  * other move. */
 qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale, const qg_abilities *can);
 
-/* The part of a link's width on which the character can fly its parabola. It can be less than
- * qg_link_range(), because an arc must rise a little higher than rise, cross and fall. */
+/* The part of a link's width on which the character can fly its parabola, which must rise a little
+ * higher than rise, cross and fall. It is all or none, so that a link has one shape. */
 qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abilities *can);
 
 /* Fills all of `out` but its `link` handle with the track at `across`, travelled by `move`. */
