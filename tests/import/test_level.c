@@ -1,5 +1,4 @@
-/* OBJ as tools write it gives the clean file's triangles; anything else names its line and cause.
- */
+/* OBJ as tools write it gives the clean file's triangles; a fault is named by line and cause. */
 #include "folder.h"
 #include "import/level.h"
 #include "support/testing.h"

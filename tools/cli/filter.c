@@ -1,5 +1,4 @@
-/* filter.c: the library's defaults, then --shortest, then each factor and penalty that was given.
- */
+/* filter.c: the library's defaults, then --shortest, then the factors and penalties given. */
 #include "filter.h"
 
 #include "import/names.h"

@@ -1,5 +1,4 @@
-/* links.c: a row becomes a qg_hand_link. Whether its ends are on the mesh is for the bake to say.
- */
+/* links.c: a row becomes a qg_hand_link. Only the bake can say if its ends are on the mesh. */
 #include "links.h"
 
 #include "arrays.h"

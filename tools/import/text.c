@@ -52,8 +52,7 @@ static uint32_t utf16_unit(const text_file *text, const unsigned char bytes[2]) 
     return (uint32_t)bytes[high] << 8 | bytes[!high];
 }
 
-/* Adds to the chunk the character that opens with `bytes`, reading its second half if it has one.
- */
+/* Adds to the chunk the character that opens with `bytes`, reading any second half of it. */
 static void decode_utf16(text_file *text, unsigned char bytes[2]) {
     uint32_t code = utf16_unit(text, bytes);
     if (code >= 0xD800 && code < 0xDC00 && fread(bytes, 1, 2, text->stream) == 2)

@@ -1,6 +1,5 @@
 /* scan.c: a row runs from the triangle's long edge to one of its two short ones. A sample on an
- * edge belongs to the triangle right of it or below it, so neighbours leave no gap and no overlap.
- */
+ * edge belongs to the triangle right of it or below it, so neighbours never gap or overlap. */
 #include "scan.h"
 
 /* The first sample whose centre is at or past `place`. */

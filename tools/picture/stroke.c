@@ -1,6 +1,5 @@
 /* stroke.c: a line is every sample within half its width of a segment. Where two segments of one
- * line meet, a sample belongs to the nearer, so a translucent line has no dark beads at its bends.
- */
+ * line meet, a sample belongs to the nearer, so a translucent line has no beads at its bends. */
 #include "stroke.h"
 
 #include "scan.h"
