@@ -53,7 +53,7 @@ static void rules_keep_links_from_a_surface_or_a_volume(void **state) {
 }
 
 /* The ledge slopes from 1 m to 4 m, so an arc fits along only part of what can be jumped. */
-static void exported_sides_match_where_a_link_changes_shape(void **state) {
+static void a_links_two_sides_have_equally_many_points(void **state) {
     (void)state;
     write_text("ledge.obj", "v 1 0 1\nv 1 0 24\nv 12 0 24\nv 12 0 1\nf 1 2 3 4\n"
                             "v 12 1 1\nv 12 4 24\nv 18 4 24\nv 18 1 1\nf 5 6 7 8\nf 4 3 6 5\n");
@@ -92,7 +92,7 @@ int main(void) {
         cmocka_unit_test(each_lowered_ability_closes_its_way),
         cmocka_unit_test(shortest_goes_over_what_a_walk_goes_round),
         cmocka_unit_test(rules_keep_links_from_a_surface_or_a_volume),
-        cmocka_unit_test(exported_sides_match_where_a_link_changes_shape),
+        cmocka_unit_test(a_links_two_sides_have_equally_many_points),
         cmocka_unit_test(parabolas_only_refuses_a_track_round_an_eave),
         cmocka_unit_test(jumps_are_drawn_green),
     };

@@ -2,7 +2,6 @@
  * given by the tracks along its two sides; every blend of them is a track too. */
 #include "export.h"
 
-#include "picture/stretches.h"
 #include "print.h"
 #include "settings.h"
 
@@ -35,26 +34,16 @@ static const char *shape_name(qg_shape shape) {
     }
 }
 
-static void print_stretch(FILE *file, const stretch *link) {
-    const qg_crossing *left = &link->left, *right = &link->right;
+static void print_link(FILE *file, const qg_world *world, qg_link_id id) {
+    qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
+    qg_link_get(world, id, 0, &left);
+    qg_link_get(world, id, 1, &right);
     print(file, "{\"kind\": \"%s\", \"shape\": \"%s\", \"id\": %" PRIu32 ", \"left\": ",
-          qg_move_name(left->move), shape_name(left->shape), left->user_id);
-    print_json_points(file, left->points, left->point_count);
+          qg_move_name(left.move), shape_name(left.shape), left.user_id);
+    print_json_points(file, left.points, left.point_count);
     print(file, ", \"right\": ");
-    print_json_points(file, right->points, right->point_count);
+    print_json_points(file, right.points, right.point_count);
     print(file, "}");
-}
-
-static void print_links(FILE *file, const qg_world *world) {
-    const char *separator = "";
-    for (qg_link_id id = 0; (id = qg_next_link(world, id));) {
-        stretch stretches[MOST_STRETCHES];
-        const size_t count = link_stretches(world, id, stretches);
-        for (size_t i = 0; i < count; i++, separator = ",") {
-            print(file, "%s\n  ", separator);
-            print_stretch(file, &stretches[i]);
-        }
-    }
 }
 
 void export_json(FILE *file, const navigation *nav) {
@@ -67,6 +56,10 @@ void export_json(FILE *file, const navigation *nav) {
         print_polygon(file, nav->world, id);
     }
     print(file, "],\n \"links\": [");
-    print_links(file, nav->world);
+    count = 0;
+    for (qg_link_id id = 0; (id = qg_next_link(nav->world, id)); count++) {
+        print(file, "%s\n  ", count ? "," : "");
+        print_link(file, nav->world, id);
+    }
     print(file, "]}\n");
 }

@@ -3,7 +3,6 @@
  * does, so a jump and the drop back down do not hide each other. */
 #include "arrows.h"
 #include "overlay.h"
-#include "stretches.h"
 
 #define LANE_OFFSET 1.6 /* line widths from the track to the arrow */
 
@@ -16,24 +15,19 @@ bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_c
     return false;
 }
 
-static void draw_stretch(canvas *image, const qg_crossing *left, const qg_crossing *right,
-                         double strength) {
-    const pen sheet = {.paint = move_colour(left->move), .opacity = 0.06 * strength};
-    for (uint32_t i = 1; i < left->point_count; i++) {
-        const vector a = vector_of(left->points[i - 1]), b = vector_of(left->points[i]);
-        const vector c = vector_of(right->points[i]), d = vector_of(right->points[i - 1]);
+static void draw_extent(canvas *image, const qg_world *world, qg_link_id id, double strength) {
+    qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
+    qg_link_get(world, id, 0, &left);
+    qg_link_get(world, id, 1, &right);
+    const pen sheet = {.paint = move_colour(left.move), .opacity = 0.06 * strength};
+    for (uint32_t i = 1; i < left.point_count; i++) {
+        const vector a = vector_of(left.points[i - 1]), b = vector_of(left.points[i]);
+        const vector c = vector_of(right.points[i]), d = vector_of(right.points[i - 1]);
         fill_world_triangle(image, &sheet, a, b, c);
         fill_world_triangle(image, &sheet, a, c, d);
     }
     const pen bar = {.paint = sheet.paint, .width = 1.2, .opacity = 0.6 * strength};
-    stroke_world_segment(image, &bar, vector_of(left->from), vector_of(right->from));
-}
-
-static void draw_extent(canvas *image, const qg_world *world, qg_link_id id, double strength) {
-    stretch stretches[MOST_STRETCHES];
-    const size_t count = link_stretches(world, id, stretches);
-    for (size_t i = 0; i < count; i++)
-        draw_stretch(image, &stretches[i].left, &stretches[i].right, strength);
+    stroke_world_segment(image, &bar, vector_of(left.from), vector_of(right.from));
 }
 
 static void keep_right(const canvas *image, qg_crossing *crossing, double points) {
