@@ -3,7 +3,8 @@
  * every height there must then be solid, that can be climbed, within reach of the hands. */
 #include "link/finder.h"
 
-#define REACH 4.0 /* cells past the body's radius */
+#define REACH 3.95  /* cells past the body's radius */
+#define PARAPET 8.0 /* cells, beside four radii */
 #define STAND_OFF                                                                                  \
     0.7 /* cells that a knot keeps from a leaning wall, whose voxels are a staircase */
 
@@ -37,54 +38,66 @@ static void place_knots(const qg_finder *f, qg_lane *lane) {
     for (int k = 0; k < QG_KNOTS; k++) runs[k] = free_run(f, foot, foot + band * k - 1);
     for (int k = 0; k < QG_KNOTS; k++) {
         const bool leans = k + 1 < QG_KNOTS && runs[k + 1] > runs[k] + cell / 2;
-        lane->knots[k] = qg_most(runs[k] - (leans ? STAND_OFF : QG_INSET) * cell, 0);
+        lane->knots[k].high = qg_most(runs[k] - (leans ? STAND_OFF : QG_INSET) * cell, 0);
         if (k > 0)
-            lane->knots[k] = clear_of_corners(f, foot, lane->knots[k - 1], foot + band * (k - 1),
-                                              lane->knots[k], foot + band * k);
+            lane->knots[k].high =
+                clear_of_corners(f, foot, lane->knots[k - 1].high, foot + band * (k - 1),
+                                 lane->knots[k].high, foot + band * k);
     }
 }
 
-static double track_at(const qg_lane *lane, int32_t y) {
-    const double place =
-        qg_clamp((y - lane->low.at.y) * (QG_KNOTS - 1.0) / (lane->cross.low - lane->low.at.y), 0,
-                 QG_KNOTS - 1);
-    const int k = qg_min((int32_t)place, QG_KNOTS - 2);
-    return qg_mix(lane->knots[k], lane->knots[k + 1], place - k);
+/* The solid in a cell can be anywhere in it, so it is only sure to be as near as the far corner. */
+static double far_side_of(const qg_lane *lane, const qg_pace *pace) {
+    const double dx = lane->high.at.x - lane->low.at.x, dz = lane->high.at.z - lane->low.at.z;
+    const double x = (pace->x + (dx > 0)) * QG_SUBCELLS - lane->low.at.x;
+    const double z = (pace->z + (dz > 0)) * QG_SUBCELLS - lane->low.at.z;
+    return (x * dx + z * dz) / (dx * dx + dz * dz);
 }
 
-/* Where the first solid between two heights is, from `from` on; HUGE_VAL if none gives a hold. */
-static double wall_at(const qg_finder *f, double from, int32_t low, int32_t high) {
+/* Where the first solid between two heights is, from `from` on; HUGE_VAL if it gives no hold. */
+static double wall_at(const qg_finder *f, const qg_lane *lane, double from, int32_t low,
+                      int32_t high) {
     for (uint32_t i = f->paces.count; i-- > 0;) {
         const qg_pace *pace = &f->paces.items[i];
         if (1 - pace->enter < from || !qg_stack_meets(qg_solid_at(pace->place), low, high))
             continue;
-        return qg_stack_meets(qg_stack_at(&pace->place.air->slippery, pace->place.cell), low, high)
-                   ? HUGE_VAL
-                   : start_of(pace);
+        const qg_stack slippery = qg_stack_at(&pace->place.air->slippery, pace->place.cell);
+        return qg_stack_meets(slippery, low, high) ? HUGE_VAL : far_side_of(lane, pace);
     }
     return HUGE_VAL;
 }
 
+static int32_t knee_of(const qg_finder *f) {
+    return qg_max(f->m->stride, f->m->height / 4);
+}
+
+/* With the feet at `y` there must be wall in reach, and some of it above the knee, which serves
+ * until the feet have risen that far. What reach is left over, the two knots there may back off by.
+ */
+static bool find_hold(const qg_finder *f, qg_lane *lane, int32_t y) {
+    const double place =
+        (y - lane->low.at.y) * (QG_KNOTS - 1.0) / (lane->cross.low - lane->low.at.y);
+    const int k = qg_min((int32_t)place, QG_KNOTS - 2);
+    const double feet = qg_mix(lane->knots[k].high, lane->knots[k + 1].high, place - k);
+    const double any =
+        wall_at(f, lane, feet, qg_max(y, lane->low.at.y + f->m->stride), y + f->m->height);
+    const double upper =
+        wall_at(f, lane, feet, y + knee_of(f), y + f->m->height) - 1 / lane->length;
+    const double spare = (f->m->radius + REACH) / lane->length - (qg_most(any, upper) - feet);
+    for (qg_range *knot = lane->knots + k; knot <= lane->knots + k + 1; knot++)
+        knot->low = qg_most(knot->low, knot->high - spare);
+    return spare >= 0;
+}
+
 void qg_sweep_climb(const qg_finder *f, qg_lane *lane) {
+    const int32_t foot = lane->low.at.y, top = lane->high.at.y, height = f->m->height;
     place_knots(f, lane);
     /* Past the top of the wall there is only a parapet to step over, not a roof to fly over. */
-    if ((1 - lane->knots[QG_KNOTS - 1]) * lane->length > 4 * f->m->radius + 2 * REACH ||
-        lane->cross.low - lane->high.at.y > f->m->height)
+    if ((1 - lane->knots[QG_KNOTS - 1].high) * lane->length > 4 * f->m->radius + PARAPET ||
+        lane->cross.low - top > height)
         return;
-    /* The wall itself can be anywhere in its cell. */
-    const qg_fixed high = lane->high.at, low = lane->low.at;
-    const double depth =
-        (qg_abs(high.x - low.x) + qg_abs(high.z - low.z)) / (lane->length * QG_SUBCELLS);
-    const double reach = (f->m->radius + REACH - depth) / lane->length;
-    const int32_t half = qg_max(f->m->height / 2, 1), last = lane->ledge_y - f->m->stride;
-    lane->knot_slack = 1;
-    /* A hold in the upper half of the body serves until the feet have risen to it. */
-    for (int32_t y = low.y; y == low.y || y + f->m->height < high.y; y += half) {
-        const double feet = track_at(lane, y);
-        const double wall =
-            wall_at(f, feet, qg_max(qg_min(y + half, last), y + f->m->step), y + f->m->height);
-        lane->knot_slack = qg_least(lane->knot_slack, reach - (wall - feet));
-        if (lane->knot_slack < 0) return;
-    }
+    for (int k = 0; k < QG_KNOTS; k++) lane->knots[k].low = 0;
+    for (int32_t y = foot; y == foot || y + height < top; y += knee_of(f))
+        if (!find_hold(f, lane, y)) return;
     lane->has_wall = true;
 }

@@ -18,10 +18,12 @@ static bool add_site(qg_finder *f, const qg_site *site, const qg_tile *ours) {
                            b = qg_corner_point(f->map, tile, qg_next_corner(tile, p, c));
             if (!is_near(ours, a, b, f->m->can.reach)) continue;
             const double length = qg_plan_distance(a, b);
+            const bool is_searched =
+                tile == ours || (length <= f->slack && is_near(ours, a, b, f->m->radius));
             const qg_point out = {(a.z - b.z) / length, 0, (b.x - a.x) / length};
-            if (!QG_APPEND(
-                    f->arena, &f->edges,
-                    (qg_edge){a, b, out, length, site->first_id + p, QG_NONE, tile == ours, 0}))
+            if (!QG_APPEND(f->arena, &f->edges,
+                           (qg_edge){a, b, out, length, site->first_id + p, QG_NONE, tile == ours,
+                                     is_searched, 0}))
                 return false;
         }
     return true;

@@ -14,9 +14,10 @@ typedef struct qg_edge {
     qg_point out; /* the level unit normal, away from the mesh */
     double length;
     uint32_t polygon;
-    uint32_t next; /* the edge that starts at b, or QG_NONE */
-    bool is_ours;  /* in the tile */
-    double view;   /* ours only: the most cells that a body gets from it, straight out */
+    uint32_t next;    /* the edge that starts at b, or QG_NONE */
+    bool is_ours;     /* in the tile */
+    bool is_searched; /* ours, or so near that its links could crowd ours */
+    double view;      /* once searched: the most cells that a body gets from it, straight out */
 } qg_edge;
 
 /* A stretch of mesh, roughly: its heights are only a guide to which storey is meant. */
@@ -40,6 +41,7 @@ typedef struct qg_footing {
 /* One cell on a lane, from the high end to the low. */
 typedef struct qg_pace {
     qg_air_cell place;
+    int32_t x, z;
     double enter, leave;    /* fractions of the way */
     int32_t floor, ceiling; /* ticks; the free heights around the one at which the feet cross */
 } qg_pace;
@@ -49,12 +51,12 @@ typedef struct qg_lane {
     qg_footing high, low;
     bool joins_last; /* the mesh is unbroken from the lane before, at both ends */
     bool is_clear, has_gap, has_obstacle, has_wall;
-    double length;          /* cells, in plan view */
-    qg_extent cross;        /* the heights at which rise, cross and fall is clear */
-    qg_range bulge;         /* of the parabolas that are clear */
-    double knots[QG_KNOTS]; /* of a climb, as near the wall as is clear */
-    double knot_slack;      /* by how much they can all back off with the wall still in reach */
-    double ledge;           /* the fraction of the way at which the high ground stops */
+    double length;            /* cells, in plan view */
+    qg_extent cross;          /* the heights at which rise, cross and fall is clear */
+    qg_range bulge;           /* of the parabolas that are clear */
+    qg_range knots[QG_KNOTS]; /* of a climb: from as far as the wall is in reach, to as near as is
+                                 clear */
+    double ledge;             /* the fraction of the way at which the high ground stops */
     int32_t ledge_y;
 } qg_lane;
 
@@ -63,6 +65,7 @@ typedef struct qg_candidate {
     qg_link link;
     uint32_t from, to; /* the polygons at its left side */
     double guide;
+    bool is_ours;
 } qg_candidate;
 
 typedef struct qg_visit {
@@ -81,6 +84,7 @@ typedef struct qg_finder {
     int32_t depth; /* ticks; the most by which two ends differ */
     double slack;  /* cells by which another way may be longer, and still do instead of a link */
     QG_LIST(qg_edge) edges;
+    bool is_ours; /* of the edge in hand */
     QG_LIST(qg_candidate) candidates;
     QG_LIST(qg_lane) lanes; /* of the crossing in hand */
     QG_LIST(qg_pace) paces; /* of the lane in hand */

@@ -17,7 +17,8 @@ bool qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measur
     if (!qg_list_edges(&f, tile)) return false;
     for (qg_edge *edge = f.edges.items; edge != f.edges.items + f.edges.count && !arena->failed;
          edge++) {
-        if (!edge->is_ours) continue;
+        if (!edge->is_searched) continue;
+        f.is_ours = edge->is_ours;
         qg_propose_drops(&f, edge);
         qg_propose_pairs(&f, edge);
     }

@@ -11,7 +11,15 @@ typedef struct way {
     bool upward, climbs;
 } way;
 
-/* What a run of lanes has in common. Heights are ticks above the higher end of each lane. */
+/* Lanes, and how far each knot of a climb drifts from one to the next: a wall is seldom quite
+ * parallel to the banks. */
+typedef struct band {
+    const qg_lane *lanes;
+    double drift[QG_KNOTS];
+} band;
+
+/* What a run of lanes has in common. Heights are ticks above the higher end of each lane, and knots
+ * are those of the first lane. */
 typedef struct run {
     uint32_t first, count, leaps, walls;
     qg_extent cross;
@@ -56,10 +64,11 @@ static qg_range common(qg_range a, qg_range b) {
     return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
 }
 
-/* A climb's knots are stored in 255ths, so there must be one in each range. */
+/* A climb's knots are rounded down to 255ths, so there must be room for that. */
 static bool has_knots(const run *r) {
     for (int k = 0; k < QG_KNOTS; k++)
-        if (floor(r->knots[k].high * QG_FRACTION) < r->knots[k].low * QG_FRACTION) return false;
+        if (r->knots[k].high - r->knots[k].low < (r->count > 1 ? 1.0 / QG_FRACTION : 0))
+            return false;
     return r->walls == r->count;
 }
 
@@ -71,7 +80,8 @@ static run run_at(uint32_t first) {
 
 /* Adds the next lane, unless the run would then have no clear track, or would ask a good deal more
  * of a character than some of its lanes do. */
-static bool extend(const qg_finder *f, run *r, const qg_lane *lane, way w) {
+static bool extend(const qg_finder *f, const band *b, run *r, way w) {
+    const qg_lane *lane = &b->lanes[r->first + r->count];
     run wider = *r;
     wider.count++;
     wider.leaps += is_leap(f, lane);
@@ -82,7 +92,8 @@ static bool extend(const qg_finder *f, run *r, const qg_lane *lane, way w) {
     wider.bulge = common(r->bulge, lane->bulge);
     for (int k = 0; k < QG_KNOTS && lane->has_wall; k++)
         wider.knots[k] =
-            common(r->knots[k], (qg_range){lane->knots[k] - lane->knot_slack, lane->knots[k]});
+            common(r->knots[k], (qg_range){lane->knots[k].low - b->drift[k] * r->count,
+                                           lane->knots[k].high - b->drift[k] * r->count});
     if (wider.cross.low > wider.cross.high || wider.cross.low - wider.lowest_need > f->lift ||
         (w.climbs && !has_knots(&wider)))
         return false;
@@ -124,8 +135,8 @@ static void set_arc(const qg_finder *f, const run *r, double length, qg_link *li
     link->bulge[0] = link->bulge[1] = 0;
 }
 
-static qg_link link_of(const qg_finder *f, const qg_lane *lanes, const run *r, way w,
-                       qg_point normal) {
+static qg_link link_of(const qg_finder *f, const band *b, const run *r, way w, qg_point normal) {
+    const qg_lane *lanes = b->lanes;
     const qg_lane *sides[2] = {&lanes[r->first], &lanes[r->first + r->count - 1]},
                   *middle = &lanes[r->first + r->count / 2];
     qg_link link = {.ledge = (uint8_t)qg_round(middle->ledge * QG_FRACTION),
@@ -141,24 +152,28 @@ static qg_link link_of(const qg_finder *f, const qg_lane *lanes, const run *r, w
     if (!w.climbs) set_arc(f, r, middle->length, &link);
     if (link.kind != QG_MOVE_LEAP && has_knots(r)) {
         link.proven |= QG_LINK_WALL;
-        for (int k = 0; k < QG_KNOTS; k++)
-            link.knots[k] = (uint8_t)(r->knots[k].high * QG_FRACTION);
+        for (int k = 0; k < QG_KNOTS; k++) {
+            link.knots[0][k] = (uint8_t)(r->knots[k].high * QG_FRACTION);
+            link.knots[1][k] =
+                (uint8_t)(qg_most(r->knots[k].high + b->drift[k] * (r->count - 1), 0) *
+                          QG_FRACTION);
+        }
     }
     return link;
 }
 
 /* What the run has in common can ask a little more than a lane did. Lanes at the sides that it puts
  * out of reach are trimmed off. */
-static void emit(qg_finder *f, const qg_lane *lanes, run r, way w, const qg_proposal *proposal) {
+static void emit(qg_finder *f, const band *b, run r, way w, const qg_proposal *proposal) {
     for (;;) {
-        const qg_link link = link_of(f, lanes, &r, w, proposal->normal);
+        const qg_link link = link_of(f, b, &r, w, proposal->normal);
         const qg_range able = qg_link_range(&link, link.kind, f->m->scale, &f->m->can);
         if (able.low == 0 && able.high == 1) {
-            const qg_lane *left = &lanes[r.first];
+            const qg_lane *left = &b->lanes[r.first];
             (void)QG_APPEND(f->arena, &f->candidates,
                             (qg_candidate){link, (w.upward ? left->low : left->high).polygon,
                                            (w.upward ? left->high : left->low).polygon,
-                                           proposal->guide});
+                                           proposal->guide, f->is_ours});
             return;
         }
         if (able.low > able.high) return;
@@ -166,8 +181,7 @@ static void emit(qg_finder *f, const qg_lane *lanes, run r, way w, const qg_prop
                       last = qg_round_down(able.high * (r.count - 1));
         if (first > last || last - first + 1 == (int32_t)r.count) return;
         r = run_at(r.first + (uint32_t)first);
-        while (r.count <= (uint32_t)(last - first) && extend(f, &r, &lanes[r.first + r.count], w))
-            continue;
+        while (r.count <= (uint32_t)(last - first) && extend(f, b, &r, w)) continue;
     }
 }
 
@@ -178,8 +192,27 @@ static bool changes_over(const qg_lane *a, const qg_lane *b) {
     return (one < 0) != (two < 0) && qg_min(qg_abs(one), qg_abs(two)) > QG_TICKS;
 }
 
+/* The drift is the slope of the least-squares line through the lanes that have a wall. */
+static band band_of(const qg_lane *lanes, uint32_t count) {
+    band b = {.lanes = lanes};
+    double walls = 0, mean = 0, spread = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        walls += lanes[i].has_wall;
+        mean += lanes[i].has_wall * i;
+    }
+    for (uint32_t i = 0; i < count && walls > 2; i++) {
+        if (!lanes[i].has_wall) continue;
+        const double offset = i - mean / walls;
+        spread += offset * offset;
+        for (int k = 0; k < QG_KNOTS; k++) b.drift[k] += offset * lanes[i].knots[k].high;
+    }
+    for (int k = 0; k < QG_KNOTS && spread > 0; k++) b.drift[k] /= spread;
+    return b;
+}
+
 void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
                     const qg_proposal *proposal) {
+    const band b = band_of(lanes, count);
     for (int i = 0; i < 4; i++) {
         const way w = {.upward = i & 1, .climbs = i >> 1};
         for (uint32_t first = 0; first < count; first++) {
@@ -187,10 +220,10 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
             run r = run_at(first);
             for (const qg_lane *next = &lanes[first]; next < lanes + count; next++)
                 if (!allows(f, next, w) || changes_over(&lanes[first], next) ||
-                    !extend(f, &r, next, w))
+                    !extend(f, &b, &r, w))
                     break;
             if (r.count == 0) continue;
-            emit(f, lanes, r, w, proposal);
+            emit(f, &b, r, w, proposal);
             first += r.count - 1;
         }
     }

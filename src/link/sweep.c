@@ -70,8 +70,13 @@ static bool pace_out(qg_finder *f, qg_lane *lane, int32_t highest) {
     for (double enter = 0; enter < 1;) {
         axis *first = x.next < z.next ? &x : &z;
         qg_pace *pace = &f->paces.items[f->paces.count++];
-        *pace = (qg_pace){qg_window_cell(f->window, x.cell, z.cell), enter,
-                          qg_least(first->next, 1), 0, 0};
+        *pace = (qg_pace){qg_window_cell(f->window, x.cell, z.cell),
+                          x.cell,
+                          z.cell,
+                          enter,
+                          qg_least(first->next, 1),
+                          0,
+                          0};
         fit(f, lane, pace, lane->cross.low);
         lane->cross.low = qg_max(lane->cross.low, pace->floor);
         if (lane->cross.low > highest) return false;

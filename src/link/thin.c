@@ -122,9 +122,12 @@ static bool is_served(const qg_finder *f, const entry_list *kept, const entry *s
     return qg_short_walk(f->map, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
 }
 
-/* A climb is slow, so a longer way round to another costs little beside it. */
+/* Broken wall gives many narrow climbs. A climb is slow, so a longer way round to the next costs
+ * little beside it. */
 static double slack_for(const qg_finder *f, const entry *e) {
-    const double climb = qg_is_climb(e->candidate->link.kind) ? fabs(track_of(f, e, 0.5).fall) : 0;
+    const double climb = qg_is_climb(e->candidate->link.kind) && e->width < f->slack
+                             ? fabs(track_of(f, e, 0.5).fall)
+                             : 0;
     return f->slack + qg_least(climb, 3 * f->slack);
 }
 
@@ -166,11 +169,16 @@ static bool thin_kind(qg_finder *f, const uint64_t *order, qg_move kind, qg_link
         const qg_candidate *candidate = &f->candidates.items[qg_key_index(order[i])];
         if (candidate->link.kind != kind) continue;
         entry e = describe(f, candidate);
-        e.is_kept = !is_crowded(f, &kept, &e) && is_needed(f, &kept, &e, slack_for(f, &e));
-        if (e.is_kept && !QG_APPEND(f->arena, &kept, e)) return false;
+        if (is_crowded(f, &kept, &e) ||
+            (candidate->is_ours && !is_needed(f, &kept, &e, slack_for(f, &e))))
+            continue;
+        e.is_kept =
+            candidate->is_ours; /* another tile's link can crowd ours out, but stands in for none */
+        if (!QG_APPEND(f->arena, &kept, e)) return false;
     }
     /* Others may have been dropped for this one's sake, so its own stand-in must be nearer. */
     for (entry *e = kept.items; e != kept.items + kept.count; e++) {
+        if (!e->is_kept) continue;
         e->is_kept = false;
         e->is_kept = is_needed(f, &kept, e, slack_for(f, e) / 2);
         if (e->is_kept && !QG_APPEND(f->arena, out, e->candidate->link)) return false;

@@ -23,7 +23,7 @@ static void put_tracks(qg_out *out, const qg_link *link) {
         qg_put_signed(out, link->cross[side] - qg_max(link->from[side].y, link->to[side].y));
     for (int side = 0; side < 2 && link->proven & QG_LINK_ARC; side++)
         qg_put_count(out, (uint32_t)link->bulge[side]);
-    if (link->proven & QG_LINK_WALL) qg_put_bytes(out, link->knots, QG_KNOTS);
+    if (link->proven & QG_LINK_WALL) qg_put_bytes(out, link->knots, sizeof link->knots);
     qg_put_bytes(out, &link->ledge, 1);
     qg_put_signed(out, link->ledge_rise);
     qg_put_signed(out, link->normal_x);
@@ -35,8 +35,8 @@ static void get_tracks(qg_in *in, qg_link *link) {
         link->cross[side] = qg_get_offset(in, qg_max(link->from[side].y, link->to[side].y), QG_SKY);
     for (int side = 0; side < 2 && link->proven & QG_LINK_ARC; side++)
         link->bulge[side] = (int32_t)qg_get_count(in, QG_SKY);
-    for (int k = 0; k < QG_KNOTS && link->proven & QG_LINK_WALL; k++)
-        link->knots[k] = qg_get_byte(in);
+    for (int k = 0; k < 2 * QG_KNOTS && link->proven & QG_LINK_WALL; k++)
+        link->knots[k / QG_KNOTS][k % QG_KNOTS] = qg_get_byte(in);
     link->ledge = qg_get_byte(in);
     link->ledge_rise = qg_get_offset(in, 0, QG_SKY);
     link->normal_x = (int8_t)qg_get_offset(in, 0, INT8_MAX);

@@ -73,12 +73,13 @@ static void lay_rise_cross_fall(track *t, double cross) {
     t->apex = above(t->from, t->to, 0.5, cross);
 }
 
-static void lay_climb(track *t, const uint8_t knots[QG_KNOTS], double cross, bool up) {
+static void lay_climb(track *t, const qg_link *link, double across, double cross, bool up) {
     const qg_point foot = up ? t->from : t->to, top = up ? t->to : t->from;
     qg_point way[QG_KNOTS + 3] = {foot};
     for (int k = 0; k < QG_KNOTS; k++)
-        way[k + 1] = above(foot, top, knots[k] / (double)QG_FRACTION,
-                           qg_mix(foot.y, cross, k / (QG_KNOTS - 1.0)));
+        way[k + 1] =
+            above(foot, top, qg_mix(link->knots[0][k], link->knots[1][k], across) / QG_FRACTION,
+                  qg_mix(foot.y, cross, k / (QG_KNOTS - 1.0)));
     way[QG_KNOTS + 1] = above(foot, top, 1, cross);
     way[QG_KNOTS + 2] = top;
     t->count = QG_KNOTS + 3;
@@ -98,7 +99,7 @@ static qg_shape lay_track(track *t, const qg_link *link, qg_move move, double ac
         return QG_SHAPE_LINE;
     }
     if (qg_is_climb(move)) {
-        lay_climb(t, link->knots, cross, move == QG_MOVE_CLIMB_UP);
+        lay_climb(t, link, across, cross, move == QG_MOVE_CLIMB_UP);
         return QG_SHAPE_CLIMB;
     }
     if (arc.low <= across && across <= arc.high) {

@@ -24,17 +24,17 @@ enum { /* the tracks that were proven, beside rise, cross and fall */
 };
 
 typedef struct qg_link {
-    qg_fixed from[2], to[2];   /* left and right, from the world's origin */
-    int32_t cross[2];          /* ticks; the height at which the feet cross */
-    int32_t bulge[2];          /* ticks; the parabola's middle, above the straight line */
-    int32_t ledge_rise;        /* ticks; the ledge's height, from the higher end's */
-    uint32_t user_id;          /* hand-placed links only */
-    float cost;                /* hand-placed links only; metres */
-    uint8_t knots[QG_KNOTS];   /* a climb, at even heights from the lower end up to `cross`: the
-                                  fraction of the way from the lower end, in plan view */
-    uint8_t ledge;             /* the fraction of the way from the higher end to its ledge */
-    int8_t normal_x, normal_z; /* out of that ledge, scaled to 127 */
-    uint8_t kind, proven;      /* a qg_move; QG_LINK_ARC and QG_LINK_WALL */
+    qg_fixed from[2], to[2];    /* left and right, from the world's origin */
+    int32_t cross[2];           /* ticks; the height at which the feet cross */
+    int32_t bulge[2];           /* ticks; the parabola's middle, above the straight line */
+    int32_t ledge_rise;         /* ticks; the ledge's height, from the higher end's */
+    uint32_t user_id;           /* hand-placed links only */
+    float cost;                 /* hand-placed links only; metres */
+    uint8_t knots[2][QG_KNOTS]; /* a climb, at even heights from the lower end up to `cross`: the
+                                fraction of the way from the lower end, in plan view */
+    uint8_t ledge;              /* the fraction of the way from the higher end to its ledge */
+    int8_t normal_x, normal_z;  /* out of that ledge, scaled to 127 */
+    uint8_t kind, proven;       /* a qg_move; QG_LINK_ARC and QG_LINK_WALL */
 } qg_link;
 
 static inline bool qg_is_hand_placed(qg_move kind) {

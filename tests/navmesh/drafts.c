@@ -90,7 +90,7 @@ static void draft_sample(draft drafts[2]) {
     d->links[0] = link_along_x(QG_MOVE_JUMP_UP, 40, 0, 50, 2 * METRE, 10, 30);
     d->links[0].proven = QG_LINK_ARC | QG_LINK_WALL;
     d->links[0].bulge[0] = d->links[0].bulge[1] = METRE;
-    memset(d->links[0].knots, QG_FRACTION / 2, QG_KNOTS);
+    memset(d->links[0].knots, QG_FRACTION / 2, sizeof d->links[0].knots);
     d->links[1] = link_along_x(QG_MOVE_DROP, 50, 2 * METRE, 40, 0, 15, 5);
     d->tile.link_count = 2;
 }

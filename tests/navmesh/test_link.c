@@ -97,7 +97,9 @@ static void climbing_down_retraces_climbing_up(void **state) {
     (void)state;
     qg_link up = link_along_x(QG_MOVE_CLIMB_UP, 0, 0, 10, 7 * METRE, 0, 10);
     qg_link down = link_along_x(QG_MOVE_CLIMB_DOWN, 10, 7 * METRE, 0, 0, 0, 10);
-    for (int k = 0; k < QG_KNOTS; k++) up.knots[k] = down.knots[k] = (uint8_t)(17 * k);
+    for (int side = 0; side < 2; side++)
+        for (int k = 0; k < QG_KNOTS; k++)
+            up.knots[side][k] = down.knots[side][k] = (uint8_t)(17 * k);
     const qg_crossing a = cross(&up, up.kind, &defaults), b = cross(&down, down.kind, &defaults);
     assert_int_equal(a.shape, QG_SHAPE_CLIMB);
     assert_at(a.points[4], 0.4, 3, 1); /* the fourth knot: a fifth of the way, 3 m up */
