@@ -18,6 +18,7 @@ runtime_sources = files(
   'navmesh/surface.c',
   'navmesh/survey.c',
   'navmesh/tile.c',
+  'navmesh/triangle_bands.c',
   'navmesh/world.c',
   'navmesh/world_changes.c',
 )

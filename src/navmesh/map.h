@@ -30,15 +30,28 @@ typedef struct qg_arc {
 
 enum { QG_LIVE, QG_SEALED, QG_PRUNED }; /* masks; a masked island has no arcs to or from it */
 
+/* Which of 64 of a tile's triangles touch each strip. Only polygons with more than a few count. */
+typedef struct qg_triangle_bands {
+    uint64_t by_x[QG_BANDS], by_z[QG_BANDS];
+} qg_triangle_bands;
+
+enum { QG_FEW_TRIANGLES = 4 };
+
+/* The strip that holds an x or z in fixed point, from a tile's origin. */
+static inline int32_t qg_band_at(int32_t fixed) {
+    return qg_min(qg_max(fixed, 0) >> (QG_SUBCELL_BITS + QG_BAND_BITS), QG_BANDS - 1);
+}
+
 typedef struct qg_site {
     const qg_tile *tile;
     uint32_t first_id;
     uint32_t *first_portal, *first_arc; /* by polygon index, with one more at the end */
     qg_portal *portals;
     qg_arc *arcs;
-    uint32_t *island; /* by piece: pieces that walking joins have one number */
-    uint8_t *mask;    /* by piece */
-    uint8_t *joined;  /* by link: 1 if it has an arc */
+    uint32_t *island;                  /* by piece: pieces that walking joins have one number */
+    uint8_t *mask;                     /* by piece */
+    uint8_t *joined;                   /* by link: 1 if it has an arc */
+    qg_triangle_bands *triangle_bands; /* NULL if the triangles are not indexed */
 } qg_site;
 
 typedef struct qg_map {
@@ -59,6 +72,9 @@ typedef struct qg_map {
  * Nothing is masked, and there are no arcs yet. False if memory runs out. */
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena);
+
+/* Makes heights quick to find on uneven ground. False if memory runs out. */
+bool qg_map_index_triangles(qg_map *map, qg_arena *arena);
 
 /* Gives every link its arcs, between unmasked polygons. False if memory runs out. */
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch);

@@ -27,7 +27,9 @@ uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_
 /* The height of a polygon's surface at (p.x, p.z), which is in the polygon or just beside it. */
 double qg_surface_height(const qg_map *map, uint32_t id, qg_point p);
 
-/* The point of a polygon that is nearest to `p` in plan view, on its surface. */
+/* The point of a polygon that is nearest to `p` in plan view: at no height to rely on, and on its
+ * surface. */
+qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p);
 qg_point qg_surface_closest(const qg_map *map, uint32_t id, qg_point p);
 
 /* The polygon nearest to `p` within `reach` in plan view and `rise` in height, or QG_NONE.

@@ -67,7 +67,7 @@ static void try_links(const qg_estimate *estimate, const qg_rules *rules, const 
 }
 
 /* Dijkstra's algorithm, backward from the goals, over hand-placed links and straight lines. */
-void qg_estimate_add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
+static void add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
     const qg_world *world = rules->access.world;
     while (rules->moves & ~QG_AUTOMATIC_MOVES) {
         qg_beacon best = {.rest = HUGE_VAL};
@@ -83,6 +83,13 @@ void qg_estimate_add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
         }
         estimate->beacons[estimate->count++] = best;
     }
+}
+
+void qg_estimate_finish(qg_estimate *estimate, const qg_rules *rules, uint32_t island) {
+    const bool all_automatic = rules->moves != 0 && !(rules->moves & ~QG_AUTOMATIC_MOVES);
+    estimate->island = island;
+    estimate->toll = island != QG_NONE && all_automatic ? rules->least_penalty : 0;
+    add_shortcuts(estimate, rules);
 }
 
 /* A way through a portal to a point on its near side is as long as one to that point's mirror

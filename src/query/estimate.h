@@ -19,15 +19,22 @@ typedef struct qg_beacon {
 
 typedef struct qg_estimate {
     double rate;
-    double cap; /* the least cost by way of any teleport that has no beacon */
+    double cap;      /* the least cost by way of any teleport that has no beacon */
+    uint32_t island; /* the goals' */
+    double toll;     /* the least that a link adds to a path, and so to any from another island */
     uint32_t count;
     qg_beacon beacons[QG_BEACONS];
 } qg_estimate;
 
-/* Start one, add every goal, then add the shortcuts. */
+/* Start one, add every goal, then finish it with the island that holds them all, or QG_NONE. */
 void qg_estimate_start(qg_estimate *estimate, const qg_rules *rules);
 void qg_estimate_add_goal(qg_estimate *estimate, qg_point goal, double radius);
-void qg_estimate_add_shortcuts(qg_estimate *estimate, const qg_rules *rules);
+void qg_estimate_finish(qg_estimate *estimate, const qg_rules *rules, uint32_t island);
+
+/* What the bounds below leave out, for a way that is now in polygon `id`. */
+static inline double qg_estimate_toll(const qg_estimate *estimate, const qg_map *map, uint32_t id) {
+    return estimate->toll > 0 && qg_island_of(map, id) != estimate->island ? estimate->toll : 0;
+}
 
 /* The least cost from `p` to a goal. `heading`, if not NULL, receives the beacon that gives it. */
 double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *heading);

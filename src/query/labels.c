@@ -8,10 +8,8 @@
  * way is also compared where it gains most. */
 #include "query/search.h"
 
-#define TIE 1e-7 /* cells: costs that differ by rounding alone */
-#define SLIGHT                                                                                     \
-    0.5 /* cells: what one crossing of a gate must gain on another, to be kept as well             \
-         */
+#define TIE 1e-7   /* cells: costs that differ by rounding alone */
+#define SLIGHT 0.5 /* cells that one crossing must gain on another, to be kept too */
 
 static bool same_spot(const qg_bend *a, const qg_bend *b) {
     return a->x == b->x && a->z == b->z;

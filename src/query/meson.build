@@ -1,5 +1,6 @@
 runtime_sources += files(
   'estimate.c',
+  'exits.c',
   'flight.c',
   'flood.c',
   'follower.c',

@@ -7,7 +7,8 @@
  *
  *     targets.c   where the search may end, and where it ends if it cannot get there
  *     labels.c    which ways into a polygon are worth keeping
- *     search.c    the loop, and the ways out of a polygon                                        */
+ *     exits.c     the ways out of a polygon
+ *     search.c    the loop                                                                       */
 #ifndef QG_SEARCH_H
 #define QG_SEARCH_H
 
@@ -33,7 +34,8 @@ typedef struct qg_landing {
 
 /* A polygon in which a goal can be reached. */
 typedef struct qg_target {
-    qg_point at;   /* the polygon's point nearest the goal */
+    qg_point at; /* the polygon's point nearest the goal */
+    uint32_t island;
     uint32_t goal; /* an index */
     uint32_t next; /* another target in the same polygon, or QG_NONE */
 } qg_target;
@@ -61,6 +63,15 @@ typedef enum qg_phase {
     QG_ENDED
 } qg_phase;
 
+/* What to do with a label when its turn comes. Links wait in the queue, first all together and then
+ * each by itself, until a path so dear could be the best: most are never looked at closely. */
+enum {
+    QG_TASK_ENTER, /* it came in by a portal: find the ways out */
+    QG_TASK_LAND,  /* it came in by a gate: the same, unless a better way has turned up since */
+    QG_TASK_LINKS, /* queue each of its polygon's automatic links */
+    QG_TASK_ARC    /* plus an index among the polygon's arcs: cross that one */
+};
+
 typedef struct qg_search {
     qg_arena *memory; /* its `failed` says that the search ran out */
     qg_rules rules;
@@ -70,6 +81,7 @@ typedef struct qg_search {
     qg_phase phase;
     uint32_t number, steps;
     uint32_t settled; /* how many labels QG_SETTLING has looked at */
+    bool is_sure;     /* that a target can be reached */
     bool falls_short; /* the ending is not at a goal */
     qg_ending ending;
     qg_estimate estimate;
@@ -89,6 +101,12 @@ static inline qg_visit *qg_visit_of(qg_search *search, uint32_t id) {
     return visit;
 }
 
+static inline void qg_list_in_polygon(qg_search *search, uint32_t label) {
+    qg_visit *visit = qg_visit_of(search, search->labels.items[label].polygon);
+    search->labels.items[label].next = visit->label;
+    visit->label = label;
+}
+
 /* search.c. Starts from the search's rules, start and goals, of which at least one is on the mesh.
  * `realms` is scratch. */
 void qg_search_start(qg_search *search, qg_marks *realms);
@@ -104,6 +122,15 @@ void qg_choose_targets(qg_search *search, qg_marks *realms);
  * for coming near a goal. */
 void qg_try_targets(qg_search *search, uint32_t label, double rate);
 void qg_try_settling(qg_search *search, uint32_t label);
+
+/* exits.c. Each queues what follows from one task. */
+void qg_take_portals(qg_search *search, qg_task task, double rate);
+void qg_take_links(qg_search *search, qg_task task, double rate);
+void qg_queue_arcs(qg_search *search, qg_task task, double rate);
+void qg_take_arc(qg_search *search, uint32_t label, double rate, const qg_arc *arc);
+
+/* Queues a label whose funnel starts at `p`. */
+void qg_queue_landing(qg_search *search, qg_label label, qg_point p, double cost);
 
 /* labels.c. Whether a label that enters by a portal is worth keeping; if so, it drops those that it
  * makes useless. The label is not in the search yet. */

@@ -10,10 +10,8 @@
 
 #include "navmesh/surface.h"
 
-#define TIE_BREAK 1e-6 /* the weight of height within a step: it only chooses among equals */
-#define CLOSED_TIE                                                                                 \
-    1e-4 /* square cells added for closed ground: on a border, the open side wins                  \
-          */
+#define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
+#define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, open ground wins */
 
 enum { FIRST_HUNT = 16 }; /* cells */
 
@@ -50,30 +48,42 @@ typedef struct snapper {
     double score;
 } snapper;
 
+/* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
+ * view. The cheap tests come first, and the height last. */
+static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
+    if (!qg_polygon_holds(map, id, p, reach)) return false;
+    *on = qg_surface_closest_in_plan(map, id, p);
+    if (qg_plan_distance2(p, *on) > reach * reach) return false;
+    on->y = qg_surface_height(map, id, *on);
+    return true;
+}
+
 static void try_within(snapper *s, double reach, double rise) {
     const qg_map *map = s->access->map;
     const qg_point p = s->p;
     qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
                                          (qg_point){p.x + reach, p.y + rise, p.z + reach});
     while (qg_box_walk_next(&walk)) {
-        if (!qg_polygon_holds(map, walk.id, p, reach)) continue;
+        qg_point on;
         const bool open = qg_is_open(s->access, walk.id);
         if (!open && s->closed == QG_SKIP_CLOSED) continue;
-        const qg_point on = qg_surface_closest(map, walk.id, p);
-        if (qg_plan_distance2(p, on) > reach * reach || fabs(on.y - p.y) > rise) continue;
+        if (!comes_within(map, walk.id, p, reach, &on) || fabs(on.y - p.y) > rise) continue;
         const double score = qg_snap_score(map, p, on) + (open ? 0 : CLOSED_TIE);
         if (score >= s->score) continue;
         s->score = score;
         s->best = (qg_place){on, walk.id};
+        reach = qg_least(reach, sqrt(score) + qg_grain(p));
     }
 }
 
 qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
     snapper s = {access, p, closed, QG_NOWHERE, HUGE_VAL};
     const double grain = qg_grain(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
-    /* Most points are on the floor, and then no other polygon need be measured. */
-    try_within(&s, grain, qg_least(step_of(access->map), rise));
-    if (s.best.id == QG_NONE) try_within(&s, qg_most(access->reach, grain), rise);
+    /* Most points are over the floor, and then little or nothing beside it need be measured. */
+    try_within(&s, grain, rise);
+    const double beside = qg_least(access->reach, sqrt(s.score));
+    if (beside > grain && (s.best.id == QG_NONE || fabs(s.best.at.y - p.y) > step_of(access->map)))
+        try_within(&s, beside, rise);
     return s.best;
 }
 
@@ -116,10 +126,10 @@ static bool hunt_within(qg_hunt *hunt, const qg_map *map, qg_point p, double rea
                            qg_least(p.z + reach, b.high_z)};
     bool found = false;
     for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
+        qg_point on;
         if (!hunt->wanted(hunt->context, walk.id) ||
-            !qg_polygon_holds(map, walk.id, p, sqrt(hunt->score) + qg_grain(p)))
+            !comes_within(map, walk.id, p, sqrt(hunt->score) + qg_grain(p), &on))
             continue;
-        const qg_point on = qg_surface_closest(map, walk.id, p);
         const double score = hunt->by_storey
                                  ? qg_snap_score(map, p, on)
                                  : qg_plan_distance2(p, on) + (on.y - p.y) * (on.y - p.y);

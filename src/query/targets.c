@@ -7,7 +7,9 @@
 
 static void add_target(qg_search *search, qg_place place, uint32_t goal) {
     qg_visit *visit = qg_visit_of(search, place.id);
-    if (QG_APPEND(search->memory, &search->targets, (qg_target){place.at, goal, visit->target}))
+    const qg_target target = {place.at, qg_island_of(search->rules.access.map, place.id), goal,
+                              visit->target};
+    if (QG_APPEND(search->memory, &search->targets, target))
         visit->target = search->targets.count - 1;
 }
 
@@ -42,6 +44,13 @@ static void add_nearest_target(qg_search *search, qg_reach *reach) {
     qg_estimate_add_goal(&search->estimate, hunt.found.at, 0);
 }
 
+static uint32_t common_island(const qg_search *search) {
+    const qg_target *targets = search->targets.items;
+    for (uint32_t i = 1; i < search->targets.count; i++)
+        if (targets[i].island != targets[0].island) return QG_NONE;
+    return search->targets.count > 0 ? targets[0].island : QG_NONE;
+}
+
 void qg_choose_targets(qg_search *search, qg_marks *realms) {
     qg_reach reach = qg_reach_from(&search->rules, search->start.id, realms);
     qg_estimate_start(&search->estimate, &search->rules);
@@ -58,7 +67,7 @@ void qg_choose_targets(qg_search *search, qg_marks *realms) {
     }
     search->falls_short = search->targets.count == 0;
     if (search->falls_short) add_nearest_target(search, &reach);
-    qg_estimate_add_shortcuts(&search->estimate, &search->rules);
+    qg_estimate_finish(&search->estimate, &search->rules, common_island(search));
 }
 
 static const qg_bend *bend_toward(const qg_search *search, uint32_t label, qg_point p) {
