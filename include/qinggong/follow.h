@@ -27,7 +27,8 @@ typedef struct qg_follower_settings {
     float climb_speed;     /* metres a second along a climb's track, > 0 */
     float notice;          /* seconds before take-off at which a link is announced */
     float arrive_radius;   /* metres; when steering, this near a take-off or the end is there */
-    float spread;          /* metres that a crossing may shift along a wide link, either way */
+    float spread;          /* metres that a crossing may shift along a wide link, either way; less
+                              if the link is near when the path is planned */
     uint32_t seed;         /* chooses that shift: give each of a group its own; 0 is no shift */
 } qg_follower_settings;
 #define QG_FOLLOWER_SETTINGS_INIT                                                                  \
@@ -112,8 +113,9 @@ QG_API qg_status qg_follower_update(qg_follower *follower, qg_query *query, floa
                                     float seconds, qg_follow_state *state, qg_error *err);
 
 /** Takes the character's true `position`, and gives in `state->velocity` the velocity that it wants
- *  for the next `seconds`. The game may avoid others and move it as it likes. On a link `position`
- *  is ignored and the follower moves as in qg_follower_update(), unless the game takes over. */
+ *  for the next `seconds`. The game may avoid others and move it as it likes. From a link's start
+ * to its end, put the character at `state->spot`: `position` is ignored and the follower moves as
+ * in qg_follower_update(), unless the game takes over. */
 QG_API qg_status qg_follower_steer(qg_follower *follower, qg_query *query, qg_vec3 position,
                                    float speed, float seconds, qg_follow_state *state,
                                    qg_error *err);
@@ -123,8 +125,7 @@ QG_API qg_status qg_follower_steer(qg_follower *follower, qg_query *query, qg_ve
 QG_API qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_vec3 *corners,
                                      size_t capacity, size_t *count, qg_error *err);
 
-/** The track of the link in hand, or else of the one that ends this walk. False if there is none.
- */
+/** The track of the link in hand, or of the one that ends this walk. False if there is none. */
 QG_API bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing);
 
 #ifdef __cplusplus

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /** One thread's scratch for queries on one world. It allocates nothing once warm. Give each thread
- *  its own. */
+ *  its own. It grows with the mesh's allocator, on the thread that is using it. */
 typedef struct qg_query qg_query;
 
 /** Makes a query on `world`, which must outlive it. On QG_OK, free `*out` with qg_query_destroy().
@@ -111,7 +111,7 @@ typedef struct qg_path {
 
 /** Snaps both ends to the mesh and finds the cheapest path. `filter` and `err` may be NULL.
  *  Returns QG_OK whether or not the goal can be reached: see `path->status`.
- *  The ends snap to forbidden ground too: a path can lead out of it, but never in. */
+ *  The ends snap to forbidden ground too: a path can lead out of it, but never ends in it. */
 QG_API qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
                               qg_path *path, qg_error *err);
 
@@ -129,7 +129,8 @@ QG_API qg_status qg_search_begin(qg_query *query, qg_vec3 start, const qg_vec3 *
 /** Runs the search for at most `budget` steps (a step crosses one polygon), and fills `path`. While
  *  its status is QG_PATH_SEARCHING, call again. Slicing does not change the result.
  *  The world may change between calls: the path is then open in the world as it is at the end, and
- *  the search starts over by itself if that is what it takes. */
+ *  the search starts over by itself if that is what it takes. It may miss a way that opened
+ *  while it ran. */
 QG_API qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg_error *err);
 
 /** The track of leg `leg` of the query's last path. False if that leg is a walk or is not there,

@@ -63,8 +63,7 @@ static inline qg_arc_span qg_baked_arcs(const qg_map *map, uint32_t id) {
 
 qg_arc_span qg_added_arcs(const qg_world *world, uint32_t id);
 
-/* Copies a whole crossing to a caller's, which may be an older edition. False if it is malformed.
- */
+/* Copies a crossing to a caller's, which may be an older edition. False if that is malformed. */
 bool qg_crossing_give(qg_crossing *given, const qg_crossing *full);
 
 #endif

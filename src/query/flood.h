@@ -1,7 +1,7 @@
 /* flood.h: spreading from polygon to polygon. A flood is a loop over a set of marks, which grows:
  *     qg_marks_restart(marks, start);
- *     for (uint32_t i = 0; i < marks->count; i++) qg_flood_portals(access, marks->items[i], ...);
- */
+ *     for (uint32_t i = 0; i < marks->count; i++)
+ *         qg_flood_portals(access, marks->items[i], within, marks); */
 #ifndef QG_FLOOD_H
 #define QG_FLOOD_H
 

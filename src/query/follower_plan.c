@@ -18,13 +18,15 @@ static qg_status out_of_memory(qg_follower *f, qg_error *err) {
     return QG_OUT_OF_MEMORY(err);
 }
 
-/* Shifts a crossing within its gate. One follower always draws the same for one link, so planning
- * again does not make it swerve. */
+/* Shifts a crossing within its gate. One follower always draws the same for one link, and the shift
+ * shrinks as the link comes near, so planning again cannot send it sidling along the edge. */
 static void spread_pass(const qg_follower *f, qg_pass *pass) {
-    const double width = qg_gate_width(&pass->gate) * f->world->map->scale.cell;
+    const double width = qg_gate_width(&pass->gate);
     if (pass->gate.link == 0 || f->settings.seed == 0 || width == 0) return;
     uint64_t seed = pass->gate.link * 0x9e3779b97f4a7c15U + f->settings.seed;
-    const double shift = (double)f->settings.spread / width;
+    const double away = qg_distance(f->trail.route.start, qg_gate_from(&pass->gate, pass->across));
+    const double spread = (double)f->settings.spread / f->world->map->scale.cell;
+    const double shift = qg_least(spread, away / 2) / width;
     const double low = qg_most(pass->across - shift, pass->gate.range.low);
     const double high = qg_least(pass->across + shift, pass->gate.range.high);
     pass->across = qg_clamp(qg_mix(low, high, qg_random_fraction(&seed)), low, high);
@@ -56,6 +58,7 @@ static qg_status plan(qg_follower *f, qg_query *query, const qg_access *access, 
     if (qg_has_path(query)) return QG_OK;
     /* The goal is nowhere near the mesh. */
     f->status = QG_FOLLOW_BLOCKED;
+    f->events |= QG_EVENT_BLOCKED;
     f->has_trail = f->complete = f->must_plan = false;
     f->revision = f->world->revision;
     return QG_OK;

@@ -54,6 +54,7 @@ static bool may_take_off(const qg_follower *f, const qg_pass *pass) {
 
 static void take_off(tick *t, const qg_pass *pass) {
     qg_follower *f = t->f;
+    if (f->events & QG_EVENT_LINK_END) return; /* the last link has yet to be reported */
     if (!qg_cross_pass(f->world, pass, &f->can, &f->flight.crossing) || !may_take_off(f, pass)) {
         f->must_plan = true;
         return;
@@ -74,6 +75,7 @@ static void finish(qg_follower *f) {
         return;
     }
     f->status = f->complete ? QG_FOLLOW_ARRIVED : QG_FOLLOW_BLOCKED;
+    f->events |= f->complete ? QG_EVENT_ARRIVED : QG_EVENT_BLOCKED;
     f->walked = 0;
 }
 
@@ -203,19 +205,16 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
     return status;
 }
 
-/* `on_ground` is how the tick walks. A landing not yet reported has this tick to itself. */
+/* `on_ground` is how the tick walks. */
 static qg_status run(tick *t, void (*on_ground)(tick *), qg_follow_state *state, qg_error *err) {
     qg_follower *f = t->f;
-    const qg_follow_status before = f->status;
     qg_status status = qg_is_on_link(f) ? QG_OK : qg_keep_planned(f, t->query, err);
     if (status == QG_OK) status = qg_room_for_trail(f, t->query, err);
     if (status != QG_OK) return status;
     if (f->status == QG_FOLLOW_ON_LINK)
         fly(t);
-    else if (f->status == QG_FOLLOW_WALKING && !(f->events & QG_EVENT_LINK_END))
+    else if (f->status == QG_FOLLOW_WALKING)
         on_ground(t);
-    if (f->status != before && f->status == QG_FOLLOW_ARRIVED) f->events |= QG_EVENT_ARRIVED;
-    if (f->status != before && f->status == QG_FOLLOW_BLOCKED) f->events |= QG_EVENT_BLOCKED;
     return report(t, state, err);
 }
 

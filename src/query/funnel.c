@@ -1,7 +1,6 @@
 #include "query/funnel.h"
 
-/* Two convex polygons meet along one line, but it may be cut into several portals: this joins them.
- */
+/* Two convex polygons meet along one line, which may be cut into several portals. */
 static qg_portal portal_between(const qg_site *site, uint32_t from, uint32_t to) {
     const uint32_t *first = site->first_portal + (from - site->first_id);
     qg_portal whole = {.to = QG_NONE};

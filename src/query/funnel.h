@@ -7,8 +7,7 @@
  *                   _o--'    :
  *     o------o--o--'         :  portal       Each bend knows only the one before it, so funnels
  *     root    apex `--._     :               share their bends, and advancing one leaves the old
- *                       `----o right         one whole. A search can keep a funnel in every node.
- */
+ *                       `----o right         one whole. So every node of a search can have one. */
 #ifndef QG_FUNNEL_H
 #define QG_FUNNEL_H
 

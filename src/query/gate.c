@@ -99,8 +99,7 @@ bool qg_arc_is_open(const qg_rules *rules, const qg_arc *arc, qg_gate *gate) {
     return false;
 }
 
-/* How a point pulls on the crossing: toward its foot on the segment, the harder the nearer it is.
- */
+/* A point pulls the crossing toward its foot on the segment, the harder the nearer it is. */
 typedef struct pull {
     double toward, strength;
 } pull;

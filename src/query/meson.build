@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'draw.c',
   'estimate.c',
   'exits.c',
   'flight.c',

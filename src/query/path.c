@@ -1,111 +1,20 @@
-/* path.c: the calls that search. Each snaps the ends, runs the search (search.h), tightens the
- * route that it found (route.h), and lays that out as points and moves. */
+/* path.c: the calls that search. Each snaps the ends, runs the search (search.h), reads the route
+ * that it found (route.h), and draws that as points and moves (draw.c). */
 #include "base/error.h"
-#include "navmesh/surface.h"
 #include "query/query.h"
 
 #define PATH_SIZE_V1 (offsetof(qg_path, steps) + sizeof(uint32_t))
-#define SAME 1e-3 /* cells: a walk shorter than this is no leg */
 
 static void forget_search(qg_query *query) {
     query->search.phase = QG_IDLE;
-    query->search.steps = query->search.goals.count = 0;
+    query->search.steps = query->search.goals.count = query->given.count = 0;
+    query->restarted = false;
     query->status = QG_PATH_FAILED;
 }
 
 static qg_status abandon_search(qg_query *query, qg_error *err) {
     forget_search(query);
     return qg_query_out_of_memory(query, err);
-}
-
-/* ---- From a route to points ---- */
-
-typedef struct pen {
-    qg_query *query;
-    qg_point at;
-} pen;
-
-/* The lists have room. */
-static void draw_to(pen *p, qg_point to, qg_move move) {
-    qg_query *query = p->query;
-    if (move == QG_MOVE_WALK && qg_plan_distance2(p->at, to) < SAME * SAME) return;
-    query->moves.items[query->moves.count++] = move;
-    query->points.items[query->points.count++] = qg_point_to_metres(query->world->map->scale, to);
-    p->at = to;
-}
-
-/* Turns the chain of bends that ends at `last` round, so that it leads from its root. */
-static uint32_t reverse(qg_bend *bends, uint32_t last) {
-    uint32_t after = QG_NONE;
-    while (last != QG_NONE) {
-        const uint32_t before = bends[last].before;
-        bends[last].before = after;
-        after = last;
-        last = before;
-    }
-    return after;
-}
-
-/* Draws the walk through one stretch, and returns its cost. */
-static double draw_walk(pen *p, qg_stretch stretch) {
-    qg_query *query = p->query;
-    const qg_map *map = query->world->map;
-    const uint32_t *corridor = query->route.corridor.items;
-    qg_bend *bends = query->bends.items;
-    query->bends.count = 0;
-    const qg_funnel funnel =
-        qg_funnel_through(&query->bends, map, corridor, stretch.first, stretch.last, stretch.from);
-    const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
-    const double length = qg_bend_cost_to(&bends[last], 1, stretch.to);
-    for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
-        qg_point corner = qg_bend_point(&bends[i]);
-        corner.y = qg_surface_height(map, corridor[bends[i].tag], corner);
-        draw_to(p, corner, QG_MOVE_WALK);
-    }
-    stretch.to.y = qg_surface_height(map, corridor[stretch.last], stretch.to);
-    draw_to(p, stretch.to, QG_MOVE_WALK);
-    return length * qg_rate_of(&query->search.rules, corridor[stretch.last]);
-}
-
-static double draw_pass(pen *p, qg_pass *pass) {
-    if (pass->gate.link == 0) return 0;
-    const uint32_t landing = p->query->route.corridor.items[pass->last + 1];
-    qg_point to = qg_gate_to(&pass->gate, pass->across);
-    to.y = qg_surface_height(p->query->world->map, landing, to);
-    pass->leg = p->query->moves.count;
-    draw_to(p, to, pass->gate.move);
-    return qg_gate_cost(&pass->gate, pass->across);
-}
-
-static double length_of(const qg_vec3 *points, uint32_t count) {
-    const qg_scale metres = {1, 1};
-    double length = 0;
-    for (uint32_t i = 1; i < count; i++)
-        length += qg_distance(qg_point_from_metres(metres, points[i - 1]),
-                              qg_point_from_metres(metres, points[i]));
-    return length;
-}
-
-static bool draw_route(qg_query *query) {
-    qg_route *route = &query->route;
-    const qg_scale scale = query->world->map->scale;
-    const size_t most = 2 * (size_t)route->corridor.count + 1;
-    query->bends.count = query->points.count = query->moves.count = 0;
-    if (!QG_RESERVE(&query->memory, &query->bends, most) ||
-        !QG_RESERVE(&query->memory, &query->points, most) ||
-        !QG_RESERVE(&query->memory, &query->moves, most))
-        return false;
-    qg_route_tighten(route, &query->search.rules, &query->bends);
-    pen p = {query, route->start};
-    double cost = 0;
-    query->points.items[query->points.count++] = qg_point_to_metres(scale, route->start);
-    for (uint32_t i = 0; i <= route->passes.count; i++) {
-        cost += draw_walk(&p, qg_route_stretch(route, i));
-        if (i < route->passes.count) cost += draw_pass(&p, &route->passes.items[i]);
-    }
-    query->cost = cost * scale.cell;
-    query->length = length_of(query->points.items, query->points.count);
-    return true;
 }
 
 /* ---- Running a search ---- */
@@ -121,12 +30,12 @@ static void start_search(qg_query *query) {
     if (query->status == QG_PATH_SEARCHING) qg_search_start(search, &query->realms);
 }
 
-/* A search that outlived a change to the world stands if it reached its goal by a way still open.
- */
+/* A search that outlived a change to the world stands if its way is still open. One that fell short
+ * gets one more try, and no more, or a world that never rests would never get its answer. */
 static bool result_stands(const qg_query *query) {
-    return query->revision == query->world->revision ||
-           (!query->search.falls_short &&
-            qg_route_is_open(&query->route, 0, &query->search.rules.access));
+    if (query->revision == query->world->revision) return true;
+    if (query->search.falls_short && !query->restarted) return false;
+    return qg_route_is_open(&query->route, 0, &query->search.rules.access);
 }
 
 static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
@@ -138,12 +47,13 @@ static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
         if (query->memory.failed) return abandon_search(query, err);
         if (search->phase != QG_ENDED) break;
         if (!qg_route_read(&query->route, search)) return abandon_search(query, err);
-        if (!result_stands(query))
-            start_search(query);
-        else if (draw_route(query))
+        if (result_stands(query)) {
+            if (!qg_draw_route(query)) return abandon_search(query, err);
             query->status = search->falls_short ? QG_PATH_PARTIAL : QG_PATH_COMPLETE;
-        else
-            return abandon_search(query, err);
+        } else {
+            query->restarted = true;
+            start_search(query);
+        }
     }
     return QG_OK;
 }
@@ -180,11 +90,15 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
     qg_search *search = &query->search;
     status = qg_rules_read(&search->rules, query->world, filter, err);
     if (status != QG_OK) return status;
-    if (!QG_RESERVE(&query->memory, &search->goals, goal_count)) return abandon_search(query, err);
+    if (!QG_RESERVE(&query->memory, &search->goals, goal_count) ||
+        !QG_RESERVE(&query->memory, &query->given, goal_count + 1))
+        return abandon_search(query, err);
+    query->given.items[query->given.count++] = start;
     search->start = snap_end(&search->rules.access, start);
     for (size_t i = 0; i < goal_count; i++) {
         status = qg_check_point(goals[i], "goal", err);
         if (status != QG_OK) return status;
+        query->given.items[query->given.count++] = goals[i];
         search->goals.items[search->goals.count++] = snap_end(&search->rules.access, goals[i]);
     }
     return QG_OK;

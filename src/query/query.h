@@ -10,7 +10,9 @@ struct qg_query {
 
     /* The one search, and its result. */
     qg_search search;
-    uint64_t revision; /* of the world, when the search started */
+    uint64_t revision;      /* of the world, when the search started */
+    bool restarted;         /* because the world changed */
+    QG_LIST(qg_vec3) given; /* the start and the goals as the caller gave them, if it did */
     qg_path_status status;
     qg_route route;
     QG_LIST(qg_vec3) points;
@@ -38,6 +40,10 @@ qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,
 
 /* Fails with QG_ERR_MEMORY, and leaves the query fit for its next call. */
 qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
+
+/* draw.c. Tightens the query's route, and fills its points, moves, length and cost. False if memory
+ * runs out. */
+bool qg_draw_route(qg_query *query);
 
 /* path.c. Runs a whole search between two places, and leaves the result in the query. */
 qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,

@@ -11,8 +11,7 @@ typedef struct qg_ray_end {
     bool blocked;
 } qg_ray_end;
 
-/* Walks straight toward `target`, in plan view. Leaves the polygons that it touched in `touched`.
- */
+/* Walks straight toward `target`, in plan view. `touched` receives the polygons on the way. */
 qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target, qg_marks *touched);
 
 /* Where a move toward `target` ends, if it slides along the walls that it meets. */

@@ -1,6 +1,5 @@
 /* reach.c: most trips stay in one realm, and need no more than a comparison. For the others, a
- * flood over the small graph of realms, and over the world's own links, lists all that is in reach.
- */
+ * flood over the small graph of realms and the world's own links lists what is in reach. */
 #include "query/reach.h"
 
 static uint32_t realm_of(const qg_world *world, uint32_t id) {
@@ -8,7 +7,7 @@ static uint32_t realm_of(const qg_world *world, uint32_t id) {
 }
 
 qg_reach qg_reach_from(const qg_rules *rules, uint32_t start, qg_marks *scratch) {
-    return (qg_reach){rules, start, qg_island_of(rules->access.map, start), scratch, false};
+    return (qg_reach){rules, qg_island_of(rules->access.map, start), scratch, false};
 }
 
 static void follow_added_links(qg_reach *reach) {
@@ -42,14 +41,14 @@ static bool is_in_reach(const void *context, uint32_t id) {
     const bool joined = reach->rules->moves == 0
                             ? qg_island_of(access->map, id) == reach->island
                             : qg_is_marked(reach->realms, realm_of(access->world, id));
-    return joined && qg_may_step(access, reach->start, id);
+    return joined && qg_is_open(access, id);
 }
 
 bool qg_may_reach(qg_reach *reach, uint32_t id) {
     const qg_access *access = &reach->rules->access;
     if (reach->rules->moves != 0) {
         if (realm_of(access->world, id) == access->world->survey->realm[reach->island])
-            return qg_may_step(access, reach->start, id);
+            return qg_is_open(access, id);
         explore(reach);
     }
     return is_in_reach(reach, id);

@@ -8,13 +8,14 @@
 
 typedef struct qg_reach {
     const qg_rules *rules;
-    uint32_t start, island;
+    uint32_t island;
     qg_marks *realms; /* scratch; those that can be reached, once `explored` */
     bool explored;
 } qg_reach;
 
 qg_reach qg_reach_from(const qg_rules *rules, uint32_t start, qg_marks *scratch);
 
+/* Whether a path may end in polygon `id`, which must be open for that. */
 bool qg_may_reach(qg_reach *reach, uint32_t id);
 
 /* A hunt among the polygons that may be reached. It points to `reach`. */

@@ -1,8 +1,7 @@
 /* route.h: what a search found: a corridor of polygons, cut into stretches by gates.
  *
  *     corridor   0   1   2 | 3   4 | 5        Within a stretch each polygon adjoins the next, the
- *     passes               0       1          ground costs the same, and a funnel gives the walk.
- */
+ *     passes               0       1          cost is even, and a funnel gives the walk. */
 #ifndef QG_ROUTE_H
 #define QG_ROUTE_H
 

@@ -5,8 +5,7 @@
 #include "navmesh/world.h"
 #include "qinggong/query.h"
 
-/* Which ground may be stood on. It is the small part of a filter, and all that most queries read.
- */
+/* Which ground may be stood on: the small part of a filter, and all that most queries read. */
 typedef struct qg_access {
     const qg_world *world;
     const qg_map *map;

@@ -54,8 +54,7 @@ static void check_phase(qg_search *search) {
         if (heap->count == 0 || search->ending.cost <= heap->items[0].estimate + TIE)
             search->phase = QG_ENDED;
     } else if (heap->count == 0) {
-        search->phase = QG_SETTLING;
-        search->falls_short = true;
+        qg_start_settling(search);
     }
 }
 

@@ -118,6 +118,9 @@ uint32_t qg_search_run(qg_search *search, uint32_t budget);
  * reached, the one target is the nearest point that can be. */
 void qg_choose_targets(qg_search *search, qg_marks *realms);
 
+/* Gives up on the targets. Until something nearer turns up, the path ends where it starts. */
+void qg_start_settling(qg_search *search);
+
 /* Each makes a label the ending, if it is better than the last: for the targets in its polygon, or
  * for coming near a goal. */
 void qg_try_targets(qg_search *search, uint32_t label, double rate);

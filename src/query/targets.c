@@ -32,9 +32,15 @@ static void add_targets_around(qg_search *search, qg_reach *reach, uint32_t goal
     }
 }
 
+static uint32_t first_goal(const qg_search *search) {
+    uint32_t goal = 0;
+    while (search->goals.items[goal].id == QG_NONE) goal++;
+    return goal;
+}
+
 static void add_nearest_target(qg_search *search, qg_reach *reach) {
     qg_hunt hunt = qg_reach_hunt(reach);
-    uint32_t goal = 0;
+    uint32_t goal = first_goal(search);
     for (uint32_t i = 0; i < search->goals.count; i++)
         if (search->goals.items[i].id != QG_NONE &&
             qg_hunt_nearest(&hunt, search->rules.access.map, search->goals.items[i].at))
@@ -135,9 +141,16 @@ static void try_toward(qg_search *search, uint32_t label, qg_point aim, uint32_t
         search->ending = (qg_ending){label, goal, aim, cost, miss};
 }
 
+void qg_start_settling(qg_search *search) {
+    search->phase = QG_SETTLING;
+    search->falls_short = true;
+    search->ending = (qg_ending){0, first_goal(search), search->start.at, 0, HUGE_VAL};
+}
+
 void qg_try_settling(qg_search *search, uint32_t label) {
     const qg_map *map = search->rules.access.map;
     const uint32_t id = search->labels.items[label].polygon;
+    if (!qg_is_open(&search->rules.access, id)) return;
     for (uint32_t i = 0; i < search->goals.count; i++) {
         const qg_place goal = search->goals.items[i];
         if (goal.id == QG_NONE || !qg_polygon_holds(map, id, goal.at, search->ending.miss + SAME))

@@ -130,7 +130,7 @@ static void seeds_spread_a_group_along_a_wide_link(void **state) {
     float z[60];
     for (uint32_t i = 0; i < 60; i++) {
         settings.seed = 1 + i % 30;
-        runner r = start(f, &settings, at(12, 0, 8), at(28, 0, 8));
+        runner r = start(f, &settings, at(10, 0, 8), at(28, 0, 8));
         run_until(&r, QG_EVENT_LINK_START);
         z[i] = r.state.spot.position.z;
         assert_near(z[i], 8, 1.501);
@@ -140,6 +140,31 @@ static void seeds_spread_a_group_along_a_wide_link(void **state) {
     }
     assert_true(in_third[0] >= 8 && in_third[1] >= 8 && in_third[2] >= 8);
     fixture_free(&f);
+}
+
+static void planning_at_every_tick_does_not_keep_it_from_its_link(void **state) {
+    (void)state;
+    qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
+    for (settings.seed = 1; settings.seed <= 8; settings.seed++) {
+        runner r = start(two_doors(), &settings, at(10, 0, 8), at(28, 0, 8));
+        (void)add_rope(&r.f);
+        for (; !(r.state.events & QG_EVENT_LINK_START); tick(&r))
+            assert_ok(qg_follower_set_filter(r.follower, NULL, NULL));
+        assert_int_equal(r.plans, r.ticks);
+        assert_near(r.state.spot.position.z, 8, 1.5);
+        finish(&r);
+    }
+}
+
+static void each_goal_reached_is_an_event_however_near_it_was(void **state) {
+    (void)state;
+    runner r = start(two_doors(), NULL, at(5, 0, 5), at(5, 0, 5));
+    for (int i = 0; i < 3; i++) {
+        assert_ok(qg_follower_set_goal(r.follower, at(5 + 0.05 * i, 0, 5), NULL));
+        tick(&r);
+        assert_int_equal(r.state.events, QG_EVENT_PLANNED | QG_EVENT_ARRIVED);
+    }
+    finish(&r);
 }
 
 static void the_game_can_take_over_a_link_and_hand_the_character_back(void **state) {
@@ -157,7 +182,7 @@ static void the_game_can_take_over_a_link_and_hand_the_character_back(void **sta
         assert_ok(qg_follower_place(r.follower, r.f.query, at(26.5, 0, 8.4), NULL));
         tick(&r);
         assert_int_equal(r.state.events, QG_EVENT_LINK_END);
-        assert_at(r.state.spot.position, 26.5, 0, 8.4, 0.01);
+        assert_at(r.state.spot.position, 26.7, 0, 8.39, 0.01);
         run_until(&r, QG_EVENT_ARRIVED);
         assert_int_equal(r.plans, 1);
         finish(&r);
@@ -337,6 +362,8 @@ int main(void) {
         cmocka_unit_test(it_is_lost_until_placed_and_idle_without_a_goal),
         cmocka_unit_test(a_link_is_announced_then_started_then_ended),
         cmocka_unit_test(seeds_spread_a_group_along_a_wide_link),
+        cmocka_unit_test(planning_at_every_tick_does_not_keep_it_from_its_link),
+        cmocka_unit_test(each_goal_reached_is_an_event_however_near_it_was),
         cmocka_unit_test(the_game_can_take_over_a_link_and_hand_the_character_back),
         cmocka_unit_test(steering_gives_a_velocity_and_the_paths_corners),
         cmocka_unit_test(a_push_is_recovered_from_even_after_arriving),

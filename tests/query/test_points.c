@@ -81,6 +81,23 @@ static void snapping_a_snapped_point_changes_nothing_even_100_km_out(void **stat
     }
 }
 
+static void a_path_keeps_snapped_ends_and_all_its_points_snap_to_themselves(void **state) {
+    (void)state;
+    fixture f = hill_town(100000);
+    uint64_t seed = 1;
+    for (int trip = 0; trip < 300; trip++) {
+        const qg_vec3 start = random_spot(&f, NULL, &seed).position;
+        const qg_vec3 goal = random_spot(&f, NULL, &seed).position;
+        const qg_path path = checked_path(&f, start, goal, NULL);
+        assert_near(distance_between(path.points[0], start), 0, 0);
+        if (path.status == QG_PATH_COMPLETE)
+            assert_near(distance_between(path.points[path.point_count - 1], goal), 0, 0);
+        for (const qg_vec3 *p = path.points; p < path.points + path.point_count; p++)
+            assert_near(distance_between(nearest(&f, *p, NULL).position, *p), 0, 0);
+    }
+    fixture_free(&f);
+}
+
 static void there_is_a_height_on_every_corner_and_edge(void **state) {
     (void)state;
     fixture f = hill_town(0);
@@ -236,6 +253,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_point_is_on_the_storey_that_is_meant),
         cmocka_unit_test(the_filter_limits_what_is_near),
         cmocka_unit_test(snapping_a_snapped_point_changes_nothing_even_100_km_out),
+        cmocka_unit_test(a_path_keeps_snapped_ends_and_all_its_points_snap_to_themselves),
         cmocka_unit_test(there_is_a_height_on_every_corner_and_edge),
         cmocka_unit_test(a_box_lists_the_polygons_in_it_and_no_others),
         cmocka_unit_test(random_points_are_uniform_and_repeat_with_their_seed),

@@ -128,6 +128,7 @@ static void closed_ground_can_be_left_but_not_entered(void **state) {
     assert_ok(qg_world_switch_polygons(f.world, NEAR_DOOR, false, NULL));
     assert_true(can_reach(&f, at(0, 0, 0), east, NULL));
     assert_false(can_reach(&f, west, at(-0.2, 0, 0), NULL));
+    assert_false(can_reach(&f, at(0.2, 0, 0), at(-0.2, 0, 0), NULL));
     /* To stop at the door is not to be inside it. */
     const qg_path path = checked_path(&f, west, at(-0.2, 0, 0), NULL);
     assert_true(checked_path(&f, path.points[path.point_count - 1], east, NULL).length > 20);
@@ -149,6 +150,21 @@ static void a_sliced_search_ends_open_in_the_world_as_it_then_is(void **state) {
         assert_near(path.length, 28.5, 1);
         assert_ok(qg_world_switch_polygons(f.world, NEAR_DOOR, true, NULL));
     }
+    fixture_free(&f);
+}
+
+static void a_sliced_search_ends_though_the_world_never_rests(void **state) {
+    (void)state;
+    fixture f = two_doors();
+    assert_ok(qg_world_switch_polygons(f.world, NEAR_DOOR, false, NULL));
+    assert_ok(qg_world_switch_polygons(f.world, FAR_DOOR, false, NULL));
+    assert_ok(qg_search_begin(f.query, west, &east, 1, NULL, NULL));
+    qg_path path = QG_PATH_INIT;
+    for (int slice = 0; slice < 500; slice++) {
+        assert_ok(qg_world_switch_links(f.world, 99, slice % 2, NULL));
+        assert_ok(qg_search_continue(f.query, 1, &path, NULL));
+    }
+    assert_int_equal(path.status, QG_PATH_PARTIAL);
     fixture_free(&f);
 }
 
@@ -333,6 +349,7 @@ int main(void) {
         cmocka_unit_test(a_switch_shuts_a_door_in_its_own_world_alone),
         cmocka_unit_test(closed_ground_can_be_left_but_not_entered),
         cmocka_unit_test(a_sliced_search_ends_open_in_the_world_as_it_then_is),
+        cmocka_unit_test(a_sliced_search_ends_though_the_world_never_rests),
         cmocka_unit_test(connectivity_respects_one_way_links_and_their_switches),
         cmocka_unit_test(a_removed_links_handle_goes_stale_for_good),
         cmocka_unit_test(a_link_off_the_mesh_is_refused),
