@@ -36,7 +36,9 @@ static inline void look(survey *v, roofed *r, uint32_t column, int direction) {
     const uint32_t beside = qg_column_beside(spans, column, direction),
                    end = spans->first[beside + 1];
     const int32_t ceiling = spans->low[r->cell + 1];
-    bool is_wall = spans->first[beside] < end;
+    /* Air that leads under everything in the next column is as open as the sky. */
+    bool is_wall = spans->first[beside] < end &&
+                   spans->low[spans->first[beside]] - spans->high[r->cell] < v->m->height;
     r->openings = (uint8_t)(r->openings + !is_wall);
     for (uint32_t s = spans->first[beside]; s < end; s++) {
         if (!shares_air(v, r->cell, ceiling, s, s + 1 < end ? spans->low[s + 1] : QG_SKY)) continue;
@@ -120,9 +122,9 @@ static void add_probe(const survey *v, poll *p, roofed r, int direction, const s
     const qg_fixed from = {
         (v->scene->tile_x * QG_TILE_CELLS + r.x) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3, chest,
         (v->scene->tile_z * QG_TILE_CELLS + r.z) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
-    const double length =
-        direction == QG_UP ? spans->high[r.cell + 1] + 1 - chest : QG_PROBE_CELLS * QG_SUBCELLS;
-    (void)QG_APPEND(v->arena, &p->probes, (qg_probe){from, direction, length, HUGE_VAL, HUGE_VAL});
+    const double length = direction == QG_UP ? 2 * QG_MAX_TICK : QG_PROBE_CELLS * QG_SUBCELLS;
+    (void)QG_APPEND(v->arena, &p->probes,
+                    (qg_probe){.from = from, .direction = direction, .length = length});
     (void)QG_APPEND(v->arena, &p->ballots, (ballot){vote, s->total * QG_VOTE / s->samples});
 }
 

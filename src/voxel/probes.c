@@ -20,6 +20,15 @@ static qg_fixed seen_by(const qg_probe *probe, qg_fixed v) {
     }
 }
 
+static void note_hit(qg_hits *hits, double distance) {
+    int32_t i = 0;
+    while (i < hits->count && hits->at[i] < distance) i++;
+    if (i == QG_PROBE_HITS || (i < hits->count && hits->at[i] == distance)) return;
+    hits->count += hits->count < QG_PROBE_HITS;
+    for (int32_t k = hits->count - 1; k > i; k--) hits->at[k] = hits->at[k - 1];
+    hits->at[i] = distance;
+}
+
 static void cast(qg_probe *probe, const qg_face *face) {
     const qg_fixed ray = {0, 0, 0}, a = seen_by(probe, face->v[0]), b = seen_by(probe, face->v[1]);
     const qg_fixed c = seen_by(probe, face->v[2]);
@@ -34,8 +43,8 @@ static void cast(qg_probe *probe, const qg_face *face) {
                                             (int64_t)((double)wb / total * (b.y - near) * 16) +
                                             (int64_t)((double)wc / total * (c.y - near) * 16)) /
                                        16;
-    double *nearest = faces_away ? &probe->back : &probe->front;
-    if (distance >= 0 && distance <= probe->length) *nearest = qg_least(*nearest, distance);
+    if (distance >= 0 && distance <= probe->length)
+        note_hit(faces_away ? &probe->back : &probe->front, distance);
 }
 
 static int32_t block_of(int32_t subcells, int32_t tile) {
@@ -90,6 +99,19 @@ bool qg_probes_cast(const qg_scenery *scene, qg_probe *probes, uint32_t count, q
     return true;
 }
 
+static double first_past(const qg_hits *hits, double distance) {
+    for (int32_t i = 0; i < hits->count; i++)
+        if (hits->at[i] > distance) return hits->at[i];
+    return HUGE_VAL;
+}
+
 int qg_probe_verdict(const qg_probe *probe) {
-    return (probe->back + SAME_PLACE < probe->front) - (probe->front + SAME_PLACE < probe->back);
+    for (double past = -1;;) {
+        const double front = first_past(&probe->front, past), back = first_past(&probe->back, past);
+        const bool ran_out = (front == HUGE_VAL && probe->front.count == QG_PROBE_HITS) ||
+                             (back == HUGE_VAL && probe->back.count == QG_PROBE_HITS);
+        if (ran_out || (front == HUGE_VAL && back == HUGE_VAL)) return 0;
+        if (fabs(front - back) > SAME_PLACE) return back < front ? 1 : -1;
+        past = qg_most(front, back) + SAME_PLACE;
+    }
 }
