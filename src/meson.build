@@ -53,6 +53,7 @@ baker_sources = files(
   'link/links.c',
   'link/merge.c',
   'link/pairs.c',
+  'link/review.c',
   'link/short_walk.c',
   'link/sweep.c',
   'link/thin.c',

@@ -2,7 +2,7 @@
 #ifndef QINGGONG_BAKE_H
 #define QINGGONG_BAKE_H
 
-#include "mesh.h"
+#include "world.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -36,6 +36,20 @@ typedef struct qg_volume {
     uint32_t reserved; /* 0 */
 } qg_volume;
 
+/** An automatic link that a bake has proven, offered for review. */
+typedef struct qg_link_draft {
+    uint32_t struct_size;
+    qg_move kind;     /* may be changed to one of your own, which keeps the track */
+    uint32_t user_id; /* 0; may be set, to switch the link or to know it on a path */
+    float cost;       /* 0; may be set: metres of walking, on top of its kind's cost */
+    const qg_crossing *left, *right; /* the tracks along its two sides */
+} qg_link_draft;
+
+/** Returns false to reject a link, and may relabel it. It is asked before links are thinned, so
+ *  another can take a rejected one's place; it can be asked about one link twice, and from several
+ *  threads at once. Give the same answer each time, and the bake stays repeatable. */
+typedef bool qg_link_reviewer(void *user, qg_link_draft *link);
+
 /** A level. Only the vertices and triangles are required. */
 typedef struct qg_input {
     uint32_t struct_size;
@@ -53,11 +67,13 @@ typedef struct qg_input {
     size_t link_count;
     const qg_vec3 *seeds; /* if any: keep only what can be reached from these, links included */
     size_t seed_count;
+    qg_link_reviewer *review_link; /* or NULL */
+    void *user;                    /* passed to review_link */
 } qg_input;
 #define QG_INPUT_INIT                                                                              \
     {                                                                                              \
         sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
-            0, 0, 0                                                                                \
+            0, 0, 0, 0, 0                                                                          \
     }
 
 /** The stages of a bake, in order. */

@@ -26,10 +26,11 @@ qg_status qg_link_pass(const qg_job *job, uint32_t index, qg_worker *w) {
     if (!tile) return QG_OK;
     qg_window window;
     qg_link_list links = {0};
-    if (!open_window(job, tile, &window, &w->scratch) ||
-        !qg_links_find(&window, tile, &job->measures, &links, &w->arena) ||
-        !qg_tile_set_links(tile, links.items, links.count))
-        return QG_OUT_OF_MEMORY(&w->error);
+    if (!open_window(job, tile, &window, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    const qg_status status = qg_links_find(&window, tile, &job->measures, &job->level.input, &links,
+                                           &w->arena, &w->error);
+    if (status != QG_OK) return status;
+    if (!qg_tile_set_links(tile, links.items, links.count)) return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return qg_validates(job)
                ? qg_links_validate(&window, links.items, links.count, &job->measures, &w->error)

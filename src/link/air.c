@@ -143,8 +143,8 @@ static bool add_prism(grower *g, const qg_scenery *scene, const qg_prism *prism,
 
 static bool add_prisms(grower *g, const qg_scenery *scene, const qg_measures *m, grid *blocked) {
     grid own = {0};
-    for (const qg_prism *prism = scene->prisms; prism != scene->prisms + scene->prism_count;
-         prism++) {
+    for (uint32_t i = 0; i < scene->prism_count; i++) {
+        const qg_prism *prism = &scene->prisms[i];
         if (!(prism->surface.rules & QG_NO_LINKS)) continue;
         if (!own.stacks.first)
             own.stacks = (qg_stacks){QG_NEW(g->arena, uint32_t, g->cells + 1),

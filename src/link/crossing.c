@@ -6,6 +6,7 @@
 /* Lanes are less than a cell apart, so any cell that a track between two of them enters is swept.
  */
 #define LANE_SPACING 0.95
+#define FAN 0.25 /* the tangent of the angle by which the sides of a narrow link spread */
 
 enum { BANK_ERROR = 2 * QG_TICKS }; /* by which a link's end may be above or below the mesh */
 
@@ -176,17 +177,37 @@ static void sweep_band(qg_finder *f, qg_lane *lanes, uint32_t gaps, const qg_pro
     qg_merge_lanes(f, lanes, gaps + 1, p);
 }
 
+static double width_of(const qg_proposal *p) {
+    return qg_most(qg_plan_distance(p->high.left, p->high.right),
+                   qg_plan_distance(p->low.left, p->low.right));
+}
+
+/* The top of a crate is narrow, but it can be jumped onto from a good part of the ground before it.
+ */
+static void fan_out(qg_bank *bank, double distance) {
+    const double width = qg_plan_distance(bank->left, bank->right);
+    if (width < QG_INSET) return;
+    const qg_point along = {(bank->right.x - bank->left.x) / width, 0,
+                            (bank->right.z - bank->left.z) / width};
+    bank->left = qg_moved(bank->left, along, -distance);
+    bank->right = qg_moved(bank->right, along, distance);
+}
+
 void qg_try_crossing(qg_finder *f, qg_proposal p) {
-    const double width = qg_most(qg_plan_distance(p.high.left, p.high.right),
-                                 qg_plan_distance(p.low.left, p.low.right));
+    const double width = width_of(&p);
+    if (!f->is_ours &&
+        (width > f->slack || !qg_is_near_tile(f->tile, p.high.left, p.high.right, f->m->radius)))
+        return;
     if (is_needless(f, &p, width)) return;
     const double length = qg_most(qg_plan_distance(p.high.left, p.low.left),
                                   qg_plan_distance(p.high.right, p.low.right));
     const double drop = qg_least(p.high.left.y - p.low.left.y, p.high.right.y - p.low.right.y);
     double spare = qg_most(f->m->can.reach - QG_INSET - length, 0);
     spare -= step_back(f, &p.high, p.normal, 0, spare / 2);
-    (void)step_back(f, &p.low, (qg_point){-p.normal.x, 0, -p.normal.z}, drop, spare);
-    if (!lay_lanes(f, &p, width)) return;
+    const double run_up =
+        step_back(f, &p.low, (qg_point){-p.normal.x, 0, -p.normal.z}, drop, spare);
+    if (run_up > QG_BULGE && width < f->slack / 2) fan_out(&p.low, FAN * (length + run_up));
+    if (!lay_lanes(f, &p, width_of(&p))) return;
     qg_lane *lanes = f->lanes.items;
     for (uint32_t first = 0, gaps; first < f->lanes.count; first += gaps + 1) {
         for (gaps = 0; first + gaps + 1 < f->lanes.count && lanes[first + gaps + 1].joins_last;)

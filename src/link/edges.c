@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "link/finder.h"
 
-static bool is_near(const qg_tile *tile, qg_point a, qg_point b, double reach) {
+bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach) {
     const qg_point low = qg_tile_point(tile, 0, 0),
                    high = qg_tile_point(tile, QG_TILE_CELLS, QG_TILE_CELLS);
     return qg_most(a.x, b.x) >= low.x - reach && qg_least(a.x, b.x) <= high.x + reach &&
@@ -16,10 +16,9 @@ static bool add_site(qg_finder *f, const qg_site *site, const qg_tile *ours) {
             if (tile->across[c] != QG_OPEN_EDGE) continue;
             const qg_point a = qg_corner_point(f->map, tile, c),
                            b = qg_corner_point(f->map, tile, qg_next_corner(tile, p, c));
-            if (!is_near(ours, a, b, f->m->can.reach)) continue;
+            if (!qg_is_near_tile(ours, a, b, f->m->can.reach)) continue;
             const double length = qg_plan_distance(a, b);
-            const bool is_searched =
-                tile == ours || (length <= f->slack && is_near(ours, a, b, f->m->radius));
+            const bool is_searched = tile == ours || qg_is_near_tile(ours, a, b, f->m->radius);
             const qg_point out = {(a.z - b.z) / length, 0, (b.x - a.x) / length};
             if (!QG_APPEND(f->arena, &f->edges,
                            (qg_edge){a, b, out, length, site->first_id + p, QG_NONE, tile == ours,
@@ -51,9 +50,9 @@ static bool chain_edges(qg_finder *f) {
     return true;
 }
 
-bool qg_list_edges(qg_finder *f, const qg_tile *tile) {
+bool qg_list_edges(qg_finder *f) {
     for (uint32_t s = 0; s < f->map->site_count; s++)
-        if (!add_site(f, &f->map->sites[s], tile)) return false;
+        if (!add_site(f, &f->map->sites[s], f->tile)) return false;
     return chain_edges(f);
 }
 

@@ -77,6 +77,7 @@ typedef struct qg_visit {
 typedef struct qg_finder {
     const qg_window *window;
     const qg_map *map;
+    const qg_tile *tile;
     const qg_measures *m;
     qg_arena *arena;
     int32_t lift;  /* ticks by which floor within the body's radius may be above its feet */
@@ -112,7 +113,8 @@ static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
 }
 
 /* edges.c */
-bool qg_list_edges(qg_finder *f, const qg_tile *tile);
+bool qg_list_edges(qg_finder *f);
+bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);
 qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge,
                        double t); /* inset, on the surface */
 
@@ -142,6 +144,13 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
  * `limit`; otherwise more than that. */
 double qg_short_walk(const qg_map *map, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit);
+
+/* links.c: a finder with no edges or candidates yet. */
+qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
+                         qg_arena *arena);
+
+/* review.c */
+qg_status qg_review_candidates(qg_finder *f, const qg_input *input, qg_error *err);
 
 /* thin.c */
 bool qg_thin(qg_finder *f, qg_link_list *out);

@@ -22,7 +22,7 @@ static int32_t pass_over(qg_stack blocked, int32_t *y) {
     return top;
 }
 
-static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start) {
+static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool seeks_ground) {
     const int32_t ground = qg_ticks(f, start.y);
     scout found = {0};
     qg_extent room;
@@ -37,7 +37,8 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start) {
         const int32_t below = pass_over(qg_blocked_near(f, p), &y);
         if (y > highest) break;
         edge->view = qg_most(edge->view, distance);
-        if (found.distance > 0 || below >= ground - f->m->stride || below < ground - f->depth)
+        if (!seeks_ground || found.distance > 0 || below >= ground - f->m->stride ||
+            below < ground - f->depth)
             continue;
         p.y = (below - f->lift / 2.0) * f->m->scale.tick;
         const qg_footing footing =
@@ -45,6 +46,16 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start) {
         if (footing.polygon != QG_NONE)
             found = (scout){distance, footing.at.y * f->m->scale.tick, footing.polygon};
     }
+    return found;
+}
+
+/* A window can be one cell wide to the body. Where the view is short, look between the scouts too.
+ */
+static scout scout_at(const qg_finder *f, qg_edge *edge, double t, double spacing) {
+    const qg_point start = qg_edge_point(f, edge, t), along = {edge->out.z, 0, -edge->out.x};
+    const scout found = send_scout(f, edge, start, true);
+    for (int side = -1; side <= 1 && edge->view < f->m->can.reach; side += 2)
+        (void)send_scout(f, edge, qg_moved(start, along, side * spacing / 3), false);
     return found;
 }
 
@@ -77,8 +88,8 @@ void qg_propose_drops(qg_finder *f, qg_edge *edge) {
     const int32_t scouts = qg_round_up(edge->length / SCOUT_SPACING);
     party p = {.first = -1};
     for (int32_t i = 0; i <= scouts; i++) {
-        const scout s = i < scouts ? send_scout(f, edge, qg_edge_point(f, edge, (i + 0.5) / scouts))
-                                   : (scout){0};
+        const scout s =
+            i < scouts ? scout_at(f, edge, (i + 0.5) / scouts, edge->length / scouts) : (scout){0};
         if (p.first >= 0 && can_join(f, &p, s)) {
             p = (party){p.first,
                         i,

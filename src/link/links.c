@@ -1,4 +1,8 @@
+/* links.c: runs the stage for one tile. links.h has the outline. */
+#include "base/error.h"
 #include "link/finder.h"
+
+#define SLACK 1.25 /* body heights: see qg_finder */
 
 enum { SETBACK_CELLS = 8 }; /* covers an end that is moved back from its edge, and rounding */
 
@@ -6,21 +10,29 @@ int32_t qg_link_reach(const qg_measures *m) {
     return (qg_round_up(m->can.reach) + SETBACK_CELLS + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
 }
 
-bool qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
-                   qg_link_list *out, qg_arena *arena) {
-    qg_finder f = {.window = window, .map = &window->map, .m = m, .arena = arena};
+qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
+                         qg_arena *arena) {
+    qg_finder f = {.window = window, .map = &window->map, .tile = tile, .m = m, .arena = arena};
     f.lift =
         qg_min(m->stride + qg_cells_within(m->radius) * m->slope, qg_max(m->stride, m->height / 2));
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
     f.depth = qg_max(f.rise, qg_ticks(&f, qg_most(m->can.drop, m->can.climb)));
-    f.slack = 1.25 * m->height * m->scale.tick;
-    if (!qg_list_edges(&f, tile)) return false;
-    for (qg_edge *edge = f.edges.items; edge != f.edges.items + f.edges.count && !arena->failed;
-         edge++) {
+    f.slack = SLACK * m->height * m->scale.tick;
+    return f;
+}
+
+qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
+                        const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err) {
+    qg_finder f = qg_finder_make(window, tile, m, arena);
+    if (!qg_list_edges(&f)) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < f.edges.count && !arena->failed; i++) {
+        qg_edge *edge = &f.edges.items[i];
         if (!edge->is_searched) continue;
         f.is_ours = edge->is_ours;
         qg_propose_drops(&f, edge);
         qg_propose_pairs(&f, edge);
     }
-    return !arena->failed && qg_thin(&f, out);
+    const qg_status status = input->review_link ? qg_review_candidates(&f, input, err) : QG_OK;
+    if (status != QG_OK) return status;
+    return !arena->failed && qg_thin(&f, out) ? QG_OK : QG_OUT_OF_MEMORY(err);
 }

@@ -6,7 +6,8 @@
  *     crossing.c   cuts a crossing into lanes, a cell apart
  *     sweep.c      sweeps the body along each lane; climb.c does so up a wall
  *     merge.c      merges neighbouring lanes that succeed into wide links, each way
- *     thin.c       drops the links that a short walk, or another link, does as well
+ *     review.c     lets the caller reject or relabel them
+ *     thin.c        drops the links that a short walk, or another link, does as well
  *
  * Every crossing has one owner, the tile that has its higher edge, so no two tiles find the same.
  */
@@ -29,9 +30,10 @@ typedef QG_LIST(qg_link) qg_link_list;
 /* How many tiles away a link can reach. */
 int32_t qg_link_reach(const qg_measures *m);
 
-/* Finds the links of `tile`, which is in the window's map. False if memory runs out. */
-bool qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
-                   qg_link_list *out, qg_arena *arena);
+/* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with
+ * QG_ERR_MEMORY, or QG_ERR_LINK if the reviewer gives a label that makes no sense. */
+qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
+                        const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err);
 
 /* Follows many tracks of each link, as a game would get them, in small steps: each starts and ends
  * on the mesh, is within the abilities, and keeps the body out of every solid span. */

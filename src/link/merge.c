@@ -1,6 +1,6 @@
 /* merge.c: neighbouring lanes become one wide link for as long as one set of parameters is clear on
  * all of them. One sweep serves both directions, but each has its own abilities to meet, so lanes
- * are merged four times: flying down, flying up, climbing down and climbing up. */
+ * are merged anew for each way: flying and climbing, down and up. */
 #include "link/finder.h"
 
 #define ARC_RISE                                                                                   \
@@ -9,6 +9,7 @@
 
 typedef struct way {
     bool upward, climbs;
+    bool needs_wall; /* every climb, and a flight that a weaker character could climb instead */
 } way;
 
 /* Lanes, and how far each knot of a climb drifts from one to the next: a wall is seldom quite
@@ -57,7 +58,7 @@ static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
         rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
         rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
         return false;
-    return w.climbs ? lane->has_wall && !can_fly(f, lane, w.upward) : can_fly(f, lane, w.upward);
+    return (lane->has_wall || !w.needs_wall) && can_fly(f, lane, w.upward) != w.climbs;
 }
 
 static qg_range common(qg_range a, qg_range b) {
@@ -95,7 +96,7 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
             common(r->knots[k], (qg_range){lane->knots[k].low - b->drift[k] * r->count,
                                            lane->knots[k].high - b->drift[k] * r->count});
     if (wider.cross.low > wider.cross.high || wider.cross.low - wider.lowest_need > f->lift ||
-        (w.climbs && !has_knots(&wider)))
+        (w.needs_wall && !has_knots(&wider)))
         return false;
     *r = wider;
     return true;
@@ -210,21 +211,37 @@ static band band_of(const qg_lane *lanes, uint32_t count) {
     return b;
 }
 
+/* The longest run that starts at `first` and stops before `end`. It may be empty. */
+static run longest_run(const qg_finder *f, const band *b, uint32_t first, uint32_t end, way w) {
+    run r = run_at(first);
+    for (const qg_lane *next = &b->lanes[first]; next < b->lanes + end; next++)
+        if (!allows(f, next, w) || changes_over(&b->lanes[first], next) || !extend(f, b, &r, w))
+            break;
+    return r;
+}
+
+/* Emits the runs among some lanes. True if a flight among them has wall, but not all along. */
+static bool merge(qg_finder *f, const band *b, uint32_t count, way w, const qg_proposal *proposal) {
+    bool patchy = false;
+    for (uint32_t first = 0; first < count;) {
+        if (!allows(f, &b->lanes[first], w)) {
+            first++;
+            continue;
+        }
+        const run r = longest_run(f, b, first, count, w);
+        if (r.count > 0) emit(f, b, r, w, proposal);
+        patchy |= r.walls > 1 && 2 * r.leaps <= r.count && !has_knots(&r);
+        first += r.count ? r.count : 1;
+    }
+    return patchy;
+}
+
 void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
                     const qg_proposal *proposal) {
     const band b = band_of(lanes, count);
-    for (int i = 0; i < 4; i++) {
-        const way w = {.upward = i & 1, .climbs = i >> 1};
-        for (uint32_t first = 0; first < count; first++) {
-            if (!allows(f, &lanes[first], w)) continue;
-            run r = run_at(first);
-            for (const qg_lane *next = &lanes[first]; next < lanes + count; next++)
-                if (!allows(f, next, w) || changes_over(&lanes[first], next) ||
-                    !extend(f, &b, &r, w))
-                    break;
-            if (r.count == 0) continue;
-            emit(f, &b, r, w, proposal);
-            first += r.count - 1;
-        }
+    for (int upward = 0; upward < 2; upward++) {
+        if (merge(f, &b, count, (way){upward, false, false}, proposal))
+            (void)merge(f, &b, count, (way){upward, false, true}, proposal);
+        (void)merge(f, &b, count, (way){upward, true, true}, proposal);
     }
 }

@@ -98,10 +98,12 @@ static bool stands_in(const qg_finder *f, const entry *other, const track *t, do
            qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon, t->to, limit) <= limit;
 }
 
-/* A link that can also be climbed has no stand-in that cannot. */
+/* A link that can also be climbed has no stand-in that cannot, and a labelled one none that is
+ * dearer or is switched by another id. */
 static bool is_like(const entry *other, const entry *self) {
-    return other->is_kept && other->from_island == self->from_island &&
-           other->to_island == self->to_island &&
+    return other->is_kept && other->candidate->link.user_id == self->candidate->link.user_id &&
+           other->candidate->link.cost <= self->candidate->link.cost &&
+           other->from_island == self->from_island && other->to_island == self->to_island &&
            (other->candidate->link.proven & QG_LINK_WALL ||
             !(self->candidate->link.proven & QG_LINK_WALL));
 }
@@ -141,7 +143,8 @@ static bool is_needed(const qg_finder *f, const entry_list *kept, const entry *e
 /* True if a kept link starts and ends within a radius of this one, and is about as wide. */
 static bool is_crowded(const qg_finder *f, const entry_list *kept, const entry *self) {
     const double radius = f->m->radius;
-    for (const entry *other = kept->items; other != kept->items + kept->count; other++) {
+    for (uint32_t i = 0; i < kept->count; i++) {
+        const entry *other = &kept->items[i];
         if (qg_plan_distance2(other->middle, self->middle) > radius * radius ||
             self->width > other->width + f->slack)
             continue;
@@ -177,7 +180,8 @@ static bool thin_kind(qg_finder *f, const uint64_t *order, qg_move kind, qg_link
         if (!QG_APPEND(f->arena, &kept, e)) return false;
     }
     /* Others may have been dropped for this one's sake, so its own stand-in must be nearer. */
-    for (entry *e = kept.items; e != kept.items + kept.count; e++) {
+    for (uint32_t i = 0; i < kept.count; i++) {
+        entry *e = &kept.items[i];
         if (!e->is_kept) continue;
         e->is_kept = false;
         e->is_kept = is_needed(f, &kept, e, slack_for(f, e) / 2);
@@ -194,7 +198,9 @@ bool qg_thin(qg_finder *f, qg_link_list *out) {
         order[i] = qg_key(rank_of(f, &e), i);
     }
     if (!order || !qg_sort(order, count, f->arena)) return false;
-    for (qg_move kind = QG_MOVE_JUMP_UP; kind <= QG_MOVE_CLIMB_DOWN; kind++)
-        if (!thin_kind(f, order, kind, out)) return false;
+    uint32_t kinds = 0;
+    for (uint32_t i = 0; i < count; i++) kinds |= QG_MOVE_BIT(f->candidates.items[i].link.kind);
+    for (; kinds; kinds &= kinds - 1)
+        if (!thin_kind(f, order, qg_lowest_bit(kinds), out)) return false;
     return true;
 }

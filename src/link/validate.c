@@ -57,7 +57,7 @@ static const char *link_fault(const qg_window *window, const qg_measures *m, con
     const qg_range able = qg_link_range(link, link->kind, m->scale, &m->can);
     if (able.low > 0 || able.high < 1) return "is beyond the abilities";
     qg_link without_arc = *link;
-    without_arc.proven &= QG_LINK_WALL;
+    without_arc.proven &= QG_LINK_WALL | QG_LINK_LABELLED;
     const double width = qg_plan_distance(qg_link_end(link->from, m->scale, 0),
                                           qg_link_end(link->from, m->scale, 1));
     const int32_t gaps = qg_round_up(width / STRIDE) + 1;
@@ -75,7 +75,8 @@ static const char *link_fault(const qg_window *window, const qg_measures *m, con
 
 qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
                             const qg_measures *m, qg_error *err) {
-    for (const qg_link *link = links; link != links + count; link++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_link *link = &links[i];
         const char *fault = link_fault(window, m, link);
         if (!fault) continue;
         const qg_vec3 at = qg_point_to_metres(m->scale, qg_link_end(link->from, m->scale, 0.5));

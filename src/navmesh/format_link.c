@@ -53,12 +53,12 @@ void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed or
         put_fixed(out, link->from[1], link->from[0]);
         put_fixed(out, link->to[0], link->from[0]);
         put_fixed(out, link->to[1], link->to[0]);
-        if (qg_is_hand_placed(link->kind)) {
+        const bool labelled = link->proven & QG_LINK_LABELLED;
+        if (labelled || qg_is_hand_placed(link->kind)) {
             qg_put_count(out, link->user_id);
             qg_put_float(out, link->cost);
-        } else {
-            put_tracks(out, link);
         }
+        if (labelled || !qg_is_hand_placed(link->kind)) put_tracks(out, link);
     }
 }
 
@@ -69,20 +69,22 @@ static bool too_wide(const qg_fixed end[2]) {
 
 static qg_link get_link(qg_in *in, qg_fixed origin, bool hand_placed) {
     qg_link link = {.kind = (uint8_t)qg_get_count(in, QG_MOVE_COUNT - 1)};
-    link.proven = (uint8_t)qg_get_count(in, hand_placed ? 0 : QG_LINK_ARC | QG_LINK_WALL);
+    link.proven =
+        (uint8_t)qg_get_count(in, hand_placed ? 0 : QG_LINK_ARC | QG_LINK_WALL | QG_LINK_LABELLED);
     link.from[0] = get_fixed(in, origin);
     link.from[1] = get_fixed(in, link.from[0]);
     link.to[0] = get_fixed(in, link.from[0]);
     link.to[1] = get_fixed(in, link.to[0]);
-    if (hand_placed) {
+    const bool labelled = link.proven & QG_LINK_LABELLED;
+    if (hand_placed || labelled) {
         link.user_id = qg_get_count(in, UINT32_MAX);
         link.cost = qg_get_float(in);
-    } else {
-        get_tracks(in, &link);
     }
-    in->bad |= link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||
-               qg_is_hand_placed(link.kind) != hand_placed ||
-               !(link.cost >= 0 && isfinite(link.cost)) || too_wide(link.from) || too_wide(link.to);
+    if (!hand_placed) get_tracks(in, &link);
+    in->bad |=
+        link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||
+        (qg_is_hand_placed(link.kind) != hand_placed && !(labelled && link.kind >= QG_MOVE_USER)) ||
+        !(link.cost >= 0 && isfinite(link.cost)) || too_wide(link.from) || too_wide(link.to);
     return link;
 }
 

@@ -91,15 +91,16 @@ static qg_shape lay_track(track *t, const qg_link *link, qg_move move, double ac
                           qg_scale scale, const qg_abilities *can) {
     const double cross = qg_mix(link->cross[0], link->cross[1], across) * scale.tick;
     const qg_range arc = qg_link_arc_range(link, scale, can);
-    if (qg_is_hand_placed(move)) {
+    const bool relabelled = qg_is_hand_placed(move) && link->proven & QG_LINK_LABELLED;
+    if (qg_is_hand_placed(move) && !relabelled) {
         t->count = 2;
         t->points[0] = t->from;
         t->points[1] = t->to;
         t->apex = t->to.y > t->from.y ? t->to : t->from;
         return QG_SHAPE_LINE;
     }
-    if (qg_is_climb(move)) {
-        lay_climb(t, link, across, cross, move == QG_MOVE_CLIMB_UP);
+    if (qg_is_climb(move) || (relabelled && link->proven & QG_LINK_WALL)) {
+        lay_climb(t, link, across, cross, t->to.y > t->from.y);
         return QG_SHAPE_CLIMB;
     }
     if (arc.low <= across && across <= arc.high) {

@@ -20,7 +20,8 @@ enum { QG_KNOTS = 8, QG_FRACTION = 255 }; /* a fraction of the way is stored as 
 
 enum { /* the tracks that were proven, beside rise, cross and fall */
        QG_LINK_ARC = 1,
-       QG_LINK_WALL = 2
+       QG_LINK_WALL = 2,
+       QG_LINK_LABELLED = 4 /* not a track: an automatic link that was given a kind, id or cost */
 };
 
 typedef struct qg_link {
@@ -28,8 +29,8 @@ typedef struct qg_link {
     int32_t cross[2];           /* ticks; the height at which the feet cross */
     int32_t bulge[2];           /* ticks; the parabola's middle, above the straight line */
     int32_t ledge_rise;         /* ticks; the ledge's height, from the higher end's */
-    uint32_t user_id;           /* hand-placed links only */
-    float cost;                 /* hand-placed links only; metres */
+    uint32_t user_id;           /* of a hand-placed or labelled link */
+    float cost;                 /* metres; likewise */
     uint8_t knots[2][QG_KNOTS]; /* a climb, at even heights from the lower end up to `cross`: the
                                 fraction of the way from the lower end, in plan view */
     uint8_t ledge;              /* the fraction of the way from the higher end to its ledge */
