@@ -42,6 +42,7 @@ baker_sources = files(
   'contour/trace.c',
   'contour/untangle.c',
   'polygon/delaunay.c',
+  'polygon/footing.c',
   'polygon/heights.c',
   'polygon/polygons.c',
   'polygon/safety.c',

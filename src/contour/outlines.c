@@ -44,8 +44,10 @@ static void write_ring(const qg_trace *t, qg_ring ring, qg_vertex *vertices, uin
         if (sides[i].kept) {
             const uint32_t across =
                 qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
-            vertices[*next] = (qg_vertex){sides[i].x, sides[i].z,
-                                          corner_height(t->floor, &sides[i]), *next + 1, across};
+            const qg_foothold hold = {sides[i].cell, (sides[i].outward + 1) & 3};
+            vertices[*next] =
+                (qg_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
+                            *next + 1,  across,     hold};
             ++*next;
         }
         vertex_of[i] = *next - 1;

@@ -7,6 +7,13 @@
 
 #include "region/regions.h"
 
+/* A cell that touches a corner of the grid. `quarter` is the direction from the corner to the cell,
+ * less an eighth of a turn: a cell in the quarter QG_EAST lies to the north-east. */
+typedef struct qg_foothold {
+    uint32_t cell;
+    int quarter;
+} qg_foothold;
+
 /* A vertex, and the edge from it to the next. The region is on the edge's left, so an outer outline
  * runs counter-clockwise seen from above, and a hole's runs clockwise. Outlines may touch at a
  * vertex, and nowhere else. */
@@ -14,7 +21,8 @@ typedef struct qg_vertex {
     uint8_t x, z; /* cells from the tile's origin */
     int32_t y;    /* ticks */
     uint32_t next;
-    uint32_t across; /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
+    uint32_t across;  /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
+    qg_foothold hold; /* one of the region's own cells */
 } qg_vertex;
 
 typedef struct qg_outlines {

@@ -55,9 +55,10 @@ static flaw farthest(const qg_side *sides, uint32_t from, uint32_t to) {
 
 /* The corner from which the chord reaches farthest past the room. Sides that run along the chord's
  * major axis sweep, straight outward, all the ground that it adds, provided that the run never
- * passes the chord's ends on that axis; if it does, that is a flaw too. */
-static flaw trespass(const qg_side *sides, uint32_t from, uint32_t to, bool is_open) {
-    const qg_side *a = &sides[from], *b = &sides[to];
+ * passes the chord's ends on that axis; if it does, that is a flaw too. On a shared border, what
+ * one region gives up must be within the room of the other. */
+static flaw trespass(const qg_trace *t, uint32_t from, uint32_t to, bool is_open) {
+    const qg_side *sides = t->sides.items, *a = &sides[from], *b = &sides[to];
     const int32_t dx = b->x - a->x, dz = b->z - a->z;
     const bool along_x = qg_abs(dx) >= qg_abs(dz);
     const int32_t run = along_x ? dx : dz;
@@ -68,10 +69,13 @@ static flaw trespass(const qg_side *sides, uint32_t from, uint32_t to, bool is_o
         if (progress < qg_min(run, 0) || progress > qg_max(run, 0))
             note(&worst, QG_TILE_CELLS * QG_TILE_CELLS, i);
         const int32_t per_cell = dz * qg_step_x(s->outward) - dx * qg_step_z(s->outward);
-        if (!is_open || (qg_step_z(s->outward) != 0) != along_x) continue;
+        if ((qg_step_z(s->outward) != 0) != along_x) continue;
         for (uint32_t k = i; k <= i + 1; k++) {
             const int32_t turn = qg_side_turn(a, b, &sides[k]);
-            note(&worst, (per_cell > 0 ? -turn : turn) - s->room * qg_abs(per_cell), k);
+            const int32_t reach = per_cell > 0 ? -turn : turn;
+            note(&worst, reach - s->room * qg_abs(per_cell), k);
+            if (!is_open)
+                note(&worst, -reach - sides[qg_twin_side(t, i)].room * qg_abs(per_cell), k);
         }
     }
     return worst;
@@ -104,7 +108,7 @@ static uint32_t judge(const qg_trace *t, const qg_chain *chain, uint32_t from, u
     if (far.amount > limit * limit || distance2(&sides[from], &sides[to]) == 0) return far.corner;
     const flaw cut = sharpest(sides, from, to);
     if (is_open && sqrt(cut.amount) + VOXEL_NOISE > limit && cut.amount > 0) return cut.corner;
-    const flaw unsafe = trespass(sides, from, to, is_open);
+    const flaw unsafe = trespass(t, from, to, is_open);
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;
 }
 

@@ -3,7 +3,10 @@
  */
 #include "contour/trace.h"
 
-enum { MOST_ROOM = 8 }; /* more margin than this is only ever found along a narrow passage */
+#include "region/watershed.h"
+
+enum { MOST_ROOM = 8 };        /* more margin than this is only ever found along a narrow passage */
+enum { MOST_SHARED_ROOM = 3 }; /* a border between regions never strays farther */
 
 typedef struct walker {
     int32_t x, z; /* the cell's place in the tile */
@@ -42,14 +45,45 @@ static void number_stretches(qg_trace *t, int side) {
     }
 }
 
-static uint8_t room_beyond(const qg_floor *floor, walker w) {
+static walker step(const qg_floor *floor, walker w, int direction) {
+    return (walker){w.x + qg_step_x(direction), w.z + qg_step_z(direction),
+                    floor->next[w.cell][direction], w.outward};
+}
+
+/* True if a step outward from `w` keeps abreast of the same step from the cells on either hand. It
+ * does not where a low beam stands between them, or where they climb to different storeys. */
+static bool keeps_abreast(const qg_floor *floor, walker w) {
+    const uint32_t *ahead = floor->next[floor->next[w.cell][w.outward]];
+    for (int hand = (w.outward + 1) & 1; hand < 4; hand += 2) {
+        const uint32_t beside = floor->next[w.cell][hand];
+        const uint32_t other = qg_is_cell(beside) ? floor->next[beside][w.outward] : QG_NONE;
+        if (qg_is_cell(other) && floor->grade[other] <= QG_MARGIN && other != ahead[hand])
+            return false;
+    }
+    return true;
+}
+
+/* True if the cell outward of `w` is safe floor that `region` could take in and still be one sheet,
+ * no more than a stride above or below its own ground. */
+static bool is_room(const qg_trace *t, walker w, uint32_t region) {
+    const qg_floor *floor = t->floor;
+    const walker to = step(floor, w, w.outward);
+    if (!qg_in_tile(to.x, to.z) || !qg_is_cell(to.cell) || floor->grade[to.cell] > QG_MARGIN)
+        return false;
+    const qg_region *own = &t->regions->regions[region];
+    return floor->ground[to.cell] >= own->low - t->m->stride &&
+           floor->ground[to.cell] <= own->high + t->m->stride && keeps_abreast(floor, w) &&
+           !qg_has_rival(floor, t->regions->label, qg_tile_column(floor, to.x, to.z), to.cell,
+                         region);
+}
+
+/* An open side can take in margin only, and a shared one the other region's floor too. */
+static uint8_t room_beyond(const qg_trace *t, walker w, bool is_open) {
+    const uint32_t region = t->regions->label[w.cell];
     uint8_t room = 0;
-    for (; room < MOST_ROOM; room++) {
-        w.x += qg_step_x(w.outward);
-        w.z += qg_step_z(w.outward);
-        w.cell = floor->next[w.cell][w.outward];
-        if (!qg_in_tile(w.x, w.z) || !qg_is_cell(w.cell) || floor->grade[w.cell] != QG_MARGIN)
-            break;
+    for (; room < (is_open ? MOST_ROOM : MOST_SHARED_ROOM) && is_room(t, w, region); room++) {
+        w = step(t->floor, w, w.outward);
+        if (is_open && t->floor->grade[w.cell] == QG_KEPT) break;
     }
     return room;
 }
@@ -60,17 +94,11 @@ static qg_side side_at(const qg_trace *t, walker w) {
                     .outward = (uint8_t)w.outward,
                     .cell = w.cell,
                     .across = region_beside(t, w.cell, w.outward)};
-    if (side.across != QG_NONE) return side;
-    if (qg_is_kept(t->floor, t->floor->next[w.cell][w.outward]))
+    if (side.across == QG_NONE && qg_is_kept(t->floor, t->floor->next[w.cell][w.outward]))
         side.across = t->side_of[w.cell][w.outward];
     else
-        side.room = room_beyond(t->floor, w);
+        side.room = room_beyond(t, w, side.across == QG_OPEN_EDGE);
     return side;
-}
-
-static walker step(const qg_floor *floor, walker w, int direction) {
-    return (walker){w.x + qg_step_x(direction), w.z + qg_step_z(direction),
-                    floor->next[w.cell][direction], w.outward};
 }
 
 static walker next_side(const qg_trace *t, walker w, uint32_t region) {

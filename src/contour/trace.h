@@ -9,7 +9,7 @@
 typedef struct qg_side {
     uint8_t x, z;
     uint8_t outward; /* the direction out of the region */
-    uint8_t room;    /* cells of margin, straight outward, that a chord may take in */
+    uint8_t room;    /* cells, straight outward, that a chord may take in */
     bool kept;       /* the corner is a vertex of the simplified outline */
     uint32_t cell;
     uint32_t across; /* QG_OPEN_EDGE, a seam, or the region on the other side */

@@ -8,6 +8,7 @@
  * A surface that passes between the two levels of a step, in the cells beside it, is right there.
  * So stairs become a ramp, and not a hundred triangles. */
 #include "polygon/delaunay.h"
+#include "polygon/footing.h"
 #include "polygon/polygons.h"
 
 enum { /* in ticks */
@@ -20,10 +21,9 @@ enum { MEAN_CELLS = 24, MOST_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELL
 
 typedef struct surveyor {
     const qg_floor *floor;
-    const qg_regions *regions;
-    qg_tile *draft;
-    qg_delaunay mesh;
-    uint32_t region;
+    const qg_polygons *polygons;
+    qg_delaunay mesh;    /* of the polygon in hand */
+    qg_footing *footing; /* likewise */
     QG_LIST(qg_fixed) points;
     QG_LIST(qg_triangle) triangles;
 } surveyor;
@@ -41,21 +41,36 @@ static bool spans_step(const qg_floor *floor, uint32_t cell, int32_t off) {
 
 typedef struct sample {
     qg_fixed at;
-    uint32_t cell; /* QG_NONE where the edge runs through the margin */
+    uint32_t cell; /* QG_NONE if there is no floor to measure */
     bool kept;
 } sample;
 
+/* A cell, and where a point is from its centre, in cells. */
+typedef struct bearing {
+    uint32_t cell;
+    double x, z;
+} bearing;
+
+static bearing step_if_kept(const qg_floor *floor, bearing b, int direction) {
+    const uint32_t next = floor->next[b.cell][direction];
+    if (!qg_is_kept(floor, next)) return b;
+    return (bearing){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
+}
+
+/* The ground at a point on an edge is read from the cell that holds the point, so that the polygon
+ * across the edge reads the same. If that is not floor, a cell of our own beside it has to do. */
 static sample sample_at(const surveyor *s, int32_t x, int32_t z) {
+    const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
     for (int i = 0; i < 4; i++) { /* the cell that holds the point, then the three nearest it */
-        const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
         const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
                       cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
-        const uint32_t cell =
-            qg_in_tile(cx, cz) ? qg_region_cell(s->floor, s->regions, s->region, cx, cz) : QG_NONE;
-        if (cell == QG_NONE) continue;
-        const double y = qg_ground_near(s->floor, cell, (double)x / QG_SUBCELLS - cx - 0.5,
-                                        (double)z / QG_SUBCELLS - cz - 0.5);
-        return (sample){{x, qg_round(y), z}, cell, false};
+        bearing b = {qg_footing_at(s->footing, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
+                     (double)z / QG_SUBCELLS - cz - 0.5};
+        if (!qg_is_cell(b.cell)) continue;
+        if (i & 1) b = step_if_kept(s->floor, b, toward_x > 0 ? QG_WEST : QG_EAST);
+        if (i & 2) b = step_if_kept(s->floor, b, toward_z > 0 ? QG_NORTH : QG_SOUTH);
+        return (sample){
+            {x, qg_round(qg_ground_near(s->floor, b.cell, b.x, b.z)), z}, b.cell, false};
     }
     return (sample){{x, 0, z}, QG_NONE, false};
 }
@@ -171,8 +186,8 @@ static void measure_row(const surveyor *s, plane p, int32_t z, int32_t first, in
     const int32_t centre_z = z * QG_SUBCELLS + HALF_CELL;
     const double start = plane_at(p, HALF_CELL, centre_z), per_cell = p.per_x * QG_SUBCELLS;
     for (int32_t x = first; x <= last; x++) {
-        const uint32_t cell = qg_region_cell(s->floor, s->regions, s->region, x, z);
-        if (cell == QG_NONE) continue;
+        const uint32_t cell = s->footing->cells[z][x];
+        if (!qg_is_cell(cell)) continue;
         const int32_t off = (int32_t)(start + per_cell * x - s->floor->ground[cell]);
         e->sum += off;
         e->cells++;
@@ -190,7 +205,7 @@ static void improve(surveyor *s, uint32_t t) {
     const int32_t end = (qg_max(a.z, qg_max(b.z, c.z)) + HALF_CELL) >> QG_SUBCELL_BITS;
     errors e = {.most = MEAN_ERROR};
     for (int32_t z = qg_min(a.z, qg_min(b.z, c.z)) >> QG_SUBCELL_BITS; z < end; z++) {
-        int32_t first = 0, last = QG_TILE_CELLS - 1;
+        int32_t first = s->footing->first[z], last = s->footing->last[z];
         for (uint32_t k = 0; k < 3; k++) clip_row(&s->mesh, 3 * t + k, z, &first, &last);
         measure_row(s, p, z, first, last, &e);
     }
@@ -221,12 +236,12 @@ static bool is_plain(const surveyor *s, uint32_t corners) {
     return true;
 }
 
-static void survey_polygon(surveyor *s, uint32_t polygon) {
-    const qg_tile *draft = s->draft;
+static void survey_polygon(surveyor *s, uint32_t polygon, qg_region region) {
+    const qg_tile *draft = &s->polygons->draft;
     qg_arena *arena = s->mesh.arena;
     const uint32_t first = draft->first_corner[polygon],
                    corners = draft->first_corner[polygon + 1] - first;
-    int32_t low = s->regions->regions[s->region].low, high = s->regions->regions[s->region].high;
+    int32_t low = region.low, high = region.high;
     qg_delaunay_clear(&s->mesh);
     for (uint32_t c = first; c < first + corners; c++) {
         (void)qg_delaunay_add(&s->mesh,
@@ -236,6 +251,7 @@ static void survey_polygon(surveyor *s, uint32_t polygon) {
         high = qg_max(high, draft->corner_y[c]);
     }
     if (high - low <= MEAN_ERROR || arena->failed || !start_surface(s, corners)) return;
+    qg_footing_find(s->footing, s->floor, draft, polygon, s->polygons->holds);
     for (uint32_t k = 0; k < corners; k++) bend_edge(s, k, (k + 1) % corners);
     refine(s);
     if (is_plain(s, corners)) return;
@@ -251,12 +267,12 @@ static void survey_polygon(surveyor *s, uint32_t polygon) {
 bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, qg_polygons *polygons,
                       qg_arena *arena) {
     qg_tile *draft = &polygons->draft;
-    surveyor s = {.floor = floor, .regions = regions, .draft = draft, .mesh = {.arena = arena}};
+    surveyor s = {.floor = floor, .polygons = polygons, .mesh = {.arena = arena}};
+    s.footing = QG_NEW(arena, qg_footing, 1);
     draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
-        s.region = polygons->region[p];
-        survey_polygon(&s, p);
+        survey_polygon(&s, p, regions->regions[polygons->region[p]]);
         draft->first_point[p + 1] = s.points.count;
         draft->first_triangle[p + 1] = s.triangles.count;
     }

@@ -134,6 +134,7 @@ static void write_polygon(cutter *c, uint32_t start, uint32_t polygon) {
         draft->corner_x[corner] = v.x;
         draft->corner_z[corner] = v.z;
         draft->corner_y[corner] = v.y;
+        c->out->holds[corner] = v.hold;
         draft->across[corner] = h.tag == QG_NONE ? polygon_with(c, h.twin) : v.across;
         c->vertex_of[corner++] = h.tag;
         if (h.tag != QG_NONE) c->polygon_of[h.tag] = polygon;
@@ -186,6 +187,7 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
     draft->corner_y = QG_NEW(arena, int32_t, 3 * most);
     draft->across = QG_NEW(arena, uint32_t, 3 * most);
     out->region = QG_NEW(arena, uint32_t, most);
+    out->holds = QG_NEW(arena, qg_foothold, 3 * most);
     c.vertex_of = QG_NEW(arena, uint32_t, 3 * most);
     c.point_of = QG_NEW(arena, uint32_t, vertices);
     c.polygon_of = QG_NEW(arena, uint32_t, vertices);

@@ -6,7 +6,8 @@
 
 typedef struct qg_polygons {
     qg_tile draft;
-    uint32_t *region; /* by polygon */
+    uint32_t *region;   /* by polygon */
+    qg_foothold *holds; /* by corner */
 } qg_polygons;
 
 /* Fills the draft's polygons and corners. Fails with QG_ERR_MEMORY or QG_ERR_BUG. */
@@ -23,8 +24,9 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
                                qg_error *err);
 
 /* Proves the first promise for every polygon of a tile, by exact geometry and with no use of the
- * erosion's grades: it enters no cell that is solid, steep, low, barred or on a rim, and keeps the
- * radius less one cell from every wall, and the ledge radius less one cell from every rim. */
+ * erosion's grades: it lies near one sheet of floor, enters no cell that is solid, steep, low,
+ * barred or on a rim, and keeps the radius less one cell from every wall, and the ledge radius less
+ * one cell from every rim. */
 qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor, const qg_measures *m,
                              qg_error *err);
 

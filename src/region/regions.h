@@ -24,13 +24,4 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena);
 
 qg_status qg_regions_validate(const qg_floor *floor, const qg_regions *regions, qg_error *err);
 
-/* The cell of `region` at the tile's (x, z), or QG_NONE. */
-static inline uint32_t qg_region_cell(const qg_floor *floor, const qg_regions *regions,
-                                      uint32_t region, int32_t x, int32_t z) {
-    const uint32_t *first = floor->spans->first + qg_tile_column(floor, x, z);
-    for (uint32_t s = first[0]; s < first[1]; s++)
-        if (regions->label[s] == region) return s;
-    return QG_NONE;
-}
-
 #endif
