@@ -1,0 +1,170 @@
+#include "audit.h"
+
+#include "navmesh/surface.h"
+#include "voxel/measures.h"
+
+#include <string.h>
+
+/* In cells. Floors that overlap are at least this far apart. */
+static double storey_of(const qg_map *map) {
+    return (double)map->settings.height / map->scale.cell;
+}
+
+/* In cells. Two surfaces that meet at an edge may follow the cells on their own sides of it. */
+static double widest_crack(const qg_map *map) {
+    const qg_measures m = qg_measures_of(&map->settings, false);
+    return (2 * m.stride + 2 * QG_TICKS) * map->scale.tick;
+}
+
+static bool same_place(qg_point a, qg_point b) {
+    return a.x == b.x && a.z == b.z;
+}
+
+static bool is_returned(const qg_map *map, const qg_site *site, uint32_t id, qg_portal out) {
+    const qg_site *other = qg_site_of(map, out.to);
+    const uint32_t *first = other->first_portal + (out.to - other->first_id);
+    for (const qg_portal *in = other->portals + first[0]; in < other->portals + first[1]; in++)
+        if (in->to == id &&
+            same_place(qg_tile_point(other->tile, in->ax, in->az),
+                       qg_tile_point(site->tile, out.bx, out.bz)) &&
+            same_place(qg_tile_point(other->tile, in->bx, in->bz),
+                       qg_tile_point(site->tile, out.ax, out.az)))
+            return true;
+    return false;
+}
+
+/* Follows an edge from portal to portal: they must lead from its start to its end, with none over.
+ */
+static const char *edge_fault(const qg_map *map, const qg_site *site, uint32_t p, uint32_t corner) {
+    const qg_tile *tile = site->tile;
+    const uint32_t edge = corner - tile->first_corner[p], next = qg_next_corner(tile, p, corner);
+    const qg_portal *first = site->portals + site->first_portal[p];
+    const qg_portal *end = site->portals + site->first_portal[p + 1];
+    uint32_t left = 0;
+    for (const qg_portal *portal = first; portal < end; portal++) left += portal->edge == edge;
+    if (tile->across[corner] == QG_OPEN_EDGE) return left ? "an open edge has a portal" : NULL;
+    for (uint8_t x = tile->corner_x[corner], z = tile->corner_z[corner];
+         x != tile->corner_x[next] || z != tile->corner_z[next]; left--) {
+        const qg_portal *portal = first;
+        while (portal < end && (portal->edge != edge || portal->ax != x || portal->az != z))
+            portal++;
+        if (portal == end || left == 0) return "part of an edge has no neighbour";
+        if (!is_returned(map, site, site->first_id + p, *portal)) return "a portal is not mutual";
+        const qg_point middle =
+            qg_lerp(qg_tile_point(tile, x, z), qg_tile_point(tile, portal->bx, portal->bz), 0.5);
+        if (fabs(qg_surface_height(map, site->first_id + p, middle) -
+                 qg_surface_height(map, portal->to, middle)) > widest_crack(map))
+            return "a portal leads to another storey";
+        x = portal->bx;
+        z = portal->bz;
+    }
+    return left ? "an edge has two neighbours at a point" : NULL;
+}
+
+typedef struct shape {
+    uint32_t count;
+    qg_point corners[2 * QG_MAX_CORNERS + 2];
+} shape;
+
+static shape shape_of(const qg_map *map, uint32_t id) {
+    shape s;
+    s.count = qg_surface_corners(map, id, s.corners);
+    return s;
+}
+
+static bool has_parting_edge(const shape *a, const shape *b) {
+    for (uint32_t i = 0; i < a->count; i++) {
+        uint32_t k = 0;
+        while (k < b->count &&
+               qg_turn(a->corners[i], a->corners[(i + 1) % a->count], b->corners[k]) <= 0)
+            k++;
+        if (k == b->count) return true;
+    }
+    return false;
+}
+
+static shape left_part(const shape *whole, qg_point from, qg_point to) {
+    shape part = {0};
+    for (uint32_t i = 0; i < whole->count; i++) {
+        const qg_point a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
+        const double at_a = qg_turn(from, to, a), at_b = qg_turn(from, to, b);
+        if (at_a >= 0) part.corners[part.count++] = a;
+        if (at_a * at_b < 0) part.corners[part.count++] = qg_lerp(a, b, at_a / (at_a - at_b));
+    }
+    return part;
+}
+
+/* Corners are whole cells, so whether two polygons overlap in plan view is exact. */
+static bool overlap_on_one_storey(const qg_map *map, uint32_t one, uint32_t two) {
+    shape a = shape_of(map, one);
+    const shape b = shape_of(map, two);
+    if (has_parting_edge(&a, &b) || has_parting_edge(&b, &a)) return false;
+    for (uint32_t i = 0; i < b.count; i++)
+        a = left_part(&a, b.corners[i], b.corners[(i + 1) % b.count]);
+    qg_point middle = a.corners[0];
+    for (uint32_t i = 1; i < a.count; i++) middle = qg_lerp(middle, a.corners[i], 1.0 / (i + 1));
+    return fabs(qg_surface_height(map, one, middle) - qg_surface_height(map, two, middle)) <
+           storey_of(map) / 4;
+}
+
+/* A point on an edge is rounded to a subcell, which moves the edge by less than one. */
+static const char *surface_fault(const qg_tile *tile, uint32_t p) {
+    int64_t area2 = 0, slack = 0;
+    for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
+        qg_fixed v[3];
+        qg_tile_triangle(tile, p, t, v);
+        if (qg_fixed_turn(v[0], v[1], v[2]) < 0) return "a surface is folded";
+        area2 += qg_fixed_turn(v[0], v[1], v[2]);
+    }
+    for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+        const uint32_t next = qg_next_corner(tile, p, c);
+        slack += qg_abs(tile->corner_x[c] - tile->corner_x[next]) +
+                 qg_abs(tile->corner_z[c] - tile->corner_z[next]);
+    }
+    const int64_t missing = (int64_t)qg_tile_area2(tile, p) * QG_SUBCELLS * QG_SUBCELLS - area2;
+    return fabs((double)missing) > 2.0 * (double)slack * QG_SUBCELLS
+               ? "a surface does not cover its polygon"
+               : NULL;
+}
+
+static const char *polygon_fault(const qg_map *map, const qg_site *site, uint32_t p) {
+    const qg_tile *tile = site->tile;
+    const char *fault = surface_fault(tile, p);
+    for (uint32_t c = tile->first_corner[p]; !fault && c < tile->first_corner[p + 1]; c++)
+        fault = edge_fault(map, site, p, c);
+    for (uint32_t other = 0; !fault && other < p; other++)
+        if (overlap_on_one_storey(map, site->first_id + p, site->first_id + other))
+            fault = "two polygons overlap on one storey";
+    return fault;
+}
+
+const char *audit_mesh(const qg_mesh *mesh) {
+    const qg_map *map = &mesh->map;
+    const char *fault = NULL;
+    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
+        for (uint32_t p = 0; !fault && p < site->tile->polygon_count; p++)
+            fault = polygon_fault(map, site, p);
+    return fault;
+}
+
+/* Pieces are numbered in the order of their regions, and islands in the order of their pieces. */
+const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b) {
+    if (a->map.site_count != b->map.site_count) return "simplifying changed the tiles";
+    for (uint32_t s = 0; s < a->map.site_count; s++) {
+        const qg_site *one = &a->map.sites[s], *two = &b->map.sites[s];
+        const size_t pieces = one->tile->piece_count;
+        if (pieces != two->tile->piece_count) return "simplifying changed a tile's pieces";
+        if (memcmp(one->island, two->island, pieces * sizeof *one->island) != 0)
+            return "simplifying changed what is connected";
+        if (memcmp(one->mask, two->mask, pieces) != 0) return "simplifying changed what is sealed";
+    }
+    return NULL;
+}
+
+int64_t audit_area2(const qg_mesh *mesh) {
+    int64_t area2 = 0;
+    for (uint32_t t = 0; t < mesh->tile_count; t++)
+        for (uint32_t p = 0; p < mesh->tiles[t]->polygon_count; p++)
+            area2 += qg_tile_area2(mesh->tiles[t], p);
+    return area2;
+}

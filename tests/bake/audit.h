@@ -1,0 +1,18 @@
+/* audit.h: checks on a whole mesh, which no validator of one tile can make. Each gives what is
+ * wrong, or NULL. Sealed and pruned polygons are checked like the rest. */
+#ifndef QG_TEST_AUDIT_H
+#define QG_TEST_AUDIT_H
+
+#include "navmesh/mesh.h"
+
+/* Every point of an edge that is not open has just one neighbour, which has it as a neighbour too,
+ * on the same storey; no polygons overlap on one storey; and each surface covers its polygon. */
+const char *audit_mesh(const qg_mesh *mesh);
+
+/* Two bakes of one level, at different deviations, have the same pieces in the same islands. */
+const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b);
+
+/* Twice the area of all the polygons, in square cells. */
+int64_t audit_area2(const qg_mesh *mesh);
+
+#endif

@@ -1,0 +1,116 @@
+/* test_properties.c: random levels, at random settings, through every validator and the audit.
+ *
+ *     test_properties [COUNT [FIRST_SEED]]
+ *
+ * A failure names its seed, so `test_properties 1 SEED` repeats it. */
+#include "audit.h"
+#include "fixture.h"
+#include "random_level.h"
+#include "support/testing.h"
+
+#include <inttypes.h>
+
+typedef struct run {
+    uint64_t count, first_seed;
+} run;
+
+typedef struct trial {
+    random_level level;
+    qg_random random;
+    qg_mesh *mesh;  /* as the seed's settings bake it */
+    qg_mesh *exact; /* at deviation 0, without links */
+    qg_mesh *other; /* of the variation in hand */
+    qg_error err;
+} trial;
+
+static const char *bake(trial *t, uint32_t threads, uint64_t flags, qg_mesh **out) {
+    const qg_input input = random_level_input(&t->level);
+    qg_bake_options options = QG_BAKE_OPTIONS_INIT;
+    options.threads = threads;
+    options.flags = flags;
+    qg_mesh_destroy(*out);
+    return qg_bake(&input, &t->level.settings, &options, out, &t->err) == QG_OK ? NULL
+                                                                                : t->err.message;
+}
+
+static const char *vary_the_bake(trial *t) {
+    const uint32_t way = qg_random_below(&t->random, 12);
+    if (way > 2) return NULL;
+    if (way == 0) random_level_restate(&t->level, &t->random);
+    const char *fault = bake(t, way == 1 ? 3 : 1, way == 2 ? QG_BAKE_PLAIN : 0, &t->other);
+    if (fault || same_bytes(t->mesh, t->other)) return fault;
+    static const char *const faults[] = {"restating the triangles changed the bytes",
+                                         "threads changed the bytes",
+                                         "the plain rasterizer changed the bytes"};
+    return faults[way];
+}
+
+static const char *stop_simplifying(trial *t) {
+    qg_settings *s = &t->level.settings;
+    s->max_deviation = s->jump_height = s->drop_height = s->leap_distance = s->climb_height = 0;
+    const char *fault = bake(t, 1, 0, &t->exact);
+    return fault ? fault : audit_same_islands(t->mesh, t->exact);
+}
+
+/* Unsimplified, the mesh is the kept cells themselves, wherever the seams fall among them. */
+static const char *move_the_seams(trial *t) {
+    if (t->level.is_far || qg_random_below(&t->random, 4) > 0) return NULL;
+    const int32_t x = (int32_t)qg_random_below(&t->random, 80);
+    random_level_shift(&t->level, -x, -(int32_t)qg_random_below(&t->random, 80));
+    t->level.settings.flags |= QG_KEEP_SEALED;
+    const char *fault = bake(t, 1, 0, &t->other);
+    if (fault) return fault;
+    if (audit_area2(t->other) != audit_area2(t->exact)) return "the seams changed the floor";
+    return t->other->map.island_count == t->exact->map.island_count
+               ? NULL
+               : "the seams changed the islands";
+}
+
+static const char *try_level(trial *t) {
+    const char *fault = bake(t, 1, QG_BAKE_VALIDATE, &t->mesh);
+    if (fault) return t->err.status == QG_ERR_NO_FLOOR ? NULL : fault;
+    fault = audit_mesh(t->mesh);
+    if (!fault) fault = vary_the_bake(t);
+    if (!fault) fault = stop_simplifying(t);
+    return fault ? fault : move_the_seams(t);
+}
+
+static void report(uint64_t seed, const qg_settings *s, const char *fault) {
+    print_error("seed %" PRIu64 ": %s (cell %g by %g, radius %g, ledge radius %g, height %g, "
+                "step %g, slope %g, deviation %g)\n",
+                seed, fault, (double)s->cell_size, (double)s->cell_height, (double)s->radius,
+                (double)s->ledge_radius, (double)s->height, (double)s->step, (double)s->slope,
+                (double)s->max_deviation);
+}
+
+static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
+    const run *r = *state;
+    uint64_t failures = 0, meshes = 0, polygons = 0;
+    for (uint64_t seed = r->first_seed; seed < r->first_seed + r->count; seed++) {
+        trial t = {.random = {~seed}};
+        random_level_make(&t.level, seed);
+        const qg_settings settings = t.level.settings;
+        const char *fault = try_level(&t);
+        if (fault) report(seed, &settings, fault);
+        failures += fault != NULL;
+        meshes += t.mesh != NULL;
+        for (uint32_t i = 0; t.mesh && i < t.mesh->tile_count; i++)
+            polygons += t.mesh->tiles[i]->polygon_count;
+        qg_mesh_destroy(t.mesh);
+        qg_mesh_destroy(t.exact);
+        qg_mesh_destroy(t.other);
+        qg_scene_free(&t.level.scene);
+    }
+    print_message("%" PRIu64 " levels, %" PRIu64 " with floor, %" PRIu64 " polygons\n", r->count,
+                  meshes, polygons);
+    assert_int_equal(failures, 0);
+    assert_true(meshes >= r->count / 2); /* a level with no floor proves little */
+}
+
+int main(int argc, char **argv) {
+    run r = {argc > 1 ? strtoull(argv[1], NULL, 10) : 400,
+             argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
