@@ -32,17 +32,22 @@ if have_rival
   endforeach
 endif
 
+bench_headers = include_directories('../tests/query')
+
+# It is compiled even when Recast is there, so that the compilers and the linter always see it.
+absent_rival = static_library('rival_absent', 'rival_absent.c',
+  include_directories: [bench_headers, public_headers])
+
 if have_rival
   bench_sources += files('rival_bake.cpp', 'rival_exact.cpp', 'rival_memory.cpp', 'rival_query.cpp')
   rival_deps += declare_dependency(
     include_directories: include_directories(get_option('recast_headers'), is_system: true))
 else
-  bench_sources += files('rival_absent.c')
-  rival_deps = []
+  rival_deps = [declare_dependency(link_with: absent_rival)]
 endif
 
 executable('qinggong-bench', bench_sources,
-  include_directories: include_directories('../tests/query'),
+  include_directories: bench_headers,
   dependencies: [qinggong_internal_dep, bench_report_dep, rival_deps],
   cpp_args: ['-Wconversion', '-Wshadow'],
   override_options: have_rival ? ['cpp_std=c++17'] : [],
