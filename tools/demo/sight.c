@@ -20,9 +20,8 @@ static void draw(const triangle *face, void *user) {
 }
 
 static camera camera_on(const box *bounds) {
-    const picture_view usual = picture_default_view();
     const box screen = {{0, 0, 0}, {SIDE, SIDE, 0}};
-    camera eye = camera_facing(usual.azimuth, usual.elevation);
+    camera eye = camera_facing(SIGHT_AZIMUTH, picture_default_view().elevation);
     box shown = box_empty();
     for (int k = 0; k < 8; k++) {
         const vector corner = {k & 1 ? bounds->high.x : bounds->low.x,

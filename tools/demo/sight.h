@@ -1,9 +1,12 @@
-/* sight.h: which places the default view of a picture shows, by a coarse depth buffer. */
+/* sight.h: which places a picture shows, by a coarse depth buffer. */
 #ifndef DEMO_SIGHT_H
 #define DEMO_SIGHT_H
 
 #include "picture/camera.h"
 #include "picture/triangles.h"
+
+/* Degrees. The picture must be told to look from here; its elevation is the default. */
+#define SIGHT_AZIMUTH 30.0
 
 typedef struct sight {
     camera eye;

@@ -1,5 +1,6 @@
 /* trip.c: prints a trip that shows off a mesh, as the arguments that `qinggong path` takes. */
 #include "picker.h"
+#include "sight.h"
 
 #include <stdio.h>
 
@@ -27,14 +28,15 @@ static int print_trip(const char *path, const level *scene) {
     print_point(vector_of(picked.start), " ");
     print_point(vector_of(picked.goal), " --box ");
     print_point(picked.frame.low, " ");
-    print_point(picked.frame.high, "\n");
+    print_point(picked.frame.high, " ");
+    printf("--azimuth %g\n", SIGHT_AZIMUTH);
     return 0;
 }
 
 int main(int argc, char **argv) {
     if (argc < 2 || argc > 3 || argv[1][0] == '-') {
         (void)fputs("Usage: qinggong-trip NAV [LEVEL.obj]\n"
-                    "Prints the start and goal of a trip that needs special moves, and the --box\n"
+                    "Prints the start and goal of a trip that needs special moves, and the view\n"
                     "for its picture. Given the level, it prefers a path that is not hidden.\n",
                     stderr);
         return 2;
