@@ -130,11 +130,9 @@ static bool add_prism(grower *g, const qg_scenery *scene, const qg_prism *prism,
     uint32_t count = 0, cell = 0;
     for (int32_t z = scene->z; z < scene->z + m->width; z++)
         for (int32_t x = scene->x; x < scene->x + m->width; x++) {
-            const int32_t sx = x * QG_SUBCELLS, sz = z * QG_SUBCELLS;
+
             own->stacks.first[cell++] = count;
-            if (sx < prism->high.x && sx + QG_SUBCELLS > prism->low.x && sz < prism->high.z &&
-                sz + QG_SUBCELLS > prism->low.z &&
-                qg_outline_meets_square(prism->corners, prism->corner_count, sx, sz, QG_SUBCELLS))
+            if (qg_prism_touches(prism, x, z))
                 own->stacks.extents[count++] = (qg_extent){prism->low.y - m->height, prism->high.y};
         }
     own->stacks.first[cell] = count;

@@ -3,10 +3,9 @@
  * every height there must then be solid, that can be climbed, within reach of the hands. */
 #include "link/finder.h"
 
-#define REACH 3.95  /* cells past the body's radius */
-#define PARAPET 8.0 /* cells, beside four radii */
-#define STAND_OFF                                                                                  \
-    0.7 /* cells that a knot keeps from a leaning wall, whose voxels are a staircase */
+#define REACH 3.95    /* cells past the body's radius */
+#define PARAPET 8.0   /* cells, beside four radii */
+#define STAND_OFF 0.5 /* cells that a knot keeps from a leaning wall, a staircase of voxels */
 
 /* In this file a place on the lane is a fraction of the way from its low end. */
 static double start_of(const qg_pace *pace) {
@@ -46,23 +45,15 @@ static void place_knots(const qg_finder *f, qg_lane *lane) {
     }
 }
 
-/* The solid in a cell can be anywhere in it, so it is only sure to be as near as the far corner. */
-static double far_side_of(const qg_lane *lane, const qg_pace *pace) {
-    const double dx = lane->high.at.x - lane->low.at.x, dz = lane->high.at.z - lane->low.at.z;
-    const double x = (pace->x + (dx > 0)) * QG_SUBCELLS - lane->low.at.x;
-    const double z = (pace->z + (dz > 0)) * QG_SUBCELLS - lane->low.at.z;
-    return (x * dx + z * dz) / (dx * dx + dz * dz);
-}
-
-/* Where the first solid between two heights is, from `from` on; HUGE_VAL if it gives no hold. */
-static double wall_at(const qg_finder *f, const qg_lane *lane, double from, int32_t low,
-                      int32_t high) {
+/* Where the first solid between two heights is, from `from` on; HUGE_VAL if it gives no hold. It
+ * can be anywhere in its cell, so it is only sure to be as near as the far corner. */
+static double wall_at(const qg_finder *f, double from, int32_t low, int32_t high) {
     for (uint32_t i = f->paces.count; i-- > 0;) {
         const qg_pace *pace = &f->paces.items[i];
         if (1 - pace->enter < from || !qg_stack_meets(qg_solid_at(pace->place), low, high))
             continue;
         const qg_stack slippery = qg_stack_at(&pace->place.air->slippery, pace->place.cell);
-        return qg_stack_meets(slippery, low, high) ? HUGE_VAL : far_side_of(lane, pace);
+        return qg_stack_meets(slippery, low, high) ? HUGE_VAL : 1 - pace->enter;
     }
     return HUGE_VAL;
 }
@@ -79,13 +70,13 @@ static bool find_hold(const qg_finder *f, qg_lane *lane, int32_t y) {
         (y - lane->low.at.y) * (QG_KNOTS - 1.0) / (lane->cross.low - lane->low.at.y);
     const int k = qg_min((int32_t)place, QG_KNOTS - 2);
     const double feet = qg_mix(lane->knots[k].high, lane->knots[k + 1].high, place - k);
-    const double any =
-        wall_at(f, lane, feet, qg_max(y, lane->low.at.y + f->m->stride), y + f->m->height);
-    const double upper =
-        wall_at(f, lane, feet, y + knee_of(f), y + f->m->height) - 1 / lane->length;
+    const double any = wall_at(f, feet, qg_max(y, lane->low.at.y + f->m->stride), y + f->m->height);
+    const double upper = wall_at(f, feet, y + knee_of(f), y + f->m->height) - 1 / lane->length;
     const double spare = (f->m->radius + REACH) / lane->length - (qg_most(any, upper) - feet);
     for (qg_range *knot = lane->knots + k; knot <= lane->knots + k + 1; knot++)
         knot->low = qg_most(knot->low, knot->high - spare);
+    lane->hold_lost = feet;
+    lane->hold_lost_y = y;
     return spare >= 0;
 }
 

@@ -42,7 +42,8 @@ typedef struct qg_footing {
 typedef struct qg_pace {
     qg_air_cell place;
     int32_t x, z;
-    double enter, leave;    /* fractions of the way */
+    double enter, leave; /* fractions of the way: of the cell's first and last corners, which is as
+                            early and late as a track beside the lane can be in it */
     int32_t floor, ceiling; /* ticks; the free heights around the one at which the feet cross */
 } qg_pace;
 
@@ -58,6 +59,8 @@ typedef struct qg_lane {
                                  clear */
     double ledge;             /* the fraction of the way at which the high ground stops */
     int32_t ledge_y;
+    double hold_lost; /* with no wall: the fraction of the way, from the low end, where it fails */
+    int32_t hold_lost_y;
 } qg_lane;
 
 /* A link before thinning. */
@@ -110,6 +113,11 @@ static inline int32_t qg_ticks(const qg_finder *f, double cells) {
 
 static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
     return qg_blocked_at(qg_window_cell(f->window, qg_round_down(p.x), qg_round_down(p.z)));
+}
+
+static inline bool qg_is_leap(const qg_finder *f, const qg_lane *lane) {
+    return lane->has_gap || lane->has_obstacle ||
+           qg_abs(lane->high.at.y - lane->low.at.y) <= f->m->stride;
 }
 
 /* edges.c */

@@ -37,18 +37,13 @@ static uint8_t rules_of(const qg_map *map, uint32_t polygon) {
     return site->tile->paint[polygon - site->first_id].rules;
 }
 
-static bool is_leap(const qg_finder *f, const qg_lane *lane) {
-    return lane->has_gap || lane->has_obstacle ||
-           qg_abs(lane->high.at.y - lane->low.at.y) <= f->m->stride;
-}
-
 static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
     const qg_abilities *can = &f->m->can;
     const int32_t from = (upward ? lane->low : lane->high).at.y,
                   to = (upward ? lane->high : lane->low).at.y;
     const double rise = (lane->cross.low - from) * f->m->scale.tick,
                  fall = (from - to) * f->m->scale.tick;
-    if (is_leap(f, lane) && lane->length > can->leap) return false;
+    if (qg_is_leap(f, lane) && lane->length > can->leap) return false;
     return rise <= qg_most(can->jump, can->step) + 1e-6 &&
            fall <= qg_most(can->drop, can->step) + 1e-6;
 }
@@ -85,7 +80,7 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
     const qg_lane *lane = &b->lanes[r->first + r->count];
     run wider = *r;
     wider.count++;
-    wider.leaps += is_leap(f, lane);
+    wider.leaps += qg_is_leap(f, lane);
     wider.walls += lane->has_wall;
     wider.cross = (qg_extent){qg_max(r->cross.low, lane->cross.low - top_of(lane)),
                               qg_min(r->cross.high, lane->cross.high - top_of(lane))};

@@ -64,23 +64,30 @@ static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, i
 
 /* Lists the lane's cells, raising `cross.low` over them, and gives up once it passes `highest`. */
 static bool pace_out(qg_finder *f, qg_lane *lane, int32_t highest) {
-    axis x = axis_of(lane->high.at.x, lane->low.at.x), z = axis_of(lane->high.at.z, lane->low.at.z);
+    const qg_fixed from = lane->high.at, to = lane->low.at;
+    axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
+    const double per_x = (to.x - from.x) / (lane->length * lane->length * QG_SUBCELLS);
+    const double per_z = (to.z - from.z) / (lane->length * lane->length * QG_SUBCELLS);
+    const double start =
+        (0.5 - from.x / (double)QG_SUBCELLS) * per_x + (0.5 - from.z / (double)QG_SUBCELLS) * per_z;
+    const double half = (fabs(per_x) + fabs(per_z)) / 2;
     f->paces.count = 0;
     if (!QG_RESERVE(f->arena, &f->paces, 2 * (size_t)lane->length + 8)) return false;
-    for (double enter = 0; enter < 1;) {
-        axis *first = x.next < z.next ? &x : &z;
+    for (double reached = 0; reached < 1;) {
+        const double centre = start + x.cell * per_x + z.cell * per_z;
         qg_pace *pace = &f->paces.items[f->paces.count++];
         *pace = (qg_pace){qg_window_cell(f->window, x.cell, z.cell),
                           x.cell,
                           z.cell,
-                          enter,
-                          qg_least(first->next, 1),
+                          qg_most(centre - half, 0),
+                          qg_least(centre + half, 1),
                           0,
                           0};
         fit(f, lane, pace, lane->cross.low);
         lane->cross.low = qg_max(lane->cross.low, pace->floor);
         if (lane->cross.low > highest) return false;
-        enter = first->next;
+        axis *first = x.next < z.next ? &x : &z;
+        reached = first->next;
         first->cell += first->step;
         first->next += first->per_cell;
     }
@@ -121,22 +128,26 @@ static void read_ground(const qg_finder *f, qg_lane *lane) {
     }
 }
 
+/* Keeps the parabolas that are within a cell's free heights at fraction `s` of the way. Near an
+ * end, they need only clear the slope that the body stands on. */
+static inline void pass_through(const qg_finder *f, qg_lane *lane, const qg_pace *pace, double s) {
+    const double from = lane->high.at.y, to = lane->low.at.y, near = f->m->radius + 1;
+    const double line = qg_mix(from, to, s), share = qg_most(4 * s * (1 - s), 1e-9);
+    const double gone = s * lane->length, left = lane->length - gone,
+                 ceiling = pace->ceiling - QG_TICKS;
+    double floor = pace->floor;
+    if (gone <= near && floor <= from + f->lift) floor = qg_least(floor, from + f->m->slope * gone);
+    if (left <= near && floor <= to + f->lift) floor = qg_least(floor, to + f->m->slope * left);
+    if (floor - line > lane->bulge.low * share) lane->bulge.low = (floor - line) / share;
+    if (ceiling - line < lane->bulge.high * share) lane->bulge.high = (ceiling - line) / share;
+}
+
 /* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves. */
 static void fit_parabola(const qg_finder *f, qg_lane *lane) {
-    const double from = lane->high.at.y, to = lane->low.at.y, climb = f->m->slope * lane->length;
-    const qg_pace *paces = f->paces.items;
     lane->bulge = (qg_range){0, QG_SKY};
-    for (uint32_t i = 1; i < f->paces.count; i++) {
-        const double s = paces[i].enter, line = qg_mix(from, to, s), share = 4 * s * (1 - s);
-        if (share <= 0) continue;
-        double floor = qg_max(paces[i - 1].floor, paces[i].floor);
-        if (floor <= from + f->lift && s * lane->length <= f->m->radius + 1)
-            floor = qg_least(floor, from + climb * s);
-        if (floor <= to + f->lift && (1 - s) * lane->length <= f->m->radius + 1)
-            floor = qg_least(floor, to + climb * (1 - s));
-        const double ceiling = qg_min(paces[i - 1].ceiling, paces[i].ceiling) - QG_TICKS;
-        if (floor - line > lane->bulge.low * share) lane->bulge.low = (floor - line) / share;
-        if (ceiling - line < lane->bulge.high * share) lane->bulge.high = (ceiling - line) / share;
+    for (const qg_pace *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++) {
+        pass_through(f, lane, pace, pace->enter);
+        pass_through(f, lane, pace, pace->leave);
     }
 }
 
@@ -152,6 +163,8 @@ void qg_sweep(qg_finder *f, qg_lane *lane) {
     lane->length = qg_plan_distance(qg_point_from_fixed(f->m->scale, high),
                                     qg_point_from_fixed(f->m->scale, low));
     lane->cross.low = qg_max(high.y, low.y);
+    lane->hold_lost = 0;
+    lane->hold_lost_y = low.y;
     qg_extent high_room, low_room;
     if (lane->length == 0 || lane->length > f->m->can.reach || !room_at(f, high, &high_room) ||
         !room_at(f, low, &low_room))

@@ -124,13 +124,14 @@ static bool is_served(const qg_finder *f, const entry_list *kept, const entry *s
     return qg_short_walk(f->map, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
 }
 
-/* Broken wall gives many narrow climbs. A climb is slow, so a longer way round to the next costs
- * little beside it. */
+/* Two kinds of narrow link are worth a longer way round. Broken wall gives many narrow climbs, and
+ * a climb is slow anyway. And a jump with no arc should not stay for saving the run-up to one. */
 static double slack_for(const qg_finder *f, const entry *e) {
-    const double climb = qg_is_climb(e->candidate->link.kind) && e->width < f->slack
-                             ? fabs(track_of(f, e, 0.5).fall)
-                             : 0;
-    return f->slack + qg_least(climb, 3 * f->slack);
+    const track t = track_of(f, e, 0.5);
+    const qg_move kind = e->candidate->link.kind;
+    if (e->width >= f->slack || kind == QG_MOVE_LEAP) return f->slack;
+    if (qg_is_climb(kind)) return f->slack + qg_least(fabs(t.fall), 3 * f->slack);
+    return f->slack + (e->candidate->link.proven & QG_LINK_ARC ? 0 : f->slack / 2);
 }
 
 static bool is_needed(const qg_finder *f, const entry_list *kept, const entry *e, double slack) {

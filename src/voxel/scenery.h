@@ -67,4 +67,13 @@ static inline bool qg_outline_meets_square(const qg_fixed *corners, uint32_t cou
     return true;
 }
 
+/* True if a prism enters the cell (x, z), in plan view. */
+static inline bool qg_prism_touches(const qg_prism *prism, int32_t x, int32_t z) {
+    x *= QG_SUBCELLS;
+    z *= QG_SUBCELLS;
+    return x < prism->high.x && x + QG_SUBCELLS > prism->low.x && z < prism->high.z &&
+           z + QG_SUBCELLS > prism->low.z &&
+           qg_outline_meets_square(prism->corners, prism->corner_count, x, z, QG_SUBCELLS);
+}
+
 #endif
