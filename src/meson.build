@@ -67,6 +67,10 @@ baker_sources = files(
   'bake/no_floor.c',
   'bake/seal.c',
   'bake/world_pass.c',
+  'explain/blame.c',
+  'explain/explain.c',
+  'explain/why_floor.c',
+  'explain/why_link.c',
 )
 
 public_headers = include_directories('../include')

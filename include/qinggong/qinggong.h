@@ -4,6 +4,7 @@
 #define QINGGONG_H
 
 #include "bake.h"
+#include "explain.h"
 #include "follow.h"
 #include "query.h"
 

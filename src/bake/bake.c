@@ -152,8 +152,19 @@ static void sum_up(const qg_job *job, qg_bake_report *report) {
     report->kernel = job->measures.vectors ? "avx2" : "plain";
 }
 
-static qg_status run_passes(qg_job *job, const qg_input *input, qg_mesh **mesh,
-                            qg_bake_report *report, qg_error *err) {
+qg_status qg_job_start(qg_job *job, const qg_settings *settings, const qg_bake_options *options,
+                       qg_error *err) {
+    *job = (qg_job){0};
+    qg_status status = qg_settings_resolve(settings, &job->settings, err);
+    if (status == QG_OK) status = read_options(options, &job->options, err);
+    if (status != QG_OK) return status;
+    job->measures = qg_measures_of(&job->settings, !(job->options.flags & QG_BAKE_PLAIN));
+    job->memory = qg_arena_make(job->options.allocator, JOB_BLOCK);
+    return QG_OK;
+}
+
+qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake_report *report,
+                     qg_error *err) {
     double start = qg_now_ms();
     qg_status status = prepare(job, input, err);
     report->stage_ms[QG_STAGE_BIN] = qg_now_ms() - start;
@@ -168,7 +179,7 @@ static qg_status run_passes(qg_job *job, const qg_input *input, qg_mesh **mesh,
     return status;
 }
 
-static void release(qg_job *job) {
+void qg_job_release(qg_job *job) {
     for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) {
         qg_tile_destroy(job->plots[t].tile);
         qg_arena_release(&job->plots[t].summary.memory);
@@ -186,17 +197,13 @@ qg_status qg_bake(const qg_input *input, const qg_settings *settings,
     if (out) *out = NULL;
     if (!input || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "input or out is NULL");
     const double start = qg_now_ms();
-    qg_job job = {0};
-    qg_status status = qg_settings_resolve(settings, &job.settings, err);
-    if (status == QG_OK) status = read_options(options, &job.options, err);
+    qg_job job;
+    qg_status status = qg_job_start(&job, settings, options, err);
     if (status != QG_OK) return status;
-    job.measures = qg_measures_of(&job.settings, !(job.options.flags & QG_BAKE_PLAIN));
-    job.memory = qg_arena_make(job.options.allocator, JOB_BLOCK);
-
     qg_bake_report report = QG_BAKE_REPORT_INIT;
     qg_mesh *mesh = NULL;
-    status = run_passes(&job, input, &mesh, &report, err);
-    release(&job);
+    status = qg_job_run(&job, input, &mesh, &report, err);
+    qg_job_release(&job);
     report.total_ms = qg_now_ms() - start;
     if (status == QG_OK && job.options.report)
         status = qg_write_struct(job.options.report, &report, sizeof report, sizeof report,

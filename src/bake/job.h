@@ -58,6 +58,15 @@ static inline void qg_end_stage(qg_worker *worker, qg_stage stage) {
     worker->clock = now;
 }
 
+/* A bake is these three. Once the first has succeeded, the last must be called. `*mesh` is the
+ * caller's to destroy, even if the run fails; after QG_ERR_NO_FLOOR its map is laid out and masked.
+ */
+qg_status qg_job_start(qg_job *job, const qg_settings *settings, const qg_bake_options *options,
+                       qg_error *err);
+qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake_report *report,
+                     qg_error *err);
+void qg_job_release(qg_job *job);
+
 /* Pass 1: a tile's polygons, from the geometry within its margin. */
 qg_status qg_mesh_pass(const qg_job *job, uint32_t tile, qg_worker *worker);
 

@@ -7,5 +7,6 @@ int run_bake(char **words);
 int run_path(char **words);
 int run_export(char **words);
 int run_info(char **words);
+int run_explain(char **words);
 
 #endif

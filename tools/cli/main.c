@@ -15,6 +15,7 @@ static const char help[] =
     "  qinggong path NAV X Y Z X Y Z   find a path, or many with --batch FILE\n"
     "  qinggong export NAV -o FILE     write the mesh as .json, .obj or .png\n"
     "  qinggong info NAV               check a .qgnav and describe it\n"
+    "  qinggong explain LEVEL X Y Z    say why there is no floor there; with two points, no link\n"
     "  qinggong COMMAND --help         a command's flags, with their units and defaults\n"
     "  qinggong --version\n"
     "\n"
@@ -30,8 +31,11 @@ static int run(char **words) {
     static const struct {
         const char *name;
         int (*run)(char **words);
-    } commands[] = {
-        {"bake", run_bake}, {"path", run_path}, {"export", run_export}, {"info", run_info}};
+    } commands[] = {{"bake", run_bake},
+                    {"path", run_path},
+                    {"export", run_export},
+                    {"info", run_info},
+                    {"explain", run_explain}};
     if (!words[0]) {
         (void)fputs(help, stderr);
         return EXIT_BAD_USAGE;
@@ -47,7 +51,7 @@ static int run(char **words) {
         printf("%s", help);
         return EXIT_DONE;
     }
-    return fail_usage("'%s' is not a command; need bake, path, export or info", words[0]);
+    return fail_usage("'%s' is not a command; need bake, path, export, info or explain", words[0]);
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 cli_sources = files(
   'bake.c',
+  'explain.c',
   'export.c',
   'export_json.c',
   'export_obj.c',
@@ -12,6 +13,7 @@ cli_sources = files(
   'path.c',
   'print.c',
   'report.c',
+  'request.c',
   'scene.c',
   'settings.c',
   'summary.c',

@@ -1,0 +1,45 @@
+/* inquiry.h: a finished bake, held open so that its stages can be run again around one place. */
+#ifndef QG_INQUIRY_H
+#define QG_INQUIRY_H
+
+#include "bake/job.h"
+#include "base/error.h"
+#include "qinggong/explain.h"
+
+typedef struct qg_inquiry {
+    qg_job job;
+    qg_mesh *mesh;
+    qg_arena arena, scratch; /* if either fails, the answer is not given */
+    qg_explanation answer;
+} qg_inquiry;
+
+/* Sets the answer. `amount` is in the unit that the reason gives it. */
+void qg_answer(qg_inquiry *q, qg_reason reason, qg_point at, double amount, const char *format, ...)
+    QG_PRINTF(5, 6);
+
+static inline double qg_metres(const qg_inquiry *q, double cells) {
+    return cells * q->job.measures.scale.cell;
+}
+
+/* Rasterizes the tile at (x, z) again. False if it holds no geometry, or memory runs out. */
+bool qg_inquiry_spans(qg_inquiry *q, int32_t x, int32_t z, qg_scenery *scene, qg_spans *spans);
+
+/* What one triangle has in one cell. Heights are ticks. */
+typedef struct qg_share {
+    uint32_t triangle;
+    int32_t low, high;
+} qg_share;
+typedef QG_LIST(qg_share) qg_share_list;
+
+qg_share_list qg_shares_of_cell(qg_inquiry *q, int32_t x, int32_t z);
+
+/* Blames the triangle in cell (x, z) that reaches between two heights and comes nearest to `y`. */
+void qg_blame_triangle(qg_inquiry *q, int32_t x, int32_t z, int32_t low, int32_t high, int32_t y);
+
+/* Blames the last volume with any of `rules` that touches cell (x, z) between two heights. */
+bool qg_blame_volume(qg_inquiry *q, int32_t x, int32_t z, int32_t low, int32_t high, uint8_t rules);
+
+void qg_inquire_floor(qg_inquiry *q, qg_point p);
+void qg_inquire_link(qg_inquiry *q, qg_point from, qg_point to);
+
+#endif

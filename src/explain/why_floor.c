@@ -1,0 +1,211 @@
+/* why_floor.c: why is there no mesh at a point? We ask in the bake's own order: is there a face, is
+ * it level, is there room above it, is it far enough from harm, and was its polygon kept. */
+#include "explain/inquiry.h"
+
+#include "navmesh/surface.h"
+
+#define DEGREES (180 / 3.14159265358979323846)
+
+typedef struct spot {
+    qg_point at;     /* on the ground, once that is found */
+    int32_t x, z, y; /* the cell, and the ground's height in ticks */
+} spot;
+
+static qg_point at_height(const qg_inquiry *q, qg_point p, int32_t y) {
+    return (qg_point){p.x, y * q->job.measures.scale.tick, p.z};
+}
+
+/* The mask of the polygon at a point, masked or not; -1 if there is none. */
+static int mask_at(const qg_inquiry *q, qg_point p, double rise) {
+    const qg_map *map = &q->mesh->map;
+    const qg_site *site =
+        qg_map_site_at(map, qg_round_down(p.x) >> QG_TILE_BITS, qg_round_down(p.z) >> QG_TILE_BITS);
+    for (uint32_t i = 0; site && i < site->tile->polygon_count; i++)
+        if (qg_surface_clip(map, site->first_id + i, p, p).high > 0 &&
+            fabs(qg_surface_height(map, site->first_id + i, p) - p.y) <= rise)
+            return site->mask[site->tile->piece[i]];
+    return -1;
+}
+
+static bool answer_from_mesh(qg_inquiry *q, spot s) {
+    const qg_measures *m = &q->job.measures;
+    const int mask = mask_at(q, s.at, m->height * m->scale.tick / 2);
+    if (mask == QG_LIVE) qg_answer(q, QG_REASON_ON_MESH, s.at, 0, "there is mesh here");
+    if (mask == QG_PRUNED)
+        qg_answer(
+            q, QG_REASON_PRUNED, s.at, 0,
+            "its island was pruned: it is smaller than min_island_area, or no seed reaches it");
+    if (mask == QG_SEALED) {
+        qg_answer(q, QG_REASON_SEALED, s.at, 0,
+                  "it is shut inside a solid: the faces around it are seen from behind, and no "
+                  "walk leads out");
+        qg_blame_triangle(q, s.x, s.z, s.y + m->height / 2, QG_SKY, s.y);
+    }
+    return mask >= 0;
+}
+
+/* How good a face would be as the ground: level and facing up, then level, then anything. */
+static int fitness(const qg_inquiry *q, uint32_t triangle) {
+    const qg_face face = qg_level_face(&q->job.level, triangle);
+    const qg_normal n = qg_face_normal(&face);
+    return qg_is_level(n, &q->job.measures) ? 1 + (n.y > 0 || q->job.measures.two_sided) : 0;
+}
+
+/* The face that the point is meant to be on, or NULL. */
+static const qg_share *ground_of(const qg_inquiry *q, qg_share_list shares, int32_t y) {
+    const qg_measures *m = &q->job.measures;
+    const qg_share *ground = NULL;
+    int32_t best = INT32_MAX;
+    for (uint32_t i = 0; i < shares.count; i++) {
+        const int32_t distance =
+            qg_max(qg_max(shares.items[i].low - y, y - shares.items[i].high), 0);
+        const int32_t score = distance - fitness(q, shares.items[i].triangle) * m->stride / 2;
+        if (distance > m->height / 2 || score >= best) continue;
+        best = score;
+        ground = &shares.items[i];
+    }
+    return ground;
+}
+
+static bool answer_from_face(qg_inquiry *q, spot s, uint32_t triangle) {
+    const qg_face face = qg_level_face(&q->job.level, triangle);
+    const qg_normal n = qg_face_normal(&face);
+    const double run = hypot((double)n.x, (double)n.z) * q->job.measures.scale.tick * QG_SUBCELLS;
+    const double slope = atan2(run, fabs((double)n.y)) * DEGREES, limit = q->job.settings.slope;
+    if (fitness(q, triangle) == 0)
+        qg_answer(q, QG_REASON_TOO_STEEP, s.at, slope - limit,
+                  "the ground slopes at %.0f degrees, and the limit is %g", slope, limit);
+    else if (fitness(q, triangle) == 1)
+        qg_answer(q, QG_REASON_FACES_DOWN, s.at, 0,
+                  "the face here points down; floors run counter-clockwise seen from above");
+    else if (q->job.level.surfaces[face.surface].rules & QG_NOT_WALKABLE)
+        qg_answer(q, QG_REASON_NOT_WALKABLE, s.at, 0, "its surface is marked not walkable");
+    else
+        return false;
+    q->answer.triangle = (int32_t)triangle;
+    return true;
+}
+
+static bool answer_from_above(qg_inquiry *q, spot s, qg_share_list shares) {
+    const qg_measures *m = &q->job.measures;
+    const qg_share *lowest = NULL;
+    for (uint32_t i = 0; i < shares.count; i++)
+        if (shares.items[i].high > s.y + m->stride &&
+            (!lowest || shares.items[i].low < lowest->low))
+            lowest = &shares.items[i];
+    if (!lowest || lowest->low - s.y >= m->height) return false;
+    const int32_t room = qg_max(lowest->low - s.y, 0);
+    const double lack = qg_metres(q, (m->height - room) * m->scale.tick);
+    qg_answer(q, QG_REASON_NO_HEADROOM, at_height(q, s.at, s.y + room), lack,
+              "there is only %.2f m of headroom, %.2f m too little",
+              qg_metres(q, room * m->scale.tick), lack);
+    q->answer.triangle = (int32_t)lowest->triangle;
+    return true;
+}
+
+/* The hazard that leaves a cell with the least to spare. */
+typedef struct hazard {
+    double lack; /* cells; negative if there is room */
+    int32_t x, z, y;
+    bool is_wall;
+} hazard;
+
+static void look_along(const qg_floor *floor, const qg_measures *m, spot s, uint32_t cell,
+                       int32_t i, int32_t k, int direction, hazard *worst) {
+    for (int32_t steps = 0; steps < m->margin - 1 && qg_is_cell(cell); steps++) {
+        const uint32_t next = floor->next[cell][direction];
+        const bool is_wall = next == QG_WALL;
+        if (next != QG_DROP) {
+            i += qg_step_x(direction);
+            k += qg_step_z(direction);
+        }
+        const double lack = (is_wall ? m->radius : m->ledge_radius) -
+                            hypot(qg_most(qg_abs(i) - 0.5, 0), qg_most(qg_abs(k) - 0.5, 0));
+        if (!qg_is_cell(next) && lack > worst->lack)
+            *worst = (hazard){lack, s.x + i, s.z + k, floor->spans->high[cell], is_wall};
+        cell = next;
+    }
+}
+
+static hazard worst_hazard(const qg_floor *floor, const qg_measures *m, spot s, uint32_t start) {
+    hazard worst = {-HUGE_VAL, s.x, s.z, s.y, true};
+    for (int d = 0; d < 4; d++) {
+        uint32_t cell = start;
+        for (int32_t steps = 0; steps < m->margin - 1 && qg_is_cell(cell);
+             steps++, cell = floor->next[cell][d])
+            for (int side = (d + 1) & 1; side < 4; side += 2)
+                look_along(floor, m, s, cell, steps * qg_step_x(d), steps * qg_step_z(d), side,
+                           &worst);
+    }
+    return worst;
+}
+
+static void answer_from_hazard(qg_inquiry *q, hazard h) {
+    const qg_measures *m = &q->job.measures;
+    const qg_point at = at_height(q, (qg_point){h.x + 0.5, 0, h.z + 0.5}, h.y);
+    const double lack = qg_metres(q, qg_most(h.lack, 0));
+    if (!h.is_wall) {
+        qg_answer(q, QG_REASON_NEAR_LEDGE, at, lack,
+                  "it is %.2f m too near a ledge, for a ledge radius of %g m", lack,
+                  (double)q->job.settings.ledge_radius);
+        qg_blame_triangle(q, h.x, h.z, h.y - m->stride, h.y, h.y);
+        return;
+    }
+    qg_answer(q, QG_REASON_NEAR_WALL, at, lack,
+              "it is %.2f m too near a wall, or floor that is not walkable, for a radius of %g m",
+              lack, (double)q->job.settings.radius);
+    if (!qg_blame_volume(q, h.x, h.z, h.y - m->stride, h.y + m->stride, QG_NOT_WALKABLE))
+        qg_blame_triangle(q, h.x, h.z, h.y - m->stride, h.y + m->height, h.y + m->height / 2);
+}
+
+static void answer_from_voxels(qg_inquiry *q, spot s) {
+    const qg_measures *m = &q->job.measures;
+    qg_scenery scene;
+    qg_spans spans;
+    qg_floor floor;
+    if (!qg_inquiry_spans(q, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &scene, &spans) ||
+        qg_floor_build(&scene, &spans, m, &floor, &q->arena, NULL) != QG_OK)
+        return;
+    const uint32_t column =
+        qg_tile_column(&floor, s.x & (QG_TILE_CELLS - 1), s.z & (QG_TILE_CELLS - 1));
+    uint32_t cell = spans.first[column];
+    while (spans.high[cell] < s.y) cell++;
+    qg_point nearest = s.at;
+    if (floor.grade[cell] == QG_KEPT) {
+        (void)qg_surface_nearest(&q->mesh->map, s.at, m->deviation + 2, m->height * m->scale.tick,
+                                 &nearest);
+        const double away = qg_metres(q, qg_plan_distance(nearest, s.at));
+        qg_answer(
+            q, QG_REASON_SIMPLIFIED, s.at, away,
+            "a body fits here, but the simplified outline passes %.2f m inside; see max_deviation",
+            away);
+    } else if (floor.grade[cell] < QG_STEEP) {
+        answer_from_hazard(q, worst_hazard(&floor, m, s, cell));
+    } else { /* something low lies on the ground, and makes the span's top no floor */
+        const bool barred = floor.grade[cell] == QG_BARRED;
+        qg_answer(q, barred ? QG_REASON_NOT_WALKABLE : QG_REASON_NO_HEADROOM,
+                  at_height(q, s.at, spans.high[cell]), 0,
+                  barred ? "it is marked not walkable"
+                         : "something stands on the ground here, and leaves no room above it");
+        if (!barred ||
+            !qg_blame_volume(q, s.x, s.z, floor.ground[cell], floor.ground[cell], QG_NOT_WALKABLE))
+            qg_blame_triangle(q, s.x, s.z, s.y, spans.high[cell], spans.high[cell]);
+    }
+}
+
+void qg_inquire_floor(qg_inquiry *q, qg_point p) {
+    const qg_measures *m = &q->job.measures;
+    spot s = {p, qg_round_down(p.x), qg_round_down(p.z), qg_round(p.y / m->scale.tick)};
+    if (answer_from_mesh(q, s)) return;
+    const qg_share_list shares = qg_shares_of_cell(q, s.x, s.z);
+    const qg_share *ground = ground_of(q, shares, s.y);
+    if (!ground) {
+        qg_answer(q, QG_REASON_NO_GROUND, p, 0, "there is no ground within %g m above or below",
+                  (double)q->job.settings.height / 2);
+        return;
+    }
+    s.y = qg_max(qg_min(s.y + m->slope, ground->high), ground->low);
+    s.at = at_height(q, p, s.y);
+    if (!answer_from_face(q, s, ground->triangle) && !answer_from_above(q, s, shares))
+        answer_from_voxels(q, s);
+}

@@ -1,0 +1,127 @@
+/* explain.c: `qinggong explain`. The library finds the reason; this puts names to what it blames.
+ */
+#include "commands.h"
+#include "print.h"
+#include "report.h"
+#include "request.h"
+#include "values.h"
+
+#include <qinggong/explain.h>
+
+#define AT(field) offsetof(bake_request, field)
+static const flag run_flags[] = {
+    {"--json", "", read_switch, AT(json), "print the answer as one JSON object"},
+    {"--threads", "N", read_threads, AT(threads), "(default 0: one for each core)"},
+    {0}};
+
+typedef struct question {
+    size_t count;
+    qg_vec3 points[2];
+} question;
+
+/* The last three or six words are the points, and those before are levels. */
+static int read_question(const command_line *command, char **words, bake_request *request,
+                         question *asked) {
+    size_t count = 0;
+    if (flags_parse(command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
+    asked->count = count > 6 && parse_point(words + count - 6, &asked->points[0]) ? 2 : 1;
+    if (count < 4 || !parse_point(words + count - 3, &asked->points[asked->count - 1]))
+        return fail_usage(
+            "explain needs a level and X Y Z, or X Y Z X Y Z; see 'qinggong explain --help'");
+    const size_t levels = count - 3 * asked->count;
+    qg_vec3 unused;
+    if (parse_point(words + levels - 1, &unused))
+        return fail_usage("explain needs three numbers or six, and has some other number");
+    return request_finish(request, words, levels);
+}
+
+static const level_part *part_with(const level *scene, int32_t triangle) {
+    for (size_t i = 0; triangle >= 0 && i < scene->part_count; i++)
+        if ((size_t)triangle - scene->parts[i].first_triangle < scene->parts[i].triangle_count)
+            return &scene->parts[i];
+    return NULL;
+}
+
+static void print_json_field(const char *key, const char *text) {
+    printf("\"%s\": \"", key);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        printf(*c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+    printf("\", ");
+}
+
+static void print_json(const bake_sources *sources, const qg_explanation *answer) {
+    const level_part *part = part_with(&sources->scene, answer->triangle);
+    printf("{");
+    print_json_field("reason", qg_reason_name(answer->reason));
+    print_json_field("message", answer->message);
+    if (part) {
+        printf("\"triangle\": %d, ", answer->triangle);
+        print_json_field("object", part->object);
+        print_json_field("group", part->group);
+        print_json_field("material", part->material);
+    }
+    if (answer->volume >= 0)
+        printf("\"volume_line\": %zu, ", sources->volumes.lines[answer->volume]);
+    printf("\"at\": ");
+    print_json_point(stdout, answer->at);
+    printf(", \"amount\": %.3f}\n", (double)answer->amount);
+}
+
+static void print_text(const bake_request *request, const bake_sources *sources,
+                       const qg_explanation *answer) {
+    const level_part *part = part_with(&sources->scene, answer->triangle);
+    printf("%s: %s\n  at %.2f, %.2f, %.2f\n", qg_reason_name(answer->reason), answer->message,
+           (double)answer->at.x, (double)answer->at.y, (double)answer->at.z);
+    if (answer->volume >= 0)
+        printf("  the volume at %s:%zu\n", request->volumes_file,
+               sources->volumes.lines[answer->volume]);
+    if (!part) return;
+    printf("  triangle %d", answer->triangle);
+    if (*part->object) printf(", object \"%s\"", part->object);
+    if (*part->group) printf(", group \"%s\"", part->group);
+    if (*part->material) printf(", material \"%s\"", part->material);
+    printf("\n");
+}
+
+static int answer_question(const bake_request *request, const bake_sources *sources,
+                           const question *asked) {
+    const qg_input input = request_input(request, sources);
+    qg_bake_options options = QG_BAKE_OPTIONS_INIT;
+    options.threads = request->threads;
+    qg_explanation answer = QG_EXPLANATION_INIT;
+    qg_error error;
+    const qg_status status =
+        asked->count == 1 ? qg_explain_floor(&input, &request->settings, &options, asked->points[0],
+                                             &answer, &error)
+                          : qg_explain_link(&input, &request->settings, &options, asked->points[0],
+                                            asked->points[1], &answer, &error);
+    if (status == QG_ERR_ARGUMENT) return fail_usage("%s", error.message);
+    if (status != QG_OK) return fail_to_bake(request, sources, &error);
+    if (request->json)
+        print_json(sources, &answer);
+    else
+        print_text(request, sources, &answer);
+    return EXIT_DONE;
+}
+
+int run_explain(char **words) {
+    bake_request request = BAKE_REQUEST_INIT;
+    const flag_group groups[] = {
+        {"The run", run_flags, &request}, REQUEST_FLAG_GROUPS(&request), {0}};
+    const command_line command = {
+        .name = "explain",
+        .usage = "qinggong explain LEVEL... X Y Z [X Y Z] [FLAGS]\n\n"
+                 "Says why a bake with these flags has no floor at a point, or no link from one\n"
+                 "point to another: which test failed, by how much, where, and on which object.",
+        .example = "qinggong explain town.obj 12 0 -8 16 4.5 -8 --jump-height 2",
+        .groups = groups};
+    if (flags_help(&command, words)) return EXIT_DONE;
+    question asked;
+    bake_sources sources = {0};
+    int status = read_question(&command, words, &request, &asked);
+    if (status == EXIT_DONE) status = sources_read(&request, &sources);
+    if (status == EXIT_DONE) status = answer_question(&request, &sources, &asked);
+    sources_free(&sources);
+    request_free(&request);
+    return status;
+}

@@ -1,0 +1,119 @@
+#include "request.h"
+
+#include "import/arrays.h"
+#include "import/number.h"
+#include "report.h"
+#include "values.h"
+
+#include <string.h>
+
+enum { MOST_THREADS = 256 };
+
+const char *read_threads(char **values, void *target) {
+    return parse_unsigned(values[0], MOST_THREADS, target) ? NULL : "a whole number from 0 to 256";
+}
+
+static const char *read_seed(char **values, void *target) {
+    qg_vec3 **seeds = target;
+    qg_vec3 seed;
+    if (!parse_point(values, &seed)) return "three numbers";
+    arrput(*seeds, seed);
+    return NULL;
+}
+
+#define AT(field) offsetof(bake_request, field)
+const flag marking_flags[] = {
+    {"--no-links", "", read_switch, AT(no_links), "make no automatic links: all four abilities 0"},
+    {"--links", "FILE", read_path, AT(links_file),
+     "links placed by hand, one on each line:\n"
+     "teleport X Y Z X Y Z [both] [id N] [cost C]"},
+    {"--volumes", "FILE", read_path, AT(volumes_file),
+     "convex volumes that mark the floor, one on each line:\n"
+     "bottom Y top Y outline X Z X Z X Z... [area N] [flags N] [id N]\n"
+     "[not-walkable] [no-take-off] [no-landing] [no-links]"},
+    {"--surface", "NAME=WHAT", read_surface, AT(surfaces),
+     "mark a material, group or object; repeatable. WHAT is a list of\n"
+     "area:N,flags:N,not-walkable,no-climb,no-take-off,no-landing"},
+    {"--seed", "X Y Z", read_seed, AT(seeds),
+     "keep only what can be reached from here; repeatable"},
+    {0}};
+
+int request_finish(bake_request *request, char **levels, size_t count) {
+    for (size_t i = 0; i < count; i++) arrput(request->scene.files, levels[i]);
+    qg_settings *settings = &request->settings;
+    if (request->no_links)
+        settings->jump_height = settings->drop_height = settings->leap_distance =
+            settings->climb_height = 0;
+    return settings_check(settings);
+}
+
+void request_free(bake_request *request) {
+    scene_options_free(&request->scene);
+    arrfree(request->seeds);
+}
+
+void sources_free(bake_sources *sources) {
+    level_free(&sources->scene);
+    free(sources->triangle_surfaces);
+    link_list_free(&sources->links);
+    volume_list_free(&sources->volumes);
+}
+
+int sources_read(const bake_request *request, bake_sources *sources) {
+    import_error error;
+    if (request->links_file && !link_list_read(request->links_file, &sources->links, &error))
+        return fail("%s", error.message);
+    if (request->volumes_file &&
+        !volume_list_read(request->volumes_file, &sources->volumes, &error))
+        return fail("%s", error.message);
+    if (request->links_file && sources->links.count == 0)
+        report("%s holds no links", request->links_file);
+    if (request->volumes_file && sources->volumes.count == 0)
+        report("%s holds no volumes", request->volumes_file);
+    const int status = scene_load(&request->scene, &sources->scene);
+    if (status != EXIT_DONE || request->surfaces.given == 0) return status;
+    sources->triangle_surfaces = resize_or_exit(NULL, sources->scene.triangle_count);
+    return surfaces_assign(&request->surfaces, &sources->scene, sources->triangle_surfaces);
+}
+
+qg_input request_input(const bake_request *request, const bake_sources *sources) {
+    qg_input input = QG_INPUT_INIT;
+    input.vertices = sources->scene.vertices;
+    input.vertex_count = sources->scene.vertex_count;
+    input.triangles = sources->scene.triangles;
+    input.triangle_count = sources->scene.triangle_count;
+    if (sources->triangle_surfaces) {
+        input.triangle_surfaces = sources->triangle_surfaces;
+        input.surfaces = request->surfaces.surfaces;
+        input.surface_count = request->surfaces.given + 1;
+    }
+    input.volumes = sources->volumes.volumes;
+    input.volume_count = sources->volumes.count;
+    input.links = sources->links.links;
+    input.link_count = sources->links.count;
+    input.seeds = request->seeds;
+    input.seed_count = arrlenu(request->seeds);
+    return input;
+}
+
+static bool is_about(const qg_error *error, const char *subject) {
+    return strncmp(error->message, subject, strlen(subject)) == 0;
+}
+
+/* The library knows an item's index; the user knows its file and line. */
+int fail_to_bake(const bake_request *request, const bake_sources *sources, const qg_error *error) {
+    const size_t item = error->item < 0 ? SIZE_MAX : (size_t)error->item;
+    if (error->status == QG_ERR_SETTING) return fail_by_flag(error->message);
+    if (error->status == QG_ERR_LINK && item < sources->links.count)
+        return fail("%s:%zu: %s", request->links_file, sources->links.lines[item], error->message);
+    if ((is_about(error, "volume") || is_about(error, "a corner of volume")) &&
+        item < sources->volumes.count)
+        return fail("%s:%zu: %s", request->volumes_file, sources->volumes.lines[item],
+                    error->message);
+    if (is_about(error, "seed")) return fail("--seed: %s", error->message);
+    report("%s%s: %s", request->scene.files[0],
+           arrlenu(request->scene.files) > 1 ? " and the other levels" : "", error->message);
+    if (error->status == QG_ERR_NO_FLOOR)
+        report("flags that may help: --up z, --scale S, --two-sided, --keep-sealed");
+    return EXIT_FAILED;
+}

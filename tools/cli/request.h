@@ -1,0 +1,61 @@
+/* A bake as the command line asks for it, and the files that it reads: shared by bake and explain.
+ */
+#ifndef QINGGONG_CLI_REQUEST_H
+#define QINGGONG_CLI_REQUEST_H
+
+#include "import/links.h"
+#include "import/volumes.h"
+#include "scene.h"
+#include "settings.h"
+#include "surfaces.h"
+
+/* What the command line asks for. `output`, `plain` and `validate` are for bake alone. */
+typedef struct bake_request {
+    const char *output, *links_file, *volumes_file;
+    scene_options scene;
+    qg_settings settings;
+    surface_table surfaces;
+    qg_vec3 *seeds; /* a growing array */
+    uint32_t threads;
+    bool no_links, plain, validate, json;
+} bake_request;
+
+/* What its files hold. */
+typedef struct bake_sources {
+    level scene;
+    uint8_t *triangle_surfaces;
+    link_list links;
+    volume_list volumes;
+} bake_sources;
+
+#define BAKE_REQUEST_INIT                                                                          \
+    { .scene = SCENE_OPTIONS_INIT, .settings = QG_SETTINGS_INIT }
+
+/** Reads --threads into a uint32_t. */
+flag_reader read_threads;
+
+/** The groups of flags that say what is baked, for a list of groups. */
+extern const flag marking_flags[];
+#define REQUEST_FLAG_GROUPS(request)                                                               \
+    {"The level", scene_flags, &(request)->scene},                                                 \
+        {"Settings (M is metres; an ability of 0 turns that move off)", settings_flags,            \
+         &(request)->settings},                                                                    \
+    {                                                                                              \
+        "Links and areas (in metres with Y up, whatever --up and --scale say)", marking_flags,     \
+            request                                                                                \
+    }
+
+/** Once the flags are read: takes the levels' names, and checks the settings. */
+int request_finish(bake_request *request, char **levels, size_t count);
+void request_free(bake_request *request);
+
+/** Start `sources` zeroed, and free it whether or not this succeeds. */
+int sources_read(const bake_request *request, bake_sources *sources);
+void sources_free(bake_sources *sources);
+
+qg_input request_input(const bake_request *request, const bake_sources *sources);
+
+/** Reports the library's error in the user's terms: by flag, or by file and line. */
+int fail_to_bake(const bake_request *request, const bake_sources *sources, const qg_error *error);
+
+#endif
