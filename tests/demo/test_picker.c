@@ -1,5 +1,6 @@
 /* The demo's choice of a trip. */
 #include "demo/picker.h"
+#include "demo/sight.h"
 #include "support/scene.h"
 #include "support/testing.h"
 
@@ -37,10 +38,33 @@ static void the_trip_leads_from_the_street_to_the_highest_roof(void **state) {
     assert_near(picked.goal.y, 5, 0.1);
 }
 
+static void a_tower_hides_the_street_behind_it_and_no_more(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -20, -20, 20, 20, 0);
+    qg_scene_box(&scene, (qg_vec3){-3, 0, -3}, (qg_vec3){3, 30, 3});
+    qg_mesh *mesh = qg_scene_bake(&scene, NULL);
+    qg_world *world;
+    assert_int_equal(qg_world_create(mesh, &world, NULL), QG_OK);
+    const level tower = {.vertices = (float *)scene.corners,
+                         .triangles = scene.indices,
+                         .triangle_count = scene.triangle_count};
+    sight view = sight_make(world, &tower, &(box){{-20, -1, -20}, {20, 35, 20}});
+    assert_true(sight_shows(&view, qg_rotated((qg_vec3){0, 0, 8}, (float)SIGHT_AZIMUTH)));
+    assert_false(sight_shows(&view, qg_rotated((qg_vec3){0, 0, -8}, (float)SIGHT_AZIMUTH)));
+    assert_true(sight_shows(&view, qg_rotated((qg_vec3){8, 0, -8}, (float)SIGHT_AZIMUTH)));
+    assert_true(sight_shows(&view, (qg_vec3){0, 30, 0}));
+    sight_free(&view);
+    qg_world_destroy(world);
+    qg_mesh_destroy(mesh);
+    qg_scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_nowhere_to_jump_the_trip_is_a_long_walk),
         cmocka_unit_test(the_trip_leads_from_the_street_to_the_highest_roof),
+        cmocka_unit_test(a_tower_hides_the_street_behind_it_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
