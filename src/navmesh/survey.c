@@ -8,7 +8,7 @@
 static bool make_graph(qg_graph *graph, uint32_t nodes, qg_key_list *edges, qg_arena *arena,
                        qg_arena *scratch) {
     if (scratch->failed || !qg_sort(edges->items, edges->count, scratch)) return false;
-    edges->count = qg_unique(edges->items, edges->count);
+    if (edges->count > 0) edges->count = qg_unique(edges->items, edges->count);
     graph->count = nodes;
     graph->first = QG_NEW(arena, uint32_t, (size_t)nodes + 1);
     graph->to = QG_NEW(arena, uint32_t, edges->count);

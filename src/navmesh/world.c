@@ -96,13 +96,13 @@ static shelf shelf_of(const qg_map *map, uint64_t number) {
 }
 
 qg_link_id qg_added_link_handle(const qg_world *world, uint32_t index) {
-    return qg_key(QG_ADDED | world->berths.items[index / 2]->generation, index + 1);
+    return qg_key(QG_ADDED | world->berths.items[index / 2].generation, index + 1);
 }
 
 qg_link_id qg_world_link_handle(const qg_world *world, const qg_arc *arc) {
     if (arc->owner != QG_NONE && arc->owner >= QG_ADDED) {
         const uint32_t berth = arc->owner - QG_ADDED;
-        const bool back = arc->link != world->berths.items[berth]->links;
+        const bool back = arc->link != world->berths.items[berth].links;
         return qg_added_link_handle(world, 2 * berth + back);
     }
     const uint64_t number = arc->owner == QG_NONE ? world->map->site_count : arc->owner;
@@ -117,7 +117,7 @@ const qg_link *qg_world_link(const qg_world *world, qg_link_id handle) {
     }
     if (index / 2 >= world->berths.count || handle != qg_added_link_handle(world, index))
         return NULL;
-    const qg_berth *berth = world->berths.items[index / 2];
+    const qg_berth *berth = &world->berths.items[index / 2];
     return index % 2 < berth->count ? &berth->links[index % 2] : NULL;
 }
 
@@ -129,7 +129,7 @@ qg_link_id qg_next_link(const qg_world *world, qg_link_id previous) {
             if (s.joined[index]) return number << 32 | (index + 1);
     }
     for (; index / 2 < world->berths.count; index++)
-        if (index % 2 < world->berths.items[index / 2]->count)
+        if (index % 2 < world->berths.items[index / 2].count)
             return qg_added_link_handle(world, index);
     return 0;
 }

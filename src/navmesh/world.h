@@ -8,9 +8,9 @@
 
 #define QG_ADDED 0x80000000U /* plus a berth's index: the owner of an added link's arcs */
 
-/* Room for one added link and its way back. A berth never moves, and is used again once empty. */
+/* Room for one added link and its way back. It is used again once empty. */
 typedef struct qg_berth {
-    qg_link links[2];
+    qg_link *links;      /* two; they never move, so arcs can point to them */
     uint32_t count;      /* 0 if empty */
     uint32_t generation; /* how often it has been emptied: old handles no longer match */
 } qg_berth;
@@ -22,7 +22,7 @@ struct qg_world {
     qg_abilities can;                    /* as baked */
     uint64_t revision;                   /* counts changes */
     qg_key_list polygons_off, links_off; /* user ids, sorted */
-    QG_LIST(qg_berth *) berths;
+    QG_LIST(qg_berth) berths;
     qg_key_list arc_sources; /* sorted: the id of the polygon in which each added arc takes off */
     qg_arc_list arcs;
     uint32_t added_moves; /* QG_MOVE_BIT of each added link's kind */

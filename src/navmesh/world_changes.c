@@ -64,11 +64,11 @@ qg_arc_span qg_added_arcs(const qg_world *world, uint32_t id) {
 /* The index of an empty berth, or QG_NONE. One that has run out of generations is left empty. */
 static uint32_t find_berth(qg_world *world) {
     for (uint32_t i = 0; i < world->berths.count; i++)
-        if (world->berths.items[i]->count == 0 && world->berths.items[i]->generation < INT32_MAX)
+        if (world->berths.items[i].count == 0 && world->berths.items[i].generation < INT32_MAX)
             return i;
-    qg_berth *berth = QG_ZEROS(&world->memory, qg_berth, 1);
-    return berth && QG_APPEND(&world->memory, &world->berths, berth) ? world->berths.count - 1
-                                                                     : QG_NONE;
+    const qg_berth berth = {.links = QG_NEW(&world->memory, qg_link, 2)};
+    return berth.links && QG_APPEND(&world->memory, &world->berths, berth) ? world->berths.count - 1
+                                                                           : QG_NONE;
 }
 
 static void insert_arc(qg_world *world, uint32_t source, qg_arc arc) {
@@ -84,7 +84,7 @@ static void insert_arc(qg_world *world, uint32_t source, qg_arc arc) {
 /* Joins the first `count` links of an empty berth to the map. */
 static qg_status moor(qg_world *world, uint32_t index, uint32_t count, qg_arena *scratch,
                       qg_error *err) {
-    qg_berth *berth = world->berths.items[index];
+    qg_berth *berth = &world->berths.items[index];
     qg_key_list sources;
     qg_arc_list arcs;
     if (!qg_cut_links(world->map, berth->links, count, QG_ADDED + index, scratch, &sources,
@@ -114,7 +114,7 @@ qg_status qg_world_add_link(qg_world *world, const qg_hand_link *link, size_t li
     const uint32_t index = find_berth(world);
     if (index == QG_NONE) return out_of_memory(world, err);
     qg_status status =
-        qg_hand_link_place(world->map, &full, 0, world->berths.items[index]->links, err);
+        qg_hand_link_place(world->map, &full, 0, world->berths.items[index].links, err);
     if (status != QG_OK) return status;
     qg_arena scratch = qg_arena_make(&world->memory.allocator, SCRATCH_BLOCK);
     status = moor(world, index, full.two_way ? 2 : 1, &scratch, err);
@@ -139,8 +139,8 @@ qg_status qg_world_remove_link(qg_world *world, qg_link_id link, qg_error *err) 
         world->arcs.items[kept++] = world->arcs.items[i];
     }
     world->arcs.count = world->arc_sources.count = kept;
-    world->berths.items[index]->count = 0;
-    world->berths.items[index]->generation++;
+    world->berths.items[index].count = 0;
+    world->berths.items[index].generation++;
     world->revision++;
     return QG_OK;
 }

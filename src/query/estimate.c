@@ -73,7 +73,7 @@ static void add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
         qg_beacon best = {.rest = HUGE_VAL};
         try_links(estimate, rules, world->map->hand_links, world->map->hand_link_count, &best);
         for (uint32_t i = 0; i < world->berths.count; i++)
-            try_links(estimate, rules, world->berths.items[i]->links, world->berths.items[i]->count,
+            try_links(estimate, rules, world->berths.items[i].links, world->berths.items[i].count,
                       &best);
         if (best.rest == HUGE_VAL) return;
         if (estimate->count == QG_BEACONS) {

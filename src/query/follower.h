@@ -45,6 +45,12 @@ static inline bool qg_is_on_link(const qg_follower *f) {
     return f->status == QG_FOLLOW_ON_LINK || f->status == QG_FOLLOW_TAKEN_OVER;
 }
 
+/* Cells: how near a steered character must come to a point. Its position is only a float. */
+static inline double qg_arrive_radius(const qg_follower *f) {
+    return (double)f->settings.arrive_radius / f->world->map->scale.cell + qg_grain(f->place.at) +
+           QG_AT_CORNER;
+}
+
 /* follower.c */
 qg_status qg_check_follower(const qg_follower *f, const qg_query *query, qg_error *err);
 

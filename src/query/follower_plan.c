@@ -109,7 +109,7 @@ qg_status qg_mend_trail(qg_follower *f, qg_query *query, qg_place place, qg_erro
     const qg_map *map = f->world->map;
     const double little = (double)map->settings.height / map->scale.cell;
     qg_status status = QG_OK;
-    bool mended = qg_trail_rejoin(&f->trail, place);
+    bool mended = qg_trail_rejoin(&f->trail, place, little, qg_arrive_radius(f));
     if (!mended && qg_distance(place.at, f->place.at) <= little)
         status = splice(f, query, place, &mended, err);
     f->corner_is_stale = true;
@@ -137,10 +137,9 @@ static qg_place locate(const qg_follower *f, qg_query *query, const qg_access *a
 
 /* Whether a follower that had stopped has been moved far enough to set out again. */
 static bool is_dislodged(const qg_follower *f, qg_place place) {
-    const double near = (double)f->settings.arrive_radius / f->world->map->scale.cell;
-    if (!f->has_trail) return false;
-    return qg_plan_distance(place.at, f->trail.route.end) > 2 * (near + qg_grain(place.at)) ||
-           fabs(place.at.y - f->trail.route.end.y) > 2 * near + f->can.step;
+    const double near = 2 * qg_arrive_radius(f);
+    return f->has_trail && (qg_plan_distance(place.at, f->trail.route.end) > near ||
+                            fabs(place.at.y - f->trail.route.end.y) > near + f->can.step);
 }
 
 qg_status qg_relocate(qg_follower *f, qg_query *query, qg_vec3 position, qg_error *err) {

@@ -156,7 +156,7 @@ static void move_on_ground(tick *t) {
 static void steer_on_ground(tick *t) {
     qg_follower *f = t->f;
     const double grain = qg_grain(f->place.at) + QG_AT_CORNER;
-    const double near = (double)f->settings.arrive_radius / map_of(t)->scale.cell + grain;
+    const double near = qg_arrive_radius(f);
     (void)take_time(t);
     for (find_corner(t, grain); f->corner.ends_stretch && to_corner(f) <= near;
          find_corner(t, grain))

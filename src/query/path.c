@@ -83,8 +83,9 @@ static qg_place snap_end(const qg_access *access, qg_vec3 end) {
 /* Checks a caller's trip, and gives the search its rules, start and goals. */
 static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals, size_t goal_count,
                            const qg_filter *filter, qg_error *err) {
-    if (query) forget_search(query);
-    qg_status status = qg_check_call(query, start, "start", err);
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    forget_search(query);
+    qg_status status = qg_check_point(start, "start", err);
     if (status != QG_OK) return status;
     if (!goals || goal_count == 0) return QG_FAIL(err, QG_ERR_ARGUMENT, "there are no goals");
     qg_search *search = &query->search;

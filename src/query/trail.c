@@ -116,12 +116,17 @@ static bool rejoin_stretch(qg_trail *trail, uint32_t index, qg_place place) {
     return found != QG_NONE;
 }
 
-bool qg_trail_rejoin(qg_trail *trail, qg_place place) {
-    const qg_route *route = &trail->route;
+static bool is_near_border(const qg_pass *pass, qg_point p, double near) {
+    return is_border(pass) && qg_plan_distance(p, qg_gate_from(&pass->gate, pass->across)) <= near;
+}
+
+bool qg_trail_rejoin(qg_trail *trail, qg_place place, double ahead, double behind) {
     const uint32_t now = trail->here.stretch;
     if (rejoin_stretch(trail, now, place)) return true;
-    if (is_border(qg_pass_after(route, now)) && rejoin_stretch(trail, now + 1, place)) return true;
-    return now > 0 && is_border(qg_pass_after(route, now - 1)) &&
+    if (is_near_border(qg_pass_after(&trail->route, now), place.at, ahead) &&
+        rejoin_stretch(trail, now + 1, place))
+        return true;
+    return now > 0 && is_near_border(qg_pass_after(&trail->route, now - 1), place.at, behind) &&
            rejoin_stretch(trail, now - 1, place);
 }
 

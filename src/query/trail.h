@@ -56,8 +56,9 @@ bool qg_trail_copy(qg_trail *trail, const qg_route *route, qg_arena *arena);
 /* Moves to `p`, which is on the straight line to `corner`. */
 void qg_trail_move(qg_trail *trail, const qg_map *map, qg_point p, qg_cursor corner);
 
-/* Moves to `place`, if that is in the corridor of the present walk. */
-bool qg_trail_rejoin(qg_trail *trail, qg_place place);
+/* Moves to `place`, if that is in the present stretch. It may also be over the next border, within
+ * `ahead` cells of its crossing; or back over the last, within `behind` cells of that one's. */
+bool qg_trail_rejoin(qg_trail *trail, qg_place place, double ahead, double behind);
 
 /* Puts `way`, a route without passes, in front of the present stretch, where the two first meet.
  * False, with the trail as it was, if they never do or memory runs out. */

@@ -64,7 +64,7 @@ struct exact_solver {
 };
 
 static void *resize(void *items, size_t count, size_t size) {
-    void *resized = realloc(items, (count + 1) * size);
+    void *resized = items ? realloc(items, (count + 1) * size) : calloc(count + 1, size);
     if (!resized) abort();
     return resized;
 }

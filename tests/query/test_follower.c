@@ -75,7 +75,7 @@ static void it_walks_at_its_speed_and_reports_its_progress(void **state) {
         assert_near(distance_between(r.state.velocity, at(0, 0, 0)), SPEED, 0.4);
     }
     assert_int_equal(r.state.events, QG_EVENT_ARRIVED);
-    assert_int_equal(r.ticks, (int)ceil(path.length / SPEED / TICK));
+    assert_int_equal(r.ticks, (int)ceilf(path.length / SPEED / TICK));
     assert_at(r.state.spot.position, 8, 0, -6, 0.01);
     tick(&r);
     assert_true(r.state.status == QG_FOLLOW_ARRIVED && r.state.events == 0 && r.plans == 1);
@@ -330,6 +330,28 @@ static void followers_finish_random_trips_over_mud_and_links_even_100_km_out(voi
     }
 }
 
+static void pushed_off_a_road_it_steps_back_on_and_does_not_turn_back(void **state) {
+    (void)state;
+    const float goals[] = {23, 45}; /* in the polygon that it is pushed into, and in the next */
+    for (int i = 0; i < 2; i++) {
+        qg_scene scene = {0};
+        qg_scene_plane(&scene, 0, 0, 50, 25, 0);
+        float outline[8];
+        const qg_volume mud = box_volume(outline, -1, 10.01f, 51, 26, MUD, 0);
+        runner r =
+            start(fixture_bake(&scene, NULL, &mud, 1), NULL, at(2, 0, 12), at(goals[i], 0, 12));
+        qg_filter filter = default_filter();
+        filter.area_cost[MUD] = 3;
+        assert_ok(qg_follower_set_filter(r.follower, &filter, NULL));
+        run_for(&r, 50);
+        const float x = r.state.spot.position.x;
+        assert_ok(qg_follower_place(r.follower, r.f.query, at(x, 0, 10.3), NULL));
+        run_for(&r, 20);
+        assert_at(r.state.spot.position, x + 3.8, 0, 10, 0.1);
+        finish(&r);
+    }
+}
+
 static void bad_settings_and_ticks_are_refused_by_name(void **state) {
     (void)state;
     runner r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
@@ -373,6 +395,7 @@ int main(void) {
         cmocka_unit_test(it_finishes_a_link_that_is_removed_under_it),
         cmocka_unit_test(it_takes_a_path_that_the_game_searched_for),
         cmocka_unit_test(followers_finish_random_trips_over_mud_and_links_even_100_km_out),
+        cmocka_unit_test(pushed_off_a_road_it_steps_back_on_and_does_not_turn_back),
         cmocka_unit_test(bad_settings_and_ticks_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
