@@ -259,7 +259,7 @@ static void try_lanes(trial *t, qg_point high, uint32_t high_polygon, qg_point l
         lane.low = last_footing(f, low, low_polygon,
                                 length > 0 ? qg_lerp(edge, low, distance / length) : low);
         f->paces.count = 0;
-        qg_sweep(f, &lane);
+        qg_sweep(f, &lane, &lane);
         const int passed = judge(t, &lane);
         if (passed <= most) continue;
         most = passed;

@@ -172,7 +172,7 @@ static void sweep_band(qg_finder *f, qg_lane *lanes, uint32_t gaps, const qg_pro
     for (uint32_t i = 0; i <= gaps; i++) {
         lanes[i].high.at.y = height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
         lanes[i].low.at.y = height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
-        qg_sweep(f, &lanes[i]);
+        qg_sweep(f, &lanes[i], &lanes[i ? i - 1 : gaps > 0]);
     }
     qg_merge_lanes(f, lanes, gaps + 1, p);
 }

@@ -135,8 +135,8 @@ void qg_propose_pairs(qg_finder *f, const qg_edge *edge);
 void qg_try_crossing(qg_finder *f, qg_proposal proposal);
 qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
 
-/* sweep.c: fills in a lane whose two ends are set. */
-void qg_sweep(qg_finder *f, qg_lane *lane);
+/* sweep.c: fills in a lane whose two ends are set. `last` is the lane beside it, or itself. */
+void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last);
 
 /* sweep.c: the free heights in which a body stands at height `y`. False if it does not fit. */
 bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_t y, qg_extent *room);

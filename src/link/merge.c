@@ -86,10 +86,14 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
                               qg_min(r->cross.high, lane->cross.high - top_of(lane))};
     wider.lowest_need = qg_min(r->lowest_need, lane->cross.low - top_of(lane));
     wider.bulge = common(r->bulge, lane->bulge);
-    for (int k = 0; k < QG_KNOTS && lane->has_wall; k++)
-        wider.knots[k] =
-            common(r->knots[k], (qg_range){lane->knots[k].low - b->drift[k] * r->count,
-                                           lane->knots[k].high - b->drift[k] * r->count});
+    for (int k = 0; k < QG_KNOTS && lane->has_wall; k++) {
+        /* A track between this lane and the last can meet the cells of either. */
+        const bool follows = r->count > 0;
+        const double high = qg_least(lane->knots[k].high, lane[-follows].knots[k].high);
+        const double drift = b->drift[k] * r->count,
+                     most = qg_most(drift, drift - follows * b->drift[k]);
+        wider.knots[k] = common(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
+    }
     if (wider.cross.low > wider.cross.high || wider.cross.low - wider.lowest_need > f->lift ||
         (w.needs_wall && !has_knots(&wider)))
         return false;

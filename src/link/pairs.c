@@ -9,6 +9,7 @@
  *    |___________|                                |____|                                       */
 #include "link/finder.h"
 
+#define SQUARE_ON 0.9    /* the least cosine between a short edge's normal and a way from it */
 #define FACING (-0.2)    /* the most that the cosine between two edges' normals may be */
 #define PARALLEL (-0.98) /* less than this, and one perpendicular does for both */
 
@@ -51,17 +52,32 @@ static qg_bank bank_of(const qg_finder *f, const qg_edge *edge, qg_range range) 
                      edge->polygon};
 }
 
-static void try_perpendicular(qg_finder *f, const qg_edge *high, const qg_edge *low,
+static bool try_perpendicular(qg_finder *f, const qg_edge *high, const qg_edge *low,
                               bool high_guides) {
     const qg_edge *guide = high_guides ? high : low;
     const double reach =
         qg_least(f->m->can.reach - 4 * QG_INSET, high_guides ? high->view + 2 : HUGE_VAL);
     qg_range on_guide, on_other;
-    if (!project(guide, high_guides ? low : high, reach, &on_guide, &on_other)) return;
+    if (!project(guide, high_guides ? low : high, reach, &on_guide, &on_other)) return false;
     const qg_point normal = high_guides ? high->out : (qg_point){-low->out.x, 0, -low->out.z};
     qg_try_crossing(f, (qg_proposal){bank_of(f, high, high_guides ? on_guide : on_other),
                                      bank_of(f, low, high_guides ? on_other : on_guide), normal,
                                      guide->length});
+    return true;
+}
+
+/* The normal of a short edge is little more than the voxels' noise. Two that face each other, as on
+ * stepping stones, are joined whole. */
+static void try_whole(qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    const qg_point a = qg_lerp(high->a, high->b, 0.5), b = qg_lerp(low->a, low->b, 0.5);
+    const double distance = qg_plan_distance(a, b);
+    if (qg_most(high->length, low->length) > f->slack / 2 || distance > f->m->can.reach ||
+        qg_least(qg_ahead(a, high->out, b), qg_ahead(b, low->out, a)) <= SQUARE_ON * distance)
+        return;
+    const qg_point normal = {(b.x - a.x) / distance, 0, (b.z - a.z) / distance};
+    qg_try_crossing(f, (qg_proposal){bank_of(f, high, (qg_range){0, 1}),
+                                     bank_of(f, low, (qg_range){1, 0}), normal,
+                                     high->length + low->length});
 }
 
 /* True if, of all the outline near the end of `edge`, that corner comes nearest to `p`. */
@@ -103,7 +119,9 @@ void qg_propose_pairs(qg_finder *f, const qg_edge *high) {
         try_corners(f, high, low);
         const double cosine = qg_dot(high->out, low->out);
         if (cosine > FACING) continue;
-        if (cosine > PARALLEL || high->length >= low->length) try_perpendicular(f, high, low, true);
-        if (cosine > PARALLEL || high->length < low->length) try_perpendicular(f, high, low, false);
+        const bool longer = high->length >= low->length;
+        if (!try_perpendicular(f, high, low, longer) || cosine > PARALLEL)
+            (void)try_perpendicular(f, high, low, !longer);
+        try_whole(f, high, low);
     }
 }

@@ -63,14 +63,18 @@ static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, i
 }
 
 /* Lists the lane's cells, raising `cross.low` over them, and gives up once it passes `highest`. */
-static bool pace_out(qg_finder *f, qg_lane *lane, int32_t highest) {
+static bool pace_out(qg_finder *f, qg_lane *lane, const qg_lane *last, int32_t highest) {
     const qg_fixed from = lane->high.at, to = lane->low.at;
     axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
     const double per_x = (to.x - from.x) / (lane->length * lane->length * QG_SUBCELLS);
     const double per_z = (to.z - from.z) / (lane->length * lane->length * QG_SUBCELLS);
     const double start =
         (0.5 - from.x / (double)QG_SUBCELLS) * per_x + (0.5 - from.z / (double)QG_SUBCELLS) * per_z;
-    const double half = (fabs(per_x) + fabs(per_z)) / 2;
+    /* Between slanting banks, the next lane starts or ends a little ahead of this one. */
+    const double slant =
+        qg_most(fabs((last->high.at.x - from.x) * per_x + (last->high.at.z - from.z) * per_z),
+                fabs((last->low.at.x - to.x) * per_x + (last->low.at.z - to.z) * per_z));
+    const double half = (fabs(per_x) + fabs(per_z)) / 2 + slant / QG_SUBCELLS;
     f->paces.count = 0;
     if (!QG_RESERVE(f->arena, &f->paces, 2 * (size_t)lane->length + 8)) return false;
     for (double reached = 0; reached < 1;) {
@@ -151,13 +155,26 @@ static void fit_parabola(const qg_finder *f, qg_lane *lane) {
     }
 }
 
-static bool room_at(const qg_finder *f, qg_fixed at, qg_extent *room) {
-    const qg_air_cell cell =
-        qg_window_cell(f->window, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS);
-    return qg_standing_room(f, qg_blocked_at(cell), at.y, room);
+static bool room_in(const qg_finder *f, int32_t x, int32_t z, int32_t y, int32_t *highest) {
+    qg_extent room;
+    if (!qg_standing_room(f, qg_blocked_at(qg_window_cell(f->window, x, z)), y, &room))
+        return false;
+    *highest = qg_min(*highest, room.high);
+    return true;
 }
 
-void qg_sweep(qg_finder *f, qg_lane *lane) {
+/* Lowers `highest` to the ceiling over one end. The bank from the last lane's end to this one can
+ * cut the corner of a third cell, where other tracks start, so that must have room too. */
+static bool room_at(const qg_finder *f, qg_fixed at, qg_fixed last, int32_t *highest) {
+    const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
+    const int32_t last_x = last.x >> QG_SUBCELL_BITS, last_z = last.z >> QG_SUBCELL_BITS;
+    if (!room_in(f, x, z, at.y, highest)) return false;
+    if (x == last_x || z == last_z) return true;
+    const bool x_first = axis_of(at.x, last.x).next < axis_of(at.z, last.z).next;
+    return room_in(f, x_first ? last_x : x, x_first ? z : last_z, at.y, highest);
+}
+
+void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
     const qg_fixed high = lane->high.at, low = lane->low.at;
     lane->is_clear = lane->has_gap = lane->has_obstacle = lane->has_wall = false;
     lane->length = qg_plan_distance(qg_point_from_fixed(f->m->scale, high),
@@ -165,13 +182,12 @@ void qg_sweep(qg_finder *f, qg_lane *lane) {
     lane->cross.low = qg_max(high.y, low.y);
     lane->hold_lost = 0;
     lane->hold_lost_y = low.y;
-    qg_extent high_room, low_room;
-    if (lane->length == 0 || lane->length > f->m->can.reach || !room_at(f, high, &high_room) ||
-        !room_at(f, low, &low_room))
+    int32_t highest = lane->cross.low + f->rise;
+    if (lane->length == 0 || lane->length > f->m->can.reach ||
+        !room_at(f, high, last->high.at, &highest) || !room_at(f, low, last->low.at, &highest))
         return;
-    const int32_t highest =
-        qg_min(qg_min(high_room.high, low_room.high), lane->cross.low + f->rise);
-    if (!pace_out(f, lane, highest) || !find_level(f, lane, highest)) return;
+
+    if (!pace_out(f, lane, last, highest) || !find_level(f, lane, highest)) return;
     lane->is_clear = true;
     read_ground(f, lane);
     fit_parabola(f, lane);
