@@ -134,11 +134,13 @@ double qg_surface_height(const qg_map *map, uint32_t id, qg_point p) {
 }
 
 qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p) {
-    qg_point corners[QG_MAX_CORNERS], closest = p;
-    const uint32_t count = qg_surface_corners(map, id, corners);
+    const qg_site *site = qg_site_of(map, id);
+    const qg_tile *tile = site->tile;
+    const uint32_t *first = tile->first_corner + (id - site->first_id);
+    qg_point closest = p, a = qg_corner_point(map, tile, first[1] - 1), b;
     double best = HUGE_VAL;
-    for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
-        const qg_point a = corners[before], b = corners[k];
+    for (uint32_t c = first[0]; c < first[1]; c++, a = b) {
+        b = qg_tile_point(tile, tile->corner_x[c], tile->corner_z[c]);
         if (qg_turn(a, b, p) >= 0) continue;
         const qg_point on_edge = qg_lerp(a, b, qg_nearest_fraction(a, b, p));
         if (qg_plan_distance2(on_edge, p) >= best) continue;

@@ -7,6 +7,7 @@
  *     the world changes              a look along the rest of the trail
  *     anything more                  a new plan                                              */
 #include "base/error.h"
+#include "navmesh/surface.h"
 #include "query/follower.h"
 #include "query/random.h"
 #include "query/ray.h"
@@ -125,8 +126,9 @@ static qg_place locate(const qg_follower *f, qg_query *query, const qg_access *a
     const qg_map *map = access->map;
     if (f->place.id != QG_NONE) {
         const qg_ray_end end = qg_cast(access, f->place, p, &query->polygons);
+        const qg_place walked = {qg_surface_closest(map, end.place.id, p), end.place.id};
         const double step = (double)map->settings.step / map->scale.cell;
-        if (!end.blocked && fabs(end.place.at.y - p.y) <= step) return end.place;
+        if (!end.blocked && fabs(walked.at.y - p.y) <= step) return walked;
     }
     const qg_place any = qg_snap(access, p, QG_ALLOW_CLOSED);
     if (any.id == QG_NONE || qg_is_open(access, any.id)) return any;

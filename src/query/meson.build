@@ -21,6 +21,7 @@ runtime_sources += files(
   'rules.c',
   'safe_place.c',
   'search.c',
+  'slide.c',
   'snap.c',
   'targets.c',
   'trail.c',

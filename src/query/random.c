@@ -123,6 +123,7 @@ static qg_place draw_near(const qg_rules *rules, qg_place centre, double radius,
         if (drawn.id == QG_NONE) break;
         if (qg_plan_distance(drawn.at, centre.at) <= radius) return drawn;
     }
+    centre.at = qg_surface_closest(rules->access.map, centre.id, centre.at);
     return qg_is_open(&rules->access, centre.id) ? centre : QG_NOWHERE;
 }
 

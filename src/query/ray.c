@@ -1,24 +1,79 @@
-/* ray.c: the walks of a shortest path touch corners and run along walls, and their ends are rounded
- * to floats, so a ray must not be stopped by a hair. It therefore does not pick one way out of each
- * polygon: it floods through every portal that it touches, to within a float's grain, and ends at
- * the farthest point reached. Nearly always that is one portal, and the flood is a plain walk. */
+/* ray.c: nearly every ray crosses each edge well clear of its corners, and is a plain walk from
+ * polygon to polygon.
+ *
+ * But the walks of a shortest path touch corners and run along walls, and their ends are rounded to
+ * floats; a hair must not stop them. A ray that comes within a float's grain of a corner therefore
+ * floods through every portal that it touches, and ends at the farthest point reached. */
 #include "query/ray.h"
 
-#include "base/error.h"
 #include "navmesh/surface.h"
+#include "query/funnel.h"
 #include "query/outline.h"
-#include "query/query.h"
-
-#define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, normal) + sizeof(qg_vec3))
-#define SLIGHT 1e-3 /* cells: a slide that gains less than this is over */
-
-enum { MOST_SLIDES = 64 };
 
 typedef struct ray {
     qg_point from, to;
     double grain; /* cells */
     double band;  /* the turn, from the ray, of a point that is one grain beside it */
 } ray;
+
+/* ---- The plain walk ---- */
+
+typedef enum outcome { GOES_ON, ENDS, GRAZES } outcome;
+
+/* A ray as one tile sees it: how far to its left a corner is takes two products. */
+typedef struct local_ray {
+    double dx, dz, offset;
+} local_ray;
+
+static double left_of(local_ray r, int x, int z) {
+    return r.dz * x - r.dx * z + r.offset;
+}
+
+/* Moves `end` through the portal of `edge` that the ray crosses, if there is one. */
+static outcome cross_edge(const qg_access *access, const qg_site *site, local_ray r, double band,
+                          uint32_t edge, qg_ray_end *end) {
+    const uint32_t *first = site->first_portal + (end->place.id - site->first_id);
+    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
+        if (p->edge != edge) continue;
+        const double a = left_of(r, p->ax, p->az), b = left_of(r, p->bx, p->bz);
+        if (a > band || b < -band) continue;
+        if (a >= -band || b <= band) return GRAZES;
+        if (!qg_may_step(access, end->place.id, p->to)) break;
+        end->place.id = p->to;
+        return GOES_ON;
+    }
+    return ENDS;
+}
+
+/* A line leaves a polygon by the edge that starts on its right and ends on its left. */
+static outcome cross_polygon(const qg_access *access, const ray *r, qg_ray_end *end) {
+    const qg_site *site = qg_site_of(access->map, end->place.id);
+    const qg_tile *tile = site->tile;
+    const uint32_t *first = tile->first_corner + (end->place.id - site->first_id);
+    const local_ray local = {r->to.x - r->from.x, r->to.z - r->from.z,
+                             qg_turn(r->from, r->to, qg_tile_point(tile, 0, 0))};
+    uint32_t before = first[1] - 1, c = first[0];
+    double was = left_of(local, tile->corner_x[before], tile->corner_z[before]);
+    for (; c < first[1]; before = c++) {
+        const double now = left_of(local, tile->corner_x[c], tile->corner_z[c]);
+        if ((was < -r->band) & (now > r->band)) break;
+        was = now;
+    }
+    if (c == first[1]) return GRAZES;
+    const qg_point a = qg_tile_point(tile, tile->corner_x[before], tile->corner_z[before]);
+    const qg_point b = qg_tile_point(tile, tile->corner_x[c], tile->corner_z[c]);
+    const double out = qg_turn(a, b, r->to);
+    if (out >= -r->grain * (fabs(b.x - a.x) + fabs(b.z - a.z))) return ENDS;
+    const outcome result = cross_edge(access, site, local, r->band, before - first[0], end);
+    if (result != ENDS) return result;
+    const double in = qg_most(qg_turn(a, b, r->from), 0);
+    end->fraction = in / (in - out);
+    end->blocked = true;
+    end->normal = qg_wall_normal(a, b);
+    return ENDS;
+}
+
+/* ---- The flood ---- */
 
 /* Whether the ray touches the segment from `a` to `b`. */
 static bool touches(const ray *r, qg_point a, qg_point b) {
@@ -71,9 +126,20 @@ static qg_ray_end farthest_point(const qg_map *map, const ray *r, const qg_marks
         end.fraction = fraction;
         end.place = (qg_place){at, touched->items[i]};
     }
-    end.place.at = qg_surface_closest(map, end.place.id, end.place.at);
     return end;
 }
+
+static qg_ray_end flood(const qg_access *access, const ray *r, qg_marks *touched) {
+    for (uint32_t i = 0; i < touched->count; i++) {
+        const uint32_t id = touched->items[i];
+        if (qg_polygon_holds(access->map, id, r->to, r->grain))
+            return (qg_ray_end){.place = {r->to, id}, .fraction = 1};
+        pass_portals(access, r, id, touched);
+    }
+    return farthest_point(access->map, r, touched);
+}
+
+/* ---- Casting ---- */
 
 /* A target past the mesh's bounds is as good as one just outside them, and has a finer grain. */
 static double useful_part(const qg_access *access, qg_point from, qg_point to) {
@@ -84,99 +150,18 @@ static double useful_part(const qg_access *access, qg_point from, qg_point to) {
 }
 
 qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target, qg_marks *touched) {
-    const qg_map *map = access->map;
     const double part = useful_part(access, start.at, target);
     ray r = {.from = start.at, .to = part < 1 ? qg_lerp(start.at, target, part) : target};
     r.grain = qg_grain(r.from) + qg_grain(r.to) + 2 * QG_GRAZE;
     r.band = r.grain * (fabs(r.to.x - r.from.x) + fabs(r.to.z - r.from.z));
-    qg_marks_restart(touched, start.id);
-    for (uint32_t i = 0; i < touched->count; i++) {
-        const uint32_t id = touched->items[i];
-        if (qg_polygon_holds(map, id, r.to, r.grain))
-            return (qg_ray_end){{qg_surface_closest(map, id, r.to), id}, 1, false};
-        pass_portals(access, &r, id, touched);
-    }
-    qg_ray_end end = farthest_point(map, &r, touched);
+    qg_ray_end end = {.place = start, .fraction = 1};
+    outcome result = GOES_ON;
+    while (result == GOES_ON) result = cross_polygon(access, &r, &end);
+    qg_marks_restart(touched, end.place.id);
+    if (result == GRAZES)
+        end = flood(access, &r, touched);
+    else
+        end.place.at = end.blocked ? qg_lerp(r.from, r.to, end.fraction) : r.to;
     end.fraction *= part;
     return end;
-}
-
-/* Of the walls at the point where a ray was stopped, the one that it runs into most squarely, and
- * the point of any of them that is nearest to its target. */
-typedef struct contact {
-    qg_vec3 normal;
-    qg_place onward;
-} contact;
-
-static contact find_contact(const qg_access *access, const qg_marks *touched, qg_place hit,
-                            qg_point target) {
-    const double near = 16 * (qg_grain(hit.at) + QG_GRAZE);
-    contact found = {.onward = hit};
-    double squarest = HUGE_VAL;
-    for (uint32_t i = 0; i < touched->count; i++) {
-        if (!qg_polygon_holds(access->map, touched->items[i], hit.at, near)) continue;
-        for (qg_wall_walk w = qg_wall_walk_start(access, touched->items[i]);
-             qg_wall_walk_next(&w);) {
-            const qg_point foot = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, hit.at));
-            if (qg_plan_distance2(foot, hit.at) > near * near) continue;
-            const qg_point best = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, target));
-            if (qg_plan_distance2(best, target) < qg_plan_distance2(found.onward.at, target))
-                found.onward = (qg_place){best, w.id};
-            const double facing = qg_turn(w.from, w.to, target) / qg_plan_distance(w.from, w.to);
-            if (facing >= squarest) continue;
-            squarest = facing;
-            found.normal = qg_wall_normal(w.from, w.to);
-        }
-    }
-    return found;
-}
-
-qg_place qg_slide(const qg_access *access, qg_place start, qg_point target, qg_marks *scratch) {
-    for (int slides = 0; slides < MOST_SLIDES; slides++) {
-        const qg_ray_end end = qg_cast(access, start, target, scratch);
-        if (!end.blocked) return end.place;
-        start = find_contact(access, scratch, end.place, target).onward;
-        start.at.y = qg_surface_height(access->map, start.id, start.at);
-        if (qg_plan_distance2(start.at, end.place.at) < SLIGHT * SLIGHT) break;
-    }
-    return start;
-}
-
-static qg_status begin_move(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
-                            qg_access *access, qg_error *err) {
-    const qg_status status = qg_begin_call(query, start.position, "start", filter, access, err);
-    return status == QG_OK ? qg_check_point(target, "target", err) : status;
-}
-
-qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
-                     qg_ray_hit *hit, qg_error *err) {
-    qg_access access;
-    const qg_status status = begin_move(query, start, target, filter, &access, err);
-    if (status != QG_OK) return status;
-    const qg_place from = qg_place_of(&access, start);
-    qg_ray_hit full = {.blocked = 1};
-    if (from.id != QG_NONE) {
-        const qg_point to = qg_point_from_metres(access.map->scale, target);
-        const qg_ray_end end = qg_cast(&access, from, to, &query->polygons);
-        full.blocked = end.blocked;
-        full.end = qg_spot_near(access.map, end.place, target);
-        full.fraction = (float)end.fraction;
-        if (end.blocked)
-            full.normal = find_contact(&access, &query->polygons, end.place, to).normal;
-    }
-    return qg_write_struct(hit, &full, sizeof full, RAY_HIT_SIZE_V1, "hit", err);
-}
-
-qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 target,
-                                const qg_filter *filter, qg_spot *end, qg_error *err) {
-    if (!end) return QG_FAIL(err, QG_ERR_ARGUMENT, "end is NULL");
-    *end = (qg_spot){0};
-    qg_access access;
-    const qg_status status = begin_move(query, start, target, filter, &access, err);
-    if (status != QG_OK) return status;
-    const qg_place from = qg_place_of(&access, start);
-    if (from.id == QG_NONE) return QG_OK;
-    const qg_point to = qg_point_from_metres(access.map->scale, target);
-    *end = qg_spot_near(access.map, qg_slide(&access, from, to, &query->polygons), target);
-    return QG_OK;
 }

@@ -1,4 +1,4 @@
-/* ray.h: moving over the surface in a straight line, and sliding along walls. */
+/* ray.h: a straight walk over the surface. */
 #ifndef QG_RAY_H
 #define QG_RAY_H
 
@@ -6,15 +6,14 @@
 #include "query/snap.h"
 
 typedef struct qg_ray_end {
-    qg_place place;
+    qg_place place;  /* in plan view only, and perhaps a grain outside its polygon */
     double fraction; /* of the way to the target */
     bool blocked;
+    qg_vec3 normal; /* of the wall, if the ray met just one; otherwise zero */
 } qg_ray_end;
 
-/* Walks straight toward `target`, in plan view. `touched` receives the polygons on the way. */
+/* Walks straight toward `target`, in plan view. `touched` receives the polygons around the end, and
+ * perhaps others on the way. */
 qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target, qg_marks *touched);
-
-/* Where a move toward `target` ends, if it slides along the walls that it meets. */
-qg_place qg_slide(const qg_access *access, qg_place start, qg_point target, qg_marks *scratch);
 
 #endif

@@ -87,28 +87,42 @@ qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
     return s.best;
 }
 
+/* Whether a polygon that holds `p` in plan view is near it in height. Its range mostly tells. */
+static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p) {
+    const qg_site *site = qg_site_of(map, id);
+    const double near = step_of(map) + 1;
+    const double low = site->tile->low[id - site->first_id] * map->scale.tick;
+    const double high = site->tile->high[id - site->first_id] * map->scale.tick;
+    return (p.y - low <= near && high - p.y <= near) ||
+           fabs(qg_surface_height(map, id, p) - p.y) <= near;
+}
+
 qg_place qg_place_of(const qg_access *access, qg_spot spot) {
     const qg_map *map = access->map;
     const qg_point p = qg_point_from_metres(map->scale, spot.position);
     const uint32_t id = qg_world_polygon(access->world, spot.polygon);
-    if (id != QG_NONE && qg_polygon_holds(map, id, p, qg_grain(p))) {
-        const qg_point on = qg_surface_closest(map, id, p);
-        if (fabs(on.y - p.y) <= step_of(map) + 1) return (qg_place){on, id};
-    }
+    if (id != QG_NONE && qg_polygon_holds(map, id, p, qg_grain(p)) && is_underfoot(map, id, p))
+        return (qg_place){p, id};
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
-/* The height is that of the rounded x and z, since those are what a later snap will be given. They
- * are volatile because GCC 12's vectorizer drops a rounding to float that is widened again. */
+/* Gives a position the height that a snap of it would. */
+static qg_spot set_down(const qg_map *map, uint32_t id, qg_vec3 position) {
+    const qg_site *site = qg_site_of(map, id);
+    const uint32_t index = id - site->first_id;
+    qg_point on = {0, site->tile->low[index] * map->scale.tick, 0};
+    if (site->tile->low[index] != site->tile->high[index])
+        on = qg_surface_closest(map, id, qg_point_from_metres(map->scale, position));
+    position.y = qg_point_to_metres(map->scale, on).y;
+    return (qg_spot){qg_polygon_handle(id), position, site->tile->paint[index].area};
+}
+
+/* x and z are volatile because GCC 12's vectorizer drops a rounding that is widened again. */
 qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
     const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
     const volatile float x = rounded.x, z = rounded.z;
-    qg_vec3 position = {x, 0, z};
-    const qg_point on =
-        qg_surface_closest(map, place.id, qg_point_from_metres(map->scale, position));
-    position.y = qg_point_to_metres(map->scale, on).y;
-    return (qg_spot){qg_polygon_handle(place.id), position, qg_paint_of(map, place.id).area};
+    return set_down(map, place.id, (qg_vec3){x, 0, z});
 }
 
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -117,6 +131,13 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
         return qg_spot_of(map, place);
     given.y = qg_point_to_metres(map->scale, place.at).y;
     return (qg_spot){qg_polygon_handle(place.id), given, qg_paint_of(map, place.id).area};
+}
+
+qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
+    place.at = qg_surface_closest_in_plan(map, place.id, place.at);
+    const qg_point p = qg_point_from_metres(map->scale, given);
+    if (qg_plan_distance2(p, place.at) > qg_grain(p) * qg_grain(p)) return qg_spot_of(map, place);
+    return set_down(map, place.id, given);
 }
 
 static bool hunt_within(qg_hunt *hunt, const qg_map *map, qg_point p, double reach) {

@@ -26,7 +26,8 @@ double qg_snap_score(const qg_map *map, qg_point p, qg_point on);
 /* The place that `p` means, within the access's reach and rise. */
 qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed);
 
-/* The place that a caller's spot means. It may be on closed ground. */
+/* The place that a caller's spot means. It may be on closed ground, a grain outside its polygon,
+ * and a step above or below it. */
 qg_place qg_place_of(const qg_access *access, qg_spot spot);
 
 /* A place as floats that snap to themselves. */
@@ -34,6 +35,9 @@ qg_spot qg_spot_of(const qg_map *map, qg_place place);
 
 /* As qg_spot_of(), for a place found near `given`: keeps the given x and z if they are on it. */
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given);
+
+/* As qg_spot_near(), for a place that has no height yet and may be a little outside its polygon. */
+qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given);
 
 /* Whether `p` is in a polygon in plan view, or outside no edge by more than about `slack` cells. */
 bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack);
