@@ -65,16 +65,25 @@ double qg_walk_length(const qg_route *route, const qg_map *map, qg_cursor from,
     }
 }
 
-/* How many entries a list of `count` must gain, to hold `wanted`. */
-static size_t shortfall(uint32_t count, uint32_t wanted) {
-    return wanted > count ? wanted - count : 0;
+/* Makes room for a copy of `route`. Passes are large and few, so their list starts no longer than
+ * it must: there may be thousands of trails. */
+static bool make_room(qg_route *own, const qg_route *route, qg_arena *arena) {
+    const uint32_t polygons = route->corridor.count, passes = route->passes.count;
+    if (polygons > own->corridor.count &&
+        !QG_RESERVE(arena, &own->corridor, polygons - own->corridor.count))
+        return false;
+    if (passes <= own->passes.capacity) return true;
+    const uint32_t capacity = passes + own->passes.capacity;
+    qg_pass *items = QG_NEW(arena, qg_pass, capacity);
+    if (!items) return false;
+    own->passes.items = items;
+    own->passes.capacity = capacity;
+    return true;
 }
 
 bool qg_trail_copy(qg_trail *trail, const qg_route *route, qg_arena *arena) {
     qg_route *own = &trail->route;
-    if (!QG_RESERVE(arena, &own->corridor, shortfall(own->corridor.count, route->corridor.count)) ||
-        !QG_RESERVE(arena, &own->passes, shortfall(own->passes.count, route->passes.count)))
-        return false;
+    if (!make_room(own, route, arena)) return false;
     own->start = route->start;
     own->end = route->end;
     own->corridor.count = route->corridor.count;

@@ -136,6 +136,33 @@ static void costs_are_within_a_hundredth_of_a_fine_search(void **state) {
     fixture_free(&f);
 }
 
+static void under_a_stricter_filter_a_partial_path_still_ends_nearest(void **state) {
+    (void)state;
+    fixture f = town(3);
+    qg_filter filter = default_filter();
+    filter.forbidden_moves = QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_LEAP);
+    exact_solver *solver = exact_of_world(f.world, &filter, 100);
+    uint64_t seed = 3;
+    int nearer = 0;
+    for (int partial = 0; partial < 15;) {
+        const qg_spot a = random_spot(&f, NULL, &seed), b = random_spot(&f, NULL, &seed);
+        const qg_path path = checked_path(&f, a.position, b.position, &filter);
+        if (path.status != QG_PATH_PARTIAL) continue;
+        const double miss = distance_between(path.points[path.point_count - 1], b.position);
+        for (int i = 0; i < 600; i++) {
+            const qg_spot other = random_spot(&f, NULL, &seed);
+            if (distance_between(other.position, b.position) >= miss - 0.01) continue;
+            assert_true(exact_cost(solver, exact_of_spot(f.world, a), exact_of_spot(f.world, other),
+                                   HUGE_VAL) == HUGE_VAL);
+            nearer++;
+        }
+        partial++;
+    }
+    assert_true(nearer > 10);
+    exact_destroy(solver);
+    fixture_free(&f);
+}
+
 /* Follows a trip over one link, and returns the seconds in the air. `heights` receives the feet's
  * height at each hundredth of a second, of the first 400. */
 static double time_link(const fixture *f, qg_vec3 from, qg_vec3 to, const qg_filter *filter,
@@ -198,6 +225,7 @@ int main(void) {
         cmocka_unit_test(a_wall_that_cannot_be_jumped_or_dropped_from_is_climbed),
         cmocka_unit_test(parabolas_only_means_no_other_flight),
         cmocka_unit_test(costs_are_within_a_hundredth_of_a_fine_search),
+        cmocka_unit_test(under_a_stricter_filter_a_partial_path_still_ends_nearest),
         cmocka_unit_test(a_leap_falls_at_gravity_and_a_climb_keeps_its_speed),
         cmocka_unit_test(a_jump_with_no_room_for_a_parabola_rises_at_gravity),
     };
