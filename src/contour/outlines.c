@@ -14,15 +14,22 @@ static void mirror_borders(qg_trace *t) {
     }
 }
 
+static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
+    const uint32_t next = qg_is_kept(floor, cell) ? floor->next[cell][direction] : QG_NONE;
+    return qg_is_kept(floor, next) ? next : QG_NONE;
+}
+
 /* The mean of what the kept cells around a corner say its height is, so that every region and tile
- * that has the corner agrees. */
+ * that has the corner agrees. Only where the floor winds up a whole storey round this very corner
+ * can they not, and then the cell outside the region is left out. */
 static int32_t corner_height(const qg_floor *floor, const qg_side *side) {
     const int one = side->outward,
               two = (side->outward + 3) & 3; /* the corner lies between these */
     const uint32_t a = floor->next[side->cell][one], b = floor->next[side->cell][two];
-    uint32_t diagonal = qg_is_kept(floor, a) ? floor->next[a][two] : QG_NONE;
-    if (!qg_is_kept(floor, diagonal) && qg_is_kept(floor, b)) diagonal = floor->next[b][one];
-    const uint32_t around[4] = {side->cell, a, b, diagonal};
+    const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
+    const bool winds = past_a != past_b && past_a != QG_NONE && past_b != QG_NONE;
+    const uint32_t around[4] = {side->cell, winds ? QG_NONE : a, b,
+                                past_b != QG_NONE ? past_b : past_a};
     double sum = 0, count = 0;
     for (int i = 0; i < 4; i++) {
         if (!qg_is_kept(floor, around[i])) continue;
