@@ -6,6 +6,7 @@ endif
 subdir('support')
 subdir('base')
 subdir('navmesh')
+subdir('stages')
 subdir('bake')
 
 if have_tools

@@ -1,0 +1,96 @@
+#include "stages.h"
+
+#include "bake/level.h"
+
+enum { BLOCK = 1 << 20 };
+
+qg_settings cell_settings(float radius, float deviation) {
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.cell_size = 1;
+    settings.cell_height = 0.5f;
+    settings.height = 9;
+    settings.step = 2;
+    settings.radius = radius;
+    settings.max_deviation = deviation;
+    return settings;
+}
+
+static void rasterize(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
+                      int32_t z, bool vectors) {
+    *s = (stages){.arena = qg_arena_make(NULL, BLOCK), .scratch = qg_arena_make(NULL, BLOCK)};
+    qg_settings full;
+    assert_int_equal(qg_settings_resolve(settings, &full, NULL), QG_OK);
+    s->m = qg_measures_of(&full, vectors);
+    qg_level level;
+    assert_int_equal(qg_level_read(input, &s->m, &level, &s->arena, NULL), QG_OK);
+    assert_int_equal(qg_level_bin(&level, &s->m, &s->arena, NULL), QG_OK);
+    const uint32_t tile = qg_level_tile_at(&level, x, z);
+    assert_true(tile != QG_NONE);
+    assert_true(qg_level_scene(&level, tile, &s->m, &s->scenery, &s->arena));
+    assert_true(qg_rasterize(&s->scenery, &s->m, 0, &s->spans, &s->arena, &s->scratch));
+}
+
+void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings, bool vectors) {
+    const qg_input input = qg_scene_input(scene);
+    rasterize(s, &input, settings, 0, 0, vectors);
+}
+
+void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
+                     int32_t z) {
+    rasterize(s, input, settings, x, z, true);
+    qg_arena *arena = &s->arena;
+    assert_int_equal(qg_floor_build(&s->scenery, &s->spans, &s->m, &s->floor, arena, NULL), QG_OK);
+    assert_true(qg_regions_build(&s->floor, &s->regions, arena));
+    assert_true(qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena));
+    assert_int_equal(
+        qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL), QG_OK);
+    assert_true(qg_heights_build(&s->floor, &s->regions, &s->polygons, arena));
+}
+
+void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings) {
+    const qg_input input = qg_scene_input(scene);
+    stages_run_tile(s, &input, settings, 0, 0);
+    qg_error err;
+    if (qg_spans_validate(&s->spans, &s->m, &err) || qg_floor_validate(&s->floor, &s->m, &err) ||
+        qg_regions_validate(&s->floor, &s->regions, &err) ||
+        qg_outlines_validate(&s->outlines, &err) ||
+        qg_polygons_validate(&s->polygons, &s->outlines, &err) ||
+        qg_safety_validate(&s->polygons.draft, &s->floor, &s->m, &err))
+        fail_msg("%s", err.message);
+}
+
+void stages_free(stages *s) {
+    qg_arena_release(&s->arena);
+    qg_arena_release(&s->scratch);
+}
+
+void draw_plan(qg_scene *scene, int x, int z, const char *plan) {
+    for (int column = x; *plan; plan++, column++) {
+        const float x0 = (float)column, z0 = (float)z;
+        if (*plan == '.' || *plan == '#') qg_scene_plane(scene, x0, z0, x0 + 1, z0 + 1, 0);
+        if (*plan == '#')
+            qg_scene_triangle(scene, (qg_vec3){x0 + 0.2f, 0, z0 + 0.5f},
+                              (qg_vec3){x0 + 0.8f, 0, z0 + 0.5f},
+                              (qg_vec3){x0 + 0.5f, 12, z0 + 0.5f});
+        if (*plan != '\n') continue;
+        column = x - 1;
+        z++;
+    }
+}
+
+uint32_t cell_at(const stages *s, int32_t x, int32_t z, uint32_t storey) {
+    const uint32_t *first = s->spans.first + qg_tile_column(&s->floor, x, z);
+    assert_true(first[0] + storey < first[1]);
+    return first[0] + storey;
+}
+
+uint32_t vertex_count(const stages *s) {
+    return s->outlines.first[s->outlines.region_count];
+}
+
+uint32_t kept_cells(const stages *s) {
+    uint32_t count = 0;
+    for (uint32_t cell = 0; cell < s->spans.count; cell++)
+        count += s->regions.label[cell] != QG_NONE;
+    return count;
+}
