@@ -1,14 +1,8 @@
 #include "audit.h"
 
 #include "navmesh/surface.h"
-#include "voxel/measures.h"
-
-#include <string.h>
-
-/* In cells. Floors that overlap are at least this far apart. */
-static double storey_of(const qg_map *map) {
-    return (double)map->settings.height / map->scale.cell;
-}
+#include "polygon/footing.h"
+#include "stages/stages.h"
 
 /* In cells. Two surfaces that meet at an edge may follow the cells on their own sides of it. */
 static double widest_crack(const qg_map *map) {
@@ -94,17 +88,41 @@ static shape left_part(const shape *whole, qg_point from, qg_point to) {
     return part;
 }
 
-/* Corners are whole cells, so whether two polygons overlap in plan view is exact. */
-static bool overlap_on_one_storey(const qg_map *map, uint32_t one, uint32_t two) {
+/* Corners are whole cells, so whether two polygons overlap in plan view is exact. If they do, sets
+ * `*middle` to a point inside both. */
+static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *middle) {
     shape a = shape_of(map, one);
     const shape b = shape_of(map, two);
     if (has_parting_edge(&a, &b) || has_parting_edge(&b, &a)) return false;
     for (uint32_t i = 0; i < b.count; i++)
         a = left_part(&a, b.corners[i], b.corners[(i + 1) % b.count]);
-    qg_point middle = a.corners[0];
-    for (uint32_t i = 1; i < a.count; i++) middle = qg_lerp(middle, a.corners[i], 1.0 / (i + 1));
-    return fabs(qg_surface_height(map, one, middle) - qg_surface_height(map, two, middle)) <
-           storey_of(map) / 4;
+    *middle = a.corners[0];
+    for (uint32_t i = 1; i < a.count; i++) *middle = qg_lerp(*middle, a.corners[i], 1.0 / (i + 1));
+    return true;
+}
+
+static uint32_t cell_under(const stages *s, uint32_t polygon, qg_point p) {
+    static qg_footing footing;
+    qg_footing_find(&footing, &s->floor, &s->polygons.draft, polygon, s->polygons.holds);
+    return qg_footing_at(&footing, qg_round_down(p.x) - s->scenery.tile_x * QG_TILE_CELLS,
+                         qg_round_down(p.z) - s->scenery.tile_z * QG_TILE_CELLS);
+}
+
+/* On steep ground heights cannot tell storeys apart, so we bake the tile again and ask its floor.
+ */
+static bool overlaps_on_one_storey(const qg_map *map, const qg_site *site, const qg_input *input) {
+    stages s = {0};
+    bool found = false;
+    for (uint32_t p = 0; p < site->tile->polygon_count && !found; p++)
+        for (uint32_t other = 0; other < p && !found; other++) {
+            qg_point at;
+            if (!overlap(map, site->first_id + p, site->first_id + other, &at)) continue;
+            if (!s.spans.first)
+                stages_run_tile(&s, input, &map->settings, site->tile->x, site->tile->z);
+            found = cell_under(&s, p, at) == cell_under(&s, other, at);
+        }
+    if (s.spans.first) stages_free(&s);
+    return found;
 }
 
 /* A point on an edge is rounded to a subcell, which moves the edge by less than one. */
@@ -132,19 +150,19 @@ static const char *polygon_fault(const qg_map *map, const qg_site *site, uint32_
     const char *fault = surface_fault(tile, p);
     for (uint32_t c = tile->first_corner[p]; !fault && c < tile->first_corner[p + 1]; c++)
         fault = edge_fault(map, site, p, c);
-    for (uint32_t other = 0; !fault && other < p; other++)
-        if (overlap_on_one_storey(map, site->first_id + p, site->first_id + other))
-            fault = "two polygons overlap on one storey";
     return fault;
 }
 
-const char *audit_mesh(const qg_mesh *mesh) {
+const char *audit_mesh(const qg_mesh *mesh, const qg_input *input) {
     const qg_map *map = &mesh->map;
-    const char *fault = NULL;
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
-        for (uint32_t p = 0; !fault && p < site->tile->polygon_count; p++)
-            fault = polygon_fault(map, site, p);
-    return fault;
+    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++) {
+        for (uint32_t p = 0; p < site->tile->polygon_count; p++) {
+            const char *fault = polygon_fault(map, site, p);
+            if (fault) return fault;
+        }
+        if (overlaps_on_one_storey(map, site, input)) return "two polygons overlap on one storey";
+    }
+    return NULL;
 }
 
 /* Pieces are numbered in the order of their regions, and islands in the order of their pieces. */

@@ -4,10 +4,12 @@
 #define QG_TEST_AUDIT_H
 
 #include "navmesh/mesh.h"
+#include "qinggong/bake.h"
 
 /* Every point of an edge that is not open has just one neighbour, which has it as a neighbour too,
- * on the same storey; no polygons overlap on one storey; and each surface covers its polygon. */
-const char *audit_mesh(const qg_mesh *mesh);
+ * on the same storey; no polygons overlap on one storey; and each surface covers its polygon.
+ * `input` is what the mesh was baked from. */
+const char *audit_mesh(const qg_mesh *mesh, const qg_input *input);
 
 /* Two bakes of one level, at different deviations, have the same pieces in the same islands. */
 const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b);

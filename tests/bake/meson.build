@@ -1,10 +1,19 @@
 bake_fixture_dep = declare_dependency(
   link_with: static_library('bake_fixture', 'audit.c', 'fixture.c', 'random_level.c',
-    dependencies: [qinggong_internal_dep, test_support_dep]),
-  dependencies: [qinggong_internal_dep, test_support_dep],
+    dependencies: [stages_dep]),
+  dependencies: [stages_dep],
 )
 
-foreach name : ['properties']
+foreach name : ['areas', 'hand_links', 'limits', 'properties', 'pruning', 'refusals', 'sealing',
+                'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)
 endforeach
+test('bake_threads', executable('test_threads', 'test_threads.c', dependencies: bake_fixture_dep),
+  suite: 'threads', timeout: 600)
+
+if have_tools
+  test('bake_levels', executable('test_levels', 'test_levels.c',
+      dependencies: [bake_fixture_dep, import_dep]),
+    args: meson.project_source_root() / '..' / 'shared' / 'levels', suite: 'bake', timeout: 600)
+endif

@@ -69,7 +69,8 @@ static const char *move_the_seams(trial *t) {
 static const char *try_level(trial *t) {
     const char *fault = bake(t, 1, QG_BAKE_VALIDATE, &t->mesh);
     if (fault) return t->err.status == QG_ERR_NO_FLOOR ? NULL : fault;
-    fault = audit_mesh(t->mesh);
+    const qg_input input = random_level_input(&t->level);
+    fault = audit_mesh(t->mesh, &input);
     if (!fault) fault = vary_the_bake(t);
     if (!fault) fault = stop_simplifying(t);
     return fault ? fault : move_the_seams(t);
@@ -83,34 +84,52 @@ static void report(uint64_t seed, const qg_settings *s, const char *fault) {
                 (double)s->max_deviation);
 }
 
+typedef struct tally {
+    uint64_t failures, meshes, polygons;
+} tally;
+
+static void try_seed(uint64_t seed, tally *so_far) {
+    trial t = {.random = {~seed}};
+    random_level_make(&t.level, seed);
+    const qg_settings settings = t.level.settings;
+    const char *fault = try_level(&t);
+    if (fault) report(seed, &settings, fault);
+    so_far->failures += fault != NULL;
+    so_far->meshes += t.mesh != NULL;
+    for (uint32_t i = 0; t.mesh && i < t.mesh->tile_count; i++)
+        so_far->polygons += t.mesh->tiles[i]->polygon_count;
+    qg_mesh_destroy(t.mesh);
+    qg_mesh_destroy(t.exact);
+    qg_mesh_destroy(t.other);
+    qg_scene_free(&t.level.scene);
+}
+
+/* A chord over a low beam, up steps of margin, or over its own region on another storey; a corner
+ * that the floor winds round. Such levels are a few in 10,000, too rare to leave to chance. */
+static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
+    (void)state;
+    static const uint64_t seeds[] = {241,  825,  1220, 1230,  1577,  3435,  3549,  4855, 4927,
+                                     8229, 8602, 8619, 14014, 16883, 25195, 87748, 92365};
+    tally all = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], &all);
+    assert_int_equal(all.failures, 0);
+}
+
 static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     const run *r = *state;
-    uint64_t failures = 0, meshes = 0, polygons = 0;
-    for (uint64_t seed = r->first_seed; seed < r->first_seed + r->count; seed++) {
-        trial t = {.random = {~seed}};
-        random_level_make(&t.level, seed);
-        const qg_settings settings = t.level.settings;
-        const char *fault = try_level(&t);
-        if (fault) report(seed, &settings, fault);
-        failures += fault != NULL;
-        meshes += t.mesh != NULL;
-        for (uint32_t i = 0; t.mesh && i < t.mesh->tile_count; i++)
-            polygons += t.mesh->tiles[i]->polygon_count;
-        qg_mesh_destroy(t.mesh);
-        qg_mesh_destroy(t.exact);
-        qg_mesh_destroy(t.other);
-        qg_scene_free(&t.level.scene);
-    }
+    tally all = {0};
+    for (uint64_t i = 0; i < r->count; i++) try_seed(r->first_seed + i, &all);
     print_message("%" PRIu64 " levels, %" PRIu64 " with floor, %" PRIu64 " polygons\n", r->count,
-                  meshes, polygons);
-    assert_int_equal(failures, 0);
-    assert_true(meshes >= r->count / 2); /* a level with no floor proves little */
+                  all.meshes, all.polygons);
+    assert_int_equal(all.failures, 0);
+    assert_true(all.meshes >= r->count / 2); /* a level with no floor proves little */
 }
 
 int main(int argc, char **argv) {
     run r = {argc > 1 ? strtoull(argv[1], NULL, 10) : 400,
              argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

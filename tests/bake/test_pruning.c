@@ -1,0 +1,100 @@
+/* Keeping only what seeds can reach, and dropping small islands. */
+#include "fixture.h"
+#include "support/testing.h"
+
+enum { STREET = 1, CRATE = 2, PIT = 4, ISLAND = 8, PLACES = 4 };
+static const qg_vec3 places[PLACES] = {{-6, 0, 1}, {0, 1, 0}, {10, -5, 1}, {60, 0, 1}};
+
+/* The crate can be jumped on and off, and the pit dropped into but not left. */
+static qg_mesh *bake_town(qg_settings settings, const qg_vec3 *seeds, size_t seed_count,
+                          const qg_hand_link *link) {
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -8, -4, 6, 4, 0);
+    qg_scene_box(&scene, (qg_vec3){-1, 0, -1}, (qg_vec3){1, 1, 1});
+    qg_scene_plane(&scene, 6, -4, 14, 4, -5);
+    qg_scene_plane(&scene, 57, -3, 63, 3, 0);
+    qg_input input = qg_scene_input(&scene);
+    input.seeds = seeds;
+    input.seed_count = seed_count;
+    input.links = link;
+    input.link_count = link != NULL;
+    qg_mesh *mesh = bake_input(&input, &settings);
+    qg_scene_free(&scene);
+    return mesh;
+}
+
+/* Which places have floor. Frees the mesh. */
+static uint32_t kept(qg_mesh *mesh) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < PLACES; i++) found |= (uint32_t)has_floor(mesh, places[i]) << i;
+    qg_mesh_destroy(mesh);
+    return found;
+}
+
+static qg_settings jumping(void) {
+    return (qg_settings)QG_SETTINGS_INIT;
+}
+
+static void nothing_is_pruned_unless_asked(void **state) {
+    (void)state;
+    assert_int_equal(kept(bake_town(walking_settings(), NULL, 0, NULL)),
+                     STREET | CRATE | PIT | ISLAND);
+}
+
+static void each_seed_keeps_what_a_walk_reaches(void **state) {
+    (void)state;
+    assert_int_equal(kept(bake_town(walking_settings(), places, 1, NULL)), STREET);
+    assert_int_equal(kept(bake_town(walking_settings(), places + 2, 2, NULL)), PIT | ISLAND);
+}
+
+static void a_seed_follows_automatic_links_in_their_own_direction(void **state) {
+    (void)state;
+    assert_int_equal(kept(bake_town(jumping(), places, 1, NULL)), STREET | CRATE | PIT);
+    assert_int_equal(kept(bake_town(jumping(), places + 2, 1, NULL)), PIT);
+}
+
+static void a_seed_follows_hand_placed_links_in_their_own_direction(void **state) {
+    (void)state;
+    qg_hand_link link = {{places[2], places[2]}, {places[3], places[3]}, QG_MOVE_TELEPORT, 1, 0, 0};
+    assert_int_equal(kept(bake_town(jumping(), places, 1, &link)), STREET | CRATE | PIT | ISLAND);
+    assert_int_equal(kept(bake_town(jumping(), places + 3, 1, &link)), ISLAND);
+    link.two_way = 1;
+    assert_int_equal(kept(bake_town(jumping(), places + 3, 1, &link)), ISLAND | PIT);
+}
+
+/* The crate's top has 0.64 square metres of mesh, a quarter in each of four tiles. */
+static void an_island_is_dropped_by_its_whole_area_across_tiles(void **state) {
+    (void)state;
+    qg_settings settings = walking_settings();
+    settings.min_island_area = 0.64f;
+    assert_int_equal(kept(bake_town(settings, NULL, 0, NULL)), STREET | CRATE | PIT | ISLAND);
+    settings.min_island_area = 0.65f;
+    assert_int_equal(kept(bake_town(settings, NULL, 0, NULL)), STREET | PIT | ISLAND);
+    settings.min_island_area = 30;
+    assert_int_equal(kept(bake_town(settings, NULL, 0, NULL)), STREET | PIT);
+}
+
+static void pruned_polygons_are_counted_apart_and_lose_their_links(void **state) {
+    (void)state;
+    qg_mesh *whole = bake_town(jumping(), NULL, 0, NULL);
+    qg_mesh *pruned = bake_town(jumping(), places + 2, 1, NULL);
+    const qg_mesh_info all = info_of(whole), less = info_of(pruned);
+    assert_int_equal(less.polygons + less.pruned_polygons, all.polygons);
+    assert_int_equal(less.islands, 1);
+    assert_true(all.links > 0);
+    assert_int_equal(less.links, 0);
+    qg_mesh_destroy(whole);
+    qg_mesh_destroy(pruned);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_is_pruned_unless_asked),
+        cmocka_unit_test(each_seed_keeps_what_a_walk_reaches),
+        cmocka_unit_test(a_seed_follows_automatic_links_in_their_own_direction),
+        cmocka_unit_test(a_seed_follows_hand_placed_links_in_their_own_direction),
+        cmocka_unit_test(an_island_is_dropped_by_its_whole_area_across_tiles),
+        cmocka_unit_test(pruned_polygons_are_counted_apart_and_lose_their_links),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

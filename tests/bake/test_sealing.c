@@ -1,0 +1,168 @@
+/* Floor shut inside a solid is sealed, and floor that only has a roof is not. */
+#include "fixture.h"
+#include "support/testing.h"
+
+typedef struct spot {
+    qg_vec3 at;
+    bool has_floor;
+} spot;
+
+/* Checks the spots with the scene turned four ways over the corner of four tiles, and frees it. */
+static void check(qg_scene *scene, uint32_t flags, const spot *spots, size_t count) {
+    qg_settings settings = walking_settings();
+    settings.flags = flags;
+    for (int turn = 0; turn < 4; turn++, qg_scene_rotate(scene, 0, 22.5f)) {
+        qg_mesh *mesh = qg_scene_bake(scene, &settings);
+        for (size_t i = 0; i < count; i++)
+            if (has_floor(mesh, qg_rotated(spots[i].at, 22.5f * (float)turn)) != spots[i].has_floor)
+                fail_msg("spot %zu is wrong at turn %d", i, turn);
+        qg_mesh_destroy(mesh);
+    }
+    qg_scene_free(scene);
+}
+
+#define CHECK(scene, flags, ...)                                                                   \
+    check(scene, flags, (const spot[]){__VA_ARGS__},                                               \
+          sizeof((const spot[]){__VA_ARGS__}) / sizeof(spot))
+#define FLOOR(x, y, z) ((spot){{x, y, z}, true})
+#define NONE(x, y, z) ((spot){{x, y, z}, false})
+
+static qg_scene ground(void) {
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -9, -9, 9, 9, 0);
+    return scene;
+}
+
+static qg_scene box_on_ground(void) {
+    qg_scene scene = ground();
+    qg_scene_box(&scene, (qg_vec3){-4, 0, -4}, (qg_vec3){4, 5, 4});
+    return scene;
+}
+
+static void the_ground_in_a_closed_box_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = box_on_ground();
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(3, 0, 3), FLOOR(0, 5, 0), FLOOR(6, 0, 0));
+}
+
+static void the_ground_in_a_shell_with_no_bottom_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = ground();
+    qg_scene_open_box(&scene, (qg_vec3){-4, -1, -4}, (qg_vec3){4, 5, 4});
+    CHECK(&scene, 0, NONE(0, 0, 0), FLOOR(0, 5, 0), FLOOR(6, 0, 0));
+}
+
+static void every_part_of_overlapping_solids_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = ground();
+    qg_scene_box(&scene, (qg_vec3){-6, 0, -6}, (qg_vec3){2, 6, 2});
+    qg_scene_box(&scene, (qg_vec3){-2, -1, -2}, (qg_vec3){6, 3, 6});
+    CHECK(&scene, 0, NONE(-4, 0, -4), NONE(0, 0, 0), NONE(0, 3, 0), NONE(4, 0, 4), FLOOR(4, 3, 4),
+          FLOOR(0, 6, 0));
+}
+
+static void every_storey_of_stacked_solids_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = box_on_ground();
+    qg_scene_box(&scene, (qg_vec3){-4, 5, -4}, (qg_vec3){4, 8, 4});
+    qg_scene_box(&scene, (qg_vec3){-2, 8, -2}, (qg_vec3){2, 11, 2});
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(0, 5, 0), NONE(0, 8, 0), FLOOR(3, 8, 0), FLOOR(0, 11, 0));
+}
+
+static void ground_buried_under_a_hill_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = ground();
+    const qg_vec3 foot[4] = {{-7, 0, -7}, {-7, 0, 7}, {7, 0, 7}, {7, 0, -7}};
+    for (int k = 0; k < 4; k++)
+        qg_scene_triangle(&scene, foot[k], foot[(k + 1) % 4], (qg_vec3){0, 5.6f, 0});
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(2, 0, 2), FLOOR(3.5f, 2.8f, 0), FLOOR(8, 0, 0));
+}
+
+/* The middle tiles hold none of its walls. */
+static void a_shell_is_sealed_across_many_tiles(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -42, -42, 42, 42, 0);
+    qg_scene_open_box(&scene, (qg_vec3){-39, 0, -39}, (qg_vec3){39, 4, 39});
+    CHECK(&scene, 0, NONE(10, 0, 10), NONE(-37, 0, 37), FLOOR(10, 4, 10), FLOOR(40.5f, 0, 0));
+}
+
+static qg_scene room(float door) {
+    qg_scene scene = ground();
+    qg_scene_box(&scene, (qg_vec3){-4, 0, -4}, (qg_vec3){-3.7f, 3, -door / 2});
+    qg_scene_box(&scene, (qg_vec3){-4, 0, door / 2}, (qg_vec3){-3.7f, 3, 4});
+    qg_scene_box(&scene, (qg_vec3){3.7f, 0, -4}, (qg_vec3){4, 3, 4});
+    qg_scene_box(&scene, (qg_vec3){-4, 0, -4}, (qg_vec3){4, 3, -3.7f});
+    qg_scene_box(&scene, (qg_vec3){-4, 0, 3.7f}, (qg_vec3){4, 3, 4});
+    qg_scene_slab(&scene, -4, -4, 4, 4, 3.3f);
+    return scene;
+}
+
+static void a_room_with_a_door_stays(void **state) {
+    (void)state;
+    qg_scene scene = room(1.5f);
+    CHECK(&scene, 0, FLOOR(0, 0, 0), FLOOR(0, 3.3f, 0));
+}
+
+/* A teleport may lead there. */
+static void a_room_with_no_door_stays(void **state) {
+    (void)state;
+    qg_scene scene = room(0);
+    CHECK(&scene, 0, FLOOR(0, 0, 0));
+}
+
+static void the_ground_and_a_crate_under_a_one_sided_deck_stay(void **state) {
+    (void)state;
+    qg_scene scene = ground();
+    qg_scene_plane(&scene, -6, -6, 6, 6, 4);
+    qg_scene_box(&scene, (qg_vec3){-1, 0, -1}, (qg_vec3){1, 1, 1});
+    CHECK(&scene, 0, FLOOR(3, 0, 0), FLOOR(0, 1, 0), FLOOR(0, 4, 0));
+}
+
+static void keep_sealed_keeps_it(void **state) {
+    (void)state;
+    qg_scene scene = box_on_ground();
+    CHECK(&scene, QG_KEEP_SEALED, FLOOR(0, 0, 0), FLOOR(0, 5, 0));
+}
+
+static void two_sided_makes_floor_of_either_side_and_seals_nothing(void **state) {
+    (void)state;
+    qg_scene scene = box_on_ground();
+    qg_scene_plane(&scene, 16, -2, 12, 2, 0); /* faces down */
+    CHECK(&scene, QG_TWO_SIDED, FLOOR(0, 0, 0), FLOOR(0, 5, 0), FLOOR(14, 0, 0));
+}
+
+static void sealed_polygons_are_counted_apart(void **state) {
+    (void)state;
+    qg_scene scene = box_on_ground();
+    qg_settings settings = walking_settings();
+    qg_mesh *sealed = qg_scene_bake(&scene, &settings);
+    settings.flags = QG_KEEP_SEALED;
+    qg_mesh *kept = qg_scene_bake(&scene, &settings);
+    const qg_mesh_info less = info_of(sealed), all = info_of(kept);
+    assert_int_equal(less.islands, 2);
+    assert_int_equal(all.islands, 3);
+    assert_int_equal(all.sealed_polygons, 0);
+    assert_int_equal(less.polygons + less.sealed_polygons, all.polygons);
+    qg_mesh_destroy(sealed);
+    qg_mesh_destroy(kept);
+    qg_scene_free(&scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ground_in_a_closed_box_is_sealed),
+        cmocka_unit_test(the_ground_in_a_shell_with_no_bottom_is_sealed),
+        cmocka_unit_test(every_part_of_overlapping_solids_is_sealed),
+        cmocka_unit_test(every_storey_of_stacked_solids_is_sealed),
+        cmocka_unit_test(ground_buried_under_a_hill_is_sealed),
+        cmocka_unit_test(a_shell_is_sealed_across_many_tiles),
+        cmocka_unit_test(a_room_with_a_door_stays),
+        cmocka_unit_test(a_room_with_no_door_stays),
+        cmocka_unit_test(the_ground_and_a_crate_under_a_one_sided_deck_stay),
+        cmocka_unit_test(keep_sealed_keeps_it),
+        cmocka_unit_test(two_sided_makes_floor_of_either_side_and_seals_nothing),
+        cmocka_unit_test(sealed_polygons_are_counted_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
