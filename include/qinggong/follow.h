@@ -81,7 +81,7 @@ enum {
 };
 
 /** Bits of qg_follow_state.events. A tick ends at a take-off and at a landing, and the next one
- * gets the time left over; so no tick speaks of two links, and none is missed. */
+ *  gets the time left over; so no tick speaks of two links, and none is missed. */
 enum {
     QG_EVENT_PLANNED = 1,    /* it has a new path */
     QG_EVENT_LINK_AHEAD = 2, /* take-off is within the notice; see qg_follower_crossing() */
@@ -114,8 +114,8 @@ QG_API qg_status qg_follower_update(qg_follower *follower, qg_query *query, floa
 
 /** Takes the character's true `position`, and gives in `state->velocity` the velocity that it wants
  *  for the next `seconds`. The game may avoid others and move it as it likes. From a link's start
- * to its end, put the character at `state->spot`: `position` is ignored and the follower moves as
- * in qg_follower_update(), unless the game takes over. */
+ *  to its end, put the character at `state->spot`: `position` is ignored and the follower moves as
+ *  in qg_follower_update(), unless the game takes over. */
 QG_API qg_status qg_follower_steer(qg_follower *follower, qg_query *query, qg_vec3 position,
                                    float speed, float seconds, qg_follow_state *state,
                                    qg_error *err);
