@@ -228,6 +228,27 @@ void random_level_make(random_level *level, uint64_t seed) {
     move_into_place(&m);
 }
 
+void random_level_strain(random_level *level, qg_random *random) {
+    maker m = {.random = {qg_random_bits(random)}};
+    qg_settings *s = &level->settings;
+    float tallest = 0;
+    for (size_t i = 0; i < 3 * level->scene.triangle_count; i++)
+        tallest = fmaxf(tallest, fabsf(level->scene.corners[i].y));
+    s->cell_height = fmaxf(s->cell_size * PICK(&m, 0.0101f, 0.5f, 5, 99), tallest / 100000);
+    s->height = fmaxf(s->cell_height, s->height * PICK(&m, 0, 1, 1, 20));
+    s->step = s->height * PICK(&m, 0, 0.2f, 0.999f);
+    s->slope = PICK(&m, 0, 1, 45, 85);
+    s->max_deviation = PICK(&m, QG_AUTO, QG_MAX_DEVIATION_CELLS);
+    if (below(&m, 4) == 0) s->radius = s->cell_size * PICK(&m, 1.001f, 9, 63.9f);
+    s->jump_height = s->drop_height = s->leap_distance = s->climb_height = 0;
+    const float sky = s->cell_height * 131000;
+    const qg_vec3 a = level->scene.corners[0],
+                  b = level->scene.corners[level->scene.triangle_count];
+    if (below(&m, 2))
+        qg_scene_triangle(&level->scene, (qg_vec3){a.x, -sky, a.z}, (qg_vec3){b.x, sky, b.z},
+                          (qg_vec3){a.x + 1, b.y, a.z});
+}
+
 qg_input random_level_input(const random_level *level) {
     qg_input input = qg_scene_input(&level->scene);
     input.triangle_surfaces = level->surface_of;

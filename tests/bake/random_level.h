@@ -19,6 +19,9 @@ typedef struct random_level {
 /* The level points into itself, so do not move it. Free its scene at the end. */
 void random_level_make(random_level *level, uint64_t seed);
 
+/* Pushes the settings to the ends of their ranges, and may add a triangle as tall as the world. */
+void random_level_strain(random_level *level, qg_random *random);
+
 qg_input random_level_input(const random_level *level);
 
 /* Moves the level by whole cells. Unless it is far, every vertex snaps just as it did. */

@@ -88,9 +88,10 @@ typedef struct tally {
     uint64_t failures, meshes, polygons;
 } tally;
 
-static void try_seed(uint64_t seed, tally *so_far) {
+static void try_seed(uint64_t seed, bool strained, tally *so_far) {
     trial t = {.random = {~seed}};
     random_level_make(&t.level, seed);
+    if (strained) random_level_strain(&t.level, &t.random);
     const qg_settings settings = t.level.settings;
     const char *fault = try_level(&t);
     if (fault) report(seed, &settings, fault);
@@ -111,18 +112,26 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
     static const uint64_t seeds[] = {241,  825,  1220, 1230,  1577,  3435,  3549,  4855, 4927,
                                      8229, 8602, 8619, 14014, 16883, 25195, 87748, 92365};
     tally all = {0};
-    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], &all);
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], false, &all);
     assert_int_equal(all.failures, 0);
 }
 
 static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     const run *r = *state;
     tally all = {0};
-    for (uint64_t i = 0; i < r->count; i++) try_seed(r->first_seed + i, &all);
+    for (uint64_t i = 0; i < r->count; i++) try_seed(r->first_seed + i, false, &all);
     print_message("%" PRIu64 " levels, %" PRIu64 " with floor, %" PRIu64 " polygons\n", r->count,
                   all.meshes, all.polygons);
     assert_int_equal(all.failures, 0);
     assert_true(all.meshes >= r->count / 2); /* a level with no floor proves little */
+}
+
+static void so_do_a_tenth_as_many_at_the_limits_of_the_settings(void **state) {
+    const run *r = *state;
+    tally all = {0};
+    for (uint64_t i = 0; i <= r->count / 10; i++) try_seed(r->first_seed + i, true, &all);
+    print_message("%" PRIu64 " with floor, %" PRIu64 " polygons\n", all.meshes, all.polygons);
+    assert_int_equal(all.failures, 0);
 }
 
 int main(int argc, char **argv) {
@@ -130,6 +139,8 @@ int main(int argc, char **argv) {
              argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
-        cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r)};
+        cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),
+        cmocka_unit_test_prestate(so_do_a_tenth_as_many_at_the_limits_of_the_settings, &r),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
