@@ -50,6 +50,7 @@ baker_sources = files(
   'link/climb.c',
   'link/crossing.c',
   'link/edges.c',
+  'link/glances.c',
   'link/ledges.c',
   'link/links.c',
   'link/merge.c',

@@ -8,6 +8,7 @@
 #define LANE_SPACING 0.95
 #define FAN 0.25 /* the tangent of the angle by which the sides of a narrow link spread */
 
+enum { WALL_LOOK = 4 }; /* cells; a wall farther than this leaves room enough for an arc */
 enum { BANK_ERROR = 2 * QG_TICKS }; /* by which a link's end may be above or below the mesh */
 
 static bool holds(const qg_map *map, uint32_t polygon, qg_point p) {
@@ -51,19 +52,25 @@ static qg_point point_of(const qg_finder *f, qg_footing footing) {
     return qg_point_from_fixed(f->m->scale, footing.at);
 }
 
-/* How high a wall stands just in front of a bank, in cells; 0 if there is none. */
-static double wall_before(const qg_finder *f, const qg_bank *bank, qg_point toward) {
-    double height = 0;
+typedef struct wall {
+    double height, distance; /* cells; the height is 0 if there is none */
+} wall;
+
+/* What stands just in front of a bank. */
+static wall wall_before(const qg_finder *f, const qg_bank *bank, qg_point toward) {
+    wall found = {0, WALL_LOOK};
     for (int i = 0; i < 3; i++) {
         const qg_point p = qg_lerp(bank->left, bank->right, 0.2 + 0.3 * i);
         const int32_t knee = qg_ticks(f, p.y) + f->m->stride;
-        for (int distance = 0; distance <= 2; distance++) {
+        for (int distance = 0; distance <= WALL_LOOK; distance++) {
             const int32_t top = qg_stack_top(
                 qg_blocked_near(f, qg_moved(p, toward, distance + 0.25)), knee + f->m->height / 2);
-            if (top > knee) height = qg_most(height, top * f->m->scale.tick - p.y);
+            if (top > knee)
+                found = (wall){qg_most(found.height, top * f->m->scale.tick - p.y),
+                               qg_least(found.distance, distance)};
         }
     }
-    return height;
+    return found;
 }
 
 static qg_bank moved_back(qg_bank bank, qg_point toward, double distance) {
@@ -87,11 +94,13 @@ static int standing_points(const qg_finder *f, const qg_bank *bank) {
  * `spare`. `drop` is how far it is below the other bank. Returns how far it moved. */
 static double step_back(const qg_finder *f, qg_bank *bank, qg_point toward, double drop,
                         double spare) {
-    const double wall = wall_before(f, bank, toward), body = f->m->height * f->m->scale.tick;
-    if (wall == 0) return 0;
+    const wall ahead = wall_before(f, bank, toward);
+    if (ahead.height == 0) return 0;
+    const double run_up =
+        qg_least(QG_BULGE + ahead.height / 4, f->m->height * f->m->scale.tick / 2);
     const bool flies = drop <= qg_most(f->m->can.drop, f->m->can.jump);
-    const double tries[] = {flies ? qg_least(QG_BULGE + wall / 4, body / 2) : 0, QG_BULGE,
-                            QG_BULGE / 2, 0};
+    const double tries[] = {run_up - qg_most(ahead.distance - 1, 0),
+                            QG_BULGE - qg_most(ahead.distance - 1, 0), QG_BULGE / 2, 0};
     double best = 0;
     for (int i = !flies, most = 0; i < 4 && most < 4; i++) {
         const double distance = qg_clamp(tries[i], 0, spare);
@@ -114,7 +123,7 @@ static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) 
         const qg_point a = qg_lerp(p->high.left, p->high.right, t),
                        b = qg_lerp(p->low.left, p->low.right, t);
         const double limit = qg_plan_distance(a, b) + f->slack;
-        if (!holds(f->map, p->low.polygon, b) ||
+        if (!holds(f->map, p->high.polygon, a) || !holds(f->map, p->low.polygon, b) ||
             qg_short_walk(f->map, p->high.polygon, a, p->low.polygon, b, limit) > limit)
             return false;
     }
@@ -202,7 +211,10 @@ void qg_try_crossing(qg_finder *f, qg_proposal p) {
     const double length = qg_most(qg_plan_distance(p.high.left, p.low.left),
                                   qg_plan_distance(p.high.right, p.low.right));
     const double drop = qg_least(p.high.left.y - p.low.left.y, p.high.right.y - p.low.right.y);
-    double spare = qg_most(f->m->can.reach - QG_INSET - length, 0);
+    /* A run-up must not make a jump that anyone can reach into one that takes a long leap. */
+    const double anyone = qg_least_reach(f->m) / sqrt(1 + FAN * FAN) - QG_INSET;
+    const bool stays_short = length + QG_BULGE <= anyone && drop > f->m->can.step;
+    double spare = qg_most((stays_short ? anyone : f->m->can.reach - QG_INSET) - length, 0);
     spare -= step_back(f, &p.high, p.normal, 0, spare / 2);
     const double run_up =
         step_back(f, &p.low, (qg_point){-p.normal.x, 0, -p.normal.z}, drop, spare);

@@ -1,6 +1,11 @@
-/* edges.c: the polygon edges that have no neighbour, in and near a tile. Links start from these. */
+/* edges.c: the polygon edges that have no neighbour, in and near a tile. Links start from these.
+ *
+ * An outline can bend a little where the ledge does not. Such a run of edges is also listed whole,
+ * as one straight edge just inside them, so that a straight ledge gets one wide link. */
 #include "base/sort.h"
 #include "link/finder.h"
+
+#define STRAIGHT 0.975 /* the least cosine between the normals of a run and of each edge in it */
 
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach) {
     const qg_point low = qg_tile_point(tile, 0, 0),
@@ -9,21 +14,28 @@ bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach) 
            qg_most(a.z, b.z) >= low.z - reach && qg_least(a.z, b.z) <= high.z + reach;
 }
 
-static bool add_site(qg_finder *f, const qg_site *site, const qg_tile *ours) {
+static qg_edge edge_between(qg_edge like, qg_point a, qg_point b) {
+    like.a = a;
+    like.b = b;
+    like.length = qg_plan_distance(a, b);
+    like.out = (qg_point){(a.z - b.z) / like.length, 0, (b.x - a.x) / like.length};
+    like.next = QG_NONE;
+    return like;
+}
+
+static bool add_site(qg_finder *f, const qg_site *site) {
     const qg_tile *tile = site->tile;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             if (tile->across[c] != QG_OPEN_EDGE) continue;
             const qg_point a = qg_corner_point(f->map, tile, c),
                            b = qg_corner_point(f->map, tile, qg_next_corner(tile, p, c));
-            if (!qg_is_near_tile(ours, a, b, f->m->can.reach)) continue;
-            const double length = qg_plan_distance(a, b);
-            const bool is_searched = tile == ours || qg_is_near_tile(ours, a, b, f->m->radius);
-            const qg_point out = {(a.z - b.z) / length, 0, (b.x - a.x) / length};
-            if (!QG_APPEND(f->arena, &f->edges,
-                           (qg_edge){a, b, out, length, site->first_id + p, QG_NONE, tile == ours,
-                                     is_searched, 0}))
-                return false;
+            if (!qg_is_near_tile(f->tile, a, b, f->m->can.reach)) continue;
+            const qg_edge edge = {.polygon = site->first_id + p,
+                                  .island = site->island[tile->piece[p]],
+                                  .is_ours = tile == f->tile,
+                                  .is_searched = qg_is_near_tile(f->tile, a, b, f->m->radius)};
+            if (!QG_APPEND(f->arena, &f->edges, edge_between(edge, a, b))) return false;
         }
     return true;
 }
@@ -50,16 +62,93 @@ static bool chain_edges(qg_finder *f) {
     return true;
 }
 
+/* Makes one edge of those from `first` to `last`, if they are nearly straight. */
+static bool straighten(const qg_finder *f, uint32_t first, uint32_t last, qg_edge *whole) {
+    const qg_edge *edges = f->edges.items;
+    if (qg_dot(edges[first].out, edges[last].out) < 0.5) return false;
+    qg_edge run = edge_between(edges[first], edges[first].a, edges[last].b);
+    qg_range bend = {0, 0};
+    for (uint32_t i = first;; i = edges[i].next) {
+        const double ahead = qg_ahead(run.a, run.out, edges[i].b);
+        bend = (qg_range){qg_least(bend.low, ahead), qg_most(bend.high, ahead)};
+        if (qg_dot(edges[i].out, run.out) < STRAIGHT || bend.high - bend.low > QG_BULGE)
+            return false;
+        if (i == last) break;
+    }
+    *whole =
+        edge_between(run, qg_moved(run.a, run.out, bend.low), qg_moved(run.b, run.out, bend.low));
+    whole->is_run = true;
+    return true;
+}
+
+/* The last edge of the longest straight run from `first` that stays in one tile. */
+static uint32_t end_of_run(const qg_finder *f, uint32_t first, qg_edge *whole) {
+    const qg_edge *edges = f->edges.items;
+    const qg_site *site = qg_site_of(f->map, edges[first].polygon);
+    uint32_t last = first;
+    for (uint32_t steps = 0; steps < QG_TILE_CELLS; steps++) {
+        const uint32_t next = edges[last].next;
+        if (next == QG_NONE || next == first || qg_site_of(f->map, edges[next].polygon) != site ||
+            !straighten(f, first, next, whole))
+            break;
+        last = next;
+    }
+    return last;
+}
+
+static bool add_runs(qg_finder *f) {
+    const uint32_t count = f->edges.count;
+    uint32_t *end_from_before = QG_NONES(f->arena, count);
+    qg_edge whole = {0};
+    for (uint32_t i = 0; end_from_before && i < count; i++)
+        if (f->edges.items[i].next != QG_NONE)
+            end_from_before[f->edges.items[i].next] = end_of_run(f, i, &whole);
+    for (uint32_t i = 0; end_from_before && i < count; i++) {
+        const uint32_t last = end_of_run(f, i, &whole);
+        if (last != i && last != end_from_before[i] && whole.length > f->slack &&
+            !QG_APPEND(f->arena, &f->edges, whole))
+            return false;
+    }
+    return end_from_before != NULL;
+}
+
+/* The highest that a body standing on an edge can rise, anywhere along it. */
+static int32_t sky_over(const qg_finder *f, const qg_edge *edge) {
+    const int32_t points = qg_round_up(edge->length / 2);
+    const double inside[2] = {QG_INSET, QG_BULGE};
+    int32_t sky = -QG_SKY;
+    for (int32_t i = 0; i < 2 * points && sky < QG_SKY; i++) {
+        const int32_t point = i / 2;
+        const qg_point p =
+            qg_moved(qg_lerp(edge->a, edge->b, (point + 0.5) / points), edge->out, -inside[i % 2]);
+        qg_extent room;
+        if (qg_standing_room(f, qg_blocked_near(f, p), qg_ticks(f, qg_edge_height(f, edge, p)),
+                             &room))
+            sky = qg_max(sky, room.high);
+    }
+    return sky;
+}
+
 bool qg_list_edges(qg_finder *f) {
     for (uint32_t s = 0; s < f->map->site_count; s++)
-        if (!add_site(f, &f->map->sites[s], f->tile)) return false;
-    return chain_edges(f);
+        if (!add_site(f, &f->map->sites[s])) return false;
+    if (!chain_edges(f) || !add_runs(f)) return false;
+    for (uint32_t i = 0; i < f->edges.count; i++)
+        f->edges.items[i].sky = sky_over(f, &f->edges.items[i]) * f->m->scale.tick;
+    return true;
+}
+
+double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p) {
+    if (!edge->is_run) return qg_surface_height(f->map, edge->polygon, p);
+    const qg_footing footing =
+        qg_find_footing(f, p, f->m->height * f->m->scale.tick / 2, edge->polygon);
+    return footing.polygon == QG_NONE ? p.y : footing.at.y * f->m->scale.tick;
 }
 
 qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge, double t) {
     const double end = 2 * QG_INSET / edge->length;
     qg_point p =
         qg_moved(qg_lerp(edge->a, edge->b, qg_clamp(t, end, 1 - end)), edge->out, -QG_INSET);
-    p.y = qg_surface_height(f->map, edge->polygon, p);
+    p.y = qg_edge_height(f, edge, p);
     return p;
 }

@@ -13,10 +13,12 @@ typedef struct qg_edge {
     qg_point a, b;
     qg_point out; /* the level unit normal, away from the mesh */
     double length;
-    uint32_t polygon;
+    uint32_t polygon, island;
     uint32_t next;    /* the edge that starts at b, or QG_NONE */
+    bool is_run;      /* stands for several, and `polygon` is only the first's */
     bool is_ours;     /* in the tile */
     bool is_searched; /* ours, or so near that its links could crowd ours */
+    double sky;       /* cells; the highest that feet can rise from it */
     double view;      /* once searched: the most cells that a body gets from it, straight out */
 } qg_edge;
 
@@ -107,6 +109,11 @@ static inline double qg_ahead(qg_point origin, qg_point direction, qg_point p) {
     return (p.x - origin.x) * direction.x + (p.z - origin.z) * direction.z;
 }
 
+/* The cells, in plan view, that any move but a leap can span, however short the leap distance. */
+static inline double qg_least_reach(const qg_measures *m) {
+    return 4 * m->radius + 4;
+}
+
 static inline int32_t qg_ticks(const qg_finder *f, double cells) {
     return qg_round(cells / f->m->scale.tick);
 }
@@ -123,12 +130,30 @@ static inline bool qg_is_leap(const qg_finder *f, const qg_lane *lane) {
 /* edges.c */
 bool qg_list_edges(qg_finder *f);
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);
+double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p); /* of a point by it */
 qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge,
                        double t); /* inset, on the surface */
 
-/* ledges.c, which also sets the edge's view, and pairs.c */
+/* ledges.c, which also sets the edge's view; pairs.c; and glances.c, which comes after them. */
 void qg_propose_drops(qg_finder *f, qg_edge *edge);
-void qg_propose_pairs(qg_finder *f, const qg_edge *edge);
+void qg_propose_pairs(qg_finder *f, const qg_edge *high);
+void qg_propose_glances(qg_finder *f);
+
+/* True if `high` is the higher of two edges, by a rule that every tile agrees on; they may be
+ * within reach; and nothing keeps a body on either from rising to the other's height. */
+static inline bool qg_may_cross(const qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    const double reach = f->m->can.reach, least = qg_least(high->a.y, high->b.y);
+    if (qg_least(low->a.x, low->b.x) - qg_most(high->a.x, high->b.x) >= reach ||
+        qg_least(high->a.x, high->b.x) - qg_most(low->a.x, low->b.x) >= reach ||
+        qg_least(low->a.z, low->b.z) - qg_most(high->a.z, high->b.z) >= reach ||
+        qg_least(high->a.z, high->b.z) - qg_most(low->a.z, low->b.z) >= reach ||
+        least - qg_most(low->a.y, low->b.y) >= f->depth * f->m->scale.tick ||
+        qg_least(high->sky, low->sky) < least - f->m->can.step)
+        return false;
+    const double up = (high->a.y + high->b.y) - (low->a.y + low->b.y);
+    const double east = (high->a.x + high->b.x) - (low->a.x + low->b.x);
+    return up != 0 ? up > 0 : east != 0 ? east > 0 : high->a.z + high->b.z > low->a.z + low->b.z;
+}
 
 /* crossing.c: adds the candidates that a proposal gives, and finds the mesh at a point, on the
  * storey nearest its height and within `rise` cells of it. */

@@ -32,6 +32,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_m
         qg_propose_drops(&f, edge);
         qg_propose_pairs(&f, edge);
     }
+    if (!arena->failed) qg_propose_glances(&f);
     const qg_status status = input->review_link ? qg_review_candidates(&f, input, err) : QG_OK;
     if (status != QG_OK) return status;
     return !arena->failed && qg_thin(&f, out) ? QG_OK : QG_OUT_OF_MEMORY(err);

@@ -3,7 +3,8 @@
  *     edges.c      lists the open edges near the tile
  *     ledges.c     looks over each for ground below      } proposing crossings: two stretches
  *     pairs.c      looks from each for edges facing it   } of mesh, and straight ways between
- *     crossing.c   cuts a crossing into lanes, a cell apart
+ *     glances.c    looks slantwise, where those found no way
+ *     crossing.c    cuts a crossing into lanes, a cell apart
  *     sweep.c      sweeps the body along each lane; climb.c does so up a wall
  *     merge.c      merges neighbouring lanes that succeed into wide links, each way
  *     review.c     lets the caller reject or relabel them

@@ -13,22 +13,6 @@
 #define FACING (-0.2)    /* the most that the cosine between two edges' normals may be */
 #define PARALLEL (-0.98) /* less than this, and one perpendicular does for both */
 
-/* Every pair of edges has one that is the higher, which every tile agrees on. */
-static bool is_higher(const qg_edge *e, const qg_edge *other) {
-    const double up = (e->a.y + e->b.y) - (other->a.y + other->b.y);
-    const double east = (e->a.x + e->b.x) - (other->a.x + other->b.x);
-    return up != 0 ? up > 0 : east != 0 ? east > 0 : e->a.z + e->b.z > other->a.z + other->b.z;
-}
-
-static bool is_within_reach(const qg_finder *f, const qg_edge *e, const qg_edge *other) {
-    const double reach = f->m->can.reach;
-    return qg_least(other->a.x, other->b.x) - qg_most(e->a.x, e->b.x) < reach &&
-           qg_least(e->a.x, e->b.x) - qg_most(other->a.x, other->b.x) < reach &&
-           qg_least(other->a.z, other->b.z) - qg_most(e->a.z, e->b.z) < reach &&
-           qg_least(e->a.z, e->b.z) - qg_most(other->a.z, other->b.z) < reach &&
-           qg_least(e->a.y, e->b.y) - qg_most(other->a.y, other->b.y) < f->depth * f->m->scale.tick;
-}
-
 /* The parts of `guide` and `other` that the guide's perpendiculars join, no longer than `reach`.
  * The two ranges run opposite ways along their edges. */
 static bool project(const qg_edge *guide, const qg_edge *other, double reach, qg_range *on_guide,
@@ -115,7 +99,7 @@ static void try_corners(qg_finder *f, const qg_edge *high, const qg_edge *low) {
 void qg_propose_pairs(qg_finder *f, const qg_edge *high) {
     if (high->view <= QG_BULGE) return; /* it faces a wall */
     for (const qg_edge *low = f->edges.items; low != f->edges.items + f->edges.count; low++) {
-        if (!is_within_reach(f, high, low) || !is_higher(high, low)) continue;
+        if (!qg_may_cross(f, high, low)) continue;
         try_corners(f, high, low);
         const double cosine = qg_dot(high->out, low->out);
         if (cosine > FACING) continue;

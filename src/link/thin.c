@@ -7,7 +7,7 @@
 #include "link/finder.h"
 
 /* By how much two needs may differ and count as the same: the voxels' own error. */
-#define SAME_LENGTH 1.0 /* cells */
+#define SAME_LENGTH QG_BULGE /* cells */
 enum { SAME_HEIGHT = 2 * QG_TICKS };
 
 typedef struct track {
@@ -74,7 +74,7 @@ static qg_abilities needs_of(const qg_finder *f, const track *t) {
                           .drop = t->fall + same,
                           .leap = length,
                           .climb = fabs(t->fall) + same,
-                          .reach = qg_most(length, 4 * f->m->radius + 4)};
+                          .reach = qg_most(length, qg_least_reach(f->m))};
 }
 
 /* True if `other`, as near as that character can take it, leads from end to end of `t` within
@@ -129,7 +129,7 @@ static bool is_served(const qg_finder *f, const entry_list *kept, const entry *s
 static double slack_for(const qg_finder *f, const entry *e) {
     const track t = track_of(f, e, 0.5);
     const qg_move kind = e->candidate->link.kind;
-    if (e->width >= f->slack || kind == QG_MOVE_LEAP) return f->slack;
+    if (e->width >= f->slack / 2 || kind == QG_MOVE_LEAP) return f->slack;
     if (qg_is_climb(kind)) return f->slack + qg_least(fabs(t.fall), 3 * f->slack);
     return f->slack + (e->candidate->link.proven & QG_LINK_ARC ? 0 : f->slack / 2);
 }

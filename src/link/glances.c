@@ -1,0 +1,149 @@
+/* glances.c: the last resort, for two islands that no perpendicular and no pair of corners has
+ * joined: a leap past the side of a tower, or slantwise through a slot between two houses. Every
+ * point of one's edges looks at every point of the other's, and the shortest clear lines are tried.
+ */
+#include "base/sort.h"
+#include "link/finder.h"
+
+#define SPACING 1.5 /* cells between the points */
+
+enum { TRIES = 3 }; /* for each pair of edges */
+
+static uint64_t pair_of(const qg_finder *f, const qg_candidate *c) {
+    return qg_key(qg_island_of(f->map, c->from), qg_island_of(f->map, c->to));
+}
+
+/* The pairs of islands that the candidates from `first` on lead between. */
+static bool list_joined(qg_finder *f, uint32_t first, qg_key_list *joined) {
+    for (uint32_t i = first; i < f->candidates.count; i++)
+        if (!QG_APPEND(f->arena, joined, pair_of(f, &f->candidates.items[i]))) return false;
+    if (!qg_sort(joined->items, joined->count, f->arena)) return false;
+    joined->count = qg_unique(joined->items, joined->count);
+    return true;
+}
+
+static bool is_joined(const qg_key_list *joined, uint32_t from, uint32_t to) {
+    const uint32_t i = qg_lower_bound(joined->items, joined->count, qg_key(from, to));
+    return i < joined->count && joined->items[i] == qg_key(from, to);
+}
+
+/* True if there is no way yet down, or up, that the two edges' heights would allow a flight for. */
+static bool lacks_way(const qg_finder *f, const qg_key_list *joined, const qg_edge *high,
+                      const qg_edge *low) {
+    const double apart = qg_least(high->a.y, high->b.y) - qg_most(low->a.y, low->b.y);
+    return (apart <= f->m->can.drop && !is_joined(joined, high->island, low->island)) ||
+           (apart <= f->m->can.jump && !is_joined(joined, low->island, high->island));
+}
+
+typedef struct glance {
+    qg_point from, to;
+    double cost; /* its length, and how far it rises */
+} glance;
+
+/* A rough sweep. Gives the height at which the feet cross, or QG_SKY. */
+static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double length,
+                        int32_t highest) {
+    int32_t y = qg_ticks(f, qg_most(a.y, b.y));
+    const int32_t steps = qg_round_up(2 * length);
+    for (int32_t i = 0; i <= steps && y <= highest; i++)
+        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, (double)i / steps)), y - 1));
+    return y <= highest ? y : QG_SKY;
+}
+
+/* The ith of `count` points along an edge, moved in from it if no body fits on the edge itself. */
+static qg_point point_of(const qg_finder *f, const qg_edge *edge, int32_t i, int32_t count) {
+    const qg_point p = qg_edge_point(f, edge, (double)i / (count - 1));
+    qg_extent room;
+    return qg_standing_room(f, qg_blocked_near(f, p), qg_ticks(f, p.y), &room)
+               ? p
+               : qg_moved(p, edge->out, -QG_BULGE / 2);
+}
+
+static void keep_best(glance best[TRIES], glance g) {
+    for (int i = 0; i < TRIES; i++) {
+        if (g.cost >= best[i].cost) continue;
+        const glance displaced = best[i];
+        best[i] = g;
+        g = displaced;
+    }
+}
+
+static void look_between(qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    const int32_t highs = qg_round_up(high->length / SPACING) + 1,
+                  lows = qg_round_up(low->length / SPACING) + 1;
+    qg_point targets[QG_TILE_CELLS + 2];
+    glance best[TRIES];
+    for (int i = 0; i < TRIES; i++) best[i].cost = HUGE_VAL;
+    for (int32_t k = 0; k < lows; k++) targets[k] = point_of(f, low, k, lows);
+    for (int32_t i = 0; i < highs; i++) {
+        const qg_point a = point_of(f, high, i, highs);
+        for (int32_t k = 0; k < lows && qg_ahead(low->a, low->out, a) > 0; k++) {
+            const qg_point b = targets[k];
+            const double length = qg_plan_distance(a, b), top = qg_most(a.y, b.y);
+            if (length > f->m->can.reach || length >= best[TRIES - 1].cost ||
+                qg_ahead(high->a, high->out, b) <= 0)
+                continue;
+            const int32_t highest =
+                qg_min(qg_ticks(f, top) + f->rise, qg_ticks(f, qg_least(high->sky, low->sky)));
+            const int32_t level = level_of(f, a, b, length, highest);
+            if (level != QG_SKY)
+                keep_best(best, (glance){a, b, length + level * f->m->scale.tick - top});
+        }
+    }
+    for (const glance *g = best; g < best + TRIES && g->cost < HUGE_VAL; g++) {
+        const double length = qg_plan_distance(g->from, g->to);
+        const qg_point normal = {(g->to.x - g->from.x) / length, 0, (g->to.z - g->from.z) / length};
+        qg_try_crossing(
+            f, (qg_proposal){
+                   {g->from, g->from, high->polygon}, {g->to, g->to, low->polygon}, normal, 0});
+    }
+}
+
+static bool has_island(const qg_key_list *pairs, uint32_t island) {
+    for (uint32_t i = 0; i < pairs->count; i++)
+        if (qg_key_rank(pairs->items[i]) == island || qg_key_index(pairs->items[i]) == island)
+            return true;
+    return false;
+}
+
+/* Two islands may be joined squarely just outside the tile. We search their edges there as their
+ * own tiles will, as far out as the window allows, and take back the glances from `first` on that
+ * this makes needless. */
+static void defer_to_neighbours(qg_finder *f, uint32_t first) {
+    const uint32_t end = f->candidates.count;
+    const double room = qg_link_reach(f->m) * QG_TILE_CELLS - f->m->can.reach - f->slack;
+    qg_key_list glanced = {0}, joined = {0};
+    if (first == end || !list_joined(f, first, &glanced)) return;
+    for (uint32_t i = 0; i < f->edges.count && !f->arena->failed; i++) {
+        qg_edge *edge = &f->edges.items[i];
+        if (edge->is_ours || !has_island(&glanced, edge->island) ||
+            !qg_is_near_tile(f->tile, edge->a, edge->b, room))
+            continue;
+        qg_propose_drops(f, edge);
+        qg_propose_pairs(f, edge);
+    }
+    if (!list_joined(f, end, &joined)) return;
+    f->candidates.count = first;
+    for (uint32_t i = first; i < end; i++) {
+        const uint64_t pair = pair_of(f, &f->candidates.items[i]);
+        if (!is_joined(&joined, qg_key_rank(pair), qg_key_index(pair)))
+            f->candidates.items[f->candidates.count++] = f->candidates.items[i];
+    }
+}
+
+void qg_propose_glances(qg_finder *f) {
+    const uint32_t first = f->candidates.count;
+    qg_key_list joined = {0};
+    if (!list_joined(f, 0, &joined)) return;
+    f->is_ours = true;
+    for (uint32_t i = 0; i < f->edges.count && !f->arena->failed; i++) {
+        const qg_edge *high = &f->edges.items[i];
+        for (uint32_t k = 0; k < f->edges.count && high->is_ours && !high->is_run; k++) {
+            const qg_edge *low = &f->edges.items[k];
+            if (low->island != high->island && !low->is_run && qg_may_cross(f, high, low) &&
+                lacks_way(f, &joined, high, low))
+                look_between(f, high, low);
+        }
+    }
+    defer_to_neighbours(f, first);
+}
