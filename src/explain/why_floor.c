@@ -59,7 +59,11 @@ static const qg_share *ground_of(const qg_inquiry *q, qg_share_list shares, int3
     for (uint32_t i = 0; i < shares.count; i++) {
         const int32_t distance =
             qg_max(qg_max(shares.items[i].low - y, y - shares.items[i].high), 0);
-        const int32_t score = distance - fitness(q, shares.items[i].triangle) * m->stride / 2;
+        const uint32_t triangle = shares.items[i].triangle;
+        const bool barred =
+            q->job.level.surfaces[qg_level_face(&q->job.level, triangle).surface].rules &
+            QG_NOT_WALKABLE;
+        const int32_t score = distance - fitness(q, triangle) * m->stride / 2 - barred;
         if (distance > m->height / 2 || score >= best) continue;
         best = score;
         ground = &shares.items[i];

@@ -88,9 +88,9 @@ static bool open_window(qg_inquiry *q, qg_point middle, qg_window *window) {
     return !q->arena.failed && !q->scratch.failed;
 }
 
-/* The body, with its axis in cell (x, z), touches something at height `y`: finds that place and
- * blames it. */
-static void blame_contact(const trial *t, int32_t x, int32_t z, int32_t y) {
+/* The body, with its axis in cell (x, z), touches something between two heights: finds that place
+ * and blames it. */
+static void blame_contact(const trial *t, int32_t x, int32_t z, int32_t low, int32_t high) {
     const qg_measures *m = t->finder.m;
     const int32_t reach = qg_cells_within(m->radius);
     for (int32_t ring = 0; ring <= 2 * reach; ring++)
@@ -98,18 +98,19 @@ static void blame_contact(const trial *t, int32_t x, int32_t z, int32_t y) {
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, m->radius)) ||
-                    !qg_stack_meets(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)), y,
-                                    y))
+                    !qg_stack_meets(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)),
+                                    low, high))
                     continue;
                 t->q->answer.at = qg_point_to_metres(
-                    m->scale, (qg_point){x + i + 0.5, y * m->scale.tick, z + k + 0.5});
-                qg_blame_triangle(t->q, x + i, z + k, y, y, y);
+                    m->scale,
+                    (qg_point){x + i + 0.5, (low + high) / 2.0 * m->scale.tick, z + k + 0.5});
+                qg_blame_triangle(t->q, x + i, z + k, low, high, high);
                 return;
             }
-    if (!qg_blame_volume(t->q, x, z, y, y, QG_NO_LINKS)) return;
-    qg_answer(t->q, QG_REASON_FORBIDDEN, (qg_point){x + 0.5, y * m->scale.tick, z + 0.5}, 0,
+    if (!qg_blame_volume(t->q, x, z, low, high, QG_NO_LINKS)) return;
+    qg_answer(t->q, QG_REASON_FORBIDDEN, (qg_point){x + 0.5, high * m->scale.tick, z + 0.5}, 0,
               "the way passes through a volume in which no link is made");
-    (void)qg_blame_volume(t->q, x, z, y, y, QG_NO_LINKS);
+    (void)qg_blame_volume(t->q, x, z, low, high, QG_NO_LINKS);
 }
 
 static const qg_pace *highest_floor(const qg_finder *f) {
@@ -129,18 +130,27 @@ static void answer_blocked(const trial *t, const qg_lane *lane) {
     const int lower = rooms[1].high < rooms[0].high;
     if (f->paces.count > 0 && rooms[lower].high >= qg_max(ends[0].y, ends[1].y)) {
         const qg_pace *pace = highest_floor(f);
-        const int32_t low = qg_max(ends[0].y, ends[1].y) + f->m->height / 2;
-        const qg_point at = {pace->x + 0.5, low * f->m->scale.tick, pace->z + 0.5};
+        const int32_t feet = qg_max(ends[0].y, ends[1].y);
+        const qg_point at = {pace->x + 0.5, feet * f->m->scale.tick, pace->z + 0.5};
         qg_answer(t->q, QG_REASON_BLOCKED, at, 0,
                   "the body meets geometry on the way, and there is no headroom to rise over it");
-        blame_contact(t, pace->x, pace->z, pace->floor);
+        blame_contact(t, pace->x, pace->z, feet + 1, feet + f->m->height);
         return;
     }
-    const qg_point at =
-        point_of(t, (qg_fixed){ends[lower].x, rooms[lower].high + f->m->height, ends[lower].z});
+    const int32_t head = rooms[lower].high + f->m->height;
+    const qg_point at = point_of(t, (qg_fixed){ends[lower].x, head, ends[lower].z});
     qg_answer(t->q, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
               (lower == 1) == t->upward ? "take-off" : "landing");
-    blame_contact(t, qg_round_down(at.x), qg_round_down(at.z), rooms[lower].high + f->m->height);
+    blame_contact(t, qg_round_down(at.x), qg_round_down(at.z), head, head);
+}
+
+static void blame_slippery_wall(const trial *t, int32_t low, int32_t high) {
+    for (uint32_t i = t->finder.paces.count; i-- > 0 && t->q->answer.triangle < 0;) {
+        const qg_pace *pace = &t->finder.paces.items[i];
+        if (pace->place.air &&
+            qg_stack_meets(qg_stack_at(&pace->place.air->slippery, pace->place.cell), low, high))
+            qg_blame_triangle(t->q, pace->x, pace->z, low, high, high);
+    }
 }
 
 /* The move asks `lack` ticks too much of `ability`; could it be climbed instead? False if it can.
@@ -154,7 +164,8 @@ static bool answer_too_tall(const trial *t, const qg_lane *lane, qg_reason reaso
     if (m->can.climb == 0 || wall <= m->stride || over > m->height) {
         qg_answer(t->q, reason, top, amount, "it is %.2f m too much to %s", amount, ability);
         const qg_pace *pace = highest_floor(&t->finder);
-        if (reason == QG_REASON_TOO_HIGH) blame_contact(t, pace->x, pace->z, pace->floor);
+        if (reason == QG_REASON_TOO_HIGH)
+            blame_contact(t, pace->x, pace->z, pace->floor, pace->floor);
     } else if (past_climb > 0) {
         qg_answer(t->q, reason, top, qg_least(amount, tick_metres(t, past_climb)),
                   "it is %.2f m too much to %s, and %.2f m too much to climb", amount, ability,
@@ -165,6 +176,7 @@ static bool answer_too_tall(const trial *t, const qg_lane *lane, qg_reason reaso
                   (qg_point){at.x, lane->hold_lost_y * m->scale.tick, at.z}, amount,
                   "it is %.2f m too much to %s, and a climb finds no wall that it can hold", amount,
                   ability);
+        blame_slippery_wall(t, lane->hold_lost_y + m->stride, lane->hold_lost_y + m->height);
     } else {
         return false;
     }
