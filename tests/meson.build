@@ -16,3 +16,4 @@ if have_tools
   subdir('demo')
 endif
 subdir('query')
+subdir('links')

@@ -1,0 +1,250 @@
+/* Every kind of shortcut is found, at any rotation, and none that a body cannot make. */
+#include "trial.h"
+
+#define assert_moves(t, start, goal, moves)                                                        \
+    assert_string_equal(moves_between(t, start, goal, NULL), moves)
+
+/* A wall too high to jump, across the ground, with an opening. */
+static void add_pierced_wall(qg_scene *scene, double half_width, double sill, double lintel) {
+    add_ground(scene);
+    add_box(scene, 0, 0.3, 0, 30, -13, -half_width);
+    add_box(scene, 0, 0.3, 0, 30, half_width, 13);
+    add_box(scene, 0, 0.3, 0, sill, -half_width, half_width);
+    add_box(scene, 0, 0.3, lintel, 30, -half_width, half_width);
+}
+
+static void window(qg_scene *scene) {
+    add_pierced_wall(scene, 0.8, 1, 3.1);
+}
+
+static void narrow_window(qg_scene *scene) {
+    add_pierced_wall(scene, 0.3, 1, 3.1);
+}
+
+static void low_window(qg_scene *scene) {
+    add_pierced_wall(scene, 0.8, 1, 2.7);
+}
+
+static void a_body_leaps_through_a_window_that_it_fits(void **state) {
+    (void)state;
+    for (trial t = {.build = window}; next_turn(&t);) {
+        assert_moves(&t, at(-5, 0, 3), at(5, 0, -2), "leap");
+        assert_moves(&t, at(5, 0, 3), at(-5, 0, 3), "leap");
+    }
+    for (trial t = {.build = narrow_window}; next_turn(&t);)
+        assert_moves(&t, at(-5, 0, 0), at(5, 0, 0), "none");
+    for (trial t = {.build = low_window}; next_turn(&t);)
+        assert_moves(&t, at(-5, 0, 0), at(5, 0, 0), "none");
+}
+
+static void gap_under_a_ceiling(qg_scene *scene) {
+    add_box(scene, -8, 0, -1, 0, -3, 3);
+    add_box(scene, 3, 11, -1, 0, -3, 3);
+    add_box(scene, -12, 15, 1.95, 2.3, -7, 7);
+}
+
+static void a_gap_is_leapt_under_a_low_ceiling(void **state) {
+    (void)state;
+    for (trial t = {.build = gap_under_a_ceiling}; next_turn(&t);) {
+        assert_moves(&t, at(-4, 0, 0), at(7, 0, 0), "leap");
+        assert_true(in_scene(&t, first_crossing(&t).apex).y <= 0.15f);
+    }
+}
+
+static void post(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -0.35, 0.35, 0, 2, -0.35, 0.35);
+}
+
+static void a_post_is_a_perch_with_no_ledge_radius(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.ledge_radius = 0;
+    for (trial t = {.build = post, .settings = &settings}; next_turn(&t);) {
+        assert_moves(&t, at(-5, 0, 1), at(0, 2, 0), "jump_up");
+        assert_moves(&t, at(0, 2, 0), at(4, 0, 4), "drop");
+    }
+}
+
+static void storeys(qg_scene *scene) {
+    for (int i = 0; i < 4; i++)
+        qg_scene_slab(scene, -6.0f + 1.5f * (float)i, -4, 6, 4, 2.6f * (float)i);
+}
+
+static void stacked_storeys_are_joined_one_by_one(void **state) {
+    (void)state;
+    qg_filter filter = default_filter();
+    filter.drop_height = 3;
+    for (trial t = {.build = storeys}; next_turn(&t);) {
+        assert_moves(&t, at(3, 0, 0), at(3, 7.8, 0), "jump_up jump_up jump_up");
+        assert_string_equal(moves_between(&t, at(3, 7.8, 0), at(3, 0, 0), &filter),
+                            "drop drop drop");
+    }
+}
+
+static void roof_between_roofs(qg_scene *scene) {
+    add_box(scene, -8, 0, -1, 0, -3, 3);
+    add_box(scene, 1, 2.8, -3, -2, -3, 3);
+    add_box(scene, 3.8, 11, -1, 0, -3, 3);
+}
+
+static void a_leap_passes_over_a_nearer_landing(void **state) {
+    (void)state;
+    qg_filter filter = default_filter();
+    filter.jump_height = 1;
+    filter.climb_height = 0;
+    for (trial t = {.build = roof_between_roofs}; next_turn(&t);)
+        assert_string_equal(moves_between(&t, at(-4, 0, 0), at(7, 0, 0), &filter), "leap");
+}
+
+static void ramp_beside_a_deck(qg_scene *scene) {
+    qg_scene_ramp(scene, -10, -4, 10, 0, -5, 5);
+    add_box(scene, -10, 10, -1, 0, 3, 7);
+}
+
+static void a_sloped_edge_has_links_as_far_as_the_abilities_go(void **state) {
+    (void)state;
+    for (trial t = {.build = ramp_beside_a_deck}; next_turn(&t);)
+        for (int x = -4; x <= 4; x += 2) {
+            assert_moves(&t, at(x, x / 2.0, -2), at(x, 0, 5), "leap");
+            assert_true(plan_length(&t.path) < 8);
+            assert_moves(&t, at(x, 0, 5), at(x, x / 2.0, -2), "leap");
+            assert_true(plan_length(&t.path) < 8);
+        }
+}
+
+/* A round tower 9 m high. `roughness` moves its wall in and out at random. */
+static void add_tower(qg_scene *scene, double roughness) {
+    enum { SIDES = 32, COURSES = 12 };
+    qg_vec3 wall[COURSES + 1][SIDES];
+    for (int k = 0; k <= COURSES; k++)
+        for (int i = 0; i < SIDES; i++) {
+            const double angle = i * 6.283185307 / SIDES,
+                         radius = 4 + roughness * sin(i * 12.9 + k * k * 7.7);
+            wall[k][i] = at(radius * cos(angle), 9.0 * k / COURSES, radius * sin(angle));
+        }
+    add_ground(scene);
+    for (int i = 0; i < SIDES; i++) {
+        const int next = (i + 1) % SIDES;
+        qg_scene_triangle(scene, at(0, 9, 0), wall[COURSES][next], wall[COURSES][i]);
+        for (int k = 0; k < COURSES; k++)
+            qg_scene_quad(scene, wall[k][i], wall[k + 1][i], wall[k + 1][next], wall[k][next]);
+    }
+}
+
+static void round_tower(qg_scene *scene) {
+    add_tower(scene, 0);
+}
+
+static void rough_tower(qg_scene *scene) {
+    add_tower(scene, 0.15);
+}
+
+static void round_and_rough_walls_are_climbed_from_every_side(void **state) {
+    (void)state;
+    for (int rough = 0; rough < 2; rough++)
+        for (trial t = {.build = rough ? rough_tower : round_tower}; next_turn(&t);)
+            for (int i = 0; i < 8; i++) {
+                const qg_vec3 foot = at(9 * cos(i * 0.785), 0, 9 * sin(i * 0.785));
+                assert_moves(&t, foot, at(0, 9, 0), "climb_up");
+                assert_true(plan_length(&t.path) < 9 + 3);
+                assert_moves(&t, at(0, 9, 0), foot, "climb_down");
+            }
+}
+
+static void add_corniced_block(qg_scene *scene, double lip) {
+    add_ground(scene);
+    add_box(scene, -3, 3, 0, 9, -3, 3);
+    add_box(scene, -3 - lip, 3 + lip, 8.7, 9, -3 - lip, 3 + lip);
+}
+
+static void cornice(qg_scene *scene) {
+    add_corniced_block(scene, 0.25);
+}
+
+static void overhang(qg_scene *scene) {
+    add_corniced_block(scene, 1.2);
+}
+
+static void block_on_stilts(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -3, 3, 4, 9, -3, 3);
+}
+
+static void a_climb_passes_a_cornice_but_never_thin_air(void **state) {
+    (void)state;
+    for (trial t = {.build = cornice}; next_turn(&t);)
+        assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "climb_up");
+    for (trial t = {.build = overhang}; next_turn(&t);)
+        assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "none");
+    for (trial t = {.build = block_on_stilts}; next_turn(&t);)
+        assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "none");
+}
+
+/* Two wall walks in line, with a tower between them that stands out a little. */
+static void tower_between_walks(qg_scene *scene) {
+    add_box(scene, -9, -1, -1, 0, -2, 0);
+    qg_scene_quad(scene, at(1, 0, -2), at(1, 0, 0), at(9, 0, 4), at(9, 0, 2));
+    add_box(scene, -1, 1, -9, 30, -9, -1.1);
+}
+
+static void a_leap_glances_past_a_tower(void **state) {
+    (void)state;
+    for (trial t = {.build = tower_between_walks}; next_turn(&t);) {
+        assert_moves(&t, at(-7, 0, -1), at(7, 0, 2), "leap");
+        assert_moves(&t, at(7, 0, 2), at(-7, 0, -1), "leap");
+    }
+}
+
+static void chasm(qg_scene *scene) {
+    add_box(scene, -8, 0, -1, 0, -3, 3);
+    add_box(scene, 60, 68, -1, 0, -3, 3);
+}
+
+static void a_long_leap_crosses_several_tiles(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.leap_distance = 64;
+    for (trial t = {.build = chasm, .settings = &settings}; next_turn(&t);) {
+        assert_moves(&t, at(-4, 0, 0), at(64, 0, 0), "leap");
+        assert_moves(&t, at(64, 0, 0), at(-4, 0, 0), "leap");
+    }
+}
+
+static void crate(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -1.5, 1.5, 0, 1.2, -1.5, 1.5);
+}
+
+static void an_ability_of_zero_turns_its_move_off(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.jump_height = settings.climb_height = 0;
+    for (trial t = {.build = crate, .settings = &settings}; next_turn(&t);) {
+        assert_moves(&t, at(-5, 0, 0), at(0, 1.2, 0), "none");
+        assert_moves(&t, at(0, 1.2, 0), at(-5, 0, 0), "drop");
+        assert_int_equal(count_links(&t.f, QG_MOVE_JUMP_UP) + count_links(&t.f, QG_MOVE_LEAP), 0);
+    }
+    settings.climb_height = 20;
+    settings.drop_height = settings.leap_distance = 0;
+    for (trial t = {.build = crate, .settings = &settings}; next_turn(&t);) {
+        assert_moves(&t, at(-5, 0, 0), at(0, 1.2, 0), "climb_up");
+        assert_moves(&t, at(0, 1.2, 0), at(-5, 0, 0), "climb_down");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_body_leaps_through_a_window_that_it_fits),
+        cmocka_unit_test(a_gap_is_leapt_under_a_low_ceiling),
+        cmocka_unit_test(a_post_is_a_perch_with_no_ledge_radius),
+        cmocka_unit_test(stacked_storeys_are_joined_one_by_one),
+        cmocka_unit_test(a_leap_passes_over_a_nearer_landing),
+        cmocka_unit_test(a_sloped_edge_has_links_as_far_as_the_abilities_go),
+        cmocka_unit_test(round_and_rough_walls_are_climbed_from_every_side),
+        cmocka_unit_test(a_climb_passes_a_cornice_but_never_thin_air),
+        cmocka_unit_test(a_leap_glances_past_a_tower),
+        cmocka_unit_test(a_long_leap_crosses_several_tiles),
+        cmocka_unit_test(an_ability_of_zero_turns_its_move_off)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,148 @@
+/* Links are wide and few, and thinning them loses nothing. */
+#include "trial.h"
+
+static double ledge_height;
+
+static void long_ledge(qg_scene *scene) {
+    qg_scene_plane(scene, -8, -10, 0, 10, 0);
+    add_box(scene, 0, 8, -1, ledge_height, -10, 10);
+}
+
+static void long_eave(qg_scene *scene) {
+    qg_scene_plane(scene, -8, -10, 0.5f, 10, 0);
+    qg_scene_slab(scene, 0, -10, 8, 10, 2.5f);
+}
+
+static void long_gap(qg_scene *scene) {
+    add_box(scene, -8, -3, -1, 0, -10, 10);
+    add_box(scene, 0, 8, -1, 0, -10, 10);
+}
+
+/* How many tiles the mesh's edge along x = 0, and the edge facing it, pass through at most. */
+static size_t tiles_crossed(const trial *t) {
+    size_t most = 0;
+    for (int line = 0; line < 2; line++) {
+        size_t count = 0;
+        double last_x = HUGE_VAL, last_z = HUGE_VAL;
+        for (int i = -100; i <= 100; i++) {
+            const qg_vec3 p = qg_rotated(at(line ? 0.7 : -3.7, 0, i * 0.1), t->degrees);
+            const double x = floor((p.x + t->shift.x) / 25.6), z = floor((p.z + t->shift.z) / 25.6);
+            count += x != last_x || z != last_z;
+            last_x = x;
+            last_z = z;
+        }
+        if (count > most) most = count;
+    }
+    return most;
+}
+
+static void check_ledge(void (*build)(qg_scene *), double height, qg_move up, qg_move down) {
+    ledge_height = height;
+    for (trial t = {.build = build, .extra_turns = 18}; next_turn(&t);) {
+        /* A gap is two ledges, and both ways over it are leaps. */
+        const size_t most = (up == down ? 2 * 2 * 2 : 2) * tiles_crossed(&t);
+        assert_in_range(count_links(&t.f, up), 1, most);
+        assert_in_range(count_links(&t.f, down), 1, most);
+        for (int z = -8; z <= 8; z += 2) { /* and it is crossed wherever suits the path */
+            assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, height, z), NULL),
+                                qg_move_name(up));
+            assert_true(plan_length(&t.path) < 11.3);
+        }
+    }
+}
+
+static void a_straight_ledge_has_at_most_two_links_each_way_in_a_tile(void **state) {
+    (void)state;
+    check_ledge(long_ledge, 1, QG_MOVE_JUMP_UP, QG_MOVE_DROP);
+    check_ledge(long_ledge, 2.5, QG_MOVE_JUMP_UP, QG_MOVE_DROP);
+    check_ledge(long_ledge, 5, QG_MOVE_CLIMB_UP, QG_MOVE_DROP);
+    check_ledge(long_ledge, 12, QG_MOVE_CLIMB_UP, QG_MOVE_CLIMB_DOWN);
+    check_ledge(long_eave, 2.5, QG_MOVE_JUMP_UP, QG_MOVE_DROP);
+    check_ledge(long_gap, 0, QG_MOVE_LEAP, QG_MOVE_LEAP);
+}
+
+static void gap_with_a_pole(qg_scene *scene) {
+    long_gap(scene);
+    add_box(scene, -1.6, -1.4, -20, 30, -0.1, 0.1);
+}
+
+static void a_wide_link_is_split_around_an_obstacle(void **state) {
+    (void)state;
+    for (trial t = {.build = gap_with_a_pole}; next_turn(&t);)
+        for (int z = -2; z <= 2; z++) {
+            assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, 0, z), NULL), "leap");
+            const qg_crossing crossing = first_crossing(&t);
+            assert_true(fabsf(in_scene(&t, qg_crossing_position(&crossing, 0.5f)).z) > 0.35f);
+            assert_true(plan_length(&t.path) < 11.5);
+        }
+}
+
+static void a_guard_climbs_the_wall_that_the_hero_jumps(void **state) {
+    (void)state;
+    qg_filter guard = default_filter();
+    guard.jump_height = guard.drop_height = 1;
+    ledge_height = 2.5;
+    for (trial t = {.build = long_ledge}; next_turn(&t);)
+        for (int z = -6; z <= 6; z += 6) {
+            assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, 2.5, z), &guard), "climb_up");
+            assert_int_equal(first_crossing(&t).shape, QG_SHAPE_CLIMB);
+            assert_true(plan_length(&t.path) < 11.5);
+            assert_string_equal(moves_between(&t, at(5, 2.5, z), at(-6, 0, z), &guard),
+                                "climb_down");
+        }
+    for (trial t = {.build = long_eave}; next_turn(&t);)
+        assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 2.5, 0), &guard), "none");
+}
+
+static void eave_on_one_short_wall(qg_scene *scene) {
+    long_eave(scene);
+    add_box(scene, 0, 0.5, 0, 2.5, 3, 6);
+}
+
+static void a_guard_finds_the_one_piece_of_wall_under_a_long_eave(void **state) {
+    (void)state;
+    qg_filter guard = default_filter();
+    guard.jump_height = 1;
+    for (trial t = {.build = eave_on_one_short_wall}; next_turn(&t);) {
+        assert_string_equal(moves_between(&t, at(-6, 0, -5), at(5, 2.5, -5), &guard), "climb_up");
+        assert_near(in_scene(&t, first_crossing(&t).from).z, 4.5, 1.5 + 1.2 /* a hand's reach */);
+    }
+}
+
+static void widening_gap(qg_scene *scene) {
+    add_box(scene, -8, 0, -1, 0, -10, 10);
+    qg_scene_quad(scene, at(1, 0, -10), at(4, 0, 10), at(12, 0, 10), at(12, 0, -10));
+}
+
+static void a_shorter_leap_takes_the_narrow_end_of_a_gap(void **state) {
+    (void)state;
+    qg_filter weak = default_filter();
+    weak.leap_distance = 3.3f;
+    for (trial t = {.build = widening_gap}; next_turn(&t);) {
+        assert_string_equal(moves_between(&t, at(-4, 0, 8), at(8, 0, 8), &weak), "leap");
+        const qg_crossing crossing = first_crossing(&t);
+        assert_near(plan_between(crossing.from, crossing.to), 3.2, 0.101);
+    }
+}
+
+static void bollard(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -0.3, 0.3, 0, 0.8, -0.3, 0.3);
+}
+
+static void nothing_leaps_over_what_a_few_steps_go_round(void **state) {
+    (void)state;
+    for (trial t = {.build = bollard}; next_turn(&t);)
+        assert_int_equal(count_links(&t.f, QG_MOVE_LEAP), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_straight_ledge_has_at_most_two_links_each_way_in_a_tile),
+        cmocka_unit_test(a_wide_link_is_split_around_an_obstacle),
+        cmocka_unit_test(a_guard_climbs_the_wall_that_the_hero_jumps),
+        cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
+        cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
+        cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
