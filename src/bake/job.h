@@ -68,10 +68,10 @@ qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake
 void qg_job_release(qg_job *job);
 
 /* Pass 1: a tile's polygons, from the geometry within its margin. */
-qg_status qg_mesh_pass(const qg_job *job, uint32_t tile, qg_worker *worker);
+qg_status qg_mesh_pass(const qg_job *job, uint32_t index, qg_worker *w);
 
 /* Pass 2: a tile's links, from pass 1 of the tiles within reach. */
-qg_status qg_link_pass(const qg_job *job, uint32_t tile, qg_worker *worker);
+qg_status qg_link_pass(const qg_job *job, uint32_t index, qg_worker *w);
 
 /* Pass 3: takes the plots' tiles into a mesh, joins them, and masks what is sealed or pruned. */
 qg_status qg_world_pass(qg_job *job, qg_arena *scratch, qg_mesh **out, qg_error *err);

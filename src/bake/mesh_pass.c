@@ -98,10 +98,10 @@ static bool summarize(const stages *s, const qg_tile *tile, qg_summary *out, qg_
     return true;
 }
 
-qg_status qg_mesh_pass(const qg_job *job, uint32_t tile, qg_worker *w) {
-    qg_plot *plot = &job->plots[tile];
+qg_status qg_mesh_pass(const qg_job *job, uint32_t index, qg_worker *w) {
+    qg_plot *plot = &job->plots[index];
     stages s = {0};
-    qg_status status = make_voxels(job, tile, w, &s);
+    qg_status status = make_voxels(job, index, w, &s);
     if (status == QG_OK) status = make_outlines(job, w, &s);
     if (status == QG_OK) status = make_polygons(job, w, &s);
     if (status != QG_OK) return status;

@@ -37,6 +37,11 @@ static inline qg_stack stack_of(const qg_stacks *s, uint32_t cell) {
 static inline qg_extent *unite_quickly(qg_stack a, qg_stack b, qg_extent *out) {
     const ptrdiff_t count = a.end - a.first;
     if (b.end - b.first != count) return unite(a, b, out);
+    if (count == 1 && a.first->low < b.first->high && b.first->low < a.first->high) {
+        *out =
+            (qg_extent){qg_min(a.first->low, b.first->low), qg_max(a.first->high, b.first->high)};
+        return out + 1;
+    }
     int32_t below = INT32_MIN;
     for (ptrdiff_t i = 0; i < count; i++) {
         const qg_extent p = a.first[i], q = b.first[i];
@@ -73,10 +78,8 @@ static bool add_shifted(grower *g, grid *a, const grid *b, int32_t shift) {
     for (uint32_t cell = 0, cells = g->cells; cell < cells; cell++) {
         const uint32_t other = cell + (uint32_t)shift;
         out.stacks.first[cell] = (uint32_t)(end - out.stacks.extents);
-        end = unite_quickly(stack_of(&one, cell), stack_of(&two, other < cells ? other : 0), end);
-        if (other >= cells)
-            end = unite(stack_of(&one, cell), (qg_stack){0},
-                        out.stacks.extents + out.stacks.first[cell]);
+        end = unite_quickly(stack_of(&one, cell),
+                            other < cells ? stack_of(&two, other) : stack_of(&one, cell), end);
     }
     out.stacks.first[g->cells] = (uint32_t)(end - out.stacks.extents);
     g->spare = *a;

@@ -24,7 +24,7 @@ static double free_run(const qg_finder *f, int32_t foot, double y) {
 static double clear_of_corners(const qg_finder *f, int32_t foot, double below, double y0,
                                double knot, double y1) {
     for (const qg_pace *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++)
-        if (pace->floor > qg_most(y0, foot + f->m->step))
+        if (start_of(pace) < knot && pace->floor > qg_most(y0, foot + f->m->step))
             knot = qg_least(knot, below + (start_of(pace) - below) *
                                               qg_most((y1 - y0) / (pace->floor - y0), 1));
     return qg_most(knot, below);
@@ -82,6 +82,8 @@ static bool find_hold(const qg_finder *f, qg_lane *lane, int32_t y) {
 
 void qg_sweep_climb(const qg_finder *f, qg_lane *lane) {
     const int32_t foot = lane->low.at.y, top = lane->high.at.y, height = f->m->height;
+    lane->knots[0] = lane->knots[1] = (qg_range){0, free_run(f, foot, foot)};
+    if (!find_hold(f, lane, foot)) return; /* as under most eaves; it saves placing the knots */
     place_knots(f, lane);
     /* Past the top of the wall there is only a parapet to step over, not a roof to fly over. */
     if ((1 - lane->knots[QG_KNOTS - 1].high) * lane->length > 4 * f->m->radius + PARAPET ||

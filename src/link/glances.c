@@ -7,7 +7,8 @@
 
 #define SPACING 1.5 /* cells between the points */
 
-enum { TRIES = 3 }; /* for each pair of edges */
+enum { MOST_POINTS = QG_TILE_CELLS + 2 }; /* along a tile's diagonal */
+enum { TRIES = 3 };                       /* for each pair of edges */
 
 static uint64_t pair_of(const qg_finder *f, const qg_candidate *c) {
     return qg_key(qg_island_of(f->map, c->from), qg_island_of(f->map, c->to));
@@ -24,7 +25,7 @@ static bool list_joined(qg_finder *f, uint32_t first, qg_key_list *joined) {
 
 static bool is_joined(const qg_key_list *joined, uint32_t from, uint32_t to) {
     const uint32_t i = qg_lower_bound(joined->items, joined->count, qg_key(from, to));
-    return i < joined->count && joined->items[i] == qg_key(from, to);
+    return joined->items && i < joined->count && joined->items[i] == qg_key(from, to);
 }
 
 /* True if there is no way yet down, or up, that the two edges' heights would allow a flight for. */
@@ -45,18 +46,33 @@ static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double lengt
                         int32_t highest) {
     int32_t y = qg_ticks(f, qg_most(a.y, b.y));
     const int32_t steps = qg_round_up(2 * length);
-    for (int32_t i = 0; i <= steps && y <= highest; i++)
-        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, (double)i / steps)), y - 1));
+    const double stride = 1.0 / steps;
+    for (int32_t i = 0; i <= steps && y <= highest; i++) { /* from both ends, where the walls are */
+        const int32_t step = i % 2 ? i / 2 : steps - i / 2;
+        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, step * stride)), y - 1));
+    }
     return y <= highest ? y : QG_SKY;
 }
 
-/* The ith of `count` points along an edge, moved in from it if no body fits on the edge itself. */
-static qg_point point_of(const qg_finder *f, const qg_edge *edge, int32_t i, int32_t count) {
-    const qg_point p = qg_edge_point(f, edge, (double)i / (count - 1));
-    qg_extent room;
-    return qg_standing_room(f, qg_blocked_near(f, p), qg_ticks(f, p.y), &room)
-               ? p
-               : qg_moved(p, edge->out, -QG_BULGE / 2);
+/* The points along an edge that are in front of another and within reach of it, each moved in a
+ * little if no body fits on the edge itself. Returns how many there are. */
+static int32_t points_facing(const qg_finder *f, const qg_edge *edge, const qg_edge *other,
+                             qg_point *points) {
+    const int32_t gaps = qg_round_up(edge->length / SPACING);
+    int32_t count = 0;
+    for (int32_t i = 0; i <= gaps; i++) {
+        qg_point p = qg_lerp(edge->a, edge->b, (double)i / gaps);
+        const qg_point nearest =
+            qg_lerp(other->a, other->b, qg_nearest_fraction(other->a, other->b, p));
+        if (qg_ahead(other->a, other->out, p) <= 0 ||
+            qg_plan_distance(p, nearest) > f->m->can.reach)
+            continue;
+        p = qg_edge_point(f, edge, (double)i / gaps);
+        qg_extent room;
+        const bool fits = qg_standing_room(f, qg_blocked_near(f, p), qg_ticks(f, p.y), &room);
+        points[count++] = fits ? p : qg_moved(p, edge->out, -QG_BULGE / 2);
+    }
+    return count;
 }
 
 static void keep_best(glance best[TRIES], glance g) {
@@ -69,20 +85,19 @@ static void keep_best(glance best[TRIES], glance g) {
 }
 
 static void look_between(qg_finder *f, const qg_edge *high, const qg_edge *low) {
-    const int32_t highs = qg_round_up(high->length / SPACING) + 1,
-                  lows = qg_round_up(low->length / SPACING) + 1;
-    qg_point targets[QG_TILE_CELLS + 2];
+    if (qg_most(qg_ahead(low->a, low->out, high->a), qg_ahead(low->a, low->out, high->b)) <= 0)
+        return;
+    qg_point starts[MOST_POINTS], targets[MOST_POINTS];
     glance best[TRIES];
-    for (int i = 0; i < TRIES; i++) best[i].cost = HUGE_VAL;
-    for (int32_t k = 0; k < lows; k++) targets[k] = point_of(f, low, k, lows);
+    for (int i = 0; i < TRIES; i++) best[i] = (glance){.cost = HUGE_VAL};
+    const int32_t lows = points_facing(f, low, high, targets);
+    const int32_t highs = lows > 0 ? points_facing(f, high, low, starts) : 0;
     for (int32_t i = 0; i < highs; i++) {
-        const qg_point a = point_of(f, high, i, highs);
-        for (int32_t k = 0; k < lows && qg_ahead(low->a, low->out, a) > 0; k++) {
+        const qg_point a = starts[i];
+        for (int32_t k = 0; k < lows; k++) {
             const qg_point b = targets[k];
             const double length = qg_plan_distance(a, b), top = qg_most(a.y, b.y);
-            if (length > f->m->can.reach || length >= best[TRIES - 1].cost ||
-                qg_ahead(high->a, high->out, b) <= 0)
-                continue;
+            if (length > f->m->can.reach || length >= best[TRIES - 1].cost || length == 0) continue;
             const int32_t highest =
                 qg_min(qg_ticks(f, top) + f->rise, qg_ticks(f, qg_least(high->sky, low->sky)));
             const int32_t level = level_of(f, a, b, length, highest);

@@ -30,6 +30,16 @@ static bool shares_air(const survey *v, uint32_t a, int32_t a_ceiling, uint32_t 
     return qg_min(a_ceiling, b_ceiling) - qg_max(high[a], high[b]) >= v->m->height;
 }
 
+/* Joins the cell in hand to another, if that has been labelled. */
+static inline void join(survey *v, uint32_t cell) {
+    if (v->label[cell] == QG_NONE) return;
+    const uint32_t other = v->sets[v->label[cell]];
+    if (v->sets[v->count] == v->count)
+        v->sets[v->count] = other;
+    else if (v->sets[v->count] != other)
+        qg_sets_merge(v->sets, v->count, other);
+}
+
 /* Looks one way from a roofed cell, and joins it to the roofed cells there that are labelled. */
 static inline void look(survey *v, roofed *r, uint32_t column, int direction) {
     const qg_spans *spans = v->floor->spans;
@@ -45,11 +55,24 @@ static inline void look(survey *v, roofed *r, uint32_t column, int direction) {
         is_wall = false;
         if (s + 1 == end)
             r->openings++;
-        else if ((direction == QG_WEST || direction == QG_NORTH) && v->label[s] != QG_NONE &&
-                 v->sets[v->label[s]] != v->sets[v->count])
-            qg_sets_merge(v->sets, v->count, v->label[s]);
+        else if (direction == QG_WEST || direction == QG_NORTH)
+            join(v, s);
     }
     r->walls = (uint8_t)(r->walls | is_wall << direction);
+}
+
+/* Most roofed floor has a neighbour under much the same ceiling, which is then all there is that
+ * way. */
+static inline bool look_quickly(survey *v, uint32_t cell, uint32_t column, int direction) {
+    const qg_spans *spans = v->floor->spans;
+    const uint32_t next = v->floor->next[cell][direction];
+    if (!qg_is_cell(next) ||
+        next + 1 == spans->first[qg_column_beside(spans, column, direction) + 1] ||
+        spans->low[cell + 1] - spans->low[next + 1] >= v->m->height ||
+        spans->high[next] - spans->high[cell] >= v->m->height)
+        return false;
+    if (direction == QG_WEST || direction == QG_NORTH) join(v, next);
+    return true;
 }
 
 static void join_air(survey *v) {
@@ -60,10 +83,10 @@ static void join_air(survey *v) {
             for (uint32_t s = first[column]; s + 1 < first[column + 1]; s++, v->count++) {
                 roofed r = {s, (uint8_t)x, (uint8_t)z, 0, 0};
                 v->label[s] = v->sets[v->count] = v->count;
-                look(v, &r, column, QG_WEST);
-                look(v, &r, column, QG_NORTH);
-                look(v, &r, column, QG_EAST);
-                look(v, &r, column, QG_SOUTH);
+                if (!look_quickly(v, s, column, QG_WEST)) look(v, &r, column, QG_WEST);
+                if (!look_quickly(v, s, column, QG_NORTH)) look(v, &r, column, QG_NORTH);
+                if (!look_quickly(v, s, column, QG_EAST)) look(v, &r, column, QG_EAST);
+                if (!look_quickly(v, s, column, QG_SOUTH)) look(v, &r, column, QG_SOUTH);
                 v->cells[v->count] = r;
             }
         }
@@ -106,7 +129,8 @@ static bool is_picked(sampler *s) {
 }
 
 typedef struct ballot {
-    int64_t *vote, weight;
+    uint32_t chamber;
+    int64_t weight;
 } ballot;
 
 typedef struct poll {
@@ -115,8 +139,7 @@ typedef struct poll {
 } poll;
 
 /* Probes start a little off the cell's centre, where round-numbered geometry has no edges. */
-static void add_probe(const survey *v, poll *p, roofed r, int direction, const sampler *s,
-                      int64_t *vote) {
+static void add_probe(const survey *v, poll *p, roofed r, int direction, const sampler *s) {
     const qg_spans *spans = v->floor->spans;
     const int32_t chest = spans->high[r.cell] + v->m->height / 2;
     const qg_fixed from = {
@@ -125,7 +148,8 @@ static void add_probe(const survey *v, poll *p, roofed r, int direction, const s
     const double length = direction == QG_UP ? 2 * QG_MAX_TICK : QG_PROBE_CELLS * QG_SUBCELLS;
     (void)QG_APPEND(v->arena, &p->probes,
                     (qg_probe){.from = from, .direction = direction, .length = length});
-    (void)QG_APPEND(v->arena, &p->ballots, (ballot){vote, s->total * QG_VOTE / s->samples});
+    (void)QG_APPEND(v->arena, &p->ballots,
+                    (ballot){v->label[r.cell], s->total * QG_VOTE / s->samples});
 }
 
 static bool take_votes(const survey *v, qg_chambers *out) {
@@ -139,18 +163,19 @@ static bool take_votes(const survey *v, qg_chambers *out) {
     poll p = {0};
     for (uint32_t i = 0; i < v->count; i++) {
         const uint32_t c = v->sets[i];
-        if (is_picked(&ceilings[c]))
-            add_probe(v, &p, v->cells[i], QG_UP, &ceilings[c], &out->chambers[c].ceiling_vote);
+        if (is_picked(&ceilings[c])) add_probe(v, &p, v->cells[i], QG_UP, &ceilings[c]);
         for (uint32_t bits = v->cells[i].walls; bits; bits &= bits - 1)
             if (is_picked(&walls[c]))
-                add_probe(v, &p, v->cells[i], (int)qg_lowest_bit(bits), &walls[c],
-                          &out->chambers[c].wall_vote);
+                add_probe(v, &p, v->cells[i], (int)qg_lowest_bit(bits), &walls[c]);
     }
     if (v->arena->failed || !qg_probes_cast(v->scene, p.probes.items, p.probes.count, v->arena))
         return false;
-    for (uint32_t i = 0; i < p.probes.count; i++)
-        *p.ballots.items[i].vote +=
-            p.ballots.items[i].weight * qg_probe_verdict(&p.probes.items[i]);
+    for (uint32_t i = 0; i < p.probes.count; i++) {
+        qg_chamber *chamber = &out->chambers[p.ballots.items[i].chamber];
+        const int64_t vote = p.ballots.items[i].weight * qg_probe_verdict(&p.probes.items[i]);
+        *(p.probes.items[i].direction == QG_UP ? &chamber->ceiling_vote : &chamber->wall_vote) +=
+            vote;
+    }
     return true;
 }
 
