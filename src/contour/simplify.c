@@ -112,15 +112,10 @@ static uint32_t judge(const qg_trace *t, const qg_chain *chain, uint32_t from, u
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;
 }
 
-static uint32_t next_kept(const qg_side *sides, uint32_t i) {
-    while (!sides[++i].kept) continue;
-    return i;
-}
-
 /* Splits the chords between two kept corners, from the first on, until all may stand. */
 static void refine(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t end) {
     while (from < end) {
-        const uint32_t to = next_kept(t->sides.items, from), corner = judge(t, chain, from, to);
+        const uint32_t to = qg_next_kept(t->sides.items, from), corner = judge(t, chain, from, to);
         if (corner == QG_NONE)
             from = to;
         else
@@ -139,9 +134,9 @@ static void prune(qg_trace *t, const qg_chain *chain, uint32_t least) {
     qg_side *sides = t->sides.items;
     uint32_t chords = 0;
     for (uint32_t i = chain->first; i < chain->last; i++) chords += sides[i].kept;
-    for (uint32_t from = chain->first, middle = next_kept(sides, from);
+    for (uint32_t from = chain->first, middle = qg_next_kept(sides, from);
          middle < chain->last && chords > least;) {
-        const uint32_t to = next_kept(sides, middle);
+        const uint32_t to = qg_next_kept(sides, middle);
         if (judge(t, chain, from, to) == QG_NONE) {
             sides[middle].kept = false;
             chords--;
@@ -166,8 +161,8 @@ static void simplify(qg_trace *t, const qg_chain *chain) {
 }
 
 void qg_simplify_chains(qg_trace *t) {
-    for (const qg_chain *chain = t->chains.items; chain != t->chains.items + t->chains.count;
-         chain++) {
+    for (uint32_t c = 0; c < t->chains.count; c++) {
+        const qg_chain *chain = &t->chains.items[c];
         t->sides.items[chain->first].kept = t->sides.items[chain->last].kept = true;
         if (!qg_is_seam(chain->across)) simplify(t, chain);
     }

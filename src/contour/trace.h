@@ -51,6 +51,12 @@ static inline int32_t qg_side_turn(const qg_side *a, const qg_side *b, const qg_
     return (b->z - a->z) * (c->x - a->x) - (b->x - a->x) * (c->z - a->z);
 }
 
+/* The next kept corner after corner `i`, which is not its chain's last. */
+static inline uint32_t qg_next_kept(const qg_side *sides, uint32_t i) {
+    while (!sides[++i].kept) continue;
+    return i;
+}
+
 /* Marks the corners of every chain that must be kept. */
 void qg_simplify_chains(qg_trace *trace);
 

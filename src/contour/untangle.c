@@ -26,7 +26,7 @@ typedef struct sweep { /* a chord, and the box around it and its sides */
 } sweep;
 
 static uint32_t rank_of(int32_t x, int32_t z) {
-    return (uint32_t)(x << 8 | z);
+    return (uint32_t)x << 8 | (uint32_t)z;
 }
 
 static bool same_place(const qg_side *a, const qg_side *b) {
@@ -39,9 +39,10 @@ static bool list_marks(const qg_trace *t, marks *all, qg_arena *arena) {
         for (uint32_t i = t->chains.items[c].first; i <= t->chains.items[c].last; i++) {
             const qg_side *s = &t->sides.items[i];
             if (!s->kept) continue;
-            if (i > t->chains.items[c].first) all->list.items[all->list.count - 1].to = i;
+            const uint32_t to =
+                i < t->chains.items[c].last ? qg_next_kept(t->sides.items, i) : QG_NONE;
             if (!QG_APPEND(arena, &all->by_x, qg_key(rank_of(s->x, s->z), all->list.count)) ||
-                !QG_APPEND(arena, &all->list, (mark){i, QG_NONE, c}))
+                !QG_APPEND(arena, &all->list, (mark){i, to, c}))
                 return false;
         }
     return qg_sort(all->by_x.items, all->by_x.count, arena);

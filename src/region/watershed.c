@@ -181,7 +181,7 @@ static bool merge_basins(flood *f, const relations *r) {
     merger g = {qg_sets_make(f->arena, basins), qg_sets_make(f->arena, basins),
                 QG_ZEROS(f->arena, uint32_t, basins), QG_NEW(f->arena, uint32_t, basins + 1),
                 QG_NONES(f->arena, basins)};
-    if (f->arena->failed) return false;
+    if (!g.sets || !g.ring || f->arena->failed) return false;
     for (uint32_t b = 0; b <= basins; b++)
         g.first_rival[b] = qg_lower_bound(r->rivals.items, r->rivals.count, qg_key(b, 0));
     for (uint32_t i = 0; i < r->passes.count; i++) {

@@ -10,7 +10,7 @@ static bool clear_canvas(qg_canvas *canvas, const qg_measures *m, qg_arena *scra
     *canvas = (qg_canvas){.width = m->width, .gap = m->height};
     int32_t *low = QG_NEW(scratch, int32_t, columns), *high = QG_NEW(scratch, int32_t, columns);
     int32_t *floor = QG_NEW(scratch, int32_t, columns);
-    if (scratch->failed) return false;
+    if (!QG_RESERVE(scratch, &canvas->spills, 1) || scratch->failed) return false;
     for (size_t c = 0; c < columns; c++) low[c] = QG_SKY;
     for (size_t c = 0; c < columns; c++) high[c] = -QG_SKY;
     for (size_t c = 0; c < columns; c++) floor[c] = QG_NO_FLOOR;

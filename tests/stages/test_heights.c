@@ -13,7 +13,8 @@ typedef struct errors {
 static errors errors_against(const stages *s, ground_function *ground) {
     const qg_tile *tile = &s->polygons.draft;
     qg_random random = {1};
-    double sum = 0, count = 0, most = 0;
+    double sum = 0, most = 0;
+    int count = 0;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
             qg_fixed v[3];

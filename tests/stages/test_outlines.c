@@ -81,6 +81,15 @@ static bool encloses(const stages *s, qg_point p) {
     return inside;
 }
 
+/* A chord that enters a cell takes in one of its corners. */
+static bool enters(const stages *s, int32_t x, int32_t z) {
+    for (int k = 0; k < 4; k++) {
+        const qg_point p = {x + (k & 1 ? 0.999 : 0.001), 0, z + (k & 2 ? 0.999 : 0.001)};
+        if (encloses(s, p) && distance_to_outlines(s, p) > 1e-9) return true;
+    }
+    return false;
+}
+
 static void at_radius_0_an_outline_only_retreats(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -92,12 +101,8 @@ static void at_radius_0_an_outline_only_retreats(void **state) {
         assert_true(area2_of(&s) < 2 * (int64_t)kept_cells(&s));
         for (int32_t z = 15; z < 113; z++)
             for (int32_t x = 15; x < 113; x++)
-                for (int k = 0; k < 4; k++) { /* a chord that enters a cell takes in a corner */
-                    const qg_point p = {x + (k & 1 ? 0.999 : 0.001), 0,
-                                        z + (k & 2 ? 0.999 : 0.001)};
-                    if (encloses(&s, p) && distance_to_outlines(&s, p) > 1e-9)
-                        assert_int_equal(s.floor.grade[cell_at(&s, x, z, 0)], QG_KEPT);
-                }
+                if (enters(&s, x, z))
+                    assert_int_equal(s.floor.grade[cell_at(&s, x, z, 0)], QG_KEPT);
         stages_free(&s);
     }
     qg_scene_free(&scene);
