@@ -32,7 +32,7 @@ enum {
     QG_REASON_TOO_DEEP = 18,  /* metres too deep */
     QG_REASON_BLOCKED = 19,   /* the body meets geometry at `at` */
     QG_REASON_NO_WALL = 20,   /* too high to jump or drop, and a climb finds no hold at `at` */
-    QG_REASON_FORBIDDEN = 21, /* by a surface's or a volume's rules, or by the reviewer */
+    QG_REASON_FORBIDDEN = 21, /* by a surface's or a volume's rules */
     QG_REASON_NOT_KEPT = 22   /* the body can make it, but the links go another way; metres added */
 };
 

@@ -204,9 +204,7 @@ static void fan_out(qg_bank *bank, double distance) {
 
 void qg_try_crossing(qg_finder *f, qg_proposal p) {
     const double width = width_of(&p);
-    if (!f->is_ours &&
-        (width > f->slack || !qg_is_near_tile(f->tile, p.high.left, p.high.right, f->m->radius)))
-        return;
+    if (!f->is_ours && !qg_is_near_tile(f->tile, p.high.left, p.high.right, f->m->radius)) return;
     if (is_needless(f, &p, width)) return;
     const double length = qg_most(qg_plan_distance(p.high.left, p.low.left),
                                   qg_plan_distance(p.high.right, p.low.right));

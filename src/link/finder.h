@@ -17,7 +17,7 @@ typedef struct qg_edge {
     uint32_t next;    /* the edge that starts at b, or QG_NONE */
     bool is_run;      /* stands for several, and `polygon` is only the first's */
     bool is_ours;     /* in the tile */
-    bool is_searched; /* ours, or so near that its links could crowd ours */
+    bool is_searched; /* ours, or so near that its links could crowd ours or stand in for them */
     double sky;       /* cells; the highest that feet can rise from it */
     double view;      /* once searched: the most cells that a body gets from it, straight out */
 } qg_edge;

@@ -94,7 +94,8 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
                      most = qg_most(drift, drift - follows * b->drift[k]);
         wider.knots[k] = common(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
     }
-    if (wider.cross.low > wider.cross.high || wider.cross.low - wider.lowest_need > f->lift ||
+    if (wider.cross.low > wider.cross.high ||
+        wider.cross.low - wider.lowest_need > (w.climbs ? f->m->height / 2 : f->lift) ||
         (w.needs_wall && !has_knots(&wider)))
         return false;
     *r = wider;

@@ -98,10 +98,17 @@ static bool stands_in(const qg_finder *f, const entry *other, const track *t, do
            qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon, t->to, limit) <= limit;
 }
 
-/* A link that can also be climbed has no stand-in that cannot, and a labelled one none that is
- * dearer or is switched by another id. */
-static bool is_like(const entry *other, const entry *self) {
-    return other->is_kept && other->candidate->link.user_id == self->candidate->link.user_id &&
+static bool is_narrow(const qg_finder *f, const entry *e) {
+    return e->width < f->slack / 2;
+}
+
+/* Another tile's link stands in only if it is wide and ours is narrow, so that no two tiles each
+ * count on the other. A link that can also be climbed has no stand-in that cannot, and a labelled
+ * one none that is dearer or is switched by another id. */
+static bool is_like(const qg_finder *f, const entry *other, const entry *self) {
+    return (other->is_kept ||
+            (!other->candidate->is_ours && is_narrow(f, self) && !is_narrow(f, other))) &&
+           other->candidate->link.user_id == self->candidate->link.user_id &&
            other->candidate->link.cost <= self->candidate->link.cost &&
            other->from_island == self->from_island && other->to_island == self->to_island &&
            (other->candidate->link.proven & QG_LINK_WALL ||
@@ -117,21 +124,23 @@ static bool is_served(const qg_finder *f, const entry_list *kept, const entry *s
     for (uint32_t i = kept->count; i-- > 0;) {
         const entry *other = &kept->items[i];
         const double near = limit / 2 + other->extent;
-        if (qg_plan_distance2(other->middle, middle) <= near * near && is_like(other, self) &&
+        if (qg_plan_distance2(other->middle, middle) <= near * near && is_like(f, other, self) &&
             stands_in(f, other, &t, limit))
             return true;
     }
     return qg_short_walk(f->map, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
 }
 
-/* Two kinds of narrow link are worth a longer way round. Broken wall gives many narrow climbs, and
- * a climb is slow anyway. And a jump with no arc should not stay for saving the run-up to one. */
+/* A long link may be replaced by a longer way round than a short one. Two kinds of narrow link are
+ * worth more still. Broken wall gives many narrow climbs, and a climb is slow anyway. And a jump
+ * with no arc should not stay for saving the run-up to one. */
 static double slack_for(const qg_finder *f, const entry *e) {
     const track t = track_of(f, e, 0.5);
     const qg_move kind = e->candidate->link.kind;
-    if (e->width >= f->slack / 2 || kind == QG_MOVE_LEAP) return f->slack;
-    if (qg_is_climb(kind)) return f->slack + qg_least(fabs(t.fall), 3 * f->slack);
-    return f->slack + (e->candidate->link.proven & QG_LINK_ARC ? 0 : f->slack / 2);
+    const double usual = f->slack + qg_most(t.length - qg_least_reach(f->m), 0) / 4;
+    if (!is_narrow(f, e)) return usual;
+    if (qg_is_climb(kind)) return usual + qg_least(fabs(t.fall), 3 * f->slack);
+    return usual + (e->candidate->link.proven & QG_LINK_ARC ? 0 : f->slack / 2);
 }
 
 static bool is_needed(const qg_finder *f, const entry_list *kept, const entry *e, double slack) {
@@ -176,8 +185,7 @@ static bool thin_kind(qg_finder *f, const uint64_t *order, qg_move kind, qg_link
         if (is_crowded(f, &kept, &e) ||
             (candidate->is_ours && !is_needed(f, &kept, &e, slack_for(f, &e))))
             continue;
-        e.is_kept =
-            candidate->is_ours; /* another tile's link can crowd ours out, but stands in for none */
+        e.is_kept = candidate->is_ours;
         if (!QG_APPEND(f->arena, &kept, e)) return false;
     }
     /* Others may have been dropped for this one's sake, so its own stand-in must be nearer. */
