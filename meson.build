@@ -28,4 +28,5 @@ endif
 
 if get_option('tests').allowed()
   subdir('tests')
+  subdir('examples')
 endif
