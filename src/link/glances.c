@@ -41,17 +41,22 @@ typedef struct glance {
     double cost; /* its length, and how far it rises */
 } glance;
 
-/* A rough sweep. Gives the height at which the feet cross, or QG_SKY. */
-static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double length,
-                        int32_t highest) {
-    int32_t y = qg_ticks(f, qg_most(a.y, b.y));
+/* A rough sweep. Gives the height, within `open`, at which the feet cross, or QG_SKY. What stopped
+ * the last line will most likely stop this one, so it looks first at that fraction of the way. */
+static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double length, qg_extent open,
+                        double *stopped) {
+    if (qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, *stopped)), open.low - 1) > open.high)
+        return QG_SKY;
     const int32_t steps = qg_round_up(2 * length);
     const double stride = 1.0 / steps;
-    for (int32_t i = 0; i <= steps && y <= highest; i++) { /* from both ends, where the walls are */
-        const int32_t step = i % 2 ? i / 2 : steps - i / 2;
-        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, step * stride)), y - 1));
+    int32_t y = open.low;
+    for (int32_t i = 0; i <= steps; i++) {
+        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, i * stride)), y - 1));
+        if (y <= open.high) continue;
+        *stopped = qg_least((i + 2) * stride, 1);
+        return QG_SKY;
     }
-    return y <= highest ? y : QG_SKY;
+    return y;
 }
 
 /* The points along an edge that are in front of another and within reach of it, each moved in a
@@ -90,6 +95,8 @@ static void look_between(qg_finder *f, const qg_edge *high, const qg_edge *low) 
     qg_point starts[MOST_POINTS], targets[MOST_POINTS];
     glance best[TRIES];
     for (int i = 0; i < TRIES; i++) best[i] = (glance){.cost = HUGE_VAL};
+    const int32_t sky = qg_ticks(f, qg_least(high->sky, low->sky));
+    double stopped = 0.5;
     const int32_t lows = points_facing(f, low, high, targets);
     const int32_t highs = lows > 0 ? points_facing(f, high, low, starts) : 0;
     for (int32_t i = 0; i < highs; i++) {
@@ -98,9 +105,9 @@ static void look_between(qg_finder *f, const qg_edge *high, const qg_edge *low) 
             const qg_point b = targets[k];
             const double length = qg_plan_distance(a, b), top = qg_most(a.y, b.y);
             if (length > f->m->can.reach || length >= best[TRIES - 1].cost || length == 0) continue;
-            const int32_t highest =
-                qg_min(qg_ticks(f, top) + f->rise, qg_ticks(f, qg_least(high->sky, low->sky)));
-            const int32_t level = level_of(f, a, b, length, highest);
+            const int32_t y = qg_ticks(f, top);
+            const int32_t level =
+                level_of(f, a, b, length, (qg_extent){y, qg_min(y + f->rise, sky)}, &stopped);
             if (level != QG_SKY)
                 keep_best(best, (glance){a, b, length + level * f->m->scale.tick - top});
         }
