@@ -145,9 +145,7 @@ static void add_probe(const survey *v, poll *p, roofed r, int direction, const s
     const qg_fixed from = {
         (v->scene->tile_x * QG_TILE_CELLS + r.x) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3, chest,
         (v->scene->tile_z * QG_TILE_CELLS + r.z) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
-    const double length = direction == QG_UP ? 2 * QG_MAX_TICK : QG_PROBE_CELLS * QG_SUBCELLS;
-    (void)QG_APPEND(v->arena, &p->probes,
-                    (qg_probe){.from = from, .direction = direction, .length = length});
+    (void)QG_APPEND(v->arena, &p->probes, (qg_probe){from, direction, 0});
     (void)QG_APPEND(v->arena, &p->ballots,
                     (ballot){v->label[r.cell], s->total * QG_VOTE / s->samples});
 }
@@ -172,7 +170,7 @@ static bool take_votes(const survey *v, qg_chambers *out) {
         return false;
     for (uint32_t i = 0; i < p.probes.count; i++) {
         qg_chamber *chamber = &out->chambers[p.ballots.items[i].chamber];
-        const int64_t vote = p.ballots.items[i].weight * qg_probe_verdict(&p.probes.items[i]);
+        const int64_t vote = p.ballots.items[i].weight * p.probes.items[i].verdict;
         *(p.probes.items[i].direction == QG_UP ? &chamber->ceiling_vote : &chamber->wall_vote) +=
             vote;
     }
