@@ -53,7 +53,10 @@ static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
         rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
         rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
         return false;
-    return (lane->has_wall || !w.needs_wall) && can_fly(f, lane, w.upward) != w.climbs;
+    /* A jump or a drop carries its own climb. A leap over a parapet does not, so it gets one beside
+     * it. */
+    const bool flies = can_fly(f, lane, w.upward);
+    return (lane->has_wall || !w.needs_wall) && (w.climbs ? !flies || lane->has_obstacle : flies);
 }
 
 static qg_range common(qg_range a, qg_range b) {

@@ -69,6 +69,23 @@ static void every_storey_of_stacked_solids_is_sealed(void **state) {
     CHECK(&scene, 0, NONE(0, 0, 0), NONE(0, 5, 0), NONE(0, 8, 0), FLOOR(3, 8, 0), FLOOR(0, 11, 0));
 }
 
+/* From the middle, the walls and the ceiling are all fronts: of the solids that poke into the big
+ * one. */
+static void a_solid_is_sealed_though_others_line_it(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_box(&scene, (qg_vec3){-5, -1, -5}, (qg_vec3){5, 7, 5});
+    qg_scene_box(&scene, (qg_vec3){-6, 3, -6}, (qg_vec3){6, 3.5f, 6});
+    for (int side = 0; side < 4; side++) {
+        const size_t first = scene.triangle_count;
+        qg_scene_box(&scene, (qg_vec3){3, -1, -6}, (qg_vec3){6, 3.2f, 6});
+        qg_scene_rotate(&scene, first, 90 * (float)side);
+    }
+    qg_scene_box(&scene, (qg_vec3){-4, -0.5f, -4}, (qg_vec3){4, 0.2f, 4});
+    qg_scene_box(&scene, (qg_vec3){-9, -2, -9}, (qg_vec3){9, 0, 9});
+    CHECK(&scene, 0, NONE(0, 0.2f, 0), NONE(0, 3.5f, 0), FLOOR(0, 7, 0), FLOOR(7.5f, 0, 0));
+}
+
 static void ground_buried_under_a_hill_is_sealed(void **state) {
     (void)state;
     qg_scene scene = ground();
@@ -155,6 +172,7 @@ int main(void) {
         cmocka_unit_test(the_ground_in_a_shell_with_no_bottom_is_sealed),
         cmocka_unit_test(every_part_of_overlapping_solids_is_sealed),
         cmocka_unit_test(every_storey_of_stacked_solids_is_sealed),
+        cmocka_unit_test(a_solid_is_sealed_though_others_line_it),
         cmocka_unit_test(ground_buried_under_a_hill_is_sealed),
         cmocka_unit_test(a_shell_is_sealed_across_many_tiles),
         cmocka_unit_test(a_room_with_a_door_stays),

@@ -94,6 +94,23 @@ static void a_guard_climbs_the_wall_that_the_hero_jumps(void **state) {
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 2.5, 0), &guard), "none");
 }
 
+static void ledge_with_a_parapet(qg_scene *scene) {
+    qg_scene_plane(scene, -8, -10, 0, 10, 0);
+    add_box(scene, 0, 8, -1, 1.8, -10, 10);
+    add_box(scene, 0, 0.3, 1.8, 2.6, -10, 10);
+}
+
+static void a_guard_climbs_the_parapet_that_the_hero_leaps(void **state) {
+    (void)state;
+    qg_filter guard = default_filter(), hero = guard;
+    guard.jump_height = 1;
+    hero.climb_height = 0;
+    for (trial t = {.build = ledge_with_a_parapet}; next_turn(&t);) {
+        assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 1.8, 0), &hero), "leap");
+        assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 1.8, 0), &guard), "climb_up");
+    }
+}
+
 static void eave_on_one_short_wall(qg_scene *scene) {
     long_eave(scene);
     add_box(scene, 0, 0.5, 0, 2.5, 3, 6);
@@ -141,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_straight_ledge_has_at_most_two_links_each_way_in_a_tile),
         cmocka_unit_test(a_wide_link_is_split_around_an_obstacle),
         cmocka_unit_test(a_guard_climbs_the_wall_that_the_hero_jumps),
+        cmocka_unit_test(a_guard_climbs_the_parapet_that_the_hero_leaps),
         cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
         cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
         cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};
