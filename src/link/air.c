@@ -33,20 +33,19 @@ static inline qg_stack stack_of(const qg_stacks *s, uint32_t cell) {
     return (qg_stack){s->extents + s->first[cell], s->extents + s->first[cell + 1]};
 }
 
-/* Nearly always two stacks match extent for extent, and their union needs no searching. */
-static inline qg_extent *unite_quickly(qg_stack a, qg_stack b, qg_extent *out) {
+/* Nearly always neighbouring stacks match extent for extent, and their union needs no searching.
+ * NULL if these do not. */
+static inline qg_extent *unite_matching(qg_stack a, qg_stack b, qg_stack c, qg_extent *out) {
     const ptrdiff_t count = a.end - a.first;
-    if (b.end - b.first != count) return unite(a, b, out);
-    if (count == 1 && a.first->low < b.first->high && b.first->low < a.first->high) {
-        *out =
-            (qg_extent){qg_min(a.first->low, b.first->low), qg_max(a.first->high, b.first->high)};
-        return out + 1;
-    }
+    if (b.end - b.first != count || c.end - c.first != count) return NULL;
     int32_t below = INT32_MIN;
     for (ptrdiff_t i = 0; i < count; i++) {
-        const qg_extent p = a.first[i], q = b.first[i];
-        out[i] = (qg_extent){qg_min(p.low, q.low), qg_max(p.high, q.high)};
-        if ((p.low >= q.high) | (q.low >= p.high) | (out[i].low < below)) return unite(a, b, out);
+        const qg_extent p = a.first[i], q = b.first[i], r = c.first[i];
+        out[i] = (qg_extent){qg_min(p.low, qg_min(q.low, r.low)),
+                             qg_max(p.high, qg_max(q.high, r.high))};
+        if (qg_max(p.low, qg_max(q.low, r.low)) >= qg_min(p.high, qg_min(q.high, r.high)) ||
+            out[i].low < below)
+            return NULL;
         below = out[i].high;
     }
     return out + count;
@@ -63,34 +62,69 @@ typedef struct grower {
     grid spare;
 } grower;
 
-/* Makes each cell of `a` its union with the cell of `b` that is `shift` further on. */
-static bool add_shifted(grower *g, grid *a, const grid *b, int32_t shift) {
-    const size_t needed = (size_t)a->stacks.first[g->cells] + b->stacks.first[g->cells];
+/* Readies the spare grid to hold `extents`. */
+static bool make_room(grower *g, size_t extents) {
     if (!g->spare.stacks.first) g->spare.stacks.first = QG_NEW(g->arena, uint32_t, g->cells + 1);
-    if (g->spare.room <= needed) {
-        g->spare.room = needed + needed / 4 + 1;
+    if (g->spare.room <= extents) {
+        g->spare.room = extents + extents / 2 + 64;
         g->spare.stacks.extents = QG_NEW(g->arena, qg_extent, g->spare.room);
     }
-    if (g->arena->failed) return false;
-    const grid out = g->spare;
-    const qg_stacks one = a->stacks, two = b->stacks;
-    qg_extent *end = out.stacks.extents;
-    for (uint32_t cell = 0, cells = g->cells; cell < cells; cell++) {
-        const uint32_t other = cell + (uint32_t)shift;
-        out.stacks.first[cell] = (uint32_t)(end - out.stacks.extents);
-        end = unite_quickly(stack_of(&one, cell),
-                            other < cells ? stack_of(&two, other) : stack_of(&one, cell), end);
-    }
-    out.stacks.first[g->cells] = (uint32_t)(end - out.stacks.extents);
+    return !g->arena->failed;
+}
+
+/* The spare grid, filled up to `end`, takes the place of `a`. */
+static void swap_in(grower *g, grid *a, const qg_extent *end) {
+    const grid filled = g->spare;
+    filled.stacks.first[g->cells] = (uint32_t)(end - filled.stacks.extents);
     g->spare = *a;
-    *a = out;
+    *a = filled;
+}
+
+static bool add(grower *g, grid *a, const grid *b) {
+    if (!make_room(g, (size_t)a->stacks.first[g->cells] + b->stacks.first[g->cells])) return false;
+    const qg_stacks one = a->stacks, two = b->stacks, out = g->spare.stacks;
+    qg_extent *end = out.extents;
+    for (uint32_t cell = 0, cells = g->cells; cell < cells; cell++) {
+        out.first[cell] = (uint32_t)(end - out.extents);
+        const qg_stack stacks[2] = {stack_of(&one, cell), stack_of(&two, cell)};
+        qg_extent *matched = unite_matching(stacks[0], stacks[1], stacks[1], end);
+        end = matched ? matched : unite(stacks[0], stacks[1], end);
+    }
+    swap_in(g, a, end);
     return true;
+}
+
+/* Fills `out`, and returns its end; NULL if it might run past `limit`. */
+static qg_extent *try_growing(qg_stacks in, qg_stacks out, const qg_extent *limit, uint32_t cells,
+                              uint32_t stride) {
+    qg_extent *end = out.extents;
+    for (uint32_t cell = 0; cell < cells; cell++) {
+        const qg_stack here = stack_of(&in, cell),
+                       before = stack_of(&in, cell >= stride ? cell - stride : cell);
+        const qg_stack after = stack_of(&in, cell + stride < cells ? cell + stride : cell);
+        const ptrdiff_t most =
+            (before.end - before.first) + (here.end - here.first) + (after.end - after.first);
+        if (limit - end < 2 * most) return NULL;
+        out.first[cell] = (uint32_t)(end - out.extents);
+        qg_extent *matched = unite_matching(before, here, after, end);
+        /* Otherwise the union of two goes just past where that of all three can end. */
+        end = matched ? matched
+                      : unite((qg_stack){end + most, unite(before, after, end + most)}, here, end);
+    }
+    return end;
 }
 
 /* Grows a grid by one cell each way along the axis whose cells are `stride` apart. What wraps round
  * the grid's edge stays in the margin. */
-static bool grow(grower *g, grid *a, int32_t stride) {
-    return add_shifted(g, a, a, stride) && add_shifted(g, a, a, -stride);
+static bool grow(grower *g, grid *a, uint32_t stride) {
+    for (size_t room = a->stacks.first[g->cells]; make_room(g, room); room = g->spare.room) {
+        const qg_extent *end = try_growing(
+            a->stacks, g->spare.stacks, g->spare.stacks.extents + g->spare.room, g->cells, stride);
+        if (!end) continue;
+        swap_in(g, a, end);
+        return true;
+    }
+    return false;
 }
 
 static bool grid_from(const qg_spans *spans, int32_t height, grid *out, qg_arena *arena) {
@@ -111,7 +145,7 @@ static bool grow_by_disc(grower *g, const qg_spans *spans, const qg_measures *m,
     const int32_t outermost = qg_cells_within(m->radius);
     int32_t reach = 0;
     for (; qg_cell_is_within(outermost, reach + 1, m->radius); reach++)
-        if (!grow(g, &tall, m->width)) return false;
+        if (!grow(g, &tall, (uint32_t)m->width)) return false;
     *disc = tall;
     disc->stacks.first = QG_COPY(g->arena, uint32_t, tall.stacks.first, g->cells + 1);
     disc->room = tall.stacks.first[g->cells];
@@ -119,9 +153,8 @@ static bool grow_by_disc(grower *g, const qg_spans *spans, const qg_measures *m,
     for (int32_t i = outermost - 1; i >= 0; i--) {
         const int32_t before = reach;
         for (; qg_cell_is_within(i, reach + 1, m->radius); reach++)
-            if (!grow(g, &tall, m->width)) return false;
-        if (g->arena->failed || !grow(g, disc, 1) ||
-            (reach > before && !add_shifted(g, disc, &tall, 0)))
+            if (!grow(g, &tall, (uint32_t)m->width)) return false;
+        if (g->arena->failed || !grow(g, disc, 1) || (reach > before && !add(g, disc, &tall)))
             return false;
     }
     return !g->arena->failed;
@@ -139,7 +172,7 @@ static bool add_prism(grower *g, const qg_scenery *scene, const qg_prism *prism,
                 own->stacks.extents[count++] = (qg_extent){prism->low.y - m->height, prism->high.y};
         }
     own->stacks.first[cell] = count;
-    return add_shifted(g, blocked, own, 0);
+    return add(g, blocked, own);
 }
 
 static bool add_prisms(grower *g, const qg_scenery *scene, const qg_measures *m, grid *blocked) {

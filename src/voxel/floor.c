@@ -61,10 +61,12 @@ static bool has_open_side(const uint32_t next[4]) {
     return (next[0] | next[1] | next[2] | next[3]) > INT32_MAX;
 }
 
-static void find_walls(qg_floor *floor, const qg_measures *m, uint32_t column) {
+static void find_walls(qg_floor *floor, const qg_measures *m, uint32_t column,
+                       uint32_t end_column) {
     const qg_spans *spans = floor->spans;
-    for (uint32_t s = spans->first[column]; s < spans->first[column + 1]; s++) {
+    for (uint32_t s = spans->first[column], end = spans->first[end_column]; s < end; s++) {
         if (!has_open_side(floor->next[s]) || !is_floor(floor, s)) continue;
+        while (spans->first[column + 1] <= s) column++;
         for (int d = 0; d < 4; d++)
             if (floor->next[s][d] == QG_DROP &&
                 is_wall(floor, m, s, qg_column_beside(spans, column, d)))
@@ -72,15 +74,46 @@ static void find_walls(qg_floor *floor, const qg_measures *m, uint32_t column) {
     }
 }
 
-static void connect(qg_floor *floor, const qg_measures *m) {
-    const uint32_t width = (uint32_t)m->width;
-    for (uint32_t z = 0; z < width; z++)
+static bool is_level_with(const qg_floor *floor, uint32_t a, uint32_t b, int32_t stride) {
+    return (qg_abs(floor->ground[a] - floor->ground[b]) <= stride) & (floor->grade[b] < QG_STEEP);
+}
+
+/* Open ground: a column and the two after it have one span each, so there is no headroom to find.
+ */
+static inline bool join_open_ground(qg_floor *floor, uint32_t column, uint32_t width,
+                                    int32_t stride) {
+    const uint32_t *first = floor->spans->first + column, a = first[0], below = first[width];
+    if (first[1] != a + 1 || first[2] != a + 2 || first[width + 1] != below + 1) return false;
+    if (!is_floor(floor, a)) return true;
+    if (is_level_with(floor, a, a + 1, stride)) {
+        floor->next[a][QG_EAST] = a + 1;
+        floor->next[a + 1][QG_WEST] = a;
+    }
+    if (is_level_with(floor, a, below, stride)) {
+        floor->next[a][QG_SOUTH] = below;
+        floor->next[below][QG_NORTH] = a;
+    }
+    return true;
+}
+
+/* Works on copies, which the compiler can see that no store changes. */
+static void connect(const qg_floor *given, const qg_measures *measures) {
+    const qg_spans spans = *given->spans;
+    const qg_measures m = *measures;
+    const uint32_t width = (uint32_t)m.width;
+    qg_floor floor = *given;
+    floor.spans = &spans;
+    for (uint32_t z = 0; z < width; z++) {
         for (uint32_t x = 0, column = z * width; x < width; x++, column++) {
-            if (floor->spans->first[column] == floor->spans->first[column + 1]) continue;
-            if (x + 1 < width) join_columns(floor, m, column, column + 1, QG_EAST);
-            if (z + 1 < width) join_columns(floor, m, column, column + width, QG_SOUTH);
-            if (x - 1 < width - 2 && z - 1 < width - 2) find_walls(floor, m, column);
+            const bool east = x + 1 < width, south = z + 1 < width;
+            if (spans.first[column] == spans.first[column + 1] ||
+                (east && south && join_open_ground(&floor, column, width, m.stride)))
+                continue;
+            if (east) join_columns(&floor, &m, column, column + 1, QG_EAST);
+            if (south) join_columns(&floor, &m, column, column + width, QG_SOUTH);
         }
+        if (z > 0 && z + 1 < width) find_walls(&floor, &m, z * width + 1, (z + 1) * width - 1);
+    }
 }
 
 qg_status qg_floor_build(const qg_scenery *scene, const qg_spans *spans, const qg_measures *m,
