@@ -3,9 +3,8 @@
  * are merged anew for each way: flying and climbing, down and up. */
 #include "link/finder.h"
 
-#define ARC_RISE                                                                                   \
-    0.1 /* of an arc's length in plan view: the least that it rises, given the room                \
-         */
+/* The least that an arc rises, given the room, as a share of its length in plan view. */
+#define ARC_RISE 0.1
 
 typedef struct way {
     bool upward, climbs;
