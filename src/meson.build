@@ -57,6 +57,7 @@ baker_sources = files(
   'link/pairs.c',
   'link/review.c',
   'link/short_walk.c',
+  'link/stand_in.c',
   'link/sweep.c',
   'link/thin.c',
   'link/validate.c',

@@ -5,7 +5,7 @@
 
 /* The level's faces by the way that they look, in square cells, and the box around them. */
 typedef struct census {
-    double floors, barred, ceilings, facing_z, all;
+    double floors, barred, slopes, ceilings, facing_z, all;
     qg_point size;
 } census;
 
@@ -25,6 +25,8 @@ static census take_census(const qg_level *level, const qg_measures *m) {
         if (!is_up && qg_is_level(n, m)) c.ceilings += area;
         if (in_cells.z * in_cells.z > in_cells.x * in_cells.x + in_cells.y * in_cells.y)
             c.facing_z += area;
+        if (!qg_is_level(n, m) && in_cells.y > fabs(in_cells.x) + fabs(in_cells.z))
+            c.slopes += area;
         c.all += area;
         qg_fixed low, high;
         qg_face_box(&face, &low, &high);
@@ -59,12 +61,13 @@ qg_status qg_explain_no_floor(const qg_job *job, const qg_map *map, qg_error *er
             "every triangle is degenerate, or too small to measure; are the units metres?");
     if (c.facing_z > c.all * 0.6)
         return NO_FLOOR("most faces look along z, so the level may be Z-up; Y must be up");
-    if (c.ceilings > 2 * (c.floors + c.barred))
+    if (c.ceilings > 2 * (c.floors + c.barred + c.slopes))
         return NO_FLOOR("the level faces point down, so the winding may be flipped; floors run "
                         "counter-clockwise seen from above. Flip them, or bake two-sided");
     if (c.barred > c.floors) return NO_FLOOR("the level faces are marked not walkable");
-    if (c.floors == 0)
-        return NO_FLOOR("every face is steeper than the slope, %g degrees", (double)s->slope);
+    if (c.floors == 0 || c.slopes > 2 * c.floors)
+        return NO_FLOOR("%s is steeper than the slope, %g degrees",
+                        c.floors == 0 ? "every face" : "most of the ground", (double)s->slope);
     return NO_FLOOR("no level face has room for a body of radius %g m and height %g m%s. The level "
                     "measures %g by %g m and is %g m high; are the units metres?",
                     (double)s->radius, (double)s->height,

@@ -15,9 +15,7 @@ static void apply_masks(qg_map *map, const uint8_t *island_mask) {
 static bool prune_small(const qg_map *map, uint8_t *island_mask, qg_arena *scratch) {
     int64_t *area2 = QG_ZEROS(scratch, int64_t, map->island_count);
     if (!area2) return false;
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
-        for (uint32_t p = 0; p < site->tile->polygon_count; p++)
-            area2[site->island[site->tile->piece[p]]] += qg_tile_area2(site->tile, p);
+    qg_map_island_areas(map, area2);
     const double least =
         2 * qg_as_written(map->settings.min_island_area) / (map->scale.cell * map->scale.cell);
     for (uint32_t i = 0; i < map->island_count; i++)

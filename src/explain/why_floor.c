@@ -149,9 +149,13 @@ static void answer_from_hazard(qg_inquiry *q, hazard h) {
     const qg_point at = at_height(q, (qg_point){h.x + 0.5, 0, h.z + 0.5}, h.y);
     const double lack = qg_metres(q, qg_most(h.lack, 0));
     if (!h.is_wall) {
-        qg_answer(q, QG_REASON_NEAR_LEDGE, at, lack,
-                  "it is %.2f m too near a ledge, for a ledge radius of %g m", lack,
-                  (double)q->job.settings.ledge_radius);
+        if (h.lack <= 0)
+            qg_answer(q, QG_REASON_NEAR_LEDGE, at, 0,
+                      "it is on the rim of a ledge, in a cell that hangs partly over the drop");
+        else
+            qg_answer(q, QG_REASON_NEAR_LEDGE, at, lack,
+                      "it is %.2f m too near a ledge, for a ledge radius of %g m", lack,
+                      (double)q->job.settings.ledge_radius);
         qg_blame_triangle(q, h.x, h.z, h.y - m->stride, h.y, h.y);
         return;
     }

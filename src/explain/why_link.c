@@ -38,9 +38,9 @@ static void describe_path(qg_inquiry *q, const qg_path *path, qg_point from, dou
               length ? moves : "walking", added);
 }
 
-/* Answers with the shortest path, and returns how many metres it adds; negative if there is none.
- */
-static double try_path(qg_inquiry *q, qg_point from, qg_point to) {
+/* Answers with the shortest path, and returns how many metres it adds; negative if there is none,
+ * and then `*stop` is as near as a path gets. */
+static double try_path(qg_inquiry *q, qg_point from, qg_point to, qg_point *stop) {
     const qg_scale scale = q->job.measures.scale;
     qg_world *world = NULL;
     qg_query *query = NULL;
@@ -53,6 +53,8 @@ static double try_path(qg_inquiry *q, qg_point from, qg_point to) {
                        qg_find_path(query, qg_point_to_metres(scale, from),
                                     qg_point_to_metres(scale, to), &filter, &path, NULL) != QG_OK;
     double added = -1;
+    if (path.status == QG_PATH_PARTIAL)
+        *stop = qg_point_from_metres(scale, path.points[path.point_count - 1]);
     if (path.status == QG_PATH_COMPLETE) {
         double length = 0;
         for (size_t i = 1; i < path.point_count; i++)
@@ -162,7 +164,10 @@ static bool answer_too_tall(const trial *t, const qg_lane *lane, qg_reason reaso
     const double past_climb = wall - m->can.climb / m->scale.tick, amount = tick_metres(t, lack);
     const qg_point top = point_of(t, lane->high.at);
     if (m->can.climb == 0 || wall <= m->stride || over > m->height) {
-        qg_answer(t->q, reason, top, amount, "it is %.2f m too much to %s", amount, ability);
+        const bool no_perch = m->can.climb > 0 && over > m->height;
+        qg_answer(t->q, reason, top, amount, "it is %.2f m too much to %s%s", amount, ability,
+                  no_perch ? " over what is in the way, and a climb needs floor on top of that"
+                           : "");
         const qg_pace *pace = highest_floor(&t->finder);
         if (reason == QG_REASON_TOO_HIGH)
             blame_contact(t, pace->x, pace->z, pace->floor, pace->floor);
@@ -184,8 +189,7 @@ static bool answer_too_tall(const trial *t, const qg_lane *lane, qg_reason reaso
 }
 
 static bool answer_from_rules(const trial *t, qg_footing end, uint8_t rule, const char *what) {
-    const qg_site *site = qg_site_of(t->finder.map, end.polygon);
-    if (!(site->tile->paint[end.polygon - site->first_id].rules & rule)) return false;
+    if (!(qg_rules_of(t->finder.map, end.polygon) & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
                   near = t->finder.m->stride;
     qg_answer(t->q, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
@@ -297,12 +301,9 @@ static uint32_t find_end(qg_inquiry *q, qg_point *p, const char *name) {
     return QG_NONE;
 }
 
-void qg_inquire_link(qg_inquiry *q, qg_point from, qg_point to) {
-    const uint32_t start = find_end(q, &from, "start"),
-                   end = start == QG_NONE ? QG_NONE : find_end(q, &to, "end");
-    if (end == QG_NONE) return;
-    trial t = {.q = q, .upward = to.y > from.y, .added = try_path(q, from, to)};
-    if (t.added >= 0 && t.added <= NEARLY_STRAIGHT * (double)q->job.settings.height) return;
+static void answer_move(qg_inquiry *q, qg_point from, uint32_t start, qg_point to, uint32_t end,
+                        double added) {
+    trial t = {.q = q, .upward = to.y > from.y, .added = added};
     const qg_point high = t.upward ? to : from, low = t.upward ? from : to;
     uint32_t polygon = t.upward ? end : start;
     qg_window window;
@@ -310,7 +311,23 @@ void qg_inquire_link(qg_inquiry *q, qg_point from, qg_point to) {
                      &window))
         return;
     t.finder = qg_finder_make(&window, NULL, &q->job.measures, &q->scratch);
-    t.finder.rise =
-        2 * QG_MAX_TICK; /* so that it says how high the way is, and not only that it is too high */
+    /* So that it says how high the way is, and not only that it is too high. */
+    t.finder.over = 2 * QG_MAX_TICK;
     try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
+}
+
+void qg_inquire_link(qg_inquiry *q, qg_point from, qg_point to) {
+    const uint32_t start = find_end(q, &from, "start");
+    const uint32_t end = start == QG_NONE ? QG_NONE : find_end(q, &to, "end");
+    if (end == QG_NONE) return;
+    qg_point stop = from;
+    const double added = try_path(q, from, to, &stop);
+    if (added >= 0 && added <= NEARLY_STRAIGHT * (double)q->job.settings.height) return;
+    answer_move(q, from, start, to, end, added);
+    if (q->answer.reason != QG_REASON_TOO_FAR || added >= 0) return;
+    /* If a path gets to another island on the way, what is missing is the move from there. */
+    const uint32_t nearer = find_end(q, &stop, "start");
+    if (nearer != QG_NONE &&
+        qg_island_of(&q->mesh->map, nearer) != qg_island_of(&q->mesh->map, start))
+        answer_move(q, stop, nearer, to, end, added);
 }

@@ -78,13 +78,14 @@ static qg_bank moved_back(qg_bank bank, qg_point toward, double distance) {
                      qg_moved(bank.right, toward, -distance), bank.polygon};
 }
 
-/* At how many of a few points along a bank the body can stand. */
-static int standing_points(const qg_finder *f, const qg_bank *bank) {
+/* At how many of a few points along a bank the body can stand, at most `dip` cells below it. */
+static int standing_points(const qg_finder *f, const qg_bank *bank, double dip) {
     int count = 0;
     for (int i = 0; i < 5; i++) {
         const qg_footing footing = bank_footing(f, bank, 0.1 + 0.2 * i, bank->polygon);
         qg_extent room;
-        count += footing.polygon != QG_NONE &&
+        const double level = qg_mix(bank->left.y, bank->right.y, 0.1 + 0.2 * i);
+        count += footing.polygon != QG_NONE && footing.at.y * f->m->scale.tick >= level - dip &&
                  qg_standing_room(f, qg_blocked_near(f, point_of(f, footing)), footing.at.y, &room);
     }
     return count;
@@ -101,11 +102,14 @@ static double step_back(const qg_finder *f, qg_bank *bank, qg_point toward, doub
     const bool flies = drop <= qg_most(f->m->can.drop, f->m->can.jump);
     const double tries[] = {run_up - qg_most(ahead.distance - 1, 0),
                             QG_BULGE - qg_most(ahead.distance - 1, 0), QG_BULGE / 2, 0};
+    /* On a slope a run-up makes the move higher, and must not make it too high. */
+    const double ability = drop <= f->m->can.jump ? f->m->can.jump : f->m->can.drop;
+    const double dip = qg_clamp(ability - drop - f->m->can.step / 2, QG_INSET, f->m->can.step);
     double best = 0;
     for (int i = !flies, most = 0; i < 4 && most < 4; i++) {
         const double distance = qg_clamp(tries[i], 0, spare);
         const qg_bank moved = moved_back(*bank, toward, distance);
-        const int count = standing_points(f, &moved);
+        const int count = standing_points(f, &moved, i == 0 ? dip : HUGE_VAL);
         if (count <= most) continue;
         most = count;
         best = distance;
@@ -212,7 +216,9 @@ void qg_try_crossing(qg_finder *f, qg_proposal p) {
     /* A run-up must not make a jump that anyone can reach into one that takes a long leap. */
     const double anyone = qg_least_reach(f->m) / sqrt(1 + FAN * FAN) - QG_INSET;
     const bool stays_short = length + QG_BULGE <= anyone && drop > f->m->can.step;
-    double spare = qg_most((stays_short ? anyone : f->m->can.reach - QG_INSET) - length, 0);
+    const double longest =
+        drop <= f->m->can.step && length < f->m->can.leap ? f->m->can.leap : f->m->can.reach;
+    double spare = qg_most((stays_short ? anyone : longest - QG_INSET) - length, 0);
     spare -= step_back(f, &p.high, p.normal, 0, spare / 2);
     const double run_up =
         step_back(f, &p.low, (qg_point){-p.normal.x, 0, -p.normal.z}, drop, spare);

@@ -85,10 +85,12 @@ typedef struct qg_finder {
     const qg_tile *tile;
     const qg_measures *m;
     qg_arena *arena;
-    int32_t lift;  /* ticks by which floor within the body's radius may be above its feet */
-    int32_t rise;  /* ticks; the most that the feet go above take-off */
-    int32_t depth; /* ticks; the most by which two ends differ */
-    double slack;  /* cells by which another way may be longer, and still do instead of a link */
+    int32_t lift;   /* ticks by which floor within the body's radius may be above its feet */
+    int32_t rise;   /* ticks; the most that a flight goes above take-off */
+    int32_t over;   /* ticks; the most that any move, a climb too, goes above its higher end */
+    int32_t depth;  /* ticks; the most by which two ends differ */
+    double slack;   /* cells by which another way may be longer, and still do instead of a link */
+    bool *is_crumb; /* by island: too small to take a step on */
     QG_LIST(qg_edge) edges;
     bool is_ours; /* of the edge in hand */
     QG_LIST(qg_candidate) candidates;
@@ -120,6 +122,11 @@ static inline int32_t qg_ticks(const qg_finder *f, double cells) {
 
 static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
     return qg_blocked_at(qg_window_cell(f->window, qg_round_down(p.x), qg_round_down(p.z)));
+}
+
+static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
+    const qg_site *site = qg_site_of(map, polygon);
+    return site->tile->paint[polygon - site->first_id].rules;
 }
 
 static inline bool qg_is_leap(const qg_finder *f, const qg_lane *lane) {

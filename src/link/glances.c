@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "link/finder.h"
 
+#define TIP 0.8     /* the most that the cosine between the normals at a tip may be */
 #define SPACING 1.5 /* cells between the points */
 
 enum { MOST_POINTS = QG_TILE_CELLS + 2 }; /* along a tile's diagonal */
@@ -14,10 +15,13 @@ static uint64_t pair_of(const qg_finder *f, const qg_candidate *c) {
     return qg_key(qg_island_of(f->map, c->from), qg_island_of(f->map, c->to));
 }
 
-/* The pairs of islands that the candidates from `first` on lead between. */
+/* The pairs of different islands that the candidates from `first` on lead between. */
 static bool list_joined(qg_finder *f, uint32_t first, qg_key_list *joined) {
-    for (uint32_t i = first; i < f->candidates.count; i++)
-        if (!QG_APPEND(f->arena, joined, pair_of(f, &f->candidates.items[i]))) return false;
+    for (uint32_t i = first; i < f->candidates.count; i++) {
+        const uint64_t pair = pair_of(f, &f->candidates.items[i]);
+        if (qg_key_rank(pair) != qg_key_index(pair) && !QG_APPEND(f->arena, joined, pair))
+            return false;
+    }
     if (!qg_sort(joined->items, joined->count, f->arena)) return false;
     joined->count = qg_unique(joined->items, joined->count);
     return true;
@@ -153,6 +157,31 @@ static void defer_to_neighbours(qg_finder *f, uint32_t first) {
     }
 }
 
+/* In a narrow passage the mesh ends in a point, whose edges both face the walls. */
+static const qg_edge *other_side_of_tip(const qg_finder *f, const qg_edge *edge) {
+    const qg_edge *next = edge->next == QG_NONE ? NULL : &f->edges.items[edge->next];
+    return next && qg_turn(edge->a, edge->b, next->b) > 0 && qg_dot(edge->out, next->out) < TIP
+               ? next
+               : NULL;
+}
+
+/* Two tips of one island are looked between if they point at each other, and are a long walk apart.
+ */
+static void look_between_tips(qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    const qg_edge *highs[2] = {high, other_side_of_tip(f, high)},
+                  *lows[2] = {low, other_side_of_tip(f, low)};
+    if (!highs[1] || !lows[1]) return;
+    const double apart = qg_plan_distance(high->b, low->b), limit = apart + 2 * f->slack;
+    const double forth =
+        qg_ahead(high->b, highs[0]->out, low->b) + qg_ahead(high->b, highs[1]->out, low->b);
+    const double back =
+        qg_ahead(low->b, lows[0]->out, high->b) + qg_ahead(low->b, lows[1]->out, high->b);
+    if (qg_least(forth, back) <= 0 || apart > f->m->can.reach ||
+        qg_short_walk(f->map, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
+        return;
+    for (int i = 0; i < 4; i++) look_between(f, highs[i / 2], lows[i % 2]);
+}
+
 void qg_propose_glances(qg_finder *f) {
     const uint32_t first = f->candidates.count;
     qg_key_list joined = {0};
@@ -162,8 +191,10 @@ void qg_propose_glances(qg_finder *f) {
         const qg_edge *high = &f->edges.items[i];
         for (uint32_t k = 0; k < f->edges.count && high->is_ours && !high->is_run; k++) {
             const qg_edge *low = &f->edges.items[k];
-            if (low->island != high->island && !low->is_run && qg_may_cross(f, high, low) &&
-                lacks_way(f, &joined, high, low))
+            if (low->is_run || !qg_may_cross(f, high, low)) continue;
+            if (low->island == high->island)
+                look_between_tips(f, high, low);
+            else if (lacks_way(f, &joined, high, low))
                 look_between(f, high, low);
         }
     }

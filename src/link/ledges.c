@@ -13,6 +13,7 @@ typedef struct scout {
     double distance; /* cells to where it can fall to the mesh, or 0 if nowhere */
     double y;        /* of that mesh */
     uint32_t polygon;
+    bool is_free; /* links may both start and end there; otherwise it looks on for ground that is */
 } scout;
 
 /* Raises feet at height `y` out of whatever blocks them, and gives the top of what is below. */
@@ -30,21 +31,24 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool 
         !qg_standing_room(f, qg_blocked_near(f, qg_moved(start, edge->out, -QG_BULGE)), ground,
                           &room))
         return found;
-    const int32_t highest = qg_min(room.high, ground + f->rise + f->m->step);
+    const int32_t highest = qg_min(room.high, ground + f->over + f->m->step);
     int32_t y = ground;
     for (int32_t distance = 1; distance <= f->m->can.reach + 1; distance++) {
         qg_point p = qg_moved(start, edge->out, distance);
         const int32_t below = pass_over(qg_blocked_near(f, p), &y);
         if (y > highest) break;
         edge->view = qg_most(edge->view, distance);
-        if (!seeks_ground || found.distance > 0 || below >= ground - f->m->stride ||
+        if (!seeks_ground || found.is_free || below >= ground - f->m->stride ||
             below < ground - f->depth)
             continue;
         p.y = (below - f->lift / 2.0) * f->m->scale.tick;
         const qg_footing footing =
             qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * f->m->scale.tick, QG_NONE);
-        if (footing.polygon != QG_NONE)
-            found = (scout){distance, footing.at.y * f->m->scale.tick, footing.polygon};
+        if (footing.polygon == QG_NONE) continue;
+        const bool is_free =
+            !(qg_rules_of(f->map, footing.polygon) & (QG_NO_LANDING | QG_NO_TAKE_OFF));
+        if (is_free || found.distance == 0)
+            found = (scout){distance, footing.at.y * f->m->scale.tick, footing.polygon, is_free};
     }
     return found;
 }

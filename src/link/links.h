@@ -9,6 +9,7 @@
  *     merge.c      merges neighbouring lanes that succeed into wide links, each way
  *     review.c     lets the caller reject or relabel them
  *     thin.c        drops the links that a short walk, or another link, does as well
+ *     stand_in.c   says whether one does
  *
  * Every crossing has one owner, the tile that has its higher edge, so no two tiles find the same.
  */

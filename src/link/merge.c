@@ -31,11 +31,6 @@ static int32_t top_of(const qg_lane *lane) {
     return qg_max(lane->high.at.y, lane->low.at.y);
 }
 
-static uint8_t rules_of(const qg_map *map, uint32_t polygon) {
-    const qg_site *site = qg_site_of(map, polygon);
-    return site->tile->paint[polygon - site->first_id].rules;
-}
-
 static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
     const qg_abilities *can = &f->m->can;
     const int32_t from = (upward ? lane->low : lane->high).at.y,
@@ -49,8 +44,8 @@ static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
 
 static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
     if (!lane->is_clear ||
-        rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
-        rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
+        qg_rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
+        qg_rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
         return false;
     /* A jump or a drop carries its own climb. A leap over a parapet does not, so it gets one beside
      * it. */

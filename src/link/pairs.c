@@ -97,12 +97,12 @@ static void try_corners(qg_finder *f, const qg_edge *high, const qg_edge *low) {
 }
 
 void qg_propose_pairs(qg_finder *f, const qg_edge *high) {
-    if (high->view <= QG_BULGE) return; /* it faces a wall */
+
     for (const qg_edge *low = f->edges.items; low != f->edges.items + f->edges.count; low++) {
         if (!qg_may_cross(f, high, low)) continue;
         try_corners(f, high, low);
         const double cosine = qg_dot(high->out, low->out);
-        if (cosine > FACING) continue;
+        if (cosine > FACING || high->view <= QG_BULGE /* it faces a wall */) continue;
         const bool longer = high->length >= low->length;
         if (!try_perpendicular(f, high, low, longer) || cosine > PARALLEL)
             (void)try_perpendicular(f, high, low, !longer);

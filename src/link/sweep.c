@@ -182,7 +182,7 @@ void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
     lane->cross.low = qg_max(high.y, low.y);
     lane->hold_lost = 0;
     lane->hold_lost_y = low.y;
-    int32_t highest = lane->cross.low + f->rise;
+    int32_t highest = lane->cross.low + f->over;
     if (lane->length == 0 || lane->length > f->m->can.reach ||
         !room_at(f, high, last->high.at, &highest) || !room_at(f, low, last->low.at, &highest))
         return;

@@ -146,3 +146,11 @@ bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tile
         if (!join_site(map, &map->sites[s], arena)) return false;
     return number_islands(map, arena);
 }
+
+void qg_map_island_areas(const qg_map *map, int64_t *area2) {
+    for (uint32_t s = 0; s < map->site_count; s++) {
+        const qg_site *site = &map->sites[s];
+        for (uint32_t p = 0; p < site->tile->polygon_count; p++)
+            area2[site->island[site->tile->piece[p]]] += qg_tile_area2(site->tile, p);
+    }
+}

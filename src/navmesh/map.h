@@ -79,6 +79,9 @@ bool qg_map_index_triangles(qg_map *map, qg_arena *arena);
 /* Gives every link its arcs, between unmasked polygons. False if memory runs out. */
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch);
 
+/* Adds to `area2`, by island, twice its area in square cells. */
+void qg_map_island_areas(const qg_map *map, int64_t *area2);
+
 /* The site of the tile at (x, z), in tiles, or NULL. */
 const qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z);
 

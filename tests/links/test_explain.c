@@ -120,6 +120,9 @@ static void a_move_that_is_beyond_the_abilities(void **state) {
     assert_near(ask_link(&c, at(-4, 0, 0), at(9, 0, 0), QG_REASON_TOO_FAR).amount, 0.4, 0.05);
     c = on_banks(100, 0);
     assert_near(ask_link(&c, at(-4, 0, 0), at(104, 0, 0), QG_REASON_TOO_FAR).amount, 95.2, 0.05);
+    c = on_banks(3, 0); /* a path gets as far as the middle platform */
+    add_box(&c.scene, 17, 25, -0.5, 0, -3, 3);
+    assert_near(ask_link(&c, at(-4, 0, 0), at(20, 0, 0), QG_REASON_TOO_FAR).amount, 1.2, 0.05);
     c = on_banks(3, 3.5);
     c.settings.climb_height = 0;
     assert_near(ask_link(&c, at(-4, 0, 0), at(7, 3.5, 0), QG_REASON_TOO_HIGH).amount, 0.5, 0.01);

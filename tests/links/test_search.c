@@ -196,6 +196,68 @@ static void a_leap_glances_past_a_tower(void **state) {
     }
 }
 
+static void hurdle_in_a_passage(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -0.2, 0.2, 0, 1, -0.8, 0.8);
+    add_box(scene, -4, 4, -0.5, 30, -6, -0.8);
+    add_box(scene, -4, 4, -0.5, 30, 0.8, 6);
+}
+
+static void a_hurdle_is_leapt_in_a_narrow_passage(void **state) {
+    (void)state;
+    for (trial t = {.build = hurdle_in_a_passage, .extra_turns = 18}; next_turn(&t);)
+        assert_moves(&t, at(-3, 0, 0), at(3, 0, 0), "leap");
+}
+
+static void fence(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, 0, 0.1, 0, 1, -13, 13);
+}
+
+static void bank_above_a_slope(qg_scene *scene) {
+    qg_scene_ramp(scene, -8, -5, 0, 5, -4, 0);
+    add_box(scene, 0, 6, -1, 2.3, -5, 5);
+}
+
+static void a_run_up_never_puts_a_move_out_of_reach(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.leap_distance = 2.2f;
+    settings.climb_height = 0;
+    for (trial t = {.build = fence, .settings = &settings}; next_turn(&t);)
+        assert_moves(&t, at(-3, 0, 0), at(3, 0, 0), "leap");
+    for (trial t = {.build = bank_above_a_slope, .settings = &settings}; next_turn(&t);)
+        assert_moves(&t, at(-4, -2, 0), at(3, 2.3, 0), "jump_up");
+}
+
+static void roof_with_a_parapet(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, 0, 8, 0, 2.5, -14, 14);
+    add_box(scene, 0, 0.3, 2.5, 3.5, -14, 14);
+}
+
+static void a_parapet_is_climbed_over_by_one_who_cannot_jump(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.jump_height = 0;
+    for (trial t = {.build = roof_with_a_parapet, .settings = &settings}; next_turn(&t);)
+        assert_moves(&t, at(-4, 0, 0), at(4, 2.5, 0), "climb_up");
+}
+
+static void a_drop_passes_over_ground_that_is_no_place_to_land(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    add_ground(&scene);
+    add_box(&scene, -8, 0, 0, 4, -14, 14);
+    float outline[8];
+    qg_volume moat = box_volume(outline, -10, -15, 1.8f, 15, 0, 0);
+    moat.surface.rules = QG_NO_LANDING;
+    trial t = {.f = fixture_bake(&scene, NULL, &moat, 1)};
+    assert_moves(&t, at(-2, 4, 1), at(5, 0, 1), "drop");
+    assert_true(first_crossing(&t).to.x >= 1.8f);
+    fixture_free(&t.f);
+}
+
 static void chasm(qg_scene *scene) {
     add_box(scene, -8, 0, -1, 0, -3, 3);
     add_box(scene, 60, 68, -1, 0, -3, 3);
@@ -244,6 +306,10 @@ int main(void) {
         cmocka_unit_test(round_and_rough_walls_are_climbed_from_every_side),
         cmocka_unit_test(a_climb_passes_a_cornice_but_never_thin_air),
         cmocka_unit_test(a_leap_glances_past_a_tower),
+        cmocka_unit_test(a_hurdle_is_leapt_in_a_narrow_passage),
+        cmocka_unit_test(a_run_up_never_puts_a_move_out_of_reach),
+        cmocka_unit_test(a_parapet_is_climbed_over_by_one_who_cannot_jump),
+        cmocka_unit_test(a_drop_passes_over_ground_that_is_no_place_to_land),
         cmocka_unit_test(a_long_leap_crosses_several_tiles),
         cmocka_unit_test(an_ability_of_zero_turns_its_move_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,12 +153,30 @@ static void nothing_leaps_over_what_a_few_steps_go_round(void **state) {
         assert_int_equal(count_links(&t.f, QG_MOVE_LEAP), 0);
 }
 
+static void barely_wide_wall(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, -8, 8, 0, 2, -0.55, 0.55);
+}
+
+static void a_row_of_crumbs_is_no_thicket(void **state) {
+    (void)state;
+    uint64_t most_islands = 0;
+    for (trial t = {.build = barely_wide_wall, .extra_turns = 6}; next_turn(&t);) {
+        qg_mesh_info info = QG_MESH_INFO_INIT;
+        assert_ok(qg_mesh_get_info(t.f.mesh, &info, NULL));
+        assert_true(info.links <= 4 * info.islands + 40);
+        if (info.islands > most_islands) most_islands = info.islands;
+    }
+    assert_true(most_islands > 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_ledge_has_at_most_two_links_each_way_in_a_tile),
         cmocka_unit_test(a_wide_link_is_split_around_an_obstacle),
         cmocka_unit_test(a_guard_climbs_the_wall_that_the_hero_jumps),
         cmocka_unit_test(a_guard_climbs_the_parapet_that_the_hero_leaps),
+        cmocka_unit_test(a_row_of_crumbs_is_no_thicket),
         cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
         cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
         cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};

@@ -1,0 +1,170 @@
+/* stand_in.c: a stand-in for a link is a walk, or a link of the same kind that asks no more of any
+ * ability, with a walk at each end.
+ *
+ * The top of a wall that is only just wide enough erodes into a row of crumbs, each an island, and
+ * a link from every crumb to every other would be a thicket. So where an end is a crumb, a chain of
+ * links from crumb to crumb stands in too. */
+#include "link/stand_in.h"
+
+/* By how much two needs may differ and count as the same: the voxels' own error. */
+#define SAME_LENGTH QG_BULGE /* cells */
+enum { SAME_HEIGHT = 2 * QG_TICKS };
+
+enum { MOST_HOPS = 32 }; /* landings that one search for a chain considers */
+
+qg_entry qg_entry_of(const qg_finder *f, const qg_candidate *c) {
+    qg_entry e = {.candidate = c,
+                  .from_island = qg_island_of(f->map, c->from),
+                  .to_island = qg_island_of(f->map, c->to)};
+    for (int side = 0; side < 2; side++) {
+        e.from[side] = qg_point_from_fixed(f->m->scale, c->link.from[side]);
+        e.to[side] = qg_point_from_fixed(f->m->scale, c->link.to[side]);
+    }
+    e.middle = qg_lerp(qg_lerp(e.from[0], e.from[1], 0.5), qg_lerp(e.to[0], e.to[1], 0.5), 0.5);
+    for (int side = 0; side < 2; side++)
+        e.extent = qg_most(e.extent, qg_most(qg_plan_distance2(e.middle, e.from[side]),
+                                             qg_plan_distance2(e.middle, e.to[side])));
+    e.extent = sqrt(e.extent);
+    e.width = qg_most(qg_plan_distance(e.from[0], e.from[1]), qg_plan_distance(e.to[0], e.to[1]));
+    return e;
+}
+
+qg_way qg_way_at(const qg_finder *f, const qg_entry *e, double across) {
+    const qg_link *link = &e->candidate->link;
+    qg_way t = {qg_lerp(e->from[0], e->from[1], across),
+                qg_lerp(e->to[0], e->to[1], across),
+                QG_NONE,
+                QG_NONE,
+                0,
+                0,
+                0};
+    t.length = qg_plan_distance(t.from, t.to);
+    t.rise = qg_mix(link->cross[0], link->cross[1], across) * f->m->scale.tick - t.from.y;
+    t.fall = t.from.y - t.to.y;
+    return t;
+}
+
+static bool find_polygons(const qg_finder *f, const qg_entry *e, qg_way *t) {
+    const double storey = f->m->height * f->m->scale.tick / 2;
+    t->from_polygon = qg_find_footing(f, t->from, storey, e->candidate->from).polygon;
+    t->to_polygon = qg_find_footing(f, t->to, storey, e->candidate->to).polygon;
+    return t->from_polygon != QG_NONE && t->to_polygon != QG_NONE;
+}
+
+/* The weakest character who can take a track. */
+static qg_abilities needs_of(const qg_finder *f, const qg_way *t) {
+    const double same = SAME_HEIGHT * f->m->scale.tick, length = t->length + SAME_LENGTH;
+    return (qg_abilities){.step = f->m->can.step,
+                          .jump = t->rise + same,
+                          .drop = t->fall + same,
+                          .leap = length,
+                          .climb = fabs(t->fall) + same,
+                          .reach = qg_most(length, qg_least_reach(f->m))};
+}
+
+/* The track of `other` that best leads from `from` to the end of `t`, of those that the weakest
+ * character who can take `t` can take. False if there is none. */
+static bool nearest_way(const qg_finder *f, const qg_entry *other, const qg_way *t, qg_point from,
+                        qg_way *way) {
+    const qg_link *link = &other->candidate->link;
+    const qg_abilities weakest = needs_of(f, t);
+    const qg_range able = qg_link_range(link, link->kind, f->m->scale, &weakest);
+    const double nearest = (qg_nearest_fraction(other->from[0], other->from[1], from) +
+                            qg_nearest_fraction(other->to[0], other->to[1], t->to)) /
+                           2;
+    *way = qg_way_at(f, other, qg_clamp(nearest, able.low, able.high));
+    return able.low <= able.high;
+}
+
+/* True if `other` leads from end to end of `t` within `limit`. */
+static bool stands_in(const qg_finder *f, const qg_entry *other, const qg_way *t, double limit) {
+    qg_way way;
+    if (!nearest_way(f, other, t, t->from, &way)) return false;
+    const double after = qg_plan_distance(way.to, t->to);
+    limit -= way.length;
+    if (qg_plan_distance(t->from, way.from) + after > limit || !find_polygons(f, other, &way))
+        return false;
+    limit -=
+        qg_short_walk(f->map, t->from_polygon, t->from, way.from_polygon, way.from, limit - after);
+    return after <= limit &&
+           qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon, t->to, limit) <= limit;
+}
+
+/* Another tile's link stands in only if it is wide and ours is narrow, so that no two tiles each
+ * count on the other. A link that can also be climbed has no stand-in that cannot, and a labelled
+ * one none that is dearer or is switched by another id. */
+static bool is_like(const qg_finder *f, const qg_entry *other, const qg_entry *self) {
+    return (other->is_kept ||
+            (!other->candidate->is_ours && qg_is_narrow(f, self) && !qg_is_narrow(f, other))) &&
+           other->candidate->link.kind == self->candidate->link.kind &&
+           other->candidate->link.user_id == self->candidate->link.user_id &&
+           other->candidate->link.cost <= self->candidate->link.cost &&
+           other->from_island == self->from_island && other->to_island == self->to_island &&
+           (other->candidate->link.proven & QG_LINK_WALL ||
+            !(self->candidate->link.proven & QG_LINK_WALL));
+}
+
+/* A link of a chain may be of any automatic kind; but where `self` can be climbed, so must it,
+ * unless it is a level hop. */
+static bool can_chain(const qg_entry *other, const qg_entry *self) {
+    const qg_link *link = &other->candidate->link;
+    return other->is_kept && !(link->proven & QG_LINK_LABELLED) &&
+           (link->kind == QG_MOVE_LEAP || link->proven & QG_LINK_WALL ||
+            !(self->candidate->link.proven & QG_LINK_WALL));
+}
+
+/* A breadth-first search that lands on each crumb once. */
+static bool chain_stands_in(const qg_finder *f, const qg_entry_list *kept, const qg_entry *self,
+                            const qg_way *t, double limit) {
+    qg_visit visits[MOST_HOPS] = {{t->from, 0, 0, t->from_polygon}};
+    for (uint32_t done = 0, count = 1; done < count; done++) {
+        const qg_visit here = visits[done];
+        const uint32_t island = qg_island_of(f->map, here.polygon);
+        for (const qg_entry *other = kept->items; other != kept->items + kept->count; other++) {
+            const bool arrives = other->to_island == self->to_island;
+            qg_way way;
+            if (other->from_island != island || !can_chain(other, self) ||
+                !(arrives || f->is_crumb[other->to_island]) ||
+                !nearest_way(f, other, t, here.at, &way))
+                continue;
+            const double left = limit - here.walked - way.length,
+                         after = qg_plan_distance(way.to, t->to);
+            if (qg_plan_distance(here.at, way.from) + after > left ||
+                !find_polygons(f, other, &way))
+                continue;
+            const double walk = qg_short_walk(f->map, here.polygon, here.at, way.from_polygon,
+                                              way.from, left - after);
+            if (walk + after > left) continue;
+            if (arrives && walk + qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon,
+                                                t->to, left - walk) <=
+                               left)
+                return true;
+            uint32_t i = 0;
+            while (i < count && qg_island_of(f->map, visits[i].polygon) != other->to_island) i++;
+            if (i == count && count < MOST_HOPS)
+                visits[count++] =
+                    (qg_visit){way.to, here.walked + walk + way.length, 0, way.to_polygon};
+        }
+    }
+    return false;
+}
+
+bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry *self,
+                  double across, double slack) {
+    qg_way t = qg_way_at(f, self, across);
+    if (!find_polygons(f, self, &t)) return true;
+    const double limit = t.length + slack;
+    const qg_point middle = qg_lerp(t.from, t.to, 0.5);
+    for (uint32_t i = kept->count; i-- > 0;) {
+        const qg_entry *other = &kept->items[i];
+        const double near = limit / 2 + other->extent;
+        if (qg_plan_distance2(other->middle, middle) <= near * near && is_like(f, other, self) &&
+            stands_in(f, other, &t, limit))
+            return true;
+    }
+    const bool on_crumb = f->is_crumb[self->from_island] || f->is_crumb[self->to_island];
+    if (on_crumb && kept->count > 0 && !(self->candidate->link.proven & QG_LINK_LABELLED) &&
+        chain_stands_in(f, kept, self, &t, limit))
+        return true;
+    return qg_short_walk(f->map, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
+}
