@@ -34,10 +34,10 @@ static inline qg_stack stack_of(const qg_stacks *s, uint32_t cell) {
 }
 
 /* Nearly always neighbouring stacks match extent for extent, and their union needs no searching.
- * NULL if these do not. */
-static inline qg_extent *unite_matching(qg_stack a, qg_stack b, qg_stack c, qg_extent *out) {
+ * False if these do not. */
+static inline bool unite_matching(qg_stack a, qg_stack b, qg_stack c, qg_extent *out) {
     const ptrdiff_t count = a.end - a.first;
-    if (b.end - b.first != count || c.end - c.first != count) return NULL;
+    if (b.end - b.first != count || c.end - c.first != count) return false;
     int32_t below = INT32_MIN;
     for (ptrdiff_t i = 0; i < count; i++) {
         const qg_extent p = a.first[i], q = b.first[i], r = c.first[i];
@@ -45,10 +45,10 @@ static inline qg_extent *unite_matching(qg_stack a, qg_stack b, qg_stack c, qg_e
                              qg_max(p.high, qg_max(q.high, r.high))};
         if (qg_max(p.low, qg_max(q.low, r.low)) >= qg_min(p.high, qg_min(q.high, r.high)) ||
             out[i].low < below)
-            return NULL;
+            return false;
         below = out[i].high;
     }
-    return out + count;
+    return true;
 }
 
 typedef struct grid {
@@ -87,8 +87,9 @@ static bool add(grower *g, grid *a, const grid *b) {
     for (uint32_t cell = 0, cells = g->cells; cell < cells; cell++) {
         out.first[cell] = (uint32_t)(end - out.extents);
         const qg_stack stacks[2] = {stack_of(&one, cell), stack_of(&two, cell)};
-        qg_extent *matched = unite_matching(stacks[0], stacks[1], stacks[1], end);
-        end = matched ? matched : unite(stacks[0], stacks[1], end);
+        end = unite_matching(stacks[0], stacks[1], stacks[1], end)
+                  ? end + (stacks[0].end - stacks[0].first)
+                  : unite(stacks[0], stacks[1], end);
     }
     swap_in(g, a, end);
     return true;
@@ -106,9 +107,9 @@ static qg_extent *try_growing(qg_stacks in, qg_stacks out, const qg_extent *limi
             (before.end - before.first) + (here.end - here.first) + (after.end - after.first);
         if (limit - end < 2 * most) return NULL;
         out.first[cell] = (uint32_t)(end - out.extents);
-        qg_extent *matched = unite_matching(before, here, after, end);
+        const bool matched = unite_matching(before, here, after, end);
         /* Otherwise the union of two goes just past where that of all three can end. */
-        end = matched ? matched
+        end = matched ? end + (here.end - here.first)
                       : unite((qg_stack){end + most, unite(before, after, end + most)}, here, end);
     }
     return end;

@@ -113,6 +113,13 @@ static bool can_chain(const qg_entry *other, const qg_entry *self) {
             !(self->candidate->link.proven & QG_LINK_WALL));
 }
 
+static bool has_visited(const qg_finder *f, const qg_visit *visits, uint32_t count,
+                        uint32_t island) {
+    for (uint32_t i = 0; i < count; i++)
+        if (qg_island_of(f->map, visits[i].polygon) == island) return true;
+    return false;
+}
+
 /* A breadth-first search that lands on each crumb once. */
 static bool chain_stands_in(const qg_finder *f, const qg_entry_list *kept, const qg_entry *self,
                             const qg_way *t, double limit) {
@@ -139,9 +146,7 @@ static bool chain_stands_in(const qg_finder *f, const qg_entry_list *kept, const
                                                 t->to, left - walk) <=
                                left)
                 return true;
-            uint32_t i = 0;
-            while (i < count && qg_island_of(f->map, visits[i].polygon) != other->to_island) i++;
-            if (i == count && count < MOST_HOPS)
+            if (count < MOST_HOPS && !has_visited(f, visits, count, other->to_island))
                 visits[count++] =
                     (qg_visit){way.to, here.walked + walk + way.length, 0, way.to_polygon};
         }

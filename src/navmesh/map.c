@@ -142,7 +142,7 @@ bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tile
                   qg_arena *arena) {
     *map = (qg_map){.settings = *settings, .scale = qg_scale_of(settings), .site_count = count};
     if (!place_tiles(map, tiles, arena)) return false;
-    for (uint32_t s = 0; s < count; s++)
+    for (uint32_t s = 0; s < map->site_count; s++)
         if (!join_site(map, &map->sites[s], arena)) return false;
     return number_islands(map, arena);
 }

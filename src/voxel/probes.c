@@ -91,7 +91,7 @@ static bool judge(qg_probe *probes, hits *h) {
     }
     keys = h->by_face.items;
     const uint32_t count = qg_unique(h->by_face.items, h->by_face.count);
-    for (uint32_t first = 0, end = 0, behind_above = QG_NONE; first < count; first = end) {
+    for (uint32_t first = 0, end = 0, behind_above = QG_NONE; keys && first < count; first = end) {
         const uint32_t half = qg_key_rank(keys[first]);
         int32_t winding = 0;
         for (; end < count && qg_key_rank(keys[end]) == half; end++)
