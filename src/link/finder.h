@@ -47,6 +47,7 @@ typedef struct qg_pace {
     double enter, leave; /* fractions of the way: of the cell's first and last corners, which is as
                             early and late as a track beside the lane can be in it */
     int32_t floor, ceiling; /* ticks; the free heights around the one at which the feet cross */
+    int32_t top;            /* the floor before the feet are let sink into it near an end */
 } qg_pace;
 
 /* One straight way across, and what the sweep found. Heights are ticks. */

@@ -59,6 +59,7 @@ static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, i
     int32_t top = -QG_SKY;
     for (; e != blocked.end && e->low < qg_max(y, top); e++) top = e->high;
     pace->ceiling = e != blocked.end ? e->low : QG_SKY;
+    pace->top = top;
     pace->floor = softened(f, lane, pace, top);
 }
 
@@ -85,6 +86,7 @@ static bool pace_out(qg_finder *f, qg_lane *lane, const qg_lane *last, int32_t h
                           z.cell,
                           qg_most(centre - half, 0),
                           qg_least(centre + half, 1),
+                          0,
                           0,
                           0};
         fit(f, lane, pace, lane->cross.low);
@@ -140,8 +142,9 @@ static inline void pass_through(const qg_finder *f, qg_lane *lane, const qg_pace
     const double gone = s * lane->length, left = lane->length - gone,
                  ceiling = pace->ceiling - QG_TICKS;
     double floor = pace->floor;
-    if (gone <= near && floor <= from + f->lift) floor = qg_least(floor, from + f->m->slope * gone);
-    if (left <= near && floor <= to + f->lift) floor = qg_least(floor, to + f->m->slope * left);
+    if (gone <= near && pace->top <= from + f->lift)
+        floor = qg_least(floor, from + f->m->slope * gone);
+    if (left <= near && pace->top <= to + f->lift) floor = qg_least(floor, to + f->m->slope * left);
     if (floor - line > lane->bulge.low * share) lane->bulge.low = (floor - line) / share;
     if (ceiling - line < lane->bulge.high * share) lane->bulge.high = (ceiling - line) / share;
 }

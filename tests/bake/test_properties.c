@@ -116,6 +116,16 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
     assert_int_equal(all.failures, 0);
 }
 
+/* With next to no radius: a track between two slanting lanes, and an arc over what both ends touch.
+ */
+static void links_that_graze_a_solid_are_not_made(void **state) {
+    (void)state;
+    static const uint64_t seeds[] = {4550, 6909, 12052, 17255, 19364, 96174};
+    tally all = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], false, &all);
+    assert_int_equal(all.failures, 0);
+}
+
 static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     const run *r = *state;
     tally all = {0};
@@ -139,6 +149,7 @@ int main(int argc, char **argv) {
              argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
+        cmocka_unit_test(links_that_graze_a_solid_are_not_made),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),
         cmocka_unit_test_prestate(so_do_a_tenth_as_many_at_the_limits_of_the_settings, &r),
     };
