@@ -29,11 +29,7 @@ static bool measure_level(const char *path, const options *chosen, report *resul
         return false;
     }
     (void)fprintf(stderr, "%s: %zu triangles\n", file_name(path), scene.triangle_count);
-    bench b = {chosen, results, QG_INPUT_INIT, NULL};
-    b.input.vertices = scene.vertices;
-    b.input.vertex_count = scene.vertex_count;
-    b.input.triangles = scene.triangles;
-    b.input.triangle_count = scene.triangle_count;
+    bench b = {chosen, results, level_input(&scene), NULL};
     report_start_level(results, file_name(path));
     if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
     if (chosen->sections & SECTION_SIZE) measure_sizes(&b);

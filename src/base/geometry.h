@@ -138,6 +138,10 @@ typedef struct qg_range {
     double low, high;
 } qg_range;
 
+static inline qg_range qg_range_overlap(qg_range a, qg_range b) {
+    return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
+}
+
 /* The part of `range` in which a quantity that runs linearly from `at0` to `at1` is at most 0. */
 static inline qg_range qg_range_clip(qg_range range, double at0, double at1) {
     if (at0 <= 0 && at1 <= 0) return range;

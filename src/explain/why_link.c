@@ -188,7 +188,7 @@ static bool answer_too_tall(const trial *t, const qg_lane *lane, qg_reason reaso
     return true;
 }
 
-static bool answer_from_rules(const trial *t, qg_footing end, uint8_t rule, const char *what) {
+static bool answer_from_rules(const trial *t, qg_stance end, uint8_t rule, const char *what) {
     if (!(qg_rules_of(t->finder.map, end.polygon) & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
                   near = t->finder.m->stride;
@@ -216,8 +216,8 @@ static void answer_possible(const trial *t, qg_point at) {
 static int judge(const trial *t, const qg_lane *lane) {
     const qg_abilities *can = &t->finder.m->can;
     const double tick = t->finder.m->scale.tick;
-    const qg_footing from = t->upward ? lane->low : lane->high,
-                     to = t->upward ? lane->high : lane->low;
+    const qg_stance from = t->upward ? lane->low : lane->high,
+                    to = t->upward ? lane->high : lane->low;
     const double too_far =
         lane->length - (lane->is_clear && qg_is_leap(&t->finder, lane) ? can->leap : can->reach);
     const double too_high = lane->cross.low - from.at.y - qg_most(can->jump, can->step) / tick;
@@ -244,15 +244,15 @@ static int judge(const trial *t, const qg_lane *lane) {
 }
 
 /* The last place on the way from `from` to `to` where the body stands, or just `from`. */
-static qg_footing last_footing(const qg_finder *f, qg_point from, uint32_t polygon, qg_point to) {
+static qg_stance last_footing(const qg_finder *f, qg_point from, uint32_t polygon, qg_point to) {
     const double length = qg_most(qg_plan_distance(from, to), QG_INSET),
                  storey = f->m->height * f->m->scale.tick;
-    const qg_footing start = {qg_point_to_fixed(f->m->scale, from), polygon};
+    const qg_stance start = {qg_point_to_fixed(f->m->scale, from), polygon};
     const double reached = qg_surface_walk(f->map, &polygon, from, to) * length;
     for (int i = 0; i < 8; i++) {
         qg_point p = qg_lerp(from, to, qg_most(reached - QG_INSET - i * 0.5, 0) / length);
         p.y = qg_surface_height(f->map, polygon, p);
-        const qg_footing footing = qg_find_footing(f, p, storey, polygon);
+        const qg_stance footing = qg_find_footing(f, p, storey, polygon);
         qg_extent room;
         if (footing.polygon != QG_NONE &&
             qg_standing_room(f, qg_blocked_near(f, p), footing.at.y, &room))

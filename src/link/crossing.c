@@ -23,12 +23,12 @@ static bool holds(const qg_map *map, uint32_t polygon, qg_point p) {
     return true;
 }
 
-qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
-    qg_footing footing = {{qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)}, QG_NONE};
+qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+    qg_stance footing = {{qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)}, QG_NONE};
     p.x = footing.at.x / (double)QG_SUBCELLS;
     p.z = footing.at.z / (double)QG_SUBCELLS;
     if (hint != QG_NONE && holds(f->map, hint, p))
-        return (qg_footing){
+        return (qg_stance){
             {footing.at.x, qg_ticks(f, qg_surface_height(f->map, hint, p)), footing.at.z}, hint};
     qg_box_walk walk = qg_box_walk_start(f->map, (qg_point){p.x, p.y - rise, p.z},
                                          (qg_point){p.x, p.y + rise, p.z});
@@ -43,12 +43,12 @@ qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t
     return footing;
 }
 
-static qg_footing bank_footing(const qg_finder *f, const qg_bank *bank, double t, uint32_t hint) {
+static qg_stance bank_footing(const qg_finder *f, const qg_bank *bank, double t, uint32_t hint) {
     return qg_find_footing(f, qg_lerp(bank->left, bank->right, t),
                            f->m->height * f->m->scale.tick * 0.75, hint);
 }
 
-static qg_point point_of(const qg_finder *f, qg_footing footing) {
+static qg_point point_of(const qg_finder *f, qg_stance footing) {
     return qg_point_from_fixed(f->m->scale, footing.at);
 }
 
@@ -82,7 +82,7 @@ static qg_bank moved_back(qg_bank bank, qg_point toward, double distance) {
 static int standing_points(const qg_finder *f, const qg_bank *bank, double dip) {
     int count = 0;
     for (int i = 0; i < 5; i++) {
-        const qg_footing footing = bank_footing(f, bank, 0.1 + 0.2 * i, bank->polygon);
+        const qg_stance footing = bank_footing(f, bank, 0.1 + 0.2 * i, bank->polygon);
         qg_extent room;
         const double level = qg_mix(bank->left.y, bank->right.y, 0.1 + 0.2 * i);
         count += footing.polygon != QG_NONE && footing.at.y * f->m->scale.tick >= level - dip &&
@@ -134,7 +134,7 @@ static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) 
     return true;
 }
 
-static bool is_unbroken(const qg_finder *f, qg_footing a, qg_footing b) {
+static bool is_unbroken(const qg_finder *f, qg_stance a, qg_stance b) {
     if (a.polygon == QG_NONE || b.polygon == QG_NONE) return false;
     uint32_t polygon = a.polygon;
     return a.polygon == b.polygon ||
@@ -146,7 +146,7 @@ static bool lay_lanes(qg_finder *f, const qg_proposal *p, double width) {
     const uint32_t gaps = width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / LANE_SPACING);
     f->lanes.count = 0;
     if (!QG_RESERVE(f->arena, &f->lanes, gaps + 1)) return false;
-    qg_footing high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
+    qg_stance high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
     for (uint32_t i = 0; i <= gaps; i++) {
         const double t = gaps ? (double)i / gaps : 0.5;
         qg_lane *lane = &f->lanes.items[f->lanes.count++];

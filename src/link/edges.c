@@ -140,7 +140,7 @@ bool qg_list_edges(qg_finder *f) {
 
 double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p) {
     if (!edge->is_run) return qg_surface_height(f->map, edge->polygon, p);
-    const qg_footing footing =
+    const qg_stance footing =
         qg_find_footing(f, p, f->m->height * f->m->scale.tick / 2, edge->polygon);
     return footing.polygon == QG_NONE ? p.y : footing.at.y * f->m->scale.tick;
 }

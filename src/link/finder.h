@@ -35,10 +35,10 @@ typedef struct qg_proposal {
     double guide;    /* the length of the edge that set its direction: the longer, the truer */
 } qg_proposal;
 
-typedef struct qg_footing {
+typedef struct qg_stance {
     qg_fixed at;
     uint32_t polygon; /* QG_NONE off the mesh */
-} qg_footing;
+} qg_stance;
 
 /* One cell on a lane, from the high end to the low. */
 typedef struct qg_pace {
@@ -52,7 +52,7 @@ typedef struct qg_pace {
 
 /* One straight way across, and what the sweep found. Heights are ticks. */
 typedef struct qg_lane {
-    qg_footing high, low;
+    qg_stance high, low;
     bool joins_last; /* the mesh is unbroken from the lane before, at both ends */
     bool is_clear, has_gap, has_obstacle, has_wall;
     double length;            /* cells, in plan view */
@@ -166,7 +166,7 @@ static inline bool qg_may_cross(const qg_finder *f, const qg_edge *high, const q
 /* crossing.c: adds the candidates that a proposal gives, and finds the mesh at a point, on the
  * storey nearest its height and within `rise` cells of it. */
 void qg_try_crossing(qg_finder *f, qg_proposal proposal);
-qg_footing qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
+qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
 
 /* sweep.c: fills in a lane whose two ends are set. `last` is the lane beside it, or itself. */
 void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last);

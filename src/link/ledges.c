@@ -42,7 +42,7 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool 
             below < ground - f->depth)
             continue;
         p.y = (below - f->lift / 2.0) * f->m->scale.tick;
-        const qg_footing footing =
+        const qg_stance footing =
             qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * f->m->scale.tick, QG_NONE);
         if (footing.polygon == QG_NONE) continue;
         const bool is_free =

@@ -53,10 +53,6 @@ static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
     return (lane->has_wall || !w.needs_wall) && (w.climbs ? !flies || lane->has_obstacle : flies);
 }
 
-static qg_range common(qg_range a, qg_range b) {
-    return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
-}
-
 /* A climb's knots are rounded down to 255ths, so there must be room for that. */
 static bool has_knots(const run *r) {
     for (int k = 0; k < QG_KNOTS; k++)
@@ -82,14 +78,15 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
     wider.cross = (qg_extent){qg_max(r->cross.low, lane->cross.low - top_of(lane)),
                               qg_min(r->cross.high, lane->cross.high - top_of(lane))};
     wider.lowest_need = qg_min(r->lowest_need, lane->cross.low - top_of(lane));
-    wider.bulge = common(r->bulge, lane->bulge);
+    wider.bulge = qg_range_overlap(r->bulge, lane->bulge);
     for (int k = 0; k < QG_KNOTS && lane->has_wall; k++) {
         /* A track between this lane and the last can meet the cells of either. */
         const bool follows = r->count > 0;
         const double high = qg_least(lane->knots[k].high, lane[-follows].knots[k].high);
         const double drift = b->drift[k] * r->count,
                      most = qg_most(drift, drift - follows * b->drift[k]);
-        wider.knots[k] = common(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
+        wider.knots[k] =
+            qg_range_overlap(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
     }
     if (wider.cross.low > wider.cross.high ||
         wider.cross.low - wider.lowest_need > (w.climbs ? f->m->height / 2 : f->lift) ||

@@ -50,12 +50,11 @@ static bool join_link(joiner *j, const qg_link *link, uint32_t owner) {
     for (uint32_t f = 0; f < j->from.count; f++)
         for (uint32_t t = 0; t < j->to.count; t++) {
             const stretch from = j->from.items[f], to = j->to.items[t];
-            const double low = qg_most(from.range.low, to.range.low);
-            const double high = qg_least(from.range.high, to.range.high);
-            if (high - low < TOUCH) continue;
+            const qg_range both = qg_range_overlap(from.range, to.range);
+            if (both.high - both.low < TOUCH) continue;
             (void)QG_APPEND(j->scratch, &j->sources, qg_key(from.id, j->arcs.count));
             (void)QG_APPEND(j->scratch, &j->arcs,
-                            (qg_arc){link, owner, to.id, (float)low, (float)high});
+                            (qg_arc){link, owner, to.id, (float)both.low, (float)both.high});
         }
     return j->arcs.count > before;
 }

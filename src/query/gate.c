@@ -1,9 +1,5 @@
 #include "query/gate.h"
 
-static qg_range overlap(qg_range a, qg_range b) {
-    return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
-}
-
 qg_gate qg_gate_of_link(const qg_rules *rules, const qg_link *link, qg_move move) {
     const qg_scale scale = rules->access.map->scale;
     return (qg_gate){
@@ -21,9 +17,9 @@ static bool open_gate(const qg_rules *rules, const qg_arc *arc, qg_move move, qg
     if (!(rules->moves & QG_MOVE_BIT(move))) return false;
     qg_range range = {arc->low, arc->high};
     if (rules->weakened || move != arc->link->kind)
-        range = overlap(range, qg_link_range(arc->link, move, scale, &rules->can));
+        range = qg_range_overlap(range, qg_link_range(arc->link, move, scale, &rules->can));
     if (rules->filter.options & QG_PARABOLAS_ONLY && !qg_is_climb(move) && !qg_is_hand_placed(move))
-        range = overlap(range, qg_link_arc_range(arc->link, scale, &rules->can));
+        range = qg_range_overlap(range, qg_link_arc_range(arc->link, scale, &rules->can));
     if (range.low > range.high) return false;
     *gate = qg_gate_of_link(rules, arc->link, move);
     gate->range = range;

@@ -63,9 +63,7 @@ static void press_stamps(qg_floor *floor, const stamp *wall, const stamp *ledge)
         const uint32_t end = spans->first[(z + 1) * width - 1];
         for (uint32_t cell = spans->first[z * width + 1]; cell < end; cell++) {
             const uint32_t *next = floor->next[cell];
-            if ((next[0] | next[1] | next[2] | next[3]) <= INT32_MAX ||
-                floor->grade[cell] >= QG_STEEP)
-                continue;
+            if (!qg_has_open_side(next) || floor->grade[cell] >= QG_STEEP) continue;
             for (int d = 0; d < 4; d++) {
                 if (next[d] == QG_WALL) press(floor, wall, cell, d ^ 2, 1);
                 if (next[d] != QG_DROP) continue;

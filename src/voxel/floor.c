@@ -57,15 +57,11 @@ static bool is_wall(const qg_floor *floor, const qg_measures *m, uint32_t cell, 
     return false;
 }
 
-static bool has_open_side(const uint32_t next[4]) {
-    return (next[0] | next[1] | next[2] | next[3]) > INT32_MAX;
-}
-
 static void find_walls(qg_floor *floor, const qg_measures *m, uint32_t column,
                        uint32_t end_column) {
     const qg_spans *spans = floor->spans;
     for (uint32_t s = spans->first[column], end = spans->first[end_column]; s < end; s++) {
-        if (!has_open_side(floor->next[s]) || !is_floor(floor, s)) continue;
+        if (!qg_has_open_side(floor->next[s]) || !is_floor(floor, s)) continue;
         while (spans->first[column + 1] <= s) column++;
         for (int d = 0; d < 4; d++)
             if (floor->next[s][d] == QG_DROP &&

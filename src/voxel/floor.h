@@ -13,6 +13,11 @@ static inline bool qg_is_cell(uint32_t next) {
     return next < QG_WALL;
 }
 
+/* True if a wall or a drop is on any side. Both have the top bit set, and no cell does. */
+static inline bool qg_has_open_side(const uint32_t next[4]) {
+    return (next[0] | next[1] | next[2] | next[3]) > INT32_MAX;
+}
+
 /* What the mesh may do with a cell. Erosion only ever raises a cell's grade. */
 enum {
     QG_KEPT,   /* the body can stand at its centre */

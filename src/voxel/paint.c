@@ -50,10 +50,7 @@ static bool paint_prism(qg_floor *floor, const qg_scenery *scene, const qg_prism
     uint32_t was = QG_NONE, becomes = QG_NONE;
     for (int32_t z = z0; z <= z1; z++)
         for (int32_t x = x0; x <= x1; x++) {
-            if (!qg_outline_meets_square(prism->corners, prism->corner_count,
-                                         (scene->x + x) * QG_SUBCELLS, (scene->z + z) * QG_SUBCELLS,
-                                         QG_SUBCELLS))
-                continue;
+            if (!qg_prism_touches(prism, scene->x + x, scene->z + z)) continue;
             const uint32_t *first = floor->spans->first + (z * width + x);
             for (uint32_t s = first[0]; s < first[1]; s++) {
                 if (floor->grade[s] != QG_KEPT || floor->ground[s] < prism->low.y ||

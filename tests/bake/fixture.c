@@ -4,13 +4,6 @@
 
 #define NEAR_IN_HEIGHT 0.3 /* metres */
 
-qg_settings walking_settings(void) {
-    qg_settings settings = QG_SETTINGS_INIT;
-    settings.jump_height = settings.drop_height = 0;
-    settings.leap_distance = settings.climb_height = 0;
-    return settings;
-}
-
 qg_bake_options checked_options(void) {
     qg_bake_options options = QG_BAKE_OPTIONS_INIT;
     options.threads = 1;

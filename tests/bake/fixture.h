@@ -6,9 +6,6 @@
 #include "qinggong/qinggong.h"
 #include "support/scene.h"
 
-/* The defaults, with every automatic link turned off. */
-qg_settings walking_settings(void);
-
 /* One thread, and every stage validated. */
 qg_bake_options checked_options(void);
 

@@ -31,11 +31,7 @@ static void check_level(const char *path) {
     level given = {0};
     import_error error;
     if (!level_read(path, &given, &error)) fail_msg("%s", error.message);
-    qg_input input = QG_INPUT_INIT;
-    input.vertices = given.vertices;
-    input.vertex_count = given.vertex_count;
-    input.triangles = given.triangles;
-    input.triangle_count = given.triangle_count;
+    qg_input input = level_input(&given);
     const qg_settings settings = walking_settings();
     qg_mesh *mesh = bake_input(&input, &settings), *again;
     const char *fault = audit_mesh(mesh, &input);

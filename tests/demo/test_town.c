@@ -78,11 +78,7 @@ static int set_up(void **state) {
     if (!level_read(t->paths[0], &t->scene, &error) ||
         !link_list_read(t->paths[1], &teleports, &error))
         return -1;
-    qg_input input = QG_INPUT_INIT;
-    input.vertices = t->scene.vertices;
-    input.vertex_count = t->scene.vertex_count;
-    input.triangles = t->scene.triangles;
-    input.triangle_count = t->scene.triangle_count;
+    qg_input input = level_input(&t->scene);
     input.links = teleports.links;
     input.link_count = teleports.count;
     const qg_status status = qg_bake(&input, NULL, NULL, &t->mesh, NULL);

@@ -94,11 +94,7 @@ static void links_reach_every_island_that_brute_force_does(void **state) {
     level scene = {0};
     import_error error;
     if (!level_read(*state, &scene, &error)) fail_msg("%s", error.message);
-    qg_input input = QG_INPUT_INIT;
-    input.vertices = scene.vertices;
-    input.vertex_count = scene.vertex_count;
-    input.triangles = scene.triangles;
-    input.triangle_count = scene.triangle_count;
+    qg_input input = level_input(&scene);
     qg_mesh *mesh;
     assert_ok(qg_bake(&input, NULL, NULL, &mesh, NULL));
     compare(&input, &mesh->map);

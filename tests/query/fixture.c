@@ -26,13 +26,6 @@ void fixture_free(fixture *f) {
     qg_mesh_destroy(f->mesh);
 }
 
-qg_settings walking_settings(void) {
-    qg_settings settings = QG_SETTINGS_INIT;
-    settings.jump_height = settings.drop_height = 0;
-    settings.leap_distance = settings.climb_height = 0;
-    return settings;
-}
-
 qg_filter default_filter(void) {
     qg_filter filter;
     qg_filter_init(&filter, sizeof filter);

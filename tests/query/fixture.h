@@ -25,7 +25,6 @@ fixture fixture_bake(qg_scene *scene, const qg_settings *settings, const qg_volu
                      size_t volume_count);
 void fixture_free(fixture *f);
 
-qg_settings walking_settings(void); /* no automatic links */
 qg_filter default_filter(void);
 qg_filter walking_filter(void); /* no links at all */
 

@@ -111,3 +111,10 @@ qg_input qg_scene_input(const qg_scene *scene) {
     input.triangle_count = scene->triangle_count;
     return input;
 }
+
+qg_settings walking_settings(void) {
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.jump_height = settings.drop_height = 0;
+    settings.leap_distance = settings.climb_height = 0;
+    return settings;
+}

@@ -49,6 +49,8 @@ qg_vec3 qg_rotated(qg_vec3 point, float degrees);
 
 void qg_scene_shuffle(qg_scene *scene, qg_random *random); /* the order of the triangles */
 
+qg_settings walking_settings(void); /* the defaults, with no automatic links */
+
 /* The scene as a bake's input, good until the scene changes. */
 qg_input qg_scene_input(const qg_scene *scene);
 

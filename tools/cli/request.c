@@ -77,11 +77,7 @@ int sources_read(const bake_request *request, bake_sources *sources) {
 }
 
 qg_input request_input(const bake_request *request, const bake_sources *sources) {
-    qg_input input = QG_INPUT_INIT;
-    input.vertices = sources->scene.vertices;
-    input.vertex_count = sources->scene.vertex_count;
-    input.triangles = sources->scene.triangles;
-    input.triangle_count = sources->scene.triangle_count;
+    qg_input input = level_input(&sources->scene);
     if (sources->triangle_surfaces) {
         input.triangle_surfaces = sources->triangle_surfaces;
         input.surfaces = request->surfaces.surfaces;

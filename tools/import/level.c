@@ -204,3 +204,12 @@ void level_free(level *scene) {
     shfree(scene->names);
     *scene = (level){0};
 }
+
+qg_input level_input(const level *scene) {
+    qg_input input = QG_INPUT_INIT;
+    input.vertices = scene->vertices;
+    input.vertex_count = scene->vertex_count;
+    input.triangles = scene->triangles;
+    input.triangle_count = scene->triangle_count;
+    return input;
+}

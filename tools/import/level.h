@@ -9,6 +9,7 @@
 
 #include "import_error.h"
 
+#include <qinggong/bake.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -37,6 +38,9 @@ typedef struct level {
 /** Appends the OBJ file at `path` to `scene`. On failure it fills `error`, and `scene` holds what
  *  it held before. Like all the tools' arrays, it ends the program if memory runs out. */
 bool level_read(const char *path, level *scene, import_error *error);
+
+/** The level's vertices and triangles as a bake's input, good until the level changes. */
+qg_input level_input(const level *scene);
 
 /** Frees a level's arrays and leaves it empty. */
 void level_free(level *scene);
