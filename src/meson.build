@@ -1,79 +1,16 @@
 # The runtime is all that a shipped game needs; the baker builds on it.
-runtime_sources = files(
-  'base/arena.c',
-  'base/error.c',
-  'base/names.c',
-  'base/settings.c',
-  'base/sort.c',
-  'navmesh/arcs.c',
-  'navmesh/files.c',
-  'navmesh/format_bytes.c',
-  'navmesh/format_link.c',
-  'navmesh/format_mesh.c',
-  'navmesh/format_tile.c',
-  'navmesh/hand_link.c',
-  'navmesh/link.c',
-  'navmesh/map.c',
-  'navmesh/mesh.c',
-  'navmesh/surface.c',
-  'navmesh/survey.c',
-  'navmesh/tile.c',
-  'navmesh/triangle_bands.c',
-  'navmesh/world.c',
-  'navmesh/world_changes.c',
-)
+runtime_sources = []
+baker_sources = []
+subdir('base')
+subdir('navmesh')
 subdir('query')
-
-baker_sources = files(
-  'base/system.c',
-  'voxel/canvas.c',
-  'voxel/chambers.c',
-  'voxel/erode.c',
-  'voxel/floor.c',
-  'voxel/measures.c',
-  'voxel/paint.c',
-  'voxel/probes.c',
-  'voxel/spans.c',
-  'voxel/stencil.c',
-  'region/regions.c',
-  'region/watershed.c',
-  'contour/outlines.c',
-  'contour/simplify.c',
-  'contour/trace.c',
-  'contour/untangle.c',
-  'polygon/delaunay.c',
-  'polygon/footing.c',
-  'polygon/heights.c',
-  'polygon/polygons.c',
-  'polygon/safety.c',
-  'link/air.c',
-  'link/climb.c',
-  'link/crossing.c',
-  'link/edges.c',
-  'link/glances.c',
-  'link/ledges.c',
-  'link/links.c',
-  'link/merge.c',
-  'link/pairs.c',
-  'link/review.c',
-  'link/short_walk.c',
-  'link/stand_in.c',
-  'link/sweep.c',
-  'link/thin.c',
-  'link/validate.c',
-  'bake/bake.c',
-  'bake/bins.c',
-  'bake/level.c',
-  'bake/link_pass.c',
-  'bake/mesh_pass.c',
-  'bake/no_floor.c',
-  'bake/seal.c',
-  'bake/world_pass.c',
-  'explain/blame.c',
-  'explain/explain.c',
-  'explain/why_floor.c',
-  'explain/why_link.c',
-)
+subdir('voxel')
+subdir('region')
+subdir('contour')
+subdir('polygon')
+subdir('link')
+subdir('bake')
+subdir('explain')
 
 public_headers = include_directories('../include')
 private_headers = include_directories('.')

@@ -1,0 +1,10 @@
+baker_sources += files(
+  'bake.c',
+  'bins.c',
+  'level.c',
+  'link_pass.c',
+  'mesh_pass.c',
+  'no_floor.c',
+  'seal.c',
+  'world_pass.c',
+)

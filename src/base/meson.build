@@ -1,0 +1,10 @@
+runtime_sources += files(
+  'arena.c',
+  'error.c',
+  'names.c',
+  'settings.c',
+  'sort.c',
+)
+baker_sources += files(
+  'system.c',
+)

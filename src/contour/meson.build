@@ -1,0 +1,6 @@
+baker_sources += files(
+  'outlines.c',
+  'simplify.c',
+  'trace.c',
+  'untangle.c',
+)

@@ -1,0 +1,17 @@
+baker_sources += files(
+  'air.c',
+  'climb.c',
+  'crossing.c',
+  'edges.c',
+  'glances.c',
+  'ledges.c',
+  'links.c',
+  'merge.c',
+  'pairs.c',
+  'review.c',
+  'short_walk.c',
+  'stand_in.c',
+  'sweep.c',
+  'thin.c',
+  'validate.c',
+)

@@ -1,0 +1,18 @@
+runtime_sources += files(
+  'arcs.c',
+  'files.c',
+  'format_bytes.c',
+  'format_link.c',
+  'format_mesh.c',
+  'format_tile.c',
+  'hand_link.c',
+  'link.c',
+  'map.c',
+  'mesh.c',
+  'surface.c',
+  'survey.c',
+  'tile.c',
+  'triangle_bands.c',
+  'world.c',
+  'world_changes.c',
+)

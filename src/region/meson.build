@@ -1,0 +1,4 @@
+baker_sources += files(
+  'regions.c',
+  'watershed.c',
+)
