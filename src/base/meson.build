@@ -1,5 +1,6 @@
 runtime_sources += files(
   'arena.c',
+  'disk.c',
   'error.c',
   'names.c',
   'settings.c',

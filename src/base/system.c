@@ -1,13 +1,18 @@
-#if defined(__linux__) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): libc's switch for sched_getaffinity   \
-                     */
-#endif
+/* system.c: Win32, POSIX or no threads at all, behind start_thread() and join_thread(). */
+#include "base/prelude.h"
+
 #include "base/system.h"
 
-#include <pthread.h>
-#include <sched.h>
+#if defined(__wasm__) && !defined(__wasm_atomics__) && !defined(QG_NO_THREADS)
+#define QG_NO_THREADS
+#endif
+
+#if defined(_WIN32)
+#include <process.h>
+#include <windows.h>
+#else
 #include <time.h>
-#include <unistd.h>
+#endif
 
 bool qg_has_avx2(void) {
 #ifdef QG_HAVE_AVX2
@@ -17,47 +22,128 @@ bool qg_has_avx2(void) {
 #endif
 }
 
-uint32_t qg_core_count(void) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-#endif
-    return cores < 1 ? 1 : cores > QG_MAX_THREADS ? QG_MAX_THREADS : (uint32_t)cores;
-}
-
 double qg_now_ms(void) {
+#if defined(_WIN32)
+    LARGE_INTEGER ticks, ticks_a_second;
+    (void)QueryPerformanceCounter(&ticks);
+    (void)QueryPerformanceFrequency(&ticks_a_second);
+    return (double)ticks.QuadPart * 1e3 / (double)ticks_a_second.QuadPart;
+#else
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+#endif
 }
 
-typedef struct thread_job {
+typedef struct job {
     void (*work)(void *context, uint32_t i);
     void *context;
     uint32_t i;
-    bool started;
-    pthread_t thread;
-} thread_job;
+} job;
 
-static void *run_job(void *argument) {
-    const thread_job *job = argument;
-    job->work(job->context, job->i);
+static void run_job(const job *task) {
+    task->work(task->context, task->i);
+}
+
+#if defined(QG_NO_THREADS)
+
+typedef char thread;
+
+static long count_cores(void) {
+    return 1;
+}
+
+static bool start_thread(thread *handle, job *task) {
+    (void)handle, (void)task;
+    return false;
+}
+
+static void join_thread(thread handle) {
+    (void)handle;
+}
+
+#elif defined(_WIN32)
+
+typedef HANDLE thread;
+
+static long count_cores(void) {
+    DWORD_PTR allowed = 0, all = 0;
+    (void)GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
+    long cores = 0;
+    for (; allowed; allowed &= allowed - 1) cores++;
+    /* A process that spans several groups of 64 cores has no mask. */
+    return cores ? cores : (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+}
+
+static unsigned __stdcall thread_main(void *task) {
+    run_job(task);
+    return 0;
+}
+
+static bool start_thread(thread *handle, job *task) {
+    const uintptr_t started = _beginthreadex(NULL, 0, thread_main, task, 0, NULL);
+    *handle = (HANDLE)started;
+    return started != 0;
+}
+
+static void join_thread(thread handle) {
+    (void)WaitForSingleObject(handle, INFINITE);
+    (void)CloseHandle(handle);
+}
+
+#else
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+typedef pthread_t thread;
+
+static long count_cores(void) {
+#if defined(__linux__) && defined(CPU_COUNT)
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static void *thread_main(void *task) {
+    run_job(task);
     return NULL;
+}
+
+static bool start_thread(thread *handle, job *task) {
+    return pthread_create(handle, NULL, thread_main, task) == 0;
+}
+
+static void join_thread(thread handle) {
+    (void)pthread_join(handle, NULL);
+}
+
+#endif
+
+uint32_t qg_core_count(void) {
+    const long cores = count_cores();
+    if (cores < 1) return 1;
+    return cores > QG_MAX_THREADS ? QG_MAX_THREADS : (uint32_t)cores;
 }
 
 void qg_run_on_threads(void *user, void (*work)(void *context, uint32_t i), void *context,
                        uint32_t count) {
     (void)user;
-    thread_job jobs[QG_MAX_THREADS];
+    struct {
+        job task;
+        thread handle;
+        bool started;
+    } jobs[QG_MAX_THREADS];
     for (uint32_t i = 0; i < count; i++) {
-        jobs[i] = (thread_job){.work = work, .context = context, .i = i};
-        jobs[i].started = i > 0 && pthread_create(&jobs[i].thread, NULL, run_job, &jobs[i]) == 0;
+        jobs[i].task = (job){work, context, i};
+        jobs[i].started = i > 0 && start_thread(&jobs[i].handle, &jobs[i].task);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (jobs[i].started)
-            (void)pthread_join(jobs[i].thread, NULL);
+            join_thread(jobs[i].handle);
         else
-            work(context, i);
+            run_job(&jobs[i].task);
     }
 }
