@@ -7,5 +7,6 @@
 #include "explain.h"
 #include "follow.h"
 #include "query.h"
+#include "terrain.h"
 
 #endif
