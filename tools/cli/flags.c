@@ -2,6 +2,8 @@
  * unless it is a negative number, a lone dash, or comes after "--". */
 #include "flags.h"
 
+#include "import/arrays.h"
+#include "import/names.h"
 #include "import/number.h"
 #include "report.h"
 #include "values.h"
@@ -42,54 +44,69 @@ static bool is_flag(const char *word) {
     return word[0] == '-' && word[1] != '\0' && !scan_number(word, &number);
 }
 
-static const flag *find_flag(const command_line *command, const char *name, void **target) {
-    for (const flag_group *group = command->groups; group->title; group++) {
-        for (const flag *option = group->flags; option->name; option++) {
-            if (strcmp(option->name, name) != 0) continue;
-            *target = (char *)group->fields + option->offset;
-            return option;
-        }
-    }
-    return NULL;
+bool flag_is_called(const flag *option, const char *name) {
+    return same_name(option->name + strspn(option->name, "-"), name + strspn(name, "-"));
 }
 
-static size_t count_values(const flag *option) {
+bool flag_repeats(const flag *option) {
+    return strstr(option->help, "repeatable") != NULL;
+}
+
+size_t flag_value_count(const flag *option) {
     size_t count = option->values[0] != '\0';
     for (const char *at = option->values; *at; at++) count += *at == ' ';
     return count;
 }
 
-static int read_values(const flag *option, char **values, void *target) {
-    const size_t count = count_values(option);
-    for (size_t i = 0; i < count; i++)
-        if (!values[i] || is_flag(values[i]))
-            return fail_usage("%s must be followed by %s", option->name, option->values);
-    const char *needed = option->read(values, target);
-    if (!needed) return EXIT_DONE;
-    if (count == 1) return fail_usage("%s is '%s'; need %s", option->name, values[0], needed);
-    return fail_usage("%s %s: need %s", option->name, option->values, needed);
+bool flag_find(const flag_group *groups, const char *name, flag_use *use) {
+    for (const flag_group *group = groups; group->title; group++) {
+        for (const flag *option = group->flags; option->name; option++) {
+            if (!flag_is_called(option, name)) continue;
+            use->option = option;
+            use->fields = group->fields;
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Reads the flag at `*cursor`, written "--name value" or "--name=value", and steps past it. */
-static int take_flag(const command_line *command, char ***cursor) {
+int flag_apply(flag_use *use) {
+    if (use->is_off) return EXIT_DONE;
+    const flag *option = use->option;
+    const char *needed = option->read(use->values, (char *)use->fields + option->offset);
+    if (!needed) return EXIT_DONE;
+    char values[256];
+    if (flag_value_count(option) == 1)
+        (void)snprintf(values, sizeof values, "is '%.200s';", use->values[0]);
+    else
+        (void)snprintf(values, sizeof values, "%s:", option->values);
+    if (!use->file) return fail_usage("%s %s need %s", option->name, values, needed);
+    return fail("%s:%zu: %s %s need %s", use->file, use->line, option->name + 2, values, needed);
+}
+
+/* Takes the flag at `*cursor`, written "--name value" or "--name=value", and steps past it. */
+static int take_flag(const command_line *command, char ***cursor, flag_use *use) {
     char *name = **cursor, *equals = strchr(name, '=');
     if (equals) *equals = '\0';
-    void *target = NULL;
-    const flag *option = find_flag(command, name, &target);
-    if (!option)
+    if (!flag_find(command->groups, name, use))
         return fail_usage("%s has no flag %s; see 'qinggong %s --help'", command->name, name,
                           command->name);
-    if (equals && count_values(option) == 0) return fail_usage("%s takes no value", name);
+    const size_t count = flag_value_count(use->option);
+    if (equals && count == 0) return fail_usage("%s takes no value", name);
     if (equals)
         **cursor = equals + 1;
     else
         ++*cursor;
-    const int status = read_values(option, *cursor, target);
-    if (status == EXIT_DONE) *cursor += count_values(option);
-    return status;
+    for (size_t i = 0; i < count; i++, ++*cursor) {
+        use->values[i] = **cursor;
+        if (!use->values[i] || is_flag(use->values[i]))
+            return fail_usage("%s must be followed by %s", use->option->name, use->option->values);
+    }
+    return EXIT_DONE;
 }
 
-int flags_parse(const command_line *command, char **words, size_t *operand_count) {
+int flags_collect(const command_line *command, char **words, size_t *operand_count,
+                  flag_use **uses) {
     *operand_count = 0;
     bool flags_ended = false;
     for (char **cursor = words; *cursor;) {
@@ -98,9 +115,19 @@ int flags_parse(const command_line *command, char **words, size_t *operand_count
         } else if (strcmp(*cursor, "--") == 0) {
             flags_ended = true;
             cursor++;
-        } else if (take_flag(command, &cursor) != EXIT_DONE) {
-            return EXIT_BAD_USAGE;
+        } else {
+            flag_use use = {0};
+            if (take_flag(command, &cursor, &use) != EXIT_DONE) return EXIT_BAD_USAGE;
+            arrput(*uses, use);
         }
     }
     return EXIT_DONE;
+}
+
+int flags_parse(const command_line *command, char **words, size_t *operand_count) {
+    flag_use *uses = NULL;
+    int status = flags_collect(command, words, operand_count, &uses);
+    for (size_t i = 0; i < arrlenu(uses) && status == EXIT_DONE; i++) status = flag_apply(&uses[i]);
+    arrfree(uses);
+    return status;
 }

@@ -27,11 +27,41 @@ typedef struct command_line {
     const flag_group *groups;
 } command_line;
 
+enum { MOST_FLAG_VALUES = 8 };
+
+/** A flag with its values, found but not yet read. */
+typedef struct flag_use {
+    const flag *option;
+    void *fields; /* of its group */
+    char *values[MOST_FLAG_VALUES];
+    const char *file; /* the settings file that it came from, or NULL */
+    size_t line;
+    bool is_off; /* the file says that this switch is false */
+} flag_use;
+
+/** True if `name` is the flag's, in any case, with or without its dashes, and with _ or -. */
+bool flag_is_called(const flag *option, const char *name);
+
+/** True if each use adds to the last. Its help tells the user so, with the word "repeatable". */
+bool flag_repeats(const flag *option);
+
+size_t flag_value_count(const flag *option);
+
+/** Gives `use` the flag that is called `name`. False if no group has one. */
+bool flag_find(const flag_group *groups, const char *name, flag_use *use);
+
+/** Stores the values in their target. Returns an exit status. */
+int flag_apply(flag_use *use);
+
 /** Prints the command's help and returns true, if any of `words` asks for it. */
 bool flags_help(const command_line *command, char *const *words);
 
 /** Reads the flags among `words`, and moves the other words to the front, counting them in
  *  `*operand_count`. Returns an exit status. */
 int flags_parse(const command_line *command, char **words, size_t *operand_count);
+
+/** As flags_parse(), but only adds the flags to `*uses`, a growing array, to be applied later. */
+int flags_collect(const command_line *command, char **words, size_t *operand_count,
+                  flag_use **uses);
 
 #endif

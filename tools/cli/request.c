@@ -22,6 +22,14 @@ static const char *read_seed(char **values, void *target) {
 }
 
 #define AT(field) offsetof(bake_request, field)
+const flag settings_file_flags[] = {
+    {"--settings", "FILE", read_path, AT(settings_file),
+     "any of the flags below, one on each line, as in 'radius = 0.3';\n"
+     "each [heading] starts a body. The command line overrides the file"},
+    {"--body", "NAME", read_words, AT(chosen_bodies),
+     "only this one of the file's bodies; repeatable"},
+    {0}};
+
 const flag marking_flags[] = {
     {"--no-links", "", read_switch, AT(no_links), "make no automatic links: all four abilities 0"},
     {"--links", "FILE", read_path, AT(links_file),
@@ -50,6 +58,10 @@ int request_finish(bake_request *request, char **levels, size_t count) {
 void request_free(bake_request *request) {
     scene_options_free(&request->scene);
     arrfree(request->seeds);
+    arrfree(request->bodies);
+    arrfree(request->chosen_bodies);
+    for (size_t i = 0; i < arrlenu(request->texts); i++) free(request->texts[i]);
+    arrfree(request->texts);
 }
 
 void sources_free(bake_sources *sources) {

@@ -9,11 +9,20 @@
 #include "settings.h"
 #include "surfaces.h"
 
+/* One size of character. Its name is fit for a file's name, or "" if it is the only one. */
+typedef struct body {
+    const char *name;
+    qg_settings settings;
+} body;
+
 /* What the command line asks for. `output`, `plain` and `validate` are for bake alone. */
 typedef struct bake_request {
-    const char *output, *links_file, *volumes_file;
+    const char *output, *settings_file, *links_file, *volumes_file;
     scene_options scene;
-    qg_settings settings;
+    qg_settings settings; /* of the first body */
+    body *bodies;         /* a growing array */
+    char **chosen_bodies; /* a growing array */
+    char **texts;         /* what the settings file's values point to; a growing array */
     surface_table surfaces;
     qg_vec3 *seeds; /* a growing array */
     uint32_t threads;
@@ -34,9 +43,10 @@ typedef struct bake_sources {
 /** Reads --threads into a uint32_t. */
 flag_reader read_threads;
 
-/** The groups of flags that say what is baked, for a list of groups. */
-extern const flag marking_flags[];
-#define REQUEST_FLAG_GROUPS(request)                                                               \
+/** The groups of flags that say what is baked, for a list of groups; first, those of them that a
+ *  settings file may hold. */
+extern const flag marking_flags[], settings_file_flags[];
+#define REQUEST_FILE_GROUPS(request)                                                               \
     {"The level", scene_flags, &(request)->scene},                                                 \
         {"Settings (M is metres; an ability of 0 turns that move off)", settings_flags,            \
          &(request)->settings},                                                                    \
@@ -44,6 +54,8 @@ extern const flag marking_flags[];
         "Links and areas (in metres with Y up, whatever --up and --scale say)", marking_flags,     \
             request                                                                                \
     }
+#define REQUEST_FLAG_GROUPS(request)                                                               \
+    {"Settings from a file", settings_file_flags, request}, REQUEST_FILE_GROUPS(request)
 
 /** Once the flags are read: takes the levels' names, and checks the settings. */
 int request_finish(bake_request *request, char **levels, size_t count);

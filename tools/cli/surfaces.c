@@ -69,9 +69,10 @@ int surfaces_assign(const surface_table *table, const level *scene, uint8_t *tri
             memset(triangle_surfaces + part->first_triangle, (int)index, part->triangle_count);
             found = true;
         }
-        if (!found)
-            return fail("--surface: no material, group or object in the level is named '%s'",
-                        table->names[index]);
+        if (found) continue;
+        report("--surface: no material, group or object in the level is named '%s'",
+               table->names[index]);
+        if (index > table->optional) return EXIT_FAILED;
     }
     return EXIT_DONE;
 }

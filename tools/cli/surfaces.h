@@ -14,6 +14,7 @@ typedef struct surface_table {
     qg_surface surfaces[MOST_SURFACES];
     const char *names[MOST_SURFACES];
     size_t given;
+    size_t optional; /* a level may lack the names of entries 1 to this, and gets only a warning */
 } surface_table;
 
 /** Adds "NAME=area:3,flags:1,no-climb" to the surface_table that is its target. */

@@ -1,6 +1,7 @@
 /* values.c: from the words after a flag to numbers, points, files and lists. */
 #include "values.h"
 
+#include "import/arrays.h"
 #include "import/names.h"
 #include "import/number.h"
 
@@ -17,6 +18,12 @@ const char *read_path(char **values, void *target) {
     if (*path) return "only one such file";
     *path = values[0];
     return values[0][0] ? NULL : "a file's name";
+}
+
+const char *read_words(char **values, void *target) {
+    char ***words = target;
+    arrput(*words, values[0]);
+    return values[0][0] ? NULL : "a name";
 }
 
 const char *read_number(char **values, void *target) {

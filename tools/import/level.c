@@ -6,13 +6,12 @@
 
 #include "arrays.h"
 #include "face.h"
+#include "import_limits.h"
 #include "number.h"
 #include "text.h"
 
 #include <string.h>
 #include <strings.h>
-
-enum { MOST_FACE_CORNERS = 4096 }; /* clipping ears takes more than linear time */
 
 typedef struct level_name {
     char *key;
@@ -96,9 +95,9 @@ static bool read_face(obj_reader *reader) {
     for (const char *word; (word = next_word(reader));)
         if (!read_corner(reader, word)) return false;
     const size_t count = arrlenu(reader->corners);
-    if (count < 3 || count > MOST_FACE_CORNERS)
-        return text_fail(&reader->text, "a face needs 3 to %d corners, and this has %zu",
-                         MOST_FACE_CORNERS, count);
+    if (count < 3 || count > 4096)
+        return text_fail(&reader->text, "a face needs 3 to %d corners, and this has %zu", 4096,
+                         count);
     add_face(reader, count);
     return true;
 }
@@ -190,7 +189,7 @@ bool level_read(const char *path, level *scene, import_error *error) {
     obj_reader reader = {.scene = scene,
                          .first_vertex = scene->vertex_count,
                          .part = {.material = "", .group = "", .object = ""}};
-    if (text_open(&reader.text, path, error)) read_statements(&reader);
+    if (text_open(&reader.text, path, LARGEST_OBJ_FILE, error)) read_statements(&reader);
     arrfree(reader.corners);
     if (text_close(&reader.text)) return true;
     forget_since(scene, &before);

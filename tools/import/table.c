@@ -7,8 +7,10 @@
 #include "table.h"
 
 #include "arrays.h"
+#include "import_limits.h"
 #include "names.h"
 #include "number.h"
+#include "typing.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,22 +19,6 @@
 #define DELIMITERS ",;|"            /* part fields, one between each two */
 
 enum { FEWEST_COLUMNS = 6 }; /* of any table; a header must name that many */
-
-/* Word processors and web pages leave these in text that is copied from them. */
-static void replace_typographic_characters(char *line) {
-    static const char *const pairs[][2] = {
-        {"\xC2\xA0", "  "}, {"\xE2\x88\x92", "  -"}, {"\xE2\x80\x8B", "   "}};
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-        for (char *at = line; (at = strstr(at, pairs[i][0]));)
-            memcpy(at, pairs[i][1], strlen(pairs[i][1]));
-}
-
-/* #N/A, #REF!, #DIV/0! and #NAME? are bad values; as comments they would drop a row unseen. */
-static bool is_spreadsheet_error(const char *hash) {
-    const size_t length = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    const char after = hash[1 + length];
-    return strncmp(hash, "#N/A", 4) == 0 || (length > 0 && (after == '!' || after == '?'));
-}
 
 static void cut_comment(char *line) {
     char *slashes = strstr(line, "//"), *hash = strchr(line, '#');
@@ -68,7 +54,8 @@ static bool skips_a_cell(const char *gap, size_t length) {
     return delimiters > 1;
 }
 
-static bool split(table_row *row, char *line) {
+bool row_split(table_row *row, char *line) {
+    if (!check_commas(row->text, line)) return false;
     if (row->fields) arrdeln(row->fields, 0, row->count);
     row->count = row->next = 0;
     for (char *field = line + strspn(line, BLANKS DELIMITERS); *field; row->count++) {
@@ -114,21 +101,21 @@ static bool check_header(const table_row *row) {
 }
 
 static void read_rows(table_row *row, table_row_reader *read, void *user) {
-    bool first = true;
+    size_t rows = 0;
     for (char *line; (line = text_next_line(row->text));) {
         replace_typographic_characters(line);
         cut_comment(line);
-        if (!check_commas(row->text, line) || !split(row, line)) return;
-        if (row->count == 0 || (first && strcmp(row->fields[0], "sep=") == 0)) continue;
-        if (!(first && is_header(row) ? check_header(row) : read(row, user))) return;
-        first = false;
+        if (!row_split(row, line)) return;
+        if (row->count == 0 || (rows == 0 && strcmp(row->fields[0], "sep=") == 0)) continue;
+        if (rows == MOST_ROWS) text_fail(row->text, "more than %d rows", MOST_ROWS);
+        if (!(rows++ == 0 && is_header(row) ? check_header(row) : read(row, user))) return;
     }
 }
 
 bool table_read(const char *path, table_row_reader *read, void *user, import_error *error) {
     text_file text;
     table_row row = {.text = &text};
-    if (text_open(&text, path, error)) read_rows(&row, read, user);
+    if (text_open(&text, path, LARGEST_TABLE_FILE, error)) read_rows(&row, read, user);
     arrfree(row.fields);
     return text_close(&text);
 }

@@ -20,6 +20,9 @@ typedef bool table_row_reader(table_row *row, void *user);
  *  On failure it fills `error`. */
 bool table_read(const char *path, table_row_reader *read, void *user, import_error *error);
 
+/** Cuts `line` into the row's fields, a growing array, and puts the cursor on the first. */
+bool row_split(table_row *row, char *line);
+
 /** How many fields, from the cursor on, are numbers or are meant to be. */
 size_t row_count_numbers(const table_row *row);
 

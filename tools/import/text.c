@@ -3,33 +3,34 @@
 #include "text.h"
 
 #include "arrays.h"
+#include "import_limits.h"
 
 #include <errno.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { CHUNK_BYTES = 64 * 1024, LONGEST_LINE = 16 * 1024 * 1024, LONGEST_CHARACTER = 4 };
+enum { CHUNK_BYTES = 64 * 1024, LONGEST_CHARACTER = 4 };
 
 bool text_fail(text_file *text, const char *format, ...) {
     if (text->failed) return false;
     text->failed = true;
-    char cause[512], line[32] = "";
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    import_fail_at(text->error, text->path, text->line_number, format, arguments);
     va_end(arguments);
-    for (char *at = cause; *at; at++) /* it may quote the file, and goes to a terminal */
-        if ((unsigned char)*at < ' ') *at = '?';
-    if (text->line_number) (void)snprintf(line, sizeof line, ":%zu", text->line_number);
-    (void)snprintf(text->error->message, sizeof text->error->message, "%.470s%s: %s", text->path,
-                   line, cause);
     return false;
 }
 
 static bool fail_whole_file(text_file *text, const char *what, const char *why) {
     text->line_number = 0;
     return text_fail(text, "%s: %s", what, why);
+}
+
+static bool check_size(text_file *text, uint64_t bytes) {
+    if (bytes <= text->most_bytes) return true;
+    text->line_number = 0;
+    return text_fail(text, "larger than %llu MiB, the limit for such a file",
+                     (unsigned long long)(text->most_bytes >> 20));
 }
 
 /* UTF-16 opens with a byte-order mark or, failing that, with the zero half of an ASCII letter. */
@@ -72,14 +73,20 @@ static bool refill(text_file *text) {
     }
     *text->end = '\0';
     if (ferror(text->stream)) return fail_whole_file(text, "cannot read", strerror(errno));
-    return text->end != text->chunk;
+    text->bytes_read += (size_t)(text->end - text->chunk); /* a pipe has no size to ask for */
+    return check_size(text, text->bytes_read) && text->end != text->chunk;
 }
 
-bool text_open(text_file *text, const char *path, import_error *error) {
+bool text_open(text_file *text, const char *path, uint64_t most_bytes, import_error *error) {
     const bool standard_input = strcmp(path, "-") == 0;
-    *text = (text_file){.path = standard_input ? "standard input" : path, .error = error};
+    *text = (text_file){
+        .path = standard_input ? "standard input" : path, .error = error, .most_bytes = most_bytes};
     text->stream = standard_input ? stdin : fopen(path, "rb");
     if (!text->stream) return fail_whole_file(text, "cannot open", strerror(errno));
+    struct stat found;
+    if (fstat(fileno(text->stream), &found) == 0 && S_ISREG(found.st_mode) &&
+        !check_size(text, (uint64_t)found.st_size))
+        return false;
     text->chunk = text->at = text->end = resize_or_exit(NULL, CHUNK_BYTES + 1);
 
     unsigned char first[2];
@@ -115,12 +122,14 @@ static bool append_line(text_file *text) {
     return arrlenu(text->line) > length_before;
 }
 
-/* A comment is never continued: it may well end in a Windows folder's name. */
-static bool take_continuation(text_file *text) {
-    size_t length = arrlenu(text->line);
-    while (length && (text->line[length - 1] == ' ' || text->line[length - 1] == '\t')) length--;
-    if (!length || text->line[length - 1] != '\\' || memchr(text->line, '#', length)) return false;
-    text->line[length - 1] = ' ';
+/* Looks at the line from `start` on. A comment is never continued: it may well end in a Windows
+ * folder's name. */
+static bool take_continuation(text_file *text, size_t start) {
+    size_t end = arrlenu(text->line);
+    while (end > start && (text->line[end - 1] == ' ' || text->line[end - 1] == '\t')) end--;
+    if (end == start || text->line[end - 1] != '\\' || memchr(text->line + start, '#', end - start))
+        return false;
+    text->line[end - 1] = ' ';
     return true;
 }
 
@@ -132,7 +141,10 @@ char *text_next_line(text_file *text) {
         text->line_number = 0;
         return NULL;
     }
-    while (take_continuation(text) && append_line(text)) text->lines_read++;
+    for (size_t start = 0; take_continuation(text, start); text->lines_read++) {
+        start = arrlenu(text->line);
+        if (!append_line(text)) break;
+    }
     if (text->failed) return NULL;
     arrput(text->line, '\0');
     /* Files that were joined end to end have byte-order marks in the middle too. */

@@ -1,0 +1,23 @@
+/* import_error.c: a cause may quote the file, and goes to a terminal, so it is made one plain line.
+ */
+#include "import_error.h"
+
+#include <stdio.h>
+
+void import_fail_at(import_error *error, const char *path, size_t line, const char *format,
+                    va_list arguments) {
+    char cause[512], place[32] = "";
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    for (char *at = cause; *at; at++)
+        if ((unsigned char)*at < ' ') *at = '?';
+    if (line) (void)snprintf(place, sizeof place, ":%zu", line);
+    (void)snprintf(error->message, sizeof error->message, "%.470s%s: %s", path, place, cause);
+}
+
+bool import_fail(import_error *error, const char *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    import_fail_at(error, path, 0, format, arguments);
+    va_end(arguments);
+    return false;
+}

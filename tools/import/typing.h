@@ -1,0 +1,14 @@
+/* What word processors and spreadsheets leave in files that people type. */
+#ifndef QINGGONG_IMPORT_TYPING_H
+#define QINGGONG_IMPORT_TYPING_H
+
+#include <stdbool.h>
+
+/** Makes no-break spaces, minus signs and curly quotes plain ASCII, in place. */
+void replace_typographic_characters(char *line);
+
+/** True if `hash` opens #N/A, #REF!, #DIV/0! or the like. These are bad values; taken as comments,
+ *  they would drop a row or a cell unseen. */
+bool is_spreadsheet_error(const char *hash);
+
+#endif
