@@ -17,6 +17,11 @@ const qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z) {
     return site == QG_NONE ? NULL : &map->sites[site];
 }
 
+const qg_site *qg_next_site(const qg_map *map, const qg_site *previous) {
+    const qg_site *next = previous ? previous + 1 : map->sites;
+    return next < map->sites + map->site_count ? next : NULL;
+}
+
 static uint32_t pages_of(const qg_tile *tile) {
     return (tile->polygon_count + (1U << QG_PAGE_BITS) - 1) >> QG_PAGE_BITS;
 }

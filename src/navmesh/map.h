@@ -85,6 +85,9 @@ void qg_map_island_areas(const qg_map *map, int64_t *area2);
 /* The site of the tile at (x, z), in tiles, or NULL. */
 const qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z);
 
+/* The site after `previous`, the first if that is NULL, or NULL after the last. */
+const qg_site *qg_next_site(const qg_map *map, const qg_site *previous);
+
 static inline const qg_site *qg_site_of(const qg_map *map, uint32_t id) {
     return &map->sites[map->site_of_page[id >> QG_PAGE_BITS]];
 }

@@ -138,6 +138,21 @@ static bool measure(qg_survey *survey, const qg_map *map, qg_arena *arena) {
     return true;
 }
 
+uint32_t qg_polygon_by_area(const qg_survey *survey, const qg_map *map, double fraction) {
+    const uint64_t *before = survey->area_before;
+    uint64_t drawn = (uint64_t)(fraction * (double)before[map->site_count]);
+    if (drawn >= before[map->site_count]) return QG_NONE;
+    const uint32_t s = qg_lower_bound(before, map->site_count + 1, drawn + 1) - 1;
+    const qg_site *site = &map->sites[s];
+    drawn -= before[s];
+    for (uint32_t p = 0;; p++) {
+        if (!qg_site_is_live(site, p)) continue;
+        const uint64_t area2 = (uint64_t)qg_tile_area2(site->tile, p);
+        if (drawn < area2) return site->first_id + p;
+        drawn -= area2;
+    }
+}
+
 bool qg_survey_map(qg_survey *survey, const qg_map *map, qg_arena *arena, qg_arena *scratch) {
     *survey = (qg_survey){.bounds = QG_NO_BOUNDS};
     return find_realms(survey, map, arena, scratch) && measure(survey, map, arena);

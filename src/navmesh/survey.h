@@ -36,6 +36,28 @@ typedef struct qg_survey {
     uint64_t *area_before; /* by site, and one more: twice the unmasked area of earlier sites */
 } qg_survey;
 
+/* The realms to which links lead out of one. */
+typedef struct qg_exits {
+    const uint32_t *to;
+    uint32_t count;
+} qg_exits;
+
+static inline qg_exits qg_realm_exits(const qg_survey *survey, uint32_t realm) {
+    const uint32_t *first = survey->realms.first + realm;
+    return (qg_exits){survey->realms.to + first[0], first[1] - first[0]};
+}
+
+static inline qg_bounds qg_island_bounds(const qg_survey *survey, uint32_t island) {
+    return survey->island_bounds[island];
+}
+
+static inline qg_bounds qg_realm_bounds(const qg_survey *survey, uint32_t realm) {
+    return survey->realm_bounds[realm];
+}
+
+/* The polygon at `fraction` (0 up to 1) of all the unmasked area, or QG_NONE if there is none. */
+uint32_t qg_polygon_by_area(const qg_survey *survey, const qg_map *map, double fraction);
+
 /* Surveys a map whose links are joined. False if memory runs out. */
 bool qg_survey_map(qg_survey *survey, const qg_map *map, qg_arena *arena, qg_arena *scratch);
 

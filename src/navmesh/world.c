@@ -11,7 +11,7 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
     qg_arena memory = qg_arena_make(&mesh->memory.allocator, 0);
     qg_world *world = QG_NEW(&memory, qg_world, 1);
     if (!world) return QG_OUT_OF_MEMORY(err);
-    *world = (qg_world){.memory = memory, .map = &mesh->map, .survey = &mesh->survey};
+    *world = (qg_world){.memory = memory, .mesh = mesh, .map = &mesh->map, .survey = &mesh->survey};
     world->can = qg_abilities_of(&mesh->map.settings);
     *out = world;
     return QG_OK;
@@ -19,6 +19,7 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
 
 void qg_world_destroy(qg_world *world) {
     if (!world) return;
+    if (world->rebuilder) world->release_rebuilder(world->rebuilder);
     qg_arena memory = world->memory;
     qg_arena_release(&memory);
 }

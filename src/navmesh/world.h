@@ -17,6 +17,9 @@ typedef struct qg_berth {
 
 struct qg_world {
     qg_arena memory;
+    const qg_mesh *mesh;
+    void *rebuilder; /* the baker's record of obstacles and new geometry, or NULL */
+    void (*release_rebuilder)(void *rebuilder);
     const qg_map *map;
     const qg_survey *survey;
     qg_abilities can;                    /* as baked */
@@ -27,6 +30,26 @@ struct qg_world {
     qg_arc_list arcs;
     uint32_t added_moves; /* QG_MOVE_BIT of each added link's kind */
 };
+
+/* A world as it is at one moment. Pin it to read it, and release it afterwards. */
+typedef struct qg_world qg_snapshot;
+
+static inline const qg_snapshot *qg_world_pin(const qg_world *world) {
+    return world;
+}
+
+static inline void qg_snapshot_release(const qg_snapshot *snapshot) {
+    (void)snapshot;
+}
+
+static inline uint32_t qg_realm_of(const qg_snapshot *world, uint32_t id) {
+    return world->survey->realm[qg_island_of(world->map, id)];
+}
+
+static inline qg_polygon_id qg_handle_of(const qg_map *map, uint32_t id) {
+    (void)map;
+    return id == QG_NONE ? 0 : (qg_polygon_id)id + 1;
+}
 
 /* A polygon's handle is its id plus one. */
 static inline qg_polygon_id qg_polygon_handle(uint32_t id) {

@@ -40,19 +40,23 @@ qg_status qg_query_set_world(qg_query *query, const qg_world *world, qg_error *e
     return QG_OK;
 }
 
+qg_status qg_catch_up(qg_query *query, qg_error *err) {
+    return query ? QG_OK : QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+}
+
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err) {
     if (isfinite(point.x) && isfinite(point.y) && isfinite(point.z)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "%s is (%g, %g, %g); need finite numbers", name,
                    (double)point.x, (double)point.y, (double)point.z);
 }
 
-qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err) {
-    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
-    return qg_check_point(point, name, err);
+qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err) {
+    const qg_status status = qg_catch_up(query, err);
+    return status == QG_OK ? qg_check_point(point, name, err) : status;
 }
 
-qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,
-                        const qg_filter *filter, qg_access *access, qg_error *err) {
+qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name, const qg_filter *filter,
+                        qg_access *access, qg_error *err) {
     const qg_status status = qg_check_call(query, point, name, err);
     return status == QG_OK ? qg_access_read(access, query->world, filter, err) : status;
 }

@@ -6,7 +6,7 @@
 
 struct qg_query {
     qg_arena memory;
-    const qg_world *world;
+    const qg_snapshot *world;
 
     /* The one search, and its result. */
     qg_search search;
@@ -29,14 +29,18 @@ static inline bool qg_has_path(const qg_query *query) {
     return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
 }
 
+/* Brings the query to its world's newest snapshot. Every public call starts with this, or with
+ * qg_check_call() or qg_begin_call(), which include it. */
+qg_status qg_catch_up(qg_query *query, qg_error *err);
+
 /* These check what a caller gave. `name` is the point's, for the message. */
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err);
-qg_status qg_check_call(const qg_query *query, qg_vec3 point, const char *name, qg_error *err);
+qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err);
 qg_status qg_check_radius(float radius, qg_error *err);
 
 /* As qg_check_call(), and reads the filter's access too. */
-qg_status qg_begin_call(const qg_query *query, qg_vec3 point, const char *name,
-                        const qg_filter *filter, qg_access *access, qg_error *err);
+qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name, const qg_filter *filter,
+                        qg_access *access, qg_error *err);
 
 /* Fails with QG_ERR_MEMORY, and leaves the query fit for its next call. */
 qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
