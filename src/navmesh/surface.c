@@ -26,13 +26,11 @@ static bool next_site(qg_box_walk *walk) {
     const int32_t x = walk->low.x >> QG_TILE_BITS, z = walk->low.z >> QG_TILE_BITS;
     const uint32_t width = (uint32_t)((walk->high.x >> QG_TILE_BITS) - x + 1);
     const bool by_site = walk->places > map->site_count;
-    walk->site = NULL;
+    walk->site = by_site && walk->place++ < map->site_count ? qg_next_site(map, walk->site) : NULL;
     walk->word = 0;
-    while (!walk->site && walk->place < (by_site ? map->site_count : walk->places)) {
+    while (!by_site && !walk->site && walk->place < walk->places) {
         const uint32_t i = (uint32_t)walk->place++;
-        walk->site = by_site
-                         ? &map->sites[i]
-                         : qg_map_site_at(map, x + (int32_t)(i % width), z + (int32_t)(i / width));
+        walk->site = qg_map_site_at(map, x + (int32_t)(i % width), z + (int32_t)(i / width));
     }
     return walk->site != NULL;
 }

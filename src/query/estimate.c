@@ -68,7 +68,7 @@ static void try_links(const qg_estimate *estimate, const qg_rules *rules, const 
 
 /* Dijkstra's algorithm, backward from the goals, over hand-placed links and straight lines. */
 static void add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
-    const qg_world *world = rules->access.world;
+    const qg_snapshot *world = rules->access.world;
     while (rules->moves & ~QG_AUTOMATIC_MOVES) {
         qg_beacon best = {.rest = HUGE_VAL};
         try_links(estimate, rules, world->map->hand_links, world->map->hand_link_count, &best);

@@ -164,7 +164,7 @@ void qg_take_links(qg_search *search, qg_task task, double rate) {
 /* A polygon with one portal, no target and no link leads nowhere. It matters only to a search that
  * may have to settle for the nearest point. */
 static bool is_dead_end(qg_search *search, uint32_t id) {
-    const qg_world *world = search->rules.access.world;
+    const qg_snapshot *world = search->rules.access.world;
     const qg_site *site = qg_site_of(world->map, id);
     const uint32_t *first = site->first_portal + (id - site->first_id);
     if (first[1] - first[0] > 1 || !search->is_sure || qg_visit_of(search, id)->target != QG_NONE)

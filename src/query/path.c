@@ -85,7 +85,7 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
                            const qg_filter *filter, qg_error *err) {
     if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
     forget_search(query);
-    qg_status status = qg_check_point(start, "start", err);
+    qg_status status = qg_check_call(query, start, "start", err);
     if (status != QG_OK) return status;
     if (!goals || goal_count == 0) return QG_FAIL(err, QG_ERR_ARGUMENT, "there are no goals");
     qg_search *search = &query->search;
@@ -130,7 +130,8 @@ qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg
     if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
     if (query->search.phase == QG_IDLE)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "no search has begun: call qg_search_begin() first");
-    const qg_status status = run_search(query, budget, err);
+    qg_status status = qg_catch_up(query, err);
+    if (status == QG_OK) status = run_search(query, budget, err);
     return status == QG_OK ? give_path(query, path, err) : status;
 }
 
@@ -187,6 +188,6 @@ size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t c
     if (!query || !qg_has_path(query)) return 0;
     const qg_index_list *corridor = &query->route.corridor;
     for (size_t i = 0; polygons && i < capacity && i < corridor->count; i++)
-        polygons[i] = qg_polygon_handle(corridor->items[i]);
+        polygons[i] = qg_handle_of(query->world->map, corridor->items[i]);
     return corridor->count;
 }

@@ -47,7 +47,7 @@ qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high, const q
         if (!qg_is_open(&access, walk.id)) continue;
         qg_outline_in_box(&part, map, walk.id, a, b);
         if (part.count == 0) continue;
-        if (*count < capacity) polygons[*count] = qg_polygon_handle(walk.id);
+        if (*count < capacity) polygons[*count] = qg_handle_of(map, walk.id);
         ++*count;
     }
     return QG_OK;

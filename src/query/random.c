@@ -41,33 +41,17 @@ static qg_place point_in(const qg_map *map, uint32_t id, const qg_outline *outli
     return (qg_place){qg_surface_closest(map, id, p), id};
 }
 
-/* Any unmasked polygon, by the survey's running totals of area. */
-static uint32_t draw_polygon(const qg_world *world, uint64_t *seed) {
-    const uint64_t *before = world->survey->area_before;
-    const uint32_t sites = world->map->site_count;
-    uint64_t drawn = (uint64_t)(qg_random_fraction(seed) * (double)before[sites]);
-    if (drawn >= before[sites]) return QG_NONE;
-    const uint32_t s = qg_lower_bound(before, sites + 1, drawn + 1) - 1;
-    const qg_site *site = &world->map->sites[s];
-    drawn -= before[s];
-    for (uint32_t p = 0;; p++) {
-        if (!qg_site_is_live(site, p)) continue;
-        const uint64_t area2 = (uint64_t)qg_tile_area2(site->tile, p);
-        if (drawn < area2) return site->first_id + p;
-        drawn -= area2;
-    }
-}
-
 /* Draws until the polygon is open. If few are, it looks at them all. */
 static uint32_t draw_open_polygon(const qg_access *access, uint64_t *seed) {
     const qg_map *map = access->map;
     for (int draws = 0; draws < MOST_DRAWS; draws++) {
-        const uint32_t id = draw_polygon(access->world, seed);
+        const uint32_t id =
+            qg_polygon_by_area(access->world->survey, map, qg_random_fraction(seed));
         if (id != QG_NONE && qg_is_open(access, id)) return id;
     }
     lottery l = {seed, 0};
     uint32_t chosen = QG_NONE;
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
+    for (const qg_site *site = qg_next_site(map, NULL); site; site = qg_next_site(map, site))
         for (uint32_t p = 0; p < site->tile->polygon_count; p++)
             if (qg_site_is_live(site, p) && qg_is_open(access, site->first_id + p) &&
                 takes_lead(&l, qg_tile_area2(site->tile, p)))
@@ -81,7 +65,8 @@ qg_status qg_random_point(qg_query *query, const qg_filter *filter, uint64_t *se
         return QG_FAIL(err, QG_ERR_ARGUMENT, "query, seed or point is NULL");
     *point = (qg_spot){0};
     qg_access access;
-    const qg_status status = qg_access_read(&access, query->world, filter, err);
+    qg_status status = qg_catch_up(query, err);
+    if (status == QG_OK) status = qg_access_read(&access, query->world, filter, err);
     if (status != QG_OK) return status;
     const uint32_t id = draw_open_polygon(&access, seed);
     if (id == QG_NONE) return QG_OK;

@@ -8,7 +8,7 @@
 
 typedef struct qg_reach {
     const qg_rules *rules;
-    uint32_t island;
+    uint32_t island, realm;
     qg_marks *realms; /* scratch; those that can be reached, once `explored` */
     bool explored;
 } qg_reach;

@@ -143,7 +143,7 @@ bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *ac
     return true;
 }
 
-bool qg_cross_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
+bool qg_cross_pass(const qg_snapshot *world, const qg_pass *pass, const qg_abilities *can,
                    qg_crossing *crossing) {
     const qg_link *link = qg_world_link(world, pass->gate.link);
     if (!link) return false;

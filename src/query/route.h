@@ -41,7 +41,7 @@ void qg_route_tighten(qg_route *route, const qg_rules *rules, qg_bend_list *bend
 bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *access);
 
 /* The track by which a pass crosses its link. False at a border, and if the link was removed. */
-bool qg_cross_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
+bool qg_cross_pass(const qg_snapshot *world, const qg_pass *pass, const qg_abilities *can,
                    qg_crossing *crossing);
 
 #endif

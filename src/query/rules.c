@@ -78,7 +78,7 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
     return status;
 }
 
-static void set_access(qg_access *access, const qg_world *world, const qg_filter *filter) {
+static void set_access(qg_access *access, const qg_snapshot *world, const qg_filter *filter) {
     const qg_settings *body = &world->map->settings;
     float reach = body->height + 2 * body->radius, rise = 2 * body->height;
     *access = (qg_access){.world = world, .map = world->map};
@@ -99,7 +99,7 @@ static void set_access(qg_access *access, const qg_world *world, const qg_filter
                                                    (double)body->max_deviation + 3);
 }
 
-qg_status qg_access_read(qg_access *access, const qg_world *world, const qg_filter *filter,
+qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_filter *filter,
                          qg_error *err) {
     if (filter) {
         if (filter->struct_size < FILTER_SIZE_V1 || filter->struct_size > sizeof *filter)
@@ -122,7 +122,7 @@ static void weaken(qg_rules *rules, float *ability, float wanted, uint32_t moves
     if (*ability == 0) rules->moves &= ~moves;
 }
 
-static void set_moves(qg_rules *rules, const qg_world *world) {
+static void set_moves(qg_rules *rules, const qg_snapshot *world) {
     const qg_filter *filter = &rules->filter;
     const uint32_t offered = world->survey->moves | world->added_moves;
     qg_settings body = world->map->settings;
@@ -140,7 +140,7 @@ static void set_moves(qg_rules *rules, const qg_world *world) {
         rules->all_links = false;
 }
 
-static void set_least_costs(qg_rules *rules, const qg_world *world) {
+static void set_least_costs(qg_rules *rules, const qg_snapshot *world) {
     const qg_filter *filter = &rules->filter;
     double least = MOST_COST, most = 0, penalty = MOST_COST;
     for (uint64_t areas = world->survey->areas; areas; areas &= areas - 1) {
@@ -156,7 +156,7 @@ static void set_least_costs(qg_rules *rules, const qg_world *world) {
     rules->least_penalty = penalty / world->map->scale.cell;
 }
 
-void qg_rules_refresh(qg_rules *rules, const qg_world *world) {
+void qg_rules_refresh(qg_rules *rules, const qg_snapshot *world) {
     const double cell = world->map->scale.cell;
     set_access(&rules->access, world, &rules->filter);
     set_moves(rules, world);
@@ -165,7 +165,7 @@ void qg_rules_refresh(qg_rules *rules, const qg_world *world) {
     rules->goal_radius = (double)rules->filter.goal_radius / cell;
 }
 
-qg_status qg_rules_read(qg_rules *rules, const qg_world *world, const qg_filter *filter,
+qg_status qg_rules_read(qg_rules *rules, const qg_snapshot *world, const qg_filter *filter,
                         qg_error *err) {
     qg_status status = qg_access_read(&rules->access, world, filter, err);
     if (status != QG_OK) return status;

@@ -7,7 +7,7 @@
 
 /* Which ground may be stood on: the small part of a filter, and all that most queries read. */
 typedef struct qg_access {
-    const qg_world *world;
+    const qg_snapshot *world;
     const qg_map *map;
     uint64_t forbidden_areas;
     uint16_t required_flags, forbidden_flags;
@@ -32,13 +32,13 @@ typedef struct qg_rules {
 #define QG_AUTOMATIC_MOVES (QG_MOVE_BIT(QG_MOVE_TELEPORT) - QG_MOVE_BIT(QG_MOVE_JUMP_UP))
 
 /* Each checks what it reads of `filter`, which may be NULL. */
-qg_status qg_access_read(qg_access *access, const qg_world *world, const qg_filter *filter,
+qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_filter *filter,
                          qg_error *err);
-qg_status qg_rules_read(qg_rules *rules, const qg_world *world, const qg_filter *filter,
+qg_status qg_rules_read(qg_rules *rules, const qg_snapshot *world, const qg_filter *filter,
                         qg_error *err);
 
 /* Brings rules up to date with a world that has changed. */
-void qg_rules_refresh(qg_rules *rules, const qg_world *world);
+void qg_rules_refresh(qg_rules *rules, const qg_snapshot *world);
 
 static inline qg_paint qg_paint_of(const qg_map *map, uint32_t id) {
     const qg_site *site = qg_site_of(map, id);

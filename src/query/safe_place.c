@@ -19,9 +19,9 @@ static bool is_safe(const void *context, uint32_t id) {
     if (!qg_is_open(access, id)) return false;
     if (h->spawn == QG_NONE) return true;
     if (h->joined) return qg_is_marked(h->joined, id);
-    const uint32_t a = qg_island_of(access->map, id), b = qg_island_of(access->map, h->spawn);
-    const uint32_t *realm = access->world->survey->realm;
-    return h->rules->moves == 0 ? a == b : realm[a] == realm[b];
+    if (h->rules->moves == 0)
+        return qg_island_of(access->map, id) == qg_island_of(access->map, h->spawn);
+    return qg_realm_of(access->world, id) == qg_realm_of(access->world, h->spawn);
 }
 
 /* Floods out from the spawn, noting the links on the way; then back to it, over those links alone.

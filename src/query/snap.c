@@ -114,7 +114,7 @@ static qg_spot set_down(const qg_map *map, uint32_t id, qg_vec3 position) {
     if (site->tile->low[index] != site->tile->high[index])
         on = qg_surface_closest(map, id, qg_point_from_metres(map->scale, position));
     position.y = qg_point_to_metres(map->scale, on).y;
-    return (qg_spot){qg_polygon_handle(id), position, site->tile->paint[index].area};
+    return (qg_spot){qg_handle_of(map, id), position, site->tile->paint[index].area};
 }
 
 /* x and z are volatile because GCC 12's vectorizer drops a rounding that is widened again. */
@@ -130,7 +130,7 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
     if (place.id == QG_NONE || qg_plan_distance2(p, place.at) > qg_grain(p) * qg_grain(p))
         return qg_spot_of(map, place);
     given.y = qg_point_to_metres(map->scale, place.at).y;
-    return (qg_spot){qg_polygon_handle(place.id), given, qg_paint_of(map, place.id).area};
+    return (qg_spot){qg_handle_of(map, place.id), given, qg_paint_of(map, place.id).area};
 }
 
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {

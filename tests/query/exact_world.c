@@ -7,6 +7,7 @@
 
 typedef struct copier {
     const qg_world *world;
+    const qg_map *map;
     const qg_filter *filter;
     double cell, spacing;
     qg_arena memory;
@@ -21,13 +22,16 @@ static exact_point point_in(const qg_map *map, uint32_t id, qg_point p) {
 }
 
 exact_point exact_of_spot(const qg_world *world, qg_spot spot) {
-    return point_in(world->map, qg_world_polygon(world, spot.polygon),
-                    qg_point_from_metres(world->map->scale, spot.position));
+    const qg_snapshot *now = qg_world_pin(world);
+    const exact_point point = point_in(now->map, qg_world_polygon(now, spot.polygon),
+                                       qg_point_from_metres(now->map->scale, spot.position));
+    qg_snapshot_release(now);
+    return point;
 }
 
 static double rate_of(const copier *c, uint32_t id) {
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
-    if (!qg_polygon_get(c->world, qg_polygon_handle(id), &info) ||
+    if (!qg_polygon_get(c->world, qg_handle_of(c->map, id), &info) ||
         !qg_world_polygons_are_on(c->world, info.user_id))
         return 0;
     if (!c->filter) return 1;
@@ -42,7 +46,7 @@ typedef struct span {
 } span;
 
 static void sample(copier *c, span s) {
-    const qg_map *map = c->world->map;
+    const qg_map *map = c->map;
     const double width =
         qg_most(qg_plan_distance(s.from[0], s.from[1]), qg_plan_distance(s.to[0], s.to[1]));
     const int32_t count = qg_round_up(width * c->cell / c->spacing);
@@ -56,7 +60,7 @@ static void sample(copier *c, span s) {
 }
 
 static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
-    const qg_scale scale = c->world->map->scale;
+    const qg_scale scale = c->map->scale;
     for (uint32_t i = 0; c->filter && i < arcs.count; i++) {
         const qg_arc arc = arcs.arcs[i];
         const qg_link *link = arc.link;
@@ -75,7 +79,7 @@ static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
 }
 
 static void copy_portals(copier *c, uint32_t id) {
-    const qg_site *site = qg_site_of(c->world->map, id);
+    const qg_site *site = qg_site_of(c->map, id);
     const uint32_t *first = site->first_portal + (id - site->first_id);
     for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
         const qg_point a = qg_tile_point(site->tile, p->ax, p->az);
@@ -90,10 +94,12 @@ static void copy_portals(copier *c, uint32_t id) {
 }
 
 exact_solver *exact_of_world(const qg_world *world, const qg_filter *filter, double spacing) {
-    const uint32_t count = world->map->id_limit;
+    const qg_snapshot *now = qg_world_pin(world);
+    const uint32_t count = now->map->id_limit;
     copier c = {.world = world,
+                .map = now->map,
                 .filter = filter,
-                .cell = world->map->scale.cell,
+                .cell = now->map->scale.cell,
                 .spacing = spacing,
                 .memory = qg_arena_make(NULL, 0)};
     c.rates = QG_NEW(&c.memory, double, count);
@@ -102,8 +108,8 @@ exact_solver *exact_of_world(const qg_world *world, const qg_filter *filter, dou
     for (uint32_t id = 0; id < count; id++) {
         if (c.rates[id] == 0) continue;
         copy_portals(&c, id);
-        copy_arcs(&c, id, qg_baked_arcs(world->map, id));
-        copy_arcs(&c, id, qg_added_arcs(world, id));
+        copy_arcs(&c, id, qg_baked_arcs(now->map, id));
+        copy_arcs(&c, id, qg_added_arcs(now, id));
     }
     for (uint32_t id = 0; id < count; id++)
         if (c.rates[id] == 0) c.rates[id] = HUGE_VAL;
@@ -112,5 +118,6 @@ exact_solver *exact_of_world(const qg_world *world, const qg_filter *filter, dou
                              c.jumps.items, c.jumps.count,   c.rates};
     exact_solver *solver = exact_create(&mesh);
     qg_arena_release(&c.memory);
+    qg_snapshot_release(now);
     return solver;
 }
