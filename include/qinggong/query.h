@@ -174,6 +174,16 @@ QG_API qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high,
                                     const qg_filter *filter, qg_polygon_id *polygons,
                                     size_t capacity, size_t *count, qg_error *err);
 
+typedef uint32_t qg_journey;
+enum { QG_THERE = 0, QG_THERE_AND_BACK = 1 };
+
+/** Sets `*count` to how many polygons the filter's walks and links lead to from `start`, and writes
+ *  the first `capacity` of them. QG_THERE_AND_BACK keeps those from which `start` can be reached
+ *  again. The filter's max_cost and goal_radius play no part. Its time grows with the count. */
+QG_API qg_status qg_reachable_polygons(qg_query *query, qg_spot start, qg_journey journey,
+                                       const qg_filter *filter, qg_polygon_id *polygons,
+                                       size_t capacity, size_t *count, qg_error *err);
+
 /** A random point, uniform over the mesh in plan view. `*seed` is the generator's whole state: any
  *  value will do, each call advances it, and one seed gives one sequence on every platform. */
 QG_API qg_status qg_random_point(qg_query *query, const qg_filter *filter, uint64_t *seed,

@@ -35,6 +35,6 @@ void qg_flood_links(const qg_rules *rules, uint32_t id, qg_circle within, qg_mar
             if ((!taken && qg_is_marked(marks, arc->to)) || !leads_within(rules, arc, within))
                 continue;
             qg_mark(marks, arc->to);
-            if (taken) (void)QG_APPEND(arena, taken, qg_key(id, arc->to));
+            if (taken) (void)QG_APPEND(arena, taken, qg_key(arc->to, id));
         }
 }

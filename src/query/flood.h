@@ -18,9 +18,13 @@ typedef struct qg_circle {
  * circle. */
 void qg_flood_portals(const qg_access *access, uint32_t id, qg_circle within, qg_marks *marks);
 
-/* If `taken` is not NULL, each link is added to it as a key: the polygon of its take-off, then that
- * of its landing. Check `arena` for failure. */
+/* If `taken` is not NULL, each link is added to it as a key: the polygon of its landing, then that
+ * of its take-off. Check `arena` for failure. */
 void qg_flood_links(const qg_rules *rules, uint32_t id, qg_circle within, qg_marks *marks,
                     qg_key_list *taken, qg_arena *arena);
+
+/* reachable.c. Floods without a limit from polygon `start`, and leaves the result in the query's
+ * marks. False if memory runs out. */
+bool qg_mark_reachable(qg_query *query, const qg_rules *rules, uint32_t start, qg_journey journey);
 
 #endif

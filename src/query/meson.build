@@ -17,6 +17,7 @@ runtime_sources += files(
   'random.c',
   'ray.c',
   'reach.c',
+  'reachable.c',
   'route.c',
   'rules.c',
   'safe_place.c',

@@ -24,29 +24,6 @@ static bool is_safe(const void *context, uint32_t id) {
     return qg_realm_of(access->world, id) == qg_realm_of(access->world, h->spawn);
 }
 
-/* Floods out from the spawn, noting the links on the way; then back to it, over those links alone.
- * Leaves the result in the query's marks. False if memory runs out. */
-static bool flood_both_ways(qg_query *query, const qg_rules *rules, uint32_t spawn) {
-    const qg_circle anywhere = {.radius = HUGE_VAL};
-    qg_marks *marks = &query->polygons;
-    qg_key_list *links = &query->keys;
-    links->count = 0;
-    qg_marks_restart(marks, spawn);
-    for (uint32_t i = 0; i < marks->count; i++) {
-        qg_flood_portals(&rules->access, marks->items[i], anywhere, marks);
-        qg_flood_links(rules, marks->items[i], anywhere, marks, links, &query->memory);
-    }
-    qg_marks_restart(marks, spawn);
-    for (uint32_t i = 0; i < marks->count; i++) {
-        qg_flood_portals(&rules->access, marks->items[i], anywhere, marks);
-        if (i + 1 < marks->count) continue;
-        for (uint32_t k = 0; k < links->count; k++)
-            if (qg_is_marked(marks, qg_key_index(links->items[k])))
-                qg_mark(marks, qg_key_rank(links->items[k]));
-    }
-    return !query->memory.failed;
-}
-
 static qg_status find_haven(qg_query *query, const qg_vec3 *spawn, haven *h, qg_error *err) {
     const qg_access *access = &h->rules->access;
     const qg_status status = qg_check_point(*spawn, "spawn", err);
@@ -58,7 +35,9 @@ static qg_status find_haven(qg_query *query, const qg_vec3 *spawn, haven *h, qg_
     if (qg_survey_is_exact(h->rules) && !(h->rules->moves & query->world->added_moves))
         return QG_OK;
     h->joined = &query->polygons;
-    return flood_both_ways(query, h->rules, h->spawn) ? QG_OK : qg_query_out_of_memory(query, err);
+    return qg_mark_reachable(query, h->rules, h->spawn, QG_THERE_AND_BACK)
+               ? QG_OK
+               : qg_query_out_of_memory(query, err);
 }
 
 qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,

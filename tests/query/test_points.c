@@ -248,6 +248,37 @@ static void with_a_spawn_the_place_leads_there_and_back(void **state) {
     fixture_free(&f);
 }
 
+static bool is_reachable(const fixture *f, qg_vec3 start, qg_journey journey, qg_vec3 goal) {
+    qg_polygon_id polygons[200];
+    size_t count, found = 0;
+    const qg_spot from = {.position = start};
+    assert_ok(qg_reachable_polygons(f->query, from, journey, NULL, polygons, 200, &count, NULL));
+    assert_in_range(count, 0, 200);
+    for (size_t i = 0; i < count; i++) found += polygons[i] == ground_at(f, goal).polygon;
+    return found == 1;
+}
+
+static void reachable_polygons_respect_one_way_links_and_switches(void **state) {
+    (void)state;
+    fixture f = park();
+    const qg_vec3 spawn = {-15, 0, 15}, deck = {1, 2.4f, 1}, roof = {14, 9, -14};
+    assert_true(is_reachable(&f, spawn, QG_THERE_AND_BACK, at(1, 0, 1)));
+    assert_false(is_reachable(&f, spawn, QG_THERE, deck));
+    assert_false(is_reachable(&f, at(90, 0, 0), QG_THERE, spawn));
+    (void)add_teleport(&f, spawn, deck, 0);
+    (void)add_teleport(&f, deck, roof, 0);
+    assert_true(is_reachable(&f, spawn, QG_THERE, roof));
+    assert_false(is_reachable(&f, spawn, QG_THERE_AND_BACK, deck));
+    (void)add_teleport(&f, roof, spawn, 4);
+    assert_true(is_reachable(&f, spawn, QG_THERE_AND_BACK, deck));
+    assert_ok(qg_world_switch_links(f.world, 4, false, NULL));
+    assert_false(is_reachable(&f, spawn, QG_THERE_AND_BACK, roof));
+    size_t count;
+    assert_int_equal(qg_reachable_polygons(f.query, (qg_spot){0}, 2, NULL, NULL, 0, &count, NULL),
+                     QG_ERR_ARGUMENT);
+    fixture_free(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_nearest_point_is_on_the_storey_that_is_meant),
@@ -261,6 +292,7 @@ int main(void) {
         cmocka_unit_test(random_points_nearby_are_in_the_circle_and_within_reach),
         cmocka_unit_test(a_saved_position_stays_if_it_is_safe_and_moves_if_not),
         cmocka_unit_test(with_a_spawn_the_place_leads_there_and_back),
+        cmocka_unit_test(reachable_polygons_respect_one_way_links_and_switches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
