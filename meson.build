@@ -2,7 +2,7 @@ project('qinggong', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'default_library=static'],
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -17,16 +17,33 @@ add_project_arguments(
   language: 'c',
 )
 
-subdir('src')
+have_baker = get_option('baker')
+have_threads = get_option('threads') and host_machine.system() != 'wasi'
+if not have_threads
+  add_project_arguments('-DQG_NO_THREADS', language: 'c')
+endif
+python = [find_program('python3', 'python'), '-B']
 
-stb_dep = dependency('stb', required: get_option('tools'), include_type: 'system')
+subdir('src')
+if get_option('libraries')
+  subdir('tools/package')
+endif
+
+# A project that embeds this one gets the library alone, unless it asks for more.
+extras = {}
+foreach name : ['tools', 'tests']
+  extras += {name: get_option(name).disable_auto_if(meson.is_subproject()).require(
+    have_baker, error_message: 'the ' + name + ' need -Dbaker=true')}
+endforeach
+
+stb_dep = dependency('stb', required: extras['tools'], include_type: 'system')
 have_tools = stb_dep.found()
 if have_tools
   subdir('tools')
   subdir('bench')
 endif
 
-if get_option('tests').allowed()
+if extras['tests'].allowed()
   subdir('tests')
   subdir('examples')
 endif

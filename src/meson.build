@@ -14,9 +14,15 @@ subdir('explain')
 
 public_headers = include_directories('../include')
 private_headers = include_directories('.')
-system_deps = [cc.find_library('m', required: false), dependency('threads')]
+system_deps = [cc.find_library('m', required: false)]
+if have_baker and have_threads and host_machine.system() != 'windows'
+  system_deps += dependency('threads')
+endif
 
-qinggong_lib = library('qinggong', runtime_sources, baker_sources,
+# The tools and the tests link these objects, one for each source, so that a change builds quickly.
+# The libraries that are installed or embedded are made in tools/package.
+qinggong_lib = static_library('qinggong', runtime_sources, baker_sources,
+  build_by_default: false,
   include_directories: [public_headers, private_headers],
   dependencies: system_deps,
   gnu_symbol_visibility: 'hidden',
@@ -25,6 +31,14 @@ qinggong_dep = declare_dependency(
   link_with: qinggong_lib,
   include_directories: public_headers,
   dependencies: system_deps,
+)
+
+# What links with this needs nothing of the baker.
+qinggong_runtime_dep = declare_dependency(
+  link_with: static_library('qinggong_runtime', build_by_default: false,
+    objects: qinggong_lib.extract_objects(runtime_sources)),
+  include_directories: public_headers,
+  dependencies: cc.find_library('m', required: false),
 )
 
 # Tests of single stages reach past the public API.

@@ -1,5 +1,7 @@
-cmocka_dep = dependency('cmocka', required: get_option('tests'))
-if not cmocka_dep.found()
+cmocka_dep = dependency('cmocka', required: extras['tests'].enabled() and not meson.is_cross_build())
+if not cmocka_dep.found() and meson.is_cross_build()
+  cmocka_dep = declare_dependency(include_directories: include_directories('support/stand_in'))
+elif not cmocka_dep.found()
   subdir_done()
 endif
 
@@ -17,3 +19,4 @@ if have_tools
 endif
 subdir('query')
 subdir('links')
+subdir('portable')

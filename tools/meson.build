@@ -10,4 +10,13 @@ qinggong_exe = executable('qinggong', cli_sources,
   install: true,
 )
 
+if not meson.is_cross_build()
+  custom_target('manual', output: 'qinggong.1',
+    command: [python, files('scripts/make_man_page.py'), qinggong_exe],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
+
 subdir('demo')

@@ -4,7 +4,9 @@
 
 #include "qinggong/base.h"
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain `printf` means C89's formats */
+#define QG_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#elif defined(__GNUC__)
 #define QG_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
 #define QG_PRINTF(string, first)

@@ -6,5 +6,5 @@ test_support_dep = declare_dependency(
     dependencies: cmocka_dep,
   ),
   include_directories: test_support_headers,
-  dependencies: [cmocka_dep, system_deps],
+  dependencies: [cmocka_dep, system_deps, have_threads ? dependency('threads') : []],
 )

@@ -3,12 +3,14 @@
 #define QG_TEST_TESTING_H
 
 #include <math.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#ifndef __wasi__
+#include <setjmp.h>
+#endif
 
 #include <cmocka.h>
 
