@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 enum { BATCH_TILES = 32 }; /* for each worker; enough that few stand idle as a batch ends */
-enum { JOB_BLOCK = 64 * 1024, WORKER_BLOCK = 512 * 1024, SUMMARY_BLOCK = 1024 };
+enum { JOB_BLOCK = 64 * 1024 };
 
 const char *qg_stage_name(qg_stage stage) {
     static const char *const names[QG_STAGE_COUNT] = {
@@ -28,18 +28,16 @@ typedef struct batch {
 static void work(void *context, uint32_t index) {
     batch *b = context;
     qg_worker *worker = &b->job->workers[index];
-    worker->clock = qg_now_ms();
     for (uint32_t tile; (tile = atomic_fetch_add(&b->next, 1)) < b->end;) {
-        qg_arena_reset(&worker->arena);
-        qg_arena_reset(&worker->scratch);
+        qg_worker_begin(worker);
         worker->status = b->pass(b->job, tile, worker);
         if (worker->status == QG_OK) continue;
         atomic_store(&b->next, b->end);
         if (worker->status != QG_ERR_BUG) return;
         const qg_error cause = worker->error;
         const uint64_t place = b->job->level.places[tile];
-        qg_set_error(&worker->error, QG_ERR_BUG, -1, "tile (%d, %d): %s", qg_place_x(place),
-                     qg_place_z(place), cause.message);
+        qg_set_error(&worker->error, QG_ERR_BUG, -1, "tile (%d, %d): %s", qg_address_x(place),
+                     qg_address_z(place), cause.message);
         return;
     }
 }
@@ -88,12 +86,8 @@ static qg_status prepare(qg_job *job, const qg_input *input, qg_error *err) {
     job->workers = QG_NEW(&job->memory, qg_worker, workers);
     if (job->memory.failed) return QG_OUT_OF_MEMORY(err);
     const qg_allocator *allocator = job->options.allocator;
-    for (uint32_t t = 0; t < tiles; t++)
-        plots[t] = (qg_plot){.summary.memory = qg_arena_make(allocator, SUMMARY_BLOCK),
-                             .air.memory = qg_arena_make(allocator, 0)};
-    for (uint32_t w = 0; w < workers; w++)
-        job->workers[w] = (qg_worker){.arena = qg_arena_make(allocator, WORKER_BLOCK),
-                                      .scratch = qg_arena_make(allocator, WORKER_BLOCK)};
+    for (uint32_t t = 0; t < tiles; t++) plots[t] = qg_plot_make(allocator);
+    for (uint32_t w = 0; w < workers; w++) job->workers[w] = qg_worker_make(allocator);
     job->plots = plots;
     job->worker_count = workers;
     return QG_OK;
@@ -106,7 +100,7 @@ static void note_peak(const qg_job *job, const qg_mesh *mesh, qg_bake_report *re
         held += job->workers[w].arena.held + job->workers[w].scratch.held;
     for (uint32_t t = 0; mesh && t < mesh->tile_count; t++) held += mesh->tiles[t]->memory.held;
     for (const qg_plot *plot = job->plots; plot < job->plots + job->level.tile_count; plot++)
-        held += plot->summary.memory.held + plot->air.memory.held +
+        held += plot->air.memory.held +
                 (plot->tile ? plot->tile->memory.held : 0);
     if (held > report->peak_bytes) report->peak_bytes = held;
 }
@@ -116,23 +110,55 @@ static uint32_t surrounded_before(const qg_job *job, uint32_t tile, uint32_t end
     const qg_level *level = &job->level;
     if (end == level->tile_count) return end;
     const int32_t reach = qg_link_reach(&job->measures);
-    while (tile < end && qg_place_of(qg_place_x(level->places[tile]) + reach,
-                                     qg_place_z(level->places[tile]) + reach) < level->places[end])
+    while (tile < end && qg_address_of(qg_address_x(level->places[tile]) + reach,
+                                     qg_address_z(level->places[tile]) + reach) < level->places[end])
         tile++;
     return tile;
+}
+
+static qg_status mesh_tile(const qg_job *job, uint32_t tile, qg_worker *w) {
+    qg_scenery scene;
+    qg_spans spans;
+    if (!qg_level_scene(&job->level, tile, &job->measures, &scene, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_BIN);
+    qg_status status = qg_spans_pass(&job->baker, &scene, &spans, w);
+    if (status == QG_OK)
+        status = qg_mesh_pass(&job->baker, &scene, &spans, (qg_bytes){0}, &job->plots[tile], w);
+    if (status == QG_OK && qg_wants_links(&job->baker))
+        status = qg_air_pass(&job->baker, &scene, &spans, &job->plots[tile], w);
+    return status;
+}
+
+static const qg_plot *find_plot(const void *user, int32_t x, int32_t z) {
+    const qg_job *job = user;
+    const uint32_t tile = qg_level_tile_at(&job->level, x, z);
+    return tile == QG_NONE ? NULL : &job->plots[tile];
+}
+
+static qg_status link_tile(const qg_job *job, uint32_t index, qg_worker *w) {
+    qg_tile *tile = job->plots[index].tile;
+    if (tile->polygon_count == 0) return QG_OK;
+    qg_window window;
+    qg_link_list links;
+    qg_status status = qg_window_open(&job->baker, tile, find_plot, job, &window, w);
+    if (status == QG_OK)
+        status = qg_link_pass(&job->baker, &window, tile, &job->level.input, &links, w);
+    if (status != QG_OK) return status;
+    return qg_tile_set_links(tile, links.items, links.count) ? QG_OK : QG_OUT_OF_MEMORY(&w->error);
 }
 
 /* Passes 1 and 2 slide over the level together, so only a few rows of tiles hold their air. */
 static qg_status run_tiles(qg_job *job, qg_bake_report *report, qg_error *err) {
     const uint32_t count = job->level.tile_count;
-    if (!qg_wants_links(job)) return run_batch(job, qg_mesh_pass, 0, count, err);
+    if (!qg_wants_links(&job->baker)) return run_batch(job, mesh_tile, 0, count, err);
     const uint32_t size = job->worker_count > 1 ? BATCH_TILES * job->worker_count : BATCH_TILES / 4;
     for (uint32_t meshed = 0, linked = 0, freed = 0; linked < count;) {
         const uint32_t to_mesh = count - meshed > size ? meshed + size : count;
         const uint32_t to_link = surrounded_before(job, linked, to_mesh),
                        to_free = surrounded_before(job, freed, to_link);
-        qg_status status = run_batch(job, qg_mesh_pass, meshed, to_mesh, err);
-        if (status == QG_OK) status = run_batch(job, qg_link_pass, linked, to_link, err);
+        qg_status status = run_batch(job, mesh_tile, meshed, to_mesh, err);
+        if (status == QG_OK) status = run_batch(job, link_tile, linked, to_link, err);
         if (status != QG_OK) return status;
         note_peak(job, NULL, report);
         for (; freed < to_free; freed++) qg_arena_release(&job->plots[freed].air.memory);
@@ -144,7 +170,7 @@ static qg_status run_tiles(qg_job *job, qg_bake_report *report, qg_error *err) {
 
 static void sum_up(const qg_job *job, qg_bake_report *report) {
     for (uint32_t t = 0; t < job->level.tile_count; t++)
-        report->columns += job->plots[t].summary.columns;
+        report->columns += job->plots[t].columns;
     for (uint32_t w = 0; w < job->worker_count; w++)
         for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
             report->stage_ms[stage] += job->workers[w].stage_ms[stage];
@@ -158,7 +184,8 @@ qg_status qg_job_start(qg_job *job, const qg_settings *settings, const qg_bake_o
     qg_status status = qg_settings_resolve(settings, &job->settings, err);
     if (status == QG_OK) status = read_options(options, &job->options, err);
     if (status != QG_OK) return status;
-    job->measures = qg_measures_of(&job->settings, !(job->options.flags & QG_BAKE_PLAIN));
+    job->baker = qg_baker_make(&job->settings, job->options.flags);
+    job->measures = job->baker.measures;
     job->memory = qg_arena_make(job->options.allocator, JOB_BLOCK);
     return QG_OK;
 }
@@ -180,15 +207,8 @@ qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake
 }
 
 void qg_job_release(qg_job *job) {
-    for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) {
-        qg_tile_destroy(job->plots[t].tile);
-        qg_arena_release(&job->plots[t].summary.memory);
-        qg_arena_release(&job->plots[t].air.memory);
-    }
-    for (uint32_t w = 0; w < job->worker_count; w++) {
-        qg_arena_release(&job->workers[w].arena);
-        qg_arena_release(&job->workers[w].scratch);
-    }
+    for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) qg_plot_release(&job->plots[t]);
+    for (uint32_t w = 0; w < job->worker_count; w++) qg_worker_release(&job->workers[w]);
     qg_arena_release(&job->memory);
 }
 

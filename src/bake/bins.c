@@ -32,7 +32,7 @@ static bool enter(qg_face face, uint32_t triangle, const qg_measures *m, qg_key_
         for (int32_t x = x0; x <= x1; x++)
             if (!is_wide || qg_outline_meets_square(face.v, 3, x * size - margin, z * size - margin,
                                                     size + 2 * margin))
-                entries->items[entries->count++] = qg_key(qg_place_of(x, z), triangle);
+                entries->items[entries->count++] = qg_key(qg_address_of(x, z), triangle);
     return true;
 }
 
@@ -61,9 +61,9 @@ qg_status qg_level_bin(qg_level *level, const qg_measures *m, qg_arena *arena, q
 }
 
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z) {
-    const uint32_t i = qg_lower_bound(level->places, level->tile_count, qg_place_of(x, z));
-    return i < level->tile_count && qg_place_x(level->places[i]) == x &&
-                   qg_place_z(level->places[i]) == z
+    const uint32_t i = qg_lower_bound(level->places, level->tile_count, qg_address_of(x, z));
+    return i < level->tile_count && qg_address_x(level->places[i]) == x &&
+                   qg_address_z(level->places[i]) == z
                ? i
                : QG_NONE;
 }
@@ -85,7 +85,7 @@ static bool gather_prisms(const qg_level *level, const qg_measures *m, qg_scener
 
 bool qg_level_scene(const qg_level *level, uint32_t tile, const qg_measures *m, qg_scenery *scene,
                     qg_arena *arena) {
-    const int32_t x = qg_place_x(level->places[tile]), z = qg_place_z(level->places[tile]);
+    const int32_t x = qg_address_x(level->places[tile]), z = qg_address_z(level->places[tile]);
     const uint32_t count = level->first[tile + 1] - level->first[tile];
     qg_face *faces = QG_NEW(arena, qg_face, count);
     const qg_arena_mark mark = qg_arena_here(arena);

@@ -3,13 +3,10 @@
 #define QG_LEVEL_H
 
 #include "base/arena.h"
+#include "navmesh/address.h"
 #include "voxel/scenery.h"
 
-enum {
-    QG_MAX_TILES = 1 << 20,
-    QG_TILE_OFFSET = QG_MAX_CELL / QG_TILE_CELLS, /* makes a tile's x or z fit in 16 bits */
-    QG_FARTHEST_CELL = QG_MAX_CELL - 2 * QG_TILE_CELLS
-};
+enum { QG_FARTHEST_CELL = (QG_FARTHEST_TILE - 1) * QG_TILE_CELLS };
 
 typedef struct qg_level {
     qg_input input;
@@ -25,21 +22,6 @@ typedef struct qg_level {
     uint32_t *first;
     uint64_t *entries; /* the place, then the triangle */
 } qg_level;
-
-/* A tile's place sorts by z, then x. */
-static inline uint32_t qg_place_of(int32_t x, int32_t z) {
-    const int32_t last = 2 * QG_TILE_OFFSET - 1;
-    return (uint32_t)qg_min(qg_max(z + QG_TILE_OFFSET, 0), last) << 16 |
-           (uint32_t)qg_min(qg_max(x + QG_TILE_OFFSET, 0), last);
-}
-
-static inline int32_t qg_place_x(uint64_t place) {
-    return (int32_t)(place & 0xffff) - QG_TILE_OFFSET;
-}
-
-static inline int32_t qg_place_z(uint64_t place) {
-    return (int32_t)(place >> 16) - QG_TILE_OFFSET;
-}
 
 /* Checks and snaps `input`, which must outlive the level. */
 qg_status qg_level_read(const qg_input *input, const qg_measures *m, qg_level *level,

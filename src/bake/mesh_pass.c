@@ -1,7 +1,8 @@
 /* mesh_pass.c: one tile, from triangles to polygons. Each stage reads the results of those before.
  */
-#include "bake/job.h"
+#include "bake/passes.h"
 
+#include "bake/summary.h"
 #include "base/error.h"
 #include "polygon/polygons.h"
 
@@ -16,18 +17,20 @@ typedef struct stages {
     qg_polygons polygons;
 } stages;
 
-static qg_status make_voxels(const qg_job *job, uint32_t tile, qg_worker *w, stages *s) {
-    const qg_measures *m = &job->measures;
-    if (!qg_level_scene(&job->level, tile, m, &s->scene, &w->arena))
-        return QG_OUT_OF_MEMORY(&w->error);
-    qg_end_stage(w, QG_STAGE_BIN);
-    if (!qg_rasterize(&s->scene, m, 0, &s->spans, &w->arena, &w->scratch))
+qg_status qg_spans_pass(const qg_baker *baker, const qg_scenery *scene, qg_spans *spans,
+                        qg_worker *w) {
+    if (!qg_rasterize(scene, &baker->measures, 0, spans, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
-    qg_status status = qg_validates(job) ? qg_spans_validate(&s->spans, m, &w->error) : QG_OK;
+    return QG_OK;
+}
+
+static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
+    const qg_measures *m = &baker->measures;
+    qg_status status = baker->validates ? qg_spans_validate(&s->spans, m, &w->error) : QG_OK;
     if (status == QG_OK)
         status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->arena, &w->error);
-    if (status == QG_OK && qg_validates(job)) status = qg_floor_validate(&s->floor, m, &w->error);
+    if (status == QG_OK && baker->validates) status = qg_floor_validate(&s->floor, m, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     if (status == QG_OK && m->seal &&
         !qg_chambers_find(&s->scene, &s->floor, m, &s->chambers, &s->chamber_of, &w->scratch))
@@ -36,19 +39,19 @@ static qg_status make_voxels(const qg_job *job, uint32_t tile, qg_worker *w, sta
     return status;
 }
 
-static qg_status make_outlines(const qg_job *job, qg_worker *w, stages *s) {
+static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_regions_build(&s->floor, &s->regions, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
     const qg_status status =
-        qg_validates(job) ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
+        baker->validates ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
-    if (!qg_outlines_build(&s->floor, &s->regions, &job->measures, &s->outlines, &w->arena))
+    if (!qg_outlines_build(&s->floor, &s->regions, &baker->measures, &s->outlines, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CONTOURS);
-    return qg_validates(job) ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
+    return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
 }
 
-static qg_status make_polygons(const qg_job *job, qg_worker *w, stages *s) {
+static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     s->polygons.draft = (qg_tile){.x = s->scene.tile_x, .z = s->scene.tile_z};
     qg_status status =
         qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, &w->arena, &w->error);
@@ -57,10 +60,10 @@ static qg_status make_polygons(const qg_job *job, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &s->polygons, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!qg_validates(job)) return QG_OK;
+    if (!baker->validates) return QG_OK;
     status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
     return status == QG_OK
-               ? qg_safety_validate(&s->polygons.draft, &s->floor, &job->measures, &w->error)
+               ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->measures, &w->error)
                : status;
 }
 
@@ -78,43 +81,50 @@ static void find_piece_chambers(const stages *s, const qg_tile *tile, uint32_t *
             of_piece[tile->piece[p]] = of_region[s->polygons.region[p]];
 }
 
-static bool summarize(const stages *s, const qg_tile *tile, qg_summary *out, qg_arena *scratch) {
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const uint32_t *row = s->spans.first + qg_tile_column(&s->floor, 0, z);
-        for (int32_t x = 0; x < QG_TILE_CELLS; x++) out->columns += row[x] != row[x + 1];
+static bool attach_notes(const stages *s, qg_bytes given, qg_tile *tile, qg_arena *scratch) {
+    qg_out notes = {.arena = scratch};
+    if (s->chambers.count > 0) {
+        uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count);
+        uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
+        if (scratch->failed) return false;
+        find_piece_chambers(s, tile, of_region, of_piece);
+        qg_put_chambers(&notes, &s->chambers, of_piece, tile->piece_count);
     }
-    if (s->chambers.count == 0) return true;
-    out->chambers = s->chambers;
-    out->chambers.chambers =
-        QG_COPY(&out->memory, qg_chamber, s->chambers.chambers, s->chambers.count);
-    for (int side = 0; side < 4; side++)
-        out->chambers.contacts[side].items =
-            QG_COPY(&out->memory, qg_contact, s->chambers.contacts[side].items,
-                    s->chambers.contacts[side].count);
-    out->chamber_of = QG_ZEROS(&out->memory, uint32_t, tile ? tile->piece_count : 0);
-    uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count);
-    if (out->memory.failed || !of_region) return false;
-    if (tile) find_piece_chambers(s, tile, of_region, out->chamber_of);
-    return true;
+    qg_put_bytes(&notes, given.bytes, given.size);
+    return !scratch->failed && qg_tile_set_notes(tile, qg_bytes_of(&notes));
 }
 
-qg_status qg_mesh_pass(const qg_job *job, uint32_t index, qg_worker *w) {
-    qg_plot *plot = &job->plots[index];
-    stages s = {0};
-    qg_status status = make_voxels(job, index, w, &s);
-    if (status == QG_OK) status = make_outlines(job, w, &s);
-    if (status == QG_OK) status = make_polygons(job, w, &s);
-    if (status != QG_OK) return status;
-    if (s.polygons.draft.polygon_count > 0) {
-        plot->tile = qg_tile_create(&s.polygons.draft, job->options.allocator);
-        if (!plot->tile) return QG_OUT_OF_MEMORY(&w->error);
+static uint32_t count_columns(const stages *s) {
+    uint32_t columns = 0;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const uint32_t *row = s->spans.first + qg_tile_column(&s->floor, 0, z);
+        for (int32_t x = 0; x < QG_TILE_CELLS; x++) columns += row[x] != row[x + 1];
     }
+    return columns;
+}
+
+qg_status qg_mesh_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
+                       qg_bytes notes, qg_plot *plot, qg_worker *w) {
+    const qg_arena_mark mark = qg_arena_here(&w->arena);
+    stages s = {.scene = *scene, .spans = *spans};
+    qg_status status = make_floor(baker, w, &s);
+    if (status == QG_OK) status = make_outlines(baker, w, &s);
+    if (status == QG_OK) status = make_polygons(baker, w, &s);
+    if (status != QG_OK) return status;
+    plot->tile = qg_tile_create(&s.polygons.draft, &w->arena.allocator);
     qg_end_stage(w, QG_STAGE_POLYGONS);
-    if (!summarize(&s, plot->tile, &plot->summary, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    if (!plot->tile || !attach_notes(&s, notes, plot->tile, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    plot->columns = count_columns(&s);
+    qg_arena_rewind(&w->arena, mark);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
+    return QG_OK;
+}
+
+qg_status qg_air_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
+                      qg_plot *plot, qg_worker *w) {
     qg_arena_reset(&w->scratch);
-    if (qg_wants_links(job) &&
-        !qg_air_build(&s.scene, &s.spans, &job->measures, &plot->air, &w->arena, &w->scratch))
+    if (!qg_air_build(scene, spans, &baker->measures, &plot->air, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return QG_OK;

@@ -5,6 +5,8 @@ baker_sources += files(
   'link_pass.c',
   'mesh_pass.c',
   'no_floor.c',
-  'seal.c',
+  'passes.c',
+  'summary.c',
+  'verdict.c',
   'world_pass.c',
 )

@@ -52,7 +52,7 @@ static qg_status explain_masks(const qg_map *map, qg_error *err) {
 
 qg_status qg_explain_no_floor(const qg_job *job, const qg_map *map, qg_error *err) {
     if (job->level.input.triangle_count == 0) return NO_FLOOR("the level has no triangles");
-    if (map->site_count > 0) return explain_masks(map, err);
+    if (map->island_count > 0) return explain_masks(map, err);
     const qg_settings *s = &job->settings;
     const census c = take_census(&job->level, &job->measures);
     const qg_vec3 size = qg_point_to_metres(job->measures.scale, c.size);

@@ -2,6 +2,7 @@
  * pruned islands are masked. */
 #include "bake/job.h"
 
+#include "bake/verdict.h"
 #include "base/error.h"
 #include "base/sort.h"
 #include "navmesh/hand_link.h"
@@ -12,15 +13,17 @@ static void apply_masks(qg_map *map, const uint8_t *island_mask) {
             site->mask[piece] = island_mask[site->island[piece]];
 }
 
-static bool prune_small(const qg_map *map, uint8_t *island_mask, qg_arena *scratch) {
-    int64_t *area2 = QG_ZEROS(scratch, int64_t, map->island_count);
-    if (!area2) return false;
-    qg_map_island_areas(map, area2);
-    const double least =
-        2 * qg_as_written(map->settings.min_island_area) / (map->scale.cell * map->scale.cell);
-    for (uint32_t i = 0; i < map->island_count; i++)
-        if (island_mask[i] == QG_LIVE && (double)area2[i] < least) island_mask[i] = QG_PRUNED;
-    return true;
+/* Both number the islands in the order of their first pieces, so the verdict's are the map's. */
+static qg_status judge(const qg_mesh *mesh, qg_verdict *verdict, qg_arena *scratch, qg_error *err) {
+    qg_summary *summaries = QG_NEW(scratch, qg_summary, mesh->tile_count);
+    if (!summaries) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t t = 0; t < mesh->tile_count; t++) {
+        const qg_status status = qg_summarize(mesh->tiles[t], &summaries[t], scratch, err);
+        if (status != QG_OK) return status;
+    }
+    return qg_judge(&mesh->map.settings, summaries, mesh->tile_count, verdict, scratch)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(err);
 }
 
 static qg_status place_hand_links(const qg_input *input, qg_mesh *mesh, qg_error *err) {
@@ -97,14 +100,14 @@ qg_status qg_world_pass(qg_job *job, qg_arena *scratch, qg_mesh **out, qg_error 
     qg_map *map = &mesh->map;
     if (!qg_map_build(map, &job->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
-    uint8_t *island_mask = QG_NEW(scratch, uint8_t, map->island_count);
-    if (!island_mask || !qg_seal(job, map, island_mask, scratch) ||
-        !prune_small(map, island_mask, scratch))
-        return QG_OUT_OF_MEMORY(err);
+    qg_verdict verdict;
+    qg_status status = judge(mesh, &verdict, scratch, err);
+    if (status != QG_OK) return status;
+    uint8_t *island_mask = verdict.mask;
     apply_masks(map, island_mask);
     if (!any_live(island_mask, map->island_count)) return qg_explain_no_floor(job, map, err);
     const qg_input *input = &job->level.input;
-    qg_status status = place_hand_links(input, mesh, err);
+    status = place_hand_links(input, mesh, err);
     if (status == QG_OK && input->seed_count > 0)
         status = prune_unreached(input, map, island_mask, scratch, err);
     if (status == QG_OK && !qg_mesh_finish(mesh, scratch)) status = QG_OUT_OF_MEMORY(err);

@@ -1,4 +1,5 @@
-/* format_tile.c: one tile as bytes: its polygons, their surfaces and its links, a section each. */
+/* format_tile.c: one tile as bytes: its polygons, their surfaces and its links, a section each,
+ * and then its notes. A section that would be empty is left out. */
 #include "navmesh/format.h"
 
 #include "base/error.h"
@@ -46,7 +47,7 @@ static void put_polygons(qg_out *out, const qg_tile *tile) {
 }
 
 static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
-    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES, count = qg_get_count(in, room / 3);
+    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES, count = in->at ? qg_get_count(in, room / 3) : 0;
     tile->polygon_count = count;
     tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
     tile->paint = QG_NEW(arena, qg_paint, count);
@@ -118,16 +119,20 @@ static bool get_surfaces(qg_in *in, qg_tile *tile, qg_arena *arena) {
 }
 
 void qg_put_tile(qg_out *out, const qg_tile *tile) {
-    uint32_t start = qg_open_section(out, "POLY");
-    put_polygons(out, tile);
-    qg_close_section(out, start);
-    start = qg_open_section(out, "SURF");
-    put_surfaces(out, tile);
-    qg_close_section(out, start);
-    if (tile->link_count == 0) return;
-    start = qg_open_section(out, "LINK");
-    qg_put_links(out, tile->links, tile->link_count, origin_of(tile));
-    qg_close_section(out, start);
+    if (tile->polygon_count > 0) {
+        uint32_t start = qg_open_section(out, "POLY");
+        put_polygons(out, tile);
+        qg_close_section(out, start);
+        start = qg_open_section(out, "SURF");
+        put_surfaces(out, tile);
+        qg_close_section(out, start);
+    }
+    if (tile->link_count > 0) {
+        const uint32_t start = qg_open_section(out, "LINK");
+        qg_put_links(out, tile->links, tile->link_count, origin_of(tile));
+        qg_close_section(out, start);
+    }
+    qg_put_bytes(out, tile->notes.bytes, tile->notes.size);
 }
 
 static const char *get_draft(qg_in *sections, qg_tile *draft, qg_arena *arena) {
@@ -145,6 +150,7 @@ qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile
     if (status != QG_OK) return status;
     const qg_arena_mark mark = qg_arena_here(scratch);
     qg_tile draft = {.x = x, .z = z};
+    draft.notes = qg_get_notes(in, scratch);
     const char *fault = get_draft(sections, &draft, scratch);
     if (scratch->failed) return QG_OUT_OF_MEMORY(err);
     if (fault) return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): %s", x, z, fault);

@@ -1,9 +1,12 @@
 runtime_sources += files(
+  'archive_read.c',
+  'archive_write.c',
   'arcs.c',
   'files.c',
   'format_bytes.c',
   'format_link.c',
   'format_mesh.c',
+  'format_settings.c',
   'format_tile.c',
   'hand_link.c',
   'link.c',

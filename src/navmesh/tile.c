@@ -89,6 +89,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *home = QG_NEW(&memory, qg_tile, 1);
     qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count, .band_words = words};
+    tile.input_hash = draft->input_hash;
     tile.first_corner = QG_COPY(&memory, uint32_t, draft->first_corner, count + 1);
     tile.first_point = QG_COPY(&memory, uint32_t, draft->first_point, count + 1);
     tile.first_triangle = QG_COPY(&memory, uint32_t, draft->first_triangle, count + 1);
@@ -105,7 +106,8 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.bands = QG_ZEROS(&memory, uint64_t, band_count);
     memory.block_size = 0;
     tile.memory = memory;
-    if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count)) {
+    if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count) ||
+        !qg_tile_set_notes(&tile, draft->notes)) {
         qg_arena_release(&tile.memory);
         return NULL;
     }
@@ -118,6 +120,12 @@ bool qg_tile_set_links(qg_tile *tile, const qg_link *links, uint32_t count) {
     tile->links = QG_COPY(&tile->memory, qg_link, links, count);
     tile->link_count = tile->links ? count : 0;
     return tile->links != NULL;
+}
+
+bool qg_tile_set_notes(qg_tile *tile, qg_bytes notes) {
+    const uint8_t *copy = QG_COPY(&tile->memory, uint8_t, notes.bytes, notes.size);
+    tile->notes = (qg_bytes){copy, copy ? notes.size : 0};
+    return copy != NULL;
 }
 
 void qg_tile_destroy(qg_tile *tile) {

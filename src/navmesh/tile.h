@@ -40,6 +40,12 @@ enum {
     QG_MAX_POINTS = 32767 /* of one polygon */
 };
 
+typedef struct qg_bytes {
+    const uint8_t *bytes;
+    uint32_t size;
+} qg_bytes;
+
+/* A tile exists wherever there is geometry, so it may have no polygons. */
 typedef struct qg_tile {
     int32_t x, z; /* in tiles */
 
@@ -60,6 +66,10 @@ typedef struct qg_tile {
     uint32_t link_count;
     qg_link *links;
 
+    /* For the baker; queries read neither. */
+    uint64_t input_hash; /* of all that its polygons were made from; 0 if that is not known */
+    qg_bytes notes;      /* its skippable sections, as they are in the file */
+
     /* The rest is derived by qg_tile_create(). A piece is a set of polygons joined in this tile. */
     uint32_t piece_count, *piece;
     int32_t *low, *high; /* ticks; the range of each polygon's surface */
@@ -71,6 +81,7 @@ typedef struct qg_tile {
 /* Copies `draft`, whose derived fields are ignored, into one block. NULL if memory runs out. */
 qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator);
 bool qg_tile_set_links(qg_tile *tile, const qg_link *links, uint32_t count);
+bool qg_tile_set_notes(qg_tile *tile, qg_bytes notes);
 void qg_tile_destroy(qg_tile *tile);
 
 /* What is wrong with a draft's polygons, or NULL: each is convex and counter-clockwise, neighbours

@@ -1,0 +1,59 @@
+/* Where the bytes of a .qgnav come from, and where they go. Paths are UTF-8. */
+#ifndef QINGGONG_FILE_H
+#define QINGGONG_FILE_H
+
+#include "mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Copies `size` bytes of a file, from `offset` on, to `bytes`. It is never asked for any past the
+ *  file's end. Returns false to fail the call with QG_ERR_IO. */
+typedef bool qg_reader(void *user, uint64_t offset, void *bytes, size_t size);
+
+/** A .qgnav that can be read in any order: set `size`, and either `bytes` or `read`. The library
+ *  copies this struct; what it points to must last as long as it is read from. */
+typedef struct qg_source {
+    uint64_t size;     /* of the whole file, in bytes */
+    const void *bytes; /* the whole file, if it is in memory; or NULL */
+    qg_reader *read;
+    void *user;       /* passed to read */
+    const char *name; /* messages open with it; may be NULL */
+} qg_source;
+
+/** Opens the file at `path` as a source, which one thread at a time may read. A pipe is read into
+ *  memory. `allocator` and `err` may be NULL. On QG_OK, free it with qg_source_close(). On failure
+ *  (QG_ERR_IO, QG_ERR_MEMORY) `*out` is zeroed. */
+QG_API qg_status qg_source_open(const char *path, const qg_allocator *allocator, qg_source *out,
+                                qg_error *err);
+
+/** Closes and zeroes a source that qg_source_open() filled, or that is zeroed already. */
+QG_API void qg_source_close(qg_source *source);
+
+/** A file that is written under a temporary name beside its own, so that until it is finished any
+ *  old file stays whole. One thread at a time may use it. */
+typedef struct qg_output qg_output;
+
+/** Starts a file. `allocator` and `err` may be NULL. On QG_OK, end it with qg_output_finish() or
+ *  qg_output_discard(). On failure (QG_ERR_IO, QG_ERR_MEMORY) `*out` is NULL. */
+QG_API qg_status qg_output_open(const char *path, const qg_allocator *allocator, qg_output **out,
+                                qg_error *err);
+
+/** A qg_writer whose `user` is a qg_output. */
+QG_API bool qg_output_write(void *output, const void *bytes, size_t size);
+
+/** QG_OK, or QG_ERR_IO with the path and the system's reason if a write has failed. */
+QG_API qg_status qg_output_check(const qg_output *output, qg_error *err);
+
+/** Gives the file its name, and frees `output`. If that or any write has failed (QG_ERR_IO), the
+ *  temporary file is removed instead. */
+QG_API qg_status qg_output_finish(qg_output *output, qg_error *err);
+
+/** Removes the temporary file, and frees `output`. Accepts NULL. */
+QG_API void qg_output_discard(qg_output *output);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
