@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "output.h"
 #include "report.h"
-#include "request.h"
+#include "settings_file.h"
 #include "summary.h"
 #include "values.h"
 
@@ -24,6 +24,7 @@ static int check_output(const bake_request *request) {
     int status = scene_check_output(&request->scene, output);
     if (status == EXIT_DONE) status = output_check_differs(output, request->links_file);
     if (status == EXIT_DONE) status = output_check_differs(output, request->volumes_file);
+    if (status == EXIT_DONE) status = output_check_differs(output, request->settings_file);
     if (status != EXIT_DONE) return status;
     /* In `bake -o *.obj`, the first level would be lost. */
     if (has_extension(output, ".obj"))
@@ -33,7 +34,8 @@ static int check_output(const bake_request *request) {
 
 static int read_request(const command_line *command, char **words, bake_request *request) {
     size_t count = 0;
-    if (flags_parse(command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
+    const int parsed = request_parse(command, words, request, &count);
+    if (parsed != EXIT_DONE) return parsed;
     if (count == 0) return fail_usage("bake needs a level; see 'qinggong bake --help'");
     const int status = request_finish(request, words, count);
     return status == EXIT_DONE ? check_output(request) : status;

@@ -1,9 +1,10 @@
 /* explain.c: `qinggong explain`. The library finds the reason; this puts names to what it blames.
  */
 #include "commands.h"
+#include "import/arrays.h"
 #include "print.h"
 #include "report.h"
-#include "request.h"
+#include "settings_file.h"
 #include "values.h"
 
 #include <qinggong/explain.h>
@@ -23,7 +24,11 @@ typedef struct question {
 static int read_question(const command_line *command, char **words, bake_request *request,
                          question *asked) {
     size_t count = 0;
-    if (flags_parse(command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
+    const int parsed = request_parse(command, words, request, &count);
+    if (parsed != EXIT_DONE) return parsed;
+    if (arrlenu(request->bodies) > 1)
+        return fail_usage("%s has several bodies; choose one with --body NAME",
+                          request->settings_file);
     asked->count = count > 6 && parse_point(words + count - 6, &asked->points[0]) ? 2 : 1;
     if (count < 4 || !parse_point(words + count - 3, &asked->points[asked->count - 1]))
         return fail_usage(

@@ -16,6 +16,7 @@ cli_sources = files(
   'request.c',
   'scene.c',
   'settings.c',
+  'settings_file.c',
   'summary.c',
   'surfaces.c',
   'trip.c',
