@@ -69,11 +69,18 @@ typedef struct qg_input {
     size_t seed_count;
     qg_link_reviewer *review_link; /* or NULL */
     void *user;                    /* passed to review_link */
+    /* Other kinds of geometry, from terrain.h. The entries of one array have one struct_size. */
+    const struct qg_heightmap *heightmaps;
+    size_t heightmap_count;
+    const struct qg_voxels *voxels;
+    size_t voxels_count;
+    const struct qg_obstacle *obstacles;
+    size_t obstacle_count;
 } qg_input;
 #define QG_INPUT_INIT                                                                              \
     {                                                                                              \
         sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
-            0, 0, 0, 0, 0                                                                          \
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                                                          \
     }
 
 /** The stages of a bake, in order. */

@@ -45,7 +45,10 @@ enum {
     QG_ERR_MEMORY = 8,   /* the allocator refused */
     QG_ERR_FORMAT = 9,   /* the bytes are not a .qgnav, or are damaged */
     QG_ERR_IO = 10,      /* a file or a writer failed */
-    QG_ERR_BUG = 11      /* one of our own invariants broke: please report it */
+    QG_ERR_BUG = 11,     /* one of our own invariants broke: please report it */
+    QG_ERR_UNLOADED = 12, /* the answer lies in land that is not loaded */
+    QG_ERR_CANCELLED = 13, /* one of your callbacks asked to stop */
+    QG_ERR_SHARD = 14 /* shards are missing, repeated, or not of one bake */
 };
 
 /** Why a call failed. Pass NULL wherever the status is enough. Written only on failure. */
@@ -56,7 +59,7 @@ typedef struct qg_error {
 } qg_error;
 
 /** Where memory comes from. The library copies this struct; NULL means malloc and free.
- *  A bake on several threads calls both functions from all of them. */
+ *  Both functions are called from every thread that bakes, or that changes or queries a world. */
 typedef struct qg_allocator {
     void *(*alloc)(void *user, size_t size, size_t align); /* align <= 16; may return NULL */
     void (*release)(void *user, void *block, size_t size); /* the size that alloc was given */
@@ -92,8 +95,10 @@ enum { QG_AREA_COUNT = 64 }; /* area types are 0 to 63; plain ground is 0 */
 /** Bits of qg_settings.flags. */
 enum {
     QG_KEEP_SEALED = 1, /* keep floor that is shut inside a solid */
-    QG_TWO_SIDED = 2    /* winding cannot be trusted: either side of a face can be floor, and no
+    QG_TWO_SIDED = 2,    /* winding cannot be trusted: either side of a face can be floor, and no
                            floor is sealed, because nothing tells inside from outside */
+    QG_KEEP_SPANS = 4 /* store each tile's solid spans, so that it can be rebuilt around an
+                         obstacle with no triangles */
 };
 
 /** In a setting that allows it: derive the value from the other settings. */
@@ -116,7 +121,7 @@ typedef struct qg_settings {
     float leap_distance;   /* metres from take-off to landing, in plan view */
     float climb_height;    /* metres; the tallest wall climbed in one go */
     float min_island_area; /* square metres; smaller islands are pruned */
-    uint32_t flags;        /* QG_KEEP_SEALED, QG_TWO_SIDED */
+    uint32_t flags;        /* QG_KEEP_SEALED, QG_TWO_SIDED, QG_KEEP_SPANS */
 } qg_settings;
 #define QG_SETTINGS_INIT                                                                           \
     {                                                                                              \

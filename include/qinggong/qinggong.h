@@ -5,6 +5,7 @@
 
 #include "bake.h"
 #include "explain.h"
+#include "file.h"
 #include "follow.h"
 #include "query.h"
 #include "terrain.h"

@@ -73,7 +73,7 @@ qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_er
     if (full->step >= full->height)
         return QG_FAIL(err, QG_ERR_SETTING, "step is %g m; need less than the height, %g m",
                        (double)full->step, (double)full->height);
-    if (full->flags & ~(uint32_t)(QG_KEEP_SEALED | QG_TWO_SIDED))
+    if (full->flags & ~(uint32_t)(QG_KEEP_SEALED | QG_TWO_SIDED | QG_KEEP_SPANS))
         return QG_FAIL(err, QG_ERR_SETTING, "flags is 0x%x, which has unknown bits", full->flags);
     return QG_OK;
 }

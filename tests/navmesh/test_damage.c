@@ -1,6 +1,7 @@
 /* Damaged files. Checksums catch accidents; behind them, the loader must still trust nothing. The
  * tests that mend the checksums prove most under the sanitizers. */
 #include "drafts.h"
+#include "navmesh/archive.h"
 #include "qinggong/query.h"
 #include "support/heap.h"
 #include "support/random.h"
@@ -39,21 +40,23 @@ static void any_change_to_any_byte_is_refused(void **state) {
 
 /* Rewrites each checksum of `file` in the place that it has in `whole`, the undamaged file. */
 static void mend_checksums(file_bytes *file, const file_bytes *whole) {
-    const size_t head_size = u32_at(whole, HEAD_SIZE_AT);
-    const uint8_t *head = whole->bytes + QG_HEADER_SIZE;
-    qg_in sections[4], *index = &sections[0];
-    assert_int_equal(qg_get_sections((qg_in){head, head + head_size, false}, "INDXSETSMASKHAND", 4,
-                                     sections, NULL),
+    const size_t end = whole->size - QG_TRAILER_SIZE, start = end - u32_at(whole, end);
+    qg_in sections[4], *entries = &sections[0];
+    assert_int_equal(qg_get_sections((qg_in){whole->bytes + start, whole->bytes + end, false},
+                                     "TILESETSMASKHAND", 4, sections, NULL),
                      QG_OK);
-    size_t tile_at = QG_HEADER_SIZE + head_size;
-    for (uint32_t tiles = qg_get_count(index, UINT32_MAX); tiles > 0; tiles--) {
-        for (int axis = 0; axis < 2; axis++) qg_get_offset(index, 0, INT32_MAX);
-        const uint32_t size = qg_get_count(index, UINT32_MAX);
-        set_u32_at(file, (size_t)(index->at - whole->bytes), qg_crc32(file->bytes + tile_at, size));
-        qg_get_u32(index);
+    size_t tile_at = QG_HEADER_SIZE;
+    for (uint32_t tiles = qg_get_count(entries, UINT32_MAX); tiles > 0; tiles--) {
+        for (int axis = 0; axis < 2; axis++) qg_get_offset(entries, 0, INT32_MAX);
+        const uint32_t size = qg_get_count(entries, UINT32_MAX);
+        qg_get_count(entries, UINT32_MAX);
+        set_u32_at(file, (size_t)(entries->at - whole->bytes),
+                   qg_crc32(file->bytes + tile_at, size));
+        qg_get_u32(entries);
+        qg_get_u64(entries);
         tile_at += size;
     }
-    set_u32_at(file, HEAD_CHECKSUM_AT, qg_crc32(file->bytes + QG_HEADER_SIZE, head_size));
+    set_u32_at(file, end + 4, qg_crc32(file->bytes + start, end - start));
 }
 
 static void read_polygons(const qg_world *world) {

@@ -1,5 +1,6 @@
 /* The .qgnav format: its numbers, its round trip, and how it can grow. */
 #include "drafts.h"
+#include "navmesh/archive.h"
 #include "support/heap.h"
 #include "support/testing.h"
 
@@ -109,22 +110,46 @@ static void a_newer_version_is_refused_by_its_number(void **state) {
     assert_refused(&file, QG_ERR_VERSION, "version 57");
 }
 
+static size_t index_start(const file_bytes *file) {
+    return file->size - QG_TRAILER_SIZE - u32_at(file, file->size - QG_TRAILER_SIZE);
+}
+
 static void append_section(file_bytes *file, const char *tag) {
     assert_true(append_bytes(file, tag, 4) && append_bytes(file, "\3\0\0\0abc", 7));
 }
 
-/* The sample, with one more section at the end of its head. */
-static file_bytes with_section(const char *tag) {
+/* The sample, with `size` bytes from `at` on replaced by `bytes`, in its index. */
+static file_bytes with_index_changed(size_t at, size_t size, const file_bytes *bytes) {
     const file_bytes sample = sample_file();
-    const size_t head_end = QG_HEADER_SIZE + (size_t)u32_at(&sample, HEAD_SIZE_AT);
+    const size_t start = index_start(&sample), end = sample.size - QG_TRAILER_SIZE;
     file_bytes file = sample;
-    file.size = head_end;
-    append_section(&file, tag);
-    const size_t head_size = file.size - QG_HEADER_SIZE;
-    set_u32_at(&file, HEAD_SIZE_AT, (uint32_t)head_size);
-    set_u32_at(&file, HEAD_CHECKSUM_AT, qg_crc32(file.bytes + QG_HEADER_SIZE, head_size));
-    assert_true(append_bytes(&file, sample.bytes + head_end, sample.size - head_end));
+    file.size = at;
+    assert_true(append_bytes(&file, bytes->bytes, bytes->size));
+    assert_true(append_bytes(&file, sample.bytes + at + size, sample.size - at - size));
+    const size_t new_end = end - size + bytes->size;
+    set_u32_at(&file, new_end, (uint32_t)(new_end - start));
+    set_u32_at(&file, new_end + 4, qg_crc32(file.bytes + start, new_end - start));
     return file;
+}
+
+static file_bytes with_section(const char *tag) {
+    file_bytes section = {0};
+    append_section(&section, tag);
+    return with_index_changed(sample_file().size - QG_TRAILER_SIZE, 0, &section);
+}
+
+static void a_file_that_claims_four_billion_tiles_is_refused_with_no_memory_spent(void **state) {
+    (void)state;
+    enum { TILE_COUNT_AT = 8 + 56 + 8 }; /* past the settings, and the next section's own head */
+    const file_bytes sample = sample_file(), claim = {5, {255, 255, 255, 255, 15}};
+    const file_bytes file = with_index_changed(index_start(&sample) + TILE_COUNT_AT, 5, &claim);
+    qg_test_heap heap;
+    qg_test_heap_init(&heap);
+    qg_mesh *mesh;
+    qg_error err;
+    assert_int_equal(load_bytes(&file, &heap.allocator, &mesh, &err), QG_ERR_FORMAT);
+    assert_contains(err.message, "claims 4294967295 tiles");
+    assert_true(heap.peak_bytes < 100000);
 }
 
 static void an_unknown_section_is_skipped_only_if_it_may_be(void **state) {
@@ -209,6 +234,7 @@ int main(void) {
         cmocka_unit_test(a_loaded_mesh_has_the_same_polygons_and_tracks),
         cmocka_unit_test(a_newer_version_is_refused_by_its_number),
         cmocka_unit_test(an_unknown_section_is_skipped_only_if_it_may_be),
+        cmocka_unit_test(a_file_that_claims_four_billion_tiles_is_refused_with_no_memory_spent),
         cmocka_unit_test(a_tile_can_grow_in_the_same_way),
         cmocka_unit_test(loading_reports_any_failed_allocation_and_leaks_nothing),
         cmocka_unit_test(saving_reports_any_failed_allocation_and_leaks_nothing),
