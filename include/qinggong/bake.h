@@ -80,7 +80,7 @@ typedef struct qg_input {
 #define QG_INPUT_INIT                                                                              \
     {                                                                                              \
         sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
-            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                                                          \
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                                        \
     }
 
 /** The stages of a bake, in order. */

@@ -35,20 +35,20 @@ QG_API const char *qg_version(void);
 typedef int32_t qg_status;
 enum {
     QG_OK = 0,
-    QG_ERR_ARGUMENT = 1, /* a NULL, a stale handle or a number that the call cannot take */
-    QG_ERR_VERSION = 2,  /* a struct or a file is newer than this library, or not initialized */
-    QG_ERR_SETTING = 3,  /* a setting makes no sense */
-    QG_ERR_INPUT = 4,    /* a vertex, triangle, volume or seed is malformed */
-    QG_ERR_LINK = 5,     /* a hand-placed link is malformed, or has an end off the mesh */
-    QG_ERR_LIMIT = 6,    /* the input is past a stated limit */
-    QG_ERR_NO_FLOOR = 7, /* the bake found nowhere to stand; the message says why that may be */
-    QG_ERR_MEMORY = 8,   /* the allocator refused */
-    QG_ERR_FORMAT = 9,   /* the bytes are not a .qgnav, or are damaged */
-    QG_ERR_IO = 10,      /* a file or a writer failed */
-    QG_ERR_BUG = 11,     /* one of our own invariants broke: please report it */
-    QG_ERR_UNLOADED = 12, /* the answer lies in land that is not loaded */
+    QG_ERR_ARGUMENT = 1,   /* a NULL, a stale handle or a number that the call cannot take */
+    QG_ERR_VERSION = 2,    /* a struct or a file is newer than this library, or not initialized */
+    QG_ERR_SETTING = 3,    /* a setting makes no sense */
+    QG_ERR_INPUT = 4,      /* a vertex, triangle, volume or seed is malformed */
+    QG_ERR_LINK = 5,       /* a hand-placed link is malformed, or has an end off the mesh */
+    QG_ERR_LIMIT = 6,      /* the input is past a stated limit */
+    QG_ERR_NO_FLOOR = 7,   /* the bake found nowhere to stand; the message says why that may be */
+    QG_ERR_MEMORY = 8,     /* the allocator refused */
+    QG_ERR_FORMAT = 9,     /* the bytes are not a .qgnav, or are damaged */
+    QG_ERR_IO = 10,        /* a file or a writer failed */
+    QG_ERR_BUG = 11,       /* one of our own invariants broke: please report it */
+    QG_ERR_UNLOADED = 12,  /* the answer lies in land that is not loaded */
     QG_ERR_CANCELLED = 13, /* one of your callbacks asked to stop */
-    QG_ERR_SHARD = 14 /* shards are missing, repeated, or not of one bake */
+    QG_ERR_SHARD = 14      /* shards are missing, repeated, or not of one bake */
 };
 
 /** Why a call failed. Pass NULL wherever the status is enough. Written only on failure. */
@@ -95,10 +95,10 @@ enum { QG_AREA_COUNT = 64 }; /* area types are 0 to 63; plain ground is 0 */
 /** Bits of qg_settings.flags. */
 enum {
     QG_KEEP_SEALED = 1, /* keep floor that is shut inside a solid */
-    QG_TWO_SIDED = 2,    /* winding cannot be trusted: either side of a face can be floor, and no
-                           floor is sealed, because nothing tells inside from outside */
-    QG_KEEP_SPANS = 4 /* store each tile's solid spans, so that it can be rebuilt around an
-                         obstacle with no triangles */
+    QG_TWO_SIDED = 2,   /* winding cannot be trusted: either side of a face can be floor, and no
+                          floor is sealed, because nothing tells inside from outside */
+    QG_KEEP_SPANS = 4   /* store each tile's solid spans, so that it can be rebuilt around an
+                           obstacle with no triangles */
 };
 
 /** In a setting that allows it: derive the value from the other settings. */

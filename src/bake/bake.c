@@ -100,8 +100,7 @@ static void note_peak(const qg_job *job, const qg_mesh *mesh, qg_bake_report *re
         held += job->workers[w].arena.held + job->workers[w].scratch.held;
     for (uint32_t t = 0; mesh && t < mesh->tile_count; t++) held += mesh->tiles[t]->memory.held;
     for (const qg_plot *plot = job->plots; plot < job->plots + job->level.tile_count; plot++)
-        held += plot->air.memory.held +
-                (plot->tile ? plot->tile->memory.held : 0);
+        held += plot->air.memory.held + (plot->tile ? plot->tile->memory.held : 0);
     if (held > report->peak_bytes) report->peak_bytes = held;
 }
 
@@ -110,8 +109,9 @@ static uint32_t surrounded_before(const qg_job *job, uint32_t tile, uint32_t end
     const qg_level *level = &job->level;
     if (end == level->tile_count) return end;
     const int32_t reach = qg_link_reach(&job->measures);
-    while (tile < end && qg_address_of(qg_address_x(level->places[tile]) + reach,
-                                     qg_address_z(level->places[tile]) + reach) < level->places[end])
+    while (tile < end &&
+           qg_address_of(qg_address_x(level->places[tile]) + reach,
+                         qg_address_z(level->places[tile]) + reach) < level->places[end])
         tile++;
     return tile;
 }
@@ -169,8 +169,7 @@ static qg_status run_tiles(qg_job *job, qg_bake_report *report, qg_error *err) {
 }
 
 static void sum_up(const qg_job *job, qg_bake_report *report) {
-    for (uint32_t t = 0; t < job->level.tile_count; t++)
-        report->columns += job->plots[t].columns;
+    for (uint32_t t = 0; t < job->level.tile_count; t++) report->columns += job->plots[t].columns;
     for (uint32_t w = 0; w < job->worker_count; w++)
         for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
             report->stage_ms[stage] += job->workers[w].stage_ms[stage];
@@ -207,7 +206,8 @@ qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake
 }
 
 void qg_job_release(qg_job *job) {
-    for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++) qg_plot_release(&job->plots[t]);
+    for (uint32_t t = 0; job->plots && t < job->level.tile_count; t++)
+        qg_plot_release(&job->plots[t]);
     for (uint32_t w = 0; w < job->worker_count; w++) qg_worker_release(&job->workers[w]);
     qg_arena_release(&job->memory);
 }

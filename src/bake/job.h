@@ -4,6 +4,7 @@
 
 #include "bake/level.h"
 #include "bake/passes.h"
+#include "bake/verdict.h"
 #include "navmesh/mesh.h"
 
 typedef struct qg_job {

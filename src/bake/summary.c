@@ -7,8 +7,8 @@
 #define NOTE "room"
 #define LARGEST_VOTE ((int64_t)1 << 36)
 
-enum { IN_THE_OPEN, IN_A_SOLID, FIRST_CHAMBER };    /* the codes of pieces */
-enum { CHAMBER_BYTES = 5, CONTACT_BYTES = 2 };      /* the least that each takes */
+enum { IN_THE_OPEN, IN_A_SOLID, FIRST_CHAMBER }; /* the codes of pieces */
+enum { CHAMBER_BYTES = 5, CONTACT_BYTES = 2 };   /* the least that each takes */
 enum { LARGEST_COUNT = 1 << 26 };
 
 /* Gives each chamber the code of the pieces in it, and returns how many are to be stored. */

@@ -1,6 +1,6 @@
-/* summary.h: all that the world pass needs to know of a tile. It is a small part of the tile's size,
- * and follows from the stored tile alone, so the pass can run after the tile has been written and
- * freed, or on tiles from a file. */
+/* summary.h: all that the world pass needs to know of a tile. It is a small part of the tile's
+ * size, and follows from the stored tile alone, so the pass can run after the tile has been written
+ * and freed, or on tiles from a file. */
 #ifndef QG_SUMMARY_H
 #define QG_SUMMARY_H
 

@@ -1,5 +1,5 @@
-/* verdict.h: pass 3, as far as it follows from the tiles alone: which pieces form islands, and which
- * islands are sealed or too small. It reads only summaries, and changes no tile. */
+/* verdict.h: pass 3, as far as it follows from the tiles alone: which pieces form islands, and
+ * which islands are sealed or too small. It reads only summaries, and changes no tile. */
 #ifndef QG_VERDICT_H
 #define QG_VERDICT_H
 

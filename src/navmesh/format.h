@@ -52,7 +52,7 @@ uint32_t qg_get_u32(qg_in *in);
 uint64_t qg_get_u64(qg_in *in);
 float qg_get_float(qg_in *in);
 uint32_t qg_get_count(qg_in *in, uint32_t most);
-int64_t qg_get_signed(qg_in *in, int64_t limit); /* within +-limit */
+int64_t qg_get_signed(qg_in *in, int64_t limit);               /* within +-limit */
 int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit); /* base + a signed; within +-limit */
 
 /* True if a section was read to its very end without a fault. */

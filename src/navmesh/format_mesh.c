@@ -49,7 +49,8 @@ static qg_status join_tiles(const qg_archive *archive, qg_mesh *mesh, qg_arena *
     if (!qg_map_build(map, &archive->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
     uint32_t *island_mask = QG_NONES(scratch, map->island_count);
-    map->hand_links = QG_COPY(&mesh->memory, qg_link, archive->hand_links, archive->hand_link_count);
+    map->hand_links =
+        QG_COPY(&mesh->memory, qg_link, archive->hand_links, archive->hand_link_count);
     map->hand_link_count = archive->hand_link_count;
     if (!island_mask || mesh->memory.failed) return QG_OUT_OF_MEMORY(err);
     if (!apply_masks(archive, map, island_mask))

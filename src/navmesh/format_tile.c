@@ -47,7 +47,8 @@ static void put_polygons(qg_out *out, const qg_tile *tile) {
 }
 
 static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
-    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES, count = in->at ? qg_get_count(in, room / 3) : 0;
+    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES,
+                   count = in->at ? qg_get_count(in, room / 3) : 0;
     tile->polygon_count = count;
     tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
     tile->paint = QG_NEW(arena, qg_paint, count);
