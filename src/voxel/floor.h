@@ -46,6 +46,11 @@ qg_status qg_floor_paint(qg_floor *floor, const qg_scenery *scene, const qg_meas
                          qg_arena *arena, qg_error *err);
 void qg_floor_erode(qg_floor *floor, const qg_measures *m);
 
+/* What is beside a floor cell in a direction. */
+static inline uint32_t qg_next(const qg_floor *floor, uint32_t cell, int direction) {
+    return floor->next[cell][direction];
+}
+
 /* The column of the tile's own cell (x, z), each from 0 to QG_TILE_CELLS - 1. */
 static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t z) {
     return (uint32_t)((z + floor->margin) * floor->spans->width + x + floor->margin);

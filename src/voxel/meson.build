@@ -6,6 +6,7 @@ baker_sources += files(
   'measures.c',
   'paint.c',
   'probes.c',
+  'sieve.c',
   'spans.c',
   'stencil.c',
 )

@@ -2,6 +2,7 @@
 #ifndef QG_SCENERY_H
 #define QG_SCENERY_H
 
+#include "base/arena.h"
 #include "qinggong/bake.h"
 #include "voxel/measures.h"
 
@@ -9,6 +10,8 @@ typedef struct qg_face {
     qg_fixed v[3];    /* from the world's origin */
     uint32_t surface; /* an index into the scene's surfaces */
 } qg_face;
+
+typedef QG_LIST(qg_face) qg_face_list;
 
 /* A volume: an upright convex prism. */
 typedef struct qg_prism {
@@ -26,6 +29,11 @@ typedef struct qg_scenery {
     const qg_face *faces; /* at least those that touch the grid; quickest if lowest first */
     const qg_surface *surfaces;
     const qg_prism *prisms;
+    /* Heightmaps and voxels have faces that are not listed. This appends those of `source` that may
+     * meet a box, and is false if memory runs out. NULL if there are none. */
+    bool (*more_faces)(const void *source, qg_fixed low, qg_fixed high, qg_face_list *out,
+                       qg_arena *arena);
+    const void *source;
 } qg_scenery;
 
 typedef struct qg_normal {
