@@ -46,6 +46,18 @@ bool qg_seek_file(FILE *file, uint64_t offset) {
     return offset <= INT64_MAX && _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
 
+bool qg_file_size(FILE *file, uint64_t *size) {
+    errno = ESPIPE; /* here a seek on a pipe seems to work */
+    if (GetFileType((HANDLE)_get_osfhandle(_fileno(file))) != FILE_TYPE_DISK) return false;
+    const int64_t end = _fseeki64(file, 0, SEEK_END) == 0 ? _ftelli64(file) : -1;
+    if (end >= 0) *size = (uint64_t)end;
+    return end >= 0;
+}
+
+bool qg_sync_file(FILE *file) {
+    return fflush(file) == 0 && _commit(_fileno(file)) == 0;
+}
+
 bool qg_replace_file(const char *from, const char *to) {
     wchar_t wide_from[LONGEST_PATH], wide_to[LONGEST_PATH];
     if (!widen(from, wide_from) || !widen(to, wide_to)) return false;
@@ -63,6 +75,7 @@ void qg_remove_file(const char *path) {
 #else
 
 #include <sys/types.h>
+#include <unistd.h>
 
 FILE *qg_open_file(const char *path) {
     return fopen(path, "rb");
@@ -76,6 +89,17 @@ bool qg_seek_file(FILE *file, uint64_t offset) {
     const off_t place = (off_t)offset;
     errno = EINVAL;
     return place >= 0 && (uint64_t)place == offset && fseeko(file, place, SEEK_SET) == 0;
+}
+
+bool qg_file_size(FILE *file, uint64_t *size) {
+    const off_t end = fseeko(file, 0, SEEK_END) == 0 ? ftello(file) : -1;
+    if (end >= 0) *size = (uint64_t)end;
+    return end >= 0;
+}
+
+/* A file system that cannot do it has still taken the bytes. */
+bool qg_sync_file(FILE *file) {
+    return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
 }
 
 bool qg_replace_file(const char *from, const char *to) {

@@ -31,6 +31,7 @@ static void create_with(const char *path, const char *text) {
     FILE *file = qg_create_file(path);
     assert_non_null(file);
     assert_true(fputs(text, file) >= 0);
+    assert_true(qg_sync_file(file));
     assert_int_equal(fclose(file), 0);
 }
 
@@ -47,6 +48,9 @@ static void a_file_replaces_another_under_a_name_in_any_script(void **state) {
     assert_int_equal(errno, ENOENT);
     FILE *file = qg_open_file(old_name);
     assert_non_null(file);
+    uint64_t size = 0;
+    assert_true(qg_file_size(file, &size));
+    assert_int_equal(size, 3);
     assert_true(qg_seek_file(file, 2));
     assert_int_equal(fgetc(file), 'b');
     assert_true(qg_seek_file(file, ((uint64_t)1 << 32) + 2));

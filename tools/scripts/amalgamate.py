@@ -50,7 +50,12 @@ def find_header(name: str, beside: Path) -> Path:
 
 @cache
 def read(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+    """A .inc is no header but a part of each file that includes it, so it is written out there."""
+    def expanded(line: re.Match[str]) -> str:
+        is_part = line[1] == '"' and line[2].endswith(".inc")
+        return f"\n{read(find_header(line[2], path))}\n" if is_part else line[0]
+
+    return c.INCLUDE.sub(expanded, path.read_text(encoding="utf-8"))
 
 
 def headers_of(files: Iterable[Path], seen: set[Path]) -> list[Path]:
@@ -216,6 +221,13 @@ def make_source(runtime: list[Path], baker: list[Path]) -> str:
         define(runtime, system=True), only_with_baker(define(baker, system=True))])
 
 
+def make_dependencies(target: Path) -> str:
+    """A makefile's rule, from which the build learns what else than the sources to watch."""
+    paths = [target, *PUBLIC.rglob("*.h"), *PRIVATE.rglob("*.h"), *PRIVATE.rglob("*.inc")]
+    names = [path.as_posix().replace(" ", "\\ ") for path in paths]
+    return f"{names[0]}: {' '.join(sorted(names[1:]))}\n"
+
+
 def main() -> None:
     def absolute(path: str) -> Path:
         return Path(path).resolve()
@@ -225,14 +237,10 @@ def main() -> None:
     parser.add_argument("--runtime", type=absolute, nargs="+", required=True, metavar="FILE.c")
     parser.add_argument("--baker", type=absolute, nargs="*", default=[], metavar="FILE.c")
     arguments = parser.parse_args()
-    sources = arguments.runtime + arguments.baker
     files = {
         "qinggong.h": make_header(),
         "qinggong.c": make_source(arguments.runtime, arguments.baker),
-        "qinggong.d": "{}: {}\n".format(*(
-            " ".join(path.as_posix().replace(" ", "\\ ") for path in paths)
-            for paths in ([arguments.folder / "qinggong.c"],
-                          headers_of(sources + [PUBLIC / "qinggong/qinggong.h"], set())))),
+        "qinggong.d": make_dependencies(arguments.folder / "qinggong.c"),
     }
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

@@ -13,7 +13,7 @@ TOKEN = re.compile(
       | (?P<newline>\n)
       | (?P<literal>L?"(?:\\.|[^"\\\n])*"|L?'(?:\\.|[^'\\\n])*'|\.?\d(?:[eEpP][+-]|[\w.])*)
       | (?P<word>[A-Za-z_]\w*)
-      | (?P<mark>->|\.\.\.|[=!<>]=|.)""",
+      | (?P<mark>->|\.\.\.|[=!<>]=|<<|>>|.)""",
     re.VERBOSE | re.DOTALL,
 )
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)[">][^\n]*\n', re.MULTILINE)

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Checks that includes run one way, so that the code can be read, and linked, from the bottom up.
+
+A folder of src/ includes only the folders before it, and only standard C unless it calls the
+system. No headers include each other. The tools and the examples see the public API alone.
+"""
+
+import argparse
+import graphlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import c_source as c
+
+RUNTIME = ["base", "navmesh", "query"]
+BAKER = ["base", "navmesh", "voxel", "terrain", "region", "contour", "polygon", "link", "bake",
+         "rebuild", "explain", "debug"]
+RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h"}
+OUTSIDERS = ["tools", "examples"]
+
+# Beside those that open with base/prelude.h, files of src/ may include these, under an #if.
+COMPILER_HEADERS = {"immintrin.h", "emmintrin.h", "arm_neon.h", "intrin.h",
+                    "sanitizer/asan_interface.h"}
+
+
+def code_in(root: Path, folder: str) -> list[Path]:
+    return sorted(path for path in (root / folder).rglob("*")
+                  if path.suffix in (".c", ".h", ".inc", ".cpp", ".hpp") and "node_modules" not in path.parts)
+
+
+def includes_of(root: Path, path: Path) -> Iterator[tuple[int, str, Path | None]]:
+    """The line, the name as written, and the project's file of that name if there is one."""
+    text = path.read_text(encoding="utf-8")
+    for line in c.INCLUDE.finditer(text):
+        folders = [path.parent] * (line[1] == '"') + [root / "include", root / "tools", root / "src"]
+        found = ((folder / line[2]).resolve() for folder in folders if (folder / line[2]).is_file())
+        yield text.count("\n", 0, line.start()) + 1, line[2], next(found, None)
+
+
+def fault_in_library(folder: str, target: tuple[str, ...]) -> str | None:
+    order = RUNTIME if folder in RUNTIME else BAKER
+    if folder not in order:
+        return f"src/{folder} has no place in the order in {Path(__file__).name}"
+    if target[0] == "include":
+        return None if order is BAKER or target[-1] in RUNTIME_API else "that is the baker's API"
+    if target[0] == "src" and target[1] in order[:order.index(folder) + 1]:
+        return None
+    return f"src/{folder} may include only {', '.join(order[:order.index(folder) + 1])}"
+
+
+def fault(source: tuple[str, ...], name: str, target: tuple[str, ...], system: bool) -> str | None:
+    """`source` and `target` are paths from the root; `target` is empty if it is not ours."""
+    if source[0] in OUTSIDERS:
+        return "only the public API may be used here" if target[:1] == ("src",) else None
+    if not target:
+        allowed = c.STANDARD_HEADERS | (COMPILER_HEADERS if source[0] == "src" else set())
+        return None if system or name in allowed else "not every platform has it"
+    if source[0] == "include":
+        return None if target[0] == "include" else "a public header needs only public headers"
+    return fault_in_library(source[1], target)
+
+
+def faults(root: Path) -> Iterator[str]:
+    graph: dict[Path, list[Path]] = {}
+    for path in (path for folder in ["include", "src", *OUTSIDERS] for path in code_in(root, folder)):
+        includes = list(includes_of(root, path))
+        graph[path] = [target for _, _, target in includes if target]
+        system = root / "src/base/prelude.h" in graph[path]
+        for line, name, target in includes:
+            parts = target.relative_to(root).parts if target else ()
+            if why := fault(path.relative_to(root).parts, name, parts, system):
+                yield f"{path.relative_to(root)}:{line}: includes {name}, but {why}"
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as cycle:
+        yield "a circle of includes: " + ", ".join(str(p.relative_to(root)) for p in cycle.args[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("root", type=Path, help="the project's folder")
+    raise SystemExit("\n".join(faults(parser.parse_args().root.resolve())) or 0)
+
+
+if __name__ == "__main__":
+    main()
