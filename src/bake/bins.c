@@ -68,6 +68,13 @@ uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z) {
                : QG_NONE;
 }
 
+qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena) {
+    qg_index_list triangles = {0};
+    for (uint32_t i = level->first[tile]; i < level->first[tile + 1]; i++)
+        (void)QG_APPEND(arena, &triangles, qg_key_index(level->entries[i]));
+    return triangles;
+}
+
 static bool gather_prisms(const qg_level *level, const qg_measures *m, qg_scenery *scene,
                           qg_arena *arena) {
     QG_LIST(qg_prism) near = {0};

@@ -33,6 +33,9 @@ qg_status qg_level_bin(qg_level *level, const qg_measures *m, qg_arena *arena, q
 /* The index of the tile at (x, z), or QG_NONE. */
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z);
 
+/* The triangles that may touch a tile's grid. The arena says if memory ran out. */
+qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena);
+
 /* Gathers what one tile is baked from. */
 bool qg_level_scene(const qg_level *level, uint32_t tile, const qg_measures *m, qg_scenery *scene,
                     qg_arena *arena);
