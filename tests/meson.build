@@ -16,6 +16,7 @@ if have_tools
   subdir('import')
   subdir('cli')
   subdir('demo')
+  subdir('viewer')
 endif
 subdir('query')
 subdir('links')

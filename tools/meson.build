@@ -3,10 +3,11 @@ tools_headers = include_directories('.')
 
 subdir('import')
 subdir('picture')
+subdir('viewer')
 subdir('cli')
 
 qinggong_exe = executable('qinggong', cli_sources,
-  dependencies: [import_dep, picture_dep],
+  dependencies: [import_dep, picture_dep, viewer_dep],
   install: true,
 )
 

@@ -48,7 +48,7 @@ static void a_bad_command_line_exits_with_2(void **state) {
     refuse(2, PATH "--area-cost 3:0", "--area-cost");
     refuse(2, PATH "-o trip.jpg", "only .png");
     refuse(2, PATH "--scene yard.obj", "--scene needs -o");
-    refuse(2, "export yard.qgnav -o mesh.fbx", "only .json, .obj and .png");
+    refuse(2, "export yard.qgnav -o mesh.fbx", "only .html, .json, .obj and .png");
     refuse(2, "export yard.qgnav -o mesh.json --path 0 0 0 1 0 1", "only in a .png");
     refuse(2, "export yard.qgnav -o mesh.png --size 9x9", "--size");
     refuse(2, "export yard.qgnav -o mesh.png --elevation 91", "--elevation");

@@ -25,7 +25,7 @@ static void with_nowhere_to_jump_the_trip_is_a_long_walk(void **state) {
     assert_near(picked.goal.y, 0, 0.1);
 }
 
-static void the_trip_leads_from_the_street_to_the_highest_roof(void **state) {
+static void the_trip_leads_up_to_the_highest_roof(void **state) {
     (void)state;
     qg_scene scene = {0};
     qg_scene_plane(&scene, 0, 0, 40, 40, 0);
@@ -34,8 +34,22 @@ static void the_trip_leads_from_the_street_to_the_highest_roof(void **state) {
     qg_scene_box(&scene, (qg_vec3){23, 2.5f, 23}, (qg_vec3){29, 5, 29});
     const trip picked = pick_on(&scene);
     assert_true(picked.links > 0);
-    assert_near(picked.start.y, 0, 0.1);
+    assert_true(picked.start.y < 1.1);
     assert_near(picked.goal.y, 5, 0.1);
+}
+
+static void a_row_of_roofs_is_crossed_from_end_to_end(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 60, 30, 0);
+    for (int i = 0; i < 5; i++) {
+        const float x = 5 + 10 * (float)i;
+        qg_scene_box(&scene, (qg_vec3){x, 0, 10}, (qg_vec3){x + 7, 4, 20});
+    }
+    const trip picked = pick_on(&scene);
+    assert_true(picked.links >= 4);
+    assert_true(fabsf(picked.goal.x - picked.start.x) > 35);
+    assert_near(picked.goal.y, 4, 0.1);
 }
 
 static void a_tower_hides_the_street_behind_it_and_no_more(void **state) {
@@ -63,7 +77,8 @@ static void a_tower_hides_the_street_behind_it_and_no_more(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_nowhere_to_jump_the_trip_is_a_long_walk),
-        cmocka_unit_test(the_trip_leads_from_the_street_to_the_highest_roof),
+        cmocka_unit_test(the_trip_leads_up_to_the_highest_roof),
+        cmocka_unit_test(a_row_of_roofs_is_crossed_from_end_to_end),
         cmocka_unit_test(a_tower_hides_the_street_behind_it_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,9 @@
 #include "report.h"
 #include "values.h"
 #include "view.h"
+#include "viewer/page.h"
+
+#include <string.h>
 
 typedef struct export_request {
     const char *nav_file, *output;
@@ -24,22 +27,25 @@ static const char *read_trip(char **values, void *target) {
 }
 
 #define AT(field) offsetof(export_request, field)
-static const flag export_flags[] = {
-    {"-o", "FILE", read_path, AT(output),
-     ".json for programs, .obj for a modelling tool, .png for a picture"},
-    {"--scene", "LEVEL", read_scene_file, AT(scene),
-     "put the level in the .png or .obj too; repeatable"},
-    {"--path", "X Y Z X Y Z", read_trip, 0, "draw the path from a start to a goal in the .png"},
-    {0}};
+static const flag export_flags[] = {{"-o", "FILE", read_path, AT(output),
+                                     ".html to explore in a browser, .png for a picture,\n"
+                                     ".obj for a modelling tool, .json for programs"},
+                                    {"--scene", "LEVEL", read_scene_file, AT(scene),
+                                     "put the level in the .html, .png or .obj too; repeatable"},
+                                    {"--path", "X Y Z X Y Z", read_trip, 0,
+                                     "show the path from a start to a goal in the .html or .png"},
+                                    {0}};
 
 static int check_format(const export_request *request) {
     const char *output = request->output;
     if (has_extension(output, ".png")) return EXIT_DONE;
+    if (has_extension(output, ".html"))
+        return page_missing() ? fail("-o %s: %s", output, page_missing()) : EXIT_DONE;
     if (!has_extension(output, ".json") && !has_extension(output, ".obj"))
-        return fail_usage("-o %s: export writes only .json, .obj and .png files", output);
-    if (request->has_path) return fail_usage("--path is drawn only in a .png");
+        return fail_usage("-o %s: export writes only .html, .json, .obj and .png files", output);
+    if (request->has_path) return fail_usage("--path is drawn only in a .png or an .html");
     if (request->scene.files && has_extension(output, ".json"))
-        return fail_usage("--scene goes only in a .png or an .obj");
+        return fail_usage("--scene goes only in a .png, an .html or an .obj");
     return EXIT_DONE;
 }
 
@@ -48,7 +54,8 @@ static int read_request(const command_line *command, char **words, export_reques
     if (flags_parse(command, words, &count) != EXIT_DONE) return EXIT_BAD_USAGE;
     if (count != 1) return fail_usage("export needs one .qgnav file; see 'qinggong export --help'");
     request->nav_file = words[0];
-    if (!request->output) return fail_usage("export needs -o FILE, ending in .json, .obj or .png");
+    if (!request->output)
+        return fail_usage("export needs -o FILE, ending in .html, .json, .obj or .png");
     int status = output_check_differs(request->output, request->nav_file);
     if (status == EXIT_DONE) status = scene_check_output(&request->scene, request->output);
     return status == EXIT_DONE ? check_format(request) : status;
@@ -72,20 +79,51 @@ static int write_text(FILE *file, const void *user) {
     return status;
 }
 
-static int write_picture(const export_request *request, const navigation *nav) {
-    if (!request->has_path)
-        return view_draw(request->output, &request->view, nav, &request->scene, NULL);
+static int search(const export_request *request, const navigation *nav, trip_result *trip) {
+    if (!request->has_path) return EXIT_DONE;
     const qg_filter filter = filter_of(&request->filter);
-    trip_result trip;
-    const int status = trip_search(nav, request->ends, &filter, &trip);
-    if (status != EXIT_DONE) return status;
-    if (trip.path.status == QG_PATH_FAILED)
+    const int status = trip_search(nav, request->ends, &filter, trip);
+    if (status == EXIT_DONE && trip->path.status == QG_PATH_FAILED)
         report("--path: the start or the goal is nowhere near the mesh, so no path is drawn");
-    return view_draw(request->output, &request->view, nav, &request->scene, &trip);
+    return status;
+}
+
+static int write_picture(const export_request *request, const navigation *nav) {
+    trip_result trip;
+    const int status = search(request, nav, &trip);
+    if (status != EXIT_DONE) return status;
+    return view_draw(request->output, &request->view, nav, &request->scene,
+                     request->has_path ? &trip : NULL);
+}
+
+static int write_html(FILE *file, const void *subject) {
+    const char *failure = page_write(subject, file);
+    return failure ? fail("%s", failure) : EXIT_DONE;
+}
+
+/* The page gets the mesh's name without its folder, since it is made to be sent to others. */
+static int write_page(const export_request *request, const navigation *nav) {
+    const char *slash = strrchr(nav->file, '/');
+    const qg_filter filter = filter_of(&request->filter);
+    const qg_vec3 ends[] = {request->ends.start, request->ends.goal};
+    level scene = {0};
+    const page_subject subject = {.title = slash ? slash + 1 : nav->file,
+                                  .mesh = nav->mesh,
+                                  .scene = &scene,
+                                  .filter = &filter,
+                                  .view = &request->view,
+                                  .trip = request->has_path ? ends : NULL};
+    trip_result trip;
+    int status = search(request, nav, &trip);
+    if (status == EXIT_DONE) status = scene_load(&request->scene, &scene);
+    if (status == EXIT_DONE) status = output_write(request->output, write_html, &subject);
+    level_free(&scene);
+    return status;
 }
 
 static int write_export(const export_request *request, const navigation *nav) {
     if (has_extension(request->output, ".png")) return write_picture(request, nav);
+    if (has_extension(request->output, ".html")) return write_page(request, nav);
     return output_write(request->output, write_text, &(export_job){request, nav});
 }
 
@@ -95,15 +133,16 @@ int run_export(char **words) {
     const flag_group groups[] = {
         {"What to write", export_flags, &request},
         {"The level, as it was baked", scene_flags, &request.scene},
-        {"The picture (lengths are metres)", view_flags, &request.view},
-        {"The character of --path (M is metres; a cost is in metres of plain walking)",
+        {"The picture, and the page's first view (lengths are metres)", view_flags, &request.view},
+        {"The character of --path and of the page (M is metres; a cost is in metres of plain "
+         "walking)",
          filter_flags, &request.filter},
         {0}};
     const command_line command = {
         .name = "export",
         .usage = "qinggong export NAV -o FILE [FLAGS]\n\n"
                  "Writes a mesh and its links in the format that FILE's extension names.",
-        .example = "qinggong export town.qgnav -o town.png --scene town.obj --azimuth 120",
+        .example = "qinggong export town.qgnav -o town.html --scene town.obj",
         .groups = groups};
     if (flags_help(&command, words)) return EXIT_DONE;
     navigation nav = {0};

@@ -6,4 +6,4 @@ picker_dep = declare_dependency(
     dependencies: picture_dep),
   dependencies: picture_dep,
 )
-executable('qinggong-trip', 'trip.c', dependencies: [picker_dep, qinggong_dep])
+trip_exe = executable('qinggong-trip', 'trip.c', dependencies: [picker_dep, qinggong_dep])

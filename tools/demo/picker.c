@@ -5,24 +5,27 @@
 #include "sight.h"
 #include "survey.h"
 
-enum { STARTS = 24, GOALS = 60, LINKS_WORTH_SEEING = 6, LOOKS_PER_LEG = 8 };
+enum { STARTS = 48, GOALS = 60, LINKS_WORTH_SEEING = 6, LEAPS_WORTH_SEEING = 4, LOOKS_PER_LEG = 8 };
 #define LEAST_START_AREA 8.0f /* square metres of polygon: a square, and not an alley */
 #define LEAST_GOAL_AREA 4.0f  /* square metres of island: a roof, and not the top of a post */
+#define ALOFT 2.0f            /* metres above the street */
 #define FRAME_REACH 100.0     /* metres each way; in a wider picture a jump is too small to see */
 #define FRAME_MARGIN 5.0      /* metres round the mesh */
 
 /* What a path's score is made of. Any link is worth more than all the rest together. */
 #define FOR_ANY_PATH 4.0
-#define FOR_ANY_LINK 30.0
-#define FOR_EACH_KIND_SHOWN 1.0
+#define FOR_ANY_LINK 100.0
+#define FOR_EACH_KIND_SHOWN 2.0
 #define FOR_ALL_SHOWN 4.0
 #define FOR_THE_WHOLE_HEIGHT 3.0
-#define FOR_THE_WHOLE_WIDTH 2.0
+#define FOR_THE_WHOLE_WIDTH 4.0
 #define FOR_MANY_LINKS 1.0
 #define FOR_A_PITCHED_ROOF 2.0
+#define FOR_EACH_LEAP_ALOFT 1.5
 
 typedef struct picker {
     qg_query *query;
+    qg_filter filter;
     spot *spots;
     uint32_t street;
     float street_level; /* its mean height: a wall walk with stairs is street too, but no start */
@@ -81,24 +84,28 @@ static double part_shown(const picker *p, const qg_path *path, size_t leg) {
 
 /* Scores the path's own legs, and counts its links. */
 static double score_legs(const picker *p, const qg_path *path, int *links) {
-    double score = 0, kind_shown[QG_MOVE_COUNT] = {0};
+    double score = 0, leaps_aloft = 0, kind_shown[QG_MOVE_COUNT] = {0};
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         const double shown = part_shown(p, path, leg);
         const double length =
             length_of(minus(vector_of(path->points[leg + 1]), vector_of(path->points[leg])));
         score += FOR_ALL_SHOWN * shown * length / fmax(path->length, 1);
         kind_shown[path->moves[leg]] = fmax(kind_shown[path->moves[leg]], shown);
+        const float lower_end = fminf(path->points[leg].y, path->points[leg + 1].y);
+        if (path->moves[leg] == QG_MOVE_LEAP && lower_end > p->street_level + ALOFT)
+            leaps_aloft += shown;
         *links += path->moves[leg] != QG_MOVE_WALK;
     }
     for (qg_move kind = QG_MOVE_JUMP_UP; kind < QG_MOVE_COUNT; kind++)
         score += FOR_EACH_KIND_SHOWN * kind_shown[kind];
+    score += FOR_EACH_LEAP_ALOFT * fmin(leaps_aloft, LEAPS_WORTH_SEEING);
     if (*links > 0) score += FOR_ANY_LINK;
     return score + FOR_MANY_LINKS * fmin(*links, LINKS_WORTH_SEEING) / LINKS_WORTH_SEEING;
 }
 
 static void try_trip(picker *p, spot start, spot goal) {
     qg_path path = QG_PATH_INIT;
-    if (qg_find_path(p->query, start.at, goal.at, NULL, &path, NULL) != QG_OK ||
+    if (qg_find_path(p->query, start.at, goal.at, &p->filter, &path, NULL) != QG_OK ||
         path.status != QG_PATH_COMPLETE)
         return;
     trip tried = {.start = start.at, .goal = goal.at, .frame = p->frame};
@@ -164,11 +171,14 @@ static void choose_frame(picker *p, box whole) {
 static trip best_trip(const picture_subject *subject, qg_query *query) {
     picker p = {.query = query, .spots = survey(subject->world)};
     if (!p.spots) return p.best;
+    qg_filter_init(&p.filter, sizeof p.filter);
+    qg_filter_shortest(&p.filter);
     const picture_view usual = picture_default_view();
     choose_frame(&p, frame_bounds(subject, &usual));
     p.street_level = mean_street_height(&p);
     p.view = sight_make(subject->world, subject->scene, &p.frame);
     try_trips(&p, is_open_street, is_roof);
+    try_trips(&p, is_roof, is_roof);
     if (p.best.links == 0) try_trips(&p, is_street, is_roof);
     if (p.best.links == 0) try_trips(&p, is_street, is_off_street);
     if (p.best.links == 0) try_trips(&p, is_street, is_street);

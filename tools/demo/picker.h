@@ -1,9 +1,10 @@
 /* picker.h: picks a trip that shows off a mesh.
  *
- * The street is the largest island. Trips are tried from a few open places on it, far apart, to
- * high places off it, and each path is scored for the kinds of move that it uses, for how high and
- * how far it goes, and for how much of it a picture would show. No choice is random, so one mesh
- * always gives one trip. */
+ * The street is the largest island. Trips are tried from open places on it and from roofs, far
+ * apart, to high places off it. Each path is scored for the kinds of move that it uses, for leaps
+ * from roof to roof, for how high and how far it goes, and for how much of it a picture would show.
+ * Paths are the shortest, since at the usual costs a character keeps to the street. No choice is
+ * random, so one mesh always gives one trip. */
 #ifndef DEMO_PICKER_H
 #define DEMO_PICKER_H
 

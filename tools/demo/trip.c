@@ -29,7 +29,7 @@ static int print_trip(const char *path, const level *scene) {
     print_point(vector_of(picked.goal), " --box ");
     print_point(picked.frame.low, " ");
     print_point(picked.frame.high, " ");
-    printf("--azimuth %g\n", SIGHT_AZIMUTH);
+    printf("--azimuth %g --shortest\n", SIGHT_AZIMUTH);
     return 0;
 }
 

@@ -1,0 +1,58 @@
+// Small helpers for the page's elements. Text always goes in as text, never as HTML.
+
+/**
+ * The element with an id, which must be of this type.
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(id, type) {
+  const element = document.getElementById(id);
+  if (element instanceof type) return element;
+  throw new Error(`the page has no "${id}"; is the file cut short?`);
+}
+
+/** @param {string} id */
+export const element = (id) => find(id, HTMLElement);
+/** @param {string} id */
+export const input = (id) => find(id, HTMLInputElement);
+/** @param {string} id */
+export const button = (id) => find(id, HTMLButtonElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+/** @param {number} colour as 0xrrggbb */
+export const cssColour = (colour) => "#" + colour.toString(16).padStart(6, "0");
+
+/** @param {number} colour */
+export function swatch(colour) {
+  const mark = make("i");
+  mark.className = "swatch";
+  mark.style.background = cssColour(colour);
+  return mark;
+}
+
+/** @param {number} length */
+export const metres = (length) => `${length.toFixed(1)} m`;
+
+/** @param {number} count */
+export const counted = (count) => count.toLocaleString("en");
+
+/** @param {THREE.Vector3} point */
+export function coordinates(point) {
+  return point
+    .toArray()
+    .map((value) => Number(value.toFixed(2)))
+    .join(" ");
+}
