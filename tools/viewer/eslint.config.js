@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, THREE: "readonly" } } },
-  { files: ["**/*.cjs"], languageOptions: { globals: { ...globals.node, viewer: "readonly" } } },
+  { files: ["**/*.[cm]js"], languageOptions: { globals: { ...globals.node, viewer: "readonly" } } },
 ];
