@@ -192,7 +192,7 @@ static void a_malformed_file_names_its_line_and_cause(void **state) {
         {"v1 2 3\n", "bad.obj:1: 'v1' is not an OBJ statement"},
         {"solid cube\n", "bad.obj:1: 'solid' is not an OBJ statement"},
         {"\x89PNG\r\n", "bad.obj:1: holds binary data"},
-        {CORNERS "f 1 2\n", "bad.obj:5: a face needs 3 to 4096 corners, and this has 2"},
+        {CORNERS "f 1 2\n", "bad.obj:5: a face needs 3 corners, and this has 2"},
         {CORNERS "f 0 1 2\n", "bad.obj:5: vertex index 0"},
         {CORNERS "f 1 2 5/1\n", "bad.obj:5: vertex index 5 is out of range"},
         {CORNERS "f 1 2 4294967297\n", "bad.obj:5: vertex index 4294967297 is out of range"},

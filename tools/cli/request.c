@@ -48,11 +48,7 @@ const flag marking_flags[] = {
 
 int request_finish(bake_request *request, char **levels, size_t count) {
     for (size_t i = 0; i < count; i++) arrput(request->scene.files, levels[i]);
-    qg_settings *settings = &request->settings;
-    if (request->no_links)
-        settings->jump_height = settings->drop_height = settings->leap_distance =
-            settings->climb_height = 0;
-    return settings_check(settings);
+    return EXIT_DONE;
 }
 
 void request_free(bake_request *request) {
@@ -82,10 +78,13 @@ int sources_read(const bake_request *request, bake_sources *sources) {
         report("%s holds no links", request->links_file);
     if (request->volumes_file && sources->volumes.count == 0)
         report("%s holds no volumes", request->volumes_file);
-    const int status = scene_load(&request->scene, &sources->scene);
-    if (status != EXIT_DONE || request->surfaces.given == 0) return status;
+    const int status = scene_read(&request->scene, &sources->scene);
+    if (status != EXIT_DONE) return status;
+    if (request->output) scene_warn(&request->scene, &sources->scene, &request->settings);
+    if (request->surfaces.given == 0) return EXIT_DONE;
     sources->triangle_surfaces = resize_or_exit(NULL, sources->scene.triangle_count);
-    return surfaces_assign(&request->surfaces, &sources->scene, sources->triangle_surfaces);
+    return surfaces_assign(&request->surfaces, &request->scene, &sources->scene,
+                           sources->triangle_surfaces);
 }
 
 qg_input request_input(const bake_request *request, const bake_sources *sources) {
@@ -119,9 +118,8 @@ int fail_to_bake(const bake_request *request, const bake_sources *sources, const
         return fail("%s:%zu: %s", request->volumes_file, sources->volumes.lines[item],
                     error->message);
     if (is_about(error, "seed")) return fail("--seed: %s", error->message);
-    report("%s%s: %s", request->scene.files[0],
-           arrlenu(request->scene.files) > 1 ? " and the other levels" : "", error->message);
+    scene_report(&request->scene, "%s", error->message);
     if (error->status == QG_ERR_NO_FLOOR)
-        report("flags that may help: --up z, --scale S, --two-sided, --keep-sealed");
+        report("flags that may help: --up z, --scale S, --flip, --two-sided, --keep-sealed");
     return EXIT_FAILED;
 }

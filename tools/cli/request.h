@@ -57,7 +57,7 @@ extern const flag marking_flags[], settings_file_flags[];
 #define REQUEST_FLAG_GROUPS(request)                                                               \
     {"Settings from a file", settings_file_flags, request}, REQUEST_FILE_GROUPS(request)
 
-/** Once the flags are read: takes the levels' names, and checks the settings. */
+/** Once the flags are read: takes the levels' names. */
 int request_finish(bake_request *request, char **levels, size_t count);
 void request_free(bake_request *request);
 

@@ -1,18 +1,23 @@
-/* scene.c: brings level files into the library's frame. Z-up is turned, not mirrored, so faces
- * keep their winding: (x, y, z) becomes (x, z, -y). */
+/* scene.c: the flags that say how to take level files, and the reading of them:
+ *     each file, into metres with Y up -> --leave-out -> --flip -> a look for common mistakes */
 #include "scene.h"
 
 #include "import/arrays.h"
+#include "import/looks.h"
 #include "import/names.h"
 #include "import/number.h"
+#include "import/parts.h"
 #include "output.h"
 #include "report.h"
+#include "values.h"
 
 #include <float.h>
-#include <math.h>
+#include <string.h>
+
+enum { MOST_SQUARES_DRAWN = 1024 }; /* along a heightmap's side */
 
 static const char *read_up(char **values, void *target) {
-    *(bool *)target = same_name(values[0], "z");
+    *(int *)target = same_name(values[0], "z") ? UP_Z : UP_Y;
     return same_name(values[0], "y") || same_name(values[0], "z") ? NULL : "y or z";
 }
 
@@ -20,14 +25,62 @@ static const char *read_up(char **values, void *target) {
 static const char *read_scale(char **values, void *target) {
     double *scale = target;
     const char *end = scan_number(values[0], scale);
+    if (has_decimal_comma(values[0])) return "a decimal point, not a comma";
     return end && *end == '\0' && *scale > 0 && *scale <= FLT_MAX ? NULL : "a number above 0";
 }
 
-const flag scene_flags[] = {{"--up", "y|z", read_up, offsetof(scene_options, z_is_up),
-                             "the level's up axis; z turns (x, y, z) into (x, z, -y) (default y)"},
-                            {"--scale", "S", read_scale, offsetof(scene_options, scale),
-                             "metres in one unit of the level: 0.01 for centimetres (default 1)"},
-                            {0}};
+static const char *read_spacing(char **values, void *target) {
+    const char *needed = read_number(values, target);
+    return needed || *(float *)target > 0 ? needed : "a number above 0";
+}
+
+static const char *read_range(char **values, void *target) {
+    heightmap_layout *layout = target;
+    layout->has_range = parse_float(values[0], &layout->range[0]) &&
+                        parse_float(values[1], &layout->range[1]) &&
+                        layout->range[0] < layout->range[1];
+    return layout->has_range ? NULL : "two numbers, the lower first";
+}
+
+static const char *read_origin(char **values, void *target) {
+    float **origins = target, *origin = arraddnptr(*origins, 2);
+    return parse_float(values[0], &origin[0]) && parse_float(values[1], &origin[1]) ? NULL
+                                                                                    : "two numbers";
+}
+
+static const char *read_sides(char **values, void *target) {
+    uint32_t *sides = target;
+    for (size_t i = 0; i < 2; i++)
+        if (!parse_unsigned(values[i], UINT32_MAX, &sides[i]) || sides[i] < 2)
+            return "two whole numbers, of at least 2";
+    return NULL;
+}
+
+static const char *read_byte_order(char **values, void *target) {
+    *(byte_order *)target = same_name(values[0], "big") ? BYTES_BIG : BYTES_LITTLE;
+    return same_name(values[0], "big") || same_name(values[0], "little") ? NULL : "little or big";
+}
+
+#define AT(field) offsetof(scene_options, field)
+const flag scene_flags[] = {
+    {"--up", "y|z", read_up, AT(frame.up),
+     "the level's up axis; z turns (x, y, z) into (x, z, -y)\n(default: what the file says, or y)"},
+    {"--scale", "S", read_scale, AT(frame.unit),
+     "metres in one unit of the level: 0.01 for centimetres\n(default: what the file says, or 1)"},
+    {"--flip", "", read_switch, AT(flip), "wind every face the other way"},
+    {"--leave-out", "NAME", read_words, AT(leave_out),
+     "drop a material, group, object or node; * is any text; repeatable"},
+    {"--heightmap-range", "LOW HIGH", read_range, AT(heightmap),
+     "the heights, in metres, of a heightmap's black and white"},
+    {"--heightmap-spacing", "M", read_spacing, AT(heightmap.spacing),
+     "between its samples (default 1)"},
+    {"--heightmap-origin", "X Z", read_origin, AT(origins),
+     "of its first sample (default 0 0); repeatable, for each heightmap"},
+    {"--heightmap-size", "COLUMNS ROWS", read_sides, AT(heightmap.size),
+     "of a raw heightmap that is not square"},
+    {"--heightmap-bytes", "little|big", read_byte_order, AT(heightmap.order),
+     "a raw heightmap's byte order (default little)"},
+    {0}};
 
 const char *read_scene_file(char **values, void *target) {
     scene_options *options = target;
@@ -41,28 +94,95 @@ int scene_check_output(const scene_options *options, const char *output) {
     return EXIT_DONE;
 }
 
-static int transform(const scene_options *options, level *scene) {
-    for (size_t i = 0; i < scene->vertex_count; i++) {
-        float *v = &scene->vertices[3 * i];
-        const double turned[3] = {v[0], options->z_is_up ? v[2] : v[1],
-                                  options->z_is_up ? -v[1] : v[2]};
-        for (size_t axis = 0; axis < 3; axis++) {
-            const double scaled = turned[axis] * options->scale;
-            if (fabs(scaled) > FLT_MAX)
-                return fail("--scale %g makes the level too large", options->scale);
-            v[axis] = (float)scaled;
-        }
+void scene_report(const scene_options *options, const char *format, ...) {
+    char name[512];
+    (void)snprintf(name, sizeof name, "%.400s%s", options->files[0],
+                   arrlenu(options->files) > 1 ? " and the other levels" : "");
+    import_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    import_fail_at(&error, name, 0, format, arguments);
+    va_end(arguments);
+    report("%s", error.message);
+}
+
+/* The heightmaps take the last origins, so that the command line overrides a settings file. */
+static int read_files(const scene_options *options, level *scene) {
+    size_t heightmaps = 0;
+    for (size_t i = 0; i < arrlenu(options->files); i++)
+        heightmaps += is_heightmap(level_format_of(options->files[i]));
+    const size_t origins = arrlenu(options->origins) / 2;
+    if (heightmaps > 1 && origins < heightmaps)
+        return fail_usage("%zu heightmaps need a --heightmap-origin each", heightmaps);
+    for (size_t i = 0; i < arrlenu(options->files); i++) {
+        heightmap_layout layout = options->heightmap;
+        if (origins && scene->heightmap_count < heightmaps)
+            memcpy(layout.origin,
+                   &options->origins[2 * (origins - heightmaps + scene->heightmap_count)],
+                   sizeof layout.origin);
+        import_error error;
+        if (!level_load(options->files[i], options->frame, &layout, scene, &error))
+            return fail("%s", error.message);
     }
     return EXIT_DONE;
 }
 
+static int leave_out(const scene_options *options, level *scene) {
+    const size_t count = arrlenu(options->leave_out);
+    bool *matched = memset(resize_or_exit(NULL, count * sizeof(bool)), 0, count * sizeof(bool));
+    level_leave_out(scene, options->leave_out, count, matched);
+    for (size_t i = 0; i < count; i++)
+        if (!matched[i])
+            scene_report(options, "--leave-out: no material, group, object or node is named '%s'",
+                         options->leave_out[i]);
+    free(matched);
+    if (scene->triangle_count || scene->heightmap_count) return EXIT_DONE;
+    scene_report(options, "--leave-out leaves nothing of the level");
+    return EXIT_FAILED;
+}
+
+int scene_read(const scene_options *options, level *scene) {
+    int status = read_files(options, scene);
+    if (status == EXIT_DONE && options->leave_out) status = leave_out(options, scene);
+    if (status == EXIT_DONE && options->flip) level_flip(scene, 0);
+    return status;
+}
+
 int scene_load(const scene_options *options, level *scene) {
-    import_error error;
-    for (size_t i = 0; i < arrlenu(options->files); i++)
-        if (!level_read(options->files[i], scene, &error)) return fail("%s", error.message);
-    return transform(options, scene);
+    const int status = scene_read(options, scene);
+    const char *fault =
+        status == EXIT_DONE ? level_triangulate_heightmaps(scene, MOST_SQUARES_DRAWN) : NULL;
+    if (fault) scene_report(options, "%s", fault);
+    return fault ? EXIT_FAILED : status;
+}
+
+/* A flag that was given is taken at its word, unless the level looks as if it did the harm. */
+void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings) {
+    if (scene->heightmap_count) return; /* the triangles are only what stands on the ground */
+    const level_looks looks = level_look_over(scene, settings->height);
+    if (looks.is_z_up && options->frame.up == 0)
+        scene_report(options, "the level looks Z-up, as it lies flat across z. If it is, give --up "
+                              "z; if not, --up y");
+    if (looks.faces_minus_z && options->frame.up == UP_Z)
+        scene_report(options,
+                     "after --up z the ground stands on edge; the level may be Y-up (--up y)");
+    if (looks.is_too_large && options->frame.unit == 0)
+        scene_report(
+            options,
+            "the level looks as if it is in centimetres, as it measures %.0f by %.0f by %.0f "
+            "and the body is %g high. If it is, give --scale 0.01 (for inches, 0.0254); if not, "
+            "--scale 1",
+            looks.size[0], looks.size[1], looks.size[2], (double)settings->height);
+    if (looks.is_inside_out && !(settings->flags & QG_TWO_SIDED))
+        scene_report(
+            options,
+            "the level looks inside out, as its floors face down. If it is, %s --flip; if its "
+            "winding is mixed, give --two-sided",
+            options->flip ? "do not give" : "give");
 }
 
 void scene_options_free(scene_options *options) {
     arrfree(options->files);
+    arrfree(options->leave_out);
+    arrfree(options->origins);
 }

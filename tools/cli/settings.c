@@ -52,11 +52,6 @@ int fail_by_flag(const char *message) {
     return fail_usage("--%s%s", name, message + length);
 }
 
-int settings_check(const qg_settings *settings) {
-    qg_error error;
-    return qg_settings_check(settings, &error) == QG_OK ? EXIT_DONE : fail_by_flag(error.message);
-}
-
 static float value_of(const qg_settings *settings, const flag *option) {
     float value = 0;
     memcpy(&value, (const char *)settings + option->offset, sizeof value);

@@ -10,9 +10,6 @@
 /** They fill a qg_settings. */
 extern const flag settings_flags[];
 
-/** Refuses settings that make no sense, naming the flag at fault. */
-int settings_check(const qg_settings *settings);
-
 /** Reports a library message as a bad command line, with the field that opens it as its flag. */
 int fail_by_flag(const char *message);
 

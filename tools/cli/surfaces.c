@@ -4,6 +4,7 @@
 
 #include "import/names.h"
 #include "import/number.h"
+#include "import/parts.h"
 #include "report.h"
 #include "values.h"
 
@@ -44,34 +45,20 @@ const char *read_surface(char **values, void *target) {
     return NULL;
 }
 
-/* "g walls north" puts its faces in two groups. */
-static bool names_group(const char *groups, const char *name) {
-    for (const char *word = groups; *word; word += strspn(word, " \t")) {
-        const size_t length = strcspn(word, " \t");
-        if (strncmp(word, name, length) == 0 && name[length] == '\0') return true;
-        word += length;
-    }
-    return strcmp(groups, name) == 0;
-}
-
-static bool names_part(const level_part *part, const char *name) {
-    return strcmp(part->material, name) == 0 || strcmp(part->object, name) == 0 ||
-           names_group(part->group, name);
-}
-
-int surfaces_assign(const surface_table *table, const level *scene, uint8_t *triangle_surfaces) {
+int surfaces_assign(const surface_table *table, const scene_options *options, const level *scene,
+                    uint8_t *triangle_surfaces) {
     memset(triangle_surfaces, 0, scene->triangle_count);
     for (size_t index = 1; index <= table->given; index++) {
         bool found = false;
         for (size_t i = 0; i < scene->part_count; i++) {
             const level_part *part = &scene->parts[i];
-            if (!names_part(part, table->names[index])) continue;
+            if (!part_is_named(part, table->names[index])) continue;
             memset(triangle_surfaces + part->first_triangle, (int)index, part->triangle_count);
             found = true;
         }
         if (found) continue;
-        report("--surface: no material, group or object in the level is named '%s'",
-               table->names[index]);
+        scene_report(options, "--surface: no material, group or object is named '%s'",
+                     table->names[index]);
         if (index > table->optional) return EXIT_FAILED;
     }
     return EXIT_DONE;

@@ -2,8 +2,7 @@
 #ifndef QINGGONG_CLI_SURFACES_H
 #define QINGGONG_CLI_SURFACES_H
 
-#include "flags.h"
-#include "import/level.h"
+#include "scene.h"
 
 #include <qinggong/bake.h>
 
@@ -21,6 +20,7 @@ typedef struct surface_table {
 flag_reader read_surface;
 
 /** Writes each triangle's index in the table. Fails if a name matches no triangle. */
-int surfaces_assign(const surface_table *table, const level *scene, uint8_t *triangle_surfaces);
+int surfaces_assign(const surface_table *table, const scene_options *options, const level *scene,
+                    uint8_t *triangle_surfaces);
 
 #endif

@@ -14,6 +14,8 @@
 #define VPRINTF_LIKE(format_index)
 #endif
 
+#define TOO_LARGE_FORMAT "larger than %llu MiB, the limit for such a file"
+
 /** One line for a person: the file, the line if there is one, and the cause. */
 typedef struct import_error {
     char message[1024];

@@ -1,15 +1,17 @@
-/* A level: the triangles of one or more Wavefront OBJ files, and the names that they carry.
+/* A level: the triangles and heightmaps of one or more files, and the names that they carry.
  *
  *     level town = {0};
  *     import_error error;
  *     if (!level_read("town.obj", &town, &error)) fprintf(stderr, "%s\n", error.message);
- *     level_free(&town);                                                                       */
+ *     level_free(&town);
+ *
+ * formats.h reads the other kinds of file.                                                     */
 #ifndef QINGGONG_IMPORT_LEVEL_H
 #define QINGGONG_IMPORT_LEVEL_H
 
 #include "import_error.h"
 
-#include <qinggong/bake.h>
+#include <qinggong/terrain.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,10 +20,12 @@
 extern "C" {
 #endif
 
-/** A run of triangles that share their names. A name that the file did not give is "". */
+/** A run of triangles that share their names. A name that the file did not give is "". In a file
+ *  with a tree of nodes, the object is the node, and the group is those above it: "town/inn". */
 typedef struct level_part {
     size_t first_triangle, triangle_count;
     const char *material, *group, *object;
+    bool is_node;
 } level_part;
 
 /** Start it zeroed. The arrays have the layout that qg_input takes. */
@@ -32,14 +36,20 @@ typedef struct level {
     size_t triangle_count;
     level_part *parts; /* in order; every triangle is in exactly one */
     size_t part_count;
-    struct level_name *names; /* private: the text that the parts point to */
+    qg_heightmap *heightmaps;
+    size_t heightmap_count;
+
+    /* Private. */
+    size_t vertex_room, triangle_room, part_room, name_bytes;
+    struct level_name *names; /* the text that the parts point to */
+    void **blocks;            /* what the heightmaps point to; a growing array */
 } level;
 
-/** Appends the OBJ file at `path` to `scene`. On failure it fills `error`, and `scene` holds what
- *  it held before. Like all the tools' arrays, it ends the program if memory runs out. */
+/** Appends the Wavefront OBJ file at `path` to `scene`. On failure it fills `error`, and `scene`
+ *  holds what it held before. */
 bool level_read(const char *path, level *scene, import_error *error);
 
-/** The level's vertices and triangles as a bake's input, good until the level changes. */
+/** The level's geometry as a bake's input, good until the level changes. */
 qg_input level_input(const level *scene);
 
 /** Frees a level's arrays and leaves it empty. */

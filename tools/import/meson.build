@@ -1,20 +1,33 @@
-import_deps = [qinggong_dep, stb_dep]
-import_lib = static_library('qinggong_import',
+import_sources = files(
   'arrays.c',
+  'binary.c',
   'face.c',
+  'formats.c',
+  'heightmap.c',
+  'heightmap_triangles.c',
   'import_error.c',
   'level.c',
   'links.c',
+  'looks.c',
+  'model_checks.c',
   'names.c',
   'number.c',
+  'obj.c',
   'pairs.c',
+  'parts.c',
+  'placing.c',
   'table.c',
   'text.c',
   'trips.c',
   'typing.c',
   'volumes.c',
-  dependencies: import_deps,
 )
+assimp_dep = dependency('assimp', version: '>= 5.1', required: get_option('assimp'),
+  include_type: 'system')
+import_sources += assimp_dep.found() ? files('apart.c', 'model.c') : files('model_absent.c')
+
+import_deps = [qinggong_dep, stb_dep, assimp_dep]
+import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps)
 
 # Users write #include "import/level.h".
 import_dep = declare_dependency(

@@ -29,8 +29,7 @@ static bool fail_whole_file(text_file *text, const char *what, const char *why) 
 static bool check_size(text_file *text, uint64_t bytes) {
     if (bytes <= text->most_bytes) return true;
     text->line_number = 0;
-    return text_fail(text, "larger than %llu MiB, the limit for such a file",
-                     (unsigned long long)(text->most_bytes >> 20));
+    return text_fail(text, TOO_LARGE_FORMAT, (unsigned long long)(text->most_bytes >> 20));
 }
 
 /* UTF-16 opens with a byte-order mark or, failing that, with the zero half of an ASCII letter. */

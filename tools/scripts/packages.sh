@@ -13,6 +13,7 @@ is_present() {
     g++) compiles "${CXX:-c++}" c++ vector ;;
     ninja-build) command -v ninja ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
+    libassimp-dev) pkg-config --exists assimp ;;
     libstb-dev) pkg-config --exists stb ;;
     librecast-dev) test -e /usr/include/recastnavigation/Recast.h ;;
     libclang-rt-dev) compiles clang c stdio.h -fsanitize=address,undefined ;;

@@ -1,0 +1,206 @@
+/* model.c: Assimp gives a tree of nodes that point to meshes, and we flatten it:
+ *
+ *     the file's units and up axis -> each node's transform, from the root down -> a mesh's
+ * vertices
+ *
+ * A mesh that several nodes share is copied for each. Under a transform that mirrors, its faces are
+ * wound back, as glTF prescribes. We ask for none of Assimp's own processing, so concave faces are
+ * cut as they are in an OBJ file. */
+#include "model.h"
+
+#include "apart.h"
+#include "arrays.h"
+#include "building.h"
+#include "formats.h"
+#include "import_limits.h"
+#include "model_checks.h"
+#include "parts.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/material.h>
+#include <assimp/scene.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct visit {
+    const struct aiNode *node;
+    placement outer;   /* of the nodes above it */
+    const char *above; /* their names: "town/inn" */
+    size_t depth;
+} visit;
+
+typedef struct flattener {
+    const struct aiScene *model;
+    level *scene;
+    visit *visits;     /* the nodes met so far; a growing array */
+    uint32_t *corners; /* of the face in hand; a growing array */
+} flattener;
+
+/* What the file says of itself. */
+
+static double metadata_number(const struct aiMetadata *data, const char *key, double otherwise) {
+    for (size_t i = 0; data && i < data->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &data->mValues[i];
+        if (strcmp(data->mKeys[i].data, key) != 0) continue;
+        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
+        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
+        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
+    }
+    return otherwise;
+}
+
+/* Assimp holds a unit as a float; 0.01 was meant, and not 0.0099999998. */
+static double as_written(double unit) {
+    const double shift = pow(10, 6 - floor(log10(unit)));
+    return round(unit * shift) / shift;
+}
+
+/* FBX counts its axes from 0, and its unit in centimetres. */
+static file_frame frame_of_fbx(const struct aiMetadata *data) {
+    const double axis = metadata_number(data, "UpAxis", 1);
+    const int up = axis == 0 || axis == 2 ? UP_X + (int)axis : UP_Y;
+    return (file_frame){metadata_number(data, "UpAxisSign", 1) < 0 ? -up : up,
+                        as_written(metadata_number(data, "UnitScaleFactor", 1)) / 100};
+}
+
+/* Assimp puts a Collada file's axis and unit in the root's transform, whose second row gives Y. */
+static file_frame frame_of_collada(const struct aiMatrix4x4 *root) {
+    if (root->b1 != 0) return (file_frame){UP_X, as_written(root->b1)};
+    if (root->b3 != 0) return (file_frame){UP_Z, as_written(root->b3)};
+    return (file_frame){UP_Y, as_written(root->b2)};
+}
+
+/* The tree. */
+
+static placement placement_of_node(const struct aiNode *node) {
+    const struct aiMatrix4x4 *m = &node->mTransformation;
+    return (placement){
+        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+/* Assimp makes up names for an FBX node's pivots, and for the root of a file that has no tree. */
+static const char *name_of(const struct aiNode *node) {
+    const char *name = node->mName.data;
+    return strstr(name, "$AssimpFbx$") || (name[0] == '<' && !node->mParent) ? "" : name;
+}
+
+static const char *add_faces(flattener *flat, const struct aiMesh *mesh, const level_part *names,
+                             size_t first_vertex) {
+    for (size_t i = 0; i < mesh->mNumFaces; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        if (face->mNumIndices < 3) continue; /* a point or a line */
+        arrsetlen(flat->corners, face->mNumIndices);
+        for (size_t k = 0; k < face->mNumIndices; k++) {
+            if (face->mIndices[k] >= mesh->mNumVertices)
+                return "a face names a vertex that its mesh lacks";
+            flat->corners[k] = (uint32_t)first_vertex + face->mIndices[k];
+        }
+        const char *fault = level_add_face(flat->scene, names, flat->corners, face->mNumIndices);
+        if (fault) return fault;
+    }
+    return NULL;
+}
+
+static const char *add_mesh(flattener *flat, const struct aiMesh *mesh, const placement *place,
+                            level_part names) {
+    level *scene = flat->scene;
+    const size_t first_vertex = scene->vertex_count, first_triangle = scene->triangle_count;
+    struct aiString material = {0};
+    if (mesh->mMaterialIndex < flat->model->mNumMaterials)
+        (void)aiGetMaterialString(flat->model->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME,
+                                  &material);
+    const char *fault = level_keep_name(scene, material.data, &names.material);
+    for (size_t i = 0; !fault && i < mesh->mNumVertices; i++) {
+        float position[3] = {mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z};
+        fault = place_point(place, position) ? level_add_vertex(scene, position)
+                                             : "a vertex or a transform is not finite";
+    }
+    if (!fault) fault = add_faces(flat, mesh, &names, first_vertex);
+    if (placement_mirrors(place)) level_flip(scene, first_triangle);
+    return fault;
+}
+
+static const char *keep_path(level *scene, const char *above, const char *name, const char **path) {
+    const size_t size = strlen(above) + strlen(name) + 2;
+    char *joined = resize_or_exit(NULL, size);
+    (void)snprintf(joined, size, "%s%s%s", above, *above && *name ? "/" : "", name);
+    const char *fault = level_keep_name(scene, joined, path);
+    free(joined);
+    return fault;
+}
+
+/* Adds the node's meshes, and queues its children. `place` includes its own transform. */
+static const char *add_node(flattener *flat, visit at, const placement *place, const char *name) {
+    const struct aiNode *node = at.node;
+    if (at.depth > MOST_NODE_DEPTH) return "nodes are nested more than 1000 deep, the limit";
+    level_part names = {.group = at.above, .is_node = true};
+    const char *fault = level_keep_name(flat->scene, name, &names.object), *path = "";
+    for (size_t i = 0; !fault && i < node->mNumMeshes; i++)
+        fault = node->mMeshes[i] < flat->model->mNumMeshes
+                    ? add_mesh(flat, flat->model->mMeshes[node->mMeshes[i]], place, names)
+                    : "it names a mesh that the file lacks";
+    if (!fault && node->mNumChildren) fault = keep_path(flat->scene, at.above, name, &path);
+    for (size_t i = 0; i < node->mNumChildren; i++) {
+        const visit child = {node->mChildren[i], *place, path, at.depth + 1};
+        arrput(flat->visits, child);
+    }
+    return fault;
+}
+
+/* The root of an FBX or Collada tree is the file itself, and holds nothing but its frame. */
+static const char *add_root(flattener *flat, level_format format, file_frame given) {
+    const struct aiNode *root = flat->model->mRootNode;
+    const bool is_file = format == FORMAT_FBX || format == FORMAT_COLLADA;
+    file_frame own = {0};
+    if (format == FORMAT_FBX) own = frame_of_fbx(flat->model->mMetaData);
+    if (format == FORMAT_COLLADA) own = frame_of_collada(&root->mTransformation);
+    if (is_file && !(own.unit > 0) && given.unit == 0)
+        return "its unit of length is senseless; give --scale";
+    const visit first = {root, placement_of_frame(given, own), "", 0};
+    if (is_file) return add_node(flat, first, &first.outer, "");
+    arrput(flat->visits, first);
+    return NULL;
+}
+
+static bool flatten(const char *path, flattener *flat, file_frame given, import_error *error) {
+    const char *fault = add_root(flat, level_format_of(path), given);
+    if (fault) return import_fail(error, path, "%s", fault);
+    for (size_t i = 0; i < arrlenu(flat->visits); i++) {
+        const visit at = flat->visits[i];
+        const placement own = placement_of_node(at.node), place = placement_within(&at.outer, &own);
+        fault = add_node(flat, at, &place, name_of(at.node));
+        if (fault) return import_fail(error, path, "node '%.80s': %s", name_of(at.node), fault);
+    }
+    return flat->scene->triangle_count > 0 || import_fail(error, path, "the file has no faces");
+}
+
+static const struct aiScene *import_model(const char *path) {
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
+    const struct aiScene *model = aiImportFileExWithProperties(path, 0, NULL, options);
+    aiReleasePropertyStore(options);
+    return model;
+}
+
+static bool read_model(const char *path, const void *frame, level *scene, import_error *error) {
+    flattener flat = {.model = import_model(path), .scene = scene};
+    if (!flat.model || !flat.model->mRootNode)
+        return import_fail(error, path, "Assimp cannot read it: %s", aiGetErrorString());
+    const bool done = flatten(path, &flat, *(const file_frame *)frame, error);
+    arrfree(flat.visits);
+    arrfree(flat.corners);
+    aiReleaseImport(flat.model);
+    return done;
+}
+
+bool model_read(const char *path, file_frame frame, level *scene, import_error *error) {
+    size_t size = 0;
+    if (!model_check(path, &size, error)) return false;
+    const unsigned seconds = 20 + (unsigned)(size >> 19); /* and two for each MiB */
+    return level_read_apart(path, read_model, &frame, seconds, scene, error);
+}

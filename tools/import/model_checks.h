@@ -1,0 +1,10 @@
+/* What Assimp would misread without a word is refused before it is asked. */
+#ifndef QINGGONG_IMPORT_MODEL_CHECKS_H
+#define QINGGONG_IMPORT_MODEL_CHECKS_H
+
+#include "import_error.h"
+
+/** Gives the file's size in bytes, or fills `error`. */
+bool model_check(const char *path, size_t *size, import_error *error);
+
+#endif

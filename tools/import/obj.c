@@ -1,0 +1,161 @@
+/* obj.c: the Wavefront OBJ reader. Each line is a keyword and its words. We keep `v` and `f`, and
+ * the names of `usemtl`, `g` and `o`; the format's other statements do not shape a level, so we
+ * pass over them. A keyword that the format lacks is an error: were it a damaged `v`, every later
+ * face would silently take the wrong corners. */
+#include "level.h"
+
+#include "arrays.h"
+#include "building.h"
+#include "import_limits.h"
+#include "number.h"
+#include "text.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct obj_reader {
+    text_file text;
+    char *rest; /* of the line */
+    level *scene;
+    size_t first_vertex; /* of this file, in the level */
+    level_part part;     /* the names now in force */
+    uint32_t *corners;   /* of the face in hand; a growing array */
+} obj_reader;
+
+static bool check(obj_reader *reader, const char *fault) {
+    return !fault || text_fail(&reader->text, "%s", fault);
+}
+
+static bool is_space(char c) {
+    return c != '\0' && (unsigned char)c <= ' ';
+}
+
+/* Cuts the next word off the line. NULL at the line's end or at a comment. */
+static char *next_word(obj_reader *reader) {
+    char *word = reader->rest;
+    while (is_space(*word)) word++;
+    if (*word == '\0' || *word == '#') return NULL;
+    char *end = word;
+    while ((unsigned char)*end > ' ') end++;
+    reader->rest = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+/* A weight or a colour may follow the position. */
+static bool read_vertex(obj_reader *reader) {
+    float position[3] = {0}, unused = 0;
+    size_t count = 0;
+    for (const char *word; (word = next_word(reader)); count++)
+        if (!parse_float(word, count < 3 ? &position[count] : &unused))
+            return text_fail(&reader->text, "'%.40s' %s", word, why_not_a_float(word));
+    if (count < 3)
+        return text_fail(&reader->text, "a vertex needs 3 numbers, and this has %zu", count);
+    return check(reader, level_add_vertex(reader->scene, position));
+}
+
+/* A corner is v, v/vt, v//vn or v/vt/vn. It counts from 1, or back from the last vertex. */
+static bool read_corner(obj_reader *reader, const char *word) {
+    const int64_t known = (int64_t)(reader->scene->vertex_count - reader->first_vertex);
+    int64_t number = 0;
+    const char *end = scan_integer(word, &number);
+    if (!end || (*end != '\0' && *end != '/'))
+        return text_fail(&reader->text, "'%.40s' is not a vertex index", word);
+    if (number == 0) return text_fail(&reader->text, "vertex index 0: indices count from 1");
+    if (*end == '/' && end[strspn(end, "/0123456789+-")] != '\0')
+        return text_fail(&reader->text, "'%.40s' is not a corner: need v, v/vt, v//vn or v/vt/vn",
+                         word);
+    const int64_t index = number > 0 ? number - 1 : known + number;
+    if (index < 0 || index >= known)
+        return text_fail(&reader->text, "vertex index %.*s is out of range: %lld vertices so far",
+                         (int)(end - word > 40 ? 40 : end - word), word, (long long)known);
+    arrput(reader->corners, (uint32_t)(reader->first_vertex + (size_t)index));
+    return true;
+}
+
+static bool read_face(obj_reader *reader) {
+    if (reader->corners) arrdeln(reader->corners, 0, arrlenu(reader->corners));
+    for (const char *word; (word = next_word(reader));)
+        if (!read_corner(reader, word)) return false;
+    const size_t count = arrlenu(reader->corners);
+    if (count < 3)
+        return text_fail(&reader->text, "a face needs 3 corners, and this has %zu", count);
+    return check(reader, level_add_face(reader->scene, &reader->part, reader->corners, count));
+}
+
+/* 3ds Max names things "Material #25", so a # before a digit starts no comment here. */
+static char *trim_name(char *line) {
+    while (is_space(*line)) line++;
+    char *end = line;
+    for (char *at = line; *at; at++) {
+        const bool opens_word = at == line || is_space(at[-1]);
+        if (*at == '#' && opens_word && !(at[1] >= '0' && at[1] <= '9')) break;
+        if (!is_space(*at)) end = at + 1;
+    }
+    *end = '\0';
+    return line;
+}
+
+static bool read_name(obj_reader *reader, const char **name) {
+    return check(reader, level_keep_name(reader->scene, trim_name(reader->rest), name));
+}
+
+static bool is_passed_over(const char *keyword) {
+    static const char *const keywords[] = {
+        "vt",       "vn",       "s",     "mtllib",     "l",        "p",      "vp",
+        "vc",       "vw",       "mg",    "lod",        "usemap",   "bevel",  "maplib",
+        "c_interp", "d_interp", "ctech", "stech",      "deg",      "cstype", "bmat",
+        "step",     "curv",     "curv2", "parm",       "trim",     "hole",   "scrv",
+        "sp",       "end",      "con",   "shadow_obj", "trace_obj"};
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (strcasecmp(keyword, keywords[i]) == 0) return true;
+    return false;
+}
+
+static bool is_letter(const char *word, char small_letter) {
+    return (word[0] == small_letter || word[0] == small_letter - 'a' + 'A') && word[1] == '\0';
+}
+
+static bool is_ascii(const char *word) {
+    while (*word && (unsigned char)*word < 0x7F) word++;
+    return *word == '\0';
+}
+
+static bool read_statement(obj_reader *reader) {
+    const char *keyword = next_word(reader);
+    if (!keyword) return true;
+    if (is_letter(keyword, 'v')) return read_vertex(reader);
+    if (is_letter(keyword, 'f')) return read_face(reader);
+    if (is_letter(keyword, 'g')) return read_name(reader, &reader->part.group);
+    if (is_letter(keyword, 'o')) return read_name(reader, &reader->part.object);
+    if (strcasecmp(keyword, "usemtl") == 0) return read_name(reader, &reader->part.material);
+    if (is_passed_over(keyword)) return true;
+    if (strcasecmp(keyword, "surf") == 0)
+        return text_fail(&reader->text, "a free-form surface; export the level as polygons");
+    if (!is_ascii(keyword))
+        return text_fail(&reader->text, "holds binary data or stray characters, not OBJ text");
+    return text_fail(&reader->text,
+                     "'%.40s' is not an OBJ statement; other formats are known by their extension",
+                     keyword);
+}
+
+static void read_statements(obj_reader *reader) {
+    const size_t triangles_before = reader->scene->triangle_count;
+    bool empty = true;
+    for (; (reader->rest = text_next_line(&reader->text)); empty = false)
+        if (!read_statement(reader)) return;
+    if (empty)
+        text_fail(&reader->text, "the file is empty");
+    else if (reader->scene->triangle_count == triangles_before)
+        text_fail(&reader->text, "the file has no faces ('f' lines)");
+}
+
+bool level_read(const char *path, level *scene, import_error *error) {
+    const level before = *scene;
+    obj_reader reader = {.scene = scene,
+                         .first_vertex = scene->vertex_count,
+                         .part = {.material = "", .group = "", .object = ""}};
+    if (text_open(&reader.text, path, LARGEST_OBJ_FILE, error)) read_statements(&reader);
+    arrfree(reader.corners);
+    return level_end_file(scene, &before, text_close(&reader.text));
+}
