@@ -34,7 +34,7 @@ static void its_json_is_json_whatever_the_names(void **state) {
     write_text("answer.json", "");
     assert_int_equal(run_tool_into("answer.json", "explain odd.obj 2 0 2 --json"), 0);
     expect_json("answer.json", false);
-    assert_contains(succeed("explain odd.obj 2 0 2 --json"), "\"reason\": \"faces_down\"");
+    assert_contains(tool_output(), "\"reason\": \"faces_down\"");
 }
 
 static void a_bad_question_is_refused(void **state) {
