@@ -149,8 +149,8 @@ static void answer_blocked(const trial *t, const qg_lane *lane) {
 static void blame_slippery_wall(const trial *t, int32_t low, int32_t high) {
     for (uint32_t i = t->finder.paces.count; i-- > 0 && t->q->answer.triangle < 0;) {
         const qg_pace *pace = &t->finder.paces.items[i];
-        if (pace->place.air &&
-            qg_stack_meets(qg_stack_at(&pace->place.air->slippery, pace->place.cell), low, high))
+        const qg_air_cell place = qg_window_cell(t->finder.window, pace->x, pace->z);
+        if (qg_stack_meets(qg_slippery_at(place), low, high))
             qg_blame_triangle(t->q, pace->x, pace->z, low, high, high);
     }
 }

@@ -11,38 +11,6 @@
 enum { WALL_LOOK = 4 }; /* cells; a wall farther than this leaves room enough for an arc */
 enum { BANK_ERROR = 2 * QG_TICKS }; /* by which a link's end may be above or below the mesh */
 
-static bool holds(const qg_map *map, uint32_t polygon, qg_point p) {
-    const qg_site *site = qg_site_of(map, polygon);
-    const qg_tile *tile = site->tile;
-    const uint32_t *first = tile->first_corner + (polygon - site->first_id);
-    const double x = p.x - tile->x * QG_TILE_CELLS, z = p.z - tile->z * QG_TILE_CELLS;
-    for (uint32_t c = first[0], before = first[1] - 1; c < first[1]; before = c++)
-        if ((tile->corner_z[c] - tile->corner_z[before]) * (x - tile->corner_x[c]) <
-            (tile->corner_x[c] - tile->corner_x[before]) * (z - tile->corner_z[c]))
-            return false;
-    return true;
-}
-
-qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
-    qg_stance footing = {{qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)}, QG_NONE};
-    p.x = footing.at.x / (double)QG_SUBCELLS;
-    p.z = footing.at.z / (double)QG_SUBCELLS;
-    if (hint != QG_NONE && holds(f->map, hint, p))
-        return (qg_stance){
-            {footing.at.x, qg_ticks(f, qg_surface_height(f->map, hint, p)), footing.at.z}, hint};
-    qg_box_walk walk = qg_box_walk_start(f->map, (qg_point){p.x, p.y - rise, p.z},
-                                         (qg_point){p.x, p.y + rise, p.z});
-    while (qg_box_walk_next(&walk)) {
-        if (!holds(f->map, walk.id, p)) continue;
-        const double y = qg_surface_height(f->map, walk.id, p);
-        if (fabs(y - p.y) > rise) continue;
-        rise = fabs(y - p.y);
-        footing.at.y = qg_ticks(f, y);
-        footing.polygon = walk.id;
-    }
-    return footing;
-}
-
 static qg_stance bank_footing(const qg_finder *f, const qg_bank *bank, double t, uint32_t hint) {
     return qg_find_footing(f, qg_lerp(bank->left, bank->right, t),
                            f->m->height * f->m->scale.tick * 0.75, hint);
@@ -127,7 +95,7 @@ static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) 
         const qg_point a = qg_lerp(p->high.left, p->high.right, t),
                        b = qg_lerp(p->low.left, p->low.right, t);
         const double limit = qg_plan_distance(a, b) + f->slack;
-        if (!holds(f->map, p->high.polygon, a) || !holds(f->map, p->low.polygon, b) ||
+        if (!qg_is_over(f->map, p->high.polygon, a) || !qg_is_over(f->map, p->low.polygon, b) ||
             qg_short_walk(f->map, p->high.polygon, a, p->low.polygon, b, limit) > limit)
             return false;
     }

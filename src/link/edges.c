@@ -112,8 +112,7 @@ static bool add_runs(qg_finder *f) {
     return end_from_before != NULL;
 }
 
-/* The highest that a body standing on an edge can rise, anywhere along it. */
-static int32_t sky_over(const qg_finder *f, const qg_edge *edge) {
+void qg_find_sky(const qg_finder *f, qg_edge *edge) {
     const int32_t points = qg_round_up(edge->length / 2);
     const double inside[2] = {QG_INSET, QG_BULGE};
     int32_t sky = -QG_SKY;
@@ -126,20 +125,18 @@ static int32_t sky_over(const qg_finder *f, const qg_edge *edge) {
                              &room))
             sky = qg_max(sky, room.high);
     }
-    return sky;
+    edge->sky = sky * f->m->scale.tick;
+    edge->has_sky = true;
 }
 
 bool qg_list_edges(qg_finder *f) {
     for (uint32_t s = 0; s < f->map->site_count; s++)
         if (!add_site(f, &f->map->sites[s])) return false;
-    if (!chain_edges(f) || !add_runs(f)) return false;
-    for (uint32_t i = 0; i < f->edges.count; i++)
-        f->edges.items[i].sky = sky_over(f, &f->edges.items[i]) * f->m->scale.tick;
-    return true;
+    return chain_edges(f) && add_runs(f) && qg_index_edges(f);
 }
 
 double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p) {
-    if (!edge->is_run) return qg_surface_height(f->map, edge->polygon, p);
+    if (!edge->is_run) return qg_height_in(f, edge->polygon, p);
     const qg_stance footing =
         qg_find_footing(f, p, f->m->height * f->m->scale.tick / 2, edge->polygon);
     return footing.polygon == QG_NONE ? p.y : footing.at.y * f->m->scale.tick;

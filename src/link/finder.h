@@ -2,11 +2,16 @@
 #ifndef QG_FINDER_H
 #define QG_FINDER_H
 
-#include "link/links.h"
+#include "link/clearance.h"
 #include "navmesh/surface.h"
 
 #define QG_INSET (1.0 / 16) /* cells by which a link's end stays inside an edge */
 #define QG_BULGE 1.5        /* cells by which an edge may lie in the margin, where no body fits */
+#define QG_VIEW_ERROR                                                                              \
+    2.0 /* cells by which a body may get farther from an edge than its scouts did */
+
+typedef struct qg_facets qg_facets;   /* stance.c */
+typedef struct qg_outlook qg_outlook; /* glances.c */
 
 /* An open edge. The mesh is on its left. */
 typedef struct qg_edge {
@@ -18,8 +23,13 @@ typedef struct qg_edge {
     bool is_run;      /* stands for several, and `polygon` is only the first's */
     bool is_ours;     /* in the tile */
     bool is_searched; /* ours, or so near that its links could crowd ours or stand in for them */
-    double sky;       /* cells; the highest that feet can rise from it */
     double view;      /* once searched: the most cells that a body gets from it, straight out */
+
+    /* These are found when they are first needed. */
+    bool has_sky, has_partners;
+    double sky; /* cells; the highest that feet can rise from it, anywhere along it */
+    uint32_t first_partner, end_partner; /* in the finder's list */
+    qg_outlook *outlooks;
 } qg_edge;
 
 /* A stretch of mesh, roughly: its heights are only a guide to which storey is meant. */
@@ -42,13 +52,19 @@ typedef struct qg_stance {
 
 /* One cell on a lane, from the high end to the low. */
 typedef struct qg_pace {
-    qg_air_cell place;
+    qg_stack blocked, solid;
     int32_t x, z;
     double enter, leave; /* fractions of the way: of the cell's first and last corners, which is as
                             early and late as a track beside the lane can be in it */
     int32_t floor, ceiling; /* ticks; the free heights around the one at which the feet cross */
     int32_t top;            /* the floor before the feet are let sink into it near an end */
 } qg_pace;
+
+/* Where the floor of a lane rises, coming from its low end. */
+typedef struct qg_stair {
+    double start; /* a fraction of the way */
+    int32_t top;
+} qg_stair;
 
 /* One straight way across, and what the sweep found. Heights are ticks. */
 typedef struct qg_lane {
@@ -86,17 +102,24 @@ typedef struct qg_finder {
     const qg_tile *tile;
     const qg_measures *m;
     qg_arena *arena;
+    qg_clearance clearance;
     int32_t lift;   /* ticks by which floor within the body's radius may be above its feet */
     int32_t rise;   /* ticks; the most that a flight goes above take-off */
     int32_t over;   /* ticks; the most that any move, a climb too, goes above its higher end */
     int32_t depth;  /* ticks; the most by which two ends differ */
     double slack;   /* cells by which another way may be longer, and still do instead of a link */
     bool *is_crumb; /* by island: too small to take a step on */
+    bool has_slippery; /* anywhere in the window */
+    double per_tick;   /* ticks in a cell's width */
+    qg_facets *facets; /* by polygon; NULL if memory ran out */
     QG_LIST(qg_edge) edges;
-    bool is_ours; /* of the edge in hand */
+    uint64_t *strips;       /* sets of edges: see partners.c */
+    qg_index_list partners; /* of edges */
+    bool is_ours;           /* of the edge in hand */
     QG_LIST(qg_candidate) candidates;
-    QG_LIST(qg_lane) lanes; /* of the crossing in hand */
-    QG_LIST(qg_pace) paces; /* of the lane in hand */
+    QG_LIST(qg_lane) lanes;   /* of the crossing in hand */
+    QG_LIST(qg_pace) paces;   /* of the lane in hand */
+    QG_LIST(qg_stair) stairs; /* likewise */
 } qg_finder;
 
 static inline qg_point qg_moved(qg_point p, qg_point direction, double distance) {
@@ -118,11 +141,27 @@ static inline double qg_least_reach(const qg_measures *m) {
 }
 
 static inline int32_t qg_ticks(const qg_finder *f, double cells) {
-    return qg_round(cells / f->m->scale.tick);
+    return qg_round(cells * f->per_tick);
 }
 
 static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
-    return qg_blocked_at(qg_window_cell(f->window, qg_round_down(p.x), qg_round_down(p.z)));
+    return qg_blocked_at(&f->clearance, qg_round_down(p.x), qg_round_down(p.z));
+}
+
+enum { QG_HEAD_ERROR = 3 * QG_TICKS / 2 }; /* by which the mesh may lie above the ground */
+
+/* The free heights in which a body stands at height `y`. False if it does not fit. */
+static inline bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_t y,
+                                    qg_extent *room) {
+    *room = (qg_extent){-QG_SKY, QG_SKY};
+    for (qg_stack e = blocked; e->low != QG_SKY; e++) {
+        if (e->low >= y - QG_HEAD_ERROR && room->low > -QG_SKY) {
+            room->high = e->low;
+            break;
+        }
+        room->low = e->high;
+    }
+    return room->low <= y + f->lift;
 }
 
 static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
@@ -142,40 +181,39 @@ double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p); /* o
 qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge,
                        double t); /* inset, on the surface */
 
-/* ledges.c, which also sets the edge's view; pairs.c; and glances.c, which comes after them. */
-void qg_propose_drops(qg_finder *f, qg_edge *edge);
-void qg_propose_pairs(qg_finder *f, const qg_edge *high);
-void qg_propose_glances(qg_finder *f);
+void qg_find_sky(const qg_finder *f, qg_edge *edge);
 
-/* True if `high` is the higher of two edges, by a rule that every tile agrees on; they may be
- * within reach; and nothing keeps a body on either from rising to the other's height. */
-static inline bool qg_may_cross(const qg_finder *f, const qg_edge *high, const qg_edge *low) {
-    const double reach = f->m->can.reach, least = qg_least(high->a.y, high->b.y);
-    if (qg_least(low->a.x, low->b.x) - qg_most(high->a.x, high->b.x) >= reach ||
-        qg_least(high->a.x, high->b.x) - qg_most(low->a.x, low->b.x) >= reach ||
-        qg_least(low->a.z, low->b.z) - qg_most(high->a.z, high->b.z) >= reach ||
-        qg_least(high->a.z, high->b.z) - qg_most(low->a.z, low->b.z) >= reach ||
-        least - qg_most(low->a.y, low->b.y) >= f->depth * f->m->scale.tick ||
-        qg_least(high->sky, low->sky) < least - f->m->can.step)
-        return false;
-    const double up = (high->a.y + high->b.y) - (low->a.y + low->b.y);
-    const double east = (high->a.x + high->b.x) - (low->a.x + low->b.x);
-    return up != 0 ? up > 0 : east != 0 ? east > 0 : high->a.z + high->b.z > low->a.z + low->b.z;
+static inline double qg_sky_over(const qg_finder *f, qg_edge *edge) {
+    if (!edge->has_sky) qg_find_sky(f, edge);
+    return edge->sky;
 }
 
-/* crossing.c: adds the candidates that a proposal gives, and finds the mesh at a point, on the
- * storey nearest its height and within `rise` cells of it. */
+/* partners.c. An edge's partners are the lower edges that may be within reach, if nothing keeps a
+ * body on either from rising to the other's height. */
+bool qg_index_edges(qg_finder *f);
+void qg_list_partners(qg_finder *f, qg_edge *high);
+
+/* ledges.c, which also sets the edge's view; pairs.c; and glances.c, which comes after them. */
+void qg_propose_drops(qg_finder *f, qg_edge *edge);
+void qg_propose_pairs(qg_finder *f, qg_edge *high);
+void qg_propose_glances(qg_finder *f);
+
+/* crossing.c: adds the candidates that a proposal gives. */
 void qg_try_crossing(qg_finder *f, qg_proposal proposal);
+
+/* stance.c: the mesh at a point, in the polygon `hint` if that holds it, and otherwise on the
+ * storey nearest its height and within `rise` cells of it. */
 qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
+uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint);
+bool qg_is_over(const qg_map *map, uint32_t polygon, qg_point p);
+double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p); /* as qg_surface_height() */
+qg_facets *qg_facets_make(const qg_map *map, qg_arena *arena);
 
 /* sweep.c: fills in a lane whose two ends are set. `last` is the lane beside it, or itself. */
 void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last);
 
-/* sweep.c: the free heights in which a body stands at height `y`. False if it does not fit. */
-bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_t y, qg_extent *room);
-
 /* climb.c: fills in the climb of the lane that was swept last. */
-void qg_sweep_climb(const qg_finder *f, qg_lane *lane);
+void qg_sweep_climb(qg_finder *f, qg_lane *lane);
 
 /* merge.c: the lanes are evenly spaced between two straight banks. */
 void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,

@@ -45,12 +45,10 @@ typedef struct glance {
     double cost; /* its length, and how far it rises */
 } glance;
 
-/* A rough sweep. Gives the height, within `open`, at which the feet cross, or QG_SKY. What stopped
- * the last line will most likely stop this one, so it looks first at that fraction of the way. */
+/* A rough sweep. Gives the height, within `open`, at which the feet cross, or QG_SKY; and then sets
+ * `*stopped` to a fraction of the way that is just inside what stopped it. */
 static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double length, qg_extent open,
                         double *stopped) {
-    if (qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, *stopped)), open.low - 1) > open.high)
-        return QG_SKY;
     const int32_t steps = qg_round_up(2 * length);
     const double stride = 1.0 / steps;
     int32_t y = open.low;
@@ -63,23 +61,55 @@ static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double lengt
     return y;
 }
 
-/* The points along an edge that are in front of another and within reach of it, each moved in a
- * little if no body fits on the edge itself. Returns how many there are. */
-static int32_t points_facing(const qg_finder *f, const qg_edge *edge, const qg_edge *other,
-                             qg_point *points) {
-    const int32_t gaps = qg_round_up(edge->length / SPACING);
+/* One of the points along an edge that look at other edges. */
+struct qg_outlook {
+    double x, z; /* on the edge itself */
+    qg_point at; /* where a body stands: just inside it, or a little more if none fits there */
+    int32_t y;   /* ticks */
+    bool is_placed;
+};
+
+static int32_t gaps_along(const qg_edge *edge) {
+    return qg_round_up(edge->length / SPACING);
+}
+
+static bool lay_outlooks(const qg_finder *f, qg_edge *edge) {
+    const int32_t gaps = gaps_along(edge);
+    edge->outlooks = QG_NEW(f->arena, qg_outlook, (size_t)gaps + 1);
+    for (int32_t i = 0; edge->outlooks && i <= gaps; i++) {
+        const qg_point p = qg_lerp(edge->a, edge->b, (double)i / gaps);
+        edge->outlooks[i] = (qg_outlook){.x = p.x, .z = p.z};
+    }
+    return edge->outlooks != NULL;
+}
+
+static void place(const qg_finder *f, const qg_edge *edge, double t, qg_outlook *outlook) {
+    const qg_point p = qg_edge_point(f, edge, t);
+    qg_extent room;
+    outlook->y = qg_ticks(f, p.y);
+    outlook->at = qg_standing_room(f, qg_blocked_near(f, p), outlook->y, &room)
+                      ? p
+                      : qg_moved(p, edge->out, -QG_BULGE / 2);
+    outlook->is_placed = true;
+}
+
+/* Lists an edge's outlooks that are in front of another edge and within reach of it, and returns
+ * how many there are. */
+static int32_t outlooks_facing(const qg_finder *f, qg_edge *edge, const qg_edge *other,
+                               const qg_outlook **facing) {
+    if (!edge->outlooks && !lay_outlooks(f, edge)) return 0;
+    const qg_point along = {other->out.z, 0, -other->out.x};
+    const int32_t gaps = gaps_along(edge);
     int32_t count = 0;
     for (int32_t i = 0; i <= gaps; i++) {
-        qg_point p = qg_lerp(edge->a, edge->b, (double)i / gaps);
-        const qg_point nearest =
-            qg_lerp(other->a, other->b, qg_nearest_fraction(other->a, other->b, p));
-        if (qg_ahead(other->a, other->out, p) <= 0 ||
-            qg_plan_distance(p, nearest) > f->m->can.reach)
+        qg_outlook *outlook = &edge->outlooks[i];
+        const qg_point p = {outlook->x, 0, outlook->z};
+        const double ahead = qg_ahead(other->a, other->out, p), gone = qg_ahead(other->a, along, p);
+        const double aside = gone - qg_clamp(gone, 0, other->length);
+        if (ahead <= 0 || ahead * ahead + aside * aside > f->m->can.reach * f->m->can.reach)
             continue;
-        p = qg_edge_point(f, edge, (double)i / gaps);
-        qg_extent room;
-        const bool fits = qg_standing_room(f, qg_blocked_near(f, p), qg_ticks(f, p.y), &room);
-        points[count++] = fits ? p : qg_moved(p, edge->out, -QG_BULGE / 2);
+        if (!outlook->is_placed) place(f, edge, (double)i / gaps, outlook);
+        facing[count++] = outlook;
     }
     return count;
 }
@@ -93,30 +123,44 @@ static void keep_best(glance best[TRIES], glance g) {
     }
 }
 
-static void look_between(qg_finder *f, const qg_edge *high, const qg_edge *low) {
-    if (qg_most(qg_ahead(low->a, low->out, high->a), qg_ahead(low->a, low->out, high->b)) <= 0)
-        return;
-    qg_point starts[MOST_POINTS], targets[MOST_POINTS];
+/* The search for the best glances between two edges. */
+typedef struct look {
     glance best[TRIES];
-    for (int i = 0; i < TRIES; i++) best[i] = (glance){.cost = HUGE_VAL};
-    const int32_t sky = qg_ticks(f, qg_least(high->sky, low->sky));
-    double stopped = 0.5;
-    const int32_t lows = points_facing(f, low, high, targets);
-    const int32_t highs = lows > 0 ? points_facing(f, high, low, starts) : 0;
-    for (int32_t i = 0; i < highs; i++) {
-        const qg_point a = starts[i];
-        for (int32_t k = 0; k < lows; k++) {
-            const qg_point b = targets[k];
-            const double length = qg_plan_distance(a, b), top = qg_most(a.y, b.y);
-            if (length > f->m->can.reach || length >= best[TRIES - 1].cost || length == 0) continue;
-            const int32_t y = qg_ticks(f, top);
-            const int32_t level =
-                level_of(f, a, b, length, (qg_extent){y, qg_min(y + f->rise, sky)}, &stopped);
-            if (level != QG_SKY)
-                keep_best(best, (glance){a, b, length + level * f->m->scale.tick - top});
-        }
-    }
-    for (const glance *g = best; g < best + TRIES && g->cost < HUGE_VAL; g++) {
+    int32_t sky;    /* ticks; the highest that feet can rise from both */
+    double stopped; /* what stopped the last line will most likely stop the next */
+} look;
+
+static void look_along(const qg_finder *f, const qg_outlook *from, const qg_outlook *to, look *l) {
+    const qg_point a = from->at, b = to->at;
+    const double length2 = qg_plan_distance2(a, b), worst = l->best[TRIES - 1].cost;
+    if (length2 > f->m->can.reach * f->m->can.reach || length2 >= worst * worst || length2 == 0)
+        return;
+    const int32_t y = qg_max(from->y, to->y);
+    const qg_extent open = {y, qg_min(y + f->rise, l->sky)};
+    if (qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, l->stopped)), y - 1) > open.high) return;
+    const double length = sqrt(length2);
+    const int32_t level = level_of(f, a, b, length, open, &l->stopped);
+    if (level != QG_SKY)
+        keep_best(l->best, (glance){a, b, length + level * f->m->scale.tick - qg_most(a.y, b.y)});
+}
+
+static bool is_behind(const qg_edge *edge, const qg_edge *other) {
+    return qg_most(qg_ahead(other->a, other->out, edge->a),
+                   qg_ahead(other->a, other->out, edge->b)) <= 0;
+}
+
+static void look_between(qg_finder *f, qg_edge *high, qg_edge *low) {
+    if (is_behind(high, low) || is_behind(low, high)) return;
+    const qg_outlook *starts[MOST_POINTS], *targets[MOST_POINTS];
+    const int32_t lows = outlooks_facing(f, low, high, targets);
+    const int32_t highs = lows > 0 ? outlooks_facing(f, high, low, starts) : 0;
+    if (highs == 0) return;
+    look l = {.sky = qg_ticks(f, qg_least(qg_sky_over(f, high), qg_sky_over(f, low))),
+              .stopped = 0.5};
+    for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
+    for (int32_t i = 0; i < highs; i++)
+        for (int32_t k = 0; k < lows; k++) look_along(f, starts[i], targets[k], &l);
+    for (const glance *g = l.best; g < l.best + TRIES && g->cost < HUGE_VAL; g++) {
         const double length = qg_plan_distance(g->from, g->to);
         const qg_point normal = {(g->to.x - g->from.x) / length, 0, (g->to.z - g->from.z) / length};
         qg_try_crossing(
@@ -158,8 +202,8 @@ static void defer_to_neighbours(qg_finder *f, uint32_t first) {
 }
 
 /* In a narrow passage the mesh ends in a point, whose edges both face the walls. */
-static const qg_edge *other_side_of_tip(const qg_finder *f, const qg_edge *edge) {
-    const qg_edge *next = edge->next == QG_NONE ? NULL : &f->edges.items[edge->next];
+static qg_edge *other_side_of_tip(const qg_finder *f, const qg_edge *edge) {
+    qg_edge *next = edge->next == QG_NONE ? NULL : &f->edges.items[edge->next];
     return next && qg_turn(edge->a, edge->b, next->b) > 0 && qg_dot(edge->out, next->out) < TIP
                ? next
                : NULL;
@@ -167,9 +211,9 @@ static const qg_edge *other_side_of_tip(const qg_finder *f, const qg_edge *edge)
 
 /* Two tips of one island are looked between if they point at each other, and are a long walk apart.
  */
-static void look_between_tips(qg_finder *f, const qg_edge *high, const qg_edge *low) {
-    const qg_edge *highs[2] = {high, other_side_of_tip(f, high)},
-                  *lows[2] = {low, other_side_of_tip(f, low)};
+static void look_between_tips(qg_finder *f, qg_edge *high, qg_edge *low) {
+    qg_edge *highs[2] = {high, other_side_of_tip(f, high)},
+            *lows[2] = {low, other_side_of_tip(f, low)};
     if (!highs[1] || !lows[1]) return;
     const double apart = qg_plan_distance(high->b, low->b), limit = apart + 2 * f->slack;
     const double forth =
@@ -188,10 +232,11 @@ void qg_propose_glances(qg_finder *f) {
     if (!list_joined(f, 0, &joined)) return;
     f->is_ours = true;
     for (uint32_t i = 0; i < f->edges.count && !f->arena->failed; i++) {
-        const qg_edge *high = &f->edges.items[i];
-        for (uint32_t k = 0; k < f->edges.count && high->is_ours && !high->is_run; k++) {
-            const qg_edge *low = &f->edges.items[k];
-            if (low->is_run || !qg_may_cross(f, high, low)) continue;
+        qg_edge *high = &f->edges.items[i];
+        if (!high->is_ours || high->is_run) continue;
+        for (uint32_t k = high->first_partner; k < high->end_partner; k++) {
+            qg_edge *low = &f->edges.items[f->partners.items[k]];
+            if (low->is_run) continue;
             if (low->island == high->island)
                 look_between_tips(f, high, low);
             else if (lacks_way(f, &joined, high, low))

@@ -23,6 +23,11 @@ static int32_t pass_over(qg_stack blocked, int32_t *y) {
     return top;
 }
 
+/* An edge's view only limits how far off its partners are tried, and no longer does even that. */
+static bool sees_all(const qg_finder *f, const qg_edge *edge) {
+    return edge->view + QG_VIEW_ERROR >= f->m->can.reach;
+}
+
 static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool seeks_ground) {
     const int32_t ground = qg_ticks(f, start.y);
     scout found = {0};
@@ -38,9 +43,11 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool 
         const int32_t below = pass_over(qg_blocked_near(f, p), &y);
         if (y > highest) break;
         edge->view = qg_most(edge->view, distance);
-        if (!seeks_ground || found.is_free || below >= ground - f->m->stride ||
-            below < ground - f->depth)
+        if (!seeks_ground || found.is_free) {
+            if (sees_all(f, edge)) break;
             continue;
+        }
+        if (below >= ground - f->m->stride || below < ground - f->depth) continue;
         p.y = (below - f->lift / 2.0) * f->m->scale.tick;
         const qg_stance footing =
             qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * f->m->scale.tick, QG_NONE);
@@ -58,7 +65,7 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool 
 static scout scout_at(const qg_finder *f, qg_edge *edge, double t, double spacing) {
     const qg_point start = qg_edge_point(f, edge, t), along = {edge->out.z, 0, -edge->out.x};
     const scout found = send_scout(f, edge, start, true);
-    for (int side = -1; side <= 1 && edge->view < f->m->can.reach; side += 2)
+    for (int side = -1; side <= 1 && !sees_all(f, edge); side += 2)
         (void)send_scout(f, edge, qg_moved(start, along, side * spacing / 3), false);
     return found;
 }

@@ -7,18 +7,24 @@
 enum { SETBACK_CELLS = 8 }; /* covers an end that is moved back from its edge, and rounding */
 
 int32_t qg_link_reach(const qg_measures *m) {
-    return (qg_round_up(m->can.reach) + SETBACK_CELLS + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
+    return (qg_round_up(m->can.reach + m->radius) + SETBACK_CELLS + QG_TILE_CELLS - 1) /
+           QG_TILE_CELLS;
 }
 
 qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
                          qg_arena *arena) {
     qg_finder f = {.window = window, .map = &window->map, .tile = tile, .m = m, .arena = arena};
+    f.clearance = qg_clearance_make(window, m, arena);
+    f.per_tick = 1 / m->scale.tick;
+    f.facets = qg_facets_make(f.map, arena);
     f.lift =
         qg_min(m->stride + qg_cells_within(m->radius) * m->slope, qg_max(m->stride, m->height / 2));
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
     f.over = m->can.climb > 0 ? qg_max(f.rise, m->height) : f.rise;
     f.depth = qg_max(f.rise, qg_ticks(&f, qg_most(m->can.drop, m->can.climb)));
     f.slack = SLACK * m->height * m->scale.tick;
+    for (int32_t i = 0; i < window->width * window->width; i++)
+        f.has_slippery |= window->air[i] && window->air[i]->slippery.first;
     return f;
 }
 

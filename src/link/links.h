@@ -56,12 +56,12 @@ static inline qg_air_cell qg_window_cell(const qg_window *w, int32_t x, int32_t 
                          ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
 }
 
-static inline qg_stack qg_blocked_at(qg_air_cell c) {
-    return c.air ? qg_stack_at(&c.air->blocked, c.cell) : (qg_stack){0};
+static inline qg_stack qg_solid_at(qg_air_cell c) {
+    return c.air ? qg_stack_at(&c.air->solid, c.cell) : qg_empty_stack();
 }
 
-static inline qg_stack qg_solid_at(qg_air_cell c) {
-    return c.air ? qg_stack_at(&c.air->solid, c.cell) : (qg_stack){0};
+static inline qg_stack qg_slippery_at(qg_air_cell c) {
+    return c.air ? qg_stack_at(&c.air->slippery, c.cell) : qg_empty_stack();
 }
 
 #endif

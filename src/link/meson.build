@@ -1,5 +1,6 @@
 baker_sources += files(
   'air.c',
+  'clearance.c',
   'climb.c',
   'crossing.c',
   'edges.c',
@@ -8,8 +9,10 @@ baker_sources += files(
   'links.c',
   'merge.c',
   'pairs.c',
+  'partners.c',
   'review.c',
   'short_walk.c',
+  'stance.c',
   'stand_in.c',
   'sweep.c',
   'thin.c',

@@ -39,8 +39,8 @@ static qg_bank bank_of(const qg_finder *f, const qg_edge *edge, qg_range range) 
 static bool try_perpendicular(qg_finder *f, const qg_edge *high, const qg_edge *low,
                               bool high_guides) {
     const qg_edge *guide = high_guides ? high : low;
-    const double reach =
-        qg_least(f->m->can.reach - 4 * QG_INSET, high_guides ? high->view + 2 : HUGE_VAL);
+    const double reach = qg_least(f->m->can.reach - 4 * QG_INSET,
+                                  high_guides ? high->view + QG_VIEW_ERROR : HUGE_VAL);
     qg_range on_guide, on_other;
     if (!project(guide, high_guides ? low : high, reach, &on_guide, &on_other)) return false;
     const qg_point normal = high_guides ? high->out : (qg_point){-low->out.x, 0, -low->out.z};
@@ -53,9 +53,10 @@ static bool try_perpendicular(qg_finder *f, const qg_edge *high, const qg_edge *
 /* The normal of a short edge is little more than the voxels' noise. Two that face each other, as on
  * stepping stones, are joined whole. */
 static void try_whole(qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    if (qg_most(high->length, low->length) > f->slack / 2) return;
     const qg_point a = qg_lerp(high->a, high->b, 0.5), b = qg_lerp(low->a, low->b, 0.5);
     const double distance = qg_plan_distance(a, b);
-    if (qg_most(high->length, low->length) > f->slack / 2 || distance > f->m->can.reach ||
+    if (distance > f->m->can.reach ||
         qg_least(qg_ahead(a, high->out, b), qg_ahead(b, low->out, a)) <= SQUARE_ON * distance)
         return;
     const qg_point normal = {(b.x - a.x) / distance, 0, (b.z - a.z) / distance};
@@ -87,19 +88,18 @@ static qg_bank corner_bank(const qg_finder *f, const qg_edge *edge) {
 }
 
 static void try_corners(qg_finder *f, const qg_edge *high, const qg_edge *low) {
+    if (!corner_faces(f, high, low->b) || !corner_faces(f, low, high->b)) return;
     const double distance = qg_plan_distance(high->b, low->b);
-    if (distance == 0 || distance > f->m->can.reach || !corner_faces(f, high, low->b) ||
-        !corner_faces(f, low, high->b))
-        return;
+    if (distance == 0 || distance > f->m->can.reach) return;
     const qg_point normal = {(low->b.x - high->b.x) / distance, 0,
                              (low->b.z - high->b.z) / distance};
     qg_try_crossing(f, (qg_proposal){corner_bank(f, high), corner_bank(f, low), normal, 0});
 }
 
-void qg_propose_pairs(qg_finder *f, const qg_edge *high) {
-
-    for (const qg_edge *low = f->edges.items; low != f->edges.items + f->edges.count; low++) {
-        if (!qg_may_cross(f, high, low)) continue;
+void qg_propose_pairs(qg_finder *f, qg_edge *high) {
+    qg_list_partners(f, high);
+    for (uint32_t i = high->first_partner; i < high->end_partner; i++) {
+        const qg_edge *low = &f->edges.items[f->partners.items[i]];
         try_corners(f, high, low);
         const double cosine = qg_dot(high->out, low->out);
         if (cosine > FACING || high->view <= QG_BULGE /* it faces a wall */) continue;

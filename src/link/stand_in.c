@@ -46,8 +46,8 @@ qg_way qg_way_at(const qg_finder *f, const qg_entry *e, double across) {
 
 static bool find_polygons(const qg_finder *f, const qg_entry *e, qg_way *t) {
     const double storey = f->m->height * f->m->scale.tick / 2;
-    t->from_polygon = qg_find_footing(f, t->from, storey, e->candidate->from).polygon;
-    t->to_polygon = qg_find_footing(f, t->to, storey, e->candidate->to).polygon;
+    t->from_polygon = qg_find_polygon(f, t->from, storey, e->candidate->from);
+    t->to_polygon = qg_find_polygon(f, t->to, storey, e->candidate->to);
     return t->from_polygon != QG_NONE && t->to_polygon != QG_NONE;
 }
 

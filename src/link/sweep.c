@@ -10,20 +10,6 @@
  *     ######                ####         *      floor                                        */
 #include "link/finder.h"
 
-enum { HEAD_ERROR = 3 * QG_TICKS / 2 }; /* by which the mesh may lie above the ground */
-
-bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_t y, qg_extent *room) {
-    *room = (qg_extent){-QG_SKY, QG_SKY};
-    for (const qg_extent *e = blocked.first; e != blocked.end; e++) {
-        if (e->low >= y - HEAD_ERROR && room->low > -QG_SKY) {
-            room->high = e->low;
-            break;
-        }
-        room->low = e->high;
-    }
-    return room->low <= y + f->lift;
-}
-
 /* Steps through the cells that a segment enters, in order (Amanatides and Woo 1987). */
 typedef struct axis {
     int32_t cell, step;
@@ -39,26 +25,33 @@ static axis axis_of(int32_t from, int32_t to) {
                   QG_SUBCELLS * per_subcell};
 }
 
+/* Moves on to the next cell, and returns the fraction of the way at which that is entered. */
+static inline double advance(axis *a) {
+    const double reached = a->next;
+    a->cell += a->step;
+    a->next += a->per_cell;
+    return reached;
+}
+
 /* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
  * they may sink into it by a step, as they do when walking. */
 static int32_t softened(const qg_finder *f, const qg_lane *lane, const qg_pace *pace, int32_t top) {
     const double near = f->m->radius + 1;
-    const bool near_high = pace->enter * lane->length <= near,
-               near_low = (1 - pace->leave) * lane->length <= near;
-    if (near_high && top > lane->high.at.y && top <= lane->high.at.y + f->lift)
+    if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)f->lift &&
+        pace->enter * lane->length <= near)
         return qg_max(top - f->m->step, lane->high.at.y);
-    if (near_low && top > lane->low.at.y && top <= lane->low.at.y + f->lift)
+    if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)f->lift &&
+        (1 - pace->leave) * lane->length <= near)
         return qg_max(top - f->m->step, lane->low.at.y);
     return top;
 }
 
 /* Finds the free heights of one cell at or above `y`. */
 static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, int32_t y) {
-    const qg_stack blocked = qg_blocked_at(pace->place);
-    const qg_extent *e = blocked.first;
+    qg_stack e = pace->blocked;
     int32_t top = -QG_SKY;
-    for (; e != blocked.end && e->low < qg_max(y, top); e++) top = e->high;
-    pace->ceiling = e != blocked.end ? e->low : QG_SKY;
+    for (; e->low < qg_max(y, top); e++) top = e->high;
+    pace->ceiling = e->low;
     pace->top = top;
     pace->floor = softened(f, lane, pace, top);
 }
@@ -78,32 +71,29 @@ static bool pace_out(qg_finder *f, qg_lane *lane, const qg_lane *last, int32_t h
     const double half = (fabs(per_x) + fabs(per_z)) / 2 + slant / QG_SUBCELLS;
     f->paces.count = 0;
     if (!QG_RESERVE(f->arena, &f->paces, 2 * (size_t)lane->length + 8)) return false;
-    for (double reached = 0; reached < 1;) {
+    qg_pace *pace = f->paces.items;
+    qg_extent cross = {lane->cross.low, highest};
+    for (double reached = 0; reached < 1 && cross.low <= highest; pace++) {
         const double centre = start + x.cell * per_x + z.cell * per_z;
-        qg_pace *pace = &f->paces.items[f->paces.count++];
-        *pace = (qg_pace){qg_window_cell(f->window, x.cell, z.cell),
-                          x.cell,
-                          z.cell,
-                          qg_most(centre - half, 0),
-                          qg_least(centre + half, 1),
-                          0,
-                          0,
-                          0};
-        fit(f, lane, pace, lane->cross.low);
-        lane->cross.low = qg_max(lane->cross.low, pace->floor);
-        if (lane->cross.low > highest) return false;
-        axis *first = x.next < z.next ? &x : &z;
-        reached = first->next;
-        first->cell += first->step;
-        first->next += first->per_cell;
+        pace->blocked = qg_blocked_at(&f->clearance, x.cell, z.cell);
+        pace->x = x.cell;
+        pace->z = z.cell;
+        pace->enter = qg_most(centre - half, 0);
+        pace->leave = qg_least(centre + half, 1);
+        fit(f, lane, pace, cross.low);
+        cross = (qg_extent){qg_max(cross.low, pace->floor), qg_min(cross.high, pace->ceiling)};
+        reached = x.next < z.next ? advance(&x) : advance(&z);
     }
-    return true;
+    f->paces.count = (uint32_t)(pace - f->paces.items);
+    lane->cross = cross;
+    return cross.low <= highest;
 }
 
 /* Rising over a later cell can put the head into an earlier one, so go over them until none does.
  */
 static bool find_level(const qg_finder *f, qg_lane *lane, int32_t highest) {
-    for (int32_t before = -QG_SKY; before != lane->cross.low && lane->cross.low <= highest;) {
+    for (int32_t before = -QG_SKY; lane->cross.low > lane->cross.high &&
+                                   before != lane->cross.low && lane->cross.low <= highest;) {
         before = lane->cross.low;
         lane->cross.high = highest;
         for (qg_pace *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++) {
@@ -120,48 +110,71 @@ static void read_ground(const qg_finder *f, qg_lane *lane) {
     const int32_t top = qg_max(lane->high.at.y, lane->low.at.y),
                   bottom = qg_min(lane->high.at.y, lane->low.at.y);
     const int32_t step = f->m->stride + QG_TICKS;
+    const int32_t above = lane->cross.low + f->m->step, stride = f->m->stride;
+    const qg_pace *ledge = NULL;
+    int32_t ledge_y = lane->high.at.y;
+    qg_extent range = {QG_SKY, -QG_SKY};
     bool on_high_ground = true;
-    lane->ledge = 0;
-    lane->ledge_y = lane->high.at.y;
-    for (const qg_pace *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++) {
-        const int32_t ground = qg_stack_top(qg_solid_at(pace->place), lane->cross.low + f->m->step);
-        lane->has_gap |= ground < bottom - step;
-        lane->has_obstacle |= ground > top + step;
-        on_high_ground &= ground >= lane->ledge_y - f->m->stride;
+    for (qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
+        pace->solid = qg_solid_at(qg_window_cell(f->window, pace->x, pace->z));
+        const int32_t ground = qg_stack_top(pace->solid, above);
+        range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
+        on_high_ground &= ground >= ledge_y - stride;
         if (!on_high_ground) continue;
-        lane->ledge = (pace->enter + pace->leave) / 2;
-        lane->ledge_y = ground;
+        ledge = pace;
+        ledge_y = ground;
     }
+    lane->has_gap = range.low < bottom - step;
+    lane->has_obstacle = range.high > top + step;
+    lane->ledge = ledge ? (ledge->enter + ledge->leave) / 2 : 0;
+    lane->ledge_y = ledge_y;
 }
 
-/* Keeps the parabolas that are within a cell's free heights at fraction `s` of the way. Near an
- * end, they need only clear the slope that the body stands on. */
-static inline void pass_through(const qg_finder *f, qg_lane *lane, const qg_pace *pace, double s) {
+/* A parabola's height above the straight line at fraction `s` of the way, for each tick of bulge.
+ */
+static double share_at(double s) {
+    return qg_most(4 * s * (1 - s), 1e-9);
+}
+
+/* Raises `bulge` until the parabola clears a cell's floor at fraction `s` of the way. Near an end,
+ * it need only clear the slope that the body stands on. */
+static inline double pass_over(const qg_finder *f, const qg_lane *lane, const qg_pace *pace,
+                               double s, double bulge) {
     const double from = lane->high.at.y, to = lane->low.at.y, near = f->m->radius + 1;
-    const double line = qg_mix(from, to, s), share = qg_most(4 * s * (1 - s), 1e-9);
-    const double gone = s * lane->length, left = lane->length - gone,
-                 ceiling = pace->ceiling - QG_TICKS;
+    const double line = qg_mix(from, to, s), share = share_at(s);
     double floor = pace->floor;
+    if (floor - line <= bulge * share) return bulge;
+    const double gone = s * lane->length, left = lane->length - gone;
     if (gone <= near && pace->top <= from + f->lift)
         floor = qg_least(floor, from + f->m->slope * gone);
     if (left <= near && pace->top <= to + f->lift) floor = qg_least(floor, to + f->m->slope * left);
-    if (floor - line > lane->bulge.low * share) lane->bulge.low = (floor - line) / share;
-    if (ceiling - line < lane->bulge.high * share) lane->bulge.high = (ceiling - line) / share;
+    return floor - line > bulge * share ? (floor - line) / share : bulge;
+}
+
+/* Lowers `bulge` until it stays under the cell's ceiling there. */
+static inline double pass_under(const qg_lane *lane, const qg_pace *pace, double s, double bulge) {
+    const double room = pace->ceiling - QG_TICKS - qg_mix(lane->high.at.y, lane->low.at.y, s);
+    return room < bulge * share_at(s) ? room / share_at(s) : bulge;
 }
 
 /* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves. */
 static void fit_parabola(const qg_finder *f, qg_lane *lane) {
-    lane->bulge = (qg_range){0, QG_SKY};
-    for (const qg_pace *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++) {
-        pass_through(f, lane, pace, pace->enter);
-        pass_through(f, lane, pace, pace->leave);
+    const int32_t bottom = qg_min(lane->high.at.y, lane->low.at.y);
+    qg_range bulge = {0, QG_SKY};
+    for (const qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
+        if (pace->floor > bottom)
+            bulge.low = pass_over(f, lane, pace, pace->leave,
+                                  pass_over(f, lane, pace, pace->enter, bulge.low));
+        if (pace->ceiling < QG_SKY)
+            bulge.high = pass_under(lane, pace, pace->leave,
+                                    pass_under(lane, pace, pace->enter, bulge.high));
     }
+    lane->bulge = bulge;
 }
 
 static bool room_in(const qg_finder *f, int32_t x, int32_t z, int32_t y, int32_t *highest) {
     qg_extent room;
-    if (!qg_standing_room(f, qg_blocked_at(qg_window_cell(f->window, x, z)), y, &room))
-        return false;
+    if (!qg_standing_room(f, qg_blocked_at(&f->clearance, x, z), y, &room)) return false;
     *highest = qg_min(*highest, room.high);
     return true;
 }
