@@ -1,6 +1,7 @@
 baker_sources += files(
   'bake.c',
   'bins.c',
+  'crew.c',
   'level.c',
   'link_pass.c',
   'mesh_pass.c',

@@ -1,0 +1,89 @@
+/* crew.c: each worker takes the next item until none is left. None ever waits for another, so the
+ * caller's job system may run them in any order, or one at a time. */
+#include "bake/crew.h"
+
+#include "base/atomic.h"
+#include "base/error.h"
+
+static qg_status read_options(const qg_bake_options *given, qg_bake_options *full, qg_error *err) {
+    *full = (qg_bake_options)QG_BAKE_OPTIONS_INIT;
+    const qg_status status =
+        qg_read_struct(full, sizeof *full, sizeof *full, given, "options", err);
+    if (status != QG_OK) return status;
+    if (full->threads > QG_MAX_THREADS)
+        return QG_FAIL(err, QG_ERR_SETTING, "threads is %u; need 0 to %d", full->threads,
+                       QG_MAX_THREADS);
+    if (full->flags & ~(uint64_t)(QG_BAKE_PLAIN | QG_BAKE_VALIDATE))
+        return QG_FAIL(err, QG_ERR_SETTING, "options: flags has unknown bits");
+    if (full->threads == 0) full->threads = qg_core_count();
+    if (!full->run_jobs) full->run_jobs = qg_run_on_threads;
+    return QG_OK;
+}
+
+qg_status qg_crew_hire(qg_crew *crew, const qg_bake_options *options, qg_error *err) {
+    *crew = (qg_crew){.busiest = 1};
+    const qg_status status = read_options(options, &crew->options, err);
+    if (status != QG_OK) return status;
+    crew->memory = qg_arena_make(crew->options.allocator, 0);
+    crew->workers = QG_NEW(&crew->memory, qg_worker, crew->options.threads);
+    if (!crew->workers) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < crew->options.threads; i++)
+        crew->workers[i] = qg_worker_make(crew->options.allocator);
+    return QG_OK;
+}
+
+void qg_crew_rest(qg_crew *crew) {
+    for (uint32_t i = 0; crew->workers && i < crew->options.threads; i++)
+        qg_worker_release(&crew->workers[i]);
+}
+
+void qg_crew_release(qg_crew *crew) {
+    qg_crew_rest(crew);
+    qg_arena_release(&crew->memory);
+    crew->workers = NULL;
+}
+
+uint64_t qg_crew_held(const qg_crew *crew) {
+    uint64_t held = crew->memory.held;
+    for (uint32_t i = 0; i < crew->options.threads; i++)
+        held += crew->workers[i].arena.held + crew->workers[i].scratch.held;
+    return held;
+}
+
+typedef struct shift {
+    qg_worker *workers;
+    qg_task *task;
+    void *context;
+    uint32_t count;
+    qg_atomic next;
+    uint32_t failed[QG_MAX_THREADS]; /* by worker: the item that it failed at, or QG_NONE */
+} shift;
+
+static void work(void *context, uint32_t index) {
+    shift *s = context;
+    qg_worker *w = &s->workers[index];
+    s->failed[index] = QG_NONE;
+    for (uint32_t item; (item = qg_atomic_add(&s->next, 1)) < s->count;) {
+        qg_worker_begin(w);
+        w->status = s->task(s->context, item, w);
+        if (w->status == QG_OK) continue;
+        s->failed[index] = item;
+        (void)qg_atomic_swap(&s->next, s->count);
+    }
+}
+
+qg_status qg_crew_run(qg_crew *crew, qg_task *task, void *context, uint32_t count, qg_error *err) {
+    shift s = {.workers = crew->workers, .task = task, .context = context, .count = count};
+    const uint32_t hands = count < crew->options.threads ? count : crew->options.threads;
+    if (hands > crew->busiest) crew->busiest = hands;
+    if (hands > 1)
+        crew->options.run_jobs(crew->options.user, work, &s, hands);
+    else
+        work(&s, 0);
+    uint32_t first = 0;
+    for (uint32_t i = 1; i < hands; i++)
+        if (s.failed[i] < s.failed[first]) first = i;
+    if (s.failed[first] == QG_NONE) return QG_OK;
+    if (err) *err = crew->workers[first].error;
+    return crew->workers[first].status;
+}
