@@ -21,3 +21,6 @@ endif
 subdir('query')
 subdir('links')
 subdir('portable')
+if not meson.is_cross_build() and host_machine.system() != 'windows'
+  subdir('scripts')
+endif
