@@ -1,5 +1,7 @@
 project('qinggong', 'c',
-  version: '0.1.0',
+  version: run_command(find_program('python3', 'python'), '-c',
+    'import sys; print(open(sys.argv[1]).read().split("#define QG_VERSION ")[1].split()[0][1:-1])',
+    files('include/qinggong/base.h'), check: true).stdout().strip(),
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'default_library=both'],

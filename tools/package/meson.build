@@ -8,10 +8,6 @@ amalgamation = custom_target('amalgamation',
   depend_files: files('../scripts/c_source.py'),
 )
 
-header_version = cc.get_define('QG_VERSION', prefix: '#include "qinggong/base.h"',
-  include_directories: public_headers).strip('"')
-assert(header_version == meson.project_version(), 'QG_VERSION is not the version in meson.build')
-
 kind = get_option('default_library')
 if kind == 'both' and meson.is_subproject()
   kind = 'static'

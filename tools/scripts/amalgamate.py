@@ -111,7 +111,7 @@ def names_of(path: Path) -> set[str]:
     """All that a header declares; of a source, what other files cannot see."""
     is_header = path.suffix == ".h"
     names = set(macros_of(read(path))) if is_header else set()
-    for declaration in c.declarations(c.tokenize(read(path))):
+    for declaration in c.declarations(c.tokenize(c.without_cplusplus(read(path)))):
         words = {declaration[at].text for at in c.outermost(declaration)}
         if is_header or words & {"static", "typedef"}:
             names.update(name.text for name in c.declared_names(declaration))
@@ -119,6 +119,12 @@ def names_of(path: Path) -> set[str]:
             names.update(tag for tag, _ in c.bodies(declaration, *c.TAG_KEYWORDS) if tag)
             names.update(c.enumerators(declaration))
     return names
+
+
+@cache
+def own_names(path: Path) -> set[str]:
+    """Less those that it only repeats, as when it defines a struct that the API left opaque."""
+    return names_of(path).difference(*map(names_of, headers_of([path], set())))
 
 
 def members(tokens: c.Tokens) -> set[c.Token]:
@@ -139,7 +145,7 @@ class Renamer:
     def __init__(self, sources: list[Path]) -> None:
         headers = headers_of(sources, set())
         self.folders = Counter(stem for _, stem in {(p.parent, p.stem) for p in sources + headers})
-        uses = Counter(name for header in headers for name in names_of(header))
+        uses = Counter(name for header in headers for name in own_names(header))
         self.clashing = {name for name, count in uses.items() if count > 1}
 
     def prefix(self, path: Path) -> str:
@@ -147,12 +153,9 @@ class Renamer:
 
     def prefixes_in(self, path: Path) -> dict[str, str]:
         """The prefix for each name that changes in this file."""
-        headers = headers_of([path], set()) + [path] * (path.suffix == ".h")
-        found = dict.fromkeys(names_of(path).difference(*map(names_of, headers)), self.prefix(path))
-        for header in reversed(headers):
-            if PRIVATE in header.parents:
-                found.update(dict.fromkeys(names_of(header) & self.clashing, self.prefix(header)))
-        return found
+        return {name: self.prefix(owner)
+                for owner in headers_of([path], set()) + [path] if PRIVATE in owner.parents
+                for name in own_names(owner) if owner.suffix == ".c" or name in self.clashing}
 
     def text_of(self, path: Path) -> str:
         """A local that hides a name changes with it, which keeps the meaning."""

@@ -52,6 +52,11 @@ def tokenize(source: str) -> list[Token]:
     return tokens
 
 
+def without_cplusplus(source: str) -> str:
+    """Drops the `extern "C" {` of a public header, and its end."""
+    return re.sub(r"#ifdef __cplusplus\n.*?#endif", "", source, flags=re.DOTALL)
+
+
 def closer(tokens: Tokens, opening: int) -> int:
     """The index of the bracket that closes the one at `opening`."""
     depth = 0

@@ -14,8 +14,8 @@ import public_api as api
 
 RECORD = "tools/package/api.txt"
 RECORD_OPENING = """\
-# The public API, which later releases may add to and never change. Sizes and offsets are bytes, with
-# 64-bit pointers. `tools/run lint` checks it, and `tools/run record-api` adds what is new.
+# The public API, which later releases may add to and never change. Sizes and offsets are bytes,
+# with 64-bit pointers. `tools/run lint` checks it, and `tools/run record-api` adds what is new.
 """
 THIRTY_TWO_BITS = ["clang", "--target=wasm32", "-ffreestanding"]
 

@@ -9,15 +9,14 @@ granted is declared in a comment just above it, which readers do not see:
 """
 
 import argparse
-import os
 import re
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import c_source as c
+import public_api as api
 
 BLOCK = re.compile(r"(?:<!--\s*given:(?P<given>(?:(?!-->).)*)-->\s*?)?"
                    r"^[ \t]*```[cC][ \t]*\n(?P<code>.*?)^[ \t]*```", re.MULTILINE | re.DOTALL)
@@ -45,7 +44,8 @@ def file_scope_spans(code: str) -> Iterator[tuple[int, int]]:
 
 def masked(code: str, shown: set[int]) -> str:
     """Blanks all other offsets, so that lines and columns stay as in the page."""
-    return "".join(letter if at in shown or letter == "\n" else " " for at, letter in enumerate(code))
+    return "".join(letter if at in shown or letter == "\n" else " "
+                   for at, letter in enumerate(code))
 
 
 def program(page: Path, text: str, block: re.Match[str]) -> str:
@@ -85,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("root", type=Path, help="the project's folder")
-    raise SystemExit(check(parser.parse_args().root, shlex.split(os.environ.get("CC", "cc"))))
+    raise SystemExit(check(parser.parse_args().root, api.compiler()))
 
 
 if __name__ == "__main__":

@@ -17,22 +17,25 @@ BAKER = ["base", "navmesh", "voxel", "terrain", "region", "contour", "polygon", 
          "rebuild", "explain", "debug"]
 RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h"}
 OUTSIDERS = ["tools", "examples"]
+SEARCHED = ["include", "tools", "src"]
+SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")
 
-# Beside those that open with base/prelude.h, files of src/ may include these, under an #if.
+# Files of src/ may include these under an #if; those that open with base/prelude.h, anything.
 COMPILER_HEADERS = {"immintrin.h", "emmintrin.h", "arm_neon.h", "intrin.h",
                     "sanitizer/asan_interface.h"}
+ATOMICS = ("src", "base", "atomic.h")
 
 
-def code_in(root: Path, folder: str) -> list[Path]:
-    return sorted(path for path in (root / folder).rglob("*")
-                  if path.suffix in (".c", ".h", ".inc", ".cpp", ".hpp") and "node_modules" not in path.parts)
+def code_in(root: Path, folders: list[str]) -> list[Path]:
+    return sorted(path for folder in folders for path in (root / folder).rglob("*")
+                  if path.suffix in SUFFIXES and "node_modules" not in path.parts)
 
 
 def includes_of(root: Path, path: Path) -> Iterator[tuple[int, str, Path | None]]:
     """The line, the name as written, and the project's file of that name if there is one."""
     text = path.read_text(encoding="utf-8")
     for line in c.INCLUDE.finditer(text):
-        folders = [path.parent] * (line[1] == '"') + [root / "include", root / "tools", root / "src"]
+        folders = [path.parent] * (line[1] == '"') + [root / name for name in SEARCHED]
         found = ((folder / line[2]).resolve() for folder in folders if (folder / line[2]).is_file())
         yield text.count("\n", 0, line.start()) + 1, line[2], next(found, None)
 
@@ -54,7 +57,8 @@ def fault(source: tuple[str, ...], name: str, target: tuple[str, ...], system: b
         return "only the public API may be used here" if target[:1] == ("src",) else None
     if not target:
         allowed = c.STANDARD_HEADERS | (COMPILER_HEADERS if source[0] == "src" else set())
-        return None if system or name in allowed else "not every platform has it"
+        is_guarded = system or source == ATOMICS
+        return None if is_guarded or name in allowed else "not every platform has it"
     if source[0] == "include":
         return None if target[0] == "include" else "a public header needs only public headers"
     return fault_in_library(source[1], target)
@@ -62,7 +66,7 @@ def fault(source: tuple[str, ...], name: str, target: tuple[str, ...], system: b
 
 def faults(root: Path) -> Iterator[str]:
     graph: dict[Path, list[Path]] = {}
-    for path in (path for folder in ["include", "src", *OUTSIDERS] for path in code_in(root, folder)):
+    for path in code_in(root, ["include", "src", *OUTSIDERS]):
         includes = list(includes_of(root, path))
         graph[path] = [target for _, _, target in includes if target]
         system = root / "src/base/prelude.h" in graph[path]

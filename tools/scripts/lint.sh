@@ -1,16 +1,19 @@
 # shellcheck shell=bash
-# The formatters and linters, over all of the project's code. Source this file after packages.sh,
-# and call `lint BUILD_DIR` from the project's root.
+# The formatters and linters, over all of the project's code. Source this file after viewer.sh, and
+# call `lint BUILD_DIR` from the project's root.
 
 code_files() { # FIND_TEST...
     local folder
-    for folder in .ci bench docs examples include src tests tools; do
-        if [[ -d $folder ]]; then find "$folder" -type f \( "$@" \); fi
+    for folder in .ci bench docs examples fuzz include src tests tools; do
+        if [[ -d $folder ]]; then
+            find "$folder" -name node_modules -prune -o -type f \( "$@" \) -print
+        fi
     done | sort
 }
 
 lint_format() {
-    code_files -name '*.[ch]' -o -name '*.[ch]pp' | xargs clang-format --dry-run --Werror
+    code_files -name '*.[ch]' -o -name '*.inc' -o -name '*.[ch]pp' |
+        xargs clang-format --dry-run --Werror
 }
 
 # One process for each file: the analyzer carries state from one file to the next.
@@ -32,10 +35,18 @@ lint_python() {
         mypy --strict --cache-dir "$1/mypy" "${files[@]}"
 }
 
+lint_includes() {
+    tools/scripts/check_includes.py .
+}
+
+lint_api() {
+    tools/scripts/check_api.py .
+}
+
 # Runs them all, and returns 1 if any found fault.
 lint() {
     local linter status=0
-    for linter in format shell python tidy; do
+    for linter in format shell python javascript includes api tidy; do
         echo "lint: $linter" >&2
         "lint_$linter" "$1" || status=1
     done

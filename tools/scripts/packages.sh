@@ -14,9 +14,22 @@ is_present() {
     ninja-build) command -v ninja ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libassimp-dev) pkg-config --exists assimp ;;
+    libjs-three) test -e /usr/share/javascript/three/build/three.min.js ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
     libstb-dev) pkg-config --exists stb ;;
     librecast-dev) test -e /usr/include/recastnavigation/Recast.h ;;
     libclang-rt-dev) compiles clang c stdio.h -fsanitize=address,undefined ;;
+    libclang-rt-dev-wasm32) test -e "$(clang --target=wasm32-wasi -print-libgcc-file-name)" ;;
+    wasi-libc) clang --target=wasm32-wasi -E -x c - <<<'#include <wasi/api.h>' ;;
+    gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) compiles aarch64-linux-gnu-gcc c stdio.h ;;
+    gcc-mingw-w64-x86-64-win32) command -v x86_64-w64-mingw32-gcc ;;
+    wine64) command -v wine64 || test -e /usr/lib/wine/wine64 ;;
+    qemu-user) command -v qemu-aarch64 ;;
+    lld) command -v wasm-ld ;;
+    llvm) command -v llvm-ar ;;
+    nodejs) command -v node ;;
+    groff-base) command -v groff ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }
@@ -34,7 +47,8 @@ apt_install() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     if ((EUID != 0)); then apt=(sudo "${apt[@]}"); fi
     echo "Installing $*" >&2
-    "${apt[@]}" update >&2 && "${apt[@]}" install -y --no-install-recommends "$@" >&2
+    if [[ -z ${lists_are_fresh:-} ]]; then "${apt[@]}" update >&2 && lists_are_fresh=yes; fi
+    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
 }
 
 # Installs whichever of the packages are missing. If any still is, names it and returns 1.

@@ -15,7 +15,7 @@ from pathlib import Path
 import c_source as c
 
 Facts = dict[str, str]
-Measure = tuple[str, str, str]  # a fact's name, how its value opens, and a C expression that ends it
+Measure = tuple[str, str, str]  # a fact's name, how its value opens, and the C that ends it
 
 NOT_PROMISED = re.compile(r"QINGGONG_\w*H|QG_API|QG_VERSION\w*")
 TYPE_WORDS = {"void", "char", "short", "int", "long", "float", "double", "signed", "unsigned",
@@ -28,7 +28,7 @@ def headers_in(root: Path) -> list[Path]:
 
 def header_text(root: Path) -> str:
     text = "".join(path.read_text(encoding="utf-8") for path in headers_in(root))
-    return re.sub(r"#ifdef __cplusplus\n.*?#endif", "", text, flags=re.DOTALL)
+    return c.without_cplusplus(text)
 
 
 def spelled(tokens: c.Tokens) -> str:

@@ -1,0 +1,8 @@
+/* msvc.h: included before all else, it lets clang's imitation of MSVC read mingw-w64's headers. */
+#include <_mingw.h>
+
+#undef __attribute__ /* they define it away, and clang's own intrinsics need it */
+#undef __MINGW_ATTRIB_NORETURN
+#undef __MINGW_ATTRIB_DEPRECATED
+#define __MINGW_ATTRIB_NORETURN
+#define __MINGW_ATTRIB_DEPRECATED
