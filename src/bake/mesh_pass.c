@@ -32,9 +32,14 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
         status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->arena, &w->error);
     if (status == QG_OK && baker->validates) status = qg_floor_validate(&s->floor, m, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
-    if (status == QG_OK && m->seal &&
-        !qg_chambers_find(&s->scene, &s->floor, m, &s->chambers, &s->chamber_of, &w->scratch))
+    if (s->scene.enclosure) {
+        s->chambers = s->scene.enclosure->chambers;
+        s->chamber_of = s->scene.enclosure->chamber_of;
+    } else if (status == QG_OK && m->seal &&
+               !qg_chambers_find(&s->scene, &s->floor, m, &s->chambers, &s->chamber_of,
+                                 &w->scratch)) {
         return QG_OUT_OF_MEMORY(&w->error);
+    }
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return status;
 }

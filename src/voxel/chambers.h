@@ -31,6 +31,12 @@ typedef struct qg_chambers {
     QG_LIST(qg_contact) contacts[4]; /* by side */
 } qg_chambers;
 
+/* What qg_chambers_find() gives. */
+typedef struct qg_enclosure {
+    qg_chambers chambers;
+    uint32_t *chamber_of; /* by span; NULL if there are no chambers */
+} qg_enclosure;
+
 /* Labels the tile's own cells: `*label` gives each one's chamber, or QG_NONE under the open sky. */
 bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, const qg_measures *m,
                       qg_chambers *out, uint32_t **label, qg_arena *arena);

@@ -22,6 +22,9 @@ typedef struct qg_prism {
     uint32_t user_id;
 } qg_prism;
 
+struct qg_spans;
+struct qg_enclosure;
+
 typedef struct qg_scenery {
     int32_t tile_x, tile_z;
     int32_t x, z; /* the first cell of the tile's grid, margin included */
@@ -33,7 +36,11 @@ typedef struct qg_scenery {
      * meet a box, and is false if memory runs out. NULL if there are none. */
     bool (*more_faces)(const void *source, qg_fixed low, qg_fixed high, qg_face_list *out,
                        qg_arena *arena);
+    /* As qg_rasterize(), but adds the solids of `source` to `spans`. NULL if there are none. */
+    bool (*more_spans)(const struct qg_scenery *scene, const qg_measures *m, uint8_t rules,
+                       struct qg_spans *spans, qg_arena *arena, qg_arena *scratch);
     const void *source;
+    const struct qg_enclosure *enclosure; /* if not NULL, the chambers are known already */
 } qg_scenery;
 
 typedef struct qg_normal {

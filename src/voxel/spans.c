@@ -106,7 +106,7 @@ bool qg_rasterize(const qg_scenery *scene, const qg_measures *m, uint8_t rules, 
     spans.first[columns] = spans.count;
     *out = spans;
     qg_arena_rewind(scratch, mark);
-    return true;
+    return !scene->more_spans || scene->more_spans(scene, m, rules, out, arena, scratch);
 }
 
 qg_status qg_spans_validate(const qg_spans *spans, const qg_measures *m, qg_error *err) {
