@@ -74,76 +74,18 @@ uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_
     return first[1] - first[0];
 }
 
-static qg_point flat(qg_fixed f) {
-    return (qg_point){f.x, 0, f.z};
-}
-
-/* The search for the triangle that `p` is deepest in, so a point on an edge or a hair outside has
- * one. It is over once `depth` is not negative. */
-typedef struct sounding {
-    qg_point p; /* in fixed point, from the tile's origin */
-    double depth, height;
-} sounding;
-
-static void try_triangle(sounding *s, const qg_tile *tile, uint32_t polygon, uint32_t index) {
-    qg_fixed v[3];
-    qg_tile_triangle(tile, polygon, index, v);
-    const double a = qg_turn(flat(v[1]), flat(v[2]), s->p),
-                 b = qg_turn(flat(v[2]), flat(v[0]), s->p);
-    const double c = qg_turn(flat(v[0]), flat(v[1]), s->p), depth = qg_least(a, qg_least(b, c));
-    const double area = (double)qg_fixed_turn(v[0], v[1], v[2]);
-    if (area <= 0 || depth <= s->depth * area) return;
-    s->depth = depth / area;
-    const double wa = qg_most(a, 0), wb = qg_most(b, 0), wc = qg_most(c, 0);
-    s->height = (wa * v[0].y + wb * v[1].y + wc * v[2].y) / (wa + wb + wc);
-}
-
-static void try_near_triangles(sounding *s, const qg_site *site, uint32_t polygon) {
-    const uint32_t first = site->tile->first_triangle[polygon];
-    const uint32_t end = site->tile->first_triangle[polygon + 1];
-    if (!site->triangle_bands || end - first <= QG_FEW_TRIANGLES) return;
-    const int32_t x = qg_band_at(bounded(s->p.x, QG_SKY)), z = qg_band_at(bounded(s->p.z, QG_SKY));
-    for (uint32_t word = first / 64; word * 64 < end; word++) {
-        uint64_t bits = site->triangle_bands[word].by_x[x] & site->triangle_bands[word].by_z[z];
-        if (word == first / 64) bits &= UINT64_MAX << first % 64;
-        for (; bits; bits &= bits - 1) {
-            const uint32_t t = word * 64 + qg_lowest_bit(bits);
-            if (t >= end || s->depth >= 0) return;
-            try_triangle(s, site->tile, polygon, t - first);
-        }
-    }
-}
-
-double qg_surface_height(const qg_map *map, uint32_t id, qg_point p) {
-    const qg_site *site = qg_site_of(map, id);
-    const qg_tile *tile = site->tile;
-    const uint32_t index = id - site->first_id;
-    if (tile->low[index] == tile->high[index]) return tile->low[index] * map->scale.tick;
-    const qg_point origin = qg_tile_point(tile, 0, 0);
-    sounding s = {{(p.x - origin.x) * QG_SUBCELLS, 0, (p.z - origin.z) * QG_SUBCELLS},
-                  -HUGE_VAL,
-                  tile->low[index]};
-    try_near_triangles(&s, site, index);
-    if (s.depth < -HAIR) {
-        const uint32_t count = qg_tile_triangle_count(tile, index);
-        for (uint32_t t = 0; t < count && s.depth < 0; t++) try_triangle(&s, tile, index, t);
-    }
-    return s.height * map->scale.tick;
-}
-
 qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p) {
-    const qg_site *site = qg_site_of(map, id);
-    const qg_tile *tile = site->tile;
-    const uint32_t *first = tile->first_corner + (id - site->first_id);
-    qg_point closest = p, a = qg_corner_point(map, tile, first[1] - 1), b;
+    const qg_rim rim = qg_rim_of(map, id);
+    const qg_point local = {p.x - rim.origin.x, 0, p.z - rim.origin.z};
+    qg_point closest = p, a = qg_rim_corner(&rim, rim.count - 1), b;
     double best = HUGE_VAL;
-    for (uint32_t c = first[0]; c < first[1]; c++, a = b) {
-        b = qg_tile_point(tile, tile->corner_x[c], tile->corner_z[c]);
-        if (qg_turn(a, b, p) >= 0) continue;
-        const qg_point on_edge = qg_lerp(a, b, qg_nearest_fraction(a, b, p));
-        if (qg_plan_distance2(on_edge, p) >= best) continue;
-        best = qg_plan_distance2(on_edge, p);
-        closest = on_edge;
+    for (uint32_t k = 0; k < rim.count; k++, a = b) {
+        b = qg_rim_corner(&rim, k);
+        if (qg_turn(a, b, local) >= 0) continue;
+        const qg_point on_edge = qg_lerp(a, b, qg_nearest_fraction(a, b, local));
+        if (qg_plan_distance2(on_edge, local) >= best) continue;
+        best = qg_plan_distance2(on_edge, local);
+        closest = (qg_point){on_edge.x + rim.origin.x, 0, on_edge.z + rim.origin.z};
     }
     return closest;
 }

@@ -21,10 +21,33 @@ typedef struct qg_box_walk {
 qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high);
 bool qg_box_walk_next(qg_box_walk *walk);
 
+/* A polygon's corners in plan view, in cells from its tile's origin. */
+typedef struct qg_rim {
+    const uint8_t *x, *z;
+    uint32_t count;
+    qg_point origin;
+} qg_rim;
+
+static inline qg_rim qg_site_rim(const qg_site *site, uint32_t id) {
+    const qg_tile *tile = site->tile;
+    const uint32_t *first = tile->first_corner + (id - site->first_id);
+    return (qg_rim){tile->corner_x + first[0], tile->corner_z + first[0], first[1] - first[0],
+                    qg_tile_point(tile, 0, 0)};
+}
+
+static inline qg_rim qg_rim_of(const qg_map *map, uint32_t id) {
+    return qg_site_rim(qg_site_of(map, id), id);
+}
+
+static inline qg_point qg_rim_corner(const qg_rim *rim, uint32_t k) {
+    return (qg_point){rim->x[k], 0, rim->z[k]};
+}
+
 /* Copies out a polygon's corners, and returns how many it has. */
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
 
-/* The height of a polygon's surface at (p.x, p.z), which is in the polygon or just beside it. */
+/* sounding.c. The height of a polygon's surface at (p.x, p.z), which is in the polygon or just
+ * beside it. */
 double qg_surface_height(const qg_map *map, uint32_t id, qg_point p);
 
 /* The point of a polygon that is nearest to `p` in plan view: at no height to rely on, and on its

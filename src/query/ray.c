@@ -12,6 +12,7 @@
 
 typedef struct ray {
     qg_point from, to;
+    double dx, dz;
     double grain; /* cells */
     double band;  /* the turn, from the ray, of a point that is one grain beside it */
 } ray;
@@ -29,45 +30,60 @@ static double left_of(local_ray r, int x, int z) {
     return r.dz * x - r.dx * z + r.offset;
 }
 
-/* Moves `end` through the portal of `edge` that the ray crosses, if there is one. */
-static outcome cross_edge(const qg_access *access, const qg_site *site, local_ray r, double band,
-                          uint32_t edge, qg_ray_end *end) {
-    const uint32_t *first = site->first_portal + (end->place.id - site->first_id);
+/* A line leaves a polygon by the edge that starts on its right and ends on its left, and so by the
+ * portal that does. NULL if there is none, or if it is too near a portal's end to tell. */
+static const qg_portal *exit_portal(const qg_site *site, uint32_t id, local_ray r, double band,
+                                    bool *grazes) {
+    const uint32_t *first = site->first_portal + (id - site->first_id);
     for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
-        if (p->edge != edge) continue;
-        const double a = left_of(r, p->ax, p->az), b = left_of(r, p->bx, p->bz);
-        if (a > band || b < -band) continue;
-        if (a >= -band || b <= band) return GRAZES;
-        if (!qg_may_step(access, end->place.id, p->to)) break;
-        end->place.id = p->to;
-        return GOES_ON;
+        const double clear = qg_least(-left_of(r, p->ax, p->az), left_of(r, p->bx, p->bz));
+        if (clear < -band) continue;
+        *grazes = clear <= band;
+        return *grazes ? NULL : p;
     }
-    return ENDS;
+    return NULL;
 }
 
-/* A line leaves a polygon by the edge that starts on its right and ends on its left. */
-static outcome cross_polygon(const qg_access *access, const ray *r, qg_ray_end *end) {
-    const qg_site *site = qg_site_of(access->map, end->place.id);
-    const qg_tile *tile = site->tile;
-    const uint32_t *first = tile->first_corner + (end->place.id - site->first_id);
-    const local_ray local = {r->to.x - r->from.x, r->to.z - r->from.z,
-                             qg_turn(r->from, r->to, qg_tile_point(tile, 0, 0))};
-    uint32_t before = first[1] - 1, c = first[0];
-    double was = left_of(local, tile->corner_x[before], tile->corner_z[before]);
-    for (; c < first[1]; before = c++) {
-        const double now = left_of(local, tile->corner_x[c], tile->corner_z[c]);
-        if ((was < -r->band) & (now > r->band)) break;
+/* Likewise the edge, as its two corners. False if it is too near a corner to tell. */
+static bool exit_edge(const qg_rim *rim, local_ray r, double band, qg_point *a, qg_point *b) {
+    uint32_t before = rim->count - 1;
+    double was = left_of(r, rim->x[before], rim->z[before]);
+    for (uint32_t k = 0; k < rim->count; before = k++) {
+        const double now = left_of(r, rim->x[k], rim->z[k]);
+        if (qg_least(-was, now) > band) {
+            *a = qg_rim_corner(rim, before);
+            *b = qg_rim_corner(rim, k);
+            return true;
+        }
         was = now;
     }
-    if (c == first[1]) return GRAZES;
-    const qg_point a = qg_tile_point(tile, tile->corner_x[before], tile->corner_z[before]);
-    const qg_point b = qg_tile_point(tile, tile->corner_x[c], tile->corner_z[c]);
-    const double out = qg_turn(a, b, r->to);
-    if (out >= -r->grain * (fabs(b.x - a.x) + fabs(b.z - a.z))) return ENDS;
-    const outcome result = cross_edge(access, site, local, r->band, before - first[0], end);
-    if (result != ENDS) return result;
-    const double in = qg_most(qg_turn(a, b, r->from), 0);
-    end->fraction = in / (in - out);
+    return false;
+}
+
+static outcome cross_polygon(const qg_access *access, const ray *r, qg_ray_end *end) {
+    const qg_site *site = qg_site_of(access->map, end->place.id);
+    const qg_point origin = qg_tile_point(site->tile, 0, 0);
+    const qg_point to = {r->to.x - origin.x, 0, r->to.z - origin.z};
+    const local_ray local = {r->dx, r->dz, r->dx * to.z - r->dz * to.x};
+    bool grazes = false;
+    const qg_portal *portal = exit_portal(site, end->place.id, local, r->band, &grazes);
+    qg_point a, b;
+    if (portal) {
+        a = (qg_point){portal->ax, 0, portal->az};
+        b = (qg_point){portal->bx, 0, portal->bz};
+    } else {
+        const qg_rim rim = qg_site_rim(site, end->place.id);
+        if (grazes || !exit_edge(&rim, local, r->band, &a, &b)) return GRAZES;
+    }
+    const double out = qg_turn(a, b, to);
+    if (out >= 0) return ENDS;
+    if (out >= -r->grain * (fabs(b.x - a.x) + fabs(b.z - a.z))) return GRAZES;
+    if (portal && qg_may_step(access, end->place.id, portal->to)) {
+        end->place.id = portal->to;
+        return GOES_ON;
+    }
+    const double in = qg_turn(a, b, (qg_point){r->from.x - origin.x, 0, r->from.z - origin.z});
+    end->fraction = in > 0 ? in / (in - out) : 0;
     end->blocked = true;
     end->normal = qg_wall_normal(a, b);
     return ENDS;
@@ -82,7 +98,7 @@ static bool touches(const ray *r, qg_point a, qg_point b) {
     /* The line passes it. What part of it is that near the line, and is that part on the ray? */
     qg_range near = qg_range_clip((qg_range){0, 1}, at_a - r->band, at_b - r->band);
     near = qg_range_clip(near, -at_a - r->band, -at_b - r->band);
-    const double dx = r->to.x - r->from.x, dz = r->to.z - r->from.z;
+    const double dx = r->dx, dz = r->dz;
     const double along_a = (a.x - r->from.x) * dx + (a.z - r->from.z) * dz;
     const double along_b = (b.x - r->from.x) * dx + (b.z - r->from.z) * dz;
     const double one = qg_mix(along_a, along_b, near.low),
@@ -153,15 +169,18 @@ qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target, qg_
     const double part = useful_part(access, start.at, target);
     ray r = {.from = start.at, .to = part < 1 ? qg_lerp(start.at, target, part) : target};
     r.grain = qg_grain(r.from) + qg_grain(r.to) + 2 * QG_GRAZE;
-    r.band = r.grain * (fabs(r.to.x - r.from.x) + fabs(r.to.z - r.from.z));
+    r.dx = r.to.x - r.from.x;
+    r.dz = r.to.z - r.from.z;
+    r.band = r.grain * (fabs(r.dx) + fabs(r.dz));
     qg_ray_end end = {.place = start, .fraction = 1};
     outcome result = GOES_ON;
     while (result == GOES_ON) result = cross_polygon(access, &r, &end);
     qg_marks_restart(touched, end.place.id);
-    if (result == GRAZES)
-        end = flood(access, &r, touched);
-    else
-        end.place.at = end.blocked ? qg_lerp(r.from, r.to, end.fraction) : r.to;
+    end.place.at = end.blocked ? qg_lerp(r.from, r.to, end.fraction) : r.to;
+    if (result == GRAZES) end = flood(access, &r, touched);
+    /* Either of these may be a grain outside the polygon. */
+    if (result == GRAZES || end.fraction == 0)
+        end.place.at = qg_surface_closest_in_plan(access->map, end.place.id, end.place.at);
     end.fraction *= part;
     return end;
 }

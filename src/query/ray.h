@@ -6,7 +6,7 @@
 #include "query/snap.h"
 
 typedef struct qg_ray_end {
-    qg_place place;  /* in plan view only, and perhaps a grain outside its polygon */
+    qg_place place;  /* in plan view only */
     double fraction; /* of the way to the target */
     bool blocked;
     qg_vec3 normal; /* of the wall, if the ray met just one; otherwise zero */

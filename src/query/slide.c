@@ -47,7 +47,6 @@ static qg_place slide(const qg_access *access, qg_place start, qg_point target, 
     for (int slides = 0; slides < MOST_SLIDES; slides++) {
         qg_ray_end end = qg_cast(access, start, target, scratch);
         if (!end.blocked) return end.place;
-        end.place.at = qg_surface_closest_in_plan(access->map, end.place.id, end.place.at);
         start = find_contact(access, scratch, end.place, target).onward;
         if (qg_plan_distance2(start.at, end.place.at) < SLIGHT * SLIGHT) break;
     }

@@ -25,19 +25,25 @@ double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
     return (plan2 > grain * grain ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
 }
 
-bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack) {
-    const qg_site *site = qg_site_of(map, id);
-    const qg_tile *tile = site->tile;
-    const uint32_t *first = tile->first_corner + (id - site->first_id);
-    const qg_point origin = qg_tile_point(tile, 0, 0);
-    const double x = p.x - origin.x, z = p.z - origin.z;
-    for (uint32_t c = first[0], before = first[1] - 1; c < first[1]; before = c++) {
-        const int dx = tile->corner_x[c] - tile->corner_x[before];
-        const int dz = tile->corner_z[c] - tile->corner_z[before];
-        const double turn = dz * (x - tile->corner_x[c]) - dx * (z - tile->corner_z[c]);
-        if (turn < 0 && turn < -slack * (qg_abs(dx) + qg_abs(dz))) return false;
+typedef enum standing { INSIDE, BESIDE, OUTSIDE } standing;
+
+static standing standing_of(const qg_map *map, uint32_t id, qg_point p, double slack) {
+    standing where = INSIDE;
+    const qg_rim rim = qg_rim_of(map, id);
+    const qg_point local = {p.x - rim.origin.x, 0, p.z - rim.origin.z};
+    qg_point a = qg_rim_corner(&rim, rim.count - 1), b;
+    for (uint32_t k = 0; k < rim.count; k++, a = b) {
+        b = qg_rim_corner(&rim, k);
+        const double turn = qg_turn(a, b, local);
+        if (turn >= 0) continue;
+        if (turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return OUTSIDE;
+        where = BESIDE;
     }
-    return true;
+    return where;
+}
+
+bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack) {
+    return standing_of(map, id, p, slack) != OUTSIDE;
 }
 
 typedef struct snapper {
@@ -51,10 +57,12 @@ typedef struct snapper {
 /* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
  * view. The cheap tests come first, and the height last. */
 static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
-    if (!qg_polygon_holds(map, id, p, reach)) return false;
-    *on = qg_surface_closest_in_plan(map, id, p);
-    if (qg_plan_distance2(p, *on) > reach * reach) return false;
-    on->y = qg_surface_height(map, id, *on);
+    const standing where = standing_of(map, id, p, reach);
+    if (where == OUTSIDE) return false;
+    *on = where == INSIDE ? p : qg_surface_closest_in_plan(map, id, p);
+    const double plan2 = qg_plan_distance2(p, *on), grain = qg_grain(p);
+    if (plan2 > reach * reach) return false;
+    on->y = qg_surface_height(map, id, plan2 > grain * grain ? *on : p);
     return true;
 }
 
@@ -112,7 +120,7 @@ static qg_spot set_down(const qg_map *map, uint32_t id, qg_vec3 position) {
     const uint32_t index = id - site->first_id;
     qg_point on = {0, site->tile->low[index] * map->scale.tick, 0};
     if (site->tile->low[index] != site->tile->high[index])
-        on = qg_surface_closest(map, id, qg_point_from_metres(map->scale, position));
+        on.y = qg_surface_height(map, id, qg_point_from_metres(map->scale, position));
     position.y = qg_point_to_metres(map->scale, on).y;
     return (qg_spot){qg_handle_of(map, id), position, site->tile->paint[index].area};
 }
@@ -134,7 +142,6 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
 }
 
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
-    place.at = qg_surface_closest_in_plan(map, place.id, place.at);
     const qg_point p = qg_point_from_metres(map->scale, given);
     if (qg_plan_distance2(p, place.at) > qg_grain(p) * qg_grain(p)) return qg_spot_of(map, place);
     return set_down(map, place.id, given);

@@ -36,7 +36,7 @@ qg_spot qg_spot_of(const qg_map *map, qg_place place);
 /* As qg_spot_of(), for a place found near `given`: keeps the given x and z if they are on it. */
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given);
 
-/* As qg_spot_near(), for a place that has no height yet and may be a little outside its polygon. */
+/* As qg_spot_near(), for a place that has no height yet. */
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given);
 
 /* Whether `p` is in a polygon in plan view, or outside no edge by more than about `slack` cells. */
