@@ -42,6 +42,7 @@ install_subdir('../../include/qinggong', install_dir: get_option('includedir'))
 
 import('pkgconfig').generate(main_library,
   name: 'qinggong',
+  libraries_private: system_deps,
   description: 'Navigation meshes, with the jumps, drops, leaps and climbs across them',
 )
 

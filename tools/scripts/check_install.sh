@@ -55,15 +55,19 @@ try_command() { # PREFIX
     echo "  the command bakes $(basename "$level"), and has its man page"
 }
 
+# Sets `flags`.
+ask_pkg_config() { # PREFIX OPTION...
+    read -ra flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config "${@:2}" --cflags --libs qinggong)
+}
+
 try_pkg_config() { # PREFIX EXAMPLES
-    local flags
-    read -ra flags <<<"$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs qinggong)"
+    ask_pkg_config "$1"
     cc "$2/bake_and_path.c" "${flags[@]}" -o shared_example
     leaps env LD_LIBRARY_PATH="$1/lib" ./shared_example
     cc "$2/own_engine.c" "${flags[@]}" -pthread -Wl,-rpath,"$1/lib" -o own_engine
     quietly ./own_engine yard.qgnav
 
-    read -ra flags <<<"$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --static --cflags --libs qinggong)"
+    ask_pkg_config "$1" --static
     cc -static "$2/bake_and_path.c" "${flags[@]}" -o static_example
     leaps ./static_example
     echo "  the first example builds with pkg-config, shared and static"
@@ -117,7 +121,8 @@ END
 try_without_baker() {
     install_from clone "$work/runtime" -Dbaker=false -Ddefault_library=static
     test "$(nm runtime/lib/libqinggong.a | grep -cE ' (qg_bake|pthread_create)$')" -eq 0
-    cc clone/examples/server.c -Iruntime/include runtime/lib/libqinggong.a -lm -o server
+    ask_pkg_config "$work/runtime"
+    cc clone/examples/server.c "${flags[@]}" -o server
     quietly ./server yard.qgnav
     echo "  the server example loads and queries"
 }
