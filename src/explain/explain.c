@@ -63,10 +63,11 @@ static qg_status explain(const qg_input *input, const qg_settings *settings,
     qg_inquiry q = {.mesh = NULL};
     qg_status status = qg_job_start(&q.job, settings, options, err);
     if (status != QG_OK) return status;
-    q.arena = q.scratch = qg_arena_make(q.job.options.allocator, BLOCK_SIZE);
+    q.arena = q.scratch = q.airs = qg_arena_make(&q.job.memory.allocator, BLOCK_SIZE);
     status = inquire(&q, input, points, count, err);
     qg_arena_release(&q.arena);
     qg_arena_release(&q.scratch);
+    qg_arena_release(&q.airs);
     qg_mesh_destroy(q.mesh);
     qg_job_release(&q.job);
     return status == QG_OK

@@ -10,6 +10,7 @@ typedef struct qg_inquiry {
     qg_job job;
     qg_mesh *mesh;
     qg_arena arena, scratch; /* if either fails, the answer is not given */
+    qg_arena airs;           /* holds the air of every tile in a window */
     qg_explanation answer;
 } qg_inquiry;
 

@@ -75,15 +75,18 @@ static bool open_window(qg_inquiry *q, qg_point middle, qg_window *window) {
                           .width = width,
                           .map = q->mesh->map};
     window->air = QG_ZEROS(&q->arena, const qg_air *, (size_t)(width * width));
+    qg_air *airs = QG_NEW(&q->arena, qg_air, (size_t)(width * width));
     for (int32_t i = 0; i < width * width && !q->arena.failed; i++) {
         const int32_t x = window->x + i % width, z = window->z + i / width;
         const qg_arena_mark mark = qg_arena_here(&q->arena);
         qg_scenery scene;
         qg_spans spans;
         if (!qg_inquiry_spans(q, x, z, &scene, &spans)) continue;
-        qg_air *air = &q->job.plots[qg_level_tile_at(&q->job.level, x, z)].air;
+        qg_air *air = &airs[i];
+        *air = (qg_air){.memory = q->airs};
         q->arena.failed |=
             !qg_air_build(&scene, &spans, &q->job.measures, air, &q->arena, &q->scratch);
+        q->airs = air->memory;
         window->air[i] = air;
         qg_arena_rewind(&q->arena, mark);
     }
