@@ -30,6 +30,7 @@ struct qg_grower {
     int32_t size, rim, width; /* cells: the block's side; the body's reach; the two together */
     size_t area;              /* the width squared */
     int32_t *reach;           /* by a column of the disc, from its middle: half its length */
+    bool has_forbidden;       /* anywhere in the window */
     kernel *greatest;
     qg_stack *stacks; /* by cell: what is not yet in a layer */
     int32_t *work[3]; /* layers, with a row to spare before and after */
@@ -51,6 +52,8 @@ QG_TARGET_AVX2 static void greatest_avx2(int32_t *restrict out, const int32_t *a
 static bool ready_grower(qg_grower *g) {
     g->width = g->size + 2 * g->rim;
     g->area = (size_t)g->width * (size_t)g->width;
+    for (int32_t i = 0; i < g->window->width * g->window->width; i++)
+        g->has_forbidden |= g->window->air[i] && g->window->air[i]->forbidden.first;
     g->greatest = greatest_plain;
 #ifdef QG_HAVE_AVX2
     if (g->m->vectors) g->greatest = greatest_avx2;
@@ -67,18 +70,26 @@ static bool ready_grower(qg_grower *g) {
     return true;
 }
 
-qg_clearance qg_clearance_make(const qg_window *window, const qg_measures *m, qg_arena *arena) {
+qg_clearance qg_clearance_make(const qg_window *window, int32_t range, const qg_measures *m,
+                               qg_arena *arena) {
     const int32_t rim = qg_cells_within(m->radius);
     uint32_t bits = LEAST_BITS;
     while (bits < QG_TILE_BITS && 1 << bits < 2 * rim) bits++;
-    const uint32_t cells = (uint32_t)window->width * QG_TILE_CELLS, across = cells >> bits;
+    const uint32_t cells = (uint32_t)(QG_TILE_CELLS + 2 * range),
+                   across = ((cells - 1) >> bits) + 1;
     qg_grown *blocks = QG_ZEROS(arena, qg_grown, (size_t)across * across);
     qg_grower *g = QG_NEW(arena, qg_grower, 1);
     if (!blocks || !g) return (qg_clearance){0};
     *g = (qg_grower){.window = window, .m = m, .arena = arena, .size = 1 << bits, .rim = rim};
     if (!ready_grower(g)) return (qg_clearance){0};
-    return (qg_clearance){
-        window->x * QG_TILE_CELLS, window->z * QG_TILE_CELLS, cells, bits, across, blocks, g};
+    const int32_t first = window->width / 2 * QG_TILE_CELLS - range;
+    return (qg_clearance){window->x * QG_TILE_CELLS + first,
+                          window->z * QG_TILE_CELLS + first,
+                          cells,
+                          bits,
+                          across,
+                          blocks,
+                          g};
 }
 
 /* Finds the solid stacks of `count` cells of a row, all in one tile. */
@@ -207,24 +218,24 @@ static qg_grown grow_in_layers(qg_grower *g) {
     return count > 0 ? stack_layers(g, count) : (qg_grown){qg_empty_stack(), 0};
 }
 
-static qg_stack forbidden_in(const qg_grower *g, qg_air_cell corner, int32_t cell) {
-    return qg_stack_at(&corner.air->forbidden,
-                       corner.cell + (uint32_t)(cell / g->size * QG_TILE_CELLS + cell % g->size));
+static qg_stack forbidden_in(const qg_grower *g, int32_t x, int32_t z, int32_t cell) {
+    const qg_air_cell c = qg_window_cell(g->window, x + cell % g->size, z + cell / g->size);
+    return c.air ? qg_stack_at(&c.air->forbidden, c.cell) : qg_empty_stack();
 }
 
 /* A volume that forbids links is solid to them. It is not grown sideways. */
-static qg_grown add_forbidden(const qg_grower *g, qg_grown block, qg_air_cell corner) {
+static qg_grown add_forbidden(const qg_grower *g, qg_grown block, int32_t x, int32_t z) {
     const int32_t cells = g->size * g->size;
     size_t most = 0;
     for (int32_t cell = 0; cell < cells; cell++) {
-        const size_t length = length_of(forbidden_in(g, corner, cell));
+        const size_t length = length_of(forbidden_in(g, x, z, cell));
         if (length > most) most = length;
     }
     if (most == 0) return block;
     const size_t stride = most + (block.stride ? block.stride : length_of(block.extents) + 1);
     qg_extent *extents = QG_NEW(g->arena, qg_extent, (size_t)cells * stride);
     for (int32_t cell = 0; extents && cell < cells; cell++) {
-        qg_stack a = block.extents + (size_t)cell * block.stride, b = forbidden_in(g, corner, cell);
+        qg_stack a = block.extents + (size_t)cell * block.stride, b = forbidden_in(g, x, z, cell);
         qg_extent *first = extents + (size_t)cell * stride, *end = first;
         while (a->low != QG_SKY || b->low != QG_SKY)
             end = qg_stack_add(first, end, a->low <= b->low ? *a++ : *b++);
@@ -236,8 +247,6 @@ static qg_grown add_forbidden(const qg_grower *g, qg_grown block, qg_air_cell co
 qg_grown qg_grow_block(qg_grower *g, int32_t x, int32_t z) {
     gather(g, x - g->rim, z - g->rim);
     qg_grown block = is_uniform(g) ? grow_uniform(g, g->stacks[0]) : grow_in_layers(g);
-    const qg_air_cell corner = qg_window_cell(g->window, x, z);
-    if (block.extents && corner.air && corner.air->forbidden.first)
-        block = add_forbidden(g, block, corner);
-    return block.extents ? block : (qg_grown){qg_empty_stack(), 0};
+    if (block.extents && g->has_forbidden) block = add_forbidden(g, block, x, z);
+    return block.extents ? block : (qg_grown){qg_full_stack(), 0};
 }

@@ -20,16 +20,27 @@ typedef struct qg_grown {
 typedef struct qg_grower qg_grower;
 
 typedef struct qg_clearance {
-    int32_t x, z;     /* the window's least cell */
-    uint32_t cells;   /* along a side of the window */
+    int32_t x, z;     /* the least cell in range */
+    uint32_t cells;   /* along a side of the range */
     uint32_t bits;    /* a block has 2^bits cells along a side */
-    uint32_t across;  /* blocks along a side of the window */
+    uint32_t across;  /* blocks along a side of the range */
     qg_grown *blocks; /* by z, then x */
     qg_grower *grower;
 } qg_clearance;
 
-/* If memory runs out, now or at any look, `arena` says so and some stacks are wrongly empty. */
-qg_clearance qg_clearance_make(const qg_window *window, const qg_measures *m, qg_arena *arena);
+/* Covers the window's middle tile and `range` cells around it; all beyond is solid. If memory runs
+ * out, now or at any look, `arena` says so and more is solid. */
+qg_clearance qg_clearance_make(const qg_window *window, int32_t range, const qg_measures *m,
+                               qg_arena *arena);
+
+static inline qg_stack qg_full_stack(void) {
+    static const qg_extent full[2] = {{-QG_SKY, QG_SKY - 1}, {QG_SKY, QG_SKY}};
+    return full;
+}
+
+static inline bool qg_is_in_range(const qg_clearance *c, qg_point p) {
+    return p.x >= c->x && p.z >= c->z && p.x - c->x < c->cells && p.z - c->z < c->cells;
+}
 
 /* Grows the block whose least cell is (x, z). */
 qg_grown qg_grow_block(qg_grower *grower, int32_t x, int32_t z);
@@ -37,7 +48,7 @@ qg_grown qg_grow_block(qg_grower *grower, int32_t x, int32_t z);
 /* The heights at which the feet cannot be in a cell: those strictly inside the extents. */
 static inline qg_stack qg_blocked_at(const qg_clearance *c, int32_t x, int32_t z) {
     const uint32_t i = (uint32_t)(x - c->x), k = (uint32_t)(z - c->z), mask = (1U << c->bits) - 1;
-    if (i >= c->cells || k >= c->cells) return qg_empty_stack();
+    if (i >= c->cells || k >= c->cells) return qg_full_stack();
     qg_grown *block = &c->blocks[(k >> c->bits) * c->across + (i >> c->bits)];
     if (!block->extents)
         *block = qg_grow_block(c->grower, x - (int32_t)(i & mask), z - (int32_t)(k & mask));

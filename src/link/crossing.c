@@ -96,7 +96,7 @@ static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) 
                        b = qg_lerp(p->low.left, p->low.right, t);
         const double limit = qg_plan_distance(a, b) + f->slack;
         if (!qg_is_over(f->map, p->high.polygon, a) || !qg_is_over(f->map, p->low.polygon, b) ||
-            qg_short_walk(f->map, p->high.polygon, a, p->low.polygon, b, limit) > limit)
+            qg_short_walk(f, p->high.polygon, a, p->low.polygon, b, limit) > limit)
             return false;
     }
     return true;
@@ -174,9 +174,30 @@ static void fan_out(qg_bank *bank, double distance) {
     bank->right = qg_moved(bank->right, along, distance);
 }
 
+static qg_bank part_of(qg_bank bank, qg_range part) {
+    return (qg_bank){qg_lerp(bank.left, bank.right, part.low),
+                     qg_lerp(bank.left, bank.right, part.high), bank.polygon};
+}
+
+/* Another tile's crossing matters only if it touches ours, and then only near it. Cuts off the
+ * rest; false if nothing is left. */
+static bool keep_near_tile(const qg_finder *f, qg_proposal *p) {
+    const qg_point a = p->high.left, b = p->high.right, origin = qg_tile_point(f->tile, 0, 0);
+    if (!qg_is_near_tile(f->tile, a, b, f->m->radius)) return false;
+    const double least = -f->m->radius - f->slack, most = QG_TILE_CELLS - least;
+    qg_range part = qg_range_clip((qg_range){0, 1}, origin.x + least - a.x, origin.x + least - b.x);
+    part = qg_range_clip(part, origin.z + least - a.z, origin.z + least - b.z);
+    part = qg_range_clip(part, a.x - origin.x - most, b.x - origin.x - most);
+    part = qg_range_clip(part, a.z - origin.z - most, b.z - origin.z - most);
+    if (part.low == 0 && part.high == 1) return true;
+    p->high = part_of(p->high, part);
+    p->low = part_of(p->low, part);
+    return part.low <= part.high;
+}
+
 void qg_try_crossing(qg_finder *f, qg_proposal p) {
+    if (!f->is_ours && !keep_near_tile(f, &p)) return;
     const double width = width_of(&p);
-    if (!f->is_ours && !qg_is_near_tile(f->tile, p.high.left, p.high.right, f->m->radius)) return;
     if (is_needless(f, &p, width)) return;
     const double length = qg_most(qg_plan_distance(p.high.left, p.low.left),
                                   qg_plan_distance(p.high.right, p.low.right));

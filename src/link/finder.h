@@ -221,7 +221,7 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
 
 /* short_walk.c: the length in plan view of some walk between two points, if it finds one of at most
  * `limit`; otherwise more than that. */
-double qg_short_walk(const qg_map *map, uint32_t from, qg_point a, uint32_t to, qg_point b,
+double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit);
 
 /* links.c: a finder with no edges or candidates yet. */

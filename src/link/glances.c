@@ -177,18 +177,15 @@ static bool has_island(const qg_key_list *pairs, uint32_t island) {
 }
 
 /* Two islands may be joined squarely just outside the tile. We search their edges there as their
- * own tiles will, as far out as the window allows, and take back the glances from `first` on that
+ * own tiles will, as far out as we can see, and take back the glances from `first` on that
  * this makes needless. */
 static void defer_to_neighbours(qg_finder *f, uint32_t first) {
     const uint32_t end = f->candidates.count;
-    const double room = qg_link_reach(f->m) * QG_TILE_CELLS - f->m->can.reach - f->slack;
     qg_key_list glanced = {0}, joined = {0};
     if (first == end || !list_joined(f, first, &glanced)) return;
     for (uint32_t i = 0; i < f->edges.count && !f->arena->failed; i++) {
         qg_edge *edge = &f->edges.items[i];
-        if (edge->is_ours || !has_island(&glanced, edge->island) ||
-            !qg_is_near_tile(f->tile, edge->a, edge->b, room))
-            continue;
+        if (edge->is_ours || !has_island(&glanced, edge->island)) continue;
         qg_propose_drops(f, edge);
         qg_propose_pairs(f, edge);
     }
@@ -221,7 +218,7 @@ static void look_between_tips(qg_finder *f, qg_edge *high, qg_edge *low) {
     const double back =
         qg_ahead(low->b, lows[0]->out, high->b) + qg_ahead(low->b, lows[1]->out, high->b);
     if (qg_least(forth, back) <= 0 || apart > f->m->can.reach ||
-        qg_short_walk(f->map, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
+        qg_short_walk(f, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
         return;
     for (int i = 0; i < 4; i++) look_between(f, highs[i / 2], lows[i % 2]);
 }

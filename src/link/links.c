@@ -3,18 +3,34 @@
 #include "link/finder.h"
 
 #define SLACK 1.25 /* body heights: see qg_finder */
+#define CRUMB 0.3  /* of the slack: the side of a square as large as the largest crumb */
 
-enum { SETBACK_CELLS = 8 }; /* covers an end that is moved back from its edge, and rounding */
+/* How many cells beyond the tile the feet may go. A scout goes one farther than any link. */
+static int32_t range_of(const qg_measures *m) {
+    return qg_round_up(m->can.reach) + 2;
+}
+
+static double slack_of(const qg_measures *m) {
+    return SLACK * m->height * m->scale.tick;
+}
+
+int32_t qg_link_sight(const qg_measures *m) {
+    return range_of(m) + qg_cells_within(m->radius);
+}
 
 int32_t qg_link_reach(const qg_measures *m) {
-    return (qg_round_up(m->can.reach + m->radius) + SETBACK_CELLS + QG_TILE_CELLS - 1) /
-           QG_TILE_CELLS;
+    return (qg_link_sight(m) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
+}
+
+bool qg_is_crumb(const qg_measures *m, int64_t area2) {
+    const double side = CRUMB * slack_of(m);
+    return (double)area2 < 2 * side * side;
 }
 
 qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
                          qg_arena *arena) {
     qg_finder f = {.window = window, .map = &window->map, .tile = tile, .m = m, .arena = arena};
-    f.clearance = qg_clearance_make(window, m, arena);
+    f.clearance = qg_clearance_make(window, range_of(m), m, arena);
     f.per_tick = 1 / m->scale.tick;
     f.facets = qg_facets_make(f.map, arena);
     f.lift =
@@ -22,7 +38,7 @@ qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
     f.over = m->can.climb > 0 ? qg_max(f.rise, m->height) : f.rise;
     f.depth = qg_max(f.rise, qg_ticks(&f, qg_most(m->can.drop, m->can.climb)));
-    f.slack = SLACK * m->height * m->scale.tick;
+    f.slack = slack_of(m);
     for (int32_t i = 0; i < window->width * window->width; i++)
         f.has_slippery |= window->air[i] && window->air[i]->slippery.first;
     return f;

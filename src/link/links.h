@@ -29,8 +29,16 @@ typedef struct qg_window {
 
 typedef QG_LIST(qg_link) qg_link_list;
 
-/* How many tiles away a link can reach. */
+/* How many cells beyond its tile the stage can see. A tile's links depend on nothing but the air
+ * within that distance along each axis, and the polygons that come within it: their shapes and
+ * order, which of them share an island in the window, and which of those islands are crumbs. */
+int32_t qg_link_sight(const qg_measures *m);
+
+/* The same, rounded up to whole tiles. */
 int32_t qg_link_reach(const qg_measures *m);
+
+/* True if an island is too small to take a step on. `area2` is twice its area in square cells. */
+bool qg_is_crumb(const qg_measures *m, int64_t area2);
 
 /* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with
  * QG_ERR_MEMORY, or QG_ERR_LINK if the reviewer gives a label that makes no sense. */

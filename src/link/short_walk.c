@@ -37,8 +37,9 @@ static qg_visit take_best(search *s) {
     return visit;
 }
 
-double qg_short_walk(const qg_map *map, uint32_t from, qg_point a, uint32_t to, qg_point b,
+double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit) {
+    const qg_map *map = f->map;
     const double straight = qg_plan_distance(a, b);
     if (from == to || straight > limit) return straight;
     if (qg_island_of(map, from) != qg_island_of(map, to)) return HUGE_VAL;
@@ -54,7 +55,8 @@ double qg_short_walk(const qg_map *map, uint32_t from, qg_point a, uint32_t to, 
                                               qg_tile_point(site->tile, p->bx, p->bz), here.at, b);
             const double walked = here.walked + qg_plan_distance(here.at, at),
                          estimate = walked + qg_plan_distance(at, b);
-            if (estimate <= limit) offer(&s, (qg_visit){at, walked, estimate, p->to});
+            if (estimate <= limit && qg_is_in_range(&f->clearance, at))
+                offer(&s, (qg_visit){at, walked, estimate, p->to});
         }
     }
     return HUGE_VAL;

@@ -108,6 +108,7 @@ qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t 
     qg_fixed at = snapped(p);
     p.x = at.x / (double)QG_SUBCELLS;
     p.z = at.z / (double)QG_SUBCELLS;
+    if (!qg_is_in_range(&f->clearance, p)) return (qg_stance){at, QG_NONE};
     if (hint == QG_NONE || !holds(f->map, hint, at)) return search(f, at, p, rise);
     at.y = qg_ticks(f, qg_height_in(f, hint, p));
     return (qg_stance){at, hint};

@@ -84,10 +84,9 @@ static bool stands_in(const qg_finder *f, const qg_entry *other, const qg_way *t
     limit -= way.length;
     if (qg_plan_distance(t->from, way.from) + after > limit || !find_polygons(f, other, &way))
         return false;
-    limit -=
-        qg_short_walk(f->map, t->from_polygon, t->from, way.from_polygon, way.from, limit - after);
+    limit -= qg_short_walk(f, t->from_polygon, t->from, way.from_polygon, way.from, limit - after);
     return after <= limit &&
-           qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon, t->to, limit) <= limit;
+           qg_short_walk(f, way.to_polygon, way.to, t->to_polygon, t->to, limit) <= limit;
 }
 
 /* Another tile's link stands in only if it is wide and ours is narrow, so that no two tiles each
@@ -139,11 +138,11 @@ static bool chain_stands_in(const qg_finder *f, const qg_entry_list *kept, const
             if (qg_plan_distance(here.at, way.from) + after > left ||
                 !find_polygons(f, other, &way))
                 continue;
-            const double walk = qg_short_walk(f->map, here.polygon, here.at, way.from_polygon,
-                                              way.from, left - after);
+            const double walk =
+                qg_short_walk(f, here.polygon, here.at, way.from_polygon, way.from, left - after);
             if (walk + after > left) continue;
-            if (arrives && walk + qg_short_walk(f->map, way.to_polygon, way.to, t->to_polygon,
-                                                t->to, left - walk) <=
+            if (arrives && walk + qg_short_walk(f, way.to_polygon, way.to, t->to_polygon, t->to,
+                                                left - walk) <=
                                left)
                 return true;
             if (count < MOST_HOPS && !has_visited(f, visits, count, other->to_island))
@@ -171,5 +170,5 @@ bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry 
     if (on_crumb && kept->count > 0 && !(self->candidate->link.proven & QG_LINK_LABELLED) &&
         chain_stands_in(f, kept, self, &t, limit))
         return true;
-    return qg_short_walk(f->map, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
+    return qg_short_walk(f, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;
 }

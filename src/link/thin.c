@@ -6,8 +6,6 @@
 #include "base/sort.h"
 #include "link/stand_in.h"
 
-#define CRUMB 0.3 /* of the slack: the side of a square as large as the largest crumb */
-
 /* A long link may be replaced by a longer way round than a short one. Two kinds of narrow link are
  * worth more still. Broken wall gives many narrow climbs, and a climb is slow anyway. And a jump
  * with no arc should not stay for saving the run-up to one. */
@@ -84,9 +82,7 @@ static bool find_crumbs(qg_finder *f) {
     f->is_crumb = QG_NEW(f->arena, bool, map->island_count);
     if (!area2 || !f->is_crumb) return false;
     qg_map_island_areas(map, area2);
-    const double side = CRUMB * f->slack;
-    for (uint32_t i = 0; i < map->island_count; i++)
-        f->is_crumb[i] = (double)area2[i] < 2 * side * side;
+    for (uint32_t i = 0; i < map->island_count; i++) f->is_crumb[i] = qg_is_crumb(f->m, area2[i]);
     return true;
 }
 
