@@ -19,6 +19,7 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "1.5,0,-2,8,0,3\r\n",
                            "1.5, 0, -2,\t8, 0, 3,,\n,,,,,\n",
                            "1.5,0,-2 8,0,3\n",
+                           "id\tname\tx1\ty1\tz1\tx2\ty2\tz2\n4\tgate #2\t1.5\t0\t-2\t8\t0\t3\n",
                            "(1.5, 0, -2) [8, 0, 3]\n",
                            "\xEF\xBB\xBFsep=;\nx1;y1;z1;x2;y2;z2\n\"1.5\";\"0\";\"-2\";8;0;3\n",
                            "# patrol\n\nstart x,start y,start z,goal x,goal y,goal z\n"
@@ -51,6 +52,10 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
         {"#VALUE!,2,3,4,5,6\n", "trips.txt:1: '#VALUE!' is not a number"},
         {"x z y x z y\n1 2 3 4 5 6\n", "trips.txt:1: column 'y' is out of order"},
         {"1 2 3 4 5 6\nx y z x y z\n", "trips.txt:2: 'x' is not a number"},
+        {"1,2,(3.5),4,5,6\n", "trips.txt:1: (3.5) may be negative"},
+        {"x2,y2,z2,x1,y1,z1\n", "trips.txt:1: column 'x2' is out of order: the start comes first"},
+        {"To_X;To_Y;To_Z;From_X;From_Y;From_Z\n", "column 'To_X' is out of order"},
+        {"name,x,y,z,x,y,z\n1 2 3 4 5 6\n", "trips.txt:2: the row lacks the header's columns"},
         {"some words\n", "trips.txt:1: 'some' is not a number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         trip_list list = {0};
@@ -62,7 +67,7 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
     }
 }
 
-static void links_are_points_or_wide_and_take_their_line_as_id(void **state) {
+static void links_are_points_or_wide_and_take_their_number_as_id(void **state) {
     (void)state;
     link_list list = {0};
     import_error error;
@@ -72,7 +77,7 @@ static void links_are_points_or_wide_and_take_their_line_as_id(void **state) {
     assert_int_equal(list.count, 2);
     const qg_hand_link *point = &list.links[0], *wide = &list.links[1];
     assert_int_equal(point->kind, QG_MOVE_TELEPORT);
-    assert_int_equal(point->user_id, 3);
+    assert_int_equal(point->user_id, 1);
     assert_int_equal(point->two_way, 0);
     expect_point(point->from[1], 1, 2, 3);
     expect_point(point->to[0], 4, 5, 6);
@@ -86,6 +91,25 @@ static void links_are_points_or_wide_and_take_their_line_as_id(void **state) {
     link_list_free(&list);
 }
 
+static void a_header_may_name_columns_for_a_links_options(void **state) {
+    (void)state;
+    link_list list = {0};
+    import_error error;
+    write_text("links.csv", "ID,Note,Kind,x1,y1,z1,x2,y2,z2,Two_Way,Cost\r\n"
+                            "70,\"east, #2\",teleport,1,2,3,4,5,6,TRUE,2.5\r\n"
+                            "# the slow one\r\n,,user1,1,2,3,4,5,7,,\r\n");
+    assert_true(link_list_read("links.csv", &list, &error));
+    assert_int_equal(list.count, 2);
+    assert_int_equal(list.links[0].user_id, 70);
+    assert_int_equal(list.links[0].two_way, 1);
+    assert_near(list.links[0].cost, 2.5, 0);
+    assert_int_equal(list.links[1].user_id, 2);
+    assert_int_equal(list.links[1].two_way, 0);
+    assert_near(list.links[1].cost, 0, 0);
+    expect_point(list.links[1].to[0], 4, 5, 7);
+    link_list_free(&list);
+}
+
 static void a_bad_link_names_its_line_and_cause(void **state) {
     (void)state;
     const char *cases[][2] = {
@@ -96,6 +120,10 @@ static void a_bad_link_names_its_line_and_cause(void **state) {
         {"teleport 1 2 3 4 5 6 twice\n", "unexpected 'twice'"},
         {"teleport 1 2 3 4 5 6 id -1\n", "id needs a whole number"},
         {"teleport 1 2 3 4 5 6 cost -1\n", "cost must not be negative"},
+        {"k;x;y;z;x;y;z;cost\nteleport;1;2;3;4;5;6;2,5\n", ":2: the cost '2,5' has a comma"},
+        {"k,x,y,z,x,y,z,cost\nteleport,1,2,3,4,5,6,2,5\n",
+         ":2: the row has more cells than the header"},
+        {"k,x,y,z,x,y,z,both\nteleport,1,2,3,4,5,6,maybe\n", "both is 'maybe'"},
         {"teleport 1 2 3 4 5 6 cost\n", "cost needs 1 number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         link_list list = {0};
@@ -153,7 +181,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_to_write_a_trip_gives_the_same_trip),
         cmocka_unit_test(a_doubtful_trip_names_its_line_and_cause),
-        cmocka_unit_test(links_are_points_or_wide_and_take_their_line_as_id),
+        cmocka_unit_test(links_are_points_or_wide_and_take_their_number_as_id),
+        cmocka_unit_test(a_header_may_name_columns_for_a_links_options),
         cmocka_unit_test(a_bad_link_names_its_line_and_cause),
         cmocka_unit_test(volumes_take_their_parts_in_any_order),
         cmocka_unit_test(a_bad_volume_names_its_line_and_cause),

@@ -41,7 +41,7 @@ static char *keep(bake_request *request, const char *head, size_t length, const 
 }
 
 /* The last use of the flag that is called `name`, with or without its dashes; or NULL. */
-static const flag_use *find_use(const flag_use *uses, const char *name) {
+static const flag_use *find_use(flag_use *uses, const char *name) {
     for (size_t i = arrlenu(uses); i-- > 0;)
         if (flag_is_called(uses[i].option, name)) return &uses[i];
     return NULL;
@@ -75,13 +75,11 @@ static bool read_heading(settings_reader *reader, const pair *line) {
 }
 
 static bool read_on_or_off(const pair *line, flag_use *use) {
-    static const char *const words[][2] = {
-        {"", "0"}, {"1", "0"}, {"true", "false"}, {"yes", "no"}, {"on", "off"}};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        use->is_off = same_name(line->value, words[i][1]);
-        if (use->is_off || same_name(line->value, words[i][0])) return true;
-    }
-    return text_fail(line->text, "%s is '%.40s'; need true or false", line->name, line->value);
+    bool is_on = true;
+    const bool is_clear = !line->value[0] || parse_truth(line->value, &is_on);
+    use->is_off = !is_on;
+    return is_clear ||
+           text_fail(line->text, "%s is '%.40s'; need true or false", line->name, line->value);
 }
 
 /* A file that the settings name is looked for beside them, wherever the command runs. */

@@ -37,3 +37,24 @@ uint8_t *binary_read(const char *path, uint64_t most_bytes, size_t *size, import
     (void)fclose(file);
     return bytes;
 }
+
+uint32_t binary_number(const uint8_t *bytes, size_t size, bool big_endian) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++) value = value << 8 | bytes[big_endian ? i : size - 1 - i];
+    return value;
+}
+
+uint32_t binary_crc32(const uint8_t *bytes, size_t size) {
+    uint32_t by_nibble[16], crc = UINT32_MAX;
+    for (uint32_t i = 0; i < 16; i++) {
+        by_nibble[i] = i;
+        for (int bit = 0; bit < 4; bit++)
+            by_nibble[i] = by_nibble[i] >> 1 ^ (by_nibble[i] & 1) * 0xEDB88320;
+    }
+    for (size_t i = 0; i < size; i++) {
+        crc ^= bytes[i];
+        crc = crc >> 4 ^ by_nibble[crc & 15];
+        crc = crc >> 4 ^ by_nibble[crc & 15];
+    }
+    return ~crc;
+}

@@ -13,4 +13,10 @@ FILE *binary_open(const char *path, uint64_t most_bytes, size_t *size, import_er
 /** All of such a file, with a NUL after it; free it. NULL on failure. */
 uint8_t *binary_read(const char *path, uint64_t most_bytes, size_t *size, import_error *error);
 
+/** The unsigned number in 1 to 4 bytes. */
+uint32_t binary_number(const uint8_t *bytes, size_t size, bool big_endian);
+
+/** The checksum that PNG uses. */
+uint32_t binary_crc32(const uint8_t *bytes, size_t size);
+
 #endif

@@ -85,12 +85,6 @@ static bool find_sides(const char *path, size_t bytes, size_t sample_bytes,
                        bytes, 8 * sample_bytes);
 }
 
-static uint32_t number_at(const uint8_t *bytes, size_t size, bool big_endian) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < size; i++) value = value << 8 | bytes[big_endian ? i : size - 1 - i];
-    return value;
-}
-
 /* Ground is smooth, so its high bytes change far less than its low ones. A low byte that never
  * changes is 8-bit data, and says nothing. */
 static bool looks_big_endian(const uint8_t *bytes, size_t count, size_t size) {
@@ -109,7 +103,7 @@ static bool decode_raw(const char *path, uint8_t *bytes, byte_order order, grid 
         return import_fail(error, path,
                            "its samples look big-endian; give --heightmap-bytes big, or little");
     for (size_t i = 0; i < count_of(samples); i++) {
-        const uint32_t bits = number_at(bytes + i * size, size, order == BYTES_BIG);
+        const uint32_t bits = binary_number(bytes + i * size, size, order == BYTES_BIG);
         if (!samples->floats) {
             samples->integers[i] = (uint16_t)bits;
             continue;
@@ -135,22 +129,13 @@ bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout
 
 /* PNG files. */
 
-static uint32_t crc_of(const uint8_t *bytes, size_t size) {
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= bytes[i];
-        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
-    }
-    return ~crc;
-}
-
 /* stb_image passes over the checksums, and would turn a damaged file into other hills. A chunk is
  * its data's length, its type, its data, and the checksum of those last two. */
 static bool is_whole_png(const uint8_t *bytes, size_t size) {
     for (size_t at = 8; at + 12 <= size;) {
-        const size_t length = number_at(bytes + at, 4, true);
-        if (length > size - at - 12 ||
-            crc_of(bytes + at + 4, length + 4) != number_at(bytes + at + 8 + length, 4, true))
+        const size_t length = binary_number(bytes + at, 4, true);
+        if (length > size - at - 12 || binary_crc32(bytes + at + 4, length + 4) !=
+                                           binary_number(bytes + at + 8 + length, 4, true))
             return false;
         if (memcmp(bytes + at + 4, "IEND", 4) == 0) return true;
         at += length + 12;
@@ -182,15 +167,22 @@ static bool keep_grey(const char *path, grid *samples, size_t channels, import_e
     return true;
 }
 
+/* Deflate packs at most 1,032 bytes into one, so a small file cannot ask for much memory. */
+static bool can_hold(size_t size, const grid *samples, unsigned bits_per_sample) {
+    return (uint64_t)count_of(samples) * bits_per_sample / 8 <= (uint64_t)size * 1032;
+}
+
 static bool decode_png(const char *path, const uint8_t *bytes, size_t size, grid *samples,
                        import_error *error) {
-    if (size < 24 || memcmp(bytes, "\x89PNG\r\n\x1A\n", 8) != 0)
+    if (size < 33 || memcmp(bytes, "\x89PNG\r\n\x1A\n", 8) != 0)
         return import_fail(error, path, "not a PNG file");
     if (!is_whole_png(bytes, size))
         return import_fail(error, path, "the PNG is damaged or cut short");
-    samples->columns = number_at(bytes + 16, 4, true);
-    samples->rows = number_at(bytes + 20, 4, true);
+    samples->columns = binary_number(bytes + 16, 4, true);
+    samples->rows = binary_number(bytes + 20, 4, true);
     if (!check_sides(path, samples, error)) return false;
+    if (!can_hold(size, samples, bytes[24]))
+        return import_fail(error, path, "the PNG is too small for the pixels that it claims");
     int columns = 0, rows = 0, channels = 0;
     samples->integers = stbi_load_16_from_memory(bytes, (int)size, &columns, &rows, &channels, 0);
     if (!samples->integers || (uint32_t)columns != samples->columns ||

@@ -79,16 +79,16 @@ const char *level_add_face(level *scene, const level_part *names, const uint32_t
 }
 
 const char *level_keep_name(level *scene, const char *text, const char **name) {
-    if (!scene->names) sh_new_arena(scene->names);
-    ptrdiff_t index = shgeti(scene->names, text);
+    level_name wanted;
+    memcpy(&wanted.key, &text, sizeof text); /* the table copies the text, and never writes it */
+    if (!scene->names) sh_new_strdup(scene->names);
+    ptrdiff_t index = shgeti(scene->names, wanted.key);
     if (index < 0) {
         index = shlen(scene->names);
         scene->name_bytes += strlen(text) + 1;
         if (index == MOST_NAMES || scene->name_bytes > MOST_NAME_BYTES)
             return "more than 2^22 names, or 256 MiB of them, the limit for a level";
-        level_name added;
-        memcpy(&added.key, &text, sizeof text); /* the table copies the text, and never writes it */
-        shputs(scene->names, added);
+        shputs(scene->names, wanted);
     }
     *name = scene->names[index].key;
     return NULL;

@@ -3,6 +3,7 @@
 
 #include "arrays.h"
 #include "names.h"
+#include "number.h"
 #include "table.h"
 
 static bool read_kind(table_row *row, qg_move *kind) {
@@ -26,23 +27,33 @@ static bool read_ends(table_row *row, qg_hand_link *link) {
 
 static bool read_option(table_row *row, qg_hand_link *link) {
     if (row_take_word(row, "id")) return row_take_unsigned(row, "id", UINT32_MAX, &link->user_id);
-    if (row_take_word(row, "cost"))
-        return row_take_floats(row, "cost", &link->cost, 1) &&
-               (link->cost >= 0 || text_fail(row->text, "cost must not be negative"));
+    if (row_take_word(row, "cost")) return row_take_floats(row, "cost", &link->cost, 1);
     if (!row_take_word(row, "both")) return row_fail_unexpected(row, "both, id N or cost C");
     link->two_way = 1;
     return true;
 }
 
+static bool read_named_columns(table_row *row, qg_hand_link *link) {
+    const char *cost = row->header.cells[COLUMN_COST], *both = row->header.cells[COLUMN_BOTH];
+    bool two_way = same_name(both, "both");
+    if (*cost && !parse_float(cost, &link->cost))
+        return text_fail(row->text, "the cost '%s' %s", cost, why_not_a_float(cost));
+    if (*both && !two_way && !parse_truth(both, &two_way))
+        return text_fail(row->text, "both is '%s'; need true or false", both);
+    link->two_way = two_way;
+    return row_default_id(row, &link->user_id);
+}
+
 static bool read_link(table_row *row, void *user) {
     link_list *list = user;
-    const size_t line = row->text->line_number;
-    qg_hand_link link = {.user_id = (uint32_t)line};
-    if (!read_kind(row, &link.kind) || !read_ends(row, &link)) return false;
+    qg_hand_link link = {0};
+    if (!read_kind(row, &link.kind) || !read_ends(row, &link) || !read_named_columns(row, &link))
+        return false;
     while (row->next < row->count)
         if (!read_option(row, &link)) return false;
+    if (link.cost < 0) return text_fail(row->text, "cost must not be negative");
     arrput(list->links, link);
-    arrput(list->lines, line);
+    arrput(list->lines, row->text->line_number);
     list->count++;
     return true;
 }

@@ -3,7 +3,7 @@
  *     KIND  x y z  x y z                  [both] [id N] [cost C]     from a point to a point
  *     KIND  x y z  x y z  x y z  x y z    [both] [id N] [cost C]     from a segment to a segment
  *
- * KIND is teleport, or user0 to user15. A link with no id takes the number of its line. */
+ * KIND is teleport, or user0 to user15. With no id, the nth link has the id n. */
 #ifndef QINGGONG_IMPORT_LINKS_H
 #define QINGGONG_IMPORT_LINKS_H
 

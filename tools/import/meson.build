@@ -3,6 +3,7 @@ import_sources = files(
   'binary.c',
   'face.c',
   'formats.c',
+  'header.c',
   'heightmap.c',
   'heightmap_triangles.c',
   'import_error.c',

@@ -13,6 +13,16 @@ bool same_name(const char *a, const char *b) {
     return false;
 }
 
+bool parse_truth(const char *word, bool *truth) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (!same_name(word, words[i])) continue;
+        *truth = i % 2;
+        return true;
+    }
+    return false;
+}
+
 bool move_named(const char *name, qg_move *move) {
     for (qg_move candidate = 0; candidate < QG_MOVE_COUNT; candidate++) {
         const char *known = qg_move_name(candidate);

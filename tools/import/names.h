@@ -7,6 +7,9 @@
 /** Compares without regard to case, and takes - and _ as the same. */
 bool same_name(const char *a, const char *b);
 
+/** Reads true or false, yes or no, on or off, 1 or 0. False if `word` is none of them. */
+bool parse_truth(const char *word, bool *truth);
+
 /** Finds the move that qg_move_name() calls `name`. False if there is none. */
 bool move_named(const char *name, qg_move *move);
 

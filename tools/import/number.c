@@ -94,6 +94,10 @@ bool parse_unsigned(const char *word, uint32_t most, uint32_t *value) {
     return true;
 }
 
+bool looks_like_number(const char *word) {
+    return is_digit(word[strspn(word, "+-.")]);
+}
+
 bool has_decimal_comma(const char *word) {
     int64_t whole = 0;
     double fraction = 0;

@@ -18,6 +18,9 @@ bool parse_float(const char *word, float *value);
 /** True if all of `word` is a whole number from 0 to `most`, in decimal or as 0x hexadecimal. */
 bool parse_unsigned(const char *word, uint32_t most, uint32_t *value);
 
+/** True if `word` opens as a number does, whether or not it goes on like one. */
+bool looks_like_number(const char *word);
+
 /** True if `word` is digits, one comma and digits, as in -1,5. */
 bool has_decimal_comma(const char *word);
 

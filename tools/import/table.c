@@ -12,24 +12,21 @@
 #include "number.h"
 #include "typing.h"
 
-#include <ctype.h>
 #include <string.h>
 
-#define BLANKS " \t\f\v\x1A\"'()[]" /* part fields, in any number */
-#define DELIMITERS ",;|"            /* part fields, one between each two */
-
-enum { FEWEST_COLUMNS = 6 }; /* of any table; a header must name that many */
+static bool opens_comment(const char *at) {
+    return (at[0] == '#' && !is_spreadsheet_error(at)) || (at[0] == '/' && at[1] == '/');
+}
 
 static void cut_comment(char *line) {
-    char *slashes = strstr(line, "//"), *hash = strchr(line, '#');
-    if (slashes) *slashes = '\0';
-    if (hash && !is_spreadsheet_error(hash)) *hash = '\0';
+    while (*(line += strcspn(line, "#/")) && !opens_comment(line)) line++;
+    *line = '\0';
 }
 
 /* Refuses a word such as 1,5 that stands between other separators than commas. */
 static bool check_commas(text_file *text, char *line) {
     for (char *word = line; *word;) {
-        char *end = word + strcspn(word, BLANKS ";|");
+        char *end = word + strcspn(word, TABLE_BLANKS ";|");
         const char after = *end;
         *end = '\0';
         if (has_decimal_comma(word))
@@ -43,24 +40,32 @@ static bool check_commas(text_file *text, char *line) {
     return true;
 }
 
-static bool looks_like_number(const char *field) {
-    return isdigit((unsigned char)field[strspn(field, "+-.")]);
+/* Accountants write (3.5) for -3.5. */
+static bool check_brackets(text_file *text, const char *line) {
+    for (const char *at = line; (at = strchr(at, '(')); at++) {
+        double number = 0;
+        const char *end = scan_number(at + 1, &number);
+        if (end && *end == ')')
+            return text_fail(text, "(%g) may be negative; write a minus sign, or no brackets",
+                             number);
+    }
+    return true;
 }
 
 /* True if the separators at the front of `gap` enclose an empty cell. */
 static bool skips_a_cell(const char *gap, size_t length) {
     size_t delimiters = 0;
-    for (size_t i = 0; i < length; i++) delimiters += strchr(DELIMITERS, gap[i]) != NULL;
+    for (size_t i = 0; i < length; i++) delimiters += strchr(TABLE_DELIMITERS, gap[i]) != NULL;
     return delimiters > 1;
 }
 
 bool row_split(table_row *row, char *line) {
-    if (!check_commas(row->text, line)) return false;
+    if (!check_commas(row->text, line) || !check_brackets(row->text, line)) return false;
     if (row->fields) arrdeln(row->fields, 0, row->count);
     row->count = row->next = 0;
-    for (char *field = line + strspn(line, BLANKS DELIMITERS); *field; row->count++) {
-        char *end = field + strcspn(field, BLANKS DELIMITERS);
-        const size_t gap = strspn(end, BLANKS DELIMITERS);
+    for (char *field = line + strspn(line, TABLE_BLANKS TABLE_DELIMITERS); *field; row->count++) {
+        char *end = field + strcspn(field, TABLE_BLANKS TABLE_DELIMITERS);
+        const size_t gap = strspn(end, TABLE_BLANKS TABLE_DELIMITERS);
         if (skips_a_cell(end, gap) && looks_like_number(field) && looks_like_number(end + gap))
             return text_fail(row->text, "a value is missing after field %zu", row->count + 1);
         *end = '\0';
@@ -70,45 +75,32 @@ bool row_split(table_row *row, char *line) {
     return true;
 }
 
-static bool is_header(const table_row *row) {
-    for (size_t i = 0; i < row->count; i++)
-        if (looks_like_number(row->fields[i])) return false;
-    return row->count >= FEWEST_COLUMNS;
+static bool holds_nothing(const char *line) {
+    return line[strspn(line, TABLE_BLANKS TABLE_DELIMITERS)] == '\0';
 }
 
-/* 'x', 'y' or 'z' for a column named like x, x1, start_x or x_from; else 0. */
-static int axis_of_column(const char *name) {
-    for (const char *at = name; *at; at++) {
-        const bool alone =
-            (at == name || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[1]);
-        if (alone && strchr("xyzXYZ", *at)) return tolower((unsigned char)*at);
-    }
-    return 0;
-}
-
-/* Columns are read by position, so a header that shows another order must not pass. */
-static bool check_header(const table_row *row) {
-    int previous = 'z';
-    for (size_t i = 0; i < row->count; i++) {
-        const int axis = axis_of_column(row->fields[i]);
-        if (!axis) continue;
-        if (previous == 'z' ? axis != 'x' : axis <= previous)
-            return text_fail(row->text, "column '%.40s' is out of order: each point is x, y, z",
-                             row->fields[i]);
-        previous = axis;
-    }
-    return true;
+/* A note may hold a comment mark, so the named cells are taken out before a comment is cut off. */
+static bool read_row(table_row *row, char *line, table_row_reader *read, void *user) {
+    if (++row->number > MOST_ROWS)
+        return text_fail(row->text, "more than %d rows, the limit", MOST_ROWS);
+    if (!header_take_cells(&row->header, row->text, line)) return false;
+    cut_comment(line);
+    if (holds_nothing(line)) return text_fail(row->text, "the row lacks the header's columns");
+    return row_split(row, line) && read(row, user);
 }
 
 static void read_rows(table_row *row, table_row_reader *read, void *user) {
-    size_t rows = 0;
+    bool is_first = true;
     for (char *line; (line = text_next_line(row->text));) {
         replace_typographic_characters(line);
-        cut_comment(line);
-        if (!row_split(row, line)) return;
-        if (row->count == 0 || (rows == 0 && strcmp(row->fields[0], "sep=") == 0)) continue;
-        if (rows == MOST_ROWS) text_fail(row->text, "more than %d rows", MOST_ROWS);
-        if (!(rows++ == 0 && is_header(row) ? check_header(row) : read(row, user))) return;
+        const char *first = line + strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
+        if (*first == '\0' || opens_comment(first) || (is_first && strncmp(first, "sep=", 4) == 0))
+            continue;
+        if (is_first) cut_comment(line);
+        if (!(is_first && is_header(line) ? header_read(&row->header, row->text, line)
+                                          : read_row(row, line, read, user)))
+            return;
+        is_first = false;
     }
 }
 
@@ -149,6 +141,13 @@ bool row_take_unsigned(table_row *row, const char *what, uint32_t most, uint32_t
     if (row->next < row->count && parse_unsigned(row->fields[row->next++], most, value))
         return true;
     return text_fail(row->text, "%s needs a whole number from 0 to %lu", what, (unsigned long)most);
+}
+
+bool row_default_id(table_row *row, uint32_t *id) {
+    const char *cell = row->header.cells[COLUMN_ID];
+    *id = row->number;
+    return !*cell || parse_unsigned(cell, UINT32_MAX, id) ||
+           text_fail(row->text, "id is '%s'; need a whole number from 0 to 4294967295", cell);
 }
 
 bool row_fail_unexpected(table_row *row, const char *expected) {

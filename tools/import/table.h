@@ -2,7 +2,7 @@
 #ifndef QINGGONG_IMPORT_TABLE_H
 #define QINGGONG_IMPORT_TABLE_H
 
-#include "text.h"
+#include "header.h"
 
 #include <stdint.h>
 
@@ -11,6 +11,8 @@ typedef struct table_row {
     text_file *text;
     char **fields;
     size_t count, next;
+    uint32_t number; /* from 1, counting only rows */
+    table_header header;
 } table_row;
 
 /** Takes one row. Returns false after text_fail(), to stop the reading. */
@@ -32,6 +34,9 @@ bool row_take_word(table_row *row, const char *word);
 /** These take the next field or fields, or fail with a message that names `what`. */
 bool row_take_floats(table_row *row, const char *what, float *values, size_t count);
 bool row_take_unsigned(table_row *row, const char *what, uint32_t most, uint32_t *value);
+
+/** Sets `*id` from the column of that name if the row has one, or else to the row's number. */
+bool row_default_id(table_row *row, uint32_t *id);
 
 /** Fails, naming the next field and the words that were `expected` in its place. */
 bool row_fail_unexpected(table_row *row, const char *expected);

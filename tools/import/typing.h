@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+#define TABLE_BLANKS " \t\f\v\x1A\"'()[]" /* part a row's fields, in any number */
+#define TABLE_DELIMITERS ",;|"            /* part them, one between each two */
+
 /** Makes no-break spaces, minus signs and curly quotes plain ASCII, in place. */
 void replace_typographic_characters(char *line);
 

@@ -51,16 +51,15 @@ static bool read_part(table_row *row, qg_volume *volume, volume_list *list) {
 
 static bool read_volume(table_row *row, void *user) {
     volume_list *list = user;
-    const size_t line = row->text->line_number;
-    qg_volume volume = {
-        .bottom = NAN, .top = NAN, .surface.rules = QG_KEEP_AREA, .user_id = (uint32_t)line};
+    qg_volume volume = {.bottom = NAN, .top = NAN, .surface.rules = QG_KEEP_AREA};
+    if (!row_default_id(row, &volume.user_id)) return false;
     while (row->next < row->count)
         if (!read_part(row, &volume, list)) return false;
     if (isnan(volume.bottom) || isnan(volume.top) || volume.corner_count == 0)
         return text_fail(row->text, "a volume needs a bottom, a top and an outline");
     if (volume.bottom > volume.top) return text_fail(row->text, "the bottom is above the top");
     arrput(list->volumes, volume);
-    arrput(list->lines, line);
+    arrput(list->lines, row->text->line_number);
     list->count++;
     return true;
 }

@@ -3,7 +3,7 @@
  *     bottom Y  top Y  outline x z  x z  x z ...  [area N] [flags N] [id N] [RULE...]
  *
  * A RULE is not-walkable, no-take-off, no-landing or no-links. A volume with no area leaves the
- * floor's as it is, and one with no id takes the number of its line. */
+ * floor's as it is, and with no id, the nth volume has the id n. */
 #ifndef QINGGONG_IMPORT_VOLUMES_H
 #define QINGGONG_IMPORT_VOLUMES_H
 
