@@ -1,9 +1,10 @@
-/* Asking a bake why: why is there no floor here, and why no link? For tools, not for a game's
- * frame: each call bakes the level. */
+/* Asking a bake why: why is there no floor here, why no link, and what did each stage make? For
+ * tools, not for a game's frame: each call bakes the level. */
 #ifndef QINGGONG_EXPLAIN_H
 #define QINGGONG_EXPLAIN_H
 
 #include "bake.h"
+#include "draw.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -68,6 +69,14 @@ QG_API qg_status qg_explain_floor(const qg_input *input, const qg_settings *sett
 QG_API qg_status qg_explain_link(const qg_input *input, const qg_settings *settings,
                                  const qg_bake_options *options, qg_vec3 from, qg_vec3 to,
                                  qg_explanation *out, qg_error *err);
+
+/** Draws any layers of a bake. Takes what qg_bake() takes and fails as it does, or with
+ *  QG_ERR_CANCELLED if the painter stops it. Layers up to the outlines bake only the tiles that the
+ *  drawing's box touches, need no floor to be found, and include floor that is later sealed or
+ *  pruned; polygons and links bake the whole level. Thread-safe if the allocator is. */
+QG_API qg_status qg_draw_bake(const qg_input *input, const qg_settings *settings,
+                              const qg_bake_options *options, const qg_drawing *drawing,
+                              qg_error *err);
 
 #ifdef __cplusplus
 }

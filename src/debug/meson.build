@@ -1,0 +1,5 @@
+baker_sources += files(
+  'cells.c',
+  'outlines.c',
+  'tiles.c',
+)
