@@ -76,8 +76,7 @@ static double part_shown(const picker *p, const qg_path *path, size_t leg) {
     for (int i = 0; i < LOOKS_PER_LEG; i++) {
         const float t = ((float)i + 0.5f) / LOOKS_PER_LEG;
         const vector v = between(vector_of(path->points[leg]), vector_of(path->points[leg + 1]), t);
-        const qg_vec3 walking = {(float)v.x, (float)v.y, (float)v.z};
-        shown += sight_shows(&p->view, is_link ? qg_crossing_position(&crossing, t) : walking);
+        shown += sight_shows(&p->view, is_link ? qg_crossing_position(&crossing, t) : point_of(v));
     }
     return (double)shown / LOOKS_PER_LEG;
 }
@@ -194,7 +193,7 @@ qg_status pick_trip(const qg_mesh *mesh, const level *scene, trip *picked, qg_er
     qg_status status = qg_mesh_get_settings(mesh, &settings, err);
     if (status == QG_OK) status = qg_world_create(mesh, &world, err);
     if (status == QG_OK) status = qg_query_create(world, &query, err);
-    const picture_subject subject = {.world = world, .settings = &settings, .scene = scene};
+    const picture_subject subject = {.layers = QG_DRAW_POLYGONS, .world = world, .settings = &settings, .scene = scene};
     if (status == QG_OK) *picked = best_trip(&subject, query);
     qg_query_destroy(query);
     qg_world_destroy(world);

@@ -59,9 +59,14 @@ static vector median(const spread *floor) {
     return (vector){place[0], place[1], place[2]};
 }
 
-vector middle_of_floor(const qg_world *world) {
+static void visit_floor(const picture_subject *subject, const box *bounds, triangle_visitor *visit, void *user) {
+    if (subject->world) visit_mesh(subject->world, bounds, visit, user);
+    else visit_level(subject->scene, bounds, visit, user);
+}
+
+vector middle_of_floor(const picture_subject *subject) {
     spread floor = {0};
-    visit_mesh(world, &everywhere, add_samples, &floor);
+    visit_floor(subject, &everywhere, add_samples, &floor);
     for (size_t axis = 0; axis < 3; axis++)
         if (floor.along[axis])
             qsort(floor.along[axis], arrlenu(floor.along[axis]), sizeof(sample), by_place);
@@ -88,21 +93,21 @@ static void add_path(box *bounds, const qg_path *path) {
         box_add(bounds, vector_of(path->points[i]));
 }
 
-static box mesh_near(const qg_world *world, box around, double reach) {
+static box mesh_near(const picture_subject *subject, box around, double reach) {
     const box near = box_widened(around, (vector){reach, reach, reach});
     box found = box_empty();
-    visit_mesh(world, &near, add_triangle, &found);
+    visit_floor(subject, &near, add_triangle, &found);
     return found;
 }
 
 static box mesh_without_strays(const picture_subject *subject) {
     const double gap = SMALLEST_GAP * subject->settings->height;
-    const vector middle = middle_of_floor(subject->world);
+    const vector middle = middle_of_floor(subject);
     box frame = box_empty();
     for (int doublings = 0; box_is_empty(&frame) && doublings < FLT_MAX_EXP; doublings++)
-        frame = mesh_near(subject->world, (box){middle, middle}, ldexp(gap, doublings));
+        frame = mesh_near(subject, (box){middle, middle}, ldexp(gap, doublings));
     while (!box_is_empty(&frame)) {
-        const box grown = mesh_near(subject->world, frame, fmax(longest_side(&frame), gap));
+        const box grown = mesh_near(subject, frame, fmax(longest_side(&frame), gap));
         if (box_holds(&frame, grown.low) && box_holds(&frame, grown.high)) break;
         frame = grown;
     }
@@ -161,7 +166,7 @@ bool frame_camera(camera *eye, const picture_subject *subject, const box *bounds
     sighting seen = {eye, box_empty()};
     visit_level(subject->scene, bounds, add_on_screen, &seen);
     visit_mesh(subject->world, bounds, add_on_screen, &seen);
-    add_link_tops(&seen, subject->world, bounds);
+    if (subject->layers & QG_DRAW_LINKS) add_link_tops(&seen, subject->world, bounds);
     if (box_is_empty(&seen.shown)) return false;
     camera_fit(eye, &seen.shown, target);
     return true;

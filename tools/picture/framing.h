@@ -5,8 +5,9 @@
 #include "camera.h"
 #include "picture.h"
 
-/** The point that has half of the mesh's area on either side of it, along each axis. */
-vector middle_of_floor(const qg_world *world);
+/** The point that has half of the mesh's area on either side of it, along each axis. With
+ *  no mesh, the level stands in for it, here and below. */
+vector middle_of_floor(const picture_subject *subject);
 
 /** The box outside which nothing is drawn. It may be empty. */
 box frame_bounds(const picture_subject *subject, const picture_view *view);

@@ -28,7 +28,7 @@ static layer_tag tag_of(const triangle *face, const camera *eye) {
     const vector normal = triangle_normal(face);
     const vector seen = times(normal, dot(normal, eye->forward) > 0 ? -127 : 127);
     return (layer_tag){{(int8_t)lround(seen.x), (int8_t)lround(seen.y), (int8_t)lround(seen.z)},
-                       (uint8_t)face->area};
+                       face->look};
 }
 
 void layer_add_triangle(const triangle *face, void *user) {

@@ -8,7 +8,7 @@
 /** What the shading needs to know of a triangle. */
 typedef struct layer_tag {
     int8_t normal[3]; /* times 127, on the side that the camera sees */
-    uint8_t area;
+    triangle_look look;
 } layer_tag;
 
 typedef struct layer {

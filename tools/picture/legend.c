@@ -4,6 +4,7 @@
 
 #include "arrows.h"
 #include "overlay.h"
+#include "stages.h"
 
 #define MARGIN 20.0 /* points */
 #define ROW_HEIGHT 28.0
@@ -57,6 +58,40 @@ static void add_links(legend *key, const qg_world *world, const box *bounds, uin
                            hidden & QG_MOVE_BIT(move) ? " (hidden)" : "");
 }
 
+typedef struct sighting {
+    bool seen, filled;
+    uint32_t most; /* of its values */
+} sighting;
+
+static bool note_feature(void *user, const qg_primitive *primitive) {
+    sighting *features = user;
+    if (primitive->feature >= MOST_FEATURES || primitive->point_count == 1) return true;
+    sighting *feature = &features[primitive->feature];
+    feature->seen = true;
+    feature->filled = primitive->filled;
+    if (primitive->value > feature->most) feature->most = primitive->value;
+    return true;
+}
+
+static void add_distance(legend *key, uint32_t cells) {
+    (void)snprintf(add_entry(key, SYMBOL_PATCH, colour_from(qg_feature_colour(QG_FEATURE_DISTANCE, cells))), LONGEST_TEXT, "distance %u", (unsigned)cells);
+}
+
+static void add_features(legend *key, const picture_subject *subject, const box *bounds) {
+    sighting features[MOST_FEATURES] = {{0}};
+    paint_stages(subject, EARLY_LAYERS, bounds, note_feature, features);
+    for (qg_feature f = 0; f < MOST_FEATURES; f++) {
+        if (!features[f].seen) continue;
+        if (f == QG_FEATURE_DISTANCE) {
+            add_distance(key, 1);
+            if (features[f].most > 1) add_distance(key, features[f].most);
+            continue;
+        }
+        const legend_symbol symbol = features[f].filled ? SYMBOL_PATCH : SYMBOL_LINE;
+        (void)snprintf(add_entry(key, symbol, colour_from(qg_feature_colour(f, 0))), LONGEST_TEXT, "%s", f == QG_FEATURE_REGION ? "regions, a colour each" : qg_feature_name(f));
+    }
+}
+
 static void add_path(legend *key, const qg_path *path) {
     char *text = add_entry(key, SYMBOL_PATH, move_colour(QG_MOVE_WALK));
     if (path->status == QG_PATH_FAILED)
@@ -86,11 +121,12 @@ static void lay_out(legend *key, const canvas *image) {
 void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
                  uint32_t hidden_moves) {
     key->count = 0;
-    if (subject->scene->triangle_count > 0)
+    if (subject->scene->triangle_count > 0 && !(subject->layers & QG_DRAW_SPANS))
         (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, 0.85)), LONGEST_TEXT,
                        "level");
-    add_areas(key, subject->world, &image->bounds);
-    add_links(key, subject->world, &image->bounds, hidden_moves);
+    add_features(key, subject, &image->bounds);
+    if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
+    if (subject->layers & QG_DRAW_LINKS) add_links(key, subject->world, &image->bounds, hidden_moves);
     if (subject->path) add_path(key, subject->path);
     lay_out(key, image);
 }
@@ -101,6 +137,8 @@ static void draw_symbol(canvas *image, const legend_entry *entry, double y) {
     if (entry->symbol == SYMBOL_PATCH) {
         canvas_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->paint, 0.5));
         canvas_fill(image, left + point, y - 7 * point, right - point, y + 7 * point, entry->paint);
+    } else if (entry->symbol == SYMBOL_LINE) {
+        stroke_line(image, &(pen){entry->paint, 3, 1, 0}, ends, 2);
     } else if (entry->symbol == SYMBOL_ARROW) {
         draw_arrow(image, &(pen){entry->paint, 3.5, 1, 0}, 10, ends, 2);
     } else {

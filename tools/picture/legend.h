@@ -5,7 +5,7 @@
 #include "lettering.h"
 #include "picture.h"
 
-typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_ARROW, SYMBOL_PATH } legend_symbol;
+typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PATH } legend_symbol;
 
 typedef struct legend_entry {
     legend_symbol symbol;
@@ -14,8 +14,10 @@ typedef struct legend_entry {
     double x, y; /* samples from the strip's top left corner */
 } legend_entry;
 
+enum { MOST_FEATURES = 32 };
+
 typedef struct legend {
-    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + 2];
+    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + MOST_FEATURES + 2];
     size_t count;
     double height; /* samples */
 } legend;

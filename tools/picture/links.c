@@ -35,10 +35,8 @@ static void keep_right(const canvas *image, qg_crossing *crossing, double points
     const vector travel = minus(vector_of(crossing->to), vector_of(crossing->from));
     const vector shift =
         times(unit(cross(eye->forward, travel)), points * image->point / eye->scale);
-    for (uint32_t i = 0; i < crossing->point_count; i++) {
-        const vector moved = plus(vector_of(crossing->points[i]), shift);
-        crossing->points[i] = (qg_vec3){(float)moved.x, (float)moved.y, (float)moved.z};
-    }
+    for (uint32_t i = 0; i < crossing->point_count; i++)
+        crossing->points[i] = point_of(plus(vector_of(crossing->points[i]), shift));
 }
 
 /* A hand-placed link has no true track and may well run through walls, so it shows behind them. */

@@ -17,6 +17,11 @@ colour move_colour(qg_move move);
 /** The mesh's colour, where it has this area type. */
 colour area_colour(uint32_t area);
 
+/** From 0xRRGGBB. */
+static inline colour colour_from(uint32_t packed) {
+    return (colour){(uint8_t)(packed >> 16), (uint8_t)(packed >> 8), (uint8_t)packed};
+}
+
 static inline uint8_t mix_channel(uint8_t from, uint8_t to, double share) {
     return (uint8_t)(from + (to - from) * share + 0.5);
 }

@@ -6,6 +6,7 @@
 #include "legend.h"
 #include "overlay.h"
 #include "shading.h"
+#include "stages.h"
 #include "viewpoint.h"
 
 #define BORDER 24.0 /* points of paper round the subject */
@@ -41,11 +42,12 @@ static const char *draw(canvas *image, const picture_subject *subject, picture_v
     if (!aim_camera(image, subject, &view, key.height))
         return "there is nothing to draw in this view";
     shade_surfaces(image, subject, &view);
-    draw_polygon_outlines(image, subject);
-    draw_links(image, subject, view.hidden_moves);
+    draw_stage_lines(image, subject);
+    if (subject->layers & QG_DRAW_POLYGONS) draw_polygon_outlines(image, subject);
+    if (subject->layers & QG_DRAW_LINKS) draw_links(image, subject, view.hidden_moves);
     if (subject->path) draw_path(image, subject);
     legend_draw(&key, image);
-    return NULL;
+    return subject->failure && subject->failure->status != QG_OK ? subject->failure->message : NULL;
 }
 
 const char *picture_write_png(const picture_subject *subject, const picture_view *view,

@@ -4,14 +4,19 @@
 
 #include "import/level.h"
 
+#include <qinggong/bake.h>
+#include <qinggong/draw.h>
 #include <qinggong/query.h>
 #include <stdio.h>
 
 /** What to draw. */
 typedef struct picture_subject {
-    const qg_world *world;
+    uint32_t layers;       /* QG_DRAW_POLYGONS and the like */
+    const qg_world *world; /* NULL if the layers need none */
     const qg_settings *settings; /* of the bake */
     const level *scene;          /* may be empty */
+    const qg_input *input; /* what is baked for the layers before the polygons */
+    qg_error *failure; /* where that says that it failed */
     const qg_path *path;         /* or NULL; the rest is read only with a path */
     qg_query *query;             /* whose last search found the path; also finds the ground */
     qg_vec3 start, goal;         /* as they were asked for */

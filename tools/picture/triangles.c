@@ -2,13 +2,13 @@
  * huge level is never copied. */
 #include "triangles.h"
 
-static void visit_clipped(const qg_vec3 whole[3], uint32_t area, const box *bounds,
+void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds,
                           triangle_visitor *visit, void *user) {
     vector corners[MOST_CLIPPED_CORNERS];
     for (size_t i = 0; i < 3; i++) corners[i] = vector_of(whole[i]);
     const size_t count = box_clip_triangle(bounds, corners);
     for (size_t i = 2; i < count; i++)
-        visit(&(triangle){{corners[0], corners[i - 1], corners[i]}, area}, user);
+        visit(&(triangle){{corners[0], corners[i - 1], corners[i]}, look}, user);
 }
 
 void visit_level(const level *scene, const box *bounds, triangle_visitor *visit, void *user) {
@@ -18,7 +18,7 @@ void visit_level(const level *scene, const box *bounds, triangle_visitor *visit,
             const float *v = &scene->vertices[3 * (size_t)scene->triangles[3 * t + i]];
             corners[i] = (qg_vec3){v[0], v[1], v[2]};
         }
-        visit_clipped(corners, 0, bounds, visit, user);
+        visit_clipped(corners, (triangle_look){.paint = level_colour}, bounds, visit, user);
     }
 }
 
@@ -28,7 +28,7 @@ void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visi
         qg_polygon_get(world, id, &polygon);
         qg_vec3 corners[3];
         for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
-            visit_clipped(corners, polygon.area, bounds, visit, user);
+            visit_clipped(corners, (triangle_look){.paint = area_colour(polygon.area)}, bounds, visit, user);
     }
 }
 

@@ -4,16 +4,23 @@
 
 #include "box.h"
 #include "import/level.h"
+#include "palette.h"
 
 #include <qinggong/world.h>
 
+typedef struct triangle_look {
+    colour paint;
+    bool is_cell; /* part of a voxel, on which the grid is drawn */
+} triangle_look;
+
 typedef struct triangle {
     vector corners[3];
-    uint32_t area; /* the area type, for a triangle of the mesh */
+    triangle_look look;
 } triangle;
 
 typedef void triangle_visitor(const triangle *face, void *user);
 
+void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds, triangle_visitor *visit, void *user);
 void visit_level(const level *scene, const box *bounds, triangle_visitor *visit, void *user);
 void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visit, void *user);
 

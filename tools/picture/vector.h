@@ -13,6 +13,10 @@ static inline vector vector_of(qg_vec3 point) {
     return (vector){point.x, point.y, point.z};
 }
 
+static inline qg_vec3 point_of(vector v) {
+    return (qg_vec3){(float)v.x, (float)v.y, (float)v.z};
+}
+
 static inline vector plus(vector a, vector b) {
     return (vector){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -1,0 +1,57 @@
+/* stages.c: the library's primitives become the picture's triangles and strokes. */
+#include "stages.h"
+
+#include "stroke.h"
+
+#include <qinggong/explain.h>
+
+void paint_stages(const picture_subject *subject, uint32_t layers, const box *bounds,
+                  qg_painter *paint, void *user) {
+    qg_drawing drawing = QG_DRAWING_INIT;
+    drawing.layers = layers & subject->layers & EARLY_LAYERS;
+    drawing.low = point_of(bounds->low);
+    drawing.high = point_of(bounds->high);
+    drawing.paint = paint;
+    drawing.user = user;
+    if (drawing.layers == 0 || box_is_empty(bounds)) return;
+    (void)qg_draw_bake(subject->input, subject->settings, NULL, &drawing, subject->failure);
+}
+
+typedef struct face_visit {
+    const box *bounds;
+    triangle_visitor *visit;
+    void *user;
+} face_visit;
+
+static bool visit_face(void *user, const qg_primitive *face) {
+    const face_visit *to = user;
+    const triangle_look look = {colour_from(face->colour), .is_cell = true};
+    for (uint32_t i = 2; face->filled && i < face->point_count; i++) {
+        const qg_vec3 corners[3] = {face->points[0], face->points[i - 1], face->points[i]};
+        visit_clipped(corners, look, to->bounds, to->visit, to->user);
+    }
+    return true;
+}
+
+void visit_stages(const picture_subject *subject, uint32_t layers, const box *bounds,
+                  triangle_visitor *visit, void *user) {
+    paint_stages(subject, layers, bounds, visit_face, &(face_visit){bounds, visit, user});
+}
+
+static bool draw_line(void *user, const qg_primitive *line) {
+    canvas *image = user;
+    const double size = clamp(sqrt(image->eye.scale / image->point / 30), 0.4, 1.5);
+    const double width = line->point_count == 1                    ? 6.5
+                         : line->feature == QG_FEATURE_RAW_OUTLINE ? 1.6
+                                                                   : 2.6;
+    const pen style = {.paint = colour_from(line->colour), .width = width * size, .opacity = 1};
+    stroke_world_segment(image, &style, vector_of(line->points[0]),
+                         vector_of(line->points[line->point_count - 1]));
+    return true;
+}
+
+/* In two passes, so that the simplified outlines lie over all of the raw ones. */
+void draw_stage_lines(canvas *image, const picture_subject *subject) {
+    paint_stages(subject, QG_DRAW_RAW_OUTLINES, &image->bounds, draw_line, image);
+    paint_stages(subject, QG_DRAW_OUTLINES, &image->bounds, draw_line, image);
+}
