@@ -128,6 +128,8 @@ static int write_export(const export_request *request, const navigation *nav) {
 }
 
 int run_export(char **words) {
+    for (char **word = words; *word; word++)
+        if (strncmp(*word, "--stage", strlen("--stage")) == 0) return export_stage(words);
     export_request request = {
         .filter = filter_defaults(), .scene = SCENE_OPTIONS_INIT, .view = picture_default_view()};
     const flag_group groups[] = {
@@ -141,7 +143,8 @@ int run_export(char **words) {
     const command_line command = {
         .name = "export",
         .usage = "qinggong export NAV -o FILE [FLAGS]\n\n"
-                 "Writes a mesh and its links in the format that FILE's extension names.",
+                 "Writes a mesh and its links in the format that FILE's extension names.\n"
+ "With --stage it draws the stages of a bake: see 'qinggong export --stage --help'.",
         .example = "qinggong export town.qgnav -o town.html --scene town.obj",
         .groups = groups};
     if (flags_help(&command, words)) return EXIT_DONE;

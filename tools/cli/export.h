@@ -1,9 +1,9 @@
-/* The text formats of `qinggong export`. */
+/* The parts of `qinggong export`. */
 #ifndef QINGGONG_CLI_EXPORT_H
 #define QINGGONG_CLI_EXPORT_H
 
-#include "import/level.h"
 #include "navigation.h"
+#include "picture/picture.h"
 
 #include <stdio.h>
 
@@ -12,5 +12,11 @@ void export_json(FILE *file, const navigation *nav);
 
 /** Writes the mesh's surface, the links' tracks, and `scene`, which may be empty. */
 void export_obj(FILE *file, const navigation *nav, const level *scene);
+
+/** Writes the subject's layers, as far as they reach into the view's box, in their colours. */
+void export_obj_stages(FILE *file, const picture_subject *subject, const picture_view *view);
+
+/** The whole command, when `words` hold --stage. */
+int export_stage(char **words);
 
 #endif

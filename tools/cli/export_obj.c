@@ -1,80 +1,74 @@
 /* export_obj.c: the mesh for a modelling tool, to lay over the level. The mesh is one object, with
- * a group for each area type; each kind of link is an object of polylines. */
+ * a group for each area type; each kind of link is an object of polylines. A bake's stages have a
+ * group for each feature. */
 #include "export.h"
 
 #include "print.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <qinggong/explain.h>
 
 typedef struct obj_writer {
     FILE *file;
     size_t vertex_count;
+    bool coloured;                    /* vertices carry red, green and blue after x, y and z */
+    qg_feature feature;               /* of the group that is open */
+    uint32_t value;
+    uint32_t moves;                   /* QG_MOVE_BIT of each kind of link that was seen */
 } obj_writer;
 
-static void print_vertex(obj_writer *out, qg_vec3 point) {
+static void print_vertex(obj_writer *out, qg_vec3 point, uint32_t rgb) {
     print(out->file, "v ");
     print_coordinates(out->file, point, " ");
+    for (int shift = 16; out->coloured && shift >= 0; shift -= 8)
+        print(out->file, " %.2f", (rgb >> shift & 255) / 255.0);
     print(out->file, "\n");
     out->vertex_count++;
 }
 
-/* A face or a line, through new vertices. */
-static void print_element(obj_writer *out, const char *keyword, const qg_vec3 *points,
-                          size_t count) {
+/* A face, a line or a point, through new vertices. */
+static bool print_primitive(obj_writer *out, const qg_primitive *p) {
     const size_t first = out->vertex_count + 1;
-    for (size_t i = 0; i < count; i++) print_vertex(out, points[i]);
-    print(out->file, "%s", keyword);
-    for (size_t i = 0; i < count; i++) print(out->file, " %zu", first + i);
+    for (size_t i = 0; i < p->point_count; i++) print_vertex(out, p->points[i], p->colour);
+    print(out->file, "%c", p->filled ? 'f' : "pl"[p->point_count > 1]);
+    for (size_t i = 0; i < p->point_count; i++) print(out->file, " %zu", first + i);
     print(out->file, "\n");
+    return !ferror(out->file);
 }
 
-static void print_mesh(obj_writer *out, const qg_world *world) {
-    print(out->file, "o mesh\n");
-    uint32_t area = QG_AREA_COUNT;
-    for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id));) {
-        qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-        qg_polygon_get(world, id, &polygon);
-        if (polygon.area != area) print(out->file, "g area%" PRIu32 "\n", polygon.area);
-        area = polygon.area;
-        qg_vec3 corners[3];
-        for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
-            print_element(out, "f", corners, 3);
-    }
+static bool print_polygon(void *user, const qg_primitive *p) {
+    obj_writer *out = user;
+    if (p->feature != QG_FEATURE_POLYGON) return true;
+    if (p->value != out->value) print(out->file, "g area%" PRIu32 "\n", p->value);
+    out->value = p->value;
+    return print_primitive(out, p);
 }
 
-static bool same_point(qg_vec3 a, qg_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
+/* Prints the links of one kind, and notes which other kinds there are. */
+static bool print_link(void *user, const qg_primitive *p) {
+    obj_writer *out = user;
+    out->moves |= QG_MOVE_BIT(p->value);
+    return p->value != out->value || print_primitive(out, p);
 }
 
-/* A wide link is its two sides, joined along its take-off and its landing. */
-static void print_link(obj_writer *out, const qg_world *world, qg_link_id id) {
-    qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
-    qg_link_get(world, id, 0, &left);
-    qg_link_get(world, id, 1, &right);
-    print_element(out, "l", left.points, left.point_count);
-    if (same_point(left.from, right.from) && same_point(left.to, right.to)) return;
-    print_element(out, "l", right.points, right.point_count);
-    if (!same_point(left.from, right.from))
-        print_element(out, "l", (const qg_vec3[]){left.from, right.from}, 2);
-    if (!same_point(left.to, right.to))
-        print_element(out, "l", (const qg_vec3[]){left.to, right.to}, 2);
-}
-
-static qg_move kind_of(const qg_world *world, qg_link_id id) {
-    qg_crossing crossing = QG_CROSSING_INIT;
-    qg_link_get(world, id, 0, &crossing);
-    return crossing.move;
+/* A write error stops the drawing, and stays in the file for the caller to find. */
+static void print_layer(obj_writer *out, const qg_world *world, uint32_t layer, qg_painter *paint) {
+    qg_drawing drawing = QG_DRAWING_INIT;
+    drawing.layers = layer;
+    drawing.paint = paint;
+    drawing.user = out;
+    (void)qg_draw_world(world, &drawing, NULL);
 }
 
 static void print_links(obj_writer *out, const qg_world *world) {
-    uint32_t kinds = 0;
-    for (qg_link_id id = 0; (id = qg_next_link(world, id));)
-        kinds |= QG_MOVE_BIT(kind_of(world, id));
+    out->value = QG_MOVE_WALK;
+    print_layer(out, world, QG_DRAW_LINKS, print_link);
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
-        if (!(kinds & QG_MOVE_BIT(move))) continue;
+        if (!(out->moves & QG_MOVE_BIT(move))) continue;
         print(out->file, "o %s\ng %s\n", qg_move_name(move), qg_move_name(move));
-        for (qg_link_id id = 0; (id = qg_next_link(world, id));)
-            if (kind_of(world, id) == move) print_link(out, world, id);
+        out->value = move;
+        print_layer(out, world, QG_DRAW_LINKS, print_link);
     }
 }
 
@@ -83,7 +77,7 @@ static void print_level(obj_writer *out, const level *scene) {
     print(out->file, "o level\ng level\n");
     for (size_t i = 0; i < scene->vertex_count; i++) {
         const float *v = &scene->vertices[3 * i];
-        print_vertex(out, (qg_vec3){v[0], v[1], v[2]});
+        print_vertex(out, (qg_vec3){v[0], v[1], v[2]}, 0);
     }
     for (size_t i = 0; i < scene->triangle_count; i++) {
         const uint32_t *t = &scene->triangles[3 * i];
@@ -92,9 +86,35 @@ static void print_level(obj_writer *out, const level *scene) {
 }
 
 void export_obj(FILE *file, const navigation *nav, const level *scene) {
-    obj_writer out = {.file = file};
-    print(file, "# A Qinggong navigation mesh, in metres with Y up.\n");
-    print_mesh(&out, nav->world);
+    obj_writer out = {.file = file, .value = QG_AREA_COUNT};
+    print(file, "# A Qinggong navigation mesh, in metres with Y up.\no mesh\n");
+    print_layer(&out, nav->world, QG_DRAW_POLYGONS, print_polygon);
     print_links(&out, nav->world);
     if (scene->triangle_count > 0) print_level(&out, scene);
+}
+
+static bool print_feature(void *user, const qg_primitive *p) {
+    obj_writer *out = user;
+    if (p->feature != out->feature) print(out->file, "g %s\n", qg_feature_name(p->feature));
+    out->feature = p->feature;
+    (void)print_primitive(out, p);
+    return true;
+}
+
+void export_obj_stages(FILE *file, const picture_subject *subject, const picture_view *view) {
+    obj_writer out = {.file = file, .coloured = true, .feature = UINT32_MAX};
+    qg_drawing drawing = QG_DRAWING_INIT;
+    drawing.paint = print_feature;
+    drawing.user = &out;
+    if (view->frame == PICTURE_FRAME_BOX) {
+        drawing.low = view->low;
+        drawing.high = view->high;
+    }
+    drawing.high.y = fmaxf(fminf(drawing.high.y, view->cut), drawing.low.y);
+    print(file, "# Stages of a Qinggong bake, in metres with Y up.\n");
+    drawing.layers = subject->layers & PICTURE_EARLY_LAYERS;
+    if (drawing.layers)
+        (void)qg_draw_bake(subject->input, subject->settings, NULL, &drawing, subject->failure);
+    drawing.layers ^= subject->layers;
+    if (drawing.layers) (void)qg_draw_world(subject->world, &drawing, subject->failure);
 }

@@ -4,6 +4,7 @@ cli_sources = files(
   'export.c',
   'export_json.c',
   'export_obj.c',
+  'export_stage.c',
   'filter.c',
   'flags.c',
   'info.c',

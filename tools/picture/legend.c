@@ -79,7 +79,7 @@ static void add_distance(legend *key, uint32_t cells) {
 
 static void add_features(legend *key, const picture_subject *subject, const box *bounds) {
     sighting features[MOST_FEATURES] = {{0}};
-    paint_stages(subject, EARLY_LAYERS, bounds, note_feature, features);
+    paint_stages(subject, PICTURE_EARLY_LAYERS, bounds, note_feature, features);
     for (qg_feature f = 0; f < MOST_FEATURES; f++) {
         if (!features[f].seen) continue;
         if (f == QG_FEATURE_DISTANCE) {

@@ -9,6 +9,8 @@
 #include <qinggong/query.h>
 #include <stdio.h>
 
+enum { PICTURE_MESH_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS, PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1 };
+
 /** What to draw. */
 typedef struct picture_subject {
     uint32_t layers;       /* QG_DRAW_POLYGONS and the like */

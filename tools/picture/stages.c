@@ -8,7 +8,7 @@
 void paint_stages(const picture_subject *subject, uint32_t layers, const box *bounds,
                   qg_painter *paint, void *user) {
     qg_drawing drawing = QG_DRAWING_INIT;
-    drawing.layers = layers & subject->layers & EARLY_LAYERS;
+    drawing.layers = layers & subject->layers & PICTURE_EARLY_LAYERS;
     drawing.low = point_of(bounds->low);
     drawing.high = point_of(bounds->high);
     drawing.paint = paint;

@@ -7,8 +7,6 @@
 #include "picture.h"
 #include "triangles.h"
 
-enum { EARLY_LAYERS = QG_DRAW_POLYGONS - 1 };
-
 /** Paints the early layers that are both in `layers` and the subject's. A failure is left in the
  *  subject's `failure`. */
 void paint_stages(const picture_subject *subject, uint32_t layers, const box *bounds,

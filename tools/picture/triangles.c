@@ -23,7 +23,7 @@ void visit_level(const level *scene, const box *bounds, triangle_visitor *visit,
 }
 
 void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visit, void *user) {
-    for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id));) {
+    for (qg_polygon_id id = 0; world && (id = qg_next_polygon(world, id));) {
         qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
         qg_polygon_get(world, id, &polygon);
         qg_vec3 corners[3];
