@@ -20,6 +20,7 @@ if have_tools
 endif
 subdir('query')
 subdir('links')
+subdir('draw')
 subdir('portable')
 if not meson.is_cross_build() and host_machine.system() != 'windows'
   subdir('scripts')

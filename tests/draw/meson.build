@@ -1,0 +1,1 @@
+test('draw', executable('test_draw', 'test_draw.c', dependencies: support_dep), suite: 'draw')
