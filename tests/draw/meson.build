@@ -1,1 +1,1 @@
-test('draw', executable('test_draw', 'test_draw.c', dependencies: support_dep), suite: 'draw')
+test('draw', executable('test_draw', 'test_draw.c', dependencies: [test_support_dep, qinggong_dep]), suite: 'draw')
