@@ -45,7 +45,7 @@ def yard() -> list[Solid]:
 def bridges() -> list[Solid]:
     """One broken bridge along the grid, and its twin across it."""
     halves = [box((-6, -0.4, -1.5), (-1.5, 0, 1.5)), box((1.5, -0.4, -1.5), (6, 0, 1.5))]
-    return [placed(half, *at) for at in ((0, 7, 12), (45, 20, 12)) for half in halves]
+    return [placed(half, *at) for at in ((0, 7, 12), (45, 26, 12)) for half in halves]
 
 
 def hall() -> list[Solid]:
@@ -54,7 +54,7 @@ def hall() -> list[Solid]:
              ((4.6, 0), (5.8, 1.2)), ((0, 5.2), (4, 6.4)), ((6.4, 5.2), (10.4, 6.4)),
              ((4, 6), (6.4, 6.4))]
     return [box((0, -0.4, 0), (10.4, 0, 6.4)),
-            *(box((a[0], 0, a[1]), (b[0], 3, b[1])) for a, b in walls)]
+            *(box((a[0], 0, a[1]), (b[0], 1.5, b[1])) for a, b in walls)]
 
 
 def write_level(path: Path, solids: list[Solid]) -> Path:
@@ -111,7 +111,8 @@ def douglas_peucker(line: list[Spot], tolerance: float) -> list[Spot]:
 def panel(left: int, title: str, cells: str, outline: list[Spot]) -> str:
     points = " ".join(f"{x:g},{z:g}" for x, z in outline)
     dots = "".join(f'<circle cx="{x:g}" cy="{z:g}" r="0.08"/>' for x, z in outline)
-    return (f'<text x="{left + PIXELS * PANEL[0] / 2:g}" y="22" text-anchor="middle">{title}</text>\n'
+    middle = left + PIXELS * PANEL[0] / 2
+    return (f'<text x="{middle:g}" y="22" text-anchor="middle">{title}</text>\n'
             f'<g transform="translate({left} 34) scale({PIXELS})">\n{cells}\n'
             f'<polyline points="{points}" fill="none" stroke="#0c2a78" stroke-width="0.06"/>\n'
             f"{dots}</g>\n")
@@ -127,7 +128,8 @@ def chords_svg(stages: Path) -> str:
                   'stroke-opacity="0.3" stroke-width="0.015"/>')
     plain = douglas_peucker(ring_of(ground["raw_outline"]), CHORD_DEVIATION * CELL)
     return ('<svg xmlns="http://www.w3.org/2000/svg" width="880" height="304" '
-            'font-family="sans-serif" font-size="14">\n<rect width="880" height="304" fill="white"/>\n'
+            'font-family="sans-serif" font-size="14">\n'
+            '<rect width="880" height="304" fill="white"/>\n'
             + panel(14, "Distance alone: a chord cuts through the buttress", cells + "</g>", plain)
             + panel(450, "With the chord test: it goes round", '<use href="#cells"/>',
                     ring_of(ground["outline"])) + "</svg>\n")

@@ -114,6 +114,52 @@ static void a_stray_triangle_does_not_spoil_the_frame(void **state) {
                 usual, 0.01);
 }
 
+static void each_stage_has_a_picture_of_its_own(void **state) {
+    (void)state;
+    const char *stages[] = {"spans",        "floor",    "distance", "regions",
+                            "raw-outlines", "outlines", "polygons", "links"};
+    succeed(DRAW_OTHER "--scene yard.obj");
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
+        char command[160];
+        (void)snprintf(command, sizeof command, "export yard.obj -o yard.png --size 256x256 --around " CRATE_TOP " 4 --stage %s", stages[i]);
+        const image_census seen = draw(command);
+        assert_true(i == 0 ? seen.grey < 0.01 : seen.grey > 0.01);
+        assert_true(i != 1 || seen.blue > 0.1);
+        assert_false(same_bytes("yard.png", "other.png"));
+        assert_int_equal(rename("yard.png", "other.png"), 0);
+    }
+    succeed(DRAW "--scene yard.obj");
+    succeed(DRAW_OTHER "--scene yard.obj --stage polygons,links");
+    assert_true(same_bytes("yard.png", "other.png"));
+}
+
+static void stages_follow_the_meshs_settings_or_the_flags(void **state) {
+    (void)state;
+    succeed("bake yard.obj -o wide.qgnav --no-links --radius 1");
+    succeed("export wide.qgnav --scene yard.obj --stage regions -o one.obj --box -15 -1 5 15 1 15");
+    succeed("export yard.obj --radius 1 --stage regions -o other.obj --box -15 -1 5 15 1 15");
+    assert_true(same_bytes("one.obj", "other.obj"));
+    assert_near(upward_area("one.obj"), 27.6 * 8.9, 4);
+    char *text = read_file("one.obj", NULL);
+    assert_int_equal(count_in(text, "\ng "), 1);
+    assert_contains(text, "\ng region\nv ");
+    free(text);
+    refuse(2, "export wide.qgnav --scene yard.obj --stage floor -o x.png --radius 2", "own settings");
+    refuse(2, "export wide.qgnav --stage floor -o x.png", "needs the level");
+    refuse(2, "export yard.obj --stage floor,walls -o x.png", "raw-outlines");
+    refuse(2, "export yard.obj --stage floor -o x.json", ".png or .obj");
+    refuse(2, "export yard.obj --stage floor -o yard.obj", "would overwrite");
+}
+
+static void a_level_with_no_floor_can_still_be_drawn(void **state) {
+    (void)state;
+    write_text("steep.obj", "v 0 0 0\nv 0 0 4\nv 4 9 4\nv 4 9 0\nf 1 2 3 4\n");
+    assert_int_equal(run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep-floor.obj"), 0);
+    assert_near(upward_area("steep-floor.obj"), 16, 0.01);
+    assert_int_equal(run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep.png --size 256x256"), 0);
+    refuse(1, "export steep.obj --stage polygons -o none.png", "steep.obj: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_holds_settings_polygons_and_tracks),
@@ -123,6 +169,9 @@ int main(void) {
         cmocka_unit_test(a_roof_hides_the_mesh_until_it_is_cut_away),
         cmocka_unit_test(the_eye_goes_round_a_wall_that_hides_the_path),
         cmocka_unit_test(a_stray_triangle_does_not_spoil_the_frame),
+        cmocka_unit_test(each_stage_has_a_picture_of_its_own),
+        cmocka_unit_test(stages_follow_the_meshs_settings_or_the_flags),
+        cmocka_unit_test(a_level_with_no_floor_can_still_be_drawn),
     };
     return cmocka_run_group_tests(tests, enter_baked_yard, leave_folder);
 }

@@ -100,6 +100,12 @@ static colour paint_at(const canvas *image, const buffers *all, const layer *see
     return seen == &all->mesh ? mesh_paint(all, tag.look.paint, point) : tag.look.paint;
 }
 
+/* A level square sinks half into a slope, but must not show through the wall that it is behind. */
+static double slack_at(const canvas *image, const buffers *all, size_t at) {
+    const bool behind_wall = all->mesh.tags[at].look.is_cell && all->level.tags[at].normal[1] == 0;
+    return behind_wall ? 0 : image->slack;
+}
+
 static void shade_sample(canvas *image, const buffers *all, int x, int y) {
     const size_t at = canvas_index(image, x, y);
     const float level_depth = all->level.depth[at], mesh_depth = all->mesh.depth[at];
@@ -110,7 +116,7 @@ static void shade_sample(canvas *image, const buffers *all, int x, int y) {
         paint = mixed(dimmed(paint_at(image, all, &all->level, x, y), light), crease_colour, outline_at(&all->level, x, y));
     }
     image->depth[at] = level_depth;
-    if (mesh_depth < level_depth + image->slack) {
+    if (mesh_depth < level_depth + slack_at(image, all, at)) {
         if (mesh_depth < level_depth - image->slack) light = light_at(all, &all->mesh, x, y);
         const double opacity = all->mesh.tags[at].look.is_cell ? 1 : MESH_OPACITY;
         paint = mixed(paint, dimmed(paint_at(image, all, &all->mesh, x, y), light), opacity);
