@@ -3,6 +3,8 @@
 #include "import/level.h"
 #include "tool.h"
 
+#include <stdio.h>
+
 #define DRAW "export yard.qgnav -o yard.png --size 640x480 "
 #define DRAW_OTHER "export yard.qgnav -o other.png --size 640x480 "
 
