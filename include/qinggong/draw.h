@@ -60,10 +60,10 @@ QG_API uint32_t qg_feature_colour(qg_feature feature, uint32_t value);
 typedef struct qg_primitive {
     uint32_t struct_size;
     qg_feature feature;
-    uint32_t value;       /* see the feature; otherwise 0 */
-    uint32_t colour;      /* qg_feature_colour() of the two */
-    uint32_t filled;      /* 1: a convex face, counter-clockwise from outside; 0: a polyline */
-    uint32_t point_count; /* 3 or 4 for a face; 1 for a dot */
+    uint32_t value;        /* see the feature; otherwise 0 */
+    uint32_t colour;       /* qg_feature_colour() of the two */
+    uint32_t filled;       /* 1: a convex face, counter-clockwise from outside; 0: a polyline */
+    uint32_t point_count;  /* 3 or 4 for a face; 1 for a dot */
     const qg_vec3 *points; /* metres */
 } qg_primitive;
 
@@ -79,7 +79,10 @@ typedef struct qg_drawing {
     void *user; /* passed to paint */
 } qg_drawing;
 #define QG_DRAWING_INIT                                                                            \
-    { sizeof(qg_drawing), QG_DRAW_POLYGONS | QG_DRAW_LINKS, {-1e30f, -1e30f, -1e30f}, {1e30f, 1e30f, 1e30f}, 0, 0 }
+    {                                                                                              \
+        sizeof(qg_drawing), QG_DRAW_POLYGONS | QG_DRAW_LINKS, {-1e30f, -1e30f, -1e30f},            \
+            {1e30f, 1e30f, 1e30f}, 0, 0                                                            \
+    }
 
 /** Draws a world's polygons, its links, or both; allocates nothing. Any thread may call it.
  *  Fails with QG_ERR_CANCELLED if the painter stops it, and with QG_ERR_ARGUMENT if asked for an

@@ -11,7 +11,8 @@ typedef struct place {
 static void side_of(const qg_easel *e, place at, int direction, int32_t y, qg_vec3 ends[2]) {
     static const int32_t corner_x[] = {1, 1, 0, 0, 1}, corner_z[] = {1, 0, 0, 1, 1};
     for (int i = 0; i < 2; i++)
-        ends[i] = qg_easel_point(e, at.x + corner_x[direction + i], y, at.z + corner_z[direction + i]);
+        ends[i] =
+            qg_easel_point(e, at.x + corner_x[direction + i], y, at.z + corner_z[direction + i]);
 }
 
 static void draw_square(const qg_easel *e, place at, int32_t y, qg_feature feature,
@@ -41,7 +42,8 @@ static void draw_span(const qg_easel *e, place at) {
         side_of(e, at, d, high, top);
         bottom[3 - d] = foot[0];
         if (!is_covered(&e->spans, at.cell, qg_column_beside(&e->spans, at.column, d)))
-            qg_pen_face(e->pen, QG_FEATURE_SOLID, 0, (qg_vec3[]){foot[0], foot[1], top[1], top[0]}, 4);
+            qg_pen_face(e->pen, QG_FEATURE_SOLID, 0, (qg_vec3[]){foot[0], foot[1], top[1], top[0]},
+                        4);
     }
     qg_pen_face(e->pen, QG_FEATURE_SOLID, 0, bottom, 4);
 }

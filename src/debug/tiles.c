@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "debug/easel.h"
 #include "qinggong/explain.h"
-#include "region/watershed.h"
+#include "region/depths.h"
 
 static qg_status run_stages(const qg_baker *baker, const qg_scenery *scene, qg_easel *e,
                             qg_worker *w) {
@@ -71,7 +71,8 @@ qg_status qg_draw_bake(const qg_input *input, const qg_settings *settings,
     qg_status status = qg_pen_start(&pen, drawing, err);
     if (status == QG_OK) status = qg_job_start(&job, settings, options, err);
     if (status != QG_OK) return status;
-    if (pen.drawing.layers & ~(uint32_t)QG_WORLD_LAYERS) status = draw_tiles(&job, input, &pen, err);
+    if (pen.drawing.layers & ~(uint32_t)QG_WORLD_LAYERS)
+        status = draw_tiles(&job, input, &pen, err);
     qg_job_release(&job);
     if (status == QG_OK && pen.drawing.layers & QG_WORLD_LAYERS)
         status = draw_mesh(input, settings, options, pen.drawing, err);

@@ -39,18 +39,17 @@ static uint32_t colour_of_area(uint32_t area) {
 }
 
 static uint32_t colour_of_move(qg_move move) {
-    static const uint32_t known[] = {
-        [QG_MOVE_WALK] = 0xffdd00,     [QG_MOVE_JUMP_UP] = 0x0aa532,
-        [QG_MOVE_DROP] = 0xfa820a,     [QG_MOVE_LEAP] = 0xd723aa,
-        [QG_MOVE_CLIMB_UP] = 0x1e46e1, [QG_MOVE_CLIMB_DOWN] = 0x964b1e,
-        [QG_MOVE_TELEPORT] = 0x7d3ce6};
+    static const uint32_t known[] = {[QG_MOVE_WALK] = 0xffdd00,     [QG_MOVE_JUMP_UP] = 0x0aa532,
+                                     [QG_MOVE_DROP] = 0xfa820a,     [QG_MOVE_LEAP] = 0xd723aa,
+                                     [QG_MOVE_CLIMB_UP] = 0x1e46e1, [QG_MOVE_CLIMB_DOWN] = 0x964b1e,
+                                     [QG_MOVE_TELEPORT] = 0x7d3ce6};
     static const uint32_t own[] = {0x008c8c, 0x808000, 0xf06e82, 0x464646};
     return move < COUNT_OF(known) ? known[move] : own[move % COUNT_OF(own)];
 }
 
 /* From pale at the edge toward deep blue, like water on a chart. */
 static uint32_t colour_of_distance(uint32_t cells) {
-    const uint64_t shallow = 0xf4f7c8, deep = 0x0030a0, halfway = 9;
+    const uint64_t shallow = 0xc8ffe6, deep = 0x0020b4, halfway = 9;
     uint64_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         const uint64_t sum = (shallow >> shift & 255) * halfway + (deep >> shift & 255) * cells;

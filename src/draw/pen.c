@@ -44,10 +44,15 @@ static void hand_over(qg_pen *pen, qg_primitive primitive) {
 
 void qg_pen_face(qg_pen *pen, qg_feature feature, uint32_t value, const qg_vec3 *points,
                  uint32_t count) {
-    hand_over(pen, (qg_primitive){.feature = feature, .value = value, .filled = 1, .point_count = count, .points = points});
+    hand_over(pen, (qg_primitive){.feature = feature,
+                                  .value = value,
+                                  .filled = 1,
+                                  .point_count = count,
+                                  .points = points});
 }
 
 void qg_pen_line(qg_pen *pen, qg_feature feature, uint32_t value, const qg_vec3 *points,
                  uint32_t count) {
-    hand_over(pen, (qg_primitive){.feature = feature, .value = value, .point_count = count, .points = points});
+    hand_over(pen, (qg_primitive){
+                       .feature = feature, .value = value, .point_count = count, .points = points});
 }

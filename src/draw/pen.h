@@ -4,10 +4,7 @@
 
 #include "qinggong/draw.h"
 
-enum {
-    QG_WORLD_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS,
-    QG_ALL_LAYERS = 2 * QG_DRAW_LINKS - 1
-};
+enum { QG_WORLD_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS, QG_ALL_LAYERS = 2 * QG_DRAW_LINKS - 1 };
 
 typedef struct qg_pen {
     qg_drawing drawing;

@@ -1,4 +1,5 @@
 baker_sources += files(
+  'depths.c',
   'regions.c',
   'watershed.c',
 )

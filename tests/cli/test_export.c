@@ -123,7 +123,10 @@ static void each_stage_has_a_picture_of_its_own(void **state) {
     succeed(DRAW_OTHER "--scene yard.obj");
     for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
         char command[160];
-        (void)snprintf(command, sizeof command, "export yard.obj -o yard.png --size 256x256 --around " CRATE_TOP " 4 --stage %s", stages[i]);
+        (void)snprintf(command, sizeof command,
+                       "export yard.obj -o yard.png --size 256x256 --around " CRATE_TOP
+                       " 4 --stage %s",
+                       stages[i]);
         const image_census seen = draw(command);
         assert_true(i == 0 ? seen.grey < 0.01 : seen.grey > 0.01);
         assert_true(i != 1 || seen.blue > 0.1);
@@ -146,7 +149,8 @@ static void stages_follow_the_meshs_settings_or_the_flags(void **state) {
     assert_int_equal(count_in(text, "\ng "), 1);
     assert_contains(text, "\ng region\nv ");
     free(text);
-    refuse(2, "export wide.qgnav --scene yard.obj --stage floor -o x.png --radius 2", "own settings");
+    refuse(2, "export wide.qgnav --scene yard.obj --stage floor -o x.png --radius 2",
+           "own settings");
     refuse(2, "export wide.qgnav --stage floor -o x.png", "needs the level");
     refuse(2, "export yard.obj --stage floor,walls -o x.png", "raw-outlines");
     refuse(2, "export yard.obj --stage floor -o x.json", ".png or .obj");
@@ -156,9 +160,12 @@ static void stages_follow_the_meshs_settings_or_the_flags(void **state) {
 static void a_level_with_no_floor_can_still_be_drawn(void **state) {
     (void)state;
     write_text("steep.obj", "v 0 0 0\nv 0 0 4\nv 4 9 4\nv 4 9 0\nf 1 2 3 4\n");
-    assert_int_equal(run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep-floor.obj"), 0);
+    assert_int_equal(
+        run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep-floor.obj"), 0);
     assert_near(upward_area("steep-floor.obj"), 16, 0.01);
-    assert_int_equal(run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep.png --size 256x256"), 0);
+    assert_int_equal(
+        run_tool_into("stdout.txt", "export steep.obj --stage floor -o steep.png --size 256x256"),
+        0);
     refuse(1, "export steep.obj --stage polygons -o none.png", "steep.obj: ");
 }
 

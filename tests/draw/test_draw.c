@@ -21,8 +21,8 @@ static bool add_to_tally(void *user, const qg_primitive *p) {
     assert_int_equal(p->colour, qg_feature_colour(p->feature, p->value));
     const qg_vec3 *v = p->points;
     for (uint32_t i = 1; i < p->point_count; i++) {
-        const double turn = (v[i - 1].z - v[0].z) * (v[i].x - v[0].x) -
-                            (v[i - 1].x - v[0].x) * (v[i].z - v[0].z);
+        const double turn =
+            (v[i - 1].z - v[0].z) * (v[i].x - v[0].x) - (v[i - 1].x - v[0].x) * (v[i].z - v[0].z);
         t->least_x = fminf(t->least_x, v[i].x);
         t->length[p->feature] += hypotf(v[i].x - v[i - 1].x, v[i].z - v[i - 1].z);
         t->area[p->feature] += p->filled * turn / 2;
@@ -87,7 +87,7 @@ static void every_cell_is_drawn_once_and_each_stage_covers_the_last(void **state
     assert_near(t.area[QG_FEATURE_REGION], kept, 1e-6);
     assert_near(t.area[QG_FEATURE_POLYGON], kept, 0.03 * kept);
     assert_in_range(t.most[QG_FEATURE_DISTANCE], 10, 30);
-    assert_int_equal(t.most[QG_FEATURE_REGION], 1);
+    assert_true(t.most[QG_FEATURE_REGION] >= 1); /* the crate's top is not the ground's */
     assert_true(t.count[QG_FEATURE_LINK] > 0);
 }
 

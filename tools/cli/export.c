@@ -142,9 +142,10 @@ int run_export(char **words) {
         {0}};
     const command_line command = {
         .name = "export",
-        .usage = "qinggong export NAV -o FILE [FLAGS]\n\n"
-                 "Writes a mesh and its links in the format that FILE's extension names.\n"
- "With --stage it draws the stages of a bake: see 'qinggong export --stage --help'.",
+        .usage =
+            "qinggong export NAV -o FILE [FLAGS]\n\n"
+            "Writes a mesh and its links in the format that FILE's extension names.\n"
+            "With --stage it draws the stages of a bake: see 'qinggong export --stage --help'.",
         .example = "qinggong export town.qgnav -o town.html --scene town.obj",
         .groups = groups};
     if (flags_help(&command, words)) return EXIT_DONE;

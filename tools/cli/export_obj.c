@@ -12,10 +12,10 @@
 typedef struct obj_writer {
     FILE *file;
     size_t vertex_count;
-    bool coloured;                    /* vertices carry red, green and blue after x, y and z */
-    qg_feature feature;               /* of the group that is open */
+    bool coloured;      /* vertices carry red, green and blue after x, y and z */
+    qg_feature feature; /* of the group that is open */
     uint32_t value;
-    uint32_t moves;                   /* QG_MOVE_BIT of each kind of link that was seen */
+    uint32_t moves; /* QG_MOVE_BIT of each kind of link that was seen */
 } obj_writer;
 
 static void print_vertex(obj_writer *out, qg_vec3 point, uint32_t rgb) {

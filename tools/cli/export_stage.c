@@ -21,7 +21,8 @@ static uint32_t layer_called(const char *name, size_t length) {
     static const char *const names[] = {"spans",        "floor",    "distance", "regions",
                                         "raw-outlines", "outlines", "polygons", "links"};
     for (uint32_t bit = 0; bit < sizeof names / sizeof *names; bit++)
-        if (strlen(names[bit]) == length && strncmp(names[bit], name, length) == 0) return 1U << bit;
+        if (strlen(names[bit]) == length && strncmp(names[bit], name, length) == 0)
+            return 1U << bit;
     return 0;
 }
 
@@ -30,7 +31,8 @@ static const char *read_stages(char **values, void *target) {
     for (const char *name = values[0];; name++) {
         const size_t length = strcspn(name, ",");
         const uint32_t layer = layer_called(name, length);
-        if (!layer) return "spans, floor, distance, regions, raw-outlines, outlines, polygons or links";
+        if (!layer)
+            return "spans, floor, distance, regions, raw-outlines, outlines, polygons or links";
         *layers |= layer;
         name += length;
         if (!*name) return NULL;
@@ -51,10 +53,12 @@ static int take_operands(stage_request *request, char **words, size_t count) {
     const qg_settings usual = QG_SETTINGS_INIT;
     const int status = request_finish(&request->bake, words, count);
     if (status != EXIT_DONE) return status;
-    if (request->nav_file && memcmp((const char *)&request->bake.settings, (const char *)&usual, sizeof usual) != 0)
+    if (request->nav_file &&
+        memcmp((const char *)&request->bake.settings, (const char *)&usual, sizeof usual) != 0)
         return fail_usage("%s has its own settings; to try others, name the level in its place",
                           request->nav_file);
-    if (!request->bake.scene.files && (!request->nav_file || request->layers & PICTURE_EARLY_LAYERS))
+    if (!request->bake.scene.files &&
+        (!request->nav_file || request->layers & PICTURE_EARLY_LAYERS))
         return fail_usage("--stage needs the level: name it, or give --scene LEVEL beside NAV");
     return EXIT_DONE;
 }
@@ -111,9 +115,14 @@ static int draw_stages(const stage_request *request, const bake_sources *sources
     qg_error failure = {.status = QG_OK};
     int status = find_mesh(request, sources, &input, &nav);
     if (status == EXIT_DONE) status = scene_load(&request->bake.scene, &shown);
-    const stage_job job = {request, sources,
-                           {.layers = request->layers, .world = nav.world, .settings = &nav.settings,
-                            .scene = &shown, .input = &input, .failure = &failure}};
+    const stage_job job = {request,
+                           sources,
+                           {.layers = request->layers,
+                            .world = nav.world,
+                            .settings = &nav.settings,
+                            .scene = &shown,
+                            .input = &input,
+                            .failure = &failure}};
     if (status == EXIT_DONE) status = output_write(request->bake.output, write_stages, &job);
     level_free(&shown);
     navigation_close(&nav);
@@ -124,14 +133,17 @@ int export_stage(char **words) {
     stage_request request = {.bake = BAKE_REQUEST_INIT, .view = picture_default_view()};
     const flag_group groups[] = {
         {"What to write", stage_flags, &request},
-        {"The picture (lengths are metres; an .obj takes --box, --around and --cut)", view_flags, &request.view},
-        REQUEST_FLAG_GROUPS(&request.bake), {0}};
+        {"The picture (lengths are metres; an .obj takes --box, --around and --cut)", view_flags,
+         &request.view},
+        REQUEST_FLAG_GROUPS(&request.bake),
+        {0}};
     const command_line command = {
         .name = "export --stage",
         .usage = "qinggong export LEVEL... --stage STAGE,... -o FILE [FLAGS]\n"
                  "       qinggong export NAV --scene LEVEL --stage STAGE,... -o FILE [FLAGS]\n\n"
                  "Draws stages of a bake with these flags, or with the settings of NAV.",
-        .example = "qinggong export town.obj --stage floor,outlines --around 12 0 -8 6 -o floor.png",
+        .example =
+            "qinggong export town.obj --stage floor,outlines --around 12 0 -8 6 -o floor.png",
         .groups = groups};
     if (flags_help(&command, words)) return EXIT_DONE;
     bake_sources sources = {0};

@@ -89,7 +89,11 @@ static int write_drawing(FILE *file, const void *user) {
 int view_draw(const char *output, const picture_view *view, const navigation *nav,
               const scene_options *scene, const trip_result *trip) {
     level triangles = {0};
-    drawing job = {{.layers = PICTURE_MESH_LAYERS, .world = nav->world, .settings = &nav->settings, .scene = &triangles}, view};
+    drawing job = {{.layers = PICTURE_MESH_LAYERS,
+                    .world = nav->world,
+                    .settings = &nav->settings,
+                    .scene = &triangles},
+                   view};
     if (trip) {
         job.subject.path = &trip->path;
         job.subject.query = nav->query;

@@ -193,7 +193,8 @@ qg_status pick_trip(const qg_mesh *mesh, const level *scene, trip *picked, qg_er
     qg_status status = qg_mesh_get_settings(mesh, &settings, err);
     if (status == QG_OK) status = qg_world_create(mesh, &world, err);
     if (status == QG_OK) status = qg_query_create(world, &query, err);
-    const picture_subject subject = {.layers = QG_DRAW_POLYGONS, .world = world, .settings = &settings, .scene = scene};
+    const picture_subject subject = {
+        .layers = QG_DRAW_POLYGONS, .world = world, .settings = &settings, .scene = scene};
     if (status == QG_OK) *picked = best_trip(&subject, query);
     qg_query_destroy(query);
     qg_world_destroy(world);

@@ -59,9 +59,12 @@ static vector median(const spread *floor) {
     return (vector){place[0], place[1], place[2]};
 }
 
-static void visit_floor(const picture_subject *subject, const box *bounds, triangle_visitor *visit, void *user) {
-    if (subject->world) visit_mesh(subject->world, bounds, visit, user);
-    else visit_level(subject->scene, bounds, visit, user);
+static void visit_floor(const picture_subject *subject, const box *bounds, triangle_visitor *visit,
+                        void *user) {
+    if (subject->world)
+        visit_mesh(subject->world, bounds, visit, user);
+    else
+        visit_level(subject->scene, bounds, visit, user);
 }
 
 vector middle_of_floor(const picture_subject *subject) {

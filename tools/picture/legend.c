@@ -74,7 +74,9 @@ static bool note_feature(void *user, const qg_primitive *primitive) {
 }
 
 static void add_distance(legend *key, uint32_t cells) {
-    (void)snprintf(add_entry(key, SYMBOL_PATCH, colour_from(qg_feature_colour(QG_FEATURE_DISTANCE, cells))), LONGEST_TEXT, "distance %u", (unsigned)cells);
+    (void)snprintf(
+        add_entry(key, SYMBOL_PATCH, colour_from(qg_feature_colour(QG_FEATURE_DISTANCE, cells))),
+        LONGEST_TEXT, "distance %u", (unsigned)cells);
 }
 
 static void add_features(legend *key, const picture_subject *subject, const box *bounds) {
@@ -88,7 +90,9 @@ static void add_features(legend *key, const picture_subject *subject, const box 
             continue;
         }
         const legend_symbol symbol = features[f].filled ? SYMBOL_PATCH : SYMBOL_LINE;
-        (void)snprintf(add_entry(key, symbol, colour_from(qg_feature_colour(f, 0))), LONGEST_TEXT, "%s", f == QG_FEATURE_REGION ? "regions, a colour each" : qg_feature_name(f));
+        (void)snprintf(add_entry(key, symbol, colour_from(qg_feature_colour(f, 0))), LONGEST_TEXT,
+                       "%s",
+                       f == QG_FEATURE_REGION ? "regions, a colour each" : qg_feature_name(f));
     }
 }
 
@@ -126,7 +130,8 @@ void legend_plan(legend *key, const canvas *image, const picture_subject *subjec
                        "level");
     add_features(key, subject, &image->bounds);
     if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
-    if (subject->layers & QG_DRAW_LINKS) add_links(key, subject->world, &image->bounds, hidden_moves);
+    if (subject->layers & QG_DRAW_LINKS)
+        add_links(key, subject->world, &image->bounds, hidden_moves);
     if (subject->path) add_path(key, subject->path);
     lay_out(key, image);
 }

@@ -9,16 +9,19 @@
 #include <qinggong/query.h>
 #include <stdio.h>
 
-enum { PICTURE_MESH_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS, PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1 };
+enum {
+    PICTURE_MESH_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS,
+    PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1
+};
 
 /** What to draw. */
 typedef struct picture_subject {
-    uint32_t layers;       /* QG_DRAW_POLYGONS and the like */
-    const qg_world *world; /* NULL if the layers need none */
+    uint32_t layers;             /* QG_DRAW_POLYGONS and the like */
+    const qg_world *world;       /* NULL if the layers need none */
     const qg_settings *settings; /* of the bake */
     const level *scene;          /* may be empty */
-    const qg_input *input; /* what is baked for the layers before the polygons */
-    qg_error *failure; /* where that says that it failed */
+    const qg_input *input;       /* what is baked for the layers before the polygons */
+    qg_error *failure;           /* where that says that it failed */
     const qg_path *path;         /* or NULL; the rest is read only with a path */
     qg_query *query;             /* whose last search found the path; also finds the ground */
     qg_vec3 start, goal;         /* as they were asked for */

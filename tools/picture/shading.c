@@ -21,7 +21,7 @@
 typedef struct buffers {
     layer level, sun, mesh;
     double usual_height, storey; /* metres: where most of the floor is, and a marked rise from it */
-    double cell; /* metres */
+    double cell;                 /* metres */
 } buffers;
 
 static size_t index_in(const layer *buffer, int x, int y) {
@@ -113,7 +113,8 @@ static void shade_sample(canvas *image, const buffers *all, int x, int y) {
     double light = 1;
     if (level_depth < INFINITY) {
         light = light_at(all, &all->level, x, y);
-        paint = mixed(dimmed(paint_at(image, all, &all->level, x, y), light), crease_colour, outline_at(&all->level, x, y));
+        paint = mixed(dimmed(paint_at(image, all, &all->level, x, y), light), crease_colour,
+                      outline_at(&all->level, x, y));
     }
     image->depth[at] = level_depth;
     if (mesh_depth < level_depth + slack_at(image, all, at)) {
@@ -147,11 +148,12 @@ void shade_surfaces(canvas *image, const picture_subject *subject, const picture
                    .sun = seen_from_the_sun(image, subject, view),
                    .mesh = layer_create(&image->eye, image->width, image->height),
                    .usual_height = middle_of_floor(subject).y,
- .cell = subject->settings->cell_size,
+                   .cell = subject->settings->cell_size,
                    .storey = 2 * subject->settings->height};
     add_solids(&all.level, subject, &image->bounds);
     visit_stages(subject, ~(uint32_t)QG_DRAW_SPANS, &image->bounds, layer_add_triangle, &all.mesh);
-    if (subject->layers & QG_DRAW_POLYGONS) visit_mesh(subject->world, &image->bounds, layer_add_triangle, &all.mesh);
+    if (subject->layers & QG_DRAW_POLYGONS)
+        visit_mesh(subject->world, &image->bounds, layer_add_triangle, &all.mesh);
     for (int y = 0; y < image->height; y++)
         for (int x = 0; x < image->width; x++) shade_sample(image, &all, x, y);
     layer_free(&all.level);

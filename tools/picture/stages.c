@@ -44,7 +44,10 @@ static bool draw_line(void *user, const qg_primitive *line) {
     const double width = line->point_count == 1                    ? 6.5
                          : line->feature == QG_FEATURE_RAW_OUTLINE ? 1.6
                                                                    : 2.6;
-    const pen style = {.paint = colour_from(line->colour), .width = width * size, .opacity = 1, .hidden_opacity = line->feature == QG_FEATURE_RAW_OUTLINE ? 0 : 0.45};
+    const pen style = {.paint = colour_from(line->colour),
+                       .width = width * size,
+                       .opacity = 1,
+                       .hidden_opacity = line->feature == QG_FEATURE_RAW_OUTLINE ? 0 : 0.45};
     stroke_world_segment(image, &style, vector_of(line->points[0]),
                          vector_of(line->points[line->point_count - 1]));
     return true;

@@ -3,7 +3,7 @@
 #include "triangles.h"
 
 void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds,
-                          triangle_visitor *visit, void *user) {
+                   triangle_visitor *visit, void *user) {
     vector corners[MOST_CLIPPED_CORNERS];
     for (size_t i = 0; i < 3; i++) corners[i] = vector_of(whole[i]);
     const size_t count = box_clip_triangle(bounds, corners);
@@ -28,7 +28,8 @@ void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visi
         qg_polygon_get(world, id, &polygon);
         qg_vec3 corners[3];
         for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
-            visit_clipped(corners, (triangle_look){.paint = area_colour(polygon.area)}, bounds, visit, user);
+            visit_clipped(corners, (triangle_look){.paint = area_colour(polygon.area)}, bounds,
+                          visit, user);
     }
 }
 

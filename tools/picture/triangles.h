@@ -20,7 +20,8 @@ typedef struct triangle {
 
 typedef void triangle_visitor(const triangle *face, void *user);
 
-void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds, triangle_visitor *visit, void *user);
+void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds,
+                   triangle_visitor *visit, void *user);
 void visit_level(const level *scene, const box *bounds, triangle_visitor *visit, void *user);
 /** `world` may be NULL. */
 void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visit, void *user);
