@@ -49,3 +49,6 @@ if extras['tests'].allowed()
   subdir('tests')
   subdir('examples')
 endif
+if have_tools and (get_option('fuzz') or extras['tests'].allowed()) and not meson.is_cross_build()
+  subdir('fuzz')
+endif
