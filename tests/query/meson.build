@@ -20,8 +20,11 @@ foreach name : ['exact', 'follower', 'links', 'memory', 'paths', 'points', 'surf
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: query_fixture_dep),
     suite: 'query', timeout: 300)
 endforeach
-test('query_threads', executable('test_threads', 'test_threads.c', dependencies: query_fixture_dep),
-  suite: 'threads', timeout: 300)
+if have_threads
+  test('query_threads',
+    executable('test_threads', 'test_threads.c', dependencies: query_fixture_dep),
+    suite: 'threads', timeout: 300)
+endif
 
 if have_tools
   test('levels', executable('test_levels', 'test_levels.c',

@@ -5,3 +5,5 @@ test('checks', python[0], args: ['-B', files('test_checks.py')], env: environmen
   suite: 'scripts', timeout: 120)
 test('headers', find_program('test_headers.sh'), args: meson.project_source_root() / 'include',
   env: environment, suite: 'scripts', timeout: 120)
+test('manual', python[0], args: ['-B', scripts / 'check_docs.py', meson.project_source_root()],
+  env: environment, suite: 'scripts', timeout: 120)

@@ -5,6 +5,8 @@
 #ifndef QG_TEST_STAND_IN_CMOCKA_H
 #define QG_TEST_STAND_IN_CMOCKA_H
 
+#include "mkdtemp.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
