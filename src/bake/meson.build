@@ -8,6 +8,7 @@ baker_sources += files(
   'no_floor.c',
   'passes.c',
   'summary.c',
+  'tile_pass.c',
   'verdict.c',
   'world_pass.c',
 )

@@ -1,0 +1,71 @@
+#include "bake/tile_pass.h"
+
+#include "base/error.h"
+#include "terrain/terrain.h"
+
+static qg_status find_enclosure(const qg_measures *m, qg_ground *ground, qg_worker *w) {
+    const qg_arena_mark mark = qg_arena_here(&w->scratch);
+    qg_floor floor;
+    qg_enclosure found;
+    const qg_status status =
+        qg_floor_build(&ground->scene, &ground->spans, m, &floor, &w->scratch, &w->error);
+    if (status != QG_OK) return status;
+    if (!qg_chambers_find(&ground->scene, &floor, m, &found.chambers, &found.chamber_of,
+                          &w->arena) ||
+        !qg_ground_enclose(ground, found, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_arena_rewind(&w->scratch, mark);
+    qg_end_stage(w, QG_STAGE_CHAMBERS);
+    return QG_OK;
+}
+
+qg_status qg_ground_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
+                         qg_ground *ground, qg_worker *w) {
+    const qg_measures *m = &baker->measures;
+    *ground = (qg_ground){.scene = *scene};
+    qg_scenery *bare = &ground->scene;
+    if (spans && qg_terrain_obstacles(scene).count == 0)
+        ground->spans = *spans;
+    else if (!qg_terrain_remove_obstacles(bare, &w->arena) ||
+             !qg_rasterize(bare, m, 0, &ground->spans, &w->arena, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    uint8_t rules = 0;
+    for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
+    if (rules & QG_NO_CLIMB &&
+        !qg_rasterize(bare, m, QG_NO_CLIMB, &ground->slippery, &w->arena, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_RASTERIZE);
+    return m->seal ? find_enclosure(m, ground, w) : QG_OK;
+}
+
+static qg_status make_tile_and_air(const qg_baker *baker, const qg_scenery *scene,
+                                   const qg_spans *spans, qg_bytes notes, qg_plot *plot,
+                                   qg_worker *w) {
+    const qg_status status = qg_mesh_pass(baker, scene, spans, notes, plot, w);
+    return status == QG_OK && qg_wants_links(baker) ? qg_air_pass(baker, scene, spans, plot, w)
+                                                    : status;
+}
+
+qg_status qg_cover_pass(const qg_baker *baker, const qg_ground *ground, qg_prisms obstacles,
+                        bool keeps, qg_plot *plot, qg_worker *w) {
+    qg_out note = {.arena = &w->arena};
+    if (keeps) qg_put_ground(&note, ground, &baker->measures);
+    qg_scenery scene;
+    qg_spans spans;
+    const qg_status status = qg_ground_cover(ground, obstacles, &baker->measures, &scene, &spans,
+                                             &w->arena, &w->scratch, &w->error);
+    if (status != QG_OK) return status;
+    qg_end_stage(w, QG_STAGE_RASTERIZE);
+    return make_tile_and_air(baker, &scene, &spans, qg_bytes_of(&note), plot, w);
+}
+
+qg_status qg_tile_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
+                       qg_plot *plot, qg_worker *w) {
+    const qg_prisms obstacles = qg_terrain_obstacles(scene);
+    const bool keeps = (baker->settings.flags & QG_KEEP_SPANS) != 0;
+    if (obstacles.count == 0 && !keeps)
+        return make_tile_and_air(baker, scene, spans, (qg_bytes){0}, plot, w);
+    qg_ground ground;
+    const qg_status status = qg_ground_pass(baker, scene, spans, &ground, w);
+    return status == QG_OK ? qg_cover_pass(baker, &ground, obstacles, keeps, plot, w) : status;
+}
