@@ -53,8 +53,12 @@ static bool join_link(joiner *j, const qg_link *link, uint32_t owner) {
             const qg_range both = qg_range_overlap(from.range, to.range);
             if (both.high - both.low < TOUCH) continue;
             (void)QG_APPEND(j->scratch, &j->sources, qg_key(from.id, j->arcs.count));
-            (void)QG_APPEND(j->scratch, &j->arcs,
-                            (qg_arc){link, owner, to.id, (float)both.low, (float)both.high});
+            qg_arc arc = {.link = link, .owner = owner, .to = to.id};
+            arc.low = (float)both.low;
+            arc.high = (float)both.high;
+            arc.sketch = qg_sketch_of(link, (qg_range){arc.low, arc.high},
+                                      qg_site_of(j->map, from.id)->tile, j->map->scale);
+            (void)QG_APPEND(j->scratch, &j->arcs, arc);
         }
     return j->arcs.count > before;
 }

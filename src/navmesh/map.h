@@ -8,7 +8,7 @@
 #ifndef QG_MAP_H
 #define QG_MAP_H
 
-#include "navmesh/tile.h"
+#include "navmesh/sketch.h"
 
 enum { QG_PAGE_BITS = 4 };
 
@@ -26,6 +26,7 @@ typedef struct qg_arc {
     uint32_t owner;  /* the site whose tile holds the link; QG_NONE if it was placed by hand */
     uint32_t to;     /* polygon id */
     float low, high; /* of `across` */
+    qg_sketch sketch;
 } qg_arc;
 
 enum { QG_LIVE, QG_SEALED, QG_PRUNED }; /* masks; a masked island has no arcs to or from it */

@@ -9,6 +9,7 @@ struct qg_mesh {
     qg_arena memory; /* holds this struct, `tiles` and the map */
     uint32_t tile_count;
     qg_tile **tiles; /* by z, then x */
+    qg_bytes notes;  /* the index's skippable sections */
     qg_map map;
     qg_survey survey;
 };

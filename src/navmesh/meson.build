@@ -12,6 +12,7 @@ runtime_sources += files(
   'link.c',
   'map.c',
   'mesh.c',
+  'sketch.c',
   'sounding.c',
   'surface.c',
   'survey.c',

@@ -19,7 +19,6 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
 
 void qg_world_destroy(qg_world *world) {
     if (!world) return;
-    if (world->rebuilder) world->release_rebuilder(world->rebuilder);
     qg_arena memory = world->memory;
     qg_arena_release(&memory);
 }

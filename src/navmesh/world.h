@@ -18,8 +18,8 @@ typedef struct qg_berth {
 struct qg_world {
     qg_arena memory;
     const qg_mesh *mesh;
-    void *rebuilder; /* the baker's record of obstacles and new geometry, or NULL */
-    void (*release_rebuilder)(void *rebuilder);
+    uint64_t edition; /* counts swaps */
+    qg_bytes notes;   /* what the last swap left; empty before the first */
     const qg_map *map;
     const qg_survey *survey;
     qg_abilities can;                    /* as baked */
