@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Each public header compiles alone, with every _INIT macro in use, as C99 and as C++; and C++ finds
-# the functions by their C names.
+# Each public header compiles alone, with every _INIT macro in use, as C99 and as C++. C++ finds the
+# functions by their C names, and nothing is used that other languages find hard to bind.
 set -euo pipefail
 include=$1
 strict=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -Wno-unused-variable -I"$include")
@@ -20,6 +20,13 @@ compiles_as() { # TITLE COMPILER...
     done
     echo "[       OK ] each_header_compiles_alone_as_$1"
 }
+
+echo "[ RUN      ] the_api_is_plain_enough_to_bind"
+code=$("${cc[@]}" -E "$include/qinggong/qinggong.h" |
+    awk '/^# [0-9]/ { ours = /qinggong\/[a-z_]+\.h"/; next } ours')
+[[ $code == *qg_bake* ]]
+if grep -E '\b(union|inline|long|va_list)\b|\.\.\.|: *[0-9]+ *[;,]' <<<"$code"; then exit 1; fi
+echo "[       OK ] the_api_is_plain_enough_to_bind"
 
 compiles_as c99 "${cc[@]}" -x c -std=c99
 if ! command -v "${cxx[0]}" >/dev/null; then
