@@ -1,7 +1,8 @@
 /* OBJ as tools write it gives the clean file's triangles; a fault is named by line and cause. */
 #include "folder.h"
-#include "import/level.h"
-#include "support/testing.h"
+#include "import/formats.h"
+#include "import/parts.h"
+#include "shapes.h"
 
 #include <stdio.h>
 
@@ -92,21 +93,6 @@ static void lines_are_counted_rightly_across_a_long_file(void **state) {
     expect_error("long.obj", "long.obj:100001: vertex index 100001 is out of range: 100000");
 }
 
-/* Twice the area that the triangles cover; none may face down. */
-static double upward_area(const level *scene) {
-    double sum = 0;
-    for (size_t t = 0; t < scene->triangle_count; t++) {
-        const float *p[3];
-        for (size_t i = 0; i < 3; i++)
-            p[i] = &scene->vertices[3 * (size_t)scene->triangles[3 * t + i]];
-        const double area =
-            (p[1][2] - p[0][2]) * (p[2][0] - p[0][0]) - (p[1][0] - p[0][0]) * (p[2][2] - p[0][2]);
-        assert_true(area >= 0);
-        sum += area;
-    }
-    return sum;
-}
-
 static void expect_area_from_every_corner(const char *vertices, const int *ring, int count,
                                           double area) {
     for (int first = 0; first < count; first++) {
@@ -117,7 +103,7 @@ static void expect_area_from_every_corner(const char *vertices, const int *ring,
                 (size_t)snprintf(text + used, sizeof text - used, " %d", ring[(first + i) % count]);
         level scene = level_from(text);
         assert_int_equal(scene.triangle_count, count - 2);
-        assert_near(upward_area(&scene), 2 * area, 0);
+        assert_near(upward_area(&scene), area, 0);
         level_free(&scene);
     }
 }
@@ -138,6 +124,23 @@ static void a_face_with_a_slit_to_a_hole_leaves_the_hole_bare(void **state) {
                                   ring, 10, 8);
 }
 
+/* A comb, with four corners to a tooth. Its time must not grow as the square of them. */
+static void a_concave_face_may_have_a_hundred_thousand_corners(void **state) {
+    (void)state;
+    enum { TEETH = 25000 };
+    FILE *file = fopen("comb.obj", "wb");
+    assert_non_null(file);
+    for (int x = 0; x < 2 * TEETH; x += 2)
+        assert_true(fprintf(file, "v %d 0 1\nv %d 0 9\nv %d 0 9\nv %d 0 1\n", x, x, x + 1, x + 1) >
+                    0);
+    assert_true(fprintf(file, "v %d 0 0\nv 0 0 0\nf", 2 * TEETH - 1) > 0);
+    for (int i = 1; i <= 4 * TEETH + 2; i++) assert_true(fprintf(file, " %d", i) > 0);
+    assert_int_equal(fclose(file), 0);
+    level scene = read_level("comb.obj");
+    assert_near(upward_area(&scene), 8 * TEETH + 2 * TEETH - 1, 0);
+    level_free(&scene);
+}
+
 static void parts_carry_the_names_in_force(void **state) {
     (void)state;
     level scene = level_from(SQUARE "o hall \ng roof north # tiled\nusemtl unused\n"
@@ -153,6 +156,31 @@ static void parts_carry_the_names_in_force(void **state) {
     assert_string_equal(scene.parts[2].group, "");
     assert_string_equal(scene.parts[2].object, "hall");
     level_free(&scene);
+}
+
+static void a_part_that_is_left_out_takes_its_vertices_with_it(void **state) {
+    (void)state;
+    const char *patterns[] = {"sky", "dome", "Cloud 9", "far", "*ud*9", "d*"};
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+        level scene = level_from(
+            "o dome\ng far sky\nusemtl Cloud 9\nv 1e30 0 0\nv 0 1e30 0\nv 0 0 1e30\nf 1 2 3\n"
+            "o\ng skyline\nusemtl mud\n" CORNERS "f 4 5 6 7\n");
+        char pattern[16], absent[] = "mu";
+        (void)snprintf(pattern, sizeof pattern, "%s", patterns[i]);
+        bool matched[2] = {false, false};
+        level_leave_out(&scene, (char *[]){pattern, absent}, 2, matched);
+        assert_true(matched[0] && !matched[1]);
+        expect_square(scene);
+    }
+}
+
+static void a_pointer_to_a_large_file_is_known_for_one(void **state) {
+    (void)state;
+    level scene = {0};
+    import_error error;
+    write_text("town.fbx", "version 1\noid sha256:4d7a\nsize 12345\n");
+    assert_false(level_load("town.fbx", (file_frame){0}, NULL, &scene, &error));
+    assert_contains(error.message, "town.fbx: it is a Git LFS pointer");
 }
 
 static void a_second_file_has_its_own_indices_and_names(void **state) {
@@ -219,7 +247,10 @@ int main(void) {
         cmocka_unit_test(lines_are_counted_rightly_across_a_long_file),
         cmocka_unit_test(a_concave_face_leaves_its_notch_bare),
         cmocka_unit_test(a_face_with_a_slit_to_a_hole_leaves_the_hole_bare),
+        cmocka_unit_test(a_concave_face_may_have_a_hundred_thousand_corners),
         cmocka_unit_test(parts_carry_the_names_in_force),
+        cmocka_unit_test(a_part_that_is_left_out_takes_its_vertices_with_it),
+        cmocka_unit_test(a_pointer_to_a_large_file_is_known_for_one),
         cmocka_unit_test(a_second_file_has_its_own_indices_and_names),
         cmocka_unit_test(a_failed_file_adds_nothing),
         cmocka_unit_test(a_malformed_file_names_its_line_and_cause),

@@ -80,7 +80,7 @@ int sources_read(const bake_request *request, bake_sources *sources) {
         report("%s holds no volumes", request->volumes_file);
     const int status = scene_read(&request->scene, &sources->scene);
     if (status != EXIT_DONE) return status;
-    if (request->output) scene_warn(&request->scene, &sources->scene, &request->settings);
+    scene_warn(&request->scene, &sources->scene, &request->settings);
     if (request->surfaces.given == 0) return EXIT_DONE;
     sources->triangle_surfaces = resize_or_exit(NULL, sources->scene.triangle_count);
     return surfaces_assign(&request->surfaces, &request->scene, &sources->scene,

@@ -101,7 +101,7 @@ void scene_report(const scene_options *options, const char *format, ...) {
     import_error error;
     va_list arguments;
     va_start(arguments, format);
-    import_fail_at(&error, name, 0, format, arguments);
+    import_fail_with(&error, name, 0, format, arguments);
     va_end(arguments);
     report("%s", error.message);
 }

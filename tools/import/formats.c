@@ -1,9 +1,11 @@
 /* formats.c: picks the reader. OBJ and heightmaps are ours; the rest are Assimp's. */
 #include "formats.h"
 
+#include "binary.h"
 #include "building.h"
 #include "model.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -37,8 +39,8 @@ static bool load_obj(const char *path, file_frame frame, level *scene, import_er
     return true;
 }
 
-bool level_load(const char *path, file_frame frame, const heightmap_layout *layout, level *scene,
-                import_error *error) {
+static bool load_by_format(const char *path, file_frame frame, const heightmap_layout *layout,
+                           level *scene, import_error *error) {
     const level_format format = level_format_of(path);
     if (format == FORMAT_OBJ || format == FORMAT_UNKNOWN)
         return load_obj(path, frame, scene, error);
@@ -46,4 +48,22 @@ bool level_load(const char *path, file_frame frame, const heightmap_layout *layo
     if (is_heightmap(format))
         return heightmap_read_raw(path, format == FORMAT_RAW_FLOAT, layout, scene, error);
     return model_read(path, frame, scene, error);
+}
+
+/* What a checkout holds in a large file's place, until that has been fetched. */
+static bool is_lfs_pointer(const char *path) {
+    size_t size = 0;
+    char *text = (char *)binary_read(path, 1024, &size, &(import_error){""});
+    const bool is_pointer =
+        text && strncmp(text, "version ", 8) == 0 && strstr(text, "\noid sha256:");
+    free(text);
+    return is_pointer;
+}
+
+bool level_load(const char *path, file_frame frame, const heightmap_layout *layout, level *scene,
+                import_error *error) {
+    if (is_lfs_pointer(path))
+        return import_fail(error, path,
+                           "it is a Git LFS pointer, not the level; run 'git lfs pull'");
+    return load_by_format(path, frame, layout, scene, error);
 }

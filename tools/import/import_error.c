@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-void import_fail_at(import_error *error, const char *path, size_t line, const char *format,
-                    va_list arguments) {
+void import_fail_with(import_error *error, const char *path, size_t line, const char *format,
+                      va_list arguments) {
     char cause[512], place[32] = "";
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     for (char *at = cause; *at; at++)
@@ -17,7 +17,15 @@ void import_fail_at(import_error *error, const char *path, size_t line, const ch
 bool import_fail(import_error *error, const char *path, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    import_fail_at(error, path, 0, format, arguments);
+    import_fail_with(error, path, 0, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool import_fail_at(import_error *error, const char *path, size_t line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    import_fail_with(error, path, line, format, arguments);
     va_end(arguments);
     return false;
 }

@@ -25,8 +25,12 @@ typedef struct import_error {
 PRINTF_LIKE(3) bool import_fail(import_error *error, const char *path, const char *format, ...);
 
 /** Writes "path:line: cause", or as import_fail() if `line` is 0. */
+PRINTF_LIKE(4)
+bool import_fail_at(import_error *error, const char *path, size_t line, const char *format, ...);
+
+/** The same, for a function that takes a format of its own. */
 VPRINTF_LIKE(4)
-void import_fail_at(import_error *error, const char *path, size_t line, const char *format,
-                    va_list arguments);
+void import_fail_with(import_error *error, const char *path, size_t line, const char *format,
+                      va_list arguments);
 
 #endif

@@ -17,6 +17,7 @@ import_sources = files(
   'pairs.c',
   'parts.c',
   'placing.c',
+  'ply_check.c',
   'table.c',
   'text.c',
   'trips.c',
@@ -25,7 +26,8 @@ import_sources = files(
 )
 assimp_dep = dependency('assimp', version: '>= 5.1', required: get_option('assimp'),
   include_type: 'system')
-import_sources += assimp_dep.found() ? files('apart.c', 'model.c') : files('model_absent.c')
+no_assimp_source = files('model_absent.c')
+import_sources += assimp_dep.found() ? files('apart.c', 'model.c', 'model_files.c') : no_assimp_source
 
 import_deps = [qinggong_dep, stb_dep, assimp_dep]
 import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps)

@@ -14,6 +14,7 @@
 #include "formats.h"
 #include "import_limits.h"
 #include "model_checks.h"
+#include "model_files.h"
 #include "parts.h"
 
 #include <assimp/cimport.h>
@@ -23,6 +24,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+#define NO_SUCH_VERTEX "a face names a vertex that its mesh lacks"
 
 typedef struct visit {
     const struct aiNode *node;
@@ -93,8 +96,7 @@ static const char *add_faces(flattener *flat, const struct aiMesh *mesh, const l
         if (face->mNumIndices < 3) continue; /* a point or a line */
         arrsetlen(flat->corners, face->mNumIndices);
         for (size_t k = 0; k < face->mNumIndices; k++) {
-            if (face->mIndices[k] >= mesh->mNumVertices)
-                return "a face names a vertex that its mesh lacks";
+            if (face->mIndices[k] >= mesh->mNumVertices) return NO_SUCH_VERTEX;
             flat->corners[k] = (uint32_t)first_vertex + face->mIndices[k];
         }
         const char *fault = level_add_face(flat->scene, names, flat->corners, face->mNumIndices);
@@ -171,27 +173,39 @@ static bool flatten(const char *path, flattener *flat, file_frame given, import_
         const visit at = flat->visits[i];
         const placement own = placement_of_node(at.node), place = placement_within(&at.outer, &own);
         fault = add_node(flat, at, &place, name_of(at.node));
+        if (fault && !*name_of(at.node)) return import_fail(error, path, "%s", fault);
         if (fault) return import_fail(error, path, "node '%.80s': %s", name_of(at.node), fault);
     }
     return flat->scene->triangle_count > 0 || import_fail(error, path, "the file has no faces");
 }
 
-static const struct aiScene *import_model(const char *path) {
+/* Of a glTF face whose corners are out of range, Assimp tells only its log. */
+static void watch_log(const char *message, char *has_dropped) {
+    if (strstr(message, "faces were dropped")) *has_dropped = 1;
+}
+
+static const struct aiScene *import_model(const char *path, struct aiFileIO *files,
+                                          char *has_dropped) {
+    aiAttachLogStream(&(struct aiLogStream){watch_log, has_dropped});
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
-    const struct aiScene *model = aiImportFileExWithProperties(path, 0, NULL, options);
+    const struct aiScene *model = aiImportFileExWithProperties(path, 0, files, options);
     aiReleasePropertyStore(options);
+    aiDetachAllLogStreams();
     return model;
 }
 
 static bool read_model(const char *path, const void *frame, level *scene, import_error *error) {
-    flattener flat = {.model = import_model(path), .scene = scene};
+    char has_dropped = 0;
+    struct aiFileIO files = model_files();
+    flattener flat = {.model = import_model(path, &files, &has_dropped), .scene = scene};
     if (!flat.model || !flat.model->mRootNode)
         return import_fail(error, path, "Assimp cannot read it: %s", aiGetErrorString());
-    const bool done = flatten(path, &flat, *(const file_frame *)frame, error);
+    const bool done = has_dropped ? import_fail(error, path, NO_SUCH_VERTEX)
+                                  : flatten(path, &flat, *(const file_frame *)frame, error);
     arrfree(flat.visits);
     arrfree(flat.corners);
     aiReleaseImport(flat.model);
@@ -200,7 +214,7 @@ static bool read_model(const char *path, const void *frame, level *scene, import
 
 bool model_read(const char *path, file_frame frame, level *scene, import_error *error) {
     size_t size = 0;
-    if (!model_check(path, &size, error)) return false;
+    if (!model_check(path, level_format_of(path), &size, error)) return false;
     const unsigned seconds = 20 + (unsigned)(size >> 19); /* and two for each MiB */
     return level_read_apart(path, read_model, &frame, seconds, scene, error);
 }

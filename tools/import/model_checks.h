@@ -2,9 +2,9 @@
 #ifndef QINGGONG_IMPORT_MODEL_CHECKS_H
 #define QINGGONG_IMPORT_MODEL_CHECKS_H
 
-#include "import_error.h"
+#include "formats.h"
 
 /** Gives the file's size in bytes, or fills `error`. */
-bool model_check(const char *path, size_t *size, import_error *error);
+bool model_check(const char *path, level_format format, size_t *size, import_error *error);
 
 #endif

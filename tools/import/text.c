@@ -16,7 +16,7 @@ bool text_fail(text_file *text, const char *format, ...) {
     text->failed = true;
     va_list arguments;
     va_start(arguments, format);
-    import_fail_at(text->error, text->path, text->line_number, format, arguments);
+    import_fail_with(text->error, text->path, text->line_number, format, arguments);
     va_end(arguments);
     return false;
 }
