@@ -10,8 +10,7 @@ typedef struct stages {
     qg_scenery scene;
     qg_spans spans;
     qg_floor floor;
-    qg_chambers chambers;
-    uint32_t *chamber_of; /* by cell */
+    qg_enclosure enclosure;
     qg_regions regions;
     qg_outlines outlines;
     qg_polygons polygons;
@@ -20,7 +19,10 @@ typedef struct stages {
 qg_status qg_spans_pass(const qg_baker *baker, const qg_scenery *scene, qg_spans *spans,
                         qg_worker *w) {
     if (!qg_rasterize(scene, &baker->measures, 0, spans, &w->arena, &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
+        return w->arena.failed || w->scratch.failed
+                   ? QG_OUT_OF_MEMORY(&w->error)
+                   : QG_FAIL(&w->error, QG_ERR_LIMIT, "more than %d solid spans in one tile",
+                             QG_MAX_SPANS);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return QG_OK;
 }
@@ -32,14 +34,11 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
         status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->arena, &w->error);
     if (status == QG_OK && baker->validates) status = qg_floor_validate(&s->floor, m, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
-    if (s->scene.enclosure) {
-        s->chambers = s->scene.enclosure->chambers;
-        s->chamber_of = s->scene.enclosure->chamber_of;
-    } else if (status == QG_OK && m->seal &&
-               !qg_chambers_find(&s->scene, &s->floor, m, &s->chambers, &s->chamber_of,
-                                 &w->scratch)) {
+    if (status != QG_OK) return status;
+    if (s->scene.enclosure)
+        s->enclosure = *s->scene.enclosure;
+    else if (m->seal && !qg_chambers_find(&s->scene, &s->floor, &s->enclosure, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    }
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return status;
 }
@@ -78,8 +77,8 @@ static void find_piece_chambers(const stages *s, const qg_tile *tile, uint32_t *
                                 uint32_t *of_piece) {
     for (uint32_t cell = 0; cell < s->spans.count; cell++) {
         const uint32_t region = s->regions.label[cell];
-        if (region != QG_NONE && s->chamber_of[cell] > of_region[region])
-            of_region[region] = s->chamber_of[cell];
+        if (region != QG_NONE && s->enclosure.chamber_of[cell] > of_region[region])
+            of_region[region] = s->enclosure.chamber_of[cell];
     }
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         if (of_region[s->polygons.region[p]] > of_piece[tile->piece[p]])
@@ -88,12 +87,12 @@ static void find_piece_chambers(const stages *s, const qg_tile *tile, uint32_t *
 
 static bool attach_notes(const stages *s, qg_bytes given, qg_tile *tile, qg_arena *scratch) {
     qg_out notes = {.arena = scratch};
-    if (s->chambers.count > 0) {
+    if (s->enclosure.chambers.count > 0) {
         uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count);
         uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
         if (scratch->failed) return false;
         find_piece_chambers(s, tile, of_region, of_piece);
-        qg_put_chambers(&notes, &s->chambers, of_piece, tile->piece_count);
+        qg_put_chambers(&notes, &s->enclosure.chambers, of_piece, tile->piece_count);
     }
     qg_put_bytes(&notes, given.bytes, given.size);
     return !scratch->failed && qg_tile_set_notes(tile, qg_bytes_of(&notes));

@@ -10,8 +10,7 @@ static qg_status find_enclosure(const qg_measures *m, qg_ground *ground, qg_work
     const qg_status status =
         qg_floor_build(&ground->scene, &ground->spans, m, &floor, &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_chambers_find(&ground->scene, &floor, m, &found.chambers, &found.chamber_of,
-                          &w->arena) ||
+    if (!qg_chambers_find(&ground->scene, &floor, &found, &w->arena) ||
         !qg_ground_enclose(ground, found, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_arena_rewind(&w->scratch, mark);

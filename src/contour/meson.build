@@ -1,5 +1,6 @@
 baker_sources += files(
   'outlines.c',
+  'room.c',
   'simplify.c',
   'trace.c',
   'untangle.c',

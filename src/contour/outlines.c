@@ -15,7 +15,7 @@ static void mirror_borders(qg_trace *t) {
 }
 
 static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t next = qg_is_kept(floor, cell) ? floor->next[cell][direction] : QG_NONE;
+    const uint32_t next = qg_is_kept(floor, cell) ? qg_next(floor, cell, direction) : QG_NONE;
     return qg_is_kept(floor, next) ? next : QG_NONE;
 }
 
@@ -25,7 +25,7 @@ static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction)
 static int32_t corner_height(const qg_floor *floor, const qg_side *side) {
     const int one = side->outward,
               two = (side->outward + 3) & 3; /* the corner lies between these */
-    const uint32_t a = floor->next[side->cell][one], b = floor->next[side->cell][two];
+    const uint32_t a = qg_next(floor, side->cell, one), b = qg_next(floor, side->cell, two);
     const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
     const bool winds = past_a != past_b && past_a != QG_NONE && past_b != QG_NONE;
     const uint32_t around[4] = {side->cell, winds ? QG_NONE : a, b,

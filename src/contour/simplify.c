@@ -1,7 +1,7 @@
 /* simplify.c: Douglas-Peucker (1973), with a chord test that cannot buy an intersection.
  *
  * A chord may replace a run of sides if it stays within the maximum deviation of them, and takes in
- * nothing but margin. Each side knows its room: how many cells straight out from it are margin. So
+ * nothing but margin. Each side has its room: how many cells straight out from it are margin. So
  * the second test is arithmetic, exact, and blind to other storeys:
  *
  *       u u u u u u u u          u u u u u u u u         u unsafe
@@ -57,7 +57,7 @@ static flaw farthest(const qg_side *sides, uint32_t from, uint32_t to) {
  * major axis sweep, straight outward, all the ground that it adds, provided that the run never
  * passes the chord's ends on that axis; if it does, that is a flaw too. On a shared border, what
  * one region gives up must be within the room of the other. */
-static flaw trespass(const qg_trace *t, uint32_t from, uint32_t to, bool is_open) {
+static flaw trespass(qg_trace *t, uint32_t from, uint32_t to, bool is_open) {
     const qg_side *sides = t->sides.items, *a = &sides[from], *b = &sides[to];
     const int32_t dx = b->x - a->x, dz = b->z - a->z;
     const bool along_x = qg_abs(dx) >= qg_abs(dz);
@@ -73,9 +73,10 @@ static flaw trespass(const qg_trace *t, uint32_t from, uint32_t to, bool is_open
         for (uint32_t k = i; k <= i + 1; k++) {
             const int32_t turn = qg_side_turn(a, b, &sides[k]);
             const int32_t reach = per_cell > 0 ? -turn : turn;
-            note(&worst, reach - s->room * qg_abs(per_cell), k);
-            if (!is_open)
-                note(&worst, -reach - sides[qg_twin_side(t, i)].room * qg_abs(per_cell), k);
+            if (reach > worst.amount)
+                note(&worst, reach - qg_room_beyond(t, i) * qg_abs(per_cell), k);
+            if (!is_open && -reach > worst.amount)
+                note(&worst, -reach - qg_room_beyond(t, qg_twin_side(t, i)) * qg_abs(per_cell), k);
         }
     }
     return worst;
@@ -98,7 +99,7 @@ static flaw sharpest(const qg_side *sides, uint32_t from, uint32_t to) {
 }
 
 /* The corner at which a chord must be split, or QG_NONE if it may stand. */
-static uint32_t judge(const qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t to) {
+static uint32_t judge(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t to) {
     if (to - from < 2) return QG_NONE;
     const qg_side *sides = t->sides.items;
     const bool is_open = chain->across == QG_OPEN_EDGE;

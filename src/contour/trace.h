@@ -2,6 +2,7 @@
 #ifndef QG_TRACE_H
 #define QG_TRACE_H
 
+#include "base/sort.h"
 #include "contour/outlines.h"
 
 /* A corner of the grid, and the one cell's side that leads from it to the next. A ring of n sides
@@ -9,7 +10,7 @@
 typedef struct qg_side {
     uint8_t x, z;
     uint8_t outward; /* the direction out of the region */
-    uint8_t room;    /* cells, straight outward, that a chord may take in */
+    uint8_t room;    /* 1 + qg_room_beyond(), once that has been asked; 0 until then */
     bool kept;       /* the corner is a vertex of the simplified outline */
     uint32_t cell;
     uint32_t across; /* QG_OPEN_EDGE, a seam, or the region on the other side */
@@ -32,7 +33,8 @@ typedef struct qg_trace {
     QG_LIST(qg_side) sides;
     QG_LIST(qg_ring) rings;
     QG_LIST(qg_chain) chains; /* a border between two regions is listed once, by the lower */
-    uint32_t (*side_of)[4];   /* by cell and direction; only set on an outline */
+    qg_key_list
+        shared; /* the sides on such borders, in order: a cell and a direction, then the side */
 } qg_trace;
 
 bool qg_trace_regions(qg_trace *trace, qg_arena *arena);
@@ -41,11 +43,20 @@ static inline bool qg_is_shared(uint32_t across) {
     return across < QG_SEAM;
 }
 
+static inline uint32_t qg_side_name(uint32_t cell, int outward) {
+    return 4 * cell + (uint32_t)outward;
+}
+
 /* The same side of a shared border, as the other region has it. */
 static inline uint32_t qg_twin_side(const qg_trace *trace, uint32_t side) {
     const qg_side *s = &trace->sides.items[side];
-    return trace->side_of[trace->floor->next[s->cell][s->outward]][s->outward ^ 2];
+    const uint32_t name = qg_side_name(qg_next(trace->floor, s->cell, s->outward), s->outward ^ 2);
+    return qg_key_index(trace->shared.items[qg_lower_bound(trace->shared.items, trace->shared.count,
+                                                           qg_key(name, 0))]);
 }
+
+/* How many cells, straight outward from a side, a chord may take in. */
+int32_t qg_room_beyond(qg_trace *trace, uint32_t side);
 
 static inline int32_t qg_side_turn(const qg_side *a, const qg_side *b, const qg_side *c) {
     return (b->z - a->z) * (c->x - a->x) - (b->x - a->x) * (c->z - a->z);

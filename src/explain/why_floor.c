@@ -117,7 +117,7 @@ typedef struct hazard {
 static void look_along(const qg_floor *floor, const qg_measures *m, spot s, uint32_t cell,
                        int32_t i, int32_t k, int direction, hazard *worst) {
     for (int32_t steps = 0; steps < m->margin - 1 && qg_is_cell(cell); steps++) {
-        const uint32_t next = floor->next[cell][direction];
+        const uint32_t next = qg_next(floor, cell, direction);
         const bool is_wall = next == QG_WALL;
         if (next != QG_DROP) {
             i += qg_step_x(direction);
@@ -136,7 +136,7 @@ static hazard worst_hazard(const qg_floor *floor, const qg_measures *m, spot s, 
     for (int d = 0; d < 4; d++) {
         uint32_t cell = start;
         for (int32_t steps = 0; steps < m->margin - 1 && qg_is_cell(cell);
-             steps++, cell = floor->next[cell][d])
+             steps++, cell = qg_next(floor, cell, d))
             for (int side = (d + 1) & 1; side < 4; side += 2)
                 look_along(floor, m, s, cell, steps * qg_step_x(d), steps * qg_step_z(d), side,
                            &worst);

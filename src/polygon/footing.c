@@ -33,13 +33,13 @@ static uint32_t find_columns(qg_footing *f, const qg_tile *tile, uint32_t polygo
 }
 
 static uint32_t step(const qg_floor *floor, uint32_t cell, int direction) {
-    return qg_is_cell(cell) ? floor->next[cell][direction] : QG_NONE;
+    return qg_is_cell(cell) ? qg_next(floor, cell, direction) : QG_NONE;
 }
 
 /* Walks round a corner, one way, to the cell in another quarter. QG_NONE if no polygon could. */
 static uint32_t walk_round(const qg_floor *floor, qg_foothold at, int quarter, bool leftward) {
     while (at.quarter != quarter) {
-        at.cell = floor->next[at.cell][(at.quarter + (leftward ? 2 : 3)) & 3];
+        at.cell = qg_next(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
         at.quarter = (at.quarter + (leftward ? 1 : 3)) & 3;
         if (!qg_is_cell(at.cell) || floor->grade[at.cell] > QG_MARGIN) return QG_NONE;
     }

@@ -31,7 +31,7 @@ typedef struct surveyor {
 /* True if a surface that is `off` above a cell's ground is on its way over a step beside it. */
 static bool spans_step(const qg_floor *floor, uint32_t cell, int32_t off) {
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = floor->next[cell][d];
+        const uint32_t next = qg_next(floor, cell, d);
         if (!qg_is_cell(next)) continue;
         const int32_t step = floor->ground[next] - floor->ground[cell];
         if ((step < 0) == (off < 0) && 4 * qg_abs(off) <= 3 * qg_abs(step)) return true;
@@ -52,7 +52,7 @@ typedef struct bearing {
 } bearing;
 
 static bearing step_if_kept(const qg_floor *floor, bearing b, int direction) {
-    const uint32_t next = floor->next[b.cell][direction];
+    const uint32_t next = qg_next(floor, b.cell, direction);
     if (!qg_is_kept(floor, next)) return b;
     return (bearing){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
 }

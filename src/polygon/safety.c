@@ -67,7 +67,7 @@ typedef struct inspector {
 static const char *walk_line(const inspector *in, uint32_t cell, int32_t x, int32_t z,
                              int direction) {
     for (int32_t i = 0; i < in->reach; i++) {
-        cell = in->floor->next[cell][direction];
+        cell = qg_next(in->floor, cell, direction);
         if (cell == QG_DROP)
             return distance_to_cell(in->patch, x, z) + HAIR < in->m->ledge_radius - 1
                        ? "is too near a ledge"
@@ -88,7 +88,7 @@ static const char *walk_around(const inspector *in, uint32_t start) {
     for (int d = 0; d < 4 && !fault; d++) {
         uint32_t cell = start;
         for (int32_t i = 0; i <= in->reach && qg_is_cell(cell) && !fault;
-             i++, cell = in->floor->next[cell][d]) {
+             i++, cell = qg_next(in->floor, cell, d)) {
             const int32_t x = in->patch->x + i * qg_step_x(d), z = in->patch->z + i * qg_step_z(d);
             fault = walk_line(in, cell, x, z, (d + 1) & 3);
             if (!fault) fault = walk_line(in, cell, x, z, (d + 3) & 3);
@@ -127,10 +127,10 @@ static void find_columns(const proof *p, row *r) {
 /* Fills a row by walking both ways from `cell`, which is at `x`. False if a walk is stopped. */
 static bool lay_row(proof *p, row *r, int32_t x, uint32_t cell) {
     for (p->x = x; p->x > r->first && qg_is_cell(cell); p->x--)
-        cell = p->floor->next[cell][QG_WEST];
+        cell = qg_next(p->floor, cell, QG_WEST);
     for (; p->x <= r->last && qg_is_cell(cell); p->x++) {
         r->cells[p->x] = cell;
-        cell = p->floor->next[cell][QG_EAST];
+        cell = qg_next(p->floor, cell, QG_EAST);
     }
     return p->x > r->last;
 }
@@ -140,16 +140,16 @@ static bool step_south(proof *p, row *r) {
     const row before = *r;
     find_columns(p, r);
     const int32_t first = qg_max(r->first, before.first), last = qg_min(r->last, before.last);
-    if (!lay_row(p, r, first, p->floor->next[before.cells[first]][QG_SOUTH])) return false;
+    if (!lay_row(p, r, first, qg_next(p->floor, before.cells[first], QG_SOUTH))) return false;
     for (p->x = first; p->x <= last; p->x++)
-        if (p->floor->next[before.cells[p->x]][QG_SOUTH] != r->cells[p->x]) return false;
+        if (qg_next(p->floor, before.cells[p->x], QG_SOUTH) != r->cells[p->x]) return false;
     return true;
 }
 
 static const char *cell_fault(const proof *p, uint32_t cell) {
     if (p->floor->grade[cell] >= QG_STEEP) return "is on something that is not floor";
     for (int d = 0; d < 4; d++)
-        if (p->floor->next[cell][d] == QG_DROP) return "is on a rim";
+        if (qg_next(p->floor, cell, d) == QG_DROP) return "is on a rim";
     const patch part = patch_of(p->corners, p->count, p->x, p->z);
     const inspector in = {p->floor, p->m, &part,
                           qg_cells_within(qg_most(p->m->radius, p->m->ledge_radius))};

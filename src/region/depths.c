@@ -11,22 +11,28 @@ static uint8_t depth_after(const qg_floor *floor, const uint8_t *depth, uint32_t
                            int other) {
     const int32_t least =
         qg_min(depth_beside(floor, depth, cell, one), depth_beside(floor, depth, cell, other));
-    return (uint8_t)qg_min(least + 1, UINT8_MAX);
+    return (uint8_t)qg_min(least + 1, QG_DEEPEST);
+}
+
+const uint8_t *qg_sheet_depths(const qg_floor *floor, const uint32_t *cells, uint32_t count,
+                               qg_arena *arena) {
+    uint8_t *depth = QG_ZEROS(arena, uint8_t, floor->spans->count);
+    if (!depth) return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        depth[cells[i]] = depth_after(floor, depth, cells[i], QG_WEST, QG_NORTH);
+    for (uint32_t i = count; i-- > 0;)
+        depth[cells[i]] = (uint8_t)qg_min(depth[cells[i]],
+                                          depth_after(floor, depth, cells[i], QG_EAST, QG_SOUTH));
+    return depth;
 }
 
 const uint8_t *qg_floor_depths(const qg_floor *floor, qg_arena *arena) {
-    const uint32_t *first = floor->spans->first;
-    uint8_t *depth = QG_ZEROS(arena, uint8_t, floor->spans->count);
-    if (!depth) return NULL;
+    uint32_t *cells = QG_NEW(arena, uint32_t, floor->spans->count), count = 0;
+    if (!cells) return NULL;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const uint32_t *row = first + qg_tile_column(floor, 0, z);
-        for (uint32_t cell = row[0]; cell < row[QG_TILE_CELLS]; cell++)
-            if (floor->grade[cell] == QG_KEPT)
-                depth[cell] = depth_after(floor, depth, cell, QG_WEST, QG_NORTH);
+        const qg_row row = qg_tile_row(floor, z);
+        for (uint32_t cell = row.first; cell < row.end; cell++)
+            if (floor->grade[cell] == QG_KEPT) cells[count++] = cell;
     }
-    for (uint32_t cell = floor->spans->count; cell-- > 0;)
-        if (depth[cell])
-            depth[cell] =
-                (uint8_t)qg_min(depth[cell], depth_after(floor, depth, cell, QG_EAST, QG_SOUTH));
-    return depth;
+    return qg_sheet_depths(floor, cells, count, arena);
 }

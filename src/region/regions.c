@@ -9,79 +9,102 @@
 #include "base/sets.h"
 #include "region/watershed.h"
 
+typedef struct labeller {
+    const qg_floor *floor;
+    qg_regions *out;
+    qg_index_list sets; /* by label, as in sets.h */
+} labeller;
+
 /* The label of a neighbour that has one and has the same paint, or QG_NONE. */
-static uint32_t label_beside(const qg_floor *floor, const uint32_t *label, uint32_t cell,
-                             int direction) {
-    const uint32_t next = floor->next[cell][direction];
-    return qg_is_cell(next) && floor->paint[next] == floor->paint[cell] ? label[next] : QG_NONE;
+static uint32_t label_beside(const labeller *l, uint32_t cell, int direction) {
+    const uint32_t label = qg_region_beside(l->floor, l->out, cell, direction);
+    const uint16_t *paint = l->floor->paint;
+    return label != QG_NONE && paint[qg_next(l->floor, cell, direction)] == paint[cell] ? label
+                                                                                        : QG_NONE;
 }
 
-/* The cells of one row of the tile proper are a range of indices. */
-static uint32_t row_start(const qg_floor *floor, int32_t z) {
-    return floor->spans->first[qg_tile_column(floor, 0, z)];
+/* Both lists have room for one more. */
+static uint32_t choose_label(labeller *l, uint32_t cell) {
+    const uint32_t west = label_beside(l, cell, QG_WEST), north = label_beside(l, cell, QG_NORTH);
+    if (west == QG_NONE || north == QG_NONE)
+        l->out->fringe.items[l->out->fringe.count++] = cell;
+    else
+        qg_sets_merge(l->sets.items, west, north);
+    if (west != QG_NONE || north != QG_NONE) return west < north ? west : north;
+    l->sets.items[l->sets.count] = l->sets.count;
+    return l->sets.count++;
 }
 
-static uint32_t row_end(const qg_floor *floor, int32_t z) {
-    return floor->spans->first[qg_tile_column(floor, QG_TILE_CELLS, z)];
-}
-
-/* Two-pass labelling: gives each cell a neighbour's label, and notes in `sets` which labels meet.
- * Returns how many labels it used. */
-static uint32_t label_sheets(const qg_floor *floor, uint32_t *label, uint32_t *sets) {
-    uint32_t count = 0;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (uint32_t cell = row_start(floor, z), end = row_end(floor, z); cell < end; cell++) {
-            if (floor->grade[cell] != QG_KEPT) continue;
-            const uint32_t west = label_beside(floor, label, cell, QG_WEST);
-            const uint32_t north = label_beside(floor, label, cell, QG_NORTH);
-            label[cell] = west < north ? west : north;
-            if (label[cell] == QG_NONE) {
-                label[cell] = sets[count] = count;
-                count++;
-            } else if (west != north && west != QG_NONE && north != QG_NONE) {
-                qg_sets_merge(sets, west, north);
-            }
+/* Two-pass labelling: gives each cell a neighbour's label, and notes which labels meet. */
+static bool label_sheets(labeller *l, qg_arena *arena) {
+    const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
+    const uint8_t *grade = l->floor->grade;
+    const uint16_t *paint = l->floor->paint;
+    uint32_t *label = l->out->label;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_row row = qg_tile_row(l->floor, z);
+        if (!QG_RESERVE(arena, &l->sets, row.end - row.first) ||
+            !QG_RESERVE(arena, &l->out->fringe, row.end - row.first))
+            return false;
+        for (size_t cell = row.first; cell < row.end; cell++) {
+            if (grade[cell] != QG_KEPT) continue;
+            const uint32_t usual = label[qg_slot(north[cell])];
+            const bool is_inside = usual != QG_NONE && usual == label[qg_slot(west[cell])] &&
+                                   paint[north[cell]] == paint[cell];
+            label[cell] = is_inside ? usual : choose_label(l, (uint32_t)cell);
         }
-    return count;
+    }
+    return true;
 }
 
 /* Renames each label to `name[label]`, and describes the regions that result. */
 static bool describe(const qg_floor *floor, const uint32_t *name, qg_regions *out,
                      qg_arena *arena) {
-    out->regions = QG_NEW(arena, qg_region, out->count);
-    if (!out->regions) return false;
-    for (uint32_t r = 0; r < out->count; r++) out->regions[r] = (qg_region){QG_SKY, -QG_SKY, 0};
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (uint32_t cell = row_start(floor, z), end = row_end(floor, z); cell < end; cell++) {
-            if (out->label[cell] == QG_NONE) continue;
-            out->label[cell] = name[out->label[cell]];
-            qg_region *region = &out->regions[out->label[cell]];
-            const int32_t ground = floor->ground[cell];
+    qg_region *regions = out->regions = QG_NEW(arena, qg_region, out->count);
+    if (!regions) return false;
+    for (uint32_t r = 0; r < out->count; r++) regions[r] = (qg_region){QG_SKY, -QG_SKY, 0};
+    uint32_t *label = out->label;
+    const int32_t *grounds = floor->ground;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_row row = qg_tile_row(floor, z);
+        for (size_t cell = row.first; cell < row.end; cell++) {
+            if (label[cell] == QG_NONE) continue;
+            qg_region *region = &regions[label[cell] = name[label[cell]]];
+            const int32_t ground = grounds[cell];
             if (ground >= region->low && ground <= region->high) continue;
             *region = (qg_region){qg_min(region->low, ground), qg_max(region->high, ground),
                                   floor->paint[cell]};
         }
+    }
     return true;
 }
 
-/* One of any two rivals is in a column of several cells: if both were alone in theirs, the higher
- * would be on a rim, and not kept. */
-static bool find_tangles(const qg_floor *floor, const uint32_t *label, uint8_t *tangled) {
-    const uint32_t *first = floor->spans->first;
+/* How many cells with a label lie in the columns from `column` up to `end`. */
+static uint32_t count_labelled(const qg_floor *floor, const uint32_t *label, uint32_t column,
+                               uint32_t end, uint32_t wanted) {
+    uint32_t count = 0;
+    for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[end]; s++)
+        count += label[s] == wanted;
+    return count;
+}
+
+/* Only the fringe need be searched. Of two rivals in one column, follow both west until one has no
+ * neighbour there. Of two side by side, the second has none toward the first, or else that
+ * neighbour and the first are in one column. */
+static bool find_tangles(const qg_floor *floor, const qg_regions *sheets, uint8_t *tangled) {
+    const uint32_t width = (uint32_t)floor->spans->width, *label = sheets->label;
     bool any = false;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (uint32_t column = qg_tile_column(floor, 0, z), end = column + QG_TILE_CELLS;
-             column < end; column++) {
-            if (first[column + 1] - first[column] < 2) continue;
-            for (uint32_t cell = first[column]; cell < first[column + 1]; cell++) {
-                const uint32_t sheet = label[cell];
-                if (sheet == QG_NONE || tangled[sheet] ||
-                    !qg_has_rival(floor, label, column, cell, sheet))
-                    continue;
-                tangled[sheet] = 1;
-                any = true;
-            }
+    for (uint32_t i = 0; i < sheets->fringe.count; i++) {
+        const uint32_t cell = sheets->fringe.items[i], sheet = label[cell],
+                       column = floor->gaps.column[cell];
+        if ((qg_region_beside(floor, sheets, cell, QG_WEST) != sheet &&
+             count_labelled(floor, label, column - 1, column + 1, sheet) > 1) ||
+            (qg_region_beside(floor, sheets, cell, QG_NORTH) != sheet &&
+             count_labelled(floor, label, column - width, column - width + 1, sheet) > 0)) {
+            tangled[sheet] = 1;
+            any = true;
         }
+    }
     return any;
 }
 
@@ -96,46 +119,56 @@ static uint32_t *close_gaps(const qg_floor *floor, uint32_t count, qg_regions *o
     return name;
 }
 
+static bool list_fringe(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
+    out->fringe.count = 0;
+    for (uint32_t cell = 0; cell < floor->spans->count; cell++) {
+        const uint32_t region = out->label[cell];
+        if (region != QG_NONE &&
+            (qg_region_beside(floor, out, cell, QG_WEST) != region ||
+             qg_region_beside(floor, out, cell, QG_NORTH) != region) &&
+            !QG_APPEND(arena, &out->fringe, cell))
+            return false;
+    }
+    return true;
+}
+
 bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
-    out->label = QG_NONES(arena, floor->spans->count);
-    uint32_t *sets = QG_NEW(arena, uint32_t, floor->spans->count);
-    if (arena->failed) return false;
-    out->count = qg_sets_number(sets, label_sheets(floor, out->label, sets));
+    *out = (qg_regions){.label = QG_NONES(arena, QG_EXTRA_SLOTS + floor->spans->count)};
+    if (!out->label) return false;
+    out->label += QG_EXTRA_SLOTS;
+    labeller l = {.floor = floor, .out = out};
+    if (!label_sheets(&l, arena)) return false;
+    out->count = qg_sets_number(l.sets.items, l.sets.count);
     uint8_t *tangled = QG_ZEROS(arena, uint8_t, out->count);
-    if (!tangled || !describe(floor, sets, out, arena)) return false;
-    if (!find_tangles(floor, out->label, tangled)) return true;
+    if (!tangled || !describe(floor, l.sets.items, out, arena)) return false;
+    if (!find_tangles(floor, out, tangled)) return true;
 
     const qg_arena_mark mark = qg_arena_here(arena);
     uint32_t count = out->count;
     if (!qg_watershed(floor, out->label, &count, tangled, arena)) return false;
     qg_arena_rewind(arena, mark);
     const uint32_t *name = close_gaps(floor, count, out, arena);
-    return name && describe(floor, name, out, arena);
+    return name && describe(floor, name, out, arena) && list_fringe(floor, out, arena);
 }
 
-static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, uint32_t column,
-                              uint32_t cell) {
+static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, uint32_t cell) {
     const uint32_t region = regions->label[cell];
     if ((region != QG_NONE) != (floor->grade[cell] == QG_KEPT))
         return "is kept or has a region, but not both";
     if (region == QG_NONE) return NULL;
     if (region >= regions->count || regions->regions[region].paint != floor->paint[cell])
         return "is in a region of another paint";
-    return qg_has_rival(floor, regions->label, column, cell, region)
-               ? "is overlapped by its own region"
-               : NULL;
+    return qg_has_rival(floor, regions->label, cell, region) ? "is overlapped by its own region"
+                                                             : NULL;
 }
 
 qg_status qg_regions_validate(const qg_floor *floor, const qg_regions *regions, qg_error *err) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
-            const uint32_t column = qg_tile_column(floor, x, z);
-            for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[column + 1];
-                 s++) {
-                const char *fault = cell_fault(floor, regions, column, s);
-                if (fault)
-                    return QG_FAIL(err, QG_ERR_BUG, "regions: cell (%d, %d) %s", x, z, fault);
-            }
+        for (qg_row row = qg_tile_row(floor, z); row.first < row.end; row.first++) {
+            const char *fault = cell_fault(floor, regions, row.first);
+            if (fault)
+                return QG_FAIL(err, QG_ERR_BUG, "regions: cell (%d, %d) %s",
+                               qg_cell_x(floor, row.first), z, fault);
         }
     return QG_OK;
 }

@@ -15,8 +15,7 @@
 
 #include "base/sets.h"
 #include "base/sort.h"
-
-enum { DEEPEST = 255 };
+#include "region/depths.h"
 
 typedef struct flood {
     const qg_floor *floor;
@@ -24,8 +23,7 @@ typedef struct flood {
     uint32_t *label;         /* the sheet, until the cell is flooded; then its basin */
     uint32_t sheets, labels; /* basins are the labels from `sheets` up to `labels` */
     uint32_t count, *cells;  /* those of tangled sheets, in the order of the grid */
-    uint32_t *column;        /* by cell */
-    uint8_t *depth;          /* by cell; 0 outside the tangled sheets */
+    const uint8_t *depth;    /* by cell; 0 outside the tangled sheets */
     uint32_t *queue, queued;
 } flood;
 
@@ -35,41 +33,16 @@ static bool is_basin(const flood *f, uint32_t label) {
 
 /* The neighbour in the same sheet, or QG_NONE. */
 static uint32_t beside(const flood *f, uint32_t cell, int direction) {
-    const uint32_t next = f->floor->next[cell][direction];
+    const uint32_t next = qg_next(f->floor, cell, direction);
     return qg_is_cell(next) && f->depth[next] && f->floor->paint[next] == f->floor->paint[cell]
                ? next
                : QG_NONE;
 }
 
-static void gather(flood *f, const uint8_t *tangled) {
-    const uint32_t *first = f->floor->spans->first;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (uint32_t column = qg_tile_column(f->floor, 0, z), end = column + QG_TILE_CELLS;
-             column < end; column++)
-            for (uint32_t cell = first[column]; cell < first[column + 1]; cell++) {
-                if (f->label[cell] == QG_NONE || !tangled[f->label[cell]]) continue;
-                f->cells[f->count++] = cell;
-                f->column[cell] = column;
-                f->depth[cell] = DEEPEST;
-            }
-}
-
-static void relax(flood *f, uint32_t cell, int one, int other) {
-    const uint32_t a = beside(f, cell, one), b = beside(f, cell, other);
-    const int32_t nearest = a == QG_NONE || b == QG_NONE ? 0 : qg_min(f->depth[a], f->depth[b]);
-    f->depth[cell] = (uint8_t)qg_min(f->depth[cell], nearest + 1);
-}
-
-/* City-block distance, in two sweeps (Rosenfeld and Pfaltz 1966). */
-static void measure_depth(flood *f) {
-    for (uint32_t i = 0; i < f->count; i++) relax(f, f->cells[i], QG_WEST, QG_NORTH);
-    for (uint32_t i = f->count; i-- > 0;) relax(f, f->cells[i], QG_EAST, QG_SOUTH);
-}
-
 /* Sorts the cells deepest first; those of depth d end at end[d]. */
-static void sort_by_depth(const flood *f, uint32_t *sorted, uint32_t end[DEEPEST + 1]) {
+static void sort_by_depth(const flood *f, uint32_t *sorted, uint32_t end[QG_DEEPEST + 1]) {
     for (uint32_t i = 0; i < f->count; i++) end[f->depth[f->cells[i]]]++;
-    for (uint32_t depth = DEEPEST + 1, total = 0; depth-- > 0;) {
+    for (uint32_t depth = QG_DEEPEST + 1, total = 0; depth-- > 0;) {
         total += end[depth];
         end[depth] = total - end[depth];
     }
@@ -77,7 +50,7 @@ static void sort_by_depth(const flood *f, uint32_t *sorted, uint32_t end[DEEPEST
 }
 
 static bool try_join(flood *f, uint32_t cell, uint32_t basin) {
-    if (qg_has_rival(f->floor, f->label, f->column[cell], cell, basin)) return false;
+    if (qg_has_rival(f->floor, f->label, cell, basin)) return false;
     f->label[cell] = basin;
     f->queue[f->queued++] = cell;
     return true;
@@ -122,8 +95,8 @@ typedef struct relations {
 static void note_rivals(const flood *f, relations *r, uint32_t cell, uint32_t column,
                         uint32_t except) {
     const uint32_t *first = f->floor->spans->first, basin = f->label[cell] - f->sheets;
-    for (uint32_t s = column == f->column[cell] ? cell + 1 : first[column]; s < first[column + 1];
-         s++) {
+    for (uint32_t s = column == f->floor->gaps.column[cell] ? cell + 1 : first[column];
+         s < first[column + 1]; s++) {
         if (s == except || !is_basin(f, f->label[s])) continue;
         const uint32_t other = f->label[s] - f->sheets;
         if (r->last_rival[basin] == other) continue;
@@ -137,17 +110,18 @@ static bool relate(const flood *f, relations *r) {
     r->last_rival = QG_NONES(f->arena, f->labels - f->sheets);
     for (uint32_t i = 0; i < f->count && !f->arena->failed; i++) {
         const uint32_t cell = f->cells[i];
-        note_rivals(f, r, cell, f->column[cell], QG_NONE);
+        note_rivals(f, r, cell, f->floor->gaps.column[cell], QG_NONE);
         for (int d = QG_EAST; d <= QG_SOUTH; d += QG_SOUTH - QG_EAST) {
             const uint32_t next = beside(f, cell, d);
             const bool same_basin = next != QG_NONE && f->label[next] == f->label[cell];
             /* A neighbour in the same basin will list the rivals in its own column. */
             if (!same_basin)
-                note_rivals(f, r, cell, qg_column_beside(f->floor->spans, f->column[cell], d),
-                            f->floor->next[cell][d]);
+                note_rivals(f, r, cell,
+                            qg_column_beside(f->floor->spans, f->floor->gaps.column[cell], d),
+                            qg_next(f->floor, cell, d));
             if (next == QG_NONE || same_basin) continue;
             const uint32_t width = (uint32_t)qg_min(f->depth[cell], f->depth[next]);
-            (void)QG_APPEND(f->arena, &r->passes, qg_key(DEEPEST - width, r->meetings.count));
+            (void)QG_APPEND(f->arena, &r->passes, qg_key(QG_DEEPEST - width, r->meetings.count));
             (void)QG_APPEND(f->arena, &r->meetings,
                             qg_key(f->label[cell] - f->sheets, f->label[next] - f->sheets));
         }
@@ -211,16 +185,15 @@ bool qg_watershed(const qg_floor *floor, uint32_t *label, uint32_t *count, const
     flood f = {.floor = floor, .arena = arena, .sheets = *count, .labels = *count};
     f.label = label;
     f.cells = QG_NEW(arena, uint32_t, cells);
-    f.column = QG_NEW(arena, uint32_t, cells);
-    f.depth = QG_ZEROS(arena, uint8_t, cells);
     if (arena->failed) return false;
-    gather(&f, tangled);
+    for (uint32_t cell = 0; cell < cells; cell++)
+        if (label[cell] != QG_NONE && tangled[label[cell]]) f.cells[f.count++] = cell;
+    f.depth = qg_sheet_depths(floor, f.cells, f.count, arena);
     f.queue = QG_NEW(arena, uint32_t, f.count);
-    uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[DEEPEST + 1] = {0};
+    uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[QG_DEEPEST + 1] = {0};
     if (arena->failed) return false;
-    measure_depth(&f);
     sort_by_depth(&f, sorted, end);
-    for (uint32_t depth = DEEPEST, start = 0; depth > 0; start = end[depth--])
+    for (uint32_t depth = QG_DEEPEST, start = 0; depth > 0; start = end[depth--])
         flood_level(&f, sorted + start, end[depth] - start);
     relations r = {0};
     if (!relate(&f, &r) || !merge_basins(&f, &r)) return false;

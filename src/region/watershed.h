@@ -10,10 +10,12 @@
 bool qg_watershed(const qg_floor *floor, uint32_t *label, uint32_t *count, const uint8_t *tangled,
                   qg_arena *arena);
 
-/* True if `cell`, in `column`, has a rival with the label `wanted`. */
-static inline bool qg_has_rival(const qg_floor *floor, const uint32_t *label, uint32_t column,
-                                uint32_t cell, uint32_t wanted) {
-    const uint32_t *first = floor->spans->first, *next = floor->next[cell];
+/* True if `cell` has a rival with the label `wanted`. */
+static inline bool qg_has_rival(const qg_floor *floor, const uint32_t *label, uint32_t cell,
+                                uint32_t wanted) {
+    const uint32_t *first = floor->spans->first, column = floor->gaps.column[cell];
+    const uint32_t next[4] = {floor->next[0][cell], floor->next[1][cell], floor->next[2][cell],
+                              floor->next[3][cell]};
     const uint32_t north = column - (uint32_t)floor->spans->width,
                    south = column + (uint32_t)floor->spans->width;
     bool found = false;

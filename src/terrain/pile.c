@@ -15,14 +15,6 @@ qg_pile qg_pile_make(const qg_scenery *scene, const qg_measures *m, uint8_t rule
                      .last = QG_NONES(arena, columns_of(m))};
 }
 
-bool qg_spans_make(qg_spans *spans, const qg_measures *m, size_t count, qg_arena *arena) {
-    *spans = (qg_spans){.width = m->width, .first = QG_ZEROS(arena, uint32_t, columns_of(m) + 1)};
-    spans->low = QG_NEW(arena, int32_t, count);
-    spans->high = QG_NEW(arena, int32_t, count);
-    spans->floor = QG_NEW(arena, int32_t, count);
-    return !arena->failed;
-}
-
 void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t first,
                      uint32_t end) {
     const uint32_t start = from->first[first], count = from->first[end] - start;

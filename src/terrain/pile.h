@@ -63,9 +63,6 @@ static inline void qg_pile_drop(qg_pile *pile, int32_t x, int32_t z, qg_lump lum
  */
 bool qg_pile_settle(const qg_pile *pile, qg_spans *spans, qg_arena *arena);
 
-/* Room for `count` spans on a tile's grid, with none in it. False if memory runs out. */
-bool qg_spans_make(qg_spans *spans, const qg_measures *m, size_t count, qg_arena *arena);
-
 static inline qg_lump qg_lump_of(const qg_spans *spans, uint32_t s) {
     return (qg_lump){spans->low[s], spans->high[s], spans->floor[s]};
 }

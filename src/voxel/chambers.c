@@ -5,91 +5,163 @@
 
 enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8 }; /* of one chamber in one tile */
 
-/* A roofed cell, with what is beside it. */
-typedef struct roofed {
-    uint32_t cell;
-    uint8_t x, z;
-    uint8_t walls; /* a bit for each direction */
-    uint8_t openings;
-} roofed;
+/* What is beside a gap, in one byte: a bit for each direction that is a wall, and above those the
+ * number of openings. */
+enum { WALLS = 15, OPENING = 16 };
 
 typedef struct survey {
     const qg_scenery *scene;
     const qg_floor *floor;
-    const qg_measures *m;
+    const qg_gaps *gaps;
     qg_arena *arena;
-    uint32_t *label; /* by cell: its place in `cells`, and in the end its chamber */
-    uint32_t *sets;  /* by place in `cells` */
-    uint32_t count;
-    roofed *cells;
+    uint32_t *label; /* by slot: a parent, as in sets.h, and in the end a chamber; or QG_NONE */
+    uint8_t *sides;  /* by gap */
+    bool has_roof[QG_TILE_CELLS]; /* by row */
+    qg_index_list edge;           /* the roofed gaps that have a wall or an opening */
 } survey;
 
-static bool shares_air(const survey *v, uint32_t a, int32_t a_ceiling, uint32_t b,
-                       int32_t b_ceiling) {
-    const int32_t *high = v->floor->spans->high;
-    return qg_min(a_ceiling, b_ceiling) - qg_max(high[a], high[b]) >= v->m->height;
+typedef struct match_range {
+    const qg_match *first, *end;
+} match_range;
+
+/* The matches from a row of the tile, which may be -1, to the columns east or south of it. */
+static match_range matches_from(const survey *v, int32_t z, int axis) {
+    const uint32_t *first = v->gaps->first_match[axis] + v->floor->margin + z;
+    const qg_match *matches = v->gaps->matches[axis].items;
+    return first[0] == first[1] ? (match_range){0}
+                                : (match_range){matches + first[0], matches + first[1]};
 }
 
-/* Joins the cell in hand to another, if that has been labelled. */
-static inline void join(survey *v, uint32_t cell) {
-    if (v->label[cell] == QG_NONE) return;
-    const uint32_t other = v->sets[v->label[cell]];
-    if (v->sets[v->count] == v->count)
-        v->sets[v->count] = other;
-    else if (v->sets[v->count] != other)
-        qg_sets_merge(v->sets, v->count, other);
-}
-
-/* Looks one way from a roofed cell, and joins it to the roofed cells there that are labelled. */
-static inline void look(survey *v, roofed *r, uint32_t column, int direction) {
-    const qg_spans *spans = v->floor->spans;
-    const uint32_t beside = qg_column_beside(spans, column, direction),
-                   end = spans->first[beside + 1];
-    const int32_t ceiling = spans->low[r->cell + 1];
-    /* Air that leads under everything in the next column is as open as the sky. */
-    bool is_wall = spans->first[beside] < end &&
-                   spans->low[spans->first[beside]] - spans->high[r->cell] < v->m->height;
-    r->openings = (uint8_t)(r->openings + !is_wall);
-    for (uint32_t s = spans->first[beside]; s < end; s++) {
-        if (!shares_air(v, r->cell, ceiling, s, s + 1 < end ? spans->low[s + 1] : QG_SKY)) continue;
-        is_wall = false;
-        if (s + 1 == end)
-            r->openings++;
-        else if (direction == QG_WEST || direction == QG_NORTH)
-            join(v, s);
+/* Makes each roofed gap of a row a set of its own. False if there is none. */
+static bool start_sets(const survey *v, qg_row row) {
+    const uint32_t *restrict column = v->gaps->column;
+    uint32_t *restrict label = v->label, any = 0;
+    for (size_t s = row.first; s < row.end; s++) {
+        label[s] = column[s + 1] == column[s] ? (uint32_t)s : QG_NONE;
+        any |= ~label[s];
     }
-    r->walls = (uint8_t)(r->walls | is_wall << direction);
+    return any != 0;
 }
 
-/* Most roofed floor has a neighbour under much the same ceiling, which is then all there is that
- * way. */
-static inline bool look_quickly(survey *v, uint32_t cell, uint32_t column, int direction) {
-    const qg_spans *spans = v->floor->spans;
-    const uint32_t next = v->floor->next[cell][direction];
-    if (!qg_is_cell(next) ||
-        next + 1 == spans->first[qg_column_beside(spans, column, direction) + 1] ||
-        spans->low[cell + 1] - spans->low[next + 1] >= v->m->height ||
-        spans->high[next] - spans->high[cell] >= v->m->height)
-        return false;
-    if (direction == QG_WEST || direction == QG_NORTH) join(v, next);
-    return true;
+static void join_if_roofed(uint32_t *label, uint32_t a, uint32_t b) {
+    if (label[a] != QG_NONE && label[b] != QG_NONE) qg_sets_merge(label, label[a], label[b]);
+}
+
+/* Between a match's ends, each gap is met for the first time, and both are roofed or neither. */
+static void join_along_row(const survey *v, int32_t z) {
+    const qg_row row = qg_tile_row(v->floor, z);
+    const match_range matches = matches_from(v, z, QG_ALONG_X);
+    uint32_t *label = v->label;
+    for (const qg_match *match = matches.first; match != matches.end; match++) {
+        const uint32_t offset = match->gap[1] - match->gap[0];
+        const int32_t first = qg_max((int32_t)match->gap[0], (int32_t)row.first);
+        const int32_t last =
+            qg_min((int32_t)(match->gap[0] + match->length), (int32_t)(row.end - offset)) - 1;
+        if (first > last) continue;
+        join_if_roofed(label, (uint32_t)first, (uint32_t)first + offset);
+        uint32_t *east = label + offset;
+        for (int32_t a = first + 1; a < last; a++) east[a] = label[a];
+        if (last > first && east[last] != QG_NONE && label[last] != QG_NONE)
+            east[last] = label[last];
+    }
+}
+
+/* Most gaps point at the start of their strip, and that at the root, so two looks nearly always
+ * show that there is nothing to do. */
+static void join_to_next_row(const survey *v, int32_t z) {
+    const match_range matches = matches_from(v, z, QG_ALONG_Z);
+    uint32_t *label = v->label;
+    for (const qg_match *match = matches.first; match != matches.end; match++)
+        for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
+             a++, b++)
+            if (label[qg_slot(label[a])] != label[qg_slot(label[b])]) join_if_roofed(label, a, b);
+}
+
+/* Air that leads under everything in the next column is as open as the sky. */
+static inline bool leads_under(const qg_gaps *gaps, uint32_t gap, int direction) {
+    const qg_spans *spans = gaps->spans;
+    const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
+    return (first[0] == first[1]) | (spans->low[first[0]] - spans->high[gap] >= gaps->height);
+}
+
+static inline void note_unmatched(const qg_gaps *gaps, uint8_t *sides, uint32_t first, uint32_t end,
+                                  int direction) {
+    for (uint32_t s = first; s < end; s++)
+        sides[s] =
+            (uint8_t)(sides[s] + (leads_under(gaps, s, direction) ? OPENING : 1 << direction));
+}
+
+/* Notes what lies one way from each gap of a row. A gap that meets no other has a wall there,
+ * unless it leads under; and nothing is to be found between a match's ends. */
+static void look_from_row(const survey *v, int32_t z, int direction) {
+    const qg_spans spans = *v->gaps->spans;
+    const qg_gaps gaps = {.spans = &spans, .height = v->gaps->height, .column = v->gaps->column};
+    const int own = direction == QG_WEST || direction == QG_NORTH;
+    const match_range matches = matches_from(v, z - (direction == QG_NORTH),
+                                             qg_step_x(direction) ? QG_ALONG_X : QG_ALONG_Z);
+    const qg_row row = qg_tile_row(v->floor, z);
+    uint8_t *sides = v->sides;
+    uint32_t unseen = row.first;
+    for (const qg_match *match = matches.first; match != matches.end; match++) {
+        const uint32_t first = match->gap[own], last = first + match->length - 1;
+        if (last < row.first) continue;
+        note_unmatched(&gaps, sides, unseen, first, direction);
+        const bool under = (first >= unseen) & leads_under(&gaps, first, direction);
+        sides[first] = (uint8_t)(sides[first] + under * OPENING);
+        const bool to_sky = !qg_is_roofed(&gaps, match->gap[!own] + match->length - 1);
+        sides[last] = (uint8_t)(sides[last] + to_sky * OPENING);
+        unseen = last + 1;
+    }
+    note_unmatched(&gaps, sides, unseen, row.end, direction);
 }
 
 static void join_air(survey *v) {
-    const uint32_t *first = v->floor->spans->first;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
-            const uint32_t column = qg_tile_column(v->floor, x, z);
-            for (uint32_t s = first[column]; s + 1 < first[column + 1]; s++, v->count++) {
-                roofed r = {s, (uint8_t)x, (uint8_t)z, 0, 0};
-                v->label[s] = v->sets[v->count] = v->count;
-                if (!look_quickly(v, s, column, QG_WEST)) look(v, &r, column, QG_WEST);
-                if (!look_quickly(v, s, column, QG_NORTH)) look(v, &r, column, QG_NORTH);
-                if (!look_quickly(v, s, column, QG_EAST)) look(v, &r, column, QG_EAST);
-                if (!look_quickly(v, s, column, QG_SOUTH)) look(v, &r, column, QG_SOUTH);
-                v->cells[v->count] = r;
-            }
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        v->has_roof[z] = start_sets(v, qg_tile_row(v->floor, z));
+        if (!v->has_roof[z]) continue;
+        join_along_row(v, z);
+        if (z > 0 && v->has_roof[z - 1]) join_to_next_row(v, z - 1);
+        for (int d = 0; d < 4; d++) look_from_row(v, z, d);
+    }
+}
+
+/* Numbers the sets, as qg_sets_number() does, and lists the gaps on their edges. */
+static bool number_chambers(survey *v, qg_chambers *out) {
+    uint32_t *label = v->label, count = 0;
+    const uint8_t *sides = v->sides;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_row row = qg_tile_row(v->floor, z);
+        if (!v->has_roof[z]) continue;
+        if (!QG_RESERVE(v->arena, &v->edge, row.end - row.first)) return false;
+        uint32_t *edge = v->edge.items + v->edge.count;
+        for (uint32_t s = row.first; s < row.end; s++) {
+            const uint32_t parent = label[s];
+            label[s] = parent == s ? count++ : label[qg_slot(parent)];
+            *edge = s;
+            edge += (sides[s] != 0) & (parent != QG_NONE);
         }
+        v->edge.count = (uint32_t)(edge - v->edge.items);
+    }
+    out->count = count;
+    return true;
+}
+
+static bool measure_chambers(const survey *v, qg_chambers *out) {
+    qg_chamber *slots = QG_ZEROS(v->arena, qg_chamber, out->count + 1); /* the first is the sky's */
+    if (!slots) return false;
+    qg_chamber *chambers = out->chambers = slots + 1;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_row row = qg_tile_row(v->floor, z);
+        for (uint32_t s = row.first; v->has_roof[z] && s < row.end; s++)
+            chambers[qg_slot(v->label[s])].cells++;
+    }
+    for (uint32_t i = 0; i < v->edge.count; i++) {
+        const uint32_t gap = v->edge.items[i], sides = v->sides[gap];
+        chambers[v->label[gap]].openings += sides / OPENING;
+        chambers[v->label[gap]].walls +=
+            (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
+    }
+    return true;
 }
 
 /* Gaps are sorted, so both tiles meet the pairs that share air in the same order: bottom to top. */
@@ -102,7 +174,7 @@ static void list_contacts(const survey *v, int side, qg_chambers *out) {
         const uint32_t beside = qg_column_beside(spans, column, side);
         for (uint32_t a = spans->first[column]; a + 1 < spans->first[column + 1]; a++)
             for (uint32_t b = spans->first[beside]; b + 1 < spans->first[beside + 1]; b++) {
-                if (!shares_air(v, a, spans->low[a + 1], b, spans->low[b + 1])) continue;
+                if (!qg_gaps_meet(v->gaps, a, b)) continue;
                 const uint32_t runs = out->contacts[side].count;
                 if (runs > 0 && out->contacts[side].items[runs - 1].chamber == v->label[a])
                     out->contacts[side].items[runs - 1].count++;
@@ -134,38 +206,50 @@ typedef struct ballot {
 } ballot;
 
 typedef struct poll {
+    sampler *ceilings, *walls; /* by chamber; the sky has a ceiling that is never picked */
     QG_LIST(qg_probe) probes;
     QG_LIST(ballot) ballots;
 } poll;
 
 /* Probes start a little off the cell's centre, where round-numbered geometry has no edges. */
-static void add_probe(const survey *v, poll *p, roofed r, int direction, const sampler *s) {
+static void add_probe(const survey *v, poll *p, uint32_t gap, int direction, const sampler *s) {
     const qg_spans *spans = v->floor->spans;
-    const int32_t chest = spans->high[r.cell] + v->m->height / 2;
+    const int32_t column = (int32_t)v->gaps->column[gap];
     const qg_fixed from = {
-        (v->scene->tile_x * QG_TILE_CELLS + r.x) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3, chest,
-        (v->scene->tile_z * QG_TILE_CELLS + r.z) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
+        (v->scene->x + column % spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
+        spans->high[gap] + v->gaps->height / 2,
+        (v->scene->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
     (void)QG_APPEND(v->arena, &p->probes, (qg_probe){from, direction, 0});
     (void)QG_APPEND(v->arena, &p->ballots,
-                    (ballot){v->label[r.cell], s->total * QG_VOTE / s->samples});
+                    (ballot){v->label[gap], s->total * QG_VOTE / s->samples});
+}
+
+static void choose_probes(const survey *v, poll *p) {
+    const uint32_t *label = v->label, *edge = v->edge.items, *edge_end = edge + v->edge.count;
+    sampler *ceilings = p->ceilings, *walls = p->walls;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_row row = qg_tile_row(v->floor, z);
+        if (!v->has_roof[z]) continue;
+        for (uint32_t s = row.first; s < row.end; s++)
+            if (is_picked(&ceilings[qg_slot(label[s])]))
+                add_probe(v, p, s, QG_UP, &ceilings[label[s]]);
+        for (; edge < edge_end && *edge < row.end; edge++)
+            for (uint32_t bits = v->sides[*edge] & WALLS; bits; bits &= bits - 1)
+                if (is_picked(&walls[label[*edge]]))
+                    add_probe(v, p, *edge, (int)qg_lowest_bit(bits), &walls[label[*edge]]);
+    }
 }
 
 static bool take_votes(const survey *v, qg_chambers *out) {
-    sampler *ceilings = QG_NEW(v->arena, sampler, out->count),
-            *walls = QG_NEW(v->arena, sampler, out->count);
+    poll p = {.ceilings = QG_NEW(v->arena, sampler, out->count + 1),
+              .walls = QG_NEW(v->arena, sampler, out->count)};
     if (v->arena->failed) return false;
+    *p.ceilings++ = make_sampler(1, 0);
     for (uint32_t c = 0; c < out->count; c++) {
-        ceilings[c] = make_sampler(out->chambers[c].cells, CEILING_SAMPLES);
-        walls[c] = make_sampler(out->chambers[c].walls, WALL_SAMPLES);
+        p.ceilings[c] = make_sampler(out->chambers[c].cells, CEILING_SAMPLES);
+        p.walls[c] = make_sampler(out->chambers[c].walls, WALL_SAMPLES);
     }
-    poll p = {0};
-    for (uint32_t i = 0; i < v->count; i++) {
-        const uint32_t c = v->sets[i];
-        if (is_picked(&ceilings[c])) add_probe(v, &p, v->cells[i], QG_UP, &ceilings[c]);
-        for (uint32_t bits = v->cells[i].walls; bits; bits &= bits - 1)
-            if (is_picked(&walls[c]))
-                add_probe(v, &p, v->cells[i], (int)qg_lowest_bit(bits), &walls[c]);
-    }
+    choose_probes(v, &p);
     if (v->arena->failed || !qg_probes_cast(v->scene, p.probes.items, p.probes.count, v->arena))
         return false;
     for (uint32_t i = 0; i < p.probes.count; i++) {
@@ -177,26 +261,19 @@ static bool take_votes(const survey *v, qg_chambers *out) {
     return true;
 }
 
-bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, const qg_measures *m,
-                      qg_chambers *out, uint32_t **label, qg_arena *arena) {
-    const uint32_t cells = floor->spans->count;
-    survey v = {.scene = scene, .floor = floor, .m = m, .arena = arena};
+bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, qg_enclosure *found,
+                      qg_arena *arena) {
+    qg_chambers *out = &found->chambers;
+    survey v = {.scene = scene, .floor = floor, .gaps = &floor->gaps, .arena = arena};
     *out = (qg_chambers){0};
-    *label = v.label = QG_NONES(arena, cells);
-    v.sets = QG_NEW(arena, uint32_t, cells);
-    v.cells = QG_NEW(arena, roofed, cells);
+    v.label = QG_NONES(arena, QG_EXTRA_SLOTS + floor->spans->count);
+    v.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
     if (arena->failed) return false;
+    found->chamber_of = v.label += QG_EXTRA_SLOTS;
     join_air(&v);
-    out->count = qg_sets_number(v.sets, v.count);
-    out->chambers = QG_ZEROS(arena, qg_chamber, out->count);
-    if (!out->chambers) return false;
-    for (uint32_t i = 0; i < v.count; i++) {
-        qg_chamber *chamber = &out->chambers[v.sets[i]];
-        v.label[v.cells[i].cell] = v.sets[i];
-        chamber->cells++;
-        chamber->openings += v.cells[i].openings;
-        for (uint32_t bits = v.cells[i].walls; bits; bits &= bits - 1) chamber->walls++;
-    }
+    if (!number_chambers(&v, out)) return false;
+    if (out->count == 0) return true;
+    if (!measure_chambers(&v, out)) return false;
     for (int side = 0; side < 4; side++) list_contacts(&v, side, out);
     return take_votes(&v, out);
 }

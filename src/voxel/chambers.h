@@ -31,15 +31,16 @@ typedef struct qg_chambers {
     QG_LIST(qg_contact) contacts[4]; /* by side */
 } qg_chambers;
 
-/* What qg_chambers_find() gives. */
 typedef struct qg_enclosure {
     qg_chambers chambers;
-    uint32_t *chamber_of; /* by span; NULL if there are no chambers */
+    /* By span; QG_NONE under the open sky or outside the tile proper. May be NULL if there are no
+     * chambers. */
+    uint32_t *chamber_of;
 } qg_enclosure;
 
-/* Labels the tile's own cells: `*label` gives each one's chamber, or QG_NONE under the open sky. */
-bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, const qg_measures *m,
-                      qg_chambers *out, uint32_t **label, qg_arena *arena);
+/* False if memory runs out. */
+bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, qg_enclosure *found,
+                      qg_arena *arena);
 
 /* True if a whole chamber, summed over its tiles, is the inside of a solid. */
 bool qg_chamber_is_solid(const qg_chamber *whole);

@@ -11,6 +11,8 @@
  *         . m m . .                                                                          */
 #include "voxel/floor.h"
 
+enum { BATCH = 128 }; /* stamps that are pressed together; their cells stay in the cache */
+
 /* For each distance inward from the hazard's cell, how many cells sideways get each grade, counting
  * the one in line. */
 typedef struct stamp {
@@ -29,47 +31,41 @@ static stamp make_stamp(double radius) {
     return s;
 }
 
-static void raise_grade(qg_floor *floor, uint32_t cell, uint8_t grade) {
-    floor->grade[cell] = floor->grade[cell] > grade ? floor->grade[cell] : grade;
+static void raise_grade(uint8_t *grades, uint32_t cell, uint8_t grade) {
+    const uint8_t was = grades[qg_slot(cell)];
+    grades[qg_slot(cell)] = was > grade ? was : grade;
 }
 
-/* `cell` is `depth` cells from the hazard's cell, which is behind it as we go `inward`. */
-static void press(qg_floor *floor, const stamp *s, uint32_t cell, int inward, int32_t depth) {
-    for (; depth < s->depth && qg_is_cell(cell); depth++, cell = floor->next[cell][inward]) {
-        const int32_t margin = s->margin[depth], unsafe = s->unsafe[depth];
-        if (margin > 0) raise_grade(floor, cell, unsafe > 0 ? QG_UNSAFE : QG_MARGIN);
-        for (int side = (inward + 1) & 1; side < 4; side += 2) {
-            uint32_t beside = floor->next[cell][side];
-            for (int32_t k = 1; k < margin && qg_is_cell(beside);
-                 k++, beside = floor->next[beside][side])
-                raise_grade(floor, beside, k < unsafe ? QG_UNSAFE : QG_MARGIN);
+/* Grades each of `cells`, and those in line with it as far as the stamp reaches at `depth`. All
+ * take their steps together, so no step waits for the one before. `walkers` is room for that. */
+static void press_across(qg_floor *floor, const stamp *s, int32_t depth, qg_index_list cells,
+                         int inward, uint32_t *walkers) {
+    uint8_t *grades = floor->grade;
+    if (s->margin[depth] == 0) return;
+    const uint8_t own = s->unsafe[depth] > 0 ? QG_UNSAFE : QG_MARGIN;
+    for (uint32_t i = 0; i < cells.count; i++) raise_grade(grades, cells.items[i], own);
+    for (int side = (inward + 1) & 1; side < 4; side += 2) {
+        const uint32_t *next = floor->next[side], *from = cells.items;
+        for (int32_t k = 1; k < s->margin[depth]; k++, from = walkers) {
+            const uint8_t grade = k < s->unsafe[depth] ? QG_UNSAFE : QG_MARGIN;
+            for (uint32_t i = 0; i < cells.count; i++)
+                raise_grade(grades, walkers[i] = next[qg_slot(from[i])], grade);
         }
     }
 }
 
-/* A cell on a rim hangs partly over the drop, and so may the two that touch the drop at a corner.
- */
-static void mark_rim(qg_floor *floor, uint32_t cell, int outward) {
-    raise_grade(floor, cell, QG_UNSAFE);
-    for (int side = (outward + 1) & 1; side < 4; side += 2)
-        if (qg_is_cell(floor->next[cell][side]))
-            raise_grade(floor, floor->next[cell][side], QG_UNSAFE);
-}
-
-static void press_stamps(qg_floor *floor, const stamp *wall, const stamp *ledge) {
-    const qg_spans *spans = floor->spans;
-    const uint32_t width = (uint32_t)spans->width;
-    for (uint32_t z = 1; z + 1 < width; z++) { /* the grid's own edge is no hazard */
-        const uint32_t end = spans->first[(z + 1) * width - 1];
-        for (uint32_t cell = spans->first[z * width + 1]; cell < end; cell++) {
-            const uint32_t *next = floor->next[cell];
-            if (!qg_has_open_side(next) || floor->grade[cell] >= QG_STEEP) continue;
-            for (int d = 0; d < 4; d++) {
-                if (next[d] == QG_WALL) press(floor, wall, cell, d ^ 2, 1);
-                if (next[d] != QG_DROP) continue;
-                mark_rim(floor, cell, d);
-                press(floor, ledge, cell, d ^ 2, 0);
-            }
+/* `cells` are `depth` cells from their hazards' cells, which lie `outward`. It uses up the list. */
+static void press(qg_floor *floor, const stamp *s, int32_t depth, qg_index_list cells,
+                  int outward) {
+    uint32_t walkers[BATCH];
+    const uint32_t *inward = floor->next[outward ^ 2];
+    for (uint32_t done = 0; done < cells.count; done += BATCH) {
+        const qg_index_list batch = {cells.items + done,
+                                     (uint32_t)qg_min((int32_t)(cells.count - done), BATCH), 0};
+        for (int32_t d = depth; d < s->depth; d++) {
+            for (uint32_t i = 0; d > depth && i < batch.count; i++)
+                batch.items[i] = inward[qg_slot(batch.items[i])];
+            press_across(floor, s, d, batch, outward ^ 2, walkers);
         }
     }
 }
@@ -86,7 +82,7 @@ static void look_around(qg_floor *floor, const qg_measures *m, const stamp *wall
             const int32_t head = qg_max(m->height - cells * m->slope, rise);
             if (qg_column_blocks(floor->spans, column + (uint32_t)(k * m->width + i), ground + rise,
                                  ground + head))
-                raise_grade(floor, cell,
+                raise_grade(floor->grade, cell,
                             qg_abs(i) < wall->unsafe[qg_abs(k)] ? QG_UNSAFE : QG_MARGIN);
         }
 }
@@ -102,8 +98,19 @@ static void erode_across_gaps(qg_floor *floor, const qg_measures *m, const stamp
         }
 }
 
-void qg_floor_erode(qg_floor *floor, const qg_measures *m) {
-    const stamp wall = make_stamp(m->radius), ledge = make_stamp(m->ledge_radius);
-    press_stamps(floor, &wall, &ledge);
+/* A cell on a rim hangs partly over the drop, and so may the two that touch the drop at a corner.
+ */
+static stamp with_rim(stamp s) {
+    s.margin[0] = qg_max(s.margin[0], 2);
+    s.unsafe[0] = qg_max(s.unsafe[0], 2);
+    return s;
+}
+
+void qg_floor_erode(qg_floor *floor, const qg_hazards *hazards, const qg_measures *m) {
+    const stamp wall = make_stamp(m->radius), ledge = with_rim(make_stamp(m->ledge_radius));
+    for (int d = 0; d < 4; d++) {
+        press(floor, &wall, 1, hazards->walls[d], d);
+        press(floor, &ledge, 0, hazards->drops[d], d);
+    }
     if (m->ledge_radius < m->radius) erode_across_gaps(floor, m, &wall);
 }

@@ -3,7 +3,7 @@
 #define QG_FLOOR_H
 
 #include "navmesh/tile.h"
-#include "voxel/spans.h"
+#include "voxel/gaps.h"
 
 /* Beside a floor cell is another that a walk reaches, or one of these. */
 #define QG_DROP QG_NONE
@@ -13,9 +13,12 @@ static inline bool qg_is_cell(uint32_t next) {
     return next < QG_WALL;
 }
 
-/* True if a wall or a drop is on any side. Both have the top bit set, and no cell does. */
-static inline bool qg_has_open_side(const uint32_t next[4]) {
-    return (next[0] | next[1] | next[2] | next[3]) > INT32_MAX;
+/* The arrays that a walk reads have entries for the wall and the drop, before the first cell's. So
+ * it can take any number of steps, and ask only at the end whether it is still on the floor. */
+enum { QG_EXTRA_SLOTS = 2 };
+
+static inline int32_t qg_slot(uint32_t next) {
+    return (int32_t)next;
 }
 
 /* What the mesh may do with a cell. Erosion only ever raises a cell's grade. */
@@ -29,11 +32,12 @@ enum {
 
 typedef struct qg_floor {
     const qg_spans *spans;
+    qg_gaps gaps;
     int32_t margin;
-    int32_t *ground;     /* ticks, at the cell's centre */
-    uint32_t (*next)[4]; /* by direction */
-    uint8_t *grade;
-    uint16_t *paint; /* an index into `paints`, whose entries all differ */
+    int32_t *ground;   /* ticks, at the cell's centre */
+    uint32_t *next[4]; /* by direction, then slot */
+    uint8_t *grade;    /* by slot */
+    uint16_t *paint;   /* an index into `paints`, whose entries all differ */
     QG_LIST(qg_paint) paints;
 } qg_floor;
 
@@ -41,14 +45,24 @@ typedef struct qg_floor {
 qg_status qg_floor_build(const qg_scenery *scene, const qg_spans *spans, const qg_measures *m,
                          qg_floor *floor, qg_arena *arena, qg_error *err);
 
+/* By direction, the floor cells that have a wall or a drop on that side. */
+typedef struct qg_hazards {
+    qg_index_list walls[4], drops[4];
+} qg_hazards;
+
 /* The steps of qg_floor_build() that have files of their own. */
 qg_status qg_floor_paint(qg_floor *floor, const qg_scenery *scene, const qg_measures *m,
                          qg_arena *arena, qg_error *err);
-void qg_floor_erode(qg_floor *floor, const qg_measures *m);
+void qg_floor_erode(qg_floor *floor, const qg_hazards *hazards, const qg_measures *m);
 
-/* What is beside a floor cell in a direction. */
+/* What is beside a floor cell in a direction. Beside anything else is a wall. */
 static inline uint32_t qg_next(const qg_floor *floor, uint32_t cell, int direction) {
-    return floor->next[cell][direction];
+    return floor->next[direction][qg_slot(cell)];
+}
+
+/* A wall and a drop count as QG_STEEP. */
+static inline uint8_t qg_grade(const qg_floor *floor, uint32_t next) {
+    return floor->grade[qg_slot(next)];
 }
 
 /* The column of the tile's own cell (x, z), each from 0 to QG_TILE_CELLS - 1. */
@@ -56,12 +70,27 @@ static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t 
     return (uint32_t)((z + floor->margin) * floor->spans->width + x + floor->margin);
 }
 
-static inline bool qg_in_tile(int32_t x, int32_t z) {
-    return (uint32_t)(x | z) < QG_TILE_CELLS;
+/* The x of a cell's column, from the tile's origin. */
+static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
+    return (int32_t)floor->gaps.column[cell] % floor->spans->width - floor->margin;
+}
+
+static inline int32_t qg_cell_z(const qg_floor *floor, uint32_t cell) {
+    return (int32_t)floor->gaps.column[cell] / floor->spans->width - floor->margin;
+}
+
+/* The cells of one row of the tile proper are a range of indices. */
+typedef struct qg_row {
+    uint32_t first, end;
+} qg_row;
+
+static inline qg_row qg_tile_row(const qg_floor *floor, int32_t z) {
+    const uint32_t *first = floor->spans->first + qg_tile_column(floor, 0, z);
+    return (qg_row){first[0], first[QG_TILE_CELLS]};
 }
 
 static inline bool qg_is_kept(const qg_floor *floor, uint32_t next) {
-    return qg_is_cell(next) && floor->grade[next] == QG_KEPT;
+    return qg_grade(floor, next) == QG_KEPT;
 }
 
 /* The ground's height, in ticks, at an offset in cells from a cell's centre. It follows a slope,

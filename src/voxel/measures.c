@@ -37,6 +37,9 @@ qg_measures qg_measures_of(const qg_settings *settings, bool vectors) {
                      .two_sided = (settings->flags & QG_TWO_SIDED) != 0,
                      .seal = !(settings->flags & (QG_TWO_SIDED | QG_KEEP_SEALED)),
                      .vectors = vectors && qg_has_avx2()};
+    qg_kernels sets[QG_MOST_KERNEL_SETS];
+    const uint32_t quickest = qg_list_kernels(sets) - 1;
+    m.kernels = sets[vectors ? quickest : 0];
     m.stride = qg_max(m.step, m.slope) + 1; /* each of two heights is rounded by half a tick */
     /* A seam reads one cell past the tile, erosion reads a radius past that, and a rim is known by
      * the cell past it. */

@@ -3,6 +3,7 @@
 #define QG_MEASURES_H
 
 #include "base/settings.h"
+#include "voxel/kernel/kernels.h"
 
 typedef struct qg_measures {
     qg_scale scale;
@@ -15,7 +16,9 @@ typedef struct qg_measures {
     double deviation;            /* cells */
     int32_t margin;              /* cells of geometry around a tile on which its polygons depend */
     int32_t width; /* cells along a side of a tile's grid: the tile and both margins */
-    bool two_sided, seal, vectors;
+    bool two_sided, seal;
+    bool vectors; /* AVX2 may be used */
+    qg_kernels kernels;
 } qg_measures;
 
 /* `settings` are resolved. `vectors` allows vector instructions, if the processor has them. */

@@ -11,7 +11,8 @@
 /* A span's `floor` packs the height of its highest level face, at the cell's centre, above that
  * face's surface. Merging spans keeps the greater, so the order of the faces cannot matter. */
 #define QG_NO_FLOOR INT32_MIN
-enum { QG_SURFACE_BITS = 8 };
+enum { QG_SURFACE_BITS = 8, QG_SPAN_PADDING = QG_LANES + 1 };
+enum { QG_MAX_SPANS = 1 << 22 }; /* in one tile's grid */
 
 typedef struct qg_spans {
     int32_t width; /* the grid is width by width cells; column (x, z) is z * width + x */
@@ -20,15 +21,14 @@ typedef struct qg_spans {
     int32_t *low, *high, *floor; /* ticks */
 } qg_spans;
 
+/* No spans, but room for `count`, and padding for the kernels. False if memory runs out. */
+bool qg_spans_make(qg_spans *spans, const qg_measures *m, size_t count, qg_arena *arena);
+
 /* Rasterizes the faces of `scene` whose surfaces have all the bits of `rules` (0: every face).
- * Leaves only the result in `arena`. False if memory runs out. */
+ * Leaves only the result in `arena`. False if memory runs out or, with neither arena failed, if
+ * there are more than QG_MAX_SPANS. */
 bool qg_rasterize(const qg_scenery *scene, const qg_measures *m, uint8_t rules, qg_spans *spans,
                   qg_arena *arena, qg_arena *scratch);
-
-/* The lowest solid above span `s` of `column`, or QG_SKY. */
-static inline int32_t qg_ceiling(const qg_spans *spans, uint32_t column, uint32_t s) {
-    return s + 1 < spans->first[column + 1] ? spans->low[s + 1] : QG_SKY;
-}
 
 /* The column that is one step from `column` in a direction. */
 static inline uint32_t qg_column_beside(const qg_spans *spans, uint32_t column, int direction) {

@@ -4,7 +4,7 @@ bake_fixture_dep = declare_dependency(
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'hand_links', 'limits', 'properties', 'pruning', 'refusals', 'sealing',
+foreach name : ['areas', 'hand_links', 'kernels', 'limits', 'properties', 'pruning', 'refusals', 'sealing',
                 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)

@@ -15,36 +15,51 @@ qg_settings cell_settings(float radius, float deviation) {
     return settings;
 }
 
-static void rasterize(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
-                      int32_t z, bool vectors) {
+static void find_scenery(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
+                         int32_t z) {
     *s = (stages){.arena = qg_arena_make(NULL, BLOCK), .scratch = qg_arena_make(NULL, BLOCK)};
     qg_settings full;
     assert_int_equal(qg_settings_resolve(settings, &full, NULL), QG_OK);
-    s->m = qg_measures_of(&full, vectors);
+    s->m = qg_measures_of(&full, true);
     qg_level level;
     assert_int_equal(qg_level_read(input, &s->m, &level, &s->arena, NULL), QG_OK);
     assert_int_equal(qg_level_bin(&level, &s->m, &s->arena, NULL), QG_OK);
     const uint32_t tile = qg_level_tile_at(&level, x, z);
     assert_true(tile != QG_NONE);
     assert_true(qg_level_scene(&level, tile, &s->m, &s->scenery, &s->arena));
+}
+
+void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings) {
+    const qg_input input = qg_scene_input(scene);
+    find_scenery(s, &input, settings, 0, 0);
     assert_true(qg_rasterize(&s->scenery, &s->m, 0, &s->spans, &s->arena, &s->scratch));
 }
 
-void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings, bool vectors) {
-    const qg_input input = qg_scene_input(scene);
-    rasterize(s, &input, settings, 0, 0, vectors);
+stages stages_like(const stages *other, const qg_allocator *allocator) {
+    return (stages){.arena = qg_arena_make(allocator, 0),
+                    .scratch = qg_arena_make(allocator, 0),
+                    .m = other->m,
+                    .scenery = other->scenery};
+}
+
+qg_status stages_from_scenery(stages *s) {
+    qg_arena *arena = &s->arena;
+    if (!qg_rasterize(&s->scenery, &s->m, 0, &s->spans, arena, &s->scratch)) return QG_ERR_MEMORY;
+    qg_status status = qg_floor_build(&s->scenery, &s->spans, &s->m, &s->floor, arena, NULL);
+    if (status != QG_OK) return status;
+    if (!qg_chambers_find(&s->scenery, &s->floor, &s->enclosure, arena) ||
+        !qg_regions_build(&s->floor, &s->regions, arena) ||
+        !qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena))
+        return QG_ERR_MEMORY;
+    status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
+    if (status != QG_OK) return status;
+    return qg_heights_build(&s->floor, &s->regions, &s->polygons, arena) ? QG_OK : QG_ERR_MEMORY;
 }
 
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
                      int32_t z) {
-    rasterize(s, input, settings, x, z, true);
-    qg_arena *arena = &s->arena;
-    assert_int_equal(qg_floor_build(&s->scenery, &s->spans, &s->m, &s->floor, arena, NULL), QG_OK);
-    assert_true(qg_regions_build(&s->floor, &s->regions, arena));
-    assert_true(qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena));
-    assert_int_equal(
-        qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL), QG_OK);
-    assert_true(qg_heights_build(&s->floor, &s->regions, &s->polygons, arena));
+    find_scenery(s, input, settings, x, z);
+    assert_int_equal(stages_from_scenery(s), QG_OK);
 }
 
 void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings) {
@@ -82,6 +97,14 @@ uint32_t cell_at(const stages *s, int32_t x, int32_t z, uint32_t storey) {
     const uint32_t *first = s->spans.first + qg_tile_column(&s->floor, x, z);
     assert_true(first[0] + storey < first[1]);
     return first[0] + storey;
+}
+
+void assert_same_spans(const qg_spans *a, const qg_spans *b) {
+    assert_int_equal(a->count, b->count);
+    assert_memory_equal(a->first, b->first, (size_t)(a->width * a->width) * sizeof *a->first);
+    assert_memory_equal(a->low, b->low, a->count * sizeof *a->low);
+    assert_memory_equal(a->high, b->high, a->count * sizeof *a->high);
+    assert_memory_equal(a->floor, b->floor, a->count * sizeof *a->floor);
 }
 
 uint32_t vertex_count(const stages *s) {

@@ -5,6 +5,7 @@
 #include "polygon/polygons.h"
 #include "support/scene.h"
 #include "support/testing.h"
+#include "voxel/chambers.h"
 
 enum { TICKS_PER_METRE = 64 }; /* at cell_settings() */
 
@@ -14,6 +15,7 @@ typedef struct stages {
     qg_scenery scenery;
     qg_spans spans;
     qg_floor floor;
+    qg_enclosure enclosure;
     qg_regions regions;
     qg_outlines outlines;
     qg_polygons polygons;
@@ -22,8 +24,8 @@ typedef struct stages {
 /* The default proportions, scaled so that a cell is a metre: the body is 9 high and steps 2. */
 qg_settings cell_settings(float radius, float deviation);
 
-/* Up to the spans. `vectors` allows the vector rasterizer. */
-void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings, bool vectors);
+/* Up to the spans. */
+void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings);
 
 /* Every stage, and then every validator; fails the test if one objects. */
 void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings);
@@ -31,6 +33,12 @@ void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings);
 /* Every stage and no validator, on any tile of any level. */
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
                      int32_t z);
+
+/* The scenery and measures of `other`, with no stage run. Each request for memory is a block. */
+stages stages_like(const stages *other, const qg_allocator *allocator);
+
+/* Every stage and no validator, once the scenery is there. */
+qg_status stages_from_scenery(stages *s);
 
 void stages_free(stages *s);
 
@@ -40,6 +48,8 @@ void draw_plan(qg_scene *scene, int x, int z, const char *plan);
 
 /* The cell of a column that is `storey` up from its lowest; the column must have one. */
 uint32_t cell_at(const stages *s, int32_t x, int32_t z, uint32_t storey);
+
+void assert_same_spans(const qg_spans *a, const qg_spans *b);
 
 uint32_t vertex_count(const stages *s);
 uint32_t kept_cells(const stages *s); /* in the tile proper */

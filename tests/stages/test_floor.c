@@ -144,8 +144,8 @@ static void check_step(float rise, float ceiling, bool joined, uint32_t from_abo
     qg_scene_plane(&scene, 20, 10, 30, 20, rise);
     stages_run(&s, &scene, &settings);
     const uint32_t low = cell_at(&s, 19, 15, 0), high = cell_at(&s, 20, 15, 0);
-    assert_int_equal(s.floor.next[low][QG_EAST], joined ? high : QG_WALL);
-    assert_int_equal(s.floor.next[high][QG_WEST], joined ? low : from_above);
+    assert_int_equal(s.floor.next[QG_EAST][low], joined ? high : QG_WALL);
+    assert_int_equal(s.floor.next[QG_WEST][high], joined ? low : from_above);
     stages_free(&s);
     qg_scene_free(&scene);
 }
@@ -203,9 +203,9 @@ static void the_validator_rejects_each_kind_of_broken_floor(void **state) {
     /* The validator reports the first fault, so each is put before the last. */
     s.floor.ground[cell_at(&s, 15, 18, 0)] += s.m.stride + 1;
     assert_rejected(&s, "no walk reaches");
-    s.floor.next[cell_at(&s, 15, 15, 0)][QG_EAST] = QG_WALL;
+    s.floor.next[QG_EAST][cell_at(&s, 15, 15, 0)] = QG_WALL;
     assert_rejected(&s, "not its neighbour's neighbour");
-    s.floor.next[cell_at(&s, 15, 13, 0)][QG_EAST] = cell_at(&s, 17, 13, 0);
+    s.floor.next[QG_EAST][cell_at(&s, 15, 13, 0)] = cell_at(&s, 17, 13, 0);
     assert_rejected(&s, "stray neighbour");
     s.floor.grade[cell_at(&s, 15, 10, 0)] = QG_MARGIN;
     assert_rejected(&s, "hangs over a drop");

@@ -4,19 +4,6 @@
 
 #include "support/heap.h"
 
-static qg_status run_after_scenery(stages *s) {
-    qg_arena *arena = &s->arena;
-    if (!qg_rasterize(&s->scenery, &s->m, 0, &s->spans, arena, &s->scratch)) return QG_ERR_MEMORY;
-    qg_status status = qg_floor_build(&s->scenery, &s->spans, &s->m, &s->floor, arena, NULL);
-    if (status != QG_OK) return status;
-    if (!qg_regions_build(&s->floor, &s->regions, arena) ||
-        !qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena))
-        return QG_ERR_MEMORY;
-    status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
-    if (status != QG_OK) return status;
-    return qg_heights_build(&s->floor, &s->regions, &s->polygons, arena) ? QG_OK : QG_ERR_MEMORY;
-}
-
 static void every_stage_reports_any_failed_request_and_leaks_nothing(void **state) {
     (void)state;
     const qg_settings settings = cell_settings(1, QG_AUTO);
@@ -29,11 +16,8 @@ static void every_stage_reports_any_failed_request_and_leaks_nothing(void **stat
     stages_run(&whole, &scene, &settings);
     size_t refusals = 0;
     for (qg_test_heap heap = {0}; qg_test_heap_next(&heap); refusals += heap.refused) {
-        stages s = {.arena = qg_arena_make(&heap.allocator, 0),
-                    .scratch = qg_arena_make(&heap.allocator, 0),
-                    .m = whole.m,
-                    .scenery = whole.scenery};
-        const qg_status status = run_after_scenery(&s);
+        stages s = stages_like(&whole, &heap.allocator);
+        const qg_status status = stages_from_scenery(&s);
         assert_int_equal(status, heap.refused ? QG_ERR_MEMORY : QG_OK);
         stages_free(&s);
         assert_int_equal(heap.live_bytes, 0);

@@ -113,7 +113,7 @@ static void the_proof_rejects_a_polygon_that_floats_or_crosses_a_break(void **st
     s.polygons.draft.corner_y[2] = 2 * s.m.stride + 2 * QG_TICKS + 1;
     assert_unsafe(&s, "far from the ground");
     s.polygons.draft.corner_y[2] = 0;
-    s.floor.next[cell_at(&s, 30, 30, 0)][QG_SOUTH] = QG_WALL;
+    s.floor.next[QG_SOUTH][cell_at(&s, 30, 30, 0)] = QG_WALL;
     assert_unsafe(&s, "leaves the floor");
     stages_free(&s);
 }

@@ -69,7 +69,7 @@ static void a_triangle_fills_just_the_columns_and_heights_that_clipping_gives(vo
         qg_scene scene = {0};
         stages s;
         add_random_triangle(&scene, &random);
-        stages_rasterize(&s, &scene, &settings, true);
+        stages_rasterize(&s, &scene, &settings);
         for (int32_t z = 0; z < s.spans.width; z++)
             for (int32_t x = 0; x < s.spans.width; x++) covered += check_column(&s, x, z);
         stages_free(&s);
@@ -126,20 +126,12 @@ static void solids_merge_just_where_the_body_cannot_pass_between(void **state) {
     qg_scene_free(&scene);
 }
 
-static void assert_same_spans(const qg_spans *a, const qg_spans *b) {
-    assert_int_equal(a->count, b->count);
-    assert_memory_equal(a->first, b->first, (size_t)(a->width * a->width) * sizeof *a->first);
-    assert_memory_equal(a->low, b->low, a->count * sizeof *a->low);
-    assert_memory_equal(a->high, b->high, a->count * sizeof *a->high);
-    assert_memory_equal(a->floor, b->floor, a->count * sizeof *a->floor);
-}
-
-static void rasterize_a_heap(stages *s, uint64_t seed, bool vectors) {
+static void rasterize_a_heap(stages *s, uint64_t seed) {
     const qg_settings settings = cell_settings(2, 0);
     qg_random random = {seed};
     qg_scene scene = {0};
     for (int i = 0; i < 150; i++) add_random_triangle(&scene, &random);
-    stages_rasterize(s, &scene, &settings, vectors);
+    stages_rasterize(s, &scene, &settings);
     qg_scene_free(&scene);
 }
 
@@ -148,7 +140,7 @@ static void the_order_of_faces_and_their_repeats_change_no_span(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 5; seed++) {
         stages s;
-        rasterize_a_heap(&s, seed, true);
+        rasterize_a_heap(&s, seed);
         const uint32_t count = s.scenery.face_count;
         qg_face *faces = QG_NEW(&s.arena, qg_face, (size_t)2 * count);
         qg_random random = {seed};
@@ -167,17 +159,38 @@ static void the_order_of_faces_and_their_repeats_change_no_span(void **state) {
     }
 }
 
-static void the_vector_rasterizer_equals_the_plain_one(void **state) {
-    (void)state;
-    for (uint64_t seed = 0; seed < 10; seed++) {
-        stages plain, vector;
-        rasterize_a_heap(&plain, seed, false);
-        rasterize_a_heap(&vector, seed, true);
-        assert_same_spans(&plain.spans, &vector.spans);
-        stages_free(&plain);
-        stages_free(&vector);
-        if (!vector.m.vectors) skip();
+/* A roof is drawn first, so that each of the floors under it is spilled. */
+static bool rasterize_floors(stages *s, uint32_t count, int32_t spacing) {
+    const qg_settings settings = cell_settings(0, 0);
+    qg_scene scene = {0};
+    qg_scene_triangle(&scene, (qg_vec3){-9, 9000, -9}, (qg_vec3){-9, 9000, 300},
+                      (qg_vec3){300, 9000, -9});
+    stages_rasterize(s, &scene, &settings);
+    qg_scene_free(&scene);
+    qg_face *faces = QG_NEW(&s->arena, qg_face, count);
+    for (uint32_t i = 0; i < count; i++) {
+        faces[i] = s->scenery.faces[0];
+        for (int k = 0; k < 3 && i > 0; k++) faces[i].v[k].y = (int32_t)i * spacing;
     }
+    s->scenery.faces = faces;
+    s->scenery.face_count = count;
+    return qg_rasterize(&s->scenery, &s->m, 0, &s->spans, &s->arena, &s->scratch);
+}
+
+static void too_many_spans_are_refused_but_any_number_of_pieces_can_merge(void **state) {
+    (void)state;
+    stages few, many;
+    assert_true(rasterize_floors(&few, 2, 0));
+    assert_true(rasterize_floors(&many, 520, 0));
+    assert_true(520 * few.spans.count / 2 > 2 * QG_MAX_SPANS);
+    assert_same_spans(&few.spans, &many.spans);
+    stages_free(&few);
+    stages_free(&many);
+
+    assert_false(rasterize_floors(&many, 4000, 10 * TICKS_PER_METRE));
+    assert_false(many.arena.failed || many.scratch.failed);
+    assert_true(many.arena.held + many.scratch.held < (size_t)64 * QG_MAX_SPANS);
+    stages_free(&many);
 }
 
 static void the_validator_rejects_a_span_upside_down_and_a_gap_too_low(void **state) {
@@ -206,7 +219,7 @@ int main(void) {
         cmocka_unit_test(a_floor_keeps_the_height_at_the_centre_of_each_cell),
         cmocka_unit_test(solids_merge_just_where_the_body_cannot_pass_between),
         cmocka_unit_test(the_order_of_faces_and_their_repeats_change_no_span),
-        cmocka_unit_test(the_vector_rasterizer_equals_the_plain_one),
+        cmocka_unit_test(too_many_spans_are_refused_but_any_number_of_pieces_can_merge),
         cmocka_unit_test(the_validator_rejects_a_span_upside_down_and_a_gap_too_low),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

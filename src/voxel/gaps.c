@@ -1,0 +1,25 @@
+#include "voxel/gaps.h"
+
+static bool match_rows(qg_gaps *gaps, const qg_measures *m, int axis, qg_arena *arena) {
+    const uint32_t *row = gaps->spans->first;
+    for (int32_t z = 0; z < m->width; z++, row += m->width) {
+        gaps->first_match[axis][z] = gaps->matches[axis].count;
+        if (row[0] == row[m->width] || (axis == QG_ALONG_Z && z + 1 == m->width)) continue;
+        const uint32_t *other = axis == QG_ALONG_Z ? row + m->width : row;
+        const size_t most = (size_t)(row[m->width] - row[0]) + (other[m->width] - other[0]);
+        if (!QG_RESERVE(arena, &gaps->matches[axis], most)) return false;
+        m->kernels.match_row(gaps, z, axis);
+    }
+    gaps->first_match[axis][m->width] = gaps->matches[axis].count;
+    return true;
+}
+
+bool qg_gaps_find(const qg_spans *spans, const qg_measures *m, qg_gaps *gaps, qg_arena *arena) {
+    *gaps = (qg_gaps){.spans = spans, .height = m->height};
+    gaps->column = QG_NEW(arena, uint32_t, (size_t)spans->count + QG_SPAN_PADDING);
+    for (int axis = 0; axis < 2; axis++)
+        gaps->first_match[axis] = QG_NEW(arena, uint32_t, (size_t)m->width + 1);
+    if (arena->failed) return false;
+    m->kernels.name_columns(gaps);
+    return match_rows(gaps, m, QG_ALONG_X, arena) && match_rows(gaps, m, QG_ALONG_Z, arena);
+}
