@@ -48,7 +48,8 @@ enum {
     QG_ERR_BUG = 11,       /* one of our own invariants broke: please report it */
     QG_ERR_UNLOADED = 12,  /* the answer lies in land that is not loaded */
     QG_ERR_CANCELLED = 13, /* one of your callbacks asked to stop */
-    QG_ERR_SHARD = 14      /* shards are missing, repeated, or not of one bake */
+    QG_ERR_SHARD = 14,     /* shards are missing, repeated, or not of one bake */
+    QG_ERR_STALE = 15      /* a world has had another change since this one was prepared */
 };
 
 /** Why a call failed. Pass NULL wherever the status is enough. Written only on failure. */

@@ -27,6 +27,10 @@ static inline bool qg_wants_links(const qg_baker *baker) {
     return can->jump > 0 || can->drop > 0 || can->leap > 0 || can->climb > 0;
 }
 
+static inline bool qg_keeps_spans(const qg_baker *baker) {
+    return (baker->settings.flags & QG_KEEP_SPANS) != 0;
+}
+
 /* What one thread keeps from tile to tile. What a pass leaves in `arena` lasts until
  * qg_worker_begin(); any pass may clear `scratch`. Tiles come from the arenas' allocator. */
 typedef struct qg_worker {

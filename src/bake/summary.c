@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#define NOTE "room"
 #define LARGEST_VOTE ((int64_t)1 << 36)
 
 enum { IN_THE_OPEN, IN_A_SOLID, FIRST_CHAMBER }; /* the codes of pieces */
@@ -45,7 +44,7 @@ void qg_put_chambers(qg_out *out, const qg_chambers *chambers, const uint32_t *c
     uint32_t *codes = QG_NEW(out->arena, uint32_t, chambers->count);
     if (!codes) return;
     const uint32_t stored = choose_codes(chambers, codes), before = out->bytes.count;
-    const uint32_t start = qg_open_section(out, NOTE);
+    const uint32_t start = qg_open_section(out, QG_CHAMBER_NOTE);
     qg_put_count(out, stored);
     for (uint32_t c = 0; c < chambers->count; c++)
         if (codes[c] >= FIRST_CHAMBER) put_chamber(out, &chambers->chambers[c]);
@@ -116,7 +115,7 @@ qg_status qg_summarize(const qg_tile *tile, qg_summary *out, qg_arena *arena, qg
     for (uint32_t piece = 0; piece < tile->piece_count; piece++)
         out->pieces[piece] = (qg_piece){.chamber = QG_IN_THE_OPEN};
     for (uint32_t p = 0; p < tile->polygon_count; p++) add_polygon(tile, p, out);
-    const qg_bytes note = qg_tile_note(tile, NOTE);
+    const qg_bytes note = qg_tile_note(tile, QG_CHAMBER_NOTE);
     const bool is_sound = !note.bytes || get_chambers(qg_in_of(note), out, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     if (is_sound) return QG_OK;

@@ -30,6 +30,8 @@ typedef struct qg_summary {
     qg_chambers chambers; /* only those that reach another tile */
 } qg_summary;
 
+#define QG_CHAMBER_NOTE "room"
+
 /* Writes the note in which a tile keeps its chambers, unless there is nothing to say. `chamber_of`
  * is by piece, and QG_NONE if any of the piece is under the open sky. */
 void qg_put_chambers(qg_out *out, const qg_chambers *chambers, const uint32_t *chamber_of,

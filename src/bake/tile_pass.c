@@ -61,7 +61,7 @@ qg_status qg_cover_pass(const qg_baker *baker, const qg_ground *ground, qg_prism
 qg_status qg_tile_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
                        qg_plot *plot, qg_worker *w) {
     const qg_prisms obstacles = qg_terrain_obstacles(scene);
-    const bool keeps = (baker->settings.flags & QG_KEEP_SPANS) != 0;
+    const bool keeps = qg_keeps_spans(baker);
     if (obstacles.count == 0 && !keeps)
         return make_tile_and_air(baker, scene, spans, (qg_bytes){0}, plot, w);
     qg_ground ground;

@@ -11,8 +11,6 @@ typedef struct court {
     const qg_summary *summaries;
     uint32_t count;
     qg_verdict *verdict;
-    uint32_t *first_chamber; /* by summary, with one more at the end */
-    uint32_t *whole;         /* by chamber */
 } court;
 
 /* By the rule of tile.h: edges join if they overlap and are on the same stretch. */
@@ -32,13 +30,13 @@ static void join_pieces(const court *c, uint32_t one, uint32_t two, int side) {
 /* Both tiles list the same ways through their common side, in runs of different lengths. */
 static void join_chambers(const court *c, uint32_t one, uint32_t two, int side) {
     const qg_chambers *here = &c->summaries[one].chambers, *there = &c->summaries[two].chambers;
+    const uint32_t *first = c->verdict->first_chamber;
     uint64_t a_start = 0, b_start = 0;
     for (uint32_t i = 0, k = 0;
          i < here->contacts[side].count && k < there->contacts[side ^ 2].count;) {
         const qg_contact a = here->contacts[side].items[i], b = there->contacts[side ^ 2].items[k];
         const uint64_t a_end = a_start + a.count, b_end = b_start + b.count;
-        qg_sets_merge(c->whole, c->first_chamber[one] + a.chamber,
-                      c->first_chamber[two] + b.chamber);
+        qg_sets_merge(c->verdict->whole, first[one] + a.chamber, first[two] + b.chamber);
         if (a_end <= b_end) i++, a_start = a_end;
         if (b_end <= a_end) k++, b_start = b_end;
     }
@@ -69,23 +67,31 @@ static void add_share(qg_chamber *whole, const qg_chamber *share) {
     whole->wall_vote += share->wall_vote;
 }
 
-static bool seal(const court *c, qg_arena *arena) {
-    const uint32_t *first = c->first_chamber;
-    qg_chamber *wholes = QG_ZEROS(arena, qg_chamber, qg_sets_number(c->whole, first[c->count]));
-    if (!wholes) return false;
-    for (uint32_t t = 0; t < c->count; t++)
-        for (uint32_t i = first[t]; i < first[t + 1]; i++)
-            add_share(&wholes[c->whole[i]], &c->summaries[t].chambers.chambers[i - first[t]]);
-    for (uint32_t i = 0; i < c->verdict->island_count; i++) c->verdict->mask[i] = QG_SEALED;
+static bool judge_wholes(const court *c, qg_arena *arena) {
+    qg_verdict *v = c->verdict;
+    v->whole_count = qg_sets_number(v->whole, v->first_chamber[c->count]);
+    v->is_solid = QG_NEW(arena, bool, v->whole_count);
+    qg_chamber *wholes = QG_ZEROS(arena, qg_chamber, v->whole_count);
+    if (arena->failed) return false;
+    for (uint32_t t = 0; t < c->count; t++) {
+        const qg_chambers *own = &c->summaries[t].chambers;
+        for (uint32_t i = 0; i < own->count; i++)
+            add_share(&wholes[qg_verdict_whole(v, t, i)], &own->chambers[i]);
+    }
+    for (uint32_t i = 0; i < v->whole_count; i++) v->is_solid[i] = qg_chamber_is_solid(&wholes[i]);
+    return true;
+}
+
+static void seal(const court *c) {
+    const qg_verdict *v = c->verdict;
+    for (uint32_t i = 0; i < v->island_count; i++) v->mask[i] = QG_SEALED;
     for (uint32_t t = 0; t < c->count; t++)
         for (uint32_t piece = 0; piece < c->summaries[t].piece_count; piece++) {
             const uint32_t chamber = c->summaries[t].pieces[piece].chamber;
             if (chamber == QG_IN_A_SOLID) continue;
-            if (chamber == QG_IN_THE_OPEN ||
-                !qg_chamber_is_solid(&wholes[c->whole[first[t] + chamber]]))
-                c->verdict->mask[qg_verdict_island(c->verdict, t, piece)] = QG_LIVE;
+            if (chamber == QG_IN_THE_OPEN || !v->is_solid[qg_verdict_whole(v, t, chamber)])
+                v->mask[qg_verdict_island(v, t, piece)] = QG_LIVE;
         }
-    return true;
 }
 
 static bool prune_small(const court *c, const qg_settings *settings, qg_arena *arena) {
@@ -97,24 +103,30 @@ static bool prune_small(const court *c, const qg_settings *settings, qg_arena *a
             area2[qg_verdict_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
     const double cell = qg_scale_of(settings).cell;
     const double least = 2 * qg_as_written(settings->min_island_area) / (cell * cell);
-    for (uint32_t i = 0; i < v->island_count; i++)
-        if (v->mask[i] == QG_LIVE && (double)area2[i] < least) v->mask[i] = QG_PRUNED;
+    for (uint32_t i = 0; i < v->island_count; i++) {
+        v->is_small[i] = (double)area2[i] < least;
+        if (v->mask[i] == QG_LIVE && v->is_small[i]) v->mask[i] = QG_PRUNED;
+    }
     return true;
 }
 
 bool qg_judge(const qg_settings *settings, const qg_summary *summaries, uint32_t count,
               qg_verdict *out, qg_arena *arena) {
-    court c = {summaries, count, out, QG_ZEROS(arena, uint32_t, count + 1), NULL};
-    uint32_t *first_piece = QG_ZEROS(arena, uint32_t, count + 1);
+    const court c = {summaries, count, out};
+    *out = (qg_verdict){.first_piece = QG_ZEROS(arena, uint32_t, count + 1)};
+    out->first_chamber = QG_ZEROS(arena, uint32_t, count + 1);
     if (arena->failed) return false;
     for (uint32_t t = 0; t < count; t++) {
-        first_piece[t + 1] = first_piece[t] + summaries[t].piece_count;
-        c.first_chamber[t + 1] = c.first_chamber[t] + summaries[t].chambers.count;
+        out->first_piece[t + 1] = out->first_piece[t] + summaries[t].piece_count;
+        out->first_chamber[t + 1] = out->first_chamber[t] + summaries[t].chambers.count;
     }
-    *out = (qg_verdict){first_piece, qg_sets_make(arena, first_piece[count]), 0, NULL};
-    c.whole = qg_sets_make(arena, c.first_chamber[count]);
+    out->island = qg_sets_make(arena, out->first_piece[count]);
+    out->whole = qg_sets_make(arena, out->first_chamber[count]);
     if (arena->failed || !join_tiles(&c, arena)) return false;
-    out->island_count = qg_sets_number(out->island, first_piece[count]);
+    out->island_count = qg_sets_number(out->island, out->first_piece[count]);
     out->mask = QG_NEW(arena, uint8_t, out->island_count);
-    return out->mask && seal(&c, arena) && prune_small(&c, settings, arena);
+    out->is_small = QG_NEW(arena, bool, out->island_count);
+    if (!judge_wholes(&c, arena)) return false;
+    seal(&c);
+    return prune_small(&c, settings, arena);
 }

@@ -10,7 +10,14 @@ typedef struct qg_verdict {
     uint32_t *first_piece; /* by summary, with one more at the end */
     uint32_t *island;      /* by piece */
     uint32_t island_count;
-    uint8_t *mask; /* by island: QG_LIVE, QG_SEALED or QG_PRUNED */
+    uint8_t *mask;  /* by island: QG_LIVE, QG_SEALED or QG_PRUNED */
+    bool *is_small; /* by island: under min_island_area */
+
+    /* Chambers that are joined across seams form a whole. */
+    uint32_t *first_chamber; /* by summary, with one more at the end */
+    uint32_t *whole;         /* by chamber */
+    uint32_t whole_count;
+    bool *is_solid; /* by whole */
 } qg_verdict;
 
 /* The summaries are of distinct tiles, in any order. False if memory runs out. */
@@ -19,6 +26,10 @@ bool qg_judge(const qg_settings *settings, const qg_summary *summaries, uint32_t
 
 static inline uint32_t qg_verdict_island(const qg_verdict *v, uint32_t summary, uint32_t piece) {
     return v->island[v->first_piece[summary] + piece];
+}
+
+static inline uint32_t qg_verdict_whole(const qg_verdict *v, uint32_t summary, uint32_t chamber) {
+    return v->whole[v->first_chamber[summary] + chamber];
 }
 
 static inline uint8_t qg_verdict_mask(const qg_verdict *v, uint32_t summary, uint32_t piece) {
