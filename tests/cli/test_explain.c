@@ -31,6 +31,7 @@ static void it_names_a_volume_by_its_line(void **state) {
 static void its_json_is_json_whatever_the_names(void **state) {
     (void)state;
     write_text("odd.obj", "o a\"b\\c\nv 0 0 0\nv 9 0 0\nv 0 0 9\nf 1 2 3\n");
+    write_text("answer.json", "");
     assert_int_equal(run_tool_into("answer.json", "explain odd.obj 2 0 2 --json"), 0);
     expect_json("answer.json", false);
     char *json = read_file("answer.json", NULL);
