@@ -255,7 +255,7 @@ static qg_stance last_footing(const qg_finder *f, qg_point from, uint32_t polygo
     for (int i = 0; i < 8; i++) {
         qg_point p = qg_lerp(from, to, qg_most(reached - QG_INSET - i * 0.5, 0) / length);
         p.y = qg_surface_height(f->map, polygon, p);
-        if (!qg_is_in_range(&f->clearance, p))
+        if (!qg_can_see(f, p))
             return (qg_stance){qg_point_to_fixed(f->m->scale, p), polygon};
         const qg_stance footing = qg_find_footing(f, p, storey, polygon);
         qg_extent room;
@@ -316,6 +316,7 @@ static void answer_move(qg_inquiry *q, qg_point from, uint32_t start, qg_point t
                      &window))
         return;
     t.finder = qg_finder_make(&window, NULL, &q->job.measures, &q->scratch);
+    if (q->scratch.failed) return;
     /* So that it says how high the way is, and not only that it is too high. */
     t.finder.over = 2 * QG_MAX_TICK;
     try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);

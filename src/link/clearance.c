@@ -14,14 +14,13 @@
 
 #include "base/system.h"
 
+#include <string.h>
+
 enum { LEAST_BITS = 3 };
 
-/* A layer has two numbers for each cell of the block and its rim: first all the bottoms, negated so
- * that growing takes the greatest of these too, and then all the tops. */
-enum { NOTHING = -QG_SKY };
-
-typedef void kernel(int32_t *restrict out, const int32_t *a, const int32_t *b, const int32_t *c,
-                    size_t count);
+/* A layer has a pair of numbers for each cell: the bottom, negated so that growing takes the
+ * greatest of these too, and the top. */
+enum { PAIR = 2, NOTHING = -QG_SKY };
 
 struct qg_grower {
     const qg_window *window;
@@ -29,41 +28,36 @@ struct qg_grower {
     qg_arena *arena;
     int32_t size, rim, width; /* cells: the block's side; the body's reach; the two together */
     size_t area;              /* the width squared */
+    size_t row, rows;         /* numbers in a row of a layer; in the block's own rows */
     int32_t *reach;           /* by a column of the disc, from its middle: half its length */
     bool has_forbidden;       /* anywhere in the window */
-    kernel *greatest;
-    qg_stack *stacks; /* by cell: what is not yet in a layer */
-    int32_t *work[3]; /* layers, with a row to spare before and after */
-    QG_LIST(int32_t) layers;
+    const uint32_t *zeros;    /* the `first` of every block that has one stack all over */
+
+    /* The rest is for the block in hand. */
+    qg_stack *stacks;         /* by cell: what is not yet in a layer */
+    qg_extent *heads;         /* by cell: the first of that */
+    int32_t *work[3];         /* layers, with a row to spare before and after */
+    QG_LIST(int32_t) layers;  /* the block's own rows of those that are grown */
+    int32_t *unlike[2];       /* not 0 where a layer differs from the cell before: along x; z */
+    QG_LIST(qg_extent) found; /* the stacks that those add up to */
 };
-
-static inline void greatest_plain(int32_t *restrict out, const int32_t *a, const int32_t *b,
-                                  const int32_t *c, size_t count) {
-    for (size_t i = 0; i < count; i++) out[i] = qg_max(a[i], qg_max(b[i], c[i]));
-}
-
-#ifdef QG_HAVE_AVX2
-QG_TARGET_AVX2 static void greatest_avx2(int32_t *restrict out, const int32_t *a, const int32_t *b,
-                                         const int32_t *c, size_t count) {
-    greatest_plain(out, a, b, c, count);
-}
-#endif
 
 static bool ready_grower(qg_grower *g) {
     g->width = g->size + 2 * g->rim;
     g->area = (size_t)g->width * (size_t)g->width;
+    g->row = PAIR * (size_t)g->width;
+    g->rows = g->row * (size_t)g->size;
     for (int32_t i = 0; i < g->window->width * g->window->width; i++)
         g->has_forbidden |= g->window->air[i] && g->window->air[i]->forbidden.first;
-    g->greatest = greatest_plain;
-#ifdef QG_HAVE_AVX2
-    if (g->m->vectors) g->greatest = greatest_avx2;
-#endif
     g->reach = QG_ZEROS(g->arena, int32_t, (size_t)g->rim + 1);
+    g->zeros = QG_ZEROS(g->arena, uint32_t, (size_t)g->size * (size_t)g->size);
     g->stacks = QG_NEW(g->arena, qg_stack, g->area);
+    g->heads = QG_NEW(g->arena, qg_extent, g->area);
+    for (int i = 0; i < 2; i++) g->unlike[i] = QG_NEW(g->arena, int32_t, g->rows);
     for (int i = 0; i < 3; i++) {
-        int32_t *rows = QG_ZEROS(g->arena, int32_t, 2 * (g->area + (size_t)g->width));
+        int32_t *layer = QG_ZEROS(g->arena, int32_t, PAIR * g->area + 2 * g->row);
         if (g->arena->failed) return false;
-        g->work[i] = rows + g->width;
+        g->work[i] = layer + g->row;
     }
     for (int32_t i = 0; i <= g->rim; i++)
         while (qg_cell_is_within(i, g->reach[i] + 1, g->m->radius)) g->reach[i]++;
@@ -114,9 +108,7 @@ static void gather(qg_grower *g, int32_t x, int32_t z) {
 }
 
 static bool is_uniform(const qg_grower *g) {
-    for (size_t i = 1; i < g->area; i++)
-        if (g->stacks[i] != g->stacks[0]) return false;
-    return true;
+    return memcmp(g->stacks, g->stacks + 1, (g->area - 1) * sizeof(qg_stack)) == 0;
 }
 
 static size_t length_of(qg_stack stack) {
@@ -130,92 +122,131 @@ static qg_grown grow_uniform(const qg_grower *g, qg_stack stack) {
     const size_t length = length_of(stack);
     qg_extent *tall = QG_COPY(g->arena, qg_extent, stack, length + 1);
     for (size_t i = 0; tall && i < length; i++) tall[i].low -= g->m->height;
-    return (qg_grown){tall, 0};
+    return (qg_grown){g->zeros, tall};
 }
 
-static int32_t lowest_top(const qg_grower *g) {
+/* Moves each stack past its first span if that starts below `cut`, and returns the lowest top that
+ * is left. */
+static int32_t pass_below(qg_stack *restrict stacks, qg_extent *restrict heads, size_t area,
+                          int32_t cut) {
+    for (size_t i = 0; i < area; i++) {
+        stacks[i] += heads[i].low < cut;
+        heads[i] = *stacks[i];
+    }
     int32_t lowest = QG_SKY;
-    for (size_t i = 0; i < g->area; i++) lowest = qg_min(lowest, g->stacks[i]->high);
+    for (size_t i = 0; i < area; i++) lowest = qg_min(lowest, heads[i].high);
     return lowest;
 }
 
-/* Takes the spans that reach below `cut` into a layer, and returns the lowest top that is left. */
-static int32_t peel(qg_grower *g, int32_t cut, int32_t *restrict layer) {
+/* Makes a layer of the spans that start below `cut`. */
+static void peel(int32_t *restrict layer, const qg_extent *heads, size_t area, int32_t cut,
+                 int32_t height) {
+    for (size_t i = 0; i < area; i++) {
+        const qg_extent head = heads[i];
+        layer[PAIR * i] = head.low < cut ? height - head.low : NOTHING;
+        layer[PAIR * i + 1] = head.low < cut ? head.high : NOTHING;
+    }
+}
+
+static void greatest(int32_t *restrict out, const int32_t *a, const int32_t *b, const int32_t *c,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++) out[i] = qg_max(a[i], qg_max(b[i], c[i]));
+}
+
+/* Gives the greatest of `centre` and of the cells of `sides` that are `stride` before and after, in
+ * all rows but `skipped` at each end. The result overwrites neither, nor `kept`. */
+static const int32_t *spread(const qg_grower *g, const int32_t *centre, const int32_t *sides,
+                             size_t stride, int32_t skipped, const int32_t *kept) {
+    int32_t *const *spare = g->work;
+    while (*spare == centre || *spare == kept) spare++;
+    const size_t first = (size_t)skipped * g->row;
+    greatest(*spare + first, centre + first, sides + first - stride, sides + first + stride,
+             PAIR * g->area - 2 * first);
+    return *spare;
+}
+
+/* Grows `work[0]`, going from the disc's outermost column in to its middle, and returns the block's
+ * own rows. What wraps round the end of a row stays in the rim. */
+static const int32_t *grow_by_disc(const qg_grower *g) {
+    const int32_t *tall = g->work[0], *disc = NULL;
+    for (int32_t i = g->rim, reach = 0; i >= 0; i--) {
+        while (reach < g->reach[i]) tall = spread(g, tall, tall, g->row, ++reach, disc);
+        disc = disc ? spread(g, tall, disc, PAIR, g->rim, disc) : tall;
+    }
+    return disc + (size_t)g->rim * g->row;
+}
+
+static void mark_changes(int32_t *restrict unlike, const int32_t *layer, const int32_t *before,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) unlike[i] |= layer[i] ^ before[i];
+}
+
+/* Fills `layers` and `unlike`. False if memory runs out. */
+static bool grow_layers_plain(qg_grower *g) {
     const int32_t height = g->m->height;
-    qg_stack *stacks = g->stacks;
-    int32_t lowest = QG_SKY;
-    for (size_t i = 0, area = g->area; i < area; i++) {
-        qg_stack stack = stacks[i];
-        if (stack->low - height < cut) {
-            layer[i] = height - stack->low;
-            layer[area + i] = stack->high;
-            stacks[i] = ++stack;
-        } else {
-            layer[i] = layer[area + i] = NOTHING;
-        }
-        lowest = qg_min(lowest, stack->high);
-    }
-    return lowest;
-}
-
-/* Makes `*layer` the greatest of three layers, by way of `*spare`. */
-static void combine(const qg_grower *g, int32_t **layer, const int32_t *b, const int32_t *c,
-                    int32_t **spare) {
-    int32_t *result = *spare;
-    g->greatest(result, *layer, b, c, 2 * g->area);
-    *spare = *layer;
-    *layer = result;
-}
-
-/* Grows `work[0]` into `out`, going from the disc's outermost column in to its middle. What wraps
- * round the end of a row stays in the rim. */
-static void grow_by_disc(const qg_grower *g, int32_t *out) {
-    int32_t *tall = g->work[0], *disc = g->work[1], *spare = g->work[2];
-    int32_t reach = 0;
-    for (; reach < g->reach[g->rim]; reach++)
-        combine(g, &tall, tall - g->width, tall + g->width, &spare);
-    g->greatest(g->rim ? disc : out, tall, tall, tall, 2 * g->area);
-    for (int32_t i = g->rim - 1; i >= 0; i--) {
-        combine(g, &disc, disc - 1, disc + 1, &spare);
-        for (; reach + 1 < g->reach[i]; reach++)
-            combine(g, &tall, tall - g->width, tall + g->width, &spare);
-        if (reach < g->reach[i]) {
-            combine(g, &tall, tall - g->width, tall + g->width, &spare);
-            reach++;
-            combine(g, &disc, tall, tall, &spare);
-        }
-    }
-    if (g->rim) g->greatest(out, disc, disc, disc, 2 * g->area);
-}
-
-/* Each layer starts above all those before it, so a cell's stack is its layers in order. */
-static qg_grown stack_layers(const qg_grower *g, uint32_t count) {
-    const size_t size = (size_t)g->size, area = g->area;
-    qg_extent *const extents = QG_NEW(g->arena, qg_extent, size * size * (count + 1));
-    qg_extent *first = extents;
-    for (int32_t z = 0; extents && z < g->size; z++) {
-        const int32_t *row = g->layers.items + ((g->rim + z) * g->width + g->rim);
-        for (size_t x = 0; x < size; x++, first += count + 1) {
-            qg_extent *end = first;
-            for (size_t i = x; i < 2 * area * count; i += 2 * area)
-                if (row[i] != NOTHING)
-                    end = qg_stack_add(first, end, (qg_extent){-row[i], row[area + i]});
-            *end = QG_STACK_END;
-        }
-    }
-    return (qg_grown){extents, count + 1};
-}
-
-static qg_grown grow_in_layers(qg_grower *g) {
-    uint32_t count = 0;
     g->layers.count = 0;
-    for (int32_t cut = lowest_top(g); cut < QG_SKY; count++) {
-        if (!QG_RESERVE(g->arena, &g->layers, 2 * g->area)) return (qg_grown){0};
-        cut = peel(g, cut, g->work[0]);
-        grow_by_disc(g, g->layers.items + g->layers.count);
-        g->layers.count += (uint32_t)(2 * g->area);
+    for (int i = 0; i < 2; i++) memset(g->unlike[i], 0, g->rows * sizeof(int32_t));
+    memset(g->heads, 0, g->area * sizeof *g->heads);
+    for (int32_t top = pass_below(g->stacks, g->heads, g->area, 0); top < QG_SKY;
+         top = pass_below(g->stacks, g->heads, g->area, top + height)) {
+        if (!QG_RESERVE(g->arena, &g->layers, g->rows)) return false;
+        peel(g->work[0], g->heads, g->area, top + height, height);
+        const int32_t *layer = grow_by_disc(g);
+        mark_changes(g->unlike[0], layer, layer - PAIR, g->rows);
+        mark_changes(g->unlike[1], layer, layer - g->row, g->rows);
+        memcpy(g->layers.items + g->layers.count, layer, g->rows * sizeof *layer);
+        g->layers.count += (uint32_t)g->rows;
     }
-    return count > 0 ? stack_layers(g, count) : (qg_grown){qg_empty_stack(), 0};
+    return true;
+}
+
+#ifdef QG_HAVE_AVX2
+/* The same code, which the compiler is free to do eight numbers at a time. */
+QG_TARGET_AVX2 __attribute__((flatten)) static bool grow_layers_avx2(qg_grower *g) {
+    return grow_layers_plain(g);
+}
+#endif
+
+static bool grow_layers(qg_grower *g) {
+#ifdef QG_HAVE_AVX2
+    if (g->m->vectors) return grow_layers_avx2(g);
+#endif
+    return grow_layers_plain(g);
+}
+
+/* Each layer starts above all those before it, so a cell's stack is its layers in order. `pair` is
+ * the cell's place in them. Returns the stack's end. */
+static qg_extent *stack_up(const qg_grower *g, size_t pair, qg_extent *first) {
+    const int32_t *layers = g->layers.items;
+    qg_extent *end = first;
+    for (size_t i = pair; i < g->layers.count; i += g->rows)
+        if (layers[i] != NOTHING)
+            end = qg_stack_add(first, end, (qg_extent){-layers[i], layers[i + 1]});
+    *end = QG_STACK_END;
+    return end + 1;
+}
+
+/* A cell that is like one before it shares its stack. */
+static qg_grown stack_layers(qg_grower *g) {
+    const size_t size = (size_t)g->size;
+    uint32_t *const first = QG_NEW(g->arena, uint32_t, size * size);
+    if (!first || !QG_RESERVE(g->arena, &g->found, size * size * (g->layers.count / g->rows + 1)))
+        return (qg_grown){0};
+    const int32_t *along_x = g->unlike[0], *along_z = g->unlike[1];
+    qg_extent *const found = g->found.items, *end = found;
+    for (size_t z = 0, cell = 0; z < size; z++)
+        for (size_t x = 0, i = z * g->row + PAIR * (size_t)g->rim; x < size;
+             x++, cell++, i += PAIR) {
+            if (z > 0 && !(along_z[i] | along_z[i + 1])) {
+                first[cell] = first[cell - size];
+            } else if (x > 0 && !(along_x[i] | along_x[i + 1])) {
+                first[cell] = first[cell - 1];
+            } else {
+                first[cell] = (uint32_t)(end - found);
+                end = stack_up(g, i, end);
+            }
+        }
+    return (qg_grown){first, QG_COPY(g->arena, qg_extent, found, (size_t)(end - found))};
 }
 
 static qg_stack forbidden_in(const qg_grower *g, int32_t x, int32_t z, int32_t cell) {
@@ -226,27 +257,34 @@ static qg_stack forbidden_in(const qg_grower *g, int32_t x, int32_t z, int32_t c
 /* A volume that forbids links is solid to them. It is not grown sideways. */
 static qg_grown add_forbidden(const qg_grower *g, qg_grown block, int32_t x, int32_t z) {
     const int32_t cells = g->size * g->size;
-    size_t most = 0;
+    size_t forbidden = 0, solid = 0;
     for (int32_t cell = 0; cell < cells; cell++) {
-        const size_t length = length_of(forbidden_in(g, x, z, cell));
-        if (length > most) most = length;
+        forbidden += length_of(forbidden_in(g, x, z, cell));
+        solid += length_of(block.extents + block.first[cell]) + 1;
     }
-    if (most == 0) return block;
-    const size_t stride = most + (block.stride ? block.stride : length_of(block.extents) + 1);
-    qg_extent *extents = QG_NEW(g->arena, qg_extent, (size_t)cells * stride);
-    for (int32_t cell = 0; extents && cell < cells; cell++) {
-        qg_stack a = block.extents + (size_t)cell * block.stride, b = forbidden_in(g, x, z, cell);
-        qg_extent *first = extents + (size_t)cell * stride, *end = first;
+    if (forbidden == 0) return block;
+    uint32_t *first = QG_NEW(g->arena, uint32_t, (size_t)cells);
+    qg_extent *const extents = QG_NEW(g->arena, qg_extent, forbidden + solid), *end = extents;
+    if (!first || !extents) return (qg_grown){0};
+    for (int32_t cell = 0; cell < cells; cell++) {
+        first[cell] = (uint32_t)(end - extents);
+        qg_stack a = block.extents + block.first[cell], b = forbidden_in(g, x, z, cell);
         while (a->low != QG_SKY || b->low != QG_SKY)
-            end = qg_stack_add(first, end, a->low <= b->low ? *a++ : *b++);
-        *end = QG_STACK_END;
+            end = qg_stack_add(extents + first[cell], end, a->low <= b->low ? *a++ : *b++);
+        *end++ = QG_STACK_END;
     }
-    return (qg_grown){extents, (uint32_t)stride};
+    return (qg_grown){first, extents};
 }
 
-qg_grown qg_grow_block(qg_grower *g, int32_t x, int32_t z) {
+qg_grown qg_grow_block(const qg_clearance *c, uint32_t i, uint32_t k) {
+    qg_grower *g = c->grower;
+    const int32_t x = c->x + (int32_t)i, z = c->z + (int32_t)k;
     gather(g, x - g->rim, z - g->rim);
-    qg_grown block = is_uniform(g) ? grow_uniform(g, g->stacks[0]) : grow_in_layers(g);
+    qg_grown block = {0};
+    if (is_uniform(g))
+        block = grow_uniform(g, g->stacks[0]);
+    else if (grow_layers(g))
+        block = stack_layers(g);
     if (block.extents && g->has_forbidden) block = add_forbidden(g, block, x, z);
-    return block.extents ? block : (qg_grown){qg_full_stack(), 0};
+    return block.extents ? block : (qg_grown){g->zeros, qg_full_stack()};
 }

@@ -13,8 +13,8 @@
 
 /* The stacks of one block. */
 typedef struct qg_grown {
-    const qg_extent *extents; /* NULL until it is grown */
-    uint32_t stride;          /* from one cell's stack to the next; 0 if they are all one */
+    const uint32_t *first; /* by z, then x: an index into `extents`. NULL until it is grown. */
+    const qg_extent *extents;
 } qg_grown;
 
 typedef struct qg_grower qg_grower;
@@ -38,21 +38,50 @@ static inline qg_stack qg_full_stack(void) {
     return full;
 }
 
-static inline bool qg_is_in_range(const qg_clearance *c, qg_point p) {
-    return p.x >= c->x && p.z >= c->z && p.x - c->x < c->cells && p.z - c->z < c->cells;
+static inline bool qg_is_in_range(const qg_clearance *c, int32_t x, int32_t z) {
+    return (uint32_t)(x - c->x) < c->cells && (uint32_t)(z - c->z) < c->cells;
 }
 
-/* Grows the block whose least cell is (x, z). */
-qg_grown qg_grow_block(qg_grower *grower, int32_t x, int32_t z);
+/* Grows the block whose least cell is (i, k), counted from the least in range. */
+qg_grown qg_grow_block(const qg_clearance *c, uint32_t i, uint32_t k);
 
-/* The heights at which the feet cannot be in a cell: those strictly inside the extents. */
-static inline qg_stack qg_blocked_at(const qg_clearance *c, int32_t x, int32_t z) {
-    const uint32_t i = (uint32_t)(x - c->x), k = (uint32_t)(z - c->z), mask = (1U << c->bits) - 1;
+/* The heights at which the feet cannot be in that cell: those strictly inside the extents. */
+static inline qg_stack qg_blocked_in(const qg_clearance *c, uint32_t i, uint32_t k) {
     if (i >= c->cells || k >= c->cells) return qg_full_stack();
+    const uint32_t mask = (1U << c->bits) - 1;
     qg_grown *block = &c->blocks[(k >> c->bits) * c->across + (i >> c->bits)];
-    if (!block->extents)
-        *block = qg_grow_block(c->grower, x - (int32_t)(i & mask), z - (int32_t)(k & mask));
-    return block->extents + (size_t)((k & mask) << c->bits | (i & mask)) * block->stride;
+    if (!block->first) *block = qg_grow_block(c, i & ~mask, k & ~mask);
+    return block->extents + block->first[(k & mask) << c->bits | (i & mask)];
+}
+
+/* The same for a cell of the world. */
+static inline qg_stack qg_blocked_at(const qg_clearance *c, int32_t x, int32_t z) {
+    return qg_blocked_in(c, (uint32_t)(x - c->x), (uint32_t)(z - c->z));
+}
+
+/* A place in plan view, from the least cell in range, or a step between places. It is in fixed
+ * point, so a rough look along a line takes only sums and shifts. */
+typedef struct qg_peg {
+    int32_t x, z;
+} qg_peg;
+
+enum { QG_PEG_BITS = 16, QG_PEG_CELL = 1 << QG_PEG_BITS };
+
+static inline qg_peg qg_step_of(qg_point direction) {
+    return (qg_peg){(int32_t)(direction.x * QG_PEG_CELL), (int32_t)(direction.z * QG_PEG_CELL)};
+}
+
+/* `p` is in the window. */
+static inline qg_peg qg_peg_of(const qg_clearance *c, qg_point p) {
+    return qg_step_of((qg_point){p.x - c->x, 0, p.z - c->z});
+}
+
+static inline qg_peg qg_peg_after(qg_peg from, qg_peg step, int32_t steps) {
+    return (qg_peg){from.x + step.x * steps, from.z + step.z * steps};
+}
+
+static inline qg_stack qg_blocked_on(const qg_clearance *c, qg_peg peg) {
+    return qg_blocked_in(c, (uint32_t)peg.x >> QG_PEG_BITS, (uint32_t)peg.z >> QG_PEG_BITS);
 }
 
 #endif

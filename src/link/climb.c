@@ -47,7 +47,9 @@ static void place_knots(const qg_stair *stair, qg_lane *lane) {
     for (int k = 0; k < QG_KNOTS; k++) {
         const bool leans = k + 1 < QG_KNOTS && stops[k + 1]->start > stops[k]->start + cell / 2;
         double knot = qg_most(stops[k]->start - (leans ? STAND_OFF : QG_INSET) * cell, 0);
-        if (k > 0)
+        if (k > 0 && stops[k] == stops[k - 1])
+            knot = qg_most(knot, lane->knots[k - 1].high);
+        else if (k > 0)
             knot = clear_of_corners(stops[k - 1], lane->knots[k - 1].high, foot + band * (k - 1),
                                     knot, foot + band * k);
         lane->knots[k] = (qg_range){0, knot};
@@ -57,8 +59,9 @@ static void place_knots(const qg_stair *stair, qg_lane *lane) {
 /* A climber on the way up. */
 typedef struct climber {
     qg_lane *lane;
-    const qg_pace *feet; /* the first that is not wholly behind the feet */
+    const qg_pace *wall; /* the first that may give a hold, and is not wholly behind the feet */
     double cell, reach;  /* as fractions of the way */
+    double per_band;     /* the gaps between knots in a tick of height */
     int32_t knee;        /* ticks */
 } climber;
 
@@ -67,12 +70,19 @@ static double end_of(const qg_pace *pace) {
     return 1 - pace->enter;
 }
 
-/* The first pace, from `pace` on, with solid between two heights; NULL if it gives no hold. */
-static inline const qg_pace *wall_from(const qg_finder *f, const qg_pace *pace, int32_t low,
-                                       int32_t high) {
+/* The first pace, from `pace` on, with solid between two heights, or NULL. */
+static inline const qg_pace *solid_from(const qg_finder *f, const qg_pace *pace, int32_t low,
+                                        int32_t high) {
     for (; !qg_stack_meets(pace->solid, low, high); pace--)
         if (pace == f->paces.items) return NULL;
-    if (!f->has_slippery) return pace;
+    return pace;
+}
+
+/* The same, but NULL too if that solid gives no hold. */
+static inline const qg_pace *wall_from(const qg_finder *f, const qg_pace *pace, int32_t low,
+                                       int32_t high) {
+    pace = solid_from(f, pace, low, high);
+    if (!pace || !f->has_slippery) return pace;
     const qg_air_cell place = qg_window_cell(f->window, pace->x, pace->z);
     return qg_stack_meets(qg_slippery_at(place), low, high) ? NULL : pace;
 }
@@ -82,15 +92,14 @@ static inline const qg_pace *wall_from(const qg_finder *f, const qg_pace *pace, 
  */
 static bool find_hold(const qg_finder *f, climber *c, int32_t y) {
     qg_lane *lane = c->lane;
-    const double place =
-        (y - lane->low.at.y) * (QG_KNOTS - 1.0) / (lane->cross.low - lane->low.at.y);
+    const double place = (y - lane->low.at.y) * c->per_band;
     const int k = qg_min((int32_t)place, QG_KNOTS - 2);
     const double feet = qg_mix(lane->knots[k].high, lane->knots[k + 1].high, place - k);
     lane->hold_lost = feet;
     lane->hold_lost_y = y;
-    while (c->feet != f->paces.items && end_of(c->feet) < feet) c->feet--;
+    while (c->wall != f->paces.items && end_of(c->wall) < feet) c->wall--;
     const int32_t head = y + f->m->height;
-    const qg_pace *any = wall_from(f, c->feet, qg_max(y, lane->low.at.y + f->m->stride), head);
+    const qg_pace *any = wall_from(f, c->wall, qg_max(y, lane->low.at.y + f->m->stride), head);
     const qg_pace *upper = any ? wall_from(f, any, y + c->knee, head) : NULL;
     if (!upper) return false;
     const double spare = c->reach - (qg_most(end_of(any), end_of(upper) - c->cell) - feet);
@@ -103,17 +112,21 @@ void qg_sweep_climb(qg_finder *f, qg_lane *lane) {
     const int32_t foot = lane->low.at.y, top = lane->high.at.y, height = f->m->height;
     if (!QG_RESERVE(f->arena, &f->stairs, f->paces.count + 1)) return;
     find_stairs(f, foot, f->stairs.items);
-    const climber start = {lane, f->paces.items + f->paces.count - 1, 1 / lane->length,
-                           (f->m->radius + REACH) / lane->length, qg_max(f->m->stride, height / 4)};
-    climber c = start;
-    lane->knots[0] = lane->knots[1] = (qg_range){0, f->stairs.items[0].start};
-    if (!find_hold(f, &c, foot)) return; /* as under most eaves; it saves placing the knots */
+    const double cell = 1 / lane->length;
+    climber c = {lane,
+                 solid_from(f, f->paces.items + f->paces.count - 1, foot + f->m->stride,
+                            qg_max(top, foot + height)),
+                 cell,
+                 (f->m->radius + REACH) * cell,
+                 (QG_KNOTS - 1.0) / (lane->cross.low - foot),
+                 qg_max(f->m->stride, height / 4)};
+    lane->hold_lost = f->stairs.items[0].start;
+    if (!c.wall || !solid_from(f, c.wall, foot + c.knee, foot + height)) return; /* an eave */
     place_knots(f->stairs.items, lane);
     /* Past the top of the wall there is only a parapet to step over, not a roof to fly over. */
     if ((1 - lane->knots[QG_KNOTS - 1].high) * lane->length > 4 * f->m->radius + PARAPET ||
         lane->cross.low - top > height)
         return;
-    c = start;
     for (int32_t y = foot; y == foot || y + height < top; y += c.knee)
         if (!find_hold(f, &c, y)) return;
     lane->has_wall = true;

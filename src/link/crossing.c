@@ -9,6 +9,7 @@
 #define FAN 0.25 /* the tangent of the angle by which the sides of a narrow link spread */
 
 enum { WALL_LOOK = 4 }; /* cells; a wall farther than this leaves room enough for an arc */
+enum { POINTS = 5 };    /* at which a bank that is moved back is tried */
 enum { BANK_ERROR = 2 * QG_TICKS }; /* by which a link's end may be above or below the mesh */
 
 static qg_stance bank_footing(const qg_finder *f, const qg_bank *bank, double t, uint32_t hint) {
@@ -24,19 +25,28 @@ typedef struct wall {
     double height, distance; /* cells; the height is 0 if there is none */
 } wall;
 
+static bool is_point(const qg_bank *bank) {
+    return bank->left.x == bank->right.x && bank->left.z == bank->right.z;
+}
+
 /* What stands just in front of a bank. */
 static wall wall_before(const qg_finder *f, const qg_bank *bank, qg_point toward) {
+    const qg_peg step = qg_step_of(toward);
     wall found = {0, WALL_LOOK};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < (is_point(bank) ? 1 : 3); i++) {
         const qg_point p = qg_lerp(bank->left, bank->right, 0.2 + 0.3 * i);
-        const int32_t knee = qg_ticks(f, p.y) + f->m->stride;
-        for (int distance = 0; distance <= WALL_LOOK; distance++) {
+        const qg_peg first = qg_peg_of(&f->clearance, qg_moved(p, toward, 0.25));
+        const int32_t knee = qg_ticks(f, p.y) + f->m->stride, waist = knee + f->m->height / 2;
+        int32_t highest = knee, nearest = WALL_LOOK;
+        for (int32_t distance = WALL_LOOK; distance >= 0; distance--) {
             const int32_t top = qg_stack_top(
-                qg_blocked_near(f, qg_moved(p, toward, distance + 0.25)), knee + f->m->height / 2);
-            if (top > knee)
-                found = (wall){qg_most(found.height, top * f->m->scale.tick - p.y),
-                               qg_least(found.distance, distance)};
+                qg_blocked_on(&f->clearance, qg_peg_after(first, step, distance)), waist);
+            highest = qg_max(highest, top);
+            nearest = top > knee ? distance : nearest;
         }
+        if (highest > knee)
+            found = (wall){qg_most(found.height, highest * f->m->scale.tick - p.y),
+                           qg_least(found.distance, nearest)};
     }
     return found;
 }
@@ -46,16 +56,24 @@ static qg_bank moved_back(qg_bank bank, qg_point toward, double distance) {
                      qg_moved(bank.right, toward, -distance), bank.polygon};
 }
 
-/* At how many of a few points along a bank the body can stand, at most `dip` cells below it. */
-static int standing_points(const qg_finder *f, const qg_bank *bank, double dip) {
-    int count = 0;
-    for (int i = 0; i < 5; i++) {
-        const qg_stance footing = bank_footing(f, bank, 0.1 + 0.2 * i, bank->polygon);
-        qg_extent room;
-        const double level = qg_mix(bank->left.y, bank->right.y, 0.1 + 0.2 * i);
-        count += footing.polygon != QG_NONE && footing.at.y * f->m->scale.tick >= level - dip &&
-                 qg_standing_room(f, qg_blocked_near(f, point_of(f, footing)), footing.at.y, &room);
-    }
+static bool can_stand(const qg_finder *f, const qg_bank *bank, double t, double dip) {
+    const qg_stance footing = bank_footing(f, bank, t, bank->polygon);
+    const qg_fixed at = footing.at;
+    qg_extent room;
+    return footing.polygon != QG_NONE &&
+           at.y * f->m->scale.tick >= qg_mix(bank->left.y, bank->right.y, t) - dip &&
+           qg_standing_room(
+               f, qg_blocked_at(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS),
+               at.y, &room);
+}
+
+/* At how many of a few points along a bank the body can stand, at most `dip` cells below it. Stops
+ * counting once that cannot be more than `to_beat`. */
+static int standing_points(const qg_finder *f, const qg_bank *bank, double dip, int to_beat) {
+    if (is_point(bank)) return can_stand(f, bank, 0.5, dip) ? POINTS : 0;
+    int count = POINTS;
+    for (int i = 0; i < POINTS && count > to_beat; i++)
+        count -= !can_stand(f, bank, (i + 0.5) / POINTS, dip);
     return count;
 }
 
@@ -74,10 +92,10 @@ static double step_back(const qg_finder *f, qg_bank *bank, qg_point toward, doub
     const double ability = drop <= f->m->can.jump ? f->m->can.jump : f->m->can.drop;
     const double dip = qg_clamp(ability - drop - f->m->can.step / 2, QG_INSET, f->m->can.step);
     double best = 0;
-    for (int i = !flies, most = 0; i < 4 && most < 4; i++) {
+    for (int i = !flies, most = 0; i < 4 && most < POINTS - 1; i++) {
         const double distance = qg_clamp(tries[i], 0, spare);
         const qg_bank moved = moved_back(*bank, toward, distance);
-        const int count = standing_points(f, &moved, i == 0 ? dip : HUGE_VAL);
+        const int count = standing_points(f, &moved, i == 0 ? dip : HUGE_VAL, most);
         if (count <= most) continue;
         most = count;
         best = distance;
@@ -95,7 +113,7 @@ static bool is_needless(const qg_finder *f, const qg_proposal *p, double width) 
         const qg_point a = qg_lerp(p->high.left, p->high.right, t),
                        b = qg_lerp(p->low.left, p->low.right, t);
         const double limit = qg_plan_distance(a, b) + f->slack;
-        if (!qg_is_over(f->map, p->high.polygon, a) || !qg_is_over(f->map, p->low.polygon, b) ||
+        if (!qg_is_over(f, p->high.polygon, a) || !qg_is_over(f, p->low.polygon, b) ||
             qg_short_walk(f, p->high.polygon, a, p->low.polygon, b, limit) > limit)
             return false;
     }

@@ -10,7 +10,7 @@
 #define QG_VIEW_ERROR                                                                              \
     2.0 /* cells by which a body may get farther from an edge than its scouts did */
 
-typedef struct qg_facets qg_facets;   /* stance.c */
+typedef struct qg_plate qg_plate;     /* stance.c */
 typedef struct qg_outlook qg_outlook; /* glances.c */
 
 /* An open edge. The mesh is on its left. */
@@ -23,7 +23,7 @@ typedef struct qg_edge {
     bool is_run;      /* stands for several, and `polygon` is only the first's */
     bool is_ours;     /* in the tile */
     bool is_searched; /* ours, or so near that its links could crowd ours or stand in for them */
-    double view;      /* once searched: the most cells that a body gets from it, straight out */
+    int32_t view;     /* once searched: the most cells that a body gets from it, straight out */
 
     /* These are found when they are first needed. */
     bool has_sky, has_partners;
@@ -111,7 +111,7 @@ typedef struct qg_finder {
     bool *is_crumb; /* by island: too small to take a step on */
     bool has_slippery; /* anywhere in the window */
     double per_tick;   /* ticks in a cell's width */
-    qg_facets *facets; /* by polygon; NULL if memory ran out */
+    qg_plate *plates;  /* by polygon */
     QG_LIST(qg_edge) edges;
     uint64_t *strips;       /* sets of edges: see partners.c */
     qg_index_list partners; /* of edges */
@@ -142,6 +142,10 @@ static inline double qg_least_reach(const qg_measures *m) {
 
 static inline int32_t qg_ticks(const qg_finder *f, double cells) {
     return qg_round(cells * f->per_tick);
+}
+
+static inline bool qg_can_see(const qg_finder *f, qg_point p) {
+    return qg_is_in_range(&f->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
 
 static inline qg_stack qg_blocked_near(const qg_finder *f, qg_point p) {
@@ -205,9 +209,9 @@ void qg_try_crossing(qg_finder *f, qg_proposal proposal);
  * storey nearest its height and within `rise` cells of it. */
 qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint);
 uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint);
-bool qg_is_over(const qg_map *map, uint32_t polygon, qg_point p);
+bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p);
 double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p); /* as qg_surface_height() */
-qg_facets *qg_facets_make(const qg_map *map, qg_arena *arena);
+qg_plate *qg_plates_make(const qg_map *map, qg_arena *arena);
 
 /* sweep.c: fills in a lane whose two ends are set. `last` is the lane beside it, or itself. */
 void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last);
@@ -224,7 +228,8 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
 double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit);
 
-/* links.c: a finder with no edges or candidates yet. */
+/* links.c: a finder with no edges or candidates yet. It must not be used if the arena has failed.
+ */
 qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
                          qg_arena *arena);
 

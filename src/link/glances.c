@@ -8,8 +8,9 @@
 #define TIP 0.8     /* the most that the cosine between the normals at a tip may be */
 #define SPACING 1.5 /* cells between the points */
 
-enum { MOST_POINTS = QG_TILE_CELLS + 2 }; /* along a tile's diagonal */
-enum { TRIES = 3 };                       /* for each pair of edges */
+enum { MOST_POINTS = QG_TILE_CELLS + 2 };          /* along a tile's diagonal */
+enum { WHOLE_BITS = 16, WHOLE = 1 << WHOLE_BITS }; /* a whole line, in fixed point */
+enum { TRIES = 3 };                                /* for each pair of edges */
 
 static uint64_t pair_of(const qg_finder *f, const qg_candidate *c) {
     return qg_key(qg_island_of(f->map, c->from), qg_island_of(f->map, c->to));
@@ -40,34 +41,22 @@ static bool lacks_way(const qg_finder *f, const qg_key_list *joined, const qg_ed
            (apart <= f->m->can.jump && !is_joined(joined, low->island, high->island));
 }
 
+/* One of the points along an edge that look at other edges. */
+struct qg_outlook {
+    qg_peg at; /* where a body stands: just inside the edge, or a little more if none fits there */
+    int32_t y; /* ticks; QG_SKY until it is placed */
+};
+
 typedef struct glance {
-    qg_point from, to;
+    qg_outlook from, to;
     double cost; /* its length, and how far it rises */
 } glance;
 
-/* A rough sweep. Gives the height, within `open`, at which the feet cross, or QG_SKY; and then sets
- * `*stopped` to a fraction of the way that is just inside what stopped it. */
-static int32_t level_of(const qg_finder *f, qg_point a, qg_point b, double length, qg_extent open,
-                        double *stopped) {
-    const int32_t steps = qg_round_up(2 * length);
-    const double stride = 1.0 / steps;
-    int32_t y = open.low;
-    for (int32_t i = 0; i <= steps; i++) {
-        y = qg_max(y, qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, i * stride)), y - 1));
-        if (y <= open.high) continue;
-        *stopped = qg_least((i + 2) * stride, 1);
-        return QG_SKY;
-    }
-    return y;
+static qg_point point_of(const qg_finder *f, qg_outlook outlook) {
+    return (qg_point){f->clearance.x + outlook.at.x / (double)QG_PEG_CELL,
+                      outlook.y * f->m->scale.tick,
+                      f->clearance.z + outlook.at.z / (double)QG_PEG_CELL};
 }
-
-/* One of the points along an edge that look at other edges. */
-struct qg_outlook {
-    double x, z; /* on the edge itself */
-    qg_point at; /* where a body stands: just inside it, or a little more if none fits there */
-    int32_t y;   /* ticks */
-    bool is_placed;
-};
 
 static int32_t gaps_along(const qg_edge *edge) {
     return qg_round_up(edge->length / SPACING);
@@ -76,40 +65,39 @@ static int32_t gaps_along(const qg_edge *edge) {
 static bool lay_outlooks(const qg_finder *f, qg_edge *edge) {
     const int32_t gaps = gaps_along(edge);
     edge->outlooks = QG_NEW(f->arena, qg_outlook, (size_t)gaps + 1);
-    for (int32_t i = 0; edge->outlooks && i <= gaps; i++) {
-        const qg_point p = qg_lerp(edge->a, edge->b, (double)i / gaps);
-        edge->outlooks[i] = (qg_outlook){.x = p.x, .z = p.z};
-    }
+    for (int32_t i = 0; edge->outlooks && i <= gaps; i++)
+        edge->outlooks[i] = (qg_outlook){.y = QG_SKY};
     return edge->outlooks != NULL;
 }
 
-static void place(const qg_finder *f, const qg_edge *edge, double t, qg_outlook *outlook) {
-    const qg_point p = qg_edge_point(f, edge, t);
+static qg_outlook outlook_at(const qg_finder *f, const qg_edge *edge, double t) {
+    qg_point p = qg_edge_point(f, edge, t);
+    const int32_t y = qg_ticks(f, p.y);
     qg_extent room;
-    outlook->y = qg_ticks(f, p.y);
-    outlook->at = qg_standing_room(f, qg_blocked_near(f, p), outlook->y, &room)
-                      ? p
-                      : qg_moved(p, edge->out, -QG_BULGE / 2);
-    outlook->is_placed = true;
+    if (!qg_standing_room(f, qg_blocked_near(f, p), y, &room))
+        p = qg_moved(p, edge->out, -QG_BULGE / 2);
+    return (qg_outlook){qg_peg_of(&f->clearance, p), y};
 }
 
 /* Lists an edge's outlooks that are in front of another edge and within reach of it, and returns
  * how many there are. */
 static int32_t outlooks_facing(const qg_finder *f, qg_edge *edge, const qg_edge *other,
-                               const qg_outlook **facing) {
+                               qg_outlook *facing) {
     if (!edge->outlooks && !lay_outlooks(f, edge)) return 0;
     const qg_point along = {other->out.z, 0, -other->out.x};
+    const qg_range ahead = {qg_ahead(other->a, other->out, edge->a),
+                            qg_ahead(other->a, other->out, edge->b)};
+    const qg_range gone = {qg_ahead(other->a, along, edge->a), qg_ahead(other->a, along, edge->b)};
     const int32_t gaps = gaps_along(edge);
+    const double stride = 1.0 / gaps, reach2 = f->m->can.reach * f->m->can.reach;
     int32_t count = 0;
     for (int32_t i = 0; i <= gaps; i++) {
-        qg_outlook *outlook = &edge->outlooks[i];
-        const qg_point p = {outlook->x, 0, outlook->z};
-        const double ahead = qg_ahead(other->a, other->out, p), gone = qg_ahead(other->a, along, p);
-        const double aside = gone - qg_clamp(gone, 0, other->length);
-        if (ahead <= 0 || ahead * ahead + aside * aside > f->m->can.reach * f->m->can.reach)
-            continue;
-        if (!outlook->is_placed) place(f, edge, (double)i / gaps, outlook);
-        facing[count++] = outlook;
+        const double front = qg_mix(ahead.low, ahead.high, i * stride),
+                     side = qg_mix(gone.low, gone.high, i * stride);
+        const double aside = side - qg_clamp(side, 0, other->length);
+        if (front <= 0 || front * front + aside * aside > reach2) continue;
+        if (edge->outlooks[i].y == QG_SKY) edge->outlooks[i] = outlook_at(f, edge, i * stride);
+        facing[count++] = edge->outlooks[i];
     }
     return count;
 }
@@ -126,22 +114,50 @@ static void keep_best(glance best[TRIES], glance g) {
 /* The search for the best glances between two edges. */
 typedef struct look {
     glance best[TRIES];
-    int32_t sky;    /* ticks; the highest that feet can rise from both */
-    double stopped; /* what stopped the last line will most likely stop the next */
+    int64_t longest2; /* the square of the longest line worth trying, in a peg's units */
+    int32_t sky;      /* ticks; the highest that feet can rise from both edges */
+    int32_t stopped;  /* of WHOLE: what stopped the last line will most likely stop the next */
 } look;
 
-static void look_along(const qg_finder *f, const qg_outlook *from, const qg_outlook *to, look *l) {
-    const qg_point a = from->at, b = to->at;
-    const double length2 = qg_plan_distance2(a, b), worst = l->best[TRIES - 1].cost;
-    if (length2 > f->m->can.reach * f->m->can.reach || length2 >= worst * worst || length2 == 0)
+static int64_t squared(double cells) {
+    return (int64_t)(cells * cells * QG_PEG_CELL * QG_PEG_CELL);
+}
+
+static inline qg_peg part_of(qg_peg line, int32_t fraction) {
+    return (qg_peg){(int32_t)((int64_t)line.x * fraction >> WHOLE_BITS),
+                    (int32_t)((int64_t)line.z * fraction >> WHOLE_BITS)};
+}
+
+/* A rough sweep, which keeps the glance if the feet can cross at a height within `open`. */
+static void try_line(const qg_finder *f, glance g, double length, qg_extent open, look *l) {
+    const int32_t steps = qg_round_up(2 * length);
+    const qg_peg step = {(g.to.at.x - g.from.at.x) / steps, (g.to.at.z - g.from.at.z) / steps};
+    int32_t y = open.low;
+    for (int32_t i = 0; i <= steps; i++) {
+        const qg_stack blocked = qg_blocked_on(&f->clearance, qg_peg_after(g.from.at, step, i));
+        y = qg_max(y, qg_stack_top(blocked, y - 1));
+        if (y <= open.high) continue;
+        l->stopped = qg_min(i + 2, steps) * WHOLE / steps; /* a little inside it */
         return;
-    const int32_t y = qg_max(from->y, to->y);
-    const qg_extent open = {y, qg_min(y + f->rise, l->sky)};
-    if (qg_stack_top(qg_blocked_near(f, qg_lerp(a, b, l->stopped)), y - 1) > open.high) return;
-    const double length = sqrt(length2);
-    const int32_t level = level_of(f, a, b, length, open, &l->stopped);
-    if (level != QG_SKY)
-        keep_best(l->best, (glance){a, b, length + level * f->m->scale.tick - qg_most(a.y, b.y)});
+    }
+    g.cost = length + (y - open.low) * f->m->scale.tick;
+    keep_best(l->best, g);
+    l->longest2 = squared(qg_least(l->best[TRIES - 1].cost, f->m->can.reach));
+}
+
+static void look_from(const qg_finder *f, qg_outlook from, const qg_outlook *targets, int32_t count,
+                      look *l) {
+    const qg_clearance clearance = f->clearance;
+    for (const qg_outlook *to = targets; to != targets + count; to++) {
+        const qg_peg line = {to->at.x - from.at.x, to->at.z - from.at.z};
+        const int64_t length2 = (int64_t)line.x * line.x + (int64_t)line.z * line.z;
+        if (length2 >= l->longest2 || length2 == 0) continue;
+        const int32_t y = qg_max(from.y, to->y);
+        const qg_extent open = {y, qg_min(y + f->rise, l->sky)};
+        const qg_peg likely = qg_peg_after(from.at, part_of(line, l->stopped), 1);
+        if (y <= open.high && qg_stack_top(qg_blocked_on(&clearance, likely), y - 1) <= open.high)
+            try_line(f, (glance){from, *to, 0}, sqrt((double)length2) / QG_PEG_CELL, open, l);
+    }
 }
 
 static bool is_behind(const qg_edge *edge, const qg_edge *other) {
@@ -151,21 +167,21 @@ static bool is_behind(const qg_edge *edge, const qg_edge *other) {
 
 static void look_between(qg_finder *f, qg_edge *high, qg_edge *low) {
     if (is_behind(high, low) || is_behind(low, high)) return;
-    const qg_outlook *starts[MOST_POINTS], *targets[MOST_POINTS];
+    qg_outlook starts[MOST_POINTS], targets[MOST_POINTS];
     const int32_t lows = outlooks_facing(f, low, high, targets);
     const int32_t highs = lows > 0 ? outlooks_facing(f, high, low, starts) : 0;
     if (highs == 0) return;
-    look l = {.sky = qg_ticks(f, qg_least(qg_sky_over(f, high), qg_sky_over(f, low))),
-              .stopped = 0.5};
+    look l = {.longest2 = squared(f->m->can.reach),
+              .sky = qg_ticks(f, qg_least(qg_sky_over(f, high), qg_sky_over(f, low))),
+              .stopped = WHOLE / 2};
     for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
-    for (int32_t i = 0; i < highs; i++)
-        for (int32_t k = 0; k < lows; k++) look_along(f, starts[i], targets[k], &l);
+    for (int32_t i = 0; i < highs; i++) look_from(f, starts[i], targets, lows, &l);
     for (const glance *g = l.best; g < l.best + TRIES && g->cost < HUGE_VAL; g++) {
-        const double length = qg_plan_distance(g->from, g->to);
-        const qg_point normal = {(g->to.x - g->from.x) / length, 0, (g->to.z - g->from.z) / length};
+        const qg_point from = point_of(f, g->from), to = point_of(f, g->to);
+        const double length = qg_plan_distance(from, to);
+        const qg_point normal = {(to.x - from.x) / length, 0, (to.z - from.z) / length};
         qg_try_crossing(
-            f, (qg_proposal){
-                   {g->from, g->from, high->polygon}, {g->to, g->to, low->polygon}, normal, 0});
+            f, (qg_proposal){{from, from, high->polygon}, {to, to, low->polygon}, normal, 0});
     }
 }
 

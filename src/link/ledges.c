@@ -16,57 +16,90 @@ typedef struct scout {
     bool is_free; /* links may both start and end there; otherwise it looks on for ground that is */
 } scout;
 
-/* Raises feet at height `y` out of whatever blocks them, and gives the top of what is below. */
-static int32_t pass_over(qg_stack blocked, int32_t *y) {
-    const int32_t top = qg_stack_top(blocked, *y - 1);
-    *y = qg_max(*y, top);
-    return top;
-}
+/* The line along which one scout goes. */
+typedef struct trail {
+    qg_point start;
+    qg_peg first, step;
+    int32_t ground, highest; /* ticks: the feet at the start; as high as they can rise from there */
+} trail;
 
-/* An edge's view only limits how far off its partners are tried, and no longer does even that. */
-static bool sees_all(const qg_finder *f, const qg_edge *edge) {
-    return edge->view + QG_VIEW_ERROR >= f->m->can.reach;
-}
-
-static scout send_scout(const qg_finder *f, qg_edge *edge, qg_point start, bool seeks_ground) {
-    const int32_t ground = qg_ticks(f, start.y);
-    scout found = {0};
+/* False if the body cannot stand at the start, or just behind it. */
+static bool lay_trail(const qg_finder *f, const qg_edge *edge, qg_point start, trail *t) {
+    *t = (trail){start, qg_peg_of(&f->clearance, start), qg_step_of(edge->out),
+                 qg_ticks(f, start.y), 0};
     qg_extent room;
-    if (!qg_standing_room(f, qg_blocked_near(f, start), ground, &room) &&
-        !qg_standing_room(f, qg_blocked_near(f, qg_moved(start, edge->out, -QG_BULGE)), ground,
+    if (!qg_standing_room(f, qg_blocked_on(&f->clearance, t->first), t->ground, &room) &&
+        !qg_standing_room(f, qg_blocked_near(f, qg_moved(start, edge->out, -QG_BULGE)), t->ground,
                           &room))
-        return found;
-    const int32_t highest = qg_min(room.high, ground + f->over + f->m->step);
-    int32_t y = ground;
-    for (int32_t distance = 1; distance <= f->m->can.reach + 1; distance++) {
-        qg_point p = qg_moved(start, edge->out, distance);
-        const int32_t below = pass_over(qg_blocked_near(f, p), &y);
-        if (y > highest) break;
-        edge->view = qg_most(edge->view, distance);
-        if (!seeks_ground || found.is_free) {
-            if (sees_all(f, edge)) break;
-            continue;
-        }
-        if (below >= ground - f->m->stride || below < ground - f->depth) continue;
-        p.y = (below - f->lift / 2.0) * f->m->scale.tick;
-        const qg_stance footing =
-            qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * f->m->scale.tick, QG_NONE);
-        if (footing.polygon == QG_NONE) continue;
-        const bool is_free =
-            !(qg_rules_of(f->map, footing.polygon) & (QG_NO_LANDING | QG_NO_TAKE_OFF));
-        if (is_free || found.distance == 0)
-            found = (scout){distance, footing.at.y * f->m->scale.tick, footing.polygon, is_free};
+        return false;
+    t->highest = qg_min(room.high, t->ground + f->over + f->m->step);
+    return true;
+}
+
+/* The top of what is below feet at height `y`, or blocks them, `distance` cells along a trail. */
+static inline int32_t top_at(const qg_finder *f, const trail *t, int32_t distance, int32_t y) {
+    return qg_stack_top(qg_blocked_on(&f->clearance, qg_peg_after(t->first, t->step, distance)),
+                        y - 1);
+}
+
+static int32_t farthest_look(const qg_finder *f) {
+    return qg_round_down(f->m->can.reach) + 1;
+}
+
+/* An edge's view only limits how far off its partners are tried; at this, it no longer does. */
+static int32_t full_view(const qg_finder *f) {
+    return qg_round_up(f->m->can.reach - QG_VIEW_ERROR);
+}
+
+/* Goes on from `distance`, with the feet at `y`, only to lengthen the edge's view. */
+static void look_on(const qg_finder *f, qg_edge *edge, const trail *t, int32_t distance,
+                    int32_t y) {
+    const int32_t full = full_view(f);
+    if (edge->view >= full || top_at(f, t, edge->view + 1, y) > t->highest) return;
+    for (; distance < full; distance++) {
+        y = qg_max(y, top_at(f, t, distance + 1, y));
+        if (y > t->highest) break;
     }
+    edge->view = qg_max(edge->view, distance);
+}
+
+/* Is there mesh under a point of a trail, where the body would fall to height `below`? */
+static scout ground_at(const qg_finder *f, qg_point p, int32_t distance, int32_t below) {
+    const double tick = f->m->scale.tick;
+    p.y = (below - f->lift / 2.0) * tick;
+    const qg_stance footing = qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * tick, QG_NONE);
+    if (footing.polygon == QG_NONE) return (scout){0};
+    return (scout){distance, footing.at.y * tick, footing.polygon,
+                   !(qg_rules_of(f->map, footing.polygon) & (QG_NO_LANDING | QG_NO_TAKE_OFF))};
+}
+
+static scout send_scout(const qg_finder *f, qg_edge *edge, const trail *t) {
+    const qg_extent wanted = {t->ground - f->depth, t->ground - f->m->stride};
+    scout found = {0};
+    int32_t y = t->ground, distance = 0;
+    for (const int32_t farthest = farthest_look(f); distance < farthest && !found.is_free;) {
+        const int32_t below = top_at(f, t, distance + 1, y);
+        y = qg_max(y, below);
+        if (y > t->highest) break;
+        distance++;
+        if (below >= wanted.high || below < wanted.low) continue;
+        const scout s = ground_at(f, qg_moved(t->start, edge->out, distance), distance, below);
+        if (s.is_free || found.distance == 0) found = s;
+    }
+    edge->view = qg_max(edge->view, distance);
+    if (found.is_free) look_on(f, edge, t, distance, y);
     return found;
 }
 
 /* A window can be one cell wide to the body. Where the view is short, look between the scouts too.
  */
-static scout scout_at(const qg_finder *f, qg_edge *edge, double t, double spacing) {
-    const qg_point start = qg_edge_point(f, edge, t), along = {edge->out.z, 0, -edge->out.x};
-    const scout found = send_scout(f, edge, start, true);
-    for (int side = -1; side <= 1 && !sees_all(f, edge); side += 2)
-        (void)send_scout(f, edge, qg_moved(start, along, side * spacing / 3), false);
+static scout scout_at(const qg_finder *f, qg_edge *edge, double at, double spacing) {
+    const qg_point start = qg_edge_point(f, edge, at), along = {edge->out.z, 0, -edge->out.x};
+    trail t;
+    const scout found = lay_trail(f, edge, start, &t) ? send_scout(f, edge, &t) : (scout){0};
+    for (int side = -1; side <= 1 && edge->view < full_view(f); side += 2)
+        if (lay_trail(f, edge, qg_moved(start, along, side * spacing / 3), &t))
+            look_on(f, edge, &t, 0, t.ground);
     return found;
 }
 

@@ -32,7 +32,7 @@ qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_
     qg_finder f = {.window = window, .map = &window->map, .tile = tile, .m = m, .arena = arena};
     f.clearance = qg_clearance_make(window, range_of(m), m, arena);
     f.per_tick = 1 / m->scale.tick;
-    f.facets = qg_facets_make(f.map, arena);
+    f.plates = qg_plates_make(f.map, arena);
     f.lift =
         qg_min(m->stride + qg_cells_within(m->radius) * m->slope, qg_max(m->stride, m->height / 2));
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
@@ -47,7 +47,7 @@ qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_measures *m,
                         const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err) {
     qg_finder f = qg_finder_make(window, tile, m, arena);
-    if (!qg_list_edges(&f)) return QG_OUT_OF_MEMORY(err);
+    if (arena->failed || !qg_list_edges(&f)) return QG_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < f.edges.count && !arena->failed; i++) {
         qg_edge *edge = &f.edges.items[i];
         if (!edge->is_searched) continue;

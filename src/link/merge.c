@@ -3,6 +3,8 @@
  * are merged anew for each way: flying and climbing, down and up. */
 #include "link/finder.h"
 
+#include <string.h>
+
 /* The least that an arc rises, given the room, as a share of its length in plan view. */
 #define ARC_RISE 0.1
 
@@ -25,6 +27,7 @@ typedef struct run {
     qg_extent cross;
     int32_t lowest_need;
     qg_range bulge, knots[QG_KNOTS];
+    bool has_knots; /* one climb suits them all */
 } run;
 
 static int32_t top_of(const qg_lane *lane) {
@@ -53,46 +56,54 @@ static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
     return (lane->has_wall || !w.needs_wall) && (w.climbs ? !flies || lane->has_obstacle : flies);
 }
 
-/* A climb's knots are rounded down to 255ths, so there must be room for that. */
-static bool has_knots(const run *r) {
-    for (int k = 0; k < QG_KNOTS; k++)
-        if (r->knots[k].high - r->knots[k].low < (r->count > 1 ? 1.0 / QG_FRACTION : 0))
-            return false;
-    return r->walls == r->count;
-}
-
 static run run_at(uint32_t first) {
-    run r = {.first = first, .cross = {0, QG_SKY}, .lowest_need = QG_SKY, .bulge = {0, QG_SKY}};
+    run r = {.first = first,
+             .cross = {0, QG_SKY},
+             .lowest_need = QG_SKY,
+             .bulge = {0, QG_SKY},
+             .has_knots = true};
     for (int k = 0; k < QG_KNOTS; k++) r.knots[k] = (qg_range){0, 1};
     return r;
+}
+
+/* Narrows a run's knots to suit one more lane. False if that leaves no room for some knot. */
+static bool narrow_knots(const band *b, const run *r, qg_range knots[QG_KNOTS]) {
+    const qg_lane *lane = &b->lanes[r->first + r->count];
+    /* A track between this lane and the last can meet the cells of either. */
+    const qg_lane *last = r->count > 0 ? lane - 1 : lane;
+    const double here = r->count, before = qg_most(here - 1, 0);
+    double room = 1;
+    for (int k = 0; k < QG_KNOTS; k++) {
+        const double high = qg_least(lane->knots[k].high, last->knots[k].high);
+        const double drift = b->drift[k] * here, most = qg_most(drift, b->drift[k] * before);
+        knots[k] =
+            qg_range_overlap(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
+        room = qg_least(room, knots[k].high - knots[k].low);
+    }
+    /* A climb's knots are rounded down to 255ths. */
+    return room >= (r->count > 0 ? 1.0 / QG_FRACTION : 0);
 }
 
 /* Adds the next lane, unless the run would then have no clear track, or would ask a good deal more
  * of a character than some of its lanes do. */
 static bool extend(const qg_finder *f, const band *b, run *r, way w) {
     const qg_lane *lane = &b->lanes[r->first + r->count];
-    run wider = *r;
-    wider.count++;
-    wider.leaps += qg_is_leap(f, lane);
-    wider.walls += lane->has_wall;
-    wider.cross = (qg_extent){qg_max(r->cross.low, lane->cross.low - top_of(lane)),
-                              qg_min(r->cross.high, lane->cross.high - top_of(lane))};
-    wider.lowest_need = qg_min(r->lowest_need, lane->cross.low - top_of(lane));
-    wider.bulge = qg_range_overlap(r->bulge, lane->bulge);
-    for (int k = 0; k < QG_KNOTS && lane->has_wall; k++) {
-        /* A track between this lane and the last can meet the cells of either. */
-        const bool follows = r->count > 0;
-        const double high = qg_least(lane->knots[k].high, lane[-follows].knots[k].high);
-        const double drift = b->drift[k] * r->count,
-                     most = qg_most(drift, drift - follows * b->drift[k]);
-        wider.knots[k] =
-            qg_range_overlap(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
-    }
-    if (wider.cross.low > wider.cross.high ||
-        wider.cross.low - wider.lowest_need > (w.climbs ? f->m->height / 2 : f->lift) ||
-        (w.needs_wall && !has_knots(&wider)))
+    const int32_t need = lane->cross.low - top_of(lane), lowest_need = qg_min(r->lowest_need, need);
+    const qg_extent cross = {qg_max(r->cross.low, need),
+                             qg_min(r->cross.high, lane->cross.high - top_of(lane))};
+    if (cross.low > cross.high || cross.low - lowest_need > (w.climbs ? f->m->height / 2 : f->lift))
         return false;
-    *r = wider;
+    qg_range knots[QG_KNOTS];
+    const bool has_knots = r->has_knots && lane->has_wall && narrow_knots(b, r, knots);
+    if (w.needs_wall && !has_knots) return false;
+    if (has_knots) memcpy(r->knots, knots, sizeof knots);
+    r->has_knots = has_knots;
+    r->count++;
+    r->leaps += qg_is_leap(f, lane);
+    r->walls += lane->has_wall;
+    r->cross = cross;
+    r->lowest_need = lowest_need;
+    r->bulge = qg_range_overlap(r->bulge, lane->bulge);
     return true;
 }
 
@@ -145,7 +156,7 @@ static qg_link link_of(const qg_finder *f, const band *b, const run *r, way w, q
     }
     link.kind = (uint8_t)kind_of(r, &link, w);
     if (!w.climbs) set_arc(f, r, middle->length, &link);
-    if (link.kind != QG_MOVE_LEAP && has_knots(r)) {
+    if (link.kind != QG_MOVE_LEAP && r->has_knots) {
         link.proven |= QG_LINK_WALL;
         for (int k = 0; k < QG_KNOTS; k++) {
             link.knots[0][k] = (uint8_t)(r->knots[k].high * QG_FRACTION);
@@ -224,7 +235,7 @@ static bool merge(qg_finder *f, const band *b, uint32_t count, way w, const qg_p
         }
         const run r = longest_run(f, b, first, count, w);
         if (r.count > 0) emit(f, b, r, w, proposal);
-        patchy |= r.walls > 1 && 2 * r.leaps <= r.count && !has_knots(&r);
+        patchy |= r.walls > 1 && 2 * r.leaps <= r.count && !r.has_knots;
         first += r.count ? r.count : 1;
     }
     return patchy;

@@ -55,7 +55,7 @@ double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to,
                                               qg_tile_point(site->tile, p->bx, p->bz), here.at, b);
             const double walked = here.walked + qg_plan_distance(here.at, at),
                          estimate = walked + qg_plan_distance(at, b);
-            if (estimate <= limit && qg_is_in_range(&f->clearance, at))
+            if (estimate <= limit && qg_can_see(f, at))
                 offer(&s, (qg_visit){at, walked, estimate, p->to});
         }
     }

@@ -1,119 +1,163 @@
 /* stance.c: finding the mesh under a point. The stage asks this for both ends of every lane, so one
- * point is nearly always beside the last, and in the same polygon and triangle. */
+ * point is nearly always beside the last, and in the same polygon and triangle. A polygon is
+ * therefore unpacked, when first asked about, into lines that a point is quickly tested against. */
 #include "link/finder.h"
 
-/* A triangle of a polygon's surface: x and z in fixed point from its tile's origin, y in ticks. */
+/* qg_fixed_turn() of two corners and a point, as a function of that point. All are in fixed point,
+ * from their tile's origin. */
+typedef struct line {
+    int32_t per_x, per_z, at_origin;
+} line;
+
+/* A triangle of a polygon's surface. Each line is opposite the corner whose height it weighs. */
 typedef struct facet {
-    qg_point v[3];
+    line lines[2];
+    int32_t area2, y[3];
 } facet;
 
-struct qg_facets {
-    facet *items; /* NULL until the polygon is first asked about */
-    uint32_t count, last;
+struct qg_plate {
+    line *sides;   /* NULL until it is unpacked */
+    facet *facets; /* none if it is level */
+    uint32_t side_count, facet_count, last_facet;
+    qg_fixed origin; /* its tile's, at the height of its lowest point */
 };
 
-qg_facets *qg_facets_make(const qg_map *map, qg_arena *arena) {
-    return QG_ZEROS(arena, qg_facets, map->id_limit);
+static line line_through(qg_fixed a, qg_fixed b) {
+    return (line){b.z - a.z, a.x - b.x, (int32_t)qg_fixed_turn(a, b, (qg_fixed){0, 0, 0})};
 }
 
-static bool unpack(qg_facets *facets, const qg_tile *tile, uint32_t index, qg_arena *arena) {
-    facets->count = qg_tile_triangle_count(tile, index);
-    facets->items = QG_NEW(arena, facet, facets->count);
-    for (uint32_t t = 0; facets->items && t < facets->count; t++) {
-        qg_fixed v[3];
-        qg_tile_triangle(tile, index, t, v);
-        for (int k = 0; k < 3; k++) facets->items[t].v[k] = (qg_point){v[k].x, v[k].y, v[k].z};
-    }
-    return facets->items != NULL;
+static int64_t turn_to(line l, int32_t x, int32_t z) {
+    return (int64_t)l.per_x * x + (int64_t)l.per_z * z + l.at_origin;
 }
 
-/* True if `p` is strictly inside a facet, and then sets its height. */
-static inline bool lift_onto(const facet *t, qg_point *p) {
-    const double a = qg_turn(t->v[1], t->v[2], *p), b = qg_turn(t->v[2], t->v[0], *p),
-                 c = qg_turn(t->v[0], t->v[1], *p);
-    if (qg_least(a, qg_least(b, c)) <= 0) return false;
-    p->y = (a * t->v[0].y + b * t->v[1].y + c * t->v[2].y) / (a + b + c);
-    return true;
+static qg_fixed corner_of(const qg_tile *tile, uint32_t corner) {
+    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, 0,
+                      tile->corner_z[corner] * QG_SUBCELLS};
 }
 
-/* Tries the facet that held the last point, and then all. */
-static bool lift_onto_any(qg_facets *facets, qg_point *p) {
-    if (lift_onto(&facets->items[facets->last], p)) return true;
-    for (uint32_t t = 0; t < facets->count; t++) {
-        if (!lift_onto(&facets->items[t], p)) continue;
-        facets->last = t;
-        return true;
-    }
-    return false;
-}
-
-double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p) {
+static bool unpack(const qg_finder *f, uint32_t polygon, qg_plate *out) {
     const qg_site *site = qg_site_of(f->map, polygon);
     const qg_tile *tile = site->tile;
-    const uint32_t index = polygon - site->first_id;
-    if (tile->low[index] == tile->high[index]) return tile->low[index] * f->m->scale.tick;
-    const qg_point origin = qg_tile_point(tile, 0, 0);
-    qg_point fixed = {(p.x - origin.x) * QG_SUBCELLS, 0, (p.z - origin.z) * QG_SUBCELLS};
-    qg_facets *facets = f->facets ? &f->facets[polygon] : NULL;
-    if (facets && (facets->items || unpack(facets, tile, index, f->arena)) &&
-        lift_onto_any(facets, &fixed))
-        return fixed.y * f->m->scale.tick;
-    return qg_surface_height(f->map, polygon, p);
+    const uint32_t index = polygon - site->first_id, first = tile->first_corner[index];
+    qg_plate plate = {.side_count = tile->first_corner[index + 1] - first,
+                      .origin = {tile->x * QG_TILE_CELLS * QG_SUBCELLS, tile->low[index],
+                                 tile->z * QG_TILE_CELLS * QG_SUBCELLS}};
+    const uint32_t triangles =
+        tile->low[index] == tile->high[index] ? 0 : qg_tile_triangle_count(tile, index);
+    plate.sides = QG_NEW(f->arena, line, plate.side_count);
+    plate.facets = QG_NEW(f->arena, facet, triangles);
+    if (!plate.sides || !plate.facets) return false;
+    for (uint32_t c = first; c < first + plate.side_count; c++)
+        plate.sides[c - first] =
+            line_through(corner_of(tile, c), corner_of(tile, qg_next_corner(tile, index, c)));
+    for (uint32_t t = 0; t < triangles; t++) {
+        qg_fixed v[3];
+        qg_tile_triangle(tile, index, t, v);
+        plate.facets[plate.facet_count] =
+            (facet){{line_through(v[1], v[2]), line_through(v[2], v[0])},
+                    (int32_t)qg_fixed_turn(v[0], v[1], v[2]),
+                    {v[0].y, v[1].y, v[2].y}};
+        plate.facet_count += plate.facets[plate.facet_count].area2 > 0;
+    }
+    *out = plate;
+    return true;
 }
 
-/* True if a polygon holds a point in plan view. The point is in the polygon's tile or near it. */
-static inline bool holds(const qg_map *map, uint32_t polygon, qg_fixed at) {
-    const qg_site *site = qg_site_of(map, polygon);
-    const qg_tile *tile = site->tile;
-    const uint32_t *first = tile->first_corner + (polygon - site->first_id);
-    const int32_t x = at.x - tile->x * QG_TILE_CELLS * QG_SUBCELLS,
-                  z = at.z - tile->z * QG_TILE_CELLS * QG_SUBCELLS;
-    int32_t before_x = tile->corner_x[first[1] - 1], before_z = tile->corner_z[first[1] - 1];
-    for (uint32_t c = first[0]; c < first[1]; c++) {
-        const int32_t corner_x = tile->corner_x[c], corner_z = tile->corner_z[c];
-        if ((corner_z - before_z) * (x - corner_x * QG_SUBCELLS) <
-            (corner_x - before_x) * (z - corner_z * QG_SUBCELLS))
-            return false;
-        before_x = corner_x;
-        before_z = corner_z;
-    }
+qg_plate *qg_plates_make(const qg_map *map, qg_arena *arena) {
+    return QG_ZEROS(arena, qg_plate, map->id_limit);
+}
+
+/* NULL if memory runs out. */
+static inline qg_plate *plate_of(const qg_finder *f, uint32_t polygon) {
+    qg_plate *plate = &f->plates[polygon];
+    return plate->sides || unpack(f, polygon, plate) ? plate : NULL;
+}
+
+static inline bool holds(const qg_plate *plate, qg_fixed at) {
+    if (!plate) return false;
+    int64_t signs = 0;
+    for (const line *l = plate->sides; l != plate->sides + plate->side_count; l++)
+        signs |= turn_to(*l, at.x - plate->origin.x, at.z - plate->origin.z);
+    return signs >= 0;
+}
+
+/* True if a facet holds a point, and then sets its height. */
+static inline bool lift_onto(const facet *t, int32_t x, int32_t z, double *y) {
+    const int64_t a = turn_to(t->lines[0], x, z), b = turn_to(t->lines[1], x, z),
+                  c = t->area2 - a - b;
+    if ((a | b | c) < 0) return false;
+    *y = (double)(a * t->y[0] + b * t->y[1] + c * t->y[2]) / t->area2;
     return true;
+}
+
+static qg_point point_at(qg_fixed at) {
+    return (qg_point){at.x / (double)QG_SUBCELLS, 0, at.z / (double)QG_SUBCELLS};
+}
+
+/* The height in ticks of a polygon, at a point that is in it or just beside it. Tries the facet
+ * that held the last point, and then all. */
+static inline double height_at(const qg_finder *f, uint32_t polygon, qg_fixed at) {
+    qg_plate *plate = &f->plates[polygon];
+    const int32_t x = at.x - plate->origin.x, z = at.z - plate->origin.z;
+    double y = plate->origin.y;
+    if (plate->facet_count == 0 || lift_onto(&plate->facets[plate->last_facet], x, z, &y)) return y;
+    for (uint32_t t = 0; t < plate->facet_count; t++) {
+        if (!lift_onto(&plate->facets[t], x, z, &y)) continue;
+        plate->last_facet = t;
+        return y;
+    }
+    return qg_surface_height(f->map, polygon, point_at(at)) * f->per_tick;
 }
 
 static qg_fixed snapped(qg_point p) {
     return (qg_fixed){qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)};
 }
 
-bool qg_is_over(const qg_map *map, uint32_t polygon, qg_point p) {
-    return holds(map, polygon, snapped(p));
+double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p) {
+    return plate_of(f, polygon) ? height_at(f, polygon, snapped(p)) * f->m->scale.tick : p.y;
 }
 
-/* Looks among all the polygons at `at`, which is `p` in fixed point. */
-static qg_stance search(const qg_finder *f, qg_fixed at, qg_point p, double rise) {
+bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p) {
+    return holds(plate_of(f, polygon), snapped(p));
+}
+
+/* Of all the polygons at a point, finds the nearest to height `y`, within `rise`. Both are ticks.
+ */
+static qg_stance search(const qg_finder *f, qg_fixed at, double y, double rise) {
     qg_stance found = {at, QG_NONE};
-    qg_box_walk walk = qg_box_walk_start(f->map, (qg_point){p.x, p.y - rise, p.z},
-                                         (qg_point){p.x, p.y + rise, p.z});
-    while (qg_box_walk_next(&walk)) {
-        if (!holds(f->map, walk.id, at)) continue;
-        const double y = qg_height_in(f, walk.id, p);
-        if (fabs(y - p.y) > rise) continue;
-        rise = fabs(y - p.y);
-        found.at.y = qg_ticks(f, y);
-        found.polygon = walk.id;
-    }
+    const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
+    const qg_site *site = qg_map_site_at(f->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
+    if (!site) return found;
+    const qg_tile *tile = site->tile;
+    const size_t words = tile->band_words;
+    const uint64_t *by_x = tile->bands + (size_t)(x >> QG_BAND_BITS & (QG_BANDS - 1)) * words,
+                   *by_z = tile->bands +
+                           (size_t)(QG_BANDS + (z >> QG_BAND_BITS & (QG_BANDS - 1))) * words;
+    for (uint32_t word = 0; word < words; word++)
+        for (uint64_t bits = by_x[word] & by_z[word]; bits; bits &= bits - 1) {
+            const uint32_t index = word * 64 + qg_lowest_bit(bits), id = site->first_id + index;
+            if (qg_most(tile->low[index] - y, y - tile->high[index]) > rise ||
+                !holds(plate_of(f, id), at) || !qg_site_is_live(site, index))
+                continue;
+            const double height = height_at(f, id, at);
+            if (fabs(height - y) > rise) continue;
+            rise = fabs(height - y);
+            found.at.y = qg_round(height);
+            found.polygon = id;
+        }
     return found;
 }
 
 qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
     qg_fixed at = snapped(p);
-    p.x = at.x / (double)QG_SUBCELLS;
-    p.z = at.z / (double)QG_SUBCELLS;
-    if (!qg_is_in_range(&f->clearance, p)) return (qg_stance){at, QG_NONE};
-    if (hint == QG_NONE || !holds(f->map, hint, at)) return search(f, at, p, rise);
-    at.y = qg_ticks(f, qg_height_in(f, hint, p));
+    if (!qg_is_in_range(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
+        return (qg_stance){at, QG_NONE};
+    if (hint == QG_NONE || !holds(plate_of(f, hint), at))
+        return search(f, at, p.y * f->per_tick, rise * f->per_tick);
+    at.y = qg_round(height_at(f, hint, at));
     return (qg_stance){at, hint};
 }
 
 uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
-    return qg_is_over(f->map, hint, p) ? hint : qg_find_footing(f, p, rise, QG_NONE).polygon;
+    return qg_is_over(f, hint, p) ? hint : qg_find_footing(f, p, rise, QG_NONE).polygon;
 }

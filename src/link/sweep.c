@@ -10,27 +10,79 @@
  *     ######                ####         *      floor                                        */
 #include "link/finder.h"
 
-/* Steps through the cells that a segment enters, in order (Amanatides and Woo 1987). */
+#ifdef __GNUC__
+#define QG_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define QG_PREFETCH(address) (void)(address)
+#endif
+
+/* How a segment crosses the borders between cells along one axis. Lengths are in fixed point. */
 typedef struct axis {
     int32_t cell, step;
-    double next, per_cell; /* fractions of the way: to the next border, and between borders */
+    int32_t length, first; /* of the segment; to the first border */
 } axis;
 
 static axis axis_of(int32_t from, int32_t to) {
-    const int32_t within = from & (QG_SUBCELLS - 1), cell = from >> QG_SUBCELL_BITS;
-    if (from == to) return (axis){cell, 0, HUGE_VAL, 0};
-    const double per_subcell = 1.0 / qg_abs(to - from);
-    return (axis){cell, to > from ? 1 : -1,
-                  (to > from ? QG_SUBCELLS - within : within) * per_subcell,
-                  QG_SUBCELLS * per_subcell};
+    const int32_t within = from & (QG_SUBCELLS - 1);
+    return (axis){from >> QG_SUBCELL_BITS, to > from ? 1 : -1, qg_abs(to - from),
+                  to > from ? QG_SUBCELLS - within : within};
 }
 
-/* Moves on to the next cell, and returns the fraction of the way at which that is entered. */
-static inline double advance(axis *a) {
-    const double reached = a->next;
-    a->cell += a->step;
-    a->next += a->per_cell;
-    return reached;
+static int32_t borders_along(axis a) {
+    return (a.length - a.first + QG_SUBCELLS - 1) >> QG_SUBCELL_BITS;
+}
+
+/* Positive if the segment comes to its first border along x before that along z. */
+static int64_t lead_of(axis x, axis z) {
+    return z.length == 0 ? 1 : (int64_t)z.first * x.length - (int64_t)x.first * z.length;
+}
+
+/* Lists the cells that the lane enters, in order (Amanatides and Woo 1987). */
+static bool pace_out(qg_finder *f, const qg_lane *lane, const qg_lane *last) {
+    const qg_fixed from = lane->high.at, to = lane->low.at;
+    axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
+    const uint32_t count = (uint32_t)(1 + borders_along(x) + borders_along(z));
+    f->paces.count = 0;
+    if (!QG_RESERVE(f->arena, &f->paces, count)) return false;
+    f->paces.count = count;
+
+    /* These are fractions of the way, for each cell along an axis. */
+    const double per_area = 1 / (lane->length * lane->length * QG_SUBCELLS);
+    const double per_x = (to.x - from.x) * per_area, per_z = (to.z - from.z) * per_area;
+    /* Between slanting banks, the next lane starts or ends a little ahead of this one. */
+    const double slant =
+        qg_most(fabs((last->high.at.x - from.x) * per_x + (last->high.at.z - from.z) * per_z),
+                fabs((last->low.at.x - to.x) * per_x + (last->low.at.z - to.z) * per_z));
+    const double strides[2] = {fabs(per_z), fabs(per_x)};
+    const double half = (strides[0] + strides[1]) / 2 + slant / QG_SUBCELLS;
+    const int64_t turns[2] = {(int64_t)x.length * QG_SUBCELLS, (int64_t)-z.length * QG_SUBCELLS};
+    double centre = (x.cell + 0.5 - from.x / (double)QG_SUBCELLS) * per_x +
+                    (z.cell + 0.5 - from.z / (double)QG_SUBCELLS) * per_z;
+    int64_t lead = lead_of(x, z);
+    for (qg_pace *pace = f->paces.items, *end = pace + count; pace != end; pace++) {
+        pace->x = x.cell;
+        pace->z = z.cell;
+        pace->enter = qg_most(centre - half, 0);
+        pace->leave = qg_least(centre + half, 1);
+        const int32_t along_x = lead > 0;
+        x.cell += x.step & -along_x;
+        z.cell += z.step & (along_x - 1);
+        lead += turns[along_x];
+        centre += strides[along_x];
+    }
+    return true;
+}
+
+/* No look waits for the one before it, so the processor can fetch many cells at once. */
+static void look_up_stacks(const qg_finder *f) {
+    const qg_clearance clearance = f->clearance;
+    const qg_window *window = f->window;
+    for (qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
+        pace->blocked = qg_blocked_at(&clearance, pace->x, pace->z);
+        pace->solid = qg_solid_at(qg_window_cell(window, pace->x, pace->z));
+        QG_PREFETCH(pace->blocked);
+        QG_PREFETCH(pace->solid);
+    }
 }
 
 /* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
@@ -50,39 +102,19 @@ static int32_t softened(const qg_finder *f, const qg_lane *lane, const qg_pace *
 static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, int32_t y) {
     qg_stack e = pace->blocked;
     int32_t top = -QG_SKY;
-    for (; e->low < qg_max(y, top); e++) top = e->high;
+    for (; e->low < y; e++) top = e->high;
+    pace->floor = softened(f, lane, pace, top);
     pace->ceiling = e->low;
     pace->top = top;
-    pace->floor = softened(f, lane, pace, top);
 }
 
-/* Lists the lane's cells, raising `cross.low` over them, and gives up once it passes `highest`. */
-static bool pace_out(qg_finder *f, qg_lane *lane, const qg_lane *last, int32_t highest) {
-    const qg_fixed from = lane->high.at, to = lane->low.at;
-    axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
-    const double per_x = (to.x - from.x) / (lane->length * lane->length * QG_SUBCELLS);
-    const double per_z = (to.z - from.z) / (lane->length * lane->length * QG_SUBCELLS);
-    const double start =
-        (0.5 - from.x / (double)QG_SUBCELLS) * per_x + (0.5 - from.z / (double)QG_SUBCELLS) * per_z;
-    /* Between slanting banks, the next lane starts or ends a little ahead of this one. */
-    const double slant =
-        qg_most(fabs((last->high.at.x - from.x) * per_x + (last->high.at.z - from.z) * per_z),
-                fabs((last->low.at.x - to.x) * per_x + (last->low.at.z - to.z) * per_z));
-    const double half = (fabs(per_x) + fabs(per_z)) / 2 + slant / QG_SUBCELLS;
-    f->paces.count = 0;
-    if (!QG_RESERVE(f->arena, &f->paces, 2 * (size_t)lane->length + 8)) return false;
-    qg_pace *pace = f->paces.items;
+/* Raises `cross.low` over each cell in turn, and gives up once it passes `highest`. */
+static bool rise_over_paces(qg_finder *f, qg_lane *lane, int32_t highest) {
+    qg_pace *pace = f->paces.items, *const end = pace + f->paces.count;
     qg_extent cross = {lane->cross.low, highest};
-    for (double reached = 0; reached < 1 && cross.low <= highest; pace++) {
-        const double centre = start + x.cell * per_x + z.cell * per_z;
-        pace->blocked = qg_blocked_at(&f->clearance, x.cell, z.cell);
-        pace->x = x.cell;
-        pace->z = z.cell;
-        pace->enter = qg_most(centre - half, 0);
-        pace->leave = qg_least(centre + half, 1);
+    for (; pace != end && cross.low <= highest; pace++) {
         fit(f, lane, pace, cross.low);
         cross = (qg_extent){qg_max(cross.low, pace->floor), qg_min(cross.high, pace->ceiling)};
-        reached = x.next < z.next ? advance(&x) : advance(&z);
     }
     f->paces.count = (uint32_t)(pace - f->paces.items);
     lane->cross = cross;
@@ -107,27 +139,23 @@ static bool find_level(const qg_finder *f, qg_lane *lane, int32_t highest) {
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops. */
 static void read_ground(const qg_finder *f, qg_lane *lane) {
-    const int32_t top = qg_max(lane->high.at.y, lane->low.at.y),
-                  bottom = qg_min(lane->high.at.y, lane->low.at.y);
-    const int32_t step = f->m->stride + QG_TICKS;
     const int32_t above = lane->cross.low + f->m->step, stride = f->m->stride;
-    const qg_pace *ledge = NULL;
-    int32_t ledge_y = lane->high.at.y;
+    const qg_pace *const first = f->paces.items, *const end = first + f->paces.count, *pace = first;
     qg_extent range = {QG_SKY, -QG_SKY};
-    bool on_high_ground = true;
-    for (qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
-        pace->solid = qg_solid_at(qg_window_cell(f->window, pace->x, pace->z));
-        const int32_t ground = qg_stack_top(pace->solid, above);
+    int32_t ledge_y = lane->high.at.y;
+    for (int32_t ground;
+         pace != end && (ground = qg_stack_top(pace->solid, above)) >= ledge_y - stride; pace++) {
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
-        on_high_ground &= ground >= ledge_y - stride;
-        if (!on_high_ground) continue;
-        ledge = pace;
         ledge_y = ground;
     }
-    lane->has_gap = range.low < bottom - step;
-    lane->has_obstacle = range.high > top + step;
-    lane->ledge = ledge ? (ledge->enter + ledge->leave) / 2 : 0;
+    lane->ledge = pace != first ? (pace[-1].enter + pace[-1].leave) / 2 : 0;
     lane->ledge_y = ledge_y;
+    for (; pace != end; pace++) {
+        const int32_t ground = qg_stack_top(pace->solid, above);
+        range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
+    }
+    lane->has_gap = range.low < qg_min(lane->high.at.y, lane->low.at.y) - stride - QG_TICKS;
+    lane->has_obstacle = range.high > qg_max(lane->high.at.y, lane->low.at.y) + stride + QG_TICKS;
 }
 
 /* A parabola's height above the straight line at fraction `s` of the way, for each tick of bulge.
@@ -143,7 +171,6 @@ static inline double pass_over(const qg_finder *f, const qg_lane *lane, const qg
     const double from = lane->high.at.y, to = lane->low.at.y, near = f->m->radius + 1;
     const double line = qg_mix(from, to, s), share = share_at(s);
     double floor = pace->floor;
-    if (floor - line <= bulge * share) return bulge;
     const double gone = s * lane->length, left = lane->length - gone;
     if (gone <= near && pace->top <= from + f->lift)
         floor = qg_least(floor, from + f->m->slope * gone);
@@ -157,19 +184,41 @@ static inline double pass_under(const qg_lane *lane, const qg_pace *pace, double
     return room < bulge * share_at(s) ? room / share_at(s) : bulge;
 }
 
-/* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves. */
-static void fit_parabola(const qg_finder *f, qg_lane *lane) {
+/* A parabola whose height at fraction `s` of the way is start + s * (climb - bend * s). */
+typedef struct arc {
+    double start, climb, bend;
+} arc;
+
+static arc arc_of(const qg_lane *lane, double bulge) {
+    return (arc){lane->high.at.y, lane->low.at.y - lane->high.at.y + 4 * bulge, 4 * bulge};
+}
+
+static double height_of(arc a, double s) {
+    return a.start + s * (a.climb - a.bend * s);
+}
+
+/* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves. We
+ * come from the low end, to meet first the lip of the ledge, which asks the most. */
+static double least_bulge(const qg_finder *f, const qg_lane *lane) {
     const int32_t bottom = qg_min(lane->high.at.y, lane->low.at.y);
-    qg_range bulge = {0, QG_SKY};
-    for (const qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
-        if (pace->floor > bottom)
-            bulge.low = pass_over(f, lane, pace, pace->leave,
-                                  pass_over(f, lane, pace, pace->enter, bulge.low));
-        if (pace->ceiling < QG_SKY)
-            bulge.high = pass_under(lane, pace, pace->leave,
-                                    pass_under(lane, pace, pace->enter, bulge.high));
+    double bulge = 0;
+    arc a = arc_of(lane, bulge);
+    for (const qg_pace *pace = f->paces.items + f->paces.count; pace-- != f->paces.items;) {
+        if (pace->floor <= bottom ||
+            pace->floor <= qg_least(height_of(a, pace->enter), height_of(a, pace->leave)))
+            continue;
+        bulge = pass_over(f, lane, pace, pace->enter, pass_over(f, lane, pace, pace->leave, bulge));
+        a = arc_of(lane, bulge);
     }
-    lane->bulge = bulge;
+    return bulge;
+}
+
+static double greatest_bulge(const qg_finder *f, const qg_lane *lane) {
+    double bulge = QG_SKY;
+    for (const qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++)
+        if (pace->ceiling < QG_SKY)
+            bulge = pass_under(lane, pace, pace->leave, pass_under(lane, pace, pace->enter, bulge));
+    return bulge;
 }
 
 static bool room_in(const qg_finder *f, int32_t x, int32_t z, int32_t y, int32_t *highest) {
@@ -186,7 +235,7 @@ static bool room_at(const qg_finder *f, qg_fixed at, qg_fixed last, int32_t *hig
     const int32_t last_x = last.x >> QG_SUBCELL_BITS, last_z = last.z >> QG_SUBCELL_BITS;
     if (!room_in(f, x, z, at.y, highest)) return false;
     if (x == last_x || z == last_z) return true;
-    const bool x_first = axis_of(at.x, last.x).next < axis_of(at.z, last.z).next;
+    const bool x_first = lead_of(axis_of(at.x, last.x), axis_of(at.z, last.z)) > 0;
     return room_in(f, x_first ? last_x : x, x_first ? z : last_z, at.y, highest);
 }
 
@@ -202,11 +251,12 @@ void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
     if (lane->length == 0 || lane->length > f->m->can.reach ||
         !room_at(f, high, last->high.at, &highest) || !room_at(f, low, last->low.at, &highest))
         return;
-
-    if (!pace_out(f, lane, last, highest) || !find_level(f, lane, highest)) return;
+    if (!pace_out(f, lane, last)) return;
+    look_up_stacks(f);
+    if (!rise_over_paces(f, lane, highest) || !find_level(f, lane, highest)) return;
     lane->is_clear = true;
     read_ground(f, lane);
-    fit_parabola(f, lane);
+    lane->bulge = (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
     if (f->m->can.climb > 0 && !lane->has_gap && high.y - low.y > f->m->stride)
         qg_sweep_climb(f, lane);
 }
