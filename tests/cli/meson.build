@@ -12,3 +12,12 @@ foreach name : ['bake', 'explain', 'export', 'moves', 'path', 'refusals']
     dependencies: [import_dep, test_folder_dep],
   ), suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)
 endforeach
+test('level_files', executable('test_level_files', 'test_level_files.c',
+  c_args: [
+    '-DHAVE_ASSIMP=@0@'.format(assimp_dep.found().to_int()),
+    '-DIS_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
+    '-DLEVELS="@0@"'.format(meson.project_source_root() / '../shared/levels'),
+  ],
+  link_with: tool_lib,
+  dependencies: [import_dep, test_folder_dep],
+), suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)

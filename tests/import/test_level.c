@@ -163,7 +163,7 @@ static void a_part_that_is_left_out_takes_its_vertices_with_it(void **state) {
     const char *patterns[] = {"sky", "dome", "Cloud 9", "far", "*ud*9", "d*"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         level scene = level_from(
-            "o dome\ng far sky\nusemtl Cloud 9\nv 1e30 0 0\nv 0 1e30 0\nv 0 0 1e30\nf 1 2 3\n"
+            "o dome\ng far sky\nusemtl Cloud 9\nv 1e9 0 0\nv 0 1e9 0\nv 0 0 1e9\nf 1 2 3\n"
             "o\ng skyline\nusemtl mud\n" CORNERS "f 4 5 6 7\n");
         char pattern[16], absent[] = "mu";
         (void)snprintf(pattern, sizeof pattern, "%s", patterns[i]);

@@ -11,6 +11,8 @@
 #define LARGEST_TABLE_FILE ((uint64_t)128 << 20)
 #define LARGEST_SETTINGS_FILE ((uint64_t)1 << 20)
 
+#define LARGEST_COORDINATE 1e12f /* of an OBJ file, in its own units */
+
 enum {
     LONGEST_LINE = 16 << 20, /* bytes, with its continuations */
     MOST_VERTICES = 1 << 30, /* of a level; as many as a bake takes */

@@ -4,7 +4,7 @@
  *     up axis    They are wider than they are high, and show more face upward than any other way.
  *     unit       Their walls are a few bodies high, and some of their faces are smaller than one.
  *     winding    They have at least as much floor as ceiling, and what they enclose is solid, or
- *                else is a room that a body can stand in, with doorways and other convex edges. */
+ *                else is rooms that a body can stand in, with doorways and other convex edges. */
 #include "looks.h"
 
 #include "arrays.h"
@@ -19,7 +19,7 @@ typedef struct census {
     double low[3], high[3];
     double area, toward[3], away[3]; /* of all faces, and of those that look each way on an axis */
     double volume;                   /* enclosed, if the faces close; below 0 if they face inward */
-    double faces, small_faces, vast_faces;
+    double faces, small_faces, vast_faces, shortest_edge;
     double walls[3], wall_area[3], tall_wall_area[3]; /* were this axis up */
 } census;
 
@@ -60,6 +60,7 @@ static void count_face(census *c, const float *p, const float *q, const float *r
     c->area += area;
     c->volume += normal[Y] * ((double)p[Y] + q[Y] + r[Y]) / 3;
     c->faces++;
+    c->shortest_edge = least(c->shortest_edge, shortest);
     c->small_faces += shortest < body;
     c->vast_faces += shortest > 50 * body;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -97,11 +98,13 @@ static bool lies_flat_across_z(const census *c, const double size[3]) {
            shown(c, Z) > 1.3 * most(shown(c, X), shown(c, Y));
 }
 
+/* A few bare sheets may be a wide plain in metres, but not if they have walls and nothing small. */
 static bool is_too_large(const census *c, size_t up, double body) {
     const bool has_tall_walls =
         c->walls[up] > c->faces / 20 && c->tall_wall_area[up] > c->wall_area[up] / 3;
+    const bool has_no_detail = c->walls[up] > 0 && c->shortest_edge > 8 * body && c->vast_faces > 0;
     const bool is_bare_ground = c->faces < 100 && c->high[up] - c->low[up] < 100 * body;
-    return (has_tall_walls && c->small_faces < c->faces / 5) ||
+    return (has_tall_walls && c->small_faces < c->faces / 5) || has_no_detail ||
            (!is_bare_ground && c->vast_faces > 0.9 * c->faces);
 }
 
@@ -149,7 +152,7 @@ static bool is_nearly_all_concave(const level *scene) {
         concave += fold > 0.2;
     }
     free(edges);
-    return concave > 1000 && concave > 20 * convex;
+    return concave > 500 && concave > 6 * convex;
 }
 
 static bool is_inside_out(const level *scene, const census *c, double body) {
@@ -161,7 +164,9 @@ static bool is_inside_out(const level *scene, const census *c, double body) {
 }
 
 level_looks level_look_over(const level *scene, double body_height) {
-    census c = {.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
+    census c = {.shortest_edge = INFINITY,
+                .low = {INFINITY, INFINITY, INFINITY},
+                .high = {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < scene->triangle_count; i++)
         count_face(&c, corner_of(scene, i, 0), corner_of(scene, i, 1), corner_of(scene, i, 2),
                    body_height);

@@ -10,6 +10,7 @@
 #include "number.h"
 #include "text.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -51,6 +52,10 @@ static bool read_vertex(obj_reader *reader) {
             return text_fail(&reader->text, "'%.40s' %s", word, why_not_a_float(word));
     if (count < 3)
         return text_fail(&reader->text, "a vertex needs 3 numbers, and this has %zu", count);
+    for (size_t axis = 0; axis < 3; axis++)
+        if (fabsf(position[axis]) > LARGEST_COORDINATE)
+            return text_fail(&reader->text, "%g is too far from the origin; the limit is %g",
+                             (double)position[axis], (double)LARGEST_COORDINATE);
     return check(reader, level_add_vertex(reader->scene, position));
 }
 

@@ -1,0 +1,124 @@
+/* The flags that say how to take level files, the hints that name them, and the readers' limits. */
+#include "tool.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define TO_NAV " -o out.qgnav --no-links --json "
+#define SQUARE "v 0 0 0\nv 0 0 8\nv 8 0 8\nv 8 0 0\n"
+
+static void expect_hint(const char *arguments, const char *hint, const char *flag) {
+    (void)run_tool_into("stdout.txt", arguments);
+    assert_contains(tool_errors(), hint);
+    assert_contains(tool_errors(), flag);
+}
+
+static void a_level_that_looks_z_up_is_told_the_flag(void **state) {
+    (void)state;
+    write_yard("turned.obj", 1, true);
+    expect_hint("bake turned.obj" TO_NAV, "turned.obj: the level looks Z-up", "--up z");
+    succeed("bake turned.obj" TO_NAV "--up z");
+    expect_hint("bake yard.obj" TO_NAV "--up z", "the level may be Y-up", "--up y");
+}
+
+static void a_level_that_looks_like_centimetres_is_told_the_flag(void **state) {
+    (void)state;
+    write_yard("large.obj", 100, false);
+    expect_hint("bake large.obj" TO_NAV "--cell-size 20 --cell-height 0.2", "in centimetres",
+                "--scale 0.01");
+    succeed("bake large.obj" TO_NAV "--scale 0.01");
+    succeed("bake large.obj" TO_NAV
+            "--cell-size 20 --cell-height 10 --radius 40 --height 180 --step 40");
+}
+
+static void a_level_that_looks_inside_out_is_told_the_flag(void **state) {
+    (void)state;
+    write_text("right.obj", SQUARE "f 1 2 3 4\n");
+    write_text("wrong.obj", SQUARE "f 4 3 2 1\n");
+    expect_hint("bake wrong.obj" TO_NAV, "wrong.obj: the level looks inside out", "give --flip");
+    expect_hint("bake yard.obj" TO_NAV "--flip", "inside out", "do not give --flip");
+    succeed("bake right.obj -o right.qgnav");
+    succeed("bake wrong.obj -o wrong.qgnav --flip");
+    assert_true(same_bytes("right.qgnav", "wrong.qgnav"));
+}
+
+static void a_closed_room_or_a_wide_plain_gets_no_hint(void **state) {
+    (void)state;
+    write_text("room.obj", SQUARE "v 0 3 0\nv 0 3 8\nv 8 3 8\nv 8 3 0\nf 1 2 3 4\nf 8 7 6 5\n"
+                                  "f 2 1 5 6\nf 3 2 6 7\nf 4 3 7 8\nf 1 4 8 5\n");
+    succeed("bake room.obj" TO_NAV);
+    write_text("plain.obj", "v 0 0 0\nv 0 0 2000\nv 2000 0 2000\nv 2000 0 0\nf 1 2 3 4\n");
+    succeed("bake plain.obj" TO_NAV "--cell-size 8");
+}
+
+static void parts_are_left_out_by_name(void **state) {
+    (void)state;
+    assert_near(figure("bake yard.obj" TO_NAV, "triangles"), 32, 0);
+    assert_near(figure("bake yard.obj" TO_NAV "--leave-out cr* --leave-out water", "triangles"), 20,
+                0);
+    expect_hint("bake yard.obj" TO_NAV "--leave-out sky", "is named 'sky'", "--leave-out");
+    refuse(1, "bake yard.obj" TO_NAV "--leave-out *", "leaves nothing");
+}
+
+static void the_same_town_as_glb_and_as_obj_has_the_same_floor(void **state) {
+    (void)state;
+    if (!HAVE_ASSIMP || access(LEVELS "/truck_town.glb", R_OK) != 0) {
+        print_message("Skipped: it needs Assimp and " LEVELS "\n");
+        skip();
+    }
+    assert_int_equal(symlink(LEVELS, "levels"), 0);
+    const double area = figure("bake levels/truck_town.obj" TO_NAV, "floor_area");
+    assert_near(figure("bake levels/truck_town.glb" TO_NAV, "floor_area"), area, area * 0.005);
+}
+
+/* A sanitizer reserves terabytes of addresses, and cannot start under the cap. */
+static struct rlimit usual_limit;
+
+static int cap_memory(void **state) {
+    (void)state;
+    if (getrlimit(RLIMIT_AS, &usual_limit) != 0) return -1;
+    return IS_SANITIZED ? 0 : setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, usual_limit.rlim_max});
+}
+
+static int uncap_memory(void **state) {
+    (void)state;
+    return setrlimit(RLIMIT_AS, &usual_limit);
+}
+
+/* The file is one hole, and takes no room on the disk. */
+static void expect_too_large(const char *path, off_t mebibytes, const char *arguments) {
+    write_text(path, "");
+    assert_int_equal(truncate(path, (mebibytes << 20) + 1), 0);
+    refuse(1, arguments, " MiB, the limit for such a file");
+    assert_contains(tool_errors(), path);
+    assert_int_equal(remove(path), 0);
+}
+
+static void what_is_past_a_limit_is_refused_within_a_gigabyte(void **state) {
+    (void)state;
+    expect_too_large("vast.obj", 65536, "bake vast.obj" TO_NAV);
+    expect_too_large("vast.png", 1024, "bake vast.png" TO_NAV);
+    expect_too_large("vast.r16", 513, "bake vast.r16" TO_NAV);
+    expect_too_large("vast.txt", 128, "bake yard.obj" TO_NAV "--links vast.txt");
+    expect_too_large("vast.ini", 1, "bake yard.obj" TO_NAV "--settings vast.ini");
+    if (HAVE_ASSIMP) expect_too_large("vast.glb", 2048, "bake vast.glb" TO_NAV);
+    write_text("far.obj", SQUARE "v 1e30 0 0\nf 1 2 5\n");
+    refuse(1, "bake far.obj" TO_NAV, "far.obj:5: 1e+30 is too far from the origin");
+    write_text("far.obj", SQUARE "f 1 2 3 4\n");
+    refuse(1, "bake far.obj" TO_NAV "--scale 100000", "tiles");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_level_that_looks_z_up_is_told_the_flag),
+        cmocka_unit_test(a_level_that_looks_like_centimetres_is_told_the_flag),
+        cmocka_unit_test(a_level_that_looks_inside_out_is_told_the_flag),
+        cmocka_unit_test(a_closed_room_or_a_wide_plain_gets_no_hint),
+        cmocka_unit_test(parts_are_left_out_by_name),
+        cmocka_unit_test(the_same_town_as_glb_and_as_obj_has_the_same_floor),
+        cmocka_unit_test_setup_teardown(what_is_past_a_limit_is_refused_within_a_gigabyte,
+                                        cap_memory, uncap_memory),
+    };
+    return cmocka_run_group_tests(tests, enter_yard, leave_folder);
+}
