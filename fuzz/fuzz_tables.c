@@ -7,10 +7,6 @@
 
 #include <math.h>
 
-static bool is_finite(qg_vec3 point) {
-    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
-}
-
 static void try_links(const char *path) {
     link_list list = {0};
     import_error error = {""};
@@ -18,8 +14,8 @@ static void try_links(const char *path) {
     for (size_t i = 0; i < list.count; i++) {
         const qg_hand_link *link = &list.links[i];
         require(link->kind >= QG_MOVE_TELEPORT && link->kind < QG_MOVE_COUNT);
-        require(is_finite(link->from[0]) && is_finite(link->from[1]));
-        require(is_finite(link->to[0]) && is_finite(link->to[1]));
+        require(is_finite_point(link->from[0]) && is_finite_point(link->from[1]));
+        require(is_finite_point(link->to[0]) && is_finite_point(link->to[1]));
         require(isfinite(link->cost) && link->cost >= 0);
         require(list.lines[i] > (i ? list.lines[i - 1] : 0));
     }
@@ -31,7 +27,7 @@ static void try_trips(const char *path) {
     import_error error = {""};
     if (!trip_list_read(path, &list, &error)) require_message(&error, path);
     for (size_t i = 0; i < list.count; i++)
-        require(is_finite(list.trips[i].start) && is_finite(list.trips[i].goal));
+        require(is_finite_point(list.trips[i].start) && is_finite_point(list.trips[i].goal));
     trip_list_free(&list);
 }
 

@@ -32,6 +32,10 @@ const char *input_file(const uint8_t *data, size_t size) {
     return path;
 }
 
+bool is_finite_point(qg_vec3 point) {
+    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
+}
+
 void require_message(const import_error *error, const char *path) {
     require(strncmp(error->message, path, strlen(path)) == 0);
     require(strlen(error->message) > strlen(path) + strlen(": "));

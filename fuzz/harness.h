@@ -15,6 +15,8 @@ _Noreturn void broken_promise(const char *promise, const char *file, int line);
 /** The name of a file that holds these bytes, until the next call. */
 const char *input_file(const uint8_t *data, size_t size);
 
+bool is_finite_point(qg_vec3 point);
+
 /** A refusal is one line: the file's name, and then a cause. */
 void require_message(const import_error *error, const char *path);
 
