@@ -31,7 +31,7 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_measures *m = &baker->measures;
     qg_status status = baker->validates ? qg_spans_validate(&s->spans, m, &w->error) : QG_OK;
     if (status == QG_OK)
-        status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->arena, &w->error);
+        status = qg_floor_build(&s->scene, &s->spans, m, &s->floor, &w->scratch, &w->error);
     if (status == QG_OK && baker->validates) status = qg_floor_validate(&s->floor, m, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     if (status != QG_OK) return status;
@@ -44,12 +44,12 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
 }
 
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
-    if (!qg_regions_build(&s->floor, &s->regions, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
+    if (!qg_regions_build(&s->floor, &s->regions, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
     const qg_status status =
         baker->validates ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
-    if (!qg_outlines_build(&s->floor, &s->regions, &baker->measures, &s->outlines, &w->arena))
+    if (!qg_outlines_build(&s->floor, &s->regions, &baker->measures, &s->outlines, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CONTOURS);
     return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
@@ -57,11 +57,11 @@ static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
 
 static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     s->polygons.draft = (qg_tile){.x = s->scene.tile_x, .z = s->scene.tile_z};
-    qg_status status =
-        qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, &w->arena, &w->error);
+    qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
+                                         &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (status != QG_OK) return status;
-    if (!qg_heights_build(&s->floor, &s->regions, &s->polygons, &w->arena))
+    if (!qg_heights_build(&s->floor, &s->regions, &baker->measures, &s->polygons, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
     if (!baker->validates) return QG_OK;
@@ -75,11 +75,11 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
  */
 static void find_piece_chambers(const stages *s, const qg_tile *tile, uint32_t *of_region,
                                 uint32_t *of_piece) {
-    for (uint32_t cell = 0; cell < s->spans.count; cell++) {
-        const uint32_t region = s->regions.label[cell];
-        if (region != QG_NONE && s->enclosure.chamber_of[cell] > of_region[region])
-            of_region[region] = s->enclosure.chamber_of[cell];
-    }
+    const uint32_t *label = s->regions.label, *chamber_of = s->enclosure.chamber_of;
+    *of_region++ = QG_NONE; /* the slot of cells that have no region */
+    for (size_t cell = 0, cells = s->spans.count; cell < cells; cell++)
+        if (chamber_of[cell] > of_region[qg_slot(label[cell])])
+            of_region[label[cell]] = chamber_of[cell];
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         if (of_region[s->polygons.region[p]] > of_piece[tile->piece[p]])
             of_piece[tile->piece[p]] = of_region[s->polygons.region[p]];
@@ -88,7 +88,7 @@ static void find_piece_chambers(const stages *s, const qg_tile *tile, uint32_t *
 static bool attach_notes(const stages *s, qg_bytes given, qg_tile *tile, qg_arena *scratch) {
     qg_out notes = {.arena = scratch};
     if (s->enclosure.chambers.count > 0) {
-        uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count);
+        uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count + 1);
         uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
         if (scratch->failed) return false;
         find_piece_chambers(s, tile, of_region, of_piece);
@@ -109,7 +109,7 @@ static uint32_t count_columns(const stages *s) {
 
 qg_status qg_mesh_pass(const qg_baker *baker, const qg_scenery *scene, const qg_spans *spans,
                        qg_bytes notes, qg_plot *plot, qg_worker *w) {
-    const qg_arena_mark mark = qg_arena_here(&w->arena);
+    const qg_arena_mark mark = qg_arena_here(&w->scratch);
     stages s = {.scene = *scene, .spans = *spans};
     qg_status status = make_floor(baker, w, &s);
     if (status == QG_OK) status = make_outlines(baker, w, &s);
@@ -120,7 +120,7 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_scenery *scene, const qg_
     if (!plot->tile || !attach_notes(&s, notes, plot->tile, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     plot->columns = count_columns(&s);
-    qg_arena_rewind(&w->arena, mark);
+    qg_arena_rewind(&w->scratch, mark);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return QG_OK;
 }

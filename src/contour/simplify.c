@@ -42,6 +42,7 @@ static flaw farthest(const qg_side *sides, uint32_t from, uint32_t to) {
     uint32_t corner = (from + to) / 2;
     for (uint32_t i = from + 1; i < to; i++) {
         const qg_side *p = &sides[i];
+        if (p->outward == p[-1].outward) continue; /* a straight run is farthest at an end */
         const int64_t along = (p->x - a->x) * dx + (p->z - a->z) * dz, turn = qg_side_turn(a, b, p);
         const int64_t away = along <= 0         ? distance2(a, p) * scale
                              : along >= length2 ? distance2(b, p) * scale

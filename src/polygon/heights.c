@@ -21,6 +21,7 @@ enum { MEAN_CELLS = 24, MOST_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELL
 
 typedef struct surveyor {
     const qg_floor *floor;
+    const qg_kernels *kernels;
     const qg_polygons *polygons;
     qg_delaunay mesh;    /* of the polygon in hand */
     qg_footing *footing; /* likewise */
@@ -28,15 +29,9 @@ typedef struct surveyor {
     QG_LIST(qg_triangle) triangles;
 } surveyor;
 
-/* True if a surface that is `off` above a cell's ground is on its way over a step beside it. */
 static bool spans_step(const qg_floor *floor, uint32_t cell, int32_t off) {
-    for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_next(floor, cell, d);
-        if (!qg_is_cell(next)) continue;
-        const int32_t step = floor->ground[next] - floor->ground[cell];
-        if ((step < 0) == (off < 0) && 4 * qg_abs(off) <= 3 * qg_abs(step)) return true;
-    }
-    return false;
+    const qg_leeway allowed = qg_leeway_at(floor, cell);
+    return off >= -allowed.below && off <= allowed.above;
 }
 
 typedef struct sample {
@@ -146,72 +141,64 @@ static bool start_surface(surveyor *s, uint32_t count) {
     return true;
 }
 
-typedef struct plane {
-    double y, per_x, per_z; /* y is at the tile's origin; the slopes are per subcell */
-} plane;
-
-static plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
+static qg_plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
     const double area = (double)qg_fixed_turn(a, b, c), by = b.y - a.y, cy = c.y - a.y;
     const double per_x = (cy * (b.z - a.z) - by * (c.z - a.z)) / area;
     const double per_z = (by * (c.x - a.x) - cy * (b.x - a.x)) / area;
-    return (plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
+    return (qg_plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
 }
 
-static double plane_at(plane p, int32_t x, int32_t z) {
+static double plane_at(qg_plane p, int32_t x, int32_t z) {
     return p.y + p.per_x * x + p.per_z * z;
 }
 
-/* Narrows a row of cells to those whose centres are left of edge `e`, or on it if it is not the
- * rim. */
-static void clip_row(const qg_delaunay *mesh, uint32_t e, int32_t z, int32_t *first,
-                     int32_t *last) {
-    const qg_fixed a = qg_edge_start(mesh, e), b = qg_edge_start(mesh, qg_edge_next(e));
-    const int32_t least = mesh->edges.items[e].twin == QG_NONE,
-                  per_cell = (b.z - a.z) * QG_SUBCELLS;
-    const int32_t spare =
-        (int32_t)qg_fixed_turn(a, b, (qg_fixed){HALF_CELL, 0, z * QG_SUBCELLS + HALF_CELL}) - least;
-    if (per_cell > 0 && spare < 0) *first = qg_max(*first, (per_cell - 1 - spare) / per_cell);
-    if (per_cell <= 0 && spare < 0) *last = -1;
-    if (per_cell < 0 && spare >= 0) *last = qg_min(*last, spare / -per_cell);
-}
-
-typedef struct errors {
-    int64_t sum, cells;
-    int32_t most;
-    qg_fixed worst;
-} errors;
-
-static void measure_row(const surveyor *s, plane p, int32_t z, int32_t first, int32_t last,
-                        errors *e) {
-    const int32_t centre_z = z * QG_SUBCELLS + HALF_CELL;
-    const double start = plane_at(p, HALF_CELL, centre_z), per_cell = p.per_x * QG_SUBCELLS;
-    for (int32_t x = first; x <= last; x++) {
-        const uint32_t cell = s->footing->cells[z][x];
-        if (!qg_is_cell(cell)) continue;
-        const int32_t off = (int32_t)(start + per_cell * x - s->floor->ground[cell]);
-        e->sum += off;
-        e->cells++;
-        if (qg_abs(off) <= e->most || spans_step(s->floor, cell, off)) continue;
-        e->most = qg_abs(off);
-        e->worst = (qg_fixed){x * QG_SUBCELLS + HALF_CELL, s->floor->ground[cell], centre_z};
+/* A triangle holds the centres on its edges too, but for those on the polygon's rim. */
+static qg_facet facet_of(const qg_delaunay *mesh, uint32_t t) {
+    const qg_face face = {{qg_edge_start(mesh, 3 * t), qg_edge_start(mesh, 3 * t + 1),
+                           qg_edge_start(mesh, 3 * t + 2)},
+                          0};
+    qg_fixed low, high;
+    qg_face_box(&face, &low, &high);
+    qg_facet f = {.low = {(low.x + HALF_CELL - 1) >> QG_SUBCELL_BITS, 0,
+                          (low.z + HALF_CELL - 1) >> QG_SUBCELL_BITS},
+                  .high = {(high.x - HALF_CELL) >> QG_SUBCELL_BITS, 0,
+                           (high.z - HALF_CELL) >> QG_SUBCELL_BITS},
+                  .plane = plane_of(face.v[0], face.v[1], face.v[2])};
+    for (uint32_t k = 0; k < 3; k++) {
+        const qg_fixed a = face.v[k], b = face.v[(k + 1) % 3];
+        f.at_origin[k] = (int32_t)qg_fixed_turn(a, b, (qg_fixed){HALF_CELL, 0, HALF_CELL}) +
+                         (mesh->edges.items[3 * t + k].twin != QG_NONE);
+        f.per_x[k] = (b.z - a.z) * QG_SUBCELLS;
+        f.per_z[k] = (a.x - b.x) * QG_SUBCELLS;
     }
+    return f;
 }
 
-/* Adds a point to triangle `t` if it needs one. */
+static bool is_poor(qg_fit fit) {
+    const bool floats = fit.cells >= MEAN_CELLS && qg_abs(fit.sum) > fit.cells * MEAN_ERROR;
+    return fit.most > (floats ? MEAN_ERROR : CELL_ERROR);
+}
+
+static qg_fixed worst_point(const surveyor *s, qg_fit fit) {
+    return (qg_fixed){fit.x * QG_SUBCELLS + HALF_CELL, s->footing->grid.ground[fit.z][fit.x],
+                      fit.z * QG_SUBCELLS + HALF_CELL};
+}
+
+/* Adds a point to triangle `t` if it needs one. Most ground has no steps, so the leeway is not
+ * worked out until it makes a difference. */
 static void improve(surveyor *s, uint32_t t) {
-    const qg_fixed a = qg_edge_start(&s->mesh, 3 * t), b = qg_edge_start(&s->mesh, 3 * t + 1);
-    const qg_fixed c = qg_edge_start(&s->mesh, 3 * t + 2);
-    const plane p = plane_of(a, b, c);
-    const int32_t end = (qg_max(a.z, qg_max(b.z, c.z)) + HALF_CELL) >> QG_SUBCELL_BITS;
-    errors e = {.most = MEAN_ERROR};
-    for (int32_t z = qg_min(a.z, qg_min(b.z, c.z)) >> QG_SUBCELL_BITS; z < end; z++) {
-        int32_t first = s->footing->first[z], last = s->footing->last[z];
-        for (uint32_t k = 0; k < 3; k++) clip_row(&s->mesh, 3 * t + k, z, &first, &last);
-        measure_row(s, p, z, first, last, &e);
+    const qg_facet facet = facet_of(&s->mesh, t);
+    qg_fit fit = s->kernels->fit(&s->footing->grid, &facet);
+    if (is_poor(fit) && !s->footing->grid.has_leeway) {
+        const qg_fixed worst = worst_point(s, fit);
+        const bool is_above = plane_at(facet.plane, worst.x, worst.z) > worst.y;
+        if (spans_step(s->floor, s->footing->cells[fit.z][fit.x],
+                       is_above ? fit.most : -fit.most)) {
+            qg_footing_add_leeway(s->footing, s->floor);
+            fit = s->kernels->fit(&s->footing->grid, &facet);
+        }
     }
-    const bool floats =
-        e.cells >= MEAN_CELLS && (e.sum < 0 ? -e.sum : e.sum) > e.cells * MEAN_ERROR;
-    if (e.most > (floats ? MEAN_ERROR : CELL_ERROR)) (void)qg_delaunay_insert(&s->mesh, e.worst, t);
+    if (is_poor(fit)) (void)qg_delaunay_insert(&s->mesh, worst_point(s, fit), t);
 }
 
 static void refine(surveyor *s) {
@@ -229,8 +216,8 @@ static void refine(surveyor *s) {
 /* True if the surface is only the corners, in one plane, so that the plain fan will do. */
 static bool is_plain(const surveyor *s, uint32_t corners) {
     if (s->mesh.points.count > corners) return false;
-    const plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
-                             qg_edge_start(&s->mesh, 2));
+    const qg_plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
+                                qg_edge_start(&s->mesh, 2));
     for (const qg_fixed *v = s->mesh.points.items; v < s->mesh.points.items + corners; v++)
         if (fabs(plane_at(p, v->x, v->z) - v->y) > FLAT) return false;
     return true;
@@ -264,10 +251,11 @@ static void survey_polygon(surveyor *s, uint32_t polygon, qg_region region) {
             (qg_triangle){{(uint16_t)h[0].from, (uint16_t)h[1].from, (uint16_t)h[2].from}});
 }
 
-bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, qg_polygons *polygons,
-                      qg_arena *arena) {
+bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, const qg_measures *m,
+                      qg_polygons *polygons, qg_arena *arena) {
     qg_tile *draft = &polygons->draft;
-    surveyor s = {.floor = floor, .polygons = polygons, .mesh = {.arena = arena}};
+    surveyor s = {
+        .floor = floor, .kernels = &m->kernels, .polygons = polygons, .mesh = {.arena = arena}};
     s.footing = QG_NEW(arena, qg_footing, 1);
     draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);

@@ -16,8 +16,8 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
                             qg_error *err);
 
 /* Fills the draft's points and triangles. */
-bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, qg_polygons *polygons,
-                      qg_arena *arena);
+bool qg_heights_build(const qg_floor *floor, const qg_regions *regions, const qg_measures *m,
+                      qg_polygons *polygons, qg_arena *arena);
 
 /* The draft is well formed, and each region's polygons cover just what its outlines enclose. */
 qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *outlines,

@@ -40,6 +40,7 @@ static bool label_sheets(labeller *l, qg_arena *arena) {
     const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
     const uint8_t *grade = l->floor->grade;
     const uint16_t *paint = l->floor->paint;
+    const bool is_plain = l->floor->paints.count == 1;
     uint32_t *label = l->out->label;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_row row = qg_tile_row(l->floor, z);
@@ -50,32 +51,32 @@ static bool label_sheets(labeller *l, qg_arena *arena) {
             if (grade[cell] != QG_KEPT) continue;
             const uint32_t usual = label[qg_slot(north[cell])];
             const bool is_inside = usual != QG_NONE && usual == label[qg_slot(west[cell])] &&
-                                   paint[north[cell]] == paint[cell];
+                                   (is_plain || paint[north[cell]] == paint[cell]);
             label[cell] = is_inside ? usual : choose_label(l, (uint32_t)cell);
         }
     }
     return true;
 }
 
-/* Renames each label to `name[label]`, and describes the regions that result. */
-static bool describe(const qg_floor *floor, const uint32_t *name, qg_regions *out,
+/* Renames each of `count` labels to `name[label]`, and describes the regions that result. Cells
+ * with no label go through the same steps, in slot -1, so that the loop has no need to ask. */
+static bool describe(const qg_floor *floor, const uint32_t *name, uint32_t count, qg_regions *out,
                      qg_arena *arena) {
-    qg_region *regions = out->regions = QG_NEW(arena, qg_region, out->count);
-    if (!regions) return false;
+    qg_region *regions = QG_NEW(arena, qg_region, out->count + 1);
+    uint32_t *rename = QG_NEW(arena, uint32_t, count + 1), *label = out->label;
+    if (arena->failed) return false;
+    *regions++ = (qg_region){INT32_MIN, INT32_MAX, 0};
+    *rename++ = QG_NONE;
     for (uint32_t r = 0; r < out->count; r++) regions[r] = (qg_region){QG_SKY, -QG_SKY, 0};
-    uint32_t *label = out->label;
-    const int32_t *grounds = floor->ground;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const qg_row row = qg_tile_row(floor, z);
-        for (size_t cell = row.first; cell < row.end; cell++) {
-            if (label[cell] == QG_NONE) continue;
-            qg_region *region = &regions[label[cell] = name[label[cell]]];
-            const int32_t ground = grounds[cell];
-            if (ground >= region->low && ground <= region->high) continue;
-            *region = (qg_region){qg_min(region->low, ground), qg_max(region->high, ground),
-                                  floor->paint[cell]};
-        }
+    for (uint32_t i = 0; i < count; i++) rename[i] = name[i];
+    const int32_t *ground = floor->ground;
+    for (size_t cell = 0, cells = floor->spans->count; cell < cells; cell++) {
+        qg_region *region = &regions[qg_slot(label[cell] = rename[qg_slot(label[cell])])];
+        if (ground[cell] >= region->low && ground[cell] <= region->high) continue;
+        *region = (qg_region){qg_min(region->low, ground[cell]), qg_max(region->high, ground[cell]),
+                              floor->paint[cell]};
     }
+    out->regions = regions;
     return true;
 }
 
@@ -140,7 +141,7 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
     if (!label_sheets(&l, arena)) return false;
     out->count = qg_sets_number(l.sets.items, l.sets.count);
     uint8_t *tangled = QG_ZEROS(arena, uint8_t, out->count);
-    if (!tangled || !describe(floor, l.sets.items, out, arena)) return false;
+    if (!tangled || !describe(floor, l.sets.items, l.sets.count, out, arena)) return false;
     if (!find_tangles(floor, out, tangled)) return true;
 
     const qg_arena_mark mark = qg_arena_here(arena);
@@ -148,7 +149,7 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
     if (!qg_watershed(floor, out->label, &count, tangled, arena)) return false;
     qg_arena_rewind(arena, mark);
     const uint32_t *name = close_gaps(floor, count, out, arena);
-    return name && describe(floor, name, out, arena) && list_fringe(floor, out, arena);
+    return name && describe(floor, name, count, out, arena) && list_fringe(floor, out, arena);
 }
 
 static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, uint32_t cell) {

@@ -57,6 +57,7 @@ typedef struct qg_slant {
  * (Schwarz and Seidel 2010). Tables start at the stencil's first cell. */
 typedef struct qg_stencil {
     int32_t x, z, columns, rows;
+    bool is_flat; /* it is all at `slant.base`, and has no tables of heights */
     qg_slant slant;
     int32_t row_first[QG_TABLE_SIZE], row_end[QG_TABLE_SIZE]; /* the cells that each row covers */
     int32_t row_low[QG_TABLE_SIZE], row_high[QG_TABLE_SIZE];

@@ -17,6 +17,7 @@ typedef struct survey {
     uint32_t *label; /* by slot: a parent, as in sets.h, and in the end a chamber; or QG_NONE */
     uint8_t *sides;  /* by gap */
     bool has_roof[QG_TILE_CELLS]; /* by row */
+    qg_index_list areas;          /* by chamber, in cells */
     qg_index_list edge;           /* the roofed gaps that have a wall or an opening */
 } survey;
 
@@ -126,35 +127,34 @@ static void join_air(survey *v) {
 }
 
 /* Numbers the sets, as qg_sets_number() does, and lists the gaps on their edges. */
-static bool number_chambers(survey *v, qg_chambers *out) {
-    uint32_t *label = v->label, count = 0;
+static bool number_row(survey *v, qg_row row) {
+    if (!QG_RESERVE(v->arena, &v->edge, row.end - row.first) ||
+        !QG_RESERVE(v->arena, &v->areas, row.end - row.first))
+        return false;
+    uint32_t *label = v->label, *edge = v->edge.items + v->edge.count;
+    uint32_t *area = v->areas.items, count = v->areas.count;
     const uint8_t *sides = v->sides;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const qg_row row = qg_tile_row(v->floor, z);
-        if (!v->has_roof[z]) continue;
-        if (!QG_RESERVE(v->arena, &v->edge, row.end - row.first)) return false;
-        uint32_t *edge = v->edge.items + v->edge.count;
-        for (uint32_t s = row.first; s < row.end; s++) {
-            const uint32_t parent = label[s];
-            label[s] = parent == s ? count++ : label[qg_slot(parent)];
-            *edge = s;
-            edge += (sides[s] != 0) & (parent != QG_NONE);
-        }
-        v->edge.count = (uint32_t)(edge - v->edge.items);
+    for (uint32_t s = row.first; s < row.end; s++) {
+        const uint32_t parent = label[s];
+        if (parent == QG_NONE) continue;
+        if (parent == s) area[label[s] = count++] = 0;
+        area[label[s] = label[parent]]++;
+        *edge = s;
+        edge += sides[s] != 0;
     }
-    out->count = count;
+    v->edge.count = (uint32_t)(edge - v->edge.items);
+    v->areas.count = count;
     return true;
 }
 
-static bool measure_chambers(const survey *v, qg_chambers *out) {
-    qg_chamber *slots = QG_ZEROS(v->arena, qg_chamber, out->count + 1); /* the first is the sky's */
-    if (!slots) return false;
-    qg_chamber *chambers = out->chambers = slots + 1;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const qg_row row = qg_tile_row(v->floor, z);
-        for (uint32_t s = row.first; v->has_roof[z] && s < row.end; s++)
-            chambers[qg_slot(v->label[s])].cells++;
-    }
+static bool measure_chambers(survey *v, qg_chambers *out) {
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
+        if (v->has_roof[z] && !number_row(v, qg_tile_row(v->floor, z))) return false;
+    out->count = v->areas.count;
+    qg_chamber *chambers = out->chambers = QG_NEW(v->arena, qg_chamber, out->count);
+    if (!chambers) return false;
+    for (uint32_t c = 0; c < out->count; c++)
+        chambers[c] = (qg_chamber){.cells = v->areas.items[c]};
     for (uint32_t i = 0; i < v->edge.count; i++) {
         const uint32_t gap = v->edge.items[i], sides = v->sides[gap];
         chambers[v->label[gap]].openings += sides / OPENING;
@@ -186,16 +186,16 @@ static void list_contacts(const survey *v, int side, qg_chambers *out) {
 
 /* Picks up to `samples` of `total` things, evenly, as they go by. */
 typedef struct sampler {
-    int64_t total, samples, credit;
+    int32_t credit, samples, total; /* one is picked when the credit is no longer negative */
 } sampler;
 
-static sampler make_sampler(int64_t total, int64_t samples) {
-    return (sampler){total, total < samples ? total : samples, total / 2};
+static sampler make_sampler(int64_t total, int32_t samples) {
+    return (sampler){(int32_t)(total / 2 - total), qg_min((int32_t)total, samples), (int32_t)total};
 }
 
 static bool is_picked(sampler *s) {
     s->credit += s->samples;
-    if (s->credit < s->total) return false;
+    if (s->credit < 0) return false;
     s->credit -= s->total;
     return true;
 }
@@ -221,7 +221,7 @@ static void add_probe(const survey *v, poll *p, uint32_t gap, int direction, con
         (v->scene->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
     (void)QG_APPEND(v->arena, &p->probes, (qg_probe){from, direction, 0});
     (void)QG_APPEND(v->arena, &p->ballots,
-                    (ballot){v->label[gap], s->total * QG_VOTE / s->samples});
+                    (ballot){v->label[gap], (int64_t)s->total * QG_VOTE / s->samples});
 }
 
 static void choose_probes(const survey *v, poll *p) {
@@ -271,11 +271,13 @@ bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, qg_enclosu
     if (arena->failed) return false;
     found->chamber_of = v.label += QG_EXTRA_SLOTS;
     join_air(&v);
-    if (!number_chambers(&v, out)) return false;
-    if (out->count == 0) return true;
     if (!measure_chambers(&v, out)) return false;
+    if (out->count == 0) return true;
     for (int side = 0; side < 4; side++) list_contacts(&v, side, out);
-    return take_votes(&v, out);
+    const qg_arena_mark mark = qg_arena_here(arena);
+    if (!take_votes(&v, out)) return false;
+    qg_arena_rewind(arena, mark);
+    return true;
 }
 
 /* The walls count for more than the ceiling: a room under a one-sided roof is still a room, and the

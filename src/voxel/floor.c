@@ -21,47 +21,55 @@ static void find_ground(qg_floor *floor, const qg_measures *m) {
     int32_t *restrict ground = floor->ground;
     uint8_t *restrict grade = floor->grade;
     const int32_t stride = qg_max(m->stride, m->slope * 3 / 4 + 2);
-    for (uint32_t s = 0, count = floor->spans->count; s < count; s++) {
+    for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
-        grade[s] = packed[s] != QG_NO_FLOOR && high[s] - ground[s] <= stride ? QG_KEPT : QG_STEEP;
+        grade[s] =
+            (packed[s] != QG_NO_FLOOR) & (high[s] - ground[s] <= stride) ? QG_KEPT : QG_STEEP;
     }
 }
 
-/* A steep face that only falls away is a drop; floor that is marked not walkable is a wall. */
-static bool is_wall(const qg_floor *floor, const qg_measures *m, uint32_t cell, uint32_t column) {
+/* True if beside a cell is floor that is marked not walkable, and is no farther down than a step.
+ */
+static bool is_barred_beside(const qg_floor *floor, const qg_measures *m, uint32_t cell,
+                             int direction) {
     const qg_spans *spans = floor->spans;
-    for (uint32_t s = spans->first[column]; s < spans->first[column + 1]; s++) {
-        const bool barred = floor->grade[s] == QG_BARRED;
-        if (spans->high[s] > (barred ? floor->ground[cell] - m->stride : spans->high[cell]))
+    const uint32_t *first =
+        spans->first + qg_column_beside(spans, floor->gaps.column[cell], direction);
+    for (uint32_t s = first[0]; s < first[1]; s++)
+        if (floor->grade[s] == QG_BARRED && spans->high[s] > floor->ground[cell] - m->stride)
             return spans->low[s] < spans->high[cell] + m->height;
-    }
     return false;
 }
 
-/* Sorts the sides that face one way, and have no neighbour, into walls and drops. The grid's own
- * edge is neither. */
-static bool find_hazards(qg_floor *floor, const qg_measures *m, int direction, qg_hazards *hazards,
+/* A steep face that only falls away is a drop, but floor that is marked not walkable is a wall. */
+static bool wall_off_barred(qg_floor *floor, const qg_measures *m, int direction,
+                            qg_hazards *hazards, qg_arena *arena) {
+    qg_index_list *drops = &hazards->drops[direction];
+    for (uint32_t i = drops->count; i-- > 0;) {
+        const uint32_t cell = drops->items[i];
+        if (!is_barred_beside(floor, m, cell, direction)) continue;
+        if (!QG_APPEND(arena, &hazards->walls[direction], cell)) return false;
+        floor->next[direction][cell] = QG_WALL;
+        drops->items[i] = drops->items[--drops->count];
+    }
+    return true;
+}
+
+static bool list_hazards(qg_floor *floor, const qg_measures *m, qg_hazards *hazards,
                          qg_arena *arena) {
-    qg_index_list *walls = &hazards->walls[direction], *drops = &hazards->drops[direction];
-    uint32_t *next = floor->next[direction];
-    const uint32_t *row = floor->spans->first + m->width;
-    for (int32_t z = 1; z + 1 < m->width; z++, row += m->width) {
-        const uint32_t first = row[1], end = row[m->width - 1];
-        if (first == end) continue;
-        if (!QG_RESERVE(arena, walls, end - first) || !QG_RESERVE(arena, drops, end - first))
-            return false;
-        uint32_t *open = drops->items + drops->count;
-        for (const uint32_t *stop = m->kernels.find_drops(next, first, end, open); open < stop;
-             open++) {
-            const uint32_t cell = *open;
-            const bool wall =
-                is_wall(floor, m, cell,
-                        qg_column_beside(floor->spans, floor->gaps.column[cell], direction));
-            next[cell] = wall ? QG_WALL : QG_DROP;
-            walls->items[walls->count] = drops->items[drops->count] = cell;
-            walls->count += wall;
-            drops->count += !wall;
+    uint8_t rules = 0;
+    for (uint32_t i = 0; i < floor->paints.count; i++) rules |= floor->paints.items[i].rules;
+    for (int d = 0; d < 4; d++) {
+        const uint32_t *row = floor->spans->first + m->width;
+        for (int32_t z = 1; z + 1 < m->width; z++, row += m->width) {
+            const uint32_t cells = row[m->width] - row[0];
+            if (cells == 0) continue;
+            if (!QG_RESERVE(arena, &hazards->walls[d], cells) ||
+                !QG_RESERVE(arena, &hazards->drops[d], cells))
+                return false;
+            m->kernels.find_hazards(floor, z, d, hazards);
         }
+        if (rules & QG_NOT_WALKABLE && !wall_off_barred(floor, m, d, hazards, arena)) return false;
     }
     return true;
 }
@@ -81,13 +89,16 @@ static void connect(qg_floor *floor, const qg_measures *m) {
 }
 
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
-    const size_t cells = floor->spans->count, slots = QG_EXTRA_SLOTS + cells + QG_LANES;
-    floor->ground = QG_NEW(arena, int32_t, cells + QG_LANES);
-    floor->paint = QG_ZEROS(arena, uint16_t, cells);
+    const size_t slots = QG_EXTRA_SLOTS + floor->spans->count + QG_LANES;
+    floor->ground = QG_NEW(arena, int32_t, slots);
+    floor->paint = QG_ZEROS(arena, uint16_t, floor->spans->count);
     floor->grade = QG_NEW(arena, uint8_t, slots);
     for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);
     if (arena->failed) return false;
-    for (int i = 0; i < QG_EXTRA_SLOTS; i++) *floor->grade++ = QG_STEEP;
+    for (int i = 0; i < QG_EXTRA_SLOTS; i++) {
+        *floor->grade++ = QG_STEEP;
+        *floor->ground++ = QG_NO_GROUND;
+    }
     for (int d = 0; d < 4; d++) floor->next[d] += QG_EXTRA_SLOTS;
     return true;
 }
@@ -103,8 +114,7 @@ qg_status qg_floor_build(const qg_scenery *scene, const qg_spans *spans, const q
     connect(floor, m);
     const qg_arena_mark mark = qg_arena_here(arena);
     qg_hazards hazards = {0};
-    for (int d = 0; d < 4; d++)
-        if (!find_hazards(floor, m, d, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
+    if (!list_hazards(floor, m, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
     qg_floor_erode(floor, &hazards, m);
     qg_arena_rewind(arena, mark);
     return QG_OK;
@@ -112,16 +122,14 @@ qg_status qg_floor_build(const qg_scenery *scene, const qg_spans *spans, const q
 
 /* The lesser of the rises to and from a cell along one axis, or 0 if they disagree (the minmod
  * limiter): exact on a plane, and level beside a step. */
-static double rise_along(const qg_floor *floor, uint32_t cell, int direction) {
+static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direction) {
     const uint32_t ahead = qg_next(floor, cell, direction),
                    behind = qg_next(floor, cell, direction ^ 2);
-    if (!qg_is_cell(ahead) && !qg_is_cell(behind)) return 0;
     const int32_t here = floor->ground[cell];
-    const int32_t out =
-        qg_is_cell(ahead) ? floor->ground[ahead] - here : here - floor->ground[behind];
-    const int32_t in = qg_is_cell(behind) ? here - floor->ground[behind] : out;
-    if ((in < 0) != (out < 0)) return 0;
-    return qg_abs(in) < qg_abs(out) ? in : out;
+    const int32_t out = floor->ground[qg_is_cell(ahead) ? ahead : cell] - here;
+    const int32_t in = here - floor->ground[qg_is_cell(behind) ? behind : cell];
+    const int32_t lesser = qg_max(qg_min(in, out), qg_min(qg_max(in, out), 0));
+    return qg_is_cell(ahead) & qg_is_cell(behind) ? lesser : in + out;
 }
 
 double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z) {

@@ -34,7 +34,7 @@ typedef struct qg_floor {
     const qg_spans *spans;
     qg_gaps gaps;
     int32_t margin;
-    int32_t *ground;   /* ticks, at the cell's centre */
+    int32_t *ground;   /* by slot; ticks, at the cell's centre; QG_NO_GROUND for a wall or a drop */
     uint32_t *next[4]; /* by direction, then slot */
     uint8_t *grade;    /* by slot */
     uint16_t *paint;   /* an index into `paints`, whose entries all differ */

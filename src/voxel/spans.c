@@ -16,7 +16,7 @@ static uint32_t count_columns(int32_t width) {
 
 bool qg_spans_make(qg_spans *spans, const qg_measures *m, size_t count, qg_arena *arena) {
     *spans = (qg_spans){.width = m->width};
-    spans->first = QG_ZEROS(arena, uint32_t, count_columns(m->width) + 1);
+    spans->first = QG_ZEROS(arena, uint32_t, count_columns(m->width) + QG_SPAN_PADDING);
     spans->low = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
     spans->high = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
     spans->floor = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
@@ -62,32 +62,20 @@ static bool draw_faces(qg_canvas *canvas, const qg_scenery *scene, const qg_meas
 }
 
 static size_t count_pieces(const qg_canvas *canvas) {
+    const int32_t *low = canvas->low;
     uint32_t tops = 0;
-    for (uint32_t c = 0; c < count_columns(canvas->width); c++) tops += canvas->low[c] != QG_SKY;
+    for (size_t c = 0, columns = count_columns(canvas->width); c < columns; c++)
+        tops += low[c] != QG_SKY;
     size_t pieces = tops;
     for (const qg_spill_page *page = canvas->page; page; page = page->before)
         pieces += (size_t)(page->end - page->spills);
     return pieces;
 }
 
-/* Gives each column a place for all its pieces, and puts its top span in the last. `first` is left
- * at that span. */
-static void place_tops(const qg_canvas *canvas, qg_spans *spans) {
-    const qg_canvas from = *canvas;
-    const qg_spans to = *spans;
-    for (const qg_spill_page *page = from.page; page; page = page->before)
+static void count_spills(const qg_canvas *canvas, uint32_t *by_column) {
+    for (const qg_spill_page *page = canvas->page; page; page = page->before)
         for (const qg_spill *spill = page->spills; spill < page->end; spill++)
-            to.first[spill->column]++;
-    uint32_t count = 0;
-    for (uint32_t c = 0; c < count_columns(from.width); c++) {
-        const int32_t low = from.low[c];
-        to.first[c] = count += to.first[c];
-        to.low[count] = low; /* if the column is empty, the next one writes over this */
-        to.high[count] = from.high[c];
-        to.floor[count] = from.floor[c];
-        count += low != QG_SKY;
-    }
-    spans->first[count_columns(from.width)] = spans->count = count;
+            by_column[spill->column]++;
 }
 
 /* Stacks the spills under the tops, last first. Sets the bit of each column in which that leaves
@@ -172,7 +160,8 @@ static bool settle(qg_canvas *canvas, const qg_measures *m, qg_spans *spans, qg_
     canvas->page->end = canvas->spill;
     uint64_t *untidy = QG_ZEROS(canvas->arena, uint64_t, count_columns(m->width) / 64 + 1);
     if (!untidy || !qg_spans_make(spans, m, count_pieces(canvas), arena)) return false;
-    place_tops(canvas, spans);
+    count_spills(canvas, spans->first);
+    m->kernels.place_tops(canvas, spans);
     place_spills(canvas, *spans, untidy);
     tidy_columns(spans, untidy, m->height);
     return spans->count <= QG_MAX_SPANS;

@@ -53,7 +53,8 @@ qg_status stages_from_scenery(stages *s) {
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
     if (status != QG_OK) return status;
-    return qg_heights_build(&s->floor, &s->regions, &s->polygons, arena) ? QG_OK : QG_ERR_MEMORY;
+    return qg_heights_build(&s->floor, &s->regions, &s->m, &s->polygons, arena) ? QG_OK
+                                                                                : QG_ERR_MEMORY;
 }
 
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,

@@ -133,7 +133,7 @@ static void a_footing_is_on_the_polygon_s_own_storey_of_a_spiral(void **state) {
     for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
         qg_footing_find(footing, &s.floor, &s.polygons.draft, p, s.polygons.holds);
         for (int32_t z = footing->top; z < footing->end; z++)
-            for (int32_t x = footing->first[z]; x <= footing->last[z]; x++) {
+            for (int32_t x = footing->grid.first[z]; x <= footing->grid.last[z]; x++) {
                 const uint32_t cell = qg_footing_at(footing, x, z);
                 assert_true(qg_is_cell(cell));
                 assert_int_equal(s.regions.label[cell], s.polygons.region[p]);

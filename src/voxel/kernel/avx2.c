@@ -34,15 +34,18 @@ KERNEL uint32_t bits_of(lanes mask) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(mask));
 }
 
-KERNEL __m128i half_on_line(__m128i a, double start, double gradient, double lift) {
+KERNEL __m128i half_on_line(__m128i a, double start, double gradient, __m128i whole, double part) {
     const __m256d rise = _mm256_mul_pd(_mm256_cvtepi32_pd(a), _mm256_set1_pd(gradient));
-    return _mm256_cvttpd_epi32(
-        _mm256_add_pd(_mm256_add_pd(_mm256_set1_pd(start), rise), _mm256_set1_pd(lift)));
+    const __m256d lift = _mm256_add_pd(_mm256_cvtepi32_pd(whole), _mm256_set1_pd(part));
+    return _mm256_cvttpd_epi32(_mm256_add_pd(_mm256_add_pd(_mm256_set1_pd(start), rise), lift));
 }
 
-KERNEL lanes on_line(lanes a, double start, double gradient, double lift) {
-    return _mm256_setr_m128i(half_on_line(_mm256_castsi256_si128(a), start, gradient, lift),
-                             half_on_line(_mm256_extracti128_si256(a, 1), start, gradient, lift));
+KERNEL __m128i first_half(lanes a) { return _mm256_castsi256_si128(a); }
+KERNEL __m128i last_half(lanes a) { return _mm256_extracti128_si256(a, 1); }
+
+KERNEL lanes on_line(lanes a, double start, double gradient, lanes whole, double part) {
+    return _mm256_setr_m128i(half_on_line(first_half(a), start, gradient, first_half(whole), part),
+                             half_on_line(last_half(a), start, gradient, last_half(whole), part));
 }
 
 #include "voxel/kernel/kernels.inc"

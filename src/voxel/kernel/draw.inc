@@ -42,6 +42,11 @@ KERNEL void merge(qg_canvas *canvas, int32_t column, lanes covered, pieces p) {
     store(canvas->floor + column, result.floor);
 }
 
+KERNEL lanes floor_at(qg_slant slant, lanes ground) {
+    return plus(both(shifted_up(ground, QG_SURFACE_BITS), all(slant.floor_mask)),
+                all(slant.floor_add));
+}
+
 /* The formulas in canvas.h, for the stencil's cells from (x, z) on. */
 KERNEL pieces pieces_at(const qg_stencil *s, qg_slant slant, int32_t x, int32_t z) {
     const uint32_t start = slant.start + (uint32_t)x * slant.per_x + (uint32_t)z * slant.per_z;
@@ -53,8 +58,7 @@ KERNEL pieces pieces_at(const qg_stencil *s, qg_slant slant, int32_t x, int32_t 
     const lanes high = lesser(lesser(load(s->column_high + x), all(s->row_high[z])), over);
     const lanes ground =
         lesser(plus(base, shifted_down(plane, slant.shift)), plus(high, all(slant.floor_cap)));
-    const lanes floor = both(shifted_up(ground, QG_SURFACE_BITS), all(slant.floor_mask));
-    return (pieces){lesser(low, high), high, plus(floor, all(slant.floor_add))};
+    return (pieces){lesser(low, high), high, floor_at(slant, ground)};
 }
 
 /* False if memory runs out. It works on copies, which the compiler can see that no store changes.
@@ -62,6 +66,8 @@ KERNEL pieces pieces_at(const qg_stencil *s, qg_slant slant, int32_t x, int32_t 
 KERNEL bool draw(qg_canvas *given, const qg_stencil *s) {
     qg_canvas canvas = *given;
     const qg_slant slant = s->slant;
+    const bool is_flat = s->is_flat;
+    const pieces flat = {all(slant.base), all(slant.base), floor_at(slant, all(slant.base))};
     int32_t row = s->z * canvas.width + s->x;
     for (int32_t z = 0, rows = s->rows; z < rows; z++, row += canvas.width) {
         if (canvas.spill > canvas.last_spill) {
@@ -70,7 +76,8 @@ KERNEL bool draw(qg_canvas *given, const qg_stencil *s) {
             canvas = *given;
         }
         for (int32_t x = s->row_first[z], end = s->row_end[z]; x < end; x += LANES)
-            merge(&canvas, row + x, exceeds(all(end - x), steps_of(1)), pieces_at(s, slant, x, z));
+            merge(&canvas, row + x, exceeds(all(end - x), steps_of(1)),
+                  is_flat ? flat : pieces_at(s, slant, x, z));
     }
     given->spill = canvas.spill;
     return true;

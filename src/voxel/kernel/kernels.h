@@ -10,6 +10,7 @@
 #define QG_KERNELS_H
 
 #include "base/system.h"
+#include "voxel/kernel/fit.h"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #define QG_HAVE_SSE2 1
@@ -21,23 +22,29 @@ enum { QG_LANES = 8 }; /* the most that any set has */
 
 struct qg_canvas;
 struct qg_stencil;
-struct qg_fixed;
+struct qg_spans;
 struct qg_gaps;
 struct qg_floor;
+struct qg_hazards;
 
 typedef struct qg_kernels {
     const char *name;
     /* slice.inc */
-    void (*fill_tables)(struct qg_stencil *stencil, const struct qg_fixed *corners, int32_t x,
-                        int32_t z, bool faces_east);
+    void (*fill_tables)(struct qg_stencil *stencil, const qg_fixed *corners, int32_t x, int32_t z,
+                        bool faces_east);
     /* draw.inc */
     bool (*draw)(struct qg_canvas *canvas, const struct qg_stencil *stencil);
+    /* stack.inc */
+    void (*place_tops)(const struct qg_canvas *canvas, struct qg_spans *spans);
+    void (*name_columns)(const struct qg_spans *spans, uint32_t *column);
     /* match.inc */
-    void (*name_columns)(struct qg_gaps *gaps);
     void (*match_row)(struct qg_gaps *gaps, int32_t z, int axis);
     /* join.inc */
     void (*join)(struct qg_floor *floor, int axis, int32_t stride);
-    uint32_t *(*find_drops)(const uint32_t *next, uint32_t first, uint32_t end, uint32_t *out);
+    void (*find_hazards)(struct qg_floor *floor, int32_t z, int direction,
+                         struct qg_hazards *hazards);
+    /* fit.inc */
+    qg_fit (*fit)(const qg_height_grid *grid, const qg_facet *facet);
 } qg_kernels;
 
 qg_kernels qg_plain_kernels(void);

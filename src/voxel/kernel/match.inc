@@ -1,21 +1,5 @@
 /* match.inc: finds the runs of gaps that meet (gaps.h). */
 
-KERNEL void name_columns(qg_gaps *gaps) {
-    const uint32_t *first = gaps->spans->first, width = (uint32_t)gaps->spans->width;
-    uint32_t *column = gaps->column;
-    for (uint32_t row = 0; row < width * width; row += width) {
-        if (first[row] == first[row + width]) continue;
-        for (uint32_t c = row; c < row + width; c++) {
-            uint32_t s = first[c];
-            do { /* what this writes past the column's end, the next one writes over */
-                store(column + s, all((int32_t)c));
-                s += LANES;
-            } while (s < first[c + 1]);
-        }
-    }
-    for (uint32_t i = 0; i < QG_SPAN_PADDING; i++) column[gaps->spans->count + i] = QG_NONE;
-}
-
 /* The lanes in which a body fits between the top of span `under` and the ceiling of gap `over`. */
 KERNEL lanes has_headroom(const qg_gaps *gaps, uint32_t under, uint32_t over) {
     const lanes room = minus(load(gaps->spans->low + over + 1), load(gaps->spans->high + under));
@@ -36,7 +20,7 @@ KERNEL uint32_t count_plain_pairs(const qg_gaps *gaps, uint32_t a, uint32_t b, u
         const lanes meet = both(has_headroom(gaps, a, b), has_headroom(gaps, b, a));
         const uint32_t plain =
             bits_of(both(both(abreast, meet), exceeds(all(gaps->height), between)));
-        if (plain == (1U << LANES) - 1) continue;
+        if (plain == ALL_LANES) continue;
         i += qg_lowest_bit(~plain);
         return i < most ? i : most;
     }

@@ -42,15 +42,19 @@ KERNEL uint32_t bits_of(lanes mask) {
     return vaddvq_u32(unsign(both(mask, load(bit))));
 }
 
-KERNEL int32x2_t half_on_line(int32x2_t a, double start, double gradient, double lift) {
-    const float64x2_t rise = vmulq_n_f64(vcvtq_f64_s64(vmovl_s32(a)), gradient);
-    return vmovn_s64(
-        vcvtq_s64_f64(vaddq_f64(vaddq_f64(vdupq_n_f64(start), rise), vdupq_n_f64(lift))));
+KERNEL float64x2_t doubles_of(int32x2_t a) { return vcvtq_f64_s64(vmovl_s32(a)); }
+
+KERNEL int32x2_t half_on_line(int32x2_t a, double start, double gradient, int32x2_t whole,
+                              double part) {
+    const float64x2_t rise = vmulq_n_f64(doubles_of(a), gradient);
+    const float64x2_t lift = vaddq_f64(doubles_of(whole), vdupq_n_f64(part));
+    return vmovn_s64(vcvtq_s64_f64(vaddq_f64(vaddq_f64(vdupq_n_f64(start), rise), lift)));
 }
 
-KERNEL lanes on_line(lanes a, double start, double gradient, double lift) {
-    return vcombine_s32(half_on_line(vget_low_s32(a), start, gradient, lift),
-                        half_on_line(vget_high_s32(a), start, gradient, lift));
+KERNEL lanes on_line(lanes a, double start, double gradient, lanes whole, double part) {
+    return vcombine_s32(
+        half_on_line(vget_low_s32(a), start, gradient, vget_low_s32(whole), part),
+        half_on_line(vget_high_s32(a), start, gradient, vget_high_s32(whole), part));
 }
 
 #include "voxel/kernel/kernels.inc"

@@ -29,9 +29,10 @@ KERNEL lanes differ(lanes a, lanes b) { return a ^ b; }
 KERNEL lanes choose(lanes mask, lanes yes, lanes no) { return mask ? yes : no; }
 KERNEL uint32_t bits_of(lanes mask) { return (uint32_t)mask & 1; } /* one for each lane */
 
-/* (`start` + `a` * `gradient`) + `lift`, in doubles, less its fraction. */
-KERNEL lanes on_line(lanes a, double start, double gradient, double lift) {
-    return (int32_t)(start + a * gradient + lift);
+/* (`start` + `a` * `gradient`) + (`whole` + `part`), in doubles, less its fraction. Where that does
+ * not fit in a lane, the sets may differ. */
+KERNEL lanes on_line(lanes a, double start, double gradient, lanes whole, double part) {
+    return (int32_t)qg_clamp((start + a * gradient) + (whole + part), INT32_MIN, INT32_MAX);
 }
 
 #include "voxel/kernel/kernels.inc"

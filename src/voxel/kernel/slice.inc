@@ -12,18 +12,11 @@ typedef struct spot { /* a vertex seen along one axis */
 
 enum { LIFT = 1 << 30 }; /* makes any value positive, so that dropping its fraction rounds down */
 
-KERNEL void fill(int32_t *low, int32_t *high, int32_t count, int32_t least, int32_t most) {
-    for (int32_t i = 0; i < count; i += LANES) {
-        store(low + i, all(least));
-        store(high + i, all(most));
-    }
-}
-
 KERNEL double gradient_of(spot a, spot b) { return (double)(b.v - a.v) / qg_max(b.u - a.u, 1); }
 
 /* The v of a line through `a`, at each `u`, to the nearest whole number and raised by LIFT. */
 KERNEL lanes crossing(spot a, double gradient, lanes u) {
-    return on_line(minus(u, all(a.u)), a.v, gradient, LIFT + 0.5);
+    return on_line(minus(u, all(a.u)), a.v, gradient, all(LIFT), 0.5);
 }
 
 /* Gives the range of v in each of `count` slabs from cell `first` on. The corners are in order of
@@ -31,7 +24,8 @@ KERNEL lanes crossing(spot a, double gradient, lanes u) {
 KERNEL void slice(spot a, spot b, spot c, int32_t first, int32_t count, int32_t *low,
                   int32_t *high) {
     if (a.u >= first * QG_SUBCELLS && c.u <= (first + 1) * QG_SUBCELLS) {
-        fill(low, high, 1, qg_min(a.v, qg_min(b.v, c.v)), qg_max(a.v, qg_max(b.v, c.v)));
+        store(low, all(qg_min(a.v, qg_min(b.v, c.v))));
+        store(high, all(qg_max(a.v, qg_max(b.v, c.v))));
         return;
     }
     const double ac = gradient_of(a, c), ab = gradient_of(a, b), bc = gradient_of(b, c);
@@ -81,11 +75,7 @@ KERNEL void fill_tables(qg_stencil *s, const qg_fixed v[3], int32_t x, int32_t z
     slice((spot){p[0].z, p[0].x}, (spot){p[1].z, p[1].x}, (spot){p[2].z, p[2].x}, z, s->rows,
           s->row_first, s->row_end);
     cover_rows(s, x, faces_east);
-    if (v[0].y == v[1].y && v[0].y == v[2].y) {
-        fill(s->row_low, s->row_high, s->rows, v[0].y, v[0].y);
-        fill(s->column_low, s->column_high, s->columns, v[0].y, v[0].y);
-        return;
-    }
+    if (s->is_flat) return;
     slice((spot){p[0].z, p[0].y}, (spot){p[1].z, p[1].y}, (spot){p[2].z, p[2].y}, z, s->rows,
           s->row_low, s->row_high);
     put_in_order(v, v[0].x, v[1].x, v[2].x, p);

@@ -34,14 +34,17 @@ KERNEL lanes shifted_down(lanes a, int bits) { return _mm_srai_epi32(a, bits); }
 KERNEL lanes lesser(lanes a, lanes b) { return choose(exceeds(a, b), b, a); }
 KERNEL lanes greater(lanes a, lanes b) { return choose(exceeds(a, b), a, b); }
 
-KERNEL lanes half_on_line(lanes a, double start, double gradient, double lift) {
+KERNEL lanes half_on_line(lanes a, double start, double gradient, lanes whole, double part) {
     const __m128d rise = _mm_mul_pd(_mm_cvtepi32_pd(a), _mm_set1_pd(gradient));
-    return _mm_cvttpd_epi32(_mm_add_pd(_mm_add_pd(_mm_set1_pd(start), rise), _mm_set1_pd(lift)));
+    const __m128d lift = _mm_add_pd(_mm_cvtepi32_pd(whole), _mm_set1_pd(part));
+    return _mm_cvttpd_epi32(_mm_add_pd(_mm_add_pd(_mm_set1_pd(start), rise), lift));
 }
 
-KERNEL lanes on_line(lanes a, double start, double gradient, double lift) {
-    return _mm_unpacklo_epi64(half_on_line(a, start, gradient, lift),
-                              half_on_line(_mm_unpackhi_epi64(a, a), start, gradient, lift));
+KERNEL lanes last_half(lanes a) { return _mm_unpackhi_epi64(a, a); }
+
+KERNEL lanes on_line(lanes a, double start, double gradient, lanes whole, double part) {
+    return _mm_unpacklo_epi64(half_on_line(a, start, gradient, whole, part),
+                              half_on_line(last_half(a), start, gradient, last_half(whole), part));
 }
 
 #include "voxel/kernel/kernels.inc"
