@@ -20,6 +20,12 @@ static const char *read_two_sided(char **values, void *target) {
     return NULL;
 }
 
+static const char *read_keep_spans(char **values, void *target) {
+    (void)values;
+    *(uint32_t *)target |= QG_KEEP_SPANS;
+    return NULL;
+}
+
 #define AT(field) offsetof(qg_settings, field)
 const flag settings_flags[] = {
     {"--cell-size", "M", read_amount, AT(cell_size), "the voxel's width"},
@@ -42,6 +48,8 @@ const flag settings_flags[] = {
     {"--keep-sealed", "", read_keep_sealed, AT(flags), "keep floor that is shut inside a solid"},
     {"--two-sided", "", read_two_sided, AT(flags),
      "distrust winding: either side of a face can be floor"},
+    {"--keep-spans", "", read_keep_spans, AT(flags),
+     "store the solid spans, so that a game can add obstacles"},
     {0}};
 
 int fail_by_flag(const char *message) {
@@ -81,4 +89,5 @@ void settings_print_flags(FILE *file, const qg_settings *settings) {
     }
     if (settings->flags & QG_KEEP_SEALED) print(file, "  --keep-sealed\n");
     if (settings->flags & QG_TWO_SIDED) print(file, "  --two-sided\n");
+    if (settings->flags & QG_KEEP_SPANS) print(file, "  --keep-spans\n");
 }
