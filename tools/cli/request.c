@@ -1,3 +1,6 @@
+/* request.c: from what the user asked for to the library's input, and from the library's errors
+ * back to the user's flags, files and lines. The small files are read first, so their faults come
+ * soon. */
 #include "request.h"
 
 #include "import/arrays.h"

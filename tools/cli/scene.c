@@ -44,8 +44,8 @@ static const char *read_range(char **values, void *target) {
 
 static const char *read_origin(char **values, void *target) {
     float **origins = target, *origin = arraddnptr(*origins, 2);
-    return parse_float(values[0], &origin[0]) && parse_float(values[1], &origin[1]) ? NULL
-                                                                                    : "two numbers";
+    const bool parsed = parse_float(values[0], &origin[0]) && parse_float(values[1], &origin[1]);
+    return parsed ? NULL : "two numbers";
 }
 
 static const char *read_sides(char **values, void *target) {
@@ -107,19 +107,26 @@ void scene_report(const scene_options *options, const char *format, ...) {
 }
 
 /* The heightmaps take the last origins, so that the command line overrides a settings file. */
+static heightmap_layout layout_of(const scene_options *options, size_t heightmaps_left) {
+    heightmap_layout layout = options->heightmap;
+    if (options->origins && heightmaps_left > 0)
+        memcpy(layout.origin, &options->origins[arrlenu(options->origins) - 2 * heightmaps_left],
+               sizeof layout.origin);
+    return layout;
+}
+
 static int read_files(const scene_options *options, level *scene) {
+    const size_t count = arrlenu(options->files);
     size_t heightmaps = 0;
-    for (size_t i = 0; i < arrlenu(options->files); i++)
+    for (size_t i = 0; i < count; i++)
         heightmaps += is_heightmap(level_format_of(options->files[i]));
-    const size_t origins = arrlenu(options->origins) / 2;
-    if (heightmaps > 1 && origins < heightmaps)
+    if (heightmaps > 1 && arrlenu(options->origins) < 2 * heightmaps)
         return fail_usage("%zu heightmaps need a --heightmap-origin each", heightmaps);
-    for (size_t i = 0; i < arrlenu(options->files); i++) {
-        heightmap_layout layout = options->heightmap;
-        if (origins && scene->heightmap_count < heightmaps)
-            memcpy(layout.origin,
-                   &options->origins[2 * (origins - heightmaps + scene->heightmap_count)],
-                   sizeof layout.origin);
+    if (heightmaps > 0 && heightmaps == count &&
+        (options->frame.up || options->frame.unit > 0 || options->flip))
+        report("--up, --scale and --flip do nothing to a heightmap; see --heightmap-spacing");
+    for (size_t i = 0; i < count; i++) {
+        const heightmap_layout layout = layout_of(options, heightmaps - scene->heightmap_count);
         import_error error;
         if (!level_load(options->files[i], options->frame, &layout, scene, &error))
             return fail("%s", error.message);
@@ -129,7 +136,7 @@ static int read_files(const scene_options *options, level *scene) {
 
 static int leave_out(const scene_options *options, level *scene) {
     const size_t count = arrlenu(options->leave_out);
-    bool *matched = memset(resize_or_exit(NULL, count * sizeof(bool)), 0, count * sizeof(bool));
+    bool *matched = zeroed_or_exit(count * sizeof *matched);
     level_leave_out(scene, options->leave_out, count, matched);
     for (size_t i = 0; i < count; i++)
         if (!matched[i])
@@ -156,29 +163,27 @@ int scene_load(const scene_options *options, level *scene) {
     return fault ? EXIT_FAILED : status;
 }
 
+#define HINT_Z_UP                                                                                  \
+    "the level looks Z-up, as it lies flat across z. If it is, give --up z; if not, --up y"
+#define HINT_Y_UP "after --up z the ground stands on edge; the level may be Y-up (--up y)"
+#define HINT_UNITS                                                                                 \
+    "the level looks as if it is in centimetres, as it measures %.0f by %.0f by %.0f and the "     \
+    "body is %g high. If it is, give --scale 0.01 (for inches, 0.0254); if not, --scale 1"
+#define HINT_WINDING                                                                               \
+    "the level looks inside out, as its floors face down. If it is, %s --flip; if its winding "    \
+    "is mixed, give --two-sided"
+
 /* A flag that was given is taken at its word, unless the level looks as if it did the harm. */
 void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings) {
     if (scene->heightmap_count) return; /* the triangles are only what stands on the ground */
     const level_looks looks = level_look_over(scene, settings->height);
-    if (looks.is_z_up && options->frame.up == 0)
-        scene_report(options, "the level looks Z-up, as it lies flat across z. If it is, give --up "
-                              "z; if not, --up y");
-    if (looks.faces_minus_z && options->frame.up == UP_Z)
-        scene_report(options,
-                     "after --up z the ground stands on edge; the level may be Y-up (--up y)");
+    if (looks.is_z_up && options->frame.up == 0) scene_report(options, HINT_Z_UP);
+    if (looks.faces_minus_z && options->frame.up == UP_Z) scene_report(options, HINT_Y_UP);
     if (looks.is_too_large && options->frame.unit == 0)
-        scene_report(
-            options,
-            "the level looks as if it is in centimetres, as it measures %.0f by %.0f by %.0f "
-            "and the body is %g high. If it is, give --scale 0.01 (for inches, 0.0254); if not, "
-            "--scale 1",
-            looks.size[0], looks.size[1], looks.size[2], (double)settings->height);
+        scene_report(options, HINT_UNITS, looks.size[0], looks.size[1], looks.size[2],
+                     (double)settings->height);
     if (looks.is_inside_out && !(settings->flags & QG_TWO_SIDED))
-        scene_report(
-            options,
-            "the level looks inside out, as its floors face down. If it is, %s --flip; if its "
-            "winding is mixed, give --two-sided",
-            options->flip ? "do not give" : "give");
+        scene_report(options, HINT_WINDING, options->flip ? "do not give" : "give");
 }
 
 void scene_options_free(scene_options *options) {

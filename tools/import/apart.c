@@ -18,6 +18,8 @@
 #include <unistd.h>
 
 #define CUT_SHORT "the file is damaged, or too large for memory: its reader crashed"
+#define TOO_SLOW "the file is damaged, or too intricate: it was not read in %u s"
+#define CANNOT_START "cannot start its reader: %s"
 
 typedef struct heading {
     size_t vertex_count, triangle_count, part_count;
@@ -106,38 +108,42 @@ static const char *receive_level(FILE *in, const heading *head, level *scene) {
     return fault;
 }
 
-static bool receive(const char *path, FILE *in, level *scene, import_error *error) {
-    heading head;
-    if (!in || !get(in, &head, sizeof head)) return import_fail(error, path, CUT_SHORT);
-    if (head.error.message[0]) {
-        *error = head.error;
-        return false;
-    }
-    const char *fault = receive_level(in, &head, scene);
-    return !fault || import_fail(error, path, "%s", fault);
+/* Closes the pipe, so a child that has more to say ends too. */
+static bool receive(const char *path, int pipe_end, level *scene, import_error *error) {
+    FILE *in = fdopen(pipe_end, "rb");
+    heading head = {0};
+    const char *fault = in && get(in, &head, sizeof head) ? NULL : CUT_SHORT;
+    if (!fault) fault = receive_level(in, &head, scene);
+    (void)(in ? fclose(in) : close(pipe_end));
+    if (fault) return import_fail(error, path, "%s", fault);
+    if (head.error.message[0]) *error = head.error;
+    return !head.error.message[0];
+}
+
+static bool ran_out_of_time(pid_t child) {
+    int status = 0;
+    return waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
+           WTERMSIG(status) == SIGXCPU;
 }
 
 bool level_read_apart(const char *path, level_reader *read_level, const void *user,
                       unsigned seconds, level *scene, import_error *error) {
-    int ends[2] = {-1, -1};
+    int ends[2];
+    if (pipe(ends) != 0) return import_fail(error, path, CANNOT_START, strerror(errno));
     (void)fflush(NULL); /* or the child might print our unfinished output again */
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    const pid_t child = fork();
+    const int cause = errno;
+    close(ends[child == 0 ? 0 : 1]);
     if (child == 0) {
-        close(ends[0]);
         confine(seconds);
         FILE *out = fdopen(ends[1], "wb");
         _exit(out && read_and_send(path, read_level, user, out) ? EXIT_SUCCESS : EXIT_FAILURE);
     }
-    if (child < 0) import_fail(error, path, "cannot start its reader: %s", strerror(errno));
-    close(ends[1]);
     const level before = *scene;
-    FILE *in = child < 0 ? NULL : fdopen(ends[0], "rb");
-    const bool done = child > 0 && receive(path, in, scene, error);
-    (void)(in ? fclose(in) : close(ends[0]));
-    int status = 0;
-    if (child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
-        WTERMSIG(status) == SIGXCPU)
-        import_fail(error, path, "the file is damaged, or too intricate: it was not read in %u s",
-                    seconds);
+    bool done = receive(path, ends[0], scene, error);
+    if (child < 0)
+        done = import_fail(error, path, CANNOT_START, strerror(cause));
+    else if (ran_out_of_time(child))
+        done = import_fail(error, path, TOO_SLOW, seconds);
     return level_end_file(scene, &before, done);
 }

@@ -7,6 +7,9 @@
 /** As realloc(), but when memory runs out it says so and exits with status 1. */
 void *resize_or_exit(void *block, size_t size);
 
+/** The same for a new block of zeroes. */
+void *zeroed_or_exit(size_t size);
+
 #define STBDS_REALLOC(context, block, size) resize_or_exit(block, size)
 #define STBDS_FREE(context, block) free(block)
 #include <stb_ds.h>

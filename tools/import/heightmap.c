@@ -129,6 +129,10 @@ bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout
 
 /* PNG files. */
 
+/* The signature and the head of the first chunk, which goes on with the width, height and depth. */
+#define PNG_OPENING "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR"
+enum { WIDTH_AT = 16, HEIGHT_AT = 20, DEPTH_AT = 24 };
+
 /* stb_image passes over the checksums, and would turn a damaged file into other hills. A chunk is
  * its data's length, its type, its data, and the checksum of those last two. */
 static bool is_whole_png(const uint8_t *bytes, size_t size) {
@@ -144,14 +148,13 @@ static bool is_whole_png(const uint8_t *bytes, size_t size) {
 }
 
 /* A clear pixel makes holes of the squares around it. */
-static bool mark_holes(grid *samples, size_t sample) {
+static void mark_holes(grid *samples, size_t sample) {
     const size_t columns = samples->columns - 1, rows = samples->rows - 1;
     const size_t x = sample % samples->columns, z = sample / samples->columns;
-    if (!samples->holes) samples->holes = calloc(columns, rows);
-    for (size_t k = z - (z > 0); samples->holes && k <= z && k < rows; k++)
+    if (!samples->holes) samples->holes = zeroed_or_exit(columns * rows);
+    for (size_t k = z - (z > 0); k <= z && k < rows; k++)
         for (size_t i = x - (x > 0); i <= x && i < columns; i++)
             samples->holes[k * columns + i] = 1;
-    return samples->holes != NULL;
 }
 
 /* Leaves one value for each pixel, at the front of the samples. */
@@ -160,8 +163,7 @@ static bool keep_grey(const char *path, grid *samples, size_t channels, import_e
         const uint16_t *pixel = &samples->integers[i * channels];
         if (channels >= 3 && (pixel[0] != pixel[1] || pixel[0] != pixel[2]))
             return import_fail(error, path, "the picture is in colour; a heightmap is grey");
-        if (channels % 2 == 0 && pixel[channels - 1] == 0 && !mark_holes(samples, i))
-            return import_fail(error, path, "it does not fit in memory");
+        if (channels % 2 == 0 && pixel[channels - 1] == 0) mark_holes(samples, i);
         samples->integers[i] = pixel[0];
     }
     return true;
@@ -174,14 +176,14 @@ static bool can_hold(size_t size, const grid *samples, unsigned bits_per_sample)
 
 static bool decode_png(const char *path, const uint8_t *bytes, size_t size, grid *samples,
                        import_error *error) {
-    if (size < 33 || memcmp(bytes, "\x89PNG\r\n\x1A\n", 8) != 0)
+    if (size <= DEPTH_AT || memcmp(bytes, PNG_OPENING, sizeof PNG_OPENING - 1) != 0)
         return import_fail(error, path, "not a PNG file");
     if (!is_whole_png(bytes, size))
         return import_fail(error, path, "the PNG is damaged or cut short");
-    samples->columns = binary_number(bytes + 16, 4, true);
-    samples->rows = binary_number(bytes + 20, 4, true);
+    samples->columns = binary_number(bytes + WIDTH_AT, 4, true);
+    samples->rows = binary_number(bytes + HEIGHT_AT, 4, true);
     if (!check_sides(path, samples, error)) return false;
-    if (!can_hold(size, samples, bytes[24]))
+    if (!can_hold(size, samples, bytes[DEPTH_AT]))
         return import_fail(error, path, "the PNG is too small for the pixels that it claims");
     int columns = 0, rows = 0, channels = 0;
     samples->integers = stbi_load_16_from_memory(bytes, (int)size, &columns, &rows, &channels, 0);

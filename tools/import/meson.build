@@ -24,7 +24,9 @@ import_sources = files(
   'typing.c',
   'volumes.c',
 )
-assimp_dep = dependency('assimp', version: '>= 5.1', required: get_option('assimp'),
+assimp_option = get_option('assimp').require(cc.has_function('fork'),
+  error_message: 'Assimp runs in a process of its own, which needs fork()')
+assimp_dep = dependency('assimp', version: '>= 5.1', required: assimp_option,
   include_type: 'system')
 no_assimp_source = files('model_absent.c')
 import_sources += assimp_dep.found() ? files('apart.c', 'model.c', 'model_files.c') : no_assimp_source

@@ -47,8 +47,7 @@ bool part_is_named(const level_part *part, const char *pattern) {
 
 /* A sky dome's vertices may be far outside the world, so they must go with it. */
 static void drop_unused_vertices(level *scene) {
-    uint32_t *new_index = resize_or_exit(NULL, scene->vertex_count * sizeof *new_index);
-    memset(new_index, 0, scene->vertex_count * sizeof *new_index);
+    uint32_t *new_index = zeroed_or_exit(scene->vertex_count * sizeof *new_index);
     for (size_t i = 0; i < 3 * scene->triangle_count; i++) new_index[scene->triangles[i]] = 1;
     size_t kept = 0;
     for (size_t i = 0; i < scene->vertex_count; i++) {

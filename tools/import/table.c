@@ -75,31 +75,35 @@ bool row_split(table_row *row, char *line) {
     return true;
 }
 
-static bool holds_nothing(const char *line) {
-    return line[strspn(line, TABLE_BLANKS TABLE_DELIMITERS)] == '\0';
-}
-
 /* A note may hold a comment mark, so the named cells are taken out before a comment is cut off. */
 static bool read_row(table_row *row, char *line, table_row_reader *read, void *user) {
     if (++row->number > MOST_ROWS)
         return text_fail(row->text, "more than %d rows, the limit", MOST_ROWS);
     if (!header_take_cells(&row->header, row->text, line)) return false;
     cut_comment(line);
-    if (holds_nothing(line)) return text_fail(row->text, "the row lacks the header's columns");
-    return row_split(row, line) && read(row, user);
+    if (!row_split(row, line)) return false;
+    return row->count ? read(row, user)
+                      : text_fail(row->text, "the row lacks the header's columns");
+}
+
+static bool read_first_line(table_row *row, char *line, table_row_reader *read, void *user) {
+    cut_comment(line);
+    if (is_header(line)) return header_read(&row->header, row->text, line);
+    return read_row(row, line, read, user);
+}
+
+/* With "sep=;" a spreadsheet names its delimiter. */
+static bool is_passed_over(const char *line) {
+    line += strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
+    return *line == '\0' || opens_comment(line) || strncmp(line, "sep=", 4) == 0;
 }
 
 static void read_rows(table_row *row, table_row_reader *read, void *user) {
     bool is_first = true;
     for (char *line; (line = text_next_line(row->text));) {
         replace_typographic_characters(line);
-        const char *first = line + strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
-        if (*first == '\0' || opens_comment(first) || (is_first && strncmp(first, "sep=", 4) == 0))
-            continue;
-        if (is_first) cut_comment(line);
-        if (!(is_first && is_header(line) ? header_read(&row->header, row->text, line)
-                                          : read_row(row, line, read, user)))
-            return;
+        if (is_passed_over(line)) continue;
+        if (!(is_first ? read_first_line : read_row)(row, line, read, user)) return;
         is_first = false;
     }
 }
