@@ -35,7 +35,7 @@ static void a_level_that_looks_like_centimetres_is_told_the_flag(void **state) {
 static void a_level_that_looks_inside_out_is_told_the_flag(void **state) {
     (void)state;
     write_text("right.obj", SQUARE "f 1 2 3 4\n");
-    write_text("wrong.obj", SQUARE "f 4 3 2 1\n");
+    write_text("wrong.obj", SQUARE "f 1 4 3 2\n");
     expect_hint("bake wrong.obj" TO_NAV, "wrong.obj: the level looks inside out", "give --flip");
     expect_hint("bake yard.obj" TO_NAV "--flip", "inside out", "do not give --flip");
     succeed("bake right.obj -o right.qgnav");
