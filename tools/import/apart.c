@@ -113,7 +113,7 @@ static bool receive(const char *path, int pipe_end, level *scene, import_error *
     FILE *in = fdopen(pipe_end, "rb");
     heading head = {0};
     const char *fault = in && get(in, &head, sizeof head) ? NULL : CUT_SHORT;
-    if (!fault) fault = receive_level(in, &head, scene);
+    if (!fault && head.vertex_count > 0) fault = receive_level(in, &head, scene);
     (void)(in ? fclose(in) : close(pipe_end));
     if (fault) return import_fail(error, path, "%s", fault);
     if (head.error.message[0]) *error = head.error;
