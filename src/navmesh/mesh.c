@@ -20,7 +20,8 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
     return qg_map_index_triangles(&mesh->map, &mesh->memory) &&
            qg_map_join_links(&mesh->map, &mesh->memory, scratch) &&
-           qg_survey_map(&mesh->survey, &mesh->map, &mesh->memory, scratch);
+           qg_survey_map(&mesh->survey, &mesh->map, &mesh->memory, scratch) &&
+           qg_landmarks_make(&mesh->landmarks, &mesh->map, &mesh->survey, &mesh->memory, scratch);
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {

@@ -2,7 +2,7 @@
 #ifndef QG_MESH_H
 #define QG_MESH_H
 
-#include "navmesh/map.h"
+#include "navmesh/landmarks.h"
 #include "navmesh/survey.h"
 
 struct qg_mesh {
@@ -12,6 +12,7 @@ struct qg_mesh {
     qg_bytes notes;  /* the index's skippable sections */
     qg_map map;
     qg_survey survey;
+    const qg_landmarks *landmarks; /* NULL on a small map */
 };
 
 /* A mesh with room for `capacity` tiles and none in it, or NULL. It owns those added to it. */

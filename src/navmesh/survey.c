@@ -30,9 +30,13 @@ static void list_island_edges(qg_survey *survey, const qg_map *map, const qg_sit
             const uint32_t to = qg_island_of(map, arc->to);
             survey->moves |=
                 QG_MOVE_BIT(arc->link->kind) | QG_MOVE_BIT(qg_link_other_move(arc->link));
+            if (arc->owner != QG_NONE)
+                survey->found_moves |=
+                    QG_MOVE_BIT(arc->sketch.kind) | QG_MOVE_BIT(arc->sketch.other);
             if (from != to) (void)QG_APPEND(scratch, edges, qg_key(from, to));
         }
     survey->moves &= ~QG_MOVE_BIT(QG_MOVE_WALK);
+    survey->found_moves &= ~QG_MOVE_BIT(QG_MOVE_WALK);
 }
 
 typedef struct explorer {

@@ -33,6 +33,7 @@ typedef struct qg_survey {
     qg_bounds *island_bounds, *realm_bounds, bounds; /* of unmasked polygons */
     uint64_t areas;                                  /* a bit for each area type in use */
     uint32_t moves;        /* QG_MOVE_BIT of each move by which some link can be crossed */
+    uint32_t found_moves;  /* the same, of the links that tiles own */
     uint64_t *area_before; /* by site, and one more: twice the unmasked area of earlier sites */
 } qg_survey;
 
@@ -45,6 +46,10 @@ typedef struct qg_exits {
 static inline qg_exits qg_realm_exits(const qg_survey *survey, uint32_t realm) {
     const uint32_t *first = survey->realms.first + realm;
     return (qg_exits){survey->realms.to + first[0], first[1] - first[0]};
+}
+
+static inline uint32_t qg_realm_of_island(const qg_survey *survey, uint32_t island) {
+    return survey->realm[island];
 }
 
 static inline qg_bounds qg_island_bounds(const qg_survey *survey, uint32_t island) {

@@ -43,7 +43,7 @@ static inline void qg_snapshot_release(const qg_snapshot *snapshot) {
 }
 
 static inline uint32_t qg_realm_of(const qg_snapshot *world, uint32_t id) {
-    return world->survey->realm[qg_island_of(world->map, id)];
+    return qg_realm_of_island(world->survey, qg_island_of(world->map, id));
 }
 
 static inline qg_polygon_id qg_handle_of(const qg_map *map, uint32_t id) {
