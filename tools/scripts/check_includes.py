@@ -15,7 +15,7 @@ import c_source as c
 RUNTIME = ["base", "navmesh", "query", "draw"]
 BAKER = ["base", "navmesh", "voxel", "terrain", "region", "contour", "polygon", "link", "bake",
          "rebuild", "explain", "draw", "debug"]
-RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "draw.h"}
+RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "stream.h", "draw.h"}
 OUTSIDERS = ["tools", "examples"]
 SEARCHED = ["include", "tools", "src"]
 SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")
