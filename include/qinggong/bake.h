@@ -50,7 +50,28 @@ typedef struct qg_link_draft {
  *  threads at once. Give the same answer each time, and the bake stays repeatable. */
 typedef bool qg_link_reviewer(void *user, qg_link_draft *link);
 
-/** A level. Only the vertices and triangles are required. */
+/** A part of the world in plan view, in metres. This struct never grows. */
+typedef struct qg_rectangle {
+    float low_x, low_z, high_x, high_z;
+} qg_rectangle;
+
+/** Takes the triangles of one tile. It lasts only as long as the call that it is passed to. */
+typedef struct qg_basket qg_basket;
+
+/** Gives a bake, by qg_basket_add(), at least the triangles that touch `box`, at any height. It is
+ *  called from several threads at once, and can be asked for one box more than once; the level must
+ *  not change meanwhile. Return false to fail the bake with QG_ERR_IO. */
+typedef bool qg_triangle_reader(void *user, qg_rectangle box, qg_basket *basket);
+
+/** Copies those of some triangles that the basket's tile needs. The arrays are laid out as in
+ *  qg_input, and `triangle_surfaces` may be NULL. Call it any number of times, from one thread at a
+ *  time. False if a triangle is malformed or memory has run out: the bake will fail, and say why.
+ */
+QG_API bool qg_basket_add(qg_basket *basket, const float *vertices, size_t vertex_count,
+                          const uint32_t *triangles, size_t triangle_count,
+                          const uint8_t *triangle_surfaces);
+
+/** A level. It needs some geometry, of any kinds; all else may be left as QG_INPUT_INIT has it. */
 typedef struct qg_input {
     uint32_t struct_size;
     uint16_t volume_size, link_size; /* bytes of one array entry; QG_INPUT_INIT sets them */
@@ -68,7 +89,7 @@ typedef struct qg_input {
     const qg_vec3 *seeds; /* if any: keep only what can be reached from these, links included */
     size_t seed_count;
     qg_link_reviewer *review_link; /* or NULL */
-    void *user;                    /* passed to review_link */
+    void *user;                    /* passed to review_link and read_triangles */
     /* Other kinds of geometry, from terrain.h. The entries of one array have one struct_size. */
     const struct qg_heightmap *heightmaps;
     size_t heightmap_count;
@@ -76,11 +97,19 @@ typedef struct qg_input {
     size_t voxels_count;
     const struct qg_obstacle *obstacles;
     size_t obstacle_count;
+    /* Triangles on demand, for a level that is too large to hold. Every tile that an extent touches
+     * is asked for, so all the triangles must lie within the extents. */
+    qg_triangle_reader *read_triangles; /* or NULL */
+    const qg_rectangle *extents;
+    size_t extent_count;
+    /* Your number for what review_link does; change it when that changes. An update (pipeline.h)
+     * keeps no reviewed links if it is 0. */
+    size_t review_edition;
 } qg_input;
 #define QG_INPUT_INIT                                                                              \
     {                                                                                              \
         sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
-            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                                        \
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                            \
     }
 
 /** The stages of a bake, in order. */
@@ -108,17 +137,29 @@ typedef struct qg_bake_report {
     uint32_t threads;    /* how many were used */
     double total_ms;     /* wall time, from triangles in memory to a mesh ready for queries */
     double stage_ms[16]; /* by qg_stage, summed over the threads */
+    char kernel[16];     /* the vector code that ran: "plain", "sse2", "avx2" or "neon" */
     uint64_t peak_bytes; /* the most memory held at once, the mesh included, the input not */
     uint64_t columns;    /* cells, in plan view, that hold geometry */
-    const char *kernel;  /* the rasterizer that ran: "avx2" or "plain". Static storage. */
 } qg_bake_report;
 #define QG_BAKE_REPORT_INIT                                                                        \
-    { sizeof(qg_bake_report), 0, 0, {0}, 0, 0, 0 }
+    { sizeof(qg_bake_report), 0, 0, {0}, {0}, 0, 0 }
 
 /** Your job system. It calls work(context, i) once for each i below `count`, on any threads and in
  *  any order, and returns when all have returned. The calls never wait for each other. */
 typedef void qg_run_jobs(void *user, void (*work)(void *context, uint32_t i), void *context,
                          uint32_t count);
+
+/** How far a bake has come. */
+typedef struct qg_progress {
+    uint32_t struct_size;
+    float fraction;         /* 0 to 1; it never falls */
+    double seconds_elapsed; /* wall time */
+    double seconds_left;    /* an estimate from the pace so far; -1 until there is one */
+} qg_progress;
+
+/** Told of a bake's progress after every few tiles, on the thread that called the bake, while no
+ *  other is at work. Return false to stop the bake with QG_ERR_CANCELLED. */
+typedef bool qg_progress_watcher(void *user, const qg_progress *progress);
 
 /** Bits of qg_bake_options.flags. */
 enum {
@@ -133,11 +174,13 @@ typedef struct qg_bake_options {
     const qg_allocator *allocator; /* NULL: malloc and free */
     qg_run_jobs *run_jobs;         /* NULL: the library starts its own threads */
     void *user;                    /* passed to run_jobs */
+    qg_progress_watcher *watch;    /* or NULL */
+    void *watch_user;              /* passed to watch */
     qg_bake_report *report;        /* if not NULL, filled on success */
     uint64_t flags;                /* QG_BAKE_PLAIN, QG_BAKE_VALIDATE */
 } qg_bake_options;
 #define QG_BAKE_OPTIONS_INIT                                                                       \
-    { sizeof(qg_bake_options), 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_bake_options), 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Bakes a navigation mesh and its links; keeps no pointer into `input`.
  *  `settings`, `options` and `err` may be NULL. Thread-safe if the allocator is.

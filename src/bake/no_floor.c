@@ -40,22 +40,11 @@ static census take_census(const qg_level *level, const qg_measures *m) {
 
 #define NO_FLOOR(...) QG_FAIL(err, QG_ERR_NO_FLOOR, "no floor: " __VA_ARGS__)
 
-static qg_status explain_masks(const qg_map *map, qg_error *err) {
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
-        for (uint32_t piece = 0; piece < site->tile->piece_count; piece++)
-            if (site->mask[piece] == QG_PRUNED)
-                return NO_FLOOR("every island is smaller than min_island_area, %g square metres",
-                                (double)map->settings.min_island_area);
-    return NO_FLOOR("all of it is shut inside solids. If the level's winding cannot be trusted, "
-                    "bake it two-sided, or keep sealed floor");
-}
-
-qg_status qg_explain_no_floor(const qg_job *job, const qg_map *map, qg_error *err) {
-    if (job->level.input.triangle_count == 0) return NO_FLOOR("the level has no triangles");
-    if (map->island_count > 0) return explain_masks(map, err);
-    const qg_settings *s = &job->settings;
-    const census c = take_census(&job->level, &job->measures);
-    const qg_vec3 size = qg_point_to_metres(job->measures.scale, c.size);
+static qg_status explain(const qg_level *level, const qg_baker *baker, qg_error *err) {
+    if (level->input.triangle_count == 0) return NO_FLOOR("the level has no triangles");
+    const qg_settings *s = &baker->settings;
+    const census c = take_census(level, &baker->measures);
+    const qg_vec3 size = qg_point_to_metres(baker->measures.scale, c.size);
     if (c.all == 0)
         return NO_FLOOR(
             "every triangle is degenerate, or too small to measure; are the units metres?");
@@ -71,7 +60,11 @@ qg_status qg_explain_no_floor(const qg_job *job, const qg_map *map, qg_error *er
     return NO_FLOOR("no level face has room for a body of radius %g m and height %g m%s. The level "
                     "measures %g by %g m and is %g m high; are the units metres?",
                     (double)s->radius, (double)s->height,
-                    job->level.input.volume_count ? " outside the volumes that are not walkable"
-                                                  : "",
+                    level->input.volume_count ? " outside the volumes that are not walkable" : "",
                     (double)size.x, (double)size.z, (double)size.y);
+}
+
+void qg_explain_no_floor(const qg_level *level, const qg_baker *baker, qg_error *err) {
+    if (!level->input.read_triangles && qg_terrain_box_count(&level->terrain) == 0)
+        (void)explain(level, baker, err);
 }

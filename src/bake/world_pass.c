@@ -1,74 +1,108 @@
 /* world_pass.c: what can only be decided for the whole level. It never changes a tile: sealed and
- * pruned islands are masked. */
-#include "bake/job.h"
+ * pruned islands are masked. Summaries are enough for that. Hand-placed links need the tiles that
+ * they end in, and seeds need all, so those are laid out in a map of their own. */
+#include "bake/ledger.h"
 
 #include "bake/verdict.h"
 #include "base/error.h"
 #include "base/sort.h"
 #include "navmesh/hand_link.h"
 
-static void apply_masks(qg_map *map, const uint8_t *island_mask) {
-    for (qg_site *site = map->sites; site < map->sites + map->site_count; site++)
-        for (uint32_t piece = 0; piece < site->tile->piece_count; piece++)
-            site->mask[piece] = island_mask[site->island[piece]];
-}
+typedef struct world {
+    const qg_ledger *ledger;
+    const qg_wishes *wishes;
+    qg_arena *arena;
+    qg_verdict verdict;
+    qg_map map;
+} world;
 
-/* Both number the islands in the order of their first pieces, so the verdict's are the map's. */
-static qg_status judge(const qg_mesh *mesh, qg_verdict *verdict, qg_arena *scratch, qg_error *err) {
-    qg_summary *summaries = QG_NEW(scratch, qg_summary, mesh->tile_count);
-    if (!summaries) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t t = 0; t < mesh->tile_count; t++) {
-        const qg_status status = qg_summarize(mesh->tiles[t], &summaries[t], scratch, err);
-        if (status != QG_OK) return status;
+static qg_status check_floor(const world *w, qg_error *err) {
+    bool is_pruned = false;
+    for (uint32_t i = 0; i < w->verdict.island_count; i++) {
+        if (w->verdict.mask[i] == QG_LIVE) return QG_OK;
+        is_pruned |= w->verdict.mask[i] == QG_PRUNED;
     }
-    return qg_judge(&mesh->map.settings, summaries, mesh->tile_count, verdict, scratch)
-               ? QG_OK
-               : QG_OUT_OF_MEMORY(err);
+    if (is_pruned)
+        return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                       "no floor: every island is smaller than min_island_area, %g square metres",
+                       (double)w->ledger->charter.settings.min_island_area);
+    if (w->verdict.island_count == 0)
+        return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                       "no floor: nothing in the level is flat enough, faces up and has room for "
+                       "the body; check its units, its up axis and its winding");
+    return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                   "no floor: all of it is shut inside solids. If the level's winding cannot be "
+                   "trusted, bake it two-sided, or keep sealed floor");
 }
 
-static qg_status place_hand_links(const qg_input *input, qg_mesh *mesh, qg_error *err) {
-    qg_link *links = QG_NEW(&mesh->memory, qg_link, 2 * input->link_count);
+static bool lay_out(world *w) {
+    const qg_ledger *ledger = w->ledger;
+    QG_LIST(qg_tile *) tiles = {0};
+    qg_index_list summaries = {0};
+    for (uint32_t i = 0; i < ledger->count; i++)
+        if (ledger->tiles[i] && qg_ledger_needs(ledger, ledger->tiles[i]) &&
+            !(QG_APPEND(w->arena, &tiles, ledger->tiles[i]) && QG_APPEND(w->arena, &summaries, i)))
+            return false;
+    if (!qg_map_build(&w->map, &ledger->charter.settings, tiles.items, tiles.count, w->arena))
+        return false;
+    for (uint32_t s = 0; s < tiles.count; s++)
+        for (uint32_t piece = 0; piece < tiles.items[s]->piece_count; piece++)
+            w->map.sites[s].mask[piece] = qg_verdict_mask(&w->verdict, summaries.items[s], piece);
+    return true;
+}
+
+static qg_status place_hand_links(world *w, qg_ending *ending, qg_error *err) {
+    qg_link *links = QG_NEW(w->arena, qg_link, (size_t)2 * w->wishes->link_count);
     if (!links) return QG_OUT_OF_MEMORY(err);
-    mesh->map.hand_links = links;
-    for (size_t i = 0; i < input->link_count; i++) {
-        const qg_status status = qg_hand_link_place(&mesh->map, &input->links[i], i,
-                                                    links + mesh->map.hand_link_count, err);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < w->wishes->link_count; i++) {
+        const qg_hand_link *given = &w->wishes->links[i];
+        const qg_status status = qg_hand_link_place(&w->map, given, i, links + count, err);
         if (status != QG_OK) return status;
-        mesh->map.hand_link_count += input->links[i].two_way ? 2 : 1;
+        count += given->two_way ? 2 : 1;
     }
+    w->map.hand_links = ending->hand_links = links;
+    w->map.hand_link_count = ending->hand_link_count = count;
     return QG_OK;
 }
 
+/* With seeds the map has every tile, so its sites are the ledger's summaries. */
+static uint32_t island_of(const world *w, uint32_t id) {
+    const qg_site *site = qg_site_of(&w->map, id);
+    return qg_verdict_island(&w->verdict, (uint32_t)(site - w->map.sites),
+                             site->tile->piece[id - site->first_id]);
+}
+
 /* Every pair of islands that a link leads between, sorted. */
-static bool list_ways(qg_map *map, qg_key_list *ways, qg_arena *scratch) {
-    if (!qg_map_join_links(map, scratch, scratch)) return false;
+static bool list_ways(world *w, qg_key_list *ways) {
+    qg_map *map = &w->map;
+    if (!qg_map_join_links(map, w->arena, w->arena)) return false;
     for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
         for (uint32_t p = 0; p < site->tile->polygon_count; p++)
             for (uint32_t a = site->first_arc[p]; a < site->first_arc[p + 1]; a++)
-                if (!QG_APPEND(scratch, ways,
-                               qg_key(qg_island_of(map, site->first_id + p),
-                                      qg_island_of(map, site->arcs[a].to))))
+                if (!QG_APPEND(
+                        w->arena, ways,
+                        qg_key(island_of(w, site->first_id + p), island_of(w, site->arcs[a].to))))
                     return false;
-    return qg_sort(ways->items, ways->count, scratch);
+    return qg_sort(ways->items, ways->count, w->arena);
 }
 
-static qg_status prune_unreached(const qg_input *input, qg_map *map, uint8_t *island_mask,
-                                 qg_arena *scratch, qg_error *err) {
+static qg_status prune_unreached(world *w, qg_error *err) {
     qg_key_list ways = {0};
-    uint8_t *reached = QG_ZEROS(scratch, uint8_t, map->island_count);
-    uint32_t *stack = list_ways(map, &ways, scratch)
-                          ? QG_NEW(scratch, uint32_t, input->seed_count + ways.count)
+    uint8_t *reached = QG_ZEROS(w->arena, uint8_t, w->verdict.island_count);
+    uint32_t *stack = list_ways(w, &ways)
+                          ? QG_NEW(w->arena, uint32_t, (size_t)w->wishes->seed_count + ways.count)
                           : NULL;
     if (!reached || !stack) return QG_OUT_OF_MEMORY(err);
     size_t depth = 0;
-    for (size_t i = 0; i < input->seed_count; i++) {
-        const qg_vec3 seed = input->seeds[i];
+    for (uint32_t i = 0; i < w->wishes->seed_count; i++) {
+        const qg_vec3 seed = w->wishes->seeds[i];
         qg_point at;
-        const uint32_t id = qg_map_place_point(map, seed, &at);
+        const uint32_t id = qg_map_place_point(&w->map, seed, &at);
         if (id == QG_NONE)
-            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %zu, at (%g, %g, %g), is off the mesh", i,
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %u, at (%g, %g, %g), is off the mesh", i,
                               (double)seed.x, (double)seed.y, (double)seed.z);
-        stack[depth++] = qg_island_of(map, id);
+        stack[depth++] = island_of(w, id);
     }
     while (depth > 0) {
         const uint32_t island = stack[--depth];
@@ -78,38 +112,28 @@ static qg_status prune_unreached(const qg_input *input, qg_map *map, uint8_t *is
              i < ways.count && qg_key_rank(ways.items[i]) == island; i++)
             stack[depth++] = qg_key_index(ways.items[i]);
     }
-    for (uint32_t i = 0; i < map->island_count; i++)
-        if (island_mask[i] == QG_LIVE && !reached[i]) island_mask[i] = QG_PRUNED;
-    apply_masks(map, island_mask);
+    for (uint32_t i = 0; i < w->verdict.island_count; i++)
+        if (w->verdict.mask[i] == QG_LIVE && !reached[i]) w->verdict.mask[i] = QG_PRUNED;
     return QG_OK;
 }
 
-static bool any_live(const uint8_t *island_mask, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (island_mask[i] == QG_LIVE) return true;
-    return false;
+static qg_status grant_wishes(world *w, qg_ending *ending, qg_error *err) {
+    if (w->wishes->link_count + w->wishes->seed_count == 0) return QG_OK;
+    if (!lay_out(w)) return QG_OUT_OF_MEMORY(err);
+    const qg_status status = place_hand_links(w, ending, err);
+    return status == QG_OK && w->wishes->seed_count > 0 ? prune_unreached(w, err) : status;
 }
 
-qg_status qg_world_pass(qg_job *job, qg_arena *scratch, qg_mesh **out, qg_error *err) {
-    qg_mesh *mesh = *out = qg_mesh_create(job->options.allocator, job->level.tile_count);
-    if (!mesh) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t t = 0; t < job->level.tile_count; t++) {
-        if (job->plots[t].tile) mesh->tiles[mesh->tile_count++] = job->plots[t].tile;
-        job->plots[t].tile = NULL;
-    }
-    qg_map *map = &mesh->map;
-    if (!qg_map_build(map, &job->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
+qg_status qg_world_pass(qg_ledger *ledger, qg_ending *ending, qg_error *err) {
+    world w = {.ledger = ledger, .wishes = &ledger->charter.wishes, .arena = &ledger->scratch};
+    uint8_t *masks = QG_NEW(w.arena, uint8_t, ledger->piece_count);
+    if (!masks ||
+        !qg_judge(&ledger->charter.settings, ledger->summaries, ledger->count, &w.verdict, w.arena))
         return QG_OUT_OF_MEMORY(err);
-    qg_verdict verdict;
-    qg_status status = judge(mesh, &verdict, scratch, err);
-    if (status != QG_OK) return status;
-    uint8_t *island_mask = verdict.mask;
-    apply_masks(map, island_mask);
-    if (!any_live(island_mask, map->island_count)) return qg_explain_no_floor(job, map, err);
-    const qg_input *input = &job->level.input;
-    status = place_hand_links(input, mesh, err);
-    if (status == QG_OK && input->seed_count > 0)
-        status = prune_unreached(input, map, island_mask, scratch, err);
-    if (status == QG_OK && !qg_mesh_finish(mesh, scratch)) status = QG_OUT_OF_MEMORY(err);
+    qg_status status = check_floor(&w, err);
+    if (status == QG_OK) status = grant_wishes(&w, ending, err);
+    for (uint32_t i = 0; i < ledger->piece_count; i++)
+        masks[i] = w.verdict.mask[w.verdict.island[i]];
+    ending->masks = (qg_bytes){masks, ledger->piece_count};
     return status;
 }

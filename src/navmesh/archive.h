@@ -41,6 +41,7 @@ typedef struct qg_archive {
     uint32_t tile_count, hand_link_count;
     qg_entry *entries; /* in order of address */
     qg_link *hand_links;
+    qg_bytes masks; /* those of all the entries, end to end */
     qg_bytes notes; /* the index's skippable sections */
     qg_bytes shard; /* the body of the section that marks a shard; `bytes` is NULL in a mesh */
 } qg_archive;
@@ -86,6 +87,11 @@ typedef struct qg_ending {
     uint32_t hand_link_count;
     qg_bytes notes, shard; /* as in an archive */
 } qg_ending;
+
+/* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
+ * load. */
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_ending *ending, qg_arena *scratch,
+                           qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */
 qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out);

@@ -106,6 +106,7 @@ static qg_status get_entries(qg_archive *archive, qg_in *in, uint64_t end, qg_er
 
 static bool get_masks(qg_archive *archive, qg_in in) {
     const uint8_t *masks = QG_COPY(&archive->memory, uint8_t, in.at, qg_bytes_left(&in));
+    archive->masks = (qg_bytes){masks, qg_bytes_left(&in)};
     for (uint32_t i = 0; masks && i < archive->tile_count; i++) {
         qg_entry *entry = &archive->entries[i];
         if (entry->piece_count > qg_bytes_left(&in)) return false;

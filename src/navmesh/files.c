@@ -42,9 +42,7 @@ static void read_whole(input *in, qg_source *source) {
 }
 
 static qg_status measure(input *in, qg_source *source, qg_error *err) {
-    const long size = fseek(in->file, 0, SEEK_END) == 0 ? ftell(in->file) : -1;
-    source->size = (uint64_t)size;
-    if (size >= 0 && qg_seek_file(in->file, 0))
+    if (qg_file_size(in->file, &source->size) && qg_seek_file(in->file, 0))
         (void)fgetc(in->file); /* a folder opens, but cannot be read */
     else
         read_whole(in, source);
@@ -136,7 +134,7 @@ static void release(qg_output *output, bool is_renamed) {
 
 qg_status qg_output_finish(qg_output *output, qg_error *err) {
     if (!output) return QG_FAIL(err, QG_ERR_ARGUMENT, "output is NULL");
-    (void)note(output, fflush(output->file) == 0);
+    (void)note(output, qg_sync_file(output->file));
     const bool is_renamed = note(output, fclose(output->file) == 0) &&
                             note(output, qg_replace_file(output->temporary, output->path));
     const qg_status status = qg_output_check(output, err);

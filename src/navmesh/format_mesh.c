@@ -18,7 +18,8 @@ static qg_status write_mesh(const qg_mesh *mesh, qg_scribe *scribe, qg_error *er
     const qg_ending ending = {.settings = &map->settings,
                               .masks = qg_bytes_of(&masks),
                               .hand_links = map->hand_links,
-                              .hand_link_count = map->hand_link_count};
+                              .hand_link_count = map->hand_link_count,
+                              .notes = mesh->notes};
     return qg_scribe_finish(scribe, &ending, err);
 }
 
@@ -32,10 +33,10 @@ qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_err
 }
 
 /* An island is masked whole or not at all, so no portal leads to a masked polygon. */
-static bool apply_masks(const qg_archive *archive, qg_map *map, uint32_t *island_mask) {
+static bool apply_masks(const uint8_t *masks, qg_map *map, uint32_t *island_mask) {
     for (uint32_t s = 0; s < map->site_count; s++)
-        for (uint32_t piece = 0; piece < archive->entries[s].piece_count; piece++) {
-            const uint8_t mask = archive->entries[s].masks[piece];
+        for (uint32_t piece = 0; piece < map->sites[s].tile->piece_count; piece++) {
+            const uint8_t mask = *masks++;
             uint32_t *first = &island_mask[map->sites[s].island[piece]];
             if (*first != QG_NONE && *first != mask) return false;
             *first = map->sites[s].mask[piece] = mask;
@@ -43,17 +44,19 @@ static bool apply_masks(const qg_archive *archive, qg_map *map, uint32_t *island
     return true;
 }
 
-static qg_status join_tiles(const qg_archive *archive, qg_mesh *mesh, qg_arena *scratch,
-                            qg_error *err) {
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_ending *ending, qg_arena *scratch,
+                           qg_error *err) {
     qg_map *map = &mesh->map;
-    if (!qg_map_build(map, &archive->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
+    if (!qg_map_build(map, ending->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
     uint32_t *island_mask = QG_NONES(scratch, map->island_count);
-    map->hand_links =
-        QG_COPY(&mesh->memory, qg_link, archive->hand_links, archive->hand_link_count);
-    map->hand_link_count = archive->hand_link_count;
+    map->hand_links = QG_COPY(&mesh->memory, qg_link, ending->hand_links, ending->hand_link_count);
+    map->hand_link_count = ending->hand_link_count;
+    mesh->notes =
+        (qg_bytes){QG_COPY(&mesh->memory, uint8_t, ending->notes.bytes, ending->notes.size),
+                   ending->notes.size};
     if (!island_mask || mesh->memory.failed) return QG_OUT_OF_MEMORY(err);
-    if (!apply_masks(archive, map, island_mask))
+    if (!apply_masks(ending->masks.bytes, map, island_mask))
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
     return qg_mesh_finish(mesh, scratch) ? QG_OK : QG_OUT_OF_MEMORY(err);
 }
@@ -67,7 +70,12 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                                  scratch, &mesh->tiles[mesh->tile_count], err);
         if (status != QG_OK) return status;
     }
-    const qg_status status = join_tiles(archive, mesh, scratch, err);
+    const qg_ending ending = {.settings = &archive->settings,
+                              .masks = archive->masks,
+                              .hand_links = archive->hand_links,
+                              .hand_link_count = archive->hand_link_count,
+                              .notes = archive->notes};
+    const qg_status status = qg_mesh_assemble(mesh, &ending, scratch, err);
     if (status != QG_OK && archive->source.name) qg_prefix_error(err, archive->source.name);
     return status;
 }

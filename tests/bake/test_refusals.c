@@ -101,15 +101,15 @@ static void bad_geometry_is_named_by_its_index(void **state) {
     REFUSE(r.scene.corners[1].x = 1e7f, QG_ERR_LIMIT, 1, "the world reaches");
     REFUSE(r.scene.corners[1].y = 1e5f, QG_ERR_LIMIT, 1, "the world reaches");
     REFUSE(r.scene.indices[5] = 6, QG_ERR_INPUT, 1, "triangle 1 names vertex 6");
-    REFUSE(r.scene.corners[2] = ((qg_vec3){5e5f, 0, 5e5f}), QG_ERR_LIMIT, -1, "check its units");
+    REFUSE(r.scene.corners[2] = ((qg_vec3){5e5f, 0, 5e5f}), QG_ERR_LIMIT, 0, "check its units");
 }
 
 static void bad_surfaces_and_seeds_are_named_by_their_index(void **state) {
     (void)state;
     static const qg_vec3 seeds[2] = {{3, 0, 3}, {30, 0, 3}};
     REFUSE(r.surface_of[1] = 2, QG_ERR_INPUT, 1, "triangle 1 names surface 2");
-    REFUSE(r.surfaces[1].area = QG_AREA_COUNT, QG_ERR_INPUT, 1, "surface 1: area is 64");
-    REFUSE(r.surfaces[1].rules = 128, QG_ERR_INPUT, 1, "surface 1: rules");
+    REFUSE(r.surfaces[1].area = QG_AREA_COUNT, QG_ERR_INPUT, 1, "surface 1, with area 64");
+    REFUSE(r.surfaces[1].rules = 128, QG_ERR_INPUT, 1, "0x80: its rules");
     REFUSE(r.input.surface_count = 257, QG_ERR_LIMIT, -1, "257 surfaces");
     REFUSE((r.input.seeds = seeds, r.input.seed_count = 2), QG_ERR_INPUT, 1, "seed 1");
 }
@@ -123,7 +123,7 @@ static void bad_volumes_are_named_by_their_index(void **state) {
     REFUSE(r.outline[4] = r.outline[5] = 1.5f, QG_ERR_INPUT, 0, "not convex");
     REFUSE(r.outline[5] = r.outline[7] = 1, QG_ERR_INPUT, 0, "has no area");
     REFUSE(r.outline[3] = NAN, QG_ERR_INPUT, 0, "need finite");
-    REFUSE(r.volume.surface.area = 200, QG_ERR_INPUT, 0, "volume 0: area is 200");
+    REFUSE(r.volume.surface.area = 200, QG_ERR_INPUT, 0, "volume 0, with area 200");
 }
 
 static void assert_no_floor(qg_scene scene, const char *reason) {

@@ -43,7 +43,7 @@ static void every_setting_reaches_the_file(void **state) {
                     "\"ledge_radius\": 0.3, \"height\": 2, \"step\": 0.35, \"slope\": 40, "
                     "\"max_deviation\": 2.5, \"jump_height\": 1, \"drop_height\": 4, "
                     "\"leap_distance\": 5, \"climb_height\": 7, \"min_island_area\": 0.75, "
-                    "\"keep_sealed\": true, \"two_sided\": true}");
+                    "\"keep_spans\": false, \"keep_sealed\": true, \"two_sided\": true}");
     assert_contains(succeed("info yard.qgnav"), "--ledge-radius     0.3\n");
     succeed(BAKE "--jump-height 2");
     assert_contains(succeed("info yard.qgnav --json"),
@@ -89,7 +89,7 @@ static void hand_links_keep_their_kind_id_and_direction(void **state) {
     write_text("links.txt", "# ferries\nteleport " WEST " " ISLAND " both\n"
                             "user2 12 0 2 12 0 6 22 0 2 22 0 6 id 40\n");
     assert_contains(succeed(BAKE "--links links.txt"), "\"teleport\": 2, \"user2\": 1}");
-    assert_int_equal(count_exported("\"kind\": \"teleport\", \"shape\": \"line\", \"id\": 2,"), 2);
+    assert_int_equal(count_exported("\"kind\": \"teleport\", \"shape\": \"line\", \"id\": 1,"), 2);
     assert_int_equal(count_exported("\"id\": 40, \"left\": [[12, 0, "), 1);
 }
 

@@ -156,7 +156,11 @@ static void an_unknown_section_is_skipped_only_if_it_may_be(void **state) {
     (void)state;
     const file_bytes skippable = with_section("mine"), required = with_section("NEXT");
     const file_bytes repeated = with_section("MASK");
-    assert_loads_as_the_sample(&skippable);
+    qg_mesh *mesh;
+    assert_int_equal(load_bytes(&skippable, NULL, &mesh, NULL), QG_OK);
+    assert_non_null(qg_find_note(mesh->notes, "mine").bytes);
+    assert_int_equal(saved(mesh).size, skippable.size); /* it is carried along */
+    qg_mesh_destroy(mesh);
     assert_refused(&required, QG_ERR_VERSION, "section NEXT needs a newer version");
     assert_refused(&repeated, QG_ERR_FORMAT, "section MASK comes twice");
 }

@@ -76,7 +76,8 @@ void settings_print_json(FILE *file, const qg_settings *settings) {
         print_float(file, value_of(settings, option));
         print(file, ", ");
     }
-    print(file, "\"keep_sealed\": %s, \"two_sided\": %s}",
+    print(file, "\"keep_spans\": %s, \"keep_sealed\": %s, \"two_sided\": %s}",
+          settings->flags & QG_KEEP_SPANS ? "true" : "false",
           settings->flags & QG_KEEP_SEALED ? "true" : "false",
           settings->flags & QG_TWO_SIDED ? "true" : "false");
 }
