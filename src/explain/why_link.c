@@ -279,7 +279,6 @@ static void try_lanes(trial *t, qg_point high, uint32_t high_polygon, qg_point l
         const double distance = qg_least(i + 1, length);
         lane.low = last_footing(f, low, low_polygon,
                                 length > 0 ? qg_lerp(edge, low, distance / length) : low);
-        f->paces.count = 0;
         qg_sweep(f, &lane, &lane);
         const int passed = judge(t, &lane);
         if (passed <= most) continue;

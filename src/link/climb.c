@@ -42,11 +42,12 @@ static double clear_of_corners(const qg_stair *stair, double below, double y0, d
 static void place_knots(const qg_stair *stair, qg_lane *lane) {
     const int32_t foot = lane->low.at.y;
     const double band = (lane->cross.low - foot) / (QG_KNOTS - 1.0), cell = 1 / lane->length;
+    const double clearances[2] = {QG_INSET * cell, STAND_OFF * cell};
     const qg_stair *stops[QG_KNOTS];
     for (int k = 0; k < QG_KNOTS; k++) stops[k] = stair = stair_above(stair, foot + band * k - 1);
     for (int k = 0; k < QG_KNOTS; k++) {
         const bool leans = k + 1 < QG_KNOTS && stops[k + 1]->start > stops[k]->start + cell / 2;
-        double knot = qg_most(stops[k]->start - (leans ? STAND_OFF : QG_INSET) * cell, 0);
+        double knot = qg_excess(stops[k]->start - clearances[leans]);
         if (k > 0 && stops[k] == stops[k - 1])
             knot = qg_most(knot, lane->knots[k - 1].high);
         else if (k > 0)

@@ -138,6 +138,7 @@ static bool lay_lanes(qg_finder *f, const qg_proposal *p, double width) {
         qg_lane *lane = &f->lanes.items[f->lanes.count++];
         lane->high = bank_footing(f, &p->high, t, high.polygon);
         lane->low = bank_footing(f, &p->low, t, low.polygon);
+        lane->stopped = 0;
         lane->joins_last =
             i > 0 && is_unbroken(f, high, lane->high) && is_unbroken(f, low, lane->low);
         high = lane->high;
@@ -213,7 +214,14 @@ static bool keep_near_tile(const qg_finder *f, qg_proposal *p) {
     return part.low <= part.high;
 }
 
+static bool is_sought(const qg_finder *f, const qg_proposal *p) {
+    const uint32_t high = qg_island_of(f->map, p->high.polygon),
+                   low = qg_island_of(f->map, p->low.polygon);
+    return qg_has_pair(f->sought, high, low) || qg_has_pair(f->sought, low, high);
+}
+
 void qg_try_crossing(qg_finder *f, qg_proposal p) {
+    if (f->sought && !is_sought(f, &p)) return;
     if (!f->is_ours && !keep_near_tile(f, &p)) return;
     const double width = width_of(&p);
     if (is_needless(f, &p, width)) return;

@@ -2,6 +2,7 @@
 #ifndef QG_FINDER_H
 #define QG_FINDER_H
 
+#include "base/sort.h"
 #include "link/clearance.h"
 #include "navmesh/surface.h"
 
@@ -10,8 +11,9 @@
 #define QG_VIEW_ERROR                                                                              \
     2.0 /* cells by which a body may get farther from an edge than its scouts did */
 
-typedef struct qg_plate qg_plate;     /* stance.c */
-typedef struct qg_outlook qg_outlook; /* glances.c */
+typedef struct qg_silhouette qg_silhouette; /* partners.c */
+typedef struct qg_plate qg_plate;           /* stance.c */
+typedef struct qg_outlook qg_outlook;       /* glances.c */
 
 /* An open edge. The mesh is on its left. */
 typedef struct qg_edge {
@@ -76,7 +78,8 @@ typedef struct qg_lane {
     qg_range bulge;           /* of the parabolas that are clear */
     qg_range knots[QG_KNOTS]; /* of a climb: from as far as the wall is in reach, to as near as is
                                  clear */
-    double ledge;             /* the fraction of the way at which the high ground stops */
+    double stopped; /* if a cell was too high: a fraction of the way that is inside that; else 0 */
+    double ledge;   /* the fraction of the way at which the high ground stops */
     int32_t ledge_y;
     double hold_lost; /* with no wall: the fraction of the way, from the low end, where it fails */
     int32_t hold_lost_y;
@@ -105,6 +108,7 @@ typedef struct qg_finder {
     qg_clearance clearance;
     int32_t lift;   /* ticks by which floor within the body's radius may be above its feet */
     int32_t rise;   /* ticks; the most that a flight goes above take-off */
+    int32_t fall;   /* ticks; the most that one lands below it */
     int32_t over;   /* ticks; the most that any move, a climb too, goes above its higher end */
     int32_t depth;  /* ticks; the most by which two ends differ */
     double slack;   /* cells by which another way may be longer, and still do instead of a link */
@@ -113,9 +117,11 @@ typedef struct qg_finder {
     double per_tick;   /* ticks in a cell's width */
     qg_plate *plates;  /* by polygon */
     QG_LIST(qg_edge) edges;
-    uint64_t *strips;       /* sets of edges: see partners.c */
-    qg_index_list partners; /* of edges */
-    bool is_ours;           /* of the edge in hand */
+    uint64_t *strips;           /* sets of edges: see partners.c */
+    qg_silhouette *silhouettes; /* by edge */
+    qg_index_list partners;     /* of edges */
+    bool is_ours;               /* of the edge in hand */
+    const qg_key_list *sought;  /* if not NULL: only these pairs of islands are worth joining */
     QG_LIST(qg_candidate) candidates;
     QG_LIST(qg_lane) lanes;   /* of the crossing in hand */
     QG_LIST(qg_pace) paces;   /* of the lane in hand */
@@ -124,6 +130,11 @@ typedef struct qg_finder {
 
 static inline qg_point qg_moved(qg_point p, qg_point direction, double distance) {
     return (qg_point){p.x + direction.x * distance, p.y, p.z + direction.z * distance};
+}
+
+/* The same as qg_most(value, 0), for which compilers make a branch. */
+static inline double qg_excess(double value) {
+    return (value + fabs(value)) / 2;
 }
 
 static inline double qg_dot(qg_point a, qg_point b) {
@@ -166,6 +177,12 @@ static inline bool qg_standing_room(const qg_finder *f, qg_stack blocked, int32_
         room->low = e->high;
     }
     return room->low <= y + f->lift;
+}
+
+/* `pairs` are sorted keys, each of two islands. */
+static inline bool qg_has_pair(const qg_key_list *pairs, uint32_t from, uint32_t to) {
+    const uint32_t i = qg_lower_bound(pairs->items, pairs->count, qg_key(from, to));
+    return pairs->items && i < pairs->count && pairs->items[i] == qg_key(from, to);
 }
 
 static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {

@@ -28,17 +28,12 @@ static bool list_joined(qg_finder *f, uint32_t first, qg_key_list *joined) {
     return true;
 }
 
-static bool is_joined(const qg_key_list *joined, uint32_t from, uint32_t to) {
-    const uint32_t i = qg_lower_bound(joined->items, joined->count, qg_key(from, to));
-    return joined->items && i < joined->count && joined->items[i] == qg_key(from, to);
-}
-
 /* True if there is no way yet down, or up, that the two edges' heights would allow a flight for. */
 static bool lacks_way(const qg_finder *f, const qg_key_list *joined, const qg_edge *high,
                       const qg_edge *low) {
     const double apart = qg_least(high->a.y, high->b.y) - qg_most(low->a.y, low->b.y);
-    return (apart <= f->m->can.drop && !is_joined(joined, high->island, low->island)) ||
-           (apart <= f->m->can.jump && !is_joined(joined, low->island, high->island));
+    return (apart <= f->m->can.drop && !qg_has_pair(joined, high->island, low->island)) ||
+           (apart <= f->m->can.jump && !qg_has_pair(joined, low->island, high->island));
 }
 
 /* One of the points along an edge that look at other edges. */
@@ -94,7 +89,7 @@ static int32_t outlooks_facing(const qg_finder *f, qg_edge *edge, const qg_edge 
     for (int32_t i = 0; i <= gaps; i++) {
         const double front = qg_mix(ahead.low, ahead.high, i * stride),
                      side = qg_mix(gone.low, gone.high, i * stride);
-        const double aside = side - qg_clamp(side, 0, other->length);
+        const double aside = qg_excess(fabs(side - other->length / 2) - other->length / 2);
         if (front <= 0 || front * front + aside * aside > reach2) continue;
         if (edge->outlooks[i].y == QG_SKY) edge->outlooks[i] = outlook_at(f, edge, i * stride);
         facing[count++] = edge->outlooks[i];
@@ -192,24 +187,35 @@ static bool has_island(const qg_key_list *pairs, uint32_t island) {
     return false;
 }
 
+static void strike_out(qg_key_list *pairs, uint64_t pair) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pairs->count; i++)
+        if (pairs->items[i] != pair) pairs->items[kept++] = pairs->items[i];
+    pairs->count = kept;
+}
+
 /* Two islands may be joined squarely just outside the tile. We search their edges there as their
- * own tiles will, as far out as we can see, and take back the glances from `first` on that
- * this makes needless. */
+ * own tiles will, as far out as we can see, and take back the glances from `first` on that this
+ * makes needless. */
 static void defer_to_neighbours(qg_finder *f, uint32_t first) {
     const uint32_t end = f->candidates.count;
-    qg_key_list glanced = {0}, joined = {0};
-    if (first == end || !list_joined(f, first, &glanced)) return;
+    qg_key_list sought = {0};
+    if (first == end || !list_joined(f, first, &sought)) return;
+    f->sought = &sought;
     for (uint32_t i = 0; i < f->edges.count && !f->arena->failed; i++) {
         qg_edge *edge = &f->edges.items[i];
-        if (edge->is_ours || !has_island(&glanced, edge->island)) continue;
+        if (edge->is_ours || !has_island(&sought, edge->island)) continue;
         qg_propose_drops(f, edge);
         qg_propose_pairs(f, edge);
+        while (f->candidates.count > end)
+            strike_out(&sought, pair_of(f, &f->candidates.items[--f->candidates.count]));
     }
-    if (!list_joined(f, end, &joined)) return;
+    f->sought = NULL;
     f->candidates.count = first;
     for (uint32_t i = first; i < end; i++) {
         const uint64_t pair = pair_of(f, &f->candidates.items[i]);
-        if (!is_joined(&joined, qg_key_rank(pair), qg_key_index(pair)))
+        const uint32_t from = qg_key_rank(pair), to = qg_key_index(pair);
+        if (from == to || qg_has_pair(&sought, from, to))
             f->candidates.items[f->candidates.count++] = f->candidates.items[i];
     }
 }

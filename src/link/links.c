@@ -36,8 +36,9 @@ qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_
     f.lift =
         qg_min(m->stride + qg_cells_within(m->radius) * m->slope, qg_max(m->stride, m->height / 2));
     f.rise = qg_ticks(&f, qg_most(m->can.jump, m->can.step));
+    f.fall = qg_ticks(&f, qg_most(m->can.drop, m->can.step));
     f.over = m->can.climb > 0 ? qg_max(f.rise, m->height) : f.rise;
-    f.depth = qg_max(f.rise, qg_ticks(&f, qg_most(m->can.drop, m->can.climb)));
+    f.depth = qg_max(qg_max(f.rise, f.fall), qg_ticks(&f, m->can.climb));
     f.slack = slack_of(m);
     for (int32_t i = 0; i < window->width * window->width; i++)
         f.has_slippery |= window->air[i] && window->air[i]->slippery.first;

@@ -4,20 +4,45 @@
 #include "link/finder.h"
 
 enum { STRIP_BITS = 3, WORD = 64 };
+enum { FINE = 16, RANK_BITS = 18 }; /* steps in a cell; bits for twice the widest window in those */
 
-/* The strips, along one axis of the window, that have the cells from `low` to `high`. */
-static qg_extent strips_of(const qg_finder *f, int axis, double low, double high) {
-    const int32_t origin = (axis ? f->window->z : f->window->x) * QG_TILE_CELLS;
-    const int32_t last = f->window->width * QG_TILE_CELLS - 1;
-    const int32_t before = axis * ((last + 1) >> STRIP_BITS);
-    return (qg_extent){
-        before + (qg_min(qg_max(qg_round_down(low) - origin, 0), last) >> STRIP_BITS),
-        before + (qg_min(qg_max(qg_round_down(high) - origin, 0), last) >> STRIP_BITS)};
+/* The little that the test reads of an edge. */
+struct qg_silhouette {
+    qg_extent along[2]; /* x, then z: in FINE steps from the window's least cell */
+    qg_extent height;   /* ticks */
+    int64_t rank;       /* of two edges, every tile agrees that this is greater for the higher */
+};
+
+static qg_extent extent_of(double a, double b) {
+    return (qg_extent){qg_round(qg_least(a, b)), qg_round(qg_most(a, b))};
 }
 
-static qg_extent strips_near(const qg_finder *f, const qg_edge *edge, int axis, double reach) {
-    const double a = axis ? edge->a.z : edge->a.x, b = axis ? edge->b.z : edge->b.x;
-    return strips_of(f, axis, qg_least(a, b) - reach, qg_most(a, b) + reach);
+static qg_silhouette silhouette_of(const qg_finder *f, const qg_edge *edge) {
+    const double x = f->window->x * QG_TILE_CELLS, z = f->window->z * QG_TILE_CELLS;
+    qg_silhouette s = {{extent_of((edge->a.x - x) * FINE, (edge->b.x - x) * FINE),
+                        extent_of((edge->a.z - z) * FINE, (edge->b.z - z) * FINE)},
+                       extent_of(edge->a.y * f->per_tick, edge->b.y * f->per_tick),
+                       0};
+    s.rank = s.height.low + s.height.high;
+    for (int axis = 0; axis < 2; axis++)
+        s.rank = s.rank * (1 << RANK_BITS) + s.along[axis].low + s.along[axis].high;
+    return s;
+}
+
+static int32_t strips_across(const qg_finder *f) {
+    return f->window->width * QG_TILE_CELLS >> STRIP_BITS;
+}
+
+/* The strips along one axis that come within `reach` steps of an edge. */
+static qg_extent strips_near(const qg_finder *f, const qg_silhouette *s, int axis, int32_t reach) {
+    const int32_t count = strips_across(f), steps = FINE << STRIP_BITS;
+    return (qg_extent){axis * count +
+                           qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
+                       axis * count + qg_min((s->along[axis].high + reach) / steps, count - 1)};
+}
+
+static int32_t reach_of(const qg_finder *f) {
+    return qg_round_up(f->m->can.reach * FINE);
 }
 
 static uint32_t words_of(const qg_finder *f) {
@@ -25,16 +50,19 @@ static uint32_t words_of(const qg_finder *f) {
 }
 
 bool qg_index_edges(qg_finder *f) {
-    const size_t words = words_of(f),
-                 strips = 2 * ((size_t)f->window->width * QG_TILE_CELLS >> STRIP_BITS);
-    f->strips = QG_ZEROS(f->arena, uint64_t, strips * words);
-    for (uint32_t i = 0; f->strips && i < f->edges.count; i++)
+    const size_t words = words_of(f);
+    f->strips = QG_ZEROS(f->arena, uint64_t, 2 * (size_t)strips_across(f) * words);
+    f->silhouettes = QG_NEW(f->arena, qg_silhouette, f->edges.count);
+    if (!f->strips || !f->silhouettes) return false;
+    for (uint32_t i = 0; i < f->edges.count; i++) {
+        f->silhouettes[i] = silhouette_of(f, &f->edges.items[i]);
         for (int axis = 0; axis < 2; axis++) {
-            const qg_extent near = strips_near(f, &f->edges.items[i], axis, f->m->can.reach);
+            const qg_extent near = strips_near(f, &f->silhouettes[i], axis, reach_of(f));
             for (int32_t s = near.low; s <= near.high; s++)
                 f->strips[(size_t)s * words + i / WORD] |= (uint64_t)1 << i % WORD;
         }
-    return f->strips != NULL;
+    }
+    return true;
 }
 
 static uint64_t in_strips(const qg_finder *f, qg_extent strips, uint32_t word) {
@@ -44,40 +72,40 @@ static uint64_t in_strips(const qg_finder *f, qg_extent strips, uint32_t word) {
     return bits;
 }
 
-/* By a rule that every tile agrees on. */
-static bool is_higher(const qg_edge *high, const qg_edge *low) {
-    const double up = (high->a.y + high->b.y) - (low->a.y + low->b.y);
-    const double east = (high->a.x + high->b.x) - (low->a.x + low->b.x);
-    return up != 0 ? up > 0 : east != 0 ? east > 0 : high->a.z + high->b.z > low->a.z + low->b.z;
+/* Negative if they overlap. */
+static int32_t gap_between(qg_extent a, qg_extent b) {
+    return qg_max(a.low - b.high, b.low - a.high);
 }
 
-/* The gap between two stretches of a line; negative if they overlap. */
-static double gap_between(double a0, double a1, double b0, double b1) {
-    return qg_most(qg_least(a0, a1) - qg_most(b0, b1), qg_least(b0, b1) - qg_most(a0, a1));
-}
-
-static bool may_cross(const qg_finder *f, const qg_edge *high, qg_edge *low) {
-    const double least = qg_least(high->a.y, high->b.y);
-    return is_higher(high, low) &&
-           qg_most(gap_between(high->a.x, high->b.x, low->a.x, low->b.x),
-                   gap_between(high->a.z, high->b.z, low->a.z, low->b.z)) < f->m->can.reach &&
-           least - qg_most(low->a.y, low->b.y) < f->depth * f->m->scale.tick &&
-           qg_sky_over(f, low) >= least - f->m->can.step;
+/* Fills `out` with the lower edges within reach, and returns its end. Which those are cannot be
+ * foreseen, so each is written, and then kept or not without a branch. */
+static uint32_t *list_lower(const qg_finder *f, qg_silhouette high, uint32_t *out) {
+    const qg_extent along_x = strips_near(f, &high, 0, 0), along_z = strips_near(f, &high, 1, 0);
+    const int32_t reach = reach_of(f), deepest = high.height.low - f->depth;
+    for (uint32_t word = 0; word < words_of(f); word++)
+        for (uint64_t bits = in_strips(f, along_x, word) & in_strips(f, along_z, word); bits;
+             bits &= bits - 1) {
+            *out = word * WORD + qg_lowest_bit(bits);
+            const qg_silhouette *low = &f->silhouettes[*out];
+            const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
+                                       gap_between(high.along[1], low->along[1]));
+            out += (low->rank < high.rank) & (gap < reach) & (low->height.high > deepest);
+        }
+    return out;
 }
 
 void qg_list_partners(qg_finder *f, qg_edge *high) {
     if (high->has_partners) return;
     high->has_partners = true;
     high->first_partner = high->end_partner = f->partners.count;
-    if (qg_sky_over(f, high) < qg_least(high->a.y, high->b.y) - f->m->can.step ||
-        !QG_RESERVE(f->arena, &f->partners, f->edges.count))
-        return;
-    const qg_extent along_x = strips_near(f, high, 0, 0), along_z = strips_near(f, high, 1, 0);
-    for (uint32_t word = 0; word < words_of(f); word++)
-        for (uint64_t bits = in_strips(f, along_x, word) & in_strips(f, along_z, word); bits;
-             bits &= bits - 1) {
-            const uint32_t i = word * WORD + qg_lowest_bit(bits);
-            if (may_cross(f, high, &f->edges.items[i])) f->partners.items[f->partners.count++] = i;
-        }
-    high->end_partner = f->partners.count;
+    const double least = qg_least(high->a.y, high->b.y) - f->m->can.step;
+    if (qg_sky_over(f, high) < least || !QG_RESERVE(f->arena, &f->partners, f->edges.count)) return;
+    uint32_t *partners = f->partners.items;
+    const uint32_t *end =
+        list_lower(f, f->silhouettes[high - f->edges.items], partners + f->partners.count);
+    for (const uint32_t *low = partners + f->partners.count; low != end; low++) {
+        partners[high->end_partner] = *low;
+        high->end_partner += qg_sky_over(f, &f->edges.items[*low]) >= least;
+    }
+    f->partners.count = high->end_partner;
 }

@@ -18,13 +18,11 @@ typedef struct search {
     uint32_t count, done;
 } search;
 
-static void offer(search *s, qg_visit visit) {
+/* The index of a polygon's visit, or `count`. */
+static uint32_t find_visit(const search *s, uint32_t polygon) {
     uint32_t i = 0;
-    while (i < s->count && s->visits[i].polygon != visit.polygon) i++;
-    if (i == s->count && s->count < MOST_VISITS)
-        s->visits[s->count++] = visit;
-    else if (i >= s->done && i < s->count && visit.estimate < s->visits[i].estimate)
-        s->visits[i] = visit;
+    while (i < s->count && s->visits[i].polygon != polygon) i++;
+    return i;
 }
 
 static qg_visit take_best(search *s) {
@@ -37,27 +35,35 @@ static qg_visit take_best(search *s) {
     return visit;
 }
 
+static void expand(const qg_finder *f, search *s, qg_visit here, qg_point goal, double limit) {
+    const qg_site *site = qg_site_of(f->map, here.polygon);
+    const uint32_t *first = site->first_portal + (here.polygon - site->first_id);
+    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
+        const uint32_t i = find_visit(s, p->to);
+        if (i < s->done || i == MOST_VISITS) continue;
+        const qg_point at = best_crossing(qg_tile_point(site->tile, p->ax, p->az),
+                                          qg_tile_point(site->tile, p->bx, p->bz), here.at, goal);
+        const double walked = here.walked + qg_plan_distance(here.at, at),
+                     estimate = walked + qg_plan_distance(at, goal);
+        if (estimate > limit || (i < s->count && estimate >= s->visits[i].estimate) ||
+            !qg_can_see(f, at))
+            continue;
+        s->visits[i] = (qg_visit){at, walked, estimate, p->to};
+        s->count += i == s->count;
+    }
+}
+
 double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit) {
-    const qg_map *map = f->map;
     const double straight = qg_plan_distance(a, b);
     if (from == to || straight > limit) return straight;
-    if (qg_island_of(map, from) != qg_island_of(map, to)) return HUGE_VAL;
+    if (qg_island_of(f->map, from) != qg_island_of(f->map, to)) return HUGE_VAL;
     search s;
     s.visits[0] = (qg_visit){a, 0, straight, from};
     for (s.count = 1, s.done = 0; s.done < s.count;) {
         const qg_visit here = take_best(&s);
         if (here.polygon == to) return here.estimate;
-        const qg_site *site = qg_site_of(map, here.polygon);
-        const uint32_t *first = site->first_portal + (here.polygon - site->first_id);
-        for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
-            const qg_point at = best_crossing(qg_tile_point(site->tile, p->ax, p->az),
-                                              qg_tile_point(site->tile, p->bx, p->bz), here.at, b);
-            const double walked = here.walked + qg_plan_distance(here.at, at),
-                         estimate = walked + qg_plan_distance(at, b);
-            if (estimate <= limit && qg_can_see(f, at))
-                offer(&s, (qg_visit){at, walked, estimate, p->to});
-        }
+        expand(f, &s, here, b, limit);
     }
     return HUGE_VAL;
 }

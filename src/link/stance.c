@@ -121,13 +121,12 @@ bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p) {
     return holds(plate_of(f, polygon), snapped(p));
 }
 
-/* Of all the polygons at a point, finds the nearest to height `y`, within `rise`. Both are ticks.
- */
-static qg_stance search(const qg_finder *f, qg_fixed at, double y, double rise) {
-    qg_stance found = {at, QG_NONE};
+/* Of all the polygons at a point, the nearest to height `y`, within `rise`. Both are ticks. */
+static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
     const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
     const qg_site *site = qg_map_site_at(f->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
-    if (!site) return found;
+    if (!site) return QG_NONE;
+    uint32_t found = QG_NONE;
     const qg_tile *tile = site->tile;
     const size_t words = tile->band_words;
     const uint64_t *by_x = tile->bands + (size_t)(x >> QG_BAND_BITS & (QG_BANDS - 1)) * words,
@@ -142,22 +141,26 @@ static qg_stance search(const qg_finder *f, qg_fixed at, double y, double rise) 
             const double height = height_at(f, id, at);
             if (fabs(height - y) > rise) continue;
             rise = fabs(height - y);
-            found.at.y = qg_round(height);
-            found.polygon = id;
+            found = id;
         }
     return found;
 }
 
-qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
-    qg_fixed at = snapped(p);
+static inline uint32_t polygon_at(const qg_finder *f, qg_fixed at, double y, double rise,
+                                  uint32_t hint) {
     if (!qg_is_in_range(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
-        return (qg_stance){at, QG_NONE};
-    if (hint == QG_NONE || !holds(plate_of(f, hint), at))
-        return search(f, at, p.y * f->per_tick, rise * f->per_tick);
-    at.y = qg_round(height_at(f, hint, at));
-    return (qg_stance){at, hint};
+        return QG_NONE;
+    if (hint != QG_NONE && holds(plate_of(f, hint), at)) return hint;
+    return search(f, at, y * f->per_tick, rise * f->per_tick);
 }
 
 uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
-    return qg_is_over(f, hint, p) ? hint : qg_find_footing(f, p, rise, QG_NONE).polygon;
+    return polygon_at(f, snapped(p), p.y, rise, hint);
+}
+
+qg_stance qg_find_footing(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+    const qg_fixed at = snapped(p);
+    const uint32_t polygon = polygon_at(f, at, p.y, rise, hint);
+    const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(f, polygon, at));
+    return (qg_stance){{at.x, y, at.z}, polygon};
 }

@@ -159,7 +159,7 @@ bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry 
     if (!find_polygons(f, self, &t)) return true;
     const double limit = t.length + slack;
     const qg_point middle = qg_lerp(t.from, t.to, 0.5);
-    for (uint32_t i = kept->count; i-- > 0;) {
+    for (uint32_t i = kept->newest[qg_bucket_of(self)]; i != QG_NONE; i = kept->items[i].older) {
         const qg_entry *other = &kept->items[i];
         const double near = limit / 2 + other->extent;
         if (qg_plan_distance2(other->middle, middle) <= near * near && is_like(f, other, self) &&

@@ -42,7 +42,6 @@ static bool pace_out(qg_finder *f, const qg_lane *lane, const qg_lane *last) {
     const qg_fixed from = lane->high.at, to = lane->low.at;
     axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
     const uint32_t count = (uint32_t)(1 + borders_along(x) + borders_along(z));
-    f->paces.count = 0;
     if (!QG_RESERVE(f->arena, &f->paces, count)) return false;
     f->paces.count = count;
 
@@ -62,8 +61,8 @@ static bool pace_out(qg_finder *f, const qg_lane *lane, const qg_lane *last) {
     for (qg_pace *pace = f->paces.items, *end = pace + count; pace != end; pace++) {
         pace->x = x.cell;
         pace->z = z.cell;
-        pace->enter = qg_most(centre - half, 0);
-        pace->leave = qg_least(centre + half, 1);
+        pace->enter = qg_excess(centre - half);
+        pace->leave = 1 - qg_excess(1 - half - centre);
         const int32_t along_x = lead > 0;
         x.cell += x.step & -along_x;
         z.cell += z.step & (along_x - 1);
@@ -118,7 +117,21 @@ static bool rise_over_paces(qg_finder *f, qg_lane *lane, int32_t highest) {
     }
     f->paces.count = (uint32_t)(pace - f->paces.items);
     lane->cross = cross;
-    return cross.low <= highest;
+    if (cross.low <= highest) return true;
+    lane->stopped = qg_least(pace[-1].leave + 1 / lane->length, 1);
+    return false;
+}
+
+/* What stopped one lane will most likely stop the next, and then that need not be paced out. */
+static bool is_stopped_too(const qg_finder *f, qg_lane *lane, const qg_lane *last,
+                           int32_t highest) {
+    if (last->stopped == 0 || last->stopped == 1) return false;
+    const qg_point p = qg_lerp(qg_point_from_fixed(f->m->scale, lane->high.at),
+                               qg_point_from_fixed(f->m->scale, lane->low.at), last->stopped);
+    if (qg_stack_top(qg_blocked_near(f, p), lane->cross.low - 1) - f->m->step <= highest)
+        return false;
+    lane->stopped = last->stopped;
+    return true;
 }
 
 /* Rising over a later cell can put the head into an earlier one, so go over them until none does.
@@ -241,22 +254,27 @@ static bool room_at(const qg_finder *f, qg_fixed at, qg_fixed last, int32_t *hig
 
 void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
     const qg_fixed high = lane->high.at, low = lane->low.at;
+    f->paces.count = 0;
     lane->is_clear = lane->has_gap = lane->has_obstacle = lane->has_wall = false;
     lane->length = qg_plan_distance(qg_point_from_fixed(f->m->scale, high),
                                     qg_point_from_fixed(f->m->scale, low));
     lane->cross.low = qg_max(high.y, low.y);
-    lane->hold_lost = 0;
+    lane->stopped = lane->hold_lost = 0;
     lane->hold_lost_y = low.y;
     int32_t highest = lane->cross.low + f->over;
     if (lane->length == 0 || lane->length > f->m->can.reach ||
         !room_at(f, high, last->high.at, &highest) || !room_at(f, low, last->low.at, &highest))
         return;
-    if (!pace_out(f, lane, last)) return;
+    if (lane->cross.low > highest || is_stopped_too(f, lane, last, highest) ||
+        !pace_out(f, lane, last))
+        return;
     look_up_stacks(f);
     if (!rise_over_paces(f, lane, highest) || !find_level(f, lane, highest)) return;
     lane->is_clear = true;
     read_ground(f, lane);
-    lane->bulge = (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
+    const bool is_too_tall = qg_abs(high.y - low.y) > qg_max(f->rise, f->fall) + 1;
+    lane->bulge =
+        is_too_tall ? (qg_range){1, 0} : (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
     if (f->m->can.climb > 0 && !lane->has_gap && high.y - low.y > f->m->stride)
         qg_sweep_climb(f, lane);
 }
