@@ -8,6 +8,9 @@ foreach name : ['explain', 'review', 'search', 'thinning', 'tracks']
     suite: 'links', timeout: 300)
 endforeach
 
+test('links_clearance', executable('test_clearance', 'test_clearance.c',
+    dependencies: [qinggong_internal_dep, test_support_dep]), suite: 'links')
+
 if have_tools
   test('links_brute_force', executable('test_brute_force', 'test_brute_force.c', 'brute_force.c',
       dependencies: [trial_dep, import_dep]),
