@@ -30,21 +30,36 @@ static uint32_t reverse(qg_bend *bends, uint32_t last) {
     return after;
 }
 
-/* Draws the walk through one stretch, and returns its cost. */
-static double draw_walk(pen *p, qg_stretch stretch) {
+/* Draws the walk through one stretch, whose funnel is known, and returns its cost. It uses up the
+ * bends, which are tagged with their indices in the corridor. */
+static double draw_walk(pen *p, qg_stretch stretch, qg_bend *bends, qg_funnel funnel) {
+    const uint32_t *corridor = p->query->route.corridor.items;
+    const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
+    qg_point at = stretch.from;
+    double length = 0;
+    for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
+        length += qg_plan_distance(at, qg_bend_point(&bends[i]));
+        at = qg_bend_point(&bends[i]);
+        draw_to(p, (qg_place){at, corridor[bends[i].tag]}, QG_MOVE_WALK);
+    }
+    draw_to(p, (qg_place){stretch.to, corridor[stretch.last]}, QG_MOVE_WALK);
+    length += qg_plan_distance(at, stretch.to);
+    return length * qg_rate_of(&p->query->search.rules, corridor[stretch.last]);
+}
+
+/* If there are no gates, then nothing has been moved, and the search's own funnel is still good. */
+static double draw_stretch(pen *p, uint32_t index) {
     qg_query *query = p->query;
-    const qg_map *map = query->world->map;
-    const uint32_t *corridor = query->route.corridor.items;
-    qg_bend *bends = query->bends.items;
+    const qg_search *search = &query->search;
+    const qg_stretch stretch = qg_route_stretch(&query->route, index);
+    if (query->route.passes.count == 0)
+        return draw_walk(p, stretch, search->bends.items,
+                         search->labels.items[search->ending.label].funnel);
     query->bends.count = 0;
     const qg_funnel funnel =
-        qg_funnel_through(&query->bends, map, corridor, stretch.first, stretch.last, stretch.from);
-    const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
-    const double length = qg_bend_cost_to(&bends[last], 1, stretch.to);
-    for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before)
-        draw_to(p, (qg_place){qg_bend_point(&bends[i]), corridor[bends[i].tag]}, QG_MOVE_WALK);
-    draw_to(p, (qg_place){stretch.to, corridor[stretch.last]}, QG_MOVE_WALK);
-    return length * qg_rate_of(&query->search.rules, corridor[stretch.last]);
+        qg_funnel_through(&query->bends, query->world->map, query->route.corridor.items,
+                          stretch.first, stretch.last, stretch.from);
+    return draw_walk(p, stretch, query->bends.items, funnel);
 }
 
 static double draw_pass(pen *p, qg_pass *pass) {
@@ -85,7 +100,7 @@ bool qg_draw_route(qg_query *query) {
     double cost = 0;
     query->points.items[query->points.count++] = end_point(query, query->search.start, 0);
     for (uint32_t i = 0; i <= route->passes.count; i++) {
-        cost += draw_walk(&p, qg_route_stretch(route, i));
+        cost += draw_stretch(&p, i);
         if (i < route->passes.count) cost += draw_pass(&p, &route->passes.items[i]);
     }
     const qg_place end = {route->end, route->corridor.items[route->corridor.count - 1]};

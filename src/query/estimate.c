@@ -48,20 +48,23 @@ static bool is_covered(const qg_estimate *estimate, qg_beacon next) {
     return false;
 }
 
+qg_beacon qg_beacon_of_link(const qg_estimate *estimate, const qg_rules *rules,
+                            const qg_link *link) {
+    if (!(rules->moves & QG_MOVE_BIT(link->kind))) return (qg_beacon){.rest = HUGE_VAL};
+    const qg_gate gate = qg_gate_of_link(rules, link, link->kind);
+    const qg_point mouth = qg_gate_from(&gate, 0.5), exit = qg_gate_to(&gate, 0.5);
+    const double mouth_radius = qg_plan_distance(mouth, gate.from[0]);
+    const double exit_radius = qg_plan_distance(exit, gate.to[0]);
+    const double length = qg_most(qg_plan_distance(mouth, exit) - mouth_radius - exit_radius, 0);
+    const double onward = qg_estimate_from(estimate, exit, NULL) - estimate->rate * exit_radius;
+    return (qg_beacon){mouth, mouth_radius, gate.fixed + gate.factor * length + qg_most(onward, 0)};
+}
+
 /* Replaces `*best` by the beacon of any of `links` that is needed and has less left to pay. */
 static void try_links(const qg_estimate *estimate, const qg_rules *rules, const qg_link *links,
                       uint32_t count, qg_beacon *best) {
-    for (const qg_link *link = links; count > 0; link++, count--) {
-        if (!(rules->moves & QG_MOVE_BIT(link->kind))) continue;
-        const qg_gate gate = qg_gate_of_link(rules, link, link->kind);
-        const qg_point mouth = qg_gate_from(&gate, 0.5), exit = qg_gate_to(&gate, 0.5);
-        const double mouth_radius = qg_plan_distance(mouth, gate.from[0]);
-        const double exit_radius = qg_plan_distance(exit, gate.to[0]);
-        const double length =
-            qg_most(qg_plan_distance(mouth, exit) - mouth_radius - exit_radius, 0);
-        const double onward = qg_estimate_from(estimate, exit, NULL) - estimate->rate * exit_radius;
-        const qg_beacon beacon = {mouth, mouth_radius,
-                                  gate.fixed + gate.factor * length + qg_most(onward, 0)};
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_beacon beacon = qg_beacon_of_link(estimate, rules, &links[i]);
         if (beacon.rest < best->rest && !is_covered(estimate, beacon)) *best = beacon;
     }
 }

@@ -39,6 +39,10 @@ static inline double qg_estimate_toll(const qg_estimate *estimate, const qg_map 
 /* The least cost from `p` to a goal. `heading`, if not NULL, receives the beacon that gives it. */
 double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *heading);
 
+/* The mouth of a hand-placed link, and the least left to pay by it: HUGE_VAL if it is forbidden. */
+qg_beacon qg_beacon_of_link(const qg_estimate *estimate, const qg_rules *rules,
+                            const qg_link *link);
+
 /* The least cost of a whole path that passes through a funnel's portal. */
 double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
                            double rate);

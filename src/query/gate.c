@@ -46,28 +46,6 @@ uint32_t qg_gates_of_arc(const qg_rules *rules, const qg_arc *arc, qg_gate gates
     return count + open_gate(rules, arc, climb, &gates[count]);
 }
 
-static double plan_length2(qg_fixed a, qg_fixed b) {
-    const double x = (double)(b.x - a.x) / QG_SUBCELLS, z = (double)(b.z - a.z) / QG_SUBCELLS;
-    return x * x + z * z;
-}
-
-double qg_link_surcharge(const qg_rules *rules, const qg_link *link) {
-    const qg_scale scale = rules->access.map->scale;
-    const int32_t left = link->to[0].y - link->from[0].y, right = link->to[1].y - link->from[1].y;
-    const double rise = qg_max(qg_max(qg_min(left, right), -qg_max(left, right)), 0) * scale.tick;
-    const double plan2 =
-        qg_most(plan_length2(link->from[0], link->to[0]), plan_length2(link->from[1], link->to[1]));
-    const double slant = sqrt(plan2 + rise * rise) - sqrt(plan2);
-    const uint32_t moves = QG_MOVE_BIT(link->kind) | QG_MOVE_BIT(qg_link_other_move(link));
-    double least = HUGE_VAL;
-    for (uint32_t bits = moves & rules->moves; bits; bits &= bits - 1) {
-        const double factor = rules->filter.move_factor[qg_lowest_bit(bits)];
-        const double penalty = rules->filter.move_penalty[qg_lowest_bit(bits)];
-        least = qg_least(least, penalty / scale.cell + (factor - rules->least_rate) * rise);
-    }
-    return least + rules->least_rate * slant;
-}
-
 bool qg_gate_judge(const qg_rules *rules, qg_gate *gate, double cost_so_far) {
     if (!rules->filter.judge_link) return true;
     const qg_scale scale = rules->access.map->scale;

@@ -40,10 +40,6 @@ qg_gate qg_gate_of_link(const qg_rules *rules, const qg_link *link, qg_move move
  * may also be a climb. The filter's judge has not been asked yet. */
 uint32_t qg_gates_of_arc(const qg_rules *rules, const qg_arc *arc, qg_gate gates[2]);
 
-/* The least that crossing an automatic link costs beyond the cheapest walk of the same length in
- * plan view; HUGE_VAL if its moves are forbidden. It is far quicker than making the gate. */
-double qg_link_surcharge(const qg_rules *rules, const qg_link *link);
-
 /* Asks the filter's judge, if it has one, and adds its price. False if it refuses. */
 bool qg_gate_judge(const qg_rules *rules, qg_gate *gate, double cost_so_far);
 

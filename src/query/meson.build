@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'crossings.c',
   'draw.c',
   'estimate.c',
   'exits.c',
@@ -9,6 +10,7 @@ runtime_sources += files(
   'follower_tick.c',
   'funnel.c',
   'gate.c',
+  'guide.c',
   'labels.c',
   'outline.c',
   'path.c',

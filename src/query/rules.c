@@ -3,30 +3,25 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "navmesh/prices.h"
 
 #define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
 #define MOST_COST 1e9f
 #define LEAST_AREA_COST 1e-3f
 
-/* A penalty is the detour that a character would sooner walk than make the move. */
 static void set_defaults(qg_filter *filter) {
     *filter = (qg_filter){.struct_size = sizeof *filter,
                           .jump_height = QG_AUTO,
                           .drop_height = QG_AUTO,
                           .leap_distance = QG_AUTO,
                           .climb_height = QG_AUTO,
-                          .move_penalty = {[QG_MOVE_JUMP_UP] = 4,
-                                           [QG_MOVE_DROP] = 3,
-                                           [QG_MOVE_LEAP] = 4,
-                                           [QG_MOVE_CLIMB_UP] = 5,
-                                           [QG_MOVE_CLIMB_DOWN] = 5,
-                                           [QG_MOVE_TELEPORT] = 1},
                           .snap_reach = QG_AUTO,
                           .snap_rise = QG_AUTO};
-    for (int move = 0; move < QG_MOVE_COUNT; move++) filter->move_factor[move] = 1;
+    for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
+        filter->move_factor[move] = qg_usual_factor(move);
+        filter->move_penalty[move] = qg_usual_penalty(move);
+    }
     for (int area = 0; area < QG_AREA_COUNT; area++) filter->area_cost[area] = 1;
-    filter->move_factor[QG_MOVE_CLIMB_UP] = filter->move_factor[QG_MOVE_CLIMB_DOWN] = 2;
-    filter->move_factor[QG_MOVE_TELEPORT] = 0;
 }
 
 void qg_filter_init(qg_filter *filter, size_t struct_size) {
@@ -156,11 +151,21 @@ static void set_least_costs(qg_rules *rules, const qg_snapshot *world) {
     rules->least_penalty = penalty / world->map->scale.cell;
 }
 
+static void set_surcharges(qg_rules *rules, double cell) {
+    for (qg_move move = 0; move < QG_MOVE_TELEPORT; move++) {
+        const bool allowed = rules->moves & QG_MOVE_BIT(move);
+        rules->surcharges[move] =
+            (qg_surcharge){allowed ? rules->filter.move_penalty[move] / cell : HUGE_VAL,
+                           rules->filter.move_factor[move] - rules->least_rate};
+    }
+}
+
 void qg_rules_refresh(qg_rules *rules, const qg_snapshot *world) {
     const double cell = world->map->scale.cell;
     set_access(&rules->access, world, &rules->filter);
     set_moves(rules, world);
     set_least_costs(rules, world);
+    if (rules->moves != 0) set_surcharges(rules, cell);
     rules->max_cost = rules->filter.max_cost > 0 ? (double)rules->filter.max_cost / cell : HUGE_VAL;
     rules->goal_radius = (double)rules->filter.goal_radius / cell;
 }

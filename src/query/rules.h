@@ -15,6 +15,12 @@ typedef struct qg_access {
     double reach, rise; /* cells that a point may be off the mesh, beside and above or below */
 } qg_access;
 
+/* What an automatic move costs beyond the cheapest walk of the same length. */
+typedef struct qg_surcharge {
+    double fixed; /* HUGE_VAL if the move is not allowed */
+    double per_cell;
+} qg_surcharge;
+
 /* All that a search reads. Its lengths and costs are in cells. */
 typedef struct qg_rules {
     qg_access access;
@@ -26,6 +32,7 @@ typedef struct qg_rules {
     bool even_ground;     /* all areas in use cost the same */
     double least_rate;    /* the least that a cell of progress costs, hand-placed links aside */
     double least_penalty; /* of the automatic links */
+    qg_surcharge surcharges[QG_MOVE_TELEPORT]; /* by move; set only if there are moves */
     double max_cost, goal_radius;
 } qg_rules;
 

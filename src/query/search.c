@@ -2,7 +2,20 @@
 
 #include <string.h>
 
-#define TIE 1e-9 /* cells */
+#define TIE 1e-9        /* cells */
+#define ALLOWANCE 1.012 /* how many times the least that a far trip may cost */
+
+static double allowance_of(const qg_search *search) {
+    return search->guide.is_far ? ALLOWANCE : 1;
+}
+
+void qg_queue_guided(qg_search *search, qg_task task, qg_outlook outlook) {
+    task.estimate = qg_most(task.estimate, outlook.least);
+    if (search->queue.is_diving)
+        qg_queue_sink(&search->queue, task, qg_most(task.estimate, outlook.greedy), search->memory);
+    else
+        qg_queue_push(&search->queue, task);
+}
 
 static void expand(qg_search *search, qg_task task, double rate) {
     qg_try_targets(search, task.label, rate);
@@ -30,38 +43,65 @@ static void do_task(qg_search *search, qg_task task) {
     }
 }
 
+/* Forgets every label, and queues the first. */
+static void set_out(qg_search *search) {
+    search->labels.count = search->gates.count = search->landings.count = search->bends.count = 0;
+    search->queue.heap.count = search->queue.sunk.count = search->settled = 0;
+    search->queue.is_diving = search->guide.is_far;
+    search->ending = (qg_ending){.label = QG_NONE, .cost = HUGE_VAL, .miss = HUGE_VAL};
+    search->phase = QG_SEEKING;
+    const qg_label first = {.polygon = search->start.id, .parent = QG_NONE, .landing = QG_NONE};
+    qg_queue_landing(search, first, search->start.at, 0);
+}
+
 void qg_search_start(qg_search *search, qg_marks *realms) {
     if (++search->number == 0) {
         memset(search->visits, 0, search->rules.access.map->id_limit * sizeof *search->visits);
         search->number = 1;
     }
-    search->targets.count = search->labels.count = search->gates.count = 0;
-    search->landings.count = search->bends.count = search->heap.count = search->settled = 0;
-    search->ending = (qg_ending){.label = QG_NONE, .cost = HUGE_VAL, .miss = HUGE_VAL};
-    search->phase = QG_SEEKING;
+    search->targets.count = 0;
     search->is_sure = qg_survey_is_exact(&search->rules) && search->rules.max_cost == HUGE_VAL;
     qg_choose_targets(search, realms);
-    const qg_label first = {.polygon = search->start.id, .parent = QG_NONE, .landing = QG_NONE};
-    qg_queue_landing(search, first, search->start.at, 0);
+    set_out(search);
 }
 
-/* Moves on to the next phase if this one has nothing left to do. */
+static void start_again_unguided(qg_search *search) {
+    for (uint32_t i = 0; i < search->labels.count; i++)
+        qg_visit_of(search, search->labels.items[i].polygon)->label = QG_NONE;
+    qg_guide_drop(&search->guide);
+    set_out(search);
+}
+
+/* With an ending in hand, the search is over once no task could do enough better. */
+static void check_ending(qg_search *search) {
+    qg_queue *queue = &search->queue;
+    const double enough = search->ending.cost / allowance_of(search) - TIE;
+    if (queue->is_diving) qg_queue_surface(queue, enough);
+    if (queue->heap.count > 0 && qg_queue_least(queue) < enough) return;
+    if (search->guide.table && search->guide.horizon < enough)
+        start_again_unguided(search);
+    else
+        search->phase = QG_ENDED;
+}
+
+/* Moves on to the next phase if this one has nothing left to do. A dive that takes a label for each
+ * cell of the trip has met something that the landmarks know nothing of. */
 static void check_phase(qg_search *search) {
-    const qg_heap *heap = &search->heap;
     if (search->phase == QG_SETTLING) {
         if (search->settled == search->labels.count) search->phase = QG_ENDED;
     } else if (search->ending.label != QG_NONE) {
-        if (heap->count == 0 || search->ending.cost <= heap->items[0].estimate + TIE)
-            search->phase = QG_ENDED;
-    } else if (heap->count == 0) {
+        check_ending(search);
+    } else if (search->queue.heap.count == 0) {
         qg_start_settling(search);
+    } else if (search->queue.is_diving && search->labels.count > search->guide.distance) {
+        qg_queue_surface(&search->queue, HUGE_VAL);
     }
 }
 
 uint32_t qg_search_run(qg_search *search, uint32_t budget) {
     for (; budget > 0 && search->phase != QG_ENDED && !search->memory->failed; budget--) {
         if (search->phase == QG_SEEKING)
-            do_task(search, qg_heap_pop(&search->heap));
+            do_task(search, qg_queue_pop(&search->queue));
         else
             qg_try_settling(search, search->settled++);
         search->steps++;

@@ -7,22 +7,26 @@
  *
  *     targets.c   where the search may end, and where it ends if it cannot get there
  *     labels.c    which ways into a polygon are worth keeping
- *     exits.c     the ways out of a polygon
+ *     exits.c     the ways out of a polygon by its portals
+ *     crossings.c the ways out by links, and over borders
  *     search.c    the loop                                                                       */
 #ifndef QG_SEARCH_H
 #define QG_SEARCH_H
 
 #include "query/estimate.h"
 #include "query/gate.h"
-#include "query/heap.h"
+#include "query/guide.h"
+#include "query/queue.h"
 #include "query/reach.h"
 
 typedef struct qg_label {
     qg_funnel funnel;
     uint32_t polygon;
     uint32_t parent;  /* the label that it came from, or QG_NONE */
+    uint32_t depth;   /* how many came before it, and so its index in a corridor */
     uint32_t next;    /* another label of the same polygon, or QG_NONE */
     uint32_t landing; /* where its funnel starts: an index, or QG_NONE at the start */
+    float estimate;   /* of a whole path this way, by the straight line and with no toll */
     uint32_t beaten;  /* 1 once another label has made it useless */
 } qg_label;
 
@@ -34,10 +38,9 @@ typedef struct qg_landing {
 
 /* A polygon in which a goal can be reached. */
 typedef struct qg_target {
-    qg_point at; /* the polygon's point nearest the goal */
-    uint32_t island;
-    uint32_t goal; /* an index */
-    uint32_t next; /* another target in the same polygon, or QG_NONE */
+    qg_place place; /* the polygon's point nearest the goal */
+    uint32_t goal;  /* an index */
+    uint32_t next;  /* another target in the same polygon, or QG_NONE */
 } qg_target;
 
 /* What one search knows of a polygon. It is blank unless `search` is that search's number, so
@@ -85,6 +88,7 @@ typedef struct qg_search {
     bool falls_short; /* the ending is not at a goal */
     qg_ending ending;
     qg_estimate estimate;
+    qg_guide guide;
 
     qg_visit *visits; /* by polygon id */
     QG_LIST(qg_target) targets;
@@ -92,7 +96,7 @@ typedef struct qg_search {
     QG_LIST(qg_gate) gates;
     QG_LIST(qg_landing) landings;
     qg_bend_list bends;
-    qg_heap heap;
+    qg_queue queue;
 } qg_search;
 
 static inline qg_visit *qg_visit_of(qg_search *search, uint32_t id) {
@@ -107,7 +111,21 @@ static inline void qg_list_in_polygon(qg_search *search, uint32_t label) {
     visit->label = label;
 }
 
-/* search.c. Starts from the search's rules, start and goals, of which at least one is on the mesh.
+/* Room for one more label, with its task and its bends. */
+static inline bool qg_make_room(qg_search *search) {
+    return QG_RESERVE(search->memory, &search->labels, 1) &&
+           QG_RESERVE(search->memory, &search->queue.heap, 1) &&
+           QG_RESERVE(search->memory, &search->bends, 2);
+}
+
+static inline double qg_toll_of(const qg_search *search, uint32_t id) {
+    return qg_estimate_toll(&search->estimate, search->rules.access.map, id);
+}
+
+/* search.c. Queues a task of a search that has a guide. The heap has room. */
+void qg_queue_guided(qg_search *search, qg_task task, qg_outlook outlook);
+
+/* Starts from the search's rules, start and goals, of which at least one is on the mesh.
  * `realms` is scratch. */
 void qg_search_start(qg_search *search, qg_marks *realms);
 
@@ -126,11 +144,17 @@ void qg_start_settling(qg_search *search);
 void qg_try_targets(qg_search *search, uint32_t label, double rate);
 void qg_try_settling(qg_search *search, uint32_t label);
 
-/* exits.c. Each queues what follows from one task. */
+/* exits.c. Queues the labels that follow from one, through its polygon's portals. */
 void qg_take_portals(qg_search *search, qg_task task, double rate);
+
+/* crossings.c. Each queues what follows from one task. */
 void qg_take_links(qg_search *search, qg_task task, double rate);
 void qg_queue_arcs(qg_search *search, qg_task task, double rate);
 void qg_take_arc(qg_search *search, uint32_t label, double rate, const qg_arc *arc);
+
+/* Crosses a gate from a label's polygon into polygon `to`. */
+void qg_cross_gate(qg_search *search, uint32_t label, double rate, const qg_gate *gate,
+                   uint32_t to);
 
 /* Queues a label whose funnel starts at `p`. */
 void qg_queue_landing(qg_search *search, qg_label label, qg_point p, double cost);

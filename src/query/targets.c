@@ -7,8 +7,7 @@
 
 static void add_target(qg_search *search, qg_place place, uint32_t goal) {
     qg_visit *visit = qg_visit_of(search, place.id);
-    const qg_target target = {place.at, qg_island_of(search->rules.access.map, place.id), goal,
-                              visit->target};
+    const qg_target target = {place, goal, visit->target};
     if (QG_APPEND(search->memory, &search->targets, target))
         visit->target = search->targets.count - 1;
 }
@@ -51,10 +50,23 @@ static void add_nearest_target(qg_search *search, qg_reach *reach) {
 }
 
 static uint32_t common_island(const qg_search *search) {
+    const qg_map *map = search->rules.access.map;
     const qg_target *targets = search->targets.items;
+    if (search->targets.count == 0) return QG_NONE;
+    const uint32_t island = qg_island_of(map, targets[0].place.id);
     for (uint32_t i = 1; i < search->targets.count; i++)
-        if (targets[i].island != targets[0].island) return QG_NONE;
-    return search->targets.count > 0 ? targets[0].island : QG_NONE;
+        if (qg_island_of(map, targets[i].place.id) != island) return QG_NONE;
+    return island;
+}
+
+/* A path may end anywhere within the radius, and so a diameter away from its target. */
+static void consult_landmarks(qg_search *search) {
+    const double slack = search->falls_short ? 0 : 2 * search->rules.goal_radius;
+    qg_guide_start(&search->guide, &search->rules, &search->estimate, search->start.at);
+    if (!search->guide.table) return;
+    for (uint32_t i = 0; i < search->targets.count; i++)
+        qg_guide_add_target(&search->guide, search->targets.items[i].place, slack);
+    qg_guide_finish(&search->guide, search->start);
 }
 
 void qg_choose_targets(qg_search *search, qg_marks *realms) {
@@ -74,6 +86,7 @@ void qg_choose_targets(qg_search *search, qg_marks *realms) {
     search->falls_short = search->targets.count == 0;
     if (search->falls_short) add_nearest_target(search, &reach);
     qg_estimate_finish(&search->estimate, &search->rules, common_island(search));
+    consult_landmarks(search);
 }
 
 static const qg_bend *bend_toward(const qg_search *search, uint32_t label, qg_point p) {
@@ -115,9 +128,9 @@ void qg_try_targets(qg_search *search, uint32_t label, double rate) {
     while (next != QG_NONE) {
         const qg_target target = search->targets.items[next];
         next = target.next;
-        try_ending(search, label, rate, target.at, target.goal);
+        try_ending(search, label, rate, target.place.at, target.goal);
         if (search->rules.goal_radius == 0 || search->falls_short) continue;
-        try_rim(search, label, rate, target.at, target.goal);
+        try_rim(search, label, rate, target.place.at, target.goal);
         try_rim(search, label, rate, search->goals.items[target.goal].at, target.goal);
     }
 }
