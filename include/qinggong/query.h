@@ -105,9 +105,11 @@ typedef struct qg_path {
     float cost;
     uint32_t goal;  /* which of the goals it reaches, or ends nearest to */
     uint32_t steps; /* the work of the whole search so far, in the units of a budget */
+    uint32_t meets_unloaded; /* 1 if land that is not loaded (stream.h) may hold a better answer */
+    uint32_t reserved;
 } qg_path;
 #define QG_PATH_INIT                                                                               \
-    { sizeof(qg_path), 0, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_path), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Snaps both ends to the mesh and finds the cheapest path. `filter` and `err` may be NULL.
  *  Returns QG_OK whether or not the goal can be reached: see `path->status`.
@@ -138,11 +140,12 @@ QG_API qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *p
 QG_API bool qg_path_crossing(const qg_query *query, size_t leg, qg_crossing *crossing);
 
 /** Returns how many polygons the query's last path passes through, and writes the first `capacity`
- *  of them, in order. */
+ *  of them, in order. Those that the query has since seen replaced or unloaded are 0. */
 QG_API size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t capacity);
 
 /** Sets `*reachable` to whether qg_find_path() would give a complete path. It searches only if the
- *  precomputed connectivity cannot tell, which takes a stricter filter or a switch. */
+ *  precomputed connectivity cannot tell, which takes a stricter filter or a switch.
+ *  Fails with QG_ERR_UNLOADED if the answer is no, but loading more land may make it yes. */
 QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
                               bool *reachable, qg_error *err);
 

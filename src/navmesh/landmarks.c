@@ -50,7 +50,7 @@ static bool choose(hunt_list *hunts, const qg_map *map, const qg_survey *survey,
     uint32_t *hunt_of = QG_NONES(scratch, survey->realms.count);
     for (uint32_t id = 0; hunt_of && id < map->id_limit; id++) {
         if (posts->first_stop[id] == posts->first_stop[id + 1]) continue;
-        const uint32_t realm = survey->realm[qg_island_of(map, id)];
+        const uint32_t realm = qg_realm_of_island(survey, qg_island_of(map, id));
         const qg_bounds bounds = qg_realm_bounds(survey, realm);
         if (girth_of(bounds) * map->scale.cell < WIDE_REALM) continue;
         if (hunt_of[realm] == QG_NONE) {

@@ -52,8 +52,10 @@ static void cross_at(qg_search *search, attempt *a, double across) {
         if (!QG_APPEND(search->memory, &search->gates, *a->gate)) return;
         a->stored = search->gates.count - 1;
     }
-    const qg_label label = {
-        .polygon = a->to, .parent = a->label, .depth = search->labels.items[a->label].depth + 1, .landing = search->landings.count};
+    const qg_label label = {.polygon = a->to,
+                            .parent = a->label,
+                            .depth = search->labels.items[a->label].depth + 1,
+                            .landing = search->landings.count};
     if (QG_APPEND(search->memory, &search->landings, (qg_landing){across, a->stored}))
         qg_queue_landing(search, label, landing, cost);
 }

@@ -54,7 +54,8 @@ void qg_take_portals(qg_search *search, qg_task task, double rate) {
             qg_cross_gate(search, task.label, rate, &border, p->to);
         } else if (qg_make_room(search)) {
             next.polygon = p->to;
-            next.funnel = qg_funnel_advance(&search->bends, from.funnel, rate, left, right, next.depth);
+            next.funnel =
+                qg_funnel_advance(&search->bends, from.funnel, rate, left, right, next.depth);
             enter(search, next, p, rate, toll);
         }
     }

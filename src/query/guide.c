@@ -104,7 +104,7 @@ void qg_guide_start(qg_guide *guide, const qg_rules *rules, const qg_estimate *e
                     qg_point start) {
     const qg_snapshot *world = rules->access.world;
     qg_guide_drop(guide);
-    if (!world->mesh->landmarks || world->map != &world->mesh->map) return;
+    if (!world->mesh->landmarks || !world->map->sites) return;
     if (qg_plan_distance(start, estimate->beacons[0].centre) * world->map->scale.cell < SHORT_TRIP)
         return;
     *guide = (qg_guide){.rules = rules, .estimate = estimate, .rate = rate_against_usual(rules)};

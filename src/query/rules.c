@@ -143,7 +143,8 @@ static void set_least_costs(qg_rules *rules, const qg_snapshot *world) {
         most = qg_most(most, filter->area_cost[qg_lowest_bit(areas)]);
     }
     rules->even_ground = least >= most;
-    for (uint32_t moves = rules->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
+    const uint32_t found = rules->moves & world->survey->found_moves;
+    for (uint32_t moves = found; moves; moves &= moves - 1) {
         least = qg_least(least, filter->move_factor[qg_lowest_bit(moves)]);
         penalty = qg_least(penalty, filter->move_penalty[qg_lowest_bit(moves)]);
     }
