@@ -1,5 +1,5 @@
-/* fingerprint.c: prints hashes of every bit of bakes, paths, queries and follower steps, on a town
- * of its own or on the OBJ files given. `tools/run platforms` compares what each platform prints.
+/* fingerprint.c: prints hashes of every bit of bakes, paths, queries and follower steps, on any OBJ
+ * files given and on levels of its own. `tools/run platforms` compares what each platform prints.
  */
 #include "qinggong/qinggong.h"
 #include "support/scene.h"
@@ -91,11 +91,10 @@ static void read_level(qg_scene *scene, const char *path) {
     (void)fclose(file);
 }
 
-static qg_mesh *bake(const qg_scene *scene, const qg_settings *settings) {
+static qg_mesh *bake(qg_input input, const qg_settings *settings) {
     const float outline[] = {-9.1f, -15.3f, 8.7f, -12.2f, 3.3f, 6.9f};
     const qg_volume mud = {
         .outline = outline, .corner_count = 3, .bottom = -1, .top = 1, .surface = {.area = MUD}};
-    qg_input input = qg_scene_input(scene);
     input.volumes = &mud;
     input.volume_count = 1;
     qg_mesh *mesh;
@@ -196,7 +195,46 @@ static void use(qg_mesh *mesh) {
 static void fingerprint(const qg_scene *scene, const qg_settings *settings) {
     add_bytes(NULL, scene->corners, 3 * scene->triangle_count * sizeof *scene->corners);
     report("level");
-    use(bake(scene, settings));
+    use(bake(qg_scene_input(scene), settings));
+}
+
+/* Rough ground, with voxels beside it and obstacles on it. Nothing lines up with the cells. */
+static void fingerprint_terrain(void) {
+    enum { SIDE = 24, AREA = SIDE * SIDE, OBSTACLES = 8 };
+    qg_random random = {5};
+    float heights[AREA];
+    uint32_t first[AREA + 1] = {0};
+    qg_voxel_span spans[AREA];
+    for (uint32_t i = 0; i < AREA; i++) {
+        heights[i] = qg_random_between(&random, 0, 0.7f);
+        spans[i] = (qg_voxel_span){.top = (int32_t)(i / SIDE / 6 * 7 + i % SIDE / 3)};
+        first[i + 1] = i + 1;
+    }
+    qg_heightmap hills = QG_HEIGHTMAP_INIT;
+    hills.columns = hills.rows = SIDE, hills.heights = heights;
+    hills.origin = (qg_vec3){-15.1f, 0.3f, -17.7f}, hills.spacing_x = 1.3f, hills.spacing_z = 1.7f;
+    qg_voxels steps = QG_VOXELS_INIT;
+    steps.columns = steps.rows = SIDE, steps.first = first, steps.spans = spans;
+    steps.origin = (qg_vec3){16.3f, 0, -6.1f}, steps.size = 0.47f, steps.height = 0.23f;
+
+    qg_obstacle obstacles[OBSTACLES];
+    for (uint32_t i = 0; i < OBSTACLES; i++) {
+        qg_obstacle obstacle = QG_OBSTACLE_INIT;
+        obstacle.id = i + 1, obstacle.shape = i % 2 ? QG_BOX : QG_CYLINDER;
+        obstacle.position.x = qg_random_between(&random, -12, 12);
+        obstacle.position.z = qg_random_between(&random, -12, 12);
+        obstacle.turn = qg_random_between(&random, 0, 360);
+        obstacle.height = 2.9f, obstacle.radius = 1.7f;
+        obstacle.size_x = 2.3f, obstacle.size_z = 4.1f;
+        obstacles[i] = obstacle;
+    }
+    qg_input input = QG_INPUT_INIT;
+    input.heightmaps = &hills, input.heightmap_count = 1;
+    input.voxels = &steps, input.voxels_count = 1;
+    input.obstacles = obstacles, input.obstacle_count = OBSTACLES;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.flags = QG_KEEP_SPANS;
+    use(bake(input, &settings));
 }
 
 int main(int argc, char **argv) {
@@ -214,5 +252,6 @@ int main(int argc, char **argv) {
     qg_scene_shift(&town, 0, (qg_vec3){7001.3f, 211.7f, -3003.9f});
     fingerprint(&town, &odd);
     qg_scene_free(&town);
+    fingerprint_terrain();
     return EXIT_SUCCESS;
 }

@@ -6,3 +6,10 @@
 #undef __MINGW_ATTRIB_DEPRECATED
 #define __MINGW_ATTRIB_NORETURN
 #define __MINGW_ATTRIB_DEPRECATED
+
+#include <math.h>
+#undef HUGE_VAL /* a constant in MSVC's own headers */
+#define HUGE_VAL ((double)INFINITY)
+
+#include <setjmp.h>
+#define _setjmp msvc_setjmp /* clang's <intrin.h> declares it otherwise */

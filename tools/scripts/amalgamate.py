@@ -108,13 +108,10 @@ def macros_of(text: str) -> list[str]:
 
 @cache
 def names_of(path: Path) -> set[str]:
-    """All that a header declares; of a source, what other files cannot see."""
-    is_header = path.suffix == ".h"
-    names = set(macros_of(read(path))) if is_header else set()
+    """All that a file declares, but for a source's macros, which end where it does."""
+    names = set(macros_of(read(path))) if path.suffix == ".h" else set()
     for declaration in c.declarations(c.tokenize(c.without_cplusplus(read(path)))):
-        words = {declaration[at].text for at in c.outermost(declaration)}
-        if is_header or words & {"static", "typedef"}:
-            names.update(name.text for name in c.declared_names(declaration))
+        names.update(name.text for name in c.declared_names(declaration))
         if not c.is_function(declaration):
             names.update(tag for tag, _ in c.bodies(declaration, *c.TAG_KEYWORDS) if tag)
             names.update(c.enumerators(declaration))
@@ -123,7 +120,7 @@ def names_of(path: Path) -> set[str]:
 
 @cache
 def own_names(path: Path) -> set[str]:
-    """Less those that it only repeats, as when it defines a struct that the API left opaque."""
+    """Less those that its headers declare; so of a source, what other files cannot see."""
     return names_of(path).difference(*map(names_of, headers_of([path], set())))
 
 
