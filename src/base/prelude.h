@@ -37,6 +37,11 @@
 #error "Qinggong cannot use x87 arithmetic: compile it with -msse2 -mfpmath=sse, or /arch:SSE2"
 #endif
 
+#if defined(__MINGW32__) && !defined(__clang__) /* its isnan() and isfinite() warn of any double   \
+                                                 */
+#pragma GCC diagnostic ignored "-Wfloat-conversion"
+#endif
+
 /* A fused multiply-add rounds once where the source rounds twice. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF

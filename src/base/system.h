@@ -5,7 +5,8 @@
 
 #include "qinggong/base.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, GCC does not align the stack for the 32-byte registers that it saves there. */
+#if defined(__x86_64__) && defined(__GNUC__) && (defined(__clang__) || !defined(_WIN32))
 #define QG_HAVE_AVX2 1
 #define QG_TARGET_AVX2 __attribute__((target("avx2")))
 #endif

@@ -8,8 +8,10 @@
 #define __MINGW_ATTRIB_DEPRECATED
 
 #include <math.h>
-#undef HUGE_VAL /* a constant in MSVC's own headers */
-#define HUGE_VAL ((double)INFINITY)
+#undef HUGE_VAL /* these are constants in MSVC's own headers */
+#undef INFINITY
+#define HUGE_VAL (1e300 * 1e300)
+#define INFINITY ((float)HUGE_VAL)
 
 #include <setjmp.h>
 #define _setjmp msvc_setjmp /* clang's <intrin.h> declares it otherwise */
