@@ -1,5 +1,5 @@
 /* mesh_pass.c: one tile, from triangles to polygons. Each stage reads the results of those before.
- */
+ * They all work in the scratch arena, where the rasterizer's canvas was. */
 #include "bake/passes.h"
 
 #include "bake/summary.h"
@@ -40,7 +40,7 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     else if (m->seal && !qg_chambers_find(&s->scene, &s->floor, &s->enclosure, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
-    return status;
+    return QG_OK;
 }
 
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {

@@ -15,8 +15,8 @@ static void mirror_borders(qg_trace *t) {
 }
 
 static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t next = qg_is_kept(floor, cell) ? qg_next(floor, cell, direction) : QG_NONE;
-    return qg_is_kept(floor, next) ? next : QG_NONE;
+    const uint32_t next = qg_next(floor, cell, direction);
+    return qg_is_kept(floor, cell) && qg_is_kept(floor, next) ? next : QG_NONE;
 }
 
 /* The mean of what the kept cells around a corner say its height is, so that every region and tile

@@ -1,7 +1,7 @@
 /* outlines.h: each region's outline, as a few straight edges.
  *
- * trace.c follows the cells' own edges, simplify.c replaces runs of them by safe chords, and
- * untangle.c splits any chord that would cross another outline. */
+ * trace.c follows the cells' own edges, simplify.c replaces runs of them by chords that room.c
+ * finds safe, and untangle.c splits any chord that would cross another outline. */
 #ifndef QG_OUTLINES_H
 #define QG_OUTLINES_H
 

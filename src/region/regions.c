@@ -63,15 +63,16 @@ static bool label_sheets(labeller *l, qg_arena *arena) {
 static bool describe(const qg_floor *floor, const uint32_t *name, uint32_t count, qg_regions *out,
                      qg_arena *arena) {
     qg_region *regions = QG_NEW(arena, qg_region, out->count + 1);
-    uint32_t *rename = QG_NEW(arena, uint32_t, count + 1), *label = out->label;
+    uint32_t *new_name = QG_NEW(arena, uint32_t, count + 1), *label = out->label;
     if (arena->failed) return false;
     *regions++ = (qg_region){INT32_MIN, INT32_MAX, 0};
-    *rename++ = QG_NONE;
+    *new_name++ = QG_NONE;
     for (uint32_t r = 0; r < out->count; r++) regions[r] = (qg_region){QG_SKY, -QG_SKY, 0};
-    for (uint32_t i = 0; i < count; i++) rename[i] = name[i];
+    for (uint32_t i = 0; i < count; i++) new_name[i] = name[i];
     const int32_t *ground = floor->ground;
     for (size_t cell = 0, cells = floor->spans->count; cell < cells; cell++) {
-        qg_region *region = &regions[qg_slot(label[cell] = rename[qg_slot(label[cell])])];
+        label[cell] = new_name[qg_slot(label[cell])];
+        qg_region *region = &regions[qg_slot(label[cell])];
         if (ground[cell] >= region->low && ground[cell] <= region->high) continue;
         *region = (qg_region){qg_min(region->low, ground[cell]), qg_max(region->high, ground[cell]),
                               floor->paint[cell]};

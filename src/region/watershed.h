@@ -14,8 +14,8 @@ bool qg_watershed(const qg_floor *floor, uint32_t *label, uint32_t *count, const
 static inline bool qg_has_rival(const qg_floor *floor, const uint32_t *label, uint32_t cell,
                                 uint32_t wanted) {
     const uint32_t *first = floor->spans->first, column = floor->gaps.column[cell];
-    const uint32_t next[4] = {floor->next[0][cell], floor->next[1][cell], floor->next[2][cell],
-                              floor->next[3][cell]};
+    uint32_t next[4];
+    for (int d = 0; d < 4; d++) next[d] = qg_next(floor, cell, d);
     const uint32_t north = column - (uint32_t)floor->spans->width,
                    south = column + (uint32_t)floor->spans->width;
     bool found = false;

@@ -31,13 +31,16 @@ typedef struct qg_canvas {
     int32_t *low, *high, *floor; /* by column; an empty one is QG_SKY, -QG_SKY, QG_NO_FLOOR */
     qg_arena *arena;
     uint32_t pages;
-    qg_spill_page *page; /* the last */
-    qg_spill *spill,
-        *last_spill; /* where the next goes; the last place that leaves room for a row */
+    qg_spill_page *page;  /* the last */
+    qg_spill *spill;      /* where the next one goes */
+    qg_spill *last_spill; /* the last place on the page that leaves room for a row of them */
 } qg_canvas;
 
-/* Starts a new page of spills. False if memory runs out. */
-bool qg_canvas_turn_page(qg_canvas *canvas);
+/* Each of these is false if memory runs out. */
+bool qg_canvas_clear(qg_canvas *canvas, const qg_measures *m, qg_arena *arena);
+bool qg_canvas_turn_page(qg_canvas *canvas); /* starts a new page of spills */
+bool qg_canvas_settle(qg_canvas *canvas, const qg_measures *m, qg_spans *spans, qg_arena *arena);
+bool qg_canvas_restore(qg_canvas *canvas, const qg_spans *spans); /* puts them on a clear canvas */
 
 /* A triangle's plane. At a cell's centre it is base + ((start + x * per_x + z * per_z) >> shift).
  * The sum may wrap on the way, but not at a cell that the triangle covers. The cell's floor is

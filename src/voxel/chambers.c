@@ -1,32 +1,17 @@
+/* chambers.c: joins roofed gaps into chambers, a row at a time: first into strips along the row,
+ * and then to the row before. It all follows the matches of gaps.h, so only their ends need care.
+ */
 #include "voxel/chambers.h"
 
 #include "base/sets.h"
-#include "voxel/probes.h"
-
-enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8 }; /* of one chamber in one tile */
-
-/* What is beside a gap, in one byte: a bit for each direction that is a wall, and above those the
- * number of openings. */
-enum { WALLS = 15, OPENING = 16 };
-
-typedef struct survey {
-    const qg_scenery *scene;
-    const qg_floor *floor;
-    const qg_gaps *gaps;
-    qg_arena *arena;
-    uint32_t *label; /* by slot: a parent, as in sets.h, and in the end a chamber; or QG_NONE */
-    uint8_t *sides;  /* by gap */
-    bool has_roof[QG_TILE_CELLS]; /* by row */
-    qg_index_list areas;          /* by chamber, in cells */
-    qg_index_list edge;           /* the roofed gaps that have a wall or an opening */
-} survey;
+#include "voxel/votes.h"
 
 typedef struct match_range {
     const qg_match *first, *end;
 } match_range;
 
 /* The matches from a row of the tile, which may be -1, to the columns east or south of it. */
-static match_range matches_from(const survey *v, int32_t z, int axis) {
+static match_range matches_from(const qg_cavities *v, int32_t z, int axis) {
     const uint32_t *first = v->gaps->first_match[axis] + v->floor->margin + z;
     const qg_match *matches = v->gaps->matches[axis].items;
     return first[0] == first[1] ? (match_range){0}
@@ -34,7 +19,7 @@ static match_range matches_from(const survey *v, int32_t z, int axis) {
 }
 
 /* Makes each roofed gap of a row a set of its own. False if there is none. */
-static bool start_sets(const survey *v, qg_row row) {
+static bool start_sets(const qg_cavities *v, qg_row row) {
     const uint32_t *restrict column = v->gaps->column;
     uint32_t *restrict label = v->label, any = 0;
     for (size_t s = row.first; s < row.end; s++) {
@@ -49,7 +34,7 @@ static void join_if_roofed(uint32_t *label, uint32_t a, uint32_t b) {
 }
 
 /* Between a match's ends, each gap is met for the first time, and both are roofed or neither. */
-static void join_along_row(const survey *v, int32_t z) {
+static void join_along_row(const qg_cavities *v, int32_t z) {
     const qg_row row = qg_tile_row(v->floor, z);
     const match_range matches = matches_from(v, z, QG_ALONG_X);
     uint32_t *label = v->label;
@@ -69,7 +54,7 @@ static void join_along_row(const survey *v, int32_t z) {
 
 /* Most gaps point at the start of their strip, and that at the root, so two looks nearly always
  * show that there is nothing to do. */
-static void join_to_next_row(const survey *v, int32_t z) {
+static void join_to_next_row(const qg_cavities *v, int32_t z) {
     const match_range matches = matches_from(v, z, QG_ALONG_Z);
     uint32_t *label = v->label;
     for (const qg_match *match = matches.first; match != matches.end; match++)
@@ -87,17 +72,18 @@ static inline bool leads_under(const qg_gaps *gaps, uint32_t gap, int direction)
 
 static inline void note_unmatched(const qg_gaps *gaps, uint8_t *sides, uint32_t first, uint32_t end,
                                   int direction) {
-    for (uint32_t s = first; s < end; s++)
-        sides[s] =
-            (uint8_t)(sides[s] + (leads_under(gaps, s, direction) ? OPENING : 1 << direction));
+    for (uint32_t s = first; s < end; s++) {
+        const int side = leads_under(gaps, s, direction) ? QG_OPENING : 1 << direction;
+        sides[s] = (uint8_t)(sides[s] + side);
+    }
 }
 
 /* Notes what lies one way from each gap of a row. A gap that meets no other has a wall there,
  * unless it leads under; and nothing is to be found between a match's ends. */
-static void look_from_row(const survey *v, int32_t z, int direction) {
-    const qg_spans spans = *v->gaps->spans;
+static void look_from_row(const qg_cavities *v, int32_t z, int direction) {
+    const qg_spans spans = *v->gaps->spans; /* copies, which no store to `sides` can change */
     const qg_gaps gaps = {.spans = &spans, .height = v->gaps->height, .column = v->gaps->column};
-    const int own = direction == QG_WEST || direction == QG_NORTH;
+    const int own = direction == QG_WEST || direction == QG_NORTH; /* which of a match's gaps */
     const match_range matches = matches_from(v, z - (direction == QG_NORTH),
                                              qg_step_x(direction) ? QG_ALONG_X : QG_ALONG_Z);
     const qg_row row = qg_tile_row(v->floor, z);
@@ -108,15 +94,15 @@ static void look_from_row(const survey *v, int32_t z, int direction) {
         if (last < row.first) continue;
         note_unmatched(&gaps, sides, unseen, first, direction);
         const bool under = (first >= unseen) & leads_under(&gaps, first, direction);
-        sides[first] = (uint8_t)(sides[first] + under * OPENING);
+        sides[first] = (uint8_t)(sides[first] + under * QG_OPENING);
         const bool to_sky = !qg_is_roofed(&gaps, match->gap[!own] + match->length - 1);
-        sides[last] = (uint8_t)(sides[last] + to_sky * OPENING);
+        sides[last] = (uint8_t)(sides[last] + to_sky * QG_OPENING);
         unseen = last + 1;
     }
     note_unmatched(&gaps, sides, unseen, row.end, direction);
 }
 
-static void join_air(survey *v) {
+static void join_air(qg_cavities *v) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         v->has_roof[z] = start_sets(v, qg_tile_row(v->floor, z));
         if (!v->has_roof[z]) continue;
@@ -127,7 +113,7 @@ static void join_air(survey *v) {
 }
 
 /* Numbers the sets, as qg_sets_number() does, and lists the gaps on their edges. */
-static bool number_row(survey *v, qg_row row) {
+static bool number_row(qg_cavities *v, qg_row row) {
     if (!QG_RESERVE(v->arena, &v->edge, row.end - row.first) ||
         !QG_RESERVE(v->arena, &v->areas, row.end - row.first))
         return false;
@@ -137,8 +123,9 @@ static bool number_row(survey *v, qg_row row) {
     for (uint32_t s = row.first; s < row.end; s++) {
         const uint32_t parent = label[s];
         if (parent == QG_NONE) continue;
-        if (parent == s) area[label[s] = count++] = 0;
-        area[label[s] = label[parent]]++;
+        if (parent == s) area[count] = 0;
+        label[s] = parent == s ? count++ : label[parent];
+        area[label[s]]++;
         *edge = s;
         edge += sides[s] != 0;
     }
@@ -147,7 +134,7 @@ static bool number_row(survey *v, qg_row row) {
     return true;
 }
 
-static bool measure_chambers(survey *v, qg_chambers *out) {
+static bool measure_chambers(qg_cavities *v, qg_chambers *out) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
         if (v->has_roof[z] && !number_row(v, qg_tile_row(v->floor, z))) return false;
     out->count = v->areas.count;
@@ -157,7 +144,7 @@ static bool measure_chambers(survey *v, qg_chambers *out) {
         chambers[c] = (qg_chamber){.cells = v->areas.items[c]};
     for (uint32_t i = 0; i < v->edge.count; i++) {
         const uint32_t gap = v->edge.items[i], sides = v->sides[gap];
-        chambers[v->label[gap]].openings += sides / OPENING;
+        chambers[v->label[gap]].openings += sides / QG_OPENING;
         chambers[v->label[gap]].walls +=
             (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
     }
@@ -165,7 +152,7 @@ static bool measure_chambers(survey *v, qg_chambers *out) {
 }
 
 /* Gaps are sorted, so both tiles meet the pairs that share air in the same order: bottom to top. */
-static void list_contacts(const survey *v, int side, qg_chambers *out) {
+static void list_contacts(const qg_cavities *v, int side, qg_chambers *out) {
     const qg_spans *spans = v->floor->spans;
     const int32_t edge = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
     for (int32_t i = 0; i < QG_TILE_CELLS; i++) {
@@ -184,98 +171,22 @@ static void list_contacts(const survey *v, int side, qg_chambers *out) {
     }
 }
 
-/* Picks up to `samples` of `total` things, evenly, as they go by. */
-typedef struct sampler {
-    int32_t credit, samples, total; /* one is picked when the credit is no longer negative */
-} sampler;
-
-static sampler make_sampler(int64_t total, int32_t samples) {
-    return (sampler){(int32_t)(total / 2 - total), qg_min((int32_t)total, samples), (int32_t)total};
-}
-
-static bool is_picked(sampler *s) {
-    s->credit += s->samples;
-    if (s->credit < 0) return false;
-    s->credit -= s->total;
-    return true;
-}
-
-typedef struct ballot {
-    uint32_t chamber;
-    int64_t weight;
-} ballot;
-
-typedef struct poll {
-    sampler *ceilings, *walls; /* by chamber; the sky has a ceiling that is never picked */
-    QG_LIST(qg_probe) probes;
-    QG_LIST(ballot) ballots;
-} poll;
-
-/* Probes start a little off the cell's centre, where round-numbered geometry has no edges. */
-static void add_probe(const survey *v, poll *p, uint32_t gap, int direction, const sampler *s) {
-    const qg_spans *spans = v->floor->spans;
-    const int32_t column = (int32_t)v->gaps->column[gap];
-    const qg_fixed from = {
-        (v->scene->x + column % spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
-        spans->high[gap] + v->gaps->height / 2,
-        (v->scene->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
-    (void)QG_APPEND(v->arena, &p->probes, (qg_probe){from, direction, 0});
-    (void)QG_APPEND(v->arena, &p->ballots,
-                    (ballot){v->label[gap], (int64_t)s->total * QG_VOTE / s->samples});
-}
-
-static void choose_probes(const survey *v, poll *p) {
-    const uint32_t *label = v->label, *edge = v->edge.items, *edge_end = edge + v->edge.count;
-    sampler *ceilings = p->ceilings, *walls = p->walls;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const qg_row row = qg_tile_row(v->floor, z);
-        if (!v->has_roof[z]) continue;
-        for (uint32_t s = row.first; s < row.end; s++)
-            if (is_picked(&ceilings[qg_slot(label[s])]))
-                add_probe(v, p, s, QG_UP, &ceilings[label[s]]);
-        for (; edge < edge_end && *edge < row.end; edge++)
-            for (uint32_t bits = v->sides[*edge] & WALLS; bits; bits &= bits - 1)
-                if (is_picked(&walls[label[*edge]]))
-                    add_probe(v, p, *edge, (int)qg_lowest_bit(bits), &walls[label[*edge]]);
-    }
-}
-
-static bool take_votes(const survey *v, qg_chambers *out) {
-    poll p = {.ceilings = QG_NEW(v->arena, sampler, out->count + 1),
-              .walls = QG_NEW(v->arena, sampler, out->count)};
-    if (v->arena->failed) return false;
-    *p.ceilings++ = make_sampler(1, 0);
-    for (uint32_t c = 0; c < out->count; c++) {
-        p.ceilings[c] = make_sampler(out->chambers[c].cells, CEILING_SAMPLES);
-        p.walls[c] = make_sampler(out->chambers[c].walls, WALL_SAMPLES);
-    }
-    choose_probes(v, &p);
-    if (v->arena->failed || !qg_probes_cast(v->scene, p.probes.items, p.probes.count, v->arena))
-        return false;
-    for (uint32_t i = 0; i < p.probes.count; i++) {
-        qg_chamber *chamber = &out->chambers[p.ballots.items[i].chamber];
-        const int64_t vote = p.ballots.items[i].weight * p.probes.items[i].verdict;
-        *(p.probes.items[i].direction == QG_UP ? &chamber->ceiling_vote : &chamber->wall_vote) +=
-            vote;
-    }
-    return true;
-}
-
 bool qg_chambers_find(const qg_scenery *scene, const qg_floor *floor, qg_enclosure *found,
                       qg_arena *arena) {
     qg_chambers *out = &found->chambers;
-    survey v = {.scene = scene, .floor = floor, .gaps = &floor->gaps, .arena = arena};
+    qg_cavities v = {.scene = scene, .floor = floor, .gaps = &floor->gaps, .arena = arena};
     *out = (qg_chambers){0};
     v.label = QG_NONES(arena, QG_EXTRA_SLOTS + floor->spans->count);
     v.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
     if (arena->failed) return false;
-    found->chamber_of = v.label += QG_EXTRA_SLOTS;
+    v.label += QG_EXTRA_SLOTS;
+    found->chamber_of = v.label;
     join_air(&v);
     if (!measure_chambers(&v, out)) return false;
     if (out->count == 0) return true;
     for (int side = 0; side < 4; side++) list_contacts(&v, side, out);
     const qg_arena_mark mark = qg_arena_here(arena);
-    if (!take_votes(&v, out)) return false;
+    if (!qg_take_votes(&v, out)) return false;
     qg_arena_rewind(arena, mark);
     return true;
 }

@@ -36,36 +36,44 @@ static void raise_grade(uint8_t *grades, uint32_t cell, uint8_t grade) {
     grades[qg_slot(cell)] = was > grade ? was : grade;
 }
 
-/* Grades each of `cells`, and those in line with it as far as the stamp reaches at `depth`. All
- * take their steps together, so no step waits for the one before. `walkers` is room for that. */
-static void press_across(qg_floor *floor, const stamp *s, int32_t depth, qg_index_list cells,
-                         int inward, uint32_t *walkers) {
-    uint8_t *grades = floor->grade;
-    if (s->margin[depth] == 0) return;
-    const uint8_t own = s->unsafe[depth] > 0 ? QG_UNSAFE : QG_MARGIN;
-    for (uint32_t i = 0; i < cells.count; i++) raise_grade(grades, cells.items[i], own);
-    for (int side = (inward + 1) & 1; side < 4; side += 2) {
-        const uint32_t *next = floor->next[side], *from = cells.items;
-        for (int32_t k = 1; k < s->margin[depth]; k++, from = walkers) {
-            const uint8_t grade = k < s->unsafe[depth] ? QG_UNSAFE : QG_MARGIN;
-            for (uint32_t i = 0; i < cells.count; i++)
-                raise_grade(grades, walkers[i] = next[qg_slot(from[i])], grade);
-        }
-    }
+/* Where some stamps have come to. They take each step together, so that no step has to wait for the
+ * one before, and none asks whether it has left the floor. */
+typedef struct batch {
+    uint32_t *cells, count;
+} batch;
+
+static void step(const qg_floor *floor, batch from, int direction, uint32_t *to) {
+    const uint32_t *next = floor->next[direction];
+    for (uint32_t i = 0; i < from.count; i++) to[i] = next[qg_slot(from.cells[i])];
 }
 
-/* `cells` are `depth` cells from their hazards' cells, which lie `outward`. It uses up the list. */
+static void raise_all(uint8_t *grades, batch b, bool is_unsafe) {
+    for (uint32_t i = 0; i < b.count; i++)
+        raise_grade(grades, b.cells[i], is_unsafe ? QG_UNSAFE : QG_MARGIN);
+}
+
+/* Grades the cells, and those to either hand as far as the stamp reaches at `depth`. */
+static void press_across(qg_floor *floor, const stamp *s, int32_t depth, batch middle,
+                         int outward) {
+    uint32_t cells[BATCH];
+    const batch beside = {cells, middle.count};
+    if (s->margin[depth] > 0) raise_all(floor->grade, middle, s->unsafe[depth] > 0);
+    for (int hand = (outward + 1) & 1; hand < 4; hand += 2)
+        for (int32_t k = 1; k < s->margin[depth]; k++) {
+            step(floor, k == 1 ? middle : beside, hand, cells);
+            raise_all(floor->grade, beside, k < s->unsafe[depth]);
+        }
+}
+
+/* `cells` are `depth` cells from their hazards' cells, which lie `outward`. */
 static void press(qg_floor *floor, const stamp *s, int32_t depth, qg_index_list cells,
                   int outward) {
-    uint32_t walkers[BATCH];
-    const uint32_t *inward = floor->next[outward ^ 2];
     for (uint32_t done = 0; done < cells.count; done += BATCH) {
-        const qg_index_list batch = {cells.items + done,
-                                     (uint32_t)qg_min((int32_t)(cells.count - done), BATCH), 0};
+        const batch b = {cells.items + done,
+                         cells.count - done < BATCH ? cells.count - done : BATCH};
         for (int32_t d = depth; d < s->depth; d++) {
-            for (uint32_t i = 0; d > depth && i < batch.count; i++)
-                batch.items[i] = inward[qg_slot(batch.items[i])];
-            press_across(floor, s, d, batch, outward ^ 2, walkers);
+            if (d > depth) step(floor, b, outward ^ 2, b.cells);
+            press_across(floor, s, d, b, outward);
         }
     }
 }
@@ -98,15 +106,14 @@ static void erode_across_gaps(qg_floor *floor, const qg_measures *m, const stamp
         }
 }
 
-/* A cell on a rim hangs partly over the drop, and so may the two that touch the drop at a corner.
- */
+/* A cell on a rim hangs partly over the drop, and so may the two at the drop's corners. */
 static stamp with_rim(stamp s) {
     s.margin[0] = qg_max(s.margin[0], 2);
     s.unsafe[0] = qg_max(s.unsafe[0], 2);
     return s;
 }
 
-void qg_floor_erode(qg_floor *floor, const qg_hazards *hazards, const qg_measures *m) {
+void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_measures *m) {
     const stamp wall = make_stamp(m->radius), ledge = with_rim(make_stamp(m->ledge_radius));
     for (int d = 0; d < 4; d++) {
         press(floor, &wall, 1, hazards->walls[d], d);

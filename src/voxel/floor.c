@@ -23,13 +23,12 @@ static void find_ground(qg_floor *floor, const qg_measures *m) {
     const int32_t stride = qg_max(m->stride, m->slope * 3 / 4 + 2);
     for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
-        grade[s] =
-            (packed[s] != QG_NO_FLOOR) & (high[s] - ground[s] <= stride) ? QG_KEPT : QG_STEEP;
+        const bool is_clear = high[s] - ground[s] <= stride;
+        grade[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
     }
 }
 
-/* True if beside a cell is floor that is marked not walkable, and is no farther down than a step.
- */
+/* True if floor that is marked not walkable lies beside a cell, less than a stride down. */
 static bool is_barred_beside(const qg_floor *floor, const qg_measures *m, uint32_t cell,
                              int direction) {
     const qg_spans *spans = floor->spans;
@@ -121,7 +120,7 @@ qg_status qg_floor_build(const qg_scenery *scene, const qg_spans *spans, const q
 }
 
 /* The lesser of the rises to and from a cell along one axis, or 0 if they disagree (the minmod
- * limiter): exact on a plane, and level beside a step. */
+ * limiter): exact on a plane, and level beside a step. With one neighbour, the rise to that. */
 static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direction) {
     const uint32_t ahead = qg_next(floor, cell, direction),
                    behind = qg_next(floor, cell, direction ^ 2);
@@ -129,7 +128,7 @@ static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direc
     const int32_t out = floor->ground[qg_is_cell(ahead) ? ahead : cell] - here;
     const int32_t in = here - floor->ground[qg_is_cell(behind) ? behind : cell];
     const int32_t lesser = qg_max(qg_min(in, out), qg_min(qg_max(in, out), 0));
-    return qg_is_cell(ahead) & qg_is_cell(behind) ? lesser : in + out;
+    return qg_is_cell(ahead) && qg_is_cell(behind) ? lesser : in + out;
 }
 
 double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z) {
@@ -137,9 +136,11 @@ double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z) 
            z * rise_along(floor, cell, QG_SOUTH);
 }
 
-static const char *cell_fault(const qg_floor *floor, const qg_measures *m, uint32_t column,
-                              uint32_t cell) {
+static const char *cell_fault(const qg_floor *floor, const qg_measures *m, uint32_t cell) {
     const qg_spans *spans = floor->spans;
+    const uint32_t column = floor->gaps.column[cell];
+    if (cell < spans->first[column] || cell >= spans->first[column + 1])
+        return "is not in its column";
     for (int d = 0; d < 4; d++) {
         const uint32_t next = qg_next(floor, cell, d), beside = qg_column_beside(spans, column, d);
         if (next == QG_DROP && floor->grade[cell] < QG_UNSAFE) return "hangs over a drop";
@@ -155,13 +156,11 @@ static const char *cell_fault(const qg_floor *floor, const qg_measures *m, uint3
 
 qg_status qg_floor_validate(const qg_floor *floor, const qg_measures *m, qg_error *err) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
-            const uint32_t column = qg_tile_column(floor, x, z);
-            for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[column + 1];
-                 s++) {
-                const char *fault = cell_fault(floor, m, column, s);
-                if (fault) return QG_FAIL(err, QG_ERR_BUG, "floor: cell (%d, %d) %s", x, z, fault);
-            }
+        for (qg_row row = qg_tile_row(floor, z); row.first < row.end; row.first++) {
+            const char *fault = cell_fault(floor, m, row.first);
+            if (fault)
+                return QG_FAIL(err, QG_ERR_BUG, "floor: cell (%d, %d) %s",
+                               qg_cell_x(floor, row.first), z, fault);
         }
     return QG_OK;
 }

@@ -13,8 +13,8 @@ static inline bool qg_is_cell(uint32_t next) {
     return next < QG_WALL;
 }
 
-/* The arrays that a walk reads have entries for the wall and the drop, before the first cell's. So
- * it can take any number of steps, and ask only at the end whether it is still on the floor. */
+/* An array that is "by slot" has entries for the wall and the drop, before the first cell's. So a
+ * walk can take any number of steps, and ask only at the end whether it is still on the floor. */
 enum { QG_EXTRA_SLOTS = 2 };
 
 static inline int32_t qg_slot(uint32_t next) {
@@ -53,7 +53,7 @@ typedef struct qg_hazards {
 /* The steps of qg_floor_build() that have files of their own. */
 qg_status qg_floor_paint(qg_floor *floor, const qg_scenery *scene, const qg_measures *m,
                          qg_arena *arena, qg_error *err);
-void qg_floor_erode(qg_floor *floor, const qg_hazards *hazards, const qg_measures *m);
+void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_measures *m); /* uses them up */
 
 /* What is beside a floor cell in a direction. Beside anything else is a wall. */
 static inline uint32_t qg_next(const qg_floor *floor, uint32_t cell, int direction) {
@@ -70,7 +70,7 @@ static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t 
     return (uint32_t)((z + floor->margin) * floor->spans->width + x + floor->margin);
 }
 
-/* The x of a cell's column, from the tile's origin. */
+/* Where a cell's column is, from the tile's origin. */
 static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
     return (int32_t)floor->gaps.column[cell] % floor->spans->width - floor->margin;
 }

@@ -21,6 +21,6 @@ bool qg_gaps_find(const qg_spans *spans, const qg_measures *m, qg_gaps *gaps, qg
         gaps->first_match[axis] = QG_NEW(arena, uint32_t, (size_t)m->width + 1);
     if (arena->failed) return false;
     m->kernels.name_columns(spans, gaps->column);
-    for (uint32_t i = 0; i < QG_SPAN_PADDING; i++) gaps->column[spans->count + i] = QG_NONE;
+    for (uint32_t i = 0; i < QG_SPAN_PADDING; i++) gaps->column[spans->count + i] = INT32_MAX;
     return match_rows(gaps, m, QG_ALONG_X, arena) && match_rows(gaps, m, QG_ALONG_Z, arena);
 }

@@ -13,7 +13,7 @@
 
 #include "voxel/spans.h"
 
-/* Gap `gap[0]` + i meets gap `gap[1]` + i, which is east or south of it, for each i below `length`.
+/* For each i below `length`, `gap[0]` + i meets `gap[1]` + i, which is east or south of it.
  * Only a match's first pair can meet other gaps below, or have air that leads under the other's
  * span; only its last can meet others above, or pair the open sky with a roofed gap. */
 typedef struct qg_match {
@@ -25,7 +25,7 @@ enum { QG_ALONG_X, QG_ALONG_Z }; /* the axes */
 typedef struct qg_gaps {
     const qg_spans *spans;
     int32_t height;   /* ticks; the body's */
-    uint32_t *column; /* by gap; QG_NONE past the last */
+    uint32_t *column; /* by gap; INT32_MAX past the last */
     /* By axis, and in order. Those whose `gap[0]` is in row z start at `first_match[z]`. */
     QG_LIST(qg_match) matches[2];
     uint32_t *first_match[2];

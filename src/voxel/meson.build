@@ -1,4 +1,5 @@
 baker_sources += files(
+  'canvas.c',
   'chambers.c',
   'erode.c',
   'floor.c',
@@ -14,4 +15,5 @@ baker_sources += files(
   'sieve.c',
   'spans.c',
   'stencil.c',
+  'votes.c',
 )

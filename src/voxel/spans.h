@@ -21,6 +21,10 @@ typedef struct qg_spans {
     int32_t *low, *high, *floor; /* ticks */
 } qg_spans;
 
+static inline uint32_t qg_count_columns(int32_t width) {
+    return (uint32_t)(width * width);
+}
+
 /* No spans, but room for `count`, and padding for the kernels. False if memory runs out. */
 bool qg_spans_make(qg_spans *spans, const qg_measures *m, size_t count, qg_arena *arena);
 

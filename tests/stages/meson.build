@@ -4,7 +4,7 @@ stages_dep = declare_dependency(
   dependencies: [qinggong_internal_dep, test_support_dep],
 )
 
-foreach name : ['spans', 'floor', 'regions', 'outlines', 'delaunay', 'polygons', 'heights',
+foreach name : ['spans', 'gaps', 'floor', 'regions', 'outlines', 'delaunay', 'polygons', 'heights',
                 'memory']
   test('stage_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: stages_dep),
     suite: 'stages', timeout: 300)

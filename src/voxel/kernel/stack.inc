@@ -6,7 +6,7 @@
 KERNEL void place_tops(const qg_canvas *canvas, qg_spans *spans) {
     const qg_canvas from = *canvas;
     const qg_spans to = *spans;
-    const uint32_t columns = (uint32_t)(from.width * from.width);
+    const uint32_t columns = qg_count_columns(from.width);
     uint32_t count = 0;
     for (uint32_t c = 0; c < columns;) {
         const lanes filled = exceeds(all(QG_SKY), load(from.low + c));
@@ -45,7 +45,7 @@ KERNEL void name_column(const uint32_t *first, uint32_t c, uint32_t *column) {
 
 /* Gives each span its column. */
 KERNEL void name_columns(const qg_spans *spans, uint32_t *column) {
-    const uint32_t *first = spans->first, columns = (uint32_t)(spans->width * spans->width);
+    const uint32_t *first = spans->first, columns = qg_count_columns(spans->width);
     uint32_t c = 0;
     for (; c + LANES <= columns; c += LANES) {
         if (first[c] == first[c + LANES]) continue;
