@@ -19,7 +19,7 @@ static qg_edge edge_between(qg_edge like, qg_point a, qg_point b) {
     like.b = b;
     like.length = qg_plan_distance(a, b);
     like.out = (qg_point){(a.z - b.z) / like.length, 0, (b.x - a.x) / like.length};
-    like.next = QG_NONE;
+    like.before = like.next = QG_NONE;
     return like;
 }
 
@@ -58,6 +58,7 @@ static bool chain_edges(qg_finder *f) {
             if (fabs(edges[qg_key_index(starts[k])].a.y - edges[i].b.y) <=
                 f->m->stride * f->m->scale.tick)
                 edges[i].next = qg_key_index(starts[k]);
+        if (edges[i].next != QG_NONE) edges[edges[i].next].before = i;
     }
     return true;
 }

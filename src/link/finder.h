@@ -21,6 +21,7 @@ typedef struct qg_edge {
     qg_point out; /* the level unit normal, away from the mesh */
     double length;
     uint32_t polygon, island;
+    uint32_t before;  /* the edge that ends at a, or QG_NONE */
     uint32_t next;    /* the edge that starts at b, or QG_NONE */
     bool is_run;      /* stands for several, and `polygon` is only the first's */
     bool is_ours;     /* in the tile */
@@ -28,8 +29,9 @@ typedef struct qg_edge {
     int32_t view;     /* once searched: the most cells that a body gets from it, straight out */
 
     /* These are found when they are first needed. */
-    bool has_sky, has_partners;
-    double sky; /* cells; the highest that feet can rise from it, anywhere along it */
+    bool has_sky, has_fence, has_partners;
+    double sky;    /* cells; the highest that feet can rise from it, anywhere along it */
+    int32_t fence; /* ticks; the lowest that feet can be and leave by it */
     uint32_t first_partner, end_partner; /* in the finder's list */
     qg_outlook *outlooks;
 } qg_edge;
@@ -207,6 +209,14 @@ void qg_find_sky(const qg_finder *f, qg_edge *edge);
 static inline double qg_sky_over(const qg_finder *f, qg_edge *edge) {
     if (!edge->has_sky) qg_find_sky(f, edge);
     return edge->sky;
+}
+
+/* fence.c */
+void qg_find_fence(const qg_finder *f, qg_edge *edge);
+
+static inline int32_t qg_fence_before(const qg_finder *f, qg_edge *edge) {
+    if (!edge->has_fence) qg_find_fence(f, edge);
+    return edge->fence;
 }
 
 /* partners.c. An edge's partners are the lower edges that may be within reach, if nothing keeps a

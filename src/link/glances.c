@@ -160,15 +160,22 @@ static bool is_behind(const qg_edge *edge, const qg_edge *other) {
                    qg_ahead(other->a, other->out, edge->b)) <= 0;
 }
 
+static int32_t highest_ground(const qg_finder *f, const qg_edge *edge) {
+    const qg_site *site = qg_site_of(f->map, edge->polygon);
+    return site->tile->high[edge->polygon - site->first_id];
+}
+
 static void look_between(qg_finder *f, qg_edge *high, qg_edge *low) {
     if (is_behind(high, low) || is_behind(low, high)) return;
+    const int32_t sky = qg_ticks(f, qg_least(qg_sky_over(f, high), qg_sky_over(f, low)));
+    const int32_t highest =
+        qg_min(qg_max(highest_ground(f, high), highest_ground(f, low)) + f->rise, sky);
+    if (qg_fence_before(f, high) > highest || qg_fence_before(f, low) > highest) return;
     qg_outlook starts[MOST_POINTS], targets[MOST_POINTS];
     const int32_t lows = outlooks_facing(f, low, high, targets);
     const int32_t highs = lows > 0 ? outlooks_facing(f, high, low, starts) : 0;
     if (highs == 0) return;
-    look l = {.longest2 = squared(f->m->can.reach),
-              .sky = qg_ticks(f, qg_least(qg_sky_over(f, high), qg_sky_over(f, low))),
-              .stopped = WHOLE / 2};
+    look l = {.longest2 = squared(f->m->can.reach), .sky = sky, .stopped = WHOLE / 2};
     for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
     for (int32_t i = 0; i < highs; i++) look_from(f, starts[i], targets, lows, &l);
     for (const glance *g = l.best; g < l.best + TRIES && g->cost < HUGE_VAL; g++) {

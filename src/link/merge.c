@@ -10,6 +10,7 @@
 
 typedef struct way {
     bool upward, climbs;
+    bool and_back;   /* the way down is the way up too, lane for lane */
     bool needs_wall; /* every climb, and a flight that a weaker character could climb instead */
 } way;
 
@@ -29,6 +30,11 @@ typedef struct run {
     qg_range bulge, knots[QG_KNOTS];
     bool has_knots; /* one climb suits them all */
 } run;
+
+static way reversed(way w) {
+    w.upward = !w.upward;
+    return w;
+}
 
 static int32_t top_of(const qg_lane *lane) {
     return qg_max(lane->high.at.y, lane->low.at.y);
@@ -170,8 +176,9 @@ static qg_link link_of(const qg_finder *f, const band *b, const run *r, way w, q
 
 /* What the run has in common can ask a little more than a lane did. Lanes at the sides that it puts
  * out of reach are trimmed off. */
-static void emit(qg_finder *f, const band *b, run r, way w, const qg_proposal *proposal) {
-    for (;;) {
+static void emit(qg_finder *f, const band *b, const run *whole, way w,
+                 const qg_proposal *proposal) {
+    for (run r = *whole;;) {
         const qg_link link = link_of(f, b, &r, w, proposal->normal);
         const qg_range able = qg_link_range(&link, link.kind, f->m->scale, &f->m->can);
         if (able.low == 0 && able.high == 1) {
@@ -234,19 +241,29 @@ static bool merge(qg_finder *f, const band *b, uint32_t count, way w, const qg_p
             continue;
         }
         const run r = longest_run(f, b, first, count, w);
-        if (r.count > 0) emit(f, b, r, w, proposal);
+        if (r.count > 0) emit(f, b, &r, w, proposal);
+        if (r.count > 0 && w.and_back) emit(f, b, &r, reversed(w), proposal);
         patchy |= r.walls > 1 && 2 * r.leaps <= r.count && !r.has_knots;
         first += r.count ? r.count : 1;
     }
     return patchy;
 }
 
+static void merge_each_way(qg_finder *f, const band *b, uint32_t count, way w,
+                           const qg_proposal *proposal) {
+    const way walled = {w.upward, w.climbs, w.and_back, true};
+    if (merge(f, b, count, w, proposal) && !w.needs_wall)
+        (void)merge(f, b, count, walled, proposal);
+}
+
 void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
                     const qg_proposal *proposal) {
     const band b = band_of(lanes, count);
-    for (int upward = 0; upward < 2; upward++) {
-        if (merge(f, &b, count, (way){upward, false, false}, proposal))
-            (void)merge(f, &b, count, (way){upward, false, true}, proposal);
-        (void)merge(f, &b, count, (way){upward, true, true}, proposal);
+    for (int climbs = 0; climbs < 2; climbs++) {
+        way w = {.climbs = climbs, .and_back = true, .needs_wall = climbs};
+        for (uint32_t i = 0; i < count && w.and_back; i++)
+            w.and_back = allows(f, &lanes[i], w) == allows(f, &lanes[i], reversed(w));
+        merge_each_way(f, &b, count, w, proposal);
+        if (!w.and_back) merge_each_way(f, &b, count, reversed(w), proposal);
     }
 }

@@ -4,6 +4,7 @@ baker_sources += files(
   'climb.c',
   'crossing.c',
   'edges.c',
+  'fence.c',
   'glances.c',
   'ledges.c',
   'links.c',
