@@ -68,7 +68,6 @@ static bool choose(hunt_list *hunts, const qg_map *map, const qg_survey *survey,
 static bool keep_stops(qg_landmarks *table, const qg_posts *posts, uint32_t ids, qg_arena *arena) {
     table->first_stop = QG_NEW(arena, uint32_t, (size_t)ids + 1);
     table->stops = QG_NEW(arena, qg_stop, 2 * (size_t)posts->standing);
-    table->altitudes = QG_NEW(arena, qg_altitudes, posts->standing);
     if (arena->failed) return false;
     uint32_t kept = 0;
     for (uint32_t id = 0; id < ids; id++) {
@@ -80,28 +79,30 @@ static bool keep_stops(qg_landmarks *table, const qg_posts *posts, uint32_t ids,
     return true;
 }
 
-static void measure(qg_waves *waves, const hunt_list *hunts, qg_heading heading) {
-    qg_waves_calm(waves);
-    for (uint32_t i = 0; i < hunts->count; i++) qg_waves_start(waves, &hunts->items[i].ring);
-    qg_waves_spread(waves, heading);
+static void spread(void *waves, uint32_t index) {
+    qg_waves_spread((qg_waves *)waves + index);
 }
 
 /* With no arcs, the way to a landmark is the way from it. */
-static void fill(qg_landmarks *table, qg_waves *waves, const hunt_list *hunts) {
-    const qg_posts *posts = &waves->posts;
-    measure(waves, hunts, QG_AGAINST_ARCS);
-    for (uint32_t post = 0; post < posts->standing; post++)
-        for (int i = 0; i < QG_LANDMARKS; i++)
-            table->altitudes[post].of[i] = waves->distance[post].of[i];
-    if (posts->count > posts->standing) measure(waves, hunts, QG_ALONG_ARCS);
-    for (uint32_t post = 0; post < posts->standing; post++)
-        for (int i = 0; i < QG_LANDMARKS; i++)
-            table->altitudes[post].of[QG_LANDMARKS + i] =
-                (int16_t)(QG_NEAR + QG_FAR - waves->distance[post].of[i]);
+static bool fill(qg_landmarks *table, const qg_map *map, const qg_posts *posts,
+                 const hunt_list *hunts, const qg_jobs *jobs, qg_arena *arena, qg_arena *scratch) {
+    static const qg_heading headings[2] = {QG_AGAINST_ARCS, QG_ALONG_ARCS};
+    const uint32_t count = posts->count > posts->standing ? 2 : 1;
+    qg_waves waves[2];
+    for (uint32_t k = 0; k < count; k++) {
+        if (!qg_waves_make(&waves[k], map, posts, headings[k], table->unit, arena, scratch))
+            return false;
+        for (uint32_t i = 0; i < hunts->count; i++)
+            qg_waves_start(&waves[k], &hunts->items[i].ring);
+    }
+    qg_do_jobs(jobs, spread, waves, count);
+    table->to = waves[0].standing;
+    table->from = waves[count - 1].standing;
+    return true;
 }
 
-bool qg_landmarks_make(const qg_landmarks **out, const qg_map *map, const qg_survey *survey,
-                       qg_arena *arena, qg_arena *scratch) {
+bool qg_landmarks_measure(const qg_landmarks **out, const qg_map *map, const qg_survey *survey,
+                          const qg_jobs *jobs, qg_arena *arena, qg_arena *scratch) {
     double girth = 0;
     for (uint32_t realm = 0; realm < survey->realms.count; realm++)
         girth = qg_most(girth, girth_of(qg_realm_bounds(survey, realm)));
@@ -110,13 +111,12 @@ bool qg_landmarks_make(const qg_landmarks **out, const qg_map *map, const qg_sur
     qg_landmarks *table = QG_NEW(arena, qg_landmarks, 1);
     if (!table) return false;
     table->unit = DETOUR * girth / (QG_FAR - QG_NEAR);
-    qg_waves waves;
+    qg_posts posts;
     hunt_list hunts = {0};
-    if (!qg_waves_make(&waves, map, table->unit, scratch) ||
-        !choose(&hunts, map, survey, &waves.posts, scratch) ||
-        !keep_stops(table, &waves.posts, map->id_limit, arena))
+    if (!qg_posts_make(&posts, map, scratch) || !choose(&hunts, map, survey, &posts, scratch) ||
+        !keep_stops(table, &posts, map->id_limit, arena) ||
+        !fill(table, map, &posts, &hunts, jobs, arena, scratch))
         return false;
-    fill(table, &waves, &hunts);
     *out = table;
     return true;
 }

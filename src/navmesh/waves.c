@@ -6,13 +6,6 @@
 
 #define SLIGHT 0.8 /* cells */
 
-/* GCC would unroll a loop over the landmarks, and then fail to turn it into vector code. */
-#if defined(__GNUC__) && __GNUC__ >= 8
-#define KEEP_LOOP _Pragma("GCC unroll 1")
-#else
-#define KEEP_LOOP
-#endif
-
 enum { LONGEST_HOP = INT16_MAX - QG_FAR }; /* so that no sum overflows */
 
 /* A stop at which a distance has fallen, ready to be passed on. */
@@ -26,7 +19,7 @@ static int16_t hop_of(const qg_waves *waves, float cells) {
 }
 
 static inline void lower(qg_distances *best, const qg_distances *from, int16_t hop) {
-    KEEP_LOOP
+    QG_KEEP_LOOP
     for (int i = 0; i < QG_LANDMARKS; i++) {
         const int16_t by_hop = (int16_t)(from->of[i] + hop);
         best->of[i] = (int16_t)(by_hop < best->of[i] ? by_hop : best->of[i]);
@@ -35,7 +28,7 @@ static inline void lower(qg_distances *best, const qg_distances *from, int16_t h
 
 static inline bool has_fallen(const qg_distances *now, const qg_distances *before, int16_t slight) {
     int16_t fallen = 0;
-    KEEP_LOOP
+    QG_KEEP_LOOP
     for (int i = 0; i < QG_LANDMARKS; i++)
         fallen = (int16_t)(fallen | ((int16_t)(now->of[i] + slight) < before->of[i]));
     return fallen;
@@ -47,15 +40,20 @@ static qg_distances all_far(void) {
     return far_off;
 }
 
+static qg_distances *distance_of(const qg_waves *waves, uint32_t post) {
+    const uint32_t standing = waves->posts->standing;
+    return post < standing ? &waves->standing[post] : &waves->on_arcs[post - standing];
+}
+
 static void announce(qg_waves *waves, uint32_t end) {
     waves->fresh[end] = 1;
-    waves->waiting[waves->posts.polygon[end]] = 1;
+    waves->waiting[waves->posts->polygon[end]] = 1;
 }
 
 /* ---- One polygon ---- */
 
 static uint32_t gather_springs(qg_waves *waves, const qg_stop *first, const qg_stop *last) {
-    const qg_posts *posts = &waves->posts;
+    const qg_posts *posts = waves->posts;
     uint32_t count = 0;
     for (const qg_stop *stop = first; stop < last; stop++) {
         const uint32_t post = stop->end / 2;
@@ -63,7 +61,7 @@ static uint32_t gather_springs(qg_waves *waves, const qg_stop *first, const qg_s
         qg_spring *spring = &waves->springs[count++];
         const float toll = post < posts->standing ? 0 : posts->toll[post - posts->standing];
         *spring = (qg_spring){all_far(), stop->x, stop->z};
-        lower(&spring->distance, &waves->distance[post], hop_of(waves, toll));
+        lower(&spring->distance, distance_of(waves, post), hop_of(waves, toll));
         waves->fresh[stop->end] = 0;
     }
     return count;
@@ -71,14 +69,14 @@ static uint32_t gather_springs(qg_waves *waves, const qg_stop *first, const qg_s
 
 /* A polygon's stops on arcs come after its others. */
 static void cross_polygon(qg_waves *waves, uint32_t id) {
-    const qg_stop *first = waves->posts.stops + waves->posts.first_stop[id];
-    const qg_stop *last = waves->posts.stops + waves->posts.first_stop[id + 1];
+    const qg_stop *first = waves->posts->stops + waves->posts->first_stop[id];
+    const qg_stop *last = waves->posts->stops + waves->posts->first_stop[id + 1];
     const qg_spring *springs = waves->springs;
     const uint32_t count = gather_springs(waves, first, last);
     waves->waiting[id] = 0;
     for (const qg_stop *stop = first; stop < last && stop->end / 2 < waves->open_posts; stop++) {
         if (stop->role == waves->way_out) continue;
-        qg_distances *distance = &waves->distance[stop->end / 2], best = *distance;
+        qg_distances *distance = distance_of(waves, stop->end / 2), best = *distance;
         for (const qg_spring *spring = springs; spring < springs + count; spring++) {
             const float x = spring->x - (float)stop->x, z = spring->z - (float)stop->z;
             lower(&best, &spring->distance, hop_of(waves, sqrtf(x * x + z * z)));
@@ -116,26 +114,21 @@ static void sweep_until_still(qg_waves *waves) {
 }
 
 /* Walking alone comes first. Roofs are most of the work, and are then measured few times. */
-void qg_waves_spread(qg_waves *waves, qg_heading heading) {
-    const qg_posts *posts = &waves->posts;
-    waves->way_out = heading == QG_ALONG_ARCS ? QG_POST_LANDING : QG_POST_TAKE_OFF;
+void qg_waves_spread(qg_waves *waves) {
+    const qg_posts *posts = waves->posts;
     waves->open_posts = posts->standing;
     sweep_until_still(waves);
     if (posts->count == posts->standing) return;
     const qg_distances unreached = all_far();
     for (uint32_t end = 0; end < 2 * posts->standing; end++)
-        if (has_fallen(&waves->distance[end / 2], &unreached, 0)) announce(waves, end);
+        if (has_fallen(&waves->standing[end / 2], &unreached, 0)) announce(waves, end);
     waves->open_posts = posts->count;
     sweep_until_still(waves);
 }
 
-void qg_waves_calm(qg_waves *waves) {
-    for (uint32_t post = 0; post < waves->posts.count; post++) waves->distance[post] = all_far();
-}
-
 void qg_waves_start(qg_waves *waves, const qg_ring *ring) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
-        waves->distance[ring->end[i] / 2].of[i] = QG_NEAR;
+        waves->standing[ring->end[i] / 2].of[i] = QG_NEAR;
         announce(waves, ring->end[i]);
         announce(waves, ring->end[i] ^ 1);
     }
@@ -152,21 +145,29 @@ static bool order_sites(qg_key_list *order, const qg_map *map, int32_t lean, qg_
     return qg_sort(order->items, order->count, arena);
 }
 
-bool qg_waves_make(qg_waves *waves, const qg_map *map, double unit, qg_arena *arena) {
-    *waves = (qg_waves){.map = map,
-                        .per_cell = (float)(1 / unit),
-                        .slight = (int16_t)qg_least(SLIGHT / unit + 0.5, LONGEST_HOP)};
-    const qg_posts *posts = &waves->posts;
-    if (!qg_posts_make(&waves->posts, map, arena)) return false;
+static uint32_t most_stops(const qg_posts *posts, uint32_t ids) {
     uint32_t most = 0;
-    for (uint32_t id = 0; id < map->id_limit; id++) {
+    for (uint32_t id = 0; id < ids; id++) {
         const uint32_t count = posts->first_stop[id + 1] - posts->first_stop[id];
         if (count > most) most = count;
     }
-    waves->springs = QG_NEW(arena, qg_spring, most);
-    waves->distance = QG_NEW(arena, qg_distances, posts->count);
-    waves->fresh = QG_ZEROS(arena, uint8_t, 2 * (size_t)posts->count);
-    waves->waiting = QG_ZEROS(arena, uint8_t, map->id_limit);
-    return !arena->failed && order_sites(&waves->orders[0], map, 1, arena) &&
-           order_sites(&waves->orders[1], map, -1, arena);
+    return most;
+}
+
+bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg_heading heading,
+                   double unit, qg_arena *arena, qg_arena *scratch) {
+    *waves = (qg_waves){.map = map,
+                        .posts = posts,
+                        .standing = QG_NEW(arena, qg_distances, posts->standing),
+                        .per_cell = (float)(1 / unit),
+                        .slight = (int16_t)qg_least(SLIGHT / unit + 0.5, LONGEST_HOP),
+                        .way_out = heading == QG_ALONG_ARCS ? QG_POST_LANDING : QG_POST_TAKE_OFF};
+    waves->on_arcs = QG_NEW(scratch, qg_distances, posts->count - posts->standing);
+    waves->springs = QG_NEW(scratch, qg_spring, most_stops(posts, map->id_limit));
+    waves->fresh = QG_ZEROS(scratch, uint8_t, 2 * (size_t)posts->count);
+    waves->waiting = QG_ZEROS(scratch, uint8_t, map->id_limit);
+    if (arena->failed || scratch->failed) return false;
+    for (uint32_t post = 0; post < posts->count; post++) *distance_of(waves, post) = all_far();
+    return order_sites(&waves->orders[0], map, 1, scratch) &&
+           order_sites(&waves->orders[1], map, -1, scratch);
 }

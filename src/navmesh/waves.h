@@ -16,6 +16,13 @@ typedef struct qg_distances {
     int16_t of[QG_LANDMARKS];
 } qg_distances;
 
+/* GCC would unroll a loop over the landmarks, and then fail to turn it into vector code. */
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define QG_KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define QG_KEEP_LOOP
+#endif
+
 /* Where landmarks stand: each at one end of a post that is on no arc. */
 typedef struct qg_ring {
     uint32_t end[QG_LANDMARKS];
@@ -27,8 +34,9 @@ typedef struct qg_spring qg_spring;
 
 typedef struct qg_waves {
     const qg_map *map;
-    qg_posts posts;
-    qg_distances *distance; /* by post; on an arc, at the end by which the waves go in */
+    const qg_posts *posts;
+    qg_distances *standing; /* by post */
+    qg_distances *on_arcs;  /* by post, less `standing`: at the end by which the waves go in */
     float per_cell;         /* units of distance */
     int16_t slight;         /* a fall of no more than this is not passed on */
     uint8_t way_out;        /* the role of the stop by which the waves come out of an arc */
@@ -39,12 +47,13 @@ typedef struct qg_waves {
     qg_key_list orders[2];  /* each tile's first id, along one diagonal and along the other */
 } qg_waves;
 
-/* Sets posts on a map, to measure in steps of `unit` cells. False if memory runs out. */
-bool qg_waves_make(qg_waves *waves, const qg_map *map, double unit, qg_arena *arena);
+/* Readies waves that measure in steps of `unit` cells. Only `standing`, their result, is taken from
+ * `arena`. False if memory runs out. */
+bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg_heading heading,
+                   double unit, qg_arena *arena, qg_arena *scratch);
 
-/* To measure: calm them, start them from one ring or more, and let them spread. */
-void qg_waves_calm(qg_waves *waves);
+/* Start them from one ring or more, then let them spread. These allocate nothing. */
 void qg_waves_start(qg_waves *waves, const qg_ring *ring);
-void qg_waves_spread(qg_waves *waves, qg_heading heading);
+void qg_waves_spread(qg_waves *waves);
 
 #endif

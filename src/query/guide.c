@@ -31,16 +31,24 @@ static qg_point point_of(const stop_span *span, const qg_stop *stop) {
     return (qg_point){span->origin.x + stop->x, 0, span->origin.z + stop->z};
 }
 
-/* Cells. A descent can need all 16 bits, so it is kept as its height above INT16_MIN. */
-static double steepest_descent(const qg_guide *guide, const qg_stop *stop) {
-    const int16_t *here = guide->table->altitudes[stop->end / 2].of, *goal = guide->goal.of;
-    int16_t most = INT16_MIN;
-    for (int i = 0; i < QG_ALTITUDES; i++) {
-        const int16_t top = (int16_t)(here[i] > goal[i] ? here[i] : goal[i]);
-        const int16_t descent = (int16_t)(top - goal[i] + INT16_MIN);
-        most = (int16_t)(descent > most ? descent : most);
+/* By how much `a` is over `b`, or 0. That can need all 16 bits, so it is counted from QG_NEAR. */
+static inline int16_t excess(int16_t a, int16_t b) {
+    return (int16_t)((int16_t)(a > b ? a : b) - b + QG_NEAR);
+}
+
+/* Cells from a post to the goal, at least. */
+static double distance_from_post(const qg_guide *guide, const qg_stop *stop) {
+    const int16_t *to = guide->table->to[stop->end / 2].of;
+    const int16_t *from = guide->table->from[stop->end / 2].of;
+    int16_t most = QG_NEAR;
+    QG_KEEP_LOOP
+    for (int i = 0; i < QG_LANDMARKS; i++) {
+        const int16_t by_to = excess(to[i], guide->most_to.of[i]);
+        const int16_t by_from = excess(guide->least_from.of[i], from[i]);
+        const int16_t best = (int16_t)(by_to > by_from ? by_to : by_from);
+        most = (int16_t)(best > most ? best : most);
     }
-    return (most - INT16_MIN) * guide->table->unit;
+    return (most - QG_NEAR) * guide->table->unit;
 }
 
 /* A place is no nearer to the goal than any post of its polygon, less the walk between them. */
@@ -48,7 +56,7 @@ static double distance_from(const qg_guide *guide, qg_place place) {
     const stop_span span = stops_of(guide, place.id);
     double most = 0;
     for (const qg_stop *stop = span.first; stop < span.last; stop++)
-        most = qg_most(most, steepest_descent(guide, stop) -
+        most = qg_most(most, distance_from_post(guide, stop) -
                                  qg_plan_distance(point_of(&span, stop), place.at));
     return most;
 }
@@ -77,7 +85,7 @@ qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal 
         if (!is_on(stop, portal)) continue;
         const qg_point p = point_of(&span, stop);
         const qg_outlook by_stop = outlook_at(guide, p, qg_funnel_cost(bends, funnel, rate, p),
-                                              steepest_descent(guide, stop));
+                                              distance_from_post(guide, stop));
         best.least = qg_least(best.least, by_stop.least);
         best.greedy = qg_least(best.greedy, by_stop.greedy);
     }
@@ -109,22 +117,33 @@ void qg_guide_start(qg_guide *guide, const qg_rules *rules, const qg_estimate *e
         return;
     *guide = (qg_guide){.rules = rules, .estimate = estimate, .rate = rate_against_usual(rules)};
     if (guide->rate > 0) guide->table = world->mesh->landmarks;
-    for (int i = 0; i < QG_ALTITUDES; i++) guide->goal.of[i] = INT16_MIN;
+    for (int i = 0; i < QG_LANDMARKS; i++) {
+        guide->most_to.of[i] = INT16_MIN;
+        guide->least_from.of[i] = INT16_MAX;
+    }
 }
 
-/* A target is no higher than any post of its polygon, plus the walk between them. */
+/* A target's distances differ from those of a post of its polygon by at most the walk between. */
 void qg_guide_add_target(qg_guide *guide, qg_place target, double radius) {
+    const qg_landmarks *table = guide->table;
     const stop_span span = stops_of(guide, target.id);
-    int32_t lowest[QG_ALTITUDES];
-    for (int i = 0; i < QG_ALTITUDES; i++) lowest[i] = INT16_MAX;
-    for (const qg_stop *stop = span.first; stop < span.last; stop++) {
-        const int16_t *altitude = guide->table->altitudes[stop->end / 2].of;
-        const double walk = qg_plan_distance(point_of(&span, stop), target.at) + radius;
-        const int32_t rise = qg_round(qg_least(walk / guide->table->unit, UINT16_MAX));
-        for (int i = 0; i < QG_ALTITUDES; i++) lowest[i] = qg_min(lowest[i], altitude[i] + rise);
+    int32_t to[QG_LANDMARKS], from[QG_LANDMARKS];
+    for (int i = 0; i < QG_LANDMARKS; i++) {
+        to[i] = INT16_MAX;
+        from[i] = INT16_MIN;
     }
-    for (int i = 0; i < QG_ALTITUDES; i++)
-        guide->goal.of[i] = (int16_t)qg_max(guide->goal.of[i], lowest[i]);
+    for (const qg_stop *stop = span.first; stop < span.last; stop++) {
+        const double cells = qg_plan_distance(point_of(&span, stop), target.at) + radius;
+        const int32_t walk = qg_round(qg_least(cells / table->unit, UINT16_MAX));
+        for (int i = 0; i < QG_LANDMARKS; i++) {
+            to[i] = qg_min(to[i], table->to[stop->end / 2].of[i] + walk);
+            from[i] = qg_max(from[i], table->from[stop->end / 2].of[i] - walk);
+        }
+    }
+    for (int i = 0; i < QG_LANDMARKS; i++) {
+        guide->most_to.of[i] = (int16_t)qg_max(guide->most_to.of[i], to[i]);
+        guide->least_from.of[i] = (int16_t)qg_min(guide->least_from.of[i], from[i]);
+    }
 }
 
 /* Cells from `start` to the nearest mouth of a link that was placed by hand before the bake. */

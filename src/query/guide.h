@@ -1,6 +1,6 @@
 /* guide.h: what a mesh's landmarks (navmesh/landmarks.h) tell one search.
  *
- * The steepest descent from a post to the goal is a bound on what is left to pay, and a far closer
+ * The best of the landmarks gives a bound on what is left to pay from a post, and a far closer
  * one than the straight line. It is scaled down to the filter's prices. It knows nothing of links
  * that were added or tiles that were replaced, so it holds only for paths cheaper than any that
  * could use one; a search that ends dearer than that starts again without it.
@@ -22,11 +22,11 @@ typedef struct qg_guide {
     const qg_landmarks *table; /* NULL if the search goes without */
     const qg_rules *rules;
     const qg_estimate *estimate;
-    qg_altitudes goal; /* no target is higher */
-    double rate;       /* the least that a cell of the table's costs under the filter */
-    double horizon;    /* the least cost of a path by a way that the table does not know */
-    double distance;   /* cells from the start to the goal, by the table */
-    bool is_far;       /* the path may be a little dearer than the best */
+    qg_distances most_to, least_from; /* of any target, for each landmark */
+    double rate;     /* the least that a cell of the table's costs under the filter */
+    double horizon;  /* the least cost of a path by a way that the table does not know */
+    double distance; /* cells from the start to the goal, by the table */
+    bool is_far;     /* the path may be a little dearer than the best */
 } qg_guide;
 
 /* Start one, and if it has a table add every target, then finish it. It may then have none after

@@ -182,7 +182,8 @@ static void making_them_survives_any_failed_allocation(void **state) {
     for (qg_test_heap heap = {0}; qg_test_heap_next(&heap);) {
         qg_arena arena = qg_arena_make(&heap.allocator, 0), scratch = arena;
         const qg_landmarks *made;
-        const bool ok = qg_landmarks_make(&made, &mesh->map, &mesh->survey, &arena, &scratch);
+        const bool ok =
+            qg_landmarks_measure(&made, &mesh->map, &mesh->survey, NULL, &arena, &scratch);
         assert_int_equal(ok, !heap.refused);
         assert_int_equal(made != NULL, ok);
         qg_arena_release(&arena);
