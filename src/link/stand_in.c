@@ -12,6 +12,25 @@ enum { SAME_HEIGHT = 2 * QG_TICKS };
 
 enum { MOST_HOPS = 32 }; /* landings that one search for a chain considers */
 
+enum { BUCKETS = 256 };
+
+static uint32_t bucket_of(const qg_entry *e) {
+    return ((e->from_island * 31 + e->to_island) * 7 + e->candidate->link.kind) % BUCKETS;
+}
+
+bool qg_entries_make(const qg_finder *f, qg_entry_list *list) {
+    *list = (qg_entry_list){.newest_like = QG_NONES(f->arena, BUCKETS),
+                            .newest_from = QG_NONES(f->arena, f->map->island_count)};
+    return list->newest_like && list->newest_from;
+}
+
+bool qg_entries_add(const qg_finder *f, qg_entry_list *list, qg_entry e) {
+    e.older_like = list->newest_like[bucket_of(&e)];
+    e.older_from = list->newest_from[e.from_island];
+    list->newest_like[bucket_of(&e)] = list->newest_from[e.from_island] = list->count;
+    return QG_APPEND(f->arena, list, e);
+}
+
 qg_entry qg_entry_of(const qg_finder *f, const qg_candidate *c) {
     qg_entry e = {.candidate = c,
                   .from_island = qg_island_of(f->map, c->from),
@@ -112,44 +131,57 @@ static bool can_chain(const qg_entry *other, const qg_entry *self) {
             !(self->candidate->link.proven & QG_LINK_WALL));
 }
 
-static bool has_visited(const qg_finder *f, const qg_visit *visits, uint32_t count,
-                        uint32_t island) {
-    for (uint32_t i = 0; i < count; i++)
-        if (qg_island_of(f->map, visits[i].polygon) == island) return true;
-    return false;
+/* A breadth-first search that lands on each crumb once. */
+typedef struct chain {
+    const qg_way *goal;
+    double limit;
+    uint32_t count;
+    qg_visit visits[MOST_HOPS];
+    uint32_t islands[MOST_HOPS];
+} chain;
+
+static bool can_land(const qg_finder *f, const chain *c, uint32_t island) {
+    for (uint32_t i = 0; i < c->count; i++)
+        if (c->islands[i] == island) return false;
+    return c->count < MOST_HOPS && f->is_crumb[island];
 }
 
-/* A breadth-first search that lands on each crumb once. */
+/* Walks from a visit to `link` and crosses it. False if the goal is then too far. */
+static bool hop(const qg_finder *f, const chain *c, const qg_entry *link, qg_visit *visit) {
+    qg_way way;
+    if (!nearest_way(f, link, c->goal, visit->at, &way)) return false;
+    const double left =
+        c->limit - visit->walked - way.length - qg_plan_distance(way.to, c->goal->to);
+    if (qg_plan_distance(visit->at, way.from) > left || !find_polygons(f, link, &way)) return false;
+    const double walk =
+        qg_short_walk(f, visit->polygon, visit->at, way.from_polygon, way.from, left);
+    *visit = (qg_visit){way.to, visit->walked + walk + way.length, 0, way.to_polygon};
+    return walk <= left;
+}
+
+static bool walks_to_goal(const qg_finder *f, const chain *c, qg_visit from) {
+    const double left = c->limit - from.walked;
+    return qg_short_walk(f, from.polygon, from.at, c->goal->to_polygon, c->goal->to, left) <= left;
+}
+
 static bool chain_stands_in(const qg_finder *f, const qg_entry_list *kept, const qg_entry *self,
                             const qg_way *t, double limit) {
-    qg_visit visits[MOST_HOPS] = {{t->from, 0, 0, t->from_polygon}};
-    for (uint32_t done = 0, count = 1; done < count; done++) {
-        const qg_visit here = visits[done];
-        const uint32_t island = qg_island_of(f->map, here.polygon);
-        for (const qg_entry *other = kept->items; other != kept->items + kept->count; other++) {
-            const bool arrives = other->to_island == self->to_island;
-            qg_way way;
-            if (other->from_island != island || !can_chain(other, self) ||
-                !(arrives || f->is_crumb[other->to_island]) ||
-                !nearest_way(f, other, t, here.at, &way))
+    chain c = {
+        t, limit, 1, {{t->from, 0, 0, t->from_polygon}}, {qg_island_of(f->map, t->from_polygon)}};
+    for (uint32_t done = 0; done < c.count; done++)
+        for (uint32_t i = kept->newest_from[c.islands[done]]; i != QG_NONE;
+             i = kept->items[i].older_from) {
+            const qg_entry *link = &kept->items[i];
+            const bool arrives = link->to_island == self->to_island,
+                       lands = can_land(f, &c, link->to_island);
+            qg_visit visit = c.visits[done];
+            if (!(arrives || lands) || !can_chain(link, self) || !hop(f, &c, link, &visit))
                 continue;
-            const double left = limit - here.walked - way.length,
-                         after = qg_plan_distance(way.to, t->to);
-            if (qg_plan_distance(here.at, way.from) + after > left ||
-                !find_polygons(f, other, &way))
-                continue;
-            const double walk =
-                qg_short_walk(f, here.polygon, here.at, way.from_polygon, way.from, left - after);
-            if (walk + after > left) continue;
-            if (arrives && walk + qg_short_walk(f, way.to_polygon, way.to, t->to_polygon, t->to,
-                                                left - walk) <=
-                               left)
-                return true;
-            if (count < MOST_HOPS && !has_visited(f, visits, count, other->to_island))
-                visits[count++] =
-                    (qg_visit){way.to, here.walked + walk + way.length, 0, way.to_polygon};
+            if (arrives && walks_to_goal(f, &c, visit)) return true;
+            if (!lands) continue;
+            c.islands[c.count] = link->to_island;
+            c.visits[c.count++] = visit;
         }
-    }
     return false;
 }
 
@@ -159,7 +191,8 @@ bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry 
     if (!find_polygons(f, self, &t)) return true;
     const double limit = t.length + slack;
     const qg_point middle = qg_lerp(t.from, t.to, 0.5);
-    for (uint32_t i = kept->newest[qg_bucket_of(self)]; i != QG_NONE; i = kept->items[i].older) {
+    for (uint32_t i = kept->newest_like[bucket_of(self)]; i != QG_NONE;
+         i = kept->items[i].older_like) {
         const qg_entry *other = &kept->items[i];
         const double near = limit / 2 + other->extent;
         if (qg_plan_distance2(other->middle, middle) <= near * near && is_like(f, other, self) &&
@@ -167,7 +200,7 @@ bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry 
             return true;
     }
     const bool on_crumb = f->is_crumb[self->from_island] || f->is_crumb[self->to_island];
-    if (on_crumb && kept->count > 0 && !(self->candidate->link.proven & QG_LINK_LABELLED) &&
+    if (on_crumb && !(self->candidate->link.proven & QG_LINK_LABELLED) &&
         chain_stands_in(f, kept, self, &t, limit))
         return true;
     return qg_short_walk(f, t.from_polygon, t.from, t.to_polygon, t.to, limit) <= limit;

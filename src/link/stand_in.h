@@ -18,22 +18,21 @@ typedef struct qg_entry {
     qg_point middle;
     double extent, width; /* cells; the extent is from the middle to the farthest end */
     uint32_t from_island, to_island;
-    uint32_t older; /* the entry before it in its bucket, or QG_NONE */
+    uint32_t older_like, older_from; /* the entries before it in its two chains, or QG_NONE */
     bool is_kept;
 } qg_entry;
 
-enum { QG_BUCKETS = 256 };
-
-/* Entries of one kind between the same two islands are in one bucket, with few others. */
+/* Each entry is in two chains, which start with the newest: a bucket, which has those of its kind
+ * between the same two islands and few others; and all that leave its island. */
 typedef struct qg_entry_list {
     qg_entry *items;
     uint32_t count, capacity;
-    uint32_t newest[QG_BUCKETS]; /* or QG_NONE */
+    uint32_t *newest_like, *newest_from; /* by bucket; by island */
 } qg_entry_list;
 
-static inline uint32_t qg_bucket_of(const qg_entry *e) {
-    return ((e->from_island * 31 + e->to_island) * 7 + e->candidate->link.kind) % QG_BUCKETS;
-}
+/* These two are false if memory runs out. */
+bool qg_entries_make(const qg_finder *f, qg_entry_list *list);
+bool qg_entries_add(const qg_finder *f, qg_entry_list *list, qg_entry e);
 
 qg_entry qg_entry_of(const qg_finder *f, const qg_candidate *c);
 qg_way qg_way_at(const qg_finder *f, const qg_entry *e, double across);

@@ -54,8 +54,8 @@ static uint32_t rank_of(const qg_finder *f, const qg_entry *e) {
 }
 
 static bool thin_in_order(qg_finder *f, const uint64_t *order, qg_link_list *out) {
-    qg_entry_list kept = {0};
-    for (uint32_t i = 0; i < QG_BUCKETS; i++) kept.newest[i] = QG_NONE;
+    qg_entry_list kept;
+    if (!qg_entries_make(f, &kept)) return false;
     for (uint32_t i = 0; i < f->candidates.count; i++) {
         const qg_candidate *candidate = &f->candidates.items[qg_key_index(order[i])];
         qg_entry e = qg_entry_of(f, candidate);
@@ -63,9 +63,7 @@ static bool thin_in_order(qg_finder *f, const uint64_t *order, qg_link_list *out
             is_crowded(f, &kept, &e))
             continue;
         e.is_kept = candidate->is_ours;
-        e.older = kept.newest[qg_bucket_of(&e)];
-        kept.newest[qg_bucket_of(&e)] = kept.count;
-        if (!QG_APPEND(f->arena, &kept, e)) return false;
+        if (!qg_entries_add(f, &kept, e)) return false;
     }
     /* Others may have been dropped for this one's sake, so its own stand-in must be nearer. */
     for (uint32_t i = 0; i < kept.count; i++) {
