@@ -83,6 +83,7 @@ static bool keep_spans(const qg_spans *spans, const qg_measures *m, qg_stacks *o
 static bool has_slippery_faces(const qg_scenery *scene) {
     uint8_t rules = 0;
     for (uint32_t i = 0; i < scene->surface_count; i++) rules |= scene->surfaces[i].rules;
+    if (rules & QG_NO_CLIMB && scene->more_spans) return true;
     for (uint32_t i = 0; rules & QG_NO_CLIMB && i < scene->face_count; i++)
         if (scene->surfaces[scene->faces[i].surface].rules & QG_NO_CLIMB) return true;
     return false;
