@@ -19,6 +19,7 @@ if have_tools
   subdir('viewer')
 endif
 subdir('query')
+subdir('streaming')
 subdir('links')
 subdir('draw')
 subdir('portable')

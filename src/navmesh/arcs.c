@@ -11,21 +11,7 @@
 
 #define TOUCH 1e-5 /* of a link's width: less than this is a polygon touched at a corner */
 
-typedef struct stretch {
-    uint32_t id;
-    qg_range range;
-} stretch;
-typedef QG_LIST(stretch) stretch_list;
-
-typedef struct joiner {
-    const qg_map *map;
-    qg_arena *scratch;
-    stretch_list from, to;
-    qg_arc_list arcs;
-    qg_key_list sources; /* the take-off polygon's id, then the arc's index */
-} joiner;
-
-static void cut_end(joiner *j, const qg_fixed end[2], stretch_list *out) {
+static void cut_end(qg_joiner *j, const qg_fixed end[2], qg_end_part_list *out) {
     const qg_map *map = j->map;
     const qg_point a = qg_link_end(end, map->scale, 0), b = qg_link_end(end, map->scale, 1);
     const double storey = (double)(map->settings.height + map->settings.step) / 2 / map->scale.cell;
@@ -37,19 +23,18 @@ static void cut_end(joiner *j, const qg_fixed end[2], stretch_list *out) {
         if (range.high - range.low < TOUCH) continue;
         const qg_point middle = qg_lerp(a, b, (range.low + range.high) / 2);
         if (fabs(qg_surface_height(map, walk.id, middle) - middle.y) <= storey)
-            (void)QG_APPEND(j->scratch, out, (stretch){walk.id, range});
+            (void)QG_APPEND(j->scratch, out, (qg_end_part){walk.id, range});
     }
 }
 
-/* Adds a link's arcs, and says whether it has any. */
-static bool join_link(joiner *j, const qg_link *link, uint32_t owner) {
+bool qg_join_link(qg_joiner *j, const qg_link *link, uint32_t owner) {
     const uint32_t before = j->arcs.count;
     cut_end(j, link->from, &j->from);
     if (j->from.count == 0) return false;
     cut_end(j, link->to, &j->to);
     for (uint32_t f = 0; f < j->from.count; f++)
         for (uint32_t t = 0; t < j->to.count; t++) {
-            const stretch from = j->from.items[f], to = j->to.items[t];
+            const qg_end_part from = j->from.items[f], to = j->to.items[t];
             const qg_range both = qg_range_overlap(from.range, to.range);
             if (both.high - both.low < TOUCH) continue;
             (void)QG_APPEND(j->scratch, &j->sources, qg_key(from.id, j->arcs.count));
@@ -63,15 +48,15 @@ static bool join_link(joiner *j, const qg_link *link, uint32_t owner) {
     return j->arcs.count > before;
 }
 
-static uint8_t *join_all(joiner *j, const qg_link *links, uint32_t count, uint32_t owner,
+static uint8_t *join_all(qg_joiner *j, const qg_link *links, uint32_t count, uint32_t owner,
                          qg_arena *arena) {
     uint8_t *joined = QG_NEW(arena, uint8_t, count);
-    for (uint32_t i = 0; joined && i < count; i++) joined[i] = join_link(j, &links[i], owner);
+    for (uint32_t i = 0; joined && i < count; i++) joined[i] = qg_join_link(j, &links[i], owner);
     return joined;
 }
 
 /* Gives a site the sorted arcs from `*next` on that take off in its polygons. */
-static bool hand_out(const joiner *j, qg_site *site, uint32_t *next, qg_arena *arena) {
+static bool hand_out(const qg_joiner *j, qg_site *site, uint32_t *next, qg_arena *arena) {
     const uint32_t count = site->tile->polygon_count, start = *next;
     const uint64_t *sources = j->sources.items;
     const uint32_t end =
@@ -88,12 +73,16 @@ static bool hand_out(const joiner *j, qg_site *site, uint32_t *next, qg_arena *a
 }
 
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
-    joiner j = {.map = map, .scratch = scratch};
+    qg_joiner j = {.map = map, .scratch = scratch};
     for (uint32_t s = 0; s < map->site_count; s++) {
         const qg_tile *tile = map->sites[s].tile;
-        map->sites[s].joined = join_all(&j, tile->links, tile->link_count, s, arena);
+        map->sites[s].joined =
+            join_all(&j, tile->links, tile->link_count, map->sites[s].first_id, arena);
+        map->link_reach = qg_max(map->link_reach, qg_reach_of_links(tile));
     }
-    map->hand_link_joined = join_all(&j, map->hand_links, map->hand_link_count, QG_NONE, arena);
+    const uint8_t *joined = join_all(&j, map->hand_links, map->hand_link_count, QG_NONE, scratch);
+    qg_journal journal = {.scratch = scratch, .home = arena};
+    if (joined) map->hand_link_joined = qg_part_copy(&journal, joined, map->hand_link_count);
     if (arena->failed || scratch->failed || !qg_sort(j.sources.items, j.sources.count, scratch))
         return false;
     uint32_t next = 0;
@@ -102,11 +91,30 @@ bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
     return true;
 }
 
-bool qg_cut_links(const qg_map *map, const qg_link *links, uint32_t count, uint32_t owner,
-                  qg_arena *scratch, qg_key_list *sources, qg_arc_list *arcs) {
-    joiner j = {.map = map, .scratch = scratch};
-    for (uint32_t i = 0; i < count; i++) (void)join_link(&j, &links[i], owner);
-    *sources = j.sources;
-    *arcs = j.arcs;
-    return !scratch->failed;
+enum { TILE_STEP_BITS = QG_TILE_BITS + QG_SUBCELL_BITS };
+
+qg_bounds qg_tiles_under(const qg_fixed end[2]) {
+    return (qg_bounds){(qg_min(end[0].x, end[1].x) - 1) >> TILE_STEP_BITS,
+                       (qg_min(end[0].z, end[1].z) - 1) >> TILE_STEP_BITS,
+                       qg_max(end[0].x, end[1].x) >> TILE_STEP_BITS,
+                       qg_max(end[0].z, end[1].z) >> TILE_STEP_BITS};
+}
+
+static int32_t tiles_apart(int32_t a, int32_t b) {
+    return (int32_t)((a < b ? (int64_t)b - a : (int64_t)a - b) >> TILE_STEP_BITS) + 1;
+}
+
+int32_t qg_reach_of_links(const qg_tile *tile) {
+    int32_t reach = 0;
+    for (uint32_t i = 0; i < tile->link_count; i++) {
+        const qg_link *link = &tile->links[i];
+        const qg_bounds b = qg_bounds_join(qg_tiles_under(link->from), qg_tiles_under(link->to));
+        reach = qg_max(reach, qg_max(tile->x - b.low_x, b.high_x - tile->x));
+        reach = qg_max(reach, qg_max(tile->z - b.low_z, b.high_z - tile->z));
+        for (int side = 0; side < 2; side++) {
+            reach = qg_max(reach, tiles_apart(link->from[side].x, link->to[side].x));
+            reach = qg_max(reach, tiles_apart(link->from[side].z, link->to[side].z));
+        }
+    }
+    return reach;
 }

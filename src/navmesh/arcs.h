@@ -6,9 +6,29 @@
 
 typedef QG_LIST(qg_arc) qg_arc_list;
 
-/* Makes the arcs of `links` in `scratch`. Entry i of `sources` is a key: the id of the polygon in
- * which arc i takes off, then i. False if memory runs out. */
-bool qg_cut_links(const qg_map *map, const qg_link *links, uint32_t count, uint32_t owner,
-                  qg_arena *scratch, qg_key_list *sources, qg_arc_list *arcs);
+/* The part of a link's end that lies on one polygon. */
+typedef struct qg_end_part {
+    uint32_t id;
+    qg_range range;
+} qg_end_part;
+typedef QG_LIST(qg_end_part) qg_end_part_list;
+
+/* Gathers arcs. Start it with its map and scratch, and check that for failure at the end. */
+typedef struct qg_joiner {
+    const qg_map *map;
+    qg_arena *scratch;
+    qg_end_part_list from, to;
+    qg_arc_list arcs;
+    qg_key_list sources; /* for each arc: the take-off polygon's id, then the arc's index */
+} qg_joiner;
+
+/* Adds a link's arcs, and says whether it has any. */
+bool qg_join_link(qg_joiner *j, const qg_link *link, uint32_t owner);
+
+/* The tiles whose polygons a link's `from` or `to` may lie on. */
+qg_bounds qg_tiles_under(const qg_fixed end[2]);
+
+/* The least `link_reach` that a map with this tile can have. */
+int32_t qg_reach_of_links(const qg_tile *tile);
 
 #endif

@@ -2,47 +2,13 @@
 
 #include "base/sets.h"
 
-static uint32_t slot_of(const qg_map *map, int32_t x, int32_t z) {
-    const uint32_t hash = (uint32_t)x * 0x9e3779b1U + (uint32_t)z * 0x85ebca77U;
-    uint32_t slot = (hash ^ hash >> 15) & map->slot_mask;
-    for (; map->slots[slot] != QG_NONE; slot = (slot + 1) & map->slot_mask) {
-        const qg_tile *tile = map->sites[map->slots[slot]].tile;
-        if (tile->x == x && tile->z == z) break;
-    }
-    return slot;
-}
-
-const qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z) {
-    const uint32_t site = map->slots[slot_of(map, x, z)];
-    return site == QG_NONE ? NULL : &map->sites[site];
-}
-
-const qg_site *qg_next_site(const qg_map *map, const qg_site *previous) {
-    const qg_site *next = previous ? previous + 1 : map->sites;
-    return next < map->sites + map->site_count ? next : NULL;
-}
-
-static uint32_t pages_of(const qg_tile *tile) {
-    return (tile->polygon_count + (1U << QG_PAGE_BITS) - 1) >> QG_PAGE_BITS;
-}
-
-static bool place_tiles(qg_map *map, qg_tile *const *tiles, qg_arena *arena) {
-    uint64_t pages = 0;
-    for (uint32_t s = 0; s < map->site_count; s++) pages += pages_of(tiles[s]);
-    if (pages << QG_PAGE_BITS > INT32_MAX) return false;
-    while (map->slot_mask < 2 * map->site_count) map->slot_mask = 2 * map->slot_mask + 1;
-    map->sites = QG_NEW(arena, qg_site, map->site_count);
-    map->slots = QG_NONES(arena, (size_t)map->slot_mask + 1);
-    map->site_of_page = QG_NEW(arena, uint32_t, (size_t)pages);
-    for (uint32_t s = 0; s < map->site_count && !arena->failed; s++) {
-        const qg_tile *tile = tiles[s];
-        map->sites[s] = (qg_site){.tile = tile, .first_id = map->id_limit};
-        map->sites[s].mask = QG_ZEROS(arena, uint8_t, tile->piece_count);
-        map->slots[slot_of(map, tile->x, tile->z)] = s;
-        for (uint32_t page = 0; page < pages_of(tile); page++) {
-            map->site_of_page[map->id_limit >> QG_PAGE_BITS] = s;
-            map->id_limit += 1U << QG_PAGE_BITS;
-        }
+static bool place_tiles(qg_map *map, qg_tile *const *tiles, uint32_t count, qg_arena *arena) {
+    qg_journal journal = {.scratch = arena, .home = arena};
+    map->sites = QG_NEW(arena, qg_site, count);
+    for (uint32_t s = 0; s < count && !arena->failed; s++) {
+        map->sites[s] = (qg_site){.tile = tiles[s], .first_id = map->id_limit};
+        map->sites[s].mask = QG_ZEROS(arena, uint8_t, tiles[s]->piece_count);
+        if (!qg_map_put(map, &map->sites[s], &journal)) return false;
     }
     return !arena->failed;
 }
@@ -51,6 +17,7 @@ static bool place_tiles(qg_map *map, qg_tile *const *tiles, qg_arena *arena) {
 typedef struct portal_sink {
     qg_portal *items;
     uint32_t count;
+    bool is_live; /* the polygon in hand; none joins a masked one to one that is not */
 } portal_sink;
 
 static void put(portal_sink *sink, qg_portal portal) {
@@ -66,7 +33,8 @@ static void meet_polygon(const qg_site *other, uint32_t polygon, qg_portal edge,
     const uint8_t *axis = along_z ? tile->corner_z : tile->corner_x;
     const int32_t a = along_z ? edge.az : edge.ax, b = along_z ? edge.bz : edge.bx;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
-        if (tile->across[c] != stretch) continue;
+        if (tile->across[c] != stretch || qg_site_is_live(other, polygon) != sink->is_live)
+            continue;
         const uint32_t next = qg_next_corner(tile, polygon, c);
         const int32_t low = qg_max(qg_min(a, b), qg_min(axis[c], axis[next]));
         const int32_t high = qg_min(qg_max(a, b), qg_max(axis[c], axis[next]));
@@ -95,6 +63,7 @@ static void list_portals(const qg_map *map, qg_site *site, portal_sink *sink) {
     const qg_tile *tile = site->tile;
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         site->first_portal[p] = sink->count;
+        sink->is_live = qg_site_is_live(site, p);
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             const uint32_t next = qg_next_corner(tile, p, c), across = tile->across[c];
             const qg_portal edge = {site->first_id + across, tile->corner_x[c],
@@ -109,7 +78,7 @@ static void list_portals(const qg_map *map, qg_site *site, portal_sink *sink) {
     site->first_portal[tile->polygon_count] = sink->count;
 }
 
-static bool join_site(const qg_map *map, qg_site *site, qg_arena *arena) {
+bool qg_map_join_site(const qg_map *map, qg_site *site, qg_arena *arena) {
     site->first_portal = QG_NEW(arena, uint32_t, site->tile->polygon_count + 1);
     if (!site->first_portal) return false;
     portal_sink sink = {0};
@@ -145,10 +114,10 @@ static bool number_islands(qg_map *map, qg_arena *arena) {
 
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena) {
-    *map = (qg_map){.settings = *settings, .scale = qg_scale_of(settings), .site_count = count};
-    if (!place_tiles(map, tiles, arena)) return false;
+    *map = (qg_map){.settings = *settings, .scale = qg_scale_of(settings)};
+    if (!place_tiles(map, tiles, count, arena)) return false;
     for (uint32_t s = 0; s < map->site_count; s++)
-        if (!join_site(map, &map->sites[s], arena)) return false;
+        if (!qg_map_join_site(map, &map->sites[s], arena)) return false;
     return number_islands(map, arena);
 }
 

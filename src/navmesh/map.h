@@ -3,14 +3,26 @@
  * in that tile's site, so one tile can be shared by many maps and replaced in any of them.
  *
  * A polygon's id in a map is its site's first id plus its index in the tile. Ids are handed out in
- * pages, so they are nearly dense (search state is a plain array) and one look-up finds the site.
- */
+ * pages, so they are nearly dense (search state is a plain array). Sites are found on shelves, by
+ * page or by place, so a changed map (draft.h) shares all but a few shelves with the one before:
+ *
+ *     id -----> shelves ---> [ 256 pages ] ------> site ---> tile
+ *     x, z ---> quarters --> [ 16 x 16 places ] ---^                                            */
 #ifndef QG_MAP_H
 #define QG_MAP_H
 
+#include "navmesh/address.h"
+#include "navmesh/bounds.h"
+#include "navmesh/parts.h"
 #include "navmesh/sketch.h"
 
-enum { QG_PAGE_BITS = 4 };
+enum {
+    QG_ID_BITS = 28,
+    QG_PAGE_BITS = 4,
+    QG_MAX_PAGES = (1 << (QG_ID_BITS - QG_PAGE_BITS)) - 2, /* links' handles use the last two */
+    QG_QUARTER_BITS = 4,
+    QG_SHELF_SIZE = 1 << 2 * QG_QUARTER_BITS
+};
 
 /* An edge, or on a seam a part of one, that can be walked across. It runs from a to b as its own
  * polygon's corners do, so going out through it, a is on the right. */
@@ -23,7 +35,7 @@ typedef struct qg_portal {
 /* The part of a link's width that takes off in one polygon and lands in another. */
 typedef struct qg_arc {
     const qg_link *link;
-    uint32_t owner;  /* the site whose tile holds the link; QG_NONE if it was placed by hand */
+    uint32_t owner;  /* the first id of the site that holds the link; QG_NONE if placed by hand */
     uint32_t to;     /* polygon id */
     float low, high; /* of `across` */
     qg_sketch sketch;
@@ -43,6 +55,15 @@ static inline int32_t qg_band_at(int32_t fixed) {
     return qg_min(qg_max(fixed, 0) >> (QG_SUBCELL_BITS + QG_BAND_BITS), QG_BANDS - 1);
 }
 
+/* What a survey (survey.h) adds up, of unmasked polygons and their arcs. */
+typedef struct qg_sums {
+    qg_bounds bounds;     /* cells */
+    uint64_t areas;       /* a bit for each area type */
+    uint64_t area2;       /* twice the area, in square cells */
+    uint32_t moves;       /* QG_MOVE_BIT of each move by which a link can be crossed */
+    uint32_t found_moves; /* the same, of the links that tiles own */
+} qg_sums;
+
 typedef struct qg_site {
     const qg_tile *tile;
     uint32_t first_id;
@@ -53,26 +74,51 @@ typedef struct qg_site {
     uint8_t *mask;                     /* by piece */
     uint8_t *joined;                   /* by link: 1 if it has an arc */
     qg_triangle_bands *triangle_bands; /* NULL if the triangles are not indexed */
+    qg_sums sums;
+
+    /* The rest is all zeros in a mesh's own site. */
+    uint64_t born;       /* the revision since which its polygons have had these ids */
+    uint64_t first_link; /* the serial number of its first link */
+    struct {
+        void *self, *portals, *arcs, *bands, *lease;
+    } parts; /* what to retire with it; NULL for what is the mesh's */
 } qg_site;
+
+typedef struct qg_shelf {
+    qg_site *sites[QG_SHELF_SIZE];
+    uint32_t count; /* that are not NULL */
+} qg_shelf;
+
+typedef struct qg_quarter {
+    qg_shelf *shelf; /* NULL in an empty slot */
+    uint32_t key;
+} qg_quarter;
 
 typedef struct qg_map {
     qg_settings settings;
     qg_scale scale;
     uint32_t site_count;
-    qg_site *sites;
     uint32_t id_limit; /* every polygon id is less than this */
-    uint32_t *site_of_page;
-    uint32_t slot_mask, *slots; /* a hash table from a tile's x and z to its site */
-    uint32_t island_count;
+    qg_shelf **shelves;
+    qg_quarter *quarters; /* a hash table */
+    uint32_t quarter_count, quarter_mask;
+    int32_t link_reach;       /* tiles: no link's ends are farther from its tile, or each other */
     uint32_t hand_link_count; /* one-way links placed by hand; they belong to no tile */
     const qg_link *hand_links;
-    uint8_t *hand_link_joined;
+    uint8_t *hand_link_joined; /* a part */
+
+    /* Only in a map as it was built; a changed one has neither. */
+    qg_site *sites;
+    uint32_t island_count;
 } qg_map;
 
 /* Lays out `tiles`, which are in distinct places, joins their seams and numbers the islands.
  * Nothing is masked, and there are no arcs yet. False if memory runs out. */
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena);
+
+/* Lists a site's portals, to the neighbours that it has in `map`. False if memory runs out. */
+bool qg_map_join_site(const qg_map *map, qg_site *site, qg_arena *arena);
 
 /* Makes heights quick to find on uneven ground. False if memory runs out. */
 bool qg_map_index_triangles(qg_map *map, qg_arena *arena);
@@ -83,14 +129,44 @@ bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch);
 /* Adds to `area2`, by island, twice its area in square cells. */
 void qg_map_island_areas(const qg_map *map, int64_t *area2);
 
-/* The site of the tile at (x, z), in tiles, or NULL. */
-const qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z);
+/* shelves.c. The site of the tile at (x, z), in tiles, or NULL. */
+qg_site *qg_map_site_at(const qg_map *map, int32_t x, int32_t z);
+
+/* The first site from `page` on, or NULL. */
+const qg_site *qg_site_from_page(const qg_map *map, uint32_t page);
 
 /* The site after `previous`, the first if that is NULL, or NULL after the last. */
 const qg_site *qg_next_site(const qg_map *map, const qg_site *previous);
 
+/* The first of `count` empty pages in a row, from `page` on. They may run past the last shelf. */
+uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count);
+
+/* These put a site on the shelves, over any that has its place and pages, and take it off them.
+ * False if memory or ids run out. */
+bool qg_map_put(qg_map *map, qg_site *site, qg_journal *journal);
+bool qg_map_remove(qg_map *map, const qg_site *site, qg_journal *journal);
+
+/* Even a tile with no polygons has one, so that every site is found among the pages. */
+static inline uint32_t qg_pages_of(const qg_tile *tile) {
+    return tile->polygon_count > 0 ? ((tile->polygon_count - 1) >> QG_PAGE_BITS) + 1 : 1;
+}
+
+static inline uint32_t qg_shelf_count(const qg_map *map) {
+    return ((map->id_limit >> QG_PAGE_BITS) + QG_SHELF_SIZE - 1) / QG_SHELF_SIZE;
+}
+
+/* `id` is less than the limit. NULL if no site has its page. */
 static inline const qg_site *qg_site_of(const qg_map *map, uint32_t id) {
-    return &map->sites[map->site_of_page[id >> QG_PAGE_BITS]];
+    const uint32_t page = id >> QG_PAGE_BITS;
+    return map->shelves[page / QG_SHELF_SIZE]->sites[page % QG_SHELF_SIZE];
+}
+
+static inline qg_site *qg_map_site_by_address(const qg_map *map, uint32_t address) {
+    return qg_map_site_at(map, qg_address_x(address), qg_address_z(address));
+}
+
+static inline uint32_t qg_site_address(const qg_site *site) {
+    return qg_address_of(site->tile->x, site->tile->z);
 }
 
 static inline uint32_t qg_island_of(const qg_map *map, uint32_t id) {
@@ -100,6 +176,15 @@ static inline uint32_t qg_island_of(const qg_map *map, uint32_t id) {
 
 static inline bool qg_site_is_live(const qg_site *site, uint32_t index) {
     return site->mask[site->tile->piece[index]] == QG_LIVE;
+}
+
+static inline qg_bounds qg_polygon_bounds(const qg_tile *tile, uint32_t polygon) {
+    qg_bounds bounds = QG_NO_BOUNDS;
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
+        bounds = qg_bounds_join(bounds,
+                                qg_bounds_around(tile->x * QG_TILE_CELLS + tile->corner_x[c],
+                                                 tile->z * QG_TILE_CELLS + tile->corner_z[c], 0));
+    return bounds;
 }
 
 /* The cell corner (x, z) of a tile as a point of the world, at height 0. */

@@ -1,154 +1,86 @@
-/* survey.c: realms are the strongly connected components of the graph of islands (Tarjan 1972),
- * found without recursion, because a chain of islands can be as long as the world is wide. */
+/* survey.c: the sums over a map. Each site and each shelf of pages keeps its own, so a change
+ * recounts only the sites that it has touched, and adds up only their shelves. */
 #include "navmesh/survey.h"
 
 #include "base/sort.h"
 
-/* Makes a graph from keys that each hold an edge's two nodes. */
-static bool make_graph(qg_graph *graph, uint32_t nodes, qg_key_list *edges, qg_arena *arena,
-                       qg_arena *scratch) {
-    if (scratch->failed || !qg_sort(edges->items, edges->count, scratch)) return false;
-    if (edges->count > 0) edges->count = qg_unique(edges->items, edges->count);
-    graph->count = nodes;
-    graph->first = QG_NEW(arena, uint32_t, (size_t)nodes + 1);
-    graph->to = QG_NEW(arena, uint32_t, edges->count);
-    if (arena->failed) return false;
-    for (uint32_t node = 0, e = 0; node <= nodes; node++) {
-        graph->first[node] = e;
-        for (; e < edges->count && qg_key_rank(edges->items[e]) == node; e++)
-            graph->to[e] = qg_key_index(edges->items[e]);
-    }
-    return true;
-}
-
-static void list_island_edges(qg_survey *survey, const qg_map *map, const qg_site *site,
-                              qg_key_list *edges, qg_arena *scratch) {
-    for (uint32_t p = 0; p < site->tile->polygon_count; p++)
-        for (uint32_t a = site->first_arc[p]; a < site->first_arc[p + 1]; a++) {
-            const qg_arc *arc = &site->arcs[a];
-            const uint32_t from = site->island[site->tile->piece[p]];
-            const uint32_t to = qg_island_of(map, arc->to);
-            survey->moves |=
-                QG_MOVE_BIT(arc->link->kind) | QG_MOVE_BIT(qg_link_other_move(arc->link));
-            if (arc->owner != QG_NONE)
-                survey->found_moves |=
-                    QG_MOVE_BIT(arc->sketch.kind) | QG_MOVE_BIT(arc->sketch.other);
-            if (from != to) (void)QG_APPEND(scratch, edges, qg_key(from, to));
-        }
-    survey->moves &= ~QG_MOVE_BIT(QG_MOVE_WALK);
-    survey->found_moves &= ~QG_MOVE_BIT(QG_MOVE_WALK);
-}
-
-typedef struct explorer {
-    const qg_graph *graph;
-    uint32_t *order, *lowest; /* when a node was found; the earliest waiting node it leads to */
-    uint32_t *next_edge;
-    uint32_t *trail, trail_count;     /* the nodes from the root to the one in hand */
-    uint32_t *waiting, waiting_count; /* found, and not yet given a realm */
-    uint32_t found, *realm, realm_count;
-} explorer;
-
-static void enter(explorer *e, uint32_t node) {
-    e->order[node] = e->lowest[node] = e->found++;
-    e->next_edge[node] = e->graph->first[node];
-    e->trail[e->trail_count++] = e->waiting[e->waiting_count++] = node;
-}
-
-static void lower(uint32_t *value, uint32_t other) {
-    if (other < *value) *value = other;
-}
-
-/* A node that leads to nothing earlier than itself closes a realm: it and all found since. */
-static void leave(explorer *e, uint32_t node) {
-    if (--e->trail_count > 0) lower(&e->lowest[e->trail[e->trail_count - 1]], e->lowest[node]);
-    if (e->lowest[node] != e->order[node]) return;
-    while (e->realm[node] == QG_NONE) e->realm[e->waiting[--e->waiting_count]] = e->realm_count;
-    e->realm_count++;
-}
-
-static void explore(explorer *e, uint32_t root) {
-    for (enter(e, root); e->trail_count > 0;) {
-        const uint32_t node = e->trail[e->trail_count - 1];
-        if (e->next_edge[node] == e->graph->first[node + 1]) {
-            leave(e, node);
-            continue;
-        }
-        const uint32_t to = e->graph->to[e->next_edge[node]++];
-        if (e->order[to] == QG_NONE)
-            enter(e, to);
-        else if (e->realm[to] == QG_NONE)
-            lower(&e->lowest[node], e->order[to]);
-    }
-}
-
-static bool find_realms(qg_survey *survey, const qg_map *map, qg_arena *arena, qg_arena *scratch) {
-    const uint32_t count = map->island_count;
-    qg_key_list edges = {0};
-    qg_graph islands;
-    for (uint32_t s = 0; s < map->site_count; s++)
-        list_island_edges(survey, map, &map->sites[s], &edges, scratch);
-    if (!make_graph(&islands, count, &edges, scratch, scratch)) return false;
-    survey->realm = QG_NONES(arena, count);
-    explorer e = {.graph = &islands, .order = QG_NONES(scratch, count), .realm = survey->realm};
-    e.lowest = QG_NEW(scratch, uint32_t, count);
-    e.next_edge = QG_NEW(scratch, uint32_t, count);
-    e.trail = QG_NEW(scratch, uint32_t, count);
-    e.waiting = QG_NEW(scratch, uint32_t, count);
-    if (arena->failed || scratch->failed) return false;
-    for (uint32_t island = 0; island < count; island++)
-        if (e.order[island] == QG_NONE) explore(&e, island);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < edges.count; i++) {
-        const uint32_t from = e.realm[qg_key_rank(edges.items[i])];
-        const uint32_t to = e.realm[qg_key_index(edges.items[i])];
-        if (from != to) edges.items[kept++] = qg_key(from, to);
-    }
-    edges.count = kept;
-    return make_graph(&survey->realms, e.realm_count, &edges, arena, scratch);
-}
-
-/* Returns twice the site's unmasked area. */
-static uint64_t measure_site(qg_survey *survey, const qg_site *site) {
+static qg_sums sums_of(const qg_site *site) {
     const qg_tile *tile = site->tile;
-    uint64_t area2 = 0;
+    qg_sums sums = {.bounds = QG_NO_BOUNDS};
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         if (!qg_site_is_live(site, p)) continue;
-        qg_bounds *bounds = &survey->island_bounds[site->island[tile->piece[p]]];
-        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            const int32_t x = tile->x * QG_TILE_CELLS + tile->corner_x[c];
-            const int32_t z = tile->z * QG_TILE_CELLS + tile->corner_z[c];
-            *bounds = qg_bounds_join(*bounds, (qg_bounds){x, z, x, z});
-        }
-        survey->areas |= (uint64_t)1 << tile->paint[p].area;
-        area2 += (uint64_t)qg_tile_area2(tile, p);
+        sums.bounds = qg_bounds_join(sums.bounds, qg_polygon_bounds(tile, p));
+        sums.areas |= (uint64_t)1 << tile->paint[p].area;
+        sums.area2 += (uint64_t)qg_tile_area2(tile, p);
     }
-    return area2;
+    for (uint32_t a = 0; a < site->first_arc[tile->polygon_count]; a++) {
+        const qg_arc *arc = &site->arcs[a];
+        const uint32_t moves = (QG_MOVE_BIT(arc->sketch.kind) | QG_MOVE_BIT(arc->sketch.other)) &
+                               ~QG_MOVE_BIT(QG_MOVE_WALK);
+        sums.moves |= moves;
+        if (arc->owner != QG_NONE) sums.found_moves |= moves;
+    }
+    return sums;
 }
 
-static bool measure(qg_survey *survey, const qg_map *map, qg_arena *arena) {
-    survey->island_bounds = QG_NEW(arena, qg_bounds, map->island_count);
-    survey->realm_bounds = QG_NEW(arena, qg_bounds, survey->realms.count);
-    survey->area_before = QG_ZEROS(arena, uint64_t, (size_t)map->site_count + 1);
-    if (arena->failed) return false;
-    for (uint32_t i = 0; i < map->island_count; i++) survey->island_bounds[i] = QG_NO_BOUNDS;
-    for (uint32_t i = 0; i < survey->realms.count; i++) survey->realm_bounds[i] = QG_NO_BOUNDS;
-    for (uint32_t s = 0; s < map->site_count; s++)
-        survey->area_before[s + 1] = survey->area_before[s] + measure_site(survey, &map->sites[s]);
-    for (uint32_t i = 0; i < map->island_count; i++) {
-        qg_bounds *realm = &survey->realm_bounds[survey->realm[i]];
-        *realm = qg_bounds_join(*realm, survey->island_bounds[i]);
-        survey->bounds = qg_bounds_join(survey->bounds, *realm);
+static void add_sums(qg_sums *total, const qg_sums *more) {
+    total->bounds = qg_bounds_join(total->bounds, more->bounds);
+    total->areas |= more->areas;
+    total->area2 += more->area2;
+    total->moves |= more->moves;
+    total->found_moves |= more->found_moves;
+}
+
+static qg_tally *tally_shelf(const qg_map *map, uint32_t shelf, qg_journal *journal) {
+    qg_tally *tally = qg_part_make(journal, sizeof *tally);
+    if (!tally) return NULL;
+    tally->sums.bounds = QG_NO_BOUNDS;
+    for (uint32_t i = 0; i < QG_SHELF_SIZE; i++) {
+        const qg_site *site = map->shelves[shelf]->sites[i];
+        tally->area_before[i] = tally->sums.area2;
+        if (site && site->first_id >> QG_PAGE_BITS == shelf * QG_SHELF_SIZE + i)
+            add_sums(&tally->sums, &site->sums);
     }
+    return tally;
+}
+
+static bool add_up(qg_survey *survey, const qg_draft *draft) {
+    const qg_map *map = draft->map, *before = draft->before;
+    const uint32_t count = qg_shelf_count(map);
+    qg_journal *journal = draft->journal;
+    qg_tally **tallies = qg_part_own(journal, survey->tallies, count * sizeof(qg_tally *));
+    uint64_t *area_before = qg_part_own(journal, survey->area_before, count * sizeof(uint64_t));
+    if (!tallies || !area_before) return false;
+    qg_sums total = {.bounds = QG_NO_BOUNDS};
+    for (uint32_t s = 0; s < count; s++) {
+        if (s >= qg_shelf_count(before) || map->shelves[s] != before->shelves[s]) {
+            qg_part_retire(journal, tallies[s]);
+            tallies[s] = tally_shelf(map, s, journal);
+            if (!tallies[s]) return false;
+        }
+        area_before[s] = total.area2;
+        add_sums(&total, &tallies[s]->sums);
+    }
+    *survey =
+        (qg_survey){survey->islands, survey->realms,    total.bounds, total.areas, total.area2,
+                    total.moves,     total.found_moves, tallies,      area_before};
     return true;
+}
+
+/* The last of some running totals, which start from 0, that is not above `*drawn`; and takes it
+ * from that. */
+static uint32_t draw_from(const uint64_t *before, uint32_t count, uint64_t *drawn) {
+    const uint32_t index = qg_lower_bound(before, count, *drawn + 1) - 1;
+    *drawn -= before[index];
+    return index;
 }
 
 uint32_t qg_polygon_by_area(const qg_survey *survey, const qg_map *map, double fraction) {
-    const uint64_t *before = survey->area_before;
-    uint64_t drawn = (uint64_t)(fraction * (double)before[map->site_count]);
-    if (drawn >= before[map->site_count]) return QG_NONE;
-    const uint32_t s = qg_lower_bound(before, map->site_count + 1, drawn + 1) - 1;
-    const qg_site *site = &map->sites[s];
-    drawn -= before[s];
+    uint64_t drawn = (uint64_t)(fraction * (double)survey->area2);
+    if (drawn >= survey->area2) return QG_NONE;
+    const uint32_t shelf = draw_from(survey->area_before, qg_shelf_count(map), &drawn);
+    const uint32_t page = draw_from(survey->tallies[shelf]->area_before, QG_SHELF_SIZE, &drawn);
+    const qg_site *site = map->shelves[shelf]->sites[page];
     for (uint32_t p = 0;; p++) {
         if (!qg_site_is_live(site, p)) continue;
         const uint64_t area2 = (uint64_t)qg_tile_area2(site->tile, p);
@@ -157,7 +89,24 @@ uint32_t qg_polygon_by_area(const qg_survey *survey, const qg_map *map, double f
     }
 }
 
-bool qg_survey_map(qg_survey *survey, const qg_map *map, qg_arena *arena, qg_arena *scratch) {
-    *survey = (qg_survey){.bounds = QG_NO_BOUNDS};
-    return find_realms(survey, map, arena, scratch) && measure(survey, map, arena);
+bool qg_survey_draft(qg_survey *survey, qg_draft *draft) {
+    for (uint32_t i = 0; i < draft->touched.count; i++) {
+        qg_site *site = qg_map_site_by_address(draft->map, draft->touched.items[i]);
+        if (site) site->sums = sums_of(site);
+    }
+    return add_up(survey, draft) && qg_regroup(survey, draft);
+}
+
+/* A built map is a draft of an empty one, whose islands have their numbers already. */
+bool qg_survey_map(qg_survey *survey, qg_map *map, qg_arena *arena, qg_arena *scratch) {
+    const qg_map nothing = {0};
+    qg_journal journal = {.scratch = scratch, .home = arena};
+    qg_draft draft = {.journal = &journal, .before = &nothing, .map = map};
+    *survey = (qg_survey){.islands.vacant = QG_NONE, .realms.vacant = QG_NONE};
+    (void)qg_roster_reserve(&survey->islands, map->island_count, &journal);
+    for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
+        (void)qg_roster_take(&survey->islands, &journal);
+    for (uint32_t s = 0; s < map->site_count; s++)
+        (void)QG_APPEND(scratch, &draft.touched, qg_site_address(&map->sites[s]));
+    return !scratch->failed && qg_survey_draft(survey, &draft);
 }

@@ -5,37 +5,50 @@
  *
  *     [ street <-> roof <-> wall ] --drop--> [ pit ]          [ far island ]
  *
- * A filter or a switch can only take ways away, so "no way" here is "no way" for every query. */
+ * A filter or a switch can only take ways away, so "no way" here is "no way" for every query. Like
+ * a map, a survey is made of parts, and shares most of them with the one before it. */
 #ifndef QG_SURVEY_H
 #define QG_SURVEY_H
 
-#include "navmesh/map.h"
+#include "navmesh/draft.h"
 
-typedef struct qg_bounds { /* cells, in plan view; empty if low > high */
-    int32_t low_x, low_z, high_x, high_z;
-} qg_bounds;
+enum { QG_GROUPS_IN_A_PAGE = 128 };
 
-#define QG_NO_BOUNDS ((qg_bounds){INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN})
+/* An island or a realm. */
+typedef struct qg_group {
+    qg_bounds bounds;    /* cells; after a change they may be wider than they need be */
+    uint32_t realm;      /* an island's. In a group that is not in use, the next such. */
+    uint32_t exit_count; /* a realm's */
+    uint32_t *exits;     /* a part: the realms that it leads to, sorted; then how many arcs do */
+} qg_group;
 
-static inline qg_bounds qg_bounds_join(qg_bounds a, qg_bounds b) {
-    return (qg_bounds){qg_min(a.low_x, b.low_x), qg_min(a.low_z, b.low_z),
-                       qg_max(a.high_x, b.high_x), qg_max(a.high_z, b.high_z)};
-}
+/* Groups, by number. */
+typedef struct qg_roster {
+    qg_group **pages;
+    uint32_t count;  /* every number is less */
+    uint32_t vacant; /* a number that is not in use, or QG_NONE */
+} qg_roster;
 
-/* A directed graph: node i leads to entries first[i] up to first[i + 1] of `to`. */
-typedef struct qg_graph {
-    uint32_t count, *first, *to;
-} qg_graph;
+/* The sums over the sites that start on one shelf of pages. */
+typedef struct qg_tally {
+    qg_sums sums;
+    uint64_t area_before[QG_SHELF_SIZE]; /* by page: twice the unmasked area of earlier ones */
+} qg_tally;
 
 typedef struct qg_survey {
-    uint32_t *realm; /* by island */
-    qg_graph realms;
-    qg_bounds *island_bounds, *realm_bounds, bounds; /* of unmasked polygons */
-    uint64_t areas;                                  /* a bit for each area type in use */
+    qg_roster islands, realms;
+    qg_bounds bounds;      /* cells, of the unmasked polygons */
+    uint64_t areas;        /* a bit for each area type in use */
+    uint64_t area2;        /* twice the unmasked area, in square cells */
     uint32_t moves;        /* QG_MOVE_BIT of each move by which some link can be crossed */
     uint32_t found_moves;  /* the same, of the links that tiles own */
-    uint64_t *area_before; /* by site, and one more: twice the unmasked area of earlier sites */
+    qg_tally **tallies;    /* by shelf */
+    uint64_t *area_before; /* by shelf */
 } qg_survey;
+
+static inline const qg_group *qg_group_of(const qg_roster *roster, uint32_t number) {
+    return &roster->pages[number / QG_GROUPS_IN_A_PAGE][number % QG_GROUPS_IN_A_PAGE];
+}
 
 /* The realms to which links lead out of one. */
 typedef struct qg_exits {
@@ -44,26 +57,49 @@ typedef struct qg_exits {
 } qg_exits;
 
 static inline qg_exits qg_realm_exits(const qg_survey *survey, uint32_t realm) {
-    const uint32_t *first = survey->realms.first + realm;
-    return (qg_exits){survey->realms.to + first[0], first[1] - first[0]};
+    const qg_group *group = qg_group_of(&survey->realms, realm);
+    return (qg_exits){group->exits, group->exit_count};
 }
 
 static inline uint32_t qg_realm_of_island(const qg_survey *survey, uint32_t island) {
-    return survey->realm[island];
+    return qg_group_of(&survey->islands, island)->realm;
 }
 
 static inline qg_bounds qg_island_bounds(const qg_survey *survey, uint32_t island) {
-    return survey->island_bounds[island];
+    return qg_group_of(&survey->islands, island)->bounds;
 }
 
 static inline qg_bounds qg_realm_bounds(const qg_survey *survey, uint32_t realm) {
-    return survey->realm_bounds[realm];
+    return qg_group_of(&survey->realms, realm)->bounds;
 }
 
 /* The polygon at `fraction` (0 up to 1) of all the unmasked area, or QG_NONE if there is none. */
 uint32_t qg_polygon_by_area(const qg_survey *survey, const qg_map *map, double fraction);
 
-/* Surveys a map whose links are joined. False if memory runs out. */
-bool qg_survey_map(qg_survey *survey, const qg_map *map, qg_arena *arena, qg_arena *scratch);
+/* Surveys a map as it was built, once its links are joined. False, like all below, if memory runs
+ * out. */
+bool qg_survey_map(qg_survey *survey, qg_map *map, qg_arena *arena, qg_arena *scratch);
+
+/* Turns a survey of the map before a draft into one of the draft, and gives its pieces islands. */
+bool qg_survey_draft(qg_survey *survey, qg_draft *draft);
+
+/* regroup.c. The half of that which finds the islands and realms. */
+bool qg_regroup(qg_survey *survey, qg_draft *draft);
+
+/* roster.c. Makes room for `extra` more groups. */
+bool qg_roster_reserve(qg_roster *roster, uint32_t extra, qg_journal *journal);
+
+/* A number that was not in use, for which there is room; or QG_NONE. */
+uint32_t qg_roster_take(qg_roster *roster, qg_journal *journal);
+bool qg_roster_vacate(qg_roster *roster, uint32_t number, qg_journal *journal);
+
+/* Sets a group's bounds and realm. It copies nothing if they are so already. */
+bool qg_roster_set(qg_roster *roster, uint32_t number, qg_bounds bounds, uint32_t realm,
+                   qg_journal *journal);
+
+/* Counts the arcs between realms that are gone, and those that have come. Each is a key of its two
+ * realms, and both lists are sorted. */
+bool qg_roster_count_exits(qg_roster *realms, const qg_key_list *gone, const qg_key_list *come,
+                           qg_journal *journal);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct qg_fetched {
     const qg_tile *tile; /* NULL if there is none */
     const uint8_t *mask; /* by piece */
     qg_tile *owned;      /* the tile, if it had to be read: then the caller destroys it */
+    bool is_replaced;    /* the tile is the world's own */
 } qg_fetched;
 
 /* The tile at (x, z), as the world has it or `as_baked`. It lasts while `world` is pinned. Any
@@ -35,7 +36,7 @@ typedef struct qg_replacement {
  * mask are as they were, and links if the whole tile is.
  *
  * On QG_OK the tiles are the world's, and may be gone already. On failure nothing has changed, and
- * they are still the caller's: QG_ERR_ARGUMENT if `edition` is no longer the world's,
+ * they are still the caller's: QG_ERR_STALE if `edition` is no longer the world's,
  * QG_ERR_MEMORY, or the failure to read a baked tile. */
 qg_status qg_world_swap(qg_world *world, uint64_t edition, const qg_replacement *replacements,
                         uint32_t count, qg_bytes notes, qg_error *err);

@@ -1,7 +1,10 @@
-/* world.h: a world is a view of a mesh, plus whatever is different in this instance of it. */
+/* world.h: a world is a view of a mesh, plus whatever is different in this instance of it. Readers
+ * see it as a snapshot, which never changes; a change (edit.h) makes the next one, and shares all
+ * that it leaves alone with the last. */
 #ifndef QG_WORLD_H
 #define QG_WORLD_H
 
+#include "base/lock.h"
 #include "base/sort.h"
 #include "navmesh/arcs.h"
 #include "navmesh/mesh.h"
@@ -10,61 +13,95 @@
 
 /* Room for one added link and its way back. It is used again once empty. */
 typedef struct qg_berth {
-    qg_link *links;      /* two; they never move, so arcs can point to them */
-    uint32_t count;      /* 0 if empty */
-    uint32_t generation; /* how often it has been emptied: old handles no longer match */
+    qg_link *links;       /* a part */
+    uint32_t count;       /* 0 if empty */
+    uint8_t is_joined[2]; /* a link waits, with no arcs, while its ground is gone or not loaded */
+    uint64_t first_link;  /* a serial number */
 } qg_berth;
 
-struct qg_world {
-    qg_arena memory;
-    const qg_mesh *mesh;
-    uint64_t edition; /* counts swaps */
-    qg_bytes notes;   /* what the last swap left; empty before the first */
+/* What a world has in one place, instead of what its mesh has. */
+typedef struct qg_stand_in {
+    uint32_t address;
+    qg_tile **tile; /* a part that owns the tile; NULL if only the mask differs */
+    uint8_t *mask;  /* a part */
+} qg_stand_in;
+
+/* A snapshot's place among those that are pinned (snapshot.c). It alone changes. */
+typedef struct qg_rung qg_rung;
+struct qg_rung {
+    uint64_t revision;
+    size_t pins;
+    qg_rung *older, *newer;
+    qg_part *dead;
+};
+
+/* A world as it is at one moment. The items of each list are a part. */
+typedef struct qg_snapshot {
     const qg_map *map;
     const qg_survey *survey;
+    const qg_mesh *mesh;
+    qg_world *owner;
+    qg_rung *chain;
     qg_abilities can;                    /* as baked */
-    uint64_t revision;                   /* counts changes */
+    uint64_t revision;                   /* counts changes, from 1 */
     qg_key_list polygons_off, links_off; /* user ids, sorted */
     QG_LIST(qg_berth) berths;
     qg_key_list arc_sources; /* sorted: the id of the polygon in which each added arc takes off */
     qg_arc_list arcs;
-    uint32_t added_moves; /* QG_MOVE_BIT of each added link's kind */
+    uint32_t added_moves;           /* QG_MOVE_BIT of each added link's kind */
+    uint32_t unloaded;              /* how many of the mesh's places are not loaded */
+    uint64_t link_serial;           /* the next that no link has had */
+    QG_LIST(qg_stand_in) stand_ins; /* by address */
+    uint64_t edition;               /* counts swaps */
+    qg_bytes notes;                 /* what the last swap left; empty before the first */
+    uint8_t *notes_part;
+} qg_snapshot;
+
+struct qg_world {
+    qg_world *self; /* readers are given a const world, and must still lock it */
+    const qg_mesh *mesh;
+    qg_allocator allocator;
+    qg_atomic_pointer newest;
+    qg_lock chaining; /* guards every qg_rung, for a moment at a time */
+    qg_lock changing; /* is held through a whole change, and guards `parts` */
+    qg_part *parts;   /* those that the newest snapshot can see */
 };
 
-/* A world as it is at one moment. Pin it to read it, and release it afterwards. */
-typedef struct qg_world qg_snapshot;
+/* The newest snapshot, which lasts until it is released. Releasing NULL does nothing. */
+const qg_snapshot *qg_world_pin(const qg_world *world);
+void qg_snapshot_release(const qg_snapshot *snapshot);
 
-static inline const qg_snapshot *qg_world_pin(const qg_world *world) {
-    return world;
-}
-
-static inline void qg_snapshot_release(const qg_snapshot *snapshot) {
-    (void)snapshot;
+static inline bool qg_is_newest(const qg_snapshot *world) {
+    return qg_atomic_load_pointer(&world->owner->newest) == world;
 }
 
 static inline uint32_t qg_realm_of(const qg_snapshot *world, uint32_t id) {
     return qg_realm_of_island(world->survey, qg_island_of(world->map, id));
 }
 
+/* Ids are used again, so a polygon's handle also holds the revision at which it got its own. */
 static inline qg_polygon_id qg_handle_of(const qg_map *map, uint32_t id) {
-    (void)map;
-    return id == QG_NONE ? 0 : (qg_polygon_id)id + 1;
+    return id == QG_NONE ? 0 : (qg_site_of(map, id)->born << QG_ID_BITS) + id + 1;
 }
 
-/* A polygon's handle is its id plus one. */
-static inline qg_polygon_id qg_polygon_handle(uint32_t id) {
-    return id == QG_NONE ? 0 : (qg_polygon_id)id + 1;
+/* Whether an id that named a polygon at `revision` names the same one now. */
+static inline bool qg_polygon_lasts(const qg_map *map, uint32_t id, uint64_t revision) {
+    const qg_site *site = qg_site_of(map, id);
+    return site && site->born <= revision;
 }
 
 /* The id of the unmasked polygon that a handle names, or QG_NONE. */
-uint32_t qg_world_polygon(const qg_world *world, qg_polygon_id handle);
+uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle);
 
-/* The link that a handle names, or NULL. */
-const qg_link *qg_world_link(const qg_world *world, qg_link_id handle);
+/* The link that a handle names, or NULL; NULL too while it has no arcs. */
+const qg_link *qg_world_link(const qg_snapshot *world, qg_link_id handle);
 
-/* The handle of an arc's link, and of link `index` % 2 in berth `index` / 2. */
-qg_link_id qg_world_link_handle(const qg_world *world, const qg_arc *arc);
-qg_link_id qg_added_link_handle(const qg_world *world, uint32_t index);
+/* The handle of an arc's link, and of one of a berth's. */
+qg_link_id qg_world_link_handle(const qg_snapshot *world, const qg_arc *arc);
+qg_link_id qg_added_link_handle(const qg_berth *berth, uint32_t index);
+
+/* The index of the berth that holds a handle's link, or QG_NONE. */
+uint32_t qg_berth_of(const qg_snapshot *world, qg_link_id handle);
 
 static inline bool qg_is_switched_off(const qg_key_list *off, uint32_t user_id) {
     if (user_id == 0 || off->count == 0) return false;
@@ -84,7 +121,10 @@ static inline qg_arc_span qg_baked_arcs(const qg_map *map, uint32_t id) {
     return (qg_arc_span){site->arcs + first[0], first[1] - first[0]};
 }
 
-qg_arc_span qg_added_arcs(const qg_world *world, uint32_t id);
+qg_arc_span qg_added_arcs(const qg_snapshot *world, uint32_t id);
+
+/* The stand-in at an address, or NULL. */
+const qg_stand_in *qg_stand_in_at(const qg_snapshot *world, uint32_t address);
 
 /* Copies a crossing to a caller's, which may be an older edition. False if that is malformed. */
 bool qg_crossing_give(qg_crossing *given, const qg_crossing *full);

@@ -32,7 +32,7 @@ qg_status qg_follower_create(const qg_world *world, const qg_follower_settings *
         qg_read_struct(&full, sizeof full, SETTINGS_SIZE_V1, settings, "settings", err);
     if (status == QG_OK) status = check_settings(&full, err);
     if (status != QG_OK) return status;
-    qg_arena memory = qg_arena_make(&world->memory.allocator, 0);
+    qg_arena memory = qg_arena_make(&world->allocator, 0);
     qg_follower *f = QG_NEW(&memory, qg_follower, 1);
     if (!f) return QG_OUT_OF_MEMORY(err);
     *f = (qg_follower){.memory = memory, .world = world, .settings = full, .place = QG_NOWHERE};
@@ -46,11 +46,11 @@ void qg_follower_destroy(qg_follower *follower) {
     qg_arena_release(&memory);
 }
 
-qg_status qg_check_follower(const qg_follower *f, const qg_query *query, qg_error *err) {
+qg_status qg_check_follower(const qg_follower *f, qg_query *query, qg_error *err) {
     if (!f || !query) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower or query is NULL");
-    if (query->world != f->world)
+    if (query->world->owner != f->world)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "query is on another world than the follower");
-    return QG_OK;
+    return qg_catch_up(query, err);
 }
 
 qg_status qg_room_for_trail(const qg_follower *f, qg_query *query, qg_error *err) {
@@ -63,7 +63,9 @@ qg_status qg_room_for_trail(const qg_follower *f, qg_query *query, qg_error *err
 qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter, qg_error *err) {
     if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
     qg_rules rules;
-    const qg_status status = qg_rules_read(&rules, follower->world, filter, err);
+    const qg_snapshot *now = qg_world_pin(follower->world);
+    const qg_status status = qg_rules_read(&rules, now, filter, err);
+    qg_snapshot_release(now);
     if (status != QG_OK) return status;
     follower->filter = filter;
     follower->must_plan = true;
@@ -74,7 +76,7 @@ qg_status qg_follower_set_goal(qg_follower *follower, qg_vec3 goal, qg_error *er
     if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
     const qg_status status = qg_check_point(goal, "goal", err);
     if (status != QG_OK) return status;
-    const qg_point p = qg_point_from_metres(follower->world->map->scale, goal);
+    const qg_point p = qg_point_from_metres(qg_follower_scale(follower), goal);
     follower->must_plan |= !follower->has_goal;
     follower->goal_moved |= qg_distance(p, follower->goal) > 0;
     follower->has_goal = true;
@@ -82,17 +84,28 @@ qg_status qg_follower_set_goal(qg_follower *follower, qg_vec3 goal, qg_error *er
     return QG_OK;
 }
 
+static qg_point goal_of_path(const qg_query *query) {
+    if (!query->aims_past_frontier) return query->search.goals.items[qg_goal_of_path(query)].at;
+    return qg_point_from_metres(query->world->map->scale,
+                                query->given.items[1 + qg_goal_of_path(query)]);
+}
+
 qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error *err) {
-    qg_status status = qg_check_follower(follower, query, err);
+    qg_status status = qg_wake_follower(follower, query, err);
     if (status != QG_OK) return status;
     if (!qg_has_path(query)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the query holds no path");
     if (qg_is_on_link(follower)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the follower is on a link");
     const qg_place was = follower->place;
     status = qg_adopt_route(follower, query, err);
     if (status != QG_OK) return status;
-    follower->has_goal = true;
-    follower->goal = follower->planned_goal =
-        query->search.goals.items[query->search.ending.goal].at;
+    follower->has_goal = follower->is_placed = true;
+    follower->goal = follower->planned_goal = goal_of_path(query);
+    if (!qg_route_lasts(&query->route, query->world->map, query->revision)) {
+        follower->place = was.id == QG_NONE ? (qg_place){query->route.start, QG_NONE} : was;
+        follower->has_trail = false;
+        follower->must_plan = true;
+        return was.id == QG_NONE ? qg_regain_ground(follower, query, err) : QG_OK;
+    }
     return was.id == QG_NONE ? QG_OK : qg_mend_trail(follower, query, was, err);
 }
 
@@ -105,7 +118,7 @@ void qg_follower_stop(qg_follower *follower) {
 
 qg_status qg_follower_place(qg_follower *follower, qg_query *query, qg_vec3 position,
                             qg_error *err) {
-    qg_status status = qg_check_follower(follower, query, err);
+    qg_status status = qg_wake_follower(follower, query, err);
     if (status == QG_OK) status = qg_check_point(position, "position", err);
     return status == QG_OK ? qg_relocate(follower, query, position, err) : status;
 }
@@ -129,7 +142,9 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
     if (status == QG_OK) status = qg_room_for_trail(follower, query, err);
     if (status != QG_OK || !is_walking(follower)) return status;
     const qg_route *route = &follower->trail.route;
-    const qg_map *map = follower->world->map;
+    const qg_map *map = query->world->map;
+    if (follower->ids_of != query->world->revision && !qg_route_lasts(route, map, follower->ids_of))
+        return QG_OK;
     for (qg_cursor at = follower->trail.here; *count < capacity;) {
         const qg_corner next = qg_next_turn(route, map, at, QG_AT_CORNER, &query->bends);
         const qg_pass *pass = qg_pass_after(route, at.stretch);
@@ -145,7 +160,5 @@ bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing) {
     if (qg_is_on_link(follower)) return qg_crossing_give(crossing, &follower->flight.crossing);
     if (!is_walking(follower)) return false;
     const qg_pass *pass = qg_next_link_pass(&follower->trail.route, follower->trail.here.stretch);
-    qg_crossing full;
-    return pass && qg_cross_pass(follower->world, pass, &follower->can, &full) &&
-           qg_crossing_give(crossing, &full);
+    return pass && qg_give_pass(follower->world, pass, &follower->can, crossing);
 }

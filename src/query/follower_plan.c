@@ -5,10 +5,12 @@
  *     pushed a little way out        a short search back to it, spliced on
  *     the goal drifts                nothing, until the drift is a fair part of the distance
  *     the world changes              a look along the rest of the trail
+ *     its tiles are replaced         it finds its footing again, and plans afresh
  *     anything more                  a new plan                                              */
 #include "base/error.h"
 #include "navmesh/surface.h"
 #include "query/follower.h"
+#include "query/frontier.h"
 #include "query/random.h"
 #include "query/ray.h"
 
@@ -26,7 +28,7 @@ static void spread_pass(const qg_follower *f, qg_pass *pass) {
     if (pass->gate.link == 0 || f->settings.seed == 0 || width == 0) return;
     uint64_t seed = pass->gate.link * 0x9e3779b97f4a7c15U + f->settings.seed;
     const double away = qg_distance(f->trail.route.start, qg_gate_from(&pass->gate, pass->across));
-    const double spread = (double)f->settings.spread / f->world->map->scale.cell;
+    const double spread = (double)f->settings.spread / qg_follower_scale(f).cell;
     const double shift = qg_least(spread, away / 2) / width;
     const double low = qg_most(pass->across - shift, pass->gate.range.low);
     const double high = qg_least(pass->across + shift, pass->gate.range.high);
@@ -50,9 +52,8 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     return QG_OK;
 }
 
-static qg_status plan(qg_follower *f, qg_query *query, const qg_access *access, qg_error *err) {
-    const qg_place goal = qg_snap(access, f->goal, QG_ALLOW_CLOSED);
-    qg_status status = qg_plan(query, f->place, goal, f->filter, err);
+static qg_status plan(qg_follower *f, qg_query *query, qg_error *err) {
+    qg_status status = qg_plan_to_point(query, f->place, f->goal, f->filter, err);
     if (status == QG_OK && qg_has_path(query)) status = qg_adopt_route(f, query, err);
     if (status != QG_OK) return status;
     f->planned_goal = f->goal;
@@ -61,7 +62,7 @@ static qg_status plan(qg_follower *f, qg_query *query, const qg_access *access, 
     f->status = QG_FOLLOW_BLOCKED;
     f->events |= QG_EVENT_BLOCKED;
     f->has_trail = f->complete = f->must_plan = false;
-    f->revision = f->world->revision;
+    f->revision = query->world->revision;
     return QG_OK;
 }
 
@@ -77,21 +78,47 @@ qg_status qg_keep_planned(qg_follower *f, qg_query *query, qg_error *err) {
     if (!f->has_goal || f->status == QG_FOLLOW_LOST) return QG_OK;
     f->must_plan |= goal_has_left(f);
     f->goal_moved = false;
-    if (!f->must_plan && f->revision == f->world->revision) return QG_OK;
+    if (!f->must_plan && f->revision == query->world->revision) return QG_OK;
     qg_access access;
-    const qg_status status = qg_access_read(&access, f->world, f->filter, err);
+    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
     if (status != QG_OK) return status;
     f->must_plan |= !f->has_trail || !f->complete ||
                     !qg_route_is_open(&f->trail.route, f->trail.here.index, &access);
-    f->revision = f->world->revision;
-    return f->must_plan ? plan(f, query, &access, err) : QG_OK;
+    f->revision = query->world->revision;
+    return f->must_plan ? plan(f, query, err) : QG_OK;
+}
+
+qg_status qg_regain_ground(qg_follower *f, const qg_query *query, qg_error *err) {
+    qg_access access;
+    f->place.id = QG_NONE;
+    if (!qg_is_on_link(f)) f->status = QG_FOLLOW_LOST;
+    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
+    if (status != QG_OK) return status;
+    const qg_place place = qg_snap(&access, f->place.at, QG_ALLOW_CLOSED);
+    if (place.id == QG_NONE || qg_is_past_frontier(query->world, f->place.at, place)) return QG_OK;
+    f->place = place;
+    if (!qg_is_on_link(f)) f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
+    return QG_OK;
+}
+
+qg_status qg_wake_follower(qg_follower *f, qg_query *query, qg_error *err) {
+    const qg_status status = qg_check_follower(f, query, err);
+    if (status != QG_OK || f->ids_of == query->world->revision) return status;
+    const qg_map *map = query->world->map;
+    const uint64_t since = f->ids_of;
+    const bool stands = f->place.id != QG_NONE && qg_polygon_lasts(map, f->place.id, since);
+    f->ids_of = query->world->revision;
+    if (stands && (!f->has_trail || qg_route_lasts(&f->trail.route, map, since))) return QG_OK;
+    f->has_trail = false;
+    f->must_plan = true;
+    return stands || !f->is_placed ? QG_OK : qg_regain_ground(f, query, err);
 }
 
 /* Searches for a walk from `place` to the trail, two corners on, and splices it in. */
 static qg_status splice(qg_follower *f, qg_query *query, qg_place place, bool *done,
                         qg_error *err) {
     const qg_route *route = &f->trail.route;
-    const qg_map *map = f->world->map;
+    const qg_map *map = query->world->map;
     qg_status status = qg_room_for_trail(f, query, err);
     if (status != QG_OK) return status;
     qg_corner ahead = qg_next_turn(route, map, f->trail.here, QG_AT_CORNER, &query->bends);
@@ -107,7 +134,7 @@ static qg_status splice(qg_follower *f, qg_query *query, qg_place place, bool *d
 }
 
 qg_status qg_mend_trail(qg_follower *f, qg_query *query, qg_place place, qg_error *err) {
-    const qg_map *map = f->world->map;
+    const qg_map *map = query->world->map;
     const double little = (double)map->settings.height / map->scale.cell;
     qg_status status = QG_OK;
     bool mended = qg_trail_rejoin(&f->trail, place, little, qg_arrive_radius(f));
@@ -146,10 +173,13 @@ static bool is_dislodged(const qg_follower *f, qg_place place) {
 
 qg_status qg_relocate(qg_follower *f, qg_query *query, qg_vec3 position, qg_error *err) {
     qg_access access;
-    const qg_status status = qg_access_read(&access, f->world, f->filter, err);
+    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
     if (status != QG_OK) return status;
-    const qg_place place =
-        locate(f, query, &access, qg_point_from_metres(access.map->scale, position));
+    const qg_point p = qg_point_from_metres(access.map->scale, position);
+    qg_place place = locate(f, query, &access, p);
+    if (place.id == QG_NONE || qg_is_past_frontier(query->world, p, place))
+        place = (qg_place){p, QG_NONE};
+    f->is_placed = true;
     if (qg_is_on_link(f)) f->events |= QG_EVENT_LINK_END;
     if (place.id == QG_NONE) {
         f->status = QG_FOLLOW_LOST;

@@ -14,7 +14,7 @@ typedef struct tick {
 } tick;
 
 static const qg_map *map_of(const tick *t) {
-    return t->f->world->map;
+    return t->query->world->map;
 }
 
 static void find_corner(tick *t, double near) {
@@ -44,18 +44,20 @@ static void announce(qg_follower *f, const qg_pass *pass) {
 }
 
 /* The judge may have changed its mind since the plan: a door locked, the stamina spent. */
-static bool may_take_off(const qg_follower *f, const qg_pass *pass) {
+static bool may_take_off(const qg_follower *f, const qg_snapshot *world, const qg_pass *pass) {
     if (!f->filter || !f->filter->judge_link) return true;
     qg_rules rules;
     qg_gate gate = pass->gate;
-    return qg_rules_read(&rules, f->world, f->filter, NULL) == QG_OK &&
+    return qg_rules_read(&rules, world, f->filter, NULL) == QG_OK &&
            qg_gate_judge(&rules, &gate, 0);
 }
 
 static void take_off(tick *t, const qg_pass *pass) {
     qg_follower *f = t->f;
     if (f->events & QG_EVENT_LINK_END) return; /* the last link has yet to be reported */
-    if (!qg_cross_pass(f->world, pass, &f->can, &f->flight.crossing) || !may_take_off(f, pass)) {
+    const qg_snapshot *world = t->query->world;
+    if (!qg_cross_pass(world, pass, &f->can, &f->flight.crossing) ||
+        !may_take_off(f, world, pass)) {
         f->must_plan = true;
         return;
     }
@@ -114,7 +116,7 @@ static double walk(tick *t, double distance) {
 
 static qg_point feet_of(const qg_follower *f) {
     if (!qg_is_on_link(f)) return f->place.at;
-    return qg_point_from_metres(f->world->map->scale, qg_flight_position(&f->flight));
+    return qg_point_from_metres(qg_follower_scale(f), qg_flight_position(&f->flight));
 }
 
 static void set_velocity(tick *t, qg_point from, qg_point to, double seconds) {
@@ -138,6 +140,7 @@ static void fly(tick *t) {
     if (seconds >= left) {
         f->spare_time = qg_least(seconds - left, t->seconds);
         f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
+        if (f->place.id == QG_NONE) f->status = QG_FOLLOW_LOST; /* the landing has gone */
         f->events |= QG_EVENT_LINK_END;
     }
     set_velocity(t, from, feet_of(f), qg_least(seconds, left));
@@ -219,7 +222,7 @@ static qg_status run(tick *t, void (*on_ground)(tick *), qg_follow_state *state,
 }
 
 static qg_status start_tick(tick *t, float speed, float seconds, qg_error *err) {
-    const qg_status status = qg_check_follower(t->f, t->query, err);
+    const qg_status status = qg_wake_follower(t->f, t->query, err);
     if (status != QG_OK) return status;
     if (!(speed >= 0 && isfinite(speed) && seconds >= 0 && isfinite(seconds)))
         return QG_FAIL(err, QG_ERR_ARGUMENT, "speed is %g and seconds is %g; need finite and >= 0",
@@ -242,7 +245,8 @@ qg_status qg_follower_steer(qg_follower *follower, qg_query *query, qg_vec3 posi
     qg_status status = start_tick(&t, speed, seconds, err);
     if (status == QG_OK && !qg_is_on_link(follower)) {
         const qg_place was = follower->place;
-        status = qg_follower_place(follower, query, position, err);
+        status = qg_check_point(position, "position", err);
+        if (status == QG_OK) status = qg_relocate(follower, query, position, err);
         if (was.id != QG_NONE && follower->status == QG_FOLLOW_WALKING)
             follower->walked += qg_plan_distance(was.at, follower->place.at);
     }

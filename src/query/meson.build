@@ -8,6 +8,7 @@ runtime_sources += files(
   'follower.c',
   'follower_plan.c',
   'follower_tick.c',
+  'frontier.c',
   'funnel.c',
   'gate.c',
   'guide.c',

@@ -6,12 +6,20 @@
 
 struct qg_query {
     qg_arena memory;
-    const qg_snapshot *world;
+    const qg_snapshot *world;    /* pinned: the newest, when the last call began */
+    const qg_snapshot *searched; /* pinned: an older one, in which a sliced search runs; or NULL */
+
+    /* The arrays by polygon id and by realm, which are made again when a world outgrows them. */
+    qg_arena tables;
+    uint32_t id_room, realm_room;
 
     /* The one search, and its result. */
     qg_search search;
-    uint64_t revision;      /* of the world, when the search started */
-    bool restarted;         /* because the world changed */
+    uint64_t revision;       /* of the world, when the search started */
+    bool restarted;          /* because the world changed */
+    bool aims_past_frontier; /* its one goal stands for those given, which are not loaded */
+    uint32_t goal_aimed_at;  /* the nearest of them */
+    bool meets_unloaded;
     QG_LIST(qg_vec3) given; /* the start and the goals as the caller gave them, if it did */
     qg_path_status status;
     qg_route route;
@@ -29,9 +37,24 @@ static inline bool qg_has_path(const qg_query *query) {
     return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
 }
 
+/* Which of the goals given the last path reaches, or ends nearest to. */
+static inline uint32_t qg_goal_of_path(const qg_query *query) {
+    return query->aims_past_frontier ? query->goal_aimed_at : query->search.ending.goal;
+}
+
+/* Whether all the polygons of a route that was found at `revision` are still in `map`. */
+bool qg_route_lasts(const qg_route *route, const qg_map *map, uint64_t revision);
+
+/* Gives a caller the track of a pass, if its link is in the world as that is now. */
+bool qg_give_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
+                  qg_crossing *crossing);
+
 /* Brings the query to its world's newest snapshot. Every public call starts with this, or with
  * qg_check_call() or qg_begin_call(), which include it. */
 qg_status qg_catch_up(qg_query *query, qg_error *err);
+
+/* Lets go of the snapshot that a sliced search had kept. */
+void qg_release_searched(qg_query *query);
 
 /* These check what a caller gave. `name` is the point's, for the message. */
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err);
@@ -49,7 +72,9 @@ qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
  * runs out. */
 bool qg_draw_route(qg_query *query);
 
-/* path.c. Runs a whole search between two places, and leaves the result in the query. */
+/* path.c. Each runs a whole search, and leaves the result in the query. */
+qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
+                           qg_error *err);
 qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
                   qg_error *err);
 

@@ -1,0 +1,28 @@
+#include "base/prelude.h"
+
+#include "base/lock.h"
+
+#if defined(_WIN32)
+#include <windows.h>
+#elif !defined(__wasm__) && !defined(QG_NO_THREADS)
+#include <time.h>
+#endif
+
+enum { SPINS = 2000, NAP_NANOSECONDS = 20000 };
+
+static void nap(void) {
+#if defined(_WIN32)
+    if (!SwitchToThread()) Sleep(1);
+#elif !defined(__wasm__) && !defined(QG_NO_THREADS)
+    (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+#endif
+}
+
+void qg_lock_take(qg_lock *lock) {
+    for (int spins = 0; qg_atomic_load(&lock->is_held) || qg_atomic_swap(&lock->is_held, 1);) {
+        if (spins < SPINS)
+            spins++;
+        else
+            nap();
+    }
+}

@@ -1,0 +1,12 @@
+/* oracle.h: what a world should be, however it came to hold its tiles. */
+#ifndef QG_TEST_ORACLE_H
+#define QG_TEST_ORACLE_H
+
+#include "navmesh/world.h"
+
+/* Builds a map and a survey afresh from a snapshot's tiles and masks, and fails the test unless the
+ * snapshot has the same portals, arcs, islands, realms, exits and sums. */
+void assert_snapshot_is_as_built(const qg_snapshot *world);
+void assert_as_built(const qg_world *world);
+
+#endif
