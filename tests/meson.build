@@ -10,6 +10,7 @@ subdir('base')
 subdir('navmesh')
 subdir('stages')
 subdir('bake')
+subdir('terrain')
 
 if have_tools
   subdir('bench')

@@ -23,11 +23,13 @@ qg_status qg_ground_pass(const qg_baker *baker, const qg_scenery *scene, const q
     const qg_measures *m = &baker->measures;
     *ground = (qg_ground){.scene = *scene};
     qg_scenery *bare = &ground->scene;
+    if (!qg_terrain_remove_obstacles(bare, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
+    qg_status status = QG_OK;
     if (spans && qg_terrain_obstacles(scene).count == 0)
         ground->spans = *spans;
-    else if (!qg_terrain_remove_obstacles(bare, &w->arena) ||
-             !qg_rasterize(bare, m, 0, &ground->spans, &w->arena, &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
+    else
+        status = qg_spans_pass(baker, bare, &ground->spans, w);
+    if (status != QG_OK) return status;
     uint8_t rules = 0;
     for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
     if (rules & QG_NO_CLIMB &&

@@ -115,6 +115,9 @@ qg_status qg_ground_cover(const qg_ground *ground, qg_prisms obstacles, const qg
     const qg_status status = qg_clutter_gather(&c->clutter, obstacles, scene, m, arena, err);
     if (status != QG_OK) return status;
     if (!draw_covered(scene, m, 0, spans, arena, scratch)) return QG_OUT_OF_MEMORY(err);
+    if (spans->count > QG_MAX_SPANS)
+        return QG_FAIL(err, QG_ERR_LIMIT, "obstacles make more than %d solid spans in one tile",
+                       QG_MAX_SPANS);
     if (c->enclosure.chamber_of && c->clutter.obstacles.count > 0)
         c->enclosure.chamber_of = inherit_chambers(ground, spans, arena);
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;

@@ -26,7 +26,7 @@ bool qg_ground_make_bare(qg_ground *ground, int32_t x, int32_t z, const qg_measu
 bool qg_ground_enclose(qg_ground *ground, qg_enclosure found, qg_arena *arena);
 
 /* Puts obstacles on a ground, and gives what the passes make a tile from. Of `obstacles`, only
- * those on the tile's grid matter. Fails as qg_clutter_gather() does. */
+ * those on the tile's grid matter. Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
 qg_status qg_ground_cover(const qg_ground *ground, qg_prisms obstacles, const qg_measures *m,
                           qg_scenery *scene, qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                           qg_error *err);

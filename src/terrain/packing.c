@@ -187,7 +187,8 @@ void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **
     const uint32_t width = (uint32_t)limits.m->width, columns = width * width;
     reader r = {.in = in, .limits = limits};
     /* Each span of a column was once written out, so no column has more than there are bytes. */
-    r.total = qg_get_count(in, (uint32_t)qg_least((double)columns * qg_bytes_left(in), 1 << 24));
+    r.total =
+        qg_get_count(in, (uint32_t)qg_least((double)columns * qg_bytes_left(in), QG_MAX_SPANS));
     if (qg_get_count(in, 1)) r.chamber_of = QG_NEW(arena, uint32_t, r.total);
     if (!qg_spans_make(&r.spans, limits.m, r.total, arena)) return;
     for (uint32_t c = 0; c < columns && !in->bad;) {

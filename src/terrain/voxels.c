@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { BASELINE = 2, MOST_SPANS = 1 << 28 /* on one tile */ };
+enum { BASELINE = 2, MOST_SPANS = 16 * QG_MAX_SPANS /* on one tile, before any are merged */ };
 
 qg_status qg_quarry_read(const qg_voxels *given, size_t item, qg_scale scale, qg_quarry *out,
                          qg_error *err) {
