@@ -32,10 +32,9 @@ static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_aren
         const uint32_t *first =
             floor->spans->first +
             (qg_step_x(side) ? qg_tile_column(floor, edge, i) : qg_tile_column(floor, i, edge));
-        if (!QG_RESERVE(arena, &out->stretches, first[1] - first[0])) return false;
         out->start[i] = out->stretches.count - first[0];
-        out->stretches.count += first[1] - first[0];
         for (uint32_t cell = first[0]; cell < first[1]; cell++) {
+            if (!QG_APPEND(arena, &out->stretches, QG_NONE)) return false;
             if (!crosses_seam(floor, cell, side)) continue;
             const uint32_t before = qg_next(floor, cell, back);
             const bool goes_on =

@@ -40,7 +40,7 @@ static bool label_sheets(labeller *l, qg_arena *arena) {
     const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
     const uint8_t *grade = l->floor->grade;
     const uint16_t *paint = l->floor->paint;
-    const bool is_plain = l->floor->paints.count == 1;
+    const bool has_one_paint = l->floor->paints.count == 1;
     uint32_t *label = l->out->label;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_row row = qg_tile_row(l->floor, z);
@@ -51,7 +51,7 @@ static bool label_sheets(labeller *l, qg_arena *arena) {
             if (grade[cell] != QG_KEPT) continue;
             const uint32_t usual = label[qg_slot(north[cell])];
             const bool is_inside = usual != QG_NONE && usual == label[qg_slot(west[cell])] &&
-                                   (is_plain || paint[north[cell]] == paint[cell]);
+                                   (has_one_paint || paint[north[cell]] == paint[cell]);
             label[cell] = is_inside ? usual : choose_label(l, (uint32_t)cell);
         }
     }
@@ -139,7 +139,9 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
     if (!out->label) return false;
     out->label += QG_EXTRA_SLOTS;
     labeller l = {.floor = floor, .out = out};
-    if (!label_sheets(&l, arena)) return false;
+    if (!QG_RESERVE(arena, &l.sets, QG_TILE_CELLS) ||
+        !QG_RESERVE(arena, &out->fringe, QG_TILE_CELLS) || !label_sheets(&l, arena))
+        return false;
     out->count = qg_sets_number(l.sets.items, l.sets.count);
     uint8_t *tangled = QG_ZEROS(arena, uint8_t, out->count);
     if (!tangled || !describe(floor, l.sets.items, l.sets.count, out, arena)) return false;

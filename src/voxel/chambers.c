@@ -1,6 +1,5 @@
 /* chambers.c: joins roofed gaps into chambers, a row at a time: first into strips along the row,
- * and then to the row before. It all follows the matches of gaps.h, so only their ends need care.
- */
+ * and then to the row before. It follows the matches of gaps.h; only their ends need care. */
 #include "voxel/chambers.h"
 
 #include "base/sets.h"

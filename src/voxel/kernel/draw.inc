@@ -61,8 +61,7 @@ KERNEL pieces pieces_at(const qg_stencil *s, qg_slant slant, int32_t x, int32_t 
     return (pieces){lesser(low, high), high, floor_at(slant, ground)};
 }
 
-/* False if memory runs out. It works on copies, which the compiler can see that no store changes.
- */
+/* False if memory runs out. It works on copies, which no store can change. */
 KERNEL bool draw(qg_canvas *given, const qg_stencil *s) {
     qg_canvas canvas = *given;
     const qg_slant slant = s->slant;

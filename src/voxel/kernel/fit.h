@@ -6,8 +6,7 @@
 
 #define QG_NO_GROUND (-QG_SKY)
 
-/* Heights in ticks, by row and then column of a tile. Row z is known from `first[z]` to `last[z]`.
- */
+/* A tile's heights in ticks, by z and then x. Row z is known from `first[z]` to `last[z]`. */
 typedef struct qg_height_grid {
     int32_t first[QG_TILE_CELLS], last[QG_TILE_CELLS];
     int32_t ground[QG_TILE_CELLS + 1][QG_TILE_CELLS]; /* a row to spare; may be QG_NO_GROUND */

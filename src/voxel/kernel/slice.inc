@@ -1,10 +1,11 @@
 /* slice.inc: fills a stencil's tables. Each is the triangle seen along one axis, and cut into slabs
  * one cell wide.
  *
- *      v |     b                 At a border between slabs the triangle runs from the long edge,
- * ac, |   / | \   |           to one of the short ones. A slab's range takes in both its borders,
- *        | a---|---\ |           and the corner b if that lies between them.
- *        |     |     c   u */
+ *     v     |  b  |     |          At a border between slabs, the triangle runs from its long edge,
+ *     ^     | / \ |     |          ac, to one of the short ones. A slab's range takes in both its
+ *     |     |/   \|     |          borders, and the corner b if that lies between them.
+ *     |    a+-----+c    |
+ *     +-----------------> u                                                                  */
 
 typedef struct spot { /* a vertex seen along one axis */
     int32_t u, v;
@@ -19,8 +20,7 @@ KERNEL lanes crossing(spot a, double gradient, lanes u) {
     return on_line(minus(u, all(a.u)), a.v, gradient, all(LIFT), 0.5);
 }
 
-/* Gives the range of v in each of `count` slabs from cell `first` on. The corners are in order of
- * u. */
+/* Gives the range of v in `count` slabs from cell `first` on. The corners are in order of u. */
 KERNEL void slice(spot a, spot b, spot c, int32_t first, int32_t count, int32_t *low,
                   int32_t *high) {
     if (a.u >= first * QG_SUBCELLS && c.u <= (first + 1) * QG_SUBCELLS) {
