@@ -53,6 +53,8 @@ static qg_status inquire(qg_inquiry *q, const qg_input *input, const qg_vec3 *po
         qg_inquire_floor(q, at[0]);
     else
         qg_inquire_link(q, at[0], at[1]);
+    if (q->status != QG_OK && err) *err = q->error;
+    if (q->status != QG_OK) return q->status;
     return q->arena.failed || q->scratch.failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 

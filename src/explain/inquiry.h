@@ -11,6 +11,8 @@ typedef struct qg_inquiry {
     qg_mesh *mesh;
     qg_arena arena, scratch; /* if either fails, the answer is not given */
     qg_arena airs;           /* holds the air of every tile in a window */
+    qg_status status;        /* likewise if gathering a tile again fails, as `error` then says */
+    qg_error error;
     qg_explanation answer;
 } qg_inquiry;
 
@@ -22,13 +24,15 @@ static inline double qg_metres(const qg_inquiry *q, double cells) {
     return cells * q->job.measures.scale.cell;
 }
 
-/* Rasterizes the tile at (x, z) again. False if it holds no geometry, or memory runs out. */
+/* Rasterizes the tile at (x, z) again. False if it holds no geometry, or on a failure. */
 bool qg_inquiry_spans(qg_inquiry *q, int32_t x, int32_t z, qg_scenery *scene, qg_spans *spans);
 
-/* What one triangle has in one cell. Heights are ticks. */
+/* What one face, or one obstacle, has in one cell. */
 typedef struct qg_share {
-    uint32_t triangle;
-    int32_t low, high;
+    uint32_t triangle; /* its index in the input's array, or QG_NONE if it came from elsewhere */
+    int32_t low, high; /* ticks */
+    qg_normal normal;
+    uint8_t rules; /* of its surface */
 } qg_share;
 typedef QG_LIST(qg_share) qg_share_list;
 

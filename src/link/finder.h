@@ -13,7 +13,7 @@
 
 typedef struct qg_silhouette qg_silhouette; /* partners.c */
 typedef struct qg_plate qg_plate;           /* stance.c */
-typedef struct qg_outlook qg_outlook;       /* glances.c */
+typedef struct qg_lookout qg_lookout;       /* glances.c */
 
 /* An open edge. The mesh is on its left. */
 typedef struct qg_edge {
@@ -33,7 +33,7 @@ typedef struct qg_edge {
     double sky;    /* cells; the highest that feet can rise from it, anywhere along it */
     int32_t fence; /* ticks; the lowest that feet can be and leave by it */
     uint32_t first_partner, end_partner; /* in the finder's list */
-    qg_outlook *outlooks;
+    qg_lookout *lookouts;
 } qg_edge;
 
 /* A stretch of mesh, roughly: its heights are only a guide to which storey is meant. */

@@ -37,48 +37,48 @@ static bool lacks_way(const qg_finder *f, const qg_key_list *joined, const qg_ed
 }
 
 /* One of the points along an edge that look at other edges. */
-struct qg_outlook {
+struct qg_lookout {
     qg_peg at; /* where a body stands: just inside the edge, or a little more if none fits there */
     int32_t y; /* ticks; QG_SKY until it is placed */
 };
 
 typedef struct glance {
-    qg_outlook from, to;
+    qg_lookout from, to;
     double cost; /* its length, and how far it rises */
 } glance;
 
-static qg_point point_of(const qg_finder *f, qg_outlook outlook) {
-    return (qg_point){f->clearance.x + outlook.at.x / (double)QG_PEG_CELL,
-                      outlook.y * f->m->scale.tick,
-                      f->clearance.z + outlook.at.z / (double)QG_PEG_CELL};
+static qg_point point_of(const qg_finder *f, qg_lookout lookout) {
+    return (qg_point){f->clearance.x + lookout.at.x / (double)QG_PEG_CELL,
+                      lookout.y * f->m->scale.tick,
+                      f->clearance.z + lookout.at.z / (double)QG_PEG_CELL};
 }
 
 static int32_t gaps_along(const qg_edge *edge) {
     return qg_round_up(edge->length / SPACING);
 }
 
-static bool lay_outlooks(const qg_finder *f, qg_edge *edge) {
+static bool lay_lookouts(const qg_finder *f, qg_edge *edge) {
     const int32_t gaps = gaps_along(edge);
-    edge->outlooks = QG_NEW(f->arena, qg_outlook, (size_t)gaps + 1);
-    for (int32_t i = 0; edge->outlooks && i <= gaps; i++)
-        edge->outlooks[i] = (qg_outlook){.y = QG_SKY};
-    return edge->outlooks != NULL;
+    edge->lookouts = QG_NEW(f->arena, qg_lookout, (size_t)gaps + 1);
+    for (int32_t i = 0; edge->lookouts && i <= gaps; i++)
+        edge->lookouts[i] = (qg_lookout){.y = QG_SKY};
+    return edge->lookouts != NULL;
 }
 
-static qg_outlook outlook_at(const qg_finder *f, const qg_edge *edge, double t) {
+static qg_lookout lookout_at(const qg_finder *f, const qg_edge *edge, double t) {
     qg_point p = qg_edge_point(f, edge, t);
     const int32_t y = qg_ticks(f, p.y);
     qg_extent room;
     if (!qg_standing_room(f, qg_blocked_near(f, p), y, &room))
         p = qg_moved(p, edge->out, -QG_BULGE / 2);
-    return (qg_outlook){qg_peg_of(&f->clearance, p), y};
+    return (qg_lookout){qg_peg_of(&f->clearance, p), y};
 }
 
-/* Lists an edge's outlooks that are in front of another edge and within reach of it, and returns
+/* Lists an edge's lookouts that are in front of another edge and within reach of it, and returns
  * how many there are. */
-static int32_t outlooks_facing(const qg_finder *f, qg_edge *edge, const qg_edge *other,
-                               qg_outlook *facing) {
-    if (!edge->outlooks && !lay_outlooks(f, edge)) return 0;
+static int32_t lookouts_facing(const qg_finder *f, qg_edge *edge, const qg_edge *other,
+                               qg_lookout *facing) {
+    if (!edge->lookouts && !lay_lookouts(f, edge)) return 0;
     const qg_point along = {other->out.z, 0, -other->out.x};
     const qg_range ahead = {qg_ahead(other->a, other->out, edge->a),
                             qg_ahead(other->a, other->out, edge->b)};
@@ -91,8 +91,8 @@ static int32_t outlooks_facing(const qg_finder *f, qg_edge *edge, const qg_edge 
                      side = qg_mix(gone.low, gone.high, i * stride);
         const double aside = qg_excess(fabs(side - other->length / 2) - other->length / 2);
         if (front <= 0 || front * front + aside * aside > reach2) continue;
-        if (edge->outlooks[i].y == QG_SKY) edge->outlooks[i] = outlook_at(f, edge, i * stride);
-        facing[count++] = edge->outlooks[i];
+        if (edge->lookouts[i].y == QG_SKY) edge->lookouts[i] = lookout_at(f, edge, i * stride);
+        facing[count++] = edge->lookouts[i];
     }
     return count;
 }
@@ -140,10 +140,10 @@ static void try_line(const qg_finder *f, glance g, double length, qg_extent open
     l->longest2 = squared(qg_least(l->best[TRIES - 1].cost, f->m->can.reach));
 }
 
-static void look_from(const qg_finder *f, qg_outlook from, const qg_outlook *targets, int32_t count,
+static void look_from(const qg_finder *f, qg_lookout from, const qg_lookout *targets, int32_t count,
                       look *l) {
     const qg_clearance clearance = f->clearance;
-    for (const qg_outlook *to = targets; to != targets + count; to++) {
+    for (const qg_lookout *to = targets; to != targets + count; to++) {
         const qg_peg line = {to->at.x - from.at.x, to->at.z - from.at.z};
         const int64_t length2 = (int64_t)line.x * line.x + (int64_t)line.z * line.z;
         if (length2 >= l->longest2 || length2 == 0) continue;
@@ -171,9 +171,9 @@ static void look_between(qg_finder *f, qg_edge *high, qg_edge *low) {
     const int32_t highest =
         qg_min(qg_max(highest_ground(f, high), highest_ground(f, low)) + f->rise, sky);
     if (qg_fence_before(f, high) > highest || qg_fence_before(f, low) > highest) return;
-    qg_outlook starts[MOST_POINTS], targets[MOST_POINTS];
-    const int32_t lows = outlooks_facing(f, low, high, targets);
-    const int32_t highs = lows > 0 ? outlooks_facing(f, high, low, starts) : 0;
+    qg_lookout starts[MOST_POINTS], targets[MOST_POINTS];
+    const int32_t lows = lookouts_facing(f, low, high, targets);
+    const int32_t highs = lows > 0 ? lookouts_facing(f, high, low, starts) : 0;
     if (highs == 0) return;
     look l = {.longest2 = squared(f->m->can.reach), .sky = sky, .stopped = WHOLE / 2};
     for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
