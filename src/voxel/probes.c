@@ -16,7 +16,7 @@ typedef struct volley {
     qg_arena *arena;
     qg_probe *probes;
     uint32_t count;
-    qg_bounds *boxes; /* by probe */
+    qg_sieve_box *boxes; /* by probe */
     QG_LIST(hit) hits;
 } volley;
 
@@ -120,17 +120,17 @@ static bool judge(volley *v) {
 }
 
 /* An upright probe looks both ways. */
-static qg_bounds box_of_probe(const qg_probe *p) {
+static qg_sieve_box box_of_probe(const qg_probe *p) {
     const int32_t length = length_of(p), up = (p->direction == QG_UP) * length;
     const qg_fixed a = p->from;
     const int32_t x = a.x + qg_step_x(p->direction) * length,
                   z = a.z + qg_step_z(p->direction) * length;
-    return (qg_bounds){{qg_min(a.x, x), a.y - up, qg_min(a.z, z)},
-                       {qg_max(a.x, x), a.y + up, qg_max(a.z, z)}};
+    return (qg_sieve_box){{qg_min(a.x, x), a.y - up, qg_min(a.z, z)},
+                          {qg_max(a.x, x), a.y + up, qg_max(a.z, z)}};
 }
 
-static qg_bounds extent_of_starts(const volley *v) {
-    qg_bounds extent = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+static qg_sieve_box extent_of_starts(const volley *v) {
+    qg_sieve_box extent = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
     for (uint32_t i = 0; i < v->count; i++) {
         const int32_t from[3] = {v->probes[i].from.x, v->probes[i].from.y, v->probes[i].from.z};
         for (int a = 0; a < 3; a++) {
@@ -147,12 +147,12 @@ static bool cast_at_listed_faces(volley *v, const qg_scenery *scene) {
     for (uint32_t f = 0; f < scene->face_count; f++) {
         qg_fixed low, high;
         qg_face_box(&scene->faces[f], &low, &high);
-        const qg_bounds box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
-        const qg_bounds bands = qg_sieve_bands(&sieve, &box);
+        const qg_sieve_box box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
+        const qg_sieve_box bands = qg_sieve_bands(&sieve, &box);
         for (uint32_t w = sieve.first[bands.low[2]]; w < sieve.end[bands.high[2]]; w++)
             for (uint64_t bits = qg_sift(&sieve.words[w], &bands); bits; bits &= bits - 1) {
                 const uint32_t probe = 64 * w + qg_lowest_bit(bits);
-                if (qg_bounds_meet(&v->boxes[probe], &box)) cast(v, probe, &scene->faces[f]);
+                if (qg_sieve_boxes_meet(&v->boxes[probe], &box)) cast(v, probe, &scene->faces[f]);
             }
     }
     return true;
@@ -173,7 +173,7 @@ static bool cast_at_unlisted_faces(volley *v, const qg_scenery *scene) {
 bool qg_probes_cast(const qg_scenery *scene, qg_probe *probes, uint32_t count, qg_arena *arena) {
     if (count == 0) return true;
     volley v = {.arena = arena, .probes = probes, .count = count};
-    v.boxes = QG_NEW(arena, qg_bounds, count);
+    v.boxes = QG_NEW(arena, qg_sieve_box, count);
     if (!v.boxes) return false;
     for (uint32_t i = 0; i < count; i++) v.boxes[i] = box_of_probe(&probes[i]);
     return cast_at_listed_faces(&v, scene) && cast_at_unlisted_faces(&v, scene) && judge(&v);

@@ -22,7 +22,7 @@ static void bracket(qg_sieve *sieve, uint32_t words) {
     }
 }
 
-bool qg_sieve_build(qg_sieve *sieve, const qg_bounds *boxes, uint32_t count, qg_bounds extent,
+bool qg_sieve_build(qg_sieve *sieve, const qg_sieve_box *boxes, uint32_t count, qg_sieve_box extent,
                     qg_arena *arena) {
     const uint32_t words = (count + 63) / 64;
     sieve->words = QG_ZEROS(arena, qg_sieve_word, words);
@@ -34,7 +34,7 @@ bool qg_sieve_build(qg_sieve *sieve, const qg_bounds *boxes, uint32_t count, qg_
             sieve->shift[a]++;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const qg_bounds bands = qg_sieve_bands(sieve, &boxes[i]);
+        const qg_sieve_box bands = qg_sieve_bands(sieve, &boxes[i]);
         for (int a = 0; a < 3; a++) {
             sieve->words[i / 64].begun[a][bands.low[a]] |= UINT64_C(1) << i % 64;
             sieve->words[i / 64].unended[a][bands.high[a]] |= UINT64_C(1) << i % 64;

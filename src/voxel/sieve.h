@@ -10,9 +10,9 @@
 
 enum { QG_SIEVE_BANDS = 64 };
 
-typedef struct qg_bounds {
+typedef struct qg_sieve_box {
     int32_t low[3], high[3]; /* x, y and z */
-} qg_bounds;
+} qg_sieve_box;
 
 typedef struct qg_sieve_word { /* 64 boxes; by axis, then band */
     uint64_t begun[3][QG_SIEVE_BANDS], unended[3][QG_SIEVE_BANDS];
@@ -27,12 +27,12 @@ typedef struct qg_sieve {
 
 /* The bands divide `extent`, and the outer ones also hold all that is beyond it. Sifting is
  * quickest if the boxes are in order of z. False if memory runs out. */
-bool qg_sieve_build(qg_sieve *sieve, const qg_bounds *boxes, uint32_t count, qg_bounds extent,
+bool qg_sieve_build(qg_sieve *sieve, const qg_sieve_box *boxes, uint32_t count, qg_sieve_box extent,
                     qg_arena *arena);
 
 /* The bands that a box lies in. */
-static inline qg_bounds qg_sieve_bands(const qg_sieve *sieve, const qg_bounds *box) {
-    qg_bounds bands;
+static inline qg_sieve_box qg_sieve_bands(const qg_sieve *sieve, const qg_sieve_box *box) {
+    qg_sieve_box bands;
     for (int a = 0; a < 3; a++) {
         const int32_t origin = sieve->origin[a], shift = sieve->shift[a], last = QG_SIEVE_BANDS - 1;
         bands.low[a] = qg_min(qg_max((box->low[a] - origin) >> shift, 0), last);
@@ -42,14 +42,14 @@ static inline qg_bounds qg_sieve_bands(const qg_sieve *sieve, const qg_bounds *b
 }
 
 /* Those of a word's boxes that lie in the given bands. */
-static inline uint64_t qg_sift(const qg_sieve_word *word, const qg_bounds *bands) {
+static inline uint64_t qg_sift(const qg_sieve_word *word, const qg_sieve_box *bands) {
     uint64_t boxes = UINT64_MAX;
     for (int a = 0; a < 3; a++)
         boxes &= word->begun[a][bands->high[a]] & word->unended[a][bands->low[a]];
     return boxes;
 }
 
-static inline bool qg_bounds_meet(const qg_bounds *one, const qg_bounds *two) {
+static inline bool qg_sieve_boxes_meet(const qg_sieve_box *one, const qg_sieve_box *two) {
     int32_t overlaps = 0; /* negative if any is */
     for (int a = 0; a < 3; a++)
         overlaps |= (one->high[a] - two->low[a]) | (two->high[a] - one->low[a]);
