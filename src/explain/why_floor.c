@@ -45,9 +45,7 @@ static bool answer_from_mesh(qg_inquiry *q, spot s) {
 }
 
 /* How good a face would be as the ground: level and facing up, then level, then anything. */
-static int fitness(const qg_inquiry *q, uint32_t triangle) {
-    const qg_face face = qg_level_face(&q->job.level, triangle);
-    const qg_normal n = qg_face_normal(&face);
+static int fitness(const qg_inquiry *q, qg_normal n) {
     return qg_is_level(n, &q->job.measures) ? 1 + (n.y > 0 || q->job.measures.two_sided) : 0;
 }
 
@@ -59,11 +57,9 @@ static const qg_share *ground_of(const qg_inquiry *q, qg_share_list shares, int3
     for (uint32_t i = 0; i < shares.count; i++) {
         const int32_t distance =
             qg_max(qg_max(shares.items[i].low - y, y - shares.items[i].high), 0);
-        const uint32_t triangle = shares.items[i].triangle;
-        const bool barred =
-            q->job.level.surfaces[qg_level_face(&q->job.level, triangle).surface].rules &
-            QG_NOT_WALKABLE;
-        const int32_t score = distance - fitness(q, triangle) * m->stride / 2 - barred;
+        const bool barred = shares.items[i].rules & QG_NOT_WALKABLE;
+        const int32_t score =
+            distance - fitness(q, shares.items[i].normal) * m->stride / 2 - barred;
         if (distance > m->height / 2 || score >= best) continue;
         best = score;
         ground = &shares.items[i];
@@ -71,22 +67,21 @@ static const qg_share *ground_of(const qg_inquiry *q, qg_share_list shares, int3
     return ground;
 }
 
-static bool answer_from_face(qg_inquiry *q, spot s, uint32_t triangle) {
-    const qg_face face = qg_level_face(&q->job.level, triangle);
-    const qg_normal n = qg_face_normal(&face);
+static bool answer_from_face(qg_inquiry *q, spot s, const qg_share *face) {
+    const qg_normal n = face->normal;
     const double run = hypot((double)n.x, (double)n.z) * q->job.measures.scale.tick * QG_SUBCELLS;
     const double slope = atan2(run, fabs((double)n.y)) * DEGREES, limit = q->job.settings.slope;
-    if (fitness(q, triangle) == 0)
+    if (fitness(q, n) == 0)
         qg_answer(q, QG_REASON_TOO_STEEP, s.at, slope - limit,
                   "the ground slopes at %.0f degrees, and the limit is %g", slope, limit);
-    else if (fitness(q, triangle) == 1)
+    else if (fitness(q, n) == 1)
         qg_answer(q, QG_REASON_FACES_DOWN, s.at, 0,
                   "the face here points down; floors run counter-clockwise seen from above");
-    else if (q->job.level.surfaces[face.surface].rules & QG_NOT_WALKABLE)
+    else if (face->rules & QG_NOT_WALKABLE)
         qg_answer(q, QG_REASON_NOT_WALKABLE, s.at, 0, "its surface is marked not walkable");
     else
         return false;
-    q->answer.triangle = (int32_t)triangle;
+    q->answer.triangle = (int32_t)face->triangle;
     return true;
 }
 
@@ -177,7 +172,7 @@ static void answer_from_voxels(qg_inquiry *q, spot s) {
     const uint32_t column =
         qg_tile_column(&floor, s.x & (QG_TILE_CELLS - 1), s.z & (QG_TILE_CELLS - 1));
     uint32_t cell = spans.first[column];
-    while (spans.high[cell] < s.y) cell++;
+    while (cell + 1 < spans.first[column + 1] && spans.high[cell] < s.y) cell++;
     qg_point nearest = s.at;
     if (floor.grade[cell] == QG_KEPT) {
         (void)qg_surface_nearest(&q->mesh->map, s.at, m->deviation + 2, m->height * m->scale.tick,
@@ -214,6 +209,6 @@ void qg_inquire_floor(qg_inquiry *q, qg_point p) {
     }
     s.y = qg_max(qg_min(s.y + m->slope, ground->high), ground->low);
     s.at = at_height(q, p, s.y);
-    if (!answer_from_face(q, s, ground->triangle) && !answer_from_above(q, s, shares))
+    if (!answer_from_face(q, s, ground) && !answer_from_above(q, s, shares))
         answer_from_voxels(q, s);
 }
