@@ -1,5 +1,4 @@
-/* air.c: packing a tile's spans, and its volumes, into stacks that are shared where they are equal.
- */
+/* air.c: packing a tile's spans and volumes into stacks, which equal cells share. */
 #include "link/air.h"
 
 #include "base/sort.h"

@@ -48,7 +48,7 @@ static void place_knots(const qg_stair *stair, qg_lane *lane) {
     for (int k = 0; k < QG_KNOTS; k++) {
         const bool leans = k + 1 < QG_KNOTS && stops[k + 1]->start > stops[k]->start + cell / 2;
         double knot = qg_excess(stops[k]->start - clearances[leans]);
-        if (k > 0 && stops[k] == stops[k - 1])
+        if (k > 0 && stops[k] == stops[k - 1]) /* no corner is between them */
             knot = qg_most(knot, lane->knots[k - 1].high);
         else if (k > 0)
             knot = clear_of_corners(stops[k - 1], lane->knots[k - 1].high, foot + band * (k - 1),

@@ -2,7 +2,6 @@
  *
  * An outline can bend a little where the ledge does not. Such a run of edges is also listed whole,
  * as one straight edge just inside them, so that a straight ledge gets one wide link. */
-#include "base/sort.h"
 #include "link/finder.h"
 
 #define STRAIGHT 0.975 /* the least cosine between the normals of a run and of each edge in it */

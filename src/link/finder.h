@@ -8,12 +8,11 @@
 
 #define QG_INSET (1.0 / 16) /* cells by which a link's end stays inside an edge */
 #define QG_BULGE 1.5        /* cells by which an edge may lie in the margin, where no body fits */
-#define QG_VIEW_ERROR                                                                              \
-    2.0 /* cells by which a body may get farther from an edge than its scouts did */
+#define QG_VIEW_ERROR 2.0   /* cells that a body may get beyond an edge's view */
 
 typedef struct qg_silhouette qg_silhouette; /* partners.c */
 typedef struct qg_plate qg_plate;           /* stance.c */
-typedef struct qg_lookout qg_lookout;       /* glances.c */
+typedef struct qg_lookout qg_lookout;       /* lookouts.c */
 
 /* An open edge. The mesh is on its left. */
 typedef struct qg_edge {
@@ -108,26 +107,32 @@ typedef struct qg_finder {
     const qg_measures *m;
     qg_arena *arena;
     qg_clearance clearance;
-    int32_t lift;   /* ticks by which floor within the body's radius may be above its feet */
-    int32_t rise;   /* ticks; the most that a flight goes above take-off */
-    int32_t fall;   /* ticks; the most that one lands below it */
-    int32_t over;   /* ticks; the most that any move, a climb too, goes above its higher end */
-    int32_t depth;  /* ticks; the most by which two ends differ */
-    double slack;   /* cells by which another way may be longer, and still do instead of a link */
-    bool *is_crumb; /* by island: too small to take a step on */
-    bool has_slippery; /* anywhere in the window */
-    double per_tick;   /* ticks in a cell's width */
     qg_plate *plates;  /* by polygon */
+    bool has_slippery; /* anywhere in the window */
+
+    /* What follows from the settings. */
+    double per_tick; /* ticks in a cell's width */
+    int32_t lift;    /* ticks by which floor within the body's radius may be above its feet */
+    int32_t rise;    /* ticks; the most that a flight goes above take-off */
+    int32_t fall;    /* ticks; the most that one lands below it */
+    int32_t over;    /* ticks; the most that any move, a climb too, goes above its higher end */
+    int32_t depth;   /* ticks; the most by which two ends differ */
+    double slack;    /* cells by which another way may be longer, and still do instead of a link */
+
+    /* The edges within reach of the tile. */
     QG_LIST(qg_edge) edges;
-    uint64_t *strips;           /* sets of edges: see partners.c */
     qg_silhouette *silhouettes; /* by edge */
+    uint64_t *strips;           /* sets of edges: see partners.c */
     qg_index_list partners;     /* of edges */
-    bool is_ours;               /* of the edge in hand */
-    const qg_key_list *sought;  /* if not NULL: only these pairs of islands are worth joining */
+
+    /* The search. */
+    bool is_ours;              /* of the edge in hand */
+    const qg_key_list *sought; /* if not NULL: only these pairs of islands are worth joining */
+    QG_LIST(qg_lane) lanes;    /* of the crossing in hand */
+    QG_LIST(qg_pace) paces;    /* of the lane in hand */
+    QG_LIST(qg_stair) stairs;  /* likewise */
     QG_LIST(qg_candidate) candidates;
-    QG_LIST(qg_lane) lanes;   /* of the crossing in hand */
-    QG_LIST(qg_pace) paces;   /* of the lane in hand */
-    QG_LIST(qg_stair) stairs; /* likewise */
+    bool *is_crumb; /* by island, once thinning has begun */
 } qg_finder;
 
 static inline qg_point qg_moved(qg_point p, qg_point direction, double distance) {
@@ -200,9 +205,10 @@ static inline bool qg_is_leap(const qg_finder *f, const qg_lane *lane) {
 /* edges.c */
 bool qg_list_edges(qg_finder *f);
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);
-double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p); /* of a point by it */
-qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge,
-                       double t); /* inset, on the surface */
+
+/* The surface's height at a point by an edge; and a point on the surface, just inside it. */
+double qg_edge_height(const qg_finder *f, const qg_edge *edge, qg_point p);
+qg_point qg_edge_point(const qg_finder *f, const qg_edge *edge, double t);
 
 void qg_find_sky(const qg_finder *f, qg_edge *edge);
 
@@ -229,8 +235,14 @@ void qg_propose_drops(qg_finder *f, qg_edge *edge);
 void qg_propose_pairs(qg_finder *f, qg_edge *high);
 void qg_propose_glances(qg_finder *f);
 
+/* lookouts.c: proposes the best few straight ways between two edges. */
+void qg_look_between(qg_finder *f, qg_edge *high, qg_edge *low);
+
 /* crossing.c: adds the candidates that a proposal gives. */
 void qg_try_crossing(qg_finder *f, qg_proposal proposal);
+
+/* run_up.c: moves the banks back from walls. `width` is the proposal's. */
+void qg_give_run_up(const qg_finder *f, qg_proposal *p, double width);
 
 /* stance.c: the mesh at a point, in the polygon `hint` if that holds it, and otherwise on the
  * storey nearest its height and within `rise` cells of it. */
@@ -239,6 +251,12 @@ uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t h
 bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p);
 double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p); /* as qg_surface_height() */
 qg_plate *qg_plates_make(const qg_map *map, qg_arena *arena);
+
+static inline qg_stance qg_bank_footing(const qg_finder *f, const qg_bank *bank, double t,
+                                        uint32_t hint) {
+    return qg_find_footing(f, qg_lerp(bank->left, bank->right, t),
+                           f->m->height * f->m->scale.tick * 0.75, hint);
+}
 
 /* sweep.c: fills in a lane whose two ends are set. `last` is the lane beside it, or itself. */
 void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last);
@@ -255,8 +273,7 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
 double qg_short_walk(const qg_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
                      double limit);
 
-/* links.c: a finder with no edges or candidates yet. It must not be used if the arena has failed.
- */
+/* links.c: a finder with no edges or candidates yet; of no use if the arena has failed. */
 qg_finder qg_finder_make(const qg_window *window, const qg_tile *tile, const qg_measures *m,
                          qg_arena *arena);
 

@@ -91,8 +91,7 @@ static scout send_scout(const qg_finder *f, qg_edge *edge, const trail *t) {
     return found;
 }
 
-/* A window can be one cell wide to the body. Where the view is short, look between the scouts too.
- */
+/* A window can be one cell wide to the body, so a short view is tried between scouts too. */
 static scout scout_at(const qg_finder *f, qg_edge *edge, double at, double spacing) {
     const qg_point start = qg_edge_point(f, edge, at), along = {edge->out.z, 0, -edge->out.x};
     trail t;

@@ -1,15 +1,17 @@
 /* links.h: finding one tile's jumps, drops, leaps and climbs.
  *
- *     edges.c      lists the open edges near the tile
+ *     edges.c      lists the open edges near the tile; partners.c pairs those within reach
  *     ledges.c     looks over each for ground below      } proposing crossings: two stretches
  *     pairs.c      looks from each for edges facing it   } of mesh, and straight ways between
- *     glances.c    looks slantwise, where those found no way
- *     crossing.c    cuts a crossing into lanes, a cell apart
+ *     glances.c    looks slantwise, where those found no way, with lookouts.c and fence.c
+ *     crossing.c   cuts a crossing into lanes, once run_up.c has moved it back from walls
  *     sweep.c      sweeps the body along each lane; climb.c does so up a wall
  *     merge.c      merges neighbouring lanes that succeed into wide links, each way
  *     review.c     lets the caller reject or relabel them
- *     thin.c        drops the links that a short walk, or another link, does as well
- *     stand_in.c   says whether one does
+ *     thin.c       drops the links that a short walk, or another link, does as well
+ *     stand_in.c   says whether one does, with short_walk.c
+ *
+ * All of them ask clearance.h where the body fits, and stance.c where the mesh is.
  *
  * Every crossing has one owner, the tile that has its higher edge, so no two tiles find the same.
  */

@@ -10,7 +10,7 @@
 
 typedef struct way {
     bool upward, climbs;
-    bool and_back;   /* the way down is the way up too, lane for lane */
+    bool and_back;   /* the same lanes allow the other direction, so the same runs serve it */
     bool needs_wall; /* every climb, and a flight that a weaker character could climb instead */
 } way;
 
@@ -249,8 +249,9 @@ static bool merge(qg_finder *f, const band *b, uint32_t count, way w, const qg_p
     return patchy;
 }
 
-static void merge_each_way(qg_finder *f, const band *b, uint32_t count, way w,
-                           const qg_proposal *proposal) {
+/* Where a flight is patchy, the parts with wall get links of their own too. */
+static void merge_with_patches(qg_finder *f, const band *b, uint32_t count, way w,
+                               const qg_proposal *proposal) {
     const way walled = {w.upward, w.climbs, w.and_back, true};
     if (merge(f, b, count, w, proposal) && !w.needs_wall)
         (void)merge(f, b, count, walled, proposal);
@@ -263,7 +264,7 @@ void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
         way w = {.climbs = climbs, .and_back = true, .needs_wall = climbs};
         for (uint32_t i = 0; i < count && w.and_back; i++)
             w.and_back = allows(f, &lanes[i], w) == allows(f, &lanes[i], reversed(w));
-        merge_each_way(f, &b, count, w, proposal);
-        if (!w.and_back) merge_each_way(f, &b, count, reversed(w), proposal);
+        merge_with_patches(f, &b, count, w, proposal);
+        if (!w.and_back) merge_with_patches(f, &b, count, reversed(w), proposal);
     }
 }

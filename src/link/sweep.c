@@ -1,4 +1,4 @@
-/* sweep.c: can the body get along one lane? In the air's terms (air.h) it is a point, and each cell
+/* sweep.c: can the body get along one lane? In clearance.h's terms it is a point, and each cell
  * that the lane enters is a stack of heights that are barred to it. We look for the lowest level
  * that is free in every cell and can be reached straight up from both ends: rise, cross and fall.
  * The free heights around that level are a corridor, and a parabola must stay inside it.
@@ -11,9 +11,9 @@
 #include "link/finder.h"
 
 #ifdef __GNUC__
-#define QG_PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
-#define QG_PREFETCH(address) (void)(address)
+#define PREFETCH(address) (void)(address)
 #endif
 
 /* How a segment crosses the borders between cells along one axis. Lengths are in fixed point. */
@@ -79,8 +79,8 @@ static void look_up_stacks(const qg_finder *f) {
     for (qg_pace *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
         pace->blocked = qg_blocked_at(&clearance, pace->x, pace->z);
         pace->solid = qg_solid_at(qg_window_cell(window, pace->x, pace->z));
-        QG_PREFETCH(pace->blocked);
-        QG_PREFETCH(pace->solid);
+        PREFETCH(pace->blocked);
+        PREFETCH(pace->solid);
     }
 }
 
@@ -107,7 +107,7 @@ static inline void fit(const qg_finder *f, const qg_lane *lane, qg_pace *pace, i
     pace->top = top;
 }
 
-/* Raises `cross.low` over each cell in turn, and gives up once it passes `highest`. */
+/* Raises `cross.low`, which is not above `highest`, over each cell in turn. Gives up once it is. */
 static bool rise_over_paces(qg_finder *f, qg_lane *lane, int32_t highest) {
     qg_pace *pace = f->paces.items, *const end = pace + f->paces.count;
     qg_extent cross = {lane->cross.low, highest};
@@ -134,8 +134,7 @@ static bool is_stopped_too(const qg_finder *f, qg_lane *lane, const qg_lane *las
     return true;
 }
 
-/* Rising over a later cell can put the head into an earlier one, so go over them until none does.
- */
+/* Rising over one cell can put the head into an earlier one: repeat until it does not. */
 static bool find_level(const qg_finder *f, qg_lane *lane, int32_t highest) {
     for (int32_t before = -QG_SKY; lane->cross.low > lane->cross.high &&
                                    before != lane->cross.low && lane->cross.low <= highest;) {
@@ -171,8 +170,7 @@ static void read_ground(const qg_finder *f, qg_lane *lane) {
     lane->has_obstacle = range.high > qg_max(lane->high.at.y, lane->low.at.y) + stride + QG_TICKS;
 }
 
-/* A parabola's height above the straight line at fraction `s` of the way, for each tick of bulge.
- */
+/* A parabola's height above the straight line at fraction `s`, for each tick of bulge. */
 static double share_at(double s) {
     return qg_most(4 * s * (1 - s), 1e-9);
 }
@@ -272,9 +270,9 @@ void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
     if (!rise_over_paces(f, lane, highest) || !find_level(f, lane, highest)) return;
     lane->is_clear = true;
     read_ground(f, lane);
-    const bool is_too_tall = qg_abs(high.y - low.y) > qg_max(f->rise, f->fall) + 1;
-    lane->bulge =
-        is_too_tall ? (qg_range){1, 0} : (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
+    lane->bulge = (qg_range){1, 0};
+    if (qg_abs(high.y - low.y) <= qg_max(f->rise, f->fall) + 1)
+        lane->bulge = (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
     if (f->m->can.climb > 0 && !lane->has_gap && high.y - low.y > f->m->stride)
         qg_sweep_climb(f, lane);
 }

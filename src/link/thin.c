@@ -3,7 +3,6 @@
  * have kept, of the same kind, that asks no more of any ability. So a weaker character loses
  * nothing either. This is a greedy spanner (Althofer and others 1993). A second round drops the
  * links that later, wider ones have made needless. */
-#include "base/sort.h"
 #include "link/stand_in.h"
 
 /* A long link may be replaced by a longer way round than a short one. Two kinds of narrow link are
@@ -41,8 +40,7 @@ static bool is_crowded(const qg_finder *f, const qg_entry_list *kept, const qg_e
     return false;
 }
 
-/* First come the links that ask least, are wide, run along a true normal, and can be climbed too.
- */
+/* First come links that ask least, are wide, run along a true normal, and can be climbed. */
 static uint32_t rank_of(const qg_finder *f, const qg_entry *e) {
     const qg_way left = qg_way_at(f, e, 0), right = qg_way_at(f, e, 1);
     const double need = qg_least(left.length + left.rise + qg_most(left.fall, 0),
