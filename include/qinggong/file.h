@@ -31,6 +31,12 @@ QG_API qg_status qg_source_open(const char *path, const qg_allocator *allocator,
 /** Closes and zeroes a source that qg_source_open() filled, or that is zeroed already. */
 QG_API void qg_source_close(qg_source *source);
 
+/** Checks every byte of a .qgnav, and fills `info` as qg_mesh_get_info() would once it was loaded,
+ *  but with `memory_bytes` 0. It holds only a part of the file at a time. `allocator` and `err` may
+ *  be NULL. It fails as qg_mesh_load() does, or with QG_ERR_IO. */
+QG_API qg_status qg_source_get_info(const qg_source *source, const qg_allocator *allocator,
+                                    qg_mesh_info *info, qg_error *err);
+
 /** A file that is written under a temporary name beside its own, so that until it is finished any
  *  old file stays whole. One thread at a time may use it. */
 typedef struct qg_output qg_output;

@@ -69,7 +69,9 @@ static qg_status open_level(qg_job *job, const qg_input *input, qg_error *err) {
 
 static qg_status close_ledger(qg_job *job, qg_product *p, qg_error *err) {
     const double start = qg_now_ms();
-    const qg_status status = qg_ledger_close(&p->ledger, err);
+    const qg_bake_options *options = &job->crew.options;
+    const qg_jobs jobs = {options->run_jobs, options->user};
+    const qg_status status = qg_ledger_close(&p->ledger, options->threads > 1 ? &jobs : NULL, err);
     if (status == QG_ERR_NO_FLOOR && p->ledger.piece_count == 0)
         qg_explain_no_floor(&job->level, &p->baker, err);
     job->report.stage_ms[QG_STAGE_WORLD] += qg_now_ms() - start;

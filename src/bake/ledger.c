@@ -94,7 +94,8 @@ qg_status qg_ledger_copy(qg_ledger *ledger, const qg_archive *archive, const qg_
     return record(ledger, tile, status, err);
 }
 
-static qg_status make_mesh(qg_ledger *ledger, const qg_ending *ending, qg_error *err) {
+static qg_status make_mesh(qg_ledger *ledger, const qg_closing *closing, const qg_jobs *jobs,
+                           qg_error *err) {
     qg_mesh *mesh = *ledger->charter.mesh =
         qg_mesh_create(&ledger->memory.allocator, ledger->count);
     if (!mesh) return QG_OUT_OF_MEMORY(err);
@@ -102,17 +103,18 @@ static qg_status make_mesh(qg_ledger *ledger, const qg_ending *ending, qg_error 
         mesh->tiles[mesh->tile_count++] = ledger->tiles[i];
         ledger->tiles[i] = NULL;
     }
-    return qg_mesh_assemble(mesh, ending, &ledger->scratch, err);
+    return qg_mesh_assemble(mesh, closing, jobs, &ledger->scratch, err);
 }
 
-qg_status qg_ledger_close(qg_ledger *ledger, qg_error *err) {
+qg_status qg_ledger_close(qg_ledger *ledger, const qg_jobs *jobs, qg_error *err) {
     const qg_charter *charter = &ledger->charter;
-    qg_ending ending = {
+    qg_closing closing = {
         .settings = &charter->settings, .notes = charter->wishes.notes, .shard = charter->shard};
-    qg_status status = charter->shard.bytes ? QG_OK : qg_world_pass(ledger, &ending, err);
-    if (status == QG_OK && charter->write) status = qg_scribe_finish(&ledger->scribe, &ending, err);
+    qg_status status = charter->shard.bytes ? QG_OK : qg_world_pass(ledger, &closing, err);
+    if (status == QG_OK && charter->write)
+        status = qg_scribe_finish(&ledger->scribe, &closing, err);
     if (!charter->mesh || (status != QG_OK && status != QG_ERR_NO_FLOOR)) return status;
-    const qg_status made = make_mesh(ledger, &ending, err);
+    const qg_status made = make_mesh(ledger, &closing, jobs, err);
     return made == QG_OK ? status : made;
 }
 

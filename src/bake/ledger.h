@@ -51,16 +51,16 @@ qg_status qg_ledger_copy(qg_ledger *ledger, const qg_archive *archive, const qg_
                          qg_error *err);
 
 /* Runs pass 3, ends the file and makes the mesh. That is the caller's to destroy even if this
- * fails, and is whole after QG_ERR_NO_FLOOR. */
-qg_status qg_ledger_close(qg_ledger *ledger, qg_error *err);
+ * fails, and is whole after QG_ERR_NO_FLOOR. `jobs` may be NULL. */
+qg_status qg_ledger_close(qg_ledger *ledger, const qg_jobs *jobs, qg_error *err);
 
 uint64_t qg_ledger_held(const qg_ledger *ledger); /* bytes, with the mesh's once it is made */
 
 /* True if pass 3 needs a tile itself, and not only its summary. */
 bool qg_ledger_needs(const qg_ledger *ledger, const qg_tile *tile);
 
-/* Pass 3: fills in the masks and the hand-placed links of `ending`, from the ledger's scratch.
+/* Pass 3: fills in the masks and the hand-placed links of `closing`, from the ledger's scratch.
  * Gives the masks even with QG_ERR_NO_FLOOR. */
-qg_status qg_world_pass(qg_ledger *ledger, qg_ending *ending, qg_error *err);
+qg_status qg_world_pass(qg_ledger *ledger, qg_closing *closing, qg_error *err);
 
 #endif

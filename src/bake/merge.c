@@ -154,7 +154,7 @@ static qg_status join(merger *m, qg_writer *write, void *user, qg_error *err) {
         part *p = &m->parts[qg_key_index(tiles.items[t])];
         status = qg_ledger_copy(&m->ledger, &p->archive, &p->archive.entries[p->next++], err);
     }
-    return status == QG_OK ? qg_ledger_close(&m->ledger, err) : status;
+    return status == QG_OK ? qg_ledger_close(&m->ledger, NULL, err) : status;
 }
 
 qg_status qg_merge(const qg_source *shards, size_t count, qg_writer *write, void *user,

@@ -51,7 +51,7 @@ static bool lay_out(world *w) {
     return true;
 }
 
-static qg_status place_hand_links(world *w, qg_ending *ending, qg_error *err) {
+static qg_status place_hand_links(world *w, qg_closing *closing, qg_error *err) {
     qg_link *links = QG_NEW(w->arena, qg_link, (size_t)2 * w->wishes->link_count);
     if (!links) return QG_OUT_OF_MEMORY(err);
     uint32_t count = 0;
@@ -61,8 +61,8 @@ static qg_status place_hand_links(world *w, qg_ending *ending, qg_error *err) {
         if (status != QG_OK) return status;
         count += given->two_way ? 2 : 1;
     }
-    w->map.hand_links = ending->hand_links = links;
-    w->map.hand_link_count = ending->hand_link_count = count;
+    w->map.hand_links = closing->hand_links = links;
+    w->map.hand_link_count = closing->hand_link_count = count;
     return QG_OK;
 }
 
@@ -117,23 +117,23 @@ static qg_status prune_unreached(world *w, qg_error *err) {
     return QG_OK;
 }
 
-static qg_status grant_wishes(world *w, qg_ending *ending, qg_error *err) {
+static qg_status grant_wishes(world *w, qg_closing *closing, qg_error *err) {
     if (w->wishes->link_count + w->wishes->seed_count == 0) return QG_OK;
     if (!lay_out(w)) return QG_OUT_OF_MEMORY(err);
-    const qg_status status = place_hand_links(w, ending, err);
+    const qg_status status = place_hand_links(w, closing, err);
     return status == QG_OK && w->wishes->seed_count > 0 ? prune_unreached(w, err) : status;
 }
 
-qg_status qg_world_pass(qg_ledger *ledger, qg_ending *ending, qg_error *err) {
+qg_status qg_world_pass(qg_ledger *ledger, qg_closing *closing, qg_error *err) {
     world w = {.ledger = ledger, .wishes = &ledger->charter.wishes, .arena = &ledger->scratch};
     uint8_t *masks = QG_NEW(w.arena, uint8_t, ledger->piece_count);
     if (!masks ||
         !qg_judge(&ledger->charter.settings, ledger->summaries, ledger->count, &w.verdict, w.arena))
         return QG_OUT_OF_MEMORY(err);
     qg_status status = check_floor(&w, err);
-    if (status == QG_OK) status = grant_wishes(&w, ending, err);
+    if (status == QG_OK) status = grant_wishes(&w, closing, err);
     for (uint32_t i = 0; i < ledger->piece_count; i++)
         masks[i] = w.verdict.mask[w.verdict.island[i]];
-    ending->masks = (qg_bytes){masks, ledger->piece_count};
+    closing->masks = (qg_bytes){masks, ledger->piece_count};
     return status;
 }

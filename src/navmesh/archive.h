@@ -8,6 +8,7 @@
 #ifndef QG_ARCHIVE_H
 #define QG_ARCHIVE_H
 
+#include "base/jobs.h"
 #include "navmesh/address.h"
 #include "navmesh/format.h"
 #include "qinggong/file.h"
@@ -56,6 +57,9 @@ qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
                               const qg_allocator *allocator, qg_error *err);
 void qg_archive_close(qg_archive *archive);
 
+/* Opens the message of a failure with the source's name. Returns `status`. */
+qg_status qg_archive_blame(const qg_archive *archive, qg_status status, qg_error *err);
+
 /* The entry of the tile at (x, z), or NULL. */
 const qg_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z);
 
@@ -80,18 +84,18 @@ typedef struct qg_scribe {
 } qg_scribe;
 
 /* What the index holds beside the entries. */
-typedef struct qg_ending {
+typedef struct qg_closing {
     const qg_settings *settings;
     qg_bytes masks; /* of every piece of every tile; unused in a shard */
     const qg_link *hand_links;
     uint32_t hand_link_count;
     qg_bytes notes, shard; /* as in an archive */
-} qg_ending;
+} qg_closing;
 
 /* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
- * load. */
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_ending *ending, qg_arena *scratch,
-                           qg_error *err);
+ * load. `jobs` may be NULL. */
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_closing *closing, const qg_jobs *jobs,
+                           qg_arena *scratch, qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */
 qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out);
@@ -101,7 +105,7 @@ qg_status qg_scribe_start(qg_scribe *scribe, qg_writer *write, void *user,
                           const qg_allocator *allocator, qg_error *err);
 qg_status qg_scribe_add(qg_scribe *scribe, const qg_entry *entry, const uint8_t *bytes,
                         qg_error *err);
-qg_status qg_scribe_finish(qg_scribe *scribe, const qg_ending *ending, qg_error *err);
+qg_status qg_scribe_finish(qg_scribe *scribe, const qg_closing *closing, qg_error *err);
 void qg_scribe_release(qg_scribe *scribe);
 
 #endif

@@ -12,8 +12,8 @@ enum { SETTINGS, TILES, MASKS, HAND_LINKS, SHARD, SECTION_COUNT };
 
 enum { ENTRY_BYTES = 16, PIECE_BYTES = 14 }; /* the least that each takes */
 
-static qg_status named(const qg_source *source, qg_status status, qg_error *err) {
-    if (status != QG_OK && source->name) qg_prefix_error(err, source->name);
+qg_status qg_archive_blame(const qg_archive *archive, qg_status status, qg_error *err) {
+    if (status != QG_OK && archive->source.name) qg_prefix_error(err, archive->source.name);
     return status;
 }
 
@@ -152,16 +152,16 @@ qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
     if (!source || (source->size > 0 && !source->bytes && !source->read))
         return QG_FAIL(err, QG_ERR_ARGUMENT, "source is NULL, or has neither bytes nor read");
     archive->source = *source;
-    return named(source, read_index(archive, err), err);
+    return qg_archive_blame(archive, read_index(archive, err), err);
 }
 
 qg_status qg_archive_open(qg_archive *archive, const qg_source *source,
                           const qg_allocator *allocator, qg_error *err) {
     const qg_status status = qg_archive_open_any(archive, source, allocator, err);
     if (status != QG_OK || !archive->shard.bytes) return status;
-    return named(source,
-                 QG_FAIL(err, QG_ERR_FORMAT, "this is one shard of a bake; merge it with the rest"),
-                 err);
+    return qg_archive_blame(
+        archive, QG_FAIL(err, QG_ERR_FORMAT, "this is one shard of a bake; merge it with the rest"),
+        err);
 }
 
 void qg_archive_close(qg_archive *archive) {
@@ -183,8 +183,8 @@ const qg_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z)
 
 qg_status qg_archive_fetch(const qg_archive *archive, const qg_entry *entry, qg_arena *arena,
                            qg_bytes *out, qg_error *err) {
-    return named(&archive->source,
-                 fetch(&archive->source, entry->offset, entry->size, arena, out, err), err);
+    return qg_archive_blame(
+        archive, fetch(&archive->source, entry->offset, entry->size, arena, out, err), err);
 }
 
 static qg_status decode(const qg_entry *entry, qg_bytes bytes, qg_arena *scratch, qg_tile **out,
@@ -204,7 +204,7 @@ static qg_status decode(const qg_entry *entry, qg_bytes bytes, qg_arena *scratch
 qg_status qg_archive_decode(const qg_archive *archive, const qg_entry *entry, qg_bytes bytes,
                             qg_arena *scratch, qg_tile **out, qg_error *err) {
     *out = NULL;
-    return named(&archive->source, decode(entry, bytes, scratch, out, err), err);
+    return qg_archive_blame(archive, decode(entry, bytes, scratch, out, err), err);
 }
 
 qg_status qg_archive_tile(const qg_archive *archive, const qg_entry *entry, qg_arena *scratch,

@@ -50,29 +50,29 @@ qg_status qg_scribe_add(qg_scribe *scribe, const qg_entry *entry, const uint8_t 
     return emit(scribe, bytes, entry->size, err);
 }
 
-static void put_index(qg_out *out, const qg_scribe *scribe, const qg_ending *ending) {
+static void put_index(qg_out *out, const qg_scribe *scribe, const qg_closing *closing) {
     uint32_t start = qg_open_section(out, "SETS");
-    qg_put_settings(out, *ending->settings);
+    qg_put_settings(out, *closing->settings);
     qg_close_section(out, start);
     start = qg_open_section(out, "TILE");
     qg_put_count(out, scribe->tile_count);
     qg_put_bytes(out, scribe->entries.bytes.items, scribe->entries.bytes.count);
     qg_close_section(out, start);
-    if (ending->shard.bytes)
-        qg_put_section(out, "SHRD", ending->shard);
+    if (closing->shard.bytes)
+        qg_put_section(out, "SHRD", closing->shard);
     else
-        qg_put_section(out, "MASK", ending->masks);
-    if (ending->hand_link_count > 0) {
+        qg_put_section(out, "MASK", closing->masks);
+    if (closing->hand_link_count > 0) {
         start = qg_open_section(out, "HAND");
-        qg_put_links(out, ending->hand_links, ending->hand_link_count, (qg_fixed){0});
+        qg_put_links(out, closing->hand_links, closing->hand_link_count, (qg_fixed){0});
         qg_close_section(out, start);
     }
-    qg_put_bytes(out, ending->notes.bytes, ending->notes.size);
+    qg_put_bytes(out, closing->notes.bytes, closing->notes.size);
 }
 
-qg_status qg_scribe_finish(qg_scribe *scribe, const qg_ending *ending, qg_error *err) {
+qg_status qg_scribe_finish(qg_scribe *scribe, const qg_closing *closing, qg_error *err) {
     qg_out out = {.arena = &scribe->memory};
-    put_index(&out, scribe, ending);
+    put_index(&out, scribe, closing);
     const uint32_t size = out.bytes.count, checksum = qg_crc32(out.bytes.items, size);
     if (size > QG_MAX_INDEX_BYTES)
         return QG_FAIL(err, QG_ERR_LIMIT, "the index takes %u bytes; the limit is %d", size,

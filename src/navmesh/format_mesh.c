@@ -15,16 +15,18 @@ static qg_status write_mesh(const qg_mesh *mesh, qg_scribe *scribe, qg_error *er
         const qg_status status = qg_scribe_add(scribe, &entry, bytes.bytes.items, err);
         if (status != QG_OK) return status;
     }
-    const qg_ending ending = {.settings = &map->settings,
-                              .masks = qg_bytes_of(&masks),
-                              .hand_links = map->hand_links,
-                              .hand_link_count = map->hand_link_count,
-                              .notes = mesh->notes};
-    return qg_scribe_finish(scribe, &ending, err);
+    const qg_closing closing = {.settings = &map->settings,
+                                .masks = qg_bytes_of(&masks),
+                                .hand_links = map->hand_links,
+                                .hand_link_count = map->hand_link_count,
+                                .notes = mesh->notes};
+    return qg_scribe_finish(scribe, &closing, err);
 }
 
 qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_error *err) {
     if (!mesh || !write) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh or write is NULL");
+    if (mesh->stock)
+        return QG_FAIL(err, QG_ERR_UNLOADED, "the mesh is open for streaming, and holds no tiles");
     qg_scribe scribe;
     qg_status status = qg_scribe_start(&scribe, write, user, &mesh->memory.allocator, err);
     if (status == QG_OK) status = write_mesh(mesh, &scribe, err);
@@ -44,21 +46,28 @@ static bool apply_masks(const uint8_t *masks, qg_map *map, uint32_t *island_mask
     return true;
 }
 
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_ending *ending, qg_arena *scratch,
-                           qg_error *err) {
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_closing *closing, const qg_jobs *jobs,
+                           qg_arena *scratch, qg_error *err) {
     qg_map *map = &mesh->map;
-    if (!qg_map_build(map, ending->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
+    if (!qg_map_build(map, closing->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
+    const qg_arena_mark mark = qg_arena_here(scratch);
     uint32_t *island_mask = QG_NONES(scratch, map->island_count);
-    map->hand_links = QG_COPY(&mesh->memory, qg_link, ending->hand_links, ending->hand_link_count);
-    map->hand_link_count = ending->hand_link_count;
+    map->hand_links =
+        QG_COPY(&mesh->memory, qg_link, closing->hand_links, closing->hand_link_count);
+    map->hand_link_count = closing->hand_link_count;
     mesh->notes =
-        (qg_bytes){QG_COPY(&mesh->memory, uint8_t, ending->notes.bytes, ending->notes.size),
-                   ending->notes.size};
+        (qg_bytes){QG_COPY(&mesh->memory, uint8_t, closing->notes.bytes, closing->notes.size),
+                   closing->notes.size};
     if (!island_mask || mesh->memory.failed) return QG_OUT_OF_MEMORY(err);
-    if (!apply_masks(ending->masks.bytes, map, island_mask))
+    if (!apply_masks(closing->masks.bytes, map, island_mask))
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
-    return qg_mesh_finish(mesh, scratch) ? QG_OK : QG_OUT_OF_MEMORY(err);
+    if (!qg_mesh_finish(mesh, scratch)) return QG_OUT_OF_MEMORY(err);
+    if (mesh->landmarks) return QG_OK;
+    qg_arena_rewind(scratch, mark);
+    return qg_landmarks_measure(&mesh->landmarks, map, &mesh->survey, jobs, &mesh->memory, scratch)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(err);
 }
 
 static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh **out,
@@ -70,14 +79,12 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                                  scratch, &mesh->tiles[mesh->tile_count], err);
         if (status != QG_OK) return status;
     }
-    const qg_ending ending = {.settings = &archive->settings,
-                              .masks = archive->masks,
-                              .hand_links = archive->hand_links,
-                              .hand_link_count = archive->hand_link_count,
-                              .notes = archive->notes};
-    const qg_status status = qg_mesh_assemble(mesh, &ending, scratch, err);
-    if (status != QG_OK && archive->source.name) qg_prefix_error(err, archive->source.name);
-    return status;
+    const qg_closing closing = {.settings = &archive->settings,
+                                .masks = archive->masks,
+                                .hand_links = archive->hand_links,
+                                .hand_link_count = archive->hand_link_count,
+                                .notes = archive->notes};
+    return qg_archive_blame(archive, qg_mesh_assemble(mesh, &closing, NULL, scratch, err), err);
 }
 
 static qg_status load(const qg_source *source, const qg_allocator *allocator, qg_mesh **out,

@@ -3,6 +3,8 @@ runtime_sources += files(
   'archive_read.c',
   'archive_write.c',
   'arcs.c',
+  'count.c',
+  'describe.c',
   'draft.c',
   'files.c',
   'format_bytes.c',

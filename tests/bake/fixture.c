@@ -25,24 +25,20 @@ qg_mesh_info info_of(const qg_mesh *mesh) {
     return info;
 }
 
-typedef struct file {
-    char *bytes;
-    size_t size;
-} file;
-
-static bool append(void *user, const void *bytes, size_t size) {
-    file *f = user;
-    char *grown = realloc(f->bytes, f->size + size + 1);
+bool file_append(void *f, const void *bytes, size_t size) {
+    saved *to = f;
+    uint8_t *grown = realloc(to->bytes, to->size + size + 1);
     if (!grown) return false;
-    memcpy(grown + f->size, bytes, size);
-    *f = (file){grown, f->size + size};
+    memcpy(grown + to->size, bytes, size);
+    to->bytes = grown;
+    to->size += size;
     return true;
 }
 
 bool same_bytes(const qg_mesh *a, const qg_mesh *b) {
-    file one = {0}, two = {0};
-    assert_int_equal(qg_mesh_save(a, append, &one, NULL), QG_OK);
-    assert_int_equal(qg_mesh_save(b, append, &two, NULL), QG_OK);
+    saved one = {0}, two = {0};
+    assert_int_equal(qg_mesh_save(a, file_append, &one, NULL), QG_OK);
+    assert_int_equal(qg_mesh_save(b, file_append, &two, NULL), QG_OK);
     const bool same = one.size == two.size && memcmp(one.bytes, two.bytes, one.size) == 0;
     free(one.bytes);
     free(two.bytes);

@@ -14,6 +14,15 @@ qg_mesh *bake_input(const qg_input *input, const qg_settings *settings);
 
 qg_mesh_info info_of(const qg_mesh *mesh);
 
+/* A .qgnav in memory, and what it took to make. */
+typedef struct saved {
+    uint8_t *bytes;
+    size_t size;
+    uint32_t tiles_baked, tiles_reused;
+} saved;
+
+bool file_append(void *f, const void *bytes, size_t size); /* a qg_writer */
+
 /* True if two meshes save as the same bytes. */
 bool same_bytes(const qg_mesh *a, const qg_mesh *b);
 

@@ -1,11 +1,12 @@
 bake_fixture_dep = declare_dependency(
   link_with: static_library('bake_fixture', 'audit.c', 'fixture.c', 'random_level.c',
+    'village.c',
     dependencies: [stages_dep]),
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'hand_links', 'kernels', 'limits', 'properties', 'pruning', 'refusals', 'sealing',
-                'seams']
+foreach name : ['areas', 'growth', 'hand_links', 'limits', 'mishaps', 'pipeline', 'properties',
+                'pruning', 'refusals', 'sealing', 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)
 endforeach

@@ -6,7 +6,7 @@ tool_environment = {
 tool_lib = static_library('test_tool', 'image.c', 'tool.c',
   dependencies: [stb_dep, test_folder_dep],
 )
-foreach name : ['bake', 'explain', 'export', 'moves', 'path', 'refusals']
+foreach name : ['bake', 'explain', 'export', 'many', 'moves', 'path', 'refusals']
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: tool_lib,
     dependencies: [import_dep, test_folder_dep],
@@ -21,3 +21,5 @@ test('level_files', executable('test_level_files', 'test_level_files.c',
   link_with: tool_lib,
   dependencies: [import_dep, test_folder_dep],
 ), suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)
+test('shard_script', find_program('test_shard_script.sh'), args: files('../../tools/bake-shards.sh'),
+  suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)

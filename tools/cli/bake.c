@@ -1,114 +1,135 @@
 /* bake.c: `qinggong bake`. Everything that can be refused quickly is, before the level is read:
- *     flags -> settings, output -> links, volumes -> level -> qg_bake() -> file -> summary */
+ *     flags -> settings, outputs -> links, volumes -> level -> bake, to files -> summary */
 #include "commands.h"
+#include "import/arrays.h"
+#include "import/number.h"
 #include "output.h"
+#include "oven.h"
 #include "report.h"
 #include "settings_file.h"
 #include "summary.h"
 #include "values.h"
 
 #include <inttypes.h>
+#include <qinggong/pipeline.h>
+#include <string.h>
+
+static const char *read_shard(char **values, void *target) {
+    shard_choice *shard = target;
+    const char *slash = strchr(values[0], '/');
+    char *number = text_of("%.*s", (int)strcspn(values[0], "/"), values[0]);
+    const bool is_sound = slash && parse_unsigned(slash + 1, QG_MAX_SHARDS, &shard->count) &&
+                          parse_unsigned(number, shard->count, &shard->number) && shard->number > 0;
+    free(number);
+    return is_sound ? NULL : "I/N, with I from 1 to N, and N at most 65536";
+}
 
 #define AT(field) offsetof(bake_request, field)
 static const flag run_flags[] = {
-    {"-o", "NAV", read_path, AT(output), "the .qgnav to write"},
-    {"--json", "", read_switch, AT(json), "print the summary as one JSON object"},
+    {"-o", "NAV", read_path, AT(output),
+     "the .qgnav to write; with several bodies, NAME.BODY.qgnav for each"},
+    {"--json", "", read_switch, AT(json), "print each file's summary as one JSON object"},
     {"--threads", "N", read_threads, AT(threads), "(default 0: one for each core)"},
     {"--plain", "", read_switch, AT(plain), "use no vector instructions; the bytes are the same"},
     {"--validate", "", read_switch, AT(validate), "prove each stage's invariants; slow"},
     {0}};
 
-static int check_output(const bake_request *request) {
-    const char *output = request->output;
-    if (!output) return fail_usage("bake needs -o NAV, the file to write");
+static const flag plan_flags[] = {{"--each", "", read_switch, offsetof(bake_plan, each),
+                                   "bake each LEVEL by itself, into the folder that -o names;\n"
+                                   "a map that has not changed is left alone"},
+                                  {"--update", "OLD", read_path, offsetof(bake_plan, update),
+                                   "take from this .qgnav the tiles that no change has touched"},
+                                  {"--shard", "I/N", read_shard, offsetof(bake_plan, shard),
+                                   "bake only share I of N, from 1, for 'qinggong merge'"},
+                                  {"--progress", "", read_switch, offsetof(bake_plan, progress),
+                                   "report progress even if standard error is no terminal"},
+                                  {0}};
+
+static int check_output(const bake_request *request, const char *output) {
     int status = scene_check_output(&request->scene, output);
     if (status == EXIT_DONE) status = output_check_differs(output, request->links_file);
     if (status == EXIT_DONE) status = output_check_differs(output, request->volumes_file);
     if (status == EXIT_DONE) status = output_check_differs(output, request->settings_file);
-    if (status != EXIT_DONE) return status;
     /* In `bake -o *.obj`, the first level would be lost. */
-    if (has_extension(output, ".obj"))
+    if (status == EXIT_DONE && level_format_of(output) != FORMAT_UNKNOWN)
         return fail_usage("-o %s names a level, but bake writes a .qgnav", output);
-    return output_check_replaceable(output);
-}
-
-static int read_request(const command_line *command, char **words, bake_request *request) {
-    size_t count = 0;
-    const int parsed = request_parse(command, words, request, &count);
-    if (parsed != EXIT_DONE) return parsed;
-    if (count == 0) return fail_usage("bake needs a level; see 'qinggong bake --help'");
-    const int status = request_finish(request, words, count);
-    return status == EXIT_DONE ? check_output(request) : status;
-}
-
-static void print_json(size_t triangles, const qg_bake_report *cost, const qg_mesh_info *info) {
-    printf("{\"bake_ms\": %.3f, \"stages_ms\": {", cost->total_ms);
-    for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
-        printf("%s\"%s\": %.3f", stage ? ", " : "", qg_stage_name(stage), cost->stage_ms[stage]);
-    printf("}, \"kernel\": \"%s\", \"threads\": %" PRIu32 ", \"peak_bytes\": %" PRIu64
-           ", \"triangles\": %zu, ",
-           cost->kernel, cost->threads, cost->peak_bytes, triangles);
-    summary_print_json(info);
-    printf("}\n");
-}
-
-static int save_and_summarize(const bake_request *request, size_t triangles, const qg_mesh *mesh,
-                              const qg_bake_report *cost) {
-    qg_mesh_info info = QG_MESH_INFO_INIT;
-    qg_error error;
-    if (qg_mesh_get_info(mesh, &info, &error) != QG_OK ||
-        qg_mesh_save_file(mesh, request->output, &error) != QG_OK)
-        return fail("%s", error.message);
-    if (request->json) {
-        print_json(triangles, cost, &info);
-    } else {
-        printf("Baked %zu triangles into %s in %.1f ms (%s kernel, %" PRIu32 " thread%s)\n",
-               triangles, request->output, cost->total_ms, cost->kernel, cost->threads,
-               cost->threads == 1 ? "" : "s");
-        summary_print(&info);
-    }
-    return EXIT_DONE;
-}
-
-static int bake_sources_to_file(const bake_request *request, const bake_sources *sources) {
-    const qg_input input = request_input(request, sources);
-    qg_bake_report cost = QG_BAKE_REPORT_INIT;
-    qg_bake_options options = QG_BAKE_OPTIONS_INIT;
-    options.threads = request->threads;
-    options.report = &cost;
-    if (request->plain) options.flags |= QG_BAKE_PLAIN;
-    if (request->validate) options.flags |= QG_BAKE_VALIDATE;
-    qg_mesh *mesh = NULL;
-    qg_error error;
-    if (qg_bake(&input, &request->settings, &options, &mesh, &error) != QG_OK)
-        return fail_to_bake(request, sources, &error);
-    const int status = save_and_summarize(request, input.triangle_count, mesh, &cost);
-    qg_mesh_destroy(mesh);
     return status;
 }
 
-static int bake(const bake_request *request) {
-    bake_sources sources = {0};
-    int status = sources_read(request, &sources);
-    if (status == EXIT_DONE) status = bake_sources_to_file(request, &sources);
-    sources_free(&sources);
+static int check_plan(const bake_request *request, const bake_plan *plan) {
+    if (!request->output)
+        return fail_usage(plan->each ? "bake --each needs -o DIR, the folder to write to"
+                                     : "bake needs -o NAV, the file to write");
+    if (plan->each && plan->update)
+        return fail_usage("--each takes no --update: it updates each map from its own last file");
+    if (plan->each && plan->shard.count > 0)
+        return fail_usage("--each takes no --shard: give each machine its own maps");
+    return EXIT_DONE;
+}
+
+static void print_file(const baked_level *baked, const baked_file *file, const bake_plan *plan) {
+    const qg_bake_report *cost = &baked->cost;
+    printf("Baked %zu triangles into %s in %.1f ms (%s kernel, %" PRIu32 " thread%s)\n",
+           baked->triangles, file->path, cost->total_ms, cost->kernel, cost->threads,
+           cost->threads == 1 ? "" : "s");
+    if (plan->update)
+        printf("  update     %" PRIu32 " tiles baked, and %" PRIu32 " reused from %s%s\n",
+               file->tiles_baked, file->tiles_reused, file->previous,
+               file->tiles_reused ? ""
+                                  : " (other settings, or another version, change every tile)");
+    if (plan->shard.count == 0)
+        summary_print(&file->info);
+    else
+        printf("  shard      %" PRIu32 " of %" PRIu32 ": %" PRIu32 " tiles, %" PRIu64 " bytes\n",
+               plan->shard.number, plan->shard.count, file->tiles_baked + file->tiles_reused,
+               file->info.file_bytes);
+}
+
+static int bake_one(const bake_request *request, const bake_plan *plan) {
+    baked_level baked =
+        baked_level_of(request, request->output, plan->update, arrlenu(request->bodies) > 1);
+    const size_t count = arrlenu(baked.files);
+    int status = EXIT_DONE;
+    for (size_t i = 0; status == EXIT_DONE && i < count; i++)
+        status = check_output(request, baked.files[i].path);
+    if (status == EXIT_DONE) status = oven_bake(request, plan, &baked);
+    for (size_t i = 0; status == EXIT_DONE && i < count; i++) {
+        if (!request->json) {
+            print_file(&baked, &baked.files[i], plan);
+            continue;
+        }
+        printf("{");
+        baked_file_print_json(&baked, &baked.files[i], plan);
+        printf("}\n");
+    }
+    baked_level_free(&baked);
     return status;
 }
 
 int run_bake(char **words) {
     bake_request request = BAKE_REQUEST_INIT;
-    const flag_group groups[] = {
-        {"The run", run_flags, &request}, REQUEST_FLAG_GROUPS(&request), {0}};
+    bake_plan plan = {0};
+    const flag_group groups[] = {{"The run", run_flags, &request},
+                                 {"Large worlds and many maps", plan_flags, &plan},
+                                 REQUEST_FLAG_GROUPS(&request),
+                                 {0}};
     const command_line command = {
         .name = "bake",
-        .usage = "qinggong bake LEVEL... -o NAV [FLAGS]\n\n"
-                 "Bakes one or more OBJ files into a navigation mesh, with the jumps, drops,\n"
-                 "leaps and climbs that the body can make.",
+        .usage = "qinggong bake LEVEL... -o NAV [FLAGS]\n"
+                 "       qinggong bake LEVEL... --each -o DIR [FLAGS]\n\n"
+                 "Bakes one or more level files (OBJ, glTF, FBX, Collada, PLY, STL or heightmaps)\n"
+                 "into a navigation mesh, with the jumps, drops, leaps and climbs that the body\n"
+                 "can make.",
         .example = "qinggong bake town.obj -o town.qgnav --radius 0.3 --surface water=area:3",
         .groups = groups};
     if (flags_help(&command, words)) return EXIT_DONE;
-    int status = read_request(&command, words, &request);
-    if (status == EXIT_DONE) status = bake(&request);
+    size_t count = 0;
+    int status = request_parse(&command, words, &request, &count);
+    if (status == EXIT_DONE && count == 0)
+        status = fail_usage("bake needs a level; see 'qinggong bake --help'");
+    if (status == EXIT_DONE) status = request_finish(&request, words, count);
+    if (status == EXIT_DONE) status = check_plan(&request, &plan);
+    if (status == EXIT_DONE) status = (plan.each ? bake_each : bake_one)(&request, &plan);
     request_free(&request);
     return status;
 }

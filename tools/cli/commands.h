@@ -4,6 +4,7 @@
 #define QINGGONG_CLI_COMMANDS_H
 
 int run_bake(char **words);
+int run_merge(char **words);
 int run_path(char **words);
 int run_export(char **words);
 int run_info(char **words);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <qinggong/base.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,9 +12,10 @@ static const char help[] =
     "Qinggong turns a level into a navigation mesh with its jumps, drops, leaps and climbs.\n"
     "\n"
     "Usage:\n"
-    "  qinggong bake LEVEL... -o NAV   bake OBJ files into one .qgnav\n"
+    "  qinggong bake LEVEL... -o NAV   bake level files into one .qgnav\n"
+    "  qinggong merge SHARD... -o NAV  join the shards of a bake\n"
     "  qinggong path NAV X Y Z X Y Z   find a path, or many with --batch FILE\n"
-    "  qinggong export NAV -o FILE     write the mesh as .json, .obj or .png\n"
+    "  qinggong export NAV -o FILE     write the mesh as .json, .obj, .png or .html\n"
     "  qinggong info NAV               check a .qgnav and describe it\n"
     "  qinggong explain LEVEL X Y Z    say why there is no floor there; with two points, no link\n"
     "  qinggong COMMAND --help         a command's flags, with their units and defaults\n"
@@ -31,11 +33,8 @@ static int run(char **words) {
     static const struct {
         const char *name;
         int (*run)(char **words);
-    } commands[] = {{"bake", run_bake},
-                    {"path", run_path},
-                    {"export", run_export},
-                    {"info", run_info},
-                    {"explain", run_explain}};
+    } commands[] = {{"bake", run_bake},     {"merge", run_merge}, {"path", run_path},
+                    {"export", run_export}, {"info", run_info},   {"explain", run_explain}};
     if (!words[0]) {
         (void)fputs(help, stderr);
         return EXIT_BAD_USAGE;
@@ -51,10 +50,12 @@ static int run(char **words) {
         printf("%s", help);
         return EXIT_DONE;
     }
-    return fail_usage("'%s' is not a command; need bake, path, export, info or explain", words[0]);
+    return fail_usage("'%s' is not a command; need bake, merge, path, export, info or explain",
+                      words[0]);
 }
 
 int main(int argc, char **argv) {
+    (void)signal(SIGXFSZ, SIG_IGN); /* a file past the size limit is then a failed write */
     const int status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write to standard output: %s", strerror(errno));

@@ -6,11 +6,25 @@
 #include "report.h"
 
 #include <errno.h>
+#include <qinggong/file.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { TEMPORARY_NAMES = 1000, SUFFIX_ROOM = 16 };
+
+char *text_of(const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = resize_or_exit(NULL, size);
+    (void)vsnprintf(text, size, format, again);
+    va_end(again);
+    va_end(arguments);
+    return text;
+}
 
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
@@ -29,6 +43,28 @@ int output_check_replaceable(const char *path) {
     if (stat(path, &found) != 0 || S_ISREG(found.st_mode)) return EXIT_DONE;
     return fail("%s: cannot write: it is %s", path,
                 S_ISDIR(found.st_mode) ? "a folder" : "not a regular file");
+}
+
+int output_check_writable(const char *path) {
+    if (output_check_replaceable(path) != EXIT_DONE) return EXIT_FAILED;
+    qg_output *trial;
+    qg_error error;
+    if (qg_output_open(path, NULL, &trial, &error) != QG_OK) return fail("%s", error.message);
+    qg_output_discard(trial);
+    return EXIT_DONE;
+}
+
+int output_make_folder(const char *path) {
+    int cause = ENOTDIR;
+    for (const char *end = path; *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        char *folder = text_of("%.*s", (int)(end - path), path);
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST) cause = errno;
+        free(folder);
+    }
+    struct stat found;
+    if (stat(path, &found) == 0 && S_ISDIR(found.st_mode)) return EXIT_DONE;
+    return fail("%s: cannot make the folder: %s", path, strerror(cause));
 }
 
 static int fail_to_write(const char *path) {
@@ -51,7 +87,7 @@ int output_write(const char *path, output_writer *write, const void *user) {
     FILE *file = create_temporary(path, name, room);
     int status = file ? write(file, user) : fail_to_write(path);
     if (file) {
-        const bool failed = ferror(file) != 0;
+        const bool failed = fflush(file) != 0 || ferror(file) != 0 || fsync(fileno(file)) != 0;
         if ((fclose(file) != 0 || failed) && status == EXIT_DONE) status = fail_to_write(path);
         if (status == EXIT_DONE && rename(name, path) != 0) status = fail_to_write(path);
         if (status != EXIT_DONE) (void)remove(name);

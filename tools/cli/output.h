@@ -2,8 +2,13 @@
 #ifndef QINGGONG_CLI_OUTPUT_H
 #define QINGGONG_CLI_OUTPUT_H
 
+#include "import/import_error.h"
+
 #include <stdbool.h>
 #include <stdio.h>
+
+/** Formats a name into a new block, for free(). */
+PRINTF_LIKE(1) char *text_of(const char *format, ...);
 
 /** True if `path` ends in `extension` (such as ".png"), in either case. */
 bool has_extension(const char *path, const char *extension);
@@ -13,6 +18,12 @@ int output_check_differs(const char *path, const char *input);
 
 /** Refuses an output that a rename must not replace: a folder, a device or a pipe. */
 int output_check_replaceable(const char *path);
+
+/** The same, and also tries making a file beside it, so that a long job fails before it starts. */
+int output_check_writable(const char *path);
+
+/** Makes a folder, and those above it, unless it is there. */
+int output_make_folder(const char *path);
 
 /** Writes a file's content and returns an exit status. Write errors are its caller's to find. */
 typedef int output_writer(FILE *file, const void *user);

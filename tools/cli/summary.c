@@ -2,8 +2,19 @@
 #include "summary.h"
 
 #include "print.h"
+#include "report.h"
 
 #include <inttypes.h>
+#include <qinggong/file.h>
+
+int summary_read(const char *path, qg_mesh_info *info) {
+    qg_source source;
+    qg_error error;
+    qg_status status = qg_source_open(path, NULL, &source, &error);
+    if (status == QG_OK) status = qg_source_get_info(&source, NULL, info, &error);
+    qg_source_close(&source);
+    return status == QG_OK ? EXIT_DONE : fail("%s", error.message);
+}
 
 static void print_links(const qg_mesh_info *info) {
     printf("  links      %" PRIu64, info->links);
@@ -26,8 +37,9 @@ void summary_print(const qg_mesh_info *info) {
            (double)info->low.y, (double)info->low.z, (double)info->high.x, (double)info->high.y,
            (double)info->high.z);
     printf("  tiles      %" PRIu64 ", each %g m wide\n", info->tiles, info->tile_size);
-    printf("  size       %" PRIu64 " bytes on disk, %" PRIu64 " in memory\n", info->file_bytes,
-           info->memory_bytes);
+    printf("  size       %" PRIu64 " bytes on disk", info->file_bytes);
+    if (info->memory_bytes > 0) printf(", %" PRIu64 " in memory", info->memory_bytes);
+    printf("\n");
 }
 
 /* The library's own kinds are always there, and the user's only if they are used. */
@@ -51,6 +63,28 @@ void summary_print_json(const qg_mesh_info *info) {
     print_json_point(stdout, info->low);
     printf(", \"high\": ");
     print_json_point(stdout, info->high);
-    printf(", \"bytes\": %" PRIu64 ", \"memory_bytes\": %" PRIu64, info->file_bytes,
-           info->memory_bytes);
+    printf(", \"bytes\": %" PRIu64, info->file_bytes);
+    if (info->memory_bytes > 0) printf(", \"memory_bytes\": %" PRIu64, info->memory_bytes);
+}
+
+/* How many bytes the UTF-8 character at `at` has, or 0 if there is none. */
+static int character_length(const unsigned char *at) {
+    if (at[0] < 0xc2 || at[0] > 0xf4) return at[0] < 0x80;
+    const int length = 2 + (at[0] >= 0xe0) + (at[0] >= 0xf0);
+    for (int i = 1; i < length; i++)
+        if (at[i] >> 6 != 2) return 0;
+    return length;
+}
+
+void summary_print_text(const char *text) {
+    printf("\"");
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        const int length = character_length(at);
+        if (length == 0 || *at < ' ' || *at == '"' || *at == '\\')
+            printf("\\u%04x", *at);
+        else
+            printf("%.*s", length, (const char *)at);
+        at += length ? length : 1;
+    }
+    printf("\"");
 }

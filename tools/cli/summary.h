@@ -4,10 +4,16 @@
 
 #include <qinggong/mesh.h>
 
+/** Checks a .qgnav and takes its figures, without loading all of it. Returns an exit status. */
+int summary_read(const char *path, qg_mesh_info *info);
+
 /** Prints a few indented lines. */
 void summary_print(const qg_mesh_info *info);
 
 /** Prints the members of a JSON object, without its braces. */
 void summary_print_json(const qg_mesh_info *info);
+
+/** Prints a JSON string, with its quotes. */
+void summary_print_text(const char *text);
 
 #endif
