@@ -12,6 +12,7 @@ subdir('contour')
 subdir('polygon')
 subdir('link')
 subdir('bake')
+subdir('rebuild')
 subdir('explain')
 subdir('debug')
 

@@ -11,6 +11,7 @@ subdir('navmesh')
 subdir('stages')
 subdir('bake')
 subdir('terrain')
+subdir('rebuild')
 
 if have_tools
   subdir('bench')

@@ -10,6 +10,7 @@
 #include "follow.h"
 #include "pipeline.h"
 #include "query.h"
+#include "rebuild.h"
 #include "stream.h"
 #include "terrain.h"
 

@@ -16,13 +16,15 @@ typedef struct stages {
     qg_polygons polygons;
 } stages;
 
+qg_status qg_fail_to_rasterize(qg_worker *w) {
+    if (w->arena.failed || w->scratch.failed) return QG_OUT_OF_MEMORY(&w->error);
+    return QG_FAIL(&w->error, QG_ERR_LIMIT, "more than %d solid spans in one tile", QG_MAX_SPANS);
+}
+
 qg_status qg_spans_pass(const qg_baker *baker, const qg_scenery *scene, qg_spans *spans,
                         qg_worker *w) {
     if (!qg_rasterize(scene, &baker->measures, 0, spans, &w->arena, &w->scratch))
-        return w->arena.failed || w->scratch.failed
-                   ? QG_OUT_OF_MEMORY(&w->error)
-                   : QG_FAIL(&w->error, QG_ERR_LIMIT, "more than %d solid spans in one tile",
-                             QG_MAX_SPANS);
+        return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return QG_OK;
 }

@@ -61,6 +61,9 @@ typedef struct qg_plot {
 qg_plot qg_plot_make(const qg_allocator *allocator);
 void qg_plot_release(qg_plot *plot); /* frees the tile and the air; the plot can be used again */
 
+/* Reports why qg_rasterize() failed with the worker's arenas. */
+qg_status qg_fail_to_rasterize(qg_worker *w);
+
 /* Pass 1. The tile has no links and no input hash yet. `notes` are sections that ride with it. */
 qg_status qg_spans_pass(const qg_baker *baker, const qg_scenery *scene, qg_spans *spans,
                         qg_worker *w);

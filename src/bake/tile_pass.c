@@ -34,7 +34,7 @@ qg_status qg_ground_pass(const qg_baker *baker, const qg_scenery *scene, const q
     for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
     if (rules & QG_NO_CLIMB &&
         !qg_rasterize(bare, m, QG_NO_CLIMB, &ground->slippery, &w->arena, &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
+        return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return m->seal ? find_enclosure(m, ground, w) : QG_OK;
 }

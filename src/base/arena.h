@@ -57,7 +57,7 @@ void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` *
 #define QG_RESERVE(arena, list, extra)                                                             \
     ((size_t)(list)->count + (extra) <= (list)->capacity ||                                        \
      ((list)->items = qg_arena_grow(arena, (list)->items, (list)->count, extra, &(list)->capacity, \
-                                    sizeof *(list)->items),                                        \
+                                    sizeof *(list)->items), /* NOLINT(*-sizeof-expression) */      \
       (size_t)(list)->count + (extra) <= (list)->capacity))
 #define QG_APPEND(arena, list, ...)                                                                \
     (QG_RESERVE(arena, list, 1)                                                                    \

@@ -1,0 +1,15 @@
+rebuild_fixture_dep = declare_dependency(
+  link_with: static_library('rebuild_fixture', 'venue.c', dependencies: terrain_fixture_dep),
+  dependencies: terrain_fixture_dep,
+)
+
+foreach name : ['changes', 'verdicts', 'failures', 'soak']
+  test('rebuild_' + name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: rebuild_fixture_dep),
+    suite: 'rebuild', timeout: 600)
+endforeach
+if have_threads
+  test('rebuild_threads',
+    executable('test_threads', 'test_threads.c', dependencies: rebuild_fixture_dep),
+    suite: 'threads', timeout: 600)
+endif

@@ -1,0 +1,157 @@
+/* A change that fails says why, and leaves the world as it was. */
+#include "rebuild/venue.h"
+
+/* A yard on two tiles, with a solid block on their seam. It may have a step too. */
+static qg_scene yard(bool has_step) {
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -6, 2, 10, 10, 0);
+    qg_scene_open_box(&scene, (qg_vec3){-2, 0, 4}, (qg_vec3){2, 2.5f, 8});
+    if (has_step) qg_scene_box(&scene, (qg_vec3){6, 0, 3}, (qg_vec3){8, 1, 5});
+    return scene;
+}
+
+static const qg_rectangle step_box = {6, 3, 8, 5};
+
+static void assert_refused(const venue *v, qg_change change, qg_status status, const char *words) {
+    const uint64_t before = world_digest(v->world);
+    qg_error err;
+    assert_int_equal(qg_rebuild(v->rebuilder, v->world, &change, &err), status);
+    assert_contains(err.message, words);
+    assert_int_equal(qg_rebuild_commit(v->rebuilder, v->world, NULL), QG_ERR_ARGUMENT);
+    assert_int_equal(world_digest(v->world), before);
+}
+
+static void a_malformed_change_is_refused_by_name(void **state) {
+    (void)state;
+    qg_scene scene = yard(false);
+    venue v;
+    venue_open(&v, qg_scene_input(&scene), (qg_settings)QG_SETTINGS_INIT, false);
+    const qg_change none = QG_CHANGE_INIT;
+    qg_change change = none;
+    qg_obstacle box = crate(1, (qg_vec3){4, 0, 8}, 1, 1);
+    change.obstacles = &box;
+    change.obstacle_count = 1;
+    assert_refused(&v, change, QG_ERR_ARGUMENT, "without QG_KEEP_SPANS");
+    box.height = -1;
+    assert_refused(&v, change, QG_ERR_INPUT, "obstacle 0 (id 1): need a finite height");
+    change = none;
+    change.removed_count = 1;
+    assert_refused(&v, change, QG_ERR_ARGUMENT, "removed is NULL");
+    change.removed = &box.id;
+    assert_refused(&v, change, QG_ERR_ARGUMENT, "no obstacle with the id 1");
+    change = none;
+    qg_rectangle area = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    change.boxes = &area;
+    change.box_count = 1;
+    assert_refused(&v, change, QG_ERR_ARGUMENT, "need a level");
+    change.level = &v.level;
+    assert_refused(&v, change, QG_ERR_LIMIT, "more than 16384 tiles");
+    area.low_z = NAN;
+    assert_refused(&v, change, QG_ERR_INPUT, "box 0");
+    change.struct_size = 0;
+    assert_refused(&v, change, QG_ERR_VERSION, "change");
+    assert_int_equal(qg_rebuild(v.rebuilder, v.world, NULL, NULL), QG_ERR_ARGUMENT);
+    venue_close(&v);
+    qg_scene_free(&scene);
+}
+
+static void a_level_that_differs_outside_the_boxes_is_refused(void **state) {
+    (void)state;
+    qg_scene scene = yard(false), stepped = yard(true), step_alone = {0};
+    qg_scene_box(&step_alone, (qg_vec3){6, 0, 3}, (qg_vec3){8, 1, 5});
+    venue v;
+    venue_open(&v, qg_scene_input(&scene), keeping_settings(), false);
+    qg_input level = qg_scene_input(&step_alone);
+    qg_change change = QG_CHANGE_INIT;
+    change.level = &level;
+    change.boxes = &step_box;
+    change.box_count = 1;
+    assert_refused(&v, change, QG_ERR_INPUT, "qg_rebuild_extent()");
+    level = qg_scene_input(&stepped);
+    change.boxes = &(qg_rectangle){6, 3, 7, 5};
+    assert_refused(&v, change, QG_ERR_INPUT, "differs from the world at x = 7.");
+    venue_close(&v);
+    qg_scene_free(&scene);
+    qg_scene_free(&stepped);
+    qg_scene_free(&step_alone);
+}
+
+static void a_change_prepared_before_another_was_committed_is_stale(void **state) {
+    (void)state;
+    qg_scene scene = yard(false);
+    venue v;
+    venue_open(&v, qg_scene_input(&scene), keeping_settings(), false);
+    qg_rebuilder *late;
+    qg_world *other;
+    assert_int_equal(qg_rebuilder_create(v.mesh, NULL, &late, NULL), QG_OK);
+    assert_int_equal(qg_world_create(v.mesh, &other, NULL), QG_OK);
+    const qg_obstacle box = crate(1, (qg_vec3){4, 0, 8}, 1, 1);
+    qg_change change = QG_CHANGE_INIT;
+    change.obstacles = &box;
+    change.obstacle_count = 1;
+    assert_int_equal(qg_rebuild_prepare(late, v.world, &change, NULL, NULL), QG_OK);
+    assert_int_equal(qg_rebuild_commit(late, other, NULL), QG_ERR_ARGUMENT);
+    venue_put(&v, crate(2, (qg_vec3){7, 0, 4}, 2, 1));
+    assert_int_equal(qg_rebuild_commit(late, v.world, NULL), QG_ERR_STALE);
+    assert_as_fresh(&v);
+    qg_world_destroy(other);
+    qg_rebuilder_destroy(late);
+    venue_close(&v);
+    qg_scene_free(&scene);
+}
+
+/* Makes a change with a new rebuilder, and with the `nth` allocation from now refused. */
+static qg_status try_refusing(venue *v, const qg_change *change, size_t nth) {
+    v->heap.refused = false;
+    v->heap.refuse = v->heap.allocations + nth;
+    qg_rebuilder *rebuilder;
+    qg_status status = qg_rebuilder_create(v->mesh, NULL, &rebuilder, NULL);
+    if (status == QG_OK) status = qg_rebuild(rebuilder, v->world, change, NULL);
+    qg_rebuilder_destroy(rebuilder);
+    v->heap.refuse = 0;
+    assert_int_equal(status, v->heap.refused ? QG_ERR_MEMORY : QG_OK);
+    return status;
+}
+
+static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
+    (void)state;
+    qg_scene scene = yard(false), stepped = yard(true);
+    for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
+        venue v;
+        venue_open(&v, qg_scene_input(&scene), keeping_settings(), is_streamed);
+        assert_int_equal(qg_world_load(v.world, (qg_vec3){1, 0, 1}, (qg_vec3){9, 0, 9}, NULL),
+                         QG_OK);
+        venue_put(&v, crate(1, (qg_vec3){4, 0, 8}, 1, 1));
+        const uint64_t before = world_digest(v.world);
+        v.obstacles[0].position.x = -4;
+        v.obstacles[0].surface.rules = QG_NO_CLIMB;
+        v.level = qg_scene_input(&stepped);
+        const qg_change change = {.struct_size = sizeof change,
+                                  .obstacles = v.obstacles,
+                                  .obstacle_count = 1,
+                                  .boxes = &step_box,
+                                  .box_count = 1,
+                                  .level = &v.level};
+        size_t nth = 1;
+        for (; try_refusing(&v, &change, nth) != QG_OK; nth++) {
+            assert_int_equal(world_digest(v.world), before);
+            assert_string_equal(moves_between(&v, (qg_vec3){5, 0, 4}, (qg_vec3){9, 0, 4}), "w");
+        }
+        assert_true(nth > 10);
+        assert_int_equal(qg_world_load(v.world, EVERYWHERE, NULL), QG_OK);
+        assert_as_fresh(&v);
+        venue_close(&v);
+    }
+    qg_scene_free(&scene);
+    qg_scene_free(&stepped);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_malformed_change_is_refused_by_name),
+        cmocka_unit_test(a_level_that_differs_outside_the_boxes_is_refused),
+        cmocka_unit_test(a_change_prepared_before_another_was_committed_is_stale),
+        cmocka_unit_test(each_failed_allocation_leaves_the_world_as_it_was),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
