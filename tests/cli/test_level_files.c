@@ -61,6 +61,42 @@ static void parts_are_left_out_by_name(void **state) {
     refuse(1, "bake yard.obj" TO_NAV "--leave-out *", "leaves nothing");
 }
 
+/* Nine by nine samples of a ramp that rises along x, from 0 to 4,000. */
+static void write_ramp(const char *path) {
+    uint8_t bytes[2 * 81];
+    for (size_t i = 0; i < 81; i++) {
+        bytes[2 * i] = (uint8_t)(i % 9 * 500);
+        bytes[2 * i + 1] = (uint8_t)(i % 9 * 500 >> 8);
+    }
+    write_bytes(path, bytes, sizeof bytes);
+}
+
+#define IN_MILLIMETRES "--heightmap-range 0 65.535 --heightmap-spacing 2 "
+
+static void a_heightmap_bakes_as_its_triangles_do(void **state) {
+    (void)state;
+    write_ramp("ramp.r16");
+    write_text("ramp.obj", "v 60 0 -4\nv 60 0 12\nv 76 4 12\nv 76 4 -4\nf 1 2 3 4\n");
+    const double area = figure("bake yard.obj ramp.obj" TO_NAV, "floor_area");
+    assert_near(figure("bake yard.obj ramp.r16" TO_NAV IN_MILLIMETRES "--heightmap-origin 60 -4",
+                       "floor_area"),
+                area, 1);
+    assert_contains(succeed("path out.qgnav 62 0.5 0 74 3.5 0 --json"), "\"complete\"");
+    assert_near(json_number(tool_output(), "length"), 12.37, 0.05);
+    succeed("export out.qgnav -o ramp.png --size 256x256 --scene ramp.r16 " IN_MILLIMETRES);
+}
+
+static void each_heightmap_takes_its_own_origin(void **state) {
+    (void)state;
+    write_ramp("ramp.r16");
+    refuse(2, "bake ramp.r16 ramp.r16" TO_NAV IN_MILLIMETRES, "need a --heightmap-origin each");
+    assert_near(figure("bake ramp.r16 ramp.r16" TO_NAV IN_MILLIMETRES
+                       "--heightmap-origin 0 0 --heightmap-origin 0 16",
+                       "islands"),
+                1, 0);
+    assert_near(json_number(tool_output(), "floor_area"), 15 * 31, 12);
+}
+
 static void the_same_town_as_glb_and_as_obj_has_the_same_floor(void **state) {
     (void)state;
     if (!HAVE_ASSIMP || access(LEVELS "/truck_town.glb", R_OK) != 0) {
@@ -116,6 +152,8 @@ int main(void) {
         cmocka_unit_test(a_level_that_looks_inside_out_is_told_the_flag),
         cmocka_unit_test(a_closed_room_or_a_wide_plain_gets_no_hint),
         cmocka_unit_test(parts_are_left_out_by_name),
+        cmocka_unit_test(a_heightmap_bakes_as_its_triangles_do),
+        cmocka_unit_test(each_heightmap_takes_its_own_origin),
         cmocka_unit_test(the_same_town_as_glb_and_as_obj_has_the_same_floor),
         cmocka_unit_test_setup_teardown(what_is_past_a_limit_is_refused_within_a_gigabyte,
                                         cap_memory, uncap_memory),
