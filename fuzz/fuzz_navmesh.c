@@ -6,7 +6,10 @@
 #include "import/arrays.h"
 #include "import/binary.h"
 
+#include <math.h>
 #include <qinggong/follow.h>
+#include <qinggong/pipeline.h>
+#include <qinggong/stream.h>
 #include <string.h>
 
 enum {
@@ -64,10 +67,11 @@ static void mend_checksums(uint8_t *file, size_t size) {
     put_checksum(trailer + 4, trailer - index_size, index_size);
 }
 
-/* The queries. One may refuse a point that is too far out, but none may fail for another cause. */
+/* The queries. One may find a point too far out, or its land not loaded; none may fail otherwise.
+ */
 
 static bool answered(qg_status status) {
-    require(status == QG_OK || status == QG_ERR_ARGUMENT);
+    require(status == QG_OK || status == QG_ERR_ARGUMENT || status == QG_ERR_UNLOADED);
     return status == QG_OK;
 }
 
@@ -135,6 +139,7 @@ static void ask_everything(qg_world *world) {
     qg_filter_init(&filter, sizeof filter);
     require(qg_query_create(world, &query, NULL) == QG_OK);
     require(qg_follower_create(world, NULL, &follower, NULL) == QG_OK);
+    read_world(world);
     uint64_t seed = 1;
     for (int trip = 1; trip <= TRIPS; trip++) {
         qg_spot ends[2] = {{0}, {0}};
@@ -151,39 +156,70 @@ static void ask_everything(qg_world *world) {
     qg_query_destroy(query);
 }
 
+/* The three ways to read a file. */
+
+static bool accepted(qg_status status) {
+    require(status != QG_ERR_BUG && status != QG_ERR_MEMORY && status != QG_ERR_IO);
+    return status == QG_OK;
+}
+
 static bool append(void *user, const void *bytes, size_t size) {
     uint8_t **file = user;
     memcpy(arraddnptr(*file, size), bytes, size);
     return true;
 }
 
-static void use_mesh(const qg_mesh *mesh) {
+static void require_loadable(uint8_t *written) {
+    qg_mesh *mesh = NULL;
+    require(qg_mesh_load(written, arrlenu(written), NULL, &mesh, NULL) == QG_OK);
+    qg_mesh_destroy(mesh);
+}
+
+static void try_loading(const qg_source *file) {
+    qg_mesh *mesh = NULL;
+    if (!accepted(qg_mesh_load(file->bytes, (size_t)file->size, NULL, &mesh, NULL))) return;
     qg_mesh_info info = QG_MESH_INFO_INIT;
     qg_world *world = NULL;
+    uint8_t *saved = NULL;
     require(qg_mesh_get_info(mesh, &info, NULL) == QG_OK);
+    require(qg_mesh_save(mesh, append, &saved, NULL) == QG_OK);
+    require_loadable(saved);
     require(qg_world_create(mesh, &world, NULL) == QG_OK);
-    read_world(world);
     ask_everything(world);
     qg_world_destroy(world);
-    uint8_t *saved = NULL;
-    qg_mesh *again = NULL;
-    require(qg_mesh_save(mesh, append, &saved, NULL) == QG_OK);
-    require(qg_mesh_load(saved, arrlenu(saved), NULL, &again, NULL) == QG_OK);
-    qg_mesh_destroy(again);
+    qg_mesh_destroy(mesh);
     arrfree(saved);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    uint8_t *file = memcpy(resize_or_exit(NULL, size), data, size);
-    mend_checksums(file, size);
+/* The east comes, then the west, and for half of the files the east goes again. */
+static void try_streaming(const qg_source *file) {
+    const qg_vec3 low = {-INFINITY, 0, -INFINITY}, middle = {1, 0, -INFINITY},
+                  high = {INFINITY, 0, INFINITY};
     qg_mesh *mesh = NULL;
-    qg_error error;
-    const qg_status status = qg_mesh_load(file, size, NULL, &mesh, &error);
-    free(file);
-    if (status == QG_OK)
-        use_mesh(mesh);
-    else
-        require(!mesh && error.message[0] && status != QG_ERR_BUG && status != QG_ERR_MEMORY);
+    qg_world *world = NULL;
+    if (!accepted(qg_mesh_open(file, NULL, &mesh, NULL))) return;
+    require(qg_world_create(mesh, &world, NULL) == QG_OK);
+    accepted(qg_world_load(world, middle, high, NULL));
+    if (accepted(qg_world_load(world, low, high, NULL)) && file->size % 2 == 0)
+        require(qg_world_unload(world, middle, high, NULL) == QG_OK);
+    ask_everything(world);
+    qg_world_destroy(world);
     qg_mesh_destroy(mesh);
+}
+
+static void try_merging(const qg_source *shard) {
+    uint8_t *merged = NULL;
+    if (accepted(qg_merge(shard, 1, append, &merged, NULL, NULL))) require_loadable(merged);
+    arrfree(merged);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    uint8_t *bytes = memcpy(resize_or_exit(NULL, size), data, size);
+    mend_checksums(bytes, size);
+    const qg_source file = {.size = size, .bytes = bytes};
+    try_loading(&file);
+    try_streaming(&file);
+    try_merging(&file);
+    free(bytes);
     return 0;
 }
