@@ -2,6 +2,8 @@
  * from, so the faces near the cell are rasterized again, one at a time. */
 #include "explain/inquiry.h"
 
+#include "terrain/terrain.h"
+
 /* False if the tile at (x, z) holds no geometry, or on a failure. */
 static bool gather_tile(qg_inquiry *q, int32_t x, int32_t z, qg_scenery *scene) {
     if (q->status != QG_OK) return false;
@@ -22,21 +24,26 @@ typedef struct census {
     qg_share_list shares;
 } census;
 
-static void count_face(census *c, qg_face face, uint32_t triangle) {
+/* Adds `share`, with the heights that `one`, a scenery of one thing, has in the cell. */
+static void count_share(census *c, qg_scenery one, qg_share share) {
     qg_inquiry *q = c->q;
     qg_measures one_cell = q->job.measures;
     one_cell.width = 1;
-    const qg_scenery scene = {
-        .x = c->x, .z = c->z, .face_count = 1, .faces = &face, .surfaces = c->tile.surfaces};
+    one.x = c->x;
+    one.z = c->z;
     const qg_arena_mark mark = qg_arena_here(&q->arena);
     qg_spans spans;
-    if (!qg_rasterize(&scene, &one_cell, 0, &spans, &q->arena, &q->scratch)) return;
-    const qg_extent solid = spans.count ? (qg_extent){spans.low[0], spans.high[0]} : QG_STACK_END;
+    if (!qg_rasterize(&one, &one_cell, 0, &spans, &q->arena, &q->scratch)) return;
+    share.low = spans.count ? spans.low[0] : QG_SKY;
+    share.high = spans.count ? spans.high[0] : QG_SKY;
     qg_arena_rewind(&q->arena, mark);
-    if (solid.low != QG_SKY)
-        (void)QG_APPEND(&q->arena, &c->shares,
-                        (qg_share){triangle, solid.low, solid.high, qg_face_normal(&face),
-                                   c->tile.surfaces[face.surface].rules});
+    if (share.low != QG_SKY) (void)QG_APPEND(&q->arena, &c->shares, share);
+}
+
+static void count_face(census *c, qg_face face, uint32_t triangle) {
+    count_share(
+        c, (qg_scenery){.face_count = 1, .faces = &face, .surfaces = c->tile.surfaces},
+        (qg_share){triangle, 0, 0, qg_face_normal(&face), c->tile.surfaces[face.surface].rules});
 }
 
 static void count_triangles(census *c) {
@@ -48,10 +55,43 @@ static void count_triangles(census *c) {
         count_face(c, qg_level_face(level, triangles.items[i]), triangles.items[i]);
 }
 
+/* The faces of heightmaps and voxels, and those that the input's callback gave. */
+static void count_other_faces(census *c) {
+    const qg_scenery *tile = &c->tile;
+    for (uint32_t i = 0; c->q->job.level.input.read_triangles && i < tile->face_count; i++)
+        count_face(c, tile->faces[i], QG_NONE);
+    const qg_fixed low = {c->x * QG_SUBCELLS, -QG_MAX_TICK, c->z * QG_SUBCELLS},
+                   high = {low.x + QG_SUBCELLS, QG_MAX_TICK, low.z + QG_SUBCELLS};
+    qg_face_list faces = {0};
+    if (!tile->more_faces || !tile->more_faces(tile->source, low, high, &faces, &c->q->arena))
+        return;
+    for (uint32_t i = 0; i < faces.count; i++) count_face(c, faces.items[i], QG_NONE);
+}
+
+/* An obstacle is flat on top. */
+static void count_obstacles(census *c) {
+    qg_inquiry *q = c->q;
+    const qg_prisms all = qg_terrain_obstacles(&c->tile);
+    for (uint32_t i = 0; i < all.count && q->status == QG_OK; i++) {
+        const qg_terrain alone = {.obstacles = {all.items + i, 1}};
+        qg_scenery one = {.tile_x = c->tile.tile_x,
+                          .tile_z = c->tile.tile_z,
+                          .x = c->tile.x,
+                          .z = c->tile.z,
+                          .surfaces = q->job.level.surfaces,
+                          .surface_count = q->job.level.surface_count};
+        q->status = qg_terrain_gather(&alone, &q->job.measures, &one, &q->arena, &q->error);
+        if (q->status == QG_OK)
+            count_share(c, one, (qg_share){QG_NONE, 0, 0, {0, 1, 0}, all.items[i].surface.rules});
+    }
+}
+
 qg_share_list qg_shares_of_cell(qg_inquiry *q, int32_t x, int32_t z) {
     census c = {.q = q, .x = x, .z = z};
     if (!gather_tile(q, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &c.tile)) return c.shares;
     count_triangles(&c);
+    count_other_faces(&c);
+    count_obstacles(&c);
     return c.shares;
 }
 

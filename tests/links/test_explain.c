@@ -181,6 +181,70 @@ static void a_move_that_is_forbidden_or_has_no_floor(void **state) {
                     "no room to stand at the end");
 }
 
+static qg_reason reason_at(const qg_input *input, qg_vec3 from, const qg_vec3 *to) {
+    qg_explanation answer = QG_EXPLANATION_INIT;
+    assert_ok(to ? qg_explain_link(input, NULL, NULL, from, *to, &answer, NULL)
+                 : qg_explain_floor(input, NULL, NULL, from, &answer, NULL));
+    assert_int_equal(answer.triangle, -1);
+    return answer.reason;
+}
+
+static void heightmaps_voxels_and_obstacles_are_explained_too(void **state) {
+    (void)state;
+    const float heights[] = {0, 0, 0, 9, 0, 0, 0, 9};
+    qg_heightmap map = QG_HEIGHTMAP_INIT;
+    map.columns = 4;
+    map.rows = 2;
+    map.spacing_x = 4;
+    map.spacing_z = 8;
+    map.heights = heights;
+    const uint32_t first[] = {0, 1};
+    const qg_voxel_span span = {.bottom = 0, .top = 1};
+    qg_voxels slab = QG_VOXELS_INIT;
+    slab.columns = slab.rows = 1;
+    slab.origin = at(-14, -1, 0);
+    slab.size = 6;
+    slab.first = first;
+    slab.spans = &span;
+    qg_obstacle barrel = QG_OBSTACLE_INIT;
+    barrel.id = 1;
+    barrel.position = at(4, 1, 4);
+    barrel.height = barrel.radius = 1;
+    qg_input input = QG_INPUT_INIT;
+    input.heightmaps = &map;
+    input.voxels = &slab;
+    input.obstacles = &barrel;
+    input.heightmap_count = input.voxels_count = input.obstacle_count = 1;
+    assert_int_equal(reason_at(&input, at(10, 4.5, 4), NULL), QG_REASON_TOO_STEEP);
+    assert_int_equal(reason_at(&input, at(4, 0, 0.3), NULL), QG_REASON_NEAR_LEDGE);
+    assert_int_equal(reason_at(&input, at(-11, 0, 0.3), NULL), QG_REASON_NEAR_LEDGE);
+    assert_int_equal(reason_at(&input, at(4, 0, 4), NULL), QG_REASON_NO_HEADROOM);
+    assert_int_equal(reason_at(&input, at(4.8, 2, 4), NULL), QG_REASON_NEAR_LEDGE);
+    const qg_vec3 far_side = at(-11, 0, 3);
+    assert_int_equal(reason_at(&input, at(1, 0, 3), &far_side), QG_REASON_TOO_FAR);
+}
+
+static bool give_scene(void *user, qg_rectangle box, qg_basket *basket) {
+    (void)box;
+    const qg_input all = qg_scene_input(user);
+    return qg_basket_add(basket, all.vertices, all.vertex_count, all.triangles, all.triangle_count,
+                         NULL);
+}
+
+static void triangles_from_a_callback_are_explained_but_not_numbered(void **state) {
+    (void)state;
+    inquest c = on_ground();
+    add_box(&c.scene, -2, 2, 1, 1.2, -2, 2);
+    const qg_rectangle extent = {-12, -12, 12, 12};
+    qg_input input = QG_INPUT_INIT;
+    input.read_triangles = give_scene;
+    input.user = &c.scene;
+    input.extents = &extent;
+    input.extent_count = 1;
+    assert_int_equal(reason_at(&input, at(0, 0, 0), NULL), QG_REASON_NO_HEADROOM);
+    qg_scene_free(&c.scene);
+}
+
 static void any_failed_allocation_is_reported_and_nothing_leaks(void **state) {
     (void)state;
     inquest c = on_banks(4, 3.5);
@@ -210,6 +274,8 @@ int main(void) {
         cmocka_unit_test(a_move_with_something_in_the_way),
         cmocka_unit_test(a_climb_with_no_wall_to_hold),
         cmocka_unit_test(a_move_that_is_forbidden_or_has_no_floor),
+        cmocka_unit_test(heightmaps_voxels_and_obstacles_are_explained_too),
+        cmocka_unit_test(triangles_from_a_callback_are_explained_but_not_numbered),
         cmocka_unit_test(any_failed_allocation_is_reported_and_nothing_leaks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
