@@ -37,6 +37,7 @@ runtime_sources += files(
   'swap.c',
   'switches.c',
   'tile.c',
+  'tolls.c',
   'triangle_bands.c',
   'waves.c',
   'world_links.c',
