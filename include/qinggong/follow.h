@@ -71,7 +71,7 @@ QG_API bool qg_follower_take_over(qg_follower *follower);
 
 typedef uint32_t qg_follow_status;
 enum {
-    QG_FOLLOW_LOST = 0, /* not placed, or placed nowhere near the mesh */
+    QG_FOLLOW_LOST = 0, /* not placed, or nowhere near the mesh; it looks again as that changes */
     QG_FOLLOW_IDLE = 1, /* it has no goal */
     QG_FOLLOW_WALKING = 2,
     QG_FOLLOW_ON_LINK = 3,

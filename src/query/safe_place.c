@@ -3,6 +3,7 @@
  * realm, unless the filter or the world makes the survey inexact; then two floods decide. */
 #include "base/error.h"
 #include "query/flood.h"
+#include "query/frontier.h"
 #include "query/query.h"
 
 #define SAFE_PLACE_SIZE_V1 (offsetof(qg_safe_place, spot) + sizeof(qg_spot))
@@ -55,8 +56,15 @@ qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spaw
     underfoot.rise = qg_most(rules.can.step, QG_TICKS * map->scale.tick);
     qg_hunt hunt = {is_safe, &h, query->world->survey->bounds, true, QG_NOWHERE, HUGE_VAL};
     hunt.found = qg_snap(&underfoot, p, QG_SKIP_CLOSED);
+    if (qg_is_past_frontier(query->world, p, hunt.found))
+        return QG_FAIL(err, QG_ERR_UNLOADED, "saved is in land that is not loaded");
     qg_safe_place full = {.on_mesh = hunt.found.id != QG_NONE};
     full.moved = !full.on_mesh || !is_safe(&h, hunt.found.id);
+    if (full.on_mesh && full.moved && query->world->unloaded > 0) {
+        qg_reach reach = qg_reach_from(&rules, hunt.found.id, &query->realms);
+        if (qg_reaches_frontier(&reach))
+            return QG_FAIL(err, QG_ERR_UNLOADED, "saved may join the spawn by land not loaded");
+    }
     if (full.moved && !qg_hunt_nearest(&hunt, map, p)) hunt.found = QG_NOWHERE;
     full.spot = qg_spot_near(map, hunt.found, saved);
     return qg_write_struct(place, &full, sizeof full, SAFE_PLACE_SIZE_V1, "place", err);
