@@ -189,6 +189,34 @@ static qg_reason reason_at(const qg_input *input, qg_vec3 from, const qg_vec3 *t
     return answer.reason;
 }
 
+static bool keep_beyond(void *user, qg_link_draft *link) {
+    const float *least_z = user;
+    return link->left->from.z > *least_z && link->right->from.z > *least_z;
+}
+
+static void a_move_that_was_rejected_says_what_that_costs(void **state) {
+    (void)state;
+    inquest c = on_banks(3, 0);
+    add_box(&c.scene, -8, -2, -0.5, 0, 3, 16);
+    add_box(&c.scene, 5, 11, -0.5, 0, 3, 16);
+    add_box(&c.scene, -2, 0, -0.5, 0, 12, 16);
+    add_box(&c.scene, 3, 5, -0.5, 0, 12, 16);
+    qg_input input = qg_scene_input(&c.scene);
+    float least_z = 10;
+    input.review_link = keep_beyond;
+    input.user = &least_z;
+    qg_explanation answer = QG_EXPLANATION_INIT;
+    assert_ok(qg_explain_link(&input, NULL, NULL, at(-2, 0, 0), at(5, 0, 0), &answer, NULL));
+    assert_int_equal(answer.reason, QG_REASON_NOT_KEPT);
+    assert_contains(answer.message, "rejected in review");
+    assert_near(answer.amount, 25, 2);
+    least_z = 20;
+    assert_ok(qg_explain_link(&input, NULL, NULL, at(-2, 0, 0), at(5, 0, 0), &answer, NULL));
+    assert_int_equal(answer.reason, QG_REASON_NOT_KEPT);
+    assert_contains(answer.message, "no other way");
+    qg_scene_free(&c.scene);
+}
+
 static void heightmaps_voxels_and_obstacles_are_explained_too(void **state) {
     (void)state;
     const float heights[] = {0, 0, 0, 9, 0, 0, 0, 9};
@@ -274,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_move_with_something_in_the_way),
         cmocka_unit_test(a_climb_with_no_wall_to_hold),
         cmocka_unit_test(a_move_that_is_forbidden_or_has_no_floor),
+        cmocka_unit_test(a_move_that_was_rejected_says_what_that_costs),
         cmocka_unit_test(heightmaps_voxels_and_obstacles_are_explained_too),
         cmocka_unit_test(triangles_from_a_callback_are_explained_but_not_numbered),
         cmocka_unit_test(any_failed_allocation_is_reported_and_nothing_leaks)};
