@@ -196,12 +196,12 @@ static qg_status check_limits(const sorter *s, const qg_measures *m, qg_error *e
     for (const part *p = s->parts; p < s->parts + s->part_count; p++)
         if (p->widest != QG_NONE)
             return QG_FAIL_AT(err, QG_ERR_LIMIT, p->widest,
-                              "the box around triangle %u covers more than %d tiles of %g m (%.0f "
+                              "the box around triangle %u covers more than %d tiles of %g m (%.3g "
                               "square km); " ADVICE,
                               p->widest, QG_MAX_TILES, side, area);
     if (s->level->tile_count > QG_MAX_TILES)
         return QG_FAIL(err, QG_ERR_LIMIT,
-                       "the level covers more than %d tiles of %g m (%.0f square km); " ADVICE,
+                       "the level covers more than %d tiles of %g m (%.3g square km); " ADVICE,
                        QG_MAX_TILES, side, area);
     uint64_t entries = 0;
     for (uint32_t i = 0; i < s->part_count; i++) entries += s->parts[i].entry_count;
