@@ -160,15 +160,45 @@ static bool enter_boxes(const sorter *s, part *p) {
     return true;
 }
 
+/* Most triangles lie well inside the tile that the last one did, and cost only this test. */
+static bool is_deep_in(const sorter *s, uint32_t triangle, qg_fixed origin) {
+    const uint32_t *corners = s->level->input.triangles + (size_t)3 * triangle;
+    const uint32_t room = (uint32_t)qg_max(TILE_SIZE - 2 * s->margin, 0);
+    bool is_deep = true;
+    for (int k = 0; k < 3; k++) {
+        const qg_fixed *v = &s->level->vertices[corners[k]];
+        is_deep &= ((uint32_t)(v->x - origin.x - s->margin) < room) &
+                   ((uint32_t)(v->z - origin.z - s->margin) < room);
+    }
+    return is_deep;
+}
+
+static bool enter_triangles(const sorter *s, part *p, uint32_t first, uint32_t end) {
+    uint32_t *entries = s->level->entries;
+    for (uint32_t i = first; i < end;) {
+        if (!enter_triangle(s, p, i)) return false;
+        const qg_fixed v = qg_level_face(s->level, i++).v[0];
+        const int32_t x = v.x >> TILE_SHIFT, z = v.z >> TILE_SHIFT;
+        const qg_fixed origin = {x * TILE_SIZE, 0, z * TILE_SIZE};
+        const uint32_t start = i;
+        while (i < end && is_deep_in(s, i, origin)) i++;
+        if (i == start) continue;
+        tally *t = find_tally(p, qg_address_of(x, z)); /* that corner's triangle has made it */
+        for (uint32_t k = start; entries && k < i; k++) entries[t->next + k - start] = k;
+        t->next += i - start;
+        p->entry_count += i - start;
+    }
+    return true;
+}
+
 /* A part that stops early says why in its counts, or in its arena. */
 static qg_status sort_part(void *context, uint32_t index, qg_worker *w) {
     sorter *s = context;
     part p = s->parts[index]; /* a copy, so that threads write to no common cache line */
-    const uint64_t count = s->level->input.triangle_count,
-                   end = count * (index + 1) / s->part_count;
-    bool goes_on = p.tallies || (grow(&p) && (index > 0 || enter_boxes(s, &p)));
-    for (uint64_t i = count * index / s->part_count; goes_on && i < end; i++)
-        goes_on = enter_triangle(s, &p, (uint32_t)i);
+    const uint64_t count = s->level->input.triangle_count;
+    if (p.tallies || (grow(&p) && (index > 0 || enter_boxes(s, &p))))
+        (void)enter_triangles(s, &p, (uint32_t)(count * index / s->part_count),
+                              (uint32_t)(count * (index + 1) / s->part_count));
     s->parts[index] = p;
     qg_end_stage(w, QG_STAGE_BIN);
     return p.memory.failed ? QG_OUT_OF_MEMORY(&w->error) : QG_OK;

@@ -71,6 +71,23 @@ static void shards_merge_or_are_refused_by_name(void **state) {
     refuse(2, "bake yard.obj -o x --shard 3", "I from 1 to N");
 }
 
+static void an_old_file_can_come_through_a_pipe(void **state) {
+    (void)state;
+    succeed("bake yard.obj -o yard.qgnav");
+    size_t size = 0;
+    char *bytes = read_file("yard.qgnav", &size), arguments[80];
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], bytes, size), size);
+    (void)close(ends[1]);
+    free(bytes);
+    (void)snprintf(arguments, sizeof arguments, "bake yard.obj -o piped.qgnav --update /dev/fd/%d",
+                   ends[0]);
+    assert_contains(succeed(arguments), "0 tiles baked");
+    (void)close(ends[0]);
+    assert_true(same_bytes("piped.qgnav", "yard.qgnav"));
+}
+
 static ino_t inode_of(const char *path) {
     struct stat found;
     assert_int_equal(stat(path, &found), 0);
@@ -167,6 +184,7 @@ int main(void) {
         cmocka_unit_test(each_body_gets_the_file_that_it_would_alone),
         cmocka_unit_test(an_update_gives_the_bytes_of_a_full_bake),
         cmocka_unit_test(shards_merge_or_are_refused_by_name),
+        cmocka_unit_test(an_old_file_can_come_through_a_pipe),
         cmocka_unit_test(each_map_is_baked_unless_it_is_unchanged_and_a_bad_one_stops_no_other),
         cmocka_unit_test(each_makes_its_folder_and_never_writes_two_maps_to_one_file),
         cmocka_unit_test(a_bake_that_is_stopped_or_killed_leaves_the_old_file_whole),

@@ -1,5 +1,5 @@
-/* oven.c: tiles go to a temporary file as they are finished. Only when every body's file is whole
- * are they renamed into place. */
+/* oven.c: tiles go to temporary files as they are finished. None is renamed into place until every
+ * body has been baked. */
 #include "oven.h"
 
 #include "import/arrays.h"
