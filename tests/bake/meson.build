@@ -10,6 +10,8 @@ foreach name : ['areas', 'growth', 'hand_links', 'limits', 'mishaps', 'pipeline'
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)
 endforeach
+test('frozen', executable('test_frozen', 'test_frozen.c', dependencies: bake_fixture_dep),
+  args: meson.current_source_dir() / 'version_1.qgnav', suite: 'bake')
 test('bake_threads', executable('test_threads', 'test_threads.c', dependencies: bake_fixture_dep),
   suite: 'threads', timeout: 600)
 

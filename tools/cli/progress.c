@@ -57,11 +57,9 @@ static void note_signal(int number) {
     caught = number;
 }
 
-/* The handler is used once, so a second Ctrl-C stops the program at once. Under nohup, a signal
- * stays ignored. */
+/* Under nohup, a signal stays ignored. */
 void interrupts_defer(void) {
-    const struct sigaction noting = {.sa_handler = note_signal,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < STOP_SIGNALS; i++) {
         (void)sigaction(stop_signals[i], NULL, &usual_actions[i]);
         if (usual_actions[i].sa_handler != SIG_IGN) (void)sigaction(stop_signals[i], &noting, NULL);

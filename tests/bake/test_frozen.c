@@ -1,0 +1,148 @@
+/* version_1.qgnav was written by Qinggong 1.0, and is never to be written again: every later
+ * library must load it, find the same ways across it and rebuild it. It has every section that a
+ * mesh can have. Its level, baked at the defaults with its spans kept:
+ *
+ *        -12                        10  13       22      40     46   x
+ *     -8  +--------------------------+
+ *         | [glass] /mound\    ~pond~|      The pond is a volume, and the crate an obstacle. The
+ *      1  |                          |  +--------+       +------+
+ *         | [tower]  [house] <crate> |  |  bank  |       | isle |
+ *      8  +--------------------------+  +--------+       +------+
+ *      z    A reviewer labelled the leaps. A teleport joins the bank and the isle, and a wide link
+ * of a user kind leads from the isle to the west. */
+#include "fixture.h"
+#include "support/testing.h"
+
+enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8 };
+
+static const char *file_path;
+static const qg_vec3 yard = {0, 0, 0}, bank = {17, 0, 4}, isle = {44, 0, 4}, crate = {6, 0, 4};
+
+typedef struct game {
+    qg_mesh *mesh;
+    qg_world *world;
+    qg_query *query;
+} game;
+
+static game start(qg_status (*open)(const char *, const qg_allocator *, qg_mesh **, qg_error *)) {
+    game g = {0};
+    qg_error err;
+    if (open(file_path, NULL, &g.mesh, &err) != QG_OK) fail_msg("%s", err.message);
+    assert_int_equal(qg_world_create(g.mesh, &g.world, NULL), QG_OK);
+    assert_int_equal(qg_query_create(g.world, &g.query, NULL), QG_OK);
+    return g;
+}
+
+static void stop(game g) {
+    qg_query_destroy(g.query);
+    qg_world_destroy(g.world);
+    qg_mesh_destroy(g.mesh);
+}
+
+/* The QG_MOVE_BIT of each move on the path, which must end at the goal itself; or 0. */
+static uint32_t moves_between(game g, qg_vec3 from, qg_vec3 to) {
+    qg_path path = QG_PATH_INIT;
+    assert_int_equal(qg_find_path(g.query, from, to, NULL, &path, NULL), QG_OK);
+    if (path.status != QG_PATH_COMPLETE) return 0;
+    const qg_vec3 end = path.points[path.point_count - 1];
+    if (fabsf(end.x - to.x) + fabsf(end.y - to.y) + fabsf(end.z - to.z) > 0.1f) return 0;
+    uint32_t moves = 0;
+    for (size_t i = 0; i + 1 < path.point_count; i++) moves |= QG_MOVE_BIT(path.moves[i]);
+    return moves;
+}
+
+#define WALK QG_MOVE_BIT(QG_MOVE_WALK)
+#define LEAP QG_MOVE_BIT(QG_MOVE_LEAP)
+#define JUMP QG_MOVE_BIT(QG_MOVE_JUMP_UP)
+
+static void it_loads_with_its_figures_and_saves_as_it_was(void **state) {
+    (void)state;
+    const game g = start(qg_mesh_load_file);
+    const qg_mesh_info info = info_of(g.mesh);
+    assert_true(info.tiles == 5 && info.islands == 6);
+    assert_true(info.polygons == 31 && info.sealed_polygons == 4 && info.pruned_polygons == 1);
+    assert_true(info.links == 33 && info.links_by_kind[QG_MOVE_USER + 2] == 1);
+    assert_near(info.area, 339.6, 1e-6);
+    saved again = {0};
+    qg_source source;
+    uint8_t bytes[4096];
+    assert_int_equal(qg_mesh_save(g.mesh, file_append, &again, NULL), QG_OK);
+    assert_int_equal(qg_source_open(file_path, NULL, &source, NULL), QG_OK);
+    assert_true(source.size == again.size && again.size <= sizeof bytes);
+    assert_true(source.read(source.user, 0, bytes, again.size));
+    assert_memory_equal(bytes, again.bytes, again.size);
+    qg_source_close(&source);
+    free(again.bytes);
+    stop(g);
+}
+
+static void assert_ways_are_as_they_were(game g) {
+    assert_int_equal(moves_between(g, yard, bank), WALK | LEAP);
+    assert_int_equal(moves_between(g, yard, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
+    assert_int_equal(moves_between(g, yard, (qg_vec3){6, 1, 4}), WALK | JUMP);
+    assert_true(moves_between(g, yard, (qg_vec3){-8.5f, 8, 3.5f}) & QG_MOVE_BIT(QG_MOVE_CLIMB_UP));
+    assert_int_equal(moves_between(g, yard, (qg_vec3){0, 0, 5}), 0); /* in the house */
+}
+
+static void it_has_its_ways_and_its_marks(void **state) {
+    (void)state;
+    const game g = start(qg_mesh_load_file);
+    assert_ways_are_as_they_were(g);
+    const qg_polygon_info pond = polygon_at(g.mesh, (qg_vec3){6, 0, -4});
+    assert_true(pond.area == 3 && pond.flags == 0x11 && pond.user_id == POND_ID);
+    assert_near(height_above(g.mesh, (qg_vec3){-3, 0.7f, -4.5f}), 0, 0.15);
+    uint32_t labelled = 0;
+    for (qg_link_id id = qg_next_link(g.world, 0); id; id = qg_next_link(g.world, id)) {
+        qg_crossing crossing = QG_CROSSING_INIT;
+        assert_true(qg_link_get(g.world, id, 0.5f, &crossing));
+        labelled += crossing.user_id == LEAP_ID;
+    }
+    assert_int_equal(labelled, 6);
+    stop(g);
+}
+
+static void it_streams(void **state) {
+    (void)state;
+    const game g = start(qg_mesh_open_file);
+    assert_int_equal(qg_world_load(g.world, (qg_vec3){-20, 0, -20}, (qg_vec3){50, 0, 20}, NULL),
+                     QG_OK);
+    assert_ways_are_as_they_were(g);
+    stop(g);
+}
+
+/* A wagon comes to stand by the house, so that the tiles on both sides of it are made again. */
+static void it_rebuilds_from_its_kept_spans(void **state) {
+    (void)state;
+    const game g = start(qg_mesh_load_file);
+    qg_obstacle wagon = QG_OBSTACLE_INIT;
+    wagon.id = 2;
+    wagon.position = (qg_vec3){0, 0, 0.5f};
+    wagon.radius = wagon.height = 1.5f;
+    const uint32_t removed = CRATE;
+    qg_change change = QG_CHANGE_INIT;
+    change.obstacles = &wagon;
+    change.removed = &removed;
+    change.obstacle_count = change.removed_count = 1;
+    qg_rebuilder *rebuilder;
+    qg_error err;
+    assert_int_equal(qg_rebuilder_create(g.mesh, NULL, &rebuilder, NULL), QG_OK);
+    if (qg_rebuild(rebuilder, g.world, &change, &err) != QG_OK) fail_msg("%s", err.message);
+    const qg_vec3 pond = {6, 0, -4};
+    assert_int_equal(moves_between(g, pond, crate), WALK);
+    assert_int_equal(moves_between(g, pond, (qg_vec3){0, 1.5f, 0.5f}), WALK | JUMP);
+    assert_int_equal(moves_between(g, pond, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
+    assert_int_equal(moves_between(g, pond, (qg_vec3){0, 0, 5}), 0);
+    qg_rebuilder_destroy(rebuilder);
+    stop(g);
+}
+
+int main(int argc, char **argv) {
+    file_path = argc > 1 ? argv[1] : "version_1.qgnav";
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_loads_with_its_figures_and_saves_as_it_was),
+        cmocka_unit_test(it_has_its_ways_and_its_marks),
+        cmocka_unit_test(it_streams),
+        cmocka_unit_test(it_rebuilds_from_its_kept_spans),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
