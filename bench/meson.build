@@ -52,3 +52,6 @@ executable('qinggong-bench', bench_sources,
   cpp_args: ['-Wconversion', '-Wshadow'],
   override_options: have_rival ? ['cpp_std=c++17'] : [],
 )
+
+executable('qinggong-bench-worlds', 'worlds.c',
+  dependencies: [qinggong_internal_dep, bench_report_dep])

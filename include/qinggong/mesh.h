@@ -12,7 +12,7 @@ extern "C" {
  *  it. Queries run on a qg_world made from it. */
 typedef struct qg_mesh qg_mesh;
 
-/** Frees a mesh, after all its worlds. Accepts NULL. */
+/** Frees a mesh, after all its worlds and queries. Accepts NULL. */
 QG_API void qg_mesh_destroy(qg_mesh *mesh);
 
 /** Reads a .qgnav from memory, checking every byte; keeps no pointer into `bytes`.
@@ -28,7 +28,8 @@ QG_API qg_status qg_mesh_load_file(const char *path, const qg_allocator *allocat
 /** Takes the next `size` bytes of a file. Returns false to stop the save with QG_ERR_IO. */
 typedef bool qg_writer(void *user, const void *bytes, size_t size);
 
-/** Writes the mesh as a .qgnav, front to back. Thread-safe if the mesh's allocator is. */
+/** Writes the mesh as a .qgnav, front to back. Thread-safe if the mesh's allocator is.
+ *  A mesh from qg_mesh_open() holds no tiles, and fails with QG_ERR_UNLOADED. */
 QG_API qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_error *err);
 
 /** Writes the mesh under a temporary name and renames it to `path`, so a failure leaves any old
@@ -50,7 +51,9 @@ typedef struct qg_mesh_info {
 #define QG_MESH_INFO_INIT                                                                          \
     { sizeof(qg_mesh_info), 0, 0, 0, 0, 0, 0, 0, {0}, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, 0 }
 
-/** Fills `info`, started from QG_MESH_INFO_INIT. Reads the whole mesh. Thread-safe. */
+/** Fills `info`, started from QG_MESH_INFO_INIT. Reads the whole mesh. Thread-safe.
+ *  Of a mesh from qg_mesh_open() it gives what the index says: the tiles, their box at height 0,
+ * and the bytes; qg_source_get_info() gives the rest. */
 QG_API qg_status qg_mesh_get_info(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err);
 
 /** Fills `settings`, started from QG_SETTINGS_INIT, with those of the bake; QG_AUTO is replaced by

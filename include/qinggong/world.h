@@ -8,21 +8,26 @@
 extern "C" {
 #endif
 
-/** One instance of a mesh, with its own switches and added links: 200 copies of a dungeon are 200
- *  worlds and one mesh. Any number of threads can read a world at once. A call that takes a world
- *  without `const` changes it, and must not overlap any other call on that world, its queries or
- *  its followers. */
+/** One instance of a mesh, with its own switches, added links, and loaded and rebuilt tiles: 200
+ *  copies of a dungeon are 200 worlds and one mesh, and cost only their differences.
+ *
+ *  Any threads may read and change a world at once, if the mesh's allocator is thread-safe. A call
+ *  that takes it without `const` changes it, at one moment; changes wait for each other, and never
+ *  for a query. Every other call sees the world as it was at one moment, so two calls may see two
+ *  worlds: a handle from the first may be stale in the second. */
 typedef struct qg_world qg_world;
 
 /** Makes a world on `mesh`, which must outlive it, with memory from the mesh's allocator.
  *  On QG_OK, free `*out` with qg_world_destroy(). On failure `*out` is NULL. Thread-safe. */
 QG_API qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err);
 
-/** Frees a world, after all its queries. Accepts NULL. */
+/** Frees a world, after its followers, and while no call is using it. A query that is still on it
+ *  keeps some of its memory, and can only be destroyed or given another world. Accepts NULL. */
 QG_API void qg_world_destroy(qg_world *world);
 
-/** Handles. 0 is none. A call given a handle that names nothing says so, and does no harm. The
- *  handle of a removed link never comes to name another. */
+/** Handles. 0 is none. A call given a handle that names nothing says so, and does no harm. A handle
+ *  goes stale when its tile is unloaded or rebuilt, or its link removed, and never comes to name
+ *  something else in that world. A link names nothing while either of its ends has no floor. */
 typedef uint64_t qg_polygon_id;
 typedef uint64_t qg_link_id;
 
@@ -40,7 +45,7 @@ typedef struct qg_polygon_info {
     uint32_t triangle_count; /* of its surface; see qg_polygon_triangle() */
     uint32_t area, flags;    /* as its triangles and volumes gave them */
     uint32_t user_id;        /* of its volume, or 0 */
-    uint32_t island;         /* equal for polygons that walking alone joins */
+    uint32_t island;         /* equal for polygons that walking alone joins, until tiles change */
     int32_t tile_x, tile_z;
 } qg_polygon_info;
 #define QG_POLYGON_INFO_INIT                                                                       \
@@ -118,12 +123,15 @@ QG_API bool qg_world_links_are_on(const qg_world *world, uint32_t user_id);
 
 /** Adds a hand-placed link to this world alone, with no rebuild; keeps no pointer to `link`.
  *  Pass sizeof(qg_hand_link) as `link_size`. `out`, which may be NULL, receives the handle of the
- *  forward direction. On failure (QG_ERR_LINK, QG_ERR_MEMORY) nothing changes and `*out` is 0. */
+ *  forward direction. On failure (QG_ERR_LINK, QG_ERR_MEMORY, or QG_ERR_UNLOADED if an end is not
+ *  loaded) nothing changes and `*out` is 0. The link outlasts the unloading and rebuilding of its
+ *  tiles, and can be used whenever both its ends have floor. */
 QG_API qg_status qg_world_add_link(qg_world *world, const qg_hand_link *link, size_t link_size,
                                    qg_link_id *out, qg_error *err);
 
 /** Removes a link that qg_world_add_link() added, in both directions if it is two-way. Fails with
- *  QG_ERR_ARGUMENT for a stale handle, and for a baked link, which can only be switched off. */
+ *  QG_ERR_ARGUMENT for a stale handle, and for a baked link, which can only be switched off; or
+ *  with QG_ERR_MEMORY. */
 QG_API qg_status qg_world_remove_link(qg_world *world, qg_link_id link, qg_error *err);
 
 #ifdef __cplusplus

@@ -1,36 +1,8 @@
 #include "navmesh/draft.h"
 
+#include "navmesh/likeness.h"
+
 #include <string.h>
-
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return size == 0 || memcmp(a, b, size) == 0;
-}
-
-#define SAME_ARRAY(a, b, field, count)                                                             \
-    same_bytes((a)->field, (b)->field, (count) * sizeof *(a)->field)
-
-bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
-    const size_t count = a->polygon_count, corners = a->first_corner[count];
-    return count == b->polygon_count && SAME_ARRAY(a, b, first_corner, count + 1) &&
-           SAME_ARRAY(a, b, first_point, count + 1) &&
-           SAME_ARRAY(a, b, first_triangle, count + 1) && SAME_ARRAY(a, b, paint, count) &&
-           SAME_ARRAY(a, b, corner_x, corners) && SAME_ARRAY(a, b, corner_z, corners) &&
-           SAME_ARRAY(a, b, corner_y, corners) && SAME_ARRAY(a, b, across, corners) &&
-           SAME_ARRAY(a, b, points, a->first_point[count]) &&
-           SAME_ARRAY(a, b, triangles, a->first_triangle[count]);
-}
-
-/* A link's fields leave no gaps between them, but it may end in padding. */
-static bool same_link(const qg_link *a, const qg_link *b) {
-    return same_bytes(a, b, offsetof(qg_link, proven) + sizeof a->proven);
-}
-
-bool qg_same_tile(const qg_tile *a, const qg_tile *b) {
-    if (!qg_same_polygons(a, b) || a->link_count != b->link_count) return false;
-    for (uint32_t i = 0; i < a->link_count; i++)
-        if (!same_link(&a->links[i], &b->links[i])) return false;
-    return a->notes.size == b->notes.size && SAME_ARRAY(a, b, notes.bytes, a->notes.size);
-}
 
 static bool note_touch(qg_draft *draft, uint32_t address, qg_touch touch) {
     qg_arena *scratch = draft->journal->scratch;
@@ -84,12 +56,16 @@ static bool remove_site(qg_draft *draft, const qg_site *site) {
     return qg_map_remove(draft->map, site, draft->journal);
 }
 
+static bool has_mask(const qg_site *site, const uint8_t *mask) {
+    return site->tile->piece_count == 0 || memcmp(site->mask, mask, site->tile->piece_count) == 0;
+}
+
 /* Does all that a placement needs, except to add a site with new polygons. */
 static bool clear_place(qg_draft *draft, const qg_placement *p) {
     const qg_site *old = qg_map_site_by_address(draft->before, p->address);
     if (!old) return !p->tile || note_touch(draft, p->address, QG_RESHAPED);
-    const bool keeps_shape = p->tile && qg_same_polygons(old->tile, p->tile) &&
-                             same_bytes(old->mask, p->mask, p->tile->piece_count);
+    const bool keeps_shape =
+        p->tile && qg_same_polygons(old->tile, p->tile) && has_mask(old, p->mask);
     if (keeps_shape && old->tile == p->tile) {
         qg_part_retire(draft->journal, p->lease);
         return true;

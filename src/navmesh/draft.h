@@ -57,8 +57,4 @@ static inline bool qg_sort_distinct(qg_key_list *keys, qg_arena *scratch) {
     return true;
 }
 
-/* Whether two tiles have the same polygons, and whether they are the same in everything. */
-bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
-bool qg_same_tile(const qg_tile *a, const qg_tile *b);
-
 #endif

@@ -1,9 +1,10 @@
 /* grouping.c: two proofs that all outside a patch's inner part stays as it is.
  *
- * No split. A wound is a piece that has lost an edge within its group. Take one wound as the hub.
- * Any old path between two outer pieces that is now broken ran from the rim to a wound, and later
- * from a wound to the rim. So the group holds together if every piece of the rim that leads to a
- * wound leads to the hub, and every one that a wound leads to, the hub leads to.
+ * No split. A wound is a piece that has lost an edge within its group: a way out, or a way in. Take
+ * one wound as the hub. Any old path between two outer pieces that is now broken ran from the rim
+ * to a lost way out, and later from a lost way in to the rim. So the group holds together if every
+ * piece of the rim that leads to the first kind leads to the hub, and the hub leads to every one
+ * that the second kind leads to.
  *
  * No merge. Each group that reaches the rim is tied into one by its anchor, and anchors are joined
  * as their realms are outside the patch. No component may then hold two. */
@@ -35,7 +36,18 @@ typedef struct proof {
     uint32_t *stack;
 } proof;
 
-/* Keys of a group that reaches the rim, and a wound of it; sorted. */
+/* A wound is a key: its group, then its node and the direction in which the broken path went on. */
+static void add_wound(const proof *p, qg_key_list *wounds, uint32_t number, uint32_t node,
+                      qg_direction onward) {
+    if (node != QG_NONE)
+        (void)QG_APPEND(p->g->patch->scratch, wounds, qg_key(number, 2 * node + (uint32_t)onward));
+}
+
+static uint32_t wounded_node(uint64_t wound) {
+    return qg_key_index(wound) / 2;
+}
+
+/* Those of the groups that reach the rim, sorted. */
 static bool list_wounds(const proof *p, qg_key_list *wounds) {
     const qg_grouping *g = p->g;
     const qg_patch *patch = g->patch;
@@ -49,8 +61,8 @@ static bool list_wounds(const proof *p, qg_key_list *wounds) {
         if (e.from != QG_NONE && e.to != QG_NONE &&
             qg_graph_has_edge(&p->graphs[QG_FORWARD], e.from, e.to))
             continue;
-        if (e.from != QG_NONE) (void)QG_APPEND(patch->scratch, wounds, qg_key(number, e.from));
-        if (e.to != QG_NONE) (void)QG_APPEND(patch->scratch, wounds, qg_key(number, e.to));
+        add_wound(p, wounds, number, e.from, QG_BACKWARD);
+        add_wound(p, wounds, number, e.to, QG_FORWARD);
     }
     return !patch->scratch->failed && qg_sort(wounds->items, wounds->count, patch->scratch);
 }
@@ -78,18 +90,20 @@ static bool finds_rim(proof *p, const qg_graph *graph, uint32_t start) {
 
 static bool holds_together(proof *p, const uint64_t *wounds, uint32_t count) {
     const uint32_t *set = p->local.of;
-    uint32_t hub = qg_key_index(wounds[0]);
+    uint32_t hub = wounded_node(wounds[0]);
     bool in_one_set = true;
     for (uint32_t i = 1; i < count; i++) {
-        const uint32_t wound = qg_key_index(wounds[i]);
+        const uint32_t wound = wounded_node(wounds[i]);
         in_one_set &= set[wound] == set[hub];
         if (p->local.size[set[wound]] > p->local.size[set[hub]]) hub = wound;
     }
-    for (int direction = QG_FORWARD; !in_one_set && direction <= QG_BACKWARD; direction++) {
+    for (uint32_t direction = QG_FORWARD; !in_one_set && direction <= QG_BACKWARD; direction++) {
         p->stamp++;
         (void)finds_rim(p, &p->graphs[direction], hub);
         for (uint32_t i = 0; i < count; i++)
-            if (finds_rim(p, &p->graphs[direction], qg_key_index(wounds[i]))) return false;
+            if (wounds[i] % 2 == direction &&
+                finds_rim(p, &p->graphs[direction], wounded_node(wounds[i])))
+                return false;
     }
     return true;
 }

@@ -15,6 +15,7 @@ runtime_sources += files(
   'grouping.c',
   'hand_link.c',
   'landmarks.c',
+  'likeness.c',
   'link.c',
   'map.c',
   'mesh.c',

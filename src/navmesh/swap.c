@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "navmesh/edit.h"
+#include "navmesh/likeness.h"
 #include "navmesh/stock.h"
 
 #include <string.h>

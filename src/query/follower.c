@@ -100,7 +100,7 @@ qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error
     if (status != QG_OK) return status;
     follower->has_goal = follower->is_placed = true;
     follower->goal = follower->planned_goal = goal_of_path(query);
-    if (!qg_route_lasts(&query->route, query->world->map, query->revision)) {
+    if (!qg_route_lasts(&query->route, 0, query->world->map, query->revision)) {
         follower->place = was.id == QG_NONE ? (qg_place){query->route.start, QG_NONE} : was;
         follower->has_trail = false;
         follower->must_plan = true;
@@ -143,7 +143,8 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
     if (status != QG_OK || !is_walking(follower)) return status;
     const qg_route *route = &follower->trail.route;
     const qg_map *map = query->world->map;
-    if (follower->ids_of != query->world->revision && !qg_route_lasts(route, map, follower->ids_of))
+    if (follower->ids_of != query->world->revision &&
+        !qg_route_lasts(route, follower->trail.here.index, map, follower->ids_of))
         return QG_OK;
     for (qg_cursor at = follower->trail.here; *count < capacity;) {
         const qg_corner next = qg_next_turn(route, map, at, QG_AT_CORNER, &query->bends);

@@ -101,17 +101,41 @@ qg_status qg_regain_ground(qg_follower *f, const qg_query *query, qg_error *err)
     return QG_OK;
 }
 
+/* What has become of the land behind a follower is no reason to plan again. */
+static bool keep_trail(qg_follower *f, const qg_map *map, uint64_t since) {
+    const qg_route *route = &f->trail.route;
+    if (qg_route_lasts(route, 0, map, since)) return true;
+    if (!qg_route_lasts(route, f->trail.here.index, map, since)) return false;
+    qg_trail_forget_past(&f->trail);
+    f->corner_is_stale = true;
+    return true;
+}
+
+/* One that had arrived does not do so again, just because its floor was rebuilt as it was. */
+static void stay_arrived(qg_follower *f, qg_point was) {
+    if (f->place.id == QG_NONE || qg_distance(f->place.at, was) > qg_arrive_radius(f)) return;
+    qg_trail_forget_past(&f->trail);
+    f->trail.route.corridor.items[0] = f->place.id;
+    f->status = QG_FOLLOW_ARRIVED;
+    f->has_trail = true;
+    f->must_plan = false;
+}
+
 qg_status qg_wake_follower(qg_follower *f, qg_query *query, qg_error *err) {
-    const qg_status status = qg_check_follower(f, query, err);
+    qg_status status = qg_check_follower(f, query, err);
     if (status != QG_OK || f->ids_of == query->world->revision) return status;
     const qg_map *map = query->world->map;
     const uint64_t since = f->ids_of;
-    const bool stands = f->place.id != QG_NONE && qg_polygon_lasts(map, f->place.id, since);
+    const qg_place was = f->place;
+    const bool stands = was.id != QG_NONE && qg_polygon_lasts(map, was.id, since);
+    const bool is_at_rest = f->status == QG_FOLLOW_ARRIVED && f->has_trail && !f->must_plan;
     f->ids_of = query->world->revision;
-    if (stands && (!f->has_trail || qg_route_lasts(&f->trail.route, map, since))) return QG_OK;
+    if (stands && (!f->has_trail || keep_trail(f, map, since))) return QG_OK;
     f->has_trail = false;
     f->must_plan = true;
-    return stands || !f->is_placed ? QG_OK : qg_regain_ground(f, query, err);
+    if (!stands && f->is_placed) status = qg_regain_ground(f, query, err);
+    if (is_at_rest) stay_arrived(f, was.at);
+    return status;
 }
 
 /* Searches for a walk from `place` to the trail, two corners on, and splices it in. */

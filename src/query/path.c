@@ -104,7 +104,7 @@ static bool result_stands(const qg_query *query) {
     if ((query->search.falls_short || query->aims_past_frontier) && !query->restarted) return false;
     qg_rules now = query->search.rules;
     qg_rules_refresh(&now, query->world);
-    return qg_route_lasts(&query->route, query->world->map, query->revision) &&
+    return qg_route_lasts(&query->route, 0, query->world->map, query->revision) &&
            qg_route_is_open(&query->route, 0, &now.access);
 }
 

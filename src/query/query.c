@@ -123,8 +123,8 @@ qg_status qg_query_out_of_memory(qg_query *query, qg_error *err) {
     return QG_OUT_OF_MEMORY(err);
 }
 
-bool qg_route_lasts(const qg_route *route, const qg_map *map, uint64_t revision) {
-    for (uint32_t i = 0; i < route->corridor.count; i++)
+bool qg_route_lasts(const qg_route *route, uint32_t first, const qg_map *map, uint64_t revision) {
+    for (uint32_t i = first; i < route->corridor.count; i++)
         if (!qg_polygon_lasts(map, route->corridor.items[i], revision)) return false;
     return true;
 }

@@ -42,8 +42,8 @@ static inline uint32_t qg_goal_of_path(const qg_query *query) {
     return query->aims_past_frontier ? query->goal_aimed_at : query->search.ending.goal;
 }
 
-/* Whether all the polygons of a route that was found at `revision` are still in `map`. */
-bool qg_route_lasts(const qg_route *route, const qg_map *map, uint64_t revision);
+/* Whether the polygons that a route had at `revision` are still in `map`, from index `first` on. */
+bool qg_route_lasts(const qg_route *route, uint32_t first, const qg_map *map, uint64_t revision);
 
 /* Gives a caller the track of a pass, if its link is in the world as that is now. */
 bool qg_give_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,

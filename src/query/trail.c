@@ -154,6 +154,13 @@ static void replace_head(qg_trail *trail, uint32_t kept, const uint32_t *head, u
     }
 }
 
+void qg_trail_forget_past(qg_trail *trail) {
+    const qg_place here = qg_trail_place(trail);
+    replace_head(trail, trail->here.index + 1, &here.id, 1);
+    trail->route.start = here.at;
+    trail->here = (qg_cursor){here.at, 0, 0};
+}
+
 bool qg_trail_splice(qg_trail *trail, const qg_route *way, qg_arena *arena) {
     qg_route *route = &trail->route;
     const qg_stretch stretch = qg_route_stretch(route, trail->here.stretch);

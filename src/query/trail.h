@@ -60,6 +60,9 @@ void qg_trail_move(qg_trail *trail, const qg_map *map, qg_point p, qg_cursor cor
  * `ahead` cells of its crossing; or back over the last, within `behind` cells of that one's. */
 bool qg_trail_rejoin(qg_trail *trail, qg_place place, double ahead, double behind);
 
+/* Drops the polygons and passes that are behind. */
+void qg_trail_forget_past(qg_trail *trail);
+
 /* Puts `way`, a route without passes, in front of the present stretch, where the two first meet.
  * False, with the trail as it was, if they never do or memory runs out. */
 bool qg_trail_splice(qg_trail *trail, const qg_route *way, qg_arena *arena);

@@ -4,7 +4,9 @@ streaming_dep = declare_dependency(
   dependencies: query_fixture_dep,
 )
 
-foreach name : ['churn']
+foreach name : ['churn', 'costs', 'frontier', 'loading', 'swaps']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: streaming_dep),
     suite: 'streaming', timeout: 300)
 endforeach
+test('streaming_threads', executable('test_threads', 'test_threads.c', dependencies: streaming_dep),
+  suite: 'threads', timeout: 300)

@@ -1,0 +1,12 @@
+/* likeness.h: comparing two tiles of one place, so that a swap keeps what it does not change. */
+#ifndef QG_LIKENESS_H
+#define QG_LIKENESS_H
+
+#include "navmesh/tile.h"
+
+bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
+
+/* The polygons, the links and the notes. */
+bool qg_same_tile(const qg_tile *a, const qg_tile *b);
+
+#endif

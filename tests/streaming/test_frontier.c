@@ -1,0 +1,165 @@
+/* What searches and followers make of land that is not loaded. In plan view, by tiles:
+ *
+ *         x = 0     1     2     3     4           8
+ *     z = 0 [ A ............................ B ] [ island ]
+ *         1 [ .............................. ]
+ *         3 [ islet ]                                                                          */
+#include "land.h"
+
+static const qg_vec3 a = {10, 0, 10}, b = {120, 0, 10}, island = {215, 0, 10}, islet = {10, 0, 90};
+
+static int bake_field(void **state) {
+    static fixture f;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 2, 2, 126, 49, 0);
+    qg_scene_plane(&scene, 210, 5, 220, 15, 0);
+    qg_scene_plane(&scene, 8, 86, 14, 94, 0);
+    f = fixture_bake(&scene, NULL, NULL, 0);
+    *state = &f;
+    return 0;
+}
+
+static int free_field(void **state) {
+    fixture_free(*state);
+    return 0;
+}
+
+static const fixture *loaded_field(void **state) {
+    load_all(((fixture *)*state)->world);
+    return *state;
+}
+
+static qg_path assert_path(const fixture *f, qg_vec3 from, qg_vec3 to, qg_path_status status,
+                           bool meets_unloaded) {
+    const qg_path path = checked_path(f, from, to, NULL);
+    assert_int_equal(path.status, status);
+    assert_int_equal(path.meets_unloaded, meets_unloaded);
+    return path;
+}
+
+static void assert_reach(const fixture *f, qg_vec3 from, qg_vec3 to, qg_status status,
+                         bool answer) {
+    bool reachable;
+    assert_int_equal(qg_can_reach(f->query, from, to, NULL, &reachable, NULL), status);
+    assert_int_equal(reachable, answer);
+}
+
+static void a_way_cut_by_unloaded_land_says_so(void **state) {
+    const fixture *f = loaded_field(state);
+    unload_tile(f->world, 2, 0);
+    const qg_path detour = assert_path(f, a, b, QG_PATH_COMPLETE, true);
+    assert_true(detour.length > 112);
+    assert_reach(f, a, b, QG_OK, true);
+    unload_tile(f->world, 2, 1);
+    const qg_path path = assert_path(f, a, b, QG_PATH_PARTIAL, true);
+    assert_at(path.points[path.point_count - 1], 2 * TILE, 0, 10, 0.1);
+    assert_reach(f, a, b, QG_ERR_UNLOADED, false);
+    load_tile(f->world, 2, 0);
+    assert_near(assert_path(f, a, b, QG_PATH_COMPLETE, false).length, 110, 0.01);
+}
+
+static void an_answer_that_unloaded_land_cannot_change_is_final(void **state) {
+    const fixture *f = loaded_field(state);
+    unload_tile(f->world, 2, 1);
+    (void)assert_path(f, islet, a, QG_PATH_PARTIAL, false);
+    assert_reach(f, islet, a, QG_OK, false);
+    (void)assert_path(f, a, at(10, 0, 500), QG_PATH_FAILED, false);
+}
+
+static void a_path_heads_for_a_goal_that_is_not_loaded(void **state) {
+    const fixture *f = loaded_field(state);
+    assert_ok(qg_world_unload(f->world, at(80, 0, 0), at(300, 0, 100), NULL));
+    qg_path path = assert_path(f, a, b, QG_PATH_PARTIAL, true);
+    assert_at(path.points[path.point_count - 1], 3 * TILE, 0, 10, 0.1);
+    (void)assert_path(f, a, at(3 * TILE + 1, 0, 10), QG_PATH_PARTIAL, true); /* it would snap */
+    (void)assert_path(f, b, a, QG_PATH_FAILED, true);
+    assert_reach(f, a, b, QG_ERR_UNLOADED, false);
+    assert_reach(f, b, a, QG_ERR_UNLOADED, false);
+    const qg_vec3 goals[] = {island, b};
+    assert_ok(qg_find_path_to_any(f->query, a, goals, 2, NULL, &path, NULL));
+    assert_true(path.status == QG_PATH_PARTIAL && path.meets_unloaded && path.goal == 1);
+    qg_safe_place place = QG_SAFE_PLACE_INIT;
+    assert_int_equal(qg_find_safe_place(f->query, b, &a, NULL, &place, NULL), QG_ERR_UNLOADED);
+}
+
+static void an_added_link_waits_for_its_ends(void **state) {
+    const fixture *f = loaded_field(state);
+    const qg_link_id link = add_teleport(f, islet, island, 0);
+    qg_crossing crossing = QG_CROSSING_INIT;
+    unload_tile(f->world, 8, 0);
+    assert_false(qg_link_get(f->world, link, 0, &crossing));
+    (void)assert_path(f, islet, a, QG_PATH_PARTIAL, true);
+    const qg_hand_link other = {{a, a}, {island, island}, QG_MOVE_TELEPORT, 0, 0, 0};
+    assert_int_equal(qg_world_add_link(f->world, &other, sizeof other, NULL, NULL),
+                     QG_ERR_UNLOADED);
+    load_tile(f->world, 8, 0);
+    assert_true(qg_link_get(f->world, link, 0, &crossing));
+    (void)assert_path(f, islet, island, QG_PATH_COMPLETE, false);
+    unload_tile(f->world, 0, 3);
+    assert_ok(qg_world_remove_link(f->world, link, NULL));
+    load_tile(f->world, 0, 3);
+    (void)assert_path(f, islet, island, QG_PATH_PARTIAL, false);
+}
+
+static qg_follower *sent_from_a_to_b(const fixture *f) {
+    qg_follower *follower;
+    assert_ok(qg_follower_create(f->world, NULL, &follower, NULL));
+    assert_ok(qg_follower_place(follower, f->query, a, NULL));
+    assert_ok(qg_follower_set_goal(follower, b, NULL));
+    return follower;
+}
+
+static qg_follow_state tick(const fixture *f, qg_follower *follower, float seconds) {
+    qg_follow_state state = QG_FOLLOW_STATE_INIT;
+    assert_ok(qg_follower_update(follower, f->query, 5, seconds, &state, NULL));
+    return state;
+}
+
+static void a_follower_crosses_land_that_is_loaded_around_it(void **state) {
+    const fixture *f = loaded_field(state);
+    qg_follower *follower = sent_from_a_to_b(f);
+    qg_follow_state now = {.spot.position = a};
+    int ticks = 0;
+    for (; now.status != QG_FOLLOW_ARRIVED && ticks < 100; ticks++) {
+        assert_ok(qg_world_load_around(f->world, &now.spot.position, 1, 5, 5, NULL));
+        assert_true(info_of(f->world).loaded_tiles <= 2);
+        now = tick(f, follower, 0.5f);
+        assert_int_not_equal(now.status, QG_FOLLOW_BLOCKED);
+    }
+    assert_in_range(ticks, 44, 45);
+    assert_at(now.spot.position, b.x, 0, b.z, 0.01);
+    qg_follower_destroy(follower);
+}
+
+static void a_follower_minds_only_the_land_under_it_and_ahead(void **state) {
+    const fixture *f = loaded_field(state);
+    qg_follower *follower = sent_from_a_to_b(f);
+    assert_at(tick(f, follower, 6).spot.position, 40, 0, 10, 0.01);
+    unload_tile(f->world, 0, 0);
+    assert_int_equal(tick(f, follower, 1).events, 0);
+    assert_ok(qg_world_unload(f->world, at(80, 0, 0), at(80, 0, 40), NULL));
+    assert_int_equal(tick(f, follower, 10).status, QG_FOLLOW_BLOCKED);
+    unload_tile(f->world, 2, 0);
+    assert_int_equal(tick(f, follower, 1).status, QG_FOLLOW_LOST);
+    load_all(f->world);
+    assert_at(tick(f, follower, 1).spot.position, 3 * TILE + 5, 0, 10, 0.1);
+    assert_int_equal(tick(f, follower, 10).events, QG_EVENT_ARRIVED);
+    unload_tile(f->world, 4, 0);
+    load_tile(f->world, 4, 0);
+    const qg_follow_state now = tick(f, follower, 1);
+    assert_true(now.status == QG_FOLLOW_ARRIVED && now.events == 0);
+    assert_int_equal(now.spot.polygon, nearest(f, b, NULL).polygon);
+    qg_follower_destroy(follower);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_way_cut_by_unloaded_land_says_so),
+        cmocka_unit_test(an_answer_that_unloaded_land_cannot_change_is_final),
+        cmocka_unit_test(a_path_heads_for_a_goal_that_is_not_loaded),
+        cmocka_unit_test(an_added_link_waits_for_its_ends),
+        cmocka_unit_test(a_follower_crosses_land_that_is_loaded_around_it),
+        cmocka_unit_test(a_follower_minds_only_the_land_under_it_and_ahead),
+    };
+    return cmocka_run_group_tests(tests, bake_field, free_field);
+}
