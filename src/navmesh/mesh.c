@@ -19,9 +19,12 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
 }
 
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
-    return qg_map_index_triangles(&mesh->map, &mesh->memory) &&
-           qg_map_join_links(&mesh->map, &mesh->memory, scratch) &&
-           qg_survey_map(&mesh->survey, &mesh->map, &mesh->memory, scratch);
+    if (!qg_map_index_triangles(&mesh->map, &mesh->memory) ||
+        !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
+        !qg_survey_map(&mesh->survey, &mesh->map, &mesh->memory, scratch))
+        return false;
+    mesh->tolls = qg_tolls_make(&mesh->map, &mesh->memory, scratch);
+    return mesh->tolls != NULL;
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {

@@ -5,6 +5,7 @@
 
 #include "navmesh/landmarks.h"
 #include "navmesh/survey.h"
+#include "navmesh/tolls.h"
 
 typedef struct qg_stock qg_stock; /* stock.h */
 
@@ -15,6 +16,7 @@ struct qg_mesh {
     qg_bytes notes;  /* the index's skippable sections */
     qg_map map;
     qg_survey survey;
+    const qg_tolls *tolls;         /* by island */
     const qg_landmarks *landmarks; /* NULL on a small map */
     qg_stock *stock;               /* or NULL */
 };
