@@ -1,5 +1,4 @@
-/* A character runs across a mesh at 60 ticks a second, and leaps the moat: follow_path YARD.qgnav
- */
+/* A character runs at 60 ticks a second, and leaps the moat: follow_path YARD.qgnav */
 #include <qinggong/qinggong.h>
 #include <stdio.h>
 

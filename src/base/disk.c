@@ -1,3 +1,4 @@
+/* disk.c: each call twice, for Windows and for POSIX. */
 #include "base/prelude.h"
 
 #include "base/disk.h"

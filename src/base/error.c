@@ -1,3 +1,4 @@
+/* error.c: messages that fit a qg_error, and the check that a struct's size is one we know. */
 #include "base/error.h"
 
 #include <stdarg.h>
@@ -14,13 +15,19 @@ void qg_set_error(qg_error *err, qg_status status, int64_t item, const char *for
     err->item = item <= INT32_MAX ? (int32_t)item : -1;
 }
 
+static bool continues_a_letter(char utf8) {
+    return ((unsigned char)utf8 & 0xc0) == 0x80;
+}
+
 void qg_prefix_error(qg_error *err, const char *prefix) {
     if (!err) return;
     const qg_error cause = *err;
     const size_t length = strlen(prefix), room = sizeof cause.message / 2;
     const bool cut = length > room; /* a long path loses its front, never the cause */
-    qg_set_error(err, cause.status, cause.item, "%s%s: %s", cut ? "..." : "",
-                 cut ? prefix + length - room : prefix, cause.message);
+    if (cut) prefix += length - room;
+    while (cut && continues_a_letter(*prefix)) prefix++;
+    qg_set_error(err, cause.status, cause.item, "%s%s: %s", cut ? "..." : "", prefix,
+                 cause.message);
 }
 
 static qg_status check_size(const void *given, size_t size, size_t least, const char *name,

@@ -1,5 +1,4 @@
-/* system.h: all that the baker asks of the machine: threads, a clock and the processor's features.
- */
+/* system.h: what the baker asks of the machine: threads, a clock and the processor's features. */
 #ifndef QG_SYSTEM_H
 #define QG_SYSTEM_H
 

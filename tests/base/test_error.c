@@ -28,6 +28,18 @@ static void a_long_path_never_crowds_out_the_cause(void **state) {
     assert_contains(err.message, "x: the disk is full");
 }
 
+static void a_long_path_is_cut_between_letters(void **state) {
+    (void)state;
+    const char letter[] = "\xe8\xbd\xbb";
+    char path[602] = {0};
+    for (size_t i = 0; i < 600; i++) path[i] = letter[i % 3];
+    path[600] = 'x';
+    qg_error err;
+    qg_set_error(&err, QG_ERR_IO, -1, "the disk is full");
+    qg_prefix_error(&err, path);
+    assert_memory_equal(err.message + strlen("..."), letter, 3);
+}
+
 static void fields_that_an_old_caller_lacks_keep_their_defaults(void **state) {
     (void)state;
     const growing given = {FIRST_SIZE, 1, 2};
@@ -62,6 +74,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_error_holds_its_status_item_and_message),
         cmocka_unit_test(a_long_path_never_crowds_out_the_cause),
+        cmocka_unit_test(a_long_path_is_cut_between_letters),
         cmocka_unit_test(fields_that_an_old_caller_lacks_keep_their_defaults),
         cmocka_unit_test(nothing_is_written_past_an_old_callers_struct),
         cmocka_unit_test(every_move_has_a_name_and_nothing_else_does),
