@@ -9,6 +9,7 @@
 #include <math.h>
 #include <qinggong/follow.h>
 #include <qinggong/pipeline.h>
+#include <qinggong/rebuild.h>
 #include <qinggong/stream.h>
 #include <string.h>
 
@@ -175,16 +176,35 @@ static void require_loadable(uint8_t *written) {
     qg_mesh_destroy(mesh);
 }
 
+/* Only a rebuild reads the kept spans, the rooms and the obstacles. */
+static void drop_a_crate(const qg_mesh *mesh, qg_world *world) {
+    qg_polygon_info floor = QG_POLYGON_INFO_INIT;
+    if (!qg_polygon_get(world, qg_next_polygon(world, 0), &floor)) return;
+    qg_obstacle crate = QG_OBSTACLE_INIT;
+    crate.id = 1;
+    crate.position = floor.corners[0];
+    crate.radius = crate.height = 1;
+    qg_change change = QG_CHANGE_INIT;
+    change.obstacles = &crate;
+    change.obstacle_count = 1;
+    qg_rebuilder *rebuilder = NULL;
+    if (accepted(qg_rebuilder_create(mesh, NULL, &rebuilder, NULL)))
+        accepted(qg_rebuild(rebuilder, world, &change, NULL));
+    qg_rebuilder_destroy(rebuilder);
+}
+
 static void try_loading(const qg_source *file) {
     qg_mesh *mesh = NULL;
-    if (!accepted(qg_mesh_load(file->bytes, (size_t)file->size, NULL, &mesh, NULL))) return;
     qg_mesh_info info = QG_MESH_INFO_INIT;
+    accepted(qg_source_get_info(file, NULL, &info, NULL));
+    if (!accepted(qg_mesh_load(file->bytes, (size_t)file->size, NULL, &mesh, NULL))) return;
     qg_world *world = NULL;
     uint8_t *saved = NULL;
     require(qg_mesh_get_info(mesh, &info, NULL) == QG_OK);
     require(qg_mesh_save(mesh, append, &saved, NULL) == QG_OK);
     require_loadable(saved);
     require(qg_world_create(mesh, &world, NULL) == QG_OK);
+    drop_a_crate(mesh, world);
     ask_everything(world);
     qg_world_destroy(world);
     qg_mesh_destroy(mesh);

@@ -14,3 +14,11 @@ foreach name : ['heightmap', 'level', 'model_checks', 'navmesh', 'settings', 'ta
     test(name, harness, args: meson.current_source_dir() / 'seeds' / name, suite: 'fuzz')
   endif
 endforeach
+
+# The fuzzer learns little from seeds that the loader refuses.
+if not get_option('fuzz')
+  foreach name : ['hill', 'moves', 'spans']
+    test('seed_' + name, qinggong_exe, args: ['info', files('seeds/navmesh' / name + '.qgnav')],
+      suite: 'fuzz')
+  endforeach
+endif
