@@ -13,3 +13,8 @@ if have_threads
     executable('test_threads', 'test_threads.c', dependencies: rebuild_fixture_dep),
     suite: 'threads', timeout: 600)
 endif
+if have_tools
+  test('rebuild_levels', executable('test_levels', 'test_levels.c',
+      dependencies: [rebuild_fixture_dep, import_dep]),
+    args: meson.project_source_root() / '..' / 'shared' / 'levels', suite: 'rebuild', timeout: 600)
+endif
