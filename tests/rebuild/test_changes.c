@@ -75,6 +75,46 @@ static void a_crate_dropped_by_a_wall_becomes_a_step_up(void **state) {
     qg_scene_free(&scene);
 }
 
+static void a_crater_can_be_dug_in_a_heightmap_and_a_block_mined_from_voxels(void **state) {
+    (void)state;
+    enum { SIDE = 21 };
+    float heights[SIDE * SIDE] = {0};
+    qg_heightmap field = QG_HEIGHTMAP_INIT;
+    field.columns = field.rows = SIDE;
+    field.origin = (qg_vec3){-10, 0, -10};
+    field.heights = heights;
+    qg_voxel_span spans[2] = {{.top = 2}, {.top = 2, .surface = 1}};
+    qg_voxels blocks = QG_VOXELS_INIT;
+    blocks.columns = 2;
+    blocks.rows = 1;
+    blocks.origin = (qg_vec3){2, 0, 4};
+    blocks.size = 3;
+    blocks.first = (const uint32_t[]){0, 1, 2};
+    blocks.spans = spans;
+    qg_input level = QG_INPUT_INIT;
+    level.heightmaps = &field;
+    level.voxels = &blocks;
+    level.heightmap_count = level.voxels_count = 1;
+    level.surfaces = (const qg_surface[]){{0}, {.rules = QG_NO_CLIMB}};
+    level.surface_count = 2;
+    venue v;
+    venue_open(&v, level, keeping_settings(), false);
+    heights[10 * SIDE + 10] = -4;
+    venue_replace(&v, level, (qg_rectangle){-1, -1, 1, 1});
+    assert_false(has_ground(&v, (qg_vec3){0, 0, 0}));
+    spans[0].top = 0;
+    venue_replace(&v, level, (qg_rectangle){2, 4, 5, 7});
+    assert_true(has_ground(&v, (qg_vec3){3, 0, 5.5f}));
+    spans[1].top = 8;
+    venue_replace(&v, level, (qg_rectangle){5, 4, 8, 7});
+    venue_put(&v, crate(1, (qg_vec3){-6, 0, 6}, 2, 1));
+    venue_put(&v, crate(2, (qg_vec3){6, 0, -6}, 2, 1));
+    venue_put(&v, crate(2, (qg_vec3){3, 0, 2}, 2, 1));
+    assert_string_equal(moves_between(&v, west, (qg_vec3){6.5f, 8, 5.5f}), "-"); /* too slippery */
+    assert_as_fresh(&v);
+    venue_close(&v);
+}
+
 /* Runs a follower until it has arrived or is blocked, or for `ticks`. Gathers its events. */
 static qg_follow_state run(const venue *v, qg_follower *follower, int ticks, float *widest) {
     qg_follow_state state = QG_FOLLOW_STATE_INIT;
@@ -216,7 +256,12 @@ static void volumes_reviewers_switches_and_added_links_hold_through_a_rebuild(vo
     assert_int_equal(qg_world_switch_polygons(v.world, 4, false, NULL), QG_OK);
     venue_put(&v, crate(1, (qg_vec3){-9, 0, 14}, 2, 1));
     assert_false(has_ground(&v, (qg_vec3){-12, 0, 7}));
-    assert_contains(moves_between(&v, (qg_vec3){-13, 0, 16}, to), "?");
+    const qg_vec3 start = {-13, 0, 18};
+    assert_contains(moves_between(&v, start, to), "?");
+    venue_put(&v, crate(2, from, 2, 1));
+    assert_null(strchr(moves_between(&v, start, to), '?'));
+    venue_remove(&v, 2);
+    assert_contains(moves_between(&v, start, to), "?");
     venue_close(&v);
 }
 
@@ -237,6 +282,7 @@ int main(void) {
         cmocka_unit_test(a_fallen_bridge_gains_its_leap),
         cmocka_unit_test(a_bridge_that_was_baked_as_an_obstacle_can_fall_in_a_streamed_world),
         cmocka_unit_test(a_crate_dropped_by_a_wall_becomes_a_step_up),
+        cmocka_unit_test(a_crater_can_be_dug_in_a_heightmap_and_a_block_mined_from_voxels),
         cmocka_unit_test(followers_plan_again_when_their_way_closes_and_when_one_opens),
         cmocka_unit_test(a_change_is_to_one_world_and_shows_only_once_committed),
         cmocka_unit_test(only_what_a_change_can_affect_is_rebuilt),

@@ -1,5 +1,9 @@
 /* A change that fails says why, and leaves the world as it was. */
+#include "navmesh/format.h"
+#include "navmesh/mesh.h"
 #include "rebuild/venue.h"
+
+enum { DAMAGES = 300, NOTE_ROOM = 1 << 14 };
 
 /* A yard on two tiles, with a solid block on their seam. It may have a step too. */
 static qg_scene yard(bool has_step) {
@@ -146,12 +150,66 @@ static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
     qg_scene_free(&stepped);
 }
 
+/* Changes one byte of the body of a note, as a forged file could. */
+static qg_bytes damage(qg_bytes notes, const char *tag, uint8_t *copy, qg_random *random) {
+    const qg_bytes body = qg_find_note(notes, tag);
+    assert_true(body.size > 0 && notes.size <= NOTE_ROOM);
+    memcpy(copy, notes.bytes, notes.size);
+    const uint32_t range = qg_random_below(random, 2) || body.size < 60 ? body.size : 60;
+    copy[body.bytes - notes.bytes + qg_random_below(random, range)] =
+        (uint8_t)qg_random_bits(random);
+    return (qg_bytes){copy, notes.size};
+}
+
+static void damaged_notes_are_refused_or_do_no_harm(void **state) {
+    (void)state;
+    qg_scene scene = yard(true);
+    qg_random random = {1};
+    float outline[8];
+    const qg_volume pond = box_volume(outline, (qg_vec3){3, -1, 6}, (qg_vec3){5, 1, 9},
+                                      (qg_surface){.area = 1, .rules = QG_NO_LINKS});
+    qg_obstacle baked[2] = {crate(1, (qg_vec3){4, 0, 4}, 1, 1), crate(2, (qg_vec3){8, 0, 8}, 1, 1)};
+    baked[1].shape = QG_CYLINDER;
+    baked[1].radius = 1;
+    qg_input level = qg_scene_input(&scene);
+    level.volumes = &pond;
+    level.volume_count = 1;
+    level.obstacles = baked;
+    level.obstacle_count = 2;
+    venue v;
+    venue_open(&v, level, keeping_settings(), false);
+    const qg_change change = {
+        .struct_size = sizeof change, .removed = &baked[0].id, .removed_count = 1};
+    int refused = 0;
+    for (int i = 0; i < DAMAGES; i++) {
+        static uint8_t copy[NOTE_ROOM];
+        qg_bytes *notes = i % 4 ? &v.mesh->tiles[i / 4 % 2]->notes : &v.mesh->notes;
+        const qg_bytes sound = *notes;
+        *notes = damage(sound, i % 4 == 0 ? "obst" : i % 4 == 1 ? "room" : "span", copy, &random);
+        qg_world *world;
+        qg_rebuilder *rebuilder;
+        assert_int_equal(qg_world_create(v.mesh, &world, NULL), QG_OK);
+        qg_status status = qg_rebuilder_create(v.mesh, NULL, &rebuilder, NULL);
+        if (status == QG_OK) status = qg_rebuild(rebuilder, world, &change, NULL);
+        assert_true(status == QG_OK || status == QG_ERR_FORMAT || status == QG_ERR_ARGUMENT);
+        refused += status == QG_ERR_FORMAT;
+        (void)world_digest(world);
+        qg_rebuilder_destroy(rebuilder);
+        qg_world_destroy(world);
+        *notes = sound;
+    }
+    assert_true(refused > DAMAGES / 3);
+    venue_close(&v);
+    qg_scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_change_is_refused_by_name),
         cmocka_unit_test(a_level_that_differs_outside_the_boxes_is_refused),
         cmocka_unit_test(a_change_prepared_before_another_was_committed_is_stale),
         cmocka_unit_test(each_failed_allocation_leaves_the_world_as_it_was),
+        cmocka_unit_test(damaged_notes_are_refused_or_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,8 @@ void assert_as_fresh(const venue *v);
 void assert_as_baked(const venue *v);
 
 /* The moves of the path between two points, a letter each, with a run of walks as one: "wjw" walks,
- * jumps up and walks; d is a drop, l a leap and c a climb. It is "-" if there is no such path. */
+ * jumps up and walks; d is a drop, l a leap, c a climb and ? any other. It is "-" if there is no
+ * such path. */
 const char *moves_between(const venue *v, qg_vec3 start, qg_vec3 goal);
 
 bool has_ground(const venue *v, qg_vec3 p);
