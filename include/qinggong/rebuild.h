@@ -20,7 +20,7 @@ typedef struct qg_change {
     /* Obstacles to add. One with the id of an obstacle that is there, baked or added, moves it. */
     const qg_obstacle *obstacles;
     size_t obstacle_count;
-    /* The ids of obstacles to remove; each must be there. */
+    /* The ids of obstacles to remove, before any are added; each must be there. */
     const uint32_t *removed;
     size_t removed_count;
     /* Boxes in which the level's geometry or volumes have changed, at any height. */
@@ -37,7 +37,8 @@ typedef struct qg_change {
     { sizeof(qg_change), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Where a change in `box` reads its `level`: the tiles that the box touches, with their margins,
- *  and without QG_KEEP_SPANS the tiles around them too. Thread-safe. */
+ *  and without QG_KEEP_SPANS the tiles around them too. A box whose low sides are above its
+ *  high ones is returned as it is. Thread-safe. */
 QG_API qg_rectangle qg_rebuild_extent(const qg_mesh *mesh, qg_rectangle box);
 
 /** Scratch for changing the worlds of one mesh. It holds one prepared change at a time, and one
@@ -73,12 +74,12 @@ QG_API qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *wor
                                     const qg_change *change, qg_rebuild_report *report,
                                     qg_error *err);
 
-/** Makes the prepared change to the world that it was prepared for. It changes the world, as the
- *  calls of world.h do. On failure the world is as it was: after QG_ERR_STALE, which means that
- *  another change was committed to it first, prepare again; after any other, commit again. */
+/** Makes the prepared change, at one moment, to the world that it was prepared for. On failure the
+ *  world is as it was. After QG_ERR_STALE, which means that another change was committed to it
+ *  first, prepare again; after QG_ERR_MEMORY or QG_ERR_IO you may commit again. */
 QG_API qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *err);
 
-/** Prepares a change and commits it. */
+/** Prepares a change and commits it, and fails as either does. */
 QG_API qg_status qg_rebuild(qg_rebuilder *rebuilder, qg_world *world, const qg_change *change,
                             qg_error *err);
 

@@ -1,5 +1,6 @@
 /* What a level can be made of besides triangles: heightmaps, voxels and obstacles. Each goes in a
- * qg_input (bake.h), in any mixture with the others and with triangles. */
+ * qg_input (bake.h), in any mixture with the others and with triangles. The arrays are yours, and
+ * are read only during the call that is given them. */
 #ifndef QINGGONG_TERRAIN_H
 #define QINGGONG_TERRAIN_H
 

@@ -1,3 +1,4 @@
+/* tile_pass.c: a ground is the level without its obstacles, and with its sealing settled. */
 #include "bake/tile_pass.h"
 
 #include "base/error.h"

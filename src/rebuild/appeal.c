@@ -7,8 +7,7 @@
  *     |  street   |cellar          is live already. The cellar is roofed, so it is followed to its
  *     +-----+-----+-----+          end.
  *
- * A mesh does not keep its seeds. What they pruned stays pruned, unless it is joined to live floor.
- */
+ * A mesh does not keep its seeds. What they pruned stays so, unless it is joined to live floor. */
 #include "bake/verdict.h"
 #include "base/error.h"
 #include "rebuild/district.h"
@@ -16,12 +15,12 @@
 /* What is known of an island, or of a whole chamber. */
 enum {
     TOUCHED = 1,       /* its verdict may have changed */
-    GOES_ON = 2,       /* into a tile that has not been called */
+    GOES_ON = 2,       /* a chamber: into a tile that has not been called */
     IS_OPEN = 4,       /* an island: some of it is surely not in a solid */
     WAS_LIVE = 8,      /* an island: some of it was */
     WAS_UNSEEDED = 16, /* an island: some of it was pruned because no seed reached it */
     IS_WANTED = 32,    /* the tiles into which it goes on must be called */
-    LEAVES_AS = 64     /* an island; shifted by each mask that it has where it goes on */
+    LEAVES_AS = 64     /* an island; shifted by each mask that it has where it leaves the called */
 };
 
 typedef QG_LIST(qg_summary) summary_list;
@@ -38,8 +37,8 @@ static qg_status summarize(const hearing *h, const qg_lot *lot, const qg_tile *t
                            summary_list *list) {
     qg_summary summary = {.x = lot->x, .z = lot->z};
     const qg_status status = tile ? qg_summarize(tile, &summary, h->d->arena, h->d->err) : QG_OK;
-    return status != QG_OK || QG_APPEND(h->d->arena, list, summary) ? status
-                                                                    : QG_OUT_OF_MEMORY(h->d->err);
+    if (status != QG_OK) return status;
+    return QG_APPEND(h->d->arena, list, summary) ? QG_OK : QG_OUT_OF_MEMORY(h->d->err);
 }
 
 static qg_status summarize_newcomers(hearing *h) {
@@ -108,8 +107,7 @@ static void examine_islands(const hearing *h, uint32_t t) {
         const qg_seam_edge seam = summary->seams[i];
         const qg_lot *beyond = called_beyond(h, t, seam.side);
         if (!beyond)
-            *island_of(h, t, seam.piece) |= GOES_ON | (uint32_t)LEAVES_AS
-                                                          << lot->now.mask[seam.piece];
+            *island_of(h, t, seam.piece) |= (uint32_t)LEAVES_AS << lot->now.mask[seam.piece];
         else if (beyond->is_meshed)
             *island_of(h, t, seam.piece) |= TOUCHED;
     }
@@ -178,7 +176,8 @@ static void weigh(const hearing *h, uint32_t index) {
     uint8_t *mask = &h->verdict.mask[index];
     if (*mask == QG_LIVE && (*known & (WAS_LIVE | WAS_UNSEEDED)) == WAS_UNSEEDED) *mask = QG_PRUNED;
     const bool is_sure = *known & IS_OPEN && !h->verdict.is_small[index];
-    if (*known & TOUCHED && (!is_sure || *known / LEAVES_AS != 1U << *mask)) *known |= IS_WANTED;
+    const bool agrees_beyond = *known / LEAVES_AS == 1U << *mask;
+    if (*known & TOUCHED && !(is_sure && agrees_beyond)) *known |= IS_WANTED;
 }
 
 /* A chamber is wanted if it has changed, or if an island's verdict hangs on it. */

@@ -1,3 +1,4 @@
+/* district.c: taking up lots, listing them, and sharing out work on them. */
 #include "rebuild/district.h"
 
 #include "base/error.h"

@@ -6,8 +6,7 @@
  *       . a a a a      .  only looked at
  *       . . . . .
  *
- * Then appeal.c decides again what is sealed or too small, and replacements.c lists what differs.
- */
+ * Then appeal.c decides what is sealed or too small, and replacements.c lists what differs. */
 #ifndef QG_DISTRICT_H
 #define QG_DISTRICT_H
 
@@ -24,7 +23,7 @@ typedef struct qg_lot {
     qg_tile view;          /* of `now`, for the plots, since a plot's tile is not const */
     qg_plot before, after; /* neither owns its tile; only `after` has air */
     qg_tile *made;         /* the tile that the world is to get, if it is new */
-    uint8_t *mask;         /* by piece, if it is new */
+    uint8_t *mask;         /* by piece, if it has been judged */
     bool has_own_ground;   /* an earlier change gave it geometry, which `now` keeps */
     bool has_new_ground;   /* this one does */
     bool is_meshed, is_linked, has_air;
@@ -77,7 +76,7 @@ qg_status qg_relink(qg_district *d);
  * window. If memory runs out, `arena` says so. */
 uint64_t qg_outlook(const qg_map *map, const qg_tile *tile, const qg_measures *m, qg_arena *arena);
 
-/* appeal.c: pass 3. Gives a mask to each lot that is meshed, or whose mask changes. */
+/* appeal.c: pass 3. Gives a mask to each lot that is meshed, and to any other that it judges. */
 qg_status qg_appeal(qg_district *d);
 
 /* replacements.c: what the world is to be given. The tiles pass from the lots to the list. */

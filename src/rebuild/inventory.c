@@ -1,3 +1,4 @@
+/* inventory.c: lists in order of id are compared and amended in one walk along both. */
 #include "rebuild/inventory.h"
 
 typedef QG_LIST(qg_prism) prism_list;

@@ -1,3 +1,5 @@
+/* order.c: a change comes down to the obstacles that the world is to have, and the cells in which
+ * anything differs. */
 #include "rebuild/order.h"
 
 #include "base/error.h"

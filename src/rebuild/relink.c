@@ -67,10 +67,11 @@ static qg_status link_lot(const qg_district *d, qg_lot *lot, qg_worker *w) {
     if (status == QG_OK)
         status = qg_link_pass(d->baker, &window, tile, &d->order->review, &links, w);
     if (status != QG_OK) return status;
-    if (!lot->is_meshed) lot->made = copy_with_links(lot, links, w);
-    return lot->made && (!lot->is_meshed || qg_tile_set_links(lot->made, links.items, links.count))
-               ? QG_OK
-               : QG_OUT_OF_MEMORY(&w->error);
+    if (lot->is_meshed)
+        return qg_tile_set_links(lot->made, links.items, links.count) ? QG_OK
+                                                                      : QG_OUT_OF_MEMORY(&w->error);
+    lot->made = copy_with_links(lot, links, w);
+    return lot->made ? QG_OK : QG_OUT_OF_MEMORY(&w->error);
 }
 
 qg_status qg_relink(qg_district *d) {

@@ -90,7 +90,7 @@ static qg_status mesh_lot(const qg_district *d, qg_lot *lot, qg_worker *w) {
 qg_status qg_find_air(const qg_district *d, qg_lot *lot, qg_worker *w) {
     if (lot->has_air || !lot->after.tile) return QG_OK;
     qg_baker baker = *d->baker;
-    baker.measures.seal = false;
+    baker.measures.seal = false; /* air needs no chambers */
     qg_ground ground;
     qg_scenery scene;
     qg_spans spans;

@@ -1,3 +1,5 @@
+/* ground.c: a ground with obstacles on it is a scenery with no faces, whose source gives its spans.
+ * So the passes after the rasterizer need not know where it came from. */
 #include "terrain/ground.h"
 
 #include "base/error.h"

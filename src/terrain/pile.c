@@ -1,3 +1,4 @@
+/* pile.c: only the columns that something fell on are merged. The runs between are copied. */
 #include "terrain/pile.h"
 
 #include <string.h>
@@ -53,10 +54,9 @@ bool qg_pile_settle(const qg_pile *pile, qg_spans *spans, qg_arena *arena) {
     if (pile->arena->failed) return false;
     if (pile->lumps.count == 0) return true;
     const uint32_t columns = columns_of(pile->m);
-    qg_spans old = *spans, all;
-    if ((!old.first && !qg_spans_make(&old, pile->m, 0, arena)) ||
-        !qg_spans_make(&all, pile->m, (size_t)old.count + pile->lumps.count, arena))
-        return false;
+    const qg_spans old = *spans;
+    qg_spans all;
+    if (!qg_spans_make(&all, pile->m, (size_t)old.count + pile->lumps.count, arena)) return false;
     uint32_t copied = 0;
     for (uint32_t c = 0; c < columns; c++) {
         if (pile->last[c] == QG_NONE) continue;

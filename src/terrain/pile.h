@@ -58,9 +58,8 @@ static inline void qg_pile_drop(qg_pile *pile, int32_t x, int32_t z, qg_lump lum
         *last = pile->lumps.count - 1;
 }
 
-/* Replaces `*spans` with new ones, in `arena`, that hold the pile too. Spans whose `first` is NULL
- * are none at all, and stay so if the pile is empty. False if memory runs out, or ran out before.
- */
+/* Replaces `*spans` with new ones, in `arena`, that hold the pile too; the old ones are not
+ * changed. False if memory runs out, or ran out before. */
 bool qg_pile_settle(const qg_pile *pile, qg_spans *spans, qg_arena *arena);
 
 static inline qg_lump qg_lump_of(const qg_spans *spans, uint32_t s) {

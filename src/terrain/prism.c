@@ -1,3 +1,4 @@
+/* prism.c: checking, comparing and storing prisms. */
 #include "terrain/prism.h"
 
 #include "base/hash.h"

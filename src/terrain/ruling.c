@@ -1,3 +1,4 @@
+/* ruling.c: making a ruling, and finding the stripes that a tile or a box touches. */
 #include "terrain/ruling.h"
 
 #include "base/error.h"

@@ -1,3 +1,5 @@
+/* terrain.c: each tile takes its own snapped copy of the terrain on its grid, and draws from that.
+ */
 #include "terrain/terrain.h"
 
 #include "base/hash.h"

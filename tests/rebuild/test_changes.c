@@ -258,7 +258,7 @@ static void volumes_reviewers_switches_and_added_links_hold_through_a_rebuild(vo
     assert_false(has_ground(&v, (qg_vec3){-12, 0, 7}));
     const qg_vec3 start = {-13, 0, 18};
     assert_contains(moves_between(&v, start, to), "?");
-    venue_put(&v, crate(2, from, 2, 1));
+    venue_put(&v, crate(2, from, 2, 2));
     assert_null(strchr(moves_between(&v, start, to), '?'));
     venue_remove(&v, 2);
     assert_contains(moves_between(&v, start, to), "?");
