@@ -55,7 +55,8 @@ typedef struct qg_rectangle {
     float low_x, low_z, high_x, high_z;
 } qg_rectangle;
 
-/** Takes the triangles of one tile. It lasts only as long as the call that it is passed to. */
+/** Where a qg_triangle_reader puts one tile's triangles. It lasts only as long as the call that it
+ * is passed to. */
 typedef struct qg_basket qg_basket;
 
 /** Gives a bake, by qg_basket_add(), at least the triangles that touch `box`, at any height. It is
@@ -138,7 +139,7 @@ typedef struct qg_bake_report {
     double total_ms;     /* wall time, from triangles in memory to a mesh ready for queries */
     double stage_ms[16]; /* by qg_stage, summed over the threads */
     char kernel[16];     /* the vector code that ran: "plain", "sse2", "avx2" or "neon" */
-    uint64_t peak_bytes; /* the most memory held at once, the mesh included, the input not */
+    uint64_t peak_bytes; /* about the most memory held at once, with the mesh, without the input */
     uint64_t columns;    /* cells, in plan view, that hold geometry */
 } qg_bake_report;
 #define QG_BAKE_REPORT_INIT                                                                        \
@@ -185,7 +186,8 @@ typedef struct qg_bake_options {
 /** Bakes a navigation mesh and its links; keeps no pointer into `input`.
  *  `settings`, `options` and `err` may be NULL. Thread-safe if the allocator is.
  *  The same geometry and settings give the same mesh, whatever the order of the triangles.
- *  On QG_OK, free `*out` with qg_mesh_destroy(). On failure `*out` is NULL and nothing leaks. */
+ *  On QG_OK, free `*out` with qg_mesh_destroy(). On failure `*out` is NULL and nothing leaks.
+ *  To bake straight to a file, in shards or for several bodies, see pipeline.h. */
 QG_API qg_status qg_bake(const qg_input *input, const qg_settings *settings,
                          const qg_bake_options *options, qg_mesh **out, qg_error *err);
 

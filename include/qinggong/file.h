@@ -46,14 +46,14 @@ typedef struct qg_output qg_output;
 QG_API qg_status qg_output_open(const char *path, const qg_allocator *allocator, qg_output **out,
                                 qg_error *err);
 
-/** A qg_writer whose `user` is a qg_output. */
+/** A qg_writer whose `user` is a qg_output. Once it has failed, it always does. */
 QG_API bool qg_output_write(void *output, const void *bytes, size_t size);
 
 /** QG_OK, or QG_ERR_IO with the path and the system's reason if a write has failed. */
 QG_API qg_status qg_output_check(const qg_output *output, qg_error *err);
 
-/** Gives the file its name, and frees `output`. If that or any write has failed (QG_ERR_IO), the
- *  temporary file is removed instead. */
+/** Flushes the file to the disk, gives it its name, and frees `output`. If that or any write has
+ * failed (QG_ERR_IO), the temporary file is removed instead. */
 QG_API qg_status qg_output_finish(qg_output *output, qg_error *err);
 
 /** Removes the temporary file, and frees `output`. Accepts NULL. */

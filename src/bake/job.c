@@ -1,3 +1,4 @@
+/* job.c: the steps of one job in order, and the account of its time and memory. */
 #include "bake/job.h"
 
 #include "base/error.h"

@@ -25,7 +25,7 @@ typedef struct qg_product {
 
 /* The job's share of a call's progress, which may have several jobs one after another. */
 typedef struct qg_pace_keeper {
-    double start_ms, tiles_start_ms; /* of the call, and of its first tile; the second may be 0 */
+    double start_ms, tiles_start_ms; /* of the call, and of its first tile */
     double before, share;            /* fractions of the call */
 } qg_pace_keeper;
 

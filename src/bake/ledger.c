@@ -1,3 +1,5 @@
+/* ledger.c: of each tile, the scribe gets the bytes and pass 3 a summary. The tile itself is kept
+ * only for a mesh, or if pass 3 must place a link or a seed on it. */
 #include "bake/ledger.h"
 
 #include "base/error.h"

@@ -5,11 +5,13 @@ bake_fixture_dep = declare_dependency(
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'growth', 'hand_links', 'limits', 'mishaps', 'pipeline', 'properties',
+foreach name : ['areas', 'growth', 'hand_links', 'limits', 'mishaps', 'properties',
                 'pruning', 'refusals', 'sealing', 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)
 endforeach
+test('pipeline', executable('test_pipeline', 'test_pipeline.c', dependencies: bake_fixture_dep),
+  suite: ['bake', 'threads'], timeout: 600)
 test('frozen', executable('test_frozen', 'test_frozen.c', dependencies: bake_fixture_dep),
   args: meson.current_source_dir() / 'version_1.qgnav', suite: 'bake')
 test('bake_threads', executable('test_threads', 'test_threads.c', dependencies: bake_fixture_dep),

@@ -102,9 +102,9 @@ static void triangles_from_a_reader_give_the_same_bytes(void **state) {
 
 static void several_bodies_get_the_bytes_that_each_would_alone(void **state) {
     (void)state;
-    enum { BODIES = 5 };
-    qg_settings bodies[BODIES] = {QG_SETTINGS_INIT, QG_SETTINGS_INIT, walking_settings(),
-                                  walking_settings(), walking_settings()};
+    enum { BODIES = 6 };
+    qg_settings bodies[BODIES] = {QG_SETTINGS_INIT,   QG_SETTINGS_INIT,   walking_settings(),
+                                  walking_settings(), walking_settings(), walking_settings()};
     bodies[1].radius = 0.2f;
     bodies[1].height = 0.8f;
     bodies[1].step = 0.2f;
@@ -113,15 +113,38 @@ static void several_bodies_get_the_bytes_that_each_would_alone(void **state) {
     bodies[3].radius = 1.3f;
     bodies[3].height = 2.6f;
     bodies[4].slope = 10;
+    bodies[5].height = 1;
     saved files[BODIES] = {0};
     qg_bake_target targets[BODIES];
     for (int i = 0; i < BODIES; i++) targets[i] = target_for(&files[i], &bodies[i]);
     assert_int_equal(qg_bake_targets(&v.input, targets, BODIES, NULL, NULL), QG_OK);
-    assert_same_file(files[0], &whole);
-    for (int i = 1; i < BODIES; i++) {
+    for (int i = 0; i < BODIES; i++) {
         assert_same_file(bake_whole(&v.input, &bodies[i]), &files[i]);
         free(files[i].bytes);
     }
+}
+
+/* A heap of voxels in steps of 0.3 m, which are floor to one body and too steep for another. */
+static void so_do_bodies_on_voxels(void **state) {
+    enum { SIDE = 24 };
+    static uint32_t first[SIDE * SIDE + 1];
+    static qg_voxel_span spans[SIDE * SIDE];
+    for (int32_t i = 0; i < SIDE * SIDE; i++) {
+        spans[i] = (qg_voxel_span){.bottom = i / SIDE % 5, .top = 5 + i % SIDE * (i / SIDE / 8)};
+        first[i + 1] = (uint32_t)i + 1;
+    }
+    qg_scene_free(&v.scene);
+    village_build(&v, 12);
+    qg_voxels heap = QG_VOXELS_INIT;
+    heap.columns = heap.rows = SIDE;
+    heap.origin = (qg_vec3){VILLAGE_X - 5, 0, -30};
+    heap.size = 0.4f;
+    heap.height = 0.3f;
+    heap.first = first;
+    heap.spans = spans;
+    v.input.voxels = &heap;
+    v.input.voxels_count = 1;
+    several_bodies_get_the_bytes_that_each_would_alone(state);
 }
 
 static uint32_t count_changed_tiles(const saved *before, const saved *after) {
@@ -254,6 +277,7 @@ int main(void) {
         TEST(a_file_s_figures_can_be_read_without_loading_it),
         TEST(triangles_from_a_reader_give_the_same_bytes),
         TEST(several_bodies_get_the_bytes_that_each_would_alone),
+        TEST(so_do_bodies_on_voxels),
         TEST(an_update_remakes_only_what_is_near_an_edit),
         TEST(an_update_reuses_nothing_that_was_made_by_other_rules),
         TEST(shards_merge_into_the_bytes_of_one_bake),

@@ -4,9 +4,9 @@
  *
  * A failure names its seed, so `test_properties 1 SEED` repeats it. */
 #include "audit.h"
-#include "fixture.h"
 #include "random_level.h"
 #include "support/testing.h"
+#include "village.h"
 
 #include <inttypes.h>
 
@@ -33,9 +33,29 @@ static const char *bake(trial *t, uint32_t threads, uint64_t flags, qg_mesh **ou
                                                                                 : t->err.message;
 }
 
+/* The other body is made as a shard, so that it is no failure if it has no floor. */
+static const char *bake_beside_another_body(trial *t) {
+    const qg_input input = random_level_input(&t->level);
+    qg_settings other = t->level.settings;
+    other.radius = qg_random_between(&t->random, 0, 12) * other.cell_size;
+    other.height = fmaxf(other.height * qg_random_between(&t->random, 0.2f, 1.2f), other.cell_height);
+    other.step = other.height * qg_random_between(&t->random, 0, 0.9f);
+    other.jump_height = other.drop_height = other.leap_distance = other.climb_height = 0;
+    saved shard = {0};
+    qg_bake_target targets[2] = {target_for(&shard, &other), QG_BAKE_TARGET_INIT};
+    targets[0].shard = targets[0].shard_count = 1;
+    targets[1].settings = &t->level.settings;
+    targets[1].mesh = &t->other;
+    const qg_status status = qg_bake_targets(&input, targets, 2, NULL, &t->err);
+    free(shard.bytes);
+    if (status != QG_OK) return t->err.message;
+    return same_bytes(t->mesh, t->other) ? NULL : "sharing the rasterizing changed the bytes";
+}
+
 static const char *vary_the_bake(trial *t) {
     const uint32_t way = qg_random_below(&t->random, 12);
-    if (way > 2) return NULL;
+    if (way == 3) return bake_beside_another_body(t);
+    if (way > 3) return NULL;
     if (way == 0) random_level_restate(&t->level, &t->random);
     const char *fault = bake(t, way == 1 ? 3 : 1, way == 2 ? QG_BAKE_PLAIN : 0, &t->other);
     if (fault || same_bytes(t->mesh, t->other)) return fault;
