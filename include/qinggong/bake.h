@@ -26,7 +26,8 @@ typedef struct qg_surface {
 } qg_surface;
 
 /** An upright convex prism that marks the floor in it: a lake, a door. It marks every cell that it
- *  touches. Where volumes overlap, the later one gives the area type and the id. */
+ *  touches. Where volumes overlap, the later one gives the area type and the id. Its size
+ *  travels in qg_input.volume_size. */
 typedef struct qg_volume {
     const float *outline;  /* x, z of each corner, in metres; convex, in either direction */
     uint32_t corner_count; /* 3 to 64 */
@@ -35,6 +36,8 @@ typedef struct qg_volume {
     uint32_t user_id;  /* its polygons carry this id; 0 is none */
     uint32_t reserved; /* 0 */
 } qg_volume;
+#define QG_VOLUME_INIT                                                                             \
+    { 0, 0, 0, 0, {0, 0, 0}, 0, 0 }
 
 /** An automatic link that a bake has proven, offered for review. */
 typedef struct qg_link_draft {

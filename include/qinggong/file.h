@@ -15,20 +15,25 @@ typedef bool qg_reader(void *user, uint64_t offset, void *bytes, size_t size);
 /** A .qgnav that can be read in any order: set `size`, and either `bytes` or `read`. The library
  *  copies this struct; what it points to must last as long as it is read from. */
 typedef struct qg_source {
+    uint32_t struct_size;
+    uint32_t reserved; /* 0 */
     uint64_t size;     /* of the whole file, in bytes */
     const void *bytes; /* the whole file, if it is in memory; or NULL */
     qg_reader *read;
     void *user;       /* passed to read */
     const char *name; /* messages open with it; may be NULL */
 } qg_source;
+#define QG_SOURCE_INIT                                                                             \
+    { sizeof(qg_source), 0, 0, 0, 0, 0, 0 }
 
-/** Opens the file at `path` as a source, which one thread at a time may read. A pipe is read into
- *  memory. `allocator` and `err` may be NULL. On QG_OK, free it with qg_source_close(). On failure
- *  (QG_ERR_IO, QG_ERR_MEMORY) `*out` is zeroed. */
+/** Opens the file at `path` as a source, which one thread at a time may read. Start `*out` from
+ *  QG_SOURCE_INIT. A pipe is read into memory. `allocator` and `err` may be NULL. On QG_OK, free it
+ * with qg_source_close(). On failure (QG_ERR_IO, QG_ERR_MEMORY) `*out` is as QG_SOURCE_INIT has it.
+ */
 QG_API qg_status qg_source_open(const char *path, const qg_allocator *allocator, qg_source *out,
                                 qg_error *err);
 
-/** Closes and zeroes a source that qg_source_open() filled, or that is zeroed already. */
+/** Closes a source that qg_source_open() filled, and empties it. Does nothing to any other. */
 QG_API void qg_source_close(qg_source *source);
 
 /** Checks every byte of a .qgnav, and fills `info` as qg_mesh_get_info() would once it was loaded,

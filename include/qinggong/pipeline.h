@@ -45,6 +45,7 @@ QG_API qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets,
                                  const qg_bake_options *options, qg_error *err);
 
 /** Joins all the shards of one bake, given in any order, into a .qgnav, checking every byte.
+ *  The entries of `shards` have one struct_size.
  *  Fails with QG_ERR_SHARD if one is missing, repeated or from another bake, and names it; the
  *  error's item is its index in `shards`, if it has one. The input's hand-placed links and seeds
  * are placed here, so this can also fail as a bake does. `allocator` and `err` may be NULL.

@@ -52,14 +52,14 @@ static qg_status measure(input *in, qg_source *source, qg_error *err) {
 
 qg_status qg_source_open(const char *path, const qg_allocator *allocator, qg_source *out,
                          qg_error *err) {
-    if (out) *out = (qg_source){0};
+    if (out) *out = (qg_source)QG_SOURCE_INIT;
     if (!path || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "path or out is NULL");
     qg_arena memory = qg_arena_make(allocator, 0);
     input *in = QG_NEW(&memory, input, 1);
     const char *name = QG_COPY(&memory, char, path, strlen(path) + 1);
     if (memory.failed) return out_of_memory(path, memory, err);
     *in = (input){memory, qg_open_file(path)};
-    *out = (qg_source){.read = read_at, .user = in, .name = name};
+    *out = (qg_source){.struct_size = sizeof *out, .read = read_at, .user = in, .name = name};
     const qg_status status =
         in->file ? measure(in, out, err) : system_error(path, "open", errno, err);
     if (status != QG_OK) qg_source_close(out);
@@ -71,7 +71,7 @@ void qg_source_close(qg_source *source) {
     input in = *(input *)source->user;
     if (in.file) (void)fclose(in.file);
     qg_arena_release(&in.memory);
-    *source = (qg_source){0};
+    *source = (qg_source)QG_SOURCE_INIT;
 }
 
 struct qg_output {

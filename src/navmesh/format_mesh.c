@@ -107,14 +107,15 @@ qg_status qg_mesh_load(const void *bytes, size_t size, const qg_allocator *alloc
                        qg_error *err) {
     if (out) *out = NULL;
     if (!out || (!bytes && size)) return QG_FAIL(err, QG_ERR_ARGUMENT, "bytes or out is NULL");
-    return load(&(qg_source){.size = size, .bytes = bytes}, allocator, out, err);
+    const qg_source source = {.struct_size = sizeof source, .size = size, .bytes = bytes};
+    return load(&source, allocator, out, err);
 }
 
 qg_status qg_mesh_load_file(const char *path, const qg_allocator *allocator, qg_mesh **out,
                             qg_error *err) {
     if (out) *out = NULL;
     if (!path || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "path or out is NULL");
-    qg_source source;
+    qg_source source = QG_SOURCE_INIT;
     qg_status status = qg_source_open(path, allocator, &source, err);
     if (status == QG_OK) status = load(&source, allocator, out, err);
     qg_source_close(&source);

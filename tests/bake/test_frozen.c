@@ -64,7 +64,7 @@ static void it_loads_with_its_figures_and_saves_as_it_was(void **state) {
     assert_true(info.links == 33 && info.links_by_kind[QG_MOVE_USER + 2] == 1);
     assert_near(info.area, 339.6, 1e-6);
     saved again = {0};
-    qg_source source;
+    qg_source source = QG_SOURCE_INIT;
     uint8_t bytes[4096];
     assert_int_equal(qg_mesh_save(g.mesh, file_append, &again, NULL), QG_OK);
     assert_int_equal(qg_source_open(file_path, NULL, &source, NULL), QG_OK);

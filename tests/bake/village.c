@@ -62,7 +62,8 @@ void village_build(village *v, float reach) {
 }
 
 qg_source source_of(const saved *f, const char *name) {
-    return (qg_source){.size = f->size, .bytes = f->bytes, .name = name};
+    return (qg_source){
+        .struct_size = sizeof(qg_source), .size = f->size, .bytes = f->bytes, .name = name};
 }
 
 qg_bake_target target_for(saved *f, const qg_settings *settings) {

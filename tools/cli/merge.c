@@ -29,6 +29,7 @@ static int open_shards(const char *output, char **paths, size_t count, qg_source
     allow_open_files(count);
     for (size_t i = 0; i < count; i++) {
         qg_error error;
+        shards[i] = (qg_source)QG_SOURCE_INIT;
         if (output_check_differs(output, paths[i]) != EXIT_DONE) return EXIT_BAD_USAGE;
         if (qg_source_open(paths[i], NULL, &shards[i], &error) != QG_OK)
             return fail("%s", error.message);

@@ -47,7 +47,7 @@ void baked_level_free(baked_level *baked) {
 /* One file, while it is being written. */
 typedef struct tray {
     qg_output *output;
-    qg_source previous; /* zeroed if there is none */
+    qg_source previous; /* its `read` is NULL if there is none */
     uint64_t size;
     bool is_same; /* so far, as `previous` */
     qg_mesh *mesh;
@@ -85,6 +85,7 @@ static bool write_to_tray(void *user, const void *bytes, size_t size) {
 static int open_previous(oven *o, size_t i) {
     const char *path = o->baked->files[i].previous;
     qg_error error;
+    o->trays[i].previous = (qg_source)QG_SOURCE_INIT;
     if (!path || qg_source_open(path, NULL, &o->trays[i].previous, &error) == QG_OK ||
         o->plan->each)
         return EXIT_DONE;

@@ -8,7 +8,7 @@
 #include <qinggong/file.h>
 
 int summary_read(const char *path, qg_mesh_info *info) {
-    qg_source source;
+    qg_source source = QG_SOURCE_INIT;
     qg_error error;
     qg_status status = qg_source_open(path, NULL, &source, &error);
     if (status == QG_OK) status = qg_source_get_info(&source, NULL, info, &error);
