@@ -236,7 +236,7 @@ static void try_merging(const qg_source *shard) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = memcpy(resize_or_exit(NULL, size), data, size);
     mend_checksums(bytes, size);
-    const qg_source file = {.size = size, .bytes = bytes};
+    const qg_source file = {.struct_size = sizeof(qg_source), .size = size, .bytes = bytes};
     try_loading(&file);
     try_streaming(&file);
     try_merging(&file);
