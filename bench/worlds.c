@@ -140,6 +140,18 @@ static void measure_journey(qg_world *world, const qg_mesh_info *info, size_t wi
     print_row("The world in that circle", "MB", megabytes, TRIALS);
 }
 
+/* A second world in the middle, where the first has loaded the tiles already. */
+static void measure_sharing(qg_world *world, const qg_mesh_info *info) {
+    const qg_vec3 p = {(info->low.x + info->high.x) / 2, 0, (info->low.z + info->high.z) / 2};
+    qg_world *second;
+    check(qg_world_load_around(world, &p, 1, SIGHT, SIGHT, &error));
+    const size_t before = held;
+    check(qg_world_create(world->mesh, &second, &error));
+    check(qg_world_load_around(second, &p, 1, SIGHT, SIGHT, &error));
+    printf("| A second world in the same circle, MB | %.3g | | |\n", (double)(held - before) / 1e6);
+    qg_world_destroy(second);
+}
+
 static void measure_streaming(const char *path) {
     qg_mesh *mesh;
     qg_world *world;
@@ -152,9 +164,10 @@ static void measure_streaming(const char *path) {
     check(qg_mesh_get_info(mesh, &info, &error));
     check(qg_world_create(mesh, &world, &error));
     measure_journey(world, &info, index);
+    measure_sharing(world, &info);
     start = cpu_ms();
     check(qg_world_load(world, info.low, info.high, &error));
-    printf("| Loading all of it, ms | %.3g | | |\n", cpu_ms() - start);
+    printf("| Loading all the rest, ms | %.3g | | |\n", cpu_ms() - start);
     measure_single_tiles(world, (float)info.tile_size);
     measure_cut(world, &info);
     qg_world_destroy(world);

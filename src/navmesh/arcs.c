@@ -74,6 +74,7 @@ static bool hand_out(const qg_joiner *j, qg_site *site, uint32_t *next, qg_arena
 
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
     qg_joiner j = {.map = map, .scratch = scratch};
+    if (!QG_RESERVE(scratch, &j.sources, map->site_count + 1)) return false;
     for (uint32_t s = 0; s < map->site_count; s++) {
         const qg_tile *tile = map->sites[s].tile;
         map->sites[s].joined =

@@ -1,3 +1,4 @@
+/* draft.c: places are cleared first, so that the new tiles can have their pages. */
 #include "navmesh/draft.h"
 
 #include "navmesh/likeness.h"
@@ -10,8 +11,8 @@ static bool note_touch(qg_draft *draft, uint32_t address, qg_touch touch) {
            qg_lookup_set(&draft->touch, address, touch, scratch);
 }
 
-/* A site like `model`, in one part with its arrays by piece and by link. It has the model's mask,
- * and its islands if it has any. No link is joined. */
+/* A site like `model`, in one part with its arrays by piece and by link. It has `mask`, and the
+ * model's islands if there are any. No link is joined. */
 static qg_site *make_site(qg_draft *draft, const qg_site *model, const uint8_t *mask) {
     const size_t pieces = model->tile->piece_count, island_bytes = pieces * sizeof(uint32_t);
     qg_site *site = qg_part_make(draft->journal,
@@ -130,10 +131,11 @@ static bool join_seams_around(qg_draft *draft, uint32_t address, qg_lookup *done
 bool qg_draft_place(qg_draft *draft, const qg_placement *placements, uint32_t count) {
     uint32_t cursor = 0;
     qg_lookup joined = {0};
-    draft->map->sites = NULL;
-    draft->map->island_count = 0;
     for (uint32_t i = 0; i < count; i++)
         if (!clear_place(draft, &placements[i])) return false;
+    if (draft->touched.count == 0) return true;
+    draft->map->sites = NULL;
+    draft->map->island_count = 0;
     for (uint32_t i = 0; i < count; i++)
         if (placements[i].tile && qg_draft_touch(draft, placements[i].address) == QG_RESHAPED &&
             !add_site(draft, &placements[i], &cursor))

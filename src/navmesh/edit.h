@@ -3,7 +3,7 @@
  *
  *     qg_edit edit;
  *     qg_edit_begin(&edit, world);
- *     return qg_edit_end(&edit, write(&edit), err);                                      */
+ *     return qg_edit_end(&edit, alter(&edit), err);                                      */
 #ifndef QG_EDIT_H
 #define QG_EDIT_H
 
@@ -38,7 +38,7 @@ typedef struct qg_demand {
 
 /* Gives each of some distinct places the tile that `next` says it has, or none, and brings all else
  * up to date. It can fail to read a tile. If memory runs out, the change says so. */
-qg_status qg_edit_places(qg_edit *edit, const qg_demand *orders, uint32_t count, qg_error *err);
+qg_status qg_edit_places(qg_edit *edit, const qg_demand *demands, uint32_t count, qg_error *err);
 
 /* added_links.c. Joins again those added links that have an end on a reshaped tile. */
 void qg_rejoin_added_links(qg_edit *edit, const qg_draft *draft);

@@ -25,6 +25,7 @@ static qg_status open_stock(qg_mesh *mesh, const char *path, const qg_source *so
     const qg_allocator *allocator = &mesh->memory.allocator;
     qg_stock *stock = mesh->stock = QG_ZEROS(&mesh->memory, qg_stock, 1);
     if (!stock) return QG_OUT_OF_MEMORY(err);
+    stock->file = (qg_source)QG_SOURCE_INIT;
     qg_status status = path ? qg_source_open(path, allocator, &stock->file, err) : QG_OK;
     if (status == QG_OK)
         status = qg_archive_open(&stock->archive, path ? &stock->file : source, allocator, err);

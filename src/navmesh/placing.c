@@ -51,17 +51,18 @@ static qg_status find_tile(qg_edit *edit, qg_placement *out, qg_error *err) {
     return QG_OK;
 }
 
-qg_status qg_edit_places(qg_edit *edit, const qg_demand *orders, uint32_t count, qg_error *err) {
+qg_status qg_edit_places(qg_edit *edit, const qg_demand *demands, uint32_t count, qg_error *err) {
     qg_snapshot *next = &edit->next;
     qg_placement *placements = QG_ZEROS(&edit->scratch, qg_placement, count);
     if (edit->scratch.failed) return QG_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t address = placements[i].address = orders[i].address;
-        const qg_status status = orders[i].is_wanted ? find_tile(edit, &placements[i], err) : QG_OK;
+        const uint32_t address = placements[i].address = demands[i].address;
+        const qg_status status =
+            demands[i].is_wanted ? find_tile(edit, &placements[i], err) : QG_OK;
         if (status != QG_OK) return status;
         if (qg_mesh_place_at(next->mesh, address) == QG_NONE) continue;
         next->unloaded += qg_map_site_by_address(next->map, address) != NULL;
-        next->unloaded -= orders[i].is_wanted;
+        next->unloaded -= demands[i].is_wanted;
     }
     qg_draft draft = {.journal = &edit->journal,
                       .before = edit->before->map,

@@ -65,9 +65,7 @@ static bool number_sets(qg_grouping *g, qg_roster *roster) {
     qg_journal *journal = patch->draft->journal;
     qg_lookup taken = {0};
     qg_index_list unused = {0};
-    if (!keep_numbers(g, &taken) || !list_unused(g, &taken, &unused) ||
-        !qg_roster_reserve(roster, g->sets.count, journal))
-        return false;
+    if (!keep_numbers(g, &taken) || !list_unused(g, &taken, &unused)) return false;
     for (uint32_t node = 0; node < patch->inner_nodes; node++) {
         uint32_t *number = &g->number[g->sets.of[node]];
         if (*number != QG_NONE || !is_live(patch, node)) continue;

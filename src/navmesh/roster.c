@@ -7,8 +7,11 @@
 
 #include <string.h>
 
+enum { TABLE_STEP = 32 }; /* pages by which the table of them grows */
+
 static qg_group *edit_group(qg_roster *roster, uint32_t number, qg_journal *journal) {
-    qg_group **pages = qg_part_own(journal, roster->pages, 0);
+    const size_t steps = number / QG_GROUPS_IN_A_PAGE / TABLE_STEP + 1;
+    qg_group **pages = qg_part_own(journal, roster->pages, steps * TABLE_STEP * sizeof(qg_group *));
     if (!pages) return NULL;
     roster->pages = pages;
     qg_group *page = qg_part_own(journal, pages[number / QG_GROUPS_IN_A_PAGE],
@@ -16,12 +19,6 @@ static qg_group *edit_group(qg_roster *roster, uint32_t number, qg_journal *jour
     if (!page) return NULL;
     pages[number / QG_GROUPS_IN_A_PAGE] = page;
     return &page[number % QG_GROUPS_IN_A_PAGE];
-}
-
-bool qg_roster_reserve(qg_roster *roster, uint32_t extra, qg_journal *journal) {
-    const size_t pages = ((size_t)roster->count + extra) / QG_GROUPS_IN_A_PAGE + 1;
-    if (extra > 0) roster->pages = qg_part_own(journal, roster->pages, pages * sizeof(qg_group *));
-    return extra == 0 || roster->pages;
 }
 
 uint32_t qg_roster_take(qg_roster *roster, qg_journal *journal) {

@@ -17,7 +17,7 @@ enum { SCRATCH_BLOCK = 32 * 1024 };
 /* A snapshot with all that it alone has, as one part. */
 typedef struct record {
     qg_snapshot snapshot;
-    qg_rung chain;
+    qg_pinning pinning;
     qg_map map;
     qg_survey survey;
 } record;
@@ -26,17 +26,17 @@ const qg_snapshot *qg_world_pin(const qg_world *world) {
     qg_world *self = world->self;
     qg_lock_take(&self->chaining);
     const qg_snapshot *snapshot = qg_atomic_load_pointer(&self->newest);
-    snapshot->chain->pins++;
+    snapshot->pinning->pins++;
     qg_lock_drop(&self->chaining);
     return snapshot;
 }
 
-static void unchain(qg_rung *chain, qg_part **garbage) {
-    if (chain->older) chain->older->newer = chain->newer;
-    if (chain->newer) chain->newer->older = chain->older;
-    while (chain->dead) {
-        const bool is_seen = chain->older && chain->older->revision >= chain->dead->revision;
-        qg_part_move(chain->dead, is_seen ? &chain->older->dead : garbage);
+static void unchain(qg_pinning *pinning, qg_part **garbage) {
+    if (pinning->older) pinning->older->newer = pinning->newer;
+    if (pinning->newer) pinning->newer->older = pinning->older;
+    while (pinning->dead) {
+        const bool is_seen = pinning->older && pinning->older->revision >= pinning->dead->revision;
+        qg_part_move(pinning->dead, is_seen ? &pinning->older->dead : garbage);
     }
 }
 
@@ -44,11 +44,12 @@ void qg_snapshot_release(const qg_snapshot *snapshot) {
     if (!snapshot) return;
     qg_world *world = snapshot->owner;
     const qg_allocator allocator = world->allocator;
-    qg_rung *chain = snapshot->chain;
+    qg_pinning *pinning = snapshot->pinning;
     qg_part *garbage = NULL;
     qg_lock_take(&world->chaining);
-    const bool is_free = --chain->pins == 0, is_last = is_free && !chain->older && !chain->newer;
-    if (is_free) unchain(chain, &garbage);
+    const bool is_free = --pinning->pins == 0,
+               is_last = is_free && !pinning->older && !pinning->newer;
+    if (is_free) unchain(pinning, &garbage);
     qg_lock_drop(&world->chaining);
     qg_parts_free(garbage, &allocator);
     if (!is_last) return;
@@ -59,7 +60,7 @@ void qg_snapshot_release(const qg_snapshot *snapshot) {
 bool qg_edit_publish(qg_edit *edit) {
     qg_world *world = edit->world;
     qg_journal *journal = &edit->journal;
-    qg_rung *older = edit->before ? edit->before->chain : NULL;
+    qg_pinning *older = edit->before ? edit->before->pinning : NULL;
     record *made = qg_part_make(journal, sizeof *made);
     qg_part_retire(journal, qg_atomic_load_pointer(&world->newest));
     if (!made || edit->scratch.failed) return false;
@@ -67,12 +68,12 @@ bool qg_edit_publish(qg_edit *edit) {
                      {.revision = journal->revision, .pins = 1, .older = older},
                      edit->map,
                      edit->survey};
-    made->snapshot.chain = &made->chain;
+    made->snapshot.pinning = &made->pinning;
     made->snapshot.map = &made->map;
     made->snapshot.survey = &made->survey;
     while (journal->made) qg_part_move(journal->made, &world->parts);
     qg_lock_take(&world->chaining);
-    if (older) older->newer = &made->chain;
+    if (older) older->newer = &made->pinning;
     for (uint32_t i = 0; older && i < journal->retired.count; i++)
         qg_part_move(journal->retired.items[i], &older->dead);
     (void)qg_atomic_swap_pointer(&world->newest, made);

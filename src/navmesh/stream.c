@@ -47,35 +47,36 @@ static qg_status read_ahead(request *r, qg_error *err) {
     return status;
 }
 
-typedef QG_LIST(qg_demand) order_list;
+typedef QG_LIST(qg_demand) demand_list;
 
-static void order_unloading(const request *r, qg_edit *edit, order_list *orders) {
+static void demand_unloading(const request *r, qg_edit *edit, demand_list *demands) {
     const qg_key_list *listed = &r->listed;
     const qg_map *map = edit->before->map;
     for (uint32_t i = 0; !r->keeps_listed && i < listed->count; i++)
         if (qg_map_site_by_address(map, (uint32_t)listed->items[i]))
-            (void)QG_APPEND(&edit->scratch, orders, (qg_demand){(uint32_t)listed->items[i], false});
+            (void)QG_APPEND(&edit->scratch, demands,
+                            (qg_demand){(uint32_t)listed->items[i], false});
     for (const qg_site *site = NULL; r->keeps_listed && (site = qg_next_site(map, site));) {
         const uint32_t address = qg_site_address(site);
         const uint32_t at = qg_lower_bound(listed->items, listed->count, address);
         if ((at == listed->count || listed->items[at] != address) &&
             qg_mesh_place_at(r->world->mesh, address) != QG_NONE)
-            (void)QG_APPEND(&edit->scratch, orders, (qg_demand){address, false});
+            (void)QG_APPEND(&edit->scratch, demands, (qg_demand){address, false});
     }
 }
 
 static qg_status change_world(const request *r, qg_error *err) {
     qg_edit edit;
-    order_list orders = {0};
+    demand_list demands = {0};
     qg_edit_begin(&edit, r->world);
     for (uint32_t i = 0; i < r->to_load.count; i++) {
         const uint32_t address = (uint32_t)r->to_load.items[i];
         if (!qg_map_site_by_address(edit.before->map, address))
-            (void)QG_APPEND(&edit.scratch, &orders, (qg_demand){address, true});
+            (void)QG_APPEND(&edit.scratch, &demands, (qg_demand){address, true});
     }
-    order_unloading(r, &edit, &orders);
+    demand_unloading(r, &edit, &demands);
     const qg_status status =
-        orders.count > 0 ? qg_edit_places(&edit, orders.items, orders.count, err) : QG_OK;
+        demands.count > 0 ? qg_edit_places(&edit, demands.items, demands.count, err) : QG_OK;
     return qg_edit_end(&edit, status, err);
 }
 

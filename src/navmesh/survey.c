@@ -103,7 +103,6 @@ bool qg_survey_map(qg_survey *survey, qg_map *map, qg_arena *arena, qg_arena *sc
     qg_journal journal = {.scratch = scratch, .home = arena};
     qg_draft draft = {.journal = &journal, .before = &nothing, .map = map};
     *survey = (qg_survey){.islands.vacant = QG_NONE, .realms.vacant = QG_NONE};
-    (void)qg_roster_reserve(&survey->islands, map->island_count, &journal);
     for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
         (void)qg_roster_take(&survey->islands, &journal);
     for (uint32_t s = 0; s < map->site_count; s++)

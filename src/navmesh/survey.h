@@ -86,10 +86,7 @@ bool qg_survey_draft(qg_survey *survey, qg_draft *draft);
 /* regroup.c. The half of that which finds the islands and realms. */
 bool qg_regroup(qg_survey *survey, qg_draft *draft);
 
-/* roster.c. Makes room for `extra` more groups. */
-bool qg_roster_reserve(qg_roster *roster, uint32_t extra, qg_journal *journal);
-
-/* A number that was not in use, for which there is room; or QG_NONE. */
+/* roster.c. A number that was not in use, or QG_NONE. */
 uint32_t qg_roster_take(qg_roster *roster, qg_journal *journal);
 bool qg_roster_vacate(qg_roster *roster, uint32_t number, qg_journal *journal);
 

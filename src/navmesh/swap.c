@@ -37,7 +37,7 @@ static void destroy_tile(void *part) {
 typedef struct swapper {
     qg_edit edit;
     QG_LIST(qg_stand_in) stand_ins; /* the next snapshot's, in scratch */
-    QG_LIST(qg_demand) orders;
+    QG_LIST(qg_demand) demands;
     QG_LIST(qg_part *) adopted;  /* the parts that will own new tiles, if all goes well */
     QG_LIST(qg_tile *) needless; /* new tiles that are the same as the old */
 } swapper;
@@ -73,7 +73,7 @@ static void replace(swapper *s, const qg_replacement *r) {
         (void)QG_APPEND(&edit->scratch, &s->stand_ins, made);
     }
     if (place == QG_NONE || qg_map_site_at(edit->before->map, r->x, r->z))
-        (void)QG_APPEND(&edit->scratch, &s->orders, (qg_demand){address, true});
+        (void)QG_APPEND(&edit->scratch, &s->demands, (qg_demand){address, true});
 }
 
 /* Keeps the old stand-ins from `*next` on that come before `address`, and passes any at it. */
@@ -108,7 +108,7 @@ static qg_status swap(swapper *s, const qg_replacement *replacements, uint32_t c
     next->notes_part = qg_part_copy(&edit->journal, notes.bytes, notes.size);
     next->notes = (qg_bytes){next->notes_part, notes.size};
     next->edition++;
-    return qg_edit_places(edit, s->orders.items, s->orders.count, err);
+    return qg_edit_places(edit, s->demands.items, s->demands.count, err);
 }
 
 qg_status qg_world_swap(qg_world *world, uint64_t edition, const qg_replacement *replacements,

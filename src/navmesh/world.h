@@ -27,11 +27,11 @@ typedef struct qg_stand_in {
 } qg_stand_in;
 
 /* A snapshot's place among those that are pinned (snapshot.c). It alone changes. */
-typedef struct qg_rung qg_rung;
-struct qg_rung {
+typedef struct qg_pinning qg_pinning;
+struct qg_pinning {
     uint64_t revision;
     size_t pins;
-    qg_rung *older, *newer;
+    qg_pinning *older, *newer;
     qg_part *dead;
 };
 
@@ -41,7 +41,7 @@ typedef struct qg_snapshot {
     const qg_survey *survey;
     const qg_mesh *mesh;
     qg_world *owner;
-    qg_rung *chain;
+    qg_pinning *pinning;
     qg_abilities can;                    /* as baked */
     uint64_t revision;                   /* counts changes, from 1 */
     qg_key_list polygons_off, links_off; /* user ids, sorted */
@@ -54,7 +54,7 @@ typedef struct qg_snapshot {
     QG_LIST(qg_stand_in) stand_ins; /* by address */
     uint64_t edition;               /* counts swaps */
     qg_bytes notes;                 /* what the last swap left; empty before the first */
-    uint8_t *notes_part;
+    uint8_t *notes_part;            /* the same bytes, to retire */
 } qg_snapshot;
 
 struct qg_world {
@@ -62,12 +62,13 @@ struct qg_world {
     const qg_mesh *mesh;
     qg_allocator allocator;
     qg_atomic_pointer newest;
-    qg_lock chaining; /* guards every qg_rung, for a moment at a time */
+    qg_lock chaining; /* guards every qg_pinning, for a moment at a time */
     qg_lock changing; /* is held through a whole change, and guards `parts` */
     qg_part *parts;   /* those that the newest snapshot can see */
 };
 
-/* The newest snapshot, which lasts until it is released. Releasing NULL does nothing. */
+/* snapshot.c. The newest snapshot, which lasts until it is released. Releasing NULL does nothing.
+ */
 const qg_snapshot *qg_world_pin(const qg_world *world);
 void qg_snapshot_release(const qg_snapshot *snapshot);
 
@@ -90,10 +91,10 @@ static inline bool qg_polygon_lasts(const qg_map *map, uint32_t id, uint64_t rev
     return site && site->born <= revision;
 }
 
-/* The id of the unmasked polygon that a handle names, or QG_NONE. */
+/* world_polygons.c. The id of the unmasked polygon that a handle names, or QG_NONE. */
 uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle);
 
-/* The link that a handle names, or NULL; NULL too while it has no arcs. */
+/* world_links.c. The link that a handle names, or NULL; NULL too while it has no arcs. */
 const qg_link *qg_world_link(const qg_snapshot *world, qg_link_id handle);
 
 /* The handle of an arc's link, and of one of a berth's. */
@@ -121,9 +122,10 @@ static inline qg_arc_span qg_baked_arcs(const qg_map *map, uint32_t id) {
     return (qg_arc_span){site->arcs + first[0], first[1] - first[0]};
 }
 
+/* added_links.c */
 qg_arc_span qg_added_arcs(const qg_snapshot *world, uint32_t id);
 
-/* The stand-in at an address, or NULL. */
+/* placing.c. The stand-in at an address, or NULL. */
 const qg_stand_in *qg_stand_in_at(const qg_snapshot *world, uint32_t address);
 
 /* Copies a crossing to a caller's, which may be an older edition. False if that is malformed. */

@@ -156,8 +156,9 @@ static bool add_bytes(void *user, const void *bytes, size_t size) {
 stream stream_of(const qg_mesh *mesh, const qg_allocator *allocator) {
     stream s = {0};
     assert_ok(qg_mesh_save(mesh, add_bytes, &s, NULL));
-    assert_ok(
-        qg_mesh_open(&(qg_source){.size = s.size, .bytes = s.bytes}, allocator, &s.mesh, NULL));
+    assert_ok(qg_mesh_open(
+        &(qg_source){.struct_size = sizeof(qg_source), .size = s.size, .bytes = s.bytes}, allocator,
+        &s.mesh, NULL));
     return s;
 }
 

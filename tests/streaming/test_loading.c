@@ -83,7 +83,11 @@ static bool read_disk(void *user, uint64_t offset, void *bytes, size_t size) {
 }
 
 static qg_mesh *open_disk(disk *d, const qg_allocator *allocator) {
-    const qg_source source = {.size = d->file->size, .read = read_disk, .user = d, .name = "town"};
+    const qg_source source = {.struct_size = sizeof(qg_source),
+                              .size = d->file->size,
+                              .read = read_disk,
+                              .user = d,
+                              .name = "town"};
     qg_mesh *mesh;
     assert_ok(qg_mesh_open(&source, allocator, &mesh, NULL));
     return mesh;
@@ -196,8 +200,10 @@ static void nonsense_is_refused_by_name(void **state) {
     assert_contains(err.message, "centre 0");
     assert_int_equal(qg_world_get_info(world, &(qg_world_info){0}, NULL), QG_ERR_VERSION);
     assert_int_equal(qg_mesh_open(NULL, NULL, &mesh, NULL), QG_ERR_ARGUMENT);
-    assert_int_equal(qg_mesh_open(&(qg_source){.size = 5, .bytes = "hello"}, NULL, &mesh, NULL),
-                     QG_ERR_FORMAT);
+    assert_int_equal(
+        qg_mesh_open(&(qg_source){.struct_size = sizeof(qg_source), .size = 5, .bytes = "hello"},
+                     NULL, &mesh, NULL),
+        QG_ERR_FORMAT);
     assert_int_equal(qg_mesh_open_file("no such file", NULL, &mesh, &err), QG_ERR_IO);
     assert_contains(err.message, "no such file: ");
     assert_null(mesh);
