@@ -36,6 +36,8 @@ UNUSED_IS_FINE = """\
 /* A helper that the sources share may serve only the baker, or only the tests. */
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wunused-function"
+#elif defined(_MSC_VER)
+#pragma warning(disable : 4505)
 #endif
 """
 

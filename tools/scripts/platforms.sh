@@ -54,7 +54,9 @@ refuses() { # SOURCE FLAG WORD
 compile_as_msvc() { # SOURCE OBJECT
     local imitation=(clang --target=x86_64-pc-windows-msvc -std=c11 -U__clang__
         -idirafter /usr/x86_64-w64-mingw32/include -isystem "$root/tools/cross" -include msvc.h)
-    "${imitation[@]}" -O1 "${strict[@]}" -Wvla -Wgnu -Wno-unknown-pragmas -c "$1" -o "$2"
+    # MSVC's pragmas mean nothing to clang, and its enumerations are signed.
+    "${imitation[@]}" -O1 "${strict[@]}" -Wvla -Wgnu -Wno-unknown-pragmas -Wno-unused-function \
+        -Wno-sign-conversion -c "$1" -o "$2"
     if "${imitation[@]}" -E "$1" | awk '/^# [0-9]/ { ours = /qinggong\.[ch]"/; next } ours' |
         grep -E '__builtin_|__attribute__|__int128|__typeof|__atomic|__asm|_Atomic|max_align_t|aligned_alloc'; then
         echo "MSVC lacks the above" >&2
