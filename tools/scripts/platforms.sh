@@ -11,6 +11,7 @@ all_platforms=(gcc clang aarch64 windows msvc wasi)
 
 strict=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 fused_instruction='\b(vfn?m(add|sub)|fn?m(add|sub)|fml[as]|fcmla)'
+not_in_msvc='__builtin_|__attribute__|__int128|__typeof|__atomic|__asm|_Atomic|max_align_t|aligned_alloc'
 
 # Sets `compiler`, `link_flags`, `runner` and `binutils`, and installs what they need.
 choose_platform() { # NAME
@@ -50,18 +51,19 @@ refuses() { # SOURCE FLAG WORD
 }
 
 # MSVC itself is not to be had. clang imitates it on mingw-w64's headers, and passes for neither
-# itself nor GCC, so every fallback is compiled; but it would take GNU C if it met any.
+# itself nor GCC, so every fallback is compiled. It would still take GNU C, so what it is left with of
+# our own text, without the system's macros, is searched for that.
 compile_as_msvc() { # SOURCE OBJECT
-    local imitation=(clang --target=x86_64-pc-windows-msvc -std=c11 -U__clang__
-        -idirafter /usr/x86_64-w64-mingw32/include -isystem "$root/tools/cross" -include msvc.h)
-    # MSVC's pragmas mean nothing to clang, and its enumerations are signed.
-    "${imitation[@]}" -O1 "${strict[@]}" -Wvla -Wgnu -Wno-unknown-pragmas -Wno-unused-function \
-        -Wno-sign-conversion -c "$1" -o "$2"
-    if "${imitation[@]}" -E "$1" | awk '/^# [0-9]/ { ours = /qinggong\.[ch]"/; next } ours' |
-        grep -E '__builtin_|__attribute__|__int128|__typeof|__atomic|__asm|_Atomic|max_align_t|aligned_alloc'; then
+    local imitation=(clang --target=x86_64-pc-windows-msvc -std=c11 -U__clang__) ours
+    ours=$(sed '/^#include/d' "${1%.c}.h" "$1" | "${imitation[@]}" -E -P -x c -)
+    if grep -E "$not_in_msvc" <<<"$ours"; then
         echo "MSVC lacks the above" >&2
         return 1
     fi
+    # MSVC's pragmas mean nothing to clang, and its enumerations are signed.
+    "${imitation[@]}" -idirafter /usr/x86_64-w64-mingw32/include -isystem "$root/tools/cross" \
+        -include msvc.h -O1 "${strict[@]}" -Wvla -Wgnu -Wno-unknown-pragmas -Wno-unused-function \
+        -Wno-sign-conversion -c "$1" -o "$2"
 }
 
 compile_amalgamation() { # NAME SOURCE OBJECT
