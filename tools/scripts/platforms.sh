@@ -33,6 +33,7 @@ choose_platform() { # NAME
         need gcc-mingw-w64-x86-64-win32 wine wine64 clang
         compiler=(x86_64-w64-mingw32-gcc) link_flags=(-static) runner=(wine)
         binutils=x86_64-w64-mingw32-
+        if [[ $1 == msvc ]]; then link_flags+=("-Wl,--defsym=__chkstk=___chkstk_ms"); fi
         ;;
     wasi)
         need clang lld llvm wasi-libc libclang-rt-dev-wasm32 nodejs
