@@ -103,8 +103,8 @@ typedef struct qg_path {
     const qg_move *moves; /* one for each leg; a link is one leg, from take-off to landing */
     float length;         /* metres; the sum of the straight lines between the points */
     float cost;
-    uint32_t goal;  /* which of the goals it reaches, or ends nearest to */
-    uint32_t steps; /* the work of the whole search so far, in the units of a budget */
+    uint32_t goal;           /* which of the goals it reaches, or ends nearest to */
+    uint32_t steps;          /* the work of the whole search so far, in the units of a budget */
     uint32_t meets_unloaded; /* 1 if land that is not loaded (stream.h) may hold a better answer */
     uint32_t reserved;
 } qg_path;
@@ -215,7 +215,8 @@ typedef struct qg_safe_place {
 /** Finds the point of the mesh nearest to `saved`, however far away. If `spawn` is not NULL, the
  *  point can both reach the spawn and be reached from it; a spawn that is nowhere near the mesh
  *  fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added link, it
- *  visits all that the spawn can reach. */
+ *  visits all that the spawn can reach. Fails with QG_ERR_UNLOADED, and does not move the
+ *  character, if `saved` is in land that is not loaded, or may join the spawn through some. */
 QG_API qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,
                                     const qg_filter *filter, qg_safe_place *place, qg_error *err);
 
@@ -241,6 +242,11 @@ typedef struct qg_ray_hit {
  *  so every walk of a path is. */
 QG_API qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
                             qg_ray_hit *hit, qg_error *err);
+
+/** Sets `*clear` to whether qg_raycast() would not be blocked. It is quicker, since it finds no
+ *  height. */
+QG_API qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
+                                      const qg_filter *filter, bool *clear, qg_error *err);
 
 /** Moves from `start` toward `target`, sliding along walls for as long as that brings it nearer.
  *  `*end` is on the mesh, or none if `start` is nowhere near it. */

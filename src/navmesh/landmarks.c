@@ -67,13 +67,13 @@ static bool choose(hunt_list *hunts, const qg_map *map, const qg_survey *survey,
 
 static bool keep_stops(qg_landmarks *table, const qg_posts *posts, uint32_t ids, qg_arena *arena) {
     table->first_stop = QG_NEW(arena, uint32_t, (size_t)ids + 1);
-    table->stops = QG_NEW(arena, qg_stop, 2 * (size_t)posts->standing);
+    table->stops = QG_NEW(arena, qg_stop, 2 * (size_t)posts->major);
     if (arena->failed) return false;
     uint32_t kept = 0;
     for (uint32_t id = 0; id < ids; id++) {
         table->first_stop[id] = kept;
         for (uint32_t i = posts->first_stop[id]; i < posts->first_stop[id + 1]; i++)
-            if (posts->stops[i].end / 2 < posts->standing) table->stops[kept++] = posts->stops[i];
+            if (posts->stops[i].end / 2 < posts->major) table->stops[kept++] = posts->stops[i];
     }
     table->first_stop[ids] = kept;
     return true;
@@ -96,8 +96,8 @@ static bool fill(qg_landmarks *table, const qg_map *map, const qg_posts *posts,
             qg_waves_start(&waves[k], &hunts->items[i].ring);
     }
     qg_do_jobs(jobs, spread, waves, count);
-    table->to = waves[0].standing;
-    table->from = waves[count - 1].standing;
+    table->to = waves[0].major;
+    table->from = waves[count - 1].major;
     return true;
 }
 

@@ -3,7 +3,7 @@
  *
  * If the way from p to a landmark costs 900 and the way from the goal costs 200, then the way from
  * p to the goal costs at least 700. The same goes for ways from a landmark, the other way round.
- * The table has both for every post (posts.h).
+ * The table has both for every major post (posts.h).
  *
  * They are measured on the whole mesh with every door open, at the usual prices. Taking ways away
  * leaves them true; query/guide.h allows for other prices, and for ways that are added. */
@@ -17,7 +17,7 @@
 typedef struct qg_landmarks {
     double unit;                   /* of the distances, in cells */
     uint32_t *first_stop;          /* by polygon id, with one more at the end */
-    qg_stop *stops;                /* of the posts that are on no arc */
+    qg_stop *stops;                /* of the major posts */
     const qg_distances *to, *from; /* by post; one array if there are no arcs */
 } qg_landmarks;
 
@@ -25,10 +25,5 @@ typedef struct qg_landmarks {
  * need any. `jobs` may be NULL. False if memory runs out. */
 bool qg_landmarks_measure(const qg_landmarks **out, const qg_map *map, const qg_survey *survey,
                           const qg_jobs *jobs, qg_arena *arena, qg_arena *scratch);
-
-static inline bool qg_landmarks_make(const qg_landmarks **out, const qg_map *map,
-                                     const qg_survey *survey, qg_arena *arena, qg_arena *scratch) {
-    return qg_landmarks_measure(out, map, survey, 0, arena, scratch);
-}
 
 #endif

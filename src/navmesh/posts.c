@@ -38,13 +38,16 @@ static uint8_t edge_toward(const qg_map *map, uint32_t id, uint32_t to) {
     return QG_POST_MIDDLE;
 }
 
-static void post_portal(const lister *l, const qg_site *site, uint32_t id,
-                        const qg_portal *portal) {
+/* Sets a portal's major posts, which include its ends, or else the minor ones between them. */
+static void post_portal(const lister *l, const qg_site *site, uint32_t id, const qg_portal *portal,
+                        bool major) {
     const qg_point a = qg_tile_point(site->tile, portal->ax, portal->az);
     const qg_point b = qg_tile_point(site->tile, portal->bx, portal->bz);
-    const int32_t spans = qg_max(qg_round_up(qg_plan_distance(a, b) / PORTAL_SPACING), 1);
+    const double width = qg_plan_distance(a, b);
+    if (!major && width <= PORTAL_SPACING) return;
+    const int32_t spans = 2 * qg_max(qg_round_up(width / (2 * PORTAL_SPACING)), 1);
     const uint8_t far_edge = edge_toward(l->map, portal->to, id);
-    for (int32_t i = 0; i <= spans; i++) {
+    for (int32_t i = !major; i <= spans; i += 2) {
         const qg_point p = qg_lerp(a, b, (double)i / spans);
         const uint32_t post = l->posts->count++;
         add_stop(l, 2 * post, id, p, portal->edge);
@@ -64,11 +67,14 @@ static void post_middle(const lister *l, const qg_site *site, uint32_t id) {
     if (l->posts->stops) l->posts->polygon[2 * post + 1] = id;
 }
 
-static void post_polygon(const lister *l, const qg_site *site, uint32_t index) {
-    const uint32_t id = site->first_id + index, *first = site->first_portal + index;
-    if (first[0] == first[1]) post_middle(l, site, id);
-    for (uint32_t i = first[0]; i < first[1]; i++)
-        if (site->portals[i].to > id) post_portal(l, site, id, &site->portals[i]);
+static void post_polygons(const lister *l, const qg_site *site, bool major) {
+    for (uint32_t p = 0; p < site->tile->polygon_count; p++) {
+        const uint32_t id = site->first_id + p, *first = site->first_portal + p;
+        if (!qg_site_is_live(site, p)) continue;
+        if (major && first[0] == first[1]) post_middle(l, site, id);
+        for (uint32_t i = first[0]; i < first[1]; i++)
+            if (site->portals[i].to > id) post_portal(l, site, id, &site->portals[i], major);
+    }
 }
 
 /* A link's own kind is never dearer than the climb that may stand in for it. */
@@ -94,8 +100,10 @@ static void list_posts(const lister *l) {
     const qg_map *map = l->map;
     l->posts->count = 0;
     for (const qg_site *site = qg_next_site(map, NULL); site; site = qg_next_site(map, site))
-        for (uint32_t p = 0; p < site->tile->polygon_count; p++)
-            if (qg_site_is_live(site, p)) post_polygon(l, site, p);
+        post_polygons(l, site, true);
+    l->posts->major = l->posts->count;
+    for (const qg_site *site = qg_next_site(map, NULL); site; site = qg_next_site(map, site))
+        post_polygons(l, site, false);
     l->posts->standing = l->posts->count;
     for (const qg_site *site = qg_next_site(map, NULL); site; site = qg_next_site(map, site))
         for (uint32_t p = 0; p < site->tile->polygon_count; p++)

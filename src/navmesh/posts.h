@@ -2,7 +2,8 @@
  *
  * Posts stand along every portal, and one in the middle of a polygon that has no portal. Each arc
  * has a few more, which stand at both of its ends at once. A polygon is convex, so each of its
- * posts is a straight walk from all the others, and the graph needs no list of edges.
+ * posts is a straight walk from all the others, and the graph needs no list of edges. A post has
+ * two ends, one in each of the polygons that it joins.
  *
  *        +-------o-------+
  *        |       :       |                       o  on a portal
@@ -26,6 +27,7 @@ typedef struct qg_stop {
 
 typedef struct qg_posts {
     uint32_t count, standing; /* the first `standing` are on no arc */
+    uint32_t major;           /* and the first of those leave out every other post of a portal */
     uint32_t *first_stop;     /* by polygon id, with one more at the end */
     qg_stop *stops;
     uint32_t *polygon; /* by end */

@@ -41,8 +41,8 @@ static qg_distances all_far(void) {
 }
 
 static qg_distances *distance_of(const qg_waves *waves, uint32_t post) {
-    const uint32_t standing = waves->posts->standing;
-    return post < standing ? &waves->standing[post] : &waves->on_arcs[post - standing];
+    const uint32_t major = waves->posts->major;
+    return post < major ? &waves->major[post] : &waves->others[post - major];
 }
 
 static void announce(qg_waves *waves, uint32_t end) {
@@ -121,14 +121,14 @@ void qg_waves_spread(qg_waves *waves) {
     if (posts->count == posts->standing) return;
     const qg_distances unreached = all_far();
     for (uint32_t end = 0; end < 2 * posts->standing; end++)
-        if (has_fallen(&waves->standing[end / 2], &unreached, 0)) announce(waves, end);
+        if (has_fallen(distance_of(waves, end / 2), &unreached, 0)) announce(waves, end);
     waves->open_posts = posts->count;
     sweep_until_still(waves);
 }
 
 void qg_waves_start(qg_waves *waves, const qg_ring *ring) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
-        waves->standing[ring->end[i] / 2].of[i] = QG_NEAR;
+        waves->major[ring->end[i] / 2].of[i] = QG_NEAR;
         announce(waves, ring->end[i]);
         announce(waves, ring->end[i] ^ 1);
     }
@@ -158,11 +158,11 @@ bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg
                    double unit, qg_arena *arena, qg_arena *scratch) {
     *waves = (qg_waves){.map = map,
                         .posts = posts,
-                        .standing = QG_NEW(arena, qg_distances, posts->standing),
+                        .major = QG_NEW(arena, qg_distances, posts->major),
                         .per_cell = (float)(1 / unit),
                         .slight = (int16_t)qg_least(SLIGHT / unit + 0.5, LONGEST_HOP),
                         .way_out = heading == QG_ALONG_ARCS ? QG_POST_LANDING : QG_POST_TAKE_OFF};
-    waves->on_arcs = QG_NEW(scratch, qg_distances, posts->count - posts->standing);
+    waves->others = QG_NEW(scratch, qg_distances, posts->count - posts->major);
     waves->springs = QG_NEW(scratch, qg_spring, most_stops(posts, map->id_limit));
     waves->fresh = QG_ZEROS(scratch, uint8_t, 2 * (size_t)posts->count);
     waves->waiting = QG_ZEROS(scratch, uint8_t, map->id_limit);

@@ -23,7 +23,7 @@ typedef struct qg_distances {
 #define QG_KEEP_LOOP
 #endif
 
-/* Where landmarks stand: each at one end of a post that is on no arc. */
+/* Where landmarks stand: each at one end of a major post. */
 typedef struct qg_ring {
     uint32_t end[QG_LANDMARKS];
 } qg_ring;
@@ -35,19 +35,20 @@ typedef struct qg_spring qg_spring;
 typedef struct qg_waves {
     const qg_map *map;
     const qg_posts *posts;
-    qg_distances *standing; /* by post */
-    qg_distances *on_arcs;  /* by post, less `standing`: at the end by which the waves go in */
-    float per_cell;         /* units of distance */
-    int16_t slight;         /* a fall of no more than this is not passed on */
-    uint8_t way_out;        /* the role of the stop by which the waves come out of an arc */
-    uint32_t open_posts;    /* the waves wait at any others */
-    uint8_t *fresh;         /* by end: its polygon has not heard of its distance yet */
-    uint8_t *waiting;       /* by polygon id: it has a fresh end */
-    qg_spring *springs;     /* room for any polygon's stops */
-    qg_key_list orders[2];  /* each tile's first id, along one diagonal and along the other */
+    qg_distances *major; /* by post */
+    qg_distances
+        *others;         /* by post, less `major`; on an arc, at the end by which the waves go in */
+    float per_cell;      /* units of distance */
+    int16_t slight;      /* a fall of no more than this is not passed on */
+    uint8_t way_out;     /* the role of the stop by which the waves come out of an arc */
+    uint32_t open_posts; /* the waves wait at any others */
+    uint8_t *fresh;      /* by end: its polygon has not heard of its distance yet */
+    uint8_t *waiting;    /* by polygon id: it has a fresh end */
+    qg_spring *springs;  /* room for any polygon's stops */
+    qg_key_list orders[2]; /* each tile's first id, along one diagonal and along the other */
 } qg_waves;
 
-/* Readies waves that measure in steps of `unit` cells. Only `standing`, their result, is taken from
+/* Readies waves that measure in steps of `unit` cells. Only `major`, their result, is taken from
  * `arena`. False if memory runs out. */
 bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg_heading heading,
                    double unit, qg_arena *arena, qg_arena *scratch);

@@ -8,6 +8,9 @@
 #define LINK_SPACING 20.0
 #define BORDER_SPACING 8.0
 
+/* Cells by which walking on must disappoint a dive, before it looks at the links that it passed. */
+#define RELUCTANCE 20.0
+
 enum { MOST_SPANS = 32 }; /* into which a gate's width is cut */
 
 static double cost_to(const qg_search *search, uint32_t label, double rate, qg_point p) {
@@ -145,15 +148,16 @@ void qg_queue_arcs(qg_search *search, qg_task task, double rate) {
 }
 
 /* Puts all of a polygon's automatic arcs off, until a path could afford the cheapest. */
-static void put_off_arcs(qg_search *search, uint32_t label, qg_arc_span span) {
+static void put_off_arcs(qg_search *search, qg_task task, qg_arc_span span) {
     double least = HUGE_VAL;
     for (const qg_arc *arc = span.arcs; arc < span.arcs + span.count; arc++) {
         const double surcharge =
             is_automatic(arc) ? surcharge_of(&search->rules, &arc->sketch) : HUGE_VAL;
         if (surcharge < least) least = qg_least(least, surcharge + qg_toll_of(search, arc->to));
     }
-    const qg_task task = {search->labels.items[label].estimate + least, label, QG_TASK_LINKS};
-    if (least < HUGE_VAL && qg_make_room(search)) qg_queue_push(&search->queue, task);
+    if (least == HUGE_VAL || !qg_make_room(search)) return;
+    task.estimate = qg_most(task.estimate, search->labels.items[task.label].estimate + least);
+    qg_queue_push(&search->queue, task);
 }
 
 static void take_hand_placed(qg_search *search, uint32_t label, double rate, qg_arc_span span) {
@@ -161,8 +165,7 @@ static void take_hand_placed(qg_search *search, uint32_t label, double rate, qg_
         if (!is_automatic(&span.arcs[i])) qg_take_arc(search, label, rate, &span.arcs[i]);
 }
 
-/* A link cannot wait for its price if the bound may already count that: the estimate counts those
- * placed by hand, and a guide counts them all. */
+/* A hand-placed link cannot wait for its price, since the estimate may already count that. */
 void qg_take_links(qg_search *search, qg_task task, double rate) {
     const qg_rules *rules = &search->rules;
     const uint32_t id = search->labels.items[task.label].polygon;
@@ -172,8 +175,9 @@ void qg_take_links(qg_search *search, qg_task task, double rate) {
         take_hand_placed(search, task.label, rate, qg_added_arcs(rules->access.world, id));
     }
     if (baked.count == 0) return;
-    if (search->guide.table)
-        qg_queue_arcs(search, task, rate);
-    else
-        put_off_arcs(search, task.label, baked);
+    task.kind = QG_TASK_LINKS;
+    if (!search->queue.is_diving)
+        put_off_arcs(search, task, baked);
+    else if (qg_make_room(search))
+        qg_queue_sink(&search->queue, task, search->queue.order + RELUCTANCE, search->memory);
 }

@@ -1,5 +1,6 @@
 #include "query/estimate.h"
 
+#include "navmesh/prices.h"
 #include "query/gate.h"
 
 void qg_estimate_start(qg_estimate *estimate, const qg_rules *rules) {
@@ -88,34 +89,46 @@ static void add_shortcuts(qg_estimate *estimate, const qg_rules *rules) {
     }
 }
 
+/* The least that a surcharge can be under the filter, over what it is at the usual prices. */
+static double surcharge_against_usual(const qg_rules *rules) {
+    const qg_filter *filter = &rules->filter;
+    double ratio = rules->least_rate;
+    for (uint32_t moves = rules->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
+        const qg_move move = qg_lowest_bit(moves);
+        ratio = qg_least(ratio, filter->move_penalty[move] / qg_usual_penalty(move));
+        if (qg_usual_factor(move) > 1)
+            ratio = qg_least(ratio, rules->surcharges[move].per_cell / (qg_usual_factor(move) - 1));
+    }
+    return ratio;
+}
+
+/* The mesh's tolls hold until a world adds a link or changes a tile. */
+static void set_toll(qg_estimate *estimate, const qg_rules *rules) {
+    const qg_snapshot *world = rules->access.world;
+    estimate->tolls = NULL;
+    estimate->toll = 0;
+    if (estimate->island == QG_NONE || rules->moves == 0) return;
+    if (world->map->sites && !(rules->moves & world->added_moves)) {
+        estimate->tolls = world->mesh->tolls;
+        estimate->toll = surcharge_against_usual(rules);
+    } else if (!(rules->moves & ~QG_AUTOMATIC_MOVES)) {
+        estimate->toll = rules->least_penalty;
+    }
+}
+
 void qg_estimate_finish(qg_estimate *estimate, const qg_rules *rules, uint32_t island) {
-    const bool all_automatic = rules->moves != 0 && !(rules->moves & ~QG_AUTOMATIC_MOVES);
     estimate->island = island;
-    estimate->toll = island != QG_NONE && all_automatic ? rules->least_penalty : 0;
+    set_toll(estimate, rules);
     add_shortcuts(estimate, rules);
 }
 
-/* A way through a portal to a point on its near side is as long as one to that point's mirror
- * image beyond it. */
-static qg_point beyond(qg_point right, qg_point left, qg_point p) {
-    const double turn = qg_turn(right, left, p);
-    if (turn <= 0) return p;
-    const double shift = 2 * turn / qg_plan_distance2(right, left);
-    return (qg_point){p.x - shift * (left.z - right.z), 0, p.z + shift * (left.x - right.x)};
-}
-
-double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
-                           double rate) {
-    const qg_point left = qg_bend_point(&bends[funnel.left]);
-    const qg_point right = qg_bend_point(&bends[funnel.right]);
-    const qg_beacon *b = estimate->beacons;
-    if (estimate->count == 1 && b->radius == 0 && rate == estimate->rate)
-        return qg_funnel_cost(bends, funnel, rate, beyond(right, left, b->centre));
+double qg_estimate_by_beacons(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
+                              double rate) {
     /* What is paid up to the portal is certain. The rest may be on cheaper ground than this. */
     const double paid = qg_funnel_least_cost(bends, funnel, rate);
     double least = estimate->cap;
-    for (; b < estimate->beacons + estimate->count; b++) {
-        const double cost = qg_funnel_cost(bends, funnel, rate, beyond(right, left, b->centre));
+    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+        const double cost = qg_funnel_cost_through(bends, funnel, rate, b->centre);
         const double distance = qg_most((cost - paid) / rate - b->radius, 0);
         least = qg_least(least, b->rest + estimate->rate * distance);
     }

@@ -19,9 +19,10 @@ typedef struct qg_beacon {
 
 typedef struct qg_estimate {
     double rate;
-    double cap;      /* the least cost by way of any teleport that has no beacon */
-    uint32_t island; /* the goals' */
-    double toll;     /* the least that a link adds to a path, and so to any from another island */
+    double cap;            /* the least cost by way of any teleport that has no beacon */
+    uint32_t island;       /* the goals' */
+    const qg_tolls *tolls; /* by island; NULL if the mesh's do not hold, and every toll is 1 */
+    double toll;           /* the least that a toll of 1 costs under the filter */
     uint32_t count;
     qg_beacon beacons[QG_BEACONS];
 } qg_estimate;
@@ -33,7 +34,11 @@ void qg_estimate_finish(qg_estimate *estimate, const qg_rules *rules, uint32_t i
 
 /* What the bounds below leave out, for a way that is now in polygon `id`. */
 static inline double qg_estimate_toll(const qg_estimate *estimate, const qg_map *map, uint32_t id) {
-    return estimate->toll > 0 && qg_island_of(map, id) != estimate->island ? estimate->toll : 0;
+    if (estimate->toll == 0) return 0;
+    const uint32_t island = qg_island_of(map, id);
+    if (island == estimate->island) return 0;
+    const qg_tolls *tolls = estimate->tolls;
+    return estimate->toll * (tolls ? qg_toll_between(&tolls[island], &tolls[estimate->island]) : 1);
 }
 
 /* The least cost from `p` to a goal. `heading`, if not NULL, receives the beacon that gives it. */
@@ -43,8 +48,16 @@ double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *headi
 qg_beacon qg_beacon_of_link(const qg_estimate *estimate, const qg_rules *rules,
                             const qg_link *link);
 
-/* The least cost of a whole path that passes through a funnel's portal. */
-double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
-                           double rate);
+/* Each gives the least cost of a whole path that passes through a funnel's portal. The second is
+ * quicker when there is only one goal to think of. */
+double qg_estimate_by_beacons(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
+                              double rate);
+
+static inline double qg_estimate_through(const qg_estimate *estimate, const qg_bend *bends,
+                                         qg_funnel funnel, double rate) {
+    if (estimate->count > 1 || estimate->beacons[0].radius > 0 || rate != estimate->rate)
+        return qg_estimate_by_beacons(estimate, bends, funnel, rate);
+    return qg_funnel_cost_through(bends, funnel, rate, estimate->beacons[0].centre);
+}
 
 #endif

@@ -43,19 +43,27 @@ void qg_take_portals(qg_search *search, qg_task task, double rate) {
     const uint32_t *first = site->first_portal + (from.polygon - site->first_id);
     const double toll = qg_toll_of(search, from.polygon);
     qg_label next = {.parent = task.label, .depth = from.depth + 1, .landing = from.landing};
+    const qg_portal *last = NULL; /* it often ends where the next starts, and they share an arm */
+    qg_arm last_arm = {0};
     for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
         if (p->to == behind || is_dead_end(search, p->to) ||
             !qg_may_step(&rules->access, from.polygon, p->to))
             continue;
         const qg_point left = qg_tile_point(site->tile, p->bx, p->bz);
         const qg_point right = qg_tile_point(site->tile, p->ax, p->az);
-        if (!rules->even_ground && qg_rate_of(rules, p->to) != rate) {
+        if (qg_rate_of(rules, p->to) != rate) {
             const qg_gate border = {.from = {left, right}, .to = {left, right}, .range = {0, 1}};
             qg_cross_gate(search, task.label, rate, &border, p->to);
         } else if (qg_make_room(search)) {
+            qg_bend_list *bends = &search->bends;
+            const qg_arm right_arm =
+                last && last->bx == p->ax && last->bz == p->az
+                    ? last_arm
+                    : qg_funnel_reach(bends, from.funnel, false, rate, right, next.depth);
+            last = p;
+            last_arm = qg_funnel_reach(bends, from.funnel, true, rate, left, next.depth);
             next.polygon = p->to;
-            next.funnel =
-                qg_funnel_advance(&search->bends, from.funnel, rate, left, right, next.depth);
+            next.funnel = qg_funnel_between(from.funnel, last_arm, right_arm);
             enter(search, next, p, rate, toll);
         }
     }

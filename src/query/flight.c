@@ -7,7 +7,7 @@
 
 static const qg_scale metres = {1, 1};
 
-static qg_point point_at(const qg_crossing *crossing, uint32_t i) {
+static qg_point track_point(const qg_crossing *crossing, uint32_t i) {
     return qg_point_from_metres(metres, crossing->points[i]);
 }
 
@@ -17,8 +17,8 @@ static double fall_time(double height, double gravity) {
 
 void qg_flight_start(qg_flight *flight, const qg_follower_settings *settings, double speed) {
     const qg_crossing *c = &flight->crossing;
-    const qg_point from = point_at(c, 0), to = point_at(c, c->point_count - 1);
-    const double middle = point_at(c, c->point_count / 2).y, gravity = settings->gravity;
+    const qg_point from = track_point(c, 0), to = track_point(c, c->point_count - 1);
+    const double middle = track_point(c, c->point_count / 2).y, gravity = settings->gravity;
     const double bulge = middle - (from.y + to.y) / 2;
     const double pace = speed > 0 ? speed : (double)settings->climb_speed;
     flight->rise = flight->fall = flight->elapsed = 0;
@@ -37,7 +37,7 @@ void qg_flight_start(qg_flight *flight, const qg_follower_settings *settings, do
 
 static qg_vec3 on_part(const qg_crossing *crossing, uint32_t part, double fraction) {
     return qg_point_to_metres(
-        metres, qg_lerp(point_at(crossing, part), point_at(crossing, part + 1), fraction));
+        metres, qg_lerp(track_point(crossing, part), track_point(crossing, part + 1), fraction));
 }
 
 qg_vec3 qg_flight_position(const qg_flight *flight) {

@@ -24,8 +24,11 @@ qg_funnel qg_funnel_step(qg_bend_list *bends, qg_funnel funnel, const qg_map *ma
                          const uint32_t *corridor, uint32_t from, uint32_t to) {
     const qg_site *site = qg_site_of(map, corridor[from]);
     const qg_portal portal = portal_between(site, corridor[from], corridor[to]);
-    return qg_funnel_advance(bends, funnel, 1, qg_tile_point(site->tile, portal.bx, portal.bz),
-                             qg_tile_point(site->tile, portal.ax, portal.az), to);
+    const qg_arm left = qg_funnel_reach(bends, funnel, true, 1,
+                                        qg_tile_point(site->tile, portal.bx, portal.bz), to);
+    const qg_arm right = qg_funnel_reach(bends, funnel, false, 1,
+                                         qg_tile_point(site->tile, portal.ax, portal.az), to);
+    return qg_funnel_between(funnel, left, right);
 }
 
 qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *corridor,

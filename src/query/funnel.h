@@ -18,6 +18,8 @@
 
 typedef struct qg_bend {
     double x, z;
+    double dx, dz;   /* from the bend before */
+    double graze;    /* the turn, from that leg, of a point that is QG_GRAZE beside it */
     double cost;     /* of the way here */
     uint32_t before; /* an earlier bend, or QG_NONE at a root */
     uint32_t tag;    /* the caller's */
@@ -35,7 +37,7 @@ static inline qg_point qg_bend_point(const qg_bend *bend) {
 /* A funnel that starts at `p`. `bends` has room for one more. */
 static inline qg_funnel qg_funnel_open(qg_bend_list *bends, qg_point p, double cost, uint32_t tag) {
     const uint32_t root = bends->count++;
-    bends->items[root] = (qg_bend){p.x, p.z, cost, QG_NONE, tag};
+    bends->items[root] = (qg_bend){p.x, p.z, 0, 0, 0, cost, QG_NONE, tag};
     return (qg_funnel){root, root, root};
 }
 
@@ -43,8 +45,8 @@ static inline qg_funnel qg_funnel_open(qg_bend_list *bends, qg_point p, double c
 static inline uint32_t qg_funnel_side(const qg_bend *bends, uint32_t tip, uint32_t apex,
                                       double side, qg_point p) {
     for (; tip != apex; tip = bends[tip].before) {
-        const qg_point a = qg_bend_point(&bends[bends[tip].before]), b = qg_bend_point(&bends[tip]);
-        if (side * qg_turn(a, b, p) > QG_GRAZE * (fabs(b.x - a.x) + fabs(b.z - a.z))) break;
+        const qg_bend *b = &bends[tip];
+        if (side * (b->dz * (p.x - b->x) - b->dx * (p.z - b->z)) > b->graze) break;
     }
     return tip;
 }
@@ -65,31 +67,48 @@ static inline double qg_funnel_cost(const qg_bend *bends, qg_funnel funnel, doub
     return qg_bend_cost_to(&bends[qg_funnel_tangent(bends, funnel, p)], rate, p);
 }
 
-/* The bend at `p`: `tip` if that is already there, or else a new one. */
-static inline uint32_t qg_funnel_reach(qg_bend_list *bends, qg_funnel funnel, uint32_t tip,
-                                       double rate, qg_point p, uint32_t tag) {
-    if (bends->items[tip].x == p.x && bends->items[tip].z == p.z) return tip;
-    const uint32_t before = qg_funnel_tangent(bends->items, funnel, p);
-    const double cost = qg_bend_cost_to(&bends->items[before], rate, p);
-    bends->items[bends->count] = (qg_bend){p.x, p.z, cost, before, tag};
-    return bends->count++;
+/* The same, through the portal to a point on either side of it: the way to a point on the near side
+ * is as long as that to its mirror image. */
+static inline double qg_funnel_cost_through(const qg_bend *bends, qg_funnel funnel, double rate,
+                                            qg_point p) {
+    const qg_point left = qg_bend_point(&bends[funnel.left]);
+    const qg_point right = qg_bend_point(&bends[funnel.right]);
+    const double turn = qg_turn(right, left, p);
+    if (turn > 0) {
+        const double shift = 2 * turn / qg_plan_distance2(right, left);
+        p = (qg_point){p.x - shift * (left.z - right.z), 0, p.z + shift * (left.x - right.x)};
+    }
+    return qg_funnel_cost(bends, funnel, rate, p);
 }
 
-/* The funnel through one more portal. `bends` has room for two more. */
-static inline qg_funnel qg_funnel_advance(qg_bend_list *bends, qg_funnel funnel, double rate,
-                                          qg_point left, qg_point right, uint32_t tag) {
-    qg_funnel next;
-    next.left = qg_funnel_reach(bends, funnel, funnel.left, rate, left, tag);
-    next.right = qg_funnel_reach(bends, funnel, funnel.right, rate, right, tag);
-    uint32_t a = next.left,
-             b = next.right; /* a bend comes later in the list than those before it */
-    while (a != b)
-        if (a > b)
-            a = bends->items[a].before;
-        else
-            b = bends->items[b].before;
-    next.apex = a;
-    return next;
+/* The shortest way to one end of the next portal. */
+typedef struct qg_arm {
+    uint32_t tip;  /* the bend at that end */
+    uint32_t fork; /* the last bend that it shares with the funnel */
+    bool on_left;  /* the side that has the fork, unless that is the apex */
+} qg_arm;
+
+/* The arm to `p`, the next portal's left end or its right. `bends` has room for one more. */
+static inline qg_arm qg_funnel_reach(qg_bend_list *bends, qg_funnel funnel, bool is_left,
+                                     double rate, qg_point p, uint32_t tag) {
+    qg_bend *items = bends->items;
+    const uint32_t tip = is_left ? funnel.left : funnel.right;
+    if ((items[tip].x == p.x) & (items[tip].z == p.z)) return (qg_arm){tip, tip, is_left};
+    const uint32_t left = qg_funnel_side(items, funnel.left, funnel.apex, 1, p);
+    const bool on_left = left != funnel.apex;
+    const uint32_t fork = on_left ? left : qg_funnel_side(items, funnel.right, funnel.apex, -1, p);
+    const double dx = p.x - items[fork].x, dz = p.z - items[fork].z,
+                 length = sqrt(dx * dx + dz * dz);
+    const double cost = items[fork].cost + rate * length;
+    items[bends->count] = (qg_bend){p.x, p.z, dx, dz, QG_GRAZE * length, cost, fork, tag};
+    return (qg_arm){bends->count++, fork, on_left};
+}
+
+/* The funnel between two arms. If both fork from one side, they run together to the earlier fork,
+ * which also comes earlier in the list. */
+static inline qg_funnel qg_funnel_between(qg_funnel funnel, qg_arm left, qg_arm right) {
+    const uint32_t earlier = left.fork < right.fork ? left.fork : right.fork;
+    return (qg_funnel){left.on_left == right.on_left ? earlier : funnel.apex, left.tip, right.tip};
 }
 
 /* No point of the funnel's portal costs less than this. */

@@ -2,27 +2,44 @@
 
 #include "navmesh/prices.h"
 
-#define SHORT_TRIP 50.0 /* metres in a straight line: the table would cost more than it saves */
-#define FAR_TRIP 500.0  /* metres */
-#define GREED 1.04      /* the weight, in a dive, of what is left to pay */
+#define SHORT_TRIP 50.0  /* metres in a straight line: the table would cost more than it saves */
+#define SHORT_WALK 200.0 /* metres by the table: the same, with no links to try */
+#define FAR_TRIP 500.0   /* metres */
+#define GREED 0.03       /* the extra weight, in a dive, of what is left to pay */
 
-/* The table's distances are too long by up to 2%, and a path may pass between two posts. A far
- * trip's allowance (search.c) leaves room for some of that. */
-#define NEAR_DISCOUNT 0.98
-#define FAR_DISCOUNT 0.99
-#define MARGIN 12.0 /* cells */
+/* The table's distances are too long by up to 2%, and a path may pass between two posts. So a bound
+ * is a share of the distance, less a margin. A far trip has room for some error: see search.c. */
+#define NEAR_SHARE 0.98
+#define NEAR_MARGIN 12.0 /* cells */
+#define FAR_SHARE 0.995
+#define FAR_MARGIN 6.0
+
+#if defined(__GNUC__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
 
 /* ---- Reading the table ---- */
 
-/* The stops of one polygon. The table has none for a tile that is not the mesh's own. */
 typedef struct stop_span {
     const qg_stop *first, *last;
     qg_point origin;
 } stop_span;
 
-static stop_span stops_of(const qg_guide *guide, uint32_t id) {
+/* A polygon's stops. It has none if its tile is not the mesh's own, and may have a new id if its
+ * tile has been loaded again. */
+static inline stop_span stops_of(const qg_guide *guide, uint32_t id) {
     const qg_landmarks *table = guide->table;
-    const qg_site *site = qg_site_of(guide->rules->access.map, id);
+    const qg_access *access = &guide->rules->access;
+    const qg_site *site = qg_site_of(access->map, id);
+    if (site->born != 0) {
+        const qg_site *own =
+            qg_map_site_at(&access->world->mesh->map, site->tile->x, site->tile->z);
+        if (!own || own->tile != site->tile)
+            return (stop_span){table->stops, table->stops, {0, 0, 0}};
+        id = own->first_id + (id - site->first_id);
+    }
     return (stop_span){table->stops + table->first_stop[id],
                        table->stops + table->first_stop[id + 1], qg_tile_point(site->tile, 0, 0)};
 }
@@ -61,15 +78,14 @@ static double distance_from(const qg_guide *guide, qg_place place) {
     return most;
 }
 
-static qg_outlook outlook_at(const qg_guide *guide, qg_point p, double cost, double distance) {
-    const double rest = guide->rate * (distance - MARGIN);
-    if (!guide->is_far) return (qg_outlook){cost + NEAR_DISCOUNT * rest, 0};
-    return (qg_outlook){cost + FAR_DISCOUNT * rest,
-                        cost + GREED * qg_most(rest, qg_estimate_from(guide->estimate, p, NULL))};
+static qg_outlook outlook_of(const qg_guide *guide, double paid, double rest) {
+    const double least = guide->is_far ? FAR_SHARE * rest - FAR_MARGIN * guide->rate
+                                       : NEAR_SHARE * rest - NEAR_MARGIN * guide->rate;
+    return (qg_outlook){paid + least, paid + rest, GREED * rest};
 }
 
 qg_outlook qg_guide_at(const qg_guide *guide, qg_place place, double slack, double cost) {
-    return outlook_at(guide, place.at, cost, distance_from(guide, place) - slack);
+    return outlook_of(guide, cost, guide->rate * (distance_from(guide, place) - slack));
 }
 
 static bool is_on(const qg_stop *stop, const qg_portal *portal) {
@@ -77,19 +93,30 @@ static bool is_on(const qg_stop *stop, const qg_portal *portal) {
            (stop->z - portal->az) * (stop->z - portal->bz) <= 0;
 }
 
+/* The table is larger than a cache, so most of a step would be spent waiting for it. */
+static void fetch_ahead(const qg_guide *guide, const stop_span *span, uint32_t next) {
+    const qg_landmarks *table = guide->table;
+    if (next < guide->rules->access.world->mesh->map.id_limit)
+        PREFETCH(table->stops + table->first_stop[next]);
+    for (const qg_stop *stop = span->first; stop < span->last; stop++) {
+        PREFETCH(&table->to[stop->end / 2]);
+        PREFETCH(&table->from[stop->end / 2]);
+    }
+}
+
 qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal *portal,
                             const qg_bend *bends, qg_funnel funnel, double rate) {
     const stop_span span = stops_of(guide, id);
-    qg_outlook best = {HUGE_VAL, HUGE_VAL};
+    double least = HUGE_VAL, rest_then = 0;
+    fetch_ahead(guide, &span, portal->to);
     for (const qg_stop *stop = span.first; stop < span.last; stop++) {
         if (!is_on(stop, portal)) continue;
-        const qg_point p = point_of(&span, stop);
-        const qg_outlook by_stop = outlook_at(guide, p, qg_funnel_cost(bends, funnel, rate, p),
-                                              distance_from_post(guide, stop));
-        best.least = qg_least(best.least, by_stop.least);
-        best.greedy = qg_least(best.greedy, by_stop.greedy);
+        const double rest = guide->rate * distance_from_post(guide, stop);
+        const double whole = qg_funnel_cost(bends, funnel, rate, point_of(&span, stop)) + rest;
+        rest_then = whole < least ? rest : rest_then;
+        least = qg_least(least, whole);
     }
-    return best.least < HUGE_VAL ? best : (qg_outlook){0, 0};
+    return outlook_of(guide, least < HUGE_VAL ? least - rest_then : 0, rest_then);
 }
 
 /* ---- Setting out ---- */
@@ -112,7 +139,7 @@ void qg_guide_start(qg_guide *guide, const qg_rules *rules, const qg_estimate *e
                     qg_point start) {
     const qg_snapshot *world = rules->access.world;
     qg_guide_drop(guide);
-    if (!world->mesh->landmarks || !world->map->sites) return;
+    if (!world->mesh->landmarks) return;
     if (qg_plan_distance(start, estimate->beacons[0].centre) * world->map->scale.cell < SHORT_TRIP)
         return;
     *guide = (qg_guide){.rules = rules, .estimate = estimate, .rate = rate_against_usual(rules)};
@@ -164,9 +191,17 @@ static double least_by(const qg_guide *guide, qg_point start, double hand_link, 
     return guide->estimate->rate * qg_most(qg_least(straight, hand_link), 0) + way.rest;
 }
 
+/* A circle that holds a tile's ground, and one end of each of its links. */
+static qg_beacon beacon_of_tile(const qg_estimate *estimate, uint32_t address) {
+    const qg_point middle = {(qg_address_x(address) + 0.5) * QG_TILE_CELLS, 0,
+                             (qg_address_z(address) + 0.5) * QG_TILE_CELLS};
+    const double rest = qg_estimate_from(estimate, middle, NULL) - estimate->rate * QG_TILE_CELLS;
+    return (qg_beacon){middle, QG_TILE_CELLS, qg_most(rest, 0)};
+}
+
 static double find_horizon(const qg_guide *guide, qg_point start) {
     const qg_snapshot *world = guide->rules->access.world;
-    if (world->arcs.count == 0) return HUGE_VAL;
+    if (world->arcs.count + world->stand_ins.count == 0) return HUGE_VAL;
     const double hand_link = nearest_hand_link(guide, start);
     double horizon = HUGE_VAL;
     for (uint32_t i = 0; i < world->arcs.count; i++) {
@@ -174,15 +209,19 @@ static double find_horizon(const qg_guide *guide, qg_point start) {
             qg_beacon_of_link(guide->estimate, guide->rules, world->arcs.items[i].link);
         horizon = qg_least(horizon, least_by(guide, start, hand_link, way));
     }
+    for (uint32_t i = 0; i < world->stand_ins.count; i++) {
+        const qg_beacon way = beacon_of_tile(guide->estimate, world->stand_ins.items[i].address);
+        horizon = qg_least(horizon, least_by(guide, start, hand_link, way));
+    }
     return horizon;
 }
 
-/* A walk that is not far goes without, and so stays the exact shortest. */
 void qg_guide_finish(qg_guide *guide, qg_place start) {
-    const double cell = guide->rules->access.map->scale.cell;
     guide->distance = distance_from(guide, start);
     guide->horizon = find_horizon(guide, start.at);
-    guide->is_far = NEAR_DISCOUNT * guide->distance * cell > FAR_TRIP;
-    if (guide->horizon < guide->rate * guide->distance || (!guide->is_far && !guide->rules->moves))
+    const double metres = guide->distance * guide->rules->access.map->scale.cell;
+    guide->is_far = NEAR_SHARE * metres > FAR_TRIP;
+    if (guide->horizon < guide->rate * guide->distance ||
+        (guide->rules->moves == 0 && metres < SHORT_WALK))
         qg_guide_drop(guide);
 }

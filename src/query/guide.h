@@ -12,10 +12,10 @@
 #include "query/estimate.h"
 #include "query/snap.h"
 
-/* Two views of the cost of a whole path. */
+/* What the table says of a whole path's cost. */
 typedef struct qg_outlook {
-    double least;
-    double greedy; /* with what is left to pay made dearer: the order of a dive (queue.h) */
+    double least, likely;
+    double greed; /* what a dive (queue.h) adds, for being so far from the goal */
 } qg_outlook;
 
 typedef struct qg_guide {

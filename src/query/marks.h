@@ -31,8 +31,9 @@ static inline void qg_mark(qg_marks *marks, uint32_t number) {
 
 /* Empties the set, and puts `first` in it. */
 static inline void qg_marks_restart(qg_marks *marks, uint32_t first) {
-    marks->count = 0;
-    qg_mark(marks, first);
+    marks->place[first] = 0;
+    marks->items[0] = first;
+    marks->count = 1;
 }
 
 #endif

@@ -70,8 +70,3 @@ bool qg_wall_walk_next(qg_wall_walk *walk) {
     }
     return false;
 }
-
-qg_vec3 qg_wall_normal(qg_point from, qg_point to) {
-    const double length = qg_plan_distance(from, to);
-    return (qg_vec3){(float)((to.z - from.z) / length), 0, (float)((from.x - to.x) / length)};
-}

@@ -29,6 +29,9 @@ qg_wall_walk qg_wall_walk_start(const qg_access *access, uint32_t id);
 bool qg_wall_walk_next(qg_wall_walk *walk);
 
 /* The level unit vector out of a wall, toward its polygon. */
-qg_vec3 qg_wall_normal(qg_point from, qg_point to);
+static inline qg_vec3 qg_wall_normal(qg_point from, qg_point to) {
+    const double length = qg_plan_distance(from, to);
+    return (qg_vec3){(float)((to.z - from.z) / length), 0, (float)((from.x - to.x) / length)};
+}
 
 #endif

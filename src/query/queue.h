@@ -20,6 +20,7 @@ typedef QG_LIST(qg_task) qg_task_list;
 typedef struct qg_queue {
     qg_task_list heap; /* in a dive, each has the greedy order and an index into `sunk` */
     qg_task_list sunk;
+    double order; /* in a dive, that of the task in hand */
     bool is_diving;
 } qg_queue;
 
@@ -67,7 +68,9 @@ static inline qg_task qg_heap_pop(qg_task_list *heap) {
 
 static inline qg_task qg_queue_pop(qg_queue *queue) {
     const qg_task task = qg_heap_pop(&queue->heap);
-    return queue->is_diving ? queue->sunk.items[task.label] : task;
+    if (!queue->is_diving) return task;
+    queue->order = task.estimate;
+    return queue->sunk.items[task.label];
 }
 
 /* Ends a dive, and keeps the tasks whose estimates are under `limit`. */

@@ -13,46 +13,55 @@
 typedef struct ray {
     qg_point from, to;
     double dx, dz;
-    double grain; /* cells */
-    double band;  /* the turn, from the ray, of a point that is one grain beside it */
+    double to_whole; /* see local_ray */
+    double grain;    /* cells */
+    double band;     /* the turn, from the ray, of a point that is one grain beside it */
 } ray;
 
 /* ---- The plain walk ---- */
 
-typedef enum outcome { GOES_ON, ENDS, GRAZES } outcome;
-
-/* A ray as one tile sees it: how far to its left a corner is takes two products. */
+/* A ray as one tile sees it. How far to its left a corner is takes two products of whole numbers,
+ * whose rounding is less than QG_GRAZE. */
 typedef struct local_ray {
-    double dx, dz, offset;
+    const qg_site *site;
+    int64_t dx, dz, offset, band;
+    qg_point to;
 } local_ray;
 
-static double left_of(local_ray r, int x, int z) {
-    return r.dz * x - r.dx * z + r.offset;
+#define WHOLE 0x1p30 /* the ray's length along both axes together, in those numbers */
+
+static inline void localize(local_ray *local, const ray *r, const qg_site *site) {
+    const qg_point origin = qg_tile_point(site->tile, 0, 0);
+    local->site = site;
+    local->to = (qg_point){r->to.x - origin.x, 0, r->to.z - origin.z};
+    local->offset = (int64_t)((r->dx * local->to.z - r->dz * local->to.x) * r->to_whole);
+}
+
+static inline int64_t left_of(const local_ray *r, int x, int z) {
+    return r->dz * x - r->dx * z + r->offset;
 }
 
 /* A line leaves a polygon by the edge that starts on its right and ends on its left, and so by the
- * portal that does. NULL if there is none, or if it is too near a portal's end to tell. */
-static const qg_portal *exit_portal(const qg_site *site, uint32_t id, local_ray r, double band,
-                                    bool *grazes) {
-    const uint32_t *first = site->first_portal + (id - site->first_id);
-    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
-        const double clear = qg_least(-left_of(r, p->ax, p->az), left_of(r, p->bx, p->bz));
-        if (clear < -band) continue;
-        *grazes = clear <= band;
-        return *grazes ? NULL : p;
+ * portal that does, if there is one. `*clear` is by how much it misses that portal's nearer end. */
+static inline const qg_portal *exit_portal(const local_ray *r, uint32_t index, int64_t *clear) {
+    const qg_portal *p = r->site->portals + r->site->first_portal[index];
+    for (const qg_portal *end = r->site->portals + r->site->first_portal[index + 1]; p < end; p++) {
+        const int64_t right = -left_of(r, p->ax, p->az), left = left_of(r, p->bx, p->bz);
+        *clear = right < left ? right : left;
+        if (*clear >= -r->band) return p;
     }
     return NULL;
 }
 
 /* Likewise the edge, as its two corners. False if it is too near a corner to tell. */
-static bool exit_edge(const qg_rim *rim, local_ray r, double band, qg_point *a, qg_point *b) {
-    uint32_t before = rim->count - 1;
-    double was = left_of(r, rim->x[before], rim->z[before]);
-    for (uint32_t k = 0; k < rim->count; before = k++) {
-        const double now = left_of(r, rim->x[k], rim->z[k]);
-        if (qg_least(-was, now) > band) {
-            *a = qg_rim_corner(rim, before);
-            *b = qg_rim_corner(rim, k);
+static inline bool exit_edge(const local_ray *r, uint32_t id, qg_point *a, qg_point *b) {
+    const qg_rim rim = qg_site_rim(r->site, id);
+    int64_t was = left_of(r, rim.x[rim.count - 1], rim.z[rim.count - 1]);
+    for (uint32_t k = 0; k < rim.count; k++) {
+        const int64_t now = left_of(r, rim.x[k], rim.z[k]);
+        if ((-was < now ? -was : now) > r->band) {
+            *a = qg_rim_corner(&rim, (k ? k : rim.count) - 1);
+            *b = qg_rim_corner(&rim, k);
             return true;
         }
         was = now;
@@ -60,33 +69,36 @@ static bool exit_edge(const qg_rim *rim, local_ray r, double band, qg_point *a, 
     return false;
 }
 
-static outcome cross_polygon(const qg_access *access, const ray *r, qg_ray_end *end) {
-    const qg_site *site = qg_site_of(access->map, end->place.id);
-    const qg_point origin = qg_tile_point(site->tile, 0, 0);
-    const qg_point to = {r->to.x - origin.x, 0, r->to.z - origin.z};
-    const local_ray local = {r->dx, r->dz, r->dx * to.z - r->dz * to.x};
-    bool grazes = false;
-    const qg_portal *portal = exit_portal(site, end->place.id, local, r->band, &grazes);
+/* Walks from `end->place` to the ray's end or to a wall. False, with the polygon that it has got
+ * to, if it comes too near a corner or ends too near an edge. */
+static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
+    const double hair = r->grain * 2 * QG_TILE_CELLS; /* a grain's turn, from the longest edge */
+    local_ray local = {.dx = (int64_t)(r->dx * r->to_whole),
+                       .dz = (int64_t)(r->dz * r->to_whole),
+                       .band = (int64_t)(r->grain * WHOLE)};
+    localize(&local, r, qg_site_of(access->map, end->place.id));
     qg_point a, b;
-    if (portal) {
-        a = (qg_point){portal->ax, 0, portal->az};
-        b = (qg_point){portal->bx, 0, portal->bz};
-    } else {
-        const qg_rim rim = qg_site_rim(site, end->place.id);
-        if (grazes || !exit_edge(&rim, local, r->band, &a, &b)) return GRAZES;
-    }
-    const double out = qg_turn(a, b, to);
-    if (out >= 0) return ENDS;
-    if (out >= -r->grain * (fabs(b.x - a.x) + fabs(b.z - a.z))) return GRAZES;
-    if (portal && qg_may_step(access, end->place.id, portal->to)) {
+    for (;;) {
+        int64_t clear;
+        const qg_portal *portal = exit_portal(&local, end->place.id - local.site->first_id, &clear);
+        if (portal ? clear <= local.band : !exit_edge(&local, end->place.id, &a, &b)) return false;
+        if (portal) {
+            a = (qg_point){portal->ax, 0, portal->az};
+            b = (qg_point){portal->bx, 0, portal->bz};
+        }
+        const double out = qg_turn(a, b, local.to);
+        if (out >= -hair) return out >= 0;
+        if (!portal || !qg_may_step(access, end->place.id, portal->to)) break;
         end->place.id = portal->to;
-        return GOES_ON;
+        if (portal->to - local.site->first_id >= local.site->tile->polygon_count)
+            localize(&local, r, qg_site_of(access->map, portal->to));
     }
-    const double in = qg_turn(a, b, (qg_point){r->from.x - origin.x, 0, r->from.z - origin.z});
-    end->fraction = in > 0 ? in / (in - out) : 0;
+    const double inward = (b.x - a.x) * r->dz - (b.z - a.z) * r->dx;
+    end->fraction = qg_most(1 + qg_turn(a, b, local.to) / inward, 0);
+    end->place.at = qg_lerp(r->from, r->to, end->fraction);
     end->blocked = true;
     end->normal = qg_wall_normal(a, b);
-    return ENDS;
+    return true;
 }
 
 /* ---- The flood ---- */
@@ -171,15 +183,15 @@ qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target, qg_
     r.grain = qg_grain(r.from) + qg_grain(r.to) + 2 * QG_GRAZE;
     r.dx = r.to.x - r.from.x;
     r.dz = r.to.z - r.from.z;
-    r.band = r.grain * (fabs(r.dx) + fabs(r.dz));
-    qg_ray_end end = {.place = start, .fraction = 1};
-    outcome result = GOES_ON;
-    while (result == GOES_ON) result = cross_polygon(access, &r, &end);
+    const double length = fabs(r.dx) + fabs(r.dz);
+    r.band = r.grain * length;
+    r.to_whole = length > QG_GRAZE ? WHOLE / length : 0;
+    qg_ray_end end = {.place = {r.to, start.id}, .fraction = 1};
+    const bool is_plain = walk(access, &r, &end);
     qg_marks_restart(touched, end.place.id);
-    end.place.at = end.blocked ? qg_lerp(r.from, r.to, end.fraction) : r.to;
-    if (result == GRAZES) end = flood(access, &r, touched);
+    if (!is_plain) end = flood(access, &r, touched);
     /* Either of these may be a grain outside the polygon. */
-    if (result == GRAZES || end.fraction == 0)
+    if (!is_plain || end.fraction == 0)
         end.place.at = qg_surface_closest_in_plan(access->map, end.place.id, end.place.at);
     end.fraction *= part;
     return end;

@@ -142,7 +142,7 @@ static void set_least_costs(qg_rules *rules, const qg_snapshot *world) {
         least = qg_least(least, filter->area_cost[qg_lowest_bit(areas)]);
         most = qg_most(most, filter->area_cost[qg_lowest_bit(areas)]);
     }
-    rules->even_ground = least >= most;
+    rules->even_rate = least == most ? least : 0;
     const uint32_t found = rules->moves & world->survey->found_moves;
     for (uint32_t moves = found; moves; moves &= moves - 1) {
         least = qg_least(least, filter->move_factor[qg_lowest_bit(moves)]);

@@ -29,7 +29,7 @@ typedef struct qg_rules {
     bool weakened;        /* `can` is less than was baked */
     uint32_t moves;       /* QG_MOVE_BIT of each move that is allowed, and that some link offers */
     bool all_links;       /* every link can be crossed, over its whole width */
-    bool even_ground;     /* all areas in use cost the same */
+    double even_rate;     /* the cost of all areas in use, or 0 if they differ */
     double least_rate;    /* the least that a cell of progress costs, hand-placed links aside */
     double least_penalty; /* of the automatic links */
     qg_surcharge surcharges[QG_MOVE_TELEPORT]; /* by move; set only if there are moves */
@@ -69,6 +69,7 @@ static inline bool qg_may_step(const qg_access *access, uint32_t from, uint32_t 
 
 /* The cost of walking one cell in a polygon. */
 static inline double qg_rate_of(const qg_rules *rules, uint32_t id) {
+    if (rules->even_rate > 0) return rules->even_rate;
     return rules->filter.area_cost[qg_paint_of(rules->access.map, id).area];
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define TIE 1e-9        /* cells */
-#define ALLOWANCE 1.012 /* how many times the least that a far trip may cost */
+#define ALLOWANCE 1.013 /* how many times the least that a far trip may cost */
 
 static double allowance_of(const qg_search *search) {
     return search->guide.is_far ? ALLOWANCE : 1;
@@ -12,14 +12,17 @@ static double allowance_of(const qg_search *search) {
 void qg_queue_guided(qg_search *search, qg_task task, qg_outlook outlook) {
     task.estimate = qg_most(task.estimate, outlook.least);
     if (search->queue.is_diving)
-        qg_queue_sink(&search->queue, task, qg_most(task.estimate, outlook.greedy), search->memory);
+        qg_queue_sink(&search->queue, task, qg_most(task.estimate, outlook.likely) + outlook.greed,
+                      search->memory);
     else
         qg_queue_push(&search->queue, task);
 }
 
 static void expand(qg_search *search, qg_task task, double rate) {
-    qg_try_targets(search, task.label, rate);
-    if (search->ending.cost <= task.estimate + TIE) return;
+    if (search->visits[search->labels.items[task.label].polygon].target != QG_NONE) {
+        qg_try_targets(search, task.label, rate);
+        if (search->ending.cost <= task.estimate + TIE) return;
+    }
     qg_take_portals(search, task, rate);
     if (search->rules.moves != 0) qg_take_links(search, task, rate);
 }
@@ -48,7 +51,7 @@ static void set_out(qg_search *search) {
     search->labels.count = search->gates.count = search->landings.count = search->bends.count = 0;
     search->queue.heap.count = search->queue.sunk.count = search->settled = 0;
     search->queue.is_diving = search->guide.is_far;
-    search->ending = (qg_ending){.label = QG_NONE, .cost = HUGE_VAL, .miss = HUGE_VAL};
+    search->ending = (qg_finish){.label = QG_NONE, .cost = HUGE_VAL, .miss = HUGE_VAL};
     search->phase = QG_SEEKING;
     const qg_label first = {.polygon = search->start.id, .parent = QG_NONE, .landing = QG_NONE};
     qg_queue_landing(search, first, search->start.at, 0);

@@ -9,6 +9,7 @@
  *     labels.c    which ways into a polygon are worth keeping
  *     exits.c     the ways out of a polygon by its portals
  *     crossings.c the ways out by links, and over borders
+ *     guide.c     what landmarks add to the estimate, on a large map
  *     search.c    the loop                                                                       */
 #ifndef QG_SEARCH_H
 #define QG_SEARCH_H
@@ -51,13 +52,13 @@ typedef struct qg_visit {
 } qg_visit;
 
 /* The best place to stop that has been found so far. */
-typedef struct qg_ending {
+typedef struct qg_finish {
     uint32_t label; /* QG_NONE if there is none yet */
     uint32_t goal;
     qg_point at;
     double cost;
     double miss; /* cells from the goal, when settling for less */
-} qg_ending;
+} qg_finish;
 
 typedef enum qg_phase {
     QG_IDLE,     /* there is no search */
@@ -86,7 +87,7 @@ typedef struct qg_search {
     uint32_t settled; /* how many labels QG_SETTLING has looked at */
     bool is_sure;     /* that a target can be reached */
     bool falls_short; /* the ending is not at a goal */
-    qg_ending ending;
+    qg_finish ending;
     qg_estimate estimate;
     qg_guide guide;
 

@@ -79,6 +79,19 @@ qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_fi
     return qg_write_struct(hit, &full, sizeof full, RAY_HIT_SIZE_V1, "hit", err);
 }
 
+qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
+                               const qg_filter *filter, bool *clear, qg_error *err) {
+    if (!clear) return QG_FAIL(err, QG_ERR_ARGUMENT, "clear is NULL");
+    *clear = false;
+    qg_access access;
+    const qg_status status = begin_move(query, start, target, filter, &access, err);
+    if (status != QG_OK) return status;
+    const qg_place from = qg_place_of(&access, start);
+    const qg_point to = qg_point_from_metres(access.map->scale, target);
+    *clear = from.id != QG_NONE && !qg_cast(&access, from, to, &query->polygons).blocked;
+    return QG_OK;
+}
+
 qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 target,
                                 const qg_filter *filter, qg_spot *end, qg_error *err) {
     if (!end) return QG_FAIL(err, QG_ERR_ARGUMENT, "end is NULL");

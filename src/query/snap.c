@@ -27,13 +27,12 @@ double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
 
 typedef enum standing { INSIDE, BESIDE, OUTSIDE } standing;
 
-static standing standing_of(const qg_map *map, uint32_t id, qg_point p, double slack) {
+static inline standing standing_of(const qg_rim *rim, qg_point p, double slack) {
+    const qg_point local = {p.x - rim->origin.x, 0, p.z - rim->origin.z};
     standing where = INSIDE;
-    const qg_rim rim = qg_rim_of(map, id);
-    const qg_point local = {p.x - rim.origin.x, 0, p.z - rim.origin.z};
-    qg_point a = qg_rim_corner(&rim, rim.count - 1), b;
-    for (uint32_t k = 0; k < rim.count; k++, a = b) {
-        b = qg_rim_corner(&rim, k);
+    qg_point a = qg_rim_corner(rim, rim->count - 1), b;
+    for (uint32_t k = 0; k < rim->count; k++, a = b) {
+        b = qg_rim_corner(rim, k);
         const double turn = qg_turn(a, b, local);
         if (turn >= 0) continue;
         if (turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return OUTSIDE;
@@ -43,7 +42,8 @@ static standing standing_of(const qg_map *map, uint32_t id, qg_point p, double s
 }
 
 bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack) {
-    return standing_of(map, id, p, slack) != OUTSIDE;
+    const qg_rim rim = qg_rim_of(map, id);
+    return standing_of(&rim, p, slack) != OUTSIDE;
 }
 
 typedef struct snapper {
@@ -57,7 +57,8 @@ typedef struct snapper {
 /* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
  * view. The cheap tests come first, and the height last. */
 static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
-    const standing where = standing_of(map, id, p, reach);
+    const qg_rim rim = qg_rim_of(map, id);
+    const standing where = standing_of(&rim, p, reach);
     if (where == OUTSIDE) return false;
     *on = where == INSIDE ? p : qg_surface_closest_in_plan(map, id, p);
     const double plan2 = qg_plan_distance2(p, *on), grain = qg_grain(p);
@@ -95,33 +96,35 @@ qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
     return s.best;
 }
 
-/* Whether a polygon that holds `p` in plan view is near it in height. Its range mostly tells. */
-static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p) {
+/* Whether `p` is on polygon `id`: over it, and nearer to it in height than to any other floor. The
+ * polygon's range of heights mostly tells. */
+static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p, double y) {
     const qg_site *site = qg_site_of(map, id);
-    const double near = step_of(map) + 1;
-    const double low = site->tile->low[id - site->first_id] * map->scale.tick;
-    const double high = site->tile->high[id - site->first_id] * map->scale.tick;
-    return (p.y - low <= near && high - p.y <= near) ||
-           fabs(qg_surface_height(map, id, p) - p.y) <= near;
+    const qg_rim rim = qg_site_rim(site, id);
+    if (standing_of(&rim, p, qg_grain(p)) == OUTSIDE) return false;
+    const double tick = map->scale.tick, near = (double)map->settings.height / 3;
+    const double low = site->tile->low[id - site->first_id] * tick * map->scale.cell;
+    const double high = site->tile->high[id - site->first_id] * tick * map->scale.cell;
+    return (y - low <= 2 * near && high - y <= near) ||
+           fabs(qg_surface_height(map, id, p) - p.y) <= step_of(map) + 1;
 }
 
 qg_place qg_place_of(const qg_access *access, qg_spot spot) {
     const qg_map *map = access->map;
     const qg_point p = qg_point_from_metres(map->scale, spot.position);
     const uint32_t id = qg_world_polygon(access->world, spot.polygon);
-    if (id != QG_NONE && qg_polygon_holds(map, id, p, qg_grain(p)) && is_underfoot(map, id, p))
-        return (qg_place){p, id};
+    if (id != QG_NONE && is_underfoot(map, id, p, spot.position.y)) return (qg_place){p, id};
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
 /* Gives a position the height that a snap of it would. */
-static qg_spot set_down(const qg_map *map, uint32_t id, qg_vec3 position) {
+static inline qg_spot set_down(const qg_map *map, uint32_t id, float x, float z) {
     const qg_site *site = qg_site_of(map, id);
     const uint32_t index = id - site->first_id;
-    qg_point on = {0, site->tile->low[index] * map->scale.tick, 0};
+    double y = site->tile->low[index] * map->scale.tick;
     if (site->tile->low[index] != site->tile->high[index])
-        on.y = qg_surface_height(map, id, qg_point_from_metres(map->scale, position));
-    position.y = qg_point_to_metres(map->scale, on).y;
+        y = qg_surface_height(map, id, qg_point_from_metres(map->scale, (qg_vec3){x, 0, z}));
+    const qg_vec3 position = {x, (float)(y * map->scale.cell), z};
     return (qg_spot){qg_handle_of(map, id), position, site->tile->paint[index].area};
 }
 
@@ -130,7 +133,7 @@ qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
     const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
     const volatile float x = rounded.x, z = rounded.z;
-    return set_down(map, place.id, (qg_vec3){x, 0, z});
+    return set_down(map, place.id, x, z);
 }
 
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -144,7 +147,7 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
     const qg_point p = qg_point_from_metres(map->scale, given);
     if (qg_plan_distance2(p, place.at) > qg_grain(p) * qg_grain(p)) return qg_spot_of(map, place);
-    return set_down(map, place.id, given);
+    return set_down(map, place.id, given.x, given.z);
 }
 
 static bool hunt_within(qg_hunt *hunt, const qg_map *map, qg_point p, double reach) {

@@ -106,7 +106,7 @@ static bool set_down(const qg_search *search, uint32_t label, qg_point *p) {
 static void try_ending(qg_search *search, uint32_t label, double rate, qg_point p, uint32_t goal) {
     const double cost = qg_bend_cost_to(bend_toward(search, label, p), rate, p);
     if (cost < search->ending.cost && cost <= search->rules.max_cost)
-        search->ending = (qg_ending){label, goal, p, cost, 0};
+        search->ending = (qg_finish){label, goal, p, cost, 0};
 }
 
 /* Heads for `aim`, which is within the goal's radius, and tries the first point that is too. */
@@ -149,15 +149,15 @@ static void try_toward(qg_search *search, uint32_t label, qg_point aim, uint32_t
     if (!set_down(search, label, &aim)) return;
     if (qg_bend_cost_to(bend_toward(search, label, aim), rate, aim) > most + SAME) return;
     const double miss = qg_distance(aim, search->goals.items[goal].at);
-    const qg_ending *best = &search->ending;
+    const qg_finish *best = &search->ending;
     if (miss < best->miss - SAME || (miss <= best->miss + SAME && cost < best->cost))
-        search->ending = (qg_ending){label, goal, aim, cost, miss};
+        search->ending = (qg_finish){label, goal, aim, cost, miss};
 }
 
 void qg_start_settling(qg_search *search) {
     search->phase = QG_SETTLING;
     search->falls_short = true;
-    search->ending = (qg_ending){0, first_goal(search), search->start.at, 0, HUGE_VAL};
+    search->ending = (qg_finish){0, first_goal(search), search->start.at, 0, HUGE_VAL};
 }
 
 void qg_try_settling(qg_search *search, uint32_t label) {

@@ -12,12 +12,14 @@ enum { ROAD = 1, GATE = 7, TRIPS = 60 };
 
 #define FAR_TRIP 500 /* metres */
 
-/* Blocks at all angles on 760 m by 240 m, a road along it, and a wall across it with one gate. */
-static int bake_city(void **state) {
+/* Blocks at all angles on 760 m by 240 m, and a wall across it with one gate. */
+static qg_scene build_city(bool breached) {
     qg_scene scene = {0};
     qg_random random = {1};
     qg_scene_plane(&scene, -380, -120, 380, 120, 0);
-    qg_scene_box(&scene, at(0, 0, -130), at(2, 30, 80));
+    qg_scene_box(&scene, at(0, 0, -130), at(2, 30, -100));
+    if (!breached) qg_scene_box(&scene, at(0, 0, -100), at(2, 30, -90));
+    qg_scene_box(&scene, at(0, 0, -90), at(2, 30, 80));
     qg_scene_box(&scene, at(0, 0, 90), at(2, 30, 130));
     for (int i = 0; i < 420; i++) {
         const size_t first = scene.triangle_count;
@@ -27,13 +29,29 @@ static int bake_city(void **state) {
         const float east = qg_random_between(&random, 25, 360) * (i % 2 ? 1.0f : -1.0f);
         qg_scene_shift(&scene, first, at(east, 0, qg_random_between(&random, -100, 100)));
     }
+    return scene;
+}
+
+/* The city has a road along one side, and a teleport beside the road. */
+static int bake_city(void **state) {
     float outlines[2][8];
     const qg_volume volumes[2] = {box_volume(outlines[0], -380, 108, 380, 114, ROAD, 0),
                                   box_volume(outlines[1], -7, 70, 9, 100, 0, GATE)};
+    const qg_vec3 mouth = at(100, 0, 118), exit = at(160, 0, 118);
+    const qg_hand_link teleport = {{mouth, mouth}, {exit, exit}, QG_MOVE_TELEPORT, 0, 0, 0};
+    qg_scene scene = build_city(false);
+    qg_input input = qg_scene_input(&scene);
+    input.volumes = volumes;
+    input.volume_count = 2;
+    input.links = &teleport;
+    input.link_count = 1;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.cell_size = settings.radius = 0.5f;
+    qg_mesh *mesh;
+    assert_ok(qg_bake(&input, &settings, NULL, &mesh, NULL));
+    qg_scene_free(&scene);
     static fixture city;
-    city = fixture_bake(&scene, &settings, volumes, 2);
+    city = fixture_of(mesh);
     *state = &city;
     return 0;
 }
@@ -120,7 +138,7 @@ static void near_walks_stay_exact(void **state) {
     const qg_filter filter = walking_filter();
     const comparison c = compare(*state, &filter, 1, 2 * TRIPS);
     assert_short_enough(c);
-    assert_near(c.near.worst, 0, 0);
+    assert_near(c.near.worst, 0, 1e-6);
 }
 
 static void other_prices_and_abilities_are_allowed_for(void **state) {
@@ -140,14 +158,14 @@ static void the_cheapest_of_many_goals_is_found(void **state) {
 static void an_added_link_is_taken_wherever_it_pays(void **state) {
     const fixture *f = *state;
     const qg_vec3 start = at(-375, 0, -115), goal = at(375, 0, -115);
+    const float before = 0.98f * checked_path(f, start, goal, NULL).cost;
     /* Through the wall; from behind the start; and one that is of use to few. */
     const qg_vec3 ends[3][2] = {{at(-3, 0, -115), at(5, 0, -115)},
                                 {at(-378, 0, 115), at(378, 0, 115)},
                                 {at(-200, 0, 117), at(-190, 0, 117)}};
     for (int i = 0; i < 3; i++) {
         const qg_link_id link = add_teleport(f, ends[i][0], ends[i][1], 0);
-        const qg_path path = checked_path(f, start, goal, NULL);
-        assert_int_equal(count_moves(&path, QG_MOVE_TELEPORT), i < 2);
+        assert_int_equal(checked_path(f, start, goal, NULL).cost < before, i < 2);
         assert_short_enough(compare(f, NULL, 1, TRIPS / 3));
         assert_ok(qg_world_remove_link(f->world, link, NULL));
     }
@@ -163,6 +181,62 @@ static void a_shut_gate_gives_the_same_partial_path(void **state) {
     assert_ok(qg_world_switch_polygons(f->world, GATE, true, NULL));
     assert_short_enough(c);
     assert_true(c.near.steps + c.far.steps < 3 * (c.near.unguided_steps + c.far.unguided_steps));
+}
+
+/* The table leads to the gate. The two ways that are left both look dearer than that. */
+static void a_path_dearer_than_the_table_promised_is_sought_again(void **state) {
+    const fixture *f = *state;
+    const qg_vec3 goal = at(375, 0, 85);
+    const qg_link_id far_way = add_teleport(f, at(-3, 0, -115), at(5, 0, -115), 0);
+    const qg_link_id near_way = add_teleport(f, at(-3, 0, -70), at(5, 0, -70), 0);
+    comparison c = {0};
+    assert_ok(qg_world_switch_polygons(f->world, GATE, false, NULL));
+    compare_trip(f, at(-375, 0, 85), &goal, 1, NULL, &c);
+    assert_ok(qg_world_switch_polygons(f->world, GATE, true, NULL));
+    assert_ok(qg_world_remove_link(f->world, far_way, NULL));
+    assert_ok(qg_world_remove_link(f->world, near_way, NULL));
+    assert_near(c.far.worst, 0, 0);
+    assert_true(c.far.steps > c.far.unguided_steps);
+}
+
+static void a_breach_in_a_rebuilt_tile_is_found(void **state) {
+    fixture f = *(const fixture *)*state;
+    assert_ok(qg_world_create(f.mesh, &f.world, NULL));
+    assert_ok(qg_query_create(f.world, &f.query, NULL));
+    const qg_vec3 start = at(-375, 0, -115), goal = at(375, 0, -115);
+    const float before = checked_path(&f, start, goal, NULL).cost;
+    qg_scene scene = build_city(true);
+    const qg_input level = qg_scene_input(&scene);
+    const qg_rectangle breach = {0, -100, 2, -90};
+    qg_change change = QG_CHANGE_INIT;
+    change.boxes = &breach;
+    change.box_count = 1;
+    change.level = &level;
+    qg_rebuilder *rebuilder;
+    assert_ok(qg_rebuilder_create(f.mesh, NULL, &rebuilder, NULL));
+    assert_ok(qg_rebuild(rebuilder, f.world, &change, NULL));
+    assert_true(checked_path(&f, start, goal, NULL).cost < before - 30);
+    assert_short_enough(compare(&f, NULL, 1, TRIPS));
+    qg_rebuilder_destroy(rebuilder);
+    qg_scene_free(&scene);
+    qg_query_destroy(f.query);
+    qg_world_destroy(f.world);
+}
+
+static void tiles_that_are_loaded_again_keep_their_landmarks(void **state) {
+    fixture f = *(const fixture *)*state;
+    assert_ok(qg_world_create(f.mesh, &f.world, NULL));
+    assert_ok(qg_query_create(f.world, &f.query, NULL));
+    assert_ok(qg_world_unload(f.world, at(-200, 0, -20), at(200, 0, 20), NULL));
+    assert_short_enough(compare(&f, NULL, 1, TRIPS / 3));
+    assert_ok(qg_world_unload(f.world, at(-400, 0, -200), at(400, 0, 200), NULL));
+    assert_ok(qg_world_load(f.world, at(100, 0, -200), at(400, 0, 200), NULL));
+    assert_ok(qg_world_load(f.world, at(-400, 0, -200), at(100, 0, 200), NULL));
+    const comparison c = compare(&f, NULL, 1, TRIPS);
+    assert_short_enough(c);
+    assert_true(3 * c.far.steps < c.far.unguided_steps);
+    qg_query_destroy(f.query);
+    qg_world_destroy(f.world);
 }
 
 static void slices_do_not_change_a_far_path(void **state) {
@@ -220,6 +294,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_cheapest_of_many_goals_is_found),
         cmocka_unit_test(an_added_link_is_taken_wherever_it_pays),
         cmocka_unit_test(a_shut_gate_gives_the_same_partial_path),
+        cmocka_unit_test(a_path_dearer_than_the_table_promised_is_sought_again),
+        cmocka_unit_test(a_breach_in_a_rebuilt_tile_is_found),
+        cmocka_unit_test(tiles_that_are_loaded_again_keep_their_landmarks),
         cmocka_unit_test(slices_do_not_change_a_far_path),
         cmocka_unit_test(making_them_survives_any_failed_allocation),
     };

@@ -126,6 +126,41 @@ static void parabolas_only_means_no_other_flight(void **state) {
     fixture_free(&f);
 }
 
+/* The mesh's tolls were worked out at the usual prices, and must be scaled to these. */
+static void cheap_links_are_not_priced_out_by_the_tolls(void **state) {
+    (void)state;
+    fixture f = town(2);
+    qg_filter filter = default_filter();
+    for (qg_move move = 0; move < QG_MOVE_COUNT; move++) filter.move_penalty[move] /= 8;
+    assert_true(measure_excess(&f, &filter, 0.25, 0.01, 30, 3).mean < 0.002);
+    filter = default_filter();
+    filter.move_factor[QG_MOVE_CLIMB_UP] = filter.move_factor[QG_MOVE_CLIMB_DOWN] = 0.5f;
+    assert_true(measure_excess(&f, &filter, 0.25, 0.01, 30, 4).mean < 0.002);
+    fixture_free(&f);
+}
+
+static bool relabel_leaps(void *user, qg_link_draft *link) {
+    (void)user;
+    if (link->kind == QG_MOVE_LEAP) link->kind = QG_MOVE_USER;
+    return true;
+}
+
+static void a_found_link_of_the_users_kind_is_taken_at_its_own_price(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    build_town(&scene, 2);
+    qg_input input = qg_scene_input(&scene);
+    input.review_link = relabel_leaps;
+    qg_mesh *mesh;
+    assert_ok(qg_bake(&input, NULL, NULL, &mesh, NULL));
+    qg_scene_free(&scene);
+    fixture f = fixture_of(mesh);
+    qg_filter filter = default_filter();
+    filter.move_factor[QG_MOVE_USER] = 0.1f;
+    assert_true(measure_excess(&f, &filter, 0.25, 0.02, 30, 5).mean < 0.005);
+    fixture_free(&f);
+}
+
 static void costs_are_within_a_hundredth_of_a_fine_search(void **state) {
     (void)state;
     fixture f = town(2);
@@ -224,6 +259,8 @@ int main(void) {
         cmocka_unit_test(a_weaker_jumper_uses_the_part_of_a_link_that_it_can),
         cmocka_unit_test(a_wall_that_cannot_be_jumped_or_dropped_from_is_climbed),
         cmocka_unit_test(parabolas_only_means_no_other_flight),
+        cmocka_unit_test(cheap_links_are_not_priced_out_by_the_tolls),
+        cmocka_unit_test(a_found_link_of_the_users_kind_is_taken_at_its_own_price),
         cmocka_unit_test(costs_are_within_a_hundredth_of_a_fine_search),
         cmocka_unit_test(under_a_stricter_filter_a_partial_path_still_ends_nearest),
         cmocka_unit_test(a_leap_falls_at_gravity_and_a_climb_keeps_its_speed),

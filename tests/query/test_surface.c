@@ -32,6 +32,9 @@ static qg_spot spot_at(double x, double z) {
 static qg_ray_hit cast(const fixture *f, qg_spot start, qg_vec3 target) {
     qg_ray_hit hit = QG_RAY_HIT_INIT;
     assert_ok(qg_raycast(f->query, start, target, NULL, &hit, NULL));
+    bool clear;
+    assert_ok(qg_can_walk_straight(f->query, start, target, NULL, &clear, NULL));
+    assert_int_equal(clear, !hit.blocked);
     return hit;
 }
 
