@@ -1,11 +1,28 @@
 #include "bench.h"
 
+#include "import/arrays.h"
+
 #include <stdlib.h>
 
 void require_ok(qg_status status, const qg_error *err) {
     if (status == QG_OK) return;
     (void)fprintf(stderr, "qinggong-bench: %s\n", err->message);
     exit(1);
+}
+
+static void *counted_alloc(void *live_bytes, size_t size, size_t align) {
+    (void)align;
+    *(size_t *)live_bytes += size;
+    return resize_or_exit(NULL, size);
+}
+
+static void counted_release(void *live_bytes, void *block, size_t size) {
+    *(size_t *)live_bytes -= size;
+    free(block);
+}
+
+qg_allocator counting_allocator(size_t *live_bytes) {
+    return (qg_allocator){counted_alloc, counted_release, live_bytes};
 }
 
 qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report *cost) {

@@ -16,6 +16,9 @@ typedef struct bench {
 /* Ends the program, with the error's message, unless `status` is QG_OK. */
 void require_ok(qg_status status, const qg_error *err);
 
+/* Keeps `*live_bytes` up to date, for one thread. */
+qg_allocator counting_allocator(size_t *live_bytes);
+
 /* Bakes at the default settings, or with every ability 0. `cost` may be NULL. */
 qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report *cost);
 
@@ -25,6 +28,8 @@ rival_mesh *bake_rival(const bench *b, int layout, rival_report *cost);
 
 void measure_bakes(const bench *b);
 void measure_sizes(const bench *b);
+void measure_across(const bench *b);
 void measure_chase(const bench *b);
+void measure_rebuilds(const bench *b);
 
 #endif

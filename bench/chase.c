@@ -22,17 +22,6 @@ typedef struct crowd {
     double plans, out_of_reach; /* summed over chasers and ticks */
 } crowd;
 
-static void *counted_alloc(void *live_bytes, size_t size, size_t align) {
-    (void)align;
-    *(size_t *)live_bytes += size;
-    return resize_or_exit(NULL, size);
-}
-
-static void counted_release(void *live_bytes, void *block, size_t size) {
-    *(size_t *)live_bytes -= size;
-    free(block);
-}
-
 static qg_vec3 point_near(crowd *c, qg_spot centre) {
     qg_spot point;
     qg_error err;
@@ -53,8 +42,7 @@ static qg_follower *follower_at(const crowd *c, qg_vec3 position, uint32_t seed)
 
 static void gather(crowd *c) {
     qg_error err;
-    qg_filter_init(&c->walking, sizeof c->walking);
-    c->walking.forbidden_moves = ~QG_MOVE_BIT(QG_MOVE_WALK);
+    c->walking = our_walking_filter();
     for (int i = 0; i < RUNNERS; i++) {
         qg_follow_state *state = &c->runner_states[i];
         *state = (qg_follow_state)QG_FOLLOW_STATE_INIT;
@@ -116,7 +104,7 @@ static void run_chase(crowd *c, report *results) {
 
 void measure_chase(const bench *b) {
     size_t live_bytes = 0;
-    const qg_allocator counter = {counted_alloc, counted_release, &live_bytes};
+    const qg_allocator counter = counting_allocator(&live_bytes);
     bench counted = *b;
     counted.allocator = &counter;
     const contender holder = our_contender(bake_ours(&counted, true, 1, NULL));

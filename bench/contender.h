@@ -21,6 +21,7 @@ typedef struct contender {
     route (*path)(void *self, qg_vec3 start, qg_vec3 goal); /* snaps, searches and straightens */
     qg_spot (*nearest)(void *self, qg_vec3 point);
     void (*raycast)(void *self, qg_spot start, qg_vec3 target);
+    void (*test_walk)(void *self, qg_spot start, qg_vec3 target); /* a ray that finds no height */
     exact_solver *(*solver)(void *self); /* of walks on this mesh; the caller frees it */
     exact_point (*locate)(void *self, qg_spot spot); /* a spot as that solver knows it */
     void (*destroy)(void *self);                     /* and its mesh */

@@ -3,11 +3,14 @@
 #include "field.h"
 
 #include "import/arrays.h"
+#include "ours.h"
 
 #include <math.h>
 
 #define SHORTEST_TRIP 2.0 /* metres; on less, rounding would count as excess */
 #define GENEROUS 1.05     /* times a known path's length: the solver need look no further */
+
+enum { MOST_POLYGONS = 5000 };
 
 typedef struct excess {
     double mean, worst; /* per cent */
@@ -49,7 +52,18 @@ static figure rounded(double per_cent) {
     return exactly(round(per_cent * 100) / 100 + 0.0);
 }
 
+static bool is_too_large(const ours *us) {
+    qg_mesh_info info = QG_MESH_INFO_INIT;
+    qg_error err;
+    require_ok(qg_mesh_get_info(us->mesh, &info, &err), &err);
+    return info.polygons > MOST_POLYGONS;
+}
+
 void measure_excess(const bench *b, const field *f) {
+    if (is_too_large(f->contenders[OURS].self)) {
+        (void)fprintf(stderr, "excess is left out: the level is too large for the exact solver\n");
+        return;
+    }
     const excess us = excess_of(&f->contenders[OURS], f->connected);
     excess rival = {NAN, NAN, NAN};
     for (int c = FIRST_RIVAL; c < CONTENDERS; c++) {

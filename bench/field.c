@@ -31,19 +31,13 @@ static bool rivals_agree(const field *f, trip t, qg_path_status status) {
     return true;
 }
 
-static qg_vec3 random_point(const ours *us, uint64_t *seed) {
-    qg_spot point;
-    qg_error err;
-    require_ok(qg_random_point(us->query, NULL, seed, &point, &err), &err);
-    return point.position;
-}
-
 static void draw_trips(field *f, size_t wanted) {
     const contender *us = &f->contenders[OURS];
     uint64_t seed = 1;
     for (size_t draws = 0; draws < wanted * DRAWS_PER_TRIP; draws++) {
         if (arrlenu(f->connected) == wanted && arrlenu(f->unreachable) == wanted) return;
-        const qg_vec3 start = random_point(us->self, &seed), goal = random_point(us->self, &seed);
+        const qg_vec3 start = our_random_point(us->self, &seed),
+                      goal = our_random_point(us->self, &seed);
         if (!on_every_mesh(f, start) || !on_every_mesh(f, goal)) continue;
         const qg_path_status status = us->path(us->self, start, goal).status;
         trip **sort = status == QG_PATH_COMPLETE ? &f->connected : &f->unreachable;

@@ -4,6 +4,7 @@
 
 #include "import/arrays.h"
 #include "import/level.h"
+#include "machine.h"
 
 #include <errno.h>
 #include <string.h>
@@ -34,7 +35,9 @@ static bool measure_level(const char *path, const options *chosen, report *resul
     if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
     if (chosen->sections & SECTION_SIZE) measure_sizes(&b);
     if (chosen->sections & (SECTION_PATHS | SECTION_POINTS | SECTION_EXCESS)) measure_queries(&b);
+    if (chosen->sections & SECTION_ACROSS) measure_across(&b);
     if (chosen->sections & SECTION_CHASE) measure_chase(&b);
+    if (chosen->sections & SECTION_REBUILD) measure_rebuilds(&b);
     level_free(&scene);
     return true;
 }
@@ -51,11 +54,12 @@ static bool write_json(const report *results, const char *conditions, const char
 }
 
 static bool print_results(const report *results, const options *chosen) {
-    char conditions[256];
+    char machine[256], conditions[512];
+    describe_machine(machine, sizeof machine);
     (void)snprintf(conditions, sizeof conditions,
-                   "Qinggong %s%s. Times are medians of %zu interleaved runs, ± half the distance "
-                   "between their quartiles.",
-                   qg_version(), chosen->alone ? " alone" : " beside Recast and Detour",
+                   "Qinggong %s%s. %s. Times are medians of %zu interleaved runs, ± half the "
+                   "distance between their quartiles.",
+                   qg_version(), chosen->alone ? " alone" : " beside Recast and Detour", machine,
                    chosen->repeats);
     report_print_markdown(results, conditions, stdout);
     return !chosen->json || write_json(results, conditions, chosen->json);

@@ -1,20 +1,24 @@
 bench_report_dep = declare_dependency(
   link_with: static_library('bench_report',
-    'report.c', 'report_json.c', 'report_markdown.c', 'timing.c', dependencies: import_dep),
+    'report.c', 'report_json.c', 'report_markdown.c', 'targets.c', 'timing.c',
+    dependencies: import_dep),
   include_directories: include_directories('.'),
   dependencies: import_dep,
 )
 
 bench_sources = files(
+  'across.c',
   'bakes.c',
   'bench.c',
   'chase.c',
   'excess.c',
   'field.c',
+  'machine.c',
   'main.c',
   'options.c',
   'ours.c',
   'queries.c',
+  'rebuilds.c',
   'sizes.c',
 )
 

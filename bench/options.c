@@ -21,6 +21,8 @@ static const char usage[] =
     "                  points   the nearest point, and raycasts\n"
     "                  excess   how much longer walks are than the exact shortest\n"
     "                  chase    the tick and the memory of 5,000 followers\n"
+    "                  rebuild  dropping a crate into a world, and the memory of 500 worlds\n"
+    "                  across   single paths from one side of the level to the other\n"
     "  --repeats N   runs of each timing, 1 to 99; default 5\n"
     "  --trips N     trips of each sort, on each level; default 1000\n"
     "  --alone       leave Recast and Detour out\n"
@@ -29,8 +31,8 @@ static const char usage[] =
     "Example: qinggong-bench --only bake,size --repeats 9 town.obj\n";
 
 /* In the order of their bits. */
-static const char *const section_names[] = {"bake",  "links",  "threads", "size",
-                                            "paths", "points", "excess",  "chase"};
+static const char *const section_names[] = {"bake",   "links",  "threads", "size",    "paths",
+                                            "points", "excess", "chase",   "rebuild", "across"};
 enum { SECTION_COUNT = sizeof section_names / sizeof *section_names };
 
 static _Noreturn void refuse(const char *problem, const char *word) {

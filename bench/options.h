@@ -13,7 +13,9 @@ enum { /* the sections, a bit each */
        SECTION_PATHS = 16,
        SECTION_POINTS = 32,
        SECTION_EXCESS = 64,
-       SECTION_CHASE = 128
+       SECTION_CHASE = 128,
+       SECTION_REBUILD = 256,
+       SECTION_ACROSS = 512
 };
 
 typedef struct options {

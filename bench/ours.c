@@ -27,6 +27,13 @@ static void cast_ray(void *self, qg_spot start, qg_vec3 target) {
     require_ok(qg_raycast(us->query, start, target, NULL, &hit, &err), &err);
 }
 
+static void test_walk(void *self, qg_spot start, qg_vec3 target) {
+    const ours *us = self;
+    bool clear;
+    qg_error err;
+    require_ok(qg_can_walk_straight(us->query, start, target, NULL, &clear, &err), &err);
+}
+
 static exact_solver *make_solver(void *self) {
     const double spacing = 1; /* of samples along links, which a walk never takes */
     return exact_of_world(((const ours *)self)->world, NULL, spacing);
@@ -50,5 +57,20 @@ contender our_contender(qg_mesh *mesh) {
     us->mesh = mesh;
     require_ok(qg_world_create(mesh, &us->world, &err), &err);
     require_ok(qg_query_create(us->world, &us->query, &err), &err);
-    return (contender){us, find_path, find_nearest, cast_ray, make_solver, locate, destroy};
+    return (contender){us,        find_path,   find_nearest, cast_ray,
+                       test_walk, make_solver, locate,       destroy};
+}
+
+qg_vec3 our_random_point(const ours *us, uint64_t *seed) {
+    qg_spot point;
+    qg_error err;
+    require_ok(qg_random_point(us->query, NULL, seed, &point, &err), &err);
+    return point.position;
+}
+
+qg_filter our_walking_filter(void) {
+    qg_filter filter;
+    qg_filter_init(&filter, sizeof filter);
+    filter.forbidden_moves = ~QG_MOVE_BIT(QG_MOVE_WALK);
+    return filter;
 }

@@ -14,4 +14,9 @@ typedef struct ours {
 /* Takes over the mesh. Every query uses the default filter. */
 contender our_contender(qg_mesh *mesh);
 
+qg_vec3 our_random_point(const ours *us, uint64_t *seed);
+
+/* The default filter, with every link forbidden. */
+qg_filter our_walking_filter(void);
+
 #endif

@@ -32,6 +32,10 @@ static void run_ray(const contender *c, const job *j) {
     c->raycast(c->self, j->start, j->goal);
 }
 
+static void run_walk_test(const contender *c, const job *j) {
+    c->test_walk(c->self, j->start, j->goal);
+}
+
 static job *jobs_for(const contender *c, trip *trips) {
     job *jobs = NULL;
     for (size_t i = 0; c->self && i < arrlenu(trips); i++) {
@@ -46,9 +50,9 @@ static job *jobs_for(const contender *c, trip *trips) {
  * inherit warm caches and branch predictors, and gain about a tenth. */
 static double microseconds_each(const contender *c, job *jobs, job_runner *run) {
     for (size_t i = 0; i < arrlenu(jobs); i++) run(c, &jobs[i]);
-    const double start = now_ms();
+    const double start = thread_ms();
     for (size_t i = 0; i < arrlenu(jobs); i++) run(c, &jobs[i]);
-    return (now_ms() - start) * 1e3 / (double)arrlenu(jobs);
+    return (thread_ms() - start) * 1e3 / (double)arrlenu(jobs);
 }
 
 static standings race(const bench *b, const field *f, trip *trips, job_runner *run) {
@@ -109,5 +113,7 @@ void measure_points(const bench *b, const field *f) {
                 race(b, f, f->connected, run_nearest));
     report_race(b->results, "Raycast, µs", "Raycast: speed against Detour",
                 race(b, f, rays, run_ray));
+    report_race(b->results, "Raycast with no height at its end, as Detour's has none, µs",
+                "Raycast with no height: speed against Detour", race(b, f, rays, run_walk_test));
     arrfree(rays);
 }

@@ -11,7 +11,8 @@
 /* The arrays are stb_ds arrays. Titles and names are not copied. */
 typedef struct report_column {
     const char *title;
-    const char *headline; /* a ratio's name in the summary, or NULL if it is no ratio */
+    const char *headline; /* a ratio's name in the summary, or NULL if it is no ratio. It says
+                             "speed against" if more is better. */
     figure *cells;        /* by level; it ends at the last level that has one */
 } report_column;
 
@@ -36,6 +37,9 @@ figure report_cell(const report_column *column, size_t level);
 
 /* Over the levels that have a figure; NAN if one of those is not positive. */
 double report_geometric_mean(const report_column *column);
+
+/* targets.c. What the project aims at for a ratio, in words; "" if nothing. */
+const char *report_target(const char *headline);
 
 void report_free(report *results);
 

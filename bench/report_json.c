@@ -32,6 +32,12 @@ static void print_number(const char *before, double value, FILE *out) {
 
 static void print_column(const report *results, const report_column *column, FILE *out) {
     print_number("{\"geometric_mean\": ", report_geometric_mean(column), out);
+    if (column->headline) {
+        (void)fputs(", \"headline\": ", out);
+        print_string(column->headline, out);
+        (void)fputs(", \"target\": ", out);
+        print_string(report_target(column->headline), out);
+    }
     (void)fputs(", \"levels\": {", out);
     for (size_t i = 0; i < arrlenu(results->levels); i++) {
         print_key(i, 6, results->levels[i], out);

@@ -107,10 +107,11 @@ static void add_headline(grid *g, const report_column *column) {
     arrput(g->words, number(exactly(report_geometric_mean(column)), true));
     arrput(g->words, number(exactly(lowest), true));
     arrput(g->words, number(exactly(highest), true));
+    arrput(g->words, word_of(report_target(column->headline)));
 }
 
 static void print_summary(const report *results, FILE *out) {
-    const char *const headings[] = {"Ratio", "Geometric mean", "Lowest", "Highest"};
+    const char *const headings[] = {"Ratio", "Geometric mean", "Lowest", "Highest", "Target"};
     grid g = {.columns = sizeof headings / sizeof *headings};
     for (size_t c = 0; c < g.columns; c++) arrput(g.words, word_of(headings[c]));
     for (size_t t = 0; t < arrlenu(results->tables); t++)

@@ -34,6 +34,11 @@ rival_mesh *rival_bake(const qg_input *input, const qg_settings *settings, rival
                        rival_report *report);
 void rival_destroy(rival_mesh *mesh);
 
+/* The milliseconds, in all, to bake again for each of some boxes the 64-cell tiles that it touches,
+ * borders included. The triangles are sorted into tiles beforehand. NAN on failure. */
+double rival_rebake_ms(const qg_input *input, const qg_settings *settings,
+                       const qg_rectangle *boxes, size_t count);
+
 /* Takes over the mesh. If that is NULL, so is the contender's `self`. */
 contender rival_contender(rival_mesh *mesh);
 

@@ -17,6 +17,12 @@ void rival_destroy(rival_mesh *mesh) {
     (void)mesh;
 }
 
+double rival_rebake_ms(const qg_input *input, const qg_settings *settings,
+                       const qg_rectangle *boxes, size_t count) {
+    (void)input, (void)settings, (void)boxes, (void)count;
+    return NAN;
+}
+
 contender rival_contender(rival_mesh *mesh) {
     (void)mesh;
     return (contender){0};

@@ -85,15 +85,18 @@ const float *corner(const bake &b, size_t triangle, size_t k) {
     return b.input->vertices + 3 * static_cast<size_t>(b.input->triangles[3 * triangle + k]);
 }
 
-// The first and last tile, along one axis, that a triangle's box touches, borders included.
-std::pair<int, int> tile_range(const bake &b, size_t triangle, int axis, int tiles) {
-    const auto ends = std::minmax(
-        {corner(b, triangle, 0)[axis], corner(b, triangle, 1)[axis], corner(b, triangle, 2)[axis]});
+// The first and last tile, along one axis, that a range of metres touches, borders included.
+std::pair<int, int> tile_range(const bake &b, std::pair<float, float> ends, int axis, int tiles) {
     const auto tile_at = [&](float metres, int margin) {
         const int cell = static_cast<int>((metres - b.level.low[axis]) / b.settings->cell_size);
         return std::clamp((cell + margin) / b.recipe.tile_cells, 0, tiles - 1);
     };
     return {tile_at(ends.first, -b.border), tile_at(ends.second, b.border)};
+}
+
+std::pair<float, float> ends_of(const bake &b, size_t triangle, int axis) {
+    return std::minmax(
+        {corner(b, triangle, 0)[axis], corner(b, triangle, 1)[axis], corner(b, triangle, 2)[axis]});
 }
 
 size_t bin_index(const bake &b, int x, int z) {
@@ -110,8 +113,8 @@ void bin_triangles(bake &b) {
     if (b.recipe.tile_cells == RIVAL_SOLO) return;
     b.bins.resize(bin_index(b, 0, b.tiles_z));
     for (uint32_t t = 0; t < in.triangle_count; t++) {
-        const auto [x0, x1] = tile_range(b, t, 0, b.tiles_x);
-        const auto [z0, z1] = tile_range(b, t, 2, b.tiles_z);
+        const auto [x0, x1] = tile_range(b, ends_of(b, t, 0), 0, b.tiles_x);
+        const auto [z0, z1] = tile_range(b, ends_of(b, t, 2), 2, b.tiles_z);
         for (int z = z0; z <= z1; z++)
             for (int x = x0; x <= x1; x++) b.bins[bin_index(b, x, z)].push_back(t);
     }
@@ -259,6 +262,23 @@ rival_mesh *rival_bake(const qg_input *input, const qg_settings *settings, rival
     if (!join_tiles(b, mesh->tiles)) return nullptr;
     report->total_ms = now_ms() - start;
     return mesh.release();
+}
+
+double rival_rebake_ms(const qg_input *input, const qg_settings *settings,
+                       const qg_rectangle *boxes, size_t count) {
+    rival_report unused{};
+    bake b{input, settings, {RIVAL_SMALL_TILES, false}, &unused};
+    if (!lay_out(b)) return NAN;
+    bin_triangles(b);
+    const double start = now_ms();
+    for (const qg_rectangle *r = boxes; r < boxes + count; r++) {
+        const auto [x0, x1] = tile_range(b, {r->low_x, r->high_x}, 0, b.tiles_x);
+        const auto [z0, z1] = tile_range(b, {r->low_z, r->high_z}, 2, b.tiles_z);
+        for (int z = z0; z <= z1; z++)
+            for (int x = x0; x <= x1; x++)
+                if (!bake_tile(b, x, z)) return NAN;
+    }
+    return now_ms() - start;
 }
 
 void rival_destroy(rival_mesh *mesh) {

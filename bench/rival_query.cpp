@@ -66,5 +66,5 @@ contender rival_contender(rival_mesh *mesh) {
     if (dtStatusFailed(mesh->query.init(&mesh->tiles, MOST_NODES))) throw std::bad_alloc();
     mesh->corridor.resize(MOST_NODES);
     mesh->points.resize(MOST_NODES);
-    return {mesh, find_path, find_nearest, cast_ray, rival_solver, rival_locate, destroy};
+    return {mesh, find_path, find_nearest, cast_ray, cast_ray, rival_solver, rival_locate, destroy};
 }

@@ -4,10 +4,18 @@
 #include <stdlib.h>
 #include <time.h>
 
-double now_ms(void) {
+static double read_ms(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+double now_ms(void) {
+    return read_ms(CLOCK_MONOTONIC);
+}
+
+double thread_ms(void) {
+    return read_ms(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void series_add(series *runs, double sample) {
@@ -27,13 +35,16 @@ double quantile(double *values, size_t count, double fraction) {
     return values[below] + (values[above] - values[below]) * (place - (double)below);
 }
 
+figure quartiles_of(double *values, size_t count) {
+    const double median = quantile(values, count, 0.5);
+    if (count < 2 || !(median > 0)) return exactly(median);
+    const double low = quantile(values, count, 0.25), high = quantile(values, count, 0.75);
+    return (figure){median, (high - low) / 2 / median};
+}
+
 figure series_median(const series *runs) {
     series sorted = *runs;
-    const double median = quantile(sorted.samples, sorted.count, 0.5);
-    if (sorted.count < 2 || !(median > 0)) return exactly(median);
-    const double low = quantile(sorted.samples, sorted.count, 0.25);
-    const double high = quantile(sorted.samples, sorted.count, 0.75);
-    return (figure){median, (high - low) / 2 / median};
+    return quartiles_of(sorted.samples, sorted.count);
 }
 
 figure exactly(double value) {

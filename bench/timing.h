@@ -25,6 +25,9 @@ typedef struct series {
 /* Milliseconds since some fixed moment. */
 double now_ms(void);
 
+/* The same, of this thread's time on a processor: other programs' turns do not count. */
+double thread_ms(void);
+
 void series_add(series *runs, double sample);
 figure series_median(const series *runs);
 
@@ -34,6 +37,9 @@ figure exactly(double value);
 /* Sorts `values`, and returns the one at `fraction` (0 to 1) of the way up; NAN if there are none.
  */
 double quantile(double *values, size_t count, double fraction);
+
+/* Sorts `values`, and returns their median with its spread. */
+figure quartiles_of(double *values, size_t count);
 
 #ifdef __cplusplus
 }

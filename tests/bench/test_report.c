@@ -22,7 +22,7 @@ static report sample_report(void) {
         report_open_table(&results, "Bake");
         report_put(&results, "Ours", (figure){20, 0.05});
         report_put(&results, "Absent", exactly(NAN));
-        report_put_ratio(&results, "Gain", "Speed", ratios[i]);
+        report_put_ratio(&results, "Gain", "Raycast: speed", ratios[i]);
     }
     return results;
 }
@@ -42,7 +42,7 @@ static char *printed(void (*print)(const report *, const char *, FILE *)) {
 static void tables_show_only_what_was_measured(void **state) {
     (void)state;
     char *text = printed(report_print_markdown);
-    assert_contains(text, "| Speed |          4.00× |  2.00× |   8.00× |\n");
+    assert_contains(text, "| Raycast: speed |          4.00× |  2.00× |   8.00× |     1× |\n");
     assert_contains(text, "| Level          |     Ours |  Gain |\n"
                           "|----------------|---------:|------:|\n"
                           "| a              | 20.0 ±5% | 2.00× |\n"
@@ -54,6 +54,7 @@ static void json_has_null_for_what_was_not(void **state) {
     (void)state;
     char *text = printed(report_print_json);
     assert_contains(text, "\"Gain\": {\"geometric_mean\": 4, ");
+    assert_contains(text, "\"headline\": \"Raycast: speed\", \"target\": \"1×\"");
     assert_contains(text, "\"b\": {\"value\": null, \"spread\": null}");
     assert_contains(text, "\"c\\u0022\": {\"value\": 20, \"spread\": 0.05}");
     free(text);
