@@ -63,7 +63,6 @@ qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_closing *closing, const qg_jo
     if (!apply_masks(closing->masks.bytes, map, island_mask))
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
     if (!qg_mesh_finish(mesh, scratch)) return QG_OUT_OF_MEMORY(err);
-    if (mesh->landmarks) return QG_OK;
     qg_arena_rewind(scratch, mark);
     return qg_landmarks_measure(&mesh->landmarks, map, &mesh->survey, jobs, &mesh->memory, scratch)
                ? QG_OK
