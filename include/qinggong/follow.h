@@ -100,13 +100,15 @@ typedef struct qg_follow_state {
     uint32_t events;  /* since the last tick */
     qg_move move;     /* what it is doing now */
     float progress;   /* 0 to 1: of a link's time, or of the walk to the next link or the end */
-    float distance_left; /* metres of that walk; 0 on a link */
-    float seconds_left;  /* of this move, at this speed; 0 if it is not moving */
-    qg_move next_move;   /* the link that ends this walk, or QG_MOVE_WALK if there is none */
-    uint32_t complete;   /* 1 if its path reaches the goal */
+    float distance_left;     /* metres of that walk; 0 on a link */
+    float seconds_left;      /* of this move, at this speed; 0 if it is not moving */
+    qg_move next_move;       /* the link that ends this walk, or QG_MOVE_WALK if there is none */
+    uint32_t complete;       /* 1 if its path reaches the goal */
+    uint32_t meets_unloaded; /* 1 if it may be lost, or fall short, only for want of loaded land */
+    uint32_t reserved;
 } qg_follow_state;
 #define QG_FOLLOW_STATE_INIT                                                                       \
-    { sizeof(qg_follow_state), 0, {0, {0, 0, 0}, 0}, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_follow_state), 0, {0, {0, 0, 0}, 0}, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Moves the character for `seconds`, walking at `speed` metres a second, and fills `state`. */
 QG_API qg_status qg_follower_update(qg_follower *follower, qg_query *query, float speed,

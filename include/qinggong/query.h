@@ -215,8 +215,9 @@ typedef struct qg_safe_place {
 /** Finds the point of the mesh nearest to `saved`, however far away. If `spawn` is not NULL, the
  *  point can both reach the spawn and be reached from it; a spawn that is nowhere near the mesh
  *  fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added link, it
- *  visits all that the spawn can reach. Fails with QG_ERR_UNLOADED, and does not move the
- *  character, if `saved` is in land that is not loaded, or may join the spawn through some. */
+ *  visits all that the spawn can reach.
+ *  Fails with QG_ERR_UNLOADED if land that is not loaded holds `saved` or the spawn, or may give a
+ *  nearer place. */
 QG_API qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,
                                     const qg_filter *filter, qg_safe_place *place, qg_error *err);
 
@@ -230,13 +231,11 @@ typedef struct qg_ray_hit {
     qg_spot end;      /* the target or the wall, on the ground; none if the start is off the mesh */
     float fraction;   /* of the way to the target, 0 to 1 */
     qg_vec3 normal;   /* level unit vector out of the wall; zero if there was none */
+    uint32_t meets_unloaded; /* 1 if it starts in, or is stopped at, land that is not loaded */
+    uint32_t reserved;
 } qg_ray_hit;
 #define QG_RAY_HIT_INIT                                                                            \
-    {                                                                                              \
-        sizeof(qg_ray_hit), 0, {0, {0, 0, 0}, 0}, 0, {                                             \
-            0, 0, 0                                                                                \
-        }                                                                                          \
-    }
+    { sizeof(qg_ray_hit), 0, {0, {0, 0, 0}, 0}, 0, {0, 0, 0}, 0, 0 }
 
 /** Walks straight from `start` toward `target`. Grazing a corner or running along a wall is clear,
  *  so every walk of a path is. */
@@ -256,12 +255,12 @@ QG_API qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 t
 /** A straight piece of the mesh's border: a wall, a ledge, or the edge of forbidden ground. The
  *  body's radius is already allowed for. */
 typedef struct qg_wall {
-    qg_polygon_id polygon; /* the floor beside it; 0 if there is no wall */
-    qg_vec3 from, to;      /* the floor is on the left, seen from above */
-    qg_vec3 nearest;       /* its point nearest to the centre of the query */
-    qg_vec3 normal;        /* level unit vector out of the wall, toward the floor */
-    float distance;        /* metres from the centre to `nearest`, in plan view */
-    uint32_t reserved;
+    qg_polygon_id polygon;   /* the floor beside it; 0 if there is no wall */
+    qg_vec3 from, to;        /* the floor is on the left, seen from above */
+    qg_vec3 nearest;         /* its point nearest to the centre of the query */
+    qg_vec3 normal;          /* level unit vector out of the wall, toward the floor */
+    float distance;          /* metres from the centre to `nearest`, in plan view */
+    uint32_t meets_unloaded; /* 1 if it is on the border of land that is not loaded */
 } qg_wall;
 
 /** Sets `*count` to how many walls are within `radius` metres of `centre`, on floor that a walk

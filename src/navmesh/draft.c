@@ -58,7 +58,8 @@ static bool remove_site(qg_draft *draft, const qg_site *site) {
 }
 
 static bool has_mask(const qg_site *site, const uint8_t *mask) {
-    return site->tile->piece_count == 0 || memcmp(site->mask, mask, site->tile->piece_count) == 0;
+    const uint32_t pieces = site->tile->piece_count;
+    return qg_same_bytes((qg_bytes){site->mask, pieces}, (qg_bytes){mask, pieces});
 }
 
 /* Does all that a placement needs, except to add a site with new polygons. */

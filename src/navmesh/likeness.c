@@ -2,12 +2,16 @@
 
 #include <string.h>
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
+static bool same_memory(const void *a, const void *b, size_t size) {
     return size == 0 || memcmp(a, b, size) == 0;
 }
 
+bool qg_same_bytes(qg_bytes a, qg_bytes b) {
+    return a.size == b.size && same_memory(a.bytes, b.bytes, a.size);
+}
+
 #define SAME_ARRAY(a, b, field, count)                                                             \
-    same_bytes((a)->field, (b)->field, (count) * sizeof *(a)->field)
+    same_memory((a)->field, (b)->field, (count) * sizeof *(a)->field)
 
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
     const size_t count = a->polygon_count, corners = a->first_corner[count];
@@ -25,12 +29,12 @@ _Static_assert(sizeof(qg_link) - LINK_BYTES < _Alignof(qg_link), "`proven` must 
 
 /* A link's fields leave no gaps between them, but it may end in padding. */
 static bool same_link(const qg_link *a, const qg_link *b) {
-    return same_bytes(a, b, LINK_BYTES);
+    return same_memory(a, b, LINK_BYTES);
 }
 
 bool qg_same_tile(const qg_tile *a, const qg_tile *b) {
     if (!qg_same_polygons(a, b) || a->link_count != b->link_count) return false;
     for (uint32_t i = 0; i < a->link_count; i++)
         if (!same_link(&a->links[i], &b->links[i])) return false;
-    return a->notes.size == b->notes.size && SAME_ARRAY(a, b, notes.bytes, a->notes.size);
+    return qg_same_bytes(a->notes, b->notes);
 }

@@ -4,6 +4,8 @@
 
 #include "navmesh/tile.h"
 
+bool qg_same_bytes(qg_bytes a, qg_bytes b);
+
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
 
 /* The polygons, the links and the notes. */

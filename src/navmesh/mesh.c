@@ -10,11 +10,12 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
     qg_arena memory = qg_arena_make(allocator, BLOCK_SIZE);
     qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
     qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
+    qg_atomic *worlds_made = qg_arena_filled(&memory, 1, sizeof *worlds_made, 0);
     if (memory.failed) {
         qg_arena_release(&memory);
         return NULL;
     }
-    *mesh = (qg_mesh){.memory = memory, .tiles = tiles};
+    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .worlds_made = worlds_made};
     return mesh;
 }
 

@@ -3,6 +3,7 @@
 #ifndef QG_MESH_H
 #define QG_MESH_H
 
+#include "base/atomic.h"
 #include "navmesh/landmarks.h"
 #include "navmesh/survey.h"
 #include "navmesh/tolls.h"
@@ -18,6 +19,7 @@ struct qg_mesh {
     qg_survey survey;
     const qg_tolls *tolls;         /* by island */
     const qg_landmarks *landmarks; /* NULL on a small map */
+    qg_atomic *worlds_made;        /* in its memory */
     qg_stock *stock;               /* or NULL */
 };
 

@@ -117,6 +117,7 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
     qg_world *world = allocator.alloc(allocator.user, sizeof *world, sizeof(void *));
     if (!world) return QG_OUT_OF_MEMORY(err);
     *world = (qg_world){.self = world, .mesh = mesh, .allocator = allocator};
+    world->serial = qg_atomic_add(mesh->worlds_made, 1);
     const qg_snapshot as_baked = {.map = &mesh->map,
                                   .survey = &mesh->survey,
                                   .mesh = mesh,

@@ -60,6 +60,7 @@ typedef struct qg_snapshot {
 struct qg_world {
     qg_world *self; /* readers are given a const world, and must still lock it */
     const qg_mesh *mesh;
+    uint32_t serial; /* tells it from an earlier world of its mesh that had its address */
     qg_allocator allocator;
     qg_atomic_pointer newest;
     qg_lock chaining; /* guards every qg_pinning, for a moment at a time */

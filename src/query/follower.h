@@ -31,6 +31,7 @@ struct qg_follower {
 
     bool has_trail; /* and `place` is on it */
     bool complete;
+    bool meets_unloaded; /* its last plan fell short, and said so */
     qg_trail trail;
     qg_abilities can; /* of the filter that planned it */
     qg_corner corner; /* the next, while walking */

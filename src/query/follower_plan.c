@@ -43,6 +43,7 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     f->can = query->search.rules.can;
     f->revision = query->revision;
     f->complete = query->status == QG_PATH_COMPLETE;
+    f->meets_unloaded = !f->complete && query->meets_unloaded;
     f->has_trail = true;
     f->must_plan = false;
     f->corner_is_stale = true;
@@ -62,6 +63,7 @@ static qg_status plan(qg_follower *f, qg_query *query, qg_error *err) {
     f->status = QG_FOLLOW_BLOCKED;
     f->events |= QG_EVENT_BLOCKED;
     f->has_trail = f->complete = f->must_plan = false;
+    f->meets_unloaded = query->meets_unloaded;
     f->revision = query->world->revision;
     return QG_OK;
 }

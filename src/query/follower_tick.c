@@ -2,8 +2,9 @@
  * crosses a border, takes off, or has arrived. */
 #include "base/error.h"
 #include "query/follower.h"
+#include "query/frontier.h"
 
-#define STATE_SIZE_V1 (offsetof(qg_follow_state, complete) + sizeof(uint32_t))
+#define STATE_SIZE_V1 (offsetof(qg_follow_state, reserved) + sizeof(uint32_t))
 
 typedef struct tick {
     qg_follower *f;
@@ -199,6 +200,10 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
                              .velocity = qg_point_to_metres(map_of(t)->scale, t->velocity),
                              .progress = f->status == QG_FOLLOW_ARRIVED ? 1.0f : 0.0f,
                              .complete = f->has_trail && f->complete};
+    state.meets_unloaded =
+        f->status == QG_FOLLOW_LOST
+            ? f->is_placed && qg_is_past_frontier(t->query->world, f->place.at, f->place)
+            : f->has_goal && f->meets_unloaded;
     if (qg_is_on_link(f)) describe_flight(&f->flight, &state);
     if (f->status == QG_FOLLOW_WALKING && f->has_trail) describe_walk(t, &state);
     state.events = f->events;

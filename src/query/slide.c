@@ -3,11 +3,12 @@
  * round brings it nearer, so it cannot go in circles. */
 #include "base/error.h"
 #include "navmesh/surface.h"
+#include "query/frontier.h"
 #include "query/outline.h"
 #include "query/query.h"
 #include "query/ray.h"
 
-#define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, normal) + sizeof(qg_vec3))
+#define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, reserved) + sizeof(uint32_t))
 #define SLIGHT 1e-3 /* cells: a slide that gains less than this is over */
 
 enum { MOST_SLIDES = 64 };
@@ -66,10 +67,14 @@ qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_fi
     if (status != QG_OK) return status;
     const qg_place from = qg_place_of(&access, start);
     qg_ray_hit full = {.blocked = 1};
-    if (from.id != QG_NONE) {
+    if (from.id == QG_NONE) {
+        const qg_point given = qg_point_from_metres(access.map->scale, start.position);
+        full.meets_unloaded = qg_is_past_frontier(access.world, given, from);
+    } else {
         const qg_point to = qg_point_from_metres(access.map->scale, target);
         const qg_ray_end end = qg_cast(&access, from, to, &query->polygons);
         full.blocked = end.blocked;
+        full.meets_unloaded = end.blocked && qg_is_at_frontier(access.world, end.place.at);
         full.end = qg_spot_over(access.map, end.place, target);
         full.fraction = (float)end.fraction;
         full.normal = end.normal;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "navmesh/surface.h"
 #include "query/flood.h"
+#include "query/frontier.h"
 #include "query/outline.h"
 #include "query/query.h"
 
@@ -31,6 +32,8 @@ static void insert(wall_list *list, const qg_wall_walk *wall, qg_point nearest, 
                                 .nearest = on_floor(map, wall->id, nearest),
                                 .normal = qg_wall_normal(wall->from, wall->to),
                                 .distance = distance};
+    list->walls[at].meets_unloaded =
+        qg_is_at_frontier(wall->access->world, qg_lerp(wall->from, wall->to, 0.5));
 }
 
 /* With `closing_in`, the circle shrinks to each wall that is found. */

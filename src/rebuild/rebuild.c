@@ -15,6 +15,7 @@ struct qg_rebuilder {
 
     /* The prepared change, which owns its tiles. */
     const qg_world *world; /* NULL if there is none */
+    uint32_t world_serial;
     uint64_t edition;
     qg_replacement_list replacements;
     qg_bytes notes;
@@ -103,6 +104,7 @@ static qg_status work_out(qg_rebuilder *r, const qg_snapshot *world, const qg_ch
     report->tiles_meshed = d.meshed.count;
     report->tiles_linked = d.linked_count;
     report->tiles_replaced = r->replacements.count;
+    r->world_serial = world->owner->serial;
     r->edition = world->edition;
     r->notes = order.notes;
     return status;
@@ -130,7 +132,8 @@ qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
 
 qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *err) {
     if (!rebuilder || !world) return QG_FAIL(err, QG_ERR_ARGUMENT, "rebuilder or world is NULL");
-    if (rebuilder->world != world)
+    if (rebuilder->world != world || world->mesh != rebuilder->mesh ||
+        world->serial != rebuilder->world_serial)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "the rebuilder holds no change for this world");
     qg_replacement_list *list = &rebuilder->replacements;
     const qg_status status =

@@ -1,14 +1,9 @@
 /* replacements.c: a world pays only for its differences. A tile that has come back to what was
  * baked is given up, and one that has come out as it was is left alone. */
 #include "base/error.h"
+#include "navmesh/likeness.h"
 #include "rebuild/district.h"
 #include "terrain/ground.h"
-
-#include <string.h>
-
-static bool same_bytes(qg_bytes a, qg_bytes b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
-}
 
 /* A tile's polygons, links and chambers, as they would be stored. */
 static qg_bytes encode(const qg_tile *tile, qg_arena *scratch) {
@@ -31,14 +26,14 @@ static bool is_like(const qg_lot *lot, const qg_tile *other, qg_arena *scratch) 
     if (!other) return lot->is_empty;
     const qg_tile *made = lot->made;
     return made->polygon_count == other->polygon_count && made->link_count == other->link_count &&
-           same_bytes(ground_of(made, lot), ground_of(other, lot)) &&
-           same_bytes(encode(made, scratch), encode(other, scratch));
+           qg_same_bytes(ground_of(made, lot), ground_of(other, lot)) &&
+           qg_same_bytes(encode(made, scratch), encode(other, scratch));
 }
 
 static bool has_new_mask(const qg_lot *lot) {
     const uint32_t pieces = lot->now.tile ? lot->now.tile->piece_count : 0;
     return lot->mask &&
-           !same_bytes((qg_bytes){lot->mask, pieces}, (qg_bytes){lot->now.mask, pieces});
+           !qg_same_bytes((qg_bytes){lot->mask, pieces}, (qg_bytes){lot->now.mask, pieces});
 }
 
 static void add_replacement(const qg_district *d, qg_lot *lot, qg_replacement_list *out) {

@@ -98,6 +98,10 @@ static void a_change_prepared_before_another_was_committed_is_stale(void **state
     venue_put(&v, crate(2, (qg_vec3){7, 0, 4}, 2, 1));
     assert_int_equal(qg_rebuild_commit(late, v.world, NULL), QG_ERR_STALE);
     assert_as_fresh(&v);
+    assert_int_equal(qg_rebuild_prepare(late, other, &change, NULL, NULL), QG_OK);
+    qg_world_destroy(other);
+    assert_int_equal(qg_world_create(v.mesh, &other, NULL), QG_OK); /* likely at its address */
+    assert_int_equal(qg_rebuild_commit(late, other, NULL), QG_ERR_ARGUMENT);
     qg_world_destroy(other);
     qg_rebuilder_destroy(late);
     venue_close(&v);

@@ -78,8 +78,66 @@ static void a_path_heads_for_a_goal_that_is_not_loaded(void **state) {
     const qg_vec3 goals[] = {island, b};
     assert_ok(qg_find_path_to_any(f->query, a, goals, 2, NULL, &path, NULL));
     assert_true(path.status == QG_PATH_PARTIAL && path.meets_unloaded && path.goal == 1);
+}
+
+static qg_status log_in(const fixture *f, qg_vec3 saved, qg_vec3 spawn, qg_vec3 *where) {
     qg_safe_place place = QG_SAFE_PLACE_INIT;
-    assert_int_equal(qg_find_safe_place(f->query, b, &a, NULL, &place, NULL), QG_ERR_UNLOADED);
+    const qg_status status = qg_find_safe_place(f->query, saved, &spawn, NULL, &place, NULL);
+    *where = place.spot.position;
+    return status;
+}
+
+static void nobody_is_moved_because_land_is_not_loaded(void **state) {
+    const fixture *f = loaded_field(state);
+    const qg_vec3 between = at(60, 0, 10), mid_jump = at(120, 1, 10);
+    qg_vec3 where;
+    assert_ok(qg_world_unload(f->world, between, at(60, 0, 40), NULL));
+    assert_int_equal(log_in(f, between, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(log_in(f, a, between, &where), QG_ERR_UNLOADED);
+    assert_int_equal(log_in(f, b, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(log_in(f, mid_jump, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(log_in(f, island, a, &where), QG_ERR_UNLOADED); /* b's side is nearer */
+    assert_int_equal(log_in(f, at(55, 0, 55), a, &where), QG_ERR_UNLOADED);
+    assert_ok(log_in(f, mid_jump, b, &where));
+    assert_at(where, b.x, 0, b.z, 0.01);
+    assert_ok(log_in(f, islet, a, &where));
+    assert_at(where, islet.x, 0, 48.4, 0.3);
+}
+
+static void rays_and_walls_tell_the_frontier_from_a_wall(void **state) {
+    const fixture *f = loaded_field(state);
+    unload_tile(f->world, 2, 0);
+    const qg_spot start = nearest(f, at(48, 0, 10), NULL), beyond = {.position = at(60, 0, 10)};
+    const struct {
+        qg_spot from;
+        qg_vec3 to;
+        uint32_t blocked, meets_unloaded;
+    } rays[] = {
+        {start, b, 1, 1}, {start, at(48, 0, -5), 1, 0}, {start, a, 0, 0}, {beyond, a, 1, 1}};
+    for (size_t i = 0; i < sizeof rays / sizeof *rays; i++) {
+        qg_ray_hit hit = QG_RAY_HIT_INIT;
+        assert_ok(qg_raycast(f->query, rays[i].from, rays[i].to, NULL, &hit, NULL));
+        assert_int_equal(hit.blocked, rays[i].blocked);
+        assert_int_equal(hit.meets_unloaded, rays[i].meets_unloaded);
+    }
+    qg_wall walls[2];
+    size_t count;
+    assert_ok(qg_walls_near(f->query, start, 9, NULL, walls, 2, &count, NULL));
+    assert_true(count == 2 && walls[0].meets_unloaded && !walls[1].meets_unloaded);
+}
+
+static void teleports_through_unloaded_land_may_be_a_shortcut(void **state) {
+    const fixture *f = loaded_field(state);
+    const qg_link_id there = add_teleport(f, at(12, 0, 10), island, 5);
+    const qg_link_id back = add_teleport(f, island, at(118, 0, 10), 5);
+    assert_true(assert_path(f, a, b, QG_PATH_COMPLETE, false).cost < 50);
+    unload_tile(f->world, 8, 0);
+    assert_near(assert_path(f, a, b, QG_PATH_COMPLETE, true).cost, 110, 0.01);
+    (void)assert_path(f, at(60, 0, 40), at(70, 0, 40), QG_PATH_COMPLETE, false);
+    assert_ok(qg_world_switch_links(f->world, 5, false, NULL));
+    (void)assert_path(f, a, b, QG_PATH_COMPLETE, false);
+    assert_ok(qg_world_remove_link(f->world, there, NULL));
+    assert_ok(qg_world_remove_link(f->world, back, NULL));
 }
 
 static void an_added_link_waits_for_its_ends(void **state) {
@@ -138,16 +196,18 @@ static void a_follower_minds_only_the_land_under_it_and_ahead(void **state) {
     unload_tile(f->world, 0, 0);
     assert_int_equal(tick(f, follower, 1).events, 0);
     assert_ok(qg_world_unload(f->world, at(80, 0, 0), at(80, 0, 40), NULL));
-    assert_int_equal(tick(f, follower, 10).status, QG_FOLLOW_BLOCKED);
+    qg_follow_state now = tick(f, follower, 10);
+    assert_true(now.status == QG_FOLLOW_BLOCKED && now.meets_unloaded);
     unload_tile(f->world, 2, 0);
-    assert_int_equal(tick(f, follower, 1).status, QG_FOLLOW_LOST);
+    now = tick(f, follower, 1);
+    assert_true(now.status == QG_FOLLOW_LOST && now.meets_unloaded);
     load_all(f->world);
     assert_at(tick(f, follower, 1).spot.position, 3 * TILE + 5, 0, 10, 0.1);
     assert_int_equal(tick(f, follower, 10).events, QG_EVENT_ARRIVED);
     unload_tile(f->world, 4, 0);
     load_tile(f->world, 4, 0);
-    const qg_follow_state now = tick(f, follower, 1);
-    assert_true(now.status == QG_FOLLOW_ARRIVED && now.events == 0);
+    now = tick(f, follower, 1);
+    assert_true(now.status == QG_FOLLOW_ARRIVED && now.events == 0 && !now.meets_unloaded);
     assert_int_equal(now.spot.polygon, nearest(f, b, NULL).polygon);
     qg_follower_destroy(follower);
 }
@@ -157,6 +217,9 @@ int main(void) {
         cmocka_unit_test(a_way_cut_by_unloaded_land_says_so),
         cmocka_unit_test(an_answer_that_unloaded_land_cannot_change_is_final),
         cmocka_unit_test(a_path_heads_for_a_goal_that_is_not_loaded),
+        cmocka_unit_test(nobody_is_moved_because_land_is_not_loaded),
+        cmocka_unit_test(rays_and_walls_tell_the_frontier_from_a_wall),
+        cmocka_unit_test(teleports_through_unloaded_land_may_be_a_shortcut),
         cmocka_unit_test(an_added_link_waits_for_its_ends),
         cmocka_unit_test(a_follower_crosses_land_that_is_loaded_around_it),
         cmocka_unit_test(a_follower_minds_only_the_land_under_it_and_ahead),
