@@ -14,24 +14,35 @@ static bool is_dead_end(qg_search *search, uint32_t id) {
            qg_baked_arcs(world->map, id).count + qg_added_arcs(world, id).count == 0;
 }
 
+/* What a label that is being expanded hands on to those that follow from it. */
+typedef struct origin {
+    qg_task task;
+    uint32_t polygon;
+    double rate, toll;
+    bool has_choice; /* of ways on: without one, there is nothing to ask a guide */
+} origin;
+
 /* Queues a label that has come through a portal, if it is worth keeping. */
-static void enter(qg_search *search, qg_label label, const qg_portal *portal, double rate,
-                  double toll) {
+static void enter(qg_search *search, const origin *o, qg_label label, const qg_portal *portal) {
     const qg_bend *bends = search->bends.items;
     const double most = search->rules.max_cost;
-    if (most < HUGE_VAL && qg_funnel_least_cost(bends, label.funnel, rate) > most) return;
-    if (!qg_admit_entry(search, &label, rate)) return;
-    const double estimate = qg_estimate_through(&search->estimate, bends, label.funnel, rate);
-    label.estimate = (float)estimate;
-    const qg_task task = {estimate + toll, search->labels.count, QG_TASK_ENTER};
+    if (most < HUGE_VAL && qg_funnel_least_cost(bends, label.funnel, o->rate) > most) return;
+    if (!qg_admit_entry(search, &label, o->rate)) return;
+    qg_task task = {o->task.estimate, search->labels.count, QG_TASK_ENTER};
+    if (search->guide.table && !o->has_choice) {
+        qg_queue_guided(search, task, (qg_outlook){0, search->queue.order, 0});
+    } else {
+        const double estimate = qg_estimate_through(&search->estimate, bends, label.funnel, o->rate);
+        label.estimate = (float)estimate;
+        task.estimate = estimate + o->toll;
+        if (search->guide.table)
+            qg_queue_guided(search, task, qg_guide_through(&search->guide, o->polygon, portal, bends,
+                                                           label.funnel, o->rate));
+        else
+            qg_queue_push(&search->queue, task);
+    }
     search->labels.items[search->labels.count++] = label;
-    if (search->guide.table)
-        qg_queue_guided(search, task,
-                        qg_guide_through(&search->guide, search->labels.items[label.parent].polygon,
-                                         portal, bends, label.funnel, rate));
-    else
-        qg_queue_push(&search->queue, task);
-    qg_list_in_polygon(search, search->labels.count - 1);
+    qg_list_in_polygon(search, task.label);
 }
 
 void qg_take_portals(qg_search *search, qg_task task, double rate) {
@@ -41,8 +52,10 @@ void qg_take_portals(qg_search *search, qg_task task, double rate) {
         task.kind == QG_TASK_ENTER ? search->labels.items[from.parent].polygon : QG_NONE;
     const qg_site *site = qg_site_of(rules->access.map, from.polygon);
     const uint32_t *first = site->first_portal + (from.polygon - site->first_id);
-    const double toll = qg_toll_of(search, from.polygon);
-    qg_label next = {.parent = task.label, .depth = from.depth + 1, .landing = from.landing};
+    const origin o = {task, from.polygon, rate, qg_toll_of(search, from.polygon),
+                      behind == QG_NONE || first[1] - first[0] > 2};
+    if (search->guide.table && o.has_choice) qg_guide_fetch(&search->guide, from.polygon);
+    qg_label next = {.parent = task.label, .depth = from.depth + 1, .landing = from.landing, .estimate = from.estimate};
     const qg_portal *last = NULL; /* it often ends where the next starts, and they share an arm */
     qg_arm last_arm = {0};
     for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
@@ -64,7 +77,7 @@ void qg_take_portals(qg_search *search, qg_task task, double rate) {
             last_arm = qg_funnel_reach(bends, from.funnel, true, rate, left, next.depth);
             next.polygon = p->to;
             next.funnel = qg_funnel_between(from.funnel, last_arm, right_arm);
-            enter(search, next, p, rate, toll);
+            enter(search, &o, next, p);
         }
     }
 }

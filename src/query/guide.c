@@ -93,26 +93,32 @@ static bool is_on(const qg_stop *stop, const qg_portal *portal) {
            (stop->z - portal->az) * (stop->z - portal->bz) <= 0;
 }
 
-/* The table is larger than a cache, so most of a step would be spent waiting for it. */
-static void fetch_ahead(const qg_guide *guide, const stop_span *span, uint32_t next) {
-    const qg_landmarks *table = guide->table;
-    if (next < guide->rules->access.world->mesh->map.id_limit)
-        PREFETCH(table->stops + table->first_stop[next]);
-    for (const qg_stop *stop = span->first; stop < span->last; stop++) {
-        PREFETCH(&table->to[stop->end / 2]);
-        PREFETCH(&table->from[stop->end / 2]);
+void qg_guide_fetch(const qg_guide *guide, uint32_t id) {
+    const stop_span span = stops_of(guide, id);
+    for (const qg_stop *stop = span.first; stop < span.last; stop++) {
+        PREFETCH(&guide->table->to[stop->end / 2]);
+        PREFETCH(&guide->table->from[stop->end / 2]);
     }
+}
+
+/* A funnel already knows the cost to its portal's ends. */
+static double cost_at(const qg_bend *bends, qg_funnel funnel, double rate, qg_point p) {
+    const qg_bend *left = &bends[funnel.left], *right = &bends[funnel.right];
+    if (left->x == p.x && left->z == p.z) return left->cost;
+    if (right->x == p.x && right->z == p.z) return right->cost;
+    return qg_funnel_cost(bends, funnel, rate, p);
 }
 
 qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal *portal,
                             const qg_bend *bends, qg_funnel funnel, double rate) {
     const stop_span span = stops_of(guide, id);
     double least = HUGE_VAL, rest_then = 0;
-    fetch_ahead(guide, &span, portal->to);
+    if (portal->to < guide->rules->access.world->mesh->map.id_limit)
+        PREFETCH(guide->table->stops + guide->table->first_stop[portal->to]);
     for (const qg_stop *stop = span.first; stop < span.last; stop++) {
         if (!is_on(stop, portal)) continue;
         const double rest = guide->rate * distance_from_post(guide, stop);
-        const double whole = qg_funnel_cost(bends, funnel, rate, point_of(&span, stop)) + rest;
+        const double whole = cost_at(bends, funnel, rate, point_of(&span, stop)) + rest;
         rest_then = whole < least ? rest : rest_then;
         least = qg_least(least, whole);
     }

@@ -44,6 +44,9 @@ static inline void qg_guide_drop(qg_guide *guide) {
 /* For a path that has paid `cost` to come within `slack` cells of a place. */
 qg_outlook qg_guide_at(const qg_guide *guide, qg_place place, double slack, double cost);
 
+/* Starts to bring a polygon's part of the table into the cache. Much of a step is spent waiting. */
+void qg_guide_fetch(const qg_guide *guide, uint32_t id);
+
 /* For a path that leaves polygon `id` by a portal, with a funnel whose rate is `rate`. */
 qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal *portal,
                             const qg_bend *bends, qg_funnel funnel, double rate);
