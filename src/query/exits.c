@@ -14,6 +14,16 @@ static bool is_dead_end(qg_search *search, uint32_t id) {
            qg_baked_arcs(world->map, id).count + qg_added_arcs(world, id).count == 0;
 }
 
+/* Starts to bring into the cache what the steps from a polygon will read. */
+static void fetch_ahead(const qg_search *search, const qg_site *site, const uint32_t *first) {
+    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
+        const qg_site *next = qg_site_of(search->rules.access.map, p->to);
+        QG_PREFETCH(&search->visits[p->to]);
+        QG_PREFETCH(next->tile);
+        QG_PREFETCH(next->portals + next->first_portal[p->to - next->first_id]);
+    }
+}
+
 /* What a label that is being expanded hands on to those that follow from it. */
 typedef struct origin {
     qg_task task;
@@ -32,12 +42,14 @@ static void enter(qg_search *search, const origin *o, qg_label label, const qg_p
     if (search->guide.table && !o->has_choice) {
         qg_queue_guided(search, task, (qg_outlook){0, search->queue.order, 0});
     } else {
-        const double estimate = qg_estimate_through(&search->estimate, bends, label.funnel, o->rate);
+        const double estimate =
+            qg_estimate_through(&search->estimate, bends, label.funnel, o->rate);
         label.estimate = (float)estimate;
         task.estimate = estimate + o->toll;
         if (search->guide.table)
-            qg_queue_guided(search, task, qg_guide_through(&search->guide, o->polygon, portal, bends,
-                                                           label.funnel, o->rate));
+            qg_queue_guided(
+                search, task,
+                qg_guide_through(&search->guide, o->polygon, portal, bends, label.funnel, o->rate));
         else
             qg_queue_push(&search->queue, task);
     }
@@ -54,8 +66,12 @@ void qg_take_portals(qg_search *search, qg_task task, double rate) {
     const uint32_t *first = site->first_portal + (from.polygon - site->first_id);
     const origin o = {task, from.polygon, rate, qg_toll_of(search, from.polygon),
                       behind == QG_NONE || first[1] - first[0] > 2};
+    if (search->guide.table) fetch_ahead(search, site, first);
     if (search->guide.table && o.has_choice) qg_guide_fetch(&search->guide, from.polygon);
-    qg_label next = {.parent = task.label, .depth = from.depth + 1, .landing = from.landing, .estimate = from.estimate};
+    qg_label next = {.parent = task.label,
+                     .depth = from.depth + 1,
+                     .landing = from.landing,
+                     .estimate = from.estimate};
     const qg_portal *last = NULL; /* it often ends where the next starts, and they share an arm */
     qg_arm last_arm = {0};
     for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {

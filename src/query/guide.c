@@ -14,12 +14,6 @@
 #define FAR_SHARE 0.995
 #define FAR_MARGIN 6.0
 
-#if defined(__GNUC__)
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)(address))
-#endif
-
 /* ---- Reading the table ---- */
 
 typedef struct stop_span {
@@ -96,8 +90,8 @@ static bool is_on(const qg_stop *stop, const qg_portal *portal) {
 void qg_guide_fetch(const qg_guide *guide, uint32_t id) {
     const stop_span span = stops_of(guide, id);
     for (const qg_stop *stop = span.first; stop < span.last; stop++) {
-        PREFETCH(&guide->table->to[stop->end / 2]);
-        PREFETCH(&guide->table->from[stop->end / 2]);
+        QG_PREFETCH(&guide->table->to[stop->end / 2]);
+        QG_PREFETCH(&guide->table->from[stop->end / 2]);
     }
 }
 
@@ -114,7 +108,7 @@ qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal 
     const stop_span span = stops_of(guide, id);
     double least = HUGE_VAL, rest_then = 0;
     if (portal->to < guide->rules->access.world->mesh->map.id_limit)
-        PREFETCH(guide->table->stops + guide->table->first_stop[portal->to]);
+        QG_PREFETCH(guide->table->stops + guide->table->first_stop[portal->to]);
     for (const qg_stop *stop = span.first; stop < span.last; stop++) {
         if (!is_on(stop, portal)) continue;
         const double rest = guide->rate * distance_from_post(guide, stop);

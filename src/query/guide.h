@@ -12,6 +12,13 @@
 #include "query/estimate.h"
 #include "query/snap.h"
 
+/* A large map does not fit in a cache, and much of a step is spent waiting for it. */
+#if defined(__GNUC__)
+#define QG_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define QG_PREFETCH(address) ((void)(address))
+#endif
+
 /* What the table says of a whole path's cost. */
 typedef struct qg_outlook {
     double least, likely;
@@ -44,7 +51,7 @@ static inline void qg_guide_drop(qg_guide *guide) {
 /* For a path that has paid `cost` to come within `slack` cells of a place. */
 qg_outlook qg_guide_at(const qg_guide *guide, qg_place place, double slack, double cost);
 
-/* Starts to bring a polygon's part of the table into the cache. Much of a step is spent waiting. */
+/* Starts to bring a polygon's part of the table into the cache. */
 void qg_guide_fetch(const qg_guide *guide, uint32_t id);
 
 /* For a path that leaves polygon `id` by a portal, with a funnel whose rate is `rate`. */
