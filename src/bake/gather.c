@@ -141,13 +141,6 @@ qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_
     return furnish(level, m, scene, arena, err);
 }
 
-bool qg_level_scene(const qg_level *level, uint32_t tile, const qg_measures *m, qg_scenery *scene,
-                    qg_arena *arena) {
-    const uint64_t place = level->places[tile];
-    return qg_level_gather(level, qg_address_x(place), qg_address_z(place), m, scene, arena,
-                           NULL) == QG_OK;
-}
-
 qg_status qg_level_narrow(const qg_level *level, const qg_scenery *wide, const qg_measures *m,
                           qg_scenery *scene, qg_arena *arena, qg_error *err) {
     *scene = *wide;

@@ -61,10 +61,6 @@ static inline qg_face qg_level_face(const qg_level *level, size_t triangle) {
 qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_measures *m,
                           qg_scenery *scene, qg_arena *arena, qg_error *err);
 
-/* The same, by the tile's index, for a caller that needs no reason for a failure. */
-bool qg_level_scene(const qg_level *level, uint32_t tile, const qg_measures *m, qg_scenery *scene,
-                    qg_arena *arena);
-
 /* What would have been gathered in place of `wide` for `m`, whose margin is no greater. */
 qg_status qg_level_narrow(const qg_level *level, const qg_scenery *wide, const qg_measures *m,
                           qg_scenery *scene, qg_arena *arena, qg_error *err);

@@ -149,9 +149,12 @@ static qg_status read_index(qg_archive *archive, qg_error *err) {
 qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
                               const qg_allocator *allocator, qg_error *err) {
     *archive = (qg_archive){.memory = qg_arena_make(allocator, 0)};
-    if (!source || (source->size > 0 && !source->bytes && !source->read))
-        return QG_FAIL(err, QG_ERR_ARGUMENT, "source is NULL, or has neither bytes nor read");
-    archive->source = *source;
+    if (!source) return QG_FAIL(err, QG_ERR_ARGUMENT, "source is NULL");
+    const qg_status status =
+        qg_read_struct(&archive->source, sizeof *source, sizeof *source, source, "source", err);
+    if (status != QG_OK) return status;
+    if (source->size > 0 && !source->bytes && !source->read)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "source has neither bytes nor read");
     return qg_archive_blame(archive, read_index(archive, err), err);
 }
 

@@ -136,6 +136,8 @@ static void the_target_at_fault_is_marked(void **state) {
     const qg_source shard = source_of(&shards[0], "old"), damaged = source_of(&whole, "old");
     target.previous = &shard;
     assert_refused(&v.input, target, QG_ERR_FORMAT, "old: this is one shard");
+    target.previous = &(qg_source){.size = whole.size, .bytes = whole.bytes};
+    assert_refused(&v.input, target, QG_ERR_VERSION, "source");
     target.previous = &damaged;
     whole.bytes[20] ^= 1;
     assert_refused(&v.input, target, QG_ERR_FORMAT, "is damaged");

@@ -141,7 +141,8 @@ void brute_force_ways(const qg_input *input, const qg_map *map, uint8_t *ways) {
     assert_non_null(s.spans);
     for (uint32_t t = 0; t < s.level.tile_count; t++) {
         qg_scenery scene;
-        assert_true(qg_level_scene(&s.level, t, &s.m, &scene, &arena) &&
+        const int32_t x = qg_address_x(s.level.places[t]), z = qg_address_z(s.level.places[t]);
+        assert_true(qg_level_gather(&s.level, x, z, &s.m, &scene, &arena, NULL) == QG_OK &&
                     qg_rasterize(&scene, &s.m, 0, &s.spans[t], &arena, &scratch));
     }
     for (uint32_t i = 0; i < map->site_count; i++) search_site(&s, &map->sites[i]);

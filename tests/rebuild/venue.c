@@ -17,7 +17,7 @@ static void stream_from_memory(venue *v) {
     assert_int_equal(qg_mesh_save(v->mesh, append, &v->file, NULL), QG_OK);
     void *bytes = malloc((size_t)v->file.size);
     assert_non_null(bytes);
-    v->file = (qg_source){.bytes = bytes, .user = bytes};
+    v->file = (qg_source){.struct_size = sizeof(qg_source), .bytes = bytes, .user = bytes};
     assert_int_equal(qg_mesh_save(v->mesh, append, &v->file, NULL), QG_OK);
     qg_mesh_destroy(v->mesh);
     assert_int_equal(qg_mesh_open(&v->file, &v->heap.allocator, &v->mesh, NULL), QG_OK);

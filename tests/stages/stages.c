@@ -24,9 +24,8 @@ static void find_scenery(stages *s, const qg_input *input, const qg_settings *se
     qg_level level;
     assert_int_equal(qg_level_read(input, &s->m, &level, &s->arena, NULL), QG_OK);
     assert_int_equal(qg_level_bin(&level, &s->m, &s->arena, NULL), QG_OK);
-    const uint32_t tile = qg_level_tile_at(&level, x, z);
-    assert_true(tile != QG_NONE);
-    assert_true(qg_level_scene(&level, tile, &s->m, &s->scenery, &s->arena));
+    assert_int_equal(qg_level_gather(&level, x, z, &s->m, &s->scenery, &s->arena, NULL), QG_OK);
+    assert_false(qg_scene_is_empty(&s->scenery));
 }
 
 void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings) {
