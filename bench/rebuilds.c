@@ -57,7 +57,7 @@ static void choose_places(yard *y) {
         const qg_vec3 at = spot.position;
         y->crates[i] = (qg_obstacle){.struct_size = sizeof(qg_obstacle),
                                      .id = 1,
-                                     .shape = QG_BOX,
+                                     .shape = QG_OBSTACLE_BOX,
                                      .position = at,
                                      .height = 1,
                                      .size_x = CRATE_SIDE,

@@ -80,13 +80,13 @@ static void read_world(const qg_world *world) {
     for (qg_polygon_id id = qg_next_polygon(world, 0); id; id = qg_next_polygon(world, id)) {
         qg_polygon_info info = QG_POLYGON_INFO_INIT;
         qg_vec3 corners[3];
-        require(qg_polygon_get(world, id, &info));
+        require(qg_polygon_get_info(world, id, &info));
         for (uint32_t i = 0; i < info.triangle_count; i++)
             require(qg_polygon_triangle(world, id, i, corners) && is_finite_point(corners[0]));
     }
     for (qg_link_id id = qg_next_link(world, 0); id; id = qg_next_link(world, id)) {
         qg_crossing crossing = QG_CROSSING_INIT;
-        require(qg_link_get(world, id, 0.3f, &crossing));
+        require(qg_link_crossing(world, id, 0.3f, &crossing));
         require(is_finite_point(qg_crossing_position(&crossing, 0.6f)));
     }
 }
@@ -179,7 +179,7 @@ static void require_loadable(uint8_t *written) {
 /* Only a rebuild reads the kept spans, the rooms and the obstacles. */
 static void drop_a_crate(const qg_mesh *mesh, qg_world *world) {
     qg_polygon_info floor = QG_POLYGON_INFO_INIT;
-    if (!qg_polygon_get(world, qg_next_polygon(world, 0), &floor)) return;
+    if (!qg_polygon_get_info(world, qg_next_polygon(world, 0), &floor)) return;
     qg_obstacle crate = QG_OBSTACLE_INIT;
     crate.id = 1;
     crate.position = floor.corners[0];
@@ -229,7 +229,7 @@ static void try_streaming(const qg_source *file) {
 
 static void try_merging(const qg_source *shard) {
     uint8_t *merged = NULL;
-    if (accepted(qg_merge(shard, 1, append, &merged, NULL, NULL))) require_loadable(merged);
+    if (accepted(qg_merge_shards(shard, 1, append, &merged, NULL, NULL))) require_loadable(merged);
     arrfree(merged);
 }
 

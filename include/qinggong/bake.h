@@ -10,18 +10,19 @@ extern "C" {
 
 /** Bits of qg_surface.rules. */
 enum {
-    QG_NOT_WALKABLE = 1, /* no mesh here; the mesh keeps the radius away, as from a wall */
-    QG_NO_CLIMB = 2,     /* triangles only: this wall gives no hold */
-    QG_NO_TAKE_OFF = 4,  /* no automatic link starts here */
-    QG_NO_LANDING = 8,   /* no automatic link ends here */
-    QG_NO_LINKS = 16,    /* volumes only: no automatic link starts in, ends in or passes through */
-    QG_KEEP_AREA = 32    /* volumes only: leave the floor's area type as it is */
+    QG_RULE_NOT_WALKABLE = 1, /* no mesh here; the mesh keeps the radius away, as from a wall */
+    QG_RULE_NO_CLIMB = 2,     /* triangles only: this wall gives no hold */
+    QG_RULE_NO_TAKE_OFF = 4,  /* no automatic link starts here */
+    QG_RULE_NO_LANDING = 8,   /* no automatic link ends here */
+    QG_RULE_NO_LINKS = 16,    /* volumes only: no automatic link starts in, ends in or passes through */
+    QG_RULE_KEEP_AREA = 32    /* volumes only: leave the floor's area type as it is */
 };
 
-/** What a triangle is made of, or what a volume makes of the floor in it. */
+/** What a triangle is made of, or what a volume makes of the floor in it. This struct never
+ *  grows. */
 typedef struct qg_surface {
     uint8_t area;   /* 0 to QG_AREA_COUNT - 1; a query gives each area type a cost */
-    uint8_t rules;  /* QG_NOT_WALKABLE and the like */
+    uint8_t rules;  /* QG_RULE_NOT_WALKABLE and the like */
     uint16_t flags; /* yours; a polygon has those of its triangles and of all its volumes */
 } qg_surface;
 
@@ -42,7 +43,7 @@ typedef struct qg_volume {
 /** An automatic link that a bake has proven, offered for review. */
 typedef struct qg_link_draft {
     uint32_t struct_size;
-    qg_move kind;     /* may be changed to one of your own, which keeps the track */
+    qg_move move;     /* may be changed to one of your own, which keeps the track */
     uint32_t user_id; /* 0; may be set, to switch the link or to know it on a path */
     float cost;       /* 0; may be set: metres of walking, on top of its kind's cost */
     const qg_crossing *left, *right; /* the tracks along its two sides */
@@ -67,10 +68,9 @@ typedef struct qg_basket qg_basket;
  *  not change meanwhile. Return false to fail the bake with QG_ERR_IO. */
 typedef bool qg_triangle_reader(void *user, qg_rectangle box, qg_basket *basket);
 
-/** Copies those of some triangles that the basket's tile needs. The arrays are laid out as in
+/** Copies whichever of these triangles the basket's tile needs. The arrays are laid out as in
  *  qg_input, and `triangle_surfaces` may be NULL. Call it any number of times, from one thread at a
- *  time. False if a triangle is malformed or memory has run out: the bake will fail, and say why.
- */
+ *  time. False if a triangle is malformed or memory has run out: the bake will say which. */
 QG_API bool qg_basket_add(qg_basket *basket, const float *vertices, size_t vertex_count,
                           const uint32_t *triangles, size_t triangle_count,
                           const uint8_t *triangle_surfaces);

@@ -3,8 +3,10 @@
  * Y is up, lengths are metres, and floors face counter-clockwise seen from above. The library has
  * no global state and never prints, exits or aborts.
  *
- * A struct that opens with `struct_size` can grow. Start it from its _INIT macro, whether you fill
- * it or the library does, and your program keeps working with later libraries. */
+ * A struct that opens with `struct_size` can grow. Start it from its _INIT macro (a qg_filter, from
+ * qg_filter_init()), whether you fill it or the library does, and your program keeps working with
+ * later libraries. Every other struct says how its size is known, or that it never grows.
+ * A qg_error pointer may always be NULL. */
 #ifndef QINGGONG_BASE_H
 #define QINGGONG_BASE_H
 
@@ -26,7 +28,8 @@
 extern "C" {
 #endif
 
-#define QG_VERSION "0.1.0"
+#define QG_VERSION "1.0.0"
+#define QG_VERSION_NUMBER 10000 /* major * 10000 + minor * 100 + patch, for #if */
 
 /** The version of the library that is running, as "major.minor.patch". Static storage. */
 QG_API const char *qg_version(void);
@@ -49,10 +52,11 @@ enum {
     QG_ERR_UNLOADED = 12,  /* the answer lies in land that is not loaded */
     QG_ERR_CANCELLED = 13, /* one of your callbacks asked to stop */
     QG_ERR_SHARD = 14,     /* shards are missing, repeated, or not of one bake */
-    QG_ERR_STALE = 15      /* a world has had another change since this one was prepared */
+    QG_ERR_STALE = 15      /* another rebuild was committed since this one was prepared */
 };
 
-/** Why a call failed. Pass NULL wherever the status is enough. Written only on failure. */
+/** Why a call failed. Pass NULL wherever the status is enough. Written only on failure.
+ *  This struct never grows. */
 typedef struct qg_error {
     qg_status status;
     int32_t item;      /* index of the vertex, triangle, volume, seed or link at fault, or -1 */
@@ -60,14 +64,15 @@ typedef struct qg_error {
 } qg_error;
 
 /** Where memory comes from. The library copies this struct; NULL means malloc and free.
- *  Both functions are called from every thread that bakes, or that changes or queries a world. */
+ *  Both functions are called from every thread that bakes, or that changes or queries a world.
+ *  `user` must outlive all that is made with it. This struct never grows. */
 typedef struct qg_allocator {
     void *(*alloc)(void *user, size_t size, size_t align); /* align <= 16; may return NULL */
     void (*release)(void *user, void *block, size_t size); /* the size that alloc was given */
     void *user;
 } qg_allocator;
 
-/** A point or a direction, in metres. */
+/** A point or a direction, in metres. This struct never grows. */
 typedef struct qg_vec3 {
     float x, y, z;
 } qg_vec3;
@@ -140,7 +145,7 @@ QG_API qg_status qg_settings_check(const qg_settings *settings, qg_error *err);
  *  plan view. Its size travels beside it, as `link_size`. */
 typedef struct qg_hand_link {
     qg_vec3 from[2], to[2]; /* from[0] leads to to[0], and from[1] to to[1] */
-    qg_move kind;           /* QG_MOVE_TELEPORT, or QG_MOVE_USER + 0 to 15 */
+    qg_move move;           /* QG_MOVE_TELEPORT, or QG_MOVE_USER + 0 to 15 */
     uint32_t user_id;       /* yours; paths report it and worlds switch links by it */
     float cost;             /* metres of walking that it costs, on top of its kind's cost; >= 0 */
     uint32_t two_way;       /* 0 or 1 */

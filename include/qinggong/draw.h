@@ -85,6 +85,7 @@ typedef struct qg_drawing {
     }
 
 /** Draws a world's polygons, its links, or both; allocates nothing. Any thread may call it.
+ *  What is switched off is drawn like the rest.
  *  Fails with QG_ERR_CANCELLED if the painter stops it, and with QG_ERR_ARGUMENT if asked for an
  *  earlier layer, which only qg_draw_bake() has. */
 QG_API qg_status qg_draw_world(const qg_world *world, const qg_drawing *drawing, qg_error *err);

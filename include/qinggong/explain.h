@@ -64,8 +64,8 @@ QG_API qg_status qg_explain_floor(const qg_input *input, const qg_settings *sett
                                   qg_explanation *out, qg_error *err);
 
 /** As qg_explain_floor(), for a move from one point to another. The move is tried along the
- * straight line between them, from where the mesh ends. An end with no room to stand gets that
- * answer. */
+ *  straight line between them, from where the mesh ends. An end with no room to stand gets that
+ *  answer. */
 QG_API qg_status qg_explain_link(const qg_input *input, const qg_settings *settings,
                                  const qg_bake_options *options, qg_vec3 from, qg_vec3 to,
                                  qg_explanation *out, qg_error *err);

@@ -35,7 +35,8 @@ typedef struct qg_follower_settings {
     { sizeof(qg_follower_settings), 0, 9.81f, 2.0f, 0.5f, 0.1f, 1.5f, 0 }
 
 /** Makes a follower on `world`, which must outlive it. It is lost until qg_follower_place().
- *  `settings` may be NULL. On QG_OK, free `*out` with qg_follower_destroy(); else it is NULL. */
+ *  `settings` may be NULL. On QG_OK, free `*out` with qg_follower_destroy(); else it is NULL.
+ *  Thread-safe if the mesh's allocator is. */
 QG_API qg_status qg_follower_create(const qg_world *world, const qg_follower_settings *settings,
                                     qg_follower **out, qg_error *err);
 
@@ -122,12 +123,14 @@ QG_API qg_status qg_follower_steer(qg_follower *follower, qg_query *query, qg_ve
                                    float speed, float seconds, qg_follow_state *state,
                                    qg_error *err);
 
-/** Writes up to `capacity` of the next corners, as of the last tick, and sets `*count` to how many.
- *  They stop at the next take-off or at the path's end. Leaves the query's search alone. */
+/** Writes up to `capacity` of the next corners, as of the last tick, and sets `*written` to how
+ *  many; it looks no farther. They stop at the next take-off or at the path's end. Leaves the
+ *  query's search alone. */
 QG_API qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_vec3 *corners,
-                                     size_t capacity, size_t *count, qg_error *err);
+                                     size_t capacity, size_t *written, qg_error *err);
 
-/** The track of the link in hand, or of the one that ends this walk. False if there is none. */
+/** Fills `crossing`, started from QG_CROSSING_INIT, with the track of the link in hand, or of the
+ *  one that ends this walk. False if there is none. */
 QG_API bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing);
 
 #ifdef __cplusplus

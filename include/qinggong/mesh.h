@@ -33,7 +33,7 @@ typedef bool qg_writer(void *user, const void *bytes, size_t size);
 QG_API qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_error *err);
 
 /** Writes the mesh under a temporary name and renames it to `path`, so a failure leaves any old
- *  file whole. Messages open with the path. */
+ *  file whole. Messages open with the path. Thread-safe if the mesh's allocator is. */
 QG_API qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_error *err);
 
 /** A mesh in figures. Sealed and pruned polygons, and their links, are left out of the others. */
@@ -53,7 +53,7 @@ typedef struct qg_mesh_info {
 
 /** Fills `info`, started from QG_MESH_INFO_INIT. Reads the whole mesh. Thread-safe.
  *  Of a mesh from qg_mesh_open() it gives what the index says: the tiles, their box at height 0,
- * and the bytes; qg_source_get_info() gives the rest. */
+ *  and the bytes. The other figures are 0; qg_source_get_info() gives them. */
 QG_API qg_status qg_mesh_get_info(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err);
 
 /** Fills `settings`, started from QG_SETTINGS_INIT, with those of the bake; QG_AUTO is replaced by

@@ -4,7 +4,8 @@
  * world. `filter` and `err` may always be NULL. A call fails with QG_ERR_ARGUMENT for a NULL or a
  * number that makes no sense, QG_ERR_VERSION for a struct that was not initialized, and
  * QG_ERR_MEMORY if the query had to grow and could not; the query stays good after any of them.
- * Finding nothing is not a failure. */
+ * Finding nothing is not a failure. Land that is not loaded (stream.h) counts as missing, and its
+ * edge as a wall; an answer that it may change says so. */
 #ifndef QINGGONG_QUERY_H
 #define QINGGONG_QUERY_H
 
@@ -18,8 +19,8 @@ extern "C" {
  *  its own. It grows with the mesh's allocator, on the thread that is using it. */
 typedef struct qg_query qg_query;
 
-/** Makes a query on `world`, which must outlive it. On QG_OK, free `*out` with qg_query_destroy().
- *  On failure `*out` is NULL. */
+/** Makes a query on `world`, whose mesh must outlive it. On QG_OK, free `*out` with
+ *  qg_query_destroy(). On failure `*out` is NULL. Thread-safe if the mesh's allocator is. */
 QG_API qg_status qg_query_create(const qg_world *world, qg_query **out, qg_error *err);
 
 /** Frees a query. Accepts NULL. */
@@ -36,7 +37,7 @@ typedef struct qg_link_offer {
     uint32_t struct_size;
     qg_move move;
     qg_link_id link;
-    uint32_t user_id;  /* of a hand-placed link, or 0 */
+    uint32_t user_id;  /* as in a qg_crossing */
     qg_vec3 from, to;  /* the middle of the stretch on offer */
     float cost_so_far; /* of the way from the start to `from`; 0 if the caller is not a search */
 } qg_link_offer;
@@ -56,8 +57,8 @@ enum {
 typedef struct qg_filter {
     uint32_t struct_size;
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
-    float jump_height, drop_height, leap_distance, climb_height; /* metres; QG_AUTO: as baked.
-                                                                    More than baked adds nothing. */
+    /* In metres. QG_AUTO: as baked; more than that adds nothing, and 0 forbids the move. */
+    float jump_height, drop_height, leap_distance, climb_height;
     float move_factor[QG_MOVE_COUNT];                            /* 0 to 1e9 */
     float move_penalty[QG_MOVE_COUNT];                           /* 0 to 1e9 */
     float area_cost[QG_AREA_COUNT];                              /* for each metre; 1e-3 to 1e9 */
@@ -65,7 +66,7 @@ typedef struct qg_filter {
     uint16_t required_flags;  /* a polygon must have all of these flags, */
     uint16_t forbidden_flags; /* and none of these */
     uint32_t options;         /* QG_PARABOLAS_ONLY */
-    float max_cost;           /* no path costs more; 0 is no limit */
+    float max_cost;           /* finite; a dearer path is cut short, as partial; 0 is no limit */
     float goal_radius; /* metres; a path is complete this near its goal, in plan view and height */
     float snap_reach;  /* metres in plan view that a point may be off the mesh; QG_AUTO: the
                           body's height and width together */
@@ -79,7 +80,7 @@ typedef struct qg_filter {
 QG_API void qg_filter_init(qg_filter *filter, size_t struct_size);
 
 /** Makes cost equal length: every factor 1 (a teleport's stays 0) and every penalty 0. */
-QG_API void qg_filter_shortest(qg_filter *filter);
+QG_API void qg_filter_set_shortest(qg_filter *filter);
 
 /* ---- Paths ----
  * A query holds one search at a time. The calls under this heading that start one end the last, as
@@ -87,14 +88,15 @@ QG_API void qg_filter_shortest(qg_filter *filter);
 
 typedef uint32_t qg_path_status;
 enum {
-    QG_PATH_FAILED = 0,  /* an end is nowhere near the mesh */
+    QG_PATH_FAILED = 0,  /* an end is nowhere near the mesh that is loaded */
     QG_PATH_PARTIAL = 1, /* the path ends at the reachable point nearest the goal */
     QG_PATH_COMPLETE = 2,
     QG_PATH_SEARCHING = 3 /* qg_search_continue() spent its budget; there are no points yet */
 };
 
 /** A path. Leg i runs from points[i] to points[i + 1]. The arrays belong to the query, and last
- *  until its next search. A walk is straight in plan view, and follows the ground. */
+ *  until its next search, which any follower that borrows the query may start: copy them first.
+ *  A walk is straight in plan view, and follows the ground. */
 typedef struct qg_path {
     uint32_t struct_size;
     qg_path_status status;
@@ -135,8 +137,8 @@ QG_API qg_status qg_search_begin(qg_query *query, qg_vec3 start, const qg_vec3 *
  *  while it ran. */
 QG_API qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg_error *err);
 
-/** The track of leg `leg` of the query's last path. False if that leg is a walk or is not there,
- *  or if its link has since been removed. */
+/** Fills `crossing`, started from QG_CROSSING_INIT, with the track of leg `leg` of the query's last
+ *  path. False if that leg is a walk or is not there, or if its link has since been removed. */
 QG_API bool qg_path_crossing(const qg_query *query, size_t leg, qg_crossing *crossing);
 
 /** Returns how many polygons the query's last path passes through, and writes the first `capacity`
@@ -153,7 +155,8 @@ QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, cons
  * From here on, ground that the filter forbids or the world has switched off counts as missing. */
 
 /** A point on the mesh. As an input, `polygon` only saves a look-up: if it is 0, stale or not under
- *  `position`, the position is snapped afresh. As an output, a `polygon` of 0 means "none". */
+ *  `position`, the position is snapped afresh. As an output, a `polygon` of 0 means "none".
+ *  This struct never grows. */
 typedef struct qg_spot {
     qg_polygon_id polygon;
     qg_vec3 position;
@@ -253,7 +256,7 @@ QG_API qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 t
                                        const qg_filter *filter, qg_spot *end, qg_error *err);
 
 /** A straight piece of the mesh's border: a wall, a ledge, or the edge of forbidden ground. The
- *  body's radius is already allowed for. */
+ *  body's radius is already allowed for. This struct never grows. */
 typedef struct qg_wall {
     qg_polygon_id polygon;   /* the floor beside it; 0 if there is no wall */
     qg_vec3 from, to;        /* the floor is on the left, seen from above */

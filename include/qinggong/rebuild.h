@@ -3,7 +3,10 @@
  * A change is made in two steps. qg_rebuild_prepare() does the work, on any thread, and only reads
  * the world. qg_rebuild_commit() swaps the new polygons and links in, all at one moment. Queries
  * may run beside both. The world is then what a fresh bake of the changed level would give; the
- * mesh, and its other worlds, are as they were. Land need not be loaded to be changed. */
+ * mesh, and its other worlds, are as they were. Land need not be loaded to be changed.
+ *
+ * A mesh does not keep its seeds, so a change prunes nothing by them, and floor that they pruned
+ * returns only when a walk joins it to live floor. */
 #ifndef QINGGONG_REBUILD_H
 #define QINGGONG_REBUILD_H
 
@@ -47,7 +50,8 @@ typedef struct qg_rebuilder qg_rebuilder;
 
 /** Makes a rebuilder for the worlds of `mesh`, which must outlive it. Of `options` it takes the
  *  threads, run_jobs and flags; NULL means the calling thread alone. Its memory comes from the
- *  mesh's allocator. On QG_OK, free `*out` with qg_rebuilder_destroy(). On failure it is NULL. */
+ *  mesh's allocator. On QG_OK, free `*out` with qg_rebuilder_destroy(). On failure it is NULL.
+ *  Thread-safe if that allocator is. */
 QG_API qg_status qg_rebuilder_create(const qg_mesh *mesh, const qg_bake_options *options,
                                      qg_rebuilder **out, qg_error *err);
 
@@ -66,16 +70,16 @@ typedef struct qg_rebuild_report {
     { sizeof(qg_rebuild_report), 0, 0, 0, 0, 0, 0 }
 
 /** Works out a change to `world`, in place of any that the rebuilder holds; keeps no pointer into
- *  `change`. Other threads may query and change the world meanwhile. `report` and `err` may be
- * NULL. Fails as a bake does; with QG_ERR_ARGUMENT if an obstacle to remove is not there, or a
- * level is needed and not given; and with QG_ERR_INPUT if the level differs from the kept spans
- * outside the boxes. The rebuilder then holds no change. */
+ *  `change`. Other threads may query and change the world meanwhile. `report` may be NULL.
+ *  Fails as a bake does; with QG_ERR_ARGUMENT if an obstacle to remove is not there, or a level is
+ *  needed and not given; and with QG_ERR_INPUT if the level differs from the kept spans outside the
+ *  boxes. The rebuilder then holds no change. */
 QG_API qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
                                     const qg_change *change, qg_rebuild_report *report,
                                     qg_error *err);
 
 /** Makes the prepared change, at one moment, to the world that it was prepared for. On failure the
- *  world is as it was. After QG_ERR_STALE, which means that another change was committed to it
+ *  world is as it was. After QG_ERR_STALE, which means that another rebuild was committed to it
  *  first, prepare again; after QG_ERR_MEMORY or QG_ERR_IO you may commit again. */
 QG_API qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *err);
 

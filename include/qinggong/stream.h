@@ -38,7 +38,8 @@ QG_API qg_status qg_world_unload(qg_world *world, qg_vec3 low, qg_vec3 high, qg_
 
 /** Keeps land loaded around players: loads the tiles within `load_radius` metres of any of
  *  `centres`, and unloads all that are not within `keep_radius` of one. Make that the larger by a
- *  tile or so, and pacing to and fro loads nothing. Fails as qg_world_load() does. */
+ *  tile or so, and pacing to and fro loads nothing. Fails as qg_world_load() does, and with
+ *  QG_ERR_ARGUMENT if it is the smaller. */
 QG_API qg_status qg_world_load_around(qg_world *world, const qg_vec3 *centres, size_t count,
                                       float load_radius, float keep_radius, qg_error *err);
 

@@ -81,10 +81,10 @@ typedef struct qg_voxels {
 
 /** The shape of an obstacle in plan view. All are upright, and flat on top. */
 typedef uint32_t qg_obstacle_shape;
-enum { QG_CYLINDER = 0, QG_BOX = 1, QG_PRISM = 2 };
+enum { QG_OBSTACLE_CYLINDER = 0, QG_OBSTACLE_BOX = 1, QG_OBSTACLE_PRISM = 2 };
 
 /** A solid that a world can gain, move and lose at run time (rebuild.h): a crate, a wagon, a
- *  bridge. Its top is floor like any other, unless its surface is QG_NOT_WALKABLE. */
+ *  bridge. Its top is floor like any other, unless its surface is QG_RULE_NOT_WALKABLE. */
 typedef struct qg_obstacle {
     uint32_t struct_size;
     uint32_t id; /* yours: not 0, and not that of another obstacle */
@@ -100,7 +100,7 @@ typedef struct qg_obstacle {
     const float *outline;  /* a prism's: x, z of each corner, in metres from `position`; convex */
 } qg_obstacle;
 #define QG_OBSTACLE_INIT                                                                           \
-    { sizeof(qg_obstacle), 0, QG_CYLINDER, {0, 0, 0}, 0, 0, 0, 0, 0, {0, 0, 0}, 0, 0, 0 }
+    { sizeof(qg_obstacle), 0, QG_OBSTACLE_CYLINDER, {0, 0, 0}, 0, 0, 0, 0, 0, {0, 0, 0}, 0, 0, 0 }
 
 #ifdef __cplusplus
 }

@@ -52,7 +52,7 @@ typedef struct qg_polygon_info {
     { sizeof(qg_polygon_info), 0, {{0, 0, 0}}, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Fills `info`, started from QG_POLYGON_INFO_INIT. False if `polygon` names nothing. */
-QG_API bool qg_polygon_get(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info);
+QG_API bool qg_polygon_get_info(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info);
 
 /** One of the triangles that give a polygon its height. False if there is no such triangle. */
 QG_API bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, uint32_t index,
@@ -62,12 +62,12 @@ QG_API bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, ui
 QG_API qg_link_id qg_next_link(const qg_world *world, qg_link_id previous);
 
 /** The shape of a track. */
-typedef uint32_t qg_shape;
+typedef uint32_t qg_track_shape;
 enum {
-    QG_SHAPE_LINE = 0,            /* a hand-placed link: the game knows how it is travelled */
-    QG_SHAPE_PARABOLA = 1,        /* free flight */
-    QG_SHAPE_RISE_CROSS_FALL = 2, /* straight up, across and down, where no parabola fits */
-    QG_SHAPE_CLIMB = 3            /* to the wall, along it and over the ledge, or the reverse */
+    QG_TRACK_LINE = 0,            /* a hand-placed link: the game knows how it is travelled */
+    QG_TRACK_PARABOLA = 1,        /* free flight */
+    QG_TRACK_RISE_CROSS_FALL = 2, /* straight up, across and down, where no parabola fits */
+    QG_TRACK_CLIMB = 3            /* to the wall, along it and over the ledge, or the reverse */
 };
 
 enum { QG_MAX_TRACK_POINTS = 17 };
@@ -78,8 +78,8 @@ typedef struct qg_crossing {
     uint32_t struct_size;
     qg_move move;
     qg_link_id link;
-    uint32_t user_id; /* of a hand-placed link, or 0 */
-    qg_shape shape;
+    uint32_t user_id; /* as it was placed by hand, or labelled by a reviewer; or 0 */
+    qg_track_shape shape;
     float across;     /* where on the link's width: 0 is its left side, 1 its right */
     qg_vec3 from, to; /* take-off and landing */
     qg_vec3 apex;     /* the highest point */
@@ -101,7 +101,7 @@ typedef struct qg_crossing {
 /** Fills `crossing`, started from QG_CROSSING_INIT, with a link's track at `across` (0 to 1) of its
  *  width. A link is one-way, and every blend of its two sides is a clear track.
  *  False if `link` names nothing or `across` is out of range. */
-QG_API bool qg_link_get(const qg_world *world, qg_link_id link, float across,
+QG_API bool qg_link_crossing(const qg_world *world, qg_link_id link, float across,
                         qg_crossing *crossing);
 
 /** The feet at `fraction` (clamped to 0 to 1) of a crossing: of its time of flight on a parabola,
@@ -110,11 +110,14 @@ QG_API qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction)
 
 /** Switches off, or back on, every polygon that carries `user_id` (not 0): a door shuts. Queries
  *  treat the border of such a polygon as a wall; a character caught inside can walk out.
- *  An id that nothing carries is remembered like any other. On failure nothing changes. */
+ *  The id is a qg_volume's. Links that pass over its polygons stay open, so give a door's volume
+ *  QG_RULE_NO_LINKS. An id that nothing carries is remembered like any other.
+ *  On failure (QG_ERR_ARGUMENT, QG_ERR_MEMORY) nothing changes. */
 QG_API qg_status qg_world_switch_polygons(qg_world *world, uint32_t user_id, bool on,
                                           qg_error *err);
 
-/** As qg_world_switch_polygons(), for hand-placed links, whether baked or added, now or later. */
+/** As qg_world_switch_polygons(), for links that carry `user_id`: placed by hand or labelled by a
+ *  reviewer, baked or added, now or later. */
 QG_API qg_status qg_world_switch_links(qg_world *world, uint32_t user_id, bool on, qg_error *err);
 
 /** Whether polygons, or links, that carry `user_id` are switched on, as all are at first. */

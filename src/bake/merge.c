@@ -157,7 +157,7 @@ static qg_status join(merger *m, qg_writer *write, void *user, qg_error *err) {
     return status == QG_OK ? qg_ledger_close(&m->ledger, NULL, err) : status;
 }
 
-qg_status qg_merge(const qg_source *shards, size_t count, qg_writer *write, void *user,
+qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *write, void *user,
                    const qg_allocator *allocator, qg_error *err) {
     if (!shards || !write) return QG_FAIL(err, QG_ERR_ARGUMENT, "shards or write is NULL");
     if (count == 0 || count > QG_MAX_SHARDS)

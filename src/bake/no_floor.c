@@ -20,7 +20,7 @@ static census take_census(const qg_level *level, const qg_measures *m) {
         const double area = qg_distance((qg_point){0, 0, 0}, in_cells) / QG_SUBCELLS / 2;
         const bool is_up = qg_is_level(n, m) && (n.y > 0 || m->two_sided);
         if (is_up)
-            *(level->surfaces[face.surface].rules & QG_NOT_WALKABLE ? &c.barred : &c.floors) +=
+            *(level->surfaces[face.surface].rules & QG_RULE_NOT_WALKABLE ? &c.barred : &c.floors) +=
                 area;
         if (!is_up && qg_is_level(n, m)) c.ceilings += area;
         if (in_cells.z * in_cells.z > in_cells.x * in_cells.x + in_cells.y * in_cells.y)

@@ -33,8 +33,8 @@ qg_status qg_ground_pass(const qg_baker *baker, const qg_scenery *scene, const q
     if (status != QG_OK) return status;
     uint8_t rules = 0;
     for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
-    if (rules & QG_NO_CLIMB &&
-        !qg_rasterize(bare, m, QG_NO_CLIMB, &ground->slippery, &w->arena, &w->scratch))
+    if (rules & QG_RULE_NO_CLIMB &&
+        !qg_rasterize(bare, m, QG_RULE_NO_CLIMB, &ground->slippery, &w->arena, &w->scratch))
         return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return m->seal ? find_enclosure(m, ground, w) : QG_OK;

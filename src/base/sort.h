@@ -31,4 +31,11 @@ uint32_t qg_unique(uint64_t *keys, uint32_t count);
 /* The index of the first of the sorted keys that is not less than `key`. */
 uint32_t qg_lower_bound(const uint64_t *keys, uint32_t count, uint64_t key);
 
+/* Sorts keys and removes the repeats. False if `scratch` has run out of memory, now or before. */
+static inline bool qg_sort_distinct(qg_key_list *keys, qg_arena *scratch) {
+    if (scratch->failed || !qg_sort(keys->items, keys->count, scratch)) return false;
+    if (keys->count > 0) keys->count = qg_unique(keys->items, keys->count);
+    return true;
+}
+
 #endif

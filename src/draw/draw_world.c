@@ -4,7 +4,7 @@
 
 static void draw_polygon(qg_pen *pen, const qg_world *world, qg_polygon_id id) {
     qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-    if (!qg_polygon_get(world, id, &polygon)) return;
+    if (!qg_polygon_get_info(world, id, &polygon)) return;
     qg_vec3 triangle[3];
     for (uint32_t t = 0; qg_polygon_triangle(world, id, t, triangle); t++)
         qg_pen_face(pen, QG_FEATURE_POLYGON, polygon.area, triangle, 3);
@@ -22,7 +22,7 @@ static bool differ(const qg_vec3 pair[2]) {
 
 static void draw_link(qg_pen *pen, const qg_world *world, qg_link_id id) {
     qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
-    if (!qg_link_get(world, id, 0, &left) || !qg_link_get(world, id, 1, &right)) return;
+    if (!qg_link_crossing(world, id, 0, &left) || !qg_link_crossing(world, id, 1, &right)) return;
     const qg_vec3 take_off[2] = {left.from, right.from}, landing[2] = {left.to, right.to};
     qg_pen_line(pen, QG_FEATURE_LINK, left.move, left.points, left.point_count);
     if (differ(take_off) || differ(landing))

@@ -57,7 +57,7 @@ static const qg_share *ground_of(const qg_inquiry *q, qg_share_list shares, int3
     for (uint32_t i = 0; i < shares.count; i++) {
         const int32_t distance =
             qg_max(qg_max(shares.items[i].low - y, y - shares.items[i].high), 0);
-        const bool barred = shares.items[i].rules & QG_NOT_WALKABLE;
+        const bool barred = shares.items[i].rules & QG_RULE_NOT_WALKABLE;
         const int32_t score =
             distance - fitness(q, shares.items[i].normal) * m->stride / 2 - barred;
         if (distance > m->height / 2 || score >= best) continue;
@@ -77,7 +77,7 @@ static bool answer_from_face(qg_inquiry *q, spot s, const qg_share *face) {
     else if (fitness(q, n) == 1)
         qg_answer(q, QG_REASON_FACES_DOWN, s.at, 0,
                   "the face here points down; floors run counter-clockwise seen from above");
-    else if (face->rules & QG_NOT_WALKABLE)
+    else if (face->rules & QG_RULE_NOT_WALKABLE)
         qg_answer(q, QG_REASON_NOT_WALKABLE, s.at, 0, "its surface is marked not walkable");
     else
         return false;
@@ -157,7 +157,7 @@ static void answer_from_hazard(qg_inquiry *q, hazard h) {
     qg_answer(q, QG_REASON_NEAR_WALL, at, lack,
               "it is %.2f m too near a wall, or floor that is not walkable, for a radius of %g m",
               lack, (double)q->job.settings.radius);
-    if (!qg_blame_volume(q, h.x, h.z, h.y - m->stride, h.y + m->stride, QG_NOT_WALKABLE))
+    if (!qg_blame_volume(q, h.x, h.z, h.y - m->stride, h.y + m->stride, QG_RULE_NOT_WALKABLE))
         qg_blame_triangle(q, h.x, h.z, h.y - m->stride, h.y + m->height, h.y + m->height / 2);
 }
 
@@ -191,7 +191,7 @@ static void answer_from_voxels(qg_inquiry *q, spot s) {
                   barred ? "it is marked not walkable"
                          : "something stands on the ground here, and leaves no room above it");
         if (!barred ||
-            !qg_blame_volume(q, s.x, s.z, floor.ground[cell], floor.ground[cell], QG_NOT_WALKABLE))
+            !qg_blame_volume(q, s.x, s.z, floor.ground[cell], floor.ground[cell], QG_RULE_NOT_WALKABLE))
             qg_blame_triangle(q, s.x, s.z, s.y, spans.high[cell], spans.high[cell]);
     }
 }

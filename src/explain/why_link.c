@@ -46,7 +46,7 @@ static double try_path(qg_inquiry *q, qg_point from, qg_point to, qg_point *stop
     qg_query *query = NULL;
     qg_filter filter;
     qg_filter_init(&filter, sizeof filter);
-    qg_filter_shortest(&filter);
+    qg_filter_set_shortest(&filter);
     qg_path path = QG_PATH_INIT;
     q->arena.failed |= qg_world_create(q->mesh, &world, NULL) != QG_OK ||
                        qg_query_create(world, &query, NULL) != QG_OK ||
@@ -112,10 +112,10 @@ static void blame_contact(const trial *t, int32_t x, int32_t z, int32_t low, int
                 qg_blame_triangle(t->q, x + i, z + k, low, high, high);
                 return;
             }
-    if (!qg_blame_volume(t->q, x, z, low, high, QG_NO_LINKS)) return;
+    if (!qg_blame_volume(t->q, x, z, low, high, QG_RULE_NO_LINKS)) return;
     qg_answer(t->q, QG_REASON_FORBIDDEN, (qg_point){x + 0.5, high * m->scale.tick, z + 0.5}, 0,
               "the way passes through a volume in which no link is made");
-    (void)qg_blame_volume(t->q, x, z, low, high, QG_NO_LINKS);
+    (void)qg_blame_volume(t->q, x, z, low, high, QG_RULE_NO_LINKS);
 }
 
 static const qg_pace *highest_floor(const qg_finder *f) {
@@ -197,7 +197,7 @@ static bool answer_from_rules(const trial *t, qg_stance end, uint8_t rule, const
                   near = t->finder.m->stride;
     qg_answer(t->q, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
               "the floor is marked as no place to %s", what);
-    if (!qg_blame_volume(t->q, x, z, end.at.y - near, end.at.y + near, rule | QG_NO_LINKS))
+    if (!qg_blame_volume(t->q, x, z, end.at.y - near, end.at.y + near, rule | QG_RULE_NO_LINKS))
         qg_blame_triangle(t->q, x, z, end.at.y - near, end.at.y + near, end.at.y);
     return true;
 }
@@ -225,8 +225,8 @@ static int judge(const trial *t, const qg_lane *lane) {
         lane->length - (lane->is_clear && qg_is_leap(&t->finder, lane) ? can->leap : can->reach);
     const double too_high = lane->cross.low - from.at.y - qg_most(can->jump, can->step) / tick;
     const double too_deep = from.at.y - to.at.y - qg_most(can->drop, can->step) / tick;
-    if (answer_from_rules(t, from, QG_NO_TAKE_OFF, "take off from") ||
-        answer_from_rules(t, to, QG_NO_LANDING, "land on"))
+    if (answer_from_rules(t, from, QG_RULE_NO_TAKE_OFF, "take off from") ||
+        answer_from_rules(t, to, QG_RULE_NO_LANDING, "land on"))
         return 0;
     if (too_far > 0) {
         qg_answer(t->q, QG_REASON_TOO_FAR, point_of(t, to.at), qg_metres(t->q, too_far),

@@ -82,9 +82,9 @@ static bool keep_spans(const qg_spans *spans, const qg_measures *m, qg_stacks *o
 static bool has_slippery_faces(const qg_scenery *scene) {
     uint8_t rules = 0;
     for (uint32_t i = 0; i < scene->surface_count; i++) rules |= scene->surfaces[i].rules;
-    if (rules & QG_NO_CLIMB && scene->more_spans) return true;
-    for (uint32_t i = 0; rules & QG_NO_CLIMB && i < scene->face_count; i++)
-        if (scene->surfaces[scene->faces[i].surface].rules & QG_NO_CLIMB) return true;
+    if (rules & QG_RULE_NO_CLIMB && scene->more_spans) return true;
+    for (uint32_t i = 0; rules & QG_RULE_NO_CLIMB && i < scene->face_count; i++)
+        if (scene->surfaces[scene->faces[i].surface].rules & QG_RULE_NO_CLIMB) return true;
     return false;
 }
 
@@ -92,7 +92,7 @@ static bool has_slippery_faces(const qg_scenery *scene) {
 static bool list_forbidding(const qg_scenery *scene, qg_key_list *order, qg_arena *scratch) {
     for (uint32_t i = 0; i < scene->prism_count; i++) {
         const qg_prism *prism = &scene->prisms[i];
-        if (prism->surface.rules & QG_NO_LINKS &&
+        if (prism->surface.rules & QG_RULE_NO_LINKS &&
             !QG_APPEND(scratch, order, qg_key(qg_signed_rank(prism->low.y), i)))
             return false;
     }
@@ -140,7 +140,7 @@ bool qg_air_build(const qg_scenery *scene, const qg_spans *spans, const qg_measu
     air->slippery = air->forbidden = (qg_stacks){0};
     qg_spans slippery;
     if (has_slippery_faces(scene) &&
-        !(qg_rasterize(scene, m, QG_NO_CLIMB, &slippery, arena, scratch) &&
+        !(qg_rasterize(scene, m, QG_RULE_NO_CLIMB, &slippery, arena, scratch) &&
           keep_spans(&slippery, m, &air->slippery, &air->memory, scratch)))
         return false;
     return keep_spans(spans, m, &air->solid, &air->memory, scratch) &&

@@ -53,8 +53,8 @@ static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
 
 static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
     if (!lane->is_clear ||
-        qg_rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_NO_TAKE_OFF ||
-        qg_rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_NO_LANDING)
+        qg_rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_RULE_NO_TAKE_OFF ||
+        qg_rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_RULE_NO_LANDING)
         return false;
     /* A jump or a drop carries its own climb. A leap over a parapet does not, so it gets one beside
      * it. */

@@ -50,11 +50,4 @@ static inline qg_touch qg_draft_touch(const qg_draft *draft, uint32_t address) {
     return touch == QG_NONE ? QG_UNTOUCHED : (qg_touch)touch;
 }
 
-/* Sorts keys and removes the repeats. False if `scratch` has run out of memory, now or before. */
-static inline bool qg_sort_distinct(qg_key_list *keys, qg_arena *scratch) {
-    if (scratch->failed || !qg_sort(keys->items, keys->count, scratch)) return false;
-    if (keys->count > 0) keys->count = qg_unique(keys->items, keys->count);
-    return true;
-}
-
 #endif

@@ -87,7 +87,7 @@ static void lay_climb(track *t, const qg_link *link, double across, double cross
     t->apex = way[QG_KNOTS];
 }
 
-static qg_shape lay_track(track *t, const qg_link *link, qg_move move, double across,
+static qg_track_shape lay_track(track *t, const qg_link *link, qg_move move, double across,
                           qg_scale scale, const qg_abilities *can) {
     const double cross = qg_mix(link->cross[0], link->cross[1], across) * scale.tick;
     const qg_range arc = qg_link_arc_range(link, scale, can);
@@ -97,18 +97,18 @@ static qg_shape lay_track(track *t, const qg_link *link, qg_move move, double ac
         t->points[0] = t->from;
         t->points[1] = t->to;
         t->apex = t->to.y > t->from.y ? t->to : t->from;
-        return QG_SHAPE_LINE;
+        return QG_TRACK_LINE;
     }
     if (qg_is_climb(move) || (relabelled && link->proven & QG_LINK_WALL)) {
         lay_climb(t, link, across, cross, t->to.y > t->from.y);
-        return QG_SHAPE_CLIMB;
+        return QG_TRACK_CLIMB;
     }
     if (arc.low <= across && across <= arc.high) {
         lay_parabola(t, qg_mix(link->bulge[0], link->bulge[1], across) * scale.tick);
-        return QG_SHAPE_PARABOLA;
+        return QG_TRACK_PARABOLA;
     }
     lay_rise_cross_fall(t, cross);
-    return QG_SHAPE_RISE_CROSS_FALL;
+    return QG_TRACK_RISE_CROSS_FALL;
 }
 
 static void find_ledge(const qg_link *link, const track *t, qg_scale scale, qg_crossing *out) {
@@ -152,7 +152,7 @@ qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction) {
     const uint32_t count = crossing->point_count;
     if (!(fraction > 0) || count < 2 || count > QG_MAX_TRACK_POINTS) return crossing->from;
     if (fraction >= 1) return crossing->to;
-    if (crossing->shape == QG_SHAPE_PARABOLA) {
+    if (crossing->shape == QG_TRACK_PARABOLA) {
         const qg_point from = point_at(crossing, 0), to = point_at(crossing, count - 1);
         const double bulge = point_at(crossing, count / 2).y - (from.y + to.y) / 2, s = fraction;
         return qg_point_to_metres(metres,

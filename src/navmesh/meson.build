@@ -38,6 +38,7 @@ runtime_sources += files(
   'swap.c',
   'switches.c',
   'tile.c',
+  'tile_check.c',
   'tolls.c',
   'triangle_bands.c',
   'waves.c',

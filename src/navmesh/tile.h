@@ -36,8 +36,7 @@ typedef struct qg_triangle {
 
 enum {
     QG_BAND_BITS = 3,
-    QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS,
-    QG_MAX_POINTS = 32767 /* of one polygon */
+    QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS
 };
 
 typedef struct qg_bytes {
@@ -87,6 +86,11 @@ void qg_tile_destroy(qg_tile *tile);
 /* What is wrong with a draft's polygons, or NULL: each is convex and counter-clockwise, neighbours
  * agree, seams lie on the tile's sides, and no index is out of range. */
 const char *qg_tile_fault(const qg_tile *draft);
+
+static inline qg_fixed qg_fixed_corner(const qg_tile *tile, uint32_t corner) {
+    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, tile->corner_y[corner],
+                      tile->corner_z[corner] * QG_SUBCELLS};
+}
 
 static inline uint32_t qg_next_corner(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
     return corner + 1 < tile->first_corner[polygon + 1] ? corner + 1 : tile->first_corner[polygon];

@@ -116,7 +116,7 @@ bool qg_crossing_give(qg_crossing *given, const qg_crossing *full) {
     return qg_write_struct(given, full, sizeof *full, CROSSING_SIZE_V1, "crossing", NULL) == QG_OK;
 }
 
-bool qg_link_get(const qg_world *world, qg_link_id link, float across, qg_crossing *crossing) {
+bool qg_link_crossing(const qg_world *world, qg_link_id link, float across, qg_crossing *crossing) {
     if (!(across >= 0 && across <= 1)) return false;
     const qg_snapshot *now = qg_world_pin(world);
     const qg_link *stored = qg_world_link(now, link);

@@ -48,7 +48,7 @@ static bool describe_polygon(const qg_map *map, uint32_t id, qg_polygon_info *in
     return qg_write_struct(info, &full, sizeof full, POLYGON_INFO_SIZE_V1, "info", NULL) == QG_OK;
 }
 
-bool qg_polygon_get(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info) {
+bool qg_polygon_get_info(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info) {
     const qg_snapshot *now = qg_world_pin(world);
     const uint32_t id = qg_world_polygon(now, polygon);
     const bool is_given = id != QG_NONE && describe_polygon(now->map, id, info);

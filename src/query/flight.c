@@ -22,13 +22,13 @@ void qg_flight_start(qg_flight *flight, const qg_follower_settings *settings, do
     const double bulge = middle - (from.y + to.y) / 2;
     const double pace = speed > 0 ? speed : (double)settings->climb_speed;
     flight->rise = flight->fall = flight->elapsed = 0;
-    if (c->shape == QG_SHAPE_RISE_CROSS_FALL) {
+    if (c->shape == QG_TRACK_RISE_CROSS_FALL) {
         flight->rise = fall_time(middle - from.y, gravity);
         flight->cross = qg_plan_distance(from, to) / pace;
         flight->fall = fall_time(middle - to.y, gravity);
-    } else if (c->shape == QG_SHAPE_PARABOLA && bulge > 0) {
+    } else if (c->shape == QG_TRACK_PARABOLA && bulge > 0) {
         flight->cross = 2 * fall_time(bulge, gravity);
-    } else if (c->shape == QG_SHAPE_CLIMB) {
+    } else if (c->shape == QG_TRACK_CLIMB) {
         flight->cross = (double)c->length / (double)settings->climb_speed;
     } else {
         flight->cross = c->move == QG_MOVE_TELEPORT ? 0 : (double)c->length / pace;
@@ -45,7 +45,7 @@ qg_vec3 qg_flight_position(const qg_flight *flight) {
     const double time = flight->elapsed;
     if (time <= 0) return c->from;
     if (time >= qg_flight_duration(flight)) return c->to;
-    if (c->shape != QG_SHAPE_RISE_CROSS_FALL)
+    if (c->shape != QG_TRACK_RISE_CROSS_FALL)
         return qg_crossing_position(c, (float)(time / flight->cross));
     if (time < flight->rise) {
         const double left = 1 - time / flight->rise;

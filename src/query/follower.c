@@ -134,10 +134,10 @@ static bool is_walking(const qg_follower *f) {
 }
 
 qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_vec3 *corners,
-                              size_t capacity, size_t *count, qg_error *err) {
-    if (!count || (!corners && capacity > 0))
-        return QG_FAIL(err, QG_ERR_ARGUMENT, "corners or count is NULL");
-    *count = 0;
+                              size_t capacity, size_t *written, qg_error *err) {
+    if (!written || (!corners && capacity > 0))
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "corners or written is NULL");
+    *written = 0;
     qg_status status = qg_check_follower(follower, query, err);
     if (status == QG_OK) status = qg_room_for_trail(follower, query, err);
     if (status != QG_OK || !is_walking(follower)) return status;
@@ -146,10 +146,10 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
     if (follower->ids_of != query->world->revision &&
         !qg_route_lasts(route, follower->trail.here.index, map, follower->ids_of))
         return QG_OK;
-    for (qg_cursor at = follower->trail.here; *count < capacity;) {
+    for (qg_cursor at = follower->trail.here; *written < capacity;) {
         const qg_corner next = qg_next_turn(route, map, at, QG_AT_CORNER, &query->bends);
         const qg_pass *pass = qg_pass_after(route, at.stretch);
-        corners[(*count)++] = qg_point_to_metres(map->scale, next.cursor.at);
+        corners[(*written)++] = qg_point_to_metres(map->scale, next.cursor.at);
         if (next.ends_stretch && (!pass || pass->gate.link != 0)) break;
         at = next.ends_stretch ? qg_cursor_past(route, map, at.stretch) : next.cursor;
     }

@@ -32,7 +32,7 @@ void qg_filter_init(qg_filter *filter, size_t struct_size) {
     memcpy(filter, &full, struct_size < sizeof full ? struct_size : sizeof full);
 }
 
-void qg_filter_shortest(qg_filter *filter) {
+void qg_filter_set_shortest(qg_filter *filter) {
     for (int move = 0; filter && move < QG_MOVE_COUNT; move++) {
         filter->move_factor[move] = move == QG_MOVE_TELEPORT ? 0.0f : 1.0f;
         filter->move_penalty[move] = 0;

@@ -29,7 +29,7 @@ static qg_status find_outlook(const qg_district *d, const qg_lot *lot, qg_plot_f
     qg_window window;
     const qg_status status = qg_window_open(d->baker, lot->after.tile, find, d, &window, w);
     if (status != QG_OK) return status;
-    *outlook = qg_outlook(&window.map, lot->after.tile, &d->baker->measures, &w->arena);
+    *outlook = qg_outlook_hash(&window.map, lot->after.tile, &d->baker->measures, &w->arena);
     return w->arena.failed ? QG_OUT_OF_MEMORY(&w->error) : QG_OK;
 }
 

@@ -75,7 +75,7 @@ typedef struct covered {
 static bool draw_covered(const qg_scenery *scene, const qg_measures *m, uint8_t rules,
                          qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
     const covered *c = scene->source;
-    const qg_spans *kept = rules == QG_NO_CLIMB ? &c->ground->slippery : &c->ground->spans;
+    const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->ground->slippery : &c->ground->spans;
     if (kept->first) *spans = *kept;
     if (c->clutter.obstacles.count == 0) return true;
     const qg_arena_mark mark = qg_arena_here(scratch);

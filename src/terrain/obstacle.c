@@ -38,13 +38,13 @@ static const char *shape_fault(const qg_obstacle *o) {
         return "its position is not finite";
     if (!(o->height == 0 || is_length(o->height))) return "need a finite height of 0 or more";
     if (!isfinite(o->turn)) return "its turn is not finite";
-    if (o->shape == QG_CYLINDER)
+    if (o->shape == QG_OBSTACLE_CYLINDER)
         return is_length(o->radius) ? NULL : "need a finite radius above 0";
-    if (o->shape == QG_BOX)
+    if (o->shape == QG_OBSTACLE_BOX)
         return is_length(o->size_x) && is_length(o->size_z)
                    ? NULL
                    : "need finite size_x and size_z above 0";
-    if (o->shape != QG_PRISM) return "its shape is not a qg_obstacle_shape";
+    if (o->shape != QG_OBSTACLE_PRISM) return "its shape is not a qg_obstacle_shape";
     if (!o->outline || o->corner_count < 3 || o->corner_count > QG_MAX_OUTLINE)
         return "need an outline of 3 to 64 corners";
     for (uint32_t k = 0; k < 2 * o->corner_count; k++)
@@ -54,9 +54,9 @@ static const char *shape_fault(const qg_obstacle *o) {
 
 /* A corner before it is turned, in metres from the position. A cylinder has those of its box. */
 static qg_point corner_of(const qg_obstacle *o, size_t k) {
-    if (o->shape == QG_PRISM) return (qg_point){o->outline[2 * k], 0, o->outline[2 * k + 1]};
-    const double x = o->shape == QG_BOX ? (double)o->size_x / 2 : (double)o->radius,
-                 z = o->shape == QG_BOX ? (double)o->size_z / 2 : (double)o->radius;
+    if (o->shape == QG_OBSTACLE_PRISM) return (qg_point){o->outline[2 * k], 0, o->outline[2 * k + 1]};
+    const double x = o->shape == QG_OBSTACLE_BOX ? (double)o->size_x / 2 : (double)o->radius,
+                 z = o->shape == QG_OBSTACLE_BOX ? (double)o->size_z / 2 : (double)o->radius;
     return (qg_point){k < 2 ? -x : x, 0, k == 1 || k == 2 ? z : -z};
 }
 
@@ -79,7 +79,7 @@ static const char *size_fault(const qg_obstacle *o, uint32_t corners, qg_scale s
 
 static qg_status snap(const qg_obstacle *given, size_t item, qg_scale scale, qg_prism *out,
                       qg_arena *arena, qg_error *err) {
-    const uint32_t count = given->shape == QG_PRISM ? given->corner_count : 4;
+    const uint32_t count = given->shape == QG_OBSTACLE_PRISM ? given->corner_count : 4;
     const char *fault = shape_fault(given);
     if (!fault) fault = qg_surface_fault(given->surface);
     if (fault) return REFUSE(QG_ERR_INPUT, fault);
@@ -89,7 +89,7 @@ static qg_status snap(const qg_obstacle *given, size_t item, qg_scale scale, qg_
     const qg_fixed foot = qg_point_to_fixed(scale, at);
     *out = (qg_prism){.low = foot, .high = foot, .surface = given->surface, .user_id = given->id};
     out->high.y = qg_round((at.y + (double)given->height / scale.cell) / scale.tick);
-    if (given->shape == QG_CYLINDER) {
+    if (given->shape == QG_OBSTACLE_CYLINDER) {
         const int32_t r = qg_max(qg_round((double)given->radius / scale.cell * QG_SUBCELLS), 1);
         out->low = (qg_fixed){foot.x - r, foot.y, foot.z - r};
         out->high = (qg_fixed){foot.x + r, out->high.y, foot.z + r};

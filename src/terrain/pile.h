@@ -34,7 +34,7 @@ static inline bool qg_pile_wants(const qg_pile *pile, uint32_t surface) {
  * and one that is not walkable wins a tie. */
 static inline int32_t qg_pile_floor(const qg_pile *pile, int32_t ground, int32_t high,
                                     uint32_t surface) {
-    const bool barred = pile->scene->surfaces[surface].rules & QG_NOT_WALKABLE;
+    const bool barred = pile->scene->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
     const int32_t lead = 2;
     ground = barred ? qg_min(ground, high + pile->m->slope) + lead : qg_min(ground, high);
     return ground * (1 << QG_SURFACE_BITS) + (int32_t)surface;

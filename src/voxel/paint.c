@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "voxel/floor.h"
 
-enum { POLYGON_RULES = QG_NOT_WALKABLE | QG_NO_TAKE_OFF | QG_NO_LANDING };
+enum { POLYGON_RULES = QG_RULE_NOT_WALKABLE | QG_RULE_NO_TAKE_OFF | QG_RULE_NO_LANDING };
 
 /* The index of `paint`, which is added if it is new; QG_NONE if there is no room for it. */
 static uint32_t paint_index(qg_floor *floor, qg_paint paint, qg_arena *arena) {
@@ -17,15 +17,15 @@ static uint32_t paint_index(qg_floor *floor, qg_paint paint, qg_arena *arena) {
 static qg_paint painted_over(qg_paint paint, qg_surface surface, uint32_t user_id) {
     paint.flags |= surface.flags;
     paint.rules |= surface.rules & POLYGON_RULES;
-    if (surface.rules & QG_NO_LINKS) paint.rules |= QG_NO_TAKE_OFF | QG_NO_LANDING;
-    if (!(surface.rules & QG_KEEP_AREA)) paint.area = surface.area;
+    if (surface.rules & QG_RULE_NO_LINKS) paint.rules |= QG_RULE_NO_TAKE_OFF | QG_RULE_NO_LANDING;
+    if (!(surface.rules & QG_RULE_KEEP_AREA)) paint.area = surface.area;
     if (user_id) paint.user_id = user_id;
     return paint;
 }
 
 static void set_paint(qg_floor *floor, uint32_t cell, uint32_t index) {
     floor->paint[cell] = (uint16_t)index;
-    if (floor->paints.items[index].rules & QG_NOT_WALKABLE) floor->grade[cell] = QG_BARRED;
+    if (floor->paints.items[index].rules & QG_RULE_NOT_WALKABLE) floor->grade[cell] = QG_BARRED;
 }
 
 static bool paint_surfaces(qg_floor *floor, const qg_scenery *scene, qg_arena *arena) {
@@ -34,7 +34,7 @@ static bool paint_surfaces(qg_floor *floor, const qg_scenery *scene, qg_arena *a
         index[i] = paint_index(floor, painted_over((qg_paint){0}, scene->surfaces[i], 0), arena);
         if (index[i] == QG_NONE) return false;
     }
-    if (floor->paints.count == 1 && !(floor->paints.items[0].rules & QG_NOT_WALKABLE)) return true;
+    if (floor->paints.count == 1 && !(floor->paints.items[0].rules & QG_RULE_NOT_WALKABLE)) return true;
     for (uint32_t s = 0; s < floor->spans->count; s++)
         if (floor->grade[s] == QG_KEPT)
             set_paint(floor, s, index[floor->spans->floor[s] & ((1 << QG_SURFACE_BITS) - 1)]);

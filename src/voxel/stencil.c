@@ -75,7 +75,7 @@ bool qg_stencil_cut(qg_stencil *s, const qg_face *face, const qg_scenery *scene,
 
     /* A walkable face gives no ground above its own top, though its plane may be higher at the
      * centre. One that is not walkable must claim every cell that it touches, so it does. */
-    const bool barred = scene->surfaces[face->surface].rules & QG_NOT_WALKABLE;
+    const bool barred = scene->surfaces[face->surface].rules & QG_RULE_NOT_WALKABLE;
     s->is_flat = low.y == high.y;
     s->slant = (qg_slant){.base = low.y, .floor_add = QG_NO_FLOOR};
     if ((n.y > 0 || m->two_sided) && qg_is_level(n, m)) {

@@ -66,7 +66,7 @@ static double find_surface(const qg_mesh *mesh, qg_vec3 p, qg_polygon_info *info
             const double above = triangle_above(corners, p);
             if (fabs(above) >= fabs(best)) continue;
             best = above;
-            if (fabs(above) <= NEAR_IN_HEIGHT) assert_true(qg_polygon_get(world, id, info));
+            if (fabs(above) <= NEAR_IN_HEIGHT) assert_true(qg_polygon_get_info(world, id, info));
         }
     qg_world_destroy(world);
     return best;

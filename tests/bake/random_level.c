@@ -10,7 +10,7 @@
         __VA_ARGS__})[below(maker, sizeof((const float[]){__VA_ARGS__}) / sizeof(float))]
 
 static const qg_surface surfaces[LEVEL_SURFACES] = {
-    {0, 0, 0}, {1, 0, 1}, {2, QG_NO_CLIMB, 6}, {0, QG_NOT_WALKABLE, 0}};
+    {0, 0, 0}, {1, 0, 1}, {2, QG_RULE_NO_CLIMB, 6}, {0, QG_RULE_NOT_WALKABLE, 0}};
 
 typedef struct maker {
     qg_random random;

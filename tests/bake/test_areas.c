@@ -2,7 +2,7 @@
 #include "fixture.h"
 #include "support/testing.h"
 
-static const qg_surface road = {.area = 2, .flags = 1}, barred = {.rules = QG_NOT_WALKABLE};
+static const qg_surface road = {.area = 2, .flags = 1}, barred = {.rules = QG_RULE_NOT_WALKABLE};
 
 /* Ground from -8 to 8, whose half with x > 2 has a surface of its own. */
 static qg_mesh *bake_field(qg_surface east, const qg_volume *volumes, size_t count,
@@ -93,7 +93,7 @@ static void where_volumes_overlap_flags_combine_and_the_later_gives_area_and_id(
         box_volume(outlines[0], (qg_vec3){-6, -1, -6}, (qg_vec3){1, 1, 1}, (qg_surface){5, 0, 2}),
         box_volume(outlines[1], (qg_vec3){-2, -1, -2}, (qg_vec3){1, 1, 5}, (qg_surface){6, 0, 4}),
         box_volume(outlines[2], (qg_vec3){-6, -1, -6}, (qg_vec3){6, 1, -4},
-                   (qg_surface){7, QG_KEEP_AREA, 8})};
+                   (qg_surface){7, QG_RULE_KEEP_AREA, 8})};
     for (uint32_t i = 0; i < 3; i++) volumes[i].user_id = 10 + i;
     qg_mesh *mesh = bake_field(road, volumes, 3, false);
     assert_paint(mesh, (qg_vec3){-1, 0, -1}, 6, 2 | 4, 11);

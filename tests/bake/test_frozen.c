@@ -94,7 +94,7 @@ static void it_has_its_ways_and_its_marks(void **state) {
     uint32_t labelled = 0;
     for (qg_link_id id = qg_next_link(g.world, 0); id; id = qg_next_link(g.world, id)) {
         qg_crossing crossing = QG_CROSSING_INIT;
-        assert_true(qg_link_get(g.world, id, 0.5f, &crossing));
+        assert_true(qg_link_crossing(g.world, id, 0.5f, &crossing));
         labelled += crossing.user_id == LEAP_ID;
     }
     assert_int_equal(labelled, 6);

@@ -32,7 +32,7 @@ static qg_status merge(const saved *parts, size_t count, const qg_allocator *all
     qg_source sources[4] = {0};
     for (size_t i = 0; i < count; i++) sources[i] = source_of(&parts[i], names[i]);
     saved merged = {0};
-    const qg_status status = qg_merge(sources, count, file_append, &merged, allocator, err);
+    const qg_status status = qg_merge_shards(sources, count, file_append, &merged, allocator, err);
     free(merged.bytes);
     return status;
 }

@@ -238,7 +238,7 @@ static saved bake_in_shards(const qg_input *input, const saved *previous, uint32
         merged.tiles_baked += shards[i].tiles_baked;
     }
     qg_error err;
-    if (qg_merge(sources, count, file_append, &merged, NULL, &err) != QG_OK)
+    if (qg_merge_shards(sources, count, file_append, &merged, NULL, &err) != QG_OK)
         fail_msg("%s", err.message);
     for (uint32_t i = 0; i < count; i++) free(shards[i].bytes);
     return merged;

@@ -154,9 +154,9 @@ static void settings_that_leave_no_floor_are_named(void **state) {
     (void)state;
     REFUSE(r.settings.min_island_area = 100, QG_ERR_NO_FLOOR, -1, "min_island_area");
     REFUSE(r.settings.radius = 3, QG_ERR_NO_FLOOR, -1, "radius 3 m");
-    REFUSE(r.surfaces[0].rules = QG_NOT_WALKABLE, QG_ERR_NO_FLOOR, -1, "not walkable");
+    REFUSE(r.surfaces[0].rules = QG_RULE_NOT_WALKABLE, QG_ERR_NO_FLOOR, -1, "not walkable");
     REFUSE((r.outline[2] = r.outline[4] = r.outline[5] = r.outline[7] = 9,
-            r.volume.surface.rules = QG_NOT_WALKABLE),
+            r.volume.surface.rules = QG_RULE_NOT_WALKABLE),
            QG_ERR_NO_FLOOR, -1, "volumes that are not walkable");
 }
 

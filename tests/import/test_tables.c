@@ -151,7 +151,7 @@ static void volumes_take_their_parts_in_any_order(void **state) {
     assert_near(lake->bottom, -1, 0);
     assert_near(lake->top, 2, 0);
     assert_near(lake->outline[2], 4, 0);
-    assert_int_equal(block->surface.rules, QG_KEEP_AREA | QG_NO_LINKS | QG_NOT_WALKABLE);
+    assert_int_equal(block->surface.rules, QG_RULE_KEEP_AREA | QG_RULE_NO_LINKS | QG_RULE_NOT_WALKABLE);
     assert_int_equal(block->user_id, 2);
     assert_int_equal(block->corner_count, 4);
     assert_near(block->outline[7], 2.5, 0);

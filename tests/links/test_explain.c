@@ -97,12 +97,12 @@ static void floor_without_room_for_the_body(void **state) {
 static void floor_that_is_marked_sealed_or_pruned(void **state) {
     (void)state;
     inquest c = on_ground();
-    c.rules = QG_NOT_WALKABLE;
+    c.rules = QG_RULE_NOT_WALKABLE;
     qg_scene_plane(&c.scene, -3, -3, 3, 3, 0);
     assert_blames(c, ask(&c, at(1, 0, 2), NULL, QG_REASON_NOT_WALKABLE));
     c = on_ground();
     c.volume = box_volume(c.outline, -3, -3, 3, 3, 0, 0);
-    c.volume.surface.rules = QG_NOT_WALKABLE;
+    c.volume.surface.rules = QG_RULE_NOT_WALKABLE;
     assert_int_equal(ask(&c, at(1, 0, 2), NULL, QG_REASON_NOT_WALKABLE).volume, 0);
     c = on_ground();
     add_box(&c.scene, -3, 3, 0, 4, -3, 3);
@@ -159,7 +159,7 @@ static void a_climb_with_no_wall_to_hold(void **state) {
     add_box(&c.scene, 0, 6, 7, 9.5, -3, 3);
     assert_near(ask_link(&c, at(-6, 0, 0.5), at(3, 9.5, 0.5), QG_REASON_NO_WALL).at.y, 3, 0.5);
     c = on_ground();
-    c.rules = QG_NO_CLIMB;
+    c.rules = QG_RULE_NO_CLIMB;
     add_box(&c.scene, 0, 6, 0, 9, -3, 3);
     assert_blames(c, ask_link(&c, at(-6, 0, 0.5), at(3, 9, 0.5), QG_REASON_NO_WALL));
 }
@@ -167,13 +167,13 @@ static void a_climb_with_no_wall_to_hold(void **state) {
 static void a_move_that_is_forbidden_or_has_no_floor(void **state) {
     (void)state;
     inquest c = on_ground();
-    c.rules = QG_NO_LANDING;
+    c.rules = QG_RULE_NO_LANDING;
     add_box(&c.scene, 0, 6, 0, 1, -3, 3);
     assert_blames(c, ask_link(&c, at(-6, 0, 0.5), at(3, 1, 0.5), QG_REASON_FORBIDDEN));
     c = on_banks(4, 0);
     c.volume = box_volume(c.outline, 1.5f, -9, 2.5f, 9, 0, 0);
     c.volume.top = 9;
-    c.volume.surface.rules = QG_NO_LINKS;
+    c.volume.surface.rules = QG_RULE_NO_LINKS;
     assert_int_equal(ask_link(&c, at(-4, 0, 0.5), at(8, 0, 0.5), QG_REASON_FORBIDDEN).volume, 0);
     c = on_ground();
     add_box(&c.scene, 0, 0.6, 0, 2.5, 0, 0.6);

@@ -69,9 +69,9 @@ static void a_relabelled_link_keeps_its_track_through_a_file(void **state) {
     assert_ok(qg_mesh_load(file.bytes, file.size, NULL, &mesh, NULL));
     trial t = {.f = fixture_of(mesh)};
     assert_string_equal(moves_between(&t, at(0, 0, 0), at(5, 1.2, 0), NULL), "user2");
-    assert_int_equal(first_crossing(&t).shape, QG_SHAPE_PARABOLA);
+    assert_int_equal(first_crossing(&t).shape, QG_TRACK_PARABOLA);
     assert_string_equal(moves_between(&t, at(-6, 9, 0), at(0, 0, 0), NULL), "user3");
-    assert_int_equal(first_crossing(&t).shape, QG_SHAPE_CLIMB);
+    assert_int_equal(first_crossing(&t).shape, QG_TRACK_CLIMB);
     assert_near(first_crossing(&t).points[0].y, 9, 0.01);
     assert_string_equal(moves_between(&t, at(5, 1.2, 0), at(0, 0, 0), NULL), "drop");
     assert_int_equal(first_crossing(&t).user_id, GATE_ID);

@@ -251,7 +251,7 @@ static void a_drop_passes_over_ground_that_is_no_place_to_land(void **state) {
     add_box(&scene, -8, 0, 0, 4, -14, 14);
     float outline[8];
     qg_volume moat = box_volume(outline, -10, -15, 1.8f, 15, 0, 0);
-    moat.surface.rules = QG_NO_LANDING;
+    moat.surface.rules = QG_RULE_NO_LANDING;
     trial t = {.f = fixture_bake(&scene, NULL, &moat, 1)};
     assert_moves(&t, at(-2, 4, 1), at(5, 0, 1), "drop");
     assert_true(first_crossing(&t).to.x >= 1.8f);

@@ -85,7 +85,7 @@ static void a_guard_climbs_the_wall_that_the_hero_jumps(void **state) {
     for (trial t = {.build = long_ledge}; next_turn(&t);)
         for (int z = -6; z <= 6; z += 6) {
             assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, 2.5, z), &guard), "climb_up");
-            assert_int_equal(first_crossing(&t).shape, QG_SHAPE_CLIMB);
+            assert_int_equal(first_crossing(&t).shape, QG_TRACK_CLIMB);
             assert_true(plan_length(&t.path) < 11.5);
             assert_string_equal(moves_between(&t, at(5, 2.5, z), at(-6, 0, z), &guard),
                                 "climb_down");

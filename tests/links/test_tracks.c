@@ -20,7 +20,7 @@ static void a_jump_and_a_drop_are_parabolas_over_the_true_ledge(void **state) {
             assert_string_equal(moves_between(&t, ends[up], ends[!up], NULL),
                                 up ? "jump_up" : "drop");
             const qg_crossing crossing = first_crossing(&t);
-            assert_int_equal(crossing.shape, QG_SHAPE_PARABOLA);
+            assert_int_equal(crossing.shape, QG_TRACK_PARABOLA);
             assert_at(in_scene(&t, crossing.ledge), 0, 1.5, 1, 0.25);
             assert_faces_west(&t, &crossing);
             assert_near(in_scene(&t, crossing.apex).y, 2, 0.45);
@@ -42,7 +42,7 @@ static void a_level_leap_rises_like_a_jump(void **state) {
     for (trial t = {.build = gap}; next_turn(&t);) {
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(4, 0, 0), NULL), "leap");
         const qg_crossing crossing = first_crossing(&t);
-        assert_int_equal(crossing.shape, QG_SHAPE_PARABOLA);
+        assert_int_equal(crossing.shape, QG_TRACK_PARABOLA);
         assert_near(in_scene(&t, crossing.apex).y, 0.5, 0.15);
     }
 }
@@ -62,7 +62,7 @@ static void where_no_parabola_fits_it_rises_crosses_and_falls(void **state) {
     for (trial t = {.build = eave_in_an_alley}; next_turn(&t);) {
         assert_string_equal(moves_between(&t, at(3, 0, 0), at(3, 2.8, 0), NULL), "jump_up");
         const qg_crossing crossing = first_crossing(&t);
-        assert_int_equal(crossing.shape, QG_SHAPE_RISE_CROSS_FALL);
+        assert_int_equal(crossing.shape, QG_TRACK_RISE_CROSS_FALL);
         assert_near(plan_between(crossing.from, qg_crossing_position(&crossing, 0.3f)), 0, 1e-3);
         assert_string_equal(moves_between(&t, at(3, 0, 0), at(3, 2.8, 0), &arcs_only), "none");
     }
@@ -89,7 +89,7 @@ static void a_climb_follows_its_wall_and_gives_the_normal(void **state) {
     for (trial t = {.build = leaning_cliff}; next_turn(&t);) {
         assert_string_equal(moves_between(&t, at(-5, 0, 0), at(7, 10, 0), NULL), "climb_up");
         const qg_crossing crossing = first_crossing(&t);
-        assert_int_equal(crossing.shape, QG_SHAPE_CLIMB);
+        assert_int_equal(crossing.shape, QG_TRACK_CLIMB);
         assert_faces_west(&t, &crossing);
         assert_near(in_scene(&t, crossing.ledge).x, 3, 0.35);
         for (int i = 2; i <= 8; i++) {

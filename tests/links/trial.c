@@ -34,7 +34,7 @@ qg_vec3 in_scene(const trial *t, qg_vec3 p) {
 
 const char *moves_between(trial *t, qg_vec3 start, qg_vec3 goal, const qg_filter *filter) {
     qg_filter shortest = filter ? *filter : default_filter();
-    qg_filter_shortest(&shortest);
+    qg_filter_set_shortest(&shortest);
     shortest.snap_reach = shortest.snap_rise = 0.7f;
     t->path = checked_path(&t->f, in_world(t, start), in_world(t, goal), &shortest);
     assert_int_not_equal(t->path.status, QG_PATH_FAILED);

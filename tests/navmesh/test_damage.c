@@ -63,7 +63,7 @@ static void read_polygons(const qg_world *world) {
     for (qg_polygon_id id = qg_next_polygon(world, 0); id; id = qg_next_polygon(world, id)) {
         qg_polygon_info info = QG_POLYGON_INFO_INIT;
         qg_vec3 corners[3];
-        assert_true(qg_polygon_get(world, id, &info));
+        assert_true(qg_polygon_get_info(world, id, &info));
         for (uint32_t t = 0; t < info.triangle_count; t++)
             assert_true(qg_polygon_triangle(world, id, t, corners) && isfinite(corners[0].y));
     }
@@ -72,7 +72,7 @@ static void read_polygons(const qg_world *world) {
 static void read_links(const qg_world *world) {
     for (qg_link_id id = qg_next_link(world, 0); id; id = qg_next_link(world, id)) {
         qg_crossing crossing = QG_CROSSING_INIT;
-        assert_true(qg_link_get(world, id, 0.5f, &crossing) && isfinite(crossing.length));
+        assert_true(qg_link_crossing(world, id, 0.5f, &crossing) && isfinite(crossing.length));
     }
 }
 

@@ -59,7 +59,7 @@ static void a_loaded_mesh_saves_to_the_same_bytes(void **state) {
 static void assert_same_tracks(const qg_world *a, const qg_world *b) {
     for (qg_link_id link = qg_next_link(a, 0); link; link = qg_next_link(a, link)) {
         qg_crossing x = QG_CROSSING_INIT, y = QG_CROSSING_INIT;
-        assert_true(qg_link_get(a, link, 0.3f, &x) && qg_link_get(b, link, 0.3f, &y));
+        assert_true(qg_link_crossing(a, link, 0.3f, &x) && qg_link_crossing(b, link, 0.3f, &y));
         assert_memory_equal(&x, &y, sizeof x);
     }
 }
@@ -67,7 +67,7 @@ static void assert_same_tracks(const qg_world *a, const qg_world *b) {
 static void assert_same_polygons(const qg_world *a, const qg_world *b) {
     for (qg_polygon_id id = qg_next_polygon(a, 0); id; id = qg_next_polygon(a, id)) {
         qg_polygon_info x = QG_POLYGON_INFO_INIT, y = QG_POLYGON_INFO_INIT;
-        assert_true(qg_polygon_get(a, id, &x) && qg_polygon_get(b, id, &y));
+        assert_true(qg_polygon_get_info(a, id, &x) && qg_polygon_get_info(b, id, &y));
         assert_memory_equal(&x, &y, sizeof x);
         for (uint32_t t = 0; t < x.triangle_count; t++) {
             qg_vec3 u[3], v[3];

@@ -68,7 +68,7 @@ static void a_track_with_no_parabola_rises_crosses_and_falls(void **state) {
     qg_link link = link_along_x(QG_MOVE_LEAP, 0, 0, 10, 0, 0, 10);
     link.cross[0] = link.cross[1] = METRE;
     const qg_crossing crossing = cross(&link, QG_MOVE_LEAP, &defaults);
-    assert_int_equal(crossing.shape, QG_SHAPE_RISE_CROSS_FALL);
+    assert_int_equal(crossing.shape, QG_TRACK_RISE_CROSS_FALL);
     assert_near(crossing.length, 1 + 2 + 1, 1e-5);
     assert_at(qg_crossing_position(&crossing, 0.25f), 0, 1, 1);
     assert_at(qg_crossing_position(&crossing, 0.875f), 2, 0.5, 1);
@@ -82,7 +82,7 @@ static void a_parabola_is_flown_only_if_its_apex_is_within_the_jump(void **state
     link.proven = QG_LINK_ARC;
     link.bulge[0] = link.bulge[1] = METRE;
     const qg_crossing flown = cross(&link, QG_MOVE_JUMP_UP, &defaults);
-    assert_int_equal(flown.shape, QG_SHAPE_PARABOLA);
+    assert_int_equal(flown.shape, QG_TRACK_PARABOLA);
     assert_at(flown.apex, 1.5, 2.25, 1);
     assert_at(qg_crossing_position(&flown, 0.75f), 1.5, 2.25, 1);
     assert_at(flown.points[flown.point_count - 1], 2, 2, 1);
@@ -90,7 +90,7 @@ static void a_parabola_is_flown_only_if_its_apex_is_within_the_jump(void **state
     assert_at(flown.normal, -1, 0, 0);
     qg_settings character = defaults;
     character.jump_height = 2.1f;
-    assert_int_equal(cross(&link, QG_MOVE_JUMP_UP, &character).shape, QG_SHAPE_RISE_CROSS_FALL);
+    assert_int_equal(cross(&link, QG_MOVE_JUMP_UP, &character).shape, QG_TRACK_RISE_CROSS_FALL);
 }
 
 static void climbing_down_retraces_climbing_up(void **state) {
@@ -101,7 +101,7 @@ static void climbing_down_retraces_climbing_up(void **state) {
         for (int k = 0; k < QG_KNOTS; k++)
             up.knots[side][k] = down.knots[side][k] = (uint8_t)(17 * k);
     const qg_crossing a = cross(&up, up.kind, &defaults), b = cross(&down, down.kind, &defaults);
-    assert_int_equal(a.shape, QG_SHAPE_CLIMB);
+    assert_int_equal(a.shape, QG_TRACK_CLIMB);
     assert_at(a.points[4], 0.4, 3, 1); /* the fourth knot: a fifth of the way, 3 m up */
     assert_int_equal(a.point_count, b.point_count);
     for (uint32_t i = 0; i < a.point_count; i++)
@@ -113,7 +113,7 @@ static void a_teleport_asks_for_no_ability(void **state) {
     const qg_link link = link_along_x(QG_MOVE_TELEPORT, 0, 0, 5000, 100 * METRE, 0, 0);
     assert_range(usable(&link, QG_MOVE_TELEPORT, &defaults), 0, 1);
     const qg_crossing crossing = cross(&link, QG_MOVE_TELEPORT, &defaults);
-    assert_int_equal(crossing.shape, QG_SHAPE_LINE);
+    assert_int_equal(crossing.shape, QG_TRACK_LINE);
     assert_at(qg_crossing_position(&crossing, 0.5f), 500, 50, 0);
 }
 

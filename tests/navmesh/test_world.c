@@ -28,7 +28,7 @@ static void polygons_are_listed_with_their_paint_and_open_edges(void **state) {
     qg_polygon_id polygon = 0;
     for (int i = 0; i < 4; i++) {
         polygon = qg_next_polygon(s->world, polygon);
-        assert_true(qg_polygon_get(s->world, polygon, &info));
+        assert_true(qg_polygon_get_info(s->world, polygon, &info));
         assert_int_equal(info.open_edges, open_edges[i]);
     }
     assert_true(info.user_id == SAMPLE_ROOF_ID && info.flags == 0x8001 && info.area == 5);
@@ -42,7 +42,7 @@ static void links_are_listed_with_their_moves(void **state) {
     qg_link_id link = 0;
     for (int i = 0; i < 3; i++) {
         link = qg_next_link(s->world, link);
-        assert_true(qg_link_get(s->world, link, 0.5f, &crossing));
+        assert_true(qg_link_crossing(s->world, link, 0.5f, &crossing));
         assert_int_equal(crossing.move, moves[i]);
         assert_int_equal(crossing.link, link);
     }
@@ -57,12 +57,12 @@ static void a_handle_that_names_nothing_does_no_harm(void **state) {
     qg_crossing crossing = QG_CROSSING_INIT;
     qg_vec3 corners[3];
     for (size_t i = 0; i < sizeof handles / sizeof *handles; i++) {
-        assert_false(qg_polygon_get(s->world, handles[i], &info));
+        assert_false(qg_polygon_get_info(s->world, handles[i], &info));
         assert_false(qg_polygon_triangle(s->world, handles[i], 0, corners));
-        assert_false(qg_link_get(s->world, handles[i], 0, &crossing));
+        assert_false(qg_link_crossing(s->world, handles[i], 0, &crossing));
     }
     assert_false(qg_polygon_triangle(s->world, qg_next_polygon(s->world, 0), 2, corners));
-    assert_false(qg_link_get(s->world, qg_next_link(s->world, 0), NAN, &crossing));
+    assert_false(qg_link_crossing(s->world, qg_next_link(s->world, 0), NAN, &crossing));
 }
 
 static const qg_hand_link ladder = {.from = {{8.5f, 0.3f, 1}, {8.5f, 0.3f, 2}},

@@ -220,7 +220,7 @@ static void fingerprint_terrain(void) {
     qg_obstacle obstacles[OBSTACLES];
     for (uint32_t i = 0; i < OBSTACLES; i++) {
         qg_obstacle obstacle = QG_OBSTACLE_INIT;
-        obstacle.id = i + 1, obstacle.shape = i % 2 ? QG_BOX : QG_CYLINDER;
+        obstacle.id = i + 1, obstacle.shape = i % 2 ? QG_OBSTACLE_BOX : QG_OBSTACLE_CYLINDER;
         obstacle.position.x = qg_random_between(&random, -12, 12);
         obstacle.position.z = qg_random_between(&random, -12, 12);
         obstacle.turn = qg_random_between(&random, 0, 360);

@@ -117,8 +117,8 @@ static void parabolas_only_means_no_other_flight(void **state) {
         const qg_path path = checked_path(&f, a.position, b.position, &filter);
         for (size_t leg = 0; leg + 1 < path.point_count; leg++) {
             qg_crossing c = QG_CROSSING_INIT;
-            if (!qg_path_crossing(f.query, leg, &c) || c.shape == QG_SHAPE_CLIMB) continue;
-            assert_int_equal(c.shape, QG_SHAPE_PARABOLA);
+            if (!qg_path_crossing(f.query, leg, &c) || c.shape == QG_TRACK_CLIMB) continue;
+            assert_int_equal(c.shape, QG_TRACK_PARABOLA);
             assert_true(c.apex.y - c.from.y <= 2.501f);
             flights++;
         }
@@ -166,7 +166,7 @@ static void costs_are_within_a_hundredth_of_a_fine_search(void **state) {
     fixture f = town(2);
     qg_filter filter = default_filter();
     assert_true(measure_excess(&f, &filter, 0.25, 0.01, 60, 1).mean < 0.01);
-    qg_filter_shortest(&filter);
+    qg_filter_set_shortest(&filter);
     assert_true(measure_excess(&f, &filter, 0.25, 0.01, 60, 2).mean < 0.01);
     fixture_free(&f);
 }
@@ -226,14 +226,14 @@ static void a_leap_falls_at_gravity_and_a_climb_keeps_its_speed(void **state) {
     qg_crossing crossing = QG_CROSSING_INIT;
     double y[400] = {0};
     double seconds = time_link(&f, foot, at(9, 0, 1), NULL, &crossing, y);
-    assert_int_equal(crossing.shape, QG_SHAPE_PARABOLA);
+    assert_int_equal(crossing.shape, QG_TRACK_PARABOLA);
     assert_near(seconds, 2 * sqrt(2 * (crossing.apex.y - crossing.from.y) / 9.81), 0.02);
     assert_near((y[25] - 2 * y[15] + y[5]) / (0.1 * 0.1), -9.81, 0.01);
     fixture_free(&f);
 
     f = terrace(5, 5);
     seconds = time_link(&f, foot, at(6, 5, 1), NULL, &crossing, y);
-    assert_int_equal(crossing.shape, QG_SHAPE_CLIMB);
+    assert_int_equal(crossing.shape, QG_TRACK_CLIMB);
     assert_near(seconds, crossing.length / 2, 0.02);
     fixture_free(&f);
 }
@@ -247,7 +247,7 @@ static void a_jump_with_no_room_for_a_parabola_rises_at_gravity(void **state) {
     qg_crossing crossing = QG_CROSSING_INIT;
     double y[400] = {0};
     (void)time_link(&f, foot, at(6, 2, 1), &filter, &crossing, y);
-    assert_int_equal(crossing.shape, QG_SHAPE_RISE_CROSS_FALL);
+    assert_int_equal(crossing.shape, QG_TRACK_RISE_CROSS_FALL);
     assert_near((y[45] - 2 * y[25] + y[5]) / (0.2 * 0.2), -9.81, 0.01);
     fixture_free(&f);
 }

@@ -51,7 +51,7 @@ static void walks_are_the_shortest_there_are_even_far_from_the_origin(void **sta
 static qg_spot random_corner(const fixture *f, uint64_t *seed) {
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
     qg_spot spot = random_spot(f, NULL, seed);
-    assert_true(qg_polygon_get(f->world, spot.polygon, &info));
+    assert_true(qg_polygon_get_info(f->world, spot.polygon, &info));
     spot.position = info.corners[(*seed >> 40) % info.corner_count];
     return nearest(f, spot.position, NULL);
 }

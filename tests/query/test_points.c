@@ -104,7 +104,7 @@ static void there_is_a_height_on_every_corner_and_edge(void **state) {
     size_t count = 0;
     for (qg_polygon_id id = qg_next_polygon(f.world, 0); id; id = qg_next_polygon(f.world, id)) {
         qg_polygon_info info = QG_POLYGON_INFO_INIT;
-        assert_true(qg_polygon_get(f.world, id, &info));
+        assert_true(qg_polygon_get_info(f.world, id, &info));
         for (uint32_t k = 0; k < 3 * info.corner_count; k++, count++) {
             const qg_vec3 a = info.corners[k / 3],
                           b = info.corners[(k / 3 + 1) % info.corner_count];

@@ -207,10 +207,10 @@ static void a_removed_links_handle_goes_stale_for_good(void **state) {
     assert_ok(qg_world_remove_link(f.world, back, NULL));
     const qg_link_id next = add_teleport(&f, a, at(80, 0, 0), 0);
     assert_false(qg_path_crossing(f.query, 0, &crossing));
-    assert_false(qg_link_get(f.world, there, 0, &crossing) ||
-                 qg_link_get(f.world, back, 0, &crossing));
+    assert_false(qg_link_crossing(f.world, there, 0, &crossing) ||
+                 qg_link_crossing(f.world, back, 0, &crossing));
     assert_int_equal(qg_world_remove_link(f.world, there, NULL), QG_ERR_ARGUMENT);
-    assert_true(qg_link_get(f.world, next, 0, &crossing));
+    assert_true(qg_link_crossing(f.world, next, 0, &crossing));
     assert_false(can_reach(&f, a, b, NULL));
     fixture_free(&f);
 }

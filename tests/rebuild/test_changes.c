@@ -95,7 +95,7 @@ static void a_crater_can_be_dug_in_a_heightmap_and_a_block_mined_from_voxels(voi
     level.heightmaps = &field;
     level.voxels = &blocks;
     level.heightmap_count = level.voxels_count = 1;
-    level.surfaces = (const qg_surface[]){{0}, {.rules = QG_NO_CLIMB}};
+    level.surfaces = (const qg_surface[]){{0}, {.rules = QG_RULE_NO_CLIMB}};
     level.surface_count = 2;
     venue v;
     venue_open(&v, level, keeping_settings(), false);
@@ -240,7 +240,7 @@ static bool refuse_drops(void *user, qg_link_draft *link) {
 static void volumes_reviewers_switches_and_added_links_hold_through_a_rebuild(void **state) {
     float outline[8];
     qg_volume door = box_volume(outline, (qg_vec3){-14, -1, 5}, (qg_vec3){-6, 3, 9},
-                                (qg_surface){.area = 2, .rules = QG_NO_LINKS});
+                                (qg_surface){.area = 2, .rules = QG_RULE_NO_LINKS});
     door.user_id = 4;
     qg_input level = qg_scene_input(*state);
     level.volumes = &door;

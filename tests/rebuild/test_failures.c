@@ -132,7 +132,7 @@ static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
         venue_put(&v, crate(1, (qg_vec3){4, 0, 8}, 1, 1));
         const uint64_t before = world_digest(v.world);
         v.obstacles[0].position.x = -4;
-        v.obstacles[0].surface.rules = QG_NO_CLIMB;
+        v.obstacles[0].surface.rules = QG_RULE_NO_CLIMB;
         v.level = qg_scene_input(&stepped);
         const qg_change change = {.struct_size = sizeof change,
                                   .obstacles = v.obstacles,
@@ -171,9 +171,9 @@ static void damaged_notes_are_refused_or_do_no_harm(void **state) {
     qg_random random = {1};
     float outline[8];
     const qg_volume pond = box_volume(outline, (qg_vec3){3, -1, 6}, (qg_vec3){5, 1, 9},
-                                      (qg_surface){.area = 1, .rules = QG_NO_LINKS});
+                                      (qg_surface){.area = 1, .rules = QG_RULE_NO_LINKS});
     qg_obstacle baked[2] = {crate(1, (qg_vec3){4, 0, 4}, 1, 1), crate(2, (qg_vec3){8, 0, 8}, 1, 1)};
-    baked[1].shape = QG_CYLINDER;
+    baked[1].shape = QG_OBSTACLE_CYLINDER;
     baked[1].radius = 1;
     qg_input level = qg_scene_input(&scene);
     level.volumes = &pond;

@@ -96,8 +96,8 @@ typedef struct sighting {
 static bool look_up(const qg_world *world, const sighting *s, qg_vec3 *where) {
     qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
     qg_crossing crossing = QG_CROSSING_INIT;
-    const bool found = s->is_link ? qg_link_get(world, s->handle, 0, &crossing)
-                                  : qg_polygon_get(world, s->handle, &polygon);
+    const bool found = s->is_link ? qg_link_crossing(world, s->handle, 0, &crossing)
+                                  : qg_polygon_get_info(world, s->handle, &polygon);
     *where = s->is_link ? crossing.from : polygon.corners[2];
     return found;
 }

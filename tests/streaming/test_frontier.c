@@ -145,13 +145,13 @@ static void an_added_link_waits_for_its_ends(void **state) {
     const qg_link_id link = add_teleport(f, islet, island, 0);
     qg_crossing crossing = QG_CROSSING_INIT;
     unload_tile(f->world, 8, 0);
-    assert_false(qg_link_get(f->world, link, 0, &crossing));
+    assert_false(qg_link_crossing(f->world, link, 0, &crossing));
     (void)assert_path(f, islet, a, QG_PATH_PARTIAL, true);
     const qg_hand_link other = {{a, a}, {island, island}, QG_MOVE_TELEPORT, 0, 0, 0};
     assert_int_equal(qg_world_add_link(f->world, &other, sizeof other, NULL, NULL),
                      QG_ERR_UNLOADED);
     load_tile(f->world, 8, 0);
-    assert_true(qg_link_get(f->world, link, 0, &crossing));
+    assert_true(qg_link_crossing(f->world, link, 0, &crossing));
     (void)assert_path(f, islet, island, QG_PATH_COMPLETE, false);
     unload_tile(f->world, 0, 3);
     assert_ok(qg_world_remove_link(f->world, link, NULL));

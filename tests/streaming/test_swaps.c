@@ -48,7 +48,7 @@ static size_t leaps_across(const fixture *f) {
 }
 
 static bool names_a_polygon(const fixture *f, qg_polygon_id polygon) {
-    return qg_polygon_get(f->world, polygon, &(qg_polygon_info)QG_POLYGON_INFO_INIT);
+    return qg_polygon_get_info(f->world, polygon, &(qg_polygon_info)QG_POLYGON_INFO_INIT);
 }
 
 static void a_swap_changes_one_world_and_only_its_own_tiles_handles(void **state) {

@@ -94,10 +94,10 @@ static void look_around(job *j, qg_query *query) {
     qg_crossing crossing = QG_CROSSING_INIT;
     expect(j, qg_random_point(query, NULL, &j->land.random.state, &spot, NULL) == QG_OK);
     expect(j, qg_raycast(query, spot, random_point(j), NULL, &hit, NULL) == QG_OK);
-    if (qg_polygon_get(j->world, spot.polygon, &polygon))
+    if (qg_polygon_get_info(j->world, spot.polygon, &polygon))
         expect(j, fabsf(polygon.corners[0].y - spot.position.y) < 0.01f);
     for (qg_link_id link = 0; (link = qg_next_link(j->world, link));)
-        (void)qg_link_get(j->world, link, 0, &crossing);
+        (void)qg_link_crossing(j->world, link, 0, &crossing);
     (void)qg_world_is_loaded(j->world, spot.position, spot.position);
     (void)qg_world_links_are_on(j->world, 1);
 }

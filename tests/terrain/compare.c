@@ -10,7 +10,7 @@ static uint64_t add(uint64_t hash, const void *bytes, size_t size) {
 
 static uint64_t polygon_digest(const qg_world *world, qg_polygon_id id) {
     qg_polygon_info p = QG_POLYGON_INFO_INIT;
-    assert_true(qg_polygon_get(world, id, &p));
+    assert_true(qg_polygon_get_info(world, id, &p));
     const uint32_t fields[] = {p.open_edges, p.area, p.flags, p.user_id};
     uint64_t hash = add(add(0, fields, sizeof fields), p.corners, p.corner_count * sizeof(qg_vec3));
     qg_vec3 corners[3];
@@ -23,7 +23,7 @@ static uint64_t link_digest(const qg_world *world, qg_link_id id) {
     uint64_t hash = 1;
     for (int side = 0; side < 2; side++) {
         qg_crossing c = QG_CROSSING_INIT;
-        assert_true(qg_link_get(world, id, (float)side, &c));
+        assert_true(qg_link_crossing(world, id, (float)side, &c));
         const uint32_t fields[] = {c.move, c.user_id, c.shape};
         hash = add(add(hash, fields, sizeof fields), &c.ledge, sizeof c.ledge);
         hash = add(hash, c.points, c.point_count * sizeof(qg_vec3));
@@ -82,7 +82,7 @@ void assert_bake_survives_refusals(const qg_input *input, const qg_settings *set
 qg_obstacle crate(uint32_t id, qg_vec3 position, float side, float height) {
     qg_obstacle box = QG_OBSTACLE_INIT;
     box.id = id;
-    box.shape = QG_BOX;
+    box.shape = QG_OBSTACLE_BOX;
     box.position = position;
     box.size_x = box.size_z = side;
     box.height = height;

@@ -91,7 +91,7 @@ static void holes_and_surfaces_go_by_square(void **state) {
     land l;
     make_land(&l, 0);
     uint8_t holes[SQUARES * SQUARES] = {0}, surface_of[SQUARES * SQUARES] = {0};
-    const qg_surface surfaces[] = {{0}, {.area = 7, .flags = 3}, {.rules = QG_NOT_WALKABLE}};
+    const qg_surface surfaces[] = {{0}, {.area = 7, .flags = 3}, {.rules = QG_RULE_NOT_WALKABLE}};
     holes[3 * SQUARES + 5] = 1;
     surface_of[8 * SQUARES + 4] = 1;
     surface_of[12 * SQUARES + 4] = 2;

@@ -113,7 +113,7 @@ static void a_bake_that_keeps_spans_reports_any_failed_allocation(void **state) 
     qg_scene_plane(&scene, 2, 2, 14, 14, 0);
     qg_scene_open_box(&scene, (qg_vec3){3, 0, 3}, (qg_vec3){6, 3, 6});
     qg_obstacle box = crate(1, (qg_vec3){9, 0, 9}, 2, 1);
-    box.surface.rules = QG_NO_CLIMB;
+    box.surface.rules = QG_RULE_NO_CLIMB;
     qg_input input = qg_scene_input(&scene);
     input.obstacles = &box;
     input.obstacle_count = 1;

@@ -67,7 +67,7 @@ static void a_prism_may_be_wound_either_way(void **state) {
     const uint64_t expected = bake_digest(&input, NULL);
     const float outlines[2][8] = {{-1.5f, -1.5f, 1.5f, -1.5f, 1.5f, 1.5f, -1.5f, 1.5f},
                                   {-1.5f, -1.5f, -1.5f, 1.5f, 1.5f, 1.5f, 1.5f, -1.5f}};
-    box.shape = QG_PRISM;
+    box.shape = QG_OBSTACLE_PRISM;
     box.corner_count = 4;
     for (int i = 0; i < 2; i++) {
         box.outline = outlines[i];
@@ -79,8 +79,8 @@ static void an_obstacle_has_its_own_surface(void **state) {
     qg_obstacle boxes[] = {crate(1, (qg_vec3){-6, 0, 0}, 4, 0), crate(2, (qg_vec3){0, 0, 6}, 4, 1),
                            crate(3, (qg_vec3){6, 0, 0}, 4, 8)};
     boxes[0].surface = (qg_surface){.area = 5, .flags = 9};
-    boxes[1].surface.rules = QG_NOT_WALKABLE;
-    boxes[2].surface.rules = QG_NO_CLIMB;
+    boxes[1].surface.rules = QG_RULE_NOT_WALKABLE;
+    boxes[2].surface.rules = QG_RULE_NO_CLIMB;
     const qg_input input = with(*state, boxes, 3);
     qg_mesh *mesh = bake_input(&input, NULL);
     assert_int_equal(polygon_at(mesh, (qg_vec3){-6, 0, 0.5f}).area, 5);
@@ -147,9 +147,9 @@ static void a_malformed_obstacle_is_refused_by_name(void **state) {
     two[1] = crate(7, (qg_vec3){1e30f, 0, 0}, 1, 1);
     assert_bake_refuses(&input, QG_ERR_LIMIT, "limit of the world");
     two[1] = good;
-    two[1].shape = QG_CYLINDER;
+    two[1].shape = QG_OBSTACLE_CYLINDER;
     assert_bake_refuses(&input, QG_ERR_INPUT, "radius");
-    two[1].shape = QG_PRISM;
+    two[1].shape = QG_OBSTACLE_PRISM;
     two[1].corner_count = 4;
     two[1].outline = (const float[]){0, 0, 4, 0, 1, 1, 0, 4};
     assert_bake_refuses(&input, QG_ERR_INPUT, "not convex");

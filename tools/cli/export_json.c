@@ -9,7 +9,7 @@
 
 static void print_polygon(FILE *file, const qg_world *world, qg_polygon_id id) {
     qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-    qg_polygon_get(world, id, &polygon);
+    qg_polygon_get_info(world, id, &polygon);
     print(file, "{\"vertices\": ");
     print_json_points(file, polygon.corners, polygon.corner_count);
     print(file, ", \"surface\": [");
@@ -24,20 +24,20 @@ static void print_polygon(FILE *file, const qg_world *world, qg_polygon_id id) {
           polygon.tile_x, polygon.tile_z);
 }
 
-static const char *shape_name(qg_shape shape) {
+static const char *shape_name(qg_track_shape shape) {
     switch (shape) {
-    case QG_SHAPE_LINE: return "line";
-    case QG_SHAPE_PARABOLA: return "parabola";
-    case QG_SHAPE_RISE_CROSS_FALL: return "rise_cross_fall";
-    case QG_SHAPE_CLIMB: return "climb";
+    case QG_TRACK_LINE: return "line";
+    case QG_TRACK_PARABOLA: return "parabola";
+    case QG_TRACK_RISE_CROSS_FALL: return "rise_cross_fall";
+    case QG_TRACK_CLIMB: return "climb";
     default: return "unknown";
     }
 }
 
 static void print_link(FILE *file, const qg_world *world, qg_link_id id) {
     qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
-    qg_link_get(world, id, 0, &left);
-    qg_link_get(world, id, 1, &right);
+    qg_link_crossing(world, id, 0, &left);
+    qg_link_crossing(world, id, 1, &right);
     print(file, "{\"kind\": \"%s\", \"shape\": \"%s\", \"id\": %" PRIu32 ", \"left\": ",
           qg_move_name(left.move), shape_name(left.shape), left.user_id);
     print_json_points(file, left.points, left.point_count);

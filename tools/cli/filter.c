@@ -110,7 +110,7 @@ filter_options filter_defaults(void) {
 qg_filter filter_of(const filter_options *options) {
     qg_filter filter = options->given, usual;
     qg_filter_init(&usual, sizeof usual);
-    if (options->shortest) qg_filter_shortest(&usual);
+    if (options->shortest) qg_filter_set_shortest(&usual);
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
         if (filter.move_factor[move] < 0) filter.move_factor[move] = usual.move_factor[move];
         if (filter.move_penalty[move] < 0) filter.move_penalty[move] = usual.move_penalty[move];

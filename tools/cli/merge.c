@@ -45,7 +45,7 @@ static int write_merged(const char *path, const qg_source *shards, size_t count)
     qg_output *output;
     qg_error error;
     if (qg_output_open(path, NULL, &output, &error) != QG_OK) return fail("%s", error.message);
-    if (qg_merge(shards, count, write_until_interrupted, output, NULL, &error) == QG_OK)
+    if (qg_merge_shards(shards, count, write_until_interrupted, output, NULL, &error) == QG_OK)
         return qg_output_finish(output, &error) == QG_OK ? EXIT_DONE : fail("%s", error.message);
     (void)qg_output_check(output, &error); /* it has the better message, if a write failed */
     qg_output_discard(output);

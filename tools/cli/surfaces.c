@@ -23,7 +23,7 @@ static const char *read_property(const list_item *item, qg_surface *surface) {
         return NULL;
     }
     const uint8_t rule = rule_named(item->name);
-    if (!rule || rule == QG_NO_LINKS || item->value[0])
+    if (!rule || rule == QG_RULE_NO_LINKS || item->value[0])
         return "area:N, flags:N, not-walkable, no-climb, no-take-off or no-landing after the =";
     surface->rules |= rule;
     return NULL;

@@ -171,7 +171,7 @@ static trip best_trip(const picture_subject *subject, qg_query *query) {
     picker p = {.query = query, .spots = survey(subject->world)};
     if (!p.spots) return p.best;
     qg_filter_init(&p.filter, sizeof p.filter);
-    qg_filter_shortest(&p.filter);
+    qg_filter_set_shortest(&p.filter);
     const picture_view usual = picture_default_view();
     choose_frame(&p, frame_bounds(subject, &usual));
     p.street_level = mean_street_height(&p);

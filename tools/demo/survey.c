@@ -50,7 +50,7 @@ spot *survey(const qg_world *world) {
     spot *spots = NULL;
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
     for (qg_polygon_id id = qg_next_polygon(world, 0); id; id = qg_next_polygon(world, id))
-        if (qg_polygon_get(world, id, &info)) arrput(spots, spot_of(world, id, &info));
+        if (qg_polygon_get_info(world, id, &info)) arrput(spots, spot_of(world, id, &info));
     sum_islands(spots);
     return spots;
 }

@@ -24,7 +24,7 @@ static bool read_surface_part(table_row *row, qg_surface *surface) {
     if (row_take_word(row, "area")) {
         if (!row_take_unsigned(row, "area", QG_AREA_COUNT - 1, &number)) return false;
         surface->area = (uint8_t)number;
-        surface->rules &= (uint8_t)~QG_KEEP_AREA;
+        surface->rules &= (uint8_t)~QG_RULE_KEEP_AREA;
         return true;
     }
     if (row_take_word(row, "flags")) {
@@ -33,7 +33,7 @@ static bool read_surface_part(table_row *row, qg_surface *surface) {
         return true;
     }
     const uint8_t rule = rule_named(row->fields[row->next]);
-    if (!rule || rule == QG_NO_CLIMB)
+    if (!rule || rule == QG_RULE_NO_CLIMB)
         return row_fail_unexpected(row, "bottom, top, outline, area, flags, id, not-walkable, "
                                         "no-take-off, no-landing or no-links");
     surface->rules |= rule;
@@ -51,7 +51,7 @@ static bool read_part(table_row *row, qg_volume *volume, volume_list *list) {
 
 static bool read_volume(table_row *row, void *user) {
     volume_list *list = user;
-    qg_volume volume = {.bottom = NAN, .top = NAN, .surface.rules = QG_KEEP_AREA};
+    qg_volume volume = {.bottom = NAN, .top = NAN, .surface.rules = QG_RULE_KEEP_AREA};
     if (!row_default_id(row, &volume.user_id)) return false;
     while (row->next < row->count)
         if (!read_part(row, &volume, list)) return false;

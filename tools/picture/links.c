@@ -7,7 +7,7 @@
 #define LANE_OFFSET 1.6 /* line widths from the track to the arrow */
 
 bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_crossing *crossing) {
-    if (!qg_link_get(world, id, 0.5f, crossing)) return false;
+    if (!qg_link_crossing(world, id, 0.5f, crossing)) return false;
     for (uint32_t i = 1; i < crossing->point_count; i++) {
         vector a = vector_of(crossing->points[i - 1]), b = vector_of(crossing->points[i]);
         if (box_clip_segment(bounds, &a, &b)) return true;
@@ -17,8 +17,8 @@ bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_c
 
 static void draw_extent(canvas *image, const qg_world *world, qg_link_id id, double strength) {
     qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
-    qg_link_get(world, id, 0, &left);
-    qg_link_get(world, id, 1, &right);
+    qg_link_crossing(world, id, 0, &left);
+    qg_link_crossing(world, id, 1, &right);
     const pen sheet = {.paint = move_colour(left.move), .opacity = 0.06 * strength};
     for (uint32_t i = 1; i < left.point_count; i++) {
         const vector a = vector_of(left.points[i - 1]), b = vector_of(left.points[i]);
@@ -42,7 +42,7 @@ static void keep_right(const canvas *image, qg_crossing *crossing, double points
 /* A hand-placed link has no true track and may well run through walls, so it shows behind them. */
 static void draw_link_arrow(canvas *image, qg_crossing crossing, double strength) {
     const double size = clamp(sqrt(image->eye.scale / image->point / 16), 0.3, 1.5);
-    const bool by_hand = crossing.shape == QG_SHAPE_LINE;
+    const bool by_hand = crossing.shape == QG_TRACK_LINE;
     const pen style = {.paint = move_colour(crossing.move),
                        .width = by_hand ? 2.2 : 1.4 * size,
                        .opacity = strength,

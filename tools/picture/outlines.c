@@ -38,7 +38,7 @@ static void draw_side(canvas *image, const qg_polygon_info *polygon, qg_vec3 fro
 void draw_polygon_outlines(canvas *image, const picture_subject *subject) {
     for (qg_polygon_id id = 0; (id = qg_next_polygon(subject->world, id));) {
         qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-        qg_polygon_get(subject->world, id, &polygon);
+        qg_polygon_get_info(subject->world, id, &polygon);
         qg_vec3 corners[3];
         for (uint32_t t = 0; qg_polygon_triangle(subject->world, id, t, corners); t++)
             for (size_t i = 0; i < 3; i++)

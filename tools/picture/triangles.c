@@ -25,7 +25,7 @@ void visit_level(const level *scene, const box *bounds, triangle_visitor *visit,
 void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visit, void *user) {
     for (qg_polygon_id id = 0; world && (id = qg_next_polygon(world, id));) {
         qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-        qg_polygon_get(world, id, &polygon);
+        qg_polygon_get_info(world, id, &polygon);
         qg_vec3 corners[3];
         for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
             visit_clipped(corners, (triangle_look){.paint = area_colour(polygon.area)}, bounds,

@@ -148,7 +148,7 @@ int bridge_set_abilities(float jump, float drop, float leap, float climb) {
 int bridge_floor(void) {
     for (size_t p = 0; p < polygons.count; p++) {
         qg_polygon_info info = QG_POLYGON_INFO_INIT;
-        qg_polygon_get(world, polygons.items[p], &info);
+        qg_polygon_get_info(world, polygons.items[p], &info);
         const double head[] = {info.area,         info.island,        info.tile_x,
                                info.tile_z,       info.user_id,       info.open_edges,
                                info.corner_count, info.triangle_count};
@@ -166,7 +166,7 @@ int bridge_links(void) {
     links.count = 0;
     for (qg_link_id link = 0; (link = qg_next_link(world, link));) {
         qg_crossing middle = QG_CROSSING_INIT;
-        if (!qg_link_get(world, link, 0.5f, &middle)) continue;
+        if (!qg_link_crossing(world, link, 0.5f, &middle)) continue;
         APPEND(links, link);
         say(middle.move);
         say_point(middle.from);
@@ -182,7 +182,7 @@ static void say_track(const qg_crossing *crossing) {
 /* A link's move, shape, user id, length and apex, and the points of its track. */
 int bridge_crossing(uint32_t link, float across) {
     qg_crossing crossing = QG_CROSSING_INIT;
-    if (link >= links.count || !qg_link_get(world, links.items[link], across, &crossing))
+    if (link >= links.count || !qg_link_crossing(world, links.items[link], across, &crossing))
         return said(QG_OK);
     say(crossing.move);
     say(crossing.shape);
