@@ -2,7 +2,7 @@
  * the public API to swap tiles, so that its figures leave out the time that rebuilding them takes.
  * Times are the processor's, not the wall's. */
 #include "base/error.h"
-#include "navmesh/swap.h"
+#include "navmesh/world/swap.h"
 #include "qinggong/qinggong.h"
 #include "timing.h"
 

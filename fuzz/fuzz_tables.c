@@ -13,7 +13,7 @@ static void try_links(const char *path) {
     if (!link_list_read(path, &list, &error)) require_message(&error, path);
     for (size_t i = 0; i < list.count; i++) {
         const qg_hand_link *link = &list.links[i];
-        require(link->kind >= QG_MOVE_TELEPORT && link->kind < QG_MOVE_COUNT);
+        require(link->move >= QG_MOVE_TELEPORT && link->move < QG_MOVE_COUNT);
         require(is_finite_point(link->from[0]) && is_finite_point(link->from[1]));
         require(is_finite_point(link->to[0]) && is_finite_point(link->to[1]));
         require(isfinite(link->cost) && link->cost >= 0);

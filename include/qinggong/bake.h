@@ -14,8 +14,9 @@ enum {
     QG_RULE_NO_CLIMB = 2,     /* triangles only: this wall gives no hold */
     QG_RULE_NO_TAKE_OFF = 4,  /* no automatic link starts here */
     QG_RULE_NO_LANDING = 8,   /* no automatic link ends here */
-    QG_RULE_NO_LINKS = 16,    /* volumes only: no automatic link starts in, ends in or passes through */
-    QG_RULE_KEEP_AREA = 32    /* volumes only: leave the floor's area type as it is */
+    QG_RULE_NO_LINKS =
+        16, /* volumes only: no automatic link starts in, ends in or passes through */
+    QG_RULE_KEEP_AREA = 32 /* volumes only: leave the floor's area type as it is */
 };
 
 /** What a triangle is made of, or what a volume makes of the floor in it. This struct never

@@ -49,8 +49,8 @@ QG_API qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets,
  *  error's item is its index in `shards`, if it has one. The input's hand-placed links and seeds
  *  are placed here, so this can also fail as a bake does. `allocator` and `err` may be NULL.
  *  Thread-safe if the allocator is. On failure nothing leaks, and what was written is of no use. */
-QG_API qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *write, void *user,
-                          const qg_allocator *allocator, qg_error *err);
+QG_API qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *write,
+                                 void *user, const qg_allocator *allocator, qg_error *err);
 
 #ifdef __cplusplus
 }

@@ -59,14 +59,14 @@ typedef struct qg_filter {
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
     /* In metres. QG_AUTO: as baked; more than that adds nothing, and 0 forbids the move. */
     float jump_height, drop_height, leap_distance, climb_height;
-    float move_factor[QG_MOVE_COUNT];                            /* 0 to 1e9 */
-    float move_penalty[QG_MOVE_COUNT];                           /* 0 to 1e9 */
-    float area_cost[QG_AREA_COUNT];                              /* for each metre; 1e-3 to 1e9 */
-    uint64_t forbidden_areas; /* bit i: polygons of area type i may not be entered */
-    uint16_t required_flags;  /* a polygon must have all of these flags, */
-    uint16_t forbidden_flags; /* and none of these */
-    uint32_t options;         /* QG_PARABOLAS_ONLY */
-    float max_cost;           /* finite; a dearer path is cut short, as partial; 0 is no limit */
+    float move_factor[QG_MOVE_COUNT];  /* 0 to 1e9 */
+    float move_penalty[QG_MOVE_COUNT]; /* 0 to 1e9 */
+    float area_cost[QG_AREA_COUNT];    /* for each metre; 1e-3 to 1e9 */
+    uint64_t forbidden_areas;          /* bit i: polygons of area type i may not be entered */
+    uint16_t required_flags;           /* a polygon must have all of these flags, */
+    uint16_t forbidden_flags;          /* and none of these */
+    uint32_t options;                  /* QG_PARABOLAS_ONLY */
+    float max_cost;    /* finite; a dearer path is cut short, as partial; 0 is no limit */
     float goal_radius; /* metres; a path is complete this near its goal, in plan view and height */
     float snap_reach;  /* metres in plan view that a point may be off the mesh; QG_AUTO: the
                           body's height and width together */

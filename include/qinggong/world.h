@@ -52,7 +52,8 @@ typedef struct qg_polygon_info {
     { sizeof(qg_polygon_info), 0, {{0, 0, 0}}, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Fills `info`, started from QG_POLYGON_INFO_INIT. False if `polygon` names nothing. */
-QG_API bool qg_polygon_get_info(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info);
+QG_API bool qg_polygon_get_info(const qg_world *world, qg_polygon_id polygon,
+                                qg_polygon_info *info);
 
 /** One of the triangles that give a polygon its height. False if there is no such triangle. */
 QG_API bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, uint32_t index,
@@ -102,7 +103,7 @@ typedef struct qg_crossing {
  *  width. A link is one-way, and every blend of its two sides is a clear track.
  *  False if `link` names nothing or `across` is out of range. */
 QG_API bool qg_link_crossing(const qg_world *world, qg_link_id link, float across,
-                        qg_crossing *crossing);
+                             qg_crossing *crossing);
 
 /** The feet at `fraction` (clamped to 0 to 1) of a crossing: of its time of flight on a parabola,
  *  and of its length on any other shape. */

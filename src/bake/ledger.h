@@ -5,7 +5,7 @@
 #define QG_LEDGER_H
 
 #include "bake/summary.h"
-#include "navmesh/archive.h"
+#include "navmesh/format/archive.h"
 
 /* What the input says of the level as a whole, and of no one tile. */
 typedef struct qg_wishes {

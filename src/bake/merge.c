@@ -158,7 +158,7 @@ static qg_status join(merger *m, qg_writer *write, void *user, qg_error *err) {
 }
 
 qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *write, void *user,
-                   const qg_allocator *allocator, qg_error *err) {
+                          const qg_allocator *allocator, qg_error *err) {
     if (!shards || !write) return QG_FAIL(err, QG_ERR_ARGUMENT, "shards or write is NULL");
     if (count == 0 || count > QG_MAX_SHARDS)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "%zu shards; need 1 to %d", count, QG_MAX_SHARDS);

@@ -10,7 +10,7 @@
 
 #include "base/system.h"
 #include "link/links.h"
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 
 /* What the passes know of one body. It never changes, and all threads share it. */
 typedef struct qg_baker {

@@ -87,7 +87,7 @@ static void put_wishes(qg_out *out, const qg_wishes *wishes) {
         const qg_hand_link *link = &wishes->links[i];
         for (int side = 0; side < 2; side++) put_point(out, link->from[side]);
         for (int side = 0; side < 2; side++) put_point(out, link->to[side]);
-        qg_put_count(out, link->kind);
+        qg_put_count(out, link->move);
         qg_put_count(out, link->user_id);
         qg_put_float(out, link->cost);
         qg_put_count(out, link->two_way != 0);
@@ -102,7 +102,7 @@ static void get_wishes(qg_in *in, qg_wishes *wishes, qg_arena *arena) {
     for (uint32_t i = 0; links && i < wishes->link_count; i++) {
         for (int side = 0; side < 2; side++) links[i].from[side] = get_point(in);
         for (int side = 0; side < 2; side++) links[i].to[side] = get_point(in);
-        links[i].kind = qg_get_count(in, UINT32_MAX);
+        links[i].move = qg_get_count(in, UINT32_MAX);
         links[i].user_id = qg_get_count(in, UINT32_MAX);
         links[i].cost = qg_get_float(in);
         links[i].two_way = qg_get_count(in, 1);

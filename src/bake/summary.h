@@ -4,7 +4,7 @@
 #ifndef QG_SUMMARY_H
 #define QG_SUMMARY_H
 
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "voxel/chambers.h"
 
 /* Where a piece lies, if it is not in a chamber that reaches another tile. */

@@ -190,8 +190,8 @@ static void answer_from_voxels(qg_inquiry *q, spot s) {
                   at_height(q, s.at, spans.high[cell]), 0,
                   barred ? "it is marked not walkable"
                          : "something stands on the ground here, and leaves no room above it");
-        if (!barred ||
-            !qg_blame_volume(q, s.x, s.z, floor.ground[cell], floor.ground[cell], QG_RULE_NOT_WALKABLE))
+        if (!barred || !qg_blame_volume(q, s.x, s.z, floor.ground[cell], floor.ground[cell],
+                                        QG_RULE_NOT_WALKABLE))
             qg_blame_triangle(q, s.x, s.z, s.y, spans.high[cell], spans.high[cell]);
     }
 }

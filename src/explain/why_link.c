@@ -255,8 +255,7 @@ static qg_stance last_footing(const qg_finder *f, qg_point from, uint32_t polygo
     for (int i = 0; i < 8; i++) {
         qg_point p = qg_lerp(from, to, qg_most(reached - QG_INSET - i * 0.5, 0) / length);
         p.y = qg_surface_height(f->map, polygon, p);
-        if (!qg_can_see(f, p))
-            return (qg_stance){qg_point_to_fixed(f->m->scale, p), polygon};
+        if (!qg_can_see(f, p)) return (qg_stance){qg_point_to_fixed(f->m->scale, p), polygon};
         const qg_stance footing = qg_find_footing(f, p, storey, polygon);
         qg_extent room;
         if (footing.polygon != QG_NONE &&

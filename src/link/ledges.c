@@ -69,8 +69,9 @@ static scout ground_at(const qg_finder *f, qg_point p, int32_t distance, int32_t
     p.y = (below - f->lift / 2.0) * tick;
     const qg_stance footing = qg_find_footing(f, p, (f->lift / 2.0 + 2 * QG_TICKS) * tick, QG_NONE);
     if (footing.polygon == QG_NONE) return (scout){0};
-    return (scout){distance, footing.at.y * tick, footing.polygon,
-                   !(qg_rules_of(f->map, footing.polygon) & (QG_RULE_NO_LANDING | QG_RULE_NO_TAKE_OFF))};
+    return (scout){
+        distance, footing.at.y * tick, footing.polygon,
+        !(qg_rules_of(f->map, footing.polygon) & (QG_RULE_NO_LANDING | QG_RULE_NO_TAKE_OFF))};
 }
 
 static scout send_scout(const qg_finder *f, qg_edge *edge, const trail *t) {

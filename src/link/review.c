@@ -3,17 +3,17 @@
 #include "link/finder.h"
 
 static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *err) {
-    if (draft->kind != link->kind && (draft->kind < QG_MOVE_USER || draft->kind >= QG_MOVE_COUNT))
+    if (draft->move != link->kind && (draft->move < QG_MOVE_USER || draft->move >= QG_MOVE_COUNT))
         return QG_FAIL(err, QG_ERR_LINK,
-                       "review_link: kind is %u; need the link's own, or a user kind", draft->kind);
+                       "review_link: kind is %u; need the link's own, or a user kind", draft->move);
     if (!(draft->cost >= 0 && isfinite(draft->cost)))
         return QG_FAIL(err, QG_ERR_LINK, "review_link: cost is %g; need finite and >= 0",
                        (double)draft->cost);
-    if (draft->kind == link->kind && draft->user_id == 0 && draft->cost == 0) return QG_OK;
+    if (draft->move == link->kind && draft->user_id == 0 && draft->cost == 0) return QG_OK;
     /* A link of the user's own kind has one track: with a wall, it is a climb. */
-    if (draft->kind != link->kind && !qg_is_climb(link->kind)) link->proven &= QG_LINK_ARC;
+    if (draft->move != link->kind && !qg_is_climb(link->kind)) link->proven &= QG_LINK_ARC;
     link->proven |= QG_LINK_LABELLED;
-    link->kind = (uint8_t)draft->kind;
+    link->kind = (uint8_t)draft->move;
     link->user_id = draft->user_id;
     link->cost = draft->cost;
     return QG_OK;

@@ -55,14 +55,14 @@ static qg_status place_end(const qg_map *map, const qg_hand_link *given, bool is
 
 qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_t item,
                              qg_link out[2], qg_error *err) {
-    if (!qg_is_hand_placed(given->kind) || !qg_move_name(given->kind))
+    if (!qg_is_hand_placed(given->move) || !qg_move_name(given->move))
         return QG_FAIL_AT(err, QG_ERR_LINK, item,
                           "link %u: kind is %u; need a teleport or a user kind", given->user_id,
-                          given->kind);
+                          given->move);
     if (!(given->cost >= 0 && isfinite(given->cost)))
         return QG_FAIL_AT(err, QG_ERR_LINK, item, "link %u: cost is %g; need finite and >= 0",
                           given->user_id, (double)given->cost);
-    qg_link link = {.kind = (uint8_t)given->kind, .user_id = given->user_id, .cost = given->cost};
+    qg_link link = {.kind = (uint8_t)given->move, .user_id = given->user_id, .cost = given->cost};
     qg_status status = place_end(map, given, true, item, link.from, err);
     if (status == QG_OK) status = place_end(map, given, false, item, link.to, err);
     if (status != QG_OK) return status;

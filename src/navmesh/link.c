@@ -88,7 +88,7 @@ static void lay_climb(track *t, const qg_link *link, double across, double cross
 }
 
 static qg_track_shape lay_track(track *t, const qg_link *link, qg_move move, double across,
-                          qg_scale scale, const qg_abilities *can) {
+                                qg_scale scale, const qg_abilities *can) {
     const double cross = qg_mix(link->cross[0], link->cross[1], across) * scale.tick;
     const qg_range arc = qg_link_arc_range(link, scale, can);
     const bool relabelled = qg_is_hand_placed(move) && link->proven & QG_LINK_LABELLED;

@@ -13,8 +13,8 @@
 
 #include "navmesh/address.h"
 #include "navmesh/bounds.h"
-#include "navmesh/parts.h"
-#include "navmesh/sketch.h"
+#include "navmesh/guides/sketch.h"
+#include "navmesh/world/parts.h"
 
 enum {
     QG_ID_BITS = 28,

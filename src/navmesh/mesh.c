@@ -1,8 +1,8 @@
 #include "navmesh/mesh.h"
 
 #include "base/error.h"
-#include "navmesh/count.h"
-#include "navmesh/stock.h"
+#include "navmesh/format/count.h"
+#include "navmesh/world/stock.h"
 
 enum { SETTINGS_SIZE_V1 = 60, BLOCK_SIZE = 16 * 1024 };
 

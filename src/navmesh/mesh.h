@@ -4,9 +4,9 @@
 #define QG_MESH_H
 
 #include "base/atomic.h"
-#include "navmesh/landmarks.h"
-#include "navmesh/survey.h"
-#include "navmesh/tolls.h"
+#include "navmesh/guides/landmarks.h"
+#include "navmesh/guides/tolls.h"
+#include "navmesh/survey/survey.h"
 
 typedef struct qg_stock qg_stock; /* stock.h */
 

@@ -34,10 +34,7 @@ typedef struct qg_triangle {
     uint16_t v[3]; /* the polygon's corners are numbered first, then its points */
 } qg_triangle;
 
-enum {
-    QG_BAND_BITS = 3,
-    QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS
-};
+enum { QG_BAND_BITS = 3, QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS };
 
 typedef struct qg_bytes {
     const uint8_t *bytes;

@@ -5,8 +5,8 @@
 #ifndef QG_FLOOD_H
 #define QG_FLOOD_H
 
-#include "query/gate.h"
 #include "query/marks.h"
+#include "query/search/gate.h"
 
 /* The circle, in plan view, that a flood stays in. Its radius may be HUGE_VAL. */
 typedef struct qg_circle {

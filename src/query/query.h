@@ -2,7 +2,7 @@
 #ifndef QG_QUERY_H
 #define QG_QUERY_H
 
-#include "query/route.h"
+#include "query/search/route.h"
 
 struct qg_query {
     qg_arena memory;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "navmesh/prices.h"
+#include "navmesh/guides/prices.h"
 
 #define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
 #define MOST_COST 1e9f

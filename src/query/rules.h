@@ -2,7 +2,7 @@
 #ifndef QG_RULES_H
 #define QG_RULES_H
 
-#include "navmesh/world.h"
+#include "navmesh/world/world.h"
 #include "qinggong/query.h"
 
 /* Which ground may be stood on: the small part of a filter, and all that most queries read. */

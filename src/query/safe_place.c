@@ -3,8 +3,8 @@
  * realm, unless the filter or the world makes the survey inexact; then two floods decide. */
 #include "base/error.h"
 #include "query/flood.h"
-#include "query/frontier.h"
 #include "query/query.h"
+#include "query/search/frontier.h"
 
 #define SAFE_PLACE_SIZE_V1 (offsetof(qg_safe_place, spot) + sizeof(qg_spot))
 

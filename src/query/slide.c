@@ -3,10 +3,10 @@
  * round brings it nearer, so it cannot go in circles. */
 #include "base/error.h"
 #include "navmesh/surface.h"
-#include "query/frontier.h"
 #include "query/outline.h"
 #include "query/query.h"
 #include "query/ray.h"
+#include "query/search/frontier.h"
 
 #define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, reserved) + sizeof(uint32_t))
 #define SLIGHT 1e-3 /* cells: a slide that gains less than this is over */

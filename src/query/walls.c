@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "navmesh/surface.h"
 #include "query/flood.h"
-#include "query/frontier.h"
 #include "query/outline.h"
 #include "query/query.h"
+#include "query/search/frontier.h"
 
 /* The caller's array, kept in order of distance. */
 typedef struct wall_list {

@@ -13,7 +13,7 @@
 #include "bake/crew.h"
 #include "bake/summary.h"
 #include "base/lookup.h"
-#include "navmesh/swap.h"
+#include "navmesh/world/swap.h"
 #include "rebuild/order.h"
 
 /* One place. */
@@ -74,7 +74,8 @@ qg_status qg_relink(qg_district *d);
 
 /* outlook.c: a digest of all the polygons on which the links of `tile` depend. `map` is that of its
  * window. If memory runs out, `arena` says so. */
-uint64_t qg_outlook_hash(const qg_map *map, const qg_tile *tile, const qg_measures *m, qg_arena *arena);
+uint64_t qg_outlook_hash(const qg_map *map, const qg_tile *tile, const qg_measures *m,
+                         qg_arena *arena);
 
 /* appeal.c: pass 3. Gives a mask to each lot that is meshed, and to any other that it judges. */
 qg_status qg_appeal(qg_district *d);

@@ -57,7 +57,8 @@ static uint64_t add_portals(uint64_t hash, const qg_site *site, uint32_t p,
     return hash;
 }
 
-uint64_t qg_outlook_hash(const qg_map *map, const qg_tile *tile, const qg_measures *m, qg_arena *arena) {
+uint64_t qg_outlook_hash(const qg_map *map, const qg_tile *tile, const qg_measures *m,
+                         qg_arena *arena) {
     uint32_t *number = QG_NONES(arena, map->id_limit);
     uint32_t *first_seen = QG_NONES(arena, map->island_count);
     int64_t *area2 = QG_ZEROS(arena, int64_t, map->island_count);

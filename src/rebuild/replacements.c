@@ -1,7 +1,7 @@
 /* replacements.c: a world pays only for its differences. A tile that has come back to what was
  * baked is given up, and one that has come out as it was is left alone. */
 #include "base/error.h"
-#include "navmesh/likeness.h"
+#include "navmesh/world/likeness.h"
 #include "rebuild/district.h"
 #include "terrain/ground.h"
 

@@ -54,7 +54,8 @@ static const char *shape_fault(const qg_obstacle *o) {
 
 /* A corner before it is turned, in metres from the position. A cylinder has those of its box. */
 static qg_point corner_of(const qg_obstacle *o, size_t k) {
-    if (o->shape == QG_OBSTACLE_PRISM) return (qg_point){o->outline[2 * k], 0, o->outline[2 * k + 1]};
+    if (o->shape == QG_OBSTACLE_PRISM)
+        return (qg_point){o->outline[2 * k], 0, o->outline[2 * k + 1]};
     const double x = o->shape == QG_OBSTACLE_BOX ? (double)o->size_x / 2 : (double)o->radius,
                  z = o->shape == QG_OBSTACLE_BOX ? (double)o->size_z / 2 : (double)o->radius;
     return (qg_point){k < 2 ? -x : x, 0, k == 1 || k == 2 ? z : -z};

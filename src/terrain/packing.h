@@ -2,7 +2,7 @@
 #ifndef QG_PACKING_H
 #define QG_PACKING_H
 
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "voxel/spans.h"
 
 /* `chamber_of` is by span, as in a qg_enclosure, and may be NULL. */

@@ -2,7 +2,7 @@
 #ifndef QG_PRISM_H
 #define QG_PRISM_H
 
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "voxel/scenery.h"
 
 enum { QG_MAX_OUTLINE = 64 };

@@ -68,7 +68,8 @@ static bool list_hazards(qg_floor *floor, const qg_measures *m, qg_hazards *haza
                 return false;
             m->kernels.find_hazards(floor, z, d, hazards);
         }
-        if (rules & QG_RULE_NOT_WALKABLE && !wall_off_barred(floor, m, d, hazards, arena)) return false;
+        if (rules & QG_RULE_NOT_WALKABLE && !wall_off_barred(floor, m, d, hazards, arena))
+            return false;
     }
     return true;
 }

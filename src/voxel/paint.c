@@ -34,7 +34,8 @@ static bool paint_surfaces(qg_floor *floor, const qg_scenery *scene, qg_arena *a
         index[i] = paint_index(floor, painted_over((qg_paint){0}, scene->surfaces[i], 0), arena);
         if (index[i] == QG_NONE) return false;
     }
-    if (floor->paints.count == 1 && !(floor->paints.items[0].rules & QG_RULE_NOT_WALKABLE)) return true;
+    if (floor->paints.count == 1 && !(floor->paints.items[0].rules & QG_RULE_NOT_WALKABLE))
+        return true;
     for (uint32_t s = 0; s < floor->spans->count; s++)
         if (floor->grade[s] == QG_KEPT)
             set_paint(floor, s, index[floor->spans->floor[s] & ((1 << QG_SURFACE_BITS) - 1)]);

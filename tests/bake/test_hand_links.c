@@ -134,7 +134,7 @@ static void a_bad_link_is_reported_by_its_id(void **state) {
     qg_hand_link link = teleport(here, there, 42);
     link.cost = -1;
     assert_refused(link, "cost is -1");
-    link.kind = QG_MOVE_LEAP;
+    link.move = QG_MOVE_LEAP;
     assert_refused(link, "kind is 3");
 }
 

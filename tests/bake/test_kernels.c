@@ -3,7 +3,7 @@
 #include "random_level.h"
 #include "stages/stages.h"
 
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "navmesh/mesh.h"
 
 enum { LEVELS = 12 };

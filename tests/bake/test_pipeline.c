@@ -1,6 +1,6 @@
 /* Every way to bake gives the bytes of a plain bake: to a writer, from a reader, beside other
  * bodies, as an update and in shards. */
-#include "navmesh/archive.h"
+#include "navmesh/format/archive.h"
 #include "support/testing.h"
 #include "village.h"
 
@@ -198,7 +198,7 @@ static void an_update_remakes_only_what_is_near_an_edit(void **state) {
 
 static bool reject_drops(void *user, qg_link_draft *link) {
     (void)user;
-    return link->kind != QG_MOVE_DROP;
+    return link->move != QG_MOVE_DROP;
 }
 
 static uint32_t count_reused(const qg_settings *settings, saved *old) {

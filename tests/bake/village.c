@@ -42,7 +42,8 @@ static void add_marks(village *v, float reach) {
 }
 
 void village_build(village *v, float reach) {
-    *v = (village){.surfaces = {{0}, {.area = 2}, {.rules = QG_RULE_NO_CLIMB}}, .input = QG_INPUT_INIT};
+    *v = (village){.surfaces = {{0}, {.area = 2}, {.rules = QG_RULE_NO_CLIMB}},
+                   .input = QG_INPUT_INIT};
     qg_random random = {11};
     qg_scene_plane(&v->scene, -reach, -reach, reach, reach, 0);
     qg_scene_plane(&v->scene, 2, 302, 8, 308, 0);

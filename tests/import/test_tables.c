@@ -76,12 +76,12 @@ static void links_are_points_or_wide_and_take_their_number_as_id(void **state) {
     assert_true(link_list_read("links.txt", &list, &error));
     assert_int_equal(list.count, 2);
     const qg_hand_link *point = &list.links[0], *wide = &list.links[1];
-    assert_int_equal(point->kind, QG_MOVE_TELEPORT);
+    assert_int_equal(point->move, QG_MOVE_TELEPORT);
     assert_int_equal(point->user_id, 1);
     assert_int_equal(point->two_way, 0);
     expect_point(point->from[1], 1, 2, 3);
     expect_point(point->to[0], 4, 5, 6);
-    assert_int_equal(wide->kind, QG_MOVE_USER + 15);
+    assert_int_equal(wide->move, QG_MOVE_USER + 15);
     assert_int_equal(wide->user_id, 77);
     assert_int_equal(wide->two_way, 1);
     assert_near(wide->cost, 2.5, 0);
@@ -151,7 +151,8 @@ static void volumes_take_their_parts_in_any_order(void **state) {
     assert_near(lake->bottom, -1, 0);
     assert_near(lake->top, 2, 0);
     assert_near(lake->outline[2], 4, 0);
-    assert_int_equal(block->surface.rules, QG_RULE_KEEP_AREA | QG_RULE_NO_LINKS | QG_RULE_NOT_WALKABLE);
+    assert_int_equal(block->surface.rules,
+                     QG_RULE_KEEP_AREA | QG_RULE_NO_LINKS | QG_RULE_NOT_WALKABLE);
     assert_int_equal(block->user_id, 2);
     assert_int_equal(block->corner_count, 4);
     assert_near(block->outline[7], 2.5, 0);

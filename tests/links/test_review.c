@@ -20,7 +20,7 @@ static qg_status bake_yard(qg_link_reviewer *review, void *user, qg_mesh **mesh,
 
 static bool only_from_the_east(void *user, qg_link_draft *link) {
     (void)user;
-    return link->kind != QG_MOVE_JUMP_UP || link->left->normal.x > 0.9f;
+    return link->move != QG_MOVE_JUMP_UP || link->left->normal.x > 0.9f;
 }
 
 static void a_rejected_link_is_not_made(void **state) {
@@ -37,9 +37,9 @@ static void a_rejected_link_is_not_made(void **state) {
 
 static bool rename_moves(void *user, qg_link_draft *link) {
     (void)user;
-    if (link->kind == QG_MOVE_JUMP_UP) link->kind = VAULT;
-    if (link->kind == QG_MOVE_CLIMB_DOWN) link->kind = LADDER;
-    if (link->kind == QG_MOVE_DROP) {
+    if (link->move == QG_MOVE_JUMP_UP) link->move = VAULT;
+    if (link->move == QG_MOVE_CLIMB_DOWN) link->move = LADDER;
+    if (link->move == QG_MOVE_DROP) {
         link->user_id = GATE_ID;
         link->cost = 10;
     }
@@ -83,18 +83,18 @@ static void a_relabelled_link_keeps_its_track_through_a_file(void **state) {
 
 static bool copy_label(void *user, qg_link_draft *link) {
     const qg_link_draft *label = user;
-    link->kind = label->kind;
+    link->move = label->move;
     link->cost = label->cost;
     return true;
 }
 
 static void a_senseless_label_fails_the_bake(void **state) {
     (void)state;
-    qg_link_draft labels[] = {{.kind = QG_MOVE_WALK},
-                              {.kind = QG_MOVE_TELEPORT},
-                              {.kind = 99},
-                              {.kind = VAULT, .cost = -1},
-                              {.kind = VAULT, .cost = NAN}};
+    qg_link_draft labels[] = {{.move = QG_MOVE_WALK},
+                              {.move = QG_MOVE_TELEPORT},
+                              {.move = 99},
+                              {.move = VAULT, .cost = -1},
+                              {.move = VAULT, .cost = NAN}};
     for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
         qg_mesh *mesh;
         qg_error error;

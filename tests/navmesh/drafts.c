@@ -102,7 +102,7 @@ qg_mesh *sample_mesh(const qg_allocator *allocator) {
     mesh->map.sites[1].mask[mesh->tiles[1]->piece[3]] = QG_SEALED;
     const qg_hand_link teleport = {.from = {{13, 2, 4}, {13, 2, 4}},
                                    .to = {{-6, 0, 4}, {-6, 0, 4}},
-                                   .kind = QG_MOVE_TELEPORT,
+                                   .move = QG_MOVE_TELEPORT,
                                    .user_id = SAMPLE_TELEPORT_ID,
                                    .cost = 2.5f};
     qg_link *placed = QG_NEW(&mesh->memory, qg_link, 2);

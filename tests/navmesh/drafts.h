@@ -3,7 +3,7 @@
 #ifndef QG_TEST_DRAFTS_H
 #define QG_TEST_DRAFTS_H
 
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "navmesh/mesh.h"
 
 enum { METRE = 320, DRAFT_POLYGONS = 80, DRAFT_CORNERS = 4 * DRAFT_POLYGONS, DRAFT_LINKS = 4 };

@@ -1,6 +1,6 @@
 /* The .qgnav format: its numbers, its round trip, and how it can grow. */
 #include "drafts.h"
-#include "navmesh/archive.h"
+#include "navmesh/format/archive.h"
 #include "support/heap.h"
 #include "support/testing.h"
 

@@ -67,7 +67,7 @@ static void a_handle_that_names_nothing_does_no_harm(void **state) {
 
 static const qg_hand_link ladder = {.from = {{8.5f, 0.3f, 1}, {8.5f, 0.3f, 2}},
                                     .to = {{11, 2.5f, 1}, {11, 2.5f, 2}},
-                                    .kind = QG_MOVE_USER + 3,
+                                    .move = QG_MOVE_USER + 3,
                                     .user_id = 42,
                                     .two_way = 1};
 
@@ -79,7 +79,7 @@ static void a_two_way_link_is_moved_onto_the_mesh_and_mirrored(void **state) {
     assert_memory_equal(&placed[0].from[0], &foot, sizeof foot);
     assert_memory_equal(&placed[1].to[1], &foot, sizeof foot);
     assert_int_equal(placed[0].to[0].y, 2 * METRE);
-    assert_int_equal(placed[1].kind, ladder.kind);
+    assert_int_equal(placed[1].kind, ladder.move);
 }
 
 static void assert_link_refused(const sample *s, qg_hand_link *link, const char *words) {
@@ -98,7 +98,7 @@ static void a_bad_hand_placed_link_is_refused_by_its_id(void **state) {
     assert_link_refused(*state, &link, "off the mesh");
     link.from[0].x = NAN;
     assert_link_refused(*state, &link, "off the mesh");
-    link.kind = QG_MOVE_LEAP;
+    link.move = QG_MOVE_LEAP;
     assert_link_refused(*state, &link, "kind");
     link.cost = -1;
     assert_link_refused(*state, &link, "cost");

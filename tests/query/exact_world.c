@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "navmesh/surface.h"
-#include "navmesh/world.h"
+#include "navmesh/world/world.h"
 
 typedef struct copier {
     const qg_world *world;

@@ -141,7 +141,7 @@ static void cheap_links_are_not_priced_out_by_the_tolls(void **state) {
 
 static bool relabel_leaps(void *user, qg_link_draft *link) {
     (void)user;
-    if (link->kind == QG_MOVE_LEAP) link->kind = QG_MOVE_USER;
+    if (link->move == QG_MOVE_LEAP) link->move = QG_MOVE_USER;
     return true;
 }
 

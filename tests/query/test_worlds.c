@@ -218,7 +218,7 @@ static void a_removed_links_handle_goes_stale_for_good(void **state) {
 static void a_link_off_the_mesh_is_refused(void **state) {
     (void)state;
     fixture f = islands();
-    const qg_hand_link link = {.to = {{20, 0, 0}, {20, 0, 0}}, .kind = QG_MOVE_TELEPORT};
+    const qg_hand_link link = {.to = {{20, 0, 0}, {20, 0, 0}}, .move = QG_MOVE_TELEPORT};
     qg_link_id id = 1;
     qg_error err;
     assert_int_equal(qg_world_add_link(f.world, &link, sizeof link, &id, &err), QG_ERR_LINK);

@@ -234,7 +234,7 @@ static void obstacles_and_geometry_can_come_and_go_where_there_was_no_tile(void 
 
 static bool refuse_drops(void *user, qg_link_draft *link) {
     (void)user;
-    return link->kind != QG_MOVE_DROP;
+    return link->move != QG_MOVE_DROP;
 }
 
 static void volumes_reviewers_switches_and_added_links_hold_through_a_rebuild(void **state) {

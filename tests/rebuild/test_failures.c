@@ -1,5 +1,5 @@
 /* A change that fails says why, and leaves the world as it was. */
-#include "navmesh/format.h"
+#include "navmesh/format/format.h"
 #include "navmesh/mesh.h"
 #include "rebuild/venue.h"
 

@@ -148,8 +148,11 @@ void build_village(qg_scene *scene) {
 
 qg_obstacle random_obstacle(qg_random *random, uint32_t id, qg_vec3 near, float range) {
     static const float wedge[] = {-1.5f, -1, 2, -0.5f, 1, 1.5f, -0.5f, 2, -2, 0.5f};
-    static const qg_surface surfaces[] = {
-        {0}, {0}, {.area = 3}, {.rules = QG_RULE_NOT_WALKABLE}, {.rules = QG_RULE_NO_CLIMB, .flags = 2}};
+    static const qg_surface surfaces[] = {{0},
+                                          {0},
+                                          {.area = 3},
+                                          {.rules = QG_RULE_NOT_WALKABLE},
+                                          {.rules = QG_RULE_NO_CLIMB, .flags = 2}};
     qg_obstacle o = QG_OBSTACLE_INIT;
     o.id = id;
     o.shape = qg_random_below(random, 3);

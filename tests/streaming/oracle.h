@@ -2,7 +2,7 @@
 #ifndef QG_TEST_ORACLE_H
 #define QG_TEST_ORACLE_H
 
-#include "navmesh/world.h"
+#include "navmesh/world/world.h"
 
 /* Builds a map and a survey afresh from a snapshot's tiles and masks, and fails the test unless the
  * snapshot has the same portals, arcs, islands, realms, exits and sums. */

@@ -1,6 +1,6 @@
 /* Swapping tiles, with those of other bakes. A road runs along x, over a gap in its second tile. */
 #include "land.h"
-#include "navmesh/likeness.h"
+#include "navmesh/world/likeness.h"
 #include "oracle.h"
 
 static const qg_vec3 west = {5, 0, 10}, east = {95, 0, 10};

@@ -47,7 +47,7 @@ static bool read_named_columns(table_row *row, qg_hand_link *link) {
 static bool read_link(table_row *row, void *user) {
     link_list *list = user;
     qg_hand_link link = {0};
-    if (!read_kind(row, &link.kind) || !read_ends(row, &link) || !read_named_columns(row, &link))
+    if (!read_kind(row, &link.move) || !read_ends(row, &link) || !read_named_columns(row, &link))
         return false;
     while (row->next < row->count)
         if (!read_option(row, &link)) return false;

@@ -158,7 +158,8 @@ static void add_on_screen(const triangle *face, void *user) {
 static void add_link_tops(sighting *seen, const qg_world *world, const box *bounds) {
     for (qg_link_id id = 0; (id = qg_next_link(world, id));) {
         qg_crossing crossing = QG_CROSSING_INIT;
-        if (qg_link_crossing(world, id, 0.5f, &crossing) && box_holds(bounds, vector_of(crossing.apex)))
+        if (qg_link_crossing(world, id, 0.5f, &crossing) &&
+            box_holds(bounds, vector_of(crossing.apex)))
             box_add(&seen->shown, to_screen(seen->eye, vector_of(crossing.apex)));
     }
 }

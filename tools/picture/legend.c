@@ -30,7 +30,8 @@ static void add_areas(legend *key, const qg_world *world, const box *bounds) {
     size_t counts[QG_AREA_COUNT] = {0}, shown = 0, all = 0;
     for (qg_polygon_id id = 0; (id = qg_next_polygon(world, id)); all++) {
         qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
-        if (!qg_polygon_get_info(world, id, &polygon) || !polygon_is_shown(&polygon, bounds)) continue;
+        if (!qg_polygon_get_info(world, id, &polygon) || !polygon_is_shown(&polygon, bounds))
+            continue;
         counts[polygon.area]++;
         shown++;
     }

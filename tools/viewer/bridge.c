@@ -250,7 +250,7 @@ int bridge_reach(float x, float y, float z) {
 int bridge_add_teleport(float x0, float y0, float z0, float x1, float y1, float z1, bool two_way) {
     const qg_vec3 from = {x0, y0, z0}, to = {x1, y1, z1};
     const qg_hand_link link = {
-        .from = {from, from}, .to = {to, to}, .kind = QG_MOVE_TELEPORT, .two_way = two_way};
+        .from = {from, from}, .to = {to, to}, .move = QG_MOVE_TELEPORT, .two_way = two_way};
     qg_link_id added = 0;
     const qg_status status = qg_world_add_link(world, &link, sizeof link, &added, &error);
     if (status == QG_OK) APPEND(teleports, added);
