@@ -5,7 +5,7 @@
 static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *err) {
     if (draft->move != link->kind && (draft->move < QG_MOVE_USER || draft->move >= QG_MOVE_COUNT))
         return QG_FAIL(err, QG_ERR_LINK,
-                       "review_link: kind is %u; need the link's own, or a user kind", draft->move);
+                       "review_link: move is %u; need the link's own, or a user kind", draft->move);
     if (!(draft->cost >= 0 && isfinite(draft->cost)))
         return QG_FAIL(err, QG_ERR_LINK, "review_link: cost is %g; need finite and >= 0",
                        (double)draft->cost);

@@ -57,7 +57,7 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
                              qg_link out[2], qg_error *err) {
     if (!qg_is_hand_placed(given->move) || !qg_move_name(given->move))
         return QG_FAIL_AT(err, QG_ERR_LINK, item,
-                          "link %u: kind is %u; need a teleport or a user kind", given->user_id,
+                          "link %u: move is %u; need a teleport or a user kind", given->user_id,
                           given->move);
     if (!(given->cost >= 0 && isfinite(given->cost)))
         return QG_FAIL_AT(err, QG_ERR_LINK, item, "link %u: cost is %g; need finite and >= 0",

@@ -135,7 +135,7 @@ static void a_bad_link_is_reported_by_its_id(void **state) {
     link.cost = -1;
     assert_refused(link, "cost is -1");
     link.move = QG_MOVE_LEAP;
-    assert_refused(link, "kind is 3");
+    assert_refused(link, "move is 3");
 }
 
 int main(void) {
