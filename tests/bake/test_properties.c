@@ -38,7 +38,8 @@ static const char *bake_beside_another_body(trial *t) {
     const qg_input input = random_level_input(&t->level);
     qg_settings other = t->level.settings;
     other.radius = qg_random_between(&t->random, 0, 12) * other.cell_size;
-    other.height = fmaxf(other.height * qg_random_between(&t->random, 0.2f, 1.2f), other.cell_height);
+    other.height =
+        fmaxf(other.height * qg_random_between(&t->random, 0.2f, 1.2f), other.cell_height);
     other.step = other.height * qg_random_between(&t->random, 0, 0.9f);
     other.jump_height = other.drop_height = other.leap_distance = other.climb_height = 0;
     saved shard = {0};

@@ -1,6 +1,8 @@
 /* Whatever is wrong gets a message that names it, the right exit status, and harms no file. */
 #include "tool.h"
 
+#include <qinggong/base.h>
+
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -21,7 +23,7 @@ static void help_gives_units_defaults_and_an_example(void **state) {
         assert_contains(tool_output(), "metres");
     }
     assert_contains(succeed("bake --cell-size 9 --help"), "the voxel's width (default 0.2)");
-    assert_contains(succeed("--version"), "qinggong 0.");
+    assert_contains(succeed("--version"), "qinggong " QG_VERSION);
 }
 
 static void a_bad_command_line_exits_with_2(void **state) {
