@@ -4,7 +4,10 @@
 
 #include "base/sort.h"
 
-#define SLIGHT 0.8 /* cells */
+/* Rounding, and ways that are all but equal, could lower the distances by crumbs for hundreds of
+ * sweeps. So a fall of a few units is not passed on, and more is let go after each round of four.
+ */
+enum { SLIGHT = 3, MOST_DOUBLINGS = 2 };
 
 enum { LONGEST_HOP = INT16_MAX - QG_FAR }; /* so that no sum overflows */
 
@@ -105,6 +108,7 @@ static void sweep_until_still(qg_waves *waves) {
     bool stirred = true;
     for (uint32_t sweep = 0; stirred; sweep++) {
         const qg_key_list *order = &waves->orders[sweep / 2 % 2];
+        waves->slight = (int16_t)(SLIGHT << qg_min((int32_t)(sweep / 4), MOST_DOUBLINGS));
         stirred = false;
         for (uint32_t i = 0; i < order->count; i++) {
             const uint64_t key = order->items[sweep % 2 ? order->count - 1 - i : i];
@@ -160,7 +164,6 @@ bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg
                         .posts = posts,
                         .major = QG_NEW(arena, qg_distances, posts->major),
                         .per_cell = (float)(1 / unit),
-                        .slight = (int16_t)qg_least(SLIGHT / unit + 0.5, LONGEST_HOP),
                         .way_out = heading == QG_ALONG_ARCS ? QG_POST_LANDING : QG_POST_TAKE_OFF};
     waves->others = QG_NEW(scratch, qg_distances, posts->count - posts->major);
     waves->springs = QG_NEW(scratch, qg_spring, most_stops(posts, map->id_limit));

@@ -87,8 +87,14 @@ static void check_ending(qg_search *search) {
         search->phase = QG_ENDED;
 }
 
-/* Moves on to the next phase if this one has nothing left to do. A dive that takes a label for each
- * cell of the trip has met something that the landmarks know nothing of. */
+/* A dive that takes a label for each cell of the trip has met something that the landmarks know
+ * nothing of. If that may bar the way, everything must be visited, and is best visited in order. */
+static bool dive_is_lost(const qg_search *search) {
+    return search->queue.is_diving && !search->is_sure &&
+           search->labels.count > search->guide.distance;
+}
+
+/* Moves on to the next phase if this one has nothing left to do. */
 static void check_phase(qg_search *search) {
     if (search->phase == QG_SETTLING) {
         if (search->settled == search->labels.count) search->phase = QG_ENDED;
@@ -96,7 +102,7 @@ static void check_phase(qg_search *search) {
         check_ending(search);
     } else if (search->queue.heap.count == 0) {
         qg_start_settling(search);
-    } else if (search->queue.is_diving && search->labels.count > search->guide.distance) {
+    } else if (dive_is_lost(search)) {
         qg_queue_surface(&search->queue, HUGE_VAL);
     }
 }
