@@ -16,10 +16,13 @@ lint_format() {
         xargs clang-format --dry-run --Werror
 }
 
-# One process for each file: the analyzer carries state from one file to the next.
+# One process for each file: the analyzer carries state from one file to the next. It takes
+# most of the time, in proportion to QG_ANALYZER_STEPS, its budget for each function.
 lint_tidy() {
+    local budget=--extra-arg=max-nodes=${QG_ANALYZER_STEPS:-225000}
     code_files -name '*.c' -o -name '*.cpp' |
-        xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$1" --quiet 2>&1 |
+        xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$1" --quiet \
+            --extra-arg={-Xclang,-analyzer-config,-Xclang} "$budget" 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'
 }
 
