@@ -160,7 +160,7 @@ static qg_bytes damage(qg_bytes notes, const char *tag, uint8_t *copy, qg_random
     assert_true(body.size > 0 && notes.size <= NOTE_ROOM);
     memcpy(copy, notes.bytes, notes.size);
     const uint32_t range = qg_random_below(random, 2) || body.size < 60 ? body.size : 60;
-    copy[body.bytes - notes.bytes + qg_random_below(random, range)] =
+    copy[(size_t)(body.bytes - notes.bytes) + qg_random_below(random, range)] =
         (uint8_t)qg_random_bits(random);
     return (qg_bytes){copy, notes.size};
 }

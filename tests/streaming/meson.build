@@ -8,5 +8,8 @@ foreach name : ['churn', 'costs', 'frontier', 'loading', 'swaps']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: streaming_dep),
     suite: 'streaming', timeout: 300)
 endforeach
-test('streaming_threads', executable('test_threads', 'test_threads.c', dependencies: streaming_dep),
-  suite: 'threads', timeout: 300)
+if have_threads
+  test('streaming_threads',
+    executable('test_threads', 'test_threads.c', dependencies: streaming_dep),
+    suite: 'threads', timeout: 300)
+endif
