@@ -1,6 +1,7 @@
-#!/usr/bin/env -S node --no-warnings
+#!/usr/bin/env -S node --no-warnings --no-turbo-fast-api-calls
 // run_wasi.mjs PROGRAM.wasm [ARG...]: runs a WASI program. It sees the working folder, and the
-// folder of each argument that is an absolute path.
+// folder of each argument that is an absolute path. With fast API calls, Node.js 20 itself crashes
+// once a program has grown its memory far.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { WASI } from "node:wasi";
