@@ -4,15 +4,11 @@
 
 #include "import/arrays.h"
 #include "import/level.h"
+#include "import/names.h"
 #include "machine.h"
 
 #include <errno.h>
 #include <string.h>
-
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static void measure_queries(const bench *b) {
     field f = field_make(b);
@@ -29,9 +25,9 @@ static bool measure_level(const char *path, const options *chosen, report *resul
         (void)fprintf(stderr, "qinggong-bench: %s\n", error.message);
         return false;
     }
-    (void)fprintf(stderr, "%s: %zu triangles\n", file_name(path), scene.triangle_count);
+    (void)fprintf(stderr, "%s: %zu triangles\n", base_name(path), scene.triangle_count);
     bench b = {chosen, results, level_input(&scene), NULL};
-    report_start_level(results, file_name(path));
+    report_start_level(results, base_name(path));
     if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
     if (chosen->sections & SECTION_SIZE) measure_sizes(&b);
     if (chosen->sections & (SECTION_PATHS | SECTION_POINTS | SECTION_EXCESS)) measure_queries(&b);

@@ -20,7 +20,8 @@ static qg_status run_stages(const qg_baker *baker, const qg_scenery *scene, qg_e
                : QG_OUT_OF_MEMORY(&w->error);
 }
 
-static qg_status draw_tile(const qg_job *job, uint32_t tile, qg_pen *pen, qg_worker *w) {
+static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t tile, qg_pen *pen,
+                           qg_worker *w) {
     qg_easel e = {.pen = pen,
                   .scale = job->measures.scale,
                   .x = qg_address_x(job->level.places[tile]) * QG_TILE_CELLS,
@@ -30,11 +31,10 @@ static qg_status draw_tile(const qg_job *job, uint32_t tile, qg_pen *pen, qg_wor
     if (!qg_pen_reaches(pen, box, 2)) return QG_OK;
     qg_worker_begin(w);
     qg_scenery scene;
-    const qg_baker baker = qg_baker_make(&job->settings, job->crew.options.flags);
     qg_status status = qg_level_gather(&job->level, e.x / QG_TILE_CELLS, e.z / QG_TILE_CELLS,
                                        &job->measures, &scene, &w->arena, &w->error);
     if (status != QG_OK || qg_scene_is_empty(&scene)) return status;
-    status = run_stages(&baker, &scene, &e, w);
+    status = run_stages(baker, &scene, &e, w);
     if (status != QG_OK) return status;
     qg_draw_cells(&e);
     if (pen->drawing.layers & QG_DRAW_OUTLINES) qg_draw_outlines(&e);
@@ -42,11 +42,12 @@ static qg_status draw_tile(const qg_job *job, uint32_t tile, qg_pen *pen, qg_wor
 }
 
 static qg_status draw_tiles(qg_job *job, const qg_input *input, qg_pen *pen, qg_error *err) {
+    const qg_baker baker = qg_baker_make(&job->settings, job->crew.options.flags);
     qg_worker w = qg_worker_make(&job->memory.allocator);
     qg_status status = qg_level_read(input, &job->measures, &job->level, &job->memory, &w.error);
     if (status == QG_OK) status = qg_level_bin(&job->level, &job->measures, &job->memory, &w.error);
     for (uint32_t tile = 0; status == QG_OK && tile < job->level.tile_count; tile++)
-        status = draw_tile(job, tile, pen, &w);
+        status = draw_tile(job, &baker, tile, pen, &w);
     if (status != QG_OK && err) *err = w.error;
     qg_worker_release(&w);
     return status;

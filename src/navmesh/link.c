@@ -144,23 +144,20 @@ void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale sc
 
 static const qg_scale metres = {1, 1};
 
-static qg_point point_at(const qg_crossing *crossing, uint32_t i) {
-    return qg_point_from_metres(metres, crossing->points[i]);
-}
-
 qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction) {
     const uint32_t count = crossing->point_count;
     if (!(fraction > 0) || count < 2 || count > QG_MAX_TRACK_POINTS) return crossing->from;
     if (fraction >= 1) return crossing->to;
     if (crossing->shape == QG_TRACK_PARABOLA) {
-        const qg_point from = point_at(crossing, 0), to = point_at(crossing, count - 1);
-        const double bulge = point_at(crossing, count / 2).y - (from.y + to.y) / 2, s = fraction;
+        const qg_point from = qg_track_point(crossing, 0), to = qg_track_point(crossing, count - 1);
+        const double bulge = qg_track_point(crossing, count / 2).y - (from.y + to.y) / 2,
+                     s = fraction;
         return qg_point_to_metres(metres,
                                   above(from, to, s, qg_arc_height(from.y, to.y, bulge, s)));
     }
     double left = (double)fraction * (double)crossing->length;
     for (uint32_t i = 1; i < count; i++) {
-        const qg_point a = point_at(crossing, i - 1), b = point_at(crossing, i);
+        const qg_point a = qg_track_point(crossing, i - 1), b = qg_track_point(crossing, i);
         const double length = qg_distance(a, b);
         if (left < length) return qg_point_to_metres(metres, qg_lerp(a, b, left / length));
         left -= length;

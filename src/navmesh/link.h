@@ -67,6 +67,12 @@ qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abiliti
 void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale scale,
                    const qg_abilities *can, qg_crossing *out);
 
+/* A point of a crossing's track, still in metres. */
+static inline qg_point qg_track_point(const qg_crossing *crossing, uint32_t i) {
+    const qg_vec3 p = crossing->points[i];
+    return (qg_point){p.x, p.y, p.z};
+}
+
 /* The height of a parabola at fraction `s` of the way, and the fraction at which it is highest. */
 static inline double qg_arc_height(double from, double to, double bulge, double s) {
     return qg_mix(from, to, s) + 4 * bulge * s * (1 - s);

@@ -1,6 +1,7 @@
 /* each.c: `qinggong bake MAP... --each -o DIR`. Every map is an update of its own last file, so
  * what counts as unchanged is the geometry and the settings themselves, not a date. */
 #include "import/arrays.h"
+#include "import/names.h"
 #include "output.h"
 #include "oven.h"
 #include "report.h"
@@ -22,11 +23,6 @@ typedef struct table {
     int name_width;
     size_t counts[OUTCOMES];
 } table;
-
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static char *output_for(const char *folder, const char *level_file) {
     const char *name = base_name(level_file), *dot = strrchr(name, '.');

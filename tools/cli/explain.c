@@ -1,7 +1,6 @@
 /* explain.c: `qinggong explain`. The library finds the reason; this puts names to what it blames.
  */
 #include "commands.h"
-#include "import/arrays.h"
 #include "print.h"
 #include "report.h"
 #include "settings_file.h"
@@ -24,11 +23,9 @@ typedef struct question {
 static int read_question(const command_line *command, char **words, bake_request *request,
                          question *asked) {
     size_t count = 0;
-    const int parsed = request_parse(command, words, request, &count);
+    int parsed = request_parse(command, words, request, &count);
+    if (parsed == EXIT_DONE) parsed = request_check_one_body(request);
     if (parsed != EXIT_DONE) return parsed;
-    if (arrlenu(request->bodies) > 1)
-        return fail_usage("%s has several bodies; choose one with --body NAME",
-                          request->settings_file);
     asked->count = count > 6 && parse_point(words + count - 6, &asked->points[0]) ? 2 : 1;
     if (count < 4 || !parse_point(words + count - 3, &asked->points[asked->count - 1]))
         return fail_usage(

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "filter.h"
+#include "import/names.h"
 #include "output.h"
 #include "report.h"
 #include "values.h"
@@ -103,11 +104,10 @@ static int write_html(FILE *file, const void *subject) {
 
 /* The page gets the mesh's name without its folder, since it is made to be sent to others. */
 static int write_page(const export_request *request, const navigation *nav) {
-    const char *slash = strrchr(nav->file, '/');
     const qg_filter filter = filter_of(&request->filter);
     const qg_vec3 ends[] = {request->ends.start, request->ends.goal};
     level scene = {0};
-    const page_subject subject = {.title = slash ? slash + 1 : nav->file,
+    const page_subject subject = {.title = base_name(nav->file),
                                   .mesh = nav->mesh,
                                   .scene = &scene,
                                   .filter = &filter,

@@ -1,7 +1,6 @@
 /* export_stage.c: `qinggong export --stage`. A .qgnav keeps nothing of the stages before its
  * polygons, so this form takes the level and a bake's flags, and runs those stages again. */
 #include "export.h"
-#include "import/arrays.h"
 #include "output.h"
 #include "report.h"
 #include "settings_file.h"
@@ -70,10 +69,8 @@ static int read_request(const command_line *command, char **words, stage_request
     const char *output = request->bake.output;
     if (!output || !(has_extension(output, ".png") || has_extension(output, ".obj")))
         return fail_usage("export --stage needs -o FILE, ending in .png or .obj");
-    if (arrlenu(request->bake.bodies) > 1)
-        return fail_usage("%s has several bodies; choose one with --body NAME",
-                          request->bake.settings_file);
-    status = take_operands(request, words, count);
+    status = request_check_one_body(&request->bake);
+    if (status == EXIT_DONE) status = take_operands(request, words, count);
     return status == EXIT_DONE ? scene_check_output(&request->bake.scene, output) : status;
 }
 

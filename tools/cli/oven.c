@@ -3,6 +3,7 @@
 #include "oven.h"
 
 #include "import/arrays.h"
+#include "import/names.h"
 #include "output.h"
 #include "progress.h"
 #include "report.h"
@@ -18,7 +19,7 @@ enum { SMALL_LEVEL_TRIANGLES = 1 << 21 };
 
 static char *name_for(const char *path, const char *body_name) {
     if (!path) return NULL;
-    const char *slash = strrchr(path, '/'), *dot = strrchr(slash ? slash : path, '.');
+    const char *dot = strrchr(base_name(path), '.');
     if (!dot) dot = path + strlen(path);
     return text_of("%.*s%s%s%s", (int)(dot - path), path, *body_name ? "." : "", body_name, dot);
 }

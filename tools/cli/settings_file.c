@@ -234,3 +234,8 @@ int request_parse(const command_line *command, char **words, bake_request *reque
     arrfree(reader.flags);
     return status;
 }
+
+int request_check_one_body(const bake_request *request) {
+    if (arrlenu(request->bodies) <= 1) return EXIT_DONE;
+    return fail_usage("%s has several bodies; choose one with --body NAME", request->settings_file);
+}

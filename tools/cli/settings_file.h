@@ -10,4 +10,7 @@
 int request_parse(const command_line *command, char **words, bake_request *request,
                   size_t *operand_count);
 
+/** For a command that bakes one body: refuses a parsed request that has several. */
+int request_check_one_body(const bake_request *request);
+
 #endif

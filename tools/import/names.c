@@ -1,6 +1,8 @@
 /* names.c: from a word to a move or a rule, forgiving how the word was typed. */
 #include "names.h"
 
+#include <string.h>
+
 #include <ctype.h>
 
 static int plain_letter(char c) {
@@ -45,4 +47,9 @@ uint8_t rule_named(const char *name) {
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (same_name(name, rules[i].name)) return rules[i].bit;
     return 0;
+}
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }

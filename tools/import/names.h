@@ -1,4 +1,4 @@
-/* The words that files and flags use for the library's constants. */
+/* The words that files and flags use for the library's constants, and files' own names. */
 #ifndef QINGGONG_IMPORT_NAMES_H
 #define QINGGONG_IMPORT_NAMES_H
 
@@ -15,5 +15,8 @@ bool move_named(const char *name, qg_move *move);
 
 /** The bit of qg_surface.rules that is called `name`, such as "not-walkable"; 0 if none is. */
 uint8_t rule_named(const char *name);
+
+/** The part of `path` after its last slash. */
+const char *base_name(const char *path);
 
 #endif

@@ -3,13 +3,9 @@
  * rises or falls through h in sqrt(2 h / g). */
 #include "query/follow/flight.h"
 
-#include "base/settings.h"
+#include "navmesh/link.h"
 
 static const qg_scale metres = {1, 1};
-
-static qg_point track_point(const qg_crossing *crossing, uint32_t i) {
-    return qg_point_from_metres(metres, crossing->points[i]);
-}
 
 static double fall_time(double height, double gravity) {
     return sqrt(2 * qg_most(height, 0) / gravity);
@@ -17,8 +13,8 @@ static double fall_time(double height, double gravity) {
 
 void qg_flight_start(qg_flight *flight, const qg_follower_settings *settings, double speed) {
     const qg_crossing *c = &flight->crossing;
-    const qg_point from = track_point(c, 0), to = track_point(c, c->point_count - 1);
-    const double middle = track_point(c, c->point_count / 2).y, gravity = settings->gravity;
+    const qg_point from = qg_track_point(c, 0), to = qg_track_point(c, c->point_count - 1);
+    const double middle = qg_track_point(c, c->point_count / 2).y, gravity = settings->gravity;
     const double bulge = middle - (from.y + to.y) / 2;
     const double pace = speed > 0 ? speed : (double)settings->climb_speed;
     flight->rise = flight->fall = flight->elapsed = 0;
@@ -36,8 +32,8 @@ void qg_flight_start(qg_flight *flight, const qg_follower_settings *settings, do
 }
 
 static qg_vec3 on_part(const qg_crossing *crossing, uint32_t part, double fraction) {
-    return qg_point_to_metres(
-        metres, qg_lerp(track_point(crossing, part), track_point(crossing, part + 1), fraction));
+    return qg_point_to_metres(metres, qg_lerp(qg_track_point(crossing, part),
+                                              qg_track_point(crossing, part + 1), fraction));
 }
 
 qg_vec3 qg_flight_position(const qg_flight *flight) {
