@@ -49,6 +49,7 @@ if extras['tests'].allowed()
   subdir('tests')
   subdir('examples')
 endif
+# The fuzz harnesses need no test framework, and are built even when the other tests are not.
 if have_tools and (get_option('fuzz') or extras['tests'].allowed()) and not meson.is_cross_build()
-  subdir('fuzz')
+  subdir('tests/fuzz')
 endif

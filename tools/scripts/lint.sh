@@ -4,7 +4,7 @@
 
 code_files() { # FIND_TEST...
     local folder
-    for folder in .ci bench docs examples fuzz include src tests tools; do
+    for folder in .ci bench docs examples include src tests tools; do
         if [[ -d $folder ]]; then
             find "$folder" -name node_modules -prune -o -type f \( "$@" \) -print
         fi
