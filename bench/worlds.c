@@ -2,8 +2,8 @@
  * the public API to swap tiles, so that its figures leave out the time that rebuilding them takes.
  * Times are the processor's, not the wall's. */
 #include "base/error.h"
-#include "navmesh/world/swap.h"
 #include "qinggong/qinggong.h"
+#include "runtime/world/swap.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -57,13 +57,13 @@ static uint32_t draft_replacements(const qg_mesh *mesh, uint32_t address, qg_rep
     uint32_t count = 0;
     for (int32_t i = 0; i < NEIGHBOURHOOD; i++) {
         const int32_t x = qg_address_x(address) + i % 3 - 1, z = qg_address_z(address) + i / 3 - 1;
-        const qg_site *site = qg_map_site_at(&mesh->map, x, z);
-        if (!site || site->tile->polygon_count == 0) continue;
-        qg_tile *tile = qg_tile_create(site->tile, &counter);
+        const qg_tile_instance *instance = qg_map_instance_at(&mesh->map, x, z);
+        if (!instance || instance->tile->polygon_count == 0) continue;
+        qg_tile *tile = qg_tile_create(instance->tile, &counter);
         if (!tile) abort();
-        if (i == NEIGHBOURHOOD / 2) tile->paint[0].flags ^= 1;
+        if (i == NEIGHBOURHOOD / 2) tile->attributes[0].flags ^= 1;
         if (tile->link_count > 0) tile->link_count--;
-        out[count++] = (qg_replacement){x, z, QG_NEW_TILE, tile, site->mask};
+        out[count++] = (qg_replacement){x, z, QG_NEW_TILE, tile, instance->mask};
     }
     return count;
 }

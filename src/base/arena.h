@@ -1,8 +1,8 @@
 /* arena.h: all of the library's memory. An arena takes blocks from the caller's allocator and hands
  * out pieces of them; nothing is freed until the arena is. A refusal sets `failed`, which stays
  * set, so a stage can ask for all its arrays, check once, and fail by simply returning. */
-#ifndef QG_ARENA_H
-#define QG_ARENA_H
+#ifndef QG_BASE_ARENA_H
+#define QG_BASE_ARENA_H
 
 #include "qinggong/base.h"
 

@@ -1,8 +1,8 @@
 /* atomic.h: a number and a pointer that threads share. Every operation is sequentially consistent.
  * They are C11's, or else the intrinsics of MSVC, which has no <stdatomic.h>. All zeros is 0 or
  * NULL. */
-#ifndef QG_ATOMIC_H
-#define QG_ATOMIC_H
+#ifndef QG_BASE_ATOMIC_H
+#define QG_BASE_ATOMIC_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* disk.h: files by name, alike on every system. Paths are UTF-8. A call that fails sets errno. */
-#ifndef QG_DISK_H
-#define QG_DISK_H
+#ifndef QG_BASE_DISK_H
+#define QG_BASE_DISK_H
 
 #include "qinggong/base.h"
 

@@ -1,6 +1,6 @@
 /* error.h: filling a qg_error, and copying structs that can grow. */
-#ifndef QG_ERROR_H
-#define QG_ERROR_H
+#ifndef QG_BASE_ERROR_H
+#define QG_BASE_ERROR_H
 
 #include "qinggong/base.h"
 

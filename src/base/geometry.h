@@ -4,14 +4,14 @@
  *
  *   qg_vec3   floats, in metres                        the API
  *   qg_fixed  x, z in 1/128 cell; y in 1/32 cell       what is stored
- *             height (a "tick")
+ *             height (a "height unit")
  *   qg_point  doubles; x, y and z all in cells         what queries and link finding compute with
  *
  * A polygon's corners are whole cells, so as qg_points they are exact anywhere in the world.
  * Arithmetic on doubles keeps to + - * / and sqrt, which IEEE 754 defines to the last bit, and the
  * build forbids fused multiply-adds: every platform gets the same answers. */
-#ifndef QG_GEOMETRY_H
-#define QG_GEOMETRY_H
+#ifndef QG_BASE_GEOMETRY_H
+#define QG_BASE_GEOMETRY_H
 
 #include <math.h>
 #include <stdbool.h>
@@ -20,12 +20,12 @@
 enum {
     QG_SUBCELL_BITS = 7,
     QG_SUBCELLS = 1 << QG_SUBCELL_BITS, /* fixed-point steps in a cell's width */
-    QG_TICKS = 32,                      /* fixed-point steps in a cell's height */
+    QG_HEIGHT_UNITS = 32,               /* fixed-point steps in a cell's height */
     QG_TILE_BITS = 7,
     QG_TILE_CELLS = 1 << QG_TILE_BITS, /* cells along a tile's side */
     QG_MAX_CELL = 1 << 22,             /* the farthest cell from the origin */
-    QG_MAX_TICK = 1 << 22,             /* the greatest height or depth */
-    QG_SKY = 1 << 28                   /* ticks: above everything, with room left for sums */
+    QG_MAX_HEIGHT_UNIT = 1 << 22,      /* the greatest height or depth */
+    QG_HEIGHT_LIMIT = 1 << 28          /* height units: above everything, with room left for sums */
 };
 
 typedef struct qg_fixed {
@@ -59,16 +59,16 @@ static inline int32_t qg_abs(int32_t a) {
     return a < 0 ? -a : a;
 }
 
-static inline double qg_least(double a, double b) {
+static inline double qg_fmin(double a, double b) {
     return a < b ? a : b;
 }
 
-static inline double qg_most(double a, double b) {
+static inline double qg_fmax(double a, double b) {
     return a > b ? a : b;
 }
 
 static inline double qg_clamp(double value, double low, double high) {
-    return qg_least(qg_most(value, low), high);
+    return qg_fmin(qg_fmax(value, low), high);
 }
 
 /* These three need a value that fits in 32 bits. */
@@ -139,7 +139,7 @@ typedef struct qg_range {
 } qg_range;
 
 static inline qg_range qg_range_overlap(qg_range a, qg_range b) {
-    return (qg_range){qg_most(a.low, b.low), qg_least(a.high, b.high)};
+    return (qg_range){qg_fmax(a.low, b.low), qg_fmin(a.high, b.high)};
 }
 
 /* The part of `range` in which a quantity that runs linearly from `at0` to `at1` is at most 0. */
@@ -147,8 +147,8 @@ static inline qg_range qg_range_clip(qg_range range, double at0, double at1) {
     if (at0 <= 0 && at1 <= 0) return range;
     if (at0 > 0 && at1 > 0) return (qg_range){1, 0};
     const double zero = at0 / (at0 - at1);
-    if (at0 > 0) return (qg_range){qg_most(range.low, zero), range.high};
-    return (qg_range){range.low, qg_least(range.high, zero)};
+    if (at0 > 0) return (qg_range){qg_fmax(range.low, zero), range.high};
+    return (qg_range){range.low, qg_fmin(range.high, zero)};
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* graph.h: directed graphs, and the sets of their nodes that can all reach each other. */
-#ifndef QG_GRAPH_H
-#define QG_GRAPH_H
+#ifndef QG_BASE_GRAPH_H
+#define QG_BASE_GRAPH_H
 
 #include "base/arena.h"
 

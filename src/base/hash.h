@@ -1,7 +1,7 @@
 /* hash.h: 64-bit hashes that tell whether an input has changed. They are the same on every
  * platform, and are no defence against someone who wants two inputs to collide. */
-#ifndef QG_HASH_H
-#define QG_HASH_H
+#ifndef QG_BASE_HASH_H
+#define QG_BASE_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* jobs.h: how code that knows nothing of threads borrows those of a bake. */
-#ifndef QG_JOBS_H
-#define QG_JOBS_H
+#ifndef QG_BASE_JOBS_H
+#define QG_BASE_JOBS_H
 
 #include <stdint.h>
 

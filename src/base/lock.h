@@ -1,6 +1,6 @@
 /* lock.h: a lock that needs no setting up and no thread library. All zeros is unlocked. */
-#ifndef QG_LOCK_H
-#define QG_LOCK_H
+#ifndef QG_BASE_LOCK_H
+#define QG_BASE_LOCK_H
 
 #include "base/atomic.h"
 

@@ -4,8 +4,8 @@
  *
  * Every platform must give the same bits, so each operation must be rounded once, to its own type,
  * in the order written. What cannot be set right from here is refused. */
-#ifndef QG_PRELUDE_H
-#define QG_PRELUDE_H
+#ifndef QG_BASE_PRELUDE_H
+#define QG_BASE_PRELUDE_H
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): a program is meant to define these. */
 #if defined(_WIN32)

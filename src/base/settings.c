@@ -11,7 +11,7 @@ double qg_as_written(float value) {
 
 qg_scale qg_scale_of(const qg_settings *settings) {
     const double cell = qg_as_written(settings->cell_size);
-    return (qg_scale){cell, qg_as_written(settings->cell_height) / QG_TICKS / cell};
+    return (qg_scale){cell, qg_as_written(settings->cell_height) / QG_HEIGHT_UNITS / cell};
 }
 
 qg_abilities qg_abilities_of(const qg_settings *settings) {
@@ -22,7 +22,7 @@ qg_abilities qg_abilities_of(const qg_settings *settings) {
                           .drop = qg_as_written(settings->drop_height) / cell,
                           .leap = leap,
                           .climb = qg_as_written(settings->climb_height) / cell,
-                          .reach = qg_most(leap, 4 * qg_as_written(settings->radius) / cell + 4)};
+                          .reach = qg_fmax(leap, 4 * qg_as_written(settings->radius) / cell + 4)};
 }
 
 typedef struct bounds {
@@ -34,11 +34,12 @@ typedef struct bounds {
 
 static qg_status check_ranges(const qg_settings *s, qg_error *err) {
     const double cell = qg_as_written(s->cell_size), layer = qg_as_written(s->cell_height);
-    const double tallest = layer * QG_MAX_TICK / QG_TICKS, widest = cell * QG_MAX_RADIUS_CELLS;
+    const double tallest = layer * QG_MAX_HEIGHT_UNIT / QG_HEIGHT_UNITS,
+                 widest = cell * QG_MAX_RADIUS_CELLS;
     const char *by_layer = " at this cell height", *by_cell = " at this cell size";
     const bounds fields[] = {
         {"cell_size", "m", s->cell_size, 0.001, 100, ""},
-        {"cell_height", "m", s->cell_height, qg_most(0.001, cell / 100), cell * 100, by_cell},
+        {"cell_height", "m", s->cell_height, qg_fmax(0.001, cell / 100), cell * 100, by_cell},
         {"radius", "m", s->radius, 0, widest, by_cell},
         {"ledge_radius", "m", s->ledge_radius, 0, widest, by_cell},
         {"height", "m", s->height, layer, tallest, by_layer},

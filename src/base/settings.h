@@ -1,6 +1,6 @@
 /* settings.h: checking settings, and turning metres into the lattice's units and back. */
-#ifndef QG_SETTINGS_H
-#define QG_SETTINGS_H
+#ifndef QG_BASE_SETTINGS_H
+#define QG_BASE_SETTINGS_H
 
 #include "base/geometry.h"
 #include "qinggong/base.h"
@@ -11,8 +11,8 @@ enum { QG_MAX_RADIUS_CELLS = 64, QG_MAX_LEAP_CELLS = 1024, QG_MAX_DEVIATION_CELL
 qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_error *err);
 
 typedef struct qg_scale {
-    double cell; /* metres in a cell */
-    double tick; /* cells in a tick */
+    double cell;        /* metres in a cell */
+    double height_unit; /* cells in a height unit */
 } qg_scale;
 
 /* A setting as its author wrote it: 0.2 for 0.2f, which is 0.20000000298. Geometry drawn on a
@@ -31,18 +31,19 @@ static inline qg_vec3 qg_point_to_metres(qg_scale scale, qg_point p) {
 }
 
 static inline qg_point qg_point_from_fixed(qg_scale scale, qg_fixed f) {
-    return (qg_point){f.x / (double)QG_SUBCELLS, f.y * scale.tick, f.z / (double)QG_SUBCELLS};
+    return (qg_point){f.x / (double)QG_SUBCELLS, f.y * scale.height_unit,
+                      f.z / (double)QG_SUBCELLS};
 }
 
 /* False for a point that is not finite, or is too far out to be stored. */
 static inline bool qg_point_in_world(qg_scale scale, qg_point p) {
     return fabs(p.x) <= QG_MAX_CELL && fabs(p.z) <= QG_MAX_CELL &&
-           fabs(p.y) <= QG_MAX_TICK * scale.tick;
+           fabs(p.y) <= QG_MAX_HEIGHT_UNIT * scale.height_unit;
 }
 
 /* `p` must be in the world. */
 static inline qg_fixed qg_point_to_fixed(qg_scale scale, qg_point p) {
-    return (qg_fixed){qg_round(p.x * QG_SUBCELLS), qg_round(p.y / scale.tick),
+    return (qg_fixed){qg_round(p.x * QG_SUBCELLS), qg_round(p.y / scale.height_unit),
                       qg_round(p.z * QG_SUBCELLS)};
 }
 

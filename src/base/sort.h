@@ -1,7 +1,7 @@
 /* sort.h: sorting 64-bit keys. To sort anything else, pack its rank above its index: every key is
  * then distinct, so the order is the same on every platform, which qsort does not promise. */
-#ifndef QG_SORT_H
-#define QG_SORT_H
+#ifndef QG_BASE_SORT_H
+#define QG_BASE_SORT_H
 
 #include "base/arena.h"
 

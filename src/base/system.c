@@ -24,10 +24,10 @@ bool qg_has_avx2(void) {
 
 double qg_now_ms(void) {
 #if defined(_WIN32)
-    LARGE_INTEGER ticks, ticks_a_second;
-    (void)QueryPerformanceCounter(&ticks);
-    (void)QueryPerformanceFrequency(&ticks_a_second);
-    return (double)ticks.QuadPart * 1e3 / (double)ticks_a_second.QuadPart;
+    LARGE_INTEGER height_units, height_units_a_second;
+    (void)QueryPerformanceCounter(&height_units);
+    (void)QueryPerformanceFrequency(&height_units_a_second);
+    return (double)height_units.QuadPart * 1e3 / (double)height_units_a_second.QuadPart;
 #else
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);

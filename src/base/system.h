@@ -1,6 +1,6 @@
 /* system.h: what the baker asks of the machine: threads, a clock and the processor's features. */
-#ifndef QG_SYSTEM_H
-#define QG_SYSTEM_H
+#ifndef QG_BASE_SYSTEM_H
+#define QG_BASE_SYSTEM_H
 
 #include "qinggong/base.h"
 

@@ -1,39 +1,41 @@
 #include "audit.h"
 
-#include "navmesh/surface.h"
-#include "polygon/footing.h"
+#include "baker/polygon/footing.h"
+#include "runtime/mesh/surface.h"
 #include "stages/stages.h"
 
 /* In cells. Two surfaces that meet at an edge may follow the cells on their own sides of it. */
 static double widest_crack(const qg_map *map) {
-    const qg_measures m = qg_measures_of(&map->settings, false);
-    return (2 * m.stride + 2 * QG_TICKS) * map->scale.tick;
+    const qg_bake_config m = qg_bake_config_of(&map->settings, false);
+    return (2 * m.stride + 2 * QG_HEIGHT_UNITS) * map->scale.height_unit;
 }
 
 static bool same_place(qg_point a, qg_point b) {
     return a.x == b.x && a.z == b.z;
 }
 
-static bool is_returned(const qg_map *map, const qg_site *site, uint32_t id, qg_portal out) {
-    const qg_site *other = qg_site_of(map, out.to);
+static bool is_returned(const qg_map *map, const qg_tile_instance *instance, uint32_t id,
+                        qg_portal out) {
+    const qg_tile_instance *other = qg_instance_of(map, out.to);
     const uint32_t *first = other->first_portal + (out.to - other->first_id);
     for (const qg_portal *in = other->portals + first[0]; in < other->portals + first[1]; in++)
         if (in->to == id &&
             same_place(qg_tile_point(other->tile, in->ax, in->az),
-                       qg_tile_point(site->tile, out.bx, out.bz)) &&
+                       qg_tile_point(instance->tile, out.bx, out.bz)) &&
             same_place(qg_tile_point(other->tile, in->bx, in->bz),
-                       qg_tile_point(site->tile, out.ax, out.az)))
+                       qg_tile_point(instance->tile, out.ax, out.az)))
             return true;
     return false;
 }
 
 /* Follows an edge from portal to portal: they must lead from its start to its end, with none over.
  */
-static const char *edge_fault(const qg_map *map, const qg_site *site, uint32_t p, uint32_t corner) {
-    const qg_tile *tile = site->tile;
+static const char *edge_fault(const qg_map *map, const qg_tile_instance *instance, uint32_t p,
+                              uint32_t corner) {
+    const qg_tile *tile = instance->tile;
     const uint32_t edge = corner - tile->first_corner[p], next = qg_next_corner(tile, p, corner);
-    const qg_portal *first = site->portals + site->first_portal[p];
-    const qg_portal *end = site->portals + site->first_portal[p + 1];
+    const qg_portal *first = instance->portals + instance->first_portal[p];
+    const qg_portal *end = instance->portals + instance->first_portal[p + 1];
     uint32_t left = 0;
     for (const qg_portal *portal = first; portal < end; portal++) left += portal->edge == edge;
     if (tile->across[corner] == QG_OPEN_EDGE) return left ? "an open edge has a portal" : NULL;
@@ -43,10 +45,11 @@ static const char *edge_fault(const qg_map *map, const qg_site *site, uint32_t p
         while (portal < end && (portal->edge != edge || portal->ax != x || portal->az != z))
             portal++;
         if (portal == end || left == 0) return "part of an edge has no neighbour";
-        if (!is_returned(map, site, site->first_id + p, *portal)) return "a portal is not mutual";
+        if (!is_returned(map, instance, instance->first_id + p, *portal))
+            return "a portal is not mutual";
         const qg_point middle =
             qg_lerp(qg_tile_point(tile, x, z), qg_tile_point(tile, portal->bx, portal->bz), 0.5);
-        if (fabs(qg_surface_height(map, site->first_id + p, middle) -
+        if (fabs(qg_surface_height(map, instance->first_id + p, middle) -
                  qg_surface_height(map, portal->to, middle)) > widest_crack(map))
             return "a portal leads to another storey";
         x = portal->bx;
@@ -104,21 +107,22 @@ static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *mid
 static uint32_t cell_under(const stages *s, uint32_t polygon, qg_point p) {
     static qg_footing footing;
     qg_footing_find(&footing, &s->floor, &s->polygons.draft, polygon, s->polygons.holds);
-    return qg_footing_at(&footing, qg_round_down(p.x) - s->scenery.tile_x * QG_TILE_CELLS,
-                         qg_round_down(p.z) - s->scenery.tile_z * QG_TILE_CELLS);
+    return qg_footing_at(&footing, qg_round_down(p.x) - s->tile_input.tile_x * QG_TILE_CELLS,
+                         qg_round_down(p.z) - s->tile_input.tile_z * QG_TILE_CELLS);
 }
 
 /* On steep ground heights cannot tell storeys apart, so we bake the tile again and ask its floor.
  */
-static bool overlaps_on_one_storey(const qg_map *map, const qg_site *site, const qg_input *input) {
+static bool overlaps_on_one_storey(const qg_map *map, const qg_tile_instance *instance,
+                                   const qg_input *input) {
     stages s = {0};
     bool found = false;
-    for (uint32_t p = 0; p < site->tile->polygon_count && !found; p++)
+    for (uint32_t p = 0; p < instance->tile->polygon_count && !found; p++)
         for (uint32_t other = 0; other < p && !found; other++) {
             qg_point at;
-            if (!overlap(map, site->first_id + p, site->first_id + other, &at)) continue;
+            if (!overlap(map, instance->first_id + p, instance->first_id + other, &at)) continue;
             if (!s.spans.first)
-                stages_run_tile(&s, input, &map->settings, site->tile->x, site->tile->z);
+                stages_run_tile(&s, input, &map->settings, instance->tile->x, instance->tile->z);
             found = cell_under(&s, p, at) == cell_under(&s, other, at);
         }
     if (s.spans.first) stages_free(&s);
@@ -145,31 +149,33 @@ static const char *surface_fault(const qg_tile *tile, uint32_t p) {
                : NULL;
 }
 
-static const char *polygon_fault(const qg_map *map, const qg_site *site, uint32_t p) {
-    const qg_tile *tile = site->tile;
+static const char *polygon_fault(const qg_map *map, const qg_tile_instance *instance, uint32_t p) {
+    const qg_tile *tile = instance->tile;
     const char *fault = surface_fault(tile, p);
     for (uint32_t c = tile->first_corner[p]; !fault && c < tile->first_corner[p + 1]; c++)
-        fault = edge_fault(map, site, p, c);
+        fault = edge_fault(map, instance, p, c);
     return fault;
 }
 
 const char *audit_mesh(const qg_mesh *mesh, const qg_input *input) {
     const qg_map *map = &mesh->map;
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++) {
-        for (uint32_t p = 0; p < site->tile->polygon_count; p++) {
-            const char *fault = polygon_fault(map, site, p);
+    for (const qg_tile_instance *instance = map->instances;
+         instance < map->instances + map->instance_count; instance++) {
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
+            const char *fault = polygon_fault(map, instance, p);
             if (fault) return fault;
         }
-        if (overlaps_on_one_storey(map, site, input)) return "two polygons overlap on one storey";
+        if (overlaps_on_one_storey(map, instance, input))
+            return "two polygons overlap on one storey";
     }
     return NULL;
 }
 
 /* Pieces are numbered in the order of their regions, and islands in the order of their pieces. */
 const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b) {
-    if (a->map.site_count != b->map.site_count) return "simplifying changed the tiles";
-    for (uint32_t s = 0; s < a->map.site_count; s++) {
-        const qg_site *one = &a->map.sites[s], *two = &b->map.sites[s];
+    if (a->map.instance_count != b->map.instance_count) return "simplifying changed the tiles";
+    for (uint32_t s = 0; s < a->map.instance_count; s++) {
+        const qg_tile_instance *one = &a->map.instances[s], *two = &b->map.instances[s];
         const size_t pieces = one->tile->piece_count;
         if (pieces != two->tile->piece_count) return "simplifying changed a tile's pieces";
         if (memcmp(one->island, two->island, pieces * sizeof *one->island) != 0)

@@ -3,8 +3,8 @@
 #ifndef QG_TEST_AUDIT_H
 #define QG_TEST_AUDIT_H
 
-#include "navmesh/mesh.h"
 #include "qinggong/bake.h"
+#include "runtime/world/mesh.h"
 
 /* Every point of an edge that is not open has just one neighbour, which has it as a neighbour too,
  * on the same storey; no polygons overlap on one storey; and each surface covers its polygon.

@@ -25,8 +25,8 @@ static qg_mesh *bake_field(qg_surface east, const qg_volume *volumes, size_t cou
     return mesh;
 }
 
-static void assert_paint(const qg_mesh *mesh, qg_vec3 p, uint32_t area, uint32_t flags,
-                         uint32_t user_id) {
+static void assert_attributes(const qg_mesh *mesh, qg_vec3 p, uint32_t area, uint32_t flags,
+                              uint32_t user_id) {
     const qg_polygon_info info = polygon_at(mesh, p);
     assert_true(info.corner_count > 0);
     assert_int_equal(info.area, area);
@@ -38,8 +38,8 @@ static void a_triangle_s_area_and_flags_reach_just_to_its_border(void **state) {
     (void)state;
     qg_mesh *mesh = bake_field(road, NULL, 0, false);
     for (int z = -7; z <= 7; z++) {
-        assert_paint(mesh, (qg_vec3){1.99f, 0, (float)z}, 0, 0, 0);
-        assert_paint(mesh, (qg_vec3){2.01f, 0, (float)z}, 2, 1, 0);
+        assert_attributes(mesh, (qg_vec3){1.99f, 0, (float)z}, 0, 0, 0);
+        assert_attributes(mesh, (qg_vec3){2.01f, 0, (float)z}, 2, 1, 0);
     }
     assert_int_equal(info_of(mesh).islands, 1);
     qg_mesh_destroy(mesh);
@@ -65,24 +65,24 @@ static void the_later_of_two_surfaces_in_one_plane_wins(void **state) {
         input.surfaces = surfaces;
         input.surface_count = 2;
         qg_mesh *mesh = bake_input(&input, NULL);
-        assert_paint(mesh, (qg_vec3){3, 0, 3}, 2, 1, 0);
+        assert_attributes(mesh, (qg_vec3){3, 0, 3}, 2, 1, 0);
         qg_mesh_destroy(mesh);
     }
     qg_scene_free(&scene);
 }
 
-static void a_volume_paints_the_floor_between_its_bottom_and_top(void **state) {
+static void a_volume_attribute_sets_the_floor_between_its_bottom_and_top(void **state) {
     (void)state;
     float outline[8];
     qg_volume lake = box_volume(outline, (qg_vec3){-8, -1, -8}, (qg_vec3){4, 0.5f, 3},
                                 (qg_surface){.area = 5, .flags = 4});
     lake.user_id = 77;
     qg_mesh *mesh = bake_field(road, &lake, 1, true);
-    assert_paint(mesh, (qg_vec3){-1, 0, 2.99f}, 5, 4, 77);
-    assert_paint(mesh, (qg_vec3){-1, 0, 3.01f}, 0, 0, 0);
-    assert_paint(mesh, (qg_vec3){3.99f, 0, -1}, 5, 4 | 1, 77);
-    assert_paint(mesh, (qg_vec3){4.01f, 0, -1}, 2, 1, 0);
-    assert_paint(mesh, (qg_vec3){-5.5f, 1, -5.5f}, 0, 0, 0);
+    assert_attributes(mesh, (qg_vec3){-1, 0, 2.99f}, 5, 4, 77);
+    assert_attributes(mesh, (qg_vec3){-1, 0, 3.01f}, 0, 0, 0);
+    assert_attributes(mesh, (qg_vec3){3.99f, 0, -1}, 5, 4 | 1, 77);
+    assert_attributes(mesh, (qg_vec3){4.01f, 0, -1}, 2, 1, 0);
+    assert_attributes(mesh, (qg_vec3){-5.5f, 1, -5.5f}, 0, 0, 0);
     qg_mesh_destroy(mesh);
 }
 
@@ -96,9 +96,9 @@ static void where_volumes_overlap_flags_combine_and_the_later_gives_area_and_id(
                    (qg_surface){7, QG_RULE_KEEP_AREA, 8})};
     for (uint32_t i = 0; i < 3; i++) volumes[i].user_id = 10 + i;
     qg_mesh *mesh = bake_field(road, volumes, 3, false);
-    assert_paint(mesh, (qg_vec3){-1, 0, -1}, 6, 2 | 4, 11);
-    assert_paint(mesh, (qg_vec3){-5, 0, -5}, 5, 2 | 8, 12);
-    assert_paint(mesh, (qg_vec3){5, 0, -5}, 2, 1 | 8, 12);
+    assert_attributes(mesh, (qg_vec3){-1, 0, -1}, 6, 2 | 4, 11);
+    assert_attributes(mesh, (qg_vec3){-5, 0, -5}, 5, 2 | 8, 12);
+    assert_attributes(mesh, (qg_vec3){5, 0, -5}, 2, 1 | 8, 12);
     qg_mesh_destroy(mesh);
 }
 
@@ -110,8 +110,8 @@ static void the_border_of_a_turned_volume_is_a_polygon_border_near_its_outline(v
     qg_mesh *mesh = bake_field((qg_surface){0}, &lake, 1, false);
     for (int i = 1; i < 10; i++) { /* along the first edge; (0.814, -0.581) points out of it */
         const float x = -1 + 0.5f * (float)i, z = -5 + 0.7f * (float)i;
-        assert_paint(mesh, (qg_vec3){x - 0.814f * 0.3f, 0, z + 0.581f * 0.3f}, 5, 0, 1);
-        assert_paint(mesh, (qg_vec3){x + 0.814f * slack, 0, z - 0.581f * slack}, 0, 0, 0);
+        assert_attributes(mesh, (qg_vec3){x - 0.814f * 0.3f, 0, z + 0.581f * 0.3f}, 5, 0, 1);
+        assert_attributes(mesh, (qg_vec3){x + 0.814f * slack, 0, z - 0.581f * slack}, 0, 0, 0);
     }
     assert_int_equal(info_of(mesh).islands, 1);
     qg_mesh_destroy(mesh);
@@ -155,7 +155,7 @@ static void a_door_keeps_its_id_when_the_level_changes_and_is_baked_again(void *
     volumes[1].user_id = 0xfffffffe;
     for (size_t more = 0; more < 2; more++) {
         qg_mesh *mesh = bake_field(road, volumes + 1 - more, 1 + more, more);
-        assert_paint(mesh, (qg_vec3){-1.05f, 0, 4}, 0, 0, 0xfffffffe);
+        assert_attributes(mesh, (qg_vec3){-1.05f, 0, 4}, 0, 0, 0xfffffffe);
         assert_true(can_cross(mesh, 1));
         assert_false(can_cross(mesh, 0xfffffffe));
         qg_mesh_destroy(mesh);
@@ -167,7 +167,7 @@ int main(void) {
         cmocka_unit_test(a_triangle_s_area_and_flags_reach_just_to_its_border),
         cmocka_unit_test(the_mesh_keeps_the_radius_from_triangles_that_are_not_walkable),
         cmocka_unit_test(the_later_of_two_surfaces_in_one_plane_wins),
-        cmocka_unit_test(a_volume_paints_the_floor_between_its_bottom_and_top),
+        cmocka_unit_test(a_volume_attribute_sets_the_floor_between_its_bottom_and_top),
         cmocka_unit_test(where_volumes_overlap_flags_combine_and_the_later_gives_area_and_id),
         cmocka_unit_test(the_border_of_a_turned_volume_is_a_polygon_border_near_its_outline),
         cmocka_unit_test(a_volume_that_is_not_walkable_is_a_wall_however_thin),

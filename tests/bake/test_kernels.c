@@ -3,8 +3,8 @@
 #include "random_level.h"
 #include "stages/stages.h"
 
-#include "navmesh/format/format.h"
-#include "navmesh/mesh.h"
+#include "runtime/format/format.h"
+#include "runtime/world/mesh.h"
 
 enum { LEVELS = 12 };
 
@@ -39,7 +39,7 @@ static uint32_t compare_stages(const random_level *level, const qg_tile *tile) {
     for (uint32_t i = 0, count = qg_list_kernels(sets); i + 1 < count; i++) {
         stages other = stages_like(&quickest, NULL);
         other.m.kernels = sets[i];
-        assert_int_equal(stages_from_scenery(&other), QG_OK);
+        assert_int_equal(stages_from_tile_input(&other), QG_OK);
         assert_same_spans(&quickest.spans, &other.spans);
         assert_same_floor(&quickest.floor, &other.floor);
         assert_same_tile(&quickest, &other);

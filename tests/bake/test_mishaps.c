@@ -1,6 +1,6 @@
 /* What can go wrong in a pipeline: shards that do not belong together, readers and writers that
  * fail, a user who cancels, and memory that runs out. */
-#include "navmesh/format/archive.h"
+#include "runtime/format/archive.h"
 #include "support/heap.h"
 #include "support/testing.h"
 #include "village.h"

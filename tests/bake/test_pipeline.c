@@ -1,6 +1,6 @@
 /* Every way to bake gives the bytes of a plain bake: to a writer, from a reader, beside other
  * bodies, as an update and in shards. */
-#include "navmesh/format/archive.h"
+#include "runtime/format/archive.h"
 #include "support/testing.h"
 #include "village.h"
 

@@ -112,7 +112,7 @@ static void the_audit_notices_a_seam_that_does_not_join(void **state) {
     const qg_input input = qg_scene_input(&scene);
     qg_mesh *mesh = qg_scene_bake(&scene, NULL);
     assert_null(audit_mesh(mesh, &input));
-    mesh->map.sites[1].first_portal[1] = 0;
+    mesh->map.instances[1].first_portal[1] = 0;
     const char *fault = audit_mesh(mesh, &input);
     assert_non_null(fault);
     assert_contains(fault, "not mutual");

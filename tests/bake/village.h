@@ -1,5 +1,5 @@
 /* village.h: a level of many tiles that has some of everything, and its bakes as bytes. It lies
- * across the border of two strips (navmesh/address.h), and one of its tiles stands apart. */
+ * across the border of two strips (runtime/mesh/address.h), and one of its tiles stands apart. */
 #ifndef QG_TEST_VILLAGE_H
 #define QG_TEST_VILLAGE_H
 

@@ -85,7 +85,7 @@ static void a_round_grid_stays_on_the_lattice_far_from_the_origin(void **state) 
     const qg_point far = qg_point_from_metres(scale, (qg_vec3){100000, 50, -100000});
     const qg_fixed fixed = qg_point_to_fixed(scale, far);
     assert_int_equal(fixed.x, 500000 * QG_SUBCELLS);
-    assert_int_equal(fixed.y, 500 * QG_TICKS);
+    assert_int_equal(fixed.y, 500 * QG_HEIGHT_UNITS);
     assert_true(fixed.z == -500000 * QG_SUBCELLS);
     assert_true(qg_point_in_world(scale, far));
     assert_false(qg_point_in_world(scale, (qg_point){QG_MAX_CELL + 1, 0, 0}));

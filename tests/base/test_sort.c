@@ -1,6 +1,6 @@
 /* Sorting keys, searching them, and disjoint sets. */
-#include "base/sets.h"
 #include "base/sort.h"
+#include "base/union_find.h"
 #include "support/heap.h"
 #include "support/random.h"
 #include "support/testing.h"
@@ -80,14 +80,14 @@ static void set_numbers_do_not_depend_on_the_order_of_merges(void **state) {
     qg_arena arena = qg_arena_make(NULL, 0);
     for (uint64_t seed = 0; seed < 20; seed++) {
         qg_random random = {seed};
-        uint32_t *sets = qg_sets_make(&arena, MEMBERS);
+        uint32_t *sets = qg_union_find_make(&arena, MEMBERS);
         assert_non_null(sets);
         for (int i = 0; i < MERGES; i++) {
             const uint32_t a = qg_random_below(&random, MEMBERS);
             const uint32_t row = qg_random_below(&random, MEMBERS / CLASSES);
-            qg_sets_merge(sets, a, row * CLASSES + a % CLASSES);
+            qg_union_find_merge(sets, a, row * CLASSES + a % CLASSES);
         }
-        assert_int_equal(qg_sets_number(sets, MEMBERS), CLASSES);
+        assert_int_equal(qg_union_find_number(sets, MEMBERS), CLASSES);
         for (uint32_t i = 0; i < MEMBERS; i++) assert_int_equal(sets[i], i % CLASSES);
     }
     qg_arena_release(&arena);

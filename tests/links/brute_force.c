@@ -1,16 +1,16 @@
 #include "brute_force.h"
 
-#include "bake/level.h"
-#include "navmesh/surface.h"
+#include "baker/pipeline/level.h"
+#include "baker/voxel/spans.h"
+#include "runtime/mesh/surface.h"
 #include "support/testing.h"
-#include "voxel/spans.h"
 
 enum { DIRECTIONS = 32 };
 #define STEP 0.5 /* cells */
 
 typedef struct search {
     const qg_map *map;
-    qg_measures m;
+    qg_bake_config m;
     qg_level level;
     qg_spans *spans; /* by the level's tiles */
     uint8_t *ways;
@@ -26,16 +26,16 @@ static bool meets(const search *s, qg_point p, double radius, double low, double
             const uint32_t tile = qg_level_tile_at(&s->level, i >> QG_TILE_BITS, k >> QG_TILE_BITS);
             const int32_t column = ((k & (QG_TILE_CELLS - 1)) + s->m.margin) * s->m.width +
                                    (i & (QG_TILE_CELLS - 1)) + s->m.margin;
-            if (tile != QG_NONE &&
-                qg_column_blocks(&s->spans[tile], (uint32_t)column, qg_round(low / s->m.scale.tick),
-                                 qg_round(high / s->m.scale.tick)))
+            if (tile != QG_NONE && qg_column_blocks(&s->spans[tile], (uint32_t)column,
+                                                    qg_round(low / s->m.scale.height_unit),
+                                                    qg_round(high / s->m.scale.height_unit)))
                 return true;
         }
     return false;
 }
 
 static double body_height(const search *s) {
-    return s->m.height * s->m.scale.tick;
+    return s->m.height * s->m.scale.height_unit;
 }
 
 /* The body standing at `p` can rise straight up to `level`. */
@@ -59,7 +59,7 @@ static bool has_wall(const search *s, qg_point foot, qg_point toward, double lev
 /* Squeezing along level ground, through a gap narrower than the narrowest door, is no move. */
 static bool is_walk(const search *s, qg_point a, qg_point b, double level) {
     const double step = s->m.can.step;
-    bool on_ground = level - qg_least(a.y, b.y) <= step + 0.1;
+    bool on_ground = level - qg_fmin(a.y, b.y) <= step + 0.1;
     for (int i = 0; i <= 64 && on_ground; i++)
         on_ground = meets(s, qg_lerp(a, b, i / 64.0), 1e-3, a.y - step, level);
     return on_ground;
@@ -114,25 +114,25 @@ static void search_from(const search *s, qg_point a, uint32_t island) {
         }
 }
 
-static void search_site(const search *s, const qg_site *site) {
-    const qg_tile *tile = site->tile;
+static void search_instance(const search *s, const qg_tile_instance *instance) {
+    const qg_tile *tile = instance->tile;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            if (tile->across[c] != QG_OPEN_EDGE || !qg_site_is_live(site, p)) continue;
+            if (tile->across[c] != QG_OPEN_EDGE || !qg_instance_is_live(instance, p)) continue;
             const qg_point a = qg_corner_point(s->map, tile, c),
                            b = qg_corner_point(s->map, tile, qg_next_corner(tile, p, c));
             const int cells = qg_round_up(qg_plan_distance(a, b));
             for (int i = 0; i < cells; i++)
                 search_from(s,
-                            qg_surface_closest(s->map, site->first_id + p,
+                            qg_surface_closest(s->map, instance->first_id + p,
                                                qg_lerp(a, b, (i + 0.5) / cells)),
-                            site->island[tile->piece[p]]);
+                            instance->island[tile->piece[p]]);
         }
 }
 
 void brute_force_ways(const qg_input *input, const qg_map *map, uint8_t *ways) {
     qg_arena arena = qg_arena_make(NULL, 1 << 20), scratch = arena;
-    search s = {.map = map, .m = qg_measures_of(&map->settings, false)};
+    search s = {.map = map, .m = qg_bake_config_of(&map->settings, false)};
     s.ways = ways;
 
     assert_int_equal(qg_level_read(input, &s.m, &s.level, &arena, NULL), QG_OK);
@@ -140,12 +140,12 @@ void brute_force_ways(const qg_input *input, const qg_map *map, uint8_t *ways) {
     s.spans = QG_NEW(&arena, qg_spans, s.level.tile_count);
     assert_non_null(s.spans);
     for (uint32_t t = 0; t < s.level.tile_count; t++) {
-        qg_scenery scene;
+        qg_tile_input scene;
         const int32_t x = qg_address_x(s.level.places[t]), z = qg_address_z(s.level.places[t]);
         assert_true(qg_level_gather(&s.level, x, z, &s.m, &scene, &arena, NULL) == QG_OK &&
                     qg_rasterize(&scene, &s.m, 0, &s.spans[t], &arena, &scratch));
     }
-    for (uint32_t i = 0; i < map->site_count; i++) search_site(&s, &map->sites[i]);
+    for (uint32_t i = 0; i < map->instance_count; i++) search_instance(&s, &map->instances[i]);
     qg_arena_release(&arena);
     qg_arena_release(&scratch);
 }

@@ -3,8 +3,8 @@
 #ifndef QG_TEST_BRUTE_FORCE_H
 #define QG_TEST_BRUTE_FORCE_H
 
-#include "navmesh/map.h"
 #include "qinggong/bake.h"
+#include "runtime/mesh/map.h"
 
 /* Sets ways[from * island_count + to] for each move that it finds, and clears none. */
 void brute_force_ways(const qg_input *input, const qg_map *map, uint8_t *ways);

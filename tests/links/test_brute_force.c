@@ -8,7 +8,7 @@
 
 #include "brute_force.h"
 #include "import/level.h"
-#include "navmesh/mesh.h"
+#include "runtime/world/mesh.h"
 #include "trial.h"
 
 enum { SKIPPED = 77 };
@@ -35,16 +35,18 @@ static uint8_t *reached_from(uint32_t street, const uint8_t *ways, size_t island
 }
 
 /* Notes each island's area and a point on it, and the ways that links give. */
-static void survey(const qg_map *map, double *area, qg_vec3 *point, uint8_t *ways) {
-    for (const qg_site *site = map->sites; site < map->sites + map->site_count; site++)
-        for (uint32_t p = 0; p < site->tile->polygon_count; p++) {
-            if (!qg_site_is_live(site, p)) continue;
-            const size_t island = qg_island_of(map, site->first_id + p);
-            area[island] += qg_tile_area2(site->tile, p) * map->scale.cell * map->scale.cell / 2;
+static void connectivity(const qg_map *map, double *area, qg_vec3 *point, uint8_t *ways) {
+    for (const qg_tile_instance *instance = map->instances;
+         instance < map->instances + map->instance_count; instance++)
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
+            if (!qg_instance_is_live(instance, p)) continue;
+            const size_t island = qg_island_of(map, instance->first_id + p);
+            area[island] +=
+                qg_tile_area2(instance->tile, p) * map->scale.cell * map->scale.cell / 2;
             point[island] = qg_point_to_metres(
-                map->scale, qg_corner_point(map, site->tile, site->tile->first_corner[p]));
-            for (uint32_t a = site->first_arc[p]; a < site->first_arc[p + 1]; a++)
-                ways[island * map->island_count + qg_island_of(map, site->arcs[a].to)] = 1;
+                map->scale, qg_corner_point(map, instance->tile, instance->tile->first_corner[p]));
+            for (uint32_t a = instance->first_arc[p]; a < instance->first_arc[p + 1]; a++)
+                ways[island * map->island_count + qg_island_of(map, instance->arcs[a].to)] = 1;
         }
 }
 
@@ -75,11 +77,11 @@ static void compare(const qg_input *input, const qg_map *map) {
     const census c = {islands, test_calloc(islands, sizeof(double)),
                       test_calloc(islands, sizeof(qg_vec3)), test_calloc(islands, islands),
                       test_calloc(islands, islands)};
-    survey(map, c.area, c.point, c.linked);
+    connectivity(map, c.area, c.point, c.linked);
     brute_force_ways(input, map, c.possible);
     double largest = 0;
     uint32_t expected = 0, missed = 0;
-    for (uint32_t i = 0; i < islands; i++) largest = qg_most(largest, c.area[i]);
+    for (uint32_t i = 0; i < islands; i++) largest = qg_fmax(largest, c.area[i]);
     for (uint32_t i = 0; i < islands; i++)
         if (c.area[i] >= largest / 2) missed += count_missed(&c, i, &expected);
     print_message("    brute force reaches %u islands, of which the links miss %u\n", expected,

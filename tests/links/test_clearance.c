@@ -1,15 +1,15 @@
 /* Solids that are grown a block at a time, in layers, are what the plain definition says. */
-#include "link/clearance.h"
+#include "baker/link/clearance.h"
 #include "support/random.h"
 #include "support/testing.h"
 
 enum { TILES = 9, MISSING_TILE = 5, MOST_SPANS = 4, RANGE = 21, SAMPLES = 3000 };
 
 typedef struct sample {
-    qg_measures m;
+    qg_bake_config m;
     qg_arena arena, scratch;
-    qg_air airs[TILES];
-    const qg_air *present[TILES];
+    qg_solid_columns airs[TILES];
+    const qg_solid_columns *present[TILES];
     qg_window window;
 } sample;
 
@@ -39,16 +39,17 @@ static void fill_tile(sample *s, int32_t tile) {
         add_column(&spans, (uint64_t)seed, s->m.height);
         spans.first[c + 1] = spans.count;
     }
-    const qg_scenery scene = {0};
+    const qg_tile_input scene = {0};
     s->airs[tile].memory = qg_arena_make(NULL, 0);
-    assert_true(qg_air_build(&scene, &spans, &s->m, &s->airs[tile], &s->arena, &s->scratch));
+    assert_true(
+        qg_solid_columns_build(&scene, &spans, &s->m, &s->airs[tile], &s->arena, &s->scratch));
     s->present[tile] = tile == MISSING_TILE ? NULL : &s->airs[tile];
-    const qg_air_cell last = {&s->airs[tile], QG_TILE_CELLS * QG_TILE_CELLS - 1};
+    const qg_column_ref last = {&s->airs[tile], QG_TILE_CELLS * QG_TILE_CELLS - 1};
     const int32_t column = (s->m.margin + QG_TILE_CELLS - 1) * (width + 1);
     qg_stack kept = qg_solid_at(last);
     for (uint32_t i = spans.first[column]; i < spans.first[column + 1]; i++, kept++)
         assert_true(kept->low == spans.low[i] && kept->high == spans.high[i]);
-    assert_int_equal(kept->low, QG_SKY);
+    assert_int_equal(kept->low, QG_HEIGHT_LIMIT);
 }
 
 static int by_bottom(const void *a, const void *b) {
@@ -61,8 +62,8 @@ static void check_cell(const sample *s, qg_stack grown, int32_t x, int32_t z, qg
     for (int32_t n = 0; n < side * side; n++) {
         const int32_t i = n % side - rim, k = n / side - rim;
         if (rim > 0 && !qg_cell_is_within(i, k, s->m.radius)) continue;
-        for (qg_stack e = qg_solid_at(qg_window_cell(&s->window, x + i, z + k)); e->low != QG_SKY;
-             e++)
+        for (qg_stack e = qg_solid_at(qg_window_cell(&s->window, x + i, z + k));
+             e->low != QG_HEIGHT_LIMIT; e++)
             all[count++] = (qg_extent){e->low - s->m.height, e->high};
     }
     qsort(all, count, sizeof *all, by_bottom);
@@ -72,14 +73,14 @@ static void check_cell(const sample *s, qg_stack grown, int32_t x, int32_t z, qg
         assert_int_equal(grown->low, e->low);
         assert_int_equal(grown->high, e->high);
     }
-    assert_int_equal(grown->low, QG_SKY);
+    assert_int_equal(grown->low, QG_HEIGHT_LIMIT);
 }
 
 static void check_radius(float radius, bool vectors) {
     qg_settings given = QG_SETTINGS_INIT, settings;
     given.radius = radius;
     assert_int_equal(qg_settings_resolve(&given, &settings, NULL), QG_OK);
-    sample s = {.m = qg_measures_of(&settings, vectors),
+    sample s = {.m = qg_bake_config_of(&settings, vectors),
                 .arena = qg_arena_make(NULL, 0),
                 .scratch = qg_arena_make(NULL, 0)};
     s.window = (qg_window){.x = -1, .z = -1, .width = 3, .air = s.present};

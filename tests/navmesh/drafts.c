@@ -1,6 +1,6 @@
 #include "drafts.h"
 
-#include "navmesh/hand_link.h"
+#include "runtime/mesh/hand_link.h"
 #include "support/testing.h"
 
 void draft_start(draft *d, int32_t x, int32_t z) {
@@ -9,7 +9,7 @@ void draft_start(draft *d, int32_t x, int32_t z) {
                           .first_corner = d->first_corner,
                           .first_point = d->first_point,
                           .first_triangle = d->first_triangle,
-                          .paint = d->paint,
+                          .attributes = d->attributes,
                           .corner_x = d->corner_x,
                           .corner_z = d->corner_z,
                           .corner_y = d->corner_y,
@@ -85,7 +85,7 @@ static void draft_sample(draft drafts[2]) {
     draft_add(d, (rectangle){0, 20, 40, 40, 0, QG_SEAM, OPEN, OPEN, 0});
     draft_add_mound(d, METRE);
     draft_add(d, (rectangle){50, 0, 80, 40, 2 * METRE, OPEN, OPEN, OPEN, OPEN});
-    d->paint[2] = (qg_paint){.user_id = SAMPLE_ROOF_ID, .flags = 0x8001, .area = 5};
+    d->attributes[2] = (qg_attributes){.user_id = SAMPLE_ROOF_ID, .flags = 0x8001, .area = 5};
     draft_add(d, (rectangle){100, 0, 110, 10, -METRE, OPEN, OPEN, OPEN, OPEN});
     d->links[0] = link_along_x(QG_MOVE_JUMP_UP, 40, 0, 50, 2 * METRE, 10, 30);
     d->links[0].proven = QG_LINK_ARC | QG_LINK_WALL;
@@ -99,7 +99,7 @@ qg_mesh *sample_mesh(const qg_allocator *allocator) {
     draft drafts[2];
     draft_sample(drafts);
     qg_mesh *mesh = start_mesh(drafts, 2, allocator);
-    mesh->map.sites[1].mask[mesh->tiles[1]->piece[3]] = QG_SEALED;
+    mesh->map.instances[1].mask[mesh->tiles[1]->piece[3]] = QG_SEALED;
     const qg_hand_link teleport = {.from = {{13, 2, 4}, {13, 2, 4}},
                                    .to = {{-6, 0, 4}, {-6, 0, 4}},
                                    .move = QG_MOVE_TELEPORT,

@@ -1,10 +1,10 @@
 /* drafts.h: tiles and meshes built by hand, so the runtime is tested with no baker behind it. All
- * use the default settings: a cell is 0.2 m wide, and a metre is 320 ticks high. */
+ * use the default settings: a cell is 0.2 m wide, and a metre is 320 height units high. */
 #ifndef QG_TEST_DRAFTS_H
 #define QG_TEST_DRAFTS_H
 
-#include "navmesh/format/format.h"
-#include "navmesh/mesh.h"
+#include "runtime/format/format.h"
+#include "runtime/world/mesh.h"
 
 enum { METRE = 320, DRAFT_POLYGONS = 80, DRAFT_CORNERS = 4 * DRAFT_POLYGONS, DRAFT_LINKS = 4 };
 #define OPEN QG_OPEN_EDGE
@@ -14,7 +14,7 @@ typedef struct draft {
     qg_tile tile;
     uint32_t first_corner[DRAFT_POLYGONS + 1], first_point[DRAFT_POLYGONS + 1];
     uint32_t first_triangle[DRAFT_POLYGONS + 1], across[DRAFT_CORNERS];
-    qg_paint paint[DRAFT_POLYGONS];
+    qg_attributes attributes[DRAFT_POLYGONS];
     uint8_t corner_x[DRAFT_CORNERS], corner_z[DRAFT_CORNERS];
     int32_t corner_y[DRAFT_CORNERS];
     qg_fixed points[DRAFT_POLYGONS];
@@ -22,7 +22,7 @@ typedef struct draft {
     qg_link links[DRAFT_LINKS];
 } draft;
 
-/* A level rectangle, in cells and ticks, and what lies across each of its sides. */
+/* A level rectangle, in cells and height units, and what lies across each of its sides. */
 typedef struct rectangle {
     uint8_t x0, z0, x1, z1;
     int32_t y;

@@ -1,8 +1,8 @@
 /* Damaged files. Checksums catch accidents; behind them, the loader must still trust nothing. The
  * tests that mend the checksums prove most under the sanitizers. */
 #include "drafts.h"
-#include "navmesh/format/archive.h"
 #include "qinggong/query.h"
+#include "runtime/format/archive.h"
 #include "support/heap.h"
 #include "support/random.h"
 #include "support/testing.h"

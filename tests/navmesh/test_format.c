@@ -1,6 +1,6 @@
 /* The .qgnav format: its numbers, its round trip, and how it can grow. */
 #include "drafts.h"
-#include "navmesh/format/archive.h"
+#include "runtime/format/archive.h"
 #include "support/heap.h"
 #include "support/testing.h"
 
@@ -158,7 +158,7 @@ static void an_unknown_section_is_skipped_only_if_it_may_be(void **state) {
     const file_bytes repeated = with_section("MASK");
     qg_mesh *mesh;
     assert_int_equal(load_bytes(&skippable, NULL, &mesh, NULL), QG_OK);
-    assert_non_null(qg_find_note(mesh->notes, "mine").bytes);
+    assert_non_null(qg_find_section(mesh->optional_sections, "mine").bytes);
     assert_int_equal(saved(mesh).size, skippable.size); /* it is carried along */
     qg_mesh_destroy(mesh);
     assert_refused(&required, QG_ERR_VERSION, "section NEXT needs a newer version");

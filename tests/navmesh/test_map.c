@@ -1,15 +1,16 @@
 /* Tiles in their places: seams, islands, arcs, and geometry on the joined surface. */
 #include "drafts.h"
-#include "navmesh/surface.h"
+#include "runtime/mesh/surface.h"
 #include "support/testing.h"
 
-static uint32_t portal_count(const qg_site *site, uint32_t polygon) {
-    return site->first_portal[polygon + 1] - site->first_portal[polygon];
+static uint32_t portal_count(const qg_tile_instance *instance, uint32_t polygon) {
+    return instance->first_portal[polygon + 1] - instance->first_portal[polygon];
 }
 
 static void a_seam_joins_each_overlap_in_both_directions(void **state) {
     const qg_map *map = &((const qg_mesh *)*state)->map;
-    const qg_site *west = qg_map_site_at(map, -1, 0), *east = qg_map_site_at(map, 0, 0);
+    const qg_tile_instance *west = qg_map_instance_at(map, -1, 0),
+                           *east = qg_map_instance_at(map, 0, 0);
     assert_non_null(west);
     assert_non_null(east);
     assert_int_equal(portal_count(west, 0), 2);
@@ -20,7 +21,7 @@ static void a_seam_joins_each_overlap_in_both_directions(void **state) {
         assert_true(out.az == 20 * (i + 1) && out.bz == 20 * i);
         assert_true(back.az == out.bz && back.bz == out.az);
     }
-    assert_null(qg_map_site_at(map, 0, 1));
+    assert_null(qg_map_instance_at(map, 0, 1));
 }
 
 /* Two tiles meet north to south, with two storeys each, listed in opposite orders. */
@@ -34,7 +35,7 @@ static void stacked_floors_join_by_stretch_and_not_by_height(void **state) {
     draft_add(&d[1], (rectangle){5, 0, 30, 20, METRE, OPEN, OPEN, OPEN, QG_SEAM + 1});
     draft_add(&d[1], (rectangle){5, 0, 30, 20, 2 * METRE, OPEN, OPEN, OPEN, QG_SEAM});
     qg_mesh *mesh = start_mesh(d, 2, NULL);
-    const qg_site *north = &mesh->map.sites[0], *south = &mesh->map.sites[1];
+    const qg_tile_instance *north = &mesh->map.instances[0], *south = &mesh->map.instances[1];
     assert_int_equal(mesh->map.island_count, 2);
     for (uint32_t p = 0; p < 2; p++) {
         assert_int_equal(portal_count(north, p), 1);
@@ -52,7 +53,7 @@ static void edges_that_touch_at_a_corner_do_not_join(void **state) {
     draft_start(&d[1], 1, 0);
     draft_add(&d[1], (rectangle){0, 10, 20, 20, 0, QG_SEAM, OPEN, OPEN, OPEN});
     qg_mesh *mesh = start_mesh(d, 2, NULL);
-    assert_int_equal(portal_count(&mesh->map.sites[0], 0), 0);
+    assert_int_equal(portal_count(&mesh->map.instances[0], 0), 0);
     assert_int_equal(mesh->map.island_count, 2);
     qg_mesh_destroy(mesh);
 }
@@ -70,18 +71,18 @@ static void pieces_that_meet_in_another_tile_are_one_island(void **state) {
     draft_add(&d[1], (rectangle){0, 0, 20, STRIPS, 0, QG_SEAM, OPEN, OPEN, OPEN});
     qg_mesh *mesh = start_mesh(d, 2, NULL);
     assert_int_equal(mesh->tiles[0]->piece_count, STRIPS);
-    assert_int_equal(portal_count(&mesh->map.sites[1], 0), STRIPS);
+    assert_int_equal(portal_count(&mesh->map.instances[1], 0), STRIPS);
     assert_int_equal(mesh->map.island_count, 1);
     qg_mesh_destroy(mesh);
 }
 
 static void a_wide_link_is_cut_by_the_polygons_under_it(void **state) {
-    const qg_site *site = &((const qg_mesh *)*state)->map.sites[1];
+    const qg_tile_instance *instance = &((const qg_mesh *)*state)->map.instances[1];
     for (uint32_t p = 0; p < 2; p++) {
-        assert_int_equal(site->first_arc[p + 1] - site->first_arc[p], 1);
-        const qg_arc arc = site->arcs[site->first_arc[p]];
+        assert_int_equal(instance->first_arc[p + 1] - instance->first_arc[p], 1);
+        const qg_arc arc = instance->arcs[instance->first_arc[p]];
         assert_int_equal(arc.link->kind, QG_MOVE_JUMP_UP);
-        assert_int_equal(arc.to, site->first_id + 2);
+        assert_int_equal(arc.to, instance->first_id + 2);
         assert_near(arc.low, 0.5 * p, 1e-5);
         assert_near(arc.high, 0.5 * (p + 1), 1e-5);
     }
@@ -99,19 +100,19 @@ static void a_link_joins_only_a_live_polygon_on_its_own_storey(void **state) {
     d.links[2] = link_along_x(QG_MOVE_LEAP, 0, 0, -10, 0, 5, 15); /* to a tile that is not there */
     d.tile.link_count = 3;
     qg_mesh *mesh = start_mesh(&d, 1, NULL);
-    const qg_site *site = mesh->map.sites;
-    site->mask[1] = QG_PRUNED;
+    const qg_tile_instance *instance = mesh->map.instances;
+    instance->mask[1] = QG_PRUNED;
     finish_mesh(mesh);
     const uint8_t joined[] = {1, 0, 0};
-    assert_memory_equal(site->joined, joined, sizeof joined);
-    assert_int_equal(site->first_arc[3], 1);
-    assert_int_equal(site->arcs[0].to, 2);
+    assert_memory_equal(instance->joined, joined, sizeof joined);
+    assert_int_equal(instance->first_arc[3], 1);
+    assert_int_equal(instance->arcs[0].to, 2);
     qg_mesh_destroy(mesh);
 }
 
 static void height_follows_the_surface_triangles(void **state) {
     const qg_map *map = &((const qg_mesh *)*state)->map;
-    const uint32_t mound = map->sites[1].first_id + 1;
+    const uint32_t mound = map->instances[1].first_id + 1;
     assert_near(qg_surface_height(map, mound, (qg_point){20, 0, 30}), 5, 1e-9);
     assert_near(qg_surface_height(map, mound, (qg_point){10, 0, 30}), 2.5, 1e-9);
     assert_near(qg_surface_height(map, mound, (qg_point){40, 0, 40}), 0, 1e-9);
@@ -119,7 +120,7 @@ static void height_follows_the_surface_triangles(void **state) {
 
 static void the_nearest_polygon_is_live_and_within_reach(void **state) {
     const qg_map *map = &((const qg_mesh *)*state)->map;
-    const uint32_t yard = map->sites[1].first_id, roof = yard + 2;
+    const uint32_t yard = map->instances[1].first_id, roof = yard + 2;
     qg_point at;
     assert_int_equal(qg_surface_nearest(map, (qg_point){46, 1, 10}, 8, 20, &at), yard);
     assert_near(qg_distance(at, (qg_point){40, 0, 10}), 0, 1e-9);
@@ -130,7 +131,7 @@ static void the_nearest_polygon_is_live_and_within_reach(void **state) {
 
 static void a_straight_walk_crosses_seams_and_stops_at_an_open_edge(void **state) {
     const qg_map *map = &((const qg_mesh *)*state)->map;
-    const uint32_t street = map->sites[0].first_id, yard = map->sites[1].first_id;
+    const uint32_t street = map->instances[0].first_id, yard = map->instances[1].first_id;
     uint32_t id = street;
     assert_near(qg_surface_walk(map, &id, (qg_point){-10, 0, 10}, (qg_point){30, 0, 30}), 1, 0);
     assert_int_equal(id, yard + 1);

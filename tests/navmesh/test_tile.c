@@ -66,7 +66,7 @@ static void each_way_to_malform_a_polygon_is_named(void **state) {
     assert_fault(&d, "outside its tile");
     d.first_corner[3] -= 2;
     assert_fault(&d, "too few");
-    d.paint[0].area = QG_AREA_COUNT;
+    d.attributes[0].area = QG_AREA_COUNT;
     assert_fault(&d, "area type");
     d.triangles[0].v[0] = 5;
     assert_fault(&d, "missing point");

@@ -1,6 +1,6 @@
 /* A mesh as the public API describes it, and links placed on it by hand. */
 #include "drafts.h"
-#include "navmesh/hand_link.h"
+#include "runtime/mesh/hand_link.h"
 #include "support/testing.h"
 
 typedef struct sample {
@@ -21,7 +21,7 @@ static void the_figures_leave_out_what_is_sealed(void **state) {
     assert_near(info.high.y, 2, 1e-5);
 }
 
-static void polygons_are_listed_with_their_paint_and_open_edges(void **state) {
+static void polygons_are_listed_with_their_attributes_and_open_edges(void **state) {
     const sample *s = *state;
     const uint32_t open_edges[] = {0xb, 0xc, 0x6, 0xf}; /* street, yard, mound, roof */
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
@@ -121,7 +121,7 @@ static int free_sample(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_figures_leave_out_what_is_sealed),
-        cmocka_unit_test(polygons_are_listed_with_their_paint_and_open_edges),
+        cmocka_unit_test(polygons_are_listed_with_their_attributes_and_open_edges),
         cmocka_unit_test(links_are_listed_with_their_moves),
         cmocka_unit_test(a_handle_that_names_nothing_does_no_harm),
         cmocka_unit_test(a_two_way_link_is_moved_onto_the_mesh_and_mirrored),

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "navmesh/surface.h"
-#include "navmesh/world/world.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/world/world.h"
 
 typedef struct copier {
     const qg_world *world;
@@ -48,7 +48,7 @@ typedef struct span {
 static void sample(copier *c, span s) {
     const qg_map *map = c->map;
     const double width =
-        qg_most(qg_plan_distance(s.from[0], s.from[1]), qg_plan_distance(s.to[0], s.to[1]));
+        qg_fmax(qg_plan_distance(s.from[0], s.from[1]), qg_plan_distance(s.to[0], s.to[1]));
     const int32_t count = qg_round_up(width * c->cell / c->spacing);
     for (int32_t i = 0; i <= count; i++) {
         const double t = count > 0 ? (double)i / count : 0;
@@ -79,11 +79,11 @@ static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
 }
 
 static void copy_portals(copier *c, uint32_t id) {
-    const qg_site *site = qg_site_of(c->map, id);
-    const uint32_t *first = site->first_portal + (id - site->first_id);
-    for (const qg_portal *p = site->portals + first[0]; p < site->portals + first[1]; p++) {
-        const qg_point a = qg_tile_point(site->tile, p->ax, p->az);
-        const qg_point b = qg_tile_point(site->tile, p->bx, p->bz);
+    const qg_tile_instance *instance = qg_instance_of(c->map, id);
+    const uint32_t *first = instance->first_portal + (id - instance->first_id);
+    for (const qg_portal *p = instance->portals + first[0]; p < instance->portals + first[1]; p++) {
+        const qg_point a = qg_tile_point(instance->tile, p->ax, p->az);
+        const qg_point b = qg_tile_point(instance->tile, p->bx, p->bz);
         const exact_portal portal = {
             id, p->to, a.x * c->cell, a.z * c->cell, b.x * c->cell, b.z * c->cell};
         if (c->rates[p->to] == c->rates[id])

@@ -3,7 +3,7 @@
  *
  * `test_landmarks NAV TRIPS` makes the same comparison on a baked file, and prints it. */
 #include "fixture.h"
-#include "navmesh/mesh.h"
+#include "runtime/world/mesh.h"
 #include "support/heap.h"
 
 #include <stdio.h>
@@ -257,7 +257,7 @@ static void making_them_survives_any_failed_allocation(void **state) {
         qg_arena arena = qg_arena_make(&heap.allocator, 0), scratch = arena;
         const qg_landmarks *made;
         const bool ok =
-            qg_landmarks_measure(&made, &mesh->map, &mesh->survey, NULL, &arena, &scratch);
+            qg_landmarks_measure(&made, &mesh->map, &mesh->connectivity, NULL, &arena, &scratch);
         assert_int_equal(ok, !heap.refused);
         assert_int_equal(made != NULL, ok);
         qg_arena_release(&arena);

@@ -315,9 +315,9 @@ static fixture archipelago(qg_random *random, bool reaches[ISLETS][ISLETS]) {
     return fixture_of(mesh);
 }
 
-static void the_survey_agrees_with_the_closure_of_random_links(void **state) {
+static void the_connectivity_agrees_with_the_closure_of_random_links(void **state) {
     (void)state;
-    qg_filter judged = default_filter(); /* a judge makes the survey inexact */
+    qg_filter judged = default_filter(); /* a judge makes the connectivity inexact */
     keeper k = {0};
     judged.judge_link = ask_keeper;
     judged.user = &k;
@@ -356,7 +356,7 @@ int main(void) {
         cmocka_unit_test(a_wide_link_is_crossed_where_the_straight_line_meets_it),
         cmocka_unit_test(teleports_behind_the_start_are_found_however_many_there_are),
         cmocka_unit_test(a_judge_can_price_a_link_or_refuse_it),
-        cmocka_unit_test(the_survey_agrees_with_the_closure_of_random_links),
+        cmocka_unit_test(the_connectivity_agrees_with_the_closure_of_random_links),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

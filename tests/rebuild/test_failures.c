@@ -1,7 +1,7 @@
 /* A change that fails says why, and leaves the world as it was. */
-#include "navmesh/format/format.h"
-#include "navmesh/mesh.h"
 #include "rebuild/venue.h"
+#include "runtime/format/format.h"
+#include "runtime/world/mesh.h"
 
 enum { DAMAGES = 300, NOTE_ROOM = 1 << 14 };
 
@@ -155,17 +155,18 @@ static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
 }
 
 /* Changes one byte of the body of a note, as a forged file could. */
-static qg_bytes damage(qg_bytes notes, const char *tag, uint8_t *copy, qg_random *random) {
-    const qg_bytes body = qg_find_note(notes, tag);
-    assert_true(body.size > 0 && notes.size <= NOTE_ROOM);
-    memcpy(copy, notes.bytes, notes.size);
+static qg_bytes damage(qg_bytes optional_sections, const char *tag, uint8_t *copy,
+                       qg_random *random) {
+    const qg_bytes body = qg_find_section(optional_sections, tag);
+    assert_true(body.size > 0 && optional_sections.size <= NOTE_ROOM);
+    memcpy(copy, optional_sections.bytes, optional_sections.size);
     const uint32_t range = qg_random_below(random, 2) || body.size < 60 ? body.size : 60;
-    copy[(size_t)(body.bytes - notes.bytes) + qg_random_below(random, range)] =
+    copy[(size_t)(body.bytes - optional_sections.bytes) + qg_random_below(random, range)] =
         (uint8_t)qg_random_bits(random);
-    return (qg_bytes){copy, notes.size};
+    return (qg_bytes){copy, optional_sections.size};
 }
 
-static void damaged_notes_are_refused_or_do_no_harm(void **state) {
+static void damaged_optional_sections_are_refused_or_do_no_harm(void **state) {
     (void)state;
     qg_scene scene = yard(true);
     qg_random random = {1};
@@ -187,9 +188,14 @@ static void damaged_notes_are_refused_or_do_no_harm(void **state) {
     int refused = 0;
     for (int i = 0; i < DAMAGES; i++) {
         static uint8_t copy[NOTE_ROOM];
-        qg_bytes *notes = i % 4 ? &v.mesh->tiles[i / 4 % 2]->notes : &v.mesh->notes;
-        const qg_bytes sound = *notes;
-        *notes = damage(sound, i % 4 == 0 ? "obst" : i % 4 == 1 ? "room" : "span", copy, &random);
+        qg_bytes *optional_sections =
+            i % 4 ? &v.mesh->tiles[i / 4 % 2]->optional_sections : &v.mesh->optional_sections;
+        const qg_bytes sound = *optional_sections;
+        *optional_sections = damage(sound,
+                                    i % 4 == 0   ? "obst"
+                                    : i % 4 == 1 ? "room"
+                                                 : "span",
+                                    copy, &random);
         qg_world *world;
         qg_rebuilder *rebuilder;
         assert_int_equal(qg_world_create(v.mesh, &world, NULL), QG_OK);
@@ -200,7 +206,7 @@ static void damaged_notes_are_refused_or_do_no_harm(void **state) {
         (void)world_digest(world);
         qg_rebuilder_destroy(rebuilder);
         qg_world_destroy(world);
-        *notes = sound;
+        *optional_sections = sound;
     }
     assert_true(refused > DAMAGES / 3);
     venue_close(&v);
@@ -213,7 +219,7 @@ int main(void) {
         cmocka_unit_test(a_level_that_differs_outside_the_boxes_is_refused),
         cmocka_unit_test(a_change_prepared_before_another_was_committed_is_stale),
         cmocka_unit_test(each_failed_allocation_leaves_the_world_as_it_was),
-        cmocka_unit_test(damaged_notes_are_refused_or_do_no_harm),
+        cmocka_unit_test(damaged_optional_sections_are_refused_or_do_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

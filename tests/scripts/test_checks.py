@@ -78,21 +78,23 @@ class Api(Project):
 class Includes(Project):
     def faults(self, name: str, included: str) -> str:
         self.write("src/base/arena.h", "")
-        self.write("src/voxel/spans.h", '#include "base/arena.h"\n')
+        self.write("src/baker/voxel/spans.h", '#include "base/arena.h"\n')
+        self.write("src/runtime/world/world.h", "")
         self.write(name, f"#include {included}\n")
         found = "\n".join(check_includes.faults(self.root))
         (self.root / name).unlink()
         return found
 
     def test_a_later_stage_may_include_an_earlier(self) -> None:
-        self.assertEqual("", self.faults("src/link/air.c", '"voxel/spans.h"'))
+        self.assertEqual("", self.faults("src/baker/link/sweep.c", '"baker/voxel/spans.h"'))
 
     def test_each_wrong_way_is_named(self) -> None:
         for name, included, fault in [
-            ("src/query/ray.c", '"voxel/spans.h"', "may include only base, navmesh, query"),
-            ("src/base/arena.h", '"voxel/spans.h"', "a circle of includes"),
-            ("src/link/air.c", "<unistd.h>", "not every platform has it"),
-            ("src/new/thing.c", '"base/arena.h"', "has no place in the order"),
+            ("src/runtime/query/ray.c", '"baker/voxel/spans.h"', "may include only base, "),
+            ("src/baker/voxel/kernel/row.c", '"base/arena.h"', "has no place in the order"),
+            ("src/base/arena.h", '"baker/voxel/spans.h"', "a circle of includes"),
+            ("src/baker/link/sweep.c", "<unistd.h>", "not every platform has it"),
+            ("src/runtime/mesh/map.c", '"runtime/world/world.h"', "base/simd, runtime/mesh"),
             ("tools/cli/main.c", '"base/arena.h"', "only the public API"),
         ]:
             with self.subTest(fault):

@@ -1,6 +1,6 @@
 #include "stages.h"
 
-#include "bake/level.h"
+#include "baker/pipeline/level.h"
 
 enum { BLOCK = 1 << 20 };
 
@@ -15,38 +15,39 @@ qg_settings cell_settings(float radius, float deviation) {
     return settings;
 }
 
-static void find_scenery(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
-                         int32_t z) {
+static void find_tile_input(stages *s, const qg_input *input, const qg_settings *settings,
+                            int32_t x, int32_t z) {
     *s = (stages){.arena = qg_arena_make(NULL, BLOCK), .scratch = qg_arena_make(NULL, BLOCK)};
     qg_settings full;
     assert_int_equal(qg_settings_resolve(settings, &full, NULL), QG_OK);
-    s->m = qg_measures_of(&full, true);
+    s->m = qg_bake_config_of(&full, true);
     qg_level level;
     assert_int_equal(qg_level_read(input, &s->m, &level, &s->arena, NULL), QG_OK);
     assert_int_equal(qg_level_bin(&level, &s->m, &s->arena, NULL), QG_OK);
-    assert_int_equal(qg_level_gather(&level, x, z, &s->m, &s->scenery, &s->arena, NULL), QG_OK);
-    assert_false(qg_scene_is_empty(&s->scenery));
+    assert_int_equal(qg_level_gather(&level, x, z, &s->m, &s->tile_input, &s->arena, NULL), QG_OK);
+    assert_false(qg_scene_is_empty(&s->tile_input));
 }
 
 void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings) {
     const qg_input input = qg_scene_input(scene);
-    find_scenery(s, &input, settings, 0, 0);
-    assert_true(qg_rasterize(&s->scenery, &s->m, 0, &s->spans, &s->arena, &s->scratch));
+    find_tile_input(s, &input, settings, 0, 0);
+    assert_true(qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, &s->arena, &s->scratch));
 }
 
 stages stages_like(const stages *other, const qg_allocator *allocator) {
     return (stages){.arena = qg_arena_make(allocator, 0),
                     .scratch = qg_arena_make(allocator, 0),
                     .m = other->m,
-                    .scenery = other->scenery};
+                    .tile_input = other->tile_input};
 }
 
-qg_status stages_from_scenery(stages *s) {
+qg_status stages_from_tile_input(stages *s) {
     qg_arena *arena = &s->arena;
-    if (!qg_rasterize(&s->scenery, &s->m, 0, &s->spans, arena, &s->scratch)) return QG_ERR_MEMORY;
-    qg_status status = qg_floor_build(&s->scenery, &s->spans, &s->m, &s->floor, arena, NULL);
+    if (!qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, arena, &s->scratch))
+        return QG_ERR_MEMORY;
+    qg_status status = qg_floor_build(&s->tile_input, &s->spans, &s->m, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
-    if (!qg_chambers_find(&s->scenery, &s->floor, &s->enclosure, arena) ||
+    if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, arena) ||
         !qg_regions_build(&s->floor, &s->regions, arena) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena))
         return QG_ERR_MEMORY;
@@ -58,8 +59,8 @@ qg_status stages_from_scenery(stages *s) {
 
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
                      int32_t z) {
-    find_scenery(s, input, settings, x, z);
-    assert_int_equal(stages_from_scenery(s), QG_OK);
+    find_tile_input(s, input, settings, x, z);
+    assert_int_equal(stages_from_tile_input(s), QG_OK);
 }
 
 void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings) {

@@ -2,20 +2,20 @@
 #ifndef QG_TEST_STAGES_H
 #define QG_TEST_STAGES_H
 
-#include "polygon/polygons.h"
+#include "baker/polygon/polygons.h"
+#include "baker/voxel/enclosures.h"
 #include "support/scene.h"
 #include "support/testing.h"
-#include "voxel/chambers.h"
 
-enum { TICKS_PER_METRE = 64 }; /* at cell_settings() */
+enum { HEIGHT_UNITS_PER_METRE = 64 }; /* at cell_settings() */
 
 typedef struct stages {
     qg_arena arena, scratch;
-    qg_measures m;
-    qg_scenery scenery;
+    qg_bake_config m;
+    qg_tile_input tile_input;
     qg_spans spans;
     qg_floor floor;
-    qg_enclosure enclosure;
+    qg_enclosure_map enclosure_map;
     qg_regions regions;
     qg_outlines outlines;
     qg_polygons polygons;
@@ -34,11 +34,11 @@ void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings);
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
                      int32_t z);
 
-/* The scenery and measures of `other`, with no stage run. Each request for memory is a block. */
+/* The tile input and measures of `other`, with no stage run. Each request for memory is a block. */
 stages stages_like(const stages *other, const qg_allocator *allocator);
 
-/* Every stage and no validator, once the scenery is there. */
-qg_status stages_from_scenery(stages *s);
+/* Every stage and no validator, once the tile input is there. */
+qg_status stages_from_tile_input(stages *s);
 
 void stages_free(stages *s);
 

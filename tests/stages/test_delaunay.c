@@ -1,5 +1,5 @@
 /* The constrained Delaunay triangulation, against its definition. */
-#include "polygon/delaunay.h"
+#include "baker/polygon/delaunay.h"
 #include "support/random.h"
 #include "support/testing.h"
 

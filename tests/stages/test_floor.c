@@ -54,7 +54,7 @@ static bool touches_void(const plan *p, int x, int z) {
     return false;
 }
 
-static int expected_grade(const plan *p, int x, int z, const qg_measures *m) {
+static int expected_grade(const plan *p, int x, int z, const qg_bake_config *m) {
     const clearance centre = clearance_of(p, x, z, 0), whole = clearance_of(p, x, z, 0.5);
     if (touches_void(p, x, z)) return QG_UNSAFE;
     if (centre.wall >= m->radius && centre.rim >= m->ledge_radius) return QG_KEPT;

@@ -1,7 +1,7 @@
-/* Matches of gaps, and the chambers that are made from them, against trying every pair. */
+/* Matches of gaps, and the enclosures that are made from them, against trying every pair. */
 #include "stages.h"
 
-#include "base/sets.h"
+#include "base/union_find.h"
 
 enum { HEAPS = 6 };
 
@@ -29,7 +29,7 @@ static void run_a_heap(stages *s, uint64_t seed) {
 }
 
 static int32_t ceiling_of(const stages *s, uint32_t column, uint32_t gap) {
-    return gap + 1 < s->spans.first[column + 1] ? s->spans.low[gap + 1] : QG_SKY;
+    return gap + 1 < s->spans.first[column + 1] ? s->spans.low[gap + 1] : QG_HEIGHT_LIMIT;
 }
 
 static bool share_air(const stages *s, uint32_t one, uint32_t a, uint32_t two, uint32_t b) {
@@ -75,59 +75,59 @@ static void matches_are_just_the_pairs_that_share_air_in_order(void **state) {
     }
 }
 
-/* Adds what is on one side of a roofed gap to its chamber, and joins it to those there. */
-static void look_beside(const stages *s, uint32_t gap, int direction, qg_chamber *chamber,
+/* Adds what is on one side of a roofed gap to its enclosure, and joins it to those there. */
+static void look_beside(const stages *s, uint32_t gap, int direction, qg_enclosure *enclosure,
                         uint32_t *sets) {
     const uint32_t column = s->floor.gaps.column[gap],
                    beside = qg_column_beside(&s->spans, column, direction);
     const uint32_t first = s->spans.first[beside], end = s->spans.first[beside + 1];
     bool is_open = first == end || s->spans.low[first] - s->spans.high[gap] >= s->m.height;
-    chamber->openings += is_open;
+    enclosure->openings += is_open;
     for (uint32_t other = first; other < end; other++) {
         if (!share_air(s, column, gap, beside, other)) continue;
         is_open = true;
-        chamber->openings += other + 1 == end;
-        if (s->enclosure.chamber_of[other] != QG_NONE) qg_sets_merge(sets, gap, other);
+        enclosure->openings += other + 1 == end;
+        if (s->enclosure_map.enclosure_of[other] != QG_NONE) qg_union_find_merge(sets, gap, other);
     }
-    chamber->walls += !is_open;
+    enclosure->walls += !is_open;
 }
 
 static bool is_roofed_in_tile(const stages *s, uint32_t gap) {
     const int32_t x = qg_cell_x(&s->floor, gap), z = qg_cell_z(&s->floor, gap);
     return (uint32_t)(x | z) < QG_TILE_CELLS &&
-           ceiling_of(s, s->floor.gaps.column[gap], gap) != QG_SKY;
+           ceiling_of(s, s->floor.gaps.column[gap], gap) != QG_HEIGHT_LIMIT;
 }
 
-static void check_chambers(stages *s) {
-    const qg_chambers *found = &s->enclosure.chambers;
-    const uint32_t *chamber_of = s->enclosure.chamber_of;
-    qg_chamber *sums = QG_ZEROS(&s->arena, qg_chamber, found->count);
-    uint32_t *sets = qg_sets_make(&s->arena, s->spans.count), roots = 0;
+static void check_enclosures(stages *s) {
+    const qg_enclosures *found = &s->enclosure_map.enclosures;
+    const uint32_t *enclosure_of = s->enclosure_map.enclosure_of;
+    qg_enclosure *sums = QG_ZEROS(&s->arena, qg_enclosure, found->count);
+    uint32_t *sets = qg_union_find_make(&s->arena, s->spans.count), roots = 0;
     for (uint32_t gap = 0; gap < s->spans.count; gap++) {
-        assert_int_equal(chamber_of[gap] != QG_NONE, is_roofed_in_tile(s, gap));
-        if (chamber_of[gap] == QG_NONE) continue;
-        sums[chamber_of[gap]].cells++;
-        for (int d = 0; d < 4; d++) look_beside(s, gap, d, &sums[chamber_of[gap]], sets);
+        assert_int_equal(enclosure_of[gap] != QG_NONE, is_roofed_in_tile(s, gap));
+        if (enclosure_of[gap] == QG_NONE) continue;
+        sums[enclosure_of[gap]].cells++;
+        for (int d = 0; d < 4; d++) look_beside(s, gap, d, &sums[enclosure_of[gap]], sets);
     }
     for (uint32_t gap = 0; gap < s->spans.count; gap++) {
-        assert_int_equal(chamber_of[gap], chamber_of[qg_sets_find(sets, gap)]);
-        roots += chamber_of[gap] != QG_NONE && sets[gap] == gap;
+        assert_int_equal(enclosure_of[gap], enclosure_of[qg_union_find_root(sets, gap)]);
+        roots += enclosure_of[gap] != QG_NONE && sets[gap] == gap;
     }
     assert_int_equal(found->count, roots);
     for (uint32_t c = 0; c < found->count; c++) {
-        assert_int_equal(found->chambers[c].cells, sums[c].cells);
-        assert_int_equal(found->chambers[c].walls, sums[c].walls);
-        assert_int_equal(found->chambers[c].openings, sums[c].openings);
+        assert_int_equal(found->enclosures[c].cells, sums[c].cells);
+        assert_int_equal(found->enclosures[c].walls, sums[c].walls);
+        assert_int_equal(found->enclosures[c].openings, sums[c].openings);
     }
 }
 
-static void chambers_are_the_roofed_air_that_connects_with_its_walls_and_openings(void **state) {
+static void enclosures_are_the_roofed_air_that_connects_with_its_walls_and_openings(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < HEAPS; seed++) {
         stages s;
         run_a_heap(&s, seed);
-        assert_true(s.enclosure.chambers.count > 5);
-        check_chambers(&s);
+        assert_true(s.enclosure_map.enclosures.count > 5);
+        check_enclosures(&s);
         stages_free(&s);
     }
 }
@@ -135,7 +135,7 @@ static void chambers_are_the_roofed_air_that_connects_with_its_walls_and_opening
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_are_just_the_pairs_that_share_air_in_order),
-        cmocka_unit_test(chambers_are_the_roofed_air_that_connects_with_its_walls_and_openings),
+        cmocka_unit_test(enclosures_are_the_roofed_air_that_connects_with_its_walls_and_openings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Surfaces that follow the ground. */
 #include "stages.h"
 
-#include "polygon/footing.h"
+#include "baker/polygon/footing.h"
 
 typedef double ground_function(double x, double z);
 
@@ -61,7 +61,7 @@ static void one_plane_needs_no_points_and_is_exact(void **state) {
     stages s;
     run_terrain(&s, hillside);
     assert_int_equal(point_count(&s), 0);
-    assert_true(errors_against(&s, hillside).most <= 2.0 / TICKS_PER_METRE);
+    assert_true(errors_against(&s, hillside).most <= 2.0 / HEIGHT_UNITS_PER_METRE);
     stages_free(&s);
 }
 

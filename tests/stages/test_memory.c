@@ -17,7 +17,7 @@ static void every_stage_reports_any_failed_request_and_leaks_nothing(void **stat
     size_t refusals = 0;
     for (qg_test_heap heap = {0}; qg_test_heap_next(&heap); refusals += heap.refused) {
         stages s = stages_like(&whole, &heap.allocator);
-        const qg_status status = stages_from_scenery(&s);
+        const qg_status status = stages_from_tile_input(&s);
         assert_int_equal(status, heap.refused ? QG_ERR_MEMORY : QG_OK);
         stages_free(&s);
         assert_int_equal(heap.live_bytes, 0);

@@ -110,7 +110,7 @@ static void the_proof_rejects_a_polygon_that_floats_or_crosses_a_break(void **st
     stages s;
     run_terrace(&s);
     s.m.radius = s.m.ledge_radius = 0;
-    s.polygons.draft.corner_y[2] = 2 * s.m.stride + 2 * QG_TICKS + 1;
+    s.polygons.draft.corner_y[2] = 2 * s.m.stride + 2 * QG_HEIGHT_UNITS + 1;
     assert_unsafe(&s, "far from the ground");
     s.polygons.draft.corner_y[2] = 0;
     s.floor.next[QG_SOUTH][cell_at(&s, 30, 30, 0)] = QG_WALL;

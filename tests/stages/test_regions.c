@@ -157,7 +157,7 @@ static void the_validator_rejects_each_kind_of_broken_region(void **state) {
     /* The validator reports the first fault, so each is put before the last. */
     s.regions.label[cell_at(&s, 60, 40, 1)] = region_at(&s, 60, 40, 0);
     assert_rejected(&s, "overlapped by its own region");
-    s.floor.paint[cell_at(&s, 15, 20, 0)] = 1;
+    s.floor.attributes[cell_at(&s, 15, 20, 0)] = 1;
     assert_rejected(&s, "another paint");
     s.regions.label[cell_at(&s, 15, 15, 0)] = QG_NONE;
     assert_rejected(&s, "kept or has a region");

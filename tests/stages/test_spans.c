@@ -20,7 +20,7 @@ static void add_random_triangle(qg_scene *scene, qg_random *random) {
 
 typedef struct piece {
     int count;
-    qg_point corners[8]; /* x and z in subcells, y in ticks */
+    qg_point corners[8]; /* x and z in subcells, y in height units */
 } piece;
 
 static piece clipped(piece whole, double nx, double nz, double limit) {
@@ -47,11 +47,11 @@ static qg_range heights_in(const qg_face *face, int32_t x, int32_t z, double sla
     return range;
 }
 
-/* The rasterizer rounds to a subcell and to a tick, so it must lie between two clips. */
+/* The rasterizer rounds to a subcell and to a height unit, so it must lie between two clips. */
 static uint32_t check_column(const stages *s, int32_t x, int32_t z) {
-    const qg_face *face = s->scenery.faces;
-    const qg_range least = heights_in(face, s->scenery.x + x, s->scenery.z + z, -1);
-    const qg_range most = heights_in(face, s->scenery.x + x, s->scenery.z + z, 1);
+    const qg_face *face = s->tile_input.faces;
+    const qg_range least = heights_in(face, s->tile_input.x + x, s->tile_input.z + z, -1);
+    const qg_range most = heights_in(face, s->tile_input.x + x, s->tile_input.z + z, 1);
     const uint32_t *first = s->spans.first + (z * s->spans.width + x), span = first[0];
     assert_in_range(first[1] - span, least.low <= least.high, most.low <= most.high);
     if (span == first[1]) return 0;
@@ -104,8 +104,8 @@ static void a_floor_keeps_the_height_at_the_centre_of_each_cell(void **state) {
     qg_scene_ramp(&scene, 0, 0, 100, 10, 3, 40);
     stages_run(&s, &scene, &settings);
     for (int32_t x = 0; x < 100; x++)
-        assert_near(s.floor.ground[cell_at(&s, x, 5, 0)], (3 + 0.37 * (x + 0.5)) * TICKS_PER_METRE,
-                    1);
+        assert_near(s.floor.ground[cell_at(&s, x, 5, 0)],
+                    (3 + 0.37 * (x + 0.5)) * HEIGHT_UNITS_PER_METRE, 1);
     stages_free(&s);
     qg_scene_free(&scene);
 }
@@ -117,11 +117,11 @@ static void solids_merge_just_where_the_body_cannot_pass_between(void **state) {
     stages s;
     qg_scene_plane(&scene, 0, 0, 20, 10, 0);
     qg_scene_plane(&scene, 0, 0, 10, 10, 9);
-    qg_scene_plane(&scene, 10, 0, 20, 10, 9 - 1.0f / TICKS_PER_METRE);
+    qg_scene_plane(&scene, 10, 0, 20, 10, 9 - 1.0f / HEIGHT_UNITS_PER_METRE);
     stages_run(&s, &scene, &settings);
     assert_int_equal(s.spans.count, 2 * 100 + 100);
     assert_int_equal(s.floor.ground[cell_at(&s, 5, 5, 0)], 0);
-    assert_int_equal(s.floor.ground[cell_at(&s, 15, 5, 0)], 9 * TICKS_PER_METRE - 1);
+    assert_int_equal(s.floor.ground[cell_at(&s, 15, 5, 0)], 9 * HEIGHT_UNITS_PER_METRE - 1);
     stages_free(&s);
     qg_scene_free(&scene);
 }
@@ -141,19 +141,19 @@ static void the_order_of_faces_and_their_repeats_change_no_span(void **state) {
     for (uint64_t seed = 0; seed < 5; seed++) {
         stages s;
         rasterize_a_heap(&s, seed);
-        const uint32_t count = s.scenery.face_count;
+        const uint32_t count = s.tile_input.face_count;
         qg_face *faces = QG_NEW(&s.arena, qg_face, (size_t)2 * count);
         qg_random random = {seed};
         for (uint32_t i = 0; i < 2 * count; i++) {
             const uint32_t other = qg_random_below(&random, i + 1);
-            const qg_face f = s.scenery.faces[i % count];
+            const qg_face f = s.tile_input.faces[i % count];
             faces[i] = other < i ? faces[other] : f;
             faces[other] = (qg_face){{f.v[i % 3], f.v[(i + 1) % 3], f.v[(i + 2) % 3]}, f.surface};
         }
-        s.scenery.faces = faces;
-        s.scenery.face_count = 2 * count;
+        s.tile_input.faces = faces;
+        s.tile_input.face_count = 2 * count;
         qg_spans shuffled;
-        assert_true(qg_rasterize(&s.scenery, &s.m, 0, &shuffled, &s.arena, &s.scratch));
+        assert_true(qg_rasterize(&s.tile_input, &s.m, 0, &shuffled, &s.arena, &s.scratch));
         assert_same_spans(&s.spans, &shuffled);
         stages_free(&s);
     }
@@ -169,12 +169,12 @@ static bool rasterize_floors(stages *s, uint32_t count, int32_t spacing) {
     qg_scene_free(&scene);
     qg_face *faces = QG_NEW(&s->arena, qg_face, count);
     for (uint32_t i = 0; i < count; i++) {
-        faces[i] = s->scenery.faces[0];
+        faces[i] = s->tile_input.faces[0];
         for (int k = 0; k < 3 && i > 0; k++) faces[i].v[k].y = (int32_t)i * spacing;
     }
-    s->scenery.faces = faces;
-    s->scenery.face_count = count;
-    return qg_rasterize(&s->scenery, &s->m, 0, &s->spans, &s->arena, &s->scratch);
+    s->tile_input.faces = faces;
+    s->tile_input.face_count = count;
+    return qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, &s->arena, &s->scratch);
 }
 
 static void too_many_spans_are_refused_but_any_number_of_pieces_can_merge(void **state) {
@@ -187,7 +187,7 @@ static void too_many_spans_are_refused_but_any_number_of_pieces_can_merge(void *
     stages_free(&few);
     stages_free(&many);
 
-    assert_false(rasterize_floors(&many, 4000, 10 * TICKS_PER_METRE));
+    assert_false(rasterize_floors(&many, 4000, 10 * HEIGHT_UNITS_PER_METRE));
     assert_false(many.arena.failed || many.scratch.failed);
     assert_true(many.arena.held + many.scratch.held < (size_t)64 * QG_MAX_SPANS);
     stages_free(&many);

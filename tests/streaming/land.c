@@ -15,7 +15,7 @@ static void add_floors(draft *d, uint32_t seams, uint64_t shape) {
         for (int k = 0; k < 4; k++) sides[k] = below(&dice, 100) < seams ? QG_SEAM + level : OPEN;
         draft_add(d, (rectangle){0, 0, QG_TILE_CELLS, QG_TILE_CELLS, (int32_t)level * STOREY,
                                  sides[0], sides[1], sides[2], sides[3]});
-        d->paint[level].area = (uint8_t)(below(&dice, 200) == 0 ? 1 + below(&dice, 8) : 0);
+        d->attributes[level].area = (uint8_t)(below(&dice, 200) == 0 ? 1 + below(&dice, 8) : 0);
     }
     const uint32_t crates = below(&dice, MOST_CRATES + 1);
     for (uint8_t x = 0; x < 6 * crates; x += 6)

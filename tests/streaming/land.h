@@ -4,7 +4,7 @@
 #define QG_TEST_LAND_H
 
 #include "../query/fixture.h"
-#include "navmesh/world/swap.h"
+#include "runtime/world/swap.h"
 
 #define TILE 25.6 /* metres */
 

@@ -2,10 +2,10 @@
 #ifndef QG_TEST_ORACLE_H
 #define QG_TEST_ORACLE_H
 
-#include "navmesh/world/world.h"
+#include "runtime/world/world.h"
 
-/* Builds a map and a survey afresh from a snapshot's tiles and masks, and fails the test unless the
- * snapshot has the same portals, arcs, islands, realms, exits and sums. */
+/* Builds a map and a connectivity afresh from a snapshot's tiles and masks, and fails the test
+ * unless the snapshot has the same portals, arcs, islands, strong components, exits and sums. */
 void assert_snapshot_is_as_built(const qg_snapshot *world);
 void assert_as_built(const qg_world *world);
 

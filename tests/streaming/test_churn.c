@@ -26,7 +26,8 @@ static void churn(land *l, const qg_mesh *mesh, int changes) {
     for (int i = 0; i < KEPT; i++) qg_snapshot_release(kept[i]);
 }
 
-/* From land that is all in crumbs, through land on the edge of joining up, to land that is one. */
+/* From land that is all in tiny islands, through land on the edge of joining up, to land that is
+ * one. */
 static void a_changed_world_is_as_if_built_afresh_and_leaks_nothing(void **state) {
     (void)state;
     static const uint32_t seams[] = {30, 65, 72, 85, 100}, links[] = {16, 4, 1, 8, 3};

@@ -62,7 +62,7 @@ static void a_query_that_stands_still_holds_one_snapshot_however_many_follow(voi
     fixture_free(&f);
 }
 
-/* Ids, islands and realms are all used again. */
+/* Ids, islands and strong components are all used again. */
 static void a_long_journey_needs_no_more_memory_than_a_short_one(void **state) {
     (void)state;
     qg_test_heap heap;

@@ -1,7 +1,7 @@
 /* Swapping tiles, with those of other bakes. A road runs along x, over a gap in its second tile. */
 #include "land.h"
-#include "navmesh/world/likeness.h"
 #include "oracle.h"
+#include "runtime/mesh/tile_compare.h"
 
 static const qg_vec3 west = {5, 0, 10}, east = {95, 0, 10};
 
@@ -108,11 +108,11 @@ static void any_tile_can_be_fetched_as_it_is_or_as_baked(void **state) {
         assert_ok(restore_bridge(f.world, 1));
         for (int i = 0; i < 10; i++) {
             const bool as_baked = i % 2;
-            const qg_site *site =
-                qg_map_site_at(&(as_baked ? r->bridged : r->fallen)->map, i / 2, 0);
+            const qg_tile_instance *instance =
+                qg_map_instance_at(&(as_baked ? r->bridged : r->fallen)->map, i / 2, 0);
             qg_fetched got;
             assert_ok(qg_snapshot_fetch(then, i / 2, 0, as_baked, &scratch, &got, NULL));
-            assert_true(site ? qg_same_tile(got.tile, site->tile) : !got.tile);
+            assert_true(instance ? qg_same_tile(got.tile, instance->tile) : !got.tile);
             qg_tile_destroy(got.owned);
         }
         qg_snapshot_release(then);

@@ -1,7 +1,7 @@
 #include "terrain/compare.h"
 
 #include "base/hash.h"
-#include "navmesh/format/format.h"
+#include "runtime/format/format.h"
 #include "support/heap.h"
 
 static uint64_t add(uint64_t hash, const void *bytes, size_t size) {

@@ -1,15 +1,15 @@
 #include "bake/random_level.h"
+#include "baker/terrain/packing.h"
+#include "baker/terrain/span_accumulator.h"
 #include "terrain/compare.h"
-#include "terrain/packing.h"
-#include "terrain/pile.h"
 
-enum { SURFACES = 3, CHAMBERS = 4 };
+enum { SURFACES = 3, ENCLOSURES = 4 };
 
 typedef struct sample {
     qg_arena arena;
-    qg_measures m;
+    qg_bake_config m;
     qg_spans spans;
-    uint32_t *chamber_of;
+    uint32_t *enclosure_of;
     qg_out bytes;
 } sample;
 
@@ -20,8 +20,8 @@ static void add_column(sample *s, int32_t x, int32_t z, qg_random *random, uint3
         const int32_t high = (int32_t)k * 9000 - 5000 + (z > 60 ? x * 7 / 3 - z * 5 / 4 : 0) +
                              (is_odd ? (int32_t)qg_random_below(random, 3000) : 0);
         const int32_t floor = x % 17 == 3 ? QG_NO_FLOOR : (high - 1) * QG_MAX_SURFACES + z / 50;
-        s->chamber_of[s->spans.count] = (uint32_t)(x / 40 + (int32_t)k) % (CHAMBERS + 1) - 1;
-        qg_lump_store(&s->spans, s->spans.count++, (qg_lump){high - z / 20, high, floor});
+        s->enclosure_of[s->spans.count] = (uint32_t)(x / 40 + (int32_t)k) % (ENCLOSURES + 1) - 1;
+        qg_lump_store(&s->spans, s->spans.count++, (qg_span){high - z / 20, high, floor});
     }
     s->spans.first[z * s->m.width + x + 1] = s->spans.count;
 }
@@ -30,20 +30,21 @@ static void add_column(sample *s, int32_t x, int32_t z, qg_random *random, uint3
 static void make_sample(sample *s, uint32_t noise) {
     qg_settings settings;
     assert_int_equal(qg_settings_resolve(NULL, &settings, NULL), QG_OK);
-    *s = (sample){.arena = qg_arena_make(NULL, 0), .m = qg_measures_of(&settings, false)};
+    *s = (sample){.arena = qg_arena_make(NULL, 0), .m = qg_bake_config_of(&settings, false)};
     const size_t room = (size_t)3 * (size_t)(s->m.width * s->m.width);
-    s->chamber_of = QG_NEW(&s->arena, uint32_t, room);
+    s->enclosure_of = QG_NEW(&s->arena, uint32_t, room);
     assert_true(qg_spans_make(&s->spans, &s->m, room, &s->arena));
     qg_random random = {noise};
     for (int32_t z = 0; z < s->m.width; z++)
         for (int32_t x = 0; x < s->m.width; x++) add_column(s, x, z, &random, noise);
     s->bytes.arena = &s->arena;
-    qg_put_spans(&s->bytes, &s->spans, s->chamber_of);
+    qg_put_spans(&s->bytes, &s->spans, s->enclosure_of);
 }
 
-static bool unpack(sample *s, qg_bytes bytes, qg_spans *spans, uint32_t **chamber_of) {
+static bool unpack(sample *s, qg_bytes bytes, qg_spans *spans, uint32_t **enclosure_of) {
     qg_in in = qg_in_of(bytes);
-    qg_get_spans(&in, (qg_span_limits){&s->m, SURFACES, CHAMBERS}, spans, chamber_of, &s->arena);
+    qg_get_spans(&in, (qg_span_limits){&s->m, SURFACES, ENCLOSURES}, spans, enclosure_of,
+                 &s->arena);
     return qg_read_whole(&in);
 }
 
@@ -53,15 +54,15 @@ static void packed_spans_come_back_exactly(void **state) {
         sample s;
         make_sample(&s, noise);
         qg_spans back;
-        uint32_t *chamber_of;
-        assert_true(unpack(&s, qg_bytes_of(&s.bytes), &back, &chamber_of));
+        uint32_t *enclosure_of;
+        assert_true(unpack(&s, qg_bytes_of(&s.bytes), &back, &enclosure_of));
         const size_t size = s.spans.count * sizeof(int32_t);
         assert_memory_equal(back.first, s.spans.first,
                             (size_t)(s.m.width * s.m.width + 1) * sizeof *back.first);
         assert_memory_equal(back.low, s.spans.low, size);
         assert_memory_equal(back.high, s.spans.high, size);
         assert_memory_equal(back.floor, s.spans.floor, size);
-        assert_memory_equal(chamber_of, s.chamber_of, size);
+        assert_memory_equal(enclosure_of, s.enclosure_of, size);
         if (noise == 0) assert_true(s.bytes.bytes.count < 2 * s.spans.count);
         qg_arena_release(&s.arena);
     }
@@ -79,9 +80,9 @@ static void damaged_bytes_are_refused_or_give_sound_spans(void **state) {
         uint8_t *bytes = QG_COPY(&s.arena, uint8_t, s.bytes.bytes.items, size);
         bytes[qg_random_below(&random, i % 2 ? size : 40)] = (uint8_t)qg_random_bits(&random);
         qg_spans spans;
-        uint32_t *chamber_of;
+        uint32_t *enclosure_of;
         const qg_bytes given = {bytes, i % 10 ? size : qg_random_below(&random, size)};
-        if (unpack(&s, given, &spans, &chamber_of))
+        if (unpack(&s, given, &spans, &enclosure_of))
             assert_int_equal(qg_spans_validate(&spans, &s.m, NULL), QG_OK);
         else
             refused++;

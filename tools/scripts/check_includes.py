@@ -12,9 +12,13 @@ from pathlib import Path
 
 import c_source as c
 
-RUNTIME = ["base", "navmesh", "query", "draw"]
-BAKER = ["base", "navmesh", "voxel", "terrain", "region", "contour", "polygon", "link", "bake",
-         "rebuild", "explain", "draw", "debug"]
+# The folders of src/, in order. A shipped game links only the runtime, so that never includes the
+# baker. A subfolder has a place of its own.
+RUNTIME = ["base", "base/simd", "runtime/mesh", "runtime/moves", "runtime/format", "runtime/graph",
+           "runtime/world", "runtime/query", "runtime/path", "runtime/agent", "debug/draw"]
+BAKER = [*RUNTIME[:-1], "baker/voxel", "baker/terrain", "baker/region", "baker/contour",
+         "baker/polygon", "baker/link", "baker/pipeline", "baker/pipeline/rebuild", "debug/draw",
+         "debug/stages", "debug/explain"]
 RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "stream.h", "draw.h"}
 OUTSIDERS = ["tools", "examples"]
 SEARCHED = ["include", "tools", "src"]
@@ -46,9 +50,10 @@ def fault_in_library(folder: str, target: tuple[str, ...]) -> str | None:
         return f"src/{folder} has no place in the order in {Path(__file__).name}"
     if target[0] == "include":
         return None if order is BAKER or target[-1] in RUNTIME_API else "that is the baker's API"
-    if target[0] == "src" and target[1] in order[:order.index(folder) + 1]:
+    allowed = order[:order.index(folder) + 1]
+    if target[0] == "src" and "/".join(target[1:-1]) in allowed:
         return None
-    return f"src/{folder} may include only {', '.join(order[:order.index(folder) + 1])}"
+    return f"src/{folder} may include only {', '.join(allowed)}"
 
 
 def fault(source: tuple[str, ...], name: str, target: tuple[str, ...], system: bool) -> str | None:
@@ -61,7 +66,7 @@ def fault(source: tuple[str, ...], name: str, target: tuple[str, ...], system: b
         return None if is_guarded or name in allowed else "not every platform has it"
     if source[0] == "include":
         return None if target[0] == "include" else "a public header needs only public headers"
-    return fault_in_library(source[1], target)
+    return fault_in_library("/".join(source[1:-1]), target)
 
 
 def faults(root: Path) -> Iterator[str]:

@@ -1,0 +1,144 @@
+/* outlines.c: runs the stage, and gathers the kept corners into vertices. */
+#include "baker/contour/outlines.h"
+
+#include "baker/contour/trace.h"
+#include "base/error.h"
+
+/* A shared border was simplified by one region; the other keeps the same corners. */
+static void mirror_borders(qg_trace *t) {
+    qg_side *sides = t->sides.items;
+    for (uint32_t c = 0; c < t->chains.count; c++) {
+        const qg_chain chain = t->chains.items[c];
+        for (uint32_t i = chain.first; i < chain.last && qg_is_shared(chain.across); i++)
+            if (sides[i + 1].kept) sides[qg_twin_side(t, i)].kept = true;
+    }
+}
+
+static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
+    const uint32_t next = qg_next(floor, cell, direction);
+    return qg_is_kept(floor, cell) && qg_is_kept(floor, next) ? next : QG_NONE;
+}
+
+/* The mean of what the kept cells around a corner say its height is, so that every region and tile
+ * that has the corner agrees. Only where the floor winds up a whole storey round this very corner
+ * can they not, and then the cell outside the region is left out. */
+static int32_t corner_height(const qg_floor *floor, const qg_side *side) {
+    const int one = side->outward,
+              two = (side->outward + 3) & 3; /* the corner lies between these */
+    const uint32_t a = qg_next(floor, side->cell, one), b = qg_next(floor, side->cell, two);
+    const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
+    const bool winds = past_a != past_b && past_a != QG_NONE && past_b != QG_NONE;
+    const uint32_t around[4] = {side->cell, winds ? QG_NONE : a, b,
+                                past_b != QG_NONE ? past_b : past_a};
+    double sum = 0, count = 0;
+    for (int i = 0; i < 4; i++) {
+        if (!qg_is_kept(floor, around[i])) continue;
+        const double by_one = i & 1 ? -0.5 : 0.5, by_two = i & 2 ? -0.5 : 0.5;
+        sum += qg_ground_near(floor, around[i], by_one * qg_step_x(one) + by_two * qg_step_x(two),
+                              by_one * qg_step_z(one) + by_two * qg_step_z(two));
+        count++;
+    }
+    return qg_round(sum / count);
+}
+
+/* Writes a ring's vertices from `*next` on, and notes for each side the vertex whose edge it is in.
+ */
+static void write_ring(const qg_trace *t, qg_ring ring, qg_vertex *vertices, uint32_t *next,
+                       uint32_t *vertex_of) {
+    const qg_side *sides = t->sides.items;
+    const uint32_t first = *next;
+    for (uint32_t i = ring.first; i < ring.last; i++) {
+        if (sides[i].kept) {
+            const uint32_t across =
+                qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
+            const qg_corner_cell hold = {sides[i].cell, (sides[i].outward + 1) & 3};
+            vertices[*next] =
+                (qg_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
+                            *next + 1,  across,     hold};
+            ++*next;
+        }
+        vertex_of[i] = *next - 1;
+    }
+    vertices[*next - 1].next = first;
+    for (uint32_t i = ring.first; !sides[i].kept; i++) vertex_of[i] = *next - 1;
+}
+
+static bool gather(const qg_trace *t, qg_outlines *out, qg_arena *arena) {
+    const uint32_t regions = out->region_count = t->regions->count;
+    out->first = QG_ZEROS(arena, uint32_t, regions + 1);
+    if (!out->first) return false;
+    for (uint32_t r = 0; r < t->rings.count; r++)
+        for (uint32_t i = t->rings.items[r].first; i < t->rings.items[r].last; i++)
+            out->first[t->rings.items[r].region + 1] += t->sides.items[i].kept;
+    for (uint32_t r = 0; r < regions; r++) out->first[r + 1] += out->first[r];
+    out->vertices = QG_NEW(arena, qg_vertex, out->first[regions]);
+    uint32_t *next = QG_COPY(arena, uint32_t, out->first, regions);
+    uint32_t *vertex_of = QG_NEW(arena, uint32_t, t->sides.count);
+    if (arena->failed) return false;
+    for (uint32_t r = 0; r < t->rings.count; r++)
+        write_ring(t, t->rings.items[r], out->vertices, &next[t->rings.items[r].region], vertex_of);
+    for (qg_vertex *v = out->vertices; v < out->vertices + out->first[regions]; v++)
+        if (qg_is_shared(v->across)) v->across = vertex_of[v->across];
+    return true;
+}
+
+bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
+                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena) {
+    qg_trace trace = {.floor = floor, .regions = regions, .config = config};
+    if (!qg_trace_regions(&trace, arena)) return false;
+    qg_simplify_chains(&trace);
+    if (!qg_untangle(&trace, arena)) return false;
+    mirror_borders(&trace);
+    return gather(&trace, out, arena);
+}
+
+static qg_fixed place_of(const qg_outlines *outlines, uint32_t vertex) {
+    return (qg_fixed){outlines->vertices[vertex].x, 0, outlines->vertices[vertex].z};
+}
+
+int64_t qg_outlines_area2(const qg_outlines *outlines, uint32_t region) {
+    int64_t area2 = 0;
+    for (uint32_t v = outlines->first[region]; v < outlines->first[region + 1]; v++)
+        area2 += qg_fixed_turn((qg_fixed){0}, place_of(outlines, v),
+                               place_of(outlines, outlines->vertices[v].next));
+    return area2;
+}
+
+static bool same_place(qg_fixed a, qg_fixed b) {
+    return a.x == b.x && a.z == b.z;
+}
+
+/* True if the edge from c to d starts inside the edge from a to b, crosses it, or is it again. */
+static bool edges_clash(qg_fixed a, qg_fixed b, qg_fixed c, qg_fixed d) {
+    if ((same_place(a, c) && same_place(b, d)) || (same_place(a, d) && same_place(b, c)))
+        return true;
+    const int64_t turn = qg_fixed_turn(a, b, c);
+    if (turn == 0) return (a.x - c.x) * (b.x - c.x) + (a.z - c.z) * (b.z - c.z) < 0;
+    return turn * qg_fixed_turn(a, b, d) < 0 && qg_fixed_turn(c, d, a) * qg_fixed_turn(c, d, b) < 0;
+}
+
+static const char *edge_fault(const qg_outlines *o, uint32_t region, uint32_t v) {
+    const qg_fixed a = place_of(o, v), b = place_of(o, o->vertices[v].next);
+    if (same_place(a, b)) return "has no length";
+    const uint32_t twin = o->vertices[v].across;
+    if (qg_is_shared(twin) && (o->vertices[twin].across != v || !same_place(place_of(o, twin), b)))
+        return "does not match its twin";
+    for (uint32_t w = o->first[region]; w < o->first[region + 1]; w++)
+        if (w != v && edges_clash(a, b, place_of(o, w), place_of(o, o->vertices[w].next)))
+            return "meets another";
+    return NULL;
+}
+
+qg_status qg_outlines_validate(const qg_outlines *outlines, qg_error *err) {
+    for (uint32_t r = 0; r < outlines->region_count; r++) {
+        if (qg_outlines_area2(outlines, r) <= 0)
+            return QG_FAIL(err, QG_ERR_BUG, "outlines: region %u has no area", r);
+        for (uint32_t v = outlines->first[r]; v < outlines->first[r + 1]; v++) {
+            const char *fault = edge_fault(outlines, r, v);
+            if (fault)
+                return QG_FAIL(err, QG_ERR_BUG, "outlines: the edge from (%d, %d) %s",
+                               outlines->vertices[v].x, outlines->vertices[v].z, fault);
+        }
+    }
+    return QG_OK;
+}

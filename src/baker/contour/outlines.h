@@ -1,0 +1,43 @@
+/* outlines.h: each region's outline, as a few straight edges.
+ *
+ * trace.c follows the cells' own edges, simplify.c replaces runs of them by chords that room.c
+ * finds safe, and untangle.c splits any chord that would cross another outline. */
+#ifndef QG_CONTOUR_OUTLINES_H
+#define QG_CONTOUR_OUTLINES_H
+
+#include "baker/region/regions.h"
+
+/* A cell that touches a corner of the grid. `quarter` is the direction from the corner to the cell,
+ * less an eighth of a turn: a cell in the quarter QG_EAST lies to the north-east. */
+typedef struct qg_corner_cell {
+    uint32_t cell;
+    int quarter;
+} qg_corner_cell;
+
+/* A vertex, and the edge from it to the next. The region is on the edge's left, so an outer outline
+ * runs counter-clockwise seen from above, and a hole's runs clockwise. Outlines may touch at a
+ * vertex, and nowhere else. */
+typedef struct qg_vertex {
+    uint8_t x, z; /* cells from the tile's origin */
+    int32_t y;    /* height units */
+    uint32_t next;
+    uint32_t across;     /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
+    qg_corner_cell hold; /* one of the region's own cells */
+} qg_vertex;
+
+typedef struct qg_outlines {
+    uint32_t region_count;
+    uint32_t *first; /* each region's first vertex, with one more at the end */
+    qg_vertex *vertices;
+} qg_outlines;
+
+bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
+                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena);
+
+/* Twice the area that a region's outlines enclose, in square cells. */
+int64_t qg_outlines_area2(const qg_outlines *outlines, uint32_t region);
+
+/* Every region has area, no two of its edges cross or overlap, and twins match. */
+qg_status qg_outlines_validate(const qg_outlines *outlines, qg_error *err);
+
+#endif

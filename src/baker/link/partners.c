@@ -1,0 +1,111 @@
+/* partners.c: which edges might a body cross to from this one? The window is cut into strips along
+ * each axis, and each strip has the set of edges within reach of it, a bit each. The edges that are
+ * in one of an edge's strips along both axes are few enough to test. */
+#include "baker/link/finder.h"
+
+enum { STRIP_BITS = 3, WORD = 64 };
+enum { FINE = 16, RANK_BITS = 18 }; /* steps in a cell; bits for twice the widest window in those */
+
+/* The little that the test reads of an edge. */
+struct qg_silhouette {
+    qg_extent along[2]; /* x, then z: in FINE steps from the window's least cell */
+    qg_extent height;   /* height units */
+    int64_t rank;       /* of two edges, every tile agrees that this is greater for the higher */
+};
+
+static qg_extent extent_of(double a, double b) {
+    return (qg_extent){qg_round(qg_fmin(a, b)), qg_round(qg_fmax(a, b))};
+}
+
+static qg_silhouette silhouette_of(const qg_finder *f, const qg_edge *edge) {
+    const double x = f->window->x * QG_TILE_CELLS, z = f->window->z * QG_TILE_CELLS;
+    qg_silhouette s = {{extent_of((edge->a.x - x) * FINE, (edge->b.x - x) * FINE),
+                        extent_of((edge->a.z - z) * FINE, (edge->b.z - z) * FINE)},
+                       extent_of(edge->a.y * f->per_height_unit, edge->b.y * f->per_height_unit),
+                       0};
+    s.rank = s.height.low + s.height.high;
+    for (int axis = 0; axis < 2; axis++)
+        s.rank = s.rank * (1 << RANK_BITS) + s.along[axis].low + s.along[axis].high;
+    return s;
+}
+
+static int32_t strips_across(const qg_finder *f) {
+    return f->window->width * QG_TILE_CELLS >> STRIP_BITS;
+}
+
+/* The strips along one axis that come within `reach` steps of an edge. */
+static qg_extent strips_near(const qg_finder *f, const qg_silhouette *s, int axis, int32_t reach) {
+    const int32_t count = strips_across(f), steps = FINE << STRIP_BITS;
+    return (qg_extent){axis * count +
+                           qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
+                       axis * count + qg_min((s->along[axis].high + reach) / steps, count - 1)};
+}
+
+static int32_t reach_of(const qg_finder *f) {
+    return qg_round_up(f->config->can.reach * FINE);
+}
+
+static uint32_t words_of(const qg_finder *f) {
+    return (f->edges.count + WORD - 1) / WORD;
+}
+
+bool qg_index_edges(qg_finder *f) {
+    const size_t words = words_of(f);
+    f->strips = QG_ZEROS(f->arena, uint64_t, 2 * (size_t)strips_across(f) * words);
+    f->silhouettes = QG_NEW(f->arena, qg_silhouette, f->edges.count);
+    if (!f->strips || !f->silhouettes) return false;
+    for (uint32_t i = 0; i < f->edges.count; i++) {
+        f->silhouettes[i] = silhouette_of(f, &f->edges.items[i]);
+        for (int axis = 0; axis < 2; axis++) {
+            const qg_extent near = strips_near(f, &f->silhouettes[i], axis, reach_of(f));
+            for (int32_t s = near.low; s <= near.high; s++)
+                f->strips[(size_t)s * words + i / WORD] |= (uint64_t)1 << i % WORD;
+        }
+    }
+    return true;
+}
+
+static uint64_t in_strips(const qg_finder *f, qg_extent strips, uint32_t word) {
+    uint64_t bits = 0;
+    for (int32_t s = strips.low; s <= strips.high; s++)
+        bits |= f->strips[(size_t)s * words_of(f) + word];
+    return bits;
+}
+
+/* Negative if they overlap. */
+static int32_t gap_between(qg_extent a, qg_extent b) {
+    return qg_max(a.low - b.high, b.low - a.high);
+}
+
+/* Fills `out` with the lower edges within reach, and returns its end. Which those are cannot be
+ * foreseen, so each is written, and then kept or not without a branch. */
+static uint32_t *list_lower(const qg_finder *f, qg_silhouette high, uint32_t *out) {
+    const qg_extent along_x = strips_near(f, &high, 0, 0), along_z = strips_near(f, &high, 1, 0);
+    const int32_t reach = reach_of(f), deepest = high.height.low - f->depth;
+    for (uint32_t word = 0; word < words_of(f); word++)
+        for (uint64_t bits = in_strips(f, along_x, word) & in_strips(f, along_z, word); bits;
+             bits &= bits - 1) {
+            *out = word * WORD + qg_lowest_bit(bits);
+            const qg_silhouette *low = &f->silhouettes[*out];
+            const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
+                                       gap_between(high.along[1], low->along[1]));
+            out += (low->rank < high.rank) & (gap < reach) & (low->height.high > deepest);
+        }
+    return out;
+}
+
+void qg_list_partners(qg_finder *f, qg_edge *high) {
+    if (high->has_partners) return;
+    high->has_partners = true;
+    high->first_partner = high->end_partner = f->partners.count;
+    const double least = qg_fmin(high->a.y, high->b.y) - f->config->can.step;
+    if (qg_sky_over(f, high) < least || !QG_RESERVE(f->arena, &f->partners, f->edges.count)) return;
+    uint32_t *partners = f->partners.items;
+    const uint32_t *end =
+        list_lower(f, f->silhouettes[high - f->edges.items], partners + f->partners.count);
+    for (const uint32_t *low = partners + f->partners.count; low != end; low++) {
+        partners[high->end_partner] = *low;
+        high->end_partner += qg_sky_over(f, &f->edges.items[*low]) >= least;
+    }
+    f->partners.count = high->end_partner;
+}

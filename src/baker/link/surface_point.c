@@ -1,0 +1,169 @@
+/* surface_point.c: finding the mesh under a point. The stage asks this for both ends of every lane,
+ * so one point is nearly always beside the last, and in the same polygon and triangle. A polygon is
+ * therefore unpacked, when first asked about, into lines that a point is quickly tested against. */
+#include "baker/link/finder.h"
+
+/* qg_fixed_turn() of two corners and a point, as a function of that point. All are in fixed point,
+ * from their tile's origin. */
+typedef struct line {
+    int32_t per_x, per_z, at_origin;
+} line;
+
+/* A triangle of a polygon's surface. Each line is opposite the corner whose height it weighs. */
+typedef struct facet {
+    line lines[2];
+    int32_t area2, y[3];
+} facet;
+
+struct qg_polygon_cache {
+    line *sides;   /* NULL until it is unpacked */
+    facet *facets; /* none if it is level */
+    uint32_t side_count, facet_count, last_facet;
+    qg_fixed origin; /* its tile's, at the height of its lowest point */
+};
+
+static line line_through(qg_fixed a, qg_fixed b) {
+    return (line){b.z - a.z, a.x - b.x, (int32_t)qg_fixed_turn(a, b, (qg_fixed){0, 0, 0})};
+}
+
+static int64_t turn_to(line l, int32_t x, int32_t z) {
+    return (int64_t)l.per_x * x + (int64_t)l.per_z * z + l.at_origin;
+}
+
+static qg_fixed corner_of(const qg_tile *tile, uint32_t corner) {
+    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, 0,
+                      tile->corner_z[corner] * QG_SUBCELLS};
+}
+
+static bool unpack(const qg_finder *f, uint32_t polygon, qg_polygon_cache *out) {
+    const qg_tile_instance *instance = qg_instance_of(f->map, polygon);
+    const qg_tile *tile = instance->tile;
+    const uint32_t index = polygon - instance->first_id, first = tile->first_corner[index];
+    qg_polygon_cache plate = {.side_count = tile->first_corner[index + 1] - first,
+                              .origin = {tile->x * QG_TILE_CELLS * QG_SUBCELLS, tile->low[index],
+                                         tile->z * QG_TILE_CELLS * QG_SUBCELLS}};
+    const uint32_t triangles =
+        tile->low[index] == tile->high[index] ? 0 : qg_tile_triangle_count(tile, index);
+    plate.sides = QG_NEW(f->arena, line, plate.side_count);
+    plate.facets = QG_NEW(f->arena, facet, triangles);
+    if (!plate.sides || !plate.facets) return false;
+    for (uint32_t c = first; c < first + plate.side_count; c++)
+        plate.sides[c - first] =
+            line_through(corner_of(tile, c), corner_of(tile, qg_next_corner(tile, index, c)));
+    for (uint32_t t = 0; t < triangles; t++) {
+        qg_fixed v[3];
+        qg_tile_triangle(tile, index, t, v);
+        plate.facets[plate.facet_count] =
+            (facet){{line_through(v[1], v[2]), line_through(v[2], v[0])},
+                    (int32_t)qg_fixed_turn(v[0], v[1], v[2]),
+                    {v[0].y, v[1].y, v[2].y}};
+        plate.facet_count += plate.facets[plate.facet_count].area2 > 0;
+    }
+    *out = plate;
+    return true;
+}
+
+qg_polygon_cache *qg_plates_make(const qg_map *map, qg_arena *arena) {
+    return QG_ZEROS(arena, qg_polygon_cache, map->id_limit);
+}
+
+/* NULL if memory runs out. */
+static inline qg_polygon_cache *plate_of(const qg_finder *f, uint32_t polygon) {
+    qg_polygon_cache *plate = &f->plates[polygon];
+    return plate->sides || unpack(f, polygon, plate) ? plate : NULL;
+}
+
+static inline bool holds(const qg_polygon_cache *plate, qg_fixed at) {
+    if (!plate) return false;
+    int64_t signs = 0;
+    for (const line *l = plate->sides; l != plate->sides + plate->side_count; l++)
+        signs |= turn_to(*l, at.x - plate->origin.x, at.z - plate->origin.z);
+    return signs >= 0;
+}
+
+/* True if a facet holds a point, and then sets its height. */
+static inline bool lift_onto(const facet *t, int32_t x, int32_t z, double *y) {
+    const int64_t a = turn_to(t->lines[0], x, z), b = turn_to(t->lines[1], x, z),
+                  c = t->area2 - a - b;
+    if ((a | b | c) < 0) return false;
+    *y = (double)(a * t->y[0] + b * t->y[1] + c * t->y[2]) / t->area2;
+    return true;
+}
+
+static qg_point point_at(qg_fixed at) {
+    return (qg_point){at.x / (double)QG_SUBCELLS, 0, at.z / (double)QG_SUBCELLS};
+}
+
+/* The height in height units of a polygon, at a point that is in it or just beside it. Tries the
+ * facet that held the last point, and then all. */
+static inline double height_at(const qg_finder *f, uint32_t polygon, qg_fixed at) {
+    qg_polygon_cache *plate = &f->plates[polygon];
+    const int32_t x = at.x - plate->origin.x, z = at.z - plate->origin.z;
+    double y = plate->origin.y;
+    if (plate->facet_count == 0 || lift_onto(&plate->facets[plate->last_facet], x, z, &y)) return y;
+    for (uint32_t t = 0; t < plate->facet_count; t++) {
+        if (!lift_onto(&plate->facets[t], x, z, &y)) continue;
+        plate->last_facet = t;
+        return y;
+    }
+    return qg_surface_height(f->map, polygon, point_at(at)) * f->per_height_unit;
+}
+
+static qg_fixed snapped(qg_point p) {
+    return (qg_fixed){qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)};
+}
+
+double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p) {
+    return plate_of(f, polygon) ? height_at(f, polygon, snapped(p)) * f->config->scale.height_unit
+                                : p.y;
+}
+
+bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p) {
+    return holds(plate_of(f, polygon), snapped(p));
+}
+
+/* Of all the polygons at a point, the nearest to height `y`, within `rise`. Both are height units.
+ */
+static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
+    const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
+    const qg_tile_instance *instance =
+        qg_map_instance_at(f->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
+    if (!instance) return QG_NONE;
+    uint32_t found = QG_NONE;
+    const qg_tile *tile = instance->tile;
+    const size_t words = tile->band_words;
+    const uint64_t *by_x = tile->bands + (size_t)(x >> QG_BAND_BITS & (QG_BANDS - 1)) * words,
+                   *by_z = tile->bands +
+                           (size_t)(QG_BANDS + (z >> QG_BAND_BITS & (QG_BANDS - 1))) * words;
+    for (uint32_t word = 0; word < words; word++)
+        for (uint64_t bits = by_x[word] & by_z[word]; bits; bits &= bits - 1) {
+            const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
+            if (qg_fmax(tile->low[index] - y, y - tile->high[index]) > rise ||
+                !holds(plate_of(f, id), at) || !qg_instance_is_live(instance, index))
+                continue;
+            const double height = height_at(f, id, at);
+            if (fabs(height - y) > rise) continue;
+            rise = fabs(height - y);
+            found = id;
+        }
+    return found;
+}
+
+static inline uint32_t polygon_at(const qg_finder *f, qg_fixed at, double y, double rise,
+                                  uint32_t hint) {
+    if (!qg_is_in_range(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
+        return QG_NONE;
+    if (hint != QG_NONE && holds(plate_of(f, hint), at)) return hint;
+    return search(f, at, y * f->per_height_unit, rise * f->per_height_unit);
+}
+
+uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+    return polygon_at(f, snapped(p), p.y, rise, hint);
+}
+
+qg_surface_point qg_find_surface_point(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+    const qg_fixed at = snapped(p);
+    const uint32_t polygon = polygon_at(f, at, p.y, rise, hint);
+    const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(f, polygon, at));
+    return (qg_surface_point){{at.x, y, at.z}, polygon};
+}

@@ -1,0 +1,91 @@
+/* validate.c: checking links by brute force, against the solid spans and not the grown ones. */
+#include "baker/link/links.h"
+#include "base/error.h"
+#include "runtime/mesh/surface.h"
+
+#define STRIDE 0.5 /* cells between the tracks, and the points of a track, that are checked */
+
+/* A body's feet may sink by a step, or into the slope that they stand on; its head is allowed the
+ * error of the mesh's heights; its side is allowed a cell, as on the mesh. */
+static bool collides(const qg_window *window, const qg_bake_config *config, qg_point feet) {
+    const double radius = qg_fmax(config->radius - 1, 0);
+    const int32_t y = qg_round(feet.y / config->scale.height_unit), reach = qg_round_up(radius);
+    const int32_t x = qg_round_down(feet.x), z = qg_round_down(feet.z);
+    const int32_t low = y + config->stride + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
+                  high = y + config->height - config->slope - 2 * QG_HEIGHT_UNITS;
+    for (int32_t k = z - reach; k <= z + reach && low < high; k++)
+        for (int32_t i = x - reach; i <= x + reach; i++) {
+            const qg_point nearest = {qg_clamp(feet.x, i, i + 1), 0, qg_clamp(feet.z, k, k + 1)};
+            const qg_point centre = {i + 0.5, 0, k + 0.5};
+            const bool touches = qg_plan_distance(feet, nearest) < radius - 0.02 ||
+                                 qg_fmax(fabs(feet.x - centre.x), fabs(feet.z - centre.z)) < 0.48;
+            if (touches && qg_stack_meets(qg_solid_at(qg_window_cell(window, i, k)), low, high))
+                return true;
+        }
+    return false;
+}
+
+static bool is_on_mesh(const qg_window *window, const qg_bake_config *config, qg_point p) {
+    qg_point at;
+    return qg_surface_nearest(&window->map, p, 0.02,
+                              (config->stride + 3 * QG_HEIGHT_UNITS) * config->scale.height_unit,
+                              &at) != QG_NONE;
+}
+
+/* Tracks come as floats, so the link is first moved near the origin, by whole cells. */
+static const char *track_fault(const qg_window *window, const qg_bake_config *config, qg_link link,
+                               qg_move move, double across) {
+    if (!is_on_mesh(window, config, qg_link_end(link.from, config->scale, across)) ||
+        !is_on_mesh(window, config, qg_link_end(link.to, config->scale, across)))
+        return "has an end off the mesh";
+    const int32_t x = link.from[0].x >> QG_SUBCELL_BITS, z = link.from[0].z >> QG_SUBCELL_BITS;
+    qg_fixed *const ends[4] = {&link.from[0], &link.from[1], &link.to[0], &link.to[1]};
+    for (int i = 0; i < 4; i++)
+        *ends[i] =
+            (qg_fixed){ends[i]->x - x * QG_SUBCELLS, ends[i]->y, ends[i]->z - z * QG_SUBCELLS};
+    qg_crossing crossing;
+    qg_link_cross(&link, move, across, config->scale, &config->can, &crossing);
+    const int32_t steps = qg_round_up((double)crossing.length / config->scale.cell / STRIDE) + 1;
+    for (int32_t i = 0; i <= steps; i++) {
+        const qg_point feet = qg_point_from_metres(
+            config->scale, qg_crossing_position(&crossing, (float)i / (float)steps));
+        if (collides(window, config, (qg_point){feet.x + x, feet.y, feet.z + z}))
+            return "meets a solid";
+    }
+    return NULL;
+}
+
+static const char *link_fault(const qg_window *window, const qg_bake_config *config,
+                              const qg_link *link) {
+    const qg_range able = qg_link_range(link, link->kind, config->scale, &config->can);
+    if (able.low > 0 || able.high < 1) return "is beyond the abilities";
+    qg_link without_arc = *link;
+    without_arc.proven &= QG_LINK_WALL | QG_LINK_LABELLED;
+    const double width = qg_plan_distance(qg_link_end(link->from, config->scale, 0),
+                                          qg_link_end(link->from, config->scale, 1));
+    const int32_t gaps = qg_round_up(width / STRIDE) + 1;
+    const char *fault = NULL;
+    for (int32_t i = 0; i <= gaps && !fault; i++) {
+        const double across = (double)i / gaps;
+        fault = track_fault(window, config, *link, link->kind, across);
+        if (!fault && link->proven & QG_LINK_ARC)
+            fault = track_fault(window, config, without_arc, link->kind, across);
+        if (!fault && qg_link_other_move(link))
+            fault = track_fault(window, config, *link, qg_link_other_move(link), across);
+    }
+    return fault;
+}
+
+qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
+                            const qg_bake_config *config, qg_error *err) {
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_link *link = &links[i];
+        const char *fault = link_fault(window, config, link);
+        if (!fault) continue;
+        const qg_vec3 at =
+            qg_point_to_metres(config->scale, qg_link_end(link->from, config->scale, 0.5));
+        return QG_FAIL(err, QG_ERR_BUG, "links: the %s from (%g, %g, %g) %s",
+                       qg_move_name(link->kind), (double)at.x, (double)at.y, (double)at.z, fault);
+    }
+    return QG_OK;
+}

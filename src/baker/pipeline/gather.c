@@ -1,0 +1,159 @@
+/* gather.c: one tile's tile input, from the level's arrays and from the caller's reader. Both go by
+ * one rule, so it makes no difference which way a triangle came. */
+#include "baker/pipeline/level.h"
+
+#include "base/error.h"
+#include "base/sort.h"
+
+struct qg_basket {
+    const qg_level *level;
+    const qg_bake_config *config;
+    int32_t x, z; /* the tile */
+    qg_rectangle box;
+    qg_arena *arena;
+    qg_face_list faces;
+    qg_status status;
+    qg_error *err;
+};
+
+/* False for a triangle with a NaN in it, which must go on to be refused. */
+static bool is_outside(const qg_vec3 v[3], qg_rectangle box) {
+    return (v[0].x < box.low_x && v[1].x < box.low_x && v[2].x < box.low_x) ||
+           (v[0].x > box.high_x && v[1].x > box.high_x && v[2].x > box.high_x) ||
+           (v[0].z < box.low_z && v[1].z < box.low_z && v[2].z < box.low_z) ||
+           (v[0].z > box.high_z && v[1].z > box.high_z && v[2].z > box.high_z);
+}
+
+static qg_status add_triangle(qg_basket *b, const qg_input *in, size_t triangle) {
+    const uint32_t *corners = in->triangles + 3 * triangle;
+    qg_vec3 v[3];
+    for (int k = 0; k < 3; k++) {
+        const float *xyz = in->vertices + (size_t)3 * corners[k];
+        v[k] = (qg_vec3){xyz[0], xyz[1], xyz[2]};
+    }
+    if (is_outside(v, b->box)) return QG_OK;
+    qg_face face = {.surface = in->triangle_surfaces ? in->triangle_surfaces[triangle] : 0};
+    for (int k = 0; k < 3; k++) {
+        const qg_status status =
+            qg_level_snap(v[k], b->config->scale, "vertex", corners[k], &face.v[k], b->err);
+        if (status != QG_OK) return status;
+    }
+    if (!qg_face_is_near(&face, b->x, b->z, b->config)) return QG_OK;
+    return QG_APPEND(b->arena, &b->faces, face) ? QG_OK : QG_OUT_OF_MEMORY(b->err);
+}
+
+bool qg_basket_add(qg_basket *basket, const float *vertices, size_t vertex_count,
+                   const uint32_t *triangles, size_t triangle_count,
+                   const uint8_t *triangle_surfaces) {
+    if (!basket || basket->status != QG_OK) return false;
+    const qg_input in = {.vertices = vertices,
+                         .vertex_count = vertex_count,
+                         .triangles = triangles,
+                         .triangle_count = triangle_count,
+                         .triangle_surfaces = triangle_surfaces,
+                         .surface_count = basket->level->input.surface_count};
+    if (triangle_count > 0 && (!vertices || !triangles)) {
+        basket->status = QG_FAIL(basket->err, QG_ERR_ARGUMENT, "vertices or triangles is NULL");
+        return false;
+    }
+    basket->status = qg_check_triangles(&in, basket->err);
+    for (size_t i = 0; basket->status == QG_OK && i < triangle_count; i++)
+        basket->status = add_triangle(basket, &in, i);
+    return basket->status == QG_OK;
+}
+
+/* The box has a cell to spare on each side, which is more than a float can be out by. */
+static qg_status fill_basket(qg_basket *b) {
+    const double cell = b->config->scale.cell, before = b->config->margin + 1,
+                 after = before + QG_TILE_CELLS;
+    const double x = b->x * QG_TILE_CELLS, z = b->z * QG_TILE_CELLS;
+    b->box = (qg_rectangle){(float)((x - before) * cell), (float)((z - before) * cell),
+                            (float)((x + after) * cell), (float)((z + after) * cell)};
+    const qg_input *in = &b->level->input;
+    if (!in->read_triangles(in->user, b->box, b) && b->status == QG_OK)
+        b->status = QG_FAIL(b->err, QG_ERR_IO, "it returned false");
+    if (b->status == QG_OK || !b->err) return b->status;
+    const qg_error cause = *b->err;
+    return QG_FAIL_AT(b->err, b->status, cause.item, "read_triangles, for (%g, %g) to (%g, %g): %s",
+                      (double)b->box.low_x, (double)b->box.low_z, (double)b->box.high_x,
+                      (double)b->box.high_z, cause.message);
+}
+
+/* A tile's faces as they came: those of the level's arrays, and then those of the basket. */
+typedef struct heap {
+    const qg_level *level;
+    const uint32_t *triangles;
+    uint32_t triangle_count;
+    qg_face_list more;
+} heap;
+
+static qg_face face_at(const heap *h, uint32_t i) {
+    return i < h->triangle_count ? qg_level_face(h->level, h->triangles[i])
+                                 : h->more.items[i - h->triangle_count];
+}
+
+/* Roughly lowest first is enough. */
+static bool sort_faces(const heap *h, qg_tile_input *scene, qg_arena *arena) {
+    const uint32_t count = h->triangle_count + h->more.count;
+    qg_face *faces = QG_NEW(arena, qg_face, count);
+    const qg_arena_mark mark = qg_arena_here(arena);
+    uint64_t *order = QG_NEW(arena, uint64_t, count);
+    if (arena->failed) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_face face = face_at(h, i);
+        const int32_t lowest =
+            qg_min(face.v[0].y, qg_min(face.v[1].y, face.v[2].y)) + QG_MAX_HEIGHT_UNIT;
+        order[i] = qg_key((uint32_t)lowest >> 8, i);
+    }
+    if (!qg_sort(order, count, arena)) return false;
+    for (uint32_t i = 0; i < count; i++) faces[i] = face_at(h, qg_key_index(order[i]));
+    qg_arena_rewind(arena, mark);
+    scene->faces = faces;
+    scene->face_count = count;
+    return true;
+}
+
+/* Completes a tile input that has its tile and its faces. */
+static qg_status furnish(const qg_level *level, const qg_bake_config *config, qg_tile_input *scene,
+                         qg_arena *arena, qg_error *err) {
+    const qg_prisms all = {level->prisms, (uint32_t)level->input.volume_count};
+    qg_prisms near;
+    if (!qg_prisms_near(all, scene->tile_x, scene->tile_z, config, &near, arena))
+        return QG_OUT_OF_MEMORY(err);
+    scene->x = scene->tile_x * QG_TILE_CELLS - config->margin;
+    scene->z = scene->tile_z * QG_TILE_CELLS - config->margin;
+    scene->surfaces = level->surfaces;
+    scene->surface_count = level->surface_count;
+    scene->prisms = near.items;
+    scene->prism_count = near.count;
+    return qg_terrain_gather(&level->terrain, config, scene, arena, err);
+}
+
+qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_bake_config *config,
+                          qg_tile_input *scene, qg_arena *arena, qg_error *err) {
+    *scene = (qg_tile_input){.tile_x = x, .tile_z = z};
+    const uint32_t tile = qg_level_tile_at(level, x, z);
+    if (tile == QG_NONE) return furnish(level, config, scene, arena, err);
+    qg_basket basket = {
+        .level = level, .config = config, .x = x, .z = z, .arena = arena, .err = err};
+    const qg_status status = level->input.read_triangles ? fill_basket(&basket) : QG_OK;
+    if (status != QG_OK) return status;
+    const heap h = {level, level->entries + level->first[tile],
+                    level->first[tile + 1] - level->first[tile], basket.faces};
+    if (!sort_faces(&h, scene, arena)) return QG_OUT_OF_MEMORY(err);
+    return furnish(level, config, scene, arena, err);
+}
+
+qg_status qg_level_narrow(const qg_level *level, const qg_tile_input *wide,
+                          const qg_bake_config *config, qg_tile_input *scene, qg_arena *arena,
+                          qg_error *err) {
+    *scene = *wide;
+    if (wide->x == wide->tile_x * QG_TILE_CELLS - config->margin) return QG_OK;
+    qg_face *faces = QG_NEW(arena, qg_face, wide->face_count);
+    if (!faces) return QG_OUT_OF_MEMORY(err);
+    *scene = (qg_tile_input){.tile_x = wide->tile_x, .tile_z = wide->tile_z, .faces = faces};
+    for (uint32_t i = 0; i < wide->face_count; i++)
+        if (qg_face_is_near(&wide->faces[i], wide->tile_x, wide->tile_z, config))
+            faces[scene->face_count++] = wide->faces[i];
+    return furnish(level, config, scene, arena, err);
+}

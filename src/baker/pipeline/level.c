@@ -1,0 +1,152 @@
+/* level.c: checking the caller's input, and snapping it. Nothing after this reads a float. */
+#include "baker/pipeline/level.h"
+
+#include "base/error.h"
+
+#include <float.h>
+
+enum { MOST_SURFACES = 256, MOST_ITEMS = 1 << 30, MOST_MARKS = 1 << 21 };
+
+static qg_status check_arrays(const qg_input *in, qg_error *err) {
+    if (in->volume_size != sizeof(qg_volume) || in->link_size != sizeof(qg_hand_link))
+        return QG_FAIL(err, QG_ERR_VERSION, "input: not initialized, or newer than this library");
+    const struct {
+        const void *items;
+        size_t count, most;
+        const char *name;
+    } arrays[] = {{in->vertices, in->vertex_count, MOST_ITEMS, "vertices"},
+                  {in->triangles, in->triangle_count, MOST_ITEMS, "triangles"},
+                  {in->surfaces, in->surface_count, MOST_SURFACES, "surfaces"},
+                  {in->volumes, in->volume_count, MOST_MARKS, "volumes"},
+                  {in->links, in->link_count, MOST_MARKS, "links"},
+                  {in->seeds, in->seed_count, MOST_MARKS, "seeds"},
+                  {in->extents, in->extent_count, MOST_MARKS, "extents"}};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        if (arrays[i].count > 0 && !arrays[i].items)
+            return QG_FAIL(err, QG_ERR_ARGUMENT, "input: %s is NULL, but its count is not 0",
+                           arrays[i].name);
+        if (arrays[i].count > arrays[i].most)
+            return QG_FAIL(err, QG_ERR_LIMIT, "input: %zu %s; the limit is %zu", arrays[i].count,
+                           arrays[i].name, arrays[i].most);
+    }
+    if ((in->read_triangles != NULL) == (in->extent_count > 0)) return QG_OK;
+    return QG_FAIL(err, QG_ERR_ARGUMENT, "input: read_triangles and extents need each other");
+}
+
+qg_status qg_level_snap(qg_vec3 v, qg_scale scale, const char *what, size_t item, qg_fixed *out,
+                        qg_error *err) {
+    const qg_point p = qg_point_from_metres(scale, v);
+    if (qg_point_in_world(scale, p) && qg_fmax(fabs(p.x), fabs(p.z)) <= QG_FARTHEST_CELL) {
+        *out = qg_point_to_fixed(scale, p);
+        return QG_OK;
+    }
+    if (!(fabs(p.x + p.y + p.z) <= DBL_MAX))
+        return QG_FAIL_AT(err, QG_ERR_INPUT, item, "%s %zu is at (%g, %g, %g); need finite numbers",
+                          what, item, (double)v.x, (double)v.y, (double)v.z);
+    return QG_FAIL_AT(err, QG_ERR_LIMIT, item,
+                      "%s %zu is at (%g, %g, %g); with these cells the world reaches %.0f m from "
+                      "the origin, and %.0f m up and down",
+                      what, item, (double)v.x, (double)v.y, (double)v.z,
+                      QG_FARTHEST_CELL * scale.cell,
+                      QG_MAX_HEIGHT_UNIT * scale.height_unit * scale.cell);
+}
+
+qg_status qg_check_triangles(const qg_input *in, qg_error *err) {
+    for (size_t i = 0; i < 3 * in->triangle_count; i++)
+        if (in->triangles[i] >= in->vertex_count)
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i / 3,
+                              "triangle %zu names vertex %u; there are %zu", i / 3,
+                              in->triangles[i], in->vertex_count);
+    for (size_t i = 0; in->triangle_surfaces && i < in->triangle_count; i++)
+        if (in->triangle_surfaces[i] >= in->surface_count)
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "triangle %zu names surface %d; there are %zu",
+                              i, in->triangle_surfaces[i], in->surface_count);
+    return QG_OK;
+}
+
+static qg_status read_triangles(qg_level *level, qg_scale scale, qg_error *err) {
+    const qg_input *in = &level->input;
+    for (size_t i = 0; i < in->vertex_count; i++) {
+        const float *v = in->vertices + 3 * i;
+        const qg_status status = qg_level_snap((qg_vec3){v[0], v[1], v[2]}, scale, "vertex", i,
+                                               &level->vertices[i], err);
+        if (status != QG_OK) return status;
+    }
+    return qg_check_triangles(in, err);
+}
+
+static qg_status check_surface(qg_surface surface, const char *what, size_t item, qg_error *err) {
+    const char *fault = qg_surface_fault(surface);
+    if (!fault) return QG_OK;
+    return QG_FAIL_AT(err, QG_ERR_INPUT, item, "%s %zu, with area %d and rules 0x%x: %s", what,
+                      item, surface.area, surface.rules, fault);
+}
+
+static qg_status read_extent(qg_rectangle r, size_t i, qg_scale scale, qg_fixed out[2],
+                             qg_error *err) {
+    const qg_vec3 corners[2] = {{r.low_x, 0, r.low_z}, {r.high_x, 0, r.high_z}};
+    for (int k = 0; k < 2; k++) {
+        const qg_status status =
+            qg_level_snap(corners[k], scale, "a corner of extent", i, &out[k], err);
+        if (status != QG_OK) return status;
+    }
+    if (r.low_x <= r.high_x && r.low_z <= r.high_z) return QG_OK;
+    return QG_FAIL_AT(err, QG_ERR_INPUT, i, "extent %zu: its low corner is past its high one", i);
+}
+
+static qg_status read_volume(const qg_volume *volume, size_t i, qg_scale scale, qg_prism *prism,
+                             qg_arena *arena, qg_error *err) {
+    if (!volume->outline || volume->corner_count < 3 || volume->corner_count > QG_MAX_OUTLINE)
+        return QG_FAIL_AT(err, QG_ERR_INPUT, i, "volume %zu: need an outline of 3 to %d corners", i,
+                          QG_MAX_OUTLINE);
+    if (!(volume->bottom <= volume->top))
+        return QG_FAIL_AT(err, QG_ERR_INPUT, i,
+                          "volume %zu: its bottom, %g, is not below its top, %g", i,
+                          (double)volume->bottom, (double)volume->top);
+    qg_fixed *corners = QG_NEW(arena, qg_fixed, volume->corner_count);
+    if (!corners) return QG_OUT_OF_MEMORY(err);
+    const double height_unit = scale.height_unit * scale.cell;
+    *prism = (qg_prism){.low.y = qg_round(qg_clamp((double)volume->bottom / height_unit,
+                                                   -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT)),
+                        .high.y = qg_round(qg_clamp((double)volume->top / height_unit,
+                                                    -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT)),
+                        .surface = volume->surface,
+                        .user_id = volume->user_id};
+    for (size_t k = 0; k < volume->corner_count; k++) {
+        const qg_vec3 corner = {volume->outline[2 * k], 0, volume->outline[2 * k + 1]};
+        const qg_status status =
+            qg_level_snap(corner, scale, "a corner of volume", i, &corners[k], err);
+        if (status != QG_OK) return status;
+    }
+    if (!qg_prism_set_outline(prism, corners, volume->corner_count))
+        return QG_FAIL_AT(err, QG_ERR_INPUT, i,
+                          "volume %zu: its outline is not convex, or has no area", i);
+    return check_surface(volume->surface, "volume", i, err);
+}
+
+qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,
+                        qg_arena *arena, qg_error *err) {
+    static const qg_surface plain = {0};
+    *level = (qg_level){.input = QG_INPUT_INIT, .surfaces = &plain, .surface_count = 1};
+    const qg_input *in = &level->input;
+    qg_status status = qg_read_struct(&level->input, sizeof *in, sizeof *in, input, "input", err);
+    if (status == QG_OK) status = check_arrays(in, err);
+    if (status != QG_OK) return status;
+    if (in->surface_count > 0) {
+        level->surfaces = in->surfaces;
+        level->surface_count = (uint32_t)in->surface_count;
+    }
+    level->vertices = QG_NEW(arena, qg_fixed, in->vertex_count);
+    level->prisms = QG_NEW(arena, qg_prism, in->volume_count);
+    level->extents = QG_NEW(arena, qg_fixed, 2 * in->extent_count);
+    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+    status = read_triangles(level, config->scale, err);
+    for (size_t i = 0; status == QG_OK && i < in->surface_count; i++)
+        status = check_surface(in->surfaces[i], "surface", i, err);
+    for (size_t i = 0; status == QG_OK && i < in->volume_count; i++)
+        status = read_volume(&in->volumes[i], i, config->scale, &level->prisms[i], arena, err);
+    for (size_t i = 0; status == QG_OK && i < in->extent_count; i++)
+        status = read_extent(in->extents[i], i, config->scale, &level->extents[2 * i], err);
+    if (status != QG_OK) return status;
+    return qg_terrain_read(in, level->surface_count, config->scale, &level->terrain, arena, err);
+}

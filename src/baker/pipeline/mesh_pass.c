@@ -1,0 +1,142 @@
+/* mesh_pass.c: one tile, from triangles to polygons. Each stage reads the results of those before.
+ * They all work in the scratch arena, where the rasterizer's raster buffer was. */
+#include "baker/pipeline/passes.h"
+
+#include "baker/pipeline/summary.h"
+#include "baker/polygon/polygons.h"
+#include "base/error.h"
+
+typedef struct stages {
+    qg_tile_input scene;
+    qg_spans spans;
+    qg_floor floor;
+    qg_enclosure_map enclosure_map;
+    qg_regions regions;
+    qg_outlines outlines;
+    qg_polygons polygons;
+} stages;
+
+qg_status qg_fail_to_rasterize(qg_worker *w) {
+    if (w->arena.failed || w->scratch.failed) return QG_OUT_OF_MEMORY(&w->error);
+    return QG_FAIL(&w->error, QG_ERR_LIMIT, "more than %d solid spans in one tile", QG_MAX_SPANS);
+}
+
+qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *scene, qg_spans *spans,
+                        qg_worker *w) {
+    if (!qg_rasterize(scene, &baker->config, 0, spans, &w->arena, &w->scratch))
+        return qg_fail_to_rasterize(w);
+    qg_end_stage(w, QG_STAGE_RASTERIZE);
+    return QG_OK;
+}
+
+static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
+    const qg_bake_config *config = &baker->config;
+    qg_status status = baker->validates ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
+    if (status == QG_OK)
+        status = qg_floor_build(&s->scene, &s->spans, config, &s->floor, &w->scratch, &w->error);
+    if (status == QG_OK && baker->validates)
+        status = qg_floor_validate(&s->floor, config, &w->error);
+    qg_end_stage(w, QG_STAGE_FLOOR);
+    if (status != QG_OK) return status;
+    if (s->scene.enclosure_map)
+        s->enclosure_map = *s->scene.enclosure_map;
+    else if (config->seal &&
+             !qg_enclosures_find(&s->scene, &s->floor, &s->enclosure_map, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_CHAMBERS);
+    return QG_OK;
+}
+
+static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
+    if (!qg_regions_build(&s->floor, &s->regions, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    const qg_status status =
+        baker->validates ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
+    qg_end_stage(w, QG_STAGE_REGIONS);
+    if (status != QG_OK) return status;
+    if (!qg_outlines_build(&s->floor, &s->regions, &baker->config, &s->outlines, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_CONTOURS);
+    return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
+}
+
+static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
+    s->polygons.draft = (qg_tile){.x = s->scene.tile_x, .z = s->scene.tile_z};
+    qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
+                                         &w->scratch, &w->error);
+    qg_end_stage(w, QG_STAGE_POLYGONS);
+    if (status != QG_OK) return status;
+    if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_HEIGHTS);
+    if (!baker->validates) return QG_OK;
+    status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
+    return status == QG_OK
+               ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config, &w->error)
+               : status;
+}
+
+/* A walk never leaves its enclosure but for the open sky, so a piece that is all roofed has just
+ * one.
+ */
+static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_region,
+                                  uint32_t *of_piece) {
+    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
+    *of_region++ = QG_NONE; /* the slot of cells that have no region */
+    for (size_t cell = 0, cells = s->spans.count; cell < cells; cell++)
+        if (enclosure_of[cell] > of_region[qg_slot(label[cell])])
+            of_region[label[cell]] = enclosure_of[cell];
+    for (uint32_t p = 0; p < tile->polygon_count; p++)
+        if (of_region[s->polygons.region[p]] > of_piece[tile->piece[p]])
+            of_piece[tile->piece[p]] = of_region[s->polygons.region[p]];
+}
+
+static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *tile,
+                                     qg_arena *scratch) {
+    qg_out optional_sections = {.arena = scratch};
+    if (s->enclosure_map.enclosures.count > 0) {
+        uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count + 1);
+        uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
+        if (scratch->failed) return false;
+        find_piece_enclosures(s, tile, of_region, of_piece);
+        qg_put_enclosures(&optional_sections, &s->enclosure_map.enclosures, of_piece,
+                          tile->piece_count);
+    }
+    qg_put_bytes(&optional_sections, given.bytes, given.size);
+    return !scratch->failed && qg_tile_set_optional_sections(tile, qg_bytes_of(&optional_sections));
+}
+
+static uint32_t count_columns(const stages *s) {
+    uint32_t columns = 0;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const uint32_t *row = s->spans.first + qg_tile_column(&s->floor, 0, z);
+        for (int32_t x = 0; x < QG_TILE_CELLS; x++) columns += row[x] != row[x + 1];
+    }
+    return columns;
+}
+
+qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *scene, const qg_spans *spans,
+                       qg_bytes optional_sections, qg_tile_result *plot, qg_worker *w) {
+    const qg_arena_mark mark = qg_arena_here(&w->scratch);
+    stages s = {.scene = *scene, .spans = *spans};
+    qg_status status = make_floor(baker, w, &s);
+    if (status == QG_OK) status = make_outlines(baker, w, &s);
+    if (status == QG_OK) status = make_polygons(baker, w, &s);
+    if (status != QG_OK) return status;
+    plot->tile = qg_tile_create(&s.polygons.draft, &w->arena.allocator);
+    qg_end_stage(w, QG_STAGE_POLYGONS);
+    if (!plot->tile || !attach_optional_sections(&s, optional_sections, plot->tile, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    plot->columns = count_columns(&s);
+    qg_arena_rewind(&w->scratch, mark);
+    qg_end_stage(w, QG_STAGE_CHAMBERS);
+    return QG_OK;
+}
+
+qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *scene,
+                                const qg_spans *spans, qg_tile_result *plot, qg_worker *w) {
+    qg_arena_reset(&w->scratch);
+    if (!qg_solid_columns_build(scene, spans, &baker->config, &plot->air, &w->arena, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_LINKS);
+    return QG_OK;
+}

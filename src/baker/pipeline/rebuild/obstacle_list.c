@@ -1,0 +1,74 @@
+/* obstacle_list.c: lists in order of id are compared and amended in one walk along both. */
+#include "baker/pipeline/rebuild/obstacle_list.h"
+
+typedef QG_LIST(qg_prism) prism_list;
+
+const qg_prism *qg_inventory_find(qg_prisms inventory, uint64_t id) {
+    for (uint32_t low = 0, high = inventory.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (inventory.items[middle].user_id == id) return &inventory.items[middle];
+        if (inventory.items[middle].user_id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+bool qg_inventory_amend(qg_prisms before, const qg_amendment *amendment, qg_prisms *after,
+                        qg_arena *arena) {
+    const qg_prisms put = amendment->put;
+    const qg_key_list removed = amendment->removed;
+    qg_prism *items = QG_NEW(arena, qg_prism, (size_t)before.count + put.count);
+    if (!items) return false;
+    uint32_t count = 0, p = 0, r = 0;
+    for (uint32_t i = 0; i < before.count; i++) {
+        const uint32_t id = before.items[i].user_id;
+        while (p < put.count && put.items[p].user_id < id) items[count++] = put.items[p++];
+        while (r < removed.count && removed.items[r] < id) r++;
+        const bool is_gone = (p < put.count && put.items[p].user_id == id) ||
+                             (r < removed.count && removed.items[r] == id);
+        if (!is_gone) items[count++] = before.items[i];
+    }
+    while (p < put.count) items[count++] = put.items[p++];
+    *after = (qg_prisms){items, count};
+    return true;
+}
+
+bool qg_inventory_compare(qg_prisms before, qg_prisms after, qg_amendment *out, qg_arena *arena) {
+    prism_list put = {0};
+    *out = (qg_amendment){0};
+    for (uint32_t b = 0, a = 0; b < before.count || a < after.count;) {
+        const uint64_t old_id = b < before.count ? before.items[b].user_id : UINT64_MAX,
+                       new_id = a < after.count ? after.items[a].user_id : UINT64_MAX;
+        if (old_id < new_id)
+            (void)QG_APPEND(arena, &out->removed, old_id);
+        else if (new_id < old_id || !qg_same_prism(&before.items[b], &after.items[a]))
+            (void)QG_APPEND(arena, &put, after.items[a]);
+        b += old_id <= new_id;
+        a += new_id <= old_id;
+    }
+    out->put = (qg_prisms){put.items, put.count};
+    return !arena->failed;
+}
+
+qg_bytes qg_inventory_write(qg_prisms baked, qg_prisms now, qg_arena *arena) {
+    qg_amendment own;
+    qg_out out = {.arena = arena};
+    if (!qg_inventory_compare(baked, now, &own, arena) || own.put.count + own.removed.count == 0)
+        return (qg_bytes){0};
+    qg_put_prisms(&out, own.put);
+    for (uint32_t i = 0; i < own.removed.count; i++) qg_put_count(&out, own.removed.items[i]);
+    return qg_bytes_of(&out);
+}
+
+bool qg_inventory_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
+                       qg_arena *arena) {
+    *out = baked;
+    if (optional_sections.size == 0) return true;
+    qg_in in = qg_in_of(optional_sections);
+    qg_amendment own = {.put = qg_get_prisms(&in, arena)};
+    while (!arena->failed && !in.bad && in.at != in.end)
+        (void)QG_APPEND(arena, &own.removed, qg_get_count(&in, UINT32_MAX));
+    return !arena->failed && qg_inventory_amend(baked, &own, out, arena);
+}

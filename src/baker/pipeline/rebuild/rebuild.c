@@ -1,0 +1,153 @@
+/* rebuild.c: the calls of rebuild.h. dirty_set.h has the outline. */
+#include "baker/pipeline/rebuild/dirty_set.h"
+#include "baker/terrain/obstacle.h"
+#include "base/error.h"
+
+enum { BLOCK = 64 * 1024 };
+
+struct qg_rebuilder {
+    qg_arena memory; /* holds this struct, and the baked obstacles */
+    const qg_mesh *mesh;
+    qg_baker baker;
+    qg_prisms baked;
+    qg_worker_pool pool;
+    qg_arena arena, scratch; /* of the change in hand */
+
+    /* The prepared change, which owns its tiles. */
+    const qg_world *world; /* NULL if there is none */
+    uint32_t world_serial;
+    uint64_t edition;
+    qg_replacement_list replacements;
+    qg_bytes optional_sections;
+};
+
+static qg_status equip(qg_rebuilder *r, const qg_bake_options *given, qg_error *err) {
+    qg_bake_options options = QG_BAKE_OPTIONS_INIT;
+    options.threads = 1;
+    qg_status status =
+        qg_read_struct(&options, sizeof options, sizeof options, given, "options", err);
+    options.allocator = &r->memory.allocator;
+    if (status == QG_OK) status = qg_worker_pool_start(&r->pool, &options, err);
+    r->baker = qg_baker_make(&r->mesh->map.settings, options.flags);
+    return status == QG_OK
+               ? qg_get_obstacles(r->mesh->optional_sections, &r->baked, &r->memory, err)
+               : status;
+}
+
+qg_status qg_rebuilder_create(const qg_mesh *mesh, const qg_bake_options *options,
+                              qg_rebuilder **out, qg_error *err) {
+    if (out) *out = NULL;
+    if (!mesh || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh or out is NULL");
+    const qg_allocator *allocator = &mesh->memory.allocator;
+    qg_arena memory = qg_arena_make(allocator, 0);
+    qg_rebuilder *r = QG_NEW(&memory, qg_rebuilder, 1);
+    if (!r) return QG_OUT_OF_MEMORY(err);
+    memory.block_size = BLOCK;
+    *r = (qg_rebuilder){.memory = memory,
+                        .mesh = mesh,
+                        .arena = qg_arena_make(allocator, BLOCK),
+                        .scratch = qg_arena_make(allocator, BLOCK)};
+    const qg_status status = equip(r, options, err);
+    if (status == QG_OK)
+        *out = r;
+    else
+        qg_rebuilder_destroy(r);
+    return status;
+}
+
+static void forget_change(qg_rebuilder *r) {
+    for (uint32_t i = 0; i < r->replacements.count; i++)
+        qg_tile_destroy(r->replacements.items[i].tile);
+    r->replacements = (qg_replacement_list){0};
+    r->world = NULL;
+    qg_arena_reset(&r->arena);
+    qg_arena_reset(&r->scratch);
+}
+
+void qg_rebuilder_destroy(qg_rebuilder *rebuilder) {
+    if (!rebuilder) return;
+    forget_change(rebuilder);
+    qg_worker_pool_release(&rebuilder->pool);
+    qg_arena_release(&rebuilder->arena);
+    qg_arena_release(&rebuilder->scratch);
+    qg_arena memory = rebuilder->memory;
+    qg_arena_release(&memory);
+}
+
+/* The milliseconds since `*clock`, which it moves on. */
+static double lap(double *clock) {
+    const double start = *clock;
+    *clock = qg_now_ms();
+    return *clock - start;
+}
+
+static qg_status work_out(qg_rebuilder *r, const qg_snapshot *world, const qg_change *change,
+                          qg_rebuild_report *report, qg_error *err) {
+    double clock = qg_now_ms();
+    qg_order order;
+    qg_status status = qg_order_read(change, &r->baker, r->baked, world->optional_sections, &order,
+                                     &r->arena, err);
+    if (status != QG_OK) return status;
+    qg_district d = {.baker = &r->baker,
+                     .world = world,
+                     .order = &order,
+                     .pool = &r->pool,
+                     .arena = &r->arena,
+                     .scratch = &r->scratch,
+                     .err = err};
+    status = qg_remesh(&d);
+    report->mesh_ms = lap(&clock);
+    if (status == QG_OK) status = qg_relink(&d);
+    report->links_ms = lap(&clock);
+    if (status == QG_OK) status = qg_appeal(&d);
+    if (status == QG_OK) status = qg_list_replacements(&d, &r->replacements);
+    qg_district_release(&d);
+    report->world_ms = lap(&clock);
+    report->tiles_meshed = d.meshed.count;
+    report->tiles_linked = d.linked_count;
+    report->tiles_replaced = r->replacements.count;
+    r->world_serial = world->owner->serial;
+    r->edition = world->edition;
+    r->optional_sections = order.optional_sections;
+    return status;
+}
+
+qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
+                             const qg_change *change, qg_rebuild_report *report, qg_error *err) {
+    if (rebuilder) forget_change(rebuilder);
+    if (!rebuilder || !world || !change)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "rebuilder, world or change is NULL");
+    if (world->mesh != rebuilder->mesh)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "the world is not of the rebuilder's mesh");
+    qg_rebuild_report full = QG_REBUILD_REPORT_INIT;
+    const qg_snapshot *snapshot = qg_world_pin(world);
+    qg_status status = work_out(rebuilder, snapshot, change, &full, err);
+    qg_snapshot_release(snapshot);
+    if (status == QG_OK && report)
+        status = qg_write_struct(report, &full, sizeof full, sizeof full, "report", err);
+    if (status == QG_OK)
+        rebuilder->world = world;
+    else
+        forget_change(rebuilder);
+    return status;
+}
+
+qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *err) {
+    if (!rebuilder || !world) return QG_FAIL(err, QG_ERR_ARGUMENT, "rebuilder or world is NULL");
+    if (rebuilder->world != world || world->mesh != rebuilder->mesh ||
+        world->serial != rebuilder->world_serial)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "the rebuilder holds no change for this world");
+    qg_replacement_list *list = &rebuilder->replacements;
+    const qg_status status = qg_world_swap(world, rebuilder->edition, list->items, list->count,
+                                           rebuilder->optional_sections, err);
+    if (status != QG_OK) return status;
+    list->count = 0;
+    forget_change(rebuilder);
+    return QG_OK;
+}
+
+qg_status qg_rebuild(qg_rebuilder *rebuilder, qg_world *world, const qg_change *change,
+                     qg_error *err) {
+    const qg_status status = qg_rebuild_prepare(rebuilder, world, change, NULL, err);
+    return status == QG_OK ? qg_rebuild_commit(rebuilder, world, err) : status;
+}

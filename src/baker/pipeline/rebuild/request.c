@@ -1,0 +1,140 @@
+/* request.c: a change comes down to the obstacles that the world is to have, and the cells in which
+ * anything differs. */
+#include "baker/pipeline/rebuild/request.h"
+
+#include "baker/pipeline/rebuild/obstacle_list.h"
+#include "baker/terrain/entries.h"
+#include "baker/terrain/grid_mapping.h"
+#include "baker/terrain/obstacle.h"
+#include "base/error.h"
+#include "base/sort.h"
+#include "runtime/world/mesh.h"
+
+enum { LAST_CELL = QG_FARTHEST_SUBCELL / QG_SUBCELLS };
+
+static int32_t cell_at(float metres, qg_scale scale, int32_t spare) {
+    const double cell = qg_round_down(qg_clamp((double)metres / scale.cell, -LAST_CELL, LAST_CELL));
+    return (int32_t)qg_clamp(cell + spare, -LAST_CELL, LAST_CELL);
+}
+
+/* One cell more each way, since a face on a cell's side can fill the cell beyond it. */
+static qg_bounds cells_of(qg_rectangle box, qg_scale scale) {
+    return (qg_bounds){cell_at(box.low_x, scale, -1), cell_at(box.low_z, scale, -1),
+                       cell_at(box.high_x, scale, 1), cell_at(box.high_z, scale, 1)};
+}
+
+static bool is_box(qg_rectangle box) {
+    return box.low_x <= box.high_x && box.low_z <= box.high_z;
+}
+
+qg_rectangle qg_rebuild_extent(const qg_mesh *mesh, qg_rectangle box) {
+    if (!mesh || !is_box(box)) return box;
+    const qg_settings *settings = &mesh->map.settings;
+    const qg_baker baker = qg_baker_make(settings, 0);
+    const qg_bake_config *config = &baker.config;
+    const qg_bounds tiles = qg_tiles_near(cells_of(box, config->scale), config->margin);
+    const bool reads_around = !qg_keeps_spans(&baker) && qg_wants_links(&baker);
+    const int32_t rim =
+        config->margin + 1 + (reads_around ? 2 * qg_link_reach(config) * QG_TILE_CELLS : 0);
+    return (qg_rectangle){(float)((tiles.low_x * QG_TILE_CELLS - rim) * config->scale.cell),
+                          (float)((tiles.low_z * QG_TILE_CELLS - rim) * config->scale.cell),
+                          (float)(((tiles.high_x + 1) * QG_TILE_CELLS + rim) * config->scale.cell),
+                          (float)(((tiles.high_z + 1) * QG_TILE_CELLS + rim) * config->scale.cell)};
+}
+
+static qg_status read_boxes(const qg_change *change, qg_scale scale, qg_order *out, qg_arena *arena,
+                            qg_error *err) {
+    const qg_status status = qg_check_entries(change->boxes, change->box_count, "boxes", err);
+    for (size_t i = 0; status == QG_OK && i < change->box_count; i++) {
+        if (!is_box(change->boxes[i]))
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i,
+                              "box %zu: its low sides are not at or below its high ones", i);
+        if (!QG_APPEND(arena, &out->boxes, cells_of(change->boxes[i], scale)))
+            return QG_OUT_OF_MEMORY(err);
+    }
+    return status;
+}
+
+static qg_status read_removed(const qg_change *change, qg_prisms before, qg_key_list *ids,
+                              qg_arena *arena, qg_error *err) {
+    const qg_status status =
+        qg_check_entries(change->removed, change->removed_count, "removed", err);
+    if (status != QG_OK) return status;
+    for (size_t i = 0; i < change->removed_count; i++) {
+        if (!qg_inventory_find(before, change->removed[i]))
+            return QG_FAIL_AT(err, QG_ERR_ARGUMENT, i,
+                              "removed %zu: the world has no obstacle with the id %u", i,
+                              change->removed[i]);
+        if (!QG_APPEND(arena, ids, change->removed[i])) return QG_OUT_OF_MEMORY(err);
+    }
+    return qg_sort(ids->items, ids->count, arena) ? QG_OK : QG_OUT_OF_MEMORY(err);
+}
+
+static void add_footprint(const qg_prism *p, qg_order *out, qg_arena *arena) {
+    if (!p) return;
+    const qg_bounds cells = {p->low.x >> QG_SUBCELL_BITS, p->low.z >> QG_SUBCELL_BITS,
+                             (p->high.x - 1) >> QG_SUBCELL_BITS,
+                             (p->high.z - 1) >> QG_SUBCELL_BITS};
+    (void)QG_APPEND(arena, &out->footprints, cells);
+}
+
+/* An obstacle that is put just where it is changes nothing. */
+static bool list_footprints(qg_prisms before, qg_order *out, qg_arena *arena) {
+    qg_amendment changed;
+    if (!qg_inventory_compare(before, out->obstacles, &changed, arena)) return false;
+    for (uint32_t i = 0; i < changed.removed.count; i++)
+        add_footprint(qg_inventory_find(before, changed.removed.items[i]), out, arena);
+    for (uint32_t i = 0; i < changed.put.count; i++) {
+        add_footprint(qg_inventory_find(before, changed.put.items[i].user_id), out, arena);
+        add_footprint(&changed.put.items[i], out, arena);
+    }
+    return !arena->failed;
+}
+
+static qg_status read_obstacles(const qg_change *change, qg_scale scale, qg_prisms baked,
+                                qg_bytes optional_sections, qg_order *out, qg_arena *arena,
+                                qg_error *err) {
+    qg_prisms before;
+    qg_amendment asked = {0};
+    if (!qg_inventory_read(baked, optional_sections, &before, arena)) return QG_OUT_OF_MEMORY(err);
+    qg_status status =
+        qg_obstacles_read(change->obstacles, change->obstacle_count, scale, &asked.put, arena, err);
+    if (status == QG_OK) status = read_removed(change, before, &asked.removed, arena, err);
+    if (status != QG_OK) return status;
+    if (qg_inventory_amend(before, &asked, &out->obstacles, arena) &&
+        list_footprints(before, out, arena))
+        out->optional_sections = qg_inventory_write(baked, out->obstacles, arena);
+    return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+}
+
+static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_order *out,
+                            qg_arena *arena, qg_error *err) {
+    out->has_level = out->boxes.count > 0 || (out->footprints.count > 0 && !qg_keeps_spans(baker));
+    if (!out->has_level) return QG_OK;
+    if (!change->level)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "change: need a level, because %s",
+                       out->boxes.count > 0 ? "there are boxes"
+                                            : "the mesh was baked without QG_KEEP_SPANS");
+    qg_input input = QG_INPUT_INIT;
+    qg_status status =
+        qg_read_struct(&input, sizeof input, sizeof input, change->level, "level", err);
+    input.obstacle_count = input.link_count = input.seed_count = 0;
+    if (status == QG_OK) status = qg_level_read(&input, &baker->config, &out->level, arena, err);
+    return status == QG_OK ? qg_level_bin(&out->level, &baker->config, arena, err) : status;
+}
+
+qg_status qg_order_read(const qg_change *given, const qg_baker *baker, qg_prisms baked,
+                        qg_bytes optional_sections, qg_order *out, qg_arena *arena, qg_error *err) {
+    const qg_scale scale = baker->config.scale;
+    qg_change change = QG_CHANGE_INIT;
+    qg_status status = qg_read_struct(&change, sizeof change, sizeof change, given, "change", err);
+    if (status == QG_OK && change.reserved)
+        status = QG_FAIL(err, QG_ERR_ARGUMENT, "change: reserved is not 0");
+    *out = (qg_order){.review = QG_INPUT_INIT};
+    out->review.review_link = change.review_link;
+    out->review.user = change.user;
+    if (status == QG_OK) status = read_boxes(&change, scale, out, arena, err);
+    if (status == QG_OK)
+        status = read_obstacles(&change, scale, baked, optional_sections, out, arena, err);
+    return status == QG_OK ? read_level(&change, baker, out, arena, err) : status;
+}

@@ -1,0 +1,126 @@
+/* summary.c: an enclosure that lies wholly in one tile is judged there and then, so only those that
+ * reach a side are stored. */
+#include "baker/pipeline/summary.h"
+
+#include "base/error.h"
+
+#define LARGEST_VOTE ((int64_t)1 << 36)
+
+enum { IN_THE_OPEN, IN_A_SOLID, FIRST_ENCLOSURE }; /* the codes of pieces */
+enum { ENCLOSURE_BYTES = 5, CONTACT_BYTES = 2 };   /* the least that each takes */
+enum { LARGEST_COUNT = 1 << 26 };
+
+/* Gives each enclosure the code of the pieces in it, and returns how many are to be stored. */
+static uint32_t choose_codes(const qg_enclosures *all, uint32_t *codes) {
+    for (uint32_t c = 0; c < all->count; c++)
+        codes[c] = qg_enclosure_is_solid(&all->enclosures[c]) ? IN_A_SOLID : IN_THE_OPEN;
+    uint32_t stored = 0;
+    for (int side = 0; side < 4; side++)
+        for (uint32_t i = 0; i < all->contacts[side].count; i++)
+            codes[all->contacts[side].items[i].enclosure] = FIRST_ENCLOSURE;
+    for (uint32_t c = 0; c < all->count; c++)
+        if (codes[c] == FIRST_ENCLOSURE) codes[c] += stored++;
+    return stored;
+}
+
+static void put_enclosure(qg_out *out, const qg_enclosure *enclosure) {
+    qg_put_count(out, (uint64_t)enclosure->cells);
+    qg_put_count(out, (uint64_t)enclosure->walls);
+    qg_put_count(out, (uint64_t)enclosure->openings);
+    qg_put_signed(out, enclosure->ceiling_vote);
+    qg_put_signed(out, enclosure->wall_vote);
+}
+
+static void get_enclosure(qg_in *in, qg_enclosure *enclosure) {
+    enclosure->cells = qg_get_count(in, LARGEST_COUNT);
+    enclosure->walls = qg_get_count(in, LARGEST_COUNT);
+    enclosure->openings = qg_get_count(in, LARGEST_COUNT);
+    enclosure->ceiling_vote = qg_get_signed(in, LARGEST_VOTE);
+    enclosure->wall_vote = qg_get_signed(in, LARGEST_VOTE);
+}
+
+void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint32_t *enclosure_of,
+                       uint32_t piece_count) {
+    uint32_t *codes = QG_NEW(out->arena, uint32_t, enclosures->count);
+    if (!codes) return;
+    const uint32_t stored = choose_codes(enclosures, codes), before = out->bytes.count;
+    const uint32_t start = qg_open_section(out, QG_ENCLOSURE_SECTION);
+    qg_put_count(out, stored);
+    for (uint32_t c = 0; c < enclosures->count; c++)
+        if (codes[c] >= FIRST_ENCLOSURE) put_enclosure(out, &enclosures->enclosures[c]);
+    for (int side = 0; side < 4; side++) {
+        qg_put_count(out, enclosures->contacts[side].count);
+        for (uint32_t i = 0; i < enclosures->contacts[side].count; i++) {
+            qg_put_count(out,
+                         codes[enclosures->contacts[side].items[i].enclosure] - FIRST_ENCLOSURE);
+            qg_put_count(out, enclosures->contacts[side].items[i].count);
+        }
+    }
+    bool says_anything = stored > 0;
+    for (uint32_t piece = 0; piece < piece_count; piece++) {
+        const uint32_t code =
+            enclosure_of[piece] == QG_NONE ? IN_THE_OPEN : codes[enclosure_of[piece]];
+        qg_put_count(out, code);
+        says_anything |= code != IN_THE_OPEN;
+    }
+    qg_close_section(out, start);
+    if (!says_anything) out->bytes.count = before;
+}
+
+static void get_contacts(qg_in *in, qg_enclosures *out, int side, qg_arena *arena) {
+    const uint32_t count = qg_get_count(in, out->count ? qg_bytes_left(in) / CONTACT_BYTES : 0);
+    qg_contact *contacts = out->contacts[side].items = QG_NEW(arena, qg_contact, count);
+    out->contacts[side].count = count;
+    for (uint32_t i = 0; contacts && i < count; i++) {
+        contacts[i].enclosure = qg_get_count(in, out->count - 1);
+        contacts[i].count = qg_get_count(in, LARGEST_COUNT);
+    }
+}
+
+static bool get_enclosures(qg_in in, qg_summary *out, qg_arena *arena) {
+    qg_enclosures *enclosures = &out->enclosures;
+    enclosures->count = qg_get_count(&in, qg_bytes_left(&in) / ENCLOSURE_BYTES);
+    enclosures->enclosures = QG_NEW(arena, qg_enclosure, enclosures->count);
+    for (uint32_t c = 0; enclosures->enclosures && c < enclosures->count; c++)
+        get_enclosure(&in, &enclosures->enclosures[c]);
+    for (int side = 0; side < 4; side++) get_contacts(&in, enclosures, side, arena);
+    for (uint32_t piece = 0; piece < out->piece_count; piece++) {
+        const uint32_t code = qg_get_count(&in, FIRST_ENCLOSURE + enclosures->count - 1);
+        out->pieces[piece].enclosure = code == IN_THE_OPEN  ? QG_IN_THE_OPEN
+                                       : code == IN_A_SOLID ? QG_IN_A_SOLID
+                                                            : code - FIRST_ENCLOSURE;
+    }
+    return qg_read_whole(&in);
+}
+
+static void add_polygon(const qg_tile *tile, uint32_t p, qg_summary *out) {
+    out->pieces[tile->piece[p]].area2 += (uint32_t)qg_tile_area2(tile, p);
+    for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+        if (!qg_is_seam(tile->across[c])) continue;
+        const uint32_t next = qg_next_corner(tile, p, c);
+        const int side = qg_tile_side(tile, c, next);
+        const uint8_t *axis = qg_step_x(side) ? tile->corner_z : tile->corner_x;
+        out->seams[out->seam_count++] = (qg_seam_edge){
+            tile->across[c], tile->piece[p], (uint8_t)side, (uint8_t)qg_min(axis[c], axis[next]),
+            (uint8_t)qg_max(axis[c], axis[next])};
+    }
+}
+
+qg_status qg_summarize(const qg_tile *tile, qg_summary *out, qg_arena *arena, qg_error *err) {
+    uint32_t seams = 0;
+    for (uint32_t c = 0; c < tile->first_corner[tile->polygon_count]; c++)
+        seams += qg_is_seam(tile->across[c]);
+    *out = (qg_summary){.x = tile->x, .z = tile->z, .piece_count = tile->piece_count};
+    out->pieces = QG_NEW(arena, qg_piece, tile->piece_count);
+    out->seams = QG_NEW(arena, qg_seam_edge, seams);
+    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t piece = 0; piece < tile->piece_count; piece++)
+        out->pieces[piece] = (qg_piece){.enclosure = QG_IN_THE_OPEN};
+    for (uint32_t p = 0; p < tile->polygon_count; p++) add_polygon(tile, p, out);
+    const qg_bytes note = qg_tile_section(tile, QG_ENCLOSURE_SECTION);
+    const bool is_sound = !note.bytes || get_enclosures(qg_in_of(note), out, arena);
+    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+    if (is_sound) return QG_OK;
+    return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its chambers are malformed", tile->x,
+                   tile->z);
+}

@@ -1,0 +1,122 @@
+#include "baker/polygon/footing.h"
+
+/* Widens each row that the edge from `a` to `b` passes through. Both are in cells, `a` first in z.
+ */
+static void widen_rows(qg_footing *f, qg_fixed a, qg_fixed b) {
+    const int32_t rows = b.z - a.z, per_row = b.x - a.x;
+    for (int32_t z = a.z, x = a.x * rows; z < b.z; z++, x += per_row) { /* x is in 1/rows cell */
+        f->grid.first[z] = qg_min(f->grid.first[z], qg_min(x, x + per_row) / rows);
+        f->grid.last[z] = qg_max(f->grid.last[z], (qg_max(x, x + per_row) + rows - 1) / rows - 1);
+    }
+}
+
+/* Finds the columns that the polygon enters, and returns a corner on top of its first row. */
+static uint32_t find_columns(qg_footing *f, const qg_tile *tile, uint32_t polygon) {
+    const uint32_t first = tile->first_corner[polygon], end = tile->first_corner[polygon + 1];
+    uint32_t top = first;
+    f->end = 0;
+    for (uint32_t c = first; c < end; c++) {
+        if (tile->corner_z[c] < tile->corner_z[top]) top = c;
+        f->end = qg_max(f->end, tile->corner_z[c]);
+    }
+    f->top = tile->corner_z[top];
+    for (int32_t z = f->top; z < f->end; z++) {
+        f->grid.first[z] = QG_TILE_CELLS;
+        f->grid.last[z] = -1;
+    }
+    for (uint32_t c = first, before = end - 1; c < end; before = c++) {
+        const qg_fixed a = {tile->corner_x[before], 0, tile->corner_z[before]};
+        const qg_fixed b = {tile->corner_x[c], 0, tile->corner_z[c]};
+        widen_rows(f, a.z < b.z ? a : b, a.z < b.z ? b : a);
+    }
+    return top;
+}
+
+/* Walks round a corner, one way, to the cell in another quarter. QG_NONE if no polygon could. */
+static uint32_t walk_round(const qg_floor *floor, qg_corner_cell at, int quarter, bool leftward) {
+    while (at.quarter != quarter) {
+        at.cell = qg_next(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
+        at.quarter = (at.quarter + (leftward ? 1 : 3)) & 3;
+        if (qg_grade(floor, at.cell) > QG_MARGIN) return QG_NONE;
+    }
+    return at.cell;
+}
+
+/* The shorter way round is tried first. */
+static uint32_t cell_in_quarter(const qg_floor *floor, qg_corner_cell hold, int quarter) {
+    const bool leftward = ((quarter - hold.quarter) & 3) < 3;
+    const uint32_t cell = walk_round(floor, hold, quarter, leftward);
+    return cell != QG_NONE ? cell : walk_round(floor, hold, quarter, !leftward);
+}
+
+static void lay(qg_footing *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
+    f->cells[z][x] = cell;
+    f->grid.ground[z][x] = floor->ground[qg_slot(cell)];
+}
+
+/* Walks out to the ends of a row whose cells from `first` to `last` are laid. */
+static void finish_row(qg_footing *f, const qg_floor *floor, int32_t z, int32_t first,
+                       int32_t last) {
+    for (int32_t x = first; x > f->grid.first[z]; x--)
+        lay(f, floor, x - 1, z, qg_next(floor, f->cells[z][x], QG_WEST));
+    for (int32_t x = last; x < f->grid.last[z]; x++)
+        lay(f, floor, x + 1, z, qg_next(floor, f->cells[z][x], QG_EAST));
+}
+
+void qg_footing_find(qg_footing *f, const qg_floor *floor, const qg_tile *tile, uint32_t polygon,
+                     const qg_corner_cell *holds) {
+    const uint32_t corner = find_columns(f, tile, polygon);
+    const int32_t start = qg_min(tile->corner_x[corner], f->grid.last[f->top]);
+    const int quarter = start == tile->corner_x[corner] ? QG_SOUTH : QG_WEST;
+    f->grid.has_leeway = false;
+    lay(f, floor, start, f->top, cell_in_quarter(floor, holds[corner], quarter));
+    finish_row(f, floor, f->top, start, start);
+    for (int32_t z = f->top + 1; z < f->end; z++) { /* a convex polygon's rows overlap */
+        const int32_t first = qg_max(f->grid.first[z], f->grid.first[z - 1]);
+        const int32_t last = qg_min(f->grid.last[z], f->grid.last[z - 1]);
+        for (int32_t x = first; x <= last; x++)
+            lay(f, floor, x, z, qg_next(floor, f->cells[z - 1][x], QG_SOUTH));
+        finish_row(f, floor, z, first, last);
+    }
+}
+
+static qg_leeway leeway_among(int32_t ground, int32_t a, int32_t b, int32_t c, int32_t d) {
+    const int32_t down = ground - qg_min(qg_min(a, b), qg_min(c, d));
+    const int32_t up = qg_max(qg_max(a, b), qg_max(c, d)) - ground;
+    return (qg_leeway){qg_max(down, 0) * 3 >> 2, qg_max(up, 0) * 3 >> 2};
+}
+
+qg_leeway qg_leeway_at(const qg_floor *floor, uint32_t cell) {
+    int32_t beside[4];
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = qg_next(floor, cell, d);
+        beside[d] = floor->ground[qg_slot(qg_is_cell(next) ? next : cell)];
+    }
+    return leeway_among(floor->ground[qg_slot(cell)], beside[0], beside[1], beside[2], beside[3]);
+}
+
+static void set_leeway(qg_height_grid *grid, int32_t x, int32_t z, qg_leeway leeway) {
+    grid->below[z][x] = leeway.below;
+    grid->above[z][x] = leeway.above;
+}
+
+/* Away from the polygon's rim, a cell's neighbours are in the grid too. */
+void qg_footing_add_leeway(qg_footing *f, const qg_floor *floor) {
+    qg_height_grid *g = &f->grid;
+    g->has_leeway = true;
+    for (int32_t z = f->top; z < f->end; z++) {
+        int32_t first = g->last[z] + 1, end = first; /* of the inner cells */
+        if (z > f->top && z + 1 < f->end) {
+            first = qg_max(g->first[z] + 1, qg_max(g->first[z - 1], g->first[z + 1]));
+            end = qg_max(first, qg_min(g->last[z], qg_min(g->last[z - 1], g->last[z + 1]) + 1));
+        }
+        for (int32_t x = g->first[z]; x < first; x++)
+            set_leeway(g, x, z, qg_leeway_at(floor, f->cells[z][x]));
+        for (int32_t x = first; x < end; x++)
+            set_leeway(g, x, z,
+                       leeway_among(g->ground[z][x], g->ground[z][x - 1], g->ground[z][x + 1],
+                                    g->ground[z - 1][x], g->ground[z + 1][x]));
+        for (int32_t x = end; x <= g->last[z]; x++)
+            set_leeway(g, x, z, qg_leeway_at(floor, f->cells[z][x]));
+    }
+}

@@ -1,0 +1,5 @@
+baker_sources += files(
+  'distance_field.c',
+  'regions.c',
+  'watershed.c',
+)

@@ -1,0 +1,238 @@
+/* heightmap.c: each square of a heightmap is two flat halves, and a cell covers a rectangle of it.
+ *
+ *     start +-----------+ corner     In a half, `a` runs from the fold's start to the half's own
+ *           | \   ..... |            corner and `b` from there to the fold's end, each from 0 to 1,
+ *           |   \ :cell:|            so the half is where a >= b. Its part of a cell has at most
+ *           |     \....:|            five corners, and is lowest and highest at those. That gives
+ *           |       \   |            the spans that the two triangles would, with none to store,
+ *           +-----------+ end        sort into tiles or cut into stencils. */
+#include "baker/terrain/heightmap.h"
+
+#include "base/error.h"
+
+static double sample_height_units(const qg_checked_heightmap *relief, size_t sample) {
+    const qg_heightmap *map = &relief->given;
+    const double value = map->heights ? (double)map->heights[sample] : map->heights16[sample];
+    return relief->base + value * relief->scale;
+}
+
+static qg_status check_shape(const qg_heightmap *map, size_t item, qg_error *err) {
+    const char *fault = NULL;
+    if (map->columns < 2 || map->rows < 2) fault = "need at least 2 columns and 2 rows";
+    if (map->rows > 0 && map->columns > SIZE_MAX / sizeof(float) / map->rows)
+        fault = "it has more samples than memory could hold";
+    if (!map->heights == !map->heights16) fault = "need either heights or heights16";
+    if (map->fold > QG_FOLD_ALTERNATING) fault = "its fold is not a qg_fold";
+    if (!isfinite(map->origin.y) || !isfinite(map->height_scale))
+        fault = "its origin or height_scale is not finite";
+    return fault ? QG_FAIL_AT(err, QG_ERR_INPUT, item, "heightmap %zu: %s", item, fault) : QG_OK;
+}
+
+static qg_status check_entries(const qg_checked_heightmap *relief, size_t item,
+                               uint32_t surface_count, double height_unit, qg_error *err) {
+    const qg_heightmap *map = &relief->given;
+    const size_t columns = map->columns, squares = (columns - 1) * (map->rows - 1);
+    for (size_t i = 0; i < columns * map->rows; i++)
+        if (fabs(sample_height_units(relief, i)) > QG_MAX_HEIGHT_UNIT)
+            return QG_FAIL_AT(err, QG_ERR_LIMIT, item,
+                              "heightmap %zu: sample (%zu, %zu) is %g m high; with these cells the "
+                              "world reaches %.0f m up and down",
+                              item, i % columns, i / columns,
+                              sample_height_units(relief, i) * height_unit,
+                              QG_MAX_HEIGHT_UNIT * height_unit);
+    for (size_t i = 0; map->surfaces && i < squares; i++)
+        if (map->surfaces[i] >= surface_count)
+            return QG_FAIL_AT(err, QG_ERR_INPUT, item,
+                              "heightmap %zu: square (%zu, %zu) names surface %d; there are %u",
+                              item, i % (columns - 1), i / (columns - 1), map->surfaces[i],
+                              surface_count);
+    return QG_OK;
+}
+
+qg_status qg_relief_read(const qg_heightmap *given, size_t item, uint32_t surface_count,
+                         qg_scale scale, qg_checked_heightmap *out, qg_error *err) {
+    *out = (qg_checked_heightmap){.given = QG_HEIGHTMAP_INIT};
+    const qg_heightmap *map = &out->given;
+    qg_status status =
+        qg_read_struct(&out->given, sizeof *map, sizeof *map, given, "heightmap", err);
+    if (status == QG_OK) status = check_shape(map, item, err);
+    if (status == QG_OK)
+        status = qg_grid_mapping_make(&out->x, map->origin.x, map->spacing_x, map->columns - 1,
+                                      scale, "heightmap", item, err);
+    if (status == QG_OK)
+        status = qg_grid_mapping_make(&out->z, map->origin.z, map->spacing_z, map->rows - 1, scale,
+                                      "heightmap", item, err);
+    if (status != QG_OK) return status;
+    const double height_unit = scale.height_unit * scale.cell;
+    out->base = qg_as_written(map->origin.y) / height_unit;
+    out->scale = qg_as_written(map->height_scale) / height_unit;
+    return check_entries(out, item, surface_count, height_unit, err);
+}
+
+enum { NO_HEIGHT = -QG_HEIGHT_LIMIT };
+
+/* The heights at a square's corners: its own sample's, and those to the east, south and both. */
+static void get_corners(const qg_heightmap_patch *sheet, uint32_t i, uint32_t k, int32_t out[4]) {
+    const int32_t *row = sheet->heights + (size_t)k * (sheet->x.count + 1) + i;
+    out[0] = row[0];
+    out[1] = row[1];
+    out[2] = row[sheet->x.count + 1];
+    out[3] = row[sheet->x.count + 2];
+}
+
+static int32_t surface_of(const qg_heightmap_patch *sheet, const qg_heightmap *map, uint32_t i,
+                          uint32_t k) {
+    const size_t square = (size_t)(sheet->z.first + k) * (map->columns - 1) + sheet->x.first + i;
+    int32_t y[4];
+    get_corners(sheet, i, k, y);
+    if (qg_min(qg_min(y[0], y[1]), qg_min(y[2], y[3])) == NO_HEIGHT) return QG_HOLE;
+    if (map->holes && map->holes[square]) return QG_HOLE;
+    return map->surfaces ? map->surfaces[square] : 0;
+}
+
+bool qg_sheet_cut(qg_heightmap_patch *sheet, const qg_checked_heightmap *relief,
+                  const qg_tile_input *scene, const qg_bake_config *config, qg_arena *arena) {
+    *sheet = (qg_heightmap_patch){
+        .x = qg_grid_mapping_cut(&relief->x, scene->x, config->width, 0, arena),
+        .fold = relief->given.fold};
+    if (sheet->x.count > 0)
+        sheet->z = qg_grid_mapping_cut(&relief->z, scene->z, config->width, 0, arena);
+    const uint32_t columns = sheet->x.count, rows = sheet->z.count;
+    if (rows == 0) return false;
+    int32_t *height = sheet->heights = QG_NEW(arena, int32_t, (size_t)(columns + 1) * (rows + 1));
+    int32_t *surface = sheet->surfaces = QG_NEW(arena, int32_t, (size_t)columns * rows);
+    if (arena->failed) return false;
+    for (size_t k = sheet->z.first; k <= sheet->z.first + rows; k++)
+        for (size_t i = sheet->x.first; i <= sheet->x.first + columns; i++) {
+            const double height_units = sample_height_units(relief, k * relief->given.columns + i);
+            *height++ = isnan(height_units) ? NO_HEIGHT : qg_round(height_units);
+        }
+    for (uint32_t k = 0; k < rows; k++)
+        for (uint32_t i = 0; i < columns; i++) *surface++ = surface_of(sheet, &relief->given, i, k);
+    return true;
+}
+
+/* True if a square's fold starts at its eastern corner. */
+static bool is_mirrored(const qg_heightmap_patch *sheet, uint32_t i, uint32_t k) {
+    return sheet->fold == QG_FOLD_ALTERNATING ? (sheet->x.first + i + sheet->z.first + k) % 2 == 1
+                                              : sheet->fold == QG_FOLD_OTHER;
+}
+
+typedef struct half {
+    double start, rise_a, rise_b; /* height units */
+    bool is_level;
+} half;
+
+static half make_half(int32_t start, int32_t corner, int32_t end, int64_t length_a,
+                      int64_t length_b, const qg_bake_config *config) {
+    const qg_normal n = {(corner - start) * length_b, length_a * length_b,
+                         (end - corner) * length_a};
+    return (half){start, corner - start, end - corner, qg_is_level(n, config)};
+}
+
+static double height_at(const half *h, double a, double b) {
+    return h->start + a * h->rise_a + b * h->rise_b;
+}
+
+/* A cell along one axis of a square, in fractions of the square. Its middle may be outside. */
+typedef struct share {
+    double low, middle, high;
+} share;
+
+static share share_of(int32_t from, int32_t length, double per_subcell) {
+    const int32_t middle = from + QG_SUBCELLS / 2;
+    return (share){qg_max(from, 0) * per_subcell, middle * per_subcell,
+                   qg_min(from + QG_SUBCELLS, length) * per_subcell};
+}
+
+static inline qg_range heights_in(const half *h, share a, share b) {
+    if (a.low >= b.high) { /* the fold misses it */
+        const double middle = height_at(h, (a.low + a.high) / 2, (b.low + b.high) / 2);
+        const double spread =
+            (fabs(h->rise_a) * (a.high - a.low) + fabs(h->rise_b) * (b.high - b.low)) / 2;
+        return (qg_range){middle - spread, middle + spread};
+    }
+    a.low = qg_fmax(a.low, b.low);
+    b.high = qg_fmin(b.high, a.high);
+    const double y[5] = {height_at(h, a.high, b.low), height_at(h, a.low, b.low),
+                         height_at(h, a.high, b.high), height_at(h, a.low, a.low),
+                         height_at(h, b.high, b.high)};
+    qg_range range = {y[0], y[0]};
+    for (int k = 1; k < 5; k++)
+        range = (qg_range){qg_fmin(range.low, y[k]), qg_fmax(range.high, y[k])};
+    return range;
+}
+
+static inline qg_span lump_of(const half *h, share a, share b, uint32_t surface,
+                              const qg_span_accumulator *accumulator) {
+    const qg_range range = heights_in(h, a, b);
+    qg_span lump = {qg_round(range.low), qg_round(range.high), QG_NO_FLOOR};
+    if (h->is_level)
+        lump.floor = qg_accumulator_floor(accumulator, qg_round(height_at(h, a.middle, b.middle)),
+                                          lump.high, surface);
+    return lump;
+}
+
+static void draw_square(const qg_heightmap_patch *sheet, uint32_t i, uint32_t k, uint32_t surface,
+                        qg_span_accumulator *accumulator) {
+    const double hair = 1e-12; /* a cell that only touches the fold is not in the half beyond it */
+    const qg_tile_input *scene = accumulator->scene;
+    const int32_t *line_x = sheet->x.lines + i, *line_z = sheet->z.lines + k;
+    const int32_t width = line_x[1] - line_x[0], depth = line_z[1] - line_z[0];
+    const bool mirrored = is_mirrored(sheet, i, k);
+    int32_t y[4];
+    get_corners(sheet, i, k, y);
+    const int32_t start = y[mirrored], end = y[2 + !mirrored];
+    const half x_first = make_half(start, y[!mirrored], end, width, depth, accumulator->config),
+               z_first = make_half(start, y[2 + mirrored], end, depth, width, accumulator->config);
+    const qg_run columns =
+                     qg_cells_entered(line_x[0], line_x[1], scene->x, accumulator->config->width),
+                 rows =
+                     qg_cells_entered(line_z[0], line_z[1], scene->z, accumulator->config->width);
+    const double per_x = 1.0 / width, per_z = 1.0 / depth;
+    for (int32_t z = rows.first; z < rows.end; z++) {
+        const share v = share_of((scene->z + z) * QG_SUBCELLS - line_z[0], depth, per_z);
+        for (int32_t x = columns.first; x < columns.end; x++) {
+            const int32_t west = (scene->x + x) * QG_SUBCELLS;
+            const share u = share_of(mirrored ? line_x[1] - west - QG_SUBCELLS : west - line_x[0],
+                                     width, per_x);
+            qg_span lump = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT, QG_NO_FLOOR};
+            if (u.high > v.low + hair) lump = lump_of(&x_first, u, v, surface, accumulator);
+            if (v.high > u.low + hair)
+                lump = qg_lump_join(lump, lump_of(&z_first, v, u, surface, accumulator));
+            qg_accumulator_add(accumulator, x, z, lump);
+        }
+    }
+}
+
+void qg_sheet_draw(const qg_heightmap_patch *sheet, qg_span_accumulator *accumulator) {
+    const int32_t *surface = sheet->surfaces;
+    for (uint32_t k = 0; k < sheet->z.count; k++)
+        for (uint32_t i = 0; i < sheet->x.count; i++, surface++)
+            if (*surface != QG_HOLE && qg_accumulator_wants(accumulator, (uint32_t)*surface))
+                draw_square(sheet, i, k, (uint32_t)*surface, accumulator);
+}
+
+static void add_faces(const qg_heightmap_patch *sheet, uint32_t i, uint32_t k, qg_face_list *out,
+                      qg_arena *arena) {
+    static const int halves[2][2][3] = {{{0, 3, 1}, {0, 2, 3}}, {{0, 2, 1}, {1, 2, 3}}};
+    if (sheet->surfaces[k * sheet->x.count + i] == QG_HOLE) return;
+    int32_t y[4];
+    get_corners(sheet, i, k, y);
+    qg_fixed corners[4];
+    for (uint32_t c = 0; c < 4; c++)
+        corners[c] = (qg_fixed){sheet->x.lines[i + c % 2], y[c], sheet->z.lines[k + c / 2]};
+    for (int h = 0; h < 2; h++) {
+        const int *v = halves[is_mirrored(sheet, i, k)][h];
+        (void)QG_APPEND(arena, out, (qg_face){{corners[v[0]], corners[v[1]], corners[v[2]]}, 0});
+    }
+}
+
+void qg_sheet_faces(const qg_heightmap_patch *sheet, qg_fixed low, qg_fixed high, qg_face_list *out,
+                    qg_arena *arena) {
+    const qg_run columns = qg_stripes_touched(&sheet->x, low.x, high.x),
+                 rows = qg_stripes_touched(&sheet->z, low.z, high.z);
+    for (int32_t k = rows.first; k < rows.end; k++)
+        for (int32_t i = columns.first; i < columns.end; i++)
+            add_faces(sheet, (uint32_t)i, (uint32_t)k, out, arena);
+}

@@ -1,0 +1,212 @@
+/* packing.c: columns go row by row, in runs.
+ *
+ *       corner  above       Most columns repeat the one to the left or the one above, and a run of
+ *       left    this        those takes two bytes. In any other, each span is guessed: its heights
+ *                           as left + above - corner, which is right on a plane but for rounding,
+ * and the rest as on the left. One byte mends a guess that is within two height units; a worse one
+ * takes a byte that says which fields are wrong, and a number for each. */
+#include "baker/terrain/packing.h"
+
+#include "baker/terrain/span_accumulator.h"
+
+#include <string.h>
+
+enum { AS_LEFT, AS_ABOVE, GUESSED, RUN_KINDS };
+enum { LOW, HIGH, GROUND, SURFACE, ENCLOSURE, FIELDS }; /* the first three are heights */
+enum { NO_SURFACE = 1 << QG_SURFACE_BITS };             /* of a top that is not floor */
+enum { NEAR = 2, NEAR_CODES = 2 * NEAR + 1, MENDED = 128 /* plus a bit for each wrong field */ };
+enum {
+    HIGHEST = QG_MAX_HEIGHT_UNIT + QG_MAX_HEIGHT_UNIT / 2
+}; /* ground can be a little past the world's top */
+
+typedef struct fields {
+    int32_t of[FIELDS];
+} fields;
+
+static inline fields fields_of(const qg_spans *spans, const uint32_t *enclosure_of, uint32_t s) {
+    const int32_t floor = spans->floor[s];
+    const bool is_floor = floor != QG_NO_FLOOR;
+    return (fields){{spans->low[s], spans->high[s],
+                     is_floor ? floor >> QG_SURFACE_BITS : spans->high[s],
+                     is_floor ? floor & (NO_SURFACE - 1) : NO_SURFACE,
+                     enclosure_of ? (int32_t)(enclosure_of[s] + 1) : 0}};
+}
+
+static inline uint32_t count_of(const qg_spans *spans, uint32_t column) {
+    return spans->first[column + 1] - spans->first[column];
+}
+
+/* Guesses span `s`, which is in `column` with `count` in all, from those before it. */
+static inline fields guess(const qg_spans *spans, const uint32_t *enclosure_of, uint32_t column,
+                           uint32_t count, uint32_t s) {
+    const uint32_t width = (uint32_t)spans->width, k = s - spans->first[column];
+    if (s == 0) return (fields){{0}};
+    if (column == 0 || count_of(spans, column - 1) <= k)
+        return fields_of(spans, enclosure_of, s - 1);
+    fields f = fields_of(spans, enclosure_of, spans->first[column - 1] + k);
+    if (column <= width || count_of(spans, column - 1) != count ||
+        count_of(spans, column - width) != count || count_of(spans, column - width - 1) != count)
+        return f;
+    const uint32_t over = spans->first[column - width] + k;
+    const fields above = fields_of(spans, NULL, over),
+                 corner = fields_of(spans, NULL, over - count);
+    for (int i = LOW; i <= GROUND; i++) f.of[i] += above.of[i] - corner.of[i];
+    return f;
+}
+
+static void put_span(qg_out *out, fields span, fields guessed) {
+    uint32_t wrong = 0, code = 0;
+    bool is_near = true;
+    for (int i = 0; i < FIELDS; i++) {
+        const int32_t error = span.of[i] - guessed.of[i];
+        wrong |= (uint32_t)(error != 0) << i;
+        is_near &= qg_abs(error) <= (i <= GROUND ? NEAR : 0);
+        if (i <= GROUND) code = code * NEAR_CODES + (uint32_t)(error + NEAR);
+    }
+    (void)QG_APPEND(out->arena, &out->bytes, (uint8_t)(is_near ? code : MENDED + wrong));
+    for (int i = 0; !is_near && i < FIELDS; i++)
+        if (wrong >> i & 1) qg_put_signed(out, span.of[i] - guessed.of[i]);
+}
+
+/* How many columns from `column` on, up to `most`, equal the one `back` before them. */
+static uint32_t repeats(const qg_spans *spans, const uint32_t *enclosure_of, uint32_t column,
+                        uint32_t back, uint32_t most) {
+    if (column < back) return 0;
+    for (uint32_t c = column; c < column + most; c++) {
+        if (count_of(spans, c) != count_of(spans, c - back)) return c - column;
+        for (uint32_t a = spans->first[c], b = spans->first[c - back]; a < spans->first[c + 1];
+             a++, b++)
+            if (spans->low[a] != spans->low[b] || spans->high[a] != spans->high[b] ||
+                spans->floor[a] != spans->floor[b] ||
+                (enclosure_of && enclosure_of[a] != enclosure_of[b]))
+                return c - column;
+    }
+    return most;
+}
+
+/* Writes the run that starts at `column`, of at most `left` columns, and returns its length. */
+static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_of,
+                        uint32_t column, uint32_t left) {
+    enum { WORTH_A_BREAK = 4 };
+    const uint32_t width = (uint32_t)spans->width, count = count_of(spans, column);
+    const uint32_t as_left = repeats(spans, enclosure_of, column, 1, left),
+                   as_above = repeats(spans, enclosure_of, column, width, left);
+    uint32_t length = as_left > as_above ? as_left : as_above;
+    if (length > 0) {
+        qg_put_count(out, (length - 1) * RUN_KINDS + (as_left > as_above ? AS_LEFT : AS_ABOVE));
+        return length;
+    }
+    for (length = 1; length < left && count_of(spans, column + length) == count; length++)
+        if (left - length >= WORTH_A_BREAK &&
+            (repeats(spans, enclosure_of, column + length, 1, WORTH_A_BREAK) == WORTH_A_BREAK ||
+             repeats(spans, enclosure_of, column + length, width, WORTH_A_BREAK) == WORTH_A_BREAK))
+            break;
+    qg_put_count(out, (length - 1) * RUN_KINDS + GUESSED);
+    qg_put_count(out, count);
+    for (uint32_t c = column; c < column + length; c++)
+        for (uint32_t s = spans->first[c]; s < spans->first[c + 1]; s++)
+            put_span(out, fields_of(spans, enclosure_of, s),
+                     guess(spans, enclosure_of, c, count, s));
+    return length;
+}
+
+void qg_put_spans(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_of) {
+    const uint32_t columns = (uint32_t)(spans->width * spans->width);
+    qg_put_count(out, spans->count);
+    qg_put_count(out, enclosure_of != NULL);
+    for (uint32_t c = 0; c < columns;) c += put_run(out, spans, enclosure_of, c, columns - c);
+}
+
+typedef struct reader {
+    qg_in *in;
+    qg_span_limits limits;
+    qg_spans spans;
+    uint32_t *enclosure_of;
+    uint32_t total; /* spans, when all are read */
+} reader;
+
+static inline fields get_span(qg_in *in, fields f) {
+    const int32_t code = in->at != in->end ? *in->at++ : UINT8_MAX;
+    if (code < NEAR_CODES * NEAR_CODES * NEAR_CODES) {
+        f.of[LOW] += code / (NEAR_CODES * NEAR_CODES) - NEAR;
+        f.of[HIGH] += code / NEAR_CODES % NEAR_CODES - NEAR;
+        f.of[GROUND] += code % NEAR_CODES - NEAR;
+        return f;
+    }
+    in->bad |= code >> FIELDS != MENDED >> FIELDS;
+    for (int i = 0; i < FIELDS; i++)
+        if (code >> i & 1) f.of[i] = qg_get_offset(in, f.of[i], QG_HEIGHT_LIMIT);
+    return f;
+}
+
+/* `least` is the lowest that its bottom may be. */
+static inline bool is_sound(const reader *r, fields f, int32_t least) {
+    const uint32_t surface = (uint32_t)f.of[SURFACE];
+    return f.of[LOW] >= least && f.of[LOW] <= f.of[HIGH] && f.of[HIGH] <= HIGHEST &&
+           f.of[GROUND] >= -HIGHEST &&
+           f.of[GROUND] <= f.of[HIGH] + r->limits.config->slope + QG_HEIGHT_UNITS &&
+           (surface < r->limits.surface_count || surface == NO_SURFACE) &&
+           (uint32_t)f.of[ENCLOSURE] <= r->limits.enclosure_count;
+}
+
+static bool get_guessed(reader *r, uint32_t column, uint32_t length) {
+    qg_spans spans = r->spans;
+    const uint32_t count = qg_get_count(r->in, (r->total - spans.count) / length);
+    for (uint32_t c = column; c < column + length; c++) {
+        int32_t least = -HIGHEST;
+        spans.first[c + 1] = spans.count + count;
+        for (; spans.count < spans.first[c + 1]; spans.count++) {
+            const fields f = get_span(r->in, guess(&spans, r->enclosure_of, c, count, spans.count));
+            if (!is_sound(r, f, least)) return false;
+            const int32_t floor = f.of[SURFACE] == NO_SURFACE
+                                      ? QG_NO_FLOOR
+                                      : f.of[GROUND] * NO_SURFACE + f.of[SURFACE];
+            qg_lump_store(&spans, spans.count, (qg_span){f.of[LOW], f.of[HIGH], floor});
+            if (r->enclosure_of) r->enclosure_of[spans.count] = (uint32_t)f.of[ENCLOSURE] - 1;
+            least = f.of[HIGH] + r->limits.config->height;
+        }
+    }
+    r->spans.count = spans.count;
+    return true;
+}
+
+/* Copies the `back` columns before `column` over and over, twice as many each time. */
+static bool get_repeats(reader *r, uint32_t column, uint32_t length, uint32_t back) {
+    qg_spans *spans = &r->spans;
+    if (column < back) return false;
+    const uint32_t source = column - back, end = column + length;
+    for (uint32_t c = column; c < end;) {
+        const uint32_t columns = c - source < end - c ? c - source : end - c;
+        const uint32_t start = spans->first[source], count = spans->first[source + columns] - start;
+        if (count > r->total - spans->count) return false;
+        if (r->enclosure_of)
+            memcpy(r->enclosure_of + spans->count, r->enclosure_of + start,
+                   count * sizeof(uint32_t));
+        qg_spans_append(spans, c, spans, source, source + columns);
+        c += columns;
+    }
+    return true;
+}
+
+void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **enclosure_of,
+                  qg_arena *arena) {
+    const uint32_t width = (uint32_t)limits.config->width, columns = width * width;
+    reader r = {.in = in, .limits = limits};
+    /* Each span of a column was once written out, so no column has more than there are bytes. */
+    r.total =
+        qg_get_count(in, (uint32_t)qg_fmin((double)columns * qg_bytes_left(in), QG_MAX_SPANS));
+    if (qg_get_count(in, 1)) r.enclosure_of = QG_NEW(arena, uint32_t, r.total);
+    if (!qg_spans_make(&r.spans, limits.config, r.total, arena)) return;
+    for (uint32_t c = 0; c < columns && !in->bad;) {
+        const uint32_t run = qg_get_count(in, (columns - c) * RUN_KINDS - 1),
+                       kind = run % RUN_KINDS, length = run / RUN_KINDS + 1;
+        const bool is_read = kind == GUESSED
+                                 ? get_guessed(&r, c, length)
+                                 : get_repeats(&r, c, length, kind == AS_LEFT ? 1 : width);
+        in->bad |= !is_read;
+        c += length;
+    }
+    in->bad |= r.spans.count != r.total;
+    *spans = r.spans;
+    *enclosure_of = r.enclosure_of;
+}

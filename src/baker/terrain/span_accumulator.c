@@ -1,0 +1,80 @@
+/* span_accumulator.c: only the columns that something fell on are merged. The runs between are
+ * copied. */
+#include "baker/terrain/span_accumulator.h"
+
+#include <string.h>
+
+static uint32_t columns_of(const qg_bake_config *config) {
+    return (uint32_t)(config->width * config->width);
+}
+
+qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bake_config *config,
+                                        uint8_t rules, qg_arena *arena) {
+    return (qg_span_accumulator){.arena = arena,
+                                 .config = config,
+                                 .scene = scene,
+                                 .rules = rules,
+                                 .last = QG_NONES(arena, columns_of(config))};
+}
+
+void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t first,
+                     uint32_t end) {
+    const uint32_t start = from->first[first], count = from->first[end] - start;
+    const uint32_t shift = to->count - start, *old_first = from->first + first + 1;
+    uint32_t *new_first = to->first + at + 1;
+    for (uint32_t i = 0; i < end - first; i++) new_first[i] = old_first[i] + shift;
+    if (count == 0) return;
+    memcpy(to->low + to->count, from->low + start, count * sizeof(int32_t));
+    memcpy(to->high + to->count, from->high + start, count * sizeof(int32_t));
+    memcpy(to->floor + to->count, from->floor + start, count * sizeof(int32_t));
+    to->count += count;
+}
+
+/* Adds a lump to the last column, which starts at span `first`, in order of its bottom. */
+static void insert(qg_spans *spans, uint32_t first, qg_span lump) {
+    uint32_t at = spans->count++;
+    for (; at > first && spans->low[at - 1] > lump.low; at--)
+        qg_lump_store(spans, at, qg_lump_of(spans, at - 1));
+    qg_lump_store(spans, at, lump);
+}
+
+/* Joins the spans of the last column, which is not empty, that are less than `gap` apart. */
+static void close_gaps(qg_spans *spans, uint32_t first, int32_t gap) {
+    uint32_t top = first;
+    for (uint32_t s = first + 1; s < spans->count; s++) {
+        const qg_span lump = qg_lump_of(spans, s);
+        if (lump.low - spans->high[top] < gap)
+            qg_lump_store(spans, top, qg_lump_join(qg_lump_of(spans, top), lump));
+        else
+            qg_lump_store(spans, ++top, lump);
+    }
+    spans->count = top + 1;
+}
+
+bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans *spans,
+                               qg_arena *arena) {
+    if (accumulator->arena->failed) return false;
+    if (accumulator->lumps.count == 0) return true;
+    const uint32_t columns = columns_of(accumulator->config);
+    const qg_spans old = *spans;
+    qg_spans all;
+    if (!qg_spans_make(&all, accumulator->config, (size_t)old.count + accumulator->lumps.count,
+                       arena))
+        return false;
+    uint32_t copied = 0;
+    for (uint32_t c = 0; c < columns; c++) {
+        if (accumulator->last[c] == QG_NONE) continue;
+        if (copied < c) qg_spans_append(&all, copied, &old, copied, c);
+        const uint32_t first = all.count;
+        for (uint32_t s = old.first[c]; s < old.first[c + 1]; s++)
+            qg_lump_store(&all, all.count++, qg_lump_of(&old, s));
+        for (uint32_t i = accumulator->last[c]; i != QG_NONE; i = accumulator->before.items[i])
+            insert(&all, first, accumulator->lumps.items[i]);
+        close_gaps(&all, first, accumulator->config->height);
+        all.first[c + 1] = all.count;
+        copied = c + 1;
+    }
+    qg_spans_append(&all, copied, &old, copied, columns);
+    *spans = all;
+    return true;
+}

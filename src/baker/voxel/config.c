@@ -1,0 +1,51 @@
+#include "baker/voxel/config.h"
+
+#include "base/system.h"
+
+/* Snapping tilts a face a little, and a ramp built at just the steepest slope must stay floor. */
+#define SLOPE_SLACK 1.01
+
+/* By Lambert's continued fraction, because libm's tan differs between platforms. */
+static double tangent(double degrees) {
+    const double x = degrees * (3.14159265358979323846 / 180);
+    double tail = 41;
+    for (int k = 39; k >= 1; k -= 2) tail = k - x * x / tail;
+    return x / tail;
+}
+
+/* Rounded to 1/1024 cell, so that 0.6 m over 0.2 m is 3 cells and not a hair more or less. */
+static double in_cells(float metres, qg_scale scale) {
+    return qg_round(qg_as_written(metres) / scale.cell * 1024) / 1024.0;
+}
+
+static int32_t in_height_units(float metres, qg_scale scale) {
+    return qg_round(qg_as_written(metres) / scale.cell / scale.height_unit);
+}
+
+qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
+    const qg_scale scale = qg_scale_of(settings);
+    const double rise =
+        tangent(settings->slope) * SLOPE_SLACK / scale.height_unit; /* height units a cell */
+    qg_bake_config config = {.scale = scale,
+                             .can = qg_abilities_of(settings),
+                             .height = in_height_units(settings->height, scale),
+                             .step = in_height_units(settings->step, scale),
+                             .slope = qg_round_up(rise),
+                             .gradient2 = (rise / QG_SUBCELLS) * (rise / QG_SUBCELLS),
+                             .radius = in_cells(settings->radius, scale),
+                             .ledge_radius = in_cells(settings->ledge_radius, scale),
+                             .deviation = settings->max_deviation,
+                             .two_sided = (settings->flags & QG_TWO_SIDED) != 0,
+                             .seal = !(settings->flags & (QG_TWO_SIDED | QG_KEEP_SEALED)),
+                             .vectors = vectors && qg_has_avx2()};
+    qg_kernels sets[QG_MOST_KERNEL_SETS];
+    const uint32_t quickest = qg_list_kernels(sets) - 1;
+    config.kernels = sets[vectors ? quickest : 0];
+    config.stride = qg_max(config.step, config.slope) +
+                    1; /* each of two heights is rounded by half a height unit */
+    /* A seam reads one cell past the tile, erosion reads a radius past that, and a rim is known by
+     * the cell past it. */
+    config.margin = 1 + qg_max(qg_cells_within(qg_fmax(config.radius, config.ledge_radius)), 1) + 1;
+    config.width = QG_TILE_CELLS + 2 * config.margin;
+    return config;
+}

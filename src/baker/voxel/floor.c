@@ -1,0 +1,170 @@
+/* floor.c: which cells are floor, and what lies beside each?
+ *
+ *                        |#|
+ *              ___.___.__|#|      Two cells are neighbours if they are within a stride of each
+ *       ___.___|                  other, and the body fits in the height that they share.
+ *      |    step         wall     Any other side is a wall if something solid rises there,
+ *     drop                        and a drop if nothing does.                                  */
+#include "baker/voxel/floor.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+static bool is_floor(const qg_floor *floor, uint32_t cell) {
+    return floor->grade[cell] < QG_STEEP;
+}
+
+/* A span's top is floor if no more than a stride of anything stands on its highest level face. */
+static void find_ground(qg_floor *floor, const qg_bake_config *config) {
+    const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
+    int32_t *restrict ground = floor->ground;
+    uint8_t *restrict grade = floor->grade;
+    const int32_t stride = qg_max(config->stride, config->slope * 3 / 4 + 2);
+    for (size_t s = 0, count = floor->spans->count; s < count; s++) {
+        ground[s] = packed[s] >> QG_SURFACE_BITS;
+        const bool is_clear = high[s] - ground[s] <= stride;
+        grade[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
+    }
+}
+
+/* True if floor that is marked not walkable lies beside a cell, less than a stride down. */
+static bool is_barred_beside(const qg_floor *floor, const qg_bake_config *config, uint32_t cell,
+                             int direction) {
+    const qg_spans *spans = floor->spans;
+    const uint32_t *first =
+        spans->first + qg_column_beside(spans, floor->gaps.column[cell], direction);
+    for (uint32_t s = first[0]; s < first[1]; s++)
+        if (floor->grade[s] == QG_BARRED && spans->high[s] > floor->ground[cell] - config->stride)
+            return spans->low[s] < spans->high[cell] + config->height;
+    return false;
+}
+
+/* A steep face that only falls away is a drop, but floor that is marked not walkable is a wall. */
+static bool wall_off_barred(qg_floor *floor, const qg_bake_config *config, int direction,
+                            qg_hazards *hazards, qg_arena *arena) {
+    qg_index_list *drops = &hazards->drops[direction];
+    for (uint32_t i = drops->count; i-- > 0;) {
+        const uint32_t cell = drops->items[i];
+        if (!is_barred_beside(floor, config, cell, direction)) continue;
+        if (!QG_APPEND(arena, &hazards->walls[direction], cell)) return false;
+        floor->next[direction][cell] = QG_WALL;
+        drops->items[i] = drops->items[--drops->count];
+    }
+    return true;
+}
+
+static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazards *hazards,
+                         qg_arena *arena) {
+    uint8_t rules = 0;
+    for (uint32_t i = 0; i < floor->attribute_sets.count; i++)
+        rules |= floor->attribute_sets.items[i].rules;
+    for (int d = 0; d < 4; d++) {
+        const uint32_t *row = floor->spans->first + config->width;
+        for (int32_t z = 1; z + 1 < config->width; z++, row += config->width) {
+            const uint32_t cells = row[config->width] - row[0];
+            if (cells == 0) continue;
+            if (!QG_RESERVE(arena, &hazards->walls[d], cells) ||
+                !QG_RESERVE(arena, &hazards->drops[d], cells))
+                return false;
+            config->kernels.find_hazards(floor, z, d, hazards);
+        }
+        if (rules & QG_RULE_NOT_WALKABLE && !wall_off_barred(floor, config, d, hazards, arena))
+            return false;
+    }
+    return true;
+}
+
+/* Until it is joined, each side of a floor cell is a drop. */
+static void connect(qg_floor *floor, const qg_bake_config *config) {
+    const int32_t count = (int32_t)floor->spans->count;
+    uint32_t *restrict next = floor->next[0];
+    const uint8_t *restrict grade = floor->grade;
+    for (int32_t s = -QG_EXTRA_SLOTS; s < count; s++)
+        next[s] = grade[s] < QG_STEEP ? QG_DROP : QG_WALL;
+    for (int d = 1; d < 4; d++)
+        memcpy(floor->next[d] - QG_EXTRA_SLOTS, next - QG_EXTRA_SLOTS,
+               (size_t)(count + QG_EXTRA_SLOTS) * sizeof *next);
+    config->kernels.join(floor, QG_ALONG_X, config->stride);
+    config->kernels.join(floor, QG_ALONG_Z, config->stride);
+}
+
+static bool make_arrays(qg_floor *floor, qg_arena *arena) {
+    const size_t slots = QG_EXTRA_SLOTS + floor->spans->count + QG_LANES;
+    floor->ground = QG_NEW(arena, int32_t, slots);
+    floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
+    floor->grade = QG_NEW(arena, uint8_t, slots);
+    for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);
+    if (arena->failed) return false;
+    for (int i = 0; i < QG_EXTRA_SLOTS; i++) {
+        *floor->grade++ = QG_STEEP;
+        *floor->ground++ = QG_NO_GROUND;
+    }
+    for (int d = 0; d < 4; d++) floor->next[d] += QG_EXTRA_SLOTS;
+    return true;
+}
+
+qg_status qg_floor_build(const qg_tile_input *scene, const qg_spans *spans,
+                         const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
+                         qg_error *err) {
+    *floor = (qg_floor){.spans = spans, .margin = config->margin};
+    if (!qg_gaps_find(spans, config, &floor->gaps, arena) || !make_arrays(floor, arena))
+        return QG_OUT_OF_MEMORY(err);
+    find_ground(floor, config);
+    const qg_status status = qg_floor_attributes(floor, scene, config, arena, err);
+    if (status != QG_OK) return status;
+    connect(floor, config);
+    const qg_arena_mark mark = qg_arena_here(arena);
+    qg_hazards hazards = {0};
+    if (!list_hazards(floor, config, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
+    qg_floor_erode(floor, &hazards, config);
+    qg_arena_rewind(arena, mark);
+    return QG_OK;
+}
+
+/* The lesser of the rises to and from a cell along one axis, or 0 if they disagree (the minmod
+ * limiter): exact on a plane, and level beside a step. With one neighbour, the rise to that. */
+static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direction) {
+    const uint32_t ahead = qg_next(floor, cell, direction),
+                   behind = qg_next(floor, cell, direction ^ 2);
+    const int32_t here = floor->ground[cell];
+    const int32_t out = floor->ground[qg_is_cell(ahead) ? ahead : cell] - here;
+    const int32_t in = here - floor->ground[qg_is_cell(behind) ? behind : cell];
+    const int32_t lesser = qg_max(qg_min(in, out), qg_min(qg_max(in, out), 0));
+    return qg_is_cell(ahead) && qg_is_cell(behind) ? lesser : in + out;
+}
+
+double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z) {
+    return floor->ground[cell] + x * rise_along(floor, cell, QG_EAST) +
+           z * rise_along(floor, cell, QG_SOUTH);
+}
+
+static const char *cell_fault(const qg_floor *floor, const qg_bake_config *config, uint32_t cell) {
+    const qg_spans *spans = floor->spans;
+    const uint32_t column = floor->gaps.column[cell];
+    if (cell < spans->first[column] || cell >= spans->first[column + 1])
+        return "is not in its column";
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = qg_next(floor, cell, d), beside = qg_column_beside(spans, column, d);
+        if (next == QG_DROP && floor->grade[cell] < QG_UNSAFE) return "hangs over a drop";
+        if (!qg_is_cell(next)) continue;
+        if (next < spans->first[beside] || next >= spans->first[beside + 1])
+            return "has a stray neighbour";
+        if (qg_next(floor, next, d ^ 2) != cell) return "is not its neighbour's neighbour";
+        if (!is_floor(floor, cell) ||
+            qg_abs(floor->ground[next] - floor->ground[cell]) > config->stride)
+            return "has a neighbour that no walk reaches";
+    }
+    return NULL;
+}
+
+qg_status qg_floor_validate(const qg_floor *floor, const qg_bake_config *config, qg_error *err) {
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
+        for (qg_row row = qg_tile_row(floor, z); row.first < row.end; row.first++) {
+            const char *fault = cell_fault(floor, config, row.first);
+            if (fault)
+                return QG_FAIL(err, QG_ERR_BUG, "floor: cell (%d, %d) %s",
+                               qg_cell_x(floor, row.first), z, fault);
+        }
+    return QG_OK;
+}

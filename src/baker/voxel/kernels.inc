@@ -1,0 +1,14 @@
+/* kernels.inc: every kernel, for the lanes of the file that includes it. */
+enum { ALL_LANES = (1 << LANES) - 1 }; /* as bits */
+
+#include "baker/voxel/kernel_draw.inc"
+#include "baker/voxel/kernel_fit.inc"
+#include "baker/voxel/kernel_join.inc"
+#include "baker/voxel/kernel_match.inc"
+#include "baker/voxel/kernel_slice.inc"
+#include "baker/voxel/kernel_stack.inc"
+
+static qg_kernels kernels_named(const char *name) {
+    return (qg_kernels){name,      fill_tables, draw,         place_tops, name_columns,
+                        match_row, join,        find_hazards, fit};
+}

@@ -1,0 +1,66 @@
+/* spans.c: triangles to solid spans. Each face is cut into a triangle set-up (triangle_setup.c) and
+ * drawn on the raster buffer (raster_buffer.h), which is then settled into columns of spans
+ * (raster_buffer.c). */
+#include "baker/voxel/spans.h"
+
+#include "baker/voxel/raster_buffer.h"
+#include "base/error.h"
+
+/* So many spills must be merged before any more are drawn, or memory would know no bound. */
+enum { MOST_PAGES = 2 * QG_MAX_SPANS / QG_PAGE_SPILLS };
+
+bool qg_spans_make(qg_spans *spans, const qg_bake_config *config, size_t count, qg_arena *arena) {
+    *spans = (qg_spans){.width = config->width};
+    spans->first = QG_ZEROS(arena, uint32_t, qg_count_columns(config->width) + QG_SPAN_PADDING);
+    spans->low = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
+    spans->high = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
+    spans->floor = QG_NEW(arena, int32_t, count + QG_SPAN_PADDING);
+    return !arena->failed;
+}
+
+/* Draws from face `*next` on, until there are none left or the raster buffer is full. */
+static bool draw_faces(qg_raster_buffer *raster_buffer, const qg_tile_input *scene,
+                       const qg_bake_config *config, uint8_t rules, uint32_t *next) {
+    qg_triangle_setup *triangle_setup = QG_ZEROS(raster_buffer->arena, qg_triangle_setup, 1);
+    if (!triangle_setup) return false;
+    while (*next < scene->face_count && raster_buffer->pages < MOST_PAGES) {
+        const qg_face *face = &scene->faces[(*next)++];
+        if ((scene->surfaces[face->surface].rules & rules) == rules &&
+            qg_triangle_set_up(triangle_setup, face, scene, config) &&
+            !config->kernels.draw(raster_buffer, triangle_setup))
+            return false;
+    }
+    return true;
+}
+
+bool qg_rasterize(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
+                  qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
+    const qg_arena_mark no_spans = qg_arena_here(arena), no_raster_buffer = qg_arena_here(scratch);
+    uint32_t drawn = 0;
+    do {
+        qg_raster_buffer raster_buffer;
+        if (!qg_raster_buffer_clear(&raster_buffer, config, scratch) ||
+            (drawn > 0 && !qg_raster_buffer_restore(&raster_buffer, spans)))
+            return false;
+        qg_arena_rewind(arena, no_spans);
+        if (!draw_faces(&raster_buffer, scene, config, rules, &drawn) ||
+            !qg_raster_buffer_settle(&raster_buffer, config, spans, arena) ||
+            spans->count > QG_MAX_SPANS)
+            return false;
+        qg_arena_rewind(scratch, no_raster_buffer);
+    } while (drawn < scene->face_count);
+    return (!scene->more_spans || scene->more_spans(scene, config, rules, spans, arena, scratch)) &&
+           spans->count <= QG_MAX_SPANS;
+}
+
+qg_status qg_spans_validate(const qg_spans *spans, const qg_bake_config *config, qg_error *err) {
+    for (uint32_t c = 0; c < qg_count_columns(spans->width); c++)
+        for (uint32_t s = spans->first[c]; s < spans->first[c + 1]; s++) {
+            if (spans->low[s] > spans->high[s])
+                return QG_FAIL(err, QG_ERR_BUG, "spans: one in column %u is upside down", c);
+            if (s > spans->first[c] && spans->low[s] - spans->high[s - 1] < config->height)
+                return QG_FAIL(err, QG_ERR_BUG, "spans: column %u has a gap too low for the body",
+                               c);
+        }
+    return QG_OK;
+}

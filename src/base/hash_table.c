@@ -1,0 +1,23 @@
+#include "base/hash_table.h"
+
+enum { FIRST_CAPACITY = 64 };
+
+static bool grow(qg_hash_table *table, qg_arena *arena) {
+    qg_hash_table grown = {.count = table->count,
+                           .capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY};
+    grown.slots = qg_arena_filled(arena, grown.capacity, sizeof(qg_pair), 0xff);
+    if (!grown.slots) return false;
+    for (uint32_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].key != QG_NONE)
+            *qg_hash_table_slot(&grown, table->slots[i].key) = table->slots[i];
+    *table = grown;
+    return true;
+}
+
+bool qg_hash_table_set(qg_hash_table *table, uint32_t key, uint32_t value, qg_arena *arena) {
+    if (2 * table->count >= table->capacity && !grow(table, arena)) return false;
+    qg_pair *slot = qg_hash_table_slot(table, key);
+    table->count += slot->key == QG_NONE;
+    *slot = (qg_pair){key, value};
+    return true;
+}

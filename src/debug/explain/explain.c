@@ -1,0 +1,91 @@
+/* explain.c: the public calls, and the wording that all answers share. */
+#include "debug/explain/explain_context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { BLOCK_SIZE = 256 * 1024 };
+
+const char *qg_reason_name(qg_reason reason) {
+    static const char *const names[] = {
+        [QG_REASON_ON_MESH] = "on_mesh",         [QG_REASON_CONNECTED] = "connected",
+        [QG_REASON_NO_GROUND] = "no_ground",     [QG_REASON_TOO_STEEP] = "too_steep",
+        [QG_REASON_FACES_DOWN] = "faces_down",   [QG_REASON_NOT_WALKABLE] = "not_walkable",
+        [QG_REASON_NO_HEADROOM] = "no_headroom", [QG_REASON_NEAR_WALL] = "near_wall",
+        [QG_REASON_NEAR_LEDGE] = "near_ledge",   [QG_REASON_SIMPLIFIED] = "simplified",
+        [QG_REASON_SEALED] = "sealed",           [QG_REASON_PRUNED] = "pruned",
+        [QG_REASON_TOO_FAR] = "too_far",         [QG_REASON_TOO_HIGH] = "too_high",
+        [QG_REASON_TOO_DEEP] = "too_deep",       [QG_REASON_BLOCKED] = "blocked",
+        [QG_REASON_NO_WALL] = "no_wall",         [QG_REASON_FORBIDDEN] = "forbidden",
+        [QG_REASON_NOT_KEPT] = "not_kept"};
+    return reason < sizeof names / sizeof *names ? names[reason] : NULL;
+}
+
+void qg_answer(qg_explain_context *q, qg_reason reason, qg_point at, double amount,
+               const char *format, ...) {
+    q->answer = (qg_explanation)QG_EXPLANATION_INIT;
+    q->answer.reason = reason;
+    q->answer.at = qg_point_to_metres(q->job.config.scale, at);
+    q->answer.amount = (float)amount;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(q->answer.message, sizeof q->answer.message, format, arguments);
+    va_end(arguments);
+}
+
+static qg_status inquire(qg_explain_context *q, const qg_input *input, const qg_vec3 *points,
+                         int count, qg_error *err) {
+    qg_point at[2];
+    for (int i = 0; i < count; i++) {
+        at[i] = qg_point_from_metres(q->job.config.scale, points[i]);
+        if (!qg_point_in_world(q->job.config.scale, at[i]))
+            return QG_FAIL(err, QG_ERR_ARGUMENT, "the point (%g, %g, %g) is not in the world",
+                           (double)points[i].x, (double)points[i].y, (double)points[i].z);
+    }
+    qg_bake_report report = QG_BAKE_REPORT_INIT;
+    qg_error cause;
+    const qg_status status = qg_job_run(&q->job, input, &q->mesh, &report, &cause);
+    if (status != QG_OK && status != QG_ERR_NO_FLOOR) {
+        if (err) *err = cause;
+        return status;
+    }
+    if (count == 1)
+        qg_find_floor_reason(q, at[0]);
+    else
+        qg_find_link_reason(q, at[0], at[1]);
+    if (q->status != QG_OK && err) *err = q->error;
+    if (q->status != QG_OK) return q->status;
+    return q->arena.failed || q->scratch.failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+}
+
+static qg_status explain(const qg_input *input, const qg_settings *settings,
+                         const qg_bake_options *options, const qg_vec3 *points, int count,
+                         qg_explanation *out, qg_error *err) {
+    if (!input || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "input or out is NULL");
+    qg_explain_context q = {.mesh = NULL};
+    qg_status status = qg_job_start(&q.job, settings, options, err);
+    if (status != QG_OK) return status;
+    q.arena = q.scratch = q.airs = qg_arena_make(&q.job.memory.allocator, BLOCK_SIZE);
+    status = inquire(&q, input, points, count, err);
+    qg_arena_release(&q.arena);
+    qg_arena_release(&q.scratch);
+    qg_arena_release(&q.airs);
+    qg_mesh_destroy(q.mesh);
+    qg_job_release(&q.job);
+    return status == QG_OK
+               ? qg_write_struct(out, &q.answer, sizeof *out, sizeof *out, "explanation", err)
+               : status;
+}
+
+qg_status qg_explain_floor(const qg_input *input, const qg_settings *settings,
+                           const qg_bake_options *options, qg_vec3 point, qg_explanation *out,
+                           qg_error *err) {
+    return explain(input, settings, options, &point, 1, out, err);
+}
+
+qg_status qg_explain_link(const qg_input *input, const qg_settings *settings,
+                          const qg_bake_options *options, qg_vec3 from, qg_vec3 to,
+                          qg_explanation *out, qg_error *err) {
+    const qg_vec3 points[2] = {from, to};
+    return explain(input, settings, options, points, 2, out, err);
+}

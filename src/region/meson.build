@@ -1,5 +1,0 @@
-baker_sources += files(
-  'depths.c',
-  'regions.c',
-  'watershed.c',
-)

@@ -1,0 +1,165 @@
+#include "runtime/agent/follower.h"
+
+#include "base/error.h"
+
+enum { SETTINGS_SIZE_V1 = 32 };
+
+static qg_status check_settings(const qg_follower_settings *s, qg_error *err) {
+    const struct {
+        const char *name;
+        float value;
+        bool may_be_zero;
+    } fields[] = {{"gravity", s->gravity, false},
+                  {"climb_speed", s->climb_speed, false},
+                  {"notice", s->notice, true},
+                  {"arrive_radius", s->arrive_radius, true},
+                  {"spread", s->spread, true}};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        const float value = fields[i].value;
+        if (isfinite(value) && (value > 0 || (value == 0 && fields[i].may_be_zero))) continue;
+        return QG_FAIL(err, QG_ERR_SETTING, "%s is %g; need finite and %s 0", fields[i].name,
+                       (double)value, fields[i].may_be_zero ? ">=" : ">");
+    }
+    return QG_OK;
+}
+
+qg_status qg_follower_create(const qg_world *world, const qg_follower_settings *settings,
+                             qg_follower **out, qg_error *err) {
+    if (out) *out = NULL;
+    if (!world || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "world or out is NULL");
+    qg_follower_settings full = QG_FOLLOWER_SETTINGS_INIT;
+    qg_status status =
+        qg_read_struct(&full, sizeof full, SETTINGS_SIZE_V1, settings, "settings", err);
+    if (status == QG_OK) status = check_settings(&full, err);
+    if (status != QG_OK) return status;
+    qg_arena memory = qg_arena_make(&world->allocator, 0);
+    qg_follower *f = QG_NEW(&memory, qg_follower, 1);
+    if (!f) return QG_OUT_OF_MEMORY(err);
+    *f = (qg_follower){.memory = memory, .world = world, .settings = full, .place = QG_NOWHERE};
+    *out = f;
+    return QG_OK;
+}
+
+void qg_follower_destroy(qg_follower *follower) {
+    if (!follower) return;
+    qg_arena memory = follower->memory;
+    qg_arena_release(&memory);
+}
+
+qg_status qg_check_follower(const qg_follower *f, qg_query *query, qg_error *err) {
+    if (!f || !query) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower or query is NULL");
+    if (query->world->owner != f->world)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "query is on another world than the follower");
+    return qg_catch_up(query, err);
+}
+
+qg_status qg_room_for_trail(const qg_follower *f, qg_query *query, qg_error *err) {
+    query->bends.count = 0;
+    if (QG_RESERVE(&query->memory, &query->bends, 2 * (size_t)f->trail.route.corridor.count))
+        return QG_OK;
+    return qg_query_out_of_memory(query, err);
+}
+
+qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter, qg_error *err) {
+    if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
+    qg_compiled_filter rules;
+    const qg_snapshot *now = qg_world_pin(follower->world);
+    const qg_status status = qg_compile_filter(&rules, now, filter, err);
+    qg_snapshot_release(now);
+    if (status != QG_OK) return status;
+    follower->filter = filter;
+    follower->must_plan = true;
+    return QG_OK;
+}
+
+qg_status qg_follower_set_goal(qg_follower *follower, qg_vec3 goal, qg_error *err) {
+    if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
+    const qg_status status = qg_check_point(goal, "goal", err);
+    if (status != QG_OK) return status;
+    const qg_point p = qg_point_from_metres(qg_follower_scale(follower), goal);
+    follower->must_plan |= !follower->has_goal;
+    follower->goal_moved |= qg_distance(p, follower->goal) > 0;
+    follower->has_goal = true;
+    follower->goal = p;
+    return QG_OK;
+}
+
+static qg_point goal_of_path(const qg_query *query) {
+    if (!query->aims_past_frontier) return query->search.goals.items[qg_goal_of_path(query)].at;
+    return qg_point_from_metres(query->world->map->scale,
+                                query->given.items[1 + qg_goal_of_path(query)]);
+}
+
+qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error *err) {
+    qg_status status = qg_wake_follower(follower, query, err);
+    if (status != QG_OK) return status;
+    if (!qg_has_path(query)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the query holds no path");
+    if (qg_is_on_link(follower)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the follower is on a link");
+    const qg_place was = follower->place;
+    status = qg_adopt_route(follower, query, err);
+    if (status != QG_OK) return status;
+    follower->has_goal = follower->is_placed = true;
+    follower->goal = follower->planned_goal = goal_of_path(query);
+    if (!qg_route_lasts(&query->route, 0, query->world->map, query->revision)) {
+        follower->place = was.id == QG_NONE ? (qg_place){query->route.start, QG_NONE} : was;
+        follower->has_trail = false;
+        follower->must_plan = true;
+        return was.id == QG_NONE ? qg_regain_ground(follower, query, err) : QG_OK;
+    }
+    return was.id == QG_NONE ? QG_OK : qg_mend_trail(follower, query, was, err);
+}
+
+void qg_follower_stop(qg_follower *follower) {
+    if (!follower) return;
+    follower->has_goal = follower->has_trail = false;
+    if (follower->status != QG_FOLLOW_LOST && !qg_is_on_link(follower))
+        follower->status = QG_FOLLOW_IDLE;
+}
+
+qg_status qg_follower_place(qg_follower *follower, qg_query *query, qg_vec3 position,
+                            qg_error *err) {
+    qg_status status = qg_wake_follower(follower, query, err);
+    if (status == QG_OK) status = qg_check_point(position, "position", err);
+    return status == QG_OK ? qg_relocate(follower, query, position, err) : status;
+}
+
+bool qg_follower_take_over(qg_follower *follower) {
+    if (!follower || !qg_is_on_link(follower)) return false;
+    follower->status = QG_FOLLOW_TAKEN_OVER;
+    return true;
+}
+
+static bool is_walking(const qg_follower *f) {
+    return f->status == QG_FOLLOW_WALKING && f->has_trail;
+}
+
+qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_vec3 *corners,
+                              size_t capacity, size_t *written, qg_error *err) {
+    if (!written || (!corners && capacity > 0))
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "corners or written is NULL");
+    *written = 0;
+    qg_status status = qg_check_follower(follower, query, err);
+    if (status == QG_OK) status = qg_room_for_trail(follower, query, err);
+    if (status != QG_OK || !is_walking(follower)) return status;
+    const qg_route *route = &follower->trail.route;
+    const qg_map *map = query->world->map;
+    if (follower->ids_of != query->world->revision &&
+        !qg_route_lasts(route, follower->trail.here.index, map, follower->ids_of))
+        return QG_OK;
+    for (qg_cursor at = follower->trail.here; *written < capacity;) {
+        const qg_corner next = qg_next_turn(route, map, at, QG_AT_CORNER, &query->bends);
+        const qg_pass *pass = qg_pass_after(route, at.stretch);
+        corners[(*written)++] = qg_point_to_metres(map->scale, next.cursor.at);
+        if (next.ends_stretch && (!pass || pass->transition.link != 0)) break;
+        at = next.ends_stretch ? qg_cursor_past(route, map, at.stretch) : next.cursor;
+    }
+    return QG_OK;
+}
+
+bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing) {
+    if (!follower) return false;
+    if (qg_is_on_link(follower)) return qg_crossing_give(crossing, &follower->flight.crossing);
+    if (!is_walking(follower)) return false;
+    const qg_pass *pass = qg_next_link_pass(&follower->trail.route, follower->trail.here.stretch);
+    return pass && qg_give_pass(follower->world, pass, &follower->can, crossing);
+}

@@ -1,0 +1,93 @@
+/* format.h: the pieces that a .qgnav is made of. docs/format.md specifies the whole. */
+#ifndef QG_FORMAT_FORMAT_H
+#define QG_FORMAT_FORMAT_H
+
+#include "runtime/mesh/tile.h"
+
+enum { QG_FORMAT_VERSION = 1 };
+
+uint32_t qg_crc32(const uint8_t *bytes, size_t size);
+
+/* Bytes being written. If memory runs out, the arena says so and the rest are dropped. */
+typedef struct qg_out {
+    qg_arena *arena;
+    QG_LIST(uint8_t) bytes;
+} qg_out;
+
+static inline qg_bytes qg_bytes_of(const qg_out *out) {
+    return (qg_bytes){out->bytes.items, out->bytes.count};
+}
+
+void qg_put_bytes(qg_out *out, const void *bytes, size_t size);
+void qg_put_u32(qg_out *out, uint32_t value); /* four bytes, little-endian */
+void qg_put_u64(qg_out *out, uint64_t value);
+void qg_put_float(qg_out *out, float value);
+void qg_put_count(qg_out *out, uint64_t value); /* seven bits a byte, lowest first */
+void qg_put_signed(qg_out *out, int64_t value); /* a count: 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
+
+/* A section is a four-letter tag, a size and a body. Pass what qg_open_section() returned to
+ * qg_close_section() once the body is written. */
+uint32_t qg_open_section(qg_out *out, const char *tag);
+void qg_close_section(qg_out *out, uint32_t start);
+void qg_put_section(qg_out *out, const char *tag, qg_bytes body);
+
+/* Bytes being read. Running off the end, or reading a number out of range, sets `bad` and gives a
+ * harmless value, so a reader checks once. */
+typedef struct qg_in {
+    const uint8_t *at, *end;
+    bool bad;
+} qg_in;
+
+static inline qg_in qg_in_of(qg_bytes b) {
+    return (qg_in){b.bytes, b.size ? b.bytes + b.size : b.bytes, false};
+}
+
+static inline uint32_t qg_bytes_left(const qg_in *in) {
+    if (in->at == in->end) return 0;
+    return in->end - in->at > INT32_MAX ? INT32_MAX : (uint32_t)(in->end - in->at);
+}
+
+uint8_t qg_get_byte(qg_in *in);
+uint32_t qg_get_u32(qg_in *in);
+uint64_t qg_get_u64(qg_in *in);
+float qg_get_float(qg_in *in);
+uint32_t qg_get_count(qg_in *in, uint32_t most);
+int64_t qg_get_signed(qg_in *in, int64_t limit);               /* within +-limit */
+int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit); /* base + a signed; within +-limit */
+
+/* True if a section was read to its very end without a fault. */
+static inline bool qg_read_whole(const qg_in *in) {
+    return !in->bad && in->at == in->end;
+}
+
+/* Splits `in` into sections. `tags` holds `count` four-letter tags, and bodies[i] gets the body of
+ * the i-th, or has `at` NULL. An unknown section is skipped if its tag starts in lower case, and is
+ * otherwise one that this library is too old to do without. */
+qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, qg_error *err);
+
+/* Notes are the skippable sections of a tile or an index, kept as they are. This copies those of
+ * `in`, which has been split without a fault. */
+qg_bytes qg_get_optional_sections(qg_in in, qg_arena *arena);
+
+/* The body of the first note with a tag. `bytes` is NULL if there is none. */
+qg_bytes qg_find_section(qg_bytes optional_sections, const char *tag);
+
+static inline qg_bytes qg_tile_section(const qg_tile *tile, const char *tag) {
+    return qg_find_section(tile->optional_sections, tag);
+}
+
+void qg_put_settings(qg_out *out, qg_settings settings);
+qg_status qg_get_settings(qg_in *in, qg_settings *full, qg_error *err);
+
+/* A list of links, with positions counted from `origin`. */
+void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed origin);
+qg_link *qg_get_links(qg_in *in, qg_fixed origin, bool hand_placed, uint32_t *count,
+                      qg_arena *arena);
+
+void qg_put_tile(qg_out *out, const qg_tile *tile);
+
+/* Reads and checks the tile at (x, z). Its memory comes from the allocator of `scratch`. */
+qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,
+                      qg_error *err);
+
+#endif

@@ -1,0 +1,34 @@
+/* format_settings.c: the settings as bytes. */
+#include "runtime/format/format.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { FLOAT_SETTINGS = 13 };
+
+static void list_settings(qg_settings *s, float *fields[FLOAT_SETTINGS]) {
+    float *const all[FLOAT_SETTINGS] = {
+        &s->cell_size,     &s->cell_height,  &s->radius,         &s->ledge_radius, &s->height,
+        &s->step,          &s->slope,        &s->max_deviation,  &s->jump_height,  &s->drop_height,
+        &s->leap_distance, &s->climb_height, &s->min_island_area};
+    memcpy(fields, all, sizeof all);
+}
+
+void qg_put_settings(qg_out *out, qg_settings settings) {
+    float *fields[FLOAT_SETTINGS];
+    list_settings(&settings, fields);
+    for (int i = 0; i < FLOAT_SETTINGS; i++) qg_put_float(out, *fields[i]);
+    qg_put_u32(out, settings.flags);
+}
+
+qg_status qg_get_settings(qg_in *in, qg_settings *full, qg_error *err) {
+    qg_settings stored = QG_SETTINGS_INIT;
+    float *fields[FLOAT_SETTINGS];
+    list_settings(&stored, fields);
+    for (int i = 0; i < FLOAT_SETTINGS; i++) *fields[i] = qg_get_float(in);
+    stored.flags = qg_get_u32(in);
+    qg_error cause = {.message = "the section has the wrong size"};
+    if (qg_read_whole(in) && qg_settings_resolve(&stored, full, &cause) == QG_OK) return QG_OK;
+    return QG_FAIL(err, QG_ERR_FORMAT, "the settings are malformed: %s", cause.message);
+}

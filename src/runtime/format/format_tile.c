@@ -1,0 +1,162 @@
+/* format_tile.c: one tile as bytes: its polygons, their surfaces and its links, a section each,
+ * and then its notes. A section that would be empty is left out. */
+#include "runtime/format/format.h"
+
+#include "base/error.h"
+
+enum { POLYGONS, SURFACES, LINKS, SECTION_COUNT };
+#define TAGS "POLYSURFLINK"
+
+enum { PAINTED = 32 }; /* added to a polygon's corner count if its paint differs from the last */
+enum { CORNER_BYTES = 4, POINT_BYTES = 3, TRIANGLE_BYTES = 3 }; /* the least that each takes */
+
+static qg_fixed origin_of(const qg_tile *tile) {
+    return (qg_fixed){tile->x * QG_TILE_CELLS * QG_SUBCELLS, 0,
+                      tile->z * QG_TILE_CELLS * QG_SUBCELLS};
+}
+
+/* 0 is an open edge, odd codes are polygons, and even codes are stretches of a seam. */
+static uint32_t across_code(uint32_t across) {
+    if (across == QG_OPEN_EDGE) return 0;
+    return qg_is_seam(across) ? 2 * (across - QG_SEAM) + 2 : 2 * across + 1;
+}
+
+static uint32_t across_from(uint32_t code) {
+    if (code == 0) return QG_OPEN_EDGE;
+    return code & 1 ? code / 2 : QG_SEAM + code / 2 - 1;
+}
+
+static void put_polygons(qg_out *out, const qg_tile *tile) {
+    qg_attributes last = {0};
+    qg_put_count(out, tile->polygon_count);
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        const qg_attributes attributes = tile->attributes[p];
+        const bool painted = !qg_same_attributes(attributes, last);
+        qg_put_count(out,
+                     tile->first_corner[p + 1] - tile->first_corner[p] + (painted ? PAINTED : 0));
+        const uint32_t fields[] = {attributes.area, attributes.rules, attributes.flags,
+                                   attributes.user_id};
+        for (int i = 0; painted && i < 4; i++) qg_put_count(out, fields[i]);
+        last = attributes;
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+            qg_put_bytes(out, &tile->corner_x[c], 1);
+            qg_put_bytes(out, &tile->corner_z[c], 1);
+            qg_put_signed(out, tile->corner_y[c] - (c ? tile->corner_y[c - 1] : 0));
+            qg_put_count(out, across_code(tile->across[c]));
+        }
+    }
+}
+
+static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
+    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES,
+                   count = in->at ? qg_get_count(in, room / 3) : 0;
+    tile->polygon_count = count;
+    tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
+    tile->attributes = QG_NEW(arena, qg_attributes, count);
+    tile->corner_x = QG_NEW(arena, uint8_t, room);
+    tile->corner_z = QG_NEW(arena, uint8_t, room);
+    tile->corner_y = QG_NEW(arena, int32_t, room);
+    tile->across = QG_NEW(arena, uint32_t, room);
+    qg_attributes attributes = {0};
+    for (uint32_t p = 0, c = 0; p < count && !in->bad && !arena->failed; p++) {
+        const uint32_t head = qg_get_count(in, 2 * PAINTED - 1), end = c + head % PAINTED;
+        if (head >= PAINTED) {
+            attributes.area = (uint8_t)qg_get_count(in, UINT8_MAX);
+            attributes.rules = (uint8_t)qg_get_count(in, UINT8_MAX);
+            attributes.flags = (uint16_t)qg_get_count(in, UINT16_MAX);
+            attributes.user_id = qg_get_count(in, UINT32_MAX);
+        }
+        tile->attributes[p] = attributes;
+        for (in->bad |= end > room; c < end && !in->bad; c++) {
+            tile->corner_x[c] = qg_get_byte(in);
+            tile->corner_z[c] = qg_get_byte(in);
+            tile->corner_y[c] = qg_get_offset(in, c ? tile->corner_y[c - 1] : 0, QG_HEIGHT_LIMIT);
+            tile->across[c] = across_from(qg_get_count(in, INT32_MAX));
+        }
+        tile->first_corner[p + 1] = c;
+    }
+    return !arena->failed && qg_read_whole(in);
+}
+
+static void put_surfaces(qg_out *out, const qg_tile *tile) {
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        qg_put_count(out, tile->first_triangle[p + 1] - tile->first_triangle[p]);
+        if (tile->first_triangle[p + 1] == tile->first_triangle[p]) continue;
+        qg_put_count(out, tile->first_point[p + 1] - tile->first_point[p]);
+        for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++) {
+            qg_put_count(out, (uint32_t)tile->points[i].x);
+            qg_put_count(out, (uint32_t)tile->points[i].z);
+            qg_put_signed(out, tile->points[i].y - tile->corner_y[tile->first_corner[p]]);
+        }
+        for (uint32_t t = tile->first_triangle[p]; t < tile->first_triangle[p + 1]; t++)
+            for (int k = 0; k < 3; k++) qg_put_count(out, tile->triangles[t].v[k]);
+    }
+}
+
+static bool get_surfaces(qg_in *in, qg_tile *tile, qg_arena *arena) {
+    const uint32_t point_room = qg_bytes_left(in) / POINT_BYTES;
+    const uint32_t triangle_room = qg_bytes_left(in) / TRIANGLE_BYTES;
+    tile->first_point = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
+    tile->first_triangle = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
+    tile->points = QG_NEW(arena, qg_fixed, point_room);
+    tile->triangles = QG_NEW(arena, qg_triangle, triangle_room);
+    uint32_t i = 0, t = 0;
+    for (uint32_t p = 0; p < tile->polygon_count && !in->bad && !arena->failed; p++) {
+        const uint32_t triangle_end = t + qg_get_count(in, triangle_room - t);
+        const uint32_t point_end = triangle_end > t ? i + qg_get_count(in, point_room - i) : i;
+        const uint32_t corner = tile->first_corner[p];
+        const int32_t base = corner < tile->first_corner[p + 1] ? tile->corner_y[corner] : 0;
+        for (; i < point_end; i++) {
+            tile->points[i].x = (int32_t)qg_get_count(in, QG_TILE_CELLS * QG_SUBCELLS);
+            tile->points[i].z = (int32_t)qg_get_count(in, QG_TILE_CELLS * QG_SUBCELLS);
+            tile->points[i].y = qg_get_offset(in, base, QG_HEIGHT_LIMIT);
+        }
+        for (; t < triangle_end; t++)
+            for (int k = 0; k < 3; k++)
+                tile->triangles[t].v[k] = (uint16_t)qg_get_count(in, UINT16_MAX);
+        tile->first_point[p + 1] = i;
+        tile->first_triangle[p + 1] = t;
+    }
+    return !arena->failed && qg_read_whole(in);
+}
+
+void qg_put_tile(qg_out *out, const qg_tile *tile) {
+    if (tile->polygon_count > 0) {
+        uint32_t start = qg_open_section(out, "POLY");
+        put_polygons(out, tile);
+        qg_close_section(out, start);
+        start = qg_open_section(out, "SURF");
+        put_surfaces(out, tile);
+        qg_close_section(out, start);
+    }
+    if (tile->link_count > 0) {
+        const uint32_t start = qg_open_section(out, "LINK");
+        qg_put_links(out, tile->links, tile->link_count, origin_of(tile));
+        qg_close_section(out, start);
+    }
+    qg_put_bytes(out, tile->optional_sections.bytes, tile->optional_sections.size);
+}
+
+static const char *get_draft(qg_in *sections, qg_tile *draft, qg_arena *arena) {
+    if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
+    if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
+    draft->links =
+        qg_get_links(&sections[LINKS], origin_of(draft), false, &draft->link_count, arena);
+    return qg_read_whole(&sections[LINKS]) ? qg_tile_fault(draft) : "its links are malformed";
+}
+
+qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,
+                      qg_error *err) {
+    qg_in sections[SECTION_COUNT];
+    const qg_status status = qg_get_sections(in, TAGS, SECTION_COUNT, sections, err);
+    if (status != QG_OK) return status;
+    const qg_arena_mark mark = qg_arena_here(scratch);
+    qg_tile draft = {.x = x, .z = z};
+    draft.optional_sections = qg_get_optional_sections(in, scratch);
+    const char *fault = get_draft(sections, &draft, scratch);
+    if (scratch->failed) return QG_OUT_OF_MEMORY(err);
+    if (fault) return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): %s", x, z, fault);
+    *out = qg_tile_create(&draft, &scratch->allocator);
+    qg_arena_rewind(scratch, mark);
+    return *out ? QG_OK : QG_OUT_OF_MEMORY(err);
+}

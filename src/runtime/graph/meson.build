@@ -1,0 +1,11 @@
+runtime_sources += files(
+  'component_table.c',
+  'connectivity.c',
+  'connectivity_update.c',
+  'distance_solver.c',
+  'island_costs.c',
+  'landmark_graph.c',
+  'landmarks.c',
+  'local_components.c',
+  'subgraph.c',
+)

@@ -1,0 +1,17 @@
+/* hand_link.h: turning a link placed by hand into stored links. */
+#ifndef QG_MESH_HAND_LINK_H
+#define QG_MESH_HAND_LINK_H
+
+#include "runtime/mesh/map.h"
+
+enum { QG_MAX_LINK_WIDTH = 4096 }; /* cells */
+
+/* Checks `given` and moves its ends onto the map's polygons. Writes one link to `out`, or two if it
+ * is two-way. Fails with QG_ERR_LINK, naming the link's id, and with `item` as the error's item. */
+qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_t item,
+                             qg_link out[2], qg_error *err);
+
+/* The polygon that a point given by the user means, or QG_NONE, by the rule of qg_hand_link. */
+uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at);
+
+#endif

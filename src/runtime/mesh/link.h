@@ -1,0 +1,85 @@
+/* link.h: a link as it is stored, what it asks of a character, and the tracks that follow from it.
+ *
+ * A link is one-way, from a segment of mesh to a segment of mesh. The track at `across` = t runs
+ * from lerp(from[0], from[1], t) to lerp(to[0], to[1], t), and every parameter blends the same way.
+ * Seen from the side:
+ *
+ *    rise, cross and fall        parabola               climb
+ *      .------. cross              _.-._                  .--. cross
+ *      |      *__                .'  |  *__               |  *__
+ *      |      |                 /  bulge |               /|
+ *    __*______|              __*_________|         __*__/_|     knots
+ */
+#ifndef QG_MESH_LINK_H
+#define QG_MESH_LINK_H
+
+#include "base/settings.h"
+#include "qinggong/world.h"
+
+enum { QG_KNOTS = 8, QG_FRACTION = 255 }; /* a fraction of the way is stored as 0 to 255 */
+
+enum { /* the tracks that were proven, beside rise, cross and fall */
+       QG_LINK_ARC = 1,
+       QG_LINK_WALL = 2,
+       QG_LINK_LABELLED = 4 /* not a track: an automatic link that was given a kind, id or cost */
+};
+
+typedef struct qg_link {
+    qg_fixed from[2], to[2];    /* left and right, from the world's origin */
+    int32_t cross[2];           /* height units; the height at which the feet cross */
+    int32_t bulge[2];           /* height units; the parabola's middle, above the straight line */
+    int32_t ledge_rise;         /* height units; the ledge's height, from the higher end's */
+    uint32_t user_id;           /* of a hand-placed or labelled link */
+    float cost;                 /* metres; likewise */
+    uint8_t knots[2][QG_KNOTS]; /* a climb, at even heights from the lower end up to `cross`: the
+                                fraction of the way from the lower end, in plan view */
+    uint8_t ledge;              /* the fraction of the way from the higher end to its ledge */
+    int8_t normal_x, normal_z;  /* out of that ledge, scaled to 127 */
+    uint8_t kind, proven;       /* a qg_move; QG_LINK_ARC and QG_LINK_WALL */
+} qg_link;
+
+static inline bool qg_is_hand_placed(qg_move kind) {
+    return kind >= QG_MOVE_TELEPORT;
+}
+
+static inline bool qg_is_climb(qg_move move) {
+    return move == QG_MOVE_CLIMB_UP || move == QG_MOVE_CLIMB_DOWN;
+}
+
+/* The point at `across` of a link's `from` or `to`. */
+static inline qg_point qg_link_end(const qg_fixed end[2], qg_scale scale, double across) {
+    return qg_lerp(qg_point_from_fixed(scale, end[0]), qg_point_from_fixed(scale, end[1]), across);
+}
+
+/* A jump or a drop with wall all the way can be climbed instead: returns that climb, or
+ * QG_MOVE_WALK if there is none. */
+qg_move qg_link_other_move(const qg_link *link);
+
+/* The part of a link's width that a character can cross by `move`, which is the link's kind or its
+ * other move. */
+qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale, const qg_abilities *can);
+
+/* The part of a link's width on which the character can fly its parabola, which must rise a little
+ * higher than rise, cross and fall. It is all or none, so that a link has one shape. */
+qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abilities *can);
+
+/* Fills all of `out` but its `link` handle with the track at `across`, travelled by `move`. */
+void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale scale,
+                   const qg_abilities *can, qg_crossing *out);
+
+/* A point of a crossing's track, still in metres. */
+static inline qg_point qg_track_point(const qg_crossing *crossing, uint32_t i) {
+    const qg_vec3 p = crossing->points[i];
+    return (qg_point){p.x, p.y, p.z};
+}
+
+/* The height of a parabola at fraction `s` of the way, and the fraction at which it is highest. */
+static inline double qg_arc_height(double from, double to, double bulge, double s) {
+    return qg_mix(from, to, s) + 4 * bulge * s * (1 - s);
+}
+
+static inline double qg_arc_peak(double from, double to, double bulge) {
+    return bulge > 0 ? qg_clamp(0.5 + (to - from) / (8 * bulge), 0, 1) : (to > from ? 1.0 : 0.0);
+}
+
+#endif

@@ -1,0 +1,131 @@
+#include "runtime/mesh/tile.h"
+
+#include "base/union_find.h"
+
+int qg_tile_side(const qg_tile *tile, uint32_t from, uint32_t to) {
+    const int x = tile->corner_x[from], z = tile->corner_z[from];
+    if (x == tile->corner_x[to] && x % QG_TILE_CELLS == 0) return x ? QG_EAST : QG_WEST;
+    if (z == tile->corner_z[to] && z % QG_TILE_CELLS == 0) return z ? QG_SOUTH : QG_NORTH;
+    return -1;
+}
+
+int32_t qg_tile_area2(const qg_tile *tile, uint32_t polygon) {
+    int32_t area2 = 0;
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
+        const uint32_t next = qg_next_corner(tile, polygon, c);
+        area2 +=
+            tile->corner_z[c] * tile->corner_x[next] - tile->corner_x[c] * tile->corner_z[next];
+    }
+    return area2;
+}
+
+uint32_t qg_tile_triangle_count(const qg_tile *tile, uint32_t polygon) {
+    const uint32_t own = tile->first_triangle[polygon + 1] - tile->first_triangle[polygon];
+    return own ? own : tile->first_corner[polygon + 1] - tile->first_corner[polygon] - 2;
+}
+
+void qg_tile_triangle(const qg_tile *tile, uint32_t polygon, uint32_t index, qg_fixed out[3]) {
+    const uint32_t first = tile->first_corner[polygon];
+    const uint32_t corners = tile->first_corner[polygon + 1] - first;
+    qg_triangle triangle = {{0, (uint16_t)(index + 1), (uint16_t)(index + 2)}};
+    if (tile->first_triangle[polygon] < tile->first_triangle[polygon + 1])
+        triangle = tile->triangles[tile->first_triangle[polygon] + index];
+    for (int k = 0; k < 3; k++) {
+        const uint32_t v = triangle.v[k];
+        out[k] = v < corners ? qg_fixed_corner(tile, first + v)
+                             : tile->points[tile->first_point[polygon] + v - corners];
+    }
+}
+
+static void find_heights(qg_tile *tile, uint32_t polygon) {
+    int32_t low = QG_HEIGHT_LIMIT, high = -QG_HEIGHT_LIMIT;
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
+        low = qg_min(low, tile->corner_y[c]);
+        high = qg_max(high, tile->corner_y[c]);
+    }
+    for (uint32_t p = tile->first_point[polygon]; p < tile->first_point[polygon + 1]; p++) {
+        low = qg_min(low, tile->points[p].y);
+        high = qg_max(high, tile->points[p].y);
+    }
+    tile->low[polygon] = low;
+    tile->high[polygon] = high;
+}
+
+static void enter_in_bands(qg_tile *tile, uint32_t polygon, const uint8_t *axis, uint64_t *bands) {
+    int32_t low = QG_TILE_CELLS, high = 0;
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
+        low = qg_min(low, axis[c]);
+        high = qg_max(high, axis[c]);
+    }
+    high = qg_min(high, QG_TILE_CELLS - 1);
+    for (int32_t band = low >> QG_BAND_BITS; band <= high >> QG_BAND_BITS; band++)
+        bands[(size_t)band * tile->band_words + polygon / 64] |= (uint64_t)1 << polygon % 64;
+}
+
+static void derive(qg_tile *tile) {
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        find_heights(tile, p);
+        enter_in_bands(tile, p, tile->corner_x, tile->bands);
+        enter_in_bands(tile, p, tile->corner_z, tile->bands + (size_t)QG_BANDS * tile->band_words);
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
+            if (tile->across[c] < p) qg_union_find_merge(tile->piece, p, tile->across[c]);
+    }
+    tile->piece_count = qg_union_find_number(tile->piece, tile->polygon_count);
+}
+
+qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
+    const uint32_t count = draft->polygon_count, words = (count + 63) / 64;
+    const size_t corners = draft->first_corner[count], points = draft->first_point[count];
+    const size_t triangles = draft->first_triangle[count],
+                 band_count = (size_t)2 * QG_BANDS * words;
+    const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
+                         corners * 10 + points * sizeof(qg_fixed) +
+                         triangles * sizeof(qg_triangle) + band_count * sizeof(uint64_t);
+    qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
+    qg_tile *home = QG_NEW(&memory, qg_tile, 1);
+    qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count, .band_words = words};
+    tile.input_hash = draft->input_hash;
+    tile.first_corner = QG_COPY(&memory, uint32_t, draft->first_corner, count + 1);
+    tile.first_point = QG_COPY(&memory, uint32_t, draft->first_point, count + 1);
+    tile.first_triangle = QG_COPY(&memory, uint32_t, draft->first_triangle, count + 1);
+    tile.attributes = QG_COPY(&memory, qg_attributes, draft->attributes, count);
+    tile.corner_x = QG_COPY(&memory, uint8_t, draft->corner_x, corners);
+    tile.corner_z = QG_COPY(&memory, uint8_t, draft->corner_z, corners);
+    tile.corner_y = QG_COPY(&memory, int32_t, draft->corner_y, corners);
+    tile.across = QG_COPY(&memory, uint32_t, draft->across, corners);
+    tile.points = QG_COPY(&memory, qg_fixed, draft->points, points);
+    tile.triangles = QG_COPY(&memory, qg_triangle, draft->triangles, triangles);
+    tile.piece = qg_union_find_make(&memory, count);
+    tile.low = QG_NEW(&memory, int32_t, count);
+    tile.high = QG_NEW(&memory, int32_t, count);
+    tile.bands = QG_ZEROS(&memory, uint64_t, band_count);
+    memory.block_size = 0;
+    tile.memory = memory;
+    if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count) ||
+        !qg_tile_set_optional_sections(&tile, draft->optional_sections)) {
+        qg_arena_release(&tile.memory);
+        return NULL;
+    }
+    derive(&tile);
+    *home = tile;
+    return home;
+}
+
+bool qg_tile_set_links(qg_tile *tile, const qg_link *links, uint32_t count) {
+    tile->links = QG_COPY(&tile->memory, qg_link, links, count);
+    tile->link_count = tile->links ? count : 0;
+    return tile->links != NULL;
+}
+
+bool qg_tile_set_optional_sections(qg_tile *tile, qg_bytes optional_sections) {
+    const uint8_t *copy =
+        QG_COPY(&tile->memory, uint8_t, optional_sections.bytes, optional_sections.size);
+    tile->optional_sections = (qg_bytes){copy, copy ? optional_sections.size : 0};
+    return copy != NULL;
+}
+
+void qg_tile_destroy(qg_tile *tile) {
+    if (!tile) return;
+    qg_arena memory = tile->memory;
+    qg_arena_release(&memory);
+}

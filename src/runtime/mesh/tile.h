@@ -1,0 +1,106 @@
+/* tile.h: a tile, the unit in which a mesh is baked, stored and shared. It never changes, and knows
+ * nothing of its neighbours: map.h joins tiles together. */
+#ifndef QG_MESH_TILE_H
+#define QG_MESH_TILE_H
+
+#include "base/arena.h"
+#include "qinggong/world.h"
+#include "runtime/mesh/link.h"
+
+/* What lies across an edge: a polygon's index in the tile, nothing, or the next tile.
+ *
+ * Two tiles that share a side see the same cells along it, so they number its unbroken stretches of
+ * walkable floor alike. An edge on a seam carries its stretch's number, and joins the edges across
+ * the seam that overlap it and carry the same number. No heights are compared. */
+#define QG_OPEN_EDGE QG_NONE
+#define QG_SEAM 0x80000000U /* plus the number of the stretch */
+
+static inline bool qg_is_seam(uint32_t across) {
+    return across != QG_OPEN_EDGE && across >= QG_SEAM;
+}
+
+/* What triangles and volumes made of a polygon. */
+typedef struct qg_attributes {
+    uint32_t user_id;
+    uint16_t flags;
+    uint8_t area, rules;
+} qg_attributes;
+
+static inline bool qg_same_attributes(qg_attributes a, qg_attributes b) {
+    return a.user_id == b.user_id && a.flags == b.flags && a.area == b.area && a.rules == b.rules;
+}
+
+typedef struct qg_triangle {
+    uint16_t v[3]; /* the polygon's corners are numbered first, then its points */
+} qg_triangle;
+
+enum { QG_BAND_BITS = 3, QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS };
+
+typedef struct qg_bytes {
+    const uint8_t *bytes;
+    uint32_t size;
+} qg_bytes;
+
+/* A tile exists wherever there is geometry, so it may have no polygons. */
+typedef struct qg_tile {
+    int32_t x, z; /* in tiles */
+
+    /* Polygon i owns entries first[i] up to first[i + 1] of the corners, points and triangles. */
+    uint32_t polygon_count;
+    uint32_t *first_corner, *first_point, *first_triangle;
+    qg_attributes *attributes;
+
+    /* Corners run counter-clockwise seen from above. Edge k runs from corner k to the next. */
+    uint8_t *corner_x, *corner_z; /* cells from the tile's origin, 0 to QG_TILE_CELLS */
+    int32_t *corner_y;            /* height units */
+    uint32_t *across;
+
+    /* Heights. A polygon with no triangles of its own is a fan from its first corner. */
+    qg_fixed *points; /* x and z from the tile's origin */
+    qg_triangle *triangles;
+
+    uint32_t link_count;
+    qg_link *links;
+
+    /* For the baker; queries read neither. */
+    uint64_t input_hash; /* of all that its polygons were made from; 0 if that is not known */
+    qg_bytes optional_sections; /* its skippable sections, as they are in the file */
+
+    /* The rest is derived by qg_tile_create(). A piece is a set of polygons joined in this tile. */
+    uint32_t piece_count, *piece;
+    int32_t *low, *high; /* height units; the range of each polygon's surface */
+    uint32_t band_words; /* one set of polygons, a bit each, is this many words */
+    uint64_t *bands;     /* the set that touches each 8-cell strip: QG_BANDS by x, then by z */
+    qg_arena memory;
+} qg_tile;
+
+/* Copies `draft`, whose derived fields are ignored, into one block. NULL if memory runs out. */
+qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator);
+bool qg_tile_set_links(qg_tile *tile, const qg_link *links, uint32_t count);
+bool qg_tile_set_optional_sections(qg_tile *tile, qg_bytes optional_sections);
+void qg_tile_destroy(qg_tile *tile);
+
+/* What is wrong with a draft's polygons, or NULL: each is convex and counter-clockwise, neighbours
+ * agree, seams lie on the tile's sides, and no index is out of range. */
+const char *qg_tile_fault(const qg_tile *draft);
+
+static inline qg_fixed qg_fixed_corner(const qg_tile *tile, uint32_t corner) {
+    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, tile->corner_y[corner],
+                      tile->corner_z[corner] * QG_SUBCELLS};
+}
+
+static inline uint32_t qg_next_corner(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
+    return corner + 1 < tile->first_corner[polygon + 1] ? corner + 1 : tile->first_corner[polygon];
+}
+
+/* The side of the tile (QG_EAST and so on) on which the edge between two corners lies, or -1. */
+int qg_tile_side(const qg_tile *tile, uint32_t from, uint32_t to);
+
+/* Twice a polygon's area, in square cells. */
+int32_t qg_tile_area2(const qg_tile *tile, uint32_t polygon);
+
+/* A polygon's surface: how many triangles it has, and one of them, from the tile's origin. */
+uint32_t qg_tile_triangle_count(const qg_tile *tile, uint32_t polygon);
+void qg_tile_triangle(const qg_tile *tile, uint32_t polygon, uint32_t index, qg_fixed out[3]);
+
+#endif

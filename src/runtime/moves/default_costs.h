@@ -1,0 +1,21 @@
+/* default_costs.h: what a link costs under the default filter: its length times a factor, plus a
+ * penalty. A penalty is the detour that a character would sooner walk than make the move. */
+#ifndef QG_MOVES_DEFAULT_COSTS_H
+#define QG_MOVES_DEFAULT_COSTS_H
+
+#include "runtime/mesh/link.h"
+
+static inline float qg_default_factor(qg_move move) {
+    if (move == QG_MOVE_TELEPORT) return 0;
+    return qg_is_climb(move) ? 2 : 1;
+}
+
+/* Metres. */
+static inline float qg_default_penalty(qg_move move) {
+    static const float penalties[QG_MOVE_COUNT] = {
+        [QG_MOVE_JUMP_UP] = 4,  [QG_MOVE_DROP] = 3,       [QG_MOVE_LEAP] = 4,
+        [QG_MOVE_CLIMB_UP] = 5, [QG_MOVE_CLIMB_DOWN] = 5, [QG_MOVE_TELEPORT] = 1};
+    return penalties[move];
+}
+
+#endif

@@ -1,0 +1,186 @@
+#include "runtime/query/filter.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "runtime/moves/default_costs.h"
+
+#define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
+#define MOST_COST 1e9f
+#define LEAST_AREA_COST 1e-3f
+
+static void set_defaults(qg_filter *filter) {
+    *filter = (qg_filter){.struct_size = sizeof *filter,
+                          .jump_height = QG_AUTO,
+                          .drop_height = QG_AUTO,
+                          .leap_distance = QG_AUTO,
+                          .climb_height = QG_AUTO,
+                          .snap_reach = QG_AUTO,
+                          .snap_rise = QG_AUTO};
+    for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
+        filter->move_factor[move] = qg_default_factor(move);
+        filter->move_penalty[move] = qg_default_penalty(move);
+    }
+    for (int area = 0; area < QG_AREA_COUNT; area++) filter->area_cost[area] = 1;
+}
+
+void qg_filter_init(qg_filter *filter, size_t struct_size) {
+    if (!filter || struct_size < sizeof filter->struct_size) return;
+    qg_filter full;
+    set_defaults(&full);
+    full.struct_size = (uint32_t)struct_size;
+    memcpy(filter, &full, struct_size < sizeof full ? struct_size : sizeof full);
+}
+
+void qg_filter_set_shortest(qg_filter *filter) {
+    for (int move = 0; filter && move < QG_MOVE_COUNT; move++) {
+        filter->move_factor[move] = move == QG_MOVE_TELEPORT ? 0.0f : 1.0f;
+        filter->move_penalty[move] = 0;
+    }
+}
+
+static qg_status check_length(float value, bool may_be_auto, const char *name, qg_error *err) {
+    if ((value >= 0 && isfinite(value)) || (may_be_auto && value == QG_AUTO)) return QG_OK;
+    return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: %s is %g m; need finite and >= 0%s", name,
+                   (double)value, may_be_auto ? ", or QG_AUTO" : "");
+}
+
+static qg_status check_costs(const float *costs, int count, float least, const char *name,
+                             qg_error *err) {
+    int good = 0; /* counted first without a branch, which the compiler turns into vector code */
+    for (int i = 0; i < count; i++) good += (costs[i] >= least) & (costs[i] <= MOST_COST);
+    for (int i = 0; good < count && i < count; i++)
+        if (!(costs[i] >= least && costs[i] <= MOST_COST))
+            return QG_FAIL_AT(err, QG_ERR_ARGUMENT, i, "filter: %s[%d] is %g; need %g to %g", name,
+                              i, (double)costs[i], (double)least, (double)MOST_COST);
+    return QG_OK;
+}
+
+static qg_status check_filter(const qg_filter *f, qg_error *err) {
+    qg_status status = check_length(f->jump_height, true, "jump_height", err);
+    if (!status) status = check_length(f->drop_height, true, "drop_height", err);
+    if (!status) status = check_length(f->leap_distance, true, "leap_distance", err);
+    if (!status) status = check_length(f->climb_height, true, "climb_height", err);
+    if (!status) status = check_length(f->max_cost, false, "max_cost", err);
+    if (!status) status = check_length(f->goal_radius, false, "goal_radius", err);
+    if (!status) status = check_costs(f->move_factor, QG_MOVE_COUNT, 0, "move_factor", err);
+    if (!status) status = check_costs(f->move_penalty, QG_MOVE_COUNT, 0, "move_penalty", err);
+    if (!status)
+        status = check_costs(f->area_cost, QG_AREA_COUNT, LEAST_AREA_COST, "area_cost", err);
+    if (!status && f->options & ~(uint32_t)QG_PARABOLAS_ONLY)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: options is 0x%x, which has unknown bits",
+                       f->options);
+    return status;
+}
+
+static void set_access(qg_access *access, const qg_snapshot *world, const qg_filter *filter) {
+    const qg_settings *body = &world->map->settings;
+    float reach = body->height + 2 * body->radius, rise = 2 * body->height;
+    *access = (qg_access){.world = world, .map = world->map};
+    if (filter) {
+        access->forbidden_areas = filter->forbidden_areas & world->connectivity->areas;
+        access->required_flags = filter->required_flags;
+        access->forbidden_flags = filter->forbidden_flags;
+        if (filter->snap_reach != QG_AUTO) reach = filter->snap_reach;
+        if (filter->snap_rise != QG_AUTO) rise = filter->snap_rise;
+    }
+    access->all_open = !access->forbidden_areas && !access->required_flags &&
+                       !access->forbidden_flags && world->polygons_off.count == 0;
+    access->reach = (double)reach / world->map->scale.cell;
+    access->rise = (double)rise / world->map->scale.cell;
+    /* The mesh itself stops short of a wall by its margin, on a grid that may be coarse. */
+    if (!filter || filter->snap_reach == QG_AUTO)
+        access->reach = qg_fmax(access->reach, (double)body->ledge_radius / world->map->scale.cell +
+                                                   (double)body->max_deviation + 3);
+}
+
+qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_filter *filter,
+                         qg_error *err) {
+    if (filter) {
+        if (filter->struct_size < FILTER_SIZE_V1 || filter->struct_size > sizeof *filter)
+            return QG_FAIL(err, QG_ERR_VERSION,
+                           "filter: not made by qg_filter_init(), or newer than this library");
+        qg_status status = check_length(filter->snap_reach, true, "snap_reach", err);
+        if (!status) status = check_length(filter->snap_rise, true, "snap_rise", err);
+        if (status) return status;
+    }
+    set_access(access, world, filter);
+    return QG_OK;
+}
+
+/* Lowers one ability, and turns its moves off if it is 0. */
+static void weaken(qg_compiled_filter *rules, float *ability, float wanted, uint32_t moves) {
+    if (wanted != QG_AUTO && wanted < *ability) {
+        *ability = wanted;
+        rules->weakened = true;
+    }
+    if (*ability == 0) rules->moves &= ~moves;
+}
+
+static void set_moves(qg_compiled_filter *rules, const qg_snapshot *world) {
+    const qg_filter *filter = &rules->filter;
+    const uint32_t offered = world->connectivity->moves | world->added_moves;
+    qg_settings body = world->map->settings;
+    rules->moves = offered & ~filter->forbidden_moves;
+    rules->all_links = rules->moves == offered;
+    rules->weakened = false;
+    weaken(rules, &body.jump_height, filter->jump_height, QG_MOVE_BIT(QG_MOVE_JUMP_UP));
+    weaken(rules, &body.drop_height, filter->drop_height, QG_MOVE_BIT(QG_MOVE_DROP));
+    weaken(rules, &body.leap_distance, filter->leap_distance, QG_MOVE_BIT(QG_MOVE_LEAP));
+    weaken(rules, &body.climb_height, filter->climb_height,
+           QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN));
+    rules->can = rules->weakened ? qg_abilities_of(&body) : world->can;
+    if (rules->weakened || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
+        world->links_off.count > 0)
+        rules->all_links = false;
+}
+
+static void set_least_costs(qg_compiled_filter *rules, const qg_snapshot *world) {
+    const qg_filter *filter = &rules->filter;
+    double least = MOST_COST, most = 0, penalty = MOST_COST;
+    for (uint64_t areas = world->connectivity->areas; areas; areas &= areas - 1) {
+        least = qg_fmin(least, filter->area_cost[qg_lowest_bit(areas)]);
+        most = qg_fmax(most, filter->area_cost[qg_lowest_bit(areas)]);
+    }
+    rules->even_rate = least == most ? least : 0;
+    const uint32_t found = rules->moves & world->connectivity->found_moves;
+    for (uint32_t moves = found; moves; moves &= moves - 1) {
+        least = qg_fmin(least, filter->move_factor[qg_lowest_bit(moves)]);
+        penalty = qg_fmin(penalty, filter->move_penalty[qg_lowest_bit(moves)]);
+    }
+    rules->least_rate = least;
+    rules->least_penalty = penalty / world->map->scale.cell;
+}
+
+static void set_surcharges(qg_compiled_filter *rules, double cell) {
+    for (qg_move move = 0; move < QG_MOVE_TELEPORT; move++) {
+        const bool allowed = rules->moves & QG_MOVE_BIT(move);
+        rules->surcharges[move] =
+            (qg_surcharge){allowed ? rules->filter.move_penalty[move] / cell : HUGE_VAL,
+                           rules->filter.move_factor[move] - rules->least_rate};
+    }
+}
+
+void qg_refresh_filter(qg_compiled_filter *rules, const qg_snapshot *world) {
+    const double cell = world->map->scale.cell;
+    set_access(&rules->access, world, &rules->filter);
+    set_moves(rules, world);
+    set_least_costs(rules, world);
+    if (rules->moves != 0) set_surcharges(rules, cell);
+    rules->max_cost = rules->filter.max_cost > 0 ? (double)rules->filter.max_cost / cell : HUGE_VAL;
+    rules->goal_radius = (double)rules->filter.goal_radius / cell;
+}
+
+qg_status qg_compile_filter(qg_compiled_filter *rules, const qg_snapshot *world,
+                            const qg_filter *filter, qg_error *err) {
+    qg_status status = qg_access_read(&rules->access, world, filter, err);
+    if (status != QG_OK) return status;
+    if (!filter || filter->struct_size < sizeof *filter) set_defaults(&rules->filter);
+    if (filter) {
+        memcpy(&rules->filter, filter, filter->struct_size);
+        rules->filter.struct_size = sizeof *filter;
+        status = check_filter(&rules->filter, err);
+    }
+    if (status == QG_OK) qg_refresh_filter(rules, world);
+    return status;
+}

@@ -1,0 +1,17 @@
+runtime_sources += files(
+  'filter.c',
+  'flood.c',
+  'points.c',
+  'polygon_shape.c',
+  'query.c',
+  'random.c',
+  'ray.c',
+  'reach.c',
+  'reachable.c',
+  'safe_place.c',
+  'slide.c',
+  'snap.c',
+  'transition.c',
+  'unloaded.c',
+  'walls.c',
+)

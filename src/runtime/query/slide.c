@@ -1,0 +1,113 @@
+/* slide.c: the calls that move over the surface. A slide is a series of rays: each time one is
+ * stopped, the walker goes along the wall to its point nearest the target, and casts again. Every
+ * round brings it nearer, so it cannot go in circles. */
+#include "base/error.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/query/polygon_shape.h"
+#include "runtime/query/query.h"
+#include "runtime/query/ray.h"
+#include "runtime/query/unloaded.h"
+
+#define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, reserved) + sizeof(uint32_t))
+#define SLIGHT 1e-3 /* cells: a slide that gains less than this is over */
+
+enum { MOST_SLIDES = 64 };
+
+/* Of the walls at the point where a ray was stopped, the one that it runs into most squarely, and
+ * the point of any of them that is nearest to its target. */
+typedef struct contact {
+    qg_vec3 normal;
+    qg_place onward;
+} contact;
+
+static contact find_contact(const qg_access *access, const qg_sparse_set *touched, qg_place hit,
+                            qg_point target) {
+    const double near = 16 * (qg_float_error(hit.at) + QG_COLLINEAR_EPSILON);
+    contact found = {.onward = hit};
+    double squarest = HUGE_VAL;
+    for (uint32_t i = 0; i < touched->count; i++) {
+        if (!qg_polygon_holds(access->map, touched->items[i], hit.at, near)) continue;
+        for (qg_wall_walk w = qg_wall_walk_start(access, touched->items[i]);
+             qg_wall_walk_next(&w);) {
+            const qg_point foot = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, hit.at));
+            if (qg_plan_distance2(foot, hit.at) > near * near) continue;
+            const qg_point best = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, target));
+            if (qg_plan_distance2(best, target) < qg_plan_distance2(found.onward.at, target))
+                found.onward = (qg_place){best, w.id};
+            const double facing = qg_turn(w.from, w.to, target) / qg_plan_distance(w.from, w.to);
+            if (facing >= squarest) continue;
+            squarest = facing;
+            found.normal = qg_wall_normal(w.from, w.to);
+        }
+    }
+    return found;
+}
+
+/* Where a move ends, in plan view. */
+static qg_place slide(const qg_access *access, qg_place start, qg_point target,
+                      qg_sparse_set *scratch) {
+    for (int slides = 0; slides < MOST_SLIDES; slides++) {
+        qg_ray_end end = qg_cast(access, start, target, scratch);
+        if (!end.blocked) return end.place;
+        start = find_contact(access, scratch, end.place, target).onward;
+        if (qg_plan_distance2(start.at, end.place.at) < SLIGHT * SLIGHT) break;
+    }
+    return start;
+}
+
+static qg_status begin_move(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
+                            qg_access *access, qg_error *err) {
+    const qg_status status = qg_begin_call(query, start.position, "start", filter, access, err);
+    return status == QG_OK ? qg_check_point(target, "target", err) : status;
+}
+
+qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
+                     qg_ray_hit *hit, qg_error *err) {
+    qg_access access;
+    const qg_status status = begin_move(query, start, target, filter, &access, err);
+    if (status != QG_OK) return status;
+    const qg_place from = qg_place_of(&access, start);
+    qg_ray_hit full = {.blocked = 1};
+    if (from.id == QG_NONE) {
+        const qg_point given = qg_point_from_metres(access.map->scale, start.position);
+        full.meets_unloaded = qg_is_past_frontier(access.world, given, from);
+    } else {
+        const qg_point to = qg_point_from_metres(access.map->scale, target);
+        const qg_ray_end end = qg_cast(&access, from, to, &query->polygons);
+        full.blocked = end.blocked;
+        full.meets_unloaded = end.blocked && qg_is_at_frontier(access.world, end.place.at);
+        full.end = qg_spot_over(access.map, end.place, target);
+        full.fraction = (float)end.fraction;
+        full.normal = end.normal;
+        if (end.blocked && end.normal.x == 0 && end.normal.z == 0)
+            full.normal = find_contact(&access, &query->polygons, end.place, to).normal;
+    }
+    return qg_write_struct(hit, &full, sizeof full, RAY_HIT_SIZE_V1, "hit", err);
+}
+
+qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
+                               const qg_filter *filter, bool *clear, qg_error *err) {
+    if (!clear) return QG_FAIL(err, QG_ERR_ARGUMENT, "clear is NULL");
+    *clear = false;
+    qg_access access;
+    const qg_status status = begin_move(query, start, target, filter, &access, err);
+    if (status != QG_OK) return status;
+    const qg_place from = qg_place_of(&access, start);
+    const qg_point to = qg_point_from_metres(access.map->scale, target);
+    *clear = from.id != QG_NONE && !qg_cast(&access, from, to, &query->polygons).blocked;
+    return QG_OK;
+}
+
+qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 target,
+                                const qg_filter *filter, qg_spot *end, qg_error *err) {
+    if (!end) return QG_FAIL(err, QG_ERR_ARGUMENT, "end is NULL");
+    *end = (qg_spot){0};
+    qg_access access;
+    const qg_status status = begin_move(query, start, target, filter, &access, err);
+    if (status != QG_OK) return status;
+    const qg_place from = qg_place_of(&access, start);
+    if (from.id == QG_NONE) return QG_OK;
+    const qg_point to = qg_point_from_metres(access.map->scale, target);
+    *end = qg_spot_over(access.map, slide(&access, from, to, &query->polygons), target);
+    return QG_OK;
+}

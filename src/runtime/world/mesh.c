@@ -1,0 +1,114 @@
+#include "runtime/world/mesh.h"
+
+#include "base/error.h"
+#include "runtime/format/mesh_info.h"
+#include "runtime/world/tile_store.h"
+
+enum { SETTINGS_SIZE_V1 = 60, BLOCK_SIZE = 16 * 1024 };
+
+qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
+    qg_arena memory = qg_arena_make(allocator, BLOCK_SIZE);
+    qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
+    qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
+    qg_atomic *worlds_made = qg_arena_filled(&memory, 1, sizeof *worlds_made, 0);
+    if (memory.failed) {
+        qg_arena_release(&memory);
+        return NULL;
+    }
+    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .worlds_made = worlds_made};
+    return mesh;
+}
+
+bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
+    if (!qg_map_index_triangles(&mesh->map, &mesh->memory) ||
+        !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
+        !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
+        return false;
+    mesh->tolls = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
+    return mesh->tolls != NULL;
+}
+
+void qg_mesh_destroy(qg_mesh *mesh) {
+    if (!mesh) return;
+    for (uint32_t i = 0; i < mesh->tile_count; i++) qg_tile_destroy(mesh->tiles[i]);
+    if (mesh->store) {
+        qg_archive_close(&mesh->store->archive);
+        qg_source_close(&mesh->store->file);
+    }
+    qg_arena memory = mesh->memory;
+    qg_arena_release(&memory);
+}
+
+uint32_t qg_mesh_place_count(const qg_mesh *mesh) {
+    return mesh->store ? mesh->store->archive.tile_count : mesh->tile_count;
+}
+
+uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t place) {
+    return mesh->store ? mesh->store->archive.entries[place].address
+                       : qg_instance_address(&mesh->map.instances[place]);
+}
+
+qg_bytes qg_mesh_mask(const qg_mesh *mesh, uint32_t place) {
+    if (!mesh->store)
+        return (qg_bytes){mesh->map.instances[place].mask, mesh->tiles[place]->piece_count};
+    const qg_entry *entry = &mesh->store->archive.entries[place];
+    return (qg_bytes){entry->masks, entry->piece_count};
+}
+
+uint32_t qg_mesh_place_at(const qg_mesh *mesh, uint32_t address) {
+    if (!mesh->store) {
+        const qg_tile_instance *instance = qg_map_instance_by_address(&mesh->map, address);
+        return instance ? (uint32_t)(instance - mesh->map.instances) : QG_NONE;
+    }
+    const qg_archive *archive = &mesh->store->archive;
+    const qg_entry *entry = qg_archive_find(archive, qg_address_x(address), qg_address_z(address));
+    return entry ? (uint32_t)(entry - archive->entries) : QG_NONE;
+}
+
+qg_status qg_mesh_get_settings(const qg_mesh *mesh, qg_settings *settings, qg_error *err) {
+    if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
+    return qg_write_struct(settings, &mesh->map.settings, sizeof *settings, SETTINGS_SIZE_V1,
+                           "settings", err);
+}
+
+static bool count_bytes(void *user, const void *bytes, size_t size) {
+    (void)bytes;
+    *(uint64_t *)user += size;
+    return true;
+}
+
+static qg_status count_index(const qg_archive *archive, qg_mesh_info *info) {
+    for (uint32_t i = 0; i < archive->tile_count; i++)
+        for (int corner = 0; corner < 2; corner++) {
+            const double x = (qg_address_x(archive->entries[i].address) + corner) * info->tile_size;
+            const double z = (qg_address_z(archive->entries[i].address) + corner) * info->tile_size;
+            qg_count_point((qg_vec3){(float)x, 0, (float)z}, info);
+        }
+    info->file_bytes = archive->source.size;
+    info->memory_bytes += archive->memory.held;
+    return QG_OK;
+}
+
+static qg_status count_tiles(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err) {
+    const qg_map *map = &mesh->map;
+    for (const qg_tile_instance *instance = map->instances;
+         instance < map->instances + map->instance_count; instance++) {
+        qg_count_instance(map, instance, info);
+        info->memory_bytes += instance->tile->memory.held;
+    }
+    for (uint32_t island = 0; island < map->island_count; island++)
+        info->islands +=
+            qg_scc_of_island(&mesh->connectivity, island) != QG_NONE; /* or it is masked */
+    qg_count_links(map->hand_links, map->hand_link_joined, map->hand_link_count, info);
+    return qg_mesh_save(mesh, count_bytes, &info->file_bytes, err);
+}
+
+qg_status qg_mesh_get_info(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err) {
+    if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
+    qg_mesh_info full = qg_count_start(&mesh->map.settings);
+    full.tiles = qg_mesh_place_count(mesh);
+    full.memory_bytes = mesh->memory.held;
+    const qg_status status =
+        mesh->store ? count_index(&mesh->store->archive, &full) : count_tiles(mesh, &full, err);
+    return status == QG_OK ? qg_count_finish(full, info, err) : status;
+}
