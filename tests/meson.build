@@ -7,7 +7,7 @@ endif
 
 subdir('support')
 subdir('base')
-subdir('navmesh')
+subdir('mesh')
 subdir('stages')
 subdir('bake')
 subdir('terrain')

@@ -1,6 +1,6 @@
 #include "land.h"
 
-#include "../navmesh/drafts.h"
+#include "../mesh/drafts.h"
 
 enum { STOREY = 10 * METRE, LEVELS = 3, MOST_CRATES = 20, MOST_LINKS = 16, MOST_SWAPPED = 4 };
 

@@ -6,6 +6,8 @@
  * tiny island, a chain of links from tiny island to tiny island stands in too. */
 #include "baker/link/alternative_route.h"
 
+#include "runtime/moves/traversal.h"
+
 /* By how much two needs may differ and count as the same: the voxels' own error. */
 #define SAME_LENGTH QG_BULGE /* cells */
 enum { SAME_HEIGHT = 2 * QG_HEIGHT_UNITS };

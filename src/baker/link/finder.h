@@ -123,7 +123,7 @@ typedef struct qg_finder {
     /* The edges within reach of the tile. */
     QG_LIST(qg_edge) edges;
     qg_silhouette *silhouettes; /* by edge */
-    uint64_t *strips;           /* sets of edges: see partners.c */
+    qg_band_index strips;       /* sets of edges: see partners.c */
     qg_index_list partners;     /* of edges */
 
     /* The search. */

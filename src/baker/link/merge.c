@@ -3,6 +3,8 @@
  * are merged anew for each way: flying and climbing, down and up. */
 #include "baker/link/finder.h"
 
+#include "runtime/moves/traversal.h"
+
 #include <string.h>
 
 /* The least that an arc rises, given the room, as a share of its length in plan view. */

@@ -34,42 +34,27 @@ static int32_t strips_across(const qg_finder *f) {
 }
 
 /* The strips along one axis that come within `reach` steps of an edge. */
-static qg_extent strips_near(const qg_finder *f, const qg_silhouette *s, int axis, int32_t reach) {
+static qg_band_range strips_near(const qg_finder *f, const qg_silhouette *s, int axis,
+                                 int32_t reach) {
     const int32_t count = strips_across(f), steps = FINE << STRIP_BITS;
-    return (qg_extent){axis * count +
-                           qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
-                       axis * count + qg_min((s->along[axis].high + reach) / steps, count - 1)};
+    return (qg_band_range){qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
+                           qg_min((s->along[axis].high + reach) / steps, count - 1)};
 }
 
 static int32_t reach_of(const qg_finder *f) {
     return qg_round_up(f->config->can.reach * FINE);
 }
 
-static uint32_t words_of(const qg_finder *f) {
-    return (f->edges.count + WORD - 1) / WORD;
-}
-
 bool qg_index_edges(qg_finder *f) {
-    const size_t words = words_of(f);
-    f->strips = QG_ZEROS(f->arena, uint64_t, 2 * (size_t)strips_across(f) * words);
+    f->strips = qg_band_index_make(f->arena, (uint32_t)strips_across(f), f->edges.count);
     f->silhouettes = QG_NEW(f->arena, qg_silhouette, f->edges.count);
-    if (!f->strips || !f->silhouettes) return false;
+    if (!f->strips.sets || !f->silhouettes) return false;
     for (uint32_t i = 0; i < f->edges.count; i++) {
         f->silhouettes[i] = silhouette_of(f, &f->edges.items[i]);
-        for (int axis = 0; axis < 2; axis++) {
-            const qg_extent near = strips_near(f, &f->silhouettes[i], axis, reach_of(f));
-            for (int32_t s = near.low; s <= near.high; s++)
-                f->strips[(size_t)s * words + i / WORD] |= (uint64_t)1 << i % WORD;
-        }
+        qg_band_index_add(&f->strips, i, strips_near(f, &f->silhouettes[i], 0, reach_of(f)),
+                          strips_near(f, &f->silhouettes[i], 1, reach_of(f)));
     }
     return true;
-}
-
-static uint64_t in_strips(const qg_finder *f, qg_extent strips, uint32_t word) {
-    uint64_t bits = 0;
-    for (int32_t s = strips.low; s <= strips.high; s++)
-        bits |= f->strips[(size_t)s * words_of(f) + word];
-    return bits;
 }
 
 /* Negative if they overlap. */
@@ -80,10 +65,11 @@ static int32_t gap_between(qg_extent a, qg_extent b) {
 /* Fills `out` with the lower edges within reach, and returns its end. Which those are cannot be
  * foreseen, so each is written, and then kept or not without a branch. */
 static uint32_t *list_lower(const qg_finder *f, qg_silhouette high, uint32_t *out) {
-    const qg_extent along_x = strips_near(f, &high, 0, 0), along_z = strips_near(f, &high, 1, 0);
+    const qg_band_range along_x = strips_near(f, &high, 0, 0),
+                        along_z = strips_near(f, &high, 1, 0);
     const int32_t reach = reach_of(f), deepest = high.height.low - f->depth;
-    for (uint32_t word = 0; word < words_of(f); word++)
-        for (uint64_t bits = in_strips(f, along_x, word) & in_strips(f, along_z, word); bits;
+    for (uint32_t word = 0; word < f->strips.words; word++)
+        for (uint64_t bits = qg_band_index_in_box(&f->strips, word, along_x, along_z); bits;
              bits &= bits - 1) {
             *out = word * WORD + qg_lowest_bit(bits);
             const qg_silhouette *low = &f->silhouettes[*out];

@@ -1,6 +1,7 @@
 /* review.c: offering each proven link to the caller, who may reject or relabel it. */
 #include "baker/link/finder.h"
 #include "base/error.h"
+#include "runtime/moves/traversal.h"
 
 static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *err) {
     if (draft->move != link->kind && (draft->move < QG_MOVE_USER || draft->move >= QG_MOVE_COUNT))

@@ -131,12 +131,11 @@ static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
     if (!instance) return QG_NONE;
     uint32_t found = QG_NONE;
     const qg_tile *tile = instance->tile;
-    const size_t words = tile->band_words;
-    const uint64_t *by_x = tile->bands + (size_t)(x >> QG_BAND_BITS & (QG_BANDS - 1)) * words,
-                   *by_z = tile->bands +
-                           (size_t)(QG_BANDS + (z >> QG_BAND_BITS & (QG_BANDS - 1))) * words;
-    for (uint32_t word = 0; word < words; word++)
-        for (uint64_t bits = by_x[word] & by_z[word]; bits; bits &= bits - 1) {
+    const int32_t band_x = x >> QG_BAND_BITS & (QG_BANDS - 1),
+                  band_z = z >> QG_BAND_BITS & (QG_BANDS - 1);
+    for (uint32_t word = 0; word < tile->polygon_bands.words; word++)
+        for (uint64_t bits = qg_band_index_at(&tile->polygon_bands, word, band_x, band_z); bits;
+             bits &= bits - 1) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
             if (qg_fmax(tile->low[index] - y, y - tile->high[index]) > rise ||
                 !holds(plate_of(f, id), at) || !qg_instance_is_live(instance, index))

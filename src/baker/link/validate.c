@@ -2,6 +2,7 @@
 #include "baker/link/links.h"
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
+#include "runtime/moves/traversal.h"
 
 #define STRIDE 0.5 /* cells between the tracks, and the points of a track, that are checked */
 

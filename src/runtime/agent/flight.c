@@ -3,7 +3,7 @@
  * rises or falls through h in sqrt(2 h / g). */
 #include "runtime/agent/flight.h"
 
-#include "runtime/mesh/link.h"
+#include "runtime/moves/traversal.h"
 
 static const qg_scale metres = {1, 1};
 

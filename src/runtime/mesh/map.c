@@ -52,9 +52,11 @@ static void cross_seam(const qg_map *map, const qg_tile *tile, qg_portal edge, i
     const qg_tile_instance *other =
         qg_map_instance_at(map, tile->x + qg_step_x(side), tile->z + qg_step_z(side));
     if (!other) return;
-    static const size_t facing_band[4] = {0, 2 * QG_BANDS - 1, QG_BANDS - 1, QG_BANDS};
-    const uint64_t *band = other->tile->bands + facing_band[side] * other->tile->band_words;
-    for (uint32_t word = 0; word < other->tile->band_words; word++)
+    /* Only the polygons in the neighbour's outermost band on the facing side can touch the seam. */
+    const qg_band_index *index = &other->tile->polygon_bands;
+    const uint64_t *band = qg_band_set(index, side == QG_NORTH || side == QG_SOUTH,
+                                       side == QG_EAST || side == QG_SOUTH ? 0 : QG_BANDS - 1);
+    for (uint32_t word = 0; word < index->words; word++)
         for (uint64_t bits = band[word]; bits; bits &= bits - 1)
             meet_polygon(other, word * 64 + qg_lowest_bit(bits), edge, side, stretch, sink);
 }

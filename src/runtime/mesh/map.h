@@ -45,11 +45,6 @@ typedef struct qg_arc {
 
 enum { QG_LIVE, QG_SEALED, QG_PRUNED }; /* masks; a masked island has no arcs to or from it */
 
-/* Which of 64 of a tile's triangles touch each strip. Only polygons with more than a few count. */
-typedef struct qg_triangle_bands {
-    uint64_t by_x[QG_BANDS], by_z[QG_BANDS];
-} qg_triangle_bands;
-
 enum { QG_FEW_TRIANGLES = 4 };
 
 /* The strip that holds an x or z in fixed point, from a tile's origin. */
@@ -72,10 +67,10 @@ typedef struct qg_tile_instance {
     uint32_t *first_portal, *first_arc; /* by polygon index, with one more at the end */
     qg_portal *portals;
     qg_arc *arcs;
-    uint32_t *island;                  /* by piece: pieces that walking joins have one number */
-    uint8_t *mask;                     /* by piece */
-    uint8_t *joined;                   /* by link: 1 if it has an arc */
-    qg_triangle_bands *triangle_bands; /* NULL if the triangles are not indexed */
+    uint32_t *island;             /* by piece: pieces that walking joins have one number */
+    uint8_t *mask;                /* by piece */
+    uint8_t *joined;              /* by link: 1 if it has an arc */
+    qg_band_index triangle_bands; /* `sets` is NULL if the triangles are not indexed */
     qg_sums sums;
 
     /* The rest is all zeros in a mesh's own tile instance. */

@@ -81,13 +81,14 @@ static bool clear_place(qg_map_edit *draft, const qg_placement *p) {
 
 static bool index_triangles(qg_map_edit *draft, qg_tile_instance *instance) {
     const qg_tile *tile = instance->tile;
-    const size_t words = ((size_t)tile->first_triangle[tile->polygon_count] + 63) / 64;
+    qg_band_index *bands = &instance->triangle_bands;
     qg_map alone = {.instances = instance, .instance_count = 1};
     if (!qg_map_index_triangles(&alone, draft->journal->scratch)) return false;
-    if (!instance->triangle_bands) return true;
-    instance->triangle_bands = instance->parts.bands = qg_cow_copy(
-        draft->journal, instance->triangle_bands, words * sizeof *instance->triangle_bands);
-    return instance->triangle_bands != NULL;
+    if (!bands->sets) return true;
+    bands->sets = instance->parts.bands =
+        qg_cow_copy(draft->journal, bands->sets,
+                    qg_band_index_bytes(QG_BANDS, tile->first_triangle[tile->polygon_count]));
+    return bands->sets != NULL;
 }
 
 /* Takes the pages of the tile instance that it replaces if they are enough, so that fewer page

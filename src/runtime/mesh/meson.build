@@ -2,7 +2,6 @@ runtime_sources += files(
   'arcs.c',
   'cow_block.c',
   'hand_link.c',
-  'link.c',
   'link_bounds.c',
   'map.c',
   'map_edit.c',

@@ -39,15 +39,6 @@ static bool next_instance(qg_box_walk *walk) {
     return walk->instance != NULL;
 }
 
-/* One word of the set of polygons in the strips from cell `low` to cell `high` of a tile. */
-static uint64_t in_strips(const uint64_t *bands, uint32_t words, int32_t low, int32_t high) {
-    uint64_t bits = 0;
-    const int32_t last = qg_min(high, QG_TILE_CELLS - 1) >> QG_BAND_BITS;
-    for (int32_t band = qg_max(low, 0) >> QG_BAND_BITS; band <= last; band++)
-        bits |= bands[(size_t)band * words];
-    return bits;
-}
-
 bool qg_box_walk_next(qg_box_walk *walk) {
     for (;;) {
         while (walk->bits) {
@@ -59,14 +50,13 @@ bool qg_box_walk_next(qg_box_walk *walk) {
                 instance->tile->high[index] >= walk->low.y && qg_instance_is_live(instance, index))
                 return true;
         }
-        while (!walk->instance || walk->word == walk->instance->tile->band_words)
+        while (!walk->instance || walk->word == walk->instance->tile->polygon_bands.words)
             if (!next_instance(walk)) return false;
         const qg_tile *tile = walk->instance->tile;
         const int32_t x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS;
-        const uint32_t words = tile->band_words;
-        const uint64_t *by_x = tile->bands + walk->word++, *by_z = by_x + (size_t)QG_BANDS * words;
-        walk->bits = in_strips(by_x, words, walk->low.x - x, walk->high.x - x) &
-                     in_strips(by_z, words, walk->low.z - z, walk->high.z - z);
+        walk->bits = qg_band_index_in_box(&tile->polygon_bands, walk->word++,
+                                          qg_bands_of_cells(walk->low.x - x, walk->high.x - x),
+                                          qg_bands_of_cells(walk->low.z - z, walk->high.z - z));
     }
 }
 

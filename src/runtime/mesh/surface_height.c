@@ -58,11 +58,11 @@ static bool guess_in_fan(const sounding *s, sample *found) {
     return try_triangle(s, of_fan(index), found);
 }
 
-static bool guess_by_bands(const sounding *s, const qg_triangle_bands *bands, uint32_t first,
+static bool guess_by_bands(const sounding *s, const qg_band_index *bands, uint32_t first,
                            uint32_t end, sample *found) {
     const int32_t x = qg_band_at((int32_t)s->x), z = qg_band_at((int32_t)s->z);
     for (uint32_t word = first / 64; word * 64 < end; word++) {
-        uint64_t bits = bands ? bands[word].by_x[x] & bands[word].by_z[z] : UINT64_MAX;
+        uint64_t bits = bands ? qg_band_index_at(bands, word, x, z) : UINT64_MAX;
         if (word == first / 64) bits &= UINT64_MAX << first % 64;
         for (; bits; bits &= bits - 1) {
             const uint32_t t = word * 64 + qg_lowest_bit(bits);
@@ -96,8 +96,9 @@ double qg_surface_height(const qg_map *map, uint32_t id, qg_point p) {
         qg_clamp((p.x - origin.x) * QG_SUBCELLS, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT),
         qg_clamp((p.z - origin.z) * QG_SUBCELLS, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT)};
     const uint32_t first = tile->first_triangle[index], end = tile->first_triangle[index + 1];
-    const qg_triangle_bands *bands =
-        end - first > QG_FEW_TRIANGLES ? instance->triangle_bands : NULL;
+    const qg_band_index *bands = end - first > QG_FEW_TRIANGLES && instance->triangle_bands.sets
+                                     ? &instance->triangle_bands
+                                     : NULL;
     sample found = {HELD, 0};
     const bool held =
         first == end ? guess_in_fan(&s, &found) : guess_by_bands(&s, bands, first, end, &found);

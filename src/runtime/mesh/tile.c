@@ -51,22 +51,21 @@ static void find_heights(qg_tile *tile, uint32_t polygon) {
     tile->high[polygon] = high;
 }
 
-static void enter_in_bands(qg_tile *tile, uint32_t polygon, const uint8_t *axis, uint64_t *bands) {
+/* Returns the bands that a polygon overlaps along one axis, given the corners' x or z array. */
+static qg_band_range bands_of(const qg_tile *tile, uint32_t polygon, const uint8_t *axis) {
     int32_t low = QG_TILE_CELLS, high = 0;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         low = qg_min(low, axis[c]);
         high = qg_max(high, axis[c]);
     }
-    high = qg_min(high, QG_TILE_CELLS - 1);
-    for (int32_t band = low >> QG_BAND_BITS; band <= high >> QG_BAND_BITS; band++)
-        bands[(size_t)band * tile->band_words + polygon / 64] |= (uint64_t)1 << polygon % 64;
+    return qg_bands_of_cells(low, high);
 }
 
 static void derive(qg_tile *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         find_heights(tile, p);
-        enter_in_bands(tile, p, tile->corner_x, tile->bands);
-        enter_in_bands(tile, p, tile->corner_z, tile->bands + (size_t)QG_BANDS * tile->band_words);
+        qg_band_index_add(&tile->polygon_bands, p, bands_of(tile, p, tile->corner_x),
+                          bands_of(tile, p, tile->corner_z));
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
             if (tile->across[c] < p) qg_union_find_merge(tile->piece, p, tile->across[c]);
     }
@@ -74,16 +73,15 @@ static void derive(qg_tile *tile) {
 }
 
 qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
-    const uint32_t count = draft->polygon_count, words = (count + 63) / 64;
+    const uint32_t count = draft->polygon_count;
     const size_t corners = draft->first_corner[count], points = draft->first_point[count];
-    const size_t triangles = draft->first_triangle[count],
-                 band_count = (size_t)2 * QG_BANDS * words;
+    const size_t triangles = draft->first_triangle[count];
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
                          corners * 10 + points * sizeof(qg_fixed) +
-                         triangles * sizeof(qg_triangle) + band_count * sizeof(uint64_t);
+                         triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *home = QG_NEW(&memory, qg_tile, 1);
-    qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count, .band_words = words};
+    qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count};
     tile.input_hash = draft->input_hash;
     tile.first_corner = QG_COPY(&memory, uint32_t, draft->first_corner, count + 1);
     tile.first_point = QG_COPY(&memory, uint32_t, draft->first_point, count + 1);
@@ -98,7 +96,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.piece = qg_union_find_make(&memory, count);
     tile.low = QG_NEW(&memory, int32_t, count);
     tile.high = QG_NEW(&memory, int32_t, count);
-    tile.bands = QG_ZEROS(&memory, uint64_t, band_count);
+    tile.polygon_bands = qg_band_index_make(&memory, QG_BANDS, count);
     memory.block_size = 0;
     tile.memory = memory;
     if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count) ||

@@ -3,7 +3,7 @@
 #ifndef QG_MESH_TILE_H
 #define QG_MESH_TILE_H
 
-#include "base/arena.h"
+#include "base/band_index.h"
 #include "qinggong/world.h"
 #include "runtime/mesh/link.h"
 
@@ -35,6 +35,12 @@ typedef struct qg_triangle {
 } qg_triangle;
 
 enum { QG_BAND_BITS = 3, QG_BANDS = QG_TILE_CELLS >> QG_BAND_BITS };
+
+/* Returns the bands that hold cells `low` to `high` of a tile. Cells outside it are left out. */
+static inline qg_band_range qg_bands_of_cells(int32_t low, int32_t high) {
+    return (qg_band_range){qg_max(low, 0) >> QG_BAND_BITS,
+                           qg_min(high, QG_TILE_CELLS - 1) >> QG_BAND_BITS};
+}
 
 typedef struct qg_bytes {
     const uint8_t *bytes;
@@ -68,9 +74,8 @@ typedef struct qg_tile {
 
     /* The rest is derived by qg_tile_create(). A piece is a set of polygons joined in this tile. */
     uint32_t piece_count, *piece;
-    int32_t *low, *high; /* height units; the range of each polygon's surface */
-    uint32_t band_words; /* one set of polygons, a bit each, is this many words */
-    uint64_t *bands;     /* the set that touches each 8-cell strip: QG_BANDS by x, then by z */
+    int32_t *low, *high;         /* height units; the range of each polygon's surface */
+    qg_band_index polygon_bands; /* finds the polygons near a place; it has QG_BANDS bands */
     qg_arena memory;
 } qg_tile;
 

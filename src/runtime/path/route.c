@@ -4,6 +4,8 @@
  * exactly. */
 #include "runtime/path/route.h"
 
+#include "runtime/moves/traversal.h"
+
 #define GOLDEN 0.3819660112501051
 #define PRECISION 0.02  /* cells along a transition */
 #define WORTHWHILE 0.01 /* cells that a sweep must gain, for another to follow */

@@ -1,5 +1,7 @@
 #include "runtime/query/transition.h"
 
+#include "runtime/moves/traversal.h"
+
 qg_transition qg_transition_of_link(const qg_compiled_filter *rules, const qg_link *link,
                                     qg_move move) {
     const qg_scale scale = rules->access.map->scale;

@@ -5,6 +5,7 @@
 #include "runtime/world/world.h"
 
 #include "base/error.h"
+#include "runtime/moves/traversal.h"
 
 enum { HAND_ROW = QG_MAX_PAGES, ADDED_ROW, SERIAL_BITS = 64 - (QG_ID_BITS - QG_PAGE_BITS) };
 enum { CROSSING_SIZE_V1 = 304 };

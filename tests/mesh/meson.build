@@ -3,5 +3,5 @@ drafts_lib = static_library('drafts', 'drafts.c',
 
 foreach name : ['damage', 'files', 'format', 'link', 'map', 'tile', 'world']
   test(name, executable('test_' + name, 'test_' + name + '.c', link_with: drafts_lib,
-    dependencies: [qinggong_internal_dep, test_support_dep]), suite: 'navmesh')
+    dependencies: [qinggong_internal_dep, test_support_dep]), suite: 'mesh')
 endforeach

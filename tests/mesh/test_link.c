@@ -1,5 +1,6 @@
 /* A stored link: which part of it a character can use, and the tracks that follow from it. */
 #include "drafts.h"
+#include "runtime/moves/traversal.h"
 #include "support/testing.h"
 
 static const qg_settings defaults = QG_SETTINGS_INIT;

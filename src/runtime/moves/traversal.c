@@ -1,12 +1,6 @@
-#include "runtime/mesh/link.h"
+#include "runtime/moves/traversal.h"
 
 #define SLACK 1e-6 /* cells; an ability that exactly equals the need is enough */
-
-qg_move qg_link_other_move(const qg_link *link) {
-    if (!(link->proven & QG_LINK_WALL)) return QG_MOVE_WALK;
-    if (link->kind == QG_MOVE_JUMP_UP) return QG_MOVE_CLIMB_UP;
-    return link->kind == QG_MOVE_DROP ? QG_MOVE_CLIMB_DOWN : QG_MOVE_WALK;
-}
 
 /* Keeps the part of the width where the need is within `limit`. Each need is linear or convex
  * across the width, so it is never more than the blend of its values at the two sides. */

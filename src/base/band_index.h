@@ -1,0 +1,67 @@
+/* band_index.h: a bit-set index that finds which of many items may overlap a rectangle in plan
+ * view. The x axis and the z axis are each cut into bands, and each band has the set of items that
+ * overlap it, at one bit for each item. An item is a candidate if it is in one of the rectangle's x
+ * bands and also in one of its z bands, so a few ORs and one AND test 64 items at once.
+ *
+ *                  x bands: 0    1    2
+ *         z band 0        | AAAAAA  |    |       x sets: {A}, {A, B}, {B}
+ *         z band 1        |    |  BBBBB  |       z sets: {A}, {B}
+ *
+ * The caller decides how wide a band is, and passes band numbers. */
+#ifndef QG_BASE_BAND_INDEX_H
+#define QG_BASE_BAND_INDEX_H
+
+#include "base/arena.h"
+
+typedef struct qg_band_index {
+    uint64_t *sets; /* the set of each x band, followed by the set of each z band */
+    uint32_t bands; /* along each axis */
+    uint32_t words; /* in each set; item i is bit i % 64 of word i / 64 */
+} qg_band_index;
+
+/* The bands from `first` to `last`, inclusive. The range is empty if first > last; otherwise both
+ * must be bands of the index. */
+typedef struct qg_band_range {
+    int32_t first, last;
+} qg_band_range;
+
+/* Returns the size of the `sets` array of an index of this many bands and items. */
+static inline size_t qg_band_index_bytes(uint32_t bands, uint32_t items) {
+    return 2 * (size_t)bands * (((size_t)items + 63) / 64) * sizeof(uint64_t);
+}
+
+/* Returns an empty index for items numbered below `items`. `sets` is NULL if memory runs out. */
+static inline qg_band_index qg_band_index_make(qg_arena *arena, uint32_t bands, uint32_t items) {
+    return (qg_band_index){qg_arena_filled(arena, qg_band_index_bytes(bands, items), 1, 0), bands,
+                           (items + 63) / 64};
+}
+
+/* Returns the set of one band. `axis` is 0 for x and 1 for z. */
+static inline uint64_t *qg_band_set(const qg_band_index *index, int axis, int32_t band) {
+    return index->sets + ((size_t)axis * index->bands + (size_t)band) * index->words;
+}
+
+/* Records that an item overlaps the given bands. */
+static inline void qg_band_index_add(qg_band_index *index, uint32_t item, qg_band_range x,
+                                     qg_band_range z) {
+    const uint64_t bit = (uint64_t)1 << item % 64;
+    for (int32_t b = x.first; b <= x.last; b++) qg_band_set(index, 0, b)[item / 64] |= bit;
+    for (int32_t b = z.first; b <= z.last; b++) qg_band_set(index, 1, b)[item / 64] |= bit;
+}
+
+/* Returns one word of the set of items that overlap both ranges of bands. */
+static inline uint64_t qg_band_index_in_box(const qg_band_index *index, uint32_t word,
+                                            qg_band_range x, qg_band_range z) {
+    uint64_t in_x = 0, in_z = 0;
+    for (int32_t b = x.first; b <= x.last; b++) in_x |= qg_band_set(index, 0, b)[word];
+    for (int32_t b = z.first; b <= z.last; b++) in_z |= qg_band_set(index, 1, b)[word];
+    return in_x & in_z;
+}
+
+/* Returns one word of the set of items that overlap both x band `x` and z band `z`. */
+static inline uint64_t qg_band_index_at(const qg_band_index *index, uint32_t word, int32_t x,
+                                        int32_t z) {
+    return qg_band_set(index, 0, x)[word] & qg_band_set(index, 1, z)[word];
+}
+
+#endif
