@@ -2,6 +2,7 @@
 runtime_sources = []
 baker_sources = []
 subdir('base')
+subdir('base/simd')
 subdir('runtime/mesh')
 subdir('runtime/moves')
 subdir('runtime/format')

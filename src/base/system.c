@@ -1,4 +1,5 @@
-/* system.c: Win32, POSIX or no threads at all, behind start_thread() and join_thread(). */
+/* system.c: implements system.h for Win32, for POSIX, and for targets with no threads. Each of
+ * the three supplies count_cores(), start_thread() and join_thread(), and the rest is shared. */
 #include "base/prelude.h"
 
 #include "base/system.h"
@@ -14,20 +15,12 @@
 #include <time.h>
 #endif
 
-bool qg_has_avx2(void) {
-#ifdef QG_HAVE_AVX2
-    return __builtin_cpu_supports("avx2");
-#else
-    return false;
-#endif
-}
-
 double qg_now_ms(void) {
 #if defined(_WIN32)
-    LARGE_INTEGER height_units, height_units_a_second;
-    (void)QueryPerformanceCounter(&height_units);
-    (void)QueryPerformanceFrequency(&height_units_a_second);
-    return (double)height_units.QuadPart * 1e3 / (double)height_units_a_second.QuadPart;
+    LARGE_INTEGER ticks, ticks_per_second;
+    (void)QueryPerformanceCounter(&ticks);
+    (void)QueryPerformanceFrequency(&ticks_per_second);
+    return (double)ticks.QuadPart * 1e3 / (double)ticks_per_second.QuadPart;
 #else
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
@@ -136,6 +129,7 @@ void qg_run_on_threads(void *user, void (*work)(void *context, uint32_t i), void
         thread handle;
         bool started;
     } jobs[QG_MAX_THREADS];
+    /* Job 0 gets no thread, so that the caller works too instead of only waiting. */
     for (uint32_t i = 0; i < count; i++) {
         jobs[i].task = (job){work, context, i};
         jobs[i].started = i > 0 && start_thread(&jobs[i].handle, &jobs[i].task);

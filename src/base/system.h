@@ -1,23 +1,17 @@
-/* system.h: what the baker asks of the machine: threads, a clock and the processor's features. */
+/* system.h: what the baker asks of the operating system: threads, the number of cores and a
+ * clock. */
 #ifndef QG_BASE_SYSTEM_H
 #define QG_BASE_SYSTEM_H
 
 #include "qinggong/base.h"
 
-/* On Windows, GCC does not align the stack for the 32-byte registers that it saves there. */
-#if defined(__x86_64__) && defined(__GNUC__) && (defined(__clang__) || !defined(_WIN32))
-#define QG_HAVE_AVX2 1
-#define QG_TARGET_AVX2 __attribute__((target("avx2")))
-#endif
-
 enum { QG_MAX_THREADS = 256 };
 
-/* True if the AVX2 kernels were compiled and this processor runs them. */
-bool qg_has_avx2(void);
-
+/* Returns how many cores this process may run on, from 1 to QG_MAX_THREADS. */
 uint32_t qg_core_count(void);
 
-/* Milliseconds since some fixed moment. For reports only: no result depends on it. */
+/* Returns the milliseconds since some fixed moment. It is for reports only: no result depends on
+ * it. */
 double qg_now_ms(void);
 
 /* The default job system: calls work(context, i) for each i below `count` (at most QG_MAX_THREADS),

@@ -5,7 +5,7 @@ bake_fixture_dep = declare_dependency(
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'growth', 'hand_links', 'limits', 'mishaps', 'properties',
+foreach name : ['areas', 'growth', 'hand_links', 'kernels', 'limits', 'mishaps', 'properties',
                 'pruning', 'refusals', 'sealing', 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)

@@ -35,10 +35,10 @@ static uint32_t compare_stages(const random_level *level, const qg_tile *tile) {
     const qg_input input = random_level_input(level);
     stages quickest;
     stages_run_tile(&quickest, &input, &level->settings, tile->x, tile->z);
-    qg_kernels sets[QG_MOST_KERNEL_SETS];
-    for (uint32_t i = 0, count = qg_list_kernels(sets); i + 1 < count; i++) {
+    qg_instruction_set sets[QG_MAX_INSTRUCTION_SETS];
+    for (uint32_t i = 0, count = qg_list_instruction_sets(sets); i + 1 < count; i++) {
         stages other = stages_like(&quickest, NULL);
-        other.m.kernels = sets[i];
+        other.m.kernels = QG_DISPATCH(sets[i], qg_kernels);
         assert_int_equal(stages_from_tile_input(&other), QG_OK);
         assert_same_spans(&quickest.spans, &other.spans);
         assert_same_floor(&quickest.floor, &other.floor);
@@ -95,16 +95,16 @@ static void a_bake_is_the_same_plain_or_with_vectors_on_one_thread_or_many(void 
 
 static void x86_and_arm_have_vector_kernels(void **state) {
     (void)state;
-    qg_kernels sets[QG_MOST_KERNEL_SETS];
-    const uint32_t count = qg_list_kernels(sets);
-    assert_string_equal(sets[0].name, "plain");
+    qg_instruction_set sets[QG_MAX_INSTRUCTION_SETS];
+    const uint32_t count = qg_list_instruction_sets(sets);
+    assert_string_equal(qg_instruction_set_name(sets[0]), "plain");
 #if defined(__x86_64__)
-    assert_string_equal(sets[1].name, "sse2");
-    assert_string_equal(sets[count - 1].name, qg_has_avx2() ? "avx2" : "sse2");
+    assert_string_equal(qg_instruction_set_name(sets[1]), "sse2");
+    assert_string_equal(qg_instruction_set_name(sets[count - 1]), qg_has_avx2() ? "avx2" : "sse2");
 #elif defined(__aarch64__)
-    assert_string_equal(sets[count - 1].name, "neon");
+    assert_string_equal(qg_instruction_set_name(sets[count - 1]), "neon");
 #else
-    assert_in_range(count, 1, QG_MOST_KERNEL_SETS);
+    assert_in_range(count, 1, QG_MAX_INSTRUCTION_SETS);
 #endif
 }
 

@@ -12,7 +12,7 @@
  *     #######  ####           grow along x again.                # # #                          */
 #include "baker/link/clearance.h"
 
-#include "base/system.h"
+#include "baker/link/dilation.h"
 
 #include <string.h>
 
@@ -25,6 +25,7 @@ enum { PAIR = 2, NOTHING = -QG_HEIGHT_LIMIT };
 struct qg_grower {
     const qg_window *window;
     const qg_bake_config *config;
+    qg_dilation_kernels kernels;
     qg_arena *arena;
     int32_t size, rim, width; /* cells: the block's side; the body's reach; the two together */
     size_t area;              /* the width squared */
@@ -43,6 +44,7 @@ struct qg_grower {
 };
 
 static bool ready_grower(qg_grower *g) {
+    g->kernels = QG_DISPATCH(g->config->instruction_set, qg_dilation_kernels);
     g->width = g->size + 2 * g->rim;
     g->area = (size_t)g->width * (size_t)g->width;
     g->row = PAIR * (size_t)g->width;
@@ -52,13 +54,14 @@ static bool ready_grower(qg_grower *g) {
     g->reach = QG_ZEROS(g->arena, int32_t, (size_t)g->rim + 1);
     g->zeros = QG_ZEROS(g->arena, uint32_t, (size_t)g->size * (size_t)g->size);
     g->stacks = QG_NEW(g->arena, qg_stack, g->area);
-    g->heads = QG_NEW(g->arena, qg_extent, g->area);
+    g->heads = QG_ZEROS(g->arena, qg_extent, 1 + g->area);
     for (int i = 0; i < 2; i++) g->unlike[i] = QG_NEW(g->arena, int32_t, g->rows);
     for (int i = 0; i < 3; i++) {
         int32_t *layer = QG_ZEROS(g->arena, int32_t, PAIR * g->area + 2 * g->row);
         if (g->arena->failed) return false;
         g->work[i] = layer + g->row;
     }
+    g->heads++; /* The kernels read one number before the first. */
     for (int32_t i = 0; i <= g->rim; i++)
         while (qg_cell_is_within(i, g->reach[i] + 1, g->config->radius)) g->reach[i]++;
     return true;
@@ -128,30 +131,14 @@ static qg_grown grow_uniform(const qg_grower *g, qg_stack stack) {
 
 /* Moves each stack past its first span if that starts below `cut`, and returns the lowest top that
  * is left. */
-static int32_t pass_below(qg_stack *restrict stacks, qg_extent *restrict heads, size_t area,
-                          int32_t cut) {
-    for (size_t i = 0; i < area; i++) {
+static int32_t pass_below(const qg_grower *g, int32_t cut) {
+    qg_stack *restrict stacks = g->stacks;
+    qg_extent *restrict heads = g->heads;
+    for (size_t i = 0, area = g->area; i < area; i++) {
         stacks[i] += heads[i].low < cut;
         heads[i] = *stacks[i];
     }
-    int32_t lowest = QG_HEIGHT_LIMIT;
-    for (size_t i = 0; i < area; i++) lowest = qg_min(lowest, heads[i].high);
-    return lowest;
-}
-
-/* Makes a layer of the spans that start below `cut`. */
-static void peel(int32_t *restrict layer, const qg_extent *heads, size_t area, int32_t cut,
-                 int32_t height) {
-    for (size_t i = 0; i < area; i++) {
-        const qg_extent head = heads[i];
-        layer[PAIR * i] = head.low < cut ? height - head.low : NOTHING;
-        layer[PAIR * i + 1] = head.low < cut ? head.high : NOTHING;
-    }
-}
-
-static void greatest(int32_t *restrict out, const int32_t *a, const int32_t *b, const int32_t *c,
-                     size_t count) {
-    for (size_t i = 0; i < count; i++) out[i] = qg_max(a[i], qg_max(b[i], c[i]));
+    return g->kernels.lowest_top((const int32_t *)heads, PAIR * g->area);
 }
 
 /* Gives the greatest of `centre` and of the cells of `sides` that are `stride` before and after, in
@@ -161,8 +148,8 @@ static const int32_t *spread(const qg_grower *g, const int32_t *centre, const in
     int32_t *const *spare = g->work;
     while (*spare == centre || *spare == kept) spare++;
     const size_t first = (size_t)skipped * g->row;
-    greatest(*spare + first, centre + first, sides + first - stride, sides + first + stride,
-             PAIR * g->area - 2 * first);
+    g->kernels.maximum_of_three(*spare + first, centre + first, sides + first - stride,
+                                sides + first + stride, PAIR * g->area - 2 * first);
     return *spare;
 }
 
@@ -177,42 +164,23 @@ static const int32_t *grow_by_disc(const qg_grower *g) {
     return disc + (size_t)g->rim * g->row;
 }
 
-static void mark_changes(int32_t *restrict unlike, const int32_t *layer, const int32_t *before,
-                         size_t count) {
-    for (size_t i = 0; i < count; i++) unlike[i] |= layer[i] ^ before[i];
-}
-
 /* Fills `layers` and `unlike`. False if memory runs out. */
-static bool grow_layers_plain(qg_grower *g) {
+static bool grow_layers(qg_grower *g) {
     const int32_t height = g->config->height;
     g->layers.count = 0;
     for (int i = 0; i < 2; i++) memset(g->unlike[i], 0, g->rows * sizeof(int32_t));
     memset(g->heads, 0, g->area * sizeof *g->heads);
-    for (int32_t top = pass_below(g->stacks, g->heads, g->area, 0); top < QG_HEIGHT_LIMIT;
-         top = pass_below(g->stacks, g->heads, g->area, top + height)) {
+    for (int32_t top = pass_below(g, 0); top < QG_HEIGHT_LIMIT; top = pass_below(g, top + height)) {
         if (!QG_RESERVE(g->arena, &g->layers, g->rows)) return false;
-        peel(g->work[0], g->heads, g->area, top + height, height);
+        g->kernels.extract_layer(g->work[0], (const int32_t *)g->heads, PAIR * g->area,
+                                 top + height, height);
         const int32_t *layer = grow_by_disc(g);
-        mark_changes(g->unlike[0], layer, layer - PAIR, g->rows);
-        mark_changes(g->unlike[1], layer, layer - g->row, g->rows);
+        g->kernels.mark_changes(g->unlike[0], layer, layer - PAIR, g->rows);
+        g->kernels.mark_changes(g->unlike[1], layer, layer - g->row, g->rows);
         memcpy(g->layers.items + g->layers.count, layer, g->rows * sizeof *layer);
         g->layers.count += (uint32_t)g->rows;
     }
     return true;
-}
-
-#ifdef QG_HAVE_AVX2
-/* The same code, which the compiler is free to do eight numbers at a time. */
-QG_TARGET_AVX2 __attribute__((flatten)) static bool grow_layers_avx2(qg_grower *g) {
-    return grow_layers_plain(g);
-}
-#endif
-
-static bool grow_layers(qg_grower *g) {
-#ifdef QG_HAVE_AVX2
-    if (g->config->vectors) return grow_layers_avx2(g);
-#endif
-    return grow_layers_plain(g);
 }
 
 /* Each layer starts above all those before it, so a cell's stack is its layers in order. `pair` is

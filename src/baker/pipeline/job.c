@@ -106,7 +106,8 @@ qg_bake_report qg_job_report(const qg_job *job) {
         for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
             report.stage_ms[stage] += job->pool.workers[w].stage_ms[stage];
     report.threads = job->pool.busiest;
-    (void)snprintf(report.kernel, sizeof report.kernel, "%s", job->config.kernels.name);
+    (void)snprintf(report.kernel, sizeof report.kernel, "%s",
+                   qg_instruction_set_name(job->config.instruction_set));
     report.total_ms = qg_now_ms() - job->pace.start_ms;
     return report;
 }

@@ -1,7 +1,5 @@
 #include "baker/voxel/config.h"
 
-#include "base/system.h"
-
 /* Snapping tilts a face a little, and a ramp built at just the steepest slope must stay floor. */
 #define SLOPE_SLACK 1.01
 
@@ -37,10 +35,9 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
                              .deviation = settings->max_deviation,
                              .two_sided = (settings->flags & QG_TWO_SIDED) != 0,
                              .seal = !(settings->flags & (QG_TWO_SIDED | QG_KEEP_SEALED)),
-                             .vectors = vectors && qg_has_avx2()};
-    qg_kernels sets[QG_MOST_KERNEL_SETS];
-    const uint32_t quickest = qg_list_kernels(sets) - 1;
-    config.kernels = sets[vectors ? quickest : 0];
+                             .instruction_set =
+                                 vectors ? qg_fastest_instruction_set() : QG_SIMD_PLAIN};
+    config.kernels = QG_DISPATCH(config.instruction_set, qg_kernels);
     config.stride = qg_max(config.step, config.slope) +
                     1; /* each of two heights is rounded by half a height unit */
     /* A seam reads one cell past the tile, erosion reads a radius past that, and a rim is known by

@@ -17,7 +17,7 @@ typedef struct qg_bake_config {
     int32_t margin;              /* cells of geometry around a tile on which its polygons depend */
     int32_t width; /* cells along a side of a tile's grid: the tile and both margins */
     bool two_sided, seal;
-    bool vectors; /* the processor has AVX2, and it may be used */
+    qg_instruction_set instruction_set; /* the one that every stage's kernels use */
     qg_kernels kernels;
 } qg_bake_config;
 

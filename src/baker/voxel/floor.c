@@ -90,7 +90,7 @@ static void connect(qg_floor *floor, const qg_bake_config *config) {
 }
 
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
-    const size_t slots = QG_EXTRA_SLOTS + floor->spans->count + QG_LANES;
+    const size_t slots = QG_EXTRA_SLOTS + floor->spans->count + QG_MAX_LANES;
     floor->ground = QG_NEW(arena, int32_t, slots);
     floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
     floor->grade = QG_NEW(arena, uint8_t, slots);

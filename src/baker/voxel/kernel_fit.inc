@@ -8,27 +8,29 @@ typedef struct tally { /* qg_fit, for the cells that each lane has seen */
 } tally;
 
 KERNEL lanes edge_at(const qg_facet *f, int k, int32_t x, int32_t z) {
-    return plus(all(f->at_origin[k] + x * f->per_x[k] + z * f->per_z[k]), steps_of(f->per_x[k]));
+    return add(splat(f->at_origin[k] + x * f->per_x[k] + z * f->per_z[k]), ramp(f->per_x[k]));
 }
 
 /* Takes in the cells from (x, z) up to `last`. The triangle's plane is at `start` where x is 0. */
 KERNEL tally take_in(tally t, const qg_height_grid *r, const qg_facet *f, int32_t x, int32_t z,
                      int32_t last, double start) {
-    const lanes ground = load(r->ground[z] + x), xs = plus(all(x), steps_of(1));
+    const lanes ground = load(r->ground[z] + x), xs = add(splat(x), ramp(1));
     const lanes nearest_edge =
-        lesser(lesser(edge_at(f, 0, x, z), edge_at(f, 1, x, z)), edge_at(f, 2, x, z));
-    const lanes held = both(both(exceeds(nearest_edge, all(0)), exceeds(all(last + 1), xs)),
-                            exceeds(ground, all(QG_NO_GROUND)));
-    const lanes off =
-        both(held, on_line(xs, start, f->plane.per_x * QG_SUBCELLS, minus(all(0), ground), 0));
-    const lanes under = minus(all(0), off);
-    lanes error = greater(off, under);
+        minimum(minimum(edge_at(f, 0, x, z), edge_at(f, 1, x, z)), edge_at(f, 2, x, z));
+    const lanes held =
+        bit_and(bit_and(is_greater(nearest_edge, splat(0)), is_greater(splat(last + 1), xs)),
+                is_greater(ground, splat(QG_NO_GROUND)));
+    const lanes off = bit_and(held, evaluate_line(xs, start, f->plane.per_x * QG_SUBCELLS,
+                                                  subtract(splat(0), ground), 0));
+    const lanes under = subtract(splat(0), off);
+    lanes error = maximum(off, under);
     if (r->has_leeway)
-        error = both(error, either(exceeds(off, load(r->above[z] + x)),
-                                   exceeds(under, load(r->below[z] + x))));
-    return (tally){minus(t.cells, held), plus(t.sum, lesser(greater(off, all(-GROSS)), all(GROSS))),
-                   greater(t.most, error),
-                   choose(exceeds(error, t.most), plus(xs, all(z * QG_TILE_CELLS)), t.place)};
+        error = bit_and(error, bit_or(is_greater(off, load(r->above[z] + x)),
+                                      is_greater(under, load(r->below[z] + x))));
+    return (tally){subtract(t.cells, held),
+                   add(t.sum, minimum(maximum(off, splat(-GROSS)), splat(GROSS))),
+                   maximum(t.most, error),
+                   blend(is_greater(error, t.most), add(xs, splat(z * QG_TILE_CELLS)), t.place)};
 }
 
 KERNEL qg_fit sum_up(tally t) {
@@ -52,7 +54,7 @@ KERNEL qg_fit sum_up(tally t) {
 
 KERNEL qg_fit fit(const qg_height_grid *r, const qg_facet *f) {
     const qg_plane p = f->plane;
-    tally t = {all(0), all(0), all(0), all(0)};
+    tally t = {splat(0), splat(0), splat(0), splat(0)};
     for (int32_t z = f->low.z; z <= f->high.z; z++) {
         const double start =
             p.y + p.per_x * (QG_SUBCELLS / 2.0) + p.per_z * ((z + 0.5) * QG_SUBCELLS);

@@ -12,15 +12,15 @@ KERNEL void join(qg_floor *floor, int axis, int32_t stride) {
         uint32_t a = matches[i].gap[0], b = matches[i].gap[1];
         for (int32_t left = (int32_t)matches[i].length; left > 0;
              left -= LANES, a += LANES, b += LANES) {
-            const lanes rise = minus(load(ground + b), load(ground + a));
+            const lanes rise = subtract(load(ground + b), load(ground + a));
             const lanes near =
-                both(exceeds(all(stride + 1), rise), exceeds(rise, all(-stride - 1)));
+                bit_and(is_greater(splat(stride + 1), rise), is_greater(rise, splat(-stride - 1)));
             const lanes from_a = load(forth + a), from_b = load(back + b);
             const lanes are_free =
-                equals(both(from_a, from_b), all((int32_t)QG_DROP)); /* all ones */
-            const lanes joined = both(both(near, are_free), exceeds(all(left), steps_of(1)));
-            store(forth + a, choose(joined, plus(all((int32_t)b), steps_of(1)), from_a));
-            store(back + b, choose(joined, plus(all((int32_t)a), steps_of(1)), from_b));
+                is_equal(bit_and(from_a, from_b), splat((int32_t)QG_DROP)); /* all ones */
+            const lanes joined = bit_and(bit_and(near, are_free), is_greater(splat(left), ramp(1)));
+            store(forth + a, blend(joined, add(splat((int32_t)b), ramp(1)), from_a));
+            store(back + b, blend(joined, add(splat((int32_t)a), ramp(1)), from_b));
         }
     }
 }
@@ -30,9 +30,9 @@ KERNEL bool rises_past(const qg_spans *spans, uint32_t column, int32_t top, int3
     const uint32_t end = spans->first[column + 1];
     uint32_t s = spans->first[column], found = 0;
     do {
-        const lanes in_the_way = both(exceeds(load(spans->high + s), all(top)),
-                                      exceeds(all(top + height), load(spans->low + s)));
-        found |= bits_of(both(in_the_way, exceeds(all((int32_t)(end - s)), steps_of(1))));
+        const lanes in_the_way = bit_and(is_greater(load(spans->high + s), splat(top)),
+                                         is_greater(splat(top + height), load(spans->low + s)));
+        found |= mask_bits(bit_and(in_the_way, is_greater(splat((int32_t)(end - s)), ramp(1))));
         s += LANES;
     } while (s < end);
     return found != 0;
@@ -48,9 +48,9 @@ KERNEL void find_hazards(qg_floor *floor, int32_t z, int direction, qg_hazards *
     uint32_t *next = floor->next[direction], *wall = walls->items + walls->count;
     uint32_t *drop = drops->items + drops->count, *open = drop;
     for (uint32_t cell = row[1], end = row[spans.width - 1]; cell < end; cell += LANES) {
-        const lanes alone = both(equals(load(next + cell), all((int32_t)QG_DROP)),
-                                 exceeds(all((int32_t)(end - cell)), steps_of(1)));
-        for (uint32_t bits = bits_of(alone); bits; bits &= bits - 1)
+        const lanes alone = bit_and(is_equal(load(next + cell), splat((int32_t)QG_DROP)),
+                                    is_greater(splat((int32_t)(end - cell)), ramp(1)));
+        for (uint32_t bits = mask_bits(alone); bits; bits &= bits - 1)
             *open++ = cell + qg_lowest_bit(bits);
     }
     for (const uint32_t *side = drop; side < open; side++) {

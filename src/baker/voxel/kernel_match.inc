@@ -2,9 +2,9 @@
 
 /* The lanes in which a body fits between the top of span `under` and the ceiling of gap `over`. */
 KERNEL lanes has_headroom(const qg_gaps *gaps, uint32_t under, uint32_t over) {
-    const lanes room = minus(load(gaps->spans->low + over + 1), load(gaps->spans->high + under));
-    return either(exceeds(room, all(gaps->height - 1)),
-                  exceeds(load(gaps->column + over + 1), load(gaps->column + over)));
+    const lanes room = subtract(load(gaps->spans->low + over + 1), load(gaps->spans->high + under));
+    return bit_or(is_greater(room, splat(gaps->height - 1)),
+                  is_greater(load(gaps->column + over + 1), load(gaps->column + over)));
 }
 
 /* How many pairs from gaps `a` and `b` on, up to `most`, carry on a match: their columns are
@@ -13,13 +13,13 @@ KERNEL uint32_t count_plain_pairs(const qg_gaps *gaps, uint32_t a, uint32_t b, u
                                   uint32_t most) {
     const int32_t *low = gaps->spans->low, *high = gaps->spans->high;
     for (uint32_t i = 0; i < most; i += LANES, a += LANES, b += LANES) {
-        const lanes abreast =
-            equals(minus(load(gaps->column + b), load(gaps->column + a)), all((int32_t)offset));
-        const lanes between =
-            greater(minus(load(low + a), load(high + b)), minus(load(low + b), load(high + a)));
-        const lanes meet = both(has_headroom(gaps, a, b), has_headroom(gaps, b, a));
+        const lanes abreast = is_equal(subtract(load(gaps->column + b), load(gaps->column + a)),
+                                       splat((int32_t)offset));
+        const lanes between = maximum(subtract(load(low + a), load(high + b)),
+                                      subtract(load(low + b), load(high + a)));
+        const lanes meet = bit_and(has_headroom(gaps, a, b), has_headroom(gaps, b, a));
         const uint32_t plain =
-            bits_of(both(both(abreast, meet), exceeds(all(gaps->height), between)));
+            mask_bits(bit_and(bit_and(abreast, meet), is_greater(splat(gaps->height), between)));
         if (plain == ALL_LANES) continue;
         i += qg_lowest_bit(~plain);
         return i < most ? i : most;

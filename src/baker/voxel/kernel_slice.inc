@@ -19,34 +19,34 @@ KERNEL double gradient_of(spot a, spot b) {
 
 /* The v of a line through `a`, at each `u`, to the nearest whole number and raised by LIFT. */
 KERNEL lanes crossing(spot a, double gradient, lanes u) {
-    return on_line(minus(u, all(a.u)), a.v, gradient, all(LIFT), 0.5);
+    return evaluate_line(subtract(u, splat(a.u)), a.v, gradient, splat(LIFT), 0.5);
 }
 
 /* Gives the range of v in `count` slabs from cell `first` on. The corners are in order of u. */
 KERNEL void slice(spot a, spot b, spot c, int32_t first, int32_t count, int32_t *low,
                   int32_t *high) {
     if (a.u >= first * QG_SUBCELLS && c.u <= (first + 1) * QG_SUBCELLS) {
-        store(low, all(qg_min(a.v, qg_min(b.v, c.v))));
-        store(high, all(qg_max(a.v, qg_max(b.v, c.v))));
+        store(low, splat(qg_min(a.v, qg_min(b.v, c.v))));
+        store(high, splat(qg_max(a.v, qg_max(b.v, c.v))));
         return;
     }
     const double ac = gradient_of(a, c), ab = gradient_of(a, b), bc = gradient_of(b, c);
     for (int32_t i = 0; i <= count; i += LANES) {
-        const lanes border = plus(all((first + i) * QG_SUBCELLS), steps_of(QG_SUBCELLS));
-        const lanes u = lesser(greater(border, all(a.u)), all(c.u));
+        const lanes border = add(splat((first + i) * QG_SUBCELLS), ramp(QG_SUBCELLS));
+        const lanes u = minimum(maximum(border, splat(a.u)), splat(c.u));
         const lanes one = crossing(a, ac, u);
-        const lanes two = choose(exceeds(all(b.u), u), crossing(a, ab, lesser(u, all(b.u))),
-                                 crossing(b, bc, greater(u, all(b.u))));
-        store(low + i, minus(lesser(one, two), all(LIFT)));
-        store(high + i, minus(greater(one, two), all(LIFT)));
+        const lanes two = blend(is_greater(splat(b.u), u), crossing(a, ab, minimum(u, splat(b.u))),
+                                crossing(b, bc, maximum(u, splat(b.u))));
+        store(low + i, subtract(minimum(one, two), splat(LIFT)));
+        store(high + i, subtract(maximum(one, two), splat(LIFT)));
     }
-    const lanes bend = all((b.u >> QG_SUBCELL_BITS) - first);
+    const lanes bend = splat((b.u >> QG_SUBCELL_BITS) - first);
     for (int32_t i = 0; i < count; i += LANES) {
-        const lanes bends = equals(plus(all(i), steps_of(1)), bend);
-        const lanes least = lesser(load(low + i), load(low + i + 1));
-        const lanes most = greater(load(high + i), load(high + i + 1));
-        store(low + i, lesser(least, choose(bends, all(b.v), least)));
-        store(high + i, greater(most, choose(bends, all(b.v), most)));
+        const lanes bends = is_equal(add(splat(i), ramp(1)), bend);
+        const lanes least = minimum(load(low + i), load(low + i + 1));
+        const lanes most = maximum(load(high + i), load(high + i + 1));
+        store(low + i, minimum(least, blend(bends, splat(b.v), least)));
+        store(high + i, maximum(most, blend(bends, splat(b.v), most)));
     }
 }
 
@@ -60,14 +60,14 @@ KERNEL void put_in_order(const qg_fixed v[3], int32_t a, int32_t b, int32_t c, q
 /* Turns each row's range of subcells into cells from `x`, by the rule of cover() in
  * triangle_setup.c. */
 KERNEL void cover_rows(qg_triangle_setup *s, int32_t x, bool faces_east) {
-    const lanes behind_is_west = all(-faces_east);
+    const lanes behind_is_west = splat(-faces_east);
     for (int32_t z = 0; z < s->rows; z += LANES) {
-        const lanes one = shifted_down(load(s->row_first + z), QG_SUBCELL_BITS);
-        const lanes two = shifted_down(minus(load(s->row_end + z), all(1)), QG_SUBCELL_BITS);
-        const lanes first = choose(behind_is_west, lesser(one, two), one);
-        const lanes last = choose(behind_is_west, two, greater(one, two));
-        store(s->row_first + z, greater(minus(first, all(x)), all(0)));
-        store(s->row_end + z, lesser(minus(last, all(x - 1)), all(s->columns)));
+        const lanes one = shift_right(load(s->row_first + z), QG_SUBCELL_BITS);
+        const lanes two = shift_right(subtract(load(s->row_end + z), splat(1)), QG_SUBCELL_BITS);
+        const lanes first = blend(behind_is_west, minimum(one, two), one);
+        const lanes last = blend(behind_is_west, two, maximum(one, two));
+        store(s->row_first + z, maximum(subtract(first, splat(x)), splat(0)));
+        store(s->row_end + z, minimum(subtract(last, splat(x - 1)), splat(s->columns)));
     }
 }
 

@@ -9,12 +9,13 @@ KERNEL void place_tops(const qg_raster_buffer *raster_buffer, qg_spans *spans) {
     const uint32_t columns = qg_count_columns(from.width);
     uint32_t count = 0;
     for (uint32_t c = 0; c < columns;) {
-        const lanes filled = exceeds(all(QG_HEIGHT_LIMIT), load(from.low + c));
-        if (bits_of(filled) == 0) {
-            store(to.first + c, all((int32_t)count));
+        const lanes filled = is_greater(splat(QG_HEIGHT_LIMIT), load(from.low + c));
+        if (mask_bits(filled) == 0) {
+            store(to.first + c, splat((int32_t)count));
             c += LANES;
-        } else if (bits_of(both(filled, equals(load(to.first + c), all(0)))) == ALL_LANES) {
-            store(to.first + c, plus(all((int32_t)count), steps_of(1)));
+        } else if (mask_bits(bit_and(filled, is_equal(load(to.first + c), splat(0)))) ==
+                   ALL_LANES) {
+            store(to.first + c, add(splat((int32_t)count), ramp(1)));
             store(to.low + count, load(from.low + c));
             store(to.high + count, load(from.high + c));
             store(to.floor + count, load(from.floor + c));
@@ -38,7 +39,7 @@ KERNEL void place_tops(const qg_raster_buffer *raster_buffer, qg_spans *spans) {
 KERNEL void name_column(const uint32_t *first, uint32_t c, uint32_t *column) {
     uint32_t s = first[c];
     do {
-        store(column + s, all((int32_t)c));
+        store(column + s, splat((int32_t)c));
         s += LANES;
     } while (s < first[c + 1]);
 }
@@ -49,8 +50,9 @@ KERNEL void name_columns(const qg_spans *spans, uint32_t *column) {
     uint32_t c = 0;
     for (; c + LANES <= columns; c += LANES) {
         if (first[c] == first[c + LANES]) continue;
-        if (bits_of(equals(minus(load(first + c + 1), load(first + c)), all(1))) == ALL_LANES)
-            store(column + first[c], plus(all((int32_t)c), steps_of(1)));
+        if (mask_bits(is_equal(subtract(load(first + c + 1), load(first + c)), splat(1))) ==
+            ALL_LANES)
+            store(column + first[c], add(splat((int32_t)c), ramp(1)));
         else
             for (uint32_t i = 0; i < LANES; i++) name_column(first, c + i, column);
     }

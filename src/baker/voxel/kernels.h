@@ -5,20 +5,13 @@
  * operations for one instruction set, and then includes the kernels. kernel_plain.c has one lane
  * and no vector instructions. It is the definition, and the others give the same bytes.
  *
- * A kernel works on whole vectors, so the arrays that it is given have QG_LANES items to spare. */
+ * A kernel works on whole vectors, so the arrays that it is given have QG_MAX_LANES items to spare.
+ */
 #ifndef QG_VOXEL_KERNELS_H
 #define QG_VOXEL_KERNELS_H
 
 #include "baker/voxel/kernel_fit.h"
-#include "base/system.h"
-
-#if defined(__SSE2__) || defined(_M_X64)
-#define QG_HAVE_SSE2 1
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define QG_HAVE_NEON 1
-#endif
-
-enum { QG_LANES = 8 }; /* the most that any set has */
+#include "base/simd/simd.h"
 
 struct qg_raster_buffer;
 struct qg_triangle_setup;
@@ -28,7 +21,6 @@ struct qg_floor;
 struct qg_hazards;
 
 typedef struct qg_kernels {
-    const char *name;
     /* kernel_slice.inc */
     void (*fill_tables)(struct qg_triangle_setup *triangle_setup, const qg_fixed *corners,
                         int32_t x, int32_t z, bool faces_east);
@@ -48,14 +40,10 @@ typedef struct qg_kernels {
     qg_fit (*fit)(const qg_height_grid *grid, const qg_facet *facet);
 } qg_kernels;
 
-qg_kernels qg_plain_kernels(void);
-qg_kernels qg_sse2_kernels(void); /* if QG_HAVE_SSE2 */
-qg_kernels qg_avx2_kernels(void); /* if QG_HAVE_AVX2 and qg_has_avx2() */
-qg_kernels qg_neon_kernels(void); /* if QG_HAVE_NEON */
-
-enum { QG_MOST_KERNEL_SETS = 3 };
-
-/* Lists the sets that this processor runs, from the plain one to the quickest. Returns how many. */
-uint32_t qg_list_kernels(qg_kernels sets[QG_MOST_KERNEL_SETS]);
+/* These are for QG_DISPATCH(). */
+qg_kernels qg_kernels_plain(void);
+qg_kernels qg_kernels_sse2(void);
+qg_kernels qg_kernels_avx2(void);
+qg_kernels qg_kernels_neon(void);
 
 #endif

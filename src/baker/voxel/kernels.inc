@@ -1,5 +1,4 @@
 /* kernels.inc: every kernel, for the lanes of the file that includes it. */
-enum { ALL_LANES = (1 << LANES) - 1 }; /* as bits */
 
 #include "baker/voxel/kernel_draw.inc"
 #include "baker/voxel/kernel_fit.inc"
@@ -8,7 +7,7 @@ enum { ALL_LANES = (1 << LANES) - 1 }; /* as bits */
 #include "baker/voxel/kernel_slice.inc"
 #include "baker/voxel/kernel_stack.inc"
 
-static qg_kernels kernels_named(const char *name) {
-    return (qg_kernels){name,      fill_tables, draw,         place_tops, name_columns,
-                        match_row, join,        find_hazards, fit};
+static qg_kernels kernel_table(void) {
+    return (qg_kernels){fill_tables, draw, place_tops,   name_columns,
+                        match_row,   join, find_hazards, fit};
 }

@@ -19,7 +19,7 @@ bool qg_raster_buffer_turn_page(qg_raster_buffer *raster_buffer) {
 
 bool qg_raster_buffer_clear(qg_raster_buffer *raster_buffer, const qg_bake_config *config,
                             qg_arena *arena) {
-    const size_t columns = qg_count_columns(config->width) + QG_LANES;
+    const size_t columns = qg_count_columns(config->width) + QG_MAX_LANES;
     int32_t *low = QG_NEW(arena, int32_t, columns), *high = QG_NEW(arena, int32_t, columns);
     int32_t *floor = QG_NEW(arena, int32_t, columns);
     if (arena->failed) return false;

@@ -12,7 +12,7 @@
 enum {
     QG_MAX_WIDTH = QG_TILE_CELLS + 2 * (QG_MAX_RADIUS_CELLS + 2),
     QG_PAGE_SPILLS = 2000,
-    QG_TABLE_SIZE = QG_MAX_WIDTH + 1 + QG_LANES
+    QG_TABLE_SIZE = QG_MAX_WIDTH + 1 + QG_MAX_LANES
 };
 
 typedef struct qg_spill {

@@ -11,7 +11,7 @@
 /* A span's `floor` packs the height of its highest level face, at the cell's centre, above that
  * face's surface. Merging spans keeps the greater, so the order of the faces cannot matter. */
 #define QG_NO_FLOOR INT32_MIN
-enum { QG_SURFACE_BITS = 8, QG_SPAN_PADDING = QG_LANES + 1 };
+enum { QG_SURFACE_BITS = 8, QG_SPAN_PADDING = QG_MAX_LANES + 1 };
 enum { QG_MAX_SPANS = 1 << 22 }; /* in one tile's grid */
 
 typedef struct qg_spans {

@@ -1,0 +1,3 @@
+baker_sources += files(
+  'simd.c',
+)

@@ -1,0 +1,33 @@
+/* simd.c: finds the instruction sets that this processor runs. SSE2 and NEON are part of their
+ * 64-bit architectures, so only AVX2 has to be asked for at run time. */
+#include "base/simd/simd.h"
+
+bool qg_has_avx2(void) {
+#ifdef QG_HAVE_AVX2
+    return __builtin_cpu_supports("avx2");
+#else
+    return false;
+#endif
+}
+
+uint32_t qg_list_instruction_sets(qg_instruction_set sets[QG_MAX_INSTRUCTION_SETS]) {
+    uint32_t count = 0;
+    sets[count++] = QG_SIMD_PLAIN;
+#if defined(QG_HAVE_NEON)
+    sets[count++] = QG_SIMD_NEON;
+#elif defined(QG_HAVE_SSE2)
+    sets[count++] = QG_SIMD_SSE2;
+#endif
+    if (qg_has_avx2()) sets[count++] = QG_SIMD_AVX2;
+    return count;
+}
+
+qg_instruction_set qg_fastest_instruction_set(void) {
+    qg_instruction_set sets[QG_MAX_INSTRUCTION_SETS];
+    return sets[qg_list_instruction_sets(sets) - 1];
+}
+
+const char *qg_instruction_set_name(qg_instruction_set set) {
+    static const char names[][6] = {"plain", "sse2", "avx2", "neon"};
+    return names[set];
+}
