@@ -1,6 +1,5 @@
 /* The demo's choice of a trip. */
 #include "demo/picker.h"
-#include "demo/sight.h"
 #include "support/scene.h"
 #include "support/testing.h"
 
@@ -63,12 +62,13 @@ static void a_tower_hides_the_street_behind_it_and_no_more(void **state) {
     const level tower = {.vertices = (float *)scene.corners,
                          .triangles = scene.indices,
                          .triangle_count = scene.triangle_count};
-    sight view = sight_make(world, &tower, &(box){{-20, -1, -20}, {20, 35, 20}});
-    assert_true(sight_shows(&view, qg_rotated((qg_vec3){0, 0, 8}, (float)SIGHT_AZIMUTH)));
-    assert_false(sight_shows(&view, qg_rotated((qg_vec3){0, 0, -8}, (float)SIGHT_AZIMUTH)));
-    assert_true(sight_shows(&view, qg_rotated((qg_vec3){8, 0, -8}, (float)SIGHT_AZIMUTH)));
-    assert_true(sight_shows(&view, (qg_vec3){0, 30, 0}));
-    sight_free(&view);
+    visibility_test view = demo_visibility(world, &tower, &(box){{-20, -1, -20}, {20, 35, 20}});
+    assert_true(is_visible(&view, vector_of(qg_rotated((qg_vec3){0, 0, 8}, (float)DEMO_AZIMUTH))));
+    assert_false(
+        is_visible(&view, vector_of(qg_rotated((qg_vec3){0, 0, -8}, (float)DEMO_AZIMUTH))));
+    assert_true(is_visible(&view, vector_of(qg_rotated((qg_vec3){8, 0, -8}, (float)DEMO_AZIMUTH))));
+    assert_true(is_visible(&view, vector_of((qg_vec3){0, 30, 0})));
+    gbuffer_free(&view.occluders);
     qg_world_destroy(world);
     qg_mesh_destroy(mesh);
     qg_scene_free(&scene);

@@ -34,10 +34,10 @@ static void every_edge_is_met_once_in_each_direction(void **state) {
 }
 
 /* The volume between a triangle and the plane y = 0; negative if the triangle faces that plane. */
-static double volume_under(const level *scene, size_t triangle) {
+static double volume_under(const level *scene, size_t index) {
     const float *v[3];
     for (size_t k = 0; k < 3; k++)
-        v[k] = scene->vertices + (size_t)3 * scene->triangles[3 * triangle + k];
+        v[k] = scene->vertices + (size_t)3 * scene->triangles[3 * index + k];
     const float area2 =
         (v[1][2] - v[0][2]) * (v[2][0] - v[0][0]) - (v[1][0] - v[0][0]) * (v[2][2] - v[0][2]);
     return area2 * (v[0][1] + v[1][1] + v[2][1]) / 6;

@@ -21,7 +21,7 @@
 static const corner town_portal = {29, 28.5}, island_portal = {45.5, 26.5};
 
 /* Four pieces of ground surround the pit. The gorge runs at 45 degrees, and is too wide to leap. */
-static void build_ground(place at) {
+static void build_ground(local_frame at) {
     const corner west[] = {{-46, -36}, {-46, 33}, {0, 33}, {0, -34}, {-2, -36}};
     const corner north[] = {{0, -34}, {0, 4}, {8, 4}, {8, -26}};
     const corner south[] = {{0, 12}, {0, 33}, {8, 33}, {8, 12}};
@@ -38,7 +38,7 @@ static void build_ground(place at) {
     box(moved(at, 4, -PIT_DEPTH, 8), 2, PIT_DEPTH, 2);
 }
 
-static void build_defences(place at) {
+static void build_defences(local_frame at) {
     const double south = 23, west = -42, gate = -14, inside = south - WALL_THICKNESS / 2 - 1;
     city_wall(moved(at, west + 3.2, 0, south), gate - 7 - west - 3.2);
     gatehouse(moved(at, gate, 0, south));
@@ -51,7 +51,7 @@ static void build_defences(place at) {
     stairs(turned(moved(at, -4, 0, inside), 90), 2, WALL_HEIGHT);
 }
 
-static void build_streets(place at) {
+static void build_streets(local_frame at) {
     courtyard(moved(at, -28, 0, 9.5));
     courtyard(moved(at, -28, 0, -11));
     courtyard(moved(at, 22, 0, 8.5));
@@ -67,22 +67,22 @@ static void build_streets(place at) {
     pine(moved(at, -33, 0, -31), 8.5);
 }
 
-static void build_cliff(place at) {
+static void build_cliff(local_frame at) {
     const profile_point crag[] = {{14, -1}, {13.6, CLIFF_HEIGHT / 2}, {13.2, CLIFF_HEIGHT}};
-    const place middle = moved(at, 38.5, 0, -32);
+    const local_frame middle = moved(at, 38.5, 0, -32);
     broken_bridge(turned(moved(at, 23.5, 0, -17.5), 45), 14, 3);
     name_object(at, "cliff");
-    spun(middle, crag, COUNT_OF(crag), 11, 0.13);
+    revolve(middle, crag, COUNT_OF(crag), 11, 0.13);
     pagoda(moved(middle, 0, CLIFF_HEIGHT, 0));
     pine(moved(at, 19, 0, -39), 9);
     pine(moved(at, 22.5, 0, -42.5), 7);
     pine(moved(at, 47, 0, -13), 7.5);
 }
 
-static void build_island(place at) {
+static void build_island(local_frame at) {
     const profile_point rock[] = {{5, BEDROCK}, {7.6, -1.5}, {8, 0}};
     name_object(at, "island");
-    spun(moved(at, 49.5, 0, 23), rock, COUNT_OF(rock), 9, 0.12);
+    revolve(moved(at, 49.5, 0, 23), rock, COUNT_OF(rock), 9, 0.12);
     pavilion(turned(moved(at, 51, 0, 21.5), 20), 6);
     archway(turned(moved(at, island_portal.x, 0, island_portal.z), 120));
     archway(turned(moved(at, town_portal.x, 0, town_portal.z + 0.8), 90));
@@ -90,7 +90,7 @@ static void build_island(place at) {
 
 static void write_level(FILE *stream) {
     obj_file file = {stream, 0};
-    const place origin = {.file = &file};
+    const local_frame origin = {.file = &file};
     (void)fputs("# The Qinggong demo town. Y is up, and lengths are metres.\n", stream);
     build_ground(origin);
     build_defences(origin);

@@ -1,6 +1,5 @@
 /* trip.c: prints a trip that shows off a mesh, as the arguments that `qinggong path` takes. */
 #include "picker.h"
-#include "sight.h"
 
 #include <stdio.h>
 
@@ -29,7 +28,7 @@ static int print_trip(const char *path, const level *scene) {
     print_point(vector_of(picked.goal), " --box ");
     print_point(picked.frame.low, " ");
     print_point(picked.frame.high, " ");
-    printf("--azimuth %g --shortest\n", SIGHT_AZIMUTH);
+    printf("--azimuth %g --shortest\n", DEMO_AZIMUTH);
     return 0;
 }
 

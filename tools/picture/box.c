@@ -1,5 +1,5 @@
-/* box.c: clipping takes the box's six sides in turn, and keeps what is behind each (Sutherland and
- * Hodgman 1974). */
+/* box.c: these are operations on axis-aligned boxes. A triangle is clipped against the box's six
+ * planes in turn, keeping the part inside each (Sutherland and Hodgman 1974). */
 #include "box.h"
 
 #include <string.h>
@@ -11,7 +11,7 @@ box box_empty(void) {
 }
 
 bool box_is_empty(const box *bounds) {
-    return !box_holds(bounds, bounds->low);
+    return !box_contains(bounds, bounds->low);
 }
 
 static vector lower(vector a, vector b) {
@@ -23,25 +23,26 @@ static vector higher(vector a, vector b) {
 }
 
 void box_add(box *bounds, vector point) {
-    if (box_holds(bounds, point)) return;
+    if (box_contains(bounds, point)) return;
     *bounds = (box){lower(bounds->low, point), higher(bounds->high, point)};
 }
 
-bool box_holds(const box *bounds, vector point) {
+bool box_contains(const box *bounds, vector point) {
     return point.x >= bounds->low.x && point.x <= bounds->high.x && point.y >= bounds->low.y &&
            point.y <= bounds->high.y && point.z >= bounds->low.z && point.z <= bounds->high.z;
 }
 
-box box_widened(box bounds, vector margin) {
+box box_expanded(box bounds, vector margin) {
     return (box){minus(bounds.low, margin), plus(bounds.high, margin)};
 }
 
-box box_overlap(box a, box b) {
+box box_intersection(box a, box b) {
     return (box){higher(a.low, b.low), lower(a.high, b.high)};
 }
 
-/* Negative outside the box. */
-static double depth_behind(const box *bounds, int side, vector point) {
+/* The distance from one of the box's planes, positive on the inside. Sides 0 to 5 are low x, high
+ * x, low y, high y, low z and high z. */
+static double signed_distance(const box *bounds, int side, vector point) {
     const vector depth = side % 2 ? minus(bounds->high, point) : minus(point, bounds->low);
     if (side < 2) return depth.x;
     return side < 4 ? depth.y : depth.z;
@@ -52,9 +53,11 @@ static size_t clip_to_side(const box *bounds, int side, vector *corners, size_t 
     size_t kept_count = 0;
     for (size_t i = 0; i < count && kept_count + 2 <= MOST_CLIPPED_CORNERS; i++) {
         const vector a = corners[i], b = corners[(i + 1) % count];
-        const double at_a = depth_behind(bounds, side, a), at_b = depth_behind(bounds, side, b);
+        const double at_a = signed_distance(bounds, side, a),
+                     at_b = signed_distance(bounds, side, b);
+        /* Keep each corner that is inside, and add one wherever an edge crosses the plane. */
         if (at_a >= 0) kept[kept_count++] = a;
-        if ((at_a >= 0) != (at_b >= 0)) kept[kept_count++] = between(a, b, at_a / (at_a - at_b));
+        if ((at_a >= 0) != (at_b >= 0)) kept[kept_count++] = lerp(a, b, at_a / (at_a - at_b));
     }
     memcpy(corners, kept, kept_count * sizeof *kept);
     return kept_count;
@@ -62,8 +65,8 @@ static size_t clip_to_side(const box *bounds, int side, vector *corners, size_t 
 
 size_t box_clip_triangle(const box *bounds, vector corners[MOST_CLIPPED_CORNERS]) {
     size_t count = 3;
-    if (box_holds(bounds, corners[0]) && box_holds(bounds, corners[1]) &&
-        box_holds(bounds, corners[2]))
+    if (box_contains(bounds, corners[0]) && box_contains(bounds, corners[1]) &&
+        box_contains(bounds, corners[2]))
         return count;
     for (int side = 0; side < SIDES && count > 0; side++)
         count = clip_to_side(bounds, side, corners, count);
@@ -72,10 +75,11 @@ size_t box_clip_triangle(const box *bounds, vector corners[MOST_CLIPPED_CORNERS]
 
 bool box_clip_segment(const box *bounds, vector *a, vector *b) {
     for (int side = 0; side < SIDES; side++) {
-        const double at_a = depth_behind(bounds, side, *a), at_b = depth_behind(bounds, side, *b);
+        const double at_a = signed_distance(bounds, side, *a),
+                     at_b = signed_distance(bounds, side, *b);
         if (at_a < 0 && at_b < 0) return false;
-        if (at_a < 0) *a = between(*a, *b, at_a / (at_a - at_b));
-        if (at_b < 0) *b = between(*a, *b, at_a / (at_a - at_b));
+        if (at_a < 0) *a = lerp(*a, *b, at_a / (at_a - at_b));
+        if (at_b < 0) *b = lerp(*a, *b, at_a / (at_a - at_b));
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* Boxes along the axes, and cutting away what lies outside one. */
+/* Axis-aligned bounding boxes, and the clipping of triangles and segments to them. */
 #ifndef QINGGONG_PICTURE_BOX_H
 #define QINGGONG_PICTURE_BOX_H
 
@@ -14,9 +14,9 @@ enum { MOST_CLIPPED_CORNERS = 16 };
 box box_empty(void);
 bool box_is_empty(const box *bounds);
 void box_add(box *bounds, vector point);
-bool box_holds(const box *bounds, vector point);
-box box_widened(box bounds, vector margin);
-box box_overlap(box a, box b);
+bool box_contains(const box *bounds, vector point);
+box box_expanded(box bounds, vector margin);
+box box_intersection(box a, box b);
 
 /** Cuts the triangle in the first three `corners` down to its part in the box. Returns how many
  *  corners that has, or fewer than 3 if there is no such part. */

@@ -1,4 +1,5 @@
-/* A view with no perspective, so a metre is the same size all over the picture. */
+/* An orthographic camera: it has no perspective, so a metre is the same size all over the
+ * picture. */
 #ifndef QINGGONG_PICTURE_CAMERA_H
 #define QINGGONG_PICTURE_CAMERA_H
 
@@ -23,9 +24,10 @@ static inline vector to_screen(const camera *eye, vector point) {
     return (vector){dot(offset, eye->right), dot(offset, eye->down), dot(offset, eye->forward)};
 }
 
-static inline vector to_world(const camera *eye, vector spot) {
-    const vector across = plus(times(eye->right, spot.x), times(eye->down, spot.y));
-    return plus(eye->origin, times(plus(across, times(eye->forward, spot.z)), 1 / eye->scale));
+static inline vector to_world(const camera *eye, vector screen_point) {
+    const vector across = plus(times(eye->right, screen_point.x), times(eye->down, screen_point.y));
+    return plus(eye->origin,
+                times(plus(across, times(eye->forward, screen_point.z)), 1 / eye->scale));
 }
 
 #endif

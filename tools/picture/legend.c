@@ -1,10 +1,11 @@
-/* legend.c: entries run left to right and wrap. The strip is planned before the camera is fitted,
- * so that it never covers the level. */
+/* legend.c: the legend is a strip under the picture, whose entries run from left to right and wrap.
+ * It is laid out before the camera is fitted, so that it never covers the level. The axes above it
+ * double as a scale bar. */
 #include "legend.h"
 
-#include "arrows.h"
 #include "overlay.h"
 #include "stages.h"
+#include "stroke.h"
 
 #define MARGIN 20.0 /* points */
 #define ROW_HEIGHT 28.0
@@ -12,9 +13,9 @@
 #define GAP 8.0
 #define LONGEST_AXIS 90.0
 
-static char *add_entry(legend *key, legend_symbol symbol, colour paint) {
+static char *add_entry(legend *key, legend_symbol symbol, colour rgb) {
     legend_entry *entry = &key->entries[key->count++];
-    *entry = (legend_entry){.symbol = symbol, .paint = paint};
+    *entry = (legend_entry){.symbol = symbol, .rgb = rgb};
     return entry->text;
 }
 
@@ -22,7 +23,7 @@ static bool polygon_is_shown(const qg_polygon_info *polygon, const box *bounds) 
     box around = box_empty();
     for (uint32_t i = 0; i < polygon->corner_count; i++)
         box_add(&around, vector_of(polygon->corners[i]));
-    const box overlap = box_overlap(around, *bounds);
+    const box overlap = box_intersection(around, *bounds);
     return !box_is_empty(&overlap);
 }
 
@@ -59,18 +60,18 @@ static void add_links(legend *key, const qg_world *world, const box *bounds, uin
                            hidden & QG_MOVE_BIT(move) ? " (hidden)" : "");
 }
 
-typedef struct sighting {
+typedef struct feature_usage {
     bool seen, filled;
-    uint32_t most; /* of its values */
-} sighting;
+    uint32_t max_value; /* of its values */
+} feature_usage;
 
-static bool note_feature(void *user, const qg_primitive *primitive) {
-    sighting *features = user;
+static bool record_feature(void *user, const qg_primitive *primitive) {
+    feature_usage *features = user;
     if (primitive->feature >= MOST_FEATURES || primitive->point_count == 1) return true;
-    sighting *feature = &features[primitive->feature];
+    feature_usage *feature = &features[primitive->feature];
     feature->seen = true;
     feature->filled = primitive->filled;
-    if (primitive->value > feature->most) feature->most = primitive->value;
+    if (primitive->value > feature->max_value) feature->max_value = primitive->value;
     return true;
 }
 
@@ -81,13 +82,13 @@ static void add_distance(legend *key, uint32_t cells) {
 }
 
 static void add_features(legend *key, const picture_subject *subject, const box *bounds) {
-    sighting features[MOST_FEATURES] = {{0}};
-    paint_stages(subject, PICTURE_EARLY_LAYERS, bounds, note_feature, features);
+    feature_usage features[MOST_FEATURES] = {{0}};
+    draw_stage_primitives(subject, PICTURE_EARLY_LAYERS, bounds, record_feature, features);
     for (qg_feature f = 0; f < MOST_FEATURES; f++) {
         if (!features[f].seen) continue;
         if (f == QG_FEATURE_DISTANCE) {
             add_distance(key, 1);
-            if (features[f].most > 1) add_distance(key, features[f].most);
+            if (features[f].max_value > 1) add_distance(key, features[f].max_value);
             continue;
         }
         const legend_symbol symbol = features[f].filled ? SYMBOL_PATCH : SYMBOL_LINE;
@@ -106,8 +107,9 @@ static void add_path(legend *key, const qg_path *path) {
                        path->status == QG_PATH_PARTIAL ? "partial " : "", (double)path->length);
 }
 
-static void lay_out(legend *key, const canvas *image) {
-    const double point = image->point, margin = MARGIN * point, row = ROW_HEIGHT * point;
+static void lay_out(legend *key, const framebuffer *image) {
+    const double point = image->samples_per_point, margin = MARGIN * point,
+                 row = ROW_HEIGHT * point;
     double x = margin, y = 0.8 * row;
     for (size_t i = 0; i < key->count; i++) {
         legend_entry *entry = &key->entries[i];
@@ -123,7 +125,7 @@ static void lay_out(legend *key, const canvas *image) {
     key->height = fmin(y + 0.8 * row, image->height / 2.0);
 }
 
-void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
+void legend_plan(legend *key, const framebuffer *image, const picture_subject *subject,
                  uint32_t hidden_moves) {
     key->count = 0;
     if (subject->scene->triangle_count > 0 && !(subject->layers & QG_DRAW_SPANS))
@@ -137,19 +139,21 @@ void legend_plan(legend *key, const canvas *image, const picture_subject *subjec
     lay_out(key, image);
 }
 
-static void draw_symbol(canvas *image, const legend_entry *entry, double y) {
-    const double point = image->point, left = entry->x, right = left + SYMBOL_WIDTH * point;
+static void draw_symbol(framebuffer *image, const legend_entry *entry, double y) {
+    const double point = image->samples_per_point, left = entry->x,
+                 right = left + SYMBOL_WIDTH * point;
     vector ends[2] = {{left + 2 * point, y, IN_FRONT}, {right - 2 * point, y, IN_FRONT}};
     if (entry->symbol == SYMBOL_PATCH) {
-        canvas_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->paint, 0.5));
-        canvas_fill(image, left + point, y - 7 * point, right - point, y + 7 * point, entry->paint);
+        framebuffer_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->rgb, 0.5));
+        framebuffer_fill(image, left + point, y - 7 * point, right - point, y + 7 * point,
+                         entry->rgb);
     } else if (entry->symbol == SYMBOL_LINE) {
-        stroke_line(image, &(pen){entry->paint, 3, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){entry->rgb, 3, 1, 0}, ends, 2);
     } else if (entry->symbol == SYMBOL_ARROW) {
-        draw_arrow(image, &(pen){entry->paint, 3.5, 1, 0}, 10, ends, 2);
+        draw_arrow(image, &(pen){entry->rgb, 3.5, 1, 0}, 10, ends, 2);
     } else {
         stroke_line(image, &(pen){text_colour, 7, 1, 0}, ends, 2);
-        stroke_line(image, &(pen){entry->paint, 4, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){entry->rgb, 4, 1, 0}, ends, 2);
     }
 }
 
@@ -160,38 +164,41 @@ static double round_length(double limit) {
     return limit >= 2 * power ? 2 * power : power;
 }
 
-static void draw_axis(canvas *image, vector origin, vector reach, const char *name) {
+static void draw_axis(framebuffer *image, vector origin, vector reach, const char *name) {
     const vector along = {dot(reach, image->eye.right), dot(reach, image->eye.down), 0};
-    if (length_of(along) < 8 * image->point) return; /* it points at the eye */
+    if (length_of(along) < 8 * image->samples_per_point) return; /* it points at the eye */
     vector ends[2] = {origin, plus(origin, along)};
     draw_arrow(image, &(pen){text_colour, 1.4, 1, 0}, 6, ends, 2);
-    const vector place = plus(plus(origin, along), times(unit(along), 11 * image->point));
-    draw_text(image, name, place.x - text_width(image, name) / 2, place.y);
+    const vector position =
+        plus(plus(origin, along), times(normalized(along), 11 * image->samples_per_point));
+    draw_text(image, name, position.x - text_width(image, name) / 2, position.y);
 }
 
-static void draw_axes(canvas *image, double bottom) {
-    const double metres = round_length(LONGEST_AXIS * image->point / image->eye.scale);
-    const double length = metres * image->eye.scale, room = 30 * image->point;
+static void draw_axes(framebuffer *image, double bottom) {
+    const double metres = round_length(LONGEST_AXIS * image->samples_per_point / image->eye.scale);
+    const double length = metres * image->eye.scale, margin = 30 * image->samples_per_point;
     const camera *eye = &image->eye;
     const double leftward = fmax(0, -fmin(eye->right.x, eye->right.z)) * length;
     const double downward = fmax(0, fmax(eye->down.x, eye->down.z)) * length;
-    const vector origin = {room + leftward, bottom - room - downward - ROW_HEIGHT * image->point,
+    const vector origin = {margin + leftward,
+                           bottom - margin - downward - ROW_HEIGHT * image->samples_per_point,
                            IN_FRONT};
     draw_axis(image, origin, (vector){length, 0, 0}, "x");
     draw_axis(image, origin, (vector){0, 0, length}, "z");
     char text[LONGEST_TEXT];
     (void)snprintf(text, sizeof text, "axes %g m", metres);
-    draw_text(image, text, MARGIN * image->point, bottom - 0.6 * ROW_HEIGHT * image->point);
+    draw_text(image, text, MARGIN * image->samples_per_point,
+              bottom - 0.6 * ROW_HEIGHT * image->samples_per_point);
 }
 
-void legend_draw(const legend *key, canvas *image) {
+void legend_draw(const legend *key, framebuffer *image) {
     const double top = image->height - key->height;
     draw_axes(image, top);
-    canvas_fill(image, 0, top, image->width, image->height, dimmed(paper_colour, 0.96));
+    framebuffer_fill(image, 0, top, image->width, image->height, dimmed(background_colour, 0.96));
     for (size_t i = 0; i < key->count; i++) {
         const legend_entry *entry = &key->entries[i];
         draw_symbol(image, entry, top + entry->y);
-        draw_text(image, entry->text, entry->x + (SYMBOL_WIDTH + GAP) * image->point,
+        draw_text(image, entry->text, entry->x + (SYMBOL_WIDTH + GAP) * image->samples_per_point,
                   top + entry->y);
     }
 }

@@ -2,14 +2,14 @@
 #ifndef QINGGONG_PICTURE_LEGEND_H
 #define QINGGONG_PICTURE_LEGEND_H
 
-#include "lettering.h"
+#include "font.h"
 #include "picture.h"
 
 typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PATH } legend_symbol;
 
 typedef struct legend_entry {
     legend_symbol symbol;
-    colour paint;
+    colour rgb;
     char text[LONGEST_TEXT + 1];
     double x, y; /* samples from the strip's top left corner */
 } legend_entry;
@@ -22,11 +22,11 @@ typedef struct legend {
     double height; /* samples */
 } legend;
 
-/** Counts what lies within the canvas's bounds, and lays the entries out. */
-void legend_plan(legend *key, const canvas *image, const picture_subject *subject,
+/** Counts what lies within the framebuffer's bounds, and lays the entries out. */
+void legend_plan(legend *key, const framebuffer *image, const picture_subject *subject,
                  uint32_t hidden_moves);
 
 /** Draws the strip, and over its left end the x and z axes, each as long as a stated length. */
-void legend_draw(const legend *key, canvas *image);
+void legend_draw(const legend *key, framebuffer *image);
 
 #endif

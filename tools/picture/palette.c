@@ -1,9 +1,10 @@
-/* palette.c: the level is grey. The mesh and the links have the library's own colours. */
+/* palette.c: the level is grey. The mesh and the links take their colours from the library, so that
+ * they match an engine's debug drawing. */
 #include "palette.h"
 
 #include <qinggong/draw.h>
 
-const colour paper_colour = {252, 251, 248}, text_colour = {36, 40, 48};
+const colour background_colour = {252, 251, 248}, text_colour = {36, 40, 48};
 const colour level_colour = {226, 224, 220}, crease_colour = {52, 54, 62};
 const colour start_colour = {255, 255, 255}, goal_colour = {230, 40, 50};
 

@@ -8,7 +8,7 @@ typedef struct colour {
     uint8_t red, green, blue;
 } colour;
 
-extern const colour paper_colour, text_colour, level_colour, crease_colour, start_colour,
+extern const colour background_colour, text_colour, level_colour, crease_colour, start_colour,
     goal_colour;
 
 /** A walk's colour is that of a path's walking legs. */

@@ -1,5 +1,12 @@
-/* picture.c: the steps of a picture, each painted over the last:
- *     frame -> level and mesh, with depth -> polygon outlines -> links -> path -> legend -> PNG */
+/* picture.c is the entry point of a small software renderer. It chooses what to show and aims the
+ * camera, and then draws in passes, each over the last:
+ *
+ *     1. the level and the mesh, shaded, with their depth    shading.c
+ *     2. the contours of a bake's early stages               stages.c
+ *     3. polygon edges, links and the path                   overlay.c
+ *     4. the legend and the axes                             legend.c
+ *
+ * Only the first pass writes depth. The later ones test against it, to hide or dash their lines. */
 #include "picture.h"
 
 #include "framing.h"
@@ -9,7 +16,7 @@
 #include "stages.h"
 #include "viewpoint.h"
 
-#define BORDER 24.0 /* points of paper round the subject */
+#define BORDER 24.0 /* points of background round the subject */
 
 picture_view picture_default_view(void) {
     return (picture_view){.width = 1600,
@@ -20,24 +27,26 @@ picture_view picture_default_view(void) {
                           .cut = INFINITY};
 }
 
-static bool aim_camera(canvas *image, const picture_subject *subject, const picture_view *view,
+static bool aim_camera(framebuffer *image, const picture_subject *subject, const picture_view *view,
                        double legend_height) {
-    const double border = BORDER * image->point;
+    const double border = BORDER * image->samples_per_point;
     const box target = {{border, border, 0},
                         {image->width - border, image->height - legend_height - border, 0}};
     image->eye = camera_facing(view->azimuth, view->elevation);
     if (!frame_camera(&image->eye, subject, &image->bounds, &target)) return false;
-    /* The mesh may lie a little under the ground, as on a stair. The lower the eye, the farther
-     * behind the ground that puts it. */
-    const double sunk = fmax(0.6 * subject->settings->step, 2 * subject->settings->cell_height);
-    image->slack = sunk / fmax(-image->eye.forward.y, 0.5) * image->eye.scale;
+    /* The mesh may lie a little under the level's surface, as on a stair, and must still be drawn.
+     * The lower the camera, the more depth that vertical distance becomes. */
+    const double max_sinking =
+        fmax(0.6 * subject->settings->step, 2 * subject->settings->cell_height);
+    image->depth_bias = max_sinking / fmax(-image->eye.forward.y, 0.5) * image->eye.scale;
     return true;
 }
 
-static const char *draw(canvas *image, const picture_subject *subject, picture_view view) {
+static const char *draw(framebuffer *image, const picture_subject *subject, picture_view view) {
     legend key;
     image->bounds = frame_bounds(subject, &view);
     if (isnan(view.azimuth)) view.azimuth = choose_azimuth(subject, &image->bounds, view.elevation);
+    /* The legend is laid out first, because the camera gets only the space that it leaves. */
     legend_plan(&key, image, subject, view.hidden_moves);
     if (!aim_camera(image, subject, &view, key.height))
         return "there is nothing to draw in this view";
@@ -52,9 +61,9 @@ static const char *draw(canvas *image, const picture_subject *subject, picture_v
 
 const char *picture_write_png(const picture_subject *subject, const picture_view *view,
                               FILE *file) {
-    canvas image = canvas_create(view->width, view->height);
+    framebuffer image = framebuffer_create(view->width, view->height);
     const char *failure = draw(&image, subject, *view);
-    if (!failure && !canvas_write_png(&image, file)) failure = "out of memory for the PNG";
-    canvas_free(&image);
+    if (!failure && !framebuffer_write_png(&image, file)) failure = "out of memory for the PNG";
+    framebuffer_free(&image);
     return failure;
 }

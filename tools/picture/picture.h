@@ -1,4 +1,4 @@
-/* A picture of a mesh, its links, its level and a path, drawn with no graphics card. */
+/* Renders a mesh, its links, its level and a path to a PNG file, with no graphics card. */
 #ifndef QINGGONG_PICTURE_PICTURE_H
 #define QINGGONG_PICTURE_PICTURE_H
 
@@ -20,15 +20,15 @@ typedef struct picture_subject {
     const qg_world *world;       /* NULL if the layers need none */
     const qg_settings *settings; /* of the bake */
     const level *scene;          /* may be empty */
-    const qg_input *input;       /* what is baked for the layers before the polygons */
-    qg_error *failure;           /* where that says that it failed */
+    const qg_input *input;       /* baked again to draw the stages before the polygons */
+    qg_error *failure;           /* receives the error if that bake fails */
     const qg_path *path;         /* or NULL; the rest is read only with a path */
     qg_query *query;             /* whose last search found the path; also finds the ground */
     qg_vec3 start, goal;         /* as they were asked for */
 } picture_subject;
 
 typedef enum picture_frame {
-    PICTURE_FRAME_MESH, /* all of the mesh, but for far strays */
+    PICTURE_FRAME_MESH, /* all of the mesh, except distant outliers */
     PICTURE_FRAME_PATH, /* the path and its surroundings */
     PICTURE_FRAME_BOX   /* what is between `low` and `high` */
 } picture_frame;

@@ -1,162 +1,184 @@
-/* shading.c: three depth buffers are filled first, and then each sample is coloured once.
+/* shading.c draws the solid part of the picture by deferred shading: three G-buffers are filled
+ * first, and then each sample is coloured once.
  *
- *     the level, from the eye    its grey, by which way it faces; creases and silhouettes
- *     the level, from the sun    cast shadows (Williams 1978), which show how high things are
- *     the mesh, from the eye     a translucent tint, wherever the level does not hide it
+ *     the level, from the camera    grey, lit by its normal, with creases and silhouettes
+ *     the level, from the sun       a shadow map (Williams 1978); shadows show how high things are
+ *     the mesh, from the camera     a translucent tint, wherever the level does not hide it
  *
- * In a picture of an earlier stage, spans take the level's place, and cells the mesh's. */
+ * In a picture of an early stage, solid spans replace the level, and floor cells replace the
+ * mesh. */
 #include "shading.h"
 
 #include "framing.h"
-#include "layer.h"
+#include "rasterizer.h"
 #include "stages.h"
 
-#define SUN_TURN (-65.0) /* degrees round from the eye: over the left shoulder */
+#define SUN_AZIMUTH_OFFSET (-65.0) /* degrees round from the eye: over the left shoulder */
 #define SUN_ELEVATION 50.0
 #define CREASE_COSINE 0.82 /* faces that meet at over 35 degrees get a line */
 #define SILHOUETTE_STEP 6  /* samples of depth that make a jump, not a slope */
 #define MESH_OPACITY 0.7
-#define SMALLEST_GRID 4.0 /* points; finer cells get no lines between them */
+#define MIN_GRID_SPACING 4.0 /* points; finer cells get no lines between them */
 
-typedef struct buffers {
-    layer level, sun, mesh;
-    double usual_height, storey; /* metres: where most of the floor is, and a marked rise from it */
-    double cell;                 /* metres */
-} buffers;
+typedef struct shading_context {
+    gbuffer level, shadow_map, mesh;
+    double median_height; /* of the floor, in metres */
+    double storey;        /* metres of height that clearly change the mesh's tint */
+    double cell;          /* the cell size, in metres */
+} shading_context;
 
-static size_t index_in(const layer *buffer, int x, int y) {
-    return (size_t)y * (size_t)buffer->width + (size_t)x;
+static double is_lit(const gbuffer *shadow_map, int x, int y, double depth) {
+    if (x < 0 || y < 0 || x >= shadow_map->width || y >= shadow_map->height) return 1;
+    return depth <= shadow_map->depth[gbuffer_index(shadow_map, x, y)];
 }
 
-static double is_lit(const layer *sun, int x, int y, double depth) {
-    if (x < 0 || y < 0 || x >= sun->width || y >= sun->height) return 1;
-    return depth <= sun->depth[index_in(sun, x, y)];
-}
-
-/* 0 in shadow to 1 in the sun, blended over four samples. The point is first lifted off its
- * surface, or the surface would shadow itself. */
-static double sunlight_at(const layer *sun, vector point, vector normal) {
-    const vector spot = to_screen(&sun->eye, plus(point, times(normal, 2 / sun->eye.scale)));
-    const double left = floor(spot.x - 0.5), top = floor(spot.y - 0.5);
-    const double across = spot.x - 0.5 - left, down = spot.y - 0.5 - top;
-    const int x = (int)clamp(left, -2, sun->width), y = (int)clamp(top, -2, sun->height);
-    const double upper =
-        is_lit(sun, x, y, spot.z) * (1 - across) + is_lit(sun, x + 1, y, spot.z) * across;
-    const double lower =
-        is_lit(sun, x, y + 1, spot.z) * (1 - across) + is_lit(sun, x + 1, y + 1, spot.z) * across;
+/* Returns 0 in shadow to 1 in the sun, blended over four samples of the shadow map
+ * (percentage-closer filtering). The point is first moved along its normal, or the surface would
+ * shadow itself. */
+static double sunlight_at(const gbuffer *shadow_map, vector point, vector normal) {
+    const vector screen_point =
+        to_screen(&shadow_map->eye, plus(point, times(normal, 2 / shadow_map->eye.scale)));
+    const double left = floor(screen_point.x - 0.5), top = floor(screen_point.y - 0.5);
+    const double across = screen_point.x - 0.5 - left, down = screen_point.y - 0.5 - top;
+    const int x = (int)clamp(left, -2, shadow_map->width),
+              y = (int)clamp(top, -2, shadow_map->height);
+    const double upper = is_lit(shadow_map, x, y, screen_point.z) * (1 - across) +
+                         is_lit(shadow_map, x + 1, y, screen_point.z) * across;
+    const double lower = is_lit(shadow_map, x, y + 1, screen_point.z) * (1 - across) +
+                         is_lit(shadow_map, x + 1, y + 1, screen_point.z) * across;
     return upper * (1 - down) + lower * down;
 }
 
-/* From the sky, from the eye and from the sun. The first two keep shadows pale enough to read. */
-static double light_at(const buffers *all, const layer *seen, int x, int y) {
-    const size_t at = index_in(seen, x, y);
-    const vector normal = tag_normal(seen->tags[at]);
-    const vector point = to_world(&seen->eye, (vector){x + 0.5, y + 0.5, seen->depth[at]});
-    const double facing_sun = -dot(normal, all->sun.eye.forward);
-    const double sun = facing_sun > 0 ? facing_sun * sunlight_at(&all->sun, point, normal) : 0;
-    return clamp(0.56 + 0.16 * normal.y - 0.10 * dot(normal, seen->eye.forward) + 0.25 * sun, 0, 1);
+/* Sums ambient light, light from the sky, light from the camera and sunlight. All but the last
+ * reach into shadows, and keep them pale enough to read. */
+static double light_at(const shading_context *context, const gbuffer *buffer, int x, int y) {
+    const size_t at = gbuffer_index(buffer, x, y);
+    const vector normal = sample_normal(buffer->samples[at]);
+    const vector point = to_world(&buffer->eye, (vector){x + 0.5, y + 0.5, buffer->depth[at]});
+    const double facing_sun = -dot(normal, context->shadow_map.eye.forward);
+    const double sun =
+        facing_sun > 0 ? facing_sun * sunlight_at(&context->shadow_map, point, normal) : 0;
+    return clamp(0.56 + 0.16 * normal.y - 0.10 * dot(normal, buffer->eye.forward) + 0.25 * sun, 0,
+                 1);
 }
 
 /* How strong a line to draw at sample `at`, judged by the samples `step` before and after it. */
-static double edge_strength(const layer *seen, size_t at, size_t step) {
-    const double before = seen->depth[at - step], after = seen->depth[at + step];
-    if (before + after - 2.0 * seen->depth[at] > SILHOUETTE_STEP) return 0.85;
-    const double agreement = dot(tag_normal(seen->tags[at]), tag_normal(seen->tags[at + step]));
-    return agreement < CREASE_COSINE ? 0.5 : 0;
+static double edge_strength(const gbuffer *buffer, size_t at, size_t step) {
+    const double before = buffer->depth[at - step], after = buffer->depth[at + step];
+    /* The second difference of depth is zero on any plane, and large at a silhouette. */
+    if (before + after - 2.0 * buffer->depth[at] > SILHOUETTE_STEP) return 0.85;
+    /* A crease is a sharp change of normal between neighbouring samples. */
+    const double cosine =
+        dot(sample_normal(buffer->samples[at]), sample_normal(buffer->samples[at + step]));
+    return cosine < CREASE_COSINE ? 0.5 : 0;
 }
 
-static double outline_at(const layer *seen, int x, int y) {
-    if (x == 0 || y == 0 || x + 1 == seen->width || y + 1 == seen->height) return 0;
-    const size_t at = index_in(seen, x, y);
-    return fmax(edge_strength(seen, at, 1), edge_strength(seen, at, (size_t)seen->width));
+static double outline_at(const gbuffer *buffer, int x, int y) {
+    if (x == 0 || y == 0 || x + 1 == buffer->width || y + 1 == buffer->height) return 0;
+    const size_t at = gbuffer_index(buffer, x, y);
+    return fmax(edge_strength(buffer, at, 1), edge_strength(buffer, at, (size_t)buffer->width));
 }
 
 /* How far a point is from the nearest side of a cell, in metres along one axis. A face that lies
  * along those sides gets no line. */
-static double off_the_grid(double place, double normal, double cell) {
-    return fabs(normal) > 0.5 ? cell : fabs(remainder(place, cell));
+static double distance_to_grid_line(double coordinate, double normal, double cell) {
+    return fabs(normal) > 0.5 ? cell : fabs(remainder(coordinate, cell));
 }
 
-static colour cell_paint(const canvas *image, const buffers *all, layer_tag tag, vector point) {
-    const vector normal = tag_normal(tag);
-    const double off = fmin(off_the_grid(point.x, normal.x, all->cell),
-                            off_the_grid(point.z, normal.z, all->cell));
-    const bool shown = all->cell * image->eye.scale >= SMALLEST_GRID * image->point;
-    return dimmed(tag.look.paint, shown ? 0.86 + 0.14 * clamp(off * image->eye.scale, 0, 1) : 1);
+static colour cell_colour(const framebuffer *image, const shading_context *context,
+                          gbuffer_sample sample, vector point) {
+    const vector normal = sample_normal(sample);
+    const double off = fmin(distance_to_grid_line(point.x, normal.x, context->cell),
+                            distance_to_grid_line(point.z, normal.z, context->cell));
+    const bool shown =
+        context->cell * image->eye.scale >= MIN_GRID_SPACING * image->samples_per_point;
+    return dimmed(sample.surface.rgb,
+                  shown ? 0.86 + 0.14 * clamp(off * image->eye.scale, 0, 1) : 1);
 }
 
-/* Higher mesh is paler and lower mesh deeper, which parts a roof from the street behind it. */
-static colour mesh_paint(const buffers *all, colour tint, vector point) {
-    const double storeys = (point.y - all->usual_height) / all->storey;
+/* Higher mesh is drawn paler and lower mesh darker, so that a roof stands out from the street
+ * behind it. */
+static colour mesh_colour(const shading_context *context, colour tint, vector point) {
+    const double storeys = (point.y - context->median_height) / context->storey;
     const double rise = storeys / (1 + fabs(storeys)); /* -1 to 1 */
-    return rise > 0 ? mixed(tint, paper_colour, 0.6 * rise) : dimmed(tint, 1 + 0.3 * rise);
+    return rise > 0 ? mixed(tint, background_colour, 0.6 * rise) : dimmed(tint, 1 + 0.3 * rise);
 }
 
-static colour paint_at(const canvas *image, const buffers *all, const layer *seen, int x, int y) {
-    const size_t at = index_in(seen, x, y);
-    const layer_tag tag = seen->tags[at];
-    const vector point = to_world(&seen->eye, (vector){x + 0.5, y + 0.5, seen->depth[at]});
-    if (tag.look.is_cell) return cell_paint(image, all, tag, point);
-    return seen == &all->mesh ? mesh_paint(all, tag.look.paint, point) : tag.look.paint;
+static colour base_colour_at(const framebuffer *image, const shading_context *context,
+                             const gbuffer *buffer, int x, int y) {
+    const size_t at = gbuffer_index(buffer, x, y);
+    const gbuffer_sample sample = buffer->samples[at];
+    const vector point = to_world(&buffer->eye, (vector){x + 0.5, y + 0.5, buffer->depth[at]});
+    if (sample.surface.is_cell) return cell_colour(image, context, sample, point);
+    return buffer == &context->mesh ? mesh_colour(context, sample.surface.rgb, point)
+                                    : sample.surface.rgb;
 }
 
-/* A level square sinks half into a slope, but must not show through the wall that it is behind. */
-static double slack_at(const canvas *image, const buffers *all, size_t at) {
-    const bool behind_wall = all->mesh.tags[at].look.is_cell && all->level.tags[at].normal[1] == 0;
-    return behind_wall ? 0 : image->slack;
+/* A floor cell is flat, so half of it sinks into a slope, and it needs the bias to be seen. Behind
+ * a vertical wall it gets none, or it would show through. */
+static double depth_bias_at(const framebuffer *image, const shading_context *context, size_t at) {
+    const bool behind_wall =
+        context->mesh.samples[at].surface.is_cell && context->level.samples[at].normal[1] == 0;
+    return behind_wall ? 0 : image->depth_bias;
 }
 
-static void shade_sample(canvas *image, const buffers *all, int x, int y) {
-    const size_t at = canvas_index(image, x, y);
-    const float level_depth = all->level.depth[at], mesh_depth = all->mesh.depth[at];
-    colour paint = paper_colour;
+static void shade_sample(framebuffer *image, const shading_context *context, int x, int y) {
+    const size_t at = framebuffer_index(image, x, y);
+    const float level_depth = context->level.depth[at], mesh_depth = context->mesh.depth[at];
+    colour rgb = background_colour;
     double light = 1;
+    /* First the level: its lit colour, darkened along creases and silhouettes. */
     if (level_depth < INFINITY) {
-        light = light_at(all, &all->level, x, y);
-        paint = mixed(dimmed(paint_at(image, all, &all->level, x, y), light), crease_colour,
-                      outline_at(&all->level, x, y));
+        light = light_at(context, &context->level, x, y);
+        rgb = mixed(dimmed(base_colour_at(image, context, &context->level, x, y), light),
+                    crease_colour, outline_at(&context->level, x, y));
     }
     image->depth[at] = level_depth;
-    if (mesh_depth < level_depth + slack_at(image, all, at)) {
-        if (mesh_depth < level_depth - image->slack) light = light_at(all, &all->mesh, x, y);
-        const double opacity = all->mesh.tags[at].look.is_cell ? 1 : MESH_OPACITY;
-        paint = mixed(paint, dimmed(paint_at(image, all, &all->mesh, x, y), light), opacity);
+    /* Then the mesh, blended over it. Mesh that lies on the level shares the level's lighting; mesh
+     * well in front of it is lit by itself. */
+    if (mesh_depth < level_depth + depth_bias_at(image, context, at)) {
+        if (mesh_depth < level_depth - image->depth_bias)
+            light = light_at(context, &context->mesh, x, y);
+        const double opacity = context->mesh.samples[at].surface.is_cell ? 1 : MESH_OPACITY;
+        rgb = mixed(rgb, dimmed(base_colour_at(image, context, &context->mesh, x, y), light),
+                    opacity);
         if (mesh_depth < level_depth) image->depth[at] = mesh_depth;
     }
-    image->colours[at] = paint;
+    image->colours[at] = rgb;
 }
 
-static void add_solids(layer *buffer, const picture_subject *subject, const box *bounds) {
+static void add_solids(gbuffer *buffer, const picture_subject *subject, const box *bounds) {
     if (subject->layers & QG_DRAW_SPANS)
-        visit_stages(subject, QG_DRAW_SPANS, bounds, layer_add_triangle, buffer);
+        visit_stages(subject, QG_DRAW_SPANS, bounds, gbuffer_add_triangle, buffer);
     else
-        visit_level(subject->scene, bounds, layer_add_triangle, buffer);
+        visit_level(subject->scene, bounds, gbuffer_add_triangle, buffer);
 }
 
-static layer seen_from_the_sun(const canvas *image, const picture_subject *subject,
-                               const picture_view *view) {
+static gbuffer render_shadow_map(const framebuffer *image, const picture_subject *subject,
+                                 const picture_view *view) {
     const int side = image->width > image->height ? image->width : image->height;
-    camera sun = camera_facing(view->azimuth + SUN_TURN, SUN_ELEVATION);
+    camera sun = camera_facing(view->azimuth + SUN_AZIMUTH_OFFSET, SUN_ELEVATION);
     frame_camera(&sun, subject, &image->bounds, &(box){{0, 0, 0}, {side, side, 0}});
-    layer buffer = layer_create(&sun, side, side);
+    gbuffer buffer = gbuffer_create(&sun, side, side);
     add_solids(&buffer, subject, &image->bounds);
     return buffer;
 }
 
-void shade_surfaces(canvas *image, const picture_subject *subject, const picture_view *view) {
-    buffers all = {.level = layer_create(&image->eye, image->width, image->height),
-                   .sun = seen_from_the_sun(image, subject, view),
-                   .mesh = layer_create(&image->eye, image->width, image->height),
-                   .usual_height = middle_of_floor(subject).y,
-                   .cell = subject->settings->cell_size,
-                   .storey = 2 * subject->settings->height};
-    add_solids(&all.level, subject, &image->bounds);
-    visit_stages(subject, ~(uint32_t)QG_DRAW_SPANS, &image->bounds, layer_add_triangle, &all.mesh);
+void shade_surfaces(framebuffer *image, const picture_subject *subject, const picture_view *view) {
+    shading_context context = {.level = gbuffer_create(&image->eye, image->width, image->height),
+                               .shadow_map = render_shadow_map(image, subject, view),
+                               .mesh = gbuffer_create(&image->eye, image->width, image->height),
+                               .median_height = floor_median(subject).y,
+                               .cell = subject->settings->cell_size,
+                               .storey = 2 * subject->settings->height};
+    add_solids(&context.level, subject, &image->bounds);
+    visit_stages(subject, ~(uint32_t)QG_DRAW_SPANS, &image->bounds, gbuffer_add_triangle,
+                 &context.mesh);
     if (subject->layers & QG_DRAW_POLYGONS)
-        visit_mesh(subject->world, &image->bounds, layer_add_triangle, &all.mesh);
+        visit_mesh(subject->world, &image->bounds, gbuffer_add_triangle, &context.mesh);
     for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++) shade_sample(image, &all, x, y);
-    layer_free(&all.level);
-    layer_free(&all.sun);
-    layer_free(&all.mesh);
+        for (int x = 0; x < image->width; x++) shade_sample(image, &context, x, y);
+    gbuffer_free(&context.level);
+    gbuffer_free(&context.shadow_map);
+    gbuffer_free(&context.mesh);
 }

@@ -1,12 +1,13 @@
-/* stages.c: the library's primitives become the picture's triangles and strokes. */
+/* stages.c: the library reports a bake's early stages as drawing primitives (faces, lines and
+ * points). This file turns the faces into triangles for the G-buffers, and strokes the rest. */
 #include "stages.h"
 
 #include "stroke.h"
 
 #include <qinggong/explain.h>
 
-void paint_stages(const picture_subject *subject, uint32_t layers, const box *bounds,
-                  qg_painter *paint, void *user) {
+void draw_stage_primitives(const picture_subject *subject, uint32_t layers, const box *bounds,
+                           qg_painter *paint, void *user) {
     qg_drawing drawing = QG_DRAWING_INIT;
     drawing.layers = layers & subject->layers & PICTURE_EARLY_LAYERS;
     drawing.low = point_of(bounds->low);
@@ -25,26 +26,26 @@ typedef struct face_visit {
 
 static bool visit_face(void *user, const qg_primitive *face) {
     const face_visit *to = user;
-    const triangle_look look = {colour_from(face->colour), .is_cell = true};
+    const material surface = {colour_from(face->colour), .is_cell = true};
     for (uint32_t i = 2; face->filled && i < face->point_count; i++) {
         const qg_vec3 corners[3] = {face->points[0], face->points[i - 1], face->points[i]};
-        visit_clipped(corners, look, to->bounds, to->visit, to->user);
+        visit_clipped(corners, surface, to->bounds, to->visit, to->user);
     }
     return true;
 }
 
 void visit_stages(const picture_subject *subject, uint32_t layers, const box *bounds,
                   triangle_visitor *visit, void *user) {
-    paint_stages(subject, layers, bounds, visit_face, &(face_visit){bounds, visit, user});
+    draw_stage_primitives(subject, layers, bounds, visit_face, &(face_visit){bounds, visit, user});
 }
 
 static bool draw_line(void *user, const qg_primitive *line) {
-    canvas *image = user;
-    const double size = clamp(sqrt(image->eye.scale / image->point / 30), 0.4, 1.5);
+    framebuffer *image = user;
+    const double size = clamp(sqrt(image->eye.scale / image->samples_per_point / 30), 0.4, 1.5);
     const double width = line->point_count == 1                    ? 6.5
                          : line->feature == QG_FEATURE_RAW_OUTLINE ? 1.6
                                                                    : 2.6;
-    const pen style = {.paint = colour_from(line->colour),
+    const pen style = {.rgb = colour_from(line->colour),
                        .width = width * size,
                        .opacity = 1,
                        .hidden_opacity = line->feature == QG_FEATURE_RAW_OUTLINE ? 0 : 0.45};
@@ -54,7 +55,7 @@ static bool draw_line(void *user, const qg_primitive *line) {
 }
 
 /* In two passes, so that the simplified outlines lie over all of the raw ones. */
-void draw_stage_lines(canvas *image, const picture_subject *subject) {
-    paint_stages(subject, QG_DRAW_RAW_OUTLINES, &image->bounds, draw_line, image);
-    paint_stages(subject, QG_DRAW_OUTLINES, &image->bounds, draw_line, image);
+void draw_stage_lines(framebuffer *image, const picture_subject *subject) {
+    draw_stage_primitives(subject, QG_DRAW_RAW_OUTLINES, &image->bounds, draw_line, image);
+    draw_stage_primitives(subject, QG_DRAW_OUTLINES, &image->bounds, draw_line, image);
 }

@@ -1,14 +1,14 @@
-/* triangles.c: each pass of the picture walks the triangles afresh and clips them as it goes, so a
- * huge level is never copied. */
+/* triangles.c: each pass of the picture iterates over the triangles again and clips them as it
+ * goes, so that a huge level is never copied. */
 #include "triangles.h"
 
-void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds,
+void visit_clipped(const qg_vec3 whole[3], material surface, const box *bounds,
                    triangle_visitor *visit, void *user) {
     vector corners[MOST_CLIPPED_CORNERS];
     for (size_t i = 0; i < 3; i++) corners[i] = vector_of(whole[i]);
     const size_t count = box_clip_triangle(bounds, corners);
     for (size_t i = 2; i < count; i++)
-        visit(&(triangle){{corners[0], corners[i - 1], corners[i]}, look}, user);
+        visit(&(triangle){{corners[0], corners[i - 1], corners[i]}, surface}, user);
 }
 
 void visit_level(const level *scene, const box *bounds, triangle_visitor *visit, void *user) {
@@ -18,7 +18,7 @@ void visit_level(const level *scene, const box *bounds, triangle_visitor *visit,
             const float *v = &scene->vertices[3 * (size_t)scene->triangles[3 * t + i]];
             corners[i] = (qg_vec3){v[0], v[1], v[2]};
         }
-        visit_clipped(corners, (triangle_look){.paint = level_colour}, bounds, visit, user);
+        visit_clipped(corners, (material){.rgb = level_colour}, bounds, visit, user);
     }
 }
 
@@ -28,12 +28,12 @@ void visit_mesh(const qg_world *world, const box *bounds, triangle_visitor *visi
         qg_polygon_get_info(world, id, &polygon);
         qg_vec3 corners[3];
         for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
-            visit_clipped(corners, (triangle_look){.paint = area_colour(polygon.area)}, bounds,
-                          visit, user);
+            visit_clipped(corners, (material){.rgb = area_colour(polygon.area)}, bounds, visit,
+                          user);
     }
 }
 
 vector triangle_normal(const triangle *face) {
     const vector *corner = face->corners;
-    return unit(cross(minus(corner[1], corner[0]), minus(corner[2], corner[0])));
+    return normalized(cross(minus(corner[1], corner[0]), minus(corner[2], corner[0])));
 }

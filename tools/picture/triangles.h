@@ -1,4 +1,4 @@
-/* The triangles of the level and of the mesh, as far as they lie in a box. */
+/* Iterates over the triangles of a level or a mesh, clipped to a box. */
 #ifndef QINGGONG_PICTURE_TRIANGLES_H
 #define QINGGONG_PICTURE_TRIANGLES_H
 
@@ -8,19 +8,19 @@
 
 #include <qinggong/world.h>
 
-typedef struct triangle_look {
-    colour paint;
+typedef struct material {
+    colour rgb;
     bool is_cell; /* part of a voxel, on which the grid is drawn */
-} triangle_look;
+} material;
 
 typedef struct triangle {
     vector corners[3];
-    triangle_look look;
+    material surface;
 } triangle;
 
 typedef void triangle_visitor(const triangle *face, void *user);
 
-void visit_clipped(const qg_vec3 whole[3], triangle_look look, const box *bounds,
+void visit_clipped(const qg_vec3 whole[3], material surface, const box *bounds,
                    triangle_visitor *visit, void *user);
 void visit_level(const level *scene, const box *bounds, triangle_visitor *visit, void *user);
 /** `world` may be NULL. */

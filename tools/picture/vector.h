@@ -1,4 +1,4 @@
-/* Points in doubles, which keep a picture sharp far from the origin. */
+/* Vector arithmetic in doubles, which keep a picture sharp far from the origin. */
 #ifndef QINGGONG_PICTURE_VECTOR_H
 #define QINGGONG_PICTURE_VECTOR_H
 
@@ -29,7 +29,7 @@ static inline vector times(vector a, double factor) {
     return (vector){a.x * factor, a.y * factor, a.z * factor};
 }
 
-static inline vector between(vector a, vector b, double fraction) {
+static inline vector lerp(vector a, vector b, double fraction) {
     return plus(a, times(minus(b, a), fraction));
 }
 
@@ -46,7 +46,7 @@ static inline double length_of(vector a) {
 }
 
 /** Of length 1; or zero, if `a` is. */
-static inline vector unit(vector a) {
+static inline vector normalized(vector a) {
     const double length = length_of(a);
     return length > 0 ? times(a, 1 / length) : a;
 }

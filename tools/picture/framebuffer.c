@@ -1,5 +1,6 @@
-/* canvas.c: from blank samples to the pixels of a PNG. */
-#include "canvas.h"
+/* framebuffer.c allocates and clears the samples, and at the end averages each pixel's samples (a
+ * box filter) and hands the pixels to stb_image_write. */
+#include "framebuffer.h"
 
 #include "import/arrays.h"
 
@@ -8,46 +9,46 @@
 #define POINTS_ACROSS 1600.0 /* so that a point is a pixel at the default size */
 #define POINTS_DOWN 1200.0
 
-canvas canvas_create(int pixels_wide, int pixels_high) {
-    canvas image = {.width = pixels_wide * SAMPLES_ACROSS_A_PIXEL,
-                    .height = pixels_high * SAMPLES_ACROSS_A_PIXEL};
+framebuffer framebuffer_create(int pixels_wide, int pixels_high) {
+    framebuffer image = {.width = pixels_wide * SAMPLES_ACROSS_A_PIXEL,
+                         .height = pixels_high * SAMPLES_ACROSS_A_PIXEL};
     /* Lines thicken more slowly than the picture grows, so a larger one shows more. */
     const double size = fmin(pixels_wide / POINTS_ACROSS, pixels_high / POINTS_DOWN);
-    image.point = SAMPLES_ACROSS_A_PIXEL * sqrt(size);
+    image.samples_per_point = SAMPLES_ACROSS_A_PIXEL * sqrt(size);
     const size_t count = (size_t)image.width * (size_t)image.height;
     image.colours = resize_or_exit(NULL, count * sizeof *image.colours);
     image.depth = resize_or_exit(NULL, count * sizeof *image.depth);
     for (size_t i = 0; i < count; i++) {
-        image.colours[i] = paper_colour;
+        image.colours[i] = background_colour;
         image.depth[i] = INFINITY;
     }
     return image;
 }
 
-void canvas_free(canvas *image) {
+void framebuffer_free(framebuffer *image) {
     free(image->colours);
     free(image->depth);
 }
 
-static int nearest_edge(double place, int limit) {
-    return (int)clamp(round(place), 0, limit);
+static int nearest_edge(double coordinate, int limit) {
+    return (int)clamp(round(coordinate), 0, limit);
 }
 
-void canvas_fill(canvas *image, double left, double top, double right, double bottom,
-                 colour paint) {
+void framebuffer_fill(framebuffer *image, double left, double top, double right, double bottom,
+                      colour rgb) {
     const int end_x = nearest_edge(right, image->width),
               end_y = nearest_edge(bottom, image->height);
     for (int y = nearest_edge(top, image->height); y < end_y; y++)
         for (int x = nearest_edge(left, image->width); x < end_x; x++)
-            image->colours[canvas_index(image, x, y)] = paint;
+            image->colours[framebuffer_index(image, x, y)] = rgb;
 }
 
-static void average_pixel(const canvas *image, int x, int y, uint8_t pixel[3]) {
+static void average_pixel(const framebuffer *image, int x, int y, uint8_t pixel[3]) {
     const int across = SAMPLES_ACROSS_A_PIXEL, count = across * across;
     int sum[3] = {0};
     for (int i = 0; i < count; i++) {
-        const colour sample =
-            image->colours[canvas_index(image, x * across + i % across, y * across + i / across)];
+        const colour sample = image->colours[framebuffer_index(image, x * across + i % across,
+                                                               y * across + i / across)];
         sum[0] += sample.red;
         sum[1] += sample.green;
         sum[2] += sample.blue;
@@ -59,7 +60,7 @@ static void write_bytes(void *file, void *bytes, int size) {
     (void)fwrite(bytes, 1, (size_t)size, file);
 }
 
-bool canvas_write_png(const canvas *image, FILE *file) {
+bool framebuffer_write_png(const framebuffer *image, FILE *file) {
     const int width = image->width / SAMPLES_ACROSS_A_PIXEL;
     const int height = image->height / SAMPLES_ACROSS_A_PIXEL;
     uint8_t *pixels = resize_or_exit(NULL, 3 * (size_t)width * (size_t)height), *pixel = pixels;

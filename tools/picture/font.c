@@ -1,6 +1,7 @@
-/* lettering.c: stb_easy_font gives each letter as a few rectangles on a small grid. We scale the
- * grid by a whole number of samples, so that every stroke has the same weight. */
-#include "lettering.h"
+/* font.c draws text with stb_easy_font, which gives each letter as a few rectangles on a small
+ * grid. The grid is scaled by a whole number of samples, so that every stroke has the same
+ * weight. */
+#include "font.h"
 
 #include <stb_easy_font.h>
 
@@ -12,8 +13,8 @@ typedef struct font_vertex {
     unsigned char colour[4];
 } font_vertex;
 
-static double grid_step(const canvas *image) {
-    return fmax(SAMPLES_ACROSS_A_PIXEL, round(2 * image->point));
+static double grid_step(const framebuffer *image) {
+    return fmax(SAMPLES_ACROSS_A_PIXEL, round(2 * image->samples_per_point));
 }
 
 /* stb_easy_font takes its text as writable. */
@@ -27,12 +28,12 @@ static text_copy copy_of(const char *text) {
     return copy;
 }
 
-double text_width(const canvas *image, const char *text) {
+double text_width(const framebuffer *image, const char *text) {
     text_copy copy = copy_of(text);
     return stb_easy_font_width(copy.letters) * grid_step(image);
 }
 
-void draw_text(canvas *image, const char *text, double x, double y) {
+void draw_text(framebuffer *image, const char *text, double x, double y) {
     font_vertex rectangles[MOST_RECTANGLES][4] = {{{0}}};
     text_copy copy = copy_of(text);
     const int count = stb_easy_font_print(0, 0, copy.letters, NULL, rectangles, sizeof rectangles);
@@ -41,16 +42,17 @@ void draw_text(canvas *image, const char *text, double x, double y) {
     const double top = round((y - GRID_MIDDLE * step) / pixel) * pixel;
     for (int i = 0; i < count; i++) {
         const font_vertex *low = &rectangles[i][0], *high = &rectangles[i][2];
-        canvas_fill(image, left + low->x * step, top + low->y * step, left + high->x * step,
-                    top + high->y * step, text_colour);
+        framebuffer_fill(image, left + low->x * step, top + low->y * step, left + high->x * step,
+                         top + high->y * step, text_colour);
     }
 }
 
-void draw_label(canvas *image, const char *text, double x, double y) {
+void draw_label(framebuffer *image, const char *text, double x, double y) {
     const double step = grid_step(image), half = text_width(image, text) / 2;
     const double left = x - half - 2 * step, right = x + half + step;
-    const double top = y - 5.5 * step, bottom = y + 6 * step, rim = step / 2;
-    canvas_fill(image, left - rim, top - rim, right + rim, bottom + rim, text_colour);
-    canvas_fill(image, left, top, right, bottom, paper_colour);
+    const double top = y - 5.5 * step, bottom = y + 6 * step, border = step / 2;
+    framebuffer_fill(image, left - border, top - border, right + border, bottom + border,
+                     text_colour);
+    framebuffer_fill(image, left, top, right, bottom, background_colour);
     draw_text(image, text, x - half, y);
 }
