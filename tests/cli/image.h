@@ -3,12 +3,12 @@
 #define QG_TEST_IMAGE_H
 
 /* Shares, from 0 to 1, of the pixels above the legend. */
-typedef struct image_census {
+typedef struct colour_shares {
     int width, height;
     double grey, blue, green, violet, yellow; /* level, mesh, jumps, teleports and a path */
     double blue_x;                            /* the middle of the blue: 0 is left, 1 right */
-} image_census;
+} colour_shares;
 
-image_census take_census(const char *path);
+colour_shares measure_colours(const char *path);
 
 #endif

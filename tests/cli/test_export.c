@@ -14,9 +14,9 @@ static int enter_baked_yard(void **state) {
     return run_tool_into("stdout.txt", "bake yard.obj -o yard.qgnav --no-links --links links.txt");
 }
 
-static image_census draw(const char *arguments) {
+static colour_shares draw(const char *arguments) {
     succeed(arguments);
-    return take_census("yard.png");
+    return measure_colours("yard.png");
 }
 
 static void json_holds_settings_polygons_and_tracks(void **state) {
@@ -62,7 +62,7 @@ static void obj_holds_the_surface_the_tracks_and_if_asked_the_level(void **state
 
 static void a_picture_shows_what_is_asked_for_and_no_more(void **state) {
     (void)state;
-    const image_census bare = draw(DRAW "--hide links");
+    const colour_shares bare = draw(DRAW "--hide links");
     assert_int_equal(bare.width, 640);
     assert_int_equal(bare.height, 480);
     assert_true(bare.blue > 0.15 && bare.grey < 0.01 && bare.violet == 0 && bare.yellow == 0);
@@ -75,7 +75,7 @@ static void a_picture_shows_what_is_asked_for_and_no_more(void **state) {
 
 static void the_view_turns_tilts_and_zooms(void **state) {
     (void)state;
-    const image_census south = draw(DRAW "--elevation 90 --azimuth 0");
+    const colour_shares south = draw(DRAW "--elevation 90 --azimuth 0");
     assert_true(south.blue_x < 0.46); /* most of the floor lies at low x */
     assert_true(draw(DRAW "--elevation 90 --azimuth 180").blue_x > 0.54);
     assert_true(draw(DRAW "--elevation 10 --azimuth 0").blue < south.blue / 2);
@@ -91,7 +91,7 @@ static void a_roof_hides_the_mesh_until_it_is_cut_away(void **state) {
     assert_true(draw(DRAW "--elevation 90 --scene roof.obj --cut 10.5").blue > 0.1);
 }
 
-static void the_eye_goes_round_a_wall_that_hides_the_path(void **state) {
+static void the_camera_goes_round_a_wall_that_hides_the_path(void **state) {
     (void)state;
     write_text("wall.obj", "v -15 0 1\nv 15 0 1\nv 15 20 1\nv -15 20 1\nf 1 2 3 4\n");
     succeed(DRAW "--path " WEST " " EAST " --scene yard.obj");
@@ -127,7 +127,7 @@ static void each_stage_has_a_picture_of_its_own(void **state) {
                        "export yard.obj -o yard.png --size 256x256 --around " CRATE_TOP
                        " 4 --stage %s",
                        stages[i]);
-        const image_census seen = draw(command);
+        const colour_shares seen = draw(command);
         assert_true(i == 0 ? seen.grey < 0.01 : seen.grey > 0.01);
         assert_true(i != 1 || seen.blue > 0.1);
         assert_false(same_bytes("yard.png", "other.png"));
@@ -176,7 +176,7 @@ int main(void) {
         cmocka_unit_test(a_picture_shows_what_is_asked_for_and_no_more),
         cmocka_unit_test(the_view_turns_tilts_and_zooms),
         cmocka_unit_test(a_roof_hides_the_mesh_until_it_is_cut_away),
-        cmocka_unit_test(the_eye_goes_round_a_wall_that_hides_the_path),
+        cmocka_unit_test(the_camera_goes_round_a_wall_that_hides_the_path),
         cmocka_unit_test(a_stray_triangle_does_not_spoil_the_frame),
         cmocka_unit_test(each_stage_has_a_picture_of_its_own),
         cmocka_unit_test(stages_follow_the_meshs_settings_or_the_flags),

@@ -81,9 +81,9 @@ static void parabolas_only_refuses_a_track_round_an_eave(void **state) {
 static void jumps_are_drawn_green(void **state) {
     (void)state;
     succeed("export yard.qgnav -o yard.png --size 640x480 --around " CRATE_TOP " 5");
-    assert_true(take_census("yard.png").green > 0);
+    assert_true(measure_colours("yard.png").green > 0);
     succeed("export yard.qgnav -o yard.png --size 640x480 --around " CRATE_TOP " 5 --hide jump_up");
-    assert_near(take_census("yard.png").green, 0, 0);
+    assert_near(measure_colours("yard.png").green, 0, 0);
 }
 
 int main(void) {

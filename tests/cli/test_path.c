@@ -1,4 +1,4 @@
-/* `qinggong path` prints what the referee and a person need, and each filter flag has its effect.
+/* `qinggong path` prints what a program and a person need, and each filter flag has its effect.
  * The yard has no automatic links here; its water is area 3 with flag 1. */
 #include "tool.h"
 

@@ -8,9 +8,9 @@
 
 extern char **environ;
 
-enum { MOST_WORDS = 64, LONGEST_OUTPUT = 1 << 16 };
+enum { MAX_WORDS = 64, MAX_OUTPUT_BYTES = 1 << 16 };
 
-static char output[LONGEST_OUTPUT], errors[LONGEST_OUTPUT];
+static char output[MAX_OUTPUT_BYTES], errors[MAX_OUTPUT_BYTES];
 
 typedef struct yard_writer {
     FILE *file;
@@ -61,12 +61,12 @@ int enter_yard(void **state) {
 }
 
 static int run(const char *variable, const char *arguments, const char *output_file) {
-    char *words[MOST_WORDS] = {getenv(variable)}, line[1024];
+    char *words[MAX_WORDS] = {getenv(variable)}, line[1024];
     assert_non_null(words[0]);
     assert_in_range(snprintf(line, sizeof line, "%s", arguments), 0, sizeof line - 1);
     size_t count = 1;
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) {
-        assert_true(count + 1 < MOST_WORDS);
+        assert_true(count + 1 < MAX_WORDS);
         words[count++] = word;
     }
     posix_spawn_file_actions_t streams;
@@ -83,10 +83,10 @@ static int run(const char *variable, const char *arguments, const char *output_f
     return WEXITSTATUS(status);
 }
 
-static void keep_text(const char *path, char text[LONGEST_OUTPUT]) {
+static void keep_text(const char *path, char text[MAX_OUTPUT_BYTES]) {
     size_t size = 0;
     char *whole = read_file(path, &size);
-    assert_true(size < LONGEST_OUTPUT);
+    assert_true(size < MAX_OUTPUT_BYTES);
     memcpy(text, whole, size + 1);
     free(whole);
 }

@@ -31,7 +31,7 @@ void write_yard(const char *path, double scale, bool z_is_up);
 const char *tool_output(void);
 const char *tool_errors(void);
 
-/* Runs the command with these arguments, parted by spaces, and returns its exit status. Standard
+/* Runs the command with these arguments, separated by spaces, and returns its exit status. Standard
  * input is the file "stdin.txt", and standard output goes to `output_file`. */
 int run_tool_into(const char *output_file, const char *arguments);
 

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-static void mend_checksums(uint8_t *png, size_t size) {
+static void repair_checksums(uint8_t *png, size_t size) {
     for (size_t at = 8, length = 0; at + 12 <= size; at += length + 12) {
         length = binary_number(png + at, 4, true);
         if (length > size - at - 12) return;
@@ -20,7 +20,7 @@ static void mend_checksums(uint8_t *png, size_t size) {
 
 static bool read_png(const uint8_t *data, size_t size, level *scene, import_error *error) {
     uint8_t *png = memcpy(resize_or_exit(NULL, size), data, size);
-    mend_checksums(png, size);
+    repair_checksums(png, size);
     const heightmap_layout layout = {.spacing = 1, .range = {-5, 60}, .has_range = true};
     const bool done = heightmap_read_png(input_file(png, size), &layout, scene, error);
     free(png);

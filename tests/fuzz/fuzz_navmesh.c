@@ -17,7 +17,7 @@ enum {
     HEADER_SIZE = 12,
     TRAILER_SIZE = 12,
     SECTION_HEAD = 8,
-    MOST_LISTED = 8,
+    MAX_LISTED = 8,
     TRIPS = 3,
     TICKS = 24
 };
@@ -39,7 +39,8 @@ static size_t take_count(uint8_t **at, const uint8_t *end) {
     return count;
 }
 
-static void mend_tiles(uint8_t *entry, const uint8_t *end, const uint8_t *tile, size_t room) {
+static void repair_tile_checksums(uint8_t *entry, const uint8_t *end, const uint8_t *tile,
+                                  size_t room) {
     for (size_t tiles = take_count(&entry, end); tiles > 0; tiles--) {
         size_t fields[4]; /* x, z, size and pieces; then come the checksum and a hash */
         for (size_t i = 0; i < 4; i++) fields[i] = take_count(&entry, end);
@@ -51,7 +52,7 @@ static void mend_tiles(uint8_t *entry, const uint8_t *end, const uint8_t *tile, 
     }
 }
 
-static void mend_checksums(uint8_t *file, size_t size) {
+static void repair_checksums(uint8_t *file, size_t size) {
     if (size < HEADER_SIZE + TRAILER_SIZE) return;
     uint8_t *trailer = file + size - TRAILER_SIZE;
     const size_t room = size - HEADER_SIZE - TRAILER_SIZE,
@@ -62,7 +63,7 @@ static void mend_checksums(uint8_t *file, size_t size) {
         const size_t length = binary_number(section + 4, 4, false);
         if (length > (size_t)(trailer - body)) break;
         if (memcmp(section, "TILE", 4) == 0)
-            mend_tiles(body, body + length, file + HEADER_SIZE, room - index_size);
+            repair_tile_checksums(body, body + length, file + HEADER_SIZE, room - index_size);
         section = body + length;
     }
     put_checksum(trailer + 4, trailer - index_size, index_size);
@@ -91,12 +92,13 @@ static void read_world(const qg_world *world) {
     }
 }
 
-static void look_around(qg_query *query, qg_spot here, qg_vec3 there, const qg_filter *filter) {
+static void run_point_queries(qg_query *query, qg_spot here, qg_vec3 there,
+                              const qg_filter *filter) {
     qg_spot spot;
     qg_ray_hit hit = QG_RAY_HIT_INIT;
     qg_safe_place place = QG_SAFE_PLACE_INIT;
-    qg_polygon_id polygons[MOST_LISTED];
-    qg_wall walls[MOST_LISTED];
+    qg_polygon_id polygons[MAX_LISTED];
+    qg_wall walls[MAX_LISTED];
     size_t count = 0;
     const qg_vec3 beside = {here.position.x + 1, here.position.y + 1, here.position.z + 1};
     if (answered(qg_nearest_point(query, beside, filter, &spot, NULL)))
@@ -107,18 +109,18 @@ static void look_around(qg_query *query, qg_spot here, qg_vec3 there, const qg_f
         require(is_finite_point(hit.end.position));
     if (answered(qg_move_along_surface(query, here, there, filter, &spot, NULL)))
         require(is_finite_point(spot.position));
-    answered(qg_polygons_in_box(query, here.position, beside, filter, polygons, MOST_LISTED, &count,
+    answered(qg_polygons_in_box(query, here.position, beside, filter, polygons, MAX_LISTED, &count,
                                 NULL));
-    answered(qg_reachable_polygons(query, here, QG_THERE_AND_BACK, filter, polygons, MOST_LISTED,
+    answered(qg_reachable_polygons(query, here, QG_THERE_AND_BACK, filter, polygons, MAX_LISTED,
                                    &count, NULL));
-    answered(qg_walls_near(query, here, 5, filter, walls, MOST_LISTED, &count, NULL));
+    answered(qg_walls_near(query, here, 5, filter, walls, MAX_LISTED, &count, NULL));
     answered(qg_random_point_near(query, here, 9, filter, &(uint64_t){1}, &spot, NULL));
     answered(qg_find_safe_place(query, beside, &there, filter, &place, NULL));
     answered(qg_can_reach(query, here.position, there, filter, &(bool){false}, NULL));
 }
 
-static void travel(qg_query *query, qg_follower *follower, qg_vec3 start, qg_vec3 goal,
-                   const qg_filter *filter) {
+static void find_and_follow_path(qg_query *query, qg_follower *follower, qg_vec3 start,
+                                 qg_vec3 goal, const qg_filter *filter) {
     qg_path path = QG_PATH_INIT;
     if (!answered(qg_find_path(query, start, goal, filter, &path, NULL))) return;
     for (size_t i = 0; i < path.point_count; i++) require(is_finite_point(path.points[i]));
@@ -133,7 +135,7 @@ static void travel(qg_query *query, qg_follower *follower, qg_vec3 start, qg_vec
 }
 
 /* The last trip is a weaker character's, in a world with a door shut. */
-static void ask_everything(qg_world *world) {
+static void run_all_queries(qg_world *world) {
     qg_query *query = NULL;
     qg_follower *follower = NULL;
     qg_filter filter;
@@ -150,8 +152,8 @@ static void ask_everything(qg_world *world) {
         }
         for (size_t i = 0; i < 2; i++)
             answered(qg_random_point(query, &filter, &seed, &ends[i], NULL));
-        look_around(query, ends[0], ends[1].position, &filter);
-        travel(query, follower, ends[0].position, ends[1].position, &filter);
+        run_point_queries(query, ends[0], ends[1].position, &filter);
+        find_and_follow_path(query, follower, ends[0].position, ends[1].position, &filter);
     }
     qg_follower_destroy(follower);
     qg_query_destroy(query);
@@ -205,7 +207,7 @@ static void try_loading(const qg_source *file) {
     require_loadable(saved);
     require(qg_world_create(mesh, &world, NULL) == QG_OK);
     drop_a_crate(mesh, world);
-    ask_everything(world);
+    run_all_queries(world);
     qg_world_destroy(world);
     qg_mesh_destroy(mesh);
     arrfree(saved);
@@ -222,7 +224,7 @@ static void try_streaming(const qg_source *file) {
     accepted(qg_world_load(world, middle, high, NULL));
     if (accepted(qg_world_load(world, low, high, NULL)) && file->size % 2 == 0)
         require(qg_world_unload(world, middle, high, NULL) == QG_OK);
-    ask_everything(world);
+    run_all_queries(world);
     qg_world_destroy(world);
     qg_mesh_destroy(mesh);
 }
@@ -235,7 +237,7 @@ static void try_merging(const qg_source *shard) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = memcpy(resize_or_exit(NULL, size), data, size);
-    mend_checksums(bytes, size);
+    repair_checksums(bytes, size);
     const qg_source file = {.struct_size = sizeof(qg_source), .size = size, .bytes = bytes};
     try_loading(&file);
     try_streaming(&file);

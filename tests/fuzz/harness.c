@@ -7,14 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-void broken_promise(const char *promise, const char *file, int line) {
+void requirement_failed(const char *promise, const char *file, int line) {
     printf("%s:%d: it is not so that %s\n", file, line, promise);
     (void)fflush(stdout);
     abort();
 }
 
 /* One in memory, where the system has such a folder, is quicker. */
-static FILE *nameless_file(void) {
+static FILE *unlinked_file(void) {
     char name[] = "/dev/shm/qinggong-XXXXXX";
     const int descriptor = mkstemp(name);
     return descriptor >= 0 && unlink(name) == 0 ? fdopen(descriptor, "w+b") : tmpfile();
@@ -23,7 +23,7 @@ static FILE *nameless_file(void) {
 const char *input_file(const uint8_t *data, size_t size) {
     static FILE *file;
     static char path[32];
-    if (!file) file = nameless_file();
+    if (!file) file = unlinked_file();
     require(file);
     const int descriptor = fileno(file);
     require(pwrite(descriptor, data, size, 0) == (ssize_t)size);

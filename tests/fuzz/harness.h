@@ -9,8 +9,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /** Aborts, naming the promise, if it is not kept. */
-#define require(promise) ((promise) ? (void)0 : broken_promise(#promise, __FILE__, __LINE__))
-_Noreturn void broken_promise(const char *promise, const char *file, int line);
+#define require(promise) ((promise) ? (void)0 : requirement_failed(#promise, __FILE__, __LINE__))
+_Noreturn void requirement_failed(const char *promise, const char *file, int line);
 
 /** The name of a file that holds these bytes, until the next call. */
 const char *input_file(const uint8_t *data, size_t size);

@@ -26,11 +26,11 @@ static uint8_t *put_chunk(uint8_t *at, const char *type, const uint8_t *data, si
 /* Each of the `rows` opens with a 0, for no filter. They go in one stored block, as they are. */
 static void write_png(uint32_t columns, uint32_t row_count, uint8_t depth, uint8_t kind,
                       const char *rows, uint8_t size) {
-    uint8_t png[512] = "\x89PNG\r\n\x1A\n", heading[13] = {[8] = depth, kind};
+    uint8_t png[512] = "\x89PNG\r\n\x1A\n", header[13] = {[8] = depth, kind};
     uint8_t packed[300] = {0x78, 1, 1, size, 0, (uint8_t)~size, 0xFF};
-    put_number(put_number(heading, columns), row_count);
+    put_number(put_number(header, columns), row_count);
     memcpy(packed + 7, rows, size);
-    uint8_t *at = put_chunk(png + 8, "IHDR", heading, sizeof heading);
+    uint8_t *at = put_chunk(png + 8, "IHDR", header, sizeof header);
     at = put_chunk(put_chunk(at, "IDAT", packed, size + 11u), "IEND", packed, 0);
     write_bytes("map.png", png, (size_t)(at - png));
 }

@@ -1,9 +1,9 @@
 /* Every format that Assimp reads gives the triangles that its file means. Most files here hold one
  * right triangle of floor, with sides of 2 m along x and 4 m along z. */
 #include "folder.h"
-#include "import/apart.h"
 #include "import/formats.h"
 #include "import/parts.h"
+#include "import/subprocess.h"
 #include "shapes.h"
 
 #include <signal.h>
@@ -250,9 +250,9 @@ static void a_reader_that_dies_or_runs_out_of_time_harms_nothing(void **state) {
     write_text("level.stl", STL_TEXT);
     level scene = load("level.stl");
     import_error error;
-    assert_false(level_read_apart("bad.fbx", die, &(int){SIGKILL}, 9, &scene, &error));
+    assert_false(level_read_in_subprocess("bad.fbx", die, &(int){SIGKILL}, 9, &scene, &error));
     assert_contains(error.message, "bad.fbx: the file is damaged, or too large for memory");
-    assert_false(level_read_apart("bad.fbx", die, &(int){SIGXCPU}, 9, &scene, &error));
+    assert_false(level_read_in_subprocess("bad.fbx", die, &(int){SIGXCPU}, 9, &scene, &error));
     assert_contains(error.message, "it was not read in 9 s");
     expect_the_triangle(scene);
 }

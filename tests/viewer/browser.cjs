@@ -54,8 +54,8 @@ class Tab {
   // Where a point of the level is, in the window.
   locate(point) {
     return this.page.evaluate((point) => {
-      const { x, y } = viewer.stage.onScreen(new THREE.Vector3(...point));
-      const { left, top } = viewer.stage.host.getBoundingClientRect();
+      const { x, y } = viewer.viewport.onScreen(new THREE.Vector3(...point));
+      const { left, top } = viewer.viewport.host.getBoundingClientRect();
       return [left + x, top + y];
     }, point);
   }
@@ -85,7 +85,7 @@ class Tab {
   async pixels() {
     await this.settle();
     return this.page.evaluateHandle(() => {
-      const { renderer, scene, camera } = viewer.stage;
+      const { renderer, scene, camera } = viewer.viewport;
       renderer.render(scene, camera);
       const { width, height } = renderer.domElement;
       const pen = new OffscreenCanvas(width, height).getContext("2d");
@@ -105,8 +105,8 @@ class Tab {
 
   async colourAt(point) {
     return (await this.pixels()).evaluate((data, point) => {
-      const { x, y } = viewer.stage.onScreen(new THREE.Vector3(...point));
-      const at = 4 * (Math.round(y) * viewer.stage.renderer.domElement.width + Math.round(x));
+      const { x, y } = viewer.viewport.onScreen(new THREE.Vector3(...point));
+      const at = 4 * (Math.round(y) * viewer.viewport.renderer.domElement.width + Math.round(x));
       return [...data.subarray(at, at + 3)];
     }, point);
   }

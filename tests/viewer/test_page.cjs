@@ -201,8 +201,8 @@ async function the_mouse_orbits_pans_and_zooms_and_a_drag_is_no_click(tab) {
   const { mouse } = tab.page;
   const view = () =>
     tab.page.evaluate(() => {
-      const { camera, controls } = viewer.stage;
-      return { eye: camera.position.y, target: controls.target.x, range: viewer.stage.range() };
+      const { camera, controls } = viewer.viewport;
+      return { eye: camera.position.y, target: controls.target.x, range: viewer.viewport.range() };
     });
   const drag = async (button) => {
     await mouse.move(600, 400);
@@ -216,7 +216,7 @@ async function the_mouse_orbits_pans_and_zooms_and_a_drag_is_no_click(tab) {
   assert.ok(turned.eye < before.eye - 5 && turned.target === before.target);
   assert.notEqual((await drag("right")).target, before.target);
   await mouse.wheel(0, -300);
-  await tab.page.waitForFunction((range) => viewer.stage.range() < 0.99 * range, before.range);
+  await tab.page.waitForFunction((range) => viewer.viewport.range() < 0.99 * range, before.range);
   assert.deepEqual(await endsOf(tab), []);
 }
 

@@ -1,10 +1,11 @@
-/* bake.c: `qinggong bake`. Everything that can be refused quickly is, before the level is read:
- *     flags -> settings, outputs -> links, volumes -> level -> bake, to files -> summary */
+/* bake.c implements `qinggong bake`: it parses the flags, runs the bake driver and prints a
+ * summary. A level can take long to read, so the settings, the outputs and the small files are
+ * checked first. */
+#include "bake_driver.h"
 #include "commands.h"
 #include "import/arrays.h"
 #include "import/number.h"
 #include "output.h"
-#include "oven.h"
 #include "report.h"
 #include "settings_file.h"
 #include "summary.h"
@@ -17,7 +18,7 @@
 static const char *read_shard(char **values, void *target) {
     shard_choice *shard = target;
     const char *slash = strchr(values[0], '/');
-    char *number = text_of("%.*s", (int)strcspn(values[0], "/"), values[0]);
+    char *number = format_string("%.*s", (int)strcspn(values[0], "/"), values[0]);
     const bool is_sound = slash && parse_unsigned(slash + 1, QG_MAX_SHARDS, &shard->count) &&
                           parse_unsigned(number, shard->count, &shard->number) && shard->number > 0;
     free(number);
@@ -92,7 +93,7 @@ static int bake_one(const bake_request *request, const bake_plan *plan) {
     int status = EXIT_DONE;
     for (size_t i = 0; status == EXIT_DONE && i < count; i++)
         status = check_output(request, baked.files[i].path);
-    if (status == EXIT_DONE) status = oven_bake(request, plan, &baked);
+    if (status == EXIT_DONE) status = bake_level(request, plan, &baked);
     for (size_t i = 0; status == EXIT_DONE && i < count; i++) {
         if (!request->json) {
             print_file(&baked, &baked.files[i], plan);

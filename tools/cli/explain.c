@@ -1,5 +1,6 @@
-/* explain.c: `qinggong explain`. The library finds the reason; this puts names to what it blames.
- */
+/* explain.c implements `qinggong explain`. The library finds why there is no floor or no link, and
+ * gives the index of the triangle or volume at fault. This file turns that index into the object's
+ * name or the volume's line. */
 #include "commands.h"
 #include "print.h"
 #include "report.h"

@@ -1,4 +1,5 @@
-/* export.c: `qinggong export`. The output's extension picks the format. */
+/* export.c implements `qinggong export`. The output's extension picks the format, and each format's
+ * writer is in a file of its own. */
 #include "export.h"
 
 #include "commands.h"

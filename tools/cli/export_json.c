@@ -1,5 +1,6 @@
-/* export_json.c: the mesh for other programs, with one polygon or link on each line. A link is
- * given by the tracks along its two sides; every blend of them is a track too. */
+/* export_json.c writes the mesh as JSON for other programs, with one polygon or link on each line.
+ * A link is given by the tracks along its two sides; any interpolation between them is a valid
+ * track too. */
 #include "export.h"
 
 #include "print.h"

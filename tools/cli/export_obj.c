@@ -1,6 +1,6 @@
-/* export_obj.c: the mesh for a modelling tool, to lay over the level. The mesh is one object, with
- * a group for each area type; each kind of link is an object of polylines. A bake's stages have a
- * group for each feature. */
+/* export_obj.c writes the mesh as OBJ, to lay over the level in a modelling tool. The mesh is one
+ * object, with a group for each area type, and each kind of link is an object of polylines. A
+ * bake's stages get a group for each feature. */
 #include "export.h"
 
 #include "print.h"

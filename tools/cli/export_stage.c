@@ -1,5 +1,6 @@
-/* export_stage.c: `qinggong export --stage`. A .qgnav keeps nothing of the stages before its
- * polygons, so this form takes the level and a bake's flags, and runs those stages again. */
+/* export_stage.c implements `qinggong export --stage`. A .qgnav does not hold the stages before its
+ * polygons, so this form of the command takes the level and a bake's flags, and runs those stages
+ * again. */
 #include "export.h"
 #include "output.h"
 #include "report.h"
@@ -16,7 +17,7 @@ typedef struct stage_request {
     picture_view view;
 } stage_request;
 
-static uint32_t layer_called(const char *name, size_t length) {
+static uint32_t layer_named(const char *name, size_t length) {
     static const char *const names[] = {"spans",        "floor",    "distance", "regions",
                                         "raw-outlines", "outlines", "polygons", "links"};
     for (uint32_t bit = 0; bit < sizeof names / sizeof *names; bit++)
@@ -29,7 +30,7 @@ static const char *read_stages(char **values, void *target) {
     uint32_t *layers = target;
     for (const char *name = values[0];; name++) {
         const size_t length = strcspn(name, ",");
-        const uint32_t layer = layer_called(name, length);
+        const uint32_t layer = layer_named(name, length);
         if (!layer)
             return "spans, floor, distance, regions, raw-outlines, outlines, polygons or links";
         *layers |= layer;
@@ -49,11 +50,11 @@ static const flag stage_flags[] = {
 
 static int take_operands(stage_request *request, char **words, size_t count) {
     if (count == 1 && has_extension(words[0], ".qgnav")) request->nav_file = words[--count];
-    const qg_settings usual = QG_SETTINGS_INIT;
+    const qg_settings defaults = QG_SETTINGS_INIT;
     const int status = request_finish(&request->bake, words, count);
     if (status != EXIT_DONE) return status;
-    if (request->nav_file &&
-        memcmp((const char *)&request->bake.settings, (const char *)&usual, sizeof usual) != 0)
+    if (request->nav_file && memcmp((const char *)&request->bake.settings, (const char *)&defaults,
+                                    sizeof defaults) != 0)
         return fail_usage("%s has its own settings; to try others, name the level in its place",
                           request->nav_file);
     if (!request->bake.scene.files &&

@@ -1,4 +1,6 @@
-/* filter.c: the library's defaults, then --shortest, then the factors and penalties given. */
+/* filter.c builds a path filter from flags. It starts from the library's defaults, applies
+ * --shortest, and then the cost factors and penalties that were given, so the flags' order does not
+ * matter. */
 #include "filter.h"
 
 #include "import/names.h"
@@ -6,10 +8,10 @@
 #include "values.h"
 
 #define LEAST_AREA_COST 1e-3f /* the limits that qg_filter states */
-#define MOST_COST 1e9f
+#define MAX_COST 1e9f
 
 static bool parse_cost(const char *word, float least, float *cost) {
-    return parse_float(word, cost) && *cost >= least && *cost <= MOST_COST;
+    return parse_float(word, cost) && *cost >= least && *cost <= MAX_COST;
 }
 
 static const char *read_move_costs(char **values, void *target) {

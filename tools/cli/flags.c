@@ -44,7 +44,7 @@ static bool is_flag(const char *word) {
     return word[0] == '-' && word[1] != '\0' && !scan_number(word, &number);
 }
 
-bool flag_is_called(const flag *option, const char *name) {
+bool flag_has_name(const flag *option, const char *name) {
     return same_name(option->name + strspn(option->name, "-"), name + strspn(name, "-"));
 }
 
@@ -61,7 +61,7 @@ size_t flag_value_count(const flag *option) {
 bool flag_find(const flag_group *groups, const char *name, flag_use *use) {
     for (const flag_group *group = groups; group->title; group++) {
         for (const flag *option = group->flags; option->name; option++) {
-            if (!flag_is_called(option, name)) continue;
+            if (!flag_has_name(option, name)) continue;
             use->option = option;
             use->fields = group->fields;
             return true;

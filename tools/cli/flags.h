@@ -27,20 +27,20 @@ typedef struct command_line {
     const flag_group *groups;
 } command_line;
 
-enum { MOST_FLAG_VALUES = 8 };
+enum { MAX_FLAG_VALUES = 8 };
 
 /** A flag with its values, found but not yet read. */
 typedef struct flag_use {
     const flag *option;
     void *fields; /* of its group */
-    char *values[MOST_FLAG_VALUES];
+    char *values[MAX_FLAG_VALUES];
     const char *file; /* the settings file that it came from, or NULL */
     size_t line;
     bool is_off; /* the file says that this switch is false */
 } flag_use;
 
 /** True if `name` is the flag's, in any case, with or without its dashes, and with _ or -. */
-bool flag_is_called(const flag *option, const char *name);
+bool flag_has_name(const flag *option, const char *name);
 
 /** True if each use adds to the last. Its help tells the user so, with the word "repeatable". */
 bool flag_repeats(const flag *option);

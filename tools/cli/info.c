@@ -1,4 +1,5 @@
-/* info.c: `qinggong info`. Loading checks every byte, so a file that is described is sound. */
+/* info.c implements `qinggong info`. Loading validates the whole file, so any file that it
+ * describes is intact. */
 #include "commands.h"
 #include "navigation.h"
 #include "report.h"

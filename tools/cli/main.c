@@ -1,4 +1,5 @@
-/* main.c: picks the command, and makes sure that what it printed was really written. */
+/* main.c dispatches to the command that the first argument names, and then checks that its output
+ * was really written. */
 #include "commands.h"
 #include "report.h"
 

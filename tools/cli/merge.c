@@ -1,4 +1,6 @@
-/* merge.c: `qinggong merge`. */
+/* merge.c implements `qinggong merge`, which joins the shards of a distributed bake. The library
+ * does the merging; this file opens the shards and streams the result to a temporary file, which is
+ * renamed when it is complete. */
 #include "commands.h"
 #include "import/arrays.h"
 #include "import/formats.h"
@@ -16,7 +18,7 @@ typedef struct merge_request {
     bool json;
 } merge_request;
 
-/* All the shards are open at once, and the usual allowance is only 1,024 files, or 256. */
+/* All the shards are open at once, and the usual limit is only 256 or 1,024 open files. */
 static void allow_open_files(size_t count) {
     struct rlimit limit;
     const rlim_t wanted = (rlim_t)count + 64;

@@ -1,6 +1,7 @@
 cli_sources = files(
   'bake.c',
-  'each.c',
+  'bake_driver.c',
+  'bake_each.c',
   'explain.c',
   'export.c',
   'export_json.c',
@@ -13,7 +14,6 @@ cli_sources = files(
   'merge.c',
   'navigation.c',
   'output.c',
-  'oven.c',
   'path.c',
   'print.c',
   'progress.c',

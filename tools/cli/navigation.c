@@ -1,4 +1,5 @@
-/* navigation.c: a mesh, a world on the mesh and a query on the world, freed in reverse. */
+/* navigation.c loads a mesh, and creates a world on the mesh and a query on the world. Each needs
+ * the one before it, so they are freed in reverse order. */
 #include "navigation.h"
 
 #include "report.h"

@@ -1,5 +1,5 @@
-/* output.c: a rename within a folder happens whole or not at all, so a full disk or a killed
- * program leaves the old file as it was. */
+/* output.c: every output is written to a temporary file in the same folder, and then renamed. The
+ * rename is atomic, so a full disk or a killed program leaves the old file as it was. */
 #include "output.h"
 
 #include "import/arrays.h"
@@ -12,9 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TEMPORARY_NAMES = 1000, SUFFIX_ROOM = 16 };
+enum { TEMPORARY_NAMES = 1000, MAX_SUFFIX_BYTES = 16 };
 
-char *text_of(const char *format, ...) {
+char *format_string(const char *format, ...) {
     va_list arguments, again;
     va_start(arguments, format);
     va_copy(again, arguments);
@@ -58,7 +58,7 @@ int output_make_folder(const char *path) {
     int cause = ENOTDIR;
     for (const char *end = path; *end;) {
         end += 1 + strcspn(end + 1, "/");
-        char *folder = text_of("%.*s", (int)(end - path), path);
+        char *folder = format_string("%.*s", (int)(end - path), path);
         if (mkdir(folder, 0777) != 0 && errno != EEXIST) cause = errno;
         free(folder);
     }
@@ -71,9 +71,9 @@ static int fail_to_write(const char *path) {
     return fail("%s: cannot write: %s", path, strerror(errno));
 }
 
-static FILE *create_temporary(const char *path, char *name, size_t room) {
+static FILE *create_temporary(const char *path, char *name, size_t capacity) {
     for (int attempt = 0; attempt < TEMPORARY_NAMES; attempt++) {
-        (void)snprintf(name, room, "%s.%d.tmp", path, attempt);
+        (void)snprintf(name, capacity, "%s.%d.tmp", path, attempt);
         FILE *file = fopen(name, "wbx");
         if (file || errno != EEXIST) return file;
     }
@@ -82,11 +82,13 @@ static FILE *create_temporary(const char *path, char *name, size_t room) {
 
 int output_write(const char *path, output_writer *write, const void *user) {
     if (output_check_replaceable(path) != EXIT_DONE) return EXIT_FAILED;
-    const size_t room = strlen(path) + SUFFIX_ROOM;
-    char *name = resize_or_exit(NULL, room);
-    FILE *file = create_temporary(path, name, room);
+    const size_t capacity = strlen(path) + MAX_SUFFIX_BYTES;
+    char *name = resize_or_exit(NULL, capacity);
+    FILE *file = create_temporary(path, name, capacity);
     int status = file ? write(file, user) : fail_to_write(path);
     if (file) {
+        /* The data must reach the disk before the rename, or a power cut could leave an empty
+         * file. */
         const bool failed = fflush(file) != 0 || ferror(file) != 0 || fsync(fileno(file)) != 0;
         if ((fclose(file) != 0 || failed) && status == EXIT_DONE) status = fail_to_write(path);
         if (status == EXIT_DONE && rename(name, path) != 0) status = fail_to_write(path);

@@ -1,4 +1,5 @@
-/* Output files: never an input, and never left half written. */
+/* Writes output files safely: an output never overwrites an input, and is never left half
+ * written. */
 #ifndef QINGGONG_CLI_OUTPUT_H
 #define QINGGONG_CLI_OUTPUT_H
 
@@ -8,7 +9,7 @@
 #include <stdio.h>
 
 /** Formats a name into a new block, for free(). */
-PRINTF_LIKE(1) char *text_of(const char *format, ...);
+PRINTF_LIKE(1) char *format_string(const char *format, ...);
 
 /** True if `path` ends in `extension` (such as ".png"), in either case. */
 bool has_extension(const char *path, const char *extension);

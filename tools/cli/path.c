@@ -1,5 +1,5 @@
-/* path.c: `qinggong path`. A goal that cannot be reached is an answer, not a failure, so the exit
- * status is 0 whatever the path's own status. */
+/* path.c implements `qinggong path`. A goal that cannot be reached is an answer, not a failure, so
+ * the exit status is 0 whatever the path's own status. */
 #include "commands.h"
 #include "filter.h"
 #include "output.h"

@@ -1,12 +1,12 @@
-/* print.c: numbers that are short to read and lose nothing. Reading back as the same float is not
- * enough: 100 km from the origin floats lie 8 mm apart, and a program that reads the shortest such
- * decimal as a double would be up to 4 mm off. */
+/* print.c prints numbers with as few digits as lose nothing. It is not enough that a number reads
+ * back as the same float: 100 km from the origin floats lie 8 mm apart, and a program that reads
+ * the shortest such decimal as a double would be up to 4 mm off. */
 #include "print.h"
 
 #include <math.h>
 #include <stdarg.h>
 
-enum { MOST_DECIMALS = 12 };
+enum { MAX_DECIMALS = 12 };
 
 void print(FILE *file, const char *format, ...) {
     va_list arguments;
@@ -18,7 +18,7 @@ void print(FILE *file, const char *format, ...) {
 void print_float(FILE *file, float value) {
     const double exact = value == 0 ? 0 : (double)value; /* never -0 */
     double scale = 1;
-    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
         const double rounded = round(exact * scale) / scale;
         if ((float)rounded == value && fabs(rounded - exact) <= 1e-5) {
             print(file, "%.*f", decimals, rounded);

@@ -1,5 +1,5 @@
-/* Printing to a stream. Nothing here returns an error: a stream remembers one, and whoever closes
- * it looks. */
+/* Prints to a stream. Nothing here returns an error, because the stream records it, and the code
+ * that closes the stream checks. */
 #ifndef QINGGONG_CLI_PRINT_H
 #define QINGGONG_CLI_PRINT_H
 

@@ -1,3 +1,6 @@
+/* progress.c shows a bake's progress and handles Ctrl-C. The two belong together because the
+ * progress callback is also how a bake is cancelled: the signal handler only sets a flag, and the
+ * callback then returns false. */
 #include "progress.h"
 
 #include "print.h"
@@ -50,25 +53,26 @@ void progress_end(progress_line *line) {
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 enum { STOP_SIGNALS = sizeof stop_signals / sizeof *stop_signals };
-static struct sigaction usual_actions[STOP_SIGNALS];
+static struct sigaction saved_actions[STOP_SIGNALS];
 static _Atomic int caught; /* any thread may take the signal, and any may ask */
 
 static void note_signal(int number) {
     caught = number;
 }
 
-/* Under nohup, a signal stays ignored. */
+/* A signal that is already ignored, as under nohup, stays ignored. */
 void interrupts_defer(void) {
-    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    const struct sigaction deferring = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < STOP_SIGNALS; i++) {
-        (void)sigaction(stop_signals[i], NULL, &usual_actions[i]);
-        if (usual_actions[i].sa_handler != SIG_IGN) (void)sigaction(stop_signals[i], &noting, NULL);
+        (void)sigaction(stop_signals[i], NULL, &saved_actions[i]);
+        if (saved_actions[i].sa_handler != SIG_IGN)
+            (void)sigaction(stop_signals[i], &deferring, NULL);
     }
 }
 
 void interrupts_resume(void) {
     for (size_t i = 0; i < STOP_SIGNALS; i++)
-        (void)sigaction(stop_signals[i], &usual_actions[i], NULL);
+        (void)sigaction(stop_signals[i], &saved_actions[i], NULL);
     if (!caught) return;
     report("stopped; no file is left half written");
     (void)fflush(stdout);

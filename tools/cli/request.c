@@ -1,6 +1,6 @@
-/* request.c: from what the user asked for to the library's input, and from the library's errors
- * back to the user's flags, files and lines. The small files are read first, so their faults come
- * soon. */
+/* request.c turns a bake's flags and files into the library's input, and turns the library's errors
+ * back into the user's flags, files and lines. The small files are read before the level, so that
+ * their errors come quickly. */
 #include "request.h"
 
 #include "import/arrays.h"
@@ -10,10 +10,10 @@
 
 #include <string.h>
 
-enum { MOST_THREADS = 256 };
+enum { MAX_THREADS = 256 };
 
 const char *read_threads(char **values, void *target) {
-    return parse_unsigned(values[0], MOST_THREADS, target) ? NULL : "a whole number from 0 to 256";
+    return parse_unsigned(values[0], MAX_THREADS, target) ? NULL : "a whole number from 0 to 256";
 }
 
 static const char *read_seed(char **values, void *target) {

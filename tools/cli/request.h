@@ -1,5 +1,5 @@
-/* A bake as the command line asks for it, and the files that it reads: shared by bake and explain.
- */
+/* A bake as the command line asks for it, and the files that it reads. The commands bake, explain
+ * and export --stage share it. */
 #ifndef QINGGONG_CLI_REQUEST_H
 #define QINGGONG_CLI_REQUEST_H
 

@@ -1,9 +1,10 @@
-/* scene.c: the flags that say how to take level files, and the reading of them:
- *     each file, into metres with Y up -> --leave-out -> --flip -> a look for common mistakes */
+/* scene.c reads the level as the command line describes it. Each file is converted to metres with Y
+ * up and appended; then --leave-out and --flip are applied. A bake also warns if the result seems
+ * to have the wrong up axis, unit or winding. */
 #include "scene.h"
 
 #include "import/arrays.h"
-#include "import/looks.h"
+#include "import/frame_checks.h"
 #include "import/names.h"
 #include "import/number.h"
 #include "import/parts.h"
@@ -14,14 +15,14 @@
 #include <float.h>
 #include <string.h>
 
-enum { MOST_SQUARES_DRAWN = 1024 }; /* along a heightmap's side */
+enum { MAX_SQUARES_DRAWN = 1024 }; /* along a heightmap's side */
 
 static const char *read_up(char **values, void *target) {
     *(int *)target = same_name(values[0], "z") ? UP_Z : UP_Y;
     return same_name(values[0], "y") || same_name(values[0], "z") ? NULL : "y or z";
 }
 
-/* A double, so that 150 units at 0.01 are the float that 1.5 is. */
+/* The scale is a double, so that 150 units at 0.01 round to exactly 1.5. */
 static const char *read_scale(char **values, void *target) {
     double *scale = target;
     const char *end = scan_number(values[0], scale);
@@ -158,7 +159,7 @@ int scene_read(const scene_options *options, level *scene) {
 int scene_load(const scene_options *options, level *scene) {
     const int status = scene_read(options, scene);
     const char *fault =
-        status == EXIT_DONE ? level_triangulate_heightmaps(scene, MOST_SQUARES_DRAWN) : NULL;
+        status == EXIT_DONE ? level_triangulate_heightmaps(scene, MAX_SQUARES_DRAWN) : NULL;
     if (fault) scene_report(options, "%s", fault);
     return fault ? EXIT_FAILED : status;
 }
@@ -173,16 +174,17 @@ int scene_load(const scene_options *options, level *scene) {
     "the level looks inside out, as its floors face down. If it is, %s --flip; if its winding "    \
     "is mixed, give --two-sided"
 
-/* A flag that was given is taken at its word, unless the level looks as if it did the harm. */
+/* A flag that the user gave silences its warning, unless the flag itself seems to be the
+ * mistake. */
 void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings) {
     if (scene->heightmap_count) return; /* the triangles are only what stands on the ground */
-    const level_looks looks = level_look_over(scene, settings->height);
-    if (looks.is_z_up && options->frame.up == 0) scene_report(options, HINT_Z_UP);
-    if (looks.faces_minus_z && options->frame.up == UP_Z) scene_report(options, HINT_Y_UP);
-    if (looks.is_too_large && options->frame.unit == 0)
-        scene_report(options, HINT_UNITS, looks.size[0], looks.size[1], looks.size[2],
+    const frame_diagnosis diagnosis = level_check_frame(scene, settings->height);
+    if (diagnosis.is_z_up && options->frame.up == 0) scene_report(options, HINT_Z_UP);
+    if (diagnosis.faces_minus_z && options->frame.up == UP_Z) scene_report(options, HINT_Y_UP);
+    if (diagnosis.is_too_large && options->frame.unit == 0)
+        scene_report(options, HINT_UNITS, diagnosis.size[0], diagnosis.size[1], diagnosis.size[2],
                      (double)settings->height);
-    if (looks.is_inside_out && !(settings->flags & QG_TWO_SIDED))
+    if (diagnosis.is_inside_out && !(settings->flags & QG_TWO_SIDED))
         scene_report(options, HINT_WINDING, options->flip ? "do not give" : "give");
 }
 

@@ -9,8 +9,8 @@
 #include "settings_file.h"
 
 #include "import/arrays.h"
+#include "import/key_value.h"
 #include "import/names.h"
-#include "import/pairs.h"
 #include "import/table.h"
 #include "report.h"
 #include "values.h"
@@ -18,7 +18,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_BODIES = 64, LONGEST_BODY_NAME = 64, MOST_LINES = 4096 };
+enum { MAX_BODIES = 64, MAX_BODY_NAME_LENGTH = 64, MAX_LINES = 4096 };
 
 typedef struct section {
     const char *name;
@@ -43,12 +43,12 @@ static char *keep(bake_request *request, const char *head, size_t length, const 
 /* The last use of the flag that is called `name`, with or without its dashes; or NULL. */
 static const flag_use *find_use(flag_use *uses, const char *name) {
     for (size_t i = arrlenu(uses); i-- > 0;)
-        if (flag_is_called(uses[i].option, name)) return &uses[i];
+        if (flag_has_name(uses[i].option, name)) return &uses[i];
     return NULL;
 }
 
 static bool describes_body(const bake_request *request, const flag_use *use) {
-    return use->fields == &request->settings || flag_is_called(use->option, "no-links");
+    return use->fields == &request->settings || flag_has_name(use->option, "no-links");
 }
 
 /* Reading the file. */
@@ -57,24 +57,24 @@ static bool fits_in_a_file_name(const char *name) {
     const char *at = name;
     while (isalnum((unsigned char)*at) || (unsigned char)*at > 0x7F || *at == '-' || *at == '_')
         at++;
-    return *at == '\0' && at > name && at - name <= LONGEST_BODY_NAME;
+    return *at == '\0' && at > name && at - name <= MAX_BODY_NAME_LENGTH;
 }
 
-static bool read_heading(settings_reader *reader, const pair *line) {
+static bool read_heading(settings_reader *reader, const key_value *line) {
     if (!fits_in_a_file_name(line->name))
         return text_fail(line->text, "[%.80s]: a body's name is 1 to %d letters, digits, - and _",
-                         line->name, LONGEST_BODY_NAME);
+                         line->name, MAX_BODY_NAME_LENGTH);
     for (size_t i = 1; i < arrlenu(reader->sections); i++)
         if (same_name(reader->sections[i].name, line->name))
             return text_fail(line->text, "there is already a body named '%s'", line->name);
-    if (arrlenu(reader->sections) > MOST_BODIES)
-        return text_fail(line->text, "more than %d bodies", MOST_BODIES);
+    if (arrlenu(reader->sections) > MAX_BODIES)
+        return text_fail(line->text, "more than %d bodies", MAX_BODIES);
     const section added = {.name = keep(reader->request, "", 0, line->name)};
     arrput(reader->sections, added);
     return true;
 }
 
-static bool read_on_or_off(const pair *line, flag_use *use) {
+static bool read_on_or_off(const key_value *line, flag_use *use) {
     bool is_on = true;
     const bool is_clear = !line->value[0] || parse_truth(line->value, &is_on);
     use->is_off = !is_on;
@@ -83,7 +83,7 @@ static bool read_on_or_off(const pair *line, flag_use *use) {
 }
 
 /* A file that the settings name is looked for beside them, wherever the command runs. */
-static bool read_one_value(bake_request *request, const pair *line, flag_use *use) {
+static bool read_one_value(bake_request *request, const key_value *line, flag_use *use) {
     const char *folder = request->settings_file, *slash = strrchr(folder, '/');
     const bool is_beside = use->option->read == read_path && line->value[0] != '/' && slash;
     use->values[0] =
@@ -91,7 +91,7 @@ static bool read_one_value(bake_request *request, const pair *line, flag_use *us
     return line->value[0] || text_fail(line->text, "%s has no value", line->name);
 }
 
-static bool read_several_values(bake_request *request, const pair *line, flag_use *use) {
+static bool read_several_values(bake_request *request, const key_value *line, flag_use *use) {
     table_row row = {.text = line->text};
     const bool done = row_split(&row, line->value) && row.count == flag_value_count(use->option);
     for (size_t i = 0; done && i < row.count; i++)
@@ -101,20 +101,20 @@ static bool read_several_values(bake_request *request, const pair *line, flag_us
            text_fail(line->text, "%s must be followed by %s", line->name, use->option->values);
 }
 
-static bool check_place(const settings_reader *reader, const pair *line, const flag_use *use) {
+static bool check_place(const settings_reader *reader, const key_value *line, const flag_use *use) {
     const section *last = &arrlast(reader->sections);
     if (last != reader->sections && !describes_body(reader->request, use))
         return text_fail(line->text,
                          "%s is the same for every body; put it before the first [heading]",
                          line->name);
-    if (arrlenu(last->uses) == MOST_LINES)
-        return text_fail(line->text, "more than %d settings", MOST_LINES);
+    if (arrlenu(last->uses) == MAX_LINES)
+        return text_fail(line->text, "more than %d settings", MAX_LINES);
     const flag_use *earlier = flag_repeats(use->option) ? NULL : find_use(last->uses, line->name);
     return !earlier ||
            text_fail(line->text, "%s was already given on line %zu", line->name, earlier->line);
 }
 
-static bool read_line(const pair *line, void *user) {
+static bool read_line(const key_value *line, void *user) {
     settings_reader *reader = user;
     bake_request *request = reader->request;
     if (!line->value) return read_heading(reader, line);
@@ -134,7 +134,7 @@ static bool read_line(const pair *line, void *user) {
     return true;
 }
 
-/* Laying the layers down. */
+/* Applying the three layers. */
 
 static bool is_overridden(const flag_use *use, flag_use *const *later, size_t count) {
     for (size_t i = 0; i < count && !flag_repeats(use->option); i++)
@@ -187,7 +187,7 @@ static int add_body(const settings_reader *reader, const section *own) {
 
 static int add_bodies(const settings_reader *reader) {
     char **chosen = reader->request->chosen_bodies;
-    bool is_chosen[MOST_BODIES + 1] = {false};
+    bool is_chosen[MAX_BODIES + 1] = {false};
     const size_t count = arrlenu(reader->sections);
     for (size_t k = 0; k < arrlenu(chosen); k++) {
         size_t i = 1;
@@ -208,7 +208,7 @@ static int fill_request(settings_reader *reader) {
     const flag_use *named = find_use(reader->flags, "settings");
     import_error error;
     request->settings_file = named ? named->values[0] : NULL;
-    if (named && !pairs_read(request->settings_file, read_line, reader, &error))
+    if (named && !key_values_read(request->settings_file, read_line, reader, &error))
         return fail("%s", error.message);
     if (named && !reader->sections[0].uses && arrlenu(reader->sections) == 1)
         report("%s holds no settings", request->settings_file);

@@ -1,4 +1,4 @@
-/* summary.c: the same figures twice, once for people and once for programs. */
+/* summary.c prints a mesh's statistics, either as text for people or as JSON for programs. */
 #include "summary.h"
 
 #include "print.h"
@@ -76,7 +76,7 @@ static int character_length(const unsigned char *at) {
     return length;
 }
 
-void summary_print_text(const char *text) {
+void summary_print_json_string(const char *text) {
     printf("\"");
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const int length = character_length(at);

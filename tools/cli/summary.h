@@ -14,6 +14,6 @@ void summary_print(const qg_mesh_info *info);
 void summary_print_json(const qg_mesh_info *info);
 
 /** Prints a JSON string, with its quotes. */
-void summary_print_text(const char *text);
+void summary_print_json_string(const char *text);
 
 #endif

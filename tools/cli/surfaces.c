@@ -1,5 +1,6 @@
-/* surfaces.c: the table is in the order of the flags, never of the faces, so shuffling a level
- * changes no byte of its bake. Where several flags name a triangle, the last one wins. */
+/* surfaces.c assigns each triangle the surface that --surface gives its name. The table follows the
+ * order of the flags, and not of the faces, so reordering a level changes no byte of its bake. If
+ * several flags name a triangle, the last one wins. */
 #include "surfaces.h"
 
 #include "import/names.h"
@@ -33,7 +34,7 @@ const char *read_surface(char **values, void *target) {
     surface_table *table = target;
     char *equals = strrchr(values[0], '=');
     if (!equals || equals == values[0]) return "NAME=WHAT, such as water=area:3";
-    if (table->given + 1 == MOST_SURFACES) return "at most 255 surfaces";
+    if (table->given + 1 == MAX_SURFACES) return "at most 255 surfaces";
     const size_t index = ++table->given;
     list_item item;
     for (const char *list = equals + 1; next_item(&list, &item);) {

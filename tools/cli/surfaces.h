@@ -6,12 +6,12 @@
 
 #include <qinggong/bake.h>
 
-enum { MOST_SURFACES = 256 };
+enum { MAX_SURFACES = 256 };
 
 /** Start it zeroed. Entry 0 is plain ground, and entries 1 to `given` are the flags in order. */
 typedef struct surface_table {
-    qg_surface surfaces[MOST_SURFACES];
-    const char *names[MOST_SURFACES];
+    qg_surface surfaces[MAX_SURFACES];
+    const char *names[MAX_SURFACES];
     size_t given;
     size_t optional; /* a level may lack the names of entries 1 to this, and gets only a warning */
 } surface_table;

@@ -1,5 +1,5 @@
-/* trip.c: the clock runs only round qg_find_path(), so it covers snapping, search and
- * straightening, and no loading or printing. */
+/* trip.c finds, times and prints the path for one trip (a start and a goal). Only qg_find_path() is
+ * timed, which covers snapping, search and straightening, and no loading or printing. */
 #include "trip.h"
 
 #include "print.h"

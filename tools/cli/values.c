@@ -1,4 +1,4 @@
-/* values.c: from the words after a flag to numbers, points, files and lists. */
+/* values.c parses the words after a flag into numbers, points, file names and lists. */
 #include "values.h"
 
 #include "import/arrays.h"

@@ -23,7 +23,7 @@ typedef struct list_item {
     const char *value; /* points into `name` */
 } list_item;
 
-/** Takes the next item from `*list`, which becomes NULL after the last. Items are parted by
+/** Takes the next item from `*list`, which becomes NULL after the last. Items are separated by
  *  commas, and a name from its value by : or =. False if the list has ended. */
 bool next_item(const char **list, list_item *item);
 

@@ -1,4 +1,5 @@
-/* view.c: joins the command line to the renderer in tools/picture. */
+/* view.c parses the flags that frame a picture, and passes them to the renderer in
+ * tools/picture. */
 #include "view.h"
 
 #include "import/number.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 
 static bool is_a_side(int64_t pixels) {
-    return pixels >= PICTURE_SMALLEST_SIDE && pixels <= PICTURE_LARGEST_SIDE;
+    return pixels >= PICTURE_MIN_SIDE && pixels <= PICTURE_MAX_SIDE;
 }
 
 static const char *read_size(char **values, void *target) {

@@ -1,4 +1,5 @@
-/* arrays.c: the one copy of stb_ds's code. It never checks an allocation, so we do it here. */
+/* arrays.c holds the one copy of stb_ds's implementation. stb_ds never checks an allocation, so the
+ * allocator that we give it exits when memory runs out. */
 #define STB_DS_IMPLEMENTATION
 #include "arrays.h"
 

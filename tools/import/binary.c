@@ -1,4 +1,5 @@
-/* binary.c: a file's size is known, and checked, before any of it is read. */
+/* binary.c opens and reads binary files. A file's size is checked against its limit before any of
+ * it is read. */
 #include "binary.h"
 
 #include <errno.h>
@@ -6,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-FILE *binary_open(const char *path, uint64_t most_bytes, size_t *size, import_error *error) {
+FILE *binary_open(const char *path, uint64_t max_bytes, size_t *size, import_error *error) {
     struct stat found;
     FILE *file = NULL;
     const bool exists = stat(path, &found) == 0;
@@ -14,16 +15,16 @@ FILE *binary_open(const char *path, uint64_t most_bytes, size_t *size, import_er
         import_fail(error, path, "cannot read: it is not an ordinary file");
     else if (exists && found.st_size == 0)
         import_fail(error, path, "the file is empty");
-    else if (exists && (uint64_t)found.st_size > most_bytes)
-        import_fail(error, path, TOO_LARGE_FORMAT, (unsigned long long)(most_bytes >> 20));
+    else if (exists && (uint64_t)found.st_size > max_bytes)
+        import_fail(error, path, TOO_LARGE_FORMAT, (unsigned long long)(max_bytes >> 20));
     else if (!exists || !(file = fopen(path, "rb")))
         import_fail(error, path, "cannot open: %s", strerror(errno));
     *size = file ? (size_t)found.st_size : 0;
     return file;
 }
 
-uint8_t *binary_read(const char *path, uint64_t most_bytes, size_t *size, import_error *error) {
-    FILE *file = binary_open(path, most_bytes, size, error);
+uint8_t *binary_read(const char *path, uint64_t max_bytes, size_t *size, import_error *error) {
+    FILE *file = binary_open(path, max_bytes, size, error);
     if (!file) return NULL;
     uint8_t *bytes = malloc(*size + 1);
     if (bytes && fread(bytes, 1, *size, file) == *size) {

@@ -7,11 +7,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/** Opens an ordinary file of 1 to `most_bytes` bytes, and gives its size. NULL on failure. */
-FILE *binary_open(const char *path, uint64_t most_bytes, size_t *size, import_error *error);
+/** Opens an ordinary file of 1 to `max_bytes` bytes, and gives its size. NULL on failure. */
+FILE *binary_open(const char *path, uint64_t max_bytes, size_t *size, import_error *error);
 
 /** All of such a file, with a NUL after it; free it. NULL on failure. */
-uint8_t *binary_read(const char *path, uint64_t most_bytes, size_t *size, import_error *error);
+uint8_t *binary_read(const char *path, uint64_t max_bytes, size_t *size, import_error *error);
 
 /** The unsigned number in 1 to 4 bytes. */
 uint32_t binary_number(const uint8_t *bytes, size_t size, bool big_endian);

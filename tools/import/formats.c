@@ -1,8 +1,9 @@
-/* formats.c: picks the reader. OBJ and heightmaps are ours; the rest are Assimp's. */
+/* formats.c picks a reader by the file's extension. We read OBJ files and heightmaps ourselves, and
+ * the other formats through Assimp. */
 #include "formats.h"
 
 #include "binary.h"
-#include "building.h"
+#include "level_builder.h"
 #include "model.h"
 
 #include <stdlib.h>
@@ -30,9 +31,9 @@ bool is_heightmap(level_format format) {
 static bool load_obj(const char *path, file_frame frame, level *scene, import_error *error) {
     const level before = *scene;
     if (!level_read(path, scene, error)) return false;
-    const placement place = placement_of_frame(frame, (file_frame){0});
+    const affine_transform matrix = transform_of_frame(frame, (file_frame){0});
     for (size_t i = before.vertex_count; i < scene->vertex_count; i++) {
-        if (place_point(&place, &scene->vertices[3 * i])) continue;
+        if (transform_point(&matrix, &scene->vertices[3 * i])) continue;
         import_fail(error, path, "--scale %g makes the level too large", frame.unit);
         return level_end_file(scene, &before, false);
     }
@@ -50,7 +51,7 @@ static bool load_by_format(const char *path, file_frame frame, const heightmap_l
     return model_read(path, frame, scene, error);
 }
 
-/* What a checkout holds in a large file's place, until that has been fetched. */
+/* True for the small text file that Git LFS leaves in place of a file that has not been fetched. */
 static bool is_lfs_pointer(const char *path) {
     size_t size = 0;
     char *text = (char *)binary_read(path, 1024, &size, &(import_error){""});

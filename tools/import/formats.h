@@ -3,7 +3,7 @@
 #define QINGGONG_IMPORT_FORMATS_H
 
 #include "heightmap.h"
-#include "placing.h"
+#include "transform.h"
 
 typedef enum level_format {
     FORMAT_UNKNOWN, /* read as OBJ, as standard input is */

@@ -1,29 +1,32 @@
-/* heightmap.c: the samples go to the baker as they are, two or four bytes each, with no triangles.
- * Neither kind of file says how high white is, and a raw one does not even say how wide it is, so
- * where a wrong guess would bake without complaint, we ask. */
+/* heightmap.c reads PNG and raw heightmaps. The samples go to the baker as they are, two or four
+ * bytes each, and are not turned into triangles. Neither kind of file states its range of heights,
+ * and a raw one does not even state its width. Wherever a wrong guess would bake with no error, we
+ * refuse the file and name the flag that is needed. */
 #include "heightmap.h"
 
 #include "arrays.h"
 #include "binary.h"
 #include "import_limits.h"
+#include "level_builder.h"
 
 #include <math.h>
 #include <stb_image.h>
 #include <string.h>
 
-typedef struct grid {
+typedef struct sample_grid {
     uint32_t columns, rows;
     float *floats; /* one of these two */
     uint16_t *integers;
     uint8_t *holes; /* by square, or NULL */
-} grid;
+} sample_grid;
 
-static size_t count_of(const grid *samples) {
+static size_t count_of(const sample_grid *samples) {
     return (size_t)samples->columns * samples->rows;
 }
 
 /* Gives the samples to the level if they are `good`, and frees them if not. */
-static bool finish(bool good, const grid *samples, const heightmap_layout *layout, level *scene) {
+static bool finish(bool good, const sample_grid *samples, const heightmap_layout *layout,
+                   level *scene) {
     void *const blocks[] = {samples->floats, samples->integers, samples->holes};
     for (size_t i = 0; i < 3; i++) {
         if (good)
@@ -55,9 +58,9 @@ static bool check_range(const char *path, const heightmap_layout *layout, import
                        "metres of its least and its greatest possible value");
 }
 
-static bool check_sides(const char *path, const grid *samples, import_error *error) {
+static bool check_sides(const char *path, const sample_grid *samples, import_error *error) {
     if (samples->columns >= 2 && samples->rows >= 2 &&
-        (uint64_t)samples->columns * samples->rows <= MOST_SAMPLES)
+        (uint64_t)samples->columns * samples->rows <= MAX_SAMPLES)
         return true;
     return import_fail(error, path,
                        "%lu by %lu samples; need at least 2 each way, and at most as "
@@ -68,7 +71,7 @@ static bool check_sides(const char *path, const grid *samples, import_error *err
 /* Raw files. */
 
 static bool find_sides(const char *path, size_t bytes, size_t sample_bytes,
-                       const heightmap_layout *layout, grid *samples, import_error *error) {
+                       const heightmap_layout *layout, sample_grid *samples, import_error *error) {
     const size_t count = bytes / sample_bytes;
     const uint32_t side = (uint32_t)sqrt((double)count);
     samples->columns = layout->size[0] ? layout->size[0] : side;
@@ -85,8 +88,8 @@ static bool find_sides(const char *path, size_t bytes, size_t sample_bytes,
                        bytes, 8 * sample_bytes);
 }
 
-/* Ground is smooth, so its high bytes change far less than its low ones. A low byte that never
- * changes is 8-bit data, and says nothing. */
+/* Terrain is smooth, so from one sample to the next its high byte changes far less than its low
+ * byte. A first byte that never changes may be padding of 8-bit data, and proves nothing. */
 static bool looks_big_endian(const uint8_t *bytes, size_t count, size_t size) {
     uint64_t first = 0, last = 0;
     for (const uint8_t *at = bytes; at < bytes + (count - 1) * size; at += size) {
@@ -96,7 +99,7 @@ static bool looks_big_endian(const uint8_t *bytes, size_t count, size_t size) {
     return first > 0 && last > 16 * first;
 }
 
-static bool decode_raw(const char *path, uint8_t *bytes, byte_order order, grid *samples,
+static bool decode_raw(const char *path, uint8_t *bytes, byte_order order, sample_grid *samples,
                        import_error *error) {
     const size_t size = samples->floats ? 4 : 2;
     if (order == BYTES_UNSTATED && looks_big_endian(bytes, count_of(samples), size))
@@ -119,8 +122,9 @@ bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout
                         level *scene, import_error *error) {
     const size_t sample_bytes = of_floats ? 4 : 2;
     size_t size = 0;
-    void *bytes = binary_read(path, (uint64_t)MOST_SAMPLES * sample_bytes, &size, error);
-    grid samples = {.floats = of_floats ? bytes : NULL, .integers = of_floats ? NULL : bytes};
+    void *bytes = binary_read(path, (uint64_t)MAX_SAMPLES * sample_bytes, &size, error);
+    sample_grid samples = {.floats = of_floats ? bytes : NULL,
+                           .integers = of_floats ? NULL : bytes};
     const bool good = bytes && find_sides(path, size, sample_bytes, layout, &samples, error) &&
                       (of_floats || check_range(path, layout, error)) &&
                       decode_raw(path, bytes, layout->order, &samples, error);
@@ -133,8 +137,8 @@ bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout
 #define PNG_OPENING "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR"
 enum { WIDTH_AT = 16, HEIGHT_AT = 20, DEPTH_AT = 24 };
 
-/* stb_image passes over the checksums, and would turn a damaged file into other hills. A chunk is
- * its data's length, its type, its data, and the checksum of those last two. */
+/* Verifies every chunk's checksum. stb_image does not, and would decode a damaged file into wrong
+ * heights. A chunk is its data's length, its type, its data, and the checksum of the last two. */
 static bool is_whole_png(const uint8_t *bytes, size_t size) {
     for (size_t at = 8; at + 12 <= size;) {
         const size_t length = binary_number(bytes + at, 4, true);
@@ -147,8 +151,8 @@ static bool is_whole_png(const uint8_t *bytes, size_t size) {
     return false;
 }
 
-/* A clear pixel makes holes of the squares around it. */
-static void mark_holes(grid *samples, size_t sample) {
+/* A transparent pixel makes holes of the squares around it. */
+static void mark_holes(sample_grid *samples, size_t sample) {
     const size_t columns = samples->columns - 1, rows = samples->rows - 1;
     const size_t x = sample % samples->columns, z = sample / samples->columns;
     if (!samples->holes) samples->holes = zeroed_or_exit(columns * rows);
@@ -158,7 +162,8 @@ static void mark_holes(grid *samples, size_t sample) {
 }
 
 /* Leaves one value for each pixel, at the front of the samples. */
-static bool keep_grey(const char *path, grid *samples, size_t channels, import_error *error) {
+static bool keep_grey(const char *path, sample_grid *samples, size_t channels,
+                      import_error *error) {
     for (size_t i = 0; i < count_of(samples); i++) {
         const uint16_t *pixel = &samples->integers[i * channels];
         if (channels >= 3 && (pixel[0] != pixel[1] || pixel[0] != pixel[2]))
@@ -170,11 +175,11 @@ static bool keep_grey(const char *path, grid *samples, size_t channels, import_e
 }
 
 /* Deflate packs at most 1,032 bytes into one, so a small file cannot ask for much memory. */
-static bool can_hold(size_t size, const grid *samples, unsigned bits_per_sample) {
+static bool can_hold(size_t size, const sample_grid *samples, unsigned bits_per_sample) {
     return (uint64_t)count_of(samples) * bits_per_sample / 8 <= (uint64_t)size * 1032;
 }
 
-static bool decode_png(const char *path, const uint8_t *bytes, size_t size, grid *samples,
+static bool decode_png(const char *path, const uint8_t *bytes, size_t size, sample_grid *samples,
                        import_error *error) {
     if (size <= DEPTH_AT || memcmp(bytes, PNG_OPENING, sizeof PNG_OPENING - 1) != 0)
         return import_fail(error, path, "not a PNG file");
@@ -196,10 +201,74 @@ static bool decode_png(const char *path, const uint8_t *bytes, size_t size, grid
 bool heightmap_read_png(const char *path, const heightmap_layout *layout, level *scene,
                         import_error *error) {
     size_t size = 0;
-    uint8_t *bytes = binary_read(path, LARGEST_PNG_FILE, &size, error);
-    grid samples = {0};
+    uint8_t *bytes = binary_read(path, MAX_PNG_FILE_BYTES, &size, error);
+    sample_grid samples = {0};
     const bool good =
         bytes && check_range(path, layout, error) && decode_png(path, bytes, size, &samples, error);
     free(bytes);
     return finish(good, &samples, layout, scene);
+}
+
+/* Heightmaps as triangles, for pictures and exports only. A large one is downsampled. */
+
+typedef struct downsampled_grid {
+    const qg_heightmap *map;
+    size_t stride, columns, rows; /* every stride-th sample, and the last */
+} downsampled_grid;
+
+static size_t sample_along(const downsampled_grid *grid, size_t index, size_t count) {
+    return index * grid->stride < count ? index * grid->stride : count - 1;
+}
+
+/* False where there is a hole. */
+static bool position_of(const downsampled_grid *grid, size_t i, size_t k, float position[3]) {
+    const qg_heightmap *map = grid->map;
+    const size_t x = sample_along(grid, i, map->columns), z = sample_along(grid, k, map->rows);
+    const size_t sample = z * map->columns + x;
+    const float value = map->heights ? map->heights[sample] : (float)map->heights16[sample];
+    position[0] = map->origin.x + (float)x * map->spacing_x;
+    position[1] = map->origin.y + value * map->height_scale;
+    position[2] = map->origin.z + (float)z * map->spacing_z;
+    if (isfinite(position[0] + position[1] + position[2])) return true;
+    position[0] = position[1] = position[2] = 0;
+    return false;
+}
+
+static bool has_ground(const downsampled_grid *grid, size_t i, size_t k) {
+    const qg_heightmap *map = grid->map;
+    float unused[3];
+    for (size_t corner = 0; corner < 4; corner++)
+        if (!position_of(grid, i + corner % 2, k + corner / 2, unused)) return false;
+    return !map->holes || !map->holes[(k * (map->columns - 1) + i) * grid->stride];
+}
+
+static const char *add_heightmap(level *scene, const qg_heightmap *map, uint32_t max_squares) {
+    const size_t stride =
+        ((map->columns > map->rows ? map->columns : map->rows) - 2) / max_squares + 1;
+    const downsampled_grid grid = {map, stride, (map->columns - 2) / stride + 2,
+                                   (map->rows - 2) / stride + 2};
+    const level_part names = {.material = "", .group = "", .object = "heightmap"};
+    const size_t first = scene->vertex_count, count = grid.columns * grid.rows;
+    const char *fault = level_reserve(scene, count, 2 * (uint64_t)count);
+    for (size_t n = 0; !fault && n < count; n++)
+        position_of(&grid, n % grid.columns, n / grid.columns,
+                    &scene->vertices[3 * scene->vertex_count++]);
+    for (size_t n = 0; !fault && n < count - grid.columns; n++) {
+        const size_t i = n % grid.columns;
+        if (i + 1 == grid.columns || !has_ground(&grid, i, n / grid.columns)) continue;
+        const uint32_t near = (uint32_t)(first + n), far = near + (uint32_t)grid.columns;
+        const uint32_t halves[2][3] = {{near, far, far + 1}, {near, far + 1, near + 1}};
+        for (size_t half = 0; !fault && half < 2; half++)
+            fault = level_add_face(scene, &names, halves[half], 3);
+    }
+    return fault;
+}
+
+const char *level_triangulate_heightmaps(level *scene, uint32_t max_squares) {
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < scene->heightmap_count; i++)
+        fault = add_heightmap(scene, &scene->heightmaps[i], max_squares);
+    arrfree(scene->heightmaps);
+    scene->heightmap_count = 0;
+    return fault;
 }

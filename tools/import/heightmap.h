@@ -23,8 +23,8 @@ bool heightmap_read_png(const char *path, const heightmap_layout *layout, level 
 bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout *layout,
                         level *scene, import_error *error);
 
-/** Replaces the heightmaps with triangles, for drawing. One of more than `most_squares` along a
- *  side is thinned to that. Returns NULL, or why it failed. */
-const char *level_triangulate_heightmaps(level *scene, uint32_t most_squares);
+/** Replaces the heightmaps with triangles, for drawing. One of more than `max_squares` along a
+ *  side is downsampled to that. Returns NULL, or why it failed. */
+const char *level_triangulate_heightmaps(level *scene, uint32_t max_squares);
 
 #endif

@@ -1,5 +1,5 @@
-/* import_error.c: a cause may quote the file, and goes to a terminal, so it is made one plain line.
- */
+/* import_error.c formats the readers' errors. A message may quote the file and is shown on a
+ * terminal, so it is reduced to one line of printable text. */
 #include "import_error.h"
 
 #include <stdio.h>

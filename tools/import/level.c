@@ -1,10 +1,11 @@
-/* level.c: a level's arrays. They grow by half while a file is read and are trimmed at its end, so
- * the bake that follows finds 12 bytes for each vertex and each triangle, and no more. */
-#include "building.h"
+/* level.c manages a level's arrays. They grow by half their size while a file is read and are
+ * trimmed at its end, so that the bake starts with only 12 bytes for each vertex and each
+ * triangle. */
+#include "level_builder.h"
 
 #include "arrays.h"
-#include "face.h"
 #include "import_limits.h"
+#include "triangulate.h"
 
 #include <string.h>
 
@@ -17,32 +18,34 @@ typedef struct level_name {
 } level_name;
 
 /* Returns the block, which stays as it was if it cannot have room for `count` items. */
-static void *resize(void *block, size_t *room, size_t count, size_t item_bytes) {
+static void *resize(void *block, size_t *capacity, size_t count, size_t item_bytes) {
     void *moved =
         count && count <= SIZE_MAX / item_bytes ? realloc(block, count * item_bytes) : NULL;
-    if (moved) *room = count;
+    if (moved) *capacity = count;
     return moved ? moved : block;
 }
 
-static void *grow(void *block, size_t *room, size_t needed, size_t item_bytes) {
-    if (needed <= *room) return block;
-    const size_t usual = *room + *room / 2;
-    return resize(block, room, needed > usual ? needed : usual, item_bytes);
+static void *grow(void *block, size_t *capacity, size_t needed, size_t item_bytes) {
+    if (needed <= *capacity) return block;
+    const size_t grown = *capacity + *capacity / 2;
+    return resize(block, capacity, needed > grown ? needed : grown, item_bytes);
 }
 
-const char *level_make_room(level *scene, uint64_t vertices, uint64_t triangles) {
+const char *level_reserve(level *scene, uint64_t vertices, uint64_t triangles) {
     vertices += scene->vertex_count;
     triangles += scene->triangle_count;
-    if (vertices > MOST_VERTICES) return "more than 2^30 vertices, the limit for a level";
-    if (triangles > MOST_TRIANGLES) return "more than 2^30 triangles, the limit for a level";
-    scene->vertices = grow(scene->vertices, &scene->vertex_room, (size_t)vertices, ITEM_BYTES);
-    scene->triangles = grow(scene->triangles, &scene->triangle_room, (size_t)triangles, ITEM_BYTES);
-    return vertices <= scene->vertex_room && triangles <= scene->triangle_room ? NULL
-                                                                               : OUT_OF_MEMORY;
+    if (vertices > MAX_VERTICES) return "more than 2^30 vertices, the limit for a level";
+    if (triangles > MAX_TRIANGLES) return "more than 2^30 triangles, the limit for a level";
+    scene->vertices = grow(scene->vertices, &scene->vertex_capacity, (size_t)vertices, ITEM_BYTES);
+    scene->triangles =
+        grow(scene->triangles, &scene->triangle_capacity, (size_t)triangles, ITEM_BYTES);
+    return vertices <= scene->vertex_capacity && triangles <= scene->triangle_capacity
+               ? NULL
+               : OUT_OF_MEMORY;
 }
 
 const char *level_add_vertex(level *scene, const float position[3]) {
-    const char *fault = level_make_room(scene, 1, 0);
+    const char *fault = level_reserve(scene, 1, 0);
     if (!fault) memcpy(&scene->vertices[3 * scene->vertex_count++], position, ITEM_BYTES);
     return fault;
 }
@@ -54,9 +57,10 @@ static bool same_names(const level_part *a, const level_part *b) {
 
 const char *level_add_triangles(level *scene, const level_part *names, size_t count) {
     const size_t parts = scene->part_count;
+    /* Names are interned, so comparing pointers tells whether the last part simply goes on. */
     if (parts == 0 || !same_names(&scene->parts[parts - 1], names)) {
-        scene->parts = grow(scene->parts, &scene->part_room, parts + 1, sizeof *names);
-        if (scene->part_room == parts) return OUT_OF_MEMORY;
+        scene->parts = grow(scene->parts, &scene->part_capacity, parts + 1, sizeof *names);
+        if (scene->part_capacity == parts) return OUT_OF_MEMORY;
         level_part *part = &scene->parts[scene->part_count++];
         *part = *names;
         part->first_triangle = scene->triangle_count;
@@ -69,16 +73,16 @@ const char *level_add_triangles(level *scene, const level_part *names, size_t co
 
 const char *level_add_face(level *scene, const level_part *names, const uint32_t *corners,
                            size_t count) {
-    if (count > MOST_FACE_CORNERS) return "more than 2^20 corners, the limit for a face";
-    const char *fault = level_make_room(scene, 0, count - 2);
+    if (count > MAX_FACE_CORNERS) return "more than 2^20 corners, the limit for a face";
+    const char *fault = level_reserve(scene, 0, count - 2);
     if (fault) return fault;
-    if (!face_triangulate(scene->vertices, corners, count,
+    if (!triangulate_face(scene->vertices, corners, count,
                           &scene->triangles[3 * scene->triangle_count]))
         return "a face is too tangled to cut up; export the level as triangles";
     return level_add_triangles(scene, names, count - 2);
 }
 
-const char *level_keep_name(level *scene, const char *text, const char **name) {
+const char *level_intern_name(level *scene, const char *text, const char **name) {
     level_name wanted;
     memcpy(&wanted.key, &text, sizeof text); /* the table copies the text, and never writes it */
     if (!scene->names) sh_new_strdup(scene->names);
@@ -86,7 +90,7 @@ const char *level_keep_name(level *scene, const char *text, const char **name) {
     if (index < 0) {
         index = shlen(scene->names);
         scene->name_bytes += strlen(text) + 1;
-        if (index == MOST_NAMES || scene->name_bytes > MOST_NAME_BYTES)
+        if (index == MAX_NAMES || scene->name_bytes > MAX_NAME_BYTES)
             return "more than 2^22 names, or 256 MiB of them, the limit for a level";
         shputs(scene->names, wanted);
     }
@@ -102,9 +106,10 @@ bool level_end_file(level *scene, const level *before, bool keep) {
         level_part *last = scene->part_count ? &scene->parts[scene->part_count - 1] : NULL;
         if (last) last->triangle_count = scene->triangle_count - last->first_triangle;
     }
-    scene->vertices = resize(scene->vertices, &scene->vertex_room, scene->vertex_count, ITEM_BYTES);
+    scene->vertices =
+        resize(scene->vertices, &scene->vertex_capacity, scene->vertex_count, ITEM_BYTES);
     scene->triangles =
-        resize(scene->triangles, &scene->triangle_room, scene->triangle_count, ITEM_BYTES);
+        resize(scene->triangles, &scene->triangle_capacity, scene->triangle_count, ITEM_BYTES);
     return keep;
 }
 

@@ -40,7 +40,7 @@ typedef struct level {
     size_t heightmap_count;
 
     /* Private. */
-    size_t vertex_room, triangle_room, part_room, name_bytes;
+    size_t vertex_capacity, triangle_capacity, part_capacity, name_bytes;
     struct level_name *names; /* the text that the parts point to */
     void **blocks;            /* what the heightmaps point to; a growing array */
 } level;

@@ -1,4 +1,5 @@
-/* links.c: a row becomes a qg_hand_link. Only the bake can say if its ends are on the mesh. */
+/* links.c turns each row of a link file into a qg_hand_link (an off-mesh link). Only the bake can
+ * tell whether its ends are on the mesh. */
 #include "links.h"
 
 #include "arrays.h"

@@ -1,27 +1,25 @@
 import_sources = files(
   'arrays.c',
   'binary.c',
-  'face.c',
   'formats.c',
-  'header.c',
+  'frame_checks.c',
   'heightmap.c',
-  'heightmap_triangles.c',
   'import_error.c',
+  'key_value.c',
   'level.c',
   'links.c',
-  'looks.c',
   'model_checks.c',
   'names.c',
   'number.c',
   'obj.c',
-  'pairs.c',
   'parts.c',
-  'placing.c',
-  'ply_check.c',
   'table.c',
+  'table_header.c',
   'text.c',
+  'transform.c',
+  'triangulate.c',
   'trips.c',
-  'typing.c',
+  'typography.c',
   'volumes.c',
 )
 assimp_option = get_option('assimp').require(cc.has_function('fork'),
@@ -29,7 +27,7 @@ assimp_option = get_option('assimp').require(cc.has_function('fork'),
 assimp_dep = dependency('assimp', version: '>= 5.1', required: assimp_option,
   include_type: 'system')
 no_assimp_source = files('model_absent.c')
-import_sources += assimp_dep.found() ? files('apart.c', 'model.c', 'model_files.c') : no_assimp_source
+import_sources += assimp_dep.found() ? files('subprocess.c', 'model.c', 'model_io.c') : no_assimp_source
 
 import_deps = [qinggong_dep, stb_dep, assimp_dep]
 import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps)

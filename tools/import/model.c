@@ -1,21 +1,20 @@
-/* model.c: Assimp gives a tree of nodes that point to meshes, and we flatten it:
+/* model.c reads the formats that Assimp knows. Assimp gives a scene graph, a tree of nodes that
+ * point to meshes, which we flatten breadth first. Each vertex goes through its node's transform,
+ * then those of the nodes above it, and last the file's unit and up axis.
  *
- *     the file's units and up axis -> each node's transform, from the root down -> a mesh's
- * vertices
- *
- * A mesh that several nodes share is copied for each. Under a transform that mirrors, its faces are
- * wound back, as glTF prescribes. We ask for none of Assimp's own processing, so concave faces are
- * cut as they are in an OBJ file. */
+ * A mesh that several nodes share is copied for each. Under a transform that mirrors, its winding
+ * is reversed, as glTF prescribes. Assimp's own post-processing is off, so concave faces are
+ * triangulated exactly as in an OBJ file. */
 #include "model.h"
 
-#include "apart.h"
 #include "arrays.h"
-#include "building.h"
 #include "formats.h"
 #include "import_limits.h"
+#include "level_builder.h"
 #include "model_checks.h"
-#include "model_files.h"
+#include "model_io.h"
 #include "parts.h"
+#include "subprocess.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -27,21 +26,21 @@
 
 #define NO_SUCH_VERTEX "a face names a vertex that its mesh lacks"
 
-typedef struct visit {
+typedef struct queued_node {
     const struct aiNode *node;
-    placement outer;   /* of the nodes above it */
-    const char *above; /* their names: "town/inn" */
+    affine_transform outer; /* of the nodes above it */
+    const char *above;      /* their names: "town/inn" */
     size_t depth;
-} visit;
+} queued_node;
 
 typedef struct flattener {
     const struct aiScene *model;
     level *scene;
-    visit *visits;     /* the nodes met so far; a growing array */
-    uint32_t *corners; /* of the face in hand; a growing array */
+    queued_node *queue; /* the nodes met so far; a growing array */
+    uint32_t *corners;  /* of the current face; a growing array */
 } flattener;
 
-/* What the file says of itself. */
+/* The file's own unit and up axis. */
 
 static double metadata_number(const struct aiMetadata *data, const char *key, double otherwise) {
     for (size_t i = 0; data && i < data->mNumProperties; i++) {
@@ -54,8 +53,8 @@ static double metadata_number(const struct aiMetadata *data, const char *key, do
     return otherwise;
 }
 
-/* Assimp holds a unit as a float; 0.01 was meant, and not 0.0099999998. */
-static double as_written(double unit) {
+/* Rounds a unit to seven digits. Assimp holds it as a float, which turns 0.01 into 0.0099999998. */
+static double round_unit(double unit) {
     const double shift = pow(10, 6 - floor(log10(unit)));
     return round(unit * shift) / shift;
 }
@@ -65,21 +64,21 @@ static file_frame frame_of_fbx(const struct aiMetadata *data) {
     const double axis = metadata_number(data, "UpAxis", 1);
     const int up = axis == 0 || axis == 2 ? UP_X + (int)axis : UP_Y;
     return (file_frame){metadata_number(data, "UpAxisSign", 1) < 0 ? -up : up,
-                        as_written(metadata_number(data, "UnitScaleFactor", 1)) / 100};
+                        round_unit(metadata_number(data, "UnitScaleFactor", 1)) / 100};
 }
 
 /* Assimp puts a Collada file's axis and unit in the root's transform, whose second row gives Y. */
 static file_frame frame_of_collada(const struct aiMatrix4x4 *root) {
-    if (root->b1 != 0) return (file_frame){UP_X, as_written(root->b1)};
-    if (root->b3 != 0) return (file_frame){UP_Z, as_written(root->b3)};
-    return (file_frame){UP_Y, as_written(root->b2)};
+    if (root->b1 != 0) return (file_frame){UP_X, round_unit(root->b1)};
+    if (root->b3 != 0) return (file_frame){UP_Z, round_unit(root->b3)};
+    return (file_frame){UP_Y, round_unit(root->b2)};
 }
 
-/* The tree. */
+/* Flattening the scene graph. */
 
-static placement placement_of_node(const struct aiNode *node) {
+static affine_transform transform_of_node(const struct aiNode *node) {
     const struct aiMatrix4x4 *m = &node->mTransformation;
-    return (placement){
+    return (affine_transform){
         {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
 }
 
@@ -105,48 +104,50 @@ static const char *add_faces(flattener *flat, const struct aiMesh *mesh, const l
     return NULL;
 }
 
-static const char *add_mesh(flattener *flat, const struct aiMesh *mesh, const placement *place,
-                            level_part names) {
+static const char *add_mesh(flattener *flat, const struct aiMesh *mesh,
+                            const affine_transform *matrix, level_part names) {
     level *scene = flat->scene;
     const size_t first_vertex = scene->vertex_count, first_triangle = scene->triangle_count;
     struct aiString material = {0};
     if (mesh->mMaterialIndex < flat->model->mNumMaterials)
         (void)aiGetMaterialString(flat->model->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME,
                                   &material);
-    const char *fault = level_keep_name(scene, material.data, &names.material);
+    const char *fault = level_intern_name(scene, material.data, &names.material);
     for (size_t i = 0; !fault && i < mesh->mNumVertices; i++) {
         float position[3] = {mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z};
-        fault = place_point(place, position) ? level_add_vertex(scene, position)
-                                             : "a vertex or a transform is not finite";
+        fault = transform_point(matrix, position) ? level_add_vertex(scene, position)
+                                                  : "a vertex or a transform is not finite";
     }
     if (!fault) fault = add_faces(flat, mesh, &names, first_vertex);
-    if (placement_mirrors(place)) level_flip(scene, first_triangle);
+    if (transform_is_mirror(matrix)) level_flip(scene, first_triangle);
     return fault;
 }
 
-static const char *keep_path(level *scene, const char *above, const char *name, const char **path) {
+static const char *intern_path(level *scene, const char *above, const char *name,
+                               const char **path) {
     const size_t size = strlen(above) + strlen(name) + 2;
     char *joined = resize_or_exit(NULL, size);
     (void)snprintf(joined, size, "%s%s%s", above, *above && *name ? "/" : "", name);
-    const char *fault = level_keep_name(scene, joined, path);
+    const char *fault = level_intern_name(scene, joined, path);
     free(joined);
     return fault;
 }
 
-/* Adds the node's meshes, and queues its children. `place` includes its own transform. */
-static const char *add_node(flattener *flat, visit at, const placement *place, const char *name) {
+/* Adds the node's meshes, and queues its children. `matrix` includes its own transform. */
+static const char *add_node(flattener *flat, queued_node at, const affine_transform *matrix,
+                            const char *name) {
     const struct aiNode *node = at.node;
-    if (at.depth > MOST_NODE_DEPTH) return "nodes are nested more than 1000 deep, the limit";
+    if (at.depth > MAX_NODE_DEPTH) return "nodes are nested more than 1000 deep, the limit";
     level_part names = {.group = at.above, .is_node = true};
-    const char *fault = level_keep_name(flat->scene, name, &names.object), *path = "";
+    const char *fault = level_intern_name(flat->scene, name, &names.object), *path = "";
     for (size_t i = 0; !fault && i < node->mNumMeshes; i++)
         fault = node->mMeshes[i] < flat->model->mNumMeshes
-                    ? add_mesh(flat, flat->model->mMeshes[node->mMeshes[i]], place, names)
+                    ? add_mesh(flat, flat->model->mMeshes[node->mMeshes[i]], matrix, names)
                     : "it names a mesh that the file lacks";
-    if (!fault && node->mNumChildren) fault = keep_path(flat->scene, at.above, name, &path);
+    if (!fault && node->mNumChildren) fault = intern_path(flat->scene, at.above, name, &path);
     for (size_t i = 0; i < node->mNumChildren; i++) {
-        const visit child = {node->mChildren[i], *place, path, at.depth + 1};
-        arrput(flat->visits, child);
+        const queued_node child = {node->mChildren[i], *matrix, path, at.depth + 1};
+        arrput(flat->queue, child);
     }
     return fault;
 }
@@ -160,26 +161,27 @@ static const char *add_root(flattener *flat, level_format format, file_frame giv
     if (format == FORMAT_COLLADA) own = frame_of_collada(&root->mTransformation);
     if (is_file && !(own.unit > 0) && given.unit == 0)
         return "its unit of length is senseless; give --scale";
-    const visit first = {root, placement_of_frame(given, own), "", 0};
+    const queued_node first = {root, transform_of_frame(given, own), "", 0};
     if (is_file) return add_node(flat, first, &first.outer, "");
-    arrput(flat->visits, first);
+    arrput(flat->queue, first);
     return NULL;
 }
 
 static bool flatten(const char *path, flattener *flat, file_frame given, import_error *error) {
     const char *fault = add_root(flat, level_format_of(path), given);
     if (fault) return import_fail(error, path, "%s", fault);
-    for (size_t i = 0; i < arrlenu(flat->visits); i++) {
-        const visit at = flat->visits[i];
-        const placement own = placement_of_node(at.node), place = placement_within(&at.outer, &own);
-        fault = add_node(flat, at, &place, name_of(at.node));
+    for (size_t i = 0; i < arrlenu(flat->queue); i++) {
+        const queued_node at = flat->queue[i];
+        const affine_transform own = transform_of_node(at.node),
+                               matrix = transform_compose(&at.outer, &own);
+        fault = add_node(flat, at, &matrix, name_of(at.node));
         if (fault && !*name_of(at.node)) return import_fail(error, path, "%s", fault);
         if (fault) return import_fail(error, path, "node '%.80s': %s", name_of(at.node), fault);
     }
     return flat->scene->triangle_count > 0 || import_fail(error, path, "the file has no faces");
 }
 
-/* Of a glTF face whose corners are out of range, Assimp tells only its log. */
+/* Assimp drops a glTF face whose indices are out of range, and reports that only in its log. */
 static void watch_log(const char *message, char *has_dropped) {
     if (strstr(message, "faces were dropped")) *has_dropped = 1;
 }
@@ -200,13 +202,13 @@ static const struct aiScene *import_model(const char *path, struct aiFileIO *fil
 
 static bool read_model(const char *path, const void *frame, level *scene, import_error *error) {
     char has_dropped = 0;
-    struct aiFileIO files = model_files();
+    struct aiFileIO files = model_io();
     flattener flat = {.model = import_model(path, &files, &has_dropped), .scene = scene};
     if (!flat.model || !flat.model->mRootNode)
         return import_fail(error, path, "Assimp cannot read it: %s", aiGetErrorString());
     const bool done = has_dropped ? import_fail(error, path, NO_SUCH_VERTEX)
                                   : flatten(path, &flat, *(const file_frame *)frame, error);
-    arrfree(flat.visits);
+    arrfree(flat.queue);
     arrfree(flat.corners);
     aiReleaseImport(flat.model);
     return done;
@@ -216,5 +218,5 @@ bool model_read(const char *path, file_frame frame, level *scene, import_error *
     size_t size = 0;
     if (!model_check(path, level_format_of(path), &size, error)) return false;
     const unsigned seconds = 20 + (unsigned)(size >> 19); /* and two for each MiB */
-    return level_read_apart(path, read_model, &frame, seconds, scene, error);
+    return level_read_in_subprocess(path, read_model, &frame, seconds, scene, error);
 }

@@ -1,4 +1,4 @@
-/* What Assimp would misread without a word is refused before it is asked. */
+/* Refuses the model files that Assimp would misread without reporting an error. */
 #ifndef QINGGONG_IMPORT_MODEL_CHECKS_H
 #define QINGGONG_IMPORT_MODEL_CHECKS_H
 

@@ -1,4 +1,4 @@
-/* names.c: from a word to a move or a rule, forgiving how the word was typed. */
+/* names.c looks up moves and rules by name, ignoring case and the difference between - and _. */
 #include "names.h"
 
 #include <string.h>

@@ -81,7 +81,7 @@ static bool parse_hexadecimal(const char *digits, double *value) {
     return *digits != '\0';
 }
 
-bool parse_unsigned(const char *word, uint32_t most, uint32_t *value) {
+bool parse_unsigned(const char *word, uint32_t max, uint32_t *value) {
     double number = 0;
     if (strncasecmp(word, "0x", 2) == 0) {
         if (!parse_hexadecimal(word + 2, &number)) return false;
@@ -89,7 +89,7 @@ bool parse_unsigned(const char *word, uint32_t most, uint32_t *value) {
         const char *end = scan_number(word, &number);
         if (!end || *end) return false;
     }
-    if (number < 0 || number > most || number != floor(number)) return false;
+    if (number < 0 || number > max || number != floor(number)) return false;
     *value = (uint32_t)number;
     return true;
 }

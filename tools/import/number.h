@@ -15,8 +15,8 @@ const char *scan_integer(const char *text, int64_t *value);
 /** True if all of `word` is a number that a float can hold. */
 bool parse_float(const char *word, float *value);
 
-/** True if all of `word` is a whole number from 0 to `most`, in decimal or as 0x hexadecimal. */
-bool parse_unsigned(const char *word, uint32_t most, uint32_t *value);
+/** True if all of `word` is a whole number from 0 to `max`, in decimal or as 0x hexadecimal. */
+bool parse_unsigned(const char *word, uint32_t max, uint32_t *value);
 
 /** True if `word` opens as a number does, whether or not it goes on like one. */
 bool looks_like_number(const char *word);

@@ -1,12 +1,12 @@
-/* obj.c: the Wavefront OBJ reader. Each line is a keyword and its words. We keep `v` and `f`, and
- * the names of `usemtl`, `g` and `o`; the format's other statements do not shape a level, so we
- * pass over them. A keyword that the format lacks is an error: were it a damaged `v`, every later
- * face would silently take the wrong corners. */
+/* obj.c reads Wavefront OBJ files. Each line is a keyword and its arguments. We keep `v` and `f`,
+ * and the names from `usemtl`, `g` and `o`; the format's other statements add no geometry, and are
+ * ignored. An unknown keyword is an error, because if it were a damaged `v`, every later face would
+ * silently get the wrong vertices. */
 #include "level.h"
 
 #include "arrays.h"
-#include "building.h"
 #include "import_limits.h"
+#include "level_builder.h"
 #include "number.h"
 #include "text.h"
 
@@ -20,7 +20,7 @@ typedef struct obj_reader {
     level *scene;
     size_t first_vertex; /* of this file, in the level */
     level_part part;     /* the names now in force */
-    uint32_t *corners;   /* of the face in hand; a growing array */
+    uint32_t *corners;   /* of the current face; a growing array */
 } obj_reader;
 
 static bool check(obj_reader *reader, const char *fault) {
@@ -53,9 +53,9 @@ static bool read_vertex(obj_reader *reader) {
     if (count < 3)
         return text_fail(&reader->text, "a vertex needs 3 numbers, and this has %zu", count);
     for (size_t axis = 0; axis < 3; axis++)
-        if (fabsf(position[axis]) > LARGEST_COORDINATE)
+        if (fabsf(position[axis]) > MAX_COORDINATE)
             return text_fail(&reader->text, "%g is too far from the origin; the limit is %g",
-                             (double)position[axis], (double)LARGEST_COORDINATE);
+                             (double)position[axis], (double)MAX_COORDINATE);
     return check(reader, level_add_vertex(reader->scene, position));
 }
 
@@ -102,10 +102,10 @@ static char *trim_name(char *line) {
 }
 
 static bool read_name(obj_reader *reader, const char **name) {
-    return check(reader, level_keep_name(reader->scene, trim_name(reader->rest), name));
+    return check(reader, level_intern_name(reader->scene, trim_name(reader->rest), name));
 }
 
-static bool is_passed_over(const char *keyword) {
+static bool is_ignored(const char *keyword) {
     static const char *const keywords[] = {
         "vt",       "vn",       "s",     "mtllib",     "l",        "p",      "vp",
         "vc",       "vw",       "mg",    "lod",        "usemap",   "bevel",  "maplib",
@@ -134,7 +134,7 @@ static bool read_statement(obj_reader *reader) {
     if (is_letter(keyword, 'g')) return read_name(reader, &reader->part.group);
     if (is_letter(keyword, 'o')) return read_name(reader, &reader->part.object);
     if (strcasecmp(keyword, "usemtl") == 0) return read_name(reader, &reader->part.material);
-    if (is_passed_over(keyword)) return true;
+    if (is_ignored(keyword)) return true;
     if (strcasecmp(keyword, "surf") == 0)
         return text_fail(&reader->text, "a free-form surface; export the level as polygons");
     if (!is_ascii(keyword))
@@ -160,7 +160,7 @@ bool level_read(const char *path, level *scene, import_error *error) {
     obj_reader reader = {.scene = scene,
                          .first_vertex = scene->vertex_count,
                          .part = {.material = "", .group = "", .object = ""}};
-    if (text_open(&reader.text, path, LARGEST_OBJ_FILE, error)) read_statements(&reader);
+    if (text_open(&reader.text, path, MAX_OBJ_FILE_BYTES, error)) read_statements(&reader);
     arrfree(reader.corners);
     return level_end_file(scene, &before, text_close(&reader.text));
 }

@@ -1,11 +1,13 @@
-/* parts.c: one rule says what a name names, for the flags that mark parts and that drop them. */
+/* parts.c matches parts against name patterns, and removes or flips triangles. --surface and
+ * --leave-out both use the one matching rule here, so a name means the same to each. */
 #include "parts.h"
 
 #include "arrays.h"
 
 #include <string.h>
 
-/* On a mismatch only the last * need take one more character; those before it can stay. */
+/* Matches a wildcard pattern. On a mismatch, it is enough to backtrack to the last * and let it
+ * take one more character. */
 static bool matches(const char *pattern, const char *text, size_t length) {
     const char *after_star = NULL;
     for (size_t at = 0, star_end = 0; at < length;) {
@@ -45,7 +47,8 @@ bool part_is_named(const level_part *part, const char *pattern) {
            matches_a_group(pattern, part);
 }
 
-/* A sky dome's vertices may be far outside the world, so they must go with it. */
+/* Removes the vertices that no triangle uses. Those of a sky dome that was left out may lie far
+ * outside the world. */
 static void drop_unused_vertices(level *scene) {
     uint32_t *new_index = zeroed_or_exit(scene->vertex_count * sizeof *new_index);
     for (size_t i = 0; i < 3 * scene->triangle_count; i++) new_index[scene->triangles[i]] = 1;

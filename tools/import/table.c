@@ -2,15 +2,15 @@
  *
  *     1.5 0 2 8 0 3       1.5,0,2,8,0,3       "1.5";"0";"2";"8";"0";"3"      (1.5, 0, 2) (8, 0, 3)
  *
- * A comma can part two fields or stand for a decimal point. We never guess: where a row could be
- * read both ways, or a spreadsheet's cell is empty, it is refused. */
+ * A comma can separate two fields or stand for a decimal point. We never guess: where a row could
+ * be read both ways, or a spreadsheet's cell is empty, it is refused. */
 #include "table.h"
 
 #include "arrays.h"
 #include "import_limits.h"
 #include "names.h"
 #include "number.h"
-#include "typing.h"
+#include "typography.h"
 
 #include <string.h>
 
@@ -77,8 +77,8 @@ bool row_split(table_row *row, char *line) {
 
 /* A note may hold a comment mark, so the named cells are taken out before a comment is cut off. */
 static bool read_row(table_row *row, char *line, table_row_reader *read, void *user) {
-    if (++row->number > MOST_ROWS)
-        return text_fail(row->text, "more than %d rows, the limit", MOST_ROWS);
+    if (++row->number > MAX_ROWS)
+        return text_fail(row->text, "more than %d rows, the limit", MAX_ROWS);
     if (!header_take_cells(&row->header, row->text, line)) return false;
     cut_comment(line);
     if (!row_split(row, line)) return false;
@@ -93,7 +93,7 @@ static bool read_first_line(table_row *row, char *line, table_row_reader *read, 
 }
 
 /* With "sep=;" a spreadsheet names its delimiter. */
-static bool is_passed_over(const char *line) {
+static bool is_ignored(const char *line) {
     line += strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
     return *line == '\0' || opens_comment(line) || strncmp(line, "sep=", 4) == 0;
 }
@@ -102,7 +102,7 @@ static void read_rows(table_row *row, table_row_reader *read, void *user) {
     bool is_first = true;
     for (char *line; (line = text_next_line(row->text));) {
         replace_typographic_characters(line);
-        if (is_passed_over(line)) continue;
+        if (is_ignored(line)) continue;
         if (!(is_first ? read_first_line : read_row)(row, line, read, user)) return;
         is_first = false;
     }
@@ -111,7 +111,7 @@ static void read_rows(table_row *row, table_row_reader *read, void *user) {
 bool table_read(const char *path, table_row_reader *read, void *user, import_error *error) {
     text_file text;
     table_row row = {.text = &text};
-    if (text_open(&text, path, LARGEST_TABLE_FILE, error)) read_rows(&row, read, user);
+    if (text_open(&text, path, MAX_TABLE_FILE_BYTES, error)) read_rows(&row, read, user);
     arrfree(row.fields);
     return text_close(&text);
 }
@@ -141,10 +141,9 @@ bool row_take_floats(table_row *row, const char *what, float *values, size_t cou
     return true;
 }
 
-bool row_take_unsigned(table_row *row, const char *what, uint32_t most, uint32_t *value) {
-    if (row->next < row->count && parse_unsigned(row->fields[row->next++], most, value))
-        return true;
-    return text_fail(row->text, "%s needs a whole number from 0 to %lu", what, (unsigned long)most);
+bool row_take_unsigned(table_row *row, const char *what, uint32_t max, uint32_t *value) {
+    if (row->next < row->count && parse_unsigned(row->fields[row->next++], max, value)) return true;
+    return text_fail(row->text, "%s needs a whole number from 0 to %lu", what, (unsigned long)max);
 }
 
 bool row_default_id(table_row *row, uint32_t *id) {

@@ -2,7 +2,7 @@
 #ifndef QINGGONG_IMPORT_TABLE_H
 #define QINGGONG_IMPORT_TABLE_H
 
-#include "header.h"
+#include "table_header.h"
 
 #include <stdint.h>
 
@@ -33,7 +33,7 @@ bool row_take_word(table_row *row, const char *word);
 
 /** These take the next field or fields, or fail with a message that names `what`. */
 bool row_take_floats(table_row *row, const char *what, float *values, size_t count);
-bool row_take_unsigned(table_row *row, const char *what, uint32_t most, uint32_t *value);
+bool row_take_unsigned(table_row *row, const char *what, uint32_t max, uint32_t *value);
 
 /** Sets `*id` from the column of that name if the row has one, or else to the row's number. */
 bool row_default_id(table_row *row, uint32_t *id);

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { CHUNK_BYTES = 64 * 1024, LONGEST_CHARACTER = 4 };
+enum { CHUNK_BYTES = 64 * 1024, MAX_CHARACTER_BYTES = 4 };
 
 bool text_fail(text_file *text, const char *format, ...) {
     if (text->failed) return false;
@@ -27,9 +27,9 @@ static bool fail_whole_file(text_file *text, const char *what, const char *why) 
 }
 
 static bool check_size(text_file *text, uint64_t bytes) {
-    if (bytes <= text->most_bytes) return true;
+    if (bytes <= text->max_bytes) return true;
     text->line_number = 0;
-    return text_fail(text, TOO_LARGE_FORMAT, (unsigned long long)(text->most_bytes >> 20));
+    return text_fail(text, TOO_LARGE_FORMAT, (unsigned long long)(text->max_bytes >> 20));
 }
 
 /* UTF-16 opens with a byte-order mark or, failing that, with the zero half of an ASCII letter. */
@@ -66,7 +66,7 @@ static bool refill(text_file *text) {
         text->end += fread(text->chunk, 1, CHUNK_BYTES, text->stream);
     } else {
         unsigned char bytes[2];
-        while (text->end - text->chunk <= CHUNK_BYTES - LONGEST_CHARACTER &&
+        while (text->end - text->chunk <= CHUNK_BYTES - MAX_CHARACTER_BYTES &&
                fread(bytes, 1, 2, text->stream) == 2)
             decode_utf16(text, bytes);
     }
@@ -76,10 +76,10 @@ static bool refill(text_file *text) {
     return check_size(text, text->bytes_read) && text->end != text->chunk;
 }
 
-bool text_open(text_file *text, const char *path, uint64_t most_bytes, import_error *error) {
+bool text_open(text_file *text, const char *path, uint64_t max_bytes, import_error *error) {
     const bool standard_input = strcmp(path, "-") == 0;
     *text = (text_file){
-        .path = standard_input ? "standard input" : path, .error = error, .most_bytes = most_bytes};
+        .path = standard_input ? "standard input" : path, .error = error, .max_bytes = max_bytes};
     text->stream = standard_input ? stdin : fopen(path, "rb");
     if (!text->stream) return fail_whole_file(text, "cannot open", strerror(errno));
     struct stat found;
@@ -109,8 +109,8 @@ static bool append_line(text_file *text) {
         if (text->after_return && *text->at == '\n') text->at++;
         text->after_return = false;
         const size_t length = strcspn(text->at, "\r\n");
-        if (arrlenu(text->line) + length > LONGEST_LINE)
-            return text_fail(text, "the line is longer than %d bytes", LONGEST_LINE);
+        if (arrlenu(text->line) + length > MAX_LINE_BYTES)
+            return text_fail(text, "the line is longer than %d bytes", MAX_LINE_BYTES);
         if (length) memcpy(arraddnptr(text->line, length), text->at, length);
         text->at += length;
         if (text->at == text->end) continue;

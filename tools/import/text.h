@@ -17,7 +17,7 @@ typedef struct text_file {
     size_t line_number; /* where the last line began, from 1; 0 before the first and at the end */
 
     FILE *stream;
-    uint64_t bytes_read, most_bytes;
+    uint64_t bytes_read, max_bytes;
     text_encoding encoding;
     char *chunk, *at, *end; /* decoded text, of which [at, end) is unread; *end is NUL */
     char *line;             /* a growing array */
@@ -25,9 +25,9 @@ typedef struct text_file {
     bool after_return; /* the last line ended in CR, so an LF that follows belongs to it */
 } text_file;
 
-/** Opens `path`, or standard input for "-", and refuses more than `most_bytes` of it. Call
+/** Opens `path`, or standard input for "-", and refuses more than `max_bytes` of it. Call
  *  text_close() whether or not this succeeds. */
-bool text_open(text_file *text, const char *path, uint64_t most_bytes, import_error *error);
+bool text_open(text_file *text, const char *path, uint64_t max_bytes, import_error *error);
 
 /** The next line, without its end, and joined to those after it while it ends in a backslash. The
  *  caller may write in it until the next call. NULL at the end of the file, and after a failure. */

@@ -49,9 +49,9 @@ static double signed_distance(const box *bounds, int side, vector point) {
 }
 
 static size_t clip_to_side(const box *bounds, int side, vector *corners, size_t count) {
-    vector kept[MOST_CLIPPED_CORNERS];
+    vector kept[MAX_CLIPPED_CORNERS];
     size_t kept_count = 0;
-    for (size_t i = 0; i < count && kept_count + 2 <= MOST_CLIPPED_CORNERS; i++) {
+    for (size_t i = 0; i < count && kept_count + 2 <= MAX_CLIPPED_CORNERS; i++) {
         const vector a = corners[i], b = corners[(i + 1) % count];
         const double at_a = signed_distance(bounds, side, a),
                      at_b = signed_distance(bounds, side, b);
@@ -63,7 +63,7 @@ static size_t clip_to_side(const box *bounds, int side, vector *corners, size_t 
     return kept_count;
 }
 
-size_t box_clip_triangle(const box *bounds, vector corners[MOST_CLIPPED_CORNERS]) {
+size_t box_clip_triangle(const box *bounds, vector corners[MAX_CLIPPED_CORNERS]) {
     size_t count = 3;
     if (box_contains(bounds, corners[0]) && box_contains(bounds, corners[1]) &&
         box_contains(bounds, corners[2]))

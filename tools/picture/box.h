@@ -8,7 +8,7 @@ typedef struct box {
     vector low, high;
 } box;
 
-enum { MOST_CLIPPED_CORNERS = 16 };
+enum { MAX_CLIPPED_CORNERS = 16 };
 
 /** A box that holds nothing, until box_add() gives it a point. */
 box box_empty(void);
@@ -20,7 +20,7 @@ box box_intersection(box a, box b);
 
 /** Cuts the triangle in the first three `corners` down to its part in the box. Returns how many
  *  corners that has, or fewer than 3 if there is no such part. */
-size_t box_clip_triangle(const box *bounds, vector corners[MOST_CLIPPED_CORNERS]);
+size_t box_clip_triangle(const box *bounds, vector corners[MAX_CLIPPED_CORNERS]);
 
 /** Cuts a segment down to its part in the box. False if there is none. */
 bool box_clip_segment(const box *bounds, vector *a, vector *b);

@@ -5,7 +5,7 @@
 
 #include <stb_easy_font.h>
 
-enum { MOST_RECTANGLES = 16 * LONGEST_TEXT };
+enum { MAX_RECTANGLES = 16 * MAX_TEXT_LENGTH };
 #define GRID_MIDDLE 4.0 /* of a line of letters */
 
 typedef struct font_vertex {
@@ -19,7 +19,7 @@ static double grid_step(const framebuffer *image) {
 
 /* stb_easy_font takes its text as writable. */
 typedef struct text_copy {
-    char letters[LONGEST_TEXT + 1];
+    char letters[MAX_TEXT_LENGTH + 1];
 } text_copy;
 
 static text_copy copy_of(const char *text) {
@@ -34,7 +34,7 @@ double text_width(const framebuffer *image, const char *text) {
 }
 
 void draw_text(framebuffer *image, const char *text, double x, double y) {
-    font_vertex rectangles[MOST_RECTANGLES][4] = {{{0}}};
+    font_vertex rectangles[MAX_RECTANGLES][4] = {{{0}}};
     text_copy copy = copy_of(text);
     const int count = stb_easy_font_print(0, 0, copy.letters, NULL, rectangles, sizeof rectangles);
     const double step = grid_step(image), pixel = SAMPLES_ACROSS_A_PIXEL;

@@ -4,7 +4,7 @@
 
 #include "framebuffer.h"
 
-enum { LONGEST_TEXT = 63 };
+enum { MAX_TEXT_LENGTH = 63 };
 
 double text_width(const framebuffer *image, const char *text);
 

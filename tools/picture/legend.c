@@ -11,7 +11,7 @@
 #define ROW_HEIGHT 28.0
 #define SYMBOL_WIDTH 26.0
 #define GAP 8.0
-#define LONGEST_AXIS 90.0
+#define MAX_AXIS_LENGTH 90.0
 
 static char *add_entry(legend *key, legend_symbol symbol, colour rgb) {
     legend_entry *entry = &key->entries[key->count++];
@@ -38,14 +38,14 @@ static void add_areas(legend *key, const qg_world *world, const box *bounds) {
     }
     char *text = add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), 0.7));
     if (shown < all)
-        (void)snprintf(text, LONGEST_TEXT, "polygons %zu of %zu", shown, all);
+        (void)snprintf(text, MAX_TEXT_LENGTH, "polygons %zu of %zu", shown, all);
     else
-        (void)snprintf(text, LONGEST_TEXT, "polygons %zu", all);
+        (void)snprintf(text, MAX_TEXT_LENGTH, "polygons %zu", all);
     for (unsigned area = 1; area < QG_AREA_COUNT; area++)
         if (counts[area] > 0)
             (void)snprintf(
                 add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(area), 0.7)),
-                LONGEST_TEXT, "area %u: %zu", area, counts[area]);
+                MAX_TEXT_LENGTH, "area %u: %zu", area, counts[area]);
 }
 
 static void add_links(legend *key, const qg_world *world, const box *bounds, uint32_t hidden) {
@@ -55,7 +55,7 @@ static void add_links(legend *key, const qg_world *world, const box *bounds, uin
         if (link_is_shown(world, id, bounds, &crossing)) counts[crossing.move]++;
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++)
         if (counts[move] > 0)
-            (void)snprintf(add_entry(key, SYMBOL_ARROW, move_colour(move)), LONGEST_TEXT,
+            (void)snprintf(add_entry(key, SYMBOL_ARROW, move_colour(move)), MAX_TEXT_LENGTH,
                            "%s %zu%s", qg_move_name(move), counts[move],
                            hidden & QG_MOVE_BIT(move) ? " (hidden)" : "");
 }
@@ -67,7 +67,7 @@ typedef struct feature_usage {
 
 static bool record_feature(void *user, const qg_primitive *primitive) {
     feature_usage *features = user;
-    if (primitive->feature >= MOST_FEATURES || primitive->point_count == 1) return true;
+    if (primitive->feature >= MAX_FEATURES || primitive->point_count == 1) return true;
     feature_usage *feature = &features[primitive->feature];
     feature->seen = true;
     feature->filled = primitive->filled;
@@ -78,13 +78,13 @@ static bool record_feature(void *user, const qg_primitive *primitive) {
 static void add_distance(legend *key, uint32_t cells) {
     (void)snprintf(
         add_entry(key, SYMBOL_PATCH, colour_from(qg_feature_colour(QG_FEATURE_DISTANCE, cells))),
-        LONGEST_TEXT, "distance %u", (unsigned)cells);
+        MAX_TEXT_LENGTH, "distance %u", (unsigned)cells);
 }
 
 static void add_features(legend *key, const picture_subject *subject, const box *bounds) {
-    feature_usage features[MOST_FEATURES] = {{0}};
+    feature_usage features[MAX_FEATURES] = {{0}};
     draw_stage_primitives(subject, PICTURE_EARLY_LAYERS, bounds, record_feature, features);
-    for (qg_feature f = 0; f < MOST_FEATURES; f++) {
+    for (qg_feature f = 0; f < MAX_FEATURES; f++) {
         if (!features[f].seen) continue;
         if (f == QG_FEATURE_DISTANCE) {
             add_distance(key, 1);
@@ -92,8 +92,8 @@ static void add_features(legend *key, const picture_subject *subject, const box 
             continue;
         }
         const legend_symbol symbol = features[f].filled ? SYMBOL_PATCH : SYMBOL_LINE;
-        (void)snprintf(add_entry(key, symbol, colour_from(qg_feature_colour(f, 0))), LONGEST_TEXT,
-                       "%s",
+        (void)snprintf(add_entry(key, symbol, colour_from(qg_feature_colour(f, 0))),
+                       MAX_TEXT_LENGTH, "%s",
                        f == QG_FEATURE_REGION ? "regions, a colour each" : qg_feature_name(f));
     }
 }
@@ -101,9 +101,9 @@ static void add_features(legend *key, const picture_subject *subject, const box 
 static void add_path(legend *key, const qg_path *path) {
     char *text = add_entry(key, SYMBOL_PATH, move_colour(QG_MOVE_WALK));
     if (path->status == QG_PATH_FAILED)
-        (void)snprintf(text, LONGEST_TEXT, "no path");
+        (void)snprintf(text, MAX_TEXT_LENGTH, "no path");
     else
-        (void)snprintf(text, LONGEST_TEXT, "%spath %.1f m",
+        (void)snprintf(text, MAX_TEXT_LENGTH, "%spath %.1f m",
                        path->status == QG_PATH_PARTIAL ? "partial " : "", (double)path->length);
 }
 
@@ -129,7 +129,7 @@ void legend_plan(legend *key, const framebuffer *image, const picture_subject *s
                  uint32_t hidden_moves) {
     key->count = 0;
     if (subject->scene->triangle_count > 0 && !(subject->layers & QG_DRAW_SPANS))
-        (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, 0.85)), LONGEST_TEXT,
+        (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, 0.85)), MAX_TEXT_LENGTH,
                        "level");
     add_features(key, subject, &image->bounds);
     if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
@@ -175,7 +175,8 @@ static void draw_axis(framebuffer *image, vector origin, vector reach, const cha
 }
 
 static void draw_axes(framebuffer *image, double bottom) {
-    const double metres = round_length(LONGEST_AXIS * image->samples_per_point / image->eye.scale);
+    const double metres =
+        round_length(MAX_AXIS_LENGTH * image->samples_per_point / image->eye.scale);
     const double length = metres * image->eye.scale, margin = 30 * image->samples_per_point;
     const camera *eye = &image->eye;
     const double leftward = fmax(0, -fmin(eye->right.x, eye->right.z)) * length;
@@ -185,7 +186,7 @@ static void draw_axes(framebuffer *image, double bottom) {
                            IN_FRONT};
     draw_axis(image, origin, (vector){length, 0, 0}, "x");
     draw_axis(image, origin, (vector){0, 0, length}, "z");
-    char text[LONGEST_TEXT];
+    char text[MAX_TEXT_LENGTH];
     (void)snprintf(text, sizeof text, "axes %g m", metres);
     draw_text(image, text, MARGIN * image->samples_per_point,
               bottom - 0.6 * ROW_HEIGHT * image->samples_per_point);

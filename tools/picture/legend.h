@@ -10,14 +10,14 @@ typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PAT
 typedef struct legend_entry {
     legend_symbol symbol;
     colour rgb;
-    char text[LONGEST_TEXT + 1];
+    char text[MAX_TEXT_LENGTH + 1];
     double x, y; /* samples from the strip's top left corner */
 } legend_entry;
 
-enum { MOST_FEATURES = 32 };
+enum { MAX_FEATURES = 32 };
 
 typedef struct legend {
-    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + MOST_FEATURES + 2];
+    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + MAX_FEATURES + 2];
     size_t count;
     double height; /* samples */
 } legend;

@@ -33,7 +33,7 @@ typedef enum picture_frame {
     PICTURE_FRAME_BOX   /* what is between `low` and `high` */
 } picture_frame;
 
-enum { PICTURE_SMALLEST_SIDE = 256, PICTURE_LARGEST_SIDE = 4096 };
+enum { PICTURE_MIN_SIDE = 256, PICTURE_MAX_SIDE = 4096 };
 
 /** How to look at it. */
 typedef struct picture_view {

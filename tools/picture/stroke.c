@@ -109,7 +109,7 @@ void stroke_world_segment(framebuffer *image, const pen *style, vector a, vector
 }
 
 void fill_world_triangle(framebuffer *image, const pen *style, vector a, vector b, vector c) {
-    vector corners[MOST_CLIPPED_CORNERS] = {a, b, c};
+    vector corners[MAX_CLIPPED_CORNERS] = {a, b, c};
     const size_t count = box_clip_triangle(&image->bounds, corners);
     for (size_t i = 0; i < count; i++) corners[i] = to_screen(&image->eye, corners[i]);
     for (size_t i = 2; i < count; i++)

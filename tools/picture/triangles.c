@@ -4,7 +4,7 @@
 
 void visit_clipped(const qg_vec3 whole[3], material surface, const box *bounds,
                    triangle_visitor *visit, void *user) {
-    vector corners[MOST_CLIPPED_CORNERS];
+    vector corners[MAX_CLIPPED_CORNERS];
     for (size_t i = 0; i < 3; i++) corners[i] = vector_of(whole[i]);
     const size_t count = box_clip_triangle(bounds, corners);
     for (size_t i = 2; i < count; i++)

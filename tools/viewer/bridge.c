@@ -45,7 +45,7 @@ static LIST(double) answer;
 static LIST(uint64_t) polygons, links, teleports; /* handles; the page knows them by index */
 
 /* A page that is out of memory can only stop. */
-static void *with_room(void *items, size_t count, size_t *capacity, size_t item_size) {
+static void *reserve_one(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) return items;
     *capacity = 2 * *capacity + 64;
     void *grown = realloc(items, *capacity * item_size);
@@ -54,21 +54,22 @@ static void *with_room(void *items, size_t count, size_t *capacity, size_t item_
 }
 
 #define APPEND(list, item)                                                                         \
-    ((list).items = with_room((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
+    ((list).items =                                                                                \
+         reserve_one((list).items, (list).count, &(list).capacity, sizeof *(list).items),          \
      (list).items[(list).count++] = (item))
 
-static void say(double number) {
+static void put_number(double number) {
     APPEND(answer, number);
 }
 
-static void say_point(qg_vec3 point) {
-    say(point.x);
-    say(point.y);
-    say(point.z);
+static void put_point(qg_vec3 point) {
+    put_number(point.x);
+    put_number(point.y);
+    put_number(point.z);
 }
 
 /* Ends an answer. The next starts afresh. */
-static int said(qg_status status) {
+static int end_answer(qg_status status) {
     const int count = (int)answer.count;
     answer.count = 0;
     return status == QG_OK ? count : -1;
@@ -102,14 +103,14 @@ int bridge_open(void *bytes, size_t size) {
     if (status == QG_OK) status = qg_world_create(mesh, &world, &error);
     if (status == QG_OK) status = qg_query_create(world, &query, &error);
     if (status == QG_OK) status = qg_follower_create(world, NULL, &follower, &error);
-    if (status != QG_OK) return said(status);
+    if (status != QG_OK) return end_answer(status);
     qg_filter_init(&filter, sizeof filter);
     for (qg_polygon_id p = 0; (p = qg_next_polygon(world, p));) APPEND(polygons, p);
     qsort(polygons.items, polygons.count, sizeof *polygons.items, by_handle);
     const float measures[] = {body.radius,      body.height,        body.jump_height,
                               body.drop_height, body.leap_distance, body.climb_height};
-    for (size_t i = 0; i < sizeof measures / sizeof *measures; i++) say(measures[i]);
-    return said(QG_OK);
+    for (size_t i = 0; i < sizeof measures / sizeof *measures; i++) put_number(measures[i]);
+    return end_answer(QG_OK);
 }
 
 /* Takes the numbers of page.c's write_filter(), from bridge_allocate(). */
@@ -132,7 +133,7 @@ int bridge_set_filter(double *numbers) {
         filter.forbidden_areas |= (uint64_t)*next++ << area;
     }
     free(numbers);
-    return said(qg_follower_set_filter(follower, &filter, &error));
+    return end_answer(qg_follower_set_filter(follower, &filter, &error));
 }
 
 int bridge_set_abilities(float jump, float drop, float leap, float climb) {
@@ -140,7 +141,7 @@ int bridge_set_abilities(float jump, float drop, float leap, float climb) {
     filter.drop_height = drop;
     filter.leap_distance = leap;
     filter.climb_height = climb;
-    return said(qg_follower_set_filter(follower, &filter, &error));
+    return end_answer(qg_follower_set_filter(follower, &filter, &error));
 }
 
 /* For each polygon: area type, island, tile x and z, user id, open edges, and the counts of corners
@@ -152,13 +153,13 @@ int bridge_floor(void) {
         const double head[] = {info.area,         info.island,        info.tile_x,
                                info.tile_z,       info.user_id,       info.open_edges,
                                info.corner_count, info.triangle_count};
-        for (size_t i = 0; i < sizeof head / sizeof *head; i++) say(head[i]);
-        for (uint32_t c = 0; c < info.corner_count; c++) say_point(info.corners[c]);
+        for (size_t i = 0; i < sizeof head / sizeof *head; i++) put_number(head[i]);
+        for (uint32_t c = 0; c < info.corner_count; c++) put_point(info.corners[c]);
         qg_vec3 corners[3];
         for (uint32_t t = 0; qg_polygon_triangle(world, polygons.items[p], t, corners); t++)
-            for (int c = 0; c < 3; c++) say_point(corners[c]);
+            for (int c = 0; c < 3; c++) put_point(corners[c]);
     }
-    return said(QG_OK);
+    return end_answer(QG_OK);
 }
 
 /* Numbers the links afresh. For each: its move, and its middle track's take-off. */
@@ -168,29 +169,29 @@ int bridge_links(void) {
         qg_crossing middle = QG_CROSSING_INIT;
         if (!qg_link_crossing(world, link, 0.5f, &middle)) continue;
         APPEND(links, link);
-        say(middle.move);
-        say_point(middle.from);
+        put_number(middle.move);
+        put_point(middle.from);
     }
-    return said(QG_OK);
+    return end_answer(QG_OK);
 }
 
-static void say_track(const qg_crossing *crossing) {
-    say(crossing->point_count);
-    for (uint32_t i = 0; i < crossing->point_count; i++) say_point(crossing->points[i]);
+static void put_track(const qg_crossing *crossing) {
+    put_number(crossing->point_count);
+    for (uint32_t i = 0; i < crossing->point_count; i++) put_point(crossing->points[i]);
 }
 
 /* A link's move, shape, user id, length and apex, and the points of its track. */
 int bridge_crossing(uint32_t link, float across) {
     qg_crossing crossing = QG_CROSSING_INIT;
     if (link >= links.count || !qg_link_crossing(world, links.items[link], across, &crossing))
-        return said(QG_OK);
-    say(crossing.move);
-    say(crossing.shape);
-    say(crossing.user_id);
-    say(crossing.length);
-    say_point(crossing.apex);
-    say_track(&crossing);
-    return said(QG_OK);
+        return end_answer(QG_OK);
+    put_number(crossing.move);
+    put_number(crossing.shape);
+    put_number(crossing.user_id);
+    put_number(crossing.length);
+    put_point(crossing.apex);
+    put_track(&crossing);
+    return end_answer(QG_OK);
 }
 
 static size_t index_of(qg_polygon_id polygon) {
@@ -203,10 +204,10 @@ static size_t index_of(qg_polygon_id polygon) {
 int bridge_nearest(float x, float y, float z) {
     qg_spot spot;
     const qg_status status = qg_nearest_point(query, (qg_vec3){x, y, z}, &filter, &spot, &error);
-    if (status != QG_OK || !spot.polygon) return said(status);
-    say_point(spot.position);
-    say((double)index_of(spot.polygon));
-    return said(QG_OK);
+    if (status != QG_OK || !spot.polygon) return end_answer(status);
+    put_point(spot.position);
+    put_number((double)index_of(spot.polygon));
+    return end_answer(QG_OK);
 }
 
 /* A path's status and length; then for each leg its move and its track. */
@@ -216,18 +217,18 @@ int bridge_path(float x0, float y0, float z0, float x1, float y1, float z1, bool
     qg_path path = QG_PATH_INIT;
     const qg_status status =
         qg_find_path(query, (qg_vec3){x0, y0, z0}, (qg_vec3){x1, y1, z1}, &rules, &path, &error);
-    if (status != QG_OK) return said(status);
-    say(path.status);
-    say(path.length);
+    if (status != QG_OK) return end_answer(status);
+    put_number(path.status);
+    put_number(path.length);
     for (size_t leg = 0; leg + 1 < path.point_count; leg++) {
         qg_crossing track = QG_CROSSING_INIT;
         if (!qg_path_crossing(query, leg, &track))
             track =
                 (qg_crossing){.point_count = 2, .points = {path.points[leg], path.points[leg + 1]}};
-        say(path.moves[leg]);
-        say_track(&track);
+        put_number(path.moves[leg]);
+        put_track(&track);
     }
-    return said(QG_OK);
+    return end_answer(QG_OK);
 }
 
 /* For each polygon: 0 if it cannot be reached from a point, 1 if there is no way back, else 2. */
@@ -235,7 +236,7 @@ int bridge_reach(float x, float y, float z) {
     const qg_spot start = {.position = {x, y, z}};
     qg_polygon_id *reached = malloc((polygons.count + 1) * sizeof *reached);
     if (!reached) abort();
-    for (size_t p = 0; p < polygons.count; p++) say(0);
+    for (size_t p = 0; p < polygons.count; p++) put_number(0);
     qg_status status = QG_OK;
     for (qg_journey way = QG_THERE; status == QG_OK && way <= QG_THERE_AND_BACK; way++) {
         size_t count = 0;
@@ -244,7 +245,7 @@ int bridge_reach(float x, float y, float z) {
         for (size_t i = 0; i < count; i++) answer.items[index_of(reached[i])]++;
     }
     free(reached);
-    return said(status);
+    return end_answer(status);
 }
 
 int bridge_add_teleport(float x0, float y0, float z0, float x1, float y1, float z1, bool two_way) {
@@ -254,31 +255,31 @@ int bridge_add_teleport(float x0, float y0, float z0, float x1, float y1, float 
     qg_link_id added = 0;
     const qg_status status = qg_world_add_link(world, &link, sizeof link, &added, &error);
     if (status == QG_OK) APPEND(teleports, added);
-    return said(status);
+    return end_answer(status);
 }
 
 int bridge_clear_teleports(void) {
     qg_status status = QG_OK;
     while (status == QG_OK && teleports.count > 0)
         status = qg_world_remove_link(world, teleports.items[--teleports.count], &error);
-    return said(status);
+    return end_answer(status);
 }
 
 /* Stands the follower at a start, and gives it a goal. */
 int bridge_send(float x0, float y0, float z0, float x1, float y1, float z1) {
     qg_status status = qg_follower_place(follower, query, (qg_vec3){x0, y0, z0}, &error);
     if (status == QG_OK) status = qg_follower_set_goal(follower, (qg_vec3){x1, y1, z1}, &error);
-    return said(status);
+    return end_answer(status);
 }
 
 /* Moves the follower. Answers whether it is under way, its move, progress, feet and velocity. */
 int bridge_step(float speed, float seconds) {
     qg_follow_state state = QG_FOLLOW_STATE_INIT;
     const qg_status status = qg_follower_update(follower, query, speed, seconds, &state, &error);
-    say(state.status == QG_FOLLOW_WALKING || state.status == QG_FOLLOW_ON_LINK);
-    say(state.move);
-    say(state.progress);
-    say_point(state.spot.position);
-    say_point(state.velocity);
-    return said(status);
+    put_number(state.status == QG_FOLLOW_WALKING || state.status == QG_FOLLOW_ON_LINK);
+    put_number(state.move);
+    put_number(state.progress);
+    put_point(state.spot.position);
+    put_point(state.velocity);
+    return end_answer(status);
 }

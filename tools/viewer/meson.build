@@ -53,7 +53,7 @@ runtime_wasm = custom_target('runtime.wasm',
 page_files = []
 foreach name : ['shell.html', 'style.css', 'batches.js', 'contents.js', 'dom.js', 'figure.js',
                 'floor.js', 'level.js', 'links.js', 'main.js', 'panel.js', 'payload.js',
-                'route.js', 'runtime.js', 'stage.js', 'teleports.js', 'trip.js']
+                'route.js', 'runtime.js', 'teleports.js', 'trip.js', 'viewport.js']
   page_files += files('page' / name)
 endforeach
 page_shell = custom_target('page_shell.c',

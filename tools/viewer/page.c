@@ -1,5 +1,6 @@
-/* page.c: the page is a fixed shell, which pack.py makes when the command is built, and then the
- * payload. page/contents.js reads what is written here, in the same order. */
+/* page.c writes the viewer's HTML file: a fixed shell, which pack.py makes when the command is
+ * built, followed by the payload. page/contents.js reads the payload in the order in which it is
+ * written here. */
 #include "page.h"
 
 #include "payload.h"
@@ -66,7 +67,8 @@ static void write_view(payload *out, const picture_view *view) {
     write_points(out, (qg_vec3[]){view->low, view->high}, view->frame == PICTURE_FRAME_BOX ? 2 : 0);
 }
 
-/* Each coordinate and each index is written as a step from the one before, which deflates well. */
+/* Coordinates and indices are delta-encoded, each as its difference from the one before, which
+ * compresses well. */
 static void write_level(payload *out, const level *scene) {
     payload_number(out, STEPS_PER_METRE);
     payload_count(out, scene->vertex_count);

@@ -1,5 +1,5 @@
-/* payload.c: values gather in a buffer, which is deflated when full; what comes out is written in
- * groups of three bytes to four letters. */
+/* payload.c: values are gathered in a buffer, which is compressed with zlib whenever it fills. The
+ * compressed bytes are written as base 64, four characters for each three bytes. */
 #include "payload.h"
 
 #include <stdlib.h>

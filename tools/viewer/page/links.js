@@ -3,7 +3,7 @@
 import { Batch, empty, intoBlocks } from "./batches.js";
 import { coordinates, metres } from "./dom.js";
 
-const MOST_DRAWN = 3000;
+const MAX_DRAWN = 3000;
 const LIFT = 0.12; // metres; keeps an arrow's ends clear of the floor
 const SHAFT = 0.045; // metres; an arrow's radius
 const HEAD = 0.17;
@@ -128,7 +128,7 @@ export class Links {
     let built = false;
     this.drawn = 0;
     for (const block of this.blocks) {
-      const wanted = this.drawn < MOST_DRAWN;
+      const wanted = this.drawn < MAX_DRAWN;
       if (wanted) this.drawn += block.items.length;
       if (wanted && !block.built && !built) {
         this.group.add((block.built = this.build(block.origin, block.items)));

@@ -7,20 +7,20 @@ import { Level } from "./level.js";
 import { Links } from "./links.js";
 import { abilitySliders, cutSlider, showDetails, showLegend } from "./panel.js";
 import { Runtime } from "./runtime.js";
-import { Stage } from "./stage.js";
+import { Viewport } from "./viewport.js";
 import { Teleports } from "./teleports.js";
 import { Trip } from "./trip.js";
 
-const STRAYS = 0.03; // the most that the first view leaves out at each extreme, as a share
+const OUTLIER_SHARE = 0.03; // the most that the first view leaves out at each extreme, as a share
 const FINE_PIXEL = 0.6; // metres; when a pixel covers more, polygons' outlines are only noise
 
 /**
  * A box that leaves out the few points that lie far from the rest.
  * @param {THREE.Vector3[]} points
  */
-function withoutStrays(points) {
+function withoutOutliers(points) {
   const box = new THREE.Box3();
-  const skipped = Math.floor(STRAYS * points.length);
+  const skipped = Math.floor(OUTLIER_SHARE * points.length);
   for (let axis = 0; axis < 3; axis++) {
     const values = Float64Array.from(points, (point) => point.getComponent(axis)).sort();
     box.min.setComponent(axis, values[skipped]);
@@ -36,17 +36,17 @@ class Viewer {
    */
   constructor(contents, runtime) {
     this.runtime = runtime;
-    const stage = (this.stage = new Stage());
-    this.level = new Level(contents.level, stage.cut);
-    this.floor = new Floor(runtime.polygons(), contents.areaColours, stage.cut);
-    this.links = new Links(runtime, contents.moves, stage.cut);
-    this.trip = new Trip(runtime, stage, contents.moves);
+    const viewport = (this.viewport = new Viewport());
+    this.level = new Level(contents.level, viewport.cut);
+    this.floor = new Floor(runtime.polygons(), contents.areaColours, viewport.cut);
+    this.links = new Links(runtime, contents.moves, viewport.cut);
+    this.trip = new Trip(runtime, viewport, contents.moves);
     this.teleports = new Teleports(runtime, contents.title, () => this.linksChanged());
     this.abilities = abilitySliders(runtime.abilities, contents.abilities, () => this.replan());
     this.stale = true;
-    stage.scene.add(this.level.group, this.floor.group, this.links.group, this.links.selection);
-    stage.animations.unshift(() => this.catchUp());
-    stage.onClick([this.level.group, this.floor.group, this.links.group], (hits) =>
+    viewport.scene.add(this.level.group, this.floor.group, this.links.group, this.links.selection);
+    viewport.animations.unshift(() => this.catchUp());
+    viewport.onClick([this.level.group, this.floor.group, this.links.group], (hits) =>
       this.click(hits),
     );
     runtime.setFilter(contents.filter);
@@ -59,27 +59,27 @@ class Viewer {
 
   /** @param {import("./contents.js").Contents["view"]} view */
   setView({ azimuth, elevation, cut, hiddenMoves, box }) {
-    const { stage, links, floor } = this;
+    const { viewport, links, floor } = this;
     links.moves.forEach((_, move) => links.show(move, !((hiddenMoves >>> move) & 1)));
     const corners = floor.corners();
     const all = new THREE.Box3().setFromPoints(corners);
     cutSlider(all.min.y - 1, Math.max(all.max.y, this.level.top) + 1, cut, (height) => {
-      stage.cut.constant = height;
-      stage.redraw();
+      viewport.cut.constant = height;
+      viewport.redraw();
     });
-    stage.lookFrom(Number.isNaN(azimuth) ? 30 : azimuth, elevation);
-    const frame = box.length ? new THREE.Box3(box[0], box[1]) : withoutStrays(corners);
+    viewport.lookFrom(Number.isNaN(azimuth) ? 30 : azimuth, elevation);
+    const frame = box.length ? new THREE.Box3(box[0], box[1]) : withoutOutliers(corners);
     const shown = corners.filter((corner) => frame.containsPoint(corner));
-    stage.frame(shown.length ? shown : box);
+    viewport.frame(shown.length ? shown : box);
   }
 
   wireControls() {
-    const { stage, trip, teleports } = this;
+    const { viewport, trip, teleports } = this;
     element("colouring").onchange = input("tint").onchange = () => this.repaint();
-    input("show-level").onchange = input("show-mesh").onchange = () => stage.redraw();
+    input("show-level").onchange = input("show-mesh").onchange = () => viewport.redraw();
     button("swap").onclick = () => this.setEnds([...trip.ends].reverse());
     button("clear").onclick = () => this.setEnds([]);
-    button("frame").onclick = () => stage.frame(trip.points());
+    button("frame").onclick = () => viewport.frame(trip.points());
     button("place").onclick = () => {
       teleports.setPlacing(!teleports.placing);
       this.prompt();
@@ -94,7 +94,7 @@ class Viewer {
   showCounts() {
     const [polygons, links] = [this.floor.polygons.length, this.links.links.length];
     element("counts").textContent = `${counted(polygons)} polygons, ${counted(links)} links`;
-    showLegend(this.links, () => this.stage.redraw());
+    showLegend(this.links, () => this.viewport.redraw());
   }
 
   /** Says what a click will do. */
@@ -110,13 +110,13 @@ class Viewer {
   repaint() {
     const reach = input("tint").checked ? this.trip.reach : null;
     this.floor.paint(find("colouring", HTMLSelectElement).value, reach);
-    this.stage.redraw();
+    this.viewport.redraw();
   }
 
   /** The plan waits for the next frame, so a slider that is dragged asks only once in each. */
   replan() {
     this.stale = true;
-    this.stage.redraw();
+    this.viewport.redraw();
   }
 
   /** @param {THREE.Vector3[]} ends */
@@ -133,7 +133,7 @@ class Viewer {
 
   /** Before each frame. True if there is more to do. */
   catchUp() {
-    const { stage, links, floor } = this;
+    const { viewport, links, floor } = this;
     if (this.stale) {
       this.stale = false;
       this.runtime.setAbilities(this.abilities());
@@ -143,8 +143,8 @@ class Viewer {
     }
     this.level.group.visible = input("show-level").checked;
     floor.group.visible = input("show-mesh").checked;
-    floor.lines.visible = stage.pixel() < FINE_PIXEL;
-    const building = links.keepNear(stage.controls.target);
+    floor.lines.visible = viewport.pixel() < FINE_PIXEL;
+    const building = links.keepNear(viewport.controls.target);
     element("links-shown").textContent =
       links.drawn < links.links.length ? `Showing the ${counted(links.drawn)} nearest.` : "";
     return building;
@@ -165,7 +165,7 @@ class Viewer {
     const picking = this.teleports.placing || this.trip.ends.length === 1;
     const chosen = link && !(picking && spot) ? ownerOf(link) : null;
     this.links.select(chosen);
-    this.stage.redraw();
+    this.viewport.redraw();
     if (chosen !== null) return showDetails(this.links.describe(chosen));
     const solid = hits.find(({ object }) => object.parent === this.level.group);
     const names = solid ? this.level.describe(solid) : [];
@@ -189,16 +189,16 @@ class Viewer {
 }
 
 /** @param {unknown} error */
-function complain(error) {
+function showError(error) {
   element("hint").textContent = error instanceof Error ? error.message : String(error);
 }
 
-window.addEventListener("error", ({ error }) => complain(error));
+window.addEventListener("error", ({ error }) => showError(error));
 try {
   const contents = await readContents();
   // The console, and the tests, can reach it as `viewer`.
   Object.assign(window, { viewer: new Viewer(contents, await Runtime.open(contents.mesh)) });
 } catch (error) {
-  complain(error);
+  showError(error);
   throw error;
 }

@@ -8,7 +8,7 @@ import { WALK } from "./runtime.js";
 const SPEED = 3.4; // the figure's heights in a second
 const TICK = 1 / 30; // seconds; the longest step that the follower is asked for
 const REST = 1.5; // seconds at the end before it starts again
-const MOST_LABELS = 60;
+const MAX_LABELS = 60;
 
 /** @typedef {import("./runtime.js").Path} Path */
 
@@ -37,12 +37,12 @@ function lengthText({ complete, length }) {
 export class Trip {
   /**
    * @param {import("./runtime.js").Runtime} runtime
-   * @param {import("./stage.js").Stage} stage
+   * @param {import("./viewport.js").Viewport} viewport
    * @param {import("./contents.js").Move[]} moves
    */
-  constructor(runtime, stage, moves) {
+  constructor(runtime, viewport, moves) {
     this.runtime = runtime;
-    this.stage = stage;
+    this.viewport = viewport;
     this.moves = moves;
     this.route = new Route(moves);
     this.figure = new Figure(runtime.height);
@@ -53,8 +53,8 @@ export class Trip {
     /** @type {Float64Array | null} */
     this.reach = null;
     this.rested = 0;
-    stage.scene.add(this.route.group, this.figure.group);
-    stage.animations.push((seconds) => this.animate(seconds));
+    viewport.scene.add(this.route.group, this.figure.group);
+    viewport.animations.push((seconds) => this.animate(seconds));
   }
 
   /** Plans afresh, after the ends, the abilities or the links changed. */
@@ -88,10 +88,10 @@ export class Trip {
         return make("li", swatch(colour), `${name} ${metres(length)}`);
       }),
     );
-    this.stage.setLabels(
+    this.viewport.setLabels(
       stretches
         .filter(({ move }) => move !== WALK)
-        .slice(0, MOST_LABELS)
+        .slice(0, MAX_LABELS)
         .map(({ move, middle: at }) => ({ ...this.moves[move], text: this.moves[move].name, at })),
     );
   }
@@ -110,17 +110,17 @@ export class Trip {
 
   /** @param {number} seconds */
   animate(seconds) {
-    this.route.fit(this.stage.pixel());
+    this.route.fit(this.viewport.pixel());
     if (!this.path) return false;
     const ticks = Math.max(1, Math.ceil(seconds / TICK));
     for (let tick = 0; tick < ticks; tick++) {
       const pose = this.runtime.step(SPEED * this.runtime.height, seconds / ticks);
-      this.figure.pose(pose, seconds / ticks, this.stage.pixel());
+      this.figure.pose(pose, seconds / ticks, this.viewport.pixel());
       element("doing").textContent = pose.moving ? this.moves[pose.move].name : "stands";
       if (!pose.moving) this.rested += seconds / ticks;
     }
     if (input("follow").checked)
-      this.stage.panToward(this.figure.group.position, Math.min(1, 4 * seconds));
+      this.viewport.panToward(this.figure.group.position, Math.min(1, 4 * seconds));
     if (this.rested > REST) this.restart();
     return true;
   }

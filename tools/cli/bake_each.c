@@ -1,9 +1,10 @@
-/* each.c: `qinggong bake MAP... --each -o DIR`. Every map is an update of its own last file, so
- * what counts as unchanged is the geometry and the settings themselves, not a date. */
+/* bake_each.c implements `qinggong bake MAP... --each -o DIR`. Each map is baked as an update of
+ * its own previous output, so whether it has changed is decided by its geometry and settings, and
+ * never by a file's date. */
+#include "bake_driver.h"
 #include "import/arrays.h"
 #include "import/names.h"
 #include "output.h"
-#include "oven.h"
 #include "report.h"
 #include "summary.h"
 
@@ -18,28 +19,28 @@ typedef struct map {
     char *output; /* before any body's name is put in */
 } map;
 
-typedef struct table {
+typedef struct results_table {
     bool is_json;
     int name_width;
     size_t counts[OUTCOMES];
-} table;
+} results_table;
 
 static char *output_for(const char *folder, const char *level_file) {
     const char *name = base_name(level_file), *dot = strrchr(name, '.');
-    return text_of("%s%s%.*s.qgnav", folder, *base_name(folder) ? "/" : "",
-                   (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    return format_string("%s%s%.*s.qgnav", folder, *base_name(folder) ? "/" : "",
+                         (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-static int by_output(const void *a, const void *b) {
+static int compare_outputs(const void *a, const void *b) {
     return strcmp(((const map *)a)->output, ((const map *)b)->output);
 }
 
 static int check_outputs_differ(const map *maps, size_t count) {
     map *sorted = memcpy(resize_or_exit(NULL, count * sizeof *maps), maps, count * sizeof *maps);
-    qsort(sorted, count, sizeof *sorted, by_output);
+    qsort(sorted, count, sizeof *sorted, compare_outputs);
     int status = EXIT_DONE;
     for (size_t i = 1; status == EXIT_DONE && i < count; i++)
-        if (by_output(&sorted[i - 1], &sorted[i]) == 0)
+        if (compare_outputs(&sorted[i - 1], &sorted[i]) == 0)
             status = fail_usage("--each: %s and %s would both be written to %s",
                                 sorted[i - 1].level, sorted[i].level, sorted[i].output);
     free(sorted);
@@ -52,21 +53,22 @@ static outcome outcome_of(const baked_file *file, int status) {
     return file->tiles_reused > 0 ? UPDATED : BAKED;
 }
 
-static void print_heading(table *t, const bake_request *request, const map *maps, size_t count) {
+static void print_heading(results_table *results, const bake_request *request, const map *maps,
+                          size_t count) {
     size_t widest_map = 0, widest_body = 0;
     for (size_t i = 0; i < count; i++)
         if (strlen(base_name(maps[i].output)) > widest_map)
             widest_map = strlen(base_name(maps[i].output));
     for (const body *b = request->bodies; b < request->bodies + arrlenu(request->bodies); b++)
         if (*b->name && strlen(b->name) >= widest_body) widest_body = strlen(b->name) + 1;
-    t->name_width = (int)(widest_map + widest_body);
-    printf("%-*s  %-9s %10s %8s %8s %9s %9s %11s %8s\n", t->name_width, "file", "result",
+    results->name_width = (int)(widest_map + widest_body);
+    printf("%-*s  %-9s %10s %8s %8s %9s %9s %11s %8s\n", results->name_width, "file", "result",
            "triangles", "tiles", "baked", "polygons", "links", "bytes", "seconds");
 }
 
-static void print_row(const table *t, const baked_level *baked, const baked_file *file,
-                      outcome result) {
-    printf("%-*s  ", t->name_width, base_name(file->path));
+static void print_row(const results_table *results, const baked_level *baked,
+                      const baked_file *file, outcome result) {
+    printf("%-*s  ", results->name_width, base_name(file->path));
     if (result == FAILED) {
         printf("%s\n", outcome_names[result]);
         return;
@@ -77,37 +79,38 @@ static void print_row(const table *t, const baked_level *baked, const baked_file
            baked->cost.total_ms / 1000);
 }
 
-static void print_json_row(const map *m, const baked_level *baked, const baked_file *file,
+static void print_json_row(const map *entry, const baked_level *baked, const baked_file *file,
                            const bake_plan *plan, outcome result) {
     printf("{\"level\": ");
-    summary_print_text(m->level);
+    summary_print_json_string(entry->level);
     printf(", \"result\": \"%s\", ", outcome_names[result]);
     if (result == FAILED) {
         printf("\"file\": ");
-        summary_print_text(file->path);
+        summary_print_json_string(file->path);
     } else {
         baked_file_print_json(baked, file, plan);
     }
     printf("}\n");
 }
 
-static void bake_map(const bake_request *all, const bake_plan *plan, const map *m, table *t) {
+static void bake_map(const bake_request *all, const bake_plan *plan, const map *entry,
+                     results_table *results) {
     bake_request request = *all;
     request.scene.files = NULL;
-    arrput(request.scene.files, m->level);
+    arrput(request.scene.files, entry->level);
     request.surfaces.optional = request.surfaces.given; /* a name need not be in every map */
-    baked_level baked = baked_level_of(&request, m->output, m->output, true);
+    baked_level baked = baked_level_of(&request, entry->output, entry->output, true);
     int status = EXIT_DONE;
     for (size_t i = 0; status == EXIT_DONE && i < arrlenu(baked.files); i++)
-        status = output_check_differs(baked.files[i].path, m->level);
-    if (status == EXIT_DONE) status = oven_bake(&request, plan, &baked);
+        status = output_check_differs(baked.files[i].path, entry->level);
+    if (status == EXIT_DONE) status = bake_level(&request, plan, &baked);
     for (const baked_file *file = baked.files; file < baked.files + arrlenu(baked.files); file++) {
         const outcome result = outcome_of(file, status);
-        t->counts[result]++;
-        if (t->is_json)
-            print_json_row(m, &baked, file, plan, result);
+        results->counts[result]++;
+        if (results->is_json)
+            print_json_row(entry, &baked, file, plan, result);
         else
-            print_row(t, &baked, file, result);
+            print_row(results, &baked, file, result);
     }
     (void)fflush(stdout);
     baked_level_free(&baked);
@@ -116,12 +119,12 @@ static void bake_map(const bake_request *all, const bake_plan *plan, const map *
 
 static int bake_maps(const bake_request *request, const bake_plan *plan, const map *maps,
                      size_t count) {
-    table t = {.is_json = request->json};
-    if (!t.is_json) print_heading(&t, request, maps, count);
-    for (size_t i = 0; i < count; i++) bake_map(request, plan, &maps[i], &t);
-    for (int i = 0; !t.is_json && i < OUTCOMES; i++)
-        printf("%zu %s%s", t.counts[i], outcome_names[i], i + 1 < OUTCOMES ? ", " : "\n");
-    return t.counts[FAILED] > 0 ? EXIT_FAILED : EXIT_DONE;
+    results_table results = {.is_json = request->json};
+    if (!results.is_json) print_heading(&results, request, maps, count);
+    for (size_t i = 0; i < count; i++) bake_map(request, plan, &maps[i], &results);
+    for (int i = 0; !results.is_json && i < OUTCOMES; i++)
+        printf("%zu %s%s", results.counts[i], outcome_names[i], i + 1 < OUTCOMES ? ", " : "\n");
+    return results.counts[FAILED] > 0 ? EXIT_FAILED : EXIT_DONE;
 }
 
 int bake_each(const bake_request *request, const bake_plan *plan) {

@@ -1,16 +1,17 @@
-/* face.c: a convex face becomes a fan from its first corner. A concave one has its ears clipped
- * (Meisters 1975): an ear is a convex corner whose triangle holds no other corner.
+/* triangulate.c triangulates one polygonal face. A convex face becomes a fan from its first corner.
+ * A concave one is cut by ear clipping (Meisters 1975): an ear is a convex corner whose triangle
+ * holds no other corner, and cutting one off leaves a smaller polygon.
  *
  *     5---4
- *     |   |            The face is first seen along its normal's longest axis, from the side that
- *     |   3---2        makes it counter-clockwise. A fan from corner 0 or 3 covers this face; one
- *     |       |        from any other corner would put floor in the notch.
+ *     |   |            The face is first projected along the main axis of its normal, from the
+ *     |   3---2        side that makes it counter-clockwise. A fan from corner 0 or 3 covers this
+ *     |       |        face; one from any other corner would put floor in the notch.
  *     0-------1
  *
- * Two things keep a face of a million corners quick. Clipping an ear changes only its neighbours,
- * so only they are queued to be tried again. And only a corner that is not convex can spoil an ear;
- * those are found through a tree of boxes, each around a run of the outline. */
-#include "face.h"
+ * Two things keep a face of a million corners fast. Clipping an ear changes only its two
+ * neighbours, so only they are queued to be tried again. And only a reflex (not convex) corner can
+ * lie inside an ear, so those alone are kept in a bounding-volume hierarchy over the outline. */
+#include "triangulate.h"
 
 #include "arrays.h"
 
@@ -29,16 +30,16 @@ typedef struct box {
 
 typedef struct clipper {
     corner *ring;
-    size_t count, left; /* corners at the start, and now */
-    box *boxes;         /* box i holds boxes 2i and 2i + 1; box count + i is corner i's */
-    uint32_t *queue;    /* a ring of `count` places */
+    size_t count, remaining; /* corners at the start, and now */
+    box *boxes;              /* box i holds boxes 2i and 2i + 1; box count + i is corner i's */
+    uint32_t *queue;         /* a ring buffer of `count` entries */
     size_t taken, queued;
     uint64_t steps_left;
 } clipper;
 
 enum {
     SMALL_FACE = 16,        /* corners that fit on the stack */
-    STEPS_PER_CORNER = 2000 /* boxes; an honest outline needs a tenth of that */
+    STEPS_PER_CORNER = 2000 /* box tests allowed; an ordinary outline needs a tenth of that */
 };
 
 static double coordinate(const float *vertices, const uint32_t *corners, size_t i, size_t axis) {
@@ -47,8 +48,8 @@ static double coordinate(const float *vertices, const uint32_t *corners, size_t 
 }
 
 /* Twice the face's area as seen along `axis`: one component of Newell's normal. */
-static double area_along(const float *vertices, const uint32_t *corners, size_t count,
-                         size_t axis) {
+static double projected_area(const float *vertices, const uint32_t *corners, size_t count,
+                             size_t axis) {
     const size_t u = (axis + 1) % 3, v = (axis + 2) % 3;
     double area = 0;
     for (size_t i = 1; i + 1 < count; i++)
@@ -57,11 +58,12 @@ static double area_along(const float *vertices, const uint32_t *corners, size_t 
     return area;
 }
 
-static void flatten(const float *vertices, const uint32_t *corners, size_t count, corner *ring) {
+static void project_to_plane(const float *vertices, const uint32_t *corners, size_t count,
+                             corner *ring) {
     size_t view = 0;
     double largest = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        const double area = area_along(vertices, corners, count, axis);
+        const double area = projected_area(vertices, corners, count, axis);
         if (fabs(area) <= fabs(largest)) continue;
         largest = area;
         view = axis;
@@ -76,24 +78,25 @@ static void flatten(const float *vertices, const uint32_t *corners, size_t count
 }
 
 /* Positive if a, b, c turn left. */
-static double turn(const corner *a, const corner *b, const corner *c) {
+static double orientation(const corner *a, const corner *b, const corner *c) {
     return (b->u - a->u) * (c->v - a->v) - (b->v - a->v) * (c->u - a->u);
 }
 
-/* True of every convex face, and of those concave ones that the first corner sees all of. */
+/* True if a fan from the first corner has no inverted triangle. That holds for every convex face,
+ * and for a concave one if all of it is visible from that corner. */
 static bool fan_fits(const corner *ring, size_t count) {
     for (size_t i = 1; i + 1 < count; i++)
-        if (turn(&ring[0], &ring[i], &ring[i + 1]) < 0) return false;
+        if (orientation(&ring[0], &ring[i], &ring[i + 1]) < 0) return false;
     return true;
 }
 
-static bool same_place(const corner *a, const corner *b) {
+static bool same_position(const corner *a, const corner *b) {
     return a->u == b->u && a->v == b->v;
 }
 
 static const box empty_box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 
-static box join(box a, box b) {
+static box box_union(box a, box b) {
     return (box){a.low_u < b.low_u ? a.low_u : b.low_u, a.low_v < b.low_v ? a.low_v : b.low_v,
                  a.high_u > b.high_u ? a.high_u : b.high_u,
                  a.high_v > b.high_v ? a.high_v : b.high_v};
@@ -103,10 +106,11 @@ static box box_at(const corner *p) {
     return (box){p->u, p->v, p->u, p->v};
 }
 
+/* Sets a corner's leaf in the hierarchy, and refits the boxes above it. */
 static void set_box(clipper *face, size_t index, box around) {
     size_t node = face->count + index;
     for (face->boxes[node] = around; (node /= 2) > 0;)
-        face->boxes[node] = join(face->boxes[2 * node], face->boxes[2 * node + 1]);
+        face->boxes[node] = box_union(face->boxes[2 * node], face->boxes[2 * node + 1]);
 }
 
 static void enqueue(clipper *face, uint32_t index) {
@@ -115,10 +119,11 @@ static void enqueue(clipper *face, uint32_t index) {
     face->ring[index].has_changed = false;
 }
 
-/* For a corner whose neighbours are new. */
-static void review(clipper *face, uint32_t index) {
+/* Call this when a corner's neighbours change. It puts the corner in the hierarchy if it is reflex,
+ * takes it out if it is convex, and queues it to be tried as an ear. */
+static void reclassify(clipper *face, uint32_t index) {
     corner *p = &face->ring[index];
-    const bool is_convex = turn(&face->ring[p->previous], p, &face->ring[p->next]) > 0;
+    const bool is_convex = orientation(&face->ring[p->previous], p, &face->ring[p->next]) > 0;
     set_box(face, index, is_convex ? empty_box : box_at(p));
     p->has_changed = true;
     if (!p->is_queued) enqueue(face, index);
@@ -128,7 +133,7 @@ static void review(clipper *face, uint32_t index) {
 static bool reaches_left_of(const box *around, const corner *a, const corner *b) {
     const corner leftmost = {.u = b->v > a->v ? around->low_u : around->high_u,
                              .v = b->u > a->u ? around->high_v : around->low_v};
-    return turn(a, b, &leftmost) >= 0;
+    return orientation(a, b, &leftmost) >= 0;
 }
 
 static bool overlap(const box *a, const box *b) {
@@ -136,26 +141,29 @@ static bool overlap(const box *a, const box *b) {
            b->low_v <= a->high_v;
 }
 
-/* A face with a hole comes as one outline with a slit, so two corners may share a place. */
+/* True if corner b can be cut off. A face with a hole comes as one outline with a slit, so two
+ * corners may share a position, and such a corner does not count as inside the ear. */
 static bool is_ear(clipper *face, const corner *b) {
     const corner *a = &face->ring[b->previous], *c = &face->ring[b->next];
-    if (same_place(a, b) || same_place(b, c)) return true;
-    if (turn(a, b, c) <= 0) return false;
-    const box ear = join(join(box_at(a), box_at(b)), box_at(c));
-    size_t nodes[64] = {1};
-    for (size_t held = 1; held > 0 && face->steps_left > 0; face->steps_left--) {
-        const size_t node = nodes[--held];
+    if (same_position(a, b) || same_position(b, c)) return true;
+    if (orientation(a, b, c) <= 0) return false;
+    const box ear = box_union(box_union(box_at(a), box_at(b)), box_at(c));
+    /* Search the hierarchy for a reflex corner in the triangle, skipping each box that lies wholly
+     * outside one of its sides. A leaf's box is a point, so for a leaf the test is exact. */
+    size_t stack[64] = {1};
+    for (size_t stack_size = 1; stack_size > 0 && face->steps_left > 0; face->steps_left--) {
+        const size_t node = stack[--stack_size];
         const box *around = &face->boxes[node];
         if (!overlap(around, &ear) || !reaches_left_of(around, c, a) ||
             !reaches_left_of(around, a, b) || !reaches_left_of(around, b, c))
             continue;
         if (node < face->count) {
-            nodes[held++] = 2 * node;
-            nodes[held++] = 2 * node + 1;
+            stack[stack_size++] = 2 * node;
+            stack[stack_size++] = 2 * node + 1;
             continue;
         }
         const corner *p = &face->ring[node - face->count];
-        if (!same_place(p, a) && !same_place(p, b) && !same_place(p, c)) return false;
+        if (!same_position(p, a) && !same_position(p, b) && !same_position(p, c)) return false;
     }
     return true;
 }
@@ -175,20 +183,23 @@ static void cut_fan(corner *ring, size_t first_tip, size_t count, uint32_t *tria
 }
 
 /* Tries every corner from `*start` on, and each again when it changes. */
-static uint32_t *clip_round(clipper *face, uint32_t *start, uint32_t *triangles) {
-    for (size_t i = 0; i < face->left; i++, *start = face->ring[*start].next) review(face, *start);
-    face->steps_left -= face->steps_left < face->left ? face->steps_left : face->left;
-    while (face->taken < face->queued && face->left > 3 && face->steps_left > 0) {
+static uint32_t *clip_pass(clipper *face, uint32_t *start, uint32_t *triangles) {
+    for (size_t i = 0; i < face->remaining; i++, *start = face->ring[*start].next)
+        reclassify(face, *start);
+    face->steps_left -= face->steps_left < face->remaining ? face->steps_left : face->remaining;
+    while (face->taken < face->queued && face->remaining > 3 && face->steps_left > 0) {
         const uint32_t index = face->queue[face->taken++ % face->count];
         corner *tip = &face->ring[index];
         tip->is_queued = false;
-        if (tip->has_changed) enqueue(face, index); /* it waits its turn, so ears stay small */
+        /* A corner whose neighbour was just cut goes to the back of the queue. Cutting then spreads
+         * evenly round the outline, and ears stay small and cheap to test. */
+        if (tip->has_changed) enqueue(face, index);
         if (tip->is_queued || !is_ear(face, tip)) continue;
         triangles = cut_off(face->ring, tip, triangles);
-        face->left--;
+        face->remaining--;
         set_box(face, index, empty_box);
-        review(face, tip->previous);
-        review(face, tip->next);
+        reclassify(face, tip->previous);
+        reclassify(face, tip->next);
         *start = tip->next;
     }
     return triangles;
@@ -197,23 +208,25 @@ static uint32_t *clip_round(clipper *face, uint32_t *start, uint32_t *triangles)
 static bool clip_ears(corner *ring, size_t count, uint32_t *triangles) {
     clipper face = {.ring = ring,
                     .count = count,
-                    .left = count,
+                    .remaining = count,
                     .boxes = resize_or_exit(NULL, 2 * count * sizeof(box)),
                     .queue = resize_or_exit(NULL, count * sizeof(uint32_t)),
                     .steps_left = (uint64_t)count * STEPS_PER_CORNER};
     for (size_t i = 0; i < 2 * count; i++) face.boxes[i] = empty_box;
     uint32_t start = 1;
-    for (size_t before = 0; face.left != before && face.left > 3;) {
-        before = face.left;
-        triangles = clip_round(&face, &start, triangles);
+    for (size_t before = 0; face.remaining != before && face.remaining > 3;) {
+        before = face.remaining;
+        triangles = clip_pass(&face, &start, triangles);
     }
-    cut_fan(ring, start, face.left, triangles); /* the last three; or what is flat, or crossed */
+    /* What remains is the last triangle, or a degenerate or self-intersecting outline with no
+     * ear. */
+    cut_fan(ring, start, face.remaining, triangles);
     free(face.boxes);
     free(face.queue);
     return face.steps_left > 0;
 }
 
-bool face_triangulate(const float *vertices, const uint32_t *corners, size_t count,
+bool triangulate_face(const float *vertices, const uint32_t *corners, size_t count,
                       uint32_t *triangles) {
     if (count <= 3) {
         for (size_t i = 0; i < count; i++) triangles[i] = corners[i];
@@ -221,7 +234,7 @@ bool face_triangulate(const float *vertices, const uint32_t *corners, size_t cou
     }
     corner small[SMALL_FACE];
     corner *ring = count <= SMALL_FACE ? small : resize_or_exit(NULL, count * sizeof *ring);
-    flatten(vertices, corners, count, ring);
+    project_to_plane(vertices, corners, count, ring);
     bool done = true;
     if (fan_fits(ring, count))
         cut_fan(ring, 1, count, triangles);

@@ -1,7 +1,7 @@
-/* One level, from its files to a .qgnav for each body: what `bake` does once, or with --each, for
- * every map. */
-#ifndef QINGGONG_CLI_OVEN_H
-#define QINGGONG_CLI_OVEN_H
+/* Bakes one level, from its files to a .qgnav for each body. `qinggong bake` does this once, or
+ * with --each, once for every map. */
+#ifndef QINGGONG_CLI_BAKE_DRIVER_H
+#define QINGGONG_CLI_BAKE_DRIVER_H
 
 #include "request.h"
 
@@ -39,7 +39,7 @@ baked_level baked_level_of(const bake_request *request, const char *path, const 
 void baked_level_free(baked_level *baked);
 
 /** Reads the request's level, bakes it and writes the files. Returns an exit status. */
-int oven_bake(const bake_request *request, const bake_plan *plan, baked_level *baked);
+int bake_level(const bake_request *request, const bake_plan *plan, baked_level *baked);
 
 /** Prints the members of a JSON object for one file, without its braces. */
 void baked_file_print_json(const baked_level *baked, const baked_file *file, const bake_plan *plan);

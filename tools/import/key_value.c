@@ -1,14 +1,14 @@
-/* pairs.c: a line is a name, at most one separator, and a value. These are all the same:
+/* key_value.c: a line is a name, at most one separator, and a value. These are all the same:
  *
  *     radius = 0.4      radius: 0.4      --radius 0.4      "radius";"0.4"      radius,0.4,,
  *
  * The value runs to the end of the line, so it may hold spaces and commas; what they mean there is
  * for the caller to say. Quotes are needed only to keep a comment mark in it. */
-#include "pairs.h"
+#include "key_value.h"
 
 #include "import_limits.h"
 #include "names.h"
-#include "typing.h"
+#include "typography.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static void trim_end(char *text, const char *set) {
 }
 
 /* 3ds Max names things "Material #25", so a # before a digit starts no comment here. A semicolon
- * starts one only after an equals sign, as in an INI file; elsewhere it parts cells. */
+ * starts one only after an equals sign, as in an INI file; elsewhere it separates cells. */
 static void cut_comment(char *value, char separator) {
     for (char *at = value; *at; at++) {
         if (at != value && !is_one_of(at[-1], BLANKS)) continue;
@@ -58,7 +58,7 @@ static char *take_value(char *text, char separator) {
     return text;
 }
 
-static bool split_heading(pair *line, char *name) {
+static bool split_heading(key_value *line, char *name) {
     char *end = strchr(name, ']');
     if (!end || !holds_nothing(end + 1 + strspn(end + 1, QUOTES)))
         return text_fail(line->text, "a heading is a name in brackets, alone on its line");
@@ -68,7 +68,7 @@ static bool split_heading(pair *line, char *name) {
     return true;
 }
 
-static bool split(pair *line, char *text) {
+static bool split(key_value *line, char *text) {
     text += strspn(text, BLANKS QUOTES ",|");
     if (*text == '[') return split_heading(line, text + 1);
     char *end = text + strcspn(text, BLANKS QUOTES SEPARATORS);
@@ -83,19 +83,19 @@ static bool split(pair *line, char *text) {
 }
 
 /* "setting,value", or the "sep=;" by which a spreadsheet names its separator. */
-static bool is_header(const pair *line) {
+static bool is_header(const key_value *line) {
     static const char *const names[] = {"setting", "name", "key", "flag", "option", "parameter"};
     for (size_t i = 0; line->value && i < sizeof names / sizeof *names; i++)
         if (same_name(line->name, names[i])) return true;
     return line->value && (same_name(line->name, "sep") || same_name(line->name, "---"));
 }
 
-static void read_pairs(text_file *text, pair_reader *read, void *user) {
+static void read_key_values(text_file *text, key_value_reader *read, void *user) {
     bool first = true;
     for (char *chars; (chars = text_next_line(text));) {
         replace_typographic_characters(chars);
         if (holds_nothing(chars + strspn(chars, BLANKS QUOTES ","))) continue;
-        pair line = {.text = text};
+        key_value line = {.text = text};
         if (!split(&line, chars)) return;
         if (first && is_header(&line)) continue;
         if (!read(&line, user)) return;
@@ -103,8 +103,8 @@ static void read_pairs(text_file *text, pair_reader *read, void *user) {
     }
 }
 
-bool pairs_read(const char *path, pair_reader *read, void *user, import_error *error) {
+bool key_values_read(const char *path, key_value_reader *read, void *user, import_error *error) {
     text_file text;
-    if (text_open(&text, path, LARGEST_SETTINGS_FILE, error)) read_pairs(&text, read, user);
+    if (text_open(&text, path, MAX_SETTINGS_FILE_BYTES, error)) read_key_values(&text, read, user);
     return text_close(&text);
 }

@@ -1,8 +1,8 @@
-/* model_files.c: we open Assimp's files for it, for three reasons. Blender names a glTF file's
+/* model_io.c gives Assimp our own file callbacks, for three reasons. Blender names a glTF file's
  * buffer as a URI, "my%20town.bin", which Assimp takes literally. Windows tools put a byte-order
- * mark before text, which Assimp refuses. And a pipe or a device, were one named, might never end.
- */
-#include "model_files.h"
+ * mark before text, which Assimp refuses. And a model could name a pipe or a device, which might
+ * never end. */
+#include "model_io.h"
 
 #include "arrays.h"
 #include "binary.h"
@@ -13,7 +13,7 @@
 #include <string.h>
 
 typedef struct open_file {
-    struct aiFile handle; /* first, so that each points to the other */
+    struct aiFile handle; /* first, so that a pointer to it can be cast to an open_file */
     FILE *stream;
     size_t start, size; /* of what follows any byte-order mark */
 } open_file;
@@ -50,7 +50,7 @@ static FILE *open_as_uri(const char *uri, size_t *size) {
         uri += is_escape ? 3 : 1;
     }
     *out = '\0';
-    FILE *stream = binary_open(path, LARGEST_MODEL_FILE, size, &(import_error){""});
+    FILE *stream = binary_open(path, MAX_MODEL_FILE_BYTES, size, &(import_error){""});
     free(path);
     return stream;
 }
@@ -67,7 +67,7 @@ static struct aiFile *open_one(struct aiFileIO *files, const char *path, const c
     (void)files;
     (void)mode;
     size_t size = 0;
-    FILE *stream = binary_open(path, LARGEST_MODEL_FILE, &size, &(import_error){""});
+    FILE *stream = binary_open(path, MAX_MODEL_FILE_BYTES, &size, &(import_error){""});
     if (!stream) stream = open_as_uri(path, &size);
     if (!stream) return NULL;
     const size_t start = mark_length(path, stream);
@@ -87,6 +87,6 @@ static void close_one(struct aiFileIO *files, struct aiFile *handle) {
     free(handle);
 }
 
-struct aiFileIO model_files(void) {
+struct aiFileIO model_io(void) {
     return (struct aiFileIO){.OpenProc = open_one, .CloseProc = close_one};
 }

@@ -1,13 +1,13 @@
-/* header.c: points are read by position, so a header need not be understood, only checked. A
+/* table_header.c: points are read by position, so a header need not be understood, only checked. A
  * spreadsheet may also have columns for what is typed as a keyword, and for notes:
  *
  *     id,name,kind,x1,y1,z1,x2,y2,z2,both
  *     7,ferry,teleport,1,0,2,8,0,3,yes        is        teleport 1 0 2 8 0 3 both id 7         */
-#include "header.h"
+#include "table_header.h"
 
 #include "names.h"
 #include "number.h"
-#include "typing.h"
+#include "typography.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -80,11 +80,11 @@ static char *end_of_cell(char *at, char delimiter) {
 }
 
 /* Copies it without the spaces and quotes around it. False, and "", if it is too long. */
-static bool copy_cell(const char *from, const char *end, char copy[LONGEST_CELL + 1]) {
+static bool copy_cell(const char *from, const char *end, char copy[MAX_CELL_BYTES + 1]) {
     while (from < end && strchr(" \t\"", *from)) from++;
     while (from < end && strchr(" \t\"", end[-1])) end--;
-    const bool fits = end - from <= LONGEST_CELL;
-    (void)snprintf(copy, LONGEST_CELL + 1, "%.*s", fits ? (int)(end - from) : 0, from);
+    const bool fits = end - from <= MAX_CELL_BYTES;
+    (void)snprintf(copy, MAX_CELL_BYTES + 1, "%.*s", fits ? (int)(end - from) : 0, from);
     return fits;
 }
 
@@ -105,8 +105,8 @@ bool header_read(table_header *header, text_file *text, char *line) {
     const char *delimiter =
         strpbrk(line, strpbrk(line, TABLE_DELIMITERS) ? TABLE_DELIMITERS : "\t");
     unsigned seen = 0;
-    for (char *at = line; delimiter && at && header->count < MOST_COLUMNS;) {
-        char name[LONGEST_CELL + 1], *end = end_of_cell(at, *delimiter);
+    for (char *at = line; delimiter && at && header->count < MAX_COLUMNS;) {
+        char name[MAX_CELL_BYTES + 1], *end = end_of_cell(at, *delimiter);
         copy_cell(at, end, name);
         const column kind = header->columns[header->count++] = column_named(name);
         if (kind < COLUMN_NOTE && (seen & 1u << kind))

@@ -3,7 +3,7 @@
 import { cssColour, element, make } from "./dom.js";
 
 const FIELD_OF_VIEW = 40; // degrees
-const CLICK_SLACK = 5; // pixels that a press may move and still be a click
+const CLICK_TOLERANCE = 5; // pixels that a press may move and still be a click
 const FILLED = 0.9; // the share of the view that a framed subject takes
 const NEAREST_FRAME = 15; // metres
 const LABEL = { x: 64, y: 17 }; // pixels that one takes
@@ -11,9 +11,9 @@ const UP = new THREE.Vector3(0, 1, 0);
 
 /** @typedef {{ text: string, colour: number, at: THREE.Vector3 }} Label */
 
-export class Stage {
+export class Viewport {
   constructor() {
-    this.host = element("stage");
+    this.host = element("viewport");
     this.renderer = new THREE.WebGLRenderer({ antialias: true });
     this.renderer.localClippingEnabled = true;
     this.host.prepend(this.renderer.domElement);
@@ -166,7 +166,7 @@ export class Stage {
     const pressed = new THREE.Vector2();
     canvas.addEventListener("pointerdown", (event) => pressed.set(event.offsetX, event.offsetY));
     canvas.addEventListener("pointerup", ({ button, offsetX: x, offsetY: y }) => {
-      if (button !== 0 || Math.hypot(x - pressed.x, y - pressed.y) > CLICK_SLACK) return;
+      if (button !== 0 || Math.hypot(x - pressed.x, y - pressed.y) > CLICK_TOLERANCE) return;
       const ray = new THREE.Raycaster();
       const at = { x: (2 * x) / canvas.clientWidth - 1, y: 1 - (2 * y) / canvas.clientHeight };
       ray.setFromCamera(at, this.camera);

@@ -1,5 +1,6 @@
-/* typing.c: undoes what text picks up on its way through a word processor or a web page. */
-#include "typing.h"
+/* typography.c undoes the characters that word processors, web pages and spreadsheets put into
+ * text, such as curly quotes and no-break spaces. */
+#include "typography.h"
 
 #include <string.h>
 

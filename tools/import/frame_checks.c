@@ -1,0 +1,203 @@
+/* frame_checks.c: a level with the wrong up axis, unit or winding often bakes with no error, into
+ * nonsense such as walkable walls. These heuristics detect the mistake from statistics of the
+ * level's faces, using what is true of nearly all levels:
+ *
+ *     up axis    They are wider than they are high, and more area faces up than any other way.
+ *     unit       Their walls are a few body heights tall, and some faces are smaller than a body.
+ *     winding    They have at least as much floor as ceiling. What they enclose is either solid,
+ *                or rooms that a body can stand in, with doorways and other convex edges. */
+#include "frame_checks.h"
+
+#include "arrays.h"
+
+#include <math.h>
+
+enum { X, Y, Z };
+enum { MAX_SAMPLED_TRIANGLES = 1 << 15 }; /* triangles */
+
+/* Sums over all faces. `toward` and `away` are areas projected along each axis. */
+typedef struct face_statistics {
+    double low[3], high[3];
+    double area, toward[3], away[3]; /* of all faces, and of those that face each way on an axis */
+    double volume;                   /* enclosed, if the faces close; below 0 if they face inward */
+    double faces, small_faces, huge_faces, shortest_edge;
+    double walls[3], wall_area[3], tall_wall_area[3]; /* supposing that this axis is up */
+} face_statistics;
+
+static double smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double squared_distance(const float *a, const float *b) {
+    const double x = (double)a[X] - b[X], y = (double)a[Y] - b[Y], z = (double)a[Z] - b[Z];
+    return x * x + y * y + z * z;
+}
+
+static const float *corner_of(const level *scene, size_t triangle, size_t k) {
+    return &scene->vertices[3 * (size_t)scene->triangles[3 * triangle + k % 3]];
+}
+
+/* Returns the triangle's area, which is the normal's length too. */
+static double find_normal(const float *p, const float *q, const float *r, double normal[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t u = (axis + 1) % 3, v = (axis + 2) % 3;
+        normal[axis] = (((double)q[u] - p[u]) * ((double)r[v] - p[v]) -
+                        ((double)q[v] - p[v]) * ((double)r[u] - p[u])) /
+                       2;
+    }
+    return sqrt(normal[X] * normal[X] + normal[Y] * normal[Y] + normal[Z] * normal[Z]);
+}
+
+static void add_face(face_statistics *stats, const float *p, const float *q, const float *r,
+                     double body) {
+    double normal[3];
+    const double area = find_normal(p, q, r, normal);
+    if (area == 0) return;
+    const double shortest = sqrt(
+        smaller(squared_distance(p, q), smaller(squared_distance(q, r), squared_distance(r, p))));
+    stats->area += area;
+    /* By the divergence theorem, the signed prisms under a closed surface sum to its volume. */
+    stats->volume += normal[Y] * ((double)p[Y] + q[Y] + r[Y]) / 3;
+    stats->faces++;
+    stats->shortest_edge = smaller(stats->shortest_edge, shortest);
+    stats->small_faces += shortest < body;
+    stats->huge_faces += shortest > 50 * body;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const double low = smaller(p[axis], smaller(q[axis], r[axis]));
+        const double high = larger(p[axis], larger(q[axis], r[axis]));
+        stats->low[axis] = smaller(stats->low[axis], low);
+        stats->high[axis] = larger(stats->high[axis], high);
+        stats->toward[axis] += larger(normal[axis], 0);
+        stats->away[axis] += larger(-normal[axis], 0);
+        /* If this axis were up, a face whose normal is nearly square to it would be a wall. */
+        if (fabs(normal[axis]) > area / 10) continue;
+        stats->walls[axis]++;
+        stats->wall_area[axis] += area;
+        if (high - low > 40 * body) stats->tall_wall_area[axis] += area;
+    }
+}
+
+static double projected_area(const face_statistics *stats, size_t axis) {
+    return stats->toward[axis] + stats->away[axis];
+}
+
+/* The area that faces along an axis, less the area that faces against it. Closed solids cancel out,
+ * and open ground, which has no underside, does not. */
+static double net_area(const face_statistics *stats, size_t axis) {
+    return stats->toward[axis] - stats->away[axis];
+}
+
+static bool has_ground_across_z(const face_statistics *stats, const double size[3]) {
+    const double ground = fabs(net_area(stats, Z));
+    const bool is_low = size[Z] < smaller(size[X], size[Y]);
+    return ground > stats->area * (is_low ? 0.04 : 0.5) && ground > 3 * fabs(net_area(stats, Y));
+}
+
+/* A level made of closed solids has no net area, but is still thinnest along its up axis. */
+static bool lies_flat_across_z(const face_statistics *stats, const double size[3]) {
+    return size[Z] < 0.7 * smaller(size[X], size[Y]) &&
+           fabs(net_area(stats, Y)) < 0.04 * stats->area &&
+           projected_area(stats, Z) >
+               1.3 * larger(projected_area(stats, X), projected_area(stats, Y));
+}
+
+/* Huge faces alone prove nothing, since a few of them may be a wide plain in metres. They count if
+ * there are walls too and nothing small, or if there are too many of them for a plain. */
+static bool is_too_large(const face_statistics *stats, size_t up, double body) {
+    const bool has_tall_walls = stats->walls[up] > stats->faces / 20 &&
+                                stats->tall_wall_area[up] > stats->wall_area[up] / 3;
+    const bool has_no_detail =
+        stats->walls[up] > 0 && stats->shortest_edge > 8 * body && stats->huge_faces > 0;
+    const bool is_bare_ground = stats->faces < 100 && stats->high[up] - stats->low[up] < 100 * body;
+    return (has_tall_walls && stats->small_faces < stats->faces / 5) || has_no_detail ||
+           (!is_bare_ground && stats->huge_faces > 0.9 * stats->faces);
+}
+
+typedef struct edge {
+    const float *from, *to, *opposite; /* the last is its triangle's third corner */
+} edge;
+
+static int compare_points(const float *a, const float *b) {
+    for (size_t axis = 0; axis < 3; axis++)
+        if (a[axis] != b[axis]) return a[axis] < b[axis] ? -1 : 1;
+    return 0;
+}
+
+static int compare_edges(const void *one, const void *other) {
+    const edge *a = one, *b = other;
+    const int order = compare_points(a->from, b->from);
+    return order ? order : compare_points(a->to, b->to);
+}
+
+/* How far the twin edge's triangle rises in front of the edge's own triangle: up to 1 at a concave
+ * right angle, and down to -1 at a convex one. */
+static double concavity(const edge *own, const edge *twin) {
+    double normal[3], rise = 0;
+    const double area = find_normal(own->from, own->to, own->opposite, normal);
+    for (size_t axis = 0; axis < 3; axis++)
+        rise += normal[axis] * ((double)twin->opposite[axis] - own->from[axis]);
+    return rise == 0 ? 0 : rise / (area * sqrt(squared_distance(own->from, twin->opposite)));
+}
+
+/* Most edges of a solid are convex, so a solid that is inside out has hardly any convex edge. */
+static bool is_nearly_all_concave(const level *scene) {
+    const size_t count =
+        3 * (scene->triangle_count < MAX_SAMPLED_TRIANGLES ? scene->triangle_count
+                                                           : MAX_SAMPLED_TRIANGLES);
+    edge *edges = resize_or_exit(NULL, count * sizeof *edges);
+    for (size_t i = 0; i < count; i++)
+        edges[i] = (edge){corner_of(scene, i / 3, i), corner_of(scene, i / 3, i + 1),
+                          corner_of(scene, i / 3, i + 2)};
+    qsort(edges, count, sizeof *edges, compare_edges);
+    size_t convex = 0, concave = 0;
+    for (size_t i = 0; i < count; i++) {
+        /* The neighbouring triangle has the same edge in the opposite direction: its twin. */
+        const edge reversed = {edges[i].to, edges[i].from, NULL};
+        const edge *twin = bsearch(&reversed, edges, count, sizeof *edges, compare_edges);
+        const double bend = twin ? concavity(&edges[i], twin) : 0;
+        convex += bend < -0.2;
+        concave += bend > 0.2;
+    }
+    free(edges);
+    return concave > 500 && concave > 6 * convex;
+}
+
+static bool is_inside_out(const level *scene, const face_statistics *stats, double body) {
+    /* Clearly more ceiling than floor means that open ground faces down. */
+    if (stats->away[Y] > 1.15 * stats->toward[Y] && -net_area(stats, Y) > 0.04 * stats->area)
+        return true;
+    /* Otherwise go by the enclosed volume, measured from the level's middle height so that open
+     * surfaces disturb it little. */
+    const double volume = stats->volume - net_area(stats, Y) * (stats->low[Y] + stats->high[Y]) / 2;
+    const bool is_closed =
+        fabs(net_area(stats, Y)) * (stats->high[Y] - stats->low[Y]) < fabs(volume);
+    if (volume >= 0) return false;
+    /* A negative volume is either rooms seen from within, or inverted solids. It is not rooms if it
+     * is on average too low to stand in, or if it has almost no convex edges. */
+    return (is_closed && -volume < body * stats->toward[Y]) || is_nearly_all_concave(scene);
+}
+
+frame_diagnosis level_check_frame(const level *scene, double body_height) {
+    face_statistics stats = {.shortest_edge = INFINITY,
+                             .low = {INFINITY, INFINITY, INFINITY},
+                             .high = {-INFINITY, -INFINITY, -INFINITY}};
+    for (size_t i = 0; i < scene->triangle_count; i++)
+        add_face(&stats, corner_of(scene, i, 0), corner_of(scene, i, 1), corner_of(scene, i, 2),
+                 body_height);
+    frame_diagnosis diagnosis = {0};
+    if (stats.faces == 0) return diagnosis;
+    for (size_t axis = 0; axis < 3; axis++)
+        diagnosis.size[axis] = stats.high[axis] - stats.low[axis];
+    const bool has_ground = has_ground_across_z(&stats, diagnosis.size);
+    diagnosis.is_z_up = has_ground || lies_flat_across_z(&stats, diagnosis.size);
+    diagnosis.faces_minus_z = has_ground && net_area(&stats, Z) < 0;
+    diagnosis.is_too_large = is_too_large(&stats, diagnosis.is_z_up ? Z : Y, body_height);
+    diagnosis.is_inside_out =
+        !diagnosis.is_z_up &&
+        is_inside_out(scene, &stats, diagnosis.is_too_large ? 100 * body_height : body_height);
+    return diagnosis;
+}
