@@ -1,5 +1,5 @@
-/* A build without Assimp says what it lacks. This test links the stand-in, whatever the build has.
- */
+/* A build without Assimp says what it lacks. This test always links model_absent.c, even in a build
+ * that has Assimp. */
 #include "import/formats.h"
 #include "support/testing.h"
 

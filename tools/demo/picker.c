@@ -29,8 +29,8 @@ static bool is_pitched(const qg_vec3 v[3]) {
     return false;
 }
 
-/* The candidate is the middle of the surface's largest triangle, so it is at the ground's height.
- */
+/* The candidate is the centroid of the polygon's largest surface triangle, so that it lies at the
+ * ground's height. */
 static candidate candidate_of(const qg_world *world, qg_polygon_id polygon,
                               const qg_polygon_info *info) {
     candidate found = {.island = info->island};
