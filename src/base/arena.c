@@ -1,10 +1,12 @@
+/* arena.c: implements the arena as a linked list of blocks, with an offset into the current one.
+ * Rewinding keeps the later blocks, so an arena that is reused soon stops calling the allocator. */
 #include "base/arena.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer, what has not been handed out is poisoned, and a gap follows each piece,
- * so that overrunning an array in an arena is caught like any other overrun. */
+/* Under AddressSanitizer, memory that has not been handed out is poisoned, and a gap follows
+ * each allocation, so that overrunning an array in an arena is caught like any other overrun. */
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define QG_ASAN
@@ -21,12 +23,12 @@ enum { GAP = 0 };
 
 enum { ALIGN = 16, HEADER = 16 };
 
-struct qg_block {
-    qg_block *next;
+struct qg_arena_block {
+    qg_arena_block *next;
     size_t size; /* bytes after the header */
 };
 
-static char *bytes_of(qg_block *block) {
+static char *block_data(qg_arena_block *block) {
     return (char *)block + HEADER;
 }
 
@@ -48,31 +50,32 @@ qg_arena qg_arena_make(const qg_allocator *allocator, size_t block_size) {
     return (qg_arena){.allocator = qg_allocator_or_default(allocator), .block_size = block_size};
 }
 
-/* Frees the block that `*link` points to, and closes the chain over it. */
-static void drop_block(qg_arena *arena, qg_block **link) {
-    qg_block *block = *link;
+/* Frees the block that `*link` points to, and removes it from the list. */
+static void free_block(qg_arena *arena, qg_arena_block **link) {
+    qg_arena_block *block = *link;
     *link = block->next;
     arena->held -= HEADER + block->size;
-    ASAN_UNPOISON_MEMORY_REGION(bytes_of(block), block->size);
+    ASAN_UNPOISON_MEMORY_REGION(block_data(block), block->size);
     arena->allocator.release(arena->allocator.user, block, HEADER + block->size);
 }
 
 void qg_arena_release(qg_arena *arena) {
-    while (arena->first) drop_block(arena, &arena->first);
+    while (arena->first) free_block(arena, &arena->first);
     qg_arena_reset(arena);
 }
 
-/* Moves on to a block of at least `size` bytes. A spare one that is too small is given back, so a
- * reused arena settles at the size of its largest job. */
-static bool open_block(qg_arena *arena, size_t size) {
-    qg_block **link = arena->current ? &arena->current->next : &arena->first;
-    if (*link && (*link)->size < size) drop_block(arena, link);
+/* Makes a block of at least `size` bytes the current one. A spare block that is too small is
+ * freed, so a reused arena settles at the size of its largest job. */
+static bool advance_block(qg_arena *arena, size_t size) {
+    qg_arena_block **link = arena->current ? &arena->current->next : &arena->first;
+    if (*link && (*link)->size < size) free_block(arena, link);
+    /* If no spare block will do, insert a new one after the current block. */
     if (!*link || (*link)->size < size) {
         if (size < arena->block_size) size = arena->block_size;
-        qg_block *block = arena->allocator.alloc(arena->allocator.user, HEADER + size, ALIGN);
+        qg_arena_block *block = arena->allocator.alloc(arena->allocator.user, HEADER + size, ALIGN);
         if (!block) return false;
-        *block = (qg_block){*link, size};
-        ASAN_POISON_MEMORY_REGION(bytes_of(block), size);
+        *block = (qg_arena_block){*link, size};
+        ASAN_POISON_MEMORY_REGION(block_data(block), size);
         *link = block;
         arena->held += HEADER + size;
     }
@@ -81,28 +84,30 @@ static bool open_block(qg_arena *arena, size_t size) {
     return true;
 }
 
-void *qg_arena_take(qg_arena *arena, size_t count, size_t size) {
+void *qg_arena_alloc(qg_arena *arena, size_t count, size_t size) {
+    /* Check that count * size cannot overflow. The division is slow, so it is done only if a
+     * factor is large enough for that to be possible. */
     const bool too_large =
         ((count | size) >> (sizeof count * 4 - 1)) != 0 && size != 0 && count > SIZE_MAX / 2 / size;
     const size_t bytes = (count * size + GAP + ALIGN - 1) & ~(size_t)(ALIGN - 1);
     const bool fits = arena->current && bytes <= arena->current->size - arena->used;
-    if (too_large || (!fits && !open_block(arena, bytes))) {
+    if (too_large || (!fits && !advance_block(arena, bytes))) {
         arena->failed = true;
         return NULL;
     }
-    char *piece = bytes_of(arena->current) + arena->used;
+    char *piece = block_data(arena->current) + arena->used;
     arena->used += bytes;
     ASAN_UNPOISON_MEMORY_REGION(piece, count * size);
     return piece;
 }
 
 void *qg_arena_filled(qg_arena *arena, size_t count, size_t size, int byte) {
-    void *piece = qg_arena_take(arena, count, size);
+    void *piece = qg_arena_alloc(arena, count, size);
     return piece ? memset(piece, byte, count * size) : NULL;
 }
 
 void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t size) {
-    void *piece = qg_arena_take(arena, count, size);
+    void *piece = qg_arena_alloc(arena, count, size);
     return piece && count ? memcpy(piece, items, count * size) : piece;
 }
 
@@ -112,9 +117,10 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
         arena->failed = true;
         return items;
     }
+    /* Doubling the capacity keeps the average cost of an append constant. */
     size_t wanted = *capacity ? 2 * (size_t)*capacity : 16;
     if (wanted < count + extra) wanted = count + extra;
-    void *grown = qg_arena_take(arena, wanted, size);
+    void *grown = qg_arena_alloc(arena, wanted, size);
     if (!grown) return items;
     if (count) memcpy(grown, items, count * size);
     *capacity = (uint32_t)wanted;
@@ -126,9 +132,10 @@ qg_arena_mark qg_arena_here(const qg_arena *arena) {
 }
 
 static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
-    for (qg_block *block = mark.block ? mark.block : arena->first; block; block = block->next) {
+    for (qg_arena_block *block = mark.block ? mark.block : arena->first; block;
+         block = block->next) {
         const size_t kept = block == mark.block ? mark.used : 0;
-        ASAN_POISON_MEMORY_REGION(bytes_of(block) + kept, block->size - kept);
+        ASAN_POISON_MEMORY_REGION(block_data(block) + kept, block->size - kept);
         if (block == arena->current) break;
     }
 }

@@ -1,6 +1,6 @@
-/* atomic.h: a number and a pointer that threads share. Every operation is sequentially consistent.
- * They are C11's, or else the intrinsics of MSVC, which has no <stdatomic.h>. All zeros is 0 or
- * NULL. */
+/* atomic.h: an integer and a pointer that threads can share. Every operation is sequentially
+ * consistent. They are built on C11 atomics, or on the intrinsics of MSVC, which has no
+ * <stdatomic.h>. Zeroed memory is a valid 0 or NULL. */
 #ifndef QG_BASE_ATOMIC_H
 #define QG_BASE_ATOMIC_H
 
@@ -39,7 +39,7 @@ static inline uint32_t qg_atomic_load(qg_atomic *at) {
     return (uint32_t)QG_ATOMIC_LOAD(at);
 }
 
-/* Each of these returns the value that it replaced. */
+/* The additions and swaps return the value that they replaced. */
 static inline uint32_t qg_atomic_add(qg_atomic *at, int32_t change) {
     return (uint32_t)QG_ATOMIC_ADD(at, (uint32_t)change);
 }

@@ -1,4 +1,4 @@
-/* disk.c: each call twice, for Windows and for POSIX. */
+/* disk.c: implements each file operation twice, once for Windows and once for POSIX. */
 #include "base/prelude.h"
 
 #include "base/disk.h"
@@ -27,7 +27,7 @@ FILE *qg_open_file(const char *path) {
     return widen(path, wide) ? _wfopen(wide, L"rb") : NULL;
 }
 
-/* Older C runtimes pass over the "x" of fopen's mode in silence. */
+/* Older C runtimes silently ignore the "x" in fopen's mode, so the file is created with _wopen. */
 FILE *qg_create_file(const char *path) {
     wchar_t wide[LONGEST_PATH];
     if (!widen(path, wide)) return NULL;
@@ -48,7 +48,7 @@ bool qg_seek_file(FILE *file, uint64_t offset) {
 }
 
 bool qg_file_size(FILE *file, uint64_t *size) {
-    errno = ESPIPE; /* here a seek on a pipe seems to work */
+    errno = ESPIPE; /* On Windows a seek on a pipe seems to succeed, so check the type. */
     if (GetFileType((HANDLE)_get_osfhandle(_fileno(file))) != FILE_TYPE_DISK) return false;
     const int64_t end = _fseeki64(file, 0, SEEK_END) == 0 ? _ftelli64(file) : -1;
     if (end >= 0) *size = (uint64_t)end;
@@ -98,7 +98,7 @@ bool qg_file_size(FILE *file, uint64_t *size) {
     return end >= 0;
 }
 
-/* A file system that cannot do it has still taken the bytes. */
+/* A file system that does not support fsync has still accepted the bytes, so that is no failure. */
 bool qg_sync_file(FILE *file) {
     return fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP);
 }

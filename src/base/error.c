@@ -1,4 +1,5 @@
-/* error.c: messages that fit a qg_error, and the check that a struct's size is one we know. */
+/* error.c: formats messages to fit a qg_error, and copies size-prefixed structs after checking
+ * that their size is one that this library knows. */
 #include "base/error.h"
 
 #include <stdarg.h>
@@ -15,17 +16,19 @@ void qg_set_error(qg_error *err, qg_status status, int64_t item, const char *for
     err->item = item <= INT32_MAX ? (int32_t)item : -1;
 }
 
-static bool continues_a_letter(char utf8) {
+static bool is_utf8_continuation(char utf8) {
     return ((unsigned char)utf8 & 0xc0) == 0x80;
 }
 
 void qg_prefix_error(qg_error *err, const char *prefix) {
     if (!err) return;
     const qg_error cause = *err;
-    const size_t length = strlen(prefix), room = sizeof cause.message / 2;
-    const bool cut = length > room; /* a long path loses its front, never the cause */
-    if (cut) prefix += length - room;
-    while (cut && continues_a_letter(*prefix)) prefix++;
+    const size_t length = strlen(prefix), max_length = sizeof cause.message / 2;
+    /* A long path is shortened at the front, so that the cause still fits. The cut must not fall
+     * inside a UTF-8 character. */
+    const bool cut = length > max_length;
+    if (cut) prefix += length - max_length;
+    while (cut && is_utf8_continuation(*prefix)) prefix++;
     qg_set_error(err, cause.status, cause.item, "%s%s: %s", cut ? "..." : "", prefix,
                  cause.message);
 }
@@ -40,19 +43,21 @@ static qg_status check_size(const void *given, size_t size, size_t least, const 
 qg_status qg_read_struct(void *full, size_t size, size_t least, const void *given, const char *name,
                          qg_error *err) {
     if (!given) return QG_OK;
-    uint32_t held;
-    const qg_status status = check_size(given, size, least, name, &held, err);
+    uint32_t given_size;
+    const qg_status status = check_size(given, size, least, name, &given_size, err);
     if (status == QG_OK)
-        memcpy((char *)full + sizeof held, (const char *)given + sizeof held, held - sizeof held);
+        memcpy((char *)full + sizeof given_size, (const char *)given + sizeof given_size,
+               given_size - sizeof given_size);
     return status;
 }
 
 qg_status qg_write_struct(void *given, const void *full, size_t size, size_t least,
                           const char *name, qg_error *err) {
     if (!given) return QG_FAIL(err, QG_ERR_ARGUMENT, "%s is NULL", name);
-    uint32_t held;
-    const qg_status status = check_size(given, size, least, name, &held, err);
+    uint32_t given_size;
+    const qg_status status = check_size(given, size, least, name, &given_size, err);
     if (status == QG_OK)
-        memcpy((char *)given + sizeof held, (const char *)full + sizeof held, held - sizeof held);
+        memcpy((char *)given + sizeof given_size, (const char *)full + sizeof given_size,
+               given_size - sizeof given_size);
     return status;
 }

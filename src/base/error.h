@@ -1,4 +1,7 @@
-/* error.h: filling a qg_error, and copying structs that can grow. */
+/* error.h: helpers for the public entry points. They report a failure in a qg_error, and copy
+ * the public structs that can gain fields in later releases. Such a struct starts with its own
+ * size, as the caller was compiled, so only the fields that the caller knows are read or
+ * written. */
 #ifndef QG_BASE_ERROR_H
 #define QG_BASE_ERROR_H
 
@@ -16,7 +19,7 @@
 void qg_set_error(qg_error *err, qg_status status, int64_t item, const char *format, ...)
     QG_PRINTF(4, 5);
 
-/* Each fills `err` and has the value `status`. */
+/* Each of these fills `err` and evaluates to the status, so it can be returned directly. */
 #define QG_FAIL(err, status, ...) (qg_set_error(err, status, -1, __VA_ARGS__), (qg_status)(status))
 #define QG_FAIL_AT(err, status, item, ...)                                                         \
     (qg_set_error(err, status, (int64_t)(item), __VA_ARGS__), (qg_status)(status))
@@ -25,12 +28,14 @@ void qg_set_error(qg_error *err, qg_status status, int64_t item, const char *for
 /* Puts "prefix: " before the message in `err`, which may be NULL. */
 void qg_prefix_error(qg_error *err, const char *prefix);
 
-/* Copies a caller's struct, which opens with its size, over `full`, which holds the defaults.
- * `given` may be NULL. `least` is the size of the struct's first edition. */
+/* Copies the caller's struct `given` over `full`, which has `size` bytes and holds the defaults.
+ * `given` may be NULL. `least` is the size of the struct's first released version. Fails with
+ * QG_ERR_VERSION, naming `name`, if the caller's size is not between `least` and `size`. */
 qg_status qg_read_struct(void *full, size_t size, size_t least, const void *given, const char *name,
                          qg_error *err);
 
-/* Copies as much of `full` as the caller's struct holds, leaving its size as it is. */
+/* The reverse: copies as much of `full` as the caller's struct has space for, and leaves its
+ * size field as it is. Fails in the same way, and with QG_ERR_ARGUMENT if `given` is NULL. */
 qg_status qg_write_struct(void *given, const void *full, size_t size, size_t least,
                           const char *name, qg_error *err);
 

@@ -1,4 +1,5 @@
-/* geometry.h: the lattice, and small pieces of arithmetic on it.
+/* geometry.h: the coordinate systems, and small geometric functions on them. The y axis points up,
+ * and "plan view" means seen from above, with y ignored.
  *
  * The library has three kinds of coordinates, all anchored at the world's origin:
  *
@@ -71,7 +72,7 @@ static inline double qg_clamp(double value, double low, double high) {
     return qg_fmin(qg_fmax(value, low), high);
 }
 
-/* These three need a value that fits in 32 bits. */
+/* These round to an integer. The value must fit in 32 bits. */
 static inline int32_t qg_round_down(double value) {
     const int32_t whole = (int32_t)value;
     return whole - (value < whole);
@@ -85,7 +86,7 @@ static inline int32_t qg_round(double value) {
     return qg_round_down(value + 0.5);
 }
 
-/* The index of the lowest set bit of a word that is not 0. */
+/* Returns the index of the lowest set bit of a word, which must not be 0. */
 static inline uint32_t qg_lowest_bit(uint64_t word) {
 #if defined(__GNUC__)
     return (uint32_t)__builtin_ctzll(word);
@@ -96,6 +97,7 @@ static inline uint32_t qg_lowest_bit(uint64_t word) {
 #endif
 }
 
+/* These interpolate linearly: t = 0 gives `a`, and t = 1 gives `b`. */
 static inline double qg_mix(double a, double b, double t) {
     return a + (b - a) * t;
 }
@@ -104,16 +106,18 @@ static inline qg_point qg_lerp(qg_point a, qg_point b, double t) {
     return (qg_point){qg_mix(a.x, b.x, t), qg_mix(a.y, b.y, t), qg_mix(a.z, b.z, t)};
 }
 
-/* Twice the area of a triangle in plan view: positive if it runs counter-clockwise seen from above,
- * that is, if `c` is to the left of the line from `a` to `b`. */
+/* Returns twice the signed area of a triangle in plan view. It is positive if the triangle runs
+ * counter-clockwise seen from above, that is, if `c` is to the left of the line from `a` to `b`. */
 static inline double qg_turn(qg_point a, qg_point b, qg_point c) {
     return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
 }
 
+/* The same in fixed point, where the result is exact. */
 static inline int64_t qg_fixed_turn(qg_fixed a, qg_fixed b, qg_fixed c) {
     return (int64_t)(b.z - a.z) * (c.x - a.x) - (int64_t)(b.x - a.x) * (c.z - a.z);
 }
 
+/* Returns the square of the distance in plan view. */
 static inline double qg_plan_distance2(qg_point a, qg_point b) {
     return (b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z);
 }
@@ -126,14 +130,15 @@ static inline double qg_distance(qg_point a, qg_point b) {
     return sqrt(qg_plan_distance2(a, b) + (b.y - a.y) * (b.y - a.y));
 }
 
-/* How far along the segment from `a` to `b` (0 to 1) it comes nearest to `p`, in plan view. */
+/* Returns how far along the segment from `a` to `b` (0 to 1) it comes nearest to `p` in plan
+ * view. */
 static inline double qg_nearest_fraction(qg_point a, qg_point b, qg_point p) {
     const double length2 = qg_plan_distance2(a, b);
     const double along = (p.x - a.x) * (b.x - a.x) + (p.z - a.z) * (b.z - a.z);
     return length2 > 0 ? qg_clamp(along / length2, 0, 1) : 0;
 }
 
-/* A stretch of a segment, as fractions of it. It is empty if low > high. */
+/* An interval of a segment, as fractions of its length. It is empty if low > high. */
 typedef struct qg_range {
     double low, high;
 } qg_range;
@@ -142,7 +147,8 @@ static inline qg_range qg_range_overlap(qg_range a, qg_range b) {
     return (qg_range){qg_fmax(a.low, b.low), qg_fmin(a.high, b.high)};
 }
 
-/* The part of `range` in which a quantity that runs linearly from `at0` to `at1` is at most 0. */
+/* Returns the part of `range` in which a linear function is at most 0. The function has the
+ * value `at0` at fraction 0 and `at1` at fraction 1. */
 static inline qg_range qg_range_clip(qg_range range, double at0, double at1) {
     if (at0 <= 0 && at1 <= 0) return range;
     if (at0 > 0 && at1 > 0) return (qg_range){1, 0};

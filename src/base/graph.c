@@ -1,14 +1,15 @@
-/* graph.c: strongly connected components (Tarjan 1972) are found without recursion, because a chain
- * of nodes can be as long as the world is wide. */
+/* graph.c: builds graphs with a counting sort, and finds their strongly connected components
+ * with Tarjan's algorithm (Tarjan 1972). The depth-first search keeps its own stack and does not
+ * recurse, because a chain of nodes can be as long as the world is wide. */
 #include "base/graph.h"
 
 #include "base/sort.h"
 
-static uint32_t tail_of(uint64_t edge, qg_direction direction) {
+static uint32_t source_of(uint64_t edge, qg_direction direction) {
     return direction == QG_FORWARD ? qg_key_rank(edge) : qg_key_index(edge);
 }
 
-static uint32_t head_of(uint64_t edge, qg_direction direction) {
+static uint32_t target_of(uint64_t edge, qg_direction direction) {
     return direction == QG_FORWARD ? qg_key_index(edge) : qg_key_rank(edge);
 }
 
@@ -17,10 +18,12 @@ bool qg_graph_make(qg_graph *graph, uint32_t node_count, const uint64_t *edges, 
     uint32_t *first = QG_ZEROS(arena, uint32_t, (size_t)node_count + 1);
     uint32_t *to = QG_NEW(arena, uint32_t, edge_count);
     if (!first || !to) return false;
-    for (uint32_t e = 0; e < edge_count; e++) first[tail_of(edges[e], direction)]++;
+    /* Count each node's edges, and sum the counts so that first[node] is the end of its range. */
+    for (uint32_t e = 0; e < edge_count; e++) first[source_of(edges[e], direction)]++;
     for (uint32_t node = 0; node < node_count; node++) first[node + 1] += first[node];
+    /* Fill each range from its end, which leaves first[node] at its start. */
     for (uint32_t e = 0; e < edge_count; e++)
-        to[--first[tail_of(edges[e], direction)]] = head_of(edges[e], direction);
+        to[--first[source_of(edges[e], direction)]] = target_of(edges[e], direction);
     *graph = (qg_graph){node_count, first, to};
     return true;
 }
@@ -31,48 +34,55 @@ bool qg_graph_has_edge(const qg_graph *graph, uint32_t from, uint32_t to) {
     return false;
 }
 
-typedef struct explorer {
+typedef struct tarjan_search {
     const qg_graph *graph;
     qg_components *out;
-    uint32_t *order, *lowest; /* when a node was found; the earliest waiting node it leads to */
+    uint32_t *discovery, *low_link; /* by node: its discovery time, and its low-link, the earliest
+                                       node on the stack that it is known to reach */
     uint32_t *next_edge;
-    uint32_t *trail, trail_count;     /* the nodes from the root to the one in hand */
-    uint32_t *waiting, waiting_count; /* found, and not yet given a component */
-    uint32_t found;
-} explorer;
+    uint32_t *path, path_count;   /* the depth-first path from the root to the current node */
+    uint32_t *stack, stack_count; /* discovered nodes that have no component yet */
+    uint32_t discovered_count;
+} tarjan_search;
 
-static void enter(explorer *e, uint32_t node) {
-    e->order[node] = e->lowest[node] = e->found++;
+static void discover_node(tarjan_search *e, uint32_t node) {
+    e->discovery[node] = e->low_link[node] = e->discovered_count++;
     e->next_edge[node] = e->graph->first[node];
-    e->trail[e->trail_count++] = e->waiting[e->waiting_count++] = node;
+    e->path[e->path_count++] = e->stack[e->stack_count++] = node;
 }
 
-static void lower(uint32_t *value, uint32_t other) {
+static void keep_minimum(uint32_t *value, uint32_t other) {
     if (other < *value) *value = other;
 }
 
-/* A node that leads to nothing earlier than itself closes a component: it and all found since. */
-static void leave(explorer *e, uint32_t node) {
+/* Finishes a node whose edges have all been followed. */
+static void finish_node(tarjan_search *e, uint32_t node) {
     qg_components *out = e->out;
-    if (--e->trail_count > 0) lower(&e->lowest[e->trail[e->trail_count - 1]], e->lowest[node]);
-    if (e->lowest[node] != e->order[node]) return;
+    /* The parent can reach whatever this node can. */
+    if (--e->path_count > 0)
+        keep_minimum(&e->low_link[e->path[e->path_count - 1]], e->low_link[node]);
+    /* A node that reaches nothing earlier than itself is the root of a component, which consists
+     * of it and every node above it on the stack. */
+    if (e->low_link[node] != e->discovery[node]) return;
     for (out->size[out->count] = 0; out->of[node] == QG_NONE; out->size[out->count]++)
-        out->of[e->waiting[--e->waiting_count]] = out->count;
+        out->of[e->stack[--e->stack_count]] = out->count;
     out->count++;
 }
 
-static void explore(explorer *e, uint32_t root) {
-    for (enter(e, root); e->trail_count > 0;) {
-        const uint32_t node = e->trail[e->trail_count - 1];
+static void search_from(tarjan_search *e, uint32_t root) {
+    for (discover_node(e, root); e->path_count > 0;) {
+        const uint32_t node = e->path[e->path_count - 1];
         if (e->next_edge[node] == e->graph->first[node + 1]) {
-            leave(e, node);
+            finish_node(e, node);
             continue;
         }
+        /* Follow the next edge. An edge into a finished component cannot close a cycle, so it is
+         * ignored. */
         const uint32_t to = e->graph->to[e->next_edge[node]++];
-        if (e->order[to] == QG_NONE)
-            enter(e, to);
+        if (e->discovery[to] == QG_NONE)
+            discover_node(e, to);
         else if (e->out->of[to] == QG_NONE)
-            lower(&e->lowest[node], e->order[to]);
+            keep_minimum(&e->low_link[node], e->discovery[to]);
     }
 }
 
@@ -81,14 +91,14 @@ bool qg_graph_components(const qg_graph *graph, qg_components *out, qg_arena *ar
     *out = (qg_components){.of = QG_NONES(arena, count)};
     out->size = QG_NEW(arena, uint32_t, count);
     const qg_arena_mark mark = qg_arena_here(arena);
-    explorer e = {.graph = graph, .out = out, .order = QG_NONES(arena, count)};
-    e.lowest = QG_NEW(arena, uint32_t, count);
+    tarjan_search e = {.graph = graph, .out = out, .discovery = QG_NONES(arena, count)};
+    e.low_link = QG_NEW(arena, uint32_t, count);
     e.next_edge = QG_NEW(arena, uint32_t, count);
-    e.trail = QG_NEW(arena, uint32_t, count);
-    e.waiting = QG_NEW(arena, uint32_t, count);
+    e.path = QG_NEW(arena, uint32_t, count);
+    e.stack = QG_NEW(arena, uint32_t, count);
     if (arena->failed) return false;
     for (uint32_t node = 0; node < count; node++)
-        if (e.order[node] == QG_NONE) explore(&e, node);
+        if (e.discovery[node] == QG_NONE) search_from(&e, node);
     qg_arena_rewind(arena, mark);
     return true;
 }

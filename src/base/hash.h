@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The hash of all that went into `hash`, and then `value`. The mixing is that of SplitMix64
- * (Steele, Lea and Flood 2014). */
+/* Returns `hash` extended by one more value. The mixing function is that of SplitMix64 (Steele,
+ * Lea and Flood 2014). */
 static inline uint64_t qg_hash_add(uint64_t hash, uint64_t value) {
     hash = (hash + 0x9e3779b97f4a7c15U) ^ value;
     hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9U;
@@ -15,6 +15,7 @@ static inline uint64_t qg_hash_add(uint64_t hash, uint64_t value) {
     return hash ^ hash >> 31;
 }
 
+/* Returns `hash` extended by some bytes and by their count. */
 static inline uint64_t qg_hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) hash = qg_hash_add(hash, bytes[i]);
     return qg_hash_add(hash, size);

@@ -1,3 +1,4 @@
+/* lock.c: implements the lock as test-and-test-and-set, with a short sleep once spinning fails. */
 #include "base/prelude.h"
 
 #include "base/lock.h"
@@ -8,21 +9,22 @@
 #include <time.h>
 #endif
 
-enum { SPINS = 2000, NAP_NANOSECONDS = 20000 };
+enum { SPINS = 2000, SLEEP_NANOSECONDS = 20000 };
 
-static void nap(void) {
+static void sleep_briefly(void) {
 #if defined(_WIN32)
     if (!SwitchToThread()) Sleep(1);
 #elif !defined(__wasm__) && !defined(QG_NO_THREADS)
-    (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    (void)nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
 #endif
 }
 
 void qg_lock_take(qg_lock *lock) {
+    /* Read before swapping, so that waiting threads do not keep writing the lock's cache line. */
     for (int spins = 0; qg_atomic_load(&lock->is_held) || qg_atomic_swap(&lock->is_held, 1);) {
         if (spins < SPINS)
             spins++;
         else
-            nap();
+            sleep_briefly();
     }
 }

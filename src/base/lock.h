@@ -1,4 +1,5 @@
-/* lock.h: a lock that needs no setting up and no thread library. All zeros is unlocked. */
+/* lock.h: a spin lock that needs no initialization and no thread library. Zeroed memory is an
+ * unlocked lock. It is not recursive. */
 #ifndef QG_BASE_LOCK_H
 #define QG_BASE_LOCK_H
 
@@ -8,9 +9,11 @@ typedef struct qg_lock {
     qg_atomic is_held;
 } qg_lock;
 
-/* Spins for a moment, and then naps between tries, so that a long wait leaves the core free. */
+/* Waits for the lock and takes it. It spins briefly, and then sleeps between tries, so that a
+ * long wait leaves the core free. */
 void qg_lock_take(qg_lock *lock);
 
+/* Releases a lock that the caller holds. */
 static inline void qg_lock_drop(qg_lock *lock) {
     (void)qg_atomic_swap(&lock->is_held, 0);
 }

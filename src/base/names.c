@@ -1,4 +1,4 @@
-/* names.c: the library's version, and the names of moves. */
+/* names.c: the public functions that return the library's version and the name of each move. */
 #include "qinggong/base.h"
 
 const char *qg_version(void) {

@@ -1,9 +1,11 @@
-/* prelude.h: what must come before every other header: the rules for arithmetic, and the switches
- * that uncover the system's functions. It opens the amalgamation and the files that call the
+/* prelude.h: settings that must come before every other header. They are the rules for
+ * floating-point arithmetic, and the feature macros that make the system's headers declare the
+ * functions we use. It is the first thing in the amalgamation and in each file that calls the
  * system.
  *
- * Every platform must give the same bits, so each operation must be rounded once, to its own type,
- * in the order written. What cannot be set right from here is refused. */
+ * Every platform must give the same bits, so each operation must be rounded once, to its own
+ * type, in the order written. A compiler option that breaks this, and cannot be undone here, is
+ * an error. */
 #ifndef QG_BASE_PRELUDE_H
 #define QG_BASE_PRELUDE_H
 

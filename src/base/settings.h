@@ -1,4 +1,5 @@
-/* settings.h: checking settings, and turning metres into the lattice's units and back. */
+/* settings.h: validates the user's settings, and converts between metres and the grid's units,
+ * which geometry.h describes. */
 #ifndef QG_BASE_SETTINGS_H
 #define QG_BASE_SETTINGS_H
 
@@ -10,15 +11,18 @@ enum { QG_MAX_RADIUS_CELLS = 64, QG_MAX_LEAP_CELLS = 1024, QG_MAX_DEVIATION_CELL
 /* Checks `given` (NULL: the defaults) and copies it to `full`, with every QG_AUTO resolved. */
 qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_error *err);
 
+/* The sizes of the grid's units, which every conversion needs. */
 typedef struct qg_scale {
     double cell;        /* metres in a cell */
     double height_unit; /* cells in a height unit */
 } qg_scale;
 
-/* A setting as its author wrote it: 0.2 for 0.2f, which is 0.20000000298. Geometry drawn on a
- * round grid then stays on the lattice far from the origin. */
+/* Returns the short decimal number that a float was written as: 0.2 for 0.2f, which is really
+ * 0.20000000298. Geometry that was modelled on a round grid then stays aligned with the cells
+ * far from the origin. A float that no five decimal places give is returned unchanged. */
 double qg_as_written(float value);
 
+/* Returns the units that valid settings define. */
 qg_scale qg_scale_of(const qg_settings *settings);
 
 static inline qg_point qg_point_from_metres(qg_scale scale, qg_vec3 v) {
@@ -35,13 +39,13 @@ static inline qg_point qg_point_from_fixed(qg_scale scale, qg_fixed f) {
                       f.z / (double)QG_SUBCELLS};
 }
 
-/* False for a point that is not finite, or is too far out to be stored. */
+/* Returns false for a point that is not finite, or is too far from the origin to be stored. */
 static inline bool qg_point_in_world(qg_scale scale, qg_point p) {
     return fabs(p.x) <= QG_MAX_CELL && fabs(p.z) <= QG_MAX_CELL &&
            fabs(p.y) <= QG_MAX_HEIGHT_UNIT * scale.height_unit;
 }
 
-/* `p` must be in the world. */
+/* Rounds a point to fixed point. The point must pass qg_point_in_world(). */
 static inline qg_fixed qg_point_to_fixed(qg_scale scale, qg_point p) {
     return (qg_fixed){qg_round(p.x * QG_SUBCELLS), qg_round(p.y / scale.height_unit),
                       qg_round(p.z * QG_SUBCELLS)};
@@ -50,9 +54,10 @@ static inline qg_fixed qg_point_to_fixed(qg_scale scale, qg_point p) {
 /* What a character can do, in cells. */
 typedef struct qg_abilities {
     double step, jump, drop, leap, climb;
-    double reach; /* in plan view, of every move but a leap */
+    double reach; /* the greatest distance in plan view of every move except a leap */
 } qg_abilities;
 
+/* Converts the abilities in valid settings from metres to cells. */
 qg_abilities qg_abilities_of(const qg_settings *settings);
 
 #endif

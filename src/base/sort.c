@@ -1,8 +1,10 @@
+/* sort.c: sorts keys with a least-significant-digit radix sort, one byte at a time, or with an
+ * insertion sort if there are only a few. */
 #include "base/sort.h"
 
 #include <string.h>
 
-enum { FEW = 48 }; /* up to this many, insertion is quicker than counting */
+enum { INSERTION_SORT_LIMIT = 48 }; /* up to this many keys, insertion sort is the quicker */
 
 static void insertion_sort(uint64_t *keys, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -13,9 +15,11 @@ static void insertion_sort(uint64_t *keys, size_t count) {
     }
 }
 
+/* One pass of the radix sort: a stable counting sort on the byte at bit `shift`. */
 static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int shift) {
     size_t next[256] = {0}, total = 0;
     for (size_t i = 0; i < count; i++) next[from[i] >> shift & 255]++;
+    /* Turn each count into the position of the first key that has that byte. */
     for (int byte = 0; byte < 256; byte++) {
         total += next[byte];
         next[byte] = total - next[byte];
@@ -23,16 +27,17 @@ static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int s
     for (size_t i = 0; i < count; i++) to[next[from[i] >> shift & 255]++] = from[i];
 }
 
-/* A radix sort, from the lowest byte up. It skips bytes in which no keys differ, and the whole
- * lower half if that is in order already, as indices are. */
 bool qg_sort(uint64_t *keys, size_t count, qg_arena *arena) {
-    if (count <= FEW) {
+    if (count <= INSERTION_SORT_LIMIT) {
         insertion_sort(keys, count);
         return true;
     }
     const qg_arena_mark mark = qg_arena_here(arena);
     uint64_t *from = keys, *to = QG_NEW(arena, uint64_t, count), differ = 0;
     if (!to) return false;
+    /* Find the passes that can be skipped. A byte in which no keys differ needs none. Nor does
+     * the whole lower half if it is in order already, as indices usually are, since each pass is
+     * stable. */
     bool indices_in_order = true;
     for (size_t i = 1; i < count; i++) {
         differ |= keys[i] ^ keys[0];
@@ -45,6 +50,7 @@ bool qg_sort(uint64_t *keys, size_t count, qg_arena *arena) {
         to = from;
         from = sorted;
     }
+    /* The two arrays swap after each pass, so the result may be in the temporary one. */
     if (from != keys) memcpy(keys, from, count * sizeof *keys);
     qg_arena_rewind(arena, mark);
     return true;

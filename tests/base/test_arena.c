@@ -58,7 +58,7 @@ static void a_reused_arena_stops_allocating(void **state) {
     qg_arena_release(&arena);
 }
 
-static void a_refusal_is_remembered_until_a_reset(void **state) {
+static void a_failed_allocation_is_remembered_until_a_reset(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
@@ -72,7 +72,7 @@ static void a_refusal_is_remembered_until_a_reset(void **state) {
     qg_arena_release(&arena);
 }
 
-static void a_size_that_overflows_is_refused_unasked(void **state) {
+static void a_size_that_overflows_fails_without_calling_the_allocator(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
@@ -104,8 +104,8 @@ int main(void) {
         cmocka_unit_test(releasing_gives_back_every_byte),
         cmocka_unit_test(rewinding_reuses_what_came_after_the_mark),
         cmocka_unit_test(a_reused_arena_stops_allocating),
-        cmocka_unit_test(a_refusal_is_remembered_until_a_reset),
-        cmocka_unit_test(a_size_that_overflows_is_refused_unasked),
+        cmocka_unit_test(a_failed_allocation_is_remembered_until_a_reset),
+        cmocka_unit_test(a_size_that_overflows_fails_without_calling_the_allocator),
         cmocka_unit_test(a_list_keeps_its_items_whenever_memory_runs_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,10 +2,10 @@
 #include "base/error.h"
 #include "support/testing.h"
 
-typedef struct growing {
+typedef struct versioned_struct {
     uint32_t struct_size, first_edition, second_edition;
-} growing;
-enum { FIRST_SIZE = offsetof(growing, second_edition) };
+} versioned_struct;
+enum { FIRST_SIZE = offsetof(versioned_struct, second_edition) };
 
 static void an_error_holds_its_status_item_and_message(void **state) {
     (void)state;
@@ -28,7 +28,7 @@ static void a_long_path_never_crowds_out_the_cause(void **state) {
     assert_contains(err.message, "x: the disk is full");
 }
 
-static void a_long_path_is_cut_between_letters(void **state) {
+static void a_long_path_is_cut_between_utf8_characters(void **state) {
     (void)state;
     const char letter[] = "\xe8\xbd\xbb";
     char path[602] = {0};
@@ -42,8 +42,8 @@ static void a_long_path_is_cut_between_letters(void **state) {
 
 static void fields_that_an_old_caller_lacks_keep_their_defaults(void **state) {
     (void)state;
-    const growing given = {FIRST_SIZE, 1, 2};
-    growing full = {sizeof full, 10, 20};
+    const versioned_struct given = {FIRST_SIZE, 1, 2};
+    versioned_struct full = {sizeof full, 10, 20};
     assert_int_equal(qg_read_struct(&full, sizeof full, FIRST_SIZE, &given, "it", NULL), QG_OK);
     assert_int_equal(full.struct_size, sizeof full);
     assert_int_equal(full.first_edition, 1);
@@ -52,8 +52,8 @@ static void fields_that_an_old_caller_lacks_keep_their_defaults(void **state) {
 
 static void nothing_is_written_past_an_old_callers_struct(void **state) {
     (void)state;
-    growing given = {FIRST_SIZE, 1, 2};
-    const growing full = {sizeof full, 10, 20};
+    versioned_struct given = {FIRST_SIZE, 1, 2};
+    const versioned_struct full = {sizeof full, 10, 20};
     assert_int_equal(qg_write_struct(&given, &full, sizeof full, FIRST_SIZE, "it", NULL), QG_OK);
     assert_int_equal(given.struct_size, FIRST_SIZE);
     assert_int_equal(given.first_edition, 10);
@@ -74,7 +74,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_error_holds_its_status_item_and_message),
         cmocka_unit_test(a_long_path_never_crowds_out_the_cause),
-        cmocka_unit_test(a_long_path_is_cut_between_letters),
+        cmocka_unit_test(a_long_path_is_cut_between_utf8_characters),
         cmocka_unit_test(fields_that_an_old_caller_lacks_keep_their_defaults),
         cmocka_unit_test(nothing_is_written_past_an_old_callers_struct),
         cmocka_unit_test(every_move_has_a_name_and_nothing_else_does),

@@ -1,4 +1,4 @@
-/* The conventions of the lattice, on which every stage relies. */
+/* The conventions of the coordinate system, on which every stage relies. */
 #include "base/geometry.h"
 #include "support/testing.h"
 

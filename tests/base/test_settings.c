@@ -1,4 +1,4 @@
-/* Settings: their defaults, their errors, and their units on the lattice. */
+/* Settings: their defaults, their errors, and their units on the grid. */
 #include "base/settings.h"
 #include "support/testing.h"
 
@@ -61,7 +61,7 @@ static void a_body_that_makes_no_sense_is_refused(void **state) {
     assert_refused(&settings, "flags");
 }
 
-static void zero_is_a_fair_radius_and_ability(void **state) {
+static void zero_is_a_valid_radius_and_ability(void **state) {
     (void)state;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.radius = settings.step = settings.max_deviation = 0;
@@ -70,7 +70,7 @@ static void zero_is_a_fair_radius_and_ability(void **state) {
     assert_int_equal(qg_settings_check(&settings, NULL), QG_OK);
 }
 
-static void settings_of_an_unknown_edition_are_refused(void **state) {
+static void settings_of_an_unknown_size_are_refused(void **state) {
     (void)state;
     qg_settings settings = {0};
     assert_int_equal(qg_settings_check(&settings, NULL), QG_ERR_VERSION);
@@ -78,7 +78,7 @@ static void settings_of_an_unknown_edition_are_refused(void **state) {
     assert_int_equal(qg_settings_check(&settings, NULL), QG_ERR_VERSION);
 }
 
-static void a_round_grid_stays_on_the_lattice_far_from_the_origin(void **state) {
+static void round_coordinates_stay_on_cell_borders_far_from_the_origin(void **state) {
     (void)state;
     const qg_settings settings = QG_SETTINGS_INIT;
     const qg_scale scale = qg_scale_of(&settings);
@@ -105,9 +105,9 @@ int main(void) {
         cmocka_unit_test(automatic_settings_follow_the_radius),
         cmocka_unit_test(nonsense_in_any_field_is_refused_by_name),
         cmocka_unit_test(a_body_that_makes_no_sense_is_refused),
-        cmocka_unit_test(zero_is_a_fair_radius_and_ability),
-        cmocka_unit_test(settings_of_an_unknown_edition_are_refused),
-        cmocka_unit_test(a_round_grid_stays_on_the_lattice_far_from_the_origin),
+        cmocka_unit_test(zero_is_a_valid_radius_and_ability),
+        cmocka_unit_test(settings_of_an_unknown_size_are_refused),
+        cmocka_unit_test(round_coordinates_stay_on_cell_borders_far_from_the_origin),
         cmocka_unit_test(a_body_that_cannot_leap_still_reaches_a_ledge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

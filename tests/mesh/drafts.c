@@ -1,3 +1,4 @@
+/* drafts.c: fills in a tile's arrays from rectangles, and builds and saves the sample mesh. */
 #include "drafts.h"
 
 #include "runtime/mesh/hand_link.h"

@@ -9,7 +9,7 @@
 enum { METRE = 320, DRAFT_POLYGONS = 80, DRAFT_CORNERS = 4 * DRAFT_POLYGONS, DRAFT_LINKS = 4 };
 #define OPEN QG_OPEN_EDGE
 
-/* A tile, and the arrays that it points to. */
+/* A tile that is being put together for qg_tile_create(), and the arrays that it points to. */
 typedef struct draft {
     qg_tile tile;
     uint32_t first_corner[DRAFT_POLYGONS + 1], first_point[DRAFT_POLYGONS + 1];
@@ -29,6 +29,7 @@ typedef struct rectangle {
     uint32_t west, south, east, north;
 } rectangle;
 
+/* These start an empty tile at (x, z), and add a rectangular polygon to it. */
 void draft_start(draft *d, int32_t x, int32_t z);
 void draft_add(draft *d, rectangle r);
 
@@ -48,7 +49,7 @@ void finish_mesh(qg_mesh *mesh);
 /* A mesh with something in every section of the file. In plan view, with x in cells:
  *
  *     -64        0         40  50      80    100  110
- *      +---------+---------+   +-------+     +----+      the roof is 2 m up, and painted;
+ *      +---------+---------+   +-------+     +----+      the roof is 2 m up, with attributes;
  *      |         : yard    |   |       |     +----+      a jump leads to it from the yard and
  *      | street  :---------|   | roof  |     cellar,     the mound, a drop leads back, and a
  *      |         : mound   |   |       |     sealed      teleport leads to the street
@@ -64,6 +65,7 @@ typedef struct file_bytes {
 /* A qg_writer that appends to a file_bytes. */
 bool append_bytes(void *file, const void *bytes, size_t size);
 
+/* These return the file of a mesh, and that of the sample mesh. */
 file_bytes saved(const qg_mesh *mesh);
 file_bytes sample_file(void);
 
@@ -71,8 +73,8 @@ file_bytes sample_file(void);
 qg_status load_bytes(const file_bytes *file, const qg_allocator *allocator, qg_mesh **out,
                      qg_error *err);
 
-/* Where the header keeps its fields, and how to read and write one. */
-enum { VERSION_AT = 8, HEAD_SIZE_AT = 12, HEAD_CHECKSUM_AT = 16 };
+/* The offset of the format version, and functions that read and write a 32-bit field of a file. */
+enum { VERSION_AT = 8 };
 uint32_t u32_at(const file_bytes *file, size_t offset);
 void set_u32_at(file_bytes *file, size_t offset, uint32_t value);
 

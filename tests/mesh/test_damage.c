@@ -1,5 +1,6 @@
-/* Damaged files. Checksums catch accidents; behind them, the loader must still trust nothing. The
- * tests that mend the checksums prove most under the sanitizers. */
+/* test_damage.c: damaged files must be refused or harmless. Checksums catch accidents, but the
+ * loader must trust nothing even when they match. The tests that recompute the checksums prove
+ * most under the sanitizers. */
 #include "drafts.h"
 #include "qinggong/query.h"
 #include "runtime/format/archive.h"
@@ -39,7 +40,7 @@ static void any_change_to_any_byte_is_refused(void **state) {
 }
 
 /* Rewrites each checksum of `file` in the place that it has in `whole`, the undamaged file. */
-static void mend_checksums(file_bytes *file, const file_bytes *whole) {
+static void recompute_checksums(file_bytes *file, const file_bytes *whole) {
     const size_t end = whole->size - QG_TRAILER_SIZE, start = end - u32_at(whole, end);
     qg_in sections[4], *entries = &sections[0];
     assert_int_equal(qg_get_sections((qg_in){whole->bytes + start, whole->bytes + end, false},
@@ -103,7 +104,7 @@ static void a_changed_byte_under_a_right_checksum_is_refused_or_harmless(void **
         for (size_t c = 0; c < sizeof changes; c++) {
             file_bytes file = sample;
             file.bytes[at] ^= changes[c];
-            mend_checksums(&file, &sample);
+            recompute_checksums(&file, &sample);
             loaded += load_and_use(&file);
         }
     assert_in_range(loaded, sample.size, sample.size * sizeof changes / 2); /* both ways ran */
@@ -121,7 +122,7 @@ static void many_changed_bytes_under_right_checksums_are_refused_or_harmless(voi
             const uint32_t at = qg_random_below(&random, (uint32_t)sample.size - QG_HEADER_SIZE);
             file.bytes[QG_HEADER_SIZE + at] = (uint8_t)qg_random_bits(&random);
         }
-        mend_checksums(&file, &sample);
+        recompute_checksums(&file, &sample);
         loaded += load_and_use(&file);
     }
     assert_in_range(loaded, 1, ROUNDS / 2);

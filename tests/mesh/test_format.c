@@ -32,7 +32,7 @@ static void numbers_are_written_as_specified_and_read_back(void **state) {
     assert_true(qg_read_whole(&in));
 }
 
-static void a_number_out_of_range_spoils_the_read(void **state) {
+static void a_number_out_of_range_fails_the_read(void **state) {
     (void)state;
     const uint8_t too_large[] = {255, 255, 255, 255, 16}, endless[] = {128, 128, 128, 128, 128, 0};
     qg_in in = {too_large, too_large + sizeof too_large, false};
@@ -183,7 +183,7 @@ static qg_status load_tile_with_section(const char *tag) {
     return status;
 }
 
-static void a_tile_can_grow_in_the_same_way(void **state) {
+static void an_unknown_section_of_a_tile_is_treated_in_the_same_way(void **state) {
     (void)state;
     assert_int_equal(load_tile_with_section("mine"), QG_OK);
     assert_int_equal(load_tile_with_section("NEXT"), QG_ERR_VERSION);
@@ -233,13 +233,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checksum_is_that_of_zip_and_png),
         cmocka_unit_test(numbers_are_written_as_specified_and_read_back),
-        cmocka_unit_test(a_number_out_of_range_spoils_the_read),
+        cmocka_unit_test(a_number_out_of_range_fails_the_read),
         cmocka_unit_test(a_loaded_mesh_saves_to_the_same_bytes),
         cmocka_unit_test(a_loaded_mesh_has_the_same_polygons_and_tracks),
         cmocka_unit_test(a_newer_version_is_refused_by_its_number),
         cmocka_unit_test(an_unknown_section_is_skipped_only_if_it_may_be),
         cmocka_unit_test(a_file_that_claims_four_billion_tiles_is_refused_with_no_memory_spent),
-        cmocka_unit_test(a_tile_can_grow_in_the_same_way),
+        cmocka_unit_test(an_unknown_section_of_a_tile_is_treated_in_the_same_way),
         cmocka_unit_test(loading_reports_any_failed_allocation_and_leaks_nothing),
         cmocka_unit_test(saving_reports_any_failed_allocation_and_leaks_nothing),
         cmocka_unit_test(a_writer_that_fills_up_stops_the_save),

@@ -4,7 +4,8 @@
 #include "support/testing.h"
 
 static uint32_t portal_count(const qg_tile_instance *instance, uint32_t polygon) {
-    return instance->first_portal[polygon + 1] - instance->first_portal[polygon];
+    const qg_portal_span portals = qg_instance_portals(instance, instance->first_id + polygon);
+    return (uint32_t)(portals.end - portals.first);
 }
 
 static void a_seam_joins_each_overlap_in_both_directions(void **state) {
@@ -15,7 +16,8 @@ static void a_seam_joins_each_overlap_in_both_directions(void **state) {
     assert_non_null(east);
     assert_int_equal(portal_count(west, 0), 2);
     for (uint32_t i = 0; i < 2; i++) {
-        const qg_portal out = west->portals[i], back = east->portals[east->first_portal[i]];
+        const qg_portal out = west->portals[i],
+                        back = *qg_instance_portals(east, east->first_id + i).first;
         assert_int_equal(out.to, east->first_id + i);
         assert_int_equal(back.to, west->first_id);
         assert_true(out.az == 20 * (i + 1) && out.bz == 20 * i);

@@ -1,3 +1,4 @@
+/* heap.c: implements the test allocator on malloc, and checks the size of each released block. */
 #include "support/heap.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ static void raise_peak(qg_test_heap *heap, size_t live) {
 }
 
 /* New blocks are filled with garbage, so that code which counts on zeroes fails. */
-static void *take(void *user, size_t size, size_t align) {
+static void *counting_alloc(void *user, size_t size, size_t align) {
     qg_test_heap *heap = user;
     if (atomic_fetch_add(&heap->allocations, 1) + 1 == heap->refuse) {
         heap->refused = true;
@@ -25,7 +26,7 @@ static void *take(void *user, size_t size, size_t align) {
     return memset(block + HEADER, GARBAGE, size);
 }
 
-static void give_back(void *user, void *bytes, size_t size) {
+static void counting_release(void *user, void *bytes, size_t size) {
     qg_test_heap *heap = user;
     char *block = (char *)bytes - HEADER;
     size_t taken;
@@ -39,7 +40,7 @@ static void give_back(void *user, void *bytes, size_t size) {
 }
 
 void qg_test_heap_init(qg_test_heap *heap) {
-    heap->allocator = (qg_allocator){take, give_back, heap};
+    heap->allocator = (qg_allocator){counting_alloc, counting_release, heap};
     heap->refuse = 0;
     heap->allocations = heap->live_bytes = heap->peak_bytes = 0;
     heap->refused = false;

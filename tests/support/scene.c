@@ -1,3 +1,4 @@
+/* scene.c: builds each shape of a test scene from triangles. */
 #include "support/scene.h"
 
 #include "support/testing.h"

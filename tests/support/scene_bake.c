@@ -1,4 +1,4 @@
-/* scene_bake.c: baking a scene. It is a file apart, so a test of the runtime links no baker. */
+/* scene_bake.c: bakes a scene. It is a separate file so that tests of the runtime link no baker. */
 #include "support/scene.h"
 
 #include "support/testing.h"

@@ -1,5 +1,6 @@
-/* archive.h: a .qgnav as a whole. The index comes last, so a bake can write each tile as soon as it
- * is finished; a reader starts from the end, and can then fetch any one tile.
+/* archive.h: reading and writing a whole .qgnav file. The index comes last, so a bake can write
+ * each tile as soon as it is finished. A reader starts from the end, and can then fetch any one
+ * tile. A shard is a file that holds one part of a bake, to be merged with the other parts.
  *
  *     header   the magic and the version
  *     tiles    one after another, in order of address
@@ -33,8 +34,8 @@ typedef struct qg_entry {
     const uint8_t *masks; /* by piece: QG_LIVE, QG_SEALED or QG_PRUNED; NULL in a shard */
 } qg_entry;
 
-/* A file that is open for reading. It never changes, so any threads may share it if its source can
- * be shared. */
+/* A file that is open for reading. It never changes, so threads may share it if they can share
+ * its source. */
 typedef struct qg_archive {
     qg_source source;
     qg_arena memory;
@@ -43,31 +44,34 @@ typedef struct qg_archive {
     qg_entry *entries; /* in order of address */
     qg_link *hand_links;
     qg_bytes masks;             /* those of all the entries, end to end */
-    qg_bytes optional_sections; /* the index's skippable sections */
+    qg_bytes optional_sections; /* those of the index */
     qg_bytes shard; /* the body of the section that marks a shard; `bytes` is NULL in a mesh */
 } qg_archive;
 
-/* Reads and checks the index of a mesh, and refuses a shard. Close the archive even if this fails.
- * Messages, here and below, open with the source's name. */
+/* Reads and checks the index of a mesh, and refuses a shard. The archive must be closed even if
+ * this fails. Error messages, here and below, start with the source's name. */
 qg_status qg_archive_open(qg_archive *archive, const qg_source *source,
                           const qg_allocator *allocator, qg_error *err);
 
-/* The same, but takes a shard as well. */
+/* Does the same, but also accepts a shard. */
 qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
                               const qg_allocator *allocator, qg_error *err);
+
+/* Frees the index. The source is not closed. */
 void qg_archive_close(qg_archive *archive);
 
-/* Opens the message of a failure with the source's name. Returns `status`. */
+/* If `status` is a failure, puts the source's name before the message. Returns `status`. */
 qg_status qg_archive_blame(const qg_archive *archive, qg_status status, qg_error *err);
 
-/* The entry of the tile at (x, z), or NULL. */
+/* Returns the entry of the tile at (x, z), or NULL if the file has no such tile. */
 const qg_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z);
 
 /* Reads, checks and decodes one tile, whose memory comes from the allocator of `scratch`. */
 qg_status qg_archive_tile(const qg_archive *archive, const qg_entry *entry, qg_arena *scratch,
                           qg_tile **out, qg_error *err);
 
-/* Its two halves. Only the first touches the source; it may leave the bytes in `arena`. */
+/* These are the two steps of qg_archive_tile(). The first gets the tile's bytes, which it may
+ * allocate from `arena`. The second checks and decodes them, and does not read the source. */
 qg_status qg_archive_fetch(const qg_archive *archive, const qg_entry *entry, qg_arena *arena,
                            qg_bytes *out, qg_error *err);
 qg_status qg_archive_decode(const qg_archive *archive, const qg_entry *entry, qg_bytes bytes,
@@ -94,19 +98,21 @@ typedef struct qg_index_data {
 
 /* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
  * load. `jobs` may be NULL. */
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *closing, const qg_jobs *jobs,
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_jobs *jobs,
                            qg_arena *scratch, qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */
 qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out);
 
-/* Start, add the tiles in order of address, and finish. Release the writer whatever happens. */
-qg_status qg_archive_writer_start(qg_archive_writer *archive_writer, qg_writer *write, void *user,
+/* To write a file, start the writer, add the tiles in order of address, and finish. Release the
+ * writer whether or not they succeed. They fail with QG_ERR_IO if `write` does, and with
+ * QG_ERR_LIMIT if a tile or the index is too large for the format. */
+qg_status qg_archive_writer_start(qg_archive_writer *writer, qg_writer *write, void *user,
                                   const qg_allocator *allocator, qg_error *err);
-qg_status qg_archive_writer_add(qg_archive_writer *archive_writer, const qg_entry *entry,
+qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_entry *entry,
                                 const uint8_t *bytes, qg_error *err);
-qg_status qg_archive_writer_finish(qg_archive_writer *archive_writer, const qg_index_data *closing,
+qg_status qg_archive_writer_finish(qg_archive_writer *writer, const qg_index_data *index,
                                    qg_error *err);
-void qg_archive_writer_release(qg_archive_writer *archive_writer);
+void qg_archive_writer_release(qg_archive_writer *writer);
 
 #endif

@@ -1,5 +1,6 @@
-/* archive_read.c: reading a .qgnav. Nothing in it is trusted: every count is held to the bytes that
- * remain, so a false one cannot make the reader allocate much. */
+/* archive_read.c: opens a .qgnav by reading its header, trailer and index, and then reads tiles
+ * on request. Nothing in the file is trusted. Every count is checked against the bytes that
+ * remain, so a false count cannot make the reader allocate much memory. */
 #include "runtime/format/archive.h"
 
 #include "base/error.h"
@@ -10,13 +11,14 @@
 enum { SETTINGS, TILES, MASKS, HAND_LINKS, SHARD, SECTION_COUNT };
 #define TAGS "SETSTILEMASKHANDSHRD"
 
-enum { ENTRY_BYTES = 16, PIECE_BYTES = 14 }; /* the least that each takes */
+enum { ENTRY_BYTES = 16, PIECE_BYTES = 14 }; /* the fewest bytes that each can take in a file */
 
 qg_status qg_archive_blame(const qg_archive *archive, qg_status status, qg_error *err) {
     if (status != QG_OK && archive->source.name) qg_prefix_error(err, archive->source.name);
     return status;
 }
 
+/* Gets a range of the source's bytes. A source that is already in memory is not copied. */
 static qg_status fetch(const qg_source *source, uint64_t offset, uint32_t size, qg_arena *arena,
                        qg_bytes *out, qg_error *err) {
     if (source->bytes) {
@@ -38,6 +40,8 @@ static qg_status check_header(qg_archive *archive, qg_error *err) {
         fetch(&archive->source, 0, size < QG_HEADER_SIZE ? (uint32_t)size : QG_HEADER_SIZE,
               &archive->memory, &header, err);
     if (status != QG_OK) return status;
+    /* Compare as much of the magic as there is, to tell a truncated mesh from another kind of
+     * file. */
     if (memcmp(header.bytes, QG_MAGIC, size < QG_MAGIC_SIZE ? header.size : QG_MAGIC_SIZE) != 0)
         return QG_FAIL(err, QG_ERR_FORMAT, "not a .qgnav file: it does not start with QGNAV");
     if (size < QG_HEADER_SIZE)
@@ -54,6 +58,7 @@ static qg_status fetch_index(qg_archive *archive, qg_bytes *index, qg_error *err
     const qg_source *source = &archive->source;
     if (source->size < QG_HEADER_SIZE + QG_TRAILER_SIZE)
         return QG_FAIL(err, QG_ERR_FORMAT, "the file is cut short after its header");
+    /* The trailer gives the size and the checksum of the index, which lies just before it. */
     const uint64_t end = source->size - QG_TRAILER_SIZE;
     qg_bytes trailer;
     qg_status status = fetch(source, end, QG_TRAILER_SIZE, &archive->memory, &trailer, err);
@@ -81,7 +86,7 @@ static qg_entry get_entry(qg_in *in) {
     return entry;
 }
 
-/* The tiles must just fill the file up to `end`. */
+/* Reads the list of tiles. Their bytes must exactly fill the file from the header up to `end`. */
 static qg_status get_entries(qg_archive *archive, qg_in *in, uint64_t end, qg_error *err) {
     const uint32_t count = qg_get_count(in, UINT32_MAX);
     if (count > QG_MAX_TILES || count > qg_bytes_left(in) / ENTRY_BYTES)
@@ -90,6 +95,7 @@ static qg_status get_entries(qg_archive *archive, qg_in *in, uint64_t end, qg_er
                        qg_bytes_left(in) / ENTRY_BYTES, QG_MAX_TILES);
     qg_entry *entries = archive->entries = QG_NEW(&archive->memory, qg_entry, count);
     if (!entries) return QG_OUT_OF_MEMORY(err);
+    /* Offsets are not stored: each tile starts where the one before it ends. */
     uint64_t offset = QG_HEADER_SIZE;
     for (uint32_t i = 0; i < count; offset += entries[i++].size) {
         entries[i] = get_entry(in);
@@ -104,6 +110,8 @@ static qg_status get_entries(qg_archive *archive, qg_in *in, uint64_t end, qg_er
                    (double)(offset - QG_HEADER_SIZE), (double)(end - QG_HEADER_SIZE));
 }
 
+/* Copies the masks, and points each entry at its own. Returns false unless there is exactly one
+ * valid mask for each piece. */
 static bool get_masks(qg_archive *archive, qg_in in) {
     const uint8_t *masks = QG_COPY(&archive->memory, uint8_t, in.at, qg_bytes_left(&in));
     archive->masks = (qg_bytes){masks, qg_bytes_left(&in)};
@@ -118,7 +126,7 @@ static bool get_masks(qg_archive *archive, qg_in in) {
     return qg_read_whole(&in);
 }
 
-static qg_status get_verdicts(qg_archive *archive, qg_in *sections, qg_error *err) {
+static qg_status get_masks_and_hand_links(qg_archive *archive, qg_in *sections, qg_error *err) {
     const bool masks_match = get_masks(archive, sections[MASKS]);
     archive->hand_links = qg_get_links(&sections[HAND_LINKS], (qg_fixed){0}, true,
                                        &archive->hand_link_count, &archive->memory);
@@ -142,8 +150,9 @@ static qg_status read_index(qg_archive *archive, qg_error *err) {
     if (status != QG_OK) return status;
     archive->optional_sections = qg_get_optional_sections(qg_in_of(index), &archive->memory);
     if (archive->memory.failed) return QG_OUT_OF_MEMORY(err);
+    /* A shard has no masks or hand-placed links, because they depend on the whole mesh. */
     archive->shard = (qg_bytes){sections[SHARD].at, qg_bytes_left(&sections[SHARD])};
-    return archive->shard.bytes ? QG_OK : get_verdicts(archive, sections, err);
+    return archive->shard.bytes ? QG_OK : get_masks_and_hand_links(archive, sections, err);
 }
 
 qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
@@ -173,6 +182,7 @@ void qg_archive_close(qg_archive *archive) {
 
 const qg_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z) {
     const uint32_t address = qg_address_of(x, z);
+    /* The entries are sorted by address, so use binary search. */
     for (uint32_t low = 0, high = archive->tile_count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
         if (archive->entries[middle].address == address) return &archive->entries[middle];

@@ -1,4 +1,5 @@
-/* archive_write.c: writing a .qgnav. Tiles go straight to the writer; only their entries wait. */
+/* archive_write.c: writes a .qgnav from front to back. Each tile goes straight to the caller's
+ * write function, and only its index entry is kept in memory until the end. */
 #include "runtime/format/archive.h"
 
 #include "base/error.h"
@@ -15,77 +16,77 @@ qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out) {
                       .input_hash = tile->input_hash};
 }
 
-static qg_status emit(qg_archive_writer *archive_writer, const uint8_t *bytes, size_t size,
-                      qg_error *err) {
-    if (archive_writer->memory.failed) return QG_OUT_OF_MEMORY(err);
-    archive_writer->size += size;
-    if (size == 0 || archive_writer->write(archive_writer->user, bytes, size)) return QG_OK;
+/* Passes bytes to the write function, unless memory ran out while they were being encoded. */
+static qg_status emit(qg_archive_writer *writer, const uint8_t *bytes, size_t size, qg_error *err) {
+    if (writer->memory.failed) return QG_OUT_OF_MEMORY(err);
+    writer->size += size;
+    if (size == 0 || writer->write(writer->user, bytes, size)) return QG_OK;
     return QG_FAIL(err, QG_ERR_IO, "the writer failed");
 }
 
-qg_status qg_archive_writer_start(qg_archive_writer *archive_writer, qg_writer *write, void *user,
+qg_status qg_archive_writer_start(qg_archive_writer *writer, qg_writer *write, void *user,
                                   const qg_allocator *allocator, qg_error *err) {
-    *archive_writer = (qg_archive_writer){.write = write,
-                                          .user = user,
-                                          .memory = qg_arena_make(allocator, BLOCK_SIZE),
-                                          .entries.arena = &archive_writer->memory};
-    qg_out header = {.arena = &archive_writer->memory};
+    *writer = (qg_archive_writer){.write = write,
+                                  .user = user,
+                                  .memory = qg_arena_make(allocator, BLOCK_SIZE),
+                                  .entries.arena = &writer->memory};
+    qg_out header = {.arena = &writer->memory};
     qg_put_bytes(&header, QG_MAGIC, QG_MAGIC_SIZE);
     qg_put_u32(&header, QG_FORMAT_VERSION);
-    return emit(archive_writer, header.bytes.items, header.bytes.count, err);
+    return emit(writer, header.bytes.items, header.bytes.count, err);
 }
 
-qg_status qg_archive_writer_add(qg_archive_writer *archive_writer, const qg_entry *entry,
+qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_entry *entry,
                                 const uint8_t *bytes, qg_error *err) {
     const int32_t x = qg_address_x(entry->address), z = qg_address_z(entry->address);
     if (entry->size > QG_MAX_TILE_BYTES)
         return QG_FAIL(err, QG_ERR_LIMIT, "tile (%d, %d) takes %u bytes; the limit is %d", x, z,
                        entry->size, QG_MAX_TILE_BYTES);
-    qg_put_signed(&archive_writer->entries, x);
-    qg_put_signed(&archive_writer->entries, z);
-    qg_put_count(&archive_writer->entries, entry->size);
-    qg_put_count(&archive_writer->entries, entry->piece_count);
-    qg_put_u32(&archive_writer->entries, entry->checksum);
-    qg_put_u64(&archive_writer->entries, entry->input_hash);
-    archive_writer->tile_count++;
-    return emit(archive_writer, bytes, entry->size, err);
+    qg_put_signed(&writer->entries, x);
+    qg_put_signed(&writer->entries, z);
+    qg_put_count(&writer->entries, entry->size);
+    qg_put_count(&writer->entries, entry->piece_count);
+    qg_put_u32(&writer->entries, entry->checksum);
+    qg_put_u64(&writer->entries, entry->input_hash);
+    writer->tile_count++;
+    return emit(writer, bytes, entry->size, err);
 }
 
-static void put_index(qg_out *out, const qg_archive_writer *archive_writer,
-                      const qg_index_data *closing) {
+static void put_index(qg_out *out, const qg_archive_writer *writer, const qg_index_data *index) {
     uint32_t start = qg_open_section(out, "SETS");
-    qg_put_settings(out, *closing->settings);
+    qg_put_settings(out, *index->settings);
     qg_close_section(out, start);
     start = qg_open_section(out, "TILE");
-    qg_put_count(out, archive_writer->tile_count);
-    qg_put_bytes(out, archive_writer->entries.bytes.items, archive_writer->entries.bytes.count);
+    qg_put_count(out, writer->tile_count);
+    qg_put_bytes(out, writer->entries.bytes.items, writer->entries.bytes.count);
     qg_close_section(out, start);
-    if (closing->shard.bytes)
-        qg_put_section(out, "SHRD", closing->shard);
+    if (index->shard.bytes)
+        qg_put_section(out, "SHRD", index->shard);
     else
-        qg_put_section(out, "MASK", closing->masks);
-    if (closing->hand_link_count > 0) {
+        qg_put_section(out, "MASK", index->masks);
+    if (index->hand_link_count > 0) {
         start = qg_open_section(out, "HAND");
-        qg_put_links(out, closing->hand_links, closing->hand_link_count, (qg_fixed){0});
+        qg_put_links(out, index->hand_links, index->hand_link_count, (qg_fixed){0});
         qg_close_section(out, start);
     }
-    qg_put_bytes(out, closing->optional_sections.bytes, closing->optional_sections.size);
+    qg_put_bytes(out, index->optional_sections.bytes, index->optional_sections.size);
 }
 
-qg_status qg_archive_writer_finish(qg_archive_writer *archive_writer, const qg_index_data *closing,
+qg_status qg_archive_writer_finish(qg_archive_writer *writer, const qg_index_data *index,
                                    qg_error *err) {
-    qg_out out = {.arena = &archive_writer->memory};
-    put_index(&out, archive_writer, closing);
+    qg_out out = {.arena = &writer->memory};
+    put_index(&out, writer, index);
     const uint32_t size = out.bytes.count, checksum = qg_crc32(out.bytes.items, size);
     if (size > QG_MAX_INDEX_BYTES)
         return QG_FAIL(err, QG_ERR_LIMIT, "the index takes %u bytes; the limit is %d", size,
                        QG_MAX_INDEX_BYTES);
+    /* Append the trailer, by which a reader finds the index. */
     qg_put_u32(&out, size);
     qg_put_u32(&out, checksum);
     qg_put_bytes(&out, QG_END_MARK, 4);
-    return emit(archive_writer, out.bytes.items, out.bytes.count, err);
+    return emit(writer, out.bytes.items, out.bytes.count, err);
 }
 
-void qg_archive_writer_release(qg_archive_writer *archive_writer) {
-    qg_arena_release(&archive_writer->memory);
+void qg_archive_writer_release(qg_archive_writer *writer) {
+    qg_arena_release(&writer->memory);
 }

@@ -1,4 +1,7 @@
-/* format.h: the pieces that a .qgnav is made of. docs/format.md specifies the whole. */
+/* format.h: encodes and decodes the parts of a .qgnav: numbers, tagged sections, settings, links
+ * and tiles. Each qg_put function appends to a byte writer, and the matching qg_get function
+ * reads the value back. archive.h puts the parts together, and docs/format.md specifies the
+ * bytes. */
 #ifndef QG_FORMAT_FORMAT_H
 #define QG_FORMAT_FORMAT_H
 
@@ -6,9 +9,11 @@
 
 enum { QG_FORMAT_VERSION = 1 };
 
+/* Returns the CRC-32 checksum that zip and PNG use. */
 uint32_t qg_crc32(const uint8_t *bytes, size_t size);
 
-/* Bytes being written. If memory runs out, the arena says so and the rest are dropped. */
+/* A growing buffer of bytes. If memory runs out, the arena's `failed` is set and bytes are
+ * dropped, so the caller checks once, at the end. */
 typedef struct qg_out {
     qg_arena *arena;
     QG_LIST(uint8_t) bytes;
@@ -22,8 +27,10 @@ void qg_put_bytes(qg_out *out, const void *bytes, size_t size);
 void qg_put_u32(qg_out *out, uint32_t value); /* four bytes, little-endian */
 void qg_put_u64(qg_out *out, uint64_t value);
 void qg_put_float(qg_out *out, float value);
-void qg_put_count(qg_out *out, uint64_t value); /* seven bits a byte, lowest first */
-void qg_put_signed(qg_out *out, int64_t value); /* a count: 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
+void qg_put_count(qg_out *out,
+                  uint64_t value); /* a varint: seven bits in each byte, lowest first */
+void qg_put_signed(qg_out *out,
+                   int64_t value); /* a zigzag varint: 0, -1, 1, -2 become 0, 1, 2, 3 */
 
 /* A section is a four-letter tag, a size and a body. Pass what qg_open_section() returned to
  * qg_close_section() once the body is written. */
@@ -31,8 +38,8 @@ uint32_t qg_open_section(qg_out *out, const char *tag);
 void qg_close_section(qg_out *out, uint32_t start);
 void qg_put_section(qg_out *out, const char *tag, qg_bytes body);
 
-/* Bytes being read. Running off the end, or reading a number out of range, sets `bad` and gives a
- * harmless value, so a reader checks once. */
+/* A cursor over bytes. Running off the end, or reading a number that is out of range, sets `bad`
+ * and gives a harmless value, so the caller checks once, at the end. */
 typedef struct qg_in {
     const uint8_t *at, *end;
     bool bad;
@@ -42,48 +49,57 @@ static inline qg_in qg_in_of(qg_bytes b) {
     return (qg_in){b.bytes, b.size ? b.bytes + b.size : b.bytes, false};
 }
 
+/* Returns how many bytes are unread, up to INT32_MAX. */
 static inline uint32_t qg_bytes_left(const qg_in *in) {
     if (in->at == in->end) return 0;
     return in->end - in->at > INT32_MAX ? INT32_MAX : (uint32_t)(in->end - in->at);
 }
 
+/* Each of these reads one value. A varint must be at most `most`, and a signed value must be
+ * between -limit and limit. An offset is a signed value that is added to `base`, and the limit
+ * applies to the sum. */
 uint8_t qg_get_byte(qg_in *in);
 uint32_t qg_get_u32(qg_in *in);
 uint64_t qg_get_u64(qg_in *in);
 float qg_get_float(qg_in *in);
 uint32_t qg_get_count(qg_in *in, uint32_t most);
-int64_t qg_get_signed(qg_in *in, int64_t limit);               /* within +-limit */
-int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit); /* base + a signed; within +-limit */
+int64_t qg_get_signed(qg_in *in, int64_t limit);
+int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit);
 
-/* True if a section was read to its very end without a fault. */
+/* Returns whether every byte was read, with no error. */
 static inline bool qg_read_whole(const qg_in *in) {
     return !in->bad && in->at == in->end;
 }
 
-/* Splits `in` into sections. `tags` holds `count` four-letter tags, and bodies[i] gets the body of
- * the i-th, or has `at` NULL. An unknown section is skipped if its tag starts in lower case, and is
- * otherwise one that this library is too old to do without. */
+/* Splits `in` into sections. `tags` holds `count` four-letter tags, and bodies[i] gets the body
+ * of the i-th, or has `at` NULL if it is absent. A section whose tag starts in lower case is
+ * optional, and is skipped if it is unknown. Any other unknown section fails with
+ * QG_ERR_VERSION. */
 qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, qg_error *err);
 
-/* Notes are the skippable sections of a tile or an index, kept as they are. This copies those of
- * `in`, which has been split without a fault. */
+/* Returns a copy of the optional sections of a tile or an index, unchanged and end to end. `in`
+ * must have passed qg_get_sections(). The caller checks the arena for failure. */
 qg_bytes qg_get_optional_sections(qg_in in, qg_arena *arena);
 
-/* The body of the first note with a tag. `bytes` is NULL if there is none. */
+/* Returns the body of the first optional section with a tag. `bytes` is NULL if there is none. */
 qg_bytes qg_find_section(qg_bytes optional_sections, const char *tag);
 
 static inline qg_bytes qg_tile_section(const qg_tile *tile, const char *tag) {
     return qg_find_section(tile->optional_sections, tag);
 }
 
+/* These write and read the settings. Reading fails with QG_ERR_FORMAT unless they are valid. */
 void qg_put_settings(qg_out *out, qg_settings settings);
 qg_status qg_get_settings(qg_in *in, qg_settings *full, qg_error *err);
 
-/* A list of links, with positions counted from `origin`. */
+/* These write and read a list of links, with positions relative to `origin`. Reading sets `bad`
+ * if a link is malformed or of the wrong sort for `hand_placed`, and returns NULL if memory runs
+ * out. */
 void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed origin);
 qg_link *qg_get_links(qg_in *in, qg_fixed origin, bool hand_placed, uint32_t *count,
                       qg_arena *arena);
 
+/* Writes a tile's sections. Its position is not among them, because the index holds that. */
 void qg_put_tile(qg_out *out, const qg_tile *tile);
 
 /* Reads and checks the tile at (x, z). Its memory comes from the allocator of `scratch`. */

@@ -1,13 +1,15 @@
-/* format_bytes.c: numbers, sections and checksums, written and read byte by byte. */
+/* format_bytes.c: writes and reads numbers, sections and checksums. It works byte by byte, so
+ * the result does not depend on the machine's byte order or alignment. */
 #include "runtime/format/format.h"
 
 #include "base/error.h"
 
 #include <string.h>
 
-/* CRC-32 as in zip and PNG. It is linear, so a byte's effect is that of its two halves, which can
- * be looked up side by side. */
 uint32_t qg_crc32(const uint8_t *bytes, size_t size) {
+    /* A CRC is linear, so the effect of a byte is the XOR of the effects of its two halves. Two
+     * tables of 16 entries therefore replace the usual one of 256, and are cheap to build each
+     * time. */
     uint32_t low[16], high[16], crc = UINT32_MAX;
     for (uint32_t i = 0; i < 16; i++) {
         high[i] = i;
@@ -60,6 +62,7 @@ void qg_put_signed(qg_out *out, int64_t value) {
 
 uint32_t qg_open_section(qg_out *out, const char *tag) {
     qg_put_bytes(out, tag, 4);
+    /* The size is filled in when the section is closed. */
     qg_put_u32(out, 0);
     return out->bytes.count;
 }
@@ -98,8 +101,8 @@ float qg_get_float(qg_in *in) {
     return value;
 }
 
-/* Only the shortest form of a number is taken, so a mesh has one spelling. */
-static uint64_t get_number(qg_in *in, uint64_t most) {
+/* Reads a varint. Only the shortest form of a number is accepted, so each has one encoding. */
+static uint64_t read_varint(qg_in *in, uint64_t most) {
     uint64_t value = 0;
     for (int shift = 0; shift < 63; shift += 7) {
         const uint8_t byte = qg_get_byte(in);
@@ -113,11 +116,11 @@ static uint64_t get_number(qg_in *in, uint64_t most) {
 }
 
 uint32_t qg_get_count(qg_in *in, uint32_t most) {
-    return (uint32_t)get_number(in, most);
+    return (uint32_t)read_varint(in, most);
 }
 
 int64_t qg_get_signed(qg_in *in, int64_t limit) {
-    const uint64_t code = get_number(in, 2 * (uint64_t)limit);
+    const uint64_t code = read_varint(in, 2 * (uint64_t)limit);
     return code & 1 ? -(int64_t)(code >> 1) - 1 : (int64_t)(code >> 1);
 }
 
@@ -128,15 +131,16 @@ int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit) {
     return 0;
 }
 
-typedef struct section {
-    char tag[5]; /* fit to print */
+typedef struct file_section {
+    char tag[5]; /* with unprintable bytes replaced, for use in messages */
     qg_bytes whole, body;
-} section;
+} file_section;
 
-/* Steps past the next section. False at the end, and also if it is cut short, which is `bad`. */
-static bool next_section(qg_in *in, section *s) {
+/* Reads the next section. Returns false at the end, and also if the section is truncated, which
+ * sets `bad`. */
+static bool next_section(qg_in *in, file_section *s) {
     if (in->at == in->end) return false;
-    *s = (section){.whole.bytes = in->at};
+    *s = (file_section){.whole.bytes = in->at};
     for (int i = 0; i < 4; i++) {
         const uint8_t byte = qg_get_byte(in);
         s->tag[i] = (char)(byte > ' ' && byte < 127 ? byte : '?');
@@ -150,13 +154,13 @@ static bool next_section(qg_in *in, section *s) {
     return true;
 }
 
-static bool is_skippable(const section *s) {
+static bool is_optional(const file_section *s) {
     return s->tag[0] >= 'a' && s->tag[0] <= 'z';
 }
 
 qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, qg_error *err) {
     for (int i = 0; i < count; i++) bodies[i] = (qg_in){0};
-    section s = {0};
+    file_section s = {0};
     while (next_section(&in, &s)) {
         int known = 0;
         while (known < count && memcmp(tags + (size_t)4 * (size_t)known, s.tag, 4) != 0) known++;
@@ -164,7 +168,7 @@ qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, 
             return QG_FAIL(err, QG_ERR_FORMAT, "section %s comes twice", s.tag);
         if (known < count)
             bodies[known] = qg_in_of(s.body);
-        else if (!is_skippable(&s))
+        else if (!is_optional(&s))
             return QG_FAIL(err, QG_ERR_VERSION, "section %s needs a newer version of Qinggong",
                            s.tag);
     }
@@ -173,14 +177,14 @@ qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, 
 
 qg_bytes qg_get_optional_sections(qg_in in, qg_arena *arena) {
     qg_out optional_sections = {.arena = arena};
-    for (section s; next_section(&in, &s);)
-        if (is_skippable(&s)) qg_put_bytes(&optional_sections, s.whole.bytes, s.whole.size);
+    for (file_section s; next_section(&in, &s);)
+        if (is_optional(&s)) qg_put_bytes(&optional_sections, s.whole.bytes, s.whole.size);
     return qg_bytes_of(&optional_sections);
 }
 
 qg_bytes qg_find_section(qg_bytes optional_sections, const char *tag) {
     qg_in in = qg_in_of(optional_sections);
-    for (section s; next_section(&in, &s);)
+    for (file_section s; next_section(&in, &s);)
         if (memcmp(s.tag, tag, 4) == 0) return s.body;
     return (qg_bytes){0};
 }

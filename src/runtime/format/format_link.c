@@ -1,9 +1,10 @@
-/* format_link.c: links as bytes. Each position is stored as a step from one near it. */
+/* format_link.c: encodes and decodes links. Each position is stored as its difference from a
+ * nearby one, which keeps the varints short. */
 #include "runtime/format/format.h"
 
 #include "runtime/mesh/hand_link.h"
 
-enum { FARTHEST = (QG_MAX_CELL + 2 * QG_TILE_CELLS) * QG_SUBCELLS, LEAST_BYTES = 14 };
+enum { MAX_COORDINATE = (QG_MAX_CELL + 2 * QG_TILE_CELLS) * QG_SUBCELLS, MIN_LINK_BYTES = 14 };
 
 static void put_fixed(qg_out *out, qg_fixed p, qg_fixed base) {
     qg_put_signed(out, p.x - base.x);
@@ -12,12 +13,13 @@ static void put_fixed(qg_out *out, qg_fixed p, qg_fixed base) {
 }
 
 static qg_fixed get_fixed(qg_in *in, qg_fixed base) {
-    base.x = qg_get_offset(in, base.x, FARTHEST);
+    base.x = qg_get_offset(in, base.x, MAX_COORDINATE);
     base.y = qg_get_offset(in, base.y, QG_HEIGHT_LIMIT);
-    base.z = qg_get_offset(in, base.z, FARTHEST);
+    base.z = qg_get_offset(in, base.z, MAX_COORDINATE);
     return base;
 }
 
+/* Writes the parameters of a link's tracks, leaving out those of tracks that it does not have. */
 static void put_tracks(qg_out *out, const qg_link *link) {
     for (int side = 0; side < 2; side++)
         qg_put_signed(out, link->cross[side] - qg_max(link->from[side].y, link->to[side].y));
@@ -54,6 +56,8 @@ void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed or
         put_fixed(out, link->from[1], link->from[0]);
         put_fixed(out, link->to[0], link->from[0]);
         put_fixed(out, link->to[1], link->to[0]);
+        /* A hand-placed link has an id and a cost, an automatic link has tracks, and a labelled
+         * link has both. */
         const bool labelled = link->proven & QG_LINK_LABELLED;
         if (labelled || qg_is_hand_placed(link->kind)) {
             qg_put_count(out, link->user_id);
@@ -82,6 +86,8 @@ static qg_link get_link(qg_in *in, qg_fixed origin, bool hand_placed) {
         link.cost = qg_get_float(in);
     }
     if (!hand_placed) get_tracks(in, &link);
+    /* Reject what no bake writes: an unknown kind, a kind in the wrong list, an invalid cost, or
+     * an end that is too wide. */
     in->bad |=
         link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||
         (qg_is_hand_placed(link.kind) != hand_placed && !(labelled && link.kind >= QG_MOVE_USER)) ||
@@ -91,7 +97,8 @@ static qg_link get_link(qg_in *in, qg_fixed origin, bool hand_placed) {
 
 qg_link *qg_get_links(qg_in *in, qg_fixed origin, bool hand_placed, uint32_t *count,
                       qg_arena *arena) {
-    *count = in->at ? qg_get_count(in, qg_bytes_left(in) / LEAST_BYTES) : 0;
+    /* An absent section is an empty list. Otherwise the bytes that remain limit the count. */
+    *count = in->at ? qg_get_count(in, qg_bytes_left(in) / MIN_LINK_BYTES) : 0;
     qg_link *links = QG_NEW(arena, qg_link, *count);
     for (uint32_t i = 0; links && i < *count; i++) links[i] = get_link(in, origin, hand_placed);
     return links;

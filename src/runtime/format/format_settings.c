@@ -1,4 +1,5 @@
-/* format_settings.c: the settings as bytes. */
+/* format_settings.c: encodes and decodes the settings that a mesh was baked with, as a fixed
+ * sequence of floats followed by the flags. */
 #include "runtime/format/format.h"
 
 #include "base/error.h"
@@ -7,6 +8,7 @@
 
 enum { FLOAT_SETTINGS = 13 };
 
+/* Points `fields` at the float settings, in the order in which the file stores them. */
 static void list_settings(qg_settings *s, float *fields[FLOAT_SETTINGS]) {
     float *const all[FLOAT_SETTINGS] = {
         &s->cell_size,     &s->cell_height,  &s->radius,         &s->ledge_radius, &s->height,

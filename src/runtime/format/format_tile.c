@@ -1,5 +1,6 @@
-/* format_tile.c: one tile as bytes: its polygons, their surfaces and its links, a section each,
- * and then its notes. A section that would be empty is left out. */
+/* format_tile.c: encodes and decodes one tile. Its polygons, their height surfaces and its links
+ * each have a section, and its optional sections follow. A section that would be empty is left
+ * out. */
 #include "runtime/format/format.h"
 
 #include "base/error.h"
@@ -7,21 +8,24 @@
 enum { POLYGONS, SURFACES, LINKS, SECTION_COUNT };
 #define TAGS "POLYSURFLINK"
 
-enum { PAINTED = 32 }; /* added to a polygon's corner count if its paint differs from the last */
-enum { CORNER_BYTES = 4, POINT_BYTES = 3, TRIANGLE_BYTES = 3 }; /* the least that each takes */
+/* This is added to a polygon's corner count if its attributes differ from the previous one's. */
+enum { NEW_ATTRIBUTES = 32 };
+
+enum { CORNER_BYTES = 4, POINT_BYTES = 3, TRIANGLE_BYTES = 3 }; /* the fewest bytes of each */
 
 static qg_fixed origin_of(const qg_tile *tile) {
     return (qg_fixed){tile->x * QG_TILE_CELLS * QG_SUBCELLS, 0,
                       tile->z * QG_TILE_CELLS * QG_SUBCELLS};
 }
 
-/* 0 is an open edge, odd codes are polygons, and even codes are stretches of a seam. */
-static uint32_t across_code(uint32_t across) {
+/* Encodes what lies across an edge: 0 is nothing, odd codes are polygons, and even codes are
+ * stretches of a seam. */
+static uint32_t encode_across(uint32_t across) {
     if (across == QG_OPEN_EDGE) return 0;
     return qg_is_seam(across) ? 2 * (across - QG_SEAM) + 2 : 2 * across + 1;
 }
 
-static uint32_t across_from(uint32_t code) {
+static uint32_t decode_across(uint32_t code) {
     if (code == 0) return QG_OPEN_EDGE;
     return code & 1 ? code / 2 : QG_SEAM + code / 2 - 1;
 }
@@ -31,47 +35,51 @@ static void put_polygons(qg_out *out, const qg_tile *tile) {
     qg_put_count(out, tile->polygon_count);
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         const qg_attributes attributes = tile->attributes[p];
-        const bool painted = !qg_same_attributes(attributes, last);
-        qg_put_count(out,
-                     tile->first_corner[p + 1] - tile->first_corner[p] + (painted ? PAINTED : 0));
+        /* Consecutive polygons mostly share their attributes, so only changes are stored. */
+        const bool has_new_attributes = !qg_same_attributes(attributes, last);
+        qg_put_count(out, tile->first_corner[p + 1] - tile->first_corner[p] +
+                              (has_new_attributes ? NEW_ATTRIBUTES : 0));
         const uint32_t fields[] = {attributes.area, attributes.rules, attributes.flags,
                                    attributes.user_id};
-        for (int i = 0; painted && i < 4; i++) qg_put_count(out, fields[i]);
+        for (int i = 0; has_new_attributes && i < 4; i++) qg_put_count(out, fields[i]);
         last = attributes;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             qg_put_bytes(out, &tile->corner_x[c], 1);
             qg_put_bytes(out, &tile->corner_z[c], 1);
+            /* Each height is stored as its difference from the previous corner's. */
             qg_put_signed(out, tile->corner_y[c] - (c ? tile->corner_y[c - 1] : 0));
-            qg_put_count(out, across_code(tile->across[c]));
+            qg_put_count(out, encode_across(tile->across[c]));
         }
     }
 }
 
 static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
-    const uint32_t room = qg_bytes_left(in) / CORNER_BYTES,
-                   count = in->at ? qg_get_count(in, room / 3) : 0;
+    /* The number of corners is not stored, so allocate for as many as the section could hold. */
+    const uint32_t max_corners = qg_bytes_left(in) / CORNER_BYTES,
+                   count = in->at ? qg_get_count(in, max_corners / 3) : 0;
     tile->polygon_count = count;
     tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
     tile->attributes = QG_NEW(arena, qg_attributes, count);
-    tile->corner_x = QG_NEW(arena, uint8_t, room);
-    tile->corner_z = QG_NEW(arena, uint8_t, room);
-    tile->corner_y = QG_NEW(arena, int32_t, room);
-    tile->across = QG_NEW(arena, uint32_t, room);
+    tile->corner_x = QG_NEW(arena, uint8_t, max_corners);
+    tile->corner_z = QG_NEW(arena, uint8_t, max_corners);
+    tile->corner_y = QG_NEW(arena, int32_t, max_corners);
+    tile->across = QG_NEW(arena, uint32_t, max_corners);
     qg_attributes attributes = {0};
     for (uint32_t p = 0, c = 0; p < count && !in->bad && !arena->failed; p++) {
-        const uint32_t head = qg_get_count(in, 2 * PAINTED - 1), end = c + head % PAINTED;
-        if (head >= PAINTED) {
+        const uint32_t head = qg_get_count(in, 2 * NEW_ATTRIBUTES - 1),
+                       end = c + head % NEW_ATTRIBUTES;
+        if (head >= NEW_ATTRIBUTES) {
             attributes.area = (uint8_t)qg_get_count(in, UINT8_MAX);
             attributes.rules = (uint8_t)qg_get_count(in, UINT8_MAX);
             attributes.flags = (uint16_t)qg_get_count(in, UINT16_MAX);
             attributes.user_id = qg_get_count(in, UINT32_MAX);
         }
         tile->attributes[p] = attributes;
-        for (in->bad |= end > room; c < end && !in->bad; c++) {
+        for (in->bad |= end > max_corners; c < end && !in->bad; c++) {
             tile->corner_x[c] = qg_get_byte(in);
             tile->corner_z[c] = qg_get_byte(in);
             tile->corner_y[c] = qg_get_offset(in, c ? tile->corner_y[c - 1] : 0, QG_HEIGHT_LIMIT);
-            tile->across[c] = across_from(qg_get_count(in, INT32_MAX));
+            tile->across[c] = decode_across(qg_get_count(in, INT32_MAX));
         }
         tile->first_corner[p + 1] = c;
     }
@@ -81,6 +89,7 @@ static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
 static void put_surfaces(qg_out *out, const qg_tile *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         qg_put_count(out, tile->first_triangle[p + 1] - tile->first_triangle[p]);
+        /* A polygon with no triangles is a fan of its corners, and has no height points. */
         if (tile->first_triangle[p + 1] == tile->first_triangle[p]) continue;
         qg_put_count(out, tile->first_point[p + 1] - tile->first_point[p]);
         for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++) {
@@ -94,16 +103,17 @@ static void put_surfaces(qg_out *out, const qg_tile *tile) {
 }
 
 static bool get_surfaces(qg_in *in, qg_tile *tile, qg_arena *arena) {
-    const uint32_t point_room = qg_bytes_left(in) / POINT_BYTES;
-    const uint32_t triangle_room = qg_bytes_left(in) / TRIANGLE_BYTES;
+    /* As with corners, allocate for as many points and triangles as the section could hold. */
+    const uint32_t max_points = qg_bytes_left(in) / POINT_BYTES;
+    const uint32_t max_triangles = qg_bytes_left(in) / TRIANGLE_BYTES;
     tile->first_point = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
     tile->first_triangle = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
-    tile->points = QG_NEW(arena, qg_fixed, point_room);
-    tile->triangles = QG_NEW(arena, qg_triangle, triangle_room);
+    tile->points = QG_NEW(arena, qg_fixed, max_points);
+    tile->triangles = QG_NEW(arena, qg_triangle, max_triangles);
     uint32_t i = 0, t = 0;
     for (uint32_t p = 0; p < tile->polygon_count && !in->bad && !arena->failed; p++) {
-        const uint32_t triangle_end = t + qg_get_count(in, triangle_room - t);
-        const uint32_t point_end = triangle_end > t ? i + qg_get_count(in, point_room - i) : i;
+        const uint32_t triangle_end = t + qg_get_count(in, max_triangles - t);
+        const uint32_t point_end = triangle_end > t ? i + qg_get_count(in, max_points - i) : i;
         const uint32_t corner = tile->first_corner[p];
         const int32_t base = corner < tile->first_corner[p + 1] ? tile->corner_y[corner] : 0;
         for (; i < point_end; i++) {
@@ -137,6 +147,7 @@ void qg_put_tile(qg_out *out, const qg_tile *tile) {
     qg_put_bytes(out, tile->optional_sections.bytes, tile->optional_sections.size);
 }
 
+/* Decodes the sections into `draft` and validates it. Returns what is wrong, or NULL. */
 static const char *get_draft(qg_in *sections, qg_tile *draft, qg_arena *arena) {
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
@@ -150,12 +161,13 @@ qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile
     qg_in sections[SECTION_COUNT];
     const qg_status status = qg_get_sections(in, TAGS, SECTION_COUNT, sections, err);
     if (status != QG_OK) return status;
+    /* Decode into oversized scratch arrays, and then copy them into a tile of the exact size. */
     const qg_arena_mark mark = qg_arena_here(scratch);
     qg_tile draft = {.x = x, .z = z};
     draft.optional_sections = qg_get_optional_sections(in, scratch);
-    const char *fault = get_draft(sections, &draft, scratch);
+    const char *defect = get_draft(sections, &draft, scratch);
     if (scratch->failed) return QG_OUT_OF_MEMORY(err);
-    if (fault) return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): %s", x, z, fault);
+    if (defect) return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): %s", x, z, defect);
     *out = qg_tile_create(&draft, &scratch->allocator);
     qg_arena_rewind(scratch, mark);
     return *out ? QG_OK : QG_OUT_OF_MEMORY(err);

@@ -1,3 +1,5 @@
+/* mesh_info.c: adds up a mesh's statistics. Sealed and pruned polygons are counted separately,
+ * and add nothing to the area or the bounding box. */
 #include "runtime/format/mesh_info.h"
 
 #include "base/error.h"
@@ -37,6 +39,8 @@ void qg_count_instance(const qg_map *map, const qg_tile_instance *instance, qg_m
         info->polygons++;
         info->area += qg_tile_area2(tile, p) * map->scale.cell * map->scale.cell / 2;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+            /* The surface can rise or dip between the corners, so use its whole range of
+             * heights. */
             qg_point at = qg_corner_point(map, tile, c);
             at.y = tile->low[p] * map->scale.height_unit;
             qg_count_point(qg_point_to_metres(map->scale, at), info);
@@ -48,6 +52,7 @@ void qg_count_instance(const qg_map *map, const qg_tile_instance *instance, qg_m
 }
 
 qg_status qg_count_finish(qg_mesh_info full, qg_mesh_info *info, qg_error *err) {
+    /* An empty mesh reports a box of zeros. */
     if (full.low.x > full.high.x) full.low = full.high = (qg_vec3){0, 0, 0};
     return qg_write_struct(info, &full, sizeof full, INFO_SIZE_V1, "info", err);
 }

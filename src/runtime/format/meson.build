@@ -1,11 +1,11 @@
 runtime_sources += files(
   'archive_read.c',
   'archive_write.c',
-  'describe.c',
   'files.c',
   'format_bytes.c',
   'format_link.c',
   'format_settings.c',
   'format_tile.c',
   'mesh_info.c',
+  'source_info.c',
 )

@@ -1,4 +1,6 @@
-/* arcs.h: arcs for links that come after the map was built. */
+/* arcs.h: builds arcs, the edges that links add to the polygon graph (see qg_arc in map.h).
+ * Building a map does this for all its links; this header serves links that are added or changed
+ * later. */
 #ifndef QG_MESH_ARCS_H
 #define QG_MESH_ARCS_H
 
@@ -13,22 +15,23 @@ typedef struct qg_end_part {
 } qg_end_part;
 typedef QG_LIST(qg_end_part) qg_end_part_list;
 
-/* Gathers arcs. Start it with its map and scratch, and check that for failure at the end. */
+/* Collects the arcs of any number of links. Set `map` and `scratch` and zero the rest, and check
+ * `scratch` for failure at the end. */
 typedef struct qg_joiner {
     const qg_map *map;
     qg_arena *scratch;
     qg_end_part_list from, to;
     qg_arc_list arcs;
-    qg_key_list sources; /* for each arc: the take-off polygon's id, then the arc's index */
+    qg_key_list sources; /* for each arc, qg_key(its take-off polygon's id, its index in `arcs`) */
 } qg_joiner;
 
-/* Adds a link's arcs, and says whether it has any. */
-bool qg_join_link(qg_joiner *j, const qg_link *link, uint32_t owner);
+/* Appends a link's arcs, with `owner` as in qg_arc. Returns whether the link has any. */
+bool qg_join_link(qg_joiner *builder, const qg_link *link, uint32_t owner);
 
-/* The tiles whose polygons a link's `from` or `to` may lie on. */
+/* Returns the tiles whose polygons a link's `from` or `to` segment may lie on. */
 qg_bounds qg_tiles_under(const qg_fixed end[2]);
 
-/* The least `link_reach` that a map with this tile can have. */
+/* Returns the least `link_reach` that a map containing this tile can have. */
 int32_t qg_reach_of_links(const qg_tile *tile);
 
 #endif

@@ -1,50 +1,58 @@
-/* cow_block.h: the memory that a world's snapshots share. A part is a block that never changes once
- * the change that made it is published: the next change copies it, and retires the old one. So a
- * part is seen by one unbroken run of revisions, and is freed when no snapshot of that run is left
- * (snapshot.c). Nothing counts its users, and a change costs nothing for the parts that it keeps.
+/* cow_block.h: copy-on-write blocks, the memory that a world's snapshots share. Each change to a
+ * world is a transaction that makes a new revision. Once that is published, its blocks never
+ * change: a later transaction copies a block to write to it, and retires the old one. So a block
+ * is seen by one unbroken run of revisions, and is freed when no snapshot of that run is left
+ * (see runtime/world). There are no reference counts, so a change costs nothing for the blocks
+ * it keeps.
  *
  *     revision     4     5     6     7
- *     part A     made ------ retired            A mesh's parts are of revision 0, live in its
- *     part B                   made ------>     arena, and are never retired.                    */
+ *     block A   created --- retired
+ *     block B               created ------>
+ *
+ * A mesh's own blocks are of revision 0, live in its arena, and are never retired. */
 #ifndef QG_MESH_COW_BLOCK_H
 #define QG_MESH_COW_BLOCK_H
 
 #include "base/arena.h"
 
-/* What lies before a part's bytes. */
+/* The header that precedes a block's data. The functions below take and return the data. */
 typedef struct qg_cow_block qg_cow_block;
 struct qg_cow_block {
-    qg_cow_block *next, **link; /* its place in one list: `*link` points to it */
-    uint64_t revision;          /* that made it */
+    qg_cow_block *next,
+        **link;        /* its place in a doubly linked list; `*link` points to this block */
+    uint64_t revision; /* the revision that created it */
     size_t size;
     void (*finish)(void *bytes); /* called just before it is freed; or NULL */
 };
 
-/* The parts that one change makes and retires. */
+/* The blocks that one change creates and retires. */
 typedef struct qg_journal {
-    qg_arena *scratch; /* its `failed` says that the change has run out of memory, of any kind */
-    qg_arena *home;    /* at revision 0, where parts come from */
+    qg_arena *scratch; /* its `failed` flag is set if any allocation of the change fails */
+    qg_arena *home;    /* at revision 0, the arena that blocks come from; otherwise NULL */
     uint64_t revision;
     qg_cow_block *made;
     QG_LIST(qg_cow_block *) retired;
 } qg_journal;
 
-/* `size` zeros, or NULL. */
-void *qg_cow_make(qg_journal *journal, size_t size);
-void *qg_cow_copy(qg_journal *journal, const void *bytes, size_t size);
+/* These create a block of `size` bytes, zeroed or copied. They return NULL if memory runs out. */
+void *qg_cow_make(qg_journal *transaction, size_t size);
+void *qg_cow_copy(qg_journal *transaction, const void *bytes, size_t size);
 
-/* A part that this change may write, of at least `size` bytes: `part` if it will do, or else a
- * copy, padded with zeros. `part` may be NULL. NULL if memory runs out. */
-void *qg_cow_own(qg_journal *journal, void *part, size_t size);
+/* Returns a block of at least `size` bytes that this transaction may write to. That is `block`
+ * if the transaction created it and it is large enough. Otherwise it is a copy, padded with
+ * zeros, and `block` is retired. `block` may be NULL. Returns NULL if memory runs out. */
+void *qg_cow_own(qg_journal *transaction, void *block, size_t size);
 
-/* Notes that the revision being made does without `part`, which may be NULL. */
-void qg_cow_retire(qg_journal *journal, void *part);
+/* Records that the new revision no longer uses `block`, which may be NULL. */
+void qg_cow_retire(qg_journal *transaction, void *block);
 
+/* Returns the header of the block whose data is at `bytes`. */
 qg_cow_block *qg_cow_block_of(void *bytes);
 
-/* Takes a part out of its list, and puts it in another. */
-void qg_cow_move(qg_cow_block *part, qg_cow_block **list);
+/* Removes a block from the list that it is in, if any, and puts it at the front of `*list`. */
+void qg_cow_move(qg_cow_block *block, qg_cow_block **list);
 
+/* Frees every block of a list, calling its destructor first if it has one. */
 void qg_cow_free_list(qg_cow_block *list, const qg_allocator *allocator);
 
 #endif

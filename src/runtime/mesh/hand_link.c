@@ -1,8 +1,12 @@
+/* hand_link.c: validates a hand-placed link, and snaps each of its four corners to the nearest
+ * polygon. */
 #include "runtime/mesh/hand_link.h"
 
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 
+/* Returns how far, in cells, a point may be moved in plan view. The mesh stops a radius short of
+ * walls and ledges, so a point that was placed right at one must still be accepted. */
 static double snap_reach(const qg_map *map) {
     return (double)qg_fmax(map->settings.radius, map->settings.ledge_radius) / map->scale.cell + 3;
 }
@@ -24,6 +28,7 @@ static qg_fixed round_inside(const qg_map *map, uint32_t id, qg_point p) {
         middle.z += corners[k].z / count;
     }
     qg_fixed rounded = qg_point_to_fixed(map->scale, p);
+    /* Try ever larger steps toward the middle, until the rounded point is inside the polygon. */
     for (int halvings = 14; halvings >= 0; halvings--) {
         const qg_point q = qg_point_from_fixed(map->scale, rounded);
         if (qg_surface_clip(map, id, q, q).high > 0) break;
@@ -67,6 +72,7 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
     if (status == QG_OK) status = place_end(map, given, false, item, link.to, err);
     if (status != QG_OK) return status;
     out[0] = link;
+    /* The way back swaps the ends, and also left and right, because it faces the other way. */
     for (int side = 0; given->two_way && side < 2; side++) {
         link.from[side] = out[0].to[1 - side];
         link.to[side] = out[0].from[1 - side];

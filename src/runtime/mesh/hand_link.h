@@ -1,4 +1,5 @@
-/* hand_link.h: turning a link placed by hand into stored links. */
+/* hand_link.h: turns a hand-placed link (an off-mesh link), which the user gives in metres, into
+ * stored links whose ends lie on the mesh. */
 #ifndef QG_MESH_HAND_LINK_H
 #define QG_MESH_HAND_LINK_H
 
@@ -11,7 +12,8 @@ enum { QG_MAX_LINK_WIDTH = 4096 }; /* cells */
 qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_t item,
                              qg_link out[2], qg_error *err);
 
-/* The polygon that a point given by the user means, or QG_NONE, by the rule of qg_hand_link. */
+/* Snaps a point that the user gave to the mesh, by the rule that qg_hand_link documents. Returns
+ * its polygon and sets `*at`, or returns QG_NONE if no polygon is near enough. */
 uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at);
 
 #endif

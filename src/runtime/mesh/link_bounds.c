@@ -1,13 +1,15 @@
+/* link_bounds.c: computes an arc's bounds from the displacement between take-off and landing.
+ * That varies linearly across the width, so its values at the two sides determine the extremes. */
 #include "runtime/mesh/link_bounds.h"
 
-/* The way from take-off to landing, at `across`. It blends linearly along the width. */
-static qg_point stride_at(const qg_link *link, qg_scale scale, double across) {
+/* Returns the vector from take-off to landing at `across`. */
+static qg_point displacement_at(const qg_link *link, qg_scale scale, double across) {
     const qg_point from = qg_link_end(link->from, scale, across);
     const qg_point to = qg_link_end(link->to, scale, across);
     return (qg_point){to.x - from.x, to.y - from.y, to.z - from.z};
 }
 
-static double half_width(const qg_fixed end[2], qg_scale scale, qg_range part) {
+static double half_width_of(const qg_fixed end[2], qg_scale scale, qg_range part) {
     const qg_point low = qg_link_end(end, scale, part.low);
     return qg_plan_distance(low, qg_link_end(end, scale, part.high)) / 2;
 }
@@ -15,19 +17,24 @@ static double half_width(const qg_fixed end[2], qg_scale scale, qg_range part) {
 qg_link_bounds qg_link_bounds_of(const qg_link *link, qg_range part, const qg_tile *tile,
                                  qg_scale scale) {
     const qg_point zero = {0, 0, 0};
-    const qg_point a = stride_at(link, scale, part.low), b = stride_at(link, scale, part.high);
+    const qg_point a = displacement_at(link, scale, part.low),
+                   b = displacement_at(link, scale, part.high);
+    /* Find the least change of height, which is 0 if the two sides differ in sign, and the least
+     * and greatest distances in plan view. */
     const double rise = qg_fmax(qg_fmax(qg_fmin(a.y, b.y), -qg_fmax(a.y, b.y)), 0);
     const double nearest2 = qg_plan_distance2(zero, qg_lerp(a, b, qg_nearest_fraction(a, b, zero)));
     const double farthest2 = qg_fmax(qg_plan_distance2(zero, a), qg_plan_distance2(zero, b));
     const qg_point from = qg_link_end(link->from, scale, (part.low + part.high) / 2);
     const qg_point to = qg_link_end(link->to, scale, (part.low + part.high) / 2);
     const double x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS;
+    /* The length is least where both are least. A change of height adds least to the length
+     * where the distance in plan view is greatest. */
     return (qg_link_bounds){.from_x = (float)(from.x - x),
                             .from_z = (float)(from.z - z),
                             .to_x = (float)(to.x - x),
                             .to_z = (float)(to.z - z),
-                            .half = (float)qg_fmax(half_width(link->from, scale, part),
-                                                   half_width(link->to, scale, part)),
+                            .half = (float)qg_fmax(half_width_of(link->from, scale, part),
+                                                   half_width_of(link->to, scale, part)),
                             .length = (float)sqrt(nearest2 + rise * rise),
                             .slant = (float)(sqrt(farthest2 + rise * rise) - sqrt(farthest2)),
                             .kind = link->kind,

@@ -1,5 +1,6 @@
-/* link_bounds.h: an arc in a few numbers, from which a search bounds its cost without reading its
- * link. Most arcs that a search meets are too dear to look at more closely. */
+/* link_bounds.h: a summary of an arc's geometry, from which a search computes a lower bound on
+ * its cost without reading the link. Most arcs that a search meets are rejected by that bound
+ * alone. */
 #ifndef QG_MESH_LINK_BOUNDS_H
 #define QG_MESH_LINK_BOUNDS_H
 
@@ -9,12 +10,12 @@
 typedef struct qg_link_bounds {
     float from_x, from_z, to_x, to_z; /* the ends' middles, from the take-off tile's origin */
     float half;                       /* the wider end's half width */
-    float length;                     /* no crossing is shorter */
-    float slant;                      /* every crossing is this much longer than in plan view */
-    uint8_t kind, other;              /* the link's two moves; `other` may be QG_MOVE_WALK */
+    float length;                     /* a lower bound on the length of a crossing */
+    float slant;         /* a lower bound on a crossing's length minus its length in plan view */
+    uint8_t kind, other; /* the link's kind, and qg_link_other_move() of it */
 } qg_link_bounds;
 
-/* The link bounds of the part of a link's width that takes off in `tile`. */
+/* Returns the bounds of one part of a link's width, which takes off in `tile`. */
 qg_link_bounds qg_link_bounds_of(const qg_link *link, qg_range part, const qg_tile *tile,
                                  qg_scale scale);
 

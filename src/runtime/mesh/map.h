@@ -1,14 +1,16 @@
-/* map.h: tiles in their places. A map is a graph over tiles that it does not own: polygons are its
- * nodes, joined by portals (walking) and arcs (links). All that depends on a tile's neighbours is
- * in that tile's tile instance, so one tile can be shared by many maps and replaced in any of them.
+/* map.h: the navigation graph. A map places tiles, which it does not own, side by side. Polygons
+ * are its nodes, and its edges are portals (for walking) and arcs (for links). Everything that
+ * depends on a tile's neighbours is kept in a tile instance, so one tile can be shared by many
+ * maps and replaced in any of them. An island is a set of polygons that are connected by
+ * walking.
  *
- * A polygon's id in a map is its tile instance's first id plus its index in the tile. Ids are
- * handed out in pages, so they are nearly dense (search state is a plain array). Tile instances are
- * found on page tables, by page or by place, so a changed map (map_edit.h) shares all but a few
- * page tables with the one before:
+ * A polygon's id is its instance's first id plus its index in the tile. Ids are allocated in
+ * pages of 16, so they are nearly dense, and a search can keep its state in a plain array.
+ * Instances are found through two-level tables, by id or by position. An edited map (map_edit.h)
+ * copies only the tables that change, and shares the rest with the map before it:
  *
- *     id -----> page tables ---> [ 256 pages ] ------> tile instance ---> tile
- *     x, z ---> quarters --> [ 16 x 16 places ] ---^                                            */
+ *     id -----> array of tables --------> [ 256 pages ] ------> tile instance ---> tile
+ *     x, z ---> hash table of chunks ---> [ 16 x 16 tiles ] ------^ */
 #ifndef QG_MESH_MAP_H
 #define QG_MESH_MAP_H
 
@@ -21,8 +23,8 @@ enum {
     QG_ID_BITS = 28,
     QG_PAGE_BITS = 4,
     QG_MAX_PAGES = (1 << (QG_ID_BITS - QG_PAGE_BITS)) - 2, /* links' handles use the last two */
-    QG_QUARTER_BITS = 4,
-    QG_PAGE_TABLE_SIZE = 1 << 2 * QG_QUARTER_BITS
+    QG_CHUNK_BITS = 4,
+    QG_PAGE_TABLE_SIZE = 1 << 2 * QG_CHUNK_BITS
 };
 
 /* An edge, or on a seam a part of one, that can be walked across. It runs from a to b as its own
@@ -36,23 +38,25 @@ typedef struct qg_portal {
 /* The part of a link's width that takes off in one polygon and lands in another. */
 typedef struct qg_arc {
     const qg_link *link;
-    uint32_t owner;  /* the first id of the tile instance that holds the link; QG_NONE if placed by
-                        hand */
+    uint32_t owner;  /* the first id of the instance that stores the link; QG_NONE if hand-placed */
     uint32_t to;     /* polygon id */
-    float low, high; /* of `across` */
+    float low, high; /* the part of the link's width, as fractions of it */
     qg_link_bounds link_bounds;
 } qg_arc;
 
-enum { QG_LIVE, QG_SEALED, QG_PRUNED }; /* masks; a masked island has no arcs to or from it */
+/* The mask of a piece (tile.h) says whether the bake kept it, or hid it as sealed in or as pruned.
+ * Queries see only live polygons, and no arc leads to or from any other. */
+enum { QG_LIVE, QG_SEALED, QG_PRUNED };
 
+/* A polygon with at most this many height triangles is left out of the triangle index. */
 enum { QG_FEW_TRIANGLES = 4 };
 
-/* The strip that holds an x or z in fixed point, from a tile's origin. */
+/* Returns the band that holds an x or z, given in fixed point from a tile's origin. */
 static inline int32_t qg_band_at(int32_t fixed) {
     return qg_min(qg_max(fixed, 0) >> (QG_SUBCELL_BITS + QG_BAND_BITS), QG_BANDS - 1);
 }
 
-/* What a connectivity (connectivity.h) adds up, of unmasked polygons and their arcs. */
+/* Totals over live polygons and their arcs. runtime/graph computes them. */
 typedef struct qg_sums {
     qg_bounds bounds;     /* cells */
     uint64_t areas;       /* a bit for each area type */
@@ -61,14 +65,15 @@ typedef struct qg_sums {
     uint32_t found_moves; /* the same, of the links that tiles own */
 } qg_sums;
 
+/* A tile as it is placed in one map, with its connections to its neighbours. */
 typedef struct qg_tile_instance {
     const qg_tile *tile;
     uint32_t first_id;
     uint32_t *first_portal, *first_arc; /* by polygon index, with one more at the end */
     qg_portal *portals;
     qg_arc *arcs;
-    uint32_t *island;             /* by piece: pieces that walking joins have one number */
-    uint8_t *mask;                /* by piece */
+    uint32_t *island;             /* by piece: its island's number */
+    uint8_t *mask;                /* by piece: QG_LIVE, QG_SEALED or QG_PRUNED */
     uint8_t *joined;              /* by link: 1 if it has an arc */
     qg_band_index triangle_bands; /* `sets` is NULL if the triangles are not indexed */
     qg_sums sums;
@@ -77,19 +82,21 @@ typedef struct qg_tile_instance {
     uint64_t born;       /* the revision since which its polygons have had these ids */
     uint64_t first_link; /* the serial number of its first link */
     struct {
-        void *self, *portals, *arcs, *bands, *lease;
-    } parts; /* what to retire with it; NULL for what is the mesh's */
+        void *self, *portals, *arcs, *bands, *tile_reference;
+    } blocks; /* the copy-on-write blocks to retire with it; NULL where the mesh owns the memory */
 } qg_tile_instance;
 
+/* The lower level of both look-ups. It is indexed by page, or by position within a chunk. */
 typedef struct qg_page_table {
     qg_tile_instance *instances[QG_PAGE_TABLE_SIZE];
-    uint32_t count; /* that are not NULL */
+    uint32_t count; /* the entries that are not NULL */
 } qg_page_table;
 
-typedef struct qg_quarter {
+/* A slot in the hash table of chunks. A chunk is a square of 16 by 16 tiles. */
+typedef struct qg_chunk_slot {
     qg_page_table *page_table; /* NULL in an empty slot */
     uint32_t key;
-} qg_quarter;
+} qg_chunk_slot;
 
 typedef struct qg_map {
     qg_settings settings;
@@ -97,55 +104,58 @@ typedef struct qg_map {
     uint32_t instance_count;
     uint32_t id_limit; /* every polygon id is less than this */
     qg_page_table **page_tables;
-    qg_quarter *quarters; /* a hash table */
-    uint32_t quarter_count, quarter_mask;
+    qg_chunk_slot *chunks; /* a hash table, whose size is chunk_mask + 1 */
+    uint32_t chunk_count, chunk_mask;
     int32_t link_reach;       /* tiles: no link's ends are farther from its tile, or each other */
     uint32_t hand_link_count; /* one-way links placed by hand; they belong to no tile */
     const qg_link *hand_links;
-    uint8_t *hand_link_joined; /* a part */
+    uint8_t *hand_link_joined; /* a copy-on-write block; by hand-placed link, 1 if it has an arc */
 
-    /* Only in a map as it was built; a changed one has neither. */
+    /* These are valid only in a map as it was built. Editing the map clears them. */
     qg_tile_instance *instances;
     uint32_t island_count;
 } qg_map;
 
-/* Lays out `tiles`, which are in distinct places, joins their seams and numbers the islands.
- * Nothing is masked, and there are no arcs yet. False if memory runs out. */
+/* Builds a map of `tiles`, which must have distinct positions: it joins their seams and numbers
+ * the islands. Nothing is masked, and there are no arcs yet. Returns false if memory runs out. */
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena);
 
-/* Lists a tile instance's portals, to the neighbours that it has in `map`. False if memory runs
- * out. */
+/* Builds a tile instance's portals, including those to its neighbours in `map`. Returns false if
+ * memory runs out. */
 bool qg_map_join_instance(const qg_map *map, qg_tile_instance *instance, qg_arena *arena);
 
-/* Makes heights quick to find on uneven ground. False if memory runs out. */
+/* Indexes the height triangles, which speeds up qg_surface_height() on uneven ground. Returns
+ * false if memory runs out. */
 bool qg_map_index_triangles(qg_map *map, qg_arena *arena);
 
-/* Gives every link its arcs, between unmasked polygons. False if memory runs out. */
+/* Builds the arcs of every link, between live polygons. Returns false if memory runs out. */
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch);
 
-/* Adds to `area2`, by island, twice its area in square cells. */
+/* Adds twice the area of each island, in square cells, to its entry in `area2`. */
 void qg_map_island_areas(const qg_map *map, int64_t *area2);
 
-/* page_table.c. The tile instance of the tile at (x, z), in tiles, or NULL. */
+/* Returns the instance of the tile at (x, z), which are in tiles, or NULL if there is none. */
 qg_tile_instance *qg_map_instance_at(const qg_map *map, int32_t x, int32_t z);
 
-/* The first tile instance from `page` on, or NULL. */
+/* Returns the first instance whose ids start at or after `page`, or NULL. */
 const qg_tile_instance *qg_instance_from_page(const qg_map *map, uint32_t page);
 
-/* The tile instance after `previous`, the first if that is NULL, or NULL after the last. */
+/* Iterates in order of id. Returns the instance after `previous`, the first one if `previous` is
+ * NULL, or NULL after the last. */
 const qg_tile_instance *qg_next_instance(const qg_map *map, const qg_tile_instance *previous);
 
-/* The first of `count` empty pages in a row, from `page` on. They may run past the last page table.
- */
+/* Returns the first of `count` consecutive free pages at or after `page`. They may run past the
+ * last page table. */
 uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count);
 
-/* These put a tile instance on the page tables, over any that has its place and pages, and take it
- * off them. False if memory or ids run out. */
-bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *journal);
-bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *journal);
+/* The first enters an instance in both look-ups, replacing any that has its position and pages,
+ * and the second removes it. They return false if memory or ids run out. */
+bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *transaction);
+bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *transaction);
 
-/* Even a tile with no polygons has one, so that every tile instance is found among the pages. */
+/* Returns how many pages of ids a tile needs. Even a tile with no polygons gets one, so that
+ * iterating over the pages finds every instance. */
 static inline uint32_t qg_pages_of(const qg_tile *tile) {
     return tile->polygon_count > 0 ? ((tile->polygon_count - 1) >> QG_PAGE_BITS) + 1 : 1;
 }
@@ -154,7 +164,8 @@ static inline uint32_t qg_page_table_count(const qg_map *map) {
     return ((map->id_limit >> QG_PAGE_BITS) + QG_PAGE_TABLE_SIZE - 1) / QG_PAGE_TABLE_SIZE;
 }
 
-/* `id` is less than the limit. NULL if no tile instance has its page. */
+/* Returns the instance whose pages include `id`, or NULL. `id` must be below the map's
+ * `id_limit`. */
 static inline const qg_tile_instance *qg_instance_of(const qg_map *map, uint32_t id) {
     const uint32_t page = id >> QG_PAGE_BITS;
     return map->page_tables[page / QG_PAGE_TABLE_SIZE]->instances[page % QG_PAGE_TABLE_SIZE];
@@ -168,11 +179,13 @@ static inline uint32_t qg_instance_address(const qg_tile_instance *instance) {
     return qg_address_of(instance->tile->x, instance->tile->z);
 }
 
+/* Returns the number of the island that polygon `id` is on. */
 static inline uint32_t qg_island_of(const qg_map *map, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
     return instance->island[instance->tile->piece[id - instance->first_id]];
 }
 
+/* Returns whether a polygon is unmasked. `index` is its index in the tile, not its id. */
 static inline bool qg_instance_is_live(const qg_tile_instance *instance, uint32_t index) {
     return instance->mask[instance->tile->piece[index]] == QG_LIVE;
 }
@@ -182,16 +195,18 @@ typedef struct qg_portal_span {
     const qg_portal *first, *end;
 } qg_portal_span;
 
-/* `id` is the id in the map of one of the instance's polygons. */
+/* Returns the portals of polygon `id`, which must belong to `instance`. */
 static inline qg_portal_span qg_instance_portals(const qg_tile_instance *instance, uint32_t id) {
     const uint32_t *first = instance->first_portal + (id - instance->first_id);
     return (qg_portal_span){instance->portals + first[0], instance->portals + first[1]};
 }
 
+/* Does the same for a caller that has not looked up the instance. */
 static inline qg_portal_span qg_portals_of(const qg_map *map, uint32_t id) {
     return qg_instance_portals(qg_instance_of(map, id), id);
 }
 
+/* Returns the bounding rectangle of a polygon's corners, in cells from the world's origin. */
 static inline qg_bounds qg_polygon_bounds(const qg_tile *tile, uint32_t polygon) {
     qg_bounds bounds = QG_NO_BOUNDS;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
@@ -201,11 +216,12 @@ static inline qg_bounds qg_polygon_bounds(const qg_tile *tile, uint32_t polygon)
     return bounds;
 }
 
-/* The cell corner (x, z) of a tile as a point of the world, at height 0. */
+/* Returns the cell corner (x, z) of a tile as a point in the world, at height 0. */
 static inline qg_point qg_tile_point(const qg_tile *tile, int x, int z) {
     return (qg_point){tile->x * QG_TILE_CELLS + x, 0, tile->z * QG_TILE_CELLS + z};
 }
 
+/* Returns a polygon corner as a point in the world, at its own height. */
 static inline qg_point qg_corner_point(const qg_map *map, const qg_tile *tile, uint32_t corner) {
     qg_point p = qg_tile_point(tile, tile->corner_x[corner], tile->corner_z[corner]);
     p.y = tile->corner_y[corner] * map->scale.height_unit;

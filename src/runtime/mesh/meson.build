@@ -5,12 +5,9 @@ runtime_sources += files(
   'link_bounds.c',
   'map.c',
   'map_edit.c',
-  'map_edit_links.c',
   'page_table.c',
   'surface.c',
   'surface_height.c',
   'tile.c',
-  'tile_check.c',
   'tile_compare.c',
-  'triangle_index.c',
 )

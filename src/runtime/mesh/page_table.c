@@ -1,32 +1,33 @@
-/* page_table.c: finding a map's tile instances, by page and by place. Every page table and both
- * tables of page tables are parts (cow_block.h), so a write copies only the page table that it
- * touches and the table above it. */
+/* page_table.c: implements the two look-ups of tile instances that map.h draws, by polygon id
+ * and by position. Each page table, and the array and the hash table above them, is a
+ * copy-on-write block (cow_block.h). So a write copies only the page table that it changes and
+ * the level above. */
 #include "runtime/mesh/map.h"
 
 #include "base/hash_table.h"
 
-enum { QUARTER_TILES = 1 << QG_QUARTER_BITS };
+enum { CHUNK_TILES = 1 << QG_CHUNK_BITS };
 
-static uint32_t quarter_key(int32_t x, int32_t z) {
-    return (uint32_t)(x >> QG_QUARTER_BITS) << 16 | ((uint32_t)(z >> QG_QUARTER_BITS) & 0xffff);
+static uint32_t chunk_key(int32_t x, int32_t z) {
+    return (uint32_t)(x >> QG_CHUNK_BITS) << 16 | ((uint32_t)(z >> QG_CHUNK_BITS) & 0xffff);
 }
 
-static uint32_t place_on_page_table(int32_t x, int32_t z) {
-    return (uint32_t)z % QUARTER_TILES * QUARTER_TILES + (uint32_t)x % QUARTER_TILES;
+static uint32_t index_in_chunk(int32_t x, int32_t z) {
+    return (uint32_t)z % CHUNK_TILES * CHUNK_TILES + (uint32_t)x % CHUNK_TILES;
 }
 
-/* The slot that holds `key`, or else the empty one where it belongs. */
-static qg_quarter *quarter_of(const qg_map *map, uint32_t key) {
+/* Returns the slot that holds `key`, or else the empty one where it belongs, by linear probing. */
+static qg_chunk_slot *find_chunk_slot(const qg_map *map, uint32_t key) {
     for (uint32_t i = qg_hash_u32(key);; i++) {
-        qg_quarter *slot = &map->quarters[i & map->quarter_mask];
+        qg_chunk_slot *slot = &map->chunks[i & map->chunk_mask];
         if (slot->key == key || !slot->page_table) return slot;
     }
 }
 
 qg_tile_instance *qg_map_instance_at(const qg_map *map, int32_t x, int32_t z) {
     const qg_page_table *page_table =
-        map->quarters ? quarter_of(map, quarter_key(x, z))->page_table : NULL;
-    return page_table ? page_table->instances[place_on_page_table(x, z)] : NULL;
+        map->chunks ? find_chunk_slot(map, chunk_key(x, z))->page_table : NULL;
+    return page_table ? page_table->instances[index_in_chunk(x, z)] : NULL;
 }
 
 const qg_tile_instance *qg_instance_from_page(const qg_map *map, uint32_t page) {
@@ -47,6 +48,7 @@ uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count) {
     uint32_t first = page;
     while (page - first < count && page < map->id_limit >> QG_PAGE_BITS) {
         const qg_page_table *page_table = map->page_tables[page / QG_PAGE_TABLE_SIZE];
+        /* Skip a full table in one step. Any used page restarts the run of free ones after it. */
         if (page_table->count == QG_PAGE_TABLE_SIZE)
             first = page = (page / QG_PAGE_TABLE_SIZE + 1) * QG_PAGE_TABLE_SIZE;
         else if (page_table->instances[page++ % QG_PAGE_TABLE_SIZE])
@@ -55,72 +57,78 @@ uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count) {
     return first;
 }
 
-static bool set_on_page_table(qg_page_table **page_table, uint32_t index,
-                              qg_tile_instance *instance, qg_journal *journal) {
-    qg_page_table *own = qg_cow_own(journal, *page_table, sizeof *own);
-    if (!own) return false;
-    own->count -= own->instances[index] != NULL;
-    own->count += instance != NULL;
-    own->instances[index] = instance;
-    *page_table = own;
+/* Sets one entry of `*page_table`, first creating or copying the table if that is needed. */
+static bool set_table_entry(qg_page_table **page_table, uint32_t index, qg_tile_instance *instance,
+                            qg_journal *transaction) {
+    qg_page_table *writable = qg_cow_own(transaction, *page_table, sizeof *writable);
+    if (!writable) return false;
+    writable->count -= writable->instances[index] != NULL;
+    writable->count += instance != NULL;
+    writable->instances[index] = instance;
+    *page_table = writable;
     return true;
 }
 
-/* Makes `instance`, or none, the holder of the pages of `like`. */
+/* Points all the pages of `like` at `instance`, which may be NULL. */
 static bool set_pages(qg_map *map, const qg_tile_instance *like, qg_tile_instance *instance,
-                      qg_journal *journal) {
+                      qg_journal *transaction) {
     const uint32_t first = like->first_id >> QG_PAGE_BITS, end = first + qg_pages_of(like->tile);
     if (end > QG_MAX_PAGES) return false;
     if (map->id_limit < end << QG_PAGE_BITS) map->id_limit = end << QG_PAGE_BITS;
-    map->page_tables =
-        qg_cow_own(journal, map->page_tables, qg_page_table_count(map) * sizeof(qg_page_table *));
+    map->page_tables = qg_cow_own(transaction, map->page_tables,
+                                  qg_page_table_count(map) * sizeof(qg_page_table *));
     for (uint32_t page = first; map->page_tables && page < end; page++)
-        if (!set_on_page_table(&map->page_tables[page / QG_PAGE_TABLE_SIZE],
-                               page % QG_PAGE_TABLE_SIZE, instance, journal))
+        if (!set_table_entry(&map->page_tables[page / QG_PAGE_TABLE_SIZE],
+                             page % QG_PAGE_TABLE_SIZE, instance, transaction))
             return false;
     return map->page_tables != NULL;
 }
 
-/* Makes the table afresh, with room for one more quarter than it has. */
-static bool rehash(qg_map *map, qg_journal *journal) {
-    qg_quarter *old = map->quarters;
-    const uint32_t old_size = old ? map->quarter_mask + 1 : 0;
-    for (map->quarter_mask = 1; map->quarter_mask <= 2 * map->quarter_count;)
-        map->quarter_mask = 2 * map->quarter_mask + 1;
-    map->quarters = qg_cow_make(journal, ((size_t)map->quarter_mask + 1) * sizeof *old);
-    if (!map->quarters) return false;
+/* Rebuilds the hash table, at a size that has space for one more chunk. */
+static bool rehash(qg_map *map, qg_journal *transaction) {
+    qg_chunk_slot *old = map->chunks;
+    const uint32_t old_size = old ? map->chunk_mask + 1 : 0;
+    for (map->chunk_mask = 1; map->chunk_mask <= 2 * map->chunk_count;)
+        map->chunk_mask = 2 * map->chunk_mask + 1;
+    map->chunks = qg_cow_make(transaction, ((size_t)map->chunk_mask + 1) * sizeof *old);
+    if (!map->chunks) return false;
     for (uint32_t i = 0; i < old_size; i++)
-        if (old[i].page_table) *quarter_of(map, old[i].key) = old[i];
-    qg_cow_retire(journal, old);
+        if (old[i].page_table) *find_chunk_slot(map, old[i].key) = old[i];
+    qg_cow_retire(transaction, old);
     return true;
 }
 
-static bool set_place(qg_map *map, const qg_tile *tile, qg_tile_instance *instance,
-                      qg_journal *journal) {
-    if (2 * map->quarter_count >= map->quarter_mask && !rehash(map, journal)) return false;
-    map->quarters = qg_cow_own(journal, map->quarters, 0);
-    if (!map->quarters) return false;
-    const uint32_t key = quarter_key(tile->x, tile->z);
-    qg_quarter *quarter = quarter_of(map, key);
-    quarter->key = key;
-    map->quarter_count += !quarter->page_table;
-    map->instance_count -= quarter->page_table ? quarter->page_table->count : 0;
-    if (!set_on_page_table(&quarter->page_table, place_on_page_table(tile->x, tile->z), instance,
-                           journal))
+/* Points the position of `tile` at `instance`, which may be NULL. */
+static bool set_position(qg_map *map, const qg_tile *tile, qg_tile_instance *instance,
+                         qg_journal *transaction) {
+    /* Keep the hash table at most half full, so that probing is short and always ends. */
+    if (2 * map->chunk_count >= map->chunk_mask && !rehash(map, transaction)) return false;
+    map->chunks = qg_cow_own(transaction, map->chunks, 0);
+    if (!map->chunks) return false;
+    const uint32_t key = chunk_key(tile->x, tile->z);
+    qg_chunk_slot *chunk = find_chunk_slot(map, key);
+    chunk->key = key;
+    map->chunk_count += !chunk->page_table;
+    map->instance_count -= chunk->page_table ? chunk->page_table->count : 0;
+    if (!set_table_entry(&chunk->page_table, index_in_chunk(tile->x, tile->z), instance,
+                         transaction))
         return false;
-    map->instance_count += quarter->page_table->count;
-    if (quarter->page_table->count > 0) return true;
-    qg_cow_retire(journal, quarter->page_table);
-    quarter->page_table = NULL;
-    map->quarter_count--;
-    return rehash(map, journal);
+    map->instance_count += chunk->page_table->count;
+    if (chunk->page_table->count > 0) return true;
+    /* The chunk is now empty. Clearing its slot could break another key's probe sequence, so the
+     * hash table is rebuilt. */
+    qg_cow_retire(transaction, chunk->page_table);
+    chunk->page_table = NULL;
+    map->chunk_count--;
+    return rehash(map, transaction);
 }
 
-bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *journal) {
-    return set_pages(map, instance, instance, journal) &&
-           set_place(map, instance->tile, instance, journal);
+bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *transaction) {
+    return set_pages(map, instance, instance, transaction) &&
+           set_position(map, instance->tile, instance, transaction);
 }
 
-bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *journal) {
-    return set_pages(map, instance, NULL, journal) && set_place(map, instance->tile, NULL, journal);
+bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *transaction) {
+    return set_pages(map, instance, NULL, transaction) &&
+           set_position(map, instance->tile, NULL, transaction);
 }

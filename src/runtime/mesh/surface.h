@@ -1,25 +1,27 @@
-/* surface.h: geometry on a map's polygons. Points are qg_points, and masked polygons are skipped.
- */
+/* surface.h: geometric queries on a map's polygons: which are in a box, how high one is at a
+ * point, which is nearest, and where a straight walk ends. Coordinates are in cells (see
+ * base/geometry.h), and searches skip masked polygons. */
 #ifndef QG_MESH_SURFACE_H
 #define QG_MESH_SURFACE_H
 
 #include "runtime/mesh/map.h"
 
-/* Visits the polygons that may touch a box; it can give a few more than do:
- *     for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);)
- *         use(walk.id); */
+/* Iterates over the polygons that may overlap a box. It gives all that do, and maybe a few more:
+ *     qg_box_iterator it = qg_box_iterator_start(map, low, high);
+ *     while (qg_box_iterator_next(&it)) use(it.id); */
 typedef struct qg_box_walk {
-    uint32_t id; /* the polygon in hand */
+    uint32_t id; /* the current polygon */
     const qg_tile_instance *instance;
     const qg_map *map;
     qg_fixed low, high; /* x and z in cells, y in height units */
-    uint64_t place, places;
-    uint32_t word;
-    uint64_t bits;
+    uint64_t position,
+        position_count; /* the next tile position to try, and how many the box covers */
+    uint32_t word;      /* the next word of the current tile's band index */
+    uint64_t bits;      /* the candidates that are left in the current word */
 } qg_box_walk;
 
 qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high);
-bool qg_box_walk_next(qg_box_walk *walk);
+bool qg_box_walk_next(qg_box_walk *iterator);
 
 /* A polygon's corners in plan view, in cells from its tile's origin. */
 typedef struct qg_polygon_vertices {
@@ -40,27 +42,28 @@ static inline qg_polygon_vertices qg_polygon_vertices_of(const qg_map *map, uint
     return qg_instance_vertices(qg_instance_of(map, id), id);
 }
 
-static inline qg_point qg_vertex_point(const qg_polygon_vertices *rim, uint32_t k) {
-    return (qg_point){rim->x[k], 0, rim->z[k]};
+/* Returns corner `k`, relative to the tile's origin and at height 0. */
+static inline qg_point qg_vertex_point(const qg_polygon_vertices *vertices, uint32_t k) {
+    return (qg_point){vertices->x[k], 0, vertices->z[k]};
 }
 
 /* Copies out a polygon's corners, and returns how many it has. */
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
 
-/* surface_height.c. The height of a polygon's surface at (p.x, p.z), which is in the polygon or
- * just beside it. */
+/* Returns the height of a polygon's surface at (p.x, p.z), which must be in the polygon or just
+ * beside it. */
 double qg_surface_height(const qg_map *map, uint32_t id, qg_point p);
 
-/* The point of a polygon that is nearest to `p` in plan view: at no height to rely on, and on its
- * surface. */
+/* These return the point of a polygon that is nearest to `p` in plan view. The first leaves its
+ * height unspecified, and the second puts it on the surface. */
 qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p);
 qg_point qg_surface_closest(const qg_map *map, uint32_t id, qg_point p);
 
-/* The polygon nearest to `p` within `reach` in plan view and `rise` in height, or QG_NONE.
- * Sets `*at` to the nearest point. */
+/* Returns the polygon nearest to `p` within `reach` in plan view and `rise` in height, and sets
+ * `*at` to its nearest point. Returns QG_NONE if there is none. */
 uint32_t qg_surface_nearest(const qg_map *map, qg_point p, double reach, double rise, qg_point *at);
 
-/* The part of the segment from `a` to `b` that lies in a polygon, in plan view. */
+/* Returns the part of the segment from `a` to `b` that lies in a polygon, in plan view. */
 qg_range qg_surface_clip(const qg_map *map, uint32_t id, qg_point a, qg_point b);
 
 /* Walks straight from `a`, in polygon `*id`, toward `b`. Returns the fraction of the way that stays

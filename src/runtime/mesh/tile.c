@@ -1,3 +1,6 @@
+/* tile.c: creates tiles and validates them. Creating one copies its arrays into a single block,
+ * and derives each polygon's range of heights, the band index and the pieces. Every tile that is
+ * read from a file is validated first, because queries follow its indices without checking them. */
 #include "runtime/mesh/tile.h"
 
 #include "base/union_find.h"
@@ -10,6 +13,7 @@ int qg_tile_side(const qg_tile *tile, uint32_t from, uint32_t to) {
 }
 
 int32_t qg_tile_area2(const qg_tile *tile, uint32_t polygon) {
+    /* This is the shoelace formula. */
     int32_t area2 = 0;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         const uint32_t next = qg_next_corner(tile, polygon, c);
@@ -61,12 +65,14 @@ static qg_band_range bands_of(const qg_tile *tile, uint32_t polygon, const uint8
     return qg_bands_of_cells(low, high);
 }
 
-static void derive(qg_tile *tile) {
+static void compute_derived_fields(qg_tile *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         find_heights(tile, p);
         qg_band_index_add(&tile->polygon_bands, p, bands_of(tile, p, tile->corner_x),
                           bands_of(tile, p, tile->corner_z));
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
+            /* Merge with earlier neighbours. Seams and open edges have larger codes than any
+             * polygon. */
             if (tile->across[c] < p) qg_union_find_merge(tile->piece, p, tile->across[c]);
     }
     tile->piece_count = qg_union_find_number(tile->piece, tile->polygon_count);
@@ -76,11 +82,12 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     const uint32_t count = draft->polygon_count;
     const size_t corners = draft->first_corner[count], points = draft->first_point[count];
     const size_t triangles = draft->first_triangle[count];
+    /* Size the arena's first block to hold the tile and all its polygon arrays. */
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
                          corners * 10 + points * sizeof(qg_fixed) +
                          triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
-    qg_tile *home = QG_NEW(&memory, qg_tile, 1);
+    qg_tile *result = QG_NEW(&memory, qg_tile, 1);
     qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count};
     tile.input_hash = draft->input_hash;
     tile.first_corner = QG_COPY(&memory, uint32_t, draft->first_corner, count + 1);
@@ -97,6 +104,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.low = QG_NEW(&memory, int32_t, count);
     tile.high = QG_NEW(&memory, int32_t, count);
     tile.polygon_bands = qg_band_index_make(&memory, QG_BANDS, count);
+    /* Links and optional sections may be set later, and get blocks of just their own size. */
     memory.block_size = 0;
     tile.memory = memory;
     if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count) ||
@@ -104,9 +112,9 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
         qg_arena_release(&tile.memory);
         return NULL;
     }
-    derive(&tile);
-    *home = tile;
-    return home;
+    compute_derived_fields(&tile);
+    *result = tile;
+    return result;
 }
 
 bool qg_tile_set_links(qg_tile *tile, const qg_link *links, uint32_t count) {
@@ -124,6 +132,72 @@ bool qg_tile_set_optional_sections(qg_tile *tile, qg_bytes optional_sections) {
 
 void qg_tile_destroy(qg_tile *tile) {
     if (!tile) return;
+    /* The tile lives in its own arena, so the arena is copied out before it is released. */
     qg_arena memory = tile->memory;
     qg_arena_release(&memory);
+}
+
+static bool same_position(const qg_tile *tile, uint32_t a, uint32_t b) {
+    return tile->corner_x[a] == tile->corner_x[b] && tile->corner_z[a] == tile->corner_z[b];
+}
+
+static const char *shape_defect(const qg_tile *tile, uint32_t polygon) {
+    const uint32_t first = tile->first_corner[polygon], end = tile->first_corner[polygon + 1];
+    if (end - first < 3 || end - first > QG_MAX_CORNERS) return "too few or too many corners";
+    for (uint32_t c = first; c < end; c++) {
+        if (tile->corner_x[c] > QG_TILE_CELLS || tile->corner_z[c] > QG_TILE_CELLS)
+            return "a corner lies outside its tile";
+        const qg_fixed a = qg_fixed_corner(tile, c),
+                       b = qg_fixed_corner(tile, qg_next_corner(tile, polygon, c));
+        /* A polygon is convex and counter-clockwise if no corner is to the right of any edge. */
+        for (uint32_t other = first; other < end; other++) {
+            if (other != c && same_position(tile, c, other)) return "a polygon repeats a corner";
+            if (qg_fixed_turn(a, b, qg_fixed_corner(tile, other)) < 0)
+                return "a polygon is not convex";
+        }
+    }
+    return qg_tile_area2(tile, polygon) > 0 ? NULL : "a polygon has no area";
+}
+
+/* Returns whether the polygon across an edge has the same edge, reversed, and leading back. */
+static bool neighbour_agrees(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
+    const uint32_t other = tile->across[corner], next = qg_next_corner(tile, polygon, corner);
+    if (other >= tile->polygon_count) return false;
+    for (uint32_t c = tile->first_corner[other]; c < tile->first_corner[other + 1]; c++)
+        if (tile->across[c] == polygon && same_position(tile, c, next) &&
+            same_position(tile, qg_next_corner(tile, other, c), corner))
+            return true;
+    return false;
+}
+
+static const char *edge_defect(const qg_tile *tile, uint32_t polygon) {
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
+        if (tile->across[c] == QG_OPEN_EDGE) continue;
+        if (!qg_is_seam(tile->across[c])) {
+            if (!neighbour_agrees(tile, polygon, c)) return "two neighbours disagree on an edge";
+        } else if (qg_tile_side(tile, c, qg_next_corner(tile, polygon, c)) < 0) {
+            return "a seam is not on its tile's side";
+        }
+    }
+    return NULL;
+}
+
+static const char *surface_defect(const qg_tile *tile, uint32_t polygon) {
+    const uint32_t vertices = tile->first_corner[polygon + 1] - tile->first_corner[polygon] +
+                              tile->first_point[polygon + 1] - tile->first_point[polygon];
+    if (tile->attributes[polygon].area >= QG_AREA_COUNT) return "an area type is out of range";
+    for (uint32_t t = tile->first_triangle[polygon]; t < tile->first_triangle[polygon + 1]; t++)
+        for (int k = 0; k < 3; k++)
+            if (tile->triangles[t].v[k] >= vertices) return "a triangle names a missing point";
+    return NULL;
+}
+
+const char *qg_tile_fault(const qg_tile *draft) {
+    /* Check every shape first, because the check of an edge reads its neighbour's corners. */
+    const char *defect = NULL;
+    for (uint32_t p = 0; !defect && p < draft->polygon_count; p++) defect = shape_defect(draft, p);
+    for (uint32_t p = 0; !defect && p < draft->polygon_count; p++) defect = edge_defect(draft, p);
+    for (uint32_t p = 0; !defect && p < draft->polygon_count; p++)
+        defect = surface_defect(draft, p);
+    return defect;
 }

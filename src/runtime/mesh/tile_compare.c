@@ -1,3 +1,5 @@
+/* tile_compare.c: compares tiles array by array with memcmp. The derived fields follow from the
+ * rest, so they are not compared. */
 #include "runtime/mesh/tile_compare.h"
 
 #include <string.h>
@@ -15,6 +17,7 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b) {
 
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
     const size_t count = a->polygon_count, corners = a->first_corner[count];
+    /* The offset arrays are compared first, so the later arrays are known to have equal lengths. */
     return count == b->polygon_count && SAME_ARRAY(a, b, first_corner, count + 1) &&
            SAME_ARRAY(a, b, first_point, count + 1) &&
            SAME_ARRAY(a, b, first_triangle, count + 1) && SAME_ARRAY(a, b, attributes, count) &&

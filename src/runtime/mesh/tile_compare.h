@@ -1,15 +1,17 @@
-/* tile_compare.h: comparing two tiles of one place, so that a swap keeps what it does not change.
- */
+/* tile_compare.h: compares two tiles that have the same position, so that replacing one by the
+ * other can keep whatever does not change. */
 #ifndef QG_MESH_TILE_COMPARE_H
 #define QG_MESH_TILE_COMPARE_H
 
 #include "runtime/mesh/tile.h"
 
+/* Returns whether two views have the same size and contents. */
 bool qg_same_bytes(qg_bytes a, qg_bytes b);
 
+/* Returns whether two tiles have the same polygons, attributes and height surfaces. */
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
 
-/* The polygons, the links and the notes. */
+/* Returns whether they also have the same links and optional sections. */
 bool qg_same_tile(const qg_tile *a, const qg_tile *b);
 
 #endif

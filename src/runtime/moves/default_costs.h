@@ -1,16 +1,18 @@
-/* default_costs.h: what a link costs under the default filter: its length times a factor, plus a
- * penalty. A penalty is the detour that a character would sooner walk than make the move. */
+/* default_costs.h: what a link costs under the default filter, which is its length times a
+ * factor, plus a penalty. The penalty is the longest detour that a character would rather walk
+ * than make the move. */
 #ifndef QG_MOVES_DEFAULT_COSTS_H
 #define QG_MOVES_DEFAULT_COSTS_H
 
 #include "runtime/mesh/link.h"
 
+/* Returns the cost of each metre of a link's length. */
 static inline float qg_default_factor(qg_move move) {
     if (move == QG_MOVE_TELEPORT) return 0;
     return qg_is_climb(move) ? 2 : 1;
 }
 
-/* Metres. */
+/* Returns the fixed cost of making a move, in metres. */
 static inline float qg_default_penalty(qg_move move) {
     static const float penalties[QG_MOVE_COUNT] = {
         [QG_MOVE_JUMP_UP] = 4,  [QG_MOVE_DROP] = 3,       [QG_MOVE_LEAP] = 4,
