@@ -1,6 +1,6 @@
 /* exact.c: a shortest walk bends only at the ends of portals, so it is a path in the graph whose
  * nodes are those ends and whose edges are clear lines of sight (Lozano-Perez and Wesley 1979). A*
- * searches that graph. What a node sees is found by shining a cone through portal after portal. */
+ * searches that graph. What a node sees is found by clipping a view cone to portal after portal. */
 #include "exact.h"
 
 #include <math.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #define NONE UINT32_MAX
-#define HAIR 1e-7 /* a point this near a line is on it */
+#define EPSILON 1e-7 /* a point this near a line is on it */
 
 typedef struct vector {
     double x, z;
@@ -25,41 +25,41 @@ typedef struct node {
     bool jumped, done; /* its best way so far ends in a jump; it has been expanded */
 } node;
 
-typedef struct door {
+typedef struct portal {
     vector a, b;
     uint32_t to, next;
-} door;
+} portal;
 
-typedef struct room {
-    uint32_t first_node, first_door;
-    uint64_t lit; /* the number of the last look that started in it */
+typedef struct polygon_record {
+    uint32_t first_node, first_portal;
+    uint64_t last_sweep; /* the number of the last visibility sweep that started in it */
     double rate;
-} room;
+} polygon_record;
 
 /* The directions from `right` round to `left`, less than half a turn; or all of them. */
 typedef struct cone {
     uint32_t polygon, behind;
-    bool all_round;
+    bool is_full_circle;
     vector right, left;
 } cone;
 
-typedef struct entry {
+typedef struct heap_entry {
     double estimate;
     uint32_t node;
-} entry;
+} heap_entry;
 
 struct exact_solver {
-    room *rooms;
-    door *doors;
+    polygon_record *polygons;
+    portal *portals;
     node *nodes;
     uint32_t node_count;
     double least_rate;
-    uint64_t looks;
+    uint64_t sweep_count;
     vector goal;
     double limit;
     cone *cones;
     size_t cone_count, cone_capacity;
-    entry *heap;
+    heap_entry *heap;
     size_t heap_count, heap_capacity;
 };
 
@@ -82,7 +82,7 @@ static double length(vector a) {
 }
 
 static uint32_t add_node(exact_solver *s, exact_point p, node_kind kind) {
-    room *r = &s->rooms[p.polygon];
+    polygon_record *r = &s->polygons[p.polygon];
     s->nodes[s->node_count] =
         (node){.at = {p.x, p.z}, .polygon = p.polygon, .next = r->first_node, .kind = kind};
     r->first_node = s->node_count;
@@ -90,7 +90,7 @@ static uint32_t add_node(exact_solver *s, exact_point p, node_kind kind) {
 }
 
 static void add_corner(exact_solver *s, exact_point p) {
-    for (uint32_t n = s->rooms[p.polygon].first_node; n != NONE; n = s->nodes[n].next)
+    for (uint32_t n = s->polygons[p.polygon].first_node; n != NONE; n = s->nodes[n].next)
         if (s->nodes[n].at.x == p.x && s->nodes[n].at.z == p.z) return;
     add_node(s, p, CORNER);
 }
@@ -98,18 +98,19 @@ static void add_corner(exact_solver *s, exact_point p) {
 exact_solver *exact_create(const exact_mesh *mesh) {
     exact_solver *s = resize(NULL, 1, sizeof *s);
     *s = (exact_solver){.least_rate = HUGE_VAL};
-    s->rooms = resize(NULL, mesh->polygon_count, sizeof(room));
-    s->doors = resize(NULL, mesh->portal_count, sizeof(door));
+    s->polygons = resize(NULL, mesh->polygon_count, sizeof(polygon_record));
+    s->portals = resize(NULL, mesh->portal_count, sizeof(portal));
     s->nodes = resize(NULL, 2 * (mesh->portal_count + mesh->jump_count + 1), sizeof(node));
     for (uint32_t p = 0; p < mesh->polygon_count; p++) {
-        s->rooms[p] = (room){NONE, NONE, 0, mesh->rates ? mesh->rates[p] : 1};
-        s->least_rate = fmin(s->least_rate, s->rooms[p].rate);
+        s->polygons[p] = (polygon_record){NONE, NONE, 0, mesh->rates ? mesh->rates[p] : 1};
+        s->least_rate = fmin(s->least_rate, s->polygons[p].rate);
     }
     for (uint32_t i = 0; i < mesh->portal_count; i++) {
         const exact_portal p = mesh->portals[i];
         if (p.from >= mesh->polygon_count || p.to >= mesh->polygon_count) abort();
-        s->doors[i] = (door){{p.ax, p.az}, {p.bx, p.bz}, p.to, s->rooms[p.from].first_door};
-        s->rooms[p.from].first_door = i;
+        s->portals[i] =
+            (portal){{p.ax, p.az}, {p.bx, p.bz}, p.to, s->polygons[p.from].first_portal};
+        s->polygons[p.from].first_portal = i;
         add_corner(s, (exact_point){p.from, p.ax, p.az});
         add_corner(s, (exact_point){p.from, p.bx, p.bz});
     }
@@ -119,25 +120,25 @@ exact_solver *exact_create(const exact_mesh *mesh) {
         const double span = length((vector){j.to.x - j.from.x, j.to.z - j.from.z});
         s->nodes[add_node(s, j.from, TAKE_OFF)].jump_cost = j.cost;
         add_node(s, j.to, LANDING);
-        if (span > HAIR) s->least_rate = fmin(s->least_rate, j.cost / span);
+        if (span > EPSILON) s->least_rate = fmin(s->least_rate, j.cost / span);
     }
     return s;
 }
 
 void exact_destroy(exact_solver *solver) {
     if (!solver) return;
-    free(solver->rooms);
-    free(solver->doors);
+    free(solver->polygons);
+    free(solver->portals);
     free(solver->nodes);
     free(solver->cones);
     free(solver->heap);
     free(solver);
 }
 
-static void push(exact_solver *s, entry e) {
+static void push(exact_solver *s, heap_entry e) {
     if (s->heap_count == s->heap_capacity) {
         s->heap_capacity = 2 * s->heap_capacity + 64;
-        s->heap = resize(s->heap, s->heap_capacity, sizeof(entry));
+        s->heap = resize(s->heap, s->heap_capacity, sizeof(heap_entry));
     }
     size_t at = s->heap_count++;
     for (; at > 0 && e.estimate < s->heap[(at - 1) / 2].estimate; at = (at - 1) / 2)
@@ -146,7 +147,7 @@ static void push(exact_solver *s, entry e) {
 }
 
 static uint32_t pop(exact_solver *s) {
-    const entry first = s->heap[0], last = s->heap[--s->heap_count];
+    const heap_entry first = s->heap[0], last = s->heap[--s->heap_count];
     size_t at = 0;
     for (size_t child = 1; child < s->heap_count; child = 2 * at + 1) {
         if (s->heap[child + 1].estimate < s->heap[child].estimate) child++;
@@ -165,13 +166,13 @@ static void relax(exact_solver *s, uint32_t index, double cost, bool jumped) {
     if (estimate > s->limit) return;
     n->cost = cost;
     n->jumped = jumped;
-    if (jumped || n->kind != LANDING) push(s, (entry){estimate, index});
+    if (jumped || n->kind != LANDING) push(s, (heap_entry){estimate, index});
 }
 
 static void add_cone(exact_solver *s, cone c) {
-    if (c.all_round) {
-        if (s->rooms[c.polygon].lit == s->looks) return;
-        s->rooms[c.polygon].lit = s->looks;
+    if (c.is_full_circle) {
+        if (s->polygons[c.polygon].last_sweep == s->sweep_count) return;
+        s->polygons[c.polygon].last_sweep = s->sweep_count;
     }
     if (s->cone_count == s->cone_capacity) {
         s->cone_capacity = 2 * s->cone_capacity + 64;
@@ -181,22 +182,22 @@ static void add_cone(exact_solver *s, cone c) {
 }
 
 static bool is_in(const cone *c, vector v) {
-    const double slack = HAIR * (fabs(v.x) + fabs(v.z));
-    return c->all_round || (cross(c->right, v) >= -slack && cross(v, c->left) >= -slack);
+    const double slack = EPSILON * (fabs(v.x) + fabs(v.z));
+    return c->is_full_circle || (cross(c->right, v) >= -slack && cross(v, c->left) >= -slack);
 }
 
-/* Narrows a cone to one door. An eye on the door itself sees all of the next polygon. */
-static void shine_through(exact_solver *s, vector eye, const cone *c, const door *d) {
+/* Narrows a cone to one portal. An eye on the portal itself sees all of the next polygon. */
+static void clip_cone_to_portal(exact_solver *s, vector eye, const cone *c, const portal *d) {
     vector a = minus(d->a, eye), b = minus(d->b, eye);
     const double width = length(minus(b, a)), turn = cross(a, b);
-    if (fabs(turn) <= 1000 * HAIR * width && c->all_round &&
-        length(a) + length(b) <= width + 2000 * HAIR) {
-        add_cone(s, (cone){.polygon = d->to, .behind = NONE, .all_round = true});
+    if (fabs(turn) <= 1000 * EPSILON * width && c->is_full_circle &&
+        length(a) + length(b) <= width + 2000 * EPSILON) {
+        add_cone(s, (cone){.polygon = d->to, .behind = NONE, .is_full_circle = true});
         return;
     }
-    if (fabs(turn) <= HAIR * width) return;
+    if (fabs(turn) <= EPSILON * width) return;
     cone next = {d->to, c->polygon, false, turn > 0 ? a : b, turn > 0 ? b : a};
-    if (!c->all_round) {
+    if (!c->is_full_circle) {
         if (cross(next.right, c->right) > 0) next.right = c->right;
         if (cross(c->left, next.left) > 0) next.left = c->left;
         if (cross(next.right, next.left) <= 0 || !is_in(c, next.right) || !is_in(c, next.left))
@@ -206,28 +207,28 @@ static void shine_through(exact_solver *s, vector eye, const cone *c, const door
 }
 
 /* Relaxes every node that can be seen from one. */
-static void look_from(exact_solver *s, const node *eye) {
-    const double rate = s->rooms[eye->polygon].rate;
-    s->looks++;
-    add_cone(s, (cone){.polygon = eye->polygon, .behind = NONE, .all_round = true});
+static void relax_visible_nodes(exact_solver *s, const node *eye) {
+    const double rate = s->polygons[eye->polygon].rate;
+    s->sweep_count++;
+    add_cone(s, (cone){.polygon = eye->polygon, .behind = NONE, .is_full_circle = true});
     while (s->cone_count > 0) {
         const cone c = s->cones[--s->cone_count];
-        for (uint32_t n = s->rooms[c.polygon].first_node; n != NONE; n = s->nodes[n].next) {
+        for (uint32_t n = s->polygons[c.polygon].first_node; n != NONE; n = s->nodes[n].next) {
             const vector v = minus(s->nodes[n].at, eye->at);
             if (s->nodes[n].done || !is_in(&c, v)) continue;
             /* The same corner, as a neighbour knows it, would see nothing new. */
-            if (c.all_round && v.x == 0 && v.z == 0 && s->nodes[n].kind == CORNER)
+            if (c.is_full_circle && v.x == 0 && v.z == 0 && s->nodes[n].kind == CORNER)
                 s->nodes[n].done = true;
             relax(s, n, eye->cost + rate * length(v), false);
         }
-        for (uint32_t d = s->rooms[c.polygon].first_door; d != NONE; d = s->doors[d].next)
-            if (s->doors[d].to != c.behind) shine_through(s, eye->at, &c, &s->doors[d]);
+        for (uint32_t d = s->polygons[c.polygon].first_portal; d != NONE; d = s->portals[d].next)
+            if (s->portals[d].to != c.behind) clip_cone_to_portal(s, eye->at, &c, &s->portals[d]);
     }
 }
 
 static void remove_last_node(exact_solver *s) {
     const node *last = &s->nodes[--s->node_count];
-    s->rooms[last->polygon].first_node = last->next;
+    s->polygons[last->polygon].first_node = last->next;
 }
 
 double exact_cost(exact_solver *solver, exact_point start, exact_point goal, double limit) {
@@ -249,7 +250,7 @@ double exact_cost(exact_solver *solver, exact_point start, exact_point goal, dou
         if (n->kind == TAKE_OFF)
             relax(s, index + 1, n->cost + n->jump_cost, true);
         else if (index != last && (n->kind != LANDING || n->jumped))
-            look_from(s, n); /* a landing that is cheaper to walk to is of no use */
+            relax_visible_nodes(s, n); /* a landing that is cheaper to walk to is of no use */
     }
     const double cost = s->nodes[last].cost;
     remove_last_node(s);

@@ -1,3 +1,5 @@
+/* exact_world.c: copies a world into the form that the exact solver takes. Portals between equal
+ * costs stay portals; links, and borders between costs, become jumps at sampled points. */
 #include "exact_world.h"
 
 #include <stdlib.h>
@@ -5,7 +7,7 @@
 #include "runtime/mesh/surface.h"
 #include "runtime/world/world.h"
 
-typedef struct copier {
+typedef struct mesh_builder {
     const qg_world *world;
     const qg_map *map;
     const qg_filter *filter;
@@ -14,7 +16,7 @@ typedef struct copier {
     QG_LIST(exact_portal) portals;
     QG_LIST(exact_jump) jumps;
     double *rates; /* 0 where a polygon is closed, or is not there */
-} copier;
+} mesh_builder;
 
 static exact_point point_in(const qg_map *map, uint32_t id, qg_point p) {
     p = qg_surface_closest(map, id, p);
@@ -29,7 +31,7 @@ exact_point exact_of_spot(const qg_world *world, qg_spot spot) {
     return point;
 }
 
-static double rate_of(const copier *c, uint32_t id) {
+static double rate_of(const mesh_builder *c, uint32_t id) {
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
     if (!qg_polygon_get_info(c->world, qg_handle_of(c->map, id), &info) ||
         !qg_world_polygons_are_on(c->world, info.user_id))
@@ -45,7 +47,7 @@ typedef struct span {
     double factor, fixed;
 } span;
 
-static void sample(copier *c, span s) {
+static void sample(mesh_builder *c, span s) {
     const qg_map *map = c->map;
     const double width =
         qg_fmax(qg_plan_distance(s.from[0], s.from[1]), qg_plan_distance(s.to[0], s.to[1]));
@@ -59,7 +61,7 @@ static void sample(copier *c, span s) {
     }
 }
 
-static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
+static void copy_arcs(mesh_builder *c, uint32_t id, qg_arc_span arcs) {
     const qg_scale scale = c->map->scale;
     for (uint32_t i = 0; c->filter && i < arcs.count; i++) {
         const qg_arc arc = arcs.arcs[i];
@@ -78,7 +80,7 @@ static void copy_arcs(copier *c, uint32_t id, qg_arc_span arcs) {
     }
 }
 
-static void copy_portals(copier *c, uint32_t id) {
+static void copy_portals(mesh_builder *c, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(c->map, id);
     const uint32_t *first = instance->first_portal + (id - instance->first_id);
     for (const qg_portal *p = instance->portals + first[0]; p < instance->portals + first[1]; p++) {
@@ -96,12 +98,12 @@ static void copy_portals(copier *c, uint32_t id) {
 exact_solver *exact_of_world(const qg_world *world, const qg_filter *filter, double spacing) {
     const qg_snapshot *now = qg_world_pin(world);
     const uint32_t count = now->map->id_limit;
-    copier c = {.world = world,
-                .map = now->map,
-                .filter = filter,
-                .cell = now->map->scale.cell,
-                .spacing = spacing,
-                .memory = qg_arena_make(NULL, 0)};
+    mesh_builder c = {.world = world,
+                      .map = now->map,
+                      .filter = filter,
+                      .cell = now->map->scale.cell,
+                      .spacing = spacing,
+                      .memory = qg_arena_make(NULL, 0)};
     c.rates = QG_NEW(&c.memory, double, count);
     if (!c.rates) abort();
     for (uint32_t id = 0; id < count; id++) c.rates[id] = rate_of(&c, id);

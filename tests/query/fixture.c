@@ -1,3 +1,5 @@
+/* fixture.c: the scenes and checks that fixture.h declares. The checks compare paths with the exact
+ * solver, and confirm their legs with ray casts and link tracks. */
 #include "fixture.h"
 
 fixture fixture_of(qg_mesh *mesh) {
@@ -109,8 +111,8 @@ qg_spot random_spot(const fixture *f, const qg_filter *filter, uint64_t *seed) {
     return spot;
 }
 
-/* Metres: a few of a float's steps at `p`. */
-static double grain_at(qg_vec3 p) {
+/* Returns a few times the spacing of floats at `p`, in metres. */
+static double float_error_at(qg_vec3 p) {
     return 1e-3 + (fabs((double)p.x) + fabs((double)p.z)) * 5e-7;
 }
 
@@ -120,8 +122,8 @@ static void check_leg(const fixture *f, const qg_path *path, size_t leg, const q
     assert_int_equal(qg_path_crossing(f->query, leg, &crossing), path->moves[leg] != QG_MOVE_WALK);
     if (path->moves[leg] != QG_MOVE_WALK) {
         assert_int_equal(crossing.move, path->moves[leg]);
-        assert_near(plan_between(crossing.from, from), 0, grain_at(from));
-        assert_near(plan_between(crossing.to, to), 0, grain_at(to));
+        assert_near(plan_between(crossing.from, from), 0, float_error_at(from));
+        assert_near(plan_between(crossing.to, to), 0, float_error_at(to));
         return;
     }
     qg_ray_hit hit = QG_RAY_HIT_INIT;
@@ -182,8 +184,8 @@ static double distance_to_segment(qg_vec3 p, qg_vec3 a, qg_vec3 b) {
     return distance_between(p, at(a.x + t * x, a.y + t * y, a.z + t * z));
 }
 
-static void check_footing(const fixture *f, const qg_follower *follower,
-                          const qg_follow_state *state) {
+static void check_position(const fixture *f, const qg_follower *follower,
+                           const qg_follow_state *state) {
     const qg_vec3 p = state->spot.position;
     if (state->status != QG_FOLLOW_ON_LINK) {
         qg_spot ground;
@@ -197,7 +199,8 @@ static void check_footing(const fixture *f, const qg_follower *follower,
     double off = HUGE_VAL;
     for (uint32_t i = 1; i < track.point_count; i++)
         off = fmin(off, distance_to_segment(p, track.points[i - 1], track.points[i]));
-    assert_near(off, 0, 0.03 + grain_at(p)); /* a parabola bulges a little from its polyline */
+    assert_near(off, 0,
+                0.03 + float_error_at(p)); /* a parabola bulges a little from its polyline */
 }
 
 /* Moves as the follower wants, jostled by up to half a stride. */
@@ -237,12 +240,12 @@ void follow_trip(const fixture *f, qg_spot start, qg_vec3 goal, const qg_filter 
         assert_ok(
             steered ? qg_follower_steer(follower, f->query, position, speed, seconds, &state, NULL)
                     : qg_follower_update(follower, f->query, speed, seconds, &state, NULL));
-        check_footing(f, follower, &state);
+        check_position(f, follower, &state);
         position = steered ? move_unsteadily(f, &state, speed * seconds, seconds, &random)
                            : state.spot.position;
     }
     assert_int_equal(state.status,
                      path.status == QG_PATH_COMPLETE ? QG_FOLLOW_ARRIVED : QG_FOLLOW_BLOCKED);
-    assert_near(plan_between(position, end), 0, (steered ? 0.1 : 0) + grain_at(end));
+    assert_near(plan_between(position, end), 0, (steered ? 0.1 : 0) + float_error_at(end));
     qg_follower_destroy(follower);
 }

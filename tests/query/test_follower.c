@@ -5,12 +5,12 @@ enum { MUD = 1, NEAR_DOOR = 11, FAR_DOOR = 12, MOST_TICKS = 2000 };
 #define SPEED 4.0f
 #define TICK 0.05f
 
-typedef struct runner {
+typedef struct follower_run {
     fixture f;
     qg_follower *follower;
     qg_follow_state state;
     int ticks, plans;
-} runner;
+} follower_run;
 
 /* A wall along x = 0 with doors at z = 0 and z = 12; and an island from x = 25 to 45. */
 static fixture two_doors(void) {
@@ -36,36 +36,37 @@ static qg_link_id add_rope(const fixture *f) {
     return id;
 }
 
-static runner start(fixture f, const qg_follower_settings *settings, qg_vec3 from, qg_vec3 to) {
-    runner r = {.f = f, .state = QG_FOLLOW_STATE_INIT};
+static follower_run start(fixture f, const qg_follower_settings *settings, qg_vec3 from,
+                          qg_vec3 to) {
+    follower_run r = {.f = f, .state = QG_FOLLOW_STATE_INIT};
     assert_ok(qg_follower_create(f.world, settings, &r.follower, NULL));
     assert_ok(qg_follower_place(r.follower, f.query, from, NULL));
     assert_ok(qg_follower_set_goal(r.follower, to, NULL));
     return r;
 }
 
-static void tick(runner *r) {
+static void tick(follower_run *r) {
     assert_ok(qg_follower_update(r->follower, r->f.query, SPEED, TICK, &r->state, NULL));
     assert_true(++r->ticks < MOST_TICKS);
     r->plans += (r->state.events & QG_EVENT_PLANNED) != 0;
 }
 
-static void run_for(runner *r, int ticks) {
+static void run_for(follower_run *r, int ticks) {
     while (ticks-- > 0) tick(r);
 }
 
-static void run_until(runner *r, uint32_t event) {
+static void run_until(follower_run *r, uint32_t event) {
     for (tick(r); !(r->state.events & event);) tick(r);
 }
 
-static void finish(runner *r) {
+static void finish(follower_run *r) {
     qg_follower_destroy(r->follower);
     fixture_free(&r->f);
 }
 
 static void it_walks_at_its_speed_and_reports_its_progress(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
+    follower_run r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
     const qg_path path = checked_path(&r.f, at(-8, 0, -6), at(8, 0, -6), NULL);
     for (tick(&r); r.state.status == QG_FOLLOW_WALKING; tick(&r)) {
         const double walked = r.ticks * (double)TICK * SPEED;
@@ -84,7 +85,7 @@ static void it_walks_at_its_speed_and_reports_its_progress(void **state) {
 
 static void it_is_lost_until_placed_and_idle_without_a_goal(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 50, 0), at(8, 0, 0));
+    follower_run r = start(two_doors(), NULL, at(-8, 50, 0), at(8, 0, 0));
     tick(&r);
     assert_int_equal(r.state.status, QG_FOLLOW_LOST);
     assert_ok(qg_follower_place(r.follower, r.f.query, at(-8, 0, 0), NULL));
@@ -101,7 +102,7 @@ static void it_is_lost_until_placed_and_idle_without_a_goal(void **state) {
 
 static void a_link_is_announced_then_started_then_ended(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+    follower_run r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
     const qg_link_id rope = add_rope(&r.f);
     qg_crossing crossing = QG_CROSSING_INIT;
     run_until(&r, QG_EVENT_LINK_AHEAD);
@@ -130,7 +131,7 @@ static void seeds_spread_a_group_along_a_wide_link(void **state) {
     float z[60];
     for (uint32_t i = 0; i < 60; i++) {
         settings.seed = 1 + i % 30;
-        runner r = start(f, &settings, at(10, 0, 8), at(28, 0, 8));
+        follower_run r = start(f, &settings, at(10, 0, 8), at(28, 0, 8));
         run_until(&r, QG_EVENT_LINK_START);
         z[i] = r.state.spot.position.z;
         assert_near(z[i], 8, 1.501);
@@ -146,7 +147,7 @@ static void planning_at_every_tick_does_not_keep_it_from_its_link(void **state) 
     (void)state;
     qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
     for (settings.seed = 1; settings.seed <= 8; settings.seed++) {
-        runner r = start(two_doors(), &settings, at(10, 0, 8), at(28, 0, 8));
+        follower_run r = start(two_doors(), &settings, at(10, 0, 8), at(28, 0, 8));
         (void)add_rope(&r.f);
         for (; !(r.state.events & QG_EVENT_LINK_START); tick(&r))
             assert_ok(qg_follower_set_filter(r.follower, NULL, NULL));
@@ -158,7 +159,7 @@ static void planning_at_every_tick_does_not_keep_it_from_its_link(void **state) 
 
 static void each_goal_reached_is_an_event_however_near_it_was(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(5, 0, 5), at(5, 0, 5));
+    follower_run r = start(two_doors(), NULL, at(5, 0, 5), at(5, 0, 5));
     for (int i = 0; i < 3; i++) {
         assert_ok(qg_follower_set_goal(r.follower, at(5 + 0.05 * i, 0, 5), NULL));
         tick(&r);
@@ -172,7 +173,7 @@ static void the_game_can_take_over_a_link_and_hand_the_character_back(void **sta
     for (int always = 0; always < 2; always++) {
         qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
         settings.manual_moves = always ? QG_MOVE_BIT(QG_MOVE_USER) : 0;
-        runner r = start(two_doors(), &settings, at(4, 0, 8), at(36, 0, 8));
+        follower_run r = start(two_doors(), &settings, at(4, 0, 8), at(36, 0, 8));
         (void)add_rope(&r.f);
         assert_false(qg_follower_take_over(r.follower));
         run_until(&r, QG_EVENT_LINK_START);
@@ -192,7 +193,7 @@ static void the_game_can_take_over_a_link_and_hand_the_character_back(void **sta
 static void steering_gives_a_velocity_and_the_paths_corners(void **state) {
     (void)state;
     const qg_vec3 from = {-8, 0, -6}, to = {8, 0, -6};
-    runner r = start(two_doors(), NULL, from, to);
+    follower_run r = start(two_doors(), NULL, from, to);
     assert_ok(qg_follower_steer(r.follower, r.f.query, from, SPEED, TICK, &r.state, NULL));
     const qg_path path = checked_path(&r.f, from, to, NULL);
     qg_vec3 corners[16];
@@ -209,7 +210,7 @@ static void steering_gives_a_velocity_and_the_paths_corners(void **state) {
 
 static void a_push_is_recovered_from_even_after_arriving(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
+    follower_run r = start(two_doors(), NULL, at(-8, 0, -6), at(8, 0, -6));
     run_for(&r, 10);
     assert_ok(qg_follower_place(r.follower, r.f.query, at(-6, 0, -5.5), NULL));
     run_for(&r, 10);
@@ -226,7 +227,7 @@ static void a_push_is_recovered_from_even_after_arriving(void **state) {
 
 static void a_moving_goal_is_caught_without_a_plan_at_every_tick(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-14, 0, -10), at(12, 0, -10));
+    follower_run r = start(two_doors(), NULL, at(-14, 0, -10), at(12, 0, -10));
     for (int i = 0; i < 100; i++) {
         assert_ok(qg_follower_set_goal(r.follower, at(12, 0, -10 + 0.1 * (i + 1)), NULL));
         tick(&r);
@@ -239,7 +240,7 @@ static void a_moving_goal_is_caught_without_a_plan_at_every_tick(void **state) {
 
 static void it_goes_round_a_door_that_shuts_and_waits_at_the_last(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
+    follower_run r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
     run_for(&r, 10);
     assert_ok(qg_world_switch_polygons(r.f.world, FAR_DOOR, false, NULL));
     tick(&r);
@@ -257,7 +258,7 @@ static void it_goes_round_a_door_that_shuts_and_waits_at_the_last(void **state) 
     finish(&r);
 }
 
-static float ask_lock(void *user, const qg_link_offer *offer) {
+static float judge_by_lock(void *user, const qg_link_offer *offer) {
     (void)offer;
     return *(const bool *)user ? -1.0f : 0.0f;
 }
@@ -265,11 +266,11 @@ static float ask_lock(void *user, const qg_link_offer *offer) {
 static void it_never_starts_a_link_that_was_removed_or_locked(void **state) {
     (void)state;
     for (int by_lock = 0; by_lock < 2; by_lock++) {
-        runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+        follower_run r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
         const qg_link_id rope = add_rope(&r.f);
         bool locked = false;
         qg_filter filter = default_filter();
-        filter.judge_link = ask_lock;
+        filter.judge_link = judge_by_lock;
         filter.user = &locked;
         assert_ok(qg_follower_set_filter(r.follower, &filter, NULL));
         run_until(&r, QG_EVENT_LINK_AHEAD);
@@ -283,7 +284,7 @@ static void it_never_starts_a_link_that_was_removed_or_locked(void **state) {
 
 static void it_finishes_a_link_that_is_removed_under_it(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+    follower_run r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
     const qg_link_id rope = add_rope(&r.f);
     run_until(&r, QG_EVENT_LINK_START);
     assert_ok(qg_world_remove_link(r.f.world, rope, NULL));
@@ -294,7 +295,7 @@ static void it_finishes_a_link_that_is_removed_under_it(void **state) {
 
 static void it_takes_a_path_that_the_game_searched_for(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 0, 0.3), at(-8, 0, 9));
+    follower_run r = start(two_doors(), NULL, at(-8, 0, 0.3), at(-8, 0, 9));
     const qg_vec3 goals[2] = {{12, 0, 12}, {8, 0, -3}};
     qg_path path = QG_PATH_INIT;
     assert_int_equal(qg_follower_take_path(r.follower, r.f.query, NULL), QG_ERR_ARGUMENT);
@@ -338,7 +339,7 @@ static void pushed_off_a_road_it_steps_back_on_and_does_not_turn_back(void **sta
         qg_scene_plane(&scene, 0, 0, 50, 25, 0);
         float outline[8];
         const qg_volume mud = box_volume(outline, -1, 10.01f, 51, 26, MUD, 0);
-        runner r =
+        follower_run r =
             start(fixture_bake(&scene, NULL, &mud, 1), NULL, at(2, 0, 12), at(goals[i], 0, 12));
         qg_filter filter = default_filter();
         filter.area_cost[MUD] = 3;
@@ -354,7 +355,7 @@ static void pushed_off_a_road_it_steps_back_on_and_does_not_turn_back(void **sta
 
 static void bad_settings_and_ticks_are_refused_by_name(void **state) {
     (void)state;
-    runner r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
+    follower_run r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
     fixture other = fixture_of(r.f.mesh);
     qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
     settings.gravity = 0;

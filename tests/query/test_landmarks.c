@@ -1,4 +1,4 @@
-/* Landmarks make long searches short, and change no answer beyond their allowance. Each trip is run
+/* Landmarks make long searches short, and change no answer beyond their tolerance. Each trip is run
  * twice on one mesh: with its landmarks, and with them hidden.
  *
  * `test_landmarks NAV TRIPS` makes the same comparison on a baked file, and prints it. */
@@ -61,8 +61,8 @@ static int free_city(void **state) {
     return 0;
 }
 
-static qg_path find_unguided(const fixture *f, qg_vec3 start, const qg_vec3 *goals, size_t count,
-                             const qg_filter *filter) {
+static qg_path find_without_landmarks(const fixture *f, qg_vec3 start, const qg_vec3 *goals,
+                                      size_t count, const qg_filter *filter) {
     const qg_landmarks *landmarks = f->mesh->landmarks;
     qg_path path = QG_PATH_INIT;
     f->mesh->landmarks = NULL;
@@ -71,18 +71,18 @@ static qg_path find_unguided(const fixture *f, qg_vec3 start, const qg_vec3 *goa
     return path;
 }
 
-typedef struct tally {
+typedef struct trip_totals {
     double trips, excess, worst; /* fractions: their sum, and the greatest */
     double steps, unguided_steps;
-} tally;
+} trip_totals;
 
 typedef struct comparison {
-    tally near, far;
+    trip_totals near, far;
 } comparison;
 
 static void compare_trip(const fixture *f, qg_vec3 start, const qg_vec3 *goals, size_t count,
                          const qg_filter *filter, comparison *c) {
-    const qg_path plain = find_unguided(f, start, goals, count, filter);
+    const qg_path plain = find_without_landmarks(f, start, goals, count, filter);
     const qg_vec3 end = plain.points[plain.point_count - 1];
     qg_path path = QG_PATH_INIT;
     if (count == 1)
@@ -92,10 +92,10 @@ static void compare_trip(const fixture *f, qg_vec3 start, const qg_vec3 *goals, 
     assert_int_equal(path.status, plain.status);
     if (path.status == QG_PATH_PARTIAL)
         assert_near(distance_between(path.points[path.point_count - 1], end), 0, 0.01);
-    tally *t = plain.length > FAR_TRIP || plain.cost > FAR_TRIP ? &c->far : &c->near;
+    trip_totals *t = plain.length > FAR_TRIP || plain.cost > FAR_TRIP ? &c->far : &c->near;
     const double over = plain.cost > 0 ? (double)path.cost / plain.cost - 1 : 0;
-    *t = (tally){t->trips + 1, t->excess + over, fmax(t->worst, over), t->steps + path.steps,
-                 t->unguided_steps + plain.steps};
+    *t = (trip_totals){t->trips + 1, t->excess + over, fmax(t->worst, over), t->steps + path.steps,
+                       t->unguided_steps + plain.steps};
 }
 
 static comparison compare(const fixture *f, const qg_filter *filter, size_t goal_count, int trips) {
@@ -110,14 +110,14 @@ static comparison compare(const fixture *f, const qg_filter *filter, size_t goal
     return c;
 }
 
-/* A near trip may take another corridor, as it may whenever gates are sampled in another order. */
+/* A near trip may take another corridor, as it may whenever links are sampled in another order. */
 static void assert_short_enough(comparison c) {
     assert_true(c.near.excess <= 0.0002 * c.near.trips);
     assert_true(c.near.worst <= 0.01);
     assert_true(c.far.worst <= 0.02);
 }
 
-static void a_small_map_has_none(void **state) {
+static void a_small_map_has_no_landmarks(void **state) {
     (void)state;
     qg_scene scene = {0};
     build_town(&scene, 1);
@@ -251,7 +251,7 @@ static void slices_do_not_change_a_far_path(void **state) {
     assert_near(path.cost, whole.cost, 0);
 }
 
-static void making_them_survives_any_failed_allocation(void **state) {
+static void building_landmarks_survives_any_failed_allocation(void **state) {
     const qg_mesh *mesh = ((const fixture *)*state)->mesh;
     for (qg_test_heap heap = {0}; qg_test_heap_next(&heap);) {
         qg_arena arena = qg_arena_make(&heap.allocator, 0), scratch = arena;
@@ -265,7 +265,7 @@ static void making_them_survives_any_failed_allocation(void **state) {
     }
 }
 
-static void print_tally(const char *name, tally t) {
+static void print_totals(const char *name, trip_totals t) {
     if (t.trips == 0) return;
     printf("%s: %.0f trips; excess %.3f%%, at worst %.2f%%; %.0f steps, and %.0f without\n", name,
            t.trips, 100 * t.excess / t.trips, 100 * t.worst, t.steps / t.trips,
@@ -278,8 +278,8 @@ static int compare_on_file(const char *path, int trips) {
     if (qg_mesh_load_file(path, NULL, &mesh, &err) != QG_OK) return puts(err.message) != 0;
     fixture f = fixture_of(mesh);
     const comparison c = compare(&f, NULL, 1, trips);
-    print_tally("near", c.near);
-    print_tally("far", c.far);
+    print_totals("near", c.near);
+    print_totals("far", c.far);
     fixture_free(&f);
     return 0;
 }
@@ -287,7 +287,7 @@ static int compare_on_file(const char *path, int trips) {
 int main(int argc, char **argv) {
     if (argc == 3) return compare_on_file(argv[1], (int)strtol(argv[2], NULL, 10));
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_small_map_has_none),
+        cmocka_unit_test(a_small_map_has_no_landmarks),
         cmocka_unit_test(far_trips_take_few_steps_and_are_within_two_percent),
         cmocka_unit_test(near_walks_stay_exact),
         cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
@@ -298,7 +298,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_breach_in_a_rebuilt_tile_is_found),
         cmocka_unit_test(tiles_that_are_loaded_again_keep_their_landmarks),
         cmocka_unit_test(slices_do_not_change_a_far_path),
-        cmocka_unit_test(making_them_survives_any_failed_allocation),
+        cmocka_unit_test(building_landmarks_survives_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, bake_city, free_city);
 }

@@ -126,8 +126,8 @@ static void parabolas_only_means_no_other_flight(void **state) {
     fixture_free(&f);
 }
 
-/* The mesh's tolls were worked out at the usual prices, and must be scaled to these. */
-static void cheap_links_are_not_priced_out_by_the_tolls(void **state) {
+/* The mesh's island costs were worked out at the default prices, and must be scaled to these. */
+static void cheap_links_are_not_priced_out_by_the_island_costs(void **state) {
     (void)state;
     fixture f = town(2);
     qg_filter filter = default_filter();
@@ -259,7 +259,7 @@ int main(void) {
         cmocka_unit_test(a_weaker_jumper_uses_the_part_of_a_link_that_it_can),
         cmocka_unit_test(a_wall_that_cannot_be_jumped_or_dropped_from_is_climbed),
         cmocka_unit_test(parabolas_only_means_no_other_flight),
-        cmocka_unit_test(cheap_links_are_not_priced_out_by_the_tolls),
+        cmocka_unit_test(cheap_links_are_not_priced_out_by_the_island_costs),
         cmocka_unit_test(a_found_link_of_the_users_kind_is_taken_at_its_own_price),
         cmocka_unit_test(costs_are_within_a_hundredth_of_a_fine_search),
         cmocka_unit_test(under_a_stricter_filter_a_partial_path_still_ends_nearest),

@@ -92,7 +92,7 @@ static void warm_queries_and_followers_allocate_nothing(void **state) {
     assert_int_equal(heap.live_bytes, 0);
 }
 
-static double live_a_life(const qg_mesh *mesh) {
+static double create_use_and_destroy(const qg_mesh *mesh) {
     const qg_vec3 a = {-34, 0, -34}, b = {34, 0, 34};
     const qg_hand_link link = {{a, a}, {b, b}, QG_MOVE_TELEPORT, 0, 0, 1};
     qg_world *world;
@@ -117,13 +117,13 @@ static void any_refused_allocation_is_reported_and_changes_no_later_answer(void 
     qg_test_heap_init(&heap);
     qg_mesh *mesh = bake_town(&heap.allocator);
     const size_t mesh_bytes = heap.live_bytes, before = heap.allocations;
-    const double expected = live_a_life(mesh);
+    const double expected = create_use_and_destroy(mesh);
     const size_t needed = heap.allocations - before;
     assert_true(needed > 10);
     for (size_t i = 1; i <= needed; i++) {
         heap.refuse = heap.allocations + i;
         heap.refused = false;
-        assert_near(live_a_life(mesh), expected, 0);
+        assert_near(create_use_and_destroy(mesh), expected, 0);
         assert_true(heap.refused);
         assert_int_equal(heap.live_bytes, mesh_bytes);
     }

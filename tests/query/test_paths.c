@@ -109,7 +109,7 @@ static void an_end_nowhere_near_the_mesh_fails(void **state) {
     fixture_free(&f);
 }
 
-static void an_unreachable_goal_costs_no_flood_and_the_path_ends_nearest_to_it(void **state) {
+static void an_unreachable_goal_needs_no_full_search_and_the_path_ends_nearest_to_it(void **state) {
     (void)state;
     fixture f = yard();
     const qg_path path = checked_path(&f, at(5, 0, 18), at(15.5, 3, 18), NULL);
@@ -208,7 +208,7 @@ static void of_many_goals_the_cheapest_to_reach_is_chosen(void **state) {
     fixture_free(&f);
 }
 
-static void a_goal_radius_ends_the_path_at_its_rim(void **state) {
+static void a_goal_radius_ends_the_path_on_its_circle(void **state) {
     (void)state;
     fixture f = yard();
     qg_filter filter = default_filter();
@@ -297,12 +297,12 @@ int main(void) {
         cmocka_unit_test(a_spiral_is_walked_storey_by_storey),
         cmocka_unit_test(a_path_to_where_it_starts_is_one_point),
         cmocka_unit_test(an_end_nowhere_near_the_mesh_fails),
-        cmocka_unit_test(an_unreachable_goal_costs_no_flood_and_the_path_ends_nearest_to_it),
+        cmocka_unit_test(an_unreachable_goal_needs_no_full_search_and_the_path_ends_nearest_to_it),
         cmocka_unit_test(no_reachable_point_is_nearer_than_a_partial_paths_end),
         cmocka_unit_test(the_corridor_runs_from_the_starts_polygon_to_the_goals),
         cmocka_unit_test(slicing_keeps_to_its_budget_and_changes_nothing),
         cmocka_unit_test(of_many_goals_the_cheapest_to_reach_is_chosen),
-        cmocka_unit_test(a_goal_radius_ends_the_path_at_its_rim),
+        cmocka_unit_test(a_goal_radius_ends_the_path_on_its_circle),
         cmocka_unit_test(a_maximum_cost_cuts_the_path_short),
         cmocka_unit_test(a_maximum_cost_loses_no_path_within_it),
         cmocka_unit_test(a_bad_call_is_refused_by_name_and_does_no_harm),

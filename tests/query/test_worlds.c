@@ -135,7 +135,7 @@ static void closed_ground_can_be_left_but_not_entered(void **state) {
     fixture_free(&f);
 }
 
-static void a_sliced_search_ends_open_in_the_world_as_it_then_is(void **state) {
+static void a_sliced_search_returns_a_path_that_is_open_in_the_newest_world(void **state) {
     (void)state;
     fixture f = two_doors();
     for (uint32_t head_start = 0; head_start < checked_path(&f, west, east, NULL).steps;
@@ -153,7 +153,7 @@ static void a_sliced_search_ends_open_in_the_world_as_it_then_is(void **state) {
     fixture_free(&f);
 }
 
-static void a_sliced_search_ends_though_the_world_never_rests(void **state) {
+static void a_sliced_search_ends_though_the_world_keeps_changing(void **state) {
     (void)state;
     fixture f = two_doors();
     assert_ok(qg_world_switch_polygons(f.world, NEAR_DOOR, false, NULL));
@@ -256,13 +256,13 @@ static void teleports_behind_the_start_are_found_however_many_there_are(void **s
     fixture_free(&f);
 }
 
-typedef struct keeper {
+typedef struct judge_state {
     float price;
     qg_link_offer seen;
-} keeper;
+} judge_state;
 
-static float ask_keeper(void *user, const qg_link_offer *offer) {
-    keeper *k = user;
+static float judge_by_price(void *user, const qg_link_offer *offer) {
+    judge_state *k = user;
     k->seen = *offer;
     return k->price;
 }
@@ -271,9 +271,9 @@ static void a_judge_can_price_a_link_or_refuse_it(void **state) {
     (void)state;
     fixture f = two_doors();
     const qg_link_id link = add_teleport(&f, at(-6, 0, 0), at(6, 0, 0), 5);
-    keeper k = {.price = 3};
+    judge_state k = {.price = 3};
     qg_filter filter = default_filter();
-    filter.judge_link = ask_keeper;
+    filter.judge_link = judge_by_price;
     filter.user = &k;
     assert_near(checked_path(&f, west, east, &filter).cost, 2 + 1 + 3 + 2, 0.01);
     assert_true(k.seen.link == link && k.seen.user_id == 5 && k.seen.move == QG_MOVE_TELEPORT);
@@ -318,8 +318,8 @@ static fixture archipelago(qg_random *random, bool reaches[ISLETS][ISLETS]) {
 static void the_connectivity_agrees_with_the_closure_of_random_links(void **state) {
     (void)state;
     qg_filter judged = default_filter(); /* a judge makes the connectivity inexact */
-    keeper k = {0};
-    judged.judge_link = ask_keeper;
+    judge_state k = {0};
+    judged.judge_link = judge_by_price;
     judged.user = &k;
     for (uint64_t seed = 1; seed <= 4; seed++) {
         qg_random random = {seed};
@@ -348,8 +348,8 @@ int main(void) {
         cmocka_unit_test(areas_and_flags_can_be_forbidden_or_required),
         cmocka_unit_test(a_switch_shuts_a_door_in_its_own_world_alone),
         cmocka_unit_test(closed_ground_can_be_left_but_not_entered),
-        cmocka_unit_test(a_sliced_search_ends_open_in_the_world_as_it_then_is),
-        cmocka_unit_test(a_sliced_search_ends_though_the_world_never_rests),
+        cmocka_unit_test(a_sliced_search_returns_a_path_that_is_open_in_the_newest_world),
+        cmocka_unit_test(a_sliced_search_ends_though_the_world_keeps_changing),
         cmocka_unit_test(connectivity_respects_one_way_links_and_their_switches),
         cmocka_unit_test(a_removed_links_handle_goes_stale_for_good),
         cmocka_unit_test(a_link_off_the_mesh_is_refused),

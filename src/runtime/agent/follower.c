@@ -1,3 +1,6 @@
+/* follower.c: the public calls that create a follower, give it commands, and ask what lies ahead of
+ * it (follower.h). Most commands only record what has changed, and the next tick does the
+ * planning. */
 #include "runtime/agent/follower.h"
 
 #include "base/error.h"
@@ -50,21 +53,22 @@ qg_status qg_check_follower(const qg_follower *f, qg_query *query, qg_error *err
     if (!f || !query) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower or query is NULL");
     if (query->world->owner != f->world)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "query is on another world than the follower");
-    return qg_catch_up(query, err);
+    return qg_query_refresh(query, err);
 }
 
-qg_status qg_room_for_trail(const qg_follower *f, qg_query *query, qg_error *err) {
-    query->bends.count = 0;
-    if (QG_RESERVE(&query->memory, &query->bends, 2 * (size_t)f->trail.route.corridor.count))
+qg_status qg_reserve_corridor_bends(const qg_follower *f, qg_query *query, qg_error *err) {
+    qg_pathfinder *finder = query->pathfinder;
+    finder->bends.count = 0;
+    if (QG_RESERVE(&query->memory, &finder->bends, 2 * (size_t)f->corridor.route.polygons.count))
         return QG_OK;
     return qg_query_out_of_memory(query, err);
 }
 
 qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter, qg_error *err) {
     if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
-    qg_compiled_filter rules;
+    qg_compiled_filter compiled;
     const qg_snapshot *now = qg_world_pin(follower->world);
-    const qg_status status = qg_compile_filter(&rules, now, filter, err);
+    const qg_status status = qg_compile_filter(&compiled, now, filter, err);
     qg_snapshot_release(now);
     if (status != QG_OK) return status;
     follower->filter = filter;
@@ -84,14 +88,17 @@ qg_status qg_follower_set_goal(qg_follower *follower, qg_vec3 goal, qg_error *er
     return QG_OK;
 }
 
+/* Returns the goal of the query's last path: the snapped one, or the caller's own if that is in
+ * land that is not loaded. */
 static qg_point goal_of_path(const qg_query *query) {
-    if (!query->aims_past_frontier) return query->search.goals.items[qg_goal_of_path(query)].at;
+    const qg_pathfinder *finder = query->pathfinder;
+    if (!finder->has_substitute_goal) return finder->search.goals.items[qg_goal_of_path(query)].at;
     return qg_point_from_metres(query->world->map->scale,
-                                query->given.items[1 + qg_goal_of_path(query)]);
+                                finder->given.items[1 + qg_goal_of_path(query)]);
 }
 
 qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error *err) {
-    qg_status status = qg_wake_follower(follower, query, err);
+    qg_status status = qg_refresh_follower(follower, query, err);
     if (status != QG_OK) return status;
     if (!qg_has_path(query)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the query holds no path");
     if (qg_is_on_link(follower)) return QG_FAIL(err, QG_ERR_ARGUMENT, "the follower is on a link");
@@ -100,25 +107,29 @@ qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error
     if (status != QG_OK) return status;
     follower->has_goal = follower->is_placed = true;
     follower->goal = follower->planned_goal = goal_of_path(query);
-    if (!qg_route_lasts(&query->route, 0, query->world->map, query->revision)) {
-        follower->place = was.id == QG_NONE ? (qg_place){query->route.start, QG_NONE} : was;
-        follower->has_trail = false;
+    /* If tiles under the path have changed since it was found, only its goal is of use. */
+    if (!qg_route_polygons_exist(&query->pathfinder->route, 0, query->world->map,
+                                 query->pathfinder->revision)) {
+        follower->place =
+            was.id == QG_NONE ? (qg_place){query->pathfinder->route.start, QG_NONE} : was;
+        follower->has_corridor = false;
         follower->must_plan = true;
-        return was.id == QG_NONE ? qg_regain_ground(follower, query, err) : QG_OK;
+        return was.id == QG_NONE ? qg_resnap_follower(follower, query, err) : QG_OK;
     }
-    return was.id == QG_NONE ? QG_OK : qg_mend_trail(follower, query, was, err);
+    /* The character may have moved on while the path was being found. */
+    return was.id == QG_NONE ? QG_OK : qg_repair_corridor(follower, query, was, err);
 }
 
 void qg_follower_stop(qg_follower *follower) {
     if (!follower) return;
-    follower->has_goal = follower->has_trail = false;
+    follower->has_goal = follower->has_corridor = false;
     if (follower->status != QG_FOLLOW_LOST && !qg_is_on_link(follower))
         follower->status = QG_FOLLOW_IDLE;
 }
 
 qg_status qg_follower_place(qg_follower *follower, qg_query *query, qg_vec3 position,
                             qg_error *err) {
-    qg_status status = qg_wake_follower(follower, query, err);
+    qg_status status = qg_refresh_follower(follower, query, err);
     if (status == QG_OK) status = qg_check_point(position, "position", err);
     return status == QG_OK ? qg_relocate(follower, query, position, err) : status;
 }
@@ -130,7 +141,7 @@ bool qg_follower_take_over(qg_follower *follower) {
 }
 
 static bool is_walking(const qg_follower *f) {
-    return f->status == QG_FOLLOW_WALKING && f->has_trail;
+    return f->status == QG_FOLLOW_WALKING && f->has_corridor;
 }
 
 qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_vec3 *corners,
@@ -139,18 +150,21 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
         return QG_FAIL(err, QG_ERR_ARGUMENT, "corners or written is NULL");
     *written = 0;
     qg_status status = qg_check_follower(follower, query, err);
-    if (status == QG_OK) status = qg_room_for_trail(follower, query, err);
+    if (status == QG_OK) status = qg_reserve_corridor_bends(follower, query, err);
     if (status != QG_OK || !is_walking(follower)) return status;
-    const qg_route *route = &follower->trail.route;
+    const qg_route *route = &follower->corridor.route;
     const qg_map *map = query->world->map;
-    if (follower->ids_of != query->world->revision &&
-        !qg_route_lasts(route, follower->trail.here.index, map, follower->ids_of))
+    /* If polygons ahead have been replaced, there are no corners until the next tick plans
+     * again. */
+    if (follower->id_revision != query->world->revision &&
+        !qg_route_polygons_exist(route, follower->corridor.here.index, map, follower->id_revision))
         return QG_OK;
-    for (qg_cursor at = follower->trail.here; *written < capacity;) {
-        const qg_corner next = qg_next_turn(route, map, at, QG_AT_CORNER, &query->bends);
-        const qg_pass *pass = qg_pass_after(route, at.stretch);
+    for (qg_route_cursor at = follower->corridor.here; *written < capacity;) {
+        const qg_route_corner next =
+            qg_corridor_next_corner(route, map, at, QG_AT_CORNER, &query->pathfinder->bends);
+        const qg_route_crossing *crossing = qg_crossing_after(route, at.stretch);
         corners[(*written)++] = qg_point_to_metres(map->scale, next.cursor.at);
-        if (next.ends_stretch && (!pass || pass->transition.link != 0)) break;
+        if (next.ends_stretch && (!crossing || crossing->transition.link != 0)) break;
         at = next.ends_stretch ? qg_cursor_past(route, map, at.stretch) : next.cursor;
     }
     return QG_OK;
@@ -158,8 +172,10 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
 
 bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing) {
     if (!follower) return false;
-    if (qg_is_on_link(follower)) return qg_crossing_give(crossing, &follower->flight.crossing);
+    if (qg_is_on_link(follower)) return qg_crossing_give(crossing, &follower->motion.crossing);
     if (!is_walking(follower)) return false;
-    const qg_pass *pass = qg_next_link_pass(&follower->trail.route, follower->trail.here.stretch);
-    return pass && qg_give_pass(follower->world, pass, &follower->can, crossing);
+    const qg_route_crossing *planned =
+        qg_next_link_crossing(&follower->corridor.route, follower->corridor.here.stretch);
+    return planned &&
+           qg_write_crossing_track(follower->world, planned, &follower->abilities, crossing);
 }

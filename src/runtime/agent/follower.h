@@ -1,14 +1,18 @@
-/* follower.h: a follower's state.
+/* follower.h: a follower (an agent) takes one character to a goal, tick by tick. It plans a route,
+ * walks it from corner to corner, crosses its links, and plans again when the character, the goal
+ * or the world has moved. It keeps only its own corridor, and borrows a query for each call, so
+ * many followers can share one query.
  *
- *     follower.c         making one, and telling it things
- *     follower_plan.c    when to plan, and how to recover from a push
- *     follower_tick.c    moving, steering, and what a tick reports                              */
+ *     follower.c         creates a follower, and takes the caller's commands
+ *     follower_plan.c    decides when to plan, and recovers from a push or a changed world
+ *     follower_tick.c    moves or steers for one tick, and reports the result
+ */
 #ifndef QG_AGENT_FOLLOWER_H
 #define QG_AGENT_FOLLOWER_H
 
 #include "runtime/agent/corridor.h"
-#include "runtime/agent/flight.h"
-#include "runtime/query/query.h"
+#include "runtime/agent/link_motion.h"
+#include "runtime/path/pathfinder.h"
 
 #define QG_AT_CORNER 1e-3 /* cells: a corner this near has been reached */
 
@@ -18,29 +22,29 @@ struct qg_follower {
     const qg_filter *filter;
     qg_follower_settings settings;
     qg_follow_status status;
-    uint32_t events; /* not yet reported */
-    qg_place place;  /* on a link, where it will land; when lost, only where it is */
-    bool is_placed;  /* it has been told where it is */
-    uint64_t ids_of; /* the revision in which the ids of its place and trail name their polygons */
+    uint32_t events;      /* not yet reported */
+    qg_place place;       /* on a link, where it will land; when lost, only where it is */
+    bool is_placed;       /* it has been told where it is */
+    uint64_t id_revision; /* the revision in which the ids in its place and corridor are valid */
 
     bool has_goal;
     bool goal_moved; /* since the last tick */
     bool must_plan;
     qg_point goal, planned_goal;
-    uint64_t revision; /* of the world, when the trail was last known to be open */
+    uint64_t revision; /* of the world, when the corridor was last known to be passable */
 
-    bool has_trail; /* and `place` is on it */
-    bool complete;
-    bool meets_unloaded; /* its last plan fell short, and said so */
-    qg_corridor trail;
-    qg_abilities can; /* of the filter that planned it */
-    qg_corner corner; /* the next, while walking */
+    bool has_corridor;   /* and `place` is on it */
+    bool complete;       /* the corridor ends at the goal */
+    bool meets_unloaded; /* its last plan fell short, perhaps for want of unloaded land */
+    qg_corridor corridor;
+    qg_abilities abilities; /* of the filter that planned it */
+    qg_route_corner corner; /* the next, while walking */
     bool corner_is_stale;
-    double beyond;     /* cells from that corner to the end of the walk; < 0 if not known */
-    double walked;     /* cells since the walk began */
-    qg_link_id warned; /* the link that has been announced */
+    double beyond;             /* cells from that corner to the end of the walk; < 0 if not known */
+    double walked;             /* cells since the walk began */
+    qg_link_id announced_link; /* the link that has been announced */
 
-    qg_flight flight;
+    qg_link_motion motion;
     double spare_time; /* seconds that the last tick did not use */
 };
 
@@ -52,35 +56,40 @@ static inline qg_scale qg_follower_scale(const qg_follower *f) {
     return f->world->mesh->map.scale;
 }
 
-/* Cells: how near a steered character must come to a point. Its position is only a float. */
+/* Returns how near, in cells, a steered character must come to a point. It allows for the rounding
+ * of its position to floats. */
 static inline double qg_arrive_radius(const qg_follower *f) {
     return (double)f->settings.arrive_radius / qg_follower_scale(f).cell +
            qg_float_error(f->place.at) + QG_AT_CORNER;
 }
 
-/* follower.c. Checks both, and brings the query to the newest snapshot, in which the rest of the
- * call then runs. */
+/* Checks that the follower and the query belong to one world, and brings the query to its newest
+ * snapshot, in which the rest of the call then runs. This and the next are in follower.c. */
 qg_status qg_check_follower(const qg_follower *f, qg_query *query, qg_error *err);
 
-/* Makes room in the query's bends for a funnel through the whole trail. */
-qg_status qg_room_for_trail(const qg_follower *f, qg_query *query, qg_error *err);
+/* Reserves enough of the query's scratch bends for a funnel through the whole corridor. */
+qg_status qg_reserve_corridor_bends(const qg_follower *f, qg_query *query, qg_error *err);
 
-/* follower_plan.c. Plans if the goal, the filter or the world calls for it. */
-qg_status qg_keep_planned(qg_follower *f, qg_query *query, qg_error *err);
+/* Plans if a change of the goal, the filter or the world calls for it. This and the rest are in
+ * follower_plan.c. */
+qg_status qg_replan_if_needed(qg_follower *f, qg_query *query, qg_error *err);
 
-/* Checks as above, and drops the trail and finds the place again if their polygons are gone. */
-qg_status qg_wake_follower(qg_follower *f, qg_query *query, qg_error *err);
+/* Calls qg_check_follower(). If polygons that the follower refers to have been replaced or
+ * unloaded, it then drops the corridor, and snaps the follower again if need be. */
+qg_status qg_refresh_follower(qg_follower *f, qg_query *query, qg_error *err);
 
-/* Puts a follower whose polygon is gone, or that had none, on the nearest; or else it is lost. */
-qg_status qg_regain_ground(qg_follower *f, const qg_query *query, qg_error *err);
+/* Snaps a follower whose polygon is gone, or that had none, to the mesh. If no ground is near, it
+ * becomes lost. */
+qg_status qg_resnap_follower(qg_follower *f, const qg_query *query, qg_error *err);
 
-/* Moves the follower to the place that `position` means, and mends its trail. */
+/* Moves the follower to the caller's `position`, and repairs its corridor. */
 qg_status qg_relocate(qg_follower *f, qg_query *query, qg_vec3 position, qg_error *err);
 
-/* Makes the query's route the follower's trail. */
+/* Copies the query's last route into the follower's corridor, and starts walking. */
 qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err);
 
-/* Moves a follower that has a trail to `place`. It loses the trail if that cannot be mended. */
-qg_status qg_mend_trail(qg_follower *f, qg_query *query, qg_place place, qg_error *err);
+/* Moves a follower that has a corridor to `place`. If the corridor cannot be repaired, it is
+ * dropped and a new plan is due. */
+qg_status qg_repair_corridor(qg_follower *f, qg_query *query, qg_place place, qg_error *err);
 
 #endif

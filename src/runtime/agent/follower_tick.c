@@ -1,5 +1,7 @@
-/* follower_tick.c: one tick. A follower walks from corner to corner; at the end of a stretch it
- * crosses a border, takes off, or has arrived. */
+/* follower_tick.c: one tick of a follower. qg_follower_update() moves the character itself, while
+ * qg_follower_steer() is told where it is and returns a velocity. Either way it heads from corner
+ * to corner, and at the end of a stretch it crosses a border, takes off on a link, or has
+ * arrived. */
 #include "base/error.h"
 #include "runtime/agent/follower.h"
 #include "runtime/query/unloaded.h"
@@ -10,7 +12,7 @@ typedef struct tick {
     qg_follower *f;
     qg_query *query;
     double speed;   /* cells a second */
-    double seconds; /* its length */
+    double seconds; /* the length of the tick */
     qg_point velocity;
 } tick;
 
@@ -18,12 +20,15 @@ static const qg_map *map_of(const tick *t) {
     return t->query->world->map;
 }
 
+/* Finds the next corner. The length of the walk beyond it takes a longer funnel, so that is
+ * measured only when the corner changes. */
 static void find_corner(tick *t, double near) {
     qg_follower *f = t->f;
-    const qg_route *route = &f->trail.route;
-    const qg_corner next = qg_next_turn(route, map_of(t), f->trail.here, near, &t->query->bends);
+    const qg_route *route = &f->corridor.route;
+    const qg_route_corner next = qg_corridor_next_corner(route, map_of(t), f->corridor.here, near,
+                                                         &t->query->pathfinder->bends);
     if (f->beyond < 0 || qg_distance(next.cursor.at, f->corner.cursor.at) > 0)
-        f->beyond = qg_walk_length(route, map_of(t), next.cursor, &t->query->bends);
+        f->beyond = qg_walk_length(route, map_of(t), next.cursor, &t->query->pathfinder->bends);
     f->corner = next;
     f->corner_is_stale = false;
 }
@@ -32,43 +37,46 @@ static double to_corner(const qg_follower *f) {
     return qg_plan_distance(f->place.at, f->corner.cursor.at);
 }
 
-static void go_to(qg_follower *f, qg_cursor cursor) {
-    f->trail.here = cursor;
-    f->place = qg_trail_place(&f->trail);
+static void go_to(qg_follower *f, qg_route_cursor cursor) {
+    f->corridor.here = cursor;
+    f->place = qg_corridor_place(&f->corridor);
     f->corner_is_stale = true;
     f->beyond = -1;
 }
 
-static void announce(qg_follower *f, const qg_pass *pass) {
-    if (f->warned != pass->transition.link) f->events |= QG_EVENT_LINK_AHEAD;
-    f->warned = pass->transition.link;
+/* Raises QG_EVENT_LINK_AHEAD, once for each link. */
+static void announce(qg_follower *f, const qg_route_crossing *crossing) {
+    if (f->announced_link != crossing->transition.link) f->events |= QG_EVENT_LINK_AHEAD;
+    f->announced_link = crossing->transition.link;
 }
 
-/* The judge may have changed its mind since the plan: a door locked, the stamina spent. */
-static bool may_take_off(const qg_follower *f, const qg_snapshot *world, const qg_pass *pass) {
+/* Asks the filter's `judge_link` again, because its answer may have changed since the plan: a door
+ * may be locked now, or the stamina spent. */
+static bool may_take_off(const qg_follower *f, const qg_snapshot *world,
+                         const qg_route_crossing *crossing) {
     if (!f->filter || !f->filter->judge_link) return true;
-    qg_compiled_filter rules;
-    qg_transition transition = pass->transition;
-    return qg_compile_filter(&rules, world, f->filter, NULL) == QG_OK &&
-           qg_transition_judge(&rules, &transition, 0);
+    qg_compiled_filter filter;
+    qg_transition transition = crossing->transition;
+    return qg_compile_filter(&filter, world, f->filter, NULL) == QG_OK &&
+           qg_transition_judge(&filter, &transition, 0);
 }
 
-static void take_off(tick *t, const qg_pass *pass) {
+static void take_off(tick *t, const qg_route_crossing *crossing) {
     qg_follower *f = t->f;
     if (f->events & QG_EVENT_LINK_END) return; /* the last link has yet to be reported */
     const qg_snapshot *world = t->query->world;
-    if (!qg_cross_pass(world, pass, &f->can, &f->flight.crossing) ||
-        !may_take_off(f, world, pass)) {
+    if (!qg_route_crossing_track(world, crossing, &f->abilities, &f->motion.crossing) ||
+        !may_take_off(f, world, crossing)) {
         f->must_plan = true;
         return;
     }
-    announce(f, pass);
-    go_to(f, qg_cursor_past(&f->trail.route, map_of(t), f->trail.here.stretch));
-    qg_flight_start(&f->flight, &f->settings, t->speed * map_of(t)->scale.cell);
-    const bool manual = f->settings.manual_moves & QG_MOVE_BIT(pass->transition.move);
+    announce(f, crossing);
+    go_to(f, qg_cursor_past(&f->corridor.route, map_of(t), f->corridor.here.stretch));
+    qg_link_motion_start(&f->motion, &f->settings, t->speed * map_of(t)->scale.cell);
+    const bool manual = f->settings.manual_moves & QG_MOVE_BIT(crossing->transition.move);
     f->status = manual ? QG_FOLLOW_TAKEN_OVER : QG_FOLLOW_ON_LINK;
     f->events |= QG_EVENT_LINK_START;
-    f->warned = 0;
+    f->announced_link = 0;
     f->walked = 0;
 }
 
@@ -85,14 +93,15 @@ static void finish(qg_follower *f) {
 /* Does what the end of a stretch calls for, and says whether the walk goes on. */
 static bool end_stretch(tick *t) {
     qg_follower *f = t->f;
-    const qg_pass *pass = qg_pass_after(&f->trail.route, f->trail.here.stretch);
-    if (!pass)
+    const qg_route_crossing *crossing =
+        qg_crossing_after(&f->corridor.route, f->corridor.here.stretch);
+    if (!crossing)
         finish(f);
-    else if (pass->transition.link != 0)
-        take_off(t, pass);
+    else if (crossing->transition.link != 0)
+        take_off(t, crossing);
     else
-        go_to(f, qg_cursor_past(&f->trail.route, map_of(t), f->trail.here.stretch));
-    return pass && pass->transition.link == 0;
+        go_to(f, qg_cursor_past(&f->corridor.route, map_of(t), f->corridor.here.stretch));
+    return crossing && crossing->transition.link == 0;
 }
 
 /* Walks up to `distance` cells, and returns how many are left over. */
@@ -100,13 +109,13 @@ static double walk(tick *t, double distance) {
     qg_follower *f = t->f;
     for (;;) {
         if (f->corner_is_stale) find_corner(t, QG_AT_CORNER);
-        const qg_corner corner = f->corner;
+        const qg_route_corner corner = f->corner;
         const double apart = to_corner(f);
         f->walked += qg_fmin(apart, distance);
         if (apart > distance) {
             const qg_point p = qg_lerp(f->place.at, corner.cursor.at, distance / apart);
-            qg_trail_move(&f->trail, map_of(t), p, corner.cursor);
-            f->place = qg_trail_place(&f->trail);
+            qg_corridor_move(&f->corridor, map_of(t), p, corner.cursor);
+            f->place = qg_corridor_place(&f->corridor);
             return 0;
         }
         distance -= apart;
@@ -115,9 +124,9 @@ static double walk(tick *t, double distance) {
     }
 }
 
-static qg_point feet_of(const qg_follower *f) {
+static qg_point position_of(const qg_follower *f) {
     if (!qg_is_on_link(f)) return f->place.at;
-    return qg_point_from_metres(qg_follower_scale(f), qg_flight_position(&f->flight));
+    return qg_point_from_metres(qg_follower_scale(f), qg_link_motion_position(&f->motion));
 }
 
 static void set_velocity(tick *t, qg_point from, qg_point to, double seconds) {
@@ -126,25 +135,28 @@ static void set_velocity(tick *t, qg_point from, qg_point to, double seconds) {
         (qg_point){(to.x - from.x) / seconds, (to.y - from.y) / seconds, (to.z - from.z) / seconds};
 }
 
-/* Takes this tick's time, and what the last one left. */
+/* Returns the seconds to spend: this tick's, and any that the last one left over. */
 static double take_time(tick *t) {
     const double seconds = t->seconds + t->f->spare_time;
     t->f->spare_time = 0;
     return seconds;
 }
 
-static void fly(tick *t) {
+static void traverse_link(tick *t) {
     qg_follower *f = t->f;
-    const qg_point from = feet_of(f);
-    const double seconds = take_time(t), left = qg_flight_duration(&f->flight) - f->flight.elapsed;
-    f->flight.elapsed += seconds;
+    const qg_point from = position_of(f);
+    const double seconds = take_time(t),
+                 left = qg_link_motion_duration(&f->motion) - f->motion.elapsed;
+    f->motion.elapsed += seconds;
     if (seconds >= left) {
+        /* The tick ends at the landing, so that the caller sees it. The time left goes to the
+         * next. */
         f->spare_time = qg_fmin(seconds - left, t->seconds);
         f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
         if (f->place.id == QG_NONE) f->status = QG_FOLLOW_LOST; /* the landing has gone */
         f->events |= QG_EVENT_LINK_END;
     }
-    set_velocity(t, from, feet_of(f), qg_fmin(seconds, left));
+    set_velocity(t, from, position_of(f), qg_fmin(seconds, left));
 }
 
 static void move_on_ground(tick *t) {
@@ -153,17 +165,18 @@ static void move_on_ground(tick *t) {
     const double seconds = take_time(t), left = walk(t, t->speed * seconds);
     const double unused = t->speed > 0 ? left / t->speed : 0;
     if (f->status == QG_FOLLOW_ON_LINK) f->spare_time = qg_fmin(unused, t->seconds);
-    set_velocity(t, from, feet_of(f), seconds - f->spare_time);
+    set_velocity(t, from, position_of(f), seconds - f->spare_time);
 }
 
-/* Wants to head for the next corner, and slows only so as not to overshoot the stretch's end. */
+/* Sets the velocity toward the next corner. It slows only so as not to overshoot the end of the
+ * stretch. */
 static void steer_on_ground(tick *t) {
     qg_follower *f = t->f;
-    const double grain = qg_float_error(f->place.at) + QG_AT_CORNER;
+    const double tolerance = qg_float_error(f->place.at) + QG_AT_CORNER;
     const double near = qg_arrive_radius(f);
     (void)take_time(t);
-    for (find_corner(t, grain); f->corner.ends_stretch && to_corner(f) <= near;
-         find_corner(t, grain))
+    for (find_corner(t, tolerance); f->corner.ends_stretch && to_corner(f) <= near;
+         find_corner(t, tolerance))
         if (!end_stretch(t)) return;
     const double apart = to_corner(f);
     const double seconds = qg_fmax(apart / t->speed, f->corner.ends_stretch ? t->seconds : 0);
@@ -172,25 +185,27 @@ static void steer_on_ground(tick *t) {
 
 static void describe_walk(tick *t, qg_follow_state *state) {
     qg_follower *f = t->f;
-    const qg_pass *link = qg_next_link_pass(&f->trail.route, f->trail.here.stretch);
+    const qg_route_crossing *link =
+        qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch);
     if (f->corner_is_stale) find_corner(t, QG_AT_CORNER);
     const double left = to_corner(f) + f->beyond;
     state->progress = left > 0 ? (float)(f->walked / (f->walked + left)) : 1;
     state->distance_left = (float)(left * map_of(t)->scale.cell);
     state->seconds_left = t->speed > 0 ? (float)(left / t->speed) : 0;
     state->next_move = link ? link->transition.move : QG_MOVE_WALK;
-    /* Another tick must not pass before the notice is given. A landing's tick is its own link's. */
+    /* Announce the link now if the next tick would be too late. A tick that reports a landing is
+     * about that link alone, so the announcement waits. */
     if (link && !(f->events & QG_EVENT_LINK_END) &&
         left <= t->speed * ((double)f->settings.notice + t->seconds))
         announce(f, link);
 }
 
-static void describe_flight(const qg_flight *flight, qg_follow_state *state) {
-    const double duration = qg_flight_duration(flight);
-    state->spot = (qg_spot){.position = qg_flight_position(flight)};
-    state->move = flight->crossing.move;
-    state->progress = duration > 0 ? (float)(flight->elapsed / duration) : 0;
-    state->seconds_left = (float)(duration - flight->elapsed);
+static void describe_link_motion(const qg_link_motion *motion, qg_follow_state *state) {
+    const double duration = qg_link_motion_duration(motion);
+    state->spot = (qg_spot){.position = qg_link_motion_position(motion)};
+    state->move = motion->crossing.move;
+    state->progress = duration > 0 ? (float)(motion->elapsed / duration) : 0;
+    state->seconds_left = (float)(duration - motion->elapsed);
 }
 
 static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
@@ -199,13 +214,13 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
                              .spot = qg_spot_of(map_of(t), f->place),
                              .velocity = qg_point_to_metres(map_of(t)->scale, t->velocity),
                              .progress = f->status == QG_FOLLOW_ARRIVED ? 1.0f : 0.0f,
-                             .complete = f->has_trail && f->complete};
+                             .complete = f->has_corridor && f->complete};
     state.meets_unloaded =
         f->status == QG_FOLLOW_LOST
-            ? f->is_placed && qg_is_past_frontier(t->query->world, f->place.at, f->place)
+            ? f->is_placed && qg_is_in_unloaded_land(t->query->world, f->place.at, f->place)
             : f->has_goal && f->meets_unloaded;
-    if (qg_is_on_link(f)) describe_flight(&f->flight, &state);
-    if (f->status == QG_FOLLOW_WALKING && f->has_trail) describe_walk(t, &state);
+    if (qg_is_on_link(f)) describe_link_motion(&f->motion, &state);
+    if (f->status == QG_FOLLOW_WALKING && f->has_corridor) describe_walk(t, &state);
     state.events = f->events;
     const qg_status status =
         qg_write_struct(given, &state, sizeof state, STATE_SIZE_V1, "state", err);
@@ -213,21 +228,21 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
     return status;
 }
 
-/* `on_ground` is how the tick walks. */
+/* Plans if need be, moves, and reports. `on_ground` either moves the character or steers it. */
 static qg_status run(tick *t, void (*on_ground)(tick *), qg_follow_state *state, qg_error *err) {
     qg_follower *f = t->f;
-    qg_status status = qg_is_on_link(f) ? QG_OK : qg_keep_planned(f, t->query, err);
-    if (status == QG_OK) status = qg_room_for_trail(f, t->query, err);
+    qg_status status = qg_is_on_link(f) ? QG_OK : qg_replan_if_needed(f, t->query, err);
+    if (status == QG_OK) status = qg_reserve_corridor_bends(f, t->query, err);
     if (status != QG_OK) return status;
     if (f->status == QG_FOLLOW_ON_LINK)
-        fly(t);
+        traverse_link(t);
     else if (f->status == QG_FOLLOW_WALKING)
         on_ground(t);
     return report(t, state, err);
 }
 
 static qg_status start_tick(tick *t, float speed, float seconds, qg_error *err) {
-    const qg_status status = qg_wake_follower(t->f, t->query, err);
+    const qg_status status = qg_refresh_follower(t->f, t->query, err);
     if (status != QG_OK) return status;
     if (!(speed >= 0 && isfinite(speed) && seconds >= 0 && isfinite(seconds)))
         return QG_FAIL(err, QG_ERR_ARGUMENT, "speed is %g and seconds is %g; need finite and >= 0",

@@ -1,7 +1,7 @@
 runtime_sources += files(
   'corridor.c',
-  'flight.c',
   'follower.c',
   'follower_plan.c',
   'follower_tick.c',
+  'link_motion.c',
 )

@@ -1,12 +1,16 @@
+/* funnel.c: runs a funnel (funnel.h) along a sequence of polygons that is already known, as is
+ * needed to tighten a route, to list its corners, and to steer along it. */
 #include "runtime/path/funnel.h"
 
-/* Two convex polygons meet along one line, which may be cut into several portals. */
+/* Returns the whole opening between two neighbours. Two convex polygons meet along one line, but
+ * that may be cut into several portals. */
 static qg_portal portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to) {
-    const uint32_t *first = instance->first_portal + (from - instance->first_id);
+    const qg_portal_span portals = qg_instance_portals(instance, from);
     qg_portal whole = {.to = QG_NONE};
-    for (const qg_portal *p = instance->portals + first[0]; p < instance->portals + first[1]; p++) {
+    for (const qg_portal *p = portals.first; p < portals.end; p++) {
         if (p->to != to) continue;
         if (whole.to == QG_NONE) whole = *p;
+        /* Extend each end of the opening if this portal reaches farther along the line. */
         const int dx = p->bx - p->ax, dz = p->bz - p->az;
         if ((p->ax - whole.ax) * dx + (p->az - whole.az) * dz < 0) {
             whole.ax = p->ax;
@@ -21,22 +25,22 @@ static qg_portal portal_between(const qg_tile_instance *instance, uint32_t from,
 }
 
 qg_funnel qg_funnel_step(qg_bend_list *bends, qg_funnel funnel, const qg_map *map,
-                         const uint32_t *corridor, uint32_t from, uint32_t to) {
-    const qg_tile_instance *instance = qg_instance_of(map, corridor[from]);
-    const qg_portal portal = portal_between(instance, corridor[from], corridor[to]);
-    const qg_arm left = qg_funnel_reach(bends, funnel, true, 1,
-                                        qg_tile_point(instance->tile, portal.bx, portal.bz), to);
-    const qg_arm right = qg_funnel_reach(bends, funnel, false, 1,
-                                         qg_tile_point(instance->tile, portal.ax, portal.az), to);
+                         const uint32_t *polygons, uint32_t from, uint32_t to) {
+    const qg_tile_instance *instance = qg_instance_of(map, polygons[from]);
+    const qg_portal portal = portal_between(instance, polygons[from], polygons[to]);
+    const qg_funnel_chain left = qg_funnel_extend(
+        bends, funnel, true, 1, qg_tile_point(instance->tile, portal.bx, portal.bz), to);
+    const qg_funnel_chain right = qg_funnel_extend(
+        bends, funnel, false, 1, qg_tile_point(instance->tile, portal.ax, portal.az), to);
     return qg_funnel_between(funnel, left, right);
 }
 
-qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *corridor,
+qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *polygons,
                             uint32_t first, uint32_t last, qg_point p) {
-    qg_funnel funnel = qg_funnel_open(bends, p, 0, first);
+    qg_funnel funnel = qg_funnel_start(bends, p, 0, first);
     for (uint32_t at = first; at != last;) {
         const uint32_t next = at < last ? at + 1 : at - 1;
-        funnel = qg_funnel_step(bends, funnel, map, corridor, at, next);
+        funnel = qg_funnel_step(bends, funnel, map, polygons, at, next);
         at = next;
     }
     return funnel;

@@ -1,79 +1,107 @@
-/* funnel.h: all the shortest ways from a point, through a row of portals, to what lies beyond.
+/* funnel.h: a funnel holds all the shortest paths from one point, through a sequence of portals, to
+ * whatever lies beyond the last (Lee and Preparata 1984). Everything here is in plan view, in
+ * cells.
  *
- * The ways to the last portal's two ends run together as far as the apex, and then part: a funnel
- * (Lee and Preparata 1984). The way to any point beyond leaves one of its sides at a tangent.
+ * Think of two strings pulled tight from the root to the two ends of the last portal. They run
+ * together as far as the apex, and then part into a left chain and a right chain. Each chain bends
+ * only at the ends of earlier portals, and always away from the other.
  *
  *                        _.--o left
  *                   _o--'    :
- *     o------o--o--'         :  portal       Each bend knows only the one before it, so funnels
- *     root    apex `--._     :               share their bends, and advancing one leaves the old
- *                       `----o right         one whole. So every node of a search can have one. */
+ *     o------o--o--'         :  portal       p
+ *     root    apex `--._     :
+ *                       `----o right
+ *
+ * The shortest path to a point p beyond the portal follows the strings up to one bend, the tangent,
+ * and runs straight from there. If the apex can see p, the apex is the tangent. Otherwise one chain
+ * hides p, and the tangent is the last bend of that chain round which the path must turn. Every
+ * bend stores the cost of reaching it, so the exact cost of p is that of its tangent plus one
+ * straight line.
+ *
+ * To advance through the next portal, find the tangent for each of its two ends, and add a bend
+ * there that points back to that tangent. If both tangents are on the same chain, the strings now
+ * run together for longer, and the apex moves forward.
+ *
+ * The usual algorithm keeps the chains in a deque and overwrites them. Here the bends form a tree,
+ * in which each knows only the one before it and none is changed. A funnel is then just three
+ * indices, and advancing it leaves the old one intact. That is what lets every node of a search
+ * have its own (search.h). */
 #ifndef QG_PATH_FUNNEL_H
 #define QG_PATH_FUNNEL_H
 
-#include "runtime/mesh/map.h"
+#include "runtime/query/snap.h"
 
-/* Cells. A point this near a line is on it: more than the rounding in a link's ends. */
-#define QG_COLLINEAR_EPSILON 1e-4
-
+/* A point at which a shortest path turns, or the root from which it starts. */
 typedef struct qg_bend {
     double x, z;
-    double dx, dz; /* from the bend before */
-    double graze;  /* the turn, from that leg, of a point that is QG_COLLINEAR_EPSILON beside it */
-    double cost;   /* of the way here */
-    uint32_t before; /* an earlier bend, or QG_NONE at a root */
-    uint32_t tag;    /* the caller's */
+    double dx, dz;    /* the leg that leads here from the bend before */
+    double tolerance; /* QG_COLLINEAR_EPSILON times the leg's length, to compare with a cross
+                         product */
+    double cost;      /* of the whole path up to here */
+    uint32_t before;  /* an earlier bend, or QG_NONE at a root */
+    uint32_t tag;     /* the index, along the route, of the polygon that its portal leads into */
 } qg_bend;
 typedef QG_LIST(qg_bend) qg_bend_list;
 
 typedef struct qg_funnel {
-    uint32_t apex, left, right; /* bends; all one until the first portal */
+    uint32_t apex, left,
+        right; /* indices of bends; all three are the root until the first portal */
 } qg_funnel;
 
 static inline qg_point qg_bend_point(const qg_bend *bend) {
     return (qg_point){bend->x, 0, bend->z};
 }
 
-/* A funnel that starts at `p`. `bends` has room for one more. */
-static inline qg_funnel qg_funnel_open(qg_bend_list *bends, qg_point p, double cost, uint32_t tag) {
+/* Returns a funnel whose root is `p`, reached at `cost`. `bends` must have capacity for one
+ * more. */
+static inline qg_funnel qg_funnel_start(qg_bend_list *bends, qg_point p, double cost,
+                                        uint32_t tag) {
     const uint32_t root = bends->count++;
     bends->items[root] = (qg_bend){p.x, p.z, 0, 0, 0, cost, QG_NONE, tag};
     return (qg_funnel){root, root, root};
 }
 
-/* The last bend, from `tip` back to `apex`, that hides `p`. `side` is 1 on the left, else -1. */
-static inline uint32_t qg_funnel_side(const qg_bend *bends, uint32_t tip, uint32_t apex,
-                                      double side, qg_point p) {
+/* Walks back along one chain from `tip`, and returns the first bend round which the path to `p`
+ * must turn, or `apex` if there is none. `side` is 1 for the left chain and -1 for the right. */
+static inline uint32_t qg_chain_tangent(const qg_bend *bends, uint32_t tip, uint32_t apex,
+                                        double side, qg_point p) {
     for (; tip != apex; tip = bends[tip].before) {
         const qg_bend *b = &bends[tip];
-        if (side * (b->dz * (p.x - b->x) - b->dx * (p.z - b->z)) > b->graze) break;
+        /* The path turns here if `p` lies to the outer side of the leg that arrives at this
+         * bend. */
+        if (side * (b->dz * (p.x - b->x) - b->dx * (p.z - b->z)) > b->tolerance) break;
     }
     return tip;
 }
 
-/* The bend from which the shortest way runs straight to `p`, which is beyond the last portal. */
+/* Returns the bend from which the shortest path runs straight to `p`, a point beyond the last
+ * portal. */
 static inline uint32_t qg_funnel_tangent(const qg_bend *bends, qg_funnel funnel, qg_point p) {
-    const uint32_t left = qg_funnel_side(bends, funnel.left, funnel.apex, 1, p);
-    return left != funnel.apex ? left : qg_funnel_side(bends, funnel.right, funnel.apex, -1, p);
+    const uint32_t left = qg_chain_tangent(bends, funnel.left, funnel.apex, 1, p);
+    return left != funnel.apex ? left : qg_chain_tangent(bends, funnel.right, funnel.apex, -1, p);
 }
 
+/* Returns the cost of going to a bend and then straight to `p`. `rate` is the cost of walking one
+ * cell. */
 static inline double qg_bend_cost_to(const qg_bend *bend, double rate, qg_point p) {
     return bend->cost + rate * qg_plan_distance(qg_bend_point(bend), p);
 }
 
-/* The cost of the shortest way to `p`, at `rate` for each cell. */
+/* Returns the cost of the shortest path to `p`, a point beyond the last portal. */
 static inline double qg_funnel_cost(const qg_bend *bends, qg_funnel funnel, double rate,
                                     qg_point p) {
     return qg_bend_cost_to(&bends[qg_funnel_tangent(bends, funnel, p)], rate, p);
 }
 
-/* The same, through the portal to a point on either side of it: the way to a point on the near side
- * is as long as that to its mirror image. */
+/* Returns the cost of the shortest path that touches the portal and then goes to `p`, as if nothing
+ * beyond the portal were in the way. `p` may be on either side of the portal. */
 static inline double qg_funnel_cost_through(const qg_bend *bends, qg_funnel funnel, double rate,
                                             qg_point p) {
     const qg_point left = qg_bend_point(&bends[funnel.left]);
     const qg_point right = qg_bend_point(&bends[funnel.right]);
     const double turn = qg_turn(right, left, p);
+    /* A path that turns back to a point on the near side is as long as one that goes on to its
+     * mirror image in the portal. */
     if (turn > 0) {
         const double shift = 2 * turn / qg_plan_distance2(right, left);
         p = (qg_point){p.x - shift * (left.z - right.z), 0, p.z + shift * (left.x - right.x)};
@@ -81,52 +109,61 @@ static inline double qg_funnel_cost_through(const qg_bend *bends, qg_funnel funn
     return qg_funnel_cost(bends, funnel, rate, p);
 }
 
-/* The shortest way to one end of the next portal. */
-typedef struct qg_arm {
+/* The shortest path to one end of the next portal, which is one chain of the next funnel. */
+typedef struct qg_funnel_chain {
     uint32_t tip;  /* the bend at that end */
-    uint32_t fork; /* the last bend that it shares with the funnel */
-    bool on_left;  /* the side that has the fork, unless that is the apex */
-} qg_arm;
+    uint32_t fork; /* the last bend that it shares with the old funnel */
+    bool on_left;  /* which old chain has the fork, unless that is the apex */
+} qg_funnel_chain;
 
-/* The arm to `p`, the next portal's left end or its right. `bends` has room for one more. */
-static inline qg_arm qg_funnel_reach(qg_bend_list *bends, qg_funnel funnel, bool is_left,
-                                     double rate, qg_point p, uint32_t tag) {
+/* Returns the chain to `p`, which is the left or the right end of the next portal. `bends` must
+ * have capacity for one more. */
+static inline qg_funnel_chain qg_funnel_extend(qg_bend_list *bends, qg_funnel funnel, bool is_left,
+                                               double rate, qg_point p, uint32_t tag) {
     qg_bend *items = bends->items;
     const uint32_t tip = is_left ? funnel.left : funnel.right;
-    if ((items[tip].x == p.x) & (items[tip].z == p.z)) return (qg_arm){tip, tip, is_left};
-    const uint32_t left = qg_funnel_side(items, funnel.left, funnel.apex, 1, p);
+    /* Consecutive portals often share an end, and then that chain stays as it is. */
+    if ((items[tip].x == p.x) & (items[tip].z == p.z)) return (qg_funnel_chain){tip, tip, is_left};
+    /* Otherwise a new bend at `p` points back to its tangent. */
+    const uint32_t left = qg_chain_tangent(items, funnel.left, funnel.apex, 1, p);
     const bool on_left = left != funnel.apex;
-    const uint32_t fork = on_left ? left : qg_funnel_side(items, funnel.right, funnel.apex, -1, p);
+    const uint32_t fork =
+        on_left ? left : qg_chain_tangent(items, funnel.right, funnel.apex, -1, p);
     const double dx = p.x - items[fork].x, dz = p.z - items[fork].z,
                  length = sqrt(dx * dx + dz * dz);
     const double cost = items[fork].cost + rate * length;
     items[bends->count] =
         (qg_bend){p.x, p.z, dx, dz, QG_COLLINEAR_EPSILON * length, cost, fork, tag};
-    return (qg_arm){bends->count++, fork, on_left};
+    return (qg_funnel_chain){bends->count++, fork, on_left};
 }
 
-/* The funnel between two arms. If both fork from one side, they run together to the earlier fork,
- * which also comes earlier in the list. */
-static inline qg_funnel qg_funnel_between(qg_funnel funnel, qg_arm left, qg_arm right) {
+/* Returns the funnel that has these two chains, both of which extend `funnel`. */
+static inline qg_funnel qg_funnel_between(qg_funnel funnel, qg_funnel_chain left,
+                                          qg_funnel_chain right) {
+    /* If both fork from the same old chain, they run together as far as the earlier fork, which
+     * becomes the apex. A bend always has a higher index than the one before it. */
     const uint32_t earlier = left.fork < right.fork ? left.fork : right.fork;
     return (qg_funnel){left.on_left == right.on_left ? earlier : funnel.apex, left.tip, right.tip};
 }
 
-/* No point of the funnel's portal costs less than this. */
+/* Returns a lower bound on the cost of every point of the funnel's portal. */
 static inline double qg_funnel_least_cost(const qg_bend *bends, qg_funnel funnel, double rate) {
     const qg_bend *left = &bends[funnel.left], *right = &bends[funnel.right];
     const double width = qg_plan_distance(qg_bend_point(left), qg_bend_point(right));
+    /* Every path passes the apex. Also, the cost can fall by at most `rate` for each cell along the
+     * portal, from either end, and those two slopes meet at the second value. */
     return qg_fmax(bends[funnel.apex].cost, (left->cost + right->cost - rate * width) / 2);
 }
 
-/* Advances a funnel from polygon `corridor[from]` to its neighbour `corridor[to]`, at a rate of 1.
- * New bends are tagged `to`. `bends` has room for two more. */
+/* Advances a funnel from polygon `polygons[from]` to its neighbour `polygons[to]`, at a rate of 1.
+ * New bends are tagged `to`. `bends` must have capacity for two more. */
 qg_funnel qg_funnel_step(qg_bend_list *bends, qg_funnel funnel, const qg_map *map,
-                         const uint32_t *corridor, uint32_t from, uint32_t to);
+                         const uint32_t *polygons, uint32_t from, uint32_t to);
 
-/* The funnel from `p`, in polygon `corridor[first]`, forward or backward to `corridor[last]`.
- * `bends` has room for two more for each of those polygons. */
-qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *corridor,
+/* Returns the funnel from `p`, which is in `polygons[first]`, forward or backward to
+ * `polygons[last]`, at a rate of 1. `bends` must have capacity for two more for each of those
+ * polygons. */
+qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *polygons,
                             uint32_t first, uint32_t last, qg_point p);
 
 #endif

@@ -1,23 +1,26 @@
+/* heuristic.c: builds the goal discs of heuristic.h when a search starts, and evaluates the bound
+ * that they give. */
 #include "runtime/path/heuristic.h"
 
 #include "runtime/moves/default_costs.h"
 #include "runtime/query/transition.h"
 
-void qg_estimate_start(qg_estimate *estimate, const qg_compiled_filter *rules) {
-    estimate->rate = rules->least_rate;
-    estimate->cap = HUGE_VAL;
-    estimate->count = 0;
+void qg_heuristic_start(qg_heuristic *heuristic, const qg_compiled_filter *filter) {
+    heuristic->rate = filter->min_rate;
+    heuristic->cap = HUGE_VAL;
+    heuristic->count = 0;
 }
 
-/* When there are too many goals, the circle that needs the least widening takes in the next. */
-void qg_estimate_add_goal(qg_estimate *estimate, qg_point goal, double radius) {
-    if (estimate->count < QG_GOAL_BEACONS) {
-        estimate->beacons[estimate->count++] = (qg_beacon){goal, radius, 0};
+void qg_heuristic_add_goal(qg_heuristic *heuristic, qg_point goal, double radius) {
+    if (heuristic->count < QG_MAX_GOAL_DISCS) {
+        heuristic->discs[heuristic->count++] = (qg_goal_disc){goal, radius, 0};
         return;
     }
-    qg_beacon *nearest = estimate->beacons;
+    /* There are too many goals for a disc each, so the disc that needs the least widening grows to
+     * cover this one. */
+    qg_goal_disc *nearest = heuristic->discs;
     double least = HUGE_VAL;
-    for (qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+    for (qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
         const double outside = qg_plan_distance(b->centre, goal) + radius - b->radius;
         if (outside >= least) continue;
         least = outside;
@@ -29,111 +32,121 @@ void qg_estimate_add_goal(qg_estimate *estimate, qg_point goal, double radius) {
     nearest->radius += least / 2;
 }
 
-double qg_estimate_from(const qg_estimate *estimate, qg_point p, qg_point *heading) {
+double qg_heuristic_from(const qg_heuristic *heuristic, qg_point p, qg_point *heading) {
     double least = HUGE_VAL;
-    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+    for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
         const double distance = qg_fmax(qg_plan_distance(p, b->centre) - b->radius, 0);
-        if (b->rest + estimate->rate * distance >= least) continue;
-        least = b->rest + estimate->rate * distance;
+        if (b->rest + heuristic->rate * distance >= least) continue;
+        least = b->rest + heuristic->rate * distance;
         if (heading) *heading = b->centre;
     }
-    return qg_fmin(least, estimate->cap);
+    return qg_fmin(least, heuristic->cap);
 }
 
-/* True if an existing beacon's bound is nowhere above that of `next`. */
-static bool is_covered(const qg_estimate *estimate, qg_beacon next) {
-    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+/* True if `next` adds nothing, because the bound of an existing disc is nowhere higher. */
+static bool is_covered(const qg_heuristic *heuristic, qg_goal_disc next) {
+    for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
         const double farthest = qg_plan_distance(b->centre, next.centre) + next.radius - b->radius;
-        if (b->rest + estimate->rate * qg_fmax(farthest, 0) <= next.rest) return true;
+        if (b->rest + heuristic->rate * qg_fmax(farthest, 0) <= next.rest) return true;
     }
     return false;
 }
 
-qg_beacon qg_beacon_of_link(const qg_estimate *estimate, const qg_compiled_filter *rules,
-                            const qg_link *link) {
-    if (!(rules->moves & QG_MOVE_BIT(link->kind))) return (qg_beacon){.rest = HUGE_VAL};
-    const qg_transition transition = qg_transition_of_link(rules, link, link->kind);
-    const qg_point mouth = qg_transition_from(&transition, 0.5),
+qg_goal_disc qg_disc_of_link(const qg_heuristic *heuristic, const qg_compiled_filter *filter,
+                             const qg_link *link) {
+    if (!(filter->moves & QG_MOVE_BIT(link->kind))) return (qg_goal_disc){.rest = HUGE_VAL};
+    const qg_transition transition = qg_transition_of_link(filter, link, link->kind);
+    const qg_point entrance = qg_transition_from(&transition, 0.5),
                    exit = qg_transition_to(&transition, 0.5);
-    const double mouth_radius = qg_plan_distance(mouth, transition.from[0]);
+    const double entrance_radius = qg_plan_distance(entrance, transition.from[0]);
     const double exit_radius = qg_plan_distance(exit, transition.to[0]);
-    const double length = qg_fmax(qg_plan_distance(mouth, exit) - mouth_radius - exit_radius, 0);
-    const double onward = qg_estimate_from(estimate, exit, NULL) - estimate->rate * exit_radius;
-    return (qg_beacon){mouth, mouth_radius,
-                       transition.fixed + transition.factor * length + qg_fmax(onward, 0)};
+    const double length =
+        qg_fmax(qg_plan_distance(entrance, exit) - entrance_radius - exit_radius, 0);
+    const double onward = qg_heuristic_from(heuristic, exit, NULL) - heuristic->rate * exit_radius;
+    return (qg_goal_disc){entrance, entrance_radius,
+                          transition.fixed + transition.factor * length + qg_fmax(onward, 0)};
 }
 
-/* Replaces `*best` by the beacon of any of `links` that is needed and has less left to pay. */
-static void try_links(const qg_estimate *estimate, const qg_compiled_filter *rules,
-                      const qg_link *links, uint32_t count, qg_beacon *best) {
+/* Replaces `*best` by the disc of any of `links` that is not covered yet and has less left to
+ * pay. */
+static void try_links(const qg_heuristic *heuristic, const qg_compiled_filter *filter,
+                      const qg_link *links, uint32_t count, qg_goal_disc *best) {
     for (uint32_t i = 0; i < count; i++) {
-        const qg_beacon beacon = qg_beacon_of_link(estimate, rules, &links[i]);
-        if (beacon.rest < best->rest && !is_covered(estimate, beacon)) *best = beacon;
+        const qg_goal_disc disc = qg_disc_of_link(heuristic, filter, &links[i]);
+        if (disc.rest < best->rest && !is_covered(heuristic, disc)) *best = disc;
     }
 }
 
-/* Dijkstra's algorithm, backward from the goals, over hand-placed links and straight lines. */
-static void add_shortcuts(qg_estimate *estimate, const qg_compiled_filter *rules) {
-    const qg_snapshot *world = rules->access.world;
-    while (rules->moves & ~QG_AUTOMATIC_MOVES) {
-        qg_beacon best = {.rest = HUGE_VAL};
-        try_links(estimate, rules, world->map->hand_links, world->map->hand_link_count, &best);
+/* Adds a disc for each hand-placed link that can beat the straight line, cheapest first. This is
+ * Dijkstra's algorithm, run backward from the goals over those links and the straight lines between
+ * them. */
+static void add_shortcuts(qg_heuristic *heuristic, const qg_compiled_filter *filter) {
+    const qg_snapshot *world = filter->access.world;
+    while (filter->moves & ~QG_AUTOMATIC_MOVES) {
+        qg_goal_disc best = {.rest = HUGE_VAL};
+        try_links(heuristic, filter, world->map->hand_links, world->map->hand_link_count, &best);
         for (uint32_t i = 0; i < world->link_slots.count; i++)
-            try_links(estimate, rules, world->link_slots.items[i].links,
+            try_links(heuristic, filter, world->link_slots.items[i].links,
                       world->link_slots.items[i].count, &best);
         if (best.rest == HUGE_VAL) return;
-        if (estimate->count == QG_BEACONS) {
-            /* Wide links can lower each other's bounds, so then only 0 is sure. */
-            estimate->cap = best.rest < estimate->beacons[QG_BEACONS - 1].rest ? 0 : best.rest;
+        if (heuristic->count == QG_MAX_DISCS) {
+            /* No more discs fit, so the bound is capped at the cheapest link left out. Wide links
+             * can lower each other's bounds and come out of order, and then only a cap of 0 is
+             * safe. */
+            heuristic->cap = best.rest < heuristic->discs[QG_MAX_DISCS - 1].rest ? 0 : best.rest;
             return;
         }
-        estimate->beacons[estimate->count++] = best;
+        heuristic->discs[heuristic->count++] = best;
     }
 }
 
-/* The least that a surcharge can be under the filter, over what it is at the usual prices. */
-static double surcharge_against_usual(const qg_compiled_filter *rules) {
-    const qg_filter *filter = &rules->filter;
-    double ratio = rules->least_rate;
-    for (uint32_t moves = rules->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
+/* Returns a lower bound on the ratio of a link's surcharge under the filter to its surcharge at the
+ * default prices. */
+static double surcharge_against_default(const qg_compiled_filter *compiled) {
+    const qg_filter *filter = &compiled->source;
+    double ratio = compiled->min_rate;
+    for (uint32_t moves = compiled->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
         const qg_move move = qg_lowest_bit(moves);
         ratio = qg_fmin(ratio, filter->move_penalty[move] / qg_default_penalty(move));
         if (qg_default_factor(move) > 1)
             ratio =
-                qg_fmin(ratio, rules->surcharges[move].per_cell / (qg_default_factor(move) - 1));
+                qg_fmin(ratio, compiled->surcharges[move].per_cell / (qg_default_factor(move) - 1));
     }
     return ratio;
 }
 
-/* The mesh's tolls hold until a world adds a link or changes a tile. */
-static void set_toll(qg_estimate *estimate, const qg_compiled_filter *rules) {
-    const qg_snapshot *world = rules->access.world;
-    estimate->tolls = NULL;
-    estimate->toll = 0;
-    if (estimate->island == QG_NONE || rules->moves == 0) return;
-    if (world->map->instances && !(rules->moves & world->added_moves)) {
-        estimate->tolls = world->mesh->tolls;
-        estimate->toll = surcharge_against_usual(rules);
-    } else if (!(rules->moves & ~QG_AUTOMATIC_MOVES)) {
-        estimate->toll = rules->least_penalty;
+/* Chooses the island costs. The mesh's table is valid until a world adds a link or changes a tile.
+ * After that, all that is known is that changing islands takes at least one link. */
+static void set_island_costs(qg_heuristic *heuristic, const qg_compiled_filter *filter) {
+    const qg_snapshot *world = filter->access.world;
+    heuristic->island_costs = NULL;
+    heuristic->island_cost_scale = 0;
+    if (heuristic->island == QG_NONE || filter->moves == 0) return;
+    if (world->map->instances && !(filter->moves & world->added_moves)) {
+        heuristic->island_costs = world->mesh->tolls;
+        heuristic->island_cost_scale = surcharge_against_default(filter);
+    } else if (!(filter->moves & ~QG_AUTOMATIC_MOVES)) {
+        heuristic->island_cost_scale = filter->min_penalty;
     }
 }
 
-void qg_estimate_finish(qg_estimate *estimate, const qg_compiled_filter *rules, uint32_t island) {
-    estimate->island = island;
-    set_toll(estimate, rules);
-    add_shortcuts(estimate, rules);
+void qg_heuristic_finish(qg_heuristic *heuristic, const qg_compiled_filter *filter,
+                         uint32_t island) {
+    heuristic->island = island;
+    set_island_costs(heuristic, filter);
+    add_shortcuts(heuristic, filter);
 }
 
-double qg_estimate_by_beacons(const qg_estimate *estimate, const qg_bend *bends, qg_funnel funnel,
-                              double rate) {
-    /* What is paid up to the portal is certain. The rest may be on cheaper ground than this. */
+double qg_heuristic_through_discs(const qg_heuristic *heuristic, const qg_bend *bends,
+                                  qg_funnel funnel, double rate) {
+    /* The cost up to the portal is certain. The rest may be on cheaper ground than this polygon, so
+     * it is turned back into a distance and priced at the lowest rate. */
     const double paid = qg_funnel_least_cost(bends, funnel, rate);
-    double least = estimate->cap;
-    for (const qg_beacon *b = estimate->beacons; b < estimate->beacons + estimate->count; b++) {
+    double least = heuristic->cap;
+    for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
         const double cost = qg_funnel_cost_through(bends, funnel, rate, b->centre);
         const double distance = qg_fmax((cost - paid) / rate - b->radius, 0);
-        least = qg_fmin(least, b->rest + estimate->rate * distance);
+        least = qg_fmin(least, b->rest + heuristic->rate * distance);
     }
     return paid + least;
 }

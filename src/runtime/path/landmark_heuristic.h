@@ -1,11 +1,14 @@
-/* landmark_heuristic.h: what a mesh's landmarks (runtime/graph/landmarks.h) tell one search.
+/* landmark_heuristic.h: a second heuristic for large maps, from the mesh's table of distances to
+ * and from a few landmarks (runtime/graph/landmarks.h; Goldberg and Harrelson 2005).
  *
- * The best of the landmarks gives a bound on what is left to pay from a post, and a far closer
- * one than the straight line. It is scaled down to the filter's prices. It knows nothing of links
- * that were added or tiles that were replaced, so it holds only for paths cheaper than any that
- * could use one; a search that ends dearer than that starts again without it.
+ * By the triangle inequality, each landmark gives a lower bound on the cost from a node of the
+ * landmark graph to the goal. The best of these knows about walls, so it is far tighter than the
+ * straight line. It is scaled down to the filter's prices, and reduced a little more because paths
+ * in that graph are slightly longer than true ones.
  *
- * Ways from post to post are a little longer than true ones, so a bound is taken at a discount. */
+ * The table knows nothing of links that were added or tiles that were replaced. Its bounds are
+ * therefore valid only for paths that are cheaper than any that could use one of those. A search
+ * whose result costs more than that starts again without landmarks. */
 #ifndef QG_PATH_LANDMARK_HEURISTIC_H
 #define QG_PATH_LANDMARK_HEURISTIC_H
 
@@ -19,43 +22,47 @@
 #define QG_PREFETCH(address) ((void)(address))
 #endif
 
-/* What the table says of a whole path's cost. */
-typedef struct qg_outlook {
-    double least, likely;
-    double greed; /* what a dive (open_list.h) adds, for being so far from the goal */
-} qg_outlook;
+/* What the table says about the cost of a whole path. */
+typedef struct qg_landmark_estimate {
+    double least, likely;  /* a lower bound, and a best guess */
+    double greedy_penalty; /* what the greedy pass (open_list.h) adds for the distance left */
+} qg_landmark_estimate;
 
-typedef struct qg_guide {
-    const qg_landmarks *table; /* NULL if the search goes without */
-    const qg_compiled_filter *rules;
-    const qg_estimate *estimate;
+typedef struct qg_landmark_heuristic {
+    const qg_landmarks *table; /* NULL if this search uses no landmarks */
+    const qg_compiled_filter *filter;
+    const qg_heuristic *heuristic;
     qg_distances most_to, least_from; /* of any target, for each landmark */
-    double rate;     /* the least that a cell of the table's costs under the filter */
-    double horizon;  /* the least cost of a path by a way that the table does not know */
-    double distance; /* cells from the start to the goal, by the table */
-    bool is_far;     /* the path may be a little dearer than the best */
-} qg_guide;
+    double rate;        /* converts the table's distances to the filter's lowest prices */
+    double valid_below; /* the least cost of a path by a way that the table does not know */
+    double distance;    /* cells from the start to the goal, by the table */
+    bool is_far;        /* the trip is long enough to start with a greedy pass */
+} qg_landmark_heuristic;
 
-/* Start one, and if it has a table add every target, then finish it. It may then have none after
- * all. It points to `rules` and `estimate`, which are complete. */
-void qg_guide_start(qg_guide *guide, const qg_compiled_filter *rules, const qg_estimate *estimate,
-                    qg_point start);
-void qg_guide_add_target(qg_guide *guide, qg_place target, double radius);
-void qg_guide_finish(qg_guide *guide, qg_place start);
+/* To set one up, start it, and if it then has a table, add every target and finish it. Finishing
+ * may still disable it. It keeps pointers to `filter` and `heuristic`, which must be complete. */
+void qg_landmark_heuristic_start(qg_landmark_heuristic *landmarks, const qg_compiled_filter *filter,
+                                 const qg_heuristic *heuristic, qg_point start);
+void qg_landmark_heuristic_add_target(qg_landmark_heuristic *landmarks, qg_place target,
+                                      double radius);
+void qg_landmark_heuristic_finish(qg_landmark_heuristic *landmarks, qg_place start);
 
-static inline void qg_guide_drop(qg_guide *guide) {
-    guide->table = NULL;
-    guide->is_far = false;
+static inline void qg_landmark_heuristic_disable(qg_landmark_heuristic *landmarks) {
+    landmarks->table = NULL;
+    landmarks->is_far = false;
 }
 
-/* For a path that has paid `cost` to come within `slack` cells of a place. */
-qg_outlook qg_guide_at(const qg_guide *guide, qg_place place, double slack, double cost);
+/* Estimates a path that has cost `cost` to come within `slack` cells of a place. */
+qg_landmark_estimate qg_landmark_estimate_at(const qg_landmark_heuristic *landmarks, qg_place place,
+                                             double slack, double cost);
 
 /* Starts to bring a polygon's part of the table into the cache. */
-void qg_guide_fetch(const qg_guide *guide, uint32_t id);
+void qg_landmark_prefetch(const qg_landmark_heuristic *landmarks, uint32_t id);
 
-/* For a path that leaves polygon `id` by a portal, with a funnel whose rate is `rate`. */
-qg_outlook qg_guide_through(const qg_guide *guide, uint32_t id, const qg_portal *portal,
-                            const qg_bend *bends, qg_funnel funnel, double rate);
+/* Estimates a path that leaves polygon `id` by a portal, with a funnel whose rate is `rate`. */
+qg_landmark_estimate qg_landmark_estimate_through(const qg_landmark_heuristic *landmarks,
+                                                  uint32_t id, const qg_portal *portal,
+                                                  const qg_bend *bends, qg_funnel funnel,
+                                                  double rate);
 
 #endif

@@ -1,12 +1,10 @@
 runtime_sources += files(
-  'dominance.c',
-  'expand_links.c',
-  'expand_portals.c',
   'funnel.c',
   'heuristic.c',
   'landmark_heuristic.c',
   'path.c',
   'path_points.c',
+  'pathfinder.c',
   'route.c',
   'search.c',
   'targets.c',

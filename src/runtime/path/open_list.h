@@ -1,59 +1,67 @@
-/* open_list.h: the tasks that a search has yet to do, in a binary heap that gives the least first.
- * The best of the newest tasks is most often the next, so it waits at the heap's end, unsorted.
+/* open_list.h: the open list of A*, which holds the tasks that a search has yet to do and gives the
+ * one with the lowest estimate first. It is a binary heap with one refinement: the best of the
+ * newest tasks is very often the next to be taken, so it waits unsorted in the last slot, and need
+ * not be sifted up and then down again.
  *
- * Across a city many ways are almost equally good, and to tell them apart is most of a search's
- * work. So a far trip starts with a dive: tasks are taken in a greedy order, which finds some path
- * at once. The queue then surfaces. It goes back to the order of the estimates, and keeps only the
- * tasks that could beat that path by more than the allowance (Pearl and Kim 1982). */
+ * Across a city many paths are almost equally good, and telling them apart is most of a search's
+ * work. So a far trip starts with a greedy pass (weighted A*), which overweights the remaining cost
+ * and finds some path quickly. The list then returns to the order of the estimates, and keeps only
+ * the tasks that could beat that path by more than a small factor (Pearl and Kim 1982). */
 #ifndef QG_PATH_OPEN_LIST_H
 #define QG_PATH_OPEN_LIST_H
 
 #include "base/arena.h"
 #include "base/geometry.h"
 
-typedef struct qg_task {
-    double estimate; /* no path that follows from it is cheaper */
-    uint32_t label, kind;
-} qg_task;
-typedef QG_LIST(qg_task) qg_task_list;
+typedef struct qg_search_task {
+    double estimate; /* a lower bound on any path that follows from it */
+    uint32_t node, kind;
+} qg_search_task;
+typedef QG_LIST(qg_search_task) qg_search_task_list;
 
-typedef struct qg_queue {
-    qg_task_list heap; /* in a dive, each has the greedy order and an index into `sunk` */
-    qg_task_list sunk;
-    double order; /* in a dive, that of the task in hand */
-    bool is_diving;
-} qg_queue;
+typedef struct qg_open_list {
+    /* In the greedy pass the tasks themselves are in `greedy_tasks`. Each entry of the heap then
+     * has the greedy priority as its `estimate`, and an index into that list as its `node`. */
+    qg_search_task_list heap;
+    qg_search_task_list greedy_tasks;
+    double order; /* the greedy priority of the task that was taken last */
+    bool is_greedy;
+} qg_open_list;
 
-/* The heap has room for one more. Among equals the newcomer goes first, being nearer the goal. */
-static inline void qg_queue_push(qg_queue *queue, qg_task task) {
-    qg_task *items = queue->heap.items;
-    uint32_t at = queue->heap.count++;
+/* Adds a task. The heap must have capacity for it. Among equal estimates the newest goes first,
+ * since it is likely to be nearer the goal. */
+static inline void qg_open_list_push(qg_open_list *open_list, qg_search_task task) {
+    qg_search_task *items = open_list->heap.items;
+    uint32_t at = open_list->heap.count++;
     items[at] = task;
     if (at-- == 0) return;
+    /* The better of the new task and the waiting one takes the last slot. The other is sifted
+     * up. */
     const uint32_t keeps_place = items[at].estimate < task.estimate;
-    const qg_task worse = items[at + keeps_place];
+    const qg_search_task worse = items[at + keeps_place];
     items[at + 1] = items[at + 1 - keeps_place];
     for (; at > 0 && worse.estimate <= items[(at - 1) / 2].estimate; at = (at - 1) / 2)
         items[at] = items[(at - 1) / 2];
     items[at] = worse;
 }
 
-/* The same in a dive. Check the arena for failure. */
-static inline void qg_queue_sink(qg_queue *queue, qg_task task, double order, qg_arena *memory) {
-    if (QG_APPEND(memory, &queue->sunk, task))
-        qg_queue_push(queue, (qg_task){order, queue->sunk.count - 1, 0});
+/* Adds a task in the greedy pass, with priority `order`. Check the arena for failure. */
+static inline void qg_open_list_push_greedy(qg_open_list *open_list, qg_search_task task,
+                                            double order, qg_arena *memory) {
+    if (QG_APPEND(memory, &open_list->greedy_tasks, task))
+        qg_open_list_push(open_list, (qg_search_task){order, open_list->greedy_tasks.count - 1, 0});
 }
 
-/* These three need a queue that is not empty. */
-static inline double qg_queue_least(const qg_queue *queue) {
-    const qg_task *items = queue->heap.items;
-    return qg_fmin(items[0].estimate, items[queue->heap.count - 1].estimate);
+/* Returns the lowest estimate. Here and in the next two functions, the list must not be empty. */
+static inline double qg_open_list_min(const qg_open_list *open_list) {
+    const qg_search_task *items = open_list->heap.items;
+    return qg_fmin(items[0].estimate, items[open_list->heap.count - 1].estimate);
 }
 
-static inline qg_task qg_heap_pop(qg_task_list *heap) {
-    qg_task *items = heap->items;
+static inline qg_search_task qg_task_heap_pop(qg_search_task_list *heap) {
+    qg_search_task *items = heap->items;
     const uint32_t count = --heap->count;
-    const qg_task first = items[0], last = items[count];
+    const qg_search_task first = items[0], last = items[count];
     if (last.estimate <= first.estimate) return last;
     uint32_t at = 0;
     for (uint32_t child = 1; child < count; child = 2 * at + 1) {
@@ -66,21 +74,21 @@ static inline qg_task qg_heap_pop(qg_task_list *heap) {
     return first;
 }
 
-static inline qg_task qg_queue_pop(qg_queue *queue) {
-    const qg_task task = qg_heap_pop(&queue->heap);
-    if (!queue->is_diving) return task;
-    queue->order = task.estimate;
-    return queue->sunk.items[task.label];
+static inline qg_search_task qg_open_list_pop(qg_open_list *open_list) {
+    const qg_search_task task = qg_task_heap_pop(&open_list->heap);
+    if (!open_list->is_greedy) return task;
+    open_list->order = task.estimate;
+    return open_list->greedy_tasks.items[task.node];
 }
 
-/* Ends a dive, and keeps the tasks whose estimates are under `limit`. */
-static inline void qg_queue_surface(qg_queue *queue, double limit) {
-    const uint32_t count = queue->heap.count;
-    queue->is_diving = false;
-    queue->heap.count = 0;
+/* Ends the greedy pass, and keeps only the tasks whose estimates are below `limit`. */
+static inline void qg_open_list_end_greedy(qg_open_list *open_list, double limit) {
+    const uint32_t count = open_list->heap.count;
+    open_list->is_greedy = false;
+    open_list->heap.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const qg_task task = queue->sunk.items[queue->heap.items[i].label];
-        if (task.estimate < limit) qg_queue_push(queue, task);
+        const qg_search_task task = open_list->greedy_tasks.items[open_list->heap.items[i].node];
+        if (task.estimate < limit) qg_open_list_push(open_list, task);
     }
 }
 

@@ -1,25 +1,28 @@
-/* path_points.c: from a route to the points and moves of a path. The funnel of each stretch gives
- * its corners, and each point is rounded as qg_nearest_point() would, so that it snaps to itself.
- */
-#include "runtime/query/query.h"
+/* path_points.c: turns a route into the points and moves of a path. The funnel of each stretch
+ * gives its corners. Each point is rounded as qg_nearest_point() would round it, so that it snaps
+ * to itself. */
+#include "runtime/path/pathfinder.h"
 
-#define SAME 1e-3 /* cells: a walk shorter than this is no leg */
+#define EPSILON 1e-3 /* cells: a walk shorter than this is no leg */
 
-typedef struct pen {
+/* The query whose path is being written, and the last point so far. */
+typedef struct path_writer {
     qg_query *query;
     qg_point at;
-} pen;
+} path_writer;
 
-/* The lists have room. */
-static void draw_to(pen *p, qg_place to, qg_move move) {
+/* Appends one leg, unless it is a walk of no length. The lists must have capacity for it. */
+static void append_point(path_writer *p, qg_place to, qg_move move) {
     qg_query *query = p->query;
-    if (move == QG_MOVE_WALK && qg_plan_distance2(p->at, to.at) < SAME * SAME) return;
-    query->moves.items[query->moves.count++] = move;
-    query->points.items[query->points.count++] = qg_spot_of(query->world->map, to).position;
+    qg_pathfinder *finder = query->pathfinder;
+    if (move == QG_MOVE_WALK && qg_plan_distance2(p->at, to.at) < EPSILON * EPSILON) return;
+    finder->moves.items[finder->moves.count++] = move;
+    finder->points.items[finder->points.count++] = qg_spot_of(query->world->map, to).position;
     p->at = to.at;
 }
 
-/* Turns the chain of bends that ends at `last` round, so that it leads from its root. */
+/* Reverses the linked list of bends that ends at `last`, so that `before` leads forward, and
+ * returns its root. */
 static uint32_t reverse(qg_bend *bends, uint32_t last) {
     uint32_t after = QG_NONE;
     while (last != QG_NONE) {
@@ -31,46 +34,49 @@ static uint32_t reverse(qg_bend *bends, uint32_t last) {
     return after;
 }
 
-/* Draws the walk through one stretch, whose funnel is known, and returns its cost. It uses up the
- * bends, which are tagged with their indices in the corridor. */
-static double draw_walk(pen *p, qg_stretch stretch, qg_bend *bends, qg_funnel funnel) {
-    const uint32_t *corridor = p->query->route.corridor.items;
+/* Appends the walk through one stretch, whose funnel is known, and returns its cost. This destroys
+ * the funnel. */
+static double append_walk(path_writer *p, qg_stretch stretch, qg_bend *bends, qg_funnel funnel) {
+    const uint32_t *polygons = p->query->pathfinder->route.polygons.items;
     const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
     qg_point at = stretch.from;
     double length = 0;
     for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
         length += qg_plan_distance(at, qg_bend_point(&bends[i]));
         at = qg_bend_point(&bends[i]);
-        draw_to(p, (qg_place){at, corridor[bends[i].tag]}, QG_MOVE_WALK);
+        append_point(p, (qg_place){at, polygons[bends[i].tag]}, QG_MOVE_WALK);
     }
-    draw_to(p, (qg_place){stretch.to, corridor[stretch.last]}, QG_MOVE_WALK);
+    append_point(p, (qg_place){stretch.to, polygons[stretch.last]}, QG_MOVE_WALK);
     length += qg_plan_distance(at, stretch.to);
-    return length * qg_rate_of(&p->query->search.rules, corridor[stretch.last]);
+    return length * qg_rate_of(&p->query->pathfinder->search.filter, polygons[stretch.last]);
 }
 
-/* If there are no transitions, then nothing has been moved, and the search's own funnel is still
- * good. */
-static double draw_stretch(pen *p, uint32_t index) {
+/* Appends the walk through stretch `index`, and returns its cost. */
+static double append_stretch(path_writer *p, uint32_t index) {
     qg_query *query = p->query;
-    const qg_search *search = &query->search;
-    const qg_stretch stretch = qg_route_stretch(&query->route, index);
-    if (query->route.passes.count == 0)
-        return draw_walk(p, stretch, search->bends.items,
-                         search->labels.items[search->ending.label].funnel);
-    query->bends.count = 0;
+    qg_pathfinder *finder = query->pathfinder;
+    const qg_search *search = &finder->search;
+    const qg_stretch stretch = qg_route_stretch(&finder->route, index);
+    /* Without transitions, tightening has moved nothing, so the search's own funnel is still
+     * valid. */
+    if (finder->route.crossings.count == 0)
+        return append_walk(p, stretch, search->bends.items,
+                           search->nodes.items[search->best_end.node].funnel);
+    finder->bends.count = 0;
     const qg_funnel funnel =
-        qg_funnel_through(&query->bends, query->world->map, query->route.corridor.items,
+        qg_funnel_through(&finder->bends, query->world->map, finder->route.polygons.items,
                           stretch.first, stretch.last, stretch.from);
-    return draw_walk(p, stretch, query->bends.items, funnel);
+    return append_walk(p, stretch, finder->bends.items, funnel);
 }
 
-static double draw_pass(pen *p, qg_pass *pass) {
-    if (pass->transition.link == 0) return 0;
-    const uint32_t landing = p->query->route.corridor.items[pass->last + 1];
-    pass->leg = p->query->moves.count;
-    draw_to(p, (qg_place){qg_transition_to(&pass->transition, pass->across), landing},
-            pass->transition.move);
-    return qg_transition_cost(&pass->transition, pass->across);
+/* Appends the leg over a link, and returns its cost. A border has neither. */
+static double append_link(path_writer *p, qg_route_crossing *crossing) {
+    if (crossing->transition.link == 0) return 0;
+    const uint32_t landing = p->query->pathfinder->route.polygons.items[crossing->last + 1];
+    crossing->leg = p->query->pathfinder->moves.count;
+    append_point(p, (qg_place){qg_transition_to(&crossing->transition, crossing->across), landing},
+                 crossing->transition.move);
+    return qg_transition_cost(&crossing->transition, crossing->across);
 }
 
 static double length_of(const qg_vec3 *points, uint32_t count) {
@@ -82,35 +88,39 @@ static double length_of(const qg_vec3 *points, uint32_t count) {
     return length;
 }
 
-/* An end that the caller gave, and that was on the mesh, keeps its very x and z. `which` is 0 for
- * the start, or one more than a goal's index. */
+/* Returns one end of the path. If the caller gave a point that was on the mesh, its x and z are
+ * kept exactly. `which` is 0 for the start, or one more than a goal's index. */
 static qg_vec3 end_point(const qg_query *query, qg_place end, uint32_t which) {
+    const qg_pathfinder *finder = query->pathfinder;
     const qg_map *map = query->world->map;
-    if (which >= query->given.count) return qg_spot_of(map, end).position;
-    return qg_spot_near(map, end, query->given.items[which]).position;
+    if (which >= finder->given.count) return qg_spot_of(map, end).position;
+    return qg_spot_near(map, end, finder->given.items[which]).position;
 }
 
-bool qg_draw_route(qg_query *query) {
-    qg_route *route = &query->route;
-    const size_t most = 2 * (size_t)route->corridor.count + 1;
-    query->bends.count = query->points.count = query->moves.count = 0;
-    if (!QG_RESERVE(&query->memory, &query->bends, most) ||
-        !QG_RESERVE(&query->memory, &query->points, most) ||
-        !QG_RESERVE(&query->memory, &query->moves, most))
+bool qg_build_path_points(qg_query *query) {
+    qg_pathfinder *finder = query->pathfinder;
+    qg_route *route = &finder->route;
+    /* Each polygon adds at most two bends and two points, so nothing below can run out of
+     * memory. */
+    const size_t most = 2 * (size_t)route->polygons.count + 1;
+    finder->bends.count = finder->points.count = finder->moves.count = 0;
+    if (!QG_RESERVE(&query->memory, &finder->bends, most) ||
+        !QG_RESERVE(&query->memory, &finder->points, most) ||
+        !QG_RESERVE(&query->memory, &finder->moves, most))
         return false;
-    qg_route_tighten(route, &query->search.rules, &query->bends);
-    pen p = {query, route->start};
+    qg_route_tighten(route, &finder->search.filter, &finder->bends);
+    path_writer p = {query, route->start};
     double cost = 0;
-    query->points.items[query->points.count++] = end_point(query, query->search.start, 0);
-    for (uint32_t i = 0; i <= route->passes.count; i++) {
-        cost += draw_stretch(&p, i);
-        if (i < route->passes.count) cost += draw_pass(&p, &route->passes.items[i]);
+    finder->points.items[finder->points.count++] = end_point(query, finder->search.start, 0);
+    for (uint32_t i = 0; i <= route->crossings.count; i++) {
+        cost += append_stretch(&p, i);
+        if (i < route->crossings.count) cost += append_link(&p, &route->crossings.items[i]);
     }
-    const qg_place end = {route->end, route->corridor.items[route->corridor.count - 1]};
-    if (query->points.count > 1)
-        query->points.items[query->points.count - 1] =
-            end_point(query, end, 1 + query->search.ending.goal);
-    query->cost = cost * query->world->map->scale.cell;
-    query->length = length_of(query->points.items, query->points.count);
+    const qg_place end = {route->end, route->polygons.items[route->polygons.count - 1]};
+    if (finder->points.count > 1)
+        finder->points.items[finder->points.count - 1] =
+            end_point(query, end, 1 + finder->search.best_end.goal);
+    finder->cost = cost * query->world->map->scale.cell;
+    finder->length = length_of(finder->points.items, finder->points.count);
     return true;
 }

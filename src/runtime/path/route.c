@@ -1,70 +1,75 @@
-/* route.c: the search tried only a few points of each transition. With the corridor fixed, the cost
- * is a convex function of where the transitions are crossed, so each crossing in turn slides to its
- * best place between its neighbours, until none gains. A funnel from each side prices every place
- * exactly. */
+/* route.c: reads a route out of a search, tightens it, and checks it against a changed world.
+ *
+ * The search tried only a few points of each transition. Once the polygons are fixed, the cost is a
+ * convex function of where the transitions are crossed. So coordinate descent improves it: each
+ * crossing in turn slides to its best point between its two neighbours, until a sweep over all of
+ * them gains little. A funnel from each side prices every point exactly. */
 #include "runtime/path/route.h"
 
 #include "runtime/moves/traversal.h"
 
-#define GOLDEN 0.3819660112501051
-#define PRECISION 0.02  /* cells along a transition */
-#define WORTHWHILE 0.01 /* cells that a sweep must gain, for another to follow */
+#define GOLDEN_SECTION 0.3819660112501051
+#define PRECISION 0.02      /* cells along a transition */
+#define MIN_SWEEP_GAIN 0.01 /* cells that a sweep must gain, for another to follow */
 
-enum { MOST_SWEEPS = 12 };
+enum { MAX_SWEEPS = 12 };
 
 qg_stretch qg_route_stretch(const qg_route *route, uint32_t index) {
-    qg_stretch stretch = {0, route->corridor.count - 1, route->start, route->end};
+    qg_stretch stretch = {0, route->polygons.count - 1, route->start, route->end};
     if (index > 0) {
-        const qg_pass *before = &route->passes.items[index - 1];
+        const qg_route_crossing *before = &route->crossings.items[index - 1];
         stretch.first = before->last + 1;
         stretch.from = qg_transition_to(&before->transition, before->across);
     }
-    if (index < route->passes.count) {
-        const qg_pass *after = &route->passes.items[index];
+    if (index < route->crossings.count) {
+        const qg_route_crossing *after = &route->crossings.items[index];
         stretch.last = after->last;
         stretch.to = qg_transition_from(&after->transition, after->across);
     }
     return stretch;
 }
 
-static bool came_by_transition(const qg_label *labels, uint32_t i) {
-    return labels[i].parent != QG_NONE && labels[i].landing != labels[labels[i].parent].landing;
+static bool came_by_transition(const qg_search_node *nodes, uint32_t i) {
+    return nodes[i].parent != QG_NONE && nodes[i].landing != nodes[nodes[i].parent].landing;
 }
 
 bool qg_route_read(qg_route *route, const qg_search *search) {
-    const qg_label *labels = search->labels.items;
-    uint32_t polygons = 0, passes = 0;
-    for (uint32_t i = search->ending.label; i != QG_NONE; i = labels[i].parent) {
+    const qg_search_node *nodes = search->nodes.items;
+    /* Parents lead from the end to the start, so count first, and then fill the lists from the
+     * back. */
+    uint32_t polygons = 0, crossings = 0;
+    for (uint32_t i = search->best_end.node; i != QG_NONE; i = nodes[i].parent) {
         polygons++;
-        passes += came_by_transition(labels, i);
+        crossings += came_by_transition(nodes, i);
     }
-    route->corridor.count = route->passes.count = 0;
-    if (!QG_RESERVE(search->memory, &route->corridor, polygons) ||
-        !QG_RESERVE(search->memory, &route->passes, passes))
+    route->polygons.count = route->crossings.count = 0;
+    if (!QG_RESERVE(search->memory, &route->polygons, polygons) ||
+        !QG_RESERVE(search->memory, &route->crossings, crossings))
         return false;
     route->start = search->start.at;
-    route->end = search->ending.at;
-    route->corridor.count = polygons;
-    route->passes.count = passes;
-    for (uint32_t i = search->ending.label; i != QG_NONE; i = labels[i].parent) {
-        route->corridor.items[--polygons] = labels[i].polygon;
-        if (!came_by_transition(labels, i)) continue;
-        const qg_landing landing = search->landings.items[labels[i].landing];
-        route->passes.items[--passes] = (qg_pass){search->transitions.items[landing.transition],
-                                                  landing.across, polygons - 1, QG_NONE};
+    route->end = search->best_end.at;
+    route->polygons.count = polygons;
+    route->crossings.count = crossings;
+    for (uint32_t i = search->best_end.node; i != QG_NONE; i = nodes[i].parent) {
+        route->polygons.items[--polygons] = nodes[i].polygon;
+        if (!came_by_transition(nodes, i)) continue;
+        const qg_search_landing landing = search->landings.items[nodes[i].landing];
+        route->crossings.items[--crossings] = (qg_route_crossing){
+            search->transitions.items[landing.transition], landing.across, polygons - 1, QG_NONE};
     }
     return true;
 }
 
-/* A transition, and the walks to it from both sides. */
-typedef struct slider {
+/* A transition, with funnels toward it from the start of the stretch before and from the end of the
+ * stretch after. */
+typedef struct crossing_problem {
     const qg_transition *transition;
     const qg_bend *bends;
     qg_funnel before, after;
     double rate_before, rate_after;
-} slider;
+} crossing_problem;
 
-static double cost_at(const slider *s, double across) {
+static double cost_at(const crossing_problem *s, double across) {
     return s->rate_before *
                qg_funnel_cost(s->bends, s->before, 1, qg_transition_from(s->transition, across)) +
            qg_transition_cost(s->transition, across) +
@@ -72,90 +77,113 @@ static double cost_at(const slider *s, double across) {
                qg_funnel_cost(s->bends, s->after, 1, qg_transition_to(s->transition, across));
 }
 
-typedef struct trial {
+typedef struct cost_sample {
     double across, cost;
-} trial;
+} cost_sample;
 
-/* Tries one place. The cost is convex, so the dearer of it and the best so far bounds the range. */
-static void narrow(const slider *s, qg_range *range, trial *best, double across) {
+/* Tries one point, and narrows the range. The cost is convex, so the minimum cannot lie beyond the
+ * dearer of this point and the best so far. */
+static void narrow(const crossing_problem *s, qg_range *range, cost_sample *best, double across) {
     if (across == best->across || across < range->low || across > range->high) return;
-    trial loser = {across, cost_at(s, across)};
+    cost_sample loser = {across, cost_at(s, across)};
     if (loser.cost < best->cost) {
-        const trial winner = loser;
+        const cost_sample winner = loser;
         loser = *best;
         *best = winner;
     }
     *(loser.across < best->across ? &range->low : &range->high) = loser.across;
 }
 
-/* Tries the straight aim and its two neighbours, which mostly settles it; then golden sections. */
-static trial cheapest(const slider *s, trial best) {
+/* Returns the cheapest point at which to cross, to within PRECISION. */
+static cost_sample cheapest(const crossing_problem *s, cost_sample best) {
     qg_range range = s->transition->range;
     const double step = PRECISION / qg_fmax(qg_transition_width(s->transition), PRECISION);
+    /* The straight line between the two tangents usually crosses at the minimum. Trying it and a
+     * point on each side then closes the range at once. */
     const uint32_t before =
         qg_funnel_tangent(s->bends, s->before, qg_transition_from(s->transition, best.across));
     const uint32_t after =
         qg_funnel_tangent(s->bends, s->after, qg_transition_to(s->transition, best.across));
     narrow(s, &range, &best,
-           qg_transition_aim(s->transition, qg_bend_point(&s->bends[before]),
-                             qg_bend_point(&s->bends[after])));
+           qg_transition_guess_crossing(s->transition, qg_bend_point(&s->bends[before]),
+                                        qg_bend_point(&s->bends[after])));
     narrow(s, &range, &best, best.across - step);
     narrow(s, &range, &best, best.across + step);
+    /* Otherwise a golden-section search finishes the job. */
     while (range.high - range.low > 3 * step) {
         const double far =
             best.across - range.low > range.high - best.across ? range.low : range.high;
-        narrow(s, &range, &best, qg_mix(best.across, far, GOLDEN));
+        narrow(s, &range, &best, qg_mix(best.across, far, GOLDEN_SECTION));
     }
     return best;
 }
 
 /* Moves one crossing to its best place, and returns the gain. */
-static double slide(qg_route *route, uint32_t index, const qg_compiled_filter *rules,
+static double slide(qg_route *route, uint32_t index, const qg_compiled_filter *filter,
                     qg_bend_list *bends) {
-    const qg_map *map = rules->access.map;
-    const uint32_t *corridor = route->corridor.items;
+    const qg_map *map = filter->access.map;
+    const uint32_t *polygons = route->polygons.items;
     const qg_stretch a = qg_route_stretch(route, index), b = qg_route_stretch(route, index + 1);
-    qg_pass *pass = &route->passes.items[index];
-    slider s = {.transition = &pass->transition,
-                .bends = bends->items,
-                .rate_before = qg_rate_of(rules, corridor[a.last]),
-                .rate_after = qg_rate_of(rules, corridor[b.first])};
+    qg_route_crossing *crossing = &route->crossings.items[index];
+    crossing_problem s = {.transition = &crossing->transition,
+                          .bends = bends->items,
+                          .rate_before = qg_rate_of(filter, polygons[a.last]),
+                          .rate_after = qg_rate_of(filter, polygons[b.first])};
     bends->count = 0;
-    s.before = qg_funnel_through(bends, map, corridor, a.first, a.last, a.from);
-    s.after = qg_funnel_through(bends, map, corridor, b.last, b.first, b.to);
-    const trial now = {pass->across, cost_at(&s, pass->across)}, best = cheapest(&s, now);
-    pass->across = best.across;
+    s.before = qg_funnel_through(bends, map, polygons, a.first, a.last, a.from);
+    s.after = qg_funnel_through(bends, map, polygons, b.last, b.first, b.to);
+    const cost_sample now = {crossing->across, cost_at(&s, crossing->across)},
+                      best = cheapest(&s, now);
+    crossing->across = best.across;
     return now.cost - best.cost;
 }
 
-void qg_route_tighten(qg_route *route, const qg_compiled_filter *rules, qg_bend_list *bends) {
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+void qg_route_tighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends) {
+    for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
         double gain = 0;
-        for (uint32_t i = route->passes.count; i-- > 0;) gain += slide(route, i, rules, bends);
-        if (gain < WORTHWHILE || route->passes.count == 1) return;
+        for (uint32_t i = route->crossings.count; i-- > 0;) gain += slide(route, i, filter, bends);
+        /* A single crossing has no neighbour that could have moved, so one sweep is enough. */
+        if (gain < MIN_SWEEP_GAIN || route->crossings.count == 1) return;
     }
 }
 
 bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *access) {
-    const uint32_t *corridor = route->corridor.items;
-    for (uint32_t i = 0; i < route->passes.count; i++) {
-        const qg_pass *pass = &route->passes.items[i];
-        if (pass->last < first || pass->transition.link == 0) continue;
-        const qg_link *link = qg_world_link(access->world, pass->transition.link);
+    const uint32_t *polygons = route->polygons.items;
+    for (uint32_t i = 0; i < route->crossings.count; i++) {
+        const qg_route_crossing *crossing = &route->crossings.items[i];
+        if (crossing->last < first || crossing->transition.link == 0) continue;
+        const qg_link *link = qg_world_link(access->world, crossing->transition.link);
         if (!link || qg_is_switched_off(&access->world->links_off, link->user_id) ||
-            !qg_is_open(access, corridor[pass->last + 1]))
+            !qg_is_open(access, polygons[crossing->last + 1]))
             return false;
     }
-    for (uint32_t i = first + 1; i < route->corridor.count; i++)
-        if (!qg_may_step(access, corridor[i - 1], corridor[i])) return false;
+    for (uint32_t i = first + 1; i < route->polygons.count; i++)
+        if (!qg_may_step(access, polygons[i - 1], polygons[i])) return false;
     return true;
 }
 
-bool qg_cross_pass(const qg_snapshot *world, const qg_pass *pass, const qg_abilities *can,
-                   qg_crossing *crossing) {
-    const qg_link *link = qg_world_link(world, pass->transition.link);
-    if (!link) return false;
-    qg_link_cross(link, pass->transition.move, pass->across, world->map->scale, can, crossing);
-    crossing->link = pass->transition.link;
+bool qg_route_polygons_exist(const qg_route *route, uint32_t first, const qg_map *map,
+                             uint64_t revision) {
+    for (uint32_t i = first; i < route->polygons.count; i++)
+        if (!qg_polygon_lasts(map, route->polygons.items[i], revision)) return false;
     return true;
+}
+
+bool qg_route_crossing_track(const qg_snapshot *world, const qg_route_crossing *planned,
+                             const qg_abilities *abilities, qg_crossing *crossing) {
+    const qg_link *link = qg_world_link(world, planned->transition.link);
+    if (!link) return false;
+    qg_link_cross(link, planned->transition.move, planned->across, world->map->scale, abilities,
+                  crossing);
+    crossing->link = planned->transition.link;
+    return true;
+}
+
+bool qg_write_crossing_track(const qg_world *world, const qg_route_crossing *planned,
+                             const qg_abilities *abilities, qg_crossing *crossing) {
+    const qg_snapshot *now = qg_world_pin(world);
+    qg_crossing full;
+    const bool is_there = qg_route_crossing_track(now, planned, abilities, &full);
+    qg_snapshot_release(now);
+    return is_there && qg_crossing_give(crossing, &full);
 }

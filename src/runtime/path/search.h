@@ -1,172 +1,165 @@
-/* search.h: A* over polygons, in which every node carries its own funnel.
+/* search.h: the funnel search, which is A* (Hart, Nilsson and Raphael 1968) over polygons, with a
+ * funnel in every node. Read funnel.h first.
  *
- * A node, or label, is one way into a polygon. Its funnel gives the exact cost of that way to every
- * point of the polygon, so the search measures true distances, whatever the polygons' shapes and
- * wherever the seams lie. A polygon keeps several labels when each is the best way to some part of
- * it. At a transition (transition.h) the funnel starts afresh, from a few points along the
- * transition's width.
+ * Plain A* over polygons must pick one point to stand for each polygon or portal, and measures the
+ * zigzag between those points. It can therefore prefer the wrong way round an obstacle, and pulling
+ * the path tight afterwards cannot undo that choice. This search pulls the path tight as it goes,
+ * so it compares true costs, whatever the shapes of the polygons and wherever the tiles meet.
  *
- *     targets.c   where the search may end, and where it ends if it cannot get there
- *     dominance.c    which ways into a polygon are worth keeping
- *     expand_portals.c     the ways out of a polygon by its portals
- *     expand_links.c the ways out by links, and over borders
- *     landmark_heuristic.c     what landmarks add to the estimate, on a large map
- *     search.c    the loop                                                                       */
+ * A node is one way into a polygon: a sequence of portals from the start. Its funnel gives the
+ * exact cost of that way to every point of the polygon. One step of the search does this:
+ *
+ *     1. Take the node with the lowest estimate from the open list (open_list.h).
+ *     2. If its polygon has a target, price the target with the funnel, and remember the best.
+ *     3. Advance the funnel through each other portal of the polygon, to make a child node.
+ *     4. Drop the child if another node dominates it, and drop the nodes that it dominates.
+ *     5. Queue the child. Its estimate is the cost of the tight path through its portal and on to
+ *        the goal, as if nothing more were in the way (heuristic.h).
+ *
+ * Estimates are lower bounds, so the search stops when none in the open list is below the cost of
+ * the best end found.
+ *
+ * Unlike in plain A*, there is no closed list, and a polygon may keep several nodes. Below, the way
+ * north of the block is the best to the top of the polygon, and the way south is the best to the
+ * bottom. Which of them the path needs is not known yet, so both stay. Step 4 keeps such nodes few.
+ *
+ *               .------------------.  +---------+
+ *              /     +-------+      '-> north   |
+ *        start       | block |        |         |
+ *              \     +-------+      .-> south   |
+ *               '------------------'  +---------+
+ *
+ * A funnel holds only while walking costs the same per cell. At a transition
+ * (runtime/query/transition.h), which is a link or a border between two costs, new funnels start
+ * from a few sample points on the far side, called landings. So a walk at one cost is exactly the
+ * shortest, and a path with transitions is nearly the cheapest. On a large map, landmarks
+ * (landmark_heuristic.h) sharpen the estimates, and a far trip gives up a little exactness for
+ * speed.
+ *
+ * If the open list runs empty before a target is reached, the search falls back on the point
+ * nearest to a goal among all the nodes that it made. search.c has the steps above, and targets.c
+ * decides where a path may end. Lengths and costs are in cells, and a `rate` is the cost of walking
+ * one cell. */
 #ifndef QG_PATH_SEARCH_H
 #define QG_PATH_SEARCH_H
 
 #include "runtime/path/heuristic.h"
 #include "runtime/path/landmark_heuristic.h"
 #include "runtime/path/open_list.h"
-#include "runtime/query/reach.h"
+#include "runtime/query/reachability.h"
 #include "runtime/query/transition.h"
 
-typedef struct qg_label {
+/* One way into a polygon. */
+typedef struct qg_search_node {
     qg_funnel funnel;
     uint32_t polygon;
-    uint32_t parent;  /* the label that it came from, or QG_NONE */
-    uint32_t depth;   /* how many came before it, and so its index in a corridor */
-    uint32_t next;    /* another label of the same polygon, or QG_NONE */
-    uint32_t landing; /* where its funnel starts: an index, or QG_NONE at the start */
-    float estimate;   /* of a whole path this way, by the straight line and with no toll */
-    uint32_t beaten;  /* 1 once another label has made it useless */
-} qg_label;
+    uint32_t parent;    /* the node that it came from, or QG_NONE at the start */
+    uint32_t depth;     /* how many ancestors it has, which is its index along the route */
+    uint32_t next;      /* the next node of the same polygon, or QG_NONE */
+    uint32_t landing;   /* the landing at its funnel's root, or QG_NONE if that is the start */
+    float estimate;     /* of a whole path this way, without landmarks or island costs */
+    uint32_t dominated; /* 1 once a better node is known; its tasks are then skipped */
+} qg_search_node;
 
-/* One point at which a transition was crossed. */
-typedef struct qg_landing {
-    double across;
-    uint32_t transition;
-} qg_landing;
+/* One sample point at which a transition was crossed. */
+typedef struct qg_search_landing {
+    double across;       /* from 0 to 1 along the transition's width */
+    uint32_t transition; /* an index into the search's transitions */
+} qg_search_landing;
 
 /* A polygon in which a goal can be reached. */
-typedef struct qg_target {
+typedef struct qg_search_target {
     qg_place place; /* the polygon's point nearest the goal */
-    uint32_t goal;  /* an index */
+    uint32_t goal;  /* an index into the search's goals */
     uint32_t next;  /* another target in the same polygon, or QG_NONE */
-} qg_target;
+} qg_search_target;
 
-/* What one search knows of a polygon. It is blank unless `search` is that search's number, so
- * nothing is cleared between searches. */
-typedef struct qg_visit {
+/* What one search knows about a polygon. The record counts as empty unless `search` is the number
+ * of the present search, so nothing has to be cleared between searches. */
+typedef struct qg_polygon_record {
     uint32_t search;
-    uint32_t label, target; /* the heads of two lists */
-} qg_visit;
+    uint32_t node, target; /* the heads of its two linked lists, or QG_NONE */
+} qg_polygon_record;
 
 /* The best place to stop that has been found so far. */
-typedef struct qg_finish {
-    uint32_t label; /* QG_NONE if there is none yet */
+typedef struct qg_path_end {
+    uint32_t node; /* QG_NONE if there is none yet */
     uint32_t goal;
     qg_point at;
     double cost;
-    double miss; /* cells from the goal, when settling for less */
-} qg_finish;
+    double goal_distance; /* cells from the goal; set only by the fallback */
+} qg_path_end;
 
-typedef enum qg_phase {
-    QG_IDLE,     /* there is no search */
-    QG_SEEKING,  /* for a target */
-    QG_SETTLING, /* for the nearest point, among all that was reached */
-    QG_ENDED
-} qg_phase;
+typedef enum qg_search_phase {
+    QG_SEARCH_IDLE,      /* there is no search */
+    QG_SEARCH_EXPANDING, /* A* is looking for a target */
+    QG_SEARCH_FALLBACK,  /* none was reached, and the nodes are scanned for the nearest point */
+    QG_SEARCH_DONE
+} qg_search_phase;
 
-/* What to do with a label when its turn comes. Links wait in the queue, first all together and then
- * each by itself, until a path so dear could be the best: most are never looked at closely. */
+/* The open list holds tasks, each of which names a node and one of these things to do with it. */
 enum {
-    QG_TASK_ENTER, /* it came in by a portal: find the ways out */
-    QG_TASK_LAND,  /* it came in by a transition: the same, unless a better way has turned up since
-                    */
+    QG_TASK_ENTER, /* expand a node that came in by a portal */
+    QG_TASK_LAND,  /* expand a landing, unless a better way there has been found since */
     QG_TASK_LINKS, /* queue each of its polygon's automatic links */
-    QG_TASK_ARC    /* plus an index among the polygon's arcs: cross that one */
+    QG_TASK_ARC    /* QG_TASK_ARC + i means: cross arc i of its polygon */
 };
 
 typedef struct qg_search {
-    qg_arena *memory; /* its `failed` says that the search ran out */
-    qg_compiled_filter rules;
+    /* The caller sets these. If memory runs out, the search stops with `memory->failed` set. */
+    qg_arena *memory;
+    qg_compiled_filter filter;
     qg_place start;
     QG_LIST(qg_place) goals;
 
-    qg_phase phase;
-    uint32_t number, steps;
-    uint32_t settled; /* how many labels QG_SETTLING has looked at */
-    bool is_sure;     /* that a target can be reached */
-    bool falls_short; /* the ending is not at a goal */
-    qg_finish ending;
-    qg_estimate estimate;
-    qg_guide guide;
+    qg_search_phase phase;
+    uint32_t number; /* counts the searches, to tell this one's polygon records from older ones */
+    uint32_t steps;
+    uint32_t fallback_count;  /* how many nodes the fallback has looked at */
+    bool target_is_reachable; /* for certain, so the fallback will not be needed */
+    bool is_partial;          /* the path does not end at a goal */
+    qg_path_end best_end;
+    qg_heuristic heuristic;
+    qg_landmark_heuristic landmarks;
 
-    qg_visit *visits; /* by polygon id */
-    QG_LIST(qg_target) targets;
-    QG_LIST(qg_label) labels;
+    qg_polygon_record *records; /* indexed by polygon id */
+    uint32_t record_capacity;
+    QG_LIST(qg_search_target) targets;
+    QG_LIST(qg_search_node) nodes;
     QG_LIST(qg_transition) transitions;
-    QG_LIST(qg_landing) landings;
+    QG_LIST(qg_search_landing) landings;
     qg_bend_list bends;
-    qg_queue queue;
+    qg_open_list open_list;
 } qg_search;
 
-static inline qg_visit *qg_visit_of(qg_search *search, uint32_t id) {
-    qg_visit *visit = &search->visits[id];
-    if (visit->search != search->number) *visit = (qg_visit){search->number, QG_NONE, QG_NONE};
-    return visit;
+/* Returns the record of polygon `id`, which it first empties if an earlier search wrote it. */
+static inline qg_polygon_record *qg_record_of(qg_search *search, uint32_t id) {
+    qg_polygon_record *record = &search->records[id];
+    if (record->search != search->number)
+        *record = (qg_polygon_record){search->number, QG_NONE, QG_NONE};
+    return record;
 }
 
-static inline void qg_list_in_polygon(qg_search *search, uint32_t label) {
-    qg_visit *visit = qg_visit_of(search, search->labels.items[label].polygon);
-    search->labels.items[label].next = visit->label;
-    visit->label = label;
-}
-
-/* Room for one more label, with its task and its bends. */
-static inline bool qg_make_room(qg_search *search) {
-    return QG_RESERVE(search->memory, &search->labels, 1) &&
-           QG_RESERVE(search->memory, &search->queue.heap, 1) &&
-           QG_RESERVE(search->memory, &search->bends, 2);
-}
-
-static inline double qg_toll_of(const qg_search *search, uint32_t id) {
-    return qg_estimate_toll(&search->estimate, search->rules.access.map, id);
-}
-
-/* search.c. Queues a task of a search that has a guide. The heap has room. */
-void qg_queue_guided(qg_search *search, qg_task task, qg_outlook outlook);
-
-/* Starts from the search's rules, start and goals, of which at least one is on the mesh.
- * `sccs` is scratch. */
+/* Starts a search from its filter, start and goals. The start and at least one goal must be on the
+ * mesh. `sccs` is scratch for a set of strongly connected components. */
 void qg_search_start(qg_search *search, qg_sparse_set *sccs);
 
-/* Takes at most `budget` steps, and returns how many are left. */
+/* Takes at most `budget` steps, and returns how many of them were not used. The result is in
+ * `best_end` once the phase is QG_SEARCH_DONE. */
 uint32_t qg_search_run(qg_search *search, uint32_t budget);
 
-/* targets.c. Lists the targets and sets up the estimate. If the connectivity says that no goal can
- * be reached, the one target is the nearest point that can be. */
+/* Lists the targets and sets up the heuristics. If the connectivity says that no goal can be
+ * reached, the only target is the nearest point that can be. This and the rest are in targets.c. */
 void qg_choose_targets(qg_search *search, qg_sparse_set *sccs);
 
-/* Gives up on the targets. Until something nearer turns up, the path ends where it starts. */
-void qg_start_settling(qg_search *search);
+/* Gives up on the targets and starts the fallback. Until a nearer point is found, the path ends
+ * where it starts. */
+void qg_start_fallback(qg_search *search);
 
-/* Each makes a label the ending, if it is better than the last: for the targets in its polygon, or
- * for coming near a goal. */
-void qg_try_targets(qg_search *search, uint32_t label, double rate);
-void qg_try_settling(qg_search *search, uint32_t label);
+/* Prices the targets in a node's polygon, and updates `best_end` if one is cheaper. */
+void qg_try_targets(qg_search *search, uint32_t node, double rate);
 
-/* expand_portals.c. Queues the labels that follow from one, through its polygon's portals. */
-void qg_take_portals(qg_search *search, qg_task task, double rate);
-
-/* expand_links.c. Each queues what follows from one task. */
-void qg_take_links(qg_search *search, qg_task task, double rate);
-void qg_queue_arcs(qg_search *search, qg_task task, double rate);
-void qg_take_arc(qg_search *search, uint32_t label, double rate, const qg_arc *arc);
-
-/* Crosses a transition from a label's polygon into polygon `to`. */
-void qg_cross_transition(qg_search *search, uint32_t label, double rate,
-                         const qg_transition *transition, uint32_t to);
-
-/* Queues a label whose funnel starts at `p`. */
-void qg_queue_landing(qg_search *search, qg_label label, qg_point p, double cost);
-
-/* dominance.c. Whether a label that enters by a portal is worth keeping; if so, it drops those that
- * it makes useless. The label is not in the search yet. */
-bool qg_admit_entry(qg_search *search, const qg_label *label, double rate);
-
-/* Whether landing at `p`, having paid `cost`, beats every known way into polygon `id`. */
-bool qg_landing_pays(qg_search *search, uint32_t id, qg_point p, double cost);
+/* Updates `best_end` if a node comes nearer to a goal, or as near at a lower cost. */
+void qg_try_fallback(qg_search *search, uint32_t node);
 
 #endif

@@ -1,57 +1,69 @@
-/* targets.c: where a search ends. A goal is one target in one polygon; with a goal radius it is a
- * target in every polygon that comes near enough. */
+/* targets.c: decides where the path of a search (search.h) may end.
+ *
+ * A goal is a point that the caller asked for, and a target is a polygon in which a goal counts as
+ * reached. A goal normally has one target. With a goal radius, it has one in every polygon that
+ * comes near enough.
+ *
+ * A path that cannot reach a goal ends as near to one as it can. Usually the connectivity shows
+ * this in advance, and the nearest reachable point becomes the target, so the search need not visit
+ * everything. If the filter or a cost limit blocks the way unexpectedly, the fallback at the end of
+ * this file picks the nearest point from the nodes that the search made. */
 #include "runtime/mesh/surface.h"
 #include "runtime/path/search.h"
 
-#define SAME 1e-6 /* cells */
+#define EPSILON 1e-6 /* cells */
 
 static void add_target(qg_search *search, qg_place place, uint32_t goal) {
-    qg_visit *visit = qg_visit_of(search, place.id);
-    const qg_target target = {place, goal, visit->target};
+    qg_polygon_record *record = qg_record_of(search, place.id);
+    const qg_search_target target = {place, goal, record->target};
     if (QG_APPEND(search->memory, &search->targets, target))
-        visit->target = search->targets.count - 1;
+        record->target = search->targets.count - 1;
 }
 
-/* How far above or below its goal a path may end. */
-static double goal_rise(const qg_compiled_filter *rules) {
-    return qg_fmax(rules->goal_radius, rules->can.step);
+/* Returns how far above or below its goal a path may end, in cells. */
+static double goal_rise(const qg_compiled_filter *filter) {
+    return qg_fmax(filter->goal_radius, filter->abilities.step);
 }
 
-static void add_targets_around(qg_search *search, qg_reach *reach, uint32_t goal) {
-    const qg_map *map = search->rules.access.map;
+/* Adds a target in every reachable polygon that comes within the goal radius. */
+static void add_targets_around(qg_search *search, qg_reachability *reach, uint32_t goal) {
+    const qg_map *map = search->filter.access.map;
     const qg_point p = search->goals.items[goal].at;
-    const double radius = search->rules.goal_radius, rise = goal_rise(&search->rules);
+    const double radius = search->filter.goal_radius, rise = goal_rise(&search->filter);
     qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - radius, p.y - rise, p.z - radius},
                                          (qg_point){p.x + radius, p.y + rise, p.z + radius});
     while (qg_box_walk_next(&walk)) {
         const qg_point on = qg_surface_closest(map, walk.id, p);
-        if (qg_plan_distance(on, p) <= radius + SAME && fabs(on.y - p.y) <= rise + SAME &&
+        if (qg_plan_distance(on, p) <= radius + EPSILON && fabs(on.y - p.y) <= rise + EPSILON &&
             qg_may_reach(reach, walk.id))
             add_target(search, (qg_place){on, walk.id}, goal);
     }
 }
 
+/* Returns the index of the first goal that is on the mesh. */
 static uint32_t first_goal(const qg_search *search) {
     uint32_t goal = 0;
     while (search->goals.items[goal].id == QG_NONE) goal++;
     return goal;
 }
 
-static void add_nearest_target(qg_search *search, qg_reach *reach) {
-    qg_hunt hunt = qg_reach_hunt(reach);
+/* Adds one target, at the reachable point that is nearest to any goal. */
+static void add_nearest_target(qg_search *search, qg_reachability *reach) {
+    qg_nearest_search nearest = qg_reachable_nearest_search(reach);
     uint32_t goal = first_goal(search);
     for (uint32_t i = 0; i < search->goals.count; i++)
         if (search->goals.items[i].id != QG_NONE &&
-            qg_hunt_nearest(&hunt, search->rules.access.map, search->goals.items[i].at))
+            qg_find_nearest(&nearest, search->filter.access.map, search->goals.items[i].at))
             goal = i;
-    if (hunt.found.id == QG_NONE) hunt.found = search->start;
-    add_target(search, hunt.found, goal);
-    qg_estimate_add_goal(&search->estimate, hunt.found.at, 0);
+    if (nearest.found.id == QG_NONE) nearest.found = search->start;
+    add_target(search, nearest.found, goal);
+    qg_heuristic_add_goal(&search->heuristic, nearest.found.at, 0);
 }
 
+/* Returns the island that holds every target, or QG_NONE if there is no single one. */
 static uint32_t common_island(const qg_search *search) {
-    const qg_map *map = search->rules.access.map;
-    const qg_target *targets = search->targets.items;
+    const qg_map *map = search->filter.access.map;
+    const qg_search_target *targets = search->targets.items;
     if (search->targets.count == 0) return QG_NONE;
     const uint32_t island = qg_island_of(map, targets[0].place.id);
     for (uint32_t i = 1; i < search->targets.count; i++)
@@ -59,116 +71,132 @@ static uint32_t common_island(const qg_search *search) {
     return island;
 }
 
-/* A path may end anywhere within the radius, and so a diameter away from its target. */
-static void consult_landmarks(qg_search *search) {
-    const double slack = search->falls_short ? 0 : 2 * search->rules.goal_radius;
-    qg_guide_start(&search->guide, &search->rules, &search->estimate, search->start.at);
-    if (!search->guide.table) return;
+static void start_landmark_heuristic(qg_search *search) {
+    /* A path may end anywhere within the goal radius, and so up to a diameter away from its
+     * target. */
+    const double slack = search->is_partial ? 0 : 2 * search->filter.goal_radius;
+    qg_landmark_heuristic_start(&search->landmarks, &search->filter, &search->heuristic,
+                                search->start.at);
+    if (!search->landmarks.table) return;
     for (uint32_t i = 0; i < search->targets.count; i++)
-        qg_guide_add_target(&search->guide, search->targets.items[i].place, slack);
-    qg_guide_finish(&search->guide, search->start);
+        qg_landmark_heuristic_add_target(&search->landmarks, search->targets.items[i].place, slack);
+    qg_landmark_heuristic_finish(&search->landmarks, search->start);
 }
 
 void qg_choose_targets(qg_search *search, qg_sparse_set *sccs) {
-    qg_reach reach = qg_reach_from(&search->rules, search->start.id, sccs);
-    qg_estimate_start(&search->estimate, &search->rules);
+    qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, sccs);
+    qg_heuristic_start(&search->heuristic, &search->filter);
     for (uint32_t i = 0; i < search->goals.count; i++) {
         const qg_place goal = search->goals.items[i];
         const uint32_t before = search->targets.count;
         if (goal.id == QG_NONE) continue;
-        if (search->rules.goal_radius > 0)
+        if (search->filter.goal_radius > 0)
             add_targets_around(search, &reach, i);
         else if (qg_may_reach(&reach, goal.id))
             add_target(search, goal, i);
         if (search->targets.count > before)
-            qg_estimate_add_goal(&search->estimate, goal.at, search->rules.goal_radius);
+            qg_heuristic_add_goal(&search->heuristic, goal.at, search->filter.goal_radius);
     }
-    search->falls_short = search->targets.count == 0;
-    if (search->falls_short) add_nearest_target(search, &reach);
-    qg_estimate_finish(&search->estimate, &search->rules, common_island(search));
-    consult_landmarks(search);
+    search->is_partial = search->targets.count == 0;
+    if (search->is_partial) add_nearest_target(search, &reach);
+    qg_heuristic_finish(&search->heuristic, &search->filter, common_island(search));
+    start_landmark_heuristic(search);
 }
 
-static const qg_bend *bend_toward(const qg_search *search, uint32_t label, qg_point p) {
+static const qg_bend *bend_toward(const qg_search *search, uint32_t node, qg_point p) {
     const qg_bend *bends = search->bends.items;
-    return &bends[qg_funnel_tangent(bends, search->labels.items[label].funnel, p)];
+    return &bends[qg_funnel_tangent(bends, search->nodes.items[node].funnel, p)];
 }
 
-/* Gives `*p` its height, if it is in the label's polygon. */
-static bool set_down(const qg_search *search, uint32_t label, qg_point *p) {
-    const qg_map *map = search->rules.access.map;
-    const uint32_t id = search->labels.items[label].polygon;
-    if (!qg_polygon_holds(map, id, *p, SAME)) return false;
+/* Gives `*p` the height of the node's polygon. Returns false if `*p` is outside that polygon. */
+static bool set_height(const qg_search *search, uint32_t node, qg_point *p) {
+    const qg_map *map = search->filter.access.map;
+    const uint32_t id = search->nodes.items[node].polygon;
+    if (!qg_polygon_contains(map, id, *p, EPSILON)) return false;
     *p = qg_surface_closest(map, id, *p);
     return true;
 }
 
-static void try_ending(qg_search *search, uint32_t label, double rate, qg_point p, uint32_t goal) {
-    const double cost = qg_bend_cost_to(bend_toward(search, label, p), rate, p);
-    if (cost < search->ending.cost && cost <= search->rules.max_cost)
-        search->ending = (qg_finish){label, goal, p, cost, 0};
+/* Makes `p` the best end, if this node reaches it more cheaply than the last and within the cost
+ * limit. */
+static void try_end_point(qg_search *search, uint32_t node, double rate, qg_point p,
+                          uint32_t goal) {
+    const double cost = qg_bend_cost_to(bend_toward(search, node, p), rate, p);
+    if (cost < search->best_end.cost && cost <= search->filter.max_cost)
+        search->best_end = (qg_path_end){node, goal, p, cost, 0};
 }
 
-/* Heads for `aim`, which is within the goal's radius, and tries the first point that is too. */
-static void try_rim(qg_search *search, uint32_t label, double rate, qg_point aim, uint32_t goal) {
+/* Heads for `aim`, which is within the goal radius, and tries to end where that line enters the
+ * goal's circle. */
+static void try_goal_circle(qg_search *search, uint32_t node, double rate, qg_point aim,
+                            uint32_t goal) {
     const qg_point centre = search->goals.items[goal].at;
-    const qg_point from = qg_bend_point(bend_toward(search, label, aim));
-    const double radius = search->rules.goal_radius, a = qg_plan_distance2(from, aim);
+    const qg_point from = qg_bend_point(bend_toward(search, node, aim));
+    /* The line meets the circle where a t^2 - 2 b t + c = 0, and enters it at the smaller root. */
+    const double radius = search->filter.goal_radius, a = qg_plan_distance2(from, aim);
     const double b =
         (centre.x - from.x) * (aim.x - from.x) + (centre.z - from.z) * (aim.z - from.z);
     const double c = qg_plan_distance2(from, centre) - radius * radius;
     const double part = a > 0 ? (b - sqrt(qg_fmax(b * b - a * c, 0))) / a : 0;
     qg_point p = qg_lerp(from, aim, qg_clamp(part, 0, 1));
-    if (set_down(search, label, &p) && fabs(p.y - centre.y) <= goal_rise(&search->rules) + SAME)
-        try_ending(search, label, rate, p, goal);
+    if (set_height(search, node, &p) &&
+        fabs(p.y - centre.y) <= goal_rise(&search->filter) + EPSILON)
+        try_end_point(search, node, rate, p, goal);
 }
 
-void qg_try_targets(qg_search *search, uint32_t label, double rate) {
-    uint32_t next = search->visits[search->labels.items[label].polygon].target;
+void qg_try_targets(qg_search *search, uint32_t node, double rate) {
+    uint32_t next = search->records[search->nodes.items[node].polygon].target;
     while (next != QG_NONE) {
-        const qg_target target = search->targets.items[next];
+        const qg_search_target target = search->targets.items[next];
         next = target.next;
-        try_ending(search, label, rate, target.place.at, target.goal);
-        if (search->rules.goal_radius == 0 || search->falls_short) continue;
-        try_rim(search, label, rate, target.place.at, target.goal);
-        try_rim(search, label, rate, search->goals.items[target.goal].at, target.goal);
+        try_end_point(search, node, rate, target.place.at, target.goal);
+        if (search->filter.goal_radius == 0 || search->is_partial) continue;
+        /* With a goal radius the path can stop sooner, on its way to the target or to the goal
+         * itself. */
+        try_goal_circle(search, node, rate, target.place.at, target.goal);
+        try_goal_circle(search, node, rate, search->goals.items[target.goal].at, target.goal);
     }
 }
 
-/* Heads for `aim` as far as the maximum cost allows, and tries that point. */
-static void try_toward(qg_search *search, uint32_t label, qg_point aim, uint32_t goal) {
-    const double rate = qg_rate_of(&search->rules, search->labels.items[label].polygon);
-    const double most = search->rules.max_cost;
-    const qg_bend *bend = bend_toward(search, label, aim);
+/* Heads for `aim` as far as the cost limit allows, and tries to end there. */
+static void try_toward(qg_search *search, uint32_t node, qg_point aim, uint32_t goal) {
+    const double rate = qg_rate_of(&search->filter, search->nodes.items[node].polygon);
+    const double most = search->filter.max_cost;
+    const qg_bend *bend = bend_toward(search, node, aim);
     double cost = qg_bend_cost_to(bend, rate, aim);
     if (cost > most) {
         if (bend->cost > most) return;
         aim = qg_lerp(qg_bend_point(bend), aim, (most - bend->cost) / (cost - bend->cost));
         cost = most;
     }
-    if (!set_down(search, label, &aim)) return;
-    if (qg_bend_cost_to(bend_toward(search, label, aim), rate, aim) > most + SAME) return;
-    const double miss = qg_distance(aim, search->goals.items[goal].at);
-    const qg_finish *best = &search->ending;
-    if (miss < best->miss - SAME || (miss <= best->miss + SAME && cost < best->cost))
-        search->ending = (qg_finish){label, goal, aim, cost, miss};
+    if (!set_height(search, node, &aim)) return;
+    /* The point may have moved, so its cost is checked again from its own tangent. */
+    if (qg_bend_cost_to(bend_toward(search, node, aim), rate, aim) > most + EPSILON) return;
+    const double goal_distance = qg_distance(aim, search->goals.items[goal].at);
+    const qg_path_end *best = &search->best_end;
+    if (goal_distance < best->goal_distance - EPSILON ||
+        (goal_distance <= best->goal_distance + EPSILON && cost < best->cost))
+        search->best_end = (qg_path_end){node, goal, aim, cost, goal_distance};
 }
 
-void qg_start_settling(qg_search *search) {
-    search->phase = QG_SETTLING;
-    search->falls_short = true;
-    search->ending = (qg_finish){0, first_goal(search), search->start.at, 0, HUGE_VAL};
+void qg_start_fallback(qg_search *search) {
+    search->phase = QG_SEARCH_FALLBACK;
+    search->is_partial = true;
+    search->best_end = (qg_path_end){0, first_goal(search), search->start.at, 0, HUGE_VAL};
 }
 
-void qg_try_settling(qg_search *search, uint32_t label) {
-    const qg_map *map = search->rules.access.map;
-    const uint32_t id = search->labels.items[label].polygon;
-    if (!qg_is_open(&search->rules.access, id)) return;
+void qg_try_fallback(qg_search *search, uint32_t node) {
+    const qg_map *map = search->filter.access.map;
+    const uint32_t id = search->nodes.items[node].polygon;
+    if (!qg_is_open(&search->filter.access, id)) return;
     for (uint32_t i = 0; i < search->goals.count; i++) {
         const qg_place goal = search->goals.items[i];
-        if (goal.id == QG_NONE || !qg_polygon_holds(map, id, goal.at, search->ending.miss + SAME))
+        if (goal.id == QG_NONE ||
+            !qg_polygon_contains(map, id, goal.at, search->best_end.goal_distance + EPSILON))
             continue;
-        try_toward(search, label, qg_surface_closest(map, id, goal.at), i);
-        if (search->rules.max_cost < HUGE_VAL) try_toward(search, label, goal.at, i);
+        /* Try the polygon's nearest point. If the cost limit may stop the path short of that,
+         * heading straight for the goal can end nearer. */
+        try_toward(search, node, qg_surface_closest(map, id, goal.at), i);
+        if (search->filter.max_cost < HUGE_VAL) try_toward(search, node, goal.at, i);
     }
 }

@@ -1,3 +1,5 @@
+/* filter.c: the defaults of a qg_filter, the checks on its fields, and its compilation against a
+ * snapshot (filter.h). */
 #include "runtime/query/filter.h"
 
 #include <string.h>
@@ -6,8 +8,8 @@
 #include "runtime/moves/default_costs.h"
 
 #define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
-#define MOST_COST 1e9f
-#define LEAST_AREA_COST 1e-3f
+#define MAX_COST 1e9f
+#define MIN_AREA_COST 1e-3f
 
 static void set_defaults(qg_filter *filter) {
     *filter = (qg_filter){.struct_size = sizeof *filter,
@@ -48,11 +50,11 @@ static qg_status check_length(float value, bool may_be_auto, const char *name, q
 static qg_status check_costs(const float *costs, int count, float least, const char *name,
                              qg_error *err) {
     int good = 0; /* counted first without a branch, which the compiler turns into vector code */
-    for (int i = 0; i < count; i++) good += (costs[i] >= least) & (costs[i] <= MOST_COST);
+    for (int i = 0; i < count; i++) good += (costs[i] >= least) & (costs[i] <= MAX_COST);
     for (int i = 0; good < count && i < count; i++)
-        if (!(costs[i] >= least && costs[i] <= MOST_COST))
+        if (!(costs[i] >= least && costs[i] <= MAX_COST))
             return QG_FAIL_AT(err, QG_ERR_ARGUMENT, i, "filter: %s[%d] is %g; need %g to %g", name,
-                              i, (double)costs[i], (double)least, (double)MOST_COST);
+                              i, (double)costs[i], (double)least, (double)MAX_COST);
     return QG_OK;
 }
 
@@ -65,8 +67,7 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
     if (!status) status = check_length(f->goal_radius, false, "goal_radius", err);
     if (!status) status = check_costs(f->move_factor, QG_MOVE_COUNT, 0, "move_factor", err);
     if (!status) status = check_costs(f->move_penalty, QG_MOVE_COUNT, 0, "move_penalty", err);
-    if (!status)
-        status = check_costs(f->area_cost, QG_AREA_COUNT, LEAST_AREA_COST, "area_cost", err);
+    if (!status) status = check_costs(f->area_cost, QG_AREA_COUNT, MIN_AREA_COST, "area_cost", err);
     if (!status && f->options & ~(uint32_t)QG_PARABOLAS_ONLY)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: options is 0x%x, which has unknown bits",
                        f->options);
@@ -78,6 +79,8 @@ static void set_access(qg_access *access, const qg_snapshot *world, const qg_fil
     float reach = body->height + 2 * body->radius, rise = 2 * body->height;
     *access = (qg_access){.world = world, .map = world->map};
     if (filter) {
+        /* Areas that the world does not use are ignored, so that forbidding them keeps the fast
+         * path. */
         access->forbidden_areas = filter->forbidden_areas & world->connectivity->areas;
         access->required_flags = filter->required_flags;
         access->forbidden_flags = filter->forbidden_flags;
@@ -88,7 +91,8 @@ static void set_access(qg_access *access, const qg_snapshot *world, const qg_fil
                        !access->forbidden_flags && world->polygons_off.count == 0;
     access->reach = (double)reach / world->map->scale.cell;
     access->rise = (double)rise / world->map->scale.cell;
-    /* The mesh itself stops short of a wall by its margin, on a grid that may be coarse. */
+    /* The default reach must span the gap between a wall and the mesh, which on a coarse grid can
+     * be wider than the body. */
     if (!filter || filter->snap_reach == QG_AUTO)
         access->reach = qg_fmax(access->reach, (double)body->ledge_radius / world->map->scale.cell +
                                                    (double)body->max_deviation + 3);
@@ -108,79 +112,84 @@ qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_f
     return QG_OK;
 }
 
-/* Lowers one ability, and turns its moves off if it is 0. */
-static void weaken(qg_compiled_filter *rules, float *ability, float wanted, uint32_t moves) {
+/* Lowers one ability to the filter's value, and forbids `moves` if the ability is then 0. */
+static void limit_ability(qg_compiled_filter *filter, float *ability, float wanted,
+                          uint32_t moves) {
     if (wanted != QG_AUTO && wanted < *ability) {
         *ability = wanted;
-        rules->weakened = true;
+        filter->abilities_reduced = true;
     }
-    if (*ability == 0) rules->moves &= ~moves;
+    if (*ability == 0) filter->moves &= ~moves;
 }
 
-static void set_moves(qg_compiled_filter *rules, const qg_snapshot *world) {
-    const qg_filter *filter = &rules->filter;
+/* Works out which moves are allowed, and whether the filter takes any link or part of one away. */
+static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
+    const qg_filter *filter = &compiled->source;
     const uint32_t offered = world->connectivity->moves | world->added_moves;
     qg_settings body = world->map->settings;
-    rules->moves = offered & ~filter->forbidden_moves;
-    rules->all_links = rules->moves == offered;
-    rules->weakened = false;
-    weaken(rules, &body.jump_height, filter->jump_height, QG_MOVE_BIT(QG_MOVE_JUMP_UP));
-    weaken(rules, &body.drop_height, filter->drop_height, QG_MOVE_BIT(QG_MOVE_DROP));
-    weaken(rules, &body.leap_distance, filter->leap_distance, QG_MOVE_BIT(QG_MOVE_LEAP));
-    weaken(rules, &body.climb_height, filter->climb_height,
-           QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN));
-    rules->can = rules->weakened ? qg_abilities_of(&body) : world->can;
-    if (rules->weakened || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
+    compiled->moves = offered & ~filter->forbidden_moves;
+    compiled->all_links = compiled->moves == offered;
+    compiled->abilities_reduced = false;
+    limit_ability(compiled, &body.jump_height, filter->jump_height, QG_MOVE_BIT(QG_MOVE_JUMP_UP));
+    limit_ability(compiled, &body.drop_height, filter->drop_height, QG_MOVE_BIT(QG_MOVE_DROP));
+    limit_ability(compiled, &body.leap_distance, filter->leap_distance, QG_MOVE_BIT(QG_MOVE_LEAP));
+    limit_ability(compiled, &body.climb_height, filter->climb_height,
+                  QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN));
+    compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->can;
+    if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
         world->links_off.count > 0)
-        rules->all_links = false;
+        compiled->all_links = false;
 }
 
-static void set_least_costs(qg_compiled_filter *rules, const qg_snapshot *world) {
-    const qg_filter *filter = &rules->filter;
-    double least = MOST_COST, most = 0, penalty = MOST_COST;
+/* Finds the lowest prices that a path can meet in this world, from which the heuristic makes its
+ * lower bounds. */
+static void set_least_costs(qg_compiled_filter *compiled, const qg_snapshot *world) {
+    const qg_filter *filter = &compiled->source;
+    double least = MAX_COST, most = 0, penalty = MAX_COST;
     for (uint64_t areas = world->connectivity->areas; areas; areas &= areas - 1) {
         least = qg_fmin(least, filter->area_cost[qg_lowest_bit(areas)]);
         most = qg_fmax(most, filter->area_cost[qg_lowest_bit(areas)]);
     }
-    rules->even_rate = least == most ? least : 0;
-    const uint32_t found = rules->moves & world->connectivity->found_moves;
+    compiled->uniform_rate = least == most ? least : 0;
+    const uint32_t found = compiled->moves & world->connectivity->found_moves;
     for (uint32_t moves = found; moves; moves &= moves - 1) {
         least = qg_fmin(least, filter->move_factor[qg_lowest_bit(moves)]);
         penalty = qg_fmin(penalty, filter->move_penalty[qg_lowest_bit(moves)]);
     }
-    rules->least_rate = least;
-    rules->least_penalty = penalty / world->map->scale.cell;
+    compiled->min_rate = least;
+    compiled->min_penalty = penalty / world->map->scale.cell;
 }
 
-static void set_surcharges(qg_compiled_filter *rules, double cell) {
+static void set_surcharges(qg_compiled_filter *filter, double cell) {
     for (qg_move move = 0; move < QG_MOVE_TELEPORT; move++) {
-        const bool allowed = rules->moves & QG_MOVE_BIT(move);
-        rules->surcharges[move] =
-            (qg_surcharge){allowed ? rules->filter.move_penalty[move] / cell : HUGE_VAL,
-                           rules->filter.move_factor[move] - rules->least_rate};
+        const bool allowed = filter->moves & QG_MOVE_BIT(move);
+        filter->surcharges[move] =
+            (qg_surcharge){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
+                           filter->source.move_factor[move] - filter->min_rate};
     }
 }
 
-void qg_refresh_filter(qg_compiled_filter *rules, const qg_snapshot *world) {
+void qg_refresh_filter(qg_compiled_filter *filter, const qg_snapshot *world) {
     const double cell = world->map->scale.cell;
-    set_access(&rules->access, world, &rules->filter);
-    set_moves(rules, world);
-    set_least_costs(rules, world);
-    if (rules->moves != 0) set_surcharges(rules, cell);
-    rules->max_cost = rules->filter.max_cost > 0 ? (double)rules->filter.max_cost / cell : HUGE_VAL;
-    rules->goal_radius = (double)rules->filter.goal_radius / cell;
+    set_access(&filter->access, world, &filter->source);
+    set_moves(filter, world);
+    set_least_costs(filter, world);
+    if (filter->moves != 0) set_surcharges(filter, cell);
+    filter->max_cost =
+        filter->source.max_cost > 0 ? (double)filter->source.max_cost / cell : HUGE_VAL;
+    filter->goal_radius = (double)filter->source.goal_radius / cell;
 }
 
-qg_status qg_compile_filter(qg_compiled_filter *rules, const qg_snapshot *world,
+qg_status qg_compile_filter(qg_compiled_filter *compiled, const qg_snapshot *world,
                             const qg_filter *filter, qg_error *err) {
-    qg_status status = qg_access_read(&rules->access, world, filter, err);
+    qg_status status = qg_access_read(&compiled->access, world, filter, err);
     if (status != QG_OK) return status;
-    if (!filter || filter->struct_size < sizeof *filter) set_defaults(&rules->filter);
+    if (!filter || filter->struct_size < sizeof *filter) set_defaults(&compiled->source);
     if (filter) {
-        memcpy(&rules->filter, filter, filter->struct_size);
-        rules->filter.struct_size = sizeof *filter;
-        status = check_filter(&rules->filter, err);
+        memcpy(&compiled->source, filter, filter->struct_size);
+        compiled->source.struct_size = sizeof *filter;
+        status = check_filter(&compiled->source, err);
     }
-    if (status == QG_OK) qg_refresh_filter(rules, world);
+    if (status == QG_OK) qg_refresh_filter(compiled, world);
     return status;
 }

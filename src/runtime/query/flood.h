@@ -1,7 +1,10 @@
-/* flood.h: spreading from polygon to polygon. A flood is a loop over a set of marks, which grows:
+/* flood.h: flood fill over polygons, which is a breadth-first search that ignores costs. The set of
+ * marked polygons is also the queue, so the caller writes the loop:
+ *
  *     qg_sparse_set_restart(marks, start);
  *     for (uint32_t i = 0; i < marks->count; i++)
- *         qg_flood_portals(access, marks->items[i], within, marks); */
+ *         qg_flood_portals(access, marks->items[i], within, marks);
+ */
 #ifndef QG_QUERY_FLOOD_H
 #define QG_QUERY_FLOOD_H
 
@@ -14,18 +17,19 @@ typedef struct qg_circle {
     double radius;
 } qg_circle;
 
-/* Each marks the polygons that one step leads to from `id`, by a portal or a link that touches the
+/* Marks each neighbour of polygon `id` that can be walked into through a portal that touches the
  * circle. */
 void qg_flood_portals(const qg_access *access, uint32_t id, qg_circle within, qg_sparse_set *marks);
 
-/* If `taken` is not NULL, each link is added to it as a key: the polygon of its landing, then that
- * of its take-off. Check `arena` for failure. */
-void qg_flood_links(const qg_compiled_filter *rules, uint32_t id, qg_circle within,
+/* Marks each polygon that an allowed link leads to from `id`, if both ends of the link touch the
+ * circle. Unless `taken` is NULL, each such link is appended to it as a key of its landing polygon
+ * and then its take-off polygon. Check `arena` for failure. */
+void qg_flood_links(const qg_compiled_filter *filter, uint32_t id, qg_circle within,
                     qg_sparse_set *marks, qg_key_list *taken, qg_arena *arena);
 
-/* reachable.c. Floods without a limit from polygon `start`, and leaves the result in the query's
- * marks. False if memory runs out. */
-bool qg_mark_reachable(qg_query *query, const qg_compiled_filter *rules, uint32_t start,
+/* Leaves in `query->polygons` all that can be reached from polygon `start`; with QG_THERE_AND_BACK,
+ * only those from which there is also a way back. Returns false if memory runs out. */
+bool qg_mark_reachable(qg_query *query, const qg_compiled_filter *filter, uint32_t start,
                        qg_journey journey);
 
 #endif

@@ -1,9 +1,11 @@
-/* points.c: questions about one point, or one box. */
+/* points.c: the public queries about one point or one box: the nearest point of the mesh, the
+ * ground at a position, and the polygons in a box. */
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/query/polygon_shape.h"
 #include "runtime/query/query.h"
 
+/* Snaps a point to open ground. Unless `sideways` is set, it looks only straight up and down. */
 static qg_status find_point(qg_query *query, qg_vec3 point, const qg_filter *filter, bool sideways,
                             qg_spot *found, qg_error *err) {
     if (!found) return QG_FAIL(err, QG_ERR_ARGUMENT, "the spot to fill is NULL");
@@ -43,9 +45,10 @@ qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high, const q
     const qg_point a = qg_point_from_metres(map->scale, low);
     const qg_point b = qg_point_from_metres(map->scale, high);
     for (qg_box_walk walk = qg_box_walk_start(map, a, b); qg_box_walk_next(&walk);) {
-        qg_outline part;
+        qg_clipped_polygon part;
         if (!qg_is_open(&access, walk.id)) continue;
-        qg_outline_in_box(&part, map, walk.id, a, b);
+        /* The spatial index can return polygons that only come near the box, so clip to be sure. */
+        qg_clip_polygon_to_box(&part, map, walk.id, a, b);
         if (part.count == 0) continue;
         if (*count < capacity) polygons[*count] = qg_handle_of(map, walk.id);
         ++*count;

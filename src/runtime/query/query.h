@@ -1,82 +1,70 @@
-/* query.h: one thread's scratch. Its lists only grow, so a warm query allocates nothing. */
+/* query.h: a query object holds the scratch memory of one thread, and the snapshot of the world
+ * that its calls read. Its lists only grow, so a query that has warmed up allocates nothing.
+ *
+ * This header has the part that every kind of query needs, and the argument checks that the public
+ * calls share. The state of a path search is in runtime/path/pathfinder.h, and the whole object is
+ * created and destroyed there. */
 #ifndef QG_QUERY_QUERY_H
 #define QG_QUERY_QUERY_H
 
-#include "runtime/path/route.h"
+#include "base/sparse_set.h"
+#include "runtime/query/snap.h"
 
 struct qg_query {
-    qg_arena memory;
-    const qg_snapshot *world;    /* pinned: the newest, when the last call began */
-    const qg_snapshot *searched; /* pinned: an older one, in which a sliced search runs; or NULL */
+    qg_arena memory;          /* holds the query itself and all its lists */
+    const qg_snapshot *world; /* pinned; it was the newest when the last call began */
 
-    /* The arrays by polygon id and by strong component, which are made again when a world outgrows
-     * them. */
-    qg_arena tables;
-    uint32_t id_room, scc_room;
+    /* A search that runs in slices must go on reading the snapshot in which it began. While
+     * `keep_snapshot` is set, that snapshot moves to `kept_snapshot` when a newer one takes its
+     * place, and stays pinned. Otherwise `kept_snapshot` is NULL. */
+    bool keep_snapshot;
+    const qg_snapshot *kept_snapshot;
 
-    /* The one search, and its result. */
-    qg_search search;
-    uint64_t revision;       /* of the world, when the search started */
-    bool restarted;          /* because the world changed */
-    bool aims_past_frontier; /* its one goal stands for those given, which are not loaded */
-    uint32_t goal_aimed_at;  /* the nearest of them */
-    bool meets_unloaded;
-    QG_LIST(qg_vec3) given; /* the start and the goals as the caller gave them, if it did */
-    qg_path_status status;
-    qg_route route;
-    QG_LIST(qg_vec3) points;
-    QG_LIST(qg_move) moves;
-    double length, cost; /* metres */
-
-    /* Scratch that is good within one call only, so other queries leave a sliced search alone. */
-    qg_sparse_set polygons, sccs;
-    qg_bend_list bends;
+    /* This scratch is valid only within one call, so any call may use it between two slices of a
+     * search. The two sets live in `tables`, and are allocated again when a world outgrows them. */
+    qg_sparse_set polygons, sccs; /* polygon ids, and strongly connected components */
     qg_key_list keys;
+    qg_arena tables;
+    uint32_t id_capacity, scc_capacity;
+
+    struct qg_pathfinder *pathfinder; /* opaque in this folder */
 };
 
-static inline bool qg_has_path(const qg_query *query) {
-    return query->status == QG_PATH_PARTIAL || query->status == QG_PATH_COMPLETE;
+/* Returns the capacity for a table that must hold `needed` entries. The first allocation is exact.
+ * Later ones add a quarter, because a world that has grown once is likely to grow again. */
+static inline uint32_t qg_grown_capacity(uint32_t needed, uint32_t capacity) {
+    if (needed <= capacity) return capacity;
+    return capacity == 0 ? needed : needed + needed / 4;
 }
 
-/* Which of the goals given the last path reaches, or ends nearest to. */
-static inline uint32_t qg_goal_of_path(const qg_query *query) {
-    return query->aims_past_frontier ? query->goal_aimed_at : query->search.ending.goal;
-}
+/* Pins the newest snapshot of `world` in place of the query's present one, if it has one. If memory
+ * runs out, the query is left as it was. */
+qg_status qg_query_pin_newest(qg_query *query, const qg_world *world, qg_error *err);
 
-/* Whether the polygons that a route had at `revision` are still in `map`, from index `first` on. */
-bool qg_route_lasts(const qg_route *route, uint32_t first, const qg_map *map, uint64_t revision);
+/* Brings the query to its world's newest snapshot, and fails if `query` is NULL. Every public call
+ * starts with this, or with qg_check_call() or qg_begin_call(), which include it. */
+qg_status qg_query_refresh(qg_query *query, qg_error *err);
 
-/* Gives a caller the track of a pass, if its link is in the world as that is now. */
-bool qg_give_pass(const qg_world *world, const qg_pass *pass, const qg_abilities *can,
-                  qg_crossing *crossing);
+/* Clears `keep_snapshot`, and unpins the snapshot that was kept, if there is one. */
+void qg_release_kept_snapshot(qg_query *query);
 
-/* Brings the query to its world's newest snapshot. Every public call starts with this, or with
- * qg_check_call() or qg_begin_call(), which include it. */
-qg_status qg_catch_up(qg_query *query, qg_error *err);
+/* Unpins the query's snapshots and frees its arenas, and with them the query itself. */
+void qg_query_release(qg_query *query);
 
-/* Lets go of the snapshot that a sliced search had kept. */
-void qg_release_searched(qg_query *query);
-
-/* These check what a caller gave. `name` is the point's, for the message. */
+/* Fails unless a caller's point is finite. The message calls the point `name`. */
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err);
-qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err);
+
+/* Fails unless a caller's radius is finite and not negative. */
 qg_status qg_check_radius(float radius, qg_error *err);
 
-/* As qg_check_call(), and reads the filter's access too. */
+/* Calls qg_query_refresh() and then qg_check_point(). */
+qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err);
+
+/* Calls qg_check_call(), and then fills `*access` from `filter`, which may be NULL. */
 qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name, const qg_filter *filter,
                         qg_access *access, qg_error *err);
 
-/* Fails with QG_ERR_MEMORY, and leaves the query fit for its next call. */
+/* Returns QG_ERR_MEMORY, and clears the arena's failure so that the next call can try again. */
 qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);
-
-/* path_points.c. Tightens the query's route, and fills its points, moves, length and cost. False if
- * memory runs out. */
-bool qg_draw_route(qg_query *query);
-
-/* path.c. Each runs a whole search, and leaves the result in the query. */
-qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
-                           qg_error *err);
-qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
-                  qg_error *err);
 
 #endif

@@ -1,4 +1,5 @@
-/* ray.h: a straight walk over the surface. */
+/* ray.h: a ray is a straight walk over the surface of the mesh, which stops at the first wall or
+ * closed polygon. */
 #ifndef QG_QUERY_RAY_H
 #define QG_QUERY_RAY_H
 
@@ -12,9 +13,14 @@ typedef struct qg_ray_end {
     qg_vec3 normal; /* of the wall, if the ray met just one; otherwise zero */
 } qg_ray_end;
 
-/* Walks straight toward `target`, in plan view. `touched` receives the polygons around the end, and
- * perhaps others on the way. */
-qg_ray_end qg_cast(const qg_access *access, qg_place start, qg_point target,
-                   qg_sparse_set *touched);
+/* Walks straight from `start` toward `target`, in plan view. `touched` receives the polygons around
+ * the end, and perhaps others on the way.
+ *
+ * qg_surface_walk() (runtime/mesh/surface.h) also walks straight, but by another rule. It serves
+ * the baker, whose points are not rounded to floats, and has no tolerance: a corner on the line
+ * counts as on its right, so a line that grazes a wall may be stopped. A ray must pass in that
+ * case, on either side, and needs a filter and scratch memory to do so. */
+qg_ray_end qg_cast_ray(const qg_access *access, qg_place start, qg_point target,
+                       qg_sparse_set *touched);
 
 #endif

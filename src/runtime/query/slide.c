@@ -1,6 +1,9 @@
-/* slide.c: the calls that move over the surface. A slide is a series of rays: each time one is
- * stopped, the walker goes along the wall to its point nearest the target, and casts again. Every
- * round brings it nearer, so it cannot go in circles. */
+/* slide.c: the public calls that move over the surface: ray casts, and moves that slide along
+ * walls.
+ *
+ * A slide is a series of rays. Each time one is stopped, the character goes along the wall to the
+ * point of it that is nearest to the target, and casts again. Every round brings it nearer, so it
+ * cannot go in circles. */
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/query/polygon_shape.h"
@@ -9,48 +12,48 @@
 #include "runtime/query/unloaded.h"
 
 #define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, reserved) + sizeof(uint32_t))
-#define SLIGHT 1e-3 /* cells: a slide that gains less than this is over */
+#define MIN_PROGRESS 1e-3 /* cells: a slide that gains less than this is over */
 
-enum { MOST_SLIDES = 64 };
+enum { MAX_SLIDES = 64 };
 
-/* Of the walls at the point where a ray was stopped, the one that it runs into most squarely, and
- * the point of any of them that is nearest to its target. */
+/* Describes the walls at the point where a ray was stopped. In a corner there are several. */
 typedef struct contact {
-    qg_vec3 normal;
-    qg_place onward;
+    qg_vec3 normal;  /* of the wall that the ray meets most squarely */
+    qg_place onward; /* the point of any of them that is nearest to the target */
 } contact;
 
 static contact find_contact(const qg_access *access, const qg_sparse_set *touched, qg_place hit,
                             qg_point target) {
     const double near = 16 * (qg_float_error(hit.at) + QG_COLLINEAR_EPSILON);
     contact found = {.onward = hit};
-    double squarest = HUGE_VAL;
+    double min_facing = HUGE_VAL;
     for (uint32_t i = 0; i < touched->count; i++) {
-        if (!qg_polygon_holds(access->map, touched->items[i], hit.at, near)) continue;
-        for (qg_wall_walk w = qg_wall_walk_start(access, touched->items[i]);
-             qg_wall_walk_next(&w);) {
+        if (!qg_polygon_contains(access->map, touched->items[i], hit.at, near)) continue;
+        for (qg_wall_iterator w = qg_wall_iterator_start(access, touched->items[i]);
+             qg_wall_iterator_next(&w);) {
+            /* Only a wall that passes through the point of impact counts. */
             const qg_point foot = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, hit.at));
             if (qg_plan_distance2(foot, hit.at) > near * near) continue;
             const qg_point best = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, target));
             if (qg_plan_distance2(best, target) < qg_plan_distance2(found.onward.at, target))
                 found.onward = (qg_place){best, w.id};
             const double facing = qg_turn(w.from, w.to, target) / qg_plan_distance(w.from, w.to);
-            if (facing >= squarest) continue;
-            squarest = facing;
+            if (facing >= min_facing) continue;
+            min_facing = facing;
             found.normal = qg_wall_normal(w.from, w.to);
         }
     }
     return found;
 }
 
-/* Where a move ends, in plan view. */
+/* Returns where a move toward `target` ends, in plan view. */
 static qg_place slide(const qg_access *access, qg_place start, qg_point target,
                       qg_sparse_set *scratch) {
-    for (int slides = 0; slides < MOST_SLIDES; slides++) {
-        qg_ray_end end = qg_cast(access, start, target, scratch);
+    for (int slides = 0; slides < MAX_SLIDES; slides++) {
+        qg_ray_end end = qg_cast_ray(access, start, target, scratch);
         if (!end.blocked) return end.place;
         start = find_contact(access, scratch, end.place, target).onward;
-        if (qg_plan_distance2(start.at, end.place.at) < SLIGHT * SLIGHT) break;
+        if (qg_plan_distance2(start.at, end.place.at) < MIN_PROGRESS * MIN_PROGRESS) break;
     }
     return start;
 }
@@ -70,15 +73,16 @@ qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_fi
     qg_ray_hit full = {.blocked = 1};
     if (from.id == QG_NONE) {
         const qg_point given = qg_point_from_metres(access.map->scale, start.position);
-        full.meets_unloaded = qg_is_past_frontier(access.world, given, from);
+        full.meets_unloaded = qg_is_in_unloaded_land(access.world, given, from);
     } else {
         const qg_point to = qg_point_from_metres(access.map->scale, target);
-        const qg_ray_end end = qg_cast(&access, from, to, &query->polygons);
+        const qg_ray_end end = qg_cast_ray(&access, from, to, &query->polygons);
         full.blocked = end.blocked;
-        full.meets_unloaded = end.blocked && qg_is_at_frontier(access.world, end.place.at);
+        full.meets_unloaded = end.blocked && qg_borders_unloaded_land(access.world, end.place.at);
         full.end = qg_spot_over(access.map, end.place, target);
         full.fraction = (float)end.fraction;
         full.normal = end.normal;
+        /* A ray that ended near a corner does not know which wall stopped it. */
         if (end.blocked && end.normal.x == 0 && end.normal.z == 0)
             full.normal = find_contact(&access, &query->polygons, end.place, to).normal;
     }
@@ -94,7 +98,7 @@ qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
     if (status != QG_OK) return status;
     const qg_place from = qg_place_of(&access, start);
     const qg_point to = qg_point_from_metres(access.map->scale, target);
-    *clear = from.id != QG_NONE && !qg_cast(&access, from, to, &query->polygons).blocked;
+    *clear = from.id != QG_NONE && !qg_cast_ray(&access, from, to, &query->polygons).blocked;
     return QG_OK;
 }
 

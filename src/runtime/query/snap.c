@@ -4,8 +4,8 @@
  * ground. So a floor within a step is as good as level, and beyond that a floor overhead counts as
  * twice as far as one below.
  *
- * Floats cannot land exactly on a slanted edge. A point within a float's grain of a polygon is
- * therefore on it, and keeps its x and z: that is why snapping twice changes nothing. */
+ * Floats cannot land exactly on a slanted edge. A point within a rounding error of a polygon
+ * therefore counts as on it, and keeps its x and z: that is why snapping twice changes nothing. */
 #include "runtime/query/snap.h"
 
 #include "runtime/mesh/surface.h"
@@ -13,61 +13,65 @@
 #define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
 #define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, open ground wins */
 
-enum { FIRST_HUNT = 16 }; /* cells */
+enum { FIRST_MARGIN = 16 }; /* cells */
 
 static double step_of(const qg_map *map) {
     return (double)map->settings.step / map->scale.cell;
 }
 
 double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
-    const double plan2 = qg_plan_distance2(p, on), grain = qg_float_error(p), up = on.y - p.y;
+    const double plan2 = qg_plan_distance2(p, on), tolerance = qg_float_error(p), up = on.y - p.y;
     const double beyond = qg_fmax(fabs(up) - step_of(map), 0) * (up > 0 ? 2 : 1);
-    return (plan2 > grain * grain ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
+    return (plan2 > tolerance * tolerance ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
 }
 
-typedef enum standing { INSIDE, BESIDE, OUTSIDE } standing;
+typedef enum containment { INSIDE, NEAR_EDGE, OUTSIDE } containment;
 
-static inline standing standing_of(const qg_polygon_vertices *rim, qg_point p, double slack) {
-    const qg_point local = {p.x - rim->origin.x, 0, p.z - rim->origin.z};
-    standing where = INSIDE;
-    qg_point a = qg_vertex_point(rim, rim->count - 1), b;
-    for (uint32_t k = 0; k < rim->count; k++, a = b) {
-        b = qg_vertex_point(rim, k);
+/* Classifies `p` against a polygon in plan view. NEAR_EDGE means that it is outside, but beyond no
+ * edge by more than about `slack` cells. */
+static inline containment containment_of(const qg_polygon_vertices *vertices, qg_point p,
+                                         double slack) {
+    const qg_point local = {p.x - vertices->origin.x, 0, p.z - vertices->origin.z};
+    containment where = INSIDE;
+    qg_point a = qg_vertex_point(vertices, vertices->count - 1), b;
+    for (uint32_t k = 0; k < vertices->count; k++, a = b) {
+        b = qg_vertex_point(vertices, k);
         const double turn = qg_turn(a, b, local);
         if (turn >= 0) continue;
         if (turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return OUTSIDE;
-        where = BESIDE;
+        where = NEAR_EDGE;
     }
     return where;
 }
 
-bool qg_polygon_holds(const qg_map *map, uint32_t id, qg_point p, double slack) {
-    const qg_polygon_vertices rim = qg_polygon_vertices_of(map, id);
-    return standing_of(&rim, p, slack) != OUTSIDE;
+bool qg_polygon_contains(const qg_map *map, uint32_t id, qg_point p, double slack) {
+    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
+    return containment_of(&vertices, p, slack) != OUTSIDE;
 }
 
-typedef struct snapper {
+typedef struct snap_search {
     const qg_access *access;
     qg_point p;
     qg_closed_ground closed;
     qg_place best;
     double score;
-} snapper;
+} snap_search;
 
 /* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
  * view. The cheap tests come first, and the height last. */
 static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
-    const qg_polygon_vertices rim = qg_polygon_vertices_of(map, id);
-    const standing where = standing_of(&rim, p, reach);
+    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
+    const containment where = containment_of(&vertices, p, reach);
     if (where == OUTSIDE) return false;
     *on = where == INSIDE ? p : qg_surface_closest_in_plan(map, id, p);
-    const double plan2 = qg_plan_distance2(p, *on), grain = qg_float_error(p);
+    const double plan2 = qg_plan_distance2(p, *on), tolerance = qg_float_error(p);
     if (plan2 > reach * reach) return false;
-    on->y = qg_surface_height(map, id, plan2 > grain * grain ? *on : p);
+    on->y = qg_surface_height(map, id, plan2 > tolerance * tolerance ? *on : p);
     return true;
 }
 
-static void try_within(snapper *s, double reach, double rise) {
+/* Scores every polygon within `reach` and `rise` of the point, and keeps the best. */
+static void try_within(snap_search *s, double reach, double rise) {
     const qg_map *map = s->access->map;
     const qg_point p = s->p;
     qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
@@ -81,27 +85,31 @@ static void try_within(snapper *s, double reach, double rise) {
         if (score >= s->score) continue;
         s->score = score;
         s->best = (qg_place){on, walk.id};
+        /* Nothing farther away than this can have a lower score. */
         reach = qg_fmin(reach, sqrt(score) + qg_float_error(p));
     }
 }
 
 qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
-    snapper s = {access, p, closed, QG_NOWHERE, HUGE_VAL};
-    const double grain = qg_float_error(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
-    /* Most points are over the floor, and then little or nothing beside it need be measured. */
-    try_within(&s, grain, rise);
+    snap_search s = {access, p, closed, QG_NOWHERE, HUGE_VAL};
+    const double tolerance = qg_float_error(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
+    /* Most points are over the floor, so look straight up and down first. Look sideways only if
+     * that finds no floor within a step, and then only as far as could give a better score. */
+    try_within(&s, tolerance, rise);
     const double beside = qg_fmin(access->reach, sqrt(s.score));
-    if (beside > grain && (s.best.id == QG_NONE || fabs(s.best.at.y - p.y) > step_of(access->map)))
+    if (beside > tolerance &&
+        (s.best.id == QG_NONE || fabs(s.best.at.y - p.y) > step_of(access->map)))
         try_within(&s, beside, rise);
     return s.best;
 }
 
-/* Whether `p` is on polygon `id`: over it, and nearer to it in height than to any other floor. The
- * polygon's range of heights mostly tells. */
+/* True if `p`, whose height in metres is `y`, is on polygon `id`: over it, and nearer to it in
+ * height than to any other floor. Floors are at least a body's height apart, so the polygon's range
+ * of heights usually decides this without a height query. */
 static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p, double y) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    const qg_polygon_vertices rim = qg_instance_vertices(instance, id);
-    if (standing_of(&rim, p, qg_float_error(p)) == OUTSIDE) return false;
+    const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
+    if (containment_of(&vertices, p, qg_float_error(p)) == OUTSIDE) return false;
     const double height_unit = map->scale.height_unit, near = (double)map->settings.height / 3;
     const double low = instance->tile->low[id - instance->first_id] * height_unit * map->scale.cell;
     const double high =
@@ -118,8 +126,8 @@ qg_place qg_place_of(const qg_access *access, qg_spot spot) {
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
-/* Gives a position the height that a snap of it would. */
-static inline qg_spot set_down(const qg_map *map, uint32_t id, float x, float z) {
+/* Returns the spot at (x, z) on polygon `id`, with the height that snapping would give it. */
+static inline qg_spot spot_on_surface(const qg_map *map, uint32_t id, float x, float z) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
     const uint32_t index = id - instance->first_id;
     double y = instance->tile->low[index] * map->scale.height_unit;
@@ -134,7 +142,7 @@ qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
     const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
     const volatile float x = rounded.x, z = rounded.z;
-    return set_down(map, place.id, x, z);
+    return spot_on_surface(map, place.id, x, z);
 }
 
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -150,42 +158,44 @@ qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
     const qg_point p = qg_point_from_metres(map->scale, given);
     if (qg_plan_distance2(p, place.at) > qg_float_error(p) * qg_float_error(p))
         return qg_spot_of(map, place);
-    return set_down(map, place.id, given.x, given.z);
+    return spot_on_surface(map, place.id, given.x, given.z);
 }
 
-static bool hunt_within(qg_hunt *hunt, const qg_map *map, qg_point p, double reach) {
-    const qg_bounds b = hunt->bounds;
+/* Tries the wanted polygons within `reach` of `p` in plan view, and returns true if one improves
+ * the score. */
+static bool search_box(qg_nearest_search *nearest, const qg_map *map, qg_point p, double reach) {
+    const qg_bounds b = nearest->bounds;
     const qg_point low = {qg_fmax(p.x - reach, b.low_x), -HUGE_VAL, qg_fmax(p.z - reach, b.low_z)};
     const qg_point high = {qg_fmin(p.x + reach, b.high_x), HUGE_VAL,
                            qg_fmin(p.z + reach, b.high_z)};
     bool found = false;
     for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
         qg_point on;
-        if (!hunt->wanted(hunt->context, walk.id) ||
-            !comes_within(map, walk.id, p, sqrt(hunt->score) + qg_float_error(p), &on))
+        if (!nearest->wanted(nearest->context, walk.id) ||
+            !comes_within(map, walk.id, p, sqrt(nearest->score) + qg_float_error(p), &on))
             continue;
-        const double score = hunt->by_storey
+        const double score = nearest->by_storey
                                  ? qg_snap_score(map, p, on)
                                  : qg_plan_distance2(p, on) + (on.y - p.y) * (on.y - p.y);
-        if (score >= hunt->score) continue;
-        hunt->score = score;
-        hunt->found = (qg_place){on, walk.id};
+        if (score >= nearest->score) continue;
+        nearest->score = score;
+        nearest->found = (qg_place){on, walk.id};
         found = true;
     }
     return found;
 }
 
 /* Looks in ever larger boxes, until one holds all that could be nearer than the best so far. */
-bool qg_hunt_nearest(qg_hunt *hunt, const qg_map *map, qg_point p) {
-    const qg_bounds b = hunt->bounds;
+bool qg_find_nearest(qg_nearest_search *nearest, const qg_map *map, qg_point p) {
+    const qg_bounds b = nearest->bounds;
     if (b.low_x > b.high_x) return false;
     const double outside = qg_fmax(qg_fmax(b.low_x - p.x, p.x - b.high_x),
                                    qg_fmax(qg_fmax(b.low_z - p.z, p.z - b.high_z), 0));
     const double across = qg_max(b.high_x - b.low_x, b.high_z - b.low_z);
     bool found = false;
-    for (uint64_t margin = FIRST_HUNT;; margin *= 3) {
-        const double reach = qg_fmin(outside * (1 + 1e-9) + (double)margin, sqrt(hunt->score));
-        found |= hunt_within(hunt, map, p, reach);
-        if (sqrt(hunt->score) <= reach || (double)margin >= across) return found;
+    for (uint64_t margin = FIRST_MARGIN;; margin *= 3) {
+        const double reach = qg_fmin(outside * (1 + 1e-9) + (double)margin, sqrt(nearest->score));
+        found |= search_box(nearest, map, p, reach);
+        if (sqrt(nearest->score) <= reach || (double)margin >= across) return found;
     }
 }

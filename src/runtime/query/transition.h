@@ -1,6 +1,7 @@
-/* transition.h: a transition is where a straight walk must end: a link, or a border at which the
- * cost of walking changes. Either leads from a segment to a segment, and can be crossed anywhere
- * along its width. */
+/* transition.h: a transition is a place where a straight walk must end: a link, or a border at
+ * which the cost of walking changes. Both lead from one segment to another, which for a border are
+ * the same, so the search treats them alike. A transition can be crossed anywhere along its width,
+ * and `across` says where, from 0 to 1. */
 #ifndef QG_QUERY_TRANSITION_H
 #define QG_QUERY_TRANSITION_H
 
@@ -9,7 +10,7 @@
 typedef struct qg_transition {
     qg_point from[2], to[2];
     qg_range range;       /* the part of the width that may be used */
-    double factor, fixed; /* crossing costs its length times one, plus the other */
+    double factor, fixed; /* a crossing costs factor * length + fixed */
     qg_link_id link;      /* 0 at a border */
     qg_move move;
 } qg_transition;
@@ -28,29 +29,35 @@ static inline double qg_transition_cost(const qg_transition *transition, double 
                                             qg_transition_to(transition, across));
 }
 
-/* Cells from one side of the whole transition to the other, at its wider end. */
+/* Returns the width of the whole transition at its wider end, in cells. */
 static inline double qg_transition_width(const qg_transition *transition) {
     return sqrt(qg_fmax(qg_plan_distance2(transition->from[0], transition->from[1]),
                         qg_plan_distance2(transition->to[0], transition->to[1])));
 }
 
-/* The transition over a link's whole width, by `move`, at the filter's prices. It has no handle. */
-qg_transition qg_transition_of_link(const qg_compiled_filter *rules, const qg_link *link,
+/* Returns the transition over a link's whole width, by `move`, at the filter's prices. Its `link`
+ * is left 0. */
+qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_link *link,
                                     qg_move move);
 
-/* Writes the transitions by which the rules let an arc be crossed, and returns how many: a jump or
- * a drop may also be a climb. The filter's judge has not been asked yet. */
-uint32_t qg_transitions_of_arc(const qg_compiled_filter *rules, const qg_arc *arc,
+/* Writes the transitions by which the filter lets an arc be crossed, and returns how many there
+ * are. There can be two, because a jump or a drop may also be climbed. It does not call
+ * `judge_link`. */
+uint32_t qg_transitions_of_arc(const qg_compiled_filter *filter, const qg_arc *arc,
                                qg_transition transitions[2]);
 
-/* Asks the filter's judge, if it has one, and adds its price. False if it refuses. */
-bool qg_transition_judge(const qg_compiled_filter *rules, qg_transition *transition,
+/* Calls the filter's `judge_link`, if it has one, and adds the price that it returns. Returns false
+ * if it refuses the link. */
+bool qg_transition_judge(const qg_compiled_filter *filter, qg_transition *transition,
                          double cost_so_far);
 
-/* Whether the rules let an arc be crossed at all. Writes one way to do so. */
-bool qg_arc_is_open(const qg_compiled_filter *rules, const qg_arc *arc, qg_transition *transition);
+/* True if the filter, with its `judge_link`, lets an arc be crossed at all. It then writes one way
+ * to do so. */
+bool qg_arc_is_open(const qg_compiled_filter *filter, const qg_arc *arc, qg_transition *transition);
 
-/* About where the cheapest way from `before` to `after` crosses, if nothing else is in its way. */
-double qg_transition_aim(const qg_transition *transition, qg_point before, qg_point after);
+/* Estimates the `across` at which the cheapest path from `before` to `after` crosses, if nothing
+ * else is in its way. */
+double qg_transition_guess_crossing(const qg_transition *transition, qg_point before,
+                                    qg_point after);
 
 #endif

@@ -1,5 +1,5 @@
-/* walls.c: the walls near a point. A flood inside the circle finds the floor, so a wall on another
- * storey, or on the far side of a house, is not counted. */
+/* walls.c: the public queries for the walls near a point. They flood fill from the point's polygon
+ * within a circle, so a wall on another storey, or on the far side of a house, is not counted. */
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/query/flood.h"
@@ -18,7 +18,8 @@ static qg_vec3 on_floor(const qg_map *map, uint32_t id, qg_point p) {
     return qg_point_to_metres(map->scale, p);
 }
 
-static void insert(wall_list *list, const qg_wall_walk *wall, qg_point nearest, double cells) {
+/* Inserts a wall in order of distance. If the array is full, the farthest wall is dropped. */
+static void insert(wall_list *list, const qg_wall_iterator *wall, qg_point nearest, double cells) {
     const qg_map *map = wall->access->map;
     const float distance = (float)(cells * map->scale.cell);
     size_t at = list->count < list->capacity ? list->count : list->capacity;
@@ -33,37 +34,38 @@ static void insert(wall_list *list, const qg_wall_walk *wall, qg_point nearest, 
                                 .normal = qg_wall_normal(wall->from, wall->to),
                                 .distance = distance};
     list->walls[at].meets_unloaded =
-        qg_is_at_frontier(wall->access->world, qg_lerp(wall->from, wall->to, 0.5));
+        qg_borders_unloaded_land(wall->access->world, qg_lerp(wall->from, wall->to, 0.5));
 }
 
-/* With `closing_in`, the circle shrinks to each wall that is found. */
+/* Lists the walls within `radius` cells. With `nearest_only`, the circle shrinks to each wall that
+ * is found. */
 static void find_walls(qg_query *query, const qg_access *access, qg_place centre, double radius,
-                       bool closing_in, wall_list *list) {
+                       bool nearest_only, wall_list *list) {
     qg_sparse_set *floor = &query->polygons;
     qg_sparse_set_restart(floor, centre.id);
     for (uint32_t i = 0; i < floor->count; i++) {
-        qg_wall_walk wall = qg_wall_walk_start(access, floor->items[i]);
-        while (qg_wall_walk_next(&wall)) {
+        qg_wall_iterator wall = qg_wall_iterator_start(access, floor->items[i]);
+        while (qg_wall_iterator_next(&wall)) {
             const qg_point nearest =
                 qg_lerp(wall.from, wall.to, qg_nearest_fraction(wall.from, wall.to, centre.at));
             const double distance = qg_plan_distance(nearest, centre.at);
             if (distance > radius) continue;
             insert(list, &wall, nearest, distance);
-            if (closing_in) radius = distance;
+            if (nearest_only) radius = distance;
         }
         qg_flood_portals(access, floor->items[i], (qg_circle){centre.at, radius}, floor);
     }
 }
 
 static qg_status list_walls(qg_query *query, qg_spot centre, float radius, const qg_filter *filter,
-                            bool closing_in, wall_list *list, qg_error *err) {
+                            bool nearest_only, wall_list *list, qg_error *err) {
     qg_access access;
     qg_status status = qg_begin_call(query, centre.position, "centre", filter, &access, err);
     if (status == QG_OK) status = qg_check_radius(radius, err);
     if (status != QG_OK) return status;
     const qg_place place = qg_place_of(&access, centre);
     if (place.id != QG_NONE)
-        find_walls(query, &access, place, (double)radius / access.map->scale.cell, closing_in,
+        find_walls(query, &access, place, (double)radius / access.map->scale.cell, nearest_only,
                    list);
     return QG_OK;
 }

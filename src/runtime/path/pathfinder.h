@@ -1,0 +1,66 @@
+/* pathfinder.h: the part of a query object that finds paths. It holds one search at a time, and the
+ * last path, which the caller may read until the next search begins.
+ *
+ * A path is found in four steps, which path.c drives:
+ *
+ *     runtime/query/snap.h   snaps the caller's start and goals to the mesh
+ *     search.h               chooses the polygons and links, by A* with a funnel in every node
+ *     route.h                reads them out, and finds the best point at which to cross each link
+ *     path_points.c          turns that route into points and moves                              */
+#ifndef QG_PATH_PATHFINDER_H
+#define QG_PATH_PATHFINDER_H
+
+#include "runtime/path/route.h"
+#include "runtime/query/query.h"
+
+typedef struct qg_pathfinder {
+    qg_search search;
+    qg_arena record_memory; /* holds the search's polygon records */
+    uint64_t revision;      /* of the world when the search started */
+    bool restarted;         /* the search has started again because the world changed */
+    QG_LIST(qg_vec3) given; /* the caller's start and then its goals; empty after qg_plan() */
+
+    /* If every usable goal is in land that is not loaded, the search gets a substitute goal: the
+     * reachable point that is nearest to any of them. `substituted_goal` says which that was. */
+    bool has_substitute_goal;
+    uint32_t substituted_goal;
+
+    /* These describe the result. */
+    qg_path_status status;
+    bool meets_unloaded; /* loading more land could change it */
+    qg_route route;
+    QG_LIST(qg_vec3) points;
+    QG_LIST(qg_move) moves;
+    double length, cost; /* metres */
+
+    qg_bend_list bends; /* scratch for funnels; valid only within one call */
+} qg_pathfinder;
+
+/* True if the last search has finished with a path, whether complete or partial. */
+static inline bool qg_has_path(const qg_query *query) {
+    const qg_path_status status = query->pathfinder->status;
+    return status == QG_PATH_PARTIAL || status == QG_PATH_COMPLETE;
+}
+
+/* Returns the index of the caller's goal that the last path reaches, or ends nearest to. */
+static inline uint32_t qg_goal_of_path(const qg_query *query) {
+    const qg_pathfinder *finder = query->pathfinder;
+    return finder->has_substitute_goal ? finder->substituted_goal : finder->search.best_end.goal;
+}
+
+/* Gives the search a record for every polygon id of the query's snapshot. This may clear the
+ * records, so no search may be under way. Returns false if memory runs out. */
+bool qg_reserve_polygon_records(qg_query *query);
+
+/* Tightens the route, and fills in the points, moves, length and cost (path_points.c). Returns
+ * false if memory runs out. */
+bool qg_build_path_points(qg_query *query);
+
+/* These run a whole search from a place on the mesh, and leave the result in the pathfinder
+ * (path.c). The first snaps its goal to the mesh; the second takes one that is already on it. */
+qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
+                           qg_error *err);
+qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
+                  qg_error *err);
+
+#endif
