@@ -93,24 +93,24 @@ static void compare_groups(pair *p, const qg_tile_instance *fresh, const qg_tile
 
 /* No two fresh groups are one in the snapshot, none of those is vacant, and no number is lost. */
 static void check_component_table(pair *p, const qg_hash_table *own_of,
-                                  const qg_component_table *component_table) {
-    uint8_t *is_used = QG_ZEROS(&p->arena, uint8_t, component_table->count);
+                                  const qg_component_table *table) {
+    uint8_t *is_used = QG_ZEROS(&p->arena, uint8_t, table->count);
     for (uint32_t i = 0; i < own_of->capacity; i++)
         if (own_of->slots[i].key != QG_NONE) assert_false(is_used[own_of->slots[i].value]++);
-    for (uint32_t n = component_table->vacant; n != QG_NONE;
-         n = qg_group_of(component_table, n)->scc) {
+    for (uint32_t n = table->first_free; n != QG_NONE;
+         n = qg_component_at(table, n)->scc) {
         assert_false(is_used[n]++);
-        assert_int_equal(qg_group_of(component_table, n)->exit_count, 0);
+        assert_int_equal(qg_component_at(table, n)->exit_count, 0);
     }
-    for (uint32_t n = 0; n < component_table->count;
+    for (uint32_t n = 0; n < table->count;
          n++) /* a mesh numbers its masked islands too */
-        assert_true(is_used[n] || qg_bounds_size(qg_group_of(component_table, n)->bounds) == 0);
+        assert_true(is_used[n] || qg_bounds_size(qg_component_at(table, n)->bounds) == 0);
 }
 
 static void compare_exits(const pair *p, uint32_t scc) {
-    const qg_group *fresh = qg_group_of(&p->connectivity.sccs, scc);
-    const qg_group *own =
-        qg_group_of(&p->world->connectivity->sccs, qg_hash_table_get(&p->sccs, scc));
+    const qg_component_record *fresh = qg_component_at(&p->connectivity.sccs, scc);
+    const qg_component_record *own =
+        qg_component_at(&p->world->connectivity->sccs, qg_hash_table_get(&p->sccs, scc));
     assert_int_equal(own->exit_count, fresh->exit_count);
     for (uint32_t e = 0; e < fresh->exit_count; e++) {
         uint32_t k = 0;

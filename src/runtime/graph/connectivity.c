@@ -1,11 +1,14 @@
-/* connectivity.c: the sums over a map. Each tile instance and each page table of pages keeps its
- * own, so a change recounts only the tile instances that it has touched, and adds up only their
- * page tables. */
+/* connectivity.c: builds and updates a map's connectivity (connectivity.h), and keeps its
+ * totals: bounds, area, area types and moves. The totals form a tree of three levels: tile
+ * instance, page table and map. An edit therefore recounts only the tiles that it changed, and
+ * sums only their page tables again. The same tree picks a random polygon by area in two binary
+ * searches. */
 #include "runtime/graph/connectivity.h"
 
 #include "base/sort.h"
 
-static qg_sums sums_of(const qg_tile_instance *instance) {
+/* Sums one tile instance's unmasked polygons and its arcs. */
+static qg_sums totals_of(const qg_tile_instance *instance) {
     const qg_tile *tile = instance->tile;
     qg_sums sums = {.bounds = QG_NO_BOUNDS};
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
@@ -20,6 +23,7 @@ static qg_sums sums_of(const qg_tile_instance *instance) {
             (QG_MOVE_BIT(arc->link_bounds.kind) | QG_MOVE_BIT(arc->link_bounds.other)) &
             ~QG_MOVE_BIT(QG_MOVE_WALK);
         sums.moves |= moves;
+        /* Links that the baker found belong to a tile; hand-placed links have no owner. */
         if (arc->owner != QG_NONE) sums.found_moves |= moves;
     }
     return sums;
@@ -33,87 +37,93 @@ static void add_sums(qg_sums *total, const qg_sums *more) {
     total->found_moves |= more->found_moves;
 }
 
-static qg_tally *tally_page_table(const qg_map *map, uint32_t page_table, qg_journal *journal) {
-    qg_tally *tally = qg_cow_make(journal, sizeof *tally);
-    if (!tally) return NULL;
-    tally->sums.bounds = QG_NO_BOUNDS;
+static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table,
+                                          qg_journal *transaction) {
+    qg_page_table_sums *table_sums = qg_cow_make(transaction, sizeof *table_sums);
+    if (!table_sums) return NULL;
+    table_sums->sums.bounds = QG_NO_BOUNDS;
     for (uint32_t i = 0; i < QG_PAGE_TABLE_SIZE; i++) {
         const qg_tile_instance *instance = map->page_tables[page_table]->instances[i];
-        tally->area_before[i] = tally->sums.area2;
+        table_sums->area_before[i] = table_sums->sums.area2;
+        /* A tile instance can span several pages, and is counted only at its first. */
         if (instance && instance->first_id >> QG_PAGE_BITS == page_table * QG_PAGE_TABLE_SIZE + i)
-            add_sums(&tally->sums, &instance->sums);
+            add_sums(&table_sums->sums, &instance->sums);
     }
-    return tally;
+    return table_sums;
 }
 
-static bool add_up(qg_connectivity *connectivity, const qg_map_edit *draft) {
-    const qg_map *map = draft->map, *before = draft->before;
+/* Recomputes the totals of the edited map from those of its page tables. */
+static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
+    const qg_map *map = edit->map, *before = edit->before;
     const uint32_t count = qg_page_table_count(map);
-    qg_journal *journal = draft->journal;
-    qg_tally **tallies = qg_cow_own(journal, connectivity->tallies, count * sizeof(qg_tally *));
+    qg_journal *transaction = edit->journal;
+    qg_page_table_sums **page_table_sums = qg_cow_own(transaction, connectivity->page_table_sums,
+                                                      count * sizeof(qg_page_table_sums *));
     uint64_t *area_before =
-        qg_cow_own(journal, connectivity->area_before, count * sizeof(uint64_t));
-    if (!tallies || !area_before) return false;
+        qg_cow_own(transaction, connectivity->area_before, count * sizeof(uint64_t));
+    if (!page_table_sums || !area_before) return false;
     qg_sums total = {.bounds = QG_NO_BOUNDS};
     for (uint32_t s = 0; s < count; s++) {
+        /* A page table that is still shared with the previous map has the same sums as before. */
         if (s >= qg_page_table_count(before) || map->page_tables[s] != before->page_tables[s]) {
-            qg_cow_retire(journal, tallies[s]);
-            tallies[s] = tally_page_table(map, s, journal);
-            if (!tallies[s]) return false;
+            qg_cow_retire(transaction, page_table_sums[s]);
+            page_table_sums[s] = sum_page_table(map, s, transaction);
+            if (!page_table_sums[s]) return false;
         }
         area_before[s] = total.area2;
-        add_sums(&total, &tallies[s]->sums);
+        add_sums(&total, &page_table_sums[s]->sums);
     }
-    *connectivity = (qg_connectivity){
-        connectivity->islands, connectivity->sccs, total.bounds, total.areas, total.area2,
-        total.moves,           total.found_moves,  tallies,      area_before};
+    *connectivity = (qg_connectivity){connectivity->islands, connectivity->sccs, total.bounds,
+                                      total.areas,           total.area2,        total.moves,
+                                      total.found_moves,     page_table_sums,    area_before};
     return true;
 }
 
-/* The last of some running totals, which start from 0, that is not above `*drawn`; and takes it
- * from that. */
-static uint32_t draw_from(const uint64_t *before, uint32_t count, uint64_t *drawn) {
-    const uint32_t index = qg_lower_bound(before, count, *drawn + 1) - 1;
-    *drawn -= before[index];
+/* `before` holds prefix sums that start at 0. Returns the index of the last that does not exceed
+ * `*offset`, and makes `*offset` relative to it. */
+static uint32_t select_interval(const uint64_t *before, uint32_t count, uint64_t *offset) {
+    const uint32_t index = qg_lower_bound(before, count, *offset + 1) - 1;
+    *offset -= before[index];
     return index;
 }
 
 uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *map,
                             double fraction) {
-    uint64_t drawn = (uint64_t)(fraction * (double)connectivity->area2);
-    if (drawn >= connectivity->area2) return QG_NONE;
+    uint64_t offset = (uint64_t)(fraction * (double)connectivity->area2);
+    if (offset >= connectivity->area2) return QG_NONE;
+    /* Descend the tree: first to a page table, then to a tile instance, then to a polygon. */
     const uint32_t page_table =
-        draw_from(connectivity->area_before, qg_page_table_count(map), &drawn);
-    const uint32_t page =
-        draw_from(connectivity->tallies[page_table]->area_before, QG_PAGE_TABLE_SIZE, &drawn);
+        select_interval(connectivity->area_before, qg_page_table_count(map), &offset);
+    const uint32_t page = select_interval(connectivity->page_table_sums[page_table]->area_before,
+                                          QG_PAGE_TABLE_SIZE, &offset);
     const qg_tile_instance *instance = map->page_tables[page_table]->instances[page];
     for (uint32_t p = 0;; p++) {
         if (!qg_instance_is_live(instance, p)) continue;
         const uint64_t area2 = (uint64_t)qg_tile_area2(instance->tile, p);
-        if (drawn < area2) return instance->first_id + p;
-        drawn -= area2;
+        if (offset < area2) return instance->first_id + p;
+        offset -= area2;
     }
 }
 
-bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *draft) {
-    for (uint32_t i = 0; i < draft->touched.count; i++) {
-        qg_tile_instance *instance =
-            qg_map_instance_by_address(draft->map, draft->touched.items[i]);
-        if (instance) instance->sums = sums_of(instance);
+bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *edit) {
+    for (uint32_t i = 0; i < edit->touched.count; i++) {
+        qg_tile_instance *instance = qg_map_instance_by_address(edit->map, edit->touched.items[i]);
+        if (instance) instance->sums = totals_of(instance);
     }
-    return add_up(connectivity, draft) && qg_regroup(connectivity, draft);
+    return sum_map(connectivity, edit) && qg_update_components(connectivity, edit);
 }
 
-/* A built map is a draft of an empty one, whose islands have their numbers already. */
 bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena *arena,
                            qg_arena *scratch) {
-    const qg_map nothing = {0};
-    qg_journal journal = {.scratch = scratch, .home = arena};
-    qg_map_edit draft = {.journal = &journal, .before = &nothing, .map = map};
-    *connectivity = (qg_connectivity){.islands.vacant = QG_NONE, .sccs.vacant = QG_NONE};
+    /* Treat the map as an edit of an empty map in which every tile has changed. */
+    const qg_map empty = {0};
+    qg_journal transaction = {.scratch = scratch, .home = arena};
+    qg_map_edit edit = {.journal = &transaction, .before = &empty, .map = map};
+    *connectivity = (qg_connectivity){.islands.first_free = QG_NONE, .sccs.first_free = QG_NONE};
+    /* A built map has numbered its islands already, so reserve those numbers. */
     for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
-        (void)qg_component_table_take(&connectivity->islands, &journal);
+        (void)qg_component_table_allocate(&connectivity->islands, &transaction);
     for (uint32_t s = 0; s < map->instance_count; s++)
-        (void)QG_APPEND(scratch, &draft.touched, qg_instance_address(&map->instances[s]));
-    return !scratch->failed && qg_connectivity_update(connectivity, &draft);
+        (void)QG_APPEND(scratch, &edit.touched, qg_instance_address(&map->instances[s]));
+    return !scratch->failed && qg_connectivity_update(connectivity, &edit);
 }

@@ -1,108 +1,121 @@
-/* connectivity.h: what queries need to know about a map as a whole, above all what connects.
+/* connectivity.h: which parts of a map can reach which, and some totals over the whole map.
  *
- * Walking joins polygons into islands. Links join islands, one way. A strong component is a set of
- * islands that can all reach each other, so the links between strong components form no cycle:
+ * An island is a set of polygons that are connected by walking. Links join islands, and each
+ * link goes one way. A strongly connected component (an SCC, or strong component) is a largest
+ * set of islands that can all reach each other, so the links between strong components form no
+ * cycle:
  *
  *     [ street <-> roof <-> wall ] --drop--> [ pit ]          [ far island ]
  *
- * A filter or a switch can only take ways away, so "no way" here is "no way" for every query. Like
- * a map, a connectivity is made of parts, and shares most of them with the one before it. */
+ * A filter or a switch can only remove routes, so a goal that is unreachable here is unreachable
+ * for every query, unless a world has added links of its own. Like a map, the connectivity is
+ * stored in copy-on-write blocks (cow_block.h), and shares most of them with its previous
+ * revision. */
 #ifndef QG_GRAPH_CONNECTIVITY_H
 #define QG_GRAPH_CONNECTIVITY_H
 
 #include "runtime/mesh/map_edit.h"
 
-enum { QG_GROUPS_IN_A_PAGE = 128 };
+enum { QG_COMPONENTS_PER_PAGE = 128 };
 
-/* An island or a strong component. */
-typedef struct qg_group {
-    qg_bounds bounds;    /* cells; after a change they may be wider than they need be */
-    uint32_t scc;        /* an island's. In a group that is not in use, the next such. */
-    uint32_t exit_count; /* a strong component's */
-    uint32_t
-        *exits; /* a part: the strong components that it leads to, sorted; then how many arcs do */
-} qg_group;
+/* What is stored for one island or one strong component. */
+typedef struct qg_component_record {
+    qg_bounds bounds; /* in cells; after an edit they may be wider than necessary */
+    uint32_t scc;     /* of an island; in a free record, the next free number */
+    /* An exit is another strong component to which arcs lead from this one. `exits` is a block
+     * that holds the exits' numbers in ascending order, followed by the count of arcs to each. */
+    uint32_t exit_count; /* of a strong component */
+    uint32_t *exits;
+} qg_component_record;
 
-/* Groups, by number. */
+/* The records of all islands, or of all strong components, indexed by their numbers. */
 typedef struct qg_component_table {
-    qg_group **pages;
-    uint32_t count;  /* every number is less */
-    uint32_t vacant; /* a number that is not in use, or QG_NONE */
+    qg_component_record **pages;
+    uint32_t count;      /* every number is less than this */
+    uint32_t first_free; /* the head of the list of free numbers, or QG_NONE */
 } qg_component_table;
 
-/* The sums over the tile instances that start on one page table of pages. */
-typedef struct qg_tally {
+/* The sums over the tile instances whose first page is in one page table. `area_before` holds,
+ * for each page, twice the unmasked area of the earlier pages in that table. */
+typedef struct qg_page_table_sums {
     qg_sums sums;
-    uint64_t area_before[QG_PAGE_TABLE_SIZE]; /* by page: twice the unmasked area of earlier ones */
-} qg_tally;
+    uint64_t area_before[QG_PAGE_TABLE_SIZE];
+} qg_page_table_sums;
 
 typedef struct qg_connectivity {
     qg_component_table islands, sccs;
-    qg_bounds bounds;      /* cells, of the unmasked polygons */
-    uint64_t areas;        /* a bit for each area type in use */
-    uint64_t area2;        /* twice the unmasked area, in square cells */
-    uint32_t moves;        /* QG_MOVE_BIT of each move by which some link can be crossed */
-    uint32_t found_moves;  /* the same, of the links that tiles own */
-    qg_tally **tallies;    /* by page table */
-    uint64_t *area_before; /* by page table */
+    qg_bounds bounds;     /* cells, of the unmasked polygons */
+    uint64_t areas;       /* a bit for each area type in use */
+    uint64_t area2;       /* twice the unmasked area, in square cells */
+    uint32_t moves;       /* QG_MOVE_BIT of each move by which some link can be crossed */
+    uint32_t found_moves; /* the same, of the links that tiles own */
+    qg_page_table_sums **page_table_sums; /* by page table */
+    uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */
 } qg_connectivity;
 
-static inline const qg_group *qg_group_of(const qg_component_table *component_table,
-                                          uint32_t number) {
-    return &component_table->pages[number / QG_GROUPS_IN_A_PAGE][number % QG_GROUPS_IN_A_PAGE];
+/* Returns the record for `number`, which must be less than the table's count. */
+static inline const qg_component_record *qg_component_at(const qg_component_table *table,
+                                                         uint32_t number) {
+    return &table->pages[number / QG_COMPONENTS_PER_PAGE][number % QG_COMPONENTS_PER_PAGE];
 }
 
-/* The strong components to which links lead out of one. */
+/* The strong components to which links lead from a given one, in ascending order. */
 typedef struct qg_exits {
     const uint32_t *to;
     uint32_t count;
 } qg_exits;
 
 static inline qg_exits qg_scc_exits(const qg_connectivity *connectivity, uint32_t scc) {
-    const qg_group *group = qg_group_of(&connectivity->sccs, scc);
-    return (qg_exits){group->exits, group->exit_count};
+    const qg_component_record *component = qg_component_at(&connectivity->sccs, scc);
+    return (qg_exits){component->exits, component->exit_count};
 }
 
 static inline uint32_t qg_scc_of_island(const qg_connectivity *connectivity, uint32_t island) {
-    return qg_group_of(&connectivity->islands, island)->scc;
+    return qg_component_at(&connectivity->islands, island)->scc;
 }
 
 static inline qg_bounds qg_island_bounds(const qg_connectivity *connectivity, uint32_t island) {
-    return qg_group_of(&connectivity->islands, island)->bounds;
+    return qg_component_at(&connectivity->islands, island)->bounds;
 }
 
 static inline qg_bounds qg_scc_bounds(const qg_connectivity *connectivity, uint32_t scc) {
-    return qg_group_of(&connectivity->sccs, scc)->bounds;
+    return qg_component_at(&connectivity->sccs, scc)->bounds;
 }
 
-/* The polygon at `fraction` (0 up to 1) of all the unmasked area, or QG_NONE if there is none. */
+/* Lays the areas of all unmasked polygons end to end, and returns the polygon found at
+ * `fraction` (at least 0 and less than 1) of the total. A uniform random fraction thus picks
+ * polygons in proportion to their area. Returns QG_NONE if there is no area. */
 uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *map,
                             double fraction);
 
-/* Surveys a map as it was built, once its links are joined. False, like all below, if memory runs
- * out. */
+/* Computes the connectivity of a newly built map whose links are joined. The result lives in
+ * `arena`. This function, and those below that return bool, return false if memory runs out. */
 bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena *arena,
                            qg_arena *scratch);
 
-/* Turns a connectivity of the map before a draft into one of the draft, and gives its pieces
- * islands. */
-bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *draft);
+/* Updates `connectivity`, which describes the map before `edit`, to describe the edited map. It
+ * also stores an island number for each piece (a connected part of one tile) that needs a new
+ * one. */
+bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *edit);
 
-/* connectivity_update.c. The half of that which finds the islands and strong components. */
-bool qg_regroup(qg_connectivity *connectivity, qg_map_edit *draft);
+/* Does the part of that update which finds islands and strong components
+ * (connectivity_update.c). */
+bool qg_update_components(qg_connectivity *connectivity, qg_map_edit *edit);
 
-/* component_table.c. A number that was not in use, or QG_NONE. */
-uint32_t qg_component_table_take(qg_component_table *component_table, qg_journal *journal);
-bool qg_component_table_vacate(qg_component_table *component_table, uint32_t number,
-                               qg_journal *journal);
+/* The rest is in component_table.c. Returns an unused number, whose record has empty bounds, or
+ * QG_NONE if memory runs out. */
+uint32_t qg_component_table_allocate(qg_component_table *table, qg_journal *transaction);
+/* Puts a number on the free list. */
+bool qg_component_table_free(qg_component_table *table, uint32_t number, qg_journal *transaction);
 
-/* Sets a group's bounds and strong component. It copies nothing if they are so already. */
-bool qg_component_table_set(qg_component_table *component_table, uint32_t number, qg_bounds bounds,
-                            uint32_t scc, qg_journal *journal);
+/* Sets a record's bounds and strong component. No page is copied if they are unchanged. */
+bool qg_component_table_set(qg_component_table *table, uint32_t number, qg_bounds bounds,
+                            uint32_t scc, qg_journal *transaction);
 
-/* Counts the arcs between strong components that are gone, and those that have come. Each is a key
- * of its two strong components, and both lists are sorted. */
-bool qg_component_table_count_exits(qg_component_table *sccs, const qg_key_list *gone,
-                                    const qg_key_list *come, qg_journal *journal);
+/* Subtracts the arcs in `old_exits` from the strong components' exits, and adds those in
+ * `new_exits`. Both lists are sorted, and hold one qg_key(from, to) of strong components per
+ * arc. */
+bool qg_component_table_update_exits(qg_component_table *sccs, const qg_key_list *old_exits,
+                                     const qg_key_list *new_exits, qg_journal *transaction);
 
 #endif

@@ -1,16 +1,18 @@
-/* distance_solver.h: every post's distance from each of sixteen landmarks.
+/* distance_solver.h: computes the distance between each node of the landmark graph
+ * (landmark_graph.h) and each of sixteen landmarks.
  *
- * Dijkstra's algorithm would take one landmark at a time. Here the sixteen distances are one
- * vector, lowered together until none falls. The tiles are swept from each corner of the map in
- * turn, so that every wave has a sweep that runs its way (as in Zhao's fast sweeping, 2005). */
+ * Dijkstra's algorithm would take one landmark at a time. Here a node's sixteen distances are
+ * one vector, and edges are relaxed for all of them together until none decreases. The tiles are
+ * swept from each corner of the map in turn, so that distances spreading in any direction have a
+ * sweep that runs their way (as in Zhao's fast sweeping method, 2005). */
 #ifndef QG_GRAPH_DISTANCE_SOLVER_H
 #define QG_GRAPH_DISTANCE_SOLVER_H
 
 #include "runtime/graph/landmark_graph.h"
 
-/* Distances run from QG_NEAR, which is none, to QG_FAR, which also stands for no way at all. They
- * are signed because every vector unit can take the least of two such numbers. */
-enum { QG_LANDMARKS = 16, QG_NEAR = INT16_MIN, QG_FAR = 27000 };
+/* Distances run from QG_DISTANCE_ZERO to QG_DISTANCE_INFINITE, which also means unreachable.
+ * They are signed because every SIMD instruction set has a minimum of signed 16-bit numbers. */
+enum { QG_LANDMARKS = 16, QG_NEAR = INT16_MIN, QG_DISTANCE_INFINITE = 27000 };
 
 typedef struct qg_distances {
     int16_t of[QG_LANDMARKS];
@@ -23,38 +25,39 @@ typedef struct qg_distances {
 #define QG_KEEP_LOOP
 #endif
 
-/* Where landmarks stand: each at one end of a major post. */
-typedef struct qg_ring {
+/* The positions of sixteen landmarks, each at one end of a major node. */
+typedef struct qg_landmark_set {
     uint32_t end[QG_LANDMARKS];
-} qg_ring;
+} qg_landmark_set;
 
-typedef enum qg_heading { QG_ALONG_ARCS, QG_AGAINST_ARCS } qg_heading;
+typedef enum qg_arc_direction { QG_ALONG_ARCS, QG_AGAINST_ARCS } qg_arc_direction;
 
-typedef struct qg_spring qg_spring;
+typedef struct qg_distance_source qg_distance_source;
 
-typedef struct qg_waves {
+typedef struct qg_distance_solver {
     const qg_map *map;
-    const qg_posts *posts;
-    qg_distances *major; /* by post */
+    const qg_landmark_graph *graph;
+    qg_distances *major; /* by major node */
     qg_distances
-        *others;         /* by post, less `major`; on an arc, at the end by which the waves go in */
-    float per_cell;      /* units of distance */
-    int16_t slight;      /* a fall of no more than this is not passed on */
-    uint8_t way_out;     /* the role of the stop by which the waves come out of an arc */
-    uint32_t open_posts; /* the waves wait at any others */
-    uint8_t *fresh;      /* by end: its polygon has not heard of its distance yet */
-    uint8_t *waiting;    /* by polygon id: it has a fresh end */
-    qg_spring *springs;  /* room for any polygon's stops */
-    qg_key_list orders[2]; /* each tile's first id, along one diagonal and along the other */
-} qg_waves;
+        *others;    /* by node, less the major ones; for an arc, at the end where it is entered */
+    float per_cell; /* units of distance in one cell */
+    int16_t tolerance;           /* a decrease of no more than this is ignored */
+    uint8_t exit_role;           /* the role of the end at which the solver leaves an arc */
+    uint32_t active_nodes;       /* nodes from this one on are not relaxed yet */
+    uint8_t *dirty_ends;         /* by end: its distance has yet to be passed on in its polygon */
+    uint8_t *dirty_polygons;     /* by polygon id: it has a dirty end */
+    qg_distance_source *sources; /* large enough for the nodes of any one polygon */
+    qg_key_list orders[2];       /* each tile's first id, along one diagonal and along the other */
+} qg_distance_solver;
 
-/* Readies waves that measure in steps of `unit` cells. Only `major`, their result, is taken from
- * `arena`. False if memory runs out. */
-bool qg_waves_make(qg_waves *waves, const qg_map *map, const qg_posts *posts, qg_heading heading,
-                   double unit, qg_arena *arena, qg_arena *scratch);
+/* Prepares a solver that measures in steps of `unit` cells. Only `major`, its result, is taken
+ * from `arena`. Returns false if memory runs out. */
+bool qg_distance_solver_make(qg_distance_solver *solver, const qg_map *map,
+                             const qg_landmark_graph *graph, qg_arc_direction direction,
+                             double unit, qg_arena *arena, qg_arena *scratch);
 
-/* Start them from one ring or more, then let them spread. These allocate nothing. */
-void qg_waves_start(qg_waves *waves, const qg_ring *ring);
-void qg_waves_spread(qg_waves *waves);
+/* Seed a solver with one or more sets of landmarks, then run it. Neither call allocates. */
+void qg_distance_solver_seed(qg_distance_solver *solver, const qg_landmark_set *landmarks);
+void qg_distance_solver_run(qg_distance_solver *solver);
 
 #endif

@@ -1,40 +1,42 @@
-/* landmark_graph.h: a map as a graph of points, on which distances from landmarks are measured.
+/* landmark_graph.h: a map as a graph of points, on which the distances to landmarks are
+ * measured.
  *
- * Posts stand along every portal, and one in the middle of a polygon that has no portal. Each arc
- * has a few more, which stand at both of its ends at once. A polygon is convex, so each of its
- * posts is a straight walk from all the others, and the graph needs no list of edges. A post has
- * two ends, one in each of the polygons that it joins.
+ * Nodes are placed along every portal, and in the centre of a polygon that has no portal. Each
+ * arc has a few more, each of which stands for both a take-off and its landing. A polygon is
+ * convex, so each of its nodes is a straight walk from all the others, and the graph needs no
+ * list of edges. A node has two ends, one in each of the polygons that it joins. Every second
+ * node of a portal is major, as is a centre node; only the distances of major nodes are kept.
  *
  *        +-------o-------+
  *        |       :       |                       o  on a portal
  *        |       o     * - - - - - > *           *  on an arc
  *        |       :       |       +-------+
- *        +-------o-------+       |   x   |       x  in the middle                               */
+ *        +-------o-------+       |   x   |       x  in the centre */
 #ifndef QG_GRAPH_LANDMARK_GRAPH_H
 #define QG_GRAPH_LANDMARK_GRAPH_H
 
 #include "runtime/mesh/map.h"
 
-/* What a post is to a polygon, if it is not on one of the polygon's edges. */
-enum { QG_POST_MIDDLE = 253, QG_POST_TAKE_OFF, QG_POST_LANDING };
+/* The roles of a node that is not on one of its polygon's edges. */
+enum { QG_NODE_CENTRE = 253, QG_NODE_TAKE_OFF, QG_NODE_LANDING };
 
-/* A post, as one of its two polygons sees it. */
+/* A reference to a node from one of its two polygons. */
 typedef struct qg_stop {
-    uint32_t end; /* twice the post's number, plus 1 in its second polygon */
+    uint32_t end; /* twice the node's number, plus 1 in its second polygon */
     uint8_t x, z; /* cells from the origin of the polygon's tile */
     uint8_t role; /* the index of its edge, or one of the above */
 } qg_stop;
 
-typedef struct qg_posts {
-    uint32_t count, standing; /* the first `standing` are on no arc */
-    uint32_t major;           /* and the first of those leave out every other post of a portal */
-    uint32_t *first_stop;     /* by polygon id, with one more at the end */
-    qg_stop *stops;
+typedef struct qg_landmark_graph {
+    uint32_t count, walk_count; /* the first `walk_count` nodes are not on arcs */
+    uint32_t major;             /* the first `major` of those are the major nodes */
+    uint32_t *first_node_ref;   /* by polygon id, with one more at the end */
+    qg_stop *node_refs;
     uint32_t *polygon; /* by end */
-    float *toll;       /* by post, less `standing`: its arc at the usual prices, in cells */
-} qg_posts;
+    float *arc_cost;   /* by node, less `walk_count`: the arc's default cost, in cells */
+} qg_landmark_graph;
 
-/* Sets posts on a map whose links are joined. False if memory runs out. */
-bool qg_posts_make(qg_posts *posts, const qg_map *map, qg_arena *arena);
+/* Builds the graph of a map whose links are joined. Returns false if memory runs out. */
+bool qg_landmark_graph_make(qg_landmark_graph *graph, const qg_map *map, qg_arena *arena);
 
 #endif

@@ -1,13 +1,14 @@
-/* landmarks.h: distances to and from a few far-off places, by which a search of a large map knows
- * its walls in advance (Goldberg and Harrelson 2005).
+/* landmarks.h: precomputed distances to and from a few distant points, which give A* a lower
+ * bound that allows for walls (the ALT heuristic; Goldberg and Harrelson 2005).
  *
- * If the way from p to a landmark costs 900 and the way from the goal costs 200, then the way from
- * p to the goal costs at least 700. The same goes for ways from a landmark, the other way round.
- * The table has both for every major post (landmark_graph.h).
+ * By the triangle inequality, if the route from p to a landmark costs 900 and the route from the
+ * goal to it costs 200, then the route from p to the goal costs at least 700. Routes from a
+ * landmark give a second bound in the same way. The table has both distances for every major
+ * node of the landmark graph (landmark_graph.h).
  *
- * They are measured on the whole mesh with every door open, at the usual prices. Taking ways away
- * leaves them true; runtime/path/landmark_heuristic.h allows for other prices, and for ways that
- * are added. */
+ * They are measured on the whole mesh, with everything switched on and at the default costs.
+ * Removing routes leaves the bounds valid; runtime/path/landmark_heuristic.h allows for other
+ * costs, and for added routes. */
 #ifndef QG_GRAPH_LANDMARKS_H
 #define QG_GRAPH_LANDMARKS_H
 
@@ -18,8 +19,8 @@
 typedef struct qg_landmarks {
     double unit;                   /* of the distances, in cells */
     uint32_t *first_stop;          /* by polygon id, with one more at the end */
-    qg_stop *stops;                /* of the major posts */
-    const qg_distances *to, *from; /* by post; one array if there are no arcs */
+    qg_stop *stops;                /* of the major nodes */
+    const qg_distances *to, *from; /* by node; one array if there are no arcs */
 } qg_landmarks;
 
 /* Sets `*out` to the landmarks of a map whose links are joined, or to NULL if it is too small to

@@ -6,6 +6,5 @@ runtime_sources += files(
   'island_costs.c',
   'landmark_graph.c',
   'landmarks.c',
-  'local_components.c',
   'subgraph.c',
 )

@@ -1,46 +1,55 @@
-/* subgraph.h: the land around a change, as a graph whose nodes are its tiles' pieces.
+/* subgraph.h: the neighbourhood of a map edit as a small graph, on which connectivity_update.c
+ * finds islands and strong components without visiting the whole map. Each node is a piece: a
+ * set of polygons of one tile that are connected by walking. The edges are the portals between
+ * tiles, and the arcs. The tiles of the subgraph, its members, are of three kinds:
  *
- *     r r r r r r r      T   touched by the change
- *     r i i i i i r      i   (and T) inner: their pieces may move to other islands and strong
- * components r i T T T i r      r   the rim: its pieces must stay on theirs, like all beyond it r i
- * i i i i r r r r r r r r      The rim is so wide that no portal or arc crosses it in one step.
+ *     b b b b b b b      C   changed by the edit
+ *     b i i i i i b      i   inner, as C is too: its pieces may move to other components
+ *     b i C C C i b      b   boundary: its pieces must stay in their components, as must
+ *     b i i i i i b          all pieces outside the subgraph
+ *     b b b b b b b
  *
- * A patch that would take in much of the map takes in all of it, and has no rim. */
+ * The boundary is wide enough that no portal or arc leads from an inner tile to a tile outside.
+ * A subgraph that would cover more than half of the map covers all of it, and has no boundary. */
 #ifndef QG_GRAPH_SUBGRAPH_H
 #define QG_GRAPH_SUBGRAPH_H
 
 #include "runtime/mesh/map_edit.h"
 
-typedef struct qg_member {
+/* One member. Its pieces are consecutive nodes, starting at `first_node`. */
+typedef struct qg_subgraph_tile {
     uint32_t address, first_node;
-    const qg_tile_instance *instance, *before; /* either may be NULL */
-} qg_member;
+    const qg_tile_instance *instance, *before; /* after and before the edit; either may be NULL */
+} qg_subgraph_tile;
 
 /* A portal between two tiles, or an arc, of the map before the change. */
-typedef struct qg_old_edge {
+typedef struct qg_subgraph_old_edge {
     uint32_t from, to; /* nodes; QG_NONE for a piece that is gone */
     uint32_t from_island, to_island;
-    bool is_touched; /* it left a touched tile instance, so it may be gone */
-} qg_old_edge;
+    bool leaves_changed_tile; /* if so, the edit may have removed it */
+} qg_subgraph_old_edge;
 
-typedef struct qg_patch {
-    qg_map_edit *draft;
+typedef struct qg_subgraph {
+    qg_map_edit *edit;
     qg_arena *scratch;
-    QG_LIST(qg_member) members; /* touched, then inner, then the rim; and so are the nodes */
-    qg_hash_table member_at;    /* by address */
-    uint32_t touched_members, inner_members;
+    QG_LIST(qg_subgraph_tile)
+    members;                 /* changed, then other inner, then boundary; nodes follow suit */
+    qg_hash_table member_at; /* from a tile's address to its index in `members` */
+    uint32_t changed_members, inner_members;
     uint32_t node_count, inner_nodes;
-    uint32_t *island;  /* by node, as it was; QG_NONE if it is new or masked */
+    uint32_t *island;  /* by node, before the edit; QG_NONE if it is new or masked */
     qg_bounds *bounds; /* by inner node; empty if it is masked */
 
-    /* In both lists the portals come first. Old edges have an inner end. */
+    /* `edges` holds a qg_key(from, to) of nodes for each edge after the edit. `old_edges` holds
+     * edges from before it that have an inner end. In both lists the portals come before the
+     * arcs. */
     qg_key_list edges;
-    QG_LIST(qg_old_edge) old_edges;
+    QG_LIST(qg_subgraph_old_edge) old_edges;
     uint32_t portal_count, old_portal_count;
-} qg_patch;
+} qg_subgraph;
 
-/* The patch whose inner part reaches `rings` tiles from what is touched. It is all in the draft's
- * scratch. False if memory runs out. */
-bool qg_patch_make(qg_patch *patch, qg_map_edit *draft, uint32_t rings);
+/* Builds the subgraph whose inner part extends `rings` tiles beyond the changed tiles. All of it
+ * is allocated in the edit's scratch arena. Returns false if memory runs out. */
+bool qg_subgraph_make(qg_subgraph *subgraph, qg_map_edit *edit, uint32_t rings);
 
 #endif
