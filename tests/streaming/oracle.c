@@ -1,18 +1,19 @@
+/* oracle.c: builds a fresh map from a snapshot's tiles and compares the two. They may number
+ * their polygons and components differently, so the comparison matches the numbers one to one. */
 #include "oracle.h"
 
 #include "support/testing.h"
 
-/* The two maps, and which of the snapshot's islands and strong components is each of the fresh
- * ones. */
-typedef struct pair {
+/* The two maps. The hash tables map the fresh map's component numbers to the snapshot's. */
+typedef struct comparison {
     const qg_snapshot *world;
     qg_map fresh;
     qg_connectivity connectivity;
     qg_hash_table islands, sccs;
     qg_arena arena;
-} pair;
+} comparison;
 
-static void build_afresh(pair *p) {
+static void build_afresh(comparison *p) {
     const qg_map *map = p->world->map;
     qg_key_list addresses = {0};
     for (const qg_tile_instance *instance = NULL; (instance = qg_next_instance(map, instance));)
@@ -30,7 +31,8 @@ static void build_afresh(pair *p) {
         memcpy(p->fresh.instances[i].mask,
                qg_map_instance_by_address(map, (uint32_t)addresses.items[i])->mask,
                tiles[i]->piece_count);
-    for (uint32_t i = 0; i < addresses.count; i++) /* again, now that there are masks */
+    /* Join the seams again, now that there are masks. */
+    for (uint32_t i = 0; i < addresses.count; i++)
         assert_true(qg_map_join_instance(&p->fresh, &p->fresh.instances[i], &p->arena));
     p->fresh.hand_links = map->hand_links;
     p->fresh.hand_link_count = map->hand_link_count;
@@ -41,14 +43,14 @@ static void build_afresh(pair *p) {
 }
 
 /* The snapshot's id for a polygon of the fresh map. */
-static uint32_t own_id(const pair *p, uint32_t id) {
+static uint32_t own_id(const comparison *p, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(&p->fresh, id);
     return qg_map_instance_by_address(p->world->map, qg_instance_address(instance))->first_id + id -
            instance->first_id;
 }
 
-static void compare_ways(const pair *p, const qg_tile_instance *fresh,
-                         const qg_tile_instance *own) {
+static void compare_portals_and_arcs(const comparison *p, const qg_tile_instance *fresh,
+                                     const qg_tile_instance *own) {
     const uint32_t count = fresh->tile->polygon_count;
     assert_memory_equal(own->first_portal, fresh->first_portal, (count + 1) * sizeof(uint32_t));
     assert_memory_equal(own->first_arc, fresh->first_arc, (count + 1) * sizeof(uint32_t));
@@ -65,18 +67,19 @@ static void compare_ways(const pair *p, const qg_tile_instance *fresh,
     }
 }
 
-static void match(pair *p, qg_hash_table *own_of, uint32_t fresh, uint32_t own) {
+static void match(comparison *p, qg_hash_table *own_of, uint32_t fresh, uint32_t own) {
     if (qg_hash_table_get(own_of, fresh) == QG_NONE)
         assert_true(qg_hash_table_set(own_of, fresh, own, &p->arena));
     assert_int_equal(qg_hash_table_get(own_of, fresh), own);
 }
 
-static void assert_holds(qg_bounds outer, qg_bounds inner) {
+static void assert_bounds_contain(qg_bounds outer, qg_bounds inner) {
     const qg_bounds both = qg_bounds_join(outer, inner);
     assert_memory_equal(&both, &outer, sizeof both);
 }
 
-static void compare_groups(pair *p, const qg_tile_instance *fresh, const qg_tile_instance *own) {
+static void compare_components(comparison *p, const qg_tile_instance *fresh,
+                               const qg_tile_instance *own) {
     const qg_connectivity *connectivity = p->world->connectivity;
     for (uint32_t piece = 0; piece < fresh->tile->piece_count; piece++) {
         if (fresh->mask[piece] != QG_LIVE) continue;
@@ -85,29 +88,30 @@ static void compare_groups(pair *p, const qg_tile_instance *fresh, const qg_tile
         const uint32_t fresh_scc = qg_scc_of_island(&p->connectivity, b);
         match(p, &p->islands, b, a);
         match(p, &p->sccs, fresh_scc, own_scc);
-        assert_holds(qg_island_bounds(connectivity, a), qg_island_bounds(&p->connectivity, b));
-        assert_holds(qg_scc_bounds(connectivity, own_scc),
-                     qg_scc_bounds(&p->connectivity, fresh_scc));
+        assert_bounds_contain(qg_island_bounds(connectivity, a),
+                              qg_island_bounds(&p->connectivity, b));
+        assert_bounds_contain(qg_scc_bounds(connectivity, own_scc),
+                              qg_scc_bounds(&p->connectivity, fresh_scc));
     }
 }
 
-/* No two fresh groups are one in the snapshot, none of those is vacant, and no number is lost. */
-static void check_component_table(pair *p, const qg_hash_table *own_of,
+/* Checks that no two fresh components are one in the snapshot, that no number in use is on the
+ * free list, and that no number is leaked. */
+static void check_component_table(comparison *p, const qg_hash_table *own_of,
                                   const qg_component_table *table) {
     uint8_t *is_used = QG_ZEROS(&p->arena, uint8_t, table->count);
     for (uint32_t i = 0; i < own_of->capacity; i++)
         if (own_of->slots[i].key != QG_NONE) assert_false(is_used[own_of->slots[i].value]++);
-    for (uint32_t n = table->first_free; n != QG_NONE;
-         n = qg_component_at(table, n)->scc) {
+    for (uint32_t n = table->first_free; n != QG_NONE; n = qg_component_at(table, n)->scc) {
         assert_false(is_used[n]++);
         assert_int_equal(qg_component_at(table, n)->exit_count, 0);
     }
-    for (uint32_t n = 0; n < table->count;
-         n++) /* a mesh numbers its masked islands too */
+    /* A mesh numbers its masked islands too, and those have empty bounds. */
+    for (uint32_t n = 0; n < table->count; n++)
         assert_true(is_used[n] || qg_bounds_size(qg_component_at(table, n)->bounds) == 0);
 }
 
-static void compare_exits(const pair *p, uint32_t scc) {
+static void compare_exits(const comparison *p, uint32_t scc) {
     const qg_component_record *fresh = qg_component_at(&p->connectivity.sccs, scc);
     const qg_component_record *own =
         qg_component_at(&p->world->connectivity->sccs, qg_hash_table_get(&p->sccs, scc));
@@ -122,13 +126,13 @@ static void compare_exits(const pair *p, uint32_t scc) {
 }
 
 void assert_snapshot_is_as_built(const qg_snapshot *world) {
-    pair p = {.world = world, .arena = qg_arena_make(NULL, 1 << 16)};
+    comparison p = {.world = world, .arena = qg_arena_make(NULL, 1 << 16)};
     build_afresh(&p);
     for (const qg_tile_instance *fresh = NULL; (fresh = qg_next_instance(&p.fresh, fresh));) {
         const qg_tile_instance *own =
             qg_map_instance_by_address(world->map, qg_instance_address(fresh));
-        compare_ways(&p, fresh, own);
-        compare_groups(&p, fresh, own);
+        compare_portals_and_arcs(&p, fresh, own);
+        compare_components(&p, fresh, own);
     }
     const qg_connectivity *own = world->connectivity;
     check_component_table(&p, &p.islands, &own->islands);

@@ -1,4 +1,5 @@
-/* oracle.h: what a world should be, however it came to hold its tiles. */
+/* oracle.h: checks that a world which was changed step by step equals one built from scratch
+ * with the same tiles. */
 #ifndef QG_TEST_ORACLE_H
 #define QG_TEST_ORACLE_H
 

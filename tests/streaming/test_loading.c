@@ -1,6 +1,6 @@
 /* Opening a file, and loading and unloading its tiles, through the public API. */
-#include "land.h"
 #include "oracle.h"
+#include "random_level.h"
 #include "support/heap.h"
 
 #include <stdio.h>
@@ -39,21 +39,23 @@ static void assert_same_paths(const fixture *whole, const qg_world *world) {
 
 static void tiles_loaded_in_any_order_give_the_whole_meshs_paths(void **state) {
     const fixture *town = *state;
-    stream s = stream_of(town->mesh, NULL);
+    streamed_mesh s = streamed_mesh_of(town->mesh, NULL);
     for (uint64_t seed = 1; seed <= 3; seed++) {
         qg_world *world;
         assert_ok(qg_world_create(s.mesh, &world, NULL));
         assert_int_equal(qg_next_polygon(world, 0), 0);
         assert_int_equal(info_of(world).unloaded_tiles, town->mesh->tile_count);
-        for (land l = {.random = {seed}, .width = 4}; info_of(world).unloaded_tiles > 0;) {
-            const int32_t x = random_place(&l), z = random_place(&l);
-            (qg_random_below(&l.random, 20) ? load_tile : unload_tile)(world, x, z);
+        for (level_generator generator = {.random = {seed}, .width = 4};
+             info_of(world).unloaded_tiles > 0;) {
+            const int32_t x = random_tile_coordinate(&generator),
+                          z = random_tile_coordinate(&generator);
+            (qg_random_below(&generator.random, 20) ? load_tile : unload_tile)(world, x, z);
             assert_as_built(world);
         }
         assert_same_paths(town, world);
         qg_world_destroy(world);
     }
-    stream_free(&s);
+    streamed_mesh_free(&s);
 }
 
 static void a_world_of_a_whole_mesh_unloads_and_loads_too(void **state) {
@@ -70,7 +72,7 @@ static void a_world_of_a_whole_mesh_unloads_and_loads_too(void **state) {
 }
 
 typedef struct disk {
-    const stream *file;
+    const streamed_mesh *file;
     size_t bytes_read;
     bool fails;
 } disk;
@@ -94,7 +96,7 @@ static qg_mesh *open_disk(disk *d, const qg_allocator *allocator) {
 }
 
 static void worlds_share_the_tiles_they_load_and_the_last_frees_them(void **state) {
-    stream s = stream_of(((fixture *)*state)->mesh, NULL);
+    streamed_mesh s = streamed_mesh_of(((fixture *)*state)->mesh, NULL);
     qg_test_heap heap;
     qg_test_heap_init(&heap);
     disk d = {.file = &s};
@@ -115,11 +117,11 @@ static void worlds_share_the_tiles_they_load_and_the_last_frees_them(void **stat
     qg_world_destroy(two);
     assert_int_equal(heap.live_bytes, index_bytes);
     qg_mesh_destroy(mesh);
-    stream_free(&s);
+    streamed_mesh_free(&s);
 }
 
 static void a_tile_that_cannot_be_read_is_named_and_nothing_is_loaded(void **state) {
-    stream s = stream_of(((fixture *)*state)->mesh, NULL);
+    streamed_mesh s = streamed_mesh_of(((fixture *)*state)->mesh, NULL);
     disk d = {.file = &s};
     fixture f = fixture_of(open_disk(&d, NULL));
     const qg_vec3 low = at(-100, 0, -100), high = at(100, 0, 100);
@@ -136,13 +138,13 @@ static void a_tile_that_cannot_be_read_is_named_and_nothing_is_loaded(void **sta
     load_all(f.world);
     assert_same_paths(*state, f.world);
     fixture_free(&f);
-    stream_free(&s);
+    streamed_mesh_free(&s);
 }
 
-static void land_stays_loaded_until_it_is_past_the_keep_radius(void **state) {
+static void a_tile_stays_loaded_until_it_is_past_the_keep_radius(void **state) {
     (void)state;
-    land l = {{1}, 20, 100, 0, NULL};
-    fixture f = fixture_of(random_mesh(&l));
+    level_generator generator = {{1}, 20, 100, 0, NULL};
+    fixture f = fixture_of(random_mesh(&generator));
     qg_vec3 players[] = {at(-150, 0, 10), at(150, 0, 10)};
     assert_ok(qg_world_load_around(f.world, players, 2, 0, 0, NULL));
     assert_int_equal(info_of(f.world).loaded_tiles, 2);
@@ -150,10 +152,10 @@ static void land_stays_loaded_until_it_is_past_the_keep_radius(void **state) {
     assert_true(qg_world_is_loaded(f.world, at(-192, 0, -32), at(-108, 0, 52)));
     assert_false(qg_world_is_loaded(f.world, at(95, 0, 65), at(95, 0, 65))); /* a circle's corner */
     uint64_t revision = 0;
-    for (int pace = 0; pace < 6; pace++) {
-        players[0].x += pace % 2 ? -30.0f : 30.0f;
+    for (int step = 0; step < 6; step++) {
+        players[0].x += step % 2 ? -30.0f : 30.0f;
         assert_ok(qg_world_load_around(f.world, players, 2, 60, 100, NULL));
-        if (pace == 0) revision = info_of(f.world).revision;
+        if (step == 0) revision = info_of(f.world).revision;
         assert_int_equal(info_of(f.world).revision, revision);
     }
     assert_ok(qg_world_load_around(f.world, players + 1, 1, 60, 100, NULL));
@@ -184,7 +186,7 @@ static void a_file_opens_by_name_despite_any_failed_allocation(void **state) {
     assert_int_equal(remove(path), 0);
 }
 
-static void nonsense_is_refused_by_name(void **state) {
+static void bad_arguments_get_errors_that_name_them(void **state) {
     qg_world *world = ((fixture *)*state)->world;
     const qg_vec3 zero = {0, 0, 0}, one = {1, 1, 1}, nowhere = {NAN, 0, 0};
     qg_mesh *mesh;
@@ -208,9 +210,9 @@ static void nonsense_is_refused_by_name(void **state) {
     assert_contains(err.message, "no such file: ");
     assert_null(mesh);
     assert_int_equal(info_of(world).unloaded_tiles, 0);
-    stream s = stream_of(((fixture *)*state)->mesh, NULL);
+    streamed_mesh s = streamed_mesh_of(((fixture *)*state)->mesh, NULL);
     assert_int_equal(qg_mesh_save_file(s.mesh, "test_loading.empty", NULL), QG_ERR_UNLOADED);
-    stream_free(&s);
+    streamed_mesh_free(&s);
 }
 
 int main(void) {
@@ -219,9 +221,9 @@ int main(void) {
         cmocka_unit_test(a_world_of_a_whole_mesh_unloads_and_loads_too),
         cmocka_unit_test(worlds_share_the_tiles_they_load_and_the_last_frees_them),
         cmocka_unit_test(a_tile_that_cannot_be_read_is_named_and_nothing_is_loaded),
-        cmocka_unit_test(land_stays_loaded_until_it_is_past_the_keep_radius),
+        cmocka_unit_test(a_tile_stays_loaded_until_it_is_past_the_keep_radius),
         cmocka_unit_test(a_file_opens_by_name_despite_any_failed_allocation),
-        cmocka_unit_test(nonsense_is_refused_by_name),
+        cmocka_unit_test(bad_arguments_get_errors_that_name_them),
     };
     return cmocka_run_group_tests(tests, bake_town, free_town);
 }

@@ -2,41 +2,41 @@
  * ThreadSanitizer. An argument multiplies the number of changes. */
 #include <pthread.h>
 
-#include "land.h"
 #include "oracle.h"
+#include "random_level.h"
 #include "support/heap.h"
 
 enum { WORLDS = 2, JOBS = 8, CHANGES = 150, WIDTH = 8 };
 
 static int rounds = 1;
 
-typedef struct stage {
+typedef struct shared_state {
     qg_world *worlds[WORLDS];
     qg_test_heap heap;
     atomic_int writers;
     atomic_int trips;    /* only those that reached their goal */
     atomic_int failures; /* cmocka's assertions are for the main thread only */
-} stage;
+} shared_state;
 
 typedef struct job {
-    stage *stage;
+    shared_state *shared_state;
     qg_world *world;
-    land land;
+    level_generator level_generator;
 } job;
 
 static void expect(const job *j, bool holds) {
-    if (!holds) j->stage->failures++;
+    if (!holds) j->shared_state->failures++;
 }
 
 static qg_vec3 random_point(job *j) {
     const float half = (float)(WIDTH * TILE / 2);
-    const float x = qg_random_between(&j->land.random, -half, half);
-    return (qg_vec3){x, 0, qg_random_between(&j->land.random, -half, half)};
+    const float x = qg_random_between(&j->level_generator.random, -half, half);
+    return (qg_vec3){x, 0, qg_random_between(&j->level_generator.random, -half, half)};
 }
 
 /* Loads, unloads and swaps. A swap is stale if the other writer got one in first. */
 static void change_tiles(job *j) {
-    const qg_status status = random_change(&j->land, j->world);
+    const qg_status status = random_change(&j->level_generator, j->world);
     expect(j, status == QG_OK || status == QG_ERR_STALE);
 }
 
@@ -54,12 +54,13 @@ static void change_the_rest(job *j, qg_link_id *added) {
 static void *write_world(void *context) {
     job *j = context;
     qg_link_id added = 0;
-    for (int i = 0;
-         i < CHANGES * rounds || (j->stage->trips < CHANGES * rounds && !j->stage->failures); i++) {
+    for (int i = 0; i < CHANGES * rounds ||
+                    (j->shared_state->trips < CHANGES * rounds && !j->shared_state->failures);
+         i++) {
         change_tiles(j);
         if (i % 4 == 0) change_the_rest(j, &added);
     }
-    j->stage->writers--;
+    j->shared_state->writers--;
     return NULL;
 }
 
@@ -74,7 +75,7 @@ static void search_in_slices(job *j, qg_query *query, qg_follower *follower) {
         expect(j, qg_nearest_point(query, goal, NULL, &spot, NULL) == QG_OK);
     } while (path.status == QG_PATH_SEARCHING);
     if (path.status == QG_PATH_FAILED) return;
-    j->stage->trips += path.status == QG_PATH_COMPLETE;
+    j->shared_state->trips += path.status == QG_PATH_COMPLETE;
     for (size_t leg = 0; leg + 1 < path.point_count; leg++) {
         qg_crossing crossing = QG_CROSSING_INIT;
         if (qg_path_crossing(query, leg, &crossing))
@@ -92,7 +93,7 @@ static void look_around(job *j, qg_query *query) {
     qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
     qg_ray_hit hit = QG_RAY_HIT_INIT;
     qg_crossing crossing = QG_CROSSING_INIT;
-    expect(j, qg_random_point(query, NULL, &j->land.random.state, &spot, NULL) == QG_OK);
+    expect(j, qg_random_point(query, NULL, &j->level_generator.random.state, &spot, NULL) == QG_OK);
     expect(j, qg_raycast(query, spot, random_point(j), NULL, &hit, NULL) == QG_OK);
     if (qg_polygon_get_info(j->world, spot.polygon, &polygon))
         expect(j, fabsf(polygon.corners[0].y - spot.position.y) < 0.01f);
@@ -108,7 +109,7 @@ static void *read_world(void *context) {
     qg_follower *follower = NULL;
     expect(j, qg_query_create(j->world, &query, NULL) == QG_OK);
     expect(j, qg_follower_create(j->world, NULL, &follower, NULL) == QG_OK);
-    while (j->stage->writers > 0) {
+    while (j->shared_state->writers > 0) {
         search_in_slices(j, query, follower);
         look_around(j, query);
     }
@@ -120,11 +121,11 @@ static void *read_world(void *context) {
 /* Each world has two writers and two readers. */
 static void worlds_change_safely_while_they_are_queried(void **state) {
     (void)state;
-    stage s = {.writers = JOBS / 2};
+    shared_state s = {.writers = JOBS / 2};
     qg_test_heap_init(&s.heap);
-    land l = {{1}, WIDTH, 90, 6, NULL};
-    qg_mesh *whole = random_mesh(&l);
-    stream file = stream_of(whole, &s.heap.allocator);
+    level_generator generator = {{1}, WIDTH, 90, 6, NULL};
+    qg_mesh *whole = random_mesh(&generator);
+    streamed_mesh file = streamed_mesh_of(whole, &s.heap.allocator);
     for (int w = 0; w < WORLDS; w++) {
         assert_ok(qg_world_create(file.mesh, &s.worlds[w], NULL));
         load_tile(s.worlds[w], 0, 0);
@@ -142,7 +143,7 @@ static void worlds_change_safely_while_they_are_queried(void **state) {
         assert_as_built(s.worlds[w]);
         qg_world_destroy(s.worlds[w]);
     }
-    stream_free(&file);
+    streamed_mesh_free(&file);
     qg_mesh_destroy(whole);
     assert_int_equal(s.heap.live_bytes, 0);
 }

@@ -1,3 +1,5 @@
+/* mesh.c: creates and destroys meshes (mesh.h), looks up their tiles, and gathers the statistics
+ * for qg_mesh_get_info(). */
 #include "runtime/world/mesh.h"
 
 #include "base/error.h"
@@ -10,12 +12,12 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
     qg_arena memory = qg_arena_make(allocator, BLOCK_SIZE);
     qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
     qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
-    qg_atomic *worlds_made = qg_arena_filled(&memory, 1, sizeof *worlds_made, 0);
+    qg_atomic *world_counter = qg_arena_filled(&memory, 1, sizeof *world_counter, 0);
     if (memory.failed) {
         qg_arena_release(&memory);
         return NULL;
     }
-    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .worlds_made = worlds_made};
+    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .world_counter = world_counter};
     return mesh;
 }
 
@@ -35,6 +37,7 @@ void qg_mesh_destroy(qg_mesh *mesh) {
         qg_archive_close(&mesh->store->archive);
         qg_source_close(&mesh->store->file);
     }
+    /* The mesh lives in its own arena, so copy the arena out before releasing it. */
     qg_arena memory = mesh->memory;
     qg_arena_release(&memory);
 }
@@ -43,19 +46,20 @@ uint32_t qg_mesh_place_count(const qg_mesh *mesh) {
     return mesh->store ? mesh->store->archive.tile_count : mesh->tile_count;
 }
 
-uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t place) {
-    return mesh->store ? mesh->store->archive.entries[place].address
-                       : qg_instance_address(&mesh->map.instances[place]);
+uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t tile_index) {
+    return mesh->store ? mesh->store->archive.entries[tile_index].address
+                       : qg_instance_address(&mesh->map.instances[tile_index]);
 }
 
-qg_bytes qg_mesh_mask(const qg_mesh *mesh, uint32_t place) {
+qg_bytes qg_mesh_tile_mask(const qg_mesh *mesh, uint32_t tile_index) {
     if (!mesh->store)
-        return (qg_bytes){mesh->map.instances[place].mask, mesh->tiles[place]->piece_count};
-    const qg_entry *entry = &mesh->store->archive.entries[place];
+        return (qg_bytes){mesh->map.instances[tile_index].mask,
+                          mesh->tiles[tile_index]->piece_count};
+    const qg_entry *entry = &mesh->store->archive.entries[tile_index];
     return (qg_bytes){entry->masks, entry->piece_count};
 }
 
-uint32_t qg_mesh_place_at(const qg_mesh *mesh, uint32_t address) {
+uint32_t qg_mesh_tile_index(const qg_mesh *mesh, uint32_t address) {
     if (!mesh->store) {
         const qg_tile_instance *instance = qg_map_instance_by_address(&mesh->map, address);
         return instance ? (uint32_t)(instance - mesh->map.instances) : QG_NONE;
@@ -71,12 +75,14 @@ qg_status qg_mesh_get_settings(const qg_mesh *mesh, qg_settings *settings, qg_er
                            "settings", err);
 }
 
+/* A writer that only counts, so that saving a mesh measures its file. */
 static bool count_bytes(void *user, const void *bytes, size_t size) {
     (void)bytes;
     *(uint64_t *)user += size;
     return true;
 }
 
+/* Gathers what a streamed mesh knows from its file's index. Its bounds are those of whole tiles. */
 static qg_status count_index(const qg_archive *archive, qg_mesh_info *info) {
     for (uint32_t i = 0; i < archive->tile_count; i++)
         for (int corner = 0; corner < 2; corner++) {
@@ -96,9 +102,9 @@ static qg_status count_tiles(const qg_mesh *mesh, qg_mesh_info *info, qg_error *
         qg_count_instance(map, instance, info);
         info->memory_bytes += instance->tile->memory.held;
     }
+    /* A masked island is in no strong component, and is not counted. */
     for (uint32_t island = 0; island < map->island_count; island++)
-        info->islands +=
-            qg_scc_of_island(&mesh->connectivity, island) != QG_NONE; /* or it is masked */
+        info->islands += qg_scc_of_island(&mesh->connectivity, island) != QG_NONE;
     qg_count_links(map->hand_links, map->hand_link_joined, map->hand_link_count, info);
     return qg_mesh_save(mesh, count_bytes, &info->file_bytes, err);
 }

@@ -1,5 +1,6 @@
-/* mesh.h: a mesh owns its tiles, and the map that joins them. One that is open for streaming has a
- * tile store instead, and an empty map. */
+/* mesh.h: a mesh is the result of a bake or a load, and is shared by any number of worlds. It
+ * owns its tiles, the map that joins them, and the tables that speed up searches. A mesh that is
+ * open for streaming has an empty map instead, and a tile store from which worlds load tiles. */
 #ifndef QG_WORLD_MESH_H
 #define QG_WORLD_MESH_H
 
@@ -13,31 +14,31 @@ typedef struct qg_tile_store qg_tile_store; /* tile_store.h */
 struct qg_mesh {
     qg_arena memory; /* holds this struct, `tiles` and the map */
     uint32_t tile_count;
-    qg_tile **tiles;            /* by address */
+    qg_tile **tiles;            /* sorted by address */
     qg_bytes optional_sections; /* the index's skippable sections */
     qg_map map;
     qg_connectivity connectivity;
     const qg_island_costs *tolls;  /* by island */
     const qg_landmarks *landmarks; /* NULL on a small map */
-    qg_atomic *worlds_made;        /* in its memory */
-    qg_tile_store *store;          /* or NULL */
+    qg_atomic *world_counter;      /* gives each of its worlds a serial number */
+    qg_tile_store *store;          /* NULL unless it is open for streaming */
 };
 
-/* A mesh with room for `capacity` tiles and none in it, or NULL. It owns those added to it. */
+/* Returns an empty mesh that can hold `capacity` tiles, or NULL if memory runs out. The mesh
+ * owns the tiles that are added to it. */
 qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity);
 
-/* The last step of a bake and of a load, once the map is built and masked and has its hand-placed
- * links: joins the links, and derives all else that queries read. False if memory runs out. */
+/* Joins the links, and computes the triangle index, connectivity and island costs. Call it once
+ * the map is built and masked and has its hand-placed links. Returns false if memory runs out. */
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch);
 
-/* A mesh's places are those that it has a tile for, at hand or in its tile store, in order of
- * address.
- */
+/* These give the number of a mesh's tiles, and the address and baked mask of each. They work
+ * whether the tiles are in memory or in the tile store. Tiles are indexed in order of address. */
 uint32_t qg_mesh_place_count(const qg_mesh *mesh);
-uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t place);
-qg_bytes qg_mesh_mask(const qg_mesh *mesh, uint32_t place);
+uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t tile_index);
+qg_bytes qg_mesh_tile_mask(const qg_mesh *mesh, uint32_t tile_index);
 
-/* The place at an address, or QG_NONE. */
-uint32_t qg_mesh_place_at(const qg_mesh *mesh, uint32_t address);
+/* Returns the index of the mesh's tile at `address`, or QG_NONE if it has none there. */
+uint32_t qg_mesh_tile_index(const qg_mesh *mesh, uint32_t address);
 
 #endif

@@ -2,7 +2,6 @@ runtime_sources += files(
   'added_links.c',
   'mesh.c',
   'mesh_file.c',
-  'mesh_open.c',
   'snapshot.c',
   'stream.c',
   'swap.c',

@@ -1,87 +1,103 @@
-/* snapshot.c: a world is a chain of snapshots, oldest to newest, of which only the pinned are left.
- * The newest is pinned by the world itself. Each holds the retired parts that it was the last to
- * see. When it goes, it hands those that the one before it can also see to that one, and frees the
- * rest. So a reader that stands still keeps one snapshot's memory, and never the later ones'.
+/* snapshot.c: the life cycle of worlds, snapshots and edits (world.h, edit.h). This is
+ * multiversion concurrency control: each reader pins a version, and a block is freed once no
+ * pinned version uses it.
+ *
+ * A world keeps its pinned snapshots in a list from oldest to newest, and itself pins the
+ * newest. Each snapshot holds the retired blocks that it was the last to use. When it is
+ * released, it passes those that the previous snapshot also uses to that one, and frees the
+ * rest. So an idle reader keeps the memory of one snapshot alive, and never that of the later
+ * ones.
  *
  *     [ 3: pinned ] <--> [ 8: pinned ] <--> [ 9: newest ]
- *       dead parts         dead parts          the world's live parts                          */
+ *      retired blocks     retired blocks     the world's live blocks */
 #include "runtime/world/edit.h"
 
 #include "base/error.h"
 
 enum { SCRATCH_BLOCK = 32 * 1024 };
 
-/* Above the number of any of a mesh's links, which count from 0 in each tile. */
+/* This is above the serial number of any of a mesh's links, which count from 0 in each tile. */
 #define FIRST_LINK_SERIAL ((uint64_t)1 << 32)
 
-/* A snapshot with all that it alone has, as one part. */
-typedef struct record {
+/* A snapshot and the structs that it shares with no other, allocated as one block. */
+typedef struct snapshot_block {
     qg_snapshot snapshot;
-    qg_pinning pinning;
+    qg_snapshot_node node;
     qg_map map;
     qg_connectivity connectivity;
-} record;
+} snapshot_block;
 
 const qg_snapshot *qg_world_pin(const qg_world *world) {
     qg_world *self = world->self;
-    qg_lock_take(&self->chaining);
+    /* The lock keeps the snapshot from being freed between reading the pointer and pinning it. */
+    qg_lock_take(&self->list_lock);
     const qg_snapshot *snapshot = qg_atomic_load_pointer(&self->newest);
-    snapshot->pinning->pins++;
-    qg_lock_drop(&self->chaining);
+    snapshot->node->pin_count++;
+    qg_lock_drop(&self->list_lock);
     return snapshot;
 }
 
-static void unchain(qg_pinning *pinning, qg_cow_block **garbage) {
-    if (pinning->older) pinning->older->newer = pinning->newer;
-    if (pinning->newer) pinning->newer->older = pinning->older;
-    while (pinning->dead) {
-        const bool is_seen = pinning->older && pinning->older->revision >= pinning->dead->revision;
-        qg_cow_move(pinning->dead, is_seen ? &pinning->older->dead : garbage);
+/* Takes a snapshot out of the list, and moves the blocks that no other one uses to `garbage`. */
+static void unlink_node(qg_snapshot_node *node, qg_cow_block **garbage) {
+    if (node->older) node->older->newer = node->newer;
+    if (node->newer) node->newer->older = node->older;
+    while (node->retired) {
+        /* The older snapshot uses the block if the block already existed at its revision. */
+        const bool is_still_used = node->older && node->older->revision >= node->retired->revision;
+        qg_cow_move(node->retired, is_still_used ? &node->older->retired : garbage);
     }
 }
 
 void qg_snapshot_release(const qg_snapshot *snapshot) {
     if (!snapshot) return;
     qg_world *world = snapshot->owner;
+    /* Copy the allocator, because the world itself may be freed below. */
     const qg_allocator allocator = world->allocator;
-    qg_pinning *pinning = snapshot->pinning;
+    qg_snapshot_node *node = snapshot->node;
     qg_cow_block *garbage = NULL;
-    qg_lock_take(&world->chaining);
-    const bool is_free = --pinning->pins == 0,
-               is_last = is_free && !pinning->older && !pinning->newer;
-    if (is_free) unchain(pinning, &garbage);
-    qg_lock_drop(&world->chaining);
+    qg_lock_take(&world->list_lock);
+    const bool is_free = --node->pin_count == 0;
+    const bool is_last = is_free && !node->older && !node->newer;
+    if (is_free) unlink_node(node, &garbage);
+    qg_lock_drop(&world->list_lock);
+    /* Free outside the lock, so that other readers do not wait for the allocator. */
     qg_cow_free_list(garbage, &allocator);
     if (!is_last) return;
-    qg_cow_free_list(world->parts, &allocator);
+    /* The list is empty only after qg_world_destroy(), so the last reader frees the world. */
+    qg_cow_free_list(world->live_blocks, &allocator);
     allocator.release(allocator.user, world, sizeof *world);
 }
 
 bool qg_edit_publish(qg_edit *edit) {
     qg_world *world = edit->world;
-    qg_journal *journal = &edit->journal;
-    qg_pinning *older = edit->before ? edit->before->pinning : NULL;
-    record *made = qg_cow_make(journal, sizeof *made);
-    qg_cow_retire(journal, qg_atomic_load_pointer(&world->newest));
+    qg_journal *transaction = &edit->transaction;
+    qg_snapshot_node *older = edit->before ? edit->before->node : NULL;
+    /* Do all that can fail first. The previous snapshot is itself a block to retire. */
+    snapshot_block *made = qg_cow_make(transaction, sizeof *made);
+    qg_cow_retire(transaction, qg_atomic_load_pointer(&world->newest));
     if (!made || edit->scratch.failed) return false;
-    *made = (record){edit->next,
-                     {.revision = journal->revision, .pins = 1, .older = older},
-                     edit->map,
-                     edit->connectivity};
-    made->snapshot.pinning = &made->pinning;
+    /* Move the snapshot out of the edit. Its one pin is the world's. */
+    *made = (snapshot_block){edit->next,
+                             {.revision = transaction->revision, .pin_count = 1, .older = older},
+                             edit->map,
+                             edit->connectivity};
+    made->snapshot.node = &made->node;
     made->snapshot.map = &made->map;
     made->snapshot.connectivity = &made->connectivity;
-    while (journal->made) qg_cow_move(journal->made, &world->parts);
-    qg_lock_take(&world->chaining);
-    if (older) older->newer = &made->pinning;
-    for (uint32_t i = 0; older && i < journal->retired.count; i++)
-        qg_cow_move(journal->retired.items[i], &older->dead);
+    /* The edit's new blocks now belong to the world. */
+    while (transaction->made) qg_cow_move(transaction->made, &world->live_blocks);
+    qg_lock_take(&world->list_lock);
+    /* Append the snapshot, give the retired blocks to their last user, and let readers see it. */
+    if (older) older->newer = &made->node;
+    for (uint32_t i = 0; older && i < transaction->retired.count; i++)
+        qg_cow_move(transaction->retired.items[i], &older->retired);
     (void)qg_atomic_swap_pointer(&world->newest, made);
-    qg_lock_drop(&world->chaining);
+    qg_lock_drop(&world->list_lock);
     edit->is_published = true;
     return true;
 }
 
+/* Starts an edit as a shallow copy of `from`, with the next revision. */
 static void start(qg_edit *edit, qg_world *world, const qg_snapshot *from) {
     *edit = (qg_edit){
         .world = world, .next = *from, .map = *from->map, .connectivity = *from->connectivity};
@@ -89,24 +105,26 @@ static void start(qg_edit *edit, qg_world *world, const qg_snapshot *from) {
     edit->next.map = &edit->map;
     edit->next.connectivity = &edit->connectivity;
     edit->scratch = qg_arena_make(&world->allocator, SCRATCH_BLOCK);
-    edit->journal = (qg_journal){.scratch = &edit->scratch, .revision = edit->next.revision};
+    edit->transaction = (qg_journal){.scratch = &edit->scratch, .revision = edit->next.revision};
 }
 
 void qg_edit_begin(qg_edit *edit, qg_world *world) {
-    qg_lock_take(&world->changing);
+    qg_lock_take(&world->edit_lock);
     const qg_snapshot *newest = qg_atomic_load_pointer(&world->newest);
     start(edit, world, newest);
     edit->before = newest;
 }
 
 qg_status qg_edit_end(qg_edit *edit, qg_status status, qg_error *err) {
-    const bool has_news = edit->journal.made || edit->journal.retired.count > 0;
-    if (status == QG_OK && has_news && !edit->is_published && !edit->scratch.failed)
+    const bool has_changes = edit->transaction.made || edit->transaction.retired.count > 0;
+    if (status == QG_OK && has_changes && !edit->is_published && !edit->scratch.failed)
         (void)qg_edit_publish(edit);
     if (status == QG_OK && edit->scratch.failed) status = QG_OUT_OF_MEMORY(err);
-    qg_lock_drop(&edit->world->changing);
-    qg_cow_free_list(edit->journal.made, &edit->world->allocator);
+    qg_lock_drop(&edit->world->edit_lock);
+    /* Publishing empties this list, so these are the blocks of a discarded edit. */
+    qg_cow_free_list(edit->transaction.made, &edit->world->allocator);
     qg_arena_release(&edit->scratch);
+    /* Drop the world's pin on the previous snapshot. */
     if (edit->is_published) qg_snapshot_release(edit->before);
     return status;
 }
@@ -118,7 +136,8 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
     qg_world *world = allocator.alloc(allocator.user, sizeof *world, sizeof(void *));
     if (!world) return QG_OUT_OF_MEMORY(err);
     *world = (qg_world){.self = world, .mesh = mesh, .allocator = allocator};
-    world->serial = qg_atomic_add(mesh->worlds_made, 1);
+    world->serial = qg_atomic_add(mesh->world_counter, 1);
+    /* The first snapshot is an empty edit of the mesh as it was baked. */
     const qg_snapshot as_baked = {.map = &mesh->map,
                                   .connectivity = &mesh->connectivity,
                                   .mesh = mesh,
@@ -136,7 +155,8 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
     return QG_OK;
 }
 
-/* A query may still have a snapshot pinned: then the world goes when that does. */
+/* Drops the world's own pin. If a query still has a snapshot pinned, the world is freed when
+ * that is released. */
 void qg_world_destroy(qg_world *world) {
     if (world) qg_snapshot_release(qg_atomic_load_pointer(&world->newest));
 }

@@ -1,6 +1,7 @@
-/* swap.h: giving one world tiles of its own, in place of its mesh's. What is loaded plays no part:
- * any tile can be read or replaced, and a replacement waits for its place to be loaded. A place
- * for which the mesh has no tile is always loaded. */
+/* swap.h: replaces tiles in one world, without changing its mesh. This is how a rebuild commits
+ * its result. It does not matter what is loaded: any tile can be read or replaced, and the
+ * replacement of an unloaded tile appears when that is loaded. A tile at an address where the
+ * mesh has none is always loaded. */
 #ifndef QG_WORLD_SWAP_H
 #define QG_WORLD_SWAP_H
 
@@ -9,12 +10,13 @@
 typedef struct qg_fetched {
     const qg_tile *tile; /* NULL if there is none */
     const uint8_t *mask; /* by piece */
-    qg_tile *owned;      /* the tile, if it had to be read: then the caller destroys it */
+    qg_tile *owned;      /* the tile, if it had to be read; the caller then destroys it */
     bool is_replaced;    /* the tile is the world's own */
 } qg_fetched;
 
-/* The tile at (x, z), as the world has it or `as_baked`. It lasts while `world` is pinned. Any
- * thread may call this. Fails as qg_archive_tile() does. */
+/* Gets the tile at (x, z), either as the world has it or, with `as_baked`, as the mesh does. The
+ * result is valid while `world` is pinned. Any thread may call this. Fails as qg_archive_tile()
+ * does. */
 qg_status qg_snapshot_fetch(const qg_snapshot *world, int32_t x, int32_t z, bool as_baked,
                             qg_arena *scratch, qg_fetched *out, qg_error *err);
 
@@ -31,14 +33,15 @@ typedef struct qg_replacement {
     const uint8_t *mask; /* by piece; with QG_AS_BAKED it may be NULL, for the baked one */
 } qg_replacement;
 
-/* Makes all the replacements, which are in distinct places, at one moment, and joins their seams
- * and links. Copies the masks and `optional_sections`. Polygons keep their handles if their tile's
- * polygons and mask are as they were, and links if the whole tile is.
+/* Makes all the replacements, which must be at distinct positions, in one edit, and joins their
+ * seams and links. Copies the masks and `optional_sections`. Polygons keep their handles if
+ * their tile's polygons and mask are unchanged, and links keep theirs if the whole tile is.
  *
- * On QG_OK the tiles are the world's, and may be gone already. On failure nothing has changed, and
- * they are still the caller's: QG_ERR_STALE if `edition` is no longer the world's,
- * QG_ERR_MEMORY, or the failure to read a baked tile. */
-qg_status qg_world_swap(qg_world *world, uint64_t edition, const qg_replacement *replacements,
+ * On QG_OK the world owns the tiles, and may have freed them already. On failure nothing has
+ * changed, and the caller still owns them. The failure is QG_ERR_STALE if `swap_count` is no
+ * longer that of the world's newest snapshot, QG_ERR_MEMORY, or the failure to read a baked
+ * tile. */
+qg_status qg_world_swap(qg_world *world, uint64_t swap_count, const qg_replacement *replacements,
                         uint32_t count, qg_bytes optional_sections, qg_error *err);
 
 #endif

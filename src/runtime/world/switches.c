@@ -1,16 +1,18 @@
-/* switches.c: a switch touches no tile. A world only lists the user ids that are off. */
+/* switches.c: switches polygons and links on and off by their user ids, as for doors. No tile is
+ * changed: a snapshot only has sorted lists of the ids that are off, which queries consult. */
 #include "base/error.h"
 #include "runtime/world/edit.h"
 
-static void flip(qg_edit *edit, qg_key_list *off, uint32_t user_id, bool on) {
+/* Replaces the list `off` with a copy that lacks `user_id` if `on`, and otherwise includes it. */
+static void toggle(qg_edit *edit, qg_key_list *off, uint32_t user_id, bool on) {
     const uint32_t at = qg_lower_bound(off->items, off->count, user_id);
     const uint32_t count = on ? off->count - 1 : off->count + 1;
-    uint64_t *ids = qg_cow_make(&edit->journal, count * sizeof *ids);
+    uint64_t *ids = qg_cow_make(&edit->transaction, count * sizeof *ids);
     if (!ids) return;
     for (uint32_t i = 0; i < at; i++) ids[i] = off->items[i];
     if (!on) ids[at] = user_id;
     for (uint32_t i = at + on; i < off->count; i++) ids[on ? i - 1 : i + 1] = off->items[i];
-    qg_cow_retire(&edit->journal, off->items);
+    qg_cow_retire(&edit->transaction, off->items);
     *off = (qg_key_list){ids, count, count};
 }
 
@@ -21,7 +23,8 @@ static qg_status set_switch(qg_world *world, bool of_links, uint32_t user_id, bo
     qg_edit edit;
     qg_edit_begin(&edit, world);
     qg_key_list *off = of_links ? &edit.next.links_off : &edit.next.polygons_off;
-    if (qg_is_switched_off(off, user_id) == on) flip(&edit, off, user_id, on);
+    /* If the switch is in that state already, the edit is empty and no snapshot is published. */
+    if (qg_is_switched_off(off, user_id) == on) toggle(&edit, off, user_id, on);
     return qg_edit_end(&edit, QG_OK, err);
 }
 

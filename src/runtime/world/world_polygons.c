@@ -1,4 +1,6 @@
-/* world_polygons.c: polygons by their handles. Each public call reads one snapshot. */
+/* world_polygons.c: converts public polygon handles to ids, and implements the public calls that
+ * list and describe polygons. Each call pins one snapshot, so it is safe while another thread
+ * edits the world. */
 #include "runtime/world/world.h"
 
 #include "base/error.h"
@@ -6,6 +8,7 @@
 
 enum { POLYGON_INFO_SIZE_V1 = 232, ID_MASK = (1 << QG_ID_BITS) - 1 };
 
+/* Returns whether `id`, which may be any number, is that of an unmasked polygon. */
 static bool is_polygon(const qg_map *map, uint32_t id) {
     const qg_tile_instance *instance = id < map->id_limit ? qg_instance_of(map, id) : NULL;
     return instance && id - instance->first_id < instance->tile->polygon_count &&
@@ -14,11 +17,13 @@ static bool is_polygon(const qg_map *map, uint32_t id) {
 
 uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
     const uint32_t id = (uint32_t)(handle - 1) & ID_MASK;
+    /* A stale handle may have a valid id, but its revision will differ. */
     return is_polygon(world->map, id) && qg_handle_of(world->map, id) == handle ? id : QG_NONE;
 }
 
 qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous) {
     const qg_snapshot *now = qg_world_pin(world);
+    /* A handle's low bits are its id plus 1, which is the first id to try. */
     uint32_t id = (uint32_t)previous & ID_MASK;
     while (id < now->map->id_limit && !is_polygon(now->map, id)) id++;
     const qg_polygon_id next = id < now->map->id_limit ? qg_handle_of(now->map, id) : 0;
@@ -39,21 +44,23 @@ static bool describe_polygon(const qg_map *map, uint32_t id, qg_polygon_info *in
                             .island = qg_island_of(map, id),
                             .tile_x = tile->x,
                             .tile_z = tile->z};
+    /* Mark every edge as open, and then clear those that have a portal. */
     for (uint32_t k = 0; k < full.corner_count; k++) {
         full.corners[k] = qg_point_to_metres(map->scale, corners[k]);
         full.open_edges |= 1U << k;
     }
-    for (uint32_t i = instance->first_portal[index]; i < instance->first_portal[index + 1]; i++)
-        full.open_edges &= ~(1U << instance->portals[i].edge);
+    const qg_portal_span portals = qg_instance_portals(instance, id);
+    for (const qg_portal *portal = portals.first; portal < portals.end; portal++)
+        full.open_edges &= ~(1U << portal->edge);
     return qg_write_struct(info, &full, sizeof full, POLYGON_INFO_SIZE_V1, "info", NULL) == QG_OK;
 }
 
 bool qg_polygon_get_info(const qg_world *world, qg_polygon_id polygon, qg_polygon_info *info) {
     const qg_snapshot *now = qg_world_pin(world);
     const uint32_t id = qg_world_polygon(now, polygon);
-    const bool is_given = id != QG_NONE && describe_polygon(now->map, id, info);
+    const bool is_written = id != QG_NONE && describe_polygon(now->map, id, info);
     qg_snapshot_release(now);
-    return is_given;
+    return is_written;
 }
 
 static bool describe_triangle(const qg_map *map, uint32_t id, uint32_t index, qg_vec3 corners[3]) {
@@ -74,7 +81,7 @@ bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, uint32_t 
                          qg_vec3 corners[3]) {
     const qg_snapshot *now = qg_world_pin(world);
     const uint32_t id = qg_world_polygon(now, polygon);
-    const bool is_given = id != QG_NONE && describe_triangle(now->map, id, index, corners);
+    const bool is_written = id != QG_NONE && describe_triangle(now->map, id, index, corners);
     qg_snapshot_release(now);
-    return is_given;
+    return is_written;
 }

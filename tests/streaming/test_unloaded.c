@@ -1,10 +1,11 @@
-/* What searches and followers make of land that is not loaded. In plan view, by tiles:
+/* test_unloaded.c: checks how searches and followers treat tiles that are not loaded. This is
+ * the level in plan view, by tiles:
  *
  *         x = 0     1     2     3     4           8
  *     z = 0 [ A ............................ B ] [ island ]
  *         1 [ .............................. ]
- *         3 [ islet ]                                                                          */
-#include "land.h"
+ *         3 [ islet ] */
+#include "random_level.h"
 
 static const qg_vec3 a = {10, 0, 10}, b = {120, 0, 10}, island = {215, 0, 10}, islet = {10, 0, 90};
 
@@ -44,7 +45,7 @@ static void assert_reach(const fixture *f, qg_vec3 from, qg_vec3 to, qg_status s
     assert_int_equal(reachable, answer);
 }
 
-static void a_way_cut_by_unloaded_land_says_so(void **state) {
+static void a_path_cut_by_unloaded_tiles_says_so(void **state) {
     const fixture *f = loaded_field(state);
     unload_tile(f->world, 2, 0);
     const qg_path detour = assert_path(f, a, b, QG_PATH_COMPLETE, true);
@@ -58,7 +59,7 @@ static void a_way_cut_by_unloaded_land_says_so(void **state) {
     assert_near(assert_path(f, a, b, QG_PATH_COMPLETE, false).length, 110, 0.01);
 }
 
-static void an_answer_that_unloaded_land_cannot_change_is_final(void **state) {
+static void an_answer_that_unloaded_tiles_cannot_change_is_final(void **state) {
     const fixture *f = loaded_field(state);
     unload_tile(f->world, 2, 1);
     (void)assert_path(f, islet, a, QG_PATH_PARTIAL, false);
@@ -80,31 +81,32 @@ static void a_path_heads_for_a_goal_that_is_not_loaded(void **state) {
     assert_true(path.status == QG_PATH_PARTIAL && path.meets_unloaded && path.goal == 1);
 }
 
-static qg_status log_in(const fixture *f, qg_vec3 saved, qg_vec3 spawn, qg_vec3 *where) {
+static qg_status find_safe_place(const fixture *f, qg_vec3 saved, qg_vec3 spawn, qg_vec3 *where) {
     qg_safe_place place = QG_SAFE_PLACE_INIT;
     const qg_status status = qg_find_safe_place(f->query, saved, &spawn, NULL, &place, NULL);
     *where = place.spot.position;
     return status;
 }
 
-static void nobody_is_moved_because_land_is_not_loaded(void **state) {
+static void a_safe_place_is_not_guessed_while_tiles_are_unloaded(void **state) {
     const fixture *f = loaded_field(state);
     const qg_vec3 between = at(60, 0, 10), mid_jump = at(120, 1, 10);
     qg_vec3 where;
     assert_ok(qg_world_unload(f->world, between, at(60, 0, 40), NULL));
-    assert_int_equal(log_in(f, between, a, &where), QG_ERR_UNLOADED);
-    assert_int_equal(log_in(f, a, between, &where), QG_ERR_UNLOADED);
-    assert_int_equal(log_in(f, b, a, &where), QG_ERR_UNLOADED);
-    assert_int_equal(log_in(f, mid_jump, a, &where), QG_ERR_UNLOADED);
-    assert_int_equal(log_in(f, island, a, &where), QG_ERR_UNLOADED); /* b's side is nearer */
-    assert_int_equal(log_in(f, at(55, 0, 55), a, &where), QG_ERR_UNLOADED);
-    assert_ok(log_in(f, mid_jump, b, &where));
+    assert_int_equal(find_safe_place(f, between, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(find_safe_place(f, a, between, &where), QG_ERR_UNLOADED);
+    assert_int_equal(find_safe_place(f, b, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(find_safe_place(f, mid_jump, a, &where), QG_ERR_UNLOADED);
+    assert_int_equal(find_safe_place(f, island, a, &where),
+                     QG_ERR_UNLOADED); /* b's side is nearer */
+    assert_int_equal(find_safe_place(f, at(55, 0, 55), a, &where), QG_ERR_UNLOADED);
+    assert_ok(find_safe_place(f, mid_jump, b, &where));
     assert_at(where, b.x, 0, b.z, 0.01);
-    assert_ok(log_in(f, islet, a, &where));
+    assert_ok(find_safe_place(f, islet, a, &where));
     assert_at(where, islet.x, 0, 48.4, 0.3);
 }
 
-static void rays_and_walls_tell_the_frontier_from_a_wall(void **state) {
+static void rays_and_walls_tell_an_unloaded_tile_from_a_wall(void **state) {
     const fixture *f = loaded_field(state);
     unload_tile(f->world, 2, 0);
     const qg_spot start = nearest(f, at(48, 0, 10), NULL), beyond = {.position = at(60, 0, 10)};
@@ -126,7 +128,7 @@ static void rays_and_walls_tell_the_frontier_from_a_wall(void **state) {
     assert_true(count == 2 && walls[0].meets_unloaded && !walls[1].meets_unloaded);
 }
 
-static void teleports_through_unloaded_land_may_be_a_shortcut(void **state) {
+static void teleports_through_unloaded_tiles_may_be_a_shortcut(void **state) {
     const fixture *f = loaded_field(state);
     const qg_link_id there = add_teleport(f, at(12, 0, 10), island, 5);
     const qg_link_id back = add_teleport(f, island, at(118, 0, 10), 5);
@@ -173,7 +175,7 @@ static qg_follow_state tick(const fixture *f, qg_follower *follower, float secon
     return state;
 }
 
-static void a_follower_crosses_land_that_is_loaded_around_it(void **state) {
+static void a_follower_crosses_tiles_that_are_loaded_around_it(void **state) {
     const fixture *f = loaded_field(state);
     qg_follower *follower = sent_from_a_to_b(f);
     qg_follow_state now = {.spot.position = a};
@@ -189,7 +191,7 @@ static void a_follower_crosses_land_that_is_loaded_around_it(void **state) {
     qg_follower_destroy(follower);
 }
 
-static void a_follower_minds_only_the_land_under_it_and_ahead(void **state) {
+static void a_follower_is_affected_only_by_tiles_under_it_and_ahead(void **state) {
     const fixture *f = loaded_field(state);
     qg_follower *follower = sent_from_a_to_b(f);
     assert_at(tick(f, follower, 6).spot.position, 40, 0, 10, 0.01);
@@ -214,15 +216,15 @@ static void a_follower_minds_only_the_land_under_it_and_ahead(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_way_cut_by_unloaded_land_says_so),
-        cmocka_unit_test(an_answer_that_unloaded_land_cannot_change_is_final),
+        cmocka_unit_test(a_path_cut_by_unloaded_tiles_says_so),
+        cmocka_unit_test(an_answer_that_unloaded_tiles_cannot_change_is_final),
         cmocka_unit_test(a_path_heads_for_a_goal_that_is_not_loaded),
-        cmocka_unit_test(nobody_is_moved_because_land_is_not_loaded),
-        cmocka_unit_test(rays_and_walls_tell_the_frontier_from_a_wall),
-        cmocka_unit_test(teleports_through_unloaded_land_may_be_a_shortcut),
+        cmocka_unit_test(a_safe_place_is_not_guessed_while_tiles_are_unloaded),
+        cmocka_unit_test(rays_and_walls_tell_an_unloaded_tile_from_a_wall),
+        cmocka_unit_test(teleports_through_unloaded_tiles_may_be_a_shortcut),
         cmocka_unit_test(an_added_link_waits_for_its_ends),
-        cmocka_unit_test(a_follower_crosses_land_that_is_loaded_around_it),
-        cmocka_unit_test(a_follower_minds_only_the_land_under_it_and_ahead),
+        cmocka_unit_test(a_follower_crosses_tiles_that_are_loaded_around_it),
+        cmocka_unit_test(a_follower_is_affected_only_by_tiles_under_it_and_ahead),
     };
     return cmocka_run_group_tests(tests, bake_field, free_field);
 }

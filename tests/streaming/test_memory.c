@@ -1,5 +1,6 @@
-/* What changes cost in memory: it follows the change, and neither the map nor the past. */
-#include "land.h"
+/* test_memory.c: checks that the memory that a change needs depends on the size of the change,
+ * and not on the size of the map or the number of earlier changes. */
+#include "random_level.h"
 #include "support/heap.h"
 
 enum { WORLDS = 500 };
@@ -14,12 +15,14 @@ static cost cost_of_instances(int32_t width) {
     static const uint8_t all_live[32];
     qg_test_heap heap;
     qg_test_heap_init(&heap);
-    land l = {{1}, width, 100, 6, &heap.allocator};
-    qg_mesh *mesh = random_mesh(&l);
+    level_generator generator = {{1}, width, 100, 6, &heap.allocator};
+    qg_mesh *mesh = random_mesh(&generator);
     cost c = {.mesh = heap.live_bytes};
     for (int i = 0; i < WORLDS; i++) {
-        const int32_t x = random_place(&l), z = random_place(&l);
-        const qg_replacement r = {x, z, QG_NEW_TILE, random_tile(&l, x, z, (uint64_t)i), all_live};
+        const int32_t x = random_tile_coordinate(&generator),
+                      z = random_tile_coordinate(&generator);
+        const qg_replacement r = {x, z, QG_NEW_TILE, random_tile(&generator, x, z, (uint64_t)i),
+                                  all_live};
         assert_ok(qg_world_create(mesh, &worlds[i], NULL));
         heap.peak_bytes = 0;
         assert_ok(qg_world_swap(worlds[i], 0, &r, 1, (qg_bytes){0}, NULL));
@@ -32,7 +35,7 @@ static cost cost_of_instances(int32_t width) {
     return c;
 }
 
-/* A swap's scratch stands for its time: it holds all that the swap looks at. */
+/* A swap's scratch memory holds all that it looks at, so it is a measure of the swap's time too. */
 static void worlds_with_a_tile_of_their_own_cost_the_same_on_a_larger_map(void **state) {
     (void)state;
     const cost small = cost_of_instances(20), large = cost_of_instances(60);
@@ -41,15 +44,15 @@ static void worlds_with_a_tile_of_their_own_cost_the_same_on_a_larger_map(void *
     assert_true(large.scratch < small.scratch * 2);
 }
 
-static void a_query_that_stands_still_holds_one_snapshot_however_many_follow(void **state) {
+static void an_idle_query_keeps_only_one_snapshot_alive(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
-    land l = {{2}, 8, 75, 6, &heap.allocator};
-    fixture f = fixture_of(random_mesh(&l));
+    level_generator generator = {{2}, 8, 75, 6, &heap.allocator};
+    fixture f = fixture_of(random_mesh(&generator));
     size_t settled = 0;
     for (int i = 0; i < 3000; i++) {
-        assert_ok(random_change(&l, f.world));
+        assert_ok(random_change(&generator, f.world));
         assert_ok(qg_world_switch_polygons(f.world, 7, i % 2, NULL));
         if (i == 500) (void)nearest(&f, at(0, 0, 0), NULL);
         if (i == 1000) settled = heap.live_bytes;
@@ -67,9 +70,9 @@ static void a_long_journey_needs_no_more_memory_than_a_short_one(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
-    land l = {{3}, 60, 75, 6, NULL};
-    qg_mesh *whole = random_mesh(&l);
-    stream s = stream_of(whole, &heap.allocator);
+    level_generator generator = {{3}, 60, 75, 6, NULL};
+    qg_mesh *whole = random_mesh(&generator);
+    streamed_mesh s = streamed_mesh_of(whole, &heap.allocator);
     fixture f = fixture_of(s.mesh);
     size_t early_peak = 0;
     for (int step = 0; step < 600; step++) {
@@ -81,16 +84,16 @@ static void a_long_journey_needs_no_more_memory_than_a_short_one(void **state) {
     assert_true(heap.peak_bytes < early_peak * 5 / 4);
     f.mesh = whole;
     fixture_free(&f);
-    stream_free(&s);
+    streamed_mesh_free(&s);
 }
 
 static void a_query_that_cannot_grow_with_its_world_tries_again(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
-    land l = {{4}, 6, 100, 0, NULL};
-    qg_mesh *whole = random_mesh(&l);
-    stream s = stream_of(whole, &heap.allocator);
+    level_generator generator = {{4}, 6, 100, 0, NULL};
+    qg_mesh *whole = random_mesh(&generator);
+    streamed_mesh s = streamed_mesh_of(whole, &heap.allocator);
     fixture f = fixture_of(s.mesh);
     load_all(f.world);
     qg_spot spot;
@@ -104,14 +107,14 @@ static void a_query_that_cannot_grow_with_its_world_tries_again(void **state) {
     assert_true(nth > 1 && spot.polygon != 0);
     f.mesh = whole;
     fixture_free(&f);
-    stream_free(&s);
+    streamed_mesh_free(&s);
     assert_int_equal(heap.live_bytes, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worlds_with_a_tile_of_their_own_cost_the_same_on_a_larger_map),
-        cmocka_unit_test(a_query_that_stands_still_holds_one_snapshot_however_many_follow),
+        cmocka_unit_test(an_idle_query_keeps_only_one_snapshot_alive),
         cmocka_unit_test(a_long_journey_needs_no_more_memory_than_a_short_one),
         cmocka_unit_test(a_query_that_cannot_grow_with_its_world_tries_again),
     };
