@@ -105,6 +105,7 @@ bool qg_update_components(qg_connectivity *connectivity, qg_map_edit *edit);
 /* The rest is in component_table.c. Returns an unused number, whose record has empty bounds, or
  * QG_NONE if memory runs out. */
 uint32_t qg_component_table_allocate(qg_component_table *table, qg_journal *transaction);
+
 /* Puts a number on the free list. */
 bool qg_component_table_free(qg_component_table *table, uint32_t number, qg_journal *transaction);
 

@@ -37,10 +37,9 @@ typedef struct qg_distance_source qg_distance_source;
 typedef struct qg_distance_solver {
     const qg_map *map;
     const qg_landmark_graph *graph;
-    qg_distances *major; /* by major node */
-    qg_distances
-        *others;    /* by node, less the major ones; for an arc, at the end where it is entered */
-    float per_cell; /* units of distance in one cell */
+    qg_distances *major;         /* by major node */
+    qg_distances *others;        /* by node less `major`; an arc's is at its entry */
+    float per_cell;              /* units of distance in one cell */
     int16_t tolerance;           /* a decrease of no more than this is ignored */
     uint8_t exit_role;           /* the role of the end at which the solver leaves an arc */
     uint32_t active_nodes;       /* nodes from this one on are not relaxed yet */

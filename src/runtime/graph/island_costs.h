@@ -1,28 +1,30 @@
-/* island_costs.h: what it costs, at least, to change islands.
+/* island_costs.h: lower bounds on what it costs to get from one island to another.
  *
- * A link's surcharge is what it costs beyond a walk of the same length in plan view. The straight
- * line to the goal leaves that out, so a search would climb every roof on its way before it found
- * how dear it is to come down. The table says so in advance. The largest island, home, serves as a
- * landmark: a way from one island to another pays at least the difference of their tolls to it. */
+ * A link's extra cost is what it costs beyond a walk of the same length in plan view. The
+ * straight-line distance to the goal leaves that out, so A* would explore every roof on its way
+ * before it found how much it costs to come down. This table lets the heuristic include it. The
+ * largest island serves as a landmark: by the triangle inequality, a route between two islands
+ * costs at least the difference of their costs to it, or from it. */
 #ifndef QG_GRAPH_ISLAND_COSTS_H
 #define QG_GRAPH_ISLAND_COSTS_H
 
 #include "runtime/mesh/map.h"
 
-/* One island's least sums of surcharges, in cells, at the usual prices. */
+/* One island's least sums of extra costs, in cells, with the default cost of each move. */
 typedef struct qg_island_costs {
-    float to_leave, to_enter, to_home, from_home;
+    float to_leave, to_enter, to_largest, from_largest;
 } qg_island_costs;
 
-/* The least that a way between two different islands pays. */
+/* Returns a lower bound on the extra cost of any route between two different islands. */
 static inline double qg_island_cost_between(const qg_island_costs *from,
                                             const qg_island_costs *to) {
-    return qg_fmax(qg_fmax(from->to_leave, to->to_enter),
-                   qg_fmax(from->to_home - to->to_home, to->from_home - from->from_home));
+    return qg_fmax(
+        qg_fmax(from->to_leave, to->to_enter),
+        qg_fmax(from->to_largest - to->to_largest, to->from_largest - from->from_largest));
 }
 
-/* The tolls, by island, of a map as it was built, with its links joined. NULL if memory runs out.
- */
+/* Returns the costs, by island, of a newly built map whose links are joined, or NULL if memory
+ * runs out. */
 const qg_island_costs *qg_island_costs_make(const qg_map *map, qg_arena *arena, qg_arena *scratch);
 
 #endif

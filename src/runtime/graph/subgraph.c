@@ -114,7 +114,7 @@ static bool list_nodes(qg_subgraph *subgraph) {
 
 /* One end of an edge: a piece of a tile instance, in the map either after or before the edit. */
 typedef struct endpoint {
-    uint32_t member; /* QG_NONE if it is outside the patch */
+    uint32_t member; /* QG_NONE if it is outside the subgraph */
     const qg_tile_instance *instance;
     uint32_t piece;
 } endpoint;

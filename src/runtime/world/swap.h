@@ -21,7 +21,7 @@ qg_status qg_snapshot_fetch(const qg_snapshot *world, int32_t x, int32_t z, bool
                             qg_arena *scratch, qg_fetched *out, qg_error *err);
 
 typedef enum qg_replacement_kind {
-    QG_NEW_TILE,  /* it may have no polygons, and its place may have had no tile */
+    QG_NEW_TILE,  /* it may have no polygons, and need not replace a tile */
     QG_MASK_ONLY, /* the tile stays */
     QG_AS_BAKED   /* back to the mesh's tile, or to none */
 } qg_replacement_kind;

@@ -113,6 +113,7 @@ qg_link_id qg_added_link_handle(const qg_link_slot *link_slot, uint32_t index);
 /* Returns the index of the slot that holds a handle's link, or QG_NONE if it is no added link. */
 uint32_t qg_link_slot_of(const qg_snapshot *world, qg_link_id handle);
 
+/* Returns whether `key` is among `count` keys that are in ascending order. */
 static inline bool qg_sorted_keys_contain(const uint64_t *keys, uint32_t count, uint64_t key) {
     const uint32_t at = qg_lower_bound(keys, count, key);
     return at < count && keys[at] == key;
