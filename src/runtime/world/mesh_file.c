@@ -25,12 +25,12 @@ static qg_status write_mesh(const qg_mesh *mesh, qg_archive_writer *archive_writ
             qg_archive_writer_add(archive_writer, &entry, bytes.bytes.items, err);
         if (status != QG_OK) return status;
     }
-    const qg_index_data index_data = {.settings = &map->settings,
-                                      .masks = qg_bytes_of(&masks),
-                                      .hand_links = map->hand_links,
-                                      .hand_link_count = map->hand_link_count,
-                                      .optional_sections = mesh->optional_sections};
-    return qg_archive_writer_finish(archive_writer, &index_data, err);
+    const qg_index_data index = {.settings = &map->settings,
+                                 .masks = qg_bytes_of(&masks),
+                                 .hand_links = map->hand_links,
+                                 .hand_link_count = map->hand_link_count,
+                                 .optional_sections = mesh->optional_sections};
+    return qg_archive_writer_finish(archive_writer, &index, err);
 }
 
 qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_error *err) {
@@ -74,25 +74,24 @@ static bool apply_masks(const uint8_t *masks, qg_map *map, uint32_t *island_mask
     return true;
 }
 
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index_data, const qg_jobs *jobs,
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_jobs *jobs,
                            qg_arena *scratch, qg_error *err) {
     qg_map *map = &mesh->map;
     /* Join the tiles into a map, which numbers the islands. */
-    if (!qg_map_build(map, index_data->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
+    if (!qg_map_build(map, index->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
     const qg_arena_mark mark = qg_arena_here(scratch);
     uint32_t *island_mask = QG_NONES(scratch, map->island_count);
     /* Copy what the mesh keeps of the index, whose memory belongs to the caller. */
-    map->hand_links =
-        QG_COPY(&mesh->memory, qg_link, index_data->hand_links, index_data->hand_link_count);
-    map->hand_link_count = index_data->hand_link_count;
+    map->hand_links = QG_COPY(&mesh->memory, qg_link, index->hand_links, index->hand_link_count);
+    map->hand_link_count = index->hand_link_count;
     mesh->optional_sections =
-        (qg_bytes){QG_COPY(&mesh->memory, uint8_t, index_data->optional_sections.bytes,
-                           index_data->optional_sections.size),
-                   index_data->optional_sections.size};
+        (qg_bytes){QG_COPY(&mesh->memory, uint8_t, index->optional_sections.bytes,
+                           index->optional_sections.size),
+                   index->optional_sections.size};
     if (!island_mask || mesh->memory.failed) return QG_OUT_OF_MEMORY(err);
     /* Mask before joining the links, so that no arc ends on a masked island. */
-    if (!apply_masks(index_data->masks.bytes, map, island_mask))
+    if (!apply_masks(index->masks.bytes, map, island_mask))
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
     if (!qg_mesh_finish(mesh, scratch)) return QG_OUT_OF_MEMORY(err);
     qg_arena_rewind(scratch, mark);
@@ -112,12 +111,12 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                                  scratch, &mesh->tiles[mesh->tile_count], err);
         if (status != QG_OK) return status;
     }
-    const qg_index_data index_data = {.settings = &archive->settings,
-                                      .masks = archive->masks,
-                                      .hand_links = archive->hand_links,
-                                      .hand_link_count = archive->hand_link_count,
-                                      .optional_sections = archive->optional_sections};
-    return qg_archive_blame(archive, qg_mesh_assemble(mesh, &index_data, NULL, scratch, err), err);
+    const qg_index_data index = {.settings = &archive->settings,
+                                 .masks = archive->masks,
+                                 .hand_links = archive->hand_links,
+                                 .hand_link_count = archive->hand_link_count,
+                                 .optional_sections = archive->optional_sections};
+    return qg_archive_blame(archive, qg_mesh_assemble(mesh, &index, NULL, scratch, err), err);
 }
 
 static qg_status load(const qg_source *source, const qg_allocator *allocator, qg_mesh **out,
