@@ -1,4 +1,5 @@
-/* The stages of a bake, as a debug renderer gets them. */
+/* These tests draw the stages of a bake, and check the areas, lengths and volumes of the
+ * primitives that a debug renderer would get. */
 #include "qinggong/explain.h"
 #include "support/heap.h"
 #include "support/scene.h"
@@ -6,17 +7,17 @@
 
 enum { FEATURES = QG_FEATURE_LINK + 1, ALL_LAYERS = 2 * QG_DRAW_LINKS - 1 };
 
-typedef struct tally {
+typedef struct totals {
     size_t count[FEATURES], total, stop_after;
     double area[FEATURES];   /* in plan view; negative for faces that look down */
     double length[FEATURES]; /* in plan view */
     uint32_t most[FEATURES]; /* of the values */
     double volume;           /* that the faces enclose */
     float least_x;
-} tally;
+} totals;
 
-static bool add_to_tally(void *user, const qg_primitive *p) {
-    tally *t = user;
+static bool add_to_totals(void *user, const qg_primitive *p) {
+    totals *t = user;
     assert_true(p->feature < FEATURES && qg_feature_name(p->feature));
     assert_int_equal(p->colour, qg_feature_colour(p->feature, p->value));
     const qg_vec3 *v = p->points;
@@ -33,17 +34,17 @@ static bool add_to_tally(void *user, const qg_primitive *p) {
     return ++t->total != t->stop_after;
 }
 
-static qg_drawing drawing_for(tally *t, uint32_t layers) {
+static qg_drawing drawing_for(totals *t, uint32_t layers) {
     qg_drawing drawing = QG_DRAWING_INIT;
-    *t = (tally){.least_x = INFINITY};
+    *t = (totals){.least_x = INFINITY};
     drawing.layers = layers;
-    drawing.paint = add_to_tally;
+    drawing.paint = add_to_totals;
     drawing.user = t;
     return drawing;
 }
 
-static tally draw(const qg_scene *scene, uint32_t layers) {
-    tally t;
+static totals draw(const qg_scene *scene, uint32_t layers) {
+    totals t;
     const qg_input input = qg_scene_input(scene);
     const qg_drawing drawing = drawing_for(&t, layers);
     assert_int_equal(qg_draw_bake(&input, NULL, NULL, &drawing, NULL), QG_OK);
@@ -69,7 +70,7 @@ static void spans_enclose_the_solid(void **state) {
     (void)state;
     qg_scene scene = {0};
     qg_scene_box(&scene, (qg_vec3){-2.05f, 3, -1.05f}, (qg_vec3){2.05f, 4, 1.05f});
-    const tally t = draw(&scene, QG_DRAW_SPANS);
+    const totals t = draw(&scene, QG_DRAW_SPANS);
     assert_near(t.area[QG_FEATURE_LEVEL_TOP], 4.4 * 2.4, 0.01);
     assert_near(t.area[QG_FEATURE_SOLID], -4.4 * 2.4, 0.01);
     assert_near(t.volume, 4.4 * 2.4, 0.1);
@@ -79,7 +80,7 @@ static void spans_enclose_the_solid(void **state) {
 }
 
 static void every_cell_is_drawn_once_and_each_stage_covers_the_last(void **state) {
-    const tally t = draw(*state, ALL_LAYERS);
+    const totals t = draw(*state, ALL_LAYERS);
     const double kept = t.area[QG_FEATURE_KEPT];
     assert_near(kept + t.area[QG_FEATURE_MARGIN] + t.area[QG_FEATURE_UNSAFE], 144, 0.1);
     assert_true(kept > 100 && t.count[QG_FEATURE_MARGIN] > 0);
@@ -92,7 +93,7 @@ static void every_cell_is_drawn_once_and_each_stage_covers_the_last(void **state
 }
 
 static void simplified_outlines_are_shorter_and_become_the_polygons_edges(void **state) {
-    const tally t = draw(*state, QG_DRAW_RAW_OUTLINES | QG_DRAW_OUTLINES | QG_DRAW_POLYGONS);
+    const totals t = draw(*state, QG_DRAW_RAW_OUTLINES | QG_DRAW_OUTLINES | QG_DRAW_POLYGONS);
     const double simplified = t.length[QG_FEATURE_OUTLINE] + t.length[QG_FEATURE_SEAM];
     assert_in_range(100 * simplified / t.length[QG_FEATURE_RAW_OUTLINE], 85, 98);
     assert_near(t.length[QG_FEATURE_OUTLINE], t.length[QG_FEATURE_OPEN_EDGE], 0.01);
@@ -106,7 +107,7 @@ static void a_spiral_shows_its_regions_and_their_borders(void **state) {
     qg_scene scene = {0};
     qg_scene_spiral(&scene, 2, 6, 4, 2);
     qg_scene_shift(&scene, 0, (qg_vec3){12, 0, 12});
-    const tally t = draw(&scene, QG_DRAW_REGIONS | QG_DRAW_OUTLINES);
+    const totals t = draw(&scene, QG_DRAW_REGIONS | QG_DRAW_OUTLINES);
     assert_true(t.most[QG_FEATURE_REGION] >= 1 && t.count[QG_FEATURE_BORDER] >= 2);
     qg_scene_free(&scene);
 }
@@ -120,7 +121,7 @@ static void a_level_with_no_floor_still_shows_why(void **state) {
 }
 
 static void a_box_keeps_only_what_reaches_into_it(void **state) {
-    tally t;
+    totals t;
     const qg_input input = qg_scene_input(*state);
     qg_drawing drawing = drawing_for(&t, QG_DRAW_FLOOR);
     drawing.low = (qg_vec3){-2.1f, -1, -3.1f};
@@ -134,7 +135,7 @@ static void a_world_draws_what_its_bake_does_and_no_earlier_layer(void **state) 
     qg_mesh *mesh = qg_scene_bake(*state, NULL);
     qg_world *world;
     assert_int_equal(qg_world_create(mesh, &world, NULL), QG_OK);
-    tally t;
+    totals t;
     qg_error err;
     qg_drawing drawing = drawing_for(&t, QG_DRAW_POLYGONS | QG_DRAW_LINKS);
     assert_int_equal(qg_draw_world(world, &drawing, NULL), QG_OK);
@@ -150,7 +151,7 @@ static void a_world_draws_what_its_bake_does_and_no_earlier_layer(void **state) 
 static void the_painter_can_stop_any_layer(void **state) {
     const qg_input input = qg_scene_input(*state);
     for (uint32_t layer = 1; layer < ALL_LAYERS; layer *= 2) {
-        tally t;
+        totals t;
         const qg_drawing drawing = drawing_for(&t, layer);
         t.stop_after = 3;
         assert_int_equal(qg_draw_bake(&input, NULL, NULL, &drawing, NULL), QG_ERR_CANCELLED);
@@ -165,7 +166,7 @@ static void expect_refusal(const qg_input *input, const qg_drawing *drawing, con
 }
 
 static void a_malformed_drawing_is_refused_by_field(void **state) {
-    tally t;
+    totals t;
     const qg_input input = qg_scene_input(*state);
     qg_drawing drawing = drawing_for(&t, ALL_LAYERS + 1);
     expect_refusal(&input, &drawing, "layers");
@@ -184,7 +185,7 @@ static void a_malformed_drawing_is_refused_by_field(void **state) {
 static void any_failed_allocation_is_reported_and_leaks_nothing(void **state) {
     const qg_input input = qg_scene_input(*state);
     for (qg_test_heap heap = {0}; qg_test_heap_next(&heap);) {
-        tally t;
+        totals t;
         const qg_drawing drawing = drawing_for(&t, QG_DRAW_OUTLINES);
         qg_bake_options options = QG_BAKE_OPTIONS_INIT;
         options.allocator = &heap.allocator;

@@ -1,15 +1,17 @@
+/* These tests check that a heightmap bakes as its triangles would, and that a malformed one is
+ * refused. */
 #include "terrain/compare.h"
 
 enum { SIDE = 25, SQUARES = SIDE - 1 };
 
-typedef struct land {
+typedef struct test_heightmap {
     float heights[SIDE * SIDE];
     qg_heightmap map;
     qg_input input;
-} land;
+} test_heightmap;
 
 /* Rolling ground over four tiles, with `rise` metres from its middle height to its tops. */
-static void make_land(land *l, float rise) {
+static void make_heightmap(test_heightmap *l, float rise) {
     for (int k = 0; k < SIDE; k++)
         for (int i = 0; i < SIDE; i++)
             l->heights[k * SIDE + i] = rise * sinf((float)i * 0.7f) * cosf((float)k * 0.45f);
@@ -23,17 +25,17 @@ static void make_land(land *l, float rise) {
     l->input.heightmap_count = 1;
 }
 
-static qg_vec3 sample(const land *l, int i, int k) {
+static qg_vec3 sample(const test_heightmap *l, int i, int k) {
     return (qg_vec3){l->map.origin.x + (float)i * l->map.spacing_x, l->heights[k * SIDE + i],
                      l->map.origin.z + (float)k * l->map.spacing_z};
 }
 
-static qg_vec3 middle_of(const land *l, int i, int k) {
+static qg_vec3 middle_of(const test_heightmap *l, int i, int k) {
     const qg_vec3 a = sample(l, i, k), b = sample(l, i + 1, k + 1);
     return (qg_vec3){(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
 }
 
-static qg_scene triangles_of(const land *l) {
+static qg_scene triangles_of(const test_heightmap *l) {
     qg_scene scene = {0};
     for (int k = 0; k < SQUARES; k++)
         for (int i = 0; i < SQUARES; i++) {
@@ -51,8 +53,8 @@ static void a_heightmap_gives_the_mesh_that_its_triangles_would(void **state) {
     (void)state;
     const qg_settings settings = walking_settings();
     for (qg_fold fold = QG_FOLD_MAIN; fold <= QG_FOLD_ALTERNATING; fold++) {
-        land l;
-        make_land(&l, 1.9f); /* some of it is too steep */
+        test_heightmap l;
+        make_heightmap(&l, 1.9f); /* some of it is too steep */
         l.map.fold = fold;
         qg_scene scene = triangles_of(&l);
         qg_mesh *direct = bake_input(&l.input, &settings),
@@ -71,8 +73,8 @@ static void a_heightmap_gives_the_mesh_that_its_triangles_would(void **state) {
 
 static void sixteen_bit_samples_are_scaled_and_lifted(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 0.5f);
+    test_heightmap l;
+    make_heightmap(&l, 0.5f);
     uint16_t small[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++) {
         small[i] = (uint16_t)(32768 + l.heights[i] * 64);
@@ -88,8 +90,8 @@ static void sixteen_bit_samples_are_scaled_and_lifted(void **state) {
 
 static void holes_and_surfaces_go_by_square(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 0);
+    test_heightmap l;
+    make_heightmap(&l, 0);
     uint8_t holes[SQUARES * SQUARES] = {0}, surface_of[SQUARES * SQUARES] = {0};
     const qg_surface surfaces[] = {{0}, {.area = 7, .flags = 3}, {.rules = QG_RULE_NOT_WALKABLE}};
     holes[3 * SQUARES + 5] = 1;
@@ -114,8 +116,8 @@ static void holes_and_surfaces_go_by_square(void **state) {
 
 static void a_block_on_a_heightmap_is_sealed_and_can_be_jumped_onto(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 0.1f);
+    test_heightmap l;
+    make_heightmap(&l, 0.1f);
     qg_scene scene = {0};
     qg_scene_open_box(&scene, (qg_vec3){-3, -1, -3}, (qg_vec3){3, 2.5f, 3});
     qg_input input = qg_scene_input(&scene);
@@ -132,8 +134,8 @@ static void a_block_on_a_heightmap_is_sealed_and_can_be_jumped_onto(void **state
 
 static void two_heightmaps_that_share_a_row_are_one(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 1);
+    test_heightmap l;
+    make_heightmap(&l, 1);
     const uint64_t whole = bake_digest(&l.input, NULL);
     qg_heightmap halves[2] = {l.map, l.map};
     halves[0].rows = 11;
@@ -147,8 +149,8 @@ static void two_heightmaps_that_share_a_row_are_one(void **state) {
 
 static void a_malformed_heightmap_is_refused_by_name(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 1);
+    test_heightmap l;
+    make_heightmap(&l, 1);
     const qg_heightmap good = l.map;
     l.map.rows = 1;
     assert_bake_refuses(&l.input, QG_ERR_INPUT, "heightmap 0: need at least 2");
@@ -178,8 +180,8 @@ static void a_malformed_heightmap_is_refused_by_name(void **state) {
 
 static void a_heightmap_bake_reports_any_failed_allocation(void **state) {
     (void)state;
-    land l;
-    make_land(&l, 0.3f);
+    test_heightmap l;
+    make_heightmap(&l, 0.3f);
     l.map.origin = (qg_vec3){1, 0, 1};
     l.map.rows = 6;
     assert_bake_survives_refusals(&l.input, NULL);

@@ -1,6 +1,8 @@
+/* These tests check that stored spans decode exactly, that damaged bytes are safe to read, and
+ * that storing spans does not change a bake. */
 #include "bake/random_level.h"
-#include "baker/terrain/packing.h"
 #include "baker/terrain/span_accumulator.h"
+#include "baker/terrain/span_packing.h"
 #include "terrain/compare.h"
 
 enum { SURFACES = 3, ENCLOSURES = 4 };
@@ -68,7 +70,7 @@ static void packed_spans_come_back_exactly(void **state) {
     }
 }
 
-static void damaged_bytes_are_refused_or_give_sound_spans(void **state) {
+static void damaged_bytes_are_refused_or_give_valid_spans(void **state) {
     (void)state;
     sample s;
     make_sample(&s, 1);
@@ -127,7 +129,7 @@ static void a_bake_that_keeps_spans_reports_any_failed_allocation(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_spans_come_back_exactly),
-        cmocka_unit_test(damaged_bytes_are_refused_or_give_sound_spans),
+        cmocka_unit_test(damaged_bytes_are_refused_or_give_valid_spans),
         cmocka_unit_test(keeping_spans_changes_no_polygon_link_or_mask),
         cmocka_unit_test(a_bake_that_keeps_spans_reports_any_failed_allocation),
     };

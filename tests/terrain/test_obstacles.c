@@ -1,3 +1,5 @@
+/* These tests check the shapes and surfaces of obstacles in a bake, and that a malformed one is
+ * refused. */
 #include "terrain/compare.h"
 
 static int make_yard(void **state) {
@@ -12,14 +14,15 @@ static int free_yard(void **state) {
     return 0;
 }
 
-static qg_input with(const qg_scene *scene, const qg_obstacle *obstacles, size_t count) {
+static qg_input input_with_obstacles(const qg_scene *scene, const qg_obstacle *obstacles,
+                                     size_t count) {
     qg_input input = qg_scene_input(scene);
     input.obstacles = obstacles;
     input.obstacle_count = count;
     return input;
 }
 
-/* But for a cell that it only grazes, which an obstacle always fills. */
+/* The two differ only in a cell that the box just grazes, which an obstacle always fills. */
 static void a_turned_box_gives_the_mesh_and_links_that_its_triangles_would(void **state) {
     int identical = 0;
     for (int degrees = -350; degrees < 400; degrees += 67) {
@@ -30,7 +33,7 @@ static void a_turned_box_gives_the_mesh_and_links_that_its_triangles_would(void 
         qg_scene_box(&scene, (qg_vec3){-3.11f, 0, -1.065f}, (qg_vec3){3.11f, 1.5f, 1.065f});
         qg_scene_rotate(&scene, 0, box.turn);
         qg_scene_plane(&scene, -12, -12, 12, 12, 0);
-        const qg_input input = with(*state, &box, 1);
+        const qg_input input = input_with_obstacles(*state, &box, 1);
         qg_mesh *direct = bake_input(&input, NULL), *boxed = qg_scene_bake(&scene, NULL);
         assert_true(has_floor(direct, qg_rotated((qg_vec3){2.2f, 1.5f, 0}, box.turn)));
         assert_near(info_of(direct).area, info_of(boxed).area, 0.5);
@@ -48,7 +51,7 @@ static void the_mesh_keeps_the_radius_less_a_cell_from_a_cylinder(void **state) 
     pillar.position = (qg_vec3){0.33f, 0, -0.71f};
     pillar.radius = 2;
     pillar.height = 5;
-    const qg_input input = with(*state, &pillar, 1);
+    const qg_input input = input_with_obstacles(*state, &pillar, 1);
     qg_mesh *mesh = bake_input(&input, NULL);
     for (int degrees = 0; degrees < 360; degrees += 5) {
         const qg_vec3 way = qg_rotated((qg_vec3){1, 0, 0}, (float)degrees);
@@ -63,7 +66,7 @@ static void the_mesh_keeps_the_radius_less_a_cell_from_a_cylinder(void **state) 
 static void a_prism_may_be_wound_either_way(void **state) {
     qg_obstacle box = crate(1, (qg_vec3){3, 0, 3}, 3, 1);
     box.turn = 20;
-    const qg_input input = with(*state, &box, 1);
+    const qg_input input = input_with_obstacles(*state, &box, 1);
     const uint64_t expected = bake_digest(&input, NULL);
     const float outlines[2][8] = {{-1.5f, -1.5f, 1.5f, -1.5f, 1.5f, 1.5f, -1.5f, 1.5f},
                                   {-1.5f, -1.5f, -1.5f, 1.5f, 1.5f, 1.5f, 1.5f, -1.5f}};
@@ -81,7 +84,7 @@ static void an_obstacle_has_its_own_surface(void **state) {
     boxes[0].surface = (qg_surface){.area = 5, .flags = 9};
     boxes[1].surface.rules = QG_RULE_NOT_WALKABLE;
     boxes[2].surface.rules = QG_RULE_NO_CLIMB;
-    const qg_input input = with(*state, boxes, 3);
+    const qg_input input = input_with_obstacles(*state, boxes, 3);
     qg_mesh *mesh = bake_input(&input, NULL);
     assert_int_equal(polygon_at(mesh, (qg_vec3){-6, 0, 0.5f}).area, 5);
     assert_int_equal(polygon_at(mesh, (qg_vec3){-6, 0, 0.5f}).flags, 9);
@@ -95,7 +98,7 @@ static void neither_order_nor_ids_decide_between_obstacles(void **state) {
     qg_obstacle boxes[] = {crate(1, (qg_vec3){0, 0, 0}, 4, 1), crate(2, (qg_vec3){2, 0, 1}, 4, 1)};
     boxes[0].surface.area = 2;
     boxes[1].surface.area = 1;
-    const qg_input input = with(*state, boxes, 2);
+    const qg_input input = input_with_obstacles(*state, boxes, 2);
     const uint64_t expected = bake_digest(&input, NULL);
     boxes[0].id = 3;
     assert_int_equal(bake_digest(&input, NULL), expected);
@@ -103,7 +106,7 @@ static void neither_order_nor_ids_decide_between_obstacles(void **state) {
 
 static void an_obstacle_makes_floor_where_there_is_no_level(void **state) {
     const qg_obstacle raft = crate(1, (qg_vec3){500, 3, -800}, 40, 0.3f);
-    const qg_input input = with(*state, &raft, 1);
+    const qg_input input = input_with_obstacles(*state, &raft, 1);
     qg_mesh *mesh = bake_input(&input, NULL);
     assert_true(walk_joins(mesh, (qg_vec3){482, 3.3f, -818}, (qg_vec3){518, 3.3f, -782}));
     qg_mesh_destroy(mesh);
@@ -122,7 +125,7 @@ static void obstacles_seal_nothing_and_open_nothing(void **state) {
         boxes[2 + side].size_z = 1;
         boxes[2 + side].turn = 90.0f * (float)side;
     }
-    const qg_input input = with(&scene, boxes, 6);
+    const qg_input input = input_with_obstacles(&scene, boxes, 6);
     qg_mesh *mesh = bake_input(&input, NULL);
     assert_false(has_floor(mesh, (qg_vec3){-7, 1, -4}));
     assert_false(has_floor(mesh, (qg_vec3){-7, 0, 1}));
@@ -135,7 +138,7 @@ static void obstacles_seal_nothing_and_open_nothing(void **state) {
 static void a_malformed_obstacle_is_refused_by_name(void **state) {
     const qg_obstacle good = crate(7, (qg_vec3){0, 0, 0}, 1, 1);
     qg_obstacle two[2] = {good, good};
-    const qg_input input = with(*state, two, 2);
+    const qg_input input = input_with_obstacles(*state, two, 2);
     assert_bake_refuses(&input, QG_ERR_INPUT, "obstacles 0 and 1 both have the id 7");
     two[0].id = 0;
     assert_bake_refuses(&input, QG_ERR_INPUT, "obstacle 0 (id 0): need an id");
@@ -161,7 +164,7 @@ static void a_tile_takes_255_surfaces_from_obstacles_and_no_more(void **state) {
         mats[i] = crate(i + 1U, (qg_vec3){5, 0, 5}, 2, 0);
         mats[i].surface.flags = i;
     }
-    qg_input input = with(*state, mats, 255);
+    qg_input input = input_with_obstacles(*state, mats, 255);
     qg_mesh *mesh = bake_input(&input, NULL);
     assert_int_equal(polygon_at(mesh, (qg_vec3){5, 0, 5}).flags, 254);
     qg_mesh_destroy(mesh);

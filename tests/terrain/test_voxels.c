@@ -1,3 +1,5 @@
+/* These tests check that a voxel grid bakes as its triangles would, that its slopes are
+ * estimated, and that a malformed one is refused. */
 #include "terrain/compare.h"
 
 enum { SIDE = 40, COLUMNS = SIDE * SIDE };

@@ -1,8 +1,12 @@
-/* grid_mapping.h: a heightmap's or a voxel grid's lines along one axis, laid over the bake's cells.
+/* grid_mapping.h: maps the grid lines of a heightmap or a voxel grid, along one axis, onto the
+ * bake's cells. The two grids need share neither origin nor spacing.
  *
- *     lines      |         |         |        A stripe lies between two lines. Each line is
- *     cells    |---|---|---|---|---|---|      snapped from its own number, as a vertex is from its
- *                                             position, so all tiles agree on where it is.      */
+ *     lines      |         |         |
+ *     cells    |---|---|---|---|---|---|
+ *
+ * An interval is the space between two neighbouring lines. Each line's position is computed from
+ * its own index and then snapped to fixed point, as a vertex is, so all tiles agree on where it
+ * is. */
 #ifndef QG_TERRAIN_GRID_MAPPING_H
 #define QG_TERRAIN_GRID_MAPPING_H
 
@@ -14,42 +18,46 @@ enum { QG_FARTHEST_SUBCELL = (QG_FARTHEST_TILE - 1) * QG_TILE_CELLS * QG_SUBCELL
 
 typedef struct qg_grid_mapping {
     double origin, spacing; /* subcells */
-    uint32_t stripes;
+    uint32_t intervals;
 } qg_grid_mapping;
 
-/* Checks and makes a grid mapping, from metres. An error opens with `what` and `item`. */
+/* Makes a mapping from an origin and a spacing in metres. Fails if either is not finite, if the
+ * spacing is too fine, or if the grid leaves the world. The error begins with `what` and `item`,
+ * as in "heightmap 2". */
 qg_status qg_grid_mapping_make(qg_grid_mapping *grid_mapping, float origin, float spacing,
-                               uint32_t stripes, qg_scale scale, const char *what, size_t item,
+                               uint32_t intervals, qg_scale scale, const char *what, size_t item,
                                qg_error *err);
 
+/* Returns the position of a grid line, in subcells. */
 static inline int32_t qg_grid_mapping_line(const qg_grid_mapping *grid_mapping, uint32_t line) {
     return qg_round(grid_mapping->origin + line * grid_mapping->spacing);
 }
 
-/* Some neighbouring stripes of a grid mapping. Stripe i of these runs from lines[i] to lines[i +
- * 1]. */
-typedef struct qg_stripes {
+/* Consecutive intervals of a mapping. The i-th of them runs from lines[i] to lines[i + 1]. */
+typedef struct qg_grid_intervals {
     uint32_t first, count;
     const int32_t *lines; /* subcells */
-} qg_stripes;
+} qg_grid_intervals;
 
-/* The stripes that enter `cells` cells from `cell` on, and up to `spare` more on each side of them.
- * If memory runs out, `arena` says so and there are none. */
-qg_stripes qg_grid_mapping_cut(const qg_grid_mapping *grid_mapping, int32_t cell, int32_t cells,
-                               uint32_t spare, qg_arena *arena);
+/* Returns the intervals that overlap `cells` cells from `cell` on, and up to `spare` more on
+ * each side. If memory runs out, it returns none and `arena` is marked as failed. */
+qg_grid_intervals qg_grid_mapping_clip(const qg_grid_mapping *grid_mapping, int32_t cell,
+                                       int32_t cells, uint32_t spare, qg_arena *arena);
 
-/* Numbers from `first` up to `end`. */
-typedef struct qg_run {
+/* The indices from `first` up to, but not including, `end`. */
+typedef struct qg_grid_range {
     int32_t first, end;
-} qg_run;
+} qg_grid_range;
 
-/* The cells that a range of subcells enters, on a grid of `cells` cells from `cell` on. */
-static inline qg_run qg_cells_entered(int32_t low, int32_t high, int32_t cell, int32_t cells) {
-    return (qg_run){qg_max((low >> QG_SUBCELL_BITS) - cell, 0),
-                    qg_min(((high - 1) >> QG_SUBCELL_BITS) + 1 - cell, cells)};
+/* Returns the cells that a range of subcells overlaps, on a grid of `cells` cells that starts at
+ * `cell`. They are counted from that start. */
+static inline qg_grid_range qg_cells_overlapped(int32_t low, int32_t high, int32_t cell,
+                                                int32_t cells) {
+    return (qg_grid_range){qg_max((low >> QG_SUBCELL_BITS) - cell, 0),
+                           qg_min(((high - 1) >> QG_SUBCELL_BITS) + 1 - cell, cells)};
 }
 
-/* The stripes that touch a range of subcells, its ends included. */
-qg_run qg_stripes_touched(const qg_stripes *stripes, int32_t low, int32_t high);
+/* Returns the intervals that touch a range of subcells, its ends included. */
+qg_grid_range qg_intervals_touched(const qg_grid_intervals *intervals, int32_t low, int32_t high);
 
 #endif

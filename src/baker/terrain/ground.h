@@ -1,11 +1,13 @@
-/* ground.h: all that a tile is made from once its faces have been drawn. A tile can keep it, and be
- * made again with other obstacles on it and no triangles.
+/* base_geometry.h: a tile's base geometry is all that the later stages need once its faces have
+ * been rasterized: its spans, surfaces, volumes and enclosures, without obstacles. A tile can
+ * store it, and later be rebuilt with other obstacles and no triangles.
  *
- * Sealing asks the faces which gaps are the insides of solids, so it is settled before obstacles
- * come, in a bake as in a rebuild. Obstacles only narrow and divide gaps, and each part stays in
- * the enclosure of the whole: a crate in a sealed box is sealed, and no obstacle seals anything. */
-#ifndef QG_TERRAIN_GROUND_H
-#define QG_TERRAIN_GROUND_H
+ * Sealing uses the faces to decide which gaps between spans are the insides of solids, so that
+ * is decided before obstacles are added, in a bake as in a rebuild. Obstacles only narrow and
+ * divide gaps, and each part stays in the enclosure of the whole. So a crate in a sealed box is
+ * sealed, and no obstacle seals anything. */
+#ifndef QG_TERRAIN_BASE_GEOMETRY_H
+#define QG_TERRAIN_BASE_GEOMETRY_H
 
 #include "baker/terrain/prism.h"
 #include "baker/voxel/enclosures.h"
@@ -18,28 +20,32 @@ typedef struct qg_base_geometry {
                                rest that are the insides of solids */
 } qg_base_geometry;
 
-/* The ground of a tile that has no geometry. False if memory runs out. */
-bool qg_base_geometry_make_empty(qg_base_geometry *ground, int32_t x, int32_t z,
+/* Makes the base geometry of an empty tile. Returns false if memory runs out. */
+bool qg_base_geometry_make_empty(qg_base_geometry *base, int32_t x, int32_t z,
                                  const qg_bake_config *config, qg_arena *arena);
 
-/* Gives a ground the enclosures of its spans, which it renumbers. False if memory runs out. */
-bool qg_base_geometry_set_enclosures(qg_base_geometry *ground, qg_enclosure_map found,
+/* Stores the enclosures that were found for the spans, and renumbers them in place. Returns
+ * false if memory runs out. */
+bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map found,
                                      qg_arena *arena);
 
-/* Puts obstacles on a ground, and gives what the passes make a tile from. Of `obstacles`, only
- * those on the tile's grid matter. Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
-qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *ground, qg_prisms obstacles,
+/* Adds obstacles to the base geometry, and gives the tile input and the spans from which the
+ * later stages make a tile. Obstacles that miss the tile's grid are ignored. Fails with
+ * QG_ERR_MEMORY or QG_ERR_LIMIT. */
+qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms obstacles,
                                          const qg_bake_config *config, qg_tile_input *scene,
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err);
 
-/* The note in which a tile keeps its ground. docs/format.md specifies it. */
+/* The tag of the optional section in which a tile stores its base geometry. docs/format.md
+ * specifies it. */
 #define QG_KEPT_SPANS_SECTION "span"
 
-void qg_put_base_geometry(qg_out *out, const qg_base_geometry *ground,
-                          const qg_bake_config *config);
+/* Writes that section. If memory runs out, the arena of `out` is marked as failed. */
+void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_bake_config *config);
 
-/* Reads the ground that a tile keeps. `enclosures` are those of the tile's summary. */
+/* Reads a tile's stored base geometry. `enclosures` are those of the tile's summary. Fails with
+ * QG_ERR_MEMORY or QG_ERR_FORMAT. */
 qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosures,
                                const qg_bake_config *config, qg_base_geometry *out, qg_arena *arena,
                                qg_error *err);

@@ -1,4 +1,6 @@
-/* heightmap.h: heightmaps to solid spans. */
+/* heightmap.h: rasterizes heightmaps into solid spans. A heightmap is checked once for the whole
+ * bake. Each tile then copies the patch of it that overlaps the tile's grid, and rasterizes
+ * that. */
 #ifndef QG_TERRAIN_HEIGHTMAP_H
 #define QG_TERRAIN_HEIGHTMAP_H
 
@@ -13,27 +15,34 @@ typedef struct qg_checked_heightmap {
     double base, scale; /* a sample is base + value * scale height units high */
 } qg_checked_heightmap;
 
-qg_status qg_relief_read(const qg_heightmap *given, size_t item, uint32_t surface_count,
-                         qg_scale scale, qg_checked_heightmap *out, qg_error *err);
+/* Checks the caller's heightmap number `item`, with all its samples and surfaces. Fails with an
+ * error that names the heightmap and what is wrong with it. */
+qg_status qg_heightmap_check(const qg_heightmap *given, size_t item, uint32_t surface_count,
+                             qg_scale scale, qg_checked_heightmap *out, qg_error *err);
 
 enum { QG_HOLE = -1 };
 
-/* The part of a heightmap that is on one tile's grid, snapped. */
+/* The part of a heightmap that overlaps one tile's grid, snapped to fixed point. */
 typedef struct qg_heightmap_patch {
-    qg_stripes x, z;
+    qg_grid_intervals x, z;
     qg_fold fold;
     int32_t *heights;  /* height units, by sample */
     int32_t *surfaces; /* by square; or QG_HOLE */
 } qg_heightmap_patch;
 
-/* False if none of it is on the grid, or if memory runs out. */
-bool qg_sheet_cut(qg_heightmap_patch *sheet, const qg_checked_heightmap *relief,
-                  const qg_tile_input *scene, const qg_bake_config *config, qg_arena *arena);
+/* Copies a tile's patch. Returns false if the heightmap misses the tile's grid, or if memory
+ * runs out. */
+bool qg_heightmap_patch_make(qg_heightmap_patch *patch, const qg_checked_heightmap *heightmap,
+                             const qg_tile_input *scene, const qg_bake_config *config,
+                             qg_arena *arena);
 
-void qg_sheet_draw(const qg_heightmap_patch *sheet, qg_span_accumulator *accumulator);
+/* Adds a span to the accumulator for each cell that each square of the patch overlaps. */
+void qg_heightmap_patch_rasterize(const qg_heightmap_patch *patch,
+                                  qg_span_accumulator *accumulator);
 
-/* Appends the halves of the squares that a box touches in plan view, for a probe to meet. */
-void qg_sheet_faces(const qg_heightmap_patch *sheet, qg_fixed low, qg_fixed high, qg_face_list *out,
-                    qg_arena *arena);
+/* Appends the triangles of the squares that a box touches in plan view, for code that needs
+ * faces and not spans. */
+void qg_heightmap_patch_faces(const qg_heightmap_patch *patch, qg_fixed low, qg_fixed high,
+                              qg_face_list *out, qg_arena *arena);
 
 #endif

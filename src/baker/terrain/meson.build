@@ -1,12 +1,11 @@
 baker_sources += files(
+  'base_geometry.c',
   'grid_mapping.c',
-  'ground.c',
   'heightmap.c',
   'obstacle.c',
-  'obstacle_raster.c',
-  'packing.c',
   'prism.c',
   'span_accumulator.c',
+  'span_packing.c',
   'terrain.c',
   'voxels.c',
 )

@@ -1,5 +1,6 @@
-/* obstacle.c: a box or a prism is turned and snapped corner by corner; a cylinder keeps its radius.
- */
+/* obstacle.c: takes obstacles from the caller's description to solid spans. A box or a prism is
+ * rotated and snapped corner by corner, and a cylinder keeps its radius. An obstacle then fills
+ * every cell whose interior it touches. That test uses only integers, so all platforms agree. */
 #include "baker/terrain/obstacle.h"
 
 #include "baker/terrain/entries.h"
@@ -7,18 +8,21 @@
 #include "base/error.h"
 #include "base/sort.h"
 
-#define OBSTACLE_NOTE "obst"
+#include <string.h>
+
+#define OBSTACLE_SECTION "obst"
 
 enum { WIDEST_OBSTACLE = 3 * QG_MAX_OBSTACLE_CELLS * QG_SUBCELLS }; /* however it is turned */
 
 #define REFUSE(status, fault)                                                                      \
     QG_FAIL_AT(err, status, item, "obstacle %zu (id %u): %s", item, given->id, fault)
 
-/* The cosine and sine of an angle, as x and z. By Taylor's series, because libm's differ between
- * platforms. */
-static qg_point heading(double degrees) {
+/* Returns the cosine and sine of an angle, as x and z. It uses Taylor's series, because the
+ * results of libm differ between platforms. */
+static qg_point cosine_and_sine(double degrees) {
     const double turns = degrees / 360,
                  angle = (turns - floor(turns + 0.5)) * (2 * 3.14159265358979323846);
+    /* The angle is now within half a turn of zero. Sum from the smallest term, by Horner's rule. */
     double cosine = 1, sine = 1;
     for (int k = 30; k > 0; k -= 2) {
         cosine = 1 - cosine * angle * angle / (k * (k - 1));
@@ -31,6 +35,7 @@ static bool is_length(float metres) {
     return isfinite(metres) && metres > 0;
 }
 
+/* Returns what is wrong with an obstacle's fields, or NULL. */
 static const char *shape_fault(const qg_obstacle *o) {
     if (o->id == 0) return "need an id that is not 0";
     if (o->reserved) return "reserved is not 0";
@@ -61,7 +66,8 @@ static qg_point corner_of(const qg_obstacle *o, size_t k) {
     return (qg_point){k < 2 ? -x : x, 0, k == 1 || k == 2 ? z : -z};
 }
 
-/* Its position and its farthest corner along an axis, in cells, must be in the world. */
+/* Returns what is wrong with an obstacle's size or position, or NULL. All of it must be in the
+ * world. */
 static const char *size_fault(const qg_obstacle *o, uint32_t corners, qg_scale scale) {
     double reach = 0;
     for (uint32_t k = 0; k < corners; k++) {
@@ -71,6 +77,7 @@ static const char *size_fault(const qg_obstacle *o, uint32_t corners, qg_scale s
     if (reach > QG_MAX_OBSTACLE_CELLS) return "it reaches more than 4096 cells from its position";
     const qg_point at = qg_point_from_metres(scale, o->position);
     const qg_point top = {at.x, at.y + (double)o->height / scale.cell, at.z};
+    /* Twice the reach along an axis covers every rotation. */
     return qg_point_in_world(scale, at) && qg_point_in_world(scale, top) &&
                    (qg_fmax(fabs(at.x), fabs(at.z)) + 2 * reach) * QG_SUBCELLS <=
                        QG_FARTHEST_SUBCELL
@@ -87,18 +94,21 @@ static qg_status snap(const qg_obstacle *given, size_t item, qg_scale scale, qg_
     fault = size_fault(given, count, scale);
     if (fault) return REFUSE(QG_ERR_LIMIT, fault);
     const qg_point at = qg_point_from_metres(scale, given->position);
-    const qg_fixed foot = qg_point_to_fixed(scale, at);
-    *out = (qg_prism){.low = foot, .high = foot, .surface = given->surface, .user_id = given->id};
+    const qg_fixed base_point = qg_point_to_fixed(scale, at);
+    *out = (qg_prism){
+        .low = base_point, .high = base_point, .surface = given->surface, .user_id = given->id};
     out->high.y = qg_round((at.y + (double)given->height / scale.cell) / scale.height_unit);
+    /* A cylinder is stored as its bounding box, with no corners. */
     if (given->shape == QG_OBSTACLE_CYLINDER) {
         const int32_t r = qg_max(qg_round((double)given->radius / scale.cell * QG_SUBCELLS), 1);
-        out->low = (qg_fixed){foot.x - r, foot.y, foot.z - r};
-        out->high = (qg_fixed){foot.x + r, out->high.y, foot.z + r};
+        out->low = (qg_fixed){base_point.x - r, base_point.y, base_point.z - r};
+        out->high = (qg_fixed){base_point.x + r, out->high.y, base_point.z + r};
         return QG_OK;
     }
     qg_fixed *corners = QG_NEW(arena, qg_fixed, count);
     if (!corners) return QG_OUT_OF_MEMORY(err);
-    const qg_point turn = heading(given->turn);
+    /* Rotate each corner about the position, and only then snap it. */
+    const qg_point turn = cosine_and_sine(given->turn);
     for (uint32_t k = 0; k < count; k++) {
         const qg_point c = corner_of(given, k);
         const double x = c.x * turn.x + c.z * turn.z, z = c.z * turn.x - c.x * turn.z;
@@ -135,8 +145,8 @@ qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale sca
     if (!prisms) return QG_OUT_OF_MEMORY(err);
     for (size_t i = 0; status == QG_OK && i < count; i++) {
         qg_obstacle full = QG_OBSTACLE_INIT;
-        status =
-            qg_read_struct(&full, sizeof full, sizeof full, qg_entry_at(given, i), "obstacle", err);
+        status = qg_read_struct(&full, sizeof full, sizeof full, qg_sized_array_at(given, i),
+                                "obstacle", err);
         if (status == QG_OK) status = snap(&full, i, scale, &prisms[i], arena, err);
     }
     return status == QG_OK ? sort_by_id(prisms, (uint32_t)count, out, arena, err) : status;
@@ -144,20 +154,21 @@ qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale sca
 
 void qg_put_obstacles(qg_out *out, qg_prisms obstacles) {
     if (obstacles.count == 0) return;
-    const uint32_t start = qg_open_section(out, OBSTACLE_NOTE);
+    const uint32_t start = qg_open_section(out, OBSTACLE_SECTION);
     qg_put_prisms(out, obstacles);
     qg_close_section(out, start);
 }
 
 qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena *arena,
                            qg_error *err) {
-    const qg_bytes note = qg_find_section(optional_sections, OBSTACLE_NOTE);
+    const qg_bytes section = qg_find_section(optional_sections, OBSTACLE_SECTION);
     *out = (qg_prisms){0};
-    if (!note.bytes) return QG_OK;
-    qg_in in = qg_in_of(note);
+    if (!section.bytes) return QG_OK;
+    qg_in in = qg_in_of(section);
     *out = qg_get_prisms(&in, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < out->count; i++) {
+        /* The ids must ascend from 1, and no obstacle may be larger than a caller's could be. */
         const qg_prism *p = &out->items[i];
         in.bad |= p->user_id <= (i > 0 ? p[-1].user_id : 0) || p->low.y < -QG_MAX_HEIGHT_UNIT ||
                   p->high.y > QG_MAX_HEIGHT_UNIT ||
@@ -165,4 +176,76 @@ qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena 
     }
     return qg_read_whole(&in) ? QG_OK
                               : QG_FAIL(err, QG_ERR_FORMAT, "the list of obstacles is malformed");
+}
+
+/* Where two tops lie in one plane, the surface with the higher index wins. So the obstacles'
+ * surfaces come after the level's, sorted by their contents so that the ids cannot affect the
+ * result. */
+qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_prisms all,
+                                    qg_tile_input *scene, const qg_bake_config *config,
+                                    qg_arena *arena, qg_error *err) {
+    *obstacle_raster = (qg_obstacle_raster){0};
+    if (!qg_prisms_near(all, scene->tile_x, scene->tile_z, config, &obstacle_raster->obstacles,
+                        arena))
+        return QG_OUT_OF_MEMORY(err);
+    const qg_prisms near = obstacle_raster->obstacles;
+    if (near.count == 0) return QG_OK;
+    qg_surface *surfaces = QG_NEW(arena, qg_surface, QG_MAX_SURFACES);
+    obstacle_raster->surface_of = QG_NEW(arena, uint32_t, near.count);
+    uint64_t *order = QG_NEW(arena, uint64_t, near.count);
+    for (uint32_t i = 0; order && i < near.count; i++)
+        order[i] = qg_key(qg_surface_key(near.items[i].surface), i);
+    if (arena->failed || !qg_sort(order, near.count, arena)) return QG_OUT_OF_MEMORY(err);
+    memcpy(surfaces, scene->surfaces, scene->surface_count * sizeof *surfaces);
+    scene->surfaces = surfaces;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const qg_prism *obstacle = &near.items[qg_key_index(order[i])];
+        /* Equal surfaces are neighbours in the sorted order, and share one index. */
+        if (i == 0 || qg_key_rank(order[i]) != qg_key_rank(order[i - 1])) {
+            if (scene->surface_count == QG_MAX_SURFACES)
+                return QG_FAIL(err, QG_ERR_LIMIT,
+                               "the obstacle with id %u: with the level's, one tile would have "
+                               "over %d surfaces",
+                               obstacle->user_id, QG_MAX_SURFACES);
+            surfaces[scene->surface_count++] = obstacle->surface;
+            obstacle_raster->added_surfaces++;
+        }
+        obstacle_raster->surface_of[qg_key_index(order[i])] = scene->surface_count - 1;
+    }
+    return QG_OK;
+}
+
+static bool cylinder_touches(const qg_prism *cylinder, int32_t x, int32_t z) {
+    const int32_t r = (cylinder->high.x - cylinder->low.x) / 2;
+    x = x * QG_SUBCELLS - (cylinder->low.x + r);
+    z = z * QG_SUBCELLS - (cylinder->low.z + r);
+    /* Measure from the axis to the nearest point of the cell. */
+    const int64_t across = qg_max(qg_max(x, -x - QG_SUBCELLS), 0),
+                  along = qg_max(qg_max(z, -z - QG_SUBCELLS), 0);
+    return across * across + along * along < (int64_t)r * r;
+}
+
+static void rasterize_obstacle(const qg_prism *obstacle, uint32_t surface,
+                               qg_span_accumulator *accumulator) {
+    const qg_tile_input *scene = accumulator->scene;
+    const qg_fixed low = obstacle->low, high = obstacle->high;
+    const qg_grid_range columns = qg_cells_overlapped(low.x, high.x, scene->x,
+                                                      accumulator->config->width),
+                        rows = qg_cells_overlapped(low.z, high.z, scene->z,
+                                                   accumulator->config->width);
+    const qg_span span = {low.y, high.y,
+                          qg_accumulator_floor(accumulator, high.y, high.y, surface)};
+    for (int32_t z = rows.first; z < rows.end; z++)
+        for (int32_t x = columns.first; x < columns.end; x++)
+            if (obstacle->corner_count ? qg_prism_touches(obstacle, scene->x + x, scene->z + z)
+                                       : cylinder_touches(obstacle, scene->x + x, scene->z + z))
+                qg_accumulator_add(accumulator, x, z, span);
+}
+
+void qg_rasterize_obstacles(const qg_obstacle_raster *obstacle_raster,
+                            qg_span_accumulator *accumulator) {
+    for (uint32_t i = 0; i < obstacle_raster->obstacles.count; i++)
+        if (qg_accumulator_accepts(accumulator, obstacle_raster->surface_of[i]))
+            rasterize_obstacle(&obstacle_raster->obstacles.items[i], obstacle_raster->surface_of[i],
+                               accumulator);
 }

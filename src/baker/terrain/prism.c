@@ -1,4 +1,5 @@
-/* prism.c: checking, comparing and storing prisms. */
+/* prism.c: checks, compares and stores the upright convex shapes that represent volumes and
+ * obstacles. Their corners are in fixed point, so comparisons are exact. */
 #include "baker/terrain/prism.h"
 
 #include "baker/terrain/grid_mapping.h"
@@ -29,26 +30,28 @@ bool qg_prism_set_outline(qg_prism *prism, qg_fixed *corners, uint32_t count) {
     prism->corners = corners;
     prism->corner_count = count;
     find_box(prism);
+    /* The sign of the area gives the winding. Reverse a clockwise outline. */
     double area2 = 0;
     for (uint32_t k = 2; k < count; k++)
         area2 += (double)qg_fixed_turn(corners[0], corners[k - 1], corners[k]);
     for (uint32_t k = 0; area2 < 0 && k < count / 2; k++) {
-        const qg_fixed held = corners[k];
+        const qg_fixed swapped = corners[k];
         corners[k] = corners[count - 1 - k];
-        corners[count - 1 - k] = held;
+        corners[count - 1 - k] = swapped;
     }
+    /* In a convex outline no corner is outside any edge. Allow for the rounding of each corner. */
     for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
         const qg_fixed a = corners[before], b = corners[k];
-        const int64_t slack = 2 * ((int64_t)qg_abs(b.x - a.x) + qg_abs(b.z - a.z));
+        const int64_t tolerance = 2 * ((int64_t)qg_abs(b.x - a.x) + qg_abs(b.z - a.z));
         for (uint32_t other = 0; other < count; other++)
-            if (qg_fixed_turn(a, b, corners[other]) < -slack) return false;
+            if (qg_fixed_turn(a, b, corners[other]) < -tolerance) return false;
     }
     return area2 != 0;
 }
 
 bool qg_same_prism(const qg_prism *a, const qg_prism *b) {
     return a->user_id == b->user_id && a->corner_count == b->corner_count &&
-           qg_surface_rank(a->surface) == qg_surface_rank(b->surface) &&
+           qg_surface_key(a->surface) == qg_surface_key(b->surface) &&
            memcmp(&a->low, &b->low, sizeof a->low) == 0 &&
            memcmp(&a->high, &b->high, sizeof a->high) == 0 &&
            (a->corner_count == 0 ||
@@ -56,7 +59,7 @@ bool qg_same_prism(const qg_prism *a, const qg_prism *b) {
 }
 
 uint64_t qg_prism_hash(uint64_t hash, const qg_prism *prism) {
-    hash = qg_hash_add(qg_hash_add(hash, prism->user_id), qg_surface_rank(prism->surface));
+    hash = qg_hash_add(qg_hash_add(hash, prism->user_id), qg_surface_key(prism->surface));
     hash = qg_hash_add(hash, qg_key((uint32_t)prism->low.x, (uint32_t)prism->high.x));
     hash = qg_hash_add(hash, qg_key((uint32_t)prism->low.y, (uint32_t)prism->high.y));
     hash = qg_hash_add(hash, qg_key((uint32_t)prism->low.z, (uint32_t)prism->high.z));
@@ -146,6 +149,7 @@ static bool get_prism(qg_in *in, qg_prism *p, qg_arena *arena) {
 }
 
 qg_prisms qg_get_prisms(qg_in *in, qg_arena *arena) {
+    /* A prism takes at least 8 bytes, which bounds what a damaged count can allocate. */
     const uint32_t count = qg_get_count(in, qg_bytes_left(in) / 8);
     qg_prism *items = QG_ZEROS(arena, qg_prism, count);
     for (uint32_t i = 0; items && i < count; i++)

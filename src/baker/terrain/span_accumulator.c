@@ -1,12 +1,9 @@
-/* span_accumulator.c: only the columns that something fell on are merged. The runs between are
- * copied. */
+/* span_accumulator.c: merges accumulated pieces of solid into a tile's spans. Only the columns
+ * that received a piece are sorted and merged. The runs of columns between them are copied
+ * whole. */
 #include "baker/terrain/span_accumulator.h"
 
 #include <string.h>
-
-static uint32_t columns_of(const qg_bake_config *config) {
-    return (uint32_t)(config->width * config->width);
-}
 
 qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bake_config *config,
                                         uint8_t rules, qg_arena *arena) {
@@ -14,7 +11,7 @@ qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bak
                                  .config = config,
                                  .scene = scene,
                                  .rules = rules,
-                                 .last = QG_NONES(arena, columns_of(config))};
+                                 .last = QG_NONES(arena, qg_count_columns(config->width))};
 }
 
 void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t first,
@@ -30,23 +27,24 @@ void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t f
     to->count += count;
 }
 
-/* Adds a lump to the last column, which starts at span `first`, in order of its bottom. */
-static void insert(qg_spans *spans, uint32_t first, qg_span lump) {
+/* Inserts a span into the last column, which starts at span `first`, keeping it sorted by
+ * bottom. */
+static void insert(qg_spans *spans, uint32_t first, qg_span span) {
     uint32_t at = spans->count++;
-    for (; at > first && spans->low[at - 1] > lump.low; at--)
+    for (; at > first && spans->low[at - 1] > span.low; at--)
         qg_lump_store(spans, at, qg_lump_of(spans, at - 1));
-    qg_lump_store(spans, at, lump);
+    qg_lump_store(spans, at, span);
 }
 
 /* Joins the spans of the last column, which is not empty, that are less than `gap` apart. */
 static void close_gaps(qg_spans *spans, uint32_t first, int32_t gap) {
     uint32_t top = first;
     for (uint32_t s = first + 1; s < spans->count; s++) {
-        const qg_span lump = qg_lump_of(spans, s);
-        if (lump.low - spans->high[top] < gap)
-            qg_lump_store(spans, top, qg_lump_join(qg_lump_of(spans, top), lump));
+        const qg_span span = qg_lump_of(spans, s);
+        if (span.low - spans->high[top] < gap)
+            qg_lump_store(spans, top, qg_lump_join(qg_lump_of(spans, top), span));
         else
-            qg_lump_store(spans, ++top, lump);
+            qg_lump_store(spans, ++top, span);
     }
     spans->count = top + 1;
 }
@@ -54,22 +52,24 @@ static void close_gaps(qg_spans *spans, uint32_t first, int32_t gap) {
 bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans *spans,
                                qg_arena *arena) {
     if (accumulator->arena->failed) return false;
-    if (accumulator->lumps.count == 0) return true;
-    const uint32_t columns = columns_of(accumulator->config);
+    if (accumulator->pieces.count == 0) return true;
+    const uint32_t columns = qg_count_columns(accumulator->config->width);
     const qg_spans old = *spans;
     qg_spans all;
-    if (!qg_spans_make(&all, accumulator->config, (size_t)old.count + accumulator->lumps.count,
+    if (!qg_spans_make(&all, accumulator->config, (size_t)old.count + accumulator->pieces.count,
                        arena))
         return false;
     uint32_t copied = 0;
     for (uint32_t c = 0; c < columns; c++) {
         if (accumulator->last[c] == QG_NONE) continue;
+        /* Copy the unchanged columns before this one. */
         if (copied < c) qg_spans_append(&all, copied, &old, copied, c);
+        /* Sort the new pieces in among the old spans, then close the gaps in which no body fits. */
         const uint32_t first = all.count;
         for (uint32_t s = old.first[c]; s < old.first[c + 1]; s++)
             qg_lump_store(&all, all.count++, qg_lump_of(&old, s));
         for (uint32_t i = accumulator->last[c]; i != QG_NONE; i = accumulator->before.items[i])
-            insert(&all, first, accumulator->lumps.items[i]);
+            insert(&all, first, accumulator->pieces.items[i]);
         close_gaps(&all, first, accumulator->config->height);
         all.first[c + 1] = all.count;
         copied = c + 1;

@@ -1,6 +1,6 @@
-/* span_accumulator.h: pieces of solid, dropped on a tile's grid in any order and then settled into
- * its spans. They merge by the rasterizer's rule, so it does not matter what a piece came from, or
- * when. */
+/* span_accumulator.h: collects pieces of solid on a tile's grid, in any order, and then merges
+ * them into the tile's spans. It merges by the same rule as the triangle rasterizer, so the
+ * result does not depend on where a piece came from or on when it was added. */
 #ifndef QG_TERRAIN_SPAN_ACCUMULATOR_H
 #define QG_TERRAIN_SPAN_ACCUMULATOR_H
 
@@ -8,7 +8,7 @@
 
 enum { QG_MAX_SURFACES = 1 << QG_SURFACE_BITS };
 
-/* As a span: see baker/voxel/spans.h. */
+/* One span, with the fields that baker/voxel/spans.h keeps in separate arrays. */
 typedef struct qg_span {
     int32_t low, high, floor;
 } qg_span;
@@ -17,70 +17,76 @@ typedef struct qg_span_accumulator {
     qg_arena *arena;
     const qg_bake_config *config;
     const qg_tile_input *scene;
-    uint8_t rules;  /* only surfaces with all these bits are wanted */
-    uint32_t *last; /* by column: the lump that fell on it last, or QG_NONE */
-    QG_LIST(qg_span) lumps;
-    qg_index_list before; /* by lump: the one that fell on its column before it, or QG_NONE */
+    uint8_t rules;  /* only surfaces with all these bits are accepted */
+    uint32_t *last; /* by column: the piece added to it last, or QG_NONE */
+    QG_LIST(qg_span) pieces;
+    qg_index_list before; /* by piece: the previous one in its column, or QG_NONE */
 } qg_span_accumulator;
 
-/* An empty span accumulator. If memory runs out, `arena` says so. */
+/* Makes an empty accumulator. If memory runs out, `arena` is marked as failed. */
 qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bake_config *config,
                                         uint8_t rules, qg_arena *arena);
 
-static inline bool qg_accumulator_wants(const qg_span_accumulator *accumulator, uint32_t surface) {
+/* True if pieces with this surface should be added. */
+static inline bool qg_accumulator_accepts(const qg_span_accumulator *accumulator,
+                                          uint32_t surface) {
     return (accumulator->scene->surfaces[surface].rules & accumulator->rules) == accumulator->rules;
 }
 
-/* A lump's `floor`, for a level face whose plane is at `ground` in the middle of the cell and which
- * rises to `high` within it. As with a triangle, a walkable face gives no ground above its own top,
- * and one that is not walkable wins a tie. */
+/* Returns a span's `floor` for a level face whose plane is at `ground` in the middle of the
+ * cell, and which rises to `high` within it. As with a triangle, a walkable face gives no ground
+ * above its own top, and a face that is not walkable wins a tie. */
 static inline int32_t qg_accumulator_floor(const qg_span_accumulator *accumulator, int32_t ground,
                                            int32_t high, uint32_t surface) {
-    const bool barred = accumulator->scene->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
-    const int32_t lead = 2;
-    ground =
-        barred ? qg_min(ground, high + accumulator->config->slope) + lead : qg_min(ground, high);
+    const bool not_walkable = accumulator->scene->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
+    const int32_t tie_bias = 2;
+    ground = not_walkable ? qg_min(ground, high + accumulator->config->slope) + tie_bias
+                          : qg_min(ground, high);
     return ground * (1 << QG_SURFACE_BITS) + (int32_t)surface;
 }
 
+/* Returns the span that covers both, with the higher of their floors. */
 static inline qg_span qg_lump_join(qg_span a, qg_span b) {
     return (qg_span){qg_min(a.low, b.low), qg_max(a.high, b.high), qg_max(a.floor, b.floor)};
 }
 
-/* Drops a lump on the cell (x, z) of the grid. If memory runs out, the span accumulator's arena
- * says so. */
+/* Adds a piece to cell (x, z) of the grid. If memory runs out, the accumulator's arena is marked
+ * as failed. */
 static inline void qg_accumulator_add(qg_span_accumulator *accumulator, int32_t x, int32_t z,
-                                      qg_span lump) {
+                                      qg_span span) {
     uint32_t *last = &accumulator->last[z * accumulator->config->width + x];
+    /* If no body fits between this piece and the column's last, merge the two at once. */
     if (*last != QG_NONE) {
-        qg_span *top = &accumulator->lumps.items[*last];
-        if (lump.low - top->high < accumulator->config->height &&
-            top->low - lump.high < accumulator->config->height) {
-            *top = qg_lump_join(*top, lump);
+        qg_span *top = &accumulator->pieces.items[*last];
+        if (span.low - top->high < accumulator->config->height &&
+            top->low - span.high < accumulator->config->height) {
+            *top = qg_lump_join(*top, span);
             return;
         }
     }
-    if (QG_APPEND(accumulator->arena, &accumulator->lumps, lump) &&
+    if (QG_APPEND(accumulator->arena, &accumulator->pieces, span) &&
         QG_APPEND(accumulator->arena, &accumulator->before, *last))
-        *last = accumulator->lumps.count - 1;
+        *last = accumulator->pieces.count - 1;
 }
 
-/* Replaces `*spans` with new ones, in `arena`, that hold the span accumulator too; the old ones are
- * not changed. False if memory runs out, or ran out before. */
+/* Replaces `*spans` with new spans, in `arena`, that include the accumulated pieces. The old
+ * arrays are not changed. Returns false if memory runs out, or ran out earlier. */
 bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans *spans,
                                qg_arena *arena);
 
+/* These read and write span `s` of the arrays. */
 static inline qg_span qg_lump_of(const qg_spans *spans, uint32_t s) {
     return (qg_span){spans->low[s], spans->high[s], spans->floor[s]};
 }
 
-static inline void qg_lump_store(qg_spans *spans, uint32_t s, qg_span lump) {
-    spans->low[s] = lump.low;
-    spans->high[s] = lump.high;
-    spans->floor[s] = lump.floor;
+static inline void qg_lump_store(qg_spans *spans, uint32_t s, qg_span span) {
+    spans->low[s] = span.low;
+    spans->high[s] = span.high;
+    spans->floor[s] = span.floor;
 }
 
-/* Appends to `to` the columns of `from` from `first` up to `end`, as its own from `at` on. */
+/* Copies the columns of `from` from `first` up to `end` onto the end of `to`, where they become
+ * columns `at` onward. */
 void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t first, uint32_t end);
 
 #endif

@@ -1,7 +1,9 @@
-/* voxels.c: a span of voxels fills every cell that it enters, and its top is flat.
+/* voxels.c: rasterizes a game's voxels. A span of voxels fills every cell that it overlaps, and
+ * its top is flat.
  *
  * A hill in fine voxels is a flight of little steps, which a body could walk up however steep the
- * hill was. So a top's slope is judged from the tops that a walk would reach, two columns each way:
+ * hill was. So a top's slope is estimated from the tops that a walk would reach, two columns each
+ * way:
  *
  *                 .--             If they rise on one side and fall on the other, the slope is the
  *             .-*-'               rise across them all, less the one voxel that rounding can add.
@@ -12,10 +14,13 @@
 
 #include <string.h>
 
-enum { BASELINE = 2, MOST_SPANS = 16 * QG_MAX_SPANS /* on one tile, before any are merged */ };
+enum {
+    SLOPE_COLUMNS = 2,
+    MAX_PATCH_SPANS = 16 * QG_MAX_SPANS /* on one tile, before any are merged */
+};
 
-qg_status qg_quarry_read(const qg_voxels *given, size_t item, qg_scale scale,
-                         qg_checked_voxels *out, qg_error *err) {
+qg_status qg_voxels_check(const qg_voxels *given, size_t item, qg_scale scale,
+                          qg_checked_voxels *out, qg_error *err) {
     *out = (qg_checked_voxels){.given = QG_VOXELS_INIT, .item = item};
     const qg_voxels *v = &out->given;
     qg_status status = qg_read_struct(&out->given, sizeof *v, sizeof *v, given, "voxels", err);
@@ -37,63 +42,71 @@ qg_status qg_quarry_read(const qg_voxels *given, size_t item, qg_scale scale,
     return qg_grid_mapping_make(&out->z, v->origin.z, v->size, v->rows, scale, "voxels", item, err);
 }
 
-/* A chunk being read. */
-typedef struct reading {
-    const qg_checked_voxels *quarry;
+/* The state of reading one patch. */
+typedef struct patch_reader {
+    const qg_checked_voxels *voxels;
     const qg_bake_config *config;
-    qg_chunk *chunk;
+    qg_voxel_patch *patch;
     uint32_t columns; /* in all its rows */
     qg_voxel_span *spans;
     qg_arena *arena;
     qg_error *err;
-} reading;
+} patch_reader;
 
-static qg_status refuse(const reading *r, uint32_t column, qg_status status, const char *fault) {
-    const qg_chunk *chunk = r->chunk;
-    return QG_FAIL_AT(r->err, status, r->quarry->item, "voxels %zu: column (%u, %u): %s",
-                      r->quarry->item, chunk->x.first + column % chunk->x.count,
-                      chunk->z.first + column / chunk->x.count, fault);
+static qg_status fail_at_column(const patch_reader *r, uint32_t column, qg_status status,
+                                const char *fault) {
+    const qg_voxel_patch *patch = r->patch;
+    return QG_FAIL_AT(r->err, status, r->voxels->item, "voxels %zu: column (%u, %u): %s",
+                      r->voxels->item, patch->x.first + column % patch->x.count,
+                      patch->z.first + column / patch->x.count, fault);
 }
 
-static qg_status copy_spans(reading *r) {
-    const qg_voxels *v = &r->quarry->given;
-    const qg_chunk *chunk = r->chunk;
-    const uint32_t width = chunk->x.count, total = v->first[(size_t)v->columns * v->rows];
-    const uint32_t *corner = v->first + (size_t)chunk->z.first * v->columns + chunk->x.first;
+/* Copies the patch's spans from the caller's arrays. */
+static qg_status copy_spans(patch_reader *r) {
+    const qg_voxels *v = &r->voxels->given;
+    const qg_voxel_patch *patch = r->patch;
+    const uint32_t width = patch->x.count, total = v->first[(size_t)v->columns * v->rows];
+    const uint32_t *corner = v->first + (size_t)patch->z.first * v->columns + patch->x.first;
+    /* Check the caller's offsets, and count the spans, before reading any. */
     for (uint32_t c = 0; c < r->columns; c++) {
         const uint32_t *first = corner + (size_t)(c / width) * v->columns + c % width;
         if (first[0] > first[1] || first[1] > total)
-            return refuse(r, c, QG_ERR_INPUT, "first does not rise from column to column");
-        if (first[1] - first[0] > MOST_SPANS - chunk->first[c])
-            return refuse(r, c, QG_ERR_LIMIT, "too many spans on one tile");
-        chunk->first[c + 1] = chunk->first[c] + first[1] - first[0];
+            return fail_at_column(r, c, QG_ERR_INPUT, "first does not rise from column to column");
+        if (first[1] - first[0] > MAX_PATCH_SPANS - patch->first[c])
+            return fail_at_column(r, c, QG_ERR_LIMIT, "too many spans on one tile");
+        patch->first[c + 1] = patch->first[c] + first[1] - first[0];
     }
-    r->spans = QG_NEW(r->arena, qg_voxel_span, chunk->first[r->columns]);
+    r->spans = QG_NEW(r->arena, qg_voxel_span, patch->first[r->columns]);
     if (!r->spans) return QG_OUT_OF_MEMORY(r->err);
+    /* The spans of one row are contiguous in both arrays. */
     for (uint32_t c = 0; c < r->columns; c += width)
-        memcpy(r->spans + chunk->first[c], v->spans + corner[(size_t)(c / width) * v->columns],
-               (chunk->first[c + width] - chunk->first[c]) * sizeof *r->spans);
+        memcpy(r->spans + patch->first[c], v->spans + corner[(size_t)(c / width) * v->columns],
+               (patch->first[c + width] - patch->first[c]) * sizeof *r->spans);
     return QG_OK;
 }
 
-static qg_status ask_for_spans(reading *r) {
-    const qg_voxels *v = &r->quarry->given;
-    const qg_chunk *chunk = r->chunk;
+static qg_status read_from_callback(patch_reader *r) {
+    const qg_voxels *v = &r->voxels->given;
+    const qg_voxel_patch *patch = r->patch;
+    /* Start with two spans for each column. If the callback reports more, call it once more with
+     * room for them all. */
     uint32_t capacity = 2 * r->columns;
     for (int attempt = 0;; attempt++) {
         r->spans = QG_ZEROS(r->arena, qg_voxel_span, capacity);
         if (!r->spans) return QG_OUT_OF_MEMORY(r->err);
-        if (!v->read(v->user, chunk->x.first, chunk->z.first, chunk->x.count, chunk->z.count,
-                     chunk->first, r->spans, capacity))
-            return refuse(r, 0, QG_ERR_IO, "read failed for the block that starts here");
-        if (chunk->first[r->columns] <= capacity) break;
-        capacity = chunk->first[r->columns];
-        if (attempt > 0) return refuse(r, 0, QG_ERR_INPUT, "read changed its answer");
-        if (capacity > MOST_SPANS) return refuse(r, 0, QG_ERR_LIMIT, "too many spans on one tile");
+        if (!v->read(v->user, patch->x.first, patch->z.first, patch->x.count, patch->z.count,
+                     patch->first, r->spans, capacity))
+            return fail_at_column(r, 0, QG_ERR_IO, "read failed for the block that starts here");
+        if (patch->first[r->columns] <= capacity) break;
+        capacity = patch->first[r->columns];
+        if (attempt > 0) return fail_at_column(r, 0, QG_ERR_INPUT, "read changed its answer");
+        if (capacity > MAX_PATCH_SPANS)
+            return fail_at_column(r, 0, QG_ERR_LIMIT, "too many spans on one tile");
     }
     for (uint32_t c = 0; c < r->columns; c++)
-        if (chunk->first[0] != 0 || chunk->first[c] > chunk->first[c + 1])
-            return refuse(r, c, QG_ERR_INPUT, "first does not rise from 0, column by column");
+        if (patch->first[0] != 0 || patch->first[c] > patch->first[c + 1])
+            return fail_at_column(r, c, QG_ERR_INPUT,
+                                  "first does not rise from 0, column by column");
     return QG_OK;
 }
 
@@ -105,114 +118,126 @@ static const char *span_fault(const qg_voxel_span *span, bool is_lowest, uint32_
     return span->reserved ? "a span's reserved field is not 0" : NULL;
 }
 
-static qg_status snap_spans(const reading *r, uint32_t surface_count) {
-    const qg_checked_voxels *quarry = r->quarry;
-    const uint32_t *first = r->chunk->first;
+static qg_status snap_spans(const patch_reader *r, uint32_t surface_count) {
+    const qg_checked_voxels *voxels = r->voxels;
+    const uint32_t *first = r->patch->first;
     for (uint32_t c = 0; c < r->columns; c++)
         for (uint32_t s = first[c]; s < first[c + 1]; s++) {
             const qg_voxel_span *span = &r->spans[s];
             const char *fault = span_fault(span, s == first[c], surface_count);
-            if (fault) return refuse(r, c, QG_ERR_INPUT, fault);
-            const double low = quarry->base + span->bottom * quarry->scale,
-                         high = quarry->base + span->top * quarry->scale;
+            if (fault) return fail_at_column(r, c, QG_ERR_INPUT, fault);
+            const double low = voxels->base + span->bottom * voxels->scale,
+                         high = voxels->base + span->top * voxels->scale;
             if (fabs(high) > QG_MAX_HEIGHT_UNIT)
-                return refuse(r, c, QG_ERR_LIMIT, "a span's top is past the world's limit");
+                return fail_at_column(r, c, QG_ERR_LIMIT, "a span's top is past the world's limit");
+            /* A top that another span rests on is no floor. A bottom below the world is clamped. */
             const bool is_covered = s + 1 < first[c + 1] && span[1].bottom == span->top;
-            r->chunk->posts[s] = (qg_post){qg_round(qg_fmax(low, -QG_MAX_HEIGHT_UNIT)),
-                                           qg_round(high), span->surface, !is_covered};
+            r->patch->snapped[s] =
+                (qg_snapped_voxel_span){qg_round(qg_fmax(low, -QG_MAX_HEIGHT_UNIT)), qg_round(high),
+                                        span->surface, !is_covered};
         }
     return QG_OK;
 }
 
-/* Moves `*top` to the nearest bare top in `column`. False if none is within a stride. */
-static bool step_onto(const reading *r, uint32_t column, int32_t *top) {
-    const qg_chunk *chunk = r->chunk;
+/* Moves `*top` to the nearest uncovered top in `column`. Returns false if none is near enough in
+ * height to step onto. */
+static bool step_onto(const patch_reader *r, uint32_t column, int32_t *top) {
+    const qg_voxel_patch *patch = r->patch;
     int32_t least = r->config->stride + 1;
     const int32_t from = *top;
-    for (uint32_t s = chunk->first[column]; s < chunk->first[column + 1]; s++) {
-        if (!chunk->posts[s].is_floor || qg_abs(chunk->posts[s].high - from) >= least) continue;
-        *top = chunk->posts[s].high;
+    for (uint32_t s = patch->first[column]; s < patch->first[column + 1]; s++) {
+        if (!patch->snapped[s].is_floor || qg_abs(patch->snapped[s].high - from) >= least) continue;
+        *top = patch->snapped[s].high;
         least = qg_abs(*top - from);
     }
     return least <= r->config->stride;
 }
 
-/* Height units for each subcell, along the axis on which `column` is number `at` of `count`, and
- * the next is `stride` columns on. */
-static double gradient(const reading *r, uint32_t column, int32_t top, uint32_t at, uint32_t count,
-                       uint32_t stride) {
+/* Estimates the slope at a top along one axis, in height units per subcell. On that axis
+ * `column` is number `at` of `count`, and the next column's index is greater by `stride`. */
+static double gradient(const patch_reader *r, uint32_t column, int32_t top, uint32_t at,
+                       uint32_t count, uint32_t stride) {
     int32_t behind = top, ahead = top;
     uint32_t back = 0, on = 0;
-    while (back < BASELINE && back < at && step_onto(r, column - (back + 1) * stride, &behind))
+    /* Walk backward and then forward, for as long as each top can be stepped onto. */
+    while (back < SLOPE_COLUMNS && back < at && step_onto(r, column - (back + 1) * stride, &behind))
         back++;
     if (behind == top) return 0;
-    while (on < BASELINE && at + on + 1 < count && step_onto(r, column + (on + 1) * stride, &ahead))
+    while (on < SLOPE_COLUMNS && at + on + 1 < count &&
+           step_onto(r, column + (on + 1) * stride, &ahead))
         on++;
+    /* It is a slope only if it keeps rising, or keeps falling, through this top. */
     if (ahead == top || (ahead > top) != (top > behind)) return 0;
-    return qg_fmax(qg_abs(ahead - behind) - r->quarry->scale, 0) /
-           ((back + on) * r->quarry->x.spacing);
+    return qg_fmax(qg_abs(ahead - behind) - r->voxels->scale, 0) /
+           ((back + on) * r->voxels->x.spacing);
 }
 
-static bool is_steep(const reading *r, uint32_t i, uint32_t k, int32_t top) {
-    const uint32_t width = r->chunk->x.count, column = k * width + i;
+static bool is_steep(const patch_reader *r, uint32_t i, uint32_t k, int32_t top) {
+    const uint32_t width = r->patch->x.count, column = k * width + i;
     const double x = gradient(r, column, top, i, width, 1),
-                 z = gradient(r, column, top, k, r->chunk->z.count, width);
+                 z = gradient(r, column, top, k, r->patch->z.count, width);
     return x * x + z * z > r->config->gradient2;
 }
 
-/* Until the end, `is_floor` says only that a top is bare. */
-static void judge_tops(const reading *r) {
-    const qg_chunk *chunk = r->chunk;
-    const uint32_t *first = chunk->first;
-    for (uint32_t k = 0; k < chunk->z.count; k++)
-        for (uint32_t i = 0; i < chunk->x.count; i++, first++)
+/* Clears `is_floor` on the tops that are too steep. It does so in a second pass, because the
+ * slope estimates need `is_floor` still to mean that a top is uncovered. */
+static void mark_steep_tops(const patch_reader *r) {
+    const qg_voxel_patch *patch = r->patch;
+    const uint32_t *first = patch->first;
+    for (uint32_t k = 0; k < patch->z.count; k++)
+        for (uint32_t i = 0; i < patch->x.count; i++, first++)
             for (uint32_t s = first[0]; s < first[1]; s++)
-                if (chunk->posts[s].is_floor && r->spans[s].top_kind == QG_TOP_JUDGED &&
-                    is_steep(r, i, k, chunk->posts[s].high))
+                if (patch->snapped[s].is_floor && r->spans[s].top_kind == QG_TOP_JUDGED &&
+                    is_steep(r, i, k, patch->snapped[s].high))
                     r->spans[s].top_kind = QG_TOP_STEEP;
-    for (uint32_t s = 0; s < chunk->first[r->columns]; s++)
-        if (r->spans[s].top_kind == QG_TOP_STEEP) chunk->posts[s].is_floor = false;
+    for (uint32_t s = 0; s < patch->first[r->columns]; s++)
+        if (r->spans[s].top_kind == QG_TOP_STEEP) patch->snapped[s].is_floor = false;
 }
 
-qg_status qg_chunk_cut(qg_chunk *chunk, const qg_checked_voxels *quarry, const qg_tile_input *scene,
-                       const qg_bake_config *config, qg_arena *arena, qg_error *err) {
-    *chunk =
-        (qg_chunk){.x = qg_grid_mapping_cut(&quarry->x, scene->x, config->width, BASELINE, arena)};
-    if (chunk->x.count == 0) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
-    chunk->z = qg_grid_mapping_cut(&quarry->z, scene->z, config->width, BASELINE, arena);
-    reading r = {quarry, config, chunk, chunk->x.count * chunk->z.count, NULL, arena, err};
-    if (r.columns > 0) chunk->first = QG_ZEROS(arena, uint32_t, r.columns + 1);
-    if (!chunk->first) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
-    qg_status status = quarry->given.read ? ask_for_spans(&r) : copy_spans(&r);
+qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *voxels,
+                              const qg_tile_input *scene, const qg_bake_config *config,
+                              qg_arena *arena, qg_error *err) {
+    *patch = (qg_voxel_patch){
+        .x = qg_grid_mapping_clip(&voxels->x, scene->x, config->width, SLOPE_COLUMNS, arena)};
+    if (patch->x.count == 0) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+    patch->z = qg_grid_mapping_clip(&voxels->z, scene->z, config->width, SLOPE_COLUMNS, arena);
+    patch_reader r = {voxels, config, patch, patch->x.count * patch->z.count, NULL, arena, err};
+    if (r.columns > 0) patch->first = QG_ZEROS(arena, uint32_t, r.columns + 1);
+    if (!patch->first) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+    /* Fetch the spans, then check and snap them, and then decide which tops are floor. */
+    qg_status status = voxels->given.read ? read_from_callback(&r) : copy_spans(&r);
     if (status != QG_OK) return status;
-    chunk->posts = QG_NEW(arena, qg_post, chunk->first[r.columns]);
-    if (!chunk->posts) return QG_OUT_OF_MEMORY(err);
+    patch->snapped = QG_NEW(arena, qg_snapped_voxel_span, patch->first[r.columns]);
+    if (!patch->snapped) return QG_OUT_OF_MEMORY(err);
     status = snap_spans(&r, scene->surface_count);
-    if (status == QG_OK) judge_tops(&r);
+    if (status == QG_OK) mark_steep_tops(&r);
     return status;
 }
 
-static void draw_post(qg_post post, qg_run columns, qg_run rows, qg_span_accumulator *accumulator) {
-    const uint32_t surface = (uint32_t)post.surface;
-    if (!qg_accumulator_wants(accumulator, surface)) return;
-    const qg_span lump = {post.low, post.high,
-                          post.is_floor
-                              ? qg_accumulator_floor(accumulator, post.high, post.high, surface)
-                              : QG_NO_FLOOR};
+static void rasterize_span(qg_snapped_voxel_span snapped, qg_grid_range columns, qg_grid_range rows,
+                           qg_span_accumulator *accumulator) {
+    const uint32_t surface = (uint32_t)snapped.surface;
+    if (!qg_accumulator_accepts(accumulator, surface)) return;
+    const qg_span span = {
+        snapped.low, snapped.high,
+        snapped.is_floor ? qg_accumulator_floor(accumulator, snapped.high, snapped.high, surface)
+                         : QG_NO_FLOOR};
     for (int32_t z = rows.first; z < rows.end; z++)
         for (int32_t x = columns.first; x < columns.end; x++)
-            qg_accumulator_add(accumulator, x, z, lump);
+            qg_accumulator_add(accumulator, x, z, span);
 }
 
-void qg_chunk_draw(const qg_chunk *chunk, qg_span_accumulator *accumulator) {
-    const int32_t *x = chunk->x.lines, *z = chunk->z.lines, width = accumulator->config->width;
-    const uint32_t *first = chunk->first;
-    for (uint32_t k = 0; k < chunk->z.count; k++) {
-        const qg_run rows = qg_cells_entered(z[k], z[k + 1], accumulator->scene->z, width);
-        for (uint32_t i = 0; i < chunk->x.count; i++, first++) {
-            const qg_run columns = qg_cells_entered(x[i], x[i + 1], accumulator->scene->x, width);
+void qg_voxel_patch_rasterize(const qg_voxel_patch *patch, qg_span_accumulator *accumulator) {
+    const int32_t *x = patch->x.lines, *z = patch->z.lines, width = accumulator->config->width;
+    const uint32_t *first = patch->first;
+    for (uint32_t k = 0; k < patch->z.count; k++) {
+        const qg_grid_range rows =
+            qg_cells_overlapped(z[k], z[k + 1], accumulator->scene->z, width);
+        for (uint32_t i = 0; i < patch->x.count; i++, first++) {
+            const qg_grid_range columns =
+                qg_cells_overlapped(x[i], x[i + 1], accumulator->scene->x, width);
             for (uint32_t s = first[0]; s < first[1]; s++)
-                draw_post(chunk->posts[s], columns, rows, accumulator);
+                rasterize_span(patch->snapped[s], columns, rows, accumulator);
         }
     }
 }
@@ -231,15 +256,16 @@ static void add_box(qg_fixed low, qg_fixed high, qg_face_list *out, qg_arena *ar
         }
 }
 
-void qg_chunk_faces(const qg_chunk *chunk, qg_fixed low, qg_fixed high, qg_face_list *out,
-                    qg_arena *arena) {
-    const int32_t *x = chunk->x.lines, *z = chunk->z.lines;
-    const qg_run columns = qg_stripes_touched(&chunk->x, low.x, high.x),
-                 rows = qg_stripes_touched(&chunk->z, low.z, high.z);
+void qg_voxel_patch_faces(const qg_voxel_patch *patch, qg_fixed low, qg_fixed high,
+                          qg_face_list *out, qg_arena *arena) {
+    const int32_t *x = patch->x.lines, *z = patch->z.lines;
+    const qg_grid_range columns = qg_intervals_touched(&patch->x, low.x, high.x),
+                        rows = qg_intervals_touched(&patch->z, low.z, high.z);
     for (int32_t k = rows.first; k < rows.end; k++)
         for (int32_t i = columns.first; i < columns.end; i++) {
-            const uint32_t *first = chunk->first + ((uint32_t)k * chunk->x.count + (uint32_t)i);
-            for (const qg_post *p = chunk->posts + first[0]; p < chunk->posts + first[1]; p++)
+            const uint32_t *first = patch->first + ((uint32_t)k * patch->x.count + (uint32_t)i);
+            for (const qg_snapped_voxel_span *p = patch->snapped + first[0];
+                 p < patch->snapped + first[1]; p++)
                 if (p->high >= low.y && p->low <= high.y)
                     add_box((qg_fixed){x[i], p->low, z[k]}, (qg_fixed){x[i + 1], p->high, z[k + 1]},
                             out, arena);

@@ -1,4 +1,5 @@
-/* voxels.h: a game's own columns of voxels to solid spans. */
+/* voxels.h: rasterizes a game's own voxel grid, given as columns of spans, into the bake's solid
+ * spans. Each tile reads and checks only the patch of columns that it needs. */
 #ifndef QG_TERRAIN_VOXELS_H
 #define QG_TERRAIN_VOXELS_H
 
@@ -14,30 +15,36 @@ typedef struct qg_checked_voxels {
     double base, scale; /* n voxels up is base + n * scale height units high */
 } qg_checked_voxels;
 
-qg_status qg_quarry_read(const qg_voxels *given, size_t item, qg_scale scale,
-                         qg_checked_voxels *out, qg_error *err);
+/* Checks the shape of the caller's voxel grid number `item`. An error names the grid and what is
+ * wrong with it. */
+qg_status qg_voxels_check(const qg_voxels *given, size_t item, qg_scale scale,
+                          qg_checked_voxels *out, qg_error *err);
 
-/* A span of voxels, snapped. */
-typedef struct qg_post {
+/* A span of voxels, with its heights snapped to height units. */
+typedef struct qg_snapped_voxel_span {
     int32_t low, high; /* height units */
     int32_t surface, is_floor;
-} qg_post;
+} qg_snapped_voxel_span;
 
-/* The columns of a grid that are on one tile's, with a few around them. */
-typedef struct qg_chunk {
-    qg_stripes x, z;
+/* The columns of a voxel grid that overlap one tile's grid, with a few more around them for
+ * measuring slopes. */
+typedef struct qg_voxel_patch {
+    qg_grid_intervals x, z;
     uint32_t *first; /* by column, with one more at the end */
-    qg_post *posts;
-} qg_chunk;
+    qg_snapped_voxel_span *snapped;
+} qg_voxel_patch;
 
-/* Leaves `first` NULL if none of the grid is on the tile's. */
-qg_status qg_chunk_cut(qg_chunk *chunk, const qg_checked_voxels *quarry, const qg_tile_input *scene,
-                       const qg_bake_config *config, qg_arena *arena, qg_error *err);
+/* Reads, checks and snaps a tile's patch. Leaves `first` NULL if the voxels miss the tile's
+ * grid. An error names the column at fault. */
+qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *voxels,
+                              const qg_tile_input *scene, const qg_bake_config *config,
+                              qg_arena *arena, qg_error *err);
 
-void qg_chunk_draw(const qg_chunk *chunk, qg_span_accumulator *accumulator);
+/* Adds each span of the patch to the accumulator, in every cell that it overlaps. */
+void qg_voxel_patch_rasterize(const qg_voxel_patch *patch, qg_span_accumulator *accumulator);
 
-/* Appends the faces of the spans that a box touches, for a probe to meet. */
-void qg_chunk_faces(const qg_chunk *chunk, qg_fixed low, qg_fixed high, qg_face_list *out,
-                    qg_arena *arena);
+/* Appends the faces of the spans that a box touches, for code that needs faces and not spans. */
+void qg_voxel_patch_faces(const qg_voxel_patch *patch, qg_fixed low, qg_fixed high,
+                          qg_face_list *out, qg_arena *arena);
 
 #endif

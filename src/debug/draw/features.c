@@ -1,5 +1,5 @@
-/* features.c: each feature's name and colour. Floor is pale, which leaves the strong colours to the
- * links and the lines. */
+/* features.c: gives the name and colour of each feature, which is a kind of thing that can be
+ * drawn. Floor is pale, which leaves the strong colours to the links and the lines. */
 #include "qinggong/draw.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -47,12 +47,13 @@ static uint32_t colour_of_move(qg_move move) {
     return move < COUNT_OF(known) ? known[move] : own[move % COUNT_OF(own)];
 }
 
-/* From pale at the edge toward deep blue, like water on a chart. */
+/* Blends from pale green at the floor's edge toward deep blue far from it. */
 static uint32_t colour_of_distance(uint32_t cells) {
-    const uint64_t shallow = 0xc8ffe6, deep = 0x0020b4, halfway = 9;
+    const uint64_t at_edge = 0xc8ffe6, far_inside = 0x0020b4, halfway = 9;
     uint64_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
-        const uint64_t sum = (shallow >> shift & 255) * halfway + (deep >> shift & 255) * cells;
+        const uint64_t sum =
+            (at_edge >> shift & 255) * halfway + (far_inside >> shift & 255) * cells;
         colour |= sum / (halfway + cells) << shift;
     }
     return (uint32_t)colour;

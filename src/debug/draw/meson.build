@@ -1,5 +1,5 @@
 runtime_sources += files(
   'draw_world.c',
   'features.c',
-  'pen.c',
+  'primitive_sink.c',
 )

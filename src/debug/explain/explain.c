@@ -1,4 +1,5 @@
-/* explain.c: the public calls, and the wording that all answers share. */
+/* explain.c: the public calls that say why floor or a link is missing. Each bakes the level, and
+ * then passes the question to explain_floor.c or explain_link.c. */
 #include "debug/explain/explain_context.h"
 
 #include <stdarg.h>
@@ -21,59 +22,61 @@ const char *qg_reason_name(qg_reason reason) {
     return reason < sizeof names / sizeof *names ? names[reason] : NULL;
 }
 
-void qg_answer(qg_explain_context *q, qg_reason reason, qg_point at, double amount,
-               const char *format, ...) {
-    q->answer = (qg_explanation)QG_EXPLANATION_INIT;
-    q->answer.reason = reason;
-    q->answer.at = qg_point_to_metres(q->job.config.scale, at);
-    q->answer.amount = (float)amount;
+void qg_set_answer(qg_explain_context *context, qg_reason reason, qg_point at, double amount,
+                   const char *format, ...) {
+    context->answer = (qg_explanation)QG_EXPLANATION_INIT;
+    context->answer.reason = reason;
+    context->answer.at = qg_point_to_metres(context->job.config.scale, at);
+    context->answer.amount = (float)amount;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(q->answer.message, sizeof q->answer.message, format, arguments);
+    (void)vsnprintf(context->answer.message, sizeof context->answer.message, format, arguments);
     va_end(arguments);
 }
 
-static qg_status inquire(qg_explain_context *q, const qg_input *input, const qg_vec3 *points,
-                         int count, qg_error *err) {
+static qg_status bake_and_explain(qg_explain_context *context, const qg_input *input,
+                                  const qg_vec3 *points, int count, qg_error *err) {
     qg_point at[2];
     for (int i = 0; i < count; i++) {
-        at[i] = qg_point_from_metres(q->job.config.scale, points[i]);
-        if (!qg_point_in_world(q->job.config.scale, at[i]))
+        at[i] = qg_point_from_metres(context->job.config.scale, points[i]);
+        if (!qg_point_in_world(context->job.config.scale, at[i]))
             return QG_FAIL(err, QG_ERR_ARGUMENT, "the point (%g, %g, %g) is not in the world",
                            (double)points[i].x, (double)points[i].y, (double)points[i].z);
     }
     qg_bake_report report = QG_BAKE_REPORT_INIT;
     qg_error cause;
-    const qg_status status = qg_job_run(&q->job, input, &q->mesh, &report, &cause);
+    const qg_status status = qg_job_run(&context->job, input, &context->mesh, &report, &cause);
+    /* A level with no floor at all still has an explanation. */
     if (status != QG_OK && status != QG_ERR_NO_FLOOR) {
         if (err) *err = cause;
         return status;
     }
     if (count == 1)
-        qg_find_floor_reason(q, at[0]);
+        qg_find_floor_reason(context, at[0]);
     else
-        qg_find_link_reason(q, at[0], at[1]);
-    if (q->status != QG_OK && err) *err = q->error;
-    if (q->status != QG_OK) return q->status;
-    return q->arena.failed || q->scratch.failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+        qg_find_link_reason(context, at[0], at[1]);
+    if (context->status != QG_OK && err) *err = context->error;
+    if (context->status != QG_OK) return context->status;
+    return context->arena.failed || context->scratch.failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 
 static qg_status explain(const qg_input *input, const qg_settings *settings,
                          const qg_bake_options *options, const qg_vec3 *points, int count,
                          qg_explanation *out, qg_error *err) {
     if (!input || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "input or out is NULL");
-    qg_explain_context q = {.mesh = NULL};
-    qg_status status = qg_job_start(&q.job, settings, options, err);
+    qg_explain_context context = {.mesh = NULL};
+    qg_status status = qg_job_start(&context.job, settings, options, err);
     if (status != QG_OK) return status;
-    q.arena = q.scratch = q.airs = qg_arena_make(&q.job.memory.allocator, BLOCK_SIZE);
-    status = inquire(&q, input, points, count, err);
-    qg_arena_release(&q.arena);
-    qg_arena_release(&q.scratch);
-    qg_arena_release(&q.airs);
-    qg_mesh_destroy(q.mesh);
-    qg_job_release(&q.job);
+    context.arena = context.scratch = context.columns_memory =
+        qg_arena_make(&context.job.memory.allocator, BLOCK_SIZE);
+    status = bake_and_explain(&context, input, points, count, err);
+    qg_arena_release(&context.arena);
+    qg_arena_release(&context.scratch);
+    qg_arena_release(&context.columns_memory);
+    qg_mesh_destroy(context.mesh);
+    qg_job_release(&context.job);
     return status == QG_OK
-               ? qg_write_struct(out, &q.answer, sizeof *out, sizeof *out, "explanation", err)
+               ? qg_write_struct(out, &context.answer, sizeof *out, sizeof *out, "explanation", err)
                : status;
 }
 

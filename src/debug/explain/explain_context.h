@@ -1,5 +1,5 @@
-/* explain_context.h: a finished bake, held open so that its stages can be run again around one
- * place. */
+/* explain_context.h: the state that the files of `explain` share. It holds a finished bake
+ * together with its input, so that stages can be run again around the place in question. */
 #ifndef QG_EXPLAIN_EXPLAIN_CONTEXT_H
 #define QG_EXPLAIN_EXPLAIN_CONTEXT_H
 
@@ -11,44 +11,50 @@ typedef struct qg_explain_context {
     qg_job job;
     qg_mesh *mesh;
     qg_arena arena, scratch; /* if either fails, the answer is not given */
-    qg_arena airs;           /* holds the air of every tile in a window */
-    qg_status status;        /* likewise if gathering a tile again fails, as `error` then says */
+    qg_arena columns_memory; /* holds the solid columns of a window's tiles */
+    qg_status status;        /* not QG_OK if gathering a tile failed; `error` says why */
     qg_error error;
     qg_explanation answer;
 } qg_explain_context;
 
-/* Sets the answer. `amount` is in the unit that the reason gives it. */
-void qg_answer(qg_explain_context *q, qg_reason reason, qg_point at, double amount,
-               const char *format, ...) QG_PRINTF(5, 6);
+/* Replaces the answer, and clears its triangle and volume. `amount` is in the unit that the
+ * reason gives it. */
+void qg_set_answer(qg_explain_context *context, qg_reason reason, qg_point at, double amount,
+                   const char *format, ...) QG_PRINTF(5, 6);
 
-static inline double qg_metres(const qg_explain_context *q, double cells) {
-    return cells * q->job.config.scale.cell;
+/* Converts a length from cells to metres. */
+static inline double qg_explain_metres(const qg_explain_context *context, double cells) {
+    return cells * context->job.config.scale.cell;
 }
 
 /* Rasterizes the tile at (x, z) again. False if it holds no geometry, or on a failure. */
-bool qg_explain_spans(qg_explain_context *q, int32_t x, int32_t z, qg_tile_input *scene,
+bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *scene,
                       qg_spans *spans);
 
-/* What one face, or one obstacle, has in one cell. */
-typedef struct qg_share {
+/* The heights that one face, or one obstacle, fills in one cell. */
+typedef struct qg_cell_source {
     uint32_t triangle; /* its index in the input's array, or QG_NONE if it came from elsewhere */
     int32_t low, high; /* height units */
     qg_normal normal;
     uint8_t rules; /* of its surface */
-} qg_share;
-typedef QG_LIST(qg_share) qg_share_list;
+} qg_cell_source;
+typedef QG_LIST(qg_cell_source) qg_cell_source_list;
 
-qg_share_list qg_shares_of_cell(qg_explain_context *q, int32_t x, int32_t z);
+/* Lists every face and obstacle that is in cell (x, z) of the world. */
+qg_cell_source_list qg_find_cell_sources(qg_explain_context *context, int32_t x, int32_t z);
 
-/* Blames the triangle in cell (x, z) that reaches between two heights and comes nearest to `y`. */
-void qg_blame_triangle(qg_explain_context *q, int32_t x, int32_t z, int32_t low, int32_t high,
-                       int32_t y);
+/* Names a triangle in the answer as the cause: of those in cell (x, z) that reach between `low`
+ * and `high`, the one nearest to height `y`. */
+void qg_report_triangle(qg_explain_context *context, int32_t x, int32_t z, int32_t low,
+                        int32_t high, int32_t y);
 
-/* Blames the last volume with any of `rules` that touches cell (x, z) between two heights. */
-bool qg_blame_volume(qg_explain_context *q, int32_t x, int32_t z, int32_t low, int32_t high,
-                     uint8_t rules);
+/* Names a volume in the answer as the cause: the last one with any of `rules` that touches cell
+ * (x, z) between two heights. Returns false if there is none. */
+bool qg_report_volume(qg_explain_context *context, int32_t x, int32_t z, int32_t low, int32_t high,
+                      uint8_t rules);
 
-void qg_find_floor_reason(qg_explain_context *q, qg_point p);
-void qg_find_link_reason(qg_explain_context *q, qg_point from, qg_point to);
+/* These set the answer to why there is no mesh at a point, and to why no link joins two points. */
+void qg_find_floor_reason(qg_explain_context *context, qg_point p);
+void qg_find_link_reason(qg_explain_context *context, qg_point from, qg_point to);
 
 #endif

@@ -1,6 +1,6 @@
 baker_sources += files(
-  'blame.c',
+  'cell_sources.c',
   'explain.c',
-  'why_floor.c',
-  'why_link.c',
+  'explain_floor.c',
+  'explain_link.c',
 )

@@ -1,5 +1,3 @@
 baker_sources += files(
-  'cells.c',
-  'outlines.c',
-  'tiles.c',
+  'draw_bake.c',
 )

@@ -1,71 +1,83 @@
-/* packing.c: columns go row by row, in runs.
+/* span_packing.c: compresses spans by run-length and predictive coding. Columns are written row
+ * by row, in runs.
  *
- *       corner  above       Most columns repeat the one to the left or the one above, and a run of
- *       left    this        those takes two bytes. In any other, each span is guessed: its heights
- *                           as left + above - corner, which is right on a plane but for rounding,
- * and the rest as on the left. One byte mends a guess that is within two height units; a worse one
- * takes a byte that says which fields are wrong, and a number for each. */
-#include "baker/terrain/packing.h"
+ *     corner  above
+ *     left    this
+ *
+ * Most columns repeat the one to the left or the one above, and a run of those takes two bytes.
+ * In any other column each span is predicted. Its heights are taken to be left + above - corner,
+ * which is exact on a plane but for rounding, and its other fields to be as on the left. One
+ * byte corrects a prediction that is within two height units. A worse one takes a byte that says
+ * which fields are wrong, and a number for each of them. */
+#include "baker/terrain/span_packing.h"
 
 #include "baker/terrain/span_accumulator.h"
 
 #include <string.h>
 
-enum { AS_LEFT, AS_ABOVE, GUESSED, RUN_KINDS };
+enum { AS_LEFT, AS_ABOVE, PREDICTED, RUN_KINDS };
 enum { LOW, HIGH, GROUND, SURFACE, ENCLOSURE, FIELDS }; /* the first three are heights */
 enum { NO_SURFACE = 1 << QG_SURFACE_BITS };             /* of a top that is not floor */
-enum { NEAR = 2, NEAR_CODES = 2 * NEAR + 1, MENDED = 128 /* plus a bit for each wrong field */ };
 enum {
-    HIGHEST = QG_MAX_HEIGHT_UNIT + QG_MAX_HEIGHT_UNIT / 2
-}; /* ground can be a little past the world's top */
+    SMALL_ERROR = 2,
+    SMALL_CODES = 2 * SMALL_ERROR + 1,
+    LARGE_ERROR = 128 /* plus a bit for each wrong field */
+};
+/* A span's ground can be a little above the top of the world. */
+enum { HIGHEST = QG_MAX_HEIGHT_UNIT + QG_MAX_HEIGHT_UNIT / 2 };
 
-typedef struct fields {
+typedef struct span_fields {
     int32_t of[FIELDS];
-} fields;
+} span_fields;
 
-static inline fields fields_of(const qg_spans *spans, const uint32_t *enclosure_of, uint32_t s) {
+static inline span_fields fields_of(const qg_spans *spans, const uint32_t *enclosure_of,
+                                    uint32_t s) {
     const int32_t floor = spans->floor[s];
     const bool is_floor = floor != QG_NO_FLOOR;
-    return (fields){{spans->low[s], spans->high[s],
-                     is_floor ? floor >> QG_SURFACE_BITS : spans->high[s],
-                     is_floor ? floor & (NO_SURFACE - 1) : NO_SURFACE,
-                     enclosure_of ? (int32_t)(enclosure_of[s] + 1) : 0}};
+    return (span_fields){{spans->low[s], spans->high[s],
+                          is_floor ? floor >> QG_SURFACE_BITS : spans->high[s],
+                          is_floor ? floor & (NO_SURFACE - 1) : NO_SURFACE,
+                          enclosure_of ? (int32_t)(enclosure_of[s] + 1) : 0}};
 }
 
 static inline uint32_t count_of(const qg_spans *spans, uint32_t column) {
     return spans->first[column + 1] - spans->first[column];
 }
 
-/* Guesses span `s`, which is in `column` with `count` in all, from those before it. */
-static inline fields guess(const qg_spans *spans, const uint32_t *enclosure_of, uint32_t column,
-                           uint32_t count, uint32_t s) {
+/* Predicts span `s` from earlier ones. It is in `column`, which has `count` spans in all. */
+static inline span_fields predict(const qg_spans *spans, const uint32_t *enclosure_of,
+                                  uint32_t column, uint32_t count, uint32_t s) {
     const uint32_t width = (uint32_t)spans->width, k = s - spans->first[column];
-    if (s == 0) return (fields){{0}};
+    if (s == 0) return (span_fields){{0}};
+    /* With no matching span on the left, repeat the previous span. */
     if (column == 0 || count_of(spans, column - 1) <= k)
         return fields_of(spans, enclosure_of, s - 1);
-    fields f = fields_of(spans, enclosure_of, spans->first[column - 1] + k);
+    span_fields f = fields_of(spans, enclosure_of, spans->first[column - 1] + k);
+    /* The planar prediction needs all three neighbours to have as many spans as this column. */
     if (column <= width || count_of(spans, column - 1) != count ||
         count_of(spans, column - width) != count || count_of(spans, column - width - 1) != count)
         return f;
     const uint32_t over = spans->first[column - width] + k;
-    const fields above = fields_of(spans, NULL, over),
-                 corner = fields_of(spans, NULL, over - count);
+    const span_fields above = fields_of(spans, NULL, over),
+                      corner = fields_of(spans, NULL, over - count);
     for (int i = LOW; i <= GROUND; i++) f.of[i] += above.of[i] - corner.of[i];
     return f;
 }
 
-static void put_span(qg_out *out, fields span, fields guessed) {
+static void put_span(qg_out *out, span_fields span, span_fields predicted) {
+    /* Build both forms at once: the three height errors as digits in base 5, and a mask of the
+     * wrong fields. */
     uint32_t wrong = 0, code = 0;
-    bool is_near = true;
+    bool is_small = true;
     for (int i = 0; i < FIELDS; i++) {
-        const int32_t error = span.of[i] - guessed.of[i];
+        const int32_t error = span.of[i] - predicted.of[i];
         wrong |= (uint32_t)(error != 0) << i;
-        is_near &= qg_abs(error) <= (i <= GROUND ? NEAR : 0);
-        if (i <= GROUND) code = code * NEAR_CODES + (uint32_t)(error + NEAR);
+        is_small &= qg_abs(error) <= (i <= GROUND ? SMALL_ERROR : 0);
+        if (i <= GROUND) code = code * SMALL_CODES + (uint32_t)(error + SMALL_ERROR);
     }
-    (void)QG_APPEND(out->arena, &out->bytes, (uint8_t)(is_near ? code : MENDED + wrong));
-    for (int i = 0; !is_near && i < FIELDS; i++)
-        if (wrong >> i & 1) qg_put_signed(out, span.of[i] - guessed.of[i]);
+    (void)QG_APPEND(out->arena, &out->bytes, (uint8_t)(is_small ? code : LARGE_ERROR + wrong));
+    for (int i = 0; !is_small && i < FIELDS; i++)
+        if (wrong >> i & 1) qg_put_signed(out, span.of[i] - predicted.of[i]);
 }
 
 /* How many columns from `column` on, up to `most`, equal the one `back` before them. */
@@ -84,29 +96,34 @@ static uint32_t repeats(const qg_spans *spans, const uint32_t *enclosure_of, uin
     return most;
 }
 
-/* Writes the run that starts at `column`, of at most `left` columns, and returns its length. */
+/* Writes the run that starts at `column`, of at most `remaining` columns, and returns its length.
+ */
 static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_of,
-                        uint32_t column, uint32_t left) {
-    enum { WORTH_A_BREAK = 4 };
+                        uint32_t column, uint32_t remaining) {
+    enum { MIN_REPEAT_RUN = 4 };
     const uint32_t width = (uint32_t)spans->width, count = count_of(spans, column);
-    const uint32_t as_left = repeats(spans, enclosure_of, column, 1, left),
-                   as_above = repeats(spans, enclosure_of, column, width, left);
+    const uint32_t as_left = repeats(spans, enclosure_of, column, 1, remaining),
+                   as_above = repeats(spans, enclosure_of, column, width, remaining);
+    /* Prefer the longer of the two kinds of repeat. */
     uint32_t length = as_left > as_above ? as_left : as_above;
     if (length > 0) {
         qg_put_count(out, (length - 1) * RUN_KINDS + (as_left > as_above ? AS_LEFT : AS_ABOVE));
         return length;
     }
-    for (length = 1; length < left && count_of(spans, column + length) == count; length++)
-        if (left - length >= WORTH_A_BREAK &&
-            (repeats(spans, enclosure_of, column + length, 1, WORTH_A_BREAK) == WORTH_A_BREAK ||
-             repeats(spans, enclosure_of, column + length, width, WORTH_A_BREAK) == WORTH_A_BREAK))
+    /* Otherwise predict the columns that have this many spans, until a repeat begins that is
+     * long enough to pay for a new run. */
+    for (length = 1; length < remaining && count_of(spans, column + length) == count; length++)
+        if (remaining - length >= MIN_REPEAT_RUN &&
+            (repeats(spans, enclosure_of, column + length, 1, MIN_REPEAT_RUN) == MIN_REPEAT_RUN ||
+             repeats(spans, enclosure_of, column + length, width, MIN_REPEAT_RUN) ==
+                 MIN_REPEAT_RUN))
             break;
-    qg_put_count(out, (length - 1) * RUN_KINDS + GUESSED);
+    qg_put_count(out, (length - 1) * RUN_KINDS + PREDICTED);
     qg_put_count(out, count);
     for (uint32_t c = column; c < column + length; c++)
         for (uint32_t s = spans->first[c]; s < spans->first[c + 1]; s++)
             put_span(out, fields_of(spans, enclosure_of, s),
-                     guess(spans, enclosure_of, c, count, s));
+                     predict(spans, enclosure_of, c, count, s));
     return length;
 }
 
@@ -117,30 +134,30 @@ void qg_put_spans(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_
     for (uint32_t c = 0; c < columns;) c += put_run(out, spans, enclosure_of, c, columns - c);
 }
 
-typedef struct reader {
+typedef struct span_reader {
     qg_in *in;
     qg_span_limits limits;
     qg_spans spans;
     uint32_t *enclosure_of;
     uint32_t total; /* spans, when all are read */
-} reader;
+} span_reader;
 
-static inline fields get_span(qg_in *in, fields f) {
+static inline span_fields get_span(qg_in *in, span_fields f) {
     const int32_t code = in->at != in->end ? *in->at++ : UINT8_MAX;
-    if (code < NEAR_CODES * NEAR_CODES * NEAR_CODES) {
-        f.of[LOW] += code / (NEAR_CODES * NEAR_CODES) - NEAR;
-        f.of[HIGH] += code / NEAR_CODES % NEAR_CODES - NEAR;
-        f.of[GROUND] += code % NEAR_CODES - NEAR;
+    if (code < SMALL_CODES * SMALL_CODES * SMALL_CODES) {
+        f.of[LOW] += code / (SMALL_CODES * SMALL_CODES) - SMALL_ERROR;
+        f.of[HIGH] += code / SMALL_CODES % SMALL_CODES - SMALL_ERROR;
+        f.of[GROUND] += code % SMALL_CODES - SMALL_ERROR;
         return f;
     }
-    in->bad |= code >> FIELDS != MENDED >> FIELDS;
+    in->bad |= code >> FIELDS != LARGE_ERROR >> FIELDS;
     for (int i = 0; i < FIELDS; i++)
         if (code >> i & 1) f.of[i] = qg_get_offset(in, f.of[i], QG_HEIGHT_LIMIT);
     return f;
 }
 
-/* `least` is the lowest that its bottom may be. */
-static inline bool is_sound(const reader *r, fields f, int32_t least) {
+/* Checks a decoded span. `least` is the lowest that its bottom may be. */
+static inline bool is_valid(const span_reader *r, span_fields f, int32_t least) {
     const uint32_t surface = (uint32_t)f.of[SURFACE];
     return f.of[LOW] >= least && f.of[LOW] <= f.of[HIGH] && f.of[HIGH] <= HIGHEST &&
            f.of[GROUND] >= -HIGHEST &&
@@ -149,20 +166,22 @@ static inline bool is_sound(const reader *r, fields f, int32_t least) {
            (uint32_t)f.of[ENCLOSURE] <= r->limits.enclosure_count;
 }
 
-static bool get_guessed(reader *r, uint32_t column, uint32_t length) {
+static bool get_predicted(span_reader *r, uint32_t column, uint32_t length) {
     qg_spans spans = r->spans;
     const uint32_t count = qg_get_count(r->in, (r->total - spans.count) / length);
     for (uint32_t c = column; c < column + length; c++) {
         int32_t least = -HIGHEST;
         spans.first[c + 1] = spans.count + count;
         for (; spans.count < spans.first[c + 1]; spans.count++) {
-            const fields f = get_span(r->in, guess(&spans, r->enclosure_of, c, count, spans.count));
-            if (!is_sound(r, f, least)) return false;
+            const span_fields f =
+                get_span(r->in, predict(&spans, r->enclosure_of, c, count, spans.count));
+            if (!is_valid(r, f, least)) return false;
             const int32_t floor = f.of[SURFACE] == NO_SURFACE
                                       ? QG_NO_FLOOR
                                       : f.of[GROUND] * NO_SURFACE + f.of[SURFACE];
             qg_lump_store(&spans, spans.count, (qg_span){f.of[LOW], f.of[HIGH], floor});
             if (r->enclosure_of) r->enclosure_of[spans.count] = (uint32_t)f.of[ENCLOSURE] - 1;
+            /* The next span must leave the body's height free above this one. */
             least = f.of[HIGH] + r->limits.config->height;
         }
     }
@@ -171,7 +190,7 @@ static bool get_guessed(reader *r, uint32_t column, uint32_t length) {
 }
 
 /* Copies the `back` columns before `column` over and over, twice as many each time. */
-static bool get_repeats(reader *r, uint32_t column, uint32_t length, uint32_t back) {
+static bool get_repeats(span_reader *r, uint32_t column, uint32_t length, uint32_t back) {
     qg_spans *spans = &r->spans;
     if (column < back) return false;
     const uint32_t source = column - back, end = column + length;
@@ -191,7 +210,7 @@ static bool get_repeats(reader *r, uint32_t column, uint32_t length, uint32_t ba
 void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **enclosure_of,
                   qg_arena *arena) {
     const uint32_t width = (uint32_t)limits.config->width, columns = width * width;
-    reader r = {.in = in, .limits = limits};
+    span_reader r = {.in = in, .limits = limits};
     /* Each span of a column was once written out, so no column has more than there are bytes. */
     r.total =
         qg_get_count(in, (uint32_t)qg_fmin((double)columns * qg_bytes_left(in), QG_MAX_SPANS));
@@ -200,8 +219,8 @@ void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **
     for (uint32_t c = 0; c < columns && !in->bad;) {
         const uint32_t run = qg_get_count(in, (columns - c) * RUN_KINDS - 1),
                        kind = run % RUN_KINDS, length = run / RUN_KINDS + 1;
-        const bool is_read = kind == GUESSED
-                                 ? get_guessed(&r, c, length)
+        const bool is_read = kind == PREDICTED
+                                 ? get_predicted(&r, c, length)
                                  : get_repeats(&r, c, length, kind == AS_LEFT ? 1 : width);
         in->bad |= !is_read;
         c += length;

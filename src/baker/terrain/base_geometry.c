@@ -1,9 +1,10 @@
-/* ground.c: a ground with obstacles on it is a tile input with no faces, whose source gives its
- * spans. So the passes after the rasterizer need not know where it came from. */
+/* base_geometry.c: stores and loads a tile's rasterized geometry, and adds obstacles to it. The
+ * result is presented as a tile input that has no faces and whose `source` supplies the spans,
+ * so the later stages need not know whether they are in a bake or a rebuild. */
 #include "baker/terrain/ground.h"
 
-#include "baker/terrain/obstacle_raster.h"
-#include "baker/terrain/packing.h"
+#include "baker/terrain/obstacle.h"
+#include "baker/terrain/span_packing.h"
 #include "base/error.h"
 
 static qg_tile_input tile_input_at(int32_t x, int32_t z, const qg_bake_config *config) {
@@ -16,10 +17,10 @@ static qg_tile_input tile_input_at(int32_t x, int32_t z, const qg_bake_config *c
                            .surfaces = &plain};
 }
 
-bool qg_base_geometry_make_empty(qg_base_geometry *ground, int32_t x, int32_t z,
+bool qg_base_geometry_make_empty(qg_base_geometry *base, int32_t x, int32_t z,
                                  const qg_bake_config *config, qg_arena *arena) {
-    *ground = (qg_base_geometry){.scene = tile_input_at(x, z, config)};
-    return qg_spans_make(&ground->spans, config, 0, arena);
+    *base = (qg_base_geometry){.scene = tile_input_at(x, z, config)};
+    return qg_spans_make(&base->spans, config, 0, arena);
 }
 
 /* Adds the enclosure that stands for all the insides of solids that lie wholly in the tile. */
@@ -33,106 +34,112 @@ static bool add_solid_enclosure(qg_enclosures *enclosures, qg_arena *arena) {
     return true;
 }
 
-/* An enclosure that reaches no other tile can be judged now, and then needs no number of its own.
- */
-bool qg_base_geometry_set_enclosures(qg_base_geometry *ground, qg_enclosure_map found,
+/* An enclosure that reaches no other tile can be classified now, and then needs no number of its
+ * own. */
+bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map found,
                                      qg_arena *arena) {
     qg_enclosures *enclosures = &found.enclosures;
     uint32_t *number = QG_NONES(arena, enclosures->count), kept = 0;
     if (!number) return false;
+    /* Mark the enclosures that touch the tile's border, and number them consecutively. */
     for (int side = 0; side < 4; side++)
         for (uint32_t i = 0; i < enclosures->contacts[side].count; i++)
             number[enclosures->contacts[side].items[i].enclosure] = 0;
     for (uint32_t c = 0; c < enclosures->count; c++)
         if (number[c] == 0) number[c] = kept++;
+    /* Of the others, the solid ones share one last number, and the rest get none. */
     for (uint32_t c = 0; c < enclosures->count; c++) {
         if (number[c] != QG_NONE)
             enclosures->enclosures[number[c]] = enclosures->enclosures[c];
         else if (qg_enclosure_is_solid(&enclosures->enclosures[c]))
             number[c] = kept;
     }
+    /* Apply the new numbers to the border contacts, and then to the spans. */
     for (int side = 0; side < 4; side++) {
         qg_contact *contacts = enclosures->contacts[side].items;
         for (uint32_t i = 0; i < enclosures->contacts[side].count; i++)
             contacts[i].enclosure = number[contacts[i].enclosure];
     }
     bool is_any_enclosed = false;
-    for (uint32_t s = 0; enclosures->count > 0 && s < ground->spans.count; s++) {
+    for (uint32_t s = 0; enclosures->count > 0 && s < base->spans.count; s++) {
         if (found.enclosure_of[s] != QG_NONE) found.enclosure_of[s] = number[found.enclosure_of[s]];
         is_any_enclosed |= found.enclosure_of[s] != QG_NONE;
     }
     enclosures->count = kept;
-    ground->enclosure_map = is_any_enclosed ? found : (qg_enclosure_map){0};
-    return !is_any_enclosed || add_solid_enclosure(&ground->enclosure_map.enclosures, arena);
+    base->enclosure_map = is_any_enclosed ? found : (qg_enclosure_map){0};
+    return !is_any_enclosed || add_solid_enclosure(&base->enclosure_map.enclosures, arena);
 }
 
-/* A ground with obstacles on it. It is a tile input's `source`. */
-typedef struct covered {
-    const qg_base_geometry *ground;
+/* Base geometry with obstacles added. It serves as a tile input's `source`. */
+typedef struct base_with_obstacles {
+    const qg_base_geometry *base;
     qg_obstacle_raster obstacle_raster;
     qg_enclosure_map enclosure_map;
-} covered;
+} base_with_obstacles;
 
-/* The tile input has no faces, so there is nothing in `spans` to keep. */
-static bool draw_covered(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
+/* The `more_spans` callback. The tile input has no faces, so `spans` holds nothing that must be
+ * kept. */
+static bool supply_spans(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
                          qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
-    const covered *c = scene->source;
-    const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->ground->slippery : &c->ground->spans;
+    const base_with_obstacles *c = scene->source;
+    const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->base->slippery : &c->base->spans;
     if (kept->first) *spans = *kept;
     if (c->obstacle_raster.obstacles.count == 0) return true;
     const qg_arena_mark mark = qg_arena_here(scratch);
     qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
     if (scratch->failed) return false;
-    qg_obstacle_raster_draw(&c->obstacle_raster, &accumulator);
+    qg_rasterize_obstacles(&c->obstacle_raster, &accumulator);
     if (!qg_accumulator_merge_into(&accumulator, spans, arena)) return false;
     qg_arena_rewind(scratch, mark);
     return true;
 }
 
-/* Gives each gap of `now` the enclosure of the ground's gap that it is part of. */
-static uint32_t *inherit_enclosures(const qg_base_geometry *ground, const qg_spans *now,
+/* Gives each gap of `now` the enclosure of the base geometry's gap that contains it. */
+static uint32_t *inherit_enclosures(const qg_base_geometry *base, const qg_spans *now,
                                     qg_arena *arena) {
-    const qg_spans *before = &ground->spans;
+    const qg_spans *before = &base->spans;
     uint32_t *enclosure_of = QG_NEW(arena, uint32_t, now->count);
     for (uint32_t c = 0; enclosure_of && c < (uint32_t)(now->width * now->width); c++) {
         uint32_t old = before->first[c], enclosure = QG_NONE;
         for (uint32_t s = now->first[c]; s < now->first[c + 1]; s++) {
+            /* A gap lies above its span, so take the last old span that ends no higher. */
             while (old < before->first[c + 1] && before->high[old] <= now->high[s])
-                enclosure = ground->enclosure_map.enclosure_of[old++];
+                enclosure = base->enclosure_map.enclosure_of[old++];
             enclosure_of[s] = enclosure;
         }
     }
     return enclosure_of;
 }
 
-qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *ground, qg_prisms obstacles,
+qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms obstacles,
                                          const qg_bake_config *config, qg_tile_input *scene,
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err) {
-    covered *c = QG_NEW(arena, covered, 1);
+    base_with_obstacles *c = QG_NEW(arena, base_with_obstacles, 1);
     if (!c) return QG_OUT_OF_MEMORY(err);
-    *c = (covered){.ground = ground, .enclosure_map = ground->enclosure_map};
-    *scene = ground->scene;
+    *c = (base_with_obstacles){.base = base, .enclosure_map = base->enclosure_map};
+    /* Replace the faces by a callback that supplies the stored spans and the obstacles. */
+    *scene = base->scene;
     scene->face_count = 0;
     scene->more_faces = NULL;
-    scene->more_spans = draw_covered;
+    scene->more_spans = supply_spans;
     scene->source = c;
     scene->enclosure_map = &c->enclosure_map;
     const qg_status status =
         qg_obstacle_raster_gather(&c->obstacle_raster, obstacles, scene, config, arena, err);
     if (status != QG_OK) return status;
-    if (!draw_covered(scene, config, 0, spans, arena, scratch)) return QG_OUT_OF_MEMORY(err);
+    if (!supply_spans(scene, config, 0, spans, arena, scratch)) return QG_OUT_OF_MEMORY(err);
     if (spans->count > QG_MAX_SPANS)
         return QG_FAIL(err, QG_ERR_LIMIT, "obstacles make more than %d solid spans in one tile",
                        QG_MAX_SPANS);
+    /* Obstacles change the spans' indices, so the enclosure of each must be found again. */
     if (c->enclosure_map.enclosure_of && c->obstacle_raster.obstacles.count > 0)
-        c->enclosure_map.enclosure_of = inherit_enclosures(ground, spans, arena);
+        c->enclosure_map.enclosure_of = inherit_enclosures(base, spans, arena);
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 
-void qg_put_base_geometry(qg_out *out, const qg_base_geometry *ground,
-                          const qg_bake_config *config) {
-    const qg_tile_input *scene = &ground->scene;
+void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_bake_config *config) {
+    const qg_tile_input *scene = &base->scene;
     qg_prisms volumes = {scene->prisms, scene->prism_count};
     if (!qg_prisms_near(volumes, scene->tile_x, scene->tile_z, config, &volumes, out->arena))
         return;
@@ -140,8 +147,8 @@ void qg_put_base_geometry(qg_out *out, const qg_base_geometry *ground,
     qg_put_count(out, scene->surface_count - 1);
     for (uint32_t i = 0; i < scene->surface_count; i++) qg_put_surface(out, scene->surfaces[i]);
     qg_put_prisms(out, volumes);
-    qg_put_spans(out, &ground->spans, ground->enclosure_map.enclosure_of);
-    if (ground->slippery.count > 0) qg_put_spans(out, &ground->slippery, NULL);
+    qg_put_spans(out, &base->spans, base->enclosure_map.enclosure_of);
+    if (base->slippery.count > 0) qg_put_spans(out, &base->slippery, NULL);
     qg_close_section(out, start);
 }
 
@@ -163,8 +170,10 @@ qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosu
     qg_in in = qg_in_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
     *out = (qg_base_geometry){.scene = tile_input_at(tile->x, tile->z, config)};
     get_tile_input(&in, &out->scene, arena);
+    /* The limit allows for the one enclosure that stands for the insides of solids. */
     const qg_span_limits limits = {config, out->scene.surface_count, enclosures->count + 1};
     qg_get_spans(&in, limits, &out->spans, &out->enclosure_map.enclosure_of, arena);
+    /* The unclimbable spans follow only if the tile has any. */
     uint32_t *unused;
     if (in.at != in.end) qg_get_spans(&in, limits, &out->slippery, &unused, arena);
     if (out->enclosure_map.enclosure_of) {

@@ -1,0 +1,370 @@
+/* explain_link.c: explains why no link joins two points. If a nearly straight path joins them,
+ * that is the answer. Otherwise it sweeps the body along lanes (straight crossings, as in
+ * baker/link/links.h) from the edge of the higher floor toward the lower, as the bake would, and
+ * reports on the lane that passed the most tests. */
+#include "debug/explain/explain_context.h"
+
+#include "baker/link/finder.h"
+#include "qinggong/query.h"
+#include "runtime/mesh/hand_link.h"
+
+#include <stdio.h>
+
+#define NEARLY_STRAIGHT 1.7 /* body heights that a path may add, in plan view */
+
+typedef struct link_question {
+    qg_explain_context *context;
+    qg_finder finder;
+    bool upward;  /* the move asked about goes from the lanes' low end to their high end */
+    double added; /* metres by which the best path is longer than the straight line; < 0 if none */
+} link_question;
+
+static qg_point point_of(const link_question *t, qg_fixed f) {
+    return qg_point_from_fixed(t->finder.config->scale, f);
+}
+
+static double height_unit_metres(const link_question *t, double height_units) {
+    return qg_explain_metres(t->context, height_units * t->finder.config->scale.height_unit);
+}
+
+static void describe_path(qg_explain_context *context, const qg_path *path, qg_point from,
+                          double added) {
+    char moves[128] = "";
+    size_t length = 0;
+    for (size_t i = 0; i + 1 < path->point_count && length < sizeof moves - 16; i++)
+        if (path->moves[i] != QG_MOVE_WALK)
+            length += (size_t)snprintf(moves + length, sizeof moves - length, "%s%s",
+                                       length ? ", " : "", qg_move_name(path->moves[i]));
+    qg_set_answer(context, QG_REASON_CONNECTED, from, added,
+                  "a path goes there by %s, %.2f m longer than the straight line",
+                  length ? moves : "walking", added);
+}
+
+/* Answers with the shortest path, and returns how many metres it adds; negative if there is none,
+ * and then `*stop` is as near as a path gets. */
+static double try_path(qg_explain_context *context, qg_point from, qg_point to, qg_point *stop) {
+    const qg_scale scale = context->job.config.scale;
+    qg_world *world = NULL;
+    qg_query *query = NULL;
+    qg_filter filter;
+    qg_filter_init(&filter, sizeof filter);
+    qg_filter_set_shortest(&filter);
+    qg_path path = QG_PATH_INIT;
+    context->arena.failed |=
+        qg_world_create(context->mesh, &world, NULL) != QG_OK ||
+        qg_query_create(world, &query, NULL) != QG_OK ||
+        qg_find_path(query, qg_point_to_metres(scale, from), qg_point_to_metres(scale, to), &filter,
+                     &path, NULL) != QG_OK;
+    double added = -1;
+    if (path.status == QG_PATH_PARTIAL)
+        *stop = qg_point_from_metres(scale, path.points[path.point_count - 1]);
+    if (path.status == QG_PATH_COMPLETE) {
+        double length = 0;
+        for (size_t i = 1; i < path.point_count; i++)
+            length += qg_plan_distance(qg_point_from_metres(scale, path.points[i - 1]),
+                                       qg_point_from_metres(scale, path.points[i]));
+        added = qg_explain_metres(context, qg_fmax(length - qg_plan_distance(from, to), 0));
+        describe_path(context, &path, from, added);
+    }
+    qg_query_destroy(query);
+    qg_world_destroy(world);
+    return added;
+}
+
+/* Rebuilds the solid columns of the tiles within a link's reach of `middle`. Returns false if
+ * memory runs out. */
+static bool build_window(qg_explain_context *context, qg_point middle, qg_window *window) {
+    const int32_t reach = qg_link_reach(&context->job.config), width = 2 * reach + 1;
+    *window = (qg_window){.x = (qg_round_down(middle.x) >> QG_TILE_BITS) - reach,
+                          .z = (qg_round_down(middle.z) >> QG_TILE_BITS) - reach,
+                          .width = width,
+                          .map = context->mesh->map};
+    window->air = QG_ZEROS(&context->arena, const qg_solid_columns *, (size_t)(width * width));
+    qg_solid_columns *tiles = QG_NEW(&context->arena, qg_solid_columns, (size_t)(width * width));
+    for (int32_t i = 0; i < width * width && !context->arena.failed; i++) {
+        const int32_t x = window->x + i % width, z = window->z + i / width;
+        const qg_arena_mark mark = qg_arena_here(&context->arena);
+        qg_tile_input scene;
+        qg_spans spans;
+        if (!qg_explain_spans(context, x, z, &scene, &spans)) continue;
+        qg_solid_columns *air = &tiles[i];
+        *air = (qg_solid_columns){.memory = context->columns_memory};
+        context->arena.failed |= !qg_solid_columns_build(&scene, &spans, &context->job.config, air,
+                                                         &context->arena, &context->scratch);
+        context->columns_memory = air->memory;
+        window->air[i] = air;
+        qg_arena_rewind(&context->arena, mark);
+    }
+    return !context->arena.failed && !context->scratch.failed;
+}
+
+/* The body, with its axis in cell (x, z), touches something between two heights. Finds that
+ * place, and names its triangle or volume in the answer. */
+static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t low,
+                           int32_t high) {
+    const qg_bake_config *config = t->finder.config;
+    const int32_t reach = qg_cells_within(config->radius);
+    /* Search outward in rings, so that the nearest solid is reported. */
+    for (int32_t ring = 0; ring <= 2 * reach; ring++)
+        for (int32_t k = -reach; k <= reach; k++)
+            for (int32_t i = -reach; i <= reach; i++) {
+                if (qg_abs(i) + qg_abs(k) != ring ||
+                    (ring > 0 && !qg_cell_is_within(i, k, config->radius)) ||
+                    !qg_stack_meets(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)),
+                                    low, high))
+                    continue;
+                t->context->answer.at = qg_point_to_metres(
+                    config->scale,
+                    (qg_point){x + i + 0.5, (low + high) / 2.0 * config->scale.height_unit,
+                               z + k + 0.5});
+                qg_report_triangle(t->context, x + i, z + k, low, high, high);
+                return;
+            }
+    /* No solid is there, so try the volumes. Setting the answer clears its volume, which is
+     * therefore named again. */
+    if (!qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS)) return;
+    qg_set_answer(t->context, QG_REASON_FORBIDDEN,
+                  (qg_point){x + 0.5, high * config->scale.height_unit, z + 0.5}, 0,
+                  "the way passes through a volume in which no link is made");
+    (void)qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS);
+}
+
+static const qg_ray_cell *highest_floor(const qg_finder *f) {
+    const qg_ray_cell *highest = f->paces.items;
+    for (uint32_t i = 1; i < f->paces.count; i++)
+        if (f->paces.items[i].floor > highest->floor) highest = &f->paces.items[i];
+    return highest;
+}
+
+/* Answers for a lane on which the sweep, with no limit on its rise, found no height that both
+ * ends can reach. */
+static void answer_blocked(const link_question *t, const qg_lane *lane) {
+    const qg_finder *f = &t->finder;
+    qg_extent free_heights[2];
+    const qg_fixed ends[2] = {lane->high.at, lane->low.at};
+    for (int i = 0; i < 2; i++)
+        (void)qg_standing_room(f, qg_blocked_near(f, point_of(t, ends[i])), ends[i].y,
+                               &free_heights[i]);
+    const int lower = free_heights[1].high < free_heights[0].high;
+    /* If both ends have headroom up to the higher one's height, the obstruction lies between
+     * them. */
+    if (f->paces.count > 0 && free_heights[lower].high >= qg_max(ends[0].y, ends[1].y)) {
+        const qg_ray_cell *pace = highest_floor(f);
+        const int32_t feet = qg_max(ends[0].y, ends[1].y);
+        const qg_point at = {pace->x + 0.5, feet * f->config->scale.height_unit, pace->z + 0.5};
+        qg_set_answer(
+            t->context, QG_REASON_BLOCKED, at, 0,
+            "the body meets geometry on the way, and there is no headroom to rise over it");
+        report_contact(t, pace->x, pace->z, feet + 1, feet + f->config->height);
+        return;
+    }
+    /* Otherwise it is the lower of the two ends' ceilings. */
+    const int32_t head = free_heights[lower].high + f->config->height;
+    const qg_point at = point_of(t, (qg_fixed){ends[lower].x, head, ends[lower].z});
+    qg_set_answer(t->context, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
+                  (lower == 1) == t->upward ? "take-off" : "landing");
+    report_contact(t, qg_round_down(at.x), qg_round_down(at.z), head, head);
+}
+
+static void report_unclimbable_wall(const link_question *t, int32_t low, int32_t high) {
+    for (uint32_t i = t->finder.paces.count; i-- > 0 && t->context->answer.triangle < 0;) {
+        const qg_ray_cell *pace = &t->finder.paces.items[i];
+        const qg_column_ref place = qg_window_cell(t->finder.window, pace->x, pace->z);
+        if (qg_stack_meets(qg_slippery_at(place), low, high))
+            qg_report_triangle(t->context, pace->x, pace->z, low, high, high);
+    }
+}
+
+/* The move exceeds `ability` by `excess` height units. Answers with why it cannot be climbed
+ * instead, or returns false if it can. */
+static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reason reason,
+                            double excess, const char *ability) {
+    const qg_bake_config *config = t->finder.config;
+    const int32_t wall = lane->high.at.y - lane->low.at.y, over = lane->cross.low - lane->high.at.y;
+    const double past_climb = wall - config->can.climb / config->scale.height_unit,
+                 amount = height_unit_metres(t, excess);
+    const qg_point top = point_of(t, lane->high.at);
+    if (config->can.climb == 0 || wall <= config->stride || over > config->height) {
+        const bool no_floor_on_top = config->can.climb > 0 && over > config->height;
+        qg_set_answer(
+            t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount, ability,
+            no_floor_on_top ? " over what is in the way, and a climb needs floor on top of that"
+                            : "");
+        const qg_ray_cell *pace = highest_floor(&t->finder);
+        if (reason == QG_REASON_TOO_HIGH)
+            report_contact(t, pace->x, pace->z, pace->floor, pace->floor);
+    } else if (past_climb > 0) {
+        qg_set_answer(t->context, reason, top, qg_fmin(amount, height_unit_metres(t, past_climb)),
+                      "it is %.2f m too much to %s, and %.2f m too much to climb", amount, ability,
+                      height_unit_metres(t, past_climb));
+    } else if (!lane->has_wall) {
+        const qg_point at = qg_lerp(point_of(t, lane->low.at), top, lane->hold_lost);
+        qg_set_answer(t->context, QG_REASON_NO_WALL,
+                      (qg_point){at.x, lane->hold_lost_y * config->scale.height_unit, at.z}, amount,
+                      "it is %.2f m too much to %s, and a climb finds no wall that it can hold",
+                      amount, ability);
+        report_unclimbable_wall(t, lane->hold_lost_y + config->stride,
+                                lane->hold_lost_y + config->height);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool answer_from_rules(const link_question *t, qg_surface_point end, uint8_t rule,
+                              const char *what) {
+    if (!(qg_rules_of(t->finder.map, end.polygon) & rule)) return false;
+    const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
+                  near = t->finder.config->stride;
+    qg_set_answer(t->context, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
+                  "the floor is marked as no place to %s", what);
+    if (!qg_report_volume(t->context, x, z, end.at.y - near, end.at.y + near,
+                          rule | QG_RULE_NO_LINKS))
+        qg_report_triangle(t->context, x, z, end.at.y - near, end.at.y + near, end.at.y);
+    return true;
+}
+
+static void answer_possible(const link_question *t, qg_point at) {
+    const char *cause = t->context->job.level.input.review_link
+                            ? "it was rejected in review, or thinned"
+                            : "it was thinned, or runs along no edge's perpendicular";
+    if (t->added < 0)
+        qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, 0,
+                      "the body can make this move, but %s, and no other way leads there", cause);
+    else
+        qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, t->added,
+                      "the body can make this move, but %s; the best path is %.2f m longer", cause,
+                      t->added);
+}
+
+/* Answers for a lane that has just been swept, and says how many of the tests it passed. */
+static int answer_for_lane(const link_question *t, const qg_lane *lane) {
+    const qg_abilities *can = &t->finder.config->can;
+    const double height_unit = t->finder.config->scale.height_unit;
+    const qg_surface_point from = t->upward ? lane->low : lane->high,
+                           to = t->upward ? lane->high : lane->low;
+    const double too_far =
+        lane->length - (lane->is_clear && qg_is_leap(&t->finder, lane) ? can->leap : can->reach);
+    const double too_high =
+        lane->cross.low - from.at.y - qg_fmax(can->jump, can->step) / height_unit;
+    const double too_deep = from.at.y - to.at.y - qg_fmax(can->drop, can->step) / height_unit;
+    /* The tests come in order: the floor's rules, the distance, the clearance and the height. */
+    if (answer_from_rules(t, from, QG_RULE_NO_TAKE_OFF, "take off from") ||
+        answer_from_rules(t, to, QG_RULE_NO_LANDING, "land on"))
+        return 0;
+    if (too_far > 0) {
+        qg_set_answer(
+            t->context, QG_REASON_TOO_FAR, point_of(t, to.at),
+            qg_explain_metres(t->context, too_far),
+            "it is too far by %.2f m: the nearest floor is %.2f m from the edge of the mesh",
+            qg_explain_metres(t->context, too_far), qg_explain_metres(t->context, lane->length));
+        return 1;
+    }
+    if (!lane->is_clear) {
+        answer_blocked(t, lane);
+        return 2;
+    }
+    if (too_high > 0 && answer_too_tall(t, lane, QG_REASON_TOO_HIGH, too_high, "jump")) return 3;
+    if (too_high <= 0 && too_deep > 0 &&
+        answer_too_tall(t, lane, QG_REASON_TOO_DEEP, too_deep, "drop"))
+        return 3;
+    answer_possible(t, point_of(t, from.at));
+    return 4;
+}
+
+/* Returns the last place on the way from `from` to `to` where the body can stand, or else
+ * `from`. */
+static qg_surface_point last_standing_point(const qg_finder *f, qg_point from, uint32_t polygon,
+                                            qg_point to) {
+    const double length = qg_fmax(qg_plan_distance(from, to), QG_INSET),
+                 storey = f->config->height * f->config->scale.height_unit;
+    const qg_surface_point start = {qg_point_to_fixed(f->config->scale, from), polygon};
+    const double reached = qg_surface_walk(f->map, &polygon, from, to) * length;
+    /* The mesh's edge may lie where no body fits, so back away from it by half a cell at a time. */
+    for (int i = 0; i < 8; i++) {
+        qg_point p = qg_lerp(from, to, qg_fmax(reached - QG_INSET - i * 0.5, 0) / length);
+        p.y = qg_surface_height(f->map, polygon, p);
+        if (!qg_can_see(f, p))
+            return (qg_surface_point){qg_point_to_fixed(f->config->scale, p), polygon};
+        const qg_surface_point footing = qg_find_surface_point(f, p, storey, polygon);
+        qg_extent room;
+        if (footing.polygon != QG_NONE &&
+            qg_standing_room(f, qg_blocked_near(f, p), footing.at.y, &room))
+            return footing;
+    }
+    return start;
+}
+
+/* Tries each lower end, from the nearest to the edge outward. */
+static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg_point low,
+                      uint32_t low_polygon) {
+    qg_finder *f = &t->finder;
+    qg_lane lane = {.high = last_standing_point(f, high, high_polygon, low)};
+    const qg_point edge = point_of(t, lane.high.at);
+    const double length = qg_plan_distance(low, edge), reach = f->config->can.reach + 1;
+    qg_explanation best = t->context->answer;
+    int most_passed = -1;
+    for (int32_t i = 0; i <= reach && (i == 0 || i < length); i++) {
+        const double distance = qg_fmin(i + 1, length);
+        lane.low = last_standing_point(f, low, low_polygon,
+                                       length > 0 ? qg_lerp(edge, low, distance / length) : low);
+        qg_sweep(f, &lane, &lane);
+        const int passed = answer_for_lane(t, &lane);
+        if (passed <= most_passed) continue;
+        most_passed = passed;
+        best = t->context->answer;
+    }
+    t->context->answer = best;
+}
+
+/* Moves `*p` onto the mesh and returns its polygon. If there is none, answers with the reason
+ * and returns QG_NONE. */
+static uint32_t find_end(qg_explain_context *context, qg_point *p, const char *name) {
+    const uint32_t polygon = qg_map_place_point(
+        &context->mesh->map, qg_point_to_metres(context->job.config.scale, *p), p);
+    if (polygon != QG_NONE) {
+        /* Move slightly inside the polygon, so that a line from here does not graze an edge. */
+        qg_point corners[QG_MAX_CORNERS];
+        const uint32_t count = qg_surface_corners(&context->mesh->map, polygon, corners);
+        for (uint32_t k = 0; k < count; k++) *p = qg_lerp(*p, corners[k], 1e-5);
+        return polygon;
+    }
+    qg_find_floor_reason(context, *p);
+    const qg_explanation floor = context->answer;
+    (void)snprintf(context->answer.message, sizeof context->answer.message,
+                   "there is no room to stand at the %s: %.400s", name, floor.message);
+    return QG_NONE;
+}
+
+static void answer_move(qg_explain_context *context, qg_point from, uint32_t start, qg_point to,
+                        uint32_t end, double added) {
+    link_question t = {.context = context, .upward = to.y > from.y, .added = added};
+    const qg_point high = t.upward ? to : from, low = t.upward ? from : to;
+    uint32_t polygon = t.upward ? end : start;
+    qg_window window;
+    if (!build_window(context,
+                      qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
+                      &window))
+        return;
+    t.finder = qg_finder_make(&window, NULL, &context->job.config, &context->scratch);
+    if (context->scratch.failed) return;
+    /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
+    t.finder.over = 2 * QG_MAX_HEIGHT_UNIT;
+    try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
+}
+
+void qg_find_link_reason(qg_explain_context *context, qg_point from, qg_point to) {
+    const uint32_t start = find_end(context, &from, "start");
+    const uint32_t end = start == QG_NONE ? QG_NONE : find_end(context, &to, "end");
+    if (end == QG_NONE) return;
+    qg_point stop = from;
+    const double added = try_path(context, from, to, &stop);
+    if (added >= 0 && added <= NEARLY_STRAIGHT * (double)context->job.settings.height) return;
+    answer_move(context, from, start, to, end, added);
+    if (context->answer.reason != QG_REASON_TOO_FAR || added >= 0) return;
+    /* If a path gets to another island on the way, what is missing is the move from there. */
+    const uint32_t nearer = find_end(context, &stop, "start");
+    if (nearer != QG_NONE &&
+        qg_island_of(&context->mesh->map, nearer) != qg_island_of(&context->mesh->map, start))
+        answer_move(context, stop, nearer, to, end, added);
+}

@@ -1,0 +1,226 @@
+/* draw_bake.c: draws the intermediate stages of a bake. A bake keeps none of them, so they are run
+ * again on each tile that the drawing's box touches. Spans are drawn as boxes, the cells on top of
+ * them as squares coloured by what a stage made of each, and outlines as lines. A tile's margin is
+ * left out, so that the tiles of a level fit together. */
+#include "baker/contour/outlines.h"
+#include "baker/pipeline/job.h"
+#include "baker/region/distance_field.h"
+#include "base/error.h"
+#include "debug/draw/primitive_sink.h"
+#include "qinggong/explain.h"
+
+/* The results of one tile's stages, and the sink to draw them to. */
+typedef struct stage_drawing {
+    qg_primitive_sink *sink;
+    qg_scale scale;
+    int32_t x, z; /* the tile's origin, in cells */
+    qg_spans spans;
+    qg_floor floor;
+    qg_regions regions;
+    const uint8_t *distances; /* by cell */
+    qg_outlines outlines;
+} stage_drawing;
+
+/* Returns a corner of the tile's grid in metres. `y` is in height units. */
+static inline qg_vec3 grid_point(const stage_drawing *stages, int32_t x, int32_t y, int32_t z) {
+    return qg_point_to_metres(
+        stages->scale, (qg_point){stages->x + x, y * stages->scale.height_unit, stages->z + z});
+}
+
+typedef struct cell_ref {
+    int32_t x, z;
+    uint32_t column, cell;
+} cell_ref;
+
+/* The side of a cell that faces a direction, with the cell on its left. */
+static void side_of(const stage_drawing *stages, cell_ref at, int direction, int32_t y,
+                    qg_vec3 ends[2]) {
+    static const int32_t corner_x[] = {1, 1, 0, 0, 1}, corner_z[] = {1, 0, 0, 1, 1};
+    for (int i = 0; i < 2; i++)
+        ends[i] =
+            grid_point(stages, at.x + corner_x[direction + i], y, at.z + corner_z[direction + i]);
+}
+
+static void draw_square(const stage_drawing *stages, cell_ref at, int32_t y, qg_feature feature,
+                        uint32_t value) {
+    qg_vec3 corners[4];
+    side_of(stages, at, QG_EAST, y, corners);
+    side_of(stages, at, QG_WEST, y, corners + 2);
+    qg_emit_face(stages->sink, feature, value, corners, 4);
+}
+
+static bool is_covered(const qg_spans *spans, uint32_t span, uint32_t column) {
+    for (uint32_t s = spans->first[column]; s < spans->first[column + 1]; s++)
+        if (spans->low[s] <= spans->low[span] && spans->high[s] >= spans->high[span]) return true;
+    return false;
+}
+
+/* Draws a span as a box, without the sides that the next column hides. A span with no thickness
+ * gets only a top. */
+static void draw_span(const stage_drawing *stages, cell_ref at) {
+    const int32_t low = stages->spans.low[at.cell], high = stages->spans.high[at.cell];
+    const bool level = stages->floor.grade[at.cell] != QG_STEEP;
+    draw_square(stages, at, high, level ? QG_FEATURE_LEVEL_TOP : QG_FEATURE_SOLID, 0);
+    if (low == high) return;
+    qg_vec3 bottom[4];
+    for (int d = 0; d < 4; d++) {
+        qg_vec3 foot[2], top[2];
+        side_of(stages, at, d, low, foot);
+        side_of(stages, at, d, high, top);
+        bottom[3 - d] = foot[0];
+        if (!is_covered(&stages->spans, at.cell, qg_column_beside(&stages->spans, at.column, d)))
+            qg_emit_face(stages->sink, QG_FEATURE_SOLID, 0,
+                         (qg_vec3[]){foot[0], foot[1], top[1], top[0]}, 4);
+    }
+    qg_emit_face(stages->sink, QG_FEATURE_SOLID, 0, bottom, 4);
+}
+
+/* Draws the top of a span, coloured by whether it was kept as floor, or by why it was not. */
+static void draw_grade(const stage_drawing *stages, cell_ref at) {
+    static const qg_feature of_grade[] = {[QG_KEPT] = QG_FEATURE_KEPT,
+                                          [QG_MARGIN] = QG_FEATURE_MARGIN,
+                                          [QG_UNSAFE] = QG_FEATURE_UNSAFE,
+                                          [QG_STEEP] = QG_FEATURE_STEEP,
+                                          [QG_BARRED] = QG_FEATURE_NOT_WALKABLE};
+    const uint8_t grade = stages->floor.grade[at.cell];
+    const int32_t y =
+        grade == QG_STEEP ? stages->spans.high[at.cell] : stages->floor.ground[at.cell];
+    draw_square(stages, at, y, of_grade[grade], 0);
+}
+
+/* A region's raw outline is every side of its cells that has no cell of its own beyond. */
+static void draw_raw_outline(const stage_drawing *stages, cell_ref at) {
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = qg_next(&stages->floor, at.cell, d);
+        if (qg_is_cell(next) && stages->regions.label[next] == stages->regions.label[at.cell])
+            continue;
+        qg_vec3 ends[2];
+        side_of(stages, at, d, stages->floor.ground[at.cell], ends);
+        qg_emit_line(stages->sink, QG_FEATURE_RAW_OUTLINE, 0, ends, 2);
+    }
+}
+
+static void draw_cell(const stage_drawing *stages, cell_ref at) {
+    const uint32_t layers = stages->sink->drawing.layers;
+    if (layers & QG_DRAW_SPANS) draw_span(stages, at);
+    if (layers & QG_DRAW_FLOOR) draw_grade(stages, at);
+    /* The later stages see only the floor that erosion kept. */
+    if (stages->floor.grade[at.cell] != QG_KEPT) return;
+    const int32_t y = stages->floor.ground[at.cell];
+    if (layers & QG_DRAW_DISTANCE)
+        draw_square(stages, at, y, QG_FEATURE_DISTANCE, stages->distances[at.cell]);
+    if (layers & QG_DRAW_REGIONS)
+        draw_square(stages, at, y, QG_FEATURE_REGION, stages->regions.label[at.cell]);
+    if (layers & QG_DRAW_RAW_OUTLINES) draw_raw_outline(stages, at);
+}
+
+/* Draws the layers that are made of cells, from the spans to the raw outlines. */
+static void draw_cells(const stage_drawing *stages) {
+    const uint32_t *first = stages->spans.first;
+    for (int32_t z = 0; z < QG_TILE_CELLS && !stages->sink->stopped; z++)
+        for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
+            const uint32_t column = qg_tile_column(&stages->floor, x, z);
+            for (uint32_t cell = first[column]; cell < first[column + 1]; cell++)
+                draw_cell(stages, (cell_ref){x, z, column, cell});
+        }
+}
+
+static qg_feature feature_across(uint32_t across) {
+    if (across == QG_OPEN_EDGE) return QG_FEATURE_OUTLINE;
+    return qg_is_seam(across) ? QG_FEATURE_SEAM : QG_FEATURE_BORDER;
+}
+
+/* Draws the simplified outlines and their vertices. Each edge is coloured by what lies across
+ * it. */
+static void draw_outlines(const stage_drawing *stages) {
+    const qg_outlines *outlines = &stages->outlines;
+    for (uint32_t v = 0; v < outlines->first[outlines->region_count]; v++) {
+        const qg_vertex *from = &outlines->vertices[v], *to = &outlines->vertices[from->next];
+        const qg_vec3 ends[2] = {grid_point(stages, from->x, from->y, from->z),
+                                 grid_point(stages, to->x, to->y, to->z)};
+        qg_emit_line(stages->sink, feature_across(from->across), 0, ends, 2);
+        qg_emit_line(stages->sink, QG_FEATURE_VERTEX, 0, ends, 1);
+    }
+}
+
+static qg_status run_stages(const qg_baker *baker, const qg_tile_input *scene,
+                            stage_drawing *stages, qg_worker *w) {
+    const qg_bake_config *config = &baker->config;
+    qg_status status = qg_spans_pass(baker, scene, &stages->spans, w);
+    if (status == QG_OK)
+        status =
+            qg_floor_build(scene, &stages->spans, config, &stages->floor, &w->arena, &w->error);
+    if (status != QG_OK) return status;
+    stages->distances = qg_distance_field(&stages->floor, &w->arena);
+    return stages->distances && qg_regions_build(&stages->floor, &stages->regions, &w->arena) &&
+                   qg_outlines_build(&stages->floor, &stages->regions, config, &stages->outlines,
+                                     &w->arena)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(&w->error);
+}
+
+static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t tile,
+                           qg_primitive_sink *sink, qg_worker *w) {
+    stage_drawing stages = {.sink = sink,
+                            .scale = job->config.scale,
+                            .x = qg_address_x(job->level.places[tile]) * QG_TILE_CELLS,
+                            .z = qg_address_z(job->level.places[tile]) * QG_TILE_CELLS};
+    /* Skip a tile that the drawing's box misses, before doing any work on it. */
+    const qg_vec3 box[2] = {grid_point(&stages, 0, -QG_HEIGHT_LIMIT, 0),
+                            grid_point(&stages, QG_TILE_CELLS, QG_HEIGHT_LIMIT, QG_TILE_CELLS)};
+    if (!qg_sink_overlaps(sink, box, 2)) return QG_OK;
+    qg_worker_begin(w);
+    qg_tile_input scene;
+    qg_status status =
+        qg_level_gather(&job->level, stages.x / QG_TILE_CELLS, stages.z / QG_TILE_CELLS,
+                        &job->config, &scene, &w->arena, &w->error);
+    if (status != QG_OK || qg_scene_is_empty(&scene)) return status;
+    status = run_stages(baker, &scene, &stages, w);
+    if (status != QG_OK) return status;
+    draw_cells(&stages);
+    if (sink->drawing.layers & QG_DRAW_OUTLINES) draw_outlines(&stages);
+    return qg_sink_finish(sink, &w->error);
+}
+
+static qg_status draw_tiles(qg_job *job, const qg_input *input, qg_primitive_sink *sink,
+                            qg_error *err) {
+    const qg_baker baker = qg_baker_make(&job->settings, job->pool.options.flags);
+    qg_worker w = qg_worker_make(&job->memory.allocator);
+    qg_status status = qg_level_read(input, &job->config, &job->level, &job->memory, &w.error);
+    if (status == QG_OK) status = qg_level_bin(&job->level, &job->config, &job->memory, &w.error);
+    for (uint32_t tile = 0; status == QG_OK && tile < job->level.tile_count; tile++)
+        status = draw_tile(job, &baker, tile, sink, &w);
+    if (status != QG_OK && err) *err = w.error;
+    qg_worker_release(&w);
+    return status;
+}
+
+/* Polygons and links depend on neighbouring tiles, so they are drawn from a whole bake. */
+static qg_status draw_mesh(const qg_input *input, const qg_settings *settings,
+                           const qg_bake_options *options, qg_drawing drawing, qg_error *err) {
+    qg_mesh *mesh = NULL;
+    qg_world *world = NULL;
+    drawing.layers &= QG_WORLD_LAYERS;
+    qg_status status = qg_bake(input, settings, options, &mesh, err);
+    if (status == QG_OK) status = qg_world_create(mesh, &world, err);
+    if (status == QG_OK) status = qg_draw_world(world, &drawing, err);
+    qg_world_destroy(world);
+    qg_mesh_destroy(mesh);
+    return status;
+}
+
+qg_status qg_draw_bake(const qg_input *input, const qg_settings *settings,
+                       const qg_bake_options *options, const qg_drawing *drawing, qg_error *err) {
+    if (!input) return QG_FAIL(err, QG_ERR_ARGUMENT, "input is NULL");
+    qg_primitive_sink sink;
+    qg_job job;
+    qg_status status = qg_sink_start(&sink, drawing, err);
+    if (status == QG_OK) status = qg_job_start(&job, settings, options, err);
+    if (status != QG_OK) return status;
+    if (sink.drawing.layers & ~(uint32_t)QG_WORLD_LAYERS)
+        status = draw_tiles(&job, input, &sink, err);
+    qg_job_release(&job);
+    if (status == QG_OK && sink.drawing.layers & QG_WORLD_LAYERS)
+        status = draw_mesh(input, settings, options, sink.drawing, err);
+    return status;
+}
