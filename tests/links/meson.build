@@ -1,10 +1,10 @@
-trial_dep = declare_dependency(
-  link_with: static_library('link_trial', 'trial.c', dependencies: query_fixture_dep),
+rotated_scene_dep = declare_dependency(
+  link_with: static_library('rotated_scene', 'rotated_scene.c', dependencies: query_fixture_dep),
   dependencies: query_fixture_dep,
 )
 
 foreach name : ['explain', 'review', 'search', 'thinning', 'tracks']
-  test('links_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: trial_dep),
+  test('links_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: rotated_scene_dep),
     suite: 'links', timeout: 300)
 endforeach
 
@@ -13,7 +13,7 @@ test('links_clearance', executable('test_clearance', 'test_clearance.c',
 
 if have_tools
   test('links_brute_force', executable('test_brute_force', 'test_brute_force.c', 'brute_force.c',
-      dependencies: [trial_dep, import_dep]),
+      dependencies: [rotated_scene_dep, import_dep]),
     args: meson.project_source_root() / '..' / 'shared' / 'levels' / 'medieval_town.obj',
     suite: 'links', timeout: 600)
 endif

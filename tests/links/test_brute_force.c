@@ -8,17 +8,17 @@
 
 #include "brute_force.h"
 #include "import/level.h"
+#include "rotated_scene.h"
 #include "runtime/world/mesh.h"
-#include "trial.h"
 
 enum { SKIPPED = 77 };
 
-typedef struct census {
+typedef struct island_graph {
     size_t islands;
     double *area;
     qg_vec3 *point;
     uint8_t *linked, *possible; /* by pair of islands */
-} census;
+} island_graph;
 
 static uint8_t *reached_from(uint32_t street, const uint8_t *ways, size_t islands) {
     uint8_t *reached = test_calloc(islands, 1);
@@ -52,7 +52,7 @@ static void connectivity(const qg_map *map, double *area, qg_vec3 *point, uint8_
 
 /* Counts the islands that only brute force reaches from one street, and adds to `*expected` all
  * that it does. */
-static uint32_t count_missed(const census *c, uint32_t street, uint32_t *expected) {
+static uint32_t count_missed(const island_graph *c, uint32_t street, uint32_t *expected) {
     uint8_t *ours = reached_from(street, c->linked, c->islands),
             *theirs = reached_from(street, c->possible, c->islands);
     uint32_t missed = 0;
@@ -74,9 +74,9 @@ static uint32_t count_missed(const census *c, uint32_t street, uint32_t *expecte
  * wall. */
 static void compare(const qg_input *input, const qg_map *map) {
     const size_t islands = map->island_count;
-    const census c = {islands, test_calloc(islands, sizeof(double)),
-                      test_calloc(islands, sizeof(qg_vec3)), test_calloc(islands, islands),
-                      test_calloc(islands, islands)};
+    const island_graph c = {islands, test_calloc(islands, sizeof(double)),
+                            test_calloc(islands, sizeof(qg_vec3)), test_calloc(islands, islands),
+                            test_calloc(islands, islands)};
     connectivity(map, c.area, c.point, c.linked);
     brute_force_ways(input, map, c.possible);
     double largest = 0;

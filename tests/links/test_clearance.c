@@ -1,4 +1,5 @@
-/* Solids that are grown a block at a time, in layers, are what the plain definition says. */
+/* These tests check that dilating solids a block at a time, in layers, gives what the plain
+ * definition does. */
 #include "baker/link/clearance.h"
 #include "support/random.h"
 #include "support/testing.h"
@@ -46,7 +47,7 @@ static void fill_tile(sample *s, int32_t tile) {
     s->present[tile] = tile == MISSING_TILE ? NULL : &s->airs[tile];
     const qg_column_ref last = {&s->airs[tile], QG_TILE_CELLS * QG_TILE_CELLS - 1};
     const int32_t column = (s->m.margin + QG_TILE_CELLS - 1) * (width + 1);
-    qg_stack kept = qg_solid_at(last);
+    qg_extent_list kept = qg_solid_at(last);
     for (uint32_t i = spans.first[column]; i < spans.first[column + 1]; i++, kept++)
         assert_true(kept->low == spans.low[i] && kept->high == spans.high[i]);
     assert_int_equal(kept->low, QG_HEIGHT_LIMIT);
@@ -56,24 +57,25 @@ static int by_bottom(const void *a, const void *b) {
     return ((const qg_extent *)a)->low - ((const qg_extent *)b)->low;
 }
 
-static void check_cell(const sample *s, qg_stack grown, int32_t x, int32_t z, qg_extent *all) {
+static void check_cell(const sample *s, qg_extent_list dilated, int32_t x, int32_t z,
+                       qg_extent *all) {
     const int32_t rim = qg_cells_within(s->m.radius), side = 2 * rim + 1;
     size_t count = 0;
     for (int32_t n = 0; n < side * side; n++) {
         const int32_t i = n % side - rim, k = n / side - rim;
         if (rim > 0 && !qg_cell_is_within(i, k, s->m.radius)) continue;
-        for (qg_stack e = qg_solid_at(qg_window_cell(&s->window, x + i, z + k));
+        for (qg_extent_list e = qg_solid_at(qg_window_cell(&s->window, x + i, z + k));
              e->low != QG_HEIGHT_LIMIT; e++)
             all[count++] = (qg_extent){e->low - s->m.height, e->high};
     }
     qsort(all, count, sizeof *all, by_bottom);
     qg_extent *end = all;
-    for (size_t i = 0; i < count; i++) end = qg_stack_add(all, end, all[i]);
-    for (const qg_extent *e = all; e != end; e++, grown++) {
-        assert_int_equal(grown->low, e->low);
-        assert_int_equal(grown->high, e->high);
+    for (size_t i = 0; i < count; i++) end = qg_extents_add(all, end, all[i]);
+    for (const qg_extent *e = all; e != end; e++, dilated++) {
+        assert_int_equal(dilated->low, e->low);
+        assert_int_equal(dilated->high, e->high);
     }
-    assert_int_equal(grown->low, QG_HEIGHT_LIMIT);
+    assert_int_equal(dilated->low, QG_HEIGHT_LIMIT);
 }
 
 static void check_radius(float radius, bool vectors) {
@@ -95,8 +97,8 @@ static void check_radius(float radius, bool vectors) {
                       z = (int32_t)qg_random_below(&random, QG_TILE_CELLS + 2 * RANGE) - RANGE;
         check_cell(&s, qg_blocked_at(&c, x, z), x, z, all);
     }
-    assert_ptr_equal(qg_blocked_at(&c, -RANGE - 1, 0), qg_full_stack());
-    assert_ptr_equal(qg_blocked_at(&c, 0, QG_TILE_CELLS + RANGE), qg_full_stack());
+    assert_ptr_equal(qg_blocked_at(&c, -RANGE - 1, 0), qg_solid_extents());
+    assert_ptr_equal(qg_blocked_at(&c, 0, QG_TILE_CELLS + RANGE), qg_solid_extents());
     for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.airs[tile].memory);
     qg_arena_release(&s.arena);
     qg_arena_release(&s.scratch);

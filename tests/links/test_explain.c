@@ -1,38 +1,38 @@
-/* Why is there no floor here, and why no link? Each answer names the test, the place and the
- * culprit. */
+/* These tests ask why floor or a link is missing. Each answer must name the test that failed,
+ * the place, and the triangle or volume that is the cause. */
+#include "rotated_scene.h"
 #include "support/heap.h"
-#include "trial.h"
 
-/* The thing to be blamed is always added last, from triangle `culprit` on. */
-typedef struct inquest {
+/* The geometry that should be reported is always added last, from triangle `cause` on. */
+typedef struct explain_case {
     qg_scene scene;
     qg_settings settings;
-    size_t culprit;
+    size_t cause;
     qg_volume volume;
     float outline[8];
-    uint8_t rules; /* of the culprit's surface */
-} inquest;
+    uint8_t rules; /* of the cause's surface */
+} explain_case;
 
-static inquest on_ground(void) {
-    inquest c = {.settings = QG_SETTINGS_INIT};
+static explain_case on_ground(void) {
+    explain_case c = {.settings = QG_SETTINGS_INIT};
     add_ground(&c.scene);
-    c.culprit = c.scene.triangle_count;
+    c.cause = c.scene.triangle_count;
     return c;
 }
 
-static inquest on_banks(double gap, double far_height) {
-    inquest c = {.settings = QG_SETTINGS_INIT};
+static explain_case on_platforms(double gap, double far_height) {
+    explain_case c = {.settings = QG_SETTINGS_INIT};
     add_box(&c.scene, -8, 0, -0.5, 0, -3, 3);
     add_box(&c.scene, gap, gap + 8, far_height - 0.5, far_height, -3, 3);
-    c.culprit = c.scene.triangle_count;
+    c.cause = c.scene.triangle_count;
     return c;
 }
 
 /* Asks about one point or two, expects a reason, and frees the scene. */
-static qg_explanation ask(inquest *c, qg_vec3 from, const qg_vec3 *to, qg_reason reason) {
+static qg_explanation ask(explain_case *c, qg_vec3 from, const qg_vec3 *to, qg_reason reason) {
     uint8_t surface_of[256] = {0};
     const qg_surface surfaces[2] = {{0}, {.rules = c->rules}};
-    memset(surface_of + c->culprit, 1, sizeof surface_of - c->culprit);
+    memset(surface_of + c->cause, 1, sizeof surface_of - c->cause);
     qg_input input = qg_scene_input(&c->scene);
     input.triangle_surfaces = surface_of;
     input.surfaces = surfaces;
@@ -50,15 +50,15 @@ static qg_explanation ask(inquest *c, qg_vec3 from, const qg_vec3 *to, qg_reason
     return answer;
 }
 
-static qg_explanation ask_link(inquest *c, qg_vec3 from, qg_vec3 to, qg_reason reason) {
+static qg_explanation ask_link(explain_case *c, qg_vec3 from, qg_vec3 to, qg_reason reason) {
     return ask(c, from, &to, reason);
 }
 
-#define assert_blames(c, answer) assert_true((answer).triangle >= (int32_t)(c).culprit)
+#define assert_blames(c, answer) assert_true((answer).triangle >= (int32_t)(c).cause)
 
 static void floor_that_is_missing_steep_or_upside_down(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     (void)ask(&c, at(1, 0, 1), NULL, QG_REASON_ON_MESH);
     c = on_ground();
     assert_int_equal(ask(&c, at(40, 0, 1), NULL, QG_REASON_NO_GROUND).triangle, -1);
@@ -74,7 +74,7 @@ static void floor_that_is_missing_steep_or_upside_down(void **state) {
 
 static void floor_without_room_for_the_body(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     add_box(&c.scene, -3, 3, 1.5, 2, -3, 3);
     qg_explanation answer = ask(&c, at(1, 0, 1), NULL, QG_REASON_NO_HEADROOM);
     assert_near(answer.amount, 0.3, 0.01);
@@ -96,7 +96,7 @@ static void floor_without_room_for_the_body(void **state) {
 
 static void floor_that_is_marked_sealed_or_pruned(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     c.rules = QG_RULE_NOT_WALKABLE;
     qg_scene_plane(&c.scene, -3, -3, 3, 3, 0);
     assert_blames(c, ask(&c, at(1, 0, 2), NULL, QG_REASON_NOT_WALKABLE));
@@ -114,31 +114,31 @@ static void floor_that_is_marked_sealed_or_pruned(void **state) {
 
 static void a_move_that_is_beyond_the_abilities(void **state) {
     (void)state;
-    inquest c = on_banks(4, 0);
+    explain_case c = on_platforms(4, 0);
     assert_contains(ask_link(&c, at(-4, 0, 0), at(8, 0, 0), QG_REASON_CONNECTED).message, "leap");
-    c = on_banks(5.2, 0); /* the mesh keeps 0.6 m from each edge */
+    c = on_platforms(5.2, 0); /* the mesh keeps 0.6 m from each edge */
     assert_near(ask_link(&c, at(-4, 0, 0), at(9, 0, 0), QG_REASON_TOO_FAR).amount, 0.4, 0.05);
-    c = on_banks(100, 0);
+    c = on_platforms(100, 0);
     assert_near(ask_link(&c, at(-4, 0, 0), at(104, 0, 0), QG_REASON_TOO_FAR).amount, 95.2, 0.05);
-    c = on_banks(3, 0); /* a path gets as far as the middle platform */
+    c = on_platforms(3, 0); /* a path gets as far as the middle platform */
     add_box(&c.scene, 17, 25, -0.5, 0, -3, 3);
     assert_near(ask_link(&c, at(-4, 0, 0), at(20, 0, 0), QG_REASON_TOO_FAR).amount, 1.2, 0.05);
-    c = on_banks(3, 3.5);
+    c = on_platforms(3, 3.5);
     c.settings.climb_height = 0;
     assert_near(ask_link(&c, at(-4, 0, 0), at(7, 3.5, 0), QG_REASON_TOO_HIGH).amount, 0.5, 0.01);
-    c = on_banks(3, -27);
+    c = on_platforms(3, -27);
     assert_near(ask_link(&c, at(-4, 0, 0), at(7, -27, 0), QG_REASON_TOO_DEEP).amount, 7, 0.01);
 }
 
 static void a_move_with_something_in_the_way(void **state) {
     (void)state;
-    inquest c = on_banks(4, 0);
+    explain_case c = on_platforms(4, 0);
     add_box(&c.scene, 1.9, 2.1, -9, 4, -9, 9);
     qg_explanation answer = ask_link(&c, at(-4, 0, 0.5), at(8, 0, 0.5), QG_REASON_TOO_HIGH);
     assert_near(answer.amount, 1, 0.01);
     assert_at(answer.at, 2, 4, 0.5, 0.3);
     assert_blames(c, answer);
-    c = on_banks(3, 2);
+    c = on_platforms(3, 2);
     add_box(&c.scene, -12, 2, 2.5, 9, -9, 9);
     answer = ask_link(&c, at(-4, 0, 0.5), at(7, 2, 0.5), QG_REASON_BLOCKED);
     assert_contains(answer.message, "head");
@@ -154,7 +154,7 @@ static void a_move_with_something_in_the_way(void **state) {
 
 static void a_climb_with_no_wall_to_hold(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     add_box(&c.scene, 0, 6, 0, 3, -3, 3);
     add_box(&c.scene, 0, 6, 7, 9.5, -3, 3);
     assert_near(ask_link(&c, at(-6, 0, 0.5), at(3, 9.5, 0.5), QG_REASON_NO_WALL).at.y, 3, 0.5);
@@ -166,11 +166,11 @@ static void a_climb_with_no_wall_to_hold(void **state) {
 
 static void a_move_that_is_forbidden_or_has_no_floor(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     c.rules = QG_RULE_NO_LANDING;
     add_box(&c.scene, 0, 6, 0, 1, -3, 3);
     assert_blames(c, ask_link(&c, at(-6, 0, 0.5), at(3, 1, 0.5), QG_REASON_FORBIDDEN));
-    c = on_banks(4, 0);
+    c = on_platforms(4, 0);
     c.volume = box_volume(c.outline, 1.5f, -9, 2.5f, 9, 0, 0);
     c.volume.top = 9;
     c.volume.surface.rules = QG_RULE_NO_LINKS;
@@ -196,7 +196,7 @@ static bool keep_beyond(void *user, qg_link_draft *link) {
 
 static void a_move_that_was_rejected_says_what_that_costs(void **state) {
     (void)state;
-    inquest c = on_banks(3, 0);
+    explain_case c = on_platforms(3, 0);
     add_box(&c.scene, -8, -2, -0.5, 0, 3, 16);
     add_box(&c.scene, 5, 11, -0.5, 0, 3, 16);
     add_box(&c.scene, -2, 0, -0.5, 0, 12, 16);
@@ -261,7 +261,7 @@ static bool give_scene(void *user, qg_rectangle box, qg_basket *basket) {
 
 static void triangles_from_a_callback_are_explained_but_not_numbered(void **state) {
     (void)state;
-    inquest c = on_ground();
+    explain_case c = on_ground();
     add_box(&c.scene, -2, 2, 1, 1.2, -2, 2);
     const qg_rectangle extent = {-12, -12, 12, 12};
     qg_input input = QG_INPUT_INIT;
@@ -275,7 +275,7 @@ static void triangles_from_a_callback_are_explained_but_not_numbered(void **stat
 
 static void any_failed_allocation_is_reported_and_nothing_leaks(void **state) {
     (void)state;
-    inquest c = on_banks(4, 3.5);
+    explain_case c = on_platforms(4, 3.5);
     const qg_input input = qg_scene_input(&c.scene);
     for (int floor = 0; floor < 2; floor++)
         for (qg_test_heap heap = {0}; qg_test_heap_next(&heap);) {

@@ -1,5 +1,5 @@
 /* A bake's caller can reject or relabel its links. */
-#include "trial.h"
+#include "rotated_scene.h"
 
 enum { VAULT = QG_MOVE_USER + 2, LADDER = QG_MOVE_USER + 3, GATE_ID = 77 };
 
@@ -27,7 +27,7 @@ static void a_rejected_link_is_not_made(void **state) {
     (void)state;
     qg_mesh *mesh;
     assert_ok(bake_yard(only_from_the_east, NULL, &mesh, NULL));
-    trial t = {.f = fixture_of(mesh)};
+    rotated_scene t = {.f = fixture_of(mesh)};
     assert_string_equal(moves_between(&t, at(0, 0, 0), at(5, 1.2, 0), NULL), "jump_up");
     assert_true(first_crossing(&t).from.x > 8);
     assert_string_equal(moves_between(&t, at(5, 1.2, 0), at(0, 0, 0), NULL), "drop");
@@ -67,7 +67,7 @@ static void a_relabelled_link_keeps_its_track_through_a_file(void **state) {
     assert_ok(qg_mesh_save(mesh, append, &file, NULL));
     qg_mesh_destroy(mesh);
     assert_ok(qg_mesh_load(file.bytes, file.size, NULL, &mesh, NULL));
-    trial t = {.f = fixture_of(mesh)};
+    rotated_scene t = {.f = fixture_of(mesh)};
     assert_string_equal(moves_between(&t, at(0, 0, 0), at(5, 1.2, 0), NULL), "user2");
     assert_int_equal(first_crossing(&t).shape, QG_TRACK_PARABOLA);
     assert_string_equal(moves_between(&t, at(-6, 9, 0), at(0, 0, 0), NULL), "user3");
@@ -88,7 +88,7 @@ static bool copy_label(void *user, qg_link_draft *link) {
     return true;
 }
 
-static void a_senseless_label_fails_the_bake(void **state) {
+static void an_invalid_label_fails_the_bake(void **state) {
     (void)state;
     qg_link_draft labels[] = {{.move = QG_MOVE_WALK},
                               {.move = QG_MOVE_TELEPORT},
@@ -108,6 +108,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rejected_link_is_not_made),
         cmocka_unit_test(a_relabelled_link_keeps_its_track_through_a_file),
-        cmocka_unit_test(a_senseless_label_fails_the_bake)};
+        cmocka_unit_test(an_invalid_label_fails_the_bake)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Every kind of shortcut is found, at any rotation, and none that a body cannot make. */
-#include "trial.h"
+#include "rotated_scene.h"
 
 #define assert_moves(t, start, goal, moves)                                                        \
     assert_string_equal(moves_between(t, start, goal, NULL), moves)
@@ -27,13 +27,13 @@ static void low_window(qg_scene *scene) {
 
 static void a_body_leaps_through_a_window_that_it_fits(void **state) {
     (void)state;
-    for (trial t = {.build = window}; next_turn(&t);) {
+    for (rotated_scene t = {.build = window}; next_rotation(&t);) {
         assert_moves(&t, at(-5, 0, 3), at(5, 0, -2), "leap");
         assert_moves(&t, at(5, 0, 3), at(-5, 0, 3), "leap");
     }
-    for (trial t = {.build = narrow_window}; next_turn(&t);)
+    for (rotated_scene t = {.build = narrow_window}; next_rotation(&t);)
         assert_moves(&t, at(-5, 0, 0), at(5, 0, 0), "none");
-    for (trial t = {.build = low_window}; next_turn(&t);)
+    for (rotated_scene t = {.build = low_window}; next_rotation(&t);)
         assert_moves(&t, at(-5, 0, 0), at(5, 0, 0), "none");
 }
 
@@ -45,7 +45,7 @@ static void gap_under_a_ceiling(qg_scene *scene) {
 
 static void a_gap_is_leapt_under_a_low_ceiling(void **state) {
     (void)state;
-    for (trial t = {.build = gap_under_a_ceiling}; next_turn(&t);) {
+    for (rotated_scene t = {.build = gap_under_a_ceiling}; next_rotation(&t);) {
         assert_moves(&t, at(-4, 0, 0), at(7, 0, 0), "leap");
         assert_true(in_scene(&t, first_crossing(&t).apex).y <= 0.15f);
     }
@@ -56,11 +56,11 @@ static void post(qg_scene *scene) {
     add_box(scene, -0.35, 0.35, 0, 2, -0.35, 0.35);
 }
 
-static void a_post_is_a_perch_with_no_ledge_radius(void **state) {
+static void a_post_can_be_landed_on_with_no_ledge_radius(void **state) {
     (void)state;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.ledge_radius = 0;
-    for (trial t = {.build = post, .settings = &settings}; next_turn(&t);) {
+    for (rotated_scene t = {.build = post, .settings = &settings}; next_rotation(&t);) {
         assert_moves(&t, at(-5, 0, 1), at(0, 2, 0), "jump_up");
         assert_moves(&t, at(0, 2, 0), at(4, 0, 4), "drop");
     }
@@ -75,7 +75,7 @@ static void stacked_storeys_are_joined_one_by_one(void **state) {
     (void)state;
     qg_filter filter = default_filter();
     filter.drop_height = 3;
-    for (trial t = {.build = storeys}; next_turn(&t);) {
+    for (rotated_scene t = {.build = storeys}; next_rotation(&t);) {
         assert_moves(&t, at(3, 0, 0), at(3, 7.8, 0), "jump_up jump_up jump_up");
         assert_string_equal(moves_between(&t, at(3, 7.8, 0), at(3, 0, 0), &filter),
                             "drop drop drop");
@@ -93,7 +93,7 @@ static void a_leap_passes_over_a_nearer_landing(void **state) {
     qg_filter filter = default_filter();
     filter.jump_height = 1;
     filter.climb_height = 0;
-    for (trial t = {.build = roof_between_roofs}; next_turn(&t);)
+    for (rotated_scene t = {.build = roof_between_roofs}; next_rotation(&t);)
         assert_string_equal(moves_between(&t, at(-4, 0, 0), at(7, 0, 0), &filter), "leap");
 }
 
@@ -104,7 +104,7 @@ static void ramp_beside_a_deck(qg_scene *scene) {
 
 static void a_sloped_edge_has_links_as_far_as_the_abilities_go(void **state) {
     (void)state;
-    for (trial t = {.build = ramp_beside_a_deck}; next_turn(&t);)
+    for (rotated_scene t = {.build = ramp_beside_a_deck}; next_rotation(&t);)
         for (int x = -4; x <= 4; x += 2) {
             assert_moves(&t, at(x, x / 2.0, -2), at(x, 0, 5), "leap");
             assert_true(plan_length(&t.path) < 8);
@@ -143,7 +143,7 @@ static void rough_tower(qg_scene *scene) {
 static void round_and_rough_walls_are_climbed_from_every_side(void **state) {
     (void)state;
     for (int rough = 0; rough < 2; rough++)
-        for (trial t = {.build = rough ? rough_tower : round_tower}; next_turn(&t);)
+        for (rotated_scene t = {.build = rough ? rough_tower : round_tower}; next_rotation(&t);)
             for (int i = 0; i < 8; i++) {
                 const qg_vec3 foot = at(9 * cos(i * 0.785), 0, 9 * sin(i * 0.785));
                 assert_moves(&t, foot, at(0, 9, 0), "climb_up");
@@ -173,11 +173,11 @@ static void block_on_stilts(qg_scene *scene) {
 
 static void a_climb_passes_a_cornice_but_never_thin_air(void **state) {
     (void)state;
-    for (trial t = {.build = cornice}; next_turn(&t);)
+    for (rotated_scene t = {.build = cornice}; next_rotation(&t);)
         assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "climb_up");
-    for (trial t = {.build = overhang}; next_turn(&t);)
+    for (rotated_scene t = {.build = overhang}; next_rotation(&t);)
         assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "none");
-    for (trial t = {.build = block_on_stilts}; next_turn(&t);)
+    for (rotated_scene t = {.build = block_on_stilts}; next_rotation(&t);)
         assert_moves(&t, at(-8, 0, 0), at(0, 9, 0), "none");
 }
 
@@ -188,9 +188,9 @@ static void tower_between_walks(qg_scene *scene) {
     add_box(scene, -1, 1, -9, 30, -9, -1.1);
 }
 
-static void a_leap_glances_past_a_tower(void **state) {
+static void an_oblique_leap_passes_a_tower(void **state) {
     (void)state;
-    for (trial t = {.build = tower_between_walks}; next_turn(&t);) {
+    for (rotated_scene t = {.build = tower_between_walks}; next_rotation(&t);) {
         assert_moves(&t, at(-7, 0, -1), at(7, 0, 2), "leap");
         assert_moves(&t, at(7, 0, 2), at(-7, 0, -1), "leap");
     }
@@ -205,7 +205,8 @@ static void hurdle_in_a_passage(qg_scene *scene) {
 
 static void a_hurdle_is_leapt_in_a_narrow_passage(void **state) {
     (void)state;
-    for (trial t = {.build = hurdle_in_a_passage, .extra_turns = 18}; next_turn(&t);)
+    for (rotated_scene t = {.build = hurdle_in_a_passage, .extra_rotations = 18};
+         next_rotation(&t);)
         assert_moves(&t, at(-3, 0, 0), at(3, 0, 0), "leap");
 }
 
@@ -224,9 +225,9 @@ static void a_run_up_never_puts_a_move_out_of_reach(void **state) {
     qg_settings settings = QG_SETTINGS_INIT;
     settings.leap_distance = 2.2f;
     settings.climb_height = 0;
-    for (trial t = {.build = fence, .settings = &settings}; next_turn(&t);)
+    for (rotated_scene t = {.build = fence, .settings = &settings}; next_rotation(&t);)
         assert_moves(&t, at(-3, 0, 0), at(3, 0, 0), "leap");
-    for (trial t = {.build = bank_above_a_slope, .settings = &settings}; next_turn(&t);)
+    for (rotated_scene t = {.build = bank_above_a_slope, .settings = &settings}; next_rotation(&t);)
         assert_moves(&t, at(-4, -2, 0), at(3, 2.3, 0), "jump_up");
 }
 
@@ -240,7 +241,8 @@ static void a_parapet_is_climbed_over_by_one_who_cannot_jump(void **state) {
     (void)state;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.jump_height = 0;
-    for (trial t = {.build = roof_with_a_parapet, .settings = &settings}; next_turn(&t);)
+    for (rotated_scene t = {.build = roof_with_a_parapet, .settings = &settings};
+         next_rotation(&t);)
         assert_moves(&t, at(-4, 0, 0), at(4, 2.5, 0), "climb_up");
 }
 
@@ -252,7 +254,7 @@ static void a_drop_passes_over_ground_that_is_no_place_to_land(void **state) {
     float outline[8];
     qg_volume moat = box_volume(outline, -10, -15, 1.8f, 15, 0, 0);
     moat.surface.rules = QG_RULE_NO_LANDING;
-    trial t = {.f = fixture_bake(&scene, NULL, &moat, 1)};
+    rotated_scene t = {.f = fixture_bake(&scene, NULL, &moat, 1)};
     assert_moves(&t, at(-2, 4, 1), at(5, 0, 1), "drop");
     assert_true(first_crossing(&t).to.x >= 1.8f);
     fixture_free(&t.f);
@@ -267,7 +269,7 @@ static void a_long_leap_crosses_several_tiles(void **state) {
     (void)state;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.leap_distance = 64;
-    for (trial t = {.build = chasm, .settings = &settings}; next_turn(&t);) {
+    for (rotated_scene t = {.build = chasm, .settings = &settings}; next_rotation(&t);) {
         assert_moves(&t, at(-4, 0, 0), at(64, 0, 0), "leap");
         assert_moves(&t, at(64, 0, 0), at(-4, 0, 0), "leap");
     }
@@ -282,14 +284,14 @@ static void an_ability_of_zero_turns_its_move_off(void **state) {
     (void)state;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.jump_height = settings.climb_height = 0;
-    for (trial t = {.build = crate, .settings = &settings}; next_turn(&t);) {
+    for (rotated_scene t = {.build = crate, .settings = &settings}; next_rotation(&t);) {
         assert_moves(&t, at(-5, 0, 0), at(0, 1.2, 0), "none");
         assert_moves(&t, at(0, 1.2, 0), at(-5, 0, 0), "drop");
         assert_int_equal(count_links(&t.f, QG_MOVE_JUMP_UP) + count_links(&t.f, QG_MOVE_LEAP), 0);
     }
     settings.climb_height = 20;
     settings.drop_height = settings.leap_distance = 0;
-    for (trial t = {.build = crate, .settings = &settings}; next_turn(&t);) {
+    for (rotated_scene t = {.build = crate, .settings = &settings}; next_rotation(&t);) {
         assert_moves(&t, at(-5, 0, 0), at(0, 1.2, 0), "climb_up");
         assert_moves(&t, at(0, 1.2, 0), at(-5, 0, 0), "climb_down");
     }
@@ -299,13 +301,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_leaps_through_a_window_that_it_fits),
         cmocka_unit_test(a_gap_is_leapt_under_a_low_ceiling),
-        cmocka_unit_test(a_post_is_a_perch_with_no_ledge_radius),
+        cmocka_unit_test(a_post_can_be_landed_on_with_no_ledge_radius),
         cmocka_unit_test(stacked_storeys_are_joined_one_by_one),
         cmocka_unit_test(a_leap_passes_over_a_nearer_landing),
         cmocka_unit_test(a_sloped_edge_has_links_as_far_as_the_abilities_go),
         cmocka_unit_test(round_and_rough_walls_are_climbed_from_every_side),
         cmocka_unit_test(a_climb_passes_a_cornice_but_never_thin_air),
-        cmocka_unit_test(a_leap_glances_past_a_tower),
+        cmocka_unit_test(an_oblique_leap_passes_a_tower),
         cmocka_unit_test(a_hurdle_is_leapt_in_a_narrow_passage),
         cmocka_unit_test(a_run_up_never_puts_a_move_out_of_reach),
         cmocka_unit_test(a_parapet_is_climbed_over_by_one_who_cannot_jump),

@@ -1,5 +1,5 @@
 /* Links are wide and few, and thinning them loses nothing. */
-#include "trial.h"
+#include "rotated_scene.h"
 
 static double ledge_height;
 
@@ -19,7 +19,7 @@ static void long_gap(qg_scene *scene) {
 }
 
 /* How many tiles the mesh's edge along x = 0, and the edge facing it, pass through at most. */
-static size_t tiles_crossed(const trial *t) {
+static size_t tiles_crossed(const rotated_scene *t) {
     size_t most = 0;
     for (int line = 0; line < 2; line++) {
         size_t count = 0;
@@ -38,7 +38,7 @@ static size_t tiles_crossed(const trial *t) {
 
 static void check_ledge(void (*build)(qg_scene *), double height, qg_move up, qg_move down) {
     ledge_height = height;
-    for (trial t = {.build = build, .extra_turns = 18}; next_turn(&t);) {
+    for (rotated_scene t = {.build = build, .extra_rotations = 18}; next_rotation(&t);) {
         /* A gap is two ledges, and both ways over it are leaps. */
         const size_t most = (up == down ? 2 * 2 * 2 : 2) * tiles_crossed(&t);
         assert_in_range(count_links(&t.f, up), 1, most);
@@ -68,7 +68,7 @@ static void gap_with_a_pole(qg_scene *scene) {
 
 static void a_wide_link_is_split_around_an_obstacle(void **state) {
     (void)state;
-    for (trial t = {.build = gap_with_a_pole}; next_turn(&t);)
+    for (rotated_scene t = {.build = gap_with_a_pole}; next_rotation(&t);)
         for (int z = -2; z <= 2; z++) {
             assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, 0, z), NULL), "leap");
             const qg_crossing crossing = first_crossing(&t);
@@ -82,7 +82,7 @@ static void a_guard_climbs_the_wall_that_the_hero_jumps(void **state) {
     qg_filter guard = default_filter();
     guard.jump_height = guard.drop_height = 1;
     ledge_height = 2.5;
-    for (trial t = {.build = long_ledge}; next_turn(&t);)
+    for (rotated_scene t = {.build = long_ledge}; next_rotation(&t);)
         for (int z = -6; z <= 6; z += 6) {
             assert_string_equal(moves_between(&t, at(-6, 0, z), at(5, 2.5, z), &guard), "climb_up");
             assert_int_equal(first_crossing(&t).shape, QG_TRACK_CLIMB);
@@ -90,7 +90,7 @@ static void a_guard_climbs_the_wall_that_the_hero_jumps(void **state) {
             assert_string_equal(moves_between(&t, at(5, 2.5, z), at(-6, 0, z), &guard),
                                 "climb_down");
         }
-    for (trial t = {.build = long_eave}; next_turn(&t);)
+    for (rotated_scene t = {.build = long_eave}; next_rotation(&t);)
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 2.5, 0), &guard), "none");
 }
 
@@ -105,7 +105,7 @@ static void a_guard_climbs_the_parapet_that_the_hero_leaps(void **state) {
     qg_filter guard = default_filter(), hero = guard;
     guard.jump_height = 1;
     hero.climb_height = 0;
-    for (trial t = {.build = ledge_with_a_parapet}; next_turn(&t);) {
+    for (rotated_scene t = {.build = ledge_with_a_parapet}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 1.8, 0), &hero), "leap");
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(5, 1.8, 0), &guard), "climb_up");
     }
@@ -120,7 +120,7 @@ static void a_guard_finds_the_one_piece_of_wall_under_a_long_eave(void **state) 
     (void)state;
     qg_filter guard = default_filter();
     guard.jump_height = 1;
-    for (trial t = {.build = eave_on_one_short_wall}; next_turn(&t);) {
+    for (rotated_scene t = {.build = eave_on_one_short_wall}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-6, 0, -5), at(5, 2.5, -5), &guard), "climb_up");
         assert_near(in_scene(&t, first_crossing(&t).from).z, 4.5, 1.5 + 1.2 /* a hand's reach */);
     }
@@ -135,7 +135,7 @@ static void a_shorter_leap_takes_the_narrow_end_of_a_gap(void **state) {
     (void)state;
     qg_filter weak = default_filter();
     weak.leap_distance = 3.3f;
-    for (trial t = {.build = widening_gap}; next_turn(&t);) {
+    for (rotated_scene t = {.build = widening_gap}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-4, 0, 8), at(8, 0, 8), &weak), "leap");
         const qg_crossing crossing = first_crossing(&t);
         assert_near(plan_between(crossing.from, crossing.to), 3.2, 0.101);
@@ -149,7 +149,7 @@ static void bollard(qg_scene *scene) {
 
 static void nothing_leaps_over_what_a_few_steps_go_round(void **state) {
     (void)state;
-    for (trial t = {.build = bollard}; next_turn(&t);)
+    for (rotated_scene t = {.build = bollard}; next_rotation(&t);)
         assert_int_equal(count_links(&t.f, QG_MOVE_LEAP), 0);
 }
 
@@ -158,10 +158,10 @@ static void barely_wide_wall(qg_scene *scene) {
     add_box(scene, -8, 8, 0, 2, -0.55, 0.55);
 }
 
-static void a_row_of_tiny_islands_is_no_thicket(void **state) {
+static void a_row_of_tiny_islands_gets_few_links(void **state) {
     (void)state;
     uint64_t most_islands = 0;
-    for (trial t = {.build = barely_wide_wall, .extra_turns = 6}; next_turn(&t);) {
+    for (rotated_scene t = {.build = barely_wide_wall, .extra_rotations = 6}; next_rotation(&t);) {
         qg_mesh_info info = QG_MESH_INFO_INIT;
         assert_ok(qg_mesh_get_info(t.f.mesh, &info, NULL));
         assert_true(info.links <= 4 * info.islands + 40);
@@ -176,7 +176,7 @@ int main(void) {
         cmocka_unit_test(a_wide_link_is_split_around_an_obstacle),
         cmocka_unit_test(a_guard_climbs_the_wall_that_the_hero_jumps),
         cmocka_unit_test(a_guard_climbs_the_parapet_that_the_hero_leaps),
-        cmocka_unit_test(a_row_of_tiny_islands_is_no_thicket),
+        cmocka_unit_test(a_row_of_tiny_islands_gets_few_links),
         cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
         cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
         cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};

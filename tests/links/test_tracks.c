@@ -1,12 +1,12 @@
 /* A crossing gives a game all that it needs to animate the move. */
-#include "trial.h"
+#include "rotated_scene.h"
 
 static void block(qg_scene *scene) {
     add_ground(scene);
     add_box(scene, 0, 8, 0, 1.5, -6, 6);
 }
 
-static void assert_faces_west(const trial *t, const qg_crossing *crossing) {
+static void assert_faces_west(const rotated_scene *t, const qg_crossing *crossing) {
     const qg_vec3 normal = direction_in_scene(t, crossing->normal);
     assert_near(hypot((double)normal.x, (double)normal.z), 1, 1e-3);
     assert_true(normal.x < -0.98f);
@@ -14,7 +14,7 @@ static void assert_faces_west(const trial *t, const qg_crossing *crossing) {
 
 static void a_jump_and_a_drop_are_parabolas_over_the_true_ledge(void **state) {
     (void)state;
-    for (trial t = {.build = block}; next_turn(&t);)
+    for (rotated_scene t = {.build = block}; next_rotation(&t);)
         for (int up = 0; up < 2; up++) {
             const qg_vec3 ends[2] = {at(4, 1.5, 1), at(-6, 0, 1)};
             assert_string_equal(moves_between(&t, ends[up], ends[!up], NULL),
@@ -39,7 +39,7 @@ static void gap(qg_scene *scene) {
 
 static void a_level_leap_rises_like_a_jump(void **state) {
     (void)state;
-    for (trial t = {.build = gap}; next_turn(&t);) {
+    for (rotated_scene t = {.build = gap}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-6, 0, 0), at(4, 0, 0), NULL), "leap");
         const qg_crossing crossing = first_crossing(&t);
         assert_int_equal(crossing.shape, QG_TRACK_PARABOLA);
@@ -59,7 +59,7 @@ static void where_no_parabola_fits_it_rises_crosses_and_falls(void **state) {
     (void)state;
     qg_filter arcs_only = default_filter();
     arcs_only.options = QG_PARABOLAS_ONLY;
-    for (trial t = {.build = eave_in_an_alley}; next_turn(&t);) {
+    for (rotated_scene t = {.build = eave_in_an_alley}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(3, 0, 0), at(3, 2.8, 0), NULL), "jump_up");
         const qg_crossing crossing = first_crossing(&t);
         assert_int_equal(crossing.shape, QG_TRACK_RISE_CROSS_FALL);
@@ -72,7 +72,7 @@ static void a_character_who_can_only_just_make_a_jump_gets_no_arc(void **state) 
     (void)state;
     qg_filter weak = default_filter();
     weak.jump_height = 1.52f;
-    for (trial t = {.build = block}; next_turn(&t);) {
+    for (rotated_scene t = {.build = block}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-6, 0, 1), at(4, 1.5, 1), &weak), "jump_up");
         assert_true(in_scene(&t, first_crossing(&t).apex).y <= 1.52f);
     }
@@ -86,7 +86,7 @@ static void leaning_cliff(qg_scene *scene) {
 
 static void a_climb_follows_its_wall_and_gives_the_normal(void **state) {
     (void)state;
-    for (trial t = {.build = leaning_cliff}; next_turn(&t);) {
+    for (rotated_scene t = {.build = leaning_cliff}; next_rotation(&t);) {
         assert_string_equal(moves_between(&t, at(-5, 0, 0), at(7, 10, 0), NULL), "climb_up");
         const qg_crossing crossing = first_crossing(&t);
         assert_int_equal(crossing.shape, QG_TRACK_CLIMB);

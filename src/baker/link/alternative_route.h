@@ -1,49 +1,55 @@
-/* alternative_route.h: is there another way that does as well as one track of a link? */
+/* alternative_route.h: decides whether another route does as well as one track of a link.
+ * Thinning (thin.c) drops a link if every track that it samples has such an alternative. */
 #ifndef QG_LINK_ALTERNATIVE_ROUTE_H
 #define QG_LINK_ALTERNATIVE_ROUTE_H
 
 #include "baker/link/finder.h"
 
-/* One track of a link, by its ends and what it asks. */
-typedef struct qg_way {
+/* One track of a link: its ends, and the length, rise and fall that it needs of a character. */
+typedef struct qg_track_summary {
     qg_point from, to;
     uint32_t from_polygon, to_polygon;
     double length, rise, fall; /* cells */
-} qg_way;
+} qg_track_summary;
 
-/* A candidate, with what thinning reads of it again and again. */
-typedef struct qg_entry {
-    const qg_candidate *candidate;
+/* A candidate link, with the derived values that thinning reads many times. */
+typedef struct qg_thinning_entry {
+    const qg_link_candidate *candidate;
     qg_point from[2], to[2];
     qg_point middle;
     double extent, width; /* cells; the extent is from the middle to the farthest end */
     uint32_t from_island, to_island;
-    uint32_t older_like, older_from; /* the entries before it in its two chains, or QG_NONE */
+    uint32_t next_in_bucket,
+        next_from_island; /* the entries before it in its two chains, or QG_NONE */
     bool is_kept;
-} qg_entry;
+} qg_thinning_entry;
 
-/* Each entry is in two chains, which start with the newest: a bucket, which has those of its kind
- * between the same two islands and few others; and all that leave its island. */
-typedef struct qg_entry_list {
-    qg_entry *items;
+/* The links that thinning has accepted so far. Each entry is in two linked lists, newest first.
+ * One is a hash bucket, keyed by its kind and its two islands. The other has all the entries
+ * that leave its island. */
+typedef struct qg_thinning_list {
+    qg_thinning_entry *items;
     uint32_t count, capacity;
-    uint32_t *newest_like, *newest_from; /* by bucket; by island */
-} qg_entry_list;
+    uint32_t *first_in_bucket, *first_from_island; /* by bucket; by island */
+} qg_thinning_list;
 
-/* These two are false if memory runs out. */
-bool qg_entries_make(const qg_finder *f, qg_entry_list *list);
-bool qg_entries_add(const qg_finder *f, qg_entry_list *list, qg_entry e);
+/* These make an empty list and add an entry to one. Both return false if memory runs out. */
+bool qg_thinning_list_make(const qg_link_finder *f, qg_thinning_list *list);
+bool qg_thinning_list_add(const qg_link_finder *f, qg_thinning_list *list, qg_thinning_entry e);
 
-qg_entry qg_entry_of(const qg_finder *f, const qg_candidate *c);
-qg_way qg_way_at(const qg_finder *f, const qg_entry *e, double across);
+qg_thinning_entry qg_thinning_entry_of(const qg_link_finder *f, const qg_link_candidate *c);
 
-static inline bool qg_is_narrow(const qg_finder *f, const qg_entry *e) {
-    return e->width < f->slack / 2;
+/* Returns the track at fraction `across` of a link's width. Its polygons are not yet set. */
+qg_track_summary qg_track_summary_at(const qg_link_finder *f, const qg_thinning_entry *e,
+                                     double across);
+
+static inline bool qg_is_narrow(const qg_link_finder *f, const qg_thinning_entry *e) {
+    return e->width < f->detour / 2;
 }
 
 /* True if a walk, or a link among `kept`, leads between the ends of one track of `self` and is at
- * most `slack` cells longer. */
-bool qg_is_served(const qg_finder *f, const qg_entry_list *kept, const qg_entry *self,
-                  double across, double slack);
+ * most `detour` cells longer. */
+bool qg_has_alternative_route(const qg_link_finder *f, const qg_thinning_list *kept,
+                              const qg_thinning_entry *self, double across, double detour);
 
 #endif

@@ -1,15 +1,15 @@
-/* clearance.c: growing the solids of one block by the body.
+/* clearance.c: dilates the solids of one block by the body, for the reason that clearance.h gives.
  *
  * Each span is first made taller by the body's height. The spans in and around the block are then
  * peeled off in layers, from the bottom up: a layer is all that reach below the lowest top that is
  * left. So the spans of a layer all overlap, the union of any of them is their least bottom and
- * greatest top, and growing a layer sideways is a maximum over plain arrays of numbers.
+ * greatest top, and dilating a layer sideways is a maximum over plain arrays of numbers.
  *
- *              ####  2                                           # # #
- *        ####  ####           A disc is a stack of rows:       # # # # #
- *     ...####............     grow along z, then x; add the    # # # # #
- *     #######  ####  1        layer grown twice along z; and   # # # # #
- *     #######  ####           grow along x again.                # # #                          */
+ *              ####  2                                             # # #
+ *        ####  ####           A disc is made of rows:            # # # # #
+ *     ...####............     dilate along z, then x; add the    # # # # #
+ *     #######  ####  1        layer dilated twice along z; and   # # # # #
+ *     #######  ####           dilate along x again.                # # #                        */
 #include "baker/link/clearance.h"
 
 #include "baker/link/dilation.h"
@@ -18,68 +18,68 @@
 
 enum { LEAST_BITS = 3 };
 
-/* A layer has a pair of numbers for each cell: the bottom, negated so that growing takes the
+/* A layer has a pair of numbers for each cell: the bottom, negated so that dilating takes the
  * greatest of these too, and the top. */
 enum { PAIR = 2, NOTHING = -QG_HEIGHT_LIMIT };
 
-struct qg_grower {
+struct qg_dilator {
     const qg_window *window;
     const qg_bake_config *config;
     qg_dilation_kernels kernels;
     qg_arena *arena;
-    int32_t size, rim, width; /* cells: the block's side; the body's reach; the two together */
-    size_t area;              /* the width squared */
-    size_t row, rows;         /* numbers in a row of a layer; in the block's own rows */
-    int32_t *reach;           /* by a column of the disc, from its middle: half its length */
-    bool has_forbidden;       /* anywhere in the window */
-    const uint32_t *zeros;    /* the `first` of every block that has one stack all over */
+    int32_t size, border, width; /* cells: the block's side; the body's reach; the two together */
+    size_t area;                 /* the width squared */
+    size_t row, rows;            /* numbers in a row of a layer; in the block's own rows */
+    int32_t *reach;              /* by a column of the disc, from its middle: half its length */
+    bool has_forbidden;          /* anywhere in the window */
+    const uint32_t *zeros;       /* the `first` of every block that has one extent list all over */
 
-    /* The rest is for the block in hand. */
-    qg_stack *stacks;         /* by cell: what is not yet in a layer */
+    /* The rest is for the current block. */
+    qg_extent_list *lists;    /* by cell: what is not yet in a layer */
     qg_extent *heads;         /* by cell: the first of that */
     int32_t *work[3];         /* layers, with a row to spare before and after */
-    QG_LIST(int32_t) layers;  /* the block's own rows of those that are grown */
-    int32_t *unlike[2];       /* not 0 where a layer differs from the cell before: along x; z */
-    QG_LIST(qg_extent) found; /* the stacks that those add up to */
+    QG_LIST(int32_t) layers;  /* the block's own rows of those that are dilated */
+    int32_t *differs[2];      /* not 0 where a layer differs from the cell before: along x; z */
+    QG_LIST(qg_extent) found; /* the extent lists that those add up to */
 };
 
-static bool ready_grower(qg_grower *g) {
+static bool init_dilator(qg_dilator *g) {
     g->kernels = QG_DISPATCH(g->config->instruction_set, qg_dilation_kernels);
-    g->width = g->size + 2 * g->rim;
+    g->width = g->size + 2 * g->border;
     g->area = (size_t)g->width * (size_t)g->width;
     g->row = PAIR * (size_t)g->width;
     g->rows = g->row * (size_t)g->size;
     for (int32_t i = 0; i < g->window->width * g->window->width; i++)
         g->has_forbidden |= g->window->air[i] && g->window->air[i]->forbidden.first;
-    g->reach = QG_ZEROS(g->arena, int32_t, (size_t)g->rim + 1);
+    g->reach = QG_ZEROS(g->arena, int32_t, (size_t)g->border + 1);
     g->zeros = QG_ZEROS(g->arena, uint32_t, (size_t)g->size * (size_t)g->size);
-    g->stacks = QG_NEW(g->arena, qg_stack, g->area);
+    g->lists = QG_NEW(g->arena, qg_extent_list, g->area);
     g->heads = QG_ZEROS(g->arena, qg_extent, 1 + g->area);
-    for (int i = 0; i < 2; i++) g->unlike[i] = QG_NEW(g->arena, int32_t, g->rows);
+    for (int i = 0; i < 2; i++) g->differs[i] = QG_NEW(g->arena, int32_t, g->rows);
     for (int i = 0; i < 3; i++) {
         int32_t *layer = QG_ZEROS(g->arena, int32_t, PAIR * g->area + 2 * g->row);
         if (g->arena->failed) return false;
         g->work[i] = layer + g->row;
     }
     g->heads++; /* The kernels read one number before the first. */
-    for (int32_t i = 0; i <= g->rim; i++)
+    for (int32_t i = 0; i <= g->border; i++)
         while (qg_cell_is_within(i, g->reach[i] + 1, g->config->radius)) g->reach[i]++;
     return true;
 }
 
 qg_clearance qg_clearance_make(const qg_window *window, int32_t range, const qg_bake_config *config,
                                qg_arena *arena) {
-    const int32_t rim = qg_cells_within(config->radius);
+    const int32_t border = qg_cells_within(config->radius);
     uint32_t bits = LEAST_BITS;
-    while (bits < QG_TILE_BITS && 1 << bits < 2 * rim) bits++;
+    while (bits < QG_TILE_BITS && 1 << bits < 2 * border) bits++;
     const uint32_t cells = (uint32_t)(QG_TILE_CELLS + 2 * range),
                    across = ((cells - 1) >> bits) + 1;
-    qg_grown *blocks = QG_ZEROS(arena, qg_grown, (size_t)across * across);
-    qg_grower *g = QG_NEW(arena, qg_grower, 1);
+    qg_dilated_block *blocks = QG_ZEROS(arena, qg_dilated_block, (size_t)across * across);
+    qg_dilator *g = QG_NEW(arena, qg_dilator, 1);
     if (!blocks || !g) return (qg_clearance){0};
-    *g = (qg_grower){
-        .window = window, .config = config, .arena = arena, .size = 1 << bits, .rim = rim};
-    if (!ready_grower(g)) return (qg_clearance){0};
+    *g = (qg_dilator){
+        .window = window, .config = config, .arena = arena, .size = 1 << bits, .border = border};
+    if (!init_dilator(g)) return (qg_clearance){0};
     const int32_t first = window->width / 2 * QG_TILE_CELLS - range;
     return (qg_clearance){window->x * QG_TILE_CELLS + first,
                           window->z * QG_TILE_CELLS + first,
@@ -90,61 +90,61 @@ qg_clearance qg_clearance_make(const qg_window *window, int32_t range, const qg_
                           g};
 }
 
-/* Finds the solid stacks of `count` cells of a row, all in one tile. */
+/* Finds the solid extent lists of `count` cells of a row, all in one tile. */
 static void gather_row(const qg_window *window, int32_t x, int32_t z, int32_t count,
-                       qg_stack *out) {
+                       qg_extent_list *out) {
     const qg_column_ref place = qg_window_cell(window, x, z);
-    if (!place.air || !place.air->solid.first) {
-        for (int32_t i = 0; i < count; i++) out[i] = qg_empty_stack();
+    if (!place.columns || !place.columns->solid.first) {
+        for (int32_t i = 0; i < count; i++) out[i] = qg_no_extents();
         return;
     }
-    const uint32_t *first = qg_stacks_entry(&place.air->solid, place.cell);
-    const qg_extent *extents = place.air->solid.extents;
+    const uint32_t *first = qg_extent_grid_entry(&place.columns->solid, place.cell);
+    const qg_extent *extents = place.columns->solid.extents;
     for (int32_t i = 0; i < count; i++) out[i] = extents + first[i];
 }
 
-static void gather(qg_grower *g, int32_t x, int32_t z) {
+static void gather(qg_dilator *g, int32_t x, int32_t z) {
     for (int32_t i = 0, count; i < g->width; i += count) {
         count = qg_min(g->width - i, QG_TILE_CELLS - ((x + i) & (QG_TILE_CELLS - 1)));
         for (int32_t k = 0; k < g->width; k++)
-            gather_row(g->window, x + i, z + k, count, g->stacks + (k * g->width + i));
+            gather_row(g->window, x + i, z + k, count, g->lists + (k * g->width + i));
     }
 }
 
-static bool is_uniform(const qg_grower *g) {
-    return memcmp(g->stacks, g->stacks + 1, (g->area - 1) * sizeof(qg_stack)) == 0;
+static bool is_uniform(const qg_dilator *g) {
+    return memcmp(g->lists, g->lists + 1, (g->area - 1) * sizeof(qg_extent_list)) == 0;
 }
 
-static size_t length_of(qg_stack stack) {
+static size_t length_of(qg_extent_list list) {
     size_t length = 0;
-    while (stack[length].low != QG_HEIGHT_LIMIT) length++;
+    while (list[length].low != QG_HEIGHT_LIMIT) length++;
     return length;
 }
 
-/* Where every cell has the same stack, growing sideways changes nothing. */
-static qg_grown grow_uniform(const qg_grower *g, qg_stack stack) {
-    const size_t length = length_of(stack);
-    qg_extent *tall = QG_COPY(g->arena, qg_extent, stack, length + 1);
+/* Where every cell has the same extent list, dilating sideways changes nothing. */
+static qg_dilated_block dilate_uniform(const qg_dilator *g, qg_extent_list list) {
+    const size_t length = length_of(list);
+    qg_extent *tall = QG_COPY(g->arena, qg_extent, list, length + 1);
     for (size_t i = 0; tall && i < length; i++) tall[i].low -= g->config->height;
-    return (qg_grown){g->zeros, tall};
+    return (qg_dilated_block){g->zeros, tall};
 }
 
-/* Moves each stack past its first span if that starts below `cut`, and returns the lowest top that
- * is left. */
-static int32_t pass_below(const qg_grower *g, int32_t cut) {
-    qg_stack *restrict stacks = g->stacks;
+/* Moves each extent list past its first span if that starts below `cut`, and returns the lowest top
+ * that is left. */
+static int32_t skip_below(const qg_dilator *g, int32_t cut) {
+    qg_extent_list *restrict lists = g->lists;
     qg_extent *restrict heads = g->heads;
     for (size_t i = 0, area = g->area; i < area; i++) {
-        stacks[i] += heads[i].low < cut;
-        heads[i] = *stacks[i];
+        lists[i] += heads[i].low < cut;
+        heads[i] = *lists[i];
     }
     return g->kernels.lowest_top((const int32_t *)heads, PAIR * g->area);
 }
 
 /* Gives the greatest of `centre` and of the cells of `sides` that are `stride` before and after, in
  * all rows but `skipped` at each end. The result overwrites neither, nor `kept`. */
-static const int32_t *spread(const qg_grower *g, const int32_t *centre, const int32_t *sides,
-                             size_t stride, int32_t skipped, const int32_t *kept) {
+static const int32_t *dilate_step(const qg_dilator *g, const int32_t *centre, const int32_t *sides,
+                                  size_t stride, int32_t skipped, const int32_t *kept) {
     int32_t *const *spare = g->work;
     while (*spare == centre || *spare == kept) spare++;
     const size_t first = (size_t)skipped * g->row;
@@ -153,58 +153,58 @@ static const int32_t *spread(const qg_grower *g, const int32_t *centre, const in
     return *spare;
 }
 
-/* Grows `work[0]`, going from the disc's outermost column in to its middle, and returns the block's
- * own rows. What wraps round the end of a row stays in the rim. */
-static const int32_t *grow_by_disc(const qg_grower *g) {
+/* Dilates `work[0]`, going from the disc's outermost column in to its middle, and returns the
+ * block's own rows. What wraps round the end of a row stays in the border. */
+static const int32_t *dilate_by_disc(const qg_dilator *g) {
     const int32_t *tall = g->work[0], *disc = NULL;
-    for (int32_t i = g->rim, reach = 0; i >= 0; i--) {
-        while (reach < g->reach[i]) tall = spread(g, tall, tall, g->row, ++reach, disc);
-        disc = disc ? spread(g, tall, disc, PAIR, g->rim, disc) : tall;
+    for (int32_t i = g->border, reach = 0; i >= 0; i--) {
+        while (reach < g->reach[i]) tall = dilate_step(g, tall, tall, g->row, ++reach, disc);
+        disc = disc ? dilate_step(g, tall, disc, PAIR, g->border, disc) : tall;
     }
-    return disc + (size_t)g->rim * g->row;
+    return disc + (size_t)g->border * g->row;
 }
 
-/* Fills `layers` and `unlike`. False if memory runs out. */
-static bool grow_layers(qg_grower *g) {
+/* Fills `layers` and `differs`. False if memory runs out. */
+static bool dilate_layers(qg_dilator *g) {
     const int32_t height = g->config->height;
     g->layers.count = 0;
-    for (int i = 0; i < 2; i++) memset(g->unlike[i], 0, g->rows * sizeof(int32_t));
+    for (int i = 0; i < 2; i++) memset(g->differs[i], 0, g->rows * sizeof(int32_t));
     memset(g->heads, 0, g->area * sizeof *g->heads);
-    for (int32_t top = pass_below(g, 0); top < QG_HEIGHT_LIMIT; top = pass_below(g, top + height)) {
+    for (int32_t top = skip_below(g, 0); top < QG_HEIGHT_LIMIT; top = skip_below(g, top + height)) {
         if (!QG_RESERVE(g->arena, &g->layers, g->rows)) return false;
         g->kernels.extract_layer(g->work[0], (const int32_t *)g->heads, PAIR * g->area,
                                  top + height, height);
-        const int32_t *layer = grow_by_disc(g);
-        g->kernels.mark_changes(g->unlike[0], layer, layer - PAIR, g->rows);
-        g->kernels.mark_changes(g->unlike[1], layer, layer - g->row, g->rows);
+        const int32_t *layer = dilate_by_disc(g);
+        g->kernels.mark_changes(g->differs[0], layer, layer - PAIR, g->rows);
+        g->kernels.mark_changes(g->differs[1], layer, layer - g->row, g->rows);
         memcpy(g->layers.items + g->layers.count, layer, g->rows * sizeof *layer);
         g->layers.count += (uint32_t)g->rows;
     }
     return true;
 }
 
-/* Each layer starts above all those before it, so a cell's stack is its layers in order. `pair` is
- * the cell's place in them. Returns the stack's end. */
-static qg_extent *stack_up(const qg_grower *g, size_t pair, qg_extent *first) {
+/* Each layer starts above all those before it, so a cell's extent list is its layers in order.
+ * `pair` is the cell's place in them. Returns the extent list's end. */
+static qg_extent *list_from_layers(const qg_dilator *g, size_t pair, qg_extent *first) {
     const int32_t *layers = g->layers.items;
     qg_extent *end = first;
     for (size_t i = pair; i < g->layers.count; i += g->rows)
         if (layers[i] != NOTHING)
-            end = qg_stack_add(first, end, (qg_extent){-layers[i], layers[i + 1]});
-    *end = QG_STACK_END;
+            end = qg_extents_add(first, end, (qg_extent){-layers[i], layers[i + 1]});
+    *end = QG_EXTENTS_END;
     return end + 1;
 }
 
-/* A cell that is like one before it shares its stack. */
-static qg_grown stack_layers(qg_grower *g) {
+/* A cell that is like one before it shares its extent list. */
+static qg_dilated_block lists_from_layers(qg_dilator *g) {
     const size_t size = (size_t)g->size;
     uint32_t *const first = QG_NEW(g->arena, uint32_t, size * size);
     if (!first || !QG_RESERVE(g->arena, &g->found, size * size * (g->layers.count / g->rows + 1)))
-        return (qg_grown){0};
-    const int32_t *along_x = g->unlike[0], *along_z = g->unlike[1];
+        return (qg_dilated_block){0};
+    const int32_t *along_x = g->differs[0], *along_z = g->differs[1];
     qg_extent *const found = g->found.items, *end = found;
     for (size_t z = 0, cell = 0; z < size; z++)
-        for (size_t x = 0, i = z * g->row + PAIR * (size_t)g->rim; x < size;
+        for (size_t x = 0, i = z * g->row + PAIR * (size_t)g->border; x < size;
              x++, cell++, i += PAIR) {
             if (z > 0 && !(along_z[i] | along_z[i + 1])) {
                 first[cell] = first[cell - size];
@@ -212,19 +212,20 @@ static qg_grown stack_layers(qg_grower *g) {
                 first[cell] = first[cell - 1];
             } else {
                 first[cell] = (uint32_t)(end - found);
-                end = stack_up(g, i, end);
+                end = list_from_layers(g, i, end);
             }
         }
-    return (qg_grown){first, QG_COPY(g->arena, qg_extent, found, (size_t)(end - found))};
+    return (qg_dilated_block){first, QG_COPY(g->arena, qg_extent, found, (size_t)(end - found))};
 }
 
-static qg_stack forbidden_in(const qg_grower *g, int32_t x, int32_t z, int32_t cell) {
+static qg_extent_list forbidden_in(const qg_dilator *g, int32_t x, int32_t z, int32_t cell) {
     const qg_column_ref c = qg_window_cell(g->window, x + cell % g->size, z + cell / g->size);
-    return c.air ? qg_stack_at(&c.air->forbidden, c.cell) : qg_empty_stack();
+    return c.columns ? qg_extents_at(&c.columns->forbidden, c.cell) : qg_no_extents();
 }
 
-/* A volume that forbids links is solid to them. It is not grown sideways. */
-static qg_grown add_forbidden(const qg_grower *g, qg_grown block, int32_t x, int32_t z) {
+/* A volume that forbids links is solid to them. It is not dilated sideways. */
+static qg_dilated_block add_forbidden(const qg_dilator *g, qg_dilated_block block, int32_t x,
+                                      int32_t z) {
     const int32_t cells = g->size * g->size;
     size_t forbidden = 0, solid = 0;
     for (int32_t cell = 0; cell < cells; cell++) {
@@ -234,26 +235,26 @@ static qg_grown add_forbidden(const qg_grower *g, qg_grown block, int32_t x, int
     if (forbidden == 0) return block;
     uint32_t *first = QG_NEW(g->arena, uint32_t, (size_t)cells);
     qg_extent *const extents = QG_NEW(g->arena, qg_extent, forbidden + solid), *end = extents;
-    if (!first || !extents) return (qg_grown){0};
+    if (!first || !extents) return (qg_dilated_block){0};
     for (int32_t cell = 0; cell < cells; cell++) {
         first[cell] = (uint32_t)(end - extents);
-        qg_stack a = block.extents + block.first[cell], b = forbidden_in(g, x, z, cell);
+        qg_extent_list a = block.extents + block.first[cell], b = forbidden_in(g, x, z, cell);
         while (a->low != QG_HEIGHT_LIMIT || b->low != QG_HEIGHT_LIMIT)
-            end = qg_stack_add(extents + first[cell], end, a->low <= b->low ? *a++ : *b++);
-        *end++ = QG_STACK_END;
+            end = qg_extents_add(extents + first[cell], end, a->low <= b->low ? *a++ : *b++);
+        *end++ = QG_EXTENTS_END;
     }
-    return (qg_grown){first, extents};
+    return (qg_dilated_block){first, extents};
 }
 
-qg_grown qg_grow_block(const qg_clearance *c, uint32_t i, uint32_t k) {
-    qg_grower *g = c->grower;
+qg_dilated_block qg_dilate_block(const qg_clearance *c, uint32_t i, uint32_t k) {
+    qg_dilator *g = c->dilator;
     const int32_t x = c->x + (int32_t)i, z = c->z + (int32_t)k;
-    gather(g, x - g->rim, z - g->rim);
-    qg_grown block = {0};
+    gather(g, x - g->border, z - g->border);
+    qg_dilated_block block = {0};
     if (is_uniform(g))
-        block = grow_uniform(g, g->stacks[0]);
-    else if (grow_layers(g))
-        block = stack_layers(g);
+        block = dilate_uniform(g, g->lists[0]);
+    else if (dilate_layers(g))
+        block = lists_from_layers(g);
     if (block.extents && g->has_forbidden) block = add_forbidden(g, block, x, z);
-    return block.extents ? block : (qg_grown){g->zeros, qg_full_stack()};
+    return block.extents ? block : (qg_dilated_block){g->zeros, qg_solid_extents()};
 }

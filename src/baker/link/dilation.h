@@ -1,4 +1,5 @@
-/* dilation.h: the SIMD kernels (base/simd/simd.h) with which clearance.c grows solids by the body.
+/* dilation.h: the SIMD kernels (base/simd/simd.h) with which clearance.c dilates solids by the
+ * body.
  *
  * They work on arrays that have a pair of numbers for each cell: a bottom and then a top. `count`
  * is in numbers, and is a multiple of QG_MAX_LANES because the arrays are squares, or whole rows of

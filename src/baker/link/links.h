@@ -1,27 +1,34 @@
-/* links.h: finding one tile's jumps, drops, leaps and climbs.
+/* links.h: finds one tile's jumps, drops, leaps and climbs. The stage proposes crossings from
+ * the mesh's open edges, proves them by sweeping the body across, and keeps those that shorten a
+ * route.
  *
- *     edges.c      lists the open edges near the tile; partners.c pairs those within reach
- *     ledges.c     looks over each for ground below      } proposing crossings: two stretches
- *     pairs.c      looks from each for edges facing it   } of mesh, and straight ways between
- *     oblique_probes.c    looks slantwise, where those found no way, with probe_samples.c and
- * exit_height.c crossing.c   cuts a crossing into lanes, once run_up.c has moved it back from walls
- *     sweep.c      sweeps the body along each lane; climb.c does so up a wall
- *     merge.c      merges neighbouring lanes that succeed into wide links, each way
- *     review.c     lets the caller reject or relabel them
- *     thin.c       drops the links that a short walk, or another link, does as well
- *     alternative_route.c   says whether one does, with short_walk.c
+ * A crossing joins two end segments, which are straight stretches of mesh, one higher and one
+ * lower. It is tested as a row of lanes, which are straight lines from one segment to the other,
+ * less than a cell apart. A track is the curve that the feet follow along a link.
  *
- * All of them ask clearance.h where the body fits, and surface_point.c where the mesh is.
+ * 1. Edges    edges.c              lists the open edges near the tile
+ *             partners.c           pairs those that are within reach of each other
+ * 2. Propose  ledges.c             probes over each edge for ground below
+ *             pairs.c              joins edges that face each other
+ *             oblique_probes.c     tries other angles where those found nothing,
+ *                                  with probe_samples.c and exit_height.c
+ * 3. Prove    run_up.c             moves a crossing's ends back from walls
+ *             crossing.c           cuts it into lanes
+ *             sweep.c, climb.c     sweep the body along each lane, and up its wall
+ *             merge.c              merges neighbouring clear lanes into wide links
+ * 4. Select   review.c             lets the caller reject or relabel them
+ *             thin.c               drops those that have an alternative route, as found
+ *                                  by alternative_route.c and short_walk.c
  *
- * Every crossing has one owner, the tile that has its higher edge, so no two tiles find the same.
- */
+ * All of them ask clearance.h where the body fits, and surface_point.c where the mesh is. Every
+ * crossing belongs to the tile that has its higher edge, so no two tiles find the same one. */
 #ifndef QG_LINK_LINKS_H
 #define QG_LINK_LINKS_H
 
 #include "baker/link/solid_columns.h"
 #include "runtime/mesh/map.h"
 
-/* The tiles within reach of one, which is in the middle of them. */
+/* A window is the square of tiles within a link's reach of one tile, which is in its middle. */
 typedef struct qg_window {
     int32_t x, z;                 /* the least tile */
     int32_t width;                /* in tiles */
@@ -31,10 +38,10 @@ typedef struct qg_window {
 
 typedef QG_LIST(qg_link) qg_link_list;
 
-/* How many cells beyond its tile the stage can see. A tile's links depend on nothing but the air
- * within that distance along each axis, and the polygons that come within it: their shapes and
- * order, which of them share an island in the window, and which of those islands are tiny islands.
- */
+/* Returns how many cells beyond its tile the stage reads. A tile's links depend only on the
+ * solid columns within that distance along each axis, and on the polygons that come within it:
+ * their shapes and order, which of them share an island in the window, and which of those
+ * islands are tiny. */
 int32_t qg_link_sight(const qg_bake_config *config);
 
 /* The same, rounded up to whole tiles. */
@@ -53,9 +60,10 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
 qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
                             const qg_bake_config *config, qg_error *err);
 
-/* A cell of the world, in the window: the air that has it, and its number there. */
+/* A cell of the world: the solid columns of its tile (NULL if it has none), and its index in
+ * them. */
 typedef struct qg_column_ref {
-    const qg_solid_columns *air;
+    const qg_solid_columns *columns;
     uint32_t cell;
 } qg_column_ref;
 
@@ -67,12 +75,13 @@ static inline qg_column_ref qg_window_cell(const qg_window *w, int32_t x, int32_
                            ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
 }
 
-static inline qg_stack qg_solid_at(qg_column_ref c) {
-    return c.air ? qg_stack_at(&c.air->solid, c.cell) : qg_empty_stack();
+/* These return a cell's solid extents, and those of them that cannot be climbed. */
+static inline qg_extent_list qg_solid_at(qg_column_ref c) {
+    return c.columns ? qg_extents_at(&c.columns->solid, c.cell) : qg_no_extents();
 }
 
-static inline qg_stack qg_slippery_at(qg_column_ref c) {
-    return c.air ? qg_stack_at(&c.air->slippery, c.cell) : qg_empty_stack();
+static inline qg_extent_list qg_unclimbable_at(qg_column_ref c) {
+    return c.columns ? qg_extents_at(&c.columns->slippery, c.cell) : qg_no_extents();
 }
 
 #endif

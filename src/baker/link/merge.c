@@ -1,6 +1,7 @@
-/* merge.c: neighbouring lanes become one wide link for as long as one set of parameters is clear on
- * all of them. One sweep serves both directions, but each has its own abilities to meet, so lanes
- * are merged anew for each way: flying and climbing, down and up. */
+/* merge.c: merges neighbouring lanes into one wide link, for as long as one set of track
+ * parameters is clear on all of them. One sweep serves both directions, but each direction needs
+ * different abilities. So the lanes are merged separately for each mode: flying or climbing, and
+ * down or up. */
 #include "baker/link/finder.h"
 
 #include "runtime/moves/traversal.h"
@@ -10,30 +11,30 @@
 /* The least that an arc rises, given the room, as a share of its length in plan view. */
 #define ARC_RISE 0.1
 
-typedef struct way {
+typedef struct link_mode {
     bool upward, climbs;
-    bool and_back;   /* the same lanes allow the other direction, so the same runs serve it */
+    bool is_two_way; /* the same lanes allow the other direction, so the same runs serve it */
     bool needs_wall; /* every climb, and a flight that a weaker character could climb instead */
-} way;
+} link_mode;
 
 /* Lanes, and how far each knot of a climb drifts from one to the next: a wall is seldom quite
- * parallel to the banks. */
-typedef struct band {
+ * parallel to the end segments. */
+typedef struct lane_group {
     const qg_lane *lanes;
     double drift[QG_KNOTS];
-} band;
+} lane_group;
 
 /* What a run of lanes has in common. Heights are height units above the higher end of each lane,
  * and knots are those of the first lane. */
-typedef struct run {
+typedef struct lane_run {
     uint32_t first, count, leaps, walls;
     qg_extent cross;
     int32_t lowest_need;
     qg_range bulge, knots[QG_KNOTS];
     bool has_knots; /* one climb suits them all */
-} run;
+} lane_run;
 
-static way reversed(way w) {
+static link_mode reversed(link_mode w) {
     w.upward = !w.upward;
     return w;
 }
@@ -42,7 +43,7 @@ static int32_t top_of(const qg_lane *lane) {
     return qg_max(lane->high.at.y, lane->low.at.y);
 }
 
-static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
+static bool can_fly(const qg_link_finder *f, const qg_lane *lane, bool upward) {
     const qg_abilities *can = &f->config->can;
     const int32_t from = (upward ? lane->low : lane->high).at.y,
                   to = (upward ? lane->high : lane->low).at.y;
@@ -53,7 +54,7 @@ static bool can_fly(const qg_finder *f, const qg_lane *lane, bool upward) {
            fall <= qg_fmax(can->drop, can->step) + 1e-6;
 }
 
-static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
+static bool allows(const qg_link_finder *f, const qg_lane *lane, link_mode w) {
     if (!lane->is_clear ||
         qg_rules_of(f->map, (w.upward ? lane->low : lane->high).polygon) & QG_RULE_NO_TAKE_OFF ||
         qg_rules_of(f->map, (w.upward ? lane->high : lane->low).polygon) & QG_RULE_NO_LANDING)
@@ -64,43 +65,43 @@ static bool allows(const qg_finder *f, const qg_lane *lane, way w) {
     return (lane->has_wall || !w.needs_wall) && (w.climbs ? !flies || lane->has_obstacle : flies);
 }
 
-static run run_at(uint32_t first) {
-    run r = {.first = first,
-             .cross = {0, QG_HEIGHT_LIMIT},
-             .lowest_need = QG_HEIGHT_LIMIT,
-             .bulge = {0, QG_HEIGHT_LIMIT},
-             .has_knots = true};
+static lane_run run_at(uint32_t first) {
+    lane_run r = {.first = first,
+                  .cross = {0, QG_HEIGHT_LIMIT},
+                  .lowest_need = QG_HEIGHT_LIMIT,
+                  .bulge = {0, QG_HEIGHT_LIMIT},
+                  .has_knots = true};
     for (int k = 0; k < QG_KNOTS; k++) r.knots[k] = (qg_range){0, 1};
     return r;
 }
 
 /* Narrows a run's knots to suit one more lane. False if that leaves no room for some knot. */
-static bool narrow_knots(const band *b, const run *r, qg_range knots[QG_KNOTS]) {
+static bool narrow_knots(const lane_group *b, const lane_run *r, qg_range knots[QG_KNOTS]) {
     const qg_lane *lane = &b->lanes[r->first + r->count];
     /* A track between this lane and the last can meet the cells of either. */
     const qg_lane *last = r->count > 0 ? lane - 1 : lane;
     const double here = r->count, before = qg_fmax(here - 1, 0);
-    double room = 1;
+    double narrowest = 1;
     for (int k = 0; k < QG_KNOTS; k++) {
         const double high = qg_fmin(lane->knots[k].high, last->knots[k].high);
         const double drift = b->drift[k] * here, most = qg_fmax(drift, b->drift[k] * before);
         knots[k] =
             qg_range_overlap(r->knots[k], (qg_range){lane->knots[k].low - drift, high - most});
-        room = qg_fmin(room, knots[k].high - knots[k].low);
+        narrowest = qg_fmin(narrowest, knots[k].high - knots[k].low);
     }
     /* A climb's knots are rounded down to 255ths. */
-    return room >= (r->count > 0 ? 1.0 / QG_FRACTION : 0);
+    return narrowest >= (r->count > 0 ? 1.0 / QG_FRACTION : 0);
 }
 
 /* Adds the next lane, unless the run would then have no clear track, or would ask a good deal more
  * of a character than some of its lanes do. */
-static bool extend(const qg_finder *f, const band *b, run *r, way w) {
+static bool extend(const qg_link_finder *f, const lane_group *b, lane_run *r, link_mode w) {
     const qg_lane *lane = &b->lanes[r->first + r->count];
     const int32_t need = lane->cross.low - top_of(lane), lowest_need = qg_min(r->lowest_need, need);
     const qg_extent cross = {qg_max(r->cross.low, need),
                              qg_min(r->cross.high, lane->cross.high - top_of(lane))};
     if (cross.low > cross.high ||
-        cross.low - lowest_need > (w.climbs ? f->config->height / 2 : f->lift))
+        cross.low - lowest_need > (w.climbs ? f->config->height / 2 : f->foot_tolerance))
         return false;
     qg_range knots[QG_KNOTS];
     const bool has_knots = r->has_knots && lane->has_wall && narrow_knots(b, r, knots);
@@ -116,7 +117,7 @@ static bool extend(const qg_finder *f, const band *b, run *r, way w) {
     return true;
 }
 
-static qg_move kind_of(const run *r, const qg_link *link, way w) {
+static qg_move kind_of(const lane_run *r, const qg_link *link, link_mode w) {
     if (w.climbs) return w.upward ? QG_MOVE_CLIMB_UP : QG_MOVE_CLIMB_DOWN;
     const int32_t left = link->to[0].y - link->from[0].y, right = link->to[1].y - link->from[1].y;
     if (2 * r->leaps > r->count || (int64_t)left * right <= 0) return QG_MOVE_LEAP;
@@ -131,7 +132,7 @@ static double bulge_for(double over, double apart) {
 }
 
 /* Takes the lowest clear parabola that looks like a jump, unless that is absurdly high. */
-static void set_arc(const qg_finder *f, const run *r, double length, qg_link *link) {
+static void set_arc(const qg_link_finder *f, const lane_run *r, double length, qg_link *link) {
     double bulge = r->bulge.low, highest = r->bulge.high;
     for (int side = 0; side < 2; side++) {
         const double apart = qg_abs(link->to[side].y - link->from[side].y);
@@ -152,7 +153,8 @@ static void set_arc(const qg_finder *f, const run *r, double length, qg_link *li
     link->bulge[0] = link->bulge[1] = 0;
 }
 
-static qg_link link_of(const qg_finder *f, const band *b, const run *r, way w, qg_point normal) {
+static qg_link link_of(const qg_link_finder *f, const lane_group *b, const lane_run *r, link_mode w,
+                       qg_point normal) {
     const qg_lane *lanes = b->lanes;
     const qg_lane *sides[2] = {&lanes[r->first], &lanes[r->first + r->count - 1]},
                   *middle = &lanes[r->first + r->count / 2];
@@ -181,17 +183,17 @@ static qg_link link_of(const qg_finder *f, const band *b, const run *r, way w, q
 
 /* What the run has in common can ask a little more than a lane did. Lanes at the sides that it puts
  * out of reach are trimmed off. */
-static void emit(qg_finder *f, const band *b, const run *whole, way w,
-                 const qg_proposal *proposal) {
-    for (run r = *whole;;) {
+static void emit(qg_link_finder *f, const lane_group *b, const lane_run *whole, link_mode w,
+                 const qg_crossing_proposal *proposal) {
+    for (lane_run r = *whole;;) {
         const qg_link link = link_of(f, b, &r, w, proposal->normal);
         const qg_range able = qg_link_range(&link, link.kind, f->config->scale, &f->config->can);
         if (able.low == 0 && able.high == 1) {
             const qg_lane *left = &b->lanes[r.first];
             (void)QG_APPEND(f->arena, &f->candidates,
-                            (qg_candidate){link, (w.upward ? left->low : left->high).polygon,
-                                           (w.upward ? left->high : left->low).polygon,
-                                           proposal->guide, f->is_ours});
+                            (qg_link_candidate){link, (w.upward ? left->low : left->high).polygon,
+                                                (w.upward ? left->high : left->low).polygon,
+                                                proposal->edge_length, f->is_ours});
             return;
         }
         if (able.low > able.high) return;
@@ -205,14 +207,14 @@ static void emit(qg_finder *f, const band *b, const run *whole, way w,
 
 /* A link's crossing height runs straight between its sides, so one end must be the higher all
  * along. */
-static bool changes_over(const qg_lane *a, const qg_lane *b) {
+static bool higher_end_swaps(const qg_lane *a, const qg_lane *b) {
     const int32_t one = a->high.at.y - a->low.at.y, two = b->high.at.y - b->low.at.y;
     return (one < 0) != (two < 0) && qg_min(qg_abs(one), qg_abs(two)) > QG_HEIGHT_UNITS;
 }
 
 /* The drift is the slope of the least-squares line through the lanes that have a wall. */
-static band band_of(const qg_lane *lanes, uint32_t count) {
-    band b = {.lanes = lanes};
+static lane_group lane_group_of(const qg_lane *lanes, uint32_t count) {
+    lane_group b = {.lanes = lanes};
     double walls = 0, mean = 0, spread = 0;
     for (uint32_t i = 0; i < count; i++) {
         walls += lanes[i].has_wall;
@@ -229,47 +231,49 @@ static band band_of(const qg_lane *lanes, uint32_t count) {
 }
 
 /* The longest run that starts at `first` and stops before `end`. It may be empty. */
-static run longest_run(const qg_finder *f, const band *b, uint32_t first, uint32_t end, way w) {
-    run r = run_at(first);
+static lane_run longest_run(const qg_link_finder *f, const lane_group *b, uint32_t first,
+                            uint32_t end, link_mode w) {
+    lane_run r = run_at(first);
     for (const qg_lane *next = &b->lanes[first]; next < b->lanes + end; next++)
-        if (!allows(f, next, w) || changes_over(&b->lanes[first], next) || !extend(f, b, &r, w))
+        if (!allows(f, next, w) || higher_end_swaps(&b->lanes[first], next) || !extend(f, b, &r, w))
             break;
     return r;
 }
 
 /* Emits the runs among some lanes. True if a flight among them has wall, but not all along. */
-static bool merge(qg_finder *f, const band *b, uint32_t count, way w, const qg_proposal *proposal) {
-    bool patchy = false;
+static bool merge(qg_link_finder *f, const lane_group *b, uint32_t count, link_mode w,
+                  const qg_crossing_proposal *proposal) {
+    bool is_partly_walled = false;
     for (uint32_t first = 0; first < count;) {
         if (!allows(f, &b->lanes[first], w)) {
             first++;
             continue;
         }
-        const run r = longest_run(f, b, first, count, w);
+        const lane_run r = longest_run(f, b, first, count, w);
         if (r.count > 0) emit(f, b, &r, w, proposal);
-        if (r.count > 0 && w.and_back) emit(f, b, &r, reversed(w), proposal);
-        patchy |= r.walls > 1 && 2 * r.leaps <= r.count && !r.has_knots;
+        if (r.count > 0 && w.is_two_way) emit(f, b, &r, reversed(w), proposal);
+        is_partly_walled |= r.walls > 1 && 2 * r.leaps <= r.count && !r.has_knots;
         first += r.count ? r.count : 1;
     }
-    return patchy;
+    return is_partly_walled;
 }
 
-/* Where a flight is patchy, the parts with wall get links of their own too. */
-static void merge_with_patches(qg_finder *f, const band *b, uint32_t count, way w,
-                               const qg_proposal *proposal) {
-    const way walled = {w.upward, w.climbs, w.and_back, true};
+/* Where a flight has wall along only part of its width, those parts get links of their own too. */
+static void merge_with_walled_parts(qg_link_finder *f, const lane_group *b, uint32_t count,
+                                    link_mode w, const qg_crossing_proposal *proposal) {
+    const link_mode walled = {w.upward, w.climbs, w.is_two_way, true};
     if (merge(f, b, count, w, proposal) && !w.needs_wall)
         (void)merge(f, b, count, walled, proposal);
 }
 
-void qg_merge_lanes(qg_finder *f, const qg_lane *lanes, uint32_t count,
-                    const qg_proposal *proposal) {
-    const band b = band_of(lanes, count);
+void qg_merge_lanes(qg_link_finder *f, const qg_lane *lanes, uint32_t count,
+                    const qg_crossing_proposal *proposal) {
+    const lane_group b = lane_group_of(lanes, count);
     for (int climbs = 0; climbs < 2; climbs++) {
-        way w = {.climbs = climbs, .and_back = true, .needs_wall = climbs};
-        for (uint32_t i = 0; i < count && w.and_back; i++)
-            w.and_back = allows(f, &lanes[i], w) == allows(f, &lanes[i], reversed(w));
-        merge_with_patches(f, &b, count, w, proposal);
-        if (!w.and_back) merge_with_patches(f, &b, count, reversed(w), proposal);
+        link_mode w = {.climbs = climbs, .is_two_way = true, .needs_wall = climbs};
+        for (uint32_t i = 0; i < count && w.is_two_way; i++)
+            w.is_two_way = allows(f, &lanes[i], w) == allows(f, &lanes[i], reversed(w));
+        merge_with_walled_parts(f, &b, count, w, proposal);
+        if (!w.is_two_way) merge_with_walled_parts(f, &b, count, reversed(w), proposal);
     }
 }

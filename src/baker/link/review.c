@@ -1,4 +1,6 @@
-/* review.c: offering each proven link to the caller, who may reject or relabel it. */
+/* review.c: offers each proven link to the caller's `review_link` callback, which may reject it,
+ * or give it another kind, an id or a cost. This comes before thinning, so a rejected link
+ * displaces no other. */
 #include "baker/link/finder.h"
 #include "base/error.h"
 #include "runtime/moves/traversal.h"
@@ -20,10 +22,10 @@ static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *er
     return QG_OK;
 }
 
-qg_status qg_review_candidates(qg_finder *f, const qg_input *input, qg_error *err) {
+qg_status qg_review_candidates(qg_link_finder *f, const qg_input *input, qg_error *err) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < f->candidates.count; i++) {
-        qg_candidate candidate = f->candidates.items[i];
+        qg_link_candidate candidate = f->candidates.items[i];
         qg_crossing sides[2];
         for (int side = 0; side < 2; side++)
             qg_link_cross(&candidate.link, candidate.link.kind, side, f->config->scale,

@@ -1,4 +1,6 @@
-/* solid_columns.c: packing a tile's spans and volumes into stacks, which equal cells share. */
+/* solid_columns.c: packs a tile's spans, and the volumes that forbid links, into a list of
+ * extents for each cell. Equal neighbours share one list, and equal rows share one row of
+ * indices. */
 #include "baker/link/solid_columns.h"
 
 #include "base/sort.h"
@@ -7,10 +9,10 @@
 
 enum { CELLS = QG_TILE_CELLS * QG_TILE_CELLS };
 
-/* Stacks as they are packed, a row at a time. Extent 0 is the empty stack. */
+/* The lists as they are being packed, a row at a time. Extent 0 is the empty list. */
 typedef struct packer {
     uint8_t *row_of;
-    uint32_t *first; /* after a row of empty stacks, which stands beside the first real one */
+    uint32_t *first; /* after a row of empty extent lists, which stands beside the first real one */
     qg_extent *extents;
     uint32_t rows, count;
 } packer;
@@ -22,15 +24,15 @@ static bool start_packing(packer *p, size_t extents, qg_arena *scratch) {
     if (scratch->failed) return false;
     memset(p->first, 0, QG_TILE_CELLS * sizeof *p->first);
     p->first += QG_TILE_CELLS;
-    p->extents[0] = QG_STACK_END;
+    p->extents[0] = QG_EXTENTS_END;
     return true;
 }
 
-static inline bool is_like(qg_stack stack, const int32_t *low, const int32_t *high,
-                           uint32_t count) {
+static inline bool list_equals(qg_extent_list list, const int32_t *low, const int32_t *high,
+                               uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (stack[i].low != low[i] || stack[i].high != high[i]) return false;
-    return stack[count].low == QG_HEIGHT_LIMIT;
+        if (list[i].low != low[i] || list[i].high != high[i]) return false;
+    return list[count].low == QG_HEIGHT_LIMIT;
 }
 
 /* Packs row `z`. Its cell x has the extents from `starts[x]` up to `starts[x + 1]`. */
@@ -44,12 +46,12 @@ static void pack_row(packer *p, int32_t z, const uint32_t *starts, const int32_t
         const int32_t *low = lows + starts[x], *high = highs + starts[x];
         if (count == 0) {
             last = 0;
-        } else if (is_like(extents + beside[x], low, high, count)) {
+        } else if (list_equals(extents + beside[x], low, high, count)) {
             last = beside[x];
-        } else if (!is_like(extents + last, low, high, count)) {
+        } else if (!list_equals(extents + last, low, high, count)) {
             last = end;
             for (uint32_t i = 0; i < count; i++) extents[end++] = (qg_extent){low[i], high[i]};
-            extents[end++] = QG_STACK_END;
+            extents[end++] = QG_EXTENTS_END;
         }
     }
     p->count = end;
@@ -57,16 +59,17 @@ static void pack_row(packer *p, int32_t z, const uint32_t *starts, const int32_t
     p->row_of[z] = (uint8_t)(p->rows - 1);
 }
 
-static bool keep(const packer *p, qg_stacks *out, qg_arena *memory) {
-    *out = (qg_stacks){0};
+static bool keep(const packer *p, qg_extent_grid *out, qg_arena *memory) {
+    *out = (qg_extent_grid){0};
     if (p->count > 1)
-        *out = (qg_stacks){QG_COPY(memory, uint8_t, p->row_of, QG_TILE_CELLS),
-                           QG_COPY(memory, uint32_t, p->first, (size_t)p->rows * QG_TILE_CELLS),
-                           QG_COPY(memory, qg_extent, p->extents, p->count)};
+        *out =
+            (qg_extent_grid){QG_COPY(memory, uint8_t, p->row_of, QG_TILE_CELLS),
+                             QG_COPY(memory, uint32_t, p->first, (size_t)p->rows * QG_TILE_CELLS),
+                             QG_COPY(memory, qg_extent, p->extents, p->count)};
     return !memory->failed;
 }
 
-static bool keep_spans(const qg_spans *spans, const qg_bake_config *config, qg_stacks *out,
+static bool keep_spans(const qg_spans *spans, const qg_bake_config *config, qg_extent_grid *out,
                        qg_arena *memory, qg_arena *scratch) {
     const qg_arena_mark mark = qg_arena_here(scratch);
     packer p;
@@ -79,7 +82,7 @@ static bool keep_spans(const qg_spans *spans, const qg_bake_config *config, qg_s
     return kept;
 }
 
-static bool has_slippery_faces(const qg_tile_input *scene) {
+static bool has_unclimbable_faces(const qg_tile_input *scene) {
     uint8_t rules = 0;
     for (uint32_t i = 0; i < scene->surface_count; i++) rules |= scene->surfaces[i].rules;
     if (rules & QG_RULE_NO_CLIMB && scene->more_spans) return true;
@@ -106,24 +109,24 @@ static qg_extent *forbid(const qg_tile_input *scene, const qg_key_list *order, i
     for (uint32_t i = 0; i < order->count; i++) {
         const qg_prism *prism = &scene->prisms[qg_key_index(order->items[i])];
         if (qg_prism_touches(prism, x, z))
-            end = qg_stack_add(out, end, (qg_extent){prism->low.y - height, prism->high.y});
+            end = qg_extents_add(out, end, (qg_extent){prism->low.y - height, prism->high.y});
     }
     return end;
 }
 
 static bool keep_volumes(const qg_tile_input *scene, const qg_bake_config *config,
-                         qg_solid_columns *air, qg_arena *scratch) {
+                         qg_solid_columns *columns, qg_arena *scratch) {
     qg_key_list order = {0};
     if (!list_forbidding(scene, &order, scratch)) return false;
     if (order.count == 0) return true;
     uint32_t *starts = QG_ZEROS(scratch, uint32_t, CELLS + 1);
-    qg_extent *stack = QG_NEW(scratch, qg_extent, order.count);
+    qg_extent *list = QG_NEW(scratch, qg_extent, order.count);
     QG_LIST(int32_t) lows = {0}, highs = {0};
     for (int32_t cell = 0; cell < CELLS && !scratch->failed; cell++) {
         const qg_extent *end =
             forbid(scene, &order, scene->x + config->margin + cell % QG_TILE_CELLS,
-                   scene->z + config->margin + cell / QG_TILE_CELLS, config->height, stack);
-        for (const qg_extent *e = stack; e != end; e++)
+                   scene->z + config->margin + cell / QG_TILE_CELLS, config->height, list);
+        for (const qg_extent *e = list; e != end; e++)
             if (!QG_APPEND(scratch, &lows, e->low) || !QG_APPEND(scratch, &highs, e->high))
                 return false;
         starts[cell + 1] = lows.count;
@@ -132,18 +135,18 @@ static bool keep_volumes(const qg_tile_input *scene, const qg_bake_config *confi
     if (!start_packing(&p, lows.count, scratch)) return false;
     for (int32_t z = 0; z < QG_TILE_CELLS && lows.count > 0; z++)
         pack_row(&p, z, starts + (size_t)z * QG_TILE_CELLS, lows.items, highs.items);
-    return keep(&p, &air->forbidden, &air->memory);
+    return keep(&p, &columns->forbidden, &columns->memory);
 }
 
 bool qg_solid_columns_build(const qg_tile_input *scene, const qg_spans *spans,
-                            const qg_bake_config *config, qg_solid_columns *air, qg_arena *arena,
-                            qg_arena *scratch) {
-    air->slippery = air->forbidden = (qg_stacks){0};
-    qg_spans slippery;
-    if (has_slippery_faces(scene) &&
-        !(qg_rasterize(scene, config, QG_RULE_NO_CLIMB, &slippery, arena, scratch) &&
-          keep_spans(&slippery, config, &air->slippery, &air->memory, scratch)))
+                            const qg_bake_config *config, qg_solid_columns *columns,
+                            qg_arena *arena, qg_arena *scratch) {
+    columns->slippery = columns->forbidden = (qg_extent_grid){0};
+    qg_spans unclimbable;
+    if (has_unclimbable_faces(scene) &&
+        !(qg_rasterize(scene, config, QG_RULE_NO_CLIMB, &unclimbable, arena, scratch) &&
+          keep_spans(&unclimbable, config, &columns->slippery, &columns->memory, scratch)))
         return false;
-    return keep_spans(spans, config, &air->solid, &air->memory, scratch) &&
-           keep_volumes(scene, config, air, scratch);
+    return keep_spans(spans, config, &columns->solid, &columns->memory, scratch) &&
+           keep_volumes(scene, config, columns, scratch);
 }

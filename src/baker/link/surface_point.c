@@ -1,6 +1,12 @@
-/* surface_point.c: finding the mesh under a point. The stage asks this for both ends of every lane,
- * so one point is nearly always beside the last, and in the same polygon and triangle. A polygon is
- * therefore unpacked, when first asked about, into lines that a point is quickly tested against. */
+/* surface_point.c: finds the mesh under a point. The link stage asks this for both ends of every
+ * lane, so each point is nearly always beside the last, and in the same polygon and triangle. On
+ * first use a polygon is therefore unpacked into line equations, against which a point is
+ * quickly tested.
+ *
+ * runtime/mesh/surface_height.c also finds heights. It takes any point, and can cache nothing
+ * because threads share the mesh. Here points are snapped to fixed point and the cache is one
+ * worker's own, so the usual case is two integer line tests in the last triangle. A point that
+ * is in no triangle is left to that file. */
 #include "baker/link/finder.h"
 
 /* qg_fixed_turn() of two corners and a point, as a function of that point. All are in fixed point,
@@ -10,15 +16,15 @@ typedef struct line {
 } line;
 
 /* A triangle of a polygon's surface. Each line is opposite the corner whose height it weighs. */
-typedef struct facet {
+typedef struct cached_triangle {
     line lines[2];
     int32_t area2, y[3];
-} facet;
+} cached_triangle;
 
 struct qg_polygon_cache {
-    line *sides;   /* NULL until it is unpacked */
-    facet *facets; /* none if it is level */
-    uint32_t side_count, facet_count, last_facet;
+    line *sides;                /* NULL until it is unpacked */
+    cached_triangle *triangles; /* none if it is level */
+    uint32_t side_count, triangle_count, last_triangle;
     qg_fixed origin; /* its tile's, at the height of its lowest point */
 };
 
@@ -35,54 +41,54 @@ static qg_fixed corner_of(const qg_tile *tile, uint32_t corner) {
                       tile->corner_z[corner] * QG_SUBCELLS};
 }
 
-static bool unpack(const qg_finder *f, uint32_t polygon, qg_polygon_cache *out) {
+static bool unpack(const qg_link_finder *f, uint32_t polygon, qg_polygon_cache *out) {
     const qg_tile_instance *instance = qg_instance_of(f->map, polygon);
     const qg_tile *tile = instance->tile;
     const uint32_t index = polygon - instance->first_id, first = tile->first_corner[index];
-    qg_polygon_cache plate = {.side_count = tile->first_corner[index + 1] - first,
-                              .origin = {tile->x * QG_TILE_CELLS * QG_SUBCELLS, tile->low[index],
-                                         tile->z * QG_TILE_CELLS * QG_SUBCELLS}};
-    const uint32_t triangles =
+    qg_polygon_cache cached = {.side_count = tile->first_corner[index + 1] - first,
+                               .origin = {tile->x * QG_TILE_CELLS * QG_SUBCELLS, tile->low[index],
+                                          tile->z * QG_TILE_CELLS * QG_SUBCELLS}};
+    const uint32_t count =
         tile->low[index] == tile->high[index] ? 0 : qg_tile_triangle_count(tile, index);
-    plate.sides = QG_NEW(f->arena, line, plate.side_count);
-    plate.facets = QG_NEW(f->arena, facet, triangles);
-    if (!plate.sides || !plate.facets) return false;
-    for (uint32_t c = first; c < first + plate.side_count; c++)
-        plate.sides[c - first] =
+    cached.sides = QG_NEW(f->arena, line, cached.side_count);
+    cached.triangles = QG_NEW(f->arena, cached_triangle, count);
+    if (!cached.sides || !cached.triangles) return false;
+    for (uint32_t c = first; c < first + cached.side_count; c++)
+        cached.sides[c - first] =
             line_through(corner_of(tile, c), corner_of(tile, qg_next_corner(tile, index, c)));
-    for (uint32_t t = 0; t < triangles; t++) {
+    for (uint32_t t = 0; t < count; t++) {
         qg_fixed v[3];
         qg_tile_triangle(tile, index, t, v);
-        plate.facets[plate.facet_count] =
-            (facet){{line_through(v[1], v[2]), line_through(v[2], v[0])},
-                    (int32_t)qg_fixed_turn(v[0], v[1], v[2]),
-                    {v[0].y, v[1].y, v[2].y}};
-        plate.facet_count += plate.facets[plate.facet_count].area2 > 0;
+        cached.triangles[cached.triangle_count] =
+            (cached_triangle){{line_through(v[1], v[2]), line_through(v[2], v[0])},
+                              (int32_t)qg_fixed_turn(v[0], v[1], v[2]),
+                              {v[0].y, v[1].y, v[2].y}};
+        cached.triangle_count += cached.triangles[cached.triangle_count].area2 > 0;
     }
-    *out = plate;
+    *out = cached;
     return true;
 }
 
-qg_polygon_cache *qg_plates_make(const qg_map *map, qg_arena *arena) {
+qg_polygon_cache *qg_polygon_cache_make(const qg_map *map, qg_arena *arena) {
     return QG_ZEROS(arena, qg_polygon_cache, map->id_limit);
 }
 
 /* NULL if memory runs out. */
-static inline qg_polygon_cache *plate_of(const qg_finder *f, uint32_t polygon) {
-    qg_polygon_cache *plate = &f->plates[polygon];
-    return plate->sides || unpack(f, polygon, plate) ? plate : NULL;
+static inline qg_polygon_cache *cached_polygon(const qg_link_finder *f, uint32_t polygon) {
+    qg_polygon_cache *cached = &f->polygon_cache[polygon];
+    return cached->sides || unpack(f, polygon, cached) ? cached : NULL;
 }
 
-static inline bool holds(const qg_polygon_cache *plate, qg_fixed at) {
-    if (!plate) return false;
+static inline bool contains(const qg_polygon_cache *cached, qg_fixed at) {
+    if (!cached) return false;
     int64_t signs = 0;
-    for (const line *l = plate->sides; l != plate->sides + plate->side_count; l++)
-        signs |= turn_to(*l, at.x - plate->origin.x, at.z - plate->origin.z);
+    for (const line *l = cached->sides; l != cached->sides + cached->side_count; l++)
+        signs |= turn_to(*l, at.x - cached->origin.x, at.z - cached->origin.z);
     return signs >= 0;
 }
 
-/* True if a facet holds a point, and then sets its height. */
-static inline bool lift_onto(const facet *t, int32_t x, int32_t z, double *y) {
+/* True if a triangle holds a point, and then sets its height. */
+static inline bool height_in_triangle(const cached_triangle *t, int32_t x, int32_t z, double *y) {
     const int64_t a = turn_to(t->lines[0], x, z), b = turn_to(t->lines[1], x, z),
                   c = t->area2 - a - b;
     if ((a | b | c) < 0) return false;
@@ -95,15 +101,17 @@ static qg_point point_at(qg_fixed at) {
 }
 
 /* The height in height units of a polygon, at a point that is in it or just beside it. Tries the
- * facet that held the last point, and then all. */
-static inline double height_at(const qg_finder *f, uint32_t polygon, qg_fixed at) {
-    qg_polygon_cache *plate = &f->plates[polygon];
-    const int32_t x = at.x - plate->origin.x, z = at.z - plate->origin.z;
-    double y = plate->origin.y;
-    if (plate->facet_count == 0 || lift_onto(&plate->facets[plate->last_facet], x, z, &y)) return y;
-    for (uint32_t t = 0; t < plate->facet_count; t++) {
-        if (!lift_onto(&plate->facets[t], x, z, &y)) continue;
-        plate->last_facet = t;
+ * triangle that held the last point, and then all. */
+static inline double height_at(const qg_link_finder *f, uint32_t polygon, qg_fixed at) {
+    qg_polygon_cache *cached = &f->polygon_cache[polygon];
+    const int32_t x = at.x - cached->origin.x, z = at.z - cached->origin.z;
+    double y = cached->origin.y;
+    if (cached->triangle_count == 0 ||
+        height_in_triangle(&cached->triangles[cached->last_triangle], x, z, &y))
+        return y;
+    for (uint32_t t = 0; t < cached->triangle_count; t++) {
+        if (!height_in_triangle(&cached->triangles[t], x, z, &y)) continue;
+        cached->last_triangle = t;
         return y;
     }
     return qg_surface_height(f->map, polygon, point_at(at)) * f->per_height_unit;
@@ -113,18 +121,19 @@ static qg_fixed snapped(qg_point p) {
     return (qg_fixed){qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)};
 }
 
-double qg_height_in(const qg_finder *f, uint32_t polygon, qg_point p) {
-    return plate_of(f, polygon) ? height_at(f, polygon, snapped(p)) * f->config->scale.height_unit
-                                : p.y;
+double qg_height_in(const qg_link_finder *f, uint32_t polygon, qg_point p) {
+    return cached_polygon(f, polygon)
+               ? height_at(f, polygon, snapped(p)) * f->config->scale.height_unit
+               : p.y;
 }
 
-bool qg_is_over(const qg_finder *f, uint32_t polygon, qg_point p) {
-    return holds(plate_of(f, polygon), snapped(p));
+bool qg_is_over(const qg_link_finder *f, uint32_t polygon, qg_point p) {
+    return contains(cached_polygon(f, polygon), snapped(p));
 }
 
 /* Of all the polygons at a point, the nearest to height `y`, within `rise`. Both are height units.
  */
-static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
+static uint32_t search(const qg_link_finder *f, qg_fixed at, double y, double rise) {
     const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
     const qg_tile_instance *instance =
         qg_map_instance_at(f->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
@@ -138,7 +147,7 @@ static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
              bits &= bits - 1) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
             if (qg_fmax(tile->low[index] - y, y - tile->high[index]) > rise ||
-                !holds(plate_of(f, id), at) || !qg_instance_is_live(instance, index))
+                !contains(cached_polygon(f, id), at) || !qg_instance_is_live(instance, index))
                 continue;
             const double height = height_at(f, id, at);
             if (fabs(height - y) > rise) continue;
@@ -148,19 +157,20 @@ static uint32_t search(const qg_finder *f, qg_fixed at, double y, double rise) {
     return found;
 }
 
-static inline uint32_t polygon_at(const qg_finder *f, qg_fixed at, double y, double rise,
+static inline uint32_t polygon_at(const qg_link_finder *f, qg_fixed at, double y, double rise,
                                   uint32_t hint) {
     if (!qg_is_in_range(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
         return QG_NONE;
-    if (hint != QG_NONE && holds(plate_of(f, hint), at)) return hint;
+    if (hint != QG_NONE && contains(cached_polygon(f, hint), at)) return hint;
     return search(f, at, y * f->per_height_unit, rise * f->per_height_unit);
 }
 
-uint32_t qg_find_polygon(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+uint32_t qg_find_polygon(const qg_link_finder *f, qg_point p, double rise, uint32_t hint) {
     return polygon_at(f, snapped(p), p.y, rise, hint);
 }
 
-qg_surface_point qg_find_surface_point(const qg_finder *f, qg_point p, double rise, uint32_t hint) {
+qg_surface_point qg_find_surface_point(const qg_link_finder *f, qg_point p, double rise,
+                                       uint32_t hint) {
     const qg_fixed at = snapped(p);
     const uint32_t polygon = polygon_at(f, at, p.y, rise, hint);
     const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(f, polygon, at));

@@ -1,7 +1,8 @@
-/* sweep.c: can the body get along one lane? In clearance.h's terms it is a point, and each cell
- * that the lane enters is a stack of heights that are barred to it. We look for the lowest level
- * that is free in every cell and can be reached straight up from both ends: rise, cross and fall.
- * The free heights around that level are a corridor, and a parabola must stay inside it.
+/* sweep.c: tests whether the body can get along one lane, a straight line between two points of
+ * the mesh. In the terms of clearance.h the body is a point, and each cell that the lane enters
+ * has a list of heights that are blocked. The sweep finds the lowest level that is free in every
+ * cell and can be reached straight up from both ends, so that the body can rise, cross and fall.
+ * The free heights around that level form a corridor, inside which a parabola must stay.
  *
  *        ########                  ########
  *     ---------------------------------------   ceiling
@@ -37,32 +38,34 @@ static int64_t lead_of(axis x, axis z) {
     return z.length == 0 ? 1 : (int64_t)z.first * x.length - (int64_t)x.first * z.length;
 }
 
-/* Lists the cells that the lane enters, in order (Amanatides and Woo 1987). */
-static bool pace_out(qg_finder *f, const qg_lane *lane, const qg_lane *last) {
+/* Lists the cells that the lane enters, in order (Amanatides and Woo 1987). A sweep is a proof, so
+ * it cannot use qg_march(), whose even steps can miss the corner of a cell. */
+static bool list_ray_cells(qg_link_finder *f, const qg_lane *lane, const qg_lane *last) {
     const qg_fixed from = lane->high.at, to = lane->low.at;
     axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
     const uint32_t count = (uint32_t)(1 + borders_along(x) + borders_along(z));
-    if (!QG_RESERVE(f->arena, &f->paces, count)) return false;
-    f->paces.count = count;
+    if (!QG_RESERVE(f->arena, &f->ray_cells, count)) return false;
+    f->ray_cells.count = count;
 
     /* These are fractions of the way, for each cell along an axis. */
     const double per_area = 1 / (lane->length * lane->length * QG_SUBCELLS);
     const double per_x = (to.x - from.x) * per_area, per_z = (to.z - from.z) * per_area;
-    /* Between slanting banks, the next lane starts or ends a little ahead of this one. */
-    const double slant =
+    /* Between slanting end segments, the next lane starts or ends a little ahead of this one. */
+    const double skew =
         qg_fmax(fabs((last->high.at.x - from.x) * per_x + (last->high.at.z - from.z) * per_z),
                 fabs((last->low.at.x - to.x) * per_x + (last->low.at.z - to.z) * per_z));
     const double strides[2] = {fabs(per_z), fabs(per_x)};
-    const double half = (strides[0] + strides[1]) / 2 + slant / QG_SUBCELLS;
+    const double half = (strides[0] + strides[1]) / 2 + skew / QG_SUBCELLS;
     const int64_t turns[2] = {(int64_t)x.length * QG_SUBCELLS, (int64_t)-z.length * QG_SUBCELLS};
     double centre = (x.cell + 0.5 - from.x / (double)QG_SUBCELLS) * per_x +
                     (z.cell + 0.5 - from.z / (double)QG_SUBCELLS) * per_z;
     int64_t lead = lead_of(x, z);
-    for (qg_ray_cell *pace = f->paces.items, *end = pace + count; pace != end; pace++) {
-        pace->x = x.cell;
-        pace->z = z.cell;
-        pace->enter = qg_excess(centre - half);
-        pace->leave = 1 - qg_excess(1 - half - centre);
+    for (qg_ray_cell *ray_cell = f->ray_cells.items, *end = ray_cell + count; ray_cell != end;
+         ray_cell++) {
+        ray_cell->x = x.cell;
+        ray_cell->z = z.cell;
+        ray_cell->enter = qg_positive_part(centre - half);
+        ray_cell->leave = 1 - qg_positive_part(1 - half - centre);
         const int32_t along_x = lead > 0;
         x.cell += x.step & -along_x;
         z.cell += z.step & (along_x - 1);
@@ -72,101 +75,108 @@ static bool pace_out(qg_finder *f, const qg_lane *lane, const qg_lane *last) {
     return true;
 }
 
-/* No look waits for the one before it, so the processor can fetch many cells at once. */
-static void look_up_stacks(const qg_finder *f) {
+/* No look-up depends on the one before it, so the processor can fetch many cells at once. */
+static void look_up_extents(const qg_link_finder *f) {
     const qg_clearance clearance = f->clearance;
     const qg_window *window = f->window;
-    for (qg_ray_cell *pace = f->paces.items, *end = pace + f->paces.count; pace != end; pace++) {
-        pace->blocked = qg_blocked_at(&clearance, pace->x, pace->z);
-        pace->solid = qg_solid_at(qg_window_cell(window, pace->x, pace->z));
-        PREFETCH(pace->blocked);
-        PREFETCH(pace->solid);
+    for (qg_ray_cell *ray_cell = f->ray_cells.items, *end = ray_cell + f->ray_cells.count;
+         ray_cell != end; ray_cell++) {
+        ray_cell->blocked = qg_blocked_at(&clearance, ray_cell->x, ray_cell->z);
+        ray_cell->solid = qg_solid_at(qg_window_cell(window, ray_cell->x, ray_cell->z));
+        PREFETCH(ray_cell->blocked);
+        PREFETCH(ray_cell->solid);
     }
 }
 
 /* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
  * they may sink into it by a step, as they do when walking. */
-static int32_t softened(const qg_finder *f, const qg_lane *lane, const qg_ray_cell *pace,
-                        int32_t top) {
+static int32_t floor_near_end(const qg_link_finder *f, const qg_lane *lane,
+                              const qg_ray_cell *ray_cell, int32_t top) {
     const double near = f->config->radius + 1;
-    if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)f->lift &&
-        pace->enter * lane->length <= near)
+    if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)f->foot_tolerance &&
+        ray_cell->enter * lane->length <= near)
         return qg_max(top - f->config->step, lane->high.at.y);
-    if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)f->lift &&
-        (1 - pace->leave) * lane->length <= near)
+    if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)f->foot_tolerance &&
+        (1 - ray_cell->leave) * lane->length <= near)
         return qg_max(top - f->config->step, lane->low.at.y);
     return top;
 }
 
 /* Finds the free heights of one cell at or above `y`. */
-static inline void fit(const qg_finder *f, const qg_lane *lane, qg_ray_cell *pace, int32_t y) {
-    qg_stack e = pace->blocked;
+static inline void find_free_heights(const qg_link_finder *f, const qg_lane *lane,
+                                     qg_ray_cell *ray_cell, int32_t y) {
+    qg_extent_list e = ray_cell->blocked;
     int32_t top = -QG_HEIGHT_LIMIT;
     for (; e->low < y; e++) top = e->high;
-    pace->floor = softened(f, lane, pace, top);
-    pace->ceiling = e->low;
-    pace->top = top;
+    ray_cell->floor = floor_near_end(f, lane, ray_cell, top);
+    ray_cell->ceiling = e->low;
+    ray_cell->top = top;
 }
 
 /* Raises `cross.low`, which is not above `highest`, over each cell in turn. Gives up once it is. */
-static bool rise_over_paces(qg_finder *f, qg_lane *lane, int32_t highest) {
-    qg_ray_cell *pace = f->paces.items, *const end = pace + f->paces.count;
+static bool rise_over_cells(qg_link_finder *f, qg_lane *lane, int32_t highest) {
+    qg_ray_cell *ray_cell = f->ray_cells.items, *const end = ray_cell + f->ray_cells.count;
     qg_extent cross = {lane->cross.low, highest};
-    for (; pace != end && cross.low <= highest; pace++) {
-        fit(f, lane, pace, cross.low);
-        cross = (qg_extent){qg_max(cross.low, pace->floor), qg_min(cross.high, pace->ceiling)};
+    for (; ray_cell != end && cross.low <= highest; ray_cell++) {
+        find_free_heights(f, lane, ray_cell, cross.low);
+        cross =
+            (qg_extent){qg_max(cross.low, ray_cell->floor), qg_min(cross.high, ray_cell->ceiling)};
     }
-    f->paces.count = (uint32_t)(pace - f->paces.items);
+    f->ray_cells.count = (uint32_t)(ray_cell - f->ray_cells.items);
     lane->cross = cross;
     if (cross.low <= highest) return true;
-    lane->stopped = qg_fmin(pace[-1].leave + 1 / lane->length, 1);
+    lane->stopped = qg_fmin(ray_cell[-1].leave + 1 / lane->length, 1);
     return false;
 }
 
-/* What stopped one lane will most likely stop the next, and then that need not be paced out. */
-static bool is_stopped_too(const qg_finder *f, qg_lane *lane, const qg_lane *last,
+/* What stopped one lane will most likely stop the next, and then that lane's cells need not be
+ * listed. */
+static bool is_stopped_too(const qg_link_finder *f, qg_lane *lane, const qg_lane *last,
                            int32_t highest) {
     if (last->stopped == 0 || last->stopped == 1) return false;
     const qg_point p = qg_lerp(qg_point_from_fixed(f->config->scale, lane->high.at),
                                qg_point_from_fixed(f->config->scale, lane->low.at), last->stopped);
-    if (qg_stack_top(qg_blocked_near(f, p), lane->cross.low - 1) - f->config->step <= highest)
+    if (qg_extents_top(qg_blocked_near(f, p), lane->cross.low - 1) - f->config->step <= highest)
         return false;
     lane->stopped = last->stopped;
     return true;
 }
 
 /* Rising over one cell can put the head into an earlier one: repeat until it does not. */
-static bool find_level(const qg_finder *f, qg_lane *lane, int32_t highest) {
+static bool find_level(const qg_link_finder *f, qg_lane *lane, int32_t highest) {
     for (int32_t before = -QG_HEIGHT_LIMIT; lane->cross.low > lane->cross.high &&
                                             before != lane->cross.low &&
                                             lane->cross.low <= highest;) {
         before = lane->cross.low;
         lane->cross.high = highest;
-        for (qg_ray_cell *pace = f->paces.items; pace != f->paces.items + f->paces.count; pace++) {
-            if (pace->ceiling < lane->cross.low) fit(f, lane, pace, lane->cross.low);
-            lane->cross.low = qg_max(lane->cross.low, pace->floor);
-            lane->cross.high = qg_min(lane->cross.high, pace->ceiling);
+        for (qg_ray_cell *ray_cell = f->ray_cells.items;
+             ray_cell != f->ray_cells.items + f->ray_cells.count; ray_cell++) {
+            if (ray_cell->ceiling < lane->cross.low)
+                find_free_heights(f, lane, ray_cell, lane->cross.low);
+            lane->cross.low = qg_max(lane->cross.low, ray_cell->floor);
+            lane->cross.high = qg_min(lane->cross.high, ray_cell->ceiling);
         }
     }
     return lane->cross.low <= highest;
 }
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops. */
-static void read_ground(const qg_finder *f, qg_lane *lane) {
+static void read_ground(const qg_link_finder *f, qg_lane *lane) {
     const int32_t above = lane->cross.low + f->config->step, stride = f->config->stride;
-    const qg_ray_cell *const first = f->paces.items, *const end = first + f->paces.count,
-                             *pace = first;
+    const qg_ray_cell *const first = f->ray_cells.items, *const end = first + f->ray_cells.count,
+                             *ray_cell = first;
     qg_extent range = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
     int32_t ledge_y = lane->high.at.y;
     for (int32_t ground;
-         pace != end && (ground = qg_stack_top(pace->solid, above)) >= ledge_y - stride; pace++) {
+         ray_cell != end && (ground = qg_extents_top(ray_cell->solid, above)) >= ledge_y - stride;
+         ray_cell++) {
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
         ledge_y = ground;
     }
-    lane->ledge = pace != first ? (pace[-1].enter + pace[-1].leave) / 2 : 0;
+    lane->ledge = ray_cell != first ? (ray_cell[-1].enter + ray_cell[-1].leave) / 2 : 0;
     lane->ledge_y = ledge_y;
-    for (; pace != end; pace++) {
-        const int32_t ground = qg_stack_top(pace->solid, above);
+    for (; ray_cell != end; ray_cell++) {
+        const int32_t ground = qg_extents_top(ray_cell->solid, above);
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
     }
     lane->has_gap = range.low < qg_min(lane->high.at.y, lane->low.at.y) - stride - QG_HEIGHT_UNITS;
@@ -175,31 +185,31 @@ static void read_ground(const qg_finder *f, qg_lane *lane) {
 }
 
 /* A parabola's height above the straight line at fraction `s`, for each height unit of bulge. */
-static double share_at(double s) {
+static double bulge_weight(double s) {
     return qg_fmax(4 * s * (1 - s), 1e-9);
 }
 
 /* Raises `bulge` until the parabola clears a cell's floor at fraction `s` of the way. Near an end,
  * it need only clear the slope that the body stands on. */
-static inline double pass_over(const qg_finder *f, const qg_lane *lane, const qg_ray_cell *pace,
-                               double s, double bulge) {
+static inline double pass_over(const qg_link_finder *f, const qg_lane *lane,
+                               const qg_ray_cell *ray_cell, double s, double bulge) {
     const double from = lane->high.at.y, to = lane->low.at.y, near = f->config->radius + 1;
-    const double line = qg_mix(from, to, s), share = share_at(s);
-    double floor = pace->floor;
+    const double line = qg_mix(from, to, s), weight = bulge_weight(s);
+    double floor = ray_cell->floor;
     const double gone = s * lane->length, left = lane->length - gone;
-    if (gone <= near && pace->top <= from + f->lift)
+    if (gone <= near && ray_cell->top <= from + f->foot_tolerance)
         floor = qg_fmin(floor, from + f->config->slope * gone);
-    if (left <= near && pace->top <= to + f->lift)
+    if (left <= near && ray_cell->top <= to + f->foot_tolerance)
         floor = qg_fmin(floor, to + f->config->slope * left);
-    return floor - line > bulge * share ? (floor - line) / share : bulge;
+    return floor - line > bulge * weight ? (floor - line) / weight : bulge;
 }
 
 /* Lowers `bulge` until it stays under the cell's ceiling there. */
-static inline double pass_under(const qg_lane *lane, const qg_ray_cell *pace, double s,
+static inline double pass_under(const qg_lane *lane, const qg_ray_cell *ray_cell, double s,
                                 double bulge) {
-    const double room =
-        pace->ceiling - QG_HEIGHT_UNITS - qg_mix(lane->high.at.y, lane->low.at.y, s);
-    return room < bulge * share_at(s) ? room / share_at(s) : bulge;
+    const double free_heights =
+        ray_cell->ceiling - QG_HEIGHT_UNITS - qg_mix(lane->high.at.y, lane->low.at.y, s);
+    return free_heights < bulge * bulge_weight(s) ? free_heights / bulge_weight(s) : bulge;
 }
 
 /* A parabola whose height at fraction `s` of the way is start + s * (climb - bend * s). */
@@ -215,67 +225,74 @@ static double height_of(arc a, double s) {
     return a.start + s * (a.climb - a.bend * s);
 }
 
-/* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves. We
- * come from the low end, to meet first the lip of the ledge, which asks the most. */
-static double least_bulge(const qg_finder *f, const qg_lane *lane) {
+/* A parabola is concave, so it clears a cell's floor if it does so where it enters and leaves.
+ * The loop starts at the low end, to meet first the lip of the ledge, which needs the greatest
+ * bulge. */
+static double least_bulge(const qg_link_finder *f, const qg_lane *lane) {
     const int32_t bottom = qg_min(lane->high.at.y, lane->low.at.y);
     double bulge = 0;
     arc a = arc_of(lane, bulge);
-    for (const qg_ray_cell *pace = f->paces.items + f->paces.count; pace-- != f->paces.items;) {
-        if (pace->floor <= bottom ||
-            pace->floor <= qg_fmin(height_of(a, pace->enter), height_of(a, pace->leave)))
+    for (const qg_ray_cell *ray_cell = f->ray_cells.items + f->ray_cells.count;
+         ray_cell-- != f->ray_cells.items;) {
+        if (ray_cell->floor <= bottom || ray_cell->floor <= qg_fmin(height_of(a, ray_cell->enter),
+                                                                    height_of(a, ray_cell->leave)))
             continue;
-        bulge = pass_over(f, lane, pace, pace->enter, pass_over(f, lane, pace, pace->leave, bulge));
+        bulge = pass_over(f, lane, ray_cell, ray_cell->enter,
+                          pass_over(f, lane, ray_cell, ray_cell->leave, bulge));
         a = arc_of(lane, bulge);
     }
     return bulge;
 }
 
-static double greatest_bulge(const qg_finder *f, const qg_lane *lane) {
+static double greatest_bulge(const qg_link_finder *f, const qg_lane *lane) {
     double bulge = QG_HEIGHT_LIMIT;
-    for (const qg_ray_cell *pace = f->paces.items, *end = pace + f->paces.count; pace != end;
-         pace++)
-        if (pace->ceiling < QG_HEIGHT_LIMIT)
-            bulge = pass_under(lane, pace, pace->leave, pass_under(lane, pace, pace->enter, bulge));
+    for (const qg_ray_cell *ray_cell = f->ray_cells.items, *end = ray_cell + f->ray_cells.count;
+         ray_cell != end; ray_cell++)
+        if (ray_cell->ceiling < QG_HEIGHT_LIMIT)
+            bulge = pass_under(lane, ray_cell, ray_cell->leave,
+                               pass_under(lane, ray_cell, ray_cell->enter, bulge));
     return bulge;
 }
 
-static bool room_in(const qg_finder *f, int32_t x, int32_t z, int32_t y, int32_t *highest) {
-    qg_extent room;
-    if (!qg_standing_room(f, qg_blocked_at(&f->clearance, x, z), y, &room)) return false;
-    *highest = qg_min(*highest, room.high);
+static bool limit_by_cell(const qg_link_finder *f, int32_t x, int32_t z, int32_t y,
+                          int32_t *highest) {
+    qg_extent free_heights;
+    if (!qg_standing_clearance(f, qg_blocked_at(&f->clearance, x, z), y, &free_heights))
+        return false;
+    *highest = qg_min(*highest, free_heights.high);
     return true;
 }
 
-/* Lowers `highest` to the ceiling over one end. The bank from the last lane's end to this one can
- * cut the corner of a third cell, where other tracks start, so that must have room too. */
-static bool room_at(const qg_finder *f, qg_fixed at, qg_fixed last, int32_t *highest) {
+/* Lowers `highest` to the ceiling over one end. The end segment from the last lane's end to this
+ * one can cut the corner of a third cell, where other tracks start, so that must have room too. */
+static bool limit_by_end(const qg_link_finder *f, qg_fixed at, qg_fixed last, int32_t *highest) {
     const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
     const int32_t last_x = last.x >> QG_SUBCELL_BITS, last_z = last.z >> QG_SUBCELL_BITS;
-    if (!room_in(f, x, z, at.y, highest)) return false;
+    if (!limit_by_cell(f, x, z, at.y, highest)) return false;
     if (x == last_x || z == last_z) return true;
     const bool x_first = lead_of(axis_of(at.x, last.x), axis_of(at.z, last.z)) > 0;
-    return room_in(f, x_first ? last_x : x, x_first ? z : last_z, at.y, highest);
+    return limit_by_cell(f, x_first ? last_x : x, x_first ? z : last_z, at.y, highest);
 }
 
-void qg_sweep(qg_finder *f, qg_lane *lane, const qg_lane *last) {
+void qg_sweep(qg_link_finder *f, qg_lane *lane, const qg_lane *last) {
     const qg_fixed high = lane->high.at, low = lane->low.at;
-    f->paces.count = 0;
+    f->ray_cells.count = 0;
     lane->is_clear = lane->has_gap = lane->has_obstacle = lane->has_wall = false;
     lane->length = qg_plan_distance(qg_point_from_fixed(f->config->scale, high),
                                     qg_point_from_fixed(f->config->scale, low));
     lane->cross.low = qg_max(high.y, low.y);
-    lane->stopped = lane->hold_lost = 0;
-    lane->hold_lost_y = low.y;
+    lane->stopped = lane->climb_fails_at = 0;
+    lane->climb_fails_y = low.y;
     int32_t highest = lane->cross.low + f->over;
     if (lane->length == 0 || lane->length > f->config->can.reach ||
-        !room_at(f, high, last->high.at, &highest) || !room_at(f, low, last->low.at, &highest))
+        !limit_by_end(f, high, last->high.at, &highest) ||
+        !limit_by_end(f, low, last->low.at, &highest))
         return;
     if (lane->cross.low > highest || is_stopped_too(f, lane, last, highest) ||
-        !pace_out(f, lane, last))
+        !list_ray_cells(f, lane, last))
         return;
-    look_up_stacks(f);
-    if (!rise_over_paces(f, lane, highest) || !find_level(f, lane, highest)) return;
+    look_up_extents(f);
+    if (!rise_over_cells(f, lane, highest) || !find_level(f, lane, highest)) return;
     lane->is_clear = true;
     read_ground(f, lane);
     lane->bulge = (qg_range){1, 0};

@@ -1,4 +1,6 @@
-/* validate.c: checking links by brute force, against the solid spans and not the grown ones. */
+/* validate.c: checks finished links by brute force. It follows many tracks of each link in small
+ * steps, and tests the body against the solid spans themselves, not the dilated ones that the
+ * search used. */
 #include "baker/link/links.h"
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
@@ -20,7 +22,7 @@ static bool collides(const qg_window *window, const qg_bake_config *config, qg_p
             const qg_point centre = {i + 0.5, 0, k + 0.5};
             const bool touches = qg_plan_distance(feet, nearest) < radius - 0.02 ||
                                  qg_fmax(fabs(feet.x - centre.x), fabs(feet.z - centre.z)) < 0.48;
-            if (touches && qg_stack_meets(qg_solid_at(qg_window_cell(window, i, k)), low, high))
+            if (touches && qg_extents_overlap(qg_solid_at(qg_window_cell(window, i, k)), low, high))
                 return true;
         }
     return false;

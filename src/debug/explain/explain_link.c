@@ -14,7 +14,7 @@
 
 typedef struct link_question {
     qg_explain_context *context;
-    qg_finder finder;
+    qg_link_finder finder;
     bool upward;  /* the move asked about goes from the lanes' low end to their high end */
     double added; /* metres by which the best path is longer than the straight line; < 0 if none */
 } link_question;
@@ -87,12 +87,12 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
         qg_tile_input scene;
         qg_spans spans;
         if (!qg_explain_spans(context, x, z, &scene, &spans)) continue;
-        qg_solid_columns *air = &tiles[i];
-        *air = (qg_solid_columns){.memory = context->columns_memory};
-        context->arena.failed |= !qg_solid_columns_build(&scene, &spans, &context->job.config, air,
-                                                         &context->arena, &context->scratch);
-        context->columns_memory = air->memory;
-        window->air[i] = air;
+        qg_solid_columns *columns = &tiles[i];
+        *columns = (qg_solid_columns){.memory = context->columns_memory};
+        context->arena.failed |= !qg_solid_columns_build(
+            &scene, &spans, &context->job.config, columns, &context->arena, &context->scratch);
+        context->columns_memory = columns->memory;
+        window->air[i] = columns;
         qg_arena_rewind(&context->arena, mark);
     }
     return !context->arena.failed && !context->scratch.failed;
@@ -110,8 +110,8 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, config->radius)) ||
-                    !qg_stack_meets(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)),
-                                    low, high))
+                    !qg_extents_overlap(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)),
+                                        low, high))
                     continue;
                 t->context->answer.at = qg_point_to_metres(
                     config->scale,
@@ -129,33 +129,34 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
     (void)qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS);
 }
 
-static const qg_ray_cell *highest_floor(const qg_finder *f) {
-    const qg_ray_cell *highest = f->paces.items;
-    for (uint32_t i = 1; i < f->paces.count; i++)
-        if (f->paces.items[i].floor > highest->floor) highest = &f->paces.items[i];
+static const qg_ray_cell *highest_floor(const qg_link_finder *f) {
+    const qg_ray_cell *highest = f->ray_cells.items;
+    for (uint32_t i = 1; i < f->ray_cells.count; i++)
+        if (f->ray_cells.items[i].floor > highest->floor) highest = &f->ray_cells.items[i];
     return highest;
 }
 
 /* Answers for a lane on which the sweep, with no limit on its rise, found no height that both
  * ends can reach. */
 static void answer_blocked(const link_question *t, const qg_lane *lane) {
-    const qg_finder *f = &t->finder;
+    const qg_link_finder *f = &t->finder;
     qg_extent free_heights[2];
     const qg_fixed ends[2] = {lane->high.at, lane->low.at};
     for (int i = 0; i < 2; i++)
-        (void)qg_standing_room(f, qg_blocked_near(f, point_of(t, ends[i])), ends[i].y,
-                               &free_heights[i]);
+        (void)qg_standing_clearance(f, qg_blocked_near(f, point_of(t, ends[i])), ends[i].y,
+                                    &free_heights[i]);
     const int lower = free_heights[1].high < free_heights[0].high;
     /* If both ends have headroom up to the higher one's height, the obstruction lies between
      * them. */
-    if (f->paces.count > 0 && free_heights[lower].high >= qg_max(ends[0].y, ends[1].y)) {
-        const qg_ray_cell *pace = highest_floor(f);
+    if (f->ray_cells.count > 0 && free_heights[lower].high >= qg_max(ends[0].y, ends[1].y)) {
+        const qg_ray_cell *ray_cell = highest_floor(f);
         const int32_t feet = qg_max(ends[0].y, ends[1].y);
-        const qg_point at = {pace->x + 0.5, feet * f->config->scale.height_unit, pace->z + 0.5};
+        const qg_point at = {ray_cell->x + 0.5, feet * f->config->scale.height_unit,
+                             ray_cell->z + 0.5};
         qg_set_answer(
             t->context, QG_REASON_BLOCKED, at, 0,
             "the body meets geometry on the way, and there is no headroom to rise over it");
-        report_contact(t, pace->x, pace->z, feet + 1, feet + f->config->height);
+        report_contact(t, ray_cell->x, ray_cell->z, feet + 1, feet + f->config->height);
         return;
     }
     /* Otherwise it is the lower of the two ends' ceilings. */
@@ -167,11 +168,11 @@ static void answer_blocked(const link_question *t, const qg_lane *lane) {
 }
 
 static void report_unclimbable_wall(const link_question *t, int32_t low, int32_t high) {
-    for (uint32_t i = t->finder.paces.count; i-- > 0 && t->context->answer.triangle < 0;) {
-        const qg_ray_cell *pace = &t->finder.paces.items[i];
-        const qg_column_ref place = qg_window_cell(t->finder.window, pace->x, pace->z);
-        if (qg_stack_meets(qg_slippery_at(place), low, high))
-            qg_report_triangle(t->context, pace->x, pace->z, low, high, high);
+    for (uint32_t i = t->finder.ray_cells.count; i-- > 0 && t->context->answer.triangle < 0;) {
+        const qg_ray_cell *ray_cell = &t->finder.ray_cells.items[i];
+        const qg_column_ref place = qg_window_cell(t->finder.window, ray_cell->x, ray_cell->z);
+        if (qg_extents_overlap(qg_unclimbable_at(place), low, high))
+            qg_report_triangle(t->context, ray_cell->x, ray_cell->z, low, high, high);
     }
 }
 
@@ -190,21 +191,22 @@ static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
             t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount, ability,
             no_floor_on_top ? " over what is in the way, and a climb needs floor on top of that"
                             : "");
-        const qg_ray_cell *pace = highest_floor(&t->finder);
+        const qg_ray_cell *ray_cell = highest_floor(&t->finder);
         if (reason == QG_REASON_TOO_HIGH)
-            report_contact(t, pace->x, pace->z, pace->floor, pace->floor);
+            report_contact(t, ray_cell->x, ray_cell->z, ray_cell->floor, ray_cell->floor);
     } else if (past_climb > 0) {
         qg_set_answer(t->context, reason, top, qg_fmin(amount, height_unit_metres(t, past_climb)),
                       "it is %.2f m too much to %s, and %.2f m too much to climb", amount, ability,
                       height_unit_metres(t, past_climb));
     } else if (!lane->has_wall) {
-        const qg_point at = qg_lerp(point_of(t, lane->low.at), top, lane->hold_lost);
+        const qg_point at = qg_lerp(point_of(t, lane->low.at), top, lane->climb_fails_at);
         qg_set_answer(t->context, QG_REASON_NO_WALL,
-                      (qg_point){at.x, lane->hold_lost_y * config->scale.height_unit, at.z}, amount,
+                      (qg_point){at.x, lane->climb_fails_y * config->scale.height_unit, at.z},
+                      amount,
                       "it is %.2f m too much to %s, and a climb finds no wall that it can hold",
                       amount, ability);
-        report_unclimbable_wall(t, lane->hold_lost_y + config->stride,
-                                lane->hold_lost_y + config->height);
+        report_unclimbable_wall(t, lane->climb_fails_y + config->stride,
+                                lane->climb_fails_y + config->height);
     } else {
         return false;
     }
@@ -274,8 +276,8 @@ static int answer_for_lane(const link_question *t, const qg_lane *lane) {
 
 /* Returns the last place on the way from `from` to `to` where the body can stand, or else
  * `from`. */
-static qg_surface_point last_standing_point(const qg_finder *f, qg_point from, uint32_t polygon,
-                                            qg_point to) {
+static qg_surface_point last_standing_point(const qg_link_finder *f, qg_point from,
+                                            uint32_t polygon, qg_point to) {
     const double length = qg_fmax(qg_plan_distance(from, to), QG_INSET),
                  storey = f->config->height * f->config->scale.height_unit;
     const qg_surface_point start = {qg_point_to_fixed(f->config->scale, from), polygon};
@@ -284,13 +286,13 @@ static qg_surface_point last_standing_point(const qg_finder *f, qg_point from, u
     for (int i = 0; i < 8; i++) {
         qg_point p = qg_lerp(from, to, qg_fmax(reached - QG_INSET - i * 0.5, 0) / length);
         p.y = qg_surface_height(f->map, polygon, p);
-        if (!qg_can_see(f, p))
+        if (!qg_point_is_in_range(f, p))
             return (qg_surface_point){qg_point_to_fixed(f->config->scale, p), polygon};
-        const qg_surface_point footing = qg_find_surface_point(f, p, storey, polygon);
-        qg_extent room;
-        if (footing.polygon != QG_NONE &&
-            qg_standing_room(f, qg_blocked_near(f, p), footing.at.y, &room))
-            return footing;
+        const qg_surface_point standing_point = qg_find_surface_point(f, p, storey, polygon);
+        qg_extent free_heights;
+        if (standing_point.polygon != QG_NONE &&
+            qg_standing_clearance(f, qg_blocked_near(f, p), standing_point.at.y, &free_heights))
+            return standing_point;
     }
     return start;
 }
@@ -298,7 +300,7 @@ static qg_surface_point last_standing_point(const qg_finder *f, qg_point from, u
 /* Tries each lower end, from the nearest to the edge outward. */
 static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg_point low,
                       uint32_t low_polygon) {
-    qg_finder *f = &t->finder;
+    qg_link_finder *f = &t->finder;
     qg_lane lane = {.high = last_standing_point(f, high, high_polygon, low)};
     const qg_point edge = point_of(t, lane.high.at);
     const double length = qg_plan_distance(low, edge), reach = f->config->can.reach + 1;
@@ -346,7 +348,7 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
         return;
-    t.finder = qg_finder_make(&window, NULL, &context->job.config, &context->scratch);
+    t.finder = qg_link_finder_make(&window, NULL, &context->job.config, &context->scratch);
     if (context->scratch.failed) return;
     /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
     t.finder.over = 2 * QG_MAX_HEIGHT_UNIT;

@@ -1,12 +1,12 @@
-#include "trial.h"
+#include "rotated_scene.h"
 
 #include <stdio.h>
 
-bool next_turn(trial *t) {
+bool next_rotation(rotated_scene *t) {
     static const float turns[] = {0, 45, 17, 123, 200.5f, 341};
     if (t->turn > 0) fixture_free(&t->f);
     const int listed = sizeof turns / sizeof *turns;
-    if (t->turn == listed + t->extra_turns) return false;
+    if (t->turn == listed + t->extra_rotations) return false;
     t->degrees = t->turn < listed ? turns[t->turn] : 137.508f * (float)t->turn;
     t->shift = at(t->turn * 3.37, t->turn * -0.83, t->turn * t->turn * 0.71);
     t->turn++;
@@ -19,20 +19,20 @@ bool next_turn(trial *t) {
     return true;
 }
 
-static qg_vec3 in_world(const trial *t, qg_vec3 point) {
+static qg_vec3 in_world(const rotated_scene *t, qg_vec3 point) {
     const qg_vec3 p = qg_rotated(point, t->degrees);
     return (qg_vec3){p.x + t->shift.x, p.y + t->shift.y, p.z + t->shift.z};
 }
 
-qg_vec3 direction_in_scene(const trial *t, qg_vec3 direction) {
+qg_vec3 direction_in_scene(const rotated_scene *t, qg_vec3 direction) {
     return qg_rotated(direction, -t->degrees);
 }
 
-qg_vec3 in_scene(const trial *t, qg_vec3 p) {
+qg_vec3 in_scene(const rotated_scene *t, qg_vec3 p) {
     return direction_in_scene(t, (qg_vec3){p.x - t->shift.x, p.y - t->shift.y, p.z - t->shift.z});
 }
 
-const char *moves_between(trial *t, qg_vec3 start, qg_vec3 goal, const qg_filter *filter) {
+const char *moves_between(rotated_scene *t, qg_vec3 start, qg_vec3 goal, const qg_filter *filter) {
     qg_filter shortest = filter ? *filter : default_filter();
     qg_filter_set_shortest(&shortest);
     shortest.snap_reach = shortest.snap_rise = 0.7f;
@@ -48,7 +48,7 @@ const char *moves_between(trial *t, qg_vec3 start, qg_vec3 goal, const qg_filter
     return t->moves;
 }
 
-qg_crossing first_crossing(const trial *t) {
+qg_crossing first_crossing(const rotated_scene *t) {
     qg_crossing crossing = QG_CROSSING_INIT;
     for (size_t leg = 0; !qg_path_crossing(t->f.query, leg, &crossing); leg++)
         assert_true(leg < t->path.point_count);
