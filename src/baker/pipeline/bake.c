@@ -1,5 +1,6 @@
-/* bake.c: the public calls. Targets that can share their rasterizing are made together, as one job;
- * the jobs run one after another. */
+/* bake.c: the public calls that bake a mesh. They check the targets, and group those that can
+ * share a rasterization. Each group is baked as one job (job.h), and the jobs run one after
+ * another. */
 #include "baker/pipeline/job.h"
 
 #include "base/error.h"
@@ -23,51 +24,52 @@ static qg_status check_target(const qg_bake_target *t, qg_error *err) {
     return QG_OK;
 }
 
-static qg_status read_target(qg_bake_target *target, uint64_t flags, qg_product *out,
+static qg_status read_target(qg_bake_target *target, uint64_t flags, qg_target_state *out,
                              qg_error *err) {
-    *out = (qg_product){.target = target};
+    *out = (qg_target_state){.given = target};
     qg_settings settings;
     qg_status status = check_target(target, err);
     if (status == QG_OK) status = qg_settings_resolve(target->settings, &settings, err);
     if (status == QG_OK) out->baker = qg_baker_make(&settings, flags);
-    return qg_charge(out, status);
+    return qg_record_target_status(out, status);
 }
 
-/* Which voxels are floor depends on the step. */
+/* Returns true if two targets can be baked from one rasterization. In a level with voxel grids
+ * the step height must match too, because it decides which voxels are floor. */
 static bool can_share(const qg_settings *a, const qg_settings *b, bool has_voxels) {
     return a->cell_size == b->cell_size && a->cell_height == b->cell_height &&
            a->slope == b->slope && !((a->flags ^ b->flags) & QG_TWO_SIDED) &&
            (a->step == b->step || !has_voxels);
 }
 
-/* Moves those that can share with the first up behind it, and returns how many that makes. */
-static uint32_t group(qg_product *products, uint32_t count, bool has_voxels) {
-    uint32_t together = 1;
+/* Moves the targets that can share with the first one to just behind it, and returns the size of
+ * that group. */
+static uint32_t group_with_first(qg_target_state *states, uint32_t count, bool has_voxels) {
+    uint32_t group_size = 1;
     for (uint32_t i = 1; i < count; i++) {
-        if (!can_share(&products[0].baker.settings, &products[i].baker.settings, has_voxels))
-            continue;
-        const qg_product moved = products[i];
-        products[i] = products[together];
-        products[together++] = moved;
+        if (!can_share(&states[0].baker.settings, &states[i].baker.settings, has_voxels)) continue;
+        const qg_target_state moved = states[i];
+        states[i] = states[group_size];
+        states[group_size++] = moved;
     }
-    return together;
+    return group_size;
 }
 
-static qg_status make_all(qg_job *job, const qg_input *given, qg_bake_target *targets,
-                          uint32_t count, qg_error *err) {
+static qg_status bake_all_groups(qg_job *job, const qg_input *given, qg_bake_target *targets,
+                                 uint32_t count, qg_error *err) {
     qg_input input = QG_INPUT_INIT;
-    qg_product *products = QG_NEW(&job->pool.memory, qg_product, count);
-    if (!products) return QG_OUT_OF_MEMORY(err);
+    qg_target_state *states = QG_NEW(&job->pool.memory, qg_target_state, count);
+    if (!states) return QG_OUT_OF_MEMORY(err);
     qg_status status = QG_OK;
     for (uint32_t i = 0; status == QG_OK && i < count; i++)
-        status = read_target(&targets[i], job->pool.options.flags, &products[i], err);
+        status = read_target(&targets[i], job->pool.options.flags, &states[i], err);
     if (status == QG_OK)
         status = qg_read_struct(&input, sizeof input, sizeof input, given, "input", err);
-    for (uint32_t done = 0, together; status == QG_OK && done < count; done += together) {
-        together = group(products + done, count - done, input.voxels_count > 0);
-        job->pace.before = (double)done / count;
-        job->pace.share = (double)together / count;
-        status = qg_job_make(job, &input, products + done, together, err);
+    for (uint32_t done = 0, group_size; status == QG_OK && done < count; done += group_size) {
+        group_size = group_with_first(states + done, count - done, input.voxels_count > 0);
+        job->timer.before = (double)done / count;
+        job->timer.share = (double)group_size / count;
+        status = qg_job_bake_targets(job, &input, states + done, group_size, err);
     }
     if (status != QG_OK || !job->pool.options.report) return status;
     const qg_bake_report report = qg_job_report(job);
@@ -79,6 +81,7 @@ qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets, size_t
                           const qg_bake_options *options, qg_error *err) {
     if (!targets || count == 0 || count > QG_MAX_TARGETS)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "need 1 to %d targets", QG_MAX_TARGETS);
+    /* Clear every result first, so that a failure leaves none undefined. */
     for (qg_bake_target *t = targets; t < targets + count; t++) {
         if (t->struct_size != sizeof *t)
             return QG_FAIL(err, QG_ERR_VERSION,
@@ -91,8 +94,9 @@ qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets, size_t
     qg_job job;
     qg_status status = qg_job_start(&job, NULL, options, err);
     if (status != QG_OK) return status;
-    status = make_all(&job, input, targets, (uint32_t)count, err);
+    status = bake_all_groups(&job, input, targets, (uint32_t)count, err);
     qg_job_release(&job);
+    /* If any target has failed, the caller gets no mesh at all. */
     for (qg_bake_target *t = targets; status != QG_OK && t < targets + count; t++) {
         if (!t->mesh) continue;
         qg_mesh_destroy(*t->mesh);

@@ -1,21 +1,20 @@
-/* bins.c: sorting triangles into the tiles that they touch. Only those tiles exist, so two small
- * levels far apart cost no more than side by side.
+/* bins.c: sorts a level's triangles into the tiles that they touch. Only those tiles exist, so
+ * two small levels cost no more far apart than side by side.
  *
- * It is a counting sort. Each thread takes a part of the triangles and goes over it twice: first to
- * count them by tile in a hash table of its own, and then, once the counts have been turned into
- * places, to put each in its place. So a level past the limits is refused before much is asked for.
- */
+ * It is a parallel counting sort. Each thread takes one part of the triangles and goes over it
+ * twice. The first pass counts them by tile, in a hash table of the part's own. A prefix sum
+ * turns the counts into offsets, and the second pass stores each triangle at its offset. A level
+ * that exceeds the limits is thus refused before much memory is allocated. */
 #include "baker/pipeline/level.h"
 
 #include "base/error.h"
 #include "base/sort.h"
 
 enum { TILE_SHIFT = QG_TILE_BITS + QG_SUBCELL_BITS, TILE_SIZE = 1 << TILE_SHIFT };
-enum { MOST_PARTS = 8, LEAST_PART = 8192, FIRST_BITS = 6, FEW_TILES = 3 };
-enum {
-    ENTRIES_EACH = 16,
-    SPARE_ENTRIES = 1 << 24
-}; /* the most that a level's triangles may make */
+enum { MAX_PARTS = 8, MIN_PART_SIZE = 8192, FIRST_BITS = 6, FEW_TILES = 3 };
+/* An entry is one triangle in one tile. A level may have this many for each triangle, plus the
+ * spare ones. */
+enum { ENTRIES_EACH = 16, SPARE_ENTRIES = 1 << 24 };
 
 #define ADVICE "check its units, or use a larger cell_size"
 
@@ -39,8 +38,10 @@ static tile_box tiles_of(const qg_face *face, int32_t margin) {
     return tiles_near(low, high, margin);
 }
 
-/* (x, z) is one of the face's `tiles`. If those are a single row or column, it crosses them all. */
-static bool meets(const qg_face *face, tile_box tiles, int32_t x, int32_t z, int32_t margin) {
+/* Returns true if a face touches the tile at (x, z), which is in `tiles`, the face's bounding
+ * box. If that box is a single row or column, the face crosses all of it. */
+static bool face_meets_tile(const qg_face *face, tile_box tiles, int32_t x, int32_t z,
+                            int32_t margin) {
     if (tiles.x0 == tiles.x1 || tiles.z0 == tiles.z1) return true;
     const qg_fixed *v = face->v, backward[3] = {v[2], v[1], v[0]};
     return qg_outline_meets_square(qg_fixed_turn(v[0], v[1], v[2]) < 0 ? backward : v, 3,
@@ -51,14 +52,16 @@ static bool meets(const qg_face *face, tile_box tiles, int32_t x, int32_t z, int
 bool qg_face_is_near(const qg_face *face, int32_t x, int32_t z, const qg_bake_config *config) {
     const tile_box tiles = tiles_of(face, margin_of(config));
     return x >= tiles.x0 && x <= tiles.x1 && z >= tiles.z0 && z <= tiles.z1 &&
-           meets(face, tiles, x, z, margin_of(config));
+           face_meets_tile(face, tiles, x, z, margin_of(config));
 }
 
-/* Those of row `z` that are worth testing, so that a long thin face costs its length. */
+/* Returns the tiles of row `z` that are worth testing, so that a long, thin face costs time in
+ * proportion to its length and not to the area of its box. */
 static tile_box row_of(const qg_face *face, tile_box tiles, int32_t z, int32_t margin) {
     if (tiles.x1 - tiles.x0 < FEW_TILES || tiles.z0 == tiles.z1) return tiles;
     const double near = z * TILE_SIZE - margin - 1, far = (z + 1) * TILE_SIZE + margin + 1;
     qg_fixed low = {.x = (tiles.x1 + 1) * TILE_SIZE}, high = {.x = tiles.x0 * TILE_SIZE};
+    /* Clip each edge to the row, and take the range of x that the clipped edges cover. */
     for (int k = 0; k < 3; k++) {
         const qg_fixed a = face->v[k], b = face->v[(k + 1) % 3];
         qg_range inside = qg_range_clip((qg_range){0, 1}, near - a.z, near - b.z);
@@ -73,117 +76,128 @@ static tile_box row_of(const qg_face *face, tile_box tiles, int32_t z, int32_t m
     return (tile_box){qg_max(row.x0, tiles.x0), z, qg_min(row.x1, tiles.x1), z};
 }
 
-/* One tile in one part: a count of its triangles, and later the place of the next. */
-typedef struct tally {
+/* One tile's slot in one part's hash table. In the first pass `next` counts the tile's
+ * triangles, and in the second it is the offset at which to store the next one. */
+typedef struct tile_counter {
     uint32_t address, next; /* no tile has the address 0 */
-} tally;
+} tile_counter;
 
 typedef struct part {
     qg_arena memory;
-    tally *tallies; /* 2^bits of them, at most half in use */
+    tile_counter *counters; /* 2^bits of them, at most half in use */
     uint32_t bits, tile_count;
     uint64_t entry_count;
-    uint32_t widest; /* a triangle whose box is past the limit, or QG_NONE */
+    uint32_t oversized; /* a triangle whose box is past the limit, or QG_NONE */
 } part;
 
 typedef struct sorter {
     qg_level *level;
     int32_t margin;
-    uint64_t most_entries;
+    uint64_t max_entries;
     uint32_t part_count;
-    part parts[MOST_PARTS];
+    part parts[MAX_PARTS];
 } sorter;
 
-static tally *find_tally(const part *p, uint32_t address) {
+/* Returns the slot that has `address`, or the empty slot where it belongs (linear probing). */
+static tile_counter *find_counter(const part *p, uint32_t address) {
     uint32_t slot = address * 0x9e3779b1U >> (32 - p->bits);
-    while (p->tallies[slot].address != address && p->tallies[slot].address != 0)
+    while (p->counters[slot].address != address && p->counters[slot].address != 0)
         slot = (slot + 1) & ((1U << p->bits) - 1);
-    return &p->tallies[slot];
+    return &p->counters[slot];
 }
 
-static bool grow(part *p) {
+static bool grow_table(part *p) {
     const part old = *p;
-    p->bits = old.tallies ? old.bits + 1 : FIRST_BITS;
-    p->tallies = QG_ZEROS(&p->memory, tally, (size_t)1 << p->bits);
-    for (uint32_t i = 0; old.tallies && p->tallies && i < 1U << old.bits; i++)
-        if (old.tallies[i].address) *find_tally(p, old.tallies[i].address) = old.tallies[i];
-    return p->tallies != NULL;
+    p->bits = old.counters ? old.bits + 1 : FIRST_BITS;
+    p->counters = QG_ZEROS(&p->memory, tile_counter, (size_t)1 << p->bits);
+    for (uint32_t i = 0; old.counters && p->counters && i < 1U << old.bits; i++)
+        if (old.counters[i].address) *find_counter(p, old.counters[i].address) = old.counters[i];
+    return p->counters != NULL;
 }
 
-/* `triangle` is QG_NONE for other geometry. False if memory runs out or a limit is passed. */
-static bool enter(const sorter *s, part *p, int32_t x, int32_t z, uint32_t triangle) {
+/* Counts or stores one triangle in one tile. `triangle` is QG_NONE for other geometry, which
+ * only makes the tile exist. Returns false if memory runs out or a limit is exceeded. */
+static bool bin_in_tile(const sorter *s, part *p, int32_t x, int32_t z, uint32_t triangle) {
     const uint32_t address = qg_address_of(x, z);
-    tally *t = find_tally(p, address);
+    tile_counter *t = find_counter(p, address);
+    /* The array of entries exists only in the second pass. */
     if (s->level->entries) {
         s->level->entries[t->next++] = triangle;
         return true;
     }
     t->next += triangle != QG_NONE;
-    if (++p->entry_count > s->most_entries) return false;
+    if (++p->entry_count > s->max_entries) return false;
     if (t->address) return true;
     t->address = address;
-    return ++p->tile_count <= QG_MAX_TILES && (p->tile_count <= 1U << (p->bits - 1) || grow(p));
+    return ++p->tile_count <= QG_MAX_TILES &&
+           (p->tile_count <= 1U << (p->bits - 1) || grow_table(p));
 }
 
-static bool enter_triangle(const sorter *s, part *p, uint32_t triangle) {
+static bool bin_triangle(const sorter *s, part *p, uint32_t triangle) {
     const qg_face face = qg_level_face(s->level, triangle);
     const tile_box tiles = tiles_of(&face, s->margin);
     if ((int64_t)(tiles.x1 - tiles.x0 + 1) * (tiles.z1 - tiles.z0 + 1) > QG_MAX_TILES) {
-        p->widest = triangle;
+        p->oversized = triangle;
         return false;
     }
     for (int32_t z = tiles.z0; z <= tiles.z1; z++) {
         const tile_box row = row_of(&face, tiles, z, s->margin);
         for (int32_t x = row.x0; x <= row.x1; x++)
-            if (meets(&face, tiles, x, z, s->margin) && !enter(s, p, x, z, triangle)) return false;
+            if (face_meets_tile(&face, tiles, x, z, s->margin) &&
+                !bin_in_tile(s, p, x, z, triangle))
+                return false;
     }
     return true;
 }
 
-static bool enter_box(const sorter *s, part *p, qg_fixed low, qg_fixed high) {
+static bool bin_box(const sorter *s, part *p, qg_fixed low, qg_fixed high) {
     const tile_box tiles = tiles_near(low, high, s->margin);
     for (int32_t z = tiles.z0; z <= tiles.z1; z++)
         for (int32_t x = tiles.x0; x <= tiles.x1; x++)
-            if (!enter(s, p, x, z, QG_NONE)) return false;
+            if (!bin_in_tile(s, p, x, z, QG_NONE)) return false;
     return true;
 }
 
-static bool enter_boxes(const sorter *s, part *p) {
+/* Adds the tiles under the extents of the caller's triangle reader, and under the terrain. */
+static bool bin_boxes(const sorter *s, part *p) {
     const qg_level *level = s->level;
     for (size_t i = 0; i < level->input.extent_count; i++)
-        if (!enter_box(s, p, level->extents[2 * i], level->extents[2 * i + 1])) return false;
+        if (!bin_box(s, p, level->extents[2 * i], level->extents[2 * i + 1])) return false;
     for (uint32_t i = 0; i < qg_terrain_box_count(&level->terrain); i++) {
         qg_fixed low, high;
         qg_terrain_box(&level->terrain, i, &low, &high);
-        if (!enter_box(s, p, low, high)) return false;
+        if (!bin_box(s, p, low, high)) return false;
     }
     return true;
 }
 
-/* Most triangles lie well inside the tile that the last one did, and cost only this test. */
-static bool is_deep_in(const sorter *s, uint32_t triangle, qg_fixed origin) {
+/* Returns true if a triangle is so far inside the tile at `origin` that it touches no other
+ * tile's margin. Most triangles are in the same tile as the one before, and need only this test. */
+static bool is_in_tile_interior(const sorter *s, uint32_t triangle, qg_fixed origin) {
     const uint32_t *corners = s->level->input.triangles + (size_t)3 * triangle;
-    const uint32_t room = (uint32_t)qg_max(TILE_SIZE - 2 * s->margin, 0);
-    bool is_deep = true;
+    const uint32_t interior_size = (uint32_t)qg_max(TILE_SIZE - 2 * s->margin, 0);
+    bool is_inside = true;
     for (int k = 0; k < 3; k++) {
         const qg_fixed *v = &s->level->vertices[corners[k]];
-        is_deep &= ((uint32_t)(v->x - origin.x - s->margin) < room) &
-                   ((uint32_t)(v->z - origin.z - s->margin) < room);
+        is_inside &= ((uint32_t)(v->x - origin.x - s->margin) < interior_size) &
+                     ((uint32_t)(v->z - origin.z - s->margin) < interior_size);
     }
-    return is_deep;
+    return is_inside;
 }
 
-static bool enter_triangles(const sorter *s, part *p, uint32_t first, uint32_t end) {
+static bool bin_triangles(const sorter *s, part *p, uint32_t first, uint32_t end) {
     uint32_t *entries = s->level->entries;
     for (uint32_t i = first; i < end;) {
-        if (!enter_triangle(s, p, i)) return false;
+        if (!bin_triangle(s, p, i)) return false;
+        /* Take all the following triangles that lie inside the tile of this one's first corner
+         * as a single run, with one look-up. */
         const qg_fixed v = qg_level_face(s->level, i++).v[0];
         const int32_t x = v.x >> TILE_SHIFT, z = v.z >> TILE_SHIFT;
         const qg_fixed origin = {x * TILE_SIZE, 0, z * TILE_SIZE};
         const uint32_t start = i;
-        while (i < end && is_deep_in(s, i, origin)) i++;
+        while (i < end && is_in_tile_interior(s, i, origin)) i++;
         if (i == start) continue;
-        tally *t = find_tally(p, qg_address_of(x, z)); /* that corner's triangle has made it */
+        tile_counter *t = find_counter(p, qg_address_of(x, z)); /* the slot was added above */
         for (uint32_t k = start; entries && k < i; k++) entries[t->next + k - start] = k;
         t->next += i - start;
         p->entry_count += i - start;
@@ -191,14 +205,16 @@ static bool enter_triangles(const sorter *s, part *p, uint32_t first, uint32_t e
     return true;
 }
 
-/* A part that stops early says why in its counts, or in its arena. */
+/* Runs either pass over one part. If it stops early, the reason shows in the part's counts or in
+ * its arena. */
 static qg_status sort_part(void *context, uint32_t index, qg_worker *w) {
     sorter *s = context;
     part p = s->parts[index]; /* a copy, so that threads write to no common cache line */
     const uint64_t count = s->level->input.triangle_count;
-    if (p.tallies || (grow(&p) && (index > 0 || enter_boxes(s, &p))))
-        (void)enter_triangles(s, &p, (uint32_t)(count * index / s->part_count),
-                              (uint32_t)(count * (index + 1) / s->part_count));
+    /* In the first pass the table has yet to be made, and part 0 also adds the boxes. */
+    if (p.counters || (grow_table(&p) && (index > 0 || bin_boxes(s, &p))))
+        (void)bin_triangles(s, &p, (uint32_t)(count * index / s->part_count),
+                            (uint32_t)(count * (index + 1) / s->part_count));
     s->parts[index] = p;
     qg_end_stage(w, QG_STAGE_BIN);
     return p.memory.failed ? QG_OUT_OF_MEMORY(&w->error) : QG_OK;
@@ -211,12 +227,12 @@ static bool list_tiles(const sorter *s, qg_key_list *keys, qg_arena *arena) {
     if (!QG_RESERVE(arena, keys, count)) return false;
     for (uint32_t i = 0; i < s->part_count; i++)
         for (uint32_t slot = 0; slot < 1U << s->parts[i].bits; slot++)
-            if (s->parts[i].tallies[slot].address)
-                (void)QG_APPEND(arena, keys, qg_key(s->parts[i].tallies[slot].address, i));
+            if (s->parts[i].counters[slot].address)
+                (void)QG_APPEND(arena, keys, qg_key(s->parts[i].counters[slot].address, i));
     return qg_sort(keys->items, keys->count, arena);
 }
 
-static bool opens_tile(const qg_key_list *keys, uint32_t i) {
+static bool is_first_of_tile(const qg_key_list *keys, uint32_t i) {
     return i == 0 || qg_key_rank(keys->items[i]) != qg_key_rank(keys->items[i - 1]);
 }
 
@@ -224,43 +240,46 @@ static qg_status check_limits(const sorter *s, const qg_bake_config *config, qg_
     const double side = QG_TILE_CELLS * config->scale.cell;
     const double area = QG_MAX_TILES * side * side / 1e6;
     for (const part *p = s->parts; p < s->parts + s->part_count; p++)
-        if (p->widest != QG_NONE)
-            return QG_FAIL_AT(err, QG_ERR_LIMIT, p->widest,
+        if (p->oversized != QG_NONE)
+            return QG_FAIL_AT(err, QG_ERR_LIMIT, p->oversized,
                               "the box around triangle %u covers more than %d tiles of %g m (%.3g "
                               "square km); " ADVICE,
-                              p->widest, QG_MAX_TILES, side, area);
+                              p->oversized, QG_MAX_TILES, side, area);
     if (s->level->tile_count > QG_MAX_TILES)
         return QG_FAIL(err, QG_ERR_LIMIT,
                        "the level covers more than %d tiles of %g m (%.3g square km); " ADVICE,
                        QG_MAX_TILES, side, area);
     uint64_t entries = 0;
     for (uint32_t i = 0; i < s->part_count; i++) entries += s->parts[i].entry_count;
-    if (entries <= s->most_entries) return QG_OK;
+    if (entries <= s->max_entries) return QG_OK;
     return QG_FAIL(err, QG_ERR_LIMIT,
                    "the level's shapes are so wide that they touch tiles of %g m more than %.0f "
                    "times in all; " ADVICE,
-                   side, (double)s->most_entries);
+                   side, (double)s->max_entries);
 }
 
-/* Turns the parts' counts into places. */
-static qg_status lay_out(sorter *s, const qg_bake_config *config, qg_arena *arena, qg_error *err) {
+/* Lists the level's tiles, and turns the parts' counts into offsets with a prefix sum. */
+static qg_status assign_offsets(sorter *s, const qg_bake_config *config, qg_arena *arena,
+                                qg_error *err) {
     qg_level *level = s->level;
     qg_key_list keys = {0};
     if (!list_tiles(s, &keys, &s->parts[0].memory)) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t i = 0; i < keys.count; i++) level->tile_count += opens_tile(&keys, i);
+    for (uint32_t i = 0; i < keys.count; i++) level->tile_count += is_first_of_tile(&keys, i);
     const qg_status status = check_limits(s, config, err);
     if (status != QG_OK) return status;
     level->places = QG_NEW(arena, uint64_t, level->tile_count);
     level->first = QG_NEW(arena, uint32_t, level->tile_count + 1);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
+    /* Within a tile the parts come in order, so its triangles stay in the order of the input
+     * however many threads there are. */
     uint32_t next = 0;
     for (uint32_t i = 0, tile = 0; i < keys.count; i++) {
         const uint32_t address = qg_key_rank(keys.items[i]);
-        if (opens_tile(&keys, i)) {
+        if (is_first_of_tile(&keys, i)) {
             level->places[tile] = address;
             level->first[tile++] = next;
         }
-        tally *t = find_tally(&s->parts[qg_key_index(keys.items[i])], address);
+        tile_counter *t = find_counter(&s->parts[qg_key_index(keys.items[i])], address);
         next += t->next;
         t->next = next - t->next;
     }
@@ -269,19 +288,20 @@ static qg_status lay_out(sorter *s, const qg_bake_config *config, qg_arena *aren
     return level->entries ? QG_OK : QG_OUT_OF_MEMORY(err);
 }
 
-qg_status qg_level_bin_by(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
-                          qg_arena *arena, qg_error *err) {
+qg_status qg_level_bin_parallel(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
+                                qg_arena *arena, qg_error *err) {
     const uint64_t triangles = level->input.triangle_count;
     sorter s = {.level = level,
                 .margin = margin_of(config),
-                .most_entries = ENTRIES_EACH * triangles + SPARE_ENTRIES};
-    if (s.most_entries > UINT32_MAX) s.most_entries = UINT32_MAX;
-    s.part_count = (uint32_t)qg_min(qg_min((int32_t)pool->options.threads, MOST_PARTS),
-                                    (int32_t)(triangles / LEAST_PART) + 1);
+                .max_entries = ENTRIES_EACH * triangles + SPARE_ENTRIES};
+    if (s.max_entries > UINT32_MAX) s.max_entries = UINT32_MAX;
+    s.part_count = (uint32_t)qg_min(qg_min((int32_t)pool->options.threads, MAX_PARTS),
+                                    (int32_t)(triangles / MIN_PART_SIZE) + 1);
     for (uint32_t i = 0; i < s.part_count; i++)
-        s.parts[i] = (part){.memory = qg_arena_make(&arena->allocator, 0), .widest = QG_NONE};
+        s.parts[i] = (part){.memory = qg_arena_make(&arena->allocator, 0), .oversized = QG_NONE};
+    /* Count, assign the offsets, and then store. */
     qg_status status = qg_worker_pool_run(pool, sort_part, &s, s.part_count, err);
-    if (status == QG_OK) status = lay_out(&s, config, arena, err);
+    if (status == QG_OK) status = assign_offsets(&s, config, arena, err);
     if (status == QG_OK) status = qg_worker_pool_run(pool, sort_part, &s, s.part_count, err);
     for (uint32_t i = 0; i < s.part_count; i++) qg_arena_release(&s.parts[i].memory);
     return status;
@@ -294,7 +314,7 @@ qg_status qg_level_bin(qg_level *level, const qg_bake_config *config, qg_arena *
     options.allocator = &arena->allocator;
     qg_worker_pool pool;
     qg_status status = qg_worker_pool_start(&pool, &options, err);
-    if (status == QG_OK) status = qg_level_bin_by(&pool, level, config, arena, err);
+    if (status == QG_OK) status = qg_level_bin_parallel(&pool, level, config, arena, err);
     qg_worker_pool_release(&pool);
     return status;
 }

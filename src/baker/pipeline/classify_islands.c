@@ -1,55 +1,64 @@
-/* classify_islands.c: pieces are joined across seams into islands, and enclosures
- * (baker/voxel/enclosures.h) into wholes. An island is sealed if all of it is in enclosures that
- * are the insides of solids, so a hollow house with a door is open: its floor is one island with
- * the street. */
+/* classify_islands.c: finds islands and merged enclosures with two union-find structures (Tarjan
+ * 1975), and then classifies each island.
+ *
+ * An enclosure is a connected space under a ceiling (baker/voxel/enclosures.h). An island is
+ * sealed only if all of it is in enclosures that are the insides of solids. A hollow house with
+ * a door is therefore kept, because its floor is one island with the street. */
 #include "baker/pipeline/classify_islands.h"
 
 #include "base/sort.h"
 #include "base/union_find.h"
 #include "runtime/mesh/address.h"
 
-typedef struct court {
-    const qg_summary *summaries;
+typedef struct classifier {
+    const qg_tile_summary *summaries;
     uint32_t count;
-    qg_verdict *verdict;
-} court;
+    qg_island_classification *classification;
+} classifier;
 
-/* By the rule of tile.h: edges join if they overlap and are on the same stretch. */
-static void join_pieces(const court *c, uint32_t one, uint32_t two, int side) {
-    const qg_summary *here = &c->summaries[one], *there = &c->summaries[two];
-    const uint32_t *first = c->verdict->first_piece;
+/* Merges the pieces of two tiles that meet on `side` of the first. By the rule of tile.h, two
+ * seam edges join if they overlap and are on the same stretch. `side ^ 2` is the opposite side. */
+static void join_pieces(const classifier *c, uint32_t one, uint32_t two, int side) {
+    const qg_tile_summary *here = &c->summaries[one], *there = &c->summaries[two];
+    const uint32_t *first = c->classification->first_piece;
     for (uint32_t i = 0; i < here->seam_count; i++) {
         const qg_seam_edge a = here->seams[i];
         for (uint32_t k = 0; a.side == side && k < there->seam_count; k++) {
             const qg_seam_edge b = there->seams[k];
             if (b.stretch == a.stretch && b.side == (side ^ 2) && a.low < b.high && b.low < a.high)
-                qg_union_find_merge(c->verdict->island, first[one] + a.piece, first[two] + b.piece);
+                qg_union_find_merge(c->classification->island, first[one] + a.piece,
+                                    first[two] + b.piece);
         }
     }
 }
 
-/* Both tiles list the same ways through their common side, in runs of different lengths. */
-static void join_enclosures(const court *c, uint32_t one, uint32_t two, int side) {
+/* Merges the enclosures of two tiles that meet on `side` of the first. Both tiles list the same
+ * openings through that side in the same order, run-length encoded by enclosure, so two
+ * enclosures are connected wherever their runs overlap. */
+static void join_enclosures(const classifier *c, uint32_t one, uint32_t two, int side) {
     const qg_enclosures *here = &c->summaries[one].enclosures,
                         *there = &c->summaries[two].enclosures;
-    const uint32_t *first = c->verdict->first_enclosure;
+    const uint32_t *first = c->classification->first_enclosure;
     uint64_t a_start = 0, b_start = 0;
     for (uint32_t i = 0, k = 0;
          i < here->contacts[side].count && k < there->contacts[side ^ 2].count;) {
         const qg_contact a = here->contacts[side].items[i], b = there->contacts[side ^ 2].items[k];
         const uint64_t a_end = a_start + a.count, b_end = b_start + b.count;
-        qg_union_find_merge(c->verdict->whole, first[one] + a.enclosure, first[two] + b.enclosure);
+        qg_union_find_merge(c->classification->merged_enclosure, first[one] + a.enclosure,
+                            first[two] + b.enclosure);
+        /* Step past whichever run ends first, or past both if they end together. */
         if (a_end <= b_end) i++, a_start = a_end;
         if (b_end <= a_end) k++, b_start = b_end;
     }
 }
 
-static bool join_tiles(const court *c, qg_arena *arena) {
+static bool join_tiles(const classifier *c, qg_arena *arena) {
+    /* Sort the tiles by address, so that a binary search finds a neighbour. */
     uint64_t *keys = QG_NEW(arena, uint64_t, c->count);
     for (uint32_t t = 0; keys && t < c->count; t++)
         keys[t] = qg_key(qg_address_of(c->summaries[t].x, c->summaries[t].z), t);
     if (!keys || !qg_sort(keys, c->count, arena)) return false;
-    for (uint32_t t = 0; t < c->count; t++)
+    for (uint32_t t = 0; t < c->count; t++) /* Looking only east and north visits each seam once. */
         for (int side = QG_EAST; side <= QG_NORTH; side++) {
             const uint32_t beside = qg_address_of(c->summaries[t].x + qg_step_x(side),
                                                   c->summaries[t].z + qg_step_z(side));
@@ -61,50 +70,56 @@ static bool join_tiles(const court *c, qg_arena *arena) {
     return true;
 }
 
-static void add_share(qg_enclosure *whole, const qg_enclosure *share) {
-    whole->cells += share->cells;
-    whole->walls += share->walls;
-    whole->openings += share->openings;
-    whole->ceiling_vote += share->ceiling_vote;
-    whole->wall_vote += share->wall_vote;
+static void add_measurements(qg_enclosure *merged_enclosure, const qg_enclosure *part) {
+    merged_enclosure->cells += part->cells;
+    merged_enclosure->walls += part->walls;
+    merged_enclosure->openings += part->openings;
+    merged_enclosure->ceiling_vote += part->ceiling_vote;
+    merged_enclosure->wall_vote += part->wall_vote;
 }
 
-static bool judge_wholes(const court *c, qg_arena *arena) {
-    qg_verdict *v = c->verdict;
-    v->whole_count = qg_union_find_number(v->whole, v->first_enclosure[c->count]);
-    v->is_solid = QG_NEW(arena, bool, v->whole_count);
-    qg_enclosure *wholes = QG_ZEROS(arena, qg_enclosure, v->whole_count);
+/* Adds up the measurements of each merged enclosure, and decides from the totals whether it is
+ * the inside of a solid. */
+static bool classify_enclosures(const classifier *c, qg_arena *arena) {
+    qg_island_classification *v = c->classification;
+    v->merged_enclosure_count =
+        qg_union_find_number(v->merged_enclosure, v->first_enclosure[c->count]);
+    v->is_solid = QG_NEW(arena, bool, v->merged_enclosure_count);
+    qg_enclosure *totals = QG_ZEROS(arena, qg_enclosure, v->merged_enclosure_count);
     if (arena->failed) return false;
     for (uint32_t t = 0; t < c->count; t++) {
         const qg_enclosures *own = &c->summaries[t].enclosures;
         for (uint32_t i = 0; i < own->count; i++)
-            add_share(&wholes[qg_verdict_whole(v, t, i)], &own->enclosures[i]);
+            add_measurements(&totals[qg_classified_enclosure(v, t, i)], &own->enclosures[i]);
     }
-    for (uint32_t i = 0; i < v->whole_count; i++)
-        v->is_solid[i] = qg_enclosure_is_solid(&wholes[i]);
+    for (uint32_t i = 0; i < v->merged_enclosure_count; i++)
+        v->is_solid[i] = qg_enclosure_is_solid(&totals[i]);
     return true;
 }
 
-static void seal(const court *c) {
-    const qg_verdict *v = c->verdict;
+/* Every island starts as sealed, and one piece outside a solid is enough to make it live. */
+static void seal(const classifier *c) {
+    const qg_island_classification *v = c->classification;
     for (uint32_t i = 0; i < v->island_count; i++) v->mask[i] = QG_SEALED;
     for (uint32_t t = 0; t < c->count; t++)
         for (uint32_t piece = 0; piece < c->summaries[t].piece_count; piece++) {
             const uint32_t enclosure = c->summaries[t].pieces[piece].enclosure;
             if (enclosure == QG_IN_A_SOLID) continue;
-            if (enclosure == QG_IN_THE_OPEN || !v->is_solid[qg_verdict_whole(v, t, enclosure)])
-                v->mask[qg_verdict_island(v, t, piece)] = QG_LIVE;
+            if (enclosure == QG_IN_THE_OPEN ||
+                !v->is_solid[qg_classified_enclosure(v, t, enclosure)])
+                v->mask[qg_classified_island(v, t, piece)] = QG_LIVE;
         }
 }
 
-static bool prune_small(const court *c, const qg_settings *settings, qg_arena *arena) {
-    const qg_verdict *v = c->verdict;
+static bool prune_small(const classifier *c, const qg_settings *settings, qg_arena *arena) {
+    const qg_island_classification *v = c->classification;
     uint64_t *area2 = QG_ZEROS(arena, uint64_t, v->island_count);
     if (!area2) return false;
     for (uint32_t t = 0; t < c->count; t++)
         for (uint32_t piece = 0; piece < c->summaries[t].piece_count; piece++)
-            area2[qg_verdict_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
+            area2[qg_classified_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
     const double cell = qg_scale_of(settings).cell;
+    /* Areas are kept doubled and in square cells, which makes them whole numbers. */
     const double least = 2 * qg_as_written(settings->min_island_area) / (cell * cell);
     for (uint32_t i = 0; i < v->island_count; i++) {
         v->is_small[i] = (double)area2[i] < least;
@@ -113,23 +128,26 @@ static bool prune_small(const court *c, const qg_settings *settings, qg_arena *a
     return true;
 }
 
-bool qg_judge(const qg_settings *settings, const qg_summary *summaries, uint32_t count,
-              qg_verdict *out, qg_arena *arena) {
-    const court c = {summaries, count, out};
-    *out = (qg_verdict){.first_piece = QG_ZEROS(arena, uint32_t, count + 1)};
+bool qg_classify_islands(const qg_settings *settings, const qg_tile_summary *summaries,
+                         uint32_t count, qg_island_classification *out, qg_arena *arena) {
+    const classifier c = {summaries, count, out};
+    *out = (qg_island_classification){.first_piece = QG_ZEROS(arena, uint32_t, count + 1)};
     out->first_enclosure = QG_ZEROS(arena, uint32_t, count + 1);
     if (arena->failed) return false;
+    /* Number the pieces and the enclosures of all the tiles consecutively. */
     for (uint32_t t = 0; t < count; t++) {
         out->first_piece[t + 1] = out->first_piece[t] + summaries[t].piece_count;
         out->first_enclosure[t + 1] = out->first_enclosure[t] + summaries[t].enclosures.count;
     }
+    /* Merge them across every seam, and number the resulting sets. */
     out->island = qg_union_find_make(arena, out->first_piece[count]);
-    out->whole = qg_union_find_make(arena, out->first_enclosure[count]);
+    out->merged_enclosure = qg_union_find_make(arena, out->first_enclosure[count]);
     if (arena->failed || !join_tiles(&c, arena)) return false;
     out->island_count = qg_union_find_number(out->island, out->first_piece[count]);
     out->mask = QG_NEW(arena, uint8_t, out->island_count);
     out->is_small = QG_NEW(arena, bool, out->island_count);
-    if (!judge_wholes(&c, arena)) return false;
+    /* Sealing comes before pruning, so a small island inside a solid counts as sealed. */
+    if (!classify_enclosures(&c, arena)) return false;
     seal(&c);
     return prune_small(&c, settings, arena);
 }

@@ -1,39 +1,52 @@
-/* classify_islands.h: pass 3, as far as it follows from the tiles alone: which pieces form islands,
- * and which islands are sealed or too small. It reads only summaries, and changes no tile. */
+/* classify_islands.h: decides which floor is kept. This is the part of pass 3 (see passes.h)
+ * that depends on the tiles alone.
+ *
+ * A piece is a set of polygons that are connected within one tile. Pieces that meet across
+ * seams, the borders between tiles, form an island. An island is sealed if it lies wholly inside
+ * solids, and pruned if it is too small. The classification reads only tile summaries, and
+ * changes no tile. */
 #ifndef QG_PIPELINE_CLASSIFY_ISLANDS_H
 #define QG_PIPELINE_CLASSIFY_ISLANDS_H
 
 #include "baker/pipeline/summary.h"
 #include "runtime/mesh/map.h"
 
-typedef struct qg_verdict {
+/* Pieces are numbered through all the summaries in turn, and so are enclosures. */
+typedef struct qg_island_classification {
     uint32_t *first_piece; /* by summary, with one more at the end */
     uint32_t *island;      /* by piece */
     uint32_t island_count;
     uint8_t *mask;  /* by island: QG_LIVE, QG_SEALED or QG_PRUNED */
     bool *is_small; /* by island: under min_island_area */
 
-    /* Enclosures that are joined across seams form a whole. */
-    uint32_t *first_enclosure; /* by summary, with one more at the end */
-    uint32_t *whole;           /* by enclosure */
-    uint32_t whole_count;
-    bool *is_solid; /* by whole */
-} qg_verdict;
+    /* Enclosures that are connected across seams form one merged enclosure. */
+    uint32_t *first_enclosure;  /* by summary, with one more at the end */
+    uint32_t *merged_enclosure; /* by enclosure: the merged enclosure that it is part of */
+    uint32_t merged_enclosure_count;
+    bool *is_solid; /* by merged enclosure: it is the inside of a solid */
+} qg_island_classification;
 
-/* The summaries are of distinct tiles, in any order. False if memory runs out. */
-bool qg_judge(const qg_settings *settings, const qg_summary *summaries, uint32_t count,
-              qg_verdict *out, qg_arena *arena);
+/* Classifies the islands of `count` distinct tiles, given in any order. The arrays of `out` come
+ * from `arena`. Returns false if memory runs out. */
+bool qg_classify_islands(const qg_settings *settings, const qg_tile_summary *summaries,
+                         uint32_t count, qg_island_classification *out, qg_arena *arena);
 
-static inline uint32_t qg_verdict_island(const qg_verdict *v, uint32_t summary, uint32_t piece) {
+/* Returns the island that a piece of one summary belongs to. */
+static inline uint32_t qg_classified_island(const qg_island_classification *v, uint32_t summary,
+                                            uint32_t piece) {
     return v->island[v->first_piece[summary] + piece];
 }
 
-static inline uint32_t qg_verdict_whole(const qg_verdict *v, uint32_t summary, uint32_t enclosure) {
-    return v->whole[v->first_enclosure[summary] + enclosure];
+/* Returns the merged enclosure that an enclosure of one summary belongs to. */
+static inline uint32_t qg_classified_enclosure(const qg_island_classification *v, uint32_t summary,
+                                               uint32_t enclosure) {
+    return v->merged_enclosure[v->first_enclosure[summary] + enclosure];
 }
 
-static inline uint8_t qg_verdict_mask(const qg_verdict *v, uint32_t summary, uint32_t piece) {
-    return v->mask[qg_verdict_island(v, summary, piece)];
+/* Returns QG_LIVE, QG_SEALED or QG_PRUNED for a piece of one summary. */
+static inline uint8_t qg_classified_mask(const qg_island_classification *v, uint32_t summary,
+                                         uint32_t piece) {
+    return v->mask[qg_classified_island(v, summary, piece)];
 }
 
 #endif

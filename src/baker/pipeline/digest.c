@@ -1,6 +1,7 @@
-/* digest.c: the hash is part of the file, so like the mesh it must not depend on the order of the
- * faces, on repeats, or on which corner of a face comes first. Sums ignore order, so a face is the
- * sum of its edges, and a tile input the sum of its different faces. */
+/* digest.c: computes the hash of a tile's input. The hash is stored in the file, so like the
+ * mesh it must not depend on the order of the faces, on repeated faces, or on which corner of a
+ * face comes first. Addition ignores order, so a face's hash is the sum of those of its directed
+ * edges, and a tile's is the sum of those of its distinct faces. */
 #include "baker/pipeline/digest.h"
 
 #include "base/hash.h"
@@ -22,20 +23,23 @@ static uint64_t word_of(qg_fixed v) {
 
 static uint64_t hash_face(const qg_face *face) {
     const uint64_t a = word_of(face->v[0]), b = word_of(face->v[1]), c = word_of(face->v[2]);
+    /* Multiplying one end makes an edge differ from its reverse, so the winding counts. */
     const uint64_t odd = 0xff51afd7ed558ccdU;
     const uint64_t edges =
         qg_hash_add(a * odd, b) + qg_hash_add(b * odd, c) + qg_hash_add(c * odd, a);
+    /* The result is never 0, which marks an empty slot in sum_faces(). */
     return qg_hash_add(edges, face->surface) | 1;
 }
 
-static bool sum_faces(const qg_tile_input *scene, qg_digest *out, qg_arena *scratch) {
+static bool sum_faces(const qg_tile_input *tile_input, qg_digest *out, qg_arena *scratch) {
     const qg_arena_mark mark = qg_arena_here(scratch);
+    /* An open-addressing set, at most half full, detects repeated faces. */
     size_t slots = 2;
-    while (slots / 2 < scene->face_count) slots *= 2;
+    while (slots / 2 < tile_input->face_count) slots *= 2;
     uint64_t *seen = QG_ZEROS(scratch, uint64_t, slots);
     if (!seen) return false;
-    for (uint32_t i = 0; i < scene->face_count; i++) {
-        const uint64_t hash = hash_face(&scene->faces[i]);
+    for (uint32_t i = 0; i < tile_input->face_count; i++) {
+        const uint64_t hash = hash_face(&tile_input->faces[i]);
         size_t slot = (size_t)(hash >> 32) & (slots - 1);
         while (seen[slot] != 0 && seen[slot] != hash) slot = (slot + 1) & (slots - 1);
         if (seen[slot] != 0) continue;
@@ -47,12 +51,14 @@ static bool sum_faces(const qg_tile_input *scene, qg_digest *out, qg_arena *scra
     return true;
 }
 
-bool qg_digest_scene(uint64_t bake, const qg_tile_input *scene, qg_digest *out, qg_arena *scratch) {
+bool qg_digest_tile_input(uint64_t bake, const qg_tile_input *tile_input, qg_digest *out,
+                          qg_arena *scratch) {
     *out = (qg_digest){0};
-    if (qg_scene_is_empty(scene)) return true;
-    if (!sum_faces(scene, out, scratch)) return false;
-    uint64_t hash = qg_hash_add(qg_hash_add(bake, out->hash), qg_terrain_hash(scene));
-    for (uint32_t i = 0; i < scene->prism_count; i++) hash = qg_prism_hash(hash, &scene->prisms[i]);
+    if (qg_scene_is_empty(tile_input)) return true;
+    if (!sum_faces(tile_input, out, scratch)) return false;
+    uint64_t hash = qg_hash_add(qg_hash_add(bake, out->hash), qg_terrain_hash(tile_input));
+    for (uint32_t i = 0; i < tile_input->prism_count; i++)
+        hash = qg_prism_hash(hash, &tile_input->prisms[i]);
     out->hash = hash | 1;
     return true;
 }

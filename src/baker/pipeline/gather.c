@@ -1,10 +1,12 @@
-/* gather.c: one tile's tile input, from the level's arrays and from the caller's reader. Both go by
- * one rule, so it makes no difference which way a triangle came. */
+/* gather.c: collects the input of one tile, from the level's arrays and from the caller's
+ * read_triangles callback. Triangles from both are chosen by the same rule, qg_face_is_near(),
+ * so the result does not depend on how a triangle was supplied. */
 #include "baker/pipeline/level.h"
 
 #include "base/error.h"
 #include "base/sort.h"
 
+/* Receives the triangles that the callback supplies for one tile, and remembers the first error. */
 struct qg_basket {
     const qg_level *level;
     const qg_bake_config *config;
@@ -16,7 +18,8 @@ struct qg_basket {
     qg_error *err;
 };
 
-/* False for a triangle with a NaN in it, which must go on to be refused. */
+/* Returns true if a triangle is wholly beyond one side of the box. Comparisons with NaN are
+ * false, so a NaN does not put a triangle outside, and it goes on to be refused. */
 static bool is_outside(const qg_vec3 v[3], qg_rectangle box) {
     return (v[0].x < box.low_x && v[1].x < box.low_x && v[2].x < box.low_x) ||
            (v[0].x > box.high_x && v[1].x > box.high_x && v[2].x > box.high_x) ||
@@ -62,8 +65,9 @@ bool qg_basket_add(qg_basket *basket, const float *vertices, size_t vertex_count
     return basket->status == QG_OK;
 }
 
-/* The box has a cell to spare on each side, which is more than a float can be out by. */
-static qg_status fill_basket(qg_basket *b) {
+/* Asks the callback for the triangles of one tile. The box has one spare cell on each side,
+ * which is more than the rounding error of a float. */
+static qg_status call_triangle_reader(qg_basket *b) {
     const double cell = b->config->scale.cell, before = b->config->margin + 1,
                  after = before + QG_TILE_CELLS;
     const double x = b->x * QG_TILE_CELLS, z = b->z * QG_TILE_CELLS;
@@ -73,87 +77,92 @@ static qg_status fill_basket(qg_basket *b) {
     if (!in->read_triangles(in->user, b->box, b) && b->status == QG_OK)
         b->status = QG_FAIL(b->err, QG_ERR_IO, "it returned false");
     if (b->status == QG_OK || !b->err) return b->status;
+    /* Add the box to the message, so that the caller can tell which call failed. */
     const qg_error cause = *b->err;
     return QG_FAIL_AT(b->err, b->status, cause.item, "read_triangles, for (%g, %g) to (%g, %g): %s",
                       (double)b->box.low_x, (double)b->box.low_z, (double)b->box.high_x,
                       (double)b->box.high_z, cause.message);
 }
 
-/* A tile's faces as they came: those of the level's arrays, and then those of the basket. */
-typedef struct heap {
+/* A tile's faces before sorting: those of the level's arrays, and then those of the callback. */
+typedef struct unsorted_faces {
     const qg_level *level;
     const uint32_t *triangles;
     uint32_t triangle_count;
     qg_face_list more;
-} heap;
+} unsorted_faces;
 
-static qg_face face_at(const heap *h, uint32_t i) {
-    return i < h->triangle_count ? qg_level_face(h->level, h->triangles[i])
-                                 : h->more.items[i - h->triangle_count];
+static qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
+    return i < unsorted->triangle_count ? qg_level_face(unsorted->level, unsorted->triangles[i])
+                                        : unsorted->more.items[i - unsorted->triangle_count];
 }
 
-/* Roughly lowest first is enough. */
-static bool sort_faces(const heap *h, qg_tile_input *scene, qg_arena *arena) {
-    const uint32_t count = h->triangle_count + h->more.count;
+/* Copies the faces into the tile's input, lowest first. The rasterizer needs only a rough order,
+ * so the sort ignores the low bits of the height. */
+static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input, qg_arena *arena) {
+    const uint32_t count = unsorted->triangle_count + unsorted->more.count;
     qg_face *faces = QG_NEW(arena, qg_face, count);
     const qg_arena_mark mark = qg_arena_here(arena);
     uint64_t *order = QG_NEW(arena, uint64_t, count);
     if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) {
-        const qg_face face = face_at(h, i);
+        const qg_face face = face_at(unsorted, i);
         const int32_t lowest =
             qg_min(face.v[0].y, qg_min(face.v[1].y, face.v[2].y)) + QG_MAX_HEIGHT_UNIT;
         order[i] = qg_key((uint32_t)lowest >> 8, i);
     }
     if (!qg_sort(order, count, arena)) return false;
-    for (uint32_t i = 0; i < count; i++) faces[i] = face_at(h, qg_key_index(order[i]));
+    for (uint32_t i = 0; i < count; i++) faces[i] = face_at(unsorted, qg_key_index(order[i]));
     qg_arena_rewind(arena, mark);
-    scene->faces = faces;
-    scene->face_count = count;
+    tile_input->faces = faces;
+    tile_input->face_count = count;
     return true;
 }
 
-/* Completes a tile input that has its tile and its faces. */
-static qg_status furnish(const qg_level *level, const qg_bake_config *config, qg_tile_input *scene,
-                         qg_arena *arena, qg_error *err) {
+/* Adds the grid's origin, the surfaces, the volumes and the terrain to an input that has only
+ * its tile and its faces. */
+static qg_status complete_tile_input(const qg_level *level, const qg_bake_config *config,
+                                     qg_tile_input *tile_input, qg_arena *arena, qg_error *err) {
     const qg_prisms all = {level->prisms, (uint32_t)level->input.volume_count};
     qg_prisms near;
-    if (!qg_prisms_near(all, scene->tile_x, scene->tile_z, config, &near, arena))
+    if (!qg_prisms_near(all, tile_input->tile_x, tile_input->tile_z, config, &near, arena))
         return QG_OUT_OF_MEMORY(err);
-    scene->x = scene->tile_x * QG_TILE_CELLS - config->margin;
-    scene->z = scene->tile_z * QG_TILE_CELLS - config->margin;
-    scene->surfaces = level->surfaces;
-    scene->surface_count = level->surface_count;
-    scene->prisms = near.items;
-    scene->prism_count = near.count;
-    return qg_terrain_gather(&level->terrain, config, scene, arena, err);
+    tile_input->x = tile_input->tile_x * QG_TILE_CELLS - config->margin;
+    tile_input->z = tile_input->tile_z * QG_TILE_CELLS - config->margin;
+    tile_input->surfaces = level->surfaces;
+    tile_input->surface_count = level->surface_count;
+    tile_input->prisms = near.items;
+    tile_input->prism_count = near.count;
+    return qg_terrain_gather(&level->terrain, config, tile_input, arena, err);
 }
 
 qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_bake_config *config,
-                          qg_tile_input *scene, qg_arena *arena, qg_error *err) {
-    *scene = (qg_tile_input){.tile_x = x, .tile_z = z};
+                          qg_tile_input *tile_input, qg_arena *arena, qg_error *err) {
+    *tile_input = (qg_tile_input){.tile_x = x, .tile_z = z};
     const uint32_t tile = qg_level_tile_at(level, x, z);
-    if (tile == QG_NONE) return furnish(level, config, scene, arena, err);
+    if (tile == QG_NONE) return complete_tile_input(level, config, tile_input, arena, err);
     qg_basket basket = {
         .level = level, .config = config, .x = x, .z = z, .arena = arena, .err = err};
-    const qg_status status = level->input.read_triangles ? fill_basket(&basket) : QG_OK;
+    const qg_status status = level->input.read_triangles ? call_triangle_reader(&basket) : QG_OK;
     if (status != QG_OK) return status;
-    const heap h = {level, level->entries + level->first[tile],
-                    level->first[tile + 1] - level->first[tile], basket.faces};
-    if (!sort_faces(&h, scene, arena)) return QG_OUT_OF_MEMORY(err);
-    return furnish(level, config, scene, arena, err);
+    const unsorted_faces unsorted = {level, level->entries + level->first[tile],
+                                     level->first[tile + 1] - level->first[tile], basket.faces};
+    if (!sort_faces(&unsorted, tile_input, arena)) return QG_OUT_OF_MEMORY(err);
+    return complete_tile_input(level, config, tile_input, arena, err);
 }
 
-qg_status qg_level_narrow(const qg_level *level, const qg_tile_input *wide,
-                          const qg_bake_config *config, qg_tile_input *scene, qg_arena *arena,
-                          qg_error *err) {
-    *scene = *wide;
+qg_status qg_level_crop_input(const qg_level *level, const qg_tile_input *wide,
+                              const qg_bake_config *config, qg_tile_input *tile_input,
+                              qg_arena *arena, qg_error *err) {
+    *tile_input = *wide;
+    /* If the grids have the same origin then the margins are equal, and there is nothing to
+     * remove. */
     if (wide->x == wide->tile_x * QG_TILE_CELLS - config->margin) return QG_OK;
     qg_face *faces = QG_NEW(arena, qg_face, wide->face_count);
     if (!faces) return QG_OUT_OF_MEMORY(err);
-    *scene = (qg_tile_input){.tile_x = wide->tile_x, .tile_z = wide->tile_z, .faces = faces};
+    *tile_input = (qg_tile_input){.tile_x = wide->tile_x, .tile_z = wide->tile_z, .faces = faces};
     for (uint32_t i = 0; i < wide->face_count; i++)
         if (qg_face_is_near(&wide->faces[i], wide->tile_x, wide->tile_z, config))
-            faces[scene->face_count++] = wide->faces[i];
-    return furnish(level, config, scene, arena, err);
+            faces[tile_input->face_count++] = wide->faces[i];
+    return complete_tile_input(level, config, tile_input, arena, err);
 }

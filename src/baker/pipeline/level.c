@@ -1,33 +1,34 @@
-/* level.c: checking the caller's input, and snapping it. Nothing after this reads a float. */
+/* level.c: checks the caller's arrays, and snaps their coordinates to fixed point. The stages
+ * read only the snapped coordinates, which is why they give the same result on every platform. */
 #include "baker/pipeline/level.h"
 
 #include "base/error.h"
 
 #include <float.h>
 
-enum { MOST_SURFACES = 256, MOST_ITEMS = 1 << 30, MOST_MARKS = 1 << 21 };
+enum { MAX_SURFACES = 256, MAX_ITEMS = 1 << 30, MAX_ANNOTATIONS = 1 << 21 };
 
 static qg_status check_arrays(const qg_input *in, qg_error *err) {
     if (in->volume_size != sizeof(qg_volume) || in->link_size != sizeof(qg_hand_link))
         return QG_FAIL(err, QG_ERR_VERSION, "input: not initialized, or newer than this library");
     const struct {
         const void *items;
-        size_t count, most;
+        size_t count, limit;
         const char *name;
-    } arrays[] = {{in->vertices, in->vertex_count, MOST_ITEMS, "vertices"},
-                  {in->triangles, in->triangle_count, MOST_ITEMS, "triangles"},
-                  {in->surfaces, in->surface_count, MOST_SURFACES, "surfaces"},
-                  {in->volumes, in->volume_count, MOST_MARKS, "volumes"},
-                  {in->links, in->link_count, MOST_MARKS, "links"},
-                  {in->seeds, in->seed_count, MOST_MARKS, "seeds"},
-                  {in->extents, in->extent_count, MOST_MARKS, "extents"}};
+    } arrays[] = {{in->vertices, in->vertex_count, MAX_ITEMS, "vertices"},
+                  {in->triangles, in->triangle_count, MAX_ITEMS, "triangles"},
+                  {in->surfaces, in->surface_count, MAX_SURFACES, "surfaces"},
+                  {in->volumes, in->volume_count, MAX_ANNOTATIONS, "volumes"},
+                  {in->links, in->link_count, MAX_ANNOTATIONS, "links"},
+                  {in->seeds, in->seed_count, MAX_ANNOTATIONS, "seeds"},
+                  {in->extents, in->extent_count, MAX_ANNOTATIONS, "extents"}};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         if (arrays[i].count > 0 && !arrays[i].items)
             return QG_FAIL(err, QG_ERR_ARGUMENT, "input: %s is NULL, but its count is not 0",
                            arrays[i].name);
-        if (arrays[i].count > arrays[i].most)
+        if (arrays[i].count > arrays[i].limit)
             return QG_FAIL(err, QG_ERR_LIMIT, "input: %zu %s; the limit is %zu", arrays[i].count,
-                           arrays[i].name, arrays[i].most);
+                           arrays[i].name, arrays[i].limit);
     }
     if ((in->read_triangles != NULL) == (in->extent_count > 0)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "input: read_triangles and extents need each other");
@@ -40,6 +41,8 @@ qg_status qg_level_snap(qg_vec3 v, qg_scale scale, const char *what, size_t item
         *out = qg_point_to_fixed(scale, p);
         return QG_OK;
     }
+    /* The point is refused. This test tells a NaN or an infinity from a point that is too far
+     * away. */
     if (!(fabs(p.x + p.y + p.z) <= DBL_MAX))
         return QG_FAIL_AT(err, QG_ERR_INPUT, item, "%s %zu is at (%g, %g, %g); need finite numbers",
                           what, item, (double)v.x, (double)v.y, (double)v.z);
@@ -105,6 +108,7 @@ static qg_status read_volume(const qg_volume *volume, size_t i, qg_scale scale, 
                           (double)volume->bottom, (double)volume->top);
     qg_fixed *corners = QG_NEW(arena, qg_fixed, volume->corner_count);
     if (!corners) return QG_OUT_OF_MEMORY(err);
+    /* The bottom and the top are clamped rather than refused, so that either may be infinite. */
     const double height_unit = scale.height_unit * scale.cell;
     *prism = (qg_prism){.low.y = qg_round(qg_clamp((double)volume->bottom / height_unit,
                                                    -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT)),
@@ -126,6 +130,7 @@ static qg_status read_volume(const qg_volume *volume, size_t i, qg_scale scale, 
 
 qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,
                         qg_arena *arena, qg_error *err) {
+    /* A level that lists no surfaces has one, with the default attributes. */
     static const qg_surface plain = {0};
     *level = (qg_level){.input = QG_INPUT_INIT, .surfaces = &plain, .surface_count = 1};
     const qg_input *in = &level->input;

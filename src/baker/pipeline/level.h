@@ -1,4 +1,6 @@
-/* level.h: the caller's input, checked, snapped to fixed point and sorted into tiles. */
+/* level.h: the caller's input, after it has been checked, snapped to fixed point and sorted into
+ * tiles. From a level, each tile gathers its own input: the geometry that touches its grid,
+ * which is the tile's cells and a margin around them. */
 #ifndef QG_PIPELINE_LEVEL_H
 #define QG_PIPELINE_LEVEL_H
 
@@ -24,32 +26,38 @@ typedef struct qg_level {
     uint32_t *first, *entries;
 } qg_level;
 
-/* Checks and snaps `input`, which must outlive the level. */
+/* Checks `input` and snaps it to fixed point, in arrays from `arena`. The arrays of `input` must
+ * outlive the level. */
 qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,
                         qg_arena *arena, qg_error *err);
 
-/* Checks and snaps one point. An error calls it `what`, number `item`. */
+/* Checks one point and snaps it to fixed point. An error message names the point by `what` and
+ * `item`, as in "vertex 7". */
 qg_status qg_level_snap(qg_vec3 v, qg_scale scale, const char *what, size_t item, qg_fixed *out,
                         qg_error *err);
 
-/* Checks the indices of the triangles of `in`, and of their surfaces. */
+/* Checks that each triangle's vertex indices and surface index are in range. */
 qg_status qg_check_triangles(const qg_input *in, qg_error *err);
 
-/* Sorts the level into tiles: on a worker pool's threads, or on the caller's alone. */
-qg_status qg_level_bin_by(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
-                          qg_arena *arena, qg_error *err);
+/* Sorts a level that has been read into tiles, on the threads of `pool`. Fails with QG_ERR_LIMIT
+ * if it covers too many. */
+qg_status qg_level_bin_parallel(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
+                                qg_arena *arena, qg_error *err);
+/* Does the same on the calling thread alone. */
 qg_status qg_level_bin(qg_level *level, const qg_bake_config *config, qg_arena *arena,
                        qg_error *err);
 
-/* The rule by which it is sorted: true if a face may touch the grid of the tile at (x, z). */
+/* Returns true if a face may touch the grid of the tile at (x, z). Faces are sorted into tiles
+ * by this rule. */
 bool qg_face_is_near(const qg_face *face, int32_t x, int32_t z, const qg_bake_config *config);
 
-/* The index of the tile at (x, z), or QG_NONE. */
+/* Returns the index of the tile at (x, z), or QG_NONE if the level has none there. */
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z);
 
-/* The triangles that may touch a tile's grid. The arena says if memory ran out. */
+/* Lists the triangles that may touch a tile's grid. Sets `arena->failed` if memory runs out. */
 qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena);
 
+/* Returns one of the input's triangles, in fixed point. */
 static inline qg_face qg_level_face(const qg_level *level, size_t triangle) {
     const uint32_t *v = level->input.triangles + 3 * triangle;
     const uint8_t *surfaces = level->input.triangle_surfaces;
@@ -57,20 +65,20 @@ static inline qg_face qg_level_face(const qg_level *level, size_t triangle) {
                      surfaces ? surfaces[triangle] : 0};
 }
 
-/* Gathers what the tile at (x, z) is baked from. `config` has the margin that the level was sorted
- * by.
- */
+/* Gathers what the tile at (x, z) is baked from. `config` must have the margin with which the
+ * level was sorted. */
 qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_bake_config *config,
-                          qg_tile_input *scene, qg_arena *arena, qg_error *err);
+                          qg_tile_input *tile_input, qg_arena *arena, qg_error *err);
 
-/* What would have been gathered in place of `wide` for `config`, whose margin is no greater. */
-qg_status qg_level_narrow(const qg_level *level, const qg_tile_input *wide,
-                          const qg_bake_config *config, qg_tile_input *scene, qg_arena *arena,
-                          qg_error *err);
+/* Derives from `wide` the input that would have been gathered for `config`, whose margin must be
+ * no greater. The result may share arrays with `wide`. */
+qg_status qg_level_crop_input(const qg_level *level, const qg_tile_input *wide,
+                              const qg_bake_config *config, qg_tile_input *tile_input,
+                              qg_arena *arena, qg_error *err);
 
-/* Where the tile input is empty there is no tile. */
-static inline bool qg_scene_is_empty(const qg_tile_input *scene) {
-    return scene->face_count == 0 && !scene->source;
+/* Returns true if the input has no geometry, in which case no tile is made. */
+static inline bool qg_scene_is_empty(const qg_tile_input *tile_input) {
+    return tile_input->face_count == 0 && !tile_input->source;
 }
 
 #endif

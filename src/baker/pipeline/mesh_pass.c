@@ -1,5 +1,7 @@
-/* mesh_pass.c: one tile, from triangles to polygons. Each stage reads the results of those before.
- * They all work in the scratch arena, where the rasterizer's raster buffer was. */
+/* mesh_pass.c: runs the stages of pass 1 on one tile: spans, floor, enclosures, regions,
+ * contours, polygons and heights. Each stage reads the results of those before it, and is
+ * validated if the caller asked for that. The stages work in the scratch arena, reusing the
+ * memory of the raster buffer. */
 #include "baker/pipeline/passes.h"
 
 #include "baker/pipeline/summary.h"
@@ -21,9 +23,9 @@ qg_status qg_fail_to_rasterize(qg_worker *w) {
     return QG_FAIL(&w->error, QG_ERR_LIMIT, "more than %d solid spans in one tile", QG_MAX_SPANS);
 }
 
-qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *scene, qg_spans *spans,
+qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *tile_input, qg_spans *spans,
                         qg_worker *w) {
-    if (!qg_rasterize(scene, &baker->config, 0, spans, &w->arena, &w->scratch))
+    if (!qg_rasterize(tile_input, &baker->config, 0, spans, &w->arena, &w->scratch))
         return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return QG_OK;
@@ -75,9 +77,9 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
                : status;
 }
 
-/* A walk never leaves its enclosure but for the open sky, so a piece that is all roofed has just
- * one.
- */
+/* Finds the enclosure of each piece, or QG_NONE if any of the piece is under the open sky. A
+ * walk can leave an enclosure only for the open sky, so a piece that is wholly under a ceiling
+ * has just one. QG_NONE is the largest value, so taking the maximum gives the answer. */
 static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_region,
                                   uint32_t *of_piece) {
     const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
@@ -90,6 +92,7 @@ static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t
             of_piece[tile->piece[p]] = of_region[s->polygons.region[p]];
 }
 
+/* Stores the tile's enclosures with it, followed by the `given` sections. */
 static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *tile,
                                      qg_arena *scratch) {
     qg_out optional_sections = {.arena = scratch};
@@ -105,6 +108,7 @@ static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *t
     return !scratch->failed && qg_tile_set_optional_sections(tile, qg_bytes_of(&optional_sections));
 }
 
+/* Counts the tile's columns that hold geometry, for the bake's report. */
 static uint32_t count_columns(const stages *s) {
     uint32_t columns = 0;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
@@ -114,28 +118,32 @@ static uint32_t count_columns(const stages *s) {
     return columns;
 }
 
-qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *scene, const qg_spans *spans,
-                       qg_bytes optional_sections, qg_tile_result *plot, qg_worker *w) {
+qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
+                       const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
+                       qg_worker *w) {
     const qg_arena_mark mark = qg_arena_here(&w->scratch);
-    stages s = {.scene = *scene, .spans = *spans};
+    stages s = {.scene = *tile_input, .spans = *spans};
     qg_status status = make_floor(baker, w, &s);
     if (status == QG_OK) status = make_outlines(baker, w, &s);
     if (status == QG_OK) status = make_polygons(baker, w, &s);
     if (status != QG_OK) return status;
-    plot->tile = qg_tile_create(&s.polygons.draft, &w->arena.allocator);
+    /* Copy the draft out of the scratch arena, into memory that the tile owns. */
+    result->tile = qg_tile_create(&s.polygons.draft, &w->arena.allocator);
     qg_end_stage(w, QG_STAGE_POLYGONS);
-    if (!plot->tile || !attach_optional_sections(&s, optional_sections, plot->tile, &w->scratch))
+    if (!result->tile ||
+        !attach_optional_sections(&s, optional_sections, result->tile, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    plot->columns = count_columns(&s);
+    result->column_count = count_columns(&s);
     qg_arena_rewind(&w->scratch, mark);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return QG_OK;
 }
 
-qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *scene,
-                                const qg_spans *spans, qg_tile_result *plot, qg_worker *w) {
+qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
+                                const qg_spans *spans, qg_tile_result *result, qg_worker *w) {
     qg_arena_reset(&w->scratch);
-    if (!qg_solid_columns_build(scene, spans, &baker->config, &plot->air, &w->arena, &w->scratch))
+    if (!qg_solid_columns_build(tile_input, spans, &baker->config, &result->solid_columns,
+                                &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return QG_OK;

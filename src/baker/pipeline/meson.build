@@ -6,10 +6,8 @@ baker_sources += files(
   'gather.c',
   'job.c',
   'level.c',
-  'link_pass.c',
   'merge.c',
   'mesh_pass.c',
-  'narrow.c',
   'no_floor.c',
   'output.c',
   'passes.c',
@@ -17,7 +15,5 @@ baker_sources += files(
   'scheduler.c',
   'shard.c',
   'summary.c',
-  'tile_pass.c',
   'worker_pool.c',
-  'world_pass.c',
 )

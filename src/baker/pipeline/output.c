@@ -1,16 +1,26 @@
-/* output.c: of each tile, the writer gets the bytes and pass 3 a summary. The tile itself is kept
- * only for a mesh, or if pass 3 must place a link or a seed on it. */
+/* output.c: gives each tile's bytes to the writer, and keeps a summary of it for pass 3. The
+ * tile itself is kept only if a mesh is wanted, or if a hand-placed link or a seed may have to
+ * be placed on it.
+ *
+ * Pass 3 decides what can only be decided for the whole level. It never changes a tile: sealed
+ * and pruned islands are only masked, and summaries are enough to find them. Hand-placed links
+ * need the tiles in which they end, and seeds need every tile, so those tiles are put in a
+ * temporary map. */
 #include "baker/pipeline/output.h"
 
+#include "baker/pipeline/classify_islands.h"
 #include "base/error.h"
 #include "base/sort.h"
+#include "runtime/mesh/hand_link.h"
 #include "runtime/world/mesh.h"
 
-enum { BLOCK_SIZE = 32 * 1024, SNAP_CELLS = 4 }; /* more than an end moves, past the radius */
+enum { BLOCK_SIZE = 32 * 1024 };
+enum { SNAP_CELLS = 4 }; /* snapping moves a link's end less than this beyond the radius */
 
-/* An end that is not in the world is left for pass 3 to refuse. */
-static void want_tiles_near(qg_ledger *ledger, qg_vec3 end) {
-    const qg_settings *settings = &ledger->charter.settings;
+/* Lists the tiles onto which one end of a hand-placed link may be snapped. An end that is
+ * outside the world is left for pass 3 to refuse. */
+static void list_tiles_near(qg_bake_output *output, qg_vec3 end) {
+    const qg_settings *settings = &output->config.settings;
     const qg_scale scale = qg_scale_of(settings);
     const qg_point p = qg_point_from_metres(scale, end);
     if (!qg_point_in_world(scale, p)) return;
@@ -20,112 +30,264 @@ static void want_tiles_near(qg_ledger *ledger, qg_vec3 end) {
          z++)
         for (int32_t x = qg_round_down((p.x - reach) / QG_TILE_CELLS);
              x * QG_TILE_CELLS <= p.x + reach; x++)
-            (void)QG_APPEND(&ledger->memory, &ledger->wanted, qg_address_of(x, z));
+            (void)QG_APPEND(&output->memory, &output->link_tiles, qg_address_of(x, z));
 }
 
-qg_status qg_ledger_open(qg_ledger *ledger, const qg_charter *charter,
-                         const qg_allocator *allocator, qg_error *err) {
-    *ledger = (qg_ledger){.charter = *charter, .memory = qg_arena_make(allocator, BLOCK_SIZE)};
-    ledger->scratch = ledger->memory;
-    ledger->summaries = QG_NEW(&ledger->memory, qg_summary, charter->most_tiles);
-    ledger->tiles = QG_NEW(&ledger->memory, qg_tile *, charter->most_tiles);
-    for (uint32_t i = 0; i < charter->wishes.link_count; i++)
+qg_status qg_bake_output_open(qg_bake_output *output, const qg_bake_output_config *config,
+                              const qg_allocator *allocator, qg_error *err) {
+    *output = (qg_bake_output){.config = *config, .memory = qg_arena_make(allocator, BLOCK_SIZE)};
+    output->scratch = output->memory;
+    output->summaries = QG_NEW(&output->memory, qg_tile_summary, config->max_tiles);
+    output->tiles = QG_NEW(&output->memory, qg_tile *, config->max_tiles);
+    for (uint32_t i = 0; i < config->global_input.link_count; i++)
         for (int side = 0; side < 2; side++) {
-            want_tiles_near(ledger, charter->wishes.links[i].from[side]);
-            want_tiles_near(ledger, charter->wishes.links[i].to[side]);
+            list_tiles_near(output, config->global_input.links[i].from[side]);
+            list_tiles_near(output, config->global_input.links[i].to[side]);
         }
-    if (ledger->memory.failed ||
-        !qg_sort(ledger->wanted.items, ledger->wanted.count, &ledger->scratch))
+    if (output->memory.failed ||
+        !qg_sort(output->link_tiles.items, output->link_tiles.count, &output->scratch))
         return QG_OUT_OF_MEMORY(err);
-    if (!charter->write) return QG_OK;
-    return qg_archive_writer_start(&ledger->archive_writer, charter->write, charter->user,
-                                   allocator, err);
+    if (!config->write) return QG_OK;
+    return qg_archive_writer_start(&output->archive_writer, config->write, config->user, allocator,
+                                   err);
 }
 
-void qg_ledger_release(qg_ledger *ledger) {
-    for (uint32_t i = 0; i < ledger->count; i++) qg_tile_destroy(ledger->tiles[i]);
-    qg_archive_writer_release(&ledger->archive_writer);
-    qg_arena_release(&ledger->memory);
-    qg_arena_release(&ledger->scratch);
-    ledger->count = 0;
+void qg_bake_output_release(qg_bake_output *output) {
+    for (uint32_t i = 0; i < output->count; i++) qg_tile_destroy(output->tiles[i]);
+    qg_archive_writer_release(&output->archive_writer);
+    qg_arena_release(&output->memory);
+    qg_arena_release(&output->scratch);
+    output->count = 0;
 }
 
-bool qg_ledger_needs(const qg_ledger *ledger, const qg_tile *tile) {
-    const qg_key_list *wanted = &ledger->wanted;
+/* Returns true if pass 3 needs the tile itself, and not only its summary. */
+static bool world_pass_needs(const qg_bake_output *output, const qg_tile *tile) {
+    const qg_key_list *link_tiles = &output->link_tiles;
     const uint32_t address = qg_address_of(tile->x, tile->z);
-    const uint32_t i = qg_lower_bound(wanted->items, wanted->count, address);
-    return ledger->charter.wishes.seed_count > 0 ||
-           (i < wanted->count && wanted->items[i] == address);
+    const uint32_t i = qg_lower_bound(link_tiles->items, link_tiles->count, address);
+    return output->config.global_input.seed_count > 0 ||
+           (i < link_tiles->count && link_tiles->items[i] == address);
 }
 
-/* Takes a tile that has been written with `status`. */
-static qg_status record(qg_ledger *ledger, qg_tile *tile, qg_status status, qg_error *err) {
-    const bool is_judged = status == QG_OK && !ledger->charter.shard.bytes;
-    if (is_judged) {
-        status = qg_summarize(tile, &ledger->summaries[ledger->count], &ledger->memory, err);
-        ledger->piece_count += tile->piece_count;
+/* Summarizes a tile, and keeps or frees it. `status` is the result of writing it. */
+static qg_status record_tile(qg_bake_output *output, qg_tile *tile, qg_status status,
+                             qg_error *err) {
+    /* A shard needs no summaries, because pass 3 runs when the shards are merged. */
+    const bool is_summarized = status == QG_OK && !output->config.shard.bytes;
+    if (is_summarized) {
+        status = qg_summarize(tile, &output->summaries[output->count], &output->memory, err);
+        output->piece_count += tile->piece_count;
     }
-    const bool is_kept = is_judged && (ledger->charter.mesh || qg_ledger_needs(ledger, tile));
-    ledger->tiles[ledger->count++] = is_kept ? tile : NULL;
+    const bool is_kept = is_summarized && (output->config.mesh || world_pass_needs(output, tile));
+    output->tiles[output->count++] = is_kept ? tile : NULL;
     if (is_kept)
-        ledger->tile_bytes += tile->memory.held;
+        output->tile_bytes += tile->memory.held;
     else
         qg_tile_destroy(tile);
-    qg_arena_reset(&ledger->scratch);
+    qg_arena_reset(&output->scratch);
     return status;
 }
 
-qg_status qg_ledger_add(qg_ledger *ledger, qg_tile *tile, qg_error *err) {
-    if (!ledger->charter.write) return record(ledger, tile, QG_OK, err);
-    qg_out out = {.arena = &ledger->scratch};
+qg_status qg_bake_output_add(qg_bake_output *output, qg_tile *tile, qg_error *err) {
+    if (!output->config.write) return record_tile(output, tile, QG_OK, err);
+    qg_out out = {.arena = &output->scratch};
     const qg_entry entry = qg_encode_tile(tile, &out);
     const qg_status status =
-        ledger->scratch.failed
+        output->scratch.failed
             ? QG_OUT_OF_MEMORY(err)
-            : qg_archive_writer_add(&ledger->archive_writer, &entry, out.bytes.items, err);
-    return record(ledger, tile, status, err);
+            : qg_archive_writer_add(&output->archive_writer, &entry, out.bytes.items, err);
+    return record_tile(output, tile, status, err);
 }
 
-qg_status qg_ledger_copy(qg_ledger *ledger, const qg_archive *archive, const qg_entry *entry,
-                         qg_error *err) {
+qg_status qg_bake_output_copy(qg_bake_output *output, const qg_archive *archive,
+                              const qg_entry *entry, qg_error *err) {
     qg_bytes bytes;
     qg_tile *tile = NULL;
-    qg_status status = qg_archive_fetch(archive, entry, &ledger->scratch, &bytes, err);
+    qg_status status = qg_archive_fetch(archive, entry, &output->scratch, &bytes, err);
     if (status == QG_OK)
-        status = qg_archive_decode(archive, entry, bytes, &ledger->scratch, &tile, err);
+        status = qg_archive_decode(archive, entry, bytes, &output->scratch, &tile, err);
     if (status != QG_OK) return status;
-    if (ledger->charter.write)
-        status = qg_archive_writer_add(&ledger->archive_writer, entry, bytes.bytes, err);
-    return record(ledger, tile, status, err);
+    if (output->config.write)
+        status = qg_archive_writer_add(&output->archive_writer, entry, bytes.bytes, err);
+    return record_tile(output, tile, status, err);
 }
 
-static qg_status make_mesh(qg_ledger *ledger, const qg_index_data *closing, const qg_jobs *jobs,
-                           qg_error *err) {
-    qg_mesh *mesh = *ledger->charter.mesh =
-        qg_mesh_create(&ledger->memory.allocator, ledger->count);
-    if (!mesh) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t i = 0; i < ledger->count; i++) {
-        mesh->tiles[mesh->tile_count++] = ledger->tiles[i];
-        ledger->tiles[i] = NULL;
+typedef struct world_pass {
+    const qg_bake_output *output;
+    const qg_global_input *global_input;
+    qg_arena *arena;
+    qg_island_classification classification;
+    qg_map map;
+} world_pass;
+
+/* Fails with QG_ERR_NO_FLOOR, giving the reason, unless some island is live. */
+static qg_status check_floor(const world_pass *pass, qg_error *err) {
+    bool is_pruned = false;
+    for (uint32_t i = 0; i < pass->classification.island_count; i++) {
+        if (pass->classification.mask[i] == QG_LIVE) return QG_OK;
+        is_pruned |= pass->classification.mask[i] == QG_PRUNED;
     }
-    return qg_mesh_assemble(mesh, closing, jobs, &ledger->scratch, err);
+    if (is_pruned)
+        return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                       "no floor: every island is smaller than min_island_area, %g square metres",
+                       (double)pass->output->config.settings.min_island_area);
+    if (pass->classification.island_count == 0)
+        return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                       "no floor: nothing in the level is flat enough, faces up and has room for "
+                       "the body; check its units, its up axis and its winding");
+    return QG_FAIL(err, QG_ERR_NO_FLOOR,
+                   "no floor: all of it is shut inside solids. If the level's winding cannot be "
+                   "trusted, bake it two-sided, or keep sealed floor");
 }
 
-qg_status qg_ledger_close(qg_ledger *ledger, const qg_jobs *jobs, qg_error *err) {
-    const qg_charter *charter = &ledger->charter;
-    qg_index_data closing = {.settings = &charter->settings,
-                             .optional_sections = charter->wishes.optional_sections,
-                             .shard = charter->shard};
-    qg_status status = charter->shard.bytes ? QG_OK : qg_world_pass(ledger, &closing, err);
-    if (status == QG_OK && charter->write)
-        status = qg_archive_writer_finish(&ledger->archive_writer, &closing, err);
-    if (!charter->mesh || (status != QG_OK && status != QG_ERR_NO_FLOOR)) return status;
-    const qg_status made = make_mesh(ledger, &closing, jobs, err);
+/* Builds a map of the tiles that links and seeds need. It gets the masks found so far, so that
+ * nothing is placed on floor that is sealed or too small. */
+static bool build_map(world_pass *pass) {
+    const qg_bake_output *output = pass->output;
+    QG_LIST(qg_tile *) tiles = {0};
+    qg_index_list summaries = {0};
+    for (uint32_t i = 0; i < output->count; i++)
+        if (output->tiles[i] && world_pass_needs(output, output->tiles[i]) &&
+            !(QG_APPEND(pass->arena, &tiles, output->tiles[i]) &&
+              QG_APPEND(pass->arena, &summaries, i)))
+            return false;
+    if (!qg_map_build(&pass->map, &output->config.settings, tiles.items, tiles.count, pass->arena))
+        return false;
+    for (uint32_t s = 0; s < tiles.count; s++)
+        for (uint32_t piece = 0; piece < tiles.items[s]->piece_count; piece++)
+            pass->map.instances[s].mask[piece] =
+                qg_classified_mask(&pass->classification, summaries.items[s], piece);
+    return true;
+}
+
+static qg_status place_hand_links(world_pass *pass, qg_index_data *index_data, qg_error *err) {
+    qg_link *links = QG_NEW(pass->arena, qg_link, (size_t)2 * pass->global_input->link_count);
+    if (!links) return QG_OUT_OF_MEMORY(err);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pass->global_input->link_count; i++) {
+        const qg_hand_link *given = &pass->global_input->links[i];
+        const qg_status status = qg_hand_link_place(&pass->map, given, i, links + count, err);
+        if (status != QG_OK) return status;
+        count += given->two_way ? 2 : 1;
+    }
+    pass->map.hand_links = index_data->hand_links = links;
+    pass->map.hand_link_count = index_data->hand_link_count = count;
+    return QG_OK;
+}
+
+/* Returns the island of a polygon. With seeds the map has every tile, so its tile instances have
+ * the same indices as the output's summaries. */
+static uint32_t island_of(const world_pass *pass, uint32_t id) {
+    const qg_tile_instance *instance = qg_instance_of(&pass->map, id);
+    return qg_classified_island(&pass->classification, (uint32_t)(instance - pass->map.instances),
+                                instance->tile->piece[id - instance->first_id]);
+}
+
+/* Lists the edges of the island graph, sorted: one key (from, to) for each link. */
+static bool list_island_edges(world_pass *pass, qg_key_list *edges) {
+    qg_map *map = &pass->map;
+    if (!qg_map_join_links(map, pass->arena, pass->arena)) return false;
+    for (const qg_tile_instance *instance = map->instances;
+         instance < map->instances + map->instance_count; instance++)
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
+            for (uint32_t a = instance->first_arc[p]; a < instance->first_arc[p + 1]; a++)
+                if (!QG_APPEND(pass->arena, edges,
+                               qg_key(island_of(pass, instance->first_id + p),
+                                      island_of(pass, instance->arcs[a].to))))
+                    return false;
+    return qg_sort(edges->items, edges->count, pass->arena);
+}
+
+/* Prunes every island that cannot be reached from a seed, by a depth-first search of the island
+ * graph. */
+static qg_status prune_unreached(world_pass *pass, qg_error *err) {
+    qg_key_list edges = {0};
+    uint8_t *reached = QG_ZEROS(pass->arena, uint8_t, pass->classification.island_count);
+    uint32_t *stack =
+        list_island_edges(pass, &edges)
+            ? QG_NEW(pass->arena, uint32_t, (size_t)pass->global_input->seed_count + edges.count)
+            : NULL;
+    if (!reached || !stack) return QG_OUT_OF_MEMORY(err);
+    /* Start from the island under each seed. */
+    size_t depth = 0;
+    for (uint32_t i = 0; i < pass->global_input->seed_count; i++) {
+        const qg_vec3 seed = pass->global_input->seeds[i];
+        qg_point at;
+        const uint32_t id = qg_map_place_point(&pass->map, seed, &at);
+        if (id == QG_NONE)
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %u, at (%g, %g, %g), is off the mesh", i,
+                              (double)seed.x, (double)seed.y, (double)seed.z);
+        stack[depth++] = island_of(pass, id);
+    }
+    /* Each island is expanded once, so the stack holds at most the seeds and the edges. */
+    while (depth > 0) {
+        const uint32_t island = stack[--depth];
+        if (reached[island]) continue;
+        reached[island] = 1;
+        for (uint32_t i = qg_lower_bound(edges.items, edges.count, qg_key(island, 0));
+             i < edges.count && qg_key_rank(edges.items[i]) == island; i++)
+            stack[depth++] = qg_key_index(edges.items[i]);
+    }
+    for (uint32_t i = 0; i < pass->classification.island_count; i++)
+        if (pass->classification.mask[i] == QG_LIVE && !reached[i])
+            pass->classification.mask[i] = QG_PRUNED;
+    return QG_OK;
+}
+
+static qg_status apply_global_input(world_pass *pass, qg_index_data *index_data, qg_error *err) {
+    if (pass->global_input->link_count + pass->global_input->seed_count == 0) return QG_OK;
+    if (!build_map(pass)) return QG_OUT_OF_MEMORY(err);
+    /* The links come first, because the search from the seeds follows them. */
+    const qg_status status = place_hand_links(pass, index_data, err);
+    return status == QG_OK && pass->global_input->seed_count > 0 ? prune_unreached(pass, err)
+                                                                 : status;
+}
+
+/* Runs pass 3, and fills in the masks and the hand-placed links of `index_data` from the
+ * output's scratch arena. The masks are valid even after QG_ERR_NO_FLOOR. */
+static qg_status run_world_pass(qg_bake_output *output, qg_index_data *index_data, qg_error *err) {
+    world_pass pass = {
+        .output = output, .global_input = &output->config.global_input, .arena = &output->scratch};
+    uint8_t *masks = QG_NEW(pass.arena, uint8_t, output->piece_count);
+    if (!masks || !qg_classify_islands(&output->config.settings, output->summaries, output->count,
+                                       &pass.classification, pass.arena))
+        return QG_OUT_OF_MEMORY(err);
+    qg_status status = check_floor(&pass, err);
+    if (status == QG_OK) status = apply_global_input(&pass, index_data, err);
+    /* The file stores a mask for each piece rather than for each island. */
+    for (uint32_t i = 0; i < output->piece_count; i++)
+        masks[i] = pass.classification.mask[pass.classification.island[i]];
+    index_data->masks = (qg_bytes){masks, output->piece_count};
+    return status;
+}
+
+static qg_status make_mesh(qg_bake_output *output, const qg_index_data *index_data,
+                           const qg_jobs *jobs, qg_error *err) {
+    qg_mesh *mesh = *output->config.mesh = qg_mesh_create(&output->memory.allocator, output->count);
+    if (!mesh) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < output->count; i++) {
+        mesh->tiles[mesh->tile_count++] = output->tiles[i];
+        output->tiles[i] = NULL;
+    }
+    return qg_mesh_assemble(mesh, index_data, jobs, &output->scratch, err);
+}
+
+qg_status qg_bake_output_close(qg_bake_output *output, const qg_jobs *jobs, qg_error *err) {
+    const qg_bake_output_config *config = &output->config;
+    qg_index_data index_data = {.settings = &config->settings,
+                                .optional_sections = config->global_input.optional_sections,
+                                .shard = config->shard};
+    qg_status status = config->shard.bytes ? QG_OK : run_world_pass(output, &index_data, err);
+    if (status == QG_OK && config->write)
+        status = qg_archive_writer_finish(&output->archive_writer, &index_data, err);
+    /* A level with no floor still gets its mesh, so that the failure can be explained. */
+    if (!config->mesh || (status != QG_OK && status != QG_ERR_NO_FLOOR)) return status;
+    const qg_status made = make_mesh(output, &index_data, jobs, err);
     return made == QG_OK ? status : made;
 }
 
-uint64_t qg_ledger_held(const qg_ledger *ledger) {
-    const qg_mesh *mesh = ledger->charter.mesh ? *ledger->charter.mesh : NULL;
-    return ledger->memory.held + ledger->scratch.held + ledger->archive_writer.memory.held +
-           ledger->tile_bytes + (mesh ? mesh->memory.held : 0);
+uint64_t qg_bake_output_bytes(const qg_bake_output *output) {
+    const qg_mesh *mesh = output->config.mesh ? *output->config.mesh : NULL;
+    return output->memory.held + output->scratch.held + output->archive_writer.memory.held +
+           output->tile_bytes + (mesh ? mesh->memory.held : 0);
 }

@@ -1,4 +1,10 @@
+/* passes.c: sets up workers, and connects the stages into the passes that passes.h describes. It
+ * handles obstacles in pass 1, and collects a tile's neighbours for pass 2. The stages that turn
+ * spans into polygons are run by mesh_pass.c. */
 #include "baker/pipeline/passes.h"
+
+#include "baker/terrain/terrain.h"
+#include "base/error.h"
 
 enum { WORKER_BLOCK = 512 * 1024 };
 
@@ -24,11 +30,118 @@ void qg_worker_release(qg_worker *w) {
 }
 
 qg_tile_result qg_tile_result_make(const qg_allocator *allocator) {
-    return (qg_tile_result){.air.memory = qg_arena_make(allocator, 0)};
+    return (qg_tile_result){.solid_columns.memory = qg_arena_make(allocator, 0)};
 }
 
-void qg_tile_result_release(qg_tile_result *plot) {
-    qg_tile_destroy(plot->tile);
-    qg_arena_release(&plot->air.memory);
-    *plot = (qg_tile_result){.air.memory = plot->air.memory};
+void qg_tile_result_release(qg_tile_result *result) {
+    qg_tile_destroy(result->tile);
+    qg_arena_release(&result->solid_columns.memory);
+    *result = (qg_tile_result){.solid_columns.memory = result->solid_columns.memory};
+}
+
+static qg_status find_enclosures(const qg_bake_config *config, qg_base_geometry *base,
+                                 qg_worker *w) {
+    const qg_arena_mark mark = qg_arena_here(&w->scratch);
+    qg_floor floor;
+    qg_enclosure_map found;
+    const qg_status status =
+        qg_floor_build(&base->scene, &base->spans, config, &floor, &w->scratch, &w->error);
+    if (status != QG_OK) return status;
+    if (!qg_enclosures_find(&base->scene, &floor, &found, &w->arena) ||
+        !qg_base_geometry_set_enclosures(base, found, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_arena_rewind(&w->scratch, mark);
+    qg_end_stage(w, QG_STAGE_CHAMBERS);
+    return QG_OK;
+}
+
+qg_status qg_base_geometry_pass(const qg_baker *baker, const qg_tile_input *tile_input,
+                                const qg_spans *spans, qg_base_geometry *base, qg_worker *w) {
+    const qg_bake_config *config = &baker->config;
+    *base = (qg_base_geometry){.scene = *tile_input};
+    qg_tile_input *bare = &base->scene;
+    if (!qg_terrain_remove_obstacles(bare, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
+    qg_status status = QG_OK;
+    /* The given spans can be reused only if no obstacle was rasterized into them. */
+    if (spans && qg_terrain_obstacles(tile_input).count == 0)
+        base->spans = *spans;
+    else
+        status = qg_spans_pass(baker, bare, &base->spans, w);
+    if (status != QG_OK) return status;
+    /* Surfaces that cannot be climbed get spans of their own, since a rebuild may not have the
+     * triangles. */
+    uint8_t rules = 0;
+    for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
+    if (rules & QG_RULE_NO_CLIMB &&
+        !qg_rasterize(bare, config, QG_RULE_NO_CLIMB, &base->slippery, &w->arena, &w->scratch))
+        return qg_fail_to_rasterize(w);
+    qg_end_stage(w, QG_STAGE_RASTERIZE);
+    return config->seal ? find_enclosures(config, base, w) : QG_OK;
+}
+
+static qg_status make_tile_and_columns(const qg_baker *baker, const qg_tile_input *tile_input,
+                                       const qg_spans *spans, qg_bytes optional_sections,
+                                       qg_tile_result *result, qg_worker *w) {
+    const qg_status status = qg_mesh_pass(baker, tile_input, spans, optional_sections, result, w);
+    return status == QG_OK && qg_wants_links(baker)
+               ? qg_solid_columns_pass(baker, tile_input, spans, result, w)
+               : status;
+}
+
+qg_status qg_obstacle_pass(const qg_baker *baker, const qg_base_geometry *base, qg_prisms obstacles,
+                           bool stores_base, qg_tile_result *result, qg_worker *w) {
+    qg_out section = {.arena = &w->arena};
+    if (stores_base) qg_put_base_geometry(&section, base, &baker->config);
+    qg_tile_input tile_input;
+    qg_spans spans;
+    const qg_status status = qg_base_geometry_add_obstacles(
+        base, obstacles, &baker->config, &tile_input, &spans, &w->arena, &w->scratch, &w->error);
+    if (status != QG_OK) return status;
+    qg_end_stage(w, QG_STAGE_RASTERIZE);
+    return make_tile_and_columns(baker, &tile_input, &spans, qg_bytes_of(&section), result, w);
+}
+
+qg_status qg_tile_pass(const qg_baker *baker, const qg_tile_input *tile_input,
+                       const qg_spans *spans, qg_tile_result *result, qg_worker *w) {
+    const qg_prisms obstacles = qg_terrain_obstacles(tile_input);
+    const bool stores_base = qg_keeps_spans(baker);
+    /* A tile that has obstacles or keeps its spans is made from its base geometry, as it is in a
+     * rebuild. That is why the two give the same result. */
+    if (obstacles.count == 0 && !stores_base)
+        return make_tile_and_columns(baker, tile_input, spans, (qg_bytes){0}, result, w);
+    qg_base_geometry base;
+    const qg_status status = qg_base_geometry_pass(baker, tile_input, spans, &base, w);
+    return status == QG_OK ? qg_obstacle_pass(baker, &base, obstacles, stores_base, result, w)
+                           : status;
+}
+
+qg_status qg_window_open(const qg_baker *baker, const qg_tile *middle, qg_tile_result_finder *find,
+                         const void *user, qg_window *window, qg_worker *w) {
+    const int32_t reach = qg_link_reach(&baker->config), width = 2 * reach + 1;
+    *window = (qg_window){.x = middle->x - reach, .z = middle->z - reach, .width = width};
+    window->air = QG_NEW(&w->scratch, const qg_solid_columns *, (size_t)(width * width));
+    qg_tile **tiles = QG_NEW(&w->scratch, qg_tile *, (size_t)(width * width));
+    if (w->scratch.failed) return QG_OUT_OF_MEMORY(&w->error);
+    uint32_t count = 0;
+    for (int32_t i = 0; i < width * width; i++) {
+        const qg_tile_result *result = find(user, window->x + i % width, window->z + i / width);
+        window->air[i] = result && result->tile ? &result->solid_columns : NULL;
+        if (result && result->tile && result->tile->polygon_count > 0)
+            tiles[count++] = result->tile;
+    }
+    return qg_map_build(&window->map, &baker->settings, tiles, count, &w->scratch)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(&w->error);
+}
+
+qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_tile *tile,
+                       const qg_input *input, qg_link_list *links, qg_worker *w) {
+    *links = (qg_link_list){0};
+    if (tile->polygon_count == 0) return QG_OK;
+    const qg_status status =
+        qg_links_find(window, tile, &baker->config, input, links, &w->arena, &w->error);
+    qg_end_stage(w, QG_STAGE_LINKS);
+    return status == QG_OK && baker->validates
+               ? qg_links_validate(window, links->items, links->count, &baker->config, &w->error)
+               : status;
 }

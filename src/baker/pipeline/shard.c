@@ -1,20 +1,23 @@
-/* shard.c: a shard must bake the polygons of the tiles around its own, to find its links, so it
- * should be compact. The tiles are cut in two across their longer side, in the ratio of the shards
- * that each half will hold, until one shard is left (recursive bisection; Berger and Bokhari 1987).
- * Every machine makes the same cuts, so none need ask another.
+/* shard.c: divides a level's tiles among shards, and encodes the shard section.
+ *
+ * To find its links, a shard must also mesh the tiles around its own, so it should be compact.
+ * The tiles are cut in two across their longer side, in the ratio of the shards that each half
+ * will hold, until one shard is left (recursive bisection; Berger and Bokhari 1987). Every
+ * machine computes the same cuts, so the machines need not communicate.
  *
  *     .-------.---------.
  *     |   1   |    3    |
  *     |-------+----.----|
  *     |   2   | 4  | 5  |
- *     '-------'----'----'                                                                     */
+ *     '-------'----'----'
+ */
 #include "baker/pipeline/shard.h"
 
 #include "base/hash.h"
 #include "base/sort.h"
 
 enum { BARE_TILE_WEIGHT = 100 };           /* a tile costs about this many faces, beside its own */
-enum { LINK_BYTES = 55, SEED_BYTES = 12 }; /* the least that each takes */
+enum { LINK_BYTES = 55, SEED_BYTES = 12 }; /* the smallest encoding of each */
 
 static uint64_t weight_of(uint64_t key, const qg_digest *digests) {
     return BARE_TILE_WEIGHT + (uint64_t)digests[qg_key_index(key)].face_count;
@@ -23,8 +26,8 @@ static uint64_t weight_of(uint64_t key, const qg_digest *digests) {
 static void sort_along_longer_side(qg_key_list *tiles, const qg_level *level, qg_arena *scratch) {
     qg_fixed low = {INT32_MAX, 0, INT32_MAX}, high = {INT32_MIN, 0, INT32_MIN};
     for (uint32_t i = 0; i < tiles->count; i++) {
-        const uint64_t place = level->places[qg_key_index(tiles->items[i])];
-        const int32_t x = qg_address_x(place), z = qg_address_z(place);
+        const uint64_t address = level->places[qg_key_index(tiles->items[i])];
+        const int32_t x = qg_address_x(address), z = qg_address_z(address);
         low = (qg_fixed){qg_min(low.x, x), 0, qg_min(low.z, z)};
         high = (qg_fixed){qg_max(high.x, x), 0, qg_max(high.z, z)};
     }
@@ -37,9 +40,10 @@ static void sort_along_longer_side(qg_key_list *tiles, const qg_level *level, qg
     (void)qg_sort(tiles->items, tiles->count, scratch);
 }
 
-/* How many of the first tiles come nearest to `part` in `whole` of their weight. */
-static uint32_t cut(const qg_key_list *tiles, const qg_digest *digests, uint32_t part,
-                    uint32_t whole) {
+/* Returns how many of the first tiles come nearest to the fraction `part` / `whole` of the total
+ * weight. */
+static uint32_t find_split(const qg_key_list *tiles, const qg_digest *digests, uint32_t part,
+                           uint32_t whole) {
     uint64_t total = 0, before = 0;
     for (uint32_t i = 0; i < tiles->count; i++) total += weight_of(tiles->items[i], digests);
     uint32_t count = 0;
@@ -54,9 +58,10 @@ qg_key_list qg_shard_tiles(const qg_shard *shard, const qg_level *level, const q
     qg_key_list tiles = {0};
     for (uint32_t t = 0; t < level->tile_count; t++)
         if (digests[t].hash) (void)QG_APPEND(scratch, &tiles, t);
+    /* Only the half that holds this shard has to be cut again. */
     for (uint32_t number = shard->number, count = shard->count; count > 1 && tiles.count > 0;) {
         sort_along_longer_side(&tiles, level, scratch);
-        const uint32_t half = count / 2, first_half = cut(&tiles, digests, half, count);
+        const uint32_t half = count / 2, first_half = find_split(&tiles, digests, half, count);
         if (number <= half) {
             tiles.count = first_half;
             count = half;
@@ -81,10 +86,10 @@ static qg_vec3 get_point(qg_in *in) {
     return (qg_vec3){x, y, qg_get_float(in)};
 }
 
-static void put_wishes(qg_out *out, const qg_wishes *wishes) {
-    qg_put_count(out, wishes->link_count);
-    for (uint32_t i = 0; i < wishes->link_count; i++) {
-        const qg_hand_link *link = &wishes->links[i];
+static void put_global_input(qg_out *out, const qg_global_input *global_input) {
+    qg_put_count(out, global_input->link_count);
+    for (uint32_t i = 0; i < global_input->link_count; i++) {
+        const qg_hand_link *link = &global_input->links[i];
         for (int side = 0; side < 2; side++) put_point(out, link->from[side]);
         for (int side = 0; side < 2; side++) put_point(out, link->to[side]);
         qg_put_count(out, link->move);
@@ -92,14 +97,14 @@ static void put_wishes(qg_out *out, const qg_wishes *wishes) {
         qg_put_float(out, link->cost);
         qg_put_count(out, link->two_way != 0);
     }
-    qg_put_count(out, wishes->seed_count);
-    for (uint32_t i = 0; i < wishes->seed_count; i++) put_point(out, wishes->seeds[i]);
+    qg_put_count(out, global_input->seed_count);
+    for (uint32_t i = 0; i < global_input->seed_count; i++) put_point(out, global_input->seeds[i]);
 }
 
-static void get_wishes(qg_in *in, qg_wishes *wishes, qg_arena *arena) {
-    wishes->link_count = qg_get_count(in, qg_bytes_left(in) / LINK_BYTES);
-    qg_hand_link *links = QG_NEW(arena, qg_hand_link, wishes->link_count);
-    for (uint32_t i = 0; links && i < wishes->link_count; i++) {
+static void get_global_input(qg_in *in, qg_global_input *global_input, qg_arena *arena) {
+    global_input->link_count = qg_get_count(in, qg_bytes_left(in) / LINK_BYTES);
+    qg_hand_link *links = QG_NEW(arena, qg_hand_link, global_input->link_count);
+    for (uint32_t i = 0; links && i < global_input->link_count; i++) {
         for (int side = 0; side < 2; side++) links[i].from[side] = get_point(in);
         for (int side = 0; side < 2; side++) links[i].to[side] = get_point(in);
         links[i].move = qg_get_count(in, UINT32_MAX);
@@ -107,18 +112,18 @@ static void get_wishes(qg_in *in, qg_wishes *wishes, qg_arena *arena) {
         links[i].cost = qg_get_float(in);
         links[i].two_way = qg_get_count(in, 1);
     }
-    wishes->seed_count = qg_get_count(in, qg_bytes_left(in) / SEED_BYTES);
-    qg_vec3 *seeds = QG_NEW(arena, qg_vec3, wishes->seed_count);
-    for (uint32_t i = 0; seeds && i < wishes->seed_count; i++) seeds[i] = get_point(in);
-    wishes->links = links;
-    wishes->seeds = seeds;
+    global_input->seed_count = qg_get_count(in, qg_bytes_left(in) / SEED_BYTES);
+    qg_vec3 *seeds = QG_NEW(arena, qg_vec3, global_input->seed_count);
+    for (uint32_t i = 0; seeds && i < global_input->seed_count; i++) seeds[i] = get_point(in);
+    global_input->links = links;
+    global_input->seeds = seeds;
 }
 
-uint64_t qg_shard_sign(const qg_shard *shard, const qg_level *level, const qg_digest *digests,
-                       qg_arena *scratch) {
-    qg_out wishes = {.arena = scratch};
-    put_wishes(&wishes, &shard->wishes);
-    uint64_t hash = qg_hash_bytes(shard->count, wishes.bytes.items, wishes.bytes.count);
+uint64_t qg_shard_signature(const qg_shard *shard, const qg_level *level, const qg_digest *digests,
+                            qg_arena *scratch) {
+    qg_out global_input = {.arena = scratch};
+    put_global_input(&global_input, &shard->global_input);
+    uint64_t hash = qg_hash_bytes(shard->count, global_input.bytes.items, global_input.bytes.count);
     for (uint32_t t = 0; t < level->tile_count; t++)
         if (digests[t].hash)
             hash = qg_hash_add(qg_hash_add(hash, level->places[t]), digests[t].hash);
@@ -129,7 +134,7 @@ void qg_put_shard(qg_out *out, const qg_shard *shard) {
     qg_put_count(out, shard->number);
     qg_put_count(out, shard->count);
     qg_put_u64(out, shard->signature);
-    put_wishes(out, &shard->wishes);
+    put_global_input(out, &shard->global_input);
 }
 
 bool qg_get_shard(qg_bytes body, qg_shard *shard, qg_arena *arena) {
@@ -137,7 +142,7 @@ bool qg_get_shard(qg_bytes body, qg_shard *shard, qg_arena *arena) {
     *shard = (qg_shard){.number = qg_get_count(&in, QG_MAX_SHARDS)};
     shard->count = qg_get_count(&in, QG_MAX_SHARDS);
     shard->signature = qg_get_u64(&in);
-    get_wishes(&in, &shard->wishes, arena);
+    get_global_input(&in, &shard->global_input, arena);
     return !arena->failed && qg_read_whole(&in) && shard->number >= 1 &&
            shard->number <= shard->count;
 }

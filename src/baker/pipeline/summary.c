@@ -1,5 +1,6 @@
-/* summary.c: an enclosure that lies wholly in one tile is judged there and then, so only those that
- * reach a side are stored. */
+/* summary.c: encodes and decodes a tile's enclosure section, and builds its summary. An
+ * enclosure that lies wholly in one tile is classified when that tile is baked, so only those
+ * that reach a side are stored. */
 #include "baker/pipeline/summary.h"
 
 #include "base/error.h"
@@ -7,13 +8,15 @@
 #define LARGEST_VOTE ((int64_t)1 << 36)
 
 enum { IN_THE_OPEN, IN_A_SOLID, FIRST_ENCLOSURE }; /* the codes of pieces */
-enum { ENCLOSURE_BYTES = 5, CONTACT_BYTES = 2 };   /* the least that each takes */
+enum { ENCLOSURE_BYTES = 5, CONTACT_BYTES = 2 };   /* the smallest encoding of each */
 enum { LARGEST_COUNT = 1 << 26 };
 
 /* Gives each enclosure the code of the pieces in it, and returns how many are to be stored. */
 static uint32_t choose_codes(const qg_enclosures *all, uint32_t *codes) {
+    /* Classify each enclosure as if it ended in this tile. */
     for (uint32_t c = 0; c < all->count; c++)
         codes[c] = qg_enclosure_is_solid(&all->enclosures[c]) ? IN_A_SOLID : IN_THE_OPEN;
+    /* Those that reach a side cannot be classified yet, so they are numbered instead. */
     uint32_t stored = 0;
     for (int side = 0; side < 4; side++)
         for (uint32_t i = 0; i < all->contacts[side].count; i++)
@@ -45,6 +48,8 @@ void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint3
     if (!codes) return;
     const uint32_t stored = choose_codes(enclosures, codes), before = out->bytes.count;
     const uint32_t start = qg_open_section(out, QG_ENCLOSURE_SECTION);
+    /* The section lists the stored enclosures, then their contacts with each side, and then a
+     * code for each piece. */
     qg_put_count(out, stored);
     for (uint32_t c = 0; c < enclosures->count; c++)
         if (codes[c] >= FIRST_ENCLOSURE) put_enclosure(out, &enclosures->enclosures[c]);
@@ -56,15 +61,16 @@ void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint3
             qg_put_count(out, enclosures->contacts[side].items[i].count);
         }
     }
-    bool says_anything = stored > 0;
+    bool is_needed = stored > 0;
     for (uint32_t piece = 0; piece < piece_count; piece++) {
         const uint32_t code =
             enclosure_of[piece] == QG_NONE ? IN_THE_OPEN : codes[enclosure_of[piece]];
         qg_put_count(out, code);
-        says_anything |= code != IN_THE_OPEN;
+        is_needed |= code != IN_THE_OPEN;
     }
     qg_close_section(out, start);
-    if (!says_anything) out->bytes.count = before;
+    /* A missing section means that every piece is in the open, so that one can be left out. */
+    if (!is_needed) out->bytes.count = before;
 }
 
 static void get_contacts(qg_in *in, qg_enclosures *out, int side, qg_arena *arena) {
@@ -77,7 +83,7 @@ static void get_contacts(qg_in *in, qg_enclosures *out, int side, qg_arena *aren
     }
 }
 
-static bool get_enclosures(qg_in in, qg_summary *out, qg_arena *arena) {
+static bool get_enclosures(qg_in in, qg_tile_summary *out, qg_arena *arena) {
     qg_enclosures *enclosures = &out->enclosures;
     enclosures->count = qg_get_count(&in, qg_bytes_left(&in) / ENCLOSURE_BYTES);
     enclosures->enclosures = QG_NEW(arena, qg_enclosure, enclosures->count);
@@ -93,7 +99,8 @@ static bool get_enclosures(qg_in in, qg_summary *out, qg_arena *arena) {
     return qg_read_whole(&in);
 }
 
-static void add_polygon(const qg_tile *tile, uint32_t p, qg_summary *out) {
+/* Adds a polygon's area to its piece, and its edges on the tile's sides to the seams. */
+static void add_polygon(const qg_tile *tile, uint32_t p, qg_tile_summary *out) {
     out->pieces[tile->piece[p]].area2 += (uint32_t)qg_tile_area2(tile, p);
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
         if (!qg_is_seam(tile->across[c])) continue;
@@ -106,21 +113,21 @@ static void add_polygon(const qg_tile *tile, uint32_t p, qg_summary *out) {
     }
 }
 
-qg_status qg_summarize(const qg_tile *tile, qg_summary *out, qg_arena *arena, qg_error *err) {
+qg_status qg_summarize(const qg_tile *tile, qg_tile_summary *out, qg_arena *arena, qg_error *err) {
     uint32_t seams = 0;
     for (uint32_t c = 0; c < tile->first_corner[tile->polygon_count]; c++)
         seams += qg_is_seam(tile->across[c]);
-    *out = (qg_summary){.x = tile->x, .z = tile->z, .piece_count = tile->piece_count};
-    out->pieces = QG_NEW(arena, qg_piece, tile->piece_count);
+    *out = (qg_tile_summary){.x = tile->x, .z = tile->z, .piece_count = tile->piece_count};
+    out->pieces = QG_NEW(arena, qg_piece_summary, tile->piece_count);
     out->seams = QG_NEW(arena, qg_seam_edge, seams);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     for (uint32_t piece = 0; piece < tile->piece_count; piece++)
-        out->pieces[piece] = (qg_piece){.enclosure = QG_IN_THE_OPEN};
+        out->pieces[piece] = (qg_piece_summary){.enclosure = QG_IN_THE_OPEN};
     for (uint32_t p = 0; p < tile->polygon_count; p++) add_polygon(tile, p, out);
-    const qg_bytes note = qg_tile_section(tile, QG_ENCLOSURE_SECTION);
-    const bool is_sound = !note.bytes || get_enclosures(qg_in_of(note), out, arena);
+    const qg_bytes section = qg_tile_section(tile, QG_ENCLOSURE_SECTION);
+    const bool is_valid = !section.bytes || get_enclosures(qg_in_of(section), out, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
-    if (is_sound) return QG_OK;
+    if (is_valid) return QG_OK;
     return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its chambers are malformed", tile->x,
                    tile->z);
 }

@@ -1,5 +1,6 @@
-/* worker_pool.c: each worker takes the next item until none is left. None ever waits for another,
- * so the caller's job system may run them in any order, or one at a time. */
+/* worker_pool.c: implements the parallel loop with one atomic counter, from which each worker
+ * takes the next item until none is left. No worker ever waits for another, so the caller's job
+ * system may run them in any order, or one at a time. */
 #include "baker/pipeline/worker_pool.h"
 
 #include "base/atomic.h"
@@ -22,7 +23,7 @@ static qg_status read_options(const qg_bake_options *given, qg_bake_options *ful
 
 qg_status qg_worker_pool_start(qg_worker_pool *pool, const qg_bake_options *options,
                                qg_error *err) {
-    *pool = (qg_worker_pool){.busiest = 1};
+    *pool = (qg_worker_pool){.peak_workers = 1};
     const qg_status status = read_options(options, &pool->options, err);
     if (status != QG_OK) return status;
     pool->memory = qg_arena_make(pool->options.allocator, 0);
@@ -51,41 +52,44 @@ uint64_t qg_worker_pool_bytes(const qg_worker_pool *pool) {
     return held;
 }
 
-typedef struct shift {
+typedef struct parallel_loop {
     qg_worker *workers;
-    qg_task *task;
+    qg_worker_task *task;
     void *context;
     uint32_t count;
     qg_atomic next;
     uint32_t failed[QG_MAX_THREADS]; /* by worker: the item that it failed at, or QG_NONE */
-} shift;
+} parallel_loop;
 
-static void work(void *context, uint32_t index) {
-    shift *s = context;
-    qg_worker *w = &s->workers[index];
-    s->failed[index] = QG_NONE;
-    for (uint32_t item; (item = qg_atomic_add(&s->next, 1)) < s->count;) {
+static void run_worker(void *context, uint32_t index) {
+    parallel_loop *loop = context;
+    qg_worker *w = &loop->workers[index];
+    loop->failed[index] = QG_NONE;
+    for (uint32_t item; (item = qg_atomic_add(&loop->next, 1)) < loop->count;) {
         qg_worker_begin(w);
-        w->status = s->task(s->context, item, w);
+        w->status = loop->task(loop->context, item, w);
         if (w->status == QG_OK) continue;
-        s->failed[index] = item;
-        (void)qg_atomic_swap(&s->next, s->count);
+        loop->failed[index] = item;
+        /* Let no more items start. Every lower item has started already, and will finish. */
+        (void)qg_atomic_swap(&loop->next, loop->count);
     }
 }
 
-qg_status qg_worker_pool_run(qg_worker_pool *pool, qg_task *task, void *context, uint32_t count,
-                             qg_error *err) {
-    shift s = {.workers = pool->workers, .task = task, .context = context, .count = count};
-    const uint32_t hands = count < pool->options.threads ? count : pool->options.threads;
-    if (hands > pool->busiest) pool->busiest = hands;
-    if (hands > 1)
-        pool->options.run_jobs(pool->options.user, work, &s, hands);
+qg_status qg_worker_pool_run(qg_worker_pool *pool, qg_worker_task *task, void *context,
+                             uint32_t count, qg_error *err) {
+    parallel_loop loop = {
+        .workers = pool->workers, .task = task, .context = context, .count = count};
+    const uint32_t worker_count = count < pool->options.threads ? count : pool->options.threads;
+    if (worker_count > pool->peak_workers) pool->peak_workers = worker_count;
+    if (worker_count > 1)
+        pool->options.run_jobs(pool->options.user, run_worker, &loop, worker_count);
     else
-        work(&s, 0);
+        run_worker(&loop, 0);
+    /* Report the lowest item that failed. QG_NONE is higher than any item. */
     uint32_t first = 0;
-    for (uint32_t i = 1; i < hands; i++)
-        if (s.failed[i] < s.failed[first]) first = i;
-    if (s.failed[first] == QG_NONE) return QG_OK;
+    for (uint32_t i = 1; i < worker_count; i++)
+        if (loop.failed[i] < loop.failed[first]) first = i;
+    if (loop.failed[first] == QG_NONE) return QG_OK;
     if (err) *err = pool->workers[first].error;
     return pool->workers[first].status;
 }

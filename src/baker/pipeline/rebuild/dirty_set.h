@@ -1,11 +1,14 @@
-/* dirty_set.h: the tiles that one rebuild has in hand, and its steps. It takes up as few as it can:
+/* dirty_set.h: the tiles that one rebuild works on, and the steps of a rebuild. A rebuild
+ * repeats the three passes of a bake (baker/pipeline/passes.h) on as few tiles as it can:
  *
- *       . . . . .      M  under the change: meshed again from its ground (remesh.c)
- *       . a a a a      L  sees something of M that is not as it was (dependency_hash.c): linked
- * again . a M L a      a  gives its air to those that are linked (relink.c) . a a a a      .  only
- * looked at . . . . .
+ *     . . . . .     M  is under the change, and is meshed again (remesh.c)
+ *     . s s s s     L  has links that depend on what changed in M, and is linked again (relink.c)
+ *     . s M L s     s  supplies its solid columns to the tiles that are linked
+ *     . s s s s     .  is only read
+ *     . . . . .
  *
- * Then reclassify.c decides what is sealed or too small, and replacements.c lists what differs. */
+ * Then reclassify.c decides what is sealed or too small, and replacements.c lists the tiles that
+ * differ from the world's. */
 #ifndef QG_REBUILD_DIRTY_SET_H
 #define QG_REBUILD_DIRTY_SET_H
 
@@ -15,73 +18,76 @@
 #include "base/hash_table.h"
 #include "runtime/world/swap.h"
 
-/* One place. */
-typedef struct qg_lot {
+/* What a rebuild knows about one tile position, which may have no tile. */
+typedef struct qg_dirty_tile {
     int32_t x, z;
     qg_fetched now, baked;        /* as the world has it, and (only the tile) as its mesh does */
-    qg_tile view;                 /* of `now`, for the plots, since a plot's tile is not const */
-    qg_tile_result before, after; /* neither owns its tile; only `after` has air */
+    qg_tile view;                 /* a shallow copy of `now`, since a result's tile is not const */
+    qg_tile_result before, after; /* neither owns its tile; only `after` has solid columns */
     qg_tile *made;                /* the tile that the world is to get, if it is new */
-    uint8_t *mask;                /* by piece, if it has been judged */
-    bool has_own_ground;          /* an earlier change gave it geometry, which `now` keeps */
-    bool has_new_ground;          /* this one does */
-    bool is_meshed, is_linked, has_air;
+    uint8_t *mask;                /* by piece, if it has been reclassified */
+    bool has_own_geometry;        /* an earlier change gave it geometry, which `now` keeps */
+    bool has_new_geometry;        /* this change gives it geometry */
+    bool is_meshed, is_linked, has_solid_columns;
     bool is_empty;    /* once meshed: no geometry and no obstacle is on it */
-    uint32_t listing; /* the last list that it was put on */
-} qg_lot;
+    uint32_t list_id; /* the id of the last list that it was put on */
+} qg_dirty_tile;
 
-typedef QG_LIST(qg_lot *) qg_lot_list;
+typedef QG_LIST(qg_dirty_tile *) qg_dirty_tile_list;
 
-typedef struct qg_district {
+typedef struct qg_dirty_set {
     const qg_baker *baker;
     const qg_snapshot *world;
-    const qg_order *order;
+    const qg_rebuild_request *request;
     qg_worker_pool *pool;
     qg_arena *arena, *scratch;
     qg_error *err;
-    qg_lot_list lots, meshed;
-    qg_hash_table lot_at; /* by address: an index into `lots` */
-    uint32_t listing;     /* counts lists */
+    qg_dirty_tile_list tiles, meshed;
+    qg_hash_table index_by_address; /* by address: an index into `tiles` */
+    uint32_t list_id;               /* the id of the list that was started last */
     uint32_t linked_count;
-} qg_district;
+} qg_dirty_set;
 
-/* The lot at (x, z), or NULL if it has not been taken up. Any thread may ask. */
-qg_lot *qg_district_find(const qg_district *d, int32_t x, int32_t z);
+/* Returns the entry at (x, z), or NULL if it is not in the set. Tasks on any thread may call
+ * this. */
+qg_dirty_tile *qg_dirty_set_find(const qg_dirty_set *set, int32_t x, int32_t z);
 
-/* Starts a list. Until the next is started, a lot is added to it once at most. */
-qg_lot_list qg_district_list(qg_district *d);
+/* Starts an empty list. Until the next list is started, each tile is added to this one at most
+ * once. */
+qg_dirty_tile_list qg_dirty_set_start_list(qg_dirty_set *set);
 
-/* Adds the lots in some places to the list, and takes up those that are not in hand yet. */
-qg_status qg_district_add(qg_district *d, qg_bounds tiles, qg_lot_list *list);
+/* Adds every position in `tiles` to the list. Those that are not in the set yet are fetched from
+ * the world. */
+qg_status qg_dirty_set_add(qg_dirty_set *set, qg_bounds tiles, qg_dirty_tile_list *list);
 
-/* A list of the lots that are within `reach` tiles of those in `middle`, which are among them. */
-qg_status qg_district_around(qg_district *d, qg_lot_list middle, int32_t reach, qg_lot_list *out);
+/* Starts a list of the tiles in `middle`, and of all those within `reach` tiles of them. */
+qg_status qg_dirty_set_around(qg_dirty_set *set, qg_dirty_tile_list middle, int32_t reach,
+                              qg_dirty_tile_list *out);
 
-/* Does some work on each lot of a list, on the worker pool's threads. */
-typedef qg_status qg_chore(const qg_district *d, qg_lot *lot, qg_worker *w);
-qg_status qg_district_run(const qg_district *d, qg_chore *chore, qg_lot_list list);
+/* Does one step for one tile, and reports a failure in the worker's `error`. */
+typedef qg_status qg_dirty_tile_task(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w);
+/* Runs a task on each tile of a list, on the worker pool's threads. */
+qg_status qg_dirty_set_run(const qg_dirty_set *set, qg_dirty_tile_task *task,
+                           qg_dirty_tile_list list);
 
-/* Frees all that the lots hold outside the arena. */
-void qg_district_release(qg_district *d);
+/* Frees all that the set's tiles hold outside the arena. */
+void qg_dirty_set_release(qg_dirty_set *set);
 
-/* remesh.c: pass 1 for the tiles under the change, and the air of any other. */
-qg_status qg_remesh(qg_district *d);
-qg_status qg_find_solid_columns(const qg_district *d, qg_lot *lot, qg_worker *w);
+/* Runs pass 1 on the tiles under the change, and lists them in `meshed` (remesh.c). */
+qg_status qg_remesh(qg_dirty_set *set);
+/* Gives a tile its solid columns, unless it has them already (remesh.c). */
+qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w);
 
-/* relink.c: pass 2. */
-qg_status qg_relink(qg_district *d);
+/* Runs pass 2 on every tile whose links the change can affect (relink.c). */
+qg_status qg_relink(qg_dirty_set *set);
 
-/* dependency_hash.c: a digest of all the polygons on which the links of `tile` depend. `map` is
- * that of its window. If memory runs out, `arena` says so. */
-uint64_t qg_outlook_hash(const qg_map *map, const qg_tile *tile, const qg_bake_config *config,
-                         qg_arena *arena);
+/* Runs pass 3, and gives a mask to each tile that was meshed and to any other that it had to
+ * examine (reclassify.c). */
+qg_status qg_reclassify_islands(qg_dirty_set *set);
 
-/* reclassify.c: pass 3. Gives a mask to each lot that is meshed, and to any other that it judges.
- */
-qg_status qg_appeal(qg_district *d);
-
-/* replacements.c: what the world is to be given. The tiles pass from the lots to the list. */
 typedef QG_LIST(qg_replacement) qg_replacement_list;
-qg_status qg_list_replacements(qg_district *d, qg_replacement_list *out);
+/* Lists what must be replaced in the world. The list takes over the new tiles from the set
+ * (replacements.c). */
+qg_status qg_list_replacements(qg_dirty_set *set, qg_replacement_list *out);
 
 #endif

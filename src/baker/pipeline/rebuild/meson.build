@@ -1,5 +1,4 @@
 baker_sources += files(
-  'dependency_hash.c',
   'dirty_set.c',
   'obstacle_list.c',
   'rebuild.c',

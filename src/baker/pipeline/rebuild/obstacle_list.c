@@ -1,13 +1,14 @@
-/* obstacle_list.c: lists in order of id are compared and amended in one walk along both. */
+/* obstacle_list.c: compares, updates and encodes lists of obstacles. They are sorted by id, so
+ * each comparison or update is one merging pass along two lists. */
 #include "baker/pipeline/rebuild/obstacle_list.h"
 
 typedef QG_LIST(qg_prism) prism_list;
 
-const qg_prism *qg_inventory_find(qg_prisms inventory, uint64_t id) {
-    for (uint32_t low = 0, high = inventory.count; low < high;) {
+const qg_prism *qg_obstacle_list_find(qg_prisms list, uint64_t id) {
+    for (uint32_t low = 0, high = list.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (inventory.items[middle].user_id == id) return &inventory.items[middle];
-        if (inventory.items[middle].user_id < id)
+        if (list.items[middle].user_id == id) return &list.items[middle];
+        if (list.items[middle].user_id < id)
             low = middle + 1;
         else
             high = middle;
@@ -15,10 +16,10 @@ const qg_prism *qg_inventory_find(qg_prisms inventory, uint64_t id) {
     return NULL;
 }
 
-bool qg_inventory_amend(qg_prisms before, const qg_amendment *amendment, qg_prisms *after,
-                        qg_arena *arena) {
-    const qg_prisms put = amendment->put;
-    const qg_key_list removed = amendment->removed;
+bool qg_obstacle_list_apply(qg_prisms before, const qg_obstacle_diff *diff, qg_prisms *after,
+                            qg_arena *arena) {
+    const qg_prisms put = diff->put;
+    const qg_key_list removed = diff->removed;
     qg_prism *items = QG_NEW(arena, qg_prism, (size_t)before.count + put.count);
     if (!items) return false;
     uint32_t count = 0, p = 0, r = 0;
@@ -26,6 +27,7 @@ bool qg_inventory_amend(qg_prisms before, const qg_amendment *amendment, qg_pris
         const uint32_t id = before.items[i].user_id;
         while (p < put.count && put.items[p].user_id < id) items[count++] = put.items[p++];
         while (r < removed.count && removed.items[r] < id) r++;
+        /* An old obstacle is dropped if it is replaced or removed. */
         const bool is_gone = (p < put.count && put.items[p].user_id == id) ||
                              (r < removed.count && removed.items[r] == id);
         if (!is_gone) items[count++] = before.items[i];
@@ -35,12 +37,15 @@ bool qg_inventory_amend(qg_prisms before, const qg_amendment *amendment, qg_pris
     return true;
 }
 
-bool qg_inventory_compare(qg_prisms before, qg_prisms after, qg_amendment *out, qg_arena *arena) {
+bool qg_obstacle_list_diff(qg_prisms before, qg_prisms after, qg_obstacle_diff *out,
+                           qg_arena *arena) {
     prism_list put = {0};
-    *out = (qg_amendment){0};
+    *out = (qg_obstacle_diff){0};
     for (uint32_t b = 0, a = 0; b < before.count || a < after.count;) {
         const uint64_t old_id = b < before.count ? before.items[b].user_id : UINT64_MAX,
                        new_id = a < after.count ? after.items[a].user_id : UINT64_MAX;
+        /* An id that only the old list has was removed. One that is new, or whose obstacle
+         * differs, was put. */
         if (old_id < new_id)
             (void)QG_APPEND(arena, &out->removed, old_id);
         else if (new_id < old_id || !qg_same_prism(&before.items[b], &after.items[a]))
@@ -52,23 +57,23 @@ bool qg_inventory_compare(qg_prisms before, qg_prisms after, qg_amendment *out, 
     return !arena->failed;
 }
 
-qg_bytes qg_inventory_write(qg_prisms baked, qg_prisms now, qg_arena *arena) {
-    qg_amendment own;
+qg_bytes qg_obstacle_list_write(qg_prisms baked, qg_prisms now, qg_arena *arena) {
+    qg_obstacle_diff own;
     qg_out out = {.arena = arena};
-    if (!qg_inventory_compare(baked, now, &own, arena) || own.put.count + own.removed.count == 0)
+    if (!qg_obstacle_list_diff(baked, now, &own, arena) || own.put.count + own.removed.count == 0)
         return (qg_bytes){0};
     qg_put_prisms(&out, own.put);
     for (uint32_t i = 0; i < own.removed.count; i++) qg_put_count(&out, own.removed.items[i]);
     return qg_bytes_of(&out);
 }
 
-bool qg_inventory_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
-                       qg_arena *arena) {
+bool qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
+                           qg_arena *arena) {
     *out = baked;
     if (optional_sections.size == 0) return true;
     qg_in in = qg_in_of(optional_sections);
-    qg_amendment own = {.put = qg_get_prisms(&in, arena)};
+    qg_obstacle_diff own = {.put = qg_get_prisms(&in, arena)};
     while (!arena->failed && !in.bad && in.at != in.end)
         (void)QG_APPEND(arena, &own.removed, qg_get_count(&in, UINT32_MAX));
-    return !arena->failed && qg_inventory_amend(baked, &own, out, arena);
+    return !arena->failed && qg_obstacle_list_apply(baked, &own, out, arena);
 }

@@ -1,29 +1,34 @@
-/* obstacle_list.h: which obstacles a world has. The mesh lists those that were baked in, and the
- * world keeps only how its own differ from them, in its notes. Every list here is sorted by id. */
+/* obstacle_list.h: the list of a world's obstacles. The mesh lists those that were baked in, and
+ * the world stores only how its own differ from them, in its optional sections. Every list here
+ * is sorted by id. */
 #ifndef QG_REBUILD_OBSTACLE_LIST_H
 #define QG_REBUILD_OBSTACLE_LIST_H
 
 #include "baker/terrain/prism.h"
 
-/* The obstacles of a world that has `optional_sections`. False if memory runs out. */
-bool qg_inventory_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
-                       qg_arena *arena);
+/* Lists a world's obstacles, from the baked ones and the world's `optional_sections`. Returns
+ * false if memory runs out. */
+bool qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
+                           qg_arena *arena);
 
-/* The notes of a world that has the obstacles `now`. They are empty if those are the baked ones. */
-qg_bytes qg_inventory_write(qg_prisms baked, qg_prisms now, qg_arena *arena);
+/* Encodes the optional sections of a world that has the obstacles `now`. They are empty if those
+ * are the baked ones. Sets `arena->failed` if memory runs out. */
+qg_bytes qg_obstacle_list_write(qg_prisms baked, qg_prisms now, qg_arena *arena);
 
-/* What turns one list into another. */
-typedef struct qg_amendment {
+/* The difference that turns one list into another. */
+typedef struct qg_obstacle_diff {
     qg_key_list removed; /* ids */
     qg_prisms put;       /* added, or in place of those with the same ids */
-} qg_amendment;
+} qg_obstacle_diff;
 
-/* These are false if memory runs out. */
-bool qg_inventory_amend(qg_prisms before, const qg_amendment *amendment, qg_prisms *after,
-                        qg_arena *arena);
-bool qg_inventory_compare(qg_prisms before, qg_prisms after, qg_amendment *out, qg_arena *arena);
+/* Applies a difference to a list. Returns false if memory runs out. */
+bool qg_obstacle_list_apply(qg_prisms before, const qg_obstacle_diff *diff, qg_prisms *after,
+                            qg_arena *arena);
+/* Finds the difference between two lists. Returns false if memory runs out. */
+bool qg_obstacle_list_diff(qg_prisms before, qg_prisms after, qg_obstacle_diff *out,
+                           qg_arena *arena);
 
-/* The obstacle with an id, or NULL. */
-const qg_prism *qg_inventory_find(qg_prisms inventory, uint64_t id);
+/* Returns the obstacle that has `id`, or NULL. */
+const qg_prism *qg_obstacle_list_find(qg_prisms list, uint64_t id);
 
 #endif

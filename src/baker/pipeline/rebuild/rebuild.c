@@ -1,4 +1,6 @@
-/* rebuild.c: the calls of rebuild.h. dirty_set.h has the outline. */
+/* rebuild.c: the public calls of qinggong/rebuild.h. Preparing a change computes new tiles from
+ * a snapshot of the world, without altering the world. Committing swaps them in, provided that
+ * no other change was committed meanwhile. dirty_set.h describes the steps. */
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "baker/terrain/obstacle.h"
 #include "base/error.h"
@@ -11,17 +13,17 @@ struct qg_rebuilder {
     qg_baker baker;
     qg_prisms baked;
     qg_worker_pool pool;
-    qg_arena arena, scratch; /* of the change in hand */
+    qg_arena arena, scratch; /* for the current change */
 
     /* The prepared change, which owns its tiles. */
     const qg_world *world; /* NULL if there is none */
     uint32_t world_serial;
-    uint64_t edition;
+    uint64_t world_version;
     qg_replacement_list replacements;
     qg_bytes optional_sections;
 };
 
-static qg_status equip(qg_rebuilder *r, const qg_bake_options *given, qg_error *err) {
+static qg_status init_rebuilder(qg_rebuilder *r, const qg_bake_options *given, qg_error *err) {
     qg_bake_options options = QG_BAKE_OPTIONS_INIT;
     options.threads = 1;
     qg_status status =
@@ -47,7 +49,7 @@ qg_status qg_rebuilder_create(const qg_mesh *mesh, const qg_bake_options *option
                         .mesh = mesh,
                         .arena = qg_arena_make(allocator, BLOCK),
                         .scratch = qg_arena_make(allocator, BLOCK)};
-    const qg_status status = equip(r, options, err);
+    const qg_status status = init_rebuilder(r, options, err);
     if (status == QG_OK)
         *out = r;
     else
@@ -55,7 +57,7 @@ qg_status qg_rebuilder_create(const qg_mesh *mesh, const qg_bake_options *option
     return status;
 }
 
-static void forget_change(qg_rebuilder *r) {
+static void discard_change(qg_rebuilder *r) {
     for (uint32_t i = 0; i < r->replacements.count; i++)
         qg_tile_destroy(r->replacements.items[i].tile);
     r->replacements = (qg_replacement_list){0};
@@ -66,69 +68,72 @@ static void forget_change(qg_rebuilder *r) {
 
 void qg_rebuilder_destroy(qg_rebuilder *rebuilder) {
     if (!rebuilder) return;
-    forget_change(rebuilder);
+    discard_change(rebuilder);
     qg_worker_pool_release(&rebuilder->pool);
     qg_arena_release(&rebuilder->arena);
     qg_arena_release(&rebuilder->scratch);
+    /* The rebuilder lives in this arena, so the arena is released through a copy. */
     qg_arena memory = rebuilder->memory;
     qg_arena_release(&memory);
 }
 
-/* The milliseconds since `*clock`, which it moves on. */
+/* Returns the milliseconds since `*clock`, and sets it to the present. */
 static double lap(double *clock) {
     const double start = *clock;
     *clock = qg_now_ms();
     return *clock - start;
 }
 
-static qg_status work_out(qg_rebuilder *r, const qg_snapshot *world, const qg_change *change,
-                          qg_rebuild_report *report, qg_error *err) {
+/* Runs the three passes for a change, and leaves the replacements in the rebuilder. */
+static qg_status compute_change(qg_rebuilder *r, const qg_snapshot *world, const qg_change *change,
+                                qg_rebuild_report *report, qg_error *err) {
     double clock = qg_now_ms();
-    qg_order order;
-    qg_status status = qg_order_read(change, &r->baker, r->baked, world->optional_sections, &order,
-                                     &r->arena, err);
+    qg_rebuild_request request;
+    qg_status status = qg_rebuild_request_read(change, &r->baker, r->baked,
+                                               world->optional_sections, &request, &r->arena, err);
     if (status != QG_OK) return status;
-    qg_district d = {.baker = &r->baker,
-                     .world = world,
-                     .order = &order,
-                     .pool = &r->pool,
-                     .arena = &r->arena,
-                     .scratch = &r->scratch,
-                     .err = err};
-    status = qg_remesh(&d);
+    qg_dirty_set set = {.baker = &r->baker,
+                        .world = world,
+                        .request = &request,
+                        .pool = &r->pool,
+                        .arena = &r->arena,
+                        .scratch = &r->scratch,
+                        .err = err};
+    status = qg_remesh(&set);
     report->mesh_ms = lap(&clock);
-    if (status == QG_OK) status = qg_relink(&d);
+    if (status == QG_OK) status = qg_relink(&set);
     report->links_ms = lap(&clock);
-    if (status == QG_OK) status = qg_appeal(&d);
-    if (status == QG_OK) status = qg_list_replacements(&d, &r->replacements);
-    qg_district_release(&d);
+    if (status == QG_OK) status = qg_reclassify_islands(&set);
+    if (status == QG_OK) status = qg_list_replacements(&set, &r->replacements);
+    qg_dirty_set_release(&set);
     report->world_ms = lap(&clock);
-    report->tiles_meshed = d.meshed.count;
-    report->tiles_linked = d.linked_count;
+    report->tiles_meshed = set.meshed.count;
+    report->tiles_linked = set.linked_count;
     report->tiles_replaced = r->replacements.count;
+    /* Remember which world this was, and in which state, so that a stale commit is refused. */
     r->world_serial = world->owner->serial;
-    r->edition = world->edition;
-    r->optional_sections = order.optional_sections;
+    r->world_version = world->edition;
+    r->optional_sections = request.optional_sections;
     return status;
 }
 
 qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
                              const qg_change *change, qg_rebuild_report *report, qg_error *err) {
-    if (rebuilder) forget_change(rebuilder);
+    if (rebuilder) discard_change(rebuilder);
     if (!rebuilder || !world || !change)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "rebuilder, world or change is NULL");
     if (world->mesh != rebuilder->mesh)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "the world is not of the rebuilder's mesh");
     qg_rebuild_report full = QG_REBUILD_REPORT_INIT;
     const qg_snapshot *snapshot = qg_world_pin(world);
-    qg_status status = work_out(rebuilder, snapshot, change, &full, err);
+    qg_status status = compute_change(rebuilder, snapshot, change, &full, err);
     qg_snapshot_release(snapshot);
     if (status == QG_OK && report)
         status = qg_write_struct(report, &full, sizeof full, sizeof full, "report", err);
     if (status == QG_OK)
         rebuilder->world = world;
     else
-        forget_change(rebuilder);
+        discard_change(rebuilder);
     return status;
 }
 
@@ -138,11 +143,12 @@ qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *
         world->serial != rebuilder->world_serial)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "the rebuilder holds no change for this world");
     qg_replacement_list *list = &rebuilder->replacements;
-    const qg_status status = qg_world_swap(world, rebuilder->edition, list->items, list->count,
-                                           rebuilder->optional_sections, err);
+    const qg_status status = qg_world_swap(world, rebuilder->world_version, list->items,
+                                           list->count, rebuilder->optional_sections, err);
     if (status != QG_OK) return status;
+    /* The world owns the tiles now, so they must not be freed with the change. */
     list->count = 0;
-    forget_change(rebuilder);
+    discard_change(rebuilder);
     return QG_OK;
 }
 

@@ -1,57 +1,150 @@
-/* relink.c: pass 2 again, for each tile that can see the change: in the air, or in the polygons,
- * which may be cut differently some way from it. */
+/* relink.c: repeats pass 2 for each tile whose links a change can affect. A tile is linked again
+ * if solid geometry has changed near it, or if the polygons near it have. Polygons can be cut
+ * differently some way from the change itself, so they are compared by a dependency hash, taken
+ * before and after. */
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "base/error.h"
+#include "base/hash.h"
+#include "base/sort.h"
 
-static const qg_tile_result *plot_before(const void *district, int32_t x, int32_t z) {
-    return &qg_district_find(district, x, z)->before;
+static uint64_t add_pair(uint64_t hash, int32_t a, int32_t b) {
+    return qg_hash_add(hash, qg_key((uint32_t)a, (uint32_t)b));
 }
 
-static const qg_tile_result *plot_after(const void *district, int32_t x, int32_t z) {
-    return &qg_district_find(district, x, z)->after;
+/* Returns true if a polygon's bounding box meets `view`, which is in cells from the origin of
+ * the polygon's tile. */
+static bool is_in_range(const qg_tile *tile, uint32_t polygon, qg_bounds range) {
+    qg_bounds box = QG_NO_BOUNDS;
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
+        box = qg_bounds_join(box, qg_bounds_around(tile->corner_x[c], tile->corner_z[c], 0));
+    return qg_bounds_meet(box, range);
 }
 
-static bool sees_new_air(const qg_district *d, const qg_lot *lot) {
-    const qg_bake_config *config = &d->baker->config;
-    const qg_bounds_list *footprints = &d->order->footprints;
+/* Lists the ids of the polygons within `sight` of a tile, and gives each its place in the list. */
+static void list_polygons_in_range(const qg_map *map, const qg_tile *from, int32_t sight,
+                                   qg_index_list *seen, uint32_t *number, qg_arena *arena) {
+    for (const qg_tile_instance *instance = qg_next_instance(map, NULL); instance;
+         instance = qg_next_instance(map, instance)) {
+        const int32_t x = (from->x - instance->tile->x) * QG_TILE_CELLS,
+                      z = (from->z - instance->tile->z) * QG_TILE_CELLS;
+        const qg_bounds range = {x - sight, z - sight, x + QG_TILE_CELLS + sight,
+                                 z + QG_TILE_CELLS + sight};
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
+            if (is_in_range(instance->tile, p, range) &&
+                QG_APPEND(arena, seen, instance->first_id + p))
+                number[instance->first_id + p] = seen->count - 1;
+    }
+}
+
+static uint64_t add_shape(uint64_t hash, const qg_tile *tile, uint32_t p) {
+    const qg_attributes attributes = tile->attributes[p];
+    hash = add_pair(hash, tile->x, tile->z);
+    hash = add_pair(hash, (int32_t)attributes.user_id, attributes.area << 8 | attributes.rules);
+    for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+        const int32_t is_open = tile->across[c] == QG_OPEN_EDGE;
+        hash = add_pair(hash, is_open << 16 | tile->corner_x[c] << 8 | tile->corner_z[c],
+                        tile->corner_y[c]);
+    }
+    for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++)
+        hash = add_pair(hash, tile->points[i].x << 16 | tile->points[i].z, tile->points[i].y);
+    for (uint32_t i = tile->first_triangle[p]; i < tile->first_triangle[p + 1]; i++) {
+        const uint16_t *v = tile->triangles[i].v;
+        hash = qg_hash_add(hash, qg_key(v[0], (uint32_t)v[1] << 16 | v[2]));
+    }
+    return hash;
+}
+
+static uint64_t add_portals(uint64_t hash, const qg_tile_instance *instance, uint32_t p,
+                            const uint32_t *number) {
+    const qg_portal_span portals = qg_instance_portals(instance, instance->first_id + p);
+    for (const qg_portal *portal = portals.first; portal < portals.end; portal++)
+        if (number[portal->to] != QG_NONE)
+            hash = qg_hash_add(hash, qg_key(number[portal->to], portal->edge));
+    return hash;
+}
+
+/* Hashes all the polygons on which the links of `tile` depend, which are those within
+ * qg_link_sight(). `map` is that of the tile's window. Polygons and islands are renumbered in
+ * the order in which they are met, so that a change farther away does not show in their ids.
+ * Sets `arena->failed` if memory runs out. */
+static uint64_t dependency_hash(const qg_map *map, const qg_tile *tile,
+                                const qg_bake_config *config, qg_arena *arena) {
+    uint32_t *number = QG_NONES(arena, map->id_limit);
+    uint32_t *first_seen = QG_NONES(arena, map->island_count);
+    int64_t *area2 = QG_ZEROS(arena, int64_t, map->island_count);
+    if (arena->failed) return 0;
+    qg_index_list seen = {0};
+    list_polygons_in_range(map, tile, qg_link_sight(config), &seen, number, arena);
+    qg_map_island_areas(map, area2);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < seen.count; i++) {
+        const qg_tile_instance *instance = qg_instance_of(map, seen.items[i]);
+        const uint32_t p = seen.items[i] - instance->first_id,
+                       island = qg_island_of(map, seen.items[i]);
+        /* An island is identified by its first polygon in range. Of its size, links depend only
+         * on whether it is tiny. */
+        if (first_seen[island] == QG_NONE) first_seen[island] = i;
+        hash =
+            qg_hash_add(hash, qg_key(first_seen[island], qg_is_tiny_island(config, area2[island])));
+        hash = add_portals(add_shape(hash, instance->tile, p), instance, p, number);
+    }
+    return hash;
+}
+
+static const qg_tile_result *result_before(const void *set, int32_t x, int32_t z) {
+    return &qg_dirty_set_find(set, x, z)->before;
+}
+
+static const qg_tile_result *result_after(const void *set, int32_t x, int32_t z) {
+    return &qg_dirty_set_find(set, x, z)->after;
+}
+
+/* Returns true if an obstacle or the level has changed close enough to a tile to alter its
+ * links. */
+static bool is_near_changed_solid(const qg_dirty_set *set, const qg_dirty_tile *dirty) {
+    const qg_bake_config *config = &set->baker->config;
+    const qg_bounds_list *footprints = &set->request->footprints;
     for (uint32_t i = 0; i < footprints->count; i++)
-        if (qg_bounds_hold(qg_tiles_near(footprints->items[i], qg_link_sight(config)), lot->x,
-                           lot->z))
+        if (qg_bounds_contain(qg_tiles_near(footprints->items[i], qg_link_sight(config)), dirty->x,
+                              dirty->z))
             return true;
     const int32_t reach = qg_link_reach(config);
-    for (int32_t z = lot->z - reach; z <= lot->z + reach; z++)
-        for (int32_t x = lot->x - reach; x <= lot->x + reach; x++)
-            if (qg_district_find(d, x, z)->has_new_ground) return true;
+    for (int32_t z = dirty->z - reach; z <= dirty->z + reach; z++)
+        for (int32_t x = dirty->x - reach; x <= dirty->x + reach; x++)
+            if (qg_dirty_set_find(set, x, z)->has_new_geometry) return true;
     return false;
 }
 
-static qg_status find_outlook(const qg_district *d, const qg_lot *lot, qg_tile_result_finder *find,
-                              uint64_t *outlook, qg_worker *w) {
+static qg_status hash_window(const qg_dirty_set *set, const qg_dirty_tile *dirty,
+                             qg_tile_result_finder *find, uint64_t *hash, qg_worker *w) {
     qg_window window;
-    const qg_status status = qg_window_open(d->baker, lot->after.tile, find, d, &window, w);
+    const qg_status status = qg_window_open(set->baker, dirty->after.tile, find, set, &window, w);
     if (status != QG_OK) return status;
-    *outlook = qg_outlook_hash(&window.map, lot->after.tile, &d->baker->config, &w->arena);
+    *hash = dependency_hash(&window.map, dirty->after.tile, &set->baker->config, &w->arena);
     return w->arena.failed ? QG_OUT_OF_MEMORY(&w->error) : QG_OK;
 }
 
-static qg_status decide(const qg_district *d, qg_lot *lot, qg_worker *w) {
-    if (!lot->after.tile || lot->after.tile->polygon_count == 0) return QG_OK;
-    lot->is_linked = lot->is_meshed || sees_new_air(d, lot);
-    if (lot->is_linked) return QG_OK;
+/* Sets `is_linked` if a tile must be linked again. The hashes are taken only if the cheaper
+ * tests do not settle it. */
+static qg_status decide_relink(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w) {
+    if (!dirty->after.tile || dirty->after.tile->polygon_count == 0) return QG_OK;
+    dirty->is_linked = dirty->is_meshed || is_near_changed_solid(set, dirty);
+    if (dirty->is_linked) return QG_OK;
     uint64_t before = 0, after = 0;
-    qg_status status = find_outlook(d, lot, plot_before, &before, w);
-    if (status == QG_OK) status = find_outlook(d, lot, plot_after, &after, w);
-    lot->is_linked = before != after;
+    qg_status status = hash_window(set, dirty, result_before, &before, w);
+    if (status == QG_OK) status = hash_window(set, dirty, result_after, &after, w);
+    dirty->is_linked = before != after;
     return status;
 }
 
-/* A copy of a lot's tile, which leaves the baked spans to the baked tile. */
-static qg_tile *copy_with_links(const qg_lot *lot, qg_link_list links, qg_worker *w) {
-    qg_tile draft = *lot->now.tile;
+/* Copies a tile that was not meshed again, giving it new links. Kept spans that came from the
+ * bake are not copied, since the baked tile still has them. */
+static qg_tile *copy_with_links(const qg_dirty_tile *dirty, qg_link_list links, qg_worker *w) {
+    qg_tile draft = *dirty->now.tile;
     draft.links = links.items;
     draft.link_count = links.count;
     draft.input_hash = 0;
-    if (!lot->has_own_ground) {
+    if (!dirty->has_own_geometry) {
         qg_out optional_sections = {.arena = &w->arena};
         const qg_bytes enclosures = qg_tile_section(&draft, QG_ENCLOSURE_SECTION);
         if (enclosures.bytes) qg_put_section(&optional_sections, QG_ENCLOSURE_SECTION, enclosures);
@@ -60,33 +153,37 @@ static qg_tile *copy_with_links(const qg_lot *lot, qg_link_list links, qg_worker
     return w->arena.failed ? NULL : qg_tile_create(&draft, &w->arena.allocator);
 }
 
-static qg_status link_lot(const qg_district *d, qg_lot *lot, qg_worker *w) {
-    const qg_tile *tile = lot->after.tile;
+static qg_status link_tile(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w) {
+    const qg_tile *tile = dirty->after.tile;
     qg_window window;
     qg_link_list links;
-    qg_status status = qg_window_open(d->baker, tile, plot_after, d, &window, w);
+    qg_status status = qg_window_open(set->baker, tile, result_after, set, &window, w);
     if (status == QG_OK)
-        status = qg_link_pass(d->baker, &window, tile, &d->order->review, &links, w);
+        status = qg_link_pass(set->baker, &window, tile, &set->request->review, &links, w);
     if (status != QG_OK) return status;
-    if (lot->is_meshed)
-        return qg_tile_set_links(lot->made, links.items, links.count) ? QG_OK
-                                                                      : QG_OUT_OF_MEMORY(&w->error);
-    lot->made = copy_with_links(lot, links, w);
-    return lot->made ? QG_OK : QG_OUT_OF_MEMORY(&w->error);
+    if (dirty->is_meshed)
+        return qg_tile_set_links(dirty->made, links.items, links.count)
+                   ? QG_OK
+                   : QG_OUT_OF_MEMORY(&w->error);
+    dirty->made = copy_with_links(dirty, links, w);
+    return dirty->made ? QG_OK : QG_OUT_OF_MEMORY(&w->error);
 }
 
-qg_status qg_relink(qg_district *d) {
-    if (!qg_wants_links(d->baker)) return QG_OK;
-    const int32_t reach = qg_link_reach(&d->baker->config);
-    qg_lot_list near, in_windows, linked = {0};
-    qg_status status = qg_district_around(d, d->meshed, reach, &near);
-    if (status == QG_OK) status = qg_district_around(d, near, reach, &in_windows);
-    if (status == QG_OK) status = qg_district_run(d, decide, near);
+qg_status qg_relink(qg_dirty_set *set) {
+    if (!qg_wants_links(set->baker)) return QG_OK;
+    const int32_t reach = qg_link_reach(&set->baker->config);
+    qg_dirty_tile_list near, in_windows, linked = {0};
+    /* The candidates are the tiles within reach of a meshed one. Their own neighbours are
+     * fetched first, because tasks cannot add to the set. */
+    qg_status status = qg_dirty_set_around(set, set->meshed, reach, &near);
+    if (status == QG_OK) status = qg_dirty_set_around(set, near, reach, &in_windows);
+    if (status == QG_OK) status = qg_dirty_set_run(set, decide_relink, near);
     for (uint32_t i = 0; status == QG_OK && i < near.count; i++)
-        if (near.items[i]->is_linked && !QG_APPEND(d->arena, &linked, near.items[i]))
-            status = QG_OUT_OF_MEMORY(d->err);
-    d->linked_count = linked.count;
-    if (status == QG_OK) status = qg_district_around(d, linked, reach, &in_windows);
-    if (status == QG_OK) status = qg_district_run(d, qg_find_solid_columns, in_windows);
-    return status == QG_OK ? qg_district_run(d, link_lot, linked) : status;
+        if (near.items[i]->is_linked && !QG_APPEND(set->arena, &linked, near.items[i]))
+            status = QG_OUT_OF_MEMORY(set->err);
+    set->linked_count = linked.count;
+    /* Solid columns are made only around the tiles that are to be linked. */
+    if (status == QG_OK) status = qg_dirty_set_around(set, linked, reach, &in_windows);
+    if (status == QG_OK) status = qg_dirty_set_run(set, qg_find_solid_columns, in_windows);
+    return status == QG_OK ? qg_dirty_set_run(set, link_tile, linked) : status;
 }

@@ -1,5 +1,5 @@
-/* request.c: a change comes down to the obstacles that the world is to have, and the cells in which
- * anything differs. */
+/* request.c: reduces a caller's change to the obstacles that the world is to have, and the cells
+ * in which anything differs. It also tells the caller how much of the level a change needs. */
 #include "baker/pipeline/rebuild/request.h"
 
 #include "baker/pipeline/rebuild/obstacle_list.h"
@@ -17,7 +17,8 @@ static int32_t cell_at(float metres, qg_scale scale, int32_t spare) {
     return (int32_t)qg_clamp(cell + spare, -LAST_CELL, LAST_CELL);
 }
 
-/* One cell more each way, since a face on a cell's side can fill the cell beyond it. */
+/* Returns the cells under a box, and one more each way, since a face on a cell's side can fill
+ * the cell beyond it. */
 static qg_bounds cells_of(qg_rectangle box, qg_scale scale) {
     return (qg_bounds){cell_at(box.low_x, scale, -1), cell_at(box.low_z, scale, -1),
                        cell_at(box.high_x, scale, 1), cell_at(box.high_z, scale, 1)};
@@ -33,17 +34,21 @@ qg_rectangle qg_rebuild_extent(const qg_mesh *mesh, qg_rectangle box) {
     const qg_baker baker = qg_baker_make(settings, 0);
     const qg_bake_config *config = &baker.config;
     const qg_bounds tiles = qg_tiles_near(cells_of(box, config->scale), config->margin);
+    /* Without kept spans, solid columns must come from the level. Tiles within reach of the
+     * change may be linked again, and each needs the tiles within reach of itself: hence twice
+     * the reach. */
     const bool reads_around = !qg_keeps_spans(&baker) && qg_wants_links(&baker);
-    const int32_t rim =
+    const int32_t border =
         config->margin + 1 + (reads_around ? 2 * qg_link_reach(config) * QG_TILE_CELLS : 0);
-    return (qg_rectangle){(float)((tiles.low_x * QG_TILE_CELLS - rim) * config->scale.cell),
-                          (float)((tiles.low_z * QG_TILE_CELLS - rim) * config->scale.cell),
-                          (float)(((tiles.high_x + 1) * QG_TILE_CELLS + rim) * config->scale.cell),
-                          (float)(((tiles.high_z + 1) * QG_TILE_CELLS + rim) * config->scale.cell)};
+    return (qg_rectangle){
+        (float)((tiles.low_x * QG_TILE_CELLS - border) * config->scale.cell),
+        (float)((tiles.low_z * QG_TILE_CELLS - border) * config->scale.cell),
+        (float)(((tiles.high_x + 1) * QG_TILE_CELLS + border) * config->scale.cell),
+        (float)(((tiles.high_z + 1) * QG_TILE_CELLS + border) * config->scale.cell)};
 }
 
-static qg_status read_boxes(const qg_change *change, qg_scale scale, qg_order *out, qg_arena *arena,
-                            qg_error *err) {
+static qg_status read_boxes(const qg_change *change, qg_scale scale, qg_rebuild_request *out,
+                            qg_arena *arena, qg_error *err) {
     const qg_status status = qg_check_entries(change->boxes, change->box_count, "boxes", err);
     for (size_t i = 0; status == QG_OK && i < change->box_count; i++) {
         if (!is_box(change->boxes[i]))
@@ -61,7 +66,7 @@ static qg_status read_removed(const qg_change *change, qg_prisms before, qg_key_
         qg_check_entries(change->removed, change->removed_count, "removed", err);
     if (status != QG_OK) return status;
     for (size_t i = 0; i < change->removed_count; i++) {
-        if (!qg_inventory_find(before, change->removed[i]))
+        if (!qg_obstacle_list_find(before, change->removed[i]))
             return QG_FAIL_AT(err, QG_ERR_ARGUMENT, i,
                               "removed %zu: the world has no obstacle with the id %u", i,
                               change->removed[i]);
@@ -70,7 +75,7 @@ static qg_status read_removed(const qg_change *change, qg_prisms before, qg_key_
     return qg_sort(ids->items, ids->count, arena) ? QG_OK : QG_OUT_OF_MEMORY(err);
 }
 
-static void add_footprint(const qg_prism *p, qg_order *out, qg_arena *arena) {
+static void add_footprint(const qg_prism *p, qg_rebuild_request *out, qg_arena *arena) {
     if (!p) return;
     const qg_bounds cells = {p->low.x >> QG_SUBCELL_BITS, p->low.z >> QG_SUBCELL_BITS,
                              (p->high.x - 1) >> QG_SUBCELL_BITS,
@@ -78,36 +83,38 @@ static void add_footprint(const qg_prism *p, qg_order *out, qg_arena *arena) {
     (void)QG_APPEND(arena, &out->footprints, cells);
 }
 
-/* An obstacle that is put just where it is changes nothing. */
-static bool list_footprints(qg_prisms before, qg_order *out, qg_arena *arena) {
-    qg_amendment changed;
-    if (!qg_inventory_compare(before, out->obstacles, &changed, arena)) return false;
+/* Lists the cells under each obstacle that appears or disappears. One that moves has both an old
+ * and a new footprint, and one that is put just where it was has none. */
+static bool list_footprints(qg_prisms before, qg_rebuild_request *out, qg_arena *arena) {
+    qg_obstacle_diff changed;
+    if (!qg_obstacle_list_diff(before, out->obstacles, &changed, arena)) return false;
     for (uint32_t i = 0; i < changed.removed.count; i++)
-        add_footprint(qg_inventory_find(before, changed.removed.items[i]), out, arena);
+        add_footprint(qg_obstacle_list_find(before, changed.removed.items[i]), out, arena);
     for (uint32_t i = 0; i < changed.put.count; i++) {
-        add_footprint(qg_inventory_find(before, changed.put.items[i].user_id), out, arena);
+        add_footprint(qg_obstacle_list_find(before, changed.put.items[i].user_id), out, arena);
         add_footprint(&changed.put.items[i], out, arena);
     }
     return !arena->failed;
 }
 
 static qg_status read_obstacles(const qg_change *change, qg_scale scale, qg_prisms baked,
-                                qg_bytes optional_sections, qg_order *out, qg_arena *arena,
-                                qg_error *err) {
+                                qg_bytes optional_sections, qg_rebuild_request *out,
+                                qg_arena *arena, qg_error *err) {
     qg_prisms before;
-    qg_amendment asked = {0};
-    if (!qg_inventory_read(baked, optional_sections, &before, arena)) return QG_OUT_OF_MEMORY(err);
+    qg_obstacle_diff asked = {0};
+    if (!qg_obstacle_list_read(baked, optional_sections, &before, arena))
+        return QG_OUT_OF_MEMORY(err);
     qg_status status =
         qg_obstacles_read(change->obstacles, change->obstacle_count, scale, &asked.put, arena, err);
     if (status == QG_OK) status = read_removed(change, before, &asked.removed, arena, err);
     if (status != QG_OK) return status;
-    if (qg_inventory_amend(before, &asked, &out->obstacles, arena) &&
+    if (qg_obstacle_list_apply(before, &asked, &out->obstacles, arena) &&
         list_footprints(before, out, arena))
-        out->optional_sections = qg_inventory_write(baked, out->obstacles, arena);
+        out->optional_sections = qg_obstacle_list_write(baked, out->obstacles, arena);
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 
-static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_order *out,
+static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_rebuild_request *out,
                             qg_arena *arena, qg_error *err) {
     out->has_level = out->boxes.count > 0 || (out->footprints.count > 0 && !qg_keeps_spans(baker));
     if (!out->has_level) return QG_OK;
@@ -118,19 +125,21 @@ static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_o
     qg_input input = QG_INPUT_INIT;
     qg_status status =
         qg_read_struct(&input, sizeof input, sizeof input, change->level, "level", err);
+    /* A rebuild takes its obstacles from the change and the world, and places no links or seeds. */
     input.obstacle_count = input.link_count = input.seed_count = 0;
     if (status == QG_OK) status = qg_level_read(&input, &baker->config, &out->level, arena, err);
     return status == QG_OK ? qg_level_bin(&out->level, &baker->config, arena, err) : status;
 }
 
-qg_status qg_order_read(const qg_change *given, const qg_baker *baker, qg_prisms baked,
-                        qg_bytes optional_sections, qg_order *out, qg_arena *arena, qg_error *err) {
+qg_status qg_rebuild_request_read(const qg_change *given, const qg_baker *baker, qg_prisms baked,
+                                  qg_bytes optional_sections, qg_rebuild_request *out,
+                                  qg_arena *arena, qg_error *err) {
     const qg_scale scale = baker->config.scale;
     qg_change change = QG_CHANGE_INIT;
     qg_status status = qg_read_struct(&change, sizeof change, sizeof change, given, "change", err);
     if (status == QG_OK && change.reserved)
         status = QG_FAIL(err, QG_ERR_ARGUMENT, "change: reserved is not 0");
-    *out = (qg_order){.review = QG_INPUT_INIT};
+    *out = (qg_rebuild_request){.review = QG_INPUT_INIT};
     out->review.review_link = change.review_link;
     out->review.user = change.user;
     if (status == QG_OK) status = read_boxes(&change, scale, out, arena, err);
