@@ -1,11 +1,13 @@
+/* audit.c: implements the checks of audit.h by brute force, one polygon at a time. */
 #include "audit.h"
 
 #include "baker/polygon/footing.h"
 #include "runtime/mesh/surface.h"
 #include "stages/stages.h"
 
-/* In cells. Two surfaces that meet at an edge may follow the cells on their own sides of it. */
-static double widest_crack(const qg_map *map) {
+/* Returns the largest difference in height, in cells, that two surfaces may have where they meet
+ * at an edge. Each may follow the cells on its own side. */
+static double max_height_gap(const qg_map *map) {
     const qg_bake_config m = qg_bake_config_of(&map->settings, false);
     return (2 * m.stride + 2 * QG_HEIGHT_UNITS) * map->scale.height_unit;
 }
@@ -14,8 +16,8 @@ static bool same_place(qg_point a, qg_point b) {
     return a.x == b.x && a.z == b.z;
 }
 
-static bool is_returned(const qg_map *map, const qg_tile_instance *instance, uint32_t id,
-                        qg_portal out) {
+static bool has_reverse_portal(const qg_map *map, const qg_tile_instance *instance, uint32_t id,
+                               qg_portal out) {
     const qg_tile_instance *other = qg_instance_of(map, out.to);
     const uint32_t *first = other->first_portal + (out.to - other->first_id);
     for (const qg_portal *in = other->portals + first[0]; in < other->portals + first[1]; in++)
@@ -45,12 +47,12 @@ static const char *edge_fault(const qg_map *map, const qg_tile_instance *instanc
         while (portal < end && (portal->edge != edge || portal->ax != x || portal->az != z))
             portal++;
         if (portal == end || left == 0) return "part of an edge has no neighbour";
-        if (!is_returned(map, instance, instance->first_id + p, *portal))
+        if (!has_reverse_portal(map, instance, instance->first_id + p, *portal))
             return "a portal is not mutual";
         const qg_point middle =
             qg_lerp(qg_tile_point(tile, x, z), qg_tile_point(tile, portal->bx, portal->bz), 0.5);
         if (fabs(qg_surface_height(map, instance->first_id + p, middle) -
-                 qg_surface_height(map, portal->to, middle)) > widest_crack(map))
+                 qg_surface_height(map, portal->to, middle)) > max_height_gap(map))
             return "a portal leads to another storey";
         x = portal->bx;
         z = portal->bz;
@@ -69,7 +71,7 @@ static shape shape_of(const qg_map *map, uint32_t id) {
     return s;
 }
 
-static bool has_parting_edge(const shape *a, const shape *b) {
+static bool has_separating_edge(const shape *a, const shape *b) {
     for (uint32_t i = 0; i < a->count; i++) {
         uint32_t k = 0;
         while (k < b->count &&
@@ -96,7 +98,7 @@ static shape left_part(const shape *whole, qg_point from, qg_point to) {
 static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *middle) {
     shape a = shape_of(map, one);
     const shape b = shape_of(map, two);
-    if (has_parting_edge(&a, &b) || has_parting_edge(&b, &a)) return false;
+    if (has_separating_edge(&a, &b) || has_separating_edge(&b, &a)) return false;
     for (uint32_t i = 0; i < b.count; i++)
         a = left_part(&a, b.corners[i], b.corners[(i + 1) % b.count]);
     *middle = a.corners[0];

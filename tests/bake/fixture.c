@@ -1,3 +1,4 @@
+/* fixture.c: implements the helpers of fixture.h, which bake a level and inspect its mesh. */
 #include "fixture.h"
 
 #include "support/testing.h"

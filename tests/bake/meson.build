@@ -5,14 +5,15 @@ bake_fixture_dep = declare_dependency(
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'growth', 'hand_links', 'kernels', 'limits', 'mishaps', 'properties',
-                'pruning', 'refusals', 'sealing', 'seams']
+foreach name : ['areas', 'errors', 'hand_links', 'kernels', 'limits', 'pipeline_failures',
+                'properties', 'pruning', 'scaling', 'sealing', 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),
     suite: 'bake', timeout: 600)
 endforeach
 test('pipeline', executable('test_pipeline', 'test_pipeline.c', dependencies: bake_fixture_dep),
   suite: ['bake', 'threads'], timeout: 600)
-test('frozen', executable('test_frozen', 'test_frozen.c', dependencies: bake_fixture_dep),
+test('version_1_file',
+  executable('test_version_1_file', 'test_version_1_file.c', dependencies: bake_fixture_dep),
   args: meson.current_source_dir() / 'version_1.qgnav', suite: 'bake')
 test('bake_threads', executable('test_threads', 'test_threads.c', dependencies: bake_fixture_dep),
   suite: 'threads', timeout: 600)

@@ -5,41 +5,41 @@
 
 #include "base/settings.h"
 
-#define PICK(maker, ...)                                                                           \
+#define PICK(generator, ...)                                                                       \
     ((const float[]){                                                                              \
-        __VA_ARGS__})[below(maker, sizeof((const float[]){__VA_ARGS__}) / sizeof(float))]
+        __VA_ARGS__})[below(generator, sizeof((const float[]){__VA_ARGS__}) / sizeof(float))]
 
 static const qg_surface surfaces[LEVEL_SURFACES] = {
     {0, 0, 0}, {1, 0, 1}, {2, QG_RULE_NO_CLIMB, 6}, {0, QG_RULE_NOT_WALKABLE, 0}};
 
-typedef struct maker {
+typedef struct generator {
     qg_random random;
     random_level *level;
     qg_scene *scene;
     float reach;  /* cells from the level's middle to its edge */
     float stride; /* body heights that a walk can rise from cell to cell */
     bool aligned; /* shapes lie on the grid, where ties are */
-} maker;
+} generator;
 
-static uint32_t below(maker *m, uint32_t count) {
+static uint32_t below(generator *m, uint32_t count) {
     return qg_random_below(&m->random, count);
 }
 
-static float between(maker *m, float low, float high) {
+static float between(generator *m, float low, float high) {
     return qg_random_between(&m->random, low, high);
 }
 
-static float cells(maker *m, float low, float high) {
+static float cells(generator *m, float low, float high) {
     const float length = between(m, low, high);
     return m->aligned ? ceilf(length) : length;
 }
 
-static qg_vec3 point_within(maker *m, float across, float up) {
+static qg_vec3 point_within(generator *m, float across, float up) {
     const float x = cells(m, -across, across), y = between(m, -up, up);
     return (qg_vec3){x, y, cells(m, -across, across)};
 }
 
-static void choose_settings(maker *m, qg_settings *s) {
+static void choose_settings(generator *m, qg_settings *s) {
     *s = (qg_settings)QG_SETTINGS_INIT;
     s->cell_size = PICK(m, 0.1f, 0.2f, 0.2f, 0.25f, 0.3f, 0.5f, 0.137f);
     s->cell_height = PICK(m, 0.02f, 0.05f, 0.1f, 0.1f, 0.2f);
@@ -57,19 +57,19 @@ static void choose_settings(maker *m, qg_settings *s) {
     s->climb_height = links * s->height * between(m, 0, 8);
 }
 
-static void add_box(maker *m) {
+static void add_box(generator *m) {
     const float x = cells(m, 0.1f, m->reach / 2), z = cells(m, 0.1f, m->reach / 2);
     const float top = below(m, 2) ? between(m, 0, 2 * m->stride) : between(m, 0, 2.5f);
     (below(m, 3) ? qg_scene_box : qg_scene_open_box)(m->scene, (qg_vec3){-x, 0, -z},
                                                      (qg_vec3){x, top, z});
 }
 
-static void add_ramp(maker *m) {
+static void add_ramp(generator *m) {
     const float x = cells(m, 2, m->reach), z = cells(m, 1, m->reach / 2);
     qg_scene_ramp(m->scene, -x, -z, x, z, 0, between(m, 0, 3));
 }
 
-static void add_stairs(maker *m) {
+static void add_stairs(generator *m) {
     const float tread = cells(m, 0.5f, 4), z = cells(m, 1, m->reach / 2);
     const float riser = m->stride * between(m, 0.3f, 1.1f);
     const uint32_t count = 2 + below(m, 10);
@@ -79,13 +79,13 @@ static void add_stairs(maker *m) {
     }
 }
 
-static void add_spiral(maker *m) {
+static void add_spiral(generator *m) {
     const float inner = between(m, 0, m->reach / 3), width = between(m, 3, m->reach * 0.7f);
     const float rise = between(m, 0.9f, 2);
     qg_scene_spiral(m->scene, inner, inner + width, rise, between(m, 0.8f, 2.3f));
 }
 
-static void add_decks(maker *m) {
+static void add_decks(generator *m) {
     float y = 0;
     for (uint32_t count = 1 + below(m, 3); count > 0; count--) {
         const float x = cells(m, 2, m->reach * 0.7f), z = cells(m, 2, m->reach * 0.7f);
@@ -94,7 +94,7 @@ static void add_decks(maker *m) {
     }
 }
 
-static void add_posts(maker *m) {
+static void add_posts(generator *m) {
     for (uint32_t count = 2 + below(m, 10); count > 0; count--) {
         const qg_vec3 p = point_within(m, m->reach * 0.7f, 0);
         const float size = cells(m, 0.1f, 2);
@@ -103,7 +103,7 @@ static void add_posts(maker *m) {
 }
 
 /* A sliver, a triangle with no area, or any triangle at all. */
-static void add_scraps(maker *m) {
+static void add_odd_triangles(generator *m) {
     for (uint32_t count = 1 + below(m, 6); count > 0; count--) {
         const qg_vec3 a = point_within(m, m->reach, 1), b = point_within(m, m->reach, 1);
         const float size = PICK(m, 0, 0.01f, 0.3f, 8), along = PICK(m, 0, 0.5f, 1);
@@ -116,7 +116,7 @@ static void add_scraps(maker *m) {
 }
 
 /* Squares of rough ground, some missing, so that there are holes and contacts at corners. */
-static void add_terrain(maker *m) {
+static void add_terrain(generator *m) {
     enum { MOST = 10 };
     const uint32_t count = 2 + below(m, MOST - 1), missing = below(m, 4);
     const float size = cells(m, m->reach, 2 * m->reach) / (float)count;
@@ -132,7 +132,7 @@ static void add_terrain(maker *m) {
                 qg_scene_quad(m->scene, p[i][k], p[i][k + 1], p[i + 1][k + 1], p[i + 1][k]);
 }
 
-static void add_ground(maker *m) {
+static void add_ground(generator *m) {
     qg_scene_plane(m->scene, -m->reach, -m->reach, m->reach, m->reach, 0);
 }
 
@@ -141,7 +141,7 @@ static void tilt(qg_scene *scene, size_t first, float per_cell) {
         scene->corners[i].y += per_cell * scene->corners[i].z;
 }
 
-static void place(maker *m, void (*add)(maker *), float spread) {
+static void place(generator *m, void (*add)(generator *), float spread) {
     const size_t first = m->scene->triangle_count;
     add(m);
     if (below(m, 6) == 0) tilt(m->scene, first, between(m, 0, 0.12f));
@@ -151,7 +151,7 @@ static void place(maker *m, void (*add)(maker *), float spread) {
     for (size_t t = first; t < m->scene->triangle_count; t++) m->level->surface_of[t] = surface;
 }
 
-static void add_volume(maker *m) {
+static void add_volume(generator *m) {
     random_level *level = m->level;
     const uint32_t index = level->volume_count++, corners = 3 + below(m, VOLUME_CORNERS - 2);
     const qg_vec3 middle = point_within(m, m->reach, 1);
@@ -186,7 +186,7 @@ void random_level_shift(random_level *level, int32_t x, int32_t z) {
 }
 
 /* Over the corner of four tiles, over one seam or in the middle of a tile; sometimes far away. */
-static void move_into_place(maker *m) {
+static void move_into_place(generator *m) {
     random_level *level = m->level;
     const float lift = PICK(m, 0, 0, 0, 0.013f, -37.7f, 900);
     for (size_t i = 0; i < 3 * m->scene->triangle_count; i++) {
@@ -208,11 +208,11 @@ static void move_into_place(maker *m) {
 }
 
 void random_level_make(random_level *level, uint64_t seed) {
-    static void (*const shapes[])(maker *) = {add_box,    add_box,    add_box,   add_ramp,
-                                              add_stairs, add_decks,  add_posts, add_scraps,
-                                              add_spiral, add_terrain};
+    static void (*const shapes[])(generator *) = {
+        add_box,   add_box,   add_box,           add_ramp,   add_stairs,
+        add_decks, add_posts, add_odd_triangles, add_spiral, add_terrain};
     *level = (random_level){0};
-    maker m = {.random = {seed}, .level = level, .scene = &level->scene};
+    generator m = {.random = {seed}, .level = level, .scene = &level->scene};
     const qg_settings *s = &level->settings;
     choose_settings(&m, &level->settings);
     m.aligned = below(&m, 4) == 0;
@@ -228,8 +228,8 @@ void random_level_make(random_level *level, uint64_t seed) {
     move_into_place(&m);
 }
 
-void random_level_strain(random_level *level, qg_random *random) {
-    maker m = {.random = {qg_random_bits(random)}};
+void random_level_use_extremes(random_level *level, qg_random *random) {
+    generator m = {.random = {qg_random_bits(random)}};
     qg_settings *s = &level->settings;
     float tallest = 0;
     for (size_t i = 0; i < 3 * level->scene.triangle_count; i++)
@@ -259,7 +259,7 @@ qg_input random_level_input(const random_level *level) {
     return input;
 }
 
-void random_level_restate(random_level *level, qg_random *random) {
+void random_level_shuffle(random_level *level, qg_random *random) {
     uint8_t surface_of[LEVEL_TRIANGLES];
     qg_scene old = level->scene;
     level->scene = (qg_scene){0};

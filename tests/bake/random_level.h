@@ -20,14 +20,14 @@ typedef struct random_level {
 void random_level_make(random_level *level, uint64_t seed);
 
 /* Pushes the settings to the ends of their ranges, and may add a triangle as tall as the world. */
-void random_level_strain(random_level *level, qg_random *random);
+void random_level_use_extremes(random_level *level, qg_random *random);
 
 qg_input random_level_input(const random_level *level);
 
 /* Moves the level by whole cells. Unless it is far, every vertex snaps just as it did. */
 void random_level_shift(random_level *level, int32_t x, int32_t z);
 
-/* The same geometry said differently: in another order, from other first vertices, with repeats. */
-void random_level_restate(random_level *level, qg_random *random);
+/* Keeps the geometry, but reorders the triangles, rotates their vertices and repeats some. */
+void random_level_shuffle(random_level *level, qg_random *random);
 
 #endif

@@ -1,8 +1,10 @@
-/* Area types, flags and ids, by triangle and by volume. */
+/* test_areas.c: checks that the area types, flags and ids of triangles and volumes reach the
+ * right polygons. */
 #include "fixture.h"
 #include "support/testing.h"
 
-static const qg_surface road = {.area = 2, .flags = 1}, barred = {.rules = QG_RULE_NOT_WALKABLE};
+static const qg_surface road = {.area = 2, .flags = 1},
+                        unwalkable = {.rules = QG_RULE_NOT_WALKABLE};
 
 /* Ground from -8 to 8, whose half with x > 2 has a surface of its own. */
 static qg_mesh *bake_field(qg_surface east, const qg_volume *volumes, size_t count,
@@ -47,7 +49,7 @@ static void a_triangle_s_area_and_flags_reach_just_to_its_border(void **state) {
 
 static void the_mesh_keeps_the_radius_from_triangles_that_are_not_walkable(void **state) {
     (void)state;
-    qg_mesh *mesh = bake_field(barred, NULL, 0, false);
+    qg_mesh *mesh = bake_field(unwalkable, NULL, 0, false);
     assert_near(info_of(mesh).high.x, 2 - 0.4, 1e-5);
     qg_mesh_destroy(mesh);
 }
@@ -71,7 +73,7 @@ static void the_later_of_two_surfaces_in_one_plane_wins(void **state) {
     qg_scene_free(&scene);
 }
 
-static void a_volume_attribute_sets_the_floor_between_its_bottom_and_top(void **state) {
+static void a_volume_marks_the_floor_between_its_bottom_and_top(void **state) {
     (void)state;
     float outline[8];
     qg_volume lake = box_volume(outline, (qg_vec3){-8, -1, -8}, (qg_vec3){4, 0.5f, 3},
@@ -121,7 +123,7 @@ static void a_volume_that_is_not_walkable_is_a_wall_however_thin(void **state) {
     (void)state;
     float outline[8];
     const qg_volume fence =
-        box_volume(outline, (qg_vec3){-0.91f, -1, -9}, (qg_vec3){-0.89f, 1, 9}, barred);
+        box_volume(outline, (qg_vec3){-0.91f, -1, -9}, (qg_vec3){-0.89f, 1, 9}, unwalkable);
     qg_mesh *mesh = bake_field(road, &fence, 1, false);
     assert_int_equal(info_of(mesh).islands, 2);
     assert_true(has_floor(mesh, (qg_vec3){-1.41f, 0, 1}) &&
@@ -167,7 +169,7 @@ int main(void) {
         cmocka_unit_test(a_triangle_s_area_and_flags_reach_just_to_its_border),
         cmocka_unit_test(the_mesh_keeps_the_radius_from_triangles_that_are_not_walkable),
         cmocka_unit_test(the_later_of_two_surfaces_in_one_plane_wins),
-        cmocka_unit_test(a_volume_attribute_sets_the_floor_between_its_bottom_and_top),
+        cmocka_unit_test(a_volume_marks_the_floor_between_its_bottom_and_top),
         cmocka_unit_test(where_volumes_overlap_flags_combine_and_the_later_gives_area_and_id),
         cmocka_unit_test(the_border_of_a_turned_volume_is_a_polygon_border_near_its_outline),
         cmocka_unit_test(a_volume_that_is_not_walkable_is_a_wall_however_thin),

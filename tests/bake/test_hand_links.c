@@ -1,4 +1,4 @@
-/* Links placed by hand, and baked in. */
+/* test_hand_links.c: checks hand-placed links (off-mesh links) that are given to a bake. */
 #include "fixture.h"
 #include "support/testing.h"
 

@@ -8,7 +8,7 @@
 #include "support/levels.h"
 
 /* The level's triangles in a random order, with every other one twice. */
-static qg_scene restated(const level *given) {
+static qg_scene shuffled(const level *given) {
     qg_scene scene = {0};
     qg_random random = {1};
     const qg_vec3 *vertices = (const qg_vec3 *)given->vertices;
@@ -28,7 +28,7 @@ static void check_level(const level *given, const char *path) {
     const char *fault = audit_mesh(mesh, &input);
     if (fault) fail_msg("%s: %s", path, fault);
 
-    qg_scene scene = restated(given);
+    qg_scene scene = shuffled(given);
     input = qg_scene_input(&scene);
     assert_int_equal(qg_bake(&input, &settings, NULL, &again, NULL), QG_OK);
     if (!same_bytes(mesh, again)) fail_msg("%s: shuffling and repeating changed the bytes", path);

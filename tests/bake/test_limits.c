@@ -1,9 +1,11 @@
-/* The narrowest door and the smallest perch, by the formulas of docs/safety.md. */
+/* test_limits.c: checks the narrowest door and the smallest perch that always survive a bake,
+ * against both the formulas and the table of docs/safety.md. A perch is a square top to stand
+ * on. */
 #include "fixture.h"
 #include "support/testing.h"
 
 #define DEGREES (180 / 3.14159265358979323846)
-#define HAIR 0.02 /* cells; for snapping the vertices */
+#define SNAP_TOLERANCE 0.02 /* cells; for snapping the vertices */
 
 static const float radii[] = {0, 0.2f, 0.3f, 0.4f, 0.6f, 1};
 enum { RADII = sizeof radii / sizeof *radii, TRIES = 60 };
@@ -37,24 +39,24 @@ static limit perch_limit(float ledge_radius) {
     return limit_of(in_cells(ledge_radius), 1, 0);
 }
 
-typedef struct placing {
+typedef struct placement {
     float degrees;
     qg_vec3 middle;
-} placing;
+} placement;
 
-static placing random_placing(qg_random *random) {
-    placing p = {qg_random_between(random, 0, 90), {qg_random_between(random, -1, 1), 0, 0}};
+static placement random_placement(qg_random *random) {
+    placement p = {qg_random_between(random, 0, 90), {qg_random_between(random, -1, 1), 0, 0}};
     p.middle.z = qg_random_between(random, 8, 9);
     return p;
 }
 
-static qg_vec3 placed(placing p, float x) {
+static qg_vec3 placed(placement p, float x) {
     const qg_vec3 turned = qg_rotated((qg_vec3){x, 0, 0}, p.degrees);
     return (qg_vec3){turned.x + p.middle.x, 0, turned.z + p.middle.z};
 }
 
 /* The door is 4 m deep, which is the hardest kind. */
-static bool door_is_open(float radius, double cells, placing p) {
+static bool door_is_open(float radius, double cells, placement p) {
     qg_settings settings = walking_settings();
     settings.radius = radius;
     settings.ledge_radius = 0;
@@ -75,7 +77,7 @@ static bool door_is_open(float radius, double cells, placing p) {
     return is_open;
 }
 
-static bool perch_has_floor(float ledge_radius, double cells, placing p) {
+static bool perch_has_floor(float ledge_radius, double cells, placement p) {
     qg_settings settings = walking_settings();
     settings.ledge_radius = ledge_radius;
     const float half = (float)cells * settings.cell_size / 2;
@@ -92,12 +94,14 @@ static bool perch_has_floor(float ledge_radius, double cells, placing p) {
     return status == QG_OK;
 }
 
-/* Half of the tries are at the worst angle. */
-static int survivors(bool (*survives)(float, double, placing), float radius, limit at, double by) {
+/* Bakes a shape that is `by` cells wider than the limit in TRIES placements, and returns in how
+ * many it survives. Half of them are at the worst angle. */
+static int count_survivors(bool (*survives)(float, double, placement), float radius, limit at,
+                           double by) {
     qg_random random = {1};
     int count = 0;
     for (int i = 0; i < TRIES; i++) {
-        placing p = random_placing(&random);
+        placement p = random_placement(&random);
         if (i % 2 == 0) p.degrees = (float)at.degrees;
         if (i == 0) p.middle = (qg_vec3){0, 0, 8}; /* a corner of the grid: worst for a perch */
         count += survives(radius, at.width + by, p);
@@ -108,26 +112,41 @@ static int survivors(bool (*survives)(float, double, placing), float radius, lim
 static void a_door_of_the_stated_width_is_always_open_and_a_narrower_is_not(void **state) {
     (void)state;
     for (int r = 0; r < RADII; r++) {
-        assert_int_equal(survivors(door_is_open, radii[r], door_limit(radii[r]), HAIR), TRIES);
-        assert_true(survivors(door_is_open, radii[r], door_limit(radii[r]), -0.2) < TRIES);
+        assert_int_equal(
+            count_survivors(door_is_open, radii[r], door_limit(radii[r]), SNAP_TOLERANCE), TRIES);
+        assert_true(count_survivors(door_is_open, radii[r], door_limit(radii[r]), -0.2) < TRIES);
     }
 }
 
 static void a_perch_of_the_stated_side_always_has_floor_and_a_smaller_does_not(void **state) {
     (void)state;
     for (int r = 0; r < RADII; r++) {
-        assert_int_equal(survivors(perch_has_floor, radii[r], perch_limit(radii[r]), HAIR), TRIES);
-        assert_true(survivors(perch_has_floor, radii[r], perch_limit(radii[r]), -0.2) < TRIES);
+        assert_int_equal(
+            count_survivors(perch_has_floor, radii[r], perch_limit(radii[r]), SNAP_TOLERANCE),
+            TRIES);
+        assert_true(count_survivors(perch_has_floor, radii[r], perch_limit(radii[r]), -0.2) <
+                    TRIES);
     }
 }
 
-static void the_documented_figures_are_those_of_the_formulas(void **state) {
+/* The table rounds each width up to a centimetre. A shape of that width must survive every bake,
+ * and one that is a centimetre and a fifth of a cell narrower must not. */
+static void assert_documented_width(bool (*survives)(float, double, placement), float radius,
+                                    double metres, double worst_degrees) {
+    const double cell = walking_settings().cell_size;
+    const limit documented = {metres / cell, worst_degrees};
+    assert_int_equal(count_survivors(survives, radius, documented, 0), TRIES);
+    assert_true(count_survivors(survives, radius, documented, -0.01 / cell - 0.2) < TRIES);
+}
+
+static void the_documented_widths_survive_a_bake_and_narrower_ones_do_not(void **state) {
     (void)state;
     static const double doors[RADII] = {0.57, 1.14, 1.14, 1.45, 2, 2.83};
     static const double perches[RADII] = {0.57, 0.9, 0.9, 1.27, 1.79, 2.57};
     for (int r = 0; r < RADII; r++) {
-        assert_near(door_limit(radii[r]).width * 0.2, doors[r] - 0.005, 0.00501);
-        assert_near(perch_limit(radii[r]).width * 0.2, perches[r] - 0.005, 0.00501);
+        assert_documented_width(door_is_open, radii[r], doors[r], door_limit(radii[r]).degrees);
+        assert_documented_width(perch_has_floor, radii[r], perches[r],
+                                perch_limit(radii[r]).degrees);
     }
 }
 
@@ -135,7 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_door_of_the_stated_width_is_always_open_and_a_narrower_is_not),
         cmocka_unit_test(a_perch_of_the_stated_side_always_has_floor_and_a_smaller_does_not),
-        cmocka_unit_test(the_documented_figures_are_those_of_the_formulas),
+        cmocka_unit_test(the_documented_widths_survive_a_bake_and_narrower_ones_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

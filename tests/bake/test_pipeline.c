@@ -1,5 +1,5 @@
-/* Every way to bake gives the bytes of a plain bake: to a writer, from a reader, beside other
- * bodies, as an update and in shards. */
+/* test_pipeline.c: checks that every way to bake gives the same bytes as a plain bake: to a
+ * writer, from a reader, beside other bodies, as an update and in shards. */
 #include "runtime/format/archive.h"
 #include "support/testing.h"
 #include "village.h"
@@ -14,7 +14,7 @@ static int build(void **state) {
     return 0;
 }
 
-static int pull_down(void **state) {
+static int tear_down(void **state) {
     (void)state;
     qg_scene_free(&v.scene);
     return 0;
@@ -27,7 +27,7 @@ static void a_bake_to_a_writer_gives_the_bytes_of_a_saved_mesh(void **state) {
     assert_same_file(written, &whole);
 }
 
-/* The tiles of each strip get their links from a rim of the other's. */
+/* The tiles of each strip get their links from a halo of the other strip's tiles. */
 static void a_strip_s_border_changes_no_figure(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -79,7 +79,7 @@ static bool read_village(void *user, qg_rectangle box, qg_basket *basket) {
                          all->triangle_count - half, all->triangle_surfaces + half);
 }
 
-static qg_input input_on_demand(void) {
+static qg_input input_with_reader(void) {
     static const qg_rectangle extents[] = {{VILLAGE_X - 130, -80, VILLAGE_X + 80, 80},
                                            {VILLAGE_X, 0, VILLAGE_X + 10, 310}};
     qg_input input = v.input;
@@ -93,7 +93,7 @@ static qg_input input_on_demand(void) {
 
 static void triangles_from_a_reader_give_the_same_bytes(void **state) {
     (void)state;
-    const qg_input input = input_on_demand();
+    const qg_input input = input_with_reader();
     assert_same_file(bake_whole(&input, NULL), &whole);
     const saved updated = bake_part(&input, NULL, &whole, 0, 0);
     assert_int_equal(updated.tiles_baked, 0);
@@ -125,7 +125,7 @@ static void several_bodies_get_the_bytes_that_each_would_alone(void **state) {
 }
 
 /* A heap of voxels in steps of 0.3 m, which are floor to one body and too steep for another. */
-static void so_do_bodies_on_voxels(void **state) {
+static void several_bodies_on_voxels_get_the_bytes_that_each_would_alone(void **state) {
     enum { SIDE = 24 };
     static uint32_t first[SIDE * SIDE + 1];
     static qg_voxel_span spans[SIDE * SIDE];
@@ -261,14 +261,14 @@ static void shards_can_be_updates_and_carry_seeds(void **state) {
     v.input.seed_count = 1;
     v.crate.radius = 2;
     const saved expected = bake_whole(&v.input, NULL);
-    const qg_input input = input_on_demand();
+    const qg_input input = input_with_reader();
     const saved merged = bake_in_shards(&input, &whole, 3);
     assert_in_range(merged.tiles_baked, 1, 12);
     assert_same_file(merged, &expected);
     free(expected.bytes);
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, build, pull_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, build, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -277,7 +277,7 @@ int main(void) {
         TEST(a_file_s_figures_can_be_read_without_loading_it),
         TEST(triangles_from_a_reader_give_the_same_bytes),
         TEST(several_bodies_get_the_bytes_that_each_would_alone),
-        TEST(so_do_bodies_on_voxels),
+        TEST(several_bodies_on_voxels_get_the_bytes_that_each_would_alone),
         TEST(an_update_remakes_only_what_is_near_an_edit),
         TEST(an_update_reuses_nothing_that_was_made_by_other_rules),
         TEST(shards_merge_into_the_bytes_of_one_bake),

@@ -57,7 +57,7 @@ static const char *vary_the_bake(trial *t) {
     const uint32_t way = qg_random_below(&t->random, 12);
     if (way == 3) return bake_beside_another_body(t);
     if (way > 3) return NULL;
-    if (way == 0) random_level_restate(&t->level, &t->random);
+    if (way == 0) random_level_shuffle(&t->level, &t->random);
     const char *fault = bake(t, way == 1 ? 3 : 1, way == 2 ? QG_BAKE_PLAIN : 0, &t->other);
     if (fault || same_bytes(t->mesh, t->other)) return fault;
     static const char *const faults[] = {"restating the triangles changed the bytes",
@@ -105,14 +105,14 @@ static void report(uint64_t seed, const qg_settings *s, const char *fault) {
                 (double)s->max_deviation);
 }
 
-typedef struct tally {
+typedef struct totals {
     uint64_t failures, meshes, polygons;
-} tally;
+} totals;
 
-static void try_seed(uint64_t seed, bool strained, tally *so_far) {
+static void try_seed(uint64_t seed, bool is_extreme, totals *so_far) {
     trial t = {.random = {~seed}};
     random_level_make(&t.level, seed);
-    if (strained) random_level_strain(&t.level, &t.random);
+    if (is_extreme) random_level_use_extremes(&t.level, &t.random);
     const qg_settings settings = t.level.settings;
     const char *fault = try_level(&t);
     if (fault) report(seed, &settings, fault);
@@ -132,7 +132,7 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
     (void)state;
     static const uint64_t seeds[] = {241,  825,  1220, 1230,  1577,  3435,  3549,  4855, 4927,
                                      8229, 8602, 8619, 14014, 16883, 25195, 87748, 92365};
-    tally all = {0};
+    totals all = {0};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], false, &all);
     assert_int_equal(all.failures, 0);
 }
@@ -142,14 +142,14 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
 static void links_that_graze_a_solid_are_not_made(void **state) {
     (void)state;
     static const uint64_t seeds[] = {4550, 6909, 12052, 17255, 19364, 96174};
-    tally all = {0};
+    totals all = {0};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], false, &all);
     assert_int_equal(all.failures, 0);
 }
 
 static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     const run *r = *state;
-    tally all = {0};
+    totals all = {0};
     for (uint64_t i = 0; i < r->count; i++) try_seed(r->first_seed + i, false, &all);
     print_message("%" PRIu64 " levels, %" PRIu64 " with floor, %" PRIu64 " polygons\n", r->count,
                   all.meshes, all.polygons);
@@ -157,9 +157,9 @@ static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     assert_true(all.meshes >= r->count / 2); /* a level with no floor proves little */
 }
 
-static void so_do_a_tenth_as_many_at_the_limits_of_the_settings(void **state) {
+static void random_levels_bake_soundly_at_the_limits_of_the_settings(void **state) {
     const run *r = *state;
-    tally all = {0};
+    totals all = {0};
     for (uint64_t i = 0; i <= r->count / 10; i++) try_seed(r->first_seed + i, true, &all);
     print_message("%" PRIu64 " with floor, %" PRIu64 " polygons\n", all.meshes, all.polygons);
     assert_int_equal(all.failures, 0);
@@ -172,7 +172,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
         cmocka_unit_test(links_that_graze_a_solid_are_not_made),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),
-        cmocka_unit_test_prestate(so_do_a_tenth_as_many_at_the_limits_of_the_settings, &r),
+        cmocka_unit_test_prestate(random_levels_bake_soundly_at_the_limits_of_the_settings, &r),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-/* Keeping only what seeds can reach, and dropping small islands. */
+/* test_pruning.c: checks that a bake keeps only what its seeds can reach, and drops small
+ * islands. */
 #include "fixture.h"
 #include "support/testing.h"
 

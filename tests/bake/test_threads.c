@@ -1,4 +1,5 @@
-/* Threads, the library's or the caller's, change no byte. */
+/* test_threads.c: checks that a bake gives the same bytes on any number of threads, whether they
+ * are the library's or the caller's. */
 #include "fixture.h"
 #include "support/heap.h"
 #include "support/testing.h"

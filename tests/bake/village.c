@@ -1,3 +1,4 @@
+/* village.c: builds the village that village.h describes, and bakes it into files in memory. */
 #include "village.h"
 
 #include "support/testing.h"
@@ -24,7 +25,7 @@ static void add_house(village *v, qg_random *random, float reach) {
     memset(v->surface_of + first, (int)qg_random_below(random, 3), v->scene.triangle_count - first);
 }
 
-static void add_marks(village *v, float reach) {
+static void add_other_inputs(village *v, float reach) {
     v->pond = box_volume(v->outline, (qg_vec3){VILLAGE_X - 2, -1, 4},
                          (qg_vec3){VILLAGE_X + 2, 1, 8}, (qg_surface){.area = 4});
     const qg_vec3 quay = {VILLAGE_X - 0.1f, 0, 0}, isle = {VILLAGE_X + 5, 0, 305};
@@ -49,7 +50,7 @@ void village_build(village *v, float reach) {
     qg_scene_plane(&v->scene, 2, 302, 8, 308, 0);
     for (int i = 0; (float)i < reach * reach / 100; i++) add_house(v, &random, reach);
     qg_scene_shift(&v->scene, 0, (qg_vec3){VILLAGE_X, 0, 0});
-    add_marks(v, reach);
+    add_other_inputs(v, reach);
     village_refresh(v);
     qg_input *in = &v->input;
     in->triangle_surfaces = v->surface_of;

@@ -15,7 +15,7 @@ static uint64_t hash; /* FNV-1a, of all since the last report */
 static size_t hashed_bytes;
 static qg_error err;
 
-static void must(qg_status status) {
+static void require_ok(qg_status status) {
     if (status == QG_OK) return;
     (void)fprintf(stderr, "%s\n", err.message);
     exit(EXIT_FAILURE);
@@ -98,15 +98,15 @@ static qg_mesh *bake(qg_input input, const qg_settings *settings) {
     input.volumes = &mud;
     input.volume_count = 1;
     qg_mesh *mesh;
-    must(qg_bake(&input, settings, NULL, &mesh, &err));
-    must(qg_mesh_save(mesh, add_bytes, NULL, &err));
+    require_ok(qg_bake(&input, settings, NULL, &mesh, &err));
+    require_ok(qg_mesh_save(mesh, add_bytes, NULL, &err));
     report("bake");
     return mesh;
 }
 
 static qg_spot random_spot(qg_query *query, uint64_t *seed) {
     qg_spot spot;
-    must(qg_random_point(query, NULL, seed, &spot, &err));
+    require_ok(qg_random_point(query, NULL, seed, &spot, &err));
     return spot;
 }
 
@@ -119,7 +119,8 @@ static void find_paths(qg_query *query) {
     for (int trip = 0; trip < TRIPS; trip++) {
         const qg_spot start = random_spot(query, &seed), goal = random_spot(query, &seed);
         qg_path path = QG_PATH_INIT;
-        must(qg_find_path(query, start.position, goal.position, &filters[trip % 2], &path, &err));
+        require_ok(
+            qg_find_path(query, start.position, goal.position, &filters[trip % 2], &path, &err));
         ADD(path.status), ADD(path.length), ADD(path.cost), ADD(path.steps);
         for (size_t i = 0; i < path.point_count; i++) {
             qg_crossing crossing = QG_CROSSING_INIT;
@@ -132,7 +133,7 @@ static void find_paths(qg_query *query) {
     report("paths");
 }
 
-static void ask_about_ground(qg_query *query) {
+static void run_spatial_queries(qg_query *query) {
     uint64_t seed = 3;
     for (int trip = 0; trip < TRIPS; trip++) {
         const qg_spot a = random_spot(query, &seed), b = random_spot(query, &seed);
@@ -141,12 +142,12 @@ static void ask_about_ground(qg_query *query) {
         qg_ray_hit hit = QG_RAY_HIT_INIT;
         qg_safe_place place = QG_SAFE_PLACE_INIT;
         qg_wall wall;
-        must(qg_nearest_point(query, anywhere, NULL, &spots[0], &err));
-        must(qg_move_along_surface(query, a, b.position, NULL, &spots[1], &err));
-        must(qg_random_point_near(query, a, 6, NULL, &seed, &spots[2], &err));
-        must(qg_raycast(query, a, b.position, NULL, &hit, &err));
-        must(qg_find_safe_place(query, anywhere, &a.position, NULL, &place, &err));
-        must(qg_nearest_wall(query, a, 5, NULL, &wall, &err));
+        require_ok(qg_nearest_point(query, anywhere, NULL, &spots[0], &err));
+        require_ok(qg_move_along_surface(query, a, b.position, NULL, &spots[1], &err));
+        require_ok(qg_random_point_near(query, a, 6, NULL, &seed, &spots[2], &err));
+        require_ok(qg_raycast(query, a, b.position, NULL, &hit, &err));
+        require_ok(qg_find_safe_place(query, anywhere, &a.position, NULL, &place, &err));
+        require_ok(qg_nearest_wall(query, a, 5, NULL, &wall, &err));
         for (int i = 0; i < 3; i++) ADD(spots[i].polygon), ADD(spots[i].position);
         ADD(hit.end.position), ADD(hit.fraction), ADD(hit.normal), ADD(place.spot.position);
         if (wall.polygon) ADD(wall.nearest), ADD(wall.normal), ADD(wall.distance);
@@ -160,13 +161,13 @@ static void follow(const qg_world *world, qg_query *query, uint32_t trip, uint64
     settings.seed = trip;
     qg_follower *follower;
     qg_vec3 feet = random_spot(query, seed).position;
-    must(qg_follower_create(world, &settings, &follower, &err));
-    must(qg_follower_place(follower, query, feet, &err));
-    must(qg_follower_set_goal(follower, random_spot(query, seed).position, &err));
+    require_ok(qg_follower_create(world, &settings, &follower, &err));
+    require_ok(qg_follower_place(follower, query, feet, &err));
+    require_ok(qg_follower_set_goal(follower, random_spot(query, seed).position, &err));
     for (int tick = 0; tick < TICKS; tick++) {
         qg_follow_state s = QG_FOLLOW_STATE_INIT;
-        must(trip % 2 ? qg_follower_steer(follower, query, feet, speed, seconds, &s, &err)
-                      : qg_follower_update(follower, query, speed, seconds, &s, &err));
+        require_ok(trip % 2 ? qg_follower_steer(follower, query, feet, speed, seconds, &s, &err)
+                            : qg_follower_update(follower, query, speed, seconds, &s, &err));
         ADD(s.status), ADD(s.events), ADD(s.spot.position), ADD(s.velocity), ADD(s.progress);
         ADD(s.distance_left), ADD(s.seconds_left);
         feet = s.spot.position;
@@ -176,13 +177,13 @@ static void follow(const qg_world *world, qg_query *query, uint32_t trip, uint64
     qg_follower_destroy(follower);
 }
 
-static void use(qg_mesh *mesh) {
+static void exercise_mesh(qg_mesh *mesh) {
     qg_world *world;
     qg_query *query;
-    must(qg_world_create(mesh, &world, &err));
-    must(qg_query_create(world, &query, &err));
+    require_ok(qg_world_create(mesh, &world, &err));
+    require_ok(qg_query_create(world, &query, &err));
     find_paths(query);
-    ask_about_ground(query);
+    run_spatial_queries(query);
     uint64_t seed = 4;
     for (uint32_t trip = 0; trip < FOLLOWED_TRIPS; trip++) follow(world, query, trip, &seed);
     report("follower");
@@ -195,7 +196,7 @@ static void use(qg_mesh *mesh) {
 static void fingerprint(const qg_scene *scene, const qg_settings *settings) {
     add_bytes(NULL, scene->corners, 3 * scene->triangle_count * sizeof *scene->corners);
     report("level");
-    use(bake(qg_scene_input(scene), settings));
+    exercise_mesh(bake(qg_scene_input(scene), settings));
 }
 
 /* Rough ground, with voxels beside it and obstacles on it. Nothing lines up with the cells. */
@@ -234,7 +235,7 @@ static void fingerprint_terrain(void) {
     input.obstacles = obstacles, input.obstacle_count = OBSTACLES;
     qg_settings settings = QG_SETTINGS_INIT;
     settings.flags = QG_KEEP_SPANS;
-    use(bake(input, &settings));
+    exercise_mesh(bake(input, &settings));
 }
 
 int main(int argc, char **argv) {

@@ -1,9 +1,9 @@
 rebuild_fixture_dep = declare_dependency(
-  link_with: static_library('rebuild_fixture', 'venue.c', dependencies: terrain_fixture_dep),
+  link_with: static_library('rebuild_fixture', 'world_fixture.c', dependencies: terrain_fixture_dep),
   dependencies: terrain_fixture_dep,
 )
 
-foreach name : ['changes', 'verdicts', 'failures', 'soak']
+foreach name : ['changes', 'reclassify', 'failures', 'soak']
   test('rebuild_' + name,
     executable('test_' + name, 'test_' + name + '.c', dependencies: rebuild_fixture_dep),
     suite: 'rebuild', timeout: 600)

@@ -1,9 +1,9 @@
 /* A change that fails says why, and leaves the world as it was. */
-#include "rebuild/venue.h"
+#include "rebuild/world_fixture.h"
 #include "runtime/format/format.h"
 #include "runtime/world/mesh.h"
 
-enum { DAMAGES = 300, NOTE_ROOM = 1 << 14 };
+enum { DAMAGES = 300, SECTION_CAPACITY = 1 << 14 };
 
 /* A yard on two tiles, with a solid block on their seam. It may have a step too. */
 static qg_scene yard(bool has_step) {
@@ -16,7 +16,8 @@ static qg_scene yard(bool has_step) {
 
 static const qg_rectangle step_box = {6, 3, 8, 5};
 
-static void assert_refused(const venue *v, qg_change change, qg_status status, const char *words) {
+static void assert_refused(const world_fixture *v, qg_change change, qg_status status,
+                           const char *words) {
     const uint64_t before = world_digest(v->world);
     qg_error err;
     assert_int_equal(qg_rebuild(v->rebuilder, v->world, &change, &err), status);
@@ -28,8 +29,8 @@ static void assert_refused(const venue *v, qg_change change, qg_status status, c
 static void a_malformed_change_is_refused_by_name(void **state) {
     (void)state;
     qg_scene scene = yard(false);
-    venue v;
-    venue_open(&v, qg_scene_input(&scene), (qg_settings)QG_SETTINGS_INIT, false);
+    world_fixture v;
+    fixture_open(&v, qg_scene_input(&scene), (qg_settings)QG_SETTINGS_INIT, false);
     const qg_change none = QG_CHANGE_INIT;
     qg_change change = none;
     qg_obstacle box = crate(1, (qg_vec3){4, 0, 8}, 1, 1);
@@ -55,7 +56,7 @@ static void a_malformed_change_is_refused_by_name(void **state) {
     change.struct_size = 0;
     assert_refused(&v, change, QG_ERR_VERSION, "change");
     assert_int_equal(qg_rebuild(v.rebuilder, v.world, NULL, NULL), QG_ERR_ARGUMENT);
-    venue_close(&v);
+    fixture_close(&v);
     qg_scene_free(&scene);
 }
 
@@ -63,8 +64,8 @@ static void a_level_that_differs_outside_the_boxes_is_refused(void **state) {
     (void)state;
     qg_scene scene = yard(false), stepped = yard(true), step_alone = {0};
     qg_scene_box(&step_alone, (qg_vec3){6, 0, 3}, (qg_vec3){8, 1, 5});
-    venue v;
-    venue_open(&v, qg_scene_input(&scene), keeping_settings(), false);
+    world_fixture v;
+    fixture_open(&v, qg_scene_input(&scene), kept_spans_settings(), false);
     qg_input level = qg_scene_input(&step_alone);
     qg_change change = QG_CHANGE_INIT;
     change.level = &level;
@@ -74,7 +75,7 @@ static void a_level_that_differs_outside_the_boxes_is_refused(void **state) {
     level = qg_scene_input(&stepped);
     change.boxes = &(qg_rectangle){6, 3, 7, 5};
     assert_refused(&v, change, QG_ERR_INPUT, "differs from the world at x = 7.");
-    venue_close(&v);
+    fixture_close(&v);
     qg_scene_free(&scene);
     qg_scene_free(&stepped);
     qg_scene_free(&step_alone);
@@ -83,8 +84,8 @@ static void a_level_that_differs_outside_the_boxes_is_refused(void **state) {
 static void a_change_prepared_before_another_was_committed_is_stale(void **state) {
     (void)state;
     qg_scene scene = yard(false);
-    venue v;
-    venue_open(&v, qg_scene_input(&scene), keeping_settings(), false);
+    world_fixture v;
+    fixture_open(&v, qg_scene_input(&scene), kept_spans_settings(), false);
     qg_rebuilder *late;
     qg_world *other;
     assert_int_equal(qg_rebuilder_create(v.mesh, NULL, &late, NULL), QG_OK);
@@ -95,7 +96,7 @@ static void a_change_prepared_before_another_was_committed_is_stale(void **state
     change.obstacle_count = 1;
     assert_int_equal(qg_rebuild_prepare(late, v.world, &change, NULL, NULL), QG_OK);
     assert_int_equal(qg_rebuild_commit(late, other, NULL), QG_ERR_ARGUMENT);
-    venue_put(&v, crate(2, (qg_vec3){7, 0, 4}, 2, 1));
+    fixture_put(&v, crate(2, (qg_vec3){7, 0, 4}, 2, 1));
     assert_int_equal(qg_rebuild_commit(late, v.world, NULL), QG_ERR_STALE);
     assert_as_fresh(&v);
     assert_int_equal(qg_rebuild_prepare(late, other, &change, NULL, NULL), QG_OK);
@@ -104,12 +105,12 @@ static void a_change_prepared_before_another_was_committed_is_stale(void **state
     assert_int_equal(qg_rebuild_commit(late, other, NULL), QG_ERR_ARGUMENT);
     qg_world_destroy(other);
     qg_rebuilder_destroy(late);
-    venue_close(&v);
+    fixture_close(&v);
     qg_scene_free(&scene);
 }
 
 /* Makes a change with a new rebuilder, and with the `nth` allocation from now refused. */
-static qg_status try_refusing(venue *v, const qg_change *change, size_t nth) {
+static qg_status try_with_failed_allocation(world_fixture *v, const qg_change *change, size_t nth) {
     v->heap.refused = false;
     v->heap.refuse = v->heap.allocations + nth;
     qg_rebuilder *rebuilder;
@@ -125,11 +126,11 @@ static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
     (void)state;
     qg_scene scene = yard(false), stepped = yard(true);
     for (int is_streamed = 0; is_streamed < 2; is_streamed++) {
-        venue v;
-        venue_open(&v, qg_scene_input(&scene), keeping_settings(), is_streamed);
+        world_fixture v;
+        fixture_open(&v, qg_scene_input(&scene), kept_spans_settings(), is_streamed);
         assert_int_equal(qg_world_load(v.world, (qg_vec3){1, 0, 1}, (qg_vec3){9, 0, 9}, NULL),
                          QG_OK);
-        venue_put(&v, crate(1, (qg_vec3){4, 0, 8}, 1, 1));
+        fixture_put(&v, crate(1, (qg_vec3){4, 0, 8}, 1, 1));
         const uint64_t before = world_digest(v.world);
         v.obstacles[0].position.x = -4;
         v.obstacles[0].surface.rules = QG_RULE_NO_CLIMB;
@@ -141,24 +142,24 @@ static void each_failed_allocation_leaves_the_world_as_it_was(void **state) {
                                   .box_count = 1,
                                   .level = &v.level};
         size_t nth = 1;
-        for (; try_refusing(&v, &change, nth) != QG_OK; nth++) {
+        for (; try_with_failed_allocation(&v, &change, nth) != QG_OK; nth++) {
             assert_int_equal(world_digest(v.world), before);
             assert_string_equal(moves_between(&v, (qg_vec3){5, 0, 4}, (qg_vec3){9, 0, 4}), "w");
         }
         assert_true(nth > 10);
         assert_int_equal(qg_world_load(v.world, EVERYWHERE, NULL), QG_OK);
         assert_as_fresh(&v);
-        venue_close(&v);
+        fixture_close(&v);
     }
     qg_scene_free(&scene);
     qg_scene_free(&stepped);
 }
 
-/* Changes one byte of the body of a note, as a forged file could. */
+/* Changes one byte of the body of an optional section, as a forged file could. */
 static qg_bytes damage(qg_bytes optional_sections, const char *tag, uint8_t *copy,
                        qg_random *random) {
     const qg_bytes body = qg_find_section(optional_sections, tag);
-    assert_true(body.size > 0 && optional_sections.size <= NOTE_ROOM);
+    assert_true(body.size > 0 && optional_sections.size <= SECTION_CAPACITY);
     memcpy(copy, optional_sections.bytes, optional_sections.size);
     const uint32_t range = qg_random_below(random, 2) || body.size < 60 ? body.size : 60;
     copy[(size_t)(body.bytes - optional_sections.bytes) + qg_random_below(random, range)] =
@@ -181,13 +182,13 @@ static void damaged_optional_sections_are_refused_or_do_no_harm(void **state) {
     level.volume_count = 1;
     level.obstacles = baked;
     level.obstacle_count = 2;
-    venue v;
-    venue_open(&v, level, keeping_settings(), false);
+    world_fixture v;
+    fixture_open(&v, level, kept_spans_settings(), false);
     const qg_change change = {
         .struct_size = sizeof change, .removed = &baked[0].id, .removed_count = 1};
     int refused = 0;
     for (int i = 0; i < DAMAGES; i++) {
-        static uint8_t copy[NOTE_ROOM];
+        static uint8_t copy[SECTION_CAPACITY];
         qg_bytes *optional_sections =
             i % 4 ? &v.mesh->tiles[i / 4 % 2]->optional_sections : &v.mesh->optional_sections;
         const qg_bytes sound = *optional_sections;
@@ -209,7 +210,7 @@ static void damaged_optional_sections_are_refused_or_do_no_harm(void **state) {
         *optional_sections = sound;
     }
     assert_true(refused > DAMAGES / 3);
-    venue_close(&v);
+    fixture_close(&v);
     qg_scene_free(&scene);
 }
 

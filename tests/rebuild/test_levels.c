@@ -3,7 +3,7 @@
  *     test_levels FOLDER [CHANGES]
  *
  * FOLDER holds the levels as OBJ files. Without them, it skips. */
-#include "rebuild/venue.h"
+#include "rebuild/world_fixture.h"
 #include "support/levels.h"
 
 enum { IDS = 8, CHECK_EVERY = 3 };
@@ -12,17 +12,17 @@ static unsigned long changes = CHECK_EVERY;
 
 static void check_level(const level *given, const char *path) {
     (void)path;
-    venue v;
-    venue_open(&v, level_input(given), keeping_settings(), false);
+    world_fixture v;
+    fixture_open(&v, level_input(given), kept_spans_settings(), false);
     qg_random random = {1};
     uint64_t seed = 1;
     for (unsigned long i = 1; i <= changes; i++) {
         qg_spot spot;
         assert_int_equal(qg_random_point(v.query, NULL, &seed, &spot, NULL), QG_OK);
-        venue_put(&v, random_obstacle(&random, 1 + (uint32_t)(i % IDS), spot.position, 1));
+        fixture_put(&v, random_obstacle(&random, 1 + (uint32_t)(i % IDS), spot.position, 1));
         if (i % CHECK_EVERY == 0) assert_as_fresh(&v);
     }
-    venue_close(&v);
+    fixture_close(&v);
 }
 
 static void real_levels_with_obstacles_equal_a_fresh_bake(void **state) {

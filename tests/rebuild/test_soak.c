@@ -2,22 +2,22 @@
  *
  *     test_soak [STEPS [LEVELS]]     of the long history; how many random levels to change */
 #include "bake/random_level.h"
-#include "rebuild/venue.h"
+#include "rebuild/world_fixture.h"
 
 enum { IDS = 12, CHECK_EVERY = 50, CHANGES = 4 };
 
 static unsigned long steps = 300, levels = 30;
 
 /* Adds, moves or removes an obstacle. */
-static void change_obstacle(venue *v, qg_random *random, qg_vec3 near, float range) {
+static void change_obstacle(world_fixture *v, qg_random *random, qg_vec3 near, float range) {
     const uint32_t id = 1 + qg_random_below(random, IDS);
     if (v->obstacle_count > 0 && qg_random_below(random, 3) == 0)
-        venue_remove(v, v->obstacles[id % v->obstacle_count].id);
+        fixture_remove(v, v->obstacles[id % v->obstacle_count].id);
     else
-        venue_put(v, random_obstacle(random, id, near, range));
+        fixture_put(v, random_obstacle(random, id, near, range));
 }
 
-static void load_or_unload(const venue *v, qg_random *random, bool loads) {
+static void load_or_unload(const world_fixture *v, qg_random *random, bool loads) {
     qg_vec3 low = {0, 0, 0};
     low.x = qg_random_between(random, -30, 45);
     low.z = qg_random_between(random, -30, 45);
@@ -36,10 +36,10 @@ static void after_loads_unloads_and_changes_a_world_equals_a_fresh_bake(void **s
     qg_input level = qg_scene_input(&village);
     level.obstacles = &baked;
     level.obstacle_count = 1;
-    qg_settings settings = keeping_settings();
+    qg_settings settings = kept_spans_settings();
     settings.min_island_area = 3;
-    venue v;
-    venue_open(&v, level, settings, true);
+    world_fixture v;
+    fixture_open(&v, level, settings, true);
     for (unsigned long step = 1; step <= steps; step++) {
         const uint32_t kind = qg_random_below(&random, 3);
         if (kind == 0)
@@ -50,20 +50,20 @@ static void after_loads_unloads_and_changes_a_world_equals_a_fresh_bake(void **s
         assert_int_equal(qg_world_load(v.world, EVERYWHERE, NULL), QG_OK);
         assert_as_fresh(&v);
     }
-    while (v.obstacle_count > 0) venue_remove(&v, v.obstacles[0].id);
-    venue_put(&v, baked);
+    while (v.obstacle_count > 0) fixture_remove(&v, v.obstacles[0].id);
+    fixture_put(&v, baked);
     assert_as_baked(&v);
-    venue_close(&v);
+    fixture_close(&v);
     qg_scene_free(&village);
 }
 
 /* Moves a triangle up or down, and tells the world. */
-static void change_triangle(venue *v, random_level *level, qg_random *random) {
+static void change_triangle(world_fixture *v, random_level *level, qg_random *random) {
     qg_vec3 *c = level->scene.corners +
                  (size_t)3 * qg_random_below(random, (uint32_t)level->scene.triangle_count);
     const float rise = qg_random_between(random, -2, 2);
     for (int k = 0; k < 3; k++) c[k].y += rise;
-    venue_replace(
+    fixture_replace(
         v, v->level,
         (qg_rectangle){fminf(c[0].x, fminf(c[1].x, c[2].x)), fminf(c[0].z, fminf(c[1].z, c[2].z)),
                        fmaxf(c[0].x, fmaxf(c[1].x, c[2].x)), fmaxf(c[0].z, fmaxf(c[1].z, c[2].z))});
@@ -78,8 +78,8 @@ static bool has_any_floor(const qg_input *input, const qg_settings *settings) {
 
 static void change_level(random_level *level, uint64_t seed) {
     qg_random random = {seed};
-    venue v;
-    venue_open(&v, random_level_input(level), level->settings, false);
+    world_fixture v;
+    fixture_open(&v, random_level_input(level), level->settings, false);
     for (int i = 0; i < CHANGES; i++) {
         const uint32_t corner = qg_random_below(&random, 3 * (uint32_t)level->scene.triangle_count);
         if (qg_random_below(&random, 4) == 0)
@@ -88,7 +88,7 @@ static void change_level(random_level *level, uint64_t seed) {
             change_obstacle(&v, &random, level->scene.corners[corner], 3);
         if (qg_next_polygon(v.world, 0)) assert_as_fresh(&v);
     }
-    venue_close(&v);
+    fixture_close(&v);
 }
 
 static void awkward_levels_equal_a_fresh_bake_after_every_change(void **state) {

@@ -1,16 +1,16 @@
 /* Rebuilds beside running queries. ThreadSanitizer runs this too. */
 #include "base/system.h"
-#include "rebuild/venue.h"
+#include "rebuild/world_fixture.h"
 
-enum { CHANGES = 8, SEEKERS = 2 };
+enum { CHANGES = 8, SEARCHERS = 2 };
 
-typedef struct party {
-    venue v;
-    atomic_int changing; /* threads that are still at it */
+typedef struct shared_state {
+    world_fixture v;
+    atomic_int changing; /* threads that are still changing the world */
     atomic_int faults, paths;
-} party;
+} shared_state;
 
-static void check(party *p, bool holds) {
+static void check(shared_state *p, bool holds) {
     if (!holds) p->faults++;
 }
 
@@ -19,7 +19,7 @@ static qg_obstacle gate_at(int step) {
     return crate(1, (qg_vec3){0, 0, step % 2 ? 4.0f : -4.0f}, 4, 30);
 }
 
-static void commit_at_last(party *p, qg_rebuilder *rebuilder, qg_obstacle obstacle) {
+static void retry_until_committed(shared_state *p, qg_rebuilder *rebuilder, qg_obstacle obstacle) {
     qg_change change = QG_CHANGE_INIT;
     change.obstacles = &obstacle;
     change.obstacle_count = 1;
@@ -33,17 +33,18 @@ static qg_obstacle barrel_at(int step) {
     return crate(2, (qg_vec3){-6 + 0.1f * (float)step, 0, 8}, 1, 1);
 }
 
-static void change_world(party *p, qg_obstacle (*obstacle_at)(int), uint32_t threads) {
+static void change_world(shared_state *p, qg_obstacle (*obstacle_at)(int), uint32_t threads) {
     qg_bake_options options = QG_BAKE_OPTIONS_INIT;
     options.threads = threads;
     qg_rebuilder *rebuilder;
     check(p, qg_rebuilder_create(p->v.mesh, &options, &rebuilder, NULL) == QG_OK);
-    for (int step = 1; step <= CHANGES; step++) commit_at_last(p, rebuilder, obstacle_at(step));
+    for (int step = 1; step <= CHANGES; step++)
+        retry_until_committed(p, rebuilder, obstacle_at(step));
     qg_rebuilder_destroy(rebuilder);
     p->changing--;
 }
 
-static void stream_far_land(party *p) {
+static void stream_far_tile(shared_state *p) {
     const qg_vec3 far = {55, 0, 1};
     do {
         check(p, qg_world_unload(p->v.world, far, far, NULL) == QG_OK);
@@ -51,7 +52,7 @@ static void stream_far_land(party *p) {
     } while (p->changing > 0);
 }
 
-static void seek(party *p, uint32_t budget) {
+static void search_paths(shared_state *p, uint32_t budget) {
     const qg_vec3 start = {-8, 0, 0}, goal = {8, 0, 0};
     qg_query *query;
     check(p, qg_query_create(p->v.world, &query, NULL) == QG_OK);
@@ -67,14 +68,14 @@ static void seek(party *p, uint32_t budget) {
 }
 
 /* The threads that change the world come first, in case the others get none of their own. */
-static void play(void *context, uint32_t role) {
-    party *p = context;
+static void run_role(void *context, uint32_t role) {
+    shared_state *p = context;
     if (role < 2)
         change_world(p, role ? barrel_at : gate_at, 1 + role);
     else if (role == 2)
-        stream_far_land(p);
+        stream_far_tile(p);
     else
-        seek(p, role == 3 ? 2 : UINT32_MAX);
+        search_paths(p, role == 3 ? 2 : UINT32_MAX);
 }
 
 static void queries_see_each_change_whole_while_two_threads_rebuild_and_one_streams(void **state) {
@@ -84,17 +85,17 @@ static void queries_see_each_change_whole_while_two_threads_rebuild_and_one_stre
     const float walls[3][2] = {{-20, -5}, {-3, 3}, {5, 20}};
     for (int i = 0; i < 3; i++)
         qg_scene_box(&scene, (qg_vec3){-1, 0, walls[i][0]}, (qg_vec3){1, 30, walls[i][1]});
-    static party p;
-    venue_open(&p.v, qg_scene_input(&scene), keeping_settings(), true);
+    static shared_state p;
+    fixture_open(&p.v, qg_scene_input(&scene), kept_spans_settings(), true);
     assert_int_equal(qg_world_load(p.v.world, EVERYWHERE, NULL), QG_OK);
-    venue_put(&p.v, gate_at(CHANGES));
-    venue_put(&p.v, barrel_at(CHANGES));
+    fixture_put(&p.v, gate_at(CHANGES));
+    fixture_put(&p.v, barrel_at(CHANGES));
     p.changing = 2;
-    qg_run_on_threads(NULL, play, &p, 3 + SEEKERS);
+    qg_run_on_threads(NULL, run_role, &p, 3 + SEARCHERS);
     assert_int_equal(p.faults, 0);
-    assert_true(p.paths >= SEEKERS);
+    assert_true(p.paths >= SEARCHERS);
     assert_as_fresh(&p.v);
-    venue_close(&p.v);
+    fixture_close(&p.v);
     qg_scene_free(&scene);
 }
 

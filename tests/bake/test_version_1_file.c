@@ -1,5 +1,5 @@
 /* version_1.qgnav was written by Qinggong 1.0, and is never to be written again: every later
- * library must load it, find the same ways across it and rebuild it. It has every section that a
+ * library must load it, find the same paths across it and rebuild it. It has every section that a
  * mesh can have. Its level, baked at the defaults with its spans kept:
  *
  *        -12                        10  13       22      40     46   x
@@ -76,7 +76,7 @@ static void it_loads_with_its_figures_and_saves_as_it_was(void **state) {
     stop(g);
 }
 
-static void assert_ways_are_as_they_were(game g) {
+static void assert_paths_are_unchanged(game g) {
     assert_int_equal(moves_between(g, yard, bank), WALK | LEAP);
     assert_int_equal(moves_between(g, yard, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
     assert_int_equal(moves_between(g, yard, (qg_vec3){6, 1, 4}), WALK | JUMP);
@@ -84,10 +84,10 @@ static void assert_ways_are_as_they_were(game g) {
     assert_int_equal(moves_between(g, yard, (qg_vec3){0, 0, 5}), 0); /* in the house */
 }
 
-static void it_has_its_ways_and_its_marks(void **state) {
+static void it_has_its_paths_and_its_attributes(void **state) {
     (void)state;
     const game g = start(qg_mesh_load_file);
-    assert_ways_are_as_they_were(g);
+    assert_paths_are_unchanged(g);
     const qg_polygon_info pond = polygon_at(g.mesh, (qg_vec3){6, 0, -4});
     assert_true(pond.area == 3 && pond.flags == 0x11 && pond.user_id == POND_ID);
     assert_near(height_above(g.mesh, (qg_vec3){-3, 0.7f, -4.5f}), 0, 0.15);
@@ -106,7 +106,7 @@ static void it_streams(void **state) {
     const game g = start(qg_mesh_open_file);
     assert_int_equal(qg_world_load(g.world, (qg_vec3){-20, 0, -20}, (qg_vec3){50, 0, 20}, NULL),
                      QG_OK);
-    assert_ways_are_as_they_were(g);
+    assert_paths_are_unchanged(g);
     stop(g);
 }
 
@@ -140,7 +140,7 @@ int main(int argc, char **argv) {
     file_path = argc > 1 ? argv[1] : "version_1.qgnav";
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loads_with_its_figures_and_saves_as_it_was),
-        cmocka_unit_test(it_has_its_ways_and_its_marks),
+        cmocka_unit_test(it_has_its_paths_and_its_attributes),
         cmocka_unit_test(it_streams),
         cmocka_unit_test(it_rebuilds_from_its_kept_spans),
     };

@@ -1,7 +1,7 @@
-/* venue.h: a level, a world on its mesh, and a record of what has been done to that world, so that
- * it can be compared with a fresh bake. */
-#ifndef QG_TEST_VENUE_H
-#define QG_TEST_VENUE_H
+/* world_fixture.h: a level, a world on its mesh, and a record of the changes made to that world,
+ * so that it can be compared with a fresh bake. */
+#ifndef QG_TEST_WORLD_FIXTURE_H
+#define QG_TEST_WORLD_FIXTURE_H
 
 #include "support/heap.h"
 #include "terrain/compare.h"
@@ -11,12 +11,12 @@
         1e5f, 0, 1e5f                                                                              \
     }
 
-enum { MOST_OBSTACLES = 32 };
+enum { MAX_OBSTACLES = 32 };
 
-typedef struct venue {
+typedef struct world_fixture {
     qg_input level; /* as it is now, without obstacles */
     qg_settings settings;
-    qg_obstacle obstacles[MOST_OBSTACLES];
+    qg_obstacle obstacles[MAX_OBSTACLES];
     size_t obstacle_count;
     qg_test_heap heap;
     qg_source file; /* if the mesh is streamed */
@@ -25,33 +25,33 @@ typedef struct venue {
     qg_query *query;
     qg_rebuilder *rebuilder;
     qg_rebuild_report report; /* of the last change */
-} venue;
+} world_fixture;
 
-qg_settings keeping_settings(void); /* the defaults, with QG_KEEP_SPANS */
+qg_settings kept_spans_settings(void); /* the defaults, with QG_KEEP_SPANS */
 
 /* Bakes a level, with any obstacles that it has. If it `is_streamed`, nothing is loaded yet. Do not
- * move the venue. Closing it checks that nothing has leaked. */
-void venue_open(venue *v, qg_input level, qg_settings settings, bool is_streamed);
-void venue_close(venue *v);
+ * move the fixture. Closing it checks that nothing has leaked. */
+void fixture_open(world_fixture *v, qg_input level, qg_settings settings, bool is_streamed);
+void fixture_close(world_fixture *v);
 
 /* These fail the test if the change fails. */
-void venue_change(venue *v, qg_change change);
-void venue_put(venue *v, qg_obstacle obstacle);
-void venue_remove(venue *v, uint32_t id);
-void venue_replace(venue *v, qg_input level, qg_rectangle box);
+void fixture_change(world_fixture *v, qg_change change);
+void fixture_put(world_fixture *v, qg_obstacle obstacle);
+void fixture_remove(world_fixture *v, uint32_t id);
+void fixture_replace(world_fixture *v, qg_input level, qg_rectangle box);
 
 /* Fails the test unless the world's polygons and links are those of a fresh bake, bit for bit. */
-void assert_as_fresh(const venue *v);
+void assert_as_fresh(const world_fixture *v);
 
 /* Fails the test unless the world has no tile of its own. */
-void assert_as_baked(const venue *v);
+void assert_as_baked(const world_fixture *v);
 
 /* The moves of the path between two points, a letter each, with a run of walks as one: "wjw" walks,
  * jumps up and walks; d is a drop, l a leap, c a climb and ? any other. It is "-" if there is no
  * such path. */
-const char *moves_between(const venue *v, qg_vec3 start, qg_vec3 goal);
+const char *moves_between(const world_fixture *v, qg_vec3 start, qg_vec3 goal);
 
-bool has_ground(const venue *v, qg_vec3 p);
+bool has_ground(const world_fixture *v, qg_vec3 p);
 
 /* A town on nine tiles: solid blocks, some across seams, hollow houses, a deck and a trench. */
 void build_village(qg_scene *scene);

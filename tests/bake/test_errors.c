@@ -54,11 +54,11 @@ static void finish(request *r, qg_status status, int32_t item, const char *reaso
     qg_scene_free(&r->scene);
 }
 
-#define REFUSE(spoil, status, item, reason)                                                        \
+#define REFUSE(break_request, status, item, reason)                                                \
     do {                                                                                           \
         request r;                                                                                 \
         start(&r);                                                                                 \
-        (void)(spoil);                                                                             \
+        (void)(break_request);                                                                     \
         finish(&r, status, item, reason);                                                          \
     } while (0)
 

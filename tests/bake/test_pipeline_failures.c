@@ -1,5 +1,6 @@
-/* What can go wrong in a pipeline: shards that do not belong together, readers and writers that
- * fail, a user who cancels, and memory that runs out. */
+/* test_pipeline_failures.c: checks that the pipeline reports what can go wrong: shards that do
+ * not belong together, readers and writers that fail, a user who cancels, and memory that runs
+ * out. */
 #include "runtime/format/archive.h"
 #include "support/heap.h"
 #include "support/testing.h"
@@ -18,7 +19,7 @@ static int build(void **state) {
     return 0;
 }
 
-static int pull_down(void **state) {
+static int tear_down(void **state) {
     (void)state;
     qg_scene_free(&v.scene);
     free(whole.bytes);
@@ -58,42 +59,46 @@ static void missing_and_repeated_shards_are_named(void **state) {
     assert_contains(err.message, "one shard of a bake");
 }
 
-static void assert_stranger_is_named(saved stranger, const char *message) {
-    assert_not_merged((saved[]){stranger, shards[1], shards[2]}, 3, 0, message);
-    free(stranger.bytes);
+static void assert_foreign_shard_is_named(saved foreign, const char *message) {
+    assert_not_merged((saved[]){foreign, shards[1], shards[2]}, 3, 0, message);
+    free(foreign.bytes);
 }
 
 static void a_shard_of_another_bake_is_named_even_if_it_comes_first(void **state) {
     (void)state;
     const qg_settings walking = walking_settings();
-    assert_stranger_is_named(bake_part(&v.input, NULL, NULL, 1, 4), "a is shard 1 of 4, but c");
-    assert_stranger_is_named(bake_part(&v.input, &walking, NULL, 1, 3), "a was baked with other");
+    assert_foreign_shard_is_named(bake_part(&v.input, NULL, NULL, 1, 4),
+                                  "a is shard 1 of 4, but c");
+    assert_foreign_shard_is_named(bake_part(&v.input, &walking, NULL, 1, 3),
+                                  "a was baked with other");
     qg_input other = v.input;
     other.seed_count = 0;
-    assert_stranger_is_named(bake_part(&other, NULL, NULL, 1, 3), "a was baked from another input");
+    assert_foreign_shard_is_named(bake_part(&other, NULL, NULL, 1, 3),
+                                  "a was baked from another input");
     v.surface_of[2] = 1; /* on the isle, far from the first shard's tiles */
-    assert_stranger_is_named(bake_part(&v.input, NULL, NULL, 1, 3), "a was baked from another");
+    assert_foreign_shard_is_named(bake_part(&v.input, NULL, NULL, 1, 3),
+                                  "a was baked from another");
     v.surface_of[2] = 0;
 }
 
-static void mend_index(saved *f) {
+static void repair_checksum(saved *f) {
     uint8_t *trailer = f->bytes + f->size - QG_TRAILER_SIZE;
     qg_in in = {trailer, trailer + 4, false};
     const uint32_t size = qg_get_u32(&in), checksum = qg_crc32(trailer - size, size);
     for (int i = 0; i < 4; i++) trailer[4 + i] = (uint8_t)(checksum >> 8 * i);
 }
 
-/* The last bytes of its index are the SHRD section and the notes. */
+/* The last bytes of its index are the SHRD section and the optional sections. */
 static void a_damaged_shard_is_refused_or_with_its_checksum_mended_harmless(void **state) {
     (void)state;
     for (size_t at = 0; at < shards[0].size; at++) {
         shards[0].bytes[at] ^= 0x81;
         assert_true(merge(shards, 3, NULL, NULL) != QG_OK);
         if (at + 160 > shards[0].size && at + QG_TRAILER_SIZE < shards[0].size) {
-            mend_index(&shards[0]);
+            repair_checksum(&shards[0]);
             assert_true(merge(shards, 3, NULL, NULL) != QG_ERR_MEMORY);
             shards[0].bytes[at] ^= 0x81;
-            mend_index(&shards[0]);
+            repair_checksum(&shards[0]);
         } else {
             shards[0].bytes[at] ^= 0x81;
         }
@@ -116,20 +121,20 @@ static void assert_refused(const qg_input *input, qg_bake_target target, qg_stat
     free(good.bytes);
 }
 
-static bool write_a_little(void *room, const void *bytes, size_t size) {
+static bool write_until_full(void *bytes_left, const void *bytes, size_t size) {
     (void)bytes;
-    return (*(ptrdiff_t *)room -= (ptrdiff_t)size) >= 0;
+    return (*(ptrdiff_t *)bytes_left -= (ptrdiff_t)size) >= 0;
 }
 
 static void the_target_at_fault_is_marked(void **state) {
     (void)state;
-    ptrdiff_t room = 100;
+    ptrdiff_t bytes_left = 100;
     qg_bake_target target = QG_BAKE_TARGET_INIT;
     assert_refused(&v.input, target, QG_ERR_ARGUMENT, "give write or mesh");
-    target.write = write_a_little;
-    target.user = &room;
+    target.write = write_until_full;
+    target.user = &bytes_left;
     assert_refused(&v.input, target, QG_ERR_IO, "the writer failed");
-    room = PTRDIFF_MAX;
+    bytes_left = PTRDIFF_MAX;
     target.shard_count = 2;
     assert_refused(&v.input, target, QG_ERR_ARGUMENT, "shard 0 of 2");
     target.shard_count = 0;
@@ -148,28 +153,28 @@ static void the_target_at_fault_is_marked(void **state) {
     assert_refused(&v.input, target, QG_ERR_NO_FLOOR, "no floor");
 }
 
-typedef struct offer {
+typedef struct reader_data {
     float vertices[9];
     uint32_t triangle[3];
     bool succeeds;
-} offer;
+} reader_data;
 
-static bool read_offer(void *user, qg_rectangle box, qg_basket *basket) {
+static bool read_given_data(void *user, qg_rectangle box, qg_basket *basket) {
     (void)box;
-    const offer *o = user;
+    const reader_data *o = user;
     (void)qg_basket_add(basket, o->vertices, 3, o->triangle, 1, NULL);
     return o->succeeds;
 }
 
 static void a_reader_s_faults_are_named_even_if_it_ignores_them(void **state) {
     (void)state;
-    offer o = {{1, 0, 1, 1, 0, 9, 9, 0, 9}, {0, 1, 3}, true};
+    reader_data o = {{1, 0, 1, 1, 0, 9, 9, 0, 9}, {0, 1, 3}, true};
     qg_rectangle extent = {1, 1, 9, 9};
     qg_input input = QG_INPUT_INIT;
     qg_mesh *mesh;
     qg_bake_target target = QG_BAKE_TARGET_INIT;
     target.mesh = &mesh;
-    input.read_triangles = read_offer;
+    input.read_triangles = read_given_data;
     input.user = &o;
     assert_refused(&input, target, QG_ERR_ARGUMENT, "need each other");
     input.extents = &extent;
@@ -272,5 +277,5 @@ int main(void) {
         cmocka_unit_test(each_failed_allocation_in_an_update_or_a_shard_is_reported),
         cmocka_unit_test(each_failed_allocation_in_a_merge_or_a_description_is_reported),
     };
-    return cmocka_run_group_tests(tests, build, pull_down);
+    return cmocka_run_group_tests(tests, build, tear_down);
 }

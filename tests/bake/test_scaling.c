@@ -1,4 +1,5 @@
-/* What a bake holds as its level grows, and the limits past which it is refused. */
+/* test_scaling.c: checks how a bake's memory grows with its level, and that a level past the
+ * limits is refused. */
 #include "support/heap.h"
 #include "support/testing.h"
 #include "village.h"
@@ -11,7 +12,7 @@ typedef struct cost {
     qg_bake_report report;
 } cost;
 
-static bool throw_away(void *user, const void *bytes, size_t size) {
+static bool discard_bytes(void *user, const void *bytes, size_t size) {
     (void)user, (void)bytes, (void)size;
     return true;
 }
@@ -27,7 +28,7 @@ static cost cost_of(qg_scene scene) {
     options.allocator = &heap.allocator;
     options.report = &c.report;
     qg_bake_target target = QG_BAKE_TARGET_INIT;
-    target.write = throw_away;
+    target.write = discard_bytes;
     c.status = qg_bake_targets(&input, &target, 1, &options, &c.error);
     c.peak = heap.peak_bytes;
     c.tiles = target.tiles_baked;

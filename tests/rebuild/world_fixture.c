@@ -1,6 +1,8 @@
-#include "rebuild/venue.h"
+/* world_fixture.c: applies each change both to the world and to a record of the level, and
+ * compares the world with a fresh bake of that record. */
+#include "rebuild/world_fixture.h"
 
-qg_settings keeping_settings(void) {
+qg_settings kept_spans_settings(void) {
     qg_settings settings = QG_SETTINGS_INIT;
     settings.flags = QG_KEEP_SPANS;
     return settings;
@@ -13,7 +15,7 @@ static bool append(void *user, const void *bytes, size_t size) {
     return true;
 }
 
-static void stream_from_memory(venue *v) {
+static void stream_from_memory(world_fixture *v) {
     assert_int_equal(qg_mesh_save(v->mesh, append, &v->file, NULL), QG_OK);
     void *bytes = malloc((size_t)v->file.size);
     assert_non_null(bytes);
@@ -23,7 +25,7 @@ static void stream_from_memory(venue *v) {
     assert_int_equal(qg_mesh_open(&v->file, &v->heap.allocator, &v->mesh, NULL), QG_OK);
 }
 
-void venue_open(venue *v, qg_input level, qg_settings settings, bool is_streamed) {
+void fixture_open(world_fixture *v, qg_input level, qg_settings settings, bool is_streamed) {
     memset(v, 0, sizeof *v);
     qg_test_heap_init(&v->heap);
     v->level = level;
@@ -41,7 +43,7 @@ void venue_open(venue *v, qg_input level, qg_settings settings, bool is_streamed
     assert_int_equal(qg_rebuilder_create(v->mesh, NULL, &v->rebuilder, NULL), QG_OK);
 }
 
-void venue_close(venue *v) {
+void fixture_close(world_fixture *v) {
     qg_rebuilder_destroy(v->rebuilder);
     qg_query_destroy(v->query);
     qg_world_destroy(v->world);
@@ -50,12 +52,12 @@ void venue_close(venue *v) {
     assert_int_equal(v->heap.live_bytes, 0);
 }
 
-static void forget(venue *v, uint32_t id) {
+static void forget(world_fixture *v, uint32_t id) {
     for (size_t i = 0; i < v->obstacle_count; i++)
         if (v->obstacles[i].id == id) v->obstacles[i] = v->obstacles[--v->obstacle_count];
 }
 
-void venue_change(venue *v, qg_change change) {
+void fixture_change(world_fixture *v, qg_change change) {
     if (change.box_count > 0 || !(v->settings.flags & QG_KEEP_SPANS)) change.level = &v->level;
     change.review_link = v->level.review_link;
     v->report = (qg_rebuild_report)QG_REBUILD_REPORT_INIT;
@@ -66,34 +68,34 @@ void venue_change(venue *v, qg_change change) {
     for (size_t i = 0; i < change.removed_count; i++) forget(v, change.removed[i]);
     for (size_t i = 0; i < change.obstacle_count; i++) {
         forget(v, change.obstacles[i].id);
-        assert_true(v->obstacle_count < MOST_OBSTACLES);
+        assert_true(v->obstacle_count < MAX_OBSTACLES);
         v->obstacles[v->obstacle_count++] = change.obstacles[i];
     }
 }
 
-void venue_put(venue *v, qg_obstacle obstacle) {
+void fixture_put(world_fixture *v, qg_obstacle obstacle) {
     qg_change change = QG_CHANGE_INIT;
     change.obstacles = &obstacle;
     change.obstacle_count = 1;
-    venue_change(v, change);
+    fixture_change(v, change);
 }
 
-void venue_remove(venue *v, uint32_t id) {
+void fixture_remove(world_fixture *v, uint32_t id) {
     qg_change change = QG_CHANGE_INIT;
     change.removed = &id;
     change.removed_count = 1;
-    venue_change(v, change);
+    fixture_change(v, change);
 }
 
-void venue_replace(venue *v, qg_input level, qg_rectangle box) {
+void fixture_replace(world_fixture *v, qg_input level, qg_rectangle box) {
     qg_change change = QG_CHANGE_INIT;
     change.boxes = &box;
     change.box_count = 1;
     v->level = level;
-    venue_change(v, change);
+    fixture_change(v, change);
 }
 
-void assert_as_fresh(const venue *v) {
+void assert_as_fresh(const world_fixture *v) {
     qg_input input = v->level;
     input.obstacles = v->obstacles;
     input.obstacle_count = v->obstacle_count;
@@ -102,13 +104,13 @@ void assert_as_fresh(const venue *v) {
     assert_int_equal(world_digest(v->world), bake_digest(&input, &settings));
 }
 
-void assert_as_baked(const venue *v) {
+void assert_as_baked(const world_fixture *v) {
     qg_world_info info = QG_WORLD_INFO_INIT;
     assert_int_equal(qg_world_get_info(v->world, &info, NULL), QG_OK);
     assert_int_equal(info.replaced_tiles, 0);
 }
 
-const char *moves_between(const venue *v, qg_vec3 start, qg_vec3 goal) {
+const char *moves_between(const world_fixture *v, qg_vec3 start, qg_vec3 goal) {
     static char moves[32];
     qg_filter filter;
     qg_filter_init(&filter, sizeof filter);
@@ -124,7 +126,7 @@ const char *moves_between(const venue *v, qg_vec3 start, qg_vec3 goal) {
     return moves;
 }
 
-bool has_ground(const venue *v, qg_vec3 p) {
+bool has_ground(const world_fixture *v, qg_vec3 p) {
     qg_spot ground;
     assert_int_equal(qg_ground_at(v->query, p, NULL, &ground, NULL), QG_OK);
     return ground.polygon != 0 && fabsf(ground.position.y - p.y) < 0.3f;
