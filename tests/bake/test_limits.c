@@ -142,7 +142,9 @@ static void assert_documented_width(bool (*survives)(float, double, placement), 
 static void the_documented_widths_survive_a_bake_and_narrower_ones_do_not(void **state) {
     (void)state;
     static const double doors[RADII] = {0.57, 1.14, 1.14, 1.45, 2, 2.83};
-    static const double perches[RADII] = {0.57, 0.9, 0.9, 1.27, 1.79, 2.57};
+    /* For a radius of 0.6 m the formula gives 1.789 m, but snapping the vertices can shrink a
+     * perch of 1.79 m below that. */
+    static const double perches[RADII] = {0.57, 0.9, 0.9, 1.27, 1.8, 2.57};
     for (int r = 0; r < RADII; r++) {
         assert_documented_width(door_is_open, radii[r], doors[r], door_limit(radii[r]).degrees);
         assert_documented_width(perch_has_floor, radii[r], perches[r],

@@ -50,10 +50,12 @@ typedef struct qg_job {
  * it succeeds, qg_job_release() must be called. */
 qg_status qg_job_start(qg_job *job, const qg_settings *settings, const qg_bake_options *options,
                        qg_error *err);
+
 /* Bakes one mesh with the job's settings. The caller must destroy `*mesh` even if this fails;
  * after QG_ERR_NO_FLOOR it is still a complete mesh. The job's level stays readable. */
 qg_status qg_job_run(qg_job *job, const qg_input *input, qg_mesh **mesh, qg_bake_report *report,
                      qg_error *err);
+
 /* Frees the job's workers and its level. */
 void qg_job_release(qg_job *job);
 
@@ -67,6 +69,7 @@ qg_bake_report qg_job_report(const qg_job *job);
 
 /* Chooses each target's action for each tile, and opens the target's output. */
 qg_status qg_job_plan(qg_job *job, qg_error *err);
+
 /* Carries out the plan, and adds every finished tile to its target's output. */
 qg_status qg_job_run_tiles(qg_job *job, qg_error *err);
 

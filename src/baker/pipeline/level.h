@@ -43,6 +43,7 @@ qg_status qg_check_triangles(const qg_input *in, qg_error *err);
  * if it covers too many. */
 qg_status qg_level_bin_parallel(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
                                 qg_arena *arena, qg_error *err);
+
 /* Does the same on the calling thread alone. */
 qg_status qg_level_bin(qg_level *level, const qg_bake_config *config, qg_arena *arena,
                        qg_error *err);

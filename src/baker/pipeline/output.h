@@ -43,6 +43,7 @@ typedef struct qg_bake_output {
  * and then close it. */
 qg_status qg_bake_output_open(qg_bake_output *output, const qg_bake_output_config *config,
                               const qg_allocator *allocator, qg_error *err);
+
 /* Frees an output. Call it whether or not the other calls succeeded. An output that is all zeros
  * may be released too. */
 void qg_bake_output_release(qg_bake_output *output);

@@ -52,8 +52,10 @@ typedef struct qg_worker {
 
 /* Makes a worker, which allocates nothing until it is used. */
 qg_worker qg_worker_make(const qg_allocator *allocator);
+
 /* Empties the arenas and starts the clock. Call it before each tile. */
 void qg_worker_begin(qg_worker *w);
+
 /* Frees the worker's memory. The worker can be used again. */
 void qg_worker_release(qg_worker *w);
 
@@ -73,6 +75,7 @@ typedef struct qg_tile_result {
 
 /* Makes an empty result. */
 qg_tile_result qg_tile_result_make(const qg_allocator *allocator);
+
 /* Frees the tile and the solid columns. The result can be used again. */
 void qg_tile_result_release(qg_tile_result *result);
 
@@ -82,11 +85,13 @@ qg_status qg_fail_to_rasterize(qg_worker *w);
 /* Rasterizes a tile's input into spans, which are left in the worker's arena. */
 qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *tile_input, qg_spans *spans,
                         qg_worker *w);
+
 /* Makes the result's tile from the spans. The tile has no links and no input hash yet.
  * `optional_sections` are stored with it. */
 qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                        const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
                        qg_worker *w);
+
 /* Makes the result's solid columns, which pass 2 tests moves against. */
 qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                                 const qg_spans *spans, qg_tile_result *result, qg_worker *w);

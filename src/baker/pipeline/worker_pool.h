@@ -16,6 +16,7 @@ typedef struct qg_worker_pool {
 /* Checks `options`, which may be NULL, and makes the workers. Release the pool even if this
  * fails. */
 qg_status qg_worker_pool_start(qg_worker_pool *pool, const qg_bake_options *options, qg_error *err);
+
 /* Frees the pool and its workers. */
 void qg_worker_pool_release(qg_worker_pool *pool);
 
@@ -31,6 +32,7 @@ qg_status qg_worker_pool_run(qg_worker_pool *pool, qg_worker_task *task, void *c
 
 /* Returns the bytes that the pool and its workers hold. */
 uint64_t qg_worker_pool_bytes(const qg_worker_pool *pool);
+
 /* Frees the workers' arenas. The pool can still be used. */
 void qg_worker_pool_trim(qg_worker_pool *pool);
 

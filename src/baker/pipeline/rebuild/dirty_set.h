@@ -43,7 +43,7 @@ typedef struct qg_dirty_set {
     qg_arena *arena, *scratch;
     qg_error *err;
     qg_dirty_tile_list tiles, meshed;
-    qg_hash_table index_by_address; /* by address: an index into `tiles` */
+    qg_hash_table index_by_address; /* gives an index into `tiles` */
     uint32_t list_id;               /* the id of the list that was started last */
     uint32_t linked_count;
 } qg_dirty_set;
@@ -66,6 +66,7 @@ qg_status qg_dirty_set_around(qg_dirty_set *set, qg_dirty_tile_list middle, int3
 
 /* Does one step for one tile, and reports a failure in the worker's `error`. */
 typedef qg_status qg_dirty_tile_task(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w);
+
 /* Runs a task on each tile of a list, on the worker pool's threads. */
 qg_status qg_dirty_set_run(const qg_dirty_set *set, qg_dirty_tile_task *task,
                            qg_dirty_tile_list list);
@@ -75,6 +76,7 @@ void qg_dirty_set_release(qg_dirty_set *set);
 
 /* Runs pass 1 on the tiles under the change, and lists them in `meshed` (remesh.c). */
 qg_status qg_remesh(qg_dirty_set *set);
+
 /* Gives a tile its solid columns, unless it has them already (remesh.c). */
 qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w);
 

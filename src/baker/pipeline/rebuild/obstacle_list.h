@@ -24,6 +24,7 @@ typedef struct qg_obstacle_diff {
 /* Applies a difference to a list. Returns false if memory runs out. */
 bool qg_obstacle_list_apply(qg_prisms before, const qg_obstacle_diff *diff, qg_prisms *after,
                             qg_arena *arena);
+
 /* Finds the difference between two lists. Returns false if memory runs out. */
 bool qg_obstacle_list_diff(qg_prisms before, qg_prisms after, qg_obstacle_diff *out,
                            qg_arena *arena);

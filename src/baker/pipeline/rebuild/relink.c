@@ -11,7 +11,7 @@ static uint64_t add_pair(uint64_t hash, int32_t a, int32_t b) {
     return qg_hash_add(hash, qg_key((uint32_t)a, (uint32_t)b));
 }
 
-/* Returns true if a polygon's bounding box meets `view`, which is in cells from the origin of
+/* Returns true if a polygon's bounding box meets `range`, which is in cells from the origin of
  * the polygon's tile. */
 static bool is_in_range(const qg_tile *tile, uint32_t polygon, qg_bounds range) {
     qg_bounds box = QG_NO_BOUNDS;
