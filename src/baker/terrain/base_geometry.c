@@ -66,6 +66,7 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
         is_any_enclosed |= found.enclosure_of[s] != QG_NONE;
     }
     enclosures->count = kept;
+    /* If no gap is left in any enclosure, the tile needs no map of them. */
     base->enclosure_map = is_any_enclosed ? found : (qg_enclosure_map){0};
     return !is_any_enclosed || add_solid_enclosure(&base->enclosure_map.enclosures, arena);
 }
@@ -82,6 +83,7 @@ typedef struct base_with_obstacles {
 static bool supply_spans(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
                          qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
     const base_with_obstacles *c = scene->source;
+    /* The link stage asks for the unclimbable spans alone, and those are stored separately. */
     const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->base->slippery : &c->base->spans;
     if (kept->first) *spans = *kept;
     if (c->obstacle_raster.obstacles.count == 0) return true;
@@ -141,9 +143,11 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
 void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_bake_config *config) {
     const qg_tile_input *scene = &base->scene;
     qg_prisms volumes = {scene->prisms, scene->prism_count};
+    /* Only the volumes that overlap this tile are stored with it. */
     if (!qg_prisms_near(volumes, scene->tile_x, scene->tile_z, config, &volumes, out->arena))
         return;
     const uint32_t start = qg_open_section(out, QG_KEPT_SPANS_SECTION);
+    /* There is always at least one surface, so the count is stored less one. */
     qg_put_count(out, scene->surface_count - 1);
     for (uint32_t i = 0; i < scene->surface_count; i++) qg_put_surface(out, scene->surfaces[i]);
     qg_put_prisms(out, volumes);
@@ -159,6 +163,7 @@ static void get_tile_input(qg_in *in, qg_tile_input *scene, qg_arena *arena) {
         surfaces[i] = qg_get_surface(in);
     scene->surfaces = surfaces;
     const qg_prisms volumes = qg_get_prisms(in, arena);
+    /* A prism with no corners is a cylinder, which only an obstacle can be. */
     for (uint32_t i = 0; i < volumes.count; i++) in->bad |= volumes.items[i].corner_count == 0;
     scene->prisms = volumes.items;
     scene->prism_count = volumes.count;

@@ -20,6 +20,7 @@ qg_status qg_grid_mapping_make(qg_grid_mapping *grid_mapping, float origin, floa
                           MAX_INTERVALS_PER_CELL);
     *grid_mapping = (qg_grid_mapping){qg_as_written(origin) / subcell,
                                       qg_as_written(spacing) / subcell, intervals};
+    /* Both ends must be in the world, so that every line fits in fixed point. */
     const double end = grid_mapping->origin + intervals * grid_mapping->spacing;
     if (qg_fmax(fabs(grid_mapping->origin), fabs(end)) <= QG_FARTHEST_SUBCELL) return QG_OK;
     return QG_FAIL_AT(err, QG_ERR_LIMIT, item,
@@ -42,6 +43,7 @@ qg_grid_intervals qg_grid_mapping_clip(const qg_grid_mapping *grid_mapping, int3
                                        int32_t cells, uint32_t spare, qg_arena *arena) {
     const uint32_t before = lines_up_to(grid_mapping, cell * QG_SUBCELLS),
                    within = lines_up_to(grid_mapping, (cell + cells) * QG_SUBCELLS - 1);
+    /* The grid starts after the last cell, or ends before the first. */
     if (within == 0 || before > grid_mapping->intervals) return (qg_grid_intervals){0};
     /* Add the spare intervals on each side, as far as the grid has them. */
     const uint32_t first = before > spare ? before - spare - 1 : 0;

@@ -38,6 +38,7 @@ static qg_status check_samples(const qg_checked_heightmap *heightmap, size_t ite
                                uint32_t surface_count, double height_unit, qg_error *err) {
     const qg_heightmap *map = &heightmap->given;
     const size_t columns = map->columns, squares = (columns - 1) * (map->rows - 1);
+    /* A sample that is not a number passes this test, and later makes a hole. */
     for (size_t i = 0; i < columns * map->rows; i++)
         if (fabs(sample_height_units(heightmap, i)) > QG_MAX_HEIGHT_UNIT)
             return QG_FAIL_AT(err, QG_ERR_LIMIT, item,
@@ -69,6 +70,7 @@ qg_status qg_heightmap_check(const qg_heightmap *given, size_t item, uint32_t su
         status = qg_grid_mapping_make(&out->z, map->origin.z, map->spacing_z, map->rows - 1, scale,
                                       "heightmap", item, err);
     if (status != QG_OK) return status;
+    /* Fold the origin, the height scale and the unit into one multiply and add for each sample. */
     const double height_unit = scale.height_unit * scale.cell;
     out->base = qg_as_written(map->origin.y) / height_unit;
     out->scale = qg_as_written(map->height_scale) / height_unit;
@@ -138,6 +140,7 @@ typedef struct half_square {
 
 static half_square make_half(int32_t start, int32_t corner, int32_t end, int64_t length_a,
                              int64_t length_b, const qg_bake_config *config) {
+    /* The normal is the cross product of the half's two legs. Only its steepness is used. */
     const qg_normal n = {(corner - start) * length_b, length_a * length_b,
                          (end - corner) * length_a};
     return (half_square){start, corner - start, end - corner, qg_is_level(n, config)};
@@ -242,6 +245,8 @@ void qg_heightmap_patch_rasterize(const qg_heightmap_patch *patch,
 
 static void add_faces(const qg_heightmap_patch *patch, uint32_t i, uint32_t k, qg_face_list *out,
                       qg_arena *arena) {
+    /* The corners of the two triangles, numbered as by get_corners(), for each direction of the
+     * fold. */
     static const int halves[2][2][3] = {{{0, 3, 1}, {0, 2, 3}}, {{0, 2, 1}, {1, 2, 3}}};
     if (patch->surfaces[k * patch->x.count + i] == QG_HOLE) return;
     int32_t y[4];

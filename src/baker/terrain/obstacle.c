@@ -88,6 +88,7 @@ static const char *size_fault(const qg_obstacle *o, uint32_t corners, qg_scale s
 static qg_status snap(const qg_obstacle *given, size_t item, qg_scale scale, qg_prism *out,
                       qg_arena *arena, qg_error *err) {
     const uint32_t count = given->shape == QG_OBSTACLE_PRISM ? given->corner_count : 4;
+    /* Check the fields first, because the size check computes with them. */
     const char *fault = shape_fault(given);
     if (!fault) fault = qg_surface_fault(given->surface);
     if (fault) return REFUSE(QG_ERR_INPUT, fault);
@@ -126,6 +127,7 @@ static qg_status sort_by_id(const qg_prism *prisms, uint32_t count, qg_prisms *o
     uint64_t *order = QG_NEW(arena, uint64_t, count);
     for (uint32_t i = 0; order && i < count; i++) order[i] = qg_key(prisms[i].user_id, i);
     if (arena->failed || !qg_sort(order, count, arena)) return QG_OUT_OF_MEMORY(err);
+    /* Sorting has made any two equal ids neighbours. */
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t item = qg_key_index(order[i]);
         sorted[i] = prisms[item];
@@ -196,6 +198,7 @@ qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_pris
     for (uint32_t i = 0; order && i < near.count; i++)
         order[i] = qg_key(qg_surface_key(near.items[i].surface), i);
     if (arena->failed || !qg_sort(order, near.count, arena)) return QG_OUT_OF_MEMORY(err);
+    /* The level's surfaces are shared by all tiles, so extend a copy of them. */
     memcpy(surfaces, scene->surfaces, scene->surface_count * sizeof *surfaces);
     scene->surfaces = surfaces;
     for (uint32_t i = 0; i < near.count; i++) {
@@ -235,6 +238,7 @@ static void rasterize_obstacle(const qg_prism *obstacle, uint32_t surface,
                                                    accumulator->config->width);
     const qg_span span = {low.y, high.y,
                           qg_accumulator_floor(accumulator, high.y, high.y, surface)};
+    /* Try each cell of the bounding box against the true shape. */
     for (int32_t z = rows.first; z < rows.end; z++)
         for (int32_t x = columns.first; x < columns.end; x++)
             if (obstacle->corner_count ? qg_prism_touches(obstacle, scene->x + x, scene->z + z)

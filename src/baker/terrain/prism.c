@@ -134,6 +134,7 @@ static bool get_prism(qg_in *in, qg_prism *p, qg_arena *arena) {
     p->high.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
     in->bad |= p->low.y > p->high.y;
     p->corner_count = qg_get_count(in, QG_MAX_OUTLINE);
+    /* A cylinder has no outline. Its box follows from its least corner and its radius. */
     if (p->corner_count == 0) {
         p->low = get_corner(in, p->low.y);
         const int32_t width = 2 * (int32_t)qg_get_count(in, QG_FARTHEST_SUBCELL / 2);

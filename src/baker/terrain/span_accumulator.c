@@ -17,6 +17,7 @@ qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bak
 void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t first,
                      uint32_t end) {
     const uint32_t start = from->first[first], count = from->first[end] - start;
+    /* The spans move as one block, so every column's offset changes by the same amount. */
     const uint32_t shift = to->count - start, *old_first = from->first + first + 1;
     uint32_t *new_first = to->first + at + 1;
     for (uint32_t i = 0; i < end - first; i++) new_first[i] = old_first[i] + shift;
@@ -55,6 +56,7 @@ bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans 
     if (accumulator->pieces.count == 0) return true;
     const uint32_t columns = qg_count_columns(accumulator->config->width);
     const qg_spans old = *spans;
+    /* Merging never adds spans, so the old ones and the pieces together are room enough. */
     qg_spans all;
     if (!qg_spans_make(&all, accumulator->config, (size_t)old.count + accumulator->pieces.count,
                        arena))

@@ -143,13 +143,16 @@ typedef struct span_reader {
 } span_reader;
 
 static inline span_fields get_span(qg_in *in, span_fields f) {
+    /* Past the end of the input, use a code that is invalid and so marks it as bad. */
     const int32_t code = in->at != in->end ? *in->at++ : UINT8_MAX;
+    /* A small code holds the three height errors, as digits in base 5. */
     if (code < SMALL_CODES * SMALL_CODES * SMALL_CODES) {
         f.of[LOW] += code / (SMALL_CODES * SMALL_CODES) - SMALL_ERROR;
         f.of[HIGH] += code / SMALL_CODES % SMALL_CODES - SMALL_ERROR;
         f.of[GROUND] += code % SMALL_CODES - SMALL_ERROR;
         return f;
     }
+    /* Any other code is a mask of the fields whose corrections follow. */
     in->bad |= code >> FIELDS != LARGE_ERROR >> FIELDS;
     for (int i = 0; i < FIELDS; i++)
         if (code >> i & 1) f.of[i] = qg_get_offset(in, f.of[i], QG_HEIGHT_LIMIT);
@@ -168,6 +171,7 @@ static inline bool is_valid(const span_reader *r, span_fields f, int32_t least) 
 
 static bool get_predicted(span_reader *r, uint32_t column, uint32_t length) {
     qg_spans spans = r->spans;
+    /* All columns of the run have the same number of spans, which must fit in what is left. */
     const uint32_t count = qg_get_count(r->in, (r->total - spans.count) / length);
     for (uint32_t c = column; c < column + length; c++) {
         int32_t least = -HIGHEST;
@@ -195,6 +199,7 @@ static bool get_repeats(span_reader *r, uint32_t column, uint32_t length, uint32
     if (column < back) return false;
     const uint32_t source = column - back, end = column + length;
     for (uint32_t c = column; c < end;) {
+        /* Copy no more than is already decoded, so that the source and the target never overlap. */
         const uint32_t columns = c - source < end - c ? c - source : end - c;
         const uint32_t start = spans->first[source], count = spans->first[source + columns] - start;
         if (count > r->total - spans->count) return false;
@@ -217,6 +222,7 @@ void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **
     if (qg_get_count(in, 1)) r.enclosure_of = QG_NEW(arena, uint32_t, r.total);
     if (!qg_spans_make(&r.spans, limits.config, r.total, arena)) return;
     for (uint32_t c = 0; c < columns && !in->bad;) {
+        /* One number holds both the kind of the run and its length. */
         const uint32_t run = qg_get_count(in, (columns - c) * RUN_KINDS - 1),
                        kind = run % RUN_KINDS, length = run / RUN_KINDS + 1;
         const bool is_read = kind == PREDICTED

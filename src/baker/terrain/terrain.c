@@ -66,6 +66,7 @@ static bool more_faces(const void *source, qg_fixed low, qg_fixed high, qg_face_
 static bool more_spans(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
                        qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
     const tile_terrain *p = scene->source;
+    /* The pieces are collected in scratch memory, and only the merged spans are kept. */
     const qg_arena_mark mark = qg_arena_here(scratch);
     qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
     if (scratch->failed) return false;
@@ -154,6 +155,7 @@ qg_prisms qg_terrain_obstacles(const qg_tile_input *scene) {
 
 bool qg_terrain_remove_obstacles(qg_tile_input *scene, qg_arena *arena) {
     if (!scene->source) return true;
+    /* Change a copy, because another tile input may share the source. */
     tile_terrain *p = QG_COPY(arena, tile_terrain, scene->source, 1);
     if (!p) return false;
     scene->surface_count -= p->obstacle_raster.added_surfaces;

@@ -168,6 +168,7 @@ static double gradient(const patch_reader *r, uint32_t column, int32_t top, uint
         on++;
     /* It is a slope only if it keeps rising, or keeps falling, through this top. */
     if (ahead == top || (ahead > top) != (top > behind)) return 0;
+    /* Rounding to voxels can add one voxel to the rise, so that much is discounted. */
     return qg_fmax(qg_abs(ahead - behind) - r->voxels->scale, 0) /
            ((back + on) * r->voxels->x.spacing);
 }
@@ -199,6 +200,7 @@ qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *vo
                               qg_arena *arena, qg_error *err) {
     *patch = (qg_voxel_patch){
         .x = qg_grid_mapping_clip(&voxels->x, scene->x, config->width, SLOPE_COLUMNS, arena)};
+    /* No intervals means either that the voxels miss the tile, or that memory ran out. */
     if (patch->x.count == 0) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
     patch->z = qg_grid_mapping_clip(&voxels->z, scene->z, config->width, SLOPE_COLUMNS, arena);
     patch_reader r = {voxels, config, patch, patch->x.count * patch->z.count, NULL, arena, err};
@@ -249,6 +251,7 @@ static void add_box(qg_fixed low, qg_fixed high, qg_face_list *out, qg_arena *ar
     qg_fixed v[8];
     for (int c = 0; c < 8; c++)
         v[c] = (qg_fixed){c & 1 ? high.x : low.x, c & 2 ? high.y : low.y, c & 4 ? high.z : low.z};
+    /* Each side is a quadrilateral, and becomes two triangles. */
     for (int side = 0; side < 6; side++)
         for (int k = 2; k < 4; k++) {
             const int *c = sides[side];

@@ -28,6 +28,7 @@ qg_status qg_sink_finish(const qg_primitive_sink *sink, qg_error *err) {
 /* The points miss the box only if all of them are outside the same one of its six sides. */
 bool qg_sink_overlaps(const qg_primitive_sink *sink, const qg_vec3 *points, uint32_t count) {
     const qg_vec3 low = sink->drawing.low, high = sink->drawing.high;
+    /* There is one bit for each side, which stays set while every point is outside it. */
     int outside = 63;
     for (uint32_t i = 0; i < count; i++) {
         const qg_vec3 p = points[i];

@@ -38,6 +38,7 @@ static void add_source(source_search *c, qg_tile_input one, qg_cell_source sourc
     const qg_arena_mark mark = qg_arena_here(&context->arena);
     qg_spans spans;
     if (!qg_rasterize(&one, &one_cell, 0, &spans, &context->arena, &context->scratch)) return;
+    /* Copy the heights out before the rewind frees the spans. */
     source.low = spans.count ? spans.low[0] : QG_HEIGHT_LIMIT;
     source.high = spans.count ? spans.high[0] : QG_HEIGHT_LIMIT;
     qg_arena_rewind(&context->arena, mark);
@@ -78,6 +79,7 @@ static void add_obstacles(source_search *c) {
     qg_explain_context *context = c->context;
     const qg_prisms all = qg_terrain_obstacles(&c->tile);
     for (uint32_t i = 0; i < all.count && context->status == QG_OK; i++) {
+        /* Make a terrain of just this obstacle, so that it takes the bake's own route to spans. */
         const qg_terrain alone = {.obstacles = {all.items + i, 1}};
         qg_tile_input one = {.tile_x = c->tile.tile_x,
                              .tile_z = c->tile.tile_z,
@@ -108,6 +110,7 @@ void qg_report_triangle(qg_explain_context *context, int32_t x, int32_t z, int32
     int32_t nearest = INT32_MAX;
     for (uint32_t i = 0; i < sources.count; i++) {
         const qg_cell_source source = sources.items[i];
+        /* The distance is 0 if `y` is within the source's heights. */
         const int32_t distance = qg_max(qg_max(source.low - y, y - source.high), 0);
         if (source.high < low || source.low > high || distance >= nearest) continue;
         nearest = distance;

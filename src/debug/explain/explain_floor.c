@@ -82,6 +82,8 @@ static const qg_cell_source *ground_of(const qg_explain_context *context,
 static bool answer_from_face(qg_explain_context *context, query_point s,
                              const qg_cell_source *face) {
     const qg_normal n = face->normal;
+    /* The normal mixes subcells and height units, so scale its level part before taking the
+     * angle. */
     const double run =
         hypot((double)n.x, (double)n.z) * context->job.config.scale.height_unit * QG_SUBCELLS;
     const double slope = atan2(run, fabs((double)n.y)) * DEGREES,
@@ -140,6 +142,7 @@ static void scan_for_hazard(const qg_floor *floor, const qg_bake_config *config,
             i += qg_step_x(direction);
             k += qg_step_z(direction);
         }
+        /* Compare the required radius with the distance to the near side of the hazard's cell. */
         const double shortfall = (is_wall ? config->radius : config->ledge_radius) -
                                  hypot(qg_fmax(qg_abs(i) - 0.5, 0), qg_fmax(qg_abs(k) - 0.5, 0));
         if (!qg_is_cell(next) && shortfall > worst->shortfall)
@@ -182,6 +185,7 @@ static void answer_from_hazard(qg_explain_context *context, hazard h) {
         context, QG_REASON_NEAR_WALL, at, shortfall,
         "it is %.2f m too near a wall, or floor that is not walkable, for a radius of %g m",
         shortfall, (double)context->job.settings.radius);
+    /* The wall is either a volume that is not walkable, or geometry beside the body. */
     if (!qg_report_volume(context, h.x, h.z, h.y - config->stride, h.y + config->stride,
                           QG_RULE_NOT_WALKABLE))
         qg_report_triangle(context, h.x, h.z, h.y - config->stride, h.y + config->height,
@@ -203,6 +207,7 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     while (cell + 1 < spans.first[column + 1] && spans.high[cell] < s.y) cell++;
     qg_point nearest = s.at;
     if (floor.grade[cell] == QG_KEPT) {
+        /* The cell survived erosion, so only simplifying the outline can have cut it off. */
         (void)qg_surface_nearest(&context->mesh->map, s.at, config->deviation + 2,
                                  config->height * config->scale.height_unit, &nearest);
         const double away = qg_explain_metres(context, qg_plan_distance(nearest, s.at));

@@ -59,6 +59,8 @@ static double try_path(qg_explain_context *context, qg_point from, qg_point to, 
     if (path.status == QG_PATH_PARTIAL)
         *stop = qg_point_from_metres(scale, path.points[path.point_count - 1]);
     if (path.status == QG_PATH_COMPLETE) {
+        /* Lengths are compared in plan view, so that a change of height does not count as a
+         * detour. */
         double length = 0;
         for (size_t i = 1; i < path.point_count; i++)
             length += qg_plan_distance(qg_point_from_metres(scale, path.points[i - 1]),
@@ -83,6 +85,8 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
     qg_solid_columns *tiles = QG_NEW(&context->arena, qg_solid_columns, (size_t)(width * width));
     for (int32_t i = 0; i < width * width && !context->arena.failed; i++) {
         const int32_t x = window->x + i % width, z = window->z + i / width;
+        /* Only the packed columns are kept. Each tile's input and spans are freed before the
+         * next. */
         const qg_arena_mark mark = qg_arena_here(&context->arena);
         qg_tile_input scene;
         qg_spans spans;
@@ -185,6 +189,8 @@ static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
     const double past_climb = wall - config->can.climb / config->scale.height_unit,
                  amount = height_unit_metres(t, excess);
     const qg_point top = point_of(t, lane->high.at);
+    /* A climb is ruled out if the body cannot climb, if the wall is only a step, or if more than
+     * a body's height must be crossed above its top. */
     if (config->can.climb == 0 || wall <= config->stride || over > config->height) {
         const bool no_floor_on_top = config->can.climb > 0 && over > config->height;
         qg_set_answer(
@@ -245,6 +251,7 @@ static int answer_for_lane(const link_question *t, const qg_lane *lane) {
     const double height_unit = t->finder.config->scale.height_unit;
     const qg_surface_point from = t->upward ? lane->low : lane->high,
                            to = t->upward ? lane->high : lane->low;
+    /* Work out by how much the lane exceeds each ability. A positive value is a failure. */
     const double too_far =
         lane->length - (lane->is_clear && qg_is_leap(&t->finder, lane) ? can->leap : can->reach);
     const double too_high =
@@ -301,6 +308,7 @@ static qg_surface_point last_standing_point(const qg_link_finder *f, qg_point fr
 static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg_point low,
                       uint32_t low_polygon) {
     qg_link_finder *f = &t->finder;
+    /* The high end stays fixed, at the last place before the edge where the body can stand. */
     qg_lane lane = {.high = last_standing_point(f, high, high_polygon, low)};
     const qg_point edge = point_of(t, lane.high.at);
     const double length = qg_plan_distance(low, edge), reach = f->config->can.reach + 1;
@@ -344,6 +352,7 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
     const qg_point high = t.upward ? to : from, low = t.upward ? from : to;
     uint32_t polygon = t.upward ? end : start;
     qg_window window;
+    /* Centre the window on the edge of the higher floor, as the bake of that edge's tile would. */
     if (!build_window(context,
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
@@ -361,6 +370,7 @@ void qg_find_link_reason(qg_explain_context *context, qg_point from, qg_point to
     if (end == QG_NONE) return;
     qg_point stop = from;
     const double added = try_path(context, from, to, &stop);
+    /* A nearly straight path is the answer in itself, and try_path() has already set it. */
     if (added >= 0 && added <= NEARLY_STRAIGHT * (double)context->job.settings.height) return;
     answer_move(context, from, start, to, end, added);
     if (context->answer.reason != QG_REASON_TOO_FAR || added >= 0) return;

@@ -35,6 +35,8 @@ typedef struct cell_ref {
 /* The side of a cell that faces a direction, with the cell on its left. */
 static void side_of(const stage_drawing *stages, cell_ref at, int direction, int32_t y,
                     qg_vec3 ends[2]) {
+    /* The corners in order round the cell. The first is repeated, so that side `d` runs from
+     * corner `d` to the next. */
     static const int32_t corner_x[] = {1, 1, 0, 0, 1}, corner_z[] = {1, 0, 0, 1, 1};
     for (int i = 0; i < 2; i++)
         ends[i] =
@@ -67,6 +69,7 @@ static void draw_span(const stage_drawing *stages, cell_ref at) {
         qg_vec3 foot[2], top[2];
         side_of(stages, at, d, low, foot);
         side_of(stages, at, d, high, top);
+        /* The bottom faces down, so its corners go in the opposite order. */
         bottom[3 - d] = foot[0];
         if (!is_covered(&stages->spans, at.cell, qg_column_beside(&stages->spans, at.column, d)))
             qg_emit_face(stages->sink, QG_FEATURE_SOLID, 0,
@@ -217,6 +220,7 @@ qg_status qg_draw_bake(const qg_input *input, const qg_settings *settings,
     qg_status status = qg_sink_start(&sink, drawing, err);
     if (status == QG_OK) status = qg_job_start(&job, settings, options, err);
     if (status != QG_OK) return status;
+    /* The early layers are drawn tile by tile. Only polygons and links need a full bake. */
     if (sink.drawing.layers & ~(uint32_t)QG_WORLD_LAYERS)
         status = draw_tiles(&job, input, &sink, err);
     qg_job_release(&job);
