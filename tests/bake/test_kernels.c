@@ -38,7 +38,7 @@ static uint32_t compare_stages(const random_level *level, const qg_tile *tile) {
     qg_instruction_set sets[QG_MAX_INSTRUCTION_SETS];
     for (uint32_t i = 0, count = qg_list_instruction_sets(sets); i + 1 < count; i++) {
         stages other = stages_like(&quickest, NULL);
-        other.m.kernels = QG_DISPATCH(sets[i], qg_kernels);
+        other.config.kernels = QG_DISPATCH(sets[i], qg_kernels);
         assert_int_equal(stages_from_tile_input(&other), QG_OK);
         assert_same_spans(&quickest.spans, &other.spans);
         assert_same_floor(&quickest.floor, &other.floor);

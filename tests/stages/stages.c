@@ -1,6 +1,7 @@
 #include "stages.h"
 
 #include "baker/pipeline/level.h"
+#include "baker/region/distance_field.h"
 
 enum { BLOCK = 1 << 20 };
 
@@ -20,41 +21,44 @@ static void find_tile_input(stages *s, const qg_input *input, const qg_settings 
     *s = (stages){.arena = qg_arena_make(NULL, BLOCK), .scratch = qg_arena_make(NULL, BLOCK)};
     qg_settings full;
     assert_int_equal(qg_settings_resolve(settings, &full, NULL), QG_OK);
-    s->m = qg_bake_config_of(&full, true);
+    s->config = qg_bake_config_of(&full, true);
     qg_level level;
-    assert_int_equal(qg_level_read(input, &s->m, &level, &s->arena, NULL), QG_OK);
-    assert_int_equal(qg_level_bin(&level, &s->m, &s->arena, NULL), QG_OK);
-    assert_int_equal(qg_level_gather(&level, x, z, &s->m, &s->tile_input, &s->arena, NULL), QG_OK);
+    assert_int_equal(qg_level_read(input, &s->config, &level, &s->arena, NULL), QG_OK);
+    assert_int_equal(qg_level_bin(&level, &s->config, &s->arena, NULL), QG_OK);
+    assert_int_equal(qg_level_gather(&level, x, z, &s->config, &s->tile_input, &s->arena, NULL),
+                     QG_OK);
     assert_false(qg_scene_is_empty(&s->tile_input));
 }
 
 void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings) {
     const qg_input input = qg_scene_input(scene);
     find_tile_input(s, &input, settings, 0, 0);
-    assert_true(qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, &s->arena, &s->scratch));
+    assert_true(qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, &s->arena, &s->scratch));
 }
 
 stages stages_like(const stages *other, const qg_allocator *allocator) {
     return (stages){.arena = qg_arena_make(allocator, 0),
                     .scratch = qg_arena_make(allocator, 0),
-                    .m = other->m,
+                    .config = other->config,
                     .tile_input = other->tile_input};
 }
 
 qg_status stages_from_tile_input(stages *s) {
     qg_arena *arena = &s->arena;
-    if (!qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, arena, &s->scratch))
+    if (!qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, arena, &s->scratch))
         return QG_ERR_MEMORY;
-    qg_status status = qg_floor_build(&s->tile_input, &s->spans, &s->m, &s->floor, arena, NULL);
+    qg_status status =
+        qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
     if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, arena) ||
         !qg_regions_build(&s->floor, &s->regions, arena) ||
-        !qg_outlines_build(&s->floor, &s->regions, &s->m, &s->outlines, arena))
+        !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
     if (status != QG_OK) return status;
-    return qg_heights_build(&s->floor, &s->regions, &s->m, &s->polygons, arena) ? QG_OK
-                                                                                : QG_ERR_MEMORY;
+    return qg_heights_build(&s->floor, &s->regions, &s->config, &s->polygons, arena)
+               ? QG_OK
+               : QG_ERR_MEMORY;
 }
 
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
@@ -66,12 +70,17 @@ void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settin
 void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings) {
     const qg_input input = qg_scene_input(scene);
     stages_run_tile(s, &input, settings, 0, 0);
+    const uint8_t *distance = qg_distance_field(&s->floor, &s->arena);
+    assert_non_null(distance);
     qg_error err;
-    if (qg_spans_validate(&s->spans, &s->m, &err) || qg_floor_validate(&s->floor, &s->m, &err) ||
+    if (qg_spans_validate(&s->spans, &s->config, &err) ||
+        qg_floor_validate(&s->floor, &s->config, &err) ||
+        qg_enclosures_validate(&s->floor, &s->enclosure_map, &s->scratch, &err) ||
+        qg_distance_field_validate(&s->floor, distance, &err) ||
         qg_regions_validate(&s->floor, &s->regions, &err) ||
         qg_outlines_validate(&s->outlines, &err) ||
         qg_polygons_validate(&s->polygons, &s->outlines, &err) ||
-        qg_safety_validate(&s->polygons.draft, &s->floor, &s->m, &err))
+        qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &err))
         fail_msg("%s", err.message);
 }
 

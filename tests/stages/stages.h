@@ -11,7 +11,7 @@ enum { HEIGHT_UNITS_PER_METRE = 64 }; /* at cell_settings() */
 
 typedef struct stages {
     qg_arena arena, scratch;
-    qg_bake_config m;
+    qg_bake_config config;
     qg_tile_input tile_input;
     qg_spans spans;
     qg_floor floor;
@@ -34,7 +34,7 @@ void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings);
 void stages_run_tile(stages *s, const qg_input *input, const qg_settings *settings, int32_t x,
                      int32_t z);
 
-/* The tile input and measures of `other`, with no stage run. Each request for memory is a block. */
+/* The tile input and config of `other`, with no stage run. Each request for memory is a block. */
 stages stages_like(const stages *other, const qg_allocator *allocator);
 
 /* Every stage and no validator, once the tile input is there. */

@@ -78,7 +78,7 @@ static void assert_locally_delaunay(const qg_delaunay *d) {
 }
 
 /* Each edge spans 61 by 7, which share no factor, so it passes through no other point. */
-static void forced_edges_stay_and_all_others_are_delaunay(void **state) {
+static void constrained_edges_stay_and_all_others_are_delaunay(void **state) {
     (void)state;
     enum { SIDE = 64, EDGES = 6 };
     for (uint64_t seed = 0; seed < 30; seed++) {
@@ -92,7 +92,8 @@ static void forced_edges_stay_and_all_others_are_delaunay(void **state) {
             to[k] = qg_delaunay_insert(&d, (qg_fixed){62, 0, 9 + 9 * k}, 0);
         }
         for (int i = 0; i < 300; i++) (void)qg_delaunay_insert(&d, inner_point(&random, SIDE), 0);
-        for (uint32_t k = 0; k < EDGES; k++) assert_true(qg_delaunay_force(&d, from[k], to[k], k));
+        for (uint32_t k = 0; k < EDGES; k++)
+            assert_true(qg_delaunay_constrain(&d, from[k], to[k], k));
         for (uint32_t k = 0; k < EDGES; k++)
             assert_int_equal(d.edges.items[qg_delaunay_edge(&d, from[k], to[k])].tag, k);
         assert_sound(&d, SIDE);
@@ -108,22 +109,22 @@ static void an_edge_cannot_be_forced_across_another_or_through_a_point(void **st
     qg_delaunay d;
     start_square(&d, &arena, 16);
     for (uint32_t i = 0; i < 5; i++) assert_int_equal(qg_delaunay_insert(&d, points[i], 0), 4 + i);
-    assert_true(qg_delaunay_force(&d, 4, 5, 0));
-    assert_false(qg_delaunay_force(&d, 6, 7, 1));
-    assert_false(qg_delaunay_force(&d, 4, 6, 2));
+    assert_true(qg_delaunay_constrain(&d, 4, 5, 0));
+    assert_false(qg_delaunay_constrain(&d, 6, 7, 1));
+    assert_false(qg_delaunay_constrain(&d, 4, 6, 2));
     assert_sound(&d, 16);
     qg_arena_release(&arena);
 }
 
-static void the_rim_takes_a_point_unless_it_would_fold_a_triangle(void **state) {
+static void the_boundary_takes_a_point_unless_it_would_invert_a_triangle(void **state) {
     (void)state;
     qg_arena arena;
     qg_delaunay d;
     start_square(&d, &arena, 16);
     const uint32_t on = qg_delaunay_add(&d, (qg_fixed){0, 0, 5});
     const uint32_t beyond = qg_delaunay_add(&d, (qg_fixed){0, 0, 20});
-    assert_false(qg_delaunay_split_rim(&d, qg_delaunay_edge(&d, 0, 1), beyond));
-    assert_true(qg_delaunay_split_rim(&d, qg_delaunay_edge(&d, 0, 1), on));
+    assert_false(qg_delaunay_split_boundary(&d, qg_delaunay_edge(&d, 0, 1), beyond));
+    assert_true(qg_delaunay_split_boundary(&d, qg_delaunay_edge(&d, 0, 1), on));
     assert_int_equal(d.edges.count / 3, 3);
     assert_sound(&d, 16);
     assert_locally_delaunay(&d);
@@ -133,9 +134,9 @@ static void the_rim_takes_a_point_unless_it_would_fold_a_triangle(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_point_is_inside_the_circle_of_any_triangle),
-        cmocka_unit_test(forced_edges_stay_and_all_others_are_delaunay),
+        cmocka_unit_test(constrained_edges_stay_and_all_others_are_delaunay),
         cmocka_unit_test(an_edge_cannot_be_forced_across_another_or_through_a_point),
-        cmocka_unit_test(the_rim_takes_a_point_unless_it_would_fold_a_triangle),
+        cmocka_unit_test(the_boundary_takes_a_point_unless_it_would_invert_a_triangle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,16 +25,16 @@ static plan random_plan(qg_random *random, const char *kinds) {
     return p;
 }
 
-static bool is_rim(const plan *p, int x, int z) {
+static bool is_ledge(const plan *p, int x, int z) {
     bool beside_void = false;
     for (int d = 0; d < 4; d++) beside_void |= at(p, x + qg_step_x(d), z + qg_step_z(d)) == ' ';
     return at(p, x, z) == '.' && beside_void;
 }
 
-/* From the square of half-width `half` at a cell's centre to the nearest wall cell, and rim cell.
+/* From the square of half-width `half` at a cell's centre to the nearest wall cell, and ledge cell.
  */
 typedef struct clearance {
-    double wall, rim;
+    double wall, ledge;
 } clearance;
 
 static clearance clearance_of(const plan *p, int x, int z, double half) {
@@ -43,7 +43,7 @@ static clearance clearance_of(const plan *p, int x, int z, double half) {
         for (int i = -7; i <= 7; i++) {
             const double dx = fmax(abs(i) - 0.5 - half, 0), dz = fmax(abs(k) - 0.5 - half, 0);
             if (at(p, x + i, z + k) == '#') c.wall = fmin(c.wall, sqrt(dx * dx + dz * dz));
-            if (is_rim(p, x + i, z + k)) c.rim = fmin(c.rim, sqrt(dx * dx + dz * dz));
+            if (is_ledge(p, x + i, z + k)) c.ledge = fmin(c.ledge, sqrt(dx * dx + dz * dz));
         }
     return c;
 }
@@ -54,11 +54,12 @@ static bool touches_void(const plan *p, int x, int z) {
     return false;
 }
 
-static int expected_grade(const plan *p, int x, int z, const qg_bake_config *m) {
+static int expected_grade(const plan *p, int x, int z, const qg_bake_config *config) {
     const clearance centre = clearance_of(p, x, z, 0), whole = clearance_of(p, x, z, 0.5);
     if (touches_void(p, x, z)) return QG_UNSAFE;
-    if (centre.wall >= m->radius && centre.rim >= m->ledge_radius) return QG_KEPT;
-    return whole.wall >= m->radius - 1 && whole.rim >= m->ledge_radius - 1 ? QG_MARGIN : QG_UNSAFE;
+    if (centre.wall >= config->radius && centre.ledge >= config->ledge_radius) return QG_KEPT;
+    return whole.wall >= config->radius - 1 && whole.ledge >= config->ledge_radius - 1 ? QG_MARGIN
+                                                                                       : QG_UNSAFE;
 }
 
 static void check_erosion(const char *kinds, float radius, float ledge_radius) {
@@ -75,7 +76,7 @@ static void check_erosion(const char *kinds, float radius, float ledge_radius) {
             const int x = i % SIDE, z = i / SIDE;
             if (at(&p, x, z) != '.') continue;
             const int grade = s.floor.grade[cell_at(&s, ORIGIN + x, ORIGIN + z, 0)];
-            if (grade != expected_grade(&p, x, z, &s.m))
+            if (grade != expected_grade(&p, x, z, &s.config))
                 fail_msg("radii %g and %g, plan %d: cell (%d, %d) has grade %d", (double)radius,
                          (double)ledge_radius, (int)seed, x, z, grade);
         }
@@ -84,7 +85,7 @@ static void check_erosion(const char *kinds, float radius, float ledge_radius) {
     }
 }
 
-static void erosion_is_by_euclidean_distance_from_walls_and_rims(void **state) {
+static void erosion_is_by_euclidean_distance_from_walls_and_ledges(void **state) {
     (void)state;
     static const float radii[] = {0, 0.5f, 0.75f, 1, 1.5f, 2, 2.25f, 3, 3.625f, 5};
     for (size_t i = 0; i < sizeof radii / sizeof *radii; i++)
@@ -99,7 +100,7 @@ static void a_smaller_ledge_radius_still_keeps_the_radius_from_walls(void **stat
 }
 
 /* With no walls, because a wall shields the floor behind it from a ledge. */
-static void a_larger_ledge_radius_keeps_that_far_from_rims(void **state) {
+static void a_larger_ledge_radius_keeps_that_far_from_ledges(void **state) {
     (void)state;
     check_erosion(" ", 0, 3);
     check_erosion(" ", 2, 5);
@@ -189,7 +190,7 @@ static void a_face_that_looks_down_is_floor_only_if_two_sided(void **state) {
 
 static void assert_rejected(const stages *s, const char *reason) {
     qg_error err;
-    assert_int_equal(qg_floor_validate(&s->floor, &s->m, &err), QG_ERR_BUG);
+    assert_int_equal(qg_floor_validate(&s->floor, &s->config, &err), QG_ERR_BUG);
     assert_contains(err.message, reason);
 }
 
@@ -201,7 +202,7 @@ static void the_validator_rejects_each_kind_of_broken_floor(void **state) {
     qg_scene_plane(&scene, 10, 10, 20, 20, 0);
     stages_run(&s, &scene, &settings);
     /* The validator reports the first fault, so each is put before the last. */
-    s.floor.ground[cell_at(&s, 15, 18, 0)] += s.m.stride + 1;
+    s.floor.ground[cell_at(&s, 15, 18, 0)] += s.config.stride + 1;
     assert_rejected(&s, "no walk reaches");
     s.floor.next[QG_EAST][cell_at(&s, 15, 15, 0)] = QG_WALL;
     assert_rejected(&s, "not its neighbour's neighbour");
@@ -215,9 +216,9 @@ static void the_validator_rejects_each_kind_of_broken_floor(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(erosion_is_by_euclidean_distance_from_walls_and_rims),
+        cmocka_unit_test(erosion_is_by_euclidean_distance_from_walls_and_ledges),
         cmocka_unit_test(a_smaller_ledge_radius_still_keeps_the_radius_from_walls),
-        cmocka_unit_test(a_larger_ledge_radius_keeps_that_far_from_rims),
+        cmocka_unit_test(a_larger_ledge_radius_keeps_that_far_from_ledges),
         cmocka_unit_test(a_wall_across_a_gap_still_pushes_the_floor_away),
         cmocka_unit_test(erosion_stays_on_its_own_storey),
         cmocka_unit_test(floors_join_within_a_step_if_the_body_fits_over_it),

@@ -1,12 +1,10 @@
 /* Matches of gaps, and the enclosures that are made from them, against trying every pair. */
 #include "stages.h"
 
-#include "base/union_find.h"
-
-enum { HEAPS = 6 };
+enum { SCENES = 6 };
 
 /* Turned boxes, decks and ramps, on several storeys and across the tile's sides. */
-static void run_a_heap(stages *s, uint64_t seed) {
+static void run_random_scene(stages *s, uint64_t seed) {
     const qg_settings settings = cell_settings(1, 1);
     qg_random random = {seed};
     qg_scene scene = {0};
@@ -35,7 +33,7 @@ static int32_t ceiling_of(const stages *s, uint32_t column, uint32_t gap) {
 static bool share_air(const stages *s, uint32_t one, uint32_t a, uint32_t two, uint32_t b) {
     return qg_min(ceiling_of(s, one, a), ceiling_of(s, two, b)) -
                qg_max(s->spans.high[a], s->spans.high[b]) >=
-           s->m.height;
+           s->config.height;
 }
 
 typedef struct cursor { /* at one pair of a list of matches */
@@ -58,15 +56,15 @@ static void expect_pairs(const stages *s, cursor *at, uint32_t one, uint32_t two
 
 static void matches_are_just_the_pairs_that_share_air_in_order(void **state) {
     (void)state;
-    for (uint64_t run = 0; run < (uint64_t)2 * HEAPS; run++) {
+    for (uint64_t run = 0; run < (uint64_t)2 * SCENES; run++) {
         stages s;
-        run_a_heap(&s, run / 2);
+        run_random_scene(&s, run / 2);
         const int axis = run & 1 ? QG_ALONG_Z : QG_ALONG_X, direction = qg_direction_along(axis);
         const qg_match *matches = s.floor.gaps.matches[axis].items;
         cursor at = {matches, matches + s.floor.gaps.matches[axis].count, 0};
-        for (int32_t z = 0; z + qg_step_z(direction) < s.m.width; z++)
-            for (int32_t x = 0; x + qg_step_x(direction) < s.m.width; x++) {
-                const uint32_t column = (uint32_t)(z * s.m.width + x);
+        for (int32_t z = 0; z + qg_step_z(direction) < s.config.width; z++)
+            for (int32_t x = 0; x + qg_step_x(direction) < s.config.width; x++) {
+                const uint32_t column = (uint32_t)(z * s.config.width + x);
                 expect_pairs(&s, &at, column, qg_column_beside(&s.spans, column, direction));
             }
         assert_true(at.match == at.end);
@@ -75,67 +73,104 @@ static void matches_are_just_the_pairs_that_share_air_in_order(void **state) {
     }
 }
 
-/* Adds what is on one side of a roofed gap to its enclosure, and joins it to those there. */
-static void look_beside(const stages *s, uint32_t gap, int direction, qg_enclosure *enclosure,
-                        uint32_t *sets) {
-    const uint32_t column = s->floor.gaps.column[gap],
-                   beside = qg_column_beside(&s->spans, column, direction);
-    const uint32_t first = s->spans.first[beside], end = s->spans.first[beside + 1];
-    bool is_open = first == end || s->spans.low[first] - s->spans.high[gap] >= s->m.height;
-    enclosure->openings += is_open;
-    for (uint32_t other = first; other < end; other++) {
-        if (!share_air(s, column, gap, beside, other)) continue;
-        is_open = true;
-        enclosure->openings += other + 1 == end;
-        if (s->enclosure_map.enclosure_of[other] != QG_NONE) qg_union_find_merge(sets, gap, other);
-    }
-    enclosure->walls += !is_open;
-}
-
-static bool is_roofed_in_tile(const stages *s, uint32_t gap) {
-    const int32_t x = qg_cell_x(&s->floor, gap), z = qg_cell_z(&s->floor, gap);
-    return (uint32_t)(x | z) < QG_TILE_CELLS &&
-           ceiling_of(s, s->floor.gaps.column[gap], gap) != QG_HEIGHT_LIMIT;
-}
-
-static void check_enclosures(stages *s) {
-    const qg_enclosures *found = &s->enclosure_map.enclosures;
-    const uint32_t *enclosure_of = s->enclosure_map.enclosure_of;
-    qg_enclosure *sums = QG_ZEROS(&s->arena, qg_enclosure, found->count);
-    uint32_t *sets = qg_union_find_make(&s->arena, s->spans.count), roots = 0;
-    for (uint32_t gap = 0; gap < s->spans.count; gap++) {
-        assert_int_equal(enclosure_of[gap] != QG_NONE, is_roofed_in_tile(s, gap));
-        if (enclosure_of[gap] == QG_NONE) continue;
-        sums[enclosure_of[gap]].cells++;
-        for (int d = 0; d < 4; d++) look_beside(s, gap, d, &sums[enclosure_of[gap]], sets);
-    }
-    for (uint32_t gap = 0; gap < s->spans.count; gap++) {
-        assert_int_equal(enclosure_of[gap], enclosure_of[qg_union_find_root(sets, gap)]);
-        roots += enclosure_of[gap] != QG_NONE && sets[gap] == gap;
-    }
-    assert_int_equal(found->count, roots);
-    for (uint32_t c = 0; c < found->count; c++) {
-        assert_int_equal(found->enclosures[c].cells, sums[c].cells);
-        assert_int_equal(found->enclosures[c].walls, sums[c].walls);
-        assert_int_equal(found->enclosures[c].openings, sums[c].openings);
-    }
-}
-
 static void enclosures_are_the_roofed_air_that_connects_with_its_walls_and_openings(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < HEAPS; seed++) {
+    for (uint64_t seed = 0; seed < SCENES; seed++) {
         stages s;
-        run_a_heap(&s, seed);
+        run_random_scene(&s, seed);
         assert_true(s.enclosure_map.enclosures.count > 5);
-        check_enclosures(&s);
+        assert_int_equal(qg_enclosures_validate(&s.floor, &s.enclosure_map, &s.scratch, NULL),
+                         QG_OK);
         stages_free(&s);
     }
+}
+
+/* Enclosure 0 is inside a box of 10 by 6 cells. Enclosure 1 is under a deck that crosses the
+ * tile's east side. */
+static void run_a_box_and_a_deck(stages *s) {
+    const qg_settings settings = cell_settings(1, 1);
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 140, 60, 0);
+    qg_scene_box(&scene, (qg_vec3){10, 0, 10}, (qg_vec3){20, 15, 16});
+    qg_scene_plane(&scene, 124, 30, 135, 35, 15);
+    stages_run(s, &scene, &settings);
+    qg_scene_free(&scene);
+    assert_int_equal(s->enclosure_map.enclosures.count, 2);
+}
+
+static void a_box_is_solid_and_the_space_under_a_deck_is_not(void **state) {
+    (void)state;
+    stages s;
+    run_a_box_and_a_deck(&s);
+    const qg_enclosures *found = &s.enclosure_map.enclosures;
+    const qg_enclosure *box = &found->enclosures[0], *deck = &found->enclosures[1];
+    assert_int_equal(box->cells, 8 * 4); /* The walls fill the outermost cells. */
+    assert_int_equal(box->walls, 2 * (8 + 4));
+    assert_int_equal(box->openings, 0);
+    assert_int_equal(box->wall_vote, box->walls * QG_VOTE);
+    assert_true(qg_enclosure_is_solid(box));
+    assert_int_equal(deck->cells, 4 * 5);
+    assert_int_equal(deck->walls, 0);
+    assert_int_equal(deck->openings, 4 + 5 + 4);
+    assert_false(qg_enclosure_is_solid(deck));
+    assert_int_equal(found->contacts[QG_EAST].count, 1);
+    assert_int_equal(found->contacts[QG_EAST].items[0].count, 5);
+    stages_free(&s);
+}
+
+static void assert_rejected(stages *s, const char *reason) {
+    qg_error err;
+    assert_int_equal(qg_enclosures_validate(&s->floor, &s->enclosure_map, &s->scratch, &err),
+                     QG_ERR_BUG);
+    assert_contains(err.message, reason);
+}
+
+static void the_validator_rejects_each_kind_of_broken_enclosure(void **state) {
+    (void)state;
+    stages s;
+    run_a_box_and_a_deck(&s);
+    qg_enclosures *found = &s.enclosure_map.enclosures;
+    qg_enclosure *box = &found->enclosures[0];
+    qg_contact *run = &found->contacts[QG_EAST].items[0];
+    uint32_t *enclosure_of = s.enclosure_map.enclosure_of;
+    /* The validator reports the first fault, so each is put before the last. */
+    box->wall_vote++;
+    assert_rejected(&s, "a score that no samples could give");
+    box->wall_vote--;
+    box->ceiling_vote = -box->cells * QG_VOTE - 1;
+    assert_rejected(&s, "a score that no samples could give");
+    box->openings++;
+    assert_rejected(&s, "wrong number of openings");
+    box->walls--;
+    assert_rejected(&s, "wrong number of walls");
+    box->cells++;
+    assert_rejected(&s, "wrong area");
+    for (uint32_t gap = 0; gap < s.spans.count; gap++)
+        if (enclosure_of[gap] == 0) enclosure_of[gap] = 1;
+    assert_rejected(&s, "is empty");
+    found->count = 3;
+    assert_rejected(&s, "but 2 connected components");
+    run->count = 6;
+    assert_rejected(&s, "border runs left over");
+    run->count = 4;
+    assert_rejected(&s, "(127, 34) is not in its side's border runs");
+    run->enclosure = 0;
+    assert_rejected(&s, "(127, 30) is not in its side's border runs");
+    enclosure_of[cell_at(&s, 15, 13, 0)] = 0;
+    assert_rejected(&s, "meets another enclosure");
+    enclosure_of[cell_at(&s, 11, 11, 0)] = QG_NONE;
+    assert_rejected(&s, "is roofed, but has no enclosure");
+    enclosure_of[cell_at(&s, 5, 5, 0)] = 0;
+    assert_rejected(&s, "is not roofed air");
+    stages_free(&s);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_are_just_the_pairs_that_share_air_in_order),
         cmocka_unit_test(enclosures_are_the_roofed_air_that_connects_with_its_walls_and_openings),
+        cmocka_unit_test(a_box_is_solid_and_the_space_under_a_deck_is_not),
+        cmocka_unit_test(the_validator_rejects_each_kind_of_broken_enclosure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,10 +20,10 @@ static errors errors_against(const stages *s, ground_function *ground) {
             qg_fixed v[3];
             qg_tile_triangle(tile, p, t, v);
             for (int64_t left = qg_fixed_turn(v[0], v[1], v[2]); left > 0; left -= 4096, count++) {
-                const qg_point edge = qg_lerp(qg_point_from_fixed(s->m.scale, v[1]),
-                                              qg_point_from_fixed(s->m.scale, v[2]),
+                const qg_point edge = qg_lerp(qg_point_from_fixed(s->config.scale, v[1]),
+                                              qg_point_from_fixed(s->config.scale, v[2]),
                                               qg_random_between(&random, 0, 1));
-                const qg_point q = qg_lerp(qg_point_from_fixed(s->m.scale, v[0]), edge,
+                const qg_point q = qg_lerp(qg_point_from_fixed(s->config.scale, v[0]), edge,
                                            sqrtf(qg_random_between(&random, 0, 1)));
                 sum += fabs(q.y - ground(q.x, q.z));
                 most = fmax(most, fabs(q.y - ground(q.x, q.z)));
@@ -119,7 +119,7 @@ static void stairs_become_a_ramp_within_a_step_of_every_tread(void **state) {
 }
 
 /* Unsimplified, a polygon enters only its own region's cells, so their labels are the answer. */
-static void a_footing_is_on_the_polygon_s_own_storey_of_a_spiral(void **state) {
+static void a_footprint_is_on_the_polygon_s_own_storey_of_a_spiral(void **state) {
     (void)state;
     const qg_settings settings = cell_settings(1, 0);
     qg_scene scene = {0};
@@ -127,14 +127,14 @@ static void a_footing_is_on_the_polygon_s_own_storey_of_a_spiral(void **state) {
     qg_scene_spiral(&scene, 4, 20, 10, 4);
     qg_scene_shift(&scene, 0, (qg_vec3){64, 0, 64});
     stages_run(&s, &scene, &settings);
-    qg_footing *footing = QG_NEW(&s.arena, qg_footing, 1);
+    qg_footing *footprint = QG_NEW(&s.arena, qg_footing, 1);
     uint8_t *seen = QG_ZEROS(&s.arena, uint8_t, s.spans.count);
     uint32_t cells = 0;
     for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
-        qg_footing_find(footing, &s.floor, &s.polygons.draft, p, s.polygons.holds);
-        for (int32_t z = footing->top; z < footing->end; z++)
-            for (int32_t x = footing->grid.first[z]; x <= footing->grid.last[z]; x++) {
-                const uint32_t cell = qg_footing_at(footing, x, z);
+        qg_footing_find(footprint, &s.floor, &s.polygons.draft, p, s.polygons.holds);
+        for (int32_t z = footprint->top; z < footprint->end; z++)
+            for (int32_t x = footprint->grid.first[z]; x <= footprint->grid.last[z]; x++) {
+                const uint32_t cell = qg_footing_at(footprint, x, z);
                 assert_true(qg_is_cell(cell));
                 assert_int_equal(s.regions.label[cell], s.polygons.region[p]);
                 cells += !seen[cell];
@@ -152,7 +152,7 @@ int main(void) {
         cmocka_unit_test(hills_are_followed_to_half_a_cell_height_with_few_points),
         cmocka_unit_test(a_small_mound_in_a_large_flat_polygon_is_not_missed),
         cmocka_unit_test(stairs_become_a_ramp_within_a_step_of_every_tread),
-        cmocka_unit_test(a_footing_is_on_the_polygon_s_own_storey_of_a_spiral),
+        cmocka_unit_test(a_footprint_is_on_the_polygon_s_own_storey_of_a_spiral),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ static void outlines_are_safe_and_within_the_deviation_at_radius_0_1_and_5(void 
         for (int i = 1; i < DEVIATIONS; i++) {
             settings.max_deviation = deviations[i];
             stages_run(&s, &scene, &settings);
-            assert_true(fmax(strays(&exact, &s), strays(&s, &exact)) <= s.m.deviation + 1e-9);
+            assert_true(fmax(strays(&exact, &s), strays(&s, &exact)) <= s.config.deviation + 1e-9);
             if (deviations[i] >= 1.5f) assert_true(2 * vertex_count(&s) < vertex_count(&exact));
             stages_free(&s);
         }

@@ -50,7 +50,7 @@ static void a_convex_outline_is_one_polygon_unless_it_has_too_many_corners(void 
         qg_polygons out = {0};
         assert_int_equal(qg_polygons_build(&s.floor, &s.regions, &outlines, &out, &s.arena, NULL),
                          QG_OK);
-        assert_true(qg_heights_build(&s.floor, &s.regions, &s.m, &out, &s.arena));
+        assert_true(qg_heights_build(&s.floor, &s.regions, &s.config, &out, &s.arena));
         assert_int_equal(qg_polygons_validate(&out, &outlines, NULL), QG_OK);
         if (count <= QG_MAX_CORNERS) assert_int_equal(out.draft.polygon_count, 1);
         assert_true(out.draft.polygon_count <=
@@ -66,17 +66,18 @@ static void set_rectangle(qg_tile *tile, uint8_t x0, uint8_t x1) {
 
 static void assert_unsafe(const stages *s, const char *reason) {
     qg_error err;
-    assert_int_equal(qg_safety_validate(&s->polygons.draft, &s->floor, &s->m, &err), QG_ERR_BUG);
+    assert_int_equal(qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &err),
+                     QG_ERR_BUG);
     assert_contains(err.message, reason);
 }
 
-static void the_proof_allows_the_radius_less_one_cell_and_no_less(void **state) {
+static void the_safety_check_allows_the_radius_less_one_cell_and_no_less(void **state) {
     (void)state;
     stages s;
     run_terrace(&s);
     qg_tile *tile = &s.polygons.draft;
     set_rectangle(tile, 14, 47);
-    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.m, NULL), QG_OK);
+    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, NULL), QG_OK);
     tile->corner_x[1] = 13;
     assert_unsafe(&s, "too near a wall");
     set_rectangle(tile, 14, 47);
@@ -89,12 +90,12 @@ static void at_radius_0_the_proof_still_rejects_rims_walls_and_voids(void **stat
     (void)state;
     stages s;
     run_terrace(&s);
-    s.m.radius = s.m.ledge_radius = 0;
+    s.config.radius = s.config.ledge_radius = 0;
     qg_tile *tile = &s.polygons.draft;
     set_rectangle(tile, 11, 49);
-    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.m, NULL), QG_OK);
+    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, NULL), QG_OK);
     set_rectangle(tile, 11, 50);
-    assert_unsafe(&s, "on a rim");
+    assert_unsafe(&s, "on a ledge");
     set_rectangle(tile, 10, 49);
     assert_unsafe(&s, "leaves the floor");
     set_rectangle(tile, 10, 11);
@@ -105,12 +106,12 @@ static void at_radius_0_the_proof_still_rejects_rims_walls_and_voids(void **stat
     stages_free(&s);
 }
 
-static void the_proof_rejects_a_polygon_that_floats_or_crosses_a_break(void **state) {
+static void the_safety_check_rejects_a_polygon_that_floats_or_crosses_a_break(void **state) {
     (void)state;
     stages s;
     run_terrace(&s);
-    s.m.radius = s.m.ledge_radius = 0;
-    s.polygons.draft.corner_y[2] = 2 * s.m.stride + 2 * QG_HEIGHT_UNITS + 1;
+    s.config.radius = s.config.ledge_radius = 0;
+    s.polygons.draft.corner_y[2] = 2 * s.config.stride + 2 * QG_HEIGHT_UNITS + 1;
     assert_unsafe(&s, "far from the ground");
     s.polygons.draft.corner_y[2] = 0;
     s.floor.next[QG_SOUTH][cell_at(&s, 30, 30, 0)] = QG_WALL;
@@ -142,9 +143,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simple_rooms_take_the_fewest_polygons_that_they_can),
         cmocka_unit_test(a_convex_outline_is_one_polygon_unless_it_has_too_many_corners),
-        cmocka_unit_test(the_proof_allows_the_radius_less_one_cell_and_no_less),
+        cmocka_unit_test(the_safety_check_allows_the_radius_less_one_cell_and_no_less),
         cmocka_unit_test(at_radius_0_the_proof_still_rejects_rims_walls_and_voids),
-        cmocka_unit_test(the_proof_rejects_a_polygon_that_floats_or_crosses_a_break),
+        cmocka_unit_test(the_safety_check_rejects_a_polygon_that_floats_or_crosses_a_break),
         cmocka_unit_test(the_validator_rejects_each_kind_of_broken_polygon),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 /* Regions, and that awkward ones come through the later stages whole. */
 #include "stages.h"
 
+#include "baker/region/distance_field.h"
+
 static uint32_t region_at(const stages *s, int32_t x, int32_t z, uint32_t storey) {
     return s->regions.label[cell_at(s, x, z, storey)];
 }
@@ -158,11 +160,52 @@ static void the_validator_rejects_each_kind_of_broken_region(void **state) {
     s.regions.label[cell_at(&s, 60, 40, 1)] = region_at(&s, 60, 40, 0);
     assert_rejected(&s, "overlapped by its own region");
     s.floor.attributes[cell_at(&s, 15, 20, 0)] = 1;
-    assert_rejected(&s, "another paint");
+    assert_rejected(&s, "with other attributes");
     s.regions.label[cell_at(&s, 15, 15, 0)] = QG_NONE;
     assert_rejected(&s, "kept or has a region");
     stages_free(&s);
     qg_scene_free(&scene);
+}
+
+/* The floor is 20 cells square, and its outermost cells are on a ledge and not kept. */
+static uint8_t *run_a_square(stages *s) {
+    const qg_settings settings = cell_settings(0, QG_AUTO);
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 10, 10, 30, 30, 0);
+    stages_run(s, &scene, &settings);
+    qg_scene_free(&scene);
+    const uint8_t *distance = qg_distance_field(&s->floor, &s->arena);
+    assert_non_null(distance);
+    return QG_COPY(&s->arena, uint8_t, distance, s->spans.count);
+}
+
+static void the_distance_field_counts_steps_to_the_nearest_edge(void **state) {
+    (void)state;
+    stages s;
+    const uint8_t *distance = run_a_square(&s);
+    for (int32_t z = 10; z < 30; z++)
+        for (int32_t x = 10; x < 30; x++)
+            assert_int_equal(distance[cell_at(&s, x, z, 0)],
+                             qg_min(qg_min(x - 10, 29 - x), qg_min(z - 10, 29 - z)));
+    stages_free(&s);
+}
+
+static void the_validator_rejects_any_one_distance_that_is_off_by_one(void **state) {
+    (void)state;
+    stages s;
+    uint8_t *distance = run_a_square(&s);
+    assert_int_equal(qg_distance_field_validate(&s.floor, distance, NULL), QG_OK);
+    for (uint32_t cell = 0; cell < s.spans.count; cell++) {
+        const uint8_t right = distance[cell];
+        for (int change = -1; change <= 1; change += 2) {
+            qg_error err;
+            distance[cell] = (uint8_t)(right + change);
+            assert_int_equal(qg_distance_field_validate(&s.floor, distance, &err), QG_ERR_BUG);
+            assert_contains(err.message, "distance field: cell");
+        }
+        distance[cell] = right;
+    }
+    stages_free(&s);
 }
 
 int main(void) {
@@ -176,6 +219,8 @@ int main(void) {
         cmocka_unit_test(a_spiral_is_cut_about_once_a_turn_and_stays_joined),
         cmocka_unit_test(a_gallery_is_cut_from_the_hall_below_it_on_the_ramp),
         cmocka_unit_test(the_validator_rejects_each_kind_of_broken_region),
+        cmocka_unit_test(the_distance_field_counts_steps_to_the_nearest_edge),
+        cmocka_unit_test(the_validator_rejects_any_one_distance_that_is_off_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

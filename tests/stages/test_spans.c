@@ -153,13 +153,13 @@ static void the_order_of_faces_and_their_repeats_change_no_span(void **state) {
         s.tile_input.faces = faces;
         s.tile_input.face_count = 2 * count;
         qg_spans shuffled;
-        assert_true(qg_rasterize(&s.tile_input, &s.m, 0, &shuffled, &s.arena, &s.scratch));
+        assert_true(qg_rasterize(&s.tile_input, &s.config, 0, &shuffled, &s.arena, &s.scratch));
         assert_same_spans(&s.spans, &shuffled);
         stages_free(&s);
     }
 }
 
-/* A roof is drawn first, so that each of the floors under it is spilled. */
+/* A roof is drawn first, so that each of the floors under it overflows. */
 static bool rasterize_floors(stages *s, uint32_t count, int32_t spacing) {
     const qg_settings settings = cell_settings(0, 0);
     qg_scene scene = {0};
@@ -174,7 +174,7 @@ static bool rasterize_floors(stages *s, uint32_t count, int32_t spacing) {
     }
     s->tile_input.faces = faces;
     s->tile_input.face_count = count;
-    return qg_rasterize(&s->tile_input, &s->m, 0, &s->spans, &s->arena, &s->scratch);
+    return qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, &s->arena, &s->scratch);
 }
 
 static void too_many_spans_are_refused_but_any_number_of_pieces_can_merge(void **state) {
@@ -203,10 +203,10 @@ static void the_validator_rejects_a_span_upside_down_and_a_gap_too_low(void **st
     qg_scene_plane(&scene, 0, 0, 1, 1, 9);
     stages_run(&s, &scene, &settings);
     s.spans.high[0] = -1;
-    assert_int_equal(qg_spans_validate(&s.spans, &s.m, &err), QG_ERR_BUG);
+    assert_int_equal(qg_spans_validate(&s.spans, &s.config, &err), QG_ERR_BUG);
     assert_contains(err.message, "upside down");
     s.spans.high[0] = 1;
-    assert_int_equal(qg_spans_validate(&s.spans, &s.m, &err), QG_ERR_BUG);
+    assert_int_equal(qg_spans_validate(&s.spans, &s.config, &err), QG_ERR_BUG);
     assert_contains(err.message, "too low");
     stages_free(&s);
     qg_scene_free(&scene);

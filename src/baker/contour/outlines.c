@@ -1,14 +1,16 @@
-/* outlines.c: runs the stage, and gathers the kept corners into vertices. */
+/* outlines.c: runs the steps that outlines.h lists, and then turns the kept corners into
+ * vertices with heights. */
 #include "baker/contour/outlines.h"
 
 #include "baker/contour/trace.h"
 #include "base/error.h"
 
-/* A shared border was simplified by one region; the other keeps the same corners. */
-static void mirror_borders(qg_trace *t) {
-    qg_side *sides = t->sides.items;
+/* A border between two regions was simplified for only one of them. This makes the other keep
+ * the same corners, so that their edges match. */
+static void mirror_borders(qg_traced_contours *t) {
+    qg_contour_side *sides = t->sides.items;
     for (uint32_t c = 0; c < t->chains.count; c++) {
-        const qg_chain chain = t->chains.items[c];
+        const qg_contour_chain chain = t->chains.items[c];
         for (uint32_t i = chain.first; i < chain.last && qg_is_shared(chain.across); i++)
             if (sides[i + 1].kept) sides[qg_twin_side(t, i)].kept = true;
     }
@@ -19,13 +21,14 @@ static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction)
     return qg_is_kept(floor, cell) && qg_is_kept(floor, next) ? next : QG_NONE;
 }
 
-/* The mean of what the kept cells around a corner say its height is, so that every region and tile
- * that has the corner agrees. Only where the floor winds up a whole storey round this very corner
- * can they not, and then the cell outside the region is left out. */
-static int32_t corner_height(const qg_floor *floor, const qg_side *side) {
+/* Returns the height of a side's first corner: the mean of the estimates from the kept cells
+ * around it. Every region and tile that has the corner therefore agrees on it. */
+static int32_t corner_height(const qg_floor *floor, const qg_contour_side *side) {
     const int one = side->outward,
               two = (side->outward + 3) & 3; /* the corner lies between these */
     const uint32_t a = qg_next(floor, side->cell, one), b = qg_next(floor, side->cell, two);
+    /* The diagonal cell can be reached two ways. They differ only where the floor winds up a
+     * whole storey round this very corner, and then the cell outside the region is left out. */
     const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
     const bool winds = past_a != past_b && past_a != QG_NONE && past_b != QG_NONE;
     const uint32_t around[4] = {side->cell, winds ? QG_NONE : a, b,
@@ -43,30 +46,32 @@ static int32_t corner_height(const qg_floor *floor, const qg_side *side) {
 
 /* Writes a ring's vertices from `*next` on, and notes for each side the vertex whose edge it is in.
  */
-static void write_ring(const qg_trace *t, qg_ring ring, qg_vertex *vertices, uint32_t *next,
-                       uint32_t *vertex_of) {
-    const qg_side *sides = t->sides.items;
+static void write_ring(const qg_traced_contours *t, qg_contour_ring ring, qg_vertex *vertices,
+                       uint32_t *next, uint32_t *vertex_of) {
+    const qg_contour_side *sides = t->sides.items;
     const uint32_t first = *next;
     for (uint32_t i = ring.first; i < ring.last; i++) {
         if (sides[i].kept) {
             const uint32_t across =
                 qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
-            const qg_corner_cell hold = {sides[i].cell, (sides[i].outward + 1) & 3};
+            const qg_corner_cell own_cell = {sides[i].cell, (sides[i].outward + 1) & 3};
             vertices[*next] =
                 (qg_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
-                            *next + 1,  across,     hold};
+                            *next + 1,  across,     own_cell};
             ++*next;
         }
         vertex_of[i] = *next - 1;
     }
     vertices[*next - 1].next = first;
+    /* Sides before the first kept corner belong to the ring's last edge. */
     for (uint32_t i = ring.first; !sides[i].kept; i++) vertex_of[i] = *next - 1;
 }
 
-static bool gather(const qg_trace *t, qg_outlines *out, qg_arena *arena) {
+static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *arena) {
     const uint32_t regions = out->region_count = t->regions->count;
     out->first = QG_ZEROS(arena, uint32_t, regions + 1);
     if (!out->first) return false;
+    /* Count each region's vertices, so that all its rings can be stored together. */
     for (uint32_t r = 0; r < t->rings.count; r++)
         for (uint32_t i = t->rings.items[r].first; i < t->rings.items[r].last; i++)
             out->first[t->rings.items[r].region + 1] += t->sides.items[i].kept;
@@ -77,6 +82,8 @@ static bool gather(const qg_trace *t, qg_outlines *out, qg_arena *arena) {
     if (arena->failed) return false;
     for (uint32_t r = 0; r < t->rings.count; r++)
         write_ring(t, t->rings.items[r], out->vertices, &next[t->rings.items[r].region], vertex_of);
+    /* So far a shared edge names its twin side. Now that all are written, it can name the
+     * vertex. */
     for (qg_vertex *v = out->vertices; v < out->vertices + out->first[regions]; v++)
         if (qg_is_shared(v->across)) v->across = vertex_of[v->across];
     return true;
@@ -84,10 +91,10 @@ static bool gather(const qg_trace *t, qg_outlines *out, qg_arena *arena) {
 
 bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
                        const qg_bake_config *config, qg_outlines *out, qg_arena *arena) {
-    qg_trace trace = {.floor = floor, .regions = regions, .config = config};
+    qg_traced_contours trace = {.floor = floor, .regions = regions, .config = config};
     if (!qg_trace_regions(&trace, arena)) return false;
     qg_simplify_chains(&trace);
-    if (!qg_untangle(&trace, arena)) return false;
+    if (!qg_resolve_crossings(&trace, arena)) return false;
     mirror_borders(&trace);
     return gather(&trace, out, arena);
 }
@@ -109,7 +116,7 @@ static bool same_place(qg_fixed a, qg_fixed b) {
 }
 
 /* True if the edge from c to d starts inside the edge from a to b, crosses it, or is it again. */
-static bool edges_clash(qg_fixed a, qg_fixed b, qg_fixed c, qg_fixed d) {
+static bool edges_conflict(qg_fixed a, qg_fixed b, qg_fixed c, qg_fixed d) {
     if ((same_place(a, c) && same_place(b, d)) || (same_place(a, d) && same_place(b, c)))
         return true;
     const int64_t turn = qg_fixed_turn(a, b, c);
@@ -124,7 +131,7 @@ static const char *edge_fault(const qg_outlines *o, uint32_t region, uint32_t v)
     if (qg_is_shared(twin) && (o->vertices[twin].across != v || !same_place(place_of(o, twin), b)))
         return "does not match its twin";
     for (uint32_t w = o->first[region]; w < o->first[region + 1]; w++)
-        if (w != v && edges_clash(a, b, place_of(o, w), place_of(o, o->vertices[w].next)))
+        if (w != v && edges_conflict(a, b, place_of(o, w), place_of(o, o->vertices[w].next)))
             return "meets another";
     return NULL;
 }

@@ -1,7 +1,8 @@
-/* outlines.h: each region's outline, as a few straight edges.
+/* outlines.h: each region's outline (contour), simplified to a few straight edges.
  *
- * trace.c follows the cells' own edges, simplify.c replaces runs of them by chords that room.c
- * finds safe, and untangle.c splits any chord that would cross another outline. */
+ * trace.c follows the sides of the region's cells. simplify.c replaces runs of sides by straight
+ * chords that stay on safe floor. untangle.c splits any chord that would cross another outline,
+ * and outlines.c gathers the corners that remain. */
 #ifndef QG_CONTOUR_OUTLINES_H
 #define QG_CONTOUR_OUTLINES_H
 
@@ -21,8 +22,8 @@ typedef struct qg_vertex {
     uint8_t x, z; /* cells from the tile's origin */
     int32_t y;    /* height units */
     uint32_t next;
-    uint32_t across;     /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
-    qg_corner_cell hold; /* one of the region's own cells */
+    uint32_t across; /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
+    qg_corner_cell own_cell; /* one of the region's own cells */
 } qg_vertex;
 
 typedef struct qg_outlines {
@@ -31,13 +32,16 @@ typedef struct qg_outlines {
     qg_vertex *vertices;
 } qg_outlines;
 
+/* Traces and simplifies every region. The result is in `arena`. Returns false if memory runs
+ * out. */
 bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
                        const qg_bake_config *config, qg_outlines *out, qg_arena *arena);
 
-/* Twice the area that a region's outlines enclose, in square cells. */
+/* Returns twice the area that a region's outlines enclose, in square cells. */
 int64_t qg_outlines_area2(const qg_outlines *outlines, uint32_t region);
 
-/* Every region has area, no two of its edges cross or overlap, and twins match. */
+/* Checks that every region has area, that no two of its edges cross or overlap, and that both
+ * copies of a shared edge match. Fails with QG_ERR_BUG. */
 qg_status qg_outlines_validate(const qg_outlines *outlines, qg_error *err);
 
 #endif

@@ -1,49 +1,106 @@
-/* simplify.c: Douglas-Peucker (1973), with a chord test that cannot buy an intersection.
+/* simplify.c: simplifies outlines by the Douglas-Peucker algorithm (1973), with one more test,
+ * which rejects a chord that would enter an unsafe cell.
  *
- * A chord may replace a run of sides if it stays within the maximum deviation of them, and takes in
- * nothing but margin. Each side has its room: how many cells straight out from it are margin. So
- * the second test is arithmetic, exact, and blind to other storeys:
+ * A chord may replace a run of sides if it stays within the maximum deviation of them, and adds
+ * only margin (floor.h) to the region. Each side has a slack: the number of cells straight out
+ * from it that are margin. With that, the second test is exact integer arithmetic, and other
+ * storeys cannot affect it.
  *
  *       u u u u u u u u          u u u u u u u u         u unsafe
  *       m m m m m m m m          m m u u u u m m         m margin
  *     o-----+ m m m +-----o    o---+ m u u m +---o
- *           +-------+              | m m m m |           both chords run from o to o;
- *                                  +---------+
- *       room 1: it stands          room 1: it splits     each would add the dip
+ *           +-------+              | m m m m |           Both chords run from o to o,
+ *                                  +---------+           and would add the dip.
+ *       slack 1: accepted        slack 1: split
  *
- * A chord may always cut floor off, which is why an outline can only retreat when there is no
- * margin. docs/safety.md has the whole argument. */
+ * A chord may always cut floor off, so where there is no margin an outline can only retreat.
+ * docs/safety.md has the whole argument. */
 #include "baker/contour/trace.h"
+
+#include "baker/region/watershed.h"
 
 #define SHARED_DEVIATION 1.5 /* cells; the most that a border between two regions strays */
 #define VOXEL_NOISE 0.5      /* cells of the deviation that are only for smoothing out the voxels */
-enum { LEAST_RING = 4 };     /* vertices; so that the top of a crate is not a triangle */
+enum { MIN_RING_VERTICES = 4 }; /* vertices; so that the top of a crate is not a triangle */
 
-/* What is wrong with a chord, and at which corner it is worst. */
-typedef struct flaw {
-    double amount;
-    uint32_t corner;
-} flaw;
+enum { MAX_SLACK = 8 };        /* more margin than this is only ever found along a narrow passage */
+enum { MAX_SHARED_SLACK = 3 }; /* a border between regions never strays farther */
 
-static void note(flaw *f, double amount, uint32_t corner) {
-    if (amount > f->amount) *f = (flaw){amount, corner};
+/* True if stepping outward from a cell, and from the cells on both sides of it, reaches cells that
+ * are neighbours again. They are not where a low beam parts them, or on different storeys. */
+static bool steps_in_parallel(const qg_floor *floor, uint32_t cell, int outward) {
+    const uint32_t ahead = qg_next(floor, cell, outward);
+    for (int side = (outward + 1) & 1; side < 4; side += 2) {
+        const uint32_t other = qg_next(floor, qg_next(floor, cell, side), outward);
+        if (qg_cell_class(floor, other) <= QG_MARGIN && other != qg_next(floor, ahead, side))
+            return false;
+    }
+    return true;
 }
 
-static int32_t distance2(const qg_side *a, const qg_side *b) {
+/* Returns true if the cell outward of `cell` is safe floor that `region` could include without
+ * overlapping itself, and is within `max_rise` of the region's range of heights. */
+static bool can_include(const qg_traced_contours *t, uint32_t cell, int outward, uint32_t region) {
+    const qg_floor *floor = t->floor;
+    const uint32_t to = qg_next(floor, cell, outward);
+    if (qg_cell_class(floor, to) > QG_MARGIN) return false;
+    const qg_region *own = &t->regions->regions[region];
+    return floor->ground[to] >= own->low - t->config->stride &&
+           floor->ground[to] <= own->high + t->config->stride &&
+           steps_in_parallel(floor, cell, outward) &&
+           !qg_overlaps_label(floor, t->regions->label, to, region);
+}
+
+/* Counts the cells straight out from a side that a chord may add. Beyond an open edge they must
+ * be margin. Beyond a shared border they may also be the other region's floor. */
+static int32_t measure_slack(const qg_traced_contours *t, const qg_contour_side *side) {
+    const bool is_open = side->across == QG_OPEN_EDGE;
+    const int32_t to_edge[4] = {QG_TILE_CELLS - side->x, side->z, side->x, QG_TILE_CELLS - side->z};
+    const int32_t most = qg_min(is_open ? MAX_SLACK : MAX_SHARED_SLACK, to_edge[side->outward]);
+    const uint32_t region = t->regions->label[side->cell];
+    int32_t slack = 0;
+    for (uint32_t cell = side->cell; slack < most && can_include(t, cell, side->outward, region);
+         slack++) {
+        cell = qg_next(t->floor, cell, side->outward);
+        if (is_open && t->floor->grade[cell] == QG_KEPT) break;
+    }
+    return slack;
+}
+
+/* Returns a side's slack. Few sides are ever asked for it, so it is measured on demand and
+ * cached. */
+static int32_t slack_beyond(qg_traced_contours *t, uint32_t side) {
+    qg_contour_side *s = &t->sides.items[side];
+    if (s->slack == 0) s->slack = (uint8_t)(1 + measure_slack(t, s));
+    return s->slack - 1;
+}
+
+/* How badly a chord fails a test, and at which corner. An amount of 0 means that it passes. */
+typedef struct violation {
+    double amount;
+    uint32_t corner;
+} violation;
+
+static void keep_worst(violation *f, double amount, uint32_t corner) {
+    if (amount > f->amount) *f = (violation){amount, corner};
+}
+
+static int32_t distance2(const qg_contour_side *a, const qg_contour_side *b) {
     return (b->x - a->x) * (b->x - a->x) + (b->z - a->z) * (b->z - a->z);
 }
 
-/* The corner farthest from the chord, and its squared distance. */
-static flaw farthest(const qg_side *sides, uint32_t from, uint32_t to) {
-    const qg_side *a = &sides[from], *b = &sides[to];
+/* Returns the corner farthest from the chord, and its squared distance. */
+static violation farthest(const qg_contour_side *sides, uint32_t from, uint32_t to) {
+    const qg_contour_side *a = &sides[from], *b = &sides[to];
     const int32_t length2 = distance2(a, b), dx = b->x - a->x, dz = b->z - a->z;
     const int64_t scale = length2 ? length2 : 1;
     int64_t most = 0;
     uint32_t corner = (from + to) / 2;
     for (uint32_t i = from + 1; i < to; i++) {
-        const qg_side *p = &sides[i];
+        const qg_contour_side *p = &sides[i];
         if (p->outward == p[-1].outward) continue; /* a straight run is farthest at an end */
         const int64_t along = (p->x - a->x) * dx + (p->z - a->z) * dz, turn = qg_side_turn(a, b, p);
+        /* This is the squared distance to the segment, times `scale` to keep it a whole number. */
         const int64_t away = along <= 0         ? distance2(a, p) * scale
                              : along >= length2 ? distance2(b, p) * scale
                                                 : turn * turn;
@@ -51,74 +108,85 @@ static flaw farthest(const qg_side *sides, uint32_t from, uint32_t to) {
         most = away;
         corner = i;
     }
-    return (flaw){(double)most / (double)scale, corner};
+    return (violation){(double)most / (double)scale, corner};
 }
 
-/* The corner from which the chord reaches farthest past the room. Sides that run along the chord's
- * major axis sweep, straight outward, all the ground that it adds, provided that the run never
- * passes the chord's ends on that axis; if it does, that is a flaw too. On a shared border, what
- * one region gives up must be within the room of the other. */
-static flaw trespass(qg_trace *t, uint32_t from, uint32_t to, bool is_open) {
-    const qg_side *sides = t->sides.items, *a = &sides[from], *b = &sides[to];
+/* Returns the corner from which a chord reaches farthest past the slack. The sides that run
+ * along the chord's major axis, moved straight outward, sweep all the ground that it adds. So it
+ * is enough to test both ends of each such side. */
+static violation worst_overreach(qg_traced_contours *t, uint32_t from, uint32_t to, bool is_open) {
+    const qg_contour_side *sides = t->sides.items, *a = &sides[from], *b = &sides[to];
     const int32_t dx = b->x - a->x, dz = b->z - a->z;
     const bool along_x = qg_abs(dx) >= qg_abs(dz);
     const int32_t run = along_x ? dx : dz;
-    flaw worst = {0, from};
+    violation worst = {0, from};
     for (uint32_t i = from; i < to; i++) {
-        const qg_side *s = &sides[i];
+        const qg_contour_side *s = &sides[i];
         const int32_t progress = along_x ? s->x - a->x : s->z - a->z;
+        /* That argument fails if the run passes the chord's ends on that axis, so this forces a
+         * split. */
         if (progress < qg_min(run, 0) || progress > qg_max(run, 0))
-            note(&worst, QG_TILE_CELLS * QG_TILE_CELLS, i);
+            keep_worst(&worst, QG_TILE_CELLS * QG_TILE_CELLS, i);
+        /* `turn` changes by this much for each cell outward, which lets us compare without
+         * dividing. */
         const int32_t per_cell = dz * qg_step_x(s->outward) - dx * qg_step_z(s->outward);
         if ((qg_step_z(s->outward) != 0) != along_x) continue;
         for (uint32_t k = i; k <= i + 1; k++) {
             const int32_t turn = qg_side_turn(a, b, &sides[k]);
             const int32_t reach = per_cell > 0 ? -turn : turn;
             if (reach > worst.amount)
-                note(&worst, reach - qg_room_beyond(t, i) * qg_abs(per_cell), k);
+                keep_worst(&worst, reach - slack_beyond(t, i) * qg_abs(per_cell), k);
+            /* On a shared border, what one region gives up must be within the slack of the
+             * other. */
             if (!is_open && -reach > worst.amount)
-                note(&worst, -reach - qg_room_beyond(t, qg_twin_side(t, i)) * qg_abs(per_cell), k);
+                keep_worst(&worst, -reach - slack_beyond(t, qg_twin_side(t, i)) * qg_abs(per_cell),
+                           k);
         }
     }
     return worst;
 }
 
-/* Along a straight wall at any angle, every other run of sides is one long. So where two longer
- * runs meet, the level itself has a corner, and voxels are no excuse for cutting it: this gives the
- * one that a chord cuts by the most, and that squared distance. */
-static flaw sharpest(const qg_side *sides, uint32_t from, uint32_t to) {
-    flaw worst = {0, from};
+/* Returns the real corner of the level that a chord cuts by the most, and that squared distance.
+ * Along a straight wall at any angle, every other run of sides is one cell long. So where two
+ * longer runs meet, the corner is real and does not come from the grid. */
+static violation worst_cut_corner(const qg_contour_side *sides, uint32_t from, uint32_t to) {
+    violation worst = {0, from};
     for (uint32_t i = from + 2; i + 2 <= to; i++) {
         if (sides[i].outward == sides[i - 1].outward ||
             sides[i - 1].outward != sides[i - 2].outward ||
             sides[i].outward != sides[i + 1].outward)
             continue;
         const double turn = qg_side_turn(&sides[from], &sides[to], &sides[i]);
-        note(&worst, turn * turn / distance2(&sides[from], &sides[to]), i);
+        keep_worst(&worst, turn * turn / distance2(&sides[from], &sides[to]), i);
     }
     return worst;
 }
 
-/* The corner at which a chord must be split, or QG_NONE if it may stand. */
-static uint32_t judge(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t to) {
+/* Returns the corner at which a chord must be split, or QG_NONE if it is acceptable. */
+static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t from,
+                             uint32_t to) {
     if (to - from < 2) return QG_NONE;
-    const qg_side *sides = t->sides.items;
+    const qg_contour_side *sides = t->sides.items;
     const bool is_open = chain->across == QG_OPEN_EDGE;
     const double limit =
         is_open ? t->config->deviation : qg_fmin(t->config->deviation, SHARED_DEVIATION);
-    const flaw far = farthest(sides, from, to);
+    /* The three tests go from the cheapest to the dearest: the deviation, real corners, and
+     * safety. */
+    const violation far = farthest(sides, from, to);
     if (far.amount == 0) return QG_NONE;
     if (far.amount > limit * limit || distance2(&sides[from], &sides[to]) == 0) return far.corner;
-    const flaw cut = sharpest(sides, from, to);
+    const violation cut = worst_cut_corner(sides, from, to);
     if (is_open && sqrt(cut.amount) + VOXEL_NOISE > limit && cut.amount > 0) return cut.corner;
-    const flaw unsafe = trespass(t, from, to, is_open);
+    const violation unsafe = worst_overreach(t, from, to, is_open);
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;
 }
 
-/* Splits the chords between two kept corners, from the first on, until all may stand. */
-static void refine(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t end) {
+/* Splits the chords between two kept corners, from the first on, until all are acceptable. */
+static void refine(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t from,
+                   uint32_t end) {
     while (from < end) {
-        const uint32_t to = qg_next_kept(t->sides.items, from), corner = judge(t, chain, from, to);
+        const uint32_t to = qg_next_kept(t->sides.items, from),
+                       corner = split_corner(t, chain, from, to);
         if (corner == QG_NONE)
             from = to;
         else
@@ -126,21 +194,23 @@ static void refine(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t e
     }
 }
 
-void qg_split_chord(qg_trace *t, const qg_chain *chain, uint32_t from, uint32_t to) {
+void qg_split_chord(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t from,
+                    uint32_t to) {
     if (to - from < 2) return;
     t->sides.items[farthest(t->sides.items, from, to).corner].kept = true;
     refine(t, chain, from, to);
 }
 
-/* Splitting from the top down keeps corners that later splits made needless. */
-static void prune(qg_trace *t, const qg_chain *chain, uint32_t least) {
-    qg_side *sides = t->sides.items;
+/* Splitting from the top down keeps corners that later splits make needless. This drops each
+ * corner whose two chords can be one, but leaves at least `least` chords. */
+static void prune(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t least) {
+    qg_contour_side *sides = t->sides.items;
     uint32_t chords = 0;
     for (uint32_t i = chain->first; i < chain->last; i++) chords += sides[i].kept;
     for (uint32_t from = chain->first, middle = qg_next_kept(sides, from);
          middle < chain->last && chords > least;) {
         const uint32_t to = qg_next_kept(sides, middle);
-        if (judge(t, chain, from, to) == QG_NONE) {
+        if (split_corner(t, chain, from, to) == QG_NONE) {
             sides[middle].kept = false;
             chords--;
         } else {
@@ -150,9 +220,10 @@ static void prune(qg_trace *t, const qg_chain *chain, uint32_t least) {
     }
 }
 
-static void simplify(qg_trace *t, const qg_chain *chain) {
-    qg_side *sides = t->sides.items;
+static void simplify(qg_traced_contours *t, const qg_contour_chain *chain) {
+    qg_contour_side *sides = t->sides.items;
     const bool is_ring = distance2(&sides[chain->first], &sides[chain->last]) == 0;
+    /* A closed chain has no chord to start from, so it is first cut into four. */
     if (is_ring) {
         const uint32_t opposite = farthest(sides, chain->first, chain->last).corner;
         sides[opposite].kept = true;
@@ -160,13 +231,14 @@ static void simplify(qg_trace *t, const qg_chain *chain) {
         qg_split_chord(t, chain, opposite, chain->last);
     }
     refine(t, chain, chain->first, chain->last);
-    prune(t, chain, is_ring ? LEAST_RING : 1);
+    prune(t, chain, is_ring ? MIN_RING_VERTICES : 1);
 }
 
-void qg_simplify_chains(qg_trace *t) {
+void qg_simplify_chains(qg_traced_contours *t) {
     for (uint32_t c = 0; c < t->chains.count; c++) {
-        const qg_chain *chain = &t->chains.items[c];
+        const qg_contour_chain *chain = &t->chains.items[c];
         t->sides.items[chain->first].kept = t->sides.items[chain->last].kept = true;
+        /* A seam is straight already. */
         if (!qg_is_seam(chain->across)) simplify(t, chain);
     }
 }

@@ -1,22 +1,23 @@
-/* trace.c: following each region's border, one cell's side at a time, with the region on the left.
- * Where two cells touch only at a corner the border turns round its own cell, so they stay apart.
- */
+/* trace.c: follows each region's boundary, one cell's side at a time, with the region on the
+ * left. Where two cells touch only at a corner, the boundary turns round its own cell, so they
+ * stay apart. Each closed ring is then cut into chains, wherever what lies across it changes. */
 #include "baker/contour/trace.h"
 
-/* Both tiles number the unbroken stretches of floor that cross their common side alike. */
+/* A seam is a side of the tile, and a stretch is an unbroken run of floor that crosses it. Both
+ * tiles number the stretches alike, which later tells which of their edges join. */
 typedef struct seam {
-    uint32_t start[QG_TILE_CELLS]; /* by column along the side: added to a cell, its place below */
+    uint32_t start[QG_TILE_CELLS]; /* by column; add a cell to get its index in `stretches` */
     qg_index_list stretches;
 } seam;
 
 typedef struct tracer {
-    qg_trace *trace;
+    qg_traced_contours *trace;
     qg_arena *arena;
     seam seams[4];
     uint8_t *is_traced; /* by cell: its west side is in a ring */
 } tracer;
 
-static uint32_t region_beside(const qg_trace *t, uint32_t cell, int direction) {
+static uint32_t region_beside(const qg_traced_contours *t, uint32_t cell, int direction) {
     return qg_region_beside(t->floor, t->regions, cell, direction);
 }
 
@@ -36,6 +37,8 @@ static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_aren
         for (uint32_t cell = first[0]; cell < first[1]; cell++) {
             if (!QG_APPEND(arena, &out->stretches, QG_NONE)) return false;
             if (!crosses_seam(floor, cell, side)) continue;
+            /* A stretch continues only if the cells are neighbours on both sides of the seam.
+             * That test reads the same from either tile. */
             const uint32_t before = qg_next(floor, cell, back);
             const bool goes_on =
                 i > 0 && crosses_seam(floor, before, side) &&
@@ -47,8 +50,8 @@ static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_aren
     return true;
 }
 
-/* What is across a side. Kept floor that has no region is in the next tile. */
-static uint32_t look_across(const tracer *t, qg_side side) {
+/* Returns what is across a side. Kept floor that has no region is in the next tile. */
+static uint32_t look_across(const tracer *t, qg_contour_side side) {
     const uint32_t next = qg_next(t->trace->floor, side.cell, side.outward);
     if (!qg_is_kept(t->trace->floor, next)) return QG_OPEN_EDGE;
     if (t->trace->regions->label[next] != QG_NONE) return t->trace->regions->label[next];
@@ -57,9 +60,10 @@ static uint32_t look_across(const tracer *t, qg_side side) {
     return s->stretches.items[s->start[along[side.outward]] + side.cell];
 }
 
-/* Goes straight on if it can; else round its own cell, or round the cell outside. */
-static qg_side next_side(const qg_floor *floor, const uint32_t *label, qg_side side,
-                         uint32_t region) {
+/* Returns the next side of a region's boundary. There are three cases: a convex corner, where it
+ * turns round its own cell; a straight run; and a concave corner. */
+static qg_contour_side next_side(const qg_floor *floor, const uint32_t *label, qg_contour_side side,
+                                 uint32_t region) {
     static const int8_t step_x[4] = {1, 0, -1, 0}, step_z[4] = {0, -1, 0, 1};
     const int ahead = (side.outward + 1) & 3;
     const uint32_t on = qg_next(floor, side.cell, ahead), out = qg_next(floor, on, side.outward);
@@ -78,7 +82,8 @@ static qg_side next_side(const qg_floor *floor, const uint32_t *label, qg_side s
 
 /* True if a chain must end between two sides: something else lies across them, a seam turns the
  * tile's corner, or the region across has a break of its own here. */
-static bool is_break(const qg_trace *t, const qg_side *before, const qg_side *after) {
+static bool is_break(const qg_traced_contours *t, const qg_contour_side *before,
+                     const qg_contour_side *after) {
     if (before->across != after->across) return true;
     if (before->across == QG_OPEN_EDGE || before->outward == after->outward) return false;
     if (qg_is_seam(before->across)) return true;
@@ -87,16 +92,16 @@ static bool is_break(const qg_trace *t, const qg_side *before, const qg_side *af
                before->across;
 }
 
-static void reverse(qg_side *first, qg_side *end) {
+static void reverse(qg_contour_side *first, qg_contour_side *end) {
     for (end--; first < end; first++, end--) {
-        const qg_side held = *first;
+        const qg_contour_side swapped = *first;
         *first = *end;
-        *end = held;
+        *end = swapped;
     }
 }
 
 /* Turns a ring to start at a break or, if it has none, at its extreme corner. */
-static void choose_start(const qg_trace *t, qg_side *sides, uint32_t count) {
+static void choose_start(const qg_traced_contours *t, qg_contour_side *sides, uint32_t count) {
     uint32_t start = 0;
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
         if (is_break(t, &sides[before], &sides[i])) {
@@ -106,25 +111,29 @@ static void choose_start(const qg_trace *t, qg_side *sides, uint32_t count) {
         if (3 * sides[i].x + 2 * sides[i].z < 3 * sides[start].x + 2 * sides[start].z) start = i;
     }
     if (start == 0) return;
+    /* Three reversals rotate the array in place. */
     reverse(sides, sides + start);
     reverse(sides + start, sides + count);
     reverse(sides, sides + count);
 }
 
-static bool list_shared_sides(qg_trace *t, qg_chain chain, qg_arena *arena) {
+static bool list_shared_sides(qg_traced_contours *t, qg_contour_chain chain, qg_arena *arena) {
     for (uint32_t i = chain.first; i < chain.last; i++) {
-        const qg_side *side = &t->sides.items[i];
-        if (!QG_APPEND(arena, &t->shared, qg_key(qg_side_name(side->cell, side->outward), i)))
+        const qg_contour_side *side = &t->sides.items[i];
+        if (!QG_APPEND(arena, &t->shared, qg_key(qg_side_id(side->cell, side->outward), i)))
             return false;
     }
     return true;
 }
 
-static bool list_chains(qg_trace *t, qg_ring ring, qg_arena *arena) {
-    const qg_side *sides = t->sides.items;
+/* Cuts a ring into chains at its breaks. */
+static bool list_chains(qg_traced_contours *t, qg_contour_ring ring, qg_arena *arena) {
+    const qg_contour_side *sides = t->sides.items;
     for (uint32_t first = ring.first, i = first + 1; i <= ring.last; i++) {
         if (i < ring.last && !is_break(t, &sides[i - 1], &sides[i])) continue;
-        const qg_chain chain = {first, i, ring.region, sides[first].across};
+        const qg_contour_chain chain = {first, i, ring.region, sides[first].across};
+        /* Open edges and seams have greater numbers than any region, so this skips only the
+         * second copy of a shared border. */
         if (chain.across > ring.region && !QG_APPEND(arena, &t->chains, chain)) return false;
         if (qg_is_shared(chain.across) && !list_shared_sides(t, chain, arena)) return false;
         first = i;
@@ -134,13 +143,13 @@ static bool list_chains(qg_trace *t, qg_ring ring, qg_arena *arena) {
 
 /* Follows the ring that has the west side of a cell. */
 static bool trace_ring(tracer *tr, uint32_t start) {
-    qg_trace *t = tr->trace;
+    qg_traced_contours *t = tr->trace;
     const uint32_t *label = t->regions->label;
-    qg_ring ring = {.first = t->sides.count, .region = label[start]};
-    qg_side side = {.x = (uint8_t)qg_cell_x(t->floor, start),
-                    .z = (uint8_t)qg_cell_z(t->floor, start),
-                    .outward = QG_WEST,
-                    .cell = start};
+    qg_contour_ring ring = {.first = t->sides.count, .region = label[start]};
+    qg_contour_side side = {.x = (uint8_t)qg_cell_x(t->floor, start),
+                            .z = (uint8_t)qg_cell_z(t->floor, start),
+                            .outward = QG_WEST,
+                            .cell = start};
     do {
         side.across = look_across(tr, side);
         if (!QG_APPEND(tr->arena, &t->sides, side)) return false;
@@ -149,21 +158,22 @@ static bool trace_ring(tracer *tr, uint32_t start) {
     } while (side.cell != start || side.outward != QG_WEST);
     ring.last = t->sides.count;
     choose_start(t, t->sides.items + ring.first, ring.last - ring.first);
-    const qg_side closing = t->sides.items[ring.first];
+    const qg_contour_side closing = t->sides.items[ring.first];
     return QG_APPEND(tr->arena, &t->sides, closing) && QG_APPEND(tr->arena, &t->rings, ring) &&
            list_chains(t, ring, tr->arena);
 }
 
 /* Every ring has a side that faces west, so only those are looked for. */
-bool qg_trace_regions(qg_trace *t, qg_arena *arena) {
-    const qg_index_list fringe = t->regions->fringe;
+bool qg_trace_regions(qg_traced_contours *t, qg_arena *arena) {
+    const qg_index_list boundary_cells = t->regions->boundary_cells;
     tracer tr = {.trace = t, .arena = arena};
     tr.is_traced = QG_ZEROS(arena, uint8_t, t->floor->spans->count);
-    if (!tr.is_traced || !QG_RESERVE(arena, &t->sides, 3 * (size_t)fringe.count)) return false;
+    if (!tr.is_traced || !QG_RESERVE(arena, &t->sides, 3 * (size_t)boundary_cells.count))
+        return false;
     for (int side = 0; side < 4; side++)
         if (!number_stretches(t->floor, side, &tr.seams[side], arena)) return false;
-    for (uint32_t i = 0; i < fringe.count; i++) {
-        const uint32_t cell = fringe.items[i];
+    for (uint32_t i = 0; i < boundary_cells.count; i++) {
+        const uint32_t cell = boundary_cells.items[i];
         if (!tr.is_traced[cell] && region_beside(t, cell, QG_WEST) != t->regions->label[cell] &&
             !trace_ring(&tr, cell))
             return false;

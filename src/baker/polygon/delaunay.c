@@ -1,7 +1,9 @@
+/* delaunay.c: implements delaunay.h by edge flips. Each change queues the edges that it may have
+ * spoiled, and legalize() flips those that fail the in-circle test until none is left. */
 #include "baker/polygon/delaunay.h"
 
 void qg_delaunay_clear(qg_delaunay *d) {
-    d->points.count = d->leaving.count = d->edges.count = d->changed.count = d->unsure.count = 0;
+    d->points.count = d->leaving.count = d->edges.count = d->changed.count = d->to_check.count = 0;
 }
 
 uint32_t qg_delaunay_add(qg_delaunay *d, qg_fixed point) {
@@ -32,12 +34,12 @@ static void set_triangle(qg_delaunay *d, uint32_t t, qg_half_edge a, qg_half_edg
     d->changed.items[t] = 1;
 }
 
-static qg_half_edge plain(uint32_t from, uint32_t twin) {
+static qg_half_edge untagged(uint32_t from, uint32_t twin) {
     return (qg_half_edge){from, twin, QG_NONE};
 }
 
-static void doubt(qg_delaunay *d, uint32_t edge) {
-    (void)QG_APPEND(d->arena, &d->unsure, edge);
+static void queue_check(qg_delaunay *d, uint32_t edge) {
+    (void)QG_APPEND(d->arena, &d->to_check, edge);
 }
 
 /*      c                c        Edge e runs from a to b. Afterwards it runs from d to c,
@@ -50,8 +52,8 @@ static void flip(qg_delaunay *d, uint32_t e) {
     const uint32_t twin = h[e].twin, one = e / 3, two = twin / 3;
     const qg_half_edge bc = h[qg_edge_next(e)], ca = h[qg_edge_before(e)];
     const qg_half_edge ad = h[qg_edge_next(twin)], db = h[qg_edge_before(twin)];
-    set_triangle(d, one, plain(db.from, 3 * two), ca, ad);
-    set_triangle(d, two, plain(ca.from, 3 * one), db, bc);
+    set_triangle(d, one, untagged(db.from, 3 * two), ca, ad);
+    set_triangle(d, two, untagged(ca.from, 3 * one), db, bc);
 }
 
 /* True if an edge is free to flip: untagged, and the diagonal of a strictly convex quadrilateral.
@@ -66,42 +68,47 @@ static bool can_flip(const qg_delaunay *d, uint32_t e) {
            qg_fixed_turn(right, left, qg_edge_start(d, twin)) < 0;
 }
 
-static int64_t lift(qg_fixed p, qg_fixed origin) {
+static int64_t squared_distance(qg_fixed p, qg_fixed origin) {
     return (int64_t)(p.x - origin.x) * (p.x - origin.x) +
            (int64_t)(p.z - origin.z) * (p.z - origin.z);
 }
 
 /* True if the point across an edge is inside the circle round the edge's own triangle. */
-static bool is_encroached(const qg_delaunay *d, uint32_t e) {
+static bool violates_delaunay(const qg_delaunay *d, uint32_t e) {
     const qg_fixed a = qg_edge_start(d, e), b = qg_edge_start(d, qg_edge_next(e));
     const qg_fixed c = qg_edge_start(d, qg_edge_before(e));
     const qg_fixed p = qg_edge_start(d, qg_edge_before(d->edges.items[e].twin));
-    return lift(a, p) * qg_fixed_turn(p, b, c) + lift(b, p) * qg_fixed_turn(p, c, a) +
-               lift(c, p) * qg_fixed_turn(p, a, b) >
+    /* This is the in-circle determinant, with `p` as the origin. */
+    return squared_distance(a, p) * qg_fixed_turn(p, b, c) +
+               squared_distance(b, p) * qg_fixed_turn(p, c, a) +
+               squared_distance(c, p) * qg_fixed_turn(p, a, b) >
            0;
 }
 
-static void doubt_triangle(qg_delaunay *d, uint32_t t, uint32_t first) {
-    for (uint32_t k = first; k < 3; k++) doubt(d, 3 * t + k);
+static void queue_triangle(qg_delaunay *d, uint32_t t, uint32_t first) {
+    for (uint32_t k = first; k < 3; k++) queue_check(d, 3 * t + k);
 }
 
+/* Flips queued edges until all are Delaunay or constrained. A flip queues the four edges around
+ * it. */
 static void legalize(qg_delaunay *d) {
-    while (d->unsure.count > 0) {
-        const uint32_t e = d->unsure.items[--d->unsure.count], twin = d->edges.items[e].twin;
-        if (twin == QG_NONE || !is_encroached(d, e) || !can_flip(d, e)) continue;
+    while (d->to_check.count > 0) {
+        const uint32_t e = d->to_check.items[--d->to_check.count], twin = d->edges.items[e].twin;
+        if (twin == QG_NONE || !violates_delaunay(d, e) || !can_flip(d, e)) continue;
         flip(d, e);
-        doubt_triangle(d, e / 3, 1);
-        doubt_triangle(d, twin / 3, 1);
+        queue_triangle(d, e / 3, 1);
+        queue_triangle(d, twin / 3, 1);
     }
 }
 
 bool qg_delaunay_start(qg_delaunay *d, const uint32_t *corners, uint32_t count) {
     if (!reserve(d, count)) return false;
+    /* Make a fan from the first corner, and then flip it into shape. */
     for (uint32_t i = 2; i < count; i++) {
         const uint32_t t = new_triangle(d);
-        set_triangle(d, t, plain(corners[0], t ? 3 * t - 1 : QG_NONE),
-                     plain(corners[i - 1], QG_NONE), plain(corners[i], QG_NONE));
-        doubt(d, 3 * t);
+        set_triangle(d, t, untagged(corners[0], t ? 3 * t - 1 : QG_NONE),
+                     untagged(corners[i - 1], QG_NONE), untagged(corners[i], QG_NONE));
+        queue_check(d, 3 * t);
     }
     legalize(d);
     return true;
@@ -116,7 +123,7 @@ uint32_t qg_delaunay_edge(const qg_delaunay *d, uint32_t a, uint32_t b) {
         e = h[qg_edge_before(e)].twin;
     } while (e != start && e != QG_NONE);
     if (e == start) return QG_NONE;
-    for (e = start; h[e].twin != QG_NONE;) { /* we met the rim, so turn right too */
+    for (e = start; h[e].twin != QG_NONE;) { /* we met the boundary, so turn right too */
         e = qg_edge_next(h[e].twin);
         if (h[qg_edge_next(e)].from == b) return e;
     }
@@ -129,14 +136,14 @@ static uint32_t halve(qg_delaunay *d, uint32_t e, uint32_t point) {
     const qg_half_edge ab = d->edges.items[e], bc = d->edges.items[qg_edge_next(e)];
     const qg_half_edge ca = d->edges.items[qg_edge_before(e)];
     const uint32_t one = e / 3, two = new_triangle(d);
-    set_triangle(d, one, plain(ab.from, QG_NONE), plain(point, QG_NONE), ca);
-    set_triangle(d, two, plain(point, QG_NONE), bc, plain(ca.from, 3 * one + 1));
-    doubt(d, 3 * one + 2);
-    doubt(d, 3 * two + 1);
+    set_triangle(d, one, untagged(ab.from, QG_NONE), untagged(point, QG_NONE), ca);
+    set_triangle(d, two, untagged(point, QG_NONE), bc, untagged(ca.from, 3 * one + 1));
+    queue_check(d, 3 * one + 2);
+    queue_check(d, 3 * two + 1);
     return two;
 }
 
-bool qg_delaunay_split_rim(qg_delaunay *d, uint32_t edge, uint32_t point) {
+bool qg_delaunay_split_boundary(qg_delaunay *d, uint32_t edge, uint32_t point) {
     const qg_fixed p = d->points.items[point], apex = qg_edge_start(d, qg_edge_before(edge));
     if (qg_fixed_turn(qg_edge_start(d, edge), p, apex) <= 0 ||
         qg_fixed_turn(p, qg_edge_start(d, qg_edge_next(edge)), apex) <= 0 || !reserve(d, 1))
@@ -161,16 +168,16 @@ static void split_edge(qg_delaunay *d, uint32_t e, uint32_t point) {
 static void split_triangle(qg_delaunay *d, uint32_t t, uint32_t point) {
     const qg_half_edge *old = d->edges.items + (size_t)3 * t, ab = old[0], bc = old[1], ca = old[2];
     const uint32_t u = new_triangle(d), v = new_triangle(d);
-    set_triangle(d, t, ab, plain(bc.from, QG_NONE), plain(point, QG_NONE));
-    set_triangle(d, u, bc, plain(ca.from, QG_NONE), plain(point, 3 * t + 1));
-    set_triangle(d, v, ca, plain(ab.from, 3 * t + 2), plain(point, 3 * u + 1));
-    doubt(d, 3 * t);
-    doubt(d, 3 * u);
-    doubt(d, 3 * v);
+    set_triangle(d, t, ab, untagged(bc.from, QG_NONE), untagged(point, QG_NONE));
+    set_triangle(d, u, bc, untagged(ca.from, QG_NONE), untagged(point, 3 * t + 1));
+    set_triangle(d, v, ca, untagged(ab.from, 3 * t + 2), untagged(point, 3 * u + 1));
+    queue_check(d, 3 * t);
+    queue_check(d, 3 * u);
+    queue_check(d, 3 * v);
 }
 
-/* Walks to the triangle that holds `p`, which always ends in a Delaunay triangulation. Sets `*on`
- * to an edge of it that `p` lies on, or QG_NONE. */
+/* Walks to the triangle that contains `p`. In a Delaunay triangulation such a walk cannot cycle.
+ * Sets `*on` to an edge of it that `p` lies on, or QG_NONE. */
 static uint32_t locate(const qg_delaunay *d, qg_fixed p, uint32_t t, uint32_t *on) {
     *on = QG_NONE;
     for (uint32_t k = 0; k < 3;) {
@@ -207,7 +214,7 @@ static bool crosses(const qg_delaunay *d, uint32_t e, qg_fixed a, qg_fixed b) {
            qg_fixed_turn(a, b, qg_edge_start(d, qg_edge_next(e))) > 0;
 }
 
-/* The first edge that the segment from inner point `a` toward `to` crosses, from right to left. */
+/* Returns the first edge that the segment from inner point `a` toward `to` crosses. */
 static uint32_t first_crossing(const qg_delaunay *d, uint32_t a, qg_fixed to) {
     const uint32_t start = d->leaving.items[a];
     uint32_t e = start;
@@ -223,6 +230,8 @@ typedef struct point_pair {
 } point_pair;
 typedef QG_LIST(point_pair) pair_list;
 
+/* Lists the edges that the segment from `a` to `b` crosses. They are listed by their ends,
+ * because flips renumber half-edges. Returns false if it runs into a point or the boundary. */
 static bool list_crossings(qg_delaunay *d, uint32_t a, uint32_t b, pair_list *out) {
     const qg_half_edge *h = d->edges.items;
     const qg_fixed from = d->points.items[a], to = d->points.items[b];
@@ -237,7 +246,7 @@ static bool list_crossings(qg_delaunay *d, uint32_t a, uint32_t b, pair_list *ou
 }
 
 /* Flips the crossing edges in turn, putting back any that still crosses or cannot flip yet. */
-static bool clear_way(qg_delaunay *d, uint32_t a, uint32_t b) {
+static bool flip_crossing_edges(qg_delaunay *d, uint32_t a, uint32_t b) {
     const qg_fixed from = d->points.items[a], to = d->points.items[b];
     pair_list queue = {0};
     if (!list_crossings(d, a, b, &queue)) return false;
@@ -245,14 +254,15 @@ static bool clear_way(qg_delaunay *d, uint32_t a, uint32_t b) {
         const uint32_t e = qg_delaunay_edge(d, queue.items[i].a, queue.items[i].b),
                        twin = d->edges.items[e].twin;
         if (!can_flip(d, e)) {
+            /* A whole round with no flip means that a constrained edge is in the way. */
             if (++idle > queue.count) return false;
             continue;
         }
         idle = 0;
         flip(d, e);
         const uint32_t made = e - e % 3, other = twin - twin % 3;
-        doubt_triangle(d, e / 3, 0);
-        doubt_triangle(d, twin / 3, 0);
+        queue_triangle(d, e / 3, 0);
+        queue_triangle(d, twin / 3, 0);
         if (crosses(d, made, from, to) || crosses(d, other, from, to))
             queue.items[i] = (point_pair){d->edges.items[made].from, d->edges.items[other].from};
         else
@@ -261,9 +271,9 @@ static bool clear_way(qg_delaunay *d, uint32_t a, uint32_t b) {
     return true;
 }
 
-bool qg_delaunay_force(qg_delaunay *d, uint32_t a, uint32_t b, uint32_t tag) {
+bool qg_delaunay_constrain(qg_delaunay *d, uint32_t a, uint32_t b, uint32_t tag) {
     uint32_t e = qg_delaunay_edge(d, a, b);
-    if (e == QG_NONE && clear_way(d, a, b)) e = qg_delaunay_edge(d, a, b);
+    if (e == QG_NONE && flip_crossing_edges(d, a, b)) e = qg_delaunay_edge(d, a, b);
     if (e == QG_NONE) return false;
     d->edges.items[e].tag = tag;
     legalize(d);

@@ -1,9 +1,11 @@
-/* footing.h: the floor cell under each column that a polygon enters.
+/* footprint.h: a polygon's footprint, which is the floor cell under it in each column that it
+ * enters. The height stage reads the ground from it.
  *
- * A simplified outline reaches past its region's own cells, into columns that may hold several
- * storeys. So we start from the cell at one corner, and follow the floor's links, row by row. */
-#ifndef QG_POLYGON_FOOTING_H
-#define QG_POLYGON_FOOTING_H
+ * A simplified outline reaches past its region's own cells, into columns that may have several
+ * storeys. To find the right one, we start from the cell at one corner and go from neighbour to
+ * neighbour, row by row. */
+#ifndef QG_POLYGON_FOOTPRINT_H
+#define QG_POLYGON_FOOTPRINT_H
 
 #include "baker/contour/outlines.h"
 
@@ -13,21 +15,25 @@ typedef struct qg_footing {
     uint32_t cells[QG_TILE_CELLS][QG_TILE_CELLS]; /* by row, then column */
 } qg_footing;
 
-/* `holds` has an entry for each of the tile's corners. */
-void qg_footing_find(qg_footing *footing, const qg_floor *floor, const qg_tile *tile,
-                     uint32_t polygon, const qg_corner_cell *holds);
+/* Finds the footprint of one polygon. `corner_cells` has an entry for each of the tile's
+ * corners. */
+void qg_footing_find(qg_footing *footprint, const qg_floor *floor, const qg_tile *tile,
+                     uint32_t polygon, const qg_corner_cell *corner_cells);
 
-/* How far below and above a cell's ground a surface may be, on its way over a step beside it. */
-typedef struct qg_leeway {
+/* How far below and above a cell's ground a surface may be, in height units, on its way over a
+ * step beside it. */
+typedef struct qg_step_tolerance {
     int32_t below, above;
-} qg_leeway;
+} qg_step_tolerance;
 
-qg_leeway qg_leeway_at(const qg_floor *floor, uint32_t cell);
+/* Returns three quarters of the way to a cell's lowest neighbour, and to its highest. */
+qg_step_tolerance qg_step_tolerance_at(const qg_floor *floor, uint32_t cell);
 
-/* Gives the grid the leeway of every cell. */
-void qg_footing_add_leeway(qg_footing *footing, const qg_floor *floor);
+/* Fills in the step tolerance of every cell of the footprint's grid. */
+void qg_footprint_add_tolerances(qg_footing *footprint, const qg_floor *floor);
 
-/* Not a cell if the polygon does not enter the column. */
+/* Returns the footprint's cell at (x, z). The result fails qg_is_cell() if the polygon does not
+ * enter that column. */
 static inline uint32_t qg_footing_at(const qg_footing *f, int32_t x, int32_t z) {
     return z >= f->top && z < f->end && x >= f->grid.first[z] && x <= f->grid.last[z]
                ? f->cells[z][x]

@@ -1,12 +1,12 @@
-/* heights.c: making a polygon's surface follow the ground, with as few points as will do.
+/* heights.c: gives each polygon a triangulated surface that follows the ground, with few points.
  *
- * Each edge is sampled first, from its own two ends only, so both polygons that share it bend it
- * alike. Then the cell that is worst off in each triangle becomes a point of a Delaunay
- * triangulation, until none is too far off (greedy insertion; Garland and Heckbert 1995). Flat
- * ground, and any one plane, needs no points at all.
+ * Each edge is sampled first, using only its own two ends, so both polygons that share it give
+ * it the same points. Then the cell with the greatest error in each triangle becomes a point of
+ * a Delaunay triangulation, until no error is too great (greedy insertion; Garland and Heckbert
+ * 1995). Ground that is one plane needs no points at all.
  *
- * A surface that passes between the two levels of a step, in the cells beside it, is right there.
- * So stairs become a ramp, and not a hundred triangles. */
+ * In the cells beside a step, a surface that passes between the step's two levels counts as
+ * right. So stairs become a ramp, and not a hundred triangles. */
 #include "baker/polygon/delaunay.h"
 #include "baker/polygon/footing.h"
 #include "baker/polygon/polygons.h"
@@ -17,20 +17,21 @@ enum { /* in height units */
        MEAN_ERROR = QG_HEIGHT_UNITS * 2 / 5, /* by which a whole triangle may float or sink */
        FLAT = QG_HEIGHT_UNITS / 4
 };
-enum { MEAN_CELLS = 24, MOST_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELLS / 2 };
+enum { MEAN_CELLS = 24, MAX_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELLS / 2 };
 
-typedef struct surveyor {
+typedef struct height_builder {
     const qg_floor *floor;
     const qg_kernels *kernels;
     const qg_polygons *polygons;
-    qg_delaunay mesh;    /* of the polygon in hand */
-    qg_footing *footing; /* likewise */
+    qg_delaunay mesh;      /* of the current polygon */
+    qg_footing *footprint; /* likewise */
     QG_LIST(qg_fixed) points;
     QG_LIST(qg_triangle) triangles;
-} surveyor;
+} height_builder;
 
-static bool spans_step(const qg_floor *floor, uint32_t cell, int32_t off) {
-    const qg_leeway allowed = qg_leeway_at(floor, cell);
+/* Returns true if a surface that is `off` above a cell's ground is within its step tolerance. */
+static bool is_within_step(const qg_floor *floor, uint32_t cell, int32_t off) {
+    const qg_step_tolerance allowed = qg_step_tolerance_at(floor, cell);
     return off >= -allowed.below && off <= allowed.above;
 }
 
@@ -41,26 +42,27 @@ typedef struct sample {
 } sample;
 
 /* A cell, and where a point is from its centre, in cells. */
-typedef struct bearing {
+typedef struct cell_offset {
     uint32_t cell;
     double x, z;
-} bearing;
+} cell_offset;
 
-static bearing step_if_kept(const qg_floor *floor, bearing b, int direction) {
+static cell_offset step_if_kept(const qg_floor *floor, cell_offset b, int direction) {
     const uint32_t next = qg_next(floor, b.cell, direction);
     if (!qg_is_kept(floor, next)) return b;
-    return (bearing){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
+    return (cell_offset){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
 }
 
-/* The ground at a point on an edge is read from the cell that holds the point, so that the polygon
- * across the edge reads the same. If that is not floor, a cell of our own beside it has to do. */
-static sample sample_at(const surveyor *s, int32_t x, int32_t z) {
+/* The ground at a point on an edge is read from the cell that contains the point, so that the
+ * polygon across the edge reads the same. If that is not floor, a cell of our own beside it has to
+ * do. */
+static sample sample_at(const height_builder *s, int32_t x, int32_t z) {
     const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
-    for (int i = 0; i < 4; i++) { /* the cell that holds the point, then the three nearest it */
+    for (int i = 0; i < 4; i++) { /* the cell that contains the point, then the three nearest it */
         const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
                       cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
-        bearing b = {qg_footing_at(s->footing, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
-                     (double)z / QG_SUBCELLS - cz - 0.5};
+        cell_offset b = {qg_footing_at(s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
+                         (double)z / QG_SUBCELLS - cz - 0.5};
         if (!qg_is_cell(b.cell)) continue;
         if (i & 1) b = step_if_kept(s->floor, b, toward_x > 0 ? QG_WEST : QG_EAST);
         if (i & 2) b = step_if_kept(s->floor, b, toward_z > 0 ? QG_NORTH : QG_SOUTH);
@@ -70,15 +72,16 @@ static sample sample_at(const surveyor *s, int32_t x, int32_t z) {
     return (sample){{x, 0, z}, QG_NONE, false};
 }
 
-/* The sample between two that is farthest in height from the line joining them, if it is too far.
- */
-static int32_t worst_sample(const surveyor *s, const sample *samples, int32_t from, int32_t to) {
+/* Returns the sample between two others that is farthest in height from the line joining them,
+ * or -1 if none is too far. */
+static int32_t worst_sample(const height_builder *s, const sample *samples, int32_t from,
+                            int32_t to) {
     const double rise = (double)(samples[to].at.y - samples[from].at.y) / (to - from);
     int32_t worst = -1, most = EDGE_ERROR;
     for (int32_t i = from + 1; i < to; i++) {
         const int32_t off = samples[from].at.y + (int32_t)(rise * (i - from)) - samples[i].at.y;
         if (qg_abs(off) <= most || samples[i].cell == QG_NONE ||
-            spans_step(s->floor, samples[i].cell, off))
+            is_within_step(s->floor, samples[i].cell, off))
             continue;
         most = qg_abs(off);
         worst = i;
@@ -88,13 +91,14 @@ static int32_t worst_sample(const surveyor *s, const sample *samples, int32_t fr
 
 /* Samples the edge from `a` to `b` about once a cell, and marks those needed. Returns the last's
  * index. */
-static int32_t connectivity_edge(const surveyor *s, qg_fixed a, qg_fixed b, sample *samples) {
+static int32_t sample_edge(const height_builder *s, qg_fixed a, qg_fixed b, sample *samples) {
     const int32_t last = qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS;
     const double dx = (double)(b.x - a.x) / last, dz = (double)(b.z - a.z) / last;
     samples[0] = (sample){a, QG_NONE, true};
     for (int32_t i = 1; i < last; i++)
         samples[i] = sample_at(s, qg_round(a.x + dx * i), qg_round(a.z + dz * i));
     samples[last] = (sample){b, QG_NONE, true};
+    /* This is Douglas-Peucker simplification on the heights. */
     for (int32_t from = 0; from < last;) {
         int32_t to = from + 1;
         while (!samples[to].kept) to++;
@@ -107,16 +111,18 @@ static int32_t connectivity_edge(const surveyor *s, qg_fixed a, qg_fixed b, samp
     return last;
 }
 
-static void bend_edge(surveyor *s, uint32_t from, uint32_t to) {
+/* Adds the points that one edge of the polygon needs. */
+static void subdivide_edge(height_builder *s, uint32_t from, uint32_t to) {
     const qg_fixed a = s->mesh.points.items[from], b = s->mesh.points.items[to];
+    /* Always sample in the same direction, so that the polygon across the edge rounds alike. */
     const bool forward = a.x < b.x || (a.x == b.x && a.z < b.z);
-    sample samples[MOST_SAMPLES];
-    const int32_t last = connectivity_edge(s, forward ? a : b, forward ? b : a, samples);
+    sample samples[MAX_SAMPLES];
+    const int32_t last = sample_edge(s, forward ? a : b, forward ? b : a, samples);
     for (int32_t i = 1; i < last; i++) {
         const sample *next = &samples[forward ? i : last - i];
         const uint32_t point = next->kept ? qg_delaunay_add(&s->mesh, next->at) : QG_NONE;
         if (point == QG_NONE) continue;
-        if (qg_delaunay_split_rim(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), point))
+        if (qg_delaunay_split_boundary(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), point))
             from = point;
         else
             s->mesh.leaving.count = --s->mesh.points.count;
@@ -124,7 +130,7 @@ static void bend_edge(surveyor *s, uint32_t from, uint32_t to) {
 }
 
 /* Triangulates the polygon's own corners, putting in last those that lie on a straight line. */
-static bool start_surface(surveyor *s, uint32_t count) {
+static bool start_surface(height_builder *s, uint32_t count) {
     const qg_fixed *p = s->mesh.points.items;
     uint32_t sharp[QG_MAX_CORNERS], found = 0;
     for (uint32_t k = 0; k < count; k++)
@@ -135,35 +141,36 @@ static bool start_surface(surveyor *s, uint32_t count) {
         const uint32_t to = sharp[(i + 1) % found];
         for (uint32_t from = sharp[i], k = (from + 1) % count; k != to;
              from = k, k = (k + 1) % count)
-            if (!qg_delaunay_split_rim(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), k))
+            if (!qg_delaunay_split_boundary(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), k))
                 return false;
     }
     return true;
 }
 
-static qg_plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
+static qg_height_plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
     const double area = (double)qg_fixed_turn(a, b, c), by = b.y - a.y, cy = c.y - a.y;
     const double per_x = (cy * (b.z - a.z) - by * (c.z - a.z)) / area;
     const double per_z = (by * (c.x - a.x) - cy * (b.x - a.x)) / area;
-    return (qg_plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
+    return (qg_height_plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
 }
 
-static double plane_at(qg_plane p, int32_t x, int32_t z) {
+static double plane_at(qg_height_plane p, int32_t x, int32_t z) {
     return p.y + p.per_x * x + p.per_z * z;
 }
 
-/* A triangle holds the centres on its edges too, but for those on the polygon's rim. */
-static qg_facet facet_of(const qg_delaunay *mesh, uint32_t t) {
+/* Prepares triangle `t` for the kernel. It contains the cell centres on its edges too, except
+ * for those on the polygon's boundary. */
+static qg_fit_triangle fit_triangle_of(const qg_delaunay *mesh, uint32_t t) {
     const qg_face face = {{qg_edge_start(mesh, 3 * t), qg_edge_start(mesh, 3 * t + 1),
                            qg_edge_start(mesh, 3 * t + 2)},
                           0};
     qg_fixed low, high;
     qg_face_box(&face, &low, &high);
-    qg_facet f = {.low = {(low.x + HALF_CELL - 1) >> QG_SUBCELL_BITS, 0,
-                          (low.z + HALF_CELL - 1) >> QG_SUBCELL_BITS},
-                  .high = {(high.x - HALF_CELL) >> QG_SUBCELL_BITS, 0,
-                           (high.z - HALF_CELL) >> QG_SUBCELL_BITS},
-                  .plane = plane_of(face.v[0], face.v[1], face.v[2])};
+    qg_fit_triangle f = {.low = {(low.x + HALF_CELL - 1) >> QG_SUBCELL_BITS, 0,
+                                 (low.z + HALF_CELL - 1) >> QG_SUBCELL_BITS},
+                         .high = {(high.x - HALF_CELL) >> QG_SUBCELL_BITS, 0,
+                                  (high.z - HALF_CELL) >> QG_SUBCELL_BITS},
+                         .plane = plane_of(face.v[0], face.v[1], face.v[2])};
     for (uint32_t k = 0; k < 3; k++) {
         const qg_fixed a = face.v[k], b = face.v[(k + 1) % 3];
         f.at_origin[k] = (int32_t)qg_fixed_turn(a, b, (qg_fixed){HALF_CELL, 0, HALF_CELL}) +
@@ -174,34 +181,37 @@ static qg_facet facet_of(const qg_delaunay *mesh, uint32_t t) {
     return f;
 }
 
-static bool is_poor(qg_fit fit) {
+/* Returns true if a triangle misses some cell by too much. The limit is tighter for a large
+ * triangle that is too high or too low on average. */
+static bool needs_point(qg_fit_result fit) {
     const bool floats = fit.cells >= MEAN_CELLS && qg_abs(fit.sum) > fit.cells * MEAN_ERROR;
     return fit.most > (floats ? MEAN_ERROR : CELL_ERROR);
 }
 
-static qg_fixed worst_point(const surveyor *s, qg_fit fit) {
-    return (qg_fixed){fit.x * QG_SUBCELLS + HALF_CELL, s->footing->grid.ground[fit.z][fit.x],
+static qg_fixed worst_point(const height_builder *s, qg_fit_result fit) {
+    return (qg_fixed){fit.x * QG_SUBCELLS + HALF_CELL, s->footprint->grid.ground[fit.z][fit.x],
                       fit.z * QG_SUBCELLS + HALF_CELL};
 }
 
-/* Adds a point to triangle `t` if it needs one. Most ground has no steps, so the leeway is not
+/* Adds a point to triangle `t` if it needs one. Most ground has no steps, so the tolerances are not
  * worked out until it makes a difference. */
-static void improve(surveyor *s, uint32_t t) {
-    const qg_facet facet = facet_of(&s->mesh, t);
-    qg_fit fit = s->kernels->fit(&s->footing->grid, &facet);
-    if (is_poor(fit) && !s->footing->grid.has_leeway) {
+static void improve(height_builder *s, uint32_t t) {
+    const qg_fit_triangle triangle = fit_triangle_of(&s->mesh, t);
+    qg_fit_result fit = s->kernels->fit(&s->footprint->grid, &triangle);
+    if (needs_point(fit) && !s->footprint->grid.has_tolerance) {
         const qg_fixed worst = worst_point(s, fit);
-        const bool is_above = plane_at(facet.plane, worst.x, worst.z) > worst.y;
-        if (spans_step(s->floor, s->footing->cells[fit.z][fit.x],
-                       is_above ? fit.most : -fit.most)) {
-            qg_footing_add_leeway(s->footing, s->floor);
-            fit = s->kernels->fit(&s->footing->grid, &facet);
+        const bool is_above = plane_at(triangle.plane, worst.x, worst.z) > worst.y;
+        if (is_within_step(s->floor, s->footprint->cells[fit.z][fit.x],
+                           is_above ? fit.most : -fit.most)) {
+            qg_footprint_add_tolerances(s->footprint, s->floor);
+            fit = s->kernels->fit(&s->footprint->grid, &triangle);
         }
     }
-    if (is_poor(fit)) (void)qg_delaunay_insert(&s->mesh, worst_point(s, fit), t);
+    if (needs_point(fit)) (void)qg_delaunay_insert(&s->mesh, worst_point(s, fit), t);
 }
 
-static void refine(surveyor *s) {
+/* Checks every triangle that is new or has changed, until a whole pass finds none. */
+static void refine(height_builder *s) {
     for (bool any = true; any && !s->mesh.arena->failed;) {
         any = false;
         for (uint32_t t = 0; t < s->mesh.changed.count; t++) {
@@ -214,16 +224,17 @@ static void refine(surveyor *s) {
 }
 
 /* True if the surface is only the corners, in one plane, so that the plain fan will do. */
-static bool is_plain(const surveyor *s, uint32_t corners) {
+static bool is_planar(const height_builder *s, uint32_t corners) {
     if (s->mesh.points.count > corners) return false;
-    const qg_plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
-                                qg_edge_start(&s->mesh, 2));
+    const qg_height_plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
+                                       qg_edge_start(&s->mesh, 2));
     for (const qg_fixed *v = s->mesh.points.items; v < s->mesh.points.items + corners; v++)
         if (fabs(plane_at(p, v->x, v->z) - v->y) > FLAT) return false;
     return true;
 }
 
-static void connectivity_polygon(surveyor *s, uint32_t polygon, qg_region region) {
+/* Appends one polygon's extra points and its triangles, or nothing if its corners describe it. */
+static void build_surface(height_builder *s, uint32_t polygon, qg_region region) {
     const qg_tile *draft = &s->polygons->draft;
     qg_arena *arena = s->mesh.arena;
     const uint32_t first = draft->first_corner[polygon],
@@ -237,11 +248,12 @@ static void connectivity_polygon(surveyor *s, uint32_t polygon, qg_region region
         low = qg_min(low, draft->corner_y[c]);
         high = qg_max(high, draft->corner_y[c]);
     }
+    /* On level ground there is no need to look at the cells. */
     if (high - low <= MEAN_ERROR || arena->failed || !start_surface(s, corners)) return;
-    qg_footing_find(s->footing, s->floor, draft, polygon, s->polygons->holds);
-    for (uint32_t k = 0; k < corners; k++) bend_edge(s, k, (k + 1) % corners);
+    qg_footing_find(s->footprint, s->floor, draft, polygon, s->polygons->holds);
+    for (uint32_t k = 0; k < corners; k++) subdivide_edge(s, k, (k + 1) % corners);
     refine(s);
-    if (is_plain(s, corners)) return;
+    if (is_planar(s, corners)) return;
     for (uint32_t i = corners; i < s->mesh.points.count; i++)
         (void)QG_APPEND(arena, &s->points, s->mesh.points.items[i]);
     for (const qg_half_edge *h = s->mesh.edges.items; h < s->mesh.edges.items + s->mesh.edges.count;
@@ -254,15 +266,15 @@ static void connectivity_polygon(surveyor *s, uint32_t polygon, qg_region region
 bool qg_heights_build(const qg_floor *floor, const qg_regions *regions,
                       const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena) {
     qg_tile *draft = &polygons->draft;
-    surveyor s = {.floor = floor,
-                  .kernels = &config->kernels,
-                  .polygons = polygons,
-                  .mesh = {.arena = arena}};
-    s.footing = QG_NEW(arena, qg_footing, 1);
+    height_builder s = {.floor = floor,
+                        .kernels = &config->kernels,
+                        .polygons = polygons,
+                        .mesh = {.arena = arena}};
+    s.footprint = QG_NEW(arena, qg_footing, 1);
     draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
-        connectivity_polygon(&s, p, regions->regions[polygons->region[p]]);
+        build_surface(&s, p, regions->regions[polygons->region[p]]);
         draft->first_point[p + 1] = s.points.count;
         draft->first_triangle[p + 1] = s.triangles.count;
     }

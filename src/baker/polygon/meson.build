@@ -1,6 +1,6 @@
 baker_sources += files(
   'delaunay.c',
-  'footing.c',
+  'footprint.c',
   'heights.c',
   'polygons.c',
   'safety.c',

@@ -1,27 +1,29 @@
-/* safety.c: the proof of the first promise. It shares no code with erosion or simplifying.
+/* safety.c: checks that every polygon keeps the body clear of walls and ledges (docs/safety.md).
+ * It shares no code with erosion or simplifying, so that it cannot share their mistakes.
  *
- * A polygon is safe if it has a footing: one floor cell in each column that it enters, such that
- * cells side by side are neighbours, and the surface is near their ground. So the floor's own links
- * choose the storey. From every cell of the footing we walk out to find the hazards nearby, and
- * measure the exact distance from each of them to the part of the polygon that is in that cell. */
+ * A polygon must have a footprint: one floor cell in each column that it enters, such that cells
+ * side by side are neighbours, and the surface is near their ground. So the floor's own links
+ * choose the storey. From every cell of the footprint we walk out to find the hazards nearby,
+ * and measure the exact distance from each of them to the part of the polygon that is in that
+ * cell. */
 #include "baker/polygon/polygons.h"
 #include "base/error.h"
 
-#define HAIR 1e-9
+#define EPSILON 1e-9
 
-enum { MOST_CORNERS = QG_MAX_CORNERS + 4 }; /* a polygon cut by a square */
+enum { MAX_PATCH_CORNERS = QG_MAX_CORNERS + 4 }; /* a polygon cut by a square */
 
 typedef struct patch { /* the part of a polygon or a triangle that is in one cell; in cells */
     int32_t x, z;
     uint32_t count;
-    qg_point corners[MOST_CORNERS + 1];
+    qg_point corners[MAX_PATCH_CORNERS + 1];
 } patch;
 
-/* Keeps the part of a patch where nx * x + nz * z <= limit. */
+/* Keeps the part of a patch where nx * x + nz * z <= limit (Sutherland-Hodgman clipping). */
 static void cut(patch *p, double nx, double nz, double limit) {
     const patch whole = *p;
     p->count = 0;
-    for (uint32_t i = 0; i < whole.count && p->count < MOST_CORNERS; i++) {
+    for (uint32_t i = 0; i < whole.count && p->count < MAX_PATCH_CORNERS; i++) {
         const qg_point a = whole.corners[i], b = whole.corners[(i + 1) % whole.count];
         const double over_a = nx * a.x + nz * a.z - limit, over_b = nx * b.x + nz * b.z - limit;
         if (over_a <= 0) p->corners[p->count++] = a;
@@ -40,7 +42,7 @@ static patch patch_of(const qg_fixed *corners, uint32_t count, int32_t x, int32_
     return p;
 }
 
-/* The distance from a patch to another cell than its own. */
+/* Returns the distance from a patch to a cell other than its own. */
 static double distance_to_cell(const patch *p, int32_t x, int32_t z) {
     double least = HUGE_VAL;
     for (uint32_t i = 0; i < p->count; i++) {
@@ -56,34 +58,34 @@ static double distance_to_cell(const patch *p, int32_t x, int32_t z) {
     return least;
 }
 
-typedef struct inspector {
+typedef struct hazard_search {
     const qg_floor *floor;
     const qg_bake_config *config;
     const patch *patch;
     int32_t reach;
-} inspector;
+} hazard_search;
 
 /* Walks from a cell at (x, z) in one direction. Says what the patch is too near, or NULL. */
-static const char *walk_line(const inspector *in, uint32_t cell, int32_t x, int32_t z,
+static const char *walk_line(const hazard_search *in, uint32_t cell, int32_t x, int32_t z,
                              int direction) {
     for (int32_t i = 0; i < in->reach; i++) {
         cell = qg_next(in->floor, cell, direction);
         if (cell == QG_DROP)
-            return distance_to_cell(in->patch, x, z) + HAIR < in->config->ledge_radius - 1
+            return distance_to_cell(in->patch, x, z) + EPSILON < in->config->ledge_radius - 1
                        ? "is too near a ledge"
                        : NULL;
         x += qg_step_x(direction);
         z += qg_step_z(direction);
         if (cell == QG_WALL)
-            return distance_to_cell(in->patch, x, z) + HAIR < in->config->radius - 1
+            return distance_to_cell(in->patch, x, z) + EPSILON < in->config->radius - 1
                        ? "is too near a wall"
                        : NULL;
     }
     return NULL;
 }
 
-/* Every way of going straight and then turning once. */
-static const char *walk_around(const inspector *in, uint32_t start) {
+/* Searches along every route that goes straight and then turns once. Returns the fault, or NULL. */
+static const char *walk_around(const hazard_search *in, uint32_t start) {
     const char *fault = NULL;
     for (int d = 0; d < 4 && !fault; d++) {
         uint32_t cell = start;
@@ -97,18 +99,18 @@ static const char *walk_around(const inspector *in, uint32_t start) {
     return fault;
 }
 
-/* A polygon, and how far its proof has come. */
-typedef struct proof {
+/* A polygon, and how far its check has come. */
+typedef struct polygon_check {
     const qg_tile *tile;
     const qg_floor *floor;
     const qg_bake_config *config;
     uint32_t polygon, count;
     qg_fixed corners[QG_MAX_CORNERS], low, high; /* the box is in cells, and excludes `high` */
-    int32_t x, z;                                /* the column in hand */
+    int32_t x, z;                                /* the current column */
     uint32_t checked;                            /* how many columns have passed */
-} proof;
+} polygon_check;
 
-typedef struct row { /* the footing in one row of columns */
+typedef struct row { /* the footprint in one row of columns */
     int32_t first, last;
     uint32_t cells[QG_TILE_CELLS];
 } row;
@@ -117,7 +119,7 @@ static bool enters(const qg_fixed *corners, uint32_t count, int32_t x, int32_t z
     return qg_outline_meets_square(corners, count, x * QG_SUBCELLS, z * QG_SUBCELLS, QG_SUBCELLS);
 }
 
-static void find_columns(const proof *p, row *r) {
+static void find_columns(const polygon_check *p, row *r) {
     r->first = p->low.x;
     r->last = p->high.x - 1;
     while (r->first < r->last && !enters(p->corners, p->count, r->first, p->z)) r->first++;
@@ -125,7 +127,7 @@ static void find_columns(const proof *p, row *r) {
 }
 
 /* Fills a row by walking both ways from `cell`, which is at `x`. False if a walk is stopped. */
-static bool lay_row(proof *p, row *r, int32_t x, uint32_t cell) {
+static bool fill_row(polygon_check *p, row *r, int32_t x, uint32_t cell) {
     for (p->x = x; p->x > r->first && qg_is_cell(cell); p->x--)
         cell = qg_next(p->floor, cell, QG_WEST);
     for (; p->x <= r->last && qg_is_cell(cell); p->x++) {
@@ -136,29 +138,30 @@ static bool lay_row(proof *p, row *r, int32_t x, uint32_t cell) {
 }
 
 /* Moves on to the next row. A convex polygon's rows overlap, and must be joined all along. */
-static bool step_south(proof *p, row *r) {
+static bool step_south(polygon_check *p, row *r) {
     const row before = *r;
     find_columns(p, r);
     const int32_t first = qg_max(r->first, before.first), last = qg_min(r->last, before.last);
-    if (!lay_row(p, r, first, qg_next(p->floor, before.cells[first], QG_SOUTH))) return false;
+    if (!fill_row(p, r, first, qg_next(p->floor, before.cells[first], QG_SOUTH))) return false;
     for (p->x = first; p->x <= last; p->x++)
         if (qg_next(p->floor, before.cells[p->x], QG_SOUTH) != r->cells[p->x]) return false;
     return true;
 }
 
-static const char *cell_fault(const proof *p, uint32_t cell) {
+static const char *cell_fault(const polygon_check *p, uint32_t cell) {
     if (p->floor->grade[cell] >= QG_STEEP) return "is on something that is not floor";
     for (int d = 0; d < 4; d++)
-        if (qg_next(p->floor, cell, d) == QG_DROP) return "is on a rim";
+        if (qg_next(p->floor, cell, d) == QG_DROP) return "is on a ledge";
     const patch part = patch_of(p->corners, p->count, p->x, p->z);
-    const inspector in = {p->floor, p->config, &part,
-                          qg_cells_within(qg_fmax(p->config->radius, p->config->ledge_radius))};
+    const hazard_search in = {p->floor, p->config, &part,
+                              qg_cells_within(qg_fmax(p->config->radius, p->config->ledge_radius))};
     return walk_around(&in, cell);
 }
 
-/* The ground is known only at the cells' centres, and a patch lies among four of them, each within
- * two strides of its own. The surface may miss those by a further two cell heights. */
-static bool follows_ground(proof *p, const row *r, const qg_face *face) {
+/* Returns true if a triangle of the surface is near the ground in one row. The ground is known
+ * only at the cells' centres, and a patch lies among four of them, each within twice `max_rise`
+ * of its own. The surface may miss those by a further two cell heights. */
+static bool follows_ground(polygon_check *p, const row *r, const qg_face *face) {
     qg_fixed low, high;
     qg_face_box(face, &low, &high);
     if (high.z <= p->z * QG_SUBCELLS || low.z >= (p->z + 1) * QG_SUBCELLS) return true;
@@ -174,7 +177,7 @@ static bool follows_ground(proof *p, const row *r, const qg_face *face) {
     return true;
 }
 
-static const char *row_fault(proof *p, const row *r) {
+static const char *row_fault(polygon_check *p, const row *r) {
     for (uint32_t t = 0; t < qg_tile_triangle_count(p->tile, p->polygon); t++) {
         qg_face face = {0};
         qg_tile_triangle(p->tile, p->polygon, t, face.v);
@@ -188,16 +191,16 @@ static const char *row_fault(proof *p, const row *r) {
     return NULL;
 }
 
-/* Tries the footing that starts from `cell`, in the first column of the first row. */
-static const char *footing_fault(proof *p, row r, uint32_t cell) {
-    for (bool joined = lay_row(p, &r, r.first, cell); joined; joined = step_south(p, &r)) {
+/* Tries the footprint that starts from `cell`, in the first column of the first row. */
+static const char *footprint_fault(polygon_check *p, row r, uint32_t cell) {
+    for (bool joined = fill_row(p, &r, r.first, cell); joined; joined = step_south(p, &r)) {
         const char *fault = row_fault(p, &r);
         if (fault || ++p->z == p->high.z) return fault;
     }
     return "leaves the floor";
 }
 
-static void read_corners(proof *p) {
+static void read_corners(polygon_check *p) {
     p->low = (qg_fixed){QG_TILE_CELLS, 0, QG_TILE_CELLS};
     for (uint32_t c = p->tile->first_corner[p->polygon]; c < p->tile->first_corner[p->polygon + 1];
          c++) {
@@ -209,8 +212,9 @@ static void read_corners(proof *p) {
     p->z = p->low.z;
 }
 
-/* If no storey gives a footing, the fault reported is that of the one that got farthest. */
-static qg_status prove(proof start, qg_error *err) {
+/* Tries each storey of the polygon's first column. If none gives a valid footprint, it reports
+ * the fault of the one that got farthest. */
+static qg_status check_polygon(polygon_check start, qg_error *err) {
     read_corners(&start);
     row r = {0};
     find_columns(&start, &r);
@@ -218,10 +222,10 @@ static qg_status prove(proof start, qg_error *err) {
     const uint32_t *first =
         start.floor->spans->first + qg_tile_column(start.floor, start.x, start.z);
     const char *worst = "is over nothing";
-    proof best = start;
+    polygon_check best = start;
     for (uint32_t cell = first[0]; cell < first[1]; cell++) {
-        proof p = start;
-        const char *fault = footing_fault(&p, r, cell);
+        polygon_check p = start;
+        const char *fault = footprint_fault(&p, r, cell);
         if (!fault) return QG_OK;
         if (p.checked < best.checked) continue;
         best = p;
@@ -235,6 +239,7 @@ qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor,
                              const qg_bake_config *config, qg_error *err) {
     qg_status status = QG_OK;
     for (uint32_t p = 0; p < tile->polygon_count && status == QG_OK; p++)
-        status = prove((proof){.tile = tile, .floor = floor, .config = config, .polygon = p}, err);
+        status = check_polygon(
+            (polygon_check){.tile = tile, .floor = floor, .config = config, .polygon = p}, err);
     return status;
 }

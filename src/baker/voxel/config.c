@@ -1,9 +1,12 @@
+/* config.c: converts a bake's settings from metres to cells and height units. It uses only basic
+ * arithmetic, so that every platform gets the same numbers. */
 #include "baker/voxel/config.h"
 
 /* Snapping tilts a face a little, and a ramp built at just the steepest slope must stay floor. */
 #define SLOPE_SLACK 1.01
 
-/* By Lambert's continued fraction, because libm's tan differs between platforms. */
+/* Computes a tangent by Lambert's continued fraction, because libm's tan() differs between
+ * platforms. */
 static double tangent(double degrees) {
     const double x = degrees * (3.14159265358979323846 / 180);
     double tail = 41;
@@ -11,7 +14,7 @@ static double tangent(double degrees) {
     return x / tail;
 }
 
-/* Rounded to 1/1024 cell, so that 0.6 m over 0.2 m is 3 cells and not a hair more or less. */
+/* Converts to cells, rounded to 1/1024, so that 0.6 m over 0.2 m is exactly 3 cells. */
 static double in_cells(float metres, qg_scale scale) {
     return qg_round(qg_as_written(metres) / scale.cell * 1024) / 1024.0;
 }
@@ -38,10 +41,10 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
                              .instruction_set =
                                  vectors ? qg_fastest_instruction_set() : QG_SIMD_PLAIN};
     config.kernels = QG_DISPATCH(config.instruction_set, qg_kernels);
-    config.stride = qg_max(config.step, config.slope) +
-                    1; /* each of two heights is rounded by half a height unit */
-    /* A seam reads one cell past the tile, erosion reads a radius past that, and a rim is known by
-     * the cell past it. */
+    /* The 1 allows for rounding: each of two heights may be off by half a height unit. */
+    config.stride = qg_max(config.step, config.slope) + 1;
+    /* A seam reads one cell past the tile. Erosion reads a radius past that, and it takes one
+     * more cell to tell whether the last is on a ledge. */
     config.margin = 1 + qg_max(qg_cells_within(qg_fmax(config.radius, config.ledge_radius)), 1) + 1;
     config.width = QG_TILE_CELLS + 2 * config.margin;
     return config;

@@ -1,27 +1,55 @@
-/* enclosures.c: joins roofed gaps into enclosures, a row at a time: first into strips along the
- * row, and then to the row before. It follows the matches of gaps.h; only their ends need care. */
+/* enclosures.c: implements the per-tile steps of sealing, which enclosures.h explains.
+ *
+ * Step 1 is connected-component labelling with union-find, a row at a time: roofed gaps are
+ * joined along the row, and then to the row before. It reads the matches of gaps.h, which are
+ * runs of gaps that meet. Nothing can happen in the middle of a run, so walls and openings (step
+ * 2) are looked for only at a run's ends and between runs. Step 3 picks cells by systematic
+ * sampling and casts all the tile's probes in one batch. The file ends with the rule that judges
+ * an enclosure, and the validator. */
 #include "baker/voxel/enclosures.h"
 
-#include "baker/voxel/back_face_samples.h"
+#include "baker/voxel/probes.h"
+#include "base/error.h"
 #include "base/union_find.h"
+
+/* One byte describes the four sides of a gap. Its low four bits say which directions are walls,
+ * and the bits above them count the openings. */
+enum { WALL_BITS = 15, ONE_OPENING = 16 };
+
+/* The working state for one tile. */
+typedef struct enclosure_finder {
+    const qg_tile_input *input;
+    const qg_floor *floor;
+    const qg_gaps *gaps;
+    qg_arena *arena;
+    /* By slot (floor.h): the gap's parent, as in union_find.h, and after numbering its enclosure.
+     * It is QG_NONE for a gap that has no roof. */
+    uint32_t *label;
+    uint8_t *sides;               /* by gap */
+    bool has_roof[QG_TILE_CELLS]; /* by row */
+    qg_index_list areas;          /* by enclosure, in cells */
+    qg_index_list perimeter;      /* in order, the roofed gaps that have a wall or an opening */
+} enclosure_finder;
 
 typedef struct match_range {
     const qg_match *first, *end;
 } match_range;
 
-/* The matches from a row of the tile, which may be -1, to the columns east or south of it. */
-static match_range matches_from(const qg_cavities *v, int32_t z, int axis) {
-    const uint32_t *first = v->gaps->first_match[axis] + v->floor->margin + z;
-    const qg_match *matches = v->gaps->matches[axis].items;
+/* Returns the matches from row `z` of the tile, which may be -1, to the columns east or south of
+ * it. */
+static match_range matches_from(const enclosure_finder *f, int32_t z, int axis) {
+    const uint32_t *first = f->gaps->first_match[axis] + f->floor->margin + z;
+    const qg_match *matches = f->gaps->matches[axis].items;
     return first[0] == first[1] ? (match_range){0}
                                 : (match_range){matches + first[0], matches + first[1]};
 }
 
-/* Makes each roofed gap of a row a set of its own. False if there is none. */
-static bool start_sets(const qg_cavities *v, qg_row row) {
-    const uint32_t *restrict column = v->gaps->column;
-    uint32_t *restrict label = v->label, any = 0;
+/* Makes each roofed gap of a row a set of its own. Returns false if the row has none. */
+static bool start_sets(const enclosure_finder *f, qg_cell_row row) {
+    const uint32_t *restrict column = f->gaps->column;
+    uint32_t *restrict label = f->label, any = 0;
     for (size_t s = row.first; s < row.end; s++) {
+        /* A gap is roofed if the next span is in the same column. */
         label[s] = column[s + 1] == column[s] ? (uint32_t)s : QG_NONE;
         any |= ~label[s];
     }
@@ -32,17 +60,21 @@ static void join_if_roofed(uint32_t *label, uint32_t a, uint32_t b) {
     if (label[a] != QG_NONE && label[b] != QG_NONE) qg_union_find_merge(label, label[a], label[b]);
 }
 
-/* Between a match's ends, each gap is met for the first time, and both are roofed or neither. */
-static void join_along_row(const qg_cavities *v, int32_t z) {
-    const qg_row row = qg_tile_row(v->floor, z);
-    const match_range matches = matches_from(v, z, QG_ALONG_X);
-    uint32_t *label = v->label;
+/* Joins each roofed gap of row `z` to those that it meets in the next column to the east. */
+static void join_along_row(const enclosure_finder *f, int32_t z) {
+    const qg_cell_row row = qg_tile_row(f->floor, z);
+    const match_range matches = matches_from(f, z, QG_ALONG_X);
+    uint32_t *label = f->label;
     for (const qg_match *match = matches.first; match != matches.end; match++) {
         const uint32_t offset = match->gap[1] - match->gap[0];
+        /* Clip the match to the pairs that have both gaps in the tile proper. */
         const int32_t first = qg_max((int32_t)match->gap[0], (int32_t)row.first);
         const int32_t last =
             qg_min((int32_t)(match->gap[0] + match->length), (int32_t)(row.end - offset)) - 1;
         if (first > last) continue;
+        /* Only the first pair's east gap can have been joined already, so only it needs a real
+         * merge. In the later pairs the east gap is new, and just copies the label. Both gaps of
+         * such a pair are roofed or neither is, except in the last. */
         join_if_roofed(label, (uint32_t)first, (uint32_t)first + offset);
         uint32_t *east = label + offset;
         for (int32_t a = first + 1; a < last; a++) east[a] = label[a];
@@ -51,152 +83,380 @@ static void join_along_row(const qg_cavities *v, int32_t z) {
     }
 }
 
-/* Most gaps point at the start of their strip, and that at the root, so two looks nearly always
- * show that there is nothing to do. */
-static void join_to_next_row(const qg_cavities *v, int32_t z) {
-    const match_range matches = matches_from(v, z, QG_ALONG_Z);
-    uint32_t *label = v->label;
+/* Joins the roofed gaps of row `z` to those that they meet in row `z` + 1. */
+static void join_to_next_row(const enclosure_finder *f, int32_t z) {
+    const match_range matches = matches_from(f, z, QG_ALONG_Z);
+    uint32_t *label = f->label;
     for (const qg_match *match = matches.first; match != matches.end; match++)
         for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
              a++, b++)
+            /* Most gaps point at the start of their strip, and that points at the root. So
+             * comparing grandparents nearly always shows that the two are one set already. */
             if (label[qg_slot(label[a])] != label[qg_slot(label[b])]) join_if_roofed(label, a, b);
 }
 
-/* Air that leads under everything in the next column is as open as the sky. */
-static inline bool leads_under(const qg_gaps *gaps, uint32_t gap, int direction) {
+/* Returns true if a body could leave a gap in a direction by passing below everything in the
+ * next column. No gap describes that air, and it counts as an opening. */
+static inline bool passes_below_column(const qg_gaps *gaps, uint32_t gap, int direction) {
     const qg_spans *spans = gaps->spans;
     const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
     return (first[0] == first[1]) | (spans->low[first[0]] - spans->high[gap] >= gaps->height);
 }
 
-static inline void note_unmatched(const qg_gaps *gaps, uint8_t *sides, uint32_t first, uint32_t end,
-                                  int direction) {
+/* Classifies one side of the gaps from `first` up to `end`, which meet no gap on that side. It
+ * is a wall unless the body can pass below the next column. */
+static inline void classify_unmatched(const qg_gaps *gaps, uint8_t *sides, uint32_t first,
+                                      uint32_t end, int direction) {
     for (uint32_t s = first; s < end; s++) {
-        const int side = leads_under(gaps, s, direction) ? QG_OPENING : 1 << direction;
+        const int side = passes_below_column(gaps, s, direction) ? ONE_OPENING : 1 << direction;
         sides[s] = (uint8_t)(sides[s] + side);
     }
 }
 
-/* Notes what lies one way from each gap of a row. A gap that meets no other has a wall there,
- * unless it leads under; and nothing is to be found between a match's ends. */
-static void look_from_row(const qg_cavities *v, int32_t z, int direction) {
-    const qg_spans spans = *v->gaps->spans; /* copies, which no store to `sides` can change */
-    const qg_gaps gaps = {.spans = &spans, .height = v->gaps->height, .column = v->gaps->column};
+/* Records the walls and openings on one side of each gap of row `z`. */
+static void classify_sides(const enclosure_finder *f, int32_t z, int direction) {
+    const qg_spans spans = *f->gaps->spans; /* copies, which no store to `sides` can change */
+    const qg_gaps gaps = {.spans = &spans, .height = f->gaps->height, .column = f->gaps->column};
     const int own = direction == QG_WEST || direction == QG_NORTH; /* which of a match's gaps */
-    const match_range matches = matches_from(v, z - (direction == QG_NORTH),
+    const match_range matches = matches_from(f, z - (direction == QG_NORTH),
                                              qg_step_x(direction) ? QG_ALONG_X : QG_ALONG_Z);
-    const qg_row row = qg_tile_row(v->floor, z);
-    uint8_t *sides = v->sides;
+    const qg_cell_row row = qg_tile_row(f->floor, z);
+    uint8_t *sides = f->sides;
     uint32_t unseen = row.first;
     for (const qg_match *match = matches.first; match != matches.end; match++) {
         const uint32_t first = match->gap[own], last = first + match->length - 1;
         if (last < row.first) continue;
-        note_unmatched(&gaps, sides, unseen, first, direction);
-        const bool under = (first >= unseen) & leads_under(&gaps, first, direction);
-        sides[first] = (uint8_t)(sides[first] + under * QG_OPENING);
+        /* The gaps between the last match and this one meet nothing. */
+        classify_unmatched(&gaps, sides, unseen, first, direction);
+        /* Within a match, only the first gap can pass below the next column, and only the last
+         * can meet the open sky. */
+        const bool under = (first >= unseen) & passes_below_column(&gaps, first, direction);
+        sides[first] = (uint8_t)(sides[first] + under * ONE_OPENING);
         const bool to_sky = !qg_is_roofed(&gaps, match->gap[!own] + match->length - 1);
-        sides[last] = (uint8_t)(sides[last] + to_sky * QG_OPENING);
+        sides[last] = (uint8_t)(sides[last] + to_sky * ONE_OPENING);
         unseen = last + 1;
     }
-    note_unmatched(&gaps, sides, unseen, row.end, direction);
+    classify_unmatched(&gaps, sides, unseen, row.end, direction);
 }
 
-static void join_air(qg_cavities *v) {
+/* Steps 1 and 2 for every row: builds the sets, and fills `sides`. */
+static void label_components(enclosure_finder *f) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        v->has_roof[z] = start_sets(v, qg_tile_row(v->floor, z));
-        if (!v->has_roof[z]) continue;
-        join_along_row(v, z);
-        if (z > 0 && v->has_roof[z - 1]) join_to_next_row(v, z - 1);
-        for (int d = 0; d < 4; d++) look_from_row(v, z, d);
+        f->has_roof[z] = start_sets(f, qg_tile_row(f->floor, z));
+        if (!f->has_roof[z]) continue;
+        join_along_row(f, z);
+        if (z > 0 && f->has_roof[z - 1]) join_to_next_row(f, z - 1);
+        for (int d = 0; d < 4; d++) classify_sides(f, z, d);
     }
 }
 
-/* Numbers the sets, as qg_union_find_number() does, and lists the gaps on their edges. */
-static bool number_row(qg_cavities *v, qg_row row) {
-    if (!QG_RESERVE(v->arena, &v->edge, row.end - row.first) ||
-        !QG_RESERVE(v->arena, &v->areas, row.end - row.first))
+/* Replaces the parents in a row by enclosure numbers, as qg_union_find_number() does. It also
+ * adds up the areas, and lists the gaps on the perimeters. Returns false if memory runs out. */
+static bool number_row(enclosure_finder *f, qg_cell_row row) {
+    if (!QG_RESERVE(f->arena, &f->perimeter, row.end - row.first) ||
+        !QG_RESERVE(f->arena, &f->areas, row.end - row.first))
         return false;
-    uint32_t *label = v->label, *edge = v->edge.items + v->edge.count;
-    uint32_t *area = v->areas.items, count = v->areas.count;
-    const uint8_t *sides = v->sides;
+    uint32_t *label = f->label, *perimeter = f->perimeter.items + f->perimeter.count;
+    uint32_t *area = f->areas.items, count = f->areas.count;
+    const uint8_t *sides = f->sides;
     for (uint32_t s = row.first; s < row.end; s++) {
         const uint32_t parent = label[s];
         if (parent == QG_NONE) continue;
+        /* A root starts a new enclosure. Any other gap's parent comes before it, and so has its
+         * number already. */
         if (parent == s) area[count] = 0;
         label[s] = parent == s ? count++ : label[parent];
         area[label[s]]++;
-        *edge = s;
-        edge += sides[s] != 0;
+        /* Append without a branch: the entry is kept only if the gap has a wall or an opening. */
+        *perimeter = s;
+        perimeter += sides[s] != 0;
     }
-    v->edge.count = (uint32_t)(edge - v->edge.items);
-    v->areas.count = count;
+    f->perimeter.count = (uint32_t)(perimeter - f->perimeter.items);
+    f->areas.count = count;
     return true;
 }
 
-static bool measure_enclosures(qg_cavities *v, qg_enclosures *out) {
+/* Numbers the enclosures, and counts the cells, walls and openings of each. */
+static bool measure_enclosures(enclosure_finder *f, qg_enclosures *out) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        if (v->has_roof[z] && !number_row(v, qg_tile_row(v->floor, z))) return false;
-    out->count = v->areas.count;
-    qg_enclosure *enclosures = out->enclosures = QG_NEW(v->arena, qg_enclosure, out->count);
+        if (f->has_roof[z] && !number_row(f, qg_tile_row(f->floor, z))) return false;
+    out->count = f->areas.count;
+    qg_enclosure *enclosures = out->enclosures = QG_NEW(f->arena, qg_enclosure, out->count);
     if (!enclosures) return false;
     for (uint32_t c = 0; c < out->count; c++)
-        enclosures[c] = (qg_enclosure){.cells = v->areas.items[c]};
-    for (uint32_t i = 0; i < v->edge.count; i++) {
-        const uint32_t gap = v->edge.items[i], sides = v->sides[gap];
-        enclosures[v->label[gap]].openings += sides / QG_OPENING;
-        enclosures[v->label[gap]].walls +=
+        enclosures[c] = (qg_enclosure){.cells = f->areas.items[c]};
+    for (uint32_t i = 0; i < f->perimeter.count; i++) {
+        const uint32_t gap = f->perimeter.items[i], sides = f->sides[gap];
+        enclosures[f->label[gap]].openings += sides / ONE_OPENING;
+        enclosures[f->label[gap]].walls +=
             (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
     }
     return true;
 }
 
-/* Gaps are sorted, so both tiles meet the pairs that share air in the same order: bottom to top. */
-static void list_contacts(const qg_cavities *v, int side, qg_enclosures *out) {
-    const qg_spans *spans = v->floor->spans;
-    const int32_t edge = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
+/* Lists the passages through one side of the tile. They are taken column by column and from the
+ * bottom up, which is the order in which the next tile finds them too. */
+static void list_border_runs(const enclosure_finder *f, int side, qg_enclosures *out) {
+    const qg_spans *spans = f->floor->spans;
+    const int32_t border = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
     for (int32_t i = 0; i < QG_TILE_CELLS; i++) {
-        const uint32_t column =
-            qg_step_x(side) ? qg_tile_column(v->floor, edge, i) : qg_tile_column(v->floor, i, edge);
+        const uint32_t column = qg_step_x(side) ? qg_tile_column(f->floor, border, i)
+                                                : qg_tile_column(f->floor, i, border);
         const uint32_t beside = qg_column_beside(spans, column, side);
         for (uint32_t a = spans->first[column]; a + 1 < spans->first[column + 1]; a++)
             for (uint32_t b = spans->first[beside]; b + 1 < spans->first[beside + 1]; b++) {
-                if (!qg_gaps_meet(v->gaps, a, b)) continue;
+                if (!qg_gaps_meet(f->gaps, a, b)) continue;
                 const uint32_t runs = out->contacts[side].count;
-                if (runs > 0 && out->contacts[side].items[runs - 1].enclosure == v->label[a])
+                if (runs > 0 && out->contacts[side].items[runs - 1].enclosure == f->label[a])
                     out->contacts[side].items[runs - 1].count++;
                 else
-                    (void)QG_APPEND(v->arena, &out->contacts[side], (qg_contact){v->label[a], 1});
+                    (void)QG_APPEND(f->arena, &out->contacts[side], (qg_contact){f->label[a], 1});
             }
     }
 }
 
-bool qg_enclosures_find(const qg_tile_input *scene, const qg_floor *floor, qg_enclosure_map *found,
+/* One enclosure gets at most this many probes in one tile, however large it is. */
+enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8 };
+
+/* Picks exactly `samples` of `total` items as they go by, evenly spaced, in the way that
+ * Bresenham's algorithm spaces the steps of a line. No random numbers are needed. */
+typedef struct sampler {
+    int32_t error, samples, total; /* one is picked when `error` is no longer negative */
+} sampler;
+
+static sampler make_sampler(int64_t total, int32_t samples) {
+    return (sampler){(int32_t)(total / 2 - total), qg_min((int32_t)total, samples), (int32_t)total};
+}
+
+static bool is_picked(sampler *s) {
+    s->error += s->samples;
+    if (s->error < 0) return false;
+    s->error -= s->total;
+    return true;
+}
+
+/* The enclosure that a probe is for, and how many cells or walls it stands for, times
+ * QG_SCORE_SCALE. */
+typedef struct sample_weight {
+    uint32_t enclosure;
+    int64_t weight;
+} sample_weight;
+
+typedef struct sample_set {
+    sampler *ceilings, *walls; /* by enclosure; `ceilings[-1]`, for the sky, never picks */
+    QG_LIST(qg_probe) probes;
+    QG_LIST(sample_weight) weights;
+} sample_set;
+
+/* Adds a probe that starts in a gap, at half the body's height. */
+static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, int direction,
+                      const sampler *s) {
+    const qg_spans *spans = f->floor->spans;
+    const int32_t column = (int32_t)f->gaps->column[gap];
+    /* It starts a little off the cell's centre, because geometry with round coordinates often
+     * has an edge exactly there. */
+    const qg_fixed from = {
+        (f->input->x + column % spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
+        spans->high[gap] + f->gaps->height / 2,
+        (f->input->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
+    (void)QG_APPEND(f->arena, &p->probes, (qg_probe){from, direction, 0});
+    (void)QG_APPEND(f->arena, &p->weights,
+                    (sample_weight){f->label[gap], (int64_t)s->total * QG_VOTE / s->samples});
+}
+
+/* Offers every roofed gap to its enclosure's ceiling sampler, and every wall to its wall
+ * sampler. */
+static void choose_probes(const enclosure_finder *f, sample_set *p) {
+    const uint32_t *label = f->label, *perimeter = f->perimeter.items,
+                   *perimeter_end = perimeter + f->perimeter.count;
+    sampler *ceilings = p->ceilings, *walls = p->walls;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_cell_row row = qg_tile_row(f->floor, z);
+        if (!f->has_roof[z]) continue;
+        for (uint32_t s = row.first; s < row.end; s++)
+            if (is_picked(&ceilings[qg_slot(label[s])]))
+                add_probe(f, p, s, QG_UP, &ceilings[label[s]]);
+        for (; perimeter < perimeter_end && *perimeter < row.end; perimeter++)
+            for (uint32_t bits = f->sides[*perimeter] & WALL_BITS; bits; bits &= bits - 1)
+                if (is_picked(&walls[label[*perimeter]]))
+                    add_probe(f, p, *perimeter, (int)qg_lowest_bit(bits),
+                              &walls[label[*perimeter]]);
+    }
+}
+
+/* Step 3: fills in the scores of enclosures that have been measured. Returns false if memory
+ * runs out. */
+static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enclosures) {
+    sample_set p = {.ceilings = QG_NEW(finder->arena, sampler, enclosures->count + 1),
+                    .walls = QG_NEW(finder->arena, sampler, enclosures->count)};
+    if (finder->arena->failed) return false;
+    *p.ceilings++ = make_sampler(1, 0);
+    for (uint32_t c = 0; c < enclosures->count; c++) {
+        p.ceilings[c] = make_sampler(enclosures->enclosures[c].cells, CEILING_SAMPLES);
+        p.walls[c] = make_sampler(enclosures->enclosures[c].walls, WALL_SAMPLES);
+    }
+    choose_probes(finder, &p);
+    if (finder->arena->failed ||
+        !qg_probes_cast(finder->input, p.probes.items, p.probes.count, finder->arena))
+        return false;
+    /* Each probe's score counts for all the cells or walls that it was picked from. */
+    for (uint32_t i = 0; i < p.probes.count; i++) {
+        qg_enclosure *enclosure = &enclosures->enclosures[p.weights.items[i].enclosure];
+        const int64_t score = p.weights.items[i].weight * p.probes.items[i].score;
+        *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_vote
+                                               : &enclosure->wall_vote) += score;
+    }
+    return true;
+}
+
+bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
                         qg_arena *arena) {
     qg_enclosures *out = &found->enclosures;
-    qg_cavities v = {.scene = scene, .floor = floor, .gaps = &floor->gaps, .arena = arena};
+    enclosure_finder f = {.input = input, .floor = floor, .gaps = &floor->gaps, .arena = arena};
     *out = (qg_enclosures){0};
-    v.label = QG_NONES(arena, QG_EXTRA_SLOTS + floor->spans->count);
-    v.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
+    f.label = QG_NONES(arena, QG_SENTINEL_SLOTS + floor->spans->count);
+    f.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
     if (arena->failed) return false;
-    v.label += QG_EXTRA_SLOTS;
-    found->enclosure_of = v.label;
-    join_air(&v);
-    if (!measure_enclosures(&v, out)) return false;
+    f.label += QG_SENTINEL_SLOTS;
+    found->enclosure_of = f.label;
+    /* Steps 1 and 2. Most tiles of open ground have no enclosure, and stop here. */
+    label_components(&f);
+    if (!measure_enclosures(&f, out)) return false;
     if (out->count == 0) return true;
-    for (int side = 0; side < 4; side++) list_contacts(&v, side, out);
+    for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
+    /* Step 3 needs its memory only while it runs. */
     const qg_arena_mark mark = qg_arena_here(arena);
-    if (!qg_take_votes(&v, out)) return false;
+    if (!sample_back_faces(&f, out)) return false;
     qg_arena_rewind(arena, mark);
     return true;
 }
 
-/* The walls count for more than the ceiling: a room under a one-sided roof is still a room, and the
- * inside of a box is still inside where a beam runs through it. A door or a window does not make a
- * hollow shell a room; walking in does, which is the caller's test. */
+/* The weights and the threshold are a heuristic. A door or a window does not make a hollow shell
+ * a room here; being able to walk in does, and that is the caller's test. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole) {
+    /* Space that is open for more than a quarter of the way round is under something, not inside
+     * it. */
     if (whole->cells == 0 || 3 * whole->openings > whole->walls) return false;
+    /* Each mean is -1 if only fronts were seen, and 1 if only backs were. The ceiling's can
+     * reach QG_SURELY_INSIDE, which outweighs any walls. */
     const double ceiling = (double)whole->ceiling_vote / QG_VOTE / (double)whole->cells;
     const double walls =
         whole->walls ? (double)whole->wall_vote / QG_VOTE / (double)whole->walls : 0;
+    /* The walls count for more than the ceiling. A room under a one-sided roof is still a room
+     * (0.4 - 0.6), and a box is still solid where a beam runs through it overhead (0.6 - 0.4). */
     return 0.4 * ceiling + 0.6 * walls > 0.1;
+}
+
+/* The validator's own count of what the enclosures should be. It does not use the matches. */
+typedef struct recount {
+    const qg_floor *floor;
+    const qg_enclosure_map *map;
+    qg_enclosure *sums; /* by enclosure */
+    uint32_t *sets;     /* by gap, as in union_find.h */
+    /* By side of the tile: the current border run, and how many of its passages have been seen. */
+    uint32_t run[4], seen[4];
+} recount;
+
+static bool is_in_tile(const qg_floor *floor, uint32_t gap) {
+    return (uint32_t)qg_cell_x(floor, gap) < QG_TILE_CELLS &&
+           (uint32_t)qg_cell_z(floor, gap) < QG_TILE_CELLS;
+}
+
+/* Moves past the next passage of a side's border runs. Returns false unless it is `enclosure`'s. */
+static bool take_passage(recount *r, int side, uint32_t enclosure) {
+    const qg_enclosures *found = &r->map->enclosures;
+    if (r->run[side] == found->contacts[side].count) return false;
+    const qg_contact run = found->contacts[side].items[r->run[side]];
+    if (++r->seen[side] == run.count) {
+        r->run[side]++;
+        r->seen[side] = 0;
+    }
+    return run.enclosure == enclosure;
+}
+
+/* Counts what is on one side of a roofed gap, by trying every gap of the next column. */
+static const char *recount_side(recount *r, uint32_t gap, int direction) {
+    const qg_gaps *gaps = &r->floor->gaps;
+    const qg_spans *spans = gaps->spans;
+    const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
+    const uint32_t enclosure = r->map->enclosure_of[gap];
+    bool is_passable = passes_below_column(gaps, gap, direction);
+    r->sums[enclosure].openings += is_passable;
+    for (uint32_t other = first[0]; other < first[1]; other++) {
+        if (!qg_gaps_meet(gaps, gap, other)) continue;
+        is_passable = true;
+        if (!qg_is_roofed(gaps, other)) {
+            r->sums[enclosure].openings++;
+        } else if (!is_in_tile(r->floor, other)) {
+            if (!take_passage(r, direction, enclosure)) return "is not in its side's border runs";
+        } else {
+            if (r->map->enclosure_of[other] != enclosure) return "meets another enclosure";
+            qg_union_find_merge(r->sets, gap, other);
+        }
+    }
+    r->sums[enclosure].walls += !is_passable;
+    return NULL;
+}
+
+static const char *recount_gap(recount *r, uint32_t gap) {
+    const uint32_t enclosure = r->map->enclosure_of ? r->map->enclosure_of[gap] : QG_NONE;
+    if (!qg_is_roofed(&r->floor->gaps, gap) || !is_in_tile(r->floor, gap))
+        return enclosure == QG_NONE ? NULL : "has an enclosure, but is not roofed air of the tile";
+    if (enclosure >= r->map->enclosures.count) return "is roofed, but has no enclosure";
+    r->sums[enclosure].cells++;
+    const char *fault = NULL;
+    for (int d = 0; d < 4 && !fault; d++) fault = recount_side(r, gap, d);
+    return fault;
+}
+
+static const char *enclosure_fault(const qg_enclosure *found, const qg_enclosure *sum) {
+    if (sum->cells == 0) return "is empty";
+    if (found->cells != sum->cells) return "has the wrong area";
+    if (found->walls != sum->walls) return "has the wrong number of walls";
+    if (found->openings != sum->openings) return "has the wrong number of openings";
+    /* The samples' weights add up to the cells, or the walls, so that bounds each score. */
+    const int64_t ceilings = sum->cells * QG_VOTE, walls = sum->walls * QG_VOTE;
+    if (found->ceiling_vote < -ceilings || found->ceiling_vote > QG_SURELY_INSIDE * ceilings ||
+        found->wall_vote < -walls || found->wall_vote > walls)
+        return "has a score that no samples could give";
+    return NULL;
+}
+
+static qg_status check_recount(recount *r, qg_error *err) {
+    const qg_enclosures *found = &r->map->enclosures;
+    const uint32_t gaps = r->floor->spans->count;
+    /* In order of index, the gaps along each side of the tile come in the border runs' order. */
+    for (uint32_t gap = 0; gap < gaps; gap++) {
+        const char *fault = recount_gap(r, gap);
+        if (fault)
+            return QG_FAIL(err, QG_ERR_BUG, "enclosures: a gap at (%d, %d) %s",
+                           qg_cell_x(r->floor, gap), qg_cell_z(r->floor, gap), fault);
+    }
+    for (int side = 0; side < 4; side++)
+        if (r->run[side] != found->contacts[side].count)
+            return QG_FAIL(err, QG_ERR_BUG, "enclosures: side %d has border runs left over", side);
+    /* No component has two labels, so equal numbers of each mean that no label has two either. */
+    uint32_t components = 0;
+    for (uint32_t gap = 0; found->count > 0 && gap < gaps; gap++)
+        components += r->map->enclosure_of[gap] != QG_NONE && r->sets[gap] == gap;
+    if (components != found->count)
+        return QG_FAIL(err, QG_ERR_BUG, "enclosures: there are %u, but %u connected components",
+                       found->count, components);
+    for (uint32_t i = 0; i < found->count; i++) {
+        const char *fault = enclosure_fault(&found->enclosures[i], &r->sums[i]);
+        if (fault) return QG_FAIL(err, QG_ERR_BUG, "enclosures: number %u %s", i, fault);
+    }
+    return QG_OK;
+}
+
+qg_status qg_enclosures_validate(const qg_floor *floor, const qg_enclosure_map *map,
+                                 qg_arena *scratch, qg_error *err) {
+    const qg_arena_mark mark = qg_arena_here(scratch);
+    recount r = {.floor = floor, .map = map};
+    r.sums = QG_ZEROS(scratch, qg_enclosure, map->enclosures.count);
+    r.sets = qg_union_find_make(scratch, floor->spans->count);
+    if (!r.sums || !r.sets) return QG_OUT_OF_MEMORY(err);
+    const qg_status status = check_recount(&r, err);
+    qg_arena_rewind(scratch, mark);
+    return status;
 }

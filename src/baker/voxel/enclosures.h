@@ -1,36 +1,69 @@
-/* enclosures.h: the evidence for sealing floor that is shut inside a solid.
+/* enclosures.h: sealing, or how the baker tells the ground inside a solid from real floor.
  *
- * An enclosure is roofed air through which a body could move: gaps that have a ceiling, joined
- * where they share the body's height. The inside of a box is one, and so is a room, or the space
- * under a deck. What tells them apart is the faces around them, which the inside of a solid sees
- * from behind, and how much of the way round is open to the sky. An enclosure can span any number
- * of tiles, so a tile only counts its own share, and the world pass gives the verdict. */
+ * The problem. The rasterizer sees faces, not volumes. A tall box that stands on the ground
+ * therefore leaves an empty gap inside it, and the ground there looks like the floor of a room.
+ * No character can get there, yet a query for the nearest or a random point could choose it.
+ * Such floor must be marked as sealed. Levels are seldom watertight, so one ray's
+ * inside-or-outside test cannot be trusted, and the baker weighs evidence instead. The evidence
+ * is the faces' winding: from inside a solid we see their backs, and from inside a room their
+ * fronts.
+ *
+ *        a solid box          a room          under a deck
+ *             ^                                    ^          The arrows are
+ *         +-------+         +-------+         -----------     the faces' normals.
+ *       < |   p   | >       | > p < |              p
+ *      ---+-------+---------+-------+--------------------
+ *        backs: sealed     fronts: kept       a back above, but open all round: kept
+ *
+ * It takes five steps. The first three are done for each tile alone.
+ *
+ * 1. Find the enclosures. An enclosure is a connected body of roofed air: gaps (gaps.h) that have
+ *    a ceiling, joined wherever the body could pass from one to the next. Each of the three places
+ *    in the picture is one.
+ * 2. Measure each enclosure: its area, how many of its cells' sides are walls, and how many are
+ *    openings, which lead to air that has no roof.
+ * 3. Take back-face samples. From a few evenly spread cells, cast a probe (a ray along an axis;
+ *    probes.h) up at the ceiling or sideways at a wall. A probe scores 1 if it meets the back of a
+ *    face and -1 if it meets the front. Scaled by the share of the enclosure that each stands for,
+ *    the samples add up to a ceiling score and a wall score.
+ * 4. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
+ *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs, adds
+ * up their figures, and asks qg_enclosure_is_solid() about the whole.
+ * 5. Seal islands. The same file seals an island of connected floor only if all of it lies in
+ *    solid enclosures. So a hollow house with a door stays open however its walls are wound,
+ *    because its floor is one island with the street. */
 #ifndef QG_VOXEL_ENCLOSURES_H
 #define QG_VOXEL_ENCLOSURES_H
 
 #include "baker/voxel/floor.h"
 
+/* The evidence about one enclosure, or about one tile's part of it. Every field is a sum over
+ * cells, so the parts add up to the whole. */
 typedef struct qg_enclosure {
-    int64_t cells, walls, openings; /* its area, and its sides that are solid or lead to the sky */
-    /* How many of those cells have a ceiling, and how many of those walls are, seen from behind,
-     * less how many from the front; estimated from samples, in units of 1/QG_VOTE. */
+    int64_t cells, walls, openings; /* its area, and its cells' sides of each kind */
+    /* Estimates, in units of 1/QG_SCORE_SCALE, of how many of its ceiling cells and of its walls
+     * are seen from behind, less how many are seen from the front. */
     int64_t ceiling_vote, wall_vote;
 } qg_enclosure;
 
-enum { QG_VOTE = 840 }; /* divisible by any number of samples */
+/* Every number of samples from 1 to 8 divides this, so a sample's weight is a whole number. */
+enum { QG_VOTE = 840 };
 
-/* Both tiles list the ways through their common side in the same order, so a run needs no position.
- */
+/* A passage is a pair of roofed gaps that meet across a tile's side. A border run says that the
+ * next `count` passages belong to `enclosure`. Both tiles list the passages through their common
+ * side in the same order, so a run needs no position. */
 typedef struct qg_contact {
     uint32_t enclosure, count;
 } qg_contact;
 
+/* One tile's parts of enclosures, numbered from 0. */
 typedef struct qg_enclosures {
     uint32_t count;
     qg_enclosure *enclosures;
     QG_LIST(qg_contact) contacts[4]; /* by side */
 } qg_enclosures;
 
+/* The same, with the enclosure that each gap belongs to. */
 typedef struct qg_enclosure_map {
     qg_enclosures enclosures;
     /* By span; QG_NONE under the open sky or outside the tile proper. May be NULL if there are no
@@ -38,11 +71,18 @@ typedef struct qg_enclosure_map {
     uint32_t *enclosure_of;
 } qg_enclosure_map;
 
-/* False if memory runs out. */
-bool qg_enclosures_find(const qg_tile_input *scene, const qg_floor *floor, qg_enclosure_map *found,
+/* Does steps 1 to 3 for one tile. The result is in `arena`. Returns false if memory runs out. */
+bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
                         qg_arena *arena);
 
-/* True if a whole enclosure, summed over its tiles, is the inside of a solid. */
+/* Returns true if a whole enclosure, summed over its tiles, is the inside of a solid: at most a
+ * quarter of its perimeter is open, and its scores say that it is seen from behind. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole);
+
+/* Checks a result of qg_enclosures_find() by trying every pair of gaps in adjacent columns: the
+ * enclosures are exactly the connected components of roofed air, their counts and border runs are
+ * right, and their scores are possible. Fails with QG_ERR_BUG, or QG_ERR_MEMORY. */
+qg_status qg_enclosures_validate(const qg_floor *floor, const qg_enclosure_map *map,
+                                 qg_arena *scratch, qg_error *err);
 
 #endif

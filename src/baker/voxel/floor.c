@@ -1,10 +1,10 @@
-/* floor.c: which cells are floor, and what lies beside each?
+/* floor.c: finds which cells are floor, and what lies on each side of each.
  *
  *                        |#|
- *              ___.___.__|#|      Two cells are neighbours if they are within a stride of each
- *       ___.___|                  other, and the body fits in the height that they share.
+ *              ___.___.__|#|      Two cells are neighbours if their heights are within `max_rise`,
+ *       ___.___|                  and the body fits in the air that they share.
  *      |    step         wall     Any other side is a wall if something solid rises there,
- *     drop                        and a drop if nothing does.                                  */
+ *     drop                        and a drop if nothing does. */
 #include "baker/voxel/floor.h"
 
 #include "base/error.h"
@@ -15,22 +15,24 @@ static bool is_floor(const qg_floor *floor, uint32_t cell) {
     return floor->grade[cell] < QG_STEEP;
 }
 
-/* A span's top is floor if no more than a stride of anything stands on its highest level face. */
+/* Sets each cell's ground and its first class. A span's top is floor if its highest walkable
+ * face has no more than a step's height of other solid on it. */
 static void find_ground(qg_floor *floor, const qg_bake_config *config) {
     const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
     int32_t *restrict ground = floor->ground;
-    uint8_t *restrict grade = floor->grade;
-    const int32_t stride = qg_max(config->stride, config->slope * 3 / 4 + 2);
+    uint8_t *restrict cell_class = floor->grade;
+    const int32_t max_rise = qg_max(config->stride, config->slope * 3 / 4 + 2);
     for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
-        const bool is_clear = high[s] - ground[s] <= stride;
-        grade[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
+        const bool is_clear = high[s] - ground[s] <= max_rise;
+        cell_class[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
     }
 }
 
-/* True if floor that is marked not walkable lies beside a cell, less than a stride down. */
-static bool is_barred_beside(const qg_floor *floor, const qg_bake_config *config, uint32_t cell,
-                             int direction) {
+/* Returns true if floor that is marked not walkable lies beside a cell, less than `max_rise`
+ * below it and lower than the body's head. */
+static bool is_unwalkable_beside(const qg_floor *floor, const qg_bake_config *config, uint32_t cell,
+                                 int direction) {
     const qg_spans *spans = floor->spans;
     const uint32_t *first =
         spans->first + qg_column_beside(spans, floor->gaps.column[cell], direction);
@@ -40,13 +42,14 @@ static bool is_barred_beside(const qg_floor *floor, const qg_bake_config *config
     return false;
 }
 
-/* A steep face that only falls away is a drop, but floor that is marked not walkable is a wall. */
-static bool wall_off_barred(qg_floor *floor, const qg_bake_config *config, int direction,
-                            qg_hazards *hazards, qg_arena *arena) {
+/* A steep face that only falls away is a drop, but floor that is marked not walkable must act as
+ * a wall. This moves such sides from the one list to the other. */
+static bool make_unwalkable_into_walls(qg_floor *floor, const qg_bake_config *config, int direction,
+                                       qg_hazards *hazards, qg_arena *arena) {
     qg_index_list *drops = &hazards->drops[direction];
     for (uint32_t i = drops->count; i-- > 0;) {
         const uint32_t cell = drops->items[i];
-        if (!is_barred_beside(floor, config, cell, direction)) continue;
+        if (!is_unwalkable_beside(floor, config, cell, direction)) continue;
         if (!QG_APPEND(arena, &hazards->walls[direction], cell)) return false;
         floor->next[direction][cell] = QG_WALL;
         drops->items[i] = drops->items[--drops->count];
@@ -54,6 +57,7 @@ static bool wall_off_barred(qg_floor *floor, const qg_bake_config *config, int d
     return true;
 }
 
+/* Classifies each side that has no neighbour as a wall or a drop, and lists it for erosion. */
 static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazards *hazards,
                          qg_arena *arena) {
     uint8_t rules = 0;
@@ -69,49 +73,54 @@ static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazar
                 return false;
             config->kernels.find_hazards(floor, z, d, hazards);
         }
-        if (rules & QG_RULE_NOT_WALKABLE && !wall_off_barred(floor, config, d, hazards, arena))
+        if (rules & QG_RULE_NOT_WALKABLE &&
+            !make_unwalkable_into_walls(floor, config, d, hazards, arena))
             return false;
     }
     return true;
 }
 
-/* Until it is joined, each side of a floor cell is a drop. */
+/* Finds every cell's neighbours. */
 static void connect(qg_floor *floor, const qg_bake_config *config) {
     const int32_t count = (int32_t)floor->spans->count;
     uint32_t *restrict next = floor->next[0];
-    const uint8_t *restrict grade = floor->grade;
-    for (int32_t s = -QG_EXTRA_SLOTS; s < count; s++)
-        next[s] = grade[s] < QG_STEEP ? QG_DROP : QG_WALL;
+    const uint8_t *restrict cell_class = floor->grade;
+    /* Each side of a floor cell starts as a drop, and each side of anything else as a wall. The
+     * kernel joins only drops, so it never has to read the classes. */
+    for (int32_t s = -QG_SENTINEL_SLOTS; s < count; s++)
+        next[s] = cell_class[s] < QG_STEEP ? QG_DROP : QG_WALL;
     for (int d = 1; d < 4; d++)
-        memcpy(floor->next[d] - QG_EXTRA_SLOTS, next - QG_EXTRA_SLOTS,
-               (size_t)(count + QG_EXTRA_SLOTS) * sizeof *next);
+        memcpy(floor->next[d] - QG_SENTINEL_SLOTS, next - QG_SENTINEL_SLOTS,
+               (size_t)(count + QG_SENTINEL_SLOTS) * sizeof *next);
     config->kernels.join(floor, QG_ALONG_X, config->stride);
     config->kernels.join(floor, QG_ALONG_Z, config->stride);
 }
 
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
-    const size_t slots = QG_EXTRA_SLOTS + floor->spans->count + QG_MAX_LANES;
+    const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count + QG_MAX_LANES;
     floor->ground = QG_NEW(arena, int32_t, slots);
     floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
     floor->grade = QG_NEW(arena, uint8_t, slots);
     for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);
     if (arena->failed) return false;
-    for (int i = 0; i < QG_EXTRA_SLOTS; i++) {
+    /* Fill the sentinel slots, and leave each pointer at the first real cell. */
+    for (int i = 0; i < QG_SENTINEL_SLOTS; i++) {
         *floor->grade++ = QG_STEEP;
         *floor->ground++ = QG_NO_GROUND;
     }
-    for (int d = 0; d < 4; d++) floor->next[d] += QG_EXTRA_SLOTS;
+    for (int d = 0; d < 4; d++) floor->next[d] += QG_SENTINEL_SLOTS;
     return true;
 }
 
-qg_status qg_floor_build(const qg_tile_input *scene, const qg_spans *spans,
+qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
                          qg_error *err) {
     *floor = (qg_floor){.spans = spans, .margin = config->margin};
     if (!qg_gaps_find(spans, config, &floor->gaps, arena) || !make_arrays(floor, arena))
         return QG_OUT_OF_MEMORY(err);
     find_ground(floor, config);
-    const qg_status status = qg_floor_attributes(floor, scene, config, arena, err);
+    /* Attributes come before neighbours, because a cell that is not walkable must get none. */
+    const qg_status status = qg_floor_assign_attributes(floor, input, config, arena, err);
     if (status != QG_OK) return status;
     connect(floor, config);
     const qg_arena_mark mark = qg_arena_here(arena);
@@ -122,8 +131,9 @@ qg_status qg_floor_build(const qg_tile_input *scene, const qg_spans *spans,
     return QG_OK;
 }
 
-/* The lesser of the rises to and from a cell along one axis, or 0 if they disagree (the minmod
- * limiter): exact on a plane, and level beside a step. With one neighbour, the rise to that. */
+/* Estimates the ground's slope at a cell along one axis. It is the lesser of the rises on the
+ * two sides, or 0 if their signs differ (the minmod limiter), so it is exact on a plane and
+ * level beside a step. With one neighbour, it is the rise to that one. */
 static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direction) {
     const uint32_t ahead = qg_next(floor, cell, direction),
                    behind = qg_next(floor, cell, direction ^ 2);
@@ -160,7 +170,7 @@ static const char *cell_fault(const qg_floor *floor, const qg_bake_config *confi
 
 qg_status qg_floor_validate(const qg_floor *floor, const qg_bake_config *config, qg_error *err) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (qg_row row = qg_tile_row(floor, z); row.first < row.end; row.first++) {
+        for (qg_cell_row row = qg_tile_row(floor, z); row.first < row.end; row.first++) {
             const char *fault = cell_fault(floor, config, row.first);
             if (fault)
                 return QG_FAIL(err, QG_ERR_BUG, "floor: cell (%d, %d) %s",

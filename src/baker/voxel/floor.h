@@ -1,11 +1,14 @@
-/* floor.h: where can the body stand? The top of each span is a cell, with the span's index. */
+/* floor.h: where the body can stand. The top of each span is a cell, which has the span's index.
+ * This stage decides which cells are floor and links each to its four neighbours (floor.c),
+ * gives them their attributes (attributes.c), and erodes them by the body's radius (erode.c).
+ * Later stages move only along these links, which is how they keep to one storey. */
 #ifndef QG_VOXEL_FLOOR_H
 #define QG_VOXEL_FLOOR_H
 
 #include "baker/voxel/gaps.h"
 #include "runtime/mesh/tile.h"
 
-/* Beside a floor cell is another that a walk reaches, or one of these. */
+/* On each side of a floor cell is either a neighbour's index or one of these two values. */
 #define QG_DROP QG_NONE
 #define QG_WALL (QG_NONE - 1)
 
@@ -13,15 +16,17 @@ static inline bool qg_is_cell(uint32_t next) {
     return next < QG_WALL;
 }
 
-/* An array that is "by slot" has entries for the wall and the drop, before the first cell's. So a
- * walk can take any number of steps, and ask only at the end whether it is still on the floor. */
-enum { QG_EXTRA_SLOTS = 2 };
+/* Read as signed numbers, a drop is -1 and a wall is -2. An array that is "by slot" has sentinel
+ * entries at those indices, before the first cell's. So a walk can take any number of steps, and
+ * check only at the end whether it is still on the floor. */
+enum { QG_SENTINEL_SLOTS = 2 };
 
+/* Returns the index of a cell, a wall or a drop in an array that is by slot. */
 static inline int32_t qg_slot(uint32_t next) {
     return (int32_t)next;
 }
 
-/* What the mesh may do with a cell. Erosion only ever raises a cell's grade. */
+/* A cell's class says what the mesh may do with it. Erosion only ever raises the class. */
 enum {
     QG_KEPT,   /* the body can stand at its centre */
     QG_MARGIN, /* eroded, but all of it is far enough from harm for an outline to cut across it */
@@ -33,17 +38,17 @@ enum {
 typedef struct qg_floor {
     const qg_spans *spans;
     qg_gaps gaps;
-    int32_t margin;
-    int32_t *
-        ground; /* by slot; height units, at the cell's centre; QG_NO_GROUND for a wall or a drop */
+    int32_t margin;       /* cells of the grid on each side of the tile proper */
+    int32_t *ground;      /* by slot; height units at the centre, or QG_NO_GROUND */
     uint32_t *next[4];    /* by direction, then slot */
     uint8_t *grade;       /* by slot */
     uint16_t *attributes; /* an index into `attribute_sets`, whose entries all differ */
     QG_LIST(qg_attributes) attribute_sets;
 } qg_floor;
 
-/* Finds the floor, paints it, and erodes it. Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
-qg_status qg_floor_build(const qg_tile_input *scene, const qg_spans *spans,
+/* Finds the floor, gives it its attributes and erodes it. The result is in `arena`, and points
+ * to `spans`. Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
+qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
                          qg_error *err);
 
@@ -52,28 +57,30 @@ typedef struct qg_hazards {
     qg_index_list walls[4], drops[4];
 } qg_hazards;
 
-/* The steps of qg_floor_build() that have files of their own. */
-qg_status qg_floor_attributes(qg_floor *floor, const qg_tile_input *scene,
-                              const qg_bake_config *config, qg_arena *arena, qg_error *err);
-void qg_floor_erode(qg_floor *floor, qg_hazards *hazards,
-                    const qg_bake_config *config); /* uses them up */
+/* These two are steps of qg_floor_build() that have files of their own. Erosion overwrites the
+ * lists in `hazards`. */
+qg_status qg_floor_assign_attributes(qg_floor *floor, const qg_tile_input *input,
+                                     const qg_bake_config *config, qg_arena *arena, qg_error *err);
+void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config);
 
-/* What is beside a floor cell in a direction. Beside anything else is a wall. */
+/* Returns what is beside a floor cell in a direction: a cell, QG_WALL or QG_DROP. Beside
+ * anything that is not floor, it returns QG_WALL. */
 static inline uint32_t qg_next(const qg_floor *floor, uint32_t cell, int direction) {
     return floor->next[direction][qg_slot(cell)];
 }
 
-/* A wall and a drop count as QG_STEEP. */
-static inline uint8_t qg_grade(const qg_floor *floor, uint32_t next) {
+/* Returns the class of a cell. A wall and a drop count as QG_STEEP. */
+static inline uint8_t qg_cell_class(const qg_floor *floor, uint32_t next) {
     return floor->grade[qg_slot(next)];
 }
 
-/* The column of the tile's own cell (x, z), each from 0 to QG_TILE_CELLS - 1. */
+/* Returns the column at (x, z) from the tile's origin. The tile proper runs from 0 to
+ * QG_TILE_CELLS - 1, and the margin lies beyond that. */
 static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t z) {
     return (uint32_t)((z + floor->margin) * floor->spans->width + x + floor->margin);
 }
 
-/* Where a cell's column is, from the tile's origin. */
+/* These two return where a cell's column is, in cells from the tile's origin. */
 static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
     return (int32_t)floor->gaps.column[cell] % floor->spans->width - floor->margin;
 }
@@ -83,23 +90,25 @@ static inline int32_t qg_cell_z(const qg_floor *floor, uint32_t cell) {
 }
 
 /* The cells of one row of the tile proper are a range of indices. */
-typedef struct qg_row {
+typedef struct qg_cell_row {
     uint32_t first, end;
-} qg_row;
+} qg_cell_row;
 
-static inline qg_row qg_tile_row(const qg_floor *floor, int32_t z) {
+static inline qg_cell_row qg_tile_row(const qg_floor *floor, int32_t z) {
     const uint32_t *first = floor->spans->first + qg_tile_column(floor, 0, z);
-    return (qg_row){first[0], first[QG_TILE_CELLS]};
+    return (qg_cell_row){first[0], first[QG_TILE_CELLS]};
 }
 
 static inline bool qg_is_kept(const qg_floor *floor, uint32_t next) {
-    return qg_grade(floor, next) == QG_KEPT;
+    return qg_cell_class(floor, next) == QG_KEPT;
 }
 
-/* The ground's height, in height units, at an offset in cells from a cell's centre. It follows a
- * slope, and stays level beside a step. */
+/* Returns the ground's height, in height units, at an offset in cells from a cell's centre. It
+ * follows a slope, and stays level beside a step. */
 double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z);
 
+/* Checks that neighbours are mutual, adjacent and within `max_rise`, and that no usable cell is
+ * beside a drop. Fails with QG_ERR_BUG. */
 qg_status qg_floor_validate(const qg_floor *floor, const qg_bake_config *config, qg_error *err);
 
 #endif

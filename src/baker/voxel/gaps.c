@@ -1,3 +1,5 @@
+/* gaps.c: builds the matches of gaps.h. It only provides the memory, a row at a time; the merge
+ * itself is match_row() in kernels_floor.inc. */
 #include "baker/voxel/gaps.h"
 
 static bool match_rows(qg_gaps *gaps, const qg_bake_config *config, int axis, qg_arena *arena) {
@@ -7,6 +9,7 @@ static bool match_rows(qg_gaps *gaps, const qg_bake_config *config, int axis, qg
         if (row[0] == row[config->width] || (axis == QG_ALONG_Z && z + 1 == config->width))
             continue;
         const uint32_t *other = axis == QG_ALONG_Z ? row + config->width : row;
+        /* Each step of the merge passes at least one gap, which bounds the number of matches. */
         const size_t most =
             (size_t)(row[config->width] - row[0]) + (other[config->width] - other[0]);
         if (!QG_RESERVE(arena, &gaps->matches[axis], most)) return false;
@@ -23,7 +26,8 @@ bool qg_gaps_find(const qg_spans *spans, const qg_bake_config *config, qg_gaps *
     for (int axis = 0; axis < 2; axis++)
         gaps->first_match[axis] = QG_NEW(arena, uint32_t, (size_t)config->width + 1);
     if (arena->failed) return false;
-    config->kernels.name_columns(spans, gaps->column);
+    config->kernels.fill_span_columns(spans, gaps->column);
+    /* The padding is in no column, so the last span has no roof and no match runs past it. */
     for (uint32_t i = 0; i < QG_SPAN_PADDING; i++) gaps->column[spans->count + i] = INT32_MAX;
     return match_rows(gaps, config, QG_ALONG_X, arena) &&
            match_rows(gaps, config, QG_ALONG_Z, arena);

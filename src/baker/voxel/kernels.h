@@ -1,16 +1,10 @@
-/* kernels.h: the bake's inner loops, compiled once for each kind of processor.
- *
- * A kernel is written once, in a .inc file, with operations on `lanes`: a few 32-bit integers side
- * by side. Each of kernel_plain.c, kernel_sse2.c, kernel_avx2.c and kernel_neon.c defines those
- * operations for one instruction set, and then includes the kernels. kernel_plain.c has one lane
- * and no vector instructions. It is the definition, and the others give the same bytes.
- *
- * A kernel works on whole vectors, so the arrays that it is given have QG_MAX_LANES items to spare.
- */
+/* kernels.h: the inner loops of rasterizing, of finding the floor and of fitting heights, as
+ * SIMD kernels (base/simd/simd.h). Each is written once, in a kernels_*.inc file, and compiled
+ * for each instruction set by a kernels_*.c file. Their contracts are beside their definitions. */
 #ifndef QG_VOXEL_KERNELS_H
 #define QG_VOXEL_KERNELS_H
 
-#include "baker/voxel/kernel_fit.h"
+#include "baker/voxel/height_fit.h"
 #include "base/simd/simd.h"
 
 struct qg_raster_buffer;
@@ -21,23 +15,20 @@ struct qg_floor;
 struct qg_hazards;
 
 typedef struct qg_kernels {
-    /* kernel_slice.inc */
-    void (*fill_tables)(struct qg_triangle_setup *triangle_setup, const qg_fixed *corners,
-                        int32_t x, int32_t z, bool faces_east);
-    /* kernel_draw.inc */
+    /* kernels_raster.inc */
+    void (*fill_range_tables)(struct qg_triangle_setup *triangle_setup, const qg_fixed *corners,
+                              int32_t x, int32_t z, bool faces_east);
     bool (*draw)(struct qg_raster_buffer *raster_buffer,
                  const struct qg_triangle_setup *triangle_setup);
-    /* kernel_stack.inc */
-    void (*place_tops)(const struct qg_raster_buffer *raster_buffer, struct qg_spans *spans);
-    void (*name_columns)(const struct qg_spans *spans, uint32_t *column);
-    /* kernel_match.inc */
+    void (*place_top_spans)(const struct qg_raster_buffer *raster_buffer, struct qg_spans *spans);
+    void (*fill_span_columns)(const struct qg_spans *spans, uint32_t *column);
+    /* kernels_floor.inc */
     void (*match_row)(struct qg_gaps *gaps, int32_t z, int axis);
-    /* kernel_join.inc */
     void (*join)(struct qg_floor *floor, int axis, int32_t stride);
     void (*find_hazards)(struct qg_floor *floor, int32_t z, int direction,
                          struct qg_hazards *hazards);
-    /* kernel_fit.inc */
-    qg_fit (*fit)(const qg_height_grid *grid, const qg_facet *facet);
+    /* kernels_height_fit.inc */
+    qg_fit_result (*fit)(const qg_height_grid *grid, const qg_fit_triangle *triangle);
 } qg_kernels;
 
 /* These are for QG_DISPATCH(). */

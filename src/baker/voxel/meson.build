@@ -1,6 +1,5 @@
 baker_sources += files(
   'attributes.c',
-  'back_face_samples.c',
   'box_index.c',
   'config.c',
   'enclosures.c',

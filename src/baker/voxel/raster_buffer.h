@@ -1,9 +1,11 @@
-/* raster_buffer.h: what the rasterizer draws, and what it draws on.
+/* raster_buffer.h: the rasterizer's working data: a triangle that is set up for drawing, and the
+ * buffer that it is drawn into.
  *
- * The raster buffer holds the top span of every column in flat arrays, so a row of a triangle
- * merges into several columns at once (kernel/draw.inc). Whatever cannot merge with the top span is
- * spilled to a list, to be sorted at the end. Faces come lowest first, so little is spilled but
- * finished spans. */
+ * The buffer keeps only the top span of each column, in flat arrays, so a row of a triangle can
+ * merge into several columns at once (kernels_raster.inc). When a new piece of solid is too far
+ * from the top span to merge with it, the lower of the two goes to an overflow list as a
+ * fragment. Faces come lowest first, so most fragments are finished spans. At the end,
+ * raster_buffer.c sorts them into their columns. */
 #ifndef QG_VOXEL_RASTER_BUFFER_H
 #define QG_VOXEL_RASTER_BUFFER_H
 
@@ -11,49 +13,56 @@
 
 enum {
     QG_MAX_WIDTH = QG_TILE_CELLS + 2 * (QG_MAX_RADIUS_CELLS + 2),
-    QG_PAGE_SPILLS = 2000,
+    QG_PAGE_FRAGMENTS = 2000,
     QG_TABLE_SIZE = QG_MAX_WIDTH + 1 + QG_MAX_LANES
 };
 
-typedef struct qg_spill {
+/* A piece of solid in one column. Its heights are as in qg_spans. */
+typedef struct qg_fragment {
     uint32_t column;
     int32_t low, high, floor;
-} qg_spill;
+} qg_fragment;
 
-typedef struct qg_spill_page {
-    struct qg_spill_page *before;
-    const qg_spill *end; /* set when the page is turned */
-    qg_spill spills[QG_PAGE_SPILLS];
-} qg_spill_page;
+typedef struct qg_fragment_page {
+    struct qg_fragment_page *before;
+    const qg_fragment *end; /* set when the next page is added */
+    qg_fragment fragments[QG_PAGE_FRAGMENTS];
+} qg_fragment_page;
 
 typedef struct qg_raster_buffer {
     int32_t width, gap; /* spans less than `gap` apart merge */
-    int32_t *low, *high,
-        *floor; /* by column; an empty one is QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT, QG_NO_FLOOR */
+    /* The top spans, by column. An empty column has QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT and
+     * QG_NO_FLOOR, which any merge replaces. */
+    int32_t *low, *high, *floor;
     qg_arena *arena;
     uint32_t pages;
-    qg_spill_page *page;  /* the last */
-    qg_spill *spill;      /* where the next one goes */
-    qg_spill *last_spill; /* the last place on the page that leaves room for a row of them */
+    qg_fragment_page *page;          /* the last */
+    qg_fragment *next_fragment;      /* where the next one goes */
+    qg_fragment *last_safe_fragment; /* the last place from which a whole row of them fits */
 } qg_raster_buffer;
 
-/* Each of these is false if memory runs out. */
+/* Makes an empty buffer in `arena`. This and the next three return false if memory runs out. */
 bool qg_raster_buffer_clear(qg_raster_buffer *raster_buffer, const qg_bake_config *config,
                             qg_arena *arena);
-bool qg_raster_buffer_turn_page(qg_raster_buffer *raster_buffer); /* starts a new page of spills */
-bool qg_raster_buffer_settle(qg_raster_buffer *raster_buffer, const qg_bake_config *config,
-                             qg_spans *spans, qg_arena *arena);
-bool qg_raster_buffer_restore(qg_raster_buffer *raster_buffer,
-                              const qg_spans *spans); /* puts them on a clear raster buffer */
+
+/* Starts a new page of fragments. */
+bool qg_raster_buffer_add_page(qg_raster_buffer *raster_buffer);
+
+/* Sorts and merges all that has been drawn into `spans`, whose arrays are made in `arena`. */
+bool qg_raster_buffer_to_spans(qg_raster_buffer *raster_buffer, const qg_bake_config *config,
+                               qg_spans *spans, qg_arena *arena);
+
+/* Puts spans back into an empty buffer, so that more can be drawn on them. */
+bool qg_raster_buffer_from_spans(qg_raster_buffer *raster_buffer, const qg_spans *spans);
 
 /* A triangle's plane. At a cell's centre it is base + ((start + x * per_x + z * per_z) >> shift).
  * The sum may wrap on the way, but not at a cell that the triangle covers. The cell's floor is
  * (min(plane, high + floor_cap) << QG_SURFACE_BITS & floor_mask) + floor_add. */
-typedef struct qg_slant {
+typedef struct qg_raster_plane {
     uint32_t start, per_x, per_z;
     int32_t base, spread, shift;
     int32_t floor_cap, floor_mask, floor_add;
-} qg_slant;
+} qg_raster_plane;
 
 /* One triangle, ready to draw. In a cell it spans
  *
@@ -64,15 +73,16 @@ typedef struct qg_slant {
  * (Schwarz and Seidel 2010). Tables start at the triangle set-up's first cell. */
 typedef struct qg_triangle_setup {
     int32_t x, z, columns, rows;
-    bool is_flat; /* it is all at `slant.base`, and has no tables of heights */
-    qg_slant slant;
+    bool is_flat; /* it is all at `plane.base`, and has no tables of heights */
+    qg_raster_plane plane;
     int32_t row_first[QG_TABLE_SIZE], row_end[QG_TABLE_SIZE]; /* the cells that each row covers */
     int32_t row_low[QG_TABLE_SIZE], row_high[QG_TABLE_SIZE];
     int32_t column_low[QG_TABLE_SIZE], column_high[QG_TABLE_SIZE];
 } qg_triangle_setup;
 
-/* Prepares `face` for the scene's grid. False if it covers no cell of the grid. */
+/* Prepares `face` for drawing on the tile's grid. Returns false if it covers no cell of the grid.
+ */
 bool qg_triangle_set_up(qg_triangle_setup *triangle_setup, const qg_face *face,
-                        const qg_tile_input *scene, const qg_bake_config *config);
+                        const qg_tile_input *input, const qg_bake_config *config);
 
 #endif

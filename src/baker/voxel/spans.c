@@ -1,13 +1,14 @@
-/* spans.c: triangles to solid spans. Each face is cut into a triangle set-up (triangle_setup.c) and
- * drawn on the raster buffer (raster_buffer.h), which is then settled into columns of spans
+/* spans.c: rasterizes triangles into solid spans. Each face is set up (triangle_setup.c) and
+ * drawn into the raster buffer (raster_buffer.h), which is then sorted into columns of spans
  * (raster_buffer.c). */
 #include "baker/voxel/spans.h"
 
 #include "baker/voxel/raster_buffer.h"
 #include "base/error.h"
 
-/* So many spills must be merged before any more are drawn, or memory would know no bound. */
-enum { MOST_PAGES = 2 * QG_MAX_SPANS / QG_PAGE_SPILLS };
+/* When this many pages of fragments are full, they are merged before more faces are drawn. That
+ * bounds the memory, however many faces overlap. */
+enum { MAX_PAGES = 2 * QG_MAX_SPANS / QG_PAGE_FRAGMENTS };
 
 bool qg_spans_make(qg_spans *spans, const qg_bake_config *config, size_t count, qg_arena *arena) {
     *spans = (qg_spans){.width = config->width};
@@ -19,37 +20,40 @@ bool qg_spans_make(qg_spans *spans, const qg_bake_config *config, size_t count, 
 }
 
 /* Draws from face `*next` on, until there are none left or the raster buffer is full. */
-static bool draw_faces(qg_raster_buffer *raster_buffer, const qg_tile_input *scene,
+static bool draw_faces(qg_raster_buffer *raster_buffer, const qg_tile_input *input,
                        const qg_bake_config *config, uint8_t rules, uint32_t *next) {
     qg_triangle_setup *triangle_setup = QG_ZEROS(raster_buffer->arena, qg_triangle_setup, 1);
     if (!triangle_setup) return false;
-    while (*next < scene->face_count && raster_buffer->pages < MOST_PAGES) {
-        const qg_face *face = &scene->faces[(*next)++];
-        if ((scene->surfaces[face->surface].rules & rules) == rules &&
-            qg_triangle_set_up(triangle_setup, face, scene, config) &&
+    while (*next < input->face_count && raster_buffer->pages < MAX_PAGES) {
+        const qg_face *face = &input->faces[(*next)++];
+        if ((input->surfaces[face->surface].rules & rules) == rules &&
+            qg_triangle_set_up(triangle_setup, face, input, config) &&
             !config->kernels.draw(raster_buffer, triangle_setup))
             return false;
     }
     return true;
 }
 
-bool qg_rasterize(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
+bool qg_rasterize(const qg_tile_input *input, const qg_bake_config *config, uint8_t rules,
                   qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
-    const qg_arena_mark no_spans = qg_arena_here(arena), no_raster_buffer = qg_arena_here(scratch);
+    const qg_arena_mark before_spans = qg_arena_here(arena), before_buffer = qg_arena_here(scratch);
     uint32_t drawn = 0;
+    /* One round is nearly always enough. If the buffer fills, the next round starts from the
+     * merged spans. */
     do {
         qg_raster_buffer raster_buffer;
         if (!qg_raster_buffer_clear(&raster_buffer, config, scratch) ||
-            (drawn > 0 && !qg_raster_buffer_restore(&raster_buffer, spans)))
+            (drawn > 0 && !qg_raster_buffer_from_spans(&raster_buffer, spans)))
             return false;
-        qg_arena_rewind(arena, no_spans);
-        if (!draw_faces(&raster_buffer, scene, config, rules, &drawn) ||
-            !qg_raster_buffer_settle(&raster_buffer, config, spans, arena) ||
+        qg_arena_rewind(arena, before_spans);
+        if (!draw_faces(&raster_buffer, input, config, rules, &drawn) ||
+            !qg_raster_buffer_to_spans(&raster_buffer, config, spans, arena) ||
             spans->count > QG_MAX_SPANS)
             return false;
-        qg_arena_rewind(scratch, no_raster_buffer);
-    } while (drawn < scene->face_count);
-    return (!scene->more_spans || scene->more_spans(scene, config, rules, spans, arena, scratch)) &&
+        qg_arena_rewind(scratch, before_buffer);
+    } while (drawn < input->face_count);
+    /* Heightmaps and voxels add their spans directly, without triangles. */
+    return (!input->more_spans || input->more_spans(input, config, rules, spans, arena, scratch)) &&
            spans->count <= QG_MAX_SPANS;
 }
 

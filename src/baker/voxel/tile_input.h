@@ -6,9 +6,10 @@
 #include "base/arena.h"
 #include "qinggong/bake.h"
 
+/* A triangle. Its front is the side from which its vertices run counter-clockwise. */
 typedef struct qg_face {
     qg_fixed v[3];    /* from the world's origin */
-    uint32_t surface; /* an index into the scene's surfaces */
+    uint32_t surface; /* an index into the tile input's surfaces */
 } qg_face;
 
 typedef QG_LIST(qg_face) qg_face_list;
@@ -37,17 +38,18 @@ typedef struct qg_tile_input {
     bool (*more_faces)(const void *source, qg_fixed low, qg_fixed high, qg_face_list *out,
                        qg_arena *arena);
     /* As qg_rasterize(), but adds the solids of `source` to `spans`. NULL if there are none. */
-    bool (*more_spans)(const struct qg_tile_input *scene, const qg_bake_config *config,
+    bool (*more_spans)(const struct qg_tile_input *input, const qg_bake_config *config,
                        uint8_t rules, struct qg_spans *spans, qg_arena *arena, qg_arena *scratch);
     const void *source;
-    const struct qg_enclosure_map
-        *enclosure_map; /* if not NULL, the enclosures are known already */
+    /* If this is not NULL, the enclosures are known already and are not looked for. */
+    const struct qg_enclosure_map *enclosure_map;
 } qg_tile_input;
 
 typedef struct qg_normal {
     int64_t x, y, z;
 } qg_normal;
 
+/* Returns a face's exact normal, which is not of unit length. */
 static inline qg_normal qg_face_normal(const qg_face *f) {
     const int64_t ux = f->v[1].x - f->v[0].x, uy = f->v[1].y - f->v[0].y,
                   uz = f->v[1].z - f->v[0].z;
@@ -62,6 +64,7 @@ static inline bool qg_is_level(qg_normal n, const qg_bake_config *config) {
     return n.y != 0 && x * x + z * z <= config->gradient2 * y * y;
 }
 
+/* Gives the least and the greatest corner of the box around a face. */
 static inline void qg_face_box(const qg_face *f, qg_fixed *low, qg_fixed *high) {
     const qg_fixed a = f->v[0], b = f->v[1], c = f->v[2];
     *low = (qg_fixed){qg_min(a.x, qg_min(b.x, c.x)), qg_min(a.y, qg_min(b.y, c.y)),

@@ -1,3 +1,5 @@
+/* footprint.c: scan-converts a convex polygon to find the columns that it enters, and then fills
+ * them with floor cells, each reached from a neighbour that is known already. */
 #include "baker/polygon/footing.h"
 
 /* Widens each row that the edge from `a` to `b` passes through. Both are in cells, `a` first in z.
@@ -37,73 +39,76 @@ static uint32_t walk_round(const qg_floor *floor, qg_corner_cell at, int quarter
     while (at.quarter != quarter) {
         at.cell = qg_next(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
         at.quarter = (at.quarter + (leftward ? 1 : 3)) & 3;
-        if (qg_grade(floor, at.cell) > QG_MARGIN) return QG_NONE;
+        if (qg_cell_class(floor, at.cell) > QG_MARGIN) return QG_NONE;
     }
     return at.cell;
 }
 
-/* The shorter way round is tried first. */
-static uint32_t cell_in_quarter(const qg_floor *floor, qg_corner_cell hold, int quarter) {
-    const bool leftward = ((quarter - hold.quarter) & 3) < 3;
-    const uint32_t cell = walk_round(floor, hold, quarter, leftward);
-    return cell != QG_NONE ? cell : walk_round(floor, hold, quarter, !leftward);
+/* Returns the cell in another quarter of the same corner. The shorter way round is tried first. */
+static uint32_t cell_in_quarter(const qg_floor *floor, qg_corner_cell own_cell, int quarter) {
+    const bool leftward = ((quarter - own_cell.quarter) & 3) < 3;
+    const uint32_t cell = walk_round(floor, own_cell, quarter, leftward);
+    return cell != QG_NONE ? cell : walk_round(floor, own_cell, quarter, !leftward);
 }
 
-static void lay(qg_footing *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
+static void set_cell(qg_footing *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
     f->cells[z][x] = cell;
     f->grid.ground[z][x] = floor->ground[qg_slot(cell)];
 }
 
-/* Walks out to the ends of a row whose cells from `first` to `last` are laid. */
+/* Walks out to the ends of a row whose cells from `first` to `last` are known. */
 static void finish_row(qg_footing *f, const qg_floor *floor, int32_t z, int32_t first,
                        int32_t last) {
     for (int32_t x = first; x > f->grid.first[z]; x--)
-        lay(f, floor, x - 1, z, qg_next(floor, f->cells[z][x], QG_WEST));
+        set_cell(f, floor, x - 1, z, qg_next(floor, f->cells[z][x], QG_WEST));
     for (int32_t x = last; x < f->grid.last[z]; x++)
-        lay(f, floor, x + 1, z, qg_next(floor, f->cells[z][x], QG_EAST));
+        set_cell(f, floor, x + 1, z, qg_next(floor, f->cells[z][x], QG_EAST));
 }
 
 void qg_footing_find(qg_footing *f, const qg_floor *floor, const qg_tile *tile, uint32_t polygon,
-                     const qg_corner_cell *holds) {
+                     const qg_corner_cell *corner_cells) {
+    /* Start in the first row, from the cell that is south-east or south-west of a corner. */
     const uint32_t corner = find_columns(f, tile, polygon);
     const int32_t start = qg_min(tile->corner_x[corner], f->grid.last[f->top]);
     const int quarter = start == tile->corner_x[corner] ? QG_SOUTH : QG_WEST;
-    f->grid.has_leeway = false;
-    lay(f, floor, start, f->top, cell_in_quarter(floor, holds[corner], quarter));
+    f->grid.has_tolerance = false;
+    set_cell(f, floor, start, f->top, cell_in_quarter(floor, corner_cells[corner], quarter));
     finish_row(f, floor, f->top, start, start);
     for (int32_t z = f->top + 1; z < f->end; z++) { /* a convex polygon's rows overlap */
         const int32_t first = qg_max(f->grid.first[z], f->grid.first[z - 1]);
         const int32_t last = qg_min(f->grid.last[z], f->grid.last[z - 1]);
         for (int32_t x = first; x <= last; x++)
-            lay(f, floor, x, z, qg_next(floor, f->cells[z - 1][x], QG_SOUTH));
+            set_cell(f, floor, x, z, qg_next(floor, f->cells[z - 1][x], QG_SOUTH));
         finish_row(f, floor, z, first, last);
     }
 }
 
-static qg_leeway leeway_among(int32_t ground, int32_t a, int32_t b, int32_t c, int32_t d) {
+static qg_step_tolerance tolerance_among(int32_t ground, int32_t a, int32_t b, int32_t c,
+                                         int32_t d) {
     const int32_t down = ground - qg_min(qg_min(a, b), qg_min(c, d));
     const int32_t up = qg_max(qg_max(a, b), qg_max(c, d)) - ground;
-    return (qg_leeway){qg_max(down, 0) * 3 >> 2, qg_max(up, 0) * 3 >> 2};
+    return (qg_step_tolerance){qg_max(down, 0) * 3 >> 2, qg_max(up, 0) * 3 >> 2};
 }
 
-qg_leeway qg_leeway_at(const qg_floor *floor, uint32_t cell) {
+qg_step_tolerance qg_step_tolerance_at(const qg_floor *floor, uint32_t cell) {
     int32_t beside[4];
     for (int d = 0; d < 4; d++) {
         const uint32_t next = qg_next(floor, cell, d);
         beside[d] = floor->ground[qg_slot(qg_is_cell(next) ? next : cell)];
     }
-    return leeway_among(floor->ground[qg_slot(cell)], beside[0], beside[1], beside[2], beside[3]);
+    return tolerance_among(floor->ground[qg_slot(cell)], beside[0], beside[1], beside[2],
+                           beside[3]);
 }
 
-static void set_leeway(qg_height_grid *grid, int32_t x, int32_t z, qg_leeway leeway) {
-    grid->below[z][x] = leeway.below;
-    grid->above[z][x] = leeway.above;
+static void set_tolerance(qg_height_grid *grid, int32_t x, int32_t z, qg_step_tolerance tolerance) {
+    grid->below[z][x] = tolerance.below;
+    grid->above[z][x] = tolerance.above;
 }
 
-/* Away from the polygon's rim, a cell's neighbours are in the grid too. */
-void qg_footing_add_leeway(qg_footing *f, const qg_floor *floor) {
+/* Away from the polygon's boundary, a cell's neighbours are in the grid too. */
+void qg_footprint_add_tolerances(qg_footing *f, const qg_floor *floor) {
     qg_height_grid *g = &f->grid;
-    g->has_leeway = true;
+    g->has_tolerance = true;
     for (int32_t z = f->top; z < f->end; z++) {
         int32_t first = g->last[z] + 1, end = first; /* of the inner cells */
         if (z > f->top && z + 1 < f->end) {
@@ -111,12 +116,12 @@ void qg_footing_add_leeway(qg_footing *f, const qg_floor *floor) {
             end = qg_max(first, qg_min(g->last[z], qg_min(g->last[z - 1], g->last[z + 1]) + 1));
         }
         for (int32_t x = g->first[z]; x < first; x++)
-            set_leeway(g, x, z, qg_leeway_at(floor, f->cells[z][x]));
+            set_tolerance(g, x, z, qg_step_tolerance_at(floor, f->cells[z][x]));
         for (int32_t x = first; x < end; x++)
-            set_leeway(g, x, z,
-                       leeway_among(g->ground[z][x], g->ground[z][x - 1], g->ground[z][x + 1],
-                                    g->ground[z - 1][x], g->ground[z + 1][x]));
+            set_tolerance(g, x, z,
+                          tolerance_among(g->ground[z][x], g->ground[z][x - 1], g->ground[z][x + 1],
+                                          g->ground[z - 1][x], g->ground[z + 1][x]));
         for (int32_t x = end; x <= g->last[z]; x++)
-            set_leeway(g, x, z, qg_leeway_at(floor, f->cells[z][x]));
+            set_tolerance(g, x, z, qg_step_tolerance_at(floor, f->cells[z][x]));
     }
 }

@@ -1,0 +1,248 @@
+/* kernels_raster.inc: the rasterizer's SIMD kernels (base/simd/simd.h), in the order in which
+ * they run: setting a triangle up, drawing it, and moving the raster buffer into spans.
+ * raster_buffer.h explains the data. */
+
+/* The first kernel fills a triangle set-up's tables. Each is the triangle seen along one axis,
+ * and cut into slabs one cell wide.
+ *
+ *     v     |  b  |     |          At a border between slabs, the triangle runs from its long edge,
+ *     ^     | / \ |     |          ac, to one of the short ones. A slab's range takes in both its
+ *     |     |/   \|     |          borders, and the corner b if that lies between them.
+ *     |    a+-----+c    |
+ *     +-----------------> u                                                                  */
+
+typedef struct point_2d { /* a vertex seen along one axis */
+    int32_t u, v;
+} point_2d;
+
+enum { ROUNDING_BIAS = 1 << 30 }; /* makes values positive, so that truncating rounds down */
+
+KERNEL double gradient_of(point_2d a, point_2d b) {
+    return (double)(b.v - a.v) / qg_max(b.u - a.u, 1);
+}
+
+/* Returns the v of a line through `a` at each `u`, rounded to the nearest whole number and
+ * raised by ROUNDING_BIAS. */
+KERNEL lanes crossing(point_2d a, double gradient, lanes u) {
+    return evaluate_line(subtract(u, splat(a.u)), a.v, gradient, splat(ROUNDING_BIAS), 0.5);
+}
+
+/* Gives the range of v in `count` slabs from cell `first` on. The corners are in order of u. */
+KERNEL void slice(point_2d a, point_2d b, point_2d c, int32_t first, int32_t count, int32_t *low,
+                  int32_t *high) {
+    /* A small triangle often lies in a single slab. */
+    if (a.u >= first * QG_SUBCELLS && c.u <= (first + 1) * QG_SUBCELLS) {
+        store(low, splat(qg_min(a.v, qg_min(b.v, c.v))));
+        store(high, splat(qg_max(a.v, qg_max(b.v, c.v))));
+        return;
+    }
+    /* First find the range of v on each border between slabs. */
+    const double ac = gradient_of(a, c), ab = gradient_of(a, b), bc = gradient_of(b, c);
+    for (int32_t i = 0; i <= count; i += LANES) {
+        const lanes border = add(splat((first + i) * QG_SUBCELLS), ramp(QG_SUBCELLS));
+        const lanes u = minimum(maximum(border, splat(a.u)), splat(c.u));
+        const lanes one = crossing(a, ac, u);
+        const lanes two = blend(is_greater(splat(b.u), u), crossing(a, ab, minimum(u, splat(b.u))),
+                                crossing(b, bc, maximum(u, splat(b.u))));
+        store(low + i, subtract(minimum(one, two), splat(ROUNDING_BIAS)));
+        store(high + i, subtract(maximum(one, two), splat(ROUNDING_BIAS)));
+    }
+    /* Then give each slab the union of its two borders, and of b if that is inside it. */
+    const lanes bend = splat((b.u >> QG_SUBCELL_BITS) - first);
+    for (int32_t i = 0; i < count; i += LANES) {
+        const lanes bends = is_equal(add(splat(i), ramp(1)), bend);
+        const lanes least = minimum(load(low + i), load(low + i + 1));
+        const lanes most = maximum(load(high + i), load(high + i + 1));
+        store(low + i, minimum(least, blend(bends, splat(b.v), least)));
+        store(high + i, maximum(most, blend(bends, splat(b.v), most)));
+    }
+}
+
+/* Puts three vertices in order of their keys. */
+KERNEL void put_in_order(const qg_fixed v[3], int32_t a, int32_t b, int32_t c, qg_fixed out[3]) {
+    out[(a > b) + (a > c)] = v[0];
+    out[(b >= a) + (b > c)] = v[1];
+    out[(c >= a) + (c >= b)] = v[2];
+}
+
+/* Turns each row's range of subcells into cells from `x`, by the rule of cover() in
+ * triangle_setup.c. */
+KERNEL void cover_rows(qg_triangle_setup *s, int32_t x, bool faces_east) {
+    const lanes behind_is_west = splat(-faces_east);
+    for (int32_t z = 0; z < s->rows; z += LANES) {
+        const lanes one = shift_right(load(s->row_first + z), QG_SUBCELL_BITS);
+        const lanes two = shift_right(subtract(load(s->row_end + z), splat(1)), QG_SUBCELL_BITS);
+        const lanes first = blend(behind_is_west, minimum(one, two), one);
+        const lanes last = blend(behind_is_west, two, maximum(one, two));
+        store(s->row_first + z, maximum(subtract(first, splat(x)), splat(0)));
+        store(s->row_end + z, minimum(subtract(last, splat(x - 1)), splat(s->columns)));
+    }
+}
+
+/* Fills the tables of the triangle `v`, whose first cell in the world is (x, z): the cells that
+ * each row covers, and unless it is flat, the heights in each row and each column. */
+KERNEL void fill_range_tables(qg_triangle_setup *s, const qg_fixed v[3], int32_t x, int32_t z,
+                              bool faces_east) {
+    qg_fixed p[3];
+    put_in_order(v, v[0].z, v[1].z, v[2].z, p);
+    slice((point_2d){p[0].z, p[0].x}, (point_2d){p[1].z, p[1].x}, (point_2d){p[2].z, p[2].x}, z,
+          s->rows, s->row_first, s->row_end);
+    cover_rows(s, x, faces_east);
+    if (s->is_flat) return;
+    slice((point_2d){p[0].z, p[0].y}, (point_2d){p[1].z, p[1].y}, (point_2d){p[2].z, p[2].y}, z,
+          s->rows, s->row_low, s->row_high);
+    put_in_order(v, v[0].x, v[1].x, v[2].x, p);
+    slice((point_2d){p[0].x, p[0].y}, (point_2d){p[1].x, p[1].y}, (point_2d){p[2].x, p[2].y}, x,
+          s->columns, s->column_low, s->column_high);
+}
+
+/* The second kernel draws a triangle into the raster buffer, several columns at a time. */
+
+typedef struct pieces { /* of solid: one in each lane */
+    lanes low, high, floor;
+} pieces;
+
+KERNEL pieces blend_pieces(lanes mask, pieces yes, pieces no) {
+    return (pieces){blend(mask, yes.low, no.low), blend(mask, yes.high, no.high),
+                    blend(mask, yes.floor, no.floor)};
+}
+
+/* Appends the pieces in the lanes that have their bits set, and returns the list's new end. */
+KERNEL qg_fragment *append_fragments(qg_fragment *out, int32_t column, uint32_t bits, pieces p) {
+    int32_t low[LANES], high[LANES], floor[LANES];
+    store(low, p.low);
+    store(high, p.high);
+    store(floor, p.floor);
+    for (; bits; bits &= bits - 1) {
+        const uint32_t i = qg_lowest_bit(bits) % LANES;
+        *out++ = (qg_fragment){(uint32_t)column + i, low[i], high[i], floor[i]};
+    }
+    return out;
+}
+
+/* Merges pieces into the columns from `column` on, in the lanes where `covered` is set. Of two
+ * that are too far apart to merge, the lower becomes a fragment. */
+KERNEL void merge(qg_raster_buffer *buffer, int32_t column, lanes covered, pieces p) {
+    const pieces top = {load(buffer->low + column), load(buffer->high + column),
+                        load(buffer->floor + column)};
+    const lanes below = is_greater(subtract(top.low, p.high), splat(buffer->gap - 1));
+    const lanes above = is_greater(subtract(p.low, top.high), splat(buffer->gap - 1));
+    /* Against an empty column a piece tests as both below and above, so the XOR lets it merge. */
+    const lanes apart = bit_and(covered, bit_xor(below, above));
+    pieces result = {minimum(p.low, top.low), maximum(p.high, top.high),
+                     maximum(p.floor, top.floor)};
+    if (mask_bits(apart)) {
+        buffer->next_fragment = append_fragments(buffer->next_fragment, column, mask_bits(apart),
+                                                 blend_pieces(above, top, p));
+        result = blend_pieces(apart, blend_pieces(above, p, top), result);
+    }
+    result = blend_pieces(covered, result, top);
+    store(buffer->low + column, result.low);
+    store(buffer->high + column, result.high);
+    store(buffer->floor + column, result.floor);
+}
+
+/* Packs a height as a span's `floor`. For a face that is not floor, this gives QG_NO_FLOOR. */
+KERNEL lanes floor_at(qg_raster_plane plane, lanes ground) {
+    return add(bit_and(shift_left(ground, QG_SURFACE_BITS), splat(plane.floor_mask)),
+               splat(plane.floor_add));
+}
+
+/* Evaluates the formulas in raster_buffer.h for the triangle's cells from (x, z) on. */
+KERNEL pieces pieces_at(const qg_triangle_setup *s, qg_raster_plane plane, int32_t x, int32_t z) {
+    const uint32_t start = plane.start + (uint32_t)x * plane.per_x + (uint32_t)z * plane.per_z;
+    const lanes height = add(splat((int32_t)start), ramp((int32_t)plane.per_x));
+    const lanes base = splat(plane.base), spread = splat(plane.spread);
+    const lanes under = add(base, shift_right(subtract(height, spread), plane.shift));
+    const lanes over = add(base, shift_right(add(height, spread), plane.shift));
+    const lanes low = maximum(maximum(load(s->column_low + x), splat(s->row_low[z])), under);
+    const lanes high = minimum(minimum(load(s->column_high + x), splat(s->row_high[z])), over);
+    const lanes ground =
+        minimum(add(base, shift_right(height, plane.shift)), add(high, splat(plane.floor_cap)));
+    return (pieces){minimum(low, high), high, floor_at(plane, ground)};
+}
+
+/* Draws a triangle that has been set up. Returns false if memory runs out. */
+KERNEL bool draw(qg_raster_buffer *given, const qg_triangle_setup *s) {
+    /* Local copies can stay in registers, because the compiler knows that no store changes them. */
+    qg_raster_buffer buffer = *given;
+    const qg_raster_plane plane = s->plane;
+    const bool is_flat = s->is_flat;
+    const pieces flat = {splat(plane.base), splat(plane.base), floor_at(plane, splat(plane.base))};
+    int32_t row = s->z * buffer.width + s->x;
+    for (int32_t z = 0, rows = s->rows; z < rows; z++, row += buffer.width) {
+        /* Check the page once for a whole row, so that the inner loop need not. */
+        if (buffer.next_fragment > buffer.last_safe_fragment) {
+            given->next_fragment = buffer.next_fragment;
+            if (!qg_raster_buffer_add_page(given)) return false;
+            buffer = *given;
+        }
+        for (int32_t x = s->row_first[z], end = s->row_end[z]; x < end; x += LANES)
+            merge(&buffer, row + x, is_greater(splat(end - x), ramp(1)),
+                  is_flat ? flat : pieces_at(s, plane, x, z));
+    }
+    given->next_fragment = buffer.next_fragment;
+    return true;
+}
+
+/* The last kernels go between arrays by column and arrays by span. Wherever a vector's worth of
+ * columns are all empty, or all have one span, they are done at once. */
+
+/* Gives each column a place for all its pieces, and puts its top span in the last. `first` comes
+ * with the number of each column's fragments, and is left at its top span. */
+KERNEL void place_top_spans(const qg_raster_buffer *buffer, qg_spans *spans) {
+    const qg_raster_buffer from = *buffer;
+    const qg_spans to = *spans;
+    const uint32_t columns = qg_count_columns(from.width);
+    uint32_t count = 0;
+    for (uint32_t c = 0; c < columns;) {
+        const lanes filled = is_greater(splat(QG_HEIGHT_LIMIT), load(from.low + c));
+        if (mask_bits(filled) == 0) {
+            store(to.first + c, splat((int32_t)count));
+            c += LANES;
+        } else if (mask_bits(bit_and(filled, is_equal(load(to.first + c), splat(0)))) ==
+                   ALL_LANES) {
+            store(to.first + c, add(splat((int32_t)count), ramp(1)));
+            store(to.low + count, load(from.low + c));
+            store(to.high + count, load(from.high + c));
+            store(to.floor + count, load(from.floor + c));
+            count += LANES;
+            c += LANES;
+        } else {
+            for (int i = 0; i < LANES; i++, c++) {
+                const int32_t low = from.low[c];
+                to.first[c] = count += to.first[c];
+                to.low[count] = low; /* if the column is empty, the next one writes over this */
+                to.high[count] = from.high[c];
+                to.floor[count] = from.floor[c];
+                count += low != QG_HEIGHT_LIMIT;
+            }
+        }
+    }
+    spans->first[columns] = spans->count = count;
+}
+
+/* Gives the spans of column `c` their column. What this writes past the column's end, the next
+ * column overwrites. */
+KERNEL void fill_one_column(const uint32_t *first, uint32_t c, uint32_t *column) {
+    uint32_t s = first[c];
+    do {
+        store(column + s, splat((int32_t)c));
+        s += LANES;
+    } while (s < first[c + 1]);
+}
+
+/* Gives each span its column. */
+KERNEL void fill_span_columns(const qg_spans *spans, uint32_t *column) {
+    const uint32_t *first = spans->first, columns = qg_count_columns(spans->width);
+    uint32_t c = 0;
+    for (; c + LANES <= columns; c += LANES) {
+        if (first[c] == first[c + LANES]) continue;
+        if (mask_bits(is_equal(subtract(load(first + c + 1), load(first + c)), splat(1))) ==
+            ALL_LANES)
+            store(column + first[c], add(splat((int32_t)c), ramp(1)));
+        else
+            for (uint32_t i = 0; i < LANES; i++) fill_one_column(first, c + i, column);
+    }
+    for (; c < columns; c++) fill_one_column(first, c, column);
+}
