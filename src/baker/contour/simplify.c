@@ -170,7 +170,7 @@ static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chai
     const bool is_open = chain->across == QG_OPEN_EDGE;
     const double limit =
         is_open ? t->config->deviation : qg_fmin(t->config->deviation, SHARED_DEVIATION);
-    /* The three tests go from the cheapest to the dearest: the deviation, real corners, and
+    /* The three tests go from the cheapest to the costliest: the deviation, real corners, and
      * safety. */
     const violation far = farthest(sides, from, to);
     if (far.amount == 0) return QG_NONE;

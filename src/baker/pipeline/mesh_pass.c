@@ -6,6 +6,7 @@
 
 #include "baker/pipeline/summary.h"
 #include "baker/polygon/polygons.h"
+#include "baker/region/distance_field.h"
 #include "base/error.h"
 
 typedef struct stages {
@@ -45,14 +46,24 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     else if (config->seal &&
              !qg_enclosures_find(&s->scene, &s->floor, &s->enclosure_map, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
+    if (baker->validates && config->seal && !s->scene.enclosure_map)
+        status = qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
-    return QG_OK;
+    return status;
+}
+
+/* A bake needs distances only for the components that the watershed cuts. A cell's distance depends
+ * on its own component alone, so checking the whole tile's field covers those. */
+static qg_status validate_regions(qg_worker *w, const stages *s) {
+    const uint8_t *distance = qg_distance_field(&s->floor, &w->scratch);
+    if (!distance) return QG_OUT_OF_MEMORY(&w->error);
+    const qg_status status = qg_distance_field_validate(&s->floor, distance, &w->error);
+    return status == QG_OK ? qg_regions_validate(&s->floor, &s->regions, &w->error) : status;
 }
 
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_regions_build(&s->floor, &s->regions, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
-    const qg_status status =
-        baker->validates ? qg_regions_validate(&s->floor, &s->regions, &w->error) : QG_OK;
+    const qg_status status = baker->validates ? validate_regions(w, s) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
     if (!qg_outlines_build(&s->floor, &s->regions, &baker->config, &s->outlines, &w->scratch))

@@ -39,16 +39,19 @@ void qg_tile_result_release(qg_tile_result *result) {
     *result = (qg_tile_result){.solid_columns.memory = result->solid_columns.memory};
 }
 
-static qg_status find_enclosures(const qg_bake_config *config, qg_base_geometry *base,
-                                 qg_worker *w) {
+static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, qg_worker *w) {
+    const qg_bake_config *config = &baker->config;
     const qg_arena_mark mark = qg_arena_here(&w->scratch);
     qg_floor floor;
     qg_enclosure_map found;
-    const qg_status status =
+    qg_status status =
         qg_floor_build(&base->scene, &base->spans, config, &floor, &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&base->scene, &floor, &found, &w->arena) ||
-        !qg_base_geometry_set_enclosures(base, found, &w->arena))
+    if (!qg_enclosures_find(&base->scene, &floor, &found, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
+    if (baker->validates) status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
+    if (status != QG_OK) return status;
+    if (!qg_base_geometry_set_enclosures(base, found, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_arena_rewind(&w->scratch, mark);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
@@ -76,7 +79,7 @@ qg_status qg_base_geometry_pass(const qg_baker *baker, const qg_tile_input *tile
         !qg_rasterize(bare, config, QG_RULE_NO_CLIMB, &base->slippery, &w->arena, &w->scratch))
         return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
-    return config->seal ? find_enclosures(config, base, w) : QG_OK;
+    return config->seal ? find_enclosures(baker, base, w) : QG_OK;
 }
 
 static qg_status make_tile_and_columns(const qg_baker *baker, const qg_tile_input *tile_input,

@@ -27,8 +27,8 @@
  *    face and -1 if it meets the front. Scaled by the share of the enclosure that each stands for,
  *    the samples add up to a ceiling score and a wall score.
  * 4. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
- *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs, adds
- * up their figures, and asks qg_enclosure_is_solid() about the whole.
+ *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs,
+ *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
  * 5. Seal islands. The same file seals an island of connected floor only if all of it lies in
  *    solid enclosures. So a hollow house with a door stays open however its walls are wound,
  *    because its floor is one island with the street. */
