@@ -47,13 +47,14 @@ static void print_row(const char *what, const char *unit, double *values, size_t
 
 /* The address of a place; the trials are spread over the whole mesh. */
 static uint32_t place_of_trial(const qg_mesh *mesh, uint32_t trial) {
-    return qg_mesh_address(mesh,
-                           (uint32_t)(trial * (uint64_t)2654435761U % qg_mesh_place_count(mesh)));
+    return qg_mesh_tile_address(
+        mesh, (uint32_t)(trial * (uint64_t)2654435761U % qg_mesh_baked_tile_count(mesh)));
 }
 
 /* As an obstacle would: the middle tile gets other polygons, and the eight around it other links.
  */
-static uint32_t draft_replacements(const qg_mesh *mesh, uint32_t address, qg_replacement *out) {
+static uint32_t draft_replacements(const qg_mesh *mesh, uint32_t address,
+                                   qg_tile_replacement *out) {
     uint32_t count = 0;
     for (int32_t i = 0; i < NEIGHBOURHOOD; i++) {
         const int32_t x = qg_address_x(address) + i % 3 - 1, z = qg_address_z(address) + i / 3 - 1;
@@ -63,7 +64,7 @@ static uint32_t draft_replacements(const qg_mesh *mesh, uint32_t address, qg_rep
         if (!tile) abort();
         if (i == NEIGHBOURHOOD / 2) tile->attributes[0].flags ^= 1;
         if (tile->link_count > 0) tile->link_count--;
-        out[count++] = (qg_replacement){x, z, QG_NEW_TILE, tile, instance->mask};
+        out[count++] = (qg_tile_replacement){x, z, QG_NEW_TILE, tile, instance->mask};
     }
     return count;
 }
@@ -77,7 +78,7 @@ static void measure_swaps(const qg_mesh *mesh, bool with_neighbours) {
         const size_t before = held;
         check(qg_world_create(mesh, &worlds[t], &error));
         empty[t] = (double)(held - before) / 1e3;
-        qg_replacement replacements[NEIGHBOURHOOD];
+        qg_tile_replacement replacements[NEIGHBOURHOOD];
         const uint32_t address = place_of_trial(mesh, t);
         uint32_t count = 0;
         for (uint32_t i = 0, all = draft_replacements(mesh, address, replacements); i < all; i++)

@@ -54,7 +54,7 @@ qg_arena qg_arena_make(const qg_allocator *allocator, size_t block_size) {
 static void free_block(qg_arena *arena, qg_arena_block **link) {
     qg_arena_block *block = *link;
     *link = block->next;
-    arena->held -= HEADER + block->size;
+    arena->allocated_bytes -= HEADER + block->size;
     ASAN_UNPOISON_MEMORY_REGION(block_data(block), block->size);
     arena->allocator.release(arena->allocator.user, block, HEADER + block->size);
 }
@@ -77,7 +77,7 @@ static bool advance_block(qg_arena *arena, size_t size) {
         *block = (qg_arena_block){*link, size};
         ASAN_POISON_MEMORY_REGION(block_data(block), size);
         *link = block;
-        arena->held += HEADER + size;
+        arena->allocated_bytes += HEADER + size;
     }
     arena->current = *link;
     arena->used = 0;
@@ -127,7 +127,7 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
     return grown;
 }
 
-qg_arena_mark qg_arena_here(const qg_arena *arena) {
+qg_arena_mark qg_arena_get_mark(const qg_arena *arena) {
     return (qg_arena_mark){arena->current, arena->used};
 }
 

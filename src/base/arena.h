@@ -15,7 +15,7 @@ typedef struct qg_arena {
     qg_arena_block *first, *current; /* blocks after `current` are spare, and are used again */
     size_t used;                     /* bytes taken from `current` */
     size_t block_size;               /* the least that a new block holds */
-    size_t held;                     /* bytes taken from the allocator */
+    size_t allocated_bytes;          /* bytes taken from the allocator */
     bool failed;
 } qg_arena;
 
@@ -42,7 +42,7 @@ void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t siz
 
 /* A mark records how much of the arena is in use. Rewinding to it makes everything allocated
  * since then available for reuse. */
-qg_arena_mark qg_arena_here(const qg_arena *arena);
+qg_arena_mark qg_arena_get_mark(const qg_arena *arena);
 void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark);
 void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` */
 

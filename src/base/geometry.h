@@ -108,12 +108,12 @@ static inline qg_point qg_lerp(qg_point a, qg_point b, double t) {
 
 /* Returns twice the signed area of a triangle in plan view. It is positive if the triangle runs
  * counter-clockwise seen from above, that is, if `c` is to the left of the line from `a` to `b`. */
-static inline double qg_turn(qg_point a, qg_point b, qg_point c) {
+static inline double qg_signed_area2(qg_point a, qg_point b, qg_point c) {
     return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
 }
 
 /* The same in fixed point, where the result is exact. */
-static inline int64_t qg_fixed_turn(qg_fixed a, qg_fixed b, qg_fixed c) {
+static inline int64_t qg_fixed_signed_area2(qg_fixed a, qg_fixed b, qg_fixed c) {
     return (int64_t)(b.z - a.z) * (c.x - a.x) - (int64_t)(b.x - a.x) * (c.z - a.z);
 }
 

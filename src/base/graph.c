@@ -90,7 +90,7 @@ bool qg_graph_components(const qg_graph *graph, qg_components *out, qg_arena *ar
     const uint32_t count = graph->count;
     *out = (qg_components){.of = QG_NONES(arena, count)};
     out->size = QG_NEW(arena, uint32_t, count);
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     tarjan_search e = {.graph = graph, .out = out, .discovery = QG_NONES(arena, count)};
     e.low_link = QG_NEW(arena, uint32_t, count);
     e.next_edge = QG_NEW(arena, uint32_t, count);

@@ -19,7 +19,7 @@ static void sleep_briefly(void) {
 #endif
 }
 
-void qg_lock_take(qg_lock *lock) {
+void qg_lock_acquire(qg_lock *lock) {
     /* Read before swapping, so that waiting threads do not keep writing the lock's cache line. */
     for (int spins = 0; qg_atomic_load(&lock->is_held) || qg_atomic_swap(&lock->is_held, 1);) {
         if (spins < SPINS)

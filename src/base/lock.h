@@ -11,10 +11,10 @@ typedef struct qg_lock {
 
 /* Waits for the lock and takes it. It spins briefly, and then sleeps between tries, so that a
  * long wait leaves the core free. */
-void qg_lock_take(qg_lock *lock);
+void qg_lock_acquire(qg_lock *lock);
 
 /* Releases a lock that the caller holds. */
-static inline void qg_lock_drop(qg_lock *lock) {
+static inline void qg_lock_release(qg_lock *lock) {
     (void)qg_atomic_swap(&lock->is_held, 0);
 }
 

@@ -6,25 +6,26 @@
 
 enum { SETTINGS_SIZE_V1 = 60 };
 
-double qg_as_written(float value) {
+double qg_decimal_value(float value) {
     const double exact = value, rounded = floor(exact * 1e5 + 0.5) / 1e5;
     return (float)rounded == value ? rounded : exact;
 }
 
 qg_scale qg_scale_of(const qg_settings *settings) {
-    const double cell = qg_as_written(settings->cell_size);
-    return (qg_scale){cell, qg_as_written(settings->cell_height) / QG_HEIGHT_UNITS / cell};
+    const double cell = qg_decimal_value(settings->cell_size);
+    return (qg_scale){cell, qg_decimal_value(settings->cell_height) / QG_HEIGHT_UNITS / cell};
 }
 
 qg_abilities qg_abilities_of(const qg_settings *settings) {
-    const double cell = qg_as_written(settings->cell_size);
-    const double leap = qg_as_written(settings->leap_distance) / cell;
-    return (qg_abilities){.step = qg_as_written(settings->step) / cell,
-                          .jump = qg_as_written(settings->jump_height) / cell,
-                          .drop = qg_as_written(settings->drop_height) / cell,
+    const double cell = qg_decimal_value(settings->cell_size);
+    const double leap = qg_decimal_value(settings->leap_distance) / cell;
+    return (qg_abilities){.step = qg_decimal_value(settings->step) / cell,
+                          .jump = qg_decimal_value(settings->jump_height) / cell,
+                          .drop = qg_decimal_value(settings->drop_height) / cell,
                           .leap = leap,
-                          .climb = qg_as_written(settings->climb_height) / cell,
-                          .reach = qg_fmax(leap, 4 * qg_as_written(settings->radius) / cell + 4)};
+                          .climb = qg_decimal_value(settings->climb_height) / cell,
+                          .reach =
+                              qg_fmax(leap, 4 * qg_decimal_value(settings->radius) / cell + 4)};
 }
 
 typedef struct setting_limits {
@@ -35,7 +36,8 @@ typedef struct setting_limits {
 } setting_limits;
 
 static qg_status check_ranges(const qg_settings *s, qg_error *err) {
-    const double cell = qg_as_written(s->cell_size), cell_height = qg_as_written(s->cell_height);
+    const double cell = qg_decimal_value(s->cell_size),
+                 cell_height = qg_decimal_value(s->cell_height);
     const double tallest = cell_height * QG_MAX_HEIGHT_UNIT / QG_HEIGHT_UNITS,
                  widest = cell * QG_MAX_RADIUS_CELLS;
     const char *by_cell_height = " at this cell height", *by_cell = " at this cell size";
@@ -70,7 +72,8 @@ qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_er
     /* Resolve the automatic values first, so that they are checked like any others. */
     if (full->ledge_radius == QG_AUTO) full->ledge_radius = full->radius;
     if (full->max_deviation == QG_AUTO) {
-        const double radius = qg_as_written(full->radius), cell = qg_as_written(full->cell_size);
+        const double radius = qg_decimal_value(full->radius),
+                     cell = qg_decimal_value(full->cell_size);
         full->max_deviation = cell > 0 ? (float)qg_clamp(radius / cell / 2, 1.5, 64) : 0;
     }
     status = check_ranges(full, err);

@@ -20,7 +20,7 @@ typedef struct qg_scale {
 /* Returns the short decimal number that a float was written as: 0.2 for 0.2f, which is really
  * 0.20000000298. Geometry that was modelled on a round grid then stays aligned with the cells
  * far from the origin. A float that no five decimal places give is returned unchanged. */
-double qg_as_written(float value);
+double qg_decimal_value(float value);
 
 /* Returns the units that valid settings define. */
 qg_scale qg_scale_of(const qg_settings *settings);

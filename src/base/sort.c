@@ -32,7 +32,7 @@ bool qg_sort(uint64_t *keys, size_t count, qg_arena *arena) {
         insertion_sort(keys, count);
         return true;
     }
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     uint64_t *from = keys, *to = QG_NEW(arena, uint64_t, count), differ = 0;
     if (!to) return false;
     /* Find the passes that can be skipped. A byte in which no keys differ needs none. Nor does

@@ -1,7 +1,7 @@
 /* audit.c: implements the checks of audit.h by brute force, one polygon at a time. */
 #include "audit.h"
 
-#include "baker/polygon/footing.h"
+#include "baker/polygon/footprint.h"
 #include "runtime/mesh/surface.h"
 #include "stages/stages.h"
 
@@ -9,7 +9,7 @@
  * at an edge. Each may follow the cells on its own side. */
 static double max_height_gap(const qg_map *map) {
     const qg_bake_config m = qg_bake_config_of(&map->settings, false);
-    return (2 * m.stride + 2 * QG_HEIGHT_UNITS) * map->scale.height_unit;
+    return (2 * m.max_rise + 2 * QG_HEIGHT_UNITS) * map->scale.height_unit;
 }
 
 static bool same_place(qg_point a, qg_point b) {
@@ -75,7 +75,7 @@ static bool has_separating_edge(const shape *a, const shape *b) {
     for (uint32_t i = 0; i < a->count; i++) {
         uint32_t k = 0;
         while (k < b->count &&
-               qg_turn(a->corners[i], a->corners[(i + 1) % a->count], b->corners[k]) <= 0)
+               qg_signed_area2(a->corners[i], a->corners[(i + 1) % a->count], b->corners[k]) <= 0)
             k++;
         if (k == b->count) return true;
     }
@@ -86,7 +86,7 @@ static shape left_part(const shape *whole, qg_point from, qg_point to) {
     shape part = {0};
     for (uint32_t i = 0; i < whole->count; i++) {
         const qg_point a = whole->corners[i], b = whole->corners[(i + 1) % whole->count];
-        const double at_a = qg_turn(from, to, a), at_b = qg_turn(from, to, b);
+        const double at_a = qg_signed_area2(from, to, a), at_b = qg_signed_area2(from, to, b);
         if (at_a >= 0) part.corners[part.count++] = a;
         if (at_a * at_b < 0) part.corners[part.count++] = qg_lerp(a, b, at_a / (at_a - at_b));
     }
@@ -107,10 +107,10 @@ static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *mid
 }
 
 static uint32_t cell_under(const stages *s, uint32_t polygon, qg_point p) {
-    static qg_footing footing;
-    qg_footing_find(&footing, &s->floor, &s->polygons.draft, polygon, s->polygons.holds);
-    return qg_footing_at(&footing, qg_round_down(p.x) - s->tile_input.tile_x * QG_TILE_CELLS,
-                         qg_round_down(p.z) - s->tile_input.tile_z * QG_TILE_CELLS);
+    static qg_footprint footing;
+    qg_footprint_find(&footing, &s->floor, &s->polygons.draft, polygon, s->polygons.corner_cells);
+    return qg_footprint_at(&footing, qg_round_down(p.x) - s->tile_input.tile_x * QG_TILE_CELLS,
+                           qg_round_down(p.z) - s->tile_input.tile_z * QG_TILE_CELLS);
 }
 
 /* On steep ground heights cannot tell storeys apart, so we bake the tile again and ask its floor.
@@ -137,8 +137,8 @@ static const char *surface_fault(const qg_tile *tile, uint32_t p) {
     for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
         qg_fixed v[3];
         qg_tile_triangle(tile, p, t, v);
-        if (qg_fixed_turn(v[0], v[1], v[2]) < 0) return "a surface is folded";
-        area2 += qg_fixed_turn(v[0], v[1], v[2]);
+        if (qg_fixed_signed_area2(v[0], v[1], v[2]) < 0) return "a surface is folded";
+        area2 += qg_fixed_signed_area2(v[0], v[1], v[2]);
     }
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
         const uint32_t next = qg_next_corner(tile, p, c);

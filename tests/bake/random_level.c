@@ -170,7 +170,7 @@ static void add_volume(generator *m) {
 }
 
 static float shifted(float metres, int32_t by, float cell_size) {
-    const double cell = qg_as_written(cell_size);
+    const double cell = qg_decimal_value(cell_size);
     return (float)((round((double)metres / cell * QG_SUBCELLS) / QG_SUBCELLS + by) * cell);
 }
 

@@ -10,7 +10,7 @@ enum { LEVELS = 12 };
 
 static void assert_same_floor(const qg_floor *a, const qg_floor *b) {
     const size_t cells = a->spans->count;
-    assert_memory_equal(a->grade, b->grade, cells);
+    assert_memory_equal(a->cell_class, b->cell_class, cells);
     for (int d = 0; d < 4; d++)
         assert_memory_equal(a->next[d], b->next[d], cells * sizeof(uint32_t));
     for (int axis = 0; axis < 2; axis++) {
@@ -23,7 +23,7 @@ static void assert_same_floor(const qg_floor *a, const qg_floor *b) {
 }
 
 static void assert_same_tile(stages *a, stages *b) {
-    qg_out one = {.arena = &a->arena}, two = {.arena = &b->arena};
+    qg_byte_writer one = {.arena = &a->arena}, two = {.arena = &b->arena};
     qg_put_tile(&one, &a->polygons.draft);
     qg_put_tile(&two, &b->polygons.draft);
     assert_int_equal(one.bytes.count, two.bytes.count);

@@ -153,8 +153,8 @@ static uint32_t count_changed_tiles(const saved *before, const saved *after) {
     assert_int_equal(qg_archive_open(&a, &sources[0], NULL, NULL), QG_OK);
     assert_int_equal(qg_archive_open(&b, &sources[1], NULL, NULL), QG_OK);
     uint32_t changed = 0;
-    for (const qg_entry *e = b.entries; e < b.entries + b.tile_count; e++) {
-        const qg_entry *old =
+    for (const qg_archive_entry *e = b.entries; e < b.entries + b.tile_count; e++) {
+        const qg_archive_entry *old =
             qg_archive_find(&a, qg_address_x(e->address), qg_address_z(e->address));
         changed += !old || old->checksum != e->checksum;
     }

@@ -24,17 +24,17 @@ static void releasing_gives_back_every_byte(void **state) {
     qg_test_heap_init(&heap);
     qg_arena arena = qg_arena_make(&heap.allocator, 1024);
     for (size_t size = 1; size < 100000; size *= 3) assert_non_null(QG_NEW(&arena, char, size));
-    assert_int_equal(arena.held, heap.live_bytes);
+    assert_int_equal(arena.allocated_bytes, heap.live_bytes);
     qg_arena_release(&arena);
     assert_int_equal(heap.live_bytes, 0);
-    assert_int_equal(arena.held, 0);
+    assert_int_equal(arena.allocated_bytes, 0);
 }
 
 static void rewinding_reuses_what_came_after_the_mark(void **state) {
     (void)state;
     qg_arena arena = qg_arena_make(NULL, 256);
     const uint32_t *kept = QG_NONES(&arena, 4);
-    const qg_arena_mark mark = qg_arena_here(&arena);
+    const qg_arena_mark mark = qg_arena_get_mark(&arena);
     const char *first = QG_ZEROS(&arena, char, 100);
     assert_non_null(QG_ZEROS(&arena, char, 5000));
     qg_arena_rewind(&arena, mark);

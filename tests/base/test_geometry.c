@@ -7,7 +7,7 @@ static void the_next_direction_is_a_left_turn(void **state) {
     for (int d = 0; d < 4; d++) {
         const qg_point origin = {0, 0, 0}, ahead = {qg_step_x(d), 0, qg_step_z(d)};
         const qg_point next = {qg_step_x((d + 1) % 4), 0, qg_step_z((d + 1) % 4)};
-        assert_near(qg_turn(origin, ahead, next), 1, 0);
+        assert_near(qg_signed_area2(origin, ahead, next), 1, 0);
     }
 }
 
@@ -15,8 +15,8 @@ static void a_triangle_that_faces_up_has_a_positive_area(void **state) {
     (void)state;
     const int32_t far = QG_MAX_CELL * QG_SUBCELLS;
     const qg_fixed a = {0, 0, 0}, b = {0, 0, far}, c = {far, 0, 0};
-    assert_true(qg_fixed_turn(a, b, c) == (int64_t)far * far);
-    assert_true(qg_fixed_turn(a, c, b) == -(int64_t)far * far);
+    assert_true(qg_fixed_signed_area2(a, b, c) == (int64_t)far * far);
+    assert_true(qg_fixed_signed_area2(a, c, b) == -(int64_t)far * far);
 }
 
 static void rounding_treats_both_sides_of_the_origin_alike(void **state) {

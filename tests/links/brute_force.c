@@ -40,7 +40,8 @@ static double body_height(const search *s) {
 
 /* The body standing at `p` can rise straight up to `level`. */
 static bool can_rise(const search *s, qg_point p, double level) {
-    return !meets(s, p, s->m.radius, p.y + s->m.can.step + s->m.radius, level + body_height(s));
+    return !meets(s, p, s->m.radius, p.y + s->m.abilities.step + s->m.radius,
+                  level + body_height(s));
 }
 
 /* Rising from `foot` to `level`, there is always wall in reach straight ahead. */
@@ -58,7 +59,7 @@ static bool has_wall(const search *s, qg_point foot, qg_point toward, double lev
 
 /* Squeezing along level ground, through a gap narrower than the narrowest door, is no move. */
 static bool is_walk(const search *s, qg_point a, qg_point b, double level) {
-    const double step = s->m.can.step;
+    const double step = s->m.abilities.step;
     bool on_ground = level - qg_fmin(a.y, b.y) <= step + 0.1;
     for (int i = 0; i <= 64 && on_ground; i++)
         on_ground = meets(s, qg_lerp(a, b, i / 64.0), 1e-3, a.y - step, level);
@@ -69,7 +70,7 @@ static bool is_walk(const search *s, qg_point a, qg_point b, double level) {
  * allow. */
 static void note_ways(const search *s, qg_point a, uint32_t from, qg_point b, uint32_t to,
                       double level) {
-    const qg_abilities *can = &s->m.can;
+    const qg_abilities *can = &s->m.abilities;
     const double length = qg_plan_distance(a, b);
     const qg_point back = {(a.x - b.x) / length, 0, (a.z - b.z) / length};
     const bool climbs = a.y - b.y > can->step && a.y - b.y <= can->climb &&
@@ -83,9 +84,9 @@ static void note_ways(const search *s, qg_point a, uint32_t from, qg_point b, ui
 
 static void try_landings(const search *s, qg_point a, uint32_t from, qg_point b, double level) {
     const size_t islands = s->map->island_count;
-    qg_box_walk walk = qg_box_walk_start(s->map, (qg_point){b.x, level - s->m.can.climb, b.z},
-                                         (qg_point){b.x, level, b.z});
-    while (qg_box_walk_next(&walk)) {
+    qg_box_iterator walk = qg_box_iterator_start(
+        s->map, (qg_point){b.x, level - s->m.abilities.climb, b.z}, (qg_point){b.x, level, b.z});
+    while (qg_box_iterator_next(&walk)) {
         const uint32_t to = qg_island_of(s->map, walk.id);
         if (to == from || (s->ways[from * islands + to] && s->ways[to * islands + from]) ||
             qg_surface_clip(s->map, walk.id, b, b).high <= 0)
@@ -100,10 +101,11 @@ static void try_landings(const search *s, qg_point a, uint32_t from, qg_point b,
  * is above that level, the search from there will find the way. */
 static void search_from(const search *s, qg_point a, uint32_t island) {
     int tried[DIRECTIONS] = {0};
-    for (int up = 0; up <= s->m.can.jump && can_rise(s, a, a.y + up); up++)
+    for (int up = 0; up <= s->m.abilities.jump && can_rise(s, a, a.y + up); up++)
         for (int d = 0; d < DIRECTIONS; d++) {
             const double angle = d * 6.283185307179586 / DIRECTIONS, level = a.y + up + 0.01;
-            for (int i = 1; i * STEP <= s->m.can.leap && (tried[d] + 1) * STEP <= s->m.can.leap;
+            for (int i = 1;
+                 i * STEP <= s->m.abilities.leap && (tried[d] + 1) * STEP <= s->m.abilities.leap;
                  i++) {
                 const qg_point b = {a.x + cos(angle) * i * STEP, 0, a.z + sin(angle) * i * STEP};
                 if (meets(s, b, s->m.radius, level, level + body_height(s))) break;
@@ -141,7 +143,8 @@ void brute_force_ways(const qg_input *input, const qg_map *map, uint8_t *ways) {
     assert_non_null(s.spans);
     for (uint32_t t = 0; t < s.level.tile_count; t++) {
         qg_tile_input scene;
-        const int32_t x = qg_address_x(s.level.places[t]), z = qg_address_z(s.level.places[t]);
+        const int32_t x = qg_address_x(s.level.addresses[t]),
+                      z = qg_address_z(s.level.addresses[t]);
         assert_true(qg_level_gather(&s.level, x, z, &s.m, &scene, &arena, NULL) == QG_OK &&
                     qg_rasterize(&scene, &s.m, 0, &s.spans[t], &arena, &scratch));
     }

@@ -85,7 +85,7 @@ static void check_radius(float radius, bool vectors) {
     sample s = {.m = qg_bake_config_of(&settings, vectors),
                 .arena = qg_arena_make(NULL, 0),
                 .scratch = qg_arena_make(NULL, 0)};
-    s.window = (qg_window){.x = -1, .z = -1, .width = 3, .air = s.present};
+    s.window = (qg_window){.x = -1, .z = -1, .width = 3, .columns = s.present};
     for (int32_t tile = 0; tile < TILES; tile++) fill_tile(&s, tile);
     const qg_clearance c = qg_clearance_make(&s.window, RANGE, &s.m, &s.arena);
     const size_t side = 2 * (size_t)qg_cells_within(s.m.radius) + 1;

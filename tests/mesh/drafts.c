@@ -63,7 +63,7 @@ qg_mesh *start_mesh(const draft *drafts, uint32_t count, const qg_allocator *all
     qg_mesh *mesh = qg_mesh_create(allocator, count);
     assert_non_null(mesh);
     for (uint32_t i = 0; i < count; i++) {
-        assert_null(qg_tile_fault(&drafts[i].tile));
+        assert_null(qg_tile_find_defect(&drafts[i].tile));
         mesh->tiles[mesh->tile_count++] = qg_tile_create(&drafts[i].tile, allocator);
         assert_non_null(mesh->tiles[i]);
     }
@@ -89,7 +89,7 @@ static void draft_sample(draft drafts[2]) {
     d->attributes[2] = (qg_attributes){.user_id = SAMPLE_ROOF_ID, .flags = 0x8001, .area = 5};
     draft_add(d, (rectangle){100, 0, 110, 10, -METRE, OPEN, OPEN, OPEN, OPEN});
     d->links[0] = link_along_x(QG_MOVE_JUMP_UP, 40, 0, 50, 2 * METRE, 10, 30);
-    d->links[0].proven = QG_LINK_ARC | QG_LINK_WALL;
+    d->links[0].proven = QG_LINK_PARABOLA | QG_LINK_WALL;
     d->links[0].bulge[0] = d->links[0].bulge[1] = METRE;
     memset(d->links[0].knots, QG_FRACTION / 2, sizeof d->links[0].knots);
     d->links[1] = link_along_x(QG_MOVE_DROP, 50, 2 * METRE, 40, 0, 15, 5);
@@ -145,7 +145,7 @@ qg_status load_bytes(const file_bytes *file, const qg_allocator *allocator, qg_m
 }
 
 uint32_t u32_at(const file_bytes *file, size_t offset) {
-    qg_in in = {file->bytes + offset, file->bytes + file->size, false};
+    qg_byte_reader in = {file->bytes + offset, file->bytes + file->size, false};
     return qg_get_u32(&in);
 }
 

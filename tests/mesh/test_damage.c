@@ -42,15 +42,16 @@ static void any_change_to_any_byte_is_refused(void **state) {
 /* Rewrites each checksum of `file` in the place that it has in `whole`, the undamaged file. */
 static void recompute_checksums(file_bytes *file, const file_bytes *whole) {
     const size_t end = whole->size - QG_TRAILER_SIZE, start = end - u32_at(whole, end);
-    qg_in sections[4], *entries = &sections[0];
-    assert_int_equal(qg_get_sections((qg_in){whole->bytes + start, whole->bytes + end, false},
-                                     "TILESETSMASKHAND", 4, sections, NULL),
-                     QG_OK);
+    qg_byte_reader sections[4], *entries = &sections[0];
+    assert_int_equal(
+        qg_get_sections((qg_byte_reader){whole->bytes + start, whole->bytes + end, false},
+                        "TILESETSMASKHAND", 4, sections, NULL),
+        QG_OK);
     size_t tile_at = QG_HEADER_SIZE;
-    for (uint32_t tiles = qg_get_count(entries, UINT32_MAX); tiles > 0; tiles--) {
+    for (uint32_t tiles = qg_get_varint(entries, UINT32_MAX); tiles > 0; tiles--) {
         for (int axis = 0; axis < 2; axis++) qg_get_offset(entries, 0, INT32_MAX);
-        const uint32_t size = qg_get_count(entries, UINT32_MAX);
-        qg_get_count(entries, UINT32_MAX);
+        const uint32_t size = qg_get_varint(entries, UINT32_MAX);
+        qg_get_varint(entries, UINT32_MAX);
         set_u32_at(file, (size_t)(entries->at - whole->bytes),
                    qg_crc32(file->bytes + tile_at, size));
         qg_get_u32(entries);

@@ -12,33 +12,33 @@ static void the_checksum_is_that_of_zip_and_png(void **state) {
 static void numbers_are_written_as_specified_and_read_back(void **state) {
     (void)state;
     qg_arena arena = qg_arena_make(NULL, 0);
-    qg_out out = {.arena = &arena};
+    qg_byte_writer out = {.arena = &arena};
     qg_put_u32(&out, 0x01020304);
     qg_put_float(&out, 1.0f);
-    qg_put_count(&out, 300);
+    qg_put_varint(&out, 300);
     qg_put_signed(&out, -2);
-    qg_put_count(&out, UINT32_MAX);
+    qg_put_varint(&out, UINT32_MAX);
     const uint8_t expected[] = {4, 3, 2, 1, 0, 0, 0x80, 0x3f, 0xac, 2, 3, 255, 255, 255, 255, 15};
     assert_int_equal(out.bytes.count, sizeof expected);
     assert_memory_equal(out.bytes.items, expected, sizeof expected);
     qg_arena_release(&arena);
 
-    qg_in in = {expected, expected + sizeof expected, false};
+    qg_byte_reader in = {expected, expected + sizeof expected, false};
     assert_int_equal(qg_get_u32(&in), 0x01020304);
     assert_near(qg_get_float(&in), 1, 0);
-    assert_int_equal(qg_get_count(&in, 300), 300);
+    assert_int_equal(qg_get_varint(&in, 300), 300);
     assert_int_equal(qg_get_offset(&in, 10, 100), 8);
-    assert_int_equal(qg_get_count(&in, UINT32_MAX), UINT32_MAX);
-    assert_true(qg_read_whole(&in));
+    assert_int_equal(qg_get_varint(&in, UINT32_MAX), UINT32_MAX);
+    assert_true(qg_was_read_to_end(&in));
 }
 
 static void a_number_out_of_range_fails_the_read(void **state) {
     (void)state;
     const uint8_t too_large[] = {255, 255, 255, 255, 16}, endless[] = {128, 128, 128, 128, 128, 0};
-    qg_in in = {too_large, too_large + sizeof too_large, false};
-    assert_true(qg_get_count(&in, UINT32_MAX) == 0 && in.bad);
-    in = (qg_in){endless, endless + sizeof endless, false};
-    assert_true(qg_get_count(&in, UINT32_MAX) == 0 && in.bad);
+    qg_byte_reader in = {too_large, too_large + sizeof too_large, false};
+    assert_true(qg_get_varint(&in, UINT32_MAX) == 0 && in.bad);
+    in = (qg_byte_reader){endless, endless + sizeof endless, false};
+    assert_true(qg_get_varint(&in, UINT32_MAX) == 0 && in.bad);
 }
 
 static void assert_loads_as_the_sample(const file_bytes *file) {
@@ -168,13 +168,13 @@ static void an_unknown_section_is_skipped_only_if_it_may_be(void **state) {
 static qg_status load_tile_with_section(const char *tag) {
     qg_mesh *mesh = sample_mesh(NULL);
     qg_arena arena = qg_arena_make(NULL, 0);
-    qg_out out = {.arena = &arena};
+    qg_byte_writer out = {.arena = &arena};
     qg_put_tile(&out, mesh->tiles[1]);
     file_bytes file = {0};
     append_section(&file, tag);
     assert_true(append_bytes(&file, out.bytes.items, out.bytes.count));
     qg_tile *tile = NULL;
-    const qg_in in = {file.bytes, file.bytes + file.size, false};
+    const qg_byte_reader in = {file.bytes, file.bytes + file.size, false};
     const qg_status status = qg_get_tile(in, 0, 0, &arena, &tile, NULL);
     if (status == QG_OK) assert_int_equal(tile->polygon_count, mesh->tiles[1]->polygon_count);
     qg_tile_destroy(tile);

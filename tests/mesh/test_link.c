@@ -80,7 +80,7 @@ static void a_track_with_no_parabola_rises_crosses_and_falls(void **state) {
 static void a_parabola_is_flown_only_if_its_apex_is_within_the_jump(void **state) {
     (void)state;
     qg_link link = link_along_x(QG_MOVE_JUMP_UP, 0, 0, 10, 2 * METRE, 0, 10);
-    link.proven = QG_LINK_ARC;
+    link.proven = QG_LINK_PARABOLA;
     link.bulge[0] = link.bulge[1] = METRE;
     const qg_crossing flown = cross(&link, QG_MOVE_JUMP_UP, &defaults);
     assert_int_equal(flown.shape, QG_TRACK_PARABOLA);

@@ -16,7 +16,7 @@ static void a_tile_knows_its_pieces_heights_and_areas(void **state) {
     (void)state;
     draft d;
     draft_three(&d);
-    assert_null(qg_tile_fault(&d.tile));
+    assert_null(qg_tile_find_defect(&d.tile));
     qg_tile *tile = qg_tile_create(&d.tile, NULL);
     assert_non_null(tile);
     const uint32_t pieces[] = {0, 1, 0};
@@ -39,14 +39,14 @@ static void a_surface_covers_its_polygon_with_or_without_triangles(void **state)
         for (uint32_t t = 0; t < qg_tile_triangle_count(&d.tile, p); t++) {
             qg_fixed v[3];
             qg_tile_triangle(&d.tile, p, t, v);
-            area2 += qg_fixed_turn(v[0], v[1], v[2]);
+            area2 += qg_fixed_signed_area2(v[0], v[1], v[2]);
         }
         assert_int_equal(area2, (int64_t)qg_tile_area2(&d.tile, p) * QG_SUBCELLS * QG_SUBCELLS);
     }
 }
 
 static void assert_fault(draft *d, const char *words) {
-    const char *fault = qg_tile_fault(&d->tile);
+    const char *fault = qg_tile_find_defect(&d->tile);
     assert_non_null(fault);
     assert_contains(fault, words);
     draft_three(d);

@@ -33,7 +33,7 @@ exact_point exact_of_spot(const qg_world *world, qg_spot spot) {
 
 static double rate_of(const mesh_builder *c, uint32_t id) {
     qg_polygon_info info = QG_POLYGON_INFO_INIT;
-    if (!qg_polygon_get_info(c->world, qg_handle_of(c->map, id), &info) ||
+    if (!qg_polygon_get_info(c->world, qg_polygon_handle(c->map, id), &info) ||
         !qg_world_polygons_are_on(c->world, info.user_id))
         return 0;
     if (!c->filter) return 1;

@@ -111,7 +111,8 @@ static void a_crater_can_be_dug_in_a_heightmap_and_a_block_mined_from_voxels(voi
     fixture_put(&v, crate(1, (qg_vec3){-6, 0, 6}, 2, 1));
     fixture_put(&v, crate(2, (qg_vec3){6, 0, -6}, 2, 1));
     fixture_put(&v, crate(2, (qg_vec3){3, 0, 2}, 2, 1));
-    assert_string_equal(moves_between(&v, west, (qg_vec3){6.5f, 8, 5.5f}), "-"); /* too slippery */
+    assert_string_equal(moves_between(&v, west, (qg_vec3){6.5f, 8, 5.5f}),
+                        "-"); /* too unclimbable */
     assert_as_fresh(&v);
     fixture_close(&v);
 }

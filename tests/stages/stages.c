@@ -27,7 +27,7 @@ static void find_tile_input(stages *s, const qg_input *input, const qg_settings 
     assert_int_equal(qg_level_bin(&level, &s->config, &s->arena, NULL), QG_OK);
     assert_int_equal(qg_level_gather(&level, x, z, &s->config, &s->tile_input, &s->arena, NULL),
                      QG_OK);
-    assert_false(qg_scene_is_empty(&s->tile_input));
+    assert_false(qg_tile_input_is_empty(&s->tile_input));
 }
 
 void stages_rasterize(stages *s, const qg_scene *scene, const qg_settings *settings) {

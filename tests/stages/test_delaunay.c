@@ -36,8 +36,9 @@ static void assert_sound(const qg_delaunay *d, int32_t side) {
     const qg_half_edge *h = d->edges.items;
     int64_t area2 = 0;
     for (uint32_t e = 0; e < d->edges.count; e++) {
-        const int64_t turn = qg_fixed_turn(qg_edge_start(d, e), qg_edge_start(d, qg_edge_next(e)),
-                                           qg_edge_start(d, qg_edge_before(e)));
+        const int64_t turn =
+            qg_fixed_signed_area2(qg_edge_start(d, e), qg_edge_start(d, qg_edge_next(e)),
+                                  qg_edge_start(d, qg_edge_before(e)));
         assert_true(turn > 0);
         area2 += e % 3 ? 0 : turn;
         assert_int_equal(qg_delaunay_edge(d, h[e].from, h[qg_edge_next(e)].from), e);

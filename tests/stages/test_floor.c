@@ -75,7 +75,7 @@ static void check_erosion(const char *kinds, float radius, float ledge_radius) {
         for (int i = 0; i < SIDE * SIDE; i++) {
             const int x = i % SIDE, z = i / SIDE;
             if (at(&p, x, z) != '.') continue;
-            const int grade = s.floor.grade[cell_at(&s, ORIGIN + x, ORIGIN + z, 0)];
+            const int grade = s.floor.cell_class[cell_at(&s, ORIGIN + x, ORIGIN + z, 0)];
             if (grade != expected_grade(&p, x, z, &s.config))
                 fail_msg("radii %g and %g, plan %d: cell (%d, %d) has grade %d", (double)radius,
                          (double)ledge_radius, (int)seed, x, z, grade);
@@ -114,9 +114,9 @@ static void a_wall_across_a_gap_still_pushes_the_floor_away(void **state) {
     stages s;
     for (int z = 10; z < 30; z++) draw_plan(&scene, 10, z, "# ..........");
     stages_run(&s, &scene, &settings);
-    assert_int_equal(s.floor.grade[cell_at(&s, 13, 20, 0)], QG_UNSAFE);
-    assert_int_equal(s.floor.grade[cell_at(&s, 14, 20, 0)], QG_MARGIN);
-    assert_int_equal(s.floor.grade[cell_at(&s, 15, 20, 0)], QG_KEPT);
+    assert_int_equal(s.floor.cell_class[cell_at(&s, 13, 20, 0)], QG_UNSAFE);
+    assert_int_equal(s.floor.cell_class[cell_at(&s, 14, 20, 0)], QG_MARGIN);
+    assert_int_equal(s.floor.cell_class[cell_at(&s, 15, 20, 0)], QG_KEPT);
     stages_free(&s);
     qg_scene_free(&scene);
 }
@@ -129,8 +129,8 @@ static void erosion_stays_on_its_own_storey(void **state) {
     qg_scene_plane(&scene, 10, 10, 50, 50, 0);
     qg_scene_plane(&scene, 10, 10, 30, 50, 10);
     stages_run(&s, &scene, &settings);
-    assert_int_equal(s.floor.grade[cell_at(&s, 29, 30, 0)], QG_KEPT);
-    assert_int_equal(s.floor.grade[cell_at(&s, 29, 30, 1)], QG_UNSAFE);
+    assert_int_equal(s.floor.cell_class[cell_at(&s, 29, 30, 0)], QG_KEPT);
+    assert_int_equal(s.floor.cell_class[cell_at(&s, 29, 30, 1)], QG_UNSAFE);
     stages_free(&s);
     qg_scene_free(&scene);
 }
@@ -202,13 +202,13 @@ static void the_validator_rejects_each_kind_of_broken_floor(void **state) {
     qg_scene_plane(&scene, 10, 10, 20, 20, 0);
     stages_run(&s, &scene, &settings);
     /* The validator reports the first fault, so each is put before the last. */
-    s.floor.ground[cell_at(&s, 15, 18, 0)] += s.config.stride + 1;
+    s.floor.ground[cell_at(&s, 15, 18, 0)] += s.config.max_rise + 1;
     assert_rejected(&s, "no walk reaches");
     s.floor.next[QG_EAST][cell_at(&s, 15, 15, 0)] = QG_WALL;
     assert_rejected(&s, "not its neighbour's neighbour");
     s.floor.next[QG_EAST][cell_at(&s, 15, 13, 0)] = cell_at(&s, 17, 13, 0);
     assert_rejected(&s, "stray neighbour");
-    s.floor.grade[cell_at(&s, 15, 10, 0)] = QG_MARGIN;
+    s.floor.cell_class[cell_at(&s, 15, 10, 0)] = QG_MARGIN;
     assert_rejected(&s, "hangs over a drop");
     stages_free(&s);
     qg_scene_free(&scene);

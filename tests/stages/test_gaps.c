@@ -107,14 +107,14 @@ static void a_box_is_solid_and_the_space_under_a_deck_is_not(void **state) {
     assert_int_equal(box->cells, 8 * 4); /* The walls fill the outermost cells. */
     assert_int_equal(box->walls, 2 * (8 + 4));
     assert_int_equal(box->openings, 0);
-    assert_int_equal(box->wall_vote, box->walls * QG_VOTE);
+    assert_int_equal(box->wall_score, box->walls * QG_SCORE_SCALE);
     assert_true(qg_enclosure_is_solid(box));
     assert_int_equal(deck->cells, 4 * 5);
     assert_int_equal(deck->walls, 0);
     assert_int_equal(deck->openings, 4 + 5 + 4);
     assert_false(qg_enclosure_is_solid(deck));
-    assert_int_equal(found->contacts[QG_EAST].count, 1);
-    assert_int_equal(found->contacts[QG_EAST].items[0].count, 5);
+    assert_int_equal(found->border_runs[QG_EAST].count, 1);
+    assert_int_equal(found->border_runs[QG_EAST].items[0].count, 5);
     stages_free(&s);
 }
 
@@ -131,13 +131,13 @@ static void the_validator_rejects_each_kind_of_broken_enclosure(void **state) {
     run_a_box_and_a_deck(&s);
     qg_enclosures *found = &s.enclosure_map.enclosures;
     qg_enclosure *box = &found->enclosures[0];
-    qg_contact *run = &found->contacts[QG_EAST].items[0];
+    qg_border_run *run = &found->border_runs[QG_EAST].items[0];
     uint32_t *enclosure_of = s.enclosure_map.enclosure_of;
     /* The validator reports the first fault, so each is put before the last. */
-    box->wall_vote++;
+    box->wall_score++;
     assert_rejected(&s, "a score that no samples could give");
-    box->wall_vote--;
-    box->ceiling_vote = -box->cells * QG_VOTE - 1;
+    box->wall_score--;
+    box->ceiling_score = -box->cells * QG_SCORE_SCALE - 1;
     assert_rejected(&s, "a score that no samples could give");
     box->openings++;
     assert_rejected(&s, "wrong number of openings");

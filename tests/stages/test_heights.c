@@ -1,7 +1,7 @@
 /* Surfaces that follow the ground. */
 #include "stages.h"
 
-#include "baker/polygon/footing.h"
+#include "baker/polygon/footprint.h"
 
 typedef double ground_function(double x, double z);
 
@@ -19,7 +19,8 @@ static errors errors_against(const stages *s, ground_function *ground) {
         for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
             qg_fixed v[3];
             qg_tile_triangle(tile, p, t, v);
-            for (int64_t left = qg_fixed_turn(v[0], v[1], v[2]); left > 0; left -= 4096, count++) {
+            for (int64_t left = qg_fixed_signed_area2(v[0], v[1], v[2]); left > 0;
+                 left -= 4096, count++) {
                 const qg_point edge = qg_lerp(qg_point_from_fixed(s->config.scale, v[1]),
                                               qg_point_from_fixed(s->config.scale, v[2]),
                                               qg_random_between(&random, 0, 1));
@@ -127,14 +128,14 @@ static void a_footprint_is_on_the_polygon_s_own_storey_of_a_spiral(void **state)
     qg_scene_spiral(&scene, 4, 20, 10, 4);
     qg_scene_shift(&scene, 0, (qg_vec3){64, 0, 64});
     stages_run(&s, &scene, &settings);
-    qg_footing *footprint = QG_NEW(&s.arena, qg_footing, 1);
+    qg_footprint *footprint = QG_NEW(&s.arena, qg_footprint, 1);
     uint8_t *seen = QG_ZEROS(&s.arena, uint8_t, s.spans.count);
     uint32_t cells = 0;
     for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
-        qg_footing_find(footprint, &s.floor, &s.polygons.draft, p, s.polygons.holds);
+        qg_footprint_find(footprint, &s.floor, &s.polygons.draft, p, s.polygons.corner_cells);
         for (int32_t z = footprint->top; z < footprint->end; z++)
             for (int32_t x = footprint->grid.first[z]; x <= footprint->grid.last[z]; x++) {
-                const uint32_t cell = qg_footing_at(footprint, x, z);
+                const uint32_t cell = qg_footprint_at(footprint, x, z);
                 assert_true(qg_is_cell(cell));
                 assert_int_equal(s.regions.label[cell], s.polygons.region[p]);
                 cells += !seen[cell];

@@ -76,7 +76,7 @@ static bool encloses(const stages *s, qg_point p) {
     bool inside = false;
     for (uint32_t v = 0; v < vertex_count(s); v++) {
         const qg_point a = place_of(s, v), b = place_of(s, s->outlines.vertices[v].next);
-        if ((a.z > p.z) != (b.z > p.z)) inside ^= (qg_turn(a, b, p) > 0) == (b.z > a.z);
+        if ((a.z > p.z) != (b.z > p.z)) inside ^= (qg_signed_area2(a, b, p) > 0) == (b.z > a.z);
     }
     return inside;
 }
@@ -102,7 +102,7 @@ static void at_radius_0_an_outline_only_retreats(void **state) {
         for (int32_t z = 15; z < 113; z++)
             for (int32_t x = 15; x < 113; x++)
                 if (enters(&s, x, z))
-                    assert_int_equal(s.floor.grade[cell_at(&s, x, z, 0)], QG_KEPT);
+                    assert_int_equal(s.floor.cell_class[cell_at(&s, x, z, 0)], QG_KEPT);
         stages_free(&s);
     }
     qg_scene_free(&scene);
@@ -157,10 +157,10 @@ static void a_small_island_keeps_four_corners_at_any_deviation(void **state) {
 /* Up to 8 vertices in one ring, as x and z. */
 static void assert_ring_rejected(const uint8_t (*corners)[2], uint32_t count, uint32_t across,
                                  const char *reason) {
-    qg_vertex vertices[8];
+    qg_outline_vertex vertices[8];
     uint32_t first[2] = {0, count};
     for (uint32_t v = 0; v < count; v++)
-        vertices[v] = (qg_vertex){
+        vertices[v] = (qg_outline_vertex){
             .x = corners[v][0], .z = corners[v][1], .next = (v + 1) % count, .across = across};
     qg_error err;
     assert_int_equal(qg_outlines_validate(&(qg_outlines){1, first, vertices}, &err), QG_ERR_BUG);

@@ -39,13 +39,13 @@ static void a_convex_outline_is_one_polygon_unless_it_has_too_many_corners(void 
     stages s;
     run_terrace(&s);
     for (uint32_t count = 3; count <= 23; count++) {
-        qg_vertex vertices[23];
+        qg_outline_vertex vertices[23];
         uint32_t first[2] = {0, count};
         for (uint32_t v = 0; v < count; v++)
-            vertices[v] = (qg_vertex){.x = (uint8_t)(5 * v),
-                                      .z = (uint8_t)(v * (22 - v)),
-                                      .next = (v + 1) % count,
-                                      .across = QG_OPEN_EDGE};
+            vertices[v] = (qg_outline_vertex){.x = (uint8_t)(5 * v),
+                                              .z = (uint8_t)(v * (22 - v)),
+                                              .next = (v + 1) % count,
+                                              .across = QG_OPEN_EDGE};
         const qg_outlines outlines = {1, first, vertices};
         qg_polygons out = {0};
         assert_int_equal(qg_polygons_build(&s.floor, &s.regions, &outlines, &out, &s.arena, NULL),
@@ -111,7 +111,7 @@ static void the_safety_check_rejects_a_polygon_that_floats_or_crosses_a_break(vo
     stages s;
     run_terrace(&s);
     s.config.radius = s.config.ledge_radius = 0;
-    s.polygons.draft.corner_y[2] = 2 * s.config.stride + 2 * QG_HEIGHT_UNITS + 1;
+    s.polygons.draft.corner_y[2] = 2 * s.config.max_rise + 2 * QG_HEIGHT_UNITS + 1;
     assert_unsafe(&s, "far from the ground");
     s.polygons.draft.corner_y[2] = 0;
     s.floor.next[QG_SOUTH][cell_at(&s, 30, 30, 0)] = QG_WALL;

@@ -189,7 +189,8 @@ static void too_many_spans_are_refused_but_any_number_of_pieces_can_merge(void *
 
     assert_false(rasterize_floors(&many, 4000, 10 * HEIGHT_UNITS_PER_METRE));
     assert_false(many.arena.failed || many.scratch.failed);
-    assert_true(many.arena.held + many.scratch.held < (size_t)64 * QG_MAX_SPANS);
+    assert_true(many.arena.allocated_bytes + many.scratch.allocated_bytes <
+                (size_t)64 * QG_MAX_SPANS);
     stages_free(&many);
 }
 

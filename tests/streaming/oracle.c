@@ -145,9 +145,9 @@ void assert_snapshot_is_as_built(const qg_snapshot *world) {
     assert_true(own->moves == p.connectivity.moves &&
                 own->found_moves == p.connectivity.found_moves);
     uint32_t unloaded = 0;
-    for (uint32_t i = 0; i < qg_mesh_place_count(world->mesh); i++)
-        unloaded += !qg_map_instance_by_address(world->map, qg_mesh_address(world->mesh, i));
-    assert_int_equal(world->unloaded, unloaded);
+    for (uint32_t i = 0; i < qg_mesh_baked_tile_count(world->mesh); i++)
+        unloaded += !qg_map_instance_by_address(world->map, qg_mesh_tile_address(world->mesh, i));
+    assert_int_equal(world->unloaded_count, unloaded);
     qg_arena_release(&p.arena);
 }
 

@@ -95,26 +95,26 @@ qg_mesh *random_mesh(level_generator *generator) {
     return mesh;
 }
 
-static qg_replacement random_replacement(level_generator *generator, int32_t x, int32_t z,
-                                         uint8_t *mask) {
+static qg_tile_replacement random_replacement(level_generator *generator, int32_t x, int32_t z,
+                                              uint8_t *mask) {
     const uint32_t choice = random_below(generator, 10);
     for (int piece = 0; piece < 2 + MAX_CRATES; piece++)
         mask[piece] = choice % 4 == 0 && random_below(generator, 4) == 0 ? QG_SEALED : QG_LIVE;
-    if (choice == 0) return (qg_replacement){x, z, QG_MASK_ONLY, NULL, mask};
-    if (choice <= 2) return (qg_replacement){x, z, QG_AS_BAKED, NULL, NULL};
+    if (choice == 0) return (qg_tile_replacement){x, z, QG_MASK_ONLY, NULL, mask};
+    if (choice <= 2) return (qg_tile_replacement){x, z, QG_AS_BAKED, NULL, NULL};
     const uint64_t shape = choice <= 6 ? qg_random_bits(&generator->random) : first_shape(x, z);
-    return (qg_replacement){x, z, QG_NEW_TILE, random_tile(generator, x, z, shape), mask};
+    return (qg_tile_replacement){x, z, QG_NEW_TILE, random_tile(generator, x, z, shape), mask};
 }
 
 static uint64_t swap_count_of(const qg_world *world) {
     const qg_snapshot *now = qg_world_pin(world);
-    const uint64_t swap_count = now->edition;
+    const uint64_t swap_count = now->swap_count;
     qg_snapshot_release(now);
     return swap_count;
 }
 
 static qg_status random_swap(level_generator *generator, qg_world *world) {
-    qg_replacement replacements[MAX_SWAPPED];
+    qg_tile_replacement replacements[MAX_SWAPPED];
     uint8_t masks[MAX_SWAPPED][2 + MAX_CRATES];
     const int32_t x = random_tile_coordinate(generator), z = random_tile_coordinate(generator);
     const uint32_t count = 1 + random_below(generator, MAX_SWAPPED);
@@ -146,13 +146,13 @@ qg_status random_change(level_generator *generator, qg_world *world) {
 }
 
 void swap_in_mesh(qg_world *world, const qg_mesh *other) {
-    qg_replacement *replacements = calloc(other->tile_count, sizeof *replacements);
+    qg_tile_replacement *replacements = calloc(other->tile_count, sizeof *replacements);
     assert_non_null(replacements);
     for (uint32_t i = 0; i < other->tile_count; i++) {
         const qg_tile *tile = other->tiles[i];
-        replacements[i] =
-            (qg_replacement){tile->x, tile->z, QG_NEW_TILE, qg_tile_create(tile, &world->allocator),
-                             qg_mesh_tile_mask(other, i).bytes};
+        replacements[i] = (qg_tile_replacement){tile->x, tile->z, QG_NEW_TILE,
+                                                qg_tile_create(tile, &world->allocator),
+                                                qg_mesh_tile_mask(other, i).bytes};
     }
     assert_ok(qg_world_swap(world, swap_count_of(world), replacements, other->tile_count,
                             (qg_bytes){0}, NULL));

@@ -21,8 +21,8 @@ static cost cost_of_instances(int32_t width) {
     for (int i = 0; i < WORLDS; i++) {
         const int32_t x = random_tile_coordinate(&generator),
                       z = random_tile_coordinate(&generator);
-        const qg_replacement r = {x, z, QG_NEW_TILE, random_tile(&generator, x, z, (uint64_t)i),
-                                  all_live};
+        const qg_tile_replacement r = {x, z, QG_NEW_TILE,
+                                       random_tile(&generator, x, z, (uint64_t)i), all_live};
         assert_ok(qg_world_create(mesh, &worlds[i], NULL));
         heap.peak_bytes = 0;
         assert_ok(qg_world_swap(worlds[i], 0, &r, 1, (qg_bytes){0}, NULL));

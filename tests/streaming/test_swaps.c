@@ -71,7 +71,7 @@ static void a_swap_changes_one_world_and_only_its_own_tiles_handles(void **state
 }
 
 static qg_status restore_bridge(qg_world *world, uint64_t swap_count) {
-    const qg_replacement back = {.x = 1, .kind = QG_AS_BAKED};
+    const qg_tile_replacement back = {.x = 1, .kind = QG_AS_BAKED};
     return qg_world_swap(world, swap_count, &back, 1, (qg_bytes){(const uint8_t *)"note", 4}, NULL);
 }
 
@@ -110,7 +110,7 @@ static void any_tile_can_be_fetched_as_it_is_or_as_baked(void **state) {
             const bool as_baked = i % 2;
             const qg_tile_instance *instance =
                 qg_map_instance_at(&(as_baked ? r->bridged : r->fallen)->map, i / 2, 0);
-            qg_fetched got;
+            qg_fetched_tile got;
             assert_ok(qg_snapshot_fetch(then, i / 2, 0, as_baked, &scratch, &got, NULL));
             assert_true(instance ? qg_same_tile(got.tile, instance->tile) : !got.tile);
             qg_tile_destroy(got.owned);

@@ -12,7 +12,7 @@ typedef struct sample {
     qg_bake_config m;
     qg_spans spans;
     uint32_t *enclosure_of;
-    qg_out bytes;
+    qg_byte_writer bytes;
 } sample;
 
 static void add_column(sample *s, int32_t x, int32_t z, qg_random *random, uint32_t noise) {
@@ -23,7 +23,7 @@ static void add_column(sample *s, int32_t x, int32_t z, qg_random *random, uint3
                              (is_odd ? (int32_t)qg_random_below(random, 3000) : 0);
         const int32_t floor = x % 17 == 3 ? QG_NO_FLOOR : (high - 1) * QG_MAX_SURFACES + z / 50;
         s->enclosure_of[s->spans.count] = (uint32_t)(x / 40 + (int32_t)k) % (ENCLOSURES + 1) - 1;
-        qg_lump_store(&s->spans, s->spans.count++, (qg_span){high - z / 20, high, floor});
+        qg_span_set(&s->spans, s->spans.count++, (qg_span){high - z / 20, high, floor});
     }
     s->spans.first[z * s->m.width + x + 1] = s->spans.count;
 }
@@ -44,10 +44,10 @@ static void make_sample(sample *s, uint32_t noise) {
 }
 
 static bool unpack(sample *s, qg_bytes bytes, qg_spans *spans, uint32_t **enclosure_of) {
-    qg_in in = qg_in_of(bytes);
+    qg_byte_reader in = qg_byte_reader_of(bytes);
     qg_get_spans(&in, (qg_span_limits){&s->m, SURFACES, ENCLOSURES}, spans, enclosure_of,
                  &s->arena);
-    return qg_read_whole(&in);
+    return qg_was_read_to_end(&in);
 }
 
 static void packed_spans_come_back_exactly(void **state) {
@@ -77,7 +77,7 @@ static void damaged_bytes_are_refused_or_give_valid_spans(void **state) {
     qg_random random = {7};
     uint32_t refused = 0;
     for (int i = 0; i < 400; i++) {
-        const qg_arena_mark mark = qg_arena_here(&s.arena);
+        const qg_arena_mark mark = qg_arena_get_mark(&s.arena);
         const uint32_t size = s.bytes.bytes.count;
         uint8_t *bytes = QG_COPY(&s.arena, uint8_t, s.bytes.bytes.items, size);
         bytes[qg_random_below(&random, i % 2 ? size : 40)] = (uint8_t)qg_random_bits(&random);

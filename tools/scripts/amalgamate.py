@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Joins the library into one qinggong.c and one qinggong.h. The build gives it its lists of files.
 
-One file has one scope, so each source's own names get the source's name in front (`trace` in air.c
-becomes `air__trace`), and its macros end where it does. A header's names are changed likewise if
-another header has them too. What the sources share becomes static, so only the API is exported.
+No name that a header declares is changed, so no two headers may declare the same one. To keep each
+source's file scope, what is private to it gets its name in front (`merge` in sweep.c becomes
+`sweep__merge`), and its macros end where it does. What the sources share becomes static, so only
+the API is exported.
 """
 
 import argparse
@@ -145,27 +146,23 @@ class Renamer:
         headers = headers_of(sources, set())
         self.folders = Counter(stem for _, stem in {(p.parent, p.stem) for p in sources + headers})
         uses = Counter(name for header in headers for name in own_names(header))
-        self.clashing = {name for name, count in uses.items() if count > 1}
+        if clashing := sorted(name for name, count in uses.items() if count > 1):
+            raise SystemExit(f"more than one header declares {', '.join(clashing)}")
 
     def prefix(self, path: Path) -> str:
         return path.stem if self.folders[path.stem] == 1 else f"{path.parent.name}_{path.stem}"
 
-    def prefixes_in(self, path: Path) -> dict[str, str]:
-        """The prefix for each name that changes in this file."""
-        return {name: self.prefix(owner)
-                for owner in headers_of([path], set()) + [path] if PRIVATE in owner.parents
-                for name in own_names(owner) if owner.suffix == ".c" or name in self.clashing}
-
     def text_of(self, path: Path) -> str:
         """A local that hides a name changes with it, which keeps the meaning."""
         text = without_includes(read(path))
+        if path.suffix != ".c":
+            return text
         tokens = c.tokenize(text)
-        prefixes, exempt = self.prefixes_in(path), members(tokens)
+        prefix, private, exempt = self.prefix(path), own_names(path), members(tokens)
         return inserted(text, [
             (token.start, (prefix.upper() if token.text.isupper() else prefix) + "__")
             for token in tokens
-            if (prefix := prefixes.get(token.text))
-            and token not in exempt and token.directive != "include"])
+            if token.text in private and token not in exempt and token.directive != "include"])
 
 
 def section(path: Path, text: str) -> str:

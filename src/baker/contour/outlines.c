@@ -17,7 +17,7 @@ static void mirror_borders(qg_traced_contours *t) {
 }
 
 static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t next = qg_next(floor, cell, direction);
+    const uint32_t next = qg_neighbour(floor, cell, direction);
     return qg_is_kept(floor, cell) && qg_is_kept(floor, next) ? next : QG_NONE;
 }
 
@@ -26,7 +26,8 @@ static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction)
 static int32_t corner_height(const qg_floor *floor, const qg_contour_side *side) {
     const int one = side->outward,
               two = (side->outward + 3) & 3; /* the corner lies between these */
-    const uint32_t a = qg_next(floor, side->cell, one), b = qg_next(floor, side->cell, two);
+    const uint32_t a = qg_neighbour(floor, side->cell, one),
+                   b = qg_neighbour(floor, side->cell, two);
     /* The diagonal cell can be reached two ways. They differ only where the floor winds up a
      * whole storey round this very corner, and then the cell outside the region is left out. */
     const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
@@ -46,8 +47,8 @@ static int32_t corner_height(const qg_floor *floor, const qg_contour_side *side)
 
 /* Writes a ring's vertices from `*next` on, and notes for each side the vertex whose edge it is in.
  */
-static void write_ring(const qg_traced_contours *t, qg_contour_ring ring, qg_vertex *vertices,
-                       uint32_t *next, uint32_t *vertex_of) {
+static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
+                       qg_outline_vertex *vertices, uint32_t *next, uint32_t *vertex_of) {
     const qg_contour_side *sides = t->sides.items;
     const uint32_t first = *next;
     for (uint32_t i = ring.first; i < ring.last; i++) {
@@ -56,8 +57,8 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring, qg_ver
                 qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
             const qg_corner_cell own_cell = {sides[i].cell, (sides[i].outward + 1) & 3};
             vertices[*next] =
-                (qg_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
-                            *next + 1,  across,     own_cell};
+                (qg_outline_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
+                                    *next + 1,  across,     own_cell};
             ++*next;
         }
         vertex_of[i] = *next - 1;
@@ -76,7 +77,7 @@ static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *aren
         for (uint32_t i = t->rings.items[r].first; i < t->rings.items[r].last; i++)
             out->first[t->rings.items[r].region + 1] += t->sides.items[i].kept;
     for (uint32_t r = 0; r < regions; r++) out->first[r + 1] += out->first[r];
-    out->vertices = QG_NEW(arena, qg_vertex, out->first[regions]);
+    out->vertices = QG_NEW(arena, qg_outline_vertex, out->first[regions]);
     uint32_t *next = QG_COPY(arena, uint32_t, out->first, regions);
     uint32_t *vertex_of = QG_NEW(arena, uint32_t, t->sides.count);
     if (arena->failed) return false;
@@ -84,7 +85,7 @@ static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *aren
         write_ring(t, t->rings.items[r], out->vertices, &next[t->rings.items[r].region], vertex_of);
     /* So far a shared edge names its twin side. Now that all are written, it can name the
      * vertex. */
-    for (qg_vertex *v = out->vertices; v < out->vertices + out->first[regions]; v++)
+    for (qg_outline_vertex *v = out->vertices; v < out->vertices + out->first[regions]; v++)
         if (qg_is_shared(v->across)) v->across = vertex_of[v->across];
     return true;
 }
@@ -106,8 +107,8 @@ static qg_fixed place_of(const qg_outlines *outlines, uint32_t vertex) {
 int64_t qg_outlines_area2(const qg_outlines *outlines, uint32_t region) {
     int64_t area2 = 0;
     for (uint32_t v = outlines->first[region]; v < outlines->first[region + 1]; v++)
-        area2 += qg_fixed_turn((qg_fixed){0}, place_of(outlines, v),
-                               place_of(outlines, outlines->vertices[v].next));
+        area2 += qg_fixed_signed_area2((qg_fixed){0}, place_of(outlines, v),
+                                       place_of(outlines, outlines->vertices[v].next));
     return area2;
 }
 
@@ -119,9 +120,10 @@ static bool same_place(qg_fixed a, qg_fixed b) {
 static bool edges_conflict(qg_fixed a, qg_fixed b, qg_fixed c, qg_fixed d) {
     if ((same_place(a, c) && same_place(b, d)) || (same_place(a, d) && same_place(b, c)))
         return true;
-    const int64_t turn = qg_fixed_turn(a, b, c);
+    const int64_t turn = qg_fixed_signed_area2(a, b, c);
     if (turn == 0) return (a.x - c.x) * (b.x - c.x) + (a.z - c.z) * (b.z - c.z) < 0;
-    return turn * qg_fixed_turn(a, b, d) < 0 && qg_fixed_turn(c, d, a) * qg_fixed_turn(c, d, b) < 0;
+    return turn * qg_fixed_signed_area2(a, b, d) < 0 &&
+           qg_fixed_signed_area2(c, d, a) * qg_fixed_signed_area2(c, d, b) < 0;
 }
 
 static const char *edge_fault(const qg_outlines *o, uint32_t region, uint32_t v) {

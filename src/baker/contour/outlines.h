@@ -18,18 +18,18 @@ typedef struct qg_corner_cell {
 /* A vertex, and the edge from it to the next. The region is on the edge's left, so an outer outline
  * runs counter-clockwise seen from above, and a hole's runs clockwise. Outlines may touch at a
  * vertex, and nowhere else. */
-typedef struct qg_vertex {
+typedef struct qg_outline_vertex {
     uint8_t x, z; /* cells from the tile's origin */
     int32_t y;    /* height units */
     uint32_t next;
     uint32_t across; /* QG_OPEN_EDGE, a seam, or the vertex whose edge is this one reversed */
     qg_corner_cell own_cell; /* one of the region's own cells */
-} qg_vertex;
+} qg_outline_vertex;
 
 typedef struct qg_outlines {
     uint32_t region_count;
     uint32_t *first; /* each region's first vertex, with one more at the end */
-    qg_vertex *vertices;
+    qg_outline_vertex *vertices;
 } qg_outlines;
 
 /* Traces and simplifies every region. The result is in `arena`. Returns false if memory runs

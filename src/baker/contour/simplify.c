@@ -29,10 +29,10 @@ enum { MAX_SHARED_SLACK = 3 }; /* a border between regions never strays farther 
 /* True if stepping outward from a cell, and from the cells on both sides of it, reaches cells that
  * are neighbours again. They are not where a low beam parts them, or on different storeys. */
 static bool steps_in_parallel(const qg_floor *floor, uint32_t cell, int outward) {
-    const uint32_t ahead = qg_next(floor, cell, outward);
+    const uint32_t ahead = qg_neighbour(floor, cell, outward);
     for (int side = (outward + 1) & 1; side < 4; side += 2) {
-        const uint32_t other = qg_next(floor, qg_next(floor, cell, side), outward);
-        if (qg_cell_class(floor, other) <= QG_MARGIN && other != qg_next(floor, ahead, side))
+        const uint32_t other = qg_neighbour(floor, qg_neighbour(floor, cell, side), outward);
+        if (qg_cell_class(floor, other) <= QG_MARGIN && other != qg_neighbour(floor, ahead, side))
             return false;
     }
     return true;
@@ -42,11 +42,11 @@ static bool steps_in_parallel(const qg_floor *floor, uint32_t cell, int outward)
  * overlapping itself, and is within `max_rise` of the region's range of heights. */
 static bool can_include(const qg_traced_contours *t, uint32_t cell, int outward, uint32_t region) {
     const qg_floor *floor = t->floor;
-    const uint32_t to = qg_next(floor, cell, outward);
+    const uint32_t to = qg_neighbour(floor, cell, outward);
     if (qg_cell_class(floor, to) > QG_MARGIN) return false;
     const qg_region *own = &t->regions->regions[region];
-    return floor->ground[to] >= own->low - t->config->stride &&
-           floor->ground[to] <= own->high + t->config->stride &&
+    return floor->ground[to] >= own->low - t->config->max_rise &&
+           floor->ground[to] <= own->high + t->config->max_rise &&
            steps_in_parallel(floor, cell, outward) &&
            !qg_overlaps_label(floor, t->regions->label, to, region);
 }
@@ -61,8 +61,8 @@ static int32_t measure_slack(const qg_traced_contours *t, const qg_contour_side 
     int32_t slack = 0;
     for (uint32_t cell = side->cell; slack < most && can_include(t, cell, side->outward, region);
          slack++) {
-        cell = qg_next(t->floor, cell, side->outward);
-        if (is_open && t->floor->grade[cell] == QG_KEPT) break;
+        cell = qg_neighbour(t->floor, cell, side->outward);
+        if (is_open && t->floor->cell_class[cell] == QG_KEPT) break;
     }
     return slack;
 }

@@ -22,7 +22,7 @@ static uint32_t region_beside(const qg_traced_contours *t, uint32_t cell, int di
 }
 
 static bool crosses_seam(const qg_floor *floor, uint32_t cell, int side) {
-    return qg_is_kept(floor, cell) && qg_is_kept(floor, qg_next(floor, cell, side));
+    return qg_is_kept(floor, cell) && qg_is_kept(floor, qg_neighbour(floor, cell, side));
 }
 
 static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_arena *arena) {
@@ -39,10 +39,10 @@ static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_aren
             if (!crosses_seam(floor, cell, side)) continue;
             /* A stretch continues only if the cells are neighbours on both sides of the seam.
              * That test reads the same from either tile. */
-            const uint32_t before = qg_next(floor, cell, back);
-            const bool goes_on =
-                i > 0 && crosses_seam(floor, before, side) &&
-                qg_next(floor, before, side) == qg_next(floor, qg_next(floor, cell, side), back);
+            const uint32_t before = qg_neighbour(floor, cell, back);
+            const bool goes_on = i > 0 && crosses_seam(floor, before, side) &&
+                                 qg_neighbour(floor, before, side) ==
+                                     qg_neighbour(floor, qg_neighbour(floor, cell, side), back);
             out->stretches.items[out->start[i] + cell] =
                 goes_on ? out->stretches.items[out->start[i - 1] + before] : QG_SEAM + count++;
         }
@@ -52,7 +52,7 @@ static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_aren
 
 /* Returns what is across a side. Kept floor that has no region is in the next tile. */
 static uint32_t look_across(const tracer *t, qg_contour_side side) {
-    const uint32_t next = qg_next(t->trace->floor, side.cell, side.outward);
+    const uint32_t next = qg_neighbour(t->trace->floor, side.cell, side.outward);
     if (!qg_is_kept(t->trace->floor, next)) return QG_OPEN_EDGE;
     if (t->trace->regions->label[next] != QG_NONE) return t->trace->regions->label[next];
     const seam *s = &t->seams[side.outward];
@@ -66,7 +66,8 @@ static qg_contour_side next_side(const qg_floor *floor, const uint32_t *label, q
                                  uint32_t region) {
     static const int8_t step_x[4] = {1, 0, -1, 0}, step_z[4] = {0, -1, 0, 1};
     const int ahead = (side.outward + 1) & 3;
-    const uint32_t on = qg_next(floor, side.cell, ahead), out = qg_next(floor, on, side.outward);
+    const uint32_t on = qg_neighbour(floor, side.cell, ahead),
+                   out = qg_neighbour(floor, on, side.outward);
     side.x = (uint8_t)(side.x + step_x[ahead]);
     side.z = (uint8_t)(side.z + step_z[ahead]);
     if (label[qg_slot(on)] != region) {
@@ -88,8 +89,8 @@ static bool is_break(const qg_traced_contours *t, const qg_contour_side *before,
     if (before->across == QG_OPEN_EDGE || before->outward == after->outward) return false;
     if (qg_is_seam(before->across)) return true;
     return before->cell == after->cell &&
-           region_beside(t, qg_next(t->floor, before->cell, before->outward), after->outward) !=
-               before->across;
+           region_beside(t, qg_neighbour(t->floor, before->cell, before->outward),
+                         after->outward) != before->across;
 }
 
 static void reverse(qg_contour_side *first, qg_contour_side *end) {

@@ -55,7 +55,8 @@ static inline uint32_t qg_side_id(uint32_t cell, int outward) {
 /* Returns the same side of a shared border, as the other region has it. */
 static inline uint32_t qg_twin_side(const qg_traced_contours *trace, uint32_t side) {
     const qg_contour_side *s = &trace->sides.items[side];
-    const uint32_t name = qg_side_id(qg_next(trace->floor, s->cell, s->outward), s->outward ^ 2);
+    const uint32_t name =
+        qg_side_id(qg_neighbour(trace->floor, s->cell, s->outward), s->outward ^ 2);
     return qg_key_index(trace->shared.items[qg_lower_bound(trace->shared.items, trace->shared.count,
                                                            qg_key(name, 0))]);
 }

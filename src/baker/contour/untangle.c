@@ -73,7 +73,7 @@ static bool share_region(const qg_contour_chain *a, const qg_contour_chain *b) {
 /* Returns true if a vertex counts against a chord: it is near in height, or they share a region. */
 static bool same_storey(const qg_traced_contours *t, const chord_bounds *s, vertex_ref other) {
     const int32_t y = t->floor->ground[t->sides.items[other.corner].cell];
-    const int32_t apart = qg_max(t->config->height, 4 * t->config->stride);
+    const int32_t apart = qg_max(t->config->height, 4 * t->config->max_rise);
     return (y > s->low.y - apart && y < s->high.y + apart) ||
            share_region(s->chain, &t->chains.items[other.chain]);
 }

@@ -80,7 +80,7 @@ static bool find_polygons(const qg_link_finder *f, const qg_thinning_entry *e,
 static qg_abilities needs_of(const qg_link_finder *f, const qg_track_summary *t) {
     const double same = SAME_HEIGHT * f->config->scale.height_unit,
                  length = t->length + SAME_LENGTH;
-    return (qg_abilities){.step = f->config->can.step,
+    return (qg_abilities){.step = f->config->abilities.step,
                           .jump = t->rise + same,
                           .drop = t->fall + same,
                           .leap = length,

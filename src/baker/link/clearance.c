@@ -50,7 +50,7 @@ static bool init_dilator(qg_dilator *g) {
     g->row = PAIR * (size_t)g->width;
     g->rows = g->row * (size_t)g->size;
     for (int32_t i = 0; i < g->window->width * g->window->width; i++)
-        g->has_forbidden |= g->window->air[i] && g->window->air[i]->forbidden.first;
+        g->has_forbidden |= g->window->columns[i] && g->window->columns[i]->forbidden.first;
     g->reach = QG_ZEROS(g->arena, int32_t, (size_t)g->border + 1);
     g->zeros = QG_ZEROS(g->arena, uint32_t, (size_t)g->size * (size_t)g->size);
     g->lists = QG_NEW(g->arena, qg_extent_list, g->area);

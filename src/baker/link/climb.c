@@ -104,7 +104,7 @@ static bool find_handhold(const qg_link_finder *f, climber *c, int32_t y) {
     while (c->wall != f->ray_cells.items && end_of(c->wall) < feet) c->wall--;
     const int32_t head = y + f->config->height;
     const qg_ray_cell *any =
-        wall_from(f, c->wall, qg_max(y, lane->low.at.y + f->config->stride), head);
+        wall_from(f, c->wall, qg_max(y, lane->low.at.y + f->config->max_rise), head);
     const qg_ray_cell *upper = any ? wall_from(f, any, y + c->knee, head) : NULL;
     if (!upper) return false;
     const double spare = c->reach - (qg_fmax(end_of(any), end_of(upper) - c->cell) - feet);
@@ -120,11 +120,11 @@ void qg_sweep_climb(qg_link_finder *f, qg_lane *lane) {
     const double cell = 1 / lane->length;
     climber c = {lane,
                  solid_from(f, f->ray_cells.items + f->ray_cells.count - 1,
-                            foot + f->config->stride, qg_max(top, foot + height)),
+                            foot + f->config->max_rise, qg_max(top, foot + height)),
                  cell,
                  (f->config->radius + REACH) * cell,
                  (QG_KNOTS - 1.0) / (lane->cross.low - foot),
-                 qg_max(f->config->stride, height / 4)};
+                 qg_max(f->config->max_rise, height / 4)};
     lane->climb_fails_at = f->floor_rises.items[0].start;
     if (!c.wall || !solid_from(f, c.wall, foot + c.knee, foot + height)) return; /* an eave */
     place_knots(f->floor_rises.items, lane);

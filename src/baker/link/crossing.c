@@ -34,7 +34,7 @@ static bool is_unbroken(const qg_link_finder *f, qg_surface_point a, qg_surface_
     uint32_t polygon = a.polygon;
     return a.polygon == b.polygon ||
            (qg_surface_walk(f->map, &polygon, point_of(f, a), point_of(f, b)) == 1 &&
-            qg_abs(a.at.y - b.at.y) <= 2 * f->config->stride);
+            qg_abs(a.at.y - b.at.y) <= 2 * f->config->max_rise);
 }
 
 static bool place_lanes(qg_link_finder *f, const qg_crossing_proposal *p, double width) {

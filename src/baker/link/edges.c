@@ -31,7 +31,7 @@ static bool add_instance(qg_link_finder *f, const qg_tile_instance *instance) {
             if (tile->across[c] != QG_OPEN_EDGE) continue;
             const qg_point a = qg_corner_point(f->map, tile, c),
                            b = qg_corner_point(f->map, tile, qg_next_corner(tile, p, c));
-            if (!qg_is_near_tile(f->tile, a, b, f->config->can.reach)) continue;
+            if (!qg_is_near_tile(f->tile, a, b, f->config->abilities.reach)) continue;
             const qg_open_edge edge = {.polygon = instance->first_id + p,
                                        .island = instance->island[tile->piece[p]],
                                        .is_ours = tile == f->tile,
@@ -58,7 +58,7 @@ static bool chain_edges(qg_link_finder *f) {
         for (uint32_t k = qg_lower_bound(starts, count, qg_key(rank, 0));
              k < count && qg_key_rank(starts[k]) == rank; k++)
             if (fabs(edges[qg_key_index(starts[k])].a.y - edges[i].b.y) <=
-                f->config->stride * f->config->scale.height_unit)
+                f->config->max_rise * f->config->scale.height_unit)
                 edges[i].next = qg_key_index(starts[k]);
         if (edges[i].next != QG_NONE) edges[edges[i].next].before = i;
     }

@@ -37,7 +37,7 @@ static int32_t lowest_top_along(const qg_link_finder *f, const qg_open_edge *edg
 
 static int32_t lowest_top_at_corner(const qg_link_finder *f, const qg_open_edge *edge,
                                     const qg_open_edge *next) {
-    if (qg_turn(edge->a, edge->b, next->b) < 0) return QG_HEIGHT_LIMIT;
+    if (qg_signed_area2(edge->a, edge->b, next->b) < 0) return QG_HEIGHT_LIMIT;
     if (qg_dot(edge->out, next->out) < SHARP) return -QG_HEIGHT_LIMIT;
     int32_t exit_height = QG_HEIGHT_LIMIT;
     for (int i = 1; i <= ARC_POINTS; i++) {

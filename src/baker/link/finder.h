@@ -212,7 +212,7 @@ static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
 /* True if a lane crosses a gap or an obstacle, or if its ends are nearly level. */
 static inline bool qg_is_leap(const qg_link_finder *f, const qg_lane *lane) {
     return lane->has_gap || lane->has_obstacle ||
-           qg_abs(lane->high.at.y - lane->low.at.y) <= f->config->stride;
+           qg_abs(lane->high.at.y - lane->low.at.y) <= f->config->max_rise;
 }
 
 /* edges.c: lists and indexes the open edges within reach of the tile. Returns false if memory

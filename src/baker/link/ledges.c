@@ -47,13 +47,13 @@ static inline int32_t top_at(const qg_link_finder *f, const probe_ray *t, int32_
 }
 
 static int32_t probe_length(const qg_link_finder *f) {
-    return qg_round_down(f->config->can.reach) + 1;
+    return qg_round_down(f->config->abilities.reach) + 1;
 }
 
 /* An edge's clear distance only limits how far away its partners are tried. At this value it no
  * longer limits them. */
 static int32_t max_clear_distance(const qg_link_finder *f) {
-    return qg_round_up(f->config->can.reach - QG_CLEAR_DISTANCE_ERROR);
+    return qg_round_up(f->config->abilities.reach - QG_CLEAR_DISTANCE_ERROR);
 }
 
 /* Marches on from `distance`, with the feet at `y`, only to lengthen the edge's clear distance. */
@@ -82,7 +82,7 @@ static probe_hit ground_at(const qg_link_finder *f, qg_point p, int32_t distance
 /* Finds the first ground to fall to. It rises as qg_march() does, but takes the steps itself,
  * because it must also look below the feet at each one. */
 static probe_hit cast_probe(const qg_link_finder *f, qg_open_edge *edge, const probe_ray *t) {
-    const qg_extent wanted = {t->ground - f->depth, t->ground - f->config->stride};
+    const qg_extent wanted = {t->ground - f->depth, t->ground - f->config->max_rise};
     probe_hit found = {0};
     int32_t y = t->ground, distance = 0;
     for (const int32_t farthest = probe_length(f); distance < farthest && !found.is_unrestricted;) {
@@ -121,7 +121,7 @@ typedef struct probe_group { /* neighbouring probes that agree */
 static bool can_join(const qg_link_finder *f, const probe_group *p, probe_hit s) {
     return s.distance > 0 &&
            qg_fmax(p->farthest, s.distance) - qg_fmin(p->nearest, s.distance) <= SAME_DISTANCE &&
-           fabs(s.y - p->right.y) <= (f->config->stride + PROBE_SPACING * f->config->slope / 2) *
+           fabs(s.y - p->right.y) <= (f->config->max_rise + PROBE_SPACING * f->config->slope / 2) *
                                          f->config->scale.height_unit;
 }
 
@@ -130,7 +130,7 @@ static void propose(qg_link_finder *f, const qg_open_edge *edge, const probe_gro
                     int32_t probes) {
     const qg_point left = qg_edge_point(f, edge, (p->first - 0.25) / probes);
     const qg_point right = qg_edge_point(f, edge, (p->last + 1.25) / probes);
-    const double distance = qg_fmin(p->farthest + 0.5, f->config->can.reach - QG_INSET);
+    const double distance = qg_fmin(p->farthest + 0.5, f->config->abilities.reach - QG_INSET);
     qg_end_segment low = {qg_moved(left, edge->out, distance), qg_moved(right, edge->out, distance),
                           p->left.polygon};
     low.left.y = p->left.y;

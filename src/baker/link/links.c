@@ -10,19 +10,19 @@
 
 /* How many cells beyond the tile the feet may go. A probe goes one farther than any link. */
 static int32_t range_of(const qg_bake_config *config) {
-    return qg_round_up(config->can.reach) + 2;
+    return qg_round_up(config->abilities.reach) + 2;
 }
 
 static double detour_of(const qg_bake_config *config) {
     return DETOUR * config->height * config->scale.height_unit;
 }
 
-int32_t qg_link_sight(const qg_bake_config *config) {
+int32_t qg_link_dependency_cells(const qg_bake_config *config) {
     return range_of(config) + qg_cells_within(config->radius);
 }
 
 int32_t qg_link_reach(const qg_bake_config *config) {
-    return (qg_link_sight(config) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
+    return (qg_link_dependency_cells(config) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
 }
 
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2) {
@@ -37,15 +37,15 @@ qg_link_finder qg_link_finder_make(const qg_window *window, const qg_tile *tile,
     f.clearance = qg_clearance_make(window, range_of(config), config, arena);
     f.per_height_unit = 1 / config->scale.height_unit;
     f.polygon_cache = qg_polygon_cache_make(f.map, arena);
-    f.foot_tolerance = qg_min(config->stride + qg_cells_within(config->radius) * config->slope,
-                              qg_max(config->stride, config->height / 2));
-    f.rise = qg_height_units(&f, qg_fmax(config->can.jump, config->can.step));
-    f.fall = qg_height_units(&f, qg_fmax(config->can.drop, config->can.step));
-    f.over = config->can.climb > 0 ? qg_max(f.rise, config->height) : f.rise;
-    f.depth = qg_max(qg_max(f.rise, f.fall), qg_height_units(&f, config->can.climb));
+    f.foot_tolerance = qg_min(config->max_rise + qg_cells_within(config->radius) * config->slope,
+                              qg_max(config->max_rise, config->height / 2));
+    f.rise = qg_height_units(&f, qg_fmax(config->abilities.jump, config->abilities.step));
+    f.fall = qg_height_units(&f, qg_fmax(config->abilities.drop, config->abilities.step));
+    f.over = config->abilities.climb > 0 ? qg_max(f.rise, config->height) : f.rise;
+    f.depth = qg_max(qg_max(f.rise, f.fall), qg_height_units(&f, config->abilities.climb));
     f.detour = detour_of(config);
     for (int32_t i = 0; i < window->width * window->width; i++)
-        f.has_unclimbable |= window->air[i] && window->air[i]->slippery.first;
+        f.has_unclimbable |= window->columns[i] && window->columns[i]->unclimbable.first;
     return f;
 }
 

@@ -30,9 +30,9 @@
 
 /* A window is the square of tiles within a link's reach of one tile, which is in its middle. */
 typedef struct qg_window {
-    int32_t x, z;                 /* the least tile */
-    int32_t width;                /* in tiles */
-    const qg_solid_columns **air; /* by z, then x; NULL where there is no geometry */
+    int32_t x, z;                     /* the least tile */
+    int32_t width;                    /* in tiles */
+    const qg_solid_columns **columns; /* by z, then x; NULL where there is no geometry */
     qg_map map;
 } qg_window;
 
@@ -42,7 +42,7 @@ typedef QG_LIST(qg_link) qg_link_list;
  * solid columns within that distance along each axis, and on the polygons that come within it:
  * their shapes and order, which of them share an island in the window, and which of those
  * islands are tiny. */
-int32_t qg_link_sight(const qg_bake_config *config);
+int32_t qg_link_dependency_cells(const qg_bake_config *config);
 
 /* The same, rounded up to whole tiles. */
 int32_t qg_link_reach(const qg_bake_config *config);
@@ -71,7 +71,7 @@ static inline qg_column_ref qg_window_cell(const qg_window *w, int32_t x, int32_
     const uint32_t i = (uint32_t)((x >> QG_TILE_BITS) - w->x),
                    k = (uint32_t)((z >> QG_TILE_BITS) - w->z);
     const uint32_t width = (uint32_t)w->width, mask = QG_TILE_CELLS - 1;
-    return (qg_column_ref){i < width && k < width ? w->air[k * width + i] : NULL,
+    return (qg_column_ref){i < width && k < width ? w->columns[k * width + i] : NULL,
                            ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
 }
 
@@ -81,7 +81,7 @@ static inline qg_extent_list qg_solid_at(qg_column_ref c) {
 }
 
 static inline qg_extent_list qg_unclimbable_at(qg_column_ref c) {
-    return c.columns ? qg_extents_at(&c.columns->slippery, c.cell) : qg_no_extents();
+    return c.columns ? qg_extents_at(&c.columns->unclimbable, c.cell) : qg_no_extents();
 }
 
 #endif

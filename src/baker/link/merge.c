@@ -44,7 +44,7 @@ static int32_t top_of(const qg_lane *lane) {
 }
 
 static bool can_fly(const qg_link_finder *f, const qg_lane *lane, bool upward) {
-    const qg_abilities *can = &f->config->can;
+    const qg_abilities *can = &f->config->abilities;
     const int32_t from = (upward ? lane->low : lane->high).at.y,
                   to = (upward ? lane->high : lane->low).at.y;
     const double rise = (lane->cross.low - from) * f->config->scale.height_unit,
@@ -146,9 +146,9 @@ static void set_arc(const qg_link_finder *f, const lane_run *r, double length, q
         highest = qg_fmin(highest, bulge_for(r->cross.low + f->config->height, apart));
     }
     if (bulge + 1 > highest) return;
-    link->proven = QG_LINK_ARC;
+    link->proven = QG_LINK_PARABOLA;
     link->bulge[0] = link->bulge[1] = qg_round_down(bulge) + 1;
-    if (qg_link_arc_range(link, f->config->scale, &f->config->can).high > 0) return;
+    if (qg_link_parabola_range(link, f->config->scale, &f->config->abilities).high > 0) return;
     link->proven = 0;
     link->bulge[0] = link->bulge[1] = 0;
 }
@@ -187,7 +187,8 @@ static void emit(qg_link_finder *f, const lane_group *b, const lane_run *whole, 
                  const qg_crossing_proposal *proposal) {
     for (lane_run r = *whole;;) {
         const qg_link link = link_of(f, b, &r, w, proposal->normal);
-        const qg_range able = qg_link_range(&link, link.kind, f->config->scale, &f->config->can);
+        const qg_range able =
+            qg_link_range(&link, link.kind, f->config->scale, &f->config->abilities);
         if (able.low == 0 && able.high == 1) {
             const qg_lane *left = &b->lanes[r.first];
             (void)QG_APPEND(f->arena, &f->candidates,

@@ -26,8 +26,9 @@ static bool list_joined(qg_link_finder *f, uint32_t first, qg_key_list *joined) 
 static bool lacks_link(const qg_link_finder *f, const qg_key_list *joined, const qg_open_edge *high,
                        const qg_open_edge *low) {
     const double apart = qg_fmin(high->a.y, high->b.y) - qg_fmax(low->a.y, low->b.y);
-    return (apart <= f->config->can.drop && !qg_has_pair(joined, high->island, low->island)) ||
-           (apart <= f->config->can.jump && !qg_has_pair(joined, low->island, high->island));
+    return (apart <= f->config->abilities.drop &&
+            !qg_has_pair(joined, high->island, low->island)) ||
+           (apart <= f->config->abilities.jump && !qg_has_pair(joined, low->island, high->island));
 }
 
 static bool has_island(const qg_key_list *pairs, uint32_t island) {
@@ -73,7 +74,8 @@ static void defer_to_neighbours(qg_link_finder *f, uint32_t first) {
 /* In a narrow passage the mesh ends in a point, whose edges both face the walls. */
 static qg_open_edge *other_side_of_tip(const qg_link_finder *f, const qg_open_edge *edge) {
     qg_open_edge *next = edge->next == QG_NONE ? NULL : &f->edges.items[edge->next];
-    return next && qg_turn(edge->a, edge->b, next->b) > 0 && qg_dot(edge->out, next->out) < TIP
+    return next && qg_signed_area2(edge->a, edge->b, next->b) > 0 &&
+                   qg_dot(edge->out, next->out) < TIP
                ? next
                : NULL;
 }
@@ -88,7 +90,7 @@ static void probe_between_tips(qg_link_finder *f, qg_open_edge *high, qg_open_ed
                          qg_distance_ahead(high->b, highs[1]->out, low->b);
     const double back = qg_distance_ahead(low->b, lows[0]->out, high->b) +
                         qg_distance_ahead(low->b, lows[1]->out, high->b);
-    if (qg_fmin(forth, back) <= 0 || apart > f->config->can.reach ||
+    if (qg_fmin(forth, back) <= 0 || apart > f->config->abilities.reach ||
         qg_short_walk(f, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
         return;
     for (int i = 0; i < 4; i++) qg_probe_between(f, highs[i / 2], lows[i % 2]);

@@ -42,7 +42,7 @@ static bool try_perpendicular(qg_link_finder *f, const qg_open_edge *high, const
                               bool from_high) {
     const qg_open_edge *reference = from_high ? high : low;
     const double reach =
-        qg_fmin(f->config->can.reach - 4 * QG_INSET,
+        qg_fmin(f->config->abilities.reach - 4 * QG_INSET,
                 from_high ? high->clear_distance + QG_CLEAR_DISTANCE_ERROR : HUGE_VAL);
     qg_range on_reference, on_other;
     if (!project(reference, from_high ? low : high, reach, &on_reference, &on_other)) return false;
@@ -60,7 +60,7 @@ static void try_whole(qg_link_finder *f, const qg_open_edge *high, const qg_open
     if (qg_fmax(high->length, low->length) > f->detour / 2) return;
     const qg_point a = qg_lerp(high->a, high->b, 0.5), b = qg_lerp(low->a, low->b, 0.5);
     const double distance = qg_plan_distance(a, b);
-    if (distance > f->config->can.reach ||
+    if (distance > f->config->abilities.reach ||
         qg_fmin(qg_distance_ahead(a, high->out, b), qg_distance_ahead(b, low->out, a)) <=
             SQUARE_ON * distance)
         return;
@@ -75,7 +75,7 @@ static bool corner_faces(const qg_link_finder *f, const qg_open_edge *edge, qg_p
     if (edge->next == QG_NONE) return false;
     const qg_open_edge *next = &f->edges.items[edge->next];
     const qg_point to_p = {p.x - edge->b.x, 0, p.z - edge->b.z};
-    return qg_turn(edge->a, edge->b, next->b) > 0 &&
+    return qg_signed_area2(edge->a, edge->b, next->b) > 0 &&
            qg_distance_ahead(edge->a, to_p, edge->b) >= 0 &&
            qg_distance_ahead(next->a, to_p, next->b) <= 0;
 }
@@ -86,7 +86,7 @@ static qg_end_segment corner_segment(const qg_link_finder *f, const qg_open_edge
         qg_moved(edge->b, (qg_point){edge->out.z, 0, -edge->out.x}, -2 * QG_INSET);
     const qg_point on = qg_moved(edge->b, (qg_point){next->out.z, 0, -next->out.x}, 2 * QG_INSET);
     const qg_point inside =
-        qg_turn(edge->a, edge->b, next->b) < edge->length * next->length * 0.5 &&
+        qg_signed_area2(edge->a, edge->b, next->b) < edge->length * next->length * 0.5 &&
                 qg_dot(edge->out, next->out) > 0
             ? qg_moved(back, edge->out, -QG_INSET)
             : qg_lerp(back, on, 0.5);
@@ -96,7 +96,7 @@ static qg_end_segment corner_segment(const qg_link_finder *f, const qg_open_edge
 static void try_corners(qg_link_finder *f, const qg_open_edge *high, const qg_open_edge *low) {
     if (!corner_faces(f, high, low->b) || !corner_faces(f, low, high->b)) return;
     const double distance = qg_plan_distance(high->b, low->b);
-    if (distance == 0 || distance > f->config->can.reach) return;
+    if (distance == 0 || distance > f->config->abilities.reach) return;
     const qg_point normal = {(low->b.x - high->b.x) / distance, 0,
                              (low->b.z - high->b.z) / distance};
     qg_try_crossing(

@@ -43,7 +43,7 @@ static qg_band_range strips_near(const qg_link_finder *f, const qg_edge_bounds *
 }
 
 static int32_t reach_of(const qg_link_finder *f) {
-    return qg_round_up(f->config->can.reach * FINE);
+    return qg_round_up(f->config->abilities.reach * FINE);
 }
 
 bool qg_index_edges(qg_link_finder *f) {
@@ -85,7 +85,7 @@ void qg_list_partners(qg_link_finder *f, qg_open_edge *high) {
     if (high->has_partners) return;
     high->has_partners = true;
     high->first_partner = high->end_partner = f->partners.count;
-    const double least = qg_fmin(high->a.y, high->b.y) - f->config->can.step;
+    const double least = qg_fmin(high->a.y, high->b.y) - f->config->abilities.step;
     if (qg_edge_ceiling(f, high) < least || !QG_RESERVE(f->arena, &f->partners, f->edges.count))
         return;
     uint32_t *partners = f->partners.items;

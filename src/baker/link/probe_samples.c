@@ -60,7 +60,8 @@ static int32_t samples_facing(const qg_link_finder *f, qg_open_edge *edge,
     const qg_range gone = {qg_distance_ahead(other->a, along, edge->a),
                            qg_distance_ahead(other->a, along, edge->b)};
     const int32_t gaps = gaps_along(edge);
-    const double stride = 1.0 / gaps, reach2 = f->config->can.reach * f->config->can.reach;
+    const double stride = 1.0 / gaps,
+                 reach2 = f->config->abilities.reach * f->config->abilities.reach;
     int32_t count = 0;
     for (int32_t i = 0; i <= gaps; i++) {
         const double front = qg_mix(ahead.low, ahead.high, i * stride),
@@ -114,7 +115,7 @@ static void try_line(const qg_link_finder *f, oblique_line g, double length, qg_
     }
     g.cost = length + (feet.low - open.low) * f->config->scale.height_unit;
     keep_best(l->best, g);
-    l->longest2 = squared(qg_fmin(l->best[TRIES - 1].cost, f->config->can.reach));
+    l->longest2 = squared(qg_fmin(l->best[TRIES - 1].cost, f->config->abilities.reach));
 }
 
 static void probe_from(const qg_link_finder *f, qg_probe_sample from,
@@ -155,7 +156,7 @@ void qg_probe_between(qg_link_finder *f, qg_open_edge *high, qg_open_edge *low) 
     const int32_t highs = lows > 0 ? samples_facing(f, high, low, starts) : 0;
     if (highs == 0) return;
     line_search l = {
-        .longest2 = squared(f->config->can.reach), .ceiling = ceiling, .stopped = WHOLE / 2};
+        .longest2 = squared(f->config->abilities.reach), .ceiling = ceiling, .stopped = WHOLE / 2};
     for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
     for (int32_t i = 0; i < highs; i++) probe_from(f, starts[i], targets, lows, &l);
     for (const oblique_line *g = l.best; g < l.best + TRIES && g->cost < HUGE_VAL; g++) {

@@ -14,7 +14,7 @@ static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *er
                        (double)draft->cost);
     if (draft->move == link->kind && draft->user_id == 0 && draft->cost == 0) return QG_OK;
     /* A link of the user's own kind has one track: with a wall, it is a climb. */
-    if (draft->move != link->kind && !qg_is_climb(link->kind)) link->proven &= QG_LINK_ARC;
+    if (draft->move != link->kind && !qg_is_climb(link->kind)) link->proven &= QG_LINK_PARABOLA;
     link->proven |= QG_LINK_LABELLED;
     link->kind = (uint8_t)draft->move;
     link->user_id = draft->user_id;
@@ -29,7 +29,7 @@ qg_status qg_review_candidates(qg_link_finder *f, const qg_input *input, qg_erro
         qg_crossing sides[2];
         for (int side = 0; side < 2; side++)
             qg_link_cross(&candidate.link, candidate.link.kind, side, f->config->scale,
-                          &f->config->can, &sides[side]);
+                          &f->config->abilities, &sides[side]);
         qg_link_draft draft = {sizeof draft, candidate.link.kind, 0, 0, &sides[0], &sides[1]};
         if (!input->review_link(input->user, &draft)) continue;
         const qg_status status = relabel(&candidate.link, &draft, err);

@@ -24,7 +24,7 @@ static wall wall_before(const qg_link_finder *f, const qg_end_segment *segment, 
     for (int i = 0; i < (is_point(segment) ? 1 : 3); i++) {
         const qg_point p = qg_lerp(segment->left, segment->right, 0.2 + 0.3 * i);
         const qg_march_point first = qg_march_point_of(&f->clearance, qg_moved(p, toward, 0.25));
-        const int32_t knee = qg_height_units(f, p.y) + f->config->stride,
+        const int32_t knee = qg_height_units(f, p.y) + f->config->max_rise,
                       waist = knee + f->config->height / 2;
         int32_t highest = knee, nearest = WALL_RANGE;
         for (int32_t distance = WALL_RANGE; distance >= 0; distance--) {
@@ -78,13 +78,14 @@ static double step_back(const qg_link_finder *f, qg_end_segment *segment, qg_poi
     if (ahead.height == 0) return 0;
     const double run_up = qg_fmin(QG_EDGE_ERROR + ahead.height / 4,
                                   f->config->height * f->config->scale.height_unit / 2);
-    const bool flies = drop <= qg_fmax(f->config->can.drop, f->config->can.jump);
+    const bool flies = drop <= qg_fmax(f->config->abilities.drop, f->config->abilities.jump);
     const double tries[] = {run_up - qg_fmax(ahead.distance - 1, 0),
                             QG_EDGE_ERROR - qg_fmax(ahead.distance - 1, 0), QG_EDGE_ERROR / 2, 0};
     /* On a slope a run-up makes the move higher, and must not make it too high. */
-    const double ability = drop <= f->config->can.jump ? f->config->can.jump : f->config->can.drop;
-    const double dip =
-        qg_clamp(ability - drop - f->config->can.step / 2, QG_INSET, f->config->can.step);
+    const double ability =
+        drop <= f->config->abilities.jump ? f->config->abilities.jump : f->config->abilities.drop;
+    const double dip = qg_clamp(ability - drop - f->config->abilities.step / 2, QG_INSET,
+                                f->config->abilities.step);
     double best = 0;
     for (int i = !flies, most = 0; i < 4 && most < POINTS - 1; i++) {
         const double distance = qg_clamp(tries[i], 0, spare);
@@ -114,10 +115,11 @@ void qg_add_run_up(const qg_link_finder *f, qg_crossing_proposal *p, double widt
     const double drop = qg_fmin(p->high.left.y - p->low.left.y, p->high.right.y - p->low.right.y);
     /* A run-up must not make a jump that anyone can reach into one that takes a long leap. */
     const double common_reach = qg_least_reach(f->config) / sqrt(1 + FAN * FAN) - QG_INSET;
-    const bool stays_short = length + QG_EDGE_ERROR <= common_reach && drop > f->config->can.step;
-    const double longest = drop <= f->config->can.step && length < f->config->can.leap
-                               ? f->config->can.leap
-                               : f->config->can.reach;
+    const bool stays_short =
+        length + QG_EDGE_ERROR <= common_reach && drop > f->config->abilities.step;
+    const double longest = drop <= f->config->abilities.step && length < f->config->abilities.leap
+                               ? f->config->abilities.leap
+                               : f->config->abilities.reach;
     double spare = qg_fmax((stays_short ? common_reach : longest - QG_INSET) - length, 0);
     spare -= step_back(f, &p->high, p->normal, 0, spare / 2);
     const double run_up =

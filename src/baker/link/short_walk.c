@@ -8,7 +8,8 @@ enum { MAX_NODES = 48 };
 
 /* The point of a portal through which the way from `a` to `b` is shortest. */
 static qg_point best_crossing(qg_point right, qg_point left, qg_point a, qg_point b) {
-    const double before = fabs(qg_turn(right, left, a)), after = fabs(qg_turn(right, left, b));
+    const double before = fabs(qg_signed_area2(right, left, a)),
+                 after = fabs(qg_signed_area2(right, left, b));
     const qg_point meets = before + after > 0 ? qg_lerp(a, b, before / (before + after)) : a;
     return qg_lerp(right, left, qg_nearest_fraction(right, left, meets));
 }

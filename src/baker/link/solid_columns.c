@@ -71,7 +71,7 @@ static bool keep(const packer *p, qg_extent_grid *out, qg_arena *memory) {
 
 static bool keep_spans(const qg_spans *spans, const qg_bake_config *config, qg_extent_grid *out,
                        qg_arena *memory, qg_arena *scratch) {
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     packer p;
     if (!start_packing(&p, spans->count, scratch)) return false;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
@@ -141,11 +141,11 @@ static bool keep_volumes(const qg_tile_input *scene, const qg_bake_config *confi
 bool qg_solid_columns_build(const qg_tile_input *scene, const qg_spans *spans,
                             const qg_bake_config *config, qg_solid_columns *columns,
                             qg_arena *arena, qg_arena *scratch) {
-    columns->slippery = columns->forbidden = (qg_extent_grid){0};
+    columns->unclimbable = columns->forbidden = (qg_extent_grid){0};
     qg_spans unclimbable;
     if (has_unclimbable_faces(scene) &&
         !(qg_rasterize(scene, config, QG_RULE_NO_CLIMB, &unclimbable, arena, scratch) &&
-          keep_spans(&unclimbable, config, &columns->slippery, &columns->memory, scratch)))
+          keep_spans(&unclimbable, config, &columns->unclimbable, &columns->memory, scratch)))
         return false;
     return keep_spans(spans, config, &columns->solid, &columns->memory, scratch) &&
            keep_volumes(scene, config, columns, scratch);

@@ -66,8 +66,8 @@ static inline qg_extent_list qg_extents_at(const qg_extent_grid *lists, uint32_t
 
 typedef struct qg_solid_columns {
     qg_arena memory;
-    qg_extent_grid solid;     /* the spans */
-    qg_extent_grid slippery;  /* the spans of faces that cannot be climbed */
+    qg_extent_grid solid;       /* the spans */
+    qg_extent_grid unclimbable; /* the spans of faces that cannot be climbed */
     qg_extent_grid forbidden; /* where the feet would put the body in a volume that forbids links */
 } qg_solid_columns;
 

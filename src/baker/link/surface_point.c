@@ -9,8 +9,8 @@
  * is in no triangle is left to that file. */
 #include "baker/link/finder.h"
 
-/* qg_fixed_turn() of two corners and a point, as a function of that point. All are in fixed point,
- * from their tile's origin. */
+/* qg_fixed_signed_area2() of two corners and a point, as a function of that point. All are in fixed
+ * point, from their tile's origin. */
 typedef struct line {
     int32_t per_x, per_z, at_origin;
 } line;
@@ -29,7 +29,7 @@ struct qg_polygon_cache {
 };
 
 static line line_through(qg_fixed a, qg_fixed b) {
-    return (line){b.z - a.z, a.x - b.x, (int32_t)qg_fixed_turn(a, b, (qg_fixed){0, 0, 0})};
+    return (line){b.z - a.z, a.x - b.x, (int32_t)qg_fixed_signed_area2(a, b, (qg_fixed){0, 0, 0})};
 }
 
 static int64_t turn_to(line l, int32_t x, int32_t z) {
@@ -61,7 +61,7 @@ static bool unpack(const qg_link_finder *f, uint32_t polygon, qg_polygon_cache *
         qg_tile_triangle(tile, index, t, v);
         cached.triangles[cached.triangle_count] =
             (cached_triangle){{line_through(v[1], v[2]), line_through(v[2], v[0])},
-                              (int32_t)qg_fixed_turn(v[0], v[1], v[2]),
+                              (int32_t)qg_fixed_signed_area2(v[0], v[1], v[2]),
                               {v[0].y, v[1].y, v[2].y}};
         cached.triangle_count += cached.triangles[cached.triangle_count].area2 > 0;
     }

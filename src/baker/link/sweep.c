@@ -162,7 +162,7 @@ static bool find_level(const qg_link_finder *f, qg_lane *lane, int32_t highest) 
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops. */
 static void read_ground(const qg_link_finder *f, qg_lane *lane) {
-    const int32_t above = lane->cross.low + f->config->step, stride = f->config->stride;
+    const int32_t above = lane->cross.low + f->config->step, stride = f->config->max_rise;
     const qg_ray_cell *const first = f->ray_cells.items, *const end = first + f->ray_cells.count,
                              *ray_cell = first;
     qg_extent range = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
@@ -284,7 +284,7 @@ void qg_sweep(qg_link_finder *f, qg_lane *lane, const qg_lane *last) {
     lane->stopped = lane->climb_fails_at = 0;
     lane->climb_fails_y = low.y;
     int32_t highest = lane->cross.low + f->over;
-    if (lane->length == 0 || lane->length > f->config->can.reach ||
+    if (lane->length == 0 || lane->length > f->config->abilities.reach ||
         !limit_by_end(f, high, last->high.at, &highest) ||
         !limit_by_end(f, low, last->low.at, &highest))
         return;
@@ -298,6 +298,6 @@ void qg_sweep(qg_link_finder *f, qg_lane *lane, const qg_lane *last) {
     lane->bulge = (qg_range){1, 0};
     if (qg_abs(high.y - low.y) <= qg_max(f->rise, f->fall) + 1)
         lane->bulge = (qg_range){least_bulge(f, lane), greatest_bulge(f, lane)};
-    if (f->config->can.climb > 0 && !lane->has_gap && high.y - low.y > f->config->stride)
+    if (f->config->abilities.climb > 0 && !lane->has_gap && high.y - low.y > f->config->max_rise)
         qg_sweep_climb(f, lane);
 }

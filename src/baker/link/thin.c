@@ -15,7 +15,7 @@ static double detour_for(const qg_link_finder *f, const qg_thinning_entry *e) {
     const double usual = f->detour + qg_fmax(t.length - qg_least_reach(f->config), 0) / 4;
     if (!qg_is_narrow(f, e)) return usual;
     if (qg_is_climb(kind)) return usual + qg_fmin(fabs(t.fall), 3 * f->detour);
-    return usual + (e->candidate->link.proven & QG_LINK_ARC ? 0 : f->detour / 2);
+    return usual + (e->candidate->link.proven & QG_LINK_PARABOLA ? 0 : f->detour / 2);
 }
 
 static bool is_needed(const qg_link_finder *f, const qg_thinning_list *kept,

@@ -14,7 +14,7 @@ static bool collides(const qg_window *window, const qg_bake_config *config, qg_p
     const double radius = qg_fmax(config->radius - 1, 0);
     const int32_t y = qg_round(feet.y / config->scale.height_unit), reach = qg_round_up(radius);
     const int32_t x = qg_round_down(feet.x), z = qg_round_down(feet.z);
-    const int32_t low = y + config->stride + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
+    const int32_t low = y + config->max_rise + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
                   high = y + config->height - config->slope - 2 * QG_HEIGHT_UNITS;
     for (int32_t k = z - reach; k <= z + reach && low < high; k++)
         for (int32_t i = x - reach; i <= x + reach; i++) {
@@ -31,7 +31,7 @@ static bool collides(const qg_window *window, const qg_bake_config *config, qg_p
 static bool is_on_mesh(const qg_window *window, const qg_bake_config *config, qg_point p) {
     qg_point at;
     return qg_surface_nearest(&window->map, p, 0.02,
-                              (config->stride + 3 * QG_HEIGHT_UNITS) * config->scale.height_unit,
+                              (config->max_rise + 3 * QG_HEIGHT_UNITS) * config->scale.height_unit,
                               &at) != QG_NONE;
 }
 
@@ -47,7 +47,7 @@ static const char *track_fault(const qg_window *window, const qg_bake_config *co
         *ends[i] =
             (qg_fixed){ends[i]->x - x * QG_SUBCELLS, ends[i]->y, ends[i]->z - z * QG_SUBCELLS};
     qg_crossing crossing;
-    qg_link_cross(&link, move, across, config->scale, &config->can, &crossing);
+    qg_link_cross(&link, move, across, config->scale, &config->abilities, &crossing);
     const int32_t steps = qg_round_up((double)crossing.length / config->scale.cell / STRIDE) + 1;
     for (int32_t i = 0; i <= steps; i++) {
         const qg_point feet = qg_point_from_metres(
@@ -60,7 +60,7 @@ static const char *track_fault(const qg_window *window, const qg_bake_config *co
 
 static const char *link_fault(const qg_window *window, const qg_bake_config *config,
                               const qg_link *link) {
-    const qg_range able = qg_link_range(link, link->kind, config->scale, &config->can);
+    const qg_range able = qg_link_range(link, link->kind, config->scale, &config->abilities);
     if (able.low > 0 || able.high < 1) return "is beyond the abilities";
     qg_link without_arc = *link;
     without_arc.proven &= QG_LINK_WALL | QG_LINK_LABELLED;
@@ -71,7 +71,7 @@ static const char *link_fault(const qg_window *window, const qg_bake_config *con
     for (int32_t i = 0; i <= gaps && !fault; i++) {
         const double across = (double)i / gaps;
         fault = track_fault(window, config, *link, link->kind, across);
-        if (!fault && link->proven & QG_LINK_ARC)
+        if (!fault && link->proven & QG_LINK_PARABOLA)
             fault = track_fault(window, config, without_arc, link->kind, across);
         if (!fault && qg_link_other_move(link))
             fault = track_fault(window, config, *link, qg_link_other_move(link), across);

@@ -44,7 +44,7 @@ static bool face_meets_tile(const qg_face *face, tile_box tiles, int32_t x, int3
                             int32_t margin) {
     if (tiles.x0 == tiles.x1 || tiles.z0 == tiles.z1) return true;
     const qg_fixed *v = face->v, backward[3] = {v[2], v[1], v[0]};
-    return qg_outline_meets_square(qg_fixed_turn(v[0], v[1], v[2]) < 0 ? backward : v, 3,
+    return qg_outline_meets_square(qg_fixed_signed_area2(v[0], v[1], v[2]) < 0 ? backward : v, 3,
                                    x * TILE_SIZE - margin, z * TILE_SIZE - margin,
                                    TILE_SIZE + 2 * margin);
 }
@@ -267,7 +267,7 @@ static qg_status assign_offsets(sorter *s, const qg_bake_config *config, qg_aren
     for (uint32_t i = 0; i < keys.count; i++) level->tile_count += is_first_of_tile(&keys, i);
     const qg_status status = check_limits(s, config, err);
     if (status != QG_OK) return status;
-    level->places = QG_NEW(arena, uint64_t, level->tile_count);
+    level->addresses = QG_NEW(arena, uint64_t, level->tile_count);
     level->first = QG_NEW(arena, uint32_t, level->tile_count + 1);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     /* Within a tile the parts come in order, so its triangles stay in the order of the input
@@ -276,7 +276,7 @@ static qg_status assign_offsets(sorter *s, const qg_bake_config *config, qg_aren
     for (uint32_t i = 0, tile = 0; i < keys.count; i++) {
         const uint32_t address = qg_key_rank(keys.items[i]);
         if (is_first_of_tile(&keys, i)) {
-            level->places[tile] = address;
+            level->addresses[tile] = address;
             level->first[tile++] = next;
         }
         tile_counter *t = find_counter(&s->parts[qg_key_index(keys.items[i])], address);
@@ -321,8 +321,8 @@ qg_status qg_level_bin(qg_level *level, const qg_bake_config *config, qg_arena *
 
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z) {
     const uint32_t address = qg_address_of(x, z);
-    const uint32_t i = qg_lower_bound(level->places, level->tile_count, address);
-    return i < level->tile_count && level->places[i] == address ? i : QG_NONE;
+    const uint32_t i = qg_lower_bound(level->addresses, level->tile_count, address);
+    return i < level->tile_count && level->addresses[i] == address ? i : QG_NONE;
 }
 
 qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena) {

@@ -41,8 +41,9 @@ static void join_enclosures(const classifier *c, uint32_t one, uint32_t two, int
     const uint32_t *first = c->classification->first_enclosure;
     uint64_t a_start = 0, b_start = 0;
     for (uint32_t i = 0, k = 0;
-         i < here->contacts[side].count && k < there->contacts[side ^ 2].count;) {
-        const qg_contact a = here->contacts[side].items[i], b = there->contacts[side ^ 2].items[k];
+         i < here->border_runs[side].count && k < there->border_runs[side ^ 2].count;) {
+        const qg_border_run a = here->border_runs[side].items[i],
+                            b = there->border_runs[side ^ 2].items[k];
         const uint64_t a_end = a_start + a.count, b_end = b_start + b.count;
         qg_union_find_merge(c->classification->merged_enclosure, first[one] + a.enclosure,
                             first[two] + b.enclosure);
@@ -74,8 +75,8 @@ static void add_measurements(qg_enclosure *merged_enclosure, const qg_enclosure 
     merged_enclosure->cells += part->cells;
     merged_enclosure->walls += part->walls;
     merged_enclosure->openings += part->openings;
-    merged_enclosure->ceiling_vote += part->ceiling_vote;
-    merged_enclosure->wall_vote += part->wall_vote;
+    merged_enclosure->ceiling_score += part->ceiling_score;
+    merged_enclosure->wall_score += part->wall_score;
 }
 
 /* Adds up the measurements of each merged enclosure, and decides from the totals whether it is
@@ -120,7 +121,7 @@ static bool prune_small(const classifier *c, const qg_settings *settings, qg_are
             area2[qg_classified_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
     const double cell = qg_scale_of(settings).cell;
     /* Areas are kept doubled and in square cells, which makes them whole numbers. */
-    const double least = 2 * qg_as_written(settings->min_island_area) / (cell * cell);
+    const double least = 2 * qg_decimal_value(settings->min_island_area) / (cell * cell);
     for (uint32_t i = 0; i < v->island_count; i++) {
         v->is_small[i] = (double)area2[i] < least;
         if (v->mask[i] == QG_LIVE && v->is_small[i]) v->mask[i] = QG_PRUNED;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 uint64_t qg_digest_bake(const qg_level *level, const qg_settings *settings, qg_arena *scratch) {
-    qg_out out = {.arena = scratch};
+    qg_byte_writer out = {.arena = scratch};
     qg_put_bytes(&out, QG_VERSION, strlen(QG_VERSION));
     qg_put_settings(&out, *settings);
     for (uint32_t i = 0; i < level->surface_count; i++) qg_put_surface(&out, level->surfaces[i]);
@@ -32,7 +32,7 @@ static uint64_t hash_face(const qg_face *face) {
 }
 
 static bool sum_faces(const qg_tile_input *tile_input, qg_digest *out, qg_arena *scratch) {
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     /* An open-addressing set, at most half full, detects repeated faces. */
     size_t slots = 2;
     while (slots / 2 < tile_input->face_count) slots *= 2;
@@ -54,7 +54,7 @@ static bool sum_faces(const qg_tile_input *tile_input, qg_digest *out, qg_arena 
 bool qg_digest_tile_input(uint64_t bake, const qg_tile_input *tile_input, qg_digest *out,
                           qg_arena *scratch) {
     *out = (qg_digest){0};
-    if (qg_scene_is_empty(tile_input)) return true;
+    if (qg_tile_input_is_empty(tile_input)) return true;
     if (!sum_faces(tile_input, out, scratch)) return false;
     uint64_t hash = qg_hash_add(qg_hash_add(bake, out->hash), qg_terrain_hash(tile_input));
     for (uint32_t i = 0; i < tile_input->prism_count; i++)

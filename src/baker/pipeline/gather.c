@@ -102,7 +102,7 @@ static qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
 static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input, qg_arena *arena) {
     const uint32_t count = unsorted->triangle_count + unsorted->more.count;
     qg_face *faces = QG_NEW(arena, qg_face, count);
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     uint64_t *order = QG_NEW(arena, uint64_t, count);
     if (arena->failed) return false;
     for (uint32_t i = 0; i < count; i++) {

@@ -43,10 +43,10 @@ qg_status qg_job_report_progress(qg_job *job, double fraction, qg_error *err) {
 }
 
 void qg_job_note_peak(qg_job *job, uint64_t more) {
-    uint64_t held = more + job->memory.held + qg_worker_pool_bytes(&job->pool);
+    uint64_t held = more + job->memory.allocated_bytes + qg_worker_pool_bytes(&job->pool);
     for (const qg_target_state *state = job->targets; state < job->targets + job->target_count;
          state++)
-        held += state->previous.memory.held + qg_bake_output_bytes(&state->output);
+        held += state->previous.memory.allocated_bytes + qg_bake_output_bytes(&state->output);
     if (held > job->report.peak_bytes) job->report.peak_bytes = held;
 }
 

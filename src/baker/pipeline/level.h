@@ -22,7 +22,7 @@ typedef struct qg_level {
     /* The tiles that may have geometry in them or in their margins, in order of address. Tile i has
      * the triangles from entries[first[i]] up to entries[first[i + 1]]. */
     uint32_t tile_count;
-    uint64_t *places;
+    uint64_t *addresses;
     uint32_t *first, *entries;
 } qg_level;
 
@@ -78,7 +78,7 @@ qg_status qg_level_crop_input(const qg_level *level, const qg_tile_input *wide,
                               qg_arena *arena, qg_error *err);
 
 /* Returns true if the input has no geometry, in which case no tile is made. */
-static inline bool qg_scene_is_empty(const qg_tile_input *tile_input) {
+static inline bool qg_tile_input_is_empty(const qg_tile_input *tile_input) {
     return tile_input->face_count == 0 && !tile_input->source;
 }
 

@@ -42,7 +42,7 @@ static qg_status open_shard(merge_state *merge, qg_source source, qg_error *err)
         return QG_FAIL_AT(err, QG_ERR_SHARD, index, "%s is a whole mesh, not a shard", source.name);
     /* Every shard has the same global input, which can be large. It is only checked here, and
      * one copy is decoded again later. */
-    const qg_arena_mark mark = qg_arena_here(&merge->memory);
+    const qg_arena_mark mark = qg_arena_get_mark(&merge->memory);
     const bool is_valid = qg_get_shard(p->archive.shard, &p->shard, &merge->memory);
     qg_arena_rewind(&merge->memory, mark);
     p->shard.global_input = (qg_global_input){0};
@@ -65,8 +65,8 @@ static const shard_file *find_majority(const merge_state *merge) {
 
 /* Compares the settings as they are encoded in a file. */
 static bool same_settings(const shard_file *a, const shard_file *b, qg_arena *arena) {
-    const qg_arena_mark mark = qg_arena_here(arena);
-    qg_out both = {.arena = arena};
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
+    qg_byte_writer both = {.arena = arena};
     qg_put_settings(&both, a->archive.settings);
     qg_put_settings(&both, b->archive.settings);
     const size_t size = both.bytes.count / 2;

@@ -106,7 +106,7 @@ static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t
 /* Stores the tile's enclosures with it, followed by the `given` sections. */
 static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *tile,
                                      qg_arena *scratch) {
-    qg_out optional_sections = {.arena = scratch};
+    qg_byte_writer optional_sections = {.arena = scratch};
     if (s->enclosure_map.enclosures.count > 0) {
         uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count + 1);
         uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
@@ -132,7 +132,7 @@ static uint32_t count_columns(const stages *s) {
 qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                        const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
                        qg_worker *w) {
-    const qg_arena_mark mark = qg_arena_here(&w->scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(&w->scratch);
     stages s = {.scene = *tile_input, .spans = *spans};
     qg_status status = make_floor(baker, w, &s);
     if (status == QG_OK) status = make_outlines(baker, w, &s);

@@ -23,14 +23,14 @@ static face_areas measure_faces(const qg_level *level, const qg_bake_config *con
                                    (double)n.y / QG_SUBCELLS,
                                    (double)n.z * config->scale.height_unit};
         const double area = qg_distance((qg_point){0, 0, 0}, in_cells) / QG_SUBCELLS / 2;
-        const bool is_up = qg_is_level(n, config) && (n.y > 0 || config->two_sided);
+        const bool is_up = qg_is_walkable_slope(n, config) && (n.y > 0 || config->two_sided);
         if (is_up)
             *(level->surfaces[face.surface].rules & QG_RULE_NOT_WALKABLE ? &areas.unwalkable
                                                                          : &areas.floors) += area;
-        if (!is_up && qg_is_level(n, config)) areas.ceilings += area;
+        if (!is_up && qg_is_walkable_slope(n, config)) areas.ceilings += area;
         if (in_cells.z * in_cells.z > in_cells.x * in_cells.x + in_cells.y * in_cells.y)
             areas.facing_z += area;
-        if (!qg_is_level(n, config) && in_cells.y > fabs(in_cells.x) + fabs(in_cells.z))
+        if (!qg_is_walkable_slope(n, config) && in_cells.y > fabs(in_cells.x) + fabs(in_cells.z))
             areas.slopes += area;
         areas.all += area;
         qg_fixed low, high;

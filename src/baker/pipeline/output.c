@@ -81,7 +81,7 @@ static qg_status record_tile(qg_bake_output *output, qg_tile *tile, qg_status st
     const bool is_kept = is_summarized && (output->config.mesh || world_pass_needs(output, tile));
     output->tiles[output->count++] = is_kept ? tile : NULL;
     if (is_kept)
-        output->tile_bytes += tile->memory.held;
+        output->tile_bytes += tile->memory.allocated_bytes;
     else
         qg_tile_destroy(tile);
     qg_arena_reset(&output->scratch);
@@ -90,8 +90,8 @@ static qg_status record_tile(qg_bake_output *output, qg_tile *tile, qg_status st
 
 qg_status qg_bake_output_add(qg_bake_output *output, qg_tile *tile, qg_error *err) {
     if (!output->config.write) return record_tile(output, tile, QG_OK, err);
-    qg_out out = {.arena = &output->scratch};
-    const qg_entry entry = qg_encode_tile(tile, &out);
+    qg_byte_writer out = {.arena = &output->scratch};
+    const qg_archive_entry entry = qg_encode_tile(tile, &out);
     const qg_status status =
         output->scratch.failed
             ? QG_OUT_OF_MEMORY(err)
@@ -100,7 +100,7 @@ qg_status qg_bake_output_add(qg_bake_output *output, qg_tile *tile, qg_error *er
 }
 
 qg_status qg_bake_output_copy(qg_bake_output *output, const qg_archive *archive,
-                              const qg_entry *entry, qg_error *err) {
+                              const qg_archive_entry *entry, qg_error *err) {
     qg_bytes bytes;
     qg_tile *tile = NULL;
     qg_status status = qg_archive_fetch(archive, entry, &output->scratch, &bytes, err);
@@ -288,6 +288,7 @@ qg_status qg_bake_output_close(qg_bake_output *output, const qg_jobs *jobs, qg_e
 
 uint64_t qg_bake_output_bytes(const qg_bake_output *output) {
     const qg_mesh *mesh = output->config.mesh ? *output->config.mesh : NULL;
-    return output->memory.held + output->scratch.held + output->archive_writer.memory.held +
-           output->tile_bytes + (mesh ? mesh->memory.held : 0);
+    return output->memory.allocated_bytes + output->scratch.allocated_bytes +
+           output->archive_writer.memory.allocated_bytes + output->tile_bytes +
+           (mesh ? mesh->memory.allocated_bytes : 0);
 }

@@ -53,7 +53,7 @@ qg_status qg_bake_output_add(qg_bake_output *output, qg_tile *tile, qg_error *er
 
 /* Adds a tile from another file, after checking that it decodes. */
 qg_status qg_bake_output_copy(qg_bake_output *output, const qg_archive *archive,
-                              const qg_entry *entry, qg_error *err);
+                              const qg_archive_entry *entry, qg_error *err);
 
 /* Runs pass 3, ends the file and assembles the mesh. The caller must destroy the mesh even if
  * this fails; after QG_ERR_NO_FLOOR it is still complete. `jobs` may be NULL. */

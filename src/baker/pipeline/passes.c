@@ -41,7 +41,7 @@ void qg_tile_result_release(qg_tile_result *result) {
 
 static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, qg_worker *w) {
     const qg_bake_config *config = &baker->config;
-    const qg_arena_mark mark = qg_arena_here(&w->scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(&w->scratch);
     qg_floor floor;
     qg_enclosure_map found;
     qg_status status =
@@ -76,7 +76,7 @@ qg_status qg_base_geometry_pass(const qg_baker *baker, const qg_tile_input *tile
     uint8_t rules = 0;
     for (uint32_t i = 0; i < bare->surface_count; i++) rules |= bare->surfaces[i].rules;
     if (rules & QG_RULE_NO_CLIMB &&
-        !qg_rasterize(bare, config, QG_RULE_NO_CLIMB, &base->slippery, &w->arena, &w->scratch))
+        !qg_rasterize(bare, config, QG_RULE_NO_CLIMB, &base->unclimbable, &w->arena, &w->scratch))
         return qg_fail_to_rasterize(w);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     return config->seal ? find_enclosures(baker, base, w) : QG_OK;
@@ -93,7 +93,7 @@ static qg_status make_tile_and_columns(const qg_baker *baker, const qg_tile_inpu
 
 qg_status qg_obstacle_pass(const qg_baker *baker, const qg_base_geometry *base, qg_prisms obstacles,
                            bool stores_base, qg_tile_result *result, qg_worker *w) {
-    qg_out section = {.arena = &w->arena};
+    qg_byte_writer section = {.arena = &w->arena};
     if (stores_base) qg_put_base_geometry(&section, base, &baker->config);
     qg_tile_input tile_input;
     qg_spans spans;
@@ -122,13 +122,13 @@ qg_status qg_window_open(const qg_baker *baker, const qg_tile *middle, qg_tile_r
                          const void *user, qg_window *window, qg_worker *w) {
     const int32_t reach = qg_link_reach(&baker->config), width = 2 * reach + 1;
     *window = (qg_window){.x = middle->x - reach, .z = middle->z - reach, .width = width};
-    window->air = QG_NEW(&w->scratch, const qg_solid_columns *, (size_t)(width * width));
+    window->columns = QG_NEW(&w->scratch, const qg_solid_columns *, (size_t)(width * width));
     qg_tile **tiles = QG_NEW(&w->scratch, qg_tile *, (size_t)(width * width));
     if (w->scratch.failed) return QG_OUT_OF_MEMORY(&w->error);
     uint32_t count = 0;
     for (int32_t i = 0; i < width * width; i++) {
         const qg_tile_result *result = find(user, window->x + i % width, window->z + i / width);
-        window->air[i] = result && result->tile ? &result->solid_columns : NULL;
+        window->columns[i] = result && result->tile ? &result->solid_columns : NULL;
         if (result && result->tile && result->tile->polygon_count > 0)
             tiles[count++] = result->tile;
     }

@@ -14,7 +14,7 @@
 #define QG_PIPELINE_PASSES_H
 
 #include "baker/link/links.h"
-#include "baker/terrain/ground.h"
+#include "baker/terrain/base_geometry.h"
 #include "base/system.h"
 #include "runtime/format/format.h"
 
@@ -32,7 +32,7 @@ qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags);
 
 /* Returns true if the body has any move that needs a link, so that pass 2 must run. */
 static inline bool qg_wants_links(const qg_baker *baker) {
-    const qg_abilities *can = &baker->config.can;
+    const qg_abilities *can = &baker->config.abilities;
     return can->jump > 0 || can->drop > 0 || can->leap > 0 || can->climb > 0;
 }
 

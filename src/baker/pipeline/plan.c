@@ -30,7 +30,7 @@ static qg_status digest_tile(void *context, uint32_t item, qg_worker *w) {
     const digest_batch *batch = context;
     const qg_job *job = batch->job;
     const uint32_t tile = batch->first + item;
-    const uint64_t address = job->level.places[tile];
+    const uint64_t address = job->level.addresses[tile];
     qg_tile_input wide, tile_input;
     qg_status status = qg_level_gather(&job->level, qg_address_x(address), qg_address_z(address),
                                        &job->config, &wide, &w->arena, &w->error);
@@ -76,9 +76,9 @@ static void mark_dependents(const qg_level *level, qg_target_state *state, uint6
 static void plan_update(const qg_level *level, qg_target_state *state) {
     for (uint32_t t = 0; t < level->tile_count; t++)
         state->action[t] = state->digests[t].hash ? QG_REUSE_TILE : QG_SKIP_TILE;
-    const qg_entry *old = state->previous.entries;
+    const qg_archive_entry *old = state->previous.entries;
     for (uint32_t t = 0, k = 0; t < level->tile_count || k < state->previous.tile_count;) {
-        const uint64_t new_address = t < level->tile_count ? level->places[t] : UINT64_MAX;
+        const uint64_t new_address = t < level->tile_count ? level->addresses[t] : UINT64_MAX;
         const uint64_t old_address = k < state->previous.tile_count ? old[k].address : UINT64_MAX;
         const uint64_t hash = new_address <= old_address ? state->digests[t++].hash : 0;
         /* Either the tile is new, or the old file has it and it may have changed or vanished. */
@@ -95,7 +95,7 @@ static void plan_update(const qg_level *level, qg_target_state *state) {
 static bool plan_shard(qg_job *job, qg_target_state *state, qg_bake_output_config *config) {
     qg_shard shard = {state->given->shard, state->given->shard_count, 0, config->global_input};
     uint8_t *action = QG_NEW(&job->memory, uint8_t, job->level.tile_count);
-    const qg_arena_mark mark = qg_arena_here(&job->memory);
+    const qg_arena_mark mark = qg_arena_get_mark(&job->memory);
     shard.signature = qg_shard_signature(&shard, &job->level, state->digests, &job->memory);
     const qg_key_list ours = qg_shard_tiles(&shard, &job->level, state->digests, &job->memory);
     if (job->memory.failed) return false;
@@ -105,7 +105,7 @@ static bool plan_shard(qg_job *job, qg_target_state *state, qg_bake_output_confi
     state->action = action;
     config->max_tiles = ours.count;
     qg_arena_rewind(&job->memory, mark);
-    qg_out section = {.arena = &job->memory};
+    qg_byte_writer section = {.arena = &job->memory};
     qg_put_shard(&section, &shard);
     config->shard = qg_bytes_of(&section);
     return !job->memory.failed;
@@ -144,7 +144,7 @@ static qg_status prepare_target(qg_job *job, qg_target_state *state, qg_error *e
 }
 
 qg_status qg_job_plan(qg_job *job, qg_error *err) {
-    qg_out optional_sections = {.arena = &job->memory};
+    qg_byte_writer optional_sections = {.arena = &job->memory};
     qg_put_obstacles(&optional_sections, job->level.terrain.obstacles);
     qg_status status = QG_OK;
     bool needs_digests = false;

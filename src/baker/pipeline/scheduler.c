@@ -48,7 +48,7 @@ static uint32_t tile_of(const strip *s, uint32_t slot) {
 }
 
 static uint64_t address_of(const strip *s, uint32_t slot) {
-    return s->job->level.places[tile_of(s, slot)];
+    return s->job->level.addresses[tile_of(s, slot)];
 }
 
 static qg_tile_result *result_of(const strip *s, uint32_t slot, uint32_t target_index) {
@@ -81,10 +81,10 @@ static qg_status add_tile_to_error(qg_status status, uint64_t address, const qg_
 /* Copies one column of spans, and merges those whose gap is too low for a body of `height`. */
 static void copy_column(const qg_spans *wide, uint32_t column, int32_t height, qg_spans *out) {
     for (uint32_t s = wide->first[column]; s < wide->first[column + 1]; s++) {
-        qg_span span = qg_lump_of(wide, s);
+        qg_span span = qg_span_get(wide, s);
         if (s > wide->first[column] && span.low - out->high[out->count - 1] < height)
-            span = qg_lump_join(span, qg_lump_of(out, --out->count));
-        qg_lump_store(out, out->count++, span);
+            span = qg_span_union(span, qg_span_get(out, --out->count));
+        qg_span_set(out, out->count++, span);
     }
 }
 
@@ -117,7 +117,7 @@ static qg_status mesh_for_target(const qg_job *job, const qg_target_state *targe
     qg_digest digest;
     qg_status status =
         qg_level_crop_input(&job->level, wide, config, &tile_input, &w->arena, &w->error);
-    if (status != QG_OK || qg_scene_is_empty(&tile_input)) return status;
+    if (status != QG_OK || qg_tile_input_is_empty(&tile_input)) return status;
     qg_arena_reset(&w->scratch);
     if (!qg_digest_tile_input(target->hash, &tile_input, &digest, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
@@ -138,12 +138,12 @@ static qg_status mesh_slot(const strip *s, uint32_t slot, qg_worker *w) {
     qg_status status = qg_level_gather(&job->level, qg_address_x(address), qg_address_z(address),
                                        &job->config, &tile_input, &w->arena, &w->error);
     qg_end_stage(w, QG_STAGE_BIN);
-    if (status != QG_OK || qg_scene_is_empty(&tile_input)) return status;
+    if (status != QG_OK || qg_tile_input_is_empty(&tile_input)) return status;
     /* Rasterize once. Each target then reuses the arena's memory above the shared spans. */
     const qg_baker shared = {.settings = job->settings, .config = job->config};
     qg_spans spans;
     status = qg_spans_pass(&shared, &tile_input, &spans, w);
-    const qg_arena_mark mark = qg_arena_here(&w->arena);
+    const qg_arena_mark mark = qg_arena_get_mark(&w->arena);
     for (uint32_t target = 0; status == QG_OK && target < job->target_count; target++) {
         if (needed_by >> target & 1)
             status = mesh_for_target(job, &job->targets[target], &tile_input, &spans,
@@ -191,7 +191,7 @@ static qg_status write_slot(const strip *s, uint32_t slot, uint32_t target_index
     qg_status status = QG_OK;
     if (action == QG_REUSE_TILE) {
         const uint64_t address = address_of(s, slot);
-        const qg_entry *old =
+        const qg_archive_entry *old =
             qg_archive_find(&target->previous, qg_address_x(address), qg_address_z(address));
         status = qg_bake_output_copy(&target->output, &target->previous, old, err);
         target->given->tiles_reused++;
@@ -276,10 +276,11 @@ static void count_work_done(strip *s) {
 /* Records the memory in use. Arenas only grow while a tile is being baked, so the end of a round
  * is near its peak. */
 static void note_peak(const strip *s) {
-    uint64_t held = s->memory.held;
+    uint64_t held = s->memory.allocated_bytes;
     for (const qg_tile_result *result = result_of(s, s->writing.end, 0);
          result < result_of(s, s->meshing.end, 0); result++)
-        held += result->solid_columns.memory.held + (result->tile ? result->tile->memory.held : 0);
+        held += result->solid_columns.memory.allocated_bytes +
+                (result->tile ? result->tile->memory.allocated_bytes : 0);
     qg_job_note_peak(s->job, held);
 }
 
@@ -301,7 +302,7 @@ static qg_status run_round(strip *s, qg_error *err) {
 /* Strips are baked one after another. */
 
 static void add_slot(strip *s, uint32_t tile) {
-    const uint64_t address = s->job->level.places[tile];
+    const uint64_t address = s->job->level.addresses[tile];
     (void)QG_APPEND(&s->memory, &s->slots,
                     qg_key(rank_of(qg_address_x(address), qg_address_z(address)), tile));
 }
@@ -327,7 +328,7 @@ static bool lay_out_strip(strip *s) {
         add_slot(s, tile);
         for (uint32_t target = 0; target < job->target_count; target++)
             if (job->targets[target].action[tile] == QG_BAKE_TILE)
-                mark_dependencies(s, job->level.places[tile], target);
+                mark_dependencies(s, job->level.addresses[tile], target);
     }
     if (!qg_sort(s->slots.items, s->slots.count, &s->memory)) return false;
     const size_t results = (size_t)s->slots.count * job->target_count;
@@ -353,8 +354,8 @@ static qg_status run_strip(strip *s, qg_error *err) {
 
 static index_range next_strip(const qg_level *level, uint32_t first) {
     const uint64_t addresses = (uint64_t)QG_STRIP_TILES << 16;
-    const uint64_t end = (level->places[first] / addresses + 1) * addresses;
-    return (index_range){first, qg_lower_bound(level->places, level->tile_count, end)};
+    const uint64_t end = (level->addresses[first] / addresses + 1) * addresses;
+    return (index_range){first, qg_lower_bound(level->addresses, level->tile_count, end)};
 }
 
 qg_status qg_job_run_tiles(qg_job *job, qg_error *err) {

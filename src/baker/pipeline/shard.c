@@ -26,15 +26,15 @@ static uint64_t weight_of(uint64_t key, const qg_digest *digests) {
 static void sort_along_longer_side(qg_key_list *tiles, const qg_level *level, qg_arena *scratch) {
     qg_fixed low = {INT32_MAX, 0, INT32_MAX}, high = {INT32_MIN, 0, INT32_MIN};
     for (uint32_t i = 0; i < tiles->count; i++) {
-        const uint64_t address = level->places[qg_key_index(tiles->items[i])];
+        const uint64_t address = level->addresses[qg_key_index(tiles->items[i])];
         const int32_t x = qg_address_x(address), z = qg_address_z(address);
         low = (qg_fixed){qg_min(low.x, x), 0, qg_min(low.z, z)};
         high = (qg_fixed){qg_max(high.x, x), 0, qg_max(high.z, z)};
     }
     for (uint32_t i = 0; i < tiles->count; i++) {
         const uint32_t tile = qg_key_index(tiles->items[i]);
-        const uint32_t x = (uint32_t)(qg_address_x(level->places[tile]) - low.x);
-        const uint32_t z = (uint32_t)(qg_address_z(level->places[tile]) - low.z);
+        const uint32_t x = (uint32_t)(qg_address_x(level->addresses[tile]) - low.x);
+        const uint32_t z = (uint32_t)(qg_address_z(level->addresses[tile]) - low.z);
         tiles->items[i] = qg_key(high.x - low.x > high.z - low.z ? x << 16 | z : z << 16 | x, tile);
     }
     (void)qg_sort(tiles->items, tiles->count, scratch);
@@ -75,44 +75,44 @@ qg_key_list qg_shard_tiles(const qg_shard *shard, const qg_level *level, const q
     return tiles;
 }
 
-static void put_point(qg_out *out, qg_vec3 p) {
+static void put_point(qg_byte_writer *out, qg_vec3 p) {
     qg_put_float(out, p.x);
     qg_put_float(out, p.y);
     qg_put_float(out, p.z);
 }
 
-static qg_vec3 get_point(qg_in *in) {
+static qg_vec3 get_point(qg_byte_reader *in) {
     const float x = qg_get_float(in), y = qg_get_float(in);
     return (qg_vec3){x, y, qg_get_float(in)};
 }
 
-static void put_global_input(qg_out *out, const qg_global_input *global_input) {
-    qg_put_count(out, global_input->link_count);
+static void put_global_input(qg_byte_writer *out, const qg_global_input *global_input) {
+    qg_put_varint(out, global_input->link_count);
     for (uint32_t i = 0; i < global_input->link_count; i++) {
         const qg_hand_link *link = &global_input->links[i];
         for (int side = 0; side < 2; side++) put_point(out, link->from[side]);
         for (int side = 0; side < 2; side++) put_point(out, link->to[side]);
-        qg_put_count(out, link->move);
-        qg_put_count(out, link->user_id);
+        qg_put_varint(out, link->move);
+        qg_put_varint(out, link->user_id);
         qg_put_float(out, link->cost);
-        qg_put_count(out, link->two_way != 0);
+        qg_put_varint(out, link->two_way != 0);
     }
-    qg_put_count(out, global_input->seed_count);
+    qg_put_varint(out, global_input->seed_count);
     for (uint32_t i = 0; i < global_input->seed_count; i++) put_point(out, global_input->seeds[i]);
 }
 
-static void get_global_input(qg_in *in, qg_global_input *global_input, qg_arena *arena) {
-    global_input->link_count = qg_get_count(in, qg_bytes_left(in) / LINK_BYTES);
+static void get_global_input(qg_byte_reader *in, qg_global_input *global_input, qg_arena *arena) {
+    global_input->link_count = qg_get_varint(in, qg_bytes_left(in) / LINK_BYTES);
     qg_hand_link *links = QG_NEW(arena, qg_hand_link, global_input->link_count);
     for (uint32_t i = 0; links && i < global_input->link_count; i++) {
         for (int side = 0; side < 2; side++) links[i].from[side] = get_point(in);
         for (int side = 0; side < 2; side++) links[i].to[side] = get_point(in);
-        links[i].move = qg_get_count(in, UINT32_MAX);
-        links[i].user_id = qg_get_count(in, UINT32_MAX);
+        links[i].move = qg_get_varint(in, UINT32_MAX);
+        links[i].user_id = qg_get_varint(in, UINT32_MAX);
         links[i].cost = qg_get_float(in);
-        links[i].two_way = qg_get_count(in, 1);
+        links[i].two_way = qg_get_varint(in, 1);
     }
-    global_input->seed_count = qg_get_count(in, qg_bytes_left(in) / SEED_BYTES);
+    global_input->seed_count = qg_get_varint(in, qg_bytes_left(in) / SEED_BYTES);
     qg_vec3 *seeds = QG_NEW(arena, qg_vec3, global_input->seed_count);
     for (uint32_t i = 0; seeds && i < global_input->seed_count; i++) seeds[i] = get_point(in);
     global_input->links = links;
@@ -121,28 +121,28 @@ static void get_global_input(qg_in *in, qg_global_input *global_input, qg_arena 
 
 uint64_t qg_shard_signature(const qg_shard *shard, const qg_level *level, const qg_digest *digests,
                             qg_arena *scratch) {
-    qg_out global_input = {.arena = scratch};
+    qg_byte_writer global_input = {.arena = scratch};
     put_global_input(&global_input, &shard->global_input);
     uint64_t hash = qg_hash_bytes(shard->count, global_input.bytes.items, global_input.bytes.count);
     for (uint32_t t = 0; t < level->tile_count; t++)
         if (digests[t].hash)
-            hash = qg_hash_add(qg_hash_add(hash, level->places[t]), digests[t].hash);
+            hash = qg_hash_add(qg_hash_add(hash, level->addresses[t]), digests[t].hash);
     return hash;
 }
 
-void qg_put_shard(qg_out *out, const qg_shard *shard) {
-    qg_put_count(out, shard->number);
-    qg_put_count(out, shard->count);
+void qg_put_shard(qg_byte_writer *out, const qg_shard *shard) {
+    qg_put_varint(out, shard->number);
+    qg_put_varint(out, shard->count);
     qg_put_u64(out, shard->signature);
     put_global_input(out, &shard->global_input);
 }
 
 bool qg_get_shard(qg_bytes body, qg_shard *shard, qg_arena *arena) {
-    qg_in in = qg_in_of(body);
-    *shard = (qg_shard){.number = qg_get_count(&in, QG_MAX_SHARDS)};
-    shard->count = qg_get_count(&in, QG_MAX_SHARDS);
+    qg_byte_reader in = qg_byte_reader_of(body);
+    *shard = (qg_shard){.number = qg_get_varint(&in, QG_MAX_SHARDS)};
+    shard->count = qg_get_varint(&in, QG_MAX_SHARDS);
     shard->signature = qg_get_u64(&in);
     get_global_input(&in, &shard->global_input, arena);
-    return !arena->failed && qg_read_whole(&in) && shard->number >= 1 &&
+    return !arena->failed && qg_was_read_to_end(&in) && shard->number >= 1 &&
            shard->number <= shard->count;
 }

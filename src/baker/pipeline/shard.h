@@ -24,7 +24,7 @@ qg_key_list qg_shard_tiles(const qg_shard *shard, const qg_level *level, const q
                            qg_arena *scratch);
 
 /* Encodes the body of the shard section. */
-void qg_put_shard(qg_out *out, const qg_shard *shard);
+void qg_put_shard(qg_byte_writer *out, const qg_shard *shard);
 
 /* Decodes the body of the shard section. Returns false if it is malformed, or if memory runs
  * out. */

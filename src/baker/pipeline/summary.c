@@ -19,53 +19,53 @@ static uint32_t choose_codes(const qg_enclosures *all, uint32_t *codes) {
     /* Those that reach a side cannot be classified yet, so they are numbered instead. */
     uint32_t stored = 0;
     for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < all->contacts[side].count; i++)
-            codes[all->contacts[side].items[i].enclosure] = FIRST_ENCLOSURE;
+        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
+            codes[all->border_runs[side].items[i].enclosure] = FIRST_ENCLOSURE;
     for (uint32_t c = 0; c < all->count; c++)
         if (codes[c] == FIRST_ENCLOSURE) codes[c] += stored++;
     return stored;
 }
 
-static void put_enclosure(qg_out *out, const qg_enclosure *enclosure) {
-    qg_put_count(out, (uint64_t)enclosure->cells);
-    qg_put_count(out, (uint64_t)enclosure->walls);
-    qg_put_count(out, (uint64_t)enclosure->openings);
-    qg_put_signed(out, enclosure->ceiling_vote);
-    qg_put_signed(out, enclosure->wall_vote);
+static void put_enclosure(qg_byte_writer *out, const qg_enclosure *enclosure) {
+    qg_put_varint(out, (uint64_t)enclosure->cells);
+    qg_put_varint(out, (uint64_t)enclosure->walls);
+    qg_put_varint(out, (uint64_t)enclosure->openings);
+    qg_put_signed(out, enclosure->ceiling_score);
+    qg_put_signed(out, enclosure->wall_score);
 }
 
-static void get_enclosure(qg_in *in, qg_enclosure *enclosure) {
-    enclosure->cells = qg_get_count(in, LARGEST_COUNT);
-    enclosure->walls = qg_get_count(in, LARGEST_COUNT);
-    enclosure->openings = qg_get_count(in, LARGEST_COUNT);
-    enclosure->ceiling_vote = qg_get_signed(in, LARGEST_VOTE);
-    enclosure->wall_vote = qg_get_signed(in, LARGEST_VOTE);
+static void get_enclosure(qg_byte_reader *in, qg_enclosure *enclosure) {
+    enclosure->cells = qg_get_varint(in, LARGEST_COUNT);
+    enclosure->walls = qg_get_varint(in, LARGEST_COUNT);
+    enclosure->openings = qg_get_varint(in, LARGEST_COUNT);
+    enclosure->ceiling_score = qg_get_signed(in, LARGEST_VOTE);
+    enclosure->wall_score = qg_get_signed(in, LARGEST_VOTE);
 }
 
-void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint32_t *enclosure_of,
-                       uint32_t piece_count) {
+void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
+                       const uint32_t *enclosure_of, uint32_t piece_count) {
     uint32_t *codes = QG_NEW(out->arena, uint32_t, enclosures->count);
     if (!codes) return;
     const uint32_t stored = choose_codes(enclosures, codes), before = out->bytes.count;
     const uint32_t start = qg_open_section(out, QG_ENCLOSURE_SECTION);
     /* The section lists the stored enclosures, then their contacts with each side, and then a
      * code for each piece. */
-    qg_put_count(out, stored);
+    qg_put_varint(out, stored);
     for (uint32_t c = 0; c < enclosures->count; c++)
         if (codes[c] >= FIRST_ENCLOSURE) put_enclosure(out, &enclosures->enclosures[c]);
     for (int side = 0; side < 4; side++) {
-        qg_put_count(out, enclosures->contacts[side].count);
-        for (uint32_t i = 0; i < enclosures->contacts[side].count; i++) {
-            qg_put_count(out,
-                         codes[enclosures->contacts[side].items[i].enclosure] - FIRST_ENCLOSURE);
-            qg_put_count(out, enclosures->contacts[side].items[i].count);
+        qg_put_varint(out, enclosures->border_runs[side].count);
+        for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++) {
+            qg_put_varint(out, codes[enclosures->border_runs[side].items[i].enclosure] -
+                                   FIRST_ENCLOSURE);
+            qg_put_varint(out, enclosures->border_runs[side].items[i].count);
         }
     }
     bool is_needed = stored > 0;
     for (uint32_t piece = 0; piece < piece_count; piece++) {
         const uint32_t code =
             enclosure_of[piece] == QG_NONE ? IN_THE_OPEN : codes[enclosure_of[piece]];
-        qg_put_count(out, code);
+        qg_put_varint(out, code);
         is_needed |= code != IN_THE_OPEN;
     }
     qg_close_section(out, start);
@@ -73,30 +73,30 @@ void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint3
     if (!is_needed) out->bytes.count = before;
 }
 
-static void get_contacts(qg_in *in, qg_enclosures *out, int side, qg_arena *arena) {
-    const uint32_t count = qg_get_count(in, out->count ? qg_bytes_left(in) / CONTACT_BYTES : 0);
-    qg_contact *contacts = out->contacts[side].items = QG_NEW(arena, qg_contact, count);
-    out->contacts[side].count = count;
+static void get_contacts(qg_byte_reader *in, qg_enclosures *out, int side, qg_arena *arena) {
+    const uint32_t count = qg_get_varint(in, out->count ? qg_bytes_left(in) / CONTACT_BYTES : 0);
+    qg_border_run *contacts = out->border_runs[side].items = QG_NEW(arena, qg_border_run, count);
+    out->border_runs[side].count = count;
     for (uint32_t i = 0; contacts && i < count; i++) {
-        contacts[i].enclosure = qg_get_count(in, out->count - 1);
-        contacts[i].count = qg_get_count(in, LARGEST_COUNT);
+        contacts[i].enclosure = qg_get_varint(in, out->count - 1);
+        contacts[i].count = qg_get_varint(in, LARGEST_COUNT);
     }
 }
 
-static bool get_enclosures(qg_in in, qg_tile_summary *out, qg_arena *arena) {
+static bool get_enclosures(qg_byte_reader in, qg_tile_summary *out, qg_arena *arena) {
     qg_enclosures *enclosures = &out->enclosures;
-    enclosures->count = qg_get_count(&in, qg_bytes_left(&in) / ENCLOSURE_BYTES);
+    enclosures->count = qg_get_varint(&in, qg_bytes_left(&in) / ENCLOSURE_BYTES);
     enclosures->enclosures = QG_NEW(arena, qg_enclosure, enclosures->count);
     for (uint32_t c = 0; enclosures->enclosures && c < enclosures->count; c++)
         get_enclosure(&in, &enclosures->enclosures[c]);
     for (int side = 0; side < 4; side++) get_contacts(&in, enclosures, side, arena);
     for (uint32_t piece = 0; piece < out->piece_count; piece++) {
-        const uint32_t code = qg_get_count(&in, FIRST_ENCLOSURE + enclosures->count - 1);
+        const uint32_t code = qg_get_varint(&in, FIRST_ENCLOSURE + enclosures->count - 1);
         out->pieces[piece].enclosure = code == IN_THE_OPEN  ? QG_IN_THE_OPEN
                                        : code == IN_A_SOLID ? QG_IN_A_SOLID
                                                             : code - FIRST_ENCLOSURE;
     }
-    return qg_read_whole(&in);
+    return qg_was_read_to_end(&in);
 }
 
 /* Adds a polygon's area to its piece, and its edges on the tile's sides to the seams. */
@@ -125,7 +125,7 @@ qg_status qg_summarize(const qg_tile *tile, qg_tile_summary *out, qg_arena *aren
         out->pieces[piece] = (qg_piece_summary){.enclosure = QG_IN_THE_OPEN};
     for (uint32_t p = 0; p < tile->polygon_count; p++) add_polygon(tile, p, out);
     const qg_bytes section = qg_tile_section(tile, QG_ENCLOSURE_SECTION);
-    const bool is_valid = !section.bytes || get_enclosures(qg_in_of(section), out, arena);
+    const bool is_valid = !section.bytes || get_enclosures(qg_byte_reader_of(section), out, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     if (is_valid) return QG_OK;
     return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its chambers are malformed", tile->x,

@@ -36,8 +36,8 @@ typedef struct qg_tile_summary {
 
 /* Writes a tile's enclosure section, unless every piece is in the open and no enclosure reaches
  * a side. `enclosure_of` is by piece, and is QG_NONE if any of the piece is under the open sky. */
-void qg_put_enclosures(qg_out *out, const qg_enclosures *enclosures, const uint32_t *enclosure_of,
-                       uint32_t piece_count);
+void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
+                       const uint32_t *enclosure_of, uint32_t piece_count);
 
 /* Summarizes a tile, in arrays from `arena`. Fails with QG_ERR_MEMORY, or with QG_ERR_FORMAT if
  * the tile's enclosure section is malformed. */

@@ -46,9 +46,9 @@ void qg_worker_pool_release(qg_worker_pool *pool) {
 }
 
 uint64_t qg_worker_pool_bytes(const qg_worker_pool *pool) {
-    uint64_t held = pool->memory.held;
+    uint64_t held = pool->memory.allocated_bytes;
     for (uint32_t i = 0; i < pool->options.threads; i++)
-        held += pool->workers[i].arena.held + pool->workers[i].scratch.held;
+        held += pool->workers[i].arena.allocated_bytes + pool->workers[i].scratch.allocated_bytes;
     return held;
 }
 

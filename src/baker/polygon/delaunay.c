@@ -64,8 +64,8 @@ static bool can_flip(const qg_delaunay *d, uint32_t e) {
         return false;
     const qg_fixed left = qg_edge_start(d, qg_edge_before(e)),
                    right = qg_edge_start(d, qg_edge_before(twin));
-    return qg_fixed_turn(right, left, qg_edge_start(d, e)) > 0 &&
-           qg_fixed_turn(right, left, qg_edge_start(d, twin)) < 0;
+    return qg_fixed_signed_area2(right, left, qg_edge_start(d, e)) > 0 &&
+           qg_fixed_signed_area2(right, left, qg_edge_start(d, twin)) < 0;
 }
 
 static int64_t squared_distance(qg_fixed p, qg_fixed origin) {
@@ -79,9 +79,9 @@ static bool violates_delaunay(const qg_delaunay *d, uint32_t e) {
     const qg_fixed c = qg_edge_start(d, qg_edge_before(e));
     const qg_fixed p = qg_edge_start(d, qg_edge_before(d->edges.items[e].twin));
     /* This is the in-circle determinant, with `p` as the origin. */
-    return squared_distance(a, p) * qg_fixed_turn(p, b, c) +
-               squared_distance(b, p) * qg_fixed_turn(p, c, a) +
-               squared_distance(c, p) * qg_fixed_turn(p, a, b) >
+    return squared_distance(a, p) * qg_fixed_signed_area2(p, b, c) +
+               squared_distance(b, p) * qg_fixed_signed_area2(p, c, a) +
+               squared_distance(c, p) * qg_fixed_signed_area2(p, a, b) >
            0;
 }
 
@@ -145,8 +145,8 @@ static uint32_t halve(qg_delaunay *d, uint32_t e, uint32_t point) {
 
 bool qg_delaunay_split_boundary(qg_delaunay *d, uint32_t edge, uint32_t point) {
     const qg_fixed p = d->points.items[point], apex = qg_edge_start(d, qg_edge_before(edge));
-    if (qg_fixed_turn(qg_edge_start(d, edge), p, apex) <= 0 ||
-        qg_fixed_turn(p, qg_edge_start(d, qg_edge_next(edge)), apex) <= 0 || !reserve(d, 1))
+    if (qg_fixed_signed_area2(qg_edge_start(d, edge), p, apex) <= 0 ||
+        qg_fixed_signed_area2(p, qg_edge_start(d, qg_edge_next(edge)), apex) <= 0 || !reserve(d, 1))
         return false;
     (void)halve(d, edge, point);
     legalize(d);
@@ -183,7 +183,7 @@ static uint32_t locate(const qg_delaunay *d, qg_fixed p, uint32_t t, uint32_t *o
     for (uint32_t k = 0; k < 3;) {
         const uint32_t e = 3 * t + k++, twin = d->edges.items[e].twin;
         const int64_t turn =
-            qg_fixed_turn(qg_edge_start(d, e), qg_edge_start(d, qg_edge_next(e)), p);
+            qg_fixed_signed_area2(qg_edge_start(d, e), qg_edge_start(d, qg_edge_next(e)), p);
         if (turn == 0) *on = e;
         if (turn >= 0 || twin == QG_NONE) continue;
         t = twin / 3;
@@ -210,8 +210,8 @@ uint32_t qg_delaunay_insert(qg_delaunay *d, qg_fixed point, uint32_t near) {
 }
 
 static bool crosses(const qg_delaunay *d, uint32_t e, qg_fixed a, qg_fixed b) {
-    return qg_fixed_turn(a, b, qg_edge_start(d, e)) < 0 &&
-           qg_fixed_turn(a, b, qg_edge_start(d, qg_edge_next(e))) > 0;
+    return qg_fixed_signed_area2(a, b, qg_edge_start(d, e)) < 0 &&
+           qg_fixed_signed_area2(a, b, qg_edge_start(d, qg_edge_next(e))) > 0;
 }
 
 /* Returns the first edge that the segment from inner point `a` toward `to` crosses. */

@@ -1,10 +1,10 @@
 /* footprint.c: scan-converts a convex polygon to find the columns that it enters, and then fills
  * them with floor cells, each reached from a neighbour that is known already. */
-#include "baker/polygon/footing.h"
+#include "baker/polygon/footprint.h"
 
 /* Widens each row that the edge from `a` to `b` passes through. Both are in cells, `a` first in z.
  */
-static void widen_rows(qg_footing *f, qg_fixed a, qg_fixed b) {
+static void widen_rows(qg_footprint *f, qg_fixed a, qg_fixed b) {
     const int32_t rows = b.z - a.z, per_row = b.x - a.x;
     for (int32_t z = a.z, x = a.x * rows; z < b.z; z++, x += per_row) { /* x is in 1/rows cell */
         f->grid.first[z] = qg_min(f->grid.first[z], qg_min(x, x + per_row) / rows);
@@ -13,7 +13,7 @@ static void widen_rows(qg_footing *f, qg_fixed a, qg_fixed b) {
 }
 
 /* Finds the columns that the polygon enters, and returns a corner on top of its first row. */
-static uint32_t find_columns(qg_footing *f, const qg_tile *tile, uint32_t polygon) {
+static uint32_t find_columns(qg_footprint *f, const qg_tile *tile, uint32_t polygon) {
     const uint32_t first = tile->first_corner[polygon], end = tile->first_corner[polygon + 1];
     uint32_t top = first;
     f->end = 0;
@@ -37,7 +37,7 @@ static uint32_t find_columns(qg_footing *f, const qg_tile *tile, uint32_t polygo
 /* Walks round a corner, one way, to the cell in another quarter. QG_NONE if no polygon could. */
 static uint32_t walk_round(const qg_floor *floor, qg_corner_cell at, int quarter, bool leftward) {
     while (at.quarter != quarter) {
-        at.cell = qg_next(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
+        at.cell = qg_neighbour(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
         at.quarter = (at.quarter + (leftward ? 1 : 3)) & 3;
         if (qg_cell_class(floor, at.cell) > QG_MARGIN) return QG_NONE;
     }
@@ -51,22 +51,22 @@ static uint32_t cell_in_quarter(const qg_floor *floor, qg_corner_cell own_cell, 
     return cell != QG_NONE ? cell : walk_round(floor, own_cell, quarter, !leftward);
 }
 
-static void set_cell(qg_footing *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
+static void set_cell(qg_footprint *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
     f->cells[z][x] = cell;
     f->grid.ground[z][x] = floor->ground[qg_slot(cell)];
 }
 
 /* Walks out to the ends of a row whose cells from `first` to `last` are known. */
-static void finish_row(qg_footing *f, const qg_floor *floor, int32_t z, int32_t first,
+static void finish_row(qg_footprint *f, const qg_floor *floor, int32_t z, int32_t first,
                        int32_t last) {
     for (int32_t x = first; x > f->grid.first[z]; x--)
-        set_cell(f, floor, x - 1, z, qg_next(floor, f->cells[z][x], QG_WEST));
+        set_cell(f, floor, x - 1, z, qg_neighbour(floor, f->cells[z][x], QG_WEST));
     for (int32_t x = last; x < f->grid.last[z]; x++)
-        set_cell(f, floor, x + 1, z, qg_next(floor, f->cells[z][x], QG_EAST));
+        set_cell(f, floor, x + 1, z, qg_neighbour(floor, f->cells[z][x], QG_EAST));
 }
 
-void qg_footing_find(qg_footing *f, const qg_floor *floor, const qg_tile *tile, uint32_t polygon,
-                     const qg_corner_cell *corner_cells) {
+void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile *tile,
+                       uint32_t polygon, const qg_corner_cell *corner_cells) {
     /* Start in the first row, from the cell that is south-east or south-west of a corner. */
     const uint32_t corner = find_columns(f, tile, polygon);
     const int32_t start = qg_min(tile->corner_x[corner], f->grid.last[f->top]);
@@ -78,7 +78,7 @@ void qg_footing_find(qg_footing *f, const qg_floor *floor, const qg_tile *tile, 
         const int32_t first = qg_max(f->grid.first[z], f->grid.first[z - 1]);
         const int32_t last = qg_min(f->grid.last[z], f->grid.last[z - 1]);
         for (int32_t x = first; x <= last; x++)
-            set_cell(f, floor, x, z, qg_next(floor, f->cells[z - 1][x], QG_SOUTH));
+            set_cell(f, floor, x, z, qg_neighbour(floor, f->cells[z - 1][x], QG_SOUTH));
         finish_row(f, floor, z, first, last);
     }
 }
@@ -93,7 +93,7 @@ static qg_step_tolerance tolerance_among(int32_t ground, int32_t a, int32_t b, i
 qg_step_tolerance qg_step_tolerance_at(const qg_floor *floor, uint32_t cell) {
     int32_t beside[4];
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_next(floor, cell, d);
+        const uint32_t next = qg_neighbour(floor, cell, d);
         beside[d] = floor->ground[qg_slot(qg_is_cell(next) ? next : cell)];
     }
     return tolerance_among(floor->ground[qg_slot(cell)], beside[0], beside[1], beside[2],
@@ -106,7 +106,7 @@ static void set_tolerance(qg_height_grid *grid, int32_t x, int32_t z, qg_step_to
 }
 
 /* Away from the polygon's boundary, a cell's neighbours are in the grid too. */
-void qg_footprint_add_tolerances(qg_footing *f, const qg_floor *floor) {
+void qg_footprint_add_tolerances(qg_footprint *f, const qg_floor *floor) {
     qg_height_grid *g = &f->grid;
     g->has_tolerance = true;
     for (int32_t z = f->top; z < f->end; z++) {

@@ -8,7 +8,7 @@
  * In the cells beside a step, a surface that passes between the step's two levels counts as
  * right. So stairs become a ramp, and not a hundred triangles. */
 #include "baker/polygon/delaunay.h"
-#include "baker/polygon/footing.h"
+#include "baker/polygon/footprint.h"
 #include "baker/polygon/polygons.h"
 
 enum { /* in height units */
@@ -23,8 +23,8 @@ typedef struct height_builder {
     const qg_floor *floor;
     const qg_kernels *kernels;
     const qg_polygons *polygons;
-    qg_delaunay mesh;      /* of the current polygon */
-    qg_footing *footprint; /* likewise */
+    qg_delaunay mesh;        /* of the current polygon */
+    qg_footprint *footprint; /* likewise */
     QG_LIST(qg_fixed) points;
     QG_LIST(qg_triangle) triangles;
 } height_builder;
@@ -48,7 +48,7 @@ typedef struct cell_offset {
 } cell_offset;
 
 static cell_offset step_if_kept(const qg_floor *floor, cell_offset b, int direction) {
-    const uint32_t next = qg_next(floor, b.cell, direction);
+    const uint32_t next = qg_neighbour(floor, b.cell, direction);
     if (!qg_is_kept(floor, next)) return b;
     return (cell_offset){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
 }
@@ -61,7 +61,7 @@ static sample sample_at(const height_builder *s, int32_t x, int32_t z) {
     for (int i = 0; i < 4; i++) { /* the cell that contains the point, then the three nearest it */
         const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
                       cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
-        cell_offset b = {qg_footing_at(s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
+        cell_offset b = {qg_footprint_at(s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
                          (double)z / QG_SUBCELLS - cz - 0.5};
         if (!qg_is_cell(b.cell)) continue;
         if (i & 1) b = step_if_kept(s->floor, b, toward_x > 0 ? QG_WEST : QG_EAST);
@@ -134,7 +134,7 @@ static bool start_surface(height_builder *s, uint32_t count) {
     const qg_fixed *p = s->mesh.points.items;
     uint32_t sharp[QG_MAX_CORNERS], found = 0;
     for (uint32_t k = 0; k < count; k++)
-        if (qg_fixed_turn(p[(k + count - 1) % count], p[k], p[(k + 1) % count]) > 0)
+        if (qg_fixed_signed_area2(p[(k + count - 1) % count], p[k], p[(k + 1) % count]) > 0)
             sharp[found++] = k;
     if (!qg_delaunay_start(&s->mesh, sharp, found)) return false;
     for (uint32_t i = 0; i < found; i++) {
@@ -148,7 +148,7 @@ static bool start_surface(height_builder *s, uint32_t count) {
 }
 
 static qg_height_plane plane_of(qg_fixed a, qg_fixed b, qg_fixed c) {
-    const double area = (double)qg_fixed_turn(a, b, c), by = b.y - a.y, cy = c.y - a.y;
+    const double area = (double)qg_fixed_signed_area2(a, b, c), by = b.y - a.y, cy = c.y - a.y;
     const double per_x = (cy * (b.z - a.z) - by * (c.z - a.z)) / area;
     const double per_z = (by * (c.x - a.x) - cy * (b.x - a.x)) / area;
     return (qg_height_plane){a.y - per_x * a.x - per_z * a.z, per_x, per_z};
@@ -173,7 +173,7 @@ static qg_fit_triangle fit_triangle_of(const qg_delaunay *mesh, uint32_t t) {
                          .plane = plane_of(face.v[0], face.v[1], face.v[2])};
     for (uint32_t k = 0; k < 3; k++) {
         const qg_fixed a = face.v[k], b = face.v[(k + 1) % 3];
-        f.at_origin[k] = (int32_t)qg_fixed_turn(a, b, (qg_fixed){HALF_CELL, 0, HALF_CELL}) +
+        f.at_origin[k] = (int32_t)qg_fixed_signed_area2(a, b, (qg_fixed){HALF_CELL, 0, HALF_CELL}) +
                          (mesh->edges.items[3 * t + k].twin != QG_NONE);
         f.per_x[k] = (b.z - a.z) * QG_SUBCELLS;
         f.per_z[k] = (a.x - b.x) * QG_SUBCELLS;
@@ -250,7 +250,7 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
     }
     /* On level ground there is no need to look at the cells. */
     if (high - low <= MEAN_ERROR || arena->failed || !start_surface(s, corners)) return;
-    qg_footing_find(s->footprint, s->floor, draft, polygon, s->polygons->holds);
+    qg_footprint_find(s->footprint, s->floor, draft, polygon, s->polygons->corner_cells);
     for (uint32_t k = 0; k < corners; k++) subdivide_edge(s, k, (k + 1) % corners);
     refine(s);
     if (is_planar(s, corners)) return;
@@ -270,7 +270,7 @@ bool qg_heights_build(const qg_floor *floor, const qg_regions *regions,
                         .kernels = &config->kernels,
                         .polygons = polygons,
                         .mesh = {.arena = arena}};
-    s.footprint = QG_NEW(arena, qg_footing, 1);
+    s.footprint = QG_NEW(arena, qg_footprint, 1);
     draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {

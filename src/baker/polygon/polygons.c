@@ -36,7 +36,7 @@ static bool triangulate(polygon_builder *c, uint32_t region) {
     static const uint32_t frame[4] = {0, 1, 2, 3};
     const int32_t low = -QG_TILE_CELLS, high = 2 * QG_TILE_CELLS;
     const qg_fixed corners[4] = {{low, 0, low}, {low, 0, high}, {high, 0, high}, {high, 0, low}};
-    const qg_vertex *vertices = c->outlines->vertices;
+    const qg_outline_vertex *vertices = c->outlines->vertices;
     const uint32_t first = c->outlines->first[region], end = c->outlines->first[region + 1];
     qg_delaunay_clear(&c->mesh);
     for (int k = 0; k < 4; k++) (void)qg_delaunay_add(&c->mesh, corners[k]);
@@ -83,9 +83,9 @@ static bool find_inside(polygon_builder *c) {
 /* True if removing a diagonal leaves a convex corner where its half `e` starts. */
 static bool stays_convex(const polygon_builder *c, uint32_t e) {
     const uint32_t after = c->polygon_edges[c->mesh.edges.items[e].twin].next;
-    return qg_fixed_turn(qg_edge_start(&c->mesh, c->polygon_edges[e].before),
-                         qg_edge_start(&c->mesh, e),
-                         qg_edge_start(&c->mesh, c->polygon_edges[after].next)) >= 0;
+    return qg_fixed_signed_area2(qg_edge_start(&c->mesh, c->polygon_edges[e].before),
+                                 qg_edge_start(&c->mesh, e),
+                                 qg_edge_start(&c->mesh, c->polygon_edges[after].next)) >= 0;
 }
 
 /* Merges the polygons on both sides of a diagonal, if the result is convex and has no more than
@@ -142,11 +142,11 @@ static void write_polygon(polygon_builder *c, uint32_t start, uint32_t polygon) 
     uint32_t corner = draft->first_corner[polygon], e = start;
     do {
         const qg_half_edge h = c->mesh.edges.items[e];
-        const qg_vertex v = c->outlines->vertices[vertex_at(c, e)];
+        const qg_outline_vertex v = c->outlines->vertices[vertex_at(c, e)];
         draft->corner_x[corner] = v.x;
         draft->corner_z[corner] = v.z;
         draft->corner_y[corner] = v.y;
-        c->out->holds[corner] = v.own_cell;
+        c->out->corner_cells[corner] = v.own_cell;
         draft->across[corner] = h.tag == QG_NONE ? polygon_with(c, h.twin) : v.across;
         c->vertex_of[corner++] = h.tag;
         if (h.tag != QG_NONE) c->polygon_of[h.tag] = polygon;
@@ -173,7 +173,7 @@ static void write_polygons(polygon_builder *c, uint32_t region, qg_attributes at
 
 static bool build_region(polygon_builder *c, uint32_t region, qg_attributes attributes) {
     if (!triangulate(c, region)) return false;
-    const qg_arena_mark mark = qg_arena_here(c->arena);
+    const qg_arena_mark mark = qg_arena_get_mark(c->arena);
     const uint32_t edges = c->mesh.edges.count;
     c->polygon_edges = QG_NEW(c->arena, polygon_edge, edges);
     c->sets = qg_union_find_make(c->arena, edges / 3);
@@ -201,7 +201,7 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
     draft->corner_y = QG_NEW(arena, int32_t, 3 * most);
     draft->across = QG_NEW(arena, uint32_t, 3 * most);
     out->region = QG_NEW(arena, uint32_t, most);
-    out->holds = QG_NEW(arena, qg_corner_cell, 3 * most);
+    out->corner_cells = QG_NEW(arena, qg_corner_cell, 3 * most);
     c.vertex_of = QG_NEW(arena, uint32_t, 3 * most);
     c.point_of = QG_NEW(arena, uint32_t, vertices);
     c.polygon_of = QG_NEW(arena, uint32_t, vertices);
@@ -220,7 +220,7 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
 
 qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *outlines,
                                qg_error *err) {
-    const char *fault = qg_tile_fault(&polygons->draft);
+    const char *fault = qg_tile_find_defect(&polygons->draft);
     if (fault) return QG_FAIL(err, QG_ERR_BUG, "polygons: %s", fault);
     for (uint32_t r = 0, p = 0; r < outlines->region_count; r++) {
         int64_t area2 = 0;

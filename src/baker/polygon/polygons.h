@@ -8,8 +8,8 @@
 
 typedef struct qg_polygons {
     qg_tile draft;
-    uint32_t *region;      /* by polygon */
-    qg_corner_cell *holds; /* by corner: a cell of its region that touches it */
+    uint32_t *region;             /* by polygon */
+    qg_corner_cell *corner_cells; /* by corner: a cell of its region that touches it */
 } qg_polygons;
 
 /* Fills the draft's polygons and corners. Fails with QG_ERR_MEMORY or QG_ERR_BUG. */

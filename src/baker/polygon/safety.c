@@ -69,7 +69,7 @@ typedef struct hazard_search {
 static const char *walk_line(const hazard_search *in, uint32_t cell, int32_t x, int32_t z,
                              int direction) {
     for (int32_t i = 0; i < in->reach; i++) {
-        cell = qg_next(in->floor, cell, direction);
+        cell = qg_neighbour(in->floor, cell, direction);
         if (cell == QG_DROP)
             return distance_to_cell(in->patch, x, z) + EPSILON < in->config->ledge_radius - 1
                        ? "is too near a ledge"
@@ -90,7 +90,7 @@ static const char *walk_around(const hazard_search *in, uint32_t start) {
     for (int d = 0; d < 4 && !fault; d++) {
         uint32_t cell = start;
         for (int32_t i = 0; i <= in->reach && qg_is_cell(cell) && !fault;
-             i++, cell = qg_next(in->floor, cell, d)) {
+             i++, cell = qg_neighbour(in->floor, cell, d)) {
             const int32_t x = in->patch->x + i * qg_step_x(d), z = in->patch->z + i * qg_step_z(d);
             fault = walk_line(in, cell, x, z, (d + 1) & 3);
             if (!fault) fault = walk_line(in, cell, x, z, (d + 3) & 3);
@@ -129,10 +129,10 @@ static void find_columns(const polygon_check *p, row *r) {
 /* Fills a row by walking both ways from `cell`, which is at `x`. False if a walk is stopped. */
 static bool fill_row(polygon_check *p, row *r, int32_t x, uint32_t cell) {
     for (p->x = x; p->x > r->first && qg_is_cell(cell); p->x--)
-        cell = qg_next(p->floor, cell, QG_WEST);
+        cell = qg_neighbour(p->floor, cell, QG_WEST);
     for (; p->x <= r->last && qg_is_cell(cell); p->x++) {
         r->cells[p->x] = cell;
-        cell = qg_next(p->floor, cell, QG_EAST);
+        cell = qg_neighbour(p->floor, cell, QG_EAST);
     }
     return p->x > r->last;
 }
@@ -142,16 +142,16 @@ static bool step_south(polygon_check *p, row *r) {
     const row before = *r;
     find_columns(p, r);
     const int32_t first = qg_max(r->first, before.first), last = qg_min(r->last, before.last);
-    if (!fill_row(p, r, first, qg_next(p->floor, before.cells[first], QG_SOUTH))) return false;
+    if (!fill_row(p, r, first, qg_neighbour(p->floor, before.cells[first], QG_SOUTH))) return false;
     for (p->x = first; p->x <= last; p->x++)
-        if (qg_next(p->floor, before.cells[p->x], QG_SOUTH) != r->cells[p->x]) return false;
+        if (qg_neighbour(p->floor, before.cells[p->x], QG_SOUTH) != r->cells[p->x]) return false;
     return true;
 }
 
 static const char *cell_fault(const polygon_check *p, uint32_t cell) {
-    if (p->floor->grade[cell] >= QG_STEEP) return "is on something that is not floor";
+    if (p->floor->cell_class[cell] >= QG_STEEP) return "is on something that is not floor";
     for (int d = 0; d < 4; d++)
-        if (qg_next(p->floor, cell, d) == QG_DROP) return "is on a ledge";
+        if (qg_neighbour(p->floor, cell, d) == QG_DROP) return "is on a ledge";
     const patch part = patch_of(p->corners, p->count, p->x, p->z);
     const hazard_search in = {p->floor, p->config, &part,
                               qg_cells_within(qg_fmax(p->config->radius, p->config->ledge_radius))};
@@ -171,7 +171,7 @@ static bool follows_ground(polygon_check *p, const row *r, const qg_face *face) 
         const patch part = patch_of(face->v, 3, p->x, p->z);
         for (uint32_t i = 0; i < part.count; i++)
             if (fabs(part.corners[i].y - p->floor->ground[r->cells[p->x]]) >
-                2 * p->config->stride + 2 * QG_HEIGHT_UNITS)
+                2 * p->config->max_rise + 2 * QG_HEIGHT_UNITS)
                 return false;
     }
     return true;

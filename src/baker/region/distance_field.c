@@ -8,7 +8,7 @@
 /* Returns the distance of a cell's neighbour, or 0 if the component ends on that side. */
 static int32_t distance_beside(const qg_floor *floor, const uint8_t *distance, uint32_t cell,
                                int direction) {
-    const uint32_t next = qg_next(floor, cell, direction);
+    const uint32_t next = qg_neighbour(floor, cell, direction);
     return qg_is_cell(next) && floor->attributes[next] == floor->attributes[cell] ? distance[next]
                                                                                   : 0;
 }
@@ -38,7 +38,7 @@ const uint8_t *qg_distance_field(const qg_floor *floor, qg_arena *arena) {
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_cell_row row = qg_tile_row(floor, z);
         for (uint32_t cell = row.first; cell < row.end; cell++)
-            if (floor->grade[cell] == QG_KEPT) cells[count++] = cell;
+            if (floor->cell_class[cell] == QG_KEPT) cells[count++] = cell;
     }
     return qg_component_distance_field(floor, cells, count, arena);
 }
@@ -50,7 +50,7 @@ static bool is_in_field(const qg_floor *floor, uint32_t cell) {
 
 /* Returns a cell's neighbour in its own component, or QG_NONE. */
 static uint32_t neighbour_in_field(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t next = qg_next(floor, cell, direction);
+    const uint32_t next = qg_neighbour(floor, cell, direction);
     return is_in_field(floor, next) && floor->attributes[next] == floor->attributes[cell] ? next
                                                                                           : QG_NONE;
 }

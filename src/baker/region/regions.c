@@ -17,7 +17,8 @@ typedef struct labeller {
 static uint32_t label_beside(const labeller *l, uint32_t cell, int direction) {
     const uint32_t label = qg_region_beside(l->floor, l->out, cell, direction);
     const uint16_t *attributes = l->floor->attributes;
-    return label != QG_NONE && attributes[qg_next(l->floor, cell, direction)] == attributes[cell]
+    return label != QG_NONE &&
+                   attributes[qg_neighbour(l->floor, cell, direction)] == attributes[cell]
                ? label
                : QG_NONE;
 }
@@ -38,7 +39,7 @@ static uint32_t choose_label(labeller *l, uint32_t cell) {
 /* The first pass: gives each kept cell a provisional label, and records which labels meet. */
 static bool label_components(labeller *l, qg_arena *arena) {
     const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
-    const uint8_t *cell_class = l->floor->grade;
+    const uint8_t *cell_class = l->floor->cell_class;
     const uint16_t *attributes = l->floor->attributes;
     const bool has_uniform_attributes = l->floor->attribute_sets.count == 1;
     uint32_t *label = l->out->label;
@@ -162,7 +163,7 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
 
     /* Cut the components that overlap themselves. That leaves their old labels unused and makes
      * new borders, so the regions are numbered and measured again. */
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     uint32_t count = out->count;
     if (!qg_watershed(floor, out->label, &count, self_overlapping, arena)) return false;
     qg_arena_rewind(arena, mark);
@@ -173,7 +174,7 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
 
 static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, uint32_t cell) {
     const uint32_t region = regions->label[cell];
-    if ((region != QG_NONE) != (floor->grade[cell] == QG_KEPT))
+    if ((region != QG_NONE) != (floor->cell_class[cell] == QG_KEPT))
         return "is kept or has a region, but not both";
     if (region == QG_NONE) return NULL;
     if (region >= regions->count || regions->regions[region].attributes != floor->attributes[cell])

@@ -34,7 +34,7 @@ bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena);
 /* Returns the region of what is beside a cell, or QG_NONE. */
 static inline uint32_t qg_region_beside(const qg_floor *floor, const qg_regions *regions,
                                         uint32_t cell, int direction) {
-    return regions->label[qg_slot(qg_next(floor, cell, direction))];
+    return regions->label[qg_slot(qg_neighbour(floor, cell, direction))];
 }
 
 /* Checks that exactly the kept cells have regions, and that each region has one set of

@@ -34,7 +34,7 @@ static bool is_basin(const flood *f, uint32_t label) {
 
 /* Returns the neighbour in the same component, or QG_NONE. */
 static uint32_t beside(const flood *f, uint32_t cell, int direction) {
-    const uint32_t next = qg_next(f->floor, cell, direction);
+    const uint32_t next = qg_neighbour(f->floor, cell, direction);
     return qg_is_cell(next) && f->distance[next] &&
                    f->floor->attributes[next] == f->floor->attributes[cell]
                ? next
@@ -127,7 +127,7 @@ static bool build_basin_graph(const flood *f, basin_graph *r) {
             if (!same_basin)
                 list_overlaps(f, r, cell,
                               qg_column_beside(f->floor->spans, f->floor->gaps.column[cell], d),
-                              qg_next(f->floor, cell, d));
+                              qg_neighbour(f->floor, cell, d));
             if (next == QG_NONE || same_basin) continue;
             const uint32_t width = (uint32_t)qg_min(f->distance[cell], f->distance[next]);
             (void)QG_APPEND(f->arena, &r->by_width,

@@ -18,7 +18,7 @@ static inline bool qg_overlaps_label(const qg_floor *floor, const uint32_t *labe
                                      uint32_t wanted) {
     const uint32_t *first = floor->spans->first, column = floor->gaps.column[cell];
     uint32_t next[4];
-    for (int d = 0; d < 4; d++) next[d] = qg_next(floor, cell, d);
+    for (int d = 0; d < 4; d++) next[d] = qg_neighbour(floor, cell, d);
     const uint32_t north = column - (uint32_t)floor->spans->width,
                    south = column + (uint32_t)floor->spans->width;
     bool found = false;

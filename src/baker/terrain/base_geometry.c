@@ -1,7 +1,7 @@
 /* base_geometry.c: stores and loads a tile's rasterized geometry, and adds obstacles to it. The
  * result is presented as a tile input that has no faces and whose `source` supplies the spans,
  * so the later stages need not know whether they are in a bake or a rebuild. */
-#include "baker/terrain/ground.h"
+#include "baker/terrain/base_geometry.h"
 
 #include "baker/terrain/obstacle.h"
 #include "baker/terrain/span_packing.h"
@@ -28,8 +28,8 @@ static bool add_solid_enclosure(qg_enclosures *enclosures, qg_arena *arena) {
     qg_enclosure *all = QG_NEW(arena, qg_enclosure, enclosures->count + 1);
     if (!all) return false;
     for (uint32_t c = 0; c < enclosures->count; c++) all[c] = enclosures->enclosures[c];
-    all[enclosures->count++] =
-        (qg_enclosure){.cells = 1, .walls = 1, .ceiling_vote = QG_VOTE, .wall_vote = QG_VOTE};
+    all[enclosures->count++] = (qg_enclosure){
+        .cells = 1, .walls = 1, .ceiling_score = QG_SCORE_SCALE, .wall_score = QG_SCORE_SCALE};
     enclosures->enclosures = all;
     return true;
 }
@@ -43,8 +43,8 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
     if (!number) return false;
     /* Mark the enclosures that touch the tile's border, and number them consecutively. */
     for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < enclosures->contacts[side].count; i++)
-            number[enclosures->contacts[side].items[i].enclosure] = 0;
+        for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
+            number[enclosures->border_runs[side].items[i].enclosure] = 0;
     for (uint32_t c = 0; c < enclosures->count; c++)
         if (number[c] == 0) number[c] = kept++;
     /* Of the others, the solid ones share one last number, and the rest get none. */
@@ -56,8 +56,8 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
     }
     /* Apply the new numbers to the border contacts, and then to the spans. */
     for (int side = 0; side < 4; side++) {
-        qg_contact *contacts = enclosures->contacts[side].items;
-        for (uint32_t i = 0; i < enclosures->contacts[side].count; i++)
+        qg_border_run *contacts = enclosures->border_runs[side].items;
+        for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
             contacts[i].enclosure = number[contacts[i].enclosure];
     }
     bool is_any_enclosed = false;
@@ -84,10 +84,10 @@ static bool supply_spans(const qg_tile_input *scene, const qg_bake_config *confi
                          qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
     const base_with_obstacles *c = scene->source;
     /* The link stage asks for the unclimbable spans alone, and those are stored separately. */
-    const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->base->slippery : &c->base->spans;
+    const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->base->unclimbable : &c->base->spans;
     if (kept->first) *spans = *kept;
     if (c->obstacle_raster.obstacles.count == 0) return true;
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
     if (scratch->failed) return false;
     qg_rasterize_obstacles(&c->obstacle_raster, &accumulator);
@@ -140,7 +140,8 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 
-void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_bake_config *config) {
+void qg_put_base_geometry(qg_byte_writer *out, const qg_base_geometry *base,
+                          const qg_bake_config *config) {
     const qg_tile_input *scene = &base->scene;
     qg_prisms volumes = {scene->prisms, scene->prism_count};
     /* Only the volumes that overlap this tile are stored with it. */
@@ -148,16 +149,16 @@ void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_ba
         return;
     const uint32_t start = qg_open_section(out, QG_KEPT_SPANS_SECTION);
     /* There is always at least one surface, so the count is stored less one. */
-    qg_put_count(out, scene->surface_count - 1);
+    qg_put_varint(out, scene->surface_count - 1);
     for (uint32_t i = 0; i < scene->surface_count; i++) qg_put_surface(out, scene->surfaces[i]);
     qg_put_prisms(out, volumes);
     qg_put_spans(out, &base->spans, base->enclosure_map.enclosure_of);
-    if (base->slippery.count > 0) qg_put_spans(out, &base->slippery, NULL);
+    if (base->unclimbable.count > 0) qg_put_spans(out, &base->unclimbable, NULL);
     qg_close_section(out, start);
 }
 
-static void get_tile_input(qg_in *in, qg_tile_input *scene, qg_arena *arena) {
-    scene->surface_count = qg_get_count(in, QG_MAX_SURFACES - 1) + 1;
+static void get_tile_input(qg_byte_reader *in, qg_tile_input *scene, qg_arena *arena) {
+    scene->surface_count = qg_get_varint(in, QG_MAX_SURFACES - 1) + 1;
     qg_surface *surfaces = QG_NEW(arena, qg_surface, scene->surface_count);
     for (uint32_t i = 0; surfaces && i < scene->surface_count; i++)
         surfaces[i] = qg_get_surface(in);
@@ -172,7 +173,7 @@ static void get_tile_input(qg_in *in, qg_tile_input *scene, qg_arena *arena) {
 qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosures,
                                const qg_bake_config *config, qg_base_geometry *out, qg_arena *arena,
                                qg_error *err) {
-    qg_in in = qg_in_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
+    qg_byte_reader in = qg_byte_reader_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
     *out = (qg_base_geometry){.scene = tile_input_at(tile->x, tile->z, config)};
     get_tile_input(&in, &out->scene, arena);
     /* The limit allows for the one enclosure that stands for the insides of solids. */
@@ -180,13 +181,13 @@ qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosu
     qg_get_spans(&in, limits, &out->spans, &out->enclosure_map.enclosure_of, arena);
     /* The unclimbable spans follow only if the tile has any. */
     uint32_t *unused;
-    if (in.at != in.end) qg_get_spans(&in, limits, &out->slippery, &unused, arena);
+    if (in.at != in.end) qg_get_spans(&in, limits, &out->unclimbable, &unused, arena);
     if (out->enclosure_map.enclosure_of) {
         out->enclosure_map.enclosures = *enclosures;
         (void)add_solid_enclosure(&out->enclosure_map.enclosures, arena);
     }
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
-    if (qg_read_whole(&in)) return QG_OK;
+    if (qg_was_read_to_end(&in)) return QG_OK;
     return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its kept spans are malformed", tile->x,
                    tile->z);
 }

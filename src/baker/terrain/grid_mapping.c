@@ -12,14 +12,14 @@ qg_status qg_grid_mapping_make(qg_grid_mapping *grid_mapping, float origin, floa
     const double subcell = scale.cell / QG_SUBCELLS;
     if (!isfinite(origin))
         return QG_FAIL_AT(err, QG_ERR_INPUT, item, "%s %zu: its origin is not finite", what, item);
-    if (!(isfinite(spacing) && qg_as_written(spacing) * MAX_INTERVALS_PER_CELL >= scale.cell))
+    if (!(isfinite(spacing) && qg_decimal_value(spacing) * MAX_INTERVALS_PER_CELL >= scale.cell))
         return QG_FAIL_AT(err, QG_ERR_INPUT, item,
                           "%s %zu: its columns are %g m apart; need finite and at least %g m, "
                           "which is 1/%d of a cell",
                           what, item, (double)spacing, scale.cell / MAX_INTERVALS_PER_CELL,
                           MAX_INTERVALS_PER_CELL);
-    *grid_mapping = (qg_grid_mapping){qg_as_written(origin) / subcell,
-                                      qg_as_written(spacing) / subcell, intervals};
+    *grid_mapping = (qg_grid_mapping){qg_decimal_value(origin) / subcell,
+                                      qg_decimal_value(spacing) / subcell, intervals};
     /* Both ends must be in the world, so that every line fits in fixed point. */
     const double end = grid_mapping->origin + intervals * grid_mapping->spacing;
     if (qg_fmax(fabs(grid_mapping->origin), fabs(end)) <= QG_FARTHEST_SUBCELL) return QG_OK;

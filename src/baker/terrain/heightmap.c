@@ -72,8 +72,8 @@ qg_status qg_heightmap_check(const qg_heightmap *given, size_t item, uint32_t su
     if (status != QG_OK) return status;
     /* Fold the origin, the height scale and the unit into one multiply and add for each sample. */
     const double height_unit = scale.height_unit * scale.cell;
-    out->base = qg_as_written(map->origin.y) / height_unit;
-    out->scale = qg_as_written(map->height_scale) / height_unit;
+    out->base = qg_decimal_value(map->origin.y) / height_unit;
+    out->scale = qg_decimal_value(map->height_scale) / height_unit;
     return check_samples(out, item, surface_count, height_unit, err);
 }
 
@@ -143,7 +143,7 @@ static half_square make_half(int32_t start, int32_t corner, int32_t end, int64_t
     /* The normal is the cross product of the half's two legs. Only its steepness is used. */
     const qg_normal n = {(corner - start) * length_b, length_a * length_b,
                          (end - corner) * length_a};
-    return (half_square){start, corner - start, end - corner, qg_is_level(n, config)};
+    return (half_square){start, corner - start, end - corner, qg_is_walkable_slope(n, config)};
 }
 
 static double height_at(const half_square *h, double a, double b) {
@@ -228,7 +228,7 @@ static void rasterize_square(const qg_heightmap_patch *patch, uint32_t i, uint32
             qg_span span = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT, QG_NO_FLOOR};
             if (u.high > v.low + epsilon) span = span_of_half(&x_first, u, v, surface, accumulator);
             if (v.high > u.low + epsilon)
-                span = qg_lump_join(span, span_of_half(&z_first, v, u, surface, accumulator));
+                span = qg_span_union(span, span_of_half(&z_first, v, u, surface, accumulator));
             qg_accumulator_add(accumulator, x, z, span);
         }
     }

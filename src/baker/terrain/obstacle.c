@@ -3,8 +3,8 @@
  * every cell whose interior it touches. That test uses only integers, so all platforms agree. */
 #include "baker/terrain/obstacle.h"
 
-#include "baker/terrain/entries.h"
 #include "baker/terrain/grid_mapping.h"
+#include "baker/terrain/sized_array.h"
 #include "base/error.h"
 #include "base/sort.h"
 
@@ -141,7 +141,7 @@ static qg_status sort_by_id(const qg_prism *prisms, uint32_t count, qg_prisms *o
 
 qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale scale, qg_prisms *out,
                             qg_arena *arena, qg_error *err) {
-    qg_status status = qg_check_entries(given, count, "obstacles", err);
+    qg_status status = qg_check_sized_array(given, count, "obstacles", err);
     if (status != QG_OK) return status;
     qg_prism *prisms = QG_NEW(arena, qg_prism, count);
     if (!prisms) return QG_OUT_OF_MEMORY(err);
@@ -154,7 +154,7 @@ qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale sca
     return status == QG_OK ? sort_by_id(prisms, (uint32_t)count, out, arena, err) : status;
 }
 
-void qg_put_obstacles(qg_out *out, qg_prisms obstacles) {
+void qg_put_obstacles(qg_byte_writer *out, qg_prisms obstacles) {
     if (obstacles.count == 0) return;
     const uint32_t start = qg_open_section(out, OBSTACLE_SECTION);
     qg_put_prisms(out, obstacles);
@@ -166,7 +166,7 @@ qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena 
     const qg_bytes section = qg_find_section(optional_sections, OBSTACLE_SECTION);
     *out = (qg_prisms){0};
     if (!section.bytes) return QG_OK;
-    qg_in in = qg_in_of(section);
+    qg_byte_reader in = qg_byte_reader_of(section);
     *out = qg_get_prisms(&in, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < out->count; i++) {
@@ -176,8 +176,9 @@ qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena 
                   p->high.y > QG_MAX_HEIGHT_UNIT ||
                   qg_max(p->high.x - p->low.x, p->high.z - p->low.z) > WIDEST_OBSTACLE;
     }
-    return qg_read_whole(&in) ? QG_OK
-                              : QG_FAIL(err, QG_ERR_FORMAT, "the list of obstacles is malformed");
+    return qg_was_read_to_end(&in)
+               ? QG_OK
+               : QG_FAIL(err, QG_ERR_FORMAT, "the list of obstacles is malformed");
 }
 
 /* Where two tops lie in one plane, the surface with the higher index wins. So the obstacles'

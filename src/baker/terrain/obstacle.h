@@ -16,7 +16,7 @@ qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale sca
 
 /* Writes the optional section of a file's index that lists the baked obstacles, or nothing if
  * there are none. */
-void qg_put_obstacles(qg_out *out, qg_prisms obstacles);
+void qg_put_obstacles(qg_byte_writer *out, qg_prisms obstacles);
 
 /* Reads that list from the index's optional sections. Fails with QG_ERR_MEMORY or QG_ERR_FORMAT. */
 qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena *arena,

@@ -33,7 +33,7 @@ bool qg_prism_set_outline(qg_prism *prism, qg_fixed *corners, uint32_t count) {
     /* The sign of the area gives the winding. Reverse a clockwise outline. */
     double area2 = 0;
     for (uint32_t k = 2; k < count; k++)
-        area2 += (double)qg_fixed_turn(corners[0], corners[k - 1], corners[k]);
+        area2 += (double)qg_fixed_signed_area2(corners[0], corners[k - 1], corners[k]);
     for (uint32_t k = 0; area2 < 0 && k < count / 2; k++) {
         const qg_fixed swapped = corners[k];
         corners[k] = corners[count - 1 - k];
@@ -44,7 +44,7 @@ bool qg_prism_set_outline(qg_prism *prism, qg_fixed *corners, uint32_t count) {
         const qg_fixed a = corners[before], b = corners[k];
         const int64_t tolerance = 2 * ((int64_t)qg_abs(b.x - a.x) + qg_abs(b.z - a.z));
         for (uint32_t other = 0; other < count; other++)
-            if (qg_fixed_turn(a, b, corners[other]) < -tolerance) return false;
+            if (qg_fixed_signed_area2(a, b, corners[other]) < -tolerance) return false;
     }
     return area2 != 0;
 }
@@ -87,30 +87,30 @@ bool qg_prisms_near(qg_prisms all, int32_t x, int32_t z, const qg_bake_config *c
     return true;
 }
 
-void qg_put_surface(qg_out *out, qg_surface surface) {
-    qg_put_count(out, surface.area);
-    qg_put_count(out, surface.rules);
-    qg_put_count(out, surface.flags);
+void qg_put_surface(qg_byte_writer *out, qg_surface surface) {
+    qg_put_varint(out, surface.area);
+    qg_put_varint(out, surface.rules);
+    qg_put_varint(out, surface.flags);
 }
 
-qg_surface qg_get_surface(qg_in *in) {
+qg_surface qg_get_surface(qg_byte_reader *in) {
     qg_surface surface;
-    surface.area = (uint8_t)qg_get_count(in, QG_AREA_COUNT - 1);
-    surface.rules = (uint8_t)qg_get_count(in, ALL_RULES);
-    surface.flags = (uint16_t)qg_get_count(in, UINT16_MAX);
+    surface.area = (uint8_t)qg_get_varint(in, QG_AREA_COUNT - 1);
+    surface.rules = (uint8_t)qg_get_varint(in, ALL_RULES);
+    surface.flags = (uint16_t)qg_get_varint(in, UINT16_MAX);
     return surface;
 }
 
 /* A cylinder is stored by the least corner of its box, and its radius. */
-void qg_put_prisms(qg_out *out, qg_prisms prisms) {
-    qg_put_count(out, prisms.count);
+void qg_put_prisms(qg_byte_writer *out, qg_prisms prisms) {
+    qg_put_varint(out, prisms.count);
     for (uint32_t i = 0; i < prisms.count; i++) {
         const qg_prism *p = &prisms.items[i];
-        qg_put_count(out, p->user_id);
+        qg_put_varint(out, p->user_id);
         qg_put_surface(out, p->surface);
         qg_put_signed(out, p->low.y);
         qg_put_signed(out, p->high.y);
-        qg_put_count(out, p->corner_count);
+        qg_put_varint(out, p->corner_count);
         for (uint32_t k = 0; k < p->corner_count; k++) {
             qg_put_signed(out, p->corners[k].x);
             qg_put_signed(out, p->corners[k].z);
@@ -118,26 +118,26 @@ void qg_put_prisms(qg_out *out, qg_prisms prisms) {
         if (p->corner_count > 0) continue;
         qg_put_signed(out, p->low.x);
         qg_put_signed(out, p->low.z);
-        qg_put_count(out, (uint32_t)(p->high.x - p->low.x) / 2);
+        qg_put_varint(out, (uint32_t)(p->high.x - p->low.x) / 2);
     }
 }
 
-static qg_fixed get_corner(qg_in *in, int32_t y) {
+static qg_fixed get_corner(qg_byte_reader *in, int32_t y) {
     const int32_t x = qg_get_offset(in, 0, QG_FARTHEST_SUBCELL);
     return (qg_fixed){x, y, qg_get_offset(in, 0, QG_FARTHEST_SUBCELL)};
 }
 
-static bool get_prism(qg_in *in, qg_prism *p, qg_arena *arena) {
-    p->user_id = qg_get_count(in, UINT32_MAX);
+static bool get_prism(qg_byte_reader *in, qg_prism *p, qg_arena *arena) {
+    p->user_id = qg_get_varint(in, UINT32_MAX);
     p->surface = qg_get_surface(in);
     p->low.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
     p->high.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
     in->bad |= p->low.y > p->high.y;
-    p->corner_count = qg_get_count(in, QG_MAX_OUTLINE);
+    p->corner_count = qg_get_varint(in, QG_MAX_OUTLINE);
     /* A cylinder has no outline. Its box follows from its least corner and its radius. */
     if (p->corner_count == 0) {
         p->low = get_corner(in, p->low.y);
-        const int32_t width = 2 * (int32_t)qg_get_count(in, QG_FARTHEST_SUBCELL / 2);
+        const int32_t width = 2 * (int32_t)qg_get_varint(in, QG_FARTHEST_SUBCELL / 2);
         p->high = (qg_fixed){p->low.x + width, p->high.y, p->low.z + width};
         in->bad |= width == 0 || qg_max(p->high.x, p->high.z) > QG_FARTHEST_SUBCELL;
         return true;
@@ -149,9 +149,9 @@ static bool get_prism(qg_in *in, qg_prism *p, qg_arena *arena) {
     return true;
 }
 
-qg_prisms qg_get_prisms(qg_in *in, qg_arena *arena) {
+qg_prisms qg_get_prisms(qg_byte_reader *in, qg_arena *arena) {
     /* A prism takes at least 8 bytes, which bounds what a damaged count can allocate. */
-    const uint32_t count = qg_get_count(in, qg_bytes_left(in) / 8);
+    const uint32_t count = qg_get_varint(in, qg_bytes_left(in) / 8);
     qg_prism *items = QG_ZEROS(arena, qg_prism, count);
     for (uint32_t i = 0; items && i < count; i++)
         if (!get_prism(in, &items[i], arena)) return (qg_prisms){0};

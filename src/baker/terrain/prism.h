@@ -39,9 +39,9 @@ bool qg_prisms_near(qg_prisms all, int32_t x, int32_t z, const qg_bake_config *c
 
 /* These write and read surfaces and prisms in the file format. Malformed bytes mark `in` as bad.
  * If memory runs out, the reader returns no prisms and `arena` is marked as failed. */
-void qg_put_surface(qg_out *out, qg_surface surface);
-qg_surface qg_get_surface(qg_in *in);
-void qg_put_prisms(qg_out *out, qg_prisms prisms);
-qg_prisms qg_get_prisms(qg_in *in, qg_arena *arena);
+void qg_put_surface(qg_byte_writer *out, qg_surface surface);
+qg_surface qg_get_surface(qg_byte_reader *in);
+void qg_put_prisms(qg_byte_writer *out, qg_prisms prisms);
+qg_prisms qg_get_prisms(qg_byte_reader *in, qg_arena *arena);
 
 #endif

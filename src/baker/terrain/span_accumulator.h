@@ -46,7 +46,7 @@ static inline int32_t qg_accumulator_floor(const qg_span_accumulator *accumulato
 }
 
 /* Returns the span that covers both, with the higher of their floors. */
-static inline qg_span qg_lump_join(qg_span a, qg_span b) {
+static inline qg_span qg_span_union(qg_span a, qg_span b) {
     return (qg_span){qg_min(a.low, b.low), qg_max(a.high, b.high), qg_max(a.floor, b.floor)};
 }
 
@@ -60,7 +60,7 @@ static inline void qg_accumulator_add(qg_span_accumulator *accumulator, int32_t 
         qg_span *top = &accumulator->pieces.items[*last];
         if (span.low - top->high < accumulator->config->height &&
             top->low - span.high < accumulator->config->height) {
-            *top = qg_lump_join(*top, span);
+            *top = qg_span_union(*top, span);
             return;
         }
     }
@@ -75,11 +75,11 @@ bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans 
                                qg_arena *arena);
 
 /* These read and write span `s` of the arrays. */
-static inline qg_span qg_lump_of(const qg_spans *spans, uint32_t s) {
+static inline qg_span qg_span_get(const qg_spans *spans, uint32_t s) {
     return (qg_span){spans->low[s], spans->high[s], spans->floor[s]};
 }
 
-static inline void qg_lump_store(qg_spans *spans, uint32_t s, qg_span span) {
+static inline void qg_span_set(qg_spans *spans, uint32_t s, qg_span span) {
     spans->low[s] = span.low;
     spans->high[s] = span.high;
     spans->floor[s] = span.floor;

@@ -64,7 +64,7 @@ static inline span_fields predict(const qg_spans *spans, const uint32_t *enclosu
     return f;
 }
 
-static void put_span(qg_out *out, span_fields span, span_fields predicted) {
+static void put_span(qg_byte_writer *out, span_fields span, span_fields predicted) {
     /* Build both forms at once: the three height errors as digits in base 5, and a mask of the
      * wrong fields. */
     uint32_t wrong = 0, code = 0;
@@ -98,7 +98,7 @@ static uint32_t repeats(const qg_spans *spans, const uint32_t *enclosure_of, uin
 
 /* Writes the run that starts at `column`, of at most `remaining` columns, and returns its length.
  */
-static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_of,
+static uint32_t put_run(qg_byte_writer *out, const qg_spans *spans, const uint32_t *enclosure_of,
                         uint32_t column, uint32_t remaining) {
     enum { MIN_REPEAT_RUN = 4 };
     const uint32_t width = (uint32_t)spans->width, count = count_of(spans, column);
@@ -107,7 +107,7 @@ static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *encl
     /* Prefer the longer of the two kinds of repeat. */
     uint32_t length = as_left > as_above ? as_left : as_above;
     if (length > 0) {
-        qg_put_count(out, (length - 1) * RUN_KINDS + (as_left > as_above ? AS_LEFT : AS_ABOVE));
+        qg_put_varint(out, (length - 1) * RUN_KINDS + (as_left > as_above ? AS_LEFT : AS_ABOVE));
         return length;
     }
     /* Otherwise predict the columns that have this many spans, until a repeat begins that is
@@ -118,8 +118,8 @@ static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *encl
              repeats(spans, enclosure_of, column + length, width, MIN_REPEAT_RUN) ==
                  MIN_REPEAT_RUN))
             break;
-    qg_put_count(out, (length - 1) * RUN_KINDS + PREDICTED);
-    qg_put_count(out, count);
+    qg_put_varint(out, (length - 1) * RUN_KINDS + PREDICTED);
+    qg_put_varint(out, count);
     for (uint32_t c = column; c < column + length; c++)
         for (uint32_t s = spans->first[c]; s < spans->first[c + 1]; s++)
             put_span(out, fields_of(spans, enclosure_of, s),
@@ -127,22 +127,22 @@ static uint32_t put_run(qg_out *out, const qg_spans *spans, const uint32_t *encl
     return length;
 }
 
-void qg_put_spans(qg_out *out, const qg_spans *spans, const uint32_t *enclosure_of) {
+void qg_put_spans(qg_byte_writer *out, const qg_spans *spans, const uint32_t *enclosure_of) {
     const uint32_t columns = (uint32_t)(spans->width * spans->width);
-    qg_put_count(out, spans->count);
-    qg_put_count(out, enclosure_of != NULL);
+    qg_put_varint(out, spans->count);
+    qg_put_varint(out, enclosure_of != NULL);
     for (uint32_t c = 0; c < columns;) c += put_run(out, spans, enclosure_of, c, columns - c);
 }
 
 typedef struct span_reader {
-    qg_in *in;
+    qg_byte_reader *in;
     qg_span_limits limits;
     qg_spans spans;
     uint32_t *enclosure_of;
     uint32_t total; /* spans, when all are read */
 } span_reader;
 
-static inline span_fields get_span(qg_in *in, span_fields f) {
+static inline span_fields get_span(qg_byte_reader *in, span_fields f) {
     /* Past the end of the input, use a code that is invalid and so marks it as bad. */
     const int32_t code = in->at != in->end ? *in->at++ : UINT8_MAX;
     /* A small code holds the three height errors, as digits in base 5. */
@@ -172,7 +172,7 @@ static inline bool is_valid(const span_reader *r, span_fields f, int32_t least) 
 static bool get_predicted(span_reader *r, uint32_t column, uint32_t length) {
     qg_spans spans = r->spans;
     /* All columns of the run have the same number of spans, which must fit in what is left. */
-    const uint32_t count = qg_get_count(r->in, (r->total - spans.count) / length);
+    const uint32_t count = qg_get_varint(r->in, (r->total - spans.count) / length);
     for (uint32_t c = column; c < column + length; c++) {
         int32_t least = -HIGHEST;
         spans.first[c + 1] = spans.count + count;
@@ -183,7 +183,7 @@ static bool get_predicted(span_reader *r, uint32_t column, uint32_t length) {
             const int32_t floor = f.of[SURFACE] == NO_SURFACE
                                       ? QG_NO_FLOOR
                                       : f.of[GROUND] * NO_SURFACE + f.of[SURFACE];
-            qg_lump_store(&spans, spans.count, (qg_span){f.of[LOW], f.of[HIGH], floor});
+            qg_span_set(&spans, spans.count, (qg_span){f.of[LOW], f.of[HIGH], floor});
             if (r->enclosure_of) r->enclosure_of[spans.count] = (uint32_t)f.of[ENCLOSURE] - 1;
             /* The next span must leave the body's height free above this one. */
             least = f.of[HIGH] + r->limits.config->height;
@@ -212,18 +212,18 @@ static bool get_repeats(span_reader *r, uint32_t column, uint32_t length, uint32
     return true;
 }
 
-void qg_get_spans(qg_in *in, qg_span_limits limits, qg_spans *spans, uint32_t **enclosure_of,
-                  qg_arena *arena) {
+void qg_get_spans(qg_byte_reader *in, qg_span_limits limits, qg_spans *spans,
+                  uint32_t **enclosure_of, qg_arena *arena) {
     const uint32_t width = (uint32_t)limits.config->width, columns = width * width;
     span_reader r = {.in = in, .limits = limits};
     /* Each span of a column was once written out, so no column has more than there are bytes. */
     r.total =
-        qg_get_count(in, (uint32_t)qg_fmin((double)columns * qg_bytes_left(in), QG_MAX_SPANS));
-    if (qg_get_count(in, 1)) r.enclosure_of = QG_NEW(arena, uint32_t, r.total);
+        qg_get_varint(in, (uint32_t)qg_fmin((double)columns * qg_bytes_left(in), QG_MAX_SPANS));
+    if (qg_get_varint(in, 1)) r.enclosure_of = QG_NEW(arena, uint32_t, r.total);
     if (!qg_spans_make(&r.spans, limits.config, r.total, arena)) return;
     for (uint32_t c = 0; c < columns && !in->bad;) {
         /* One number holds both the kind of the run and its length. */
-        const uint32_t run = qg_get_count(in, (columns - c) * RUN_KINDS - 1),
+        const uint32_t run = qg_get_varint(in, (columns - c) * RUN_KINDS - 1),
                        kind = run % RUN_KINDS, length = run / RUN_KINDS + 1;
         const bool is_read = kind == PREDICTED
                                  ? get_predicted(&r, c, length)

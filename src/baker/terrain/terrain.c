@@ -3,13 +3,13 @@
  * or into faces. */
 #include "baker/terrain/terrain.h"
 
-#include "baker/terrain/entries.h"
+#include "baker/terrain/sized_array.h"
 #include "base/hash.h"
 
 qg_status qg_terrain_read(const qg_input *in, uint32_t surface_count, qg_scale scale,
                           qg_terrain *out, qg_arena *arena, qg_error *err) {
-    qg_status status = qg_check_entries(in->heightmaps, in->heightmap_count, "heightmaps", err);
-    if (status == QG_OK) status = qg_check_entries(in->voxels, in->voxels_count, "voxels", err);
+    qg_status status = qg_check_sized_array(in->heightmaps, in->heightmap_count, "heightmaps", err);
+    if (status == QG_OK) status = qg_check_sized_array(in->voxels, in->voxels_count, "voxels", err);
     if (status != QG_OK) return status;
     *out = (qg_terrain){.heightmap_count = (uint32_t)in->heightmap_count,
                         .voxel_grid_count = (uint32_t)in->voxels_count};
@@ -67,7 +67,7 @@ static bool more_spans(const qg_tile_input *scene, const qg_bake_config *config,
                        qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
     const tile_terrain *p = scene->source;
     /* The pieces are collected in scratch memory, and only the merged spans are kept. */
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
     if (scratch->failed) return false;
     for (uint32_t i = 0; i < p->heightmaps.count; i++)

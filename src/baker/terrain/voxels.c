@@ -34,8 +34,8 @@ qg_status qg_voxels_check(const qg_voxels *given, size_t item, qg_scale scale,
     if (!isfinite(v->origin.y)) fault = "its origin is not finite";
     if (!(isfinite(v->height) && v->height > 0)) fault = "need a finite height above 0";
     if (fault) return QG_FAIL_AT(err, QG_ERR_INPUT, item, "voxels %zu: %s", item, fault);
-    out->base = qg_as_written(v->origin.y) / (scale.height_unit * scale.cell);
-    out->scale = qg_as_written(v->height) / (scale.height_unit * scale.cell);
+    out->base = qg_decimal_value(v->origin.y) / (scale.height_unit * scale.cell);
+    out->scale = qg_decimal_value(v->height) / (scale.height_unit * scale.cell);
     status =
         qg_grid_mapping_make(&out->x, v->origin.x, v->size, v->columns, scale, "voxels", item, err);
     if (status != QG_OK) return status;
@@ -143,14 +143,14 @@ static qg_status snap_spans(const patch_reader *r, uint32_t surface_count) {
  * height to step onto. */
 static bool step_onto(const patch_reader *r, uint32_t column, int32_t *top) {
     const qg_voxel_patch *patch = r->patch;
-    int32_t least = r->config->stride + 1;
+    int32_t least = r->config->max_rise + 1;
     const int32_t from = *top;
     for (uint32_t s = patch->first[column]; s < patch->first[column + 1]; s++) {
         if (!patch->snapped[s].is_floor || qg_abs(patch->snapped[s].high - from) >= least) continue;
         *top = patch->snapped[s].high;
         least = qg_abs(*top - from);
     }
-    return least <= r->config->stride;
+    return least <= r->config->max_rise;
 }
 
 /* Estimates the slope at a top along one axis, in height units per subcell. On that axis

@@ -33,7 +33,7 @@ static qg_attributes with_surface(qg_attributes attributes, qg_surface surface, 
 static void set_attributes(qg_floor *floor, uint32_t cell, uint32_t index) {
     floor->attributes[cell] = (uint16_t)index;
     if (floor->attribute_sets.items[index].rules & QG_RULE_NOT_WALKABLE)
-        floor->grade[cell] = QG_BARRED;
+        floor->cell_class[cell] = QG_UNWALKABLE;
 }
 
 static bool apply_surfaces(qg_floor *floor, const qg_tile_input *input, qg_arena *arena) {
@@ -48,7 +48,7 @@ static bool apply_surfaces(qg_floor *floor, const qg_tile_input *input, qg_arena
         !(floor->attribute_sets.items[0].rules & QG_RULE_NOT_WALKABLE))
         return true;
     for (uint32_t s = 0; s < floor->spans->count; s++)
-        if (floor->grade[s] == QG_KEPT)
+        if (floor->cell_class[s] == QG_KEPT)
             set_attributes(floor, s, index[floor->spans->floor[s] & ((1 << QG_SURFACE_BITS) - 1)]);
     return true;
 }
@@ -68,7 +68,7 @@ static bool apply_volume(qg_floor *floor, const qg_tile_input *input, const qg_p
             if (!qg_prism_touches(prism, input->x + x, input->z + z)) continue;
             const uint32_t *first = floor->spans->first + (z * width + x);
             for (uint32_t s = first[0]; s < first[1]; s++) {
-                if (floor->grade[s] != QG_KEPT || floor->ground[s] < prism->low.y ||
+                if (floor->cell_class[s] != QG_KEPT || floor->ground[s] < prism->low.y ||
                     floor->ground[s] > prism->high.y)
                     continue;
                 if (floor->attributes[s] != was) {

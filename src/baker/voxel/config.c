@@ -16,11 +16,11 @@ static double tangent(double degrees) {
 
 /* Converts to cells, rounded to 1/1024, so that 0.6 m over 0.2 m is exactly 3 cells. */
 static double in_cells(float metres, qg_scale scale) {
-    return qg_round(qg_as_written(metres) / scale.cell * 1024) / 1024.0;
+    return qg_round(qg_decimal_value(metres) / scale.cell * 1024) / 1024.0;
 }
 
 static int32_t in_height_units(float metres, qg_scale scale) {
-    return qg_round(qg_as_written(metres) / scale.cell / scale.height_unit);
+    return qg_round(qg_decimal_value(metres) / scale.cell / scale.height_unit);
 }
 
 qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
@@ -28,7 +28,7 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
     const double rise =
         tangent(settings->slope) * SLOPE_SLACK / scale.height_unit; /* height units a cell */
     qg_bake_config config = {.scale = scale,
-                             .can = qg_abilities_of(settings),
+                             .abilities = qg_abilities_of(settings),
                              .height = in_height_units(settings->height, scale),
                              .step = in_height_units(settings->step, scale),
                              .slope = qg_round_up(rise),
@@ -42,7 +42,7 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
                                  vectors ? qg_fastest_instruction_set() : QG_SIMD_PLAIN};
     config.kernels = QG_DISPATCH(config.instruction_set, qg_kernels);
     /* The 1 allows for rounding: each of two heights may be off by half a height unit. */
-    config.stride = qg_max(config.step, config.slope) + 1;
+    config.max_rise = qg_max(config.step, config.slope) + 1;
     /* A seam reads one cell past the tile. Erosion reads a radius past that, and it takes one
      * more cell to tell whether the last is on a ledge. */
     config.margin = 1 + qg_max(qg_cells_within(qg_fmax(config.radius, config.ledge_radius)), 1) + 1;

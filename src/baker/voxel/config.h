@@ -8,10 +8,10 @@
 
 typedef struct qg_bake_config {
     qg_scale scale;
-    qg_abilities can;
+    qg_abilities abilities;
     int32_t height, step; /* height units */
     int32_t slope;        /* height units that the steepest floor rises in one cell */
-    int32_t stride;       /* height units; the most that neighbouring floor cells differ by */
+    int32_t max_rise;     /* height units; the most that neighbouring floor cells differ by */
     double gradient2;     /* the steepest floor, squared, in height units per subcell */
     double radius, ledge_radius; /* cells */
     double deviation;            /* cells; how far a simplified outline may stray */

@@ -206,11 +206,12 @@ static void list_border_runs(const enclosure_finder *f, int side, qg_enclosures 
         for (uint32_t a = spans->first[column]; a + 1 < spans->first[column + 1]; a++)
             for (uint32_t b = spans->first[beside]; b + 1 < spans->first[beside + 1]; b++) {
                 if (!qg_gaps_meet(f->gaps, a, b)) continue;
-                const uint32_t runs = out->contacts[side].count;
-                if (runs > 0 && out->contacts[side].items[runs - 1].enclosure == f->label[a])
-                    out->contacts[side].items[runs - 1].count++;
+                const uint32_t runs = out->border_runs[side].count;
+                if (runs > 0 && out->border_runs[side].items[runs - 1].enclosure == f->label[a])
+                    out->border_runs[side].items[runs - 1].count++;
                 else
-                    (void)QG_APPEND(f->arena, &out->contacts[side], (qg_contact){f->label[a], 1});
+                    (void)QG_APPEND(f->arena, &out->border_runs[side],
+                                    (qg_border_run){f->label[a], 1});
             }
     }
 }
@@ -260,8 +261,9 @@ static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, in
         spans->high[gap] + f->gaps->height / 2,
         (f->input->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
     (void)QG_APPEND(f->arena, &p->probes, (qg_probe){from, direction, 0});
-    (void)QG_APPEND(f->arena, &p->weights,
-                    (sample_weight){f->label[gap], (int64_t)s->total * QG_VOTE / s->samples});
+    (void)QG_APPEND(
+        f->arena, &p->weights,
+        (sample_weight){f->label[gap], (int64_t)s->total * QG_SCORE_SCALE / s->samples});
 }
 
 /* Offers every roofed gap to its enclosure's ceiling sampler, and every wall to its wall
@@ -303,8 +305,8 @@ static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enc
     for (uint32_t i = 0; i < p.probes.count; i++) {
         qg_enclosure *enclosure = &enclosures->enclosures[p.weights.items[i].enclosure];
         const int64_t score = p.weights.items[i].weight * p.probes.items[i].score;
-        *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_vote
-                                               : &enclosure->wall_vote) += score;
+        *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_score
+                                               : &enclosure->wall_score) += score;
     }
     return true;
 }
@@ -325,7 +327,7 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     if (out->count == 0) return true;
     for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
     /* Step 3 needs its memory only while it runs. */
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     if (!sample_back_faces(&f, out)) return false;
     qg_arena_rewind(arena, mark);
     return true;
@@ -339,9 +341,9 @@ bool qg_enclosure_is_solid(const qg_enclosure *whole) {
     if (whole->cells == 0 || 3 * whole->openings > whole->walls) return false;
     /* Each mean is -1 if only fronts were seen, and 1 if only backs were. The ceiling's can
      * reach QG_SURELY_INSIDE, which outweighs any walls. */
-    const double ceiling = (double)whole->ceiling_vote / QG_VOTE / (double)whole->cells;
+    const double ceiling = (double)whole->ceiling_score / QG_SCORE_SCALE / (double)whole->cells;
     const double walls =
-        whole->walls ? (double)whole->wall_vote / QG_VOTE / (double)whole->walls : 0;
+        whole->walls ? (double)whole->wall_score / QG_SCORE_SCALE / (double)whole->walls : 0;
     /* The walls count for more than the ceiling. A room under a one-sided roof is still a room
      * (0.4 - 0.6), and a box is still solid where a beam runs through it overhead (0.6 - 0.4). */
     return 0.4 * ceiling + 0.6 * walls > 0.1;
@@ -365,8 +367,8 @@ static bool is_in_tile(const qg_floor *floor, uint32_t gap) {
 /* Moves past the next passage of a side's border runs. Returns false unless it is `enclosure`'s. */
 static bool take_passage(recount *r, int side, uint32_t enclosure) {
     const qg_enclosures *found = &r->map->enclosures;
-    if (r->run[side] == found->contacts[side].count) return false;
-    const qg_contact run = found->contacts[side].items[r->run[side]];
+    if (r->run[side] == found->border_runs[side].count) return false;
+    const qg_border_run run = found->border_runs[side].items[r->run[side]];
     if (++r->seen[side] == run.count) {
         r->run[side]++;
         r->seen[side] = 0;
@@ -415,9 +417,9 @@ static const char *enclosure_fault(const qg_enclosure *found, const qg_enclosure
     if (found->walls != sum->walls) return "has the wrong number of walls";
     if (found->openings != sum->openings) return "has the wrong number of openings";
     /* The samples' weights add up to the cells, or the walls, so that bounds each score. */
-    const int64_t ceilings = sum->cells * QG_VOTE, walls = sum->walls * QG_VOTE;
-    if (found->ceiling_vote < -ceilings || found->ceiling_vote > QG_SURELY_INSIDE * ceilings ||
-        found->wall_vote < -walls || found->wall_vote > walls)
+    const int64_t ceilings = sum->cells * QG_SCORE_SCALE, walls = sum->walls * QG_SCORE_SCALE;
+    if (found->ceiling_score < -ceilings || found->ceiling_score > QG_SURELY_INSIDE * ceilings ||
+        found->wall_score < -walls || found->wall_score > walls)
         return "has a score that no samples could give";
     return NULL;
 }
@@ -433,7 +435,7 @@ static qg_status check_recount(recount *r, qg_error *err) {
                            qg_cell_x(r->floor, gap), qg_cell_z(r->floor, gap), fault);
     }
     for (int side = 0; side < 4; side++)
-        if (r->run[side] != found->contacts[side].count)
+        if (r->run[side] != found->border_runs[side].count)
             return QG_FAIL(err, QG_ERR_BUG, "enclosures: side %d has border runs left over", side);
     /* No component has two labels, so equal numbers of each mean that no label has two either. */
     uint32_t components = 0;
@@ -451,7 +453,7 @@ static qg_status check_recount(recount *r, qg_error *err) {
 
 qg_status qg_enclosures_validate(const qg_floor *floor, const qg_enclosure_map *map,
                                  qg_arena *scratch, qg_error *err) {
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     recount r = {.floor = floor, .map = map};
     r.sums = QG_ZEROS(scratch, qg_enclosure, map->enclosures.count);
     r.sets = qg_union_find_make(scratch, floor->spans->count);

@@ -43,24 +43,24 @@ typedef struct qg_enclosure {
     int64_t cells, walls, openings; /* its area, and its cells' sides of each kind */
     /* Estimates, in units of 1/QG_SCORE_SCALE, of how many of its ceiling cells and of its walls
      * are seen from behind, less how many are seen from the front. */
-    int64_t ceiling_vote, wall_vote;
+    int64_t ceiling_score, wall_score;
 } qg_enclosure;
 
 /* Every number of samples from 1 to 8 divides this, so a sample's weight is a whole number. */
-enum { QG_VOTE = 840 };
+enum { QG_SCORE_SCALE = 840 };
 
 /* A passage is a pair of roofed gaps that meet across a tile's side. A border run says that the
  * next `count` passages belong to `enclosure`. Both tiles list the passages through their common
  * side in the same order, so a run needs no position. */
-typedef struct qg_contact {
+typedef struct qg_border_run {
     uint32_t enclosure, count;
-} qg_contact;
+} qg_border_run;
 
 /* One tile's parts of enclosures, numbered from 0. */
 typedef struct qg_enclosures {
     uint32_t count;
     qg_enclosure *enclosures;
-    QG_LIST(qg_contact) contacts[4]; /* by side */
+    QG_LIST(qg_border_run) border_runs[4]; /* by side */
 } qg_enclosures;
 
 /* The same, with the enclosure that each gap belongs to. */

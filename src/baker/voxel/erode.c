@@ -64,11 +64,11 @@ static void erode_sideways(qg_floor *floor, const half_disc *s, int32_t depth, b
                            int outward) {
     uint32_t cells[BATCH];
     const batch beside = {cells, middle.count};
-    if (s->margin[depth] > 0) raise_all(floor->grade, middle, s->unsafe[depth] > 0);
+    if (s->margin[depth] > 0) raise_all(floor->cell_class, middle, s->unsafe[depth] > 0);
     for (int side = (outward + 1) & 1; side < 4; side += 2)
         for (int32_t k = 1; k < s->margin[depth]; k++) {
             step(floor, k == 1 ? middle : beside, side, cells);
-            raise_all(floor->grade, beside, k < s->unsafe[depth]);
+            raise_all(floor->cell_class, beside, k < s->unsafe[depth]);
         }
 }
 
@@ -96,12 +96,12 @@ static void erode_through_air(qg_floor *floor, const qg_bake_config *config, con
             /* Floor within reach may rise by a step and then at the steepest slope, so only a
              * solid that is higher than that is a wall. It may also fall, and the body's head
              * with it. */
-            const int32_t rise =
-                qg_min(config->stride + cells * config->slope, config->height / 2 + config->stride);
+            const int32_t rise = qg_min(config->max_rise + cells * config->slope,
+                                        config->height / 2 + config->max_rise);
             const int32_t head = qg_max(config->height - cells * config->slope, rise);
             if (qg_column_blocks(floor->spans, column + (uint32_t)(k * config->width + i),
                                  ground + rise, ground + head))
-                raise_class(floor->grade, cell,
+                raise_class(floor->cell_class, cell,
                             qg_abs(i) < wall->unsafe[qg_abs(k)] ? QG_UNSAFE : QG_MARGIN);
         }
 }
@@ -115,7 +115,8 @@ static void erode_across_gaps(qg_floor *floor, const qg_bake_config *config,
         for (int32_t x = -1; x <= QG_TILE_CELLS; x++) {
             const uint32_t column = qg_tile_column(floor, x, z);
             for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[column + 1]; s++)
-                if (floor->grade[s] < QG_UNSAFE) erode_through_air(floor, config, wall, column, s);
+                if (floor->cell_class[s] < QG_UNSAFE)
+                    erode_through_air(floor, config, wall, column, s);
         }
 }
 

@@ -12,7 +12,7 @@
 #include <string.h>
 
 static bool is_floor(const qg_floor *floor, uint32_t cell) {
-    return floor->grade[cell] < QG_STEEP;
+    return floor->cell_class[cell] < QG_STEEP;
 }
 
 /* Sets each cell's ground and its first class. A span's top is floor if its highest walkable
@@ -20,8 +20,8 @@ static bool is_floor(const qg_floor *floor, uint32_t cell) {
 static void find_ground(qg_floor *floor, const qg_bake_config *config) {
     const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
     int32_t *restrict ground = floor->ground;
-    uint8_t *restrict cell_class = floor->grade;
-    const int32_t max_rise = qg_max(config->stride, config->slope * 3 / 4 + 2);
+    uint8_t *restrict cell_class = floor->cell_class;
+    const int32_t max_rise = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
     for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
         const bool is_clear = high[s] - ground[s] <= max_rise;
@@ -37,7 +37,8 @@ static bool is_unwalkable_beside(const qg_floor *floor, const qg_bake_config *co
     const uint32_t *first =
         spans->first + qg_column_beside(spans, floor->gaps.column[cell], direction);
     for (uint32_t s = first[0]; s < first[1]; s++)
-        if (floor->grade[s] == QG_BARRED && spans->high[s] > floor->ground[cell] - config->stride)
+        if (floor->cell_class[s] == QG_UNWALKABLE &&
+            spans->high[s] > floor->ground[cell] - config->max_rise)
             return spans->low[s] < spans->high[cell] + config->height;
     return false;
 }
@@ -84,7 +85,7 @@ static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazar
 static void connect(qg_floor *floor, const qg_bake_config *config) {
     const int32_t count = (int32_t)floor->spans->count;
     uint32_t *restrict next = floor->next[0];
-    const uint8_t *restrict cell_class = floor->grade;
+    const uint8_t *restrict cell_class = floor->cell_class;
     /* Each side of a floor cell starts as a drop, and each side of anything else as a wall. The
      * kernel joins only drops, so it never has to read the classes. */
     for (int32_t s = -QG_SENTINEL_SLOTS; s < count; s++)
@@ -92,20 +93,20 @@ static void connect(qg_floor *floor, const qg_bake_config *config) {
     for (int d = 1; d < 4; d++)
         memcpy(floor->next[d] - QG_SENTINEL_SLOTS, next - QG_SENTINEL_SLOTS,
                (size_t)(count + QG_SENTINEL_SLOTS) * sizeof *next);
-    config->kernels.join(floor, QG_ALONG_X, config->stride);
-    config->kernels.join(floor, QG_ALONG_Z, config->stride);
+    config->kernels.join(floor, QG_ALONG_X, config->max_rise);
+    config->kernels.join(floor, QG_ALONG_Z, config->max_rise);
 }
 
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
     const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count + QG_MAX_LANES;
     floor->ground = QG_NEW(arena, int32_t, slots);
     floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
-    floor->grade = QG_NEW(arena, uint8_t, slots);
+    floor->cell_class = QG_NEW(arena, uint8_t, slots);
     for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);
     if (arena->failed) return false;
     /* Fill the sentinel slots, and leave each pointer at the first real cell. */
     for (int i = 0; i < QG_SENTINEL_SLOTS; i++) {
-        *floor->grade++ = QG_STEEP;
+        *floor->cell_class++ = QG_STEEP;
         *floor->ground++ = QG_NO_GROUND;
     }
     for (int d = 0; d < 4; d++) floor->next[d] += QG_SENTINEL_SLOTS;
@@ -123,7 +124,7 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
     const qg_status status = qg_floor_assign_attributes(floor, input, config, arena, err);
     if (status != QG_OK) return status;
     connect(floor, config);
-    const qg_arena_mark mark = qg_arena_here(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     qg_hazards hazards = {0};
     if (!list_hazards(floor, config, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
     qg_floor_erode(floor, &hazards, config);
@@ -135,8 +136,8 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
  * two sides, or 0 if their signs differ (the minmod limiter), so it is exact on a plane and
  * level beside a step. With one neighbour, it is the rise to that one. */
 static inline int32_t rise_along(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t ahead = qg_next(floor, cell, direction),
-                   behind = qg_next(floor, cell, direction ^ 2);
+    const uint32_t ahead = qg_neighbour(floor, cell, direction),
+                   behind = qg_neighbour(floor, cell, direction ^ 2);
     const int32_t here = floor->ground[cell];
     const int32_t out = floor->ground[qg_is_cell(ahead) ? ahead : cell] - here;
     const int32_t in = here - floor->ground[qg_is_cell(behind) ? behind : cell];
@@ -155,14 +156,15 @@ static const char *cell_fault(const qg_floor *floor, const qg_bake_config *confi
     if (cell < spans->first[column] || cell >= spans->first[column + 1])
         return "is not in its column";
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_next(floor, cell, d), beside = qg_column_beside(spans, column, d);
-        if (next == QG_DROP && floor->grade[cell] < QG_UNSAFE) return "hangs over a drop";
+        const uint32_t next = qg_neighbour(floor, cell, d),
+                       beside = qg_column_beside(spans, column, d);
+        if (next == QG_DROP && floor->cell_class[cell] < QG_UNSAFE) return "hangs over a drop";
         if (!qg_is_cell(next)) continue;
         if (next < spans->first[beside] || next >= spans->first[beside + 1])
             return "has a stray neighbour";
-        if (qg_next(floor, next, d ^ 2) != cell) return "is not its neighbour's neighbour";
+        if (qg_neighbour(floor, next, d ^ 2) != cell) return "is not its neighbour's neighbour";
         if (!is_floor(floor, cell) ||
-            qg_abs(floor->ground[next] - floor->ground[cell]) > config->stride)
+            qg_abs(floor->ground[next] - floor->ground[cell]) > config->max_rise)
             return "has a neighbour that no walk reaches";
     }
     return NULL;

@@ -32,7 +32,7 @@ enum {
     QG_MARGIN, /* eroded, but all of it is far enough from harm for an outline to cut across it */
     QG_UNSAFE, /* floor that no polygon may enter */
     QG_STEEP,  /* no floor: the top is too steep, or faces down */
-    QG_BARRED  /* no floor: marked not walkable */
+    QG_UNWALKABLE /* no floor: marked not walkable */
 };
 
 typedef struct qg_floor {
@@ -41,7 +41,7 @@ typedef struct qg_floor {
     int32_t margin;       /* cells of the grid on each side of the tile proper */
     int32_t *ground;      /* by slot; height units at the centre, or QG_NO_GROUND */
     uint32_t *next[4];    /* by direction, then slot */
-    uint8_t *grade;       /* by slot */
+    uint8_t *cell_class;  /* by slot */
     uint16_t *attributes; /* an index into `attribute_sets`, whose entries all differ */
     QG_LIST(qg_attributes) attribute_sets;
 } qg_floor;
@@ -65,13 +65,13 @@ void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *
 
 /* Returns what is beside a floor cell in a direction: a cell, QG_WALL or QG_DROP. Beside
  * anything that is not floor, it returns QG_WALL. */
-static inline uint32_t qg_next(const qg_floor *floor, uint32_t cell, int direction) {
+static inline uint32_t qg_neighbour(const qg_floor *floor, uint32_t cell, int direction) {
     return floor->next[direction][qg_slot(cell)];
 }
 
 /* Returns the class of a cell. A wall and a drop count as QG_STEEP. */
 static inline uint8_t qg_cell_class(const qg_floor *floor, uint32_t next) {
-    return floor->grade[qg_slot(next)];
+    return floor->cell_class[qg_slot(next)];
 }
 
 /* Returns the column at (x, z) from the tile's origin. The tile proper runs from 0 to

@@ -69,8 +69,8 @@ static void cast(probe_batch *batch, uint32_t index, const qg_face *face) {
     /* These signed areas are the ray's barycentric coordinates, not yet normalized. The ray is
      * in the face if none differs in sign, and that sign tells the back from the front. If all
      * are 0, the face is edge-on. */
-    const int64_t wa = qg_fixed_turn(ray, b, c), wb = qg_fixed_turn(ray, c, a),
-                  wc = qg_fixed_turn(ray, a, b);
+    const int64_t wa = qg_fixed_signed_area2(ray, b, c), wb = qg_fixed_signed_area2(ray, c, a),
+                  wc = qg_fixed_signed_area2(ray, a, b);
     const bool faces_away = (wa | wb | wc) >= 0, faces_us = (-wa | -wb | -wc) >= 0;
     if (faces_away == faces_us) return;
     /* Interpolate the distance. Each term is made a whole number first, so that the sum is the

@@ -36,7 +36,8 @@ static bool draw_faces(qg_raster_buffer *raster_buffer, const qg_tile_input *inp
 
 bool qg_rasterize(const qg_tile_input *input, const qg_bake_config *config, uint8_t rules,
                   qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
-    const qg_arena_mark before_spans = qg_arena_here(arena), before_buffer = qg_arena_here(scratch);
+    const qg_arena_mark before_spans = qg_arena_get_mark(arena),
+                        before_buffer = qg_arena_get_mark(scratch);
     uint32_t drawn = 0;
     /* One round is nearly always enough. If the buffer fills, the next round starts from the
      * merged spans. */

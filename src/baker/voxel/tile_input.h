@@ -59,7 +59,7 @@ static inline qg_normal qg_face_normal(const qg_face *f) {
 }
 
 /* True if a face with this normal is flat enough to walk on, whichever way it is wound. */
-static inline bool qg_is_level(qg_normal n, const qg_bake_config *config) {
+static inline bool qg_is_walkable_slope(qg_normal n, const qg_bake_config *config) {
     const double x = (double)n.x, y = (double)n.y, z = (double)n.z;
     return n.y != 0 && x * x + z * z <= config->gradient2 * y * y;
 }
@@ -81,7 +81,7 @@ static inline bool qg_outline_meets_square(const qg_fixed *corners, uint32_t cou
     for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
         const qg_fixed a = corners[before], b = corners[k];
         const qg_fixed inmost = {b.z > a.z ? x + size : x, 0, b.x < a.x ? z + size : z};
-        if ((a.x != b.x || a.z != b.z) && qg_fixed_turn(a, b, inmost) <= 0) return false;
+        if ((a.x != b.x || a.z != b.z) && qg_fixed_signed_area2(a, b, inmost) <= 0) return false;
     }
     return true;
 }

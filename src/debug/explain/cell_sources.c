@@ -9,7 +9,7 @@ static bool gather_tile(qg_explain_context *context, int32_t x, int32_t z, qg_ti
     if (context->status != QG_OK) return false;
     context->status = qg_level_gather(&context->job.level, x, z, &context->job.config, scene,
                                       &context->arena, &context->error);
-    return context->status == QG_OK && !qg_scene_is_empty(scene);
+    return context->status == QG_OK && !qg_tile_input_is_empty(scene);
 }
 
 bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *scene,
@@ -35,7 +35,7 @@ static void add_source(source_search *c, qg_tile_input one, qg_cell_source sourc
     one_cell.width = 1;
     one.x = c->x;
     one.z = c->z;
-    const qg_arena_mark mark = qg_arena_here(&context->arena);
+    const qg_arena_mark mark = qg_arena_get_mark(&context->arena);
     qg_spans spans;
     if (!qg_rasterize(&one, &one_cell, 0, &spans, &context->arena, &context->scratch)) return;
     /* Copy the heights out before the rewind frees the spans. */

@@ -53,8 +53,9 @@ static bool answer_from_mesh(qg_explain_context *context, query_point s) {
 /* Rates a face as ground: 2 if it is level and faces up, 1 if it is level but faces down, and 0
  * if it is steep. */
 static int ground_quality(const qg_explain_context *context, qg_normal n) {
-    return qg_is_level(n, &context->job.config) ? 1 + (n.y > 0 || context->job.config.two_sided)
-                                                : 0;
+    return qg_is_walkable_slope(n, &context->job.config)
+               ? 1 + (n.y > 0 || context->job.config.two_sided)
+               : 0;
 }
 
 /* Returns the face that the caller most likely meant the point to be on, or NULL. */
@@ -70,7 +71,7 @@ static const qg_cell_source *ground_of(const qg_explain_context *context,
          * is not walkable wins a tie. */
         const bool not_walkable = sources.items[i].rules & QG_RULE_NOT_WALKABLE;
         const int32_t score =
-            distance - ground_quality(context, sources.items[i].normal) * config->stride / 2 -
+            distance - ground_quality(context, sources.items[i].normal) * config->max_rise / 2 -
             not_walkable;
         if (distance > config->height / 2 || score >= best) continue;
         best = score;
@@ -109,7 +110,7 @@ static bool answer_from_above(qg_explain_context *context, query_point s,
     /* Find the lowest thing overhead that is too high to step onto. */
     const qg_cell_source *lowest = NULL;
     for (uint32_t i = 0; i < sources.count; i++)
-        if (sources.items[i].high > s.y + config->stride &&
+        if (sources.items[i].high > s.y + config->max_rise &&
             (!lowest || sources.items[i].low < lowest->low))
             lowest = &sources.items[i];
     if (!lowest || lowest->low - s.y >= config->height) return false;
@@ -135,7 +136,7 @@ typedef struct hazard {
 static void scan_for_hazard(const qg_floor *floor, const qg_bake_config *config, query_point s,
                             uint32_t cell, int32_t i, int32_t k, int direction, hazard *worst) {
     for (int32_t steps = 0; steps < config->margin - 1 && qg_is_cell(cell); steps++) {
-        const uint32_t next = qg_next(floor, cell, direction);
+        const uint32_t next = qg_neighbour(floor, cell, direction);
         const bool is_wall = next == QG_WALL;
         /* A wall is in the next cell, but a ledge is in this one. */
         if (next != QG_DROP) {
@@ -158,7 +159,7 @@ static hazard worst_hazard(const qg_floor *floor, const qg_bake_config *config, 
     for (int d = 0; d < 4; d++) {
         uint32_t cell = start;
         for (int32_t steps = 0; steps < config->margin - 1 && qg_is_cell(cell);
-             steps++, cell = qg_next(floor, cell, d))
+             steps++, cell = qg_neighbour(floor, cell, d))
             for (int side = (d + 1) & 1; side < 4; side += 2)
                 scan_for_hazard(floor, config, s, cell, steps * qg_step_x(d), steps * qg_step_z(d),
                                 side, &worst);
@@ -178,7 +179,7 @@ static void answer_from_hazard(qg_explain_context *context, hazard h) {
             qg_set_answer(context, QG_REASON_NEAR_LEDGE, at, shortfall,
                           "it is %.2f m too near a ledge, for a ledge radius of %g m", shortfall,
                           (double)context->job.settings.ledge_radius);
-        qg_report_triangle(context, h.x, h.z, h.y - config->stride, h.y, h.y);
+        qg_report_triangle(context, h.x, h.z, h.y - config->max_rise, h.y, h.y);
         return;
     }
     qg_set_answer(
@@ -186,9 +187,9 @@ static void answer_from_hazard(qg_explain_context *context, hazard h) {
         "it is %.2f m too near a wall, or floor that is not walkable, for a radius of %g m",
         shortfall, (double)context->job.settings.radius);
     /* The wall is either a volume that is not walkable, or geometry beside the body. */
-    if (!qg_report_volume(context, h.x, h.z, h.y - config->stride, h.y + config->stride,
+    if (!qg_report_volume(context, h.x, h.z, h.y - config->max_rise, h.y + config->max_rise,
                           QG_RULE_NOT_WALKABLE))
-        qg_report_triangle(context, h.x, h.z, h.y - config->stride, h.y + config->height,
+        qg_report_triangle(context, h.x, h.z, h.y - config->max_rise, h.y + config->height,
                            h.y + config->height / 2);
 }
 
@@ -206,7 +207,7 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     uint32_t cell = spans.first[column];
     while (cell + 1 < spans.first[column + 1] && spans.high[cell] < s.y) cell++;
     qg_point nearest = s.at;
-    if (floor.grade[cell] == QG_KEPT) {
+    if (floor.cell_class[cell] == QG_KEPT) {
         /* The cell survived erosion, so only simplifying the outline can have cut it off. */
         (void)qg_surface_nearest(&context->mesh->map, s.at, config->deviation + 2,
                                  config->height * config->scale.height_unit, &nearest);
@@ -215,10 +216,10 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
             context, QG_REASON_SIMPLIFIED, s.at, away,
             "a body fits here, but the simplified outline passes %.2f m inside; see max_deviation",
             away);
-    } else if (floor.grade[cell] < QG_STEEP) {
+    } else if (floor.cell_class[cell] < QG_STEEP) {
         answer_from_hazard(context, worst_hazard(&floor, config, s, cell));
     } else { /* something low lies on the ground, and makes the span's top no floor */
-        const bool not_walkable = floor.grade[cell] == QG_BARRED;
+        const bool not_walkable = floor.cell_class[cell] == QG_UNWALKABLE;
         qg_set_answer(context, not_walkable ? QG_REASON_NOT_WALKABLE : QG_REASON_NO_HEADROOM,
                       at_height(context, s.at, spans.high[cell]), 0,
                       not_walkable

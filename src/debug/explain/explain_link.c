@@ -81,13 +81,13 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
                           .z = (qg_round_down(middle.z) >> QG_TILE_BITS) - reach,
                           .width = width,
                           .map = context->mesh->map};
-    window->air = QG_ZEROS(&context->arena, const qg_solid_columns *, (size_t)(width * width));
+    window->columns = QG_ZEROS(&context->arena, const qg_solid_columns *, (size_t)(width * width));
     qg_solid_columns *tiles = QG_NEW(&context->arena, qg_solid_columns, (size_t)(width * width));
     for (int32_t i = 0; i < width * width && !context->arena.failed; i++) {
         const int32_t x = window->x + i % width, z = window->z + i / width;
         /* Only the packed columns are kept. Each tile's input and spans are freed before the
          * next. */
-        const qg_arena_mark mark = qg_arena_here(&context->arena);
+        const qg_arena_mark mark = qg_arena_get_mark(&context->arena);
         qg_tile_input scene;
         qg_spans spans;
         if (!qg_explain_spans(context, x, z, &scene, &spans)) continue;
@@ -96,7 +96,7 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
         context->arena.failed |= !qg_solid_columns_build(
             &scene, &spans, &context->job.config, columns, &context->arena, &context->scratch);
         context->columns_memory = columns->memory;
-        window->air[i] = columns;
+        window->columns[i] = columns;
         qg_arena_rewind(&context->arena, mark);
     }
     return !context->arena.failed && !context->scratch.failed;
@@ -186,13 +186,13 @@ static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
                             double excess, const char *ability) {
     const qg_bake_config *config = t->finder.config;
     const int32_t wall = lane->high.at.y - lane->low.at.y, over = lane->cross.low - lane->high.at.y;
-    const double past_climb = wall - config->can.climb / config->scale.height_unit,
+    const double past_climb = wall - config->abilities.climb / config->scale.height_unit,
                  amount = height_unit_metres(t, excess);
     const qg_point top = point_of(t, lane->high.at);
     /* A climb is ruled out if the body cannot climb, if the wall is only a step, or if more than
      * a body's height must be crossed above its top. */
-    if (config->can.climb == 0 || wall <= config->stride || over > config->height) {
-        const bool no_floor_on_top = config->can.climb > 0 && over > config->height;
+    if (config->abilities.climb == 0 || wall <= config->max_rise || over > config->height) {
+        const bool no_floor_on_top = config->abilities.climb > 0 && over > config->height;
         qg_set_answer(
             t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount, ability,
             no_floor_on_top ? " over what is in the way, and a climb needs floor on top of that"
@@ -211,7 +211,7 @@ static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
                       amount,
                       "it is %.2f m too much to %s, and a climb finds no wall that it can hold",
                       amount, ability);
-        report_unclimbable_wall(t, lane->climb_fails_y + config->stride,
+        report_unclimbable_wall(t, lane->climb_fails_y + config->max_rise,
                                 lane->climb_fails_y + config->height);
     } else {
         return false;
@@ -223,7 +223,7 @@ static bool answer_from_rules(const link_question *t, qg_surface_point end, uint
                               const char *what) {
     if (!(qg_rules_of(t->finder.map, end.polygon) & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
-                  near = t->finder.config->stride;
+                  near = t->finder.config->max_rise;
     qg_set_answer(t->context, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
                   "the floor is marked as no place to %s", what);
     if (!qg_report_volume(t->context, x, z, end.at.y - near, end.at.y + near,
@@ -247,7 +247,7 @@ static void answer_possible(const link_question *t, qg_point at) {
 
 /* Answers for a lane that has just been swept, and says how many of the tests it passed. */
 static int answer_for_lane(const link_question *t, const qg_lane *lane) {
-    const qg_abilities *can = &t->finder.config->can;
+    const qg_abilities *can = &t->finder.config->abilities;
     const double height_unit = t->finder.config->scale.height_unit;
     const qg_surface_point from = t->upward ? lane->low : lane->high,
                            to = t->upward ? lane->high : lane->low;
@@ -311,7 +311,7 @@ static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg
     /* The high end stays fixed, at the last place before the edge where the body can stand. */
     qg_lane lane = {.high = last_standing_point(f, high, high_polygon, low)};
     const qg_point edge = point_of(t, lane.high.at);
-    const double length = qg_plan_distance(low, edge), reach = f->config->can.reach + 1;
+    const double length = qg_plan_distance(low, edge), reach = f->config->abilities.reach + 1;
     qg_explanation best = t->context->answer;
     int most_passed = -1;
     for (int32_t i = 0; i <= reach && (i == 0 || i < length); i++) {

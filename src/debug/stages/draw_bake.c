@@ -61,7 +61,7 @@ static bool is_covered(const qg_spans *spans, uint32_t span, uint32_t column) {
  * gets only a top. */
 static void draw_span(const stage_drawing *stages, cell_ref at) {
     const int32_t low = stages->spans.low[at.cell], high = stages->spans.high[at.cell];
-    const bool level = stages->floor.grade[at.cell] != QG_STEEP;
+    const bool level = stages->floor.cell_class[at.cell] != QG_STEEP;
     draw_square(stages, at, high, level ? QG_FEATURE_LEVEL_TOP : QG_FEATURE_SOLID, 0);
     if (low == high) return;
     qg_vec3 bottom[4];
@@ -84,8 +84,8 @@ static void draw_grade(const stage_drawing *stages, cell_ref at) {
                                           [QG_MARGIN] = QG_FEATURE_MARGIN,
                                           [QG_UNSAFE] = QG_FEATURE_UNSAFE,
                                           [QG_STEEP] = QG_FEATURE_STEEP,
-                                          [QG_BARRED] = QG_FEATURE_NOT_WALKABLE};
-    const uint8_t grade = stages->floor.grade[at.cell];
+                                          [QG_UNWALKABLE] = QG_FEATURE_NOT_WALKABLE};
+    const uint8_t grade = stages->floor.cell_class[at.cell];
     const int32_t y =
         grade == QG_STEEP ? stages->spans.high[at.cell] : stages->floor.ground[at.cell];
     draw_square(stages, at, y, of_grade[grade], 0);
@@ -94,7 +94,7 @@ static void draw_grade(const stage_drawing *stages, cell_ref at) {
 /* A region's raw outline is every side of its cells that has no cell of its own beyond. */
 static void draw_raw_outline(const stage_drawing *stages, cell_ref at) {
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_next(&stages->floor, at.cell, d);
+        const uint32_t next = qg_neighbour(&stages->floor, at.cell, d);
         if (qg_is_cell(next) && stages->regions.label[next] == stages->regions.label[at.cell])
             continue;
         qg_vec3 ends[2];
@@ -108,7 +108,7 @@ static void draw_cell(const stage_drawing *stages, cell_ref at) {
     if (layers & QG_DRAW_SPANS) draw_span(stages, at);
     if (layers & QG_DRAW_FLOOR) draw_grade(stages, at);
     /* The later stages see only the floor that erosion kept. */
-    if (stages->floor.grade[at.cell] != QG_KEPT) return;
+    if (stages->floor.cell_class[at.cell] != QG_KEPT) return;
     const int32_t y = stages->floor.ground[at.cell];
     if (layers & QG_DRAW_DISTANCE)
         draw_square(stages, at, y, QG_FEATURE_DISTANCE, stages->distances[at.cell]);
@@ -138,7 +138,8 @@ static qg_feature feature_across(uint32_t across) {
 static void draw_outlines(const stage_drawing *stages) {
     const qg_outlines *outlines = &stages->outlines;
     for (uint32_t v = 0; v < outlines->first[outlines->region_count]; v++) {
-        const qg_vertex *from = &outlines->vertices[v], *to = &outlines->vertices[from->next];
+        const qg_outline_vertex *from = &outlines->vertices[v],
+                                *to = &outlines->vertices[from->next];
         const qg_vec3 ends[2] = {grid_point(stages, from->x, from->y, from->z),
                                  grid_point(stages, to->x, to->y, to->z)};
         qg_emit_line(stages->sink, feature_across(from->across), 0, ends, 2);
@@ -166,8 +167,8 @@ static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t ti
                            qg_primitive_sink *sink, qg_worker *w) {
     stage_drawing stages = {.sink = sink,
                             .scale = job->config.scale,
-                            .x = qg_address_x(job->level.places[tile]) * QG_TILE_CELLS,
-                            .z = qg_address_z(job->level.places[tile]) * QG_TILE_CELLS};
+                            .x = qg_address_x(job->level.addresses[tile]) * QG_TILE_CELLS,
+                            .z = qg_address_z(job->level.addresses[tile]) * QG_TILE_CELLS};
     /* Skip a tile that the drawing's box misses, before doing any work on it. */
     const qg_vec3 box[2] = {grid_point(&stages, 0, -QG_HEIGHT_LIMIT, 0),
                             grid_point(&stages, QG_TILE_CELLS, QG_HEIGHT_LIMIT, QG_TILE_CELLS)};
@@ -177,7 +178,7 @@ static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t ti
     qg_status status =
         qg_level_gather(&job->level, stages.x / QG_TILE_CELLS, stages.z / QG_TILE_CELLS,
                         &job->config, &scene, &w->arena, &w->error);
-    if (status != QG_OK || qg_scene_is_empty(&scene)) return status;
+    if (status != QG_OK || qg_tile_input_is_empty(&scene)) return status;
     status = run_stages(baker, &scene, &stages, w);
     if (status != QG_OK) return status;
     draw_cells(&stages);

@@ -172,7 +172,7 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
 
 bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing) {
     if (!follower) return false;
-    if (qg_is_on_link(follower)) return qg_crossing_give(crossing, &follower->motion.crossing);
+    if (qg_is_on_link(follower)) return qg_write_crossing(crossing, &follower->motion.crossing);
     if (!is_walking(follower)) return false;
     const qg_route_crossing *planned =
         qg_next_link_crossing(&follower->corridor.route, follower->corridor.here.stretch);

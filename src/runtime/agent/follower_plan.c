@@ -140,7 +140,7 @@ qg_status qg_refresh_follower(qg_follower *f, qg_query *query, qg_error *err) {
     const qg_map *map = query->world->map;
     const uint64_t since = f->id_revision;
     const qg_place was = f->place;
-    const bool stands = was.id != QG_NONE && qg_polygon_lasts(map, was.id, since);
+    const bool stands = was.id != QG_NONE && qg_polygon_unchanged_since(map, was.id, since);
     const bool is_at_rest = f->status == QG_FOLLOW_ARRIVED && f->has_corridor && !f->must_plan;
     f->id_revision = query->world->revision;
     if (stands && (!f->has_corridor || keep_corridor(f, map, since))) return QG_OK;

@@ -25,14 +25,14 @@ enum {
 };
 
 /* What the index says of one tile. */
-typedef struct qg_entry {
+typedef struct qg_archive_entry {
     uint32_t address;
     uint32_t size, checksum; /* of its bytes */
     uint32_t piece_count;
     uint64_t input_hash;
     uint64_t offset;      /* in the file */
     const uint8_t *masks; /* by piece: QG_LIVE, QG_SEALED or QG_PRUNED; NULL in a shard */
-} qg_entry;
+} qg_archive_entry;
 
 /* A file that is open for reading. It never changes, so threads may share it if they can share
  * its source. */
@@ -41,7 +41,7 @@ typedef struct qg_archive {
     qg_arena memory;
     qg_settings settings;
     uint32_t tile_count, hand_link_count;
-    qg_entry *entries; /* in order of address */
+    qg_archive_entry *entries; /* in order of address */
     qg_link *hand_links;
     qg_bytes masks;             /* those of all the entries, end to end */
     qg_bytes optional_sections; /* those of the index */
@@ -61,28 +61,28 @@ qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
 void qg_archive_close(qg_archive *archive);
 
 /* If `status` is a failure, puts the source's name before the message. Returns `status`. */
-qg_status qg_archive_blame(const qg_archive *archive, qg_status status, qg_error *err);
+qg_status qg_archive_prefix_error(const qg_archive *archive, qg_status status, qg_error *err);
 
 /* Returns the entry of the tile at (x, z), or NULL if the file has no such tile. */
-const qg_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z);
+const qg_archive_entry *qg_archive_find(const qg_archive *archive, int32_t x, int32_t z);
 
 /* Reads, checks and decodes one tile, whose memory comes from the allocator of `scratch`. */
-qg_status qg_archive_tile(const qg_archive *archive, const qg_entry *entry, qg_arena *scratch,
-                          qg_tile **out, qg_error *err);
+qg_status qg_archive_tile(const qg_archive *archive, const qg_archive_entry *entry,
+                          qg_arena *scratch, qg_tile **out, qg_error *err);
 
 /* These are the two steps of qg_archive_tile(). The first gets the tile's bytes, which it may
  * allocate from `arena`. The second checks and decodes them, and does not read the source. */
-qg_status qg_archive_fetch(const qg_archive *archive, const qg_entry *entry, qg_arena *arena,
-                           qg_bytes *out, qg_error *err);
-qg_status qg_archive_decode(const qg_archive *archive, const qg_entry *entry, qg_bytes bytes,
-                            qg_arena *scratch, qg_tile **out, qg_error *err);
+qg_status qg_archive_fetch(const qg_archive *archive, const qg_archive_entry *entry,
+                           qg_arena *arena, qg_bytes *out, qg_error *err);
+qg_status qg_archive_decode(const qg_archive *archive, const qg_archive_entry *entry,
+                            qg_bytes bytes, qg_arena *scratch, qg_tile **out, qg_error *err);
 
 /* A file that is being written, front to back. */
 typedef struct qg_archive_writer {
     qg_writer *write;
     void *user;
     qg_arena memory;
-    qg_out entries;
+    qg_byte_writer entries;
     uint32_t tile_count;
     uint64_t size; /* so far */
 } qg_archive_writer;
@@ -102,14 +102,14 @@ qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_j
                            qg_arena *scratch, qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */
-qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out);
+qg_archive_entry qg_encode_tile(const qg_tile *tile, qg_byte_writer *out);
 
 /* To write a file, start the writer, add the tiles in order of address, and finish. Release the
  * writer whether or not they succeed. They fail with QG_ERR_IO if `write` does, and with
  * QG_ERR_LIMIT if a tile or the index is too large for the format. */
 qg_status qg_archive_writer_start(qg_archive_writer *writer, qg_writer *write, void *user,
                                   const qg_allocator *allocator, qg_error *err);
-qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_entry *entry,
+qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_archive_entry *entry,
                                 const uint8_t *bytes, qg_error *err);
 qg_status qg_archive_writer_finish(qg_archive_writer *writer, const qg_index_data *index,
                                    qg_error *err);

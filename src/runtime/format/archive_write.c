@@ -6,14 +6,14 @@
 
 enum { BLOCK_SIZE = 4 * 1024 };
 
-qg_entry qg_encode_tile(const qg_tile *tile, qg_out *out) {
+qg_archive_entry qg_encode_tile(const qg_tile *tile, qg_byte_writer *out) {
     out->bytes.count = 0;
     qg_put_tile(out, tile);
-    return (qg_entry){.address = qg_address_of(tile->x, tile->z),
-                      .size = out->bytes.count,
-                      .checksum = qg_crc32(out->bytes.items, out->bytes.count),
-                      .piece_count = tile->piece_count,
-                      .input_hash = tile->input_hash};
+    return (qg_archive_entry){.address = qg_address_of(tile->x, tile->z),
+                              .size = out->bytes.count,
+                              .checksum = qg_crc32(out->bytes.items, out->bytes.count),
+                              .piece_count = tile->piece_count,
+                              .input_hash = tile->input_hash};
 }
 
 /* Passes bytes to the write function, unless memory ran out while they were being encoded. */
@@ -30,13 +30,13 @@ qg_status qg_archive_writer_start(qg_archive_writer *writer, qg_writer *write, v
                                   .user = user,
                                   .memory = qg_arena_make(allocator, BLOCK_SIZE),
                                   .entries.arena = &writer->memory};
-    qg_out header = {.arena = &writer->memory};
+    qg_byte_writer header = {.arena = &writer->memory};
     qg_put_bytes(&header, QG_MAGIC, QG_MAGIC_SIZE);
     qg_put_u32(&header, QG_FORMAT_VERSION);
     return emit(writer, header.bytes.items, header.bytes.count, err);
 }
 
-qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_entry *entry,
+qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_archive_entry *entry,
                                 const uint8_t *bytes, qg_error *err) {
     const int32_t x = qg_address_x(entry->address), z = qg_address_z(entry->address);
     if (entry->size > QG_MAX_TILE_BYTES)
@@ -44,20 +44,21 @@ qg_status qg_archive_writer_add(qg_archive_writer *writer, const qg_entry *entry
                        entry->size, QG_MAX_TILE_BYTES);
     qg_put_signed(&writer->entries, x);
     qg_put_signed(&writer->entries, z);
-    qg_put_count(&writer->entries, entry->size);
-    qg_put_count(&writer->entries, entry->piece_count);
+    qg_put_varint(&writer->entries, entry->size);
+    qg_put_varint(&writer->entries, entry->piece_count);
     qg_put_u32(&writer->entries, entry->checksum);
     qg_put_u64(&writer->entries, entry->input_hash);
     writer->tile_count++;
     return emit(writer, bytes, entry->size, err);
 }
 
-static void put_index(qg_out *out, const qg_archive_writer *writer, const qg_index_data *index) {
+static void put_index(qg_byte_writer *out, const qg_archive_writer *writer,
+                      const qg_index_data *index) {
     uint32_t start = qg_open_section(out, "SETS");
     qg_put_settings(out, *index->settings);
     qg_close_section(out, start);
     start = qg_open_section(out, "TILE");
-    qg_put_count(out, writer->tile_count);
+    qg_put_varint(out, writer->tile_count);
     qg_put_bytes(out, writer->entries.bytes.items, writer->entries.bytes.count);
     qg_close_section(out, start);
     if (index->shard.bytes)
@@ -74,7 +75,7 @@ static void put_index(qg_out *out, const qg_archive_writer *writer, const qg_ind
 
 qg_status qg_archive_writer_finish(qg_archive_writer *writer, const qg_index_data *index,
                                    qg_error *err) {
-    qg_out out = {.arena = &writer->memory};
+    qg_byte_writer out = {.arena = &writer->memory};
     put_index(&out, writer, index);
     const uint32_t size = out.bytes.count, checksum = qg_crc32(out.bytes.items, size);
     if (size > QG_MAX_INDEX_BYTES)

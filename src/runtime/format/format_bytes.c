@@ -23,7 +23,7 @@ uint32_t qg_crc32(const uint8_t *bytes, size_t size) {
     return ~crc;
 }
 
-void qg_put_bytes(qg_out *out, const void *bytes, size_t size) {
+void qg_put_bytes(qg_byte_writer *out, const void *bytes, size_t size) {
     if (size == 0 || !QG_RESERVE(out->arena, &out->bytes, size)) return;
     memcpy(out->bytes.items + out->bytes.count, bytes, size);
     out->bytes.count += (uint32_t)size;
@@ -33,68 +33,68 @@ static void store_u32(uint8_t *bytes, uint32_t value) {
     for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
-void qg_put_u32(qg_out *out, uint32_t value) {
+void qg_put_u32(qg_byte_writer *out, uint32_t value) {
     uint8_t bytes[4];
     store_u32(bytes, value);
     qg_put_bytes(out, bytes, sizeof bytes);
 }
 
-void qg_put_u64(qg_out *out, uint64_t value) {
+void qg_put_u64(qg_byte_writer *out, uint64_t value) {
     qg_put_u32(out, (uint32_t)value);
     qg_put_u32(out, (uint32_t)(value >> 32));
 }
 
-void qg_put_float(qg_out *out, float value) {
+void qg_put_float(qg_byte_writer *out, float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     qg_put_u32(out, bits);
 }
 
-void qg_put_count(qg_out *out, uint64_t value) {
+void qg_put_varint(qg_byte_writer *out, uint64_t value) {
     for (; value >= 128; value >>= 7)
         (void)QG_APPEND(out->arena, &out->bytes, (uint8_t)(value | 128));
     (void)QG_APPEND(out->arena, &out->bytes, (uint8_t)value);
 }
 
-void qg_put_signed(qg_out *out, int64_t value) {
-    qg_put_count(out, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
+void qg_put_signed(qg_byte_writer *out, int64_t value) {
+    qg_put_varint(out, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
 }
 
-uint32_t qg_open_section(qg_out *out, const char *tag) {
+uint32_t qg_open_section(qg_byte_writer *out, const char *tag) {
     qg_put_bytes(out, tag, 4);
     /* The size is filled in when the section is closed. */
     qg_put_u32(out, 0);
     return out->bytes.count;
 }
 
-void qg_close_section(qg_out *out, uint32_t start) {
+void qg_close_section(qg_byte_writer *out, uint32_t start) {
     if (!out->arena->failed) store_u32(out->bytes.items + start - 4, out->bytes.count - start);
 }
 
-void qg_put_section(qg_out *out, const char *tag, qg_bytes body) {
+void qg_put_section(qg_byte_writer *out, const char *tag, qg_bytes body) {
     const uint32_t start = qg_open_section(out, tag);
     qg_put_bytes(out, body.bytes, body.size);
     qg_close_section(out, start);
 }
 
-uint8_t qg_get_byte(qg_in *in) {
+uint8_t qg_get_byte(qg_byte_reader *in) {
     if (in->at != in->end) return *in->at++;
     in->bad = true;
     return 0;
 }
 
-uint32_t qg_get_u32(qg_in *in) {
+uint32_t qg_get_u32(qg_byte_reader *in) {
     uint32_t value = 0;
     for (int i = 0; i < 4; i++) value |= (uint32_t)qg_get_byte(in) << 8 * i;
     return value;
 }
 
-uint64_t qg_get_u64(qg_in *in) {
+uint64_t qg_get_u64(qg_byte_reader *in) {
     const uint64_t low = qg_get_u32(in);
     return low | (uint64_t)qg_get_u32(in) << 32;
 }
 
-float qg_get_float(qg_in *in) {
+float qg_get_float(qg_byte_reader *in) {
     const uint32_t bits = qg_get_u32(in);
     float value;
     memcpy(&value, &bits, sizeof value);
@@ -102,7 +102,7 @@ float qg_get_float(qg_in *in) {
 }
 
 /* Reads a varint. Only the shortest form of a number is accepted, so each has one encoding. */
-static uint64_t read_varint(qg_in *in, uint64_t most) {
+static uint64_t read_varint(qg_byte_reader *in, uint64_t most) {
     uint64_t value = 0;
     for (int shift = 0; shift < 63; shift += 7) {
         const uint8_t byte = qg_get_byte(in);
@@ -115,16 +115,16 @@ static uint64_t read_varint(qg_in *in, uint64_t most) {
     return 0;
 }
 
-uint32_t qg_get_count(qg_in *in, uint32_t most) {
+uint32_t qg_get_varint(qg_byte_reader *in, uint32_t most) {
     return (uint32_t)read_varint(in, most);
 }
 
-int64_t qg_get_signed(qg_in *in, int64_t limit) {
+int64_t qg_get_signed(qg_byte_reader *in, int64_t limit) {
     const uint64_t code = read_varint(in, 2 * (uint64_t)limit);
     return code & 1 ? -(int64_t)(code >> 1) - 1 : (int64_t)(code >> 1);
 }
 
-int32_t qg_get_offset(qg_in *in, int32_t base, int32_t limit) {
+int32_t qg_get_offset(qg_byte_reader *in, int32_t base, int32_t limit) {
     const int64_t value = base + qg_get_signed(in, UINT32_MAX);
     if (value >= -limit && value <= limit) return (int32_t)value;
     in->bad = true;
@@ -138,7 +138,7 @@ typedef struct file_section {
 
 /* Reads the next section. Returns false at the end, and also if the section is truncated, which
  * sets `bad`. */
-static bool next_section(qg_in *in, file_section *s) {
+static bool next_section(qg_byte_reader *in, file_section *s) {
     if (in->at == in->end) return false;
     *s = (file_section){.whole.bytes = in->at};
     for (int i = 0; i < 4; i++) {
@@ -158,8 +158,9 @@ static bool is_optional(const file_section *s) {
     return s->tag[0] >= 'a' && s->tag[0] <= 'z';
 }
 
-qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, qg_error *err) {
-    for (int i = 0; i < count; i++) bodies[i] = (qg_in){0};
+qg_status qg_get_sections(qg_byte_reader in, const char *tags, int count, qg_byte_reader *bodies,
+                          qg_error *err) {
+    for (int i = 0; i < count; i++) bodies[i] = (qg_byte_reader){0};
     file_section s = {0};
     while (next_section(&in, &s)) {
         int known = 0;
@@ -167,7 +168,7 @@ qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, 
         if (known < count && bodies[known].at)
             return QG_FAIL(err, QG_ERR_FORMAT, "section %s comes twice", s.tag);
         if (known < count)
-            bodies[known] = qg_in_of(s.body);
+            bodies[known] = qg_byte_reader_of(s.body);
         else if (!is_optional(&s))
             return QG_FAIL(err, QG_ERR_VERSION, "section %s needs a newer version of Qinggong",
                            s.tag);
@@ -175,15 +176,15 @@ qg_status qg_get_sections(qg_in in, const char *tags, int count, qg_in *bodies, 
     return in.bad ? QG_FAIL(err, QG_ERR_FORMAT, "section %s is cut short", s.tag) : QG_OK;
 }
 
-qg_bytes qg_get_optional_sections(qg_in in, qg_arena *arena) {
-    qg_out optional_sections = {.arena = arena};
+qg_bytes qg_get_optional_sections(qg_byte_reader in, qg_arena *arena) {
+    qg_byte_writer optional_sections = {.arena = arena};
     for (file_section s; next_section(&in, &s);)
         if (is_optional(&s)) qg_put_bytes(&optional_sections, s.whole.bytes, s.whole.size);
     return qg_bytes_of(&optional_sections);
 }
 
 qg_bytes qg_find_section(qg_bytes optional_sections, const char *tag) {
-    qg_in in = qg_in_of(optional_sections);
+    qg_byte_reader in = qg_byte_reader_of(optional_sections);
     for (file_section s; next_section(&in, &s);)
         if (memcmp(s.tag, tag, 4) == 0) return s.body;
     return (qg_bytes){0};

@@ -6,13 +6,13 @@
 
 enum { MAX_COORDINATE = (QG_MAX_CELL + 2 * QG_TILE_CELLS) * QG_SUBCELLS, MIN_LINK_BYTES = 14 };
 
-static void put_fixed(qg_out *out, qg_fixed p, qg_fixed base) {
+static void put_fixed(qg_byte_writer *out, qg_fixed p, qg_fixed base) {
     qg_put_signed(out, p.x - base.x);
     qg_put_signed(out, p.y - base.y);
     qg_put_signed(out, p.z - base.z);
 }
 
-static qg_fixed get_fixed(qg_in *in, qg_fixed base) {
+static qg_fixed get_fixed(qg_byte_reader *in, qg_fixed base) {
     base.x = qg_get_offset(in, base.x, MAX_COORDINATE);
     base.y = qg_get_offset(in, base.y, QG_HEIGHT_LIMIT);
     base.z = qg_get_offset(in, base.z, MAX_COORDINATE);
@@ -20,11 +20,11 @@ static qg_fixed get_fixed(qg_in *in, qg_fixed base) {
 }
 
 /* Writes the parameters of a link's tracks, leaving out those of tracks that it does not have. */
-static void put_tracks(qg_out *out, const qg_link *link) {
+static void put_tracks(qg_byte_writer *out, const qg_link *link) {
     for (int side = 0; side < 2; side++)
         qg_put_signed(out, link->cross[side] - qg_max(link->from[side].y, link->to[side].y));
-    for (int side = 0; side < 2 && link->proven & QG_LINK_ARC; side++)
-        qg_put_count(out, (uint32_t)link->bulge[side]);
+    for (int side = 0; side < 2 && link->proven & QG_LINK_PARABOLA; side++)
+        qg_put_varint(out, (uint32_t)link->bulge[side]);
     if (link->proven & QG_LINK_WALL) qg_put_bytes(out, link->knots, sizeof link->knots);
     qg_put_bytes(out, &link->ledge, 1);
     qg_put_signed(out, link->ledge_rise);
@@ -32,12 +32,12 @@ static void put_tracks(qg_out *out, const qg_link *link) {
     qg_put_signed(out, link->normal_z);
 }
 
-static void get_tracks(qg_in *in, qg_link *link) {
+static void get_tracks(qg_byte_reader *in, qg_link *link) {
     for (int side = 0; side < 2; side++)
         link->cross[side] =
             qg_get_offset(in, qg_max(link->from[side].y, link->to[side].y), QG_HEIGHT_LIMIT);
-    for (int side = 0; side < 2 && link->proven & QG_LINK_ARC; side++)
-        link->bulge[side] = (int32_t)qg_get_count(in, QG_HEIGHT_LIMIT);
+    for (int side = 0; side < 2 && link->proven & QG_LINK_PARABOLA; side++)
+        link->bulge[side] = (int32_t)qg_get_varint(in, QG_HEIGHT_LIMIT);
     for (int k = 0; k < 2 * QG_KNOTS && link->proven & QG_LINK_WALL; k++)
         link->knots[k / QG_KNOTS][k % QG_KNOTS] = qg_get_byte(in);
     link->ledge = qg_get_byte(in);
@@ -46,12 +46,12 @@ static void get_tracks(qg_in *in, qg_link *link) {
     link->normal_z = (int8_t)qg_get_offset(in, 0, INT8_MAX);
 }
 
-void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed origin) {
-    qg_put_count(out, count);
+void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_fixed origin) {
+    qg_put_varint(out, count);
     for (uint32_t i = 0; i < count; i++) {
         const qg_link *link = &links[i];
-        qg_put_count(out, link->kind);
-        qg_put_count(out, link->proven);
+        qg_put_varint(out, link->kind);
+        qg_put_varint(out, link->proven);
         put_fixed(out, link->from[0], origin);
         put_fixed(out, link->from[1], link->from[0]);
         put_fixed(out, link->to[0], link->from[0]);
@@ -60,7 +60,7 @@ void qg_put_links(qg_out *out, const qg_link *links, uint32_t count, qg_fixed or
          * link has both. */
         const bool labelled = link->proven & QG_LINK_LABELLED;
         if (labelled || qg_is_hand_placed(link->kind)) {
-            qg_put_count(out, link->user_id);
+            qg_put_varint(out, link->user_id);
             qg_put_float(out, link->cost);
         }
         if (labelled || !qg_is_hand_placed(link->kind)) put_tracks(out, link);
@@ -72,17 +72,17 @@ static bool too_wide(const qg_fixed end[2]) {
            QG_MAX_LINK_WIDTH * QG_SUBCELLS;
 }
 
-static qg_link get_link(qg_in *in, qg_fixed origin, bool hand_placed) {
-    qg_link link = {.kind = (uint8_t)qg_get_count(in, QG_MOVE_COUNT - 1)};
-    link.proven =
-        (uint8_t)qg_get_count(in, hand_placed ? 0 : QG_LINK_ARC | QG_LINK_WALL | QG_LINK_LABELLED);
+static qg_link get_link(qg_byte_reader *in, qg_fixed origin, bool hand_placed) {
+    qg_link link = {.kind = (uint8_t)qg_get_varint(in, QG_MOVE_COUNT - 1)};
+    link.proven = (uint8_t)qg_get_varint(
+        in, hand_placed ? 0 : QG_LINK_PARABOLA | QG_LINK_WALL | QG_LINK_LABELLED);
     link.from[0] = get_fixed(in, origin);
     link.from[1] = get_fixed(in, link.from[0]);
     link.to[0] = get_fixed(in, link.from[0]);
     link.to[1] = get_fixed(in, link.to[0]);
     const bool labelled = link.proven & QG_LINK_LABELLED;
     if (hand_placed || labelled) {
-        link.user_id = qg_get_count(in, UINT32_MAX);
+        link.user_id = qg_get_varint(in, UINT32_MAX);
         link.cost = qg_get_float(in);
     }
     if (!hand_placed) get_tracks(in, &link);
@@ -95,10 +95,10 @@ static qg_link get_link(qg_in *in, qg_fixed origin, bool hand_placed) {
     return link;
 }
 
-qg_link *qg_get_links(qg_in *in, qg_fixed origin, bool hand_placed, uint32_t *count,
+qg_link *qg_get_links(qg_byte_reader *in, qg_fixed origin, bool hand_placed, uint32_t *count,
                       qg_arena *arena) {
     /* An absent section is an empty list. Otherwise the bytes that remain limit the count. */
-    *count = in->at ? qg_get_count(in, qg_bytes_left(in) / MIN_LINK_BYTES) : 0;
+    *count = in->at ? qg_get_varint(in, qg_bytes_left(in) / MIN_LINK_BYTES) : 0;
     qg_link *links = QG_NEW(arena, qg_link, *count);
     for (uint32_t i = 0; links && i < *count; i++) links[i] = get_link(in, origin, hand_placed);
     return links;

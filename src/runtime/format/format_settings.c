@@ -17,20 +17,20 @@ static void list_settings(qg_settings *s, float *fields[FLOAT_SETTINGS]) {
     memcpy(fields, all, sizeof all);
 }
 
-void qg_put_settings(qg_out *out, qg_settings settings) {
+void qg_put_settings(qg_byte_writer *out, qg_settings settings) {
     float *fields[FLOAT_SETTINGS];
     list_settings(&settings, fields);
     for (int i = 0; i < FLOAT_SETTINGS; i++) qg_put_float(out, *fields[i]);
     qg_put_u32(out, settings.flags);
 }
 
-qg_status qg_get_settings(qg_in *in, qg_settings *full, qg_error *err) {
+qg_status qg_get_settings(qg_byte_reader *in, qg_settings *full, qg_error *err) {
     qg_settings stored = QG_SETTINGS_INIT;
     float *fields[FLOAT_SETTINGS];
     list_settings(&stored, fields);
     for (int i = 0; i < FLOAT_SETTINGS; i++) *fields[i] = qg_get_float(in);
     stored.flags = qg_get_u32(in);
     qg_error cause = {.message = "the section has the wrong size"};
-    if (qg_read_whole(in) && qg_settings_resolve(&stored, full, &cause) == QG_OK) return QG_OK;
+    if (qg_was_read_to_end(in) && qg_settings_resolve(&stored, full, &cause) == QG_OK) return QG_OK;
     return QG_FAIL(err, QG_ERR_FORMAT, "the settings are malformed: %s", cause.message);
 }

@@ -30,33 +30,33 @@ static uint32_t decode_across(uint32_t code) {
     return code & 1 ? code / 2 : QG_SEAM + code / 2 - 1;
 }
 
-static void put_polygons(qg_out *out, const qg_tile *tile) {
+static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
     qg_attributes last = {0};
-    qg_put_count(out, tile->polygon_count);
+    qg_put_varint(out, tile->polygon_count);
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         const qg_attributes attributes = tile->attributes[p];
         /* Consecutive polygons mostly share their attributes, so only changes are stored. */
         const bool has_new_attributes = !qg_same_attributes(attributes, last);
-        qg_put_count(out, tile->first_corner[p + 1] - tile->first_corner[p] +
-                              (has_new_attributes ? NEW_ATTRIBUTES : 0));
+        qg_put_varint(out, tile->first_corner[p + 1] - tile->first_corner[p] +
+                               (has_new_attributes ? NEW_ATTRIBUTES : 0));
         const uint32_t fields[] = {attributes.area, attributes.rules, attributes.flags,
                                    attributes.user_id};
-        for (int i = 0; has_new_attributes && i < 4; i++) qg_put_count(out, fields[i]);
+        for (int i = 0; has_new_attributes && i < 4; i++) qg_put_varint(out, fields[i]);
         last = attributes;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             qg_put_bytes(out, &tile->corner_x[c], 1);
             qg_put_bytes(out, &tile->corner_z[c], 1);
             /* Each height is stored as its difference from the previous corner's. */
             qg_put_signed(out, tile->corner_y[c] - (c ? tile->corner_y[c - 1] : 0));
-            qg_put_count(out, encode_across(tile->across[c]));
+            qg_put_varint(out, encode_across(tile->across[c]));
         }
     }
 }
 
-static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
+static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     /* The number of corners is not stored, so allocate for as many as the section could hold. */
     const uint32_t max_corners = qg_bytes_left(in) / CORNER_BYTES,
-                   count = in->at ? qg_get_count(in, max_corners / 3) : 0;
+                   count = in->at ? qg_get_varint(in, max_corners / 3) : 0;
     tile->polygon_count = count;
     tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
     tile->attributes = QG_NEW(arena, qg_attributes, count);
@@ -66,43 +66,43 @@ static bool get_polygons(qg_in *in, qg_tile *tile, qg_arena *arena) {
     tile->across = QG_NEW(arena, uint32_t, max_corners);
     qg_attributes attributes = {0};
     for (uint32_t p = 0, c = 0; p < count && !in->bad && !arena->failed; p++) {
-        const uint32_t head = qg_get_count(in, 2 * NEW_ATTRIBUTES - 1),
+        const uint32_t head = qg_get_varint(in, 2 * NEW_ATTRIBUTES - 1),
                        end = c + head % NEW_ATTRIBUTES;
         if (head >= NEW_ATTRIBUTES) {
-            attributes.area = (uint8_t)qg_get_count(in, UINT8_MAX);
-            attributes.rules = (uint8_t)qg_get_count(in, UINT8_MAX);
-            attributes.flags = (uint16_t)qg_get_count(in, UINT16_MAX);
-            attributes.user_id = qg_get_count(in, UINT32_MAX);
+            attributes.area = (uint8_t)qg_get_varint(in, UINT8_MAX);
+            attributes.rules = (uint8_t)qg_get_varint(in, UINT8_MAX);
+            attributes.flags = (uint16_t)qg_get_varint(in, UINT16_MAX);
+            attributes.user_id = qg_get_varint(in, UINT32_MAX);
         }
         tile->attributes[p] = attributes;
         for (in->bad |= end > max_corners; c < end && !in->bad; c++) {
             tile->corner_x[c] = qg_get_byte(in);
             tile->corner_z[c] = qg_get_byte(in);
             tile->corner_y[c] = qg_get_offset(in, c ? tile->corner_y[c - 1] : 0, QG_HEIGHT_LIMIT);
-            tile->across[c] = decode_across(qg_get_count(in, INT32_MAX));
+            tile->across[c] = decode_across(qg_get_varint(in, INT32_MAX));
         }
         tile->first_corner[p + 1] = c;
     }
-    return !arena->failed && qg_read_whole(in);
+    return !arena->failed && qg_was_read_to_end(in);
 }
 
-static void put_surfaces(qg_out *out, const qg_tile *tile) {
+static void put_surfaces(qg_byte_writer *out, const qg_tile *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
-        qg_put_count(out, tile->first_triangle[p + 1] - tile->first_triangle[p]);
+        qg_put_varint(out, tile->first_triangle[p + 1] - tile->first_triangle[p]);
         /* A polygon with no triangles is a fan of its corners, and has no height points. */
         if (tile->first_triangle[p + 1] == tile->first_triangle[p]) continue;
-        qg_put_count(out, tile->first_point[p + 1] - tile->first_point[p]);
+        qg_put_varint(out, tile->first_point[p + 1] - tile->first_point[p]);
         for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++) {
-            qg_put_count(out, (uint32_t)tile->points[i].x);
-            qg_put_count(out, (uint32_t)tile->points[i].z);
+            qg_put_varint(out, (uint32_t)tile->points[i].x);
+            qg_put_varint(out, (uint32_t)tile->points[i].z);
             qg_put_signed(out, tile->points[i].y - tile->corner_y[tile->first_corner[p]]);
         }
         for (uint32_t t = tile->first_triangle[p]; t < tile->first_triangle[p + 1]; t++)
-            for (int k = 0; k < 3; k++) qg_put_count(out, tile->triangles[t].v[k]);
+            for (int k = 0; k < 3; k++) qg_put_varint(out, tile->triangles[t].v[k]);
     }
 }
 
-static bool get_surfaces(qg_in *in, qg_tile *tile, qg_arena *arena) {
+static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     /* As with corners, allocate for as many points and triangles as the section could hold. */
     const uint32_t max_points = qg_bytes_left(in) / POINT_BYTES;
     const uint32_t max_triangles = qg_bytes_left(in) / TRIANGLE_BYTES;
@@ -112,25 +112,25 @@ static bool get_surfaces(qg_in *in, qg_tile *tile, qg_arena *arena) {
     tile->triangles = QG_NEW(arena, qg_triangle, max_triangles);
     uint32_t i = 0, t = 0;
     for (uint32_t p = 0; p < tile->polygon_count && !in->bad && !arena->failed; p++) {
-        const uint32_t triangle_end = t + qg_get_count(in, max_triangles - t);
-        const uint32_t point_end = triangle_end > t ? i + qg_get_count(in, max_points - i) : i;
+        const uint32_t triangle_end = t + qg_get_varint(in, max_triangles - t);
+        const uint32_t point_end = triangle_end > t ? i + qg_get_varint(in, max_points - i) : i;
         const uint32_t corner = tile->first_corner[p];
         const int32_t base = corner < tile->first_corner[p + 1] ? tile->corner_y[corner] : 0;
         for (; i < point_end; i++) {
-            tile->points[i].x = (int32_t)qg_get_count(in, QG_TILE_CELLS * QG_SUBCELLS);
-            tile->points[i].z = (int32_t)qg_get_count(in, QG_TILE_CELLS * QG_SUBCELLS);
+            tile->points[i].x = (int32_t)qg_get_varint(in, QG_TILE_CELLS * QG_SUBCELLS);
+            tile->points[i].z = (int32_t)qg_get_varint(in, QG_TILE_CELLS * QG_SUBCELLS);
             tile->points[i].y = qg_get_offset(in, base, QG_HEIGHT_LIMIT);
         }
         for (; t < triangle_end; t++)
             for (int k = 0; k < 3; k++)
-                tile->triangles[t].v[k] = (uint16_t)qg_get_count(in, UINT16_MAX);
+                tile->triangles[t].v[k] = (uint16_t)qg_get_varint(in, UINT16_MAX);
         tile->first_point[p + 1] = i;
         tile->first_triangle[p + 1] = t;
     }
-    return !arena->failed && qg_read_whole(in);
+    return !arena->failed && qg_was_read_to_end(in);
 }
 
-void qg_put_tile(qg_out *out, const qg_tile *tile) {
+void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     if (tile->polygon_count > 0) {
         uint32_t start = qg_open_section(out, "POLY");
         put_polygons(out, tile);
@@ -148,21 +148,22 @@ void qg_put_tile(qg_out *out, const qg_tile *tile) {
 }
 
 /* Decodes the sections into `draft` and validates it. Returns what is wrong, or NULL. */
-static const char *get_draft(qg_in *sections, qg_tile *draft, qg_arena *arena) {
+static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena *arena) {
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
     draft->links =
         qg_get_links(&sections[LINKS], origin_of(draft), false, &draft->link_count, arena);
-    return qg_read_whole(&sections[LINKS]) ? qg_tile_fault(draft) : "its links are malformed";
+    return qg_was_read_to_end(&sections[LINKS]) ? qg_tile_find_defect(draft)
+                                                : "its links are malformed";
 }
 
-qg_status qg_get_tile(qg_in in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,
+qg_status qg_get_tile(qg_byte_reader in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,
                       qg_error *err) {
-    qg_in sections[SECTION_COUNT];
+    qg_byte_reader sections[SECTION_COUNT];
     const qg_status status = qg_get_sections(in, TAGS, SECTION_COUNT, sections, err);
     if (status != QG_OK) return status;
     /* Decode into oversized scratch arrays, and then copy them into a tile of the exact size. */
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_tile draft = {.x = x, .z = z};
     draft.optional_sections = qg_get_optional_sections(in, scratch);
     const char *defect = get_draft(sections, &draft, scratch);

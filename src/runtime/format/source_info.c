@@ -38,7 +38,7 @@ static qg_status read_tiles(info_reader *r, qg_error *err) {
     qg_key_list entries = {0};
     for (int32_t z = r->z - border; z < r->z + BLOCK_TILES + border; z++)
         for (int32_t x = r->x - border; x < r->x + BLOCK_TILES + border; x++) {
-            const qg_entry *entry = qg_archive_find(&r->archive, x, z);
+            const qg_archive_entry *entry = qg_archive_find(&r->archive, x, z);
             if (entry)
                 (void)QG_APPEND(&r->block_memory, &entries, (uint64_t)(entry - r->archive.entries));
         }
@@ -47,7 +47,7 @@ static qg_status read_tiles(info_reader *r, qg_error *err) {
         !QG_RESERVE(&r->block_memory, &r->tiles, entries.count))
         return QG_OUT_OF_MEMORY(err);
     for (; r->tiles.count < entries.count; r->tiles.count++) {
-        const qg_entry *entry = &r->archive.entries[entries.items[r->tiles.count]];
+        const qg_archive_entry *entry = &r->archive.entries[entries.items[r->tiles.count]];
         const qg_status status =
             qg_archive_tile(&r->archive, entry, &r->scratch, &r->tiles.items[r->tiles.count], err);
         if (status != QG_OK) return status;
@@ -62,14 +62,15 @@ static qg_status mask_and_join_pieces(info_reader *r, qg_error *err) {
     if (!first_of) return QG_OUT_OF_MEMORY(err);
     for (qg_tile_instance *instance = r->map.instances;
          instance < r->map.instances + r->map.instance_count; instance++) {
-        const qg_entry *entry = qg_archive_find(&r->archive, instance->tile->x, instance->tile->z);
+        const qg_archive_entry *entry =
+            qg_archive_find(&r->archive, instance->tile->x, instance->tile->z);
         for (uint32_t i = 0; i < entry->piece_count; i++) {
             const uint32_t piece = (uint32_t)(entry->masks - masks) + i;
             uint32_t *first = &first_of[instance->island[i]];
             if (*first == QG_NONE) *first = piece;
             /* All the pieces of an island must have the same mask. */
             if (masks[*first] != masks[piece])
-                return qg_archive_blame(
+                return qg_archive_prefix_error(
                     &r->archive, QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles"),
                     err);
             instance->mask[i] = masks[piece];
@@ -107,8 +108,8 @@ static qg_status count_block(info_reader *r, qg_error *err) {
     for (const qg_tile_instance *instance = map->instances;
          instance < map->instances + map->instance_count; instance++)
         if (is_inside(r, instance->tile->x, instance->tile->z))
-            qg_count_instance(map, instance, &r->info);
-    qg_count_links(map->hand_links, map->hand_link_joined, map->hand_link_count, &r->info);
+            qg_mesh_info_add_instance(map, instance, &r->info);
+    qg_mesh_info_add_links(map->hand_links, map->hand_link_joined, map->hand_link_count, &r->info);
     return QG_OK;
 }
 
@@ -149,7 +150,7 @@ qg_status qg_source_get_info(const qg_source *source, const qg_allocator *alloca
     r.scratch = r.block_memory;
     qg_status status = qg_archive_open(&r.archive, source, allocator, err);
     if (status == QG_OK) {
-        r.info = qg_count_start(&r.archive.settings);
+        r.info = qg_mesh_info_start(&r.archive.settings);
         r.info.tiles = r.archive.tile_count;
         r.info.file_bytes = source->size;
         status = read_blocks(&r, err);
@@ -157,5 +158,5 @@ qg_status qg_source_get_info(const qg_source *source, const qg_allocator *alloca
     qg_archive_close(&r.archive);
     qg_arena_release(&r.block_memory);
     qg_arena_release(&r.scratch);
-    return status == QG_OK ? qg_count_finish(r.info, info, err) : status;
+    return status == QG_OK ? qg_mesh_info_finish(r.info, info, err) : status;
 }

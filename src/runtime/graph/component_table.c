@@ -12,21 +12,21 @@ enum { TABLE_STEP = 32 }; /* the array of page pointers grows by this many at a 
 
 /* Returns a record that this edit may write, or NULL if memory runs out. */
 static qg_component_record *writable_record(qg_component_table *table, uint32_t number,
-                                            qg_journal *transaction) {
+                                            qg_cow_transaction *transaction) {
     /* Both the array of pages and the page itself may be shared, or may not exist yet. */
     const size_t steps = number / QG_COMPONENTS_PER_PAGE / TABLE_STEP + 1;
-    qg_component_record **pages =
-        qg_cow_own(transaction, table->pages, steps * TABLE_STEP * sizeof(qg_component_record *));
+    qg_component_record **pages = qg_cow_make_writable(
+        transaction, table->pages, steps * TABLE_STEP * sizeof(qg_component_record *));
     if (!pages) return NULL;
     table->pages = pages;
-    qg_component_record *page = qg_cow_own(transaction, pages[number / QG_COMPONENTS_PER_PAGE],
-                                           QG_COMPONENTS_PER_PAGE * sizeof *page);
+    qg_component_record *page = qg_cow_make_writable(
+        transaction, pages[number / QG_COMPONENTS_PER_PAGE], QG_COMPONENTS_PER_PAGE * sizeof *page);
     if (!page) return NULL;
     pages[number / QG_COMPONENTS_PER_PAGE] = page;
     return &page[number % QG_COMPONENTS_PER_PAGE];
 }
 
-uint32_t qg_component_table_allocate(qg_component_table *table, qg_journal *transaction) {
+uint32_t qg_component_table_allocate(qg_component_table *table, qg_cow_transaction *transaction) {
     const uint32_t number = table->first_free == QG_NONE ? table->count : table->first_free;
     qg_component_record *component = writable_record(table, number, transaction);
     if (!component) return QG_NONE;
@@ -40,14 +40,15 @@ uint32_t qg_component_table_allocate(qg_component_table *table, qg_journal *tran
     return number;
 }
 
-bool qg_component_table_free(qg_component_table *table, uint32_t number, qg_journal *transaction) {
+bool qg_component_table_free(qg_component_table *table, uint32_t number,
+                             qg_cow_transaction *transaction) {
     const uint32_t next = table->first_free;
     table->first_free = number;
     return qg_component_table_set(table, number, QG_NO_BOUNDS, next, transaction);
 }
 
 bool qg_component_table_set(qg_component_table *table, uint32_t number, qg_bounds bounds,
-                            uint32_t scc, qg_journal *transaction) {
+                            uint32_t scc, qg_cow_transaction *transaction) {
     const qg_component_record *old = qg_component_at(table, number);
     if (old->scc == scc && memcmp(&old->bounds, &bounds, sizeof bounds) == 0) return true;
     qg_component_record *component = writable_record(table, number, transaction);
@@ -85,7 +86,7 @@ static bool list_exit_deltas(const qg_key_list *old_exits, const qg_key_list *ne
 
 /* Replaces a strong component's exits with the result of applying `count` deltas to them. */
 static bool apply_exit_deltas(qg_component_record *scc, const exit_delta *deltas, uint32_t count,
-                              qg_journal *transaction) {
+                              qg_cow_transaction *transaction) {
     const uint32_t old_count = scc->exit_count;
     uint32_t *to = QG_NEW(transaction->scratch, uint32_t, 2 * ((size_t)old_count + count)),
              kept = 0;
@@ -110,7 +111,8 @@ static bool apply_exit_deltas(qg_component_record *scc, const exit_delta *deltas
 }
 
 bool qg_component_table_update_exits(qg_component_table *sccs, const qg_key_list *old_exits,
-                                     const qg_key_list *new_exits, qg_journal *transaction) {
+                                     const qg_key_list *new_exits,
+                                     qg_cow_transaction *transaction) {
     exit_delta_list deltas = {0};
     if (!list_exit_deltas(old_exits, new_exits, &deltas, transaction->scratch)) return false;
     /* The deltas are sorted, so those of one strong component form a run. */

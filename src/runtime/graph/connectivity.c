@@ -8,9 +8,9 @@
 #include "base/sort.h"
 
 /* Sums one tile instance's unmasked polygons and its arcs. */
-static qg_sums totals_of(const qg_tile_instance *instance) {
+static qg_tile_totals totals_of(const qg_tile_instance *instance) {
     const qg_tile *tile = instance->tile;
-    qg_sums sums = {.bounds = QG_NO_BOUNDS};
+    qg_tile_totals sums = {.bounds = QG_NO_BOUNDS};
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         if (!qg_instance_is_live(instance, p)) continue;
         sums.bounds = qg_bounds_join(sums.bounds, qg_polygon_bounds(tile, p));
@@ -20,7 +20,7 @@ static qg_sums totals_of(const qg_tile_instance *instance) {
     for (uint32_t a = 0; a < instance->first_arc[tile->polygon_count]; a++) {
         const qg_arc *arc = &instance->arcs[a];
         const uint32_t moves =
-            (QG_MOVE_BIT(arc->link_bounds.kind) | QG_MOVE_BIT(arc->link_bounds.other)) &
+            (QG_MOVE_BIT(arc->link_bounds.kind) | QG_MOVE_BIT(arc->link_bounds.other_move)) &
             ~QG_MOVE_BIT(QG_MOVE_WALK);
         sums.moves |= moves;
         /* Links that the baker found belong to a tile; hand-placed links have no owner. */
@@ -29,7 +29,7 @@ static qg_sums totals_of(const qg_tile_instance *instance) {
     return sums;
 }
 
-static void add_sums(qg_sums *total, const qg_sums *more) {
+static void add_sums(qg_tile_totals *total, const qg_tile_totals *more) {
     total->bounds = qg_bounds_join(total->bounds, more->bounds);
     total->areas |= more->areas;
     total->area2 += more->area2;
@@ -38,7 +38,7 @@ static void add_sums(qg_sums *total, const qg_sums *more) {
 }
 
 static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table,
-                                          qg_journal *transaction) {
+                                          qg_cow_transaction *transaction) {
     qg_page_table_sums *table_sums = qg_cow_make(transaction, sizeof *table_sums);
     if (!table_sums) return NULL;
     table_sums->sums.bounds = QG_NO_BOUNDS;
@@ -47,7 +47,7 @@ static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table
         table_sums->area_before[i] = table_sums->sums.area2;
         /* A tile instance can span several pages, and is counted only at its first. */
         if (instance && instance->first_id >> QG_PAGE_BITS == page_table * QG_PAGE_TABLE_SIZE + i)
-            add_sums(&table_sums->sums, &instance->sums);
+            add_sums(&table_sums->sums, &instance->totals);
     }
     return table_sums;
 }
@@ -56,13 +56,13 @@ static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table
 static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
     const qg_map *map = edit->map, *before = edit->before;
     const uint32_t count = qg_page_table_count(map);
-    qg_journal *transaction = edit->journal;
-    qg_page_table_sums **page_table_sums = qg_cow_own(transaction, connectivity->page_table_sums,
-                                                      count * sizeof(qg_page_table_sums *));
+    qg_cow_transaction *transaction = edit->transaction;
+    qg_page_table_sums **page_table_sums = qg_cow_make_writable(
+        transaction, connectivity->page_table_sums, count * sizeof(qg_page_table_sums *));
     uint64_t *area_before =
-        qg_cow_own(transaction, connectivity->area_before, count * sizeof(uint64_t));
+        qg_cow_make_writable(transaction, connectivity->area_before, count * sizeof(uint64_t));
     if (!page_table_sums || !area_before) return false;
-    qg_sums total = {.bounds = QG_NO_BOUNDS};
+    qg_tile_totals total = {.bounds = QG_NO_BOUNDS};
     for (uint32_t s = 0; s < count; s++) {
         /* A page table that is still shared with the previous map has the same sums as before. */
         if (s >= qg_page_table_count(before) || map->page_tables[s] != before->page_tables[s]) {
@@ -106,9 +106,10 @@ uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *m
 }
 
 bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *edit) {
-    for (uint32_t i = 0; i < edit->touched.count; i++) {
-        qg_tile_instance *instance = qg_map_instance_by_address(edit->map, edit->touched.items[i]);
-        if (instance) instance->sums = totals_of(instance);
+    for (uint32_t i = 0; i < edit->changed_addresses.count; i++) {
+        qg_tile_instance *instance =
+            qg_map_instance_by_address(edit->map, edit->changed_addresses.items[i]);
+        if (instance) instance->totals = totals_of(instance);
     }
     return sum_map(connectivity, edit) && qg_update_components(connectivity, edit);
 }
@@ -117,13 +118,13 @@ bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena 
                            qg_arena *scratch) {
     /* Treat the map as an edit of an empty map in which every tile has changed. */
     const qg_map empty = {0};
-    qg_journal transaction = {.scratch = scratch, .home = arena};
-    qg_map_edit edit = {.journal = &transaction, .before = &empty, .map = map};
+    qg_cow_transaction transaction = {.scratch = scratch, .mesh_arena = arena};
+    qg_map_edit edit = {.transaction = &transaction, .before = &empty, .map = map};
     *connectivity = (qg_connectivity){.islands.first_free = QG_NONE, .sccs.first_free = QG_NONE};
     /* A built map has numbered its islands already, so reserve those numbers. */
     for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
         (void)qg_component_table_allocate(&connectivity->islands, &transaction);
     for (uint32_t s = 0; s < map->instance_count; s++)
-        (void)QG_APPEND(scratch, &edit.touched, qg_instance_address(&map->instances[s]));
+        (void)QG_APPEND(scratch, &edit.changed_addresses, qg_instance_address(&map->instances[s]));
     return !scratch->failed && qg_connectivity_update(connectivity, &edit);
 }

@@ -38,7 +38,7 @@ typedef struct qg_component_table {
 /* The sums over the tile instances whose first page is in one page table. `area_before` holds,
  * for each page, twice the unmasked area of the earlier pages in that table. */
 typedef struct qg_page_table_sums {
-    qg_sums sums;
+    qg_tile_totals sums;
     uint64_t area_before[QG_PAGE_TABLE_SIZE];
 } qg_page_table_sums;
 
@@ -60,14 +60,14 @@ static inline const qg_component_record *qg_component_at(const qg_component_tabl
 }
 
 /* The strong components to which links lead from a given one, in ascending order. */
-typedef struct qg_exits {
+typedef struct qg_scc_exit_list {
     const uint32_t *to;
     uint32_t count;
-} qg_exits;
+} qg_scc_exit_list;
 
-static inline qg_exits qg_scc_exits(const qg_connectivity *connectivity, uint32_t scc) {
+static inline qg_scc_exit_list qg_scc_exits(const qg_connectivity *connectivity, uint32_t scc) {
     const qg_component_record *component = qg_component_at(&connectivity->sccs, scc);
-    return (qg_exits){component->exits, component->exit_count};
+    return (qg_scc_exit_list){component->exits, component->exit_count};
 }
 
 static inline uint32_t qg_scc_of_island(const qg_connectivity *connectivity, uint32_t island) {
@@ -104,19 +104,20 @@ bool qg_update_components(qg_connectivity *connectivity, qg_map_edit *edit);
 
 /* The rest is in component_table.c. Returns an unused number, whose record has empty bounds, or
  * QG_NONE if memory runs out. */
-uint32_t qg_component_table_allocate(qg_component_table *table, qg_journal *transaction);
+uint32_t qg_component_table_allocate(qg_component_table *table, qg_cow_transaction *transaction);
 
 /* Puts a number on the free list. */
-bool qg_component_table_free(qg_component_table *table, uint32_t number, qg_journal *transaction);
+bool qg_component_table_free(qg_component_table *table, uint32_t number,
+                             qg_cow_transaction *transaction);
 
 /* Sets a record's bounds and strong component. No page is copied if they are unchanged. */
 bool qg_component_table_set(qg_component_table *table, uint32_t number, qg_bounds bounds,
-                            uint32_t scc, qg_journal *transaction);
+                            uint32_t scc, qg_cow_transaction *transaction);
 
 /* Subtracts the arcs in `old_exits` from the strong components' exits, and adds those in
  * `new_exits`. Both lists are sorted, and hold one qg_key(from, to) of strong components per
  * arc. */
 bool qg_component_table_update_exits(qg_component_table *sccs, const qg_key_list *old_exits,
-                                     const qg_key_list *new_exits, qg_journal *transaction);
+                                     const qg_key_list *new_exits, qg_cow_transaction *transaction);
 
 #endif

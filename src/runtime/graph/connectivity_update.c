@@ -323,7 +323,7 @@ static bool list_unused(const partition *parts, qg_hash_table *taken, qg_index_l
 /* Gives every set of unmasked nodes a number. */
 static bool number_sets(partition *parts, qg_component_table *table) {
     const qg_subgraph *subgraph = parts->subgraph;
-    qg_journal *transaction = subgraph->edit->journal;
+    qg_cow_transaction *transaction = subgraph->edit->transaction;
     qg_hash_table taken = {0};
     qg_index_list unused = {0};
     /* Prefer a set's own old number, then one that has just fallen out of use, then a new one. */
@@ -360,7 +360,7 @@ static bool store_sets(const partition *parts, const partition *sccs, qg_compone
         if (is_live(subgraph, node) &&
             !qg_component_table_set(table, number_of(parts, node), bounds[parts->sets.of[node]],
                                     sccs ? number_of(sccs, node) : QG_NONE,
-                                    subgraph->edit->journal))
+                                    subgraph->edit->transaction))
             return false;
     return true;
 }
@@ -419,12 +419,12 @@ static bool store_partitions(qg_connectivity *connectivity, partition *islands, 
            store_sets(islands, sccs, &connectivity->islands) && store_piece_islands(islands) &&
            list_new_exits(sccs, &new_exits) &&
            qg_component_table_update_exits(&connectivity->sccs, old_exits, &new_exits,
-                                           islands->subgraph->edit->journal);
+                                           islands->subgraph->edit->transaction);
 }
 
 bool qg_update_components(qg_connectivity *connectivity, qg_map_edit *edit) {
-    qg_arena *scratch = edit->journal->scratch;
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    qg_arena *scratch = edit->transaction->scratch;
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     /* Try 0, 1, 3, 7, ... rings. A subgraph of the whole map has no outer components and always
      * passes, so the loop ends. Nothing is written until both partitions have passed. */
     for (uint32_t rings = 0; !scratch->failed; rings = 2 * rings + 1) {

@@ -16,7 +16,7 @@ enum { MAX_EDGE_LENGTH = INT16_MAX - QG_DISTANCE_INFINITE }; /* so that no sum o
 
 /* A node whose distances have decreased, ready to be passed on to the others in its polygon. */
 struct qg_distance_source {
-    qg_distances distance;
+    qg_landmark_distances distance;
     float x, z;
 };
 
@@ -24,30 +24,31 @@ static int16_t edge_length(const qg_distance_solver *solver, float cells) {
     return (int16_t)qg_min((int32_t)(cells * solver->per_cell + 0.5f), MAX_EDGE_LENGTH);
 }
 
-static inline void relax(qg_distances *best, const qg_distances *from, int16_t length) {
-    QG_KEEP_LOOP
+static inline void relax(qg_landmark_distances *best, const qg_landmark_distances *from,
+                         int16_t length) {
+    QG_NO_UNROLL
     for (int i = 0; i < QG_LANDMARKS; i++) {
         const int16_t by_edge = (int16_t)(from->of[i] + length);
         best->of[i] = (int16_t)(by_edge < best->of[i] ? by_edge : best->of[i]);
     }
 }
 
-static inline bool has_decreased(const qg_distances *now, const qg_distances *before,
-                                 int16_t tolerance) {
+static inline bool has_decreased(const qg_landmark_distances *now,
+                                 const qg_landmark_distances *before, int16_t tolerance) {
     int16_t decreased = 0;
-    QG_KEEP_LOOP
+    QG_NO_UNROLL
     for (int i = 0; i < QG_LANDMARKS; i++)
         decreased = (int16_t)(decreased | ((int16_t)(now->of[i] + tolerance) < before->of[i]));
     return decreased;
 }
 
-static qg_distances all_infinite(void) {
-    qg_distances infinite;
+static qg_landmark_distances all_infinite(void) {
+    qg_landmark_distances infinite;
     for (int i = 0; i < QG_LANDMARKS; i++) infinite.of[i] = QG_DISTANCE_INFINITE;
     return infinite;
 }
 
-static qg_distances *distance_of(const qg_distance_solver *solver, uint32_t node) {
+static qg_landmark_distances *distance_of(const qg_distance_solver *solver, uint32_t node) {
     const uint32_t major = solver->graph->major;
     return node < major ? &solver->major[node] : &solver->others[node - major];
 }
@@ -59,11 +60,11 @@ static void mark_dirty(qg_distance_solver *solver, uint32_t end) {
 
 /* ---- One polygon ---- */
 
-static uint32_t gather_sources(qg_distance_solver *solver, const qg_stop *first,
-                               const qg_stop *last) {
+static uint32_t gather_sources(qg_distance_solver *solver, const qg_landmark_node_ref *first,
+                               const qg_landmark_node_ref *last) {
     const qg_landmark_graph *graph = solver->graph;
     uint32_t count = 0;
-    for (const qg_stop *ref = first; ref < last; ref++) {
+    for (const qg_landmark_node_ref *ref = first; ref < last; ref++) {
         const uint32_t node = ref->end / 2;
         if (!solver->dirty_ends[ref->end]) continue;
         qg_distance_source *source = &solver->sources[count++];
@@ -79,14 +80,17 @@ static uint32_t gather_sources(qg_distance_solver *solver, const qg_stop *first,
 /* Relaxes the edges from a polygon's dirty nodes to all its nodes. Those on arcs are listed
  * last. */
 static void relax_polygon(qg_distance_solver *solver, uint32_t id) {
-    const qg_stop *first = solver->graph->node_refs + solver->graph->first_node_ref[id];
-    const qg_stop *last = solver->graph->node_refs + solver->graph->first_node_ref[id + 1];
+    const qg_landmark_node_ref *first =
+        solver->graph->node_refs + solver->graph->first_node_ref[id];
+    const qg_landmark_node_ref *last =
+        solver->graph->node_refs + solver->graph->first_node_ref[id + 1];
     const qg_distance_source *sources = solver->sources;
     const uint32_t count = gather_sources(solver, first, last);
     solver->dirty_polygons[id] = 0;
-    for (const qg_stop *ref = first; ref < last && ref->end / 2 < solver->active_nodes; ref++) {
+    for (const qg_landmark_node_ref *ref = first; ref < last && ref->end / 2 < solver->active_nodes;
+         ref++) {
         if (ref->role == solver->exit_role) continue;
-        qg_distances *distance = distance_of(solver, ref->end / 2), best = *distance;
+        qg_landmark_distances *distance = distance_of(solver, ref->end / 2), best = *distance;
         for (const qg_distance_source *source = sources; source < sources + count; source++) {
             const float x = source->x - (float)ref->x, z = source->z - (float)ref->z;
             relax(&best, &source->distance, edge_length(solver, sqrtf(x * x + z * z)));
@@ -131,7 +135,7 @@ void qg_distance_solver_run(qg_distance_solver *solver) {
     solver->active_nodes = graph->walk_count;
     sweep_until_converged(solver);
     if (graph->count == graph->walk_count) return;
-    const qg_distances unreached = all_infinite();
+    const qg_landmark_distances unreached = all_infinite();
     for (uint32_t end = 0; end < 2 * graph->walk_count; end++)
         if (has_decreased(distance_of(solver, end / 2), &unreached, 0)) mark_dirty(solver, end);
     solver->active_nodes = graph->count;
@@ -140,7 +144,7 @@ void qg_distance_solver_run(qg_distance_solver *solver) {
 
 void qg_distance_solver_seed(qg_distance_solver *solver, const qg_landmark_set *landmarks) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
-        solver->major[landmarks->end[i] / 2].of[i] = QG_NEAR;
+        solver->major[landmarks->end[i] / 2].of[i] = QG_DISTANCE_ZERO;
         mark_dirty(solver, landmarks->end[i]);
         mark_dirty(solver, landmarks->end[i] ^ 1);
     }
@@ -173,11 +177,11 @@ bool qg_distance_solver_make(qg_distance_solver *solver, const qg_map *map,
                              double unit, qg_arena *arena, qg_arena *scratch) {
     *solver = (qg_distance_solver){.map = map,
                                    .graph = graph,
-                                   .major = QG_NEW(arena, qg_distances, graph->major),
+                                   .major = QG_NEW(arena, qg_landmark_distances, graph->major),
                                    .per_cell = (float)(1 / unit),
                                    .exit_role = direction == QG_ALONG_ARCS ? QG_NODE_LANDING
                                                                            : QG_NODE_TAKE_OFF};
-    solver->others = QG_NEW(scratch, qg_distances, graph->count - graph->major);
+    solver->others = QG_NEW(scratch, qg_landmark_distances, graph->count - graph->major);
     solver->sources = QG_NEW(scratch, qg_distance_source, max_node_refs(graph, map->id_limit));
     solver->dirty_ends = QG_ZEROS(scratch, uint8_t, 2 * (size_t)graph->count);
     solver->dirty_polygons = QG_ZEROS(scratch, uint8_t, map->id_limit);

@@ -12,17 +12,17 @@
 
 /* Distances run from QG_DISTANCE_ZERO to QG_DISTANCE_INFINITE, which also means unreachable.
  * They are signed because every SIMD instruction set has a minimum of signed 16-bit numbers. */
-enum { QG_LANDMARKS = 16, QG_NEAR = INT16_MIN, QG_DISTANCE_INFINITE = 27000 };
+enum { QG_LANDMARKS = 16, QG_DISTANCE_ZERO = INT16_MIN, QG_DISTANCE_INFINITE = 27000 };
 
-typedef struct qg_distances {
+typedef struct qg_landmark_distances {
     int16_t of[QG_LANDMARKS];
-} qg_distances;
+} qg_landmark_distances;
 
 /* GCC would unroll a loop over the landmarks, and then fail to turn it into vector code. */
 #if defined(__GNUC__) && __GNUC__ >= 8
-#define QG_KEEP_LOOP _Pragma("GCC unroll 1")
+#define QG_NO_UNROLL _Pragma("GCC unroll 1")
 #else
-#define QG_KEEP_LOOP
+#define QG_NO_UNROLL
 #endif
 
 /* The positions of sixteen landmarks, each at one end of a major node. */
@@ -37,16 +37,16 @@ typedef struct qg_distance_source qg_distance_source;
 typedef struct qg_distance_solver {
     const qg_map *map;
     const qg_landmark_graph *graph;
-    qg_distances *major;         /* by major node */
-    qg_distances *others;        /* by node less `major`; an arc's is at its entry */
-    float per_cell;              /* units of distance in one cell */
-    int16_t tolerance;           /* a decrease of no more than this is ignored */
-    uint8_t exit_role;           /* the role of the end at which the solver leaves an arc */
-    uint32_t active_nodes;       /* nodes from this one on are not relaxed yet */
-    uint8_t *dirty_ends;         /* by end: its distance has yet to be passed on in its polygon */
-    uint8_t *dirty_polygons;     /* by polygon id: it has a dirty end */
-    qg_distance_source *sources; /* large enough for the nodes of any one polygon */
-    qg_key_list orders[2];       /* each tile's first id, along one diagonal and along the other */
+    qg_landmark_distances *major;  /* by major node */
+    qg_landmark_distances *others; /* by node less `major`; an arc's is at its entry */
+    float per_cell;                /* units of distance in one cell */
+    int16_t tolerance;             /* a decrease of no more than this is ignored */
+    uint8_t exit_role;             /* the role of the end at which the solver leaves an arc */
+    uint32_t active_nodes;         /* nodes from this one on are not relaxed yet */
+    uint8_t *dirty_ends;           /* by end: its distance has yet to be passed on in its polygon */
+    uint8_t *dirty_polygons;       /* by polygon id: it has a dirty end */
+    qg_distance_source *sources;   /* large enough for the nodes of any one polygon */
+    qg_key_list orders[2]; /* each tile's first id, along one diagonal and along the other */
 } qg_distance_solver;
 
 /* Prepares a solver that measures in steps of `unit` cells. Only `major`, its result, is taken

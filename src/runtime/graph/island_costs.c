@@ -18,7 +18,8 @@ typedef QG_LIST(island_edge) island_edge_list;
 static float default_extra_cost(const qg_link_bounds *link_bounds, qg_scale scale) {
     if (qg_is_hand_placed(link_bounds->kind)) return 0;
     return (float)(qg_default_penalty(link_bounds->kind) / scale.cell) +
-           (qg_default_factor(link_bounds->kind) - 1) * link_bounds->length + link_bounds->slant;
+           (qg_default_factor(link_bounds->kind) - 1) * link_bounds->length +
+           link_bounds->excess_length;
 }
 
 static void list_island_edges(const qg_map *map, const qg_tile_instance *instance,

@@ -27,7 +27,7 @@ static void add_node_ref(const graph_builder *builder, uint32_t end, uint32_t id
     }
     const qg_point origin = qg_tile_point(qg_instance_of(builder->map, id)->tile, 0, 0);
     graph->node_refs[graph->first_node_ref[id + 1]++] =
-        (qg_stop){end, in_tile(p.x - origin.x), in_tile(p.z - origin.z), role};
+        (qg_landmark_node_ref){end, in_tile(p.x - origin.x), in_tile(p.z - origin.z), role};
     graph->polygon[end] = id;
 }
 
@@ -87,7 +87,7 @@ static void add_arc_nodes(const graph_builder *builder, uint32_t id, const qg_ar
     const qg_scale scale = builder->map->scale;
     const qg_link *link = arc->link;
     const double fixed = (double)(qg_default_penalty(link->kind) + link->cost) / scale.cell;
-    const int32_t count = 1 + qg_round_down(2 * (double)arc->link_bounds.half / ARC_SPACING);
+    const int32_t count = 1 + qg_round_down(2 * (double)arc->link_bounds.half_width / ARC_SPACING);
     for (int32_t i = 0; i < count; i++) {
         const double across = qg_mix(arc->low, arc->high, (i + 0.5) / count);
         const qg_point from = qg_link_end(link->from, scale, across);
@@ -129,7 +129,8 @@ bool qg_landmark_graph_make(qg_landmark_graph *graph, const qg_map *map, qg_aren
     list_nodes(&builder);
     for (uint32_t id = 0; id < map->id_limit; id++)
         graph->first_node_ref[id + 2] += graph->first_node_ref[id + 1];
-    graph->node_refs = QG_NEW(arena, qg_stop, graph->first_node_ref[map->id_limit + 1]);
+    graph->node_refs =
+        QG_NEW(arena, qg_landmark_node_ref, graph->first_node_ref[map->id_limit + 1]);
     graph->polygon = QG_NEW(arena, uint32_t, 2 * (size_t)graph->count);
     graph->arc_cost = QG_NEW(arena, float, graph->count - graph->walk_count);
     if (arena->failed) return false;

@@ -21,17 +21,17 @@
 enum { QG_NODE_CENTRE = 253, QG_NODE_TAKE_OFF, QG_NODE_LANDING };
 
 /* A reference to a node from one of its two polygons. */
-typedef struct qg_stop {
+typedef struct qg_landmark_node_ref {
     uint32_t end; /* twice the node's number, plus 1 in its second polygon */
     uint8_t x, z; /* cells from the origin of the polygon's tile */
     uint8_t role; /* the index of its edge, or one of the above */
-} qg_stop;
+} qg_landmark_node_ref;
 
 typedef struct qg_landmark_graph {
     uint32_t count, walk_count; /* the first `walk_count` nodes are not on arcs */
     uint32_t major;             /* the first `major` of those are the major nodes */
     uint32_t *first_node_ref;   /* by polygon id, with one more at the end */
-    qg_stop *node_refs;
+    qg_landmark_node_ref *node_refs;
     uint32_t *polygon; /* by end */
     float *arc_cost;   /* by node, less `walk_count`: the arc's default cost, in cells */
 } qg_landmark_graph;

@@ -38,7 +38,7 @@ static selection selection_around(qg_bounds b) {
     return chosen;
 }
 
-static void consider(selection *chosen, const qg_tile *tile, const qg_stop *ref) {
+static void consider(selection *chosen, const qg_tile *tile, const qg_landmark_node_ref *ref) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
         const double distance2 =
             qg_plan_distance2(chosen->target[i], qg_tile_point(tile, ref->x, ref->z));
@@ -71,17 +71,17 @@ static bool choose(selection_list *selections, const qg_map *map,
 
 static bool keep_major_refs(qg_landmarks *table, const qg_landmark_graph *graph, uint32_t ids,
                             qg_arena *arena) {
-    table->first_stop = QG_NEW(arena, uint32_t, (size_t)ids + 1);
-    table->stops = QG_NEW(arena, qg_stop, 2 * (size_t)graph->major);
+    table->first_node_ref = QG_NEW(arena, uint32_t, (size_t)ids + 1);
+    table->node_refs = QG_NEW(arena, qg_landmark_node_ref, 2 * (size_t)graph->major);
     if (arena->failed) return false;
     uint32_t kept = 0;
     for (uint32_t id = 0; id < ids; id++) {
-        table->first_stop[id] = kept;
+        table->first_node_ref[id] = kept;
         for (uint32_t i = graph->first_node_ref[id]; i < graph->first_node_ref[id + 1]; i++)
             if (graph->node_refs[i].end / 2 < graph->major)
-                table->stops[kept++] = graph->node_refs[i];
+                table->node_refs[kept++] = graph->node_refs[i];
     }
-    table->first_stop[ids] = kept;
+    table->first_node_ref[ids] = kept;
     return true;
 }
 
@@ -119,7 +119,7 @@ bool qg_landmarks_measure(const qg_landmarks **out, const qg_map *map,
     if (map->id_limit < MIN_POLYGON_IDS || extent * map->scale.cell < MIN_SCC_EXTENT) return true;
     qg_landmarks *table = QG_NEW(arena, qg_landmarks, 1);
     if (!table) return false;
-    table->unit = DETOUR * extent / (QG_DISTANCE_INFINITE - QG_NEAR);
+    table->unit = DETOUR * extent / (QG_DISTANCE_INFINITE - QG_DISTANCE_ZERO);
     qg_landmark_graph graph;
     selection_list selections = {0};
     if (!qg_landmark_graph_make(&graph, map, scratch) ||

@@ -17,10 +17,10 @@
 #include "runtime/graph/distance_solver.h"
 
 typedef struct qg_landmarks {
-    double unit;                   /* of the distances, in cells */
-    uint32_t *first_stop;          /* by polygon id, with one more at the end */
-    qg_stop *stops;                /* of the major nodes */
-    const qg_distances *to, *from; /* by node; one array if there are no arcs */
+    double unit;                            /* of the distances, in cells */
+    uint32_t *first_node_ref;               /* by polygon id, with one more at the end */
+    qg_landmark_node_ref *node_refs;        /* of the major nodes */
+    const qg_landmark_distances *to, *from; /* by node; one array if there are no arcs */
 } qg_landmarks;
 
 /* Sets `*out` to the landmarks of a map whose links are joined, or to NULL if it is too small to

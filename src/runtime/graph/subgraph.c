@@ -63,7 +63,8 @@ static void choose_members(qg_subgraph *subgraph, uint32_t rings) {
     const qg_map_edit *edit = subgraph->edit;
     uint32_t done = 0;
     /* The changed tiles and the rings around them are the inner part. */
-    for (uint32_t i = 0; i < edit->touched.count; i++) add_member(subgraph, edit->touched.items[i]);
+    for (uint32_t i = 0; i < edit->changed_addresses.count; i++)
+        add_member(subgraph, edit->changed_addresses.items[i]);
     subgraph->changed_members = subgraph->members.count;
     add_rings(subgraph, rings, &done);
     subgraph->inner_members = subgraph->members.count;
@@ -134,7 +135,7 @@ static endpoint endpoint_at(const qg_subgraph *subgraph, const qg_map *map, endp
 /* Returns an endpoint's node, or QG_NONE if the edit removed its tile or replaced its polygons. */
 static uint32_t node_of(const qg_subgraph *subgraph, endpoint e) {
     const qg_subgraph_tile *member = &subgraph->members.items[e.member];
-    return member->instance && member->instance->born == e.instance->born
+    return member->instance && member->instance->created_revision == e.instance->created_revision
                ? member->first_node + e.piece
                : QG_NONE;
 }
@@ -176,7 +177,7 @@ static void add_arcs(qg_subgraph *subgraph, const qg_map *map, uint32_t member,
 }
 
 bool qg_subgraph_make(qg_subgraph *subgraph, qg_map_edit *edit, uint32_t rings) {
-    *subgraph = (qg_subgraph){.edit = edit, .scratch = edit->journal->scratch};
+    *subgraph = (qg_subgraph){.edit = edit, .scratch = edit->transaction->scratch};
     choose_members(subgraph, rings);
     if (subgraph->scratch->failed || !list_nodes(subgraph)) return false;
     /* List the portals first, so that a prefix of each list is the graph for walking alone. Only

@@ -13,7 +13,7 @@
 #define MIN_OVERLAP 1e-5 /* of a link's width; a smaller overlap only touches a corner */
 
 /* Lists the polygons that one end of a link lies on, each with its part of the link's width. */
-static void split_end(qg_joiner *builder, const qg_fixed end[2], qg_end_part_list *out) {
+static void split_end(qg_arc_builder *builder, const qg_fixed end[2], qg_end_part_list *out) {
     const qg_map *map = builder->map;
     const qg_point a = qg_link_end(end, map->scale, 0), b = qg_link_end(end, map->scale, 1);
     /* Floors that overlap are at least a character's height apart, so a tolerance of about half
@@ -25,7 +25,8 @@ static void split_end(qg_joiner *builder, const qg_fixed end[2], qg_end_part_lis
     const qg_point high = {qg_fmax(a.x, b.x), qg_fmax(a.y, b.y) + height_tolerance,
                            qg_fmax(a.z, b.z)};
     out->count = 0;
-    for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
+    for (qg_box_iterator walk = qg_box_iterator_start(map, low, high);
+         qg_box_iterator_next(&walk);) {
         /* Clip the end to the polygon in plan view, and then compare heights at the middle. */
         const qg_range range = qg_surface_clip(map, walk.id, a, b);
         if (range.high - range.low < MIN_OVERLAP) continue;
@@ -35,7 +36,7 @@ static void split_end(qg_joiner *builder, const qg_fixed end[2], qg_end_part_lis
     }
 }
 
-bool qg_join_link(qg_joiner *builder, const qg_link *link, uint32_t owner) {
+bool qg_build_link_arcs(qg_arc_builder *builder, const qg_link *link, uint32_t owner) {
     const uint32_t before = builder->arcs.count;
     split_end(builder, link->from, &builder->from);
     if (builder->from.count == 0) return false;
@@ -61,17 +62,17 @@ bool qg_join_link(qg_joiner *builder, const qg_link *link, uint32_t owner) {
 }
 
 /* Builds the arcs of an array of links. Returns a flag for each that says whether it has any. */
-static uint8_t *build_arcs_of_links(qg_joiner *builder, const qg_link *links, uint32_t count,
+static uint8_t *build_arcs_of_links(qg_arc_builder *builder, const qg_link *links, uint32_t count,
                                     uint32_t owner, qg_arena *arena) {
     uint8_t *joined = QG_NEW(arena, uint8_t, count);
     for (uint32_t i = 0; joined && i < count; i++)
-        joined[i] = qg_join_link(builder, &links[i], owner);
+        joined[i] = qg_build_link_arcs(builder, &links[i], owner);
     return joined;
 }
 
 /* Copies to a tile instance the arcs that take off in its polygons. They start at `*next` in the
  * sorted sources, and `*next` is moved past them. */
-static bool assign_arcs(const qg_joiner *builder, qg_tile_instance *instance, uint32_t *next,
+static bool assign_arcs(const qg_arc_builder *builder, qg_tile_instance *instance, uint32_t *next,
                         qg_arena *arena) {
     const uint32_t count = instance->tile->polygon_count, start = *next;
     const uint64_t *sources = builder->sources.items;
@@ -89,7 +90,7 @@ static bool assign_arcs(const qg_joiner *builder, qg_tile_instance *instance, ui
 }
 
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
-    qg_joiner builder = {.map = map, .scratch = scratch};
+    qg_arc_builder builder = {.map = map, .scratch = scratch};
     if (!QG_RESERVE(scratch, &builder.sources, map->instance_count + 1)) return false;
     /* Build the arcs of every tile's links, and then those of the hand-placed links. */
     for (uint32_t s = 0; s < map->instance_count; s++) {
@@ -100,7 +101,7 @@ bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
     }
     const uint8_t *joined =
         build_arcs_of_links(&builder, map->hand_links, map->hand_link_count, QG_NONE, scratch);
-    qg_journal transaction = {.scratch = scratch, .home = arena};
+    qg_cow_transaction transaction = {.scratch = scratch, .mesh_arena = arena};
     if (joined) map->hand_link_joined = qg_cow_copy(&transaction, joined, map->hand_link_count);
     /* An arc belongs to the tile in which it takes off, which may not be the tile that stores
      * its link. So sort the arcs by take-off polygon, and distribute them. */

@@ -17,16 +17,16 @@ typedef QG_LIST(qg_end_part) qg_end_part_list;
 
 /* Collects the arcs of any number of links. Set `map` and `scratch` and zero the rest, and check
  * `scratch` for failure at the end. */
-typedef struct qg_joiner {
+typedef struct qg_arc_builder {
     const qg_map *map;
     qg_arena *scratch;
     qg_end_part_list from, to;
     qg_arc_list arcs;
     qg_key_list sources; /* for each arc, qg_key(its take-off polygon's id, its index in `arcs`) */
-} qg_joiner;
+} qg_arc_builder;
 
 /* Appends a link's arcs, with `owner` as in qg_arc. Returns whether the link has any. */
-bool qg_join_link(qg_joiner *builder, const qg_link *link, uint32_t owner);
+bool qg_build_link_arcs(qg_arc_builder *builder, const qg_link *link, uint32_t owner);
 
 /* Returns the tiles whose polygons a link's `from` or `to` segment may lie on. */
 qg_bounds qg_tiles_under(const qg_fixed end[2]);

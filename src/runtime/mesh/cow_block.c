@@ -24,26 +24,27 @@ void qg_cow_move(qg_cow_block *block, qg_cow_block **list) {
     *list = block;
 }
 
-void *qg_cow_make(qg_journal *transaction, size_t size) {
+void *qg_cow_make(qg_cow_transaction *transaction, size_t size) {
     const qg_allocator *from = &transaction->scratch->allocator;
-    qg_cow_block *block = transaction->home ? qg_arena_alloc(transaction->home, 1, HEADER + size)
-                                            : from->alloc(from->user, HEADER + size, ALIGN);
+    qg_cow_block *block = transaction->mesh_arena
+                              ? qg_arena_alloc(transaction->mesh_arena, 1, HEADER + size)
+                              : from->alloc(from->user, HEADER + size, ALIGN);
     if (!block) {
         transaction->scratch->failed = true;
         return NULL;
     }
     *block = (qg_cow_block){.revision = transaction->revision, .size = size};
     /* List the block, so that it can be freed if the transaction is abandoned. */
-    if (!transaction->home) qg_cow_move(block, &transaction->made);
+    if (!transaction->mesh_arena) qg_cow_move(block, &transaction->created);
     return memset(data_of(block), 0, size);
 }
 
-void *qg_cow_copy(qg_journal *transaction, const void *bytes, size_t size) {
+void *qg_cow_copy(qg_cow_transaction *transaction, const void *bytes, size_t size) {
     void *block = qg_cow_make(transaction, size);
     return block && size > 0 ? memcpy(block, bytes, size) : block;
 }
 
-void *qg_cow_own(qg_journal *transaction, void *block, size_t size) {
+void *qg_cow_make_writable(qg_cow_transaction *transaction, void *block, size_t size) {
     if (!block) return qg_cow_make(transaction, size);
     const qg_cow_block *old = qg_cow_block_of(block);
     /* No snapshot can see a block that this transaction created, so it may be written in place. */
@@ -53,7 +54,7 @@ void *qg_cow_own(qg_journal *transaction, void *block, size_t size) {
     return copy ? memcpy(copy, block, old->size) : NULL;
 }
 
-void qg_cow_retire(qg_journal *transaction, void *block) {
+void qg_cow_retire(qg_cow_transaction *transaction, void *block) {
     if (block && qg_cow_block_of(block)->revision > 0)
         (void)QG_APPEND(transaction->scratch, &transaction->retired, qg_cow_block_of(block));
 }
@@ -62,7 +63,7 @@ void qg_cow_free_list(qg_cow_block *list, const qg_allocator *allocator) {
     while (list) {
         qg_cow_block *block = list;
         list = block->next;
-        if (block->finish) block->finish(data_of(block));
+        if (block->destructor) block->destructor(data_of(block));
         allocator->release(allocator->user, block, HEADER + block->size);
     }
 }

@@ -22,29 +22,29 @@ struct qg_cow_block {
         **link;        /* its place in a doubly linked list; `*link` points to this block */
     uint64_t revision; /* the revision that created it */
     size_t size;
-    void (*finish)(void *bytes); /* called just before it is freed; or NULL */
+    void (*destructor)(void *bytes); /* called just before it is freed; or NULL */
 };
 
 /* The blocks that one change creates and retires. */
-typedef struct qg_journal {
-    qg_arena *scratch; /* its `failed` flag is set if any allocation of the change fails */
-    qg_arena *home;    /* at revision 0, the arena that blocks come from; otherwise NULL */
+typedef struct qg_cow_transaction {
+    qg_arena *scratch;    /* its `failed` flag is set if any allocation of the change fails */
+    qg_arena *mesh_arena; /* at revision 0, the arena that blocks come from; otherwise NULL */
     uint64_t revision;
-    qg_cow_block *made;
+    qg_cow_block *created;
     QG_LIST(qg_cow_block *) retired;
-} qg_journal;
+} qg_cow_transaction;
 
 /* These create a block of `size` bytes, zeroed or copied. They return NULL if memory runs out. */
-void *qg_cow_make(qg_journal *transaction, size_t size);
-void *qg_cow_copy(qg_journal *transaction, const void *bytes, size_t size);
+void *qg_cow_make(qg_cow_transaction *transaction, size_t size);
+void *qg_cow_copy(qg_cow_transaction *transaction, const void *bytes, size_t size);
 
 /* Returns a block of at least `size` bytes that this transaction may write to. That is `block`
  * if the transaction created it and it is large enough. Otherwise it is a copy, padded with
  * zeros, and `block` is retired. `block` may be NULL. Returns NULL if memory runs out. */
-void *qg_cow_own(qg_journal *transaction, void *block, size_t size);
+void *qg_cow_make_writable(qg_cow_transaction *transaction, void *block, size_t size);
 
 /* Records that the new revision no longer uses `block`, which may be NULL. */
-void qg_cow_retire(qg_journal *transaction, void *block);
+void qg_cow_retire(qg_cow_transaction *transaction, void *block);
 
 /* Returns the header of the block whose data is at `bytes`. */
 qg_cow_block *qg_cow_block_of(void *bytes);

@@ -20,7 +20,7 @@
 enum { QG_KNOTS = 8, QG_FRACTION = 255 }; /* a fraction of the way is stored as 0 to 255 */
 
 enum { /* These bits say which tracks the bake proved to be clear, besides rise, cross and fall. */
-       QG_LINK_ARC = 1,
+       QG_LINK_PARABOLA = 1,
        QG_LINK_WALL = 2,
        QG_LINK_LABELLED = 4 /* not a track: an automatic link that was given a kind, id or cost */
 };

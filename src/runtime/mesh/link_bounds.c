@@ -33,10 +33,11 @@ qg_link_bounds qg_link_bounds_of(const qg_link *link, qg_range part, const qg_ti
                             .from_z = (float)(from.z - z),
                             .to_x = (float)(to.x - x),
                             .to_z = (float)(to.z - z),
-                            .half = (float)qg_fmax(half_width_of(link->from, scale, part),
-                                                   half_width_of(link->to, scale, part)),
+                            .half_width = (float)qg_fmax(half_width_of(link->from, scale, part),
+                                                         half_width_of(link->to, scale, part)),
                             .length = (float)sqrt(nearest2 + rise * rise),
-                            .slant = (float)(sqrt(farthest2 + rise * rise) - sqrt(farthest2)),
+                            .excess_length =
+                                (float)(sqrt(farthest2 + rise * rise) - sqrt(farthest2)),
                             .kind = link->kind,
-                            .other = (uint8_t)qg_link_other_move(link)};
+                            .other_move = (uint8_t)qg_link_other_move(link)};
 }

@@ -9,10 +9,10 @@
 /* Lengths are in cells. */
 typedef struct qg_link_bounds {
     float from_x, from_z, to_x, to_z; /* the ends' middles, from the take-off tile's origin */
-    float half;                       /* the wider end's half width */
+    float half_width;                 /* the wider end's half width */
     float length;                     /* a lower bound on the length of a crossing */
-    float slant;         /* a lower bound on a crossing's length minus its length in plan view */
-    uint8_t kind, other; /* the link's kind, and qg_link_other_move() of it */
+    float excess_length; /* a lower bound on a crossing's length minus its length in plan view */
+    uint8_t kind, other_move; /* the link's kind, and qg_link_other_move() of it */
 } qg_link_bounds;
 
 /* Returns the bounds of one part of a link's width, which takes off in `tile`. */

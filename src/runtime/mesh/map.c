@@ -5,7 +5,7 @@
 #include "base/union_find.h"
 
 static bool place_tiles(qg_map *map, qg_tile *const *tiles, uint32_t count, qg_arena *arena) {
-    qg_journal transaction = {.scratch = arena, .home = arena};
+    qg_cow_transaction transaction = {.scratch = arena, .mesh_arena = arena};
     map->instances = QG_NEW(arena, qg_tile_instance, count);
     for (uint32_t s = 0; s < count && !arena->failed; s++) {
         map->instances[s] = (qg_tile_instance){.tile = tiles[s], .first_id = map->id_limit};

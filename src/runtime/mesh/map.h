@@ -57,13 +57,13 @@ static inline int32_t qg_band_at(int32_t fixed) {
 }
 
 /* Totals over live polygons and their arcs. runtime/graph computes them. */
-typedef struct qg_sums {
+typedef struct qg_tile_totals {
     qg_bounds bounds;     /* cells */
     uint64_t areas;       /* a bit for each area type */
     uint64_t area2;       /* twice the area, in square cells */
     uint32_t moves;       /* QG_MOVE_BIT of each move by which a link can be crossed */
     uint32_t found_moves; /* the same, of the links that tiles own */
-} qg_sums;
+} qg_tile_totals;
 
 /* A tile as it is placed in one map, with its connections to its neighbours. */
 typedef struct qg_tile_instance {
@@ -76,11 +76,11 @@ typedef struct qg_tile_instance {
     uint8_t *mask;                /* by piece: QG_LIVE, QG_SEALED or QG_PRUNED */
     uint8_t *joined;              /* by link: 1 if it has an arc */
     qg_band_index triangle_bands; /* `sets` is NULL if the triangles are not indexed */
-    qg_sums sums;
+    qg_tile_totals totals;
 
     /* The rest is all zeros in a mesh's own tile instance. */
-    uint64_t born;       /* the revision since which its polygons have had these ids */
-    uint64_t first_link; /* the serial number of its first link */
+    uint64_t created_revision; /* the revision since which its polygons have had these ids */
+    uint64_t first_link;       /* the serial number of its first link */
     struct {
         void *self, *portals, *arcs, *bands, *tile_reference;
     } blocks; /* the copy-on-write blocks to retire with it; NULL where the mesh owns the memory */
@@ -151,8 +151,8 @@ uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count);
 
 /* The first enters an instance in both look-ups, replacing any that has its position and pages,
  * and the second removes it. They return false if memory or ids run out. */
-bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *transaction);
-bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *transaction);
+bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_cow_transaction *transaction);
+bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_cow_transaction *transaction);
 
 /* Returns how many pages of ids a tile needs. Even a tile with no polygons gets one, so that
  * iterating over the pages finds every instance. */

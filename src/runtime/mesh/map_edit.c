@@ -13,8 +13,8 @@
 #include <string.h>
 
 static bool record_change(qg_map_edit *edit, uint32_t address, qg_tile_change change) {
-    qg_arena *scratch = edit->journal->scratch;
-    return QG_APPEND(scratch, &edit->touched, address) &&
+    qg_arena *scratch = edit->transaction->scratch;
+    return QG_APPEND(scratch, &edit->changed_addresses, address) &&
            qg_hash_table_set(&edit->change, address, change, scratch);
 }
 
@@ -24,8 +24,8 @@ static bool record_change(qg_map_edit *edit, uint32_t address, qg_tile_change ch
 static qg_tile_instance *make_instance(qg_map_edit *edit, const qg_tile_instance *model,
                                        const uint8_t *mask) {
     const size_t pieces = model->tile->piece_count, island_bytes = pieces * sizeof(uint32_t);
-    qg_tile_instance *instance = qg_cow_make(edit->journal, sizeof *instance + island_bytes +
-                                                                pieces + model->tile->link_count);
+    qg_tile_instance *instance = qg_cow_make(
+        edit->transaction, sizeof *instance + island_bytes + pieces + model->tile->link_count);
     if (!instance) return NULL;
     *instance = *model;
     instance->blocks.self = instance;
@@ -36,8 +36,8 @@ static qg_tile_instance *make_instance(qg_map_edit *edit, const qg_tile_instance
         instance->island[i] = model->island ? model->island[i] : QG_NONE;
         instance->mask[i] = mask[i];
     }
-    qg_cow_retire(edit->journal, model->blocks.self);
-    return qg_map_put(edit->map, instance, edit->journal) ? instance : NULL;
+    qg_cow_retire(edit->transaction, model->blocks.self);
+    return qg_map_put(edit->map, instance, edit->transaction) ? instance : NULL;
 }
 
 qg_tile_instance *qg_map_edit_instance(qg_map_edit *edit, uint32_t address) {
@@ -56,18 +56,18 @@ qg_tile_instance *qg_map_edit_instance(qg_map_edit *edit, uint32_t address) {
 static qg_tile_instance *instantiate_tile(qg_map_edit *edit, qg_tile_instance model,
                                           const qg_placement *p) {
     model.tile = p->tile;
-    model.blocks.tile_reference = p->lease;
+    model.blocks.tile_reference = p->tile_reference;
     model.first_link = edit->link_serial;
     edit->link_serial += p->tile->link_count;
     return make_instance(edit, &model, p->mask);
 }
 
 static bool remove_instance(qg_map_edit *edit, const qg_tile_instance *instance) {
-    qg_cow_retire(edit->journal, instance->blocks.self);
-    qg_cow_retire(edit->journal, instance->blocks.portals);
-    qg_cow_retire(edit->journal, instance->blocks.arcs);
-    qg_cow_retire(edit->journal, instance->blocks.bands);
-    return qg_map_remove(edit->map, instance, edit->journal);
+    qg_cow_retire(edit->transaction, instance->blocks.self);
+    qg_cow_retire(edit->transaction, instance->blocks.portals);
+    qg_cow_retire(edit->transaction, instance->blocks.arcs);
+    qg_cow_retire(edit->transaction, instance->blocks.bands);
+    return qg_map_remove(edit->map, instance, edit->transaction);
 }
 
 static bool has_mask(const qg_tile_instance *instance, const uint8_t *mask) {
@@ -83,10 +83,10 @@ static bool remove_or_relink(qg_map_edit *edit, const qg_placement *p) {
         p->tile && qg_same_polygons(old->tile, p->tile) && has_mask(old, p->mask);
     /* The same tile is there already, so the second reference to it is not needed. */
     if (keeps_shape && old->tile == p->tile) {
-        qg_cow_retire(edit->journal, p->lease);
+        qg_cow_retire(edit->transaction, p->tile_reference);
         return true;
     }
-    qg_cow_retire(edit->journal, old->blocks.tile_reference);
+    qg_cow_retire(edit->transaction, old->blocks.tile_reference);
     /* With the same polygons, the instance keeps its ids and portals, and only its links change. */
     if (keeps_shape)
         return record_change(edit, p->address, QG_RELINKED) && instantiate_tile(edit, *old, p);
@@ -99,10 +99,10 @@ static bool index_triangles(qg_map_edit *edit, qg_tile_instance *instance) {
     /* Build the index in scratch memory, through a map of this one instance, and copy it to a
      * block. */
     qg_map alone = {.instances = instance, .instance_count = 1};
-    if (!qg_map_index_triangles(&alone, edit->journal->scratch)) return false;
+    if (!qg_map_index_triangles(&alone, edit->transaction->scratch)) return false;
     if (!bands->sets) return true;
     bands->sets = instance->blocks.bands =
-        qg_cow_copy(edit->journal, bands->sets,
+        qg_cow_copy(edit->transaction, bands->sets,
                     qg_band_index_bytes(QG_BANDS, tile->first_triangle[tile->polygon_count]));
     return bands->sets != NULL;
 }
@@ -116,9 +116,11 @@ static bool add_instance(qg_map_edit *edit, const qg_placement *p, uint32_t *cur
     uint32_t page = old ? old->first_id >> QG_PAGE_BITS : QG_NONE;
     if (!old || qg_map_find_pages(edit->map, page, count) != page)
         page = *cursor = qg_map_find_pages(edit->map, *cursor, count);
-    qg_tile_instance *instance = instantiate_tile(
-        edit, (qg_tile_instance){.first_id = page << QG_PAGE_BITS, .born = edit->journal->revision},
-        p);
+    qg_tile_instance *instance =
+        instantiate_tile(edit,
+                         (qg_tile_instance){.first_id = page << QG_PAGE_BITS,
+                                            .created_revision = edit->transaction->revision},
+                         p);
     return instance && index_triangles(edit, instance);
 }
 
@@ -127,12 +129,12 @@ static bool join_seams(qg_map_edit *edit, uint32_t address) {
     if (!instance) return false;
     /* Build the portals in scratch memory, and then copy both arrays into one block. */
     qg_tile_instance joined = *instance;
-    if (!qg_map_join_instance(edit->map, &joined, edit->journal->scratch)) return false;
+    if (!qg_map_join_instance(edit->map, &joined, edit->transaction->scratch)) return false;
     const size_t firsts = (size_t)instance->tile->polygon_count + 1;
     const size_t portal_bytes = joined.first_portal[firsts - 1] * sizeof(qg_portal);
-    qg_cow_retire(edit->journal, instance->blocks.portals);
+    qg_cow_retire(edit->transaction, instance->blocks.portals);
     instance->first_portal = instance->blocks.portals =
-        qg_cow_make(edit->journal, firsts * sizeof(uint32_t) + portal_bytes);
+        qg_cow_make(edit->transaction, firsts * sizeof(uint32_t) + portal_bytes);
     if (!instance->first_portal) return false;
     memcpy(instance->first_portal, joined.first_portal, firsts * sizeof(uint32_t));
     instance->portals = memcpy(instance->first_portal + firsts, joined.portals, portal_bytes);
@@ -147,7 +149,8 @@ static bool join_seams_around(qg_map_edit *edit, uint32_t address, qg_hash_table
                                qg_address_z(address) + qg_step_z(side));
         if (!instance || qg_hash_table_get(done, qg_instance_address(instance)) != QG_NONE)
             continue;
-        if (!qg_hash_table_set(done, qg_instance_address(instance), 1, edit->journal->scratch) ||
+        if (!qg_hash_table_set(done, qg_instance_address(instance), 1,
+                               edit->transaction->scratch) ||
             !join_seams(edit, qg_instance_address(instance)))
             return false;
     }
@@ -158,7 +161,7 @@ static bool join_seams_around(qg_map_edit *edit, uint32_t address, qg_hash_table
 typedef struct arc_update {
     qg_map_edit *edit;
     qg_arena *scratch;
-    qg_joiner builder;
+    qg_arc_builder builder;
     qg_key_list takeoff_tiles; /* the addresses of the tile instances that may gain or lose arcs */
 } arc_update;
 
@@ -198,7 +201,7 @@ static uint8_t *build_stale_arcs(arc_update *update, const qg_link *links, uint3
     for (uint32_t i = 0; i < count; i++) {
         if (!are_new && !qg_map_edit_affects_link(update->edit, &links[i])) continue;
         list_instances(update, qg_tiles_under(links[i].from), &update->takeoff_tiles);
-        if (qg_join_link(&update->builder, &links[i], owner) == joined[i]) continue;
+        if (qg_build_link_arcs(&update->builder, &links[i], owner) == joined[i]) continue;
         /* The flags may be shared with the earlier map, so copy them before the first change. */
         if (updated == joined) updated = QG_COPY(update->scratch, uint8_t, joined, count);
         if (!updated) return joined;
@@ -223,16 +226,16 @@ static void update_hand_links(arc_update *update) {
     const uint8_t *joined = build_stale_arcs(update, map->hand_links, map->hand_link_count, QG_NONE,
                                              false, map->hand_link_joined);
     if (joined == map->hand_link_joined) return;
-    qg_cow_retire(update->edit->journal, map->hand_link_joined);
-    map->hand_link_joined = qg_cow_copy(update->edit->journal, joined, map->hand_link_count);
+    qg_cow_retire(update->edit->transaction, map->hand_link_joined);
+    map->hand_link_joined = qg_cow_copy(update->edit->transaction, joined, map->hand_link_count);
 }
 
 /* Lists in `owners` the instances that may store stale links. Also lists, as needing new arcs,
  * the changed instances and those in which a removed link took off. */
 static bool find_owners(arc_update *update, qg_key_list *owners) {
     const qg_map_edit *edit = update->edit;
-    for (uint32_t i = 0; i < edit->touched.count; i++) {
-        const uint32_t address = edit->touched.items[i];
+    for (uint32_t i = 0; i < edit->changed_addresses.count; i++) {
+        const uint32_t address = edit->changed_addresses.items[i];
         if (qg_map_edit_change(edit, address) < QG_RELINKED) continue;
         const int32_t x = qg_address_x(address), z = qg_address_z(address);
         const qg_tile_instance *old = qg_map_instance_at(edit->before, x, z);
@@ -306,9 +309,9 @@ static bool store_arcs(qg_map_edit *edit, uint32_t address, const arc_merge *mer
     qg_tile_instance *instance = qg_map_edit_instance(edit, address);
     if (!instance) return false;
     const size_t first_bytes = ((size_t)instance->tile->polygon_count + 1) * sizeof *merge->first;
-    qg_cow_retire(edit->journal, instance->blocks.arcs);
+    qg_cow_retire(edit->transaction, instance->blocks.arcs);
     instance->arcs = instance->blocks.arcs =
-        qg_cow_make(edit->journal, merge->count * sizeof *merge->arcs + first_bytes);
+        qg_cow_make(edit->transaction, merge->count * sizeof *merge->arcs + first_bytes);
     if (!instance->arcs) return false;
     memcpy(instance->arcs, merge->arcs, merge->count * sizeof *merge->arcs);
     instance->first_arc = memcpy(instance->arcs + merge->count, merge->first, first_bytes);
@@ -334,7 +337,7 @@ static bool update_instance_arcs(arc_update *update, uint32_t address) {
 }
 
 static bool update_arcs(qg_map_edit *edit) {
-    qg_arena *scratch = edit->journal->scratch;
+    qg_arena *scratch = edit->transaction->scratch;
     arc_update update = {edit, scratch, {.map = edit->map, .scratch = scratch}, {0}};
     qg_key_list owners = {0};
     if (!QG_RESERVE(scratch, &update.builder.sources, 1) || !find_owners(&update, &owners))
@@ -358,7 +361,7 @@ bool qg_map_edit_place(qg_map_edit *edit, const qg_placement *placements, uint32
     /* Remove the old instances first, so that the new ones can reuse their pages. */
     for (uint32_t i = 0; i < count; i++)
         if (!remove_or_relink(edit, &placements[i])) return false;
-    if (edit->touched.count == 0) return true;
+    if (edit->changed_addresses.count == 0) return true;
     /* The instances no longer form one array, and the islands must be numbered again. */
     edit->map->instances = NULL;
     edit->map->island_count = 0;

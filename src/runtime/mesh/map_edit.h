@@ -23,12 +23,12 @@ typedef enum qg_tile_change { QG_UNCHANGED, QG_REJOINED, QG_RELINKED, QG_RESHAPE
 
 /* An edit in progress. `map` starts as a shallow copy of `before`. */
 typedef struct qg_map_edit {
-    qg_journal *journal;
+    qg_cow_transaction *transaction;
     const qg_map *before;
     qg_map *map;
-    uint64_t link_serial;  /* the next unused serial number for a link */
-    qg_index_list touched; /* the addresses at which the two maps differ */
-    qg_hash_table change;  /* the qg_tile_change at each of those addresses */
+    uint64_t link_serial;            /* the next unused serial number for a link */
+    qg_index_list changed_addresses; /* the addresses at which the two maps differ */
+    qg_hash_table change;            /* the qg_tile_change at each of those addresses */
 } qg_map_edit;
 
 /* The tile, if any, that one address is to hold. */
@@ -36,7 +36,8 @@ typedef struct qg_placement {
     uint32_t address;
     const qg_tile *tile; /* NULL removes the tile that is there */
     const uint8_t *mask;
-    void *lease; /* a block that keeps the tile alive, which its instance takes over; or NULL */
+    void *tile_reference; /* a block that keeps the tile alive, which its instance takes over; or
+                             NULL */
 } qg_placement;
 
 /* Applies placements, which must have distinct addresses, and updates the portals and arcs. New

@@ -59,8 +59,8 @@ uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count) {
 
 /* Sets one entry of `*page_table`, first creating or copying the table if that is needed. */
 static bool set_table_entry(qg_page_table **page_table, uint32_t index, qg_tile_instance *instance,
-                            qg_journal *transaction) {
-    qg_page_table *writable = qg_cow_own(transaction, *page_table, sizeof *writable);
+                            qg_cow_transaction *transaction) {
+    qg_page_table *writable = qg_cow_make_writable(transaction, *page_table, sizeof *writable);
     if (!writable) return false;
     writable->count -= writable->instances[index] != NULL;
     writable->count += instance != NULL;
@@ -71,12 +71,12 @@ static bool set_table_entry(qg_page_table **page_table, uint32_t index, qg_tile_
 
 /* Points all the pages of `like` at `instance`, which may be NULL. */
 static bool set_pages(qg_map *map, const qg_tile_instance *like, qg_tile_instance *instance,
-                      qg_journal *transaction) {
+                      qg_cow_transaction *transaction) {
     const uint32_t first = like->first_id >> QG_PAGE_BITS, end = first + qg_pages_of(like->tile);
     if (end > QG_MAX_PAGES) return false;
     if (map->id_limit < end << QG_PAGE_BITS) map->id_limit = end << QG_PAGE_BITS;
-    map->page_tables = qg_cow_own(transaction, map->page_tables,
-                                  qg_page_table_count(map) * sizeof(qg_page_table *));
+    map->page_tables = qg_cow_make_writable(transaction, map->page_tables,
+                                            qg_page_table_count(map) * sizeof(qg_page_table *));
     for (uint32_t page = first; map->page_tables && page < end; page++)
         if (!set_table_entry(&map->page_tables[page / QG_PAGE_TABLE_SIZE],
                              page % QG_PAGE_TABLE_SIZE, instance, transaction))
@@ -85,7 +85,7 @@ static bool set_pages(qg_map *map, const qg_tile_instance *like, qg_tile_instanc
 }
 
 /* Rebuilds the hash table, at a size that has space for one more chunk. */
-static bool rehash(qg_map *map, qg_journal *transaction) {
+static bool rehash(qg_map *map, qg_cow_transaction *transaction) {
     qg_chunk_slot *old = map->chunks;
     const uint32_t old_size = old ? map->chunk_mask + 1 : 0;
     for (map->chunk_mask = 1; map->chunk_mask <= 2 * map->chunk_count;)
@@ -100,10 +100,10 @@ static bool rehash(qg_map *map, qg_journal *transaction) {
 
 /* Points the position of `tile` at `instance`, which may be NULL. */
 static bool set_position(qg_map *map, const qg_tile *tile, qg_tile_instance *instance,
-                         qg_journal *transaction) {
+                         qg_cow_transaction *transaction) {
     /* Keep the hash table at most half full, so that probing is short and always ends. */
     if (2 * map->chunk_count >= map->chunk_mask && !rehash(map, transaction)) return false;
-    map->chunks = qg_cow_own(transaction, map->chunks, 0);
+    map->chunks = qg_cow_make_writable(transaction, map->chunks, 0);
     if (!map->chunks) return false;
     const uint32_t key = chunk_key(tile->x, tile->z);
     qg_chunk_slot *chunk = find_chunk_slot(map, key);
@@ -123,12 +123,12 @@ static bool set_position(qg_map *map, const qg_tile *tile, qg_tile_instance *ins
     return rehash(map, transaction);
 }
 
-bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_journal *transaction) {
+bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_cow_transaction *transaction) {
     return set_pages(map, instance, instance, transaction) &&
            set_position(map, instance->tile, instance, transaction);
 }
 
-bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_journal *transaction) {
+bool qg_map_remove(qg_map *map, const qg_tile_instance *instance, qg_cow_transaction *transaction) {
     return set_pages(map, instance, NULL, transaction) &&
            set_position(map, instance->tile, NULL, transaction);
 }

@@ -8,9 +8,9 @@ static int32_t floor_clamped(double value, double limit) {
     return qg_round_down(qg_clamp(value, -limit, limit));
 }
 
-qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high) {
+qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high) {
     const double far = 2.0 * QG_MAX_CELL, height_unit = map->scale.height_unit;
-    qg_box_walk iterator = {.map = map};
+    qg_box_iterator iterator = {.map = map};
     /* Round the box outward to whole cells and height units. */
     iterator.low = (qg_fixed){floor_clamped(low.x - SURFACE_EPSILON, far),
                               floor_clamped(low.y / height_unit, QG_HEIGHT_LIMIT),
@@ -27,7 +27,7 @@ qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high) {
 
 /* Moves to the next instance that may overlap the box. If the box covers more tile positions
  * than the map has instances, it goes through the instances instead. */
-static bool next_instance(qg_box_walk *iterator) {
+static bool next_instance(qg_box_iterator *iterator) {
     const qg_map *map = iterator->map;
     const int32_t x = iterator->low.x >> QG_TILE_BITS, z = iterator->low.z >> QG_TILE_BITS;
     const uint32_t width = (uint32_t)((iterator->high.x >> QG_TILE_BITS) - x + 1);
@@ -44,7 +44,7 @@ static bool next_instance(qg_box_walk *iterator) {
     return iterator->instance != NULL;
 }
 
-bool qg_box_walk_next(qg_box_walk *iterator) {
+bool qg_box_iterator_next(qg_box_iterator *iterator) {
     for (;;) {
         /* The band index filters only in plan view, so test each candidate's heights and mask. */
         while (iterator->bits) {
@@ -87,7 +87,7 @@ qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p) 
         b = qg_vertex_point(&vertices, k);
         /* The nearest point is on an edge that has `p` on its outer side. If there is no such
          * edge, `p` is inside and is its own nearest point. */
-        if (qg_turn(a, b, local) >= 0) continue;
+        if (qg_signed_area2(a, b, local) >= 0) continue;
         const qg_point on_edge = qg_lerp(a, b, qg_nearest_fraction(a, b, local));
         if (qg_plan_distance2(on_edge, local) >= best) continue;
         best = qg_plan_distance2(on_edge, local);
@@ -106,9 +106,10 @@ uint32_t qg_surface_nearest(const qg_map *map, qg_point p, double reach, double 
                             qg_point *at) {
     uint32_t nearest = QG_NONE;
     double best = HUGE_VAL;
-    qg_box_walk iterator = qg_box_walk_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
-                                             (qg_point){p.x + reach, p.y + rise, p.z + reach});
-    while (qg_box_walk_next(&iterator)) {
+    qg_box_iterator iterator =
+        qg_box_iterator_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
+                              (qg_point){p.x + reach, p.y + rise, p.z + reach});
+    while (qg_box_iterator_next(&iterator)) {
         const qg_point q = qg_surface_closest(map, iterator.id, p);
         const double plan2 = qg_plan_distance2(p, q), up = fabs(q.y - p.y);
         if (plan2 > reach * reach || up > rise || plan2 + up * up >= best) continue;
@@ -125,15 +126,16 @@ qg_range qg_surface_clip(const qg_map *map, uint32_t id, qg_point a, qg_point b)
     qg_range range = {0, 1};
     /* Clip the segment against the half-plane inside each edge. */
     for (uint32_t k = 0, before = count - 1; k < count && range.low <= range.high; before = k++)
-        range = qg_range_clip(range, -qg_turn(corners[before], corners[k], a) - SURFACE_EPSILON,
-                              -qg_turn(corners[before], corners[k], b) - SURFACE_EPSILON);
+        range =
+            qg_range_clip(range, -qg_signed_area2(corners[before], corners[k], a) - SURFACE_EPSILON,
+                          -qg_signed_area2(corners[before], corners[k], b) - SURFACE_EPSILON);
     return range;
 }
 
 /* A line leaves a polygon by the edge that starts on its right and ends on its left. A corner on
  * the line counts as being on the right for every polygon alike, so a walk cannot cycle. */
 static bool leaves_by(qg_point a, qg_point b, qg_point from, qg_point to) {
-    return qg_turn(a, b, from) <= 0 && qg_turn(a, b, to) > 0;
+    return qg_signed_area2(a, b, from) <= 0 && qg_signed_area2(a, b, to) > 0;
 }
 
 static uint32_t next_polygon(const qg_map *map, uint32_t id, qg_point a, qg_point b) {
@@ -155,8 +157,8 @@ double qg_surface_walk(const qg_map *map, uint32_t *id, qg_point a, qg_point b) 
         uint32_t k = 0, before = count - 1;
         while (k < count && !leaves_by(a, b, corners[before], corners[k])) before = k++;
         if (k == count) return 0; /* The line only grazes the polygon. */
-        const double in = qg_turn(corners[before], corners[k], a);
-        const double out = qg_turn(corners[before], corners[k], b);
+        const double in = qg_signed_area2(corners[before], corners[k], a);
+        const double out = qg_signed_area2(corners[before], corners[k], b);
         /* If `b` is on the inner side of that edge, the walk ends in this polygon. */
         if (out >= 0) return 1;
         /* Otherwise go through the portal there. With no portal, the walk stops at the edge. */

@@ -9,7 +9,7 @@
 /* Iterates over the polygons that may overlap a box. It gives all that do, and maybe a few more:
  *     qg_box_iterator it = qg_box_iterator_start(map, low, high);
  *     while (qg_box_iterator_next(&it)) use(it.id); */
-typedef struct qg_box_walk {
+typedef struct qg_box_iterator {
     uint32_t id; /* the current polygon */
     const qg_tile_instance *instance;
     const qg_map *map;
@@ -18,10 +18,10 @@ typedef struct qg_box_walk {
         position_count; /* the next tile position to try, and how many the box covers */
     uint32_t word;      /* the next word of the current tile's band index */
     uint64_t bits;      /* the candidates that are left in the current word */
-} qg_box_walk;
+} qg_box_iterator;
 
-qg_box_walk qg_box_walk_start(const qg_map *map, qg_point low, qg_point high);
-bool qg_box_walk_next(qg_box_walk *iterator);
+qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high);
+bool qg_box_iterator_next(qg_box_iterator *iterator);
 
 /* A polygon's corners in plan view, in cells from its tile's origin. */
 typedef struct qg_polygon_vertices {

@@ -152,7 +152,7 @@ static const char *shape_defect(const qg_tile *tile, uint32_t polygon) {
         /* A polygon is convex and counter-clockwise if no corner is to the right of any edge. */
         for (uint32_t other = first; other < end; other++) {
             if (other != c && same_position(tile, c, other)) return "a polygon repeats a corner";
-            if (qg_fixed_turn(a, b, qg_fixed_corner(tile, other)) < 0)
+            if (qg_fixed_signed_area2(a, b, qg_fixed_corner(tile, other)) < 0)
                 return "a polygon is not convex";
         }
     }
@@ -192,7 +192,7 @@ static const char *surface_defect(const qg_tile *tile, uint32_t polygon) {
     return NULL;
 }
 
-const char *qg_tile_fault(const qg_tile *draft) {
+const char *qg_tile_find_defect(const qg_tile *draft) {
     /* Check every shape first, because the check of an edge reads its neighbour's corners. */
     const char *defect = NULL;
     for (uint32_t p = 0; !defect && p < draft->polygon_count; p++) defect = shape_defect(draft, p);

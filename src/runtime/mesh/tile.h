@@ -101,7 +101,7 @@ void qg_tile_destroy(qg_tile *tile);
 /* Returns a description of what is wrong with a draft's polygons, or NULL if nothing is. Each
  * must be convex and counter-clockwise, neighbours must agree on their edges, seams must lie on
  * the tile's sides, and every index must be in range. */
-const char *qg_tile_fault(const qg_tile *draft);
+const char *qg_tile_find_defect(const qg_tile *draft);
 
 /* Returns a corner in fixed point, from the tile's origin. */
 static inline qg_fixed qg_fixed_corner(const qg_tile *tile, uint32_t corner) {

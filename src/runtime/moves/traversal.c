@@ -40,8 +40,9 @@ qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale,
                                               : qg_fmax(abilities->drop, abilities->step));
 }
 
-qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abilities *abilities) {
-    bool is_usable = link->proven & QG_LINK_ARC;
+qg_range qg_link_parabola_range(const qg_link *link, qg_scale scale,
+                                const qg_abilities *abilities) {
+    bool is_usable = link->proven & QG_LINK_PARABOLA;
     for (int side = 0; side < 2; side++) {
         const double up = (link->to[side].y - link->from[side].y) * scale.height_unit;
         const double bulge = link->bulge[side] * scale.height_unit;
@@ -102,7 +103,7 @@ static void build_climb(link_track *t, const qg_link *link, double across, doubl
 static qg_track_shape build_track(link_track *t, const qg_link *link, qg_move move, double across,
                                   qg_scale scale, const qg_abilities *abilities) {
     const double cross = qg_mix(link->cross[0], link->cross[1], across) * scale.height_unit;
-    const qg_range parabola = qg_link_arc_range(link, scale, abilities);
+    const qg_range parabola = qg_link_parabola_range(link, scale, abilities);
     /* An automatic link that the user gave another kind keeps the track that was baked for it.
      * Only a link that was placed by hand is a straight line. */
     const bool relabelled = qg_is_hand_placed(move) && link->proven & QG_LINK_LABELLED;

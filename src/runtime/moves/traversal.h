@@ -15,7 +15,7 @@ qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale,
 /* Returns the part of a link's width on which the character can follow the parabola, which peaks
  * a little higher than the rise, cross and fall track. It is the whole width or none of it, so
  * that a link has one shape of track. */
-qg_range qg_link_arc_range(const qg_link *link, qg_scale scale, const qg_abilities *abilities);
+qg_range qg_link_parabola_range(const qg_link *link, qg_scale scale, const qg_abilities *abilities);
 
 /* Fills all of `out` but its `link` handle with the track at `across`, travelled by `move`. */
 void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale scale,

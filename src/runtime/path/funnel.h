@@ -99,7 +99,7 @@ static inline double qg_funnel_cost_through(const qg_bend *bends, qg_funnel funn
                                             qg_point p) {
     const qg_point left = qg_bend_point(&bends[funnel.left]);
     const qg_point right = qg_bend_point(&bends[funnel.right]);
-    const double turn = qg_turn(right, left, p);
+    const double turn = qg_signed_area2(right, left, p);
     /* A path that turns back to a point on the near side is as long as one that goes on to its
      * mirror image in the portal. */
     if (turn > 0) {

@@ -123,7 +123,7 @@ static void set_island_costs(qg_heuristic *heuristic, const qg_compiled_filter *
     heuristic->island_cost_scale = 0;
     if (heuristic->island == QG_NONE || filter->moves == 0) return;
     if (world->map->instances && !(filter->moves & world->added_moves)) {
-        heuristic->island_costs = world->mesh->tolls;
+        heuristic->island_costs = world->mesh->island_costs;
         heuristic->island_cost_scale = surcharge_against_default(filter);
     } else if (!(filter->moves & ~QG_AUTOMATIC_MOVES)) {
         heuristic->island_cost_scale = filter->min_penalty;

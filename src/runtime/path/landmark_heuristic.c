@@ -21,7 +21,7 @@
 /* ---- Reading the table ---- */
 
 typedef struct node_span {
-    const qg_stop *first, *last;
+    const qg_landmark_node_ref *first, *last;
     qg_point origin;
 } node_span;
 
@@ -31,40 +31,42 @@ static inline node_span nodes_of(const qg_landmark_heuristic *landmarks, uint32_
     const qg_landmarks *table = landmarks->table;
     const qg_access *access = &landmarks->filter->access;
     const qg_tile_instance *instance = qg_instance_of(access->map, id);
-    if (instance->born != 0) {
+    if (instance->created_revision != 0) {
         const qg_tile_instance *own =
             qg_map_instance_at(&access->world->mesh->map, instance->tile->x, instance->tile->z);
         if (!own || own->tile != instance->tile)
-            return (node_span){table->stops, table->stops, {0, 0, 0}};
+            return (node_span){table->node_refs, table->node_refs, {0, 0, 0}};
         id = own->first_id + (id - instance->first_id);
     }
-    return (node_span){table->stops + table->first_stop[id],
-                       table->stops + table->first_stop[id + 1],
+    return (node_span){table->node_refs + table->first_node_ref[id],
+                       table->node_refs + table->first_node_ref[id + 1],
                        qg_tile_point(instance->tile, 0, 0)};
 }
 
-static qg_point point_of(const node_span *span, const qg_stop *node) {
+static qg_point point_of(const node_span *span, const qg_landmark_node_ref *node) {
     return (qg_point){span->origin.x + node->x, 0, span->origin.z + node->z};
 }
 
-/* Returns max(a - b, 0) + QG_NEAR. The offset lets a difference that needs all 16 bits fit. */
+/* Returns max(a - b, 0) + QG_DISTANCE_ZERO. The offset lets a difference that needs all 16 bits
+ * fit. */
 static inline int16_t excess(int16_t a, int16_t b) {
-    return (int16_t)((int16_t)(a > b ? a : b) - b + QG_NEAR);
+    return (int16_t)((int16_t)(a > b ? a : b) - b + QG_DISTANCE_ZERO);
 }
 
 /* Returns a lower bound, in cells, on the distance from a graph node to the goal. */
-static double distance_from_node(const qg_landmark_heuristic *landmarks, const qg_stop *node) {
+static double distance_from_node(const qg_landmark_heuristic *landmarks,
+                                 const qg_landmark_node_ref *node) {
     const int16_t *to = landmarks->table->to[node->end / 2].of;
     const int16_t *from = landmarks->table->from[node->end / 2].of;
-    int16_t most = QG_NEAR;
-    QG_KEEP_LOOP
+    int16_t most = QG_DISTANCE_ZERO;
+    QG_NO_UNROLL
     for (int i = 0; i < QG_LANDMARKS; i++) {
         const int16_t by_to = excess(to[i], landmarks->most_to.of[i]);
         const int16_t by_from = excess(landmarks->least_from.of[i], from[i]);
         const int16_t best = (int16_t)(by_to > by_from ? by_to : by_from);
         most = (int16_t)(best > most ? best : most);
     }
-    return (most - QG_NEAR) * landmarks->table->unit;
+    return (most - QG_DISTANCE_ZERO) * landmarks->table->unit;
 }
 
 /* A place is no nearer to the goal than any graph node of its polygon, less the walk between them.
@@ -72,7 +74,7 @@ static double distance_from_node(const qg_landmark_heuristic *landmarks, const q
 static double distance_from(const qg_landmark_heuristic *landmarks, qg_place place) {
     const node_span span = nodes_of(landmarks, place.id);
     double most = 0;
-    for (const qg_stop *node = span.first; node < span.last; node++)
+    for (const qg_landmark_node_ref *node = span.first; node < span.last; node++)
         most = qg_fmax(most, distance_from_node(landmarks, node) -
                                  qg_plan_distance(point_of(&span, node), place.at));
     return most;
@@ -91,14 +93,14 @@ qg_landmark_estimate qg_landmark_estimate_at(const qg_landmark_heuristic *landma
                        landmarks->rate * (distance_from(landmarks, place) - slack));
 }
 
-static bool is_on(const qg_stop *node, const qg_portal *portal) {
+static bool is_on(const qg_landmark_node_ref *node, const qg_portal *portal) {
     return node->role == portal->edge && (node->x - portal->ax) * (node->x - portal->bx) <= 0 &&
            (node->z - portal->az) * (node->z - portal->bz) <= 0;
 }
 
 void qg_landmark_prefetch(const qg_landmark_heuristic *landmarks, uint32_t id) {
     const node_span span = nodes_of(landmarks, id);
-    for (const qg_stop *node = span.first; node < span.last; node++) {
+    for (const qg_landmark_node_ref *node = span.first; node < span.last; node++) {
         QG_PREFETCH(&landmarks->table->to[node->end / 2]);
         QG_PREFETCH(&landmarks->table->from[node->end / 2]);
     }
@@ -119,8 +121,8 @@ qg_landmark_estimate qg_landmark_estimate_through(const qg_landmark_heuristic *l
     const node_span span = nodes_of(landmarks, id);
     double least = HUGE_VAL, rest_then = 0;
     if (portal->to < landmarks->filter->access.world->mesh->map.id_limit)
-        QG_PREFETCH(landmarks->table->stops + landmarks->table->first_stop[portal->to]);
-    for (const qg_stop *node = span.first; node < span.last; node++) {
+        QG_PREFETCH(landmarks->table->node_refs + landmarks->table->first_node_ref[portal->to]);
+    for (const qg_landmark_node_ref *node = span.first; node < span.last; node++) {
         if (!is_on(node, portal)) continue;
         const double rest = landmarks->rate * distance_from_node(landmarks, node);
         const double whole = cost_at(bends, funnel, rate, point_of(&span, node)) + rest;
@@ -173,7 +175,7 @@ void qg_landmark_heuristic_add_target(qg_landmark_heuristic *landmarks, qg_place
         to[i] = INT16_MAX;
         from[i] = INT16_MIN;
     }
-    for (const qg_stop *node = span.first; node < span.last; node++) {
+    for (const qg_landmark_node_ref *node = span.first; node < span.last; node++) {
         const double cells = qg_plan_distance(point_of(&span, node), target.at) + radius;
         const int32_t walk = qg_round(qg_fmin(cells / table->unit, UINT16_MAX));
         for (int i = 0; i < QG_LANDMARKS; i++) {

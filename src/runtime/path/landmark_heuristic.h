@@ -32,7 +32,7 @@ typedef struct qg_landmark_heuristic {
     const qg_landmarks *table; /* NULL if this search uses no landmarks */
     const qg_compiled_filter *filter;
     const qg_heuristic *heuristic;
-    qg_distances most_to, least_from; /* of any target, for each landmark */
+    qg_landmark_distances most_to, least_from; /* of any target, for each landmark */
     double rate;        /* converts the table's distances to the filter's lowest prices */
     double valid_below; /* the least cost of a path by a way that the table does not know */
     double distance;    /* cells from the start to the goal, by the table */

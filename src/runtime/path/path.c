@@ -89,7 +89,7 @@ static void snap_ends(qg_query *query) {
 static bool unloaded_land_may_matter(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     const qg_search *search = &finder->search;
-    if (search->filter.access.world->unloaded == 0) return false;
+    if (search->filter.access.world->unloaded_count == 0) return false;
     if (finder->status == QG_PATH_PARTIAL) {
         qg_reachability reach =
             qg_reachability_from(&search->filter, search->start.id, &query->sccs);
@@ -292,7 +292,7 @@ static qg_status decide_reach(qg_query *query, bool *reachable, qg_error *err) {
             qg_reachability_from(&search->filter, search->start.id, &query->sccs);
         *reachable = qg_may_reach(&reach, search->goals.items[0].id);
         finder->meets_unloaded =
-            !*reachable && query->world->unloaded > 0 && qg_may_reach_unloaded_land(&reach);
+            !*reachable && query->world->unloaded_count > 0 && qg_may_reach_unloaded_land(&reach);
         if (!*reachable || qg_reachability_is_certain(&search->filter)) return QG_OK;
     }
     start_search(query);
@@ -333,8 +333,9 @@ size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t c
     const qg_map *map = query->world->map;
     for (size_t i = 0; polygons && i < capacity && i < ids->count; i++) {
         const uint32_t id = ids->items[i];
-        polygons[i] =
-            qg_polygon_lasts(map, id, query->pathfinder->revision) ? qg_handle_of(map, id) : 0;
+        polygons[i] = qg_polygon_unchanged_since(map, id, query->pathfinder->revision)
+                          ? qg_polygon_handle(map, id)
+                          : 0;
     }
     return ids->count;
 }

@@ -165,7 +165,7 @@ bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *ac
 bool qg_route_polygons_exist(const qg_route *route, uint32_t first, const qg_map *map,
                              uint64_t revision) {
     for (uint32_t i = first; i < route->polygons.count; i++)
-        if (!qg_polygon_lasts(map, route->polygons.items[i], revision)) return false;
+        if (!qg_polygon_unchanged_since(map, route->polygons.items[i], revision)) return false;
     return true;
 }
 
@@ -185,5 +185,5 @@ bool qg_write_crossing_track(const qg_world *world, const qg_route_crossing *pla
     qg_crossing full;
     const bool is_there = qg_route_crossing_track(now, planned, abilities, &full);
     qg_snapshot_release(now);
-    return is_there && qg_crossing_give(crossing, &full);
+    return is_there && qg_write_crossing(crossing, &full);
 }

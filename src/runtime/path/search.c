@@ -114,7 +114,8 @@ static bool dominates_between(const qg_bend *bends, qg_funnel a, qg_funnel b, do
     const qg_point through = qg_bend_point(&bends[b.apex]);
     const qg_point left = qg_bend_point(&bends[b.left]);
     const qg_point right = qg_bend_point(&bends[b.right]);
-    const double at_left = qg_turn(from, through, left), at_right = qg_turn(from, through, right);
+    const double at_left = qg_signed_area2(from, through, left),
+                 at_right = qg_signed_area2(from, through, right);
     /* If the line misses the portal, `b` gains most at an end, and the ends have been compared. */
     if (at_left <= 0 || at_right >= 0) return true;
     const qg_point p = qg_lerp(left, right, at_left / (at_left - at_right));
@@ -398,10 +399,10 @@ static bool is_automatic(const qg_arc *arc) {
  * plan view. It is HUGE_VAL if the filter allows neither of the arc's moves. */
 static double surcharge_of(const qg_compiled_filter *filter, const qg_link_bounds *link_bounds) {
     const qg_surcharge own = filter->surcharges[link_bounds->kind];
-    const qg_surcharge other = filter->surcharges[link_bounds->other];
+    const qg_surcharge other = filter->surcharges[link_bounds->other_move];
     return qg_fmin(own.fixed + own.per_cell * link_bounds->length,
                    other.fixed + other.per_cell * link_bounds->length) +
-           filter->min_rate * link_bounds->slant;
+           filter->min_rate * link_bounds->excess_length;
 }
 
 /* Queues the task of crossing one arc, priced from its link bounds, unless there is already a
@@ -409,7 +410,8 @@ static double surcharge_of(const qg_compiled_filter *filter, const qg_link_bound
 static void push_arc(qg_search *search, qg_search_task task, double rate, const qg_arc *arc,
                      qg_point origin) {
     const qg_link_bounds *link_bounds = &arc->link_bounds;
-    const double surcharge = surcharge_of(&search->filter, link_bounds), half = link_bounds->half;
+    const double surcharge = surcharge_of(&search->filter, link_bounds),
+                 half = link_bounds->half_width;
     if (surcharge == HUGE_VAL) return;
     const qg_point from = {origin.x + link_bounds->from_x, 0, origin.z + link_bounds->from_z};
     const qg_point to = {origin.x + link_bounds->to_x, 0, origin.z + link_bounds->to_z};
@@ -417,7 +419,7 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
     /* Bound the cost on landing from below. `from` and `to` are the middles of the arc's ends, and
      * a crossing may be up to `half` cells to the side of them. */
     const double landed = cost_to(search, task.node, rate, from) - rate * half +
-                          min_rate * (link_bounds->length - link_bounds->slant) + surcharge;
+                          min_rate * (link_bounds->length - link_bounds->excess_length) + surcharge;
     if (!landing_improves(search, arc->to, to,
                           landed - qg_rate_of(&search->filter, arc->to) * half))
         return;

@@ -30,9 +30,10 @@ static void add_targets_around(qg_search *search, qg_reachability *reach, uint32
     const qg_map *map = search->filter.access.map;
     const qg_point p = search->goals.items[goal].at;
     const double radius = search->filter.goal_radius, rise = goal_rise(&search->filter);
-    qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - radius, p.y - rise, p.z - radius},
-                                         (qg_point){p.x + radius, p.y + rise, p.z + radius});
-    while (qg_box_walk_next(&walk)) {
+    qg_box_iterator walk =
+        qg_box_iterator_start(map, (qg_point){p.x - radius, p.y - rise, p.z - radius},
+                              (qg_point){p.x + radius, p.y + rise, p.z + radius});
+    while (qg_box_iterator_next(&walk)) {
         const qg_point on = qg_surface_closest(map, walk.id, p);
         if (qg_plan_distance(on, p) <= radius + EPSILON && fabs(on.y - p.y) <= rise + EPSILON &&
             qg_may_reach(reach, walk.id))

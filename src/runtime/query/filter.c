@@ -135,7 +135,7 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
     limit_ability(compiled, &body.leap_distance, filter->leap_distance, QG_MOVE_BIT(QG_MOVE_LEAP));
     limit_ability(compiled, &body.climb_height, filter->climb_height,
                   QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN));
-    compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->can;
+    compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->abilities;
     if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
         world->links_off.count > 0)
         compiled->all_links = false;

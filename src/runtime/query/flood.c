@@ -102,7 +102,7 @@ qg_status qg_reachable_polygons(qg_query *query, qg_spot start, qg_journey journ
     for (uint32_t i = 0; i < query->polygons.count; i++) {
         const uint32_t id = query->polygons.items[i];
         if (!qg_is_open(&compiled.access, id)) continue;
-        if (*count < capacity) polygons[*count] = qg_handle_of(compiled.access.map, id);
+        if (*count < capacity) polygons[*count] = qg_polygon_handle(compiled.access.map, id);
         ++*count;
     }
     return QG_OK;

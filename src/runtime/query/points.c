@@ -44,13 +44,13 @@ qg_status qg_polygons_in_box(qg_query *query, qg_vec3 low, qg_vec3 high, const q
     const qg_map *map = access.map;
     const qg_point a = qg_point_from_metres(map->scale, low);
     const qg_point b = qg_point_from_metres(map->scale, high);
-    for (qg_box_walk walk = qg_box_walk_start(map, a, b); qg_box_walk_next(&walk);) {
+    for (qg_box_iterator walk = qg_box_iterator_start(map, a, b); qg_box_iterator_next(&walk);) {
         qg_clipped_polygon part;
         if (!qg_is_open(&access, walk.id)) continue;
         /* The spatial index can return polygons that only come near the box, so clip to be sure. */
         qg_clip_polygon_to_box(&part, map, walk.id, a, b);
         if (part.count == 0) continue;
-        if (*count < capacity) polygons[*count] = qg_handle_of(map, walk.id);
+        if (*count < capacity) polygons[*count] = qg_polygon_handle(map, walk.id);
         ++*count;
     }
     return QG_OK;

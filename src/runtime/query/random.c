@@ -26,7 +26,7 @@ static bool reservoir_accepts(reservoir *sampler, double weight) {
 static double area2_of(const qg_clipped_polygon *part) {
     double area2 = 0;
     for (uint32_t k = 2; k < part->count; k++)
-        area2 += qg_turn(part->corners[0], part->corners[k - 1], part->corners[k]);
+        area2 += qg_signed_area2(part->corners[0], part->corners[k - 1], part->corners[k]);
     return area2;
 }
 
@@ -37,7 +37,7 @@ static qg_place point_in(const qg_map *map, uint32_t id, const qg_clipped_polygo
     reservoir sampler = {seed, 0};
     uint32_t chosen = 2;
     for (uint32_t k = 2; k < part->count; k++)
-        if (reservoir_accepts(&sampler, qg_turn(c[0], c[k - 1], c[k]))) chosen = k;
+        if (reservoir_accepts(&sampler, qg_signed_area2(c[0], c[k - 1], c[k]))) chosen = k;
     /* A triangle widens linearly from its tip, so the square root makes the density uniform. */
     const qg_point on_base = qg_lerp(c[chosen - 1], c[chosen], qg_random_fraction(seed));
     const qg_point p = qg_lerp(c[0], on_base, sqrt(qg_random_fraction(seed)));

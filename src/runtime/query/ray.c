@@ -92,7 +92,7 @@ static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
         }
         /* If the ray ends before that edge, it has arrived. If it ends barely beyond, the robust
          * path must decide. */
-        const double out = qg_turn(a, b, local.to);
+        const double out = qg_signed_area2(a, b, local.to);
         if (out >= -turn_tolerance) return out >= 0;
         if (!portal || !qg_may_step(access, end->place.id, portal->to)) break;
         end->place.id = portal->to;
@@ -101,7 +101,7 @@ static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
     }
     /* The edge from a to b stops the ray, so intersect the two. */
     const double inward = (b.x - a.x) * r->dz - (b.z - a.z) * r->dx;
-    end->fraction = qg_fmax(1 + qg_turn(a, b, local.to) / inward, 0);
+    end->fraction = qg_fmax(1 + qg_signed_area2(a, b, local.to) / inward, 0);
     end->place.at = qg_lerp(r->from, r->to, end->fraction);
     end->blocked = true;
     end->normal = qg_wall_normal(a, b);
@@ -112,7 +112,8 @@ static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
 
 /* Whether the ray touches the segment from `a` to `b`. */
 static bool touches(const ray *r, qg_point a, qg_point b) {
-    const double at_a = qg_turn(r->from, r->to, a), at_b = qg_turn(r->from, r->to, b);
+    const double at_a = qg_signed_area2(r->from, r->to, a),
+                 at_b = qg_signed_area2(r->from, r->to, b);
     if (qg_fmin(at_a, at_b) > r->band || qg_fmax(at_a, at_b) < -r->band) return false;
     /* The line passes the segment. Find the part of the segment that is within the tolerance of the
      * line, and test whether that part lies between the ray's ends. */
@@ -147,7 +148,8 @@ static double leaves_at(const qg_map *map, const ray *r, uint32_t id) {
     for (uint32_t k = 0, before = count - 1; k < count; before = k++) {
         const qg_point a = corners[before], b = corners[k];
         const double slack = r->tolerance * (fabs(b.x - a.x) + fabs(b.z - a.z));
-        const double in = qg_turn(a, b, r->from) + slack, out = qg_turn(a, b, r->to) + slack;
+        const double in = qg_signed_area2(a, b, r->from) + slack,
+                     out = qg_signed_area2(a, b, r->to) + slack;
         if (out < 0 && in > out) fraction = qg_fmin(fraction, qg_fmax(in, 0) / (in - out));
     }
     return fraction;

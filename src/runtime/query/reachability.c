@@ -27,7 +27,7 @@ static void explore(qg_reachability *reach) {
     reach->explored = true;
     qg_sparse_set_restart(sccs, reach->scc);
     for (uint32_t next = 0; next < sccs->count; next++) {
-        const qg_exits exits = qg_scc_exits(world->connectivity, sccs->items[next]);
+        const qg_scc_exit_list exits = qg_scc_exits(world->connectivity, sccs->items[next]);
         for (uint32_t e = 0; e < exits.count; e++) qg_sparse_set_add(sccs, exits.to[e]);
         /* Added links are not in the graph of components, so try them whenever the queue runs
          * dry. */

@@ -35,7 +35,7 @@ static bool is_safe(const void *context, uint32_t id) {
 static bool may_be_safe(const void *context, uint32_t id) {
     const safety_test *test = context;
     if (is_safe(test, id)) return true;
-    if (test->filter->access.world->unloaded == 0 || !qg_is_open(&test->filter->access, id))
+    if (test->filter->access.world->unloaded_count == 0 || !qg_is_open(&test->filter->access, id))
         return false;
     qg_reachability reach = qg_reachability_from(test->filter, id, test->sccs);
     return qg_may_reach_unloaded_land(&reach);
@@ -45,10 +45,10 @@ static bool may_be_safe(const void *context, uint32_t id) {
  * safe. */
 static bool depends_on_unloaded_land(const safety_test *test, qg_point saved, qg_place found) {
     const qg_snapshot *world = test->filter->access.world;
-    if (found.id == QG_NONE) return world->unloaded > 0;
+    if (found.id == QG_NONE) return world->unloaded_count > 0;
     const double distance = qg_plan_distance(saved, found.at);
     return !is_safe(test, found.id) ||
-           (distance > 1 && qg_is_unloaded(world, (qg_zone){saved, saved, distance}));
+           (distance > 1 && qg_is_unloaded(world, (qg_rounded_box){saved, saved, distance}));
 }
 
 /* Snaps the spawn point, and marks what is joined to it if the connectivity cannot tell. */

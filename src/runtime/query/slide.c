@@ -37,7 +37,8 @@ static contact find_contact(const qg_access *access, const qg_sparse_set *touche
             const qg_point best = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, target));
             if (qg_plan_distance2(best, target) < qg_plan_distance2(found.onward.at, target))
                 found.onward = (qg_place){best, w.id};
-            const double facing = qg_turn(w.from, w.to, target) / qg_plan_distance(w.from, w.to);
+            const double facing =
+                qg_signed_area2(w.from, w.to, target) / qg_plan_distance(w.from, w.to);
             if (facing >= min_facing) continue;
             min_facing = facing;
             found.normal = qg_wall_normal(w.from, w.to);

@@ -36,7 +36,7 @@ static inline containment containment_of(const qg_polygon_vertices *vertices, qg
     qg_point a = qg_vertex_point(vertices, vertices->count - 1), b;
     for (uint32_t k = 0; k < vertices->count; k++, a = b) {
         b = qg_vertex_point(vertices, k);
-        const double turn = qg_turn(a, b, local);
+        const double turn = qg_signed_area2(a, b, local);
         if (turn >= 0) continue;
         if (turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return OUTSIDE;
         where = NEAR_EDGE;
@@ -74,9 +74,10 @@ static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reac
 static void try_within(snap_search *s, double reach, double rise) {
     const qg_map *map = s->access->map;
     const qg_point p = s->p;
-    qg_box_walk walk = qg_box_walk_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
-                                         (qg_point){p.x + reach, p.y + rise, p.z + reach});
-    while (qg_box_walk_next(&walk)) {
+    qg_box_iterator walk =
+        qg_box_iterator_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
+                              (qg_point){p.x + reach, p.y + rise, p.z + reach});
+    while (qg_box_iterator_next(&walk)) {
         qg_point on;
         const bool open = qg_is_open(s->access, walk.id);
         if (!open && s->closed == QG_SKIP_CLOSED) continue;
@@ -134,7 +135,7 @@ static inline qg_spot spot_on_surface(const qg_map *map, uint32_t id, float x, f
     if (instance->tile->low[index] != instance->tile->high[index])
         y = qg_surface_height(map, id, qg_point_from_metres(map->scale, (qg_vec3){x, 0, z}));
     const qg_vec3 position = {x, (float)(y * map->scale.cell), z};
-    return (qg_spot){qg_handle_of(map, id), position, instance->tile->attributes[index].area};
+    return (qg_spot){qg_polygon_handle(map, id), position, instance->tile->attributes[index].area};
 }
 
 /* x and z are volatile because GCC 12's vectorizer drops a rounding that is widened again. */
@@ -151,7 +152,7 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
         qg_plan_distance2(p, place.at) > qg_float_error(p) * qg_float_error(p))
         return qg_spot_of(map, place);
     given.y = qg_point_to_metres(map->scale, place.at).y;
-    return (qg_spot){qg_handle_of(map, place.id), given, qg_attributes_of(map, place.id).area};
+    return (qg_spot){qg_polygon_handle(map, place.id), given, qg_attributes_of(map, place.id).area};
 }
 
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -169,7 +170,8 @@ static bool search_box(qg_nearest_search *nearest, const qg_map *map, qg_point p
     const qg_point high = {qg_fmin(p.x + reach, b.high_x), HUGE_VAL,
                            qg_fmin(p.z + reach, b.high_z)};
     bool found = false;
-    for (qg_box_walk walk = qg_box_walk_start(map, low, high); qg_box_walk_next(&walk);) {
+    for (qg_box_iterator walk = qg_box_iterator_start(map, low, high);
+         qg_box_iterator_next(&walk);) {
         qg_point on;
         if (!nearest->wanted(nearest->context, walk.id) ||
             !comes_within(map, walk.id, p, sqrt(nearest->score) + qg_float_error(p), &on))

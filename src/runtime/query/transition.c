@@ -30,7 +30,8 @@ static bool open_transition(const qg_compiled_filter *filter, const qg_arc *arc,
         range = qg_range_overlap(range, qg_link_range(arc->link, move, scale, &filter->abilities));
     if (filter->source.options & QG_PARABOLAS_ONLY && !qg_is_climb(move) &&
         !qg_is_hand_placed(move))
-        range = qg_range_overlap(range, qg_link_arc_range(arc->link, scale, &filter->abilities));
+        range =
+            qg_range_overlap(range, qg_link_parabola_range(arc->link, scale, &filter->abilities));
     if (range.low > range.high) return false;
     *transition = qg_transition_of_link(filter, arc->link, move);
     transition->range = range;
@@ -99,7 +100,8 @@ static attraction attraction_of(const qg_point segment[2], qg_point p) {
     const double length2 = qg_plan_distance2(a, b);
     if (length2 == 0) return (attraction){0, 0};
     const double along = (p.x - a.x) * (b.x - a.x) + (p.z - a.z) * (b.z - a.z);
-    return (attraction){along / length2, length2 / (fabs(qg_turn(a, b, p)) + 1e-6 * length2)};
+    return (attraction){along / length2,
+                        length2 / (fabs(qg_signed_area2(a, b, p)) + 1e-6 * length2)};
 }
 
 double qg_transition_guess_crossing(const qg_transition *transition, qg_point before,

@@ -4,9 +4,9 @@
 
 /* A point on the border, or a cell past it, still counts as on the floor that it snapped to. */
 bool qg_is_in_unloaded_land(const qg_snapshot *world, qg_point p, qg_place place) {
-    if (world->unloaded == 0 || (place.id != QG_NONE && qg_plan_distance(p, place.at) <= 1))
+    if (world->unloaded_count == 0 || (place.id != QG_NONE && qg_plan_distance(p, place.at) <= 1))
         return false;
-    return qg_is_unloaded(world, (qg_zone){p, p, 0});
+    return qg_is_unloaded(world, (qg_rounded_box){p, p, 0});
 }
 
 /* Returns the next hand-placed link, baked or added, that the filter allows, or NULL after the
@@ -40,12 +40,14 @@ bool qg_may_reach_unloaded_land(qg_reachability *reach) {
     /* A link is stored in the tile at whose edge it was found. So a tile that is not loaded may
      * hold links that take off as much as a leap away from it. */
     const bool may_leap = (~filter->source.forbidden_moves & QG_AUTOMATIC_MOVES) != 0;
-    const double margin = 1 + (may_leap ? qg_fmax(world->can.leap, world->can.reach) : 0);
+    const double margin =
+        1 + (may_leap ? qg_fmax(world->abilities.leap, world->abilities.reach) : 0);
     uint32_t cursor = 0;
     for (const qg_link *link; (link = next_hand_link(filter, &cursor));)
-        if (qg_bounds_meet(b, cells_under(link->from)) && qg_end_is_unloaded(world, link->to))
+        if (qg_bounds_meet(b, cells_under(link->from)) && qg_link_end_is_unloaded(world, link->to))
             return true;
-    return qg_is_unloaded(world, (qg_zone){{b.low_x, 0, b.low_z}, {b.high_x, 0, b.high_z}, margin});
+    return qg_is_unloaded(world,
+                          (qg_rounded_box){{b.low_x, 0, b.low_z}, {b.high_x, 0, b.high_z}, margin});
 }
 
 /* Whether a way from `a` to `b` of less than `length` cells could pass through unloaded land: it
@@ -53,10 +55,12 @@ bool qg_may_reach_unloaded_land(qg_reachability *reach) {
 static bool ellipse_is_unloaded(const qg_snapshot *world, qg_point a, qg_point b, double length) {
     const qg_point middle = qg_lerp(a, b, 0.5);
     if (length <= qg_plan_distance(a, b) + 1) return false;
-    qg_place_walk walk = qg_place_walk_start(world->mesh, (qg_zone){middle, middle, length / 2});
-    while (qg_place_walk_next(&walk))
+    qg_tile_range walk =
+        qg_tile_range_start(world->mesh, (qg_rounded_box){middle, middle, length / 2});
+    while (qg_tile_range_next(&walk))
         if (!qg_map_instance_by_address(world->map, walk.address) &&
-            qg_distance_to_place(a, walk.address) + qg_distance_to_place(b, walk.address) < length)
+            qg_plan_distance_to_tile(a, walk.address) + qg_plan_distance_to_tile(b, walk.address) <
+                length)
             return true;
     return false;
 }
@@ -96,7 +100,7 @@ static bool links_may_be_cheaper(const qg_compiled_filter *filter, qg_point star
         const end_disc from = disc_of_end(filter, link->from), to = disc_of_end(filter, link->to);
         if (ellipse_is_unloaded(world, start, from.middle, length - last + from.radius) ||
             ellipse_is_unloaded(world, to.middle, goal, length - first + to.radius) ||
-            qg_is_unloaded(world, (qg_zone){to.middle, to.middle, spare + to.radius}))
+            qg_is_unloaded(world, (qg_rounded_box){to.middle, to.middle, spare + to.radius}))
             return true;
     }
     return false;

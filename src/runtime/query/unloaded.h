@@ -12,7 +12,8 @@ bool qg_is_in_unloaded_land(const qg_snapshot *world, qg_point p, qg_place place
 
 /* Whether `p` is on the border of such land. */
 static inline bool qg_borders_unloaded_land(const qg_snapshot *world, qg_point p) {
-    return world->unloaded > 0 && qg_is_unloaded(world, (qg_zone){p, p, qg_float_error(p)});
+    return world->unloaded_count > 0 &&
+           qg_is_unloaded(world, (qg_rounded_box){p, p, qg_float_error(p)});
 }
 
 /* Whether a walk or a link may lead from what can be reached into such land. */

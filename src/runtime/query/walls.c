@@ -27,7 +27,7 @@ static void insert(wall_list *list, const qg_wall_iterator *wall, qg_point neare
     for (; at > 0 && distance < list->walls[at - 1].distance; at--)
         if (at < list->capacity) list->walls[at] = list->walls[at - 1];
     if (at == list->capacity) return;
-    list->walls[at] = (qg_wall){.polygon = qg_handle_of(map, wall->id),
+    list->walls[at] = (qg_wall){.polygon = qg_polygon_handle(map, wall->id),
                                 .from = on_floor(map, wall->id, wall->from),
                                 .to = on_floor(map, wall->id, wall->to),
                                 .nearest = on_floor(map, wall->id, nearest),

@@ -20,7 +20,7 @@ qg_arc_span qg_added_arcs(const qg_snapshot *world, uint32_t id) {
 }
 
 /* Replaces the snapshot's added arcs with the builder's, sorted by their take-off polygons. */
-static void store_arcs(qg_edit *edit, qg_joiner *builder) {
+static void store_arcs(qg_edit *edit, qg_arc_builder *builder) {
     qg_snapshot *next = &edit->next;
     const uint32_t count = builder->arcs.count;
     uint64_t *sources = qg_cow_make(&edit->transaction, count * sizeof *sources);
@@ -42,7 +42,7 @@ static void store_arcs(qg_edit *edit, qg_joiner *builder) {
  * caller must have called own_link_slots(). */
 static void rejoin(qg_edit *edit, const uint64_t *stale, uint32_t count) {
     const qg_snapshot *next = &edit->next;
-    qg_joiner builder = {.map = next->map, .scratch = &edit->scratch};
+    qg_arc_builder builder = {.map = next->map, .scratch = &edit->scratch};
     /* Keep the arcs of all other slots. */
     for (uint32_t i = 0; i < next->arcs.count; i++) {
         const uint32_t index = next->arcs.items[i].owner - QG_ADDED_LINK_OWNER;
@@ -55,8 +55,8 @@ static void rejoin(qg_edit *edit, const uint64_t *stale, uint32_t count) {
         /* A slot that has been emptied has no links, and so loses its arcs. */
         qg_link_slot *link_slot = &next->link_slots.items[stale[i]];
         for (uint32_t k = 0; k < link_slot->count; k++)
-            link_slot->is_joined[k] = qg_join_link(&builder, &link_slot->links[k],
-                                                   QG_ADDED_LINK_OWNER + (uint32_t)stale[i]);
+            link_slot->is_joined[k] = qg_build_link_arcs(&builder, &link_slot->links[k],
+                                                         QG_ADDED_LINK_OWNER + (uint32_t)stale[i]);
     }
     store_arcs(edit, &builder);
 }
@@ -65,8 +65,8 @@ static void rejoin(qg_edit *edit, const uint64_t *stale, uint32_t count) {
 static bool own_link_slots(qg_edit *edit, uint32_t count) {
     qg_snapshot *next = &edit->next;
     if (next->link_slots.count < count) next->link_slots.count = count;
-    next->link_slots.items =
-        qg_cow_own(&edit->transaction, next->link_slots.items, count * sizeof(qg_link_slot));
+    next->link_slots.items = qg_cow_make_writable(&edit->transaction, next->link_slots.items,
+                                                  count * sizeof(qg_link_slot));
     return next->link_slots.items != NULL;
 }
 
@@ -84,7 +84,8 @@ static bool has_unloaded_end(const qg_snapshot *world, const qg_hand_link *link)
     const qg_vec3 ends[] = {link->from[0], link->from[1], link->to[0], link->to[1]};
     for (size_t i = 0; i < sizeof ends / sizeof *ends; i++) {
         const qg_point p = qg_point_from_metres(world->map->scale, ends[i]);
-        if (qg_point_in_world(world->map->scale, p) && qg_is_unloaded(world, (qg_zone){p, p, 0}))
+        if (qg_point_in_world(world->map->scale, p) &&
+            qg_is_unloaded(world, (qg_rounded_box){p, p, 0}))
             return true;
     }
     return false;

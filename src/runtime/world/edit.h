@@ -17,7 +17,7 @@ typedef struct qg_edit {
     qg_map map;
     qg_connectivity connectivity;
     qg_arena scratch;
-    qg_journal transaction;
+    qg_cow_transaction transaction;
     bool is_published;
 } qg_edit;
 

@@ -26,8 +26,8 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
         !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
         !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
         return false;
-    mesh->tolls = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
-    return mesh->tolls != NULL;
+    mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
+    return mesh->island_costs != NULL;
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {
@@ -42,11 +42,11 @@ void qg_mesh_destroy(qg_mesh *mesh) {
     qg_arena_release(&memory);
 }
 
-uint32_t qg_mesh_place_count(const qg_mesh *mesh) {
+uint32_t qg_mesh_baked_tile_count(const qg_mesh *mesh) {
     return mesh->store ? mesh->store->archive.tile_count : mesh->tile_count;
 }
 
-uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t tile_index) {
+uint32_t qg_mesh_tile_address(const qg_mesh *mesh, uint32_t tile_index) {
     return mesh->store ? mesh->store->archive.entries[tile_index].address
                        : qg_instance_address(&mesh->map.instances[tile_index]);
 }
@@ -55,7 +55,7 @@ qg_bytes qg_mesh_tile_mask(const qg_mesh *mesh, uint32_t tile_index) {
     if (!mesh->store)
         return (qg_bytes){mesh->map.instances[tile_index].mask,
                           mesh->tiles[tile_index]->piece_count};
-    const qg_entry *entry = &mesh->store->archive.entries[tile_index];
+    const qg_archive_entry *entry = &mesh->store->archive.entries[tile_index];
     return (qg_bytes){entry->masks, entry->piece_count};
 }
 
@@ -65,7 +65,8 @@ uint32_t qg_mesh_tile_index(const qg_mesh *mesh, uint32_t address) {
         return instance ? (uint32_t)(instance - mesh->map.instances) : QG_NONE;
     }
     const qg_archive *archive = &mesh->store->archive;
-    const qg_entry *entry = qg_archive_find(archive, qg_address_x(address), qg_address_z(address));
+    const qg_archive_entry *entry =
+        qg_archive_find(archive, qg_address_x(address), qg_address_z(address));
     return entry ? (uint32_t)(entry - archive->entries) : QG_NONE;
 }
 
@@ -88,10 +89,10 @@ static qg_status count_index(const qg_archive *archive, qg_mesh_info *info) {
         for (int corner = 0; corner < 2; corner++) {
             const double x = (qg_address_x(archive->entries[i].address) + corner) * info->tile_size;
             const double z = (qg_address_z(archive->entries[i].address) + corner) * info->tile_size;
-            qg_count_point((qg_vec3){(float)x, 0, (float)z}, info);
+            qg_mesh_info_add_point((qg_vec3){(float)x, 0, (float)z}, info);
         }
     info->file_bytes = archive->source.size;
-    info->memory_bytes += archive->memory.held;
+    info->memory_bytes += archive->memory.allocated_bytes;
     return QG_OK;
 }
 
@@ -99,22 +100,22 @@ static qg_status count_tiles(const qg_mesh *mesh, qg_mesh_info *info, qg_error *
     const qg_map *map = &mesh->map;
     for (const qg_tile_instance *instance = map->instances;
          instance < map->instances + map->instance_count; instance++) {
-        qg_count_instance(map, instance, info);
-        info->memory_bytes += instance->tile->memory.held;
+        qg_mesh_info_add_instance(map, instance, info);
+        info->memory_bytes += instance->tile->memory.allocated_bytes;
     }
     /* A masked island is in no strong component, and is not counted. */
     for (uint32_t island = 0; island < map->island_count; island++)
         info->islands += qg_scc_of_island(&mesh->connectivity, island) != QG_NONE;
-    qg_count_links(map->hand_links, map->hand_link_joined, map->hand_link_count, info);
+    qg_mesh_info_add_links(map->hand_links, map->hand_link_joined, map->hand_link_count, info);
     return qg_mesh_save(mesh, count_bytes, &info->file_bytes, err);
 }
 
 qg_status qg_mesh_get_info(const qg_mesh *mesh, qg_mesh_info *info, qg_error *err) {
     if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
-    qg_mesh_info full = qg_count_start(&mesh->map.settings);
-    full.tiles = qg_mesh_place_count(mesh);
-    full.memory_bytes = mesh->memory.held;
+    qg_mesh_info full = qg_mesh_info_start(&mesh->map.settings);
+    full.tiles = qg_mesh_baked_tile_count(mesh);
+    full.memory_bytes = mesh->memory.allocated_bytes;
     const qg_status status =
         mesh->store ? count_index(&mesh->store->archive, &full) : count_tiles(mesh, &full, err);
-    return status == QG_OK ? qg_count_finish(full, info, err) : status;
+    return status == QG_OK ? qg_mesh_info_finish(full, info, err) : status;
 }

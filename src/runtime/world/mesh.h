@@ -18,10 +18,10 @@ struct qg_mesh {
     qg_bytes optional_sections; /* the index's skippable sections */
     qg_map map;
     qg_connectivity connectivity;
-    const qg_island_costs *tolls;  /* by island */
-    const qg_landmarks *landmarks; /* NULL on a small map */
-    qg_atomic *world_counter;      /* gives each of its worlds a serial number */
-    qg_tile_store *store;          /* NULL unless it is open for streaming */
+    const qg_island_costs *island_costs; /* by island */
+    const qg_landmarks *landmarks;       /* NULL on a small map */
+    qg_atomic *world_counter;            /* gives each of its worlds a serial number */
+    qg_tile_store *store;                /* NULL unless it is open for streaming */
 };
 
 /* Returns an empty mesh that can hold `capacity` tiles, or NULL if memory runs out. The mesh
@@ -34,8 +34,8 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch);
 
 /* These give the number of a mesh's tiles, and the address and baked mask of each. They work
  * whether the tiles are in memory or in the tile store. Tiles are indexed in order of address. */
-uint32_t qg_mesh_place_count(const qg_mesh *mesh);
-uint32_t qg_mesh_address(const qg_mesh *mesh, uint32_t tile_index);
+uint32_t qg_mesh_baked_tile_count(const qg_mesh *mesh);
+uint32_t qg_mesh_tile_address(const qg_mesh *mesh, uint32_t tile_index);
 qg_bytes qg_mesh_tile_mask(const qg_mesh *mesh, uint32_t tile_index);
 
 /* Returns the index of the mesh's tile at `address`, or QG_NONE if it has none there. */

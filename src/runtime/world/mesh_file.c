@@ -16,10 +16,10 @@ enum { SCRATCH_BLOCK = 64 * 1024 };
 static qg_status write_mesh(const qg_mesh *mesh, qg_archive_writer *archive_writer, qg_error *err) {
     const qg_map *map = &mesh->map;
     /* Write the tiles one at a time, and collect their masks for the index that follows them. */
-    qg_out bytes = {.arena = &archive_writer->memory}, masks = bytes;
+    qg_byte_writer bytes = {.arena = &archive_writer->memory}, masks = bytes;
     for (const qg_tile_instance *instance = map->instances;
          instance < map->instances + map->instance_count; instance++) {
-        const qg_entry entry = qg_encode_tile(instance->tile, &bytes);
+        const qg_archive_entry entry = qg_encode_tile(instance->tile, &bytes);
         qg_put_bytes(&masks, instance->mask, entry.piece_count);
         const qg_status status =
             qg_archive_writer_add(archive_writer, &entry, bytes.bytes.items, err);
@@ -80,7 +80,7 @@ qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_j
     /* Join the tiles into a map, which numbers the islands. */
     if (!qg_map_build(map, index->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
         return QG_OUT_OF_MEMORY(err);
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     uint32_t *island_mask = QG_NONES(scratch, map->island_count);
     /* Copy what the mesh keeps of the index, whose memory belongs to the caller. */
     map->hand_links = QG_COPY(&mesh->memory, qg_link, index->hand_links, index->hand_link_count);
@@ -116,7 +116,8 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                  .hand_links = archive->hand_links,
                                  .hand_link_count = archive->hand_link_count,
                                  .optional_sections = archive->optional_sections};
-    return qg_archive_blame(archive, qg_mesh_assemble(mesh, &index, NULL, scratch, err), err);
+    return qg_archive_prefix_error(archive, qg_mesh_assemble(mesh, &index, NULL, scratch, err),
+                                   err);
 }
 
 static qg_status load(const qg_source *source, const qg_allocator *allocator, qg_mesh **out,

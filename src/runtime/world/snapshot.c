@@ -30,10 +30,10 @@ typedef struct snapshot_block {
 const qg_snapshot *qg_world_pin(const qg_world *world) {
     qg_world *self = world->self;
     /* The lock keeps the snapshot from being freed between reading the pointer and pinning it. */
-    qg_lock_take(&self->list_lock);
+    qg_lock_acquire(&self->list_lock);
     const qg_snapshot *snapshot = qg_atomic_load_pointer(&self->newest);
     snapshot->node->pin_count++;
-    qg_lock_drop(&self->list_lock);
+    qg_lock_release(&self->list_lock);
     return snapshot;
 }
 
@@ -55,11 +55,11 @@ void qg_snapshot_release(const qg_snapshot *snapshot) {
     const qg_allocator allocator = world->allocator;
     qg_snapshot_node *node = snapshot->node;
     qg_cow_block *garbage = NULL;
-    qg_lock_take(&world->list_lock);
+    qg_lock_acquire(&world->list_lock);
     const bool is_free = --node->pin_count == 0;
     const bool is_last = is_free && !node->older && !node->newer;
     if (is_free) unlink_node(node, &garbage);
-    qg_lock_drop(&world->list_lock);
+    qg_lock_release(&world->list_lock);
     /* Free outside the lock, so that other readers do not wait for the allocator. */
     qg_cow_free_list(garbage, &allocator);
     if (!is_last) return;
@@ -70,7 +70,7 @@ void qg_snapshot_release(const qg_snapshot *snapshot) {
 
 bool qg_edit_publish(qg_edit *edit) {
     qg_world *world = edit->world;
-    qg_journal *transaction = &edit->transaction;
+    qg_cow_transaction *transaction = &edit->transaction;
     qg_snapshot_node *older = edit->before ? edit->before->node : NULL;
     /* Do all that can fail first. The previous snapshot is itself a block to retire. */
     snapshot_block *made = qg_cow_make(transaction, sizeof *made);
@@ -85,14 +85,14 @@ bool qg_edit_publish(qg_edit *edit) {
     made->snapshot.map = &made->map;
     made->snapshot.connectivity = &made->connectivity;
     /* The edit's new blocks now belong to the world. */
-    while (transaction->made) qg_cow_move(transaction->made, &world->live_blocks);
-    qg_lock_take(&world->list_lock);
+    while (transaction->created) qg_cow_move(transaction->created, &world->live_blocks);
+    qg_lock_acquire(&world->list_lock);
     /* Append the snapshot, give the retired blocks to their last user, and let readers see it. */
     if (older) older->newer = &made->node;
     for (uint32_t i = 0; older && i < transaction->retired.count; i++)
         qg_cow_move(transaction->retired.items[i], &older->retired);
     (void)qg_atomic_swap_pointer(&world->newest, made);
-    qg_lock_drop(&world->list_lock);
+    qg_lock_release(&world->list_lock);
     edit->is_published = true;
     return true;
 }
@@ -105,24 +105,25 @@ static void start(qg_edit *edit, qg_world *world, const qg_snapshot *from) {
     edit->next.map = &edit->map;
     edit->next.connectivity = &edit->connectivity;
     edit->scratch = qg_arena_make(&world->allocator, SCRATCH_BLOCK);
-    edit->transaction = (qg_journal){.scratch = &edit->scratch, .revision = edit->next.revision};
+    edit->transaction =
+        (qg_cow_transaction){.scratch = &edit->scratch, .revision = edit->next.revision};
 }
 
 void qg_edit_begin(qg_edit *edit, qg_world *world) {
-    qg_lock_take(&world->edit_lock);
+    qg_lock_acquire(&world->edit_lock);
     const qg_snapshot *newest = qg_atomic_load_pointer(&world->newest);
     start(edit, world, newest);
     edit->before = newest;
 }
 
 qg_status qg_edit_end(qg_edit *edit, qg_status status, qg_error *err) {
-    const bool has_changes = edit->transaction.made || edit->transaction.retired.count > 0;
+    const bool has_changes = edit->transaction.created || edit->transaction.retired.count > 0;
     if (status == QG_OK && has_changes && !edit->is_published && !edit->scratch.failed)
         (void)qg_edit_publish(edit);
     if (status == QG_OK && edit->scratch.failed) status = QG_OUT_OF_MEMORY(err);
-    qg_lock_drop(&edit->world->edit_lock);
+    qg_lock_release(&edit->world->edit_lock);
     /* Publishing empties this list, so these are the blocks of a discarded edit. */
-    qg_cow_free_list(edit->transaction.made, &edit->world->allocator);
+    qg_cow_free_list(edit->transaction.created, &edit->world->allocator);
     qg_arena_release(&edit->scratch);
     /* Drop the world's pin on the previous snapshot. */
     if (edit->is_published) qg_snapshot_release(edit->before);
@@ -142,9 +143,10 @@ qg_status qg_world_create(const qg_mesh *mesh, qg_world **out, qg_error *err) {
                                   .connectivity = &mesh->connectivity,
                                   .mesh = mesh,
                                   .owner = world,
-                                  .can = qg_abilities_of(&mesh->map.settings),
+                                  .abilities = qg_abilities_of(&mesh->map.settings),
                                   .link_serial = FIRST_LINK_SERIAL,
-                                  .unloaded = qg_mesh_place_count(mesh) - mesh->map.instance_count};
+                                  .unloaded_count =
+                                      qg_mesh_baked_tile_count(mesh) - mesh->map.instance_count};
     qg_edit edit;
     start(&edit, world, &as_baked);
     if (!qg_edit_publish(&edit)) {

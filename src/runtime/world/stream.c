@@ -24,9 +24,9 @@ static request request_for(qg_world *world) {
     return (request){.world = world, .scratch = qg_arena_make(&world->allocator, SCRATCH_BLOCK)};
 }
 
-static void list_tiles(request *r, qg_zone box, qg_key_list *out) {
-    for (qg_place_walk range = qg_place_walk_start(r->world->mesh, box);
-         qg_place_walk_next(&range);)
+static void list_tiles(request *r, qg_rounded_box box, qg_key_list *out) {
+    for (qg_tile_range range = qg_tile_range_start(r->world->mesh, box);
+         qg_tile_range_next(&range);)
         (void)QG_APPEND(&r->scratch, out, range.address);
 }
 
@@ -103,10 +103,11 @@ static qg_status run_request(request *r, qg_error *err) {
     return status;
 }
 
-static qg_zone rounded_box_of(const qg_world *world, qg_vec3 low, qg_vec3 high, float radius) {
+static qg_rounded_box rounded_box_of(const qg_world *world, qg_vec3 low, qg_vec3 high,
+                                     float radius) {
     const qg_scale scale = world->mesh->map.scale;
-    return (qg_zone){qg_point_from_metres(scale, low), qg_point_from_metres(scale, high),
-                     (double)radius / scale.cell};
+    return (qg_rounded_box){qg_point_from_metres(scale, low), qg_point_from_metres(scale, high),
+                            (double)radius / scale.cell};
 }
 
 static qg_status check_box(const qg_world *world, qg_vec3 low, qg_vec3 high, qg_error *err) {
@@ -168,7 +169,7 @@ qg_status qg_world_get_info(const qg_world *world, qg_world_info *info, qg_error
     if (!world) return QG_FAIL(err, QG_ERR_ARGUMENT, "world is NULL");
     const qg_snapshot *now = qg_world_pin(world);
     const qg_world_info full = {.loaded_tiles = now->map->instance_count,
-                                .unloaded_tiles = now->unloaded,
+                                .unloaded_tiles = now->unloaded_count,
                                 .replaced_tiles = now->overrides.count,
                                 .revision = now->revision};
     qg_snapshot_release(now);

@@ -10,12 +10,12 @@
 #include <string.h>
 
 qg_status qg_snapshot_fetch(const qg_snapshot *world, int32_t x, int32_t z, bool as_baked,
-                            qg_arena *scratch, qg_fetched *out, qg_error *err) {
+                            qg_arena *scratch, qg_fetched_tile *out, qg_error *err) {
     const qg_mesh *mesh = world->mesh;
     const qg_tile_override *override = qg_tile_override_at(world, qg_address_of(x, z));
     const bool is_replaced = override && override->tile;
     const uint32_t tile_index = qg_mesh_tile_index(mesh, qg_address_of(x, z));
-    *out = (qg_fetched){.mask = override && !as_baked ? override->mask : NULL};
+    *out = (qg_fetched_tile){.mask = override && !as_baked ? override->mask : NULL};
     out->is_replaced = is_replaced && !as_baked;
     if (out->is_replaced) out->tile = *override->tile;
     if (out->tile || tile_index == QG_NONE) return QG_OK;
@@ -47,7 +47,8 @@ typedef struct swap_state {
 
 /* Returns the block that holds the tile after replacement `r`, or NULL if the mesh's tile
  * applies. */
-static qg_tile **choose_tile(swap_state *s, const qg_replacement *r, const qg_tile_override *old) {
+static qg_tile **choose_tile(swap_state *s, const qg_tile_replacement *r,
+                             const qg_tile_override *old) {
     qg_edit *edit = &s->edit;
     qg_tile **tile_block = old ? old->tile : NULL;
     if (r->kind == QG_MASK_ONLY) return tile_block;
@@ -65,7 +66,7 @@ static qg_tile **choose_tile(swap_state *s, const qg_replacement *r, const qg_ti
 }
 
 /* Lists the override and the tile change that one replacement needs. */
-static void replace(swap_state *s, const qg_replacement *r) {
+static void replace(swap_state *s, const qg_tile_replacement *r) {
     qg_edit *edit = &s->edit;
     const qg_mesh *mesh = edit->next.mesh;
     const uint32_t address = qg_address_of(r->x, r->z),
@@ -97,7 +98,7 @@ static void keep_overrides(swap_state *s, uint32_t *next, uint32_t address) {
     }
 }
 
-static qg_status swap(swap_state *s, const qg_replacement *replacements, uint32_t count,
+static qg_status swap(swap_state *s, const qg_tile_replacement *replacements, uint32_t count,
                       qg_bytes optional_sections, qg_error *err) {
     qg_edit *edit = &s->edit;
     qg_snapshot *next = &edit->next;
@@ -121,21 +122,23 @@ static qg_status swap(swap_state *s, const qg_replacement *replacements, uint32_
     next->optional_sections_block =
         qg_cow_copy(&edit->transaction, optional_sections.bytes, optional_sections.size);
     next->optional_sections = (qg_bytes){next->optional_sections_block, optional_sections.size};
-    next->edition++;
+    next->swap_count++;
     return qg_edit_tiles(edit, s->changes.items, s->changes.count, err);
 }
 
-qg_status qg_world_swap(qg_world *world, uint64_t swap_count, const qg_replacement *replacements,
-                        uint32_t count, qg_bytes optional_sections, qg_error *err) {
+qg_status qg_world_swap(qg_world *world, uint64_t swap_count,
+                        const qg_tile_replacement *replacements, uint32_t count,
+                        qg_bytes optional_sections, qg_error *err) {
     swap_state s = {0};
     qg_edit_begin(&s.edit, world);
-    qg_status status = swap_count == s.edit.before->edition
+    qg_status status = swap_count == s.edit.before->swap_count
                            ? swap(&s, replacements, count, optional_sections, err)
                            : QG_FAIL(err, QG_ERR_STALE,
                                      "another change was committed since this one was prepared");
     /* Take ownership of the caller's tiles only now, when nothing more can fail. */
     if (status == QG_OK && qg_edit_publish(&s.edit)) {
-        for (uint32_t i = 0; i < s.adopted.count; i++) s.adopted.items[i]->finish = destroy_tile;
+        for (uint32_t i = 0; i < s.adopted.count; i++)
+            s.adopted.items[i]->destructor = destroy_tile;
         for (uint32_t i = 0; i < s.redundant.count; i++) qg_tile_destroy(s.redundant.items[i]);
     }
     return qg_edit_end(&s.edit, status, err);

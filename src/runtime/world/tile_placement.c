@@ -33,12 +33,13 @@ const qg_tile_override *qg_tile_override_at(const qg_snapshot *world, uint32_t a
 
 static qg_status acquire_tile(qg_edit *edit, uint32_t entry, qg_placement *out, qg_error *err) {
     qg_tile_store *store = edit->next.mesh->store;
-    tile_reference *reference = out->lease = qg_cow_make(&edit->transaction, sizeof *reference);
+    tile_reference *reference = out->tile_reference =
+        qg_cow_make(&edit->transaction, sizeof *reference);
     if (!reference) return QG_OUT_OF_MEMORY(err);
     *reference = (tile_reference){store, entry};
     const qg_status status = qg_tile_store_acquire(store, entry, &edit->scratch, &out->tile, err);
     /* Set the finalizer only once there is a reference to release. */
-    if (status == QG_OK) qg_cow_block_of(reference)->finish = release_tile;
+    if (status == QG_OK) qg_cow_block_of(reference)->destructor = release_tile;
     return status;
 }
 
@@ -68,16 +69,16 @@ qg_status qg_edit_tiles(qg_edit *edit, const qg_load_change *changes, uint32_t c
             changes[i].is_loaded ? find_tile(edit, &placements[i], err) : QG_OK;
         if (status != QG_OK) return status;
         if (qg_mesh_tile_index(next->mesh, address) == QG_NONE) continue;
-        next->unloaded += qg_map_instance_by_address(next->map, address) != NULL;
-        next->unloaded -= changes[i].is_loaded;
+        next->unloaded_count += qg_map_instance_by_address(next->map, address) != NULL;
+        next->unloaded_count -= changes[i].is_loaded;
     }
     /* Update the map first, and then what depends on it: the connectivity and the added links. */
-    qg_map_edit map_edit = {.journal = &edit->transaction,
+    qg_map_edit map_edit = {.transaction = &edit->transaction,
                             .before = edit->before->map,
                             .map = &edit->map,
                             .link_serial = next->link_serial};
     if (!qg_map_edit_place(&map_edit, placements, count)) return QG_OUT_OF_MEMORY(err);
-    if (map_edit.touched.count == 0) return QG_OK;
+    if (map_edit.changed_addresses.count == 0) return QG_OK;
     if (!qg_connectivity_update(&edit->connectivity, &map_edit)) return QG_OUT_OF_MEMORY(err);
     next->link_serial = map_edit.link_serial;
     qg_rejoin_added_links(edit, &map_edit);

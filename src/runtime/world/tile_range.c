@@ -8,10 +8,10 @@ static int32_t tile_of(double cells) {
         qg_clamp(cells / QG_TILE_CELLS, -QG_FARTHEST_TILE - 1, QG_FARTHEST_TILE + 1));
 }
 
-qg_place_walk qg_place_walk_start(const qg_mesh *mesh, qg_zone box) {
+qg_tile_range qg_tile_range_start(const qg_mesh *mesh, qg_rounded_box box) {
     const qg_bounds tiles = {tile_of(box.low.x - box.radius), tile_of(box.low.z - box.radius),
                              tile_of(box.high.x + box.radius), tile_of(box.high.z + box.radius)};
-    return (qg_place_walk){.mesh = mesh, .box = box, .tiles = tiles};
+    return (qg_tile_range){.mesh = mesh, .box = box, .tiles = tiles};
 }
 
 /* Returns the distance along one axis between an interval and a tile, or 0 if they overlap. */
@@ -26,17 +26,17 @@ static double distance2_to_tile(qg_point low, qg_point high, uint32_t address) {
     return x * x + z * z;
 }
 
-double qg_distance_to_place(qg_point p, uint32_t address) {
+double qg_plan_distance_to_tile(qg_point p, uint32_t address) {
     return sqrt(distance2_to_tile(p, p, address));
 }
 
 /* Advances to the next tile of the mesh that is in the bounding rectangle. */
-static bool next_in_box(qg_place_walk *range) {
+static bool next_in_box(qg_tile_range *range) {
     const qg_bounds tiles = range->tiles;
-    const uint64_t size = qg_bounds_size(tiles), count = qg_mesh_place_count(range->mesh);
+    const uint64_t size = qg_bounds_size(tiles), count = qg_mesh_baked_tile_count(range->mesh);
     /* If the rectangle has more positions than the mesh has tiles, test each tile. */
     while (size > count && range->next < count) {
-        range->address = qg_mesh_address(range->mesh, (uint32_t)range->next++);
+        range->address = qg_mesh_tile_address(range->mesh, (uint32_t)range->next++);
         const int32_t x = qg_address_x(range->address), z = qg_address_z(range->address);
         if (qg_bounds_meet(tiles, qg_bounds_around(x, z, 0))) return true;
     }
@@ -49,25 +49,25 @@ static bool next_in_box(qg_place_walk *range) {
     return false;
 }
 
-bool qg_place_walk_next(qg_place_walk *range) {
-    const qg_zone *box = &range->box;
+bool qg_tile_range_next(qg_tile_range *range) {
+    const qg_rounded_box *box = &range->box;
     while (next_in_box(range))
         if (distance2_to_tile(box->low, box->high, range->address) <= box->radius * box->radius)
             return true;
     return false;
 }
 
-bool qg_is_unloaded(const qg_snapshot *world, qg_zone box) {
-    if (world->unloaded == 0) return false;
-    for (qg_place_walk range = qg_place_walk_start(world->mesh, box); qg_place_walk_next(&range);)
+bool qg_is_unloaded(const qg_snapshot *world, qg_rounded_box box) {
+    if (world->unloaded_count == 0) return false;
+    for (qg_tile_range range = qg_tile_range_start(world->mesh, box); qg_tile_range_next(&range);)
         if (!qg_map_instance_by_address(world->map, range.address)) return true;
     return false;
 }
 
-bool qg_end_is_unloaded(const qg_snapshot *world, const qg_fixed end[2]) {
+bool qg_link_end_is_unloaded(const qg_snapshot *world, const qg_fixed end[2]) {
     const qg_point a = qg_point_from_fixed(world->map->scale, end[0]);
     const qg_point b = qg_point_from_fixed(world->map->scale, end[1]);
-    return qg_is_unloaded(world, (qg_zone){{qg_fmin(a.x, b.x), 0, qg_fmin(a.z, b.z)},
-                                           {qg_fmax(a.x, b.x), 0, qg_fmax(a.z, b.z)},
-                                           0});
+    return qg_is_unloaded(world, (qg_rounded_box){{qg_fmin(a.x, b.x), 0, qg_fmin(a.z, b.z)},
+                                                  {qg_fmax(a.x, b.x), 0, qg_fmax(a.z, b.z)},
+                                                  0});
 }

@@ -6,13 +6,13 @@
 qg_status qg_tile_store_read(qg_tile_store *store, uint32_t entry, qg_arena *scratch, qg_tile **out,
                              qg_error *err) {
     const qg_archive *archive = &store->archive;
-    const qg_arena_mark mark = qg_arena_here(scratch);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_bytes bytes;
     *out = NULL;
     /* The source need not be thread-safe, so only one thread at a time reads from it. */
-    qg_lock_take(&store->read_lock);
+    qg_lock_acquire(&store->read_lock);
     qg_status status = qg_archive_fetch(archive, &archive->entries[entry], scratch, &bytes, err);
-    qg_lock_drop(&store->read_lock);
+    qg_lock_release(&store->read_lock);
     if (status == QG_OK)
         status = qg_archive_decode(archive, &archive->entries[entry], bytes, scratch, out, err);
     qg_arena_rewind(scratch, mark);
@@ -23,11 +23,11 @@ qg_status qg_tile_store_read(qg_tile_store *store, uint32_t entry, qg_arena *scr
  * shared copy; if that is NULL too, this returns NULL and adds no reference. */
 static qg_tile *add_reference(qg_tile_store *store, uint32_t entry, qg_tile *candidate) {
     qg_stored_tile *stored = &store->tiles[entry];
-    qg_lock_take(&store->tiles_lock);
+    qg_lock_acquire(&store->tiles_lock);
     if (!stored->tile) stored->tile = candidate;
     qg_tile *tile = stored->tile;
     stored->reference_count += tile != NULL;
-    qg_lock_drop(&store->tiles_lock);
+    qg_lock_release(&store->tiles_lock);
     return tile;
 }
 
@@ -45,9 +45,9 @@ qg_status qg_tile_store_acquire(qg_tile_store *store, uint32_t entry, qg_arena *
 
 void qg_tile_store_release(qg_tile_store *store, uint32_t entry) {
     qg_stored_tile *stored = &store->tiles[entry];
-    qg_lock_take(&store->tiles_lock);
+    qg_lock_acquire(&store->tiles_lock);
     qg_tile *unused = --stored->reference_count == 0 ? stored->tile : NULL;
     if (unused) stored->tile = NULL;
-    qg_lock_drop(&store->tiles_lock);
+    qg_lock_release(&store->tiles_lock);
     qg_tile_destroy(unused);
 }

@@ -47,17 +47,17 @@ typedef struct qg_snapshot {
     const qg_mesh *mesh;
     qg_world *owner;
     qg_snapshot_node *node;
-    qg_abilities can;                    /* those for which the mesh was baked */
+    qg_abilities abilities;              /* those for which the mesh was baked */
     uint64_t revision;                   /* counts edits, from 1 */
     qg_key_list polygons_off, links_off; /* user ids, sorted */
     QG_LIST(qg_link_slot) link_slots;
     qg_key_list arc_sources; /* sorted: the id of the polygon in which each added arc takes off */
     qg_arc_list arcs;        /* of the added links, in the same order */
     uint32_t added_moves;    /* QG_MOVE_BIT of each added link's kind */
-    uint32_t unloaded;       /* how many of the mesh's tiles are not loaded */
+    uint32_t unloaded_count; /* how many of the mesh's tiles are not loaded */
     uint64_t link_serial;    /* the next unused serial number for a link */
     QG_LIST(qg_tile_override) overrides; /* sorted by address */
-    uint64_t edition;                    /* how many swaps (swap.h) there have been */
+    uint64_t swap_count;                 /* how many swaps (swap.h) there have been */
     qg_bytes optional_sections;          /* from the last swap; empty before the first */
     uint8_t *optional_sections_block;    /* the block that holds those bytes */
 } qg_snapshot;
@@ -90,14 +90,14 @@ static inline uint32_t qg_scc_of(const qg_snapshot *world, uint32_t id) {
 
 /* Returns the public handle of polygon `id`, or 0 for QG_NONE. Ids are used again, so a handle
  * also holds the revision at which the polygon got its id, as a generation count. */
-static inline qg_polygon_id qg_handle_of(const qg_map *map, uint32_t id) {
-    return id == QG_NONE ? 0 : (qg_instance_of(map, id)->born << QG_ID_BITS) + id + 1;
+static inline qg_polygon_id qg_polygon_handle(const qg_map *map, uint32_t id) {
+    return id == QG_NONE ? 0 : (qg_instance_of(map, id)->created_revision << QG_ID_BITS) + id + 1;
 }
 
 /* Returns whether an id that named a polygon at `revision` names the same polygon now. */
-static inline bool qg_polygon_lasts(const qg_map *map, uint32_t id, uint64_t revision) {
+static inline bool qg_polygon_unchanged_since(const qg_map *map, uint32_t id, uint64_t revision) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    return instance && instance->born <= revision;
+    return instance && instance->created_revision <= revision;
 }
 
 /* Returns the id of the unmasked polygon that a handle names, or QG_NONE. */
@@ -146,6 +146,6 @@ const qg_tile_override *qg_tile_override_at(const qg_snapshot *world, uint32_t a
 
 /* Copies a crossing to the caller's struct, which may be of an older, shorter version. Returns
  * false if that is malformed. */
-bool qg_crossing_give(qg_crossing *given, const qg_crossing *full);
+bool qg_write_crossing(qg_crossing *given, const qg_crossing *full);
 
 #endif

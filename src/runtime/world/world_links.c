@@ -125,7 +125,7 @@ qg_link_id qg_next_link(const qg_world *world, qg_link_id previous) {
     return next;
 }
 
-bool qg_crossing_give(qg_crossing *given, const qg_crossing *full) {
+bool qg_write_crossing(qg_crossing *given, const qg_crossing *full) {
     return qg_write_struct(given, full, sizeof *full, CROSSING_SIZE_V1, "crossing", NULL) == QG_OK;
 }
 
@@ -134,8 +134,9 @@ bool qg_link_crossing(const qg_world *world, qg_link_id link, float across, qg_c
     const qg_snapshot *now = qg_world_pin(world);
     const qg_link *stored = qg_world_link(now, link);
     qg_crossing full;
-    if (stored) qg_link_cross(stored, stored->kind, across, now->map->scale, &now->can, &full);
+    if (stored)
+        qg_link_cross(stored, stored->kind, across, now->map->scale, &now->abilities, &full);
     qg_snapshot_release(now);
     full.link = link;
-    return stored && qg_crossing_give(crossing, &full);
+    return stored && qg_write_crossing(crossing, &full);
 }

@@ -18,7 +18,7 @@ static bool is_polygon(const qg_map *map, uint32_t id) {
 uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
     const uint32_t id = (uint32_t)(handle - 1) & ID_MASK;
     /* A stale handle may have a valid id, but its revision will differ. */
-    return is_polygon(world->map, id) && qg_handle_of(world->map, id) == handle ? id : QG_NONE;
+    return is_polygon(world->map, id) && qg_polygon_handle(world->map, id) == handle ? id : QG_NONE;
 }
 
 qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous) {
@@ -26,7 +26,7 @@ qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous) {
     /* A handle's low bits are its id plus 1, which is the first id to try. */
     uint32_t id = (uint32_t)previous & ID_MASK;
     while (id < now->map->id_limit && !is_polygon(now->map, id)) id++;
-    const qg_polygon_id next = id < now->map->id_limit ? qg_handle_of(now->map, id) : 0;
+    const qg_polygon_id next = id < now->map->id_limit ? qg_polygon_handle(now->map, id) : 0;
     qg_snapshot_release(now);
     return next;
 }

@@ -2,7 +2,7 @@
  * address, and each tile is fetched from the world when it is first added. */
 #include "baker/pipeline/rebuild/dirty_set.h"
 
-#include "baker/terrain/ground.h"
+#include "baker/terrain/base_geometry.h"
 #include "base/error.h"
 #include "runtime/mesh/address.h"
 

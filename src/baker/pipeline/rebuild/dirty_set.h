@@ -21,7 +21,7 @@
 /* What a rebuild knows about one tile position, which may have no tile. */
 typedef struct qg_dirty_tile {
     int32_t x, z;
-    qg_fetched now, baked;        /* as the world has it, and (only the tile) as its mesh does */
+    qg_fetched_tile now, baked;   /* as the world has it, and (only the tile) as its mesh does */
     qg_tile view;                 /* a shallow copy of `now`, since a result's tile is not const */
     qg_tile_result before, after; /* neither owns its tile; only `after` has solid columns */
     qg_tile *made;                /* the tile that the world is to get, if it is new */
@@ -87,7 +87,7 @@ qg_status qg_relink(qg_dirty_set *set);
  * examine (reclassify.c). */
 qg_status qg_reclassify_islands(qg_dirty_set *set);
 
-typedef QG_LIST(qg_replacement) qg_replacement_list;
+typedef QG_LIST(qg_tile_replacement) qg_replacement_list;
 /* Lists what must be replaced in the world. The list takes over the new tiles from the set
  * (replacements.c). */
 qg_status qg_list_replacements(qg_dirty_set *set, qg_replacement_list *out);

@@ -59,11 +59,11 @@ bool qg_obstacle_list_diff(qg_prisms before, qg_prisms after, qg_obstacle_diff *
 
 qg_bytes qg_obstacle_list_write(qg_prisms baked, qg_prisms now, qg_arena *arena) {
     qg_obstacle_diff own;
-    qg_out out = {.arena = arena};
+    qg_byte_writer out = {.arena = arena};
     if (!qg_obstacle_list_diff(baked, now, &own, arena) || own.put.count + own.removed.count == 0)
         return (qg_bytes){0};
     qg_put_prisms(&out, own.put);
-    for (uint32_t i = 0; i < own.removed.count; i++) qg_put_count(&out, own.removed.items[i]);
+    for (uint32_t i = 0; i < own.removed.count; i++) qg_put_varint(&out, own.removed.items[i]);
     return qg_bytes_of(&out);
 }
 
@@ -71,9 +71,9 @@ bool qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prism
                            qg_arena *arena) {
     *out = baked;
     if (optional_sections.size == 0) return true;
-    qg_in in = qg_in_of(optional_sections);
+    qg_byte_reader in = qg_byte_reader_of(optional_sections);
     qg_obstacle_diff own = {.put = qg_get_prisms(&in, arena)};
     while (!arena->failed && !in.bad && in.at != in.end)
-        (void)QG_APPEND(arena, &own.removed, qg_get_count(&in, UINT32_MAX));
+        (void)QG_APPEND(arena, &own.removed, qg_get_varint(&in, UINT32_MAX));
     return !arena->failed && qg_obstacle_list_apply(baked, &own, out, arena);
 }

@@ -112,7 +112,7 @@ static qg_status compute_change(qg_rebuilder *r, const qg_snapshot *world, const
     report->tiles_replaced = r->replacements.count;
     /* Remember which world this was, and in which state, so that a stale commit is refused. */
     r->world_serial = world->owner->serial;
-    r->world_version = world->edition;
+    r->world_version = world->swap_count;
     r->optional_sections = request.optional_sections;
     return status;
 }

@@ -93,9 +93,9 @@ static void examine_enclosures(const reclassifier *r, uint32_t t) {
         const bool is_affected =
             r->included.items[t]->has_new_geometry || (beyond && beyond->has_new_geometry);
         const qg_enclosures *enclosures = &r->after.items[t].enclosures;
-        for (uint32_t i = 0; i < enclosures->contacts[side].count; i++)
+        for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
             r->merged_enclosure[qg_classified_enclosure(
-                &r->classification, t, enclosures->contacts[side].items[i].enclosure)] |=
+                &r->classification, t, enclosures->border_runs[side].items[i].enclosure)] |=
                 (is_affected ? AFFECTED : 0U) | (beyond ? 0U : CONTINUES);
     }
 }
@@ -144,9 +144,9 @@ static uint32_t piece_under(const qg_tile *before, const qg_tile *after, uint32_
         for (uint32_t c = before->first_corner[p]; contains && c < before->first_corner[p + 1];
              c++) {
             const uint32_t n = qg_next_corner(before, p, c);
-            contains =
-                qg_turn((qg_point){before->corner_x[c], 0, before->corner_z[c]},
-                        (qg_point){before->corner_x[n], 0, before->corner_z[n]}, middle) >= 0;
+            contains = qg_signed_area2((qg_point){before->corner_x[c], 0, before->corner_z[c]},
+                                       (qg_point){before->corner_x[n], 0, before->corner_z[n]},
+                                       middle) >= 0;
         }
         if (contains) return before->piece[p];
     }
@@ -226,8 +226,8 @@ static qg_status include_needed(reclassifier *r, uint32_t t) {
             is_needed[summary->seams[i].side] = true;
     qg_status status = QG_OK;
     for (int side = 0; status == QG_OK && side < 4; side++) {
-        const qg_contact *contacts = summary->enclosures.contacts[side].items;
-        for (uint32_t i = 0; i < summary->enclosures.contacts[side].count; i++)
+        const qg_border_run *contacts = summary->enclosures.border_runs[side].items;
+        for (uint32_t i = 0; i < summary->enclosures.border_runs[side].count; i++)
             if (r->merged_enclosure[qg_classified_enclosure(&r->classification, t,
                                                             contacts[i].enclosure)] &
                 (NEEDS_MORE_TILES | AFFECTED))

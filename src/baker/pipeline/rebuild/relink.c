@@ -64,9 +64,9 @@ static uint64_t add_portals(uint64_t hash, const qg_tile_instance *instance, uin
 }
 
 /* Hashes all the polygons on which the links of `tile` depend, which are those within
- * qg_link_sight(). `map` is that of the tile's window. Polygons and islands are renumbered in
- * the order in which they are met, so that a change farther away does not show in their ids.
- * Sets `arena->failed` if memory runs out. */
+ * qg_link_dependency_cells(). `map` is that of the tile's window. Polygons and islands are
+ * renumbered in the order in which they are met, so that a change farther away does not show in
+ * their ids. Sets `arena->failed` if memory runs out. */
 static uint64_t dependency_hash(const qg_map *map, const qg_tile *tile,
                                 const qg_bake_config *config, qg_arena *arena) {
     uint32_t *number = QG_NONES(arena, map->id_limit);
@@ -74,7 +74,7 @@ static uint64_t dependency_hash(const qg_map *map, const qg_tile *tile,
     int64_t *area2 = QG_ZEROS(arena, int64_t, map->island_count);
     if (arena->failed) return 0;
     qg_index_list seen = {0};
-    list_polygons_in_range(map, tile, qg_link_sight(config), &seen, number, arena);
+    list_polygons_in_range(map, tile, qg_link_dependency_cells(config), &seen, number, arena);
     qg_map_island_areas(map, area2);
     uint64_t hash = 0;
     for (uint32_t i = 0; i < seen.count; i++) {
@@ -105,8 +105,8 @@ static bool is_near_changed_solid(const qg_dirty_set *set, const qg_dirty_tile *
     const qg_bake_config *config = &set->baker->config;
     const qg_bounds_list *footprints = &set->request->footprints;
     for (uint32_t i = 0; i < footprints->count; i++)
-        if (qg_bounds_contain(qg_tiles_near(footprints->items[i], qg_link_sight(config)), dirty->x,
-                              dirty->z))
+        if (qg_bounds_contain(qg_tiles_near(footprints->items[i], qg_link_dependency_cells(config)),
+                              dirty->x, dirty->z))
             return true;
     const int32_t reach = qg_link_reach(config);
     for (int32_t z = dirty->z - reach; z <= dirty->z + reach; z++)
@@ -145,7 +145,7 @@ static qg_tile *copy_with_links(const qg_dirty_tile *dirty, qg_link_list links, 
     draft.link_count = links.count;
     draft.input_hash = 0;
     if (!dirty->has_own_geometry) {
-        qg_out optional_sections = {.arena = &w->arena};
+        qg_byte_writer optional_sections = {.arena = &w->arena};
         const qg_bytes enclosures = qg_tile_section(&draft, QG_ENCLOSURE_SECTION);
         if (enclosures.bytes) qg_put_section(&optional_sections, QG_ENCLOSURE_SECTION, enclosures);
         draft.optional_sections = qg_bytes_of(&optional_sections);

@@ -2,7 +2,7 @@
  * differences from the baked mesh. A tile that has become what was baked again is therefore
  * dropped, and one that has come out unchanged is left alone. */
 #include "baker/pipeline/rebuild/dirty_set.h"
-#include "baker/terrain/ground.h"
+#include "baker/terrain/base_geometry.h"
 #include "base/error.h"
 #include "runtime/mesh/tile_compare.h"
 
@@ -10,7 +10,7 @@
 static qg_bytes encode(const qg_tile *tile, qg_arena *scratch) {
     qg_tile plain = *tile;
     plain.optional_sections = (qg_bytes){0};
-    qg_out out = {.arena = scratch};
+    qg_byte_writer out = {.arena = scratch};
     qg_put_tile(&out, &plain);
     const qg_bytes enclosures = qg_tile_section(tile, QG_ENCLOSURE_SECTION);
     qg_put_bytes(&out, enclosures.bytes, enclosures.size);
@@ -43,7 +43,7 @@ static bool has_new_mask(const qg_dirty_tile *dirty) {
 static void add_replacement(const qg_dirty_set *set, qg_dirty_tile *dirty,
                             qg_replacement_list *out) {
     /* Choose the least that will do: only a new mask, the baked tile again, or a new tile. */
-    qg_replacement r = {dirty->x, dirty->z, QG_MASK_ONLY, NULL, dirty->mask};
+    qg_tile_replacement r = {dirty->x, dirty->z, QG_MASK_ONLY, NULL, dirty->mask};
     if (dirty->made && dirty->now.is_replaced &&
         is_same_tile(dirty, dirty->baked.tile, set->scratch))
         r.kind = QG_AS_BAKED;

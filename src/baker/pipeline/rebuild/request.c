@@ -3,9 +3,9 @@
 #include "baker/pipeline/rebuild/request.h"
 
 #include "baker/pipeline/rebuild/obstacle_list.h"
-#include "baker/terrain/entries.h"
 #include "baker/terrain/grid_mapping.h"
 #include "baker/terrain/obstacle.h"
+#include "baker/terrain/sized_array.h"
 #include "base/error.h"
 #include "base/sort.h"
 #include "runtime/world/mesh.h"
@@ -49,7 +49,7 @@ qg_rectangle qg_rebuild_extent(const qg_mesh *mesh, qg_rectangle box) {
 
 static qg_status read_boxes(const qg_change *change, qg_scale scale, qg_rebuild_request *out,
                             qg_arena *arena, qg_error *err) {
-    const qg_status status = qg_check_entries(change->boxes, change->box_count, "boxes", err);
+    const qg_status status = qg_check_sized_array(change->boxes, change->box_count, "boxes", err);
     for (size_t i = 0; status == QG_OK && i < change->box_count; i++) {
         if (!is_box(change->boxes[i]))
             return QG_FAIL_AT(err, QG_ERR_INPUT, i,
@@ -63,7 +63,7 @@ static qg_status read_boxes(const qg_change *change, qg_scale scale, qg_rebuild_
 static qg_status read_removed(const qg_change *change, qg_prisms before, qg_key_list *ids,
                               qg_arena *arena, qg_error *err) {
     const qg_status status =
-        qg_check_entries(change->removed, change->removed_count, "removed", err);
+        qg_check_sized_array(change->removed, change->removed_count, "removed", err);
     if (status != QG_OK) return status;
     for (size_t i = 0; i < change->removed_count; i++) {
         if (!qg_obstacle_list_find(before, change->removed[i]))

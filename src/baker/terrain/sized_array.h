@@ -18,8 +18,8 @@ static inline const void *qg_sized_array_at(const void *entries, size_t index) {
 }
 
 /* Fails if the array is NULL but not empty, or is too long. The error calls it `name`. */
-static inline qg_status qg_check_entries(const void *entries, size_t count, const char *name,
-                                         qg_error *err) {
+static inline qg_status qg_check_sized_array(const void *entries, size_t count, const char *name,
+                                             qg_error *err) {
     if (count > 0 && !entries)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "%s is NULL, but its count is not 0", name);
     if (count > QG_MAX_ARRAY_ENTRIES)

@@ -15,7 +15,7 @@
 typedef struct qg_base_geometry {
     qg_tile_input scene; /* only its place, surfaces and volumes are read */
     qg_spans spans;
-    qg_spans slippery; /* of what cannot be climbed; `first` is NULL if there is none */
+    qg_spans unclimbable; /* of what cannot be climbed; `first` is NULL if there is none */
     qg_enclosure_map enclosure_map; /* the enclosures that reach another tile, then one for all the
                                rest that are the insides of solids */
 } qg_base_geometry;
@@ -42,7 +42,8 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
 #define QG_KEPT_SPANS_SECTION "span"
 
 /* Writes that section. If memory runs out, the arena of `out` is marked as failed. */
-void qg_put_base_geometry(qg_out *out, const qg_base_geometry *base, const qg_bake_config *config);
+void qg_put_base_geometry(qg_byte_writer *out, const qg_base_geometry *base,
+                          const qg_bake_config *config);
 
 /* Reads a tile's stored base geometry. `enclosures` are those of the tile's summary. Fails with
  * QG_ERR_MEMORY or QG_ERR_FORMAT. */
