@@ -5,8 +5,8 @@
  * that starts where the character is now, so a character that is pushed anywhere within those
  * polygons needs no new search.
  *
- * A "walk" here is all the stretches from one link to the next, which only borders between costs
- * divide. */
+ * A "walk" here is the part of a route from one link to the next. It is one stretch, or several if
+ * it crosses borders at which the cost of walking changes. */
 #ifndef QG_AGENT_CORRIDOR_H
 #define QG_AGENT_CORRIDOR_H
 

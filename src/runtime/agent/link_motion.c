@@ -1,6 +1,8 @@
-/* link_motion.c: motion through the air is timed by gravity. A body thrown on a parabola whose
- * middle is b above the straight line is in the air for sqrt(8 b / g), whatever the heights of its
- * ends. A body rises or falls through h in sqrt(2 h / g). Other motion has a constant speed. */
+/* link_motion.c: computes how long a character takes over a link, and where it is at each moment.
+ *
+ * Motion through the air is timed by gravity. A body thrown on a parabola whose middle is b above
+ * the straight line is in the air for sqrt(8 b / g), whatever the heights of its ends. A body rises
+ * or falls through h in sqrt(2 h / g). Other motion has a constant speed. */
 #include "runtime/agent/link_motion.h"
 
 #include "runtime/moves/traversal.h"

@@ -1,6 +1,6 @@
 /* funnel.h: a funnel holds all the shortest paths from one point, through a sequence of portals, to
  * whatever lies beyond the last (Lee and Preparata 1984). Everything here is in plan view, in
- * cells.
+ * cells. A portal is the edge between two consecutive polygons, and the root is the starting point.
  *
  * Think of two strings pulled tight from the root to the two ends of the last portal. They run
  * together as far as the apex, and then part into a left chain and a right chain. Each chain bends
@@ -44,8 +44,8 @@ typedef struct qg_bend {
 typedef QG_LIST(qg_bend) qg_bend_list;
 
 typedef struct qg_funnel {
-    uint32_t apex, left,
-        right; /* indices of bends; all three are the root until the first portal */
+    /* These are indices of bends. All three are the root until the first portal. */
+    uint32_t apex, left, right;
 } qg_funnel;
 
 static inline qg_point qg_bend_point(const qg_bend *bend) {

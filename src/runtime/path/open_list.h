@@ -15,7 +15,8 @@
 
 typedef struct qg_search_task {
     double estimate; /* a lower bound on any path that follows from it */
-    uint32_t node, kind;
+    uint32_t node;   /* an index into the search's nodes */
+    uint32_t kind;   /* what to do with that node: one of the QG_TASK values in search.h */
 } qg_search_task;
 typedef QG_LIST(qg_search_task) qg_search_task_list;
 
@@ -58,6 +59,8 @@ static inline double qg_open_list_min(const qg_open_list *open_list) {
     return qg_fmin(items[0].estimate, items[open_list->heap.count - 1].estimate);
 }
 
+/* Removes and returns the task with the lowest estimate. That is either the one that waits in the
+ * last slot, or the top of the heap, in which case the waiting one is sifted down from there. */
 static inline qg_search_task qg_task_heap_pop(qg_search_task_list *heap) {
     qg_search_task *items = heap->items;
     const uint32_t count = --heap->count;

@@ -26,6 +26,7 @@ static qg_status abandon_search(qg_query *query, qg_error *err) {
 
 /* ---- The ends ---- */
 
+/* Returns one of the caller's points, in cells. Index 0 is the start, and the goals follow it. */
 static qg_point given_point(const qg_query *query, uint32_t index) {
     return qg_point_from_metres(query->world->map->scale, query->pathfinder->given.items[index]);
 }
@@ -281,6 +282,7 @@ qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
     return qg_find_path_to_any(query, start, &goal, 1, filter, path, err);
 }
 
+/* Sets `*reachable`, which starts as false, for the trip that read_trip() has prepared. */
 static qg_status decide_reach(qg_query *query, bool *reachable, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;

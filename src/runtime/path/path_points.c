@@ -12,13 +12,13 @@ typedef struct path_writer {
 } path_writer;
 
 /* Appends one leg, unless it is a walk of no length. The lists must have capacity for it. */
-static void append_point(path_writer *p, qg_place to, qg_move move) {
-    qg_query *query = p->query;
+static void append_point(path_writer *writer, qg_place to, qg_move move) {
+    qg_query *query = writer->query;
     qg_pathfinder *finder = query->pathfinder;
-    if (move == QG_MOVE_WALK && qg_plan_distance2(p->at, to.at) < EPSILON * EPSILON) return;
+    if (move == QG_MOVE_WALK && qg_plan_distance2(writer->at, to.at) < EPSILON * EPSILON) return;
     finder->moves.items[finder->moves.count++] = move;
     finder->points.items[finder->points.count++] = qg_spot_of(query->world->map, to).position;
-    p->at = to.at;
+    writer->at = to.at;
 }
 
 /* Reverses the linked list of bends that ends at `last`, so that `before` leads forward, and
@@ -36,45 +36,47 @@ static uint32_t reverse(qg_bend *bends, uint32_t last) {
 
 /* Appends the walk through one stretch, whose funnel is known, and returns its cost. This destroys
  * the funnel. */
-static double append_walk(path_writer *p, qg_stretch stretch, qg_bend *bends, qg_funnel funnel) {
-    const uint32_t *polygons = p->query->pathfinder->route.polygons.items;
+static double append_walk(path_writer *writer, qg_stretch stretch, qg_bend *bends,
+                          qg_funnel funnel) {
+    const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
     const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
     qg_point at = stretch.from;
     double length = 0;
     for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
         length += qg_plan_distance(at, qg_bend_point(&bends[i]));
         at = qg_bend_point(&bends[i]);
-        append_point(p, (qg_place){at, polygons[bends[i].tag]}, QG_MOVE_WALK);
+        append_point(writer, (qg_place){at, polygons[bends[i].tag]}, QG_MOVE_WALK);
     }
-    append_point(p, (qg_place){stretch.to, polygons[stretch.last]}, QG_MOVE_WALK);
+    append_point(writer, (qg_place){stretch.to, polygons[stretch.last]}, QG_MOVE_WALK);
     length += qg_plan_distance(at, stretch.to);
-    return length * qg_rate_of(&p->query->pathfinder->search.filter, polygons[stretch.last]);
+    return length * qg_rate_of(&writer->query->pathfinder->search.filter, polygons[stretch.last]);
 }
 
 /* Appends the walk through stretch `index`, and returns its cost. */
-static double append_stretch(path_writer *p, uint32_t index) {
-    qg_query *query = p->query;
+static double append_stretch(path_writer *writer, uint32_t index) {
+    qg_query *query = writer->query;
     qg_pathfinder *finder = query->pathfinder;
     const qg_search *search = &finder->search;
     const qg_stretch stretch = qg_route_stretch(&finder->route, index);
     /* Without transitions, tightening has moved nothing, so the search's own funnel is still
      * valid. */
     if (finder->route.crossings.count == 0)
-        return append_walk(p, stretch, search->bends.items,
+        return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
     finder->bends.count = 0;
     const qg_funnel funnel =
         qg_funnel_through(&finder->bends, query->world->map, finder->route.polygons.items,
                           stretch.first, stretch.last, stretch.from);
-    return append_walk(p, stretch, finder->bends.items, funnel);
+    return append_walk(writer, stretch, finder->bends.items, funnel);
 }
 
 /* Appends the leg over a link, and returns its cost. A border has neither. */
-static double append_link(path_writer *p, qg_route_crossing *crossing) {
+static double append_link(path_writer *writer, qg_route_crossing *crossing) {
     if (crossing->transition.link == 0) return 0;
-    const uint32_t landing = p->query->pathfinder->route.polygons.items[crossing->last + 1];
-    crossing->leg = p->query->pathfinder->moves.count;
-    append_point(p, (qg_place){qg_transition_to(&crossing->transition, crossing->across), landing},
+    const uint32_t landing = writer->query->pathfinder->route.polygons.items[crossing->last + 1];
+    crossing->leg = writer->query->pathfinder->moves.count;
+    append_point(writer,
+                 (qg_place){qg_transition_to(&crossing->transition, crossing->across), landing},
                  crossing->transition.move);
     return qg_transition_cost(&crossing->transition, crossing->across);
 }
@@ -109,12 +111,12 @@ bool qg_build_path_points(qg_query *query) {
         !QG_RESERVE(&query->memory, &finder->moves, most))
         return false;
     qg_route_tighten(route, &finder->search.filter, &finder->bends);
-    path_writer p = {query, route->start};
+    path_writer writer = {query, route->start};
     double cost = 0;
     finder->points.items[finder->points.count++] = end_point(query, finder->search.start, 0);
     for (uint32_t i = 0; i <= route->crossings.count; i++) {
-        cost += append_stretch(&p, i);
-        if (i < route->crossings.count) cost += append_link(&p, &route->crossings.items[i]);
+        cost += append_stretch(&writer, i);
+        if (i < route->crossings.count) cost += append_link(&writer, &route->crossings.items[i]);
     }
     const qg_place end = {route->end, route->polygons.items[route->polygons.count - 1]};
     if (finder->points.count > 1)

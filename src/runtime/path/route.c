@@ -8,9 +8,9 @@
 
 #include "runtime/moves/traversal.h"
 
-#define GOLDEN_SECTION 0.3819660112501051
-#define PRECISION 0.02      /* cells along a transition */
-#define MIN_SWEEP_GAIN 0.01 /* cells that a sweep must gain, for another to follow */
+#define GOLDEN_SECTION 0.3819660112501051 /* (3 - sqrt(5)) / 2 */
+#define PRECISION 0.02                    /* cells along a transition */
+#define MIN_SWEEP_GAIN 0.01               /* cells that a sweep must gain, for another to follow */
 
 enum { MAX_SWEEPS = 12 };
 
@@ -29,6 +29,7 @@ qg_stretch qg_route_stretch(const qg_route *route, uint32_t index) {
     return stretch;
 }
 
+/* True if node `i` is a landing. A node that came through a portal has its parent's `landing`. */
 static bool came_by_transition(const qg_search_node *nodes, uint32_t i) {
     return nodes[i].parent != QG_NONE && nodes[i].landing != nodes[nodes[i].parent].landing;
 }
@@ -69,12 +70,13 @@ typedef struct crossing_problem {
     double rate_before, rate_after;
 } crossing_problem;
 
-static double cost_at(const crossing_problem *s, double across) {
-    return s->rate_before *
-               qg_funnel_cost(s->bends, s->before, 1, qg_transition_from(s->transition, across)) +
-           qg_transition_cost(s->transition, across) +
-           s->rate_after *
-               qg_funnel_cost(s->bends, s->after, 1, qg_transition_to(s->transition, across));
+/* Returns the cost of both stretches and the transition, if that is crossed at `across`. */
+static double cost_at(const crossing_problem *problem, double across) {
+    return problem->rate_before * qg_funnel_cost(problem->bends, problem->before, 1,
+                                                 qg_transition_from(problem->transition, across)) +
+           qg_transition_cost(problem->transition, across) +
+           problem->rate_after * qg_funnel_cost(problem->bends, problem->after, 1,
+                                                qg_transition_to(problem->transition, across));
 }
 
 typedef struct cost_sample {
@@ -83,9 +85,10 @@ typedef struct cost_sample {
 
 /* Tries one point, and narrows the range. The cost is convex, so the minimum cannot lie beyond the
  * dearer of this point and the best so far. */
-static void narrow(const crossing_problem *s, qg_range *range, cost_sample *best, double across) {
+static void narrow(const crossing_problem *problem, qg_range *range, cost_sample *best,
+                   double across) {
     if (across == best->across || across < range->low || across > range->high) return;
-    cost_sample loser = {across, cost_at(s, across)};
+    cost_sample loser = {across, cost_at(problem, across)};
     if (loser.cost < best->cost) {
         const cost_sample winner = loser;
         loser = *best;
@@ -95,25 +98,25 @@ static void narrow(const crossing_problem *s, qg_range *range, cost_sample *best
 }
 
 /* Returns the cheapest point at which to cross, to within PRECISION. */
-static cost_sample cheapest(const crossing_problem *s, cost_sample best) {
-    qg_range range = s->transition->range;
-    const double step = PRECISION / qg_fmax(qg_transition_width(s->transition), PRECISION);
+static cost_sample cheapest(const crossing_problem *problem, cost_sample best) {
+    qg_range range = problem->transition->range;
+    const double step = PRECISION / qg_fmax(qg_transition_width(problem->transition), PRECISION);
     /* The straight line between the two tangents usually crosses at the minimum. Trying it and a
      * point on each side then closes the range at once. */
-    const uint32_t before =
-        qg_funnel_tangent(s->bends, s->before, qg_transition_from(s->transition, best.across));
-    const uint32_t after =
-        qg_funnel_tangent(s->bends, s->after, qg_transition_to(s->transition, best.across));
-    narrow(s, &range, &best,
-           qg_transition_guess_crossing(s->transition, qg_bend_point(&s->bends[before]),
-                                        qg_bend_point(&s->bends[after])));
-    narrow(s, &range, &best, best.across - step);
-    narrow(s, &range, &best, best.across + step);
+    const uint32_t before = qg_funnel_tangent(problem->bends, problem->before,
+                                              qg_transition_from(problem->transition, best.across));
+    const uint32_t after = qg_funnel_tangent(problem->bends, problem->after,
+                                             qg_transition_to(problem->transition, best.across));
+    narrow(problem, &range, &best,
+           qg_transition_guess_crossing(problem->transition, qg_bend_point(&problem->bends[before]),
+                                        qg_bend_point(&problem->bends[after])));
+    narrow(problem, &range, &best, best.across - step);
+    narrow(problem, &range, &best, best.across + step);
     /* Otherwise a golden-section search finishes the job. */
     while (range.high - range.low > 3 * step) {
         const double far =
             best.across - range.low > range.high - best.across ? range.low : range.high;
-        narrow(s, &range, &best, qg_mix(best.across, far, GOLDEN_SECTION));
+        narrow(problem, &range, &best, qg_mix(best.across, far, GOLDEN_SECTION));
     }
     return best;
 }
@@ -125,15 +128,15 @@ static double slide(qg_route *route, uint32_t index, const qg_compiled_filter *f
     const uint32_t *polygons = route->polygons.items;
     const qg_stretch a = qg_route_stretch(route, index), b = qg_route_stretch(route, index + 1);
     qg_route_crossing *crossing = &route->crossings.items[index];
-    crossing_problem s = {.transition = &crossing->transition,
-                          .bends = bends->items,
-                          .rate_before = qg_rate_of(filter, polygons[a.last]),
-                          .rate_after = qg_rate_of(filter, polygons[b.first])};
+    crossing_problem problem = {.transition = &crossing->transition,
+                                .bends = bends->items,
+                                .rate_before = qg_rate_of(filter, polygons[a.last]),
+                                .rate_after = qg_rate_of(filter, polygons[b.first])};
     bends->count = 0;
-    s.before = qg_funnel_through(bends, map, polygons, a.first, a.last, a.from);
-    s.after = qg_funnel_through(bends, map, polygons, b.last, b.first, b.to);
-    const cost_sample now = {crossing->across, cost_at(&s, crossing->across)},
-                      best = cheapest(&s, now);
+    problem.before = qg_funnel_through(bends, map, polygons, a.first, a.last, a.from);
+    problem.after = qg_funnel_through(bends, map, polygons, b.last, b.first, b.to);
+    const cost_sample now = {crossing->across, cost_at(&problem, crossing->across)},
+                      best = cheapest(&problem, now);
     crossing->across = best.across;
     return now.cost - best.cost;
 }

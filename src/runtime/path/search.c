@@ -11,7 +11,9 @@
 #define COST_EPSILON 1e-9
 #define DOMINANCE_EPSILON 1e-7
 
-/* A way that starts from another landing is kept only if it saves a walk of this many cells. */
+/* A way that starts from another landing is kept only if it saves a walk of this many cells.
+ * Neighbouring samples of a transition cost nearly the same, and each would otherwise spread its
+ * own nodes over the same polygons. */
 #define MIN_LANDING_GAIN 0.5
 
 /* The distance, in cells, between the points sampled along a transition. Those of a border are
@@ -66,7 +68,8 @@ static double cost_to(const qg_search *search, uint32_t node, double rate, qg_po
     return qg_funnel_cost(search->bends.items, search->nodes.items[node].funnel, rate, p);
 }
 
-/* Queues a task whose path has cost `cost` to come within `slack` cells of a place. */
+/* Queues a task. Its path comes within `slack` cells of `place`, and has cost `cost` by then. Only
+ * the landmarks use those three values. */
 static void push_at(qg_search *search, qg_search_task task, qg_place place, double slack,
                     double cost) {
     if (search->landmarks.table)
@@ -107,7 +110,8 @@ static bool same_point(const qg_bend *a, const qg_bend *b) {
 }
 
 /* True if `a` costs no more than `b`, plus `slack`, at the point of their portal where `b` gains
- * most. That point is on the line from the apex of `a` through the apex of `b`. */
+ * most. That point is on the line from the apex of `a` through the apex of `b`: by the triangle
+ * inequality, the difference between the distances to the two apexes is greatest there. */
 static bool dominates_between(const qg_bend *bends, qg_funnel a, qg_funnel b, double rate,
                               double slack) {
     const qg_point from = qg_bend_point(&bends[a.apex]);
@@ -156,11 +160,13 @@ static bool doubles_back(qg_search *search, const qg_search_node *node, double r
  * keeping. It also marks and unlinks the nodes of that polygon that the new one dominates. */
 static bool survives_dominance(qg_search *search, const qg_search_node *node, double rate) {
     const qg_bend *bends = search->bends.items;
-    uint32_t *link = &qg_record_of(search, node->polygon)->node;
-    if (*link == QG_NONE) return true;
+    uint32_t *slot = &qg_record_of(search, node->polygon)->node;
+    /* The first way into a polygon is always kept. It cannot be doubling back, because no node has
+     * come out of that polygon. */
+    if (*slot == QG_NONE) return true;
     if (doubles_back(search, node, rate)) return false;
-    while (*link != QG_NONE) {
-        qg_search_node *other = &search->nodes.items[*link];
+    while (*slot != QG_NONE) {
+        qg_search_node *other = &search->nodes.items[*slot];
         /* Only nodes that enter by the same portal can be compared. A tie goes to the older one. */
         if (same_point(&bends[other->funnel.left], &bends[node->funnel.left]) &&
             same_point(&bends[other->funnel.right], &bends[node->funnel.right])) {
@@ -171,9 +177,9 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
         }
         /* A dominated node leaves the list now. Its task is skipped when it comes up. */
         if (other->dominated)
-            *link = other->next;
+            *slot = other->next;
         else
-            link = &other->next;
+            slot = &other->next;
     }
     return true;
 }
@@ -205,29 +211,30 @@ typedef struct crossing_source {
 } crossing_source;
 
 /* Crosses at one sample point, and queues the landing if it is worth keeping. */
-static void cross_at(qg_search *search, crossing_source *a, double across) {
-    const qg_point landing = qg_transition_to(a->transition, across);
-    const double cost =
-        cost_to(search, a->node, a->rate, qg_transition_from(a->transition, across)) +
-        qg_transition_cost(a->transition, across);
-    if (cost > search->filter.max_cost || !landing_improves(search, a->to, landing, cost)) return;
+static void cross_at(qg_search *search, crossing_source *source, double across) {
+    const qg_point landing = qg_transition_to(source->transition, across);
+    const double cost = cost_to(search, source->node, source->rate,
+                                qg_transition_from(source->transition, across)) +
+                        qg_transition_cost(source->transition, across);
+    if (cost > search->filter.max_cost || !landing_improves(search, source->to, landing, cost))
+        return;
     /* A transition is large, so it is stored only when first needed, and its landings share it. */
-    if (a->stored == QG_NONE) {
-        if (!QG_APPEND(search->memory, &search->transitions, *a->transition)) return;
-        a->stored = search->transitions.count - 1;
+    if (source->stored == QG_NONE) {
+        if (!QG_APPEND(search->memory, &search->transitions, *source->transition)) return;
+        source->stored = search->transitions.count - 1;
     }
-    const qg_search_node node = {.polygon = a->to,
-                                 .parent = a->node,
-                                 .depth = search->nodes.items[a->node].depth + 1,
+    const qg_search_node node = {.polygon = source->to,
+                                 .parent = source->node,
+                                 .depth = search->nodes.items[source->node].depth + 1,
                                  .landing = search->landings.count};
-    if (QG_APPEND(search->memory, &search->landings, (qg_search_landing){across, a->stored}))
+    if (QG_APPEND(search->memory, &search->landings, (qg_search_landing){across, source->stored}))
         push_landing(search, node, landing, cost);
 }
 
 /* Crosses a transition from a node's polygon into polygon `to`, at several sample points. */
 static void cross_transition(qg_search *search, uint32_t node, double rate,
                              const qg_transition *transition, uint32_t to) {
-    crossing_source a = {transition, node, to, rate, QG_NONE};
+    crossing_source source = {transition, node, to, rate, QG_NONE};
     const qg_range range = transition->range;
     const double middle = (range.low + range.high) / 2;
     /* The first sample is where the straight line from the last bend to the goal crosses. That is
@@ -239,7 +246,7 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
     (void)qg_heuristic_from(&search->heuristic, qg_transition_to(transition, middle), &heading);
     const double aim =
         qg_transition_guess_crossing(transition, qg_bend_point(&bends[bend]), heading);
-    cross_at(search, &a, aim);
+    cross_at(search, &source, aim);
     /* The others are evenly spaced, in case the path has to turn aside later. Those close to the
      * first are left out. */
     const double width = qg_transition_width(transition);
@@ -248,7 +255,7 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
         qg_min(qg_round_up(width * (range.high - range.low) / spacing), MAX_INTERVALS);
     for (int32_t i = 0; spans > 0 && i <= spans; i++) {
         const double across = qg_fmin(qg_mix(range.low, range.high, (double)i / spans), range.high);
-        if (fabs(across - aim) * width > spacing / 4) cross_at(search, &a, across);
+        if (fabs(across - aim) * width > spacing / 4) cross_at(search, &source, across);
     }
 }
 
@@ -306,8 +313,9 @@ typedef struct expansion {
 static void enter_portal(qg_search *search, const expansion *parent, qg_search_node node,
                          const qg_portal *portal) {
     const qg_bend *bends = search->bends.items;
-    const double most = search->filter.max_cost;
-    if (most < HUGE_VAL && qg_funnel_least_cost(bends, node.funnel, parent->rate) > most) return;
+    const double max_cost = search->filter.max_cost;
+    if (max_cost < HUGE_VAL && qg_funnel_least_cost(bends, node.funnel, parent->rate) > max_cost)
+        return;
     if (!survives_dominance(search, &node, parent->rate)) return;
     qg_search_task task = {parent->task.estimate, search->nodes.count, QG_TASK_ENTER};
     /* Reading the landmark table is slow, and an only child has no sibling to be ranked against, so
@@ -420,6 +428,8 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
      * a crossing may be up to `half` cells to the side of them. */
     const double landed = cost_to(search, task.node, rate, from) - rate * half +
                           min_rate * (link_bounds->length - link_bounds->excess_length) + surcharge;
+    /* Only the middle of the landing segment is tested. A known way reaches any other point of it
+     * by walking at most `half` cells more, so the arc is given that much advantage. */
     if (!landing_improves(search, arc->to, to,
                           landed - qg_rate_of(&search->filter, arc->to) * half))
         return;
@@ -498,6 +508,7 @@ static void expand(qg_search *search, qg_search_task task, double rate) {
     if (search->filter.moves != 0) expand_links(search, task, rate);
 }
 
+/* Does one task from the open list, which is one step of the search. */
 static void do_task(qg_search *search, qg_search_task task) {
     const qg_search_node *node = &search->nodes.items[task.node];
     if (node->dominated) return;

@@ -1,5 +1,7 @@
 /* search.h: the funnel search, which is A* (Hart, Nilsson and Raphael 1968) over polygons, with a
- * funnel in every node. Read funnel.h first.
+ * funnel in every node. Read funnel.h first. A portal is an edge across which one can walk into the
+ * next polygon. A link is any other move, such as a jump, and an arc is the part of a link that
+ * joins one pair of polygons (runtime/mesh/map.h).
  *
  * Plain A* over polygons must pick one point to stand for each polygon or portal, and measures the
  * zigzag between those points. It can therefore prefer the wrong way round an obstacle, and pulling
@@ -7,12 +9,14 @@
  * so it compares true costs, whatever the shapes of the polygons and wherever the tiles meet.
  *
  * A node is one way into a polygon: a sequence of portals from the start. Its funnel gives the
- * exact cost of that way to every point of the polygon. One step of the search does this:
+ * exact cost of that way to every point of the polygon, because the polygon is convex, so nothing
+ * in it can block the last straight line. One step of the search does this:
  *
  *     1. Take the node with the lowest estimate from the open list (open_list.h).
  *     2. If its polygon has a target, price the target with the funnel, and remember the best.
  *     3. Advance the funnel through each other portal of the polygon, to make a child node.
- *     4. Drop the child if another node dominates it, and drop the nodes that it dominates.
+ *     4. Drop the child if another node dominates it, and drop the nodes that it dominates. One
+ *        node dominates another if it costs no more at every point of the portal that they share.
  *     5. Queue the child. Its estimate is the cost of the tight path through its portal and on to
  *        the goal, as if nothing more were in the way (heuristic.h).
  *
@@ -51,7 +55,7 @@
 
 /* One way into a polygon. */
 typedef struct qg_search_node {
-    qg_funnel funnel;
+    qg_funnel funnel; /* ends at the portal by which it enters; at a landing, it is only a root */
     uint32_t polygon;
     uint32_t parent;    /* the node that it came from, or QG_NONE at the start */
     uint32_t depth;     /* how many ancestors it has, which is its index along the route */

@@ -30,14 +30,14 @@ static void add_targets_around(qg_search *search, qg_reachability *reach, uint32
     const qg_map *map = search->filter.access.map;
     const qg_point p = search->goals.items[goal].at;
     const double radius = search->filter.goal_radius, rise = goal_rise(&search->filter);
-    qg_box_iterator walk =
+    qg_box_iterator in_box =
         qg_box_iterator_start(map, (qg_point){p.x - radius, p.y - rise, p.z - radius},
                               (qg_point){p.x + radius, p.y + rise, p.z + radius});
-    while (qg_box_iterator_next(&walk)) {
-        const qg_point on = qg_surface_closest(map, walk.id, p);
+    while (qg_box_iterator_next(&in_box)) {
+        const qg_point on = qg_surface_closest(map, in_box.id, p);
         if (qg_plan_distance(on, p) <= radius + EPSILON && fabs(on.y - p.y) <= rise + EPSILON &&
-            qg_may_reach(reach, walk.id))
-            add_target(search, (qg_place){on, walk.id}, goal);
+            qg_may_reach(reach, in_box.id))
+            add_target(search, (qg_place){on, in_box.id}, goal);
     }
 }
 
@@ -104,6 +104,7 @@ void qg_choose_targets(qg_search *search, qg_sparse_set *sccs) {
     start_landmark_heuristic(search);
 }
 
+/* Returns the last bend of the shortest path to `p` by way of a node. */
 static const qg_bend *bend_toward(const qg_search *search, uint32_t node, qg_point p) {
     const qg_bend *bends = search->bends.items;
     return &bends[qg_funnel_tangent(bends, search->nodes.items[node].funnel, p)];
@@ -162,17 +163,17 @@ void qg_try_targets(qg_search *search, uint32_t node, double rate) {
 /* Heads for `aim` as far as the cost limit allows, and tries to end there. */
 static void try_toward(qg_search *search, uint32_t node, qg_point aim, uint32_t goal) {
     const double rate = qg_rate_of(&search->filter, search->nodes.items[node].polygon);
-    const double most = search->filter.max_cost;
+    const double max_cost = search->filter.max_cost;
     const qg_bend *bend = bend_toward(search, node, aim);
     double cost = qg_bend_cost_to(bend, rate, aim);
-    if (cost > most) {
-        if (bend->cost > most) return;
-        aim = qg_lerp(qg_bend_point(bend), aim, (most - bend->cost) / (cost - bend->cost));
-        cost = most;
+    if (cost > max_cost) {
+        if (bend->cost > max_cost) return;
+        aim = qg_lerp(qg_bend_point(bend), aim, (max_cost - bend->cost) / (cost - bend->cost));
+        cost = max_cost;
     }
     if (!set_height(search, node, &aim)) return;
     /* The point may have moved, so its cost is checked again from its own tangent. */
-    if (qg_bend_cost_to(bend_toward(search, node, aim), rate, aim) > most + EPSILON) return;
+    if (qg_bend_cost_to(bend_toward(search, node, aim), rate, aim) > max_cost + EPSILON) return;
     const double goal_distance = qg_distance(aim, search->goals.items[goal].at);
     const qg_path_end *best = &search->best_end;
     if (goal_distance < best->goal_distance - EPSILON ||

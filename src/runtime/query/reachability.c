@@ -1,6 +1,7 @@
-/* reachability.c: most trips stay within one strongly connected component, and need only a
- * comparison. For the others, a flood fill over the small graph of components, and over the links
- * that were added to the world, lists what can be reached. */
+/* reachability.c: decides whether one polygon may be reached from another (reachability.h). Most
+ * trips stay within one strongly connected component, and need only a comparison. For the others, a
+ * flood fill over the small graph of components, and over the links that were added to the world,
+ * lists what can be reached. */
 #include "runtime/query/reachability.h"
 
 qg_reachability qg_reachability_from(const qg_compiled_filter *filter, uint32_t start,

@@ -1,4 +1,4 @@
-/* snap.c: which point of the mesh does a position mean?
+/* snap.c: finds the point of the mesh that a caller's position stands for (snap.h).
  *
  * A character's position is at its feet or somewhat above them, and the mesh is only near the true
  * ground. So a floor within a step is as good as level, and beyond that a floor overhead counts as

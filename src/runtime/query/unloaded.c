@@ -1,5 +1,6 @@
-/* unloaded.c: each test bounds the area that a path could cover, by a box, a circle or an ellipse,
- * and looks there for a tile that the mesh has but the world has not loaded. */
+/* unloaded.c: tests whether tiles that are not loaded could change a query's answer (unloaded.h).
+ * Each test bounds the area that a path could cover, by a box, a circle or an ellipse, and looks
+ * there for a tile that the mesh has but the world has not loaded. */
 #include "runtime/query/unloaded.h"
 
 /* A point on the border, or a cell past it, still counts as on the floor that it snapped to. */
