@@ -123,7 +123,7 @@ enum {
     QG_STAGE_BIN = 0,       /* snap vertices, and sort triangles into tiles */
     QG_STAGE_RASTERIZE = 1, /* triangles to solid spans */
     QG_STAGE_FLOOR = 2,     /* neighbours, walls, ledges and erosion */
-    QG_STAGE_CHAMBERS = 3,  /* what encloses each floor, for sealing */
+    QG_STAGE_CHAMBERS = 3,  /* enclosures: roofed air, for sealing */
     QG_STAGE_REGIONS = 4,
     QG_STAGE_CONTOURS = 5,
     QG_STAGE_POLYGONS = 6,

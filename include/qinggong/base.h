@@ -139,10 +139,10 @@ typedef struct qg_settings {
  *  The message opens with the name of the field at fault. Thread-safe. */
 QG_API qg_status qg_settings_check(const qg_settings *settings, qg_error *err);
 
-/** A one-way or two-way link placed by hand: a teleport, a ladder, a zip line. It runs from a
- *  segment to a segment; give the same point twice for a point. Each end is moved onto the nearest
- *  mesh, if there is any within the body's height vertically and the radius plus three cells in
- *  plan view. Its size travels beside it, as `link_size`. */
+/** A one-way or two-way link placed by hand (an off-mesh link): a teleport, a ladder, a zip line.
+ *  It runs from a segment to a segment; give the same point twice for a point. Each end is moved
+ * onto the nearest mesh, if there is any within the body's height vertically and the radius plus
+ * three cells in plan view. Its size travels beside it, as `link_size`. */
 typedef struct qg_hand_link {
     qg_vec3 from[2], to[2]; /* from[0] leads to to[0], and from[1] to to[1] */
     qg_move move;           /* QG_MOVE_TELEPORT, or QG_MOVE_USER + 0 to 15 */

@@ -14,9 +14,9 @@ enum {
     QG_DRAW_SPANS = 1,         /* the solid voxels */
     QG_DRAW_FLOOR = 2,         /* the top of each span, and what erosion made of it */
     QG_DRAW_DISTANCE = 4,      /* how far each kept cell is from the floor's edge */
-    QG_DRAW_REGIONS = 8,       /* kept cells, cut into sheets that lie flat in plan view */
+    QG_DRAW_REGIONS = 8,       /* kept cells, in sets that do not overlap in plan view */
     QG_DRAW_RAW_OUTLINES = 16, /* the regions' borders, along the cells' sides */
-    QG_DRAW_OUTLINES = 32,     /* the same, simplified */
+    QG_DRAW_OUTLINES = 32,     /* the same, simplified: the outlines (contours) */
     QG_DRAW_POLYGONS = 64,
     QG_DRAW_LINKS = 128
 };

@@ -1,4 +1,4 @@
-/* A follower: one character on its way to a goal, on the ground and along the tracks of links.
+/* A follower (an agent): one character on its way to a goal, on the ground and along links.
  *
  * It plans by itself, and plans again when it is pushed, when the goal moves and when the way is
  * closed. Call one of two functions each tick:
