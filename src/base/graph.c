@@ -45,10 +45,10 @@ typedef struct tarjan_search {
     uint32_t discovered_count;
 } tarjan_search;
 
-static void discover_node(tarjan_search *e, uint32_t node) {
-    e->discovery[node] = e->low_link[node] = e->discovered_count++;
-    e->next_edge[node] = e->graph->first[node];
-    e->path[e->path_count++] = e->stack[e->stack_count++] = node;
+static void discover_node(tarjan_search *search, uint32_t node) {
+    search->discovery[node] = search->low_link[node] = search->discovered_count++;
+    search->next_edge[node] = search->graph->first[node];
+    search->path[search->path_count++] = search->stack[search->stack_count++] = node;
 }
 
 static void keep_minimum(uint32_t *value, uint32_t other) {
@@ -56,33 +56,34 @@ static void keep_minimum(uint32_t *value, uint32_t other) {
 }
 
 /* Finishes a node whose edges have all been followed. */
-static void finish_node(tarjan_search *e, uint32_t node) {
-    qg_components *out = e->out;
+static void finish_node(tarjan_search *search, uint32_t node) {
+    qg_components *out = search->out;
     /* The parent can reach whatever this node can. */
-    if (--e->path_count > 0)
-        keep_minimum(&e->low_link[e->path[e->path_count - 1]], e->low_link[node]);
+    if (--search->path_count > 0)
+        keep_minimum(&search->low_link[search->path[search->path_count - 1]],
+                     search->low_link[node]);
     /* A node that reaches nothing earlier than itself is the root of a component, which consists
      * of it and every node above it on the stack. */
-    if (e->low_link[node] != e->discovery[node]) return;
+    if (search->low_link[node] != search->discovery[node]) return;
     for (out->size[out->count] = 0; out->of[node] == QG_NONE; out->size[out->count]++)
-        out->of[e->stack[--e->stack_count]] = out->count;
+        out->of[search->stack[--search->stack_count]] = out->count;
     out->count++;
 }
 
-static void search_from(tarjan_search *e, uint32_t root) {
-    for (discover_node(e, root); e->path_count > 0;) {
-        const uint32_t node = e->path[e->path_count - 1];
-        if (e->next_edge[node] == e->graph->first[node + 1]) {
-            finish_node(e, node);
+static void search_from(tarjan_search *search, uint32_t root) {
+    for (discover_node(search, root); search->path_count > 0;) {
+        const uint32_t node = search->path[search->path_count - 1];
+        if (search->next_edge[node] == search->graph->first[node + 1]) {
+            finish_node(search, node);
             continue;
         }
         /* Follow the next edge. An edge into a finished component cannot close a cycle, so it is
          * ignored. */
-        const uint32_t to = e->graph->to[e->next_edge[node]++];
-        if (e->discovery[to] == QG_NONE)
-            discover_node(e, to);
-        else if (e->out->of[to] == QG_NONE)
-            keep_minimum(&e->low_link[node], e->discovery[to]);
+        const uint32_t to = search->graph->to[search->next_edge[node]++];
+        if (search->discovery[to] == QG_NONE)
+            discover_node(search, to);
+        else if (search->out->of[to] == QG_NONE)
+            keep_minimum(&search->low_link[node], search->discovery[to]);
     }
 }
 
@@ -91,14 +92,14 @@ bool qg_graph_components(const qg_graph *graph, qg_components *out, qg_arena *ar
     *out = (qg_components){.of = QG_NONES(arena, count)};
     out->size = QG_NEW(arena, uint32_t, count);
     const qg_arena_mark mark = qg_arena_get_mark(arena);
-    tarjan_search e = {.graph = graph, .out = out, .discovery = QG_NONES(arena, count)};
-    e.low_link = QG_NEW(arena, uint32_t, count);
-    e.next_edge = QG_NEW(arena, uint32_t, count);
-    e.path = QG_NEW(arena, uint32_t, count);
-    e.stack = QG_NEW(arena, uint32_t, count);
+    tarjan_search search = {.graph = graph, .out = out, .discovery = QG_NONES(arena, count)};
+    search.low_link = QG_NEW(arena, uint32_t, count);
+    search.next_edge = QG_NEW(arena, uint32_t, count);
+    search.path = QG_NEW(arena, uint32_t, count);
+    search.stack = QG_NEW(arena, uint32_t, count);
     if (arena->failed) return false;
     for (uint32_t node = 0; node < count; node++)
-        if (e.discovery[node] == QG_NONE) search_from(&e, node);
+        if (search.discovery[node] == QG_NONE) search_from(&search, node);
     qg_arena_rewind(arena, mark);
     return true;
 }

@@ -35,14 +35,14 @@ struct qg_follower {
 
     bool has_corridor;   /* and `place` is on it */
     bool complete;       /* the corridor ends at the goal */
-    bool meets_unloaded; /* its last plan fell short, perhaps for want of unloaded land */
+    bool meets_unloaded; /* its last plan fell short, and loading more tiles may help */
     qg_corridor corridor;
     qg_abilities abilities; /* of the filter that planned it */
     qg_route_corner corner; /* the next, while walking */
     bool corner_is_stale;
-    double beyond;             /* cells from that corner to the end of the walk; < 0 if not known */
+    double after_corner;       /* cells from that corner to the end of the walk; < 0 if not known */
     double walked;             /* cells since the walk began */
-    qg_link_id announced_link; /* the link that has been announced */
+    qg_link_id announced_link; /* the link for which QG_EVENT_LINK_AHEAD was raised, or 0 */
 
     qg_link_motion motion;
     double spare_time; /* seconds that the last tick did not use */

@@ -51,7 +51,7 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     f->has_corridor = true;
     f->must_plan = false;
     f->corner_is_stale = true;
-    f->beyond = -1;
+    f->after_corner = -1;
     f->status = QG_FOLLOW_WALKING;
     f->events |= QG_EVENT_PLANNED;
     return QG_OK;
@@ -169,7 +169,7 @@ static qg_status splice(qg_follower *f, qg_query *query, qg_place place, bool *d
     if (status != QG_OK || finder->status != QG_PATH_COMPLETE || finder->route.crossings.count > 0)
         return status;
     *done = qg_corridor_splice(&f->corridor, &finder->route, &f->memory);
-    f->beyond = -1;
+    f->after_corner = -1;
     return f->memory.failed ? out_of_memory(f, err) : QG_OK;
 }
 

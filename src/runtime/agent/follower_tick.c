@@ -27,8 +27,9 @@ static void find_corner(tick *t, double near) {
     const qg_route *route = &f->corridor.route;
     const qg_route_corner next = qg_corridor_next_corner(route, map_of(t), f->corridor.here, near,
                                                          &t->query->pathfinder->bends);
-    if (f->beyond < 0 || qg_distance(next.cursor.at, f->corner.cursor.at) > 0)
-        f->beyond = qg_walk_length(route, map_of(t), next.cursor, &t->query->pathfinder->bends);
+    if (f->after_corner < 0 || qg_distance(next.cursor.at, f->corner.cursor.at) > 0)
+        f->after_corner =
+            qg_walk_length(route, map_of(t), next.cursor, &t->query->pathfinder->bends);
     f->corner = next;
     f->corner_is_stale = false;
 }
@@ -41,7 +42,7 @@ static void go_to(qg_follower *f, qg_route_cursor cursor) {
     f->corridor.here = cursor;
     f->place = qg_corridor_place(&f->corridor);
     f->corner_is_stale = true;
-    f->beyond = -1;
+    f->after_corner = -1;
 }
 
 /* Raises QG_EVENT_LINK_AHEAD, once for each link. */
@@ -188,7 +189,7 @@ static void describe_walk(tick *t, qg_follow_state *state) {
     const qg_route_crossing *link =
         qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch);
     if (f->corner_is_stale) find_corner(t, QG_AT_CORNER);
-    const double left = to_corner(f) + f->beyond;
+    const double left = to_corner(f) + f->after_corner;
     state->progress = left > 0 ? (float)(f->walked / (f->walked + left)) : 1;
     state->distance_left = (float)(left * map_of(t)->scale.cell);
     state->seconds_left = t->speed > 0 ? (float)(left / t->speed) : 0;

@@ -2,7 +2,7 @@
  * corners, and simply steps from polygon to polygon. That is the fast path.
  *
  * But the walks of a shortest path touch corners and run along walls, and their ends are rounded to
- * floats. Such rounding must not stop them. So a ray that passes within that tolerance of a corner
+ * floats. Such rounding must not stop them. So a ray that passes within that rounding of a corner
  * takes the robust path: it floods through every portal that it touches, and ends at the farthest
  * point reached. */
 #include "runtime/query/ray.h"
@@ -30,6 +30,7 @@ typedef struct local_ray {
 
 #define FIXED_LENGTH 0x1p30 /* |dx| + |dz| of every local_ray */
 
+/* Moves `local` into the coordinates of a tile. Its direction is the same in every tile. */
 static inline void localize(local_ray *local, const ray *r, const qg_tile_instance *instance) {
     const qg_point origin = qg_tile_point(instance->tile, 0, 0);
     local->instance = instance;
@@ -37,6 +38,7 @@ static inline void localize(local_ray *local, const ray *r, const qg_tile_instan
     local->offset = (int64_t)((r->dx * local->to.z - r->dz * local->to.x) * r->to_fixed);
 }
 
+/* Returns how far the tile's corner (x, z) is to the left of the ray's line, as a cross product. */
 static inline int64_t left_of(const local_ray *r, int x, int z) {
     return r->dz * x - r->dx * z + r->offset;
 }
@@ -201,11 +203,11 @@ qg_ray_end qg_cast_ray(const qg_access *access, qg_place start, qg_point target,
     r.band = r.tolerance * length;
     r.to_fixed = length > QG_COLLINEAR_EPSILON ? FIXED_LENGTH / length : 0;
     qg_ray_end end = {.place = {r.to, start.id}, .fraction = 1};
-    const bool is_plain = walk(access, &r, &end);
+    const bool fast_path_worked = walk(access, &r, &end);
     qg_sparse_set_restart(touched, end.place.id);
-    if (!is_plain) end = flood(access, &r, touched);
+    if (!fast_path_worked) end = flood(access, &r, touched);
     /* In these two cases the end may be just outside its polygon, so it is moved in. */
-    if (!is_plain || end.fraction == 0)
+    if (!fast_path_worked || end.fraction == 0)
         end.place.at = qg_surface_closest_in_plan(access->map, end.place.id, end.place.at);
     end.fraction *= part;
     return end;
