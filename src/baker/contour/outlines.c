@@ -1,5 +1,5 @@
-/* outlines.c: runs the steps that outlines.h lists, and then turns the kept corners into
- * vertices with heights. */
+/* outlines.c: traces and simplifies each region's outline, by the steps that outlines.h lists, and
+ * then turns the corners that remain into vertices with heights. */
 #include "baker/contour/outlines.h"
 
 #include "baker/contour/trace.h"

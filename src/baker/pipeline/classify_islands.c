@@ -16,8 +16,9 @@ typedef struct classifier {
     qg_island_classification *classification;
 } classifier;
 
-/* Merges the pieces of two tiles that meet on `side` of the first. By the rule of tile.h, two
- * seam edges join if they overlap and are on the same stretch. `side ^ 2` is the opposite side. */
+/* Merges the pieces of two tiles that meet on `side` of the first. By the rule of tile.h, two seam
+ * edges join if they overlap and are on the same stretch, an unbroken run of floor across the seam.
+ * `side ^ 2` is the opposite side. */
 static void join_pieces(const classifier *c, uint32_t one, uint32_t two, int side) {
     const qg_tile_summary *here = &c->summaries[one], *there = &c->summaries[two];
     const uint32_t *first = c->classification->first_piece;
@@ -33,8 +34,8 @@ static void join_pieces(const classifier *c, uint32_t one, uint32_t two, int sid
 }
 
 /* Merges the enclosures of two tiles that meet on `side` of the first. Both tiles list the same
- * openings through that side in the same order, run-length encoded by enclosure, so two
- * enclosures are connected wherever their runs overlap. */
+ * passages (enclosures.h) through that side in the same order, run-length encoded by enclosure, so
+ * two enclosures are connected wherever their runs overlap. */
 static void join_enclosures(const classifier *c, uint32_t one, uint32_t two, int side) {
     const qg_enclosures *here = &c->summaries[one].enclosures,
                         *there = &c->summaries[two].enclosures;

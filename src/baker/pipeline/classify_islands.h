@@ -1,10 +1,10 @@
 /* classify_islands.h: decides which floor is kept. This is the part of pass 3 (see passes.h)
  * that depends on the tiles alone.
  *
- * A piece is a set of polygons that are connected within one tile. Pieces that meet across
- * seams, the borders between tiles, form an island. An island is sealed if it lies wholly inside
- * solids, and pruned if it is too small. The classification reads only tile summaries, and
- * changes no tile. */
+ * A piece is a set of polygons that are connected within one tile. Pieces that meet across seams,
+ * the borders between tiles, form an island. An island is sealed if it lies wholly inside solids,
+ * and pruned if it is too small. The classification reads only tile summaries, and changes no tile.
+ * Its result is a mask for each island, which says whether it is live (kept), sealed or pruned. */
 #ifndef QG_PIPELINE_CLASSIFY_ISLANDS_H
 #define QG_PIPELINE_CLASSIFY_ISLANDS_H
 

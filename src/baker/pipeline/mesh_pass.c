@@ -10,7 +10,7 @@
 #include "base/error.h"
 
 typedef struct stages {
-    qg_tile_input scene;
+    qg_tile_input tile_input;
     qg_spans spans;
     qg_floor floor;
     qg_enclosure_map enclosure_map;
@@ -36,17 +36,18 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_bake_config *config = &baker->config;
     qg_status status = baker->validates ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
     if (status == QG_OK)
-        status = qg_floor_build(&s->scene, &s->spans, config, &s->floor, &w->scratch, &w->error);
+        status =
+            qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->scratch, &w->error);
     if (status == QG_OK && baker->validates)
         status = qg_floor_validate(&s->floor, config, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     if (status != QG_OK) return status;
-    if (s->scene.enclosure_map)
-        s->enclosure_map = *s->scene.enclosure_map;
+    if (s->tile_input.enclosure_map)
+        s->enclosure_map = *s->tile_input.enclosure_map;
     else if (config->seal &&
-             !qg_enclosures_find(&s->scene, &s->floor, &s->enclosure_map, &w->scratch))
+             !qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    if (baker->validates && config->seal && !s->scene.enclosure_map)
+    if (baker->validates && config->seal && !s->tile_input.enclosure_map)
         status = qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return status;
@@ -73,7 +74,7 @@ static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
 }
 
 static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
-    s->polygons.draft = (qg_tile){.x = s->scene.tile_x, .z = s->scene.tile_z};
+    s->polygons.draft = (qg_tile){.x = s->tile_input.tile_x, .z = s->tile_input.tile_z};
     qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
                                          &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_POLYGONS);
@@ -88,9 +89,11 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
                : status;
 }
 
-/* Finds the enclosure of each piece, or QG_NONE if any of the piece is under the open sky. A
- * walk can leave an enclosure only for the open sky, so a piece that is wholly under a ceiling
- * has just one. QG_NONE is the largest value, so taking the maximum gives the answer. */
+/* Finds the enclosure of each piece, or QG_NONE if any of the piece is under the open sky. A walk
+ * can leave an enclosure only for the open sky, so a piece that is wholly under a ceiling has just
+ * one. QG_NONE is the largest value, so the answer is the maximum over each region's cells, and
+ * then over each piece's regions. Both arrays must start as zeros, and `of_region` has one extra
+ * entry at its start. */
 static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_region,
                                   uint32_t *of_piece) {
     const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
@@ -133,7 +136,7 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                        const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
                        qg_worker *w) {
     const qg_arena_mark mark = qg_arena_get_mark(&w->scratch);
-    stages s = {.scene = *tile_input, .spans = *spans};
+    stages s = {.tile_input = *tile_input, .spans = *spans};
     qg_status status = make_floor(baker, w, &s);
     if (status == QG_OK) status = make_outlines(baker, w, &s);
     if (status == QG_OK) status = make_polygons(baker, w, &s);

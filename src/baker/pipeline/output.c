@@ -2,10 +2,10 @@
  * tile itself is kept only if a mesh is wanted, or if a hand-placed link or a seed may have to
  * be placed on it.
  *
- * Pass 3 decides what can only be decided for the whole level. It never changes a tile: sealed
- * and pruned islands are only masked, and summaries are enough to find them. Hand-placed links
- * need the tiles in which they end, and seeds need every tile, so those tiles are put in a
- * temporary map. */
+ * Pass 3, the world pass, decides what can only be decided for the whole level. It never changes a
+ * tile: sealed and pruned islands are only masked, and summaries are enough to find them.
+ * Hand-placed links need the tiles in which they end, and seeds need every tile, so those tiles are
+ * put in a temporary map. */
 #include "baker/pipeline/output.h"
 
 #include "baker/pipeline/classify_islands.h"

@@ -45,9 +45,9 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
     qg_floor floor;
     qg_enclosure_map found;
     qg_status status =
-        qg_floor_build(&base->scene, &base->spans, config, &floor, &w->scratch, &w->error);
+        qg_floor_build(&base->tile_input, &base->spans, config, &floor, &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&base->scene, &floor, &found, &w->arena))
+    if (!qg_enclosures_find(&base->tile_input, &floor, &found, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     if (baker->validates) status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
     if (status != QG_OK) return status;
@@ -61,8 +61,8 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
 qg_status qg_base_geometry_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                                 const qg_spans *spans, qg_base_geometry *base, qg_worker *w) {
     const qg_bake_config *config = &baker->config;
-    *base = (qg_base_geometry){.scene = *tile_input};
-    qg_tile_input *bare = &base->scene;
+    *base = (qg_base_geometry){.tile_input = *tile_input};
+    qg_tile_input *bare = &base->tile_input;
     if (!qg_terrain_remove_obstacles(bare, &w->arena)) return QG_OUT_OF_MEMORY(&w->error);
     qg_status status = QG_OK;
     /* The given spans can be reused only if no obstacle was rasterized into them. */

@@ -1,14 +1,14 @@
-/* summary.c: encodes and decodes a tile's enclosure section, and builds its summary. An
- * enclosure that lies wholly in one tile is classified when that tile is baked, so only those
- * that reach a side are stored. */
+/* summary.c: stores with a tile what sealing (baker/voxel/enclosures.h) found in it, reads that
+ * back, and builds the tile's summary. An enclosure that lies wholly in one tile is classified when
+ * that tile is baked, so only those that reach a side are stored. */
 #include "baker/pipeline/summary.h"
 
 #include "base/error.h"
 
-#define LARGEST_VOTE ((int64_t)1 << 36)
+#define LARGEST_SCORE ((int64_t)1 << 36)
 
-enum { IN_THE_OPEN, IN_A_SOLID, FIRST_ENCLOSURE }; /* the codes of pieces */
-enum { ENCLOSURE_BYTES = 5, CONTACT_BYTES = 2 };   /* the smallest encoding of each */
+enum { IN_THE_OPEN, IN_A_SOLID, FIRST_ENCLOSURE };  /* the codes of pieces */
+enum { ENCLOSURE_BYTES = 5, BORDER_RUN_BYTES = 2 }; /* the smallest encoding of each */
 enum { LARGEST_COUNT = 1 << 26 };
 
 /* Gives each enclosure the code of the pieces in it, and returns how many are to be stored. */
@@ -38,8 +38,8 @@ static void get_enclosure(qg_byte_reader *in, qg_enclosure *enclosure) {
     enclosure->cells = qg_get_varint(in, LARGEST_COUNT);
     enclosure->walls = qg_get_varint(in, LARGEST_COUNT);
     enclosure->openings = qg_get_varint(in, LARGEST_COUNT);
-    enclosure->ceiling_score = qg_get_signed(in, LARGEST_VOTE);
-    enclosure->wall_score = qg_get_signed(in, LARGEST_VOTE);
+    enclosure->ceiling_score = qg_get_signed(in, LARGEST_SCORE);
+    enclosure->wall_score = qg_get_signed(in, LARGEST_SCORE);
 }
 
 void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
@@ -48,8 +48,8 @@ void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
     if (!codes) return;
     const uint32_t stored = choose_codes(enclosures, codes), before = out->bytes.count;
     const uint32_t start = qg_open_section(out, QG_ENCLOSURE_SECTION);
-    /* The section lists the stored enclosures, then their contacts with each side, and then a
-     * code for each piece. */
+    /* The section lists the stored enclosures, then the border runs of each side, and then a code
+     * for each piece. */
     qg_put_varint(out, stored);
     for (uint32_t c = 0; c < enclosures->count; c++)
         if (codes[c] >= FIRST_ENCLOSURE) put_enclosure(out, &enclosures->enclosures[c]);
@@ -73,13 +73,13 @@ void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
     if (!is_needed) out->bytes.count = before;
 }
 
-static void get_contacts(qg_byte_reader *in, qg_enclosures *out, int side, qg_arena *arena) {
-    const uint32_t count = qg_get_varint(in, out->count ? qg_bytes_left(in) / CONTACT_BYTES : 0);
-    qg_border_run *contacts = out->border_runs[side].items = QG_NEW(arena, qg_border_run, count);
+static void get_border_runs(qg_byte_reader *in, qg_enclosures *out, int side, qg_arena *arena) {
+    const uint32_t count = qg_get_varint(in, out->count ? qg_bytes_left(in) / BORDER_RUN_BYTES : 0);
+    qg_border_run *runs = out->border_runs[side].items = QG_NEW(arena, qg_border_run, count);
     out->border_runs[side].count = count;
-    for (uint32_t i = 0; contacts && i < count; i++) {
-        contacts[i].enclosure = qg_get_varint(in, out->count - 1);
-        contacts[i].count = qg_get_varint(in, LARGEST_COUNT);
+    for (uint32_t i = 0; runs && i < count; i++) {
+        runs[i].enclosure = qg_get_varint(in, out->count - 1);
+        runs[i].count = qg_get_varint(in, LARGEST_COUNT);
     }
 }
 
@@ -89,7 +89,7 @@ static bool get_enclosures(qg_byte_reader in, qg_tile_summary *out, qg_arena *ar
     enclosures->enclosures = QG_NEW(arena, qg_enclosure, enclosures->count);
     for (uint32_t c = 0; enclosures->enclosures && c < enclosures->count; c++)
         get_enclosure(&in, &enclosures->enclosures[c]);
-    for (int side = 0; side < 4; side++) get_contacts(&in, enclosures, side, arena);
+    for (int side = 0; side < 4; side++) get_border_runs(&in, enclosures, side, arena);
     for (uint32_t piece = 0; piece < out->piece_count; piece++) {
         const uint32_t code = qg_get_varint(&in, FIRST_ENCLOSURE + enclosures->count - 1);
         out->pieces[piece].enclosure = code == IN_THE_OPEN  ? QG_IN_THE_OPEN

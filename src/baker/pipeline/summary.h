@@ -8,7 +8,8 @@
 #include "baker/voxel/enclosures.h"
 #include "runtime/format/format.h"
 
-/* These stand for a piece's enclosure when it is not in one that reaches another tile. */
+/* These stand for a piece's enclosure when it is not in one that reaches another tile. A piece is
+ * "in the open" if it is known not to be wholly inside a solid, even if it is in a room. */
 #define QG_IN_THE_OPEN QG_NONE
 #define QG_IN_A_SOLID (QG_NONE - 1)
 

@@ -54,8 +54,8 @@ static cell_offset step_if_kept(const qg_floor *floor, cell_offset b, int direct
 }
 
 /* The ground at a point on an edge is read from the cell that contains the point, so that the
- * polygon across the edge reads the same. If that is not floor, a cell of our own beside it has to
- * do. */
+ * polygon across the edge reads the same. If that is not floor, it is extrapolated from a nearby
+ * cell of this polygon's footprint. */
 static sample sample_at(const height_builder *s, int32_t x, int32_t z) {
     const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
     for (int i = 0; i < 4; i++) { /* the cell that contains the point, then the three nearest it */

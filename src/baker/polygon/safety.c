@@ -2,10 +2,10 @@
  * It shares no code with erosion or simplifying, so that it cannot share their mistakes.
  *
  * A polygon must have a footprint: one floor cell in each column that it enters, such that cells
- * side by side are neighbours, and the surface is near their ground. So the floor's own links
- * choose the storey. From every cell of the footprint we walk out to find the hazards nearby,
- * and measure the exact distance from each of them to the part of the polygon that is in that
- * cell. */
+ * side by side are neighbours, and the surface is near their ground. Going from neighbour to
+ * neighbour keeps the footprint on one storey. From every cell of the footprint we walk out to find
+ * the hazards nearby, and measure the exact distance from each of them to the part of the polygon
+ * that is in that cell. */
 #include "baker/polygon/polygons.h"
 #include "base/error.h"
 

@@ -19,11 +19,12 @@ static qg_tile_input tile_input_at(int32_t x, int32_t z, const qg_bake_config *c
 
 bool qg_base_geometry_make_empty(qg_base_geometry *base, int32_t x, int32_t z,
                                  const qg_bake_config *config, qg_arena *arena) {
-    *base = (qg_base_geometry){.scene = tile_input_at(x, z, config)};
+    *base = (qg_base_geometry){.tile_input = tile_input_at(x, z, config)};
     return qg_spans_make(&base->spans, config, 0, arena);
 }
 
-/* Adds the enclosure that stands for all the insides of solids that lie wholly in the tile. */
+/* Adds the enclosure that stands for all the insides of solids that lie wholly in the tile. Its
+ * figures are made up so that qg_enclosure_is_solid() accepts it. */
 static bool add_solid_enclosure(qg_enclosures *enclosures, qg_arena *arena) {
     qg_enclosure *all = QG_NEW(arena, qg_enclosure, enclosures->count + 1);
     if (!all) return false;
@@ -54,11 +55,11 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
         else if (qg_enclosure_is_solid(&enclosures->enclosures[c]))
             number[c] = kept;
     }
-    /* Apply the new numbers to the border contacts, and then to the spans. */
+    /* Apply the new numbers to the border runs, and then to the spans. */
     for (int side = 0; side < 4; side++) {
-        qg_border_run *contacts = enclosures->border_runs[side].items;
+        qg_border_run *runs = enclosures->border_runs[side].items;
         for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
-            contacts[i].enclosure = number[contacts[i].enclosure];
+            runs[i].enclosure = number[runs[i].enclosure];
     }
     bool is_any_enclosed = false;
     for (uint32_t s = 0; enclosures->count > 0 && s < base->spans.count; s++) {
@@ -80,15 +81,15 @@ typedef struct base_with_obstacles {
 
 /* The `more_spans` callback. The tile input has no faces, so `spans` holds nothing that must be
  * kept. */
-static bool supply_spans(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
-                         qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
-    const base_with_obstacles *c = scene->source;
+static bool supply_spans(const qg_tile_input *tile_input, const qg_bake_config *config,
+                         uint8_t rules, qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
+    const base_with_obstacles *c = tile_input->source;
     /* The link stage asks for the unclimbable spans alone, and those are stored separately. */
     const qg_spans *kept = rules == QG_RULE_NO_CLIMB ? &c->base->unclimbable : &c->base->spans;
     if (kept->first) *spans = *kept;
     if (c->obstacle_raster.obstacles.count == 0) return true;
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
-    qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
+    qg_span_accumulator accumulator = qg_accumulator_make(tile_input, config, rules, scratch);
     if (scratch->failed) return false;
     qg_rasterize_obstacles(&c->obstacle_raster, &accumulator);
     if (!qg_accumulator_merge_into(&accumulator, spans, arena)) return false;
@@ -114,23 +115,23 @@ static uint32_t *inherit_enclosures(const qg_base_geometry *base, const qg_spans
 }
 
 qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms obstacles,
-                                         const qg_bake_config *config, qg_tile_input *scene,
+                                         const qg_bake_config *config, qg_tile_input *tile_input,
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err) {
     base_with_obstacles *c = QG_NEW(arena, base_with_obstacles, 1);
     if (!c) return QG_OUT_OF_MEMORY(err);
     *c = (base_with_obstacles){.base = base, .enclosure_map = base->enclosure_map};
     /* Replace the faces by a callback that supplies the stored spans and the obstacles. */
-    *scene = base->scene;
-    scene->face_count = 0;
-    scene->more_faces = NULL;
-    scene->more_spans = supply_spans;
-    scene->source = c;
-    scene->enclosure_map = &c->enclosure_map;
+    *tile_input = base->tile_input;
+    tile_input->face_count = 0;
+    tile_input->more_faces = NULL;
+    tile_input->more_spans = supply_spans;
+    tile_input->source = c;
+    tile_input->enclosure_map = &c->enclosure_map;
     const qg_status status =
-        qg_obstacle_raster_gather(&c->obstacle_raster, obstacles, scene, config, arena, err);
+        qg_obstacle_raster_gather(&c->obstacle_raster, obstacles, tile_input, config, arena, err);
     if (status != QG_OK) return status;
-    if (!supply_spans(scene, config, 0, spans, arena, scratch)) return QG_OUT_OF_MEMORY(err);
+    if (!supply_spans(tile_input, config, 0, spans, arena, scratch)) return QG_OUT_OF_MEMORY(err);
     if (spans->count > QG_MAX_SPANS)
         return QG_FAIL(err, QG_ERR_LIMIT, "obstacles make more than %d solid spans in one tile",
                        QG_MAX_SPANS);
@@ -142,42 +143,44 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
 
 void qg_put_base_geometry(qg_byte_writer *out, const qg_base_geometry *base,
                           const qg_bake_config *config) {
-    const qg_tile_input *scene = &base->scene;
-    qg_prisms volumes = {scene->prisms, scene->prism_count};
+    const qg_tile_input *tile_input = &base->tile_input;
+    qg_prisms volumes = {tile_input->prisms, tile_input->prism_count};
     /* Only the volumes that overlap this tile are stored with it. */
-    if (!qg_prisms_near(volumes, scene->tile_x, scene->tile_z, config, &volumes, out->arena))
+    if (!qg_prisms_near(volumes, tile_input->tile_x, tile_input->tile_z, config, &volumes,
+                        out->arena))
         return;
     const uint32_t start = qg_open_section(out, QG_KEPT_SPANS_SECTION);
     /* There is always at least one surface, so the count is stored less one. */
-    qg_put_varint(out, scene->surface_count - 1);
-    for (uint32_t i = 0; i < scene->surface_count; i++) qg_put_surface(out, scene->surfaces[i]);
+    qg_put_varint(out, tile_input->surface_count - 1);
+    for (uint32_t i = 0; i < tile_input->surface_count; i++)
+        qg_put_surface(out, tile_input->surfaces[i]);
     qg_put_prisms(out, volumes);
     qg_put_spans(out, &base->spans, base->enclosure_map.enclosure_of);
     if (base->unclimbable.count > 0) qg_put_spans(out, &base->unclimbable, NULL);
     qg_close_section(out, start);
 }
 
-static void get_tile_input(qg_byte_reader *in, qg_tile_input *scene, qg_arena *arena) {
-    scene->surface_count = qg_get_varint(in, QG_MAX_SURFACES - 1) + 1;
-    qg_surface *surfaces = QG_NEW(arena, qg_surface, scene->surface_count);
-    for (uint32_t i = 0; surfaces && i < scene->surface_count; i++)
+static void get_tile_input(qg_byte_reader *in, qg_tile_input *tile_input, qg_arena *arena) {
+    tile_input->surface_count = qg_get_varint(in, QG_MAX_SURFACES - 1) + 1;
+    qg_surface *surfaces = QG_NEW(arena, qg_surface, tile_input->surface_count);
+    for (uint32_t i = 0; surfaces && i < tile_input->surface_count; i++)
         surfaces[i] = qg_get_surface(in);
-    scene->surfaces = surfaces;
+    tile_input->surfaces = surfaces;
     const qg_prisms volumes = qg_get_prisms(in, arena);
     /* A prism with no corners is a cylinder, which only an obstacle can be. */
     for (uint32_t i = 0; i < volumes.count; i++) in->bad |= volumes.items[i].corner_count == 0;
-    scene->prisms = volumes.items;
-    scene->prism_count = volumes.count;
+    tile_input->prisms = volumes.items;
+    tile_input->prism_count = volumes.count;
 }
 
 qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosures,
                                const qg_bake_config *config, qg_base_geometry *out, qg_arena *arena,
                                qg_error *err) {
     qg_byte_reader in = qg_byte_reader_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
-    *out = (qg_base_geometry){.scene = tile_input_at(tile->x, tile->z, config)};
-    get_tile_input(&in, &out->scene, arena);
+    *out = (qg_base_geometry){.tile_input = tile_input_at(tile->x, tile->z, config)};
+    get_tile_input(&in, &out->tile_input, arena);
     /* The limit allows for the one enclosure that stands for the insides of solids. */
-    const qg_span_limits limits = {config, out->scene.surface_count, enclosures->count + 1};
+    const qg_span_limits limits = {config, out->tile_input.surface_count, enclosures->count + 1};
     qg_get_spans(&in, limits, &out->spans, &out->enclosure_map.enclosure_of, arena);
     /* The unclimbable spans follow only if the tile has any. */
     uint32_t *unused;

@@ -13,7 +13,7 @@
 #include "baker/voxel/enclosures.h"
 
 typedef struct qg_base_geometry {
-    qg_tile_input scene; /* only its place, surfaces and volumes are read */
+    qg_tile_input tile_input; /* only its place, surfaces and volumes are read */
     qg_spans spans;
     qg_spans unclimbable; /* of what cannot be climbed; `first` is NULL if there is none */
     qg_enclosure_map enclosure_map; /* the enclosures that reach another tile, then one for all the
@@ -33,7 +33,7 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
  * later stages make a tile. Obstacles that miss the tile's grid are ignored. Fails with
  * QG_ERR_MEMORY or QG_ERR_LIMIT. */
 qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms obstacles,
-                                         const qg_bake_config *config, qg_tile_input *scene,
+                                         const qg_bake_config *config, qg_tile_input *tile_input,
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err);
 

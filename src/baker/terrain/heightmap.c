@@ -100,13 +100,13 @@ static int32_t surface_of(const qg_heightmap_patch *patch, const qg_heightmap *m
 }
 
 bool qg_heightmap_patch_make(qg_heightmap_patch *patch, const qg_checked_heightmap *heightmap,
-                             const qg_tile_input *scene, const qg_bake_config *config,
+                             const qg_tile_input *tile_input, const qg_bake_config *config,
                              qg_arena *arena) {
     *patch = (qg_heightmap_patch){
-        .x = qg_grid_mapping_clip(&heightmap->x, scene->x, config->width, 0, arena),
+        .x = qg_grid_mapping_clip(&heightmap->x, tile_input->x, config->width, 0, arena),
         .fold = heightmap->given.fold};
     if (patch->x.count > 0)
-        patch->z = qg_grid_mapping_clip(&heightmap->z, scene->z, config->width, 0, arena);
+        patch->z = qg_grid_mapping_clip(&heightmap->z, tile_input->z, config->width, 0, arena);
     const uint32_t columns = patch->x.count, rows = patch->z.count;
     if (rows == 0) return false;
     int32_t *height = patch->heights = QG_NEW(arena, int32_t, (size_t)(columns + 1) * (rows + 1));
@@ -199,7 +199,7 @@ static void rasterize_square(const qg_heightmap_patch *patch, uint32_t i, uint32
                              uint32_t surface, qg_span_accumulator *accumulator) {
     const double epsilon =
         1e-12; /* a cell that only touches the fold is not in the half beyond it */
-    const qg_tile_input *scene = accumulator->scene;
+    const qg_tile_input *tile_input = accumulator->tile_input;
     const int32_t *line_x = patch->x.lines + i, *line_z = patch->z.lines + k;
     const int32_t width = line_x[1] - line_x[0], depth = line_z[1] - line_z[0];
     const bool mirrored = is_mirrored(patch, i, k);
@@ -211,16 +211,16 @@ static void rasterize_square(const qg_heightmap_patch *patch, uint32_t i, uint32
                           make_half(start, y[!mirrored], end, width, depth, accumulator->config),
                       z_first =
                           make_half(start, y[2 + mirrored], end, depth, width, accumulator->config);
-    const qg_grid_range columns = qg_cells_overlapped(line_x[0], line_x[1], scene->x,
+    const qg_grid_range columns = qg_cells_overlapped(line_x[0], line_x[1], tile_input->x,
                                                       accumulator->config->width),
-                        rows = qg_cells_overlapped(line_z[0], line_z[1], scene->z,
+                        rows = qg_cells_overlapped(line_z[0], line_z[1], tile_input->z,
                                                    accumulator->config->width);
     const double per_x = 1.0 / width, per_z = 1.0 / depth;
     for (int32_t z = rows.first; z < rows.end; z++) {
         const cell_extent v =
-            cell_extent_of((scene->z + z) * QG_SUBCELLS - line_z[0], depth, per_z);
+            cell_extent_of((tile_input->z + z) * QG_SUBCELLS - line_z[0], depth, per_z);
         for (int32_t x = columns.first; x < columns.end; x++) {
-            const int32_t west = (scene->x + x) * QG_SUBCELLS;
+            const int32_t west = (tile_input->x + x) * QG_SUBCELLS;
             /* Where the fold is mirrored, x is measured from the square's eastern side. */
             const cell_extent u = cell_extent_of(
                 mirrored ? line_x[1] - west - QG_SUBCELLS : west - line_x[0], width, per_x);

@@ -33,7 +33,7 @@ typedef struct qg_heightmap_patch {
 /* Copies a tile's patch. Returns false if the heightmap misses the tile's grid, or if memory
  * runs out. */
 bool qg_heightmap_patch_make(qg_heightmap_patch *patch, const qg_checked_heightmap *heightmap,
-                             const qg_tile_input *scene, const qg_bake_config *config,
+                             const qg_tile_input *tile_input, const qg_bake_config *config,
                              qg_arena *arena);
 
 /* Adds a span to the accumulator for each cell that each square of the patch overlaps. */

@@ -185,11 +185,11 @@ qg_status qg_get_obstacles(qg_bytes optional_sections, qg_prisms *out, qg_arena 
  * surfaces come after the level's, sorted by their contents so that the ids cannot affect the
  * result. */
 qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_prisms all,
-                                    qg_tile_input *scene, const qg_bake_config *config,
+                                    qg_tile_input *tile_input, const qg_bake_config *config,
                                     qg_arena *arena, qg_error *err) {
     *obstacle_raster = (qg_obstacle_raster){0};
-    if (!qg_prisms_near(all, scene->tile_x, scene->tile_z, config, &obstacle_raster->obstacles,
-                        arena))
+    if (!qg_prisms_near(all, tile_input->tile_x, tile_input->tile_z, config,
+                        &obstacle_raster->obstacles, arena))
         return QG_OUT_OF_MEMORY(err);
     const qg_prisms near = obstacle_raster->obstacles;
     if (near.count == 0) return QG_OK;
@@ -200,21 +200,21 @@ qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_pris
         order[i] = qg_key(qg_surface_key(near.items[i].surface), i);
     if (arena->failed || !qg_sort(order, near.count, arena)) return QG_OUT_OF_MEMORY(err);
     /* The level's surfaces are shared by all tiles, so extend a copy of them. */
-    memcpy(surfaces, scene->surfaces, scene->surface_count * sizeof *surfaces);
-    scene->surfaces = surfaces;
+    memcpy(surfaces, tile_input->surfaces, tile_input->surface_count * sizeof *surfaces);
+    tile_input->surfaces = surfaces;
     for (uint32_t i = 0; i < near.count; i++) {
         const qg_prism *obstacle = &near.items[qg_key_index(order[i])];
         /* Equal surfaces are neighbours in the sorted order, and share one index. */
         if (i == 0 || qg_key_rank(order[i]) != qg_key_rank(order[i - 1])) {
-            if (scene->surface_count == QG_MAX_SURFACES)
+            if (tile_input->surface_count == QG_MAX_SURFACES)
                 return QG_FAIL(err, QG_ERR_LIMIT,
                                "the obstacle with id %u: with the level's, one tile would have "
                                "over %d surfaces",
                                obstacle->user_id, QG_MAX_SURFACES);
-            surfaces[scene->surface_count++] = obstacle->surface;
+            surfaces[tile_input->surface_count++] = obstacle->surface;
             obstacle_raster->added_surfaces++;
         }
-        obstacle_raster->surface_of[qg_key_index(order[i])] = scene->surface_count - 1;
+        obstacle_raster->surface_of[qg_key_index(order[i])] = tile_input->surface_count - 1;
     }
     return QG_OK;
 }
@@ -231,19 +231,20 @@ static bool cylinder_touches(const qg_prism *cylinder, int32_t x, int32_t z) {
 
 static void rasterize_obstacle(const qg_prism *obstacle, uint32_t surface,
                                qg_span_accumulator *accumulator) {
-    const qg_tile_input *scene = accumulator->scene;
+    const qg_tile_input *tile_input = accumulator->tile_input;
     const qg_fixed low = obstacle->low, high = obstacle->high;
-    const qg_grid_range columns = qg_cells_overlapped(low.x, high.x, scene->x,
+    const qg_grid_range columns = qg_cells_overlapped(low.x, high.x, tile_input->x,
                                                       accumulator->config->width),
-                        rows = qg_cells_overlapped(low.z, high.z, scene->z,
+                        rows = qg_cells_overlapped(low.z, high.z, tile_input->z,
                                                    accumulator->config->width);
     const qg_span span = {low.y, high.y,
                           qg_accumulator_floor(accumulator, high.y, high.y, surface)};
     /* Try each cell of the bounding box against the true shape. */
     for (int32_t z = rows.first; z < rows.end; z++)
         for (int32_t x = columns.first; x < columns.end; x++)
-            if (obstacle->corner_count ? qg_prism_touches(obstacle, scene->x + x, scene->z + z)
-                                       : cylinder_touches(obstacle, scene->x + x, scene->z + z))
+            if (obstacle->corner_count
+                    ? qg_prism_touches(obstacle, tile_input->x + x, tile_input->z + z)
+                    : cylinder_touches(obstacle, tile_input->x + x, tile_input->z + z))
                 qg_accumulator_add(accumulator, x, z, span);
 }
 

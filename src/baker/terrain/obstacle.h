@@ -29,10 +29,10 @@ typedef struct qg_obstacle_raster {
     uint32_t added_surfaces; /* how many of those, at the end, are the obstacles' own */
 } qg_obstacle_raster;
 
-/* Selects the obstacles of `all` that overlap the grid of `scene`, and appends their surfaces to
- * its own. Fails with QG_ERR_MEMORY, or with QG_ERR_LIMIT if that makes too many surfaces. */
+/* Selects the obstacles of `all` that overlap the grid of `tile_input`, and appends their surfaces
+ * to its own. Fails with QG_ERR_MEMORY, or with QG_ERR_LIMIT if that makes too many surfaces. */
 qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_prisms all,
-                                    qg_tile_input *scene, const qg_bake_config *config,
+                                    qg_tile_input *tile_input, const qg_bake_config *config,
                                     qg_arena *arena, qg_error *err);
 
 /* Adds a span to the accumulator for each cell that each obstacle touches. */

@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bake_config *config,
-                                        uint8_t rules, qg_arena *arena) {
+qg_span_accumulator qg_accumulator_make(const qg_tile_input *tile_input,
+                                        const qg_bake_config *config, uint8_t rules,
+                                        qg_arena *arena) {
     return (qg_span_accumulator){.arena = arena,
                                  .config = config,
-                                 .scene = scene,
+                                 .tile_input = tile_input,
                                  .rules = rules,
                                  .last = QG_NONES(arena, qg_count_columns(config->width))};
 }

@@ -16,7 +16,7 @@ typedef struct qg_span {
 typedef struct qg_span_accumulator {
     qg_arena *arena;
     const qg_bake_config *config;
-    const qg_tile_input *scene;
+    const qg_tile_input *tile_input;
     uint8_t rules;  /* only surfaces with all these bits are accepted */
     uint32_t *last; /* by column: the piece added to it last, or QG_NONE */
     QG_LIST(qg_span) pieces;
@@ -24,13 +24,15 @@ typedef struct qg_span_accumulator {
 } qg_span_accumulator;
 
 /* Makes an empty accumulator. If memory runs out, `arena` is marked as failed. */
-qg_span_accumulator qg_accumulator_make(const qg_tile_input *scene, const qg_bake_config *config,
-                                        uint8_t rules, qg_arena *arena);
+qg_span_accumulator qg_accumulator_make(const qg_tile_input *tile_input,
+                                        const qg_bake_config *config, uint8_t rules,
+                                        qg_arena *arena);
 
 /* True if pieces with this surface should be added. */
 static inline bool qg_accumulator_accepts(const qg_span_accumulator *accumulator,
                                           uint32_t surface) {
-    return (accumulator->scene->surfaces[surface].rules & accumulator->rules) == accumulator->rules;
+    return (accumulator->tile_input->surfaces[surface].rules & accumulator->rules) ==
+           accumulator->rules;
 }
 
 /* Returns a span's `floor` for a level face whose plane is at `ground` in the middle of the
@@ -38,7 +40,8 @@ static inline bool qg_accumulator_accepts(const qg_span_accumulator *accumulator
  * above its own top, and a face that is not walkable wins a tie. */
 static inline int32_t qg_accumulator_floor(const qg_span_accumulator *accumulator, int32_t ground,
                                            int32_t high, uint32_t surface) {
-    const bool not_walkable = accumulator->scene->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
+    const bool not_walkable =
+        accumulator->tile_input->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
     const int32_t tie_bias = 2;
     ground = not_walkable ? qg_min(ground, high + accumulator->config->slope) + tie_bias
                           : qg_min(ground, high);

@@ -63,12 +63,12 @@ static bool more_faces(const void *source, qg_fixed low, qg_fixed high, qg_face_
     return !arena->failed;
 }
 
-static bool more_spans(const qg_tile_input *scene, const qg_bake_config *config, uint8_t rules,
+static bool more_spans(const qg_tile_input *tile_input, const qg_bake_config *config, uint8_t rules,
                        qg_spans *spans, qg_arena *arena, qg_arena *scratch) {
-    const tile_terrain *p = scene->source;
+    const tile_terrain *p = tile_input->source;
     /* The pieces are collected in scratch memory, and only the merged spans are kept. */
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
-    qg_span_accumulator accumulator = qg_accumulator_make(scene, config, rules, scratch);
+    qg_span_accumulator accumulator = qg_accumulator_make(tile_input, config, rules, scratch);
     if (scratch->failed) return false;
     for (uint32_t i = 0; i < p->heightmaps.count; i++)
         qg_heightmap_patch_rasterize(&p->heightmaps.items[i], &accumulator);
@@ -81,28 +81,28 @@ static bool more_spans(const qg_tile_input *scene, const qg_bake_config *config,
 }
 
 qg_status qg_terrain_gather(const qg_terrain *terrain, const qg_bake_config *config,
-                            qg_tile_input *scene, qg_arena *arena, qg_error *err) {
+                            qg_tile_input *tile_input, qg_arena *arena, qg_error *err) {
     tile_terrain p = {0};
     for (uint32_t i = 0; i < terrain->heightmap_count; i++) {
         qg_heightmap_patch heightmap;
-        if (qg_heightmap_patch_make(&heightmap, &terrain->heightmaps[i], scene, config, arena))
+        if (qg_heightmap_patch_make(&heightmap, &terrain->heightmaps[i], tile_input, config, arena))
             (void)QG_APPEND(arena, &p.heightmaps, heightmap);
     }
     for (uint32_t i = 0; i < terrain->voxel_grid_count; i++) {
         qg_voxel_patch voxels;
         const qg_status status =
-            qg_voxel_patch_make(&voxels, &terrain->voxel_grids[i], scene, config, arena, err);
+            qg_voxel_patch_make(&voxels, &terrain->voxel_grids[i], tile_input, config, arena, err);
         if (status != QG_OK) return status;
         if (voxels.first) (void)QG_APPEND(arena, &p.voxel_grids, voxels);
     }
     const qg_status status = qg_obstacle_raster_gather(&p.obstacle_raster, terrain->obstacles,
-                                                       scene, config, arena, err);
+                                                       tile_input, config, arena, err);
     if (status != QG_OK) return status;
     /* A tile with no terrain gets no callbacks, so it costs the rasterizer nothing. */
     if (p.heightmaps.count + p.voxel_grids.count + p.obstacle_raster.obstacles.count > 0) {
-        scene->source = QG_COPY(arena, tile_terrain, &p, 1);
-        scene->more_faces = more_faces;
-        scene->more_spans = more_spans;
+        tile_input->source = QG_COPY(arena, tile_terrain, &p, 1);
+        tile_input->more_faces = more_faces;
+        tile_input->more_spans = more_spans;
     }
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
@@ -135,8 +135,8 @@ static uint64_t hash_voxel_patch(uint64_t hash, const qg_voxel_patch *c) {
     return hash;
 }
 
-uint64_t qg_terrain_hash(const qg_tile_input *scene) {
-    const tile_terrain *p = scene->source;
+uint64_t qg_terrain_hash(const qg_tile_input *tile_input) {
+    const tile_terrain *p = tile_input->source;
     if (!p) return 0;
     uint64_t hash = 1;
     for (uint32_t i = 0; i < p->obstacle_raster.obstacles.count; i++)
@@ -148,18 +148,18 @@ uint64_t qg_terrain_hash(const qg_tile_input *scene) {
     return hash;
 }
 
-qg_prisms qg_terrain_obstacles(const qg_tile_input *scene) {
-    const tile_terrain *p = scene->source;
+qg_prisms qg_terrain_obstacles(const qg_tile_input *tile_input) {
+    const tile_terrain *p = tile_input->source;
     return p ? p->obstacle_raster.obstacles : (qg_prisms){0};
 }
 
-bool qg_terrain_remove_obstacles(qg_tile_input *scene, qg_arena *arena) {
-    if (!scene->source) return true;
+bool qg_terrain_remove_obstacles(qg_tile_input *tile_input, qg_arena *arena) {
+    if (!tile_input->source) return true;
     /* Change a copy, because another tile input may share the source. */
-    tile_terrain *p = QG_COPY(arena, tile_terrain, scene->source, 1);
+    tile_terrain *p = QG_COPY(arena, tile_terrain, tile_input->source, 1);
     if (!p) return false;
-    scene->surface_count -= p->obstacle_raster.added_surfaces;
-    scene->source = p;
+    tile_input->surface_count -= p->obstacle_raster.added_surfaces;
+    tile_input->source = p;
     p->obstacle_raster = (qg_obstacle_raster){0};
     return true;
 }

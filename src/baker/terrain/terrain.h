@@ -31,14 +31,14 @@ void qg_terrain_box(const qg_terrain *terrain, uint32_t index, qg_fixed *low, qg
 /* Attaches the terrain that overlaps a tile's grid to its tile input, which must otherwise be
  * complete. */
 qg_status qg_terrain_gather(const qg_terrain *terrain, const qg_bake_config *config,
-                            qg_tile_input *scene, qg_arena *arena, qg_error *err);
+                            qg_tile_input *tile_input, qg_arena *arena, qg_error *err);
 
 /* These describe what qg_terrain_gather() attached: its hash (0 if there was nothing), and its
  * obstacles. */
-uint64_t qg_terrain_hash(const qg_tile_input *scene);
-qg_prisms qg_terrain_obstacles(const qg_tile_input *scene);
+uint64_t qg_terrain_hash(const qg_tile_input *tile_input);
+qg_prisms qg_terrain_obstacles(const qg_tile_input *tile_input);
 
 /* Takes the obstacles out of a tile input again. False if memory runs out. */
-bool qg_terrain_remove_obstacles(qg_tile_input *scene, qg_arena *arena);
+bool qg_terrain_remove_obstacles(qg_tile_input *tile_input, qg_arena *arena);
 
 #endif

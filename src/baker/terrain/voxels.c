@@ -196,13 +196,13 @@ static void mark_steep_tops(const patch_reader *r) {
 }
 
 qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *voxels,
-                              const qg_tile_input *scene, const qg_bake_config *config,
+                              const qg_tile_input *tile_input, const qg_bake_config *config,
                               qg_arena *arena, qg_error *err) {
     *patch = (qg_voxel_patch){
-        .x = qg_grid_mapping_clip(&voxels->x, scene->x, config->width, SLOPE_COLUMNS, arena)};
+        .x = qg_grid_mapping_clip(&voxels->x, tile_input->x, config->width, SLOPE_COLUMNS, arena)};
     /* No intervals means either that the voxels miss the tile, or that memory ran out. */
     if (patch->x.count == 0) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
-    patch->z = qg_grid_mapping_clip(&voxels->z, scene->z, config->width, SLOPE_COLUMNS, arena);
+    patch->z = qg_grid_mapping_clip(&voxels->z, tile_input->z, config->width, SLOPE_COLUMNS, arena);
     patch_reader r = {voxels, config, patch, patch->x.count * patch->z.count, NULL, arena, err};
     if (r.columns > 0) patch->first = QG_ZEROS(arena, uint32_t, r.columns + 1);
     if (!patch->first) return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
@@ -211,7 +211,7 @@ qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *vo
     if (status != QG_OK) return status;
     patch->snapped = QG_NEW(arena, qg_snapped_voxel_span, patch->first[r.columns]);
     if (!patch->snapped) return QG_OUT_OF_MEMORY(err);
-    status = snap_spans(&r, scene->surface_count);
+    status = snap_spans(&r, tile_input->surface_count);
     if (status == QG_OK) mark_steep_tops(&r);
     return status;
 }
@@ -234,10 +234,10 @@ void qg_voxel_patch_rasterize(const qg_voxel_patch *patch, qg_span_accumulator *
     const uint32_t *first = patch->first;
     for (uint32_t k = 0; k < patch->z.count; k++) {
         const qg_grid_range rows =
-            qg_cells_overlapped(z[k], z[k + 1], accumulator->scene->z, width);
+            qg_cells_overlapped(z[k], z[k + 1], accumulator->tile_input->z, width);
         for (uint32_t i = 0; i < patch->x.count; i++, first++) {
             const qg_grid_range columns =
-                qg_cells_overlapped(x[i], x[i + 1], accumulator->scene->x, width);
+                qg_cells_overlapped(x[i], x[i + 1], accumulator->tile_input->x, width);
             for (uint32_t s = first[0]; s < first[1]; s++)
                 rasterize_span(patch->snapped[s], columns, rows, accumulator);
         }

@@ -37,7 +37,7 @@ typedef struct qg_voxel_patch {
 /* Reads, checks and snaps a tile's patch. Leaves `first` NULL if the voxels miss the tile's
  * grid. An error names the column at fault. */
 qg_status qg_voxel_patch_make(qg_voxel_patch *patch, const qg_checked_voxels *voxels,
-                              const qg_tile_input *scene, const qg_bake_config *config,
+                              const qg_tile_input *tile_input, const qg_bake_config *config,
                               qg_arena *arena, qg_error *err);
 
 /* Adds each span of the patch to the accumulator, in every cell that it overlaps. */

@@ -1,5 +1,6 @@
-/* box_index.c: builds the index of box_index.h. Each box is marked in its first and its last
- * band, and a running OR along each axis then spreads the marks. */
+/* box_index.c: builds the bit-set index (box_index.h) that finds overlapping boxes. Each box is
+ * marked in its first and its last band, and a running OR along each axis then spreads the
+ * marks. */
 #include "baker/voxel/box_index.h"
 
 /* Spreads the marks of where boxes begin to all later bands, and those of where they end to all

@@ -1,11 +1,11 @@
 /* enclosures.c: implements the per-tile steps of sealing, which enclosures.h explains.
  *
- * Step 1 is connected-component labelling with union-find, a row at a time: roofed gaps are
- * joined along the row, and then to the row before. It reads the matches of gaps.h, which are
- * runs of gaps that meet. Nothing can happen in the middle of a run, so walls and openings (step
- * 2) are looked for only at a run's ends and between runs. Step 3 picks cells by systematic
- * sampling and casts all the tile's probes in one batch. The file ends with the rule that judges
- * an enclosure, and the validator. */
+ * Step 1 is connected-component labelling with union-find, a row at a time: roofed gaps are joined
+ * along the row, and then to the row before. It reads the matches of gaps.h, which are runs of gaps
+ * that meet. A gap in the middle of a run has no wall or opening on that side, so those (step 2)
+ * are looked for only at a run's ends and between runs. Step 3 picks cells by systematic sampling
+ * and casts all the tile's probes in one batch. The file ends with the rule that judges an
+ * enclosure, and the validator. */
 #include "baker/voxel/enclosures.h"
 
 #include "baker/voxel/probes.h"
@@ -90,8 +90,9 @@ static void join_to_next_row(const enclosure_finder *f, int32_t z) {
     for (const qg_match *match = matches.first; match != matches.end; match++)
         for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
              a++, b++)
-            /* Most gaps point at the start of their strip, and that points at the root. So
-             * comparing grandparents nearly always shows that the two are one set already. */
+            /* Most gaps have as their parent the first gap that they were joined to along the row,
+             * whose parent is the root. So comparing grandparents nearly always shows that the two
+             * are one set already. */
             if (label[qg_slot(label[a])] != label[qg_slot(label[b])]) join_if_roofed(label, a, b);
 }
 
@@ -333,8 +334,9 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     return true;
 }
 
-/* The weights and the threshold are a heuristic. A door or a window does not make a hollow shell
- * a room here; being able to walk in does, and that is the caller's test. */
+/* The weights and the threshold are a heuristic. A shell that is seen from behind counts as solid
+ * here even if it has a door. Its floor is kept all the same if a walk leads in, by step 5 of
+ * enclosures.h. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole) {
     /* Space that is open for more than a quarter of the way round is under something, not inside
      * it. */

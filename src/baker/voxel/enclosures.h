@@ -31,7 +31,16 @@
  *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
  * 5. Seal islands. The same file seals an island of connected floor only if all of it lies in
  *    solid enclosures. So a hollow house with a door stays open however its walls are wound,
- *    because its floor is one island with the street. */
+ *    because its floor is one island with the street.
+ *
+ * Between steps 3 and 4, each tile notes which enclosure each connected piece of its polygons is
+ * in (baker/pipeline/mesh_pass.c), and stores that with the figures and the border runs
+ * (baker/pipeline/summary.h). Steps 4 and 5 read nothing else about enclosures, so they also work
+ * on tiles from a file, and in a rebuild.
+ *
+ * Sealed polygons are not deleted, because their tile may have been written already and a rebuild
+ * may open the solid. Their pieces get the mask QG_SEALED (runtime/mesh/map.h) instead. Nothing is
+ * sealed with QG_KEEP_SEALED, or with QG_TWO_SIDED, which says that the winding means nothing. */
 #ifndef QG_VOXEL_ENCLOSURES_H
 #define QG_VOXEL_ENCLOSURES_H
 

@@ -1,7 +1,7 @@
 /* floor.h: where the body can stand. The top of each span is a cell, which has the span's index.
- * This stage decides which cells are floor and links each to its four neighbours (floor.c),
- * gives them their attributes (attributes.c), and erodes them by the body's radius (erode.c).
- * Later stages move only along these links, which is how they keep to one storey. */
+ * This stage decides which cells are floor and joins each to its four neighbours (floor.c), gives
+ * them their attributes (attributes.c), and erodes them by the body's radius (erode.c). Later
+ * stages move only from neighbour to neighbour, which is how they keep to one storey. */
 #ifndef QG_VOXEL_FLOOR_H
 #define QG_VOXEL_FLOOR_H
 
@@ -26,7 +26,8 @@ static inline int32_t qg_slot(uint32_t next) {
     return (int32_t)next;
 }
 
-/* A cell's class says what the mesh may do with it. Erosion only ever raises the class. */
+/* A cell's class says what the mesh may do with it. Erosion only ever raises the class. QG_MARGIN
+ * is a band along walls and ledges, and is unrelated to the margin of a tile's grid. */
 enum {
     QG_KEPT,   /* the body can stand at its centre */
     QG_MARGIN, /* eroded, but all of it is far enough from harm for an outline to cut across it */

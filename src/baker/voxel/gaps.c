@@ -1,5 +1,6 @@
-/* gaps.c: builds the matches of gaps.h. It only provides the memory, a row at a time; the merge
- * itself is match_row() in kernels_floor.inc. */
+/* gaps.c: lists the pairs of gaps in adjacent columns that the body can pass between, as the runs
+ * that gaps.h calls matches. It only provides the memory, a row at a time; the merge itself is
+ * match_row() in kernels_floor.inc. */
 #include "baker/voxel/gaps.h"
 
 static bool match_rows(qg_gaps *gaps, const qg_bake_config *config, int axis, qg_arena *arena) {

@@ -1,6 +1,7 @@
-/* probes.c: casts the probes of probes.h. A tile has few probes and many faces, so the probes
- * are put in an index (box_index.h) and each face is read once. Every hit is recorded as a sort
- * key; then each probe's hits are sorted by distance and turned into a score. */
+/* probes.c: casts the rays (probes.h) that tell whether a point is inside a solid. A tile has few
+ * probes and many faces, so the probes are put in an index (box_index.h) and each face is read
+ * once. Every hit is recorded as a sort key; then each probe's hits are sorted by distance and
+ * turned into a score. */
 #include "baker/voxel/probes.h"
 
 #include "baker/voxel/box_index.h"

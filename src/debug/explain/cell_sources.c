@@ -5,17 +5,19 @@
 #include "baker/terrain/terrain.h"
 
 /* False if the tile at (x, z) holds no geometry, or on a failure. */
-static bool gather_tile(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *scene) {
+static bool gather_tile(qg_explain_context *context, int32_t x, int32_t z,
+                        qg_tile_input *tile_input) {
     if (context->status != QG_OK) return false;
-    context->status = qg_level_gather(&context->job.level, x, z, &context->job.config, scene,
+    context->status = qg_level_gather(&context->job.level, x, z, &context->job.config, tile_input,
                                       &context->arena, &context->error);
-    return context->status == QG_OK && !qg_tile_input_is_empty(scene);
+    return context->status == QG_OK && !qg_tile_input_is_empty(tile_input);
 }
 
-bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *scene,
+bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *tile_input,
                       qg_spans *spans) {
-    return gather_tile(context, x, z, scene) &&
-           qg_rasterize(scene, &context->job.config, 0, spans, &context->arena, &context->scratch);
+    return gather_tile(context, x, z, tile_input) &&
+           qg_rasterize(tile_input, &context->job.config, 0, spans, &context->arena,
+                        &context->scratch);
 }
 
 /* The state of the search for one cell's sources. */

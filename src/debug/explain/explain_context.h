@@ -28,7 +28,7 @@ static inline double qg_explain_metres(const qg_explain_context *context, double
 }
 
 /* Rasterizes the tile at (x, z) again. False if it holds no geometry, or on a failure. */
-bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *scene,
+bool qg_explain_spans(qg_explain_context *context, int32_t x, int32_t z, qg_tile_input *tile_input,
                       qg_spans *spans);
 
 /* The heights that one face, or one obstacle, fills in one cell. */

@@ -195,13 +195,13 @@ static void answer_from_hazard(qg_explain_context *context, hazard h) {
 
 static void answer_from_voxels(qg_explain_context *context, query_point s) {
     const qg_bake_config *config = &context->job.config;
-    qg_tile_input scene;
+    qg_tile_input tile_input;
     qg_spans spans;
     qg_floor floor;
-    if (!qg_explain_spans(context, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &scene, &spans) ||
-        qg_floor_build(&scene, &spans, config, &floor, &context->arena, NULL) != QG_OK)
+    if (!qg_explain_spans(context, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &tile_input, &spans) ||
+        qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, NULL) != QG_OK)
         return;
-    /* Find the span on whose top the point stands. Its grade says what the bake made of it. */
+    /* Find the span on whose top the point stands. Its class says what the bake made of it. */
     const uint32_t column =
         qg_tile_column(&floor, s.x & (QG_TILE_CELLS - 1), s.z & (QG_TILE_CELLS - 1));
     uint32_t cell = spans.first[column];

@@ -88,13 +88,13 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
         /* Only the packed columns are kept. Each tile's input and spans are freed before the
          * next. */
         const qg_arena_mark mark = qg_arena_get_mark(&context->arena);
-        qg_tile_input scene;
+        qg_tile_input tile_input;
         qg_spans spans;
-        if (!qg_explain_spans(context, x, z, &scene, &spans)) continue;
+        if (!qg_explain_spans(context, x, z, &tile_input, &spans)) continue;
         qg_solid_columns *columns = &tiles[i];
         *columns = (qg_solid_columns){.memory = context->columns_memory};
         context->arena.failed |= !qg_solid_columns_build(
-            &scene, &spans, &context->job.config, columns, &context->arena, &context->scratch);
+            &tile_input, &spans, &context->job.config, columns, &context->arena, &context->scratch);
         context->columns_memory = columns->memory;
         window->columns[i] = columns;
         qg_arena_rewind(&context->arena, mark);

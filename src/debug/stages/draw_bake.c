@@ -79,16 +79,16 @@ static void draw_span(const stage_drawing *stages, cell_ref at) {
 }
 
 /* Draws the top of a span, coloured by whether it was kept as floor, or by why it was not. */
-static void draw_grade(const stage_drawing *stages, cell_ref at) {
-    static const qg_feature of_grade[] = {[QG_KEPT] = QG_FEATURE_KEPT,
-                                          [QG_MARGIN] = QG_FEATURE_MARGIN,
-                                          [QG_UNSAFE] = QG_FEATURE_UNSAFE,
-                                          [QG_STEEP] = QG_FEATURE_STEEP,
-                                          [QG_UNWALKABLE] = QG_FEATURE_NOT_WALKABLE};
-    const uint8_t grade = stages->floor.cell_class[at.cell];
+static void draw_cell_class(const stage_drawing *stages, cell_ref at) {
+    static const qg_feature feature_of_class[] = {[QG_KEPT] = QG_FEATURE_KEPT,
+                                                  [QG_MARGIN] = QG_FEATURE_MARGIN,
+                                                  [QG_UNSAFE] = QG_FEATURE_UNSAFE,
+                                                  [QG_STEEP] = QG_FEATURE_STEEP,
+                                                  [QG_UNWALKABLE] = QG_FEATURE_NOT_WALKABLE};
+    const uint8_t cell_class = stages->floor.cell_class[at.cell];
     const int32_t y =
-        grade == QG_STEEP ? stages->spans.high[at.cell] : stages->floor.ground[at.cell];
-    draw_square(stages, at, y, of_grade[grade], 0);
+        cell_class == QG_STEEP ? stages->spans.high[at.cell] : stages->floor.ground[at.cell];
+    draw_square(stages, at, y, feature_of_class[cell_class], 0);
 }
 
 /* A region's raw outline is every side of its cells that has no cell of its own beyond. */
@@ -106,7 +106,7 @@ static void draw_raw_outline(const stage_drawing *stages, cell_ref at) {
 static void draw_cell(const stage_drawing *stages, cell_ref at) {
     const uint32_t layers = stages->sink->drawing.layers;
     if (layers & QG_DRAW_SPANS) draw_span(stages, at);
-    if (layers & QG_DRAW_FLOOR) draw_grade(stages, at);
+    if (layers & QG_DRAW_FLOOR) draw_cell_class(stages, at);
     /* The later stages see only the floor that erosion kept. */
     if (stages->floor.cell_class[at.cell] != QG_KEPT) return;
     const int32_t y = stages->floor.ground[at.cell];
@@ -147,13 +147,13 @@ static void draw_outlines(const stage_drawing *stages) {
     }
 }
 
-static qg_status run_stages(const qg_baker *baker, const qg_tile_input *scene,
+static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_input,
                             stage_drawing *stages, qg_worker *w) {
     const qg_bake_config *config = &baker->config;
-    qg_status status = qg_spans_pass(baker, scene, &stages->spans, w);
+    qg_status status = qg_spans_pass(baker, tile_input, &stages->spans, w);
     if (status == QG_OK)
-        status =
-            qg_floor_build(scene, &stages->spans, config, &stages->floor, &w->arena, &w->error);
+        status = qg_floor_build(tile_input, &stages->spans, config, &stages->floor, &w->arena,
+                                &w->error);
     if (status != QG_OK) return status;
     stages->distances = qg_distance_field(&stages->floor, &w->arena);
     return stages->distances && qg_regions_build(&stages->floor, &stages->regions, &w->arena) &&
@@ -174,12 +174,12 @@ static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t ti
                             grid_point(&stages, QG_TILE_CELLS, QG_HEIGHT_LIMIT, QG_TILE_CELLS)};
     if (!qg_sink_overlaps(sink, box, 2)) return QG_OK;
     qg_worker_begin(w);
-    qg_tile_input scene;
+    qg_tile_input tile_input;
     qg_status status =
         qg_level_gather(&job->level, stages.x / QG_TILE_CELLS, stages.z / QG_TILE_CELLS,
-                        &job->config, &scene, &w->arena, &w->error);
-    if (status != QG_OK || qg_tile_input_is_empty(&scene)) return status;
-    status = run_stages(baker, &scene, &stages, w);
+                        &job->config, &tile_input, &w->arena, &w->error);
+    if (status != QG_OK || qg_tile_input_is_empty(&tile_input)) return status;
+    status = run_stages(baker, &tile_input, &stages, w);
     if (status != QG_OK) return status;
     draw_cells(&stages);
     if (sink->drawing.layers & QG_DRAW_OUTLINES) draw_outlines(&stages);

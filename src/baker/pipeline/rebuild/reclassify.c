@@ -8,8 +8,8 @@
  *     |  street   |cellar          is live already. The cellar has a ceiling, so it is followed
  *     +-----+-----+-----+          to its end.
  *
- * A mesh does not store its seeds. Floor that they pruned stays pruned, unless it is joined to
- * live floor. */
+ * A mesh does not store its seeds, the points from which the bake required floor to be reachable.
+ * So floor that was pruned as unreachable stays pruned, unless it is joined to live floor. */
 #include "baker/pipeline/classify_islands.h"
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "base/error.h"
@@ -19,10 +19,10 @@ enum {
     AFFECTED = 1,          /* its class may have changed */
     CONTINUES = 2,         /* an enclosure: it continues into a tile that is not included */
     IS_OPEN = 4,           /* an island: some of it is surely not in a solid */
-    WAS_LIVE = 8,          /* an island: some of it was */
+    WAS_LIVE = 8,          /* an island: some of it was live before the change */
     WAS_UNSEEDED = 16,     /* an island: some of it was pruned because no seed reached it */
     NEEDS_MORE_TILES = 32, /* the tiles into which it continues must be included */
-    EXIT_MASK = 64         /* an island: shifted left by each mask that it has where it exits */
+    EXIT_MASK = 64         /* an island: EXIT_MASK << m if it has mask m where it exits */
 };
 
 typedef QG_LIST(qg_tile_summary) summary_list;
@@ -203,6 +203,8 @@ static void decide_island(const reclassifier *r, uint32_t index) {
     /* More tiles cannot seal an island that is open, or shrink one that is large enough. They
      * are still needed if the island has another mask there, which must then be changed. */
     const bool is_sure = *flags & IS_OPEN && !r->classification.is_small[index];
+    /* The division leaves a bit for each mask that the island has where it leaves the included
+     * tiles. They agree if the only such bit is that of the new mask. */
     const bool agrees_beyond = *flags / EXIT_MASK == 1U << *mask;
     if (*flags & AFFECTED && !(is_sure && agrees_beyond)) *flags |= NEEDS_MORE_TILES;
 }
@@ -226,10 +228,10 @@ static qg_status include_needed(reclassifier *r, uint32_t t) {
             is_needed[summary->seams[i].side] = true;
     qg_status status = QG_OK;
     for (int side = 0; status == QG_OK && side < 4; side++) {
-        const qg_border_run *contacts = summary->enclosures.border_runs[side].items;
+        const qg_border_run *runs = summary->enclosures.border_runs[side].items;
         for (uint32_t i = 0; i < summary->enclosures.border_runs[side].count; i++)
             if (r->merged_enclosure[qg_classified_enclosure(&r->classification, t,
-                                                            contacts[i].enclosure)] &
+                                                            runs[i].enclosure)] &
                 (NEEDS_MORE_TILES | AFFECTED))
                 is_needed[side] = true;
         if (is_needed[side]) status = include_neighbour(r, t, side);

@@ -20,15 +20,16 @@ static bool is_in_range(const qg_tile *tile, uint32_t polygon, qg_bounds range) 
     return qg_bounds_meet(box, range);
 }
 
-/* Lists the ids of the polygons within `sight` of a tile, and gives each its place in the list. */
-static void list_polygons_in_range(const qg_map *map, const qg_tile *from, int32_t sight,
+/* Lists the ids of the polygons within `distance` cells of a tile. Sets `number`, which is by id,
+ * to each one's place in the list. */
+static void list_polygons_in_range(const qg_map *map, const qg_tile *from, int32_t distance,
                                    qg_index_list *seen, uint32_t *number, qg_arena *arena) {
     for (const qg_tile_instance *instance = qg_next_instance(map, NULL); instance;
          instance = qg_next_instance(map, instance)) {
         const int32_t x = (from->x - instance->tile->x) * QG_TILE_CELLS,
                       z = (from->z - instance->tile->z) * QG_TILE_CELLS;
-        const qg_bounds range = {x - sight, z - sight, x + QG_TILE_CELLS + sight,
-                                 z + QG_TILE_CELLS + sight};
+        const qg_bounds range = {x - distance, z - distance, x + QG_TILE_CELLS + distance,
+                                 z + QG_TILE_CELLS + distance};
         for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
             if (is_in_range(instance->tile, p, range) &&
                 QG_APPEND(arena, seen, instance->first_id + p))

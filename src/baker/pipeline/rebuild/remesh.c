@@ -60,7 +60,8 @@ static qg_status check_outside_boxes(const qg_dirty_set *set, const qg_dirty_til
     qg_base_geometry kept;
     const qg_status status = read_kept_geometry(config, dirty, &kept, w);
     for (int32_t c = 0; status == QG_OK && c < config->width * config->width; c++) {
-        const int32_t x = now->scene.x + c % config->width, z = now->scene.z + c / config->width;
+        const int32_t x = now->tile_input.x + c % config->width,
+                      z = now->tile_input.z + c / config->width;
         if (!is_same_column(&kept.spans, &now->spans, (uint32_t)c) &&
             !is_in_a_box(set->request, x, z))
             return QG_FAIL(&w->error, QG_ERR_INPUT,
@@ -110,10 +111,10 @@ qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, q
                            : status;
 }
 
-static qg_status add_tiles_under(qg_dirty_set *set, qg_bounds_list patches) {
+static qg_status add_tiles_under(qg_dirty_set *set, qg_bounds_list rectangles) {
     qg_status status = QG_OK;
-    for (uint32_t i = 0; status == QG_OK && i < patches.count; i++) {
-        const qg_bounds t = qg_tiles_near(patches.items[i], set->baker->config.margin);
+    for (uint32_t i = 0; status == QG_OK && i < rectangles.count; i++) {
+        const qg_bounds t = qg_tiles_near(rectangles.items[i], set->baker->config.margin);
         const uint64_t count = qg_bounds_size(t);
         if (count <= MAX_MESHED_TILES) status = qg_dirty_set_add(set, t, &set->meshed);
         if (count > MAX_MESHED_TILES || set->meshed.count > MAX_MESHED_TILES)

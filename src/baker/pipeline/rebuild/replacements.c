@@ -1,6 +1,6 @@
 /* replacements.c: lists what a rebuild must replace in the world. A world stores only its
- * differences from the baked mesh. A tile that has become what was baked again is therefore
- * dropped, and one that has come out unchanged is left alone. */
+ * differences from the baked mesh. So if a rebuilt tile equals the baked one, the world's own copy
+ * is dropped. If it equals the tile that the world has now, that is left alone. */
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "baker/terrain/base_geometry.h"
 #include "base/error.h"
