@@ -1,8 +1,20 @@
+/* bench.c: what the sections have in common: baking with either library, the meshes that they
+ * share, and the rule for how often a timing is repeated. */
 #include "bench.h"
 
 #include "import/arrays.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+const recast_config recast_configs[RECAST_CONFIGS] = {
+    [WATERSHED_SOLO] = {"Watershed, solo", RECAST_SOLO, false},
+    [WATERSHED_64] = {"Watershed, 64", 64, false},
+    [WATERSHED_128] = {"Watershed, 128", 128, false},
+    [MONOTONE_SOLO] = {"Monotone, solo", RECAST_SOLO, true},
+    [MONOTONE_64] = {"Monotone, 64", 64, true},
+    [MONOTONE_128] = {"Monotone, 128", 128, true},
+};
 
 void require_ok(qg_status status, const qg_error *err) {
     if (status == QG_OK) return;
@@ -10,22 +22,15 @@ void require_ok(qg_status status, const qg_error *err) {
     exit(1);
 }
 
-static void *counted_alloc(void *live_bytes, size_t size, size_t align) {
-    (void)align;
-    *(size_t *)live_bytes += size;
-    return resize_or_exit(NULL, size);
+qg_mesh_info info_of(const qg_mesh *mesh) {
+    qg_mesh_info info = QG_MESH_INFO_INIT;
+    qg_error err;
+    require_ok(qg_mesh_get_info(mesh, &info, &err), &err);
+    return info;
 }
 
-static void counted_release(void *live_bytes, void *block, size_t size) {
-    *(size_t *)live_bytes -= size;
-    free(block);
-}
-
-qg_allocator counting_allocator(size_t *live_bytes) {
-    return (qg_allocator){counted_alloc, counted_release, live_bytes};
-}
-
-qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report *cost) {
+qg_mesh *bake_qinggong(const bench *b, bool links, uint32_t threads, const qg_allocator *allocator,
+                       qg_bake_report *cost) {
     qg_settings settings = QG_SETTINGS_INIT;
     if (!links) {
         settings.jump_height = settings.drop_height = 0;
@@ -33,7 +38,7 @@ qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report 
     }
     qg_bake_options how = QG_BAKE_OPTIONS_INIT;
     how.threads = threads;
-    how.allocator = b->allocator;
+    how.allocator = allocator;
     how.report = cost;
     qg_mesh *mesh;
     qg_error err;
@@ -41,9 +46,64 @@ qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report 
     return mesh;
 }
 
-rival_mesh *bake_rival(const bench *b, int layout, rival_report *cost) {
-    static const int tile_cells[RIVAL_LAYOUTS] = {RIVAL_SOLO, RIVAL_SMALL_TILES, RIVAL_LARGE_TILES};
+/* A qg_writer whose user pointer is the address of an stb_ds array. */
+static bool append_bytes(void *user, const void *bytes, size_t size) {
+    char **file = user;
+    if (size > 0) memcpy(arraddnptr(*file, size), bytes, size);
+    return true;
+}
+
+size_t share_qinggong_mesh(bench *b, bool links, const qg_mesh *baked) {
+    char *file = NULL;
+    qg_error err;
+    require_ok(qg_mesh_save(baked, append_bytes, (void *)&file, &err), &err);
+    const qg_allocator counted = counting_allocator(&b->heap);
+    const size_t before = b->heap.live_bytes;
+    require_ok(qg_mesh_load(file, arrlenu(file), &counted, &b->qinggong[links], &err), &err);
+    arrfree(file);
+    return b->heap.live_bytes - before;
+}
+
+bool bake_recast(bench *b, int config, recast_report *cost) {
+    if (b->chosen->alone || (b->recast_tried[config] && !b->detour[config])) return false;
     const qg_settings settings = QG_SETTINGS_INIT;
-    const rival_recipe recipe = {.tile_cells = tile_cells[layout]};
-    return b->chosen->alone ? NULL : rival_bake(&b->input, &settings, recipe, cost);
+    detour_mesh *mesh = recast_bake(&b->input, &settings, recast_configs[config], cost);
+    /* The first mesh stays, since a backend may be using it. The later ones are the same. */
+    if (b->recast_tried[config])
+        detour_mesh_destroy(mesh);
+    else
+        b->detour[config] = mesh;
+    b->recast_tried[config] = true;
+    return mesh != NULL;
+}
+
+const qg_mesh *shared_qinggong_mesh(bench *b, bool links) {
+    if (!b->qinggong[links]) {
+        qg_mesh *baked = bake_qinggong(b, links, 0, NULL, NULL);
+        share_qinggong_mesh(b, links, baked);
+        qg_mesh_destroy(baked);
+    }
+    return b->qinggong[links];
+}
+
+const detour_mesh *shared_detour_mesh(bench *b, int config) {
+    recast_report unused;
+    if (!b->recast_tried[config]) bake_recast(b, config, &unused);
+    return b->detour[config];
+}
+
+void free_shared_meshes(bench *b) {
+    qg_mesh_destroy(b->qinggong[false]);
+    qg_mesh_destroy(b->qinggong[true]);
+    for (int config = 0; config < RECAST_CONFIGS; config++) detour_mesh_destroy(b->detour[config]);
+}
+
+rounds start_rounds(const bench *b) {
+    return (rounds){0, b->chosen->repeats, now_ms() + 1e3 * (double)b->chosen->seconds};
+}
+
+bool next_round(rounds *r) {
+    if (r->started == r->limit || (r->started > 0 && now_ms() > r->deadline_ms)) return false;
+    r->started++;
+    return true;
 }

@@ -1,35 +1,85 @@
-/* bench.h: one level under measurement, and the sections that measure it. */
+/* bench.h: one level under measurement, and the sections that measure it.
+ *
+ * A section is a function that times something and puts its figures into tables. To add one, write
+ * it in a file of its own, declare it at the end of this header, and list it in options.c. Its
+ * tables then reach the terminal, the JSON and the published pages with no further code. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
+#include "heap_counter.h"
 #include "options.h"
+#include "recast_api.h"
 #include "report.h"
-#include "rival.h"
+
+#define KIB 1024.0
+#define MIB (1024.0 * 1024.0)
+
+/* The ways in which Recast is run, as indices into `recast_configs`. */
+enum {
+    WATERSHED_SOLO,
+    WATERSHED_64,
+    WATERSHED_128,
+    MONOTONE_SOLO,
+    MONOTONE_64,
+    MONOTONE_128,
+    RECAST_CONFIGS
+};
+extern const recast_config recast_configs[RECAST_CONFIGS];
 
 typedef struct bench {
     const options *chosen;
     report *results;
     qg_input input;
-    const qg_allocator *allocator; /* of our meshes; NULL is malloc */
+
+    /* Baking is most of a run's time, so the sections share their meshes. Each is made when it is
+     * first needed; get them from the functions below. */
+    heap_counter heap;    /* counts Qinggong's shared meshes, and all that is made from them */
+    qg_mesh *qinggong[2]; /* without links, and with them */
+    detour_mesh *detour[RECAST_CONFIGS];
+    bool recast_tried[RECAST_CONFIGS]; /* so that a bake which failed is not tried again */
+    struct workload *workload;         /* see workload.h */
 } bench;
 
 /* Ends the program, with the error's message, unless `status` is QG_OK. */
 void require_ok(qg_status status, const qg_error *err);
 
-/* Keeps `*live_bytes` up to date, for one thread. */
-qg_allocator counting_allocator(size_t *live_bytes);
+qg_mesh_info info_of(const qg_mesh *mesh);
 
-/* Bakes at the default settings, or with every ability 0. `cost` may be NULL. */
-qg_mesh *bake_ours(const bench *b, bool links, uint32_t threads, qg_bake_report *cost);
+/* Bakes at the default settings, or with every ability 0. `allocator` and `cost` may be NULL. */
+qg_mesh *bake_qinggong(const bench *b, bool links, uint32_t threads, const qg_allocator *allocator,
+                       qg_bake_report *cost);
 
-/* Bakes with the rival in one of its layouts, from 0 to RIVAL_LAYOUTS - 1; NULL if it cannot, or is
- * left out. */
-rival_mesh *bake_rival(const bench *b, int layout, rival_report *cost);
+/* Saves `baked` and loads it again, as a game would, and makes that copy the shared mesh, of which
+ * there must be none yet. Returns the bytes that the copy holds. */
+size_t share_qinggong_mesh(bench *b, bool links, const qg_mesh *baked);
 
-void measure_bakes(const bench *b);
-void measure_sizes(const bench *b);
-void measure_across(const bench *b);
-void measure_chase(const bench *b);
-void measure_rebuilds(const bench *b);
+/* Bakes with one of `recast_configs`, and makes the result the shared mesh. Returns false if Recast
+ * is left out, or cannot bake the level that way. */
+bool bake_recast(bench *b, int config, recast_report *cost);
+
+/* These return the shared meshes, and bake them if need be. Detour's may be NULL. */
+const qg_mesh *shared_qinggong_mesh(bench *b, bool links);
+const detour_mesh *shared_detour_mesh(bench *b, int config);
+void free_shared_meshes(bench *b);
+
+/* Counts the rounds of a timing. A round runs every variant once, so a machine that slows down or
+ * speeds up does so for all of them:
+ *     for (rounds r = start_rounds(b); next_round(&r);) ...
+ * It stops after --repeats rounds, or sooner once --seconds have passed. */
+typedef struct rounds {
+    size_t started, limit;
+    double deadline_ms;
+} rounds;
+rounds start_rounds(const bench *b);
+bool next_round(rounds *r);
+
+/* The sections. */
+void measure_bakes(bench *b);
+void measure_paths(bench *b);
+void measure_points(bench *b);
+void measure_path_length(bench *b);
+void measure_long_paths(bench *b);
+void measure_followers(bench *b);
+void measure_rebuilds(bench *b);
 
 #endif

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
-"""Measures the share of the referee's shortcuts that a bake finds, and prints it as Markdown.
+"""Measures the share of a level's shortcuts that a bake finds, and prints it as Markdown.
 
-Each level's shortcuts are picked once, then tried as they stand, with the level turned, and for a
-weaker character, both by a query and by a bake. Needs ../shared.
+A shortcut is a pair of points that the body can jump, drop or climb between. They are picked by the
+referee: a checker in ../shared/referee, outside this repository, that works on the level's
+triangles and shares no code with Qinggong. Each level's shortcuts are picked once, then tried as
+they stand, with the level turned, and for a weaker character, both by a query and by a bake.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 /* main.c: the benchmark. It reads each level, runs the chosen sections on it, and prints the tables
  * at the end. docs/benchmarks.md gives the method. */
-#include "field.h"
+#include "workload.h"
 
 #include "import/arrays.h"
 #include "import/level.h"
@@ -10,14 +10,6 @@
 #include <errno.h>
 #include <string.h>
 
-static void measure_queries(const bench *b) {
-    field f = field_make(b);
-    if (b->chosen->sections & SECTION_PATHS) measure_paths(b, &f);
-    if (b->chosen->sections & SECTION_POINTS) measure_points(b, &f);
-    if (b->chosen->sections & SECTION_EXCESS) measure_excess(b, &f);
-    field_free(&f);
-}
-
 static bool measure_level(const char *path, const options *chosen, report *results) {
     level scene = {0};
     import_error error;
@@ -25,15 +17,20 @@ static bool measure_level(const char *path, const options *chosen, report *resul
         (void)fprintf(stderr, "qinggong-bench: %s\n", error.message);
         return false;
     }
-    (void)fprintf(stderr, "%s: %zu triangles\n", base_name(path), scene.triangle_count);
-    bench b = {chosen, results, level_input(&scene), NULL};
+    bench b = {.chosen = chosen, .results = results, .input = level_input(&scene)};
     report_start_level(results, base_name(path));
-    if (chosen->sections & (SECTION_BAKE | SECTION_LINKS | SECTION_THREADS)) measure_bakes(&b);
-    if (chosen->sections & SECTION_SIZE) measure_sizes(&b);
-    if (chosen->sections & (SECTION_PATHS | SECTION_POINTS | SECTION_EXCESS)) measure_queries(&b);
-    if (chosen->sections & SECTION_ACROSS) measure_across(&b);
-    if (chosen->sections & SECTION_CHASE) measure_chase(&b);
-    if (chosen->sections & SECTION_REBUILD) measure_rebuilds(&b);
+    /* The progress line shows where a run's time goes. */
+    (void)fprintf(stderr, "%s: %zu triangles", base_name(path), scene.triangle_count);
+    for (size_t i = 0; i < arrlenu(chosen->sections); i++) {
+        const section *next = &chosen->sections[i];
+        const double start = now_ms();
+        report_start_section(results, next->name);
+        next->measure(&b);
+        (void)fprintf(stderr, ", %s %.1f s", next->name, (now_ms() - start) / 1e3);
+    }
+    (void)fputc('\n', stderr);
+    free_shared_workload(&b);
+    free_shared_meshes(&b);
     level_free(&scene);
     return true;
 }
@@ -53,17 +50,16 @@ static bool print_results(const report *results, const options *chosen) {
     char machine[256], conditions[512];
     describe_machine(machine, sizeof machine);
     (void)snprintf(conditions, sizeof conditions,
-                   "Qinggong %s%s. %s. Times are medians of %zu interleaved runs, ± half the "
-                   "distance between their quartiles.",
+                   "Qinggong %s%s. %s. Up to %zu rounds of each timing; none starts after %zu s.",
                    qg_version(), chosen->alone ? " alone" : " beside Recast and Detour", machine,
-                   chosen->repeats);
+                   chosen->repeats, chosen->seconds);
     report_print_markdown(results, conditions, stdout);
     return !chosen->json || write_json(results, conditions, chosen->json);
 }
 
 int main(int argc, char **argv) {
     options chosen = options_parse(argc, argv);
-    chosen.alone |= !rival_is_built_in();
+    chosen.alone |= !recast_is_built_in();
     report results = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < arrlenu(chosen.levels); i++)
@@ -71,5 +67,6 @@ int main(int argc, char **argv) {
     ok = ok && print_results(&results, &chosen);
     report_free(&results);
     arrfree(chosen.levels);
+    arrfree(chosen.sections);
     return ok ? 0 : 1;
 }

@@ -1,55 +1,61 @@
+/* options.c: reads the command line, and lists the sections. */
 #include "options.h"
 
+#include "bench.h"
 #include "import/arrays.h"
-#include "timing.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_REPEATS = 5, DEFAULT_TRIPS = 1000, MAX_TRIPS = 1000000 };
+enum { DEFAULT_REPEATS = 5, DEFAULT_SECONDS = 3, DEFAULT_TRIPS = 1000, MAX_COUNT = 1000000 };
 
-static const char usage[] =
-    "Usage: qinggong-bench [OPTION...] LEVEL.obj...\n"
-    "Measures Qinggong beside Recast and Detour, and prints Markdown tables.\n"
-    "\n"
-    "  --only LIST   the sections to run, joined by commas; default: all of\n"
-    "                  bake     the bake with no links, on one thread, and its stages\n"
-    "                  links    the bake with links\n"
-    "                  threads  the bake with links on one thread and on two\n"
-    "                  size     polygons, bytes and peak memory\n"
-    "                  paths    walks, paths with links, and unreachable goals\n"
-    "                  points   the nearest point, and raycasts\n"
-    "                  excess   how much longer walks are than the exact shortest\n"
-    "                  chase    the tick and the memory of 5,000 followers\n"
-    "                  rebuild  dropping a crate into a world, and the memory of 500 worlds\n"
-    "                  across   single paths from one side of the level to the other\n"
-    "  --repeats N   runs of each timing, 1 to 99; default 5\n"
-    "  --trips N     trips of each sort, on each level; default 1000\n"
-    "  --alone       leave Recast and Detour out\n"
-    "  --json FILE   also write the figures as JSON\n"
-    "\n"
-    "Example: qinggong-bench --only bake,size --repeats 9 town.obj\n";
+/* They run in this order. "bake" must be first, since it leaves its meshes to the others. */
+static const section sections[] = {
+    {"bake", "the time and memory of a bake, and the size of its mesh", measure_bakes},
+    {"paths", "walks, paths with links, and unreachable goals", measure_paths},
+    {"points", "the nearest point, and raycasts", measure_points},
+    {"path-length", "how much longer walks are than the exact shortest", measure_path_length},
+    {"long-paths", "single paths from one side of the level to the other", measure_long_paths},
+    {"followers", "the tick and the memory of 5,000 followers", measure_followers},
+    {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds},
+};
+enum { SECTION_COUNT = sizeof sections / sizeof *sections };
 
-/* In the order of their bits. */
-static const char *const section_names[] = {"bake",   "links",  "threads", "size",    "paths",
-                                            "points", "excess", "chase",   "rebuild", "across"};
-enum { SECTION_COUNT = sizeof section_names / sizeof *section_names };
+static _Noreturn void print_help(void) {
+    printf("Usage: qinggong-bench [OPTION...] LEVEL.obj...\n"
+           "Measures Qinggong beside Recast and Detour, and prints Markdown tables.\n"
+           "\n"
+           "  --only LIST   the sections to run, joined by commas; default: all of\n");
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        printf("                  %-12s %s\n", sections[i].name, sections[i].help);
+    printf("  --repeats N   the most runs of each timing, 1 to %d; default %d\n"
+           "  --seconds N   stop repeating a timing after this long; default %d\n"
+           "  --trips N     trips of each kind, on each level; default %d\n"
+           "  --alone       leave Recast and Detour out\n"
+           "  --json FILE   also write the figures as JSON, for bench/publish.py\n"
+           "\n"
+           "Example: qinggong-bench --only bake,paths --repeats 9 town.obj\n",
+           MAX_REPEATS, DEFAULT_REPEATS, DEFAULT_SECONDS, DEFAULT_TRIPS);
+    exit(0);
+}
 
 static _Noreturn void refuse(const char *problem, const char *word) {
     (void)fprintf(stderr, "qinggong-bench: %s%s; see --help\n", problem, word);
     exit(2);
 }
 
-static unsigned parse_sections(char *list) {
-    unsigned sections = 0;
+static void choose_sections(options *chosen, char *list) {
+    bool named[SECTION_COUNT] = {false};
     for (const char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
-        unsigned i = 0;
-        while (i < SECTION_COUNT && strcmp(name, section_names[i]) != 0) i++;
+        size_t i = 0;
+        while (i < SECTION_COUNT && strcmp(name, sections[i].name) != 0) i++;
         if (i == SECTION_COUNT) refuse("no such section: ", name);
-        sections |= 1U << i;
+        named[i] = true;
     }
-    if (sections == 0) refuse("no section is named after ", "--only");
-    return sections;
+    arrfree(chosen->sections);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        if (named[i]) arrput(chosen->sections, sections[i]);
+    if (!chosen->sections) refuse("no section is named after ", "--only");
 }
 
 static size_t parse_count(const char *word, long most) {
@@ -62,11 +68,13 @@ static size_t parse_count(const char *word, long most) {
 static void set_option(options *chosen, const char *flag, char *value) {
     if (!value) refuse("unknown option, or one without its value: ", flag);
     if (strcmp(flag, "--only") == 0)
-        chosen->sections = parse_sections(value);
+        choose_sections(chosen, value);
     else if (strcmp(flag, "--repeats") == 0)
         chosen->repeats = parse_count(value, MAX_REPEATS);
+    else if (strcmp(flag, "--seconds") == 0)
+        chosen->seconds = parse_count(value, MAX_COUNT);
     else if (strcmp(flag, "--trips") == 0)
-        chosen->trips = parse_count(value, MAX_TRIPS);
+        chosen->trips = parse_count(value, MAX_COUNT);
     else if (strcmp(flag, "--json") == 0)
         chosen->json = value;
     else
@@ -75,10 +83,11 @@ static void set_option(options *chosen, const char *flag, char *value) {
 
 options options_parse(int argc, char **argv) {
     options chosen = {
-        .sections = (1U << SECTION_COUNT) - 1, .repeats = DEFAULT_REPEATS, .trips = DEFAULT_TRIPS};
+        .repeats = DEFAULT_REPEATS, .seconds = DEFAULT_SECONDS, .trips = DEFAULT_TRIPS};
+    for (size_t i = 0; i < SECTION_COUNT; i++) arrput(chosen.sections, sections[i]);
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i];
-        if (strcmp(word, "--help") == 0) exit(fputs(usage, stdout) < 0);
+        if (strcmp(word, "--help") == 0) print_help();
         if (strcmp(word, "--alone") == 0)
             chosen.alone = true;
         else if (word[0] == '-')

@@ -1,27 +1,22 @@
-/* options.h: the benchmark's command line. */
+/* options.h: the benchmark's command line, and the list of sections that it chooses from. */
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { /* the sections, a bit each */
-       SECTION_BAKE = 1,
-       SECTION_LINKS = 2,
-       SECTION_THREADS = 4,
-       SECTION_SIZE = 8,
-       SECTION_PATHS = 16,
-       SECTION_POINTS = 32,
-       SECTION_EXCESS = 64,
-       SECTION_CHASE = 128,
-       SECTION_REBUILD = 256,
-       SECTION_ACROSS = 512
-};
+struct bench;
+
+/* A part of the benchmark that can be run, and published, on its own. */
+typedef struct section {
+    const char *name, *help;
+    void (*measure)(struct bench *b);
+} section;
 
 typedef struct options {
-    const char **levels; /* an stb_ds array */
-    unsigned sections;
-    size_t repeats, trips;
+    const char **levels; /* an stb_ds array of paths */
+    section *sections;   /* an stb_ds array, in the order in which they must run */
+    size_t repeats, seconds, trips;
     bool alone; /* leave Recast out */
     const char *json;
 } options;

@@ -1,59 +1,123 @@
 #!/usr/bin/env python3
-"""Rewrites the figures and the chart of docs/benchmarks.md from the JSON of benchmark runs.
+"""Publishes benchmark runs in README.md, docs/benchmarks.md and its chart.
 
-The first file is a run over many levels. Each other is a run on one large level. All that stands
-between the page's two markers is replaced; the method, below them, is left alone.
+The published figures are kept in bench/figures.json. A run replaces the sections that it measured
+and leaves the others, so one section can be published alone. The pages are then written again from
+that file, between their markers. With no run, they are only written again.
 """
 
 import argparse
 import json
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Optional, Sequence
+from typing import Any, Iterator, Optional, Sequence
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
+ROOT = Path(__file__).resolve().parents[1]
 BEGIN = "<!-- figures: written by bench/publish.py -->"
 END = "<!-- end of figures -->"
 
+# The README has the ratios whose names start with one of these, and every ratio that Qinggong loses
+# on average, whether it is listed or not.
+README_RATIOS = (
+    "Bake with", "Peak memory", "Loaded mesh with no links", "Polygons: over Recast's best",
+    "Walking path", "Path with links", "Nearest point", "A crate's",
+)
+
+# The record, bench/figures.json, is {section: {group: {"conditions": ..., "tables": ...}}}. A group
+# is either the ordinary levels, which are averaged, or one large level, which has a row of its own.
+# Tables are as qinggong-bench writes them: {title: {column: {"levels": {level: cell}, ...}}}.
 Json = dict[str, Any]
+LEVELS = "levels"
+
+
+# ---- The record ----
+
+
+def merge(record: Json, run: Json, is_large: bool) -> None:
+    """Replaces, in the record, each section that the run has figures for."""
+    tables = {title: table for title, table in run["tables"].items() if table}
+    levels = level_names(tables)
+    if is_large and len(levels) != 1:
+        raise ValueError("--large takes a run on one level")
+    for section in dict.fromkeys(run["sections"][title] for title in tables):
+        record.setdefault(section, {})[short(levels[0]) if is_large else LEVELS] = {
+            "conditions": run["conditions"],
+            "tables": {title: table for title, table in tables.items()
+                       if run["sections"][title] == section}}
+
+
+def record_text(value: Any, depth: int = 0) -> str:
+    """JSON with a line for each column, so that changes to different sections merge cleanly."""
+    if not isinstance(value, dict) or "geometric_mean" in value:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    lines = [f"{' ' * (depth + 1)}{record_text(key)}: {record_text(inner, depth + 1)}"
+             for key, inner in value.items()]
+    return "{\n" + ",\n".join(lines) + "\n" + " " * depth + "}"
+
+
+def groups_of(section: Json) -> list[tuple[str, Json]]:
+    """The ordinary levels come first, and then the large ones by name."""
+    return sorted(section.items(), key=lambda group: (group[0] != LEVELS, group[0]))
+
+
+def columns_of(tables: Json) -> Iterator[Json]:
+    return (column for table in tables.values() for column in table.values())
+
+
+def level_names(tables: Json) -> list[str]:
+    return list(dict.fromkeys(name for column in columns_of(tables) for name in column["levels"]))
 
 
 @dataclass
 class Ratio:
-    """One of a run's headlines, such as our speed against Detour's."""
+    """One comparison, such as our speed against Detour's, on every level that has it."""
 
     headline: str
     target: str
-    mean: float
-    levels: dict[str, float]
+    mean: Optional[float] = None
+    levels: dict[str, float] = field(default_factory=dict)
+    large: dict[str, float] = field(default_factory=dict)
 
     @property
     def is_speed(self) -> bool:
         """More is better. The other ratios are of costs."""
         return "speed against" in self.headline
 
-    @property
-    def losses(self) -> dict[str, float]:
-        """The levels on which the other library wins, worst first."""
-        lost = [(name, value) for name, value in self.levels.items()
-                if (value < 0.995 if self.is_speed else value > 1.005)]
-        return dict(sorted(lost, key=lambda loss: loss[1], reverse=not self.is_speed))
+    def is_loss(self, value: Optional[float]) -> bool:
+        """A value that prints as 1.00 is a tie. A comparison with ourselves is never lost."""
+        if value is None or self.headline.endswith("against one"):
+            return False
+        return value < 0.995 if self.is_speed else value > 1.005
+
+    def cell(self, value: Optional[float]) -> str:
+        """Losses are in bold."""
+        words = number(value, is_ratio=True)
+        return f"**{words}**" if self.is_loss(value) else words
+
+    def worst_and_best(self) -> list[Optional[float]]:
+        values = sorted(self.levels.values(), reverse=not self.is_speed)
+        return [values[0], values[-1]] if values else [None, None]
+
+    def levels_lost(self) -> str:
+        lost = sum(self.is_loss(value) for value in self.levels.values())
+        return f"{lost} of {len(self.levels)}" if lost else ""
 
 
-def ratios_of(run: Json) -> list[Ratio]:
-    return [
-        Ratio(column["headline"], column["target"], column["geometric_mean"],
-              {level: cell["value"] for level, cell in column["levels"].items()
-               if cell["value"] is not None})
-        for table in run["tables"].values() for column in table.values() if "headline" in column
-    ]
-
-
-def levels_of(run: Json) -> list[str]:
-    columns = [column for table in run["tables"].values() for column in table.values()]
-    return list(columns[0]["levels"])
+def ratios_of(record: Json) -> list[Ratio]:
+    ratios: dict[str, Ratio] = {}
+    for group, run in (pair for section in record.values() for pair in groups_of(section)):
+        for column in (column for column in columns_of(run["tables"]) if "headline" in column):
+            headline = column["headline"]
+            ratio = ratios.setdefault(headline, Ratio(headline, column["target"]))
+            values = {short(level): cell["value"] for level, cell in column["levels"].items()
+                      if cell["value"] is not None}
+            if group == LEVELS:
+                ratio.mean, ratio.levels = column["geometric_mean"], values
+            else:
+                ratio.large.update(values)
+    return list(ratios.values())
 
 
 # ---- Words and tables ----
@@ -81,77 +145,74 @@ def markdown(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(lines)
 
 
-def summary(main: Json, large: Sequence[Json]) -> str:
-    others = {short(levels_of(run)[0]): {r.headline: r.mean for r in ratios_of(run)}
-              for run in large if ratios_of(run)}
-    rows = [["Ratio", "Geometric mean", "Lowest", "Highest", *others, "Target"]]
-    for ratio in ratios_of(main):
-        values = [ratio.mean, min(ratio.levels.values()), max(ratio.levels.values()),
-                  *(other.get(ratio.headline) for other in others.values())]
-        rows.append([ratio.headline, *(number(v, is_ratio=True) for v in values), ratio.target])
+def ratio_table(ratios: Sequence[Ratio], in_full: bool) -> str:
+    large = sorted({name for ratio in ratios for name in ratio.large})
+    rows = [["Qinggong's ratio", "Geometric mean", "Worst level", *["Best level"] * in_full,
+             "Levels lost", *large, *["Target"] * in_full]]
+    for ratio in ratios:
+        worst, best = map(ratio.cell, ratio.worst_and_best())
+        rows.append([ratio.headline, ratio.cell(ratio.mean), worst, *[best] * in_full,
+                     ratio.levels_lost(), *(ratio.cell(ratio.large.get(name)) for name in large),
+                     *[ratio.target] * in_full])
     return markdown(rows)
 
 
-def where_recast_wins(runs: Sequence[Json]) -> str:
-    merged: dict[str, Ratio] = {}
-    for ratio in (ratio for run in runs for ratio in ratios_of(run)):
-        merged.setdefault(ratio.headline, ratio).levels.update(ratio.levels)
-    rows = [["Ratio", "Levels lost", "Worst"]]
-    for ratio in merged.values():
-        if ratio.losses and "against one" not in ratio.headline:
-            level, value = next(iter(ratio.losses.items()))
-            rows.append([ratio.headline, f"{len(ratio.losses)} of {len(ratio.levels)}",
-                         f"{number(value, is_ratio=True)} on {short(level)}"])
-    return markdown(rows) if len(rows) > 1 else "On no level of these runs."
+def cell_text(column: Json, level: str) -> str:
+    cell = column.get("levels", {}).get(level, {})
+    return str(cell.get("text") or
+               number(cell.get("value"), cell.get("spread"), "headline" in column))
 
 
-def table_rows(table: Json, names: Sequence[str], with_mean: bool) -> list[list[str]]:
-    columns = [table.get(name, {"levels": {}, "geometric_mean": None}) for name in names]
-    nothing = {"value": None, "spread": None}
-    rows = []
-    for level in next(iter(table.values()))["levels"]:
-        cells = [number(**column["levels"].get(level, nothing), is_ratio="headline" in column)
-                 for column in columns]
-        if any(cells):
-            rows.append([short(level), *cells])
-    if with_mean and len(rows) > 1:
-        means = [number(c["geometric_mean"], is_ratio="headline" in c) for c in columns]
+def table_rows(table: Json, names: Sequence[str]) -> list[list[str]]:
+    columns = [table.get(name, {}) for name in names]
+    rows = [[short(level), *(cell_text(column, level) for column in columns)]
+            for level in level_names({"": table})]
+    rows = [row for row in rows if any(row[1:])]
+    if len(rows) > 1:
+        means = [number(c.get("geometric_mean"), is_ratio="headline" in c) for c in columns]
         rows.append(["*Geometric mean*", *means])
     return rows
 
 
-def tables(runs: Sequence[Json]) -> list[str]:
-    """Each table once: the first run's levels and their mean, then the large levels."""
-    parts = []
-    for title in dict.fromkeys(title for run in runs for title in run["tables"]):
-        found = [(run is runs[0], run["tables"][title]) for run in runs if run["tables"].get(title)]
-        names = list(dict.fromkeys(name for _, table in found for name in table))
-        rows = [row for is_main, table in found for row in table_rows(table, names, is_main)]
-        if rows:
-            parts += [f"### {title}", markdown([["Level", *names], *rows])]
-    return parts
+def section_tables(section: Json) -> Iterator[str]:
+    """Each table stands once: the ordinary levels and their mean, then the large levels."""
+    runs = [run["tables"] for _, run in groups_of(section)]
+    for title in dict.fromkeys(title for tables in runs for title in tables):
+        found = [tables[title] for tables in runs if title in tables]
+        names = list(dict.fromkeys(name for table in found for name in table))
+        yield f"### {title}"
+        yield markdown([["Level", *names], *(row for t in found for row in table_rows(t, names))])
 
 
-def conditions(runs: Sequence[Json]) -> str:
-    return "\n".join(
-        f"- {short(levels[0]) if len(levels) == 1 else f'{len(levels)} levels'}: "
-        f"{run['conditions']}"
-        for run in runs for levels in [levels_of(run)])
+def conditions(record: Json) -> str:
+    """One line for each run, which names the sections that still come from it."""
+    sections: dict[tuple[str, str], list[str]] = {}
+    for name, section in record.items():
+        for group, run in groups_of(section):
+            levels = f"{len(level_names(run['tables']))} levels" if group == LEVELS else group
+            sections.setdefault((levels, run["conditions"]), []).append(name)
+    return "\n".join(f"- {levels} ({', '.join(names)}): {words}"
+                     for (levels, words), names in sections.items())
 
 
-def figures(runs: Sequence[Json], chart_name: str) -> str:
+def page_figures(record: Json) -> str:
     return "\n\n".join([
-        "## Summary", f"![Qinggong's speed over Recast's and Detour's]({chart_name})",
-        summary(runs[0], runs[1:]),
-        "## Where Recast and Detour win", where_recast_wins(runs),
-        "## Runs and hardware", conditions(runs),
-        "## Figures", *tables(runs),
+        "## Summary", "![Qinggong's speed over Recast's and Detour's](benchmarks.svg)",
+        ratio_table(ratios_of(record), in_full=True),
+        "## Runs and hardware", conditions(record),
+        "## Figures", *(part for section in record.values() for part in section_tables(section)),
     ])
+
+
+def readme_figures(record: Json) -> str:
+    return ratio_table([ratio for ratio in ratios_of(record)
+                        if ratio.headline.startswith(README_RATIOS) or ratio.is_loss(ratio.mean)],
+                       in_full=False)
 
 
 # ---- The chart ----
 
-LABELS, PLOT, ROW, TOP = 450, 430, 26, 44  # pixels
+LABEL_WIDTH, PLOT_WIDTH, ROW_HEIGHT, TOP = 540, 430, 26, 44  # pixels
 BAR, DOT, LARGE = "#9cc3e6", "#1f4e79", "#d9730d"
 
 
@@ -160,37 +221,37 @@ def text(x: float, y: float, words: str, anchor: str = "start", colour: str = "#
     return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" fill="{colour}">{words}</text>'
 
 
-def chart(runs: Sequence[Json]) -> str:
+def chart(record: Json) -> str:
     """A bar from 1× to each geometric mean, on a scale of doublings, and a mark for each level."""
-    rows = [r for r in ratios_of(runs[0]) if r.is_speed and r.target]
-    large = [r for run in runs[1:] for r in ratios_of(run)
-             if r.headline in [row.headline for row in rows]]
-    values = [1.0, 2.0, *(value for r in rows + large for value in r.levels.values())]
+    rows = [ratio for ratio in ratios_of(record) if ratio.is_speed and ratio.mean]
+    large = [value for ratio in rows for value in ratio.large.values()]
+    values = [1.0, 2.0, *large, *(value for ratio in rows for value in ratio.levels.values())]
     low, high = math.floor(math.log2(min(values))), math.ceil(math.log2(max(values)))
-    bottom = TOP + ROW * len(rows)
+    bottom = TOP + ROW_HEIGHT * len(rows)
 
     def x_of(value: float) -> float:
-        return LABELS + PLOT * (math.log2(value) - low) / (high - low)
+        return LABEL_WIDTH + PLOT_WIDTH * (math.log2(value) - low) / (high - low)
 
-    marks = [text(LABELS, 20, "Bar: geometric mean. Dot: one level.")]
+    marks = [text(LABEL_WIDTH, 20, "Bar: geometric mean. Dot: one level.")]
     if large:
-        marks.append(text(LABELS + PLOT, 20, "Square: a large town.", "end", LARGE))
+        marks.append(text(LABEL_WIDTH + PLOT_WIDTH, 20, "Square: a large level.", "end", LARGE))
     for power in range(low, high + 1):
         x, colour = x_of(2.0 ** power), "#ddd" if power else "#222"
+        label = f"{2 ** power}×" if power >= 0 else f"1/{2 ** -power}×"
         marks += [f'<path d="M{x:.0f} {TOP - 10}V{bottom}" stroke="{colour}"/>',
-                  text(x, bottom + 16, f"{2.0 ** power:g}×", "middle")]
+                  text(x, bottom + 16, label, "middle")]
     for i, ratio in enumerate(rows):
-        y = TOP + ROW * i + ROW // 2 - 4
-        left, right = sorted([x_of(1), x_of(ratio.mean)])
-        marks += [text(LABELS - 12, y + 4, ratio.headline, "end"),
+        y = TOP + ROW_HEIGHT * i + ROW_HEIGHT // 2 - 4
+        left, right = sorted([x_of(1), x_of(ratio.mean or 1)])
+        marks += [text(LABEL_WIDTH - 12, y + 4, ratio.headline, "end"),
                   f'<rect x="{left:.0f}" y="{y - 8}" width="{right - left:.0f}" height="16" '
                   f'fill="{BAR}"/>']
         marks += [f'<circle cx="{x_of(value):.0f}" cy="{y}" r="2.5" fill="{DOT}"/>'
                   for value in ratio.levels.values()]
-        marks += [f'<rect x="{x_of(r.mean) - 4:.0f}" y="{y - 4}" width="8" height="8" '
-                  f'fill="{LARGE}"/>' for r in large if r.headline == ratio.headline]
+        marks += [f'<rect x="{x_of(value) - 4:.0f}" y="{y - 4}" width="8" height="8" '
+                  f'fill="{LARGE}"/>' for value in ratio.large.values()]
     return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{LABELS + PLOT + 24}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{LABEL_WIDTH + PLOT_WIDTH + 24}" '
         f'height="{bottom + 28}" font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="#fff"/>', *marks, "</svg>\n"])
 
@@ -198,35 +259,60 @@ def chart(runs: Sequence[Json]) -> str:
 # ---- The command ----
 
 
-def read_run(path: Path) -> Json:
+def read_text(path: Path) -> str:
     try:
-        run: Json = json.loads(path.read_text(encoding="utf-8"))
-        conditions([run])
-        ratios_of(run)
-        return run
+        return path.read_text(encoding="utf-8")
     except OSError as error:
         sys.exit(f"{path}: {error.strerror}")
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        sys.exit(f"{path}: not the JSON of a benchmark run ({error!r})")
+
+
+def parse(text: str) -> Json:
+    """Six significant digits are as many as any page shows, and keep the record small."""
+    parsed: Json = json.loads(text, parse_float=lambda digits: float(f"{float(digits):.6g}"))
+    return parsed
+
+
+def with_figures(page: Path, figures: str) -> str:
+    before, _, rest = read_text(page).partition(BEGIN)
+    _, marker, after = rest.partition(END)
+    if not marker:
+        sys.exit(f"{page}: need the markers {BEGIN} and {END}")
+    return f"{before}{BEGIN}\n\n{figures}\n\n{END}{after}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN.json")
-    parser.add_argument("--page", type=Path, default=PAGE, help="default: docs/benchmarks.md")
-    arguments = parser.parse_args()
-    runs = [read_run(path) for path in arguments.runs]
-    if not ratios_of(runs[0]):
-        sys.exit(f"{arguments.runs[0]}: it has no ratios; the first run needs Recast beside it")
-    page: Path = arguments.page
-    before, _, rest = (page.read_text(encoding="utf-8") if page.exists() else "").partition(BEGIN)
-    _, marker, after = rest.partition(END)
-    if not marker:
-        sys.exit(f"{page}: need the markers {BEGIN} and {END}")
-    picture = page.with_suffix(".svg")
-    drawn, written = chart(runs), figures(runs, picture.name)
-    picture.write_text(drawn, encoding="utf-8")
-    page.write_text(f"{before}{BEGIN}\n\n{written}\n\n{END}{after}", encoding="utf-8")
+    parser.add_argument("runs", nargs="*", type=Path, metavar="RUN.json",
+                        help="a run on the ordinary levels, from qinggong-bench --json")
+    parser.add_argument("--large", nargs="+", type=Path, default=[], metavar="RUN.json",
+                        help="a run on one large level, which stays out of the means")
+    parser.add_argument("--note", default="",
+                        help="a sentence about these runs, such as what else the machine was doing")
+    parser.add_argument("--root", type=Path, default=ROOT, help="default: this repository")
+    args = parser.parse_args()
+    record_path, readme = args.root / "bench" / "figures.json", args.root / "README.md"
+    page = args.root / "docs" / "benchmarks.md"
+
+    path = record_path
+    try:
+        record = parse(read_text(path)) if path.exists() else {}
+        page_figures(record)
+        for path in [*args.runs, *args.large]:
+            run = parse(read_text(path))
+            run["conditions"] = f"{run['conditions']} {args.note}".strip()
+            merge(record, run, path in args.large)
+            page_figures(record)  # A malformed table fails here, while its file can still be named.
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        sys.exit(f"{path}: not the figures of a benchmark run ({error!r})")
+    if not ratios_of(record):
+        sys.exit("there is nothing to compare: publish a run that has Recast beside it")
+
+    # Everything is made before anything is written, so that an error leaves every file as it was.
+    files = {record_path: record_text(record) + "\n", page.with_suffix(".svg"): chart(record),
+             page: with_figures(page, page_figures(record)),
+             readme: with_figures(readme, readme_figures(record))}
+    for path, contents in files.items():
+        path.write_text(contents, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-/* queries.c: how long a query takes. A race gives every contender the same jobs, in turns, once for
- * each repeat. Detour's time is that of its fastest mesh in each race. */
-#include "field.h"
+/* queries.c: the time of a path, a nearest point and a raycast. Every backend gets the same jobs,
+ * and they take turns. Detour's time is that of whichever of its meshes is fastest at those jobs.
+ */
+#include "workload.h"
 
 #include "import/arrays.h"
 
@@ -10,92 +11,98 @@
 #define OFF_MESH 0.5f     /* metres, along x and y, from the mesh to a point that is snapped */
 
 typedef struct job {
-    qg_spot start; /* with the polygon of the contender whose job it is */
+    qg_spot start; /* with the polygon of the backend whose job it is */
     qg_vec3 goal;
 } job;
 
-typedef void job_runner(const contender *c, const job *j);
+typedef void job_runner(const backend *library, const job *j);
 
-typedef struct standings {
-    figure ours, with_links, rival; /* microseconds for one job */
-} standings;
+typedef struct query_times {
+    figure qinggong, with_links, detour; /* microseconds for one job */
+} query_times;
 
-static void run_path(const contender *c, const job *j) {
-    c->path(c->self, j->start.position, j->goal);
+static void run_path(const backend *library, const job *j) {
+    library->path(library->self, j->start.position, j->goal);
 }
 
-static void run_nearest(const contender *c, const job *j) {
-    c->nearest(c->self, (qg_vec3){j->goal.x + OFF_MESH, j->goal.y + OFF_MESH, j->goal.z});
+static void run_nearest(const backend *library, const job *j) {
+    library->nearest(library->self,
+                     (qg_vec3){j->goal.x + OFF_MESH, j->goal.y + OFF_MESH, j->goal.z});
 }
 
-static void run_ray(const contender *c, const job *j) {
-    c->raycast(c->self, j->start, j->goal);
+static void run_ray(const backend *library, const job *j) {
+    library->raycast(library->self, j->start, j->goal);
 }
 
-static void run_walk_test(const contender *c, const job *j) {
-    c->test_walk(c->self, j->start, j->goal);
+static void run_walk_test(const backend *library, const job *j) {
+    library->raycast_no_height(library->self, j->start, j->goal);
 }
 
-static job *jobs_for(const contender *c, trip *trips) {
+/* A ray needs the polygon that it starts in. That is found here, outside the timing. */
+static job *jobs_for(const backend *library, trip *trips) {
     job *jobs = NULL;
-    for (size_t i = 0; c->self && i < arrlenu(trips); i++) {
-        job j = {c->nearest(c->self, trips[i].start), trips[i].goal};
+    for (size_t i = 0; library->self && i < arrlenu(trips); i++) {
+        job j = {library->nearest(library->self, trips[i].start), trips[i].goal};
         j.start.position = trips[i].start;
         arrput(jobs, j);
     }
     return jobs;
 }
 
-/* An untimed pass comes first. Without it, a contender that follows one with the same code would
+/* An untimed pass comes first. Without it, a backend that follows one with the same code would
  * inherit warm caches and branch predictors, and gain about a tenth. */
-static double microseconds_each(const contender *c, job *jobs, job_runner *run) {
-    for (size_t i = 0; i < arrlenu(jobs); i++) run(c, &jobs[i]);
+static double microseconds_each(const backend *library, job *jobs, job_runner *run) {
+    for (size_t i = 0; i < arrlenu(jobs); i++) run(library, &jobs[i]);
     const double start = thread_ms();
-    for (size_t i = 0; i < arrlenu(jobs); i++) run(c, &jobs[i]);
+    for (size_t i = 0; i < arrlenu(jobs); i++) run(library, &jobs[i]);
     return (thread_ms() - start) * 1e3 / (double)arrlenu(jobs);
 }
 
-static standings race(const bench *b, const field *f, trip *trips, job_runner *run) {
-    job *jobs[CONTENDERS];
-    series times[CONTENDERS] = {0};
-    for (int c = 0; c < CONTENDERS; c++) jobs[c] = jobs_for(&f->contenders[c], trips);
-    for (size_t round = 0; round < b->chosen->repeats; round++)
-        for (int c = 0; c < CONTENDERS; c++)
-            if (jobs[c]) series_add(&times[c], microseconds_each(&f->contenders[c], jobs[c], run));
-    for (int c = 0; c < CONTENDERS; c++) arrfree(jobs[c]);
-    standings result = {series_median(&times[OURS]), series_median(&times[OURS_WITH_LINKS]),
-                        exactly(NAN)};
-    for (int c = FIRST_RIVAL; c < CONTENDERS; c++) {
-        const figure time = series_median(&times[c]);
-        if (isnan(result.rival.value) || time.value < result.rival.value) result.rival = time;
+static query_times time_queries(bench *b, trip *trips, job_runner *run) {
+    const backend *backends = shared_workload(b)->backends;
+    job *jobs[BACKENDS];
+    series times[BACKENDS] = {0};
+    const series *detour_times = &times[FIRST_DETOUR];
+    for (int i = 0; i < BACKENDS; i++) jobs[i] = jobs_for(&backends[i], trips);
+    for (rounds r = start_rounds(b); next_round(&r);) {
+        /* A Detour mesh that is far behind will not be compared with, so it is not repeated. */
+        const series fastest = detour_times[series_fastest(detour_times, RECAST_CONFIGS)];
+        for (int i = 0; i < BACKENDS; i++)
+            if (jobs[i] && (i < FIRST_DETOUR || !series_is_far_behind(&times[i], &fastest)))
+                series_add(&times[i], microseconds_each(&backends[i], jobs[i], run));
     }
-    return result;
+    for (int i = 0; i < BACKENDS; i++) arrfree(jobs[i]);
+    return (query_times){
+        series_median(&times[QINGGONG]), series_median(&times[QINGGONG_WITH_LINKS]),
+        series_median(&detour_times[series_fastest(detour_times, RECAST_CONFIGS)])};
 }
 
-static void report_race(report *results, const char *title, const char *headline, standings s) {
+static void report_times(report *results, const char *title, const char *headline,
+                         query_times times) {
     report_open_table(results, title);
-    report_put(results, "Qinggong", s.ours);
-    report_put(results, "Detour", s.rival);
-    report_put_ratio(results, "Speed-up", headline, s.rival.value / s.ours.value);
+    report_put(results, "Qinggong", times.qinggong);
+    report_put(results, "Detour", times.detour);
+    report_put_ratio(results, "Speed-up", headline, times.detour.value / times.qinggong.value);
 }
 
-static void report_path_race(const bench *b, const field *f, trip *trips, const char *title,
-                             const char *headline, const char *headline_with_links) {
-    const standings s = race(b, f, trips, run_path);
-    report_race(b->results, title, headline, s);
-    report_put(b->results, "With links", s.with_links);
+static void compare_paths(bench *b, trip *trips, const char *title, const char *headline,
+                          const char *headline_with_links) {
+    const query_times times = time_queries(b, trips, run_path);
+    report_times(b->results, title, headline, times);
+    report_put(b->results, "With links", times.with_links);
     report_put_ratio(b->results, "Speed-up with links", headline_with_links,
-                     s.rival.value / s.with_links.value);
+                     times.detour.value / times.with_links.value);
     if (trips) report_put(b->results, "Trips", exactly((double)arrlenu(trips)));
 }
 
-void measure_paths(const bench *b, const field *f) {
-    report_path_race(b, f, f->connected, "Path between connected points, µs",
-                     "Walking path: speed against Detour",
-                     "Path with links, the same trips: speed against Detour's walk");
-    report_path_race(b, f, f->unreachable, "Path to a goal that no walk reaches, µs",
-                     "Unreachable goal: speed against Detour",
-                     "Path with links, those trips: speed against Detour's partial walk");
+void measure_paths(bench *b) {
+    const workload *work = shared_workload(b);
+    compare_paths(b, work->connected, "Path between connected points, µs",
+                  "Walking path: speed against Detour",
+                  "Path with links: speed against Detour's walk");
+    compare_paths(b, work->unreachable, "Path to a goal that no walk reaches, µs",
+                  "Unreachable goal: speed against Detour",
+                  "Path with links, where no walk reaches: speed against Detour's partial walk");
 }
 
 static trip shortened(trip t, float longest) {
@@ -105,15 +112,17 @@ static trip shortened(trip t, float longest) {
     return t;
 }
 
-void measure_points(const bench *b, const field *f) {
+void measure_points(bench *b) {
+    const workload *work = shared_workload(b);
     trip *rays = NULL;
-    for (size_t i = 0; i < arrlenu(f->connected); i++)
-        arrput(rays, shortened(f->connected[i], LONGEST_RAY));
-    report_race(b->results, "Nearest point, µs", "Nearest point: speed against Detour",
-                race(b, f, f->connected, run_nearest));
-    report_race(b->results, "Raycast, µs", "Raycast: speed against Detour",
-                race(b, f, rays, run_ray));
-    report_race(b->results, "Raycast with no height at its end, as Detour's has none, µs",
-                "Raycast with no height: speed against Detour", race(b, f, rays, run_walk_test));
+    for (size_t i = 0; i < arrlenu(work->connected); i++)
+        arrput(rays, shortened(work->connected[i], LONGEST_RAY));
+    report_times(b->results, "Nearest point, µs", "Nearest point: speed against Detour",
+                 time_queries(b, work->connected, run_nearest));
+    report_times(b->results, "Raycast, µs", "Raycast: speed against Detour",
+                 time_queries(b, rays, run_ray));
+    report_times(b->results, "Raycast with no height at its end, as Detour's has none, µs",
+                 "Raycast with no height: speed against Detour",
+                 time_queries(b, rays, run_walk_test));
     arrfree(rays);
 }

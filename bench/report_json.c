@@ -43,6 +43,10 @@ static void print_column(const report *results, const report_column *column, FIL
         print_key(i, 6, results->levels[i], out);
         print_number("{\"value\": ", report_cell(column, i).value, out);
         print_number(", \"spread\": ", report_cell(column, i).spread, out);
+        if (report_text(column, i)) {
+            (void)fputs(", \"text\": ", out);
+            print_string(report_text(column, i), out);
+        }
         (void)fputc('}', out);
     }
     (void)fputs("}}", out);
@@ -51,7 +55,13 @@ static void print_column(const report *results, const report_column *column, FIL
 void report_print_json(const report *results, const char *conditions, FILE *out) {
     (void)fputs("{\"conditions\": ", out);
     print_string(conditions, out);
-    (void)fputs(", \"tables\": {", out);
+    /* Each table's section is given, so that publish.py can replace one section alone. */
+    (void)fputs(", \"sections\": {", out);
+    for (size_t t = 0; t < arrlenu(results->tables); t++) {
+        print_key(t, 2, results->tables[t].title, out);
+        print_string(results->tables[t].section, out);
+    }
+    (void)fputs("}, \"tables\": {", out);
     for (size_t t = 0; t < arrlenu(results->tables); t++) {
         const report_table *table = &results->tables[t];
         print_key(t, 2, table->title, out);

@@ -1,5 +1,5 @@
-/* targets.c: what the project holds itself to. A target is for the geometric mean over the shared
- * levels, unless it names a town. */
+/* targets.c: the ratios that the project aims at. A target is for the geometric mean over the
+ * shared levels, unless it names a town. */
 #include "report.h"
 
 #include <string.h>
@@ -7,12 +7,13 @@
 static const struct {
     const char *headline_start, *target;
 } targets[] = {
-    {"Bake with no links:", "5×; 3× on each level"},
+    {"Bake with no links: speed against Recast's best", "5×; 3× on each level"},
     {"Bake with links:", "2×"},
     {"Bake on two threads:", "1.8× on the 1 km town"},
-    {"Peak memory with", "at most 1× on each level"},
+    {"Peak memory with no links: over Recast's best", "at most 1× on each level"},
+    {"Peak memory with links: over Recast's best", "at most 1× on each level"},
     {"Walking path:", "1.5×; 10× on the 1 km town"},
-    {"Path with links, the same trips:", "1×; 5× on the 1 km town"},
+    {"Path with links:", "1×; 5× on the 1 km town"},
     {"Unreachable goal:", "10× on the 1 km town"},
     {"Nearest point:", "2×"},
     {"Raycast:", "1×"},

@@ -1,7 +1,8 @@
-/* timing.h: the clock, and what is made of repeated measurements. */
+/* timing.h: the clocks, and the statistics of repeated measurements. */
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -22,14 +23,22 @@ typedef struct series {
     double samples[MAX_REPEATS];
 } series;
 
-/* Milliseconds since some fixed moment. */
+/* Wall time, in milliseconds since some fixed moment. */
 double now_ms(void);
 
-/* The same, of this thread's time on a processor: other programs' turns do not count. */
+/* This thread's processor time in milliseconds, which leaves out the turns of other programs. */
 double thread_ms(void);
 
 void series_add(series *runs, double sample);
 figure series_median(const series *runs);
+
+/* Returns the index of the series with the lowest median. Empty ones are passed over; if all are
+ * empty, it returns 0. */
+size_t series_fastest(const series *candidates, size_t count);
+
+/* True if `runs` is so much slower than `fastest` that repeating it would not make it the winner.
+ * False if either is empty. */
+bool series_is_far_behind(const series *runs, const series *fastest);
 
 /* A figure that has no spread, such as a count. */
 figure exactly(double value);

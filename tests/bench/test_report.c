@@ -1,4 +1,5 @@
 /* The benchmark's arithmetic and tables: a published figure is only as right as these. */
+#include "heap_counter.h"
 #include "report.h"
 #include "support/testing.h"
 
@@ -12,6 +13,29 @@ static void one_slow_run_moves_neither_the_median_nor_the_spread(void **state) {
     assert_near(series_median(&runs).spread, 0.1, 1e-12);
 }
 
+static void the_fastest_series_is_one_that_was_measured(void **state) {
+    (void)state;
+    const series candidates[] = {{0, {0}}, {1, {20}}, {3, {9, 10, 90}}, {1, {11}}, {0, {0}}};
+    assert_int_equal(series_fastest(candidates, 5), 2);
+    assert_true(series_is_far_behind(&candidates[1], &candidates[2]));
+    assert_false(series_is_far_behind(&candidates[3], &candidates[2]));
+    /* A variant that has not run yet must get its first turn. */
+    assert_false(series_is_far_behind(&candidates[0], &candidates[2]));
+    assert_false(series_is_far_behind(&candidates[1], &candidates[0]));
+}
+
+static void the_peak_is_the_most_held_at_once(void **state) {
+    (void)state;
+    heap_counter heap = {0};
+    const qg_allocator counted = counting_allocator(&heap);
+    void *kept = counted.alloc(counted.user, 100, 8);
+    counted.release(counted.user, counted.alloc(counted.user, 50, 8), 50);
+    counted.release(counted.user, counted.alloc(counted.user, 20, 8), 20);
+    assert_int_equal(heap.live_bytes, 100);
+    assert_int_equal(heap.peak_bytes, 150);
+    counted.release(counted.user, kept, 100);
+}
+
 /* Three levels, of which the second has no ratio, and a column that is never measured. */
 static report sample_report(void) {
     const char *const levels[] = {"a", "b", "c\""};
@@ -19,6 +43,9 @@ static report sample_report(void) {
     report results = {0};
     for (size_t i = 0; i < 3; i++) {
         report_start_level(&results, levels[i]);
+        report_start_section(&results, "bake");
+        report_open_table(&results, "Choice");
+        if (i == 1) report_put_text(&results, "Best", "Solo");
         report_open_table(&results, "Bake");
         report_put(&results, "Ours", (figure){20, 0.05});
         report_put(&results, "Absent", exactly(NAN));
@@ -43,6 +70,7 @@ static void tables_show_only_what_was_measured(void **state) {
     (void)state;
     char *text = printed(report_print_markdown);
     assert_contains(text, "| Raycast: speed |          4.00× |  2.00× |   8.00× |     1× |\n");
+    assert_contains(text, "| a              |      |\n| b              | Solo |\n");
     assert_contains(text, "| Level          |     Ours |  Gain |\n"
                           "|----------------|---------:|------:|\n"
                           "| a              | 20.0 ±5% | 2.00× |\n"
@@ -53,6 +81,8 @@ static void tables_show_only_what_was_measured(void **state) {
 static void json_has_null_for_what_was_not(void **state) {
     (void)state;
     char *text = printed(report_print_json);
+    assert_contains(text, "\"Bake\": \"bake\"");
+    assert_contains(text, "\"b\": {\"value\": null, \"spread\": null, \"text\": \"Solo\"}");
     assert_contains(text, "\"Gain\": {\"geometric_mean\": 4, ");
     assert_contains(text, "\"headline\": \"Raycast: speed\", \"target\": \"1×\"");
     assert_contains(text, "\"b\": {\"value\": null, \"spread\": null}");
@@ -63,6 +93,8 @@ static void json_has_null_for_what_was_not(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_slow_run_moves_neither_the_median_nor_the_spread),
+        cmocka_unit_test(the_fastest_series_is_one_that_was_measured),
+        cmocka_unit_test(the_peak_is_the_most_held_at_once),
         cmocka_unit_test(tables_show_only_what_was_measured),
         cmocka_unit_test(json_has_null_for_what_was_not),
     };

@@ -1,8 +1,8 @@
-/* rival_bake.cpp: a bake by Recast, timed step by step. A solo bake is one tile that covers the
+/* recast_bake.cpp: a bake by Recast, timed step by step. A solo bake is one tile that covers the
  * level and has no border. Tiles get what a careful user would give them: slopes are judged once
  * for the level, each tile sees only the triangles whose boxes touch it, empty tiles are skipped,
  * and each intermediate result is freed as soon as the next step has read it. */
-#include "rival_mesh.hpp"
+#include "recast_internal.hpp"
 #include "timing.h"
 
 #include <DetourNavMeshBuilder.h>
@@ -20,7 +20,7 @@ constexpr float DEVIATION_CELLS = 1.3f, LONGEST_EDGE_METRES = 12;
 constexpr int PRUNED_REGION_CELLS = 8 * 8, MERGED_REGION_CELLS = 20 * 20;
 constexpr float HEIGHT_SAMPLE_CELLS = 6, HEIGHT_ERROR_CELLS = 1;
 constexpr int BORDER_BEYOND_RADIUS = 3;
-constexpr double MOST_COLUMNS = 1 << 24; // a compact cell's index has 24 bits
+constexpr double MAX_COLUMNS = 1 << 24; // a compact cell's index has 24 bits
 
 template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
 
@@ -28,7 +28,7 @@ struct box {
     float low[3], high[3];
 };
 
-struct tile_bytes {
+struct tile_data {
     std::unique_ptr<unsigned char, void (*)(void *)> data;
     int size, polygons;
 };
@@ -36,9 +36,9 @@ struct tile_bytes {
 struct bake {
     const qg_input *input;
     const qg_settings *settings;
-    rival_recipe recipe;
-    rival_report *report;
-    double lap_start = now_ms();
+    recast_config config;
+    recast_report *report;
+    double stage_start = now_ms();
     rcContext context{false};
     box level{};
     int radius = 0, height = 0, step = 0, border = 0; // cells
@@ -46,13 +46,14 @@ struct bake {
     int tiles_x = 1, tiles_z = 1;
     std::vector<unsigned char> areas{};
     std::vector<std::vector<uint32_t>> bins{};
-    std::vector<tile_bytes> tiles{};
+    std::vector<tile_data> tiles{};
 };
 
-void lap(bake &b, qg_stage stage) {
+// Charges the time since the last call to `stage`.
+void end_stage(bake &b, qg_stage stage) {
     const double now = now_ms();
-    b.report->stage_ms[stage] += now - b.lap_start;
-    b.lap_start = now;
+    b.report->stage_ms[stage] += now - b.stage_start;
+    b.stage_start = now;
 }
 
 // A length that is a whole number of cells, but for rounding, counts as exactly that.
@@ -64,6 +65,7 @@ int cells_below(float metres, float cell) {
     return static_cast<int>(std::floor(metres / cell + 1e-4f));
 }
 
+// Converts the body to cells and lays the tile grid over the level. False if it does not fit.
 bool lay_out(bake &b) {
     const qg_settings &s = *b.settings;
     b.radius = cells_above(s.radius, s.cell_size);
@@ -72,8 +74,8 @@ bool lay_out(bake &b) {
     rcCalcBounds(b.input->vertices, static_cast<int>(b.input->vertex_count), b.level.low,
                  b.level.high);
     rcCalcGridSize(b.level.low, b.level.high, s.cell_size, &b.tile_width, &b.tile_depth);
-    const int side = b.recipe.tile_cells;
-    if (side == RIVAL_SOLO) return static_cast<double>(b.tile_width) * b.tile_depth < MOST_COLUMNS;
+    const int side = b.config.tile_cells;
+    if (side == RECAST_SOLO) return static_cast<double>(b.tile_width) * b.tile_depth < MAX_COLUMNS;
     b.border = b.radius + BORDER_BEYOND_RADIUS;
     b.tiles_x = (b.tile_width + side - 1) / side;
     b.tiles_z = (b.tile_depth + side - 1) / side;
@@ -89,12 +91,12 @@ const float *corner(const bake &b, size_t triangle, size_t k) {
 std::pair<int, int> tile_range(const bake &b, std::pair<float, float> ends, int axis, int tiles) {
     const auto tile_at = [&](float metres, int margin) {
         const int cell = static_cast<int>((metres - b.level.low[axis]) / b.settings->cell_size);
-        return std::clamp((cell + margin) / b.recipe.tile_cells, 0, tiles - 1);
+        return std::clamp((cell + margin) / b.config.tile_cells, 0, tiles - 1);
     };
     return {tile_at(ends.first, -b.border), tile_at(ends.second, b.border)};
 }
 
-std::pair<float, float> ends_of(const bake &b, size_t triangle, int axis) {
+std::pair<float, float> extent_of(const bake &b, size_t triangle, int axis) {
     return std::minmax(
         {corner(b, triangle, 0)[axis], corner(b, triangle, 1)[axis], corner(b, triangle, 2)[axis]});
 }
@@ -103,6 +105,7 @@ size_t bin_index(const bake &b, int x, int z) {
     return static_cast<size_t>(z) * static_cast<size_t>(b.tiles_x) + static_cast<size_t>(x);
 }
 
+// Marks the walkable triangles, and lists for each tile those whose boxes touch it.
 void bin_triangles(bake &b) {
     const qg_input &in = *b.input;
     b.areas.assign(in.triangle_count, RC_NULL_AREA);
@@ -110,11 +113,11 @@ void bin_triangles(bake &b) {
                             static_cast<int>(in.vertex_count),
                             reinterpret_cast<const int *>(in.triangles),
                             static_cast<int>(in.triangle_count), b.areas.data());
-    if (b.recipe.tile_cells == RIVAL_SOLO) return;
+    if (b.config.tile_cells == RECAST_SOLO) return;
     b.bins.resize(bin_index(b, 0, b.tiles_z));
     for (uint32_t t = 0; t < in.triangle_count; t++) {
-        const auto [x0, x1] = tile_range(b, ends_of(b, t, 0), 0, b.tiles_x);
-        const auto [z0, z1] = tile_range(b, ends_of(b, t, 2), 2, b.tiles_z);
+        const auto [x0, x1] = tile_range(b, extent_of(b, t, 0), 0, b.tiles_x);
+        const auto [z0, z1] = tile_range(b, extent_of(b, t, 2), 2, b.tiles_z);
         for (int z = z0; z <= z1; z++)
             for (int x = x0; x <= x1; x++) b.bins[bin_index(b, x, z)].push_back(t);
     }
@@ -148,37 +151,45 @@ bool rasterize(bake &b, int x, int z, rcHeightfield &spans) {
     });
 }
 
+// Rasterizes a tile, filters its spans, and erodes the floor by the body's radius.
 bool find_floor(bake &b, int x, int z, rcCompactHeightfield &floor) {
     owned<rcHeightfield> spans(rcAllocHeightfield(), rcFreeHeightField);
     if (!spans || !rasterize(b, x, z, *spans)) return false;
-    lap(b, QG_STAGE_RASTERIZE);
+    end_stage(b, QG_STAGE_RASTERIZE);
     rcFilterLowHangingWalkableObstacles(&b.context, b.step, *spans);
     rcFilterLedgeSpans(&b.context, b.height, b.step, *spans);
     rcFilterWalkableLowHeightSpans(&b.context, b.height, *spans);
     if (!rcBuildCompactHeightfield(&b.context, b.height, b.step, *spans, floor)) return false;
     spans.reset();
     const bool eroded = rcErodeWalkableArea(&b.context, b.radius, floor);
-    lap(b, QG_STAGE_FLOOR);
+    end_stage(b, QG_STAGE_FLOOR);
     return eroded;
 }
 
+// Only the watershed reads the distance field, so monotone regions are not charged for it.
+bool build_regions(bake &b, rcCompactHeightfield &floor) {
+    if (b.config.monotone)
+        return rcBuildRegionsMonotone(&b.context, floor, b.border, PRUNED_REGION_CELLS,
+                                      MERGED_REGION_CELLS);
+    return rcBuildDistanceField(&b.context, floor) &&
+           rcBuildRegions(&b.context, floor, b.border, PRUNED_REGION_CELLS, MERGED_REGION_CELLS);
+}
+
 bool find_polygons(bake &b, rcCompactHeightfield &floor, rcPolyMesh &polygons) {
-    const int pruned = b.recipe.keep_small_regions ? 0 : PRUNED_REGION_CELLS;
-    if (!rcBuildDistanceField(&b.context, floor) ||
-        !rcBuildRegions(&b.context, floor, b.border, pruned, MERGED_REGION_CELLS))
-        return false;
-    lap(b, QG_STAGE_REGIONS);
-    const owned<rcContourSet> outlines(rcAllocContourSet(), rcFreeContourSet);
+    if (!build_regions(b, floor)) return false;
+    end_stage(b, QG_STAGE_REGIONS);
+    const owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
     const int longest = cells_below(LONGEST_EDGE_METRES, b.settings->cell_size);
-    if (!outlines || !rcBuildContours(&b.context, floor, DEVIATION_CELLS, longest, *outlines))
+    if (!contours || !rcBuildContours(&b.context, floor, DEVIATION_CELLS, longest, *contours))
         return false;
-    lap(b, QG_STAGE_CONTOURS);
-    const bool built = outlines->nconts == 0 ||
-                       rcBuildPolyMesh(&b.context, *outlines, DT_VERTS_PER_POLYGON, polygons);
-    lap(b, QG_STAGE_POLYGONS);
+    end_stage(b, QG_STAGE_CONTOURS);
+    const bool built = contours->nconts == 0 ||
+                       rcBuildPolyMesh(&b.context, *contours, DT_VERTS_PER_POLYGON, polygons);
+    end_stage(b, QG_STAGE_POLYGONS);
     return built;
 }
 
+// Turns Recast's polygons and detail mesh into the data of one Detour tile.
 bool pack_tile(bake &b, int x, int z, rcPolyMesh &polygons, const rcPolyMeshDetail &heights) {
     std::fill_n(polygons.flags, polygons.npolys, 1); // the default filter needs some flag set
     dtNavMeshCreateParams tile{};
@@ -198,7 +209,7 @@ bool pack_tile(bake &b, int x, int z, rcPolyMesh &polygons, const rcPolyMeshDeta
     int size = 0;
     if (!dtCreateNavMeshData(&tile, &data, &size)) return false;
     b.tiles.push_back({{data, dtFree}, size, polygons.npolys});
-    lap(b, QG_STAGE_WORLD);
+    end_stage(b, QG_STAGE_WORLD);
     return true;
 }
 
@@ -216,7 +227,7 @@ bool bake_tile(bake &b, int x, int z) {
                                HEIGHT_ERROR_CELLS * b.settings->cell_height, *heights))
         return false;
     floor.reset();
-    lap(b, QG_STAGE_HEIGHTS);
+    end_stage(b, QG_STAGE_HEIGHTS);
     return pack_tile(b, x, z, *polygons, *heights);
 }
 
@@ -227,47 +238,53 @@ bool join_tiles(bake &b, dtNavMesh &mesh) {
     layout.tileWidth = static_cast<float>(b.tile_width) * b.settings->cell_size;
     layout.tileHeight = static_cast<float>(b.tile_depth) * b.settings->cell_size;
     layout.maxTiles = static_cast<int>(b.tiles.size());
-    for (const tile_bytes &t : b.tiles) layout.maxPolys = std::max(layout.maxPolys, t.polygons);
+    for (const tile_data &t : b.tiles) layout.maxPolys = std::max(layout.maxPolys, t.polygons);
     if (b.tiles.empty() || dtStatusFailed(mesh.init(&layout))) return false;
-    for (tile_bytes &t : b.tiles) {
+    for (tile_data &t : b.tiles) {
         if (dtStatusFailed(mesh.addTile(t.data.get(), t.size, DT_TILE_FREE_DATA, 0, nullptr)))
             return false;
         b.report->polygons += static_cast<size_t>(t.polygons);
-        b.report->bytes += static_cast<size_t>(t.size);
+        b.report->tile_bytes += static_cast<size_t>(t.size);
         t.data.get_deleter() = [](void * /*the mesh owns it now*/) {};
     }
-    lap(b, QG_STAGE_WORLD);
+    end_stage(b, QG_STAGE_WORLD);
     return true;
 }
 
 } // namespace
 
-bool rival_is_built_in() {
+bool recast_is_built_in() {
     return true;
 }
 
-rival_mesh *rival_bake(const qg_input *input, const qg_settings *settings, rival_recipe recipe,
-                       rival_report *report) {
+detour_mesh *recast_bake(const qg_input *input, const qg_settings *settings, recast_config config,
+                         recast_report *report) {
     *report = {};
-    bake b{input, settings, recipe, report};
-    const double start = b.lap_start;
+    // Other meshes may be alive, so this bake's memory is what comes on top of theirs.
+    heap_counter &heap = recast_heap();
+    const size_t held_before = heap.peak_bytes = heap.live_bytes;
+    const double start = thread_ms();
+    bake b{input, settings, config, report};
     if (!lay_out(b)) return nullptr;
     bin_triangles(b);
-    lap(b, QG_STAGE_BIN);
+    end_stage(b, QG_STAGE_BIN);
     for (int z = 0; z < b.tiles_z; z++)
         for (int x = 0; x < b.tiles_x; x++)
             if (!bake_tile(b, x, z)) return nullptr;
-    auto mesh = std::make_unique<rival_mesh>();
+    auto mesh = std::make_unique<detour_mesh>();
     mesh->cell_size = settings->cell_size;
     if (!join_tiles(b, mesh->tiles)) return nullptr;
-    report->total_ms = now_ms() - start;
+    report->total_ms = thread_ms() - start;
+    report->loaded_bytes = heap.live_bytes - held_before;
+    report->peak_bytes = heap.peak_bytes - held_before;
     return mesh.release();
 }
 
-double rival_rebake_ms(const qg_input *input, const qg_settings *settings,
-                       const qg_rectangle *boxes, size_t count) {
-    rival_report unused{};
-    bake b{input, settings, {RIVAL_SMALL_TILES, false}, &unused};
+double recast_rebake_ms(const qg_input *input, const qg_settings *settings, recast_config config,
+                        const qg_rectangle *boxes, size_t count) {
+    recast_heap();
+    recast_report unused{};
+    bake b{input, settings, config, &unused};
     if (!lay_out(b)) return NAN;
     bin_triangles(b);
     const double start = now_ms();
@@ -281,6 +298,6 @@ double rival_rebake_ms(const qg_input *input, const qg_settings *settings,
     return now_ms() - start;
 }
 
-void rival_destroy(rival_mesh *mesh) {
+void detour_mesh_destroy(detour_mesh *mesh) {
     delete mesh;
 }

@@ -1,31 +1,37 @@
-/* rival_exact.cpp: Detour's mesh as the exact solver sees it: numbered polygons, and the portals
- * between them. Vertices go back onto the lattice, in doubles, so tiles meet without cracks. */
-#include "rival_mesh.hpp"
+/* detour_portals.cpp: converts Detour's mesh to what the exact solver reads: numbered polygons, and
+ * the portals (shared edges) between them. Vertices are rounded back onto the voxel grid, in
+ * doubles, so that neighbouring tiles meet without cracks. */
+#include "recast_internal.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace {
 
-constexpr double INWARD = 1e-4; // of the way to each corner: undoes a snap's rounding
+// Rounding can leave a snapped point just outside its polygon. Moving it this fraction of the way
+// toward each corner brings it back inside.
+constexpr double INWARD = 1e-4;
+
+constexpr double TOLERANCE = 1e-6; // metres
 
 struct polygon {
     const dtMeshTile *tile;
     const dtPoly *shape;
 };
 
-polygon polygon_of(const rival_mesh &mesh, dtPolyRef handle) {
+polygon polygon_of(const detour_mesh &mesh, dtPolyRef handle) {
     polygon found{};
     mesh.tiles.getTileAndPolyByRefUnsafe(handle, &found.tile, &found.shape);
     return found;
 }
 
-uint32_t number_of(const rival_mesh &mesh, dtPolyRef handle) {
+uint32_t number_of(const detour_mesh &mesh, dtPolyRef handle) {
     const auto per_tile = static_cast<uint32_t>(mesh.tiles.getParams()->maxPolys);
     return mesh.tiles.decodePolyIdTile(handle) * per_tile + mesh.tiles.decodePolyIdPoly(handle);
 }
 
-double coordinate(const rival_mesh &mesh, polygon p, int corner, int axis) {
+double coordinate(const detour_mesh &mesh, polygon p, int corner, int axis) {
     const double origin = mesh.tiles.getParams()->orig[axis];
     const double stored = p.tile->verts[3 * p.shape->verts[corner % p.shape->vertCount] + axis];
     return origin + std::round((stored - origin) / mesh.cell_size) * mesh.cell_size;
@@ -36,8 +42,8 @@ template <typename Visit> void each_link(polygon p, Visit visit) {
         visit(p.tile->links[i]);
 }
 
-// On a seam, only the part of the edge that the other polygon's edge overlaps can be crossed.
-void narrow(const rival_mesh &mesh, polygon other, int edge, exact_portal &portal) {
+// Between tiles, only the part of the edge that the other polygon's edge overlaps can be crossed.
+void clip_to_overlap(const detour_mesh &mesh, polygon other, int edge, exact_portal &portal) {
     const int axis = portal.ax == portal.bx ? 2 : 0;
     const auto [low, high] =
         std::minmax({coordinate(mesh, other, edge, axis), coordinate(mesh, other, edge + 1, axis)});
@@ -45,7 +51,7 @@ void narrow(const rival_mesh &mesh, polygon other, int edge, exact_portal &porta
         *end = std::clamp(*end, low, high);
 }
 
-void add_portals(const rival_mesh &mesh, dtPolyRef handle, std::vector<exact_portal> &portals) {
+void add_portals(const detour_mesh &mesh, dtPolyRef handle, std::vector<exact_portal> &portals) {
     const polygon p = polygon_of(mesh, handle);
     each_link(p, [&](const dtLink &out) {
         const exact_portal edge = {number_of(mesh, handle),
@@ -59,22 +65,48 @@ void add_portals(const rival_mesh &mesh, dtPolyRef handle, std::vector<exact_por
         each_link(other, [&](const dtLink &back) {
             if (back.ref != handle) return;
             exact_portal part = edge;
-            narrow(mesh, other, back.edge, part);
+            clip_to_overlap(mesh, other, back.edge, part);
             if (part.ax != part.bx || part.az != part.bz) portals.push_back(part);
         });
     });
 }
 
+// True if two portals lie along one line and have more than a point in common.
+bool overlap(const exact_portal &p, const exact_portal &q) {
+    const double dx = p.bx - p.ax, dz = p.bz - p.az, length = std::hypot(dx, dz);
+    const auto along = [&](double x, double z) {
+        return ((x - p.ax) * dx + (z - p.az) * dz) / length;
+    };
+    const auto aside = [&](double x, double z) {
+        return ((x - p.ax) * dz - (z - p.az) * dx) / length;
+    };
+    if (std::abs(aside(q.ax, q.az)) > TOLERANCE || std::abs(aside(q.bx, q.bz)) > TOLERANCE)
+        return false;
+    const auto [low, high] = std::minmax({along(q.ax, q.az), along(q.bx, q.bz)});
+    return std::min(high, length) - std::max(low, 0.0) > TOLERANCE;
+}
+
+// The solver follows lines of sight from portal to portal, and takes it that they only lead onward.
+// If one stretch of a polygon's edge leads to two neighbours, as where floors lie close above each
+// other at a tile's border, a line of sight can turn back and go round for ever. The portals of one
+// polygon are next to each other in the list.
+bool has_overlapping_portals(const std::vector<exact_portal> &portals) {
+    for (size_t i = 0; i < portals.size(); i++)
+        for (size_t j = i + 1; j < portals.size() && portals[j].from == portals[i].from; j++)
+            if (portals[i].to != portals[j].to && overlap(portals[i], portals[j])) return true;
+    return false;
+}
+
 } // namespace
 
-exact_solver *rival_solver(void *self) {
-    const auto &mesh = *static_cast<const rival_mesh *>(self);
+exact_solver *detour_solver(const detour_mesh &mesh) {
     std::vector<exact_portal> portals;
     for (int t = 0; t < mesh.tiles.getMaxTiles(); t++) {
         const dtMeshTile *tile = mesh.tiles.getTile(t);
         for (int p = 0; tile->header && p < tile->header->polyCount; p++)
             add_portals(mesh, mesh.tiles.getPolyRefBase(tile) | static_cast<dtPolyRef>(p), portals);
     }
+    if (has_overlapping_portals(portals)) return nullptr;
     exact_mesh plain{};
     plain.polygon_count =
         static_cast<uint32_t>(mesh.tiles.getMaxTiles() * mesh.tiles.getParams()->maxPolys);
@@ -83,8 +115,7 @@ exact_solver *rival_solver(void *self) {
     return exact_create(&plain);
 }
 
-exact_point rival_locate(void *self, qg_spot spot) {
-    const auto &mesh = *static_cast<const rival_mesh *>(self);
+exact_point detour_locate(const detour_mesh &mesh, qg_spot spot) {
     const auto handle = static_cast<dtPolyRef>(spot.polygon);
     const polygon p = polygon_of(mesh, handle);
     exact_point point = {number_of(mesh, handle), spot.position.x, spot.position.z};
