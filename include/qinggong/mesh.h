@@ -39,7 +39,7 @@ QG_API qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_err
 /** A mesh in figures. Sealed and pruned polygons, and their links, are left out of the others. */
 typedef struct qg_mesh_info {
     uint32_t struct_size;
-    uint32_t format_version;           /* of the .qgnav that qg_mesh_save() writes */
+    uint32_t format_version;           /* that qg_mesh_save() writes, or that a source has */
     uint64_t tiles, polygons, islands; /* an island is floor joined by walking alone */
     uint64_t sealed_polygons, pruned_polygons;
     uint64_t links, links_by_kind[QG_MOVE_COUNT]; /* one-way links */

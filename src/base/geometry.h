@@ -8,7 +8,7 @@
  *             height (a "height unit")
  *   qg_point  doubles; x, y and z all in cells         what queries and link finding compute with
  *
- * A polygon's corners are whole cells, so as qg_points they are exact anywhere in the world.
+ * A polygon's corners are whole subcells, so as qg_points they are exact anywhere in the world.
  * Arithmetic on doubles keeps to + - * / and sqrt, which IEEE 754 defines to the last bit, and the
  * build forbids fused multiply-adds: every platform gets the same answers. */
 #ifndef QG_BASE_GEOMETRY_H
@@ -24,10 +24,14 @@ enum {
     QG_HEIGHT_UNITS = 32,               /* fixed-point steps in a cell's height */
     QG_TILE_BITS = 7,
     QG_TILE_CELLS = 1 << QG_TILE_BITS, /* cells along a tile's side */
-    QG_MAX_CELL = 1 << 22,             /* the farthest cell from the origin */
-    QG_MAX_HEIGHT_UNIT = 1 << 22,      /* the greatest height or depth */
-    QG_HEIGHT_LIMIT = 1 << 28          /* height units: above everything, with room left for sums */
+    QG_TILE_SUBCELLS = QG_TILE_CELLS * QG_SUBCELLS,
+    QG_MAX_CELL = 1 << 22,        /* the farthest cell from the origin */
+    QG_MAX_HEIGHT_UNIT = 1 << 22, /* the greatest height or depth */
+    QG_HEIGHT_LIMIT = 1 << 28     /* height units: above everything, with room left for sums */
 };
+
+/* Multiplying by this turns subcells into cells. It is a power of two, so nothing is rounded. */
+#define QG_SUBCELL (1.0 / QG_SUBCELLS)
 
 typedef struct qg_fixed {
     int32_t x, y, z;

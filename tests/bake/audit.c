@@ -41,7 +41,7 @@ static const char *edge_fault(const qg_map *map, const qg_tile_instance *instanc
     uint32_t left = 0;
     for (const qg_portal *portal = first; portal < end; portal++) left += portal->edge == edge;
     if (tile->across[corner] == QG_OPEN_EDGE) return left ? "an open edge has a portal" : NULL;
-    for (uint8_t x = tile->corner_x[corner], z = tile->corner_z[corner];
+    for (uint16_t x = tile->corner_x[corner], z = tile->corner_z[corner];
          x != tile->corner_x[next] || z != tile->corner_z[next]; left--) {
         const qg_portal *portal = first;
         while (portal < end && (portal->edge != edge || portal->ax != x || portal->az != z))
@@ -93,7 +93,8 @@ static shape left_part(const shape *whole, qg_point from, qg_point to) {
     return part;
 }
 
-/* Corners are whole cells, so whether two polygons overlap in plan view is exact. If they do, sets
+/* Corners are whole subcells, so whether two polygons overlap in plan view is exact. If they do,
+ * sets
  * `*middle` to a point inside both. */
 static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *middle) {
     shape a = shape_of(map, one);
@@ -145,10 +146,9 @@ static const char *surface_fault(const qg_tile *tile, uint32_t p) {
         slack += qg_abs(tile->corner_x[c] - tile->corner_x[next]) +
                  qg_abs(tile->corner_z[c] - tile->corner_z[next]);
     }
-    const int64_t missing = (int64_t)qg_tile_area2(tile, p) * QG_SUBCELLS * QG_SUBCELLS - area2;
-    return fabs((double)missing) > 2.0 * (double)slack * QG_SUBCELLS
-               ? "a surface does not cover its polygon"
-               : NULL;
+    const int64_t missing = (int64_t)qg_tile_area2(tile, p) - area2;
+    return fabs((double)missing) > 2.0 * (double)slack ? "a surface does not cover its polygon"
+                                                       : NULL;
 }
 
 static const char *polygon_fault(const qg_map *map, const qg_tile_instance *instance, uint32_t p) {

@@ -84,7 +84,8 @@ static void a_shard_of_another_bake_is_named_even_if_it_comes_first(void **state
 static void repair_checksum(saved *f) {
     uint8_t *trailer = f->bytes + f->size - QG_TRAILER_SIZE;
     qg_byte_reader in = {trailer, trailer + 4, false};
-    const uint32_t size = qg_get_u32(&in), checksum = qg_crc32(trailer - size, size);
+    const uint32_t size = qg_get_u32(&in),
+                   checksum = qg_index_checksum(trailer - size, size, QG_FORMAT_VERSION);
     for (int i = 0; i < 4; i++) trailer[4 + i] = (uint8_t)(checksum >> 8 * i);
 }
 

@@ -96,8 +96,8 @@ static void a_level_100_km_out_bakes_as_it_does_at_the_origin(void **state) {
         assert_int_equal(a->polygon_count, b->polygon_count);
         const size_t corners = a->first_corner[a->polygon_count];
         assert_int_equal(b->first_corner[b->polygon_count], corners);
-        assert_memory_equal(a->corner_x, b->corner_x, corners);
-        assert_memory_equal(a->corner_z, b->corner_z, corners);
+        assert_memory_equal(a->corner_x, b->corner_x, corners * sizeof *a->corner_x);
+        assert_memory_equal(a->corner_z, b->corner_z, corners * sizeof *a->corner_z);
         assert_memory_equal(a->corner_y, b->corner_y, corners * sizeof *a->corner_y);
         assert_memory_equal(a->across, b->across, corners * sizeof *a->across);
     }

@@ -13,7 +13,7 @@
 #include "fixture.h"
 #include "support/testing.h"
 
-enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8 };
+enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8, VERSION_AT = 8, CHECKSUM_AND_MARK = 8 };
 
 static const char *file_path;
 static const qg_vec3 yard = {0, 0, 0}, bank = {17, 0, 4}, isle = {44, 0, 4}, crate = {6, 0, 4};
@@ -55,7 +55,7 @@ static uint32_t moves_between(game g, qg_vec3 from, qg_vec3 to) {
 #define LEAP QG_MOVE_BIT(QG_MOVE_LEAP)
 #define JUMP QG_MOVE_BIT(QG_MOVE_JUMP_UP)
 
-static void it_loads_with_its_figures_and_saves_as_it_was(void **state) {
+static void it_loads_with_its_figures_and_saves_as_version_2(void **state) {
     (void)state;
     const game g = start(qg_mesh_load_file);
     const qg_mesh_info info = info_of(g.mesh);
@@ -70,7 +70,10 @@ static void it_loads_with_its_figures_and_saves_as_it_was(void **state) {
     assert_int_equal(qg_source_open(file_path, NULL, &source, NULL), QG_OK);
     assert_true(source.size == again.size && again.size <= sizeof bytes);
     assert_true(source.read(source.user, 0, bytes, again.size));
-    assert_memory_equal(bytes, again.bytes, again.size);
+    /* The file is valid in version 2 as it is, so only its header and trailer change. */
+    assert_int_equal(bytes[VERSION_AT], 1);
+    bytes[VERSION_AT] = 2;
+    assert_memory_equal(bytes, again.bytes, again.size - CHECKSUM_AND_MARK);
     qg_source_close(&source);
     free(again.bytes);
     stop(g);
@@ -139,7 +142,7 @@ static void it_rebuilds_from_its_kept_spans(void **state) {
 int main(int argc, char **argv) {
     file_path = argc > 1 ? argv[1] : "version_1.qgnav";
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_loads_with_its_figures_and_saves_as_it_was),
+        cmocka_unit_test(it_loads_with_its_figures_and_saves_as_version_2),
         cmocka_unit_test(it_has_its_paths_and_its_attributes),
         cmocka_unit_test(it_streams),
         cmocka_unit_test(it_rebuilds_from_its_kept_spans),

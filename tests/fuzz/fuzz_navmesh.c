@@ -24,8 +24,8 @@ enum {
 
 /* The checksums, as docs/format.md lays them out. */
 
-static void put_checksum(uint8_t *at, const uint8_t *bytes, size_t size) {
-    const uint32_t sum = binary_crc32(bytes, size);
+static void put_checksum(uint8_t *at, const uint8_t *bytes, size_t size, uint32_t plus) {
+    const uint32_t sum = binary_crc32(bytes, size) + plus;
     for (size_t i = 0; i < 4; i++) at[i] = (uint8_t)(sum >> 8 * i);
 }
 
@@ -45,7 +45,7 @@ static void repair_tile_checksums(uint8_t *entry, const uint8_t *end, const uint
         size_t fields[4]; /* x, z, size and pieces; then come the checksum and a hash */
         for (size_t i = 0; i < 4; i++) fields[i] = take_count(&entry, end);
         if (end - entry < 12 || fields[2] > room) return;
-        put_checksum(entry, tile, fields[2]);
+        put_checksum(entry, tile, fields[2], 0);
         entry += 12;
         tile += fields[2];
         room -= fields[2];
@@ -66,7 +66,8 @@ static void repair_checksums(uint8_t *file, size_t size) {
             repair_tile_checksums(body, body + length, file + HEADER_SIZE, room - index_size);
         section = body + length;
     }
-    put_checksum(trailer + 4, trailer - index_size, index_size);
+    const uint32_t version = (uint32_t)binary_number(file + HEADER_SIZE - 4, 4, false);
+    put_checksum(trailer + 4, trailer - index_size, index_size, version - 1);
 }
 
 /* The queries. One may find a point too far out, or its land not loaded; none may fail otherwise.

@@ -41,8 +41,8 @@ static void connectivity(const qg_map *map, double *area, qg_vec3 *point, uint8_
         for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
             if (!qg_instance_is_live(instance, p)) continue;
             const size_t island = qg_island_of(map, instance->first_id + p);
-            area[island] +=
-                qg_tile_area2(instance->tile, p) * map->scale.cell * map->scale.cell / 2;
+            area[island] += qg_tile_area2(instance->tile, p) * QG_SUBCELL * QG_SUBCELL *
+                            map->scale.cell * map->scale.cell / 2;
             point[island] = qg_point_to_metres(
                 map->scale, qg_corner_point(map, instance->tile, instance->tile->first_corner[p]));
             for (uint32_t a = instance->first_arc[p]; a < instance->first_arc[p + 1]; a++)

@@ -26,8 +26,8 @@ void draft_add(draft *d, rectangle r) {
     const uint32_t across[4] = {r.west, r.south, r.east, r.north};
     const uint32_t p = d->tile.polygon_count++, first = d->first_corner[p];
     for (uint32_t k = 0; k < 4; k++) {
-        d->corner_x[first + k] = x[k];
-        d->corner_z[first + k] = z[k];
+        d->corner_x[first + k] = (uint16_t)(x[k] * QG_SUBCELLS);
+        d->corner_z[first + k] = (uint16_t)(z[k] * QG_SUBCELLS);
         d->corner_y[first + k] = r.y;
         d->across[first + k] = across[k];
     }
@@ -38,9 +38,8 @@ void draft_add(draft *d, rectangle r) {
 
 void draft_add_mound(draft *d, int32_t y) {
     const uint32_t end = d->tile.polygon_count, c = d->first_corner[end - 1];
-    d->points[d->first_point[end]++] =
-        (qg_fixed){(d->corner_x[c] + d->corner_x[c + 2]) * QG_SUBCELLS / 2, y,
-                   (d->corner_z[c] + d->corner_z[c + 2]) * QG_SUBCELLS / 2};
+    d->points[d->first_point[end]++] = (qg_fixed){(d->corner_x[c] + d->corner_x[c + 2]) / 2, y,
+                                                  (d->corner_z[c] + d->corner_z[c + 2]) / 2};
     for (uint16_t k = 0; k < 4; k++)
         d->triangles[d->first_triangle[end]++] = (qg_triangle){{k, (uint16_t)((k + 1) % 4), 4}};
 }

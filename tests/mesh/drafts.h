@@ -15,7 +15,7 @@ typedef struct draft {
     uint32_t first_corner[DRAFT_POLYGONS + 1], first_point[DRAFT_POLYGONS + 1];
     uint32_t first_triangle[DRAFT_POLYGONS + 1], across[DRAFT_CORNERS];
     qg_attributes attributes[DRAFT_POLYGONS];
-    uint8_t corner_x[DRAFT_CORNERS], corner_z[DRAFT_CORNERS];
+    uint16_t corner_x[DRAFT_CORNERS], corner_z[DRAFT_CORNERS];
     int32_t corner_y[DRAFT_CORNERS];
     qg_fixed points[DRAFT_POLYGONS];
     qg_triangle triangles[DRAFT_CORNERS];

@@ -58,7 +58,8 @@ static void recompute_checksums(file_bytes *file, const file_bytes *whole) {
         qg_get_u64(entries);
         tile_at += size;
     }
-    set_u32_at(file, end + 4, qg_crc32(file->bytes + start, end - start));
+    set_u32_at(file, end + 4,
+               qg_index_checksum(file->bytes + start, end - start, QG_FORMAT_VERSION));
 }
 
 static void read_polygons(const qg_world *world) {

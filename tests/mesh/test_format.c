@@ -128,7 +128,8 @@ static file_bytes with_index_changed(size_t at, size_t size, const file_bytes *b
     assert_true(append_bytes(&file, sample.bytes + at + size, sample.size - at - size));
     const size_t new_end = end - size + bytes->size;
     set_u32_at(&file, new_end, (uint32_t)(new_end - start));
-    set_u32_at(&file, new_end + 4, qg_crc32(file.bytes + start, new_end - start));
+    set_u32_at(&file, new_end + 4,
+               qg_index_checksum(file.bytes + start, new_end - start, QG_FORMAT_VERSION));
     return file;
 }
 

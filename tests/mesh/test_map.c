@@ -20,7 +20,7 @@ static void a_seam_joins_each_overlap_in_both_directions(void **state) {
                         back = *qg_instance_portals(east, east->first_id + i).first;
         assert_int_equal(out.to, east->first_id + i);
         assert_int_equal(back.to, west->first_id);
-        assert_true(out.az == 20 * (i + 1) && out.bz == 20 * i);
+        assert_true(out.az == 20 * QG_SUBCELLS * (i + 1) && out.bz == 20 * QG_SUBCELLS * i);
         assert_true(back.az == out.bz && back.bz == out.az);
     }
     assert_null(qg_map_instance_at(map, 0, 1));
@@ -42,7 +42,8 @@ static void stacked_floors_join_by_stretch_and_not_by_height(void **state) {
     for (uint32_t p = 0; p < 2; p++) {
         assert_int_equal(portal_count(north, p), 1);
         assert_int_equal(north->portals[p].to, south->first_id + 1 - p);
-        assert_true(north->portals[p].ax == 5 && north->portals[p].bx == 20);
+        assert_true(north->portals[p].ax == 5 * QG_SUBCELLS &&
+                    north->portals[p].bx == 20 * QG_SUBCELLS);
     }
     qg_mesh_destroy(mesh);
 }

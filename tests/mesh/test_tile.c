@@ -24,7 +24,7 @@ static void a_tile_knows_its_pieces_heights_and_areas(void **state) {
     assert_memory_equal(tile->piece, pieces, sizeof pieces);
     assert_int_equal(tile->low[1], 100);
     assert_int_equal(tile->high[1], 160);
-    assert_int_equal(qg_tile_area2(tile, 1), 2 * 10 * 20);
+    assert_int_equal(qg_tile_area2(tile, 1), 2 * 10 * 20 * QG_SUBCELLS * QG_SUBCELLS);
     qg_tile_destroy(tile);
 }
 
@@ -41,7 +41,7 @@ static void a_surface_covers_its_polygon_with_or_without_triangles(void **state)
             qg_tile_triangle(&d.tile, p, t, v);
             area2 += qg_fixed_signed_area2(v[0], v[1], v[2]);
         }
-        assert_int_equal(area2, (int64_t)qg_tile_area2(&d.tile, p) * QG_SUBCELLS * QG_SUBCELLS);
+        assert_int_equal(area2, qg_tile_area2(&d.tile, p));
     }
 }
 
@@ -56,13 +56,13 @@ static void each_way_to_malform_a_polygon_is_named(void **state) {
     (void)state;
     draft d;
     draft_three(&d);
-    d.corner_x[6] = d.corner_z[6] = 52;
+    d.corner_x[6] = d.corner_z[6] = 52 * QG_SUBCELLS;
     assert_fault(&d, "not convex");
-    d.corner_x[4] = d.corner_x[5] = 70; /* clockwise */
+    d.corner_x[4] = d.corner_x[5] = 70 * QG_SUBCELLS; /* clockwise */
     assert_fault(&d, "not convex");
-    d.corner_z[5] = 50;
+    d.corner_z[5] = 50 * QG_SUBCELLS;
     assert_fault(&d, "repeats a corner");
-    d.corner_x[6] = d.corner_x[7] = QG_TILE_CELLS + 1;
+    d.corner_x[6] = d.corner_x[7] = QG_TILE_SUBCELLS + 1;
     assert_fault(&d, "outside its tile");
     d.first_corner[3] -= 2;
     assert_fault(&d, "too few");

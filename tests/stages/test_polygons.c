@@ -60,8 +60,10 @@ static void a_convex_outline_is_one_polygon_unless_it_has_too_many_corners(void 
 }
 
 static void set_rectangle(qg_tile *tile, uint8_t x0, uint8_t x1) {
-    memcpy(tile->corner_x, (const uint8_t[]){x0, x0, x1, x1}, 4);
-    memcpy(tile->corner_z, (const uint8_t[]){14, 46, 46, 14}, 4);
+    for (int k = 0; k < 4; k++) {
+        tile->corner_x[k] = (uint16_t)((k < 2 ? x0 : x1) * QG_SUBCELLS);
+        tile->corner_z[k] = (k == 1 || k == 2 ? 46 : 14) * QG_SUBCELLS;
+    }
 }
 
 static void assert_unsafe(const stages *s, const char *reason) {
@@ -78,10 +80,10 @@ static void the_safety_check_allows_the_radius_less_one_cell_and_no_less(void **
     qg_tile *tile = &s.polygons.draft;
     set_rectangle(tile, 14, 47);
     assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, NULL), QG_OK);
-    tile->corner_x[1] = 13;
+    tile->corner_x[1] = 13 * QG_SUBCELLS;
     assert_unsafe(&s, "too near a wall");
     set_rectangle(tile, 14, 47);
-    tile->corner_x[2] = 48;
+    tile->corner_x[2] = 48 * QG_SUBCELLS;
     assert_unsafe(&s, "too near a ledge");
     stages_free(&s);
 }

@@ -10,7 +10,7 @@
 
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach) {
     const qg_point low = qg_tile_point(tile, 0, 0),
-                   high = qg_tile_point(tile, QG_TILE_CELLS, QG_TILE_CELLS);
+                   high = qg_tile_point(tile, QG_TILE_SUBCELLS, QG_TILE_SUBCELLS);
     return qg_fmax(a.x, b.x) >= low.x - reach && qg_fmin(a.x, b.x) <= high.x + reach &&
            qg_fmax(a.z, b.z) >= low.z - reach && qg_fmin(a.z, b.z) <= high.z + reach;
 }

@@ -26,7 +26,7 @@ int32_t qg_link_reach(const qg_bake_config *config) {
 }
 
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2) {
-    const double side = TINY_ISLAND * detour_of(config);
+    const double side = TINY_ISLAND * detour_of(config) * QG_SUBCELLS;
     return (double)area2 < 2 * side * side;
 }
 

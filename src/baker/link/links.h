@@ -47,7 +47,8 @@ int32_t qg_link_dependency_cells(const qg_bake_config *config);
 /* The same, rounded up to whole tiles. */
 int32_t qg_link_reach(const qg_bake_config *config);
 
-/* True if an island is too small to take a step on. `area2` is twice its area in square cells. */
+/* True if an island is too small to take a step on. `area2` is twice its area in square subcells.
+ */
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2);
 
 /* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with

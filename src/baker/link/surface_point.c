@@ -37,8 +37,7 @@ static int64_t turn_to(line l, int32_t x, int32_t z) {
 }
 
 static qg_fixed corner_of(const qg_tile *tile, uint32_t corner) {
-    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, 0,
-                      tile->corner_z[corner] * QG_SUBCELLS};
+    return (qg_fixed){tile->corner_x[corner], 0, tile->corner_z[corner]};
 }
 
 static bool unpack(const qg_link_finder *f, uint32_t polygon, qg_polygon_cache *out) {

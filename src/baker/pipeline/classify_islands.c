@@ -120,9 +120,9 @@ static bool prune_small(const classifier *c, const qg_settings *settings, qg_are
     for (uint32_t t = 0; t < c->count; t++)
         for (uint32_t piece = 0; piece < c->summaries[t].piece_count; piece++)
             area2[qg_classified_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
-    const double cell = qg_scale_of(settings).cell;
-    /* Areas are kept doubled and in square cells, which makes them whole numbers. */
-    const double least = 2 * qg_decimal_value(settings->min_island_area) / (cell * cell);
+    const double subcell = qg_scale_of(settings).cell * QG_SUBCELL;
+    /* Areas are kept doubled and in square subcells, which makes them whole numbers. */
+    const double least = 2 * qg_decimal_value(settings->min_island_area) / (subcell * subcell);
     for (uint32_t i = 0; i < v->island_count; i++) {
         v->is_small[i] = (double)area2[i] < least;
         if (v->mask[i] == QG_LIVE && v->is_small[i]) v->mask[i] = QG_PRUNED;

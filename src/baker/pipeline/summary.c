@@ -106,10 +106,10 @@ static void add_polygon(const qg_tile *tile, uint32_t p, qg_tile_summary *out) {
         if (!qg_is_seam(tile->across[c])) continue;
         const uint32_t next = qg_next_corner(tile, p, c);
         const int side = qg_tile_side(tile, c, next);
-        const uint8_t *axis = qg_step_x(side) ? tile->corner_z : tile->corner_x;
+        const uint16_t *axis = qg_step_x(side) ? tile->corner_z : tile->corner_x;
         out->seams[out->seam_count++] = (qg_seam_edge){
-            tile->across[c], tile->piece[p], (uint8_t)side, (uint8_t)qg_min(axis[c], axis[next]),
-            (uint8_t)qg_max(axis[c], axis[next])};
+            tile->across[c], tile->piece[p], (uint8_t)side, (uint16_t)qg_min(axis[c], axis[next]),
+            (uint16_t)qg_max(axis[c], axis[next])};
     }
 }
 

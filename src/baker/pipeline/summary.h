@@ -15,13 +15,14 @@
 
 typedef struct qg_piece_summary {
     uint32_t enclosure; /* an index into the summary's enclosures, or a value above */
-    uint32_t area2;     /* twice its area, in square cells */
+    uint64_t area2;     /* twice its area, in square subcells */
 } qg_piece_summary;
 
 /* A polygon's edge on a side of the tile. */
 typedef struct qg_seam_edge {
     uint32_t stretch, piece;
-    uint8_t side, low, high; /* QG_EAST and so on; cells along that side */
+    uint8_t side;       /* QG_EAST and so on */
+    uint16_t low, high; /* subcells along that side */
 } qg_seam_edge;
 
 typedef struct qg_tile_summary {

@@ -18,17 +18,18 @@ static uint32_t find_columns(qg_footprint *f, const qg_tile *tile, uint32_t poly
     uint32_t top = first;
     f->end = 0;
     for (uint32_t c = first; c < end; c++) {
-        if (tile->corner_z[c] < tile->corner_z[top]) top = c;
-        f->end = qg_max(f->end, tile->corner_z[c]);
+        if (tile->corner_z[c] / QG_SUBCELLS < tile->corner_z[top] / QG_SUBCELLS) top = c;
+        f->end = qg_max(f->end, tile->corner_z[c] / QG_SUBCELLS);
     }
-    f->top = tile->corner_z[top];
+    f->top = tile->corner_z[top] / QG_SUBCELLS;
     for (int32_t z = f->top; z < f->end; z++) {
         f->grid.first[z] = QG_TILE_CELLS;
         f->grid.last[z] = -1;
     }
     for (uint32_t c = first, before = end - 1; c < end; before = c++) {
-        const qg_fixed a = {tile->corner_x[before], 0, tile->corner_z[before]};
-        const qg_fixed b = {tile->corner_x[c], 0, tile->corner_z[c]};
+        const qg_fixed a = {tile->corner_x[before] / QG_SUBCELLS, 0,
+                            tile->corner_z[before] / QG_SUBCELLS};
+        const qg_fixed b = {tile->corner_x[c] / QG_SUBCELLS, 0, tile->corner_z[c] / QG_SUBCELLS};
         widen_rows(f, a.z < b.z ? a : b, a.z < b.z ? b : a);
     }
     return top;
@@ -69,8 +70,8 @@ void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile *ti
                        uint32_t polygon, const qg_corner_cell *corner_cells) {
     /* Start in the first row, from the cell that is south-east or south-west of a corner. */
     const uint32_t corner = find_columns(f, tile, polygon);
-    const int32_t start = qg_min(tile->corner_x[corner], f->grid.last[f->top]);
-    const int quarter = start == tile->corner_x[corner] ? QG_SOUTH : QG_WEST;
+    const int32_t start = qg_min(tile->corner_x[corner] / QG_SUBCELLS, f->grid.last[f->top]);
+    const int quarter = start == tile->corner_x[corner] / QG_SUBCELLS ? QG_SOUTH : QG_WEST;
     f->grid.has_tolerance = false;
     set_cell(f, floor, start, f->top, cell_in_quarter(floor, corner_cells[corner], quarter));
     finish_row(f, floor, f->top, start, start);

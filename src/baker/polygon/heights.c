@@ -242,9 +242,8 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
     int32_t low = region.low, high = region.high;
     qg_delaunay_clear(&s->mesh);
     for (uint32_t c = first; c < first + corners; c++) {
-        (void)qg_delaunay_add(&s->mesh,
-                              (qg_fixed){draft->corner_x[c] * QG_SUBCELLS, draft->corner_y[c],
-                                         draft->corner_z[c] * QG_SUBCELLS});
+        (void)qg_delaunay_add(
+            &s->mesh, (qg_fixed){draft->corner_x[c], draft->corner_y[c], draft->corner_z[c]});
         low = qg_min(low, draft->corner_y[c]);
         high = qg_max(high, draft->corner_y[c]);
     }

@@ -143,8 +143,8 @@ static void write_polygon(polygon_builder *c, uint32_t start, uint32_t polygon) 
     do {
         const qg_half_edge h = c->mesh.edges.items[e];
         const qg_outline_vertex v = c->outlines->vertices[vertex_at(c, e)];
-        draft->corner_x[corner] = v.x;
-        draft->corner_z[corner] = v.z;
+        draft->corner_x[corner] = (uint16_t)(v.x * QG_SUBCELLS);
+        draft->corner_z[corner] = (uint16_t)(v.z * QG_SUBCELLS);
         draft->corner_y[corner] = v.y;
         c->out->corner_cells[corner] = v.own_cell;
         draft->across[corner] = h.tag == QG_NONE ? polygon_with(c, h.twin) : v.across;
@@ -196,8 +196,8 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
     draft->polygon_count = 0;
     draft->first_corner = QG_ZEROS(arena, uint32_t, most + 1);
     draft->attributes = QG_NEW(arena, qg_attributes, most);
-    draft->corner_x = QG_NEW(arena, uint8_t, 3 * most);
-    draft->corner_z = QG_NEW(arena, uint8_t, 3 * most);
+    draft->corner_x = QG_NEW(arena, uint16_t, 3 * most);
+    draft->corner_z = QG_NEW(arena, uint16_t, 3 * most);
     draft->corner_y = QG_NEW(arena, int32_t, 3 * most);
     draft->across = QG_NEW(arena, uint32_t, 3 * most);
     out->region = QG_NEW(arena, uint32_t, most);
@@ -226,7 +226,7 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
         int64_t area2 = 0;
         for (; p < polygons->draft.polygon_count && polygons->region[p] == r; p++)
             area2 += qg_tile_area2(&polygons->draft, p);
-        if (area2 != qg_outlines_area2(outlines, r))
+        if (area2 != qg_outlines_area2(outlines, r) * QG_SUBCELLS * QG_SUBCELLS)
             return QG_FAIL(err, QG_ERR_BUG, "polygons: those of region %u do not cover its outline",
                            r);
     }

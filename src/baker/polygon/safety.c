@@ -204,7 +204,8 @@ static void read_corners(polygon_check *p) {
     p->low = (qg_fixed){QG_TILE_CELLS, 0, QG_TILE_CELLS};
     for (uint32_t c = p->tile->first_corner[p->polygon]; c < p->tile->first_corner[p->polygon + 1];
          c++) {
-        const int32_t x = p->tile->corner_x[c], z = p->tile->corner_z[c];
+        const int32_t x = p->tile->corner_x[c] / QG_SUBCELLS,
+                      z = p->tile->corner_z[c] / QG_SUBCELLS;
         p->corners[p->count++] = (qg_fixed){x * QG_SUBCELLS, 0, z * QG_SUBCELLS};
         p->low = (qg_fixed){qg_min(p->low.x, x), 0, qg_min(p->low.z, z)};
         p->high = (qg_fixed){qg_max(p->high.x, x), 0, qg_max(p->high.z, z)};

@@ -24,6 +24,12 @@ enum {
     QG_MAX_INDEX_BYTES = 1 << 28
 };
 
+/* Returns the checksum that the trailer holds. It includes the version, so that damage cannot pass
+ * one version off as another. */
+static inline uint32_t qg_index_checksum(const uint8_t *index, size_t size, uint32_t version) {
+    return qg_crc32(index, size) + version - 1;
+}
+
 /* What the index says of one tile. */
 typedef struct qg_archive_entry {
     uint32_t address;
@@ -39,6 +45,7 @@ typedef struct qg_archive_entry {
 typedef struct qg_archive {
     qg_source source;
     qg_arena memory;
+    uint32_t version; /* of the format, from 1 to QG_FORMAT_VERSION */
     qg_settings settings;
     uint32_t tile_count, hand_link_count;
     qg_archive_entry *entries; /* in order of address */

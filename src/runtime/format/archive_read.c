@@ -48,10 +48,11 @@ static qg_status check_header(qg_archive *archive, qg_error *err) {
         return QG_FAIL(err, QG_ERR_FORMAT, "the file is cut short in its header");
     qg_byte_reader in = qg_byte_reader_of(header);
     in.at += QG_MAGIC_SIZE;
-    const uint32_t version = qg_get_u32(&in);
-    if (version == QG_FORMAT_VERSION) return QG_OK;
+    const uint32_t version = archive->version = qg_get_u32(&in);
+    if (version >= 1 && version <= QG_FORMAT_VERSION) return QG_OK;
     return QG_FAIL(err, version ? QG_ERR_VERSION : QG_ERR_FORMAT,
-                   "format version %u; this library reads version %d", version, QG_FORMAT_VERSION);
+                   "format version %u; this library reads versions 1 to %d", version,
+                   QG_FORMAT_VERSION);
 }
 
 static qg_status fetch_index(qg_archive *archive, qg_bytes *index, qg_error *err) {
@@ -72,7 +73,8 @@ static qg_status fetch_index(qg_archive *archive, qg_bytes *index, qg_error *err
     if (size > end - QG_HEADER_SIZE || size > QG_MAX_INDEX_BYTES)
         return QG_FAIL(err, QG_ERR_FORMAT, "the index is damaged: it claims %u bytes", size);
     status = fetch(source, end - size, size, &archive->memory, index, err);
-    if (status != QG_OK || qg_crc32(index->bytes, size) == checksum) return status;
+    if (status != QG_OK || qg_index_checksum(index->bytes, size, archive->version) == checksum)
+        return status;
     return QG_FAIL(err, QG_ERR_FORMAT, "the index is damaged: its checksum is wrong");
 }
 

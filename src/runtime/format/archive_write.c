@@ -77,7 +77,8 @@ qg_status qg_archive_writer_finish(qg_archive_writer *writer, const qg_index_dat
                                    qg_error *err) {
     qg_byte_writer out = {.arena = &writer->memory};
     put_index(&out, writer, index);
-    const uint32_t size = out.bytes.count, checksum = qg_crc32(out.bytes.items, size);
+    const uint32_t size = out.bytes.count,
+                   checksum = qg_index_checksum(out.bytes.items, size, QG_FORMAT_VERSION);
     if (size > QG_MAX_INDEX_BYTES)
         return QG_FAIL(err, QG_ERR_LIMIT, "the index takes %u bytes; the limit is %d", size,
                        QG_MAX_INDEX_BYTES);

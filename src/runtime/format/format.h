@@ -7,7 +7,8 @@
 
 #include "runtime/mesh/tile.h"
 
-enum { QG_FORMAT_VERSION = 1 };
+/* The version that is written. Every earlier one is read too. */
+enum { QG_FORMAT_VERSION = 2 };
 
 /* Returns the CRC-32 checksum that zip and PNG use. */
 uint32_t qg_crc32(const uint8_t *bytes, size_t size);

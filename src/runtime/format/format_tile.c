@@ -8,14 +8,15 @@
 enum { POLYGONS, SURFACES, LINKS, SECTION_COUNT };
 #define TAGS "POLYSURFLINK"
 
-/* This is added to a polygon's corner count if its attributes differ from the previous one's. */
-enum { NEW_ATTRIBUTES = 32 };
+/* These are added to a polygon's corner count: the first if its attributes differ from the previous
+ * one's, and the second if its corners are stored in subcells. Otherwise they are whole cells,
+ * which take half the space, and are all that version 1 of the format has. */
+enum { NEW_ATTRIBUTES = 32, FINE_CORNERS = 64 };
 
 enum { CORNER_BYTES = 4, POINT_BYTES = 3, TRIANGLE_BYTES = 3 }; /* the fewest bytes of each */
 
 static qg_fixed origin_of(const qg_tile *tile) {
-    return (qg_fixed){tile->x * QG_TILE_CELLS * QG_SUBCELLS, 0,
-                      tile->z * QG_TILE_CELLS * QG_SUBCELLS};
+    return (qg_fixed){tile->x * QG_TILE_SUBCELLS, 0, tile->z * QG_TILE_SUBCELLS};
 }
 
 /* Encodes what lies across an edge: 0 is nothing, odd codes are polygons, and even codes are
@@ -30,6 +31,22 @@ static uint32_t decode_across(uint32_t code) {
     return code & 1 ? code / 2 : QG_SEAM + code / 2 - 1;
 }
 
+static bool has_fine_corners(const qg_tile *tile, uint32_t polygon) {
+    for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
+        if (tile->corner_x[c] % QG_SUBCELLS || tile->corner_z[c] % QG_SUBCELLS) return true;
+    return false;
+}
+
+static void put_coordinate(qg_byte_writer *out, uint16_t subcells, bool is_fine) {
+    const uint8_t parts[2] = {(uint8_t)(subcells / QG_SUBCELLS), (uint8_t)(subcells % QG_SUBCELLS)};
+    qg_put_bytes(out, parts, is_fine ? 2 : 1);
+}
+
+static uint16_t get_coordinate(qg_byte_reader *in, bool is_fine) {
+    const uint32_t cells = qg_get_byte(in);
+    return (uint16_t)(cells * QG_SUBCELLS + (is_fine ? qg_get_varint(in, QG_SUBCELLS - 1) : 0));
+}
+
 static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
     qg_attributes last = {0};
     qg_put_varint(out, tile->polygon_count);
@@ -37,15 +54,17 @@ static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
         const qg_attributes attributes = tile->attributes[p];
         /* Consecutive polygons mostly share their attributes, so only changes are stored. */
         const bool has_new_attributes = !qg_same_attributes(attributes, last);
+        const bool is_fine = has_fine_corners(tile, p);
         qg_put_varint(out, tile->first_corner[p + 1] - tile->first_corner[p] +
-                               (has_new_attributes ? NEW_ATTRIBUTES : 0));
+                               (has_new_attributes ? NEW_ATTRIBUTES : 0) +
+                               (is_fine ? FINE_CORNERS : 0));
         const uint32_t fields[] = {attributes.area, attributes.rules, attributes.flags,
                                    attributes.user_id};
         for (int i = 0; has_new_attributes && i < 4; i++) qg_put_varint(out, fields[i]);
         last = attributes;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            qg_put_bytes(out, &tile->corner_x[c], 1);
-            qg_put_bytes(out, &tile->corner_z[c], 1);
+            put_coordinate(out, tile->corner_x[c], is_fine);
+            put_coordinate(out, tile->corner_z[c], is_fine);
             /* Each height is stored as its difference from the previous corner's. */
             qg_put_signed(out, tile->corner_y[c] - (c ? tile->corner_y[c - 1] : 0));
             qg_put_varint(out, encode_across(tile->across[c]));
@@ -60,15 +79,15 @@ static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     tile->polygon_count = count;
     tile->first_corner = QG_ZEROS(arena, uint32_t, count + 1);
     tile->attributes = QG_NEW(arena, qg_attributes, count);
-    tile->corner_x = QG_NEW(arena, uint8_t, max_corners);
-    tile->corner_z = QG_NEW(arena, uint8_t, max_corners);
+    tile->corner_x = QG_NEW(arena, uint16_t, max_corners);
+    tile->corner_z = QG_NEW(arena, uint16_t, max_corners);
     tile->corner_y = QG_NEW(arena, int32_t, max_corners);
     tile->across = QG_NEW(arena, uint32_t, max_corners);
     qg_attributes attributes = {0};
     for (uint32_t p = 0, c = 0; p < count && !in->bad && !arena->failed; p++) {
-        const uint32_t head = qg_get_varint(in, 2 * NEW_ATTRIBUTES - 1),
+        const uint32_t head = qg_get_varint(in, 2 * FINE_CORNERS - 1),
                        end = c + head % NEW_ATTRIBUTES;
-        if (head >= NEW_ATTRIBUTES) {
+        if (head & NEW_ATTRIBUTES) {
             attributes.area = (uint8_t)qg_get_varint(in, UINT8_MAX);
             attributes.rules = (uint8_t)qg_get_varint(in, UINT8_MAX);
             attributes.flags = (uint16_t)qg_get_varint(in, UINT16_MAX);
@@ -76,8 +95,8 @@ static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
         }
         tile->attributes[p] = attributes;
         for (in->bad |= end > max_corners; c < end && !in->bad; c++) {
-            tile->corner_x[c] = qg_get_byte(in);
-            tile->corner_z[c] = qg_get_byte(in);
+            tile->corner_x[c] = get_coordinate(in, head & FINE_CORNERS);
+            tile->corner_z[c] = get_coordinate(in, head & FINE_CORNERS);
             tile->corner_y[c] = qg_get_offset(in, c ? tile->corner_y[c - 1] : 0, QG_HEIGHT_LIMIT);
             tile->across[c] = decode_across(qg_get_varint(in, INT32_MAX));
         }
@@ -117,8 +136,8 @@ static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
         const uint32_t corner = tile->first_corner[p];
         const int32_t base = corner < tile->first_corner[p + 1] ? tile->corner_y[corner] : 0;
         for (; i < point_end; i++) {
-            tile->points[i].x = (int32_t)qg_get_varint(in, QG_TILE_CELLS * QG_SUBCELLS);
-            tile->points[i].z = (int32_t)qg_get_varint(in, QG_TILE_CELLS * QG_SUBCELLS);
+            tile->points[i].x = (int32_t)qg_get_varint(in, QG_TILE_SUBCELLS);
+            tile->points[i].z = (int32_t)qg_get_varint(in, QG_TILE_SUBCELLS);
             tile->points[i].y = qg_get_offset(in, base, QG_HEIGHT_LIMIT);
         }
         for (; t < triangle_end; t++)

@@ -32,13 +32,14 @@ void qg_mesh_info_add_links(const qg_link *links, const uint8_t *joined, uint32_
 void qg_mesh_info_add_instance(const qg_map *map, const qg_tile_instance *instance,
                                qg_mesh_info *info) {
     const qg_tile *tile = instance->tile;
+    const double subcell = map->scale.cell * QG_SUBCELL;
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         const uint8_t mask = instance->mask[tile->piece[p]];
         info->sealed_polygons += mask == QG_SEALED;
         info->pruned_polygons += mask == QG_PRUNED;
         if (mask != QG_LIVE) continue;
         info->polygons++;
-        info->area += qg_tile_area2(tile, p) * map->scale.cell * map->scale.cell / 2;
+        info->area += qg_tile_area2(tile, p) * subcell * subcell / 2;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             /* The surface can rise or dip between the corners, so use its whole range of
              * heights. */

@@ -151,6 +151,7 @@ qg_status qg_source_get_info(const qg_source *source, const qg_allocator *alloca
     qg_status status = qg_archive_open(&r.archive, source, allocator, err);
     if (status == QG_OK) {
         r.info = qg_mesh_info_start(&r.archive.settings);
+        r.info.format_version = r.archive.version;
         r.info.tiles = r.archive.tile_count;
         r.info.file_bytes = source->size;
         status = read_blocks(&r, err);

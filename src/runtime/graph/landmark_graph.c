@@ -61,8 +61,8 @@ static void add_centre_node(const graph_builder *builder, const qg_tile_instance
     const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
     qg_point middle = vertices.origin;
     for (uint32_t k = 0; k < vertices.count; k++) {
-        middle.x += (double)vertices.x[k] / vertices.count;
-        middle.z += (double)vertices.z[k] / vertices.count;
+        middle.x += qg_vertex_point(&vertices, k).x / vertices.count;
+        middle.z += qg_vertex_point(&vertices, k).z / vertices.count;
     }
     const uint32_t node = builder->graph->count++;
     add_node_ref(builder, 2 * node, id, middle, QG_NODE_CENTRE);

@@ -40,8 +40,8 @@ static selection selection_around(qg_bounds b) {
 
 static void consider(selection *chosen, const qg_tile *tile, const qg_landmark_node_ref *ref) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
-        const double distance2 =
-            qg_plan_distance2(chosen->target[i], qg_tile_point(tile, ref->x, ref->z));
+        const double distance2 = qg_plan_distance2(
+            chosen->target[i], qg_tile_point(tile, ref->x * QG_SUBCELLS, ref->z * QG_SUBCELLS));
         if (distance2 >= chosen->distance2[i]) continue;
         chosen->distance2[i] = distance2;
         chosen->landmarks.end[i] = ref->end;

@@ -33,7 +33,7 @@ static void add_overlap_portals(const qg_tile_instance *other, uint32_t polygon,
                                 int side, uint32_t stretch, portal_collector *collector) {
     const qg_tile *tile = other->tile;
     const bool along_z = side == QG_EAST || side == QG_WEST;
-    const uint8_t *axis = along_z ? tile->corner_z : tile->corner_x;
+    const uint16_t *axis = along_z ? tile->corner_z : tile->corner_x;
     const int32_t a = along_z ? edge.az : edge.ax, b = along_z ? edge.bz : edge.bx;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         /* Only an edge on the same stretch of floor can join, which keeps stacked floors apart. */
@@ -47,8 +47,8 @@ static void add_overlap_portals(const qg_tile_instance *other, uint32_t polygon,
         /* The portal is the overlap, and keeps the direction of `edge`. */
         qg_portal portal = edge;
         portal.to = other->first_id + polygon;
-        *(along_z ? &portal.az : &portal.ax) = (uint8_t)(a < b ? low : high);
-        *(along_z ? &portal.bz : &portal.bx) = (uint8_t)(a < b ? high : low);
+        *(along_z ? &portal.az : &portal.ax) = (uint16_t)(a < b ? low : high);
+        *(along_z ? &portal.bz : &portal.bx) = (uint16_t)(a < b ? high : low);
         add_portal(collector, portal);
     }
 }

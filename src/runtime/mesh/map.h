@@ -30,9 +30,9 @@ enum {
 /* An edge, or on a seam a part of one, that can be walked across. It runs from a to b as its own
  * polygon's corners do, so going out through it, a is on the right. */
 typedef struct qg_portal {
-    uint32_t to;            /* polygon id */
-    uint8_t ax, az, bx, bz; /* cells from the origin of its own polygon's tile */
-    uint8_t edge;           /* which of its own polygon's edges */
+    uint32_t to;             /* polygon id */
+    uint16_t ax, az, bx, bz; /* subcells from the origin of its own polygon's tile */
+    uint8_t edge;            /* which of its own polygon's edges */
 } qg_portal;
 
 /* The part of a link's width that takes off in one polygon and lands in another. */
@@ -60,7 +60,7 @@ static inline int32_t qg_band_at(int32_t fixed) {
 typedef struct qg_tile_totals {
     qg_bounds bounds;     /* cells */
     uint64_t areas;       /* a bit for each area type */
-    uint64_t area2;       /* twice the area, in square cells */
+    uint64_t area2;       /* twice the area, in square subcells */
     uint32_t moves;       /* QG_MOVE_BIT of each move by which a link can be crossed */
     uint32_t found_moves; /* the same, of the links that tiles own */
 } qg_tile_totals;
@@ -132,7 +132,7 @@ bool qg_map_index_triangles(qg_map *map, qg_arena *arena);
 /* Builds the arcs of every link, between live polygons. Returns false if memory runs out. */
 bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch);
 
-/* Adds twice the area of each island, in square cells, to its entry in `area2`. */
+/* Adds twice the area of each island, in square subcells, to its entry in `area2`. */
 void qg_map_island_areas(const qg_map *map, int64_t *area2);
 
 /* Returns the instance of the tile at (x, z), which are in tiles, or NULL if there is none. */
@@ -206,19 +206,21 @@ static inline qg_portal_span qg_portals_of(const qg_map *map, uint32_t id) {
     return qg_instance_portals(qg_instance_of(map, id), id);
 }
 
-/* Returns the bounding rectangle of a polygon's corners, in cells from the world's origin. */
+/* Returns the bounding rectangle of a polygon's corners, rounded outward to whole cells from the
+ * world's origin. */
 static inline qg_bounds qg_polygon_bounds(const qg_tile *tile, uint32_t polygon) {
-    qg_bounds bounds = QG_NO_BOUNDS;
+    qg_bounds b = QG_NO_BOUNDS;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
-        bounds = qg_bounds_join(bounds,
-                                qg_bounds_around(tile->x * QG_TILE_CELLS + tile->corner_x[c],
-                                                 tile->z * QG_TILE_CELLS + tile->corner_z[c], 0));
-    return bounds;
+        b = qg_bounds_join(b, qg_bounds_around(tile->corner_x[c], tile->corner_z[c], 0));
+    const int32_t x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS, up = QG_SUBCELLS - 1;
+    return (qg_bounds){x + b.low_x / QG_SUBCELLS, z + b.low_z / QG_SUBCELLS,
+                       x + (b.high_x + up) / QG_SUBCELLS, z + (b.high_z + up) / QG_SUBCELLS};
 }
 
-/* Returns the cell corner (x, z) of a tile as a point in the world, at height 0. */
+/* Returns (x, z), in subcells from a tile's origin, as a point in the world at height 0. */
 static inline qg_point qg_tile_point(const qg_tile *tile, int x, int z) {
-    return (qg_point){tile->x * QG_TILE_CELLS + x, 0, tile->z * QG_TILE_CELLS + z};
+    return (qg_point){tile->x * QG_TILE_CELLS + x * QG_SUBCELL, 0,
+                      tile->z * QG_TILE_CELLS + z * QG_SUBCELL};
 }
 
 /* Returns a polygon corner as a point in the world, at its own height. */

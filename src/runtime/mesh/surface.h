@@ -23,9 +23,9 @@ typedef struct qg_box_iterator {
 qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high);
 bool qg_box_iterator_next(qg_box_iterator *iterator);
 
-/* A polygon's corners in plan view, in cells from its tile's origin. */
+/* A polygon's corners in plan view, in subcells from its tile's origin. */
 typedef struct qg_polygon_vertices {
-    const uint8_t *x, *z;
+    const uint16_t *x, *z;
     uint32_t count;
     qg_point origin;
 } qg_polygon_vertices;
@@ -42,9 +42,9 @@ static inline qg_polygon_vertices qg_polygon_vertices_of(const qg_map *map, uint
     return qg_instance_vertices(qg_instance_of(map, id), id);
 }
 
-/* Returns corner `k`, relative to the tile's origin and at height 0. */
+/* Returns corner `k`, in cells from the tile's origin and at height 0. */
 static inline qg_point qg_vertex_point(const qg_polygon_vertices *vertices, uint32_t k) {
-    return (qg_point){vertices->x[k], 0, vertices->z[k]};
+    return (qg_point){vertices->x[k] * QG_SUBCELL, 0, vertices->z[k] * QG_SUBCELL};
 }
 
 /* Copies out a polygon's corners, and returns how many it has. */

@@ -26,8 +26,8 @@ static inline qg_point relative_vertex(const height_query *query, uint32_t v) {
         return (qg_point){f.x - query->x, f.y, f.z - query->z};
     }
     const uint32_t c = query->first_corner + v;
-    return (qg_point){tile->corner_x[c] * QG_SUBCELLS - query->x, tile->corner_y[c],
-                      tile->corner_z[c] * QG_SUBCELLS - query->z};
+    return (qg_point){tile->corner_x[c] - query->x, tile->corner_y[c],
+                      tile->corner_z[c] - query->z};
 }
 
 /* Returns twice the signed area of the triangle that two vertices form with the query point. */

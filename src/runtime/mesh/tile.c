@@ -7,20 +7,20 @@
 
 int qg_tile_side(const qg_tile *tile, uint32_t from, uint32_t to) {
     const int x = tile->corner_x[from], z = tile->corner_z[from];
-    if (x == tile->corner_x[to] && x % QG_TILE_CELLS == 0) return x ? QG_EAST : QG_WEST;
-    if (z == tile->corner_z[to] && z % QG_TILE_CELLS == 0) return z ? QG_SOUTH : QG_NORTH;
+    if (x == tile->corner_x[to] && x % QG_TILE_SUBCELLS == 0) return x ? QG_EAST : QG_WEST;
+    if (z == tile->corner_z[to] && z % QG_TILE_SUBCELLS == 0) return z ? QG_SOUTH : QG_NORTH;
     return -1;
 }
 
 int32_t qg_tile_area2(const qg_tile *tile, uint32_t polygon) {
     /* This is the shoelace formula. */
-    int32_t area2 = 0;
+    int64_t area2 = 0;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         const uint32_t next = qg_next_corner(tile, polygon, c);
         area2 +=
             tile->corner_z[c] * tile->corner_x[next] - tile->corner_x[c] * tile->corner_z[next];
     }
-    return area2;
+    return (int32_t)area2;
 }
 
 uint32_t qg_tile_triangle_count(const qg_tile *tile, uint32_t polygon) {
@@ -56,13 +56,13 @@ static void find_heights(qg_tile *tile, uint32_t polygon) {
 }
 
 /* Returns the bands that a polygon overlaps along one axis, given the corners' x or z array. */
-static qg_band_range bands_of(const qg_tile *tile, uint32_t polygon, const uint8_t *axis) {
-    int32_t low = QG_TILE_CELLS, high = 0;
+static qg_band_range bands_of(const qg_tile *tile, uint32_t polygon, const uint16_t *axis) {
+    int32_t low = QG_TILE_SUBCELLS, high = 0;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         low = qg_min(low, axis[c]);
         high = qg_max(high, axis[c]);
     }
-    return qg_bands_of_cells(low, high);
+    return qg_bands_of_cells(low >> QG_SUBCELL_BITS, high >> QG_SUBCELL_BITS);
 }
 
 static void compute_derived_fields(qg_tile *tile) {
@@ -84,7 +84,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     const size_t triangles = draft->first_triangle[count];
     /* Size the arena's first block to hold the tile and all its polygon arrays. */
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
-                         corners * 10 + points * sizeof(qg_fixed) +
+                         corners * 12 + points * sizeof(qg_fixed) +
                          triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *result = QG_NEW(&memory, qg_tile, 1);
@@ -94,8 +94,8 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.first_point = QG_COPY(&memory, uint32_t, draft->first_point, count + 1);
     tile.first_triangle = QG_COPY(&memory, uint32_t, draft->first_triangle, count + 1);
     tile.attributes = QG_COPY(&memory, qg_attributes, draft->attributes, count);
-    tile.corner_x = QG_COPY(&memory, uint8_t, draft->corner_x, corners);
-    tile.corner_z = QG_COPY(&memory, uint8_t, draft->corner_z, corners);
+    tile.corner_x = QG_COPY(&memory, uint16_t, draft->corner_x, corners);
+    tile.corner_z = QG_COPY(&memory, uint16_t, draft->corner_z, corners);
     tile.corner_y = QG_COPY(&memory, int32_t, draft->corner_y, corners);
     tile.across = QG_COPY(&memory, uint32_t, draft->across, corners);
     tile.points = QG_COPY(&memory, qg_fixed, draft->points, points);
@@ -145,7 +145,7 @@ static const char *shape_defect(const qg_tile *tile, uint32_t polygon) {
     const uint32_t first = tile->first_corner[polygon], end = tile->first_corner[polygon + 1];
     if (end - first < 3 || end - first > QG_MAX_CORNERS) return "too few or too many corners";
     for (uint32_t c = first; c < end; c++) {
-        if (tile->corner_x[c] > QG_TILE_CELLS || tile->corner_z[c] > QG_TILE_CELLS)
+        if (tile->corner_x[c] > QG_TILE_SUBCELLS || tile->corner_z[c] > QG_TILE_SUBCELLS)
             return "a corner lies outside its tile";
         const qg_fixed a = qg_fixed_corner(tile, c),
                        b = qg_fixed_corner(tile, qg_next_corner(tile, polygon, c));

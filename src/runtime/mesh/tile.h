@@ -62,9 +62,9 @@ typedef struct qg_tile {
     qg_attributes *attributes;
 
     /* Corners run counter-clockwise seen from above. Edge k runs from corner k to the next. */
-    uint8_t *corner_x, *corner_z; /* cells from the tile's origin, 0 to QG_TILE_CELLS */
-    int32_t *corner_y;            /* height units */
-    uint32_t *across;             /* what lies across each edge; see QG_OPEN_EDGE */
+    uint16_t *corner_x, *corner_z; /* subcells from the tile's origin, 0 to QG_TILE_SUBCELLS */
+    int32_t *corner_y;             /* height units */
+    uint32_t *across;              /* what lies across each edge; see QG_OPEN_EDGE */
 
     /* The height surface, whose vertices are the corners and these extra points. A polygon with
      * no triangles of its own is a fan from its first corner. */
@@ -105,8 +105,7 @@ const char *qg_tile_find_defect(const qg_tile *draft);
 
 /* Returns a corner in fixed point, from the tile's origin. */
 static inline qg_fixed qg_fixed_corner(const qg_tile *tile, uint32_t corner) {
-    return (qg_fixed){tile->corner_x[corner] * QG_SUBCELLS, tile->corner_y[corner],
-                      tile->corner_z[corner] * QG_SUBCELLS};
+    return (qg_fixed){tile->corner_x[corner], tile->corner_y[corner], tile->corner_z[corner]};
 }
 
 /* Returns the corner that follows `corner` around its polygon. Both are indices into the tile. */
@@ -118,7 +117,7 @@ static inline uint32_t qg_next_corner(const qg_tile *tile, uint32_t polygon, uin
  * -1. */
 int qg_tile_side(const qg_tile *tile, uint32_t from, uint32_t to);
 
-/* Returns twice a polygon's area, in square cells. */
+/* Returns twice a polygon's area, in square subcells. */
 int32_t qg_tile_area2(const qg_tile *tile, uint32_t polygon);
 
 /* These give the number of triangles in a polygon's surface, whether stored or a fan, and the

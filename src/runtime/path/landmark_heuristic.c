@@ -93,9 +93,15 @@ qg_landmark_estimate qg_landmark_estimate_at(const qg_landmark_heuristic *landma
                        landmarks->rate * (distance_from(landmarks, place) - slack));
 }
 
+/* A node's position is rounded to whole cells, so the portal's ends are rounded alike. */
+static bool is_between(int cells, int a, int b) {
+    const int half = QG_SUBCELLS / 2;
+    return (cells - (a + half) / QG_SUBCELLS) * (cells - (b + half) / QG_SUBCELLS) <= 0;
+}
+
 static bool is_on(const qg_landmark_node_ref *node, const qg_portal *portal) {
-    return node->role == portal->edge && (node->x - portal->ax) * (node->x - portal->bx) <= 0 &&
-           (node->z - portal->az) * (node->z - portal->bz) <= 0;
+    return node->role == portal->edge && is_between(node->x, portal->ax, portal->bx) &&
+           is_between(node->z, portal->az, portal->bz);
 }
 
 void qg_landmark_prefetch(const qg_landmark_heuristic *landmarks, uint32_t id) {

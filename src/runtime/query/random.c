@@ -60,7 +60,8 @@ static uint32_t draw_open_polygon(const qg_access *access, uint64_t *seed) {
          instance = qg_next_instance(map, instance))
         for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
             if (qg_instance_is_live(instance, p) && qg_is_open(access, instance->first_id + p) &&
-                reservoir_accepts(&sampler, qg_tile_area2(instance->tile, p)))
+                reservoir_accepts(&sampler,
+                                  qg_tile_area2(instance->tile, p) * QG_SUBCELL * QG_SUBCELL))
                 chosen = instance->first_id + p;
     return chosen;
 }

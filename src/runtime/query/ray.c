@@ -35,10 +35,12 @@ static inline void localize(local_ray *local, const ray *r, const qg_tile_instan
     const qg_point origin = qg_tile_point(instance->tile, 0, 0);
     local->instance = instance;
     local->to = (qg_point){r->to.x - origin.x, 0, r->to.z - origin.z};
-    local->offset = (int64_t)((r->dx * local->to.z - r->dz * local->to.x) * r->to_fixed);
+    local->offset =
+        (int64_t)((r->dx * local->to.z - r->dz * local->to.x) * r->to_fixed * QG_SUBCELLS);
 }
 
-/* Returns how far the tile's corner (x, z) is to the left of the ray's line, as a cross product. */
+/* Returns how far the corner (x, z), in subcells, is to the left of the ray's line, as a cross
+ * product. */
 static inline int64_t left_of(const local_ray *r, int x, int z) {
     return r->dz * x - r->dx * z + r->offset;
 }
@@ -80,7 +82,7 @@ static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
     const double turn_tolerance = r->tolerance * 2 * QG_TILE_CELLS;
     local_ray local = {.dx = (int64_t)(r->dx * r->to_fixed),
                        .dz = (int64_t)(r->dz * r->to_fixed),
-                       .band = (int64_t)(r->tolerance * FIXED_LENGTH)};
+                       .band = (int64_t)(r->tolerance * FIXED_LENGTH * QG_SUBCELLS)};
     localize(&local, r, qg_instance_of(access->map, end->place.id));
     qg_point a, b;
     for (;;) {
@@ -89,8 +91,8 @@ static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
         const qg_portal *portal = exit_portal(&local, end->place.id, &clear);
         if (portal ? clear <= local.band : !exit_edge(&local, end->place.id, &a, &b)) return false;
         if (portal) {
-            a = (qg_point){portal->ax, 0, portal->az};
-            b = (qg_point){portal->bx, 0, portal->bz};
+            a = (qg_point){portal->ax * QG_SUBCELL, 0, portal->az * QG_SUBCELL};
+            b = (qg_point){portal->bx * QG_SUBCELL, 0, portal->bz * QG_SUBCELL};
         }
         /* If the ray ends before that edge, it has arrived. If it ends barely beyond, the robust
          * path must decide. */

@@ -16,7 +16,8 @@ static uint64_t add_pair(uint64_t hash, int32_t a, int32_t b) {
 static bool is_in_range(const qg_tile *tile, uint32_t polygon, qg_bounds range) {
     qg_bounds box = QG_NO_BOUNDS;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
-        box = qg_bounds_join(box, qg_bounds_around(tile->corner_x[c], tile->corner_z[c], 0));
+        box = qg_bounds_join(box, qg_bounds_around(tile->corner_x[c] / QG_SUBCELLS,
+                                                   tile->corner_z[c] / QG_SUBCELLS, 0));
     return qg_bounds_meet(box, range);
 }
 
@@ -43,7 +44,7 @@ static uint64_t add_shape(uint64_t hash, const qg_tile *tile, uint32_t p) {
     hash = add_pair(hash, (int32_t)attributes.user_id, attributes.area << 8 | attributes.rules);
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
         const int32_t is_open = tile->across[c] == QG_OPEN_EDGE;
-        hash = add_pair(hash, is_open << 16 | tile->corner_x[c] << 8 | tile->corner_z[c],
+        hash = add_pair(hash, is_open << 30 | tile->corner_x[c] << 15 | tile->corner_z[c],
                         tile->corner_y[c]);
     }
     for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++)
