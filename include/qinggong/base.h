@@ -87,13 +87,14 @@ enum {
     QG_MOVE_CLIMB_UP = 4,   /* up a wall too high to jump */
     QG_MOVE_CLIMB_DOWN = 5, /* down a wall too high to drop from */
     QG_MOVE_TELEPORT = 6,   /* placed by hand */
-    QG_MOVE_USER = 16,      /* the first of your own 16 kinds, placed by hand */
+    QG_MOVE_CLIMB_OVER = 7, /* over a wall whose top is too narrow to stand on. Since 1.1 */
+    QG_MOVE_USER = 16,      /* the first of your own 16 kinds: named moves, or placed by hand */
     QG_MOVE_COUNT = 32
 };
 #define QG_MOVE_BIT(move) ((uint32_t)1 << (move))
 
-/** "walk", "jump_up", ..., "teleport", "user0" to "user15"; NULL for a number that is no move.
- *  Static storage. */
+/** "walk", "jump_up", ..., "climb_over", "user0" to "user15"; NULL for a number that is no move.
+ *  Static storage. For the names of a table of moves, see qg_mesh_move_name(). */
 QG_API const char *qg_move_name(qg_move move);
 
 enum { QG_AREA_COUNT = 64 }; /* area types are 0 to 63; plain ground is 0 */
@@ -110,7 +111,29 @@ enum {
 /** In a setting that allows it: derive the value from the other settings. */
 #define QG_AUTO (-1.0f)
 
-/** The voxel, the body and its abilities. An ability of 0 turns that move off. */
+enum { QG_MAX_NAMED_MOVES = 16, QG_MOVE_NAME_SIZE = 32 };
+
+/** One row of a table of moves; moves.h says what each type makes of the figures. Lengths are
+ *  metres, between the two ends on the mesh. This struct never grows. Since 1.1. */
+typedef struct qg_named_move {
+    char name[QG_MOVE_NAME_SIZE]; /* NUL-terminated: letters, digits, _ and - */
+    uint32_t type;                /* QG_TYPE_JUMP and the like */
+    float rise, reach, fall;      /* above take-off; in plan view; below take-off */
+    float ratio;                  /* of a glide: the most metres out for each metre down */
+    float factor, penalty;        /* its default cost, as in a qg_filter; QG_AUTO: its type's */
+    float speed;                  /* metres a second, for followers; 0: the follower's own */
+    uint32_t reserved[2];         /* 0 */
+} qg_named_move;
+#define QG_NAMED_MOVE_INIT                                                                         \
+    {                                                                                              \
+        {0}, 0, 0, 0, 0, 0, QG_AUTO, QG_AUTO, 0, {                                                 \
+            0, 0                                                                                   \
+        }                                                                                          \
+    }
+
+/** The voxel, the body and its abilities. An ability of 0 turns that move off. A table of moves
+ *  (moves.h) replaces the four abilities. In a mesh that has one, leap_distance reads as the
+ *  farthest that any move goes, and the other three as 0. */
 typedef struct qg_settings {
     uint32_t struct_size;
     float cell_size;       /* metres; the voxel's width */
@@ -128,11 +151,15 @@ typedef struct qg_settings {
     float climb_height;    /* metres; the tallest wall climbed in one go */
     float min_island_area; /* square metres; smaller islands are pruned */
     uint32_t flags;        /* QG_KEEP_SEALED, QG_TWO_SIDED, QG_KEEP_SPANS */
+    uint32_t move_count;   /* rows of `moves` in use. Since 1.1 */
+    qg_named_move moves[QG_MAX_NAMED_MOVES];
 } qg_settings;
 #define QG_SETTINGS_INIT                                                                           \
     {                                                                                              \
         sizeof(qg_settings), 0.2f, 0.1f, 0.4f, QG_AUTO, 1.8f, 0.4f, 45.0f, QG_AUTO, 3.0f, 6.0f,    \
-            6.0f, 20.0f, 0.0f, 0                                                                   \
+            6.0f, 20.0f, 0.0f, 0, 0, {                                                             \
+            QG_NAMED_MOVE_INIT                                                                     \
+        }                                                                                          \
     }
 
 /** Says whether a bake would accept `settings`: QG_OK, QG_ERR_SETTING or QG_ERR_VERSION.

@@ -8,6 +8,7 @@
 #include "explain.h"
 #include "file.h"
 #include "follow.h"
+#include "moves.h"
 #include "pipeline.h"
 #include "query.h"
 #include "rebuild.h"

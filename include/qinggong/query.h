@@ -53,12 +53,14 @@ enum {
 
 /** What one character may do, and what it costs. Costs are in metres of walking on plain ground.
  *  A walk costs its length in plan view times its area's cost. A link costs its length from
- *  take-off to landing times a factor, plus a penalty. */
+ *  take-off to landing (over a wall, its whole track's) times a factor, plus a penalty. */
 typedef struct qg_filter {
     uint32_t struct_size;
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
     /* In metres. QG_AUTO: as baked; more than that adds nothing, and 0 forbids the move. */
     float jump_height, drop_height, leap_distance, climb_height;
+    /* What is said of QG_MOVE_CLIMB_UP holds for QG_MOVE_CLIMB_OVER too: forbidding it, and its
+     * factor and penalty while those of the climb over are QG_AUTO, as they start. */
     float move_factor[QG_MOVE_COUNT];  /* 0 to 1e9 */
     float move_penalty[QG_MOVE_COUNT]; /* 0 to 1e9 */
     float area_cost[QG_AREA_COUNT];    /* for each metre; 1e-3 to 1e9 */

@@ -68,7 +68,9 @@ enum {
     QG_TRACK_LINE = 0,            /* a hand-placed link: the game knows how it is travelled */
     QG_TRACK_PARABOLA = 1,        /* free flight */
     QG_TRACK_RISE_CROSS_FALL = 2, /* straight up, across and down, where no parabola fits */
-    QG_TRACK_CLIMB = 3            /* to the wall, along it and over the ledge, or the reverse */
+    QG_TRACK_CLIMB = 3,           /* to the wall, along it and over the ledge, or the reverse */
+    QG_TRACK_GLIDE = 4,           /* a hop, and then a straight descent. Since 1.1 */
+    QG_TRACK_WALL_RUN = 5 /* a parabola along a wall, which `normal` points out of. Since 1.1 */
 };
 
 enum { QG_MAX_TRACK_POINTS = 17 };

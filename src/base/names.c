@@ -6,11 +6,11 @@ const char *qg_version(void) {
 }
 
 const char *qg_move_name(qg_move move) {
-    static const char *const built_in[] = {"walk",     "jump_up",    "drop",    "leap",
-                                           "climb_up", "climb_down", "teleport"};
+    static const char *const built_in[] = {"walk",     "jump_up",    "drop",     "leap",
+                                           "climb_up", "climb_down", "teleport", "climb_over"};
     static const char *const user[] = {"user0",  "user1",  "user2",  "user3", "user4",  "user5",
                                        "user6",  "user7",  "user8",  "user9", "user10", "user11",
                                        "user12", "user13", "user14", "user15"};
-    if (move <= QG_MOVE_TELEPORT) return built_in[move];
+    if (move <= QG_MOVE_CLIMB_OVER) return built_in[move];
     return move >= QG_MOVE_USER && move < QG_MOVE_COUNT ? user[move - QG_MOVE_USER] : NULL;
 }

@@ -85,8 +85,3 @@ qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_er
         return QG_FAIL(err, QG_ERR_SETTING, "flags is 0x%x, which has unknown bits", full->flags);
     return QG_OK;
 }
-
-qg_status qg_settings_check(const qg_settings *settings, qg_error *err) {
-    qg_settings full;
-    return qg_settings_resolve(settings, &full, err);
-}

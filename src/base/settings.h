@@ -8,7 +8,8 @@
 
 enum { QG_MAX_RADIUS_CELLS = 64, QG_MAX_LEAP_CELLS = 1024, QG_MAX_DEVIATION_CELLS = 1024 };
 
-/* Checks `given` (NULL: the defaults) and copies it to `full`, with every QG_AUTO resolved. */
+/* Checks `given` (NULL: the defaults) and copies it to `full`, with every QG_AUTO resolved. The
+ * table of moves is left to runtime/moves/move_table.h. */
 qg_status qg_settings_resolve(const qg_settings *given, qg_settings *full, qg_error *err);
 
 /* The sizes of the grid's units, which every conversion needs. */

@@ -46,7 +46,7 @@ void summary_print(const qg_mesh_info *info) {
 static void print_links_json(const qg_mesh_info *info) {
     printf("\"links\": %" PRIu64 ", \"links_by_kind\": {", info->links);
     for (qg_move move = QG_MOVE_JUMP_UP; move < QG_MOVE_COUNT; move++)
-        if (move <= QG_MOVE_TELEPORT || info->links_by_kind[move] > 0)
+        if (move <= QG_MOVE_CLIMB_OVER || info->links_by_kind[move] > 0)
             printf("%s\"%s\": %" PRIu64, move == QG_MOVE_JUMP_UP ? "" : ", ", qg_move_name(move),
                    info->links_by_kind[move]);
     printf("}");

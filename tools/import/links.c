@@ -8,7 +8,8 @@
 #include "table.h"
 
 static bool read_kind(table_row *row, qg_move *kind) {
-    if (!move_named(row->fields[row->next], kind) || *kind < QG_MOVE_TELEPORT)
+    if (!move_named(row->fields[row->next], kind) ||
+        (*kind != QG_MOVE_TELEPORT && *kind < QG_MOVE_USER))
         return row_fail_unexpected(row, "the link's kind first: teleport, or user0 to user15");
     row->next++;
     return true;

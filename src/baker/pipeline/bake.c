@@ -4,6 +4,7 @@
 #include "baker/pipeline/job.h"
 
 #include "base/error.h"
+#include "runtime/moves/move_table.h"
 
 const char *qg_stage_name(qg_stage stage) {
     static const char *const names[QG_STAGE_COUNT] = {
@@ -29,7 +30,7 @@ static qg_status read_target(qg_bake_target *target, uint64_t flags, qg_target_s
     *out = (qg_target_state){.given = target};
     qg_settings settings;
     qg_status status = check_target(target, err);
-    if (status == QG_OK) status = qg_settings_resolve(target->settings, &settings, err);
+    if (status == QG_OK) status = qg_resolve_with_moves(target->settings, &settings, err);
     if (status == QG_OK) out->baker = qg_baker_make(&settings, flags);
     return qg_record_target_status(out, status);
 }

@@ -3,6 +3,7 @@
 #include "baker/pipeline/job.h"
 
 #include "base/error.h"
+#include "runtime/moves/move_table.h"
 
 #include <stdio.h>
 
@@ -12,7 +13,7 @@ enum { JOB_BLOCK = 16 * 1024 };
 qg_status qg_job_start(qg_job *job, const qg_settings *settings, const qg_bake_options *options,
                        qg_error *err) {
     *job = (qg_job){.timer = {.start_ms = qg_now_ms(), .share = 1}, .report = QG_BAKE_REPORT_INIT};
-    qg_status status = qg_settings_resolve(settings, &job->settings, err);
+    qg_status status = qg_resolve_with_moves(settings, &job->settings, err);
     if (status == QG_OK) status = qg_worker_pool_start(&job->pool, options, err);
     if (status != QG_OK) {
         qg_worker_pool_release(&job->pool);

@@ -39,10 +39,11 @@ static uint32_t colour_of_area(uint32_t area) {
 }
 
 static uint32_t colour_of_move(qg_move move) {
-    static const uint32_t known[] = {[QG_MOVE_WALK] = 0xffdd00,     [QG_MOVE_JUMP_UP] = 0x0aa532,
-                                     [QG_MOVE_DROP] = 0xfa820a,     [QG_MOVE_LEAP] = 0xd723aa,
-                                     [QG_MOVE_CLIMB_UP] = 0x1e46e1, [QG_MOVE_CLIMB_DOWN] = 0x964b1e,
-                                     [QG_MOVE_TELEPORT] = 0x7d3ce6};
+    static const uint32_t known[] = {
+        [QG_MOVE_WALK] = 0xffdd00,     [QG_MOVE_JUMP_UP] = 0x0aa532,
+        [QG_MOVE_DROP] = 0xfa820a,     [QG_MOVE_LEAP] = 0xd723aa,
+        [QG_MOVE_CLIMB_UP] = 0x1e46e1, [QG_MOVE_CLIMB_DOWN] = 0x964b1e,
+        [QG_MOVE_TELEPORT] = 0x7d3ce6, [QG_MOVE_CLIMB_OVER] = 0x0aa0b4};
     static const uint32_t own[] = {0x008c8c, 0x808000, 0xf06e82, 0x464646};
     return move < COUNT_OF(known) ? known[move] : own[move % COUNT_OF(own)];
 }

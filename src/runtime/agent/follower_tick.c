@@ -74,7 +74,8 @@ static void take_off(tick *t, const qg_route_crossing *crossing) {
     announce(f, crossing);
     go_to(f, qg_cursor_past(&f->corridor.route, map_of(t), f->corridor.here.stretch));
     qg_link_motion_start(&f->motion, &f->settings, t->speed * map_of(t)->scale.cell);
-    const bool manual = f->settings.manual_moves & QG_MOVE_BIT(crossing->transition.move);
+    const bool manual =
+        qg_with_climb_over(f->settings.manual_moves) & QG_MOVE_BIT(crossing->transition.move);
     f->status = manual ? QG_FOLLOW_TAKEN_OVER : QG_FOLLOW_ON_LINK;
     f->events |= QG_EVENT_LINK_START;
     f->announced_link = 0;

@@ -26,6 +26,9 @@ static void put_tracks(qg_byte_writer *out, const qg_link *link) {
     for (int side = 0; side < 2 && link->proven & QG_LINK_PARABOLA; side++)
         qg_put_varint(out, (uint32_t)link->bulge[side]);
     if (link->proven & QG_LINK_WALL) qg_put_bytes(out, link->knots, sizeof link->knots);
+    if (link->proven & QG_LINK_FAR_WALL) qg_put_bytes(out, link->far_knots, sizeof link->far_knots);
+    for (int side = 0; side < 2 && link->proven & QG_LINK_GLIDE; side++)
+        qg_put_bytes(out, link->knots[side], 1);
     qg_put_bytes(out, &link->ledge, 1);
     qg_put_signed(out, link->ledge_rise);
     qg_put_signed(out, link->normal_x);
@@ -40,6 +43,10 @@ static void get_tracks(qg_byte_reader *in, qg_link *link) {
         link->bulge[side] = (int32_t)qg_get_varint(in, QG_HEIGHT_LIMIT);
     for (int k = 0; k < 2 * QG_KNOTS && link->proven & QG_LINK_WALL; k++)
         link->knots[k / QG_KNOTS][k % QG_KNOTS] = qg_get_byte(in);
+    for (int k = 0; k < 2 * QG_KNOTS && link->proven & QG_LINK_FAR_WALL; k++)
+        link->far_knots[k / QG_KNOTS][k % QG_KNOTS] = qg_get_byte(in);
+    for (int side = 0; side < 2 && link->proven & QG_LINK_GLIDE; side++)
+        link->knots[side][0] = qg_get_byte(in);
     link->ledge = qg_get_byte(in);
     link->ledge_rise = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
     link->normal_x = (int8_t)qg_get_offset(in, 0, INT8_MAX);
@@ -59,11 +66,11 @@ void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_
         /* A hand-placed link has an id and a cost, an automatic link has tracks, and a labelled
          * link has both. */
         const bool labelled = link->proven & QG_LINK_LABELLED;
-        if (labelled || qg_is_hand_placed(link->kind)) {
+        if (labelled || !qg_link_was_found(link)) {
             qg_put_varint(out, link->user_id);
             qg_put_float(out, link->cost);
         }
-        if (labelled || !qg_is_hand_placed(link->kind)) put_tracks(out, link);
+        if (qg_link_was_found(link)) put_tracks(out, link);
     }
 }
 
@@ -74,8 +81,7 @@ static bool too_wide(const qg_fixed end[2]) {
 
 static qg_link get_link(qg_byte_reader *in, qg_fixed origin, bool hand_placed) {
     qg_link link = {.kind = (uint8_t)qg_get_varint(in, QG_MOVE_COUNT - 1)};
-    link.proven = (uint8_t)qg_get_varint(
-        in, hand_placed ? 0 : QG_LINK_PARABOLA | QG_LINK_WALL | QG_LINK_LABELLED);
+    link.proven = qg_get_varint(in, hand_placed ? 0 : QG_LINK_ALL_BITS);
     link.from[0] = get_fixed(in, origin);
     link.from[1] = get_fixed(in, link.from[0]);
     link.to[0] = get_fixed(in, link.from[0]);
@@ -88,10 +94,10 @@ static qg_link get_link(qg_byte_reader *in, qg_fixed origin, bool hand_placed) {
     if (!hand_placed) get_tracks(in, &link);
     /* Reject what no bake writes: an unknown kind, a kind in the wrong list, an invalid cost, or
      * an end that is too wide. */
-    in->bad |=
-        link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||
-        (qg_is_hand_placed(link.kind) != hand_placed && !(labelled && link.kind >= QG_MOVE_USER)) ||
-        !(link.cost >= 0 && isfinite(link.cost)) || too_wide(link.from) || too_wide(link.to);
+    in->bad |= link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||
+               qg_link_was_found(&link) == hand_placed ||
+               (link.kind == QG_MOVE_TELEPORT && !hand_placed) ||
+               !(link.cost >= 0 && isfinite(link.cost)) || too_wide(link.from) || too_wide(link.to);
     return link;
 }
 

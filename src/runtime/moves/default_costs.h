@@ -15,8 +15,9 @@ static inline float qg_default_factor(qg_move move) {
 /* Returns the fixed cost of making a move, in metres. */
 static inline float qg_default_penalty(qg_move move) {
     static const float penalties[QG_MOVE_COUNT] = {
-        [QG_MOVE_JUMP_UP] = 4,  [QG_MOVE_DROP] = 3,       [QG_MOVE_LEAP] = 4,
-        [QG_MOVE_CLIMB_UP] = 5, [QG_MOVE_CLIMB_DOWN] = 5, [QG_MOVE_TELEPORT] = 1};
+        [QG_MOVE_JUMP_UP] = 4,   [QG_MOVE_DROP] = 3,       [QG_MOVE_LEAP] = 4,
+        [QG_MOVE_CLIMB_UP] = 5,  [QG_MOVE_CLIMB_DOWN] = 5, [QG_MOVE_TELEPORT] = 1,
+        [QG_MOVE_CLIMB_OVER] = 5};
     return penalties[move];
 }
 

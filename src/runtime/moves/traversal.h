@@ -21,6 +21,21 @@ qg_range qg_link_parabola_range(const qg_link *link, qg_scale scale, const qg_ab
 void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale scale,
                    const qg_abilities *abilities, qg_crossing *out);
 
+/* Returns whether crossing a link by `move` follows its climb. */
+static inline bool qg_link_is_climbed(const qg_link *link, qg_move move) {
+    return qg_is_climb(move) || (qg_is_hand_placed(move) && link->proven & QG_LINK_WALL);
+}
+
+/* Returns the cells that a link's cost counts beyond the line between its ends. That is 0, except
+ * for a climb over a wall, which is charged for its whole track. */
+double qg_link_extra_length(const qg_link *link, qg_move move, qg_scale scale,
+                            const qg_abilities *abilities);
+
+/* Returns how much of its height a glide's hop has gained, at a share of its length. */
+static inline double qg_hop_rise(double share) {
+    return share * (2 - share);
+}
+
 /* Returns point `i` of a crossing's track. Unlike most qg_points, it is in metres. */
 static inline qg_point qg_track_point(const qg_crossing *crossing, uint32_t i) {
     const qg_vec3 p = crossing->points[i];

@@ -30,6 +30,7 @@ void qg_filter_init(qg_filter *filter, size_t struct_size) {
     if (!filter || struct_size < sizeof filter->struct_size) return;
     qg_filter full;
     set_defaults(&full);
+    full.move_factor[QG_MOVE_CLIMB_OVER] = full.move_penalty[QG_MOVE_CLIMB_OVER] = QG_AUTO;
     full.struct_size = (uint32_t)struct_size;
     memcpy(filter, &full, struct_size < sizeof full ? struct_size : sizeof full);
 }
@@ -38,7 +39,15 @@ void qg_filter_set_shortest(qg_filter *filter) {
     for (int move = 0; filter && move < QG_MOVE_COUNT; move++) {
         filter->move_factor[move] = move == QG_MOVE_TELEPORT ? 0.0f : 1.0f;
         filter->move_penalty[move] = 0;
+        if (move == QG_MOVE_CLIMB_OVER)
+            filter->move_factor[move] = filter->move_penalty[move] = QG_AUTO;
     }
+}
+
+/* A climb over a wall costs what a climb up does, unless it is given a cost of its own. Any
+ * negative number counts as QG_AUTO, so a caller can scale all the costs in one loop. */
+static void inherit_climb_cost(float costs[QG_MOVE_COUNT]) {
+    if (costs[QG_MOVE_CLIMB_OVER] < 0) costs[QG_MOVE_CLIMB_OVER] = costs[QG_MOVE_CLIMB_UP];
 }
 
 static qg_status check_length(float value, bool may_be_auto, const char *name, qg_error *err) {
@@ -127,14 +136,15 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
     const qg_filter *filter = &compiled->source;
     const uint32_t offered = world->connectivity->moves | world->added_moves;
     qg_settings body = world->map->settings;
-    compiled->moves = offered & ~filter->forbidden_moves;
+    compiled->moves = offered & ~qg_with_climb_over(filter->forbidden_moves);
     compiled->all_links = compiled->moves == offered;
     compiled->abilities_reduced = false;
     limit_ability(compiled, &body.jump_height, filter->jump_height, QG_MOVE_BIT(QG_MOVE_JUMP_UP));
     limit_ability(compiled, &body.drop_height, filter->drop_height, QG_MOVE_BIT(QG_MOVE_DROP));
     limit_ability(compiled, &body.leap_distance, filter->leap_distance, QG_MOVE_BIT(QG_MOVE_LEAP));
     limit_ability(compiled, &body.climb_height, filter->climb_height,
-                  QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN));
+                  QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN) |
+                      QG_MOVE_BIT(QG_MOVE_CLIMB_OVER));
     compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->abilities;
     if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
         world->links_off.count > 0)
@@ -161,7 +171,7 @@ static void set_least_costs(qg_compiled_filter *compiled, const qg_snapshot *wor
 }
 
 static void set_surcharges(qg_compiled_filter *filter, double cell) {
-    for (qg_move move = 0; move < QG_MOVE_TELEPORT; move++) {
+    for (qg_move move = 0; move <= QG_MOVE_CLIMB_OVER; move++) {
         const bool allowed = filter->moves & QG_MOVE_BIT(move);
         filter->surcharges[move] =
             (qg_surcharge){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
@@ -188,6 +198,8 @@ qg_status qg_compile_filter(qg_compiled_filter *compiled, const qg_snapshot *wor
     if (filter) {
         memcpy(&compiled->source, filter, filter->struct_size);
         compiled->source.struct_size = sizeof *filter;
+        inherit_climb_cost(compiled->source.move_factor);
+        inherit_climb_cost(compiled->source.move_penalty);
         status = check_filter(&compiled->source, err);
     }
     if (status == QG_OK) qg_refresh_filter(compiled, world);

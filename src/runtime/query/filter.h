@@ -39,11 +39,13 @@ typedef struct qg_compiled_filter {
     double uniform_rate; /* the cost of all areas in use, or 0 if they differ */
     double min_rate;     /* the least that a cell of progress costs, hand-placed links aside */
     double min_penalty;  /* of the automatic links */
-    qg_surcharge surcharges[QG_MOVE_TELEPORT]; /* by move; set only if there are moves */
+    qg_surcharge surcharges[QG_MOVE_CLIMB_OVER + 1]; /* by move; set only if there are moves */
     double max_cost, goal_radius;
 } qg_compiled_filter;
 
-#define QG_AUTOMATIC_MOVES (QG_MOVE_BIT(QG_MOVE_TELEPORT) - QG_MOVE_BIT(QG_MOVE_JUMP_UP))
+#define QG_AUTOMATIC_MOVES                                                                         \
+    ((QG_MOVE_BIT(QG_MOVE_TELEPORT) - QG_MOVE_BIT(QG_MOVE_JUMP_UP)) |                              \
+     QG_MOVE_BIT(QG_MOVE_CLIMB_OVER))
 
 /* These compile a part of `filter`, or all of it, and fail if a field that they read is invalid. A
  * NULL filter means the defaults. The result points into `world`. */

@@ -13,7 +13,9 @@ qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_l
         .to = {qg_point_from_fixed(scale, link->to[0]), qg_point_from_fixed(scale, link->to[1])},
         .range = {0, 1},
         .factor = filter->source.move_factor[move],
-        .fixed = ((double)filter->source.move_penalty[move] + (double)link->cost) / scale.cell,
+        .fixed = ((double)filter->source.move_penalty[move] + (double)link->cost) / scale.cell +
+                 (double)filter->source.move_factor[move] *
+                     qg_link_extra_length(link, move, scale, &filter->abilities),
         .move = move};
 }
 

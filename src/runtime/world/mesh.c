@@ -3,6 +3,7 @@
 #include "runtime/world/mesh.h"
 
 #include "base/error.h"
+#include "qinggong/moves.h"
 #include "runtime/format/mesh_info.h"
 #include "runtime/world/tile_store.h"
 
@@ -68,6 +69,10 @@ uint32_t qg_mesh_tile_index(const qg_mesh *mesh, uint32_t address) {
     const qg_archive_entry *entry =
         qg_archive_find(archive, qg_address_x(address), qg_address_z(address));
     return entry ? (uint32_t)(entry - archive->entries) : QG_NONE;
+}
+
+const char *qg_mesh_move_name(const qg_mesh *mesh, qg_move move) {
+    return qg_settings_move_name(mesh ? &mesh->map.settings : NULL, move);
 }
 
 qg_status qg_mesh_get_settings(const qg_mesh *mesh, qg_settings *settings, qg_error *err) {

@@ -1,0 +1,24 @@
+/* glide.c: hopping off, and then descending in a straight line. The hop takes the move's whole
+ * rise. Ground that is less than the body's height below is not worth spreading the wings for. */
+#include "runtime/moves/move_type.h"
+
+static qg_move_envelope envelope(const qg_move_limits *move) {
+    return (qg_move_envelope){move->reach, 0, QG_HEIGHT_LIMIT, move->rise};
+}
+
+static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
+    const bool fits =
+        way->clear & QG_LINK_GLIDE && -way->up >= move->height &&
+        qg_is_within(way->length, qg_fmin(move->reach, move->ratio * (move->rise - way->up)));
+    return fits ? (qg_move_fit){.tracks = QG_LINK_GLIDE} : QG_CANNOT;
+}
+
+const qg_move_type qg_glide_type = {.name = "glide",
+                                    .figures = QG_FIGURE_RISE | QG_FIGURE_REACH | QG_FIGURE_RATIO,
+                                    .required = QG_FIGURE_REACH | QG_FIGURE_RATIO,
+                                    .factor = 1,
+                                    .penalty = 4,
+                                    .tracks = QG_LINK_GLIDE,
+                                    .is_long = true,
+                                    .envelope = envelope,
+                                    .fit = fit};
