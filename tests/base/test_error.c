@@ -66,7 +66,7 @@ static void every_move_has_a_name_and_nothing_else_does(void **state) {
     assert_string_equal(qg_move_name(QG_MOVE_CLIMB_DOWN), "climb_down");
     assert_string_equal(qg_move_name(QG_MOVE_TELEPORT), "teleport");
     assert_string_equal(qg_move_name(QG_MOVE_COUNT - 1), "user15");
-    assert_null(qg_move_name(QG_MOVE_TELEPORT + 1));
+    assert_null(qg_move_name(QG_MOVE_CLIMB_OVER + 1));
     assert_null(qg_move_name(QG_MOVE_COUNT));
 }
 
