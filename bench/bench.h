@@ -80,6 +80,7 @@ void measure_points(bench *b);
 void measure_path_length(bench *b);
 void measure_long_paths(bench *b);
 void measure_followers(bench *b);
+void measure_replanning(bench *b);
 void measure_rebuilds(bench *b);
 
 #endif

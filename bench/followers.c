@@ -22,7 +22,7 @@ typedef struct crowd {
     qg_filter walking;
     qg_follower *targets[TARGETS], *pursuers[PURSUERS];
     qg_follow_state target_states[TARGETS];
-    double plans, out_of_reach; /* summed over pursuers and ticks */
+    double plans, waits, out_of_reach; /* summed over pursuers and ticks */
 } crowd;
 
 static qg_vec3 point_near(crowd *c, qg_spot centre) {
@@ -84,6 +84,7 @@ static double move_pursuers(crowd *c) {
                                       TICK_SECONDS, &state, &err),
                    &err);
         c->plans += (state.events & QG_EVENT_PLANNED) != 0;
+        c->waits += state.planning;
         c->out_of_reach += !state.complete;
     }
     return thread_ms() - start;
@@ -92,9 +93,9 @@ static double move_pursuers(crowd *c) {
 static void time_ticks(crowd *c, report *results) {
     double ticks[TICKS];
     move_targets(c);
-    /* Every pursuer plans in the first tick, so that one is reported on its own. */
+    /* Every pursuer wants a plan in the first tick, so that one is reported on its own. */
     const double first = move_pursuers(c);
-    c->plans = c->out_of_reach = 0;
+    c->plans = c->waits = c->out_of_reach = 0;
     for (int i = 0; i < TICKS; i++) {
         move_targets(c);
         ticks[i] = move_pursuers(c);
@@ -104,6 +105,7 @@ static void time_ticks(crowd *c, report *results) {
     report_put(results, "99th percentile, ms", exactly(quantile(ticks, TICKS, 0.99)));
     report_put(results, "First tick, ms", exactly(first));
     report_put(results, "Plans in a tick", exactly(c->plans / TICKS));
+    report_put(results, "Waiting for a plan, %", exactly(100 * c->waits / TICKS / PURSUERS));
     report_put(results, "Out of reach, %", exactly(100 * c->out_of_reach / TICKS / PURSUERS));
 }
 

@@ -19,6 +19,7 @@ bench_sources = files(
   'qinggong_backend.c',
   'queries.c',
   'rebuilds.c',
+  'replanning.c',
   'workload.c',
 )
 

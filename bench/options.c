@@ -17,6 +17,7 @@ static const section sections[] = {
     {"path-length", "how much longer walks are than the exact shortest", measure_path_length},
     {"long-paths", "single paths from one side of the level to the other", measure_long_paths},
     {"followers", "the tick and the memory of 5,000 followers", measure_followers},
+    {"replanning", "the worst tick of followers who cannot reach their goal", measure_replanning},
     {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds},
 };
 enum { SECTION_COUNT = sizeof sections / sizeof *sections };

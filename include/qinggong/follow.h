@@ -8,7 +8,9 @@
  *
  * A follower is used by one thread at a time. It borrows that thread's query, which must be on its
  * world, and may end the query's search; one query serves any number of followers. Calls fail as
- * those of query.h do, and leave the follower fit to try again. Speeds are in plan view. */
+ * those of query.h do, and leave the follower fit to try again. Speeds are in plan view.
+ *
+ * Like an idle query, a follower that is not ticked keeps the world as it last saw it in memory. */
 #ifndef QINGGONG_FOLLOW_H
 #define QINGGONG_FOLLOW_H
 
@@ -50,8 +52,17 @@ QG_API qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *
                                         qg_error *err);
 
 /** Sets or moves the goal. It is cheap enough for every tick of a chase: the path is kept until the
- *  goal has drifted by a tenth of the distance to it, or the path runs out. */
+ *  goal has drifted by a tenth of the distance to it, or the path runs out. A goal in
+ *  mid-air is chased on the ground below it, by a path that is not complete. */
 QG_API qg_status qg_follower_set_goal(qg_follower *follower, qg_vec3 goal, qg_error *err);
+
+#define QG_NO_BUDGET 0xffffffffU
+
+/** Limits the steps of search, as in qg_search_continue(), that all the followers who borrow
+ *  `query` take in one tick. A tick ends when a follower is ticked a second time. They plan in
+ *  turn, and a long search runs over several ticks. With 0, the default, the limit grows with the
+ *  number of followers. With QG_NO_BUDGET every plan is made at once. Since 1.1. */
+QG_API qg_status qg_query_set_plan_budget(qg_query *query, uint32_t steps, qg_error *err);
 
 /** Gives the follower the query's last path, and its goal, in place of planning one: the result of
  *  a sliced search, or of a search to many goals. The character may have moved since that search
@@ -78,7 +89,8 @@ enum {
     QG_FOLLOW_ON_LINK = 3,
     QG_FOLLOW_TAKEN_OVER = 4, /* on a link, and the game is moving it */
     QG_FOLLOW_ARRIVED = 5,
-    QG_FOLLOW_BLOCKED = 6 /* it is as near as it can get; it tries again when anything changes */
+    QG_FOLLOW_BLOCKED =
+        6 /* it is as near as it can get; it tries again when a way may have opened */
 };
 
 /** Bits of qg_follow_state.events. A tick ends at a take-off and at a landing, and the next one
@@ -89,7 +101,11 @@ enum {
     QG_EVENT_LINK_START = 4,
     QG_EVENT_LINK_END = 8,
     QG_EVENT_ARRIVED = 16,
-    QG_EVENT_BLOCKED = 32
+    QG_EVENT_BLOCKED = 32,
+    /* A change to the world took its floor, and it is now at the nearest place to which it could
+     * have walked. The move is no part of `velocity`. Put the character at `spot`. Since 1.1. */
+    QG_EVENT_MOVED = 64,
+    QG_EVENT_LINK_CANCELLED = 128 /* the link that was announced will not be taken; since 1.1 */
 };
 
 /** A follower after a tick. */
@@ -107,9 +123,11 @@ typedef struct qg_follow_state {
     uint32_t complete;       /* 1 if its path reaches the goal */
     uint32_t meets_unloaded; /* 1 if it may be lost, or fall short, only for want of loaded land */
     uint32_t reserved;
+    uint32_t planning; /* 1 while it waits for a plan; `complete` is still of the last. Since 1.1 */
+    uint32_t reserved2;
 } qg_follow_state;
 #define QG_FOLLOW_STATE_INIT                                                                       \
-    { sizeof(qg_follow_state), 0, {0, {0, 0, 0}, 0}, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_follow_state), 0, {0, {0, 0, 0}, 0}, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Moves the character for `seconds`, walking at `speed` metres a second, and fills `state`. */
 QG_API qg_status qg_follower_update(qg_follower *follower, qg_query *query, float speed,
@@ -132,6 +150,20 @@ QG_API qg_status qg_follower_corners(const qg_follower *follower, qg_query *quer
 /** Fills `crossing`, started from QG_CROSSING_INIT, with the track of the link in hand, or of the
  *  one that ends this walk. False if there is none. */
 QG_API bool qg_follower_crossing(const qg_follower *follower, qg_crossing *crossing);
+
+/** Writes the follower, with its settings, position, goal and any link in hand, in one call of
+ *  `write`: at most 1,024 bytes, which are the same on every platform. Fails with QG_ERR_IO if
+ *  `write` does. Since 1.1. */
+QG_API qg_status qg_follower_save(const qg_follower *follower, qg_writer *write, void *user,
+                                  qg_error *err);
+
+/** Makes a follower on the query's world from saved bytes, and gives it `filter` as
+ *  qg_follower_set_filter() does. Restore the world's changes first. It finishes a link in hand
+ *  exactly, though that link's handle is 0, and plans its way afresh. It is lost if there is no
+ *  floor where it stood. Fails with QG_ERR_FORMAT, QG_ERR_SETTING or QG_ERR_VERSION for bad bytes.
+ *  On QG_OK, free `*out` with qg_follower_destroy(); else it is NULL. Since 1.1. */
+QG_API qg_status qg_follower_load(qg_query *query, const void *bytes, size_t size,
+                                  const qg_filter *filter, qg_follower **out, qg_error *err);
 
 #ifdef __cplusplus
 }

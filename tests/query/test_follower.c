@@ -1,5 +1,8 @@
 /* The follower: on the ground, through hand-placed links, and in trouble. */
 #include "fixture.h"
+#include "runtime/format/format.h"
+
+#include <string.h>
 
 enum { MUD = 1, NEAR_DOOR = 11, FAR_DOOR = 12, MOST_TICKS = 2000 };
 #define SPEED 4.0f
@@ -353,6 +356,234 @@ static void pushed_off_a_road_it_steps_back_on_and_does_not_turn_back(void **sta
     }
 }
 
+static void a_link_that_is_called_off_says_so(void **state) {
+    (void)state;
+    for (int reason = 0; reason < 3; reason++) {
+        follower_run r = start(two_doors(), NULL, at(4, 0, 8), at(36, 0, 8));
+        const qg_link_id rope = add_rope(&r.f);
+        run_until(&r, QG_EVENT_LINK_AHEAD);
+        if (reason == 0) assert_ok(qg_world_remove_link(r.f.world, rope, NULL));
+        if (reason == 1) assert_ok(qg_follower_set_goal(r.follower, at(4, 0, 0), NULL));
+        if (reason == 2) qg_follower_stop(r.follower);
+        tick(&r);
+        assert_true(r.state.events & QG_EVENT_LINK_CANCELLED);
+        tick(&r);
+        assert_false(r.state.events & QG_EVENT_LINK_CANCELLED);
+        finish(&r);
+    }
+}
+
+static void a_target_in_mid_air_is_chased_on_the_ground(void **state) {
+    (void)state;
+    follower_run r = start(two_doors(), NULL, at(-14, 0, -10), at(12, 5, -3));
+    run_until(&r, QG_EVENT_BLOCKED);
+    assert_at(r.state.spot.position, 12, 0, -3, 0.01);
+    assert_ok(qg_follower_set_goal(r.follower, at(16, 9, 5), NULL)); /* over the chasm */
+    run_until(&r, QG_EVENT_BLOCKED);
+    assert_at(r.state.spot.position, nearest(&r.f, at(16, 0, 5), NULL).position.x, 0, 5, 0.01);
+    assert_ok(qg_follower_set_goal(r.follower, at(12, 0, 5), NULL));
+    run_until(&r, QG_EVENT_ARRIVED);
+    finish(&r);
+}
+
+static void steering_into_a_slide_rounds_a_sharp_corner_from_a_hair_short_of_it(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -12, -12, 12, 12, 0);
+    qg_scene_box(&scene, at(-0.05, 0, -20), at(0.05, 4, 5));
+    qg_settings settings = walking_settings();
+    settings.radius = settings.ledge_radius = 0.05f; /* which leaves the corners sharp */
+    settings.cell_size = 0.2f;
+    const qg_vec3 from = at(-0.1, 0, -3), to = at(1, 0, -3); /* it starts along the wall */
+    follower_run r = start(fixture_bake(&scene, &settings, NULL, 0), NULL, from, to);
+    const qg_path path = checked_path(&r.f, from, to, NULL);
+    qg_vec3 points[8];
+    assert_in_range(path.point_count, 3, 8);
+    memcpy(points, path.points, path.point_count * sizeof *points);
+    for (size_t i = 1; i + 1 < path.point_count; i++)
+        for (int hairs = 1; hairs <= 12; hairs++) {
+            const qg_vec3 a = points[i - 1], b = points[i];
+            const double back = hairs * 2e-5 / plan_between(a, b);
+            qg_spot feet = {.position = at(b.x + (a.x - b.x) * back, 0, b.z + (a.z - b.z) * back)};
+            assert_ok(qg_follower_place(r.follower, r.f.query, feet.position, NULL));
+            for (int ticks = 0; plan_between(feet.position, to) > 0.2; ticks++) {
+                assert_true(ticks < 300);
+                const qg_vec3 p = feet.position;
+                assert_ok(qg_follower_steer(r.follower, r.f.query, p, 1.5f, TICK, &r.state, NULL));
+                const qg_vec3 v = r.state.velocity;
+                assert_ok(qg_move_along_surface(
+                    r.f.query, feet, at(p.x + v.x * TICK, 0, p.z + v.z * TICK), NULL, &feet, NULL));
+            }
+        }
+    finish(&r);
+}
+
+static void a_blocked_follower_plans_only_when_a_way_may_have_opened(void **state) {
+    (void)state;
+    for (int on_island = 0; on_island < 2; on_island++) {
+        follower_run r =
+            start(two_doors(), NULL, at(on_island ? 4 : -4, 0, 0), at(on_island ? 36 : 8, 0, 0));
+        assert_ok(qg_world_switch_polygons(r.f.world, NEAR_DOOR, false, NULL));
+        assert_ok(qg_world_switch_polygons(r.f.world, FAR_DOOR, false, NULL));
+        run_until(&r, QG_EVENT_BLOCKED);
+        for (int i = 0; i < 6; i++) {
+            assert_ok(qg_world_switch_polygons(r.f.world, 99, i % 2, NULL));
+            assert_ok(qg_world_switch_links(r.f.world, 99, i % 2, NULL));
+            /* No door leads to the island. */
+            if (on_island) assert_ok(qg_world_switch_polygons(r.f.world, FAR_DOOR, i % 2, NULL));
+            tick(&r);
+        }
+        assert_int_equal(r.plans, 1);
+        assert_ok(qg_world_switch_links(r.f.world, 7, false, NULL));
+        (void)add_rope(&r.f);
+        run_for(&r, 3);
+        assert_ok(on_island ? qg_world_switch_links(r.f.world, 7, true, NULL)
+                            : qg_world_switch_polygons(r.f.world, FAR_DOOR, true, NULL));
+        run_until(&r, QG_EVENT_ARRIVED);
+        finish(&r);
+    }
+}
+
+static void followers_plan_in_turn_within_the_budget_and_none_starves(void **state) {
+    (void)state;
+    enum { COUNT = 12 };
+    fixture f = two_doors();
+    assert_ok(qg_query_set_plan_budget(f.query, 100, NULL));
+    follower_run runs[COUNT];
+    for (int i = 0; i < COUNT; i++) runs[i] = start(f, NULL, at(-12, 0, i - 6), at(12, 0, -8));
+    int total = 0;
+    for (int ticks = 0; ticks < 40; ticks++) {
+        const int before = total;
+        for (int i = 0; i < COUNT; i++) {
+            /* The goal jumps to and fro, so each wants a new plan at every tick. */
+            assert_ok(qg_follower_set_goal(runs[i].follower, at(12, 0, -2 * (ticks % 7)), NULL));
+            assert_ok(qg_follower_set_filter(runs[i].follower, NULL, NULL));
+            tick(&runs[i]);
+            const bool has_planned = runs[i].state.events & QG_EVENT_PLANNED;
+            assert_int_equal(runs[i].state.planning, !has_planned);
+            total += has_planned;
+        }
+        assert_in_range(total - before, 1, 4);
+    }
+    for (int i = 0; i < COUNT; i++) {
+        assert_in_range(runs[i].plans, runs[0].plans - 1, runs[0].plans);
+        assert_true(runs[i].state.spot.position.x > -7); /* it walked while it waited */
+        qg_follower_destroy(runs[i].follower);
+    }
+    fixture_free(&f);
+}
+
+static void a_long_search_runs_over_ticks_even_if_the_game_uses_the_query(void **state) {
+    (void)state;
+    for (int interrupts = 0; interrupts < 2; interrupts++) {
+        follower_run r = start(two_doors(), NULL, at(-12, 0, -8), at(12, 0, -8));
+        assert_ok(qg_query_set_plan_budget(r.f.query, 1, NULL));
+        tick(&r);
+        assert_true(r.state.planning && r.state.status == QG_FOLLOW_WALKING);
+        while (r.state.planning) {
+            if (interrupts) (void)checked_path(&r.f, at(3, 0, 3), at(5, 0, 5), NULL);
+            tick(&r);
+        }
+        assert_true(interrupts ? r.ticks == 2 : r.ticks > 3);
+        /* While it waits for the next plan it walks on, but not into the door that has shut. */
+        while (r.state.spot.position.x < -1.5f) tick(&r);
+        assert_ok(qg_world_switch_polygons(r.f.world, NEAR_DOOR, false, NULL));
+        for (; r.state.spot.position.z < 10; tick(&r)) assert_true(r.state.spot.position.x < -0.3f);
+        run_until(&r, QG_EVENT_ARRIVED);
+        assert_at(r.state.spot.position, 12, 0, -8, 0.01);
+        finish(&r);
+    }
+}
+
+typedef struct saved_bytes {
+    uint8_t bytes[1024];
+    size_t size;
+} saved_bytes;
+
+static bool keep_bytes(void *user, const void *bytes, size_t size) {
+    saved_bytes *saved = user;
+    assert_true(size <= sizeof saved->bytes);
+    memcpy(saved->bytes, bytes, size);
+    saved->size = size;
+    return true;
+}
+
+static saved_bytes save(const qg_follower *follower) {
+    saved_bytes saved;
+    assert_ok(qg_follower_save(follower, keep_bytes, &saved, NULL));
+    return saved;
+}
+
+/* Two platforms, with a leap down between them. */
+static fixture two_platforms(void) {
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -8, -3, 0, 3, 1);
+    qg_scene_plane(&scene, 2, -3, 8, 3, 0);
+    return fixture_bake(&scene, NULL, NULL, 0);
+}
+
+static void saved_at_any_tick_it_goes_on_alike_in_another_world(void **state) {
+    (void)state;
+    fixture f = two_platforms(), other = two_platforms();
+    int in_air = 0;
+    for (int saved_at = 0; saved_at < 55; saved_at++) {
+        follower_run a = start(f, NULL, at(-3, 1, 0), at(5, 0, 0));
+        follower_run b = {.f = other, .state = QG_FOLLOW_STATE_INIT};
+        run_for(&a, saved_at);
+        in_air += a.state.status == QG_FOLLOW_ON_LINK;
+        const saved_bytes saved = save(a.follower);
+        assert_ok(qg_follower_load(other.query, saved.bytes, saved.size, NULL, &b.follower, NULL));
+        const uint32_t repeated = QG_EVENT_PLANNED | QG_EVENT_LINK_AHEAD;
+        while (a.ticks < 70) {
+            tick(&a);
+            tick(&b);
+            assert_int_equal(a.state.status, b.state.status);
+            assert_int_equal(a.state.events & ~repeated, b.state.events & ~repeated);
+            assert_near(distance_between(a.state.spot.position, b.state.spot.position), 0, 0.01);
+        }
+        assert_int_equal(b.state.status, QG_FOLLOW_ARRIVED);
+        qg_follower_destroy(a.follower);
+        qg_follower_destroy(b.follower);
+    }
+    assert_true(in_air > 5);
+    fixture_free(&f);
+    fixture_free(&other);
+}
+
+static void damaged_bytes_are_refused_or_give_a_sound_follower(void **state) {
+    (void)state;
+    follower_run r = start(two_platforms(), NULL, at(-3, 1, 0), at(5, 0, 0));
+    run_until(&r, QG_EVENT_LINK_START);
+    run_for(&r, 2);
+    const saved_bytes good = save(r.follower);
+    qg_follower *loaded;
+    qg_error err;
+    for (size_t i = 0; i < good.size; i++) {
+        assert_int_equal(qg_follower_load(r.f.query, good.bytes, i, NULL, &loaded, &err),
+                         QG_ERR_FORMAT);
+        for (int bit = 0; bit < 8; bit++) {
+            saved_bytes bad = good;
+            bad.bytes[i] ^= (uint8_t)(1 << bit);
+            assert_int_equal(qg_follower_load(r.f.query, bad.bytes, bad.size, NULL, &loaded, &err),
+                             QG_ERR_FORMAT);
+            /* With the checksum mended, it is up to the checks on each field. */
+            const uint32_t checksum = qg_crc32(bad.bytes, bad.size - 4);
+            for (size_t k = 0; k < 4; k++)
+                bad.bytes[bad.size - 4 + k] = (uint8_t)(checksum >> 8 * k);
+            if (qg_follower_load(r.f.query, bad.bytes, bad.size, NULL, &loaded, &err) != QG_OK) {
+                assert_null(loaded);
+                continue;
+            }
+            for (int ticks = 0; ticks < 4; ticks++) {
+                assert_ok(qg_follower_update(loaded, r.f.query, SPEED, 0.3f, &r.state, NULL));
+                assert_true(isfinite(r.state.spot.position.x) && isfinite(r.state.progress));
+            }
+            qg_follower_destroy(loaded);
+        }
+    }
+    finish(&r);
+}
+
 static void bad_settings_and_ticks_are_refused_by_name(void **state) {
     (void)state;
     follower_run r = start(two_doors(), NULL, at(-8, 0, 0), at(8, 0, 0));
@@ -397,6 +628,14 @@ int main(void) {
         cmocka_unit_test(it_takes_a_path_that_the_game_searched_for),
         cmocka_unit_test(followers_finish_random_trips_over_mud_and_links_even_100_km_out),
         cmocka_unit_test(pushed_off_a_road_it_steps_back_on_and_does_not_turn_back),
+        cmocka_unit_test(a_link_that_is_called_off_says_so),
+        cmocka_unit_test(a_target_in_mid_air_is_chased_on_the_ground),
+        cmocka_unit_test(steering_into_a_slide_rounds_a_sharp_corner_from_a_hair_short_of_it),
+        cmocka_unit_test(a_blocked_follower_plans_only_when_a_way_may_have_opened),
+        cmocka_unit_test(followers_plan_in_turn_within_the_budget_and_none_starves),
+        cmocka_unit_test(a_long_search_runs_over_ticks_even_if_the_game_uses_the_query),
+        cmocka_unit_test(saved_at_any_tick_it_goes_on_alike_in_another_world),
+        cmocka_unit_test(damaged_bytes_are_refused_or_give_a_sound_follower),
         cmocka_unit_test(bad_settings_and_ticks_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -169,6 +169,46 @@ void qg_corridor_trim(qg_corridor *corridor) {
     corridor->here = (qg_route_cursor){here.at, 0, 0};
 }
 
+/* Returns a view of the first `count` polygons of a route. Its end is left as it was. */
+static qg_route head_of(const qg_route *route, uint32_t count) {
+    qg_route head = *route;
+    head.polygons.count = count;
+    while (head.crossings.count > 0 &&
+           head.crossings.items[head.crossings.count - 1].last + 1 >= count)
+        head.crossings.count--;
+    return head;
+}
+
+static bool is_passable(const qg_route *route, uint32_t first, const qg_access *access,
+                        uint64_t revision) {
+    return qg_route_polygons_exist(route, first, access->map, revision) &&
+           qg_route_is_open(route, first, access);
+}
+
+bool qg_corridor_cut(qg_corridor *corridor, const qg_access *access, uint64_t revision) {
+    qg_route *route = &corridor->route;
+    const uint32_t first = corridor->here.index;
+    if (is_passable(route, first, access, revision)) return false;
+    /* A binary search finds the longest head that is still passable. */
+    uint32_t good = first + 1, bad = route->polygons.count;
+    while (bad - good > 1) {
+        const uint32_t middle = good + (bad - good) / 2;
+        const qg_route head = head_of(route, middle);
+        *(is_passable(&head, first, access, revision) ? &good : &bad) = middle;
+    }
+    /* The route now ends as near as it can to where its last stretch was heading. */
+    qg_route head = head_of(route, good);
+    head.end = qg_surface_closest(access->map, route->polygons.items[good - 1],
+                                  qg_route_stretch(route, head.crossings.count).to);
+    *route = head;
+    return true;
+}
+
+bool qg_corridor_stand(qg_corridor *corridor, qg_place place, qg_arena *arena) {
+    const qg_route route = {.start = place.at, .end = place.at, .polygons = {&place.id, 1, 1}};
+    return qg_corridor_copy(corridor, &route, arena);
+}
+
 bool qg_corridor_splice(qg_corridor *corridor, const qg_route *way, qg_arena *arena) {
     qg_route *route = &corridor->route;
     const qg_stretch stretch = qg_route_stretch(route, corridor->here.stretch);

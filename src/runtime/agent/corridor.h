@@ -70,6 +70,14 @@ bool qg_corridor_rejoin(qg_corridor *corridor, qg_place place, double ahead, dou
 /* Drops the polygons and crossings that are behind the character. */
 void qg_corridor_trim(qg_corridor *corridor);
 
+/* Cuts off the part of the route that begins at the first polygon or link ahead that has been
+ * replaced since `revision`, or is closed. Returns false if there is no such part. The character's
+ * own polygon must still exist. */
+bool qg_corridor_cut(qg_corridor *corridor, const qg_access *access, uint64_t revision);
+
+/* Makes the corridor one that starts and ends at `place`. Returns false if memory runs out. */
+bool qg_corridor_stand(qg_corridor *corridor, qg_place place, qg_arena *arena);
+
 /* Puts `way`, a route without crossings, in front of the present stretch, joined where the two
  * first meet. If they never do, or memory runs out, it returns false and leaves the corridor as it
  * was. */

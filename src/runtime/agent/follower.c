@@ -45,6 +45,8 @@ qg_status qg_follower_create(const qg_world *world, const qg_follower_settings *
 
 void qg_follower_destroy(qg_follower *follower) {
     if (!follower) return;
+    qg_forget_old_floor(follower);
+    qg_snapshot_release(follower->seen);
     qg_arena memory = follower->memory;
     qg_arena_release(&memory);
 }
@@ -64,6 +66,11 @@ qg_status qg_reserve_corridor_bends(const qg_follower *f, qg_query *query, qg_er
     return qg_query_out_of_memory(query, err);
 }
 
+qg_status qg_follower_out_of_memory(qg_follower *f, qg_error *err) {
+    f->memory.failed = false;
+    return QG_OUT_OF_MEMORY(err);
+}
+
 qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter, qg_error *err) {
     if (!follower) return QG_FAIL(err, QG_ERR_ARGUMENT, "follower is NULL");
     qg_compiled_filter compiled;
@@ -73,6 +80,9 @@ qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter,
     if (status != QG_OK) return status;
     follower->filter = filter;
     follower->must_plan = true;
+    /* A search under the old filter is of no use. */
+    follower->must_finish_search |= follower->is_searching;
+    follower->is_searching = false;
     return QG_OK;
 }
 
@@ -107,6 +117,9 @@ qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error
     if (status != QG_OK) return status;
     follower->has_goal = follower->is_placed = true;
     follower->goal = follower->planned_goal = goal_of_path(query);
+    follower->goal_is_aloft = false;
+    follower->may_have_opened = query->pathfinder->revision != query->world->revision;
+    qg_forget_old_floor(follower);
     /* If tiles under the path have changed since it was found, only its goal is of use. */
     if (!qg_route_polygons_exist(&query->pathfinder->route, 0, query->world->map,
                                  query->pathfinder->revision)) {
@@ -116,13 +129,22 @@ qg_status qg_follower_take_path(qg_follower *follower, qg_query *query, qg_error
         follower->must_plan = true;
         return was.id == QG_NONE ? qg_resnap_follower(follower, query, err) : QG_OK;
     }
+    /* A door may have shut on it since. */
+    qg_access access;
+    status = qg_access_read(&access, query->world, follower->filter, err);
+    if (status != QG_OK) return status;
+    if (follower->may_have_opened &&
+        qg_corridor_cut(&follower->corridor, &access, query->pathfinder->revision)) {
+        follower->must_plan = true;
+        follower->complete = false;
+    }
     /* The character may have moved on while the path was being found. */
     return was.id == QG_NONE ? QG_OK : qg_repair_corridor(follower, query, was, err);
 }
 
 void qg_follower_stop(qg_follower *follower) {
     if (!follower) return;
-    follower->has_goal = follower->has_corridor = false;
+    follower->has_goal = follower->has_corridor = follower->is_searching = false;
     if (follower->status != QG_FOLLOW_LOST && !qg_is_on_link(follower))
         follower->status = QG_FOLLOW_IDLE;
 }
@@ -156,8 +178,9 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
     const qg_map *map = query->world->map;
     /* If polygons ahead have been replaced, there are no corners until the next tick plans
      * again. */
-    if (follower->id_revision != query->world->revision &&
-        !qg_route_polygons_exist(route, follower->corridor.here.index, map, follower->id_revision))
+    if (follower->seen != query->world &&
+        !qg_route_polygons_exist(route, follower->corridor.here.index, map,
+                                 follower->seen->revision))
         return QG_OK;
     for (qg_route_cursor at = follower->corridor.here; *written < capacity;) {
         const qg_route_corner next =

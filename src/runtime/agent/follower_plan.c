@@ -1,26 +1,68 @@
 /* follower_plan.c: keeps a follower's plan up to date. A search is the costly part of following, so
- * each kind of change gets the cheapest response that will do:
+ * a follower makes one only if it must:
  *
- *     it is pushed within the corridor   nothing; the next corner is found from the new place
- *     it is pushed a little way out      a short search back to the corridor, which is spliced on
- *     the goal drifts                    nothing, until the drift is a tenth of the distance
- *     the world changes                  a check that the rest of the corridor is passable
- *     its tiles are replaced             it is snapped to the new mesh, and plans again
- *     anything more                      a new plan
- */
+ *     the goal drifts      when the drift is a tenth of the distance
+ *     a way closes         if it is on the rest of the corridor (follower_place.c)
+ *     a way opens          if the path falls short, and that could bring it nearer (openings.h)
+ *
+ * It then waits for its turn in the query's budget (plan_budget.h), and meanwhile walks on along
+ * whatever is left of its corridor. */
 #include "base/error.h"
+#include "runtime/agent/escape.h"
 #include "runtime/agent/follower.h"
-#include "runtime/mesh/surface.h"
+#include "runtime/agent/openings.h"
+#include "runtime/agent/plan_budget.h"
 #include "runtime/query/random.h"
-#include "runtime/query/ray.h"
-#include "runtime/query/unloaded.h"
 
 #define MAX_GOAL_DRIFT 0.1 /* of the distance to the goal */
 
-static qg_status out_of_memory(qg_follower *f, qg_error *err) {
-    f->memory.failed = false;
-    return QG_OUT_OF_MEMORY(err);
+/* ---- Whether to plan ---- */
+
+/* True if the goal has moved far enough from the planned one to call for a new plan. */
+static bool goal_has_drifted(const qg_follower *f) {
+    const double drift = qg_distance(f->goal, f->planned_goal);
+    if (drift == 0) return false;
+    if (drift > MAX_GOAL_DRIFT * qg_distance(f->place.at, f->goal)) return true;
+    /* A follower that has arrived follows any drift. One that is blocked waits until the goal
+     * stops, or it would search at every step that the goal takes. */
+    return f->status == QG_FOLLOW_ARRIVED || (f->status == QG_FOLLOW_BLOCKED && !f->goal_moved);
 }
+
+/* True if a path that falls short could end nearer to its goal, now that some way has opened. */
+static bool may_do_better(const qg_follower *f, qg_query *query, const qg_compiled_filter *filter) {
+    if (!f->has_corridor || f->meets_unloaded || query->world->unloaded_count > 0) return true;
+    qg_place goal = qg_snap(&filter->access, f->planned_goal, QG_ALLOW_CLOSED);
+    /* A goal that was in mid-air may have floor now. */
+    if (f->goal_is_aloft != (goal.id == QG_NONE)) return true;
+    if (f->goal_is_aloft) goal = qg_ground_below(&filter->access, f->planned_goal);
+    /* The follower may yet reach more than the end of its route can, if that is down a drop. */
+    const qg_place end = {f->corridor.route.end, f->place.id};
+    return goal.id == QG_NONE || qg_may_come_nearer(query, filter, end, goal.at);
+}
+
+qg_status qg_review_plan(qg_follower *f, qg_query *query, qg_error *err) {
+    if (!f->has_goal || f->status == QG_FOLLOW_LOST || qg_is_on_link(f)) return QG_OK;
+    /* A search that is under way is finished first, or a quick target would never be chased. */
+    if (f->is_searching) return QG_OK;
+    const bool has_drifted = goal_has_drifted(f);
+    f->must_plan |= has_drifted;
+    f->goal_moved = false;
+    if (f->may_have_opened && !f->must_plan && !f->complete) {
+        qg_compiled_filter filter;
+        const qg_status status = qg_compile_filter(&filter, query->world, f->filter, err);
+        if (status != QG_OK) return status;
+        f->must_plan = may_do_better(f, query, &filter);
+    }
+    f->may_have_opened = false;
+    /* While it waits for its plan, it must not claim to be at a goal that has moved. */
+    if (f->must_plan && (f->status == QG_FOLLOW_ARRIVED || has_drifted)) {
+        f->has_corridor &= f->status == QG_FOLLOW_WALKING;
+        f->status = QG_FOLLOW_WALKING;
+    }
+    return QG_OK;
+}
+
+/* ---- Planning ---- */
 
 /* Shifts a crossing at random along its link, so that a group does not cross in single file. One
  * follower always draws the same number for one link, and the shift shrinks as the link comes near,
@@ -40,16 +82,16 @@ static void spread_crossing(const qg_follower *f, qg_route_crossing *crossing) {
 
 qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     const qg_pathfinder *finder = query->pathfinder;
-    if (!qg_corridor_copy(&f->corridor, &finder->route, &f->memory)) return out_of_memory(f, err);
+    if (!qg_corridor_copy(&f->corridor, &finder->route, &f->memory))
+        return qg_follower_out_of_memory(f, err);
     for (uint32_t i = 0; i < f->corridor.route.crossings.count; i++)
         spread_crossing(f, &f->corridor.route.crossings.items[i]);
     f->place = qg_corridor_place(&f->corridor);
     f->abilities = finder->search.filter.abilities;
-    f->revision = finder->revision;
     f->complete = finder->status == QG_PATH_COMPLETE;
     f->meets_unloaded = !f->complete && finder->meets_unloaded;
     f->has_corridor = true;
-    f->must_plan = false;
+    f->must_plan = f->is_searching = f->may_have_opened = false;
     f->corner_is_stale = true;
     f->after_corner = -1;
     f->status = QG_FOLLOW_WALKING;
@@ -57,184 +99,88 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     return QG_OK;
 }
 
-static qg_status plan(qg_follower *f, qg_query *query, qg_error *err) {
-    qg_status status = qg_plan_to_point(query, f->place, f->goal, f->filter, err);
-    if (status == QG_OK && qg_has_path(query)) status = qg_adopt_route(f, query, err);
-    if (status != QG_OK) return status;
-    f->planned_goal = f->goal;
-    if (qg_has_path(query)) return QG_OK;
-    /* The goal is nowhere near the mesh. */
-    f->status = QG_FOLLOW_BLOCKED;
-    f->events |= QG_EVENT_BLOCKED;
-    f->has_corridor = f->complete = f->must_plan = false;
-    f->meets_unloaded = query->pathfinder->meets_unloaded;
-    f->revision = query->world->revision;
-    return QG_OK;
-}
-
-/* True if the goal has moved far enough from the planned one to call for a new plan. */
-static bool goal_has_drifted(const qg_follower *f) {
-    const double drift = qg_distance(f->goal, f->planned_goal);
-    if (drift == 0) return false;
-    if (drift > MAX_GOAL_DRIFT * qg_distance(f->place.at, f->goal)) return true;
-    /* A follower that has arrived follows any drift. One that is blocked waits until the goal
-     * stops, or it would search at every step that the goal takes. */
-    return f->status == QG_FOLLOW_ARRIVED || (f->status == QG_FOLLOW_BLOCKED && !f->goal_moved);
-}
-
-qg_status qg_replan_if_needed(qg_follower *f, qg_query *query, qg_error *err) {
-    if (!f->has_goal || f->status == QG_FOLLOW_LOST) return QG_OK;
-    f->must_plan |= goal_has_drifted(f);
-    f->goal_moved = false;
-    if (!f->must_plan && f->revision == query->world->revision) return QG_OK;
-    /* After a change to the world, a complete route that is still passable is kept. A partial one
-     * is planned again, because a way may have opened. */
-    qg_access access;
-    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
-    if (status != QG_OK) return status;
-    f->must_plan |= !f->has_corridor || !f->complete ||
-                    !qg_route_is_open(&f->corridor.route, f->corridor.here.index, &access);
-    f->revision = query->world->revision;
-    return f->must_plan ? plan(f, query, err) : QG_OK;
-}
-
-qg_status qg_resnap_follower(qg_follower *f, const qg_query *query, qg_error *err) {
-    qg_access access;
-    f->place.id = QG_NONE;
-    if (!qg_is_on_link(f)) f->status = QG_FOLLOW_LOST;
-    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
-    if (status != QG_OK) return status;
-    const qg_place place = qg_snap(&access, f->place.at, QG_ALLOW_CLOSED);
-    if (place.id == QG_NONE || qg_is_in_unloaded_land(query->world, f->place.at, place))
-        return QG_OK;
-    f->place = place;
-    if (!qg_is_on_link(f)) f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
-    return QG_OK;
-}
-
-/* Returns true if the polygons ahead are unchanged since revision `since`. Changes behind the
- * follower are no reason to plan again, and that part is just dropped. */
-static bool keep_corridor(qg_follower *f, const qg_map *map, uint64_t since) {
-    const qg_route *route = &f->corridor.route;
-    if (qg_route_polygons_exist(route, 0, map, since)) return true;
-    if (!qg_route_polygons_exist(route, f->corridor.here.index, map, since)) return false;
-    qg_corridor_trim(&f->corridor);
-    f->corner_is_stale = true;
-    return true;
-}
-
-/* Keeps a follower in the arrived state if its floor was rebuilt in the same place, so that it does
- * not report a second arrival. */
-static void stay_arrived(qg_follower *f, qg_point was) {
-    if (f->place.id == QG_NONE || qg_distance(f->place.at, was) > qg_arrive_radius(f)) return;
-    qg_corridor_trim(&f->corridor);
-    f->corridor.route.polygons.items[0] = f->place.id;
-    f->status = QG_FOLLOW_ARRIVED;
-    f->has_corridor = true;
-    f->must_plan = false;
-}
-
-qg_status qg_refresh_follower(qg_follower *f, qg_query *query, qg_error *err) {
-    qg_status status = qg_check_follower(f, query, err);
-    if (status != QG_OK || f->id_revision == query->world->revision) return status;
-    const qg_map *map = query->world->map;
-    const uint64_t since = f->id_revision;
-    const qg_place was = f->place;
-    const bool stands = was.id != QG_NONE && qg_polygon_unchanged_since(map, was.id, since);
-    const bool is_at_rest = f->status == QG_FOLLOW_ARRIVED && f->has_corridor && !f->must_plan;
-    f->id_revision = query->world->revision;
-    if (stands && (!f->has_corridor || keep_corridor(f, map, since))) return QG_OK;
-    f->has_corridor = false;
-    f->must_plan = true;
-    if (!stands && f->is_placed) status = qg_resnap_follower(f, query, err);
-    if (is_at_rest) stay_arrived(f, was.at);
-    return status;
-}
-
-/* Searches for a walk from `place` to the second corner ahead in the corridor, and splices it in.
- * `*done` says whether that worked. */
-static qg_status splice(qg_follower *f, qg_query *query, qg_place place, bool *done,
-                        qg_error *err) {
+/* Starts a search for the goal, or for the ground under it if it is in mid-air. */
+static qg_status begin_search(qg_follower *f, qg_query *query, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
-    const qg_route *route = &f->corridor.route;
-    const qg_map *map = query->world->map;
-    qg_status status = qg_reserve_corridor_bends(f, query, err);
+    qg_status status = qg_begin_plan(query, f->place, f->goal, f->filter, err);
+    f->goal_is_aloft = false;
+    if (status == QG_OK && finder->status == QG_PATH_FAILED && !finder->meets_unloaded) {
+        const qg_place ground = qg_ground_below(&finder->search.filter.access, f->goal);
+        f->goal_is_aloft = ground.id != QG_NONE;
+        if (f->goal_is_aloft) status = qg_begin_plan(query, f->place, ground.at, f->filter, err);
+    }
     if (status != QG_OK) return status;
-    qg_route_corner ahead =
-        qg_corridor_next_corner(route, map, f->corridor.here, QG_AT_CORNER, &finder->bends);
-    if (!ahead.ends_stretch)
-        ahead = qg_corridor_next_corner(route, map, ahead.cursor, QG_AT_CORNER, &finder->bends);
-    const qg_place meeting = {ahead.cursor.at, route->polygons.items[ahead.cursor.index]};
-    status = qg_plan(query, place, meeting, f->filter, err);
-    if (status != QG_OK || finder->status != QG_PATH_COMPLETE || finder->route.crossings.count > 0)
-        return status;
-    *done = qg_corridor_splice(&f->corridor, &finder->route, &f->memory);
-    f->after_corner = -1;
-    return f->memory.failed ? out_of_memory(f, err) : QG_OK;
+    finder->planner = f;
+    f->planned_goal = f->goal;
+    f->is_searching = true;
+    f->must_plan = f->may_have_opened = false;
+    return QG_OK;
 }
 
-qg_status qg_repair_corridor(qg_follower *f, qg_query *query, qg_place place, qg_error *err) {
-    const qg_map *map = query->world->map;
-    const double short_distance = (double)map->settings.height / map->scale.cell;
-    qg_status status = QG_OK;
-    bool repaired = qg_corridor_rejoin(&f->corridor, place, short_distance, qg_arrive_radius(f));
-    if (!repaired && qg_distance(place.at, f->place.at) <= short_distance)
-        status = splice(f, query, place, &repaired, err);
-    f->corner_is_stale = true;
-    f->place = place;
-    f->has_corridor = repaired;
-    f->must_plan |= !repaired;
+/* Takes the result of the follower's search. */
+static qg_status end_search(qg_follower *f, qg_query *query, qg_error *err) {
+    f->must_finish_search = false;
+    if (!qg_has_path(query)) {
+        /* The goal is nowhere near the mesh, nor over it. */
+        f->status = QG_FOLLOW_BLOCKED;
+        f->events |= QG_EVENT_BLOCKED;
+        f->has_corridor = f->complete = f->must_plan = f->is_searching = false;
+        f->meets_unloaded = query->pathfinder->meets_unloaded;
+        return QG_OK;
+    }
+    const qg_place was = f->place;
+    const bool may_have_opened = f->may_have_opened;
+    qg_status status = qg_adopt_route(f, query, err);
+    if (status != QG_OK) return status;
+    f->may_have_opened = may_have_opened;
+    f->complete &= !f->goal_is_aloft;
+    if (was.id == f->place.id && qg_distance(was.at, f->place.at) == 0) return QG_OK;
+    /* It has walked on during the search. If it cannot join the new route, the work is lost. */
+    status = qg_repair_corridor(f, query, was, err);
+    f->must_finish_search = f->must_plan;
     return status;
 }
 
-/* Returns the place for a position that the caller reports. */
-static qg_place locate(const qg_follower *f, qg_query *query, const qg_access *access, qg_point p) {
-    const qg_map *map = access->map;
-    /* Prefer the floor that a straight walk from the last place leads to, which keeps the character
-     * on its storey. */
-    if (f->place.id != QG_NONE) {
-        const qg_ray_end end = qg_cast_ray(access, f->place, p, &query->polygons);
-        const qg_place walked = {qg_surface_closest(map, end.place.id, p), end.place.id};
-        const double step = (double)map->settings.step / map->scale.cell;
-        if (!end.blocked && fabs(walked.at.y - p.y) <= step) return walked;
+/* Starts the follower's search or goes on with it, for at most `budget` steps, and adds its work to
+ * `*steps`. */
+static qg_status search(qg_follower *f, qg_query *query, uint32_t budget, uint64_t *steps,
+                        qg_error *err) {
+    const qg_pathfinder *finder = query->pathfinder;
+    qg_status status = QG_OK;
+    if (!f->is_searching || finder->planner != f) {
+        f->must_finish_search |= f->is_searching;
+        status = begin_search(f, query, err);
+        *steps += QG_STEPS_PER_PLAN;
     }
-    /* Otherwise snap. Closed ground is chosen only if the character is well inside it, because it
-     * may walk on from there, and a nudge would otherwise take it through any shut door. */
-    const qg_place any = qg_snap(access, p, QG_ALLOW_CLOSED);
-    if (any.id == QG_NONE || qg_is_open(access, any.id)) return any;
-    const qg_place open = qg_snap(access, p, QG_SKIP_CLOSED);
-    const double nudge = (double)map->settings.radius / map->scale.cell + 1;
-    return open.id != QG_NONE && qg_distance(open.at, any.at) <= nudge ? open : any;
+    const uint32_t before = finder->search.steps;
+    if (status == QG_OK)
+        status = qg_continue_plan(query, f->must_finish_search ? UINT32_MAX : budget, err);
+    if (status == QG_OK) *steps += finder->search.steps - before;
+    if (status == QG_OK && finder->status != QG_PATH_SEARCHING) status = end_search(f, query, err);
+    if (status == QG_OK) return QG_OK;
+    f->is_searching = false;
+    f->must_plan = true;
+    return status;
 }
 
-/* Whether a follower that had stopped has been moved far enough to set out again. */
-static bool is_displaced(const qg_follower *f, qg_place place) {
-    const double near = 2 * qg_arrive_radius(f);
-    return f->has_corridor &&
-           (qg_plan_distance(place.at, f->corridor.route.end) > near ||
-            fabs(place.at.y - f->corridor.route.end.y) > near + f->abilities.step);
+qg_status qg_plan_now(qg_follower *f, qg_query *query, uint64_t *steps, qg_error *err) {
+    return search(f, query, UINT32_MAX, steps, err);
 }
 
-qg_status qg_relocate(qg_follower *f, qg_query *query, qg_vec3 position, qg_error *err) {
-    qg_access access;
-    const qg_status status = qg_access_read(&access, query->world, f->filter, err);
-    if (status != QG_OK) return status;
-    const qg_point p = qg_point_from_metres(access.map->scale, position);
-    qg_place place = locate(f, query, &access, p);
-    if (place.id == QG_NONE || qg_is_in_unloaded_land(query->world, p, place))
-        place = (qg_place){p, QG_NONE};
-    f->is_placed = true;
-    if (qg_is_on_link(f)) f->events |= QG_EVENT_LINK_END;
-    if (place.id == QG_NONE) {
-        f->status = QG_FOLLOW_LOST;
-        f->has_corridor = false;
-        f->must_plan = true;
-    } else if (f->status == QG_FOLLOW_ARRIVED || f->status == QG_FOLLOW_BLOCKED) {
-        f->must_plan |= is_displaced(f, place);
-    } else {
-        f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
-        if (f->has_corridor) return qg_repair_corridor(f, query, place, err);
-    }
-    f->place = place;
+qg_status qg_plan_in_turn(qg_follower *f, qg_query *query, qg_error *err) {
+    qg_status status = qg_review_plan(f, query, err);
+    if (status != QG_OK || f->owner_plans) return status;
+    qg_budget_take_turn(&query->budget, &f->tick_stamp);
+    if (!qg_wants_plan(f)) return QG_OK;
+    const uint32_t allowance = qg_budget_allowance(&query->budget);
+    uint64_t steps = 0;
+    if (allowance > 0) status = search(f, query, allowance, &steps, err);
+    qg_budget_spend(&query->budget, steps, !qg_wants_plan(f));
+    return status;
+}
+
+qg_status qg_query_set_plan_budget(qg_query *query, uint32_t steps, qg_error *err) {
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    query->budget.limit = steps;
     return QG_OK;
 }

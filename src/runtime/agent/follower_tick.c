@@ -45,6 +45,24 @@ static void go_to(qg_follower *f, qg_route_cursor cursor) {
     f->after_corner = -1;
 }
 
+/* Raises QG_EVENT_LINK_CANCELLED if the link that was announced no longer ends this walk. */
+static void check_announcement(qg_follower *f) {
+    if (f->announced_link == 0) return;
+    const qg_route_crossing *next =
+        f->status == QG_FOLLOW_WALKING && f->has_corridor
+            ? qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch)
+            : NULL;
+    if (next && next->transition.link == f->announced_link) return;
+    f->events |= QG_EVENT_LINK_CANCELLED;
+    f->announced_link = 0;
+}
+
+/* True if this tick reports the end of a link, or that it is called off. The tick is then about
+ * that link alone, and the next link waits. */
+static bool reports_last_link(const qg_follower *f) {
+    return f->events & (QG_EVENT_LINK_END | QG_EVENT_LINK_CANCELLED);
+}
+
 /* Raises QG_EVENT_LINK_AHEAD, once for each link. */
 static void announce(qg_follower *f, const qg_route_crossing *crossing) {
     if (f->announced_link != crossing->transition.link) f->events |= QG_EVENT_LINK_AHEAD;
@@ -64,11 +82,13 @@ static bool may_take_off(const qg_follower *f, const qg_snapshot *world,
 
 static void take_off(tick *t, const qg_route_crossing *crossing) {
     qg_follower *f = t->f;
-    if (f->events & QG_EVENT_LINK_END) return; /* the last link has yet to be reported */
+    /* A link cannot be undone, so it is not taken on a plan that is about to be replaced. */
+    if (reports_last_link(f) || qg_wants_plan(f)) return;
     const qg_snapshot *world = t->query->world;
     if (!qg_route_crossing_track(world, crossing, &f->abilities, &f->motion.crossing) ||
         !may_take_off(f, world, crossing)) {
         f->must_plan = true;
+        f->has_corridor = false;
         return;
     }
     announce(f, crossing);
@@ -79,10 +99,11 @@ static void take_off(tick *t, const qg_route_crossing *crossing) {
     f->status = manual ? QG_FOLLOW_TAKEN_OVER : QG_FOLLOW_ON_LINK;
     f->events |= QG_EVENT_LINK_START;
     f->announced_link = 0;
-    f->walked = 0;
+    f->walked = f->moved_by = 0;
 }
 
 static void finish(qg_follower *f) {
+    if (qg_wants_plan(f)) return;
     if (f->complete && qg_distance(f->goal, f->planned_goal) > 0) {
         f->must_plan = true; /* this is only where the goal was */
         return;
@@ -150,15 +171,16 @@ static void traverse_link(tick *t) {
     const double seconds = take_time(t),
                  left = qg_link_motion_duration(&f->motion) - f->motion.elapsed;
     f->motion.elapsed += seconds;
+    /* The velocity is that along the track, even if an obstacle has moved the landing. */
+    set_velocity(t, from, position_of(f), qg_fmin(seconds, left));
     if (seconds >= left) {
         /* The tick ends at the landing, so that the caller sees it. The time left goes to the
          * next. */
         f->spare_time = qg_fmin(seconds - left, t->seconds);
         f->status = f->has_goal ? QG_FOLLOW_WALKING : QG_FOLLOW_IDLE;
         if (f->place.id == QG_NONE) f->status = QG_FOLLOW_LOST; /* the landing has gone */
-        f->events |= QG_EVENT_LINK_END;
+        f->events |= QG_EVENT_LINK_END | (f->moved_by > 0 ? QG_EVENT_MOVED : 0);
     }
-    set_velocity(t, from, position_of(f), qg_fmin(seconds, left));
 }
 
 static void move_on_ground(tick *t) {
@@ -195,9 +217,8 @@ static void describe_walk(tick *t, qg_follow_state *state) {
     state->distance_left = (float)(left * map_of(t)->scale.cell);
     state->seconds_left = t->speed > 0 ? (float)(left / t->speed) : 0;
     state->next_move = link ? link->transition.move : QG_MOVE_WALK;
-    /* Announce the link now if the next tick would be too late. A tick that reports a landing is
-     * about that link alone, so the announcement waits. */
-    if (link && !(f->events & QG_EVENT_LINK_END) &&
+    /* Announce the link now if the next tick would be too late. */
+    if (link && !reports_last_link(f) &&
         left <= t->speed * ((double)f->settings.notice + t->seconds))
         announce(f, link);
 }
@@ -216,7 +237,8 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
                              .spot = qg_spot_of(map_of(t), f->place),
                              .velocity = qg_point_to_metres(map_of(t)->scale, t->velocity),
                              .progress = f->status == QG_FOLLOW_ARRIVED ? 1.0f : 0.0f,
-                             .complete = f->has_corridor && f->complete};
+                             .complete = f->has_corridor && f->complete,
+                             .planning = qg_wants_plan(f)};
     state.meets_unloaded =
         f->status == QG_FOLLOW_LOST
             ? f->is_placed && qg_is_in_unloaded_land(t->query->world, f->place.at, f->place)
@@ -233,13 +255,15 @@ static qg_status report(tick *t, qg_follow_state *given, qg_error *err) {
 /* Plans if need be, moves, and reports. `on_ground` either moves the character or steers it. */
 static qg_status run(tick *t, void (*on_ground)(tick *), qg_follow_state *state, qg_error *err) {
     qg_follower *f = t->f;
-    qg_status status = qg_is_on_link(f) ? QG_OK : qg_replan_if_needed(f, t->query, err);
+    qg_status status = qg_plan_in_turn(f, t->query, err);
     if (status == QG_OK) status = qg_reserve_corridor_bends(f, t->query, err);
     if (status != QG_OK) return status;
+    check_announcement(f);
     if (f->status == QG_FOLLOW_ON_LINK)
         traverse_link(t);
-    else if (f->status == QG_FOLLOW_WALKING)
+    else if (f->status == QG_FOLLOW_WALKING && f->has_corridor)
         on_ground(t);
+    check_announcement(f); /* the link may have been refused at its take-off */
     return report(t, state, err);
 }
 

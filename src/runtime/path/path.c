@@ -16,6 +16,7 @@ static void reset_search(qg_query *query) {
     finder->search.steps = finder->search.goals.count = finder->given.count = 0;
     finder->restarted = finder->has_substitute_goal = finder->meets_unloaded = false;
     finder->status = QG_PATH_FAILED;
+    finder->planner = NULL;
     qg_release_kept_snapshot(query);
 }
 
@@ -192,8 +193,8 @@ qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filte
     return run_to_the_end(query, err);
 }
 
-qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
-                           qg_error *err) {
+qg_status qg_begin_plan(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
+                        qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
     reset_search(query);
@@ -208,7 +209,11 @@ qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const
     search->start = start;
     snap_goals(query);
     start_search(query);
-    return run_to_the_end(query, err);
+    return query->memory.failed ? abandon_search(query, err) : QG_OK;
+}
+
+qg_status qg_continue_plan(qg_query *query, uint32_t budget, qg_error *err) {
+    return budget == UINT32_MAX ? run_to_the_end(query, err) : run_search(query, budget, err);
 }
 
 /* Checks a caller's trip, and gives the search its filter, start and goals. */

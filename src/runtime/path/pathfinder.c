@@ -59,6 +59,7 @@ qg_status qg_query_set_world(qg_query *query, const qg_world *world, qg_error *e
     /* A search or a path in the old world means nothing in the new one. */
     query->pathfinder->search.phase = QG_SEARCH_IDLE;
     query->pathfinder->status = QG_PATH_FAILED;
+    query->pathfinder->planner = NULL;
     qg_release_kept_snapshot(query);
     return qg_query_pin_newest(query, world, err);
 }

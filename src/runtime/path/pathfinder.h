@@ -20,6 +20,8 @@ typedef struct qg_pathfinder {
     bool restarted;         /* the search has started again because the world changed */
     QG_LIST(qg_vec3) given; /* the caller's start and then its goals; empty after qg_plan() */
 
+    const void *planner; /* the follower whose search this is, or NULL */
+
     /* If every usable goal is in land that is not loaded, the search gets a substitute goal: the
      * reachable point that is nearest to any of them. `substituted_goal` says which that was. */
     bool has_substitute_goal;
@@ -56,10 +58,13 @@ bool qg_reserve_polygon_records(qg_query *query);
  * false if memory runs out. */
 bool qg_build_path_points(qg_query *query);
 
-/* These run a whole search from a place on the mesh, and leave the result in the pathfinder
- * (path.c). The first snaps its goal to the mesh; the second takes one that is already on it. */
-qg_status qg_plan_to_point(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
-                           qg_error *err);
+/* These start a search from a place on the mesh to a goal that is snapped to it, and run at most
+ * `budget` steps of it. They leave the result in the pathfinder (path.c). */
+qg_status qg_begin_plan(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
+                        qg_error *err);
+qg_status qg_continue_plan(qg_query *query, uint32_t budget, qg_error *err);
+
+/* Runs a whole search between two places on the mesh. */
 qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
                   qg_error *err);
 

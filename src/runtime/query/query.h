@@ -10,6 +10,21 @@
 #include "base/sparse_set.h"
 #include "runtime/query/snap.h"
 
+/* What the followers of a query may still search in this tick (runtime/agent/plan_budget.h). */
+typedef struct qg_plan_budget {
+    uint64_t tick, left;
+    uint32_t limit; /* steps in a tick, or 0 for the default */
+    /* Turns count the followers of a tick, from 1. The last two are 0 if there is no such turn. */
+    uint32_t turn, first_served, first_refused;
+} qg_plan_budget;
+
+/* Whether a way has opened between two revisions of a world (runtime/agent/openings.h). */
+typedef struct qg_opening_answer {
+    uint64_t from, to;
+    uint32_t world; /* its serial number */
+    bool has_opened;
+} qg_opening_answer;
+
 struct qg_query {
     qg_arena memory;          /* holds the query itself and all its lists */
     const qg_snapshot *world; /* pinned; it was the newest when the last call began */
@@ -28,6 +43,10 @@ struct qg_query {
     uint32_t id_capacity, scc_capacity;
 
     struct qg_pathfinder *pathfinder; /* opaque in this folder */
+
+    /* The followers that borrow the query share these. */
+    qg_plan_budget budget;
+    qg_opening_answer last_opening;
 };
 
 /* Returns the capacity for a table that must hold `needed` entries. The first allocation is exact.

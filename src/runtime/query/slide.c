@@ -4,15 +4,17 @@
  * A slide is a series of rays. Each time one is stopped, the character goes along the wall to the
  * point of it that is nearest to the target, and casts again. Every round brings it nearer, so it
  * cannot go in circles. */
+#include "runtime/query/slide.h"
+
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/query/polygon_shape.h"
 #include "runtime/query/query.h"
-#include "runtime/query/ray.h"
 #include "runtime/query/unloaded.h"
 
 #define RAY_HIT_SIZE_V1 (offsetof(qg_ray_hit, reserved) + sizeof(uint32_t))
 #define MIN_PROGRESS 1e-3 /* cells: a slide that gains less than this is over */
+#define CORNER_REACH 1e-2 /* cells: a character this near a corner is at it */
 
 enum { MAX_SLIDES = 64 };
 
@@ -47,14 +49,42 @@ static contact find_contact(const qg_access *access, const qg_sparse_set *touche
     return found;
 }
 
-/* Returns where a move toward `target` ends, in plan view. */
-static qg_place slide(const qg_access *access, qg_place start, qg_point target,
-                      qg_sparse_set *scratch) {
+/* Returns the end of a wall that is within CORNER_REACH of `at`, and from which a ray gets nearer
+ * to the target; or QG_NOWHERE. `touched` holds the polygons around `at`, and is overwritten. */
+static qg_place corner_to_round(const qg_access *access, qg_sparse_set *touched, qg_place at,
+                                qg_point target) {
+    const double reach = CORNER_REACH + 4 * qg_float_error(at.at);
+    qg_place corner = QG_NOWHERE;
+    double least = reach * reach;
+    for (uint32_t i = 0; i < touched->count; i++)
+        for (qg_wall_iterator w = qg_wall_iterator_start(access, touched->items[i]);
+             qg_wall_iterator_next(&w);) {
+            const qg_point end =
+                qg_plan_distance2(w.from, at.at) < qg_plan_distance2(w.to, at.at) ? w.from : w.to;
+            if (qg_plan_distance2(end, at.at) >= least) continue;
+            least = qg_plan_distance2(end, at.at);
+            corner = (qg_place){end, w.id};
+        }
+    if (corner.id == QG_NONE || least == 0) return QG_NOWHERE;
+    const qg_place reached = qg_cast_ray(access, corner, target, touched).place;
+    return qg_plan_distance(reached.at, target) < qg_plan_distance(at.at, target) - MIN_PROGRESS
+               ? corner
+               : QG_NOWHERE;
+}
+
+qg_place qg_slide(const qg_access *access, qg_place start, qg_point target,
+                  qg_sparse_set *scratch) {
     for (int slides = 0; slides < MAX_SLIDES; slides++) {
-        qg_ray_end end = qg_cast_ray(access, start, target, scratch);
+        const qg_ray_end end = qg_cast_ray(access, start, target, scratch);
         if (!end.blocked) return end.place;
         start = find_contact(access, scratch, end.place, target).onward;
-        if (qg_plan_distance2(start.at, end.place.at) < MIN_PROGRESS * MIN_PROGRESS) break;
+        /* A character that turns sharply a hair short of a corner faces the wall, and sliding would
+         * take it back from the corner, or nowhere. It is let round. */
+        const qg_place corner = corner_to_round(access, scratch, end.place, target);
+        if (corner.id != QG_NONE)
+            start = corner;
+        else if (qg_plan_distance2(start.at, end.place.at) < MIN_PROGRESS * MIN_PROGRESS)
+            break;
     }
     return start;
 }
@@ -113,6 +143,6 @@ qg_status qg_move_along_surface(qg_query *query, qg_spot start, qg_vec3 target,
     const qg_place from = qg_place_of(&access, start);
     if (from.id == QG_NONE) return QG_OK;
     const qg_point to = qg_point_from_metres(access.map->scale, target);
-    *end = qg_spot_over(access.map, slide(&access, from, to, &query->polygons), target);
+    *end = qg_spot_over(access.map, qg_slide(&access, from, to, &query->polygons), target);
     return QG_OK;
 }

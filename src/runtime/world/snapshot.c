@@ -37,6 +37,13 @@ const qg_snapshot *qg_world_pin(const qg_world *world) {
     return snapshot;
 }
 
+const qg_snapshot *qg_snapshot_retain(const qg_snapshot *snapshot) {
+    qg_lock_acquire(&snapshot->owner->list_lock);
+    snapshot->node->pin_count++;
+    qg_lock_release(&snapshot->owner->list_lock);
+    return snapshot;
+}
+
 /* Takes a snapshot out of the list, and moves the blocks that no other one uses to `garbage`. */
 static void unlink_node(qg_snapshot_node *node, qg_cow_block **garbage) {
     if (node->older) node->older->newer = node->newer;

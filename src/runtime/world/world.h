@@ -78,6 +78,9 @@ struct qg_world {
 const qg_snapshot *qg_world_pin(const qg_world *world);
 void qg_snapshot_release(const qg_snapshot *snapshot);
 
+/* Pins a snapshot that the caller has pinned already, once more, and returns it. */
+const qg_snapshot *qg_snapshot_retain(const qg_snapshot *snapshot);
+
 /* Returns whether no edit has been published since this snapshot. It takes no lock. */
 static inline bool qg_is_newest(const qg_snapshot *world) {
     return qg_atomic_load_pointer(&world->owner->newest) == world;
