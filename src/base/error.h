@@ -5,6 +5,7 @@
 #ifndef QG_BASE_ERROR_H
 #define QG_BASE_ERROR_H
 
+#include "base/first_sizes.h"
 #include "qinggong/base.h"
 
 #if defined(__MINGW32__) && !defined(__clang__) /* where plain `printf` means C89's formats */

@@ -65,7 +65,7 @@ static qg_status bake_all_groups(qg_job *job, const qg_input *given, qg_bake_tar
     for (uint32_t i = 0; status == QG_OK && i < count; i++)
         status = read_target(&targets[i], job->pool.options.flags, &states[i], err);
     if (status == QG_OK)
-        status = qg_read_struct(&input, sizeof input, sizeof input, given, "input", err);
+        status = qg_read_struct(&input, sizeof input, QG_INPUT_SIZE_V1, given, "input", err);
     for (uint32_t done = 0, group_size; status == QG_OK && done < count; done += group_size) {
         group_size = group_with_first(states + done, count - done, input.voxels_count > 0);
         job->timer.before = (double)done / count;
@@ -74,22 +74,17 @@ static qg_status bake_all_groups(qg_job *job, const qg_input *given, qg_bake_tar
     }
     if (status != QG_OK || !job->pool.options.report) return status;
     const qg_bake_report report = qg_job_report(job);
-    return qg_write_struct(job->pool.options.report, &report, sizeof report, sizeof report,
+    return qg_write_struct(job->pool.options.report, &report, sizeof report, QG_BAKE_REPORT_SIZE_V1,
                            "report", err);
 }
 
-qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets, size_t count,
-                          const qg_bake_options *options, qg_error *err) {
-    if (!targets || count == 0 || count > QG_MAX_TARGETS)
-        return QG_FAIL(err, QG_ERR_ARGUMENT, "need 1 to %d targets", QG_MAX_TARGETS);
+/* Bakes targets that are in the library's own layout. */
+static qg_status bake_targets(const qg_input *input, qg_bake_target *targets, size_t count,
+                              const qg_bake_options *options, qg_error *err) {
     /* Clear every result first, so that a failure leaves none undefined. */
     for (qg_bake_target *t = targets; t < targets + count; t++) {
-        if (t->struct_size != sizeof *t)
-            return QG_FAIL(err, QG_ERR_VERSION,
-                           "target: not initialized, or newer than this library");
         t->status = QG_OK;
         t->tiles_baked = t->tiles_reused = 0;
-        if (t->mesh) *t->mesh = NULL;
     }
     if (!input) return QG_FAIL(err, QG_ERR_ARGUMENT, "input is NULL");
     qg_job job;
@@ -103,6 +98,28 @@ qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets, size_t
         qg_mesh_destroy(*t->mesh);
         *t->mesh = NULL;
     }
+    return status;
+}
+
+qg_status qg_bake_targets(const qg_input *input, qg_bake_target *targets, size_t count,
+                          const qg_bake_options *options, qg_error *err) {
+    if (!targets || count == 0 || count > QG_MAX_TARGETS)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "need 1 to %d targets", QG_MAX_TARGETS);
+    /* The caller's entries may be of an earlier release, and shorter, so we work on copies. */
+    qg_bake_target full[QG_MAX_TARGETS];
+    const size_t stride = targets->struct_size;
+    for (size_t i = 0; i < count; i++) {
+        full[i] = (qg_bake_target)QG_BAKE_TARGET_INIT;
+        const qg_status status = qg_read_struct(&full[i], i == 0 ? sizeof *full : stride,
+                                                i == 0 ? QG_BAKE_TARGET_SIZE_V1 : stride,
+                                                (char *)targets + i * stride, "target", err);
+        if (status != QG_OK) return status;
+        if (full[i].mesh) *full[i].mesh = NULL;
+    }
+    const qg_status status = bake_targets(input, full, count, options, err);
+    for (size_t i = 0; i < count; i++)
+        (void)qg_write_struct((char *)targets + i * stride, &full[i], stride, stride, "target",
+                              NULL);
     return status;
 }
 

@@ -5,11 +5,13 @@
 #include "base/error.h"
 
 #include <float.h>
+#include <string.h>
 
 enum { MAX_SURFACES = 256, MAX_ITEMS = 1 << 30, MAX_ANNOTATIONS = 1 << 21 };
 
 static qg_status check_arrays(const qg_input *in, qg_error *err) {
-    if (in->volume_size != sizeof(qg_volume) || in->link_size != sizeof(qg_hand_link))
+    if (in->volume_size < QG_VOLUME_SIZE_V1 || in->volume_size > sizeof(qg_volume) ||
+        in->link_size < QG_HAND_LINK_SIZE_V1 || in->link_size > sizeof(qg_hand_link))
         return QG_FAIL(err, QG_ERR_VERSION, "input: not initialized, or newer than this library");
     const struct {
         const void *items;
@@ -32,6 +34,17 @@ static qg_status check_arrays(const qg_input *in, qg_error *err) {
     }
     if ((in->read_triangles != NULL) == (in->extent_count > 0)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "input: read_triangles and extents need each other");
+}
+
+/* Returns an array whose entries have the library's `full` size, given one whose entries have the
+ * caller's `size`. The fields that the caller lacks are zero. */
+static const void *widen(const void *entries, size_t count, size_t size, size_t full,
+                         qg_arena *arena) {
+    if (size == full) return entries;
+    uint64_t *wide = QG_ZEROS(arena, uint64_t, count * full / sizeof *wide + 1);
+    for (size_t i = 0; wide && i < count; i++)
+        memcpy((char *)wide + i * full, (const char *)entries + i * size, size);
+    return wide;
 }
 
 qg_status qg_level_snap(qg_vec3 v, qg_scale scale, const char *what, size_t item, qg_fixed *out,
@@ -134,9 +147,16 @@ qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_
     static const qg_surface plain = {0};
     *level = (qg_level){.input = QG_INPUT_INIT, .surfaces = &plain, .surface_count = 1};
     const qg_input *in = &level->input;
-    qg_status status = qg_read_struct(&level->input, sizeof *in, sizeof *in, input, "input", err);
+    qg_status status =
+        qg_read_struct(&level->input, sizeof *in, QG_INPUT_SIZE_V1, input, "input", err);
     if (status == QG_OK) status = check_arrays(in, err);
     if (status != QG_OK) return status;
+    level->input.volumes =
+        widen(in->volumes, in->volume_count, in->volume_size, sizeof(qg_volume), arena);
+    level->input.links =
+        widen(in->links, in->link_count, in->link_size, sizeof(qg_hand_link), arena);
+    level->input.volume_size = sizeof(qg_volume);
+    level->input.link_size = sizeof(qg_hand_link);
     if (in->surface_count > 0) {
         level->surfaces = in->surfaces;
         level->surface_count = (uint32_t)in->surface_count;

@@ -3,6 +3,7 @@
  * address. Pass 3 then runs as it does at the end of a single bake. */
 #include "baker/pipeline/shard.h"
 
+#include "baker/terrain/sized_array.h"
 #include "base/error.h"
 #include "base/sort.h"
 
@@ -30,13 +31,16 @@ static const char *name_of(const shard_file *p) {
     return p->archive.source.name;
 }
 
-static qg_status open_shard(merge_state *merge, qg_source source, qg_error *err) {
+static qg_status open_shard(merge_state *merge, const void *given, qg_error *err) {
+    qg_source source = {.struct_size = sizeof source};
+    qg_status status =
+        qg_read_struct(&source, sizeof source, QG_SOURCE_SIZE_V1, given, "source", err);
+    if (status != QG_OK) return status;
     const uint32_t index = merge->count++;
     shard_file *p = &merge->files[index];
     (void)snprintf(p->name, sizeof p->name, "shards[%u]", index);
     if (!source.name) source.name = p->name;
-    const qg_status status =
-        qg_archive_open_any(&p->archive, &source, &merge->memory.allocator, err);
+    status = qg_archive_open_any(&p->archive, &source, &merge->memory.allocator, err);
     if (status != QG_OK) return status;
     if (!p->archive.shard.bytes)
         return QG_FAIL_AT(err, QG_ERR_SHARD, index, "%s is a whole mesh, not a shard", source.name);
@@ -178,7 +182,7 @@ qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *writ
     merge.files = QG_ZEROS(&merge.memory, shard_file, count);
     qg_status status = merge.files ? QG_OK : QG_OUT_OF_MEMORY(err);
     while (status == QG_OK && merge.count < count)
-        status = open_shard(&merge, shards[merge.count], err);
+        status = open_shard(&merge, qg_sized_array_at(shards, merge.count), err);
     if (status == QG_OK) status = check_set(&merge, err);
     if (status == QG_OK) status = write_merged(&merge, write, user, err);
     qg_bake_output_release(&merge.output);

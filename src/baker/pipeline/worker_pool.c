@@ -9,7 +9,7 @@
 static qg_status read_options(const qg_bake_options *given, qg_bake_options *full, qg_error *err) {
     *full = (qg_bake_options)QG_BAKE_OPTIONS_INIT;
     const qg_status status =
-        qg_read_struct(full, sizeof *full, sizeof *full, given, "options", err);
+        qg_read_struct(full, sizeof *full, QG_BAKE_OPTIONS_SIZE_V1, given, "options", err);
     if (status != QG_OK) return status;
     if (full->threads > QG_MAX_THREADS)
         return QG_FAIL(err, QG_ERR_SETTING, "threads is %u; need 0 to %d", full->threads,

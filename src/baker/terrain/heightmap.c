@@ -61,7 +61,7 @@ qg_status qg_heightmap_check(const qg_heightmap *given, size_t item, uint32_t su
     *out = (qg_checked_heightmap){.given = QG_HEIGHTMAP_INIT};
     const qg_heightmap *map = &out->given;
     qg_status status =
-        qg_read_struct(&out->given, sizeof *map, sizeof *map, given, "heightmap", err);
+        qg_read_struct(&out->given, sizeof *map, QG_HEIGHTMAP_SIZE_V1, given, "heightmap", err);
     if (status == QG_OK) status = check_shape(map, item, err);
     if (status == QG_OK)
         status = qg_grid_mapping_make(&out->x, map->origin.x, map->spacing_x, map->columns - 1,

@@ -147,8 +147,8 @@ qg_status qg_obstacles_read(const qg_obstacle *given, size_t count, qg_scale sca
     if (!prisms) return QG_OUT_OF_MEMORY(err);
     for (size_t i = 0; status == QG_OK && i < count; i++) {
         qg_obstacle full = QG_OBSTACLE_INIT;
-        status = qg_read_struct(&full, sizeof full, sizeof full, qg_sized_array_at(given, i),
-                                "obstacle", err);
+        status = qg_read_struct(&full, sizeof full, QG_OBSTACLE_SIZE_V1,
+                                qg_sized_array_at(given, i), "obstacle", err);
         if (status == QG_OK) status = snap(&full, i, scale, &prisms[i], arena, err);
     }
     return status == QG_OK ? sort_by_id(prisms, (uint32_t)count, out, arena, err) : status;

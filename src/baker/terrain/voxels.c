@@ -23,7 +23,8 @@ qg_status qg_voxels_check(const qg_voxels *given, size_t item, qg_scale scale,
                           qg_checked_voxels *out, qg_error *err) {
     *out = (qg_checked_voxels){.given = QG_VOXELS_INIT, .item = item};
     const qg_voxels *v = &out->given;
-    qg_status status = qg_read_struct(&out->given, sizeof *v, sizeof *v, given, "voxels", err);
+    qg_status status =
+        qg_read_struct(&out->given, sizeof *v, QG_VOXELS_SIZE_V1, given, "voxels", err);
     if (status != QG_OK) return status;
     const char *fault = NULL;
     if (v->columns == 0 || v->rows == 0) fault = "need at least 1 column and 1 row";

@@ -9,7 +9,7 @@ qg_status qg_sink_start(qg_primitive_sink *sink, const qg_drawing *drawing, qg_e
     if (!drawing) return QG_FAIL(err, QG_ERR_ARGUMENT, "drawing is NULL");
     qg_drawing *full = &sink->drawing;
     const qg_status status =
-        qg_read_struct(full, sizeof *full, sizeof *full, drawing, "drawing", err);
+        qg_read_struct(full, sizeof *full, QG_DRAWING_SIZE_V1, drawing, "drawing", err);
     if (status != QG_OK) return status;
     if (!full->paint) return QG_FAIL(err, QG_ERR_ARGUMENT, "drawing: paint is NULL");
     if (full->layers & ~(uint32_t)QG_ALL_LAYERS)

@@ -75,9 +75,9 @@ static qg_status explain(const qg_input *input, const qg_settings *settings,
     qg_arena_release(&context.columns_memory);
     qg_mesh_destroy(context.mesh);
     qg_job_release(&context.job);
-    return status == QG_OK
-               ? qg_write_struct(out, &context.answer, sizeof *out, sizeof *out, "explanation", err)
-               : status;
+    return status == QG_OK ? qg_write_struct(out, &context.answer, sizeof *out,
+                                             QG_EXPLANATION_SIZE_V1, "explanation", err)
+                           : status;
 }
 
 qg_status qg_explain_floor(const qg_input *input, const qg_settings *settings,

@@ -165,7 +165,7 @@ qg_status qg_archive_open_any(qg_archive *archive, const qg_source *source,
     *archive = (qg_archive){.memory = qg_arena_make(allocator, 0)};
     if (!source) return QG_FAIL(err, QG_ERR_ARGUMENT, "source is NULL");
     const qg_status status =
-        qg_read_struct(&archive->source, sizeof *source, sizeof *source, source, "source", err);
+        qg_read_struct(&archive->source, sizeof *source, QG_SOURCE_SIZE_V1, source, "source", err);
     if (status != QG_OK) return status;
     if (source->size > 0 && !source->bytes && !source->read)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "source has neither bytes nor read");

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { HAND_LINK_SIZE_V1 = 64 };
-
 qg_arc_span qg_added_arcs(const qg_snapshot *world, uint32_t id) {
     const qg_key_list *sources = &world->arc_sources;
     if (sources->count == 0) return (qg_arc_span){0};
@@ -121,7 +119,7 @@ qg_status qg_world_add_link(qg_world *world, const qg_hand_link *link, size_t li
                             qg_link_id *out, qg_error *err) {
     if (out) *out = 0;
     if (!world || !link) return QG_FAIL(err, QG_ERR_ARGUMENT, "world or link is NULL");
-    if (link_size < HAND_LINK_SIZE_V1 || link_size > sizeof *link)
+    if (link_size < QG_HAND_LINK_SIZE_V1 || link_size > sizeof *link)
         return QG_FAIL(err, QG_ERR_VERSION, "link_size is %zu; need sizeof(qg_hand_link)",
                        link_size);
     /* Fields that an older caller's struct lacks are zero. */

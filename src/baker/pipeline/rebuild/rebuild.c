@@ -27,7 +27,7 @@ static qg_status init_rebuilder(qg_rebuilder *r, const qg_bake_options *given, q
     qg_bake_options options = QG_BAKE_OPTIONS_INIT;
     options.threads = 1;
     qg_status status =
-        qg_read_struct(&options, sizeof options, sizeof options, given, "options", err);
+        qg_read_struct(&options, sizeof options, QG_BAKE_OPTIONS_SIZE_V1, given, "options", err);
     options.allocator = &r->memory.allocator;
     if (status == QG_OK) status = qg_worker_pool_start(&r->pool, &options, err);
     r->baker = qg_baker_make(&r->mesh->map.settings, options.flags);
@@ -129,7 +129,8 @@ qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
     qg_status status = compute_change(rebuilder, snapshot, change, &full, err);
     qg_snapshot_release(snapshot);
     if (status == QG_OK && report)
-        status = qg_write_struct(report, &full, sizeof full, sizeof full, "report", err);
+        status =
+            qg_write_struct(report, &full, sizeof full, QG_REBUILD_REPORT_SIZE_V1, "report", err);
     if (status == QG_OK)
         rebuilder->world = world;
     else

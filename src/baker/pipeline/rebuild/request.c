@@ -124,7 +124,7 @@ static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_r
                                             : "the mesh was baked without QG_KEEP_SPANS");
     qg_input input = QG_INPUT_INIT;
     qg_status status =
-        qg_read_struct(&input, sizeof input, sizeof input, change->level, "level", err);
+        qg_read_struct(&input, sizeof input, QG_INPUT_SIZE_V1, change->level, "level", err);
     /* A rebuild takes its obstacles from the change and the world, and places no links or seeds. */
     input.obstacle_count = input.link_count = input.seed_count = 0;
     if (status == QG_OK) status = qg_level_read(&input, &baker->config, &out->level, arena, err);
@@ -136,7 +136,8 @@ qg_status qg_rebuild_request_read(const qg_change *given, const qg_baker *baker,
                                   qg_arena *arena, qg_error *err) {
     const qg_scale scale = baker->config.scale;
     qg_change change = QG_CHANGE_INIT;
-    qg_status status = qg_read_struct(&change, sizeof change, sizeof change, given, "change", err);
+    qg_status status =
+        qg_read_struct(&change, sizeof change, QG_CHANGE_SIZE_V1, given, "change", err);
     if (status == QG_OK && change.reserved)
         status = QG_FAIL(err, QG_ERR_ARGUMENT, "change: reserved is not 0");
     *out = (qg_rebuild_request){.review = QG_INPUT_INIT};
