@@ -5,6 +5,7 @@
 #include "baker/pipeline/passes.h"
 
 #include "baker/pipeline/summary.h"
+#include "baker/polygon/edge_gaps.h"
 #include "baker/polygon/polygons.h"
 #include "baker/region/distance_field.h"
 #include "base/error.h"
@@ -82,6 +83,10 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
+    if (!qg_edge_gaps_measure(&s->floor, &baker->settings, &baker->config, &s->polygons.draft,
+                              &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_POLYGONS);
     if (!baker->validates) return QG_OK;
     status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
     return status == QG_OK

@@ -1,5 +1,6 @@
 baker_sources += files(
   'delaunay.c',
+  'edge_gaps.c',
   'footprint.c',
   'heights.c',
   'polygons.c',

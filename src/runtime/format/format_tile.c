@@ -4,9 +4,10 @@
 #include "runtime/format/format.h"
 
 #include "base/error.h"
+#include "runtime/mesh/edge_gap.h"
 
-enum { POLYGONS, SURFACES, LINKS, SECTION_COUNT };
-#define TAGS "POLYSURFLINK"
+enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, SECTION_COUNT };
+#define TAGS "POLYSURFLINKGAPS"
 
 /* These are added to a polygon's corner count: the first if its attributes differ from the previous
  * one's, and the second if its corners are stored in subcells. Otherwise they are whole cells,
@@ -149,6 +150,44 @@ static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     return !arena->failed && qg_was_read_to_end(in);
 }
 
+/* Returns whether a tile knows its gaps. One that was read from a file of version 1 does not. */
+static bool has_edge_gaps(const qg_tile *tile) {
+    for (uint32_t c = 0; c < tile->first_corner[tile->polygon_count]; c++)
+        if (tile->edge_gaps[c] != 0) return true;
+    return false;
+}
+
+static void put_edge_gaps(qg_byte_writer *out, const qg_tile *tile) {
+    for (uint32_t c = 0, next = 0; c < tile->first_corner[tile->polygon_count]; c++) {
+        if (tile->across[c] != QG_OPEN_EDGE) continue;
+        qg_put_bytes(out, &tile->edge_gaps[c], 1);
+        for (uint8_t run = tile->edge_gaps[c]; run & QG_GAP_MORE; next++) {
+            run = (uint8_t)tile->gap_changes[next];
+            const uint8_t position_and_run[2] = {(uint8_t)(tile->gap_changes[next] >> 8), run};
+            qg_put_bytes(out, position_and_run, 2);
+        }
+    }
+}
+
+static bool get_edge_gaps(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
+    if (!in->at) return true;
+    const uint32_t corners = tile->first_corner[tile->polygon_count];
+    tile->edge_gaps = QG_ZEROS(arena, uint8_t, corners);
+    tile->gap_changes = QG_NEW(arena, uint64_t, qg_bytes_left(in) / 2);
+    for (uint32_t c = 0; c < corners && !arena->failed; c++) {
+        if (tile->across[c] != QG_OPEN_EDGE) continue;
+        uint8_t run = tile->edge_gaps[c] = qg_get_byte(in), last_position = 0;
+        while (run & QG_GAP_MORE) {
+            const uint8_t position = qg_get_byte(in);
+            run = qg_get_byte(in);
+            if (in->bad || position <= last_position) return false;
+            tile->gap_changes[tile->gap_change_count++] = qg_gap_change(c, position, run);
+            last_position = position;
+        }
+    }
+    return !arena->failed && qg_was_read_to_end(in);
+}
+
 void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     if (tile->polygon_count > 0) {
         uint32_t start = qg_open_section(out, "POLY");
@@ -156,6 +195,11 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
         qg_close_section(out, start);
         start = qg_open_section(out, "SURF");
         put_surfaces(out, tile);
+        qg_close_section(out, start);
+    }
+    if (has_edge_gaps(tile)) {
+        const uint32_t start = qg_open_section(out, "GAPS");
+        put_edge_gaps(out, tile);
         qg_close_section(out, start);
     }
     if (tile->link_count > 0) {
@@ -170,6 +214,7 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
 static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena *arena) {
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
+    if (!get_edge_gaps(&sections[EDGE_GAPS], draft, arena)) return "its edge gaps are malformed";
     draft->links =
         qg_get_links(&sections[LINKS], origin_of(draft), false, &draft->link_count, arena);
     return qg_was_read_to_end(&sections[LINKS]) ? qg_tile_find_defect(draft)

@@ -84,7 +84,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     const size_t triangles = draft->first_triangle[count];
     /* Size the arena's first block to hold the tile and all its polygon arrays. */
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
-                         corners * 12 + points * sizeof(qg_fixed) +
+                         corners * 13 + draft->gap_change_count * sizeof(uint64_t) + points * sizeof(qg_fixed) +
                          triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *result = QG_NEW(&memory, qg_tile, 1);
@@ -98,6 +98,10 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.corner_z = QG_COPY(&memory, uint16_t, draft->corner_z, corners);
     tile.corner_y = QG_COPY(&memory, int32_t, draft->corner_y, corners);
     tile.across = QG_COPY(&memory, uint32_t, draft->across, corners);
+    tile.edge_gaps = draft->edge_gaps ? QG_COPY(&memory, uint8_t, draft->edge_gaps, corners)
+                                      : QG_ZEROS(&memory, uint8_t, corners);
+    tile.gap_changes = QG_COPY(&memory, uint64_t, draft->gap_changes, draft->gap_change_count);
+    tile.gap_change_count = draft->gap_change_count;
     tile.points = QG_COPY(&memory, qg_fixed, draft->points, points);
     tile.triangles = QG_COPY(&memory, qg_triangle, draft->triangles, triangles);
     tile.piece = qg_union_find_make(&memory, count);

@@ -66,6 +66,11 @@ typedef struct qg_tile {
     int32_t *corner_y;             /* height units */
     uint32_t *across;              /* what lies across each edge; see QG_OPEN_EDGE */
 
+    /* What lies beyond the open edges (edge_gap.h). A draft may leave these NULL, for unknown. */
+    uint8_t *edge_gaps;    /* by corner: the first run of its edge */
+    uint64_t *gap_changes; /* the further runs of all edges, sorted */
+    uint32_t gap_change_count;
+
     /* The height surface, whose vertices are the corners and these extra points. A polygon with
      * no triangles of its own is a fan from its first corner. */
     qg_fixed *points; /* x and z from the tile's origin */

@@ -1,0 +1,208 @@
+/* edge_gaps.c: measures the floor beyond each open edge, by casting rays over the floor's cells
+ * until they meet a wall or a drop. Rays go from neighbour to neighbour (the grid traversal of
+ * Amanatides and Woo 1987), so they keep to one storey and follow a slope.
+ *
+ *       ##########################       An edge sends a ray square to itself about once a cell.
+ *       ##  \  |  |  |  |  |  |          A convex corner sends a fan of them, which finds the
+ *       ## --  +-----------------        floor that is nearer to the corner than to either edge.
+ *       ## --  |      mesh
+ *
+ * Consecutive rays that end alike become one run, which keeps the greatest of their lengths. */
+#include "baker/polygon/edge_gaps.h"
+
+#include "runtime/mesh/edge_gap.h"
+
+#define INSET 0.01     /* cells; a ray starts this far inside its polygon */
+#define RUN_SPREAD 1.5 /* cells by which a run's rays may differ; a slanted wall's do by 1.41 */
+
+typedef struct gap_builder {
+    const qg_floor *floor;
+    const qg_bake_config *config;
+    qg_tile *tile;
+    qg_arena *arena;
+    double widest; /* cells */
+    qg_key_list changes;
+
+    /* The edge that is being measured, and its present run. */
+    uint32_t corner, run_start;
+    int32_t ground; /* height units, under the last ray's start */
+    qg_edge_gap run;
+    double run_narrowest;
+} gap_builder;
+
+/* Returns the cell of a column that is nearest in height to the last one, or QG_WALL. */
+static uint32_t cell_underfoot(gap_builder *b, int32_t x, int32_t z) {
+    const uint32_t *first = b->floor->spans->first + qg_tile_column(b->floor, x, z);
+    uint32_t found = QG_WALL;
+    int32_t least = b->config->height;
+    for (uint32_t s = first[0]; s < first[1]; s++) {
+        if (qg_cell_class(b->floor, s) >= QG_STEEP) continue;
+        const int32_t apart = qg_abs(b->floor->ground[s] - b->ground);
+        if (apart >= least) continue;
+        least = apart;
+        found = s;
+    }
+    if (qg_is_cell(found)) b->ground = b->floor->ground[found];
+    return found;
+}
+
+/* Casts a ray from `from`, in cells from the tile's origin, along the unit vector `along`. */
+static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along) {
+    int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
+    uint32_t cell = cell_underfoot(b, x, z);
+    const int way_x = along.x > 0 ? QG_EAST : QG_WEST, way_z = along.z > 0 ? QG_SOUTH : QG_NORTH;
+    /* These are the lengths of ray that cross one cell, and that reach the next cell, by axis. */
+    const double per_x = 1 / qg_fmax(fabs(along.x), 1e-9), per_z = 1 / qg_fmax(fabs(along.z), 1e-9);
+    double next_x = (along.x > 0 ? x + 1 - from.x : from.x - x) * per_x;
+    double next_z = (along.z > 0 ? z + 1 - from.z : from.z - z) * per_z;
+    double length = 0;
+    while (qg_is_cell(cell)) {
+        const int way = next_x < next_z ? way_x : way_z;
+        length = qg_fmin(next_x, next_z);
+        /* The cells on the grid's rim do not know what is beside them. */
+        const int32_t rim = b->floor->margin - 1;
+        if (length >= b->widest || qg_min(x, z) < -rim || qg_max(x, z) >= QG_TILE_CELLS + rim)
+            return (qg_edge_gap){QG_GAP_FLOOR, qg_fmin(length, b->widest)};
+        cell = qg_neighbour(b->floor, cell, way);
+        x += qg_step_x(way);
+        z += qg_step_z(way);
+        if (way == way_x)
+            next_x += per_x;
+        else
+            next_z += per_z;
+    }
+    return (qg_edge_gap){cell == QG_WALL ? QG_GAP_WALL : QG_GAP_DROP, length};
+}
+
+/* Stores the present run. `more` is QG_GAP_MORE if another follows it on the edge, or else 0. */
+static void end_run(gap_builder *b, uint32_t more) {
+    const int32_t width = qg_min(qg_round(b->run.width / b->widest * QG_GAP_WIDEST), QG_GAP_WIDEST);
+    const uint8_t run = (uint8_t)(more | (uint32_t)b->run.end << QG_GAP_WIDTH_BITS | (uint32_t)width);
+    if (b->run_start == 0)
+        b->tile->edge_gaps[b->corner] = run;
+    else
+        (void)QG_APPEND(b->arena, &b->changes, qg_gap_change(b->corner, b->run_start, run));
+}
+
+/* Adds a measurement to the present run if it fits, and otherwise starts a run at `position`. */
+static void add_to_run(gap_builder *b, uint32_t position, qg_edge_gap gap) {
+    const double narrowest = qg_fmin(b->run_narrowest, gap.width);
+    const double widest = qg_fmax(b->run.width, gap.width);
+    if (gap.end == b->run.end && widest - narrowest <= RUN_SPREAD) {
+        b->run_narrowest = narrowest;
+        b->run.width = widest;
+        return;
+    }
+    if (b->run.end != QG_GAP_UNKNOWN) {
+        end_run(b, QG_GAP_MORE);
+        b->run_start = position;
+    }
+    b->run = gap;
+    b->run_narrowest = gap.width;
+}
+
+static qg_point corner_point(const qg_tile *tile, uint32_t corner) {
+    return (qg_point){tile->corner_x[corner] * QG_SUBCELL, 0, tile->corner_z[corner] * QG_SUBCELL};
+}
+
+static uint32_t corner_before(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
+    return (corner > tile->first_corner[polygon] ? corner : tile->first_corner[polygon + 1]) - 1;
+}
+
+/* Turns about a corner, from polygon to polygon, to the next open edge in the `forward` or the
+ * backward direction of the mesh's border. Sets `*far` to that edge's other end. Returns false if
+ * the edge is in another tile. */
+static bool follow_border(const qg_tile *tile, uint32_t polygon, uint32_t corner, bool forward,
+                          qg_point *far) {
+    const uint16_t x = tile->corner_x[corner], z = tile->corner_z[corner];
+    for (uint32_t turns = 0; turns < tile->polygon_count; turns++) {
+        const uint32_t edge = forward ? corner : corner_before(tile, polygon, corner);
+        if (tile->across[edge] == QG_OPEN_EDGE) {
+            *far = corner_point(tile, forward ? qg_next_corner(tile, polygon, corner) : edge);
+            return true;
+        }
+        if (qg_is_seam(tile->across[edge])) return false;
+        polygon = tile->across[edge];
+        corner = tile->first_corner[polygon];
+        while (corner + 1 < tile->first_corner[polygon + 1] &&
+               (tile->corner_x[corner] != x || tile->corner_z[corner] != z))
+            corner++;
+    }
+    return false;
+}
+
+/* An open edge. `along` and `out` are unit vectors. */
+typedef struct open_edge {
+    uint32_t polygon, corners[2];
+    qg_point start, along, out;
+    double length;
+} open_edge;
+
+/* Returns the point just inside the polygon at `distance` along an edge. */
+static qg_point ray_start(const open_edge *e, double distance) {
+    return (qg_point){e->start.x + e->along.x * distance - e->out.x * INSET, 0,
+                      e->start.z + e->along.z * distance - e->out.z * INSET};
+}
+
+/* Casts the fan at end 0 or 1 of an edge, and adds the ray that gets farthest from the edge's line.
+ * The fan turns away from the edge until it is square to the next one. */
+static void measure_corner(gap_builder *b, const open_edge *e, int end) {
+    static const double cosines[] = {0.9659, 0.866, 0.7071, 0.5, 0.2588}; /* every 15 degrees */
+    enum { FAN = sizeof cosines / sizeof *cosines };
+    qg_point far;
+    if (!follow_border(b->tile, e->polygon, e->corners[end], end, &far)) return;
+    const qg_point corner = corner_point(b->tile, e->corners[end]);
+    const qg_point from = ray_start(e, end ? e->length - INSET : INSET);
+    /* At a reflex corner, all the floor is nearer to one of the two edges. */
+    if ((far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
+    qg_edge_gap farthest = cast_ray(b, from, e->out);
+    for (int i = 0; i < FAN; i++) {
+        const double cosine = cosines[i], sine = cosines[FAN - 1 - i] * (end ? 1 : -1);
+        const qg_point along = {e->out.x * cosine + e->along.x * sine, 0,
+                                e->out.z * cosine + e->along.z * sine};
+        if ((far.x - corner.x) * along.x + (far.z - corner.z) * along.z > 0) break;
+        const qg_edge_gap gap = cast_ray(b, from, along);
+        if (gap.width * cosine > farthest.width)
+            farthest = (qg_edge_gap){gap.end, gap.width * cosine};
+    }
+    add_to_run(b, end ? QG_EDGE_END : 0, farthest);
+}
+
+static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
+    open_edge e = {.polygon = polygon,
+                   .corners = {corner, qg_next_corner(b->tile, polygon, corner)},
+                   .start = corner_point(b->tile, corner)};
+    const qg_point end = corner_point(b->tile, e.corners[1]);
+    e.length = qg_plan_distance(e.start, end);
+    e.along = (qg_point){(end.x - e.start.x) / e.length, 0, (end.z - e.start.z) / e.length};
+    e.out = (qg_point){-e.along.z, 0, e.along.x};
+    b->corner = corner;
+    b->run_start = 0;
+    b->run = (qg_edge_gap){QG_GAP_UNKNOWN, 0};
+    b->ground = b->tile->corner_y[corner];
+    measure_corner(b, &e, 0);
+    /* An edge is shorter than QG_EDGE_END cells, so each of its rays has its own position. */
+    const int32_t rays = qg_round_up(e.length);
+    for (int32_t i = 0; i < rays; i++)
+        add_to_run(b, 1 + (uint32_t)(i * (QG_EDGE_END - 1) / rays),
+                   cast_ray(b, ray_start(&e, (i + 0.5) * e.length / rays), e.out));
+    measure_corner(b, &e, 1);
+    end_run(b, 0);
+}
+
+bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
+                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena) {
+    gap_builder b = {.floor = floor,
+                     .config = config,
+                     .tile = draft,
+                     .arena = arena,
+                     .widest = qg_widest_gap(settings, config->scale)};
+    draft->edge_gaps = QG_ZEROS(arena, uint8_t, draft->first_corner[draft->polygon_count]);
+    if (arena->failed) return false;
+    for (uint32_t p = 0; p < draft->polygon_count; p++)
+        for (uint32_t c = draft->first_corner[p]; c < draft->first_corner[p + 1]; c++)
+            if (draft->across[c] == QG_OPEN_EDGE) measure_edge(&b, p, c);
+    draft->gap_changes = b.changes.items;
+    draft->gap_change_count = b.changes.count;
+    return !arena->failed;
+}
