@@ -388,33 +388,27 @@ static void a_target_in_mid_air_is_chased_on_the_ground(void **state) {
 
 static void steering_into_a_slide_rounds_a_sharp_corner_from_a_hair_short_of_it(void **state) {
     (void)state;
+    /* A block whose corners stay square, because no radius rounds them. */
     qg_scene scene = {0};
     qg_scene_plane(&scene, -12, -12, 12, 12, 0);
-    qg_scene_box(&scene, at(-0.05, 0, -20), at(0.05, 4, 5));
+    qg_scene_box(&scene, at(-3.99, 0, -3.99), at(3.99, 4, 3.99));
     qg_settings settings = walking_settings();
-    settings.radius = settings.ledge_radius = 0.05f; /* which leaves the corners sharp */
+    settings.radius = settings.ledge_radius = settings.max_deviation = 0;
     settings.cell_size = 0.2f;
-    const qg_vec3 from = at(-0.1, 0, -3), to = at(1, 0, -3); /* it starts along the wall */
-    follower_run r = start(fixture_bake(&scene, &settings, NULL, 0), NULL, from, to);
-    const qg_path path = checked_path(&r.f, from, to, NULL);
-    qg_vec3 points[8];
-    assert_in_range(path.point_count, 3, 8);
-    memcpy(points, path.points, path.point_count * sizeof *points);
-    for (size_t i = 1; i + 1 < path.point_count; i++)
-        for (int hairs = 1; hairs <= 12; hairs++) {
-            const qg_vec3 a = points[i - 1], b = points[i];
-            const double back = hairs * 2e-5 / plan_between(a, b);
-            qg_spot feet = {.position = at(b.x + (a.x - b.x) * back, 0, b.z + (a.z - b.z) * back)};
-            assert_ok(qg_follower_place(r.follower, r.f.query, feet.position, NULL));
-            for (int ticks = 0; plan_between(feet.position, to) > 0.2; ticks++) {
-                assert_true(ticks < 300);
-                const qg_vec3 p = feet.position;
-                assert_ok(qg_follower_steer(r.follower, r.f.query, p, 1.5f, TICK, &r.state, NULL));
-                const qg_vec3 v = r.state.velocity;
-                assert_ok(qg_move_along_surface(
-                    r.f.query, feet, at(p.x + v.x * TICK, 0, p.z + v.z * TICK), NULL, &feet, NULL));
-            }
+    const qg_vec3 goal = {4, 0, 2};
+    follower_run r = start(fixture_bake(&scene, &settings, NULL, 0), NULL, at(0, 0, -4), goal);
+    for (int hairs = 1; hairs <= 12; hairs++) {
+        qg_spot feet = {.position = at(4 - hairs * 2e-5, 0, -4)};
+        assert_ok(qg_follower_place(r.follower, r.f.query, feet.position, NULL));
+        for (int ticks = 0; plan_between(feet.position, goal) > 0.2; ticks++) {
+            assert_true(ticks < 100);
+            const qg_vec3 p = feet.position;
+            assert_ok(qg_follower_steer(r.follower, r.f.query, p, 1.5f, TICK, &r.state, NULL));
+            const qg_vec3 v = r.state.velocity;
+            assert_ok(qg_move_along_surface(
+                r.f.query, feet, at(p.x + v.x * TICK, 0, p.z + v.z * TICK), NULL, &feet, NULL));
         }
+    }
     finish(&r);
 }
 
