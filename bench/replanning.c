@@ -1,6 +1,6 @@
 /* replanning.c: the worst tick of a group of followers that all have a reason to plan at once, as a
- * multiple of the mean time of a path between two random points. The followers only walk, and their
- * goal is a roof that they cannot reach. Every tick counts, the first included.
+ * multiple of the mean time of a path between two random points. Their goal is a roof that they
+ * cannot reach, because they only walk or are too weak. Every tick counts, the first included.
  *
  * Each case is run several times, and does the same work each time. A tick's time is its least over
  * those runs, so the worst tick is the library's and not an interruption. */
@@ -11,18 +11,19 @@
 
 #include <math.h>
 
-enum { BLOCKED = 200, GUARDS = 50, TICKS = 600, DRAWS = 10000, UNUSED_ID = 0x7fffffff };
+enum { BLOCKED = 200, GUARDS = 50, TICKS = 600, DRAWS = 1000, UNUSED_ID = 0x7fffffff };
 #define TICK_SECONDS (1.0f / 30)
 #define SPEED 4.0f        /* metres a second, of the followers and the hero */
 #define NEARBY 60.0f      /* metres from the roof within which the followers start */
 #define ROOF_HEIGHT 2.5f  /* metres above the nearest point that they can reach */
 #define ROOF_RADIUS 10.0f /* metres within which the hero roams */
+#define WEAK_JUMP 1.0f    /* metres; every other follower jumps this high, and does not climb */
 
-typedef struct siege {
+typedef struct chase {
     qinggong_state *qinggong;
-    qg_filter walking;
+    qg_filter walking, weak;
     qg_spot roof, street;
-} siege;
+} chase;
 
 /* Returns the mean milliseconds of a path under the default filter, between points that it joins.
  */
@@ -43,8 +44,8 @@ static double default_path_ms(const qinggong_state *state, size_t trips) {
     return total / count;
 }
 
-/* Finds a place that is well above the nearest point to which a random walker can get. */
-static bool find_roof(siege *s) {
+/* Finds a place that is well above the nearest point to which a weak character can get. */
+static bool find_roof(chase *s) {
     qg_query *query = s->qinggong->query;
     uint64_t seed = 2;
     qg_error err;
@@ -52,17 +53,21 @@ static bool find_roof(siege *s) {
         const qg_vec3 start = qinggong_random_point(s->qinggong, &seed);
         require_ok(qg_random_point(query, NULL, &seed, &s->roof, &err), &err);
         qg_path path = QG_PATH_INIT;
-        require_ok(qg_find_path(query, start, s->roof.position, &s->walking, &path, &err), &err);
+        require_ok(qg_find_path(query, start, s->roof.position, &s->weak, &path, &err), &err);
         if (path.status != QG_PATH_PARTIAL) continue;
         const qg_vec3 end = path.points[path.point_count - 1], roof = s->roof.position;
         s->street = (qg_spot){.position = end};
-        if (roof.y - end.y >= ROOF_HEIGHT && hypotf(roof.x - end.x, roof.z - end.z) <= ROOF_RADIUS)
+        /* The hero must be where the mesh's own body could follow him. */
+        bool is_joined;
+        require_ok(qg_can_reach(query, end, roof, NULL, &is_joined, &err), &err);
+        if (is_joined && roof.y - end.y >= ROOF_HEIGHT &&
+            hypotf(roof.x - end.x, roof.z - end.z) <= ROOF_RADIUS)
             return true;
     }
     return false;
 }
 
-static qg_vec3 walkable_near(const siege *s, qg_spot centre, float radius, uint64_t *seed) {
+static qg_vec3 walkable_near(const chase *s, qg_spot centre, float radius, uint64_t *seed) {
     qg_spot point;
     qg_error err;
     require_ok(
@@ -71,11 +76,11 @@ static qg_vec3 walkable_near(const siege *s, qg_spot centre, float radius, uint6
     return point.polygon ? point.position : centre.position;
 }
 
-static qg_follower *walker_at(const siege *s, qg_vec3 position) {
+static qg_follower *follower_at(const chase *s, qg_vec3 position, const qg_filter *filter) {
     qg_follower *follower;
     qg_error err;
     require_ok(qg_follower_create(s->qinggong->world, NULL, &follower, &err), &err);
-    require_ok(qg_follower_set_filter(follower, &s->walking, &err), &err);
+    require_ok(qg_follower_set_filter(follower, filter, &err), &err);
     require_ok(qg_follower_place(follower, s->qinggong->query, position, &err), &err);
     return follower;
 }
@@ -83,13 +88,14 @@ static qg_follower *walker_at(const siege *s, qg_vec3 position) {
 /* Runs one case, and lowers each of `tick_ms` to this run's time. Unless the hero `roams`, he
  * stands, and an id that nothing carries is toggled at every tick. Returns the most ticks in a row
  * for which a follower waited for a plan. */
-static int run_case(const siege *s, int count, bool roams, double *tick_ms) {
+static int run_case(const chase *s, int count, bool roams, double *tick_ms) {
     qg_query *query = s->qinggong->query;
     uint64_t seed = 3;
-    qg_follower *followers[BLOCKED], *hero = walker_at(s, s->roof.position);
+    qg_follower *followers[BLOCKED], *hero = follower_at(s, s->roof.position, &s->walking);
     int waited[BLOCKED] = {0}, longest = 0;
     for (int i = 0; i < count; i++)
-        followers[i] = walker_at(s, walkable_near(s, s->street, NEARBY, &seed));
+        followers[i] = follower_at(s, walkable_near(s, s->street, NEARBY, &seed),
+                                   i % 2 ? &s->weak : &s->walking);
     qg_follow_state he = QG_FOLLOW_STATE_INIT, state = QG_FOLLOW_STATE_INIT;
     qg_error err;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -116,7 +122,7 @@ static int run_case(const siege *s, int count, bool roams, double *tick_ms) {
     return longest;
 }
 
-static void measure_case(bench *b, const siege *s, const char *title, int count, bool roams,
+static void measure_case(bench *b, const chase *s, const char *title, int count, bool roams,
                          double path_ms) {
     double tick_ms[TICKS];
     int longest = 0;
@@ -133,7 +139,10 @@ static void measure_case(bench *b, const siege *s, const char *title, int count,
 
 void measure_replanning(bench *b) {
     const backend qinggong = qinggong_backend(shared_qinggong_mesh(b, true));
-    siege s = {.qinggong = qinggong.self, .walking = qinggong_walking_filter()};
+    chase s = {.qinggong = qinggong.self, .walking = qinggong_walking_filter()};
+    qg_filter_init(&s.weak, sizeof s.weak);
+    s.weak.jump_height = WEAK_JUMP;
+    s.weak.climb_height = 0;
     if (find_roof(&s)) {
         /* The first pass warms the query. */
         (void)default_path_ms(s.qinggong, b->chosen->trips);

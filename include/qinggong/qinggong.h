@@ -13,6 +13,7 @@
 #include "query.h"
 #include "rebuild.h"
 #include "stream.h"
+#include "tactics.h"
 #include "terrain.h"
 
 #endif

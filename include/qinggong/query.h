@@ -75,6 +75,9 @@ typedef struct qg_filter {
     float snap_rise;   /* the same, above or below; QG_AUTO: twice the body's height */
     qg_link_judge *judge_link; /* or NULL */
     void *user;                /* passed to judge_link */
+    /* Metres, beyond the body's radius, that walks keep from walls and from drops where there is
+     * room: 0 to 100. They never close a way, nor choose one. Since 1.1. */
+    float wall_margin, drop_margin;
 } qg_filter;
 
 /** Fills `filter` with the defaults, which walk round a crate and leap a river. Pass

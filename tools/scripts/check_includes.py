@@ -19,7 +19,8 @@ RUNTIME = ["base", "base/simd", "runtime/mesh", "runtime/moves", "runtime/format
 BAKER = [*RUNTIME[:-1], "baker/voxel", "baker/terrain", "baker/region", "baker/contour",
          "baker/polygon", "baker/link", "baker/pipeline", "baker/pipeline/rebuild", "debug/draw",
          "debug/stages", "debug/explain"]
-RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "moves.h", "stream.h", "draw.h"}
+RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "moves.h",
+               "tactics.h", "stream.h", "draw.h"}
 OUTSIDERS = ["tools", "examples"]
 SEARCHED = ["include", "tools", "src"]
 SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")

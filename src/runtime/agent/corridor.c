@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/mesh/surface.h"
+#include "runtime/path/margin.h"
 
 #define EPSILON 1e-6 /* cells */
 
@@ -135,8 +136,20 @@ static bool is_near_border(const qg_route_crossing *crossing, qg_point p, double
            qg_plan_distance(p, qg_transition_from(&crossing->transition, crossing->across)) <= near;
 }
 
+/* True if a stretch ends at a waypoint, and `p` is beyond it by no more than `near`. Both sides of
+ * a waypoint are one polygon, so only the position can tell. */
+static bool has_passed_waypoint(const qg_route *route, uint32_t index, qg_point p, double near) {
+    const qg_route_crossing *crossing = qg_crossing_after(route, index);
+    if (!qg_is_waypoint(crossing) || !is_near_border(crossing, p, near)) return false;
+    const qg_stretch stretch = qg_route_stretch(route, index);
+    return qg_nearest_fraction(stretch.from, stretch.to, p) == 1;
+}
+
 bool qg_corridor_rejoin(qg_corridor *corridor, qg_place place, double ahead, double behind) {
     const uint32_t now = corridor->here.stretch;
+    if (has_passed_waypoint(&corridor->route, now, place.at, ahead) &&
+        rejoin_stretch(corridor, now + 1, place))
+        return true;
     if (rejoin_stretch(corridor, now, place)) return true;
     if (is_near_border(qg_crossing_after(&corridor->route, now), place.at, ahead) &&
         rejoin_stretch(corridor, now + 1, place))

@@ -4,8 +4,10 @@
 #include "runtime/agent/escape.h"
 
 #include "runtime/mesh/surface.h"
+#include "runtime/query/edge_kind.h"
+#include "runtime/query/polygon_shape.h"
 
-#define MAX_WALK 3.0 /* times the snap reach, which makes 7.5 m for the default body */
+#define MAX_WALK 8.0 /* times the snap reach, which makes 20 m for the default body */
 #define EPSILON 1e-6 /* cells */
 
 enum { MAX_ENTRIES = 256 };
@@ -127,6 +129,22 @@ static qg_place uncovered_ground(const qg_access *before, qg_point p, const qg_a
     return qg_snap(&exactly, below.at, QG_ALLOW_CLOSED).id == QG_NONE ? below : QG_NOWHERE;
 }
 
+/* True if the edge at `place` that faces `p` most squarely is a drop. */
+static bool is_brink(const qg_access *access, qg_place place, qg_point p) {
+    qg_edge_kind kind = QG_EDGE_UNKNOWN;
+    double least = HUGE_VAL;
+    for (qg_wall_iterator w = qg_wall_iterator_start(access, place.id);
+         qg_wall_iterator_next(&w);) {
+        const qg_point foot = qg_lerp(w.from, w.to, qg_nearest_fraction(w.from, w.to, place.at));
+        const double facing = qg_signed_area2(w.from, w.to, p) / qg_plan_distance(w.from, w.to);
+        if (qg_plan_distance(foot, place.at) > 1 || facing >= least) continue;
+        least = facing;
+        const qg_point middle = qg_lerp(w.from, w.to, 0.5);
+        kind = qg_edge_kind_at(access->world, place.id, middle, middle);
+    }
+    return kind == QG_EDGE_DROP;
+}
+
 qg_place qg_find_escape(const qg_access *before, qg_place from, const qg_access *now) {
     const double body = (double)now->map->settings.height / now->map->scale.cell;
     escape_search s = {.before = before,
@@ -139,7 +157,11 @@ qg_place qg_find_escape(const qg_access *before, qg_place from, const qg_access 
         try_new_polygons(&s, next);
         offer_neighbours(&s, next);
     }
-    return s.best.id != QG_NONE ? s.best : uncovered_ground(before, from.at, now);
+    /* If the floor that it found ends in a drop, its own was not covered but taken away. It is
+     * then saved only from near the brink. */
+    const bool is_saved =
+        s.best.id != QG_NONE && (s.best_walk <= now->reach || !is_brink(now, s.best, from.at));
+    return is_saved ? s.best : uncovered_ground(before, from.at, now);
 }
 
 qg_place qg_ground_below(const qg_access *access, qg_point p) {

@@ -188,9 +188,26 @@ qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filte
     const qg_status status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
     if (status != QG_OK) return status;
     finder->search.start = start;
+    finder->search.filter.source.wall_margin = finder->search.filter.source.drop_margin = 0;
     if (!QG_APPEND(&query->memory, &finder->search.goals, goal)) return abandon_search(query, err);
     start_search(query);
     return run_to_the_end(query, err);
+}
+
+qg_status qg_search_outward(qg_query *query, qg_place start, double max_cost,
+                            const qg_filter *filter, qg_error *err) {
+    qg_search *search = &query->pathfinder->search;
+    reset_search(query);
+    const qg_status status = qg_compile_filter(&search->filter, query->world, filter, err);
+    if (status != QG_OK) return status;
+    if (!qg_reserve_polygon_records(query)) return abandon_search(query, err);
+    search->filter.max_cost = max_cost;
+    search->start = start;
+    qg_search_start(search, &query->sccs);
+    while (search->phase != QG_SEARCH_DONE && !query->memory.failed)
+        (void)qg_search_run(search, UINT32_MAX);
+    search->phase = QG_SEARCH_IDLE;
+    return query->memory.failed ? abandon_search(query, err) : QG_OK;
 }
 
 qg_status qg_begin_plan(qg_query *query, qg_place start, qg_point goal, const qg_filter *filter,
@@ -338,11 +355,15 @@ size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, size_t c
     if (!query || !qg_has_path(query)) return 0;
     const qg_index_list *ids = &query->pathfinder->route.polygons;
     const qg_map *map = query->world->map;
-    for (size_t i = 0; polygons && i < capacity && i < ids->count; i++) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < ids->count; i++) {
         const uint32_t id = ids->items[i];
-        polygons[i] = qg_polygon_unchanged_since(map, id, query->pathfinder->revision)
-                          ? qg_polygon_handle(map, id)
-                          : 0;
+        /* The two stretches that meet at a waypoint (margin.h) both list its polygon. */
+        if (i > 0 && id == ids->items[i - 1]) continue;
+        if (count++ >= capacity || !polygons) continue;
+        polygons[count - 1] = qg_polygon_unchanged_since(map, id, query->pathfinder->revision)
+                                  ? qg_polygon_handle(map, id)
+                                  : 0;
     }
-    return ids->count;
+    return count;
 }

@@ -59,8 +59,8 @@ static double append_stretch(path_writer *writer, uint32_t index) {
     const qg_search *search = &finder->search;
     const qg_stretch stretch = qg_route_stretch(&finder->route, index);
     /* Without transitions, tightening has moved nothing, so the search's own funnel is still
-     * valid. */
-    if (finder->route.crossings.count == 0)
+     * valid, unless margins have changed the polygons. */
+    if (finder->route.crossings.count == 0 && !qg_has_margins(&search->filter))
         return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
     finder->bends.count = 0;
@@ -99,18 +99,23 @@ static qg_vec3 end_point(const qg_query *query, qg_place end, uint32_t which) {
     return qg_spot_near(map, end, finder->given.items[which]).position;
 }
 
+/* Empties the lists, and reserves all that the route can need. Each polygon adds at most two bends
+ * and two points. */
+static bool reserve_for_route(qg_query *query) {
+    qg_pathfinder *finder = query->pathfinder;
+    const size_t most = 2 * (size_t)finder->route.polygons.count + 1;
+    finder->bends.count = finder->points.count = finder->moves.count = 0;
+    return QG_RESERVE(&query->memory, &finder->bends, most) &&
+           QG_RESERVE(&query->memory, &finder->points, most) &&
+           QG_RESERVE(&query->memory, &finder->moves, most);
+}
+
 bool qg_build_path_points(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     qg_route *route = &finder->route;
-    /* Each polygon adds at most two bends and two points, so nothing below can run out of
-     * memory. */
-    const size_t most = 2 * (size_t)route->polygons.count + 1;
-    finder->bends.count = finder->points.count = finder->moves.count = 0;
-    if (!QG_RESERVE(&query->memory, &finder->bends, most) ||
-        !QG_RESERVE(&query->memory, &finder->points, most) ||
-        !QG_RESERVE(&query->memory, &finder->moves, most))
-        return false;
+    if (!reserve_for_route(query)) return false;
     qg_route_tighten(route, &finder->search.filter, &finder->bends);
+    if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
     path_writer writer = {query, route->start};
     double cost = 0;
     finder->points.items[finder->points.count++] = end_point(query, finder->search.start, 0);

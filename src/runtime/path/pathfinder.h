@@ -10,8 +10,7 @@
 #ifndef QG_PATH_PATHFINDER_H
 #define QG_PATH_PATHFINDER_H
 
-#include "runtime/path/route.h"
-#include "runtime/query/query.h"
+#include "runtime/path/margin.h"
 
 typedef struct qg_pathfinder {
     qg_search search;
@@ -36,6 +35,7 @@ typedef struct qg_pathfinder {
     double length, cost; /* metres */
 
     qg_bend_list bends; /* scratch for funnels; valid only within one call */
+    qg_margin_scratch margins;
 } qg_pathfinder;
 
 /* True if the last search has finished with a path, whether complete or partial. */
@@ -64,7 +64,12 @@ qg_status qg_begin_plan(qg_query *query, qg_place start, qg_point goal, const qg
                         qg_error *err);
 qg_status qg_continue_plan(qg_query *query, uint32_t budget, qg_error *err);
 
-/* Runs a whole search between two places on the mesh. */
+/* Runs a search with no goal, over all that costs at most `max_cost` cells. It leaves no path, but
+ * only the search's nodes. */
+qg_status qg_search_outward(qg_query *query, qg_place start, double max_cost,
+                            const qg_filter *filter, qg_error *err);
+
+/* Runs a whole search between two places on the mesh, and keeps no margins. */
 qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filter *filter,
                   qg_error *err);
 

@@ -145,7 +145,8 @@ static inline qg_polygon_record *qg_record_of(qg_search *search, uint32_t id) {
 }
 
 /* Starts a search from its filter, start and goals. The start and at least one goal must be on the
- * mesh. `sccs` is scratch for a set of strongly connected components. */
+ * mesh; or there are no goals, and it visits all that is within the cost limit. `sccs` is scratch
+ * for a set of strongly connected components. */
 void qg_search_start(qg_search *search, qg_sparse_set *sccs);
 
 /* Takes at most `budget` steps, and returns how many of them were not used. The result is in

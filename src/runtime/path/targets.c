@@ -87,6 +87,14 @@ static void start_landmark_heuristic(qg_search *search) {
 void qg_choose_targets(qg_search *search, qg_sparse_set *sccs) {
     qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, sccs);
     qg_heuristic_start(&search->heuristic, &search->filter);
+    if (search->goals.count == 0) {
+        /* A disc that covers the world makes the heuristic 0. */
+        qg_heuristic_add_goal(&search->heuristic, search->start.at, HUGE_VAL);
+        qg_heuristic_finish(&search->heuristic, &search->filter, QG_NONE);
+        qg_landmark_heuristic_disable(&search->landmarks);
+        search->target_is_reachable = false;
+        return;
+    }
     for (uint32_t i = 0; i < search->goals.count; i++) {
         const qg_place goal = search->goals.items[i];
         const uint32_t before = search->targets.count;
@@ -182,7 +190,8 @@ static void try_toward(qg_search *search, uint32_t node, qg_point aim, uint32_t 
 }
 
 void qg_start_fallback(qg_search *search) {
-    search->phase = QG_SEARCH_FALLBACK;
+    search->phase = search->goals.count > 0 ? QG_SEARCH_FALLBACK : QG_SEARCH_DONE;
+    if (search->goals.count == 0) return;
     search->is_partial = true;
     search->best_end = (qg_path_end){0, first_goal(search), search->start.at, 0, HUGE_VAL};
 }

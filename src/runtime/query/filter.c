@@ -10,6 +10,7 @@
 #define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
 #define MAX_COST 1e9f
 #define MIN_AREA_COST 1e-3f
+#define MAX_MARGIN 100.0f /* metres */
 
 static void set_defaults(qg_filter *filter) {
     *filter = (qg_filter){.struct_size = sizeof *filter,
@@ -67,6 +68,12 @@ static qg_status check_costs(const float *costs, int count, float least, const c
     return QG_OK;
 }
 
+static qg_status check_margin(float value, const char *name, qg_error *err) {
+    if (value >= 0 && value <= MAX_MARGIN) return QG_OK;
+    return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: %s is %g m; need 0 to %g", name, (double)value,
+                   (double)MAX_MARGIN);
+}
+
 static qg_status check_filter(const qg_filter *f, qg_error *err) {
     qg_status status = check_length(f->jump_height, true, "jump_height", err);
     if (!status) status = check_length(f->drop_height, true, "drop_height", err);
@@ -74,6 +81,8 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
     if (!status) status = check_length(f->climb_height, true, "climb_height", err);
     if (!status) status = check_length(f->max_cost, false, "max_cost", err);
     if (!status) status = check_length(f->goal_radius, false, "goal_radius", err);
+    if (!status) status = check_margin(f->wall_margin, "wall_margin", err);
+    if (!status) status = check_margin(f->drop_margin, "drop_margin", err);
     if (!status) status = check_costs(f->move_factor, QG_MOVE_COUNT, 0, "move_factor", err);
     if (!status) status = check_costs(f->move_penalty, QG_MOVE_COUNT, 0, "move_penalty", err);
     if (!status) status = check_costs(f->area_cost, QG_AREA_COUNT, MIN_AREA_COST, "area_cost", err);

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'edge_kind.c',
   'filter.c',
   'flood.c',
   'points.c',
