@@ -39,7 +39,17 @@ foreach name : ['tools', 'tests']
 endforeach
 
 stb_dep = dependency('stb', required: extras['tools'], include_type: 'system')
-have_tools = stb_dep.found()
+tool_deps = [
+  stb_dep,
+  dependency('iconv', required: extras['tools']),
+  dependency('inih', required: extras['tools'], include_type: 'system'),
+  dependency('jansson', version: '>= 2.13', required: extras['tools'], include_type: 'system'),
+  cc.find_library('csv', has_headers: 'csv.h', required: extras['tools']),
+]
+have_tools = true
+foreach needed : tool_deps
+  have_tools = have_tools and needed.found()
+endforeach
 if have_tools
   subdir('tools')
   subdir('bench')

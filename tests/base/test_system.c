@@ -28,7 +28,7 @@ static void the_clock_runs_forward(void **state) {
 
 static void create_with(const char *path, const char *text) {
     qg_remove_file(path);
-    FILE *file = qg_create_file(path);
+    FILE *file = qg_create_file(path, path);
     assert_non_null(file);
     assert_true(fputs(text, file) >= 0);
     assert_true(qg_sync_file(file));
@@ -40,7 +40,7 @@ static void a_file_replaces_another_under_a_name_in_any_script(void **state) {
     const char *old_name = "disk-\xe8\xbd\xbb\xe5\x8a\x9f.old", *new_name = "disk-\xc3\xa9.new";
     create_with(old_name, "old");
     create_with(new_name, "a\nb");
-    assert_null(qg_create_file(old_name));
+    assert_null(qg_create_file(old_name, old_name));
     assert_int_equal(errno, EEXIST);
 
     assert_true(qg_replace_file(new_name, old_name));

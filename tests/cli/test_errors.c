@@ -36,7 +36,7 @@ static void a_bad_command_line_exits_with_2(void **state) {
     refuse(2, BAKE "--radius", "--radius must be followed by M");
     refuse(2, BAKE "--seed 1 2 --json", "--seed must be followed by X Y Z");
     refuse(2, BAKE "--json=yes", "--json takes no value");
-    refuse(2, BAKE "--links a --links b", "only one such file");
+    refuse(2, BAKE "--volumes a --volumes b", "only one such file");
     refuse(2, BAKE "--threads 1.5", "--threads");
     refuse(2, BAKE "--up x", "y or z");
     refuse(2, BAKE "--scale 0", "--scale");

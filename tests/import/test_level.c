@@ -70,12 +70,12 @@ static void write_utf16(const char *path, const uint16_t *units, size_t count, b
     write_bytes(path, bytes, 2 * count);
 }
 
-static void utf16_is_read_in_either_order_with_or_without_its_mark(void **state) {
+static void utf16_is_read_in_the_order_that_its_mark_says(void **state) {
     (void)state;
     const uint16_t text[] = u"\uFEFFg \u00E9\u8F7B\U0001F3EF\r\n" SQUARE;
-    for (size_t form = 0; form < 4; form++) {
-        const size_t skipped = form / 2, count = sizeof text / sizeof *text - 1 - skipped;
-        write_utf16("\xE8\xBD\xBB.OBJ", text + skipped, count, form % 2);
+    for (size_t form = 0; form < 2; form++) {
+        const size_t count = sizeof text / sizeof *text - 1;
+        write_utf16("\xE8\xBD\xBB.OBJ", text, count, form);
         const level scene = read_level("\xE8\xBD\xBB.OBJ");
         assert_string_equal(scene.parts[0].group, "\xC3\xA9\xE8\xBD\xBB\xF0\x9F\x8F\xAF");
         expect_square(scene);
@@ -243,7 +243,7 @@ static void a_missing_or_binary_file_or_a_folder_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dialect_gives_the_same_square),
-        cmocka_unit_test(utf16_is_read_in_either_order_with_or_without_its_mark),
+        cmocka_unit_test(utf16_is_read_in_the_order_that_its_mark_says),
         cmocka_unit_test(lines_are_counted_rightly_across_a_long_file),
         cmocka_unit_test(a_concave_face_leaves_its_notch_bare),
         cmocka_unit_test(a_face_with_a_slit_to_a_hole_leaves_the_hole_bare),

@@ -19,6 +19,12 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "1.5,0,-2,8,0,3\r\n",
                            "1.5, 0, -2,\t8, 0, 3,,\n,,,,,\n",
                            "1.5,0,-2 8,0,3\n",
+                           "x z y x z y\n1.5 -2 0 8 3 0\n",
+                           "x2,y2,z2,x1,y1,z1\n8,0,3,1.5,0,-2 # the gate, east\n",
+                           "To_X;To_Y;To_Z;index;From_X;From_Y;From_Z\n8;0;3;2,5;1.5;0;-2\n",
+                           "gz,Start X (m),startY,z start,gx,gy,look x,look y,look "
+                           "z,story\n3,1.5,0,-2,8,0,9,9,9,\"two\n# lines\"\n",
+                           "a,b,c,d,e,f,note\n1.5,0,-2,8,0,3,\"7, 8\"\n",
                            "id\tname\tx1\ty1\tz1\tx2\ty2\tz2\n4\tgate #2\t1.5\t0\t-2\t8\t0\t3\n",
                            "(1.5, 0, -2) [8, 0, 3]\n",
                            "\xEF\xBB\xBFsep=;\nx1;y1;z1;x2;y2;z2\n\"1.5\";\"0\";\"-2\";8;0;3\n",
@@ -50,11 +56,12 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
         {"1 2 nan 4 5 6\n", "trips.txt:1: 'nan' is not a finite number"},
         {"1,2,3,4,5,#N/A\n", "trips.txt:1: '#N/A' is not a number"},
         {"#VALUE!,2,3,4,5,6\n", "trips.txt:1: '#VALUE!' is not a number"},
-        {"x z y x z y\n1 2 3 4 5 6\n", "trips.txt:1: column 'y' is out of order"},
+        {"x1,y1,z1,x2,z2\n", "trips.txt:1: column 'x2' is part of a point that lacks"},
+        {"x;y;z;x;y;z\n1;2,5;3;4;5;6\n", "trips.txt:2: column 2: '2,5' has a comma"},
+        {"x,y,z,x,y,z,who\n1,,3,4,5,6,7\n", "trips.txt:2: column 2: '' is not a number"},
+        {"name,x,y,z,x,y,z\n\"a,1,2,3,4,5,6\n", "trips.txt:2: a quote is never closed"},
         {"1 2 3 4 5 6\nx y z x y z\n", "trips.txt:2: 'x' is not a number"},
         {"1,2,(3.5),4,5,6\n", "trips.txt:1: (3.5) may be negative"},
-        {"x2,y2,z2,x1,y1,z1\n", "trips.txt:1: column 'x2' is out of order: the start comes first"},
-        {"To_X;To_Y;To_Z;From_X;From_Y;From_Z\n", "column 'To_X' is out of order"},
         {"name,x,y,z,x,y,z\n1 2 3 4 5 6\n", "trips.txt:2: the row lacks the header's columns"},
         {"some words\n", "trips.txt:1: 'some' is not a number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {

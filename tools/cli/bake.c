@@ -6,6 +6,7 @@
 #include "import/arrays.h"
 #include "import/number.h"
 #include "output.h"
+#include "print.h"
 #include "report.h"
 #include "settings_file.h"
 #include "summary.h"
@@ -47,10 +48,7 @@ static const flag plan_flags[] = {{"--each", "", read_switch, offsetof(bake_plan
                                   {0}};
 
 static int check_output(const bake_request *request, const char *output) {
-    int status = scene_check_output(&request->scene, output);
-    if (status == EXIT_DONE) status = output_check_differs(output, request->links_file);
-    if (status == EXIT_DONE) status = output_check_differs(output, request->volumes_file);
-    if (status == EXIT_DONE) status = output_check_differs(output, request->settings_file);
+    const int status = request_check_output(request, output);
     /* In `bake -o *.obj`, the first level would be lost. */
     if (status == EXIT_DONE && level_format_of(output) != FORMAT_UNKNOWN)
         return fail_usage("-o %s names a level, but bake writes a .qgnav", output);
@@ -70,14 +68,15 @@ static int check_plan(const bake_request *request, const bake_plan *plan) {
 
 static void print_file(const baked_level *baked, const baked_file *file, const bake_plan *plan) {
     const qg_bake_report *cost = &baked->cost;
-    printf("Baked %zu triangles into %s in %.1f ms (%s kernel, %" PRIu32 " thread%s)\n",
-           baked->triangles, file->path, cost->total_ms, cost->kernel, cost->threads,
-           cost->threads == 1 ? "" : "s");
-    if (plan->update)
-        printf("  update     %" PRIu32 " tiles baked, and %" PRIu32 " reused from %s%s\n",
-               file->tiles_baked, file->tiles_reused, file->previous,
-               file->tiles_reused ? ""
-                                  : " (other settings, or another version, change every tile)");
+    print_escaped(stdout, "Baked %zu triangles into %s", baked->triangles, file->path);
+    printf(" in %.1f ms (%s kernel, %" PRIu32 " thread%s)\n", cost->total_ms, cost->kernel,
+           cost->threads, cost->threads == 1 ? "" : "s");
+    if (plan->update) {
+        print_escaped(stdout,
+                      "  update     %" PRIu32 " tiles baked, and %" PRIu32 " reused from %s",
+                      file->tiles_baked, file->tiles_reused, file->previous);
+        puts(file->tiles_reused ? "" : " (other settings, or another version, change every tile)");
+    }
     if (plan->shard.count == 0)
         summary_print(&file->info);
     else
@@ -95,13 +94,10 @@ static int bake_one(const bake_request *request, const bake_plan *plan) {
         status = check_output(request, baked.files[i].path);
     if (status == EXIT_DONE) status = bake_level(request, plan, &baked);
     for (size_t i = 0; status == EXIT_DONE && i < count; i++) {
-        if (!request->json) {
+        if (request->json)
+            print_json(stdout, baked_file_json(&baked, &baked.files[i], plan));
+        else
             print_file(&baked, &baked.files[i], plan);
-            continue;
-        }
-        printf("{");
-        baked_file_print_json(&baked, &baked.files[i], plan);
-        printf("}\n");
     }
     baked_level_free(&baked);
     return status;

@@ -255,24 +255,20 @@ int bake_level(const bake_request *request, const bake_plan *plan, baked_level *
     return status;
 }
 
-void baked_file_print_json(const baked_level *baked, const baked_file *file,
-                           const bake_plan *plan) {
+json_t *baked_file_json(const baked_level *baked, const baked_file *file, const bake_plan *plan) {
     const qg_bake_report *cost = &baked->cost;
-    printf("\"file\": ");
-    summary_print_json_string(file->path);
-    printf(", \"body\": \"%s\", \"bake_ms\": %.3f, \"stages_ms\": {", file->body->name,
-           cost->total_ms);
+    json_t *stages = json_object();
     for (qg_stage stage = 0; stage < QG_STAGE_COUNT; stage++)
-        printf("%s\"%s\": %.3f", stage ? ", " : "", qg_stage_name(stage), cost->stage_ms[stage]);
-    printf("}, \"kernel\": \"%s\", \"threads\": %" PRIu32 ", \"peak_bytes\": %" PRIu64
-           ", \"triangles\": %zu, \"tiles_baked\": %" PRIu32 ", \"tiles_reused\": %" PRIu32 ", ",
-           cost->kernel, cost->threads, cost->peak_bytes, baked->triangles, file->tiles_baked,
-           file->tiles_reused);
-    if (plan->shard.count == 0)
-        summary_print_json(&file->info);
-    else
-        printf("\"shard\": %" PRIu32 ", \"shards\": %" PRIu32 ", \"tiles\": %" PRIu32
-               ", \"bytes\": %" PRIu64,
-               plan->shard.number, plan->shard.count, file->tiles_baked + file->tiles_reused,
-               file->info.file_bytes);
+        json_object_set_new(stages, qg_stage_name(stage), json_measure(cost->stage_ms[stage]));
+    json_t *object = json_pack(
+        "{so so so so ss so so so so so}", "file", json_text(file->path), "body",
+        json_text(file->body->name), "bake_ms", json_measure(cost->total_ms), "stages_ms", stages,
+        "kernel", cost->kernel, "threads", json_count(cost->threads), "peak_bytes",
+        json_count(cost->peak_bytes), "triangles", json_count(baked->triangles), "tiles_baked",
+        json_count(file->tiles_baked), "tiles_reused", json_count(file->tiles_reused));
+    if (plan->shard.count == 0) return json_join(object, summary_json(&file->info));
+    return json_join(object, json_pack("{so so so so}", "shard", json_count(plan->shard.number),
+                                       "shards", json_count(plan->shard.count), "tiles",
+                                       json_count(file->tiles_baked + file->tiles_reused), "bytes",
+                                       json_count(file->info.file_bytes)));
 }

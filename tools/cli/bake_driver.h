@@ -41,8 +41,8 @@ void baked_level_free(baked_level *baked);
 /** Reads the request's level, bakes it and writes the files. Returns an exit status. */
 int bake_level(const bake_request *request, const bake_plan *plan, baked_level *baked);
 
-/** Prints the members of a JSON object for one file, without its braces. */
-void baked_file_print_json(const baked_level *baked, const baked_file *file, const bake_plan *plan);
+/** The summary of one file, as a JSON object. */
+json_t *baked_file_json(const baked_level *baked, const baked_file *file, const bake_plan *plan);
 
 /** bake --each: bakes each of the request's files as a level of its own, and prints a table. */
 int bake_each(const bake_request *request, const bake_plan *plan);

@@ -5,6 +5,7 @@
 #include "import/arrays.h"
 #include "import/names.h"
 #include "output.h"
+#include "print.h"
 #include "report.h"
 #include "summary.h"
 
@@ -68,7 +69,7 @@ static void print_heading(results_table *results, const bake_request *request, c
 
 static void print_row(const results_table *results, const baked_level *baked,
                       const baked_file *file, outcome result) {
-    printf("%-*s  ", results->name_width, base_name(file->path));
+    print_escaped(stdout, "%-*s  ", results->name_width, base_name(file->path));
     if (result == FAILED) {
         printf("%s\n", outcome_names[result]);
         return;
@@ -81,16 +82,11 @@ static void print_row(const results_table *results, const baked_level *baked,
 
 static void print_json_row(const map *entry, const baked_level *baked, const baked_file *file,
                            const bake_plan *plan, outcome result) {
-    printf("{\"level\": ");
-    summary_print_json_string(entry->level);
-    printf(", \"result\": \"%s\", ", outcome_names[result]);
-    if (result == FAILED) {
-        printf("\"file\": ");
-        summary_print_json_string(file->path);
-    } else {
-        baked_file_print_json(baked, file, plan);
-    }
-    printf("}\n");
+    json_t *row =
+        json_pack("{so ss}", "level", json_text(entry->level), "result", outcome_names[result]);
+    print_json(stdout,
+               json_join(row, result == FAILED ? json_pack("{so}", "file", json_text(file->path))
+                                               : baked_file_json(baked, file, plan)));
 }
 
 static void bake_map(const bake_request *all, const bake_plan *plan, const map *entry,
@@ -102,7 +98,7 @@ static void bake_map(const bake_request *all, const bake_plan *plan, const map *
     baked_level baked = baked_level_of(&request, entry->output, entry->output, true);
     int status = EXIT_DONE;
     for (size_t i = 0; status == EXIT_DONE && i < arrlenu(baked.files); i++)
-        status = output_check_differs(baked.files[i].path, entry->level);
+        status = request_check_output(&request, baked.files[i].path);
     if (status == EXIT_DONE) status = bake_level(&request, plan, &baked);
     for (const baked_file *file = baked.files; file < baked.files + arrlenu(baked.files); file++) {
         const outcome result = outcome_of(file, status);

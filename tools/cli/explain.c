@@ -45,29 +45,19 @@ static const level_part *part_with(const level *scene, int32_t triangle) {
     return NULL;
 }
 
-static void print_json_field(const char *key, const char *text) {
-    printf("\"%s\": \"", key);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        printf(*c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-    printf("\", ");
-}
-
-static void print_json(const bake_sources *sources, const qg_explanation *answer) {
+static json_t *answer_json(const bake_sources *sources, const qg_explanation *answer) {
     const level_part *part = part_with(&sources->scene, answer->triangle);
-    printf("{");
-    print_json_field("reason", qg_reason_name(answer->reason));
-    print_json_field("message", answer->message);
-    if (part) {
-        printf("\"triangle\": %d, ", answer->triangle);
-        print_json_field("object", part->object);
-        print_json_field("group", part->group);
-        print_json_field("material", part->material);
-    }
+    json_t *object = json_pack("{ss so}", "reason", qg_reason_name(answer->reason), "message",
+                               json_text(answer->message));
+    if (part)
+        json_join(object, json_pack("{si so so so}", "triangle", answer->triangle, "object",
+                                    json_text(part->object), "group", json_text(part->group),
+                                    "material", json_text(part->material)));
     if (answer->volume >= 0)
-        printf("\"volume_line\": %zu, ", sources->volumes.lines[answer->volume]);
-    printf("\"at\": ");
-    print_json_point(stdout, answer->at);
-    printf(", \"amount\": %.3f}\n", (double)answer->amount);
+        json_object_set_new(object, "volume_line",
+                            json_count(sources->volumes.lines[answer->volume]));
+    return json_join(object, json_pack("{so so}", "at", json_point(answer->at), "amount",
+                                       json_measure(answer->amount)));
 }
 
 static void print_text(const bake_request *request, const bake_sources *sources,
@@ -75,14 +65,15 @@ static void print_text(const bake_request *request, const bake_sources *sources,
     const level_part *part = part_with(&sources->scene, answer->triangle);
     printf("%s: %s\n  at %.2f, %.2f, %.2f\n", qg_reason_name(answer->reason), answer->message,
            (double)answer->at.x, (double)answer->at.y, (double)answer->at.z);
-    if (answer->volume >= 0)
-        printf("  the volume at %s:%zu\n", request->volumes_file,
-               sources->volumes.lines[answer->volume]);
+    if (answer->volume >= 0) {
+        print_escaped(stdout, "  the volume at %s", request->volumes_file);
+        printf(":%zu\n", sources->volumes.lines[answer->volume]);
+    }
     if (!part) return;
     printf("  triangle %d", answer->triangle);
-    if (*part->object) printf(", object \"%s\"", part->object);
-    if (*part->group) printf(", group \"%s\"", part->group);
-    if (*part->material) printf(", material \"%s\"", part->material);
+    if (*part->object) print_escaped(stdout, ", object \"%s\"", part->object);
+    if (*part->group) print_escaped(stdout, ", group \"%s\"", part->group);
+    if (*part->material) print_escaped(stdout, ", material \"%s\"", part->material);
     printf("\n");
 }
 
@@ -101,7 +92,7 @@ static int answer_question(const bake_request *request, const bake_sources *sour
     if (status == QG_ERR_ARGUMENT) return fail_usage("%s", error.message);
     if (status != QG_OK) return fail_to_bake(request, sources, &error);
     if (request->json)
-        print_json(sources, &answer);
+        print_json(stdout, answer_json(sources, &answer));
     else
         print_text(request, sources, &answer);
     return EXIT_DONE;

@@ -15,7 +15,7 @@
 
 typedef struct export_request {
     const char *nav_file, *output;
-    bool has_path;
+    bool has_path, force;
     trip_ends ends;
     filter_options filter;
     scene_options scene;
@@ -32,6 +32,7 @@ static const char *read_trip(char **values, void *target) {
 static const flag export_flags[] = {{"-o", "FILE", read_path, AT(output),
                                      ".html to explore in a browser, .png for a picture,\n"
                                      ".obj for a modelling tool, .json for programs"},
+                                    {"--force", "", read_switch, AT(force), FORCE_HELP},
                                     {"--scene", "LEVEL", read_scene_file, AT(scene),
                                      "put the level in the .html, .png or .obj too; repeatable"},
                                     {"--path", "X Y Z X Y Z", read_trip, 0,
@@ -60,6 +61,7 @@ static int read_request(const command_line *command, char **words, export_reques
         return fail_usage("export needs -o FILE, ending in .html, .json, .obj or .png");
     int status = output_check_differs(request->output, request->nav_file);
     if (status == EXIT_DONE) status = scene_check_output(&request->scene, request->output);
+    if (status == EXIT_DONE) status = export_check_obj(request->output, request->force);
     return status == EXIT_DONE ? check_format(request) : status;
 }
 

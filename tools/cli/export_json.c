@@ -6,23 +6,18 @@
 #include "print.h"
 #include "settings.h"
 
-#include <inttypes.h>
-
-static void print_polygon(FILE *file, const qg_world *world, qg_polygon_id id) {
+static json_t *polygon_json(const qg_world *world, qg_polygon_id id) {
     qg_polygon_info polygon = QG_POLYGON_INFO_INIT;
     qg_polygon_get_info(world, id, &polygon);
-    print(file, "{\"vertices\": ");
-    print_json_points(file, polygon.corners, polygon.corner_count);
-    print(file, ", \"surface\": [");
+    json_t *surface = json_array();
     qg_vec3 corners[3];
-    for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++) {
-        if (i > 0) print(file, ", ");
-        print_json_points(file, corners, 3);
-    }
-    print(file, "], \"area\": %" PRIu32 ", \"flags\": %" PRIu32 ", \"user_id\": %" PRIu32,
-          polygon.area, polygon.flags, polygon.user_id);
-    print(file, ", \"island\": %" PRIu32 ", \"tile\": [%" PRId32 ", %" PRId32 "]}", polygon.island,
-          polygon.tile_x, polygon.tile_z);
+    for (uint32_t i = 0; qg_polygon_triangle(world, id, i, corners); i++)
+        json_array_append_new(surface, json_points(corners, 3));
+    return json_pack("{so so so so so so s[ii]}", "vertices",
+                     json_points(polygon.corners, polygon.corner_count), "surface", surface, "area",
+                     json_count(polygon.area), "flags", json_count(polygon.flags), "user_id",
+                     json_count(polygon.user_id), "island", json_count(polygon.island), "tile",
+                     polygon.tile_x, polygon.tile_z);
 }
 
 static const char *shape_name(qg_track_shape shape) {
@@ -35,32 +30,26 @@ static const char *shape_name(qg_track_shape shape) {
     }
 }
 
-static void print_link(FILE *file, const qg_world *world, qg_link_id id) {
+static json_t *link_json(const qg_world *world, qg_link_id id) {
     qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
     qg_link_crossing(world, id, 0, &left);
     qg_link_crossing(world, id, 1, &right);
-    print(file, "{\"kind\": \"%s\", \"shape\": \"%s\", \"id\": %" PRIu32 ", \"left\": ",
-          qg_move_name(left.move), shape_name(left.shape), left.user_id);
-    print_json_points(file, left.points, left.point_count);
-    print(file, ", \"right\": ");
-    print_json_points(file, right.points, right.point_count);
-    print(file, "}");
+    return json_pack("{ss ss so so so}", "kind", qg_move_name(left.move), "shape",
+                     shape_name(left.shape), "id", json_count(left.user_id), "left",
+                     json_points(left.points, left.point_count), "right",
+                     json_points(right.points, right.point_count));
 }
 
+/* The two lists are printed an item at a time, so that a large mesh is never in memory as JSON. */
 void export_json(FILE *file, const navigation *nav) {
-    print(file, "{\"settings\": ");
-    settings_print_json(file, &nav->settings);
-    print(file, ",\n \"polygons\": [");
+    print_json_between(file, "{\"settings\": ", settings_json(&nav->settings),
+                       ",\n \"polygons\": [");
     size_t count = 0;
-    for (qg_polygon_id id = 0; (id = qg_next_polygon(nav->world, id)); count++) {
-        print(file, "%s\n  ", count ? "," : "");
-        print_polygon(file, nav->world, id);
-    }
+    for (qg_polygon_id id = 0; (id = qg_next_polygon(nav->world, id)); count++)
+        print_json_between(file, count ? ",\n  " : "\n  ", polygon_json(nav->world, id), "");
     print(file, "],\n \"links\": [");
     count = 0;
-    for (qg_link_id id = 0; (id = qg_next_link(nav->world, id)); count++) {
-        print(file, "%s\n  ", count ? "," : "");
-        print_link(file, nav->world, id);
-    }
+    for (qg_link_id id = 0; (id = qg_next_link(nav->world, id)); count++)
+        print_json_between(file, count ? ",\n  " : "\n  ", link_json(nav->world, id), "");
     print(file, "]}\n");
 }

@@ -3,11 +3,36 @@
  * bake's stages get a group for each feature. */
 #include "export.h"
 
+#include "output.h"
 #include "print.h"
+#include "report.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <qinggong/explain.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The first line of a file, by which a later export knows that it may replace the file. */
+#define MESH_HEADING "# A Qinggong navigation mesh, in metres with Y up."
+#define STAGES_HEADING "# Stages of a Qinggong bake, in metres with Y up."
+
+int export_check_obj(const char *path, bool is_forced) {
+    struct stat found;
+    if (is_forced || !has_extension(path, ".obj") || stat(path, &found) != 0 ||
+        !S_ISREG(found.st_mode) || found.st_size == 0)
+        return EXIT_DONE;
+    text_file text;
+    import_error error;
+    const char *line = text_open(&text, path, UINT64_MAX, &error) ? text_next_line(&text) : NULL;
+    const bool is_ours =
+        line && (strcmp(line, MESH_HEADING) == 0 || strcmp(line, STAGES_HEADING) == 0);
+    (void)text_close(&text);
+    if (is_ours) return EXIT_DONE;
+    return fail_usage("-o %s would overwrite a file that no export wrote, which may be a level; "
+                      "choose another name, or give --force",
+                      path);
+}
 
 typedef struct obj_writer {
     FILE *file;
@@ -87,7 +112,7 @@ static void print_level(obj_writer *out, const level *scene) {
 
 void export_obj(FILE *file, const navigation *nav, const level *scene) {
     obj_writer out = {.file = file, .value = QG_AREA_COUNT};
-    print(file, "# A Qinggong navigation mesh, in metres with Y up.\no mesh\n");
+    print(file, MESH_HEADING "\no mesh\n");
     print_layer(&out, nav->world, QG_DRAW_POLYGONS, print_polygon);
     print_links(&out, nav->world);
     if (scene->triangle_count > 0) print_level(&out, scene);
@@ -111,7 +136,7 @@ void export_obj_stages(FILE *file, const picture_subject *subject, const picture
         drawing.high = view->high;
     }
     drawing.high.y = fmaxf(fminf(drawing.high.y, view->cut), drawing.low.y);
-    print(file, "# Stages of a Qinggong bake, in metres with Y up.\n");
+    print(file, STAGES_HEADING "\n");
     drawing.layers = subject->layers & PICTURE_EARLY_LAYERS;
     if (drawing.layers)
         (void)qg_draw_bake(subject->input, subject->settings, NULL, &drawing, subject->failure);

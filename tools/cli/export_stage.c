@@ -13,6 +13,7 @@
 typedef struct stage_request {
     const char *nav_file; /* or NULL */
     uint32_t layers;
+    bool force;
     bake_request bake;
     picture_view view;
 } stage_request;
@@ -45,6 +46,7 @@ static const flag stage_flags[] = {
      "spans, floor, distance, regions, raw-outlines, outlines,\n"
      "polygons, links; several are drawn together"},
     {"-o", "FILE", read_path, AT(bake.output), ".png for a picture, .obj for a modelling tool"},
+    {"--force", "", read_switch, AT(force), FORCE_HELP},
     {"--scene", "LEVEL", read_scene_file, AT(bake.scene), "the level of NAV; repeatable"},
     {0}};
 
@@ -72,7 +74,9 @@ static int read_request(const command_line *command, char **words, stage_request
         return fail_usage("export --stage needs -o FILE, ending in .png or .obj");
     status = request_check_one_body(&request->bake);
     if (status == EXIT_DONE) status = take_operands(request, words, count);
-    return status == EXIT_DONE ? scene_check_output(&request->bake.scene, output) : status;
+    if (status == EXIT_DONE) status = request_check_output(&request->bake, output);
+    if (status == EXIT_DONE) status = output_check_differs(output, request->nav_file);
+    return status == EXIT_DONE ? export_check_obj(output, request->force) : status;
 }
 
 typedef struct stage_job {

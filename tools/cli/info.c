@@ -2,6 +2,7 @@
  * describes is intact. */
 #include "commands.h"
 #include "navigation.h"
+#include "print.h"
 #include "report.h"
 #include "settings.h"
 #include "summary.h"
@@ -12,13 +13,13 @@ static int describe(const navigation *nav, bool json) {
     qg_error error;
     if (qg_mesh_get_info(nav->mesh, &info, &error) != QG_OK) return fail("%s", error.message);
     if (json) {
-        printf("{\"format_version\": %u, ", (unsigned)info.format_version);
-        summary_print_json(&info);
-        printf(", \"settings\": ");
-        settings_print_json(stdout, &nav->settings);
-        printf("}\n");
+        json_t *object = json_pack("{si}", "format_version", (int)info.format_version);
+        json_object_set_new(json_join(object, summary_json(&info)), "settings",
+                            settings_json(&nav->settings));
+        print_json(stdout, object);
     } else {
-        printf("%s is a sound .qgnav, version %u\n", nav->file, (unsigned)info.format_version);
+        print_escaped(stdout, "%s", nav->file);
+        printf(" is a sound .qgnav, version %u\n", (unsigned)info.format_version);
         summary_print(&info);
         printf("Baked with\n");
         settings_print_flags(stdout, &nav->settings);

@@ -1,9 +1,11 @@
 /* main.c dispatches to the command that the first argument names, and then checks that its output
  * was really written. */
 #include "commands.h"
+#include "import/arrays.h"
 #include "report.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <qinggong/base.h>
 #include <signal.h>
 #include <stdio.h>
@@ -55,8 +57,14 @@ static int run(char **words) {
                       words[0]);
 }
 
+/* With this allocator, Jansson never drops a value for want of memory. */
+static void *allocate_or_exit(size_t size) {
+    return resize_or_exit(NULL, size);
+}
+
 int main(int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN); /* a file past the size limit is then a failed write */
+    json_set_alloc_funcs(allocate_or_exit, free);
     const int status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write to standard output: %s", strerror(errno));

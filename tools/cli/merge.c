@@ -5,6 +5,7 @@
 #include "import/arrays.h"
 #include "import/formats.h"
 #include "output.h"
+#include "print.h"
 #include "progress.h"
 #include "report.h"
 #include "summary.h"
@@ -58,11 +59,12 @@ static int summarize(const merge_request *request, size_t count) {
     qg_mesh_info info = QG_MESH_INFO_INIT;
     if (summary_read(request->output, &info) != EXIT_DONE) return EXIT_FAILED;
     if (request->json) {
-        printf("{\"shards\": %zu, ", count);
-        summary_print_json(&info);
-        printf("}\n");
+        print_json(stdout,
+                   json_join(json_pack("{so}", "shards", json_count(count)), summary_json(&info)));
     } else {
-        printf("Merged %zu shard%s into %s\n", count, count == 1 ? "" : "s", request->output);
+        print_escaped(stdout, "Merged %zu shard%s into %s", count, count == 1 ? "" : "s",
+                      request->output);
+        printf("\n");
         summary_print(&info);
     }
     return EXIT_DONE;

@@ -10,6 +10,7 @@ cli_sources = files(
   'filter.c',
   'flags.c',
   'info.c',
+  'json.c',
   'main.c',
   'merge.c',
   'navigation.c',

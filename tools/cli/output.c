@@ -1,5 +1,6 @@
-/* output.c: every output is written to a temporary file in the same folder, and then renamed. The
- * rename is atomic, so a full disk or a killed program leaves the old file as it was. */
+/* output.c checks that an output may be written, and writes it through the library's qg_output,
+ * which fills a temporary file and then renames it. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): it declares fopencookie(). */
 #include "output.h"
 
 #include "import/arrays.h"
@@ -12,20 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TEMPORARY_NAMES = 1000, MAX_SUFFIX_BYTES = 16 };
-
-char *format_string(const char *format, ...) {
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = resize_or_exit(NULL, size);
-    (void)vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(arguments);
-    return text;
-}
-
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
@@ -33,7 +20,9 @@ bool has_extension(const char *path, const char *extension) {
 
 int output_check_differs(const char *path, const char *input) {
     struct stat written, read;
-    if (!input || stat(path, &written) != 0 || stat(input, &read) != 0) return EXIT_DONE;
+    if (!input || stat(path, &written) != 0) return EXIT_DONE;
+    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0)
+        return EXIT_DONE;
     if (written.st_dev != read.st_dev || written.st_ino != read.st_ino) return EXIT_DONE;
     return fail_usage("-o %s would overwrite the input %s", path, input);
 }
@@ -67,33 +56,35 @@ int output_make_folder(const char *path) {
     return fail("%s: cannot make the folder: %s", path, strerror(cause));
 }
 
-static int fail_to_write(const char *path) {
-    return fail("%s: cannot write: %s", path, strerror(errno));
+/* These open a stream that writes to `output`, which remembers any failure. */
+#ifdef __APPLE__
+static int write_to_output(void *output, const char *bytes, int size) {
+    return qg_output_write(output, bytes, (size_t)size) ? size : -1;
 }
 
-static FILE *create_temporary(const char *path, char *name, size_t capacity) {
-    for (int attempt = 0; attempt < TEMPORARY_NAMES; attempt++) {
-        (void)snprintf(name, capacity, "%s.%d.tmp", path, attempt);
-        FILE *file = fopen(name, "wbx");
-        if (file || errno != EEXIST) return file;
-    }
-    return NULL;
+static FILE *open_stream(qg_output *output) {
+    return fwopen(output, write_to_output);
 }
+#else
+static ssize_t write_to_output(void *output, const char *bytes, size_t size) {
+    return qg_output_write(output, bytes, size) ? (ssize_t)size : 0;
+}
+
+static FILE *open_stream(qg_output *output) {
+    return fopencookie(output, "w", (cookie_io_functions_t){.write = write_to_output});
+}
+#endif
 
 int output_write(const char *path, output_writer *write, const void *user) {
     if (output_check_replaceable(path) != EXIT_DONE) return EXIT_FAILED;
-    const size_t capacity = strlen(path) + MAX_SUFFIX_BYTES;
-    char *name = resize_or_exit(NULL, capacity);
-    FILE *file = create_temporary(path, name, capacity);
-    int status = file ? write(file, user) : fail_to_write(path);
-    if (file) {
-        /* The data must reach the disk before the rename, or a power cut could leave an empty
-         * file. */
-        const bool failed = fflush(file) != 0 || ferror(file) != 0 || fsync(fileno(file)) != 0;
-        if ((fclose(file) != 0 || failed) && status == EXIT_DONE) status = fail_to_write(path);
-        if (status == EXIT_DONE && rename(name, path) != 0) status = fail_to_write(path);
-        if (status != EXIT_DONE) (void)remove(name);
-    }
-    free(name);
+    qg_output *output;
+    qg_error error;
+    if (qg_output_open(path, NULL, &output, &error) != QG_OK) return fail("%s", error.message);
+    FILE *file = open_stream(output);
+    const int status = file ? write(file, user) : fail("%s: out of memory", path);
+    if (file) (void)fclose(file);
+    if (status == EXIT_DONE)
+        return qg_output_finish(output, &error) == QG_OK ? EXIT_DONE : fail("%s", error.message);
+    qg_output_discard(output);
     return status;
 }

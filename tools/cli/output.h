@@ -3,13 +3,8 @@
 #ifndef QINGGONG_CLI_OUTPUT_H
 #define QINGGONG_CLI_OUTPUT_H
 
-#include "import/import_error.h"
-
 #include <stdbool.h>
 #include <stdio.h>
-
-/** Formats a name into a new block, for free(). */
-PRINTF_LIKE(1) char *format_string(const char *format, ...);
 
 /** True if `path` ends in `extension` (such as ".png"), in either case. */
 bool has_extension(const char *path, const char *extension);

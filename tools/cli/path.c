@@ -57,7 +57,9 @@ static int answer_batch(const navigation *nav, const char *file, const qg_filter
     for (size_t i = 0; i < list.count && status == EXIT_DONE && !ferror(stdout); i++) {
         trip_result trip;
         status = trip_search(nav, list.trips[i], filter, &trip);
-        if (status == EXIT_DONE) trip_print_json(nav, &trip);
+        if (status != EXIT_DONE) break;
+        json_t *row = json_pack("{so*}", "name", *list.names[i] ? json_text(list.names[i]) : NULL);
+        print_json(stdout, json_join(row, trip_json(nav, &trip)));
     }
     trip_list_free(&list);
     return status;
@@ -72,7 +74,7 @@ static int answer(const navigation *nav, const path_request *request) {
         status = view_draw(request->output, &request->view, nav, &request->scene, &trip);
     if (status != EXIT_DONE) return status;
     if (request->json)
-        trip_print_json(nav, &trip);
+        print_json(stdout, trip_json(nav, &trip));
     else
         trip_print_table(&trip);
     return EXIT_DONE;

@@ -3,6 +3,9 @@
  * the shortest such decimal as a double would be up to 4 mm off. */
 #include "print.h"
 
+#include "import/arrays.h"
+#include "import/unicode.h"
+
 #include <math.h>
 #include <stdarg.h>
 
@@ -15,18 +18,29 @@ void print(FILE *file, const char *format, ...) {
     va_end(arguments);
 }
 
-void print_float(FILE *file, float value) {
+void print_escaped(FILE *file, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_string_with(format, arguments), *escaped = escape_text(text);
+    va_end(arguments);
+    (void)fputs(escaped, file);
+    free(escaped);
+    free(text);
+}
+
+double shortest_decimal(float value) {
     const double exact = value == 0 ? 0 : (double)value; /* never -0 */
     double scale = 1;
     for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
         const double rounded = round(exact * scale) / scale;
-        if ((float)rounded == value && fabs(rounded - exact) <= 1e-5) {
-            print(file, "%.*f", decimals, rounded);
-            return;
-        }
+        if ((float)rounded == value && fabs(rounded - exact) <= 1e-5) return rounded;
         scale *= 10;
     }
-    print(file, "%.9g", exact);
+    return exact;
+}
+
+void print_float(FILE *file, float value) {
+    print(file, "%.*g", DECIMAL_DIGITS, shortest_decimal(value));
 }
 
 void print_coordinates(FILE *file, qg_vec3 point, const char *separator) {
@@ -35,19 +49,4 @@ void print_coordinates(FILE *file, qg_vec3 point, const char *separator) {
     print_float(file, point.y);
     print(file, "%s", separator);
     print_float(file, point.z);
-}
-
-void print_json_point(FILE *file, qg_vec3 point) {
-    print(file, "[");
-    print_coordinates(file, point, ", ");
-    print(file, "]");
-}
-
-void print_json_points(FILE *file, const qg_vec3 *points, size_t count) {
-    print(file, "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0) print(file, ", ");
-        print_json_point(file, points[i]);
-    }
-    print(file, "]");
 }

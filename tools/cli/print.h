@@ -9,16 +9,20 @@
 
 PRINTF_LIKE(2) void print(FILE *file, const char *format, ...);
 
-/** Prints the fewest decimals that read back as `value` and are within 0.01 mm of it. */
+/** As print(), for text that holds names of the user's: every control character is escaped, a line
+ *  end in `format` too. */
+PRINTF_LIKE(2) void print_escaped(FILE *file, const char *format, ...);
+
+/** Printed with this many significant digits, a double that is a short decimal comes out as one. */
+enum { DECIMAL_DIGITS = 15 };
+
+/** The number with the fewest decimals that reads back as `value` and is within 0.01 mm of it. */
+double shortest_decimal(float value);
+
+/** Prints that number. */
 void print_float(FILE *file, float value);
 
 /** Prints x, y and z with `separator` between them. */
 void print_coordinates(FILE *file, qg_vec3 point, const char *separator);
-
-/** Prints [x, y, z]. */
-void print_json_point(FILE *file, qg_vec3 point);
-
-/** Prints [[x, y, z], ...]. */
-void print_json_points(FILE *file, const qg_vec3 *points, size_t count);
 
 #endif

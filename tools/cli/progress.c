@@ -18,7 +18,7 @@ progress_line progress_start(const char *label, bool is_asked_for) {
 }
 
 static void print_state(const char *label, const qg_progress *progress) {
-    print(stderr, "%.50s: %3d%%", label, (int)(progress->fraction * 100));
+    print_escaped(stderr, "%.50s: %3d%%", label, (int)(progress->fraction * 100));
     if (progress->seconds_left < 0) return;
     const long left = (long)(progress->seconds_left + 0.5);
     if (left >= 3600)

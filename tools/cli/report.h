@@ -7,7 +7,7 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_USAGE = 2 };
 
-/** Prints one line to standard error, after the program's name. */
+/** Prints one line to standard error, after the program's name. Control characters are escaped. */
 PRINTF_LIKE(1) void report(const char *format, ...);
 
 /** Reports a bad input or a failure. */

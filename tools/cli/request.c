@@ -5,6 +5,7 @@
 
 #include "import/arrays.h"
 #include "import/number.h"
+#include "output.h"
 #include "report.h"
 #include "values.h"
 
@@ -35,8 +36,8 @@ const flag settings_file_flags[] = {
 
 const flag marking_flags[] = {
     {"--no-links", "", read_switch, AT(no_links), "make no automatic links: all four abilities 0"},
-    {"--links", "FILE", read_path, AT(links_file),
-     "links placed by hand, one on each line:\n"
+    {"--links", "FILE", read_paths, AT(links_files),
+     "links placed by hand, one on each line; repeatable:\n"
      "teleport X Y Z X Y Z [both] [id N] [cost C]"},
     {"--volumes", "FILE", read_path, AT(volumes_file),
      "convex volumes that mark the floor, one on each line:\n"
@@ -54,8 +55,18 @@ int request_finish(bake_request *request, char **levels, size_t count) {
     return EXIT_DONE;
 }
 
+int request_check_output(const bake_request *request, const char *output) {
+    int status = scene_check_output(&request->scene, output);
+    for (size_t i = 0; status == EXIT_DONE && i < arrlenu(request->links_files); i++)
+        status = output_check_differs(output, request->links_files[i]);
+    if (status == EXIT_DONE) status = output_check_differs(output, request->volumes_file);
+    if (status == EXIT_DONE) status = output_check_differs(output, request->settings_file);
+    return status;
+}
+
 void request_free(bake_request *request) {
     scene_options_free(&request->scene);
+    arrfree(request->links_files);
     arrfree(request->seeds);
     arrfree(request->bodies);
     arrfree(request->chosen_bodies);
@@ -72,13 +83,15 @@ void sources_free(bake_sources *sources) {
 
 int sources_read(const bake_request *request, bake_sources *sources) {
     import_error error;
-    if (request->links_file && !link_list_read(request->links_file, &sources->links, &error))
-        return fail("%s", error.message);
+    for (size_t i = 0; i < arrlenu(request->links_files); i++) {
+        const char *file = request->links_files[i];
+        const size_t before = sources->links.count;
+        if (!link_list_read(file, &sources->links, &error)) return fail("%s", error.message);
+        if (sources->links.count == before) report("%s holds no links", file);
+    }
     if (request->volumes_file &&
         !volume_list_read(request->volumes_file, &sources->volumes, &error))
         return fail("%s", error.message);
-    if (request->links_file && sources->links.count == 0)
-        report("%s holds no links", request->links_file);
     if (request->volumes_file && sources->volumes.count == 0)
         report("%s holds no volumes", request->volumes_file);
     const int status = scene_read(&request->scene, &sources->scene);
@@ -115,7 +128,8 @@ int fail_to_bake(const bake_request *request, const bake_sources *sources, const
     const size_t item = error->item < 0 ? SIZE_MAX : (size_t)error->item;
     if (error->status == QG_ERR_SETTING) return fail_by_flag(error->message);
     if (error->status == QG_ERR_LINK && item < sources->links.count)
-        return fail("%s:%zu: %s", request->links_file, sources->links.lines[item], error->message);
+        return fail("%s:%zu: %s", sources->links.files[item], sources->links.lines[item],
+                    error->message);
     if ((is_about(error, "volume") || is_about(error, "a corner of volume")) &&
         item < sources->volumes.count)
         return fail("%s:%zu: %s", request->volumes_file, sources->volumes.lines[item],

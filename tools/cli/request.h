@@ -17,7 +17,8 @@ typedef struct body {
 
 /* What the command line asks for. `output`, `plain` and `validate` are for bake alone. */
 typedef struct bake_request {
-    const char *output, *settings_file, *links_file, *volumes_file;
+    const char *output, *settings_file, *volumes_file;
+    char **links_files; /* a growing array */
     scene_options scene;
     qg_settings settings; /* of the first body */
     body *bodies;         /* a growing array */
@@ -60,6 +61,9 @@ extern const flag marking_flags[], settings_file_flags[];
 /** Once the flags are read: takes the levels' names. */
 int request_finish(bake_request *request, char **levels, size_t count);
 void request_free(bake_request *request);
+
+/** Refuses an output that is one of the files that the request reads. */
+int request_check_output(const bake_request *request, const char *output);
 
 /** Start `sources` zeroed, and free it whether or not this succeeds. */
 int sources_read(const bake_request *request, bake_sources *sources);

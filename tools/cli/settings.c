@@ -66,20 +66,18 @@ static float value_of(const qg_settings *settings, const flag *option) {
     return value;
 }
 
-void settings_print_json(FILE *file, const qg_settings *settings) {
-    print(file, "{");
+json_t *settings_json(const qg_settings *settings) {
+    json_t *object = json_object();
     for (const flag *option = settings_flags; option->read == read_amount; option++) {
-        print(file, "\"");
-        for (const char *at = option->name + 2; *at; at++)
-            print(file, "%c", *at == '-' ? '_' : *at);
-        print(file, "\": ");
-        print_float(file, value_of(settings, option));
-        print(file, ", ");
+        char key[64];
+        (void)snprintf(key, sizeof key, "%s", option->name + 2);
+        for (char *dash = key; (dash = strchr(dash, '-'));) *dash = '_';
+        json_object_set_new(object, key, json_float(value_of(settings, option)));
     }
-    print(file, "\"keep_spans\": %s, \"keep_sealed\": %s, \"two_sided\": %s}",
-          settings->flags & QG_KEEP_SPANS ? "true" : "false",
-          settings->flags & QG_KEEP_SEALED ? "true" : "false",
-          settings->flags & QG_TWO_SIDED ? "true" : "false");
+    return json_join(object,
+                     json_pack("{sb sb sb}", "keep_spans", !!(settings->flags & QG_KEEP_SPANS),
+                               "keep_sealed", !!(settings->flags & QG_KEEP_SEALED), "two_sided",
+                               !!(settings->flags & QG_TWO_SIDED)));
 }
 
 void settings_print_flags(FILE *file, const qg_settings *settings) {

@@ -3,6 +3,7 @@
 #define QINGGONG_CLI_SETTINGS_H
 
 #include "flags.h"
+#include "json.h"
 
 #include <qinggong/base.h>
 #include <stdio.h>
@@ -13,8 +14,8 @@ extern const flag settings_flags[];
 /** Reports a library message as a bad command line, with the field that opens it as its flag. */
 int fail_by_flag(const char *message);
 
-/** Prints {"cell_size": 0.2, ...}. */
-void settings_print_json(FILE *file, const qg_settings *settings);
+/** Makes {"cell_size": 0.2, ...}. */
+json_t *settings_json(const qg_settings *settings);
 
 /** Prints the flags that would give these settings, one on each line. */
 void settings_print_flags(FILE *file, const qg_settings *settings);

@@ -18,7 +18,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_BODIES = 64, MAX_BODY_NAME_LENGTH = 64, MAX_LINES = 4096 };
+enum { MAX_BODIES = 64, MAX_LINES = 4096 };
 
 typedef struct section {
     const char *name;
@@ -57,13 +57,13 @@ static bool fits_in_a_file_name(const char *name) {
     const char *at = name;
     while (isalnum((unsigned char)*at) || (unsigned char)*at > 0x7F || *at == '-' || *at == '_')
         at++;
-    return *at == '\0' && at > name && at - name <= MAX_BODY_NAME_LENGTH;
+    return *at == '\0' && at > name;
 }
 
 static bool read_heading(settings_reader *reader, const key_value *line) {
     if (!fits_in_a_file_name(line->name))
-        return text_fail(line->text, "[%.80s]: a body's name is 1 to %d letters, digits, - and _",
-                         line->name, MAX_BODY_NAME_LENGTH);
+        return text_fail(line->text, "[%.80s]: a body's name is letters, digits, - and _",
+                         line->name);
     for (size_t i = 1; i < arrlenu(reader->sections); i++)
         if (same_name(reader->sections[i].name, line->name))
             return text_fail(line->text, "there is already a body named '%s'", line->name);
@@ -85,7 +85,8 @@ static bool read_on_or_off(const key_value *line, flag_use *use) {
 /* A file that the settings name is looked for beside them, wherever the command runs. */
 static bool read_one_value(bake_request *request, const key_value *line, flag_use *use) {
     const char *folder = request->settings_file, *slash = strrchr(folder, '/');
-    const bool is_beside = use->option->read == read_path && line->value[0] != '/' && slash;
+    const bool is_file = use->option->read == read_path || use->option->read == read_paths;
+    const bool is_beside = is_file && line->value[0] != '/' && slash;
     use->values[0] =
         keep(request, folder, is_beside ? (size_t)(slash + 1 - folder) : 0, line->value);
     return line->value[0] || text_fail(line->text, "%s has no value", line->name);
@@ -137,7 +138,9 @@ static bool read_line(const key_value *line, void *user) {
 /* Applying the three layers. */
 
 static bool is_overridden(const flag_use *use, flag_use *const *later, size_t count) {
-    for (size_t i = 0; i < count && !flag_repeats(use->option); i++)
+    /* The files that the command line names for a flag replace those of the settings file. */
+    const bool adds_up = flag_repeats(use->option) && use->option->read != read_paths;
+    for (size_t i = 0; i < count && !adds_up; i++)
         if (find_use(later[i], use->option->name)) return true;
     return false;
 }

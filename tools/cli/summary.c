@@ -1,7 +1,6 @@
 /* summary.c prints a mesh's statistics, either as text for people or as JSON for programs. */
 #include "summary.h"
 
-#include "print.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -43,48 +42,22 @@ void summary_print(const qg_mesh_info *info) {
 }
 
 /* The library's own kinds are always there, and the user's only if they are used. */
-static void print_links_json(const qg_mesh_info *info) {
-    printf("\"links\": %" PRIu64 ", \"links_by_kind\": {", info->links);
+static json_t *links_by_kind_json(const qg_mesh_info *info) {
+    json_t *counts = json_object();
     for (qg_move move = QG_MOVE_JUMP_UP; move < QG_MOVE_COUNT; move++)
-        if (move <= QG_MOVE_CLIMB_OVER || info->links_by_kind[move] > 0)
-            printf("%s\"%s\": %" PRIu64, move == QG_MOVE_JUMP_UP ? "" : ", ", qg_move_name(move),
-                   info->links_by_kind[move]);
-    printf("}");
+        if (move <= QG_MOVE_TELEPORT || info->links_by_kind[move] > 0)
+            json_object_set_new(counts, qg_move_name(move), json_count(info->links_by_kind[move]));
+    return counts;
 }
 
-void summary_print_json(const qg_mesh_info *info) {
-    printf("\"tiles\": %" PRIu64 ", \"tile_size\": %g, \"polygons\": %" PRIu64
-           ", \"sealed_polygons\": %" PRIu64 ", \"pruned_polygons\": %" PRIu64
-           ", \"islands\": %" PRIu64 ", ",
-           info->tiles, info->tile_size, info->polygons, info->sealed_polygons,
-           info->pruned_polygons, info->islands);
-    print_links_json(info);
-    printf(", \"floor_area\": %.3f, \"low\": ", info->area);
-    print_json_point(stdout, info->low);
-    printf(", \"high\": ");
-    print_json_point(stdout, info->high);
-    printf(", \"bytes\": %" PRIu64, info->file_bytes);
-    if (info->memory_bytes > 0) printf(", \"memory_bytes\": %" PRIu64, info->memory_bytes);
-}
-
-/* How many bytes the UTF-8 character at `at` has, or 0 if there is none. */
-static int character_length(const unsigned char *at) {
-    if (at[0] < 0xc2 || at[0] > 0xf4) return at[0] < 0x80;
-    const int length = 2 + (at[0] >= 0xe0) + (at[0] >= 0xf0);
-    for (int i = 1; i < length; i++)
-        if (at[i] >> 6 != 2) return 0;
-    return length;
-}
-
-void summary_print_json_string(const char *text) {
-    printf("\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const int length = character_length(at);
-        if (length == 0 || *at < ' ' || *at == '"' || *at == '\\')
-            printf("\\u%04x", *at);
-        else
-            printf("%.*s", length, (const char *)at);
-        at += length ? length : 1;
-    }
-    printf("\"");
+json_t *summary_json(const qg_mesh_info *info) {
+    return json_pack("{so so so so so so so so so so so so so*}", "tiles", json_count(info->tiles),
+                     "tile_size", json_float((float)info->tile_size), "polygons",
+                     json_count(info->polygons), "sealed_polygons",
+                     json_count(info->sealed_polygons), "pruned_polygons",
+                     json_count(info->pruned_polygons), "islands", json_count(info->islands),
+                     "links", json_count(info->links), "links_by_kind", links_by_kind_json(info),
+                     "floor_area", json_measure(info->area), "low", json_point(info->low), "high",
+                     json_point(info->high), "bytes", json_count(info->file_bytes), "memory_bytes",
+                     info->memory_bytes ? json_count(info->memory_bytes) : NULL);
 }

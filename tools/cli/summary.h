@@ -2,6 +2,8 @@
 #ifndef QINGGONG_CLI_SUMMARY_H
 #define QINGGONG_CLI_SUMMARY_H
 
+#include "json.h"
+
 #include <qinggong/mesh.h>
 
 /** Checks a .qgnav and takes its figures, without loading all of it. Returns an exit status. */
@@ -10,10 +12,7 @@ int summary_read(const char *path, qg_mesh_info *info);
 /** Prints a few indented lines. */
 void summary_print(const qg_mesh_info *info);
 
-/** Prints the members of a JSON object, without its braces. */
-void summary_print_json(const qg_mesh_info *info);
-
-/** Prints a JSON string, with its quotes. */
-void summary_print_json_string(const char *text);
+/** The same figures as a JSON object. */
+json_t *summary_json(const qg_mesh_info *info);
 
 #endif

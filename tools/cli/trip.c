@@ -34,30 +34,19 @@ static const char *status_name(qg_path_status status) {
     return status == QG_PATH_PARTIAL ? "partial" : "failed";
 }
 
-static void print_link_ids(const navigation *nav, const qg_path *path) {
-    printf("[");
+json_t *trip_json(const navigation *nav, const trip_result *trip) {
+    const qg_path *path = &trip->path;
+    json_t *moves = json_array(), *link_ids = json_array();
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         qg_crossing crossing = QG_CROSSING_INIT;
         const bool is_link = qg_path_crossing(nav->query, leg, &crossing);
-        printf("%s%lu", leg ? ", " : "", is_link ? (unsigned long)crossing.user_id : 0);
+        json_array_append_new(moves, json_string(qg_move_name(path->moves[leg])));
+        json_array_append_new(link_ids, json_count(is_link ? crossing.user_id : 0));
     }
-    printf("]");
-}
-
-void trip_print_json(const navigation *nav, const trip_result *trip) {
-    const qg_path *path = &trip->path;
-    printf("{\"status\": \"%s\", \"length\": ", status_name(path->status));
-    print_float(stdout, path->length);
-    printf(", \"cost\": ");
-    print_float(stdout, path->cost);
-    printf(", \"points\": ");
-    print_json_points(stdout, path->points, path->point_count);
-    printf(", \"moves\": [");
-    for (size_t leg = 0; leg + 1 < path->point_count; leg++)
-        printf("%s\"%s\"", leg ? ", " : "", qg_move_name(path->moves[leg]));
-    printf("], \"link_ids\": ");
-    print_link_ids(nav, path);
-    printf(", \"microseconds\": %.2f}\n", trip->microseconds);
+    return json_pack("{ss so so so so so so}", "status", status_name(path->status), "length",
+                     json_float(path->length), "cost", json_float(path->cost), "points",
+                     json_points(path->points, path->point_count), "moves", moves, "link_ids",
+                     link_ids, "microseconds", json_measure(trip->microseconds));
 }
 
 static double distance(qg_vec3 a, qg_vec3 b) {

@@ -3,6 +3,7 @@
 #define QINGGONG_CLI_TRIP_H
 
 #include "import/trips.h"
+#include "json.h"
 #include "navigation.h"
 
 /** It lasts until the next search on the same navigation. */
@@ -18,8 +19,8 @@ bool parse_trip(char *const *words, trip_ends *ends);
 /** Succeeds whether or not the goal can be reached. */
 int trip_search(const navigation *nav, trip_ends ends, const qg_filter *filter, trip_result *trip);
 
-/** Prints one JSON object on one line. */
-void trip_print_json(const navigation *nav, const trip_result *trip);
+/** The answer as a JSON object. */
+json_t *trip_json(const navigation *nav, const trip_result *trip);
 
 /** Prints a row for each leg, and a line that sums them up. */
 void trip_print_table(const trip_result *trip);

@@ -26,6 +26,10 @@ const char *read_words(char **values, void *target) {
     return values[0][0] ? NULL : "a name";
 }
 
+const char *read_paths(char **values, void *target) {
+    return read_words(values, target) ? "a file's name" : NULL;
+}
+
 const char *read_number(char **values, void *target) {
     if (parse_float(values[0], target)) return NULL;
     return has_decimal_comma(values[0]) ? "a decimal point, not a comma" : "a finite number";

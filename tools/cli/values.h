@@ -10,6 +10,7 @@
 flag_reader read_switch; /* bool: set */
 flag_reader read_path;   /* const char *: a file that may be given only once */
 flag_reader read_words;  /* char **: adds the value to a growing array */
+flag_reader read_paths;  /* char **: the same, for a file's name */
 flag_reader read_number; /* float */
 flag_reader read_amount; /* float, not negative; the help shows its default */
 flag_reader read_moves;  /* uint32_t: adds the QG_MOVE_BIT of each kind in "KIND,KIND" */

@@ -16,3 +16,21 @@ void *resize_or_exit(void *block, size_t size) {
 void *zeroed_or_exit(size_t size) {
     return memset(resize_or_exit(NULL, size), 0, size);
 }
+
+char *format_string_with(const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = resize_or_exit(NULL, size);
+    (void)vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *format_string(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_string_with(format, arguments);
+    va_end(arguments);
+    return text;
+}

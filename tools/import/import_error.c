@@ -2,16 +2,20 @@
  * terminal, so it is reduced to one line of printable text. */
 #include "import_error.h"
 
+#include "unicode.h"
+
 #include <stdio.h>
+#include <stdlib.h>
 
 void import_fail_with(import_error *error, const char *path, size_t line, const char *format,
                       va_list arguments) {
     char cause[512], place[32] = "";
     (void)vsnprintf(cause, sizeof cause, format, arguments);
-    for (char *at = cause; *at; at++)
-        if ((unsigned char)*at < ' ') *at = '?';
     if (line) (void)snprintf(place, sizeof place, ":%zu", line);
     (void)snprintf(error->message, sizeof error->message, "%.470s%s: %s", path, place, cause);
+    char *escaped = escape_text(error->message);
+    (void)snprintf(error->message, sizeof error->message, "%s", escaped);
+    free(escaped);
 }
 
 bool import_fail(import_error *error, const char *path, const char *format, ...) {

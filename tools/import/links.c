@@ -7,10 +7,27 @@
 #include "number.h"
 #include "table.h"
 
+static bool is_hand_kind(const char *name, qg_move *kind) {
+    return move_named(name, kind) && *kind >= QG_MOVE_TELEPORT;
+}
+
+/* A column of any other name, such as "type", may hold the kind too. */
+static const char *kind_cell(const table_row *row) {
+    const char *cell = row_cell(row, COLUMN_KIND);
+    for (size_t i = 0; !*cell && row->cells && i < row->header.count; i++)
+        if (row->header.columns[i] == COLUMN_OWN && is_hand_kind(row->cells[i], &(qg_move){0}))
+            cell = row->cells[i];
+    return cell;
+}
+
 static bool read_kind(table_row *row, qg_move *kind) {
-    if (!move_named(row->fields[row->next], kind) ||
-        (*kind != QG_MOVE_TELEPORT && *kind < QG_MOVE_USER))
-        return row_fail_unexpected(row, "the link's kind first: teleport, or user0 to user15");
+    const char *cell = kind_cell(row);
+    if (*cell)
+        return is_hand_kind(cell, kind) ||
+               text_fail(row->text, "the kind is '%.40s'; need teleport, or user0 to user15", cell);
+    if (!is_hand_kind(row->fields[row->next], kind))
+        return row_fail_unexpected(
+            row, "the link's kind first, or in a column named kind: teleport, or user0 to user15");
     row->next++;
     return true;
 }
@@ -35,27 +52,32 @@ static bool read_option(table_row *row, qg_hand_link *link) {
     return true;
 }
 
-static bool read_named_columns(table_row *row, qg_hand_link *link) {
-    const char *cost = row->header.cells[COLUMN_COST], *both = row->header.cells[COLUMN_BOTH];
+static bool read_named_columns(table_row *row, size_t number, qg_hand_link *link) {
+    const char *cost = row_cell(row, COLUMN_COST), *both = row_cell(row, COLUMN_BOTH);
     bool two_way = same_name(both, "both");
     if (*cost && !parse_float(cost, &link->cost))
         return text_fail(row->text, "the cost '%s' %s", cost, why_not_a_float(cost));
     if (*both && !two_way && !parse_truth(both, &two_way))
         return text_fail(row->text, "both is '%s'; need true or false", both);
+    /* A column of another name, such as "direction", may hold the keyword. */
+    for (size_t i = 0; !*both && row->cells && i < row->header.count; i++)
+        two_way |= row->header.columns[i] == COLUMN_OWN && same_name(row->cells[i], "both");
     link->two_way = two_way;
-    return row_default_id(row, &link->user_id);
+    return row_default_id(row, number, &link->user_id);
 }
 
 static bool read_link(table_row *row, void *user) {
     link_list *list = user;
     qg_hand_link link = {0};
-    if (!read_kind(row, &link.move) || !read_ends(row, &link) || !read_named_columns(row, &link))
+    if (!read_kind(row, &link.move) || !read_ends(row, &link) ||
+        !read_named_columns(row, list->count + 1, &link))
         return false;
     while (row->next < row->count)
         if (!read_option(row, &link)) return false;
     if (link.cost < 0) return text_fail(row->text, "cost must not be negative");
     arrput(list->links, link);
     arrput(list->lines, row->text->line_number);
+    arrput(list->files, row->text->path);
     list->count++;
     return true;
 }
@@ -67,5 +89,6 @@ bool link_list_read(const char *path, link_list *list, import_error *error) {
 void link_list_free(link_list *list) {
     arrfree(list->links);
     arrfree(list->lines);
+    arrfree(list->files);
     list->count = 0;
 }

@@ -11,9 +11,11 @@
 
 #include <qinggong/base.h>
 
-/** Start it zeroed. Link i came from line lines[i]. */
+/** Start it zeroed. Link i came from line lines[i] of files[i], which is the path that was
+ *  given to link_list_read(). */
 typedef struct link_list {
     qg_hand_link *links;
+    const char **files;
     size_t *lines;
     size_t count;
 } link_list;

@@ -20,6 +20,7 @@ import_sources = files(
   'triangulate.c',
   'trips.c',
   'typography.c',
+  'unicode.c',
   'volumes.c',
 )
 assimp_option = get_option('assimp').require(cc.has_function('fork'),
@@ -29,8 +30,10 @@ assimp_dep = dependency('assimp', version: '>= 5.1', required: assimp_option,
 no_assimp_source = files('model_absent.c')
 import_sources += assimp_dep.found() ? files('subprocess.c', 'model.c', 'model_io.c') : no_assimp_source
 
-import_deps = [qinggong_dep, stb_dep, assimp_dep]
-import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps)
+import_deps = [qinggong_dep, assimp_dep] + tool_deps
+import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps,
+  c_args: cc.has_header_symbol('ini.h', 'ini_max_line', dependencies: tool_deps) ? ['-DHAVE_INI_MAX_LINE'] : [],
+)
 
 # Users write #include "import/level.h".
 import_dep = declare_dependency(

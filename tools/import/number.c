@@ -5,9 +5,9 @@
  * Beyond that the error is a few units in a double's last place, far below a float's. */
 #include "number.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -72,24 +72,11 @@ bool parse_float(const char *word, float *value) {
     return true;
 }
 
-static bool parse_hexadecimal(const char *digits, double *value) {
-    *value = 0;
-    for (const char *at = digits; *at; at++) {
-        if (!isxdigit((unsigned char)*at)) return false;
-        *value = *value * 16 + (is_digit(*at) ? *at - '0' : tolower((unsigned char)*at) - 'a' + 10);
-    }
-    return *digits != '\0';
-}
-
 bool parse_unsigned(const char *word, uint32_t max, uint32_t *value) {
-    double number = 0;
-    if (strncasecmp(word, "0x", 2) == 0) {
-        if (!parse_hexadecimal(word + 2, &number)) return false;
-    } else {
-        const char *end = scan_number(word, &number);
-        if (!end || *end) return false;
-    }
-    if (number < 0 || number > max || number != floor(number)) return false;
+    char *end = NULL;
+    const double number = strtod(word, &end); /* It reads 0x10, and a spreadsheet's 16.0. */
+    if (!looks_like_number(word) || *end || number < 0 || number > max || number != floor(number))
+        return false;
     *value = (uint32_t)number;
     return true;
 }

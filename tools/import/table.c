@@ -2,6 +2,8 @@
  *
  *     1.5 0 2 8 0 3       1.5,0,2,8,0,3       "1.5";"0";"2";"8";"0";"3"      (1.5, 0, 2) (8, 0, 3)
  *
+ * Under a header, libcsv splits a row into cells, and the header says what each holds.
+ *
  * A comma can separate two fields or stand for a decimal point. We never guess: where a row could
  * be read both ways, or a spreadsheet's cell is empty, it is refused. */
 #include "table.h"
@@ -12,15 +14,19 @@
 #include "number.h"
 #include "typography.h"
 
+#include <csv.h>
 #include <string.h>
 
 static bool opens_comment(const char *at) {
     return (at[0] == '#' && !is_spreadsheet_error(at)) || (at[0] == '/' && at[1] == '/');
 }
 
-static void cut_comment(char *line) {
+/* Returns whether there was one. */
+static bool cut_comment(char *line) {
     while (*(line += strcspn(line, "#/")) && !opens_comment(line)) line++;
+    const bool has_comment = *line != '\0';
     *line = '\0';
+    return has_comment;
 }
 
 /* Refuses a word such as 1,5 that stands between other separators than commas. */
@@ -75,45 +81,190 @@ bool row_split(table_row *row, char *line) {
     return true;
 }
 
-/* A note may hold a comment mark, so the named cells are taken out before a comment is cut off. */
-static bool read_row(table_row *row, char *line, table_row_reader *read, void *user) {
-    if (++row->number > MAX_ROWS)
-        return text_fail(row->text, "more than %d rows, the limit", MAX_ROWS);
-    if (!header_take_cells(&row->header, row->text, line)) return false;
-    cut_comment(line);
-    if (!row_split(row, line)) return false;
-    return row->count ? read(row, user)
-                      : text_fail(row->text, "the row lacks the header's columns");
+/* Rows under a header. */
+
+typedef struct table_reader {
+    table_row row;
+    char delimiter; /* the header's; a space if it has none */
+    bool has_row_ended;
+    char *joined; /* the cells that make the row's fields; a growing array */
+} table_reader;
+
+static void add_cell(void *cell, size_t length, void *user) {
+    table_reader *reader = user;
+    if (length > 0 || reader->delimiter != ' ')
+        arrput(reader->row.cells, format_string("%.*s", (int)length, length ? (char *)cell : ""));
 }
 
-static bool read_first_line(table_row *row, char *line, table_row_reader *read, void *user) {
-    cut_comment(line);
-    if (is_header(line)) return header_read(&row->header, row->text, line);
-    return read_row(row, line, read, user);
+static void end_row(int terminator, void *user) {
+    (void)terminator;
+    ((table_reader *)user)->has_row_ended = true;
 }
 
-/* With "sep=;" a spreadsheet names its delimiter. */
-static bool is_ignored(const char *line) {
-    line += strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
-    return *line == '\0' || opens_comment(line) || strncmp(line, "sep=", 4) == 0;
+static void free_cells(table_row *row) {
+    for (size_t i = 0; i < arrlenu(row->cells); i++) free(row->cells[i]);
+    arrfree(row->cells);
 }
 
-static void read_rows(table_row *row, table_row_reader *read, void *user) {
-    bool is_first = true;
-    for (char *line; (line = text_next_line(row->text));) {
+/* A cell in quotes may go on over several lines, if `may_go_on`. */
+static bool split_cells(table_reader *reader, const char *line, bool may_go_on) {
+    text_file *text = reader->row.text;
+    const size_t first_line = text->line_number;
+    struct csv_parser parser;
+    (void)csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)reader->delimiter);
+    csv_set_realloc_func(&parser, resize_or_exit);
+    csv_set_blk_size(&parser, 4096);
+    reader->has_row_ended = false;
+    do {
+        (void)csv_parse(&parser, line, strlen(line), add_cell, end_row, reader);
+        (void)csv_parse(&parser, "\n", 1, add_cell, end_row, reader);
+    } while (!reader->has_row_ended && may_go_on && (line = text_next_line(text)));
+    csv_free(&parser);
+    text->line_number = first_line;
+    return line || text_fail(text, "a quote is never closed");
+}
+
+static void join_cell(table_reader *reader, const char *cell) {
+    const size_t length = strlen(cell);
+    char *end = arraddnptr(reader->joined, length + 1);
+    memcpy(end, cell, length + 1);
+    end[length] = ';';
+}
+
+/* A point whose three cells are all empty is left out, so narrow and wide links can share a table.
+ */
+static bool join_point(table_reader *reader, const size_t columns[3]) {
+    char *const *cells = reader->row.cells;
+    if (!*cells[columns[0]] && !*cells[columns[1]] && !*cells[columns[2]]) return true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        char *cell = cells[columns[axis]];
+        if (!check_brackets(reader->row.text, cell)) return false;
+        cell += strspn(cell, TABLE_BLANKS);
+        for (size_t end = strlen(cell); end && strchr(TABLE_BLANKS, cell[end - 1]);)
+            cell[--end] = '\0';
+        if (!parse_float(cell, &(float){0}))
+            return text_fail(reader->row.text, "column %zu: '%.40s' %s", columns[axis] + 1, cell,
+                             why_not_a_float(cell));
+        join_cell(reader, cell);
+    }
+    return true;
+}
+
+/* Names and the user's own columns may hold any text. In another cell a comment ends the row. */
+static void tidy_cells(table_row *row) {
+    bool is_comment = false;
+    for (size_t i = 0; i < arrlenu(row->cells); i++) {
+        const column kind = i < row->header.count ? row->header.columns[i] : COLUMN_KEYWORDS;
+        char *cell = row->cells[i];
+        if (is_comment) *cell = '\0';
+        if (kind == COLUMN_NAME || kind == COLUMN_OWN) continue;
+        replace_typographic_characters(cell);
+        is_comment |= cut_comment(cell);
+        for (size_t end = strlen(cell); end && strchr(" \t", cell[end - 1]);) cell[--end] = '\0';
+    }
+    while (arrlenu(row->cells) < row->header.count) arrput(row->cells, format_string("%s", ""));
+}
+
+static bool split_by_header(table_reader *reader) {
+    table_row *row = &reader->row;
+    const table_header *header = &row->header;
+    tidy_cells(row);
+    if (reader->joined) arrdeln(reader->joined, 0, arrlenu(reader->joined));
+    for (size_t i = 0; i < header->point_count; i++)
+        if (!join_point(reader, header->points[i])) return false;
+    for (size_t i = 0; i < arrlenu(row->cells); i++) {
+        const bool is_extra = i >= header->count;
+        if (is_extra && *row->cells[i] && !header->is_plain)
+            return text_fail(row->text, "the row has more cells than the header");
+        if (is_extra || header->columns[i] == COLUMN_KEYWORDS) join_cell(reader, row->cells[i]);
+    }
+    arrput(reader->joined, '\0');
+    return row_split(row, reader->joined);
+}
+
+static bool split_row(table_reader *reader, char *line) {
+    table_row *row = &reader->row;
+    const bool is_typed =
+        row->header.is_plain && (reader->delimiter == ' ' || !strchr(line, reader->delimiter));
+    if (row->header.count == 0 || is_typed) {
         replace_typographic_characters(line);
-        if (is_ignored(line)) continue;
-        if (!(is_first ? read_first_line : read_row)(row, line, read, user)) return;
-        is_first = false;
+        cut_comment(line);
+        return row_split(row, line);
+    }
+    if (!split_cells(reader, line, true)) return false;
+    return arrlenu(row->cells) > 1 ? split_by_header(reader)
+                                   : text_fail(row->text, "the row lacks the header's columns");
+}
+
+/* The whole file. */
+
+/* A header's delimiter is the one that it has most of. */
+static char delimiter_of(const char *line) {
+    char delimiter = ' ';
+    size_t most = 0;
+    for (const char *candidate = TABLE_DELIMITERS "\t"; *candidate; candidate++) {
+        size_t count = 0;
+        for (const char *at = line; *at; at++) count += *at == *candidate;
+        if (count <= most) continue;
+        most = count;
+        delimiter = *candidate;
+    }
+    return delimiter;
+}
+
+/* True if the line is a header, which is then the table's. */
+static bool take_header(table_reader *reader, const char *line) {
+    table_row *row = &reader->row;
+    const char delimiter = reader->delimiter;
+    table_header header;
+    reader->delimiter = delimiter_of(line);
+    const bool is_header = split_cells(reader, line, false) &&
+                           header_read(&header, row->text, row->cells, arrlenu(row->cells)) &&
+                           header.count > 0;
+    free_cells(row);
+    if (is_header)
+        row->header = header;
+    else
+        reader->delimiter = delimiter;
+    return is_header;
+}
+
+/* With "sep=;" a spreadsheet names its delimiter. Under a header, a comment mark after a quote or a
+ * delimiter is in a cell, and does not make the whole line a comment. */
+static bool is_ignored(const table_reader *reader, const char *line) {
+    const char *first = line + strspn(line, TABLE_BLANKS TABLE_DELIMITERS);
+    const bool is_cell = reader->row.header.count > 0 && line + strspn(line, " \t") != first;
+    return *first == '\0' || (opens_comment(first) && !is_cell) || strncmp(first, "sep=", 4) == 0;
+}
+
+static void read_rows(table_reader *reader, table_row_reader *read, void *user) {
+    table_row *row = &reader->row;
+    for (char *line; (line = text_next_line(row->text)); free_cells(row)) {
+        if (is_ignored(reader, line) || (row->number == 0 && take_header(reader, line))) continue;
+        if (row->text->failed || !split_row(reader, line)) return;
+        if (row->count == 0 && !row->cells) continue;
+        if (++row->number > MAX_ROWS)
+            text_fail(row->text, "more than %d rows, the limit", MAX_ROWS);
+        if (row->count == 0) text_fail(row->text, "the row lacks the header's columns");
+        if (row->text->failed || !read(row, user)) return;
     }
 }
 
 bool table_read(const char *path, table_row_reader *read, void *user, import_error *error) {
     text_file text;
-    table_row row = {.text = &text};
-    if (text_open(&text, path, MAX_TABLE_FILE_BYTES, error)) read_rows(&row, read, user);
-    arrfree(row.fields);
+    table_reader reader = {.row.text = &text};
+    if (text_open(&text, path, MAX_TABLE_FILE_BYTES, error)) read_rows(&reader, read, user);
+    free_cells(&reader.row);
+    arrfree(reader.row.fields);
+    arrfree(reader.joined);
     return text_close(&text);
+}
+
+const char *row_cell(const table_row *row, column kind) {
+    for (size_t i = 0; row->cells && i < row->header.count; i++)
+        if (row->header.columns[i] == kind) return row->cells[i];
+    return "";
 }
 
 size_t row_count_numbers(const table_row *row) {
@@ -146,9 +297,9 @@ bool row_take_unsigned(table_row *row, const char *what, uint32_t max, uint32_t 
     return text_fail(row->text, "%s needs a whole number from 0 to %lu", what, (unsigned long)max);
 }
 
-bool row_default_id(table_row *row, uint32_t *id) {
-    const char *cell = row->header.cells[COLUMN_ID];
-    *id = row->number;
+bool row_default_id(table_row *row, size_t otherwise, uint32_t *id) {
+    const char *cell = row_cell(row, COLUMN_ID);
+    *id = (uint32_t)otherwise;
     return !*cell || parse_unsigned(cell, UINT32_MAX, id) ||
            text_fail(row->text, "id is '%s'; need a whole number from 0 to 4294967295", cell);
 }

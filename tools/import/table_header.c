@@ -1,133 +1,181 @@
-/* table_header.c: points are read by position, so a header need not be understood, only checked. A
- * spreadsheet may also have columns for what is typed as a keyword, and for notes:
+/* table_header.c finds what each column of a table holds, from its name. The name of a coordinate
+ * is an axis and a label, and the three columns that share a label are a point:
  *
- *     id,name,kind,x1,y1,z1,x2,y2,z2,both
- *     7,ferry,teleport,1,0,2,8,0,3,yes        is        teleport 1 0 2 8 0 3 both id 7         */
+ *     goal_z, owner, Start X (m), startY, z start, goal_x, goal_y       start, then goal
+ *
+ * Points are put in order by what their labels say, and failing that as they stand in the row. */
 #include "table_header.h"
 
-#include "names.h"
 #include "number.h"
 #include "typography.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { FEWEST_COLUMNS = 6 };
+enum { MAX_LABEL_BYTES = 64, FEWEST_WORDS = 6 };
+enum { SIDE_START, SIDE_UNSTATED, SIDE_END };
 
-bool is_header(const char *line) {
-    size_t names = 0;
-    for (const char *at = line; *(at += strspn(at, TABLE_BLANKS TABLE_DELIMITERS)); names++) {
-        if (looks_like_number(at)) return false;
-        at += strcspn(at, TABLE_BLANKS TABLE_DELIMITERS);
-    }
-    return names >= FEWEST_COLUMNS;
-}
+typedef struct header_point {
+    char label[MAX_LABEL_BYTES]; /* its letters alone */
+    long number;                 /* in the label, or 0 */
+    int side;
+    size_t first_column, columns[3];
+    unsigned axes; /* a bit for each that has a column */
+} header_point;
 
-static bool same_sort(char a, char b) {
-    return !isalpha((unsigned char)a) == !isalpha((unsigned char)b) &&
-           !isdigit((unsigned char)a) == !isdigit((unsigned char)b);
-}
-
-/* True if `word`, all letters or all digits, is at `at` and not part of a longer one. */
-static bool is_word_at(const char *line, const char *at, const char *word) {
+/* True if `word` is in `list`, where each word has a space on both sides. */
+static bool is_among(const char *word, const char *list) {
     const size_t length = strlen(word);
-    return strncasecmp(at, word, length) == 0 && !same_sort(at[length], *word) &&
-           (at == line || !same_sort(at[-1], *word));
+    for (const char *at = list; length && (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[length] == ' ') return true;
+    return false;
 }
 
-static const char *find_word(const char *line, const char *word) {
-    for (const char *at = line; *at; at++)
-        if (is_word_at(line, at, word)) return at;
-    return NULL;
-}
-
-static bool fail_out_of_order(text_file *text, const char *line, const char *at,
-                              const char *order) {
-    while (at > line && !strchr(TABLE_BLANKS TABLE_DELIMITERS, at[-1])) at--;
-    const size_t length = strcspn(at, TABLE_BLANKS TABLE_DELIMITERS);
-    return text_fail(text, "column '%.*s' is out of order: %s", (int)(length < 40 ? length : 40),
-                     at, order);
-}
-
-static bool check_axes(text_file *text, const char *line) {
-    int previous = 'z';
-    for (const char *at = line; *at; at++) {
-        const int axis = tolower((unsigned char)*at);
-        if (axis < 'x' || axis > 'z' || !is_word_at(line, at, (char[]){*at, '\0'})) continue;
-        if (previous == 'z' ? axis != 'x' : axis <= previous)
-            return fail_out_of_order(text, line, at, "each point is x, y, z");
-        previous = axis;
+/* Keeps the letters of a name, in lower case, but not a unit in brackets or a comment. Returns the
+ * index of an x, y or z that is a word by itself, or -1. */
+static int take_letters(const char *name, char letters[MAX_LABEL_BYTES]) {
+    int count = 0, lone_axis = -1;
+    for (const char *at = name; !strchr("([#", *at) && count < MAX_LABEL_BYTES - 1; at++) {
+        if (!isalpha((unsigned char)*at)) continue;
+        const bool is_alone =
+            !isalpha((unsigned char)at[1]) && (at == name || !isalpha((unsigned char)at[-1]));
+        if (is_alone && strchr("xyzXYZ", *at)) lone_axis = count;
+        letters[count++] = (char)tolower((unsigned char)*at);
     }
-    return true;
-}
-
-static bool check_ends(text_file *text, const char *line) {
-    static const char *const ends[][2] = {
-        {"0", "1"}, {"1", "2"}, {"from", "to"}, {"start", "end"}, {"start", "goal"}};
-    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++) {
-        const char *start = find_word(line, ends[i][0]), *end = find_word(line, ends[i][1]);
-        if (start && end && end < start)
-            return fail_out_of_order(text, line, end, "the start comes first");
-    }
-    return true;
-}
-
-/* A delimiter between quotes is part of the cell. */
-static char *end_of_cell(char *at, char delimiter) {
-    for (bool quoted = false; *at && (quoted || *at != delimiter); at++) quoted ^= *at == '"';
-    return at;
-}
-
-/* Copies it without the spaces and quotes around it. False, and "", if it is too long. */
-static bool copy_cell(const char *from, const char *end, char copy[MAX_CELL_BYTES + 1]) {
-    while (from < end && strchr(" \t\"", *from)) from++;
-    while (from < end && strchr(" \t\"", end[-1])) end--;
-    const bool fits = end - from <= MAX_CELL_BYTES;
-    (void)snprintf(copy, MAX_CELL_BYTES + 1, "%.*s", fits ? (int)(end - from) : 0, from);
-    return fits;
+    letters[count] = '\0';
+    return lone_axis;
 }
 
 static column column_named(const char *name) {
-    static const struct {
-        const char *name;
-        column kind;
-    } known[] = {{"id", COLUMN_ID},           {"cost", COLUMN_COST},  {"both", COLUMN_BOTH},
-                 {"two-way", COLUMN_BOTH},    {"name", COLUMN_NOTE},  {"label", COLUMN_NOTE},
-                 {"note", COLUMN_NOTE},       {"notes", COLUMN_NOTE}, {"comment", COLUMN_NOTE},
-                 {"description", COLUMN_NOTE}};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (same_name(name, known[i].name)) return known[i].kind;
-    return COLUMN_PLAIN;
+    static const char *const names[COLUMN_OWN] = {[COLUMN_ID] = " id ",
+                                                  [COLUMN_COST] = " cost ",
+                                                  [COLUMN_BOTH] = " both twoway bidirectional ",
+                                                  [COLUMN_KIND] = " kind ",
+                                                  [COLUMN_NAME] = " name label ",
+                                                  [COLUMN_POINT] = " ",
+                                                  [COLUMN_KEYWORDS] = " options keywords "};
+    char letters[MAX_LABEL_BYTES];
+    take_letters(name, letters);
+    for (column kind = 0; kind < COLUMN_OWN; kind++)
+        if (is_among(letters, names[kind])) return kind;
+    return COLUMN_OWN;
 }
 
-bool header_read(table_header *header, text_file *text, char *line) {
-    const char *delimiter =
-        strpbrk(line, strpbrk(line, TABLE_DELIMITERS) ? TABLE_DELIMITERS : "\t");
-    unsigned seen = 0;
-    for (char *at = line; delimiter && at && header->count < MAX_COLUMNS;) {
-        char name[MAX_CELL_BYTES + 1], *end = end_of_cell(at, *delimiter);
-        copy_cell(at, end, name);
-        const column kind = header->columns[header->count++] = column_named(name);
-        if (kind < COLUMN_NOTE && (seen & 1u << kind))
-            return text_fail(text, "two columns are '%s'", name);
-        if (kind != COLUMN_PLAIN) header->delimiter = *delimiter;
-        seen |= 1u << kind;
-        at = *end ? end + 1 : NULL;
+static int side_of(const char *label) {
+    if (is_among(label, " from start begin source src origin a s fromm startm ")) return SIDE_START;
+    if (is_among(label, " to goal end finish target destination dest dst b g e tom goalm endm "))
+        return SIDE_END;
+    return SIDE_UNSTATED;
+}
+
+/* Splits a name into its label and its axis, which it returns; or returns -1. */
+static int read_coordinate(const char *name, header_point *point) {
+    char *label = point->label;
+    int at = take_letters(name, label);
+    if (!*label) return -1;
+    if (at < 0) at = label[strlen(label) - 1] >= 'x' ? (int)strlen(label) - 1 : 0;
+    const int axis = label[at] - 'x';
+    memmove(label + at, label + at + 1, strlen(label + at));
+    point->side = side_of(label);
+    point->number = strtol(name + strcspn(name, "0123456789#"), NULL, 10);
+    return axis;
+}
+
+/* True for a label that can only be that of a point of the row, such as "from", "2" or none. */
+static bool is_known(const header_point *point) {
+    return point->side != SIDE_UNSTATED || !point->label[0];
+}
+
+static int compare_points(const void *one, const void *other) {
+    const header_point *a = one, *b = other;
+    if (a->side != b->side) return a->side - b->side;
+    if (a->number != b->number) return a->number < b->number ? -1 : 1;
+    return a->first_column < b->first_column ? -1 : 1;
+}
+
+/* Gathers the coordinates into points, and returns how many there are. */
+static size_t gather_points(char *const *names, size_t count, header_point points[MAX_COLUMNS]) {
+    size_t point_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        header_point named = {.first_column = i}, *point = points;
+        const int axis = read_coordinate(names[i], &named);
+        if (axis < 0) continue;
+        while (point < points + point_count &&
+               (strcmp(point->label, named.label) != 0 || point->number != named.number ||
+                point->axes & 1u << axis))
+            point++;
+        if (point == points + point_count) points[point_count++] = named;
+        point->columns[axis] = i;
+        point->axes |= 1u << axis;
     }
-    return check_axes(text, line) && check_ends(text, line);
+    qsort(points, point_count, sizeof *points, compare_points);
+    return point_count;
 }
 
-bool header_take_cells(table_header *header, text_file *text, char *line) {
-    memset(header->cells, 0, sizeof header->cells);
-    for (size_t i = 0; header->delimiter && line; i++) {
-        if (i == header->count) return text_fail(text, "the row has more cells than the header");
-        char *end = end_of_cell(line, header->delimiter), *next = *end ? end + 1 : NULL;
-        const column kind = header->columns[i];
-        if (kind < COLUMN_NOTE && !copy_cell(line, end, header->cells[kind]))
-            return text_fail(text, "column %zu holds too long a value", i + 1);
-        if (kind != COLUMN_PLAIN) memset(line, ' ', (size_t)((next ? next : end) - line));
-        line = next;
+static bool find_points(table_header *header, text_file *text, char *const *names, size_t count) {
+    header_point points[MAX_COLUMNS];
+    const size_t point_count = gather_points(names, count, points);
+    size_t whole = 0, known = 0;
+    for (size_t i = 0; i < point_count; i++) {
+        whole += points[i].axes == 7;
+        known += points[i].axes == 7 && is_known(&points[i]);
+    }
+    for (const header_point *point = points; whole && point < points + point_count; point++) {
+        /* A name such as "index" is no coordinate, and "look x" beside both ends is the user's. */
+        if (!is_known(point) && (point->axes != 7 || known >= 2)) continue;
+        if (point->axes != 7 && strlen(point->label) == 1) continue;
+        if (point->axes != 7)
+            return text_fail(text, "column '%.40s' is part of a point that lacks its x, y or z",
+                             names[point->first_column]);
+        if (header->point_count == MAX_POINTS)
+            return text_fail(text, "more than %d points in a row", MAX_POINTS);
+        memcpy(header->points[header->point_count++], point->columns, sizeof point->columns);
     }
     return true;
+}
+
+static bool is_all_words(char *const *names, size_t count) {
+    size_t words = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (const char *at = names[i]; *(at += strspn(at, TABLE_BLANKS)) && *at != '#'; words++) {
+            if (looks_like_number(at)) return false;
+            at += strcspn(at, TABLE_BLANKS);
+        }
+    }
+    return words >= FEWEST_WORDS;
+}
+
+static bool name_columns(table_header *header, text_file *text, char *const *names) {
+    unsigned seen = 0;
+    for (size_t i = 0; i < header->count; i++) {
+        column kind = column_named(names[i]);
+        if (kind < COLUMN_NAME && seen & 1u << kind)
+            return text_fail(text, "two columns are '%.40s'", names[i]);
+        seen |= 1u << kind;
+        if (kind < COLUMN_POINT && kind != COLUMN_KIND) header->is_plain = false;
+        /* If the header names no point, every column that may hold one is read by position. */
+        char letters[MAX_LABEL_BYTES];
+        take_letters(names[i], letters);
+        if (header->point_count == 0 && (kind == COLUMN_OWN || kind == COLUMN_KIND) &&
+            !is_among(letters, " note notes comment description "))
+            kind = COLUMN_KEYWORDS;
+        header->columns[i] = kind;
+    }
+    for (size_t i = 0, previous = 0; i < 3 * header->point_count; i++) {
+        const size_t at = header->points[i / 3][i % 3];
+        header->columns[at] = COLUMN_POINT;
+        if (at < previous) header->is_plain = false;
+        previous = at;
+    }
+    return true;
+}
+
+bool header_read(table_header *header, text_file *text, char *const *names, size_t count) {
+    *header = (table_header){.is_plain = true};
+    if (!find_points(header, text, names, count < MAX_COLUMNS ? count : MAX_COLUMNS)) return false;
+    if (header->point_count == 0 && !is_all_words(names, count)) return true;
+    if (count > MAX_COLUMNS) return text_fail(text, "more than %d columns", MAX_COLUMNS);
+    header->count = count;
+    return name_columns(header, text, names);
 }

@@ -1,5 +1,5 @@
 /* text.c: reads a file a chunk at a time, so a huge level is never in memory as text.
- *     bytes --(UTF-8 or UTF-16)--> chunk --(LF, CRLF or CR)--> lines --(backslash)--> joined */
+ *     bytes --(iconv)--> chunk --(LF, CRLF or CR)--> lines --(backslash)--> joined */
 #include "text.h"
 
 #include "arrays.h"
@@ -9,7 +9,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { CHUNK_BYTES = 64 * 1024, MAX_CHARACTER_BYTES = 4 };
+/* UTF-8 takes less than twice the bytes of UTF-16, so what is read always fits when decoded. */
+enum { READ_BYTES = 64 * 1024, CHUNK_BYTES = 2 * READ_BYTES };
 
 bool text_fail(text_file *text, const char *format, ...) {
     if (text->failed) return false;
@@ -32,47 +33,50 @@ static bool check_size(text_file *text, uint64_t bytes) {
     return text_fail(text, TOO_LARGE_FORMAT, (unsigned long long)(text->max_bytes >> 20));
 }
 
-/* UTF-16 opens with a byte-order mark or, failing that, with the zero half of an ASCII letter. */
-static text_encoding guess_encoding(const unsigned char first[2]) {
-    if ((first[0] == 0xFF && first[1] == 0xFE) || (first[0] && !first[1])) return TEXT_UTF16_LITTLE;
-    if ((first[0] == 0xFE && first[1] == 0xFF) || (!first[0] && first[1])) return TEXT_UTF16_BIG;
-    return TEXT_UTF8;
+/* The encoding that the byte-order mark at the front of `bytes` names, or NULL for UTF-8. */
+static const char *marked_encoding(const char *bytes, size_t count) {
+    if (count >= 4 &&
+        (memcmp(bytes, "\xFF\xFE\0\0", 4) == 0 || memcmp(bytes, "\0\0\xFE\xFF", 4) == 0))
+        return "UTF-32";
+    if (count >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
+        return "UTF-16";
+    return NULL;
 }
 
-static char *put_utf8(char *out, uint32_t code) {
-    static const uint32_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[tail] | code >> 6 * tail);
-    while (tail-- > 0) *out++ = (char)(0x80 | (code >> 6 * tail & 0x3F));
-    return out;
+/* Decodes the raw bytes into the chunk. Part of a character may be left, for the next read. */
+static bool decode(text_file *text) {
+    char *rest = text->raw;
+    size_t room = CHUNK_BYTES;
+    if (iconv(text->decoder, &rest, &text->raw_count, &text->end, &room) == (size_t)-1 &&
+        (errno != EINVAL || feof(text->stream)))
+        return fail_whole_file(text, "cannot decode", "it is not as its byte-order mark says");
+    memmove(text->raw, rest, text->raw_count);
+    return true;
 }
 
-static uint32_t utf16_unit(const text_file *text, const unsigned char bytes[2]) {
-    const int high = text->encoding == TEXT_UTF16_LITTLE;
-    return (uint32_t)bytes[high] << 8 | bytes[!high];
-}
-
-/* Adds to the chunk the character that opens with `bytes`, reading any second half of it. */
-static void decode_utf16(text_file *text, unsigned char bytes[2]) {
-    uint32_t code = utf16_unit(text, bytes);
-    if (code >= 0xD800 && code < 0xDC00 && fread(bytes, 1, 2, text->stream) == 2)
-        code = 0x10000 + ((code & 0x3FF) << 10) + (utf16_unit(text, bytes) & 0x3FF);
-    text->end = put_utf8(text->end, code);
+static bool start_decoding(text_file *text, const char *encoding, size_t count) {
+    iconv_t decoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)decoder == -1) return fail_whole_file(text, encoding, strerror(errno));
+    text->decoder = decoder;
+    text->raw = memcpy(resize_or_exit(NULL, READ_BYTES), text->chunk, count);
+    return true;
 }
 
 static bool refill(text_file *text) {
     text->at = text->end = text->chunk;
-    if (text->encoding == TEXT_UTF8) {
-        text->end += fread(text->chunk, 1, CHUNK_BYTES, text->stream);
+    const size_t count = fread(text->decoder ? text->raw + text->raw_count : text->chunk, 1,
+                               READ_BYTES - text->raw_count, text->stream);
+    if (ferror(text->stream)) return fail_whole_file(text, "cannot read", strerror(errno));
+    const char *encoding = text->bytes_read == 0 ? marked_encoding(text->chunk, count) : NULL;
+    if (encoding && !start_decoding(text, encoding, count)) return false;
+    if (text->decoder) {
+        text->raw_count += count;
+        if (!decode(text)) return false;
     } else {
-        unsigned char bytes[2];
-        while (text->end - text->chunk <= CHUNK_BYTES - MAX_CHARACTER_BYTES &&
-               fread(bytes, 1, 2, text->stream) == 2)
-            decode_utf16(text, bytes);
+        text->end += count;
     }
     *text->end = '\0';
-    if (ferror(text->stream)) return fail_whole_file(text, "cannot read", strerror(errno));
-    text->bytes_read += (size_t)(text->end - text->chunk); /* a pipe has no size to ask for */
+    text->bytes_read += count; /* a pipe has no size to ask for */
     return check_size(text, text->bytes_read) && text->end != text->chunk;
 }
 
@@ -87,19 +91,20 @@ bool text_open(text_file *text, const char *path, uint64_t max_bytes, import_err
         !check_size(text, (uint64_t)found.st_size))
         return false;
     text->chunk = text->at = text->end = resize_or_exit(NULL, CHUNK_BYTES + 1);
-
-    unsigned char first[2];
-    const size_t count = fread(first, 1, sizeof first, text->stream);
-    if (ferror(text->stream)) return fail_whole_file(text, "cannot read", strerror(errno));
-    text->encoding = count == sizeof first ? guess_encoding(first) : TEXT_UTF8;
-    if (text->encoding == TEXT_UTF8) {
-        memcpy(text->chunk, first, count);
-        text->end += count;
-    } else {
-        decode_utf16(text, first);
-    }
-    *text->end = '\0';
     return true;
+}
+
+/* ZBrush ends a file with a NUL, and other tools pad it with several. Many NULs that begin in the
+ * middle of a line are different: that is how a file looks when its writer crashed. */
+static bool skip_final_nuls(text_file *text, bool is_line_empty) {
+    size_t count = 0;
+    for (; text->at != text->end || refill(text); text->at++) {
+        count += *text->at == '\0';
+        if (!strchr("\r\n", *text->at) || (count > 1 && !is_line_empty))
+            return text_fail(text, "holds binary data, where text is needed; if it is UTF-16, save "
+                                   "it as UTF-8, or with a byte-order mark");
+    }
+    return !text->failed;
 }
 
 /* Adds the file's next line to text->line. False if there is none. */
@@ -114,7 +119,7 @@ static bool append_line(text_file *text) {
         if (length) memcpy(arraddnptr(text->line, length), text->at, length);
         text->at += length;
         if (text->at == text->end) continue;
-        if (*text->at == '\0') return text_fail(text, "holds binary data, where text is needed");
+        if (*text->at == '\0') return skip_final_nuls(text, arrlenu(text->line) == 0);
         text->after_return = *text->at++ == '\r';
         return true;
     }
@@ -152,6 +157,8 @@ char *text_next_line(text_file *text) {
 
 bool text_close(text_file *text) {
     if (text->stream && text->stream != stdin) (void)fclose(text->stream);
+    if (text->decoder) (void)iconv_close(text->decoder);
+    free(text->raw);
     free(text->chunk);
     arrfree(text->line);
     return !text->failed;

@@ -1,14 +1,14 @@
-/* A text file as lines of UTF-8, whatever its encoding and line ends. */
+/* A text file as lines of UTF-8, whatever its line ends. A byte-order mark may say that the file
+ * is UTF-16 or UTF-32. */
 #ifndef QINGGONG_IMPORT_TEXT_H
 #define QINGGONG_IMPORT_TEXT_H
 
 #include "import_error.h"
 
+#include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-
-typedef enum text_encoding { TEXT_UTF8, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG } text_encoding;
 
 typedef struct text_file {
     const char *path;
@@ -18,7 +18,9 @@ typedef struct text_file {
 
     FILE *stream;
     uint64_t bytes_read, max_bytes;
-    text_encoding encoding;
+    iconv_t decoder; /* NULL for UTF-8, which needs none */
+    char *raw;       /* bytes that are read, and not yet decoded */
+    size_t raw_count;
     char *chunk, *at, *end; /* decoded text, of which [at, end) is unread; *end is NUL */
     char *line;             /* a growing array */
     size_t lines_read;

@@ -11,6 +11,7 @@ static bool read_trip(table_row *row, void *user) {
     if (row->next < row->count) return row_fail_unexpected(row, "only x y z x y z on a line");
     const trip_ends trip = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
     arrput(list->trips, trip);
+    arrput(list->names, format_string("%s", row_cell(row, COLUMN_NAME)));
     list->count++;
     return true;
 }
@@ -20,6 +21,8 @@ bool trip_list_read(const char *path, trip_list *list, import_error *error) {
 }
 
 void trip_list_free(trip_list *list) {
+    for (size_t i = 0; i < list->count; i++) free(list->names[i]);
+    arrfree(list->names);
     arrfree(list->trips);
     list->count = 0;
 }

@@ -13,6 +13,7 @@ typedef struct trip_ends {
 /** Start it zeroed. */
 typedef struct trip_list {
     trip_ends *trips;
+    char **names; /* from the column of that name; "" where there is none */
     size_t count;
 } trip_list;
 

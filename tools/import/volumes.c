@@ -52,7 +52,7 @@ static bool read_part(table_row *row, qg_volume *volume, volume_list *list) {
 static bool read_volume(table_row *row, void *user) {
     volume_list *list = user;
     qg_volume volume = {.bottom = NAN, .top = NAN, .surface.rules = QG_RULE_KEEP_AREA};
-    if (!row_default_id(row, &volume.user_id)) return false;
+    if (!row_default_id(row, row->number, &volume.user_id)) return false;
     while (row->next < row->count)
         if (!read_part(row, &volume, list)) return false;
     if (isnan(volume.bottom) || isnan(volume.top) || volume.corner_count == 0)

@@ -17,6 +17,9 @@ is_present() {
     libjs-three) test -e /usr/share/javascript/three/build/three.min.js ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libstb-dev) pkg-config --exists stb ;;
+    libinih-dev) pkg-config --exists inih ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    libcsv-dev) compiles "${CC:-cc}" c csv.h ;;
     librecast-dev) test -e /usr/include/recastnavigation/Recast.h ;;
     libclang-rt-dev) compiles clang c stdio.h -fsanitize=address,undefined ;;
     libclang-rt-dev-wasm32) test -e "$(clang --target=wasm32-wasi -print-libgcc-file-name)" ;;

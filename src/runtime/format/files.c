@@ -76,8 +76,10 @@ void qg_source_close(qg_source *source) {
 }
 
 struct qg_output {
-    qg_arena memory; /* holds this struct */
-    const char *path, *temporary;
+    qg_arena memory;       /* holds this struct */
+    const char *path;      /* as the caller gave it, for messages */
+    const char *target;    /* the file to replace: `path`, with its symbolic links followed */
+    const char *temporary; /* beside the target */
     FILE *file;
     int failure; /* the errno of the first call that failed, or 0 */
 };
@@ -86,7 +88,7 @@ struct qg_output {
 static FILE *create_temporary(const char *path, char *name, size_t name_size) {
     for (int attempt = 0; attempt < TEMPORARY_NAMES; attempt++) {
         (void)snprintf(name, name_size, "%s.%d.tmp", path, attempt);
-        FILE *file = qg_create_file(name);
+        FILE *file = qg_create_file(name, path);
         if (file || errno != EEXIST) return file;
     }
     return NULL;
@@ -96,19 +98,22 @@ qg_status qg_output_open(const char *path, const qg_allocator *allocator, qg_out
                          qg_error *err) {
     if (out) *out = NULL;
     if (!path || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "path or out is NULL");
-    const size_t length = strlen(path);
+    char followed[QG_LONGEST_PATH];
+    if (!qg_follow_links(path, followed)) return system_error(path, "write", errno, err);
+    const size_t length = strlen(followed);
     qg_arena memory = qg_arena_make(allocator, 0);
     qg_output *output = QG_NEW(&memory, qg_output, 1);
-    const char *copy = QG_COPY(&memory, char, path, length + 1);
+    const char *copy = QG_COPY(&memory, char, path, strlen(path) + 1);
+    const char *target = QG_COPY(&memory, char, followed, length + 1);
     char *temporary = QG_NEW(&memory, char, length + MAX_SUFFIX_BYTES);
     if (memory.failed) return out_of_memory(path, memory, err);
-    FILE *file = create_temporary(path, temporary, length + MAX_SUFFIX_BYTES);
+    FILE *file = create_temporary(target, temporary, length + MAX_SUFFIX_BYTES);
     if (!file) {
         const qg_status status = system_error(path, "write", errno, err);
         qg_arena_release(&memory);
         return status;
     }
-    *output = (qg_output){memory, copy, temporary, file, 0};
+    *output = (qg_output){memory, copy, target, temporary, file, 0};
     *out = output;
     return QG_OK;
 }
@@ -140,8 +145,9 @@ qg_status qg_output_finish(qg_output *output, qg_error *err) {
     /* The bytes must reach the disk before the rename, or a power cut could leave a partial file
      * under the final name. */
     (void)record_result(output, qg_sync_file(output->file));
-    const bool is_renamed = record_result(output, fclose(output->file) == 0) &&
-                            record_result(output, qg_replace_file(output->temporary, output->path));
+    const bool is_renamed =
+        record_result(output, fclose(output->file) == 0) &&
+        record_result(output, qg_replace_file(output->temporary, output->target));
     const qg_status status = qg_output_check(output, err);
     release_output(output, is_renamed);
     return status;
