@@ -489,6 +489,23 @@ static void a_long_search_runs_over_ticks_even_if_the_game_uses_the_query(void *
     }
 }
 
+static void while_it_waits_for_a_plan_it_keeps_out_of_newly_forbidden_ground(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -40, -40, 40, 40, 0);
+    float outline[8];
+    const qg_volume mud = box_volume(outline, -2, -30, 2, 30, MUD, 0);
+    follower_run r = start(fixture_bake(&scene, NULL, &mud, 1), NULL, at(-3, 0, 0), at(30, 0, 0));
+    tick(&r);
+    qg_filter filter = default_filter();
+    filter.forbidden_areas = 1 << MUD;
+    assert_ok(qg_query_set_plan_budget(r.f.query, 1, NULL));
+    assert_ok(qg_follower_set_filter(r.follower, &filter, NULL));
+    for (tick(&r); r.state.status != QG_FOLLOW_ARRIVED; tick(&r))
+        assert_false(fabsf(r.state.spot.position.x) < 1.7f && fabsf(r.state.spot.position.z) < 29);
+    finish(&r);
+}
+
 typedef struct saved_bytes {
     uint8_t bytes[1024];
     size_t size;
@@ -628,6 +645,7 @@ int main(void) {
         cmocka_unit_test(a_blocked_follower_plans_only_when_a_way_may_have_opened),
         cmocka_unit_test(followers_plan_in_turn_within_the_budget_and_none_starves),
         cmocka_unit_test(a_long_search_runs_over_ticks_even_if_the_game_uses_the_query),
+        cmocka_unit_test(while_it_waits_for_a_plan_it_keeps_out_of_newly_forbidden_ground),
         cmocka_unit_test(saved_at_any_tick_it_goes_on_alike_in_another_world),
         cmocka_unit_test(damaged_bytes_are_refused_or_give_a_sound_follower),
         cmocka_unit_test(bad_settings_and_ticks_are_refused_by_name),

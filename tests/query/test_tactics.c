@@ -215,7 +215,7 @@ static void with_margins_random_trips_stay_sound_and_end_where_they_did(void **s
         }
         follow_trip(&f, from, to.position, &filter, i % 2, i);
     }
-    assert_true(roomy > walks / 2); /* the rest pass some narrow place */
+    assert_true(3 * roomy > 2 * walks); /* the rest pass some narrow place */
     fixture_free(&f);
 }
 

@@ -159,6 +159,51 @@ static void it_goes_on_when_the_obstacle_that_blocked_it_is_removed(void **state
     close_yard(&y);
 }
 
+/* Obstacles rain on followers who share a small budget. A wall cuts the floor in two, and nothing
+ * may ever take one of them across it. */
+static void under_random_obstacles_none_crosses_the_wall_and_all_recover(void **state) {
+    (void)state;
+    enum { COUNT = 24, CHANGES = 40 };
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -6, -14, 6, 14, 0);
+    qg_scene_box(&scene, (qg_vec3){-0.1f, 0, -20}, (qg_vec3){0.1f, 30, 20});
+    world_fixture v;
+    fixture_open(&v, qg_scene_input(&scene), kept_spans_settings(), false);
+    assert_int_equal(qg_query_set_plan_budget(v.query, 60, NULL), QG_OK);
+    qg_follower *followers[COUNT];
+    qg_vec3 homes[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        homes[i] = (qg_vec3){0.6f, 0, (float)(i - COUNT / 2)};
+        assert_int_equal(qg_follower_create(v.world, NULL, &followers[i], NULL), QG_OK);
+        assert_int_equal(qg_follower_place(followers[i], v.query, homes[i], NULL), QG_OK);
+    }
+    qg_random random = {11};
+    qg_follow_state now = QG_FOLLOW_STATE_INIT;
+    int moves = 0;
+    for (uint32_t change = 0; change <= CHANGES; change++) {
+        const bool is_last = change == CHANGES;
+        if (!is_last)
+            fixture_put(&v, random_obstacle(&random, 1 + change % 3, homes[change % COUNT], 2));
+        for (uint32_t id = 1; is_last && id <= 3; id++) fixture_remove(&v, id);
+        for (int ticks = 0; ticks < (is_last ? 300 : 8); ticks++)
+            for (uint32_t i = 0; i < COUNT; i++) {
+                const qg_vec3 goal = homes[(i + change / 8 * 7) % COUNT];
+                assert_int_equal(qg_follower_set_goal(followers[i], goal, NULL), QG_OK);
+                assert_int_equal(qg_follower_update(followers[i], v.query, SPEED, TICK, &now, NULL),
+                                 QG_OK);
+                assert_true(now.spot.position.x > 0);
+                if (now.status == QG_FOLLOW_WALKING && !(now.events & QG_EVENT_LINK_END))
+                    assert_true(hypotf(now.velocity.x, now.velocity.z) <= SPEED * 1.001f);
+                if (ticks == 299) assert_int_equal(now.status, QG_FOLLOW_ARRIVED);
+                moves += (now.events & QG_EVENT_MOVED) != 0;
+            }
+    }
+    assert_true(moves > 10);
+    for (int i = 0; i < COUNT; i++) qg_follower_destroy(followers[i]);
+    fixture_close(&v);
+    qg_scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_van_by_a_wall_leaves_it_on_its_own_side),
@@ -167,6 +212,7 @@ int main(void) {
         cmocka_unit_test(it_comes_down_when_the_crate_under_it_is_taken_away),
         cmocka_unit_test(a_crate_on_its_landing_gives_no_false_velocity),
         cmocka_unit_test(it_goes_on_when_the_obstacle_that_blocked_it_is_removed),
+        cmocka_unit_test(under_random_obstacles_none_crosses_the_wall_and_all_recover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ qg_status qg_follower_set_filter(qg_follower *follower, const qg_filter *filter,
     qg_snapshot_release(now);
     if (status != QG_OK) return status;
     follower->filter = filter;
-    follower->must_plan = true;
+    follower->must_plan = follower->filter_changed = true;
     /* A search under the old filter is of no use. */
     follower->must_finish_search |= follower->is_searching;
     follower->is_searching = false;

@@ -42,6 +42,7 @@ struct qg_follower {
     bool has_goal;
     bool goal_moved; /* since the last tick */
     bool must_plan;
+    bool filter_changed;  /* since its corridor was last checked */
     bool may_have_opened; /* the world may have gained a way since its last search began */
     bool owner_plans;     /* a tick never plans, since its owner calls qg_plan_now() */
     qg_point goal, planned_goal;

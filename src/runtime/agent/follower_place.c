@@ -112,17 +112,18 @@ static void check_corridor(qg_follower *f, const qg_access *access, uint64_t sin
 
 qg_status qg_refresh_follower(qg_follower *f, qg_query *query, qg_error *err) {
     qg_status status = qg_check_follower(f, query, err);
-    if (status != QG_OK || f->seen == query->world) return status;
+    if (status != QG_OK || (f->seen == query->world && !f->filter_changed)) return status;
     qg_access access;
     status = qg_access_read(&access, query->world, f->filter, err);
     if (status != QG_OK) return status;
     const qg_snapshot *before = f->seen;
     f->seen = qg_snapshot_retain(query->world);
+    f->filter_changed = false;
     if (f->place.id == QG_NONE ||
         !qg_polygon_unchanged_since(access.map, f->place.id, before->revision))
         return replace_floor(f, query, before, err);
     if (f->has_corridor) check_corridor(f, &access, before->revision);
-    if (f->has_goal && (f->is_searching || (!f->complete && !f->must_plan)))
+    if (f->has_goal && before != f->seen && (f->is_searching || (!f->complete && !f->must_plan)))
         f->may_have_opened |= qg_world_has_opened(query, before);
     qg_snapshot_release(before);
     return QG_OK;

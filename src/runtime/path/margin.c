@@ -3,6 +3,7 @@
  *     1. Push each corner sideways, until it is clear of all edges or as clear as it can be.
  *     2. Where a leg still comes too near an edge, split it there, and push the new point too. This
  *        is the recursion of Douglas and Peucker, with clearance in place of deviation.
+ *        A long leg can hold a point back, so both steps are repeated while any lacks its margin.
  *     3. Drop the points that turn out not to be needed.
  *
  *                                     o----o
@@ -27,9 +28,10 @@
 #define LONGEST_PUSH 1.5       /* margins; also how far from its ends a walk may lack its margin */
 #define LONGEST_NARROW_LEG 3.0 /* margins */
 #define MIN_GAIN 0.05          /* of clearance: less is not worth another point */
+#define FLAT 1e-6              /* of clearance: rounding along parallel edges */
 #define TOUCHING 1e-3          /* cells */
 
-enum { PUSH_STEPS = 24, MAX_RETREATS = 4 };
+enum { PUSH_STEPS = 24, MAX_RETREATS = 4, MAX_ROUNDS = 3 };
 
 typedef struct walk {
     qg_query *query;
@@ -176,14 +178,18 @@ static qg_point sideways(qg_point before, qg_point p, qg_point after) {
  * nearest. The edges around `p` must be listed. */
 static qg_point clearest_point(const walk *w, qg_place p, qg_point side, double reach) {
     qg_point best = p.at;
-    double most = least_clearance(w, p.at, p.at).distance;
+    const double at_first = least_clearance(w, p.at, p.at).distance;
+    double most = at_first;
     for (int sign = -1; sign <= 1; sign += 2) {
         const qg_point far = {p.at.x + sign * reach * side.x, 0, p.at.z + sign * reach * side.z};
         const double open = qg_cast_ray(&w->filter->access, p, far, &w->query->polygons).fraction;
-        double clearance = 0;
+        double clearance = at_first;
         for (int step = 1; open > 0 && step <= PUSH_STEPS && clearance < AIM; step++) {
             const qg_point q = qg_lerp(p.at, far, open * step / PUSH_STEPS);
+            const double last = clearance;
             clearance = least_clearance(w, q, q).distance;
+            /* Room beyond a narrower place is of no use: the walk would have to come back. */
+            if (clearance < last - FLAT) break;
             if (clearance < most ||
                 (clearance == most && qg_plan_distance2(q, p.at) >= qg_plan_distance2(best, p.at)))
                 continue;
@@ -234,15 +240,17 @@ static bool list_corners(walk *w, const qg_route *route, qg_stretch stretch) {
     for (uint32_t i = qg_funnel_tangent(bends->items, funnel, stretch.to); i != QG_NONE;
          i = bends->items[i].before) {
         const qg_place corner = {qg_bend_point(&bends->items[i]), polygons[bends->items[i].tag]};
-        s->to_do.items[s->to_do.count++] = (qg_waypoint){corner, AIM};
+        s->to_do.items[s->to_do.count++] = (qg_waypoint){corner, 0};
     }
+    s->to_do.items[s->to_do.count - 1].clearance = AIM; /* the start */
     return true;
 }
 
 static void push_corners(const walk *w) {
     qg_waypoint *points = w->scratch->to_do.items;
     for (uint32_t i = w->scratch->to_do.count - 2; i > 0; i--)
-        points[i] = push(w, points[i + 1].place, points[i].place, points[i - 1].place);
+        if (points[i].clearance < 1)
+            points[i] = push(w, points[i + 1].place, points[i].place, points[i - 1].place);
 }
 
 /* Returns the point `p` of a leg, pushed. Both new legs must be shorter than the old, which is what
@@ -291,21 +299,45 @@ static bool split_legs(const walk *w) {
     return !memory->failed;
 }
 
+/* Puts the points back on the stack for another round, and returns true, if any lacks its margin.
+ */
+static bool restack(const walk *w) {
+    qg_margin_scratch *s = w->scratch;
+    bool is_lacking = false;
+    for (uint32_t i = s->done.count; i-- > 0;) {
+        is_lacking |= s->done.items[i].clearance < 1;
+        if (!QG_APPEND(&w->query->memory, &s->to_do, s->done.items[i])) return false;
+    }
+    return is_lacking;
+}
+
+/* True if a walk that leaves out the point `p` is as good as one through it. */
+static bool is_needless(const walk *w, qg_place before, qg_waypoint p, qg_place after) {
+    if (!is_straight(w, before, after)) return false;
+    if (distance_to_segment(before.at, after.at, p.place.at) < MIN_GAIN * w->finest) return true;
+    const double direct2 = qg_plan_distance2(before.at, after.at);
+    /* A turn of more than a right angle must pay for itself with a clear gain. */
+    if (direct2 <
+        qg_plan_distance2(before.at, p.place.at) + qg_plan_distance2(p.place.at, after.at)) {
+        const double through = qg_fmin(leg_clearance(w, before, p.place.at).distance,
+                                       leg_clearance(w, p.place, after.at).distance);
+        const double to_match = qg_fmin(qg_fmin(through, p.clearance) - MIN_GAIN, 1);
+        if (leg_clearance(w, before, after.at).distance >= to_match) return true;
+    }
+    /* A short leg near an end of the walk is not checked at all, so it proves nothing. */
+    return sqrt(direct2) > 2 * LONGEST_PUSH * w->widest &&
+           leg_clearance(w, before, after.at).distance >= 1;
+}
+
 static void drop_needless_points(const walk *w) {
     qg_waypoint *points = w->scratch->done.items;
-    const uint32_t last = w->scratch->done.count - 1;
     uint32_t kept = 1;
-    for (uint32_t i = 1; i < last; i++) {
-        const qg_place before = points[kept - 1].place, after = points[i + 1].place;
-        const bool is_in_line =
-            distance_to_segment(before.at, after.at, points[i].place.at) < MIN_GAIN * w->finest;
-        const bool is_needless =
-            is_straight(w, before, after) &&
-            (is_in_line || (qg_plan_distance(before.at, after.at) > 2 * LONGEST_PUSH * w->widest &&
-                            leg_clearance(w, before, after.at).distance >= 1));
-        if (!is_needless) points[kept++] = points[i];
+    for (uint32_t i = 1; i < w->scratch->done.count; i++) {
+        while (kept > 1 &&
+               is_needless(w, points[kept - 2].place, points[kept - 1], points[i].place))
+            kept--;
+        points[kept++] = points[i];
     }
-    points[kept++] = points[last];
     w->scratch->done.count = kept;
 }
 
@@ -375,8 +407,10 @@ bool qg_keep_margins(qg_query *query) {
                     old->polygons.items[old->crossings.items[i].last]);
     for (uint32_t i = 0; i <= old->crossings.count; i++) {
         if (!list_corners(&w, old, qg_route_stretch(old, i))) return false;
-        push_corners(&w);
-        if (!split_legs(&w)) return false;
+        for (int round = 0; round < MAX_ROUNDS && (round == 0 || restack(&w)); round++) {
+            push_corners(&w);
+            if (!split_legs(&w)) return false;
+        }
         drop_needless_points(&w);
         /* If rounding should ever defeat a leg, the old route is still a good one. */
         if (!append_walk(&w)) return !query->memory.failed;
