@@ -34,7 +34,8 @@ static double ask_about_ground(qg_query *query, qg_spot a, qg_spot b, const qg_f
     qg_ray_hit hit = QG_RAY_HIT_INIT;
     qg_safe_place place = QG_SAFE_PLACE_INIT;
     qg_wall wall;
-    size_t walls, polygons;
+    qg_costed_spot nearest_place;
+    size_t walls, polygons, places;
     TRY(qg_nearest_point(query, a.position, filter, &spot, NULL));
     TRY(qg_ground_at(query, a.position, filter, &spot, NULL));
     TRY(qg_move_along_surface(query, a, b.position, filter, &spot, NULL));
@@ -44,7 +45,8 @@ static double ask_about_ground(qg_query *query, qg_spot a, qg_spot b, const qg_f
     TRY(qg_polygons_in_box(query, at(-9, -9, -9), at(9, 9, 9), filter, NULL, 0, &polygons, NULL));
     TRY(qg_random_point_near(query, a, 9, filter, seed, &near, NULL));
     TRY(qg_find_safe_place(query, a.position, &b.position, filter, &place, NULL));
-    return (double)(walls + polygons) + spot.position.x + hit.fraction + near.position.x +
+    TRY(qg_places_within(query, a, 20, 0.5f, filter, &nearest_place, 1, &places, NULL));
+    return (double)(walls + polygons + places) + spot.position.x + hit.fraction + near.position.x +
            place.spot.position.x;
 }
 
@@ -60,6 +62,7 @@ static double ask_everything(qg_query *query, qg_follower *follower, int rounds)
         qg_follow_state state = QG_FOLLOW_STATE_INIT;
         bool reachable;
         filter.jump_height = i % 2 ? 1 : QG_AUTO;
+        filter.wall_margin = i % 3 ? 0 : 0.5f;
         TRY(qg_random_point(query, NULL, &seed, &a, NULL));
         TRY(qg_random_point(query, NULL, &seed, &b, NULL));
         TRY(qg_can_reach(query, a.position, b.position, &filter, &reachable, NULL));

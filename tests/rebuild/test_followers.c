@@ -173,7 +173,7 @@ static void under_random_obstacles_none_crosses_the_wall_and_all_recover(void **
     qg_follower *followers[COUNT];
     qg_vec3 homes[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        homes[i] = (qg_vec3){0.6f, 0, (float)(i - COUNT / 2)};
+        homes[i] = (qg_vec3){0.6f, 0, (float)i - COUNT / 2.0f};
         assert_int_equal(qg_follower_create(v.world, NULL, &followers[i], NULL), QG_OK);
         assert_int_equal(qg_follower_place(followers[i], v.query, homes[i], NULL), QG_OK);
     }

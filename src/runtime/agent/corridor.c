@@ -68,32 +68,8 @@ double qg_walk_length(const qg_route *route, const qg_map *map, qg_route_cursor 
     }
 }
 
-/* Reserves capacity for a copy of `route`. Crossings are large and few, and there may be thousands
- * of followers, so their list starts no longer than it must be. */
-static bool reserve_route(qg_route *own, const qg_route *route, qg_arena *arena) {
-    const uint32_t polygons = route->polygons.count, crossings = route->crossings.count;
-    if (polygons > own->polygons.count &&
-        !QG_RESERVE(arena, &own->polygons, polygons - own->polygons.count))
-        return false;
-    if (crossings <= own->crossings.capacity) return true;
-    const uint32_t capacity = crossings + own->crossings.capacity;
-    qg_route_crossing *items = QG_NEW(arena, qg_route_crossing, capacity);
-    if (!items) return false;
-    own->crossings.items = items;
-    own->crossings.capacity = capacity;
-    return true;
-}
-
 bool qg_corridor_copy(qg_corridor *corridor, const qg_route *route, qg_arena *arena) {
-    qg_route *own = &corridor->route;
-    if (!reserve_route(own, route, arena)) return false;
-    own->start = route->start;
-    own->end = route->end;
-    own->polygons.count = route->polygons.count;
-    own->crossings.count = route->crossings.count;
-    memcpy(own->polygons.items, route->polygons.items, route->polygons.count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < route->crossings.count; i++)
-        own->crossings.items[i] = route->crossings.items[i];
+    if (!qg_route_copy(&corridor->route, route, arena)) return false;
     corridor->here = (qg_route_cursor){route->start, 0, 0};
     return true;
 }

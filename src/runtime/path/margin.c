@@ -416,8 +416,5 @@ bool qg_keep_margins(qg_query *query) {
         if (!append_walk(&w)) return !query->memory.failed;
         if (i < old->crossings.count && !append_crossing(&w, old->crossings.items[i])) return false;
     }
-    const qg_route spare = *old;
-    *old = *made;
-    *made = spare;
-    return !query->memory.failed;
+    return !query->memory.failed && qg_route_copy(old, made, &query->memory);
 }

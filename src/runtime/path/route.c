@@ -6,6 +6,8 @@
  * them gains little. A funnel from each side prices every point exactly. */
 #include "runtime/path/route.h"
 
+#include <string.h>
+
 #include "runtime/moves/traversal.h"
 
 #define GOLDEN_SECTION 0.3819660112501051 /* (3 - sqrt(5)) / 2 */
@@ -162,6 +164,34 @@ bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *ac
     }
     for (uint32_t i = first + 1; i < route->polygons.count; i++)
         if (!qg_may_step(access, polygons[i - 1], polygons[i])) return false;
+    return true;
+}
+
+/* Reserves capacity for a copy of `route`. Crossings are large and few, and there may be thousands
+ * of followers, so their list starts no longer than it must be. */
+static bool reserve_route(qg_route *own, const qg_route *route, qg_arena *arena) {
+    const uint32_t polygons = route->polygons.count, crossings = route->crossings.count;
+    if (polygons > own->polygons.count &&
+        !QG_RESERVE(arena, &own->polygons, polygons - own->polygons.count))
+        return false;
+    if (crossings <= own->crossings.capacity) return true;
+    const uint32_t capacity = crossings + own->crossings.capacity;
+    qg_route_crossing *items = QG_NEW(arena, qg_route_crossing, capacity);
+    if (!items) return false;
+    own->crossings.items = items;
+    own->crossings.capacity = capacity;
+    return true;
+}
+
+bool qg_route_copy(qg_route *own, const qg_route *route, qg_arena *arena) {
+    if (!reserve_route(own, route, arena)) return false;
+    own->start = route->start;
+    own->end = route->end;
+    own->polygons.count = route->polygons.count;
+    own->crossings.count = route->crossings.count;
+    memcpy(own->polygons.items, route->polygons.items, route->polygons.count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < route->crossings.count; i++)
+        own->crossings.items[i] = route->crossings.items[i];
     return true;
 }
 

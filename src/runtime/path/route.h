@@ -50,6 +50,9 @@ bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *ac
 bool qg_route_crossing_track(const qg_snapshot *world, const qg_route_crossing *planned,
                              const qg_abilities *abilities, qg_crossing *crossing);
 
+/* Copies `route` into `own`. If memory runs out, it returns false and leaves `own` as it was. */
+bool qg_route_copy(qg_route *own, const qg_route *route, qg_arena *arena);
+
 /* True if the polygons that a route had at `revision` are all still in `map`, from index `first`
  * on. */
 bool qg_route_polygons_exist(const qg_route *route, uint32_t first, const qg_map *map,
