@@ -2,12 +2,13 @@
 tools_headers = include_directories('.')
 
 subdir('import')
+subdir('jobs')
 subdir('picture')
 subdir('viewer')
 subdir('cli')
 
 qinggong_exe = executable('qinggong', cli_sources,
-  dependencies: [import_dep, picture_dep, viewer_dep],
+  dependencies: [import_dep, jobs_dep, picture_dep, viewer_dep],
   install: true,
 )
 

@@ -149,11 +149,6 @@ typedef struct qg_bake_report {
 #define QG_BAKE_REPORT_INIT                                                                        \
     { sizeof(qg_bake_report), 0, 0, {0}, {0}, 0, 0 }
 
-/** Your job system. It calls work(context, i) once for each i below `count`, on any threads and in
- *  any order, and returns when all have returned. The calls never wait for each other. */
-typedef void qg_run_jobs(void *user, void (*work)(void *context, uint32_t i), void *context,
-                         uint32_t count);
-
 /** How far a bake has come. */
 typedef struct qg_progress {
     uint32_t struct_size;

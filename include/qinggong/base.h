@@ -72,6 +72,11 @@ typedef struct qg_allocator {
     void *user;
 } qg_allocator;
 
+/** Your job system. It calls work(context, i) once for each i below `count`, on any threads and in
+ *  any order, and returns when all have returned. The calls never wait for each other. */
+typedef void qg_run_jobs(void *user, void (*work)(void *context, uint32_t i), void *context,
+                         uint32_t count);
+
 /** A point or a direction, in metres. This struct never grows. */
 typedef struct qg_vec3 {
     float x, y, z;

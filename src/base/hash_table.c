@@ -2,6 +2,8 @@
  * sequences stay short and always end at an empty slot. */
 #include "base/hash_table.h"
 
+#include <string.h>
+
 enum { FIRST_CAPACITY = 64 };
 
 static bool grow(qg_hash_table *table, qg_arena *arena) {
@@ -15,6 +17,11 @@ static bool grow(qg_hash_table *table, qg_arena *arena) {
             *qg_hash_table_slot(&grown, table->slots[i].key) = table->slots[i];
     *table = grown;
     return true;
+}
+
+void qg_hash_table_clear(qg_hash_table *table) {
+    if (table->count > 0) memset(table->slots, 0xff, table->capacity * sizeof *table->slots);
+    table->count = 0;
 }
 
 bool qg_hash_table_set(qg_hash_table *table, uint32_t key, uint32_t value, qg_arena *arena) {

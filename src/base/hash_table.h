@@ -34,6 +34,9 @@ static inline uint32_t qg_hash_table_get(const qg_hash_table *table, uint32_t ke
     return table->count > 0 ? qg_hash_table_slot(table, key)->value : QG_NONE;
 }
 
+/* Removes every key, and keeps the slots. */
+void qg_hash_table_clear(qg_hash_table *table);
+
 /* Adds a key or replaces its value. Returns false, with the table unchanged, if memory runs out. */
 bool qg_hash_table_set(qg_hash_table *table, uint32_t key, uint32_t value, qg_arena *arena);
 

@@ -18,6 +18,7 @@ static const char help[] =
     "  qinggong bake LEVEL... -o NAV   bake level files into one .qgnav\n"
     "  qinggong merge SHARD... -o NAV  join the shards of a bake\n"
     "  qinggong path NAV X Y Z X Y Z   find a path, or many with --batch FILE\n"
+    "  qinggong crowd NAV --agents F   walk a crowd to its goals, for --seconds S\n"
     "  qinggong export NAV -o FILE     write the mesh as .json, .obj, .png or .html\n"
     "  qinggong info NAV               check a .qgnav and describe it\n"
     "  qinggong explain LEVEL X Y Z    say why there is no floor there; with two points, no link\n"
@@ -36,8 +37,9 @@ static int run(char **words) {
     static const struct {
         const char *name;
         int (*run)(char **words);
-    } commands[] = {{"bake", run_bake},     {"merge", run_merge}, {"path", run_path},
-                    {"export", run_export}, {"info", run_info},   {"explain", run_explain}};
+    } commands[] = {{"bake", run_bake},      {"merge", run_merge},   {"path", run_path},
+                    {"crowd", run_crowd},    {"export", run_export}, {"info", run_info},
+                    {"explain", run_explain}};
     if (!words[0]) {
         (void)fputs(help, stderr);
         return EXIT_BAD_USAGE;
@@ -53,8 +55,8 @@ static int run(char **words) {
         printf("%s", help);
         return EXIT_DONE;
     }
-    return fail_usage("'%s' is not a command; need bake, merge, path, export, info or explain",
-                      words[0]);
+    return fail_usage(
+        "'%s' is not a command; need bake, merge, path, crowd, export, info or explain", words[0]);
 }
 
 /* With this allocator, Jansson never drops a value for want of memory. */

@@ -2,6 +2,7 @@ cli_sources = files(
   'bake.c',
   'bake_driver.c',
   'bake_each.c',
+  'crowd.c',
   'explain.c',
   'export.c',
   'export_json.c',

@@ -13,7 +13,7 @@ bool parse_trip(char *const *words, trip_ends *ends) {
     return parse_point(words, &ends->start) && parse_point(words + 3, &ends->goal);
 }
 
-static double microseconds_now(void) {
+double microseconds_now(void) {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;

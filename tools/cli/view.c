@@ -87,22 +87,35 @@ static int write_drawing(FILE *file, const void *user) {
     return failure ? fail("%s", failure) : EXIT_DONE;
 }
 
-int view_draw(const char *output, const picture_view *view, const navigation *nav,
-              const scene_options *scene, const trip_result *trip) {
+/* Adds the mesh and the level to `subject`, and draws it. */
+static int draw(const char *output, const picture_view *view, const navigation *nav,
+                const scene_options *scene, picture_subject subject) {
     level triangles = {0};
-    drawing job = {{.layers = PICTURE_MESH_LAYERS,
-                    .world = nav->world,
-                    .settings = &nav->settings,
-                    .scene = &triangles},
-                   view};
-    if (trip) {
-        job.subject.path = &trip->path;
-        job.subject.query = nav->query;
-        job.subject.start = trip->ends.start;
-        job.subject.goal = trip->ends.goal;
-    }
+    subject.layers = PICTURE_MESH_LAYERS;
+    subject.world = nav->world;
+    subject.settings = &nav->settings;
+    subject.scene = &triangles;
     int status = scene_load(scene, &triangles);
-    if (status == EXIT_DONE) status = output_write(output, write_drawing, &job);
+    if (status == EXIT_DONE)
+        status = output_write(output, write_drawing, &(drawing){subject, view});
     level_free(&triangles);
     return status;
+}
+
+int view_draw(const char *output, const picture_view *view, const navigation *nav,
+              const scene_options *scene, const trip_result *trip) {
+    picture_subject subject = {0};
+    if (trip) {
+        subject.path = &trip->path;
+        subject.query = nav->query;
+        subject.start = trip->ends.start;
+        subject.goal = trip->ends.goal;
+    }
+    return draw(output, view, nav, scene, subject);
+}
+
+int view_draw_trails(const char *output, const picture_view *view, const navigation *nav,
+                     const scene_options *scene, const picture_trail *trails, size_t trail_count) {
+    return draw(output, view, nav, scene,
+                (picture_subject){.trails = trails, .trail_count = trail_count});
 }

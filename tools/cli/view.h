@@ -13,4 +13,8 @@ extern const flag view_flags[];
 int view_draw(const char *output, const picture_view *view, const navigation *nav,
               const scene_options *scene, const trip_result *trip);
 
+/** Draws the same with a crowd's trails, in place of a trip. */
+int view_draw_trails(const char *output, const picture_view *view, const navigation *nav,
+                     const scene_options *scene, const picture_trail *trails, size_t trail_count);
+
 #endif

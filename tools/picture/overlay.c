@@ -123,6 +123,35 @@ void draw_links(framebuffer *image, const picture_subject *subject, uint32_t hid
             draw_link_arrow(image, crossing, opacity);
 }
 
+/* A crowd's trails. Each has the hue of the direction in which its agent went, so that opposing
+ * flows and their lanes can be told apart, and ends in a dot as wide as the body. */
+
+static colour trail_colour(const picture_trail *trail) {
+    const qg_vec3 a = trail->points[0], b = trail->points[trail->count - 1];
+    const double angle = atan2((double)(b.z - a.z), (double)(b.x - a.x)), third = 2.0944;
+    return (colour){(uint8_t)(130 + 115 * cos(angle)), (uint8_t)(100 + 80 * cos(angle - third)),
+                    (uint8_t)(130 + 115 * cos(angle + third))};
+}
+
+void draw_trails(framebuffer *image, const picture_subject *subject) {
+    const double body = 2 * subject->settings->radius * image->eye.scale / image->samples_per_point;
+    for (size_t i = 0; i < subject->trail_count; i++) {
+        const picture_trail *trail = &subject->trails[i];
+        const pen style = {trail_colour(trail), clamp(body / 8, 0.7, 2), 0.7, 0};
+        draw_world_arrow(image, &style, 0, trail->points, trail->count);
+    }
+    for (size_t i = 0; i < subject->trail_count; i++) {
+        const picture_trail *trail = &subject->trails[i];
+        const vector end = vector_of(trail->points[trail->count - 1]);
+        if (!box_contains(&image->bounds, end)) continue;
+        /* The dot is brought forward by its radius, or the floor would hide its nearer half. */
+        vector dot = to_screen(&image->eye, end);
+        dot.z -= body * image->samples_per_point;
+        stroke_line(image, &(pen){text_colour, fmax(body, 4), 0.9, 0}, &dot, 1);
+        stroke_line(image, &(pen){trail_colour(trail), fmax(body, 4) * 0.8, 1, 0}, &dot, 1);
+    }
+}
+
 /* The path. It is a bold line with a dark outline (a casing, in map making), and is dashed where a
  * surface hides it. A leg that uses a link follows the link's track, in the colour of its move. */
 

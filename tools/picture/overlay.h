@@ -1,4 +1,4 @@
-/* Draws the lines that lie over the shaded surfaces: polygon edges, links and a path. */
+/* Draws the lines that lie over the shaded surfaces: polygon edges, links, trails and a path. */
 #ifndef QINGGONG_PICTURE_OVERLAY_H
 #define QINGGONG_PICTURE_OVERLAY_H
 
@@ -7,6 +7,7 @@
 
 void draw_polygon_outlines(framebuffer *image, const picture_subject *subject);
 void draw_links(framebuffer *image, const picture_subject *subject, uint32_t hidden_moves);
+void draw_trails(framebuffer *image, const picture_subject *subject);
 void draw_path(framebuffer *image, const picture_subject *subject);
 
 /** True if some of a link's track, as it is drawn, lies within `bounds`. */

@@ -3,7 +3,7 @@
  *
  *     1. the level and the mesh, shaded, with their depth    shading.c
  *     2. the contours of a bake's early stages               stages.c
- *     3. polygon edges, links and the path                   overlay.c
+ *     3. polygon edges, links, trails and the path             overlay.c
  *     4. the legend and the axes                             legend.c
  *
  * Only the first pass writes depth. The later ones test against it, to hide or dash their lines. */
@@ -54,6 +54,7 @@ static const char *draw(framebuffer *image, const picture_subject *subject, pict
     draw_stage_lines(image, subject);
     if (subject->layers & QG_DRAW_POLYGONS) draw_polygon_outlines(image, subject);
     if (subject->layers & QG_DRAW_LINKS) draw_links(image, subject, view.hidden_moves);
+    draw_trails(image, subject);
     if (subject->path) draw_path(image, subject);
     legend_draw(&key, image);
     return subject->failure && subject->failure->status != QG_OK ? subject->failure->message : NULL;

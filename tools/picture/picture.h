@@ -14,6 +14,12 @@ enum {
     PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1
 };
 
+/** Where one agent of a crowd has been, in order. */
+typedef struct picture_trail {
+    qg_vec3 *points;
+    size_t count;
+} picture_trail;
+
 /** What to draw. */
 typedef struct picture_subject {
     uint32_t layers;             /* QG_DRAW_POLYGONS and the like */
@@ -22,9 +28,11 @@ typedef struct picture_subject {
     const level *scene;          /* may be empty */
     const qg_input *input;       /* baked again to draw the stages before the polygons */
     qg_error *failure;           /* receives the error if that bake fails */
-    const qg_path *path;         /* or NULL; the rest is read only with a path */
-    qg_query *query;             /* whose last search found the path; also finds the ground */
-    qg_vec3 start, goal;         /* as they were asked for */
+    const picture_trail *trails; /* or NULL */
+    size_t trail_count;
+    const qg_path *path; /* or NULL; the rest is read only with a path */
+    qg_query *query;     /* whose last search found the path; also finds the ground */
+    qg_vec3 start, goal; /* as they were asked for */
 } picture_subject;
 
 typedef enum picture_frame {

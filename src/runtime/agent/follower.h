@@ -131,4 +131,8 @@ qg_status qg_plan_in_turn(qg_follower *f, qg_query *query, qg_error *err);
 /* Copies the query's last route into the follower's corridor, and starts walking. */
 qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err);
 
+/* Gives a follower the plan that `source` has just made, for the same goal and filter and from the
+ * same polygon. */
+qg_status qg_share_plan(qg_follower *f, const qg_follower *source, qg_error *err);
+
 #endif

@@ -99,6 +99,24 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     return QG_OK;
 }
 
+qg_status qg_share_plan(qg_follower *f, const qg_follower *source, qg_error *err) {
+    if (source->has_corridor &&
+        !qg_corridor_copy(&f->corridor, &source->corridor.route, &f->memory))
+        return qg_follower_out_of_memory(f, err);
+    f->corridor.route.start = f->corridor.here.at = f->place.at;
+    f->planned_goal = f->goal;
+    f->abilities = source->abilities;
+    f->status = source->status;
+    f->has_corridor = source->has_corridor;
+    f->complete = source->complete;
+    f->meets_unloaded = source->meets_unloaded;
+    f->goal_is_aloft = source->goal_is_aloft;
+    f->must_plan = f->is_searching = f->may_have_opened = false;
+    f->corner_is_stale = true;
+    f->after_corner = -1;
+    return QG_OK;
+}
+
 /* Starts a search for the goal, or for the ground under it if it is in mid-air. */
 static qg_status begin_search(qg_follower *f, qg_query *query, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;

@@ -1,5 +1,13 @@
 runtime_sources += files(
   'corridor.c',
+  'crowd.c',
+  'crowd_avoid.c',
+  'crowd_grid.c',
+  'crowd_links.c',
+  'crowd_passages.c',
+  'crowd_plan.c',
+  'crowd_tick.c',
+  'crowd_walk.c',
   'escape.c',
   'follower.c',
   'follower_place.c',

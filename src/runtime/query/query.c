@@ -27,7 +27,10 @@ static bool reserve_tables(qg_query *query, const qg_snapshot *world) {
 }
 
 qg_status qg_query_pin_newest(qg_query *query, const qg_world *world, qg_error *err) {
-    const qg_snapshot *newest = qg_world_pin(world);
+    return qg_query_pin(query, qg_world_pin(world), err);
+}
+
+qg_status qg_query_pin(qg_query *query, const qg_snapshot *newest, qg_error *err) {
     if (!reserve_tables(query, newest)) {
         qg_snapshot_release(newest);
         return QG_OUT_OF_MEMORY(err);
@@ -58,8 +61,8 @@ void qg_query_release(qg_query *query) {
 
 qg_status qg_query_refresh(qg_query *query, qg_error *err) {
     if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
-    return qg_is_newest(query->world) ? QG_OK
-                                      : qg_query_pin_newest(query, query->world->owner, err);
+    if (query->holds_snapshot || qg_is_newest(query->world)) return QG_OK;
+    return qg_query_pin_newest(query, query->world->owner, err);
 }
 
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err) {

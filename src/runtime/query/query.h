@@ -29,6 +29,10 @@ struct qg_query {
     qg_arena memory;          /* holds the query itself and all its lists */
     const qg_snapshot *world; /* pinned; it was the newest when the last call began */
 
+    /* If this is set, only qg_query_pin() moves it to another snapshot. A crowd's queries must all
+     * read the same one throughout a tick. */
+    bool holds_snapshot;
+
     /* A search that runs in slices must go on reading the snapshot in which it began. While
      * `keep_snapshot` is set, that snapshot moves to `kept_snapshot` when a newer one takes its
      * place, and stays pinned. Otherwise `kept_snapshot` is NULL. */
@@ -59,6 +63,9 @@ static inline uint32_t qg_grown_capacity(uint32_t needed, uint32_t capacity) {
 /* Pins the newest snapshot of `world` in place of the query's present one, if it has one. If memory
  * runs out, the query is left as it was. */
 qg_status qg_query_pin_newest(qg_query *query, const qg_world *world, qg_error *err);
+
+/* Does the same with a snapshot that the caller has pinned, and takes over that pin. */
+qg_status qg_query_pin(qg_query *query, const qg_snapshot *newest, qg_error *err);
 
 /* Brings the query to its world's newest snapshot, and fails if `query` is NULL. Every public call
  * starts with this, or with qg_check_call() or qg_begin_call(), which include it. */

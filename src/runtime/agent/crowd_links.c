@@ -1,0 +1,394 @@
+/* crowd_links.c: queues at links, so that nobody meets anybody on a track or lands on anybody.
+ *
+ * An agent near its take-off asks to reserve its track, as a chain of cylinders. It gets it if that
+ * crosses no other reservation, those who have waited longest first. Agents choose their own points
+ * of a link's width, so a wide link carries several abreast. Reserved space is then a body in the
+ * grid: walkers leave it and keep out of it, and the agent takes off once it is empty.
+ *
+ *     in flight      o O O O O O O       all that is left of the track is kept clear
+ *     on a ladder    o O O . . . .       only the next stretch is; the agent can wait where it is
+ *
+ * Since a climber can wait, those who go the same way may share its track, in file.
+ *
+ * Few agents are at links at any moment, so this stage runs on one thread, in a fixed order. */
+#include "base/error.h"
+#include "base/sort.h"
+#include "runtime/agent/crowd_state.h"
+
+#define CYLINDER_SPACING 0.4 /* radii in plan view between the cylinders of a track */
+#define CYLINDER_MARGIN 0.1f /* radii by which they are wider than the body, to cover the joins */
+#define LANE_WIDTH 2.3       /* radii between the tracks of two who cross abreast */
+#define TAKE_OFF_REACH 0.3f  /* radii from a take-off, at which the agent is there */
+#define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
+#define RETRY_TIME 0.15      /* seconds between one agent's requests */
+#define RESERVATION_TIME 3.0 /* seconds in which to take off, after walking there */
+#define COURTESY_TIME 2.0    /* seconds in which one who stands on a landing may go first */
+
+enum { MAX_SAMPLES = 4096 };
+
+/* ---- Lanes ---- */
+
+/* Returns the crossing that ends the stretch in which the agent's target lies. */
+static qg_route_crossing *crossing_ahead(const qg_agent *a) {
+    return &a->follower->corridor.route.crossings.items[a->corner.cursor.stretch];
+}
+
+static void set_lane(qg_agent *a, double across) {
+    qg_route_crossing *crossing = crossing_ahead(a);
+    crossing->across = across;
+    a->target = a->corner.cursor.at = qg_transition_from(&crossing->transition, across);
+}
+
+void qg_agent_choose_lane(qg_agent *a) {
+    const qg_route_crossing *crossing = crossing_ahead(a);
+    const qg_transition *t = &crossing->transition;
+    /* From another polygon, the rest of the take-off may be out of sight. */
+    if (a->place.id != a->follower->corridor.route.polygons.items[crossing->last] ||
+        qg_plan_distance(a->place.at, a->target) > 10 * (double)a->radius)
+        return;
+    const double nearest = qg_nearest_fraction(t->from[0], t->from[1], a->place.at);
+    set_lane(a, qg_clamp(nearest, t->range.low, t->range.high));
+}
+
+/* ---- Reservations ---- */
+
+static qg_body body_at(const qg_crowd *crowd, const qg_agent *a, qg_point p) {
+    return (qg_body){.x = p.x,
+                     .z = p.z,
+                     .low = (float)p.y,
+                     .high = (float)p.y + a->height,
+                     .radius = a->radius,
+                     .agent = qg_agent_index(crowd, a),
+                     .rank = UINT64_MAX,
+                     .kind = QG_BODY_RESERVED};
+}
+
+static qg_point position_at(const qg_crowd *crowd, qg_link_motion *motion, double time) {
+    const double elapsed = motion->elapsed;
+    motion->elapsed = time;
+    const qg_point p = qg_point_from_metres(crowd->scale, qg_link_motion_position(motion));
+    motion->elapsed = elapsed;
+    return p;
+}
+
+/* Appends a cylinder at `p`, for `time`. It and the one before it, which is at `last`, stretch to
+ * each other's height, and each is needed until the agent has reached the next. */
+static bool add_cylinder(qg_crowd *crowd, qg_reservation *r, qg_point last, qg_point p,
+                         float time) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    qg_track_cylinder c = {body_at(crowd, a, p), 0, HUGE_VALF};
+    c.body.radius *= 1 + CYLINDER_MARGIN;
+    if (r->cylinders.count > 0 && r->move != QG_MOVE_TELEPORT) {
+        qg_track_cylinder *before = &r->cylinders.items[r->cylinders.count - 1];
+        c.body.low = qg_minf(c.body.low, (float)last.y);
+        c.body.high = qg_maxf(c.body.high, (float)last.y + a->height);
+        c.from = before->until;
+        before->until = time;
+    }
+    /* Until the next cylinder is added, `until` holds this one's own time. */
+    c.until = time;
+    const double reach = c.body.radius;
+    r->low = (qg_point){qg_fmin(r->low.x, p.x - reach), qg_fmin(r->low.y, c.body.low),
+                        qg_fmin(r->low.z, p.z - reach)};
+    r->high = (qg_point){qg_fmax(r->high.x, p.x + reach), qg_fmax(r->high.y, c.body.high),
+                         qg_fmax(r->high.z, p.z + reach)};
+    return QG_APPEND(&crowd->memory, &r->cylinders, c);
+}
+
+/* Covers a track with cylinders. Returns false if memory runs out. */
+static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *motion) {
+    const qg_crossing *track = &motion->crossing;
+    const double radius = crowd->agents[r->agent].radius, spacing = CYLINDER_SPACING * radius;
+    const double duration = qg_link_motion_duration(motion);
+    r->move = track->move;
+    r->has_begun = false;
+    r->can_pause = duration > 0 &&
+                   (track->shape == QG_TRACK_CLIMB || track->shape == QG_TRACK_LINE) &&
+                   !(qg_with_climb_over(crowd->settings.manual_moves) & QG_MOVE_BIT(track->move));
+    r->from = r->low = r->high = qg_point_from_metres(crowd->scale, track->from);
+    r->to = qg_point_from_metres(crowd->scale, track->to);
+    r->cylinders.count = 0;
+    const double length = duration > 0 ? (double)track->length / crowd->scale.cell : 0;
+    const int samples = (int)qg_fmin(2 * length / spacing, MAX_SAMPLES);
+    qg_point last = r->from;
+    if (!add_cylinder(crowd, r, last, last, 0)) return false;
+    for (int i = 1; i < samples; i++) {
+        const double time = duration * i / samples;
+        const qg_point p = position_at(crowd, motion, time);
+        if (qg_plan_distance2(last, p) < spacing * spacing && fabs(p.y - last.y) < radius) continue;
+        if (!add_cylinder(crowd, r, last, p, (float)time)) return false;
+        last = p;
+    }
+    return add_cylinder(crowd, r, last, r->to, (float)duration);
+}
+
+static float time_on_link(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    return qg_agent_is_on_link(a) ? (float)a->follower->motion.elapsed : 0;
+}
+
+/* True if the agent needs a cylinder now, or within `ahead` seconds if it can pause. */
+static bool is_needed(const qg_reservation *r, const qg_track_cylinder *c, float time,
+                      float ahead) {
+    return c->until >= time && (!r->can_pause || c->from <= time + ahead);
+}
+
+static bool is_held(const qg_crowd *crowd, const qg_reservation *r) {
+    return r->agent != QG_NONE && crowd->agents[r->agent].link_turn >= QG_TURN_GRANTED;
+}
+
+/* Drops the reservations whose agents no longer hold them. They keep their lists, as spares. */
+static void drop_unheld(qg_crowd *crowd) {
+    qg_reservation *all = crowd->reservations.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        if (!is_held(crowd, &all[i])) {
+            if (!all[i].has_begun && all[i].agent != QG_NONE)
+                crowd->events[all[i].agent] |= QG_EVENT_LINK_CANCELLED;
+            continue;
+        }
+        const qg_reservation spare = all[kept];
+        all[kept] = all[i];
+        all[i] = spare;
+        kept++;
+    }
+    crowd->reservations.count = kept;
+}
+
+void qg_agent_give_up_link(qg_crowd *crowd, qg_agent *a) {
+    for (uint32_t i = 0; i < crowd->reservations.count && a->link_turn >= QG_TURN_GRANTED; i++)
+        if (crowd->reservations.items[i].agent == qg_agent_index(crowd, a))
+            crowd->reservations.items[i].agent = QG_NONE;
+    a->link_turn = QG_TURN_NONE;
+}
+
+bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
+    drop_unheld(crowd);
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        const qg_reservation *r = &crowd->reservations.items[i];
+        const float time = time_on_link(crowd, r);
+        for (uint32_t k = 0; k < r->cylinders.count; k++)
+            if (is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD) &&
+                !QG_APPEND(&crowd->memory, &crowd->bodies, r->cylinders.items[k].body))
+                return false;
+    }
+    return true;
+}
+
+/* True if `later` may follow `earlier` along one track. */
+static bool go_in_file(const qg_crowd *crowd, const qg_reservation *earlier,
+                       const qg_reservation *later) {
+    const qg_agent *leader = &crowd->agents[earlier->agent];
+    const double near = 2 * LANE_WIDTH * (double)leader->radius;
+    return earlier->can_pause && later->can_pause && qg_agent_is_on_link(leader) &&
+           qg_distance(earlier->from, later->from) < near &&
+           qg_distance(earlier->to, later->to) < near &&
+           qg_distance(earlier->from, later->from) < qg_distance(earlier->from, later->to);
+}
+
+/* True if a body touches what is left of a reserved track. */
+static bool is_on_track(const qg_crowd *crowd, const qg_reservation *r, const qg_body *body) {
+    const double reach = body->radius;
+    if (body->x + reach < r->low.x || body->x - reach > r->high.x || body->z + reach < r->low.z ||
+        body->z - reach > r->high.z)
+        return false;
+    const float time = time_on_link(crowd, r);
+    for (uint32_t k = 0; k < r->cylinders.count; k++)
+        if (r->cylinders.items[k].until >= time &&
+            qg_bodies_within(&r->cylinders.items[k].body, body, 0))
+            return true;
+    return false;
+}
+
+static bool crosses_another(const qg_crowd *crowd, const qg_reservation *r) {
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        const qg_reservation *other = &crowd->reservations.items[i];
+        if (other->low.x > r->high.x || other->high.x < r->low.x || other->low.z > r->high.z ||
+            other->high.z < r->low.z || !is_held(crowd, other) || go_in_file(crowd, other, r))
+            continue;
+        for (uint32_t k = 0; k < r->cylinders.count; k++)
+            if (is_on_track(crowd, other, &r->cylinders.items[k].body)) return true;
+    }
+    return false;
+}
+
+/* True if a walker or a player is in a cylinder, and has all of `flags`. */
+static bool is_occupied(const qg_crowd *crowd, const qg_body *cylinder, uint8_t flags) {
+    const qg_body *found[QG_MAX_NEIGHBOURS];
+    const float margin = CYLINDER_MARGIN / 4 * cylinder->radius;
+    const uint32_t count =
+        qg_bodies_near(&crowd->grid, cylinder, -margin, found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++)
+        if (found[i]->kind <= QG_BODY_PLAYER && (found[i]->flags & flags) == flags) return true;
+    return false;
+}
+
+/* Returns a spare reservation, just after those in use, or NULL if memory runs out. */
+static qg_reservation *spare_reservation(qg_crowd *crowd) {
+    const uint32_t count = crowd->reservations.count;
+    if (count == crowd->reservations_made) {
+        if (!QG_RESERVE(&crowd->memory, &crowd->reservations, 1)) return NULL;
+        crowd->reservations.items[crowd->reservations_made++] = (qg_reservation){0};
+    }
+    return &crowd->reservations.items[count];
+}
+
+/* Reserves the agent's track in its present lane, if that is free. False if memory runs out. */
+static bool try_lane(qg_crowd *crowd, qg_agent *a) {
+    const qg_follower *f = a->follower;
+    qg_link_motion motion;
+    if (!qg_route_crossing_track(crowd->workers->query->world, crossing_ahead(a), &f->abilities,
+                                 &motion.crossing))
+        return true;
+    qg_link_motion_start(&motion, &f->settings, (double)a->speed * crowd->scale.cell);
+    qg_reservation *r = spare_reservation(crowd);
+    if (!r) return false;
+    r->agent = qg_agent_index(crowd, a);
+    if (!cover_track(crowd, r, &motion)) return false;
+    if (crosses_another(crowd, r)) return true;
+    /* One who stands on the landing to take off again may have nowhere else to go, as on a stepping
+     * stone. */
+    if (crowd->now - a->link_since < COURTESY_TIME && !r->can_pause &&
+        is_occupied(crowd, &r->cylinders.items[r->cylinders.count - 1].body, QG_BODY_AT_LINK))
+        return true;
+    crowd->reservations.count++;
+    a->link_turn = QG_TURN_GRANTED;
+    a->link_since = crowd->now;
+    a->deviation = (qg_vec2){1, 0};
+    a->pace = 1;
+    if (a->failed_turns == 0) a->stalled = 0;
+    crowd->events[r->agent] |= QG_EVENT_LINK_AHEAD;
+    return true;
+}
+
+/* Tries the lane in front of the agent, and then those to its right and left. */
+static bool request_turn(qg_crowd *crowd, qg_agent *a) {
+    const qg_route_crossing *crossing = crossing_ahead(a);
+    const qg_range range = crossing->transition.range;
+    const double own = crossing->across, width = qg_transition_width(&crossing->transition);
+    const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
+    const double lanes[] = {own, qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
+    a->link_turn = QG_TURN_REFUSED;
+    a->link_retry = crowd->now + RETRY_TIME;
+    for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
+        if (i > 0 && fabs(lanes[i] - own) < lane / 4) continue;
+        set_lane(a, lanes[i]);
+        if (!try_lane(crowd, a)) return false;
+        if (a->link_turn == QG_TURN_GRANTED) return true;
+    }
+    set_lane(a, own);
+    return true;
+}
+
+/* ---- Crossing ---- */
+
+/* True if the agent can go on for this tick, or in flight to the end, and touch nobody. */
+static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    const float time = time_on_link(crowd, r);
+    for (uint32_t k = 0; k < r->cylinders.count; k++)
+        if (is_needed(r, &r->cylinders.items[k], time, crowd->seconds) &&
+            is_occupied(crowd, &r->cylinders.items[k].body, 0))
+            return false;
+    if (!r->can_pause) return true;
+    /* Only those who set out earlier can be ahead of it in the file. */
+    const qg_body next =
+        body_at(crowd, a,
+                qg_agent_is_on_link(a)
+                    ? position_at(crowd, &a->follower->motion, (double)(time + crowd->seconds))
+                    : r->from);
+    for (const qg_reservation *other = crowd->reservations.items; other < r; other++)
+        if (other->can_pause && other->has_begun &&
+            qg_bodies_within(&next, &crowd->bodies.items[other->agent],
+                             CYLINDER_MARGIN * a->radius))
+            return false;
+    return true;
+}
+
+/* Ticks the follower, which moves the agent on its link, and reports the result. */
+static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *err) {
+    qg_follow_state state = QG_FOLLOW_STATE_INIT;
+    const uint32_t id = qg_agent_index(crowd, a);
+    const float cell = (float)crowd->scale.cell;
+    const qg_status status = qg_follower_update(a->follower, crowd->workers->query, a->speed * cell,
+                                                seconds, &state, err);
+    if (status != QG_OK) return status;
+    crowd->events[id] |= state.events & (QG_EVENT_LINK_START | QG_EVENT_LINK_END);
+    a->follower->spare_time = 0;
+    if (state.events & QG_EVENT_LINK_START)
+        state.velocity = crowd->velocities[id];
+    else
+        a->velocity = (qg_vec2){state.velocity.x / cell, state.velocity.z / cell};
+    a->link_turn = qg_is_on_link(a->follower) ? QG_TURN_CROSSING : QG_TURN_NONE;
+    a->passage_turn = QG_TURN_NONE;
+    a->queue_place = a->failed_turns = 0;
+    a->is_stuck = false;
+    if (qg_agent_is_on_link(a)) {
+        qg_agent_publish(crowd, a, qg_point_from_metres(crowd->scale, state.spot.position));
+        crowd->velocities[id] = state.velocity;
+        crowd->moves[id] = state.move;
+        crowd->progress[id] = state.progress;
+        return QG_OK;
+    }
+    /* It has landed, or its filter's judge has refused the link at the last moment. */
+    const bool was_teleported = crowd->moves[id] == QG_MOVE_TELEPORT;
+    a->velocity = qg_capped(a->velocity, was_teleported ? 0 : a->speed);
+    a->wants_plan |= a->follower->must_plan && a->follower->has_goal;
+    a->was_moved = (state.events & QG_EVENT_MOVED) != 0;
+    a->has_landed = true;
+    a->stalled = 0;
+    qg_agent_take_place(a);
+    qg_agent_forget_way(a);
+    qg_agent_publish(crowd, a, a->place.at);
+    return QG_OK;
+}
+
+/* Starts the agent on its link if it is there and the way is clear. */
+static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err) {
+    qg_agent *a = &crowd->agents[r->agent];
+    if (qg_plan_distance(a->place.at, a->target) <= TAKE_OFF_REACH * a->radius &&
+        way_is_clear(crowd, r)) {
+        /* A follower takes off as soon as it finds itself at the end of its stretch. */
+        qg_follower *f = a->follower;
+        f->corridor.here = a->corner.cursor;
+        f->place = qg_corridor_place(&f->corridor);
+        f->corner_is_stale = true;
+        f->status = QG_FOLLOW_WALKING;
+        const qg_status status = advance(crowd, a, 1e-4f, err);
+        r->has_begun = qg_agent_is_on_link(a);
+        return status;
+    }
+    /* One that cannot use its turn goes to the back of the queue. */
+    if ((crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
+        5 * (double)a->radius) {
+        a->link_turn = QG_TURN_WANTED;
+        a->link_since = crowd->now;
+        if (a->failed_turns < UINT8_MAX) a->failed_turns++;
+    }
+    return QG_OK;
+}
+
+qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err) {
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        qg_reservation *r = &crowd->reservations.items[i];
+        qg_agent *a = &crowd->agents[r->agent];
+        qg_status status = QG_OK;
+        if (a->link_turn == QG_TURN_GRANTED)
+            status = try_take_off(crowd, r, err);
+        else if (qg_agent_is_on_link(a))
+            status = advance(crowd, a, !r->can_pause || way_is_clear(crowd, r) ? crowd->seconds : 0,
+                             err);
+        if (status != QG_OK) return status;
+    }
+    drop_unheld(crowd);
+    if (!qg_crowd_sort_queue(crowd, &crowd->at_links, offsetof(qg_agent, link_since)))
+        return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < crowd->queue.count; i++) {
+        qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
+        const bool asks = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
+        if (asks && a->aim == QG_AIM_TAKE_OFF && !a->wants_plan && crowd->now >= a->link_retry &&
+            !request_turn(crowd, a))
+            return QG_OUT_OF_MEMORY(err);
+    }
+    return QG_OK;
+}

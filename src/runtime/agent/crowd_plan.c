@@ -1,0 +1,326 @@
+/* crowd_plan.c: decides who searches in a tick, and keeps agents on the mesh as the world changes.
+ *
+ * The budget counts searches, not time, so that a run is repeatable. Those who want one take turns
+ * in order of id. Of those who stand together and have one goal, only the first searches, and the
+ * rest copy its corridor, since a corridor serves from any point of its first polygon.
+ *
+ * A search knows nothing of bodies. So an agent that has been held up finds another way by itself:
+ * on the ground, by a breadth-first search round the portal that it cannot get through; and at a
+ * link, by a search in which that link costs as much more as the agent has waited. */
+#include "base/error.h"
+#include "base/hash.h"
+#include "runtime/agent/crowd_state.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/query/flood.h"
+#include "runtime/query/ray.h"
+
+#define SHARING_DISTANCE 30.0 /* radii between two agents that share a search */
+#define BARRED_TIME 8.0       /* times the patience, for which a barred portal is remembered */
+
+enum { MIN_PLANS = 16, AGENTS_PER_PLAN = 64, MAX_DETOUR_POLYGONS = 1024, MAX_ROOM_RINGS = 16 };
+
+/* ---- When the world changes ---- */
+
+qg_status qg_agent_review(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    qg_follower *f = a->follower;
+    if (a->order == QG_ORDER_NONE || a->order == QG_ORDER_PLAYER) return QG_OK;
+    /* The follower must know where the agent is. One that is out of its corridor can keep that only
+     * if all of it is still there. */
+    if (!qg_agent_is_on_link(a) && f->has_corridor && !qg_agent_rejoin(a) &&
+        !qg_route_polygons_exist(&f->corridor.route, 0, worker->query->world->map,
+                                 f->seen->revision)) {
+        f->has_corridor = false;
+        f->must_plan = true;
+    }
+    if (!qg_agent_is_on_link(a)) f->place = a->place;
+    const uint32_t polygons = f->corridor.route.polygons.count;
+    qg_status status = qg_refresh_follower(f, worker->query, &worker->error);
+    if (status == QG_OK) status = qg_review_plan(f, worker->query, &worker->error);
+    if (status != QG_OK) return status;
+    /* One that is at its goal needs no corridor until it is displaced. */
+    a->wants_plan |= f->has_goal && f->must_plan && (!a->is_settled || a->is_blocked);
+    if (qg_agent_is_on_link(a)) return QG_OK;
+    if (!f->has_corridor || f->must_plan || polygons != f->corridor.route.polygons.count)
+        qg_agent_forget_way(a);
+    if (!f->has_corridor) a->passage_turn = QG_TURN_NONE;
+    a->was_moved |= (f->events & QG_EVENT_MOVED) != 0;
+    f->events = 0;
+    qg_agent_take_place(a);
+    qg_agent_publish(crowd, a, a->place.at);
+    return QG_OK;
+}
+
+/* True if a body touches no other. The first `settled` of `crowd->moved` have left their places in
+ * the grid, and the rest of them are about to. */
+static bool has_room(const qg_crowd *crowd, const qg_body *body, uint32_t settled) {
+    const qg_body *found[QG_MAX_NEIGHBOURS];
+    const uint32_t count = qg_bodies_near(&crowd->grid, body, 0, found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(found[i]->flags & QG_BODY_WAS_MOVED)) return false;
+    for (uint32_t i = 0; i < settled; i++)
+        if (qg_bodies_within(body, &crowd->bodies.items[crowd->moved.items[i]], 0)) return false;
+    return true;
+}
+
+/* Returns the first place with room for agent `index` of `crowd->moved`, of those that straight
+ * walks of growing length lead to; or its own place if there is none. */
+static qg_place place_with_room(qg_crowd *crowd, uint32_t index) {
+    const qg_agent *a = &crowd->agents[crowd->moved.items[index]];
+    const qg_access *access = qg_agent_access(crowd->workers, a);
+    qg_body body = crowd->bodies.items[crowd->moved.items[index]];
+    qg_vec2 direction = {1, 0};
+    for (int ring = 0; ring < MAX_ROOM_RINGS; ring++)
+        for (int i = 0; i <= 8 * ring; i++) {
+            /* Turning by the golden angle spreads the tries evenly. */
+            direction =
+                qg_add_scaled(qg_scaled(direction, -0.737369f), qg_right_of(direction), 0.675490f);
+            qg_place p = qg_cast_ray(access, a->place,
+                                     qg_shifted(a->place.at, direction, (float)ring * a->radius),
+                                     &crowd->workers->query->polygons)
+                             .place;
+            p.at.y = qg_surface_height(access->map, p.id, p.at);
+            body.x = p.at.x;
+            body.z = p.at.z;
+            body.low = (float)p.at.y;
+            body.high = body.low + a->height;
+            if (has_room(crowd, &body, index)) return p;
+        }
+    return a->place;
+}
+
+void qg_crowd_find_room(qg_crowd *crowd) {
+    for (uint32_t i = 0; i < crowd->moved.count; i++) {
+        const uint32_t id = crowd->moved.items[i];
+        qg_agent *a = &crowd->agents[id];
+        a->was_moved = false;
+        a->follower->place = place_with_room(crowd, i);
+        a->velocity = (qg_vec2){0, 0};
+        qg_agent_take_place(a);
+        qg_agent_publish(crowd, a, a->place.at);
+        crowd->events[id] |= QG_EVENT_MOVED;
+    }
+}
+
+/* ---- Another way ---- */
+
+static bool is_barred(const qg_agent *a, uint32_t from, uint32_t to) {
+    for (uint32_t i = 0; i < QG_MAX_BARRED_PORTALS; i++)
+        if (a->barred[i][0] == from && a->barred[i][1] == to) return true;
+    return false;
+}
+
+/* Remembers that the agent could not get from one polygon into the next. */
+static void bar(const qg_crowd *crowd, qg_agent *a, uint32_t from, uint32_t to) {
+    const bool is_stale =
+        crowd->now - a->barred_at > BARRED_TIME * (double)crowd->settings.patience;
+    if (!is_stale && is_barred(a, from, to)) return;
+    for (uint32_t i = QG_MAX_BARRED_PORTALS - 1; i > 0; i--)
+        for (int side = 0; side < 2; side++)
+            a->barred[i][side] = is_stale ? QG_NONE : a->barred[i - 1][side];
+    a->barred[0][0] = from;
+    a->barred[0][1] = to;
+    a->barred_at = crowd->now;
+}
+
+/* Returns the index of polygon `id` in the corridor, if that is in the present stretch and after
+ * polygon `after`; or else QG_NONE. */
+static uint32_t index_after(const qg_corridor *corridor, uint32_t after, uint32_t id) {
+    const uint32_t last = qg_route_stretch(&corridor->route, corridor->here.stretch).last;
+    for (uint32_t i = after + 1; i <= last; i++)
+        if (corridor->route.polygons.items[i] == id) return i;
+    return QG_NONE;
+}
+
+/* Puts the polygons that lead to entry `end` of a search in front of the corridor's polygon
+ * `meeting`, which is the same one. Returns false if memory runs out. */
+static bool take_detour(qg_agent *a, const qg_sparse_set *seen, const uint16_t *parents,
+                        uint32_t end, uint32_t meeting) {
+    uint32_t polygons[MAX_DETOUR_POLYGONS], first = MAX_DETOUR_POLYGONS;
+    for (uint32_t i = end; i > 0; i = parents[i]) polygons[--first] = seen->items[i];
+    polygons[--first] = seen->items[0];
+    const qg_route way = {.start = a->place.at,
+                          .polygons = {polygons + first, MAX_DETOUR_POLYGONS - first, 0}};
+    qg_follower *f = a->follower;
+    f->corridor.here.index = meeting;
+    qg_corridor_trim(&f->corridor);
+    f->has_corridor = qg_corridor_splice(&f->corridor, &way, &f->memory);
+    return f->has_corridor;
+}
+
+/* Looks for a walk that rejoins the corridor beyond the narrowest portal just ahead. It looks as
+ * far as the agent could have walked in twice the time that it has lost. */
+static qg_status walk_round(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, bool *found) {
+    const qg_corridor *corridor = &a->follower->corridor;
+    const qg_access *access = qg_agent_access(worker, a);
+    const uint32_t before = qg_narrowest_portal_ahead(access->map, a);
+    if (before == QG_NONE) return QG_OK;
+    bar(crowd, a, corridor->route.polygons.items[before],
+        corridor->route.polygons.items[before + 1]);
+    const double reach = 2 * (double)(a->stalled * a->speed);
+    qg_sparse_set *seen = &worker->query->polygons;
+    uint16_t parents[MAX_DETOUR_POLYGONS];
+    qg_sparse_set_restart(seen, a->place.id);
+    for (uint32_t i = 0; i < seen->count; i++) {
+        const uint32_t id = seen->items[i], meeting = index_after(corridor, before, id);
+        *found = meeting != QG_NONE;
+        if (*found)
+            return take_detour(a, seen, parents, i, meeting)
+                       ? QG_OK
+                       : qg_follower_out_of_memory(a->follower, &worker->error);
+        if (qg_plan_distance(qg_surface_closest_in_plan(access->map, id, a->place.at),
+                             a->place.at) > reach)
+            continue;
+        const qg_portal_span portals = qg_portals_of(access->map, id);
+        for (const qg_portal *p = portals.first; p < portals.end; p++) {
+            if (seen->count == MAX_DETOUR_POLYGONS || is_barred(a, id, p->to) ||
+                !qg_may_step(access, id, p->to))
+                continue;
+            parents[seen->count] = (uint16_t)i;
+            qg_sparse_set_add(seen, p->to);
+        }
+    }
+    return QG_OK;
+}
+
+/* A link's queue, as a cost on top of whatever the agent's own filter says. */
+typedef struct busy_link {
+    qg_filter own;
+    qg_link_id link;
+    qg_vec3 take_off;
+    float reach, cost; /* metres */
+} busy_link;
+
+static float judge_busy_link(void *user, const qg_link_offer *offer) {
+    const busy_link *busy = user;
+    const float own = busy->own.judge_link ? busy->own.judge_link(busy->own.user, offer) : 0;
+    const qg_vec3 a = offer->from, b = busy->take_off;
+    const bool is_near =
+        qg_length((qg_vec2){a.x - b.x, a.z - b.z}) + fabsf(a.y - b.y) < busy->reach;
+    return own >= 0 && (offer->link == busy->link || is_near) ? own + busy->cost : own;
+}
+
+static qg_link_id next_link(const qg_follower *f) {
+    const qg_route_crossing *next =
+        f->has_corridor ? qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch)
+                        : NULL;
+    return next ? next->transition.link : 0;
+}
+
+static qg_status plan_round_link(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a,
+                                 bool *found) {
+    qg_follower *f = a->follower;
+    qg_compiled_filter compiled;
+    qg_status status =
+        qg_compile_filter(&compiled, worker->query->world, a->filter, &worker->error);
+    if (status != QG_OK) return status;
+    const float cell = (float)crowd->scale.cell;
+    busy_link busy = {compiled.source, next_link(f), qg_point_to_metres(crowd->scale, a->target),
+                      3 * a->radius * cell, a->stalled * a->speed * cell};
+    qg_filter filter = compiled.source;
+    filter.judge_link = judge_busy_link;
+    filter.user = &busy;
+    uint64_t steps = 0;
+    f->filter = &filter;
+    status = qg_plan_now(f, worker->query, &steps, &worker->error);
+    f->filter = a->filter;
+    *found = next_link(f) != busy.link;
+    return status;
+}
+
+static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    bool found = false;
+    const bool is_at_link = a->aim == QG_AIM_TAKE_OFF;
+    const qg_turn link_turn = a->link_turn;
+    qg_status status = qg_agent_give_place(worker, a);
+    if (status != QG_OK || !a->follower->has_corridor) return status;
+    status = walk_round(crowd, worker, a, &found);
+    if (status == QG_OK && !found && is_at_link) status = plan_round_link(crowd, worker, a, &found);
+    a->is_stuck = !found && (a->queue_place == 0 || a->failed_turns > 1);
+    if (found) {
+        a->stalled = a->progress = 0;
+        a->failed_turns = 0;
+        crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+    }
+    if (found || is_at_link) qg_agent_forget_way(a);
+    /* One that stays in a link's queue keeps its place. */
+    if (!found && link_turn == QG_TURN_REFUSED) a->link_turn = QG_TURN_REFUSED;
+    return status;
+}
+
+/* ---- Searches ---- */
+
+/* Starts the agent on the plan that its follower has just been given. */
+static void start_plan(qg_crowd *crowd, qg_agent *a) {
+    const qg_follower *f = a->follower;
+    const qg_point end = f->has_corridor ? f->corridor.route.end : a->place.at;
+    a->wants_plan = a->wants_detour = false;
+    a->is_blocked = !f->complete;
+    /* One that has arrived stays so, unless its path now ends somewhere else. */
+    if (a->has_arrived && qg_distance(end, a->home) > (double)a->radius / 2) {
+        a->is_settled = a->has_arrived = false;
+        a->ticket = crowd->tick;
+    }
+    a->home = end;
+    qg_agent_forget_way(a);
+    crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+}
+
+static qg_status search(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    qg_follower *f = a->follower;
+    if (a->wants_detour && !f->must_plan) {
+        a->wants_plan = a->wants_detour = false;
+        return seek_another_way(crowd, worker, a);
+    }
+    uint64_t steps = 0;
+    f->place = a->place;
+    const qg_status status = qg_plan_now(f, worker->query, &steps, &worker->error);
+    if (status == QG_OK) start_plan(crowd, a);
+    return status;
+}
+
+static qg_status copy_plan(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    a->follower->place = a->place;
+    const qg_status status =
+        qg_share_plan(a->follower, crowd->agents[a->plan_source].follower, &worker->error);
+    if (status == QG_OK) start_plan(crowd, a);
+    return status;
+}
+
+static bool may_share(const qg_agent *a, const qg_agent *source) {
+    return !a->wants_detour && !source->wants_detour && a->filter == source->filter &&
+           a->place.id == source->place.id &&
+           qg_distance(a->follower->goal, source->follower->goal) == 0 &&
+           qg_plan_distance(a->place.at, source->place.at) < SHARING_DISTANCE * (double)a->radius;
+}
+
+qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err) {
+    const qg_index_list *asking = &crowd->planners;
+    if (asking->count == 0) return QG_OK;
+    const uint32_t given = crowd->settings.plans_per_tick;
+    const uint32_t budget =
+        given ? given : MIN_PLANS + (crowd->count - crowd->free_count) / AGENTS_PER_PLAN;
+    qg_index_list searching = {QG_NEW(&crowd->scratch, uint32_t, asking->count), 0, 0};
+    qg_index_list sharing = {QG_NEW(&crowd->scratch, uint32_t, asking->count), 0, 0};
+    if (crowd->scratch.failed) return QG_OUT_OF_MEMORY(err);
+    uint32_t start = 0;
+    while (start < asking->count && asking->items[start] < crowd->next_to_plan) start++;
+    /* The table gives the last to search for each goal and starting polygon. */
+    qg_hash_table_clear(&crowd->table);
+    for (uint32_t i = 0; i < asking->count; i++) {
+        const uint32_t id = asking->items[(start + i) % asking->count];
+        qg_agent *a = &crowd->agents[id];
+        const uint32_t key = (uint32_t)(qg_hash_add(a->goal_key, a->place.id) >> 33);
+        a->plan_source = qg_hash_table_get(&crowd->table, key);
+        if (a->plan_source != QG_NONE && may_share(a, &crowd->agents[a->plan_source])) {
+            sharing.items[sharing.count++] = id;
+        } else if (searching.count < budget) {
+            searching.items[searching.count++] = id;
+            crowd->next_to_plan = id + 1;
+            if (!qg_hash_table_set(&crowd->table, key, id, &crowd->memory))
+                return QG_OUT_OF_MEMORY(err);
+        }
+    }
+    crowd->searches += searching.count;
+    const qg_status status = qg_crowd_for_each(crowd, &searching, search, err);
+    return status == QG_OK ? qg_crowd_for_each(crowd, &sharing, copy_plan, err) : status;
+}

@@ -1,0 +1,290 @@
+/* crowd_state.h: a crowd and its agents. Each agent has a follower (follower.h), which keeps its
+ * corridor and carries it over links. The crowd moves it on the ground, and decides when it plans.
+ *
+ *     crowd.c            creates a crowd, and takes the caller's commands
+ *     crowd_tick.c       runs the stages of a tick, in this order:
+ *     crowd_plan.c         follows changes to the world, and searches within a budget
+ *     crowd_grid.c         sorts the bodies by place
+ *     crowd_links.c        reserves tracks, and moves the agents that are on links
+ *     crowd_passages.c     gives one-lane passages to one direction at a time
+ *     crowd_walk.c         decides where each walker wants to go, and moves it over the mesh
+ *     crowd_avoid.c        turns that wish into a velocity that touches nobody
+ *
+ * A stage that runs as jobs writes only to the agent in hand, and knows others only by their bodies
+ * in the grid. Lengths are in cells, and times in seconds. */
+#ifndef QG_AGENT_CROWD_STATE_H
+#define QG_AGENT_CROWD_STATE_H
+
+#include "base/hash_table.h"
+#include "qinggong/crowd.h"
+#include "runtime/agent/crowd_grid.h"
+#include "runtime/agent/follower.h"
+
+enum { QG_MAX_NEAR_WALLS = 8, QG_MAX_PASSAGE_PORTALS = 8, QG_MAX_BARRED_PORTALS = 4 };
+
+/* What the caller last told an agent to do. */
+typedef enum qg_agent_order {
+    QG_ORDER_NONE, /* there is no agent in this slot */
+    QG_ORDER_STAY,
+    QG_ORDER_GOAL,
+    QG_ORDER_VELOCITY,
+    QG_ORDER_PLAYER
+} qg_agent_order;
+
+/* What an agent is walking straight toward. */
+typedef enum qg_aim { QG_AIM_NONE, QG_AIM_CORNER, QG_AIM_TAKE_OFF, QG_AIM_END } qg_aim;
+
+/* How far an agent has got with a link or a passage. */
+typedef enum qg_turn {
+    QG_TURN_NONE,
+    QG_TURN_WANTED,
+    QG_TURN_REFUSED, /* it still wants one */
+    QG_TURN_GRANTED,
+    QG_TURN_CROSSING /* it is on the link, or in the passage */
+} qg_turn;
+
+/* A piece of the mesh's border, with the floor on its left. */
+typedef struct qg_near_wall {
+    qg_vec2 from, along; /* its start, from where the walls were gathered; and a unit vector */
+    float length;
+} qg_near_wall;
+
+/* The next stretch of a corridor in which two bodies cannot pass (crowd_passages.c). */
+typedef struct qg_passage {
+    qg_point entry, exit;
+    uint32_t polygons[QG_MAX_PASSAGE_PORTALS][2]; /* before and after each narrow portal */
+    uint32_t portal_count;
+    uint32_t first, last; /* the indices in the corridor of the polygons before and after it */
+    uint32_t searched;    /* the index up to which the corridor has been searched for one */
+    double since; /* when the agent asked for its turn; then when its direction's turn began */
+} qg_passage;
+
+typedef struct qg_agent {
+    /* Every tick reads these. */
+    qg_place place;
+    qg_point target;   /* the point of `aim`; beside a corner, it is a little way out from it */
+    qg_vec2 velocity;  /* in the last tick */
+    qg_vec2 deviation; /* the cosine and sine of its turn to the right, from the way to `target` */
+    float pace;        /* the fraction of its speed that the space ahead allows */
+    float radius, height, speed, acceleration;
+    float until_decision; /* seconds before it looks at its corridor and its heading again */
+    float progress;       /* toward its target, since `stalled` was reset */
+    float stalled;        /* seconds for which it has made no headway */
+    float calm;           /* seconds since it last had to give way */
+    uint32_t ticket;      /* the tick in which it set out; an earlier one has right of way */
+    uint32_t goal_key;
+    uint8_t order, aim, link_turn, passage_turn; /* of the enumerations above */
+    uint8_t priority, queue_place;
+    bool is_settled;   /* it is at its goal, or where it stays, and has no wish to move */
+    bool has_arrived;  /* it has settled since it got its goal, and may be on its way back */
+    bool wants_plan;   /* it waits for a search */
+    bool wants_detour; /* that search is for another way */
+    bool was_moved;    /* a change to the world has moved it since the last tick */
+    bool has_landed;   /* in this tick */
+    bool is_stuck, is_blocked;
+    uint8_t failed_turns; /* at the link ahead, in which it could not take off */
+    const qg_filter *filter;
+    qg_point walls_at;
+    float walls_reach; /* every wall within this distance of `walls_at` is in the list */
+    uint32_t wall_count;
+    qg_near_wall walls[QG_MAX_NEAR_WALLS];
+
+    /* These are read a few times a second. */
+    qg_follower *follower;
+    qg_vec2 ordered_velocity;
+    qg_route_corner corner; /* the next, of which `target` is made */
+    qg_point corner_from;   /* where the agent was when it found that */
+    qg_vec2 beyond;         /* the outward normal of the leg after the corner */
+    uint32_t corner_polygon;
+    qg_point home, rest; /* where its path ends, and where it last settled */
+    uint32_t rest_group; /* how many had then settled at its goal */
+    double detour_after; /* the time before which it seeks no other way */
+    double link_since;   /* when it asked for its turn at a link, or got it */
+    double link_retry;   /* when it may ask again */
+    qg_passage passage;
+    uint32_t barred[QG_MAX_BARRED_PORTALS][2]; /* portals that it could not pass, newest first */
+    double barred_at;
+    uint32_t plan_source; /* within a tick: the agent whose search it shares, or QG_NONE */
+} qg_agent;
+
+/* One cylinder of a reserved track, and the times after take-off between which it is needed. */
+typedef struct qg_track_cylinder {
+    qg_body body;
+    float from, until;
+} qg_track_cylinder;
+
+/* The space that one agent needs to cross a link (crowd_links.c). */
+typedef struct qg_reservation {
+    uint32_t agent;
+    bool has_begun; /* the agent has taken off */
+    bool can_pause; /* it is on a wall or a ladder, and not in flight */
+    qg_move move;
+    qg_point from, to;  /* take-off and landing */
+    qg_point low, high; /* a box round the cylinders */
+    QG_LIST(qg_track_cylinder) cylinders;
+} qg_reservation;
+
+/* What one job has to itself. */
+typedef struct qg_crowd_worker {
+    qg_query *query;
+    qg_access access; /* of `filter`, if `has_access` */
+    const qg_filter *filter;
+    bool has_access;
+    qg_status status; /* of its first failure in this stage, which `error` describes */
+    qg_error error;
+} qg_crowd_worker;
+
+struct qg_crowd {
+    qg_arena memory;
+    const qg_world *world;
+    qg_scale scale;
+    qg_crowd_settings settings;
+    qg_crowd_worker *workers; /* one for each thread */
+    uint64_t revision;        /* of the world, in which the agents' polygon ids are valid */
+
+    /* These arrays have an entry for each id below `count`, and live in `slots`. */
+    qg_arena slots;
+    uint32_t count, capacity;
+    qg_agent *agents;
+    qg_agent_status *statuses;
+    qg_vec3 *positions, *velocities;
+    qg_move *moves;
+    float *progress;
+    uint32_t *events;
+    uint32_t *free_ids, free_count;
+    QG_LIST(qg_body) bodies; /* by id; a tick appends those of the reservations */
+
+    double now;
+    float seconds; /* of the present tick */
+    uint32_t tick, searches;
+    uint32_t next_to_plan; /* the id at which the round of searches goes on */
+
+    qg_body_grid grid;
+    qg_hash_table settled; /* by goal key: how many have settled at that goal */
+    qg_hash_table table;   /* scratch for one stage */
+    qg_index_list planners, at_links, at_passages, moved; /* the agents that ask for each stage */
+    qg_key_list queue;                                    /* scratch for one stage */
+    qg_arena scratch;
+    QG_LIST(qg_reservation) reservations; /* oldest first; spare ones follow `count` */
+    uint32_t reservations_made;           /* counting the spare ones */
+};
+
+static inline bool qg_agent_is_on_link(const qg_agent *agent) {
+    return agent->link_turn == QG_TURN_CROSSING;
+}
+
+static inline uint32_t qg_agent_index(const qg_crowd *crowd, const qg_agent *agent) {
+    return (uint32_t)(agent - crowd->agents);
+}
+
+/* Returns which polygons are open to an agent. */
+const qg_access *qg_agent_access(qg_crowd_worker *worker, const qg_agent *agent);
+
+/* ---- crowd_tick.c ---- */
+
+typedef qg_status qg_agent_task(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
+
+/* Runs `task` as jobs, for the agents in `ids`, or for all if that is NULL. */
+qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_task *task,
+                            qg_error *err);
+
+/* Brings every worker to the world's newest snapshot, and every agent with it. */
+qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err);
+
+/* Rewrites an agent's body, and its entries in the caller's arrays, for feet that are at `at`. */
+void qg_agent_publish(qg_crowd *crowd, const qg_agent *agent, qg_point at);
+
+/* Fills `crowd->queue` with the keys of `ids`, those who have waited longest first. `since` is the
+ * offset in an agent of the time at which it began to. Returns false if memory runs out. */
+bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *ids, size_t since);
+
+/* ---- crowd_plan.c ---- */
+
+/* Checks an agent's place and corridor against a world that has changed. */
+qg_agent_task qg_agent_review;
+
+/* Moves each agent that a change has put on top of another to free ground nearby. */
+void qg_crowd_find_room(qg_crowd *crowd);
+
+/* Runs this tick's searches. */
+qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err);
+
+/* ---- crowd_links.c ---- */
+
+/* Appends the space that is reserved on links to `crowd->bodies`. False if memory runs out. */
+bool qg_crowd_add_reserved_bodies(qg_crowd *crowd);
+
+/* Moves the agents that are on links, and gives turns to those that wait for one. */
+qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err);
+
+/* Moves the take-off that ends an agent's stretch to the nearest point of the link's width. */
+void qg_agent_choose_lane(qg_agent *agent);
+
+/* Ends an agent's turn at a link, even if it is on the link. */
+void qg_agent_give_up_link(qg_crowd *crowd, qg_agent *agent);
+
+/* ---- crowd_passages.c ---- */
+
+/* Returns the index in an agent's corridor of the polygon before the narrowest of the next few
+ * portals, or QG_NONE if it is in the last polygon of its stretch. */
+uint32_t qg_narrowest_portal_ahead(const qg_map *map, const qg_agent *agent);
+
+/* Looks along an agent's corridor for the next passage, and notes when it has left the last. */
+void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
+
+/* Gives turns to the agents that wait at passages. Returns false if memory runs out. */
+bool qg_crowd_grant_passages(qg_crowd *crowd);
+
+/* ---- crowd_walk.c ---- */
+
+/* Forgets all that an agent has worked out from its corridor, after that has changed. */
+void qg_agent_forget_way(qg_agent *agent);
+
+/* Takes an agent's place from its follower, after something other than a walk has moved it. */
+void qg_agent_take_place(qg_agent *agent);
+
+/* Tells an agent's follower where it is, and returns true, if that is on its corridor. */
+bool qg_agent_rejoin(qg_agent *agent);
+
+/* Tells an agent's follower where it is, and repairs the corridor if it has left that. */
+qg_status qg_agent_give_place(qg_crowd_worker *worker, qg_agent *agent);
+
+/* Moves an agent that is on the ground for one tick. */
+qg_agent_task qg_agent_walk;
+
+/* ---- crowd_avoid.c ---- */
+
+enum { QG_MAX_NEIGHBOURS = 32 };
+
+/* One walker's view of a tick. */
+typedef struct qg_surroundings {
+    const qg_crowd *crowd;
+    qg_agent *agent;
+    qg_body body; /* its own, as the tick began */
+    const qg_body *neighbours[QG_MAX_NEIGHBOURS];
+    uint32_t neighbour_count;
+    qg_vec2 direction; /* the unit vector along its way, or zero if it has none */
+    float distance;    /* that it has to go in that direction */
+    float speed;       /* at which it would go if it were alone */
+} qg_surroundings;
+
+/* A velocity, and what the agent asks of others in the next tick. */
+typedef struct qg_steering {
+    qg_vec2 velocity, push;
+    uint64_t rank;
+    bool gives_way, insists;
+} qg_steering;
+
+/* Returns an agent's own right of way. */
+uint64_t qg_agent_rank(const qg_agent *agent);
+
+/* Finds the bodies that are near enough to matter in this tick. */
+void qg_find_neighbours(qg_surroundings *around);
+
+/* Sets the agent's deviation and pace, to get round those ahead. */
+void qg_choose_heading(const qg_surroundings *around);
+
+/* Returns the velocity for this tick. */
+qg_steering qg_steer(const qg_surroundings *around);
+
+#endif

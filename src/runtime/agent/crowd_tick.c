@@ -1,0 +1,226 @@
+/* crowd_tick.c: runs the stages of a tick (crowd_state.h), shares them out as jobs, and publishes
+ * what each agent is doing: to other agents as its body, and to the caller in the arrays. */
+#include "base/atomic.h"
+#include "base/error.h"
+#include "base/sort.h"
+#include "runtime/agent/crowd_state.h"
+
+#include <string.h>
+
+#define MAX_STEP 0.1f    /* seconds; a longer update is taken in several ticks */
+#define MAX_UPDATE 10.0f /* seconds */
+#define GRID_CELL 4.5    /* baked radii */
+#define GRID_LAYER 8.0   /* baked heights */
+
+enum { MAX_BATCH = 128, BATCHES_PER_JOB = 8 };
+
+/* ---- Jobs ---- */
+
+const qg_access *qg_agent_access(qg_crowd_worker *worker, const qg_agent *agent) {
+    if (worker->has_access && worker->filter == agent->filter) return &worker->access;
+    /* The filter was checked when it was given. If it has since been spoilt, the next search says
+     * so, and until then the agent walks as if it had none. */
+    if (qg_access_read(&worker->access, worker->query->world, agent->filter, NULL) != QG_OK)
+        (void)qg_access_read(&worker->access, worker->query->world, NULL, NULL);
+    worker->filter = agent->filter;
+    worker->has_access = true;
+    return &worker->access;
+}
+
+typedef struct stage {
+    qg_crowd *crowd;
+    const uint32_t *ids; /* or NULL for all */
+    uint32_t count, batch;
+    qg_agent_task *task;
+    qg_atomic next; /* the first item that no job has taken */
+} stage;
+
+/* One job, which takes batches of agents until none is left. */
+static void work(void *context, uint32_t job) {
+    stage *s = context;
+    qg_crowd *crowd = s->crowd;
+    qg_crowd_worker *worker = &crowd->workers[job];
+    for (uint32_t first; (first = qg_atomic_add(&s->next, (int32_t)s->batch)) < s->count;) {
+        const uint32_t end = first + s->batch < s->count ? first + s->batch : s->count;
+        for (uint32_t i = first; i < end; i++) {
+            const qg_status status = s->task(crowd, worker, &crowd->agents[s->ids ? s->ids[i] : i]);
+            if (status == QG_OK) continue;
+            worker->status = status;
+            return;
+        }
+    }
+}
+
+qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_task *task,
+                            qg_error *err) {
+    stage s = {.crowd = crowd, .count = ids ? ids->count : crowd->count, .task = task};
+    s.ids = ids ? ids->items : NULL;
+    const uint32_t jobs = s.count < crowd->settings.threads ? s.count : crowd->settings.threads;
+    if (jobs == 0) return QG_OK;
+    s.batch = (uint32_t)qg_min((int32_t)(s.count / (jobs * BATCHES_PER_JOB)) + 1, MAX_BATCH);
+    for (uint32_t i = 0; i < jobs; i++) crowd->workers[i].status = QG_OK;
+    if (jobs > 1)
+        crowd->settings.run_jobs(crowd->settings.user, work, &s, jobs);
+    else
+        work(&s, 0);
+    for (uint32_t i = 0; i < jobs; i++) {
+        if (crowd->workers[i].status == QG_OK) continue;
+        if (err) *err = crowd->workers[i].error;
+        return crowd->workers[i].status;
+    }
+    return QG_OK;
+}
+
+qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err) {
+    const qg_snapshot *held = crowd->workers->query->world;
+    if (held->revision == crowd->revision && qg_is_newest(held)) return QG_OK;
+    /* Until every agent has been reviewed, some hold ids of an older world. */
+    crowd->revision = 0;
+    const qg_snapshot *newest = qg_world_pin(crowd->world);
+    qg_status status = QG_OK;
+    for (uint32_t i = 0; i < crowd->settings.threads && status == QG_OK; i++) {
+        crowd->workers[i].has_access = false;
+        status = qg_query_pin(crowd->workers[i].query, qg_snapshot_retain(newest), err);
+    }
+    if (status == QG_OK) status = qg_crowd_for_each(crowd, NULL, qg_agent_review, err);
+    if (status == QG_OK) crowd->revision = newest->revision;
+    qg_snapshot_release(newest);
+    return status;
+}
+
+bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *ids, size_t since) {
+    crowd->queue.count = 0;
+    if (!QG_RESERVE(&crowd->memory, &crowd->queue, ids->count)) return false;
+    for (uint32_t i = 0; i < ids->count; i++) {
+        double began;
+        memcpy(&began, (const char *)&crowd->agents[ids->items[i]] + since, sizeof began);
+        const uint32_t waited = (uint32_t)qg_clamp((crowd->now - began) * 1000, 0, 1e9);
+        crowd->queue.items[crowd->queue.count++] = qg_key(~waited, ids->items[i]);
+    }
+    return qg_sort(crowd->queue.items, crowd->queue.count, &crowd->scratch);
+}
+
+/* ---- Publishing ---- */
+
+static qg_agent_status status_of(const qg_agent *a) {
+    if (a->order == QG_ORDER_NONE) return QG_AGENT_NONE;
+    if (a->order == QG_ORDER_PLAYER) return QG_AGENT_MOVED;
+    if (qg_agent_is_on_link(a))
+        return a->follower->status == QG_FOLLOW_TAKEN_OVER ? QG_AGENT_TAKEN_OVER : QG_AGENT_ON_LINK;
+    if (a->place.id == QG_NONE) return QG_AGENT_LOST;
+    if (a->order == QG_ORDER_STAY) return QG_AGENT_IDLE;
+    if (a->has_arrived) return a->is_blocked ? QG_AGENT_BLOCKED : QG_AGENT_ARRIVED;
+    if (a->is_stuck) return QG_AGENT_STUCK;
+    if (a->wants_plan && a->aim == QG_AIM_NONE) return QG_AGENT_PLANNING;
+    return a->queue_place > 0 ? QG_AGENT_WAITING : QG_AGENT_WALKING;
+}
+
+static qg_body_kind kind_of(const qg_agent *a) {
+    if (a->order == QG_ORDER_PLAYER) return QG_BODY_PLAYER;
+    if (qg_agent_is_on_link(a)) return QG_BODY_ON_LINK;
+    return a->order == QG_ORDER_NONE || a->place.id == QG_NONE ? QG_BODY_ABSENT : QG_BODY_WALKER;
+}
+
+static uint8_t flags_of(const qg_agent *a) {
+    const bool asks_for_link = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
+    return (uint8_t)(a->is_settled * QG_BODY_SETTLED | a->wants_plan * QG_BODY_WANTS_PLAN |
+                     asks_for_link * QG_BODY_AT_LINK | a->was_moved * QG_BODY_WAS_MOVED |
+                     (a->passage_turn != QG_TURN_NONE) * QG_BODY_AT_PASSAGE);
+}
+
+void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
+    const uint32_t id = qg_agent_index(crowd, a);
+    const float cell = (float)crowd->scale.cell;
+    qg_body *body = &crowd->bodies.items[id];
+    body->x = at.x;
+    body->z = at.z;
+    body->low = (float)at.y;
+    body->high = body->low + a->height;
+    body->radius = a->radius;
+    body->agent = id;
+    body->velocity = a->velocity;
+    body->goal_key = a->goal_key;
+    body->kind = (uint8_t)kind_of(a);
+    body->flags = body->kind == QG_BODY_WALKER ? flags_of(a) : 0;
+    body->queue_place = a->queue_place;
+    /* A walker's rank and push are set by its own tick. */
+    if (body->kind != QG_BODY_WALKER) {
+        body->rank = qg_agent_rank(a);
+        body->push = body->kind == QG_BODY_PLAYER ? a->velocity : (qg_vec2){0, 0};
+    }
+    crowd->statuses[id] = status_of(a);
+    crowd->positions[id] = qg_point_to_metres(crowd->scale, at);
+    crowd->velocities[id] = (qg_vec3){a->velocity.x * cell, 0, a->velocity.z * cell};
+    if (body->kind == QG_BODY_ON_LINK) return;
+    crowd->moves[id] = QG_MOVE_WALK;
+    crowd->progress[id] = 0;
+}
+
+/* ---- A tick ---- */
+
+/* Lists the agents that ask for each stage, and counts those that have settled at each goal. */
+static bool list_requests(qg_crowd *crowd) {
+    qg_arena *memory = &crowd->memory;
+    crowd->planners.count = crowd->at_links.count = crowd->at_passages.count = 0;
+    crowd->moved.count = 0;
+    qg_hash_table_clear(&crowd->settled);
+    for (uint32_t id = 0; id < crowd->count; id++) {
+        const qg_body *body = &crowd->bodies.items[id];
+        if (!(body->flags & ~QG_BODY_INSISTS)) continue;
+        if (body->flags & QG_BODY_WANTS_PLAN) (void)QG_APPEND(memory, &crowd->planners, id);
+        if (body->flags & QG_BODY_AT_LINK) (void)QG_APPEND(memory, &crowd->at_links, id);
+        if (body->flags & QG_BODY_AT_PASSAGE) (void)QG_APPEND(memory, &crowd->at_passages, id);
+        if (body->flags & QG_BODY_WAS_MOVED) (void)QG_APPEND(memory, &crowd->moved, id);
+        if (!(body->flags & QG_BODY_SETTLED) || body->goal_key == QG_NONE) continue;
+        const uint32_t others = qg_hash_table_get(&crowd->settled, body->goal_key);
+        (void)qg_hash_table_set(&crowd->settled, body->goal_key, others == QG_NONE ? 1 : others + 1,
+                                memory);
+    }
+    return !memory->failed;
+}
+
+static bool build_grid(qg_crowd *crowd) {
+    const qg_settings *baked = &crowd->workers->query->world->map->settings;
+    const double radius = qg_fmax((double)baked->radius / crowd->scale.cell, 1);
+    const double height = (double)baked->height / crowd->scale.cell;
+    const bool done = qg_crowd_add_reserved_bodies(crowd) &&
+                      qg_body_grid_build(&crowd->grid, crowd->bodies.items, crowd->bodies.count,
+                                         GRID_CELL * radius, GRID_LAYER * height, &crowd->memory);
+    crowd->bodies.count = crowd->count;
+    return done;
+}
+
+static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
+    crowd->memory.failed = false;
+    qg_arena_reset(&crowd->scratch);
+    if (!list_requests(crowd) || !build_grid(crowd)) return QG_OUT_OF_MEMORY(err);
+    if (crowd->moved.count > 0) {
+        qg_crowd_find_room(crowd);
+        if (!build_grid(crowd)) return QG_OUT_OF_MEMORY(err);
+    }
+    qg_status status = qg_crowd_plan(crowd, err);
+    if (status == QG_OK) status = qg_crowd_cross_links(crowd, err);
+    if (status == QG_OK && !qg_crowd_grant_passages(crowd)) status = QG_OUT_OF_MEMORY(err);
+    if (status == QG_OK) status = qg_crowd_for_each(crowd, NULL, qg_agent_walk, err);
+    crowd->now += (double)crowd->seconds;
+    crowd->tick++;
+    return status;
+}
+
+qg_status qg_crowd_update(qg_crowd *crowd, float seconds, qg_error *err) {
+    if (!crowd) return QG_FAIL(err, QG_ERR_ARGUMENT, "crowd is NULL");
+    if (!(seconds >= 0 && seconds <= MAX_UPDATE))
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "seconds is %g; need 0 to %g", (double)seconds,
+                       (double)MAX_UPDATE);
+    crowd->searches = 0;
+    if (crowd->count > 0) memset(crowd->events, 0, crowd->count * sizeof *crowd->events);
+    for (uint32_t i = 0; i < crowd->settings.threads; i++) crowd->workers[i].has_access = false;
+    qg_status status = qg_crowd_follow_world(crowd, err);
+    /* An update of less than a microsecond moves nobody. */
+    const int32_t ticks = qg_round_up((double)(seconds / MAX_STEP) - 1e-5);
+    for (int32_t i = 0; i < ticks && status == QG_OK; i++) {
+        crowd->seconds = seconds / (float)ticks;
+        status = run_tick(crowd, err);
+    }
+    return status;
+}

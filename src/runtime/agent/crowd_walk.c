@@ -1,0 +1,440 @@
+/* crowd_walk.c: one tick of an agent on the ground. It works out where the agent wants to go, has
+ * crowd_avoid.c choose a velocity, and moves it over the mesh.
+ *
+ * A tick has time for little else, so what changes slowly is kept: the next corner and the heading
+ * until the next decision, a few times a second, and the nearby walls until the agent has walked
+ * out of their circle. */
+#include "runtime/agent/crowd_state.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/query/flood.h"
+#include "runtime/query/polygon_shape.h"
+#include "runtime/query/ray.h"
+
+#define DECISION_TIME 0.25f /* seconds between decisions */
+#define TICKET_TIME 4.0f    /* seconds without headway, after which others get right of way */
+#define RETURN_DELAY 0.5f   /* seconds of calm, after which one that stepped aside returns */
+
+/* These distances are in the agent's radii. */
+#define CORNER_MARGIN 0.7f   /* by which it clears a corner, where there is room */
+#define WALL_REACH 5.0f      /* within which walls are gathered */
+#define LINK_REQUEST 4.0f    /* from a take-off, at which it asks for its turn */
+#define LINK_WAIT 2.7f       /* from a take-off, at which it waits: clear of those who land there */
+#define PASSAGE_WAIT 5.0f    /* from a passage, at which it waits: clear of those who come out */
+#define AT_GOAL 0.05f        /* from the goal, at which it has arrived */
+#define NEAR_GOAL 0.6f       /* from the goal, which will do if others leave no more room */
+#define MAX_DISPLACED 0.4f   /* from where it settled, beyond which it returns */
+#define PACKING_DENSITY 0.6f /* of those who gather round one goal */
+
+/* ---- The follower's corridor ---- */
+
+void qg_agent_forget_way(qg_agent *a) {
+    a->aim = QG_AIM_NONE;
+    a->until_decision = 0;
+    a->passage.searched = 0;
+    if (!qg_agent_is_on_link(a)) a->link_turn = QG_TURN_NONE;
+}
+
+void qg_agent_take_place(qg_agent *a) {
+    a->place = a->follower->place;
+    a->walls_reach = 0;
+    a->wall_count = 0;
+}
+
+bool qg_agent_rejoin(qg_agent *a) {
+    qg_follower *f = a->follower;
+    if (!qg_corridor_rejoin(&f->corridor, a->place, HUGE_VAL, 0)) return false;
+    f->place = a->place;
+    return true;
+}
+
+qg_status qg_agent_give_place(qg_crowd_worker *worker, qg_agent *a) {
+    qg_follower *f = a->follower;
+    if (f->has_corridor && qg_agent_rejoin(a)) return QG_OK;
+    f->place = a->place;
+    if (!f->has_corridor) return QG_OK;
+    qg_agent_forget_way(a);
+    const qg_status status = qg_repair_corridor(f, worker->query, a->place, &worker->error);
+    a->wants_plan |= !f->has_corridor;
+    return status;
+}
+
+static bool is_border(const qg_route *route, const qg_route_corner *corner) {
+    const qg_route_crossing *crossing = qg_crossing_after(route, corner->cursor.stretch);
+    return corner->ends_stretch && crossing && crossing->transition.link == 0;
+}
+
+/* Returns the first corner after `from`. A border between costs is no obstacle, so one that is near
+ * is passed over. */
+static qg_route_corner corner_after(qg_query *query, const qg_agent *a, qg_route_cursor from) {
+    const qg_route *route = &a->follower->corridor.route;
+    const qg_map *map = query->world->map;
+    for (qg_route_cursor at = from;; at = qg_cursor_past(route, map, at.stretch)) {
+        const qg_route_corner next =
+            qg_corridor_next_corner(route, map, at, QG_AT_CORNER, &query->pathfinder->bends);
+        if (!is_border(route, &next) || qg_plan_distance(from.at, next.cursor.at) > a->radius)
+            return next;
+    }
+}
+
+static qg_place place_of_corner(const qg_agent *a) {
+    const qg_route_cursor *at = &a->corner.cursor;
+    return (qg_place){at->at, a->follower->corridor.route.polygons.items[at->index]};
+}
+
+/* Sets the target a little way out from a corner, along the bisector of the turn, so that the agent
+ * rounds it. In a narrow place, the target is half way to the opposite wall. */
+static void aim_beside_corner(qg_crowd_worker *worker, qg_agent *a) {
+    const qg_place corner = place_of_corner(a);
+    const qg_route_corner next = corner_after(worker->query, a, a->corner.cursor);
+    const qg_vec2 in = qg_unit(qg_offset(a->place.at, corner.at));
+    const qg_vec2 out = qg_unit(qg_offset(corner.at, next.cursor.at));
+    const float side = qg_dot(out, qg_right_of(in)) > 0 ? -1 : 1;
+    a->beyond = qg_scaled(qg_right_of(out), side);
+    qg_vec2 outward = qg_unit(qg_add_scaled(a->beyond, qg_right_of(in), side));
+    if (qg_dot(outward, outward) == 0) outward = in;
+    const qg_access *access = qg_agent_access(worker, a);
+    const float baked = (float)((double)access->map->settings.radius / access->map->scale.cell);
+    const float margin = CORNER_MARGIN * a->radius + qg_maxf(a->radius - baked, 0);
+    const qg_ray_end end = qg_cast_ray(access, corner, qg_shifted(corner.at, outward, 2 * margin),
+                                       &worker->query->polygons);
+    a->target = qg_shifted(corner.at, outward, qg_maxf((float)end.fraction * margin, 0.05f));
+}
+
+/* Finds the next corner from the agent's place, which is on its corridor. */
+static void find_target(qg_crowd_worker *worker, qg_agent *a) {
+    const qg_corridor *corridor = &a->follower->corridor;
+    const qg_route_corner next = corner_after(worker->query, a, corridor->here);
+    const bool is_same =
+        a->aim == QG_AIM_CORNER && qg_plan_distance2(next.cursor.at, a->corner.cursor.at) == 0;
+    a->corner = next;
+    a->corner_from = a->place.at;
+    a->corner_polygon = a->place.id;
+    if (is_same) return;
+    a->target = next.cursor.at;
+    a->beyond = (qg_vec2){0, 0};
+    if (!next.ends_stretch) aim_beside_corner(worker, a);
+    if (!next.ends_stretch || is_border(&corridor->route, &next))
+        a->aim = QG_AIM_CORNER;
+    else
+        a->aim =
+            qg_crossing_after(&corridor->route, next.cursor.stretch) ? QG_AIM_TAKE_OFF : QG_AIM_END;
+}
+
+/* True if the agent has reached its target, or can see along the leg that follows it. */
+static bool has_rounded_corner(const qg_agent *a) {
+    const qg_vec2 left = qg_offset(a->place.at, a->target);
+    return a->aim == QG_AIM_CORNER &&
+           (qg_dot(qg_offset(a->corner.cursor.at, a->place.at), a->beyond) > 0 ||
+            qg_dot(left, left) < a->radius * a->radius * (0.25f * 0.25f));
+}
+
+/* True if the agent is still near the straight line along which it saw its corner. */
+static bool is_on_course(const qg_agent *a) {
+    const qg_point from = a->corner_from;
+    const double off = qg_signed_area2(from, a->target, a->place.at);
+    return a->aim != QG_AIM_NONE && a->stalled < 2 * DECISION_TIME && !has_rounded_corner(a) &&
+           off * off < qg_plan_distance2(from, a->target) * (double)(a->radius * a->radius) / 4;
+}
+
+/* Brings the agent's target up to date. */
+static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
+    qg_follower *f = a->follower;
+    if (!f->has_corridor) {
+        a->aim = QG_AIM_NONE;
+        return QG_OK;
+    }
+    const bool is_on_corridor = qg_agent_rejoin(a);
+    if (is_on_corridor && is_on_course(a)) return QG_OK;
+    /* Out of its corridor, it needs no search for as long as it can see its target. */
+    if (!is_on_corridor && a->aim != QG_AIM_NONE && !has_rounded_corner(a) &&
+        !qg_cast_ray(qg_agent_access(worker, a), a->place, a->target, &worker->query->polygons)
+             .blocked)
+        return QG_OK;
+    qg_status status = is_on_corridor ? QG_OK : qg_agent_give_place(worker, a);
+    if (status == QG_OK) status = qg_reserve_corridor_bends(f, worker->query, &worker->error);
+    if (status == QG_OK && f->has_corridor) find_target(worker, a);
+    return status;
+}
+
+/* ---- Arriving, stepping aside and returning ---- */
+
+/* Returns how many have settled at the agent's goal. */
+static uint32_t group_size(const qg_crowd *crowd, const qg_agent *a) {
+    const uint32_t count = qg_hash_table_get(&crowd->settled, a->goal_key);
+    return a->order == QG_ORDER_GOAL && count != QG_NONE ? count : 0;
+}
+
+/* Returns the radius of the disc that `count` agents and one more fill round a goal. */
+static float group_radius(const qg_agent *a, uint32_t count) {
+    return a->radius * (sqrtf((float)(count + 1) / PACKING_DENSITY) + 1);
+}
+
+/* True if the agent is up against one who holds its goal: a player who stands on it, or an agent
+ * who has settled at a goal too near to leave room for both. */
+static bool meets_goal_holder(const qg_surroundings *around) {
+    const qg_agent *a = around->agent;
+    for (uint32_t i = 0; i < around->neighbour_count; i++) {
+        const qg_body *other = around->neighbours[i];
+        const bool is_player = other->kind == QG_BODY_PLAYER;
+        if (!(is_player || other->flags & QG_BODY_SETTLED) ||
+            !qg_bodies_within(&around->body, other, a->radius) ||
+            qg_dot(qg_body_offset(&around->body, other), qg_offset(a->place.at, a->home)) <= 0)
+            continue;
+        /* Only the stages before this one write to `home`. */
+        const qg_point held = is_player ? (qg_point){other->x, (double)other->low, other->z}
+                                        : around->crowd->agents[other->agent].home;
+        if (qg_plan_distance(held, a->home) < (double)(a->radius + other->radius) &&
+            fabs(held.y - a->home.y) < (double)a->height)
+            return true;
+    }
+    return false;
+}
+
+static void settle(qg_crowd *crowd, qg_agent *a) {
+    const qg_follower *f = a->follower;
+    /* This may be only where the goal was, or where a change has cut the corridor short. */
+    a->wants_plan |= f->has_goal && f->complete &&
+                     qg_distance(f->goal, f->planned_goal) > (double)(NEAR_GOAL * a->radius);
+    if (a->wants_plan) return;
+    if (!f->has_goal) a->home = a->place.at;
+    if (a->order == QG_ORDER_GOAL && !a->has_arrived)
+        crowd->events[qg_agent_index(crowd, a)] |=
+            a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
+    a->is_settled = a->has_arrived = true;
+    a->is_stuck = false;
+    a->link_turn = a->passage_turn = QG_TURN_NONE;
+    a->rest = a->place.at;
+    a->rest_group = group_size(crowd, a);
+    a->stalled = 0;
+}
+
+/* True if the agent has come as near to the end of its path as others let it. */
+static bool can_get_no_nearer(const qg_surroundings *around) {
+    const qg_agent *a = around->agent;
+    if (around->neighbour_count == 0 || a->order == QG_ORDER_VELOCITY) return false;
+    const float left = a->aim == QG_AIM_END ? around->distance : HUGE_VALF;
+    if (left < NEAR_GOAL * a->radius && a->stalled > DECISION_TIME) return true;
+    return (a->stalled > 1.5f || left < group_radius(a, group_size(around->crowd, a))) &&
+           meets_goal_holder(around);
+}
+
+/* True if a settled agent has been displaced, or those between it and its goal have left. */
+static bool should_return(const qg_crowd *crowd, const qg_agent *a) {
+    const uint32_t group = group_size(crowd, a);
+    if (group < a->rest_group / 2 + 1 && a->rest_group > 0) return true;
+    if (group < 2) return qg_plan_distance(a->place.at, a->rest) > MAX_DISPLACED * a->radius;
+    /* One of a group may rest anywhere in it. */
+    const double allowed = qg_fmax(group_radius(a, group), qg_plan_distance(a->rest, a->home));
+    return qg_plan_distance(a->place.at, a->home) > allowed + (double)a->radius;
+}
+
+static void set_out_again(const qg_crowd *crowd, qg_agent *a) {
+    a->is_settled = false;
+    a->ticket = crowd->tick;
+    /* An idle agent needs no goal until it has to find its way back. */
+    qg_follower *f = a->follower;
+    if (!f->has_goal) f->goal = a->home;
+    f->must_plan |= !f->has_goal || !f->has_corridor;
+    f->has_goal = true;
+    a->wants_plan |= f->must_plan;
+    qg_agent_forget_way(a);
+}
+
+/* ---- Decisions ---- */
+
+/* Reacts to a long time without headway: first by letting others go first, and then by asking for
+ * another way. */
+static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
+    const float periods = floorf(a->stalled / TICKET_TIME);
+    if (periods > 0 && a->stalled - periods * TICKET_TIME < DECISION_TIME) a->ticket = crowd->tick;
+    if (a->stalled < crowd->settings.patience || crowd->now < a->detour_after ||
+        a->aim == QG_AIM_NONE)
+        return;
+    a->detour_after = crowd->now + (double)crowd->settings.patience;
+    a->wants_plan = a->wants_detour = true;
+}
+
+static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    if (a->order == QG_ORDER_VELOCITY) return QG_OK;
+    if (a->is_settled && a->calm > RETURN_DELAY && should_return(crowd, a)) set_out_again(crowd, a);
+    if (a->is_settled || a->link_turn == QG_TURN_GRANTED) return QG_OK;
+    const qg_status status = follow_corridor(worker, a);
+    /* Without a goal, or with one that is nowhere near the mesh, it rests where it stops. */
+    if (a->aim == QG_AIM_NONE && qg_length(a->velocity) <= a->speed / 8) settle(crowd, a);
+    if (a->aim == QG_AIM_TAKE_OFF) qg_agent_choose_lane(a);
+    if (a->aim != QG_AIM_NONE) qg_agent_watch_passages(crowd, worker, a);
+    lose_patience(crowd, a);
+    return status;
+}
+
+/* Returns the speed from which the agent can stop within `distance`, with some to spare. */
+static float stopping_speed(const qg_surroundings *around, float distance) {
+    if (distance <= 0) return 0;
+    return qg_minf(sqrtf(around->agent->acceleration * distance),
+                   distance / around->crowd->seconds);
+}
+
+/* Asks for a turn at the link ahead if that is near, and returns the speed at which to go on. */
+static float approach_link(const qg_surroundings *around) {
+    qg_agent *a = around->agent;
+    if (a->link_turn == QG_TURN_GRANTED) return around->distance / around->crowd->seconds;
+    const float braking = a->speed * a->speed / a->acceleration;
+    const float request = qg_maxf(LINK_REQUEST * a->radius, LINK_WAIT * a->radius + braking);
+    if (around->distance > request + a->radius) {
+        a->link_turn = QG_TURN_NONE;
+    } else if (a->link_turn == QG_TURN_NONE && around->distance <= request) {
+        a->link_turn = QG_TURN_WANTED;
+        a->link_since = a->link_retry = around->crowd->now;
+    }
+    if (a->link_turn != QG_TURN_REFUSED) return a->speed;
+    return stopping_speed(around, around->distance - LINK_WAIT * a->radius);
+}
+
+/* Sets the direction, distance and speed at which the agent would go if it were alone. */
+static void find_wish(qg_surroundings *around) {
+    const qg_agent *a = around->agent;
+    around->direction = (qg_vec2){0, 0};
+    around->distance = around->speed = 0;
+    if (a->order == QG_ORDER_VELOCITY) {
+        around->direction = qg_unit(a->ordered_velocity);
+        around->distance = HUGE_VALF;
+        around->speed = qg_minf(qg_length(a->ordered_velocity), a->speed);
+        return;
+    }
+    if (a->is_settled || a->aim == QG_AIM_NONE) return;
+    const qg_vec2 way = qg_offset(a->place.at, a->target);
+    around->distance = qg_length(way);
+    if (around->distance > 0) around->direction = qg_scaled(way, 1 / around->distance);
+    float speed = a->speed;
+    if (a->aim == QG_AIM_END) speed = stopping_speed(around, around->distance);
+    if (a->aim == QG_AIM_TAKE_OFF) speed = approach_link(around);
+    if (a->passage_turn == QG_TURN_REFUSED) {
+        const float away = (float)qg_plan_distance(a->place.at, a->passage.entry);
+        speed = qg_minf(speed, stopping_speed(around, away - PASSAGE_WAIT * a->radius));
+    }
+    around->speed = qg_minf(speed, a->speed);
+}
+
+/* ---- Moving over the mesh ---- */
+
+/* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
+ * which the list is complete shrinks to leave it out. */
+static void keep_wall(qg_agent *a, float *distances, const qg_wall_iterator *wall) {
+    const qg_point at = a->walls_at;
+    const qg_point foot =
+        qg_lerp(wall->from, wall->to, qg_nearest_fraction(wall->from, wall->to, at));
+    const float distance = qg_length(qg_offset(at, foot));
+    if (distance >= a->walls_reach) return;
+    uint32_t slot = a->wall_count;
+    if (slot == QG_MAX_NEAR_WALLS) {
+        slot = 0;
+        for (uint32_t i = 1; i < QG_MAX_NEAR_WALLS; i++)
+            if (distances[i] > distances[slot]) slot = i;
+        a->walls_reach = qg_maxf(distance, distances[slot]);
+        if (distance >= distances[slot]) return;
+    } else {
+        a->wall_count++;
+    }
+    const qg_vec2 span = qg_offset(wall->from, wall->to);
+    const float length = qg_length(span);
+    a->walls[slot] = (qg_near_wall){qg_offset(at, wall->from), qg_scaled(span, 1 / length), length};
+    distances[slot] = distance;
+}
+
+/* Gathers the walls round the agent again, if it is near the edge of the last circle. */
+static void keep_walls_near(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    const float needed = a->speed * crowd->seconds + a->radius / 2, spare = a->walls_reach - needed;
+    const qg_vec2 moved = qg_offset(a->walls_at, a->place.at);
+    if (a->walls_reach > 0 && qg_dot(moved, moved) <= qg_maxf(spare, 0) * spare) return;
+    const qg_access *access = qg_agent_access(worker, a);
+    qg_sparse_set *floor = &worker->query->polygons;
+    float distances[QG_MAX_NEAR_WALLS];
+    a->walls_at = a->place.at;
+    a->walls_reach = qg_maxf(WALL_REACH * a->radius, 2 * needed);
+    a->wall_count = 0;
+    qg_sparse_set_restart(floor, a->place.id);
+    for (uint32_t i = 0; i < floor->count; i++) {
+        for (qg_wall_iterator wall = qg_wall_iterator_start(access, floor->items[i]);
+             qg_wall_iterator_next(&wall);)
+            keep_wall(a, distances, &wall);
+        qg_flood_portals(access, floor->items[i], (qg_circle){a->walls_at, a->walls_reach}, floor);
+    }
+}
+
+/* Moves the agent at `velocity`. The walls in its list have already turned that aside, and the ray
+ * is what guarantees that it stays on the mesh. A shorter step is as safe as the whole one. */
+static void move(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, qg_vec2 velocity) {
+    a->velocity = velocity;
+    if (velocity.x == 0 && velocity.z == 0) return;
+    const qg_access *access = qg_agent_access(worker, a);
+    const qg_point to = qg_shifted(a->place.at, velocity, crowd->seconds);
+    const qg_ray_end end = qg_cast_ray(access, a->place, to, &worker->query->polygons);
+    if (end.blocked) a->velocity = qg_scaled(velocity, (float)end.fraction);
+    a->place = end.place;
+    a->place.at.y = qg_surface_height(access->map, a->place.id, a->place.at);
+}
+
+/* Keeps count of the time since the agent last gained half a radius, or as much as a slow one can
+ * in a moment. */
+static void measure_headway(const qg_surroundings *around) {
+    qg_agent *a = around->agent;
+    const float seconds = around->crowd->seconds;
+    a->progress =
+        qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds, -2 * a->radius);
+    a->stalled += seconds;
+    const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
+    if (has_way && a->progress < qg_minf(a->radius, a->speed * DECISION_TIME)) return;
+    a->progress = a->stalled = 0;
+    a->is_stuck = false;
+}
+
+qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    const uint32_t id = qg_agent_index(crowd, a);
+    qg_surroundings around;
+    around.crowd = crowd;
+    around.agent = a;
+    around.body = crowd->bodies.items[id];
+    const bool has_moved = a->has_landed;
+    a->has_landed = false;
+    if (around.body.kind != QG_BODY_WALKER || has_moved) return QG_OK;
+    a->until_decision -= crowd->seconds;
+    const bool decides = a->until_decision <= 0 ||
+                         (a->corner_polygon != QG_NONE && !a->is_settled && has_rounded_corner(a));
+    qg_status status = QG_OK;
+    if (decides) {
+        /* The period differs a little from agent to agent, which spreads the work over ticks. */
+        a->until_decision = DECISION_TIME * (0.8f + (float)(qg_hash_u32(id) & 15) / 40);
+        status = decide(crowd, worker, a);
+        /* One that is still beside the same corner waits for its next decision to look again. */
+        if (has_rounded_corner(a)) a->corner_polygon = QG_NONE;
+    }
+    keep_walls_near(crowd, worker, a);
+    find_wish(&around);
+    qg_find_neighbours(&around);
+    if (!a->is_settled && a->aim != QG_AIM_NONE &&
+        ((a->aim == QG_AIM_END && around.distance < AT_GOAL * a->radius) ||
+         (decides && can_get_no_nearer(&around)))) {
+        settle(crowd, a);
+        around.speed = 0;
+    }
+    if (decides) qg_choose_heading(&around);
+    const qg_steering steering = qg_steer(&around);
+    const double height_before = a->place.at.y;
+    move(crowd, worker, a, steering.velocity);
+    measure_headway(&around);
+    a->calm = steering.gives_way ? 0 : a->calm + crowd->seconds;
+
+    qg_agent_publish(crowd, a, a->place.at);
+    qg_body *body = &crowd->bodies.items[id];
+    body->push = steering.push;
+    body->rank = steering.rank;
+    body->flags |= steering.insists ? QG_BODY_INSISTS : 0;
+    /* On a slope the body reaches on to where it soon will be, so that it does not come down on, or
+     * up under, one whose height it does not yet share. */
+    const float rise = (float)(a->place.at.y - height_before);
+    const float reach = qg_minf(3 * fabsf(rise), a->radius);
+    body->low -= rise < 0 ? reach : 0;
+    body->high += rise > 0 ? reach : 0;
+    crowd->velocities[id].y = rise * (float)crowd->scale.cell / crowd->seconds;
+    return status;
+}
