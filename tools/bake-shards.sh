@@ -44,9 +44,14 @@ done
 [[ ${#missing[@]} -gt 0 ]] || missing=(1)
 
 echo "bake-shards: baking ${#missing[@]} of $count shards" >&2
-printf '%s\n' "${missing[@]}" |
-  parallel "${options[@]}" --quote "$qinggong" bake --shard "{}/$count" \
-    -o "$folder/{}-of-$count.shard" "$@" >&2 ||
+# GNU parallel replaces {}, {1} and the like in a command that it is given as arguments, and a file's
+# name may hold those. So each job comes as a whole command on standard input, quoted for the shell.
+for i in "${missing[@]}"; do
+  for word in "$qinggong" bake --shard "$i/$count" -o "$folder/$i-of-$count.shard" "$@"; do
+    printf "'%s' " "${word//\'/\'\\\'\'}"
+  done
+  printf '\0'
+done | parallel "${options[@]}" --null >&2 ||
   fail "some shards failed; run this again to bake only those"
 
 "$qinggong" merge -o "$output" -- "${shards[@]}" ||

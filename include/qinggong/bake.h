@@ -16,7 +16,10 @@ enum {
     QG_RULE_NO_LANDING = 8,   /* no automatic link ends here */
     QG_RULE_NO_LINKS =
         16, /* volumes only: no automatic link starts in, ends in or passes through */
-    QG_RULE_KEEP_AREA = 32 /* volumes only: leave the floor's area type as it is */
+    QG_RULE_KEEP_AREA = 32, /* volumes only: leave the floor's area type as it is */
+    /* Triangles only: either side can be floor, and the face is no evidence that floor is sealed
+     * in a solid. It is QG_TWO_SIDED for one surface. Since 1.1. */
+    QG_RULE_TWO_SIDED = 64
 };
 
 /** What a triangle is made of, or what a volume makes of the floor in it. This struct never

@@ -46,8 +46,10 @@ QG_API qg_status qg_source_get_info(const qg_source *source, const qg_allocator 
  *  old file stays whole. One thread at a time may use it. */
 typedef struct qg_output qg_output;
 
-/** Starts a file. `allocator` and `err` may be NULL. On QG_OK, end it with qg_output_finish() or
- *  qg_output_discard(). On failure (QG_ERR_IO, QG_ERR_MEMORY) `*out` is NULL. */
+/** Starts a file. One that it replaces keeps its mode, and a symbolic link stays one: the file that
+ * it leads to is replaced. `allocator` and `err` may be NULL. On QG_OK, end it with
+ * qg_output_finish() or qg_output_discard(). On failure (QG_ERR_IO, QG_ERR_MEMORY) `*out` is NULL.
+ */
 QG_API qg_status qg_output_open(const char *path, const qg_allocator *allocator, qg_output **out,
                                 qg_error *err);
 

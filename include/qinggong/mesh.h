@@ -36,6 +36,12 @@ QG_API qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user,
  *  file whole. Messages open with the path. Thread-safe if the mesh's allocator is. */
 QG_API qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_error *err);
 
+/** As qg_mesh_save(), for the part of the mesh in the box from `low` to `high`, in metres: the
+ *  polygons that reach into it, each whole, and the links that start and end in it. Sealed and
+ *  pruned floor is left out, and so is what a rebuild would need. Since 1.1. */
+QG_API qg_status qg_mesh_save_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high, qg_writer *write,
+                                  void *user, qg_error *err);
+
 /** A mesh in figures. Sealed and pruned polygons, and their links, are left out of the others. */
 typedef struct qg_mesh_info {
     uint32_t struct_size;

@@ -6,7 +6,7 @@ tool_environment = {
 tool_lib = static_library('test_tool', 'image.c', 'tool.c',
   dependencies: [stb_dep, test_folder_dep],
 )
-foreach name : ['bake', 'errors', 'explain', 'export', 'moves', 'path', 'pipeline']
+foreach name : ['bake', 'errors', 'explain', 'export', 'moves', 'outputs', 'path', 'pipeline']
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: tool_lib,
     dependencies: [import_dep, test_folder_dep],
@@ -23,3 +23,5 @@ test('level_files', executable('test_level_files', 'test_level_files.c',
 ), suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)
 test('shard_script', find_program('test_shard_script.sh'), args: files('../../tools/bake-shards.sh'),
   suite: 'cli', env: tool_environment, depends: qinggong_exe, timeout: 120)
+test('cmake_version', find_program('test_cmake_version.sh'),
+  args: files('../../tools/package/qinggong-config-version.cmake.in'), suite: 'cli')

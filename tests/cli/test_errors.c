@@ -77,7 +77,7 @@ static void a_missing_empty_or_malformed_level_exits_with_1(void **state) {
     refuse(1, "bake empty.obj -o out.qgnav", "empty.obj: the file is empty");
     write_text("bad.obj", "v 0 0 0\nf 1 2 3\n");
     refuse(1, "bake yard.obj bad.obj -o out.qgnav", "bad.obj:2: vertex index 2 is out of range");
-    refuse(1, "bake yard.qgnav -o out.qgnav", "yard.qgnav:1: ");
+    refuse(1, "bake yard.qgnav -o out.qgnav", "yard.qgnav:2: holds binary data");
     refuse(1, "export yard.qgnav -o mesh.png --scene bad.obj", "bad.obj:2: ");
     refuse(1, BAKE "--scale 1e38", "too large");
     assert_false(file_exists("out.qgnav") || file_exists("mesh.png"));

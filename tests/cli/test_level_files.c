@@ -145,6 +145,24 @@ static void what_is_past_a_limit_is_refused_within_a_gigabyte(void **state) {
     refuse(1, "bake far.obj" TO_NAV "--scale 100000", "tiles");
 }
 
+/* A deck that faces down, and a tall box whose inside is sealed, on a floor. */
+static void a_two_sided_surface_is_floor_and_the_rest_is_still_sealed(void **state) {
+    (void)state;
+    write_text("deck.obj", SQUARE
+               "f 1 2 3 4\no deck\nv 20 0 0\nv 20 0 8\nv 28 0 8\nv 28 0 0\nf 8 7 6 5\n"
+               "o box\nv 2 0 2\nv 2 0 6\nv 6 0 6\nv 6 0 2\nv 2 5 2\nv 2 5 6\nv 6 5 6\nv 6 5 2\n"
+               "f 13 14 15 16\nf 9 10 14 13\nf 10 11 15 14\nf 11 12 16 15\nf 12 9 13 16\n");
+    assert_near(figure("bake deck.obj" TO_NAV "--two-sided", "islands"), 4, 0);
+    assert_int_equal(run_tool_into("stdout.txt", "bake deck.obj" TO_NAV "--surface deck=two-sided"),
+                     0);
+    assert_near(json_number(tool_output(), "islands"), 3, 0);
+    assert_true(json_number(tool_output(), "sealed_polygons") > 0);
+    assert_contains(succeed("path out.qgnav 22 0 2 26 0 6 --json"), "\"complete\"");
+    assert_int_equal(run_tool_into("stdout.txt", "bake deck.obj" TO_NAV "--surface box=two-sided"),
+                     0);
+    assert_near(json_number(tool_output(), "sealed_polygons"), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_that_looks_z_up_is_told_the_flag),
@@ -157,6 +175,7 @@ int main(void) {
         cmocka_unit_test(the_same_town_as_glb_and_as_obj_has_the_same_floor),
         cmocka_unit_test_setup_teardown(what_is_past_a_limit_is_refused_within_a_gigabyte,
                                         cap_memory, uncap_memory),
+        cmocka_unit_test(a_two_sided_surface_is_floor_and_the_rest_is_still_sealed),
     };
     return cmocka_run_group_tests(tests, enter_yard, leave_folder);
 }

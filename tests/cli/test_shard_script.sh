@@ -51,3 +51,9 @@ write_level 70
 expect 1 "3/4"
 grep -q "3-of-4.shard was baked from another input" errors
 cmp "my town.qgnav" whole.qgnav
+
+# Names reach the command as they are, whatever GNU parallel or a shell would make of them.
+cp "a level.obj" "it's {1} {} \$HOME.obj"
+"$real" bake "a level.obj" -o whole.qgnav
+"$script" 2 "out{.}.qgnav" -- "it's {1} {} \$HOME.obj"
+cmp "out{.}.qgnav" whole.qgnav

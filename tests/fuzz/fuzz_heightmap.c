@@ -32,12 +32,15 @@ static bool read_raw(const uint8_t *data, size_t size, level *scene, import_erro
     heightmap_layout layout = {.spacing = 1,
                                .range = {-5, 60},
                                .has_range = flags & 1,
+                               .flips_rows = size % 3 == 0,
+                               .fold = (qg_fold)(size / 3 % 3),
                                .order = (byte_order)(flags / 4 % 3)};
     if (flags >= 32) {
         layout.size[0] = flags / 32 + 1;
         layout.size[1] = (uint32_t)(size - 1) / (flags & 2 ? 4 : 2) / layout.size[0];
     }
-    return heightmap_read_raw(input_file(data + 1, size - 1), flags & 2, &layout, scene, error);
+    return heightmap_read_raw(input_file(data + 1, size - 1), flags & 2 ? 4 : flags / 8 % 3,
+                              &layout, scene, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -6,7 +6,7 @@ shapes_lib = static_library('test_shapes', 'shapes.c', dependencies: [import_dep
 foreach name : ['heightmaps', 'level', 'number', 'tables'] + (assimp_dep.found() ? ['models'] : [])
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: shapes_lib,
-    dependencies: [import_dep, test_folder_dep],
+    dependencies: [picture_dep, test_folder_dep],
   ), suite: 'import')
 endforeach
 test('no_assimp', executable('test_no_assimp', 'test_no_assimp.c', no_assimp_source,

@@ -97,7 +97,7 @@ static void a_clear_pixel_or_a_nan_is_a_hole(void **state) {
     level scene = load("map.png", usual);
     assert_memory_equal(scene.heightmaps->holes, "\1\0", 2);
     level_free(&scene);
-    const float metres[9] = {NAN, 1, 1, 1, 1, 1, 1, 1, 1};
+    const float metres[9] = {NAN, 2, 2, 2, 2, 2, 2, 2, 2};
     write_bytes("map.r32", metres, sizeof metres);
     scene = load("map.r32", (heightmap_layout){.spacing = 1});
     assert_near(scene.heightmaps->height_scale, 1, 0);
@@ -146,6 +146,77 @@ static void every_cut_and_every_changed_byte_of_a_png_is_refused(void **state) {
     free(png);
 }
 
+static void a_raw_file_may_have_8_bits(void **state) {
+    (void)state;
+    const char *paths[] = {"map.r8", "map.raw"};
+    for (size_t i = 0; i < 2; i++) {
+        write_bytes(paths[i], "\0\1\2\3\4\5\6\x80\xFF", 9);
+        level scene = load(paths[i], usual);
+        assert_int_equal(scene.heightmaps->columns, 3);
+        assert_int_equal(scene.heightmaps->heights16[1], 0x0101);
+        assert_int_equal(scene.heightmaps->heights16[8], 0xFFFF);
+        level_free(&scene);
+    }
+    /* These may as well be 4 by 2 samples of 16 bits. */
+    write_bytes("map.raw", (uint8_t[16]){0}, 16);
+    expect_refusal("map.raw", usual, "give --heightmap-size");
+}
+
+static void write_hills(const char *path, size_t side, double height, bool of_floats,
+                        bool big_endian) {
+    static uint8_t bytes[4 * 129 * 129];
+    const size_t size = of_floats ? 4 : 2;
+    for (size_t i = 0; i < side * side; i++) {
+        const size_t row = i / side;
+        const double x = (double)(i % side) / (double)side, z = (double)row / (double)side;
+        const float value = (float)(height * (1 + sin(5 * x) * cos(4 * z)) / 2);
+        uint32_t bits = (uint32_t)value;
+        if (of_floats) memcpy(&bits, &value, sizeof bits);
+        for (size_t k = 0; k < size; k++)
+            bytes[i * size + (big_endian ? size - 1 - k : k)] = (uint8_t)(bits >> 8 * k);
+    }
+    write_bytes(path, bytes, side * side * size);
+}
+
+static void the_wrong_byte_order_is_noticed_at_any_size_and_range(void **state) {
+    (void)state;
+    const double heights[] = {20, 255, 3000, 65535};
+    for (size_t side = 9; side <= 129; side = 2 * side - 1) {
+        for (size_t i = 0; i < 8; i++) {
+            const char *path = i % 2 ? "map.r32" : "map.r16";
+            write_hills(path, side, heights[i / 2], i % 2, true);
+            expect_refusal(path, usual, "look big-endian");
+            write_hills(path, side, heights[i / 2], i % 2, false);
+            level scene = load(path, usual);
+            level_free(&scene);
+        }
+    }
+}
+
+static void floats_from_0_to_1_need_their_range(void **state) {
+    (void)state;
+    write_hills("map.r32", 9, 1, true, false);
+    expect_refusal("map.r32", (heightmap_layout){.spacing = 1}, "give --heightmap-range 0 1");
+}
+
+static void rows_can_be_flipped_spaced_and_folded(void **state) {
+    (void)state;
+    write_usual_png();
+    heightmap_layout layout = usual;
+    layout.flips_rows = true;
+    layout.spacing_z = 5;
+    layout.fold = QG_FOLD_ALTERNATING;
+    level scene = load("map.png", layout);
+    const uint16_t samples[] = {0x1234, 0xFFFE, 0xFFFF, 0, 1, 0x100};
+    assert_memory_equal(scene.heightmaps->heights16, samples, sizeof samples);
+    assert_int_equal(scene.heightmaps->fold, QG_FOLD_ALTERNATING);
+    assert_null(level_triangulate_heightmaps(&scene, 100));
+    const uint32_t triangles[] = {0, 3, 4, 0, 4, 1, 1, 4, 2, 4, 5, 2};
+    assert_memory_equal(scene.triangles, triangles, sizeof triangles);
+    expect_box(&scene, (qg_vec3){10, -5, 20}, (qg_vec3){14, 60.535f, 25});
+    level_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_and_raw_of_either_byte_order_give_the_same_ground),
@@ -154,6 +225,10 @@ int main(void) {
         cmocka_unit_test(what_a_file_does_not_say_is_asked_for_by_its_flag),
         cmocka_unit_test(a_png_that_is_no_heightmap_or_claims_too_much_is_refused),
         cmocka_unit_test(every_cut_and_every_changed_byte_of_a_png_is_refused),
+        cmocka_unit_test(a_raw_file_may_have_8_bits),
+        cmocka_unit_test(the_wrong_byte_order_is_noticed_at_any_size_and_range),
+        cmocka_unit_test(floats_from_0_to_1_need_their_range),
+        cmocka_unit_test(rows_can_be_flipped_spaced_and_folded),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

@@ -2,6 +2,7 @@
 #include "folder.h"
 #include "import/formats.h"
 #include "import/parts.h"
+#include "picture/crop.h"
 #include "shapes.h"
 
 #include <stdio.h>
@@ -189,7 +190,7 @@ static void a_second_file_has_its_own_indices_and_names(void **state) {
     import_error error;
     write_text("more.obj", CORNERS "f 1 2 -1\n");
     assert_true(level_read("more.obj", &scene, &error));
-    const uint32_t added[] = {4, 5, 7};
+    const uint32_t added[] = {4, 5, 6}; /* The third corner is unused, and is dropped. */
     assert_int_equal(scene.triangle_count, 3);
     assert_memory_equal(&scene.triangles[6], added, sizeof added);
     assert_string_equal(scene.parts[0].group, "first");
@@ -240,6 +241,48 @@ static void a_missing_or_binary_file_or_a_folder_is_refused(void **state) {
     expect_error("model.glb", "model.glb:1: holds binary data");
 }
 
+static void what_tools_add_to_an_obj_file_is_passed_over(void **state) {
+    (void)state;
+    expect_square(level_from(CORNERS "f 1 2 3 4# floor\n"));
+    expect_square(level_from("mtllib a.mtl\nunits cm\nvtangent 1 0 0\n" SQUARE
+                             "curv 0 1 1 2\ncrease 1 2 0.5\n"));
+    level scene = level_from(CORNERS "v 1e9 0 0\nv 0 -1e30 0\nf 1 2 3 4\n");
+    assert_int_equal(scene.vertex_count, 4);
+    expect_square(scene);
+    write_bytes("nul.obj", CORNERS "f 1 2 3 4", sizeof CORNERS "f 1 2 3 4");
+    expect_square(read_level("nul.obj"));
+    write_bytes("nul.obj", SQUARE "\n\0\0\0", sizeof SQUARE "\n\0\0\0");
+    expect_square(read_level("nul.obj"));
+}
+
+static void what_may_have_lost_geometry_is_refused(void **state) {
+    (void)state;
+    write_bytes("bad.obj", CORNERS "f 1 2 3\0\0", sizeof CORNERS "f 1 2 3\0\0");
+    expect_error("bad.obj", "bad.obj:5: holds binary data");
+    write_bytes("bad.obj", "v\0 \0", 4);
+    expect_error("bad.obj", "if it is UTF-16, save it as UTF-8, or with a byte-order mark");
+    write_bytes("bad.obj", "\xFF\xFEv\0 ", 5);
+    expect_error("bad.obj", "not as its byte-order mark says");
+    write_text("bad.obj", "w 0 0 0\n" SQUARE);
+    expect_error("bad.obj", "bad.obj:1: 'w' is not an OBJ statement");
+    write_text("bad.obj", "v 0 0 1.#INF\n" SQUARE);
+    expect_error("bad.obj", "bad.obj:1: '1.#INF' is not a finite number");
+    write_text("bad.obj", SQUARE "call more.obj\n");
+    expect_error("bad.obj", "'call' is not followed");
+}
+
+static void a_cropped_level_has_no_geometry_or_names_from_outside(void **state) {
+    (void)state;
+    level scene = level_from("o yard\nv 0 0 0\nv 0 0 90\nv 90 0 0\nf 1 2 3\no vault\nv 0 -9 0\nv 0 "
+                             "-9 9\nv 9 -9 0\nf 4 5 6\n");
+    assert_null(level_crop(&scene, (qg_vec3){1, -1, 1}, (qg_vec3){3, 1, 4}));
+    assert_int_equal(scene.part_count, 1);
+    assert_string_equal(scene.parts[0].object, "yard");
+    assert_near(upward_area(&scene), 6, 1e-5);
+    expect_box(&scene, (qg_vec3){1, 0, 1}, (qg_vec3){3, 0, 4});
+    level_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dialect_gives_the_same_square),
@@ -255,6 +298,9 @@ int main(void) {
         cmocka_unit_test(a_failed_file_adds_nothing),
         cmocka_unit_test(a_malformed_file_names_its_line_and_cause),
         cmocka_unit_test(a_missing_or_binary_file_or_a_folder_is_refused),
+        cmocka_unit_test(what_tools_add_to_an_obj_file_is_passed_over),
+        cmocka_unit_test(what_may_have_lost_geometry_is_refused),
+        cmocka_unit_test(a_cropped_level_has_no_geometry_or_names_from_outside),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

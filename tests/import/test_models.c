@@ -1,11 +1,13 @@
 /* Every format that Assimp reads gives the triangles that its file means. Most files here hold one
  * right triangle of floor, with sides of 2 m along x and 4 m along z. */
 #include "folder.h"
+#include "import/arrays.h"
 #include "import/formats.h"
 #include "import/parts.h"
 #include "import/subprocess.h"
 #include "shapes.h"
 
+#include <ctype.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -257,6 +259,150 @@ static void a_reader_that_dies_or_runs_out_of_time_harms_nothing(void **state) {
     expect_the_triangle(scene);
 }
 
+/* Files that Assimp alone would refuse or misread. */
+
+/* Rewrites a text file with the first `old` in it replaced. */
+static void edit(const char *path, const char *old, const char *replacement) {
+    char *text = read_file(path, NULL), *at = strstr(text, old);
+    assert_non_null(at);
+    char *edited = format_string("%.*s%s%s", (int)(at - text), text, replacement, at + strlen(old));
+    write_text(path, edited);
+    free(edited);
+    free(text);
+}
+
+static void a_gltf_extension_matters_only_where_it_is_used(void **state) {
+    (void)state;
+    write_gltf("level.gltf", "", "{\"mesh\": 0}", 2);
+    edit("level.gltf", "\"scene\"",
+         "\"extensionsUsed\": [\"KHR_mesh_quantization\", \"EXT_meshopt_compression\", "
+         "\"EXT_mesh_gpu_instancing\"], \"scene\"");
+    expect_the_triangle(load("level.gltf"));
+    edit("level.gltf", "5126", "5122");
+    expect_refusal("level.gltf", "\"KHR_mesh_quantization\"; export the level without it");
+}
+
+static void a_double_sided_material_marks_its_parts(void **state) {
+    (void)state;
+    write_gltf("level.gltf", "", "{\"mesh\": 0}", 2);
+    for (int is_two_sided = 0; is_two_sided < 2; is_two_sided++) {
+        level scene = load("level.gltf");
+        assert_int_equal(scene.parts[0].is_two_sided, is_two_sided);
+        level_free(&scene);
+        edit("level.gltf", "\"stone\"", "\"stone\", \"doubleSided\": true");
+    }
+}
+
+static void morph_targets_take_the_meshs_weights_or_the_nodes(void **state) {
+    (void)state;
+    write_gltf("level.gltf", "", "{\"mesh\": 0}", 2);
+    edit("level.gltf", "\"material\": 0}]",
+         "\"targets\": [{\"POSITION\": 0}]}], \"weights\": [0.5]");
+    expect_floor(load("level.gltf"), 9, (qg_vec3){0, 0, 0}, (qg_vec3){3, 0, 6});
+    edit("level.gltf", "{\"mesh\": 0}", "{\"mesh\": 0, \"weights\": [1]}");
+    expect_floor(load("level.gltf"), 16, (qg_vec3){0, 0, 0}, (qg_vec3){4, 0, 8});
+}
+
+/* Vertex 2 takes the value (4, 2, 0), which starts at the sixth float of the buffer. */
+static void a_sparse_accessor_is_applied_or_refused(void **state) {
+    (void)state;
+    write_gltf("level.gltf", "", "{\"mesh\": 0}", 2);
+    edit("level.gltf", "\"VEC3\"",
+         "\"VEC3\", \"sparse\": {\"count\": 1, \"values\": {\"bufferView\": 0, \"byteOffset\": 20},"
+         "\"indices\": {\"bufferView\": 0, \"byteOffset\": 40, \"componentType\": 5123}}");
+    expect_floor(load("level.gltf"), 8, (qg_vec3){0, 0, 0}, (qg_vec3){4, 2, 4});
+    edit("level.gltf", "\"buffer\": 0,", "\"buffer\": 0, \"byteStride\": 16,");
+    expect_refusal("level.gltf", "without sparse accessors, or without interleaving");
+}
+
+#define FBX_VECTOR(name, value) "P: \"" name "\", \"Vector3D\", \"\", \"\"," value "\n"
+#define FBX_ENUM(name, value) "P: \"" name "\", \"enum\", \"\", \"\"," value "\n"
+#define FBX_TURNED FBX_VECTOR("Lcl Rotation", "0,90,0") FBX_VECTOR("Lcl Translation", "1,0,0")
+
+static level load_fbx_under(const char *parent, const char *own) {
+    write_fbx(1, 100, "0,0,0,0,0,4,2,0,0", own);
+    char *models = format_string(
+        "Model: 3, \"Model::group\", \"Null\" {\nVersion: 232\nProperties70: {\n%s}\n}\nModel: 2",
+        parent);
+    edit("level.fbx", "Model: 2", models);
+    edit("level.fbx", "C: \"OO\",2,0", "C: \"OO\",3,0\nC: \"OO\",2,3");
+    free(models);
+    return load("level.fbx");
+}
+
+static void an_fbx_node_inherits_scale_as_it_says(void **state) {
+    (void)state;
+    const char *wide = FBX_VECTOR("Lcl Scaling", "3,1,1");
+    expect_floor(load_fbx_under(wide, FBX_TURNED FBX_ENUM("InheritType", "0")), 12,
+                 (qg_vec3){3, 0, -6}, (qg_vec3){7, 0, 0});
+    expect_floor(load_fbx_under(wide, FBX_TURNED FBX_ENUM("InheritType", "1")), 12,
+                 (qg_vec3){3, 0, -2}, (qg_vec3){15, 0, 0});
+    expect_floor(load_fbx_under(wide, FBX_TURNED FBX_ENUM("InheritType", "2")), 4,
+                 (qg_vec3){3, 0, -2}, (qg_vec3){7, 0, 0});
+    expect_floor(
+        load_fbx_under("", FBX_VECTOR("Lcl Scaling", "2,1,1") FBX_VECTOR("ScalingPivot", "2,0,0")),
+        8, (qg_vec3){-2, 0, 0}, (qg_vec3){2, 0, 4});
+}
+
+static void an_fbx_geometric_transform_has_one_order_and_is_not_inherited(void **state) {
+    (void)state;
+    expect_the_triangle(load_fbx_under(
+        FBX_VECTOR("GeometricTranslation", "5,5,5") FBX_VECTOR("GeometricScaling", "2,2,2"), ""));
+    expect_floor(load_fbx_under("", FBX_ENUM("RotationOrder", "5")
+                                        FBX_VECTOR("GeometricRotation", "30,90,0")
+                                            FBX_VECTOR("GeometricTranslation", "0,2,0")),
+                 2 * sqrt(3), (qg_vec3){0, 0, -2}, (qg_vec3){3.4641016f, 2, 0});
+}
+
+static void collada_may_have_white_space_round_its_values(void **state) {
+    (void)state;
+    write_collada("\n  Z_UP\n", " 0.01 ", "\n  0 0 0\n  0 -400 0\n  200 0 0\n");
+    edit("level.dae", "<p>0 1 2</p>", "<!-- it's one --><p>\n 0 1 2 \n</p>");
+    expect_the_triangle(load("level.dae"));
+}
+
+static void stl_may_be_padded_or_in_capitals(void **state) {
+    (void)state;
+    uint8_t binary[512] = {'s', 'o', 'l', 'i', 'd', [80] = 1};
+    memcpy(binary + 96, floor_corners, sizeof floor_corners);
+    for (size_t size = 136; size <= sizeof binary; size += 188) {
+        write_bytes("level.stl", binary, size);
+        expect_the_triangle(load("level.stl"));
+    }
+    memcpy(binary + 146, floor_corners, sizeof floor_corners); /* a triangle that is not counted */
+    write_bytes("level.stl", binary, 184);
+    expect_refusal("level.stl", "does not suit its count");
+    char text[sizeof STL_TEXT + 9] = STL_TEXT "\r\n";
+    for (char *at = text; *at; at++) *at = (char)toupper(*at);
+    write_bytes("level.stl", text, sizeof text);
+    expect_the_triangle(load("level.stl"));
+}
+
+static void ply_may_have_strips_other_elements_and_any_first_byte(void **state) {
+    (void)state;
+    write_text("level.ply",
+               "ply\nformat ascii 1.0\nelement camera 1\nproperty float x\nelement tristrips 1\n"
+               "property list int int vertex_indices\nelement vertex 6\nproperty float z\nproperty "
+               "float y\n"
+               "property float x\nend_header\n99\n9 0 1 2 3 -1 2 3 4 5\n0 0 0\n4 0 0\n0 0 1\n4 0 "
+               "1\n0 0 2\n4 0 2\n");
+    expect_floor(load("level.ply"), 8, (qg_vec3){0, 0, 0}, (qg_vec3){2, 0, 4});
+    char bytes[] = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty uchar "
+                   "red\nproperty char x\n"
+                   "property uchar y\nproperty short z\nelement face 1\nproperty list uchar uchar "
+                   "vertex_index\n"
+                   "end_header\n?\xFE\0\0\0"
+                   "\0\xFE\0\4\0"
+                   "\0\0\0\0\0"
+                   "\3\0\1\2";
+    char *first = strchr(bytes, '?');
+    for (int byte = 0; byte < 256; byte++) {
+        *first = (char)byte;
+        write_bytes("level.ply", bytes, sizeof bytes - 1);
+        expect_floor(load("level.ply"), 4, (qg_vec3){-2, 0, 0}, (qg_vec3){0, 0, 4});
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gltf_may_have_a_mark_and_a_buffer_whose_name_is_escaped),
@@ -270,6 +416,15 @@ int main(void) {
         cmocka_unit_test(ply_and_stl_are_read_whole_or_not_at_all),
         cmocka_unit_test(a_ply_header_is_not_taken_at_its_word),
         cmocka_unit_test(a_reader_that_dies_or_runs_out_of_time_harms_nothing),
+        cmocka_unit_test(a_gltf_extension_matters_only_where_it_is_used),
+        cmocka_unit_test(a_double_sided_material_marks_its_parts),
+        cmocka_unit_test(morph_targets_take_the_meshs_weights_or_the_nodes),
+        cmocka_unit_test(a_sparse_accessor_is_applied_or_refused),
+        cmocka_unit_test(an_fbx_node_inherits_scale_as_it_says),
+        cmocka_unit_test(an_fbx_geometric_transform_has_one_order_and_is_not_inherited),
+        cmocka_unit_test(collada_may_have_white_space_round_its_values),
+        cmocka_unit_test(stl_may_be_padded_or_in_capitals),
+        cmocka_unit_test(ply_may_have_strips_other_elements_and_any_first_byte),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

@@ -6,6 +6,7 @@
 #include "filter.h"
 #include "import/names.h"
 #include "output.h"
+#include "picture/crop.h"
 #include "report.h"
 #include "values.h"
 #include "view.h"
@@ -105,7 +106,8 @@ static int write_html(FILE *file, const void *subject) {
     return failure ? fail("%s", failure) : EXIT_DONE;
 }
 
-/* The page gets the mesh's name without its folder, since it is made to be sent to others. */
+/* The page gets the mesh's name without its folder, since it is made to be sent to others. For the
+ * same reason it holds nothing from outside its box. */
 static int write_page(const export_request *request, const navigation *nav) {
     const qg_filter filter = filter_of(&request->filter);
     const qg_vec3 ends[] = {request->ends.start, request->ends.goal};
@@ -119,6 +121,10 @@ static int write_page(const export_request *request, const navigation *nav) {
     trip_result trip;
     int status = search(request, nav, &trip);
     if (status == EXIT_DONE) status = scene_load(&request->scene, &scene);
+    if (status == EXIT_DONE && request->view.frame == PICTURE_FRAME_BOX) {
+        const char *fault = level_crop(&scene, request->view.low, request->view.high);
+        if (fault) status = fail("%s", fault);
+    }
     if (status == EXIT_DONE) status = output_write(request->output, write_html, &subject);
     level_free(&scene);
     return status;

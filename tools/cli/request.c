@@ -45,7 +45,8 @@ const flag marking_flags[] = {
      "[not-walkable] [no-take-off] [no-landing] [no-links]"},
     {"--surface", "NAME=WHAT", read_surface, AT(surfaces),
      "mark a material, group or object; repeatable. WHAT is a list of\n"
-     "area:N,flags:N,not-walkable,no-climb,no-take-off,no-landing"},
+     "area:N,flags:N,not-walkable,no-climb,no-take-off,no-landing,\n"
+     "two-sided"},
     {"--seed", "X Y Z", read_seed, AT(seeds),
      "keep only what can be reached from here; repeatable"},
     {0}};
@@ -76,7 +77,7 @@ void request_free(bake_request *request) {
 
 void sources_free(bake_sources *sources) {
     level_free(&sources->scene);
-    free(sources->triangle_surfaces);
+    free(sources->surfaces.by_triangle);
     link_list_free(&sources->links);
     volume_list_free(&sources->volumes);
 }
@@ -97,18 +98,16 @@ int sources_read(const bake_request *request, bake_sources *sources) {
     const int status = scene_read(&request->scene, &sources->scene);
     if (status != EXIT_DONE) return status;
     scene_warn(&request->scene, &sources->scene, &request->settings);
-    if (request->surfaces.given == 0) return EXIT_DONE;
-    sources->triangle_surfaces = resize_or_exit(NULL, sources->scene.triangle_count);
     return surfaces_assign(&request->surfaces, &request->scene, &sources->scene,
-                           sources->triangle_surfaces);
+                           &sources->surfaces);
 }
 
 qg_input request_input(const bake_request *request, const bake_sources *sources) {
     qg_input input = level_input(&sources->scene);
-    if (sources->triangle_surfaces) {
-        input.triangle_surfaces = sources->triangle_surfaces;
-        input.surfaces = request->surfaces.surfaces;
-        input.surface_count = request->surfaces.given + 1;
+    if (sources->surfaces.by_triangle) {
+        input.triangle_surfaces = sources->surfaces.by_triangle;
+        input.surfaces = sources->surfaces.surfaces;
+        input.surface_count = sources->surfaces.count;
     }
     input.volumes = sources->volumes.volumes;
     input.volume_count = sources->volumes.count;

@@ -33,7 +33,7 @@ typedef struct bake_request {
 /* What its files hold. */
 typedef struct bake_sources {
     level scene;
-    uint8_t *triangle_surfaces;
+    level_surfaces surfaces;
     link_list links;
     volume_list volumes;
 } bake_sources;

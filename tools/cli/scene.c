@@ -5,6 +5,7 @@
 
 #include "import/arrays.h"
 #include "import/frame_checks.h"
+#include "import/gltf.h"
 #include "import/names.h"
 #include "import/number.h"
 #include "import/parts.h"
@@ -14,6 +15,7 @@
 
 #include <float.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_SQUARES_DRAWN = 1024 }; /* along a heightmap's side */
 
@@ -62,6 +64,16 @@ static const char *read_byte_order(char **values, void *target) {
     return same_name(values[0], "big") || same_name(values[0], "little") ? NULL : "little or big";
 }
 
+static const char *read_diagonal(char **values, void *target) {
+    static const char *const names[] = {
+        [QG_FOLD_MAIN] = "main", [QG_FOLD_OTHER] = "other", [QG_FOLD_ALTERNATING] = "alternating"};
+    for (qg_fold fold = 0; fold < sizeof names / sizeof *names; fold++) {
+        *(qg_fold *)target = fold;
+        if (same_name(values[0], names[fold])) return NULL;
+    }
+    return "main, other or alternating";
+}
+
 #define AT(field) offsetof(scene_options, field)
 const flag scene_flags[] = {
     {"--up", "y|z", read_up, AT(frame.up),
@@ -69,12 +81,21 @@ const flag scene_flags[] = {
     {"--scale", "S", read_scale, AT(frame.unit),
      "metres in one unit of the level: 0.01 for centimetres\n(default: what the file says, or 1)"},
     {"--flip", "", read_switch, AT(flip), "wind every face the other way"},
+    {"--one-sided", "", read_switch, AT(one_sided),
+     "trust the winding even of a glTF material that is doubleSided"},
     {"--leave-out", "NAME", read_words, AT(leave_out),
      "drop a material, group, object or node; * is any text; repeatable"},
     {"--heightmap-range", "LOW HIGH", read_range, AT(heightmap),
      "the heights, in metres, of a heightmap's black and white"},
     {"--heightmap-spacing", "M", read_spacing, AT(heightmap.spacing),
      "between its samples (default 1)"},
+    {"--heightmap-spacing-z", "M", read_spacing, AT(heightmap.spacing_z),
+     "between its rows, if that differs"},
+    {"--heightmap-flip-rows", "", read_switch, AT(heightmap.flips_rows),
+     "its first row is at the greatest z, not the least"},
+    {"--heightmap-diagonal", "WHICH", read_diagonal, AT(heightmap.fold),
+     "that folds each square: main (the default) joins its least\nx and z to its greatest; or "
+     "other; or alternating"},
     {"--heightmap-origin", "X Z", read_origin, AT(origins),
      "of its first sample (default 0 0); repeatable, for each heightmap"},
     {"--heightmap-size", "COLUMNS ROWS", read_sides, AT(heightmap.size),
@@ -90,9 +111,19 @@ const char *read_scene_file(char **values, void *target) {
 }
 
 int scene_check_output(const scene_options *options, const char *output) {
-    for (size_t i = 0; i < arrlenu(options->files); i++)
-        if (output_check_differs(output, options->files[i]) != EXIT_DONE) return EXIT_BAD_USAGE;
-    return EXIT_DONE;
+    if (access(output, F_OK) != 0) return EXIT_DONE;
+    int status = EXIT_DONE;
+    for (size_t i = 0; status == EXIT_DONE && i < arrlenu(options->files); i++) {
+        const char *file = options->files[i];
+        char **parts = level_format_of(file) == FORMAT_GLTF ? gltf_list_files(file) : NULL;
+        status = output_check_differs(output, file);
+        for (size_t k = 0; k < arrlenu(parts); k++) {
+            if (status == EXIT_DONE) status = output_check_differs(output, parts[k]);
+            free(parts[k]);
+        }
+        arrfree(parts);
+    }
+    return status;
 }
 
 void scene_report(const scene_options *options, const char *format, ...) {
@@ -153,6 +184,8 @@ int scene_read(const scene_options *options, level *scene) {
     int status = read_files(options, scene);
     if (status == EXIT_DONE && options->leave_out) status = leave_out(options, scene);
     if (status == EXIT_DONE && options->flip) level_flip(scene, 0);
+    for (size_t i = 0; options->one_sided && i < scene->part_count; i++)
+        scene->parts[i].is_two_sided = false;
     return status;
 }
 
@@ -184,7 +217,9 @@ void scene_warn(const scene_options *options, const level *scene, const qg_setti
     if (diagnosis.is_too_large && options->frame.unit == 0)
         scene_report(options, HINT_UNITS, diagnosis.size[0], diagnosis.size[1], diagnosis.size[2],
                      (double)settings->height);
-    if (diagnosis.is_inside_out && !(settings->flags & QG_TWO_SIDED))
+    bool is_two_sided = settings->flags & QG_TWO_SIDED; /* Then the winding may be anything. */
+    for (size_t i = 0; i < scene->part_count; i++) is_two_sided |= scene->parts[i].is_two_sided;
+    if (diagnosis.is_inside_out && !is_two_sided)
         scene_report(options, HINT_WINDING, options->flip ? "do not give" : "give");
 }
 

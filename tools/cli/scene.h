@@ -9,7 +9,7 @@ typedef struct scene_options {
     char **files;     /* a growing array */
     char **leave_out; /* names; a growing array */
     file_frame frame; /* what --up and --scale say */
-    bool flip;
+    bool flip, one_sided;
     heightmap_layout heightmap;
     float *origins; /* x and z for each heightmap; a growing array */
 } scene_options;
@@ -22,7 +22,7 @@ extern const flag scene_flags[];
 /** Adds a file to the scene_options that is its target. */
 flag_reader read_scene_file;
 
-/** Refuses an output that is one of the scene's files. */
+/** Refuses an output that is one of the scene's files, or a file that one of them names. */
 int scene_check_output(const scene_options *options, const char *output);
 
 /** Reads the files into `scene`, in metres with Y up. Free it whether or not this succeeds. */

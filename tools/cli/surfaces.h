@@ -19,8 +19,16 @@ typedef struct surface_table {
 /** Adds "NAME=area:3,flags:1,no-climb" to the surface_table that is its target. */
 flag_reader read_surface;
 
-/** Writes each triangle's index in the table. Fails if a name matches no triangle. */
+/** A level's surfaces as a bake takes them. Start it zeroed, and free `by_triangle`. */
+typedef struct level_surfaces {
+    qg_surface surfaces[MAX_SURFACES];
+    size_t count;
+    uint8_t *by_triangle; /* NULL if all is plain ground */
+} level_surfaces;
+
+/** Gives each triangle its surface, from the table and from what its file says. Fails if a name
+ *  matches no triangle. */
 int surfaces_assign(const surface_table *table, const scene_options *options, const level *scene,
-                    uint8_t *triangle_surfaces);
+                    level_surfaces *out);
 
 #endif

@@ -1,10 +1,11 @@
-/* formats.c picks a reader by the file's extension. We read OBJ files and heightmaps ourselves, and
+/* formats.c picks a reader by the file's extension. We read OBJ, PLY and heightmaps ourselves, and
  * the other formats through Assimp. */
 #include "formats.h"
 
 #include "binary.h"
 #include "level_builder.h"
 #include "model.h"
+#include "ply.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +15,10 @@ level_format level_format_of(const char *path) {
     static const struct {
         const char *extension;
         level_format format;
-    } known[] = {{".obj", FORMAT_OBJ},    {".gltf", FORMAT_GLTF},    {".glb", FORMAT_GLTF},
-                 {".fbx", FORMAT_FBX},    {".dae", FORMAT_COLLADA},  {".ply", FORMAT_PLY},
-                 {".stl", FORMAT_STL},    {".png", FORMAT_PNG},      {".raw", FORMAT_RAW_16},
-                 {".r16", FORMAT_RAW_16}, {".r32", FORMAT_RAW_FLOAT}};
+    } known[] = {{".obj", FORMAT_OBJ},  {".gltf", FORMAT_GLTF},   {".glb", FORMAT_GLTF},
+                 {".fbx", FORMAT_FBX},  {".dae", FORMAT_COLLADA}, {".ply", FORMAT_PLY},
+                 {".stl", FORMAT_STL},  {".png", FORMAT_PNG},     {".raw", FORMAT_RAW},
+                 {".r8", FORMAT_RAW_8}, {".r16", FORMAT_RAW_16},  {".r32", FORMAT_RAW_FLOAT}};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < sizeof known / sizeof *known; i++)
         if (strcasecmp(dot, known[i].extension) == 0) return known[i].format;
@@ -25,17 +26,18 @@ level_format level_format_of(const char *path) {
 }
 
 bool is_heightmap(level_format format) {
-    return format == FORMAT_PNG || format == FORMAT_RAW_16 || format == FORMAT_RAW_FLOAT;
+    return format >= FORMAT_PNG;
 }
 
-static bool load_obj(const char *path, file_frame frame, level *scene, import_error *error) {
-    const level before = *scene;
-    if (!level_read(path, scene, error)) return false;
+/* Takes the vertices that a file has added from its own frame to the mesh's. */
+static bool apply_frame(const char *path, file_frame frame, const level *before, level *scene,
+                        import_error *error) {
+    if (frame.up == 0 && frame.unit == 0) return true;
     const affine_transform matrix = transform_of_frame(frame, (file_frame){0});
-    for (size_t i = before.vertex_count; i < scene->vertex_count; i++) {
+    for (size_t i = before->vertex_count; i < scene->vertex_count; i++) {
         if (transform_point(&matrix, &scene->vertices[3 * i])) continue;
         import_fail(error, path, "--scale %g makes the level too large", frame.unit);
-        return level_end_file(scene, &before, false);
+        return level_end_file(scene, before, false);
     }
     return true;
 }
@@ -43,12 +45,20 @@ static bool load_obj(const char *path, file_frame frame, level *scene, import_er
 static bool load_by_format(const char *path, file_frame frame, const heightmap_layout *layout,
                            level *scene, import_error *error) {
     const level_format format = level_format_of(path);
-    if (format == FORMAT_OBJ || format == FORMAT_UNKNOWN)
-        return load_obj(path, frame, scene, error);
-    if (format == FORMAT_PNG) return heightmap_read_png(path, layout, scene, error);
-    if (is_heightmap(format))
-        return heightmap_read_raw(path, format == FORMAT_RAW_FLOAT, layout, scene, error);
-    return model_read(path, frame, scene, error);
+    const level before = *scene;
+    switch (format) {
+    case FORMAT_UNKNOWN:
+    case FORMAT_OBJ:
+        return level_read(path, scene, error) && apply_frame(path, frame, &before, scene, error);
+    case FORMAT_PLY:
+        return ply_read(path, scene, error) && apply_frame(path, frame, &before, scene, error);
+    case FORMAT_PNG: return heightmap_read_png(path, layout, scene, error);
+    case FORMAT_RAW: return heightmap_read_raw(path, 0, layout, scene, error);
+    case FORMAT_RAW_8: return heightmap_read_raw(path, 1, layout, scene, error);
+    case FORMAT_RAW_16: return heightmap_read_raw(path, 2, layout, scene, error);
+    case FORMAT_RAW_FLOAT: return heightmap_read_raw(path, sizeof(float), layout, scene, error);
+    default: return model_read(path, frame, scene, error);
+    }
 }
 
 /* True for the small text file that Git LFS leaves in place of a file that has not been fetched. */

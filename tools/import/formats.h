@@ -13,7 +13,9 @@ typedef enum level_format {
     FORMAT_COLLADA,
     FORMAT_PLY,
     FORMAT_STL,
-    FORMAT_PNG,
+    FORMAT_PNG, /* This and those after it are heightmaps. */
+    FORMAT_RAW, /* of 8 or 16 bits */
+    FORMAT_RAW_8,
     FORMAT_RAW_16,
     FORMAT_RAW_FLOAT
 } level_format;

@@ -24,6 +24,18 @@ static size_t count_of(const sample_grid *samples) {
     return (size_t)samples->columns * samples->rows;
 }
 
+static void flip_rows(void *block, size_t rows, size_t row_bytes) {
+    for (size_t row = 0; block && row < rows / 2; row++) {
+        uint8_t *a = (uint8_t *)block + row * row_bytes,
+                *b = (uint8_t *)block + (rows - 1 - row) * row_bytes;
+        for (size_t i = 0; i < row_bytes; i++) {
+            const uint8_t byte = a[i];
+            a[i] = b[i];
+            b[i] = byte;
+        }
+    }
+}
+
 /* Gives the samples to the level if they are `good`, and frees them if not. */
 static bool finish(bool good, const sample_grid *samples, const heightmap_layout *layout,
                    level *scene) {
@@ -35,13 +47,20 @@ static bool finish(bool good, const sample_grid *samples, const heightmap_layout
             free(blocks[i]);
     }
     if (!good) return false;
+    if (layout->flips_rows) {
+        flip_rows(samples->floats, samples->rows, samples->columns * sizeof(float));
+        flip_rows(samples->integers, samples->rows, samples->columns * sizeof(uint16_t));
+        flip_rows(samples->holes, samples->rows - 1, samples->columns - 1);
+    }
     const double low = layout->has_range ? layout->range[0] : 0;
     const double high = layout->has_range ? layout->range[1] : 1;
     qg_heightmap map = QG_HEIGHTMAP_INIT;
     map.columns = samples->columns;
     map.rows = samples->rows;
     map.origin = (qg_vec3){layout->origin[0], (float)low, layout->origin[1]};
-    map.spacing_x = map.spacing_z = layout->spacing;
+    map.spacing_x = layout->spacing;
+    map.spacing_z = layout->spacing_z > 0 ? layout->spacing_z : layout->spacing;
+    map.fold = layout->fold;
     map.height_scale = (float)((high - low) / (samples->floats ? 1 : UINT16_MAX));
     map.heights = samples->floats;
     map.heights16 = samples->integers;
@@ -88,27 +107,48 @@ static bool find_sides(const char *path, size_t bytes, size_t sample_bytes,
                        bytes, 8 * sample_bytes);
 }
 
-/* Terrain is smooth, so from one sample to the next its high byte changes far less than its low
- * byte. A first byte that never changes may be padding of 8-bit data, and proves nothing. */
-static bool looks_big_endian(const uint8_t *bytes, size_t count, size_t size) {
-    uint64_t first = 0, last = 0;
-    for (const uint8_t *at = bytes; at < bytes + (count - 1) * size; at += size) {
-        first += (uint64_t)abs(at[size] - at[0]);
-        last += (uint64_t)abs(at[2 * size - 1] - at[size - 1]);
-    }
-    return first > 0 && last > 16 * first;
+/* A .raw file may have 8 bits or 16. An even count of bytes can be a square of the first or an
+ * oblong of the second, so it is taken as 8-bit only if the user's sides say so. */
+static size_t sample_bytes_of(size_t bytes, const heightmap_layout *layout) {
+    const size_t side = (size_t)sqrt((double)bytes);
+    if (layout->size[0]) return (uint64_t)layout->size[0] * layout->size[1] == bytes ? 1 : 2;
+    return bytes % 2 == 1 && side * side == bytes ? 1 : 2;
 }
 
-static bool decode_raw(const char *path, uint8_t *bytes, byte_order order, sample_grid *samples,
-                       import_error *error) {
-    const size_t size = samples->floats ? 4 : 2;
-    if (order == BYTES_UNSTATED && looks_big_endian(bytes, count_of(samples), size))
-        return import_fail(error, path,
-                           "its samples look big-endian; give --heightmap-bytes big, or little");
+/* How unlike ground the samples are in one byte order, as a cost in bits. Ground is smooth, so an
+ * integer costs the bits of its difference from a neighbour. A float costs a bit if it is
+ * absurdly large or small, as most are when their bytes are swapped. */
+static uint64_t cost_of_order(const uint8_t *bytes, const sample_grid *samples, size_t size,
+                              bool big_endian) {
+    uint64_t cost = 0;
     for (size_t i = 0; i < count_of(samples); i++) {
+        const uint32_t bits = binary_number(bytes + i * size, size, big_endian),
+                       exponent = bits >> 23 & 255;
+        if (size == sizeof(float)) {
+            cost +=
+                bits << 1 != 0 && (exponent < 127 - 60 || (exponent > 127 + 24 && exponent < 255));
+        } else if (i > 0) {
+            const size_t neighbour = i - (i % samples->columns ? 1 : samples->columns);
+            const uint32_t other = binary_number(bytes + neighbour * size, size, big_endian);
+            for (uint32_t step = bits > other ? bits - other : other - bits; step; step >>= 1)
+                cost++;
+        }
+    }
+    return cost;
+}
+
+/* Decodes in place, from the end, since a sample of one byte grows to two. */
+static bool decode_raw(const char *path, uint8_t *bytes, size_t size, byte_order order,
+                       sample_grid *samples, import_error *error) {
+    if (order == BYTES_UNSTATED && size > 1 &&
+        cost_of_order(bytes, samples, size, true) < cost_of_order(bytes, samples, size, false))
+        return import_fail(error, path,
+                           "its samples look big-endian; give --heightmap-bytes big, or little, to "
+                           "state the byte order");
+    for (size_t i = count_of(samples); i-- > 0;) {
         const uint32_t bits = binary_number(bytes + i * size, size, order == BYTES_BIG);
         if (!samples->floats) {
-            samples->integers[i] = (uint16_t)bits;
+            samples->integers[i] = (uint16_t)(size == 1 ? bits * (UINT16_MAX / UINT8_MAX) : bits);
             continue;
         }
         memcpy(&samples->floats[i], &bits, size);
@@ -118,16 +158,38 @@ static bool decode_raw(const char *path, uint8_t *bytes, byte_order order, sampl
     return true;
 }
 
-bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout *layout,
+/* Floats are metres, unless they all lie from 0 to 1, as terrain tools write fractions of a range.
+ */
+static bool are_metres(const sample_grid *samples) {
+    for (size_t i = 0; samples->floats && i < count_of(samples); i++)
+        if (samples->floats[i] < 0 || samples->floats[i] > 1) return true;
+    return false;
+}
+
+static bool check_float_range(const char *path, const heightmap_layout *layout,
+                              const sample_grid *samples, import_error *error) {
+    return layout->has_range || are_metres(samples) ||
+           import_fail(error, path,
+                       "its values all lie from 0 to 1, so it needs --heightmap-range LOW HIGH: "
+                       "the heights in metres of 0 and of 1. If they are metres already, give "
+                       "--heightmap-range 0 1");
+}
+
+bool heightmap_read_raw(const char *path, size_t sample_bytes, const heightmap_layout *layout,
                         level *scene, import_error *error) {
-    const size_t sample_bytes = of_floats ? 4 : 2;
+    const bool of_floats = sample_bytes == sizeof(float);
     size_t size = 0;
-    void *bytes = binary_read(path, (uint64_t)MAX_SAMPLES * sample_bytes, &size, error);
+    void *bytes =
+        binary_read(path, (uint64_t)MAX_SAMPLES * (sample_bytes ? sample_bytes : 2), &size, error);
+    if (!bytes) return false;
+    if (sample_bytes == 0) sample_bytes = sample_bytes_of(size, layout);
+    if (sample_bytes == 1) bytes = resize_or_exit(bytes, 2 * size);
     sample_grid samples = {.floats = of_floats ? bytes : NULL,
                            .integers = of_floats ? NULL : bytes};
-    const bool good = bytes && find_sides(path, size, sample_bytes, layout, &samples, error) &&
+    const bool good = find_sides(path, size, sample_bytes, layout, &samples, error) &&
                       (of_floats || check_range(path, layout, error)) &&
-                      decode_raw(path, bytes, layout->order, &samples, error);
+                      decode_raw(path, bytes, sample_bytes, layout->order, &samples, error) &&
+                      (!of_floats || check_float_range(path, layout, &samples, error));
     return finish(good, &samples, layout, scene);
 }
 
@@ -257,7 +319,10 @@ static const char *add_heightmap(level *scene, const qg_heightmap *map, uint32_t
         const size_t i = n % grid.columns;
         if (i + 1 == grid.columns || !has_ground(&grid, i, n / grid.columns)) continue;
         const uint32_t near = (uint32_t)(first + n), far = near + (uint32_t)grid.columns;
-        const uint32_t halves[2][3] = {{near, far, far + 1}, {near, far + 1, near + 1}};
+        const bool is_other = map->fold == QG_FOLD_ALTERNATING ? (i + n / grid.columns) % 2
+                                                               : map->fold == QG_FOLD_OTHER;
+        const uint32_t halves[2][3] = {{near, far, is_other ? near + 1 : far + 1},
+                                       {is_other ? far : near, far + 1, near + 1}};
         for (size_t half = 0; !fault && half < 2; half++)
             fault = level_add_face(scene, &names, halves[half], 3);
     }

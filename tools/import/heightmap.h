@@ -9,18 +9,22 @@ typedef enum byte_order { BYTES_UNSTATED, BYTES_LITTLE, BYTES_BIG } byte_order;
 
 /** What such files do not say about themselves. Lengths are metres. */
 typedef struct heightmap_layout {
-    float spacing;    /* between samples */
+    float spacing;   /* between samples */
+    float spacing_z; /* between rows; 0 if it is the same */
+    bool flips_rows; /* the first row is at the greatest z */
+    qg_fold fold;
     float origin[2];  /* x and z of the first sample */
     float range[2];   /* the heights of the least and greatest values; of 0 and 1 for floats */
-    bool has_range;   /* only floats can do without */
+    bool has_range;   /* only floats that are clearly metres can do without */
     uint32_t size[2]; /* a raw file's columns and rows; 0 if it is square */
     byte_order order; /* a raw file's; little-endian unless stated */
 } heightmap_layout;
 
-/** These append a heightmap to `scene`, or fill `error`. A raw sample is 16 bits, or a float. */
+/** These append a heightmap to `scene`, or fill `error`. A raw sample has 1 or 2 bytes, or 4 if it
+ * is a float; 0 leaves it to the file's size whether it has 1 or 2. */
 bool heightmap_read_png(const char *path, const heightmap_layout *layout, level *scene,
                         import_error *error);
-bool heightmap_read_raw(const char *path, bool of_floats, const heightmap_layout *layout,
+bool heightmap_read_raw(const char *path, size_t sample_bytes, const heightmap_layout *layout,
                         level *scene, import_error *error);
 
 /** Replaces the heightmaps with triangles, for drawing. One of more than `max_squares` along a

@@ -5,6 +5,7 @@
 
 #include "arrays.h"
 #include "import_limits.h"
+#include "parts.h"
 #include "triangulate.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ const char *level_add_vertex(level *scene, const float position[3]) {
 
 static bool same_names(const level_part *a, const level_part *b) {
     return a->material == b->material && a->group == b->group && a->object == b->object &&
-           a->is_node == b->is_node;
+           a->is_node == b->is_node && a->is_two_sided == b->is_two_sided;
 }
 
 const char *level_add_triangles(level *scene, const level_part *names, size_t count) {
@@ -99,7 +100,9 @@ const char *level_intern_name(level *scene, const char *text, const char **name)
 }
 
 bool level_end_file(level *scene, const level *before, bool keep) {
-    if (!keep) {
+    if (keep) {
+        level_drop_unused_vertices(scene, before->vertex_count, before->triangle_count);
+    } else {
         scene->vertex_count = before->vertex_count;
         scene->triangle_count = before->triangle_count;
         scene->part_count = before->part_count;

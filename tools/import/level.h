@@ -26,6 +26,7 @@ typedef struct level_part {
     size_t first_triangle, triangle_count;
     const char *material, *group, *object;
     bool is_node;
+    bool is_two_sided; /* its material says that its faces have no back */
 } level_part;
 
 /** Start it zeroed. The arrays have the layout that qg_input takes. */

@@ -22,7 +22,8 @@ const char *level_add_face(level *scene, const level_part *names, const uint32_t
 /** Sets `*name` to the level's own copy of `text`. Equal texts get the same copy. */
 const char *level_intern_name(level *scene, const char *text, const char **name);
 
-/** Ends the reading of a file: keeps what it added, or goes back to `before`. Returns `keep`. */
+/** Ends the reading of a file: keeps what it added, but for unused vertices, or goes back to
+ * `before`. Returns `keep`. */
 bool level_end_file(level *scene, const level *before, bool keep);
 
 #endif

@@ -3,16 +3,18 @@ import_sources = files(
   'binary.c',
   'formats.c',
   'frame_checks.c',
+  'gltf.c',
   'heightmap.c',
   'import_error.c',
   'key_value.c',
   'level.c',
   'links.c',
-  'model_checks.c',
+  'model_repair.c',
   'names.c',
   'number.c',
   'obj.c',
   'parts.c',
+  'ply.c',
   'table.c',
   'table_header.c',
   'text.c',
@@ -28,7 +30,7 @@ assimp_option = get_option('assimp').require(cc.has_function('fork'),
 assimp_dep = dependency('assimp', version: '>= 5.1', required: assimp_option,
   include_type: 'system')
 no_assimp_source = files('model_absent.c')
-import_sources += assimp_dep.found() ? files('subprocess.c', 'model.c', 'model_io.c') : no_assimp_source
+import_sources += assimp_dep.found() ? files('fbx.c', 'subprocess.c', 'model.c', 'model_io.c') : no_assimp_source
 
 import_deps = [qinggong_dep, assimp_dep] + tool_deps
 import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps,

@@ -8,10 +8,11 @@
 #include "model.h"
 
 #include "arrays.h"
+#include "binary.h"
+#include "fbx.h"
 #include "formats.h"
 #include "import_limits.h"
 #include "level_builder.h"
-#include "model_checks.h"
 #include "model_io.h"
 #include "parts.h"
 #include "subprocess.h"
@@ -31,27 +32,18 @@ typedef struct queued_node {
     affine_transform outer; /* of the nodes above it */
     const char *above;      /* their names: "town/inn" */
     size_t depth;
+    fbx_pose pose; /* in an FBX file, where `outer` is only the file's frame */
 } queued_node;
 
 typedef struct flattener {
     const struct aiScene *model;
+    level_format format;
     level *scene;
     queued_node *queue; /* the nodes met so far; a growing array */
     uint32_t *corners;  /* of the current face; a growing array */
 } flattener;
 
 /* The file's own unit and up axis. */
-
-static double metadata_number(const struct aiMetadata *data, const char *key, double otherwise) {
-    for (size_t i = 0; data && i < data->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &data->mValues[i];
-        if (strcmp(data->mKeys[i].data, key) != 0) continue;
-        if (entry->mType == AI_INT32) return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT) return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE) return *(const double *)entry->mData;
-    }
-    return otherwise;
-}
 
 /* Rounds a unit to seven digits. Assimp holds it as a float, which turns 0.01 into 0.0099999998. */
 static double round_unit(double unit) {
@@ -85,7 +77,7 @@ static affine_transform transform_of_node(const struct aiNode *node) {
 /* Assimp makes up names for an FBX node's pivots, and for the root of a file that has no tree. */
 static const char *name_of(const struct aiNode *node) {
     const char *name = node->mName.data;
-    return strstr(name, "$AssimpFbx$") || (name[0] == '<' && !node->mParent) ? "" : name;
+    return is_fbx_pivot(node) || (name[0] == '<' && !node->mParent) ? "" : name;
 }
 
 static const char *add_faces(flattener *flat, const struct aiMesh *mesh, const level_part *names,
@@ -104,17 +96,37 @@ static const char *add_faces(flattener *flat, const struct aiMesh *mesh, const l
     return NULL;
 }
 
+/* A vertex with its morph targets applied by their default weights. Assimp gives each target as
+ * whole positions. Only in glTF are its weights those that the file states. */
+static void morph_vertex(const flattener *flat, const struct aiMesh *mesh, size_t i,
+                         float position[3]) {
+    const struct aiVector3D base = mesh->mVertices[i];
+    memcpy(position, (float[]){base.x, base.y, base.z}, 3 * sizeof(float));
+    for (size_t k = 0; flat->format == FORMAT_GLTF && k < mesh->mNumAnimMeshes; k++) {
+        const struct aiAnimMesh *target = mesh->mAnimMeshes[k];
+        if (!target->mVertices || i >= target->mNumVertices || target->mWeight == 0) continue;
+        position[0] += target->mWeight * (target->mVertices[i].x - base.x);
+        position[1] += target->mWeight * (target->mVertices[i].y - base.y);
+        position[2] += target->mWeight * (target->mVertices[i].z - base.z);
+    }
+}
+
 static const char *add_mesh(flattener *flat, const struct aiMesh *mesh,
                             const affine_transform *matrix, level_part names) {
     level *scene = flat->scene;
     const size_t first_vertex = scene->vertex_count, first_triangle = scene->triangle_count;
     struct aiString material = {0};
-    if (mesh->mMaterialIndex < flat->model->mNumMaterials)
-        (void)aiGetMaterialString(flat->model->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME,
-                                  &material);
+    int is_two_sided = 0;
+    if (mesh->mMaterialIndex < flat->model->mNumMaterials) {
+        const struct aiMaterial *properties = flat->model->mMaterials[mesh->mMaterialIndex];
+        (void)aiGetMaterialString(properties, AI_MATKEY_NAME, &material);
+        (void)aiGetMaterialIntegerArray(properties, AI_MATKEY_TWOSIDED, &is_two_sided, NULL);
+    }
+    names.is_two_sided = flat->format == FORMAT_GLTF && is_two_sided;
     const char *fault = level_intern_name(scene, material.data, &names.material);
     for (size_t i = 0; !fault && i < mesh->mNumVertices; i++) {
-        float position[3] = {mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z};
+        float position[3];
+        morph_vertex(flat, mesh, i, position);
         fault = transform_point(matrix, position) ? level_add_vertex(scene, position)
                                                   : "a vertex or a transform is not finite";
     }
@@ -125,9 +137,7 @@ static const char *add_mesh(flattener *flat, const struct aiMesh *mesh,
 
 static const char *intern_path(level *scene, const char *above, const char *name,
                                const char **path) {
-    const size_t size = strlen(above) + strlen(name) + 2;
-    char *joined = resize_or_exit(NULL, size);
-    (void)snprintf(joined, size, "%s%s%s", above, *above && *name ? "/" : "", name);
+    char *joined = format_string("%s%s%s", above, *above && *name ? "/" : "", name);
     const char *fault = level_intern_name(scene, joined, path);
     free(joined);
     return fault;
@@ -146,14 +156,17 @@ static const char *add_node(flattener *flat, queued_node at, const affine_transf
                     : "it names a mesh that the file lacks";
     if (!fault && node->mNumChildren) fault = intern_path(flat->scene, at.above, name, &path);
     for (size_t i = 0; i < node->mNumChildren; i++) {
-        const queued_node child = {node->mChildren[i], *matrix, path, at.depth + 1};
+        const queued_node child = {node->mChildren[i],
+                                   flat->format == FORMAT_FBX ? at.outer : *matrix, path,
+                                   at.depth + 1, at.pose};
         arrput(flat->queue, child);
     }
     return fault;
 }
 
 /* The root of an FBX or Collada tree is the file itself, and holds nothing but its frame. */
-static const char *add_root(flattener *flat, level_format format, file_frame given) {
+static const char *add_root(flattener *flat, file_frame given) {
+    const level_format format = flat->format;
     const struct aiNode *root = flat->model->mRootNode;
     const bool is_file = format == FORMAT_FBX || format == FORMAT_COLLADA;
     file_frame own = {0};
@@ -161,19 +174,20 @@ static const char *add_root(flattener *flat, level_format format, file_frame giv
     if (format == FORMAT_COLLADA) own = frame_of_collada(&root->mTransformation);
     if (is_file && !(own.unit > 0) && given.unit == 0)
         return "its unit of length is senseless; give --scale";
-    const queued_node first = {root, transform_of_frame(given, own), "", 0};
+    const queued_node first = {root, transform_of_frame(given, own), "", 0, FBX_ROOT_POSE};
     if (is_file) return add_node(flat, first, &first.outer, "");
     arrput(flat->queue, first);
     return NULL;
 }
 
 static bool flatten(const char *path, flattener *flat, file_frame given, import_error *error) {
-    const char *fault = add_root(flat, level_format_of(path), given);
+    const char *fault = add_root(flat, given);
     if (fault) return import_fail(error, path, "%s", fault);
     for (size_t i = 0; i < arrlenu(flat->queue); i++) {
-        const queued_node at = flat->queue[i];
-        const affine_transform own = transform_of_node(at.node),
-                               matrix = transform_compose(&at.outer, &own);
+        queued_node at = flat->queue[i];
+        affine_transform own = transform_of_node(at.node);
+        if (flat->format == FORMAT_FBX) own = fbx_place_node(&at.pose, at.node, &own);
+        const affine_transform matrix = transform_compose(&at.outer, &own);
         fault = add_node(flat, at, &matrix, name_of(at.node));
         if (fault && !*name_of(at.node)) return import_fail(error, path, "%s", fault);
         if (fault) return import_fail(error, path, "node '%.80s': %s", name_of(at.node), fault);
@@ -202,8 +216,14 @@ static const struct aiScene *import_model(const char *path, struct aiFileIO *fil
 
 static bool read_model(const char *path, const void *frame, level *scene, import_error *error) {
     char has_dropped = 0;
-    struct aiFileIO files = model_io();
-    flattener flat = {.model = import_model(path, &files, &has_dropped), .scene = scene};
+    model_file file = {.path = path};
+    struct aiFileIO files = model_io(&file);
+    flattener flat = {.format = level_format_of(path), .scene = scene};
+    const bool is_repaired =
+        model_load(&file, flat.format, error) && model_repair(&file, flat.format, error);
+    if (is_repaired) flat.model = import_model(path, &files, &has_dropped);
+    free(file.bytes);
+    if (!is_repaired) return false;
     if (!flat.model || !flat.model->mRootNode)
         return import_fail(error, path, "Assimp cannot read it: %s", aiGetErrorString());
     const bool done = has_dropped ? import_fail(error, path, NO_SUCH_VERTEX)
@@ -216,7 +236,9 @@ static bool read_model(const char *path, const void *frame, level *scene, import
 
 bool model_read(const char *path, file_frame frame, level *scene, import_error *error) {
     size_t size = 0;
-    if (!model_check(path, level_format_of(path), &size, error)) return false;
+    FILE *file = binary_open(path, MAX_MODEL_FILE_BYTES, &size, error);
+    if (!file) return false;
+    (void)fclose(file);
     const unsigned seconds = 20 + (unsigned)(size >> 19); /* and two for each MiB */
     return level_read_in_subprocess(path, read_model, &frame, seconds, scene, error);
 }

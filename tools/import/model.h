@@ -1,4 +1,4 @@
-/* Reads glTF, FBX, Collada, PLY and STL files, through Assimp. */
+/* Reads glTF, FBX, Collada and STL files, through Assimp. */
 #ifndef QINGGONG_IMPORT_MODEL_H
 #define QINGGONG_IMPORT_MODEL_H
 

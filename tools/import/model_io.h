@@ -2,8 +2,10 @@
 #ifndef QINGGONG_IMPORT_MODEL_IO_H
 #define QINGGONG_IMPORT_MODEL_IO_H
 
+#include "model_repair.h"
+
 #include <assimp/cfileio.h>
 
-struct aiFileIO model_io(void);
+struct aiFileIO model_io(model_file *model);
 
 #endif

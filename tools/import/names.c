@@ -39,11 +39,9 @@ uint8_t rule_named(const char *name) {
     static const struct {
         const char *name;
         uint8_t bit;
-    } rules[] = {{"not-walkable", QG_RULE_NOT_WALKABLE},
-                 {"no-climb", QG_RULE_NO_CLIMB},
-                 {"no-take-off", QG_RULE_NO_TAKE_OFF},
-                 {"no-landing", QG_RULE_NO_LANDING},
-                 {"no-links", QG_RULE_NO_LINKS}};
+    } rules[] = {{"not-walkable", QG_RULE_NOT_WALKABLE}, {"no-climb", QG_RULE_NO_CLIMB},
+                 {"no-take-off", QG_RULE_NO_TAKE_OFF},   {"no-landing", QG_RULE_NO_LANDING},
+                 {"two-sided", QG_RULE_TWO_SIDED},       {"no-links", QG_RULE_NO_LINKS}};
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (same_name(name, rules[i].name)) return rules[i].bit;
     return 0;

@@ -1,4 +1,5 @@
-/* number.c: text to numbers, without strtod, which is slow and follows the locale.
+/* number.c: text to numbers, without strtod, which takes more than twice as long, and numbers are
+ * most of a large level.
  *
  * The digits are gathered as an integer and scaled once by a power of ten. With up to 15 digits and
  * a power up to 22, both are exact doubles, so the result is correctly rounded (Clinger 1990).

@@ -1,7 +1,10 @@
 /* obj.c reads Wavefront OBJ files. Each line is a keyword and its arguments. We keep `v` and `f`,
- * and the names from `usemtl`, `g` and `o`; the format's other statements add no geometry, and are
- * ignored. An unknown keyword is an error, because if it were a damaged `v`, every later face would
- * silently get the wrong vertices. */
+ * and the names from `usemtl`, `g` and `o`. Other statements add no geometry, and are ignored,
+ * unless they may be a damaged `v` or `f`: after a lost vertex, every later face would silently get
+ * the wrong ones.
+ *
+ * The reader is ours because it is several times as fast as Assimp's on a large level, in a
+ * fraction of the memory (docs/level-files.md). */
 #include "level.h"
 
 #include "arrays.h"
@@ -10,17 +13,27 @@
 #include "number.h"
 #include "text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+
+/* A vertex beyond the limit, which is an error only if a face uses it. */
+typedef struct far_vertex {
+    size_t index, line;
+    float coordinate;
+} far_vertex;
 
 typedef struct obj_reader {
     text_file text;
     char *rest; /* of the line */
     level *scene;
-    size_t first_vertex; /* of this file, in the level */
-    level_part part;     /* the names now in force */
-    uint32_t *corners;   /* of the current face; a growing array */
+    size_t first_vertex;      /* of this file, in the level */
+    level_part part;          /* the names now in force */
+    uint32_t *corners;        /* of the current face; a growing array */
+    far_vertex *far_vertices; /* in order; a growing array */
+    import_error
+        unknown; /* the message for a file that opens with an unknown word and has no faces */
 } obj_reader;
 
 static bool check(obj_reader *reader, const char *fault) {
@@ -37,8 +50,11 @@ static char *next_word(obj_reader *reader) {
     while (is_space(*word)) word++;
     if (*word == '\0' || *word == '#') return NULL;
     char *end = word;
-    while ((unsigned char)*end > ' ') end++;
-    reader->rest = *end ? end + 1 : end;
+    /* A comment may follow with no space, but 1.#INF is how old Windows programs print infinity. */
+    while ((unsigned char)*end > ' ' &&
+           (*end != '#' || (end[-1] == '.' && isupper((unsigned char)end[1]))))
+        end++;
+    reader->rest = *end && *end != '#' ? end + 1 : end;
     *end = '\0';
     return word;
 }
@@ -52,11 +68,29 @@ static bool read_vertex(obj_reader *reader) {
             return text_fail(&reader->text, "'%.40s' %s", word, why_not_a_float(word));
     if (count < 3)
         return text_fail(&reader->text, "a vertex needs 3 numbers, and this has %zu", count);
-    for (size_t axis = 0; axis < 3; axis++)
-        if (fabsf(position[axis]) > MAX_COORDINATE)
-            return text_fail(&reader->text, "%g is too far from the origin; the limit is %g",
-                             (double)position[axis], (double)MAX_COORDINATE);
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (fabsf(position[axis]) <= MAX_COORDINATE) continue;
+        const far_vertex far = {reader->scene->vertex_count, reader->text.line_number,
+                                position[axis]};
+        arrput(reader->far_vertices, far);
+        break;
+    }
     return check(reader, level_add_vertex(reader->scene, position));
+}
+
+static int compare_far_vertices(const void *one, const void *other) {
+    const far_vertex *a = one, *b = other;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static bool check_is_near(obj_reader *reader, size_t index) {
+    const far_vertex *far =
+        bsearch(&(far_vertex){.index = index}, reader->far_vertices, arrlenu(reader->far_vertices),
+                sizeof *far, compare_far_vertices);
+    if (!far) return true;
+    reader->text.line_number = far->line;
+    return text_fail(&reader->text, "%g is too far from the origin; the limit is %g",
+                     (double)far->coordinate, (double)MAX_COORDINATE);
 }
 
 /* A corner is v, v/vt, v//vn or v/vt/vn. It counts from 1, or back from the last vertex. */
@@ -74,6 +108,8 @@ static bool read_corner(obj_reader *reader, const char *word) {
     if (index < 0 || index >= known)
         return text_fail(&reader->text, "vertex index %.*s is out of range: %lld vertices so far",
                          (int)(end - word > 40 ? 40 : end - word), word, (long long)known);
+    if (reader->far_vertices && !check_is_near(reader, reader->first_vertex + (size_t)index))
+        return false;
     arrput(reader->corners, (uint32_t)(reader->first_vertex + (size_t)index));
     return true;
 }
@@ -105,13 +141,9 @@ static bool read_name(obj_reader *reader, const char **name) {
     return check(reader, level_intern_name(reader->scene, trim_name(reader->rest), name));
 }
 
+/* These statements look like a vertex, a short keyword with numbers, and are none. */
 static bool is_ignored(const char *keyword) {
-    static const char *const keywords[] = {
-        "vt",       "vn",       "s",     "mtllib",     "l",        "p",      "vp",
-        "vc",       "vw",       "mg",    "lod",        "usemap",   "bevel",  "maplib",
-        "c_interp", "d_interp", "ctech", "stech",      "deg",      "cstype", "bmat",
-        "step",     "curv",     "curv2", "parm",       "trim",     "hole",   "scrv",
-        "sp",       "end",      "con",   "shadow_obj", "trace_obj"};
+    static const char *const keywords[] = {"vt", "vn", "s", "l", "p", "vp", "vc", "vw", "mg", "sp"};
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
         if (strcasecmp(keyword, keywords[i]) == 0) return true;
     return false;
@@ -124,6 +156,25 @@ static bool is_letter(const char *word, char small_letter) {
 static bool is_ascii(const char *word) {
     while (*word && (unsigned char)*word < 0x7F) word++;
     return *word == '\0';
+}
+
+#define NOT_A_STATEMENT                                                                            \
+    "'%.40s' is not an OBJ statement; other formats are known by their extension"
+
+/* Tools add statements of their own. What may be a damaged vertex or face is refused: a keyword
+ * that does not open with two letters, or has only two and then three numbers. */
+static bool pass_over(obj_reader *reader, const char *keyword) {
+    size_t numbers = 0;
+    for (const char *word; (word = next_word(reader)) && looks_like_number(word);) numbers++;
+    const bool is_word = isalpha((unsigned char)keyword[0]) &&
+                         (!keyword[1] || isalpha((unsigned char)keyword[1]) || keyword[1] == '_');
+    if (!is_word || (strlen(keyword) <= 2 && numbers >= 3))
+        return text_fail(&reader->text, NOT_A_STATEMENT, keyword);
+    if (!reader->unknown.message[0] && reader->scene->vertex_count == reader->first_vertex &&
+        strcasecmp(keyword, "mtllib") != 0)
+        import_fail_at(&reader->unknown, reader->text.path, reader->text.line_number,
+                       NOT_A_STATEMENT, keyword);
+    return true;
 }
 
 static bool read_statement(obj_reader *reader) {
@@ -139,9 +190,10 @@ static bool read_statement(obj_reader *reader) {
         return text_fail(&reader->text, "a free-form surface; export the level as polygons");
     if (!is_ascii(keyword))
         return text_fail(&reader->text, "holds binary data or stray characters, not OBJ text");
-    return text_fail(&reader->text,
-                     "'%.40s' is not an OBJ statement; other formats are known by their extension",
-                     keyword);
+    if (strcasecmp(keyword, "call") == 0)
+        return text_fail(&reader->text,
+                         "'call' is not followed; name that file on the command line");
+    return pass_over(reader, keyword);
 }
 
 static void read_statements(obj_reader *reader) {
@@ -149,10 +201,10 @@ static void read_statements(obj_reader *reader) {
     bool empty = true;
     for (; (reader->rest = text_next_line(&reader->text)); empty = false)
         if (!read_statement(reader)) return;
-    if (empty)
-        text_fail(&reader->text, "the file is empty");
-    else if (reader->scene->triangle_count == triangles_before)
-        text_fail(&reader->text, "the file has no faces ('f' lines)");
+    if (empty) text_fail(&reader->text, "the file is empty");
+    if (reader->text.failed || reader->scene->triangle_count > triangles_before) return;
+    text_fail(&reader->text, "the file has no faces ('f' lines)");
+    if (reader->unknown.message[0]) *reader->text.error = reader->unknown;
 }
 
 bool level_read(const char *path, level *scene, import_error *error) {
@@ -162,5 +214,6 @@ bool level_read(const char *path, level *scene, import_error *error) {
                          .part = {.material = "", .group = "", .object = ""}};
     if (text_open(&reader.text, path, MAX_OBJ_FILE_BYTES, error)) read_statements(&reader);
     arrfree(reader.corners);
+    arrfree(reader.far_vertices);
     return level_end_file(scene, &before, text_close(&reader.text));
 }

@@ -27,7 +27,7 @@ typedef struct level_header {
 } level_header;
 
 typedef struct part_header {
-    size_t triangle_count, is_node, name_bytes[3];
+    size_t triangle_count, is_node, is_two_sided, name_bytes[3];
 } part_header;
 
 static bool put(FILE *pipe_end, const void *bytes, size_t size) {
@@ -42,6 +42,7 @@ static bool send_part(FILE *out, const level *scene, const level_part *part) {
     const char *names[] = {part->material, part->group, part->object};
     const part_header header = {part->triangle_count,
                                 part->is_node,
+                                part->is_two_sided,
                                 {strlen(names[0]), strlen(names[1]), strlen(names[2])}};
     bool sent = put(out, &header, sizeof header);
     for (size_t i = 0; i < 3; i++) sent = sent && put(out, names[i], header.name_bytes[i]);
@@ -83,7 +84,7 @@ static const char *receive_name(FILE *in, size_t length, level *scene, const cha
 static const char *receive_part(FILE *in, size_t first_vertex, level *scene) {
     part_header header;
     if (!get(in, &header, sizeof header)) return READER_CRASHED;
-    level_part part = {.is_node = header.is_node};
+    level_part part = {.is_node = header.is_node, .is_two_sided = header.is_two_sided};
     const char **names[] = {&part.material, &part.group, &part.object};
     const char *fault = level_reserve(scene, 0, header.triangle_count);
     for (size_t i = 0; !fault && i < 3; i++)

@@ -17,6 +17,14 @@ typedef struct file_frame {
 typedef struct affine_transform {
     double rows[3][4];
 } affine_transform;
+#define TRANSFORM_IDENTITY                                                                         \
+    {                                                                                              \
+        {                                                                                          \
+            {1, 0, 0, 0}, {0, 1, 0, 0}, {                                                          \
+                0, 0, 1, 0                                                                         \
+            }                                                                                      \
+        }                                                                                          \
+    }
 
 /** Each field comes from `given` if it is known there, else from `own`, else is Y or one metre. */
 affine_transform transform_of_frame(file_frame given, file_frame own);

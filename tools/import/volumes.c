@@ -33,7 +33,7 @@ static bool read_surface_part(table_row *row, qg_surface *surface) {
         return true;
     }
     const uint8_t rule = rule_named(row->fields[row->next]);
-    if (!rule || rule == QG_RULE_NO_CLIMB)
+    if (!rule || rule & (QG_RULE_NO_CLIMB | QG_RULE_TWO_SIDED))
         return row_fail_unexpected(row, "bottom, top, outline, area, flags, id, not-walkable, "
                                         "no-take-off, no-landing or no-links");
     surface->rules |= rule;

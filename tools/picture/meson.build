@@ -1,6 +1,7 @@
 picture_lib = static_library('qinggong_picture',
   'box.c',
   'camera.c',
+  'crop.c',
   'font.c',
   'framebuffer.c',
   'framing.c',

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Tries the last commit as its users would, outside the checkout, from the `meson dist` archive and
 # from a git URL: installed, as a Meson subproject, and without the baker. Its arguments are Meson
-# options for what it installs.
+# options for what it installs. The command needs stb, inih, Jansson and libcsv, which
+# `tools/run` installs; the builds of the library alone are made without them.
 set -euo pipefail
 export PYTHONDONTWRITEBYTECODE=1
 

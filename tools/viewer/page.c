@@ -107,7 +107,11 @@ const char *page_write(const page_subject *subject, FILE *file) {
     write_view(out, subject->view);
     write_points(out, subject->trip, subject->trip ? 2 : 0);
     write_level(out, subject->scene);
-    const qg_status status = qg_mesh_save(subject->mesh, write_mesh_bytes, out, NULL);
+    const picture_view *view = subject->view;
+    const qg_status status =
+        view->frame == PICTURE_FRAME_BOX
+            ? qg_mesh_save_box(subject->mesh, view->low, view->high, write_mesh_bytes, out, NULL)
+            : qg_mesh_save(subject->mesh, write_mesh_bytes, out, NULL);
     payload_close(out);
     (void)fputs("</script>\n</body>\n</html>\n", file);
     return status == QG_OK ? NULL : "out of memory";

@@ -10,7 +10,7 @@ typedef struct page_subject {
     const qg_mesh *mesh;
     const level *scene; /* may be empty */
     const qg_filter *filter;
-    const picture_view *view; /* its size is not read */
+    const picture_view *view; /* its size is not read; only the mesh in its box is written */
     const qg_vec3 *trip;      /* a start and a goal, or NULL */
 } page_subject;
 

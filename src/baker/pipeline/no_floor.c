@@ -23,7 +23,9 @@ static face_areas measure_faces(const qg_level *level, const qg_bake_config *con
                                    (double)n.y / QG_SUBCELLS,
                                    (double)n.z * config->scale.height_unit};
         const double area = qg_distance((qg_point){0, 0, 0}, in_cells) / QG_SUBCELLS / 2;
-        const bool is_up = qg_is_walkable_slope(n, config) && (n.y > 0 || config->two_sided);
+        const bool is_up =
+            qg_is_walkable_slope(n, config) &&
+            (n.y > 0 || qg_is_two_sided(config, level->surfaces[face.surface].rules));
         if (is_up)
             *(level->surfaces[face.surface].rules & QG_RULE_NOT_WALKABLE ? &areas.unwalkable
                                                                          : &areas.floors) += area;

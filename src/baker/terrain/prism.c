@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { ALL_RULES = 2 * QG_RULE_KEEP_AREA - 1 };
+enum { ALL_RULES = 2 * QG_RULE_TWO_SIDED - 1 };
 
 const char *qg_surface_fault(qg_surface surface) {
     if (surface.area >= QG_AREA_COUNT) return "its area is past 63";

@@ -5,6 +5,7 @@
 
 #include "baker/voxel/kernels.h"
 #include "base/settings.h"
+#include "qinggong/bake.h"
 
 typedef struct qg_bake_config {
     qg_scale scale;
@@ -22,6 +23,11 @@ typedef struct qg_bake_config {
     qg_instruction_set instruction_set; /* the one that every stage's kernels use */
     qg_kernels kernels;
 } qg_bake_config;
+
+/* Returns whether a face, whose surface has these rules, is floor whichever way it is wound. */
+static inline bool qg_is_two_sided(const qg_bake_config *config, uint32_t rules) {
+    return config->two_sided || rules & QG_RULE_TWO_SIDED;
+}
 
 /* Converts settings that have been through qg_settings_resolve(). `vectors` allows vector
  * instructions, if the processor has them. */

@@ -171,6 +171,8 @@ static bool cast_at_listed_faces(probe_batch *batch, const qg_tile_input *input)
                             batch->arena))
         return false;
     for (uint32_t f = 0; f < input->face_count; f++) {
+        /* A two-sided face has no back, so it says nothing of what is inside. */
+        if (input->surfaces[input->faces[f].surface].rules & QG_RULE_TWO_SIDED) continue;
         qg_fixed low, high;
         qg_face_box(&input->faces[f], &low, &high);
         const qg_aabb box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};

@@ -88,7 +88,8 @@ bool qg_triangle_set_up(qg_triangle_setup *s, const qg_face *face, const qg_tile
     const bool is_unwalkable = input->surfaces[face->surface].rules & QG_RULE_NOT_WALKABLE;
     s->is_flat = low.y == high.y;
     s->plane = (qg_raster_plane){.base = low.y, .floor_add = QG_NO_FLOOR};
-    if ((n.y > 0 || config->two_sided) && qg_is_walkable_slope(n, config)) {
+    if ((n.y > 0 || qg_is_two_sided(config, input->surfaces[face->surface].rules)) &&
+        qg_is_walkable_slope(n, config)) {
         s->plane.floor_cap = is_unwalkable ? config->slope : 0;
         s->plane.floor_mask = -1;
         s->plane.floor_add =

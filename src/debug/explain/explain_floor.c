@@ -52,9 +52,9 @@ static bool answer_from_mesh(qg_explain_context *context, query_point s) {
 
 /* Rates a face as ground: 2 if it is level and faces up, 1 if it is level but faces down, and 0
  * if it is steep. */
-static int ground_quality(const qg_explain_context *context, qg_normal n) {
-    return qg_is_walkable_slope(n, &context->job.config)
-               ? 1 + (n.y > 0 || context->job.config.two_sided)
+static int ground_quality(const qg_explain_context *context, const qg_cell_source *face) {
+    return qg_is_walkable_slope(face->normal, &context->job.config)
+               ? 1 + (face->normal.y > 0 || qg_is_two_sided(&context->job.config, face->rules))
                : 0;
 }
 
@@ -70,9 +70,9 @@ static const qg_cell_source *ground_of(const qg_explain_context *context,
         /* The nearest face wins, with a bonus for good ground. As in the rasterizer, a face that
          * is not walkable wins a tie. */
         const bool not_walkable = sources.items[i].rules & QG_RULE_NOT_WALKABLE;
-        const int32_t score =
-            distance - ground_quality(context, sources.items[i].normal) * config->max_rise / 2 -
-            not_walkable;
+        const int32_t score = distance -
+                              ground_quality(context, &sources.items[i]) * config->max_rise / 2 -
+                              not_walkable;
         if (distance > config->height / 2 || score >= best) continue;
         best = score;
         ground = &sources.items[i];
@@ -89,10 +89,10 @@ static bool answer_from_face(qg_explain_context *context, query_point s,
         hypot((double)n.x, (double)n.z) * context->job.config.scale.height_unit * QG_SUBCELLS;
     const double slope = atan2(run, fabs((double)n.y)) * DEGREES,
                  limit = context->job.settings.slope;
-    if (ground_quality(context, n) == 0)
+    if (ground_quality(context, face) == 0)
         qg_set_answer(context, QG_REASON_TOO_STEEP, s.at, slope - limit,
                       "the ground slopes at %.0f degrees, and the limit is %g", slope, limit);
-    else if (ground_quality(context, n) == 1)
+    else if (ground_quality(context, face) == 1)
         qg_set_answer(context, QG_REASON_FACES_DOWN, s.at, 0,
                       "the face here points down; floors run counter-clockwise seen from above");
     else if (face->rules & QG_RULE_NOT_WALKABLE)

@@ -40,8 +40,6 @@ qg_status qg_mesh_save(const qg_mesh *mesh, qg_writer *write, void *user, qg_err
     qg_archive_writer archive_writer;
     qg_status status =
         qg_archive_writer_start(&archive_writer, write, user, &mesh->memory.allocator, err);
-    /* | status == QG_ERR_IO) |After a failed write, finishing the output is what reports the
-     * cause. */
     if (status == QG_OK) status = write_mesh(mesh, &archive_writer, err);
     qg_archive_writer_release(&archive_writer);
     return status;
@@ -53,6 +51,7 @@ qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_error *err
     qg_status status = qg_output_open(path, &mesh->memory.allocator, &output, err);
     if (status != QG_OK) return status;
     status = qg_mesh_save(mesh, qg_output_write, output, err);
+    /* After a failed write, finishing the output is what reports the cause. */
     if (status == QG_OK || status == QG_ERR_IO) return qg_output_finish(output, err);
     qg_output_discard(output);
     qg_prefix_error(err, path);

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'added_links.c',
   'mesh.c',
+  'mesh_crop.c',
   'mesh_file.c',
   'snapshot.c',
   'stream.c',
