@@ -69,14 +69,14 @@ static void every_storey_of_stacked_solids_is_sealed(void **state) {
     CHECK(&scene, 0, NONE(0, 0, 0), NONE(0, 5, 0), NONE(0, 8, 0), FLOOR(3, 8, 0), FLOOR(0, 11, 0));
 }
 
-/* From the middle, the walls and the ceiling are all fronts: of the solids that poke into the big
+/* From the middle, the ceiling and three walls are fronts: of the solids that poke into the big
  * one. */
-static void a_solid_is_sealed_though_others_line_it(void **state) {
+static void a_solid_is_sealed_though_others_line_most_of_it(void **state) {
     (void)state;
     qg_scene scene = {0};
     qg_scene_box(&scene, (qg_vec3){-5, -1, -5}, (qg_vec3){5, 7, 5});
     qg_scene_box(&scene, (qg_vec3){-6, 3, -6}, (qg_vec3){6, 3.5f, 6});
-    for (int side = 0; side < 4; side++) {
+    for (int side = 0; side < 3; side++) {
         const size_t first = scene.triangle_count;
         qg_scene_box(&scene, (qg_vec3){3, -1, -6}, (qg_vec3){6, 3.2f, 6});
         qg_scene_rotate(&scene, first, 90 * (float)side);
@@ -128,6 +128,68 @@ static void a_room_with_no_door_stays(void **state) {
     CHECK(&scene, 0, FLOOR(0, 0, 0));
 }
 
+static void a_room_stays_whatever_shell_stands_round_it(void **state) {
+    (void)state;
+    qg_scene scene = room(0);
+    qg_scene_open_box(&scene, (qg_vec3){-8, -1, -8}, (qg_vec3){8, 9, 8});
+    CHECK(&scene, 0, FLOOR(0, 0, 0), NONE(6, 0, 0), FLOOR(0, 9, 0));
+    scene = room(0);
+    qg_scene_box(&scene, (qg_vec3){-8, -1, -8}, (qg_vec3){8, 9, 8});
+    qg_scene_slab(&scene, -4, -4, 4, 4, 0.1f);
+    CHECK(&scene, 0, FLOOR(0, 0.1f, 0), NONE(6, 0, 0), FLOOR(0, 9, 0));
+}
+
+/* Adds a wall that faces the viewer who has `a` on the left and `b` on the right. */
+static void wall(qg_scene *scene, qg_vec3 a, qg_vec3 b, float top) {
+    qg_scene_quad(scene, a, b, (qg_vec3){b.x, top, b.z}, (qg_vec3){a.x, top, a.z});
+}
+
+/* The room is east of x = 0, and the solid west of it. The wall between them is missing. */
+static void a_room_stays_though_it_shares_its_air_with_a_larger_solid(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    const qg_vec3 inward[4] = {{0, 0, -3}, {5, 0, -3}, {5, 0, 3}, {0, 0, 3}};
+    const qg_vec3 outward[6] = {{0, 0, -3},  {0, 0, -9}, {-20, 0, -9},
+                                {-20, 0, 9}, {0, 0, 9},  {0, 0, 3}};
+    for (int k = 0; k < 3; k++) wall(&scene, inward[k], inward[k + 1], 5);
+    for (int k = 0; k < 5; k++) wall(&scene, outward[k], outward[k + 1], 5);
+    qg_scene_plane(&scene, -20, -9, 0, 9, 0);
+    qg_scene_plane(&scene, -20, -9, 0, 9, 5);
+    qg_scene_plane(&scene, 0, -3, 5, 3, 1);
+    qg_scene_plane(&scene, 5, -3, 0, 3, 5); /* faces down */
+    CHECK(&scene, 0, FLOOR(2.5f, 1, 0), NONE(-10, 0, 0), FLOOR(-10, 5, 0));
+}
+
+static void a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -9, -4, 9, 4, 0);
+    qg_scene_plane(&scene, -9, -4, 9, 4, -4);
+    const qg_vec3 cliff[4] = {{9, -5, -4}, {-9, -5, -4}, {-9, -5, 4}, {9, -5, 4}};
+    for (int k = 0; k < 3; k++) wall(&scene, cliff[k], cliff[k + 1], 0);
+    /* One end of the level, and a strip of each side, has no cliff. */
+    qg_scene_plane(&scene, 9, -4, 14, 4, 0);
+    qg_scene_plane(&scene, 9, -4, 14, 4, -4);
+    CHECK(&scene, 0, NONE(0, -4, 0), FLOOR(0, 0, 0));
+}
+
+/* A pit, whose walls are double-sided too, is partly under one-sided leaves and all under
+ * double-sided ones. */
+static void floor_under_double_sided_leaves_stays(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -4, -4, 4, 4, 0);
+    const qg_vec3 rim[5] = {{-4, 0, -4}, {4, 0, -4}, {4, 0, 4}, {-4, 0, 4}, {-4, 0, -4}};
+    for (int k = 0; k < 4; k++) {
+        wall(&scene, rim[k], rim[k + 1], 5);
+        wall(&scene, rim[k + 1], rim[k], 5);
+    }
+    qg_scene_plane(&scene, -4, -4, 4, 4, 5);
+    qg_scene_plane(&scene, 4, -4, -4, 4, 5);
+    qg_scene_plane(&scene, -4, -4, -1, 4, 8);
+    CHECK(&scene, 0, FLOOR(2, 0, 0));
+}
+
 static void the_ground_and_a_crate_under_a_one_sided_deck_stay(void **state) {
     (void)state;
     qg_scene scene = ground();
@@ -172,7 +234,11 @@ int main(void) {
         cmocka_unit_test(the_ground_in_a_shell_with_no_bottom_is_sealed),
         cmocka_unit_test(every_part_of_overlapping_solids_is_sealed),
         cmocka_unit_test(every_storey_of_stacked_solids_is_sealed),
-        cmocka_unit_test(a_solid_is_sealed_though_others_line_it),
+        cmocka_unit_test(a_solid_is_sealed_though_others_line_most_of_it),
+        cmocka_unit_test(a_room_stays_whatever_shell_stands_round_it),
+        cmocka_unit_test(a_room_stays_though_it_shares_its_air_with_a_larger_solid),
+        cmocka_unit_test(a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it),
+        cmocka_unit_test(floor_under_double_sided_leaves_stays),
         cmocka_unit_test(ground_buried_under_a_hill_is_sealed),
         cmocka_unit_test(a_shell_is_sealed_across_many_tiles),
         cmocka_unit_test(a_room_with_a_door_stays),

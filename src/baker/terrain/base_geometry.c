@@ -61,7 +61,7 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
         for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
             runs[i].enclosure = number[runs[i].enclosure];
     }
-    bool is_any_enclosed = false;
+    bool is_any_enclosed = kept > 0;
     for (uint32_t s = 0; enclosures->count > 0 && s < base->spans.count; s++) {
         if (found.enclosure_of[s] != QG_NONE) found.enclosure_of[s] = number[found.enclosure_of[s]];
         is_any_enclosed |= found.enclosure_of[s] != QG_NONE;
@@ -185,6 +185,9 @@ qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosu
     /* The unclimbable spans follow only if the tile has any. */
     uint32_t *unused;
     if (in.at != in.end) qg_get_spans(&in, limits, &out->unclimbable, &unused, arena);
+    /* An enclosure still joins the neighbours' parts if all its floor here is open. */
+    if (enclosures->count > 0 && !out->enclosure_map.enclosure_of)
+        out->enclosure_map.enclosure_of = QG_NONES(arena, out->spans.count);
     if (out->enclosure_map.enclosure_of) {
         out->enclosure_map.enclosures = *enclosures;
         (void)add_solid_enclosure(&out->enclosure_map.enclosures, arena);

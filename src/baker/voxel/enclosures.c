@@ -4,8 +4,8 @@
  * along the row, and then to the row before. It reads the matches of gaps.h, which are runs of gaps
  * that meet. A gap in the middle of a run has no wall or opening on that side, so those (step 2)
  * are looked for only at a run's ends and between runs. Step 3 picks cells by systematic sampling
- * and casts all the tile's probes in one batch. The file ends with the rule that judges an
- * enclosure, and the validator. */
+ * and casts all the tile's probes in one batch. Step 4 repeats those steps on patches of floor. The
+ * file ends with the rule that judges an enclosure, and the validator. */
 #include "baker/voxel/enclosures.h"
 
 #include "baker/voxel/probes.h"
@@ -287,16 +287,18 @@ static void choose_probes(const enclosure_finder *f, sample_set *p) {
     }
 }
 
-/* Step 3: fills in the scores of enclosures that have been measured. Returns false if memory
- * runs out. */
-static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enclosures) {
+/* Step 3: fills in the scores of enclosures that have been measured, and have at least
+ * `least_cells` cells. Returns false if memory runs out. */
+static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enclosures,
+                              int64_t least_cells) {
     sample_set p = {.ceilings = QG_NEW(finder->arena, sampler, enclosures->count + 1),
                     .walls = QG_NEW(finder->arena, sampler, enclosures->count)};
     if (finder->arena->failed) return false;
     *p.ceilings++ = make_sampler(1, 0);
     for (uint32_t c = 0; c < enclosures->count; c++) {
-        p.ceilings[c] = make_sampler(enclosures->enclosures[c].cells, CEILING_SAMPLES);
-        p.walls[c] = make_sampler(enclosures->enclosures[c].walls, WALL_SAMPLES);
+        const qg_enclosure *e = &enclosures->enclosures[c];
+        p.ceilings[c] = make_sampler(e->cells, e->cells < least_cells ? 0 : CEILING_SAMPLES);
+        p.walls[c] = make_sampler(e->walls, e->cells < least_cells ? 0 : WALL_SAMPLES);
     }
     choose_probes(finder, &p);
     if (finder->arena->failed ||
@@ -312,6 +314,93 @@ static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enc
     return true;
 }
 
+/* A patch of fewer cells than this has too few samples to overrule its enclosure. */
+enum { SMALLEST_PATCH = 9 };
+
+/* Returns, by enclosure, whether its patches must be sampled. They need not be if it is known to be
+ * no solid, or if every sample was of a back face. */
+static bool *find_doubtful(const qg_enclosures *all, qg_arena *arena) {
+    bool *is_doubtful = QG_NEW(arena, bool, all->count);
+    if (!is_doubtful) return NULL;
+    for (uint32_t c = 0; c < all->count; c++)
+        is_doubtful[c] = qg_enclosure_is_solid(&all->enclosures[c]);
+    for (int side = 0; side < 4; side++)
+        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
+            is_doubtful[all->border_runs[side].items[i].enclosure] = true;
+    for (uint32_t c = 0; c < all->count; c++) {
+        const qg_enclosure *e = &all->enclosures[c];
+        const bool has_only_backs = e->ceiling_score >= e->cells * QG_SCORE_SCALE &&
+                                    e->wall_score == e->walls * QG_SCORE_SCALE;
+        is_doubtful[c] &= e->cells >= SMALLEST_PATCH && !has_only_backs;
+    }
+    return is_doubtful;
+}
+
+/* Joins the gaps of row `z` that have a label to their neighbours along one axis, where the ground
+ * rises by no more than a quarter of the body's height. */
+static void join_patches(const enclosure_finder *f, int32_t z, int axis) {
+    const match_range matches = matches_from(f, z, axis);
+    const int32_t *high = f->floor->spans->high, rise = f->gaps->height / 4;
+    uint32_t *label = f->label;
+    for (const qg_match *match = matches.first; match != matches.end; match++)
+        for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
+             a++, b++)
+            if (label[qg_slot(label[a])] != label[qg_slot(label[b])] && high[a] - high[b] <= rise &&
+                high[b] - high[a] <= rise)
+                join_if_roofed(label, a, b);
+}
+
+/* Labels the patches of the doubtful enclosures, as label_components() does the enclosures. */
+static void label_patches(enclosure_finder *f, const uint32_t *component_of,
+                          const bool *is_doubtful) {
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        if (!f->has_roof[z]) continue;
+        const qg_cell_row row = qg_tile_row(f->floor, z);
+        f->has_roof[z] = false;
+        for (uint32_t s = row.first; s < row.end; s++)
+            if (component_of[s] != QG_NONE && is_doubtful[component_of[s]] &&
+                f->floor->spans->floor[s] != QG_NO_FLOOR) {
+                f->label[s] = s;
+                f->has_roof[z] = true;
+            }
+        if (!f->has_roof[z]) continue;
+        join_patches(f, z, QG_ALONG_X);
+        if (z > 0 && f->has_roof[z - 1]) join_patches(f, z - 1, QG_ALONG_Z);
+    }
+}
+
+/* Step 4: takes out of its enclosure each patch whose own samples say that it is outside every
+ * solid. Returns false if memory runs out. */
+static bool exempt_open_patches(const enclosure_finder *finder, qg_enclosure_map *found) {
+    qg_arena *arena = finder->arena;
+    const bool *is_doubtful = find_doubtful(&found->enclosures, arena);
+    if (!is_doubtful) return false;
+    bool is_any_doubtful = false;
+    for (uint32_t c = 0; c < found->enclosures.count; c++) is_any_doubtful |= is_doubtful[c];
+    if (!is_any_doubtful) return true;
+    const uint32_t gap_count = finder->floor->spans->count;
+    found->enclosure_of = QG_COPY(arena, uint32_t, found->component_of, gap_count);
+    /* Steps 2 and 3 serve for patches too, given the patches' labels. */
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
+    enclosure_finder f = *finder;
+    f.areas = f.perimeter = (qg_index_list){0};
+    f.label = QG_NONES(arena, QG_SENTINEL_SLOTS + gap_count);
+    if (arena->failed) return false;
+    f.label += QG_SENTINEL_SLOTS;
+    label_patches(&f, found->component_of, is_doubtful);
+    qg_enclosures patches = {0};
+    if (!measure_enclosures(&f, &patches) || !sample_back_faces(&f, &patches, SMALLEST_PATCH))
+        return false;
+    for (uint32_t s = 0; s < gap_count; s++) {
+        if (f.label[s] == QG_NONE) continue;
+        const qg_enclosure *patch = &patches.enclosures[f.label[s]];
+        if (patch->cells >= SMALLEST_PATCH && patch->ceiling_score <= 0 && patch->wall_score <= 0)
+            found->enclosure_of[s] = QG_NONE;
+    }
+    qg_arena_rewind(arena, mark);
+    return true;
+}
+
 bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
                         qg_arena *arena) {
     qg_enclosures *out = &found->enclosures;
@@ -321,7 +410,7 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     f.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
     if (arena->failed) return false;
     f.label += QG_SENTINEL_SLOTS;
-    found->enclosure_of = f.label;
+    found->enclosure_of = found->component_of = f.label;
     /* Steps 1 and 2. Most tiles of open ground have no enclosure, and stop here. */
     label_components(&f);
     if (!measure_enclosures(&f, out)) return false;
@@ -329,23 +418,29 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
     /* Step 3 needs its memory only while it runs. */
     const qg_arena_mark mark = qg_arena_get_mark(arena);
-    if (!sample_back_faces(&f, out)) return false;
+    if (!sample_back_faces(&f, out, 1)) return false;
     qg_arena_rewind(arena, mark);
-    return true;
+    return exempt_open_patches(&f, found);
 }
 
 /* The weights and the threshold are a heuristic. A shell that is seen from behind counts as solid
- * here even if it has a door. Its floor is kept all the same if a walk leads in, by step 5 of
+ * here even if it has a door. Its floor is kept all the same if a walk leads in, by step 6 of
  * enclosures.h. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole) {
-    /* Space that is open for more than a quarter of the way round is under something, not inside
-     * it. */
-    if (whole->cells == 0 || 3 * whole->openings > whole->walls) return false;
+    if (whole->cells == 0) return false;
     /* Each mean is -1 if only fronts were seen, and 1 if only backs were. The ceiling's can
-     * reach QG_SURELY_INSIDE, which outweighs any walls. */
+     * reach QG_SURELY_INSIDE. */
     const double ceiling = (double)whole->ceiling_score / QG_SCORE_SCALE / (double)whole->cells;
     const double walls =
         whole->walls ? (double)whole->wall_score / QG_SCORE_SCALE / (double)whole->walls : 0;
+    /* Walls that face inward all the way round are those of a room, whatever shell stands round
+     * it. */
+    if (walls < -0.9) return false;
+    /* Space that is open for more than a quarter of the way round is under something, not inside
+     * it. The exception is the space beneath the ground, which is open where the level ends. Its
+     * ceiling is all backs, and backs prevail in its walls. */
+    if (3 * whole->openings > whole->walls)
+        return whole->openings <= whole->walls && ceiling > 0.9 && walls > 0;
     /* The walls count for more than the ceiling. A room under a one-sided roof is still a room
      * (0.4 - 0.6), and a box is still solid where a beam runs through it overhead (0.6 - 0.4). */
     return 0.4 * ceiling + 0.6 * walls > 0.1;
@@ -383,7 +478,7 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
     const qg_gaps *gaps = &r->floor->gaps;
     const qg_spans *spans = gaps->spans;
     const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
-    const uint32_t enclosure = r->map->enclosure_of[gap];
+    const uint32_t enclosure = r->map->component_of[gap];
     bool is_passable = passes_below_column(gaps, gap, direction);
     r->sums[enclosure].openings += is_passable;
     for (uint32_t other = first[0]; other < first[1]; other++) {
@@ -394,7 +489,7 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
         } else if (!is_in_tile(r->floor, other)) {
             if (!take_passage(r, direction, enclosure)) return "is not in its side's border runs";
         } else {
-            if (r->map->enclosure_of[other] != enclosure) return "meets another enclosure";
+            if (r->map->component_of[other] != enclosure) return "meets another enclosure";
             qg_union_find_merge(r->sets, gap, other);
         }
     }
@@ -403,10 +498,13 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
 }
 
 static const char *recount_gap(recount *r, uint32_t gap) {
-    const uint32_t enclosure = r->map->enclosure_of ? r->map->enclosure_of[gap] : QG_NONE;
+    const uint32_t enclosure = r->map->component_of ? r->map->component_of[gap] : QG_NONE;
     if (!qg_is_roofed(&r->floor->gaps, gap) || !is_in_tile(r->floor, gap))
         return enclosure == QG_NONE ? NULL : "has an enclosure, but is not roofed air of the tile";
     if (enclosure >= r->map->enclosures.count) return "is roofed, but has no enclosure";
+    const uint32_t judged_with = r->map->enclosure_of[gap];
+    if (judged_with != enclosure && judged_with != QG_NONE)
+        return "is judged with another enclosure";
     r->sums[enclosure].cells++;
     const char *fault = NULL;
     for (int d = 0; d < 4 && !fault; d++) fault = recount_side(r, gap, d);
@@ -442,7 +540,7 @@ static qg_status check_recount(recount *r, qg_error *err) {
     /* No component has two labels, so equal numbers of each mean that no label has two either. */
     uint32_t components = 0;
     for (uint32_t gap = 0; found->count > 0 && gap < gaps; gap++)
-        components += r->map->enclosure_of[gap] != QG_NONE && r->sets[gap] == gap;
+        components += r->map->component_of[gap] != QG_NONE && r->sets[gap] == gap;
     if (components != found->count)
         return QG_FAIL(err, QG_ERR_BUG, "enclosures: there are %u, but %u connected components",
                        found->count, components);

@@ -15,7 +15,7 @@
  *      ---+-------+---------+-------+--------------------
  *        backs: sealed     fronts: kept       a back above, but open all round: kept
  *
- * It takes five steps. The first three are done for each tile alone.
+ * It takes six steps. The first four are done for each tile alone.
  *
  * 1. Find the enclosures. An enclosure is a connected body of roofed air: gaps (gaps.h) that have
  *    a ceiling, joined wherever the body could pass from one to the next. Each of the three places
@@ -26,16 +26,20 @@
  *    probes.h) up at the ceiling or sideways at a wall. A probe scores 1 if it meets the back of a
  *    face and -1 if it meets the front. Scaled by the share of the enclosure that each stands for,
  *    the samples add up to a ceiling score and a wall score.
- * 4. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
+ * 4. Exempt open patches. In an untidy level one enclosure can hold both rooms and the insides of
+ *    solids, as when a rock lacks a face, or a forest's canopy joins all the air beneath it. So
+ *    each patch, a connected part of an enclosure's floor, is sampled by itself. If backs prevail
+ *    neither above it nor in its walls, it counts as open, whatever the rest of the enclosure is.
+ * 5. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
  *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs,
  *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
- * 5. Seal islands. The same file seals an island of connected floor only if all of it lies in
+ * 6. Seal islands. The same file seals an island of connected floor only if all of it lies in
  *    solid enclosures. So a hollow house with a door stays open however its walls are wound,
  *    because its floor is one island with the street.
  *
- * Between steps 3 and 4, each tile notes which enclosure each connected piece of its polygons is
+ * Between steps 4 and 5, each tile notes which enclosure each connected piece of its polygons is
  * in (baker/pipeline/mesh_pass.c), and stores that with the figures and the border runs
- * (baker/pipeline/summary.h). Steps 4 and 5 read nothing else about enclosures, so they also work
+ * (baker/pipeline/summary.h). Steps 5 and 6 read nothing else about enclosures, so they also work
  * on tiles from a file, and in a rebuild.
  *
  * Sealed polygons are not deleted, because their tile may have been written already and a rebuild
@@ -75,17 +79,18 @@ typedef struct qg_enclosures {
 /* The same, with the enclosure that each gap belongs to. */
 typedef struct qg_enclosure_map {
     qg_enclosures enclosures;
-    /* By span; QG_NONE under the open sky or outside the tile proper. May be NULL if there are no
-     * enclosures. */
+    /* By span; QG_NONE under the open sky, on an open patch or outside the tile proper. May be NULL
+     * if there are no enclosures. */
     uint32_t *enclosure_of;
+    uint32_t *component_of; /* the same before step 4; only the validator reads it */
 } qg_enclosure_map;
 
-/* Does steps 1 to 3 for one tile. The result is in `arena`. Returns false if memory runs out. */
+/* Does steps 1 to 4 for one tile. The result is in `arena`. Returns false if memory runs out. */
 bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
                         qg_arena *arena);
 
-/* Returns true if a whole enclosure, summed over its tiles, is the inside of a solid: at most a
- * quarter of its perimeter is open, and its scores say that it is seen from behind. */
+/* Returns true if a whole enclosure, summed over its tiles, is the inside of a solid: its
+ * perimeter is mostly closed, and its scores say that it is seen from behind. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole);
 
 /* Checks a result of qg_enclosures_find() by trying every pair of gaps in adjacent columns: the

@@ -117,8 +117,10 @@ static int32_t score_of(const qg_probe *probe, uint64_t *keys, uint32_t count) {
     /* A face that the level has twice must count once. */
     count = qg_unique(keys, count);
     const uint32_t below = qg_lower_bound(keys, count, qg_key(qg_signed_rank(0), 0));
-    if (probe->direction != QG_UP || winding(keys + below, count - below) <= 0)
-        return first_hit_score(keys + below, count - below);
+    const int32_t first = first_hit_score(keys + below, count - below);
+    if (probe->direction != QG_UP) return first;
+    /* Every solid has a top, so a point with only double-sided sheets above it is in none. */
+    if (winding(keys + below, count - below) <= 0) return first == 0 ? -1 : first;
     /* More solids are left than entered on the way up. Below the start, a face that looks down
      * is one that a downward ray would leave by, so there a negative count means inside. */
     return winding(keys, below) < 0 ? QG_SURELY_INSIDE : 1;

@@ -27,7 +27,7 @@
 /* QG_UP is a fifth direction. A horizontal probe reaches QG_PROBE_CELLS cells. */
 enum { QG_UP = 4, QG_PROBE_CELLS = 3 };
 
-/* This score is large enough to outweigh walls that are all seen from the front. */
+/* This score is large enough to outweigh walls that are mostly seen from the front. */
 enum { QG_SURELY_INSIDE = 3 };
 
 typedef struct qg_probe {
