@@ -12,7 +12,8 @@
  * that is now broken ran from the boundary to the tail of a lost edge, and later from the head
  * of a lost edge to the boundary. So the component is still connected if every boundary node
  * that reaches such a tail also reaches the pivot, and the pivot reaches every boundary node
- * that such a head reaches.
+ * that such a head reaches. Such a break lies within one cluster of the subgraph, so each cluster
+ * is tested by itself, with its own pivot.
  *
  * 2. No two outer components are merged. Each boundary node is joined both ways to its
  * supernode, and supernodes are joined as their strong components are outside the subgraph. No
@@ -136,7 +137,7 @@ static bool reaches_new_boundary(split_test *test, const qg_graph *graph, uint32
     return found;
 }
 
-/* Applies the first test to one outer component, given its `count` loose ends. */
+/* Applies the first test to `count` loose ends of one outer component, in one cluster. */
 static bool stays_connected(split_test *test, const uint64_t *loose_ends, uint32_t count) {
     const uint32_t *set = test->local.of;
     /* A loose end in the largest local component is likely to reach the most, so it is the
@@ -162,6 +163,22 @@ static bool stays_connected(split_test *test, const uint64_t *loose_ends, uint32
     return true;
 }
 
+/* Sorts the `count` loose ends of one outer component by cluster, and tests each cluster. */
+static bool stays_connected_in_each_cluster(split_test *test, uint64_t *loose_ends,
+                                            uint32_t count) {
+    const qg_subgraph *subgraph = test->parts->subgraph;
+    for (uint32_t i = 0; i < count; i++)
+        loose_ends[i] =
+            qg_key(subgraph->cluster[subgraph->member_of[loose_end_node(loose_ends[i])]],
+                   qg_key_index(loose_ends[i]));
+    if (!qg_sort(loose_ends, count, subgraph->scratch)) return false;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && qg_key_rank(loose_ends[end]) == qg_key_rank(loose_ends[first])) end++;
+        if (!stays_connected(test, loose_ends + first, end - first)) return false;
+    }
+    return true;
+}
+
 /* Applies the first test to every outer component. Returns false if it fails or memory runs out. */
 static bool none_is_split(const partition *parts) {
     const qg_subgraph *subgraph = parts->subgraph;
@@ -180,7 +197,8 @@ static bool none_is_split(const partition *parts) {
     for (uint32_t first = 0, end = 0; first < loose_ends.count; first = end) {
         const uint32_t number = qg_key_rank(loose_ends.items[first]);
         while (end < loose_ends.count && qg_key_rank(loose_ends.items[end]) == number) end++;
-        if (!stays_connected(&test, loose_ends.items + first, end - first)) return false;
+        if (!stays_connected_in_each_cluster(&test, loose_ends.items + first, end - first))
+            return false;
     }
     return true;
 }

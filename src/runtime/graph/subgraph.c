@@ -4,6 +4,7 @@
 #include "runtime/graph/subgraph.h"
 
 #include "base/sort.h"
+#include "base/union_find.h"
 #include "runtime/mesh/arcs.h"
 
 /* Adds the tile at `address`, unless it is a member already. */
@@ -84,9 +85,12 @@ static void choose_members(qg_subgraph *subgraph, uint32_t rings) {
 /* Records the old island of each of a member's pieces and, if the member is inner, their bounds. */
 static void describe_nodes(qg_subgraph *subgraph, const qg_subgraph_tile *member) {
     const qg_tile_instance *instance = member->instance;
-    for (uint32_t piece = 0; piece < instance->tile->piece_count; piece++)
+    for (uint32_t piece = 0; piece < instance->tile->piece_count; piece++) {
+        subgraph->member_of[member->first_node + piece] =
+            (uint32_t)(member - subgraph->members.items);
         if (instance->mask[piece] == QG_LIVE)
             subgraph->island[member->first_node + piece] = instance->island[piece];
+    }
     if (member->first_node >= subgraph->inner_nodes) return;
     for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
         qg_bounds *bounds = &subgraph->bounds[member->first_node + instance->tile->piece[p]];
@@ -103,6 +107,8 @@ static bool list_nodes(qg_subgraph *subgraph) {
         if (m < subgraph->inner_members) subgraph->inner_nodes = subgraph->node_count;
     }
     subgraph->island = QG_NONES(subgraph->scratch, subgraph->node_count);
+    subgraph->member_of = QG_NEW(subgraph->scratch, uint32_t, subgraph->node_count);
+    subgraph->cluster = qg_union_find_make(subgraph->scratch, subgraph->members.count);
     subgraph->bounds = QG_NEW(subgraph->scratch, qg_bounds, subgraph->inner_nodes);
     if (subgraph->scratch->failed) return false;
     for (uint32_t node = 0; node < subgraph->inner_nodes; node++)
@@ -145,6 +151,7 @@ static void add_edge(qg_subgraph *subgraph, const qg_map *map, endpoint from, ui
     const endpoint to = endpoint_at(subgraph, map, from, id);
     /* Edges that leave the subgraph, or stay within one piece, are of no use here. */
     if (to.member == QG_NONE || (to.member == from.member && to.piece == from.piece)) return;
+    if (to.member != from.member) qg_union_find_merge(subgraph->cluster, from.member, to.member);
     const qg_subgraph_old_edge edge = {
         node_of(subgraph, from), node_of(subgraph, to), from.instance->island[from.piece],
         to.instance->island[to.piece], from.member < subgraph->changed_members};
@@ -194,5 +201,6 @@ bool qg_subgraph_make(qg_subgraph *subgraph, qg_map_edit *edit, uint32_t rings) 
         add_arcs(subgraph, edit->map, m, members[m].instance);
         add_arcs(subgraph, edit->before, m, members[m].before);
     }
+    (void)qg_union_find_number(subgraph->cluster, subgraph->members.count);
     return !subgraph->scratch->failed;
 }

@@ -37,8 +37,12 @@ typedef struct qg_subgraph {
     qg_hash_table member_at; /* from a tile's address to its index in `members` */
     uint32_t changed_members, inner_members;
     uint32_t node_count, inner_nodes;
-    uint32_t *island;  /* by node, before the edit; QG_NONE if it is new or masked */
-    qg_bounds *bounds; /* by inner node; empty if it is masked */
+    /* A cluster is a set of members that edges join, before the edit or after it. Changes that are
+     * far apart are in different clusters. */
+    uint32_t *cluster;   /* by member */
+    uint32_t *member_of; /* by node */
+    uint32_t *island;    /* by node, before the edit; QG_NONE if it is new or masked */
+    qg_bounds *bounds;   /* by inner node; empty if it is masked */
 
     /* `edges` holds a qg_key(from, to) of nodes for each edge after the edit. `old_edges` holds
      * edges from before it that have an inner end. In both lists the portals come before the
