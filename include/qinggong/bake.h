@@ -106,7 +106,8 @@ typedef struct qg_input {
     const struct qg_obstacle *obstacles;
     size_t obstacle_count;
     /* Triangles on demand, for a level that is too large to hold. Every tile that an extent touches
-     * is asked for, so all the triangles must lie within the extents. */
+     * is asked for, so all the triangles must lie within the extents. One that is given, and
+     * reaches a tile that is not asked for, fails the bake with QG_ERR_INPUT. */
     qg_triangle_reader *read_triangles; /* or NULL */
     const qg_rectangle *extents;
     size_t extent_count;

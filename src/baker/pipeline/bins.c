@@ -76,6 +76,19 @@ static tile_box row_of(const qg_face *face, tile_box tiles, int32_t z, int32_t m
     return (tile_box){qg_max(row.x0, tiles.x0), z, qg_min(row.x1, tiles.x1), z};
 }
 
+bool qg_level_covers(const qg_level *level, const qg_face *face, const qg_bake_config *config) {
+    const int32_t margin = margin_of(config);
+    const tile_box tiles = tiles_of(face, margin);
+    for (int32_t z = tiles.z0; z <= tiles.z1; z++) {
+        const tile_box row = row_of(face, tiles, z, margin);
+        for (int32_t x = row.x0; x <= row.x1; x++)
+            if (face_meets_tile(face, tiles, x, z, margin) &&
+                qg_level_tile_at(level, x, z) == QG_NONE)
+                return false;
+    }
+    return true;
+}
+
 /* One tile's slot in one part's hash table. In the first pass `next` counts the tile's
  * triangles, and in the second it is the offset at which to store the next one. */
 typedef struct tile_counter {

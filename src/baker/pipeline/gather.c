@@ -12,6 +12,7 @@ struct qg_basket {
     const qg_bake_config *config;
     int32_t x, z; /* the tile */
     qg_rectangle box;
+    qg_rectangle interior; /* the part of the tile that is in no other tile's margin */
     qg_arena *arena;
     qg_face_list faces;
     qg_status status;
@@ -27,6 +28,14 @@ static bool is_outside(const qg_vec3 v[3], qg_rectangle box) {
            (v[0].z > box.high_z && v[1].z > box.high_z && v[2].z > box.high_z);
 }
 
+static bool is_inside(const qg_vec3 v[3], qg_rectangle box) {
+    for (int k = 0; k < 3; k++)
+        if (!(v[k].x >= box.low_x && v[k].x <= box.high_x && v[k].z >= box.low_z &&
+              v[k].z <= box.high_z))
+            return false;
+    return true;
+}
+
 static qg_status add_triangle(qg_basket *b, const qg_input *in, size_t triangle) {
     const uint32_t *corners = in->triangles + 3 * triangle;
     qg_vec3 v[3];
@@ -34,13 +43,20 @@ static qg_status add_triangle(qg_basket *b, const qg_input *in, size_t triangle)
         const float *xyz = in->vertices + (size_t)3 * corners[k];
         v[k] = (qg_vec3){xyz[0], xyz[1], xyz[2]};
     }
-    if (is_outside(v, b->box)) return QG_OK;
+    /* Most triangles are in the first extent or in this tile, and need no closer look. */
+    const bool is_covered = b->level->is_partial || is_inside(v, b->level->input.extents[0]) ||
+                            is_inside(v, b->interior);
+    if (is_covered && is_outside(v, b->box)) return QG_OK;
     qg_face face = {.surface = in->triangle_surfaces ? in->triangle_surfaces[triangle] : 0};
     for (int k = 0; k < 3; k++) {
         const qg_status status =
             qg_level_snap(v[k], b->config->scale, "vertex", corners[k], &face.v[k], b->err);
         if (status != QG_OK) return status;
     }
+    if (!is_covered && !qg_level_covers(b->level, &face, b->config))
+        return QG_FAIL_AT(b->err, QG_ERR_INPUT, triangle,
+                          "triangle %zu, with a corner at (%g, %g, %g), reaches beyond the extents",
+                          triangle, (double)v[0].x, (double)v[0].y, (double)v[0].z);
     if (!qg_face_is_near(&face, b->x, b->z, b->config)) return QG_OK;
     return QG_APPEND(b->arena, &b->faces, face) ? QG_OK : QG_OUT_OF_MEMORY(b->err);
 }
@@ -73,6 +89,9 @@ static qg_status call_triangle_reader(qg_basket *b) {
     const double x = b->x * QG_TILE_CELLS, z = b->z * QG_TILE_CELLS;
     b->box = (qg_rectangle){(float)((x - before) * cell), (float)((z - before) * cell),
                             (float)((x + after) * cell), (float)((z + after) * cell)};
+    const float inset = (float)(2 * before * cell);
+    b->interior = (qg_rectangle){b->box.low_x + inset, b->box.low_z + inset, b->box.high_x - inset,
+                                 b->box.high_z - inset};
     const qg_input *in = &b->level->input;
     if (!in->read_triangles(in->user, b->box, b) && b->status == QG_OK)
         b->status = QG_FAIL(b->err, QG_ERR_IO, "it returned false");

@@ -18,6 +18,7 @@ typedef struct qg_level {
     qg_prism *prisms;
     qg_fixed *extents; /* the low corner of each, then the high */
     qg_terrain terrain;
+    bool is_partial; /* it is a change's, and may have triangles that reach beyond its extents */
 
     /* The tiles that may have geometry in them or in their margins, in order of address. Tile i has
      * the triangles from entries[first[i]] up to entries[first[i + 1]]. */
@@ -51,6 +52,9 @@ qg_status qg_level_bin(qg_level *level, const qg_bake_config *config, qg_arena *
 /* Returns true if a face may touch the grid of the tile at (x, z). Faces are sorted into tiles
  * by this rule. */
 bool qg_face_is_near(const qg_face *face, int32_t x, int32_t z, const qg_bake_config *config);
+
+/* Returns true if the level has every tile that a face may touch. */
+bool qg_level_covers(const qg_level *level, const qg_face *face, const qg_bake_config *config);
 
 /* Returns the index of the tile at (x, z), or QG_NONE if the level has none there. */
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z);

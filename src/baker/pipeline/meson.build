@@ -1,5 +1,6 @@
 baker_sources += files(
   'bake.c',
+  'bake_record.c',
   'bins.c',
   'classify_islands.c',
   'digest.c',
@@ -13,6 +14,7 @@ baker_sources += files(
   'passes.c',
   'plan.c',
   'scheduler.c',
+  'seeds.c',
   'shard.c',
   'summary.c',
   'worker_pool.c',

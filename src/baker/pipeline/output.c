@@ -9,6 +9,7 @@
 #include "baker/pipeline/output.h"
 
 #include "baker/pipeline/classify_islands.h"
+#include "baker/pipeline/seeds.h"
 #include "base/error.h"
 #include "base/sort.h"
 #include "runtime/mesh/hand_link.h"
@@ -175,62 +176,25 @@ static qg_status place_hand_links(world_pass *pass, qg_index_data *index_data, q
     return QG_OK;
 }
 
-/* Returns the island of a polygon. With seeds the map has every tile, so its tile instances have
- * the same indices as the output's summaries. */
-static uint32_t island_of(const world_pass *pass, uint32_t id) {
-    const qg_tile_instance *instance = qg_instance_of(&pass->map, id);
-    return qg_classified_island(&pass->classification, (uint32_t)(instance - pass->map.instances),
-                                instance->tile->piece[id - instance->first_id]);
-}
-
-/* Lists the edges of the island graph, sorted: one key (from, to) for each link. */
-static bool list_island_edges(world_pass *pass, qg_key_list *edges) {
-    qg_map *map = &pass->map;
-    if (!qg_map_join_links(map, pass->arena, pass->arena)) return false;
-    for (const qg_tile_instance *instance = map->instances;
-         instance < map->instances + map->instance_count; instance++)
-        for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
-            for (uint32_t a = instance->first_arc[p]; a < instance->first_arc[p + 1]; a++)
-                if (!QG_APPEND(pass->arena, edges,
-                               qg_key(island_of(pass, instance->first_id + p),
-                                      island_of(pass, instance->arcs[a].to))))
-                    return false;
-    return qg_sort(edges->items, edges->count, pass->arena);
-}
-
-/* Prunes every island that cannot be reached from a seed, by a depth-first search of the island
- * graph. */
+/* Prunes every island that cannot be reached from a seed. */
 static qg_status prune_unreached(world_pass *pass, qg_error *err) {
-    qg_key_list edges = {0};
-    uint8_t *reached = QG_ZEROS(pass->arena, uint8_t, pass->classification.island_count);
-    uint32_t *stack =
-        list_island_edges(pass, &edges)
-            ? QG_NEW(pass->arena, uint32_t, (size_t)pass->global_input->seed_count + edges.count)
-            : NULL;
-    if (!reached || !stack) return QG_OUT_OF_MEMORY(err);
-    /* Start from the island under each seed. */
-    size_t depth = 0;
-    for (uint32_t i = 0; i < pass->global_input->seed_count; i++) {
+    const uint32_t count = pass->global_input->seed_count;
+    uint32_t *starts = QG_NEW(pass->arena, uint32_t, count);
+    if (!starts) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < count; i++) {
         const qg_vec3 seed = pass->global_input->seeds[i];
         qg_point at;
-        const uint32_t id = qg_map_place_point(&pass->map, seed, &at);
-        if (id == QG_NONE)
+        starts[i] = qg_map_place_point(&pass->map, seed, &at);
+        if (starts[i] == QG_NONE)
             return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %u, at (%g, %g, %g), is off the mesh", i,
                               (double)seed.x, (double)seed.y, (double)seed.z);
-        stack[depth++] = island_of(pass, id);
     }
-    /* Each island is expanded once, so the stack holds at most the seeds and the edges. */
-    while (depth > 0) {
-        const uint32_t island = stack[--depth];
-        if (reached[island]) continue;
-        reached[island] = 1;
-        for (uint32_t i = qg_lower_bound(edges.items, edges.count, qg_key(island, 0));
-             i < edges.count && qg_key_rank(edges.items[i]) == island; i++)
-            stack[depth++] = qg_key_index(edges.items[i]);
-    }
-    for (uint32_t i = 0; i < pass->classification.island_count; i++)
-        if (pass->classification.mask[i] == QG_LIVE && !reached[i])
-            pass->classification.mask[i] = QG_PRUNED;
+    if (!qg_prune_unreached(&pass->map, starts, count, pass->arena)) return QG_OUT_OF_MEMORY(err);
+    /* With seeds the map has every tile, so its instances have the indices of the summaries. */
+    for (uint32_t t = 0; t < pass->map.instance_count; t++)
+        for (uint32_t piece = 0; piece < pass->map.instances[t].tile->piece_count; piece++)
+            pass->classification.mask[qg_classified_island(&pass->classification, t, piece)] =
+                pass->map.instances[t].mask[piece];
     return QG_OK;
 }
 

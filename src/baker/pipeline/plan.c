@@ -13,6 +13,7 @@
  */
 #include "baker/pipeline/job.h"
 
+#include "baker/pipeline/bake_record.h"
 #include "base/error.h"
 #include "base/sort.h"
 
@@ -145,7 +146,7 @@ static qg_status prepare_target(qg_job *job, qg_target_state *state, qg_error *e
 
 qg_status qg_job_plan(qg_job *job, qg_error *err) {
     qg_byte_writer optional_sections = {.arena = &job->memory};
-    qg_put_obstacles(&optional_sections, job->level.terrain.obstacles);
+    qg_put_bake_record(&optional_sections, &job->level);
     qg_status status = QG_OK;
     bool needs_digests = false;
     for (uint32_t i = 0; status == QG_OK && i < job->target_count; i++) {

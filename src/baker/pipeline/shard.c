@@ -13,11 +13,12 @@
  */
 #include "baker/pipeline/shard.h"
 
+#include "baker/pipeline/bake_record.h"
 #include "base/hash.h"
 #include "base/sort.h"
 
-enum { BARE_TILE_WEIGHT = 100 };           /* a tile costs about this many faces, beside its own */
-enum { LINK_BYTES = 55, SEED_BYTES = 12 }; /* the smallest encoding of each */
+enum { BARE_TILE_WEIGHT = 100 }; /* a tile costs about this many faces, beside its own */
+enum { LINK_BYTES = 55 };        /* the smallest encoding of one */
 
 static uint64_t weight_of(uint64_t key, const qg_digest *digests) {
     return BARE_TILE_WEIGHT + (uint64_t)digests[qg_key_index(key)].face_count;
@@ -75,54 +76,41 @@ qg_key_list qg_shard_tiles(const qg_shard *shard, const qg_level *level, const q
     return tiles;
 }
 
-static void put_point(qg_byte_writer *out, qg_vec3 p) {
-    qg_put_float(out, p.x);
-    qg_put_float(out, p.y);
-    qg_put_float(out, p.z);
-}
-
-static qg_vec3 get_point(qg_byte_reader *in) {
-    const float x = qg_get_float(in), y = qg_get_float(in);
-    return (qg_vec3){x, y, qg_get_float(in)};
-}
-
 static void put_global_input(qg_byte_writer *out, const qg_global_input *global_input) {
     qg_put_varint(out, global_input->link_count);
     for (uint32_t i = 0; i < global_input->link_count; i++) {
         const qg_hand_link *link = &global_input->links[i];
-        for (int side = 0; side < 2; side++) put_point(out, link->from[side]);
-        for (int side = 0; side < 2; side++) put_point(out, link->to[side]);
+        for (int side = 0; side < 2; side++) qg_put_vec3(out, link->from[side]);
+        for (int side = 0; side < 2; side++) qg_put_vec3(out, link->to[side]);
         qg_put_varint(out, link->move);
         qg_put_varint(out, link->user_id);
         qg_put_float(out, link->cost);
         qg_put_varint(out, link->two_way != 0);
     }
-    qg_put_varint(out, global_input->seed_count);
-    for (uint32_t i = 0; i < global_input->seed_count; i++) put_point(out, global_input->seeds[i]);
+    qg_put_seeds(out, global_input->seeds, global_input->seed_count);
 }
 
 static void get_global_input(qg_byte_reader *in, qg_global_input *global_input, qg_arena *arena) {
     global_input->link_count = qg_get_varint(in, qg_bytes_left(in) / LINK_BYTES);
     qg_hand_link *links = QG_NEW(arena, qg_hand_link, global_input->link_count);
     for (uint32_t i = 0; links && i < global_input->link_count; i++) {
-        for (int side = 0; side < 2; side++) links[i].from[side] = get_point(in);
-        for (int side = 0; side < 2; side++) links[i].to[side] = get_point(in);
+        for (int side = 0; side < 2; side++) links[i].from[side] = qg_get_vec3(in);
+        for (int side = 0; side < 2; side++) links[i].to[side] = qg_get_vec3(in);
         links[i].move = qg_get_varint(in, UINT32_MAX);
         links[i].user_id = qg_get_varint(in, UINT32_MAX);
         links[i].cost = qg_get_float(in);
         links[i].two_way = qg_get_varint(in, 1);
     }
-    global_input->seed_count = qg_get_varint(in, qg_bytes_left(in) / SEED_BYTES);
-    qg_vec3 *seeds = QG_NEW(arena, qg_vec3, global_input->seed_count);
-    for (uint32_t i = 0; seeds && i < global_input->seed_count; i++) seeds[i] = get_point(in);
     global_input->links = links;
-    global_input->seeds = seeds;
+    global_input->seeds = qg_get_seeds(in, &global_input->seed_count, arena);
 }
 
 uint64_t qg_shard_signature(const qg_shard *shard, const qg_level *level, const qg_digest *digests,
                             qg_arena *scratch) {
     qg_byte_writer global_input = {.arena = scratch};
     put_global_input(&global_input, &shard->global_input);
+    const qg_bytes record = shard->global_input.optional_sections;
+    qg_put_bytes(&global_input, record.bytes, record.size);
     uint64_t hash = qg_hash_bytes(shard->count, global_input.bytes.items, global_input.bytes.count);
     for (uint32_t t = 0; t < level->tile_count; t++)
         if (digests[t].hash)

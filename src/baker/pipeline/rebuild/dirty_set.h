@@ -87,6 +87,20 @@ qg_status qg_relink(qg_dirty_set *set);
  * examine (reclassify.c). */
 qg_status qg_reclassify_islands(qg_dirty_set *set);
 
+/* Does the same for a mesh that has seeds, and gives every tile a mask (reseed.c). */
+qg_status qg_reclassify_from_seeds(qg_dirty_set *set);
+
+/* These check that the change's level agrees with the world on one tile, wherever the change does
+ * not say that it differs (level_check.c). They fail with QG_ERR_INPUT, naming the place. The first
+ * compares volumes, the second kept spans with the level's, and the third the floor of the world's
+ * tile with that of `made`. */
+qg_status qg_check_volumes(const qg_dirty_set *set, const qg_tile_input *before,
+                           const qg_tile_input *now, qg_worker *w);
+qg_status qg_check_spans(const qg_dirty_set *set, const qg_base_geometry *kept,
+                         const qg_base_geometry *now, qg_worker *w);
+qg_status qg_check_floor(const qg_dirty_set *set, const qg_dirty_tile *dirty, qg_tile *made,
+                         qg_worker *w);
+
 typedef QG_LIST(qg_tile_replacement) qg_replacement_list;
 /* Lists what must be replaced in the world. The list takes over the new tiles from the set
  * (replacements.c). */

@@ -1,5 +1,6 @@
 baker_sources += files(
   'dirty_set.c',
+  'level_check.c',
   'obstacle_list.c',
   'rebuild.c',
   'reclassify.c',
@@ -7,4 +8,6 @@ baker_sources += files(
   'remesh.c',
   'replacements.c',
   'request.c',
+  'reseed.c',
+  'volume_list.c',
 )

@@ -2,6 +2,11 @@
  * each comparison or update is one merging pass along two lists. */
 #include "baker/pipeline/rebuild/obstacle_list.h"
 
+#include "baker/terrain/obstacle.h"
+#include "base/error.h"
+
+#define REMOVED_SECTION "gone"
+
 typedef QG_LIST(qg_prism) prism_list;
 
 const qg_prism *qg_obstacle_list_find(qg_prisms list, uint64_t id) {
@@ -57,23 +62,28 @@ bool qg_obstacle_list_diff(qg_prisms before, qg_prisms after, qg_obstacle_diff *
     return !arena->failed;
 }
 
-qg_bytes qg_obstacle_list_write(qg_prisms baked, qg_prisms now, qg_arena *arena) {
+void qg_obstacle_list_write(qg_byte_writer *out, qg_prisms baked, qg_prisms now) {
     qg_obstacle_diff own;
-    qg_byte_writer out = {.arena = arena};
-    if (!qg_obstacle_list_diff(baked, now, &own, arena) || own.put.count + own.removed.count == 0)
-        return (qg_bytes){0};
-    qg_put_prisms(&out, own.put);
-    for (uint32_t i = 0; i < own.removed.count; i++) qg_put_varint(&out, own.removed.items[i]);
-    return qg_bytes_of(&out);
+    if (!qg_obstacle_list_diff(baked, now, &own, out->arena)) return;
+    qg_put_obstacles(out, own.put);
+    if (own.removed.count == 0) return;
+    const uint32_t start = qg_open_section(out, REMOVED_SECTION);
+    for (uint32_t i = 0; i < own.removed.count; i++) qg_put_varint(out, own.removed.items[i]);
+    qg_close_section(out, start);
 }
 
-bool qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
-                           qg_arena *arena) {
+qg_status qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
+                                qg_arena *arena, qg_error *err) {
     *out = baked;
-    if (optional_sections.size == 0) return true;
-    qg_byte_reader in = qg_byte_reader_of(optional_sections);
-    qg_obstacle_diff own = {.put = qg_get_prisms(&in, arena)};
+    if (optional_sections.size == 0) return QG_OK;
+    qg_obstacle_diff own = {0};
+    const qg_status status = qg_get_obstacles(optional_sections, &own.put, arena, err);
+    if (status != QG_OK) return status;
+    qg_byte_reader in = qg_byte_reader_of(qg_find_section(optional_sections, REMOVED_SECTION));
     while (!arena->failed && !in.bad && in.at != in.end)
         (void)QG_APPEND(arena, &own.removed, qg_get_varint(&in, UINT32_MAX));
-    return !arena->failed && qg_obstacle_list_apply(baked, &own, out, arena);
+    if (in.bad) return QG_FAIL(err, QG_ERR_FORMAT, "the list of removed obstacles is malformed");
+    return !arena->failed && qg_obstacle_list_apply(baked, &own, out, arena)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(err);
 }

@@ -6,14 +6,14 @@
 
 #include "baker/terrain/prism.h"
 
-/* Lists a world's obstacles, from the baked ones and the world's `optional_sections`. Returns
- * false if memory runs out. */
-bool qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
-                           qg_arena *arena);
+/* Lists a world's obstacles, from the baked ones and the world's `optional_sections`. Fails with
+ * QG_ERR_MEMORY, or with QG_ERR_FORMAT if those came from a malformed saved world. */
+qg_status qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_prisms *out,
+                                qg_arena *arena, qg_error *err);
 
-/* Encodes the optional sections of a world that has the obstacles `now`. They are empty if those
- * are the baked ones. Sets `arena->failed` if memory runs out. */
-qg_bytes qg_obstacle_list_write(qg_prisms baked, qg_prisms now, qg_arena *arena);
+/* Writes the optional sections of a world that has the obstacles `now`, or nothing if those are
+ * the baked ones. Marks the writer's arena as failed if memory runs out. */
+void qg_obstacle_list_write(qg_byte_writer *out, qg_prisms baked, qg_prisms now);
 
 /* The difference that turns one list into another. */
 typedef struct qg_obstacle_diff {

@@ -8,10 +8,10 @@
 enum { BLOCK = 64 * 1024 };
 
 struct qg_rebuilder {
-    qg_arena memory; /* holds this struct, and the baked obstacles */
+    qg_arena memory; /* holds this struct, and the record of the bake */
     const qg_mesh *mesh;
     qg_baker baker;
-    qg_prisms baked;
+    qg_bake_record baked;
     qg_worker_pool pool;
     qg_arena arena, scratch; /* for the current change */
 
@@ -32,7 +32,7 @@ static qg_status init_rebuilder(qg_rebuilder *r, const qg_bake_options *given, q
     if (status == QG_OK) status = qg_worker_pool_start(&r->pool, &options, err);
     r->baker = qg_baker_make(&r->mesh->map.settings, options.flags);
     return status == QG_OK
-               ? qg_get_obstacles(r->mesh->optional_sections, &r->baked, &r->memory, err)
+               ? qg_get_bake_record(r->mesh->optional_sections, &r->baked, &r->memory, err)
                : status;
 }
 
@@ -89,7 +89,7 @@ static qg_status compute_change(qg_rebuilder *r, const qg_snapshot *world, const
                                 qg_rebuild_report *report, qg_error *err) {
     double clock = qg_now_ms();
     qg_rebuild_request request;
-    qg_status status = qg_rebuild_request_read(change, &r->baker, r->baked,
+    qg_status status = qg_rebuild_request_read(change, &r->baker, &r->baked,
                                                world->optional_sections, &request, &r->arena, err);
     if (status != QG_OK) return status;
     qg_dirty_set set = {.baker = &r->baker,
@@ -103,7 +103,9 @@ static qg_status compute_change(qg_rebuilder *r, const qg_snapshot *world, const
     report->mesh_ms = lap(&clock);
     if (status == QG_OK) status = qg_relink(&set);
     report->links_ms = lap(&clock);
-    if (status == QG_OK) status = qg_reclassify_islands(&set);
+    if (status == QG_OK)
+        status =
+            r->baked.seed_count > 0 ? qg_reclassify_from_seeds(&set) : qg_reclassify_islands(&set);
     if (status == QG_OK) status = qg_list_replacements(&set, &r->replacements);
     qg_dirty_set_release(&set);
     report->world_ms = lap(&clock);

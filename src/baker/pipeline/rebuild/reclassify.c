@@ -8,8 +8,8 @@
  *     |  street   |cellar          is live already. The cellar has a ceiling, so it is followed
  *     +-----+-----+-----+          to its end.
  *
- * A mesh does not store its seeds, the points from which the bake required floor to be reachable.
- * So floor that was pruned as unreachable stays pruned, unless it is joined to live floor. */
+ * A mesh that has seeds is left to reseed.c. But one that release 1.0 baked did not store them, so
+ * there floor that was pruned as unreachable stays pruned, unless it is joined to live floor. */
 #include "baker/pipeline/classify_islands.h"
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "base/error.h"
@@ -187,7 +187,7 @@ static bool examine(reclassifier *r, qg_arena *scratch) {
     for (uint32_t t = 0; t < count; t++) examine_enclosures(r, t);
     for (uint32_t t = 0; t < count; t++) examine_islands(r, t);
     /* The old classification is needed only to recognize what seeds pruned. */
-    if (!was_any_pruned(r)) return true;
+    if (r->set->request->baked->is_complete || !was_any_pruned(r)) return true;
     qg_island_classification past;
     if (!qg_classify_islands(settings, r->before.items, count, &past, scratch)) return false;
     for (uint32_t t = 0; t < count; t++) examine_past(r, t, &past);

@@ -12,13 +12,24 @@ static const qg_tile *tile_with_spans(const qg_dirty_tile *dirty) {
     return dirty->has_own_geometry ? dirty->now.tile : dirty->baked.tile;
 }
 
-static qg_status read_kept_geometry(const qg_bake_config *config, const qg_dirty_tile *dirty,
+/* Makes base geometry that has no spans, and only the world's volumes. */
+static qg_status make_empty_land(const qg_dirty_set *set, const qg_dirty_tile *dirty,
+                                 qg_base_geometry *base, qg_worker *w) {
+    const qg_bake_config *config = &set->baker->config;
+    qg_prisms near;
+    if (!qg_base_geometry_make_empty(base, dirty->x, dirty->z, config, &w->arena) ||
+        !qg_prisms_near(set->request->volumes_before, dirty->x, dirty->z, config, &near, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
+    base->tile_input.prisms = near.items;
+    base->tile_input.prism_count = near.count;
+    return QG_OK;
+}
+
+static qg_status read_kept_geometry(const qg_dirty_set *set, const qg_dirty_tile *dirty,
                                     qg_base_geometry *base, qg_worker *w) {
+    const qg_bake_config *config = &set->baker->config;
     const qg_tile *source = tile_with_spans(dirty);
-    if (!source)
-        return qg_base_geometry_make_empty(base, dirty->x, dirty->z, config, &w->arena)
-                   ? QG_OK
-                   : QG_OUT_OF_MEMORY(&w->error);
+    if (!source) return make_empty_land(set, dirty, base, w);
     qg_tile_summary summary;
     const qg_status status = qg_summarize(source, &summary, &w->arena, &w->error);
     return status == QG_OK ? qg_get_base_geometry(source, &summary.enclosures, config, base,
@@ -30,55 +41,34 @@ static qg_status get_base_geometry(const qg_dirty_set *set, const qg_baker *bake
                                    const qg_dirty_tile *dirty, qg_base_geometry *base,
                                    qg_worker *w) {
     if (qg_keeps_spans(baker) && !dirty->has_new_geometry)
-        return read_kept_geometry(&baker->config, dirty, base, w);
+        return read_kept_geometry(set, dirty, base, w);
     qg_tile_input tile_input;
     const qg_status status = qg_level_gather(&set->request->level, dirty->x, dirty->z,
                                              &baker->config, &tile_input, &w->arena, &w->error);
     return status == QG_OK ? qg_base_geometry_pass(baker, &tile_input, NULL, base, w) : status;
 }
 
-static bool is_same_column(const qg_spans *a, const qg_spans *b, uint32_t column) {
-    uint32_t s = a->first[column], t = b->first[column];
-    if (a->first[column + 1] - s != b->first[column + 1] - t) return false;
-    for (; s < a->first[column + 1]; s++, t++)
-        if (a->low[s] != b->low[t] || a->high[s] != b->high[t]) return false;
-    return true;
-}
-
-static bool is_in_a_box(const qg_rebuild_request *request, int32_t x, int32_t z) {
-    for (uint32_t i = 0; i < request->boxes.count; i++)
-        if (qg_bounds_contain(request->boxes.items[i], x, z)) return true;
-    return false;
-}
-
-/* Checks that the change's level matches the kept spans everywhere outside the change's boxes. A
- * level with only what is in the boxes would leave holes around them, and a box that is too
- * small would make two tiles disagree about their seam. */
-static qg_status check_outside_boxes(const qg_dirty_set *set, const qg_dirty_tile *dirty,
+/* Checks base geometry that came from the change's level against what the world keeps. */
+static qg_status check_base_geometry(const qg_dirty_set *set, const qg_dirty_tile *dirty,
                                      const qg_base_geometry *now, qg_worker *w) {
-    const qg_bake_config *config = &set->baker->config;
+    const bool keeps_spans = qg_keeps_spans(set->baker);
+    if (keeps_spans && !dirty->has_new_geometry) return QG_OK;
     qg_base_geometry kept;
-    const qg_status status = read_kept_geometry(config, dirty, &kept, w);
-    for (int32_t c = 0; status == QG_OK && c < config->width * config->width; c++) {
-        const int32_t x = now->tile_input.x + c % config->width,
-                      z = now->tile_input.z + c / config->width;
-        if (!is_same_column(&kept.spans, &now->spans, (uint32_t)c) &&
-            !is_in_a_box(set->request, x, z))
-            return QG_FAIL(&w->error, QG_ERR_INPUT,
-                           "the level differs from the world at x = %.2f, z = %.2f, which is in no "
-                           "box; the boxes must hold all that has changed, and the level all that "
-                           "touches their qg_rebuild_extent()",
-                           (x + 0.5) * config->scale.cell, (z + 0.5) * config->scale.cell);
-    }
-    return status;
+    qg_status status = keeps_spans ? read_kept_geometry(set, dirty, &kept, w)
+                                   : make_empty_land(set, dirty, &kept, w);
+    if (status == QG_OK && keeps_spans) status = qg_check_spans(set, &kept, now, w);
+    const bool knows_volumes =
+        set->request->baked->is_complete || (keeps_spans && tile_with_spans(dirty));
+    return status == QG_OK && knows_volumes
+               ? qg_check_volumes(set, &kept.tile_input, &now->tile_input, w)
+               : status;
 }
 
 static qg_status mesh_tile(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w) {
     const qg_baker *baker = set->baker;
     qg_base_geometry base;
     qg_status status = get_base_geometry(set, baker, dirty, &base, w);
-    if (status == QG_OK && dirty->has_new_geometry && qg_keeps_spans(baker))
-        status = check_outside_boxes(set, dirty, &base, w);
+    if (status == QG_OK) status = check_base_geometry(set, dirty, &base, w);
     if (status != QG_OK) return status;
     qg_prisms near;
     if (!qg_prisms_near(set->request->obstacles, dirty->x, dirty->z, &baker->config, &near,
@@ -91,6 +81,19 @@ static qg_status mesh_tile(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_wor
     status = qg_obstacle_pass(baker, &base, near, stores_base, &dirty->after, w);
     dirty->made = dirty->after.tile;
     dirty->is_meshed = dirty->has_solid_columns = true;
+    return status == QG_OK && !qg_keeps_spans(baker) ? qg_check_floor(set, dirty, dirty->made, w)
+                                                     : status;
+}
+
+/* Checks a neighbour whose solid columns come from the change's level. If that lacked a wall there,
+ * new links would pass through it. */
+static qg_status check_neighbour(const qg_dirty_set *set, const qg_baker *baker,
+                                 const qg_dirty_tile *dirty, const qg_tile_input *tile_input,
+                                 const qg_spans *spans, qg_worker *w) {
+    qg_tile_result result = qg_tile_result_make(&w->arena.allocator);
+    qg_status status = qg_mesh_pass(baker, tile_input, spans, (qg_bytes){0}, &result, w);
+    if (status == QG_OK) status = qg_check_floor(set, dirty, result.tile, w);
+    qg_tile_result_release(&result);
     return status;
 }
 
@@ -102,10 +105,13 @@ qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, q
     qg_tile_input tile_input;
     qg_spans spans;
     qg_status status = get_base_geometry(set, &baker, dirty, &base, w);
+    if (status == QG_OK) status = check_base_geometry(set, dirty, &base, w);
     if (status != QG_OK) return status;
     base.enclosure_map = (qg_enclosure_map){0};
     status = qg_base_geometry_add_obstacles(&base, set->request->obstacles, &baker.config,
                                             &tile_input, &spans, &w->arena, &w->scratch, &w->error);
+    if (status == QG_OK && !qg_keeps_spans(&baker))
+        status = check_neighbour(set, &baker, dirty, &tile_input, &spans, w);
     dirty->has_solid_columns = true;
     return status == QG_OK ? qg_solid_columns_pass(&baker, &tile_input, &spans, &dirty->after, w)
                            : status;

@@ -102,16 +102,16 @@ static qg_status read_obstacles(const qg_change *change, qg_scale scale, qg_pris
                                 qg_arena *arena, qg_error *err) {
     qg_prisms before;
     qg_obstacle_diff asked = {0};
-    if (!qg_obstacle_list_read(baked, optional_sections, &before, arena))
-        return QG_OUT_OF_MEMORY(err);
-    qg_status status =
-        qg_obstacles_read(change->obstacles, change->obstacle_count, scale, &asked.put, arena, err);
+    qg_status status = qg_obstacle_list_read(baked, optional_sections, &before, arena, err);
+    if (status == QG_OK)
+        status = qg_obstacles_read(change->obstacles, change->obstacle_count, scale, &asked.put,
+                                   arena, err);
     if (status == QG_OK) status = read_removed(change, before, &asked.removed, arena, err);
     if (status != QG_OK) return status;
-    if (qg_obstacle_list_apply(before, &asked, &out->obstacles, arena) &&
-        list_footprints(before, out, arena))
-        out->optional_sections = qg_obstacle_list_write(baked, out->obstacles, arena);
-    return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+    return qg_obstacle_list_apply(before, &asked, &out->obstacles, arena) &&
+                   list_footprints(before, out, arena)
+               ? QG_OK
+               : QG_OUT_OF_MEMORY(err);
 }
 
 static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_rebuild_request *out,
@@ -128,23 +128,47 @@ static qg_status read_level(const qg_change *change, const qg_baker *baker, qg_r
     /* A rebuild takes its obstacles from the change and the world, and places no links or seeds. */
     input.obstacle_count = input.link_count = input.seed_count = 0;
     if (status == QG_OK) status = qg_level_read(&input, &baker->config, &out->level, arena, err);
+    out->level.is_partial = true;
     return status == QG_OK ? qg_level_bin(&out->level, &baker->config, arena, err) : status;
 }
 
-qg_status qg_rebuild_request_read(const qg_change *given, const qg_baker *baker, qg_prisms baked,
-                                  qg_bytes optional_sections, qg_rebuild_request *out,
-                                  qg_arena *arena, qg_error *err) {
+/* Works out the world's new volumes, and encodes how they and its obstacles differ from the bake's.
+ * Returns false if memory runs out. */
+static bool record_changes(const qg_bake_config *config, qg_rebuild_request *out, qg_arena *arena) {
+    if (!qg_volume_list_update(out, config, arena)) return false;
+    qg_byte_writer sections = {.arena = arena};
+    qg_obstacle_list_write(&sections, out->baked->obstacles, out->obstacles);
+    if (!qg_same_volumes(out->volumes, out->baked->volumes))
+        qg_put_volumes(&sections, out->volumes);
+    out->optional_sections = qg_bytes_of(&sections);
+    return !arena->failed;
+}
+
+qg_status qg_rebuild_request_read(const qg_change *given, const qg_baker *baker,
+                                  const qg_bake_record *baked, qg_bytes optional_sections,
+                                  qg_rebuild_request *out, qg_arena *arena, qg_error *err) {
     const qg_scale scale = baker->config.scale;
     qg_change change = QG_CHANGE_INIT;
     qg_status status =
         qg_read_struct(&change, sizeof change, QG_CHANGE_SIZE_V1, given, "change", err);
     if (status == QG_OK && change.reserved)
         status = QG_FAIL(err, QG_ERR_ARGUMENT, "change: reserved is not 0");
-    *out = (qg_rebuild_request){.review = QG_INPUT_INIT};
+    *out = (qg_rebuild_request){
+        .baked = baked, .review = QG_INPUT_INIT, .volumes_before = baked->volumes};
     out->review.review_link = change.review_link;
     out->review.user = change.user;
     if (status == QG_OK) status = read_boxes(&change, scale, out, arena, err);
     if (status == QG_OK)
-        status = read_obstacles(&change, scale, baked, optional_sections, out, arena, err);
-    return status == QG_OK ? read_level(&change, baker, out, arena, err) : status;
+        status =
+            read_obstacles(&change, scale, baked->obstacles, optional_sections, out, arena, err);
+    if (status == QG_OK) status = read_level(&change, baker, out, arena, err);
+    if (status == QG_OK)
+        status = qg_get_volumes(optional_sections, &out->volumes_before, arena, err);
+    if (status != QG_OK) return status;
+    if (baked->has_reviewer && !change.review_link && qg_wants_links(baker) &&
+        out->boxes.count + out->footprints.count > 0)
+        return QG_FAIL(err, QG_ERR_ARGUMENT,
+                       "change: need review_link, because the mesh was baked with one, and the "
+                       "links that it rejected would come back");
+    return record_changes(&baker->config, out, arena) ? QG_OK : QG_OUT_OF_MEMORY(err);
 }
