@@ -19,6 +19,8 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "1.5,0,-2,8,0,3\r\n",
                            "1.5, 0, -2,\t8, 0, 3,,\n,,,,,\n",
                            "1.5,0,-2 8,0,3\n",
+                           "who x y z x y z laps\nAnn 1.5 0 -2 8 0 3 4\n",
+                           "from x y z to x y z\n1.5 0 -2 8 0 3\n",
                            "x z y x z y\n1.5 -2 0 8 3 0\n",
                            "x2,y2,z2,x1,y1,z1\n8,0,3,1.5,0,-2 # the gate, east\n",
                            "To_X;To_Y;To_Z;index;From_X;From_Y;From_Z\n8;0;3;2,5;1.5;0;-2\n",
@@ -63,7 +65,8 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
         {"1 2 3 4 5 6\nx y z x y z\n", "trips.txt:2: 'x' is not a number"},
         {"1,2,(3.5),4,5,6\n", "trips.txt:1: (3.5) may be negative"},
         {"name,x,y,z,x,y,z\n1 2 3 4 5 6\n", "trips.txt:2: the row lacks the header's columns"},
-        {"some words\n", "trips.txt:1: 'some' is not a number"}};
+        {"some words\n", "trips.txt:1: 'some words' is neither a row nor a header"},
+        {"x,y,z,x,y,z\nm,m,m,m,m,m\n1,2,3,4,5,6\n", "trips.txt:2: column 1: 'm' is not a number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         trip_list list = {0};
         import_error error;

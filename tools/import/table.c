@@ -183,18 +183,35 @@ static bool split_by_header(table_reader *reader) {
     return row_split(row, reader->joined);
 }
 
+/* A row that is typed under a plain header need not keep to its columns. With only spaces between
+ * cells, it is taken to do so if it has one for each column, and numbers where the points are. */
+static bool keeps_to_columns(table_reader *reader, const char *line) {
+    table_row *row = &reader->row;
+    if (!row->header.is_plain) return row->header.count > 0;
+    if (reader->delimiter != ' ') return strchr(line, reader->delimiter) != NULL;
+    bool fits = split_cells(reader, line, false) && arrlenu(row->cells) == row->header.count &&
+                row->header.point_count > 0;
+    for (size_t i = 0; fits && i < row->header.count; i++)
+        fits = row->header.columns[i] != COLUMN_POINT || parse_float(row->cells[i], &(float){0});
+    free_cells(row);
+    return fits;
+}
+
 static bool split_row(table_reader *reader, char *line) {
     table_row *row = &reader->row;
-    const bool is_typed =
-        row->header.is_plain && (reader->delimiter == ' ' || !strchr(line, reader->delimiter));
-    if (row->header.count == 0 || is_typed) {
-        replace_typographic_characters(line);
-        cut_comment(line);
-        return row_split(row, line);
+    if (keeps_to_columns(reader, line)) {
+        if (!split_cells(reader, line, true)) return false;
+        return arrlenu(row->cells) > 1 ? split_by_header(reader)
+                                       : text_fail(row->text, "the row lacks the header's columns");
     }
-    if (!split_cells(reader, line, true)) return false;
-    return arrlenu(row->cells) > 1 ? split_by_header(reader)
-                                   : text_fail(row->text, "the row lacks the header's columns");
+    replace_typographic_characters(line);
+    cut_comment(line);
+    if (row->number == 0 && !strpbrk(line, "0123456789") &&
+        line[strspn(line, TABLE_BLANKS TABLE_DELIMITERS)] && !row->header.count)
+        return text_fail(row->text,
+                         "'%.40s' is neither a row nor a header; if it is a title, open it with #",
+                         line);
+    return row_split(row, line);
 }
 
 /* The whole file. */
@@ -219,9 +236,12 @@ static bool take_header(table_reader *reader, const char *line) {
     const char delimiter = reader->delimiter;
     table_header header;
     reader->delimiter = delimiter_of(line);
-    const bool is_header = split_cells(reader, line, false) &&
-                           header_read(&header, row->text, row->cells, arrlenu(row->cells)) &&
-                           header.count > 0;
+    bool is_header = split_cells(reader, line, false) &&
+                     header_read(&header, row->text, row->cells, arrlenu(row->cells)) &&
+                     header.count > 0;
+    /* What was taken for a header may have been a title, but only a row that names points replaces
+     * it. */
+    is_header = is_header && (row->header.count == 0 || header.point_count > 0);
     free_cells(row);
     if (is_header)
         row->header = header;
