@@ -24,8 +24,9 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "x z y x z y\n1.5 -2 0 8 3 0\n",
                            "x2,y2,z2,x1,y1,z1\n8,0,3,1.5,0,-2 # the gate, east\n",
                            "To_X;To_Y;To_Z;index;From_X;From_Y;From_Z\n8;0;3;2,5;1.5;0;-2\n",
-                           "gz,Start X (m),startY,z start,gx,gy,look x,look y,look "
-                           "z,story\n3,1.5,0,-2,8,0,9,9,9,\"two\n# lines\"\n",
+                           "gz,Start X (m),startY,z start,gx,gy\n3,1.5,0,-2,8,0\n",
+                           "look x,look y,look z,x,y,z,x,y,z\n9,9,9,1.5,0,-2,8,0,3\n",
+                           "x,y,z,x,y,z,story\n1.5,0,-2,8,0,3,\"two\n# lines\"\n",
                            "a,b,c,d,e,f,note\n1.5,0,-2,8,0,3,\"7, 8\"\n",
                            "id\tname\tx1\ty1\tz1\tx2\ty2\tz2\n4\tgate #2\t1.5\t0\t-2\t8\t0\t3\n",
                            "(1.5, 0, -2) [8, 0, 3]\n",

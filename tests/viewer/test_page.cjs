@@ -9,6 +9,7 @@
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
+const { inflateSync } = require("node:zlib");
 const { inFolder, qinggong, run } = require("./browser.cjs");
 
 const NASTY = `</script><img src=x onerror=alert(1)>&amp;"'轻功`;
@@ -261,6 +262,19 @@ async function a_mesh_far_from_the_origin_needs_no_level(tab) {
   assert.ok((await tab.moves()).includes("leap"));
 }
 
+async function a_page_with_a_box_holds_nothing_from_outside_it(tab) {
+  exportPage("yard.qgnav", "part.html", "--box", -15, -2, -15, 0, 12, 15);
+  const text = fs.readFileSync(inFolder("part.html"), "utf8");
+  const packed = text.match(/type="application\/octet-stream">([^<]*)<\/script>\s*<\/body>/)[1];
+  const payload = inflateSync(Buffer.from(packed, "base64"));
+  assert.ok(payload.includes("tower") && !payload.includes("island") && !payload.includes("roof"));
+  fs.writeFileSync(inFolder("part.qgnav"), payload.subarray(payload.indexOf("QGNAV")));
+  assert.ok(JSON.parse(qinggong("info", "part.qgnav", "--json")).high[0] < 15);
+  await tab.open("part.html");
+  await tab.click([-3, 0, -11], [-3, 0, 9]);
+  assert.ok((await tab.moves()).length > 0);
+}
+
 async function the_demo_town_opens_on_a_trip_over_its_roofs(tab) {
   execFileSync(process.env.TOWN, [inFolder("town.obj"), inFolder("town.links")]);
   qinggong("bake", "town.obj", "-o", "town.qgnav", "--links", "town.links");
@@ -287,5 +301,6 @@ run(setUp, [
   names_from_files_stay_text,
   the_commands_flags_set_the_character_and_the_view,
   a_mesh_far_from_the_origin_needs_no_level,
+  a_page_with_a_box_holds_nothing_from_outside_it,
   the_demo_town_opens_on_a_trip_over_its_roofs,
 ]);

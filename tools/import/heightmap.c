@@ -127,7 +127,7 @@ static uint64_t cost_of_order(const uint8_t *bytes, const sample_grid *samples, 
         if (size == sizeof(float)) {
             cost +=
                 bits << 1 != 0 && (exponent < 127 - 60 || (exponent > 127 + 24 && exponent < 255));
-        } else if (i > 0) {
+        } else if (i > 0 && samples->columns > 0) {
             const size_t neighbour = i - (i % samples->columns ? 1 : samples->columns);
             const uint32_t other = binary_number(bytes + neighbour * size, size, big_endian);
             for (uint32_t step = bits > other ? bits - other : other - bits; step; step >>= 1)

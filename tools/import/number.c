@@ -1,4 +1,4 @@
-/* number.c: text to numbers, without strtod, which takes more than twice as long, and numbers are
+/* number.c: text to numbers, without strtod, which takes four times as long, and numbers are
  * most of a large level.
  *
  * The digits are gathered as an integer and scaled once by a power of ten. With up to 15 digits and

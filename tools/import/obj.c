@@ -3,7 +3,7 @@
  * unless they may be a damaged `v` or `f`: after a lost vertex, every later face would silently get
  * the wrong ones.
  *
- * The reader is ours because it is several times as fast as Assimp's on a large level, in a
+ * The reader is ours because it is three times as fast as Assimp's on a large level, in a
  * fraction of the memory (docs/level-files.md). */
 #include "level.h"
 
@@ -14,6 +14,7 @@
 #include "text.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -59,10 +60,34 @@ static char *next_word(obj_reader *reader) {
     return word;
 }
 
+/* Nearly every word of a level is a plain number after one space. These take such a word in one
+ * pass, and return false for any other, which next_word() must then cut off. */
+static bool take_plain_number(obj_reader *reader, float *value) {
+    double number = 0;
+    const char *end = scan_number(reader->rest, &number);
+    if (!end || (*end != ' ' && *end != '\0') || fabs(number) > FLT_MAX) return false;
+    *value = (float)number;
+    reader->rest += end - reader->rest + (*end == ' ');
+    return true;
+}
+
+static bool take_plain_corner(obj_reader *reader) {
+    int64_t number = 0;
+    const char *end = scan_integer(reader->rest, &number);
+    const int64_t known = (int64_t)(reader->scene->vertex_count - reader->first_vertex);
+    if (!end || (*end != ' ' && *end != '\0') || number < 1 || number > known ||
+        reader->far_vertices)
+        return false;
+    arrput(reader->corners, (uint32_t)(reader->first_vertex + (size_t)number - 1));
+    reader->rest += end - reader->rest + (*end == ' ');
+    return true;
+}
+
 /* A weight or a colour may follow the position. */
 static bool read_vertex(obj_reader *reader) {
     float position[3] = {0}, unused = 0;
     size_t count = 0;
+    while (count < 3 && take_plain_number(reader, &position[count])) count++;
     for (const char *word; (word = next_word(reader)); count++)
         if (!parse_float(word, count < 3 ? &position[count] : &unused))
             return text_fail(&reader->text, "'%.40s' %s", word, why_not_a_float(word));
@@ -116,6 +141,7 @@ static bool read_corner(obj_reader *reader, const char *word) {
 
 static bool read_face(obj_reader *reader) {
     if (reader->corners) arrdeln(reader->corners, 0, arrlenu(reader->corners));
+    while (take_plain_corner(reader)) continue;
     for (const char *word; (word = next_word(reader));)
         if (!read_corner(reader, word)) return false;
     const size_t count = arrlenu(reader->corners);

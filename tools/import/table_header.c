@@ -19,8 +19,8 @@ enum { SIDE_START, SIDE_UNSTATED, SIDE_END };
 typedef struct header_point {
     char label[MAX_LABEL_BYTES]; /* its letters alone */
     long number;                 /* in the label, or 0 */
-    int side;
     size_t first_column, columns[3];
+    int side;
     unsigned axes; /* a bit for each that has a column */
 } header_point;
 
