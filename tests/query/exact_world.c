@@ -36,6 +36,12 @@ static double rate_of(const mesh_builder *c, uint32_t id) {
     if (!qg_polygon_get_info(c->world, qg_polygon_handle(c->map, id), &info) ||
         !qg_world_polygons_are_on(c->world, info.user_id))
         return 0;
+    /* A body on this polygon may also touch a door that is shut. */
+    const qg_tile_instance *instance = qg_instance_of(c->map, id);
+    const qg_door_contact *contacts = instance->tile->doors.contacts.items;
+    for (uint32_t i = instance->tile->attributes[id - instance->first_id].contacts; i != 0;
+         i = contacts[i - 1].next)
+        if (!qg_world_polygons_are_on(c->world, contacts[i - 1].user_id)) return 0;
     if (!c->filter) return 1;
     return c->filter->forbidden_areas >> info.area & 1 ? 0 : c->filter->area_cost[info.area];
 }

@@ -110,7 +110,7 @@ static void a_switch_shuts_a_door_in_its_own_world_alone(void **state) {
     assert_ok(qg_world_switch_polygons(f.world, FAR_DOOR, false, NULL));
     assert_false(can_reach(&f, west, east, NULL));
     const qg_path path = checked_path(&f, west, east, NULL);
-    assert_at(path.points[path.point_count - 1], -0.6, 0, 0, 0.01);
+    assert_at(path.points[path.point_count - 1], -1.0, 0, 0, 0.01);
 
     assert_ok(qg_query_set_world(other.query, f.world, NULL));
     assert_false(can_reach(&other, west, east, NULL));

@@ -45,6 +45,7 @@ typedef struct qg_floor {
     uint8_t *cell_class;  /* by slot */
     uint16_t *attributes; /* an index into `attribute_sets`, whose entries all differ */
     QG_LIST(qg_attributes) attribute_sets;
+    qg_doors doors; /* of the tile's input, with the contacts that the attributes name */
 } qg_floor;
 
 /* Finds the floor, gives it its attributes and erodes it. The result is in `arena`, and points
@@ -52,6 +53,10 @@ typedef struct qg_floor {
 qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
                          qg_error *err);
+
+/* Appends those of some volumes that are doors (runtime/mesh/door.h). Returns false if memory runs
+ * out. */
+bool qg_list_doors(const qg_prism *volumes, uint32_t count, qg_doors *doors, qg_arena *arena);
 
 /* By direction, the floor cells that have a wall or a drop on that side. */
 typedef struct qg_hazards {

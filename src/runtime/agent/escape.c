@@ -75,7 +75,7 @@ static void try_new_polygons(escape_search *s, const entry *from) {
                               (qg_point){p.x + reach, HUGE_VAL, p.z + reach});
     while (s->best_walk > from->walked && qg_box_iterator_next(&near))
         if (!was_open || qg_is_open(s->now, near.id) ||
-            qg_same_attributes(was, qg_attributes_of(s->now->map, near.id)) ||
+            qg_same_kind_of_floor(was, qg_attributes_of(s->now->map, near.id)) ||
             (from->walked == 0 && qg_polygon_contains(s->now->map, near.id, p, 0)))
             try_overlap(s, from, corners, count, near.id);
 }

@@ -21,11 +21,19 @@ static bool any_is_switched_on(switch_change change) {
     return false;
 }
 
+static bool opens_a_door(const qg_doors *doors, switch_change change) {
+    for (uint32_t i = 0; i < doors->shapes.count; i++)
+        if (is_switched_on(change, doors->shapes.items[i].user_id)) return true;
+    return false;
+}
+
 static bool opens_a_polygon(const qg_map *map, switch_change change) {
     for (const qg_tile_instance *at = qg_next_instance(map, NULL); at;
-         at = qg_next_instance(map, at))
+         at = qg_next_instance(map, at)) {
+        if (opens_a_door(&at->tile->doors, change)) return true;
         for (uint32_t i = 0; i < at->tile->polygon_count; i++)
             if (is_switched_on(change, at->tile->attributes[i].user_id)) return true;
+    }
     return false;
 }
 
@@ -54,7 +62,8 @@ static bool has_opened(const qg_snapshot *before, const qg_snapshot *now) {
         return true;
     const switch_change polygons = {&before->polygons_off, &now->polygons_off},
                         links = {&before->links_off, &now->links_off};
-    return (any_is_switched_on(polygons) && opens_a_polygon(now->map, polygons)) ||
+    return (any_is_switched_on(polygons) &&
+            (opens_a_door(&now->mesh->doors, polygons) || opens_a_polygon(now->map, polygons))) ||
            (any_is_switched_on(links) && opens_a_link(now, links));
 }
 

@@ -101,6 +101,14 @@ void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_
 qg_link *qg_get_links(qg_byte_reader *in, qg_fixed origin, bool hand_placed, uint32_t *count,
                       qg_arena *arena);
 
+/* The index's optional section that lists the doors of the whole level. */
+#define QG_DOOR_SECTION "door"
+
+/* These write and read a list of doors. Reading takes all of `in`, and returns false if that is
+ * malformed or memory runs out. */
+void qg_put_doors(qg_byte_writer *out, const qg_doors *doors);
+bool qg_get_doors(qg_byte_reader *in, qg_doors *doors, qg_arena *arena);
+
 /* Writes a tile's sections. Its position is not among them, because the index holds that. */
 void qg_put_tile(qg_byte_writer *out, const qg_tile *tile);
 

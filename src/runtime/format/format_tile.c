@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "runtime/mesh/edge_gap.h"
 
-enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, SECTION_COUNT };
-#define TAGS "POLYSURFLINKGAPS"
+enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, DOORS, SECTION_COUNT };
+#define TAGS "POLYSURFLINKGAPSDOOR"
 
 /* These are added to a polygon's corner count: the first if its attributes differ from the previous
  * one's, and the second if its corners are stored in subcells. Otherwise they are whole cells,
@@ -48,6 +48,10 @@ static uint16_t get_coordinate(qg_byte_reader *in, bool is_fine) {
     return (uint16_t)(cells * QG_SUBCELLS + (is_fine ? qg_get_varint(in, QG_SUBCELLS - 1) : 0));
 }
 
+static bool has_doors(const qg_tile *tile) {
+    return tile->doors.shapes.count > 0;
+}
+
 static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
     qg_attributes last = {0};
     qg_put_varint(out, tile->polygon_count);
@@ -62,6 +66,7 @@ static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
         const uint32_t fields[] = {attributes.area, attributes.rules, attributes.flags,
                                    attributes.user_id};
         for (int i = 0; has_new_attributes && i < 4; i++) qg_put_varint(out, fields[i]);
+        if (has_new_attributes && has_doors(tile)) qg_put_varint(out, attributes.contacts);
         last = attributes;
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             put_coordinate(out, tile->corner_x[c], is_fine);
@@ -93,6 +98,7 @@ static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
             attributes.rules = (uint8_t)qg_get_varint(in, UINT8_MAX);
             attributes.flags = (uint16_t)qg_get_varint(in, UINT16_MAX);
             attributes.user_id = qg_get_varint(in, UINT32_MAX);
+            if (has_doors(tile)) attributes.contacts = qg_get_varint(in, tile->doors.contacts.count);
         }
         tile->attributes[p] = attributes;
         for (in->bad |= end > max_corners; c < end && !in->bad; c++) {
@@ -202,6 +208,11 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
         put_edge_gaps(out, tile);
         qg_close_section(out, start);
     }
+    if (has_doors(tile)) {
+        const uint32_t start = qg_open_section(out, "DOOR");
+        qg_put_doors(out, &tile->doors);
+        qg_close_section(out, start);
+    }
     if (tile->link_count > 0) {
         const uint32_t start = qg_open_section(out, "LINK");
         qg_put_links(out, tile->links, tile->link_count, origin_of(tile));
@@ -212,6 +223,9 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
 
 /* Decodes the sections into `draft` and validates it. Returns what is wrong, or NULL. */
 static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena *arena) {
+    /* The doors come first, because the polygons refer to them. */
+    if (sections[DOORS].at && !qg_get_doors(&sections[DOORS], &draft->doors, arena))
+        return "its doors are malformed";
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
     if (!get_edge_gaps(&sections[EDGE_GAPS], draft, arena)) return "its edge gaps are malformed";

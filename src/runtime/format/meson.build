@@ -3,6 +3,7 @@ runtime_sources += files(
   'archive_write.c',
   'files.c',
   'format_bytes.c',
+  'format_door.c',
   'format_link.c',
   'format_settings.c',
   'format_tile.c',

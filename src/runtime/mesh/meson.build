@@ -1,6 +1,7 @@
 runtime_sources += files(
   'arcs.c',
   'cow_block.c',
+  'door.c',
   'edge_gap.c',
   'hand_link.c',
   'link_bounds.c',

@@ -110,6 +110,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.polygon_bands = qg_band_index_make(&memory, QG_BANDS, count);
     /* Links and optional sections may be set later, and get blocks of just their own size. */
     memory.block_size = 0;
+    tile.doors = qg_doors_copy(&draft->doors, &memory);
     tile.memory = memory;
     if (memory.failed || !qg_tile_set_links(&tile, draft->links, draft->link_count) ||
         !qg_tile_set_optional_sections(&tile, draft->optional_sections)) {

@@ -7,6 +7,7 @@
 
 #include "base/band_index.h"
 #include "qinggong/world.h"
+#include "runtime/mesh/door.h"
 #include "runtime/mesh/link.h"
 
 /* What lies across an edge: a polygon's index in the tile, nothing, or the next tile.
@@ -26,10 +27,17 @@ typedef struct qg_attributes {
     uint32_t user_id;
     uint16_t flags;
     uint8_t area, rules;
+    uint32_t contacts; /* the doors that a body here touches: a list in its own tile (door.h) */
 } qg_attributes;
 
-static inline bool qg_same_attributes(qg_attributes a, qg_attributes b) {
+/* Compares all but the contacts, so the two may be of different tiles. */
+static inline bool qg_same_kind_of_floor(qg_attributes a, qg_attributes b) {
     return a.user_id == b.user_id && a.flags == b.flags && a.area == b.area && a.rules == b.rules;
+}
+
+/* Compares two sets of attributes of one tile. */
+static inline bool qg_same_attributes(qg_attributes a, qg_attributes b) {
+    return qg_same_kind_of_floor(a, b) && a.contacts == b.contacts;
 }
 
 /* One triangle of a polygon's height surface. */
@@ -75,6 +83,8 @@ typedef struct qg_tile {
      * no triangles of its own is a fan from its first corner. */
     qg_fixed *points; /* x and z from the tile's origin */
     qg_triangle *triangles;
+
+    qg_doors doors; /* those that a body over this tile can touch */
 
     uint32_t link_count;
     qg_link *links;

@@ -15,6 +15,13 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b) {
 #define SAME_ARRAY(a, b, field, count)                                                             \
     same_memory((a)->field, (b)->field, (count) * sizeof *(a)->field)
 
+#define SAME_LIST(a, b, list)                                                                      \
+    ((a)->list.count == (b)->list.count && SAME_ARRAY(a, b, list.items, (a)->list.count))
+
+static bool same_doors(const qg_doors *a, const qg_doors *b) {
+    return SAME_LIST(a, b, shapes) && SAME_LIST(a, b, corners) && SAME_LIST(a, b, contacts);
+}
+
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
     const size_t count = a->polygon_count, corners = a->first_corner[count];
     /* The offset arrays are compared first, so the later arrays are known to have equal lengths. */
@@ -25,6 +32,7 @@ bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
            SAME_ARRAY(a, b, corner_y, corners) && SAME_ARRAY(a, b, across, corners) &&
            SAME_ARRAY(a, b, edge_gaps, corners) && a->gap_change_count == b->gap_change_count &&
            SAME_ARRAY(a, b, gap_changes, a->gap_change_count) &&
+           same_doors(&a->doors, &b->doors) &&
            SAME_ARRAY(a, b, points, a->first_point[count]) &&
            SAME_ARRAY(a, b, triangles, a->first_triangle[count]);
 }

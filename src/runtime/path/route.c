@@ -159,7 +159,9 @@ bool qg_route_is_open(const qg_route *route, uint32_t first, const qg_access *ac
         if (crossing->last < first || crossing->transition.link == 0) continue;
         const qg_link *link = qg_world_link(access->world, crossing->transition.link);
         if (!link || qg_is_switched_off(&access->world->links_off, link->user_id) ||
-            !qg_is_open(access, polygons[crossing->last + 1]))
+            !qg_is_open(access, polygons[crossing->last + 1]) ||
+            !qg_crossing_is_clear_of_doors(access, link, crossing->transition.move,
+                                           crossing->across))
             return false;
     }
     for (uint32_t i = first + 1; i < route->polygons.count; i++)

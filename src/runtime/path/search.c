@@ -261,7 +261,7 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
 
 /* Crosses one arc, by each move that the filter and its `judge_link` callback allow. */
 static void cross_arc(qg_search *search, uint32_t node, double rate, const qg_arc *arc) {
-    qg_transition transitions[2];
+    qg_transition transitions[QG_MAX_TRANSITIONS];
     const uint32_t count = qg_transitions_of_arc(&search->filter, arc, transitions);
     for (qg_transition *transition = transitions; transition < transitions + count; transition++) {
         if (search->filter.source.judge_link) {

@@ -95,13 +95,15 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
 static void set_access(qg_access *access, const qg_snapshot *world, const qg_filter *filter) {
     const qg_settings *body = &world->map->settings;
     float reach = body->height + 2 * body->radius, rise = 2 * body->height;
-    *access = (qg_access){.world = world, .map = world->map};
+    *access = (qg_access){.world = world, .map = world->map, .jump_height = body->jump_height};
     if (filter) {
         /* Areas that the world does not use are ignored, so that forbidding them keeps the fast
          * path. */
         access->forbidden_areas = filter->forbidden_areas & world->connectivity->areas;
         access->required_flags = filter->required_flags;
         access->forbidden_flags = filter->forbidden_flags;
+        if (filter->jump_height >= 0 && filter->jump_height < body->jump_height)
+            access->jump_height = filter->jump_height;
         if (filter->snap_reach != QG_AUTO) reach = filter->snap_reach;
         if (filter->snap_rise != QG_AUTO) rise = filter->snap_rise;
     }
@@ -128,6 +130,24 @@ qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_f
     }
     set_access(access, world, filter);
     return QG_OK;
+}
+
+qg_closure qg_closure_of(const qg_access *access, uint32_t id) {
+    const qg_tile_instance *instance = qg_instance_of(access->map, id);
+    const qg_attributes attributes = instance->tile->attributes[id - instance->first_id];
+    if (access->forbidden_areas >> attributes.area & 1 ||
+        (attributes.flags & access->required_flags) != access->required_flags ||
+        qg_is_shut(access, attributes.user_id, attributes.flags))
+        return QG_CLOSED;
+    qg_closure closure = QG_OPEN;
+    for (uint32_t next = attributes.contacts; next != 0;) {
+        const qg_door_contact contact = instance->tile->doors.contacts.items[next - 1];
+        next = contact.next;
+        if (!qg_is_shut(access, contact.user_id, contact.flags)) continue;
+        if (contact.is_inside) return QG_CLOSED;
+        closure = QG_NEAR_SHUT_DOOR;
+    }
+    return closure;
 }
 
 /* Lowers one ability to the filter's value, and forbids `moves` if the ability is then 0. */

@@ -2,8 +2,8 @@
  * uses it, it is checked and compiled against one snapshot of the world: defaults are filled in,
  * metres become cells, and facts that let a search skip work are computed once.
  *
- * A polygon is "open" if the filter allows it and the world has not switched it off, and "closed"
- * otherwise. */
+ * A polygon is "open" if the filter allows it, the world has not switched it off, and a body on it
+ * touches no shut door (runtime/mesh/door.h). Otherwise it is "closed". */
 #ifndef QG_QUERY_FILTER_H
 #define QG_QUERY_FILTER_H
 
@@ -18,6 +18,7 @@ typedef struct qg_access {
     uint64_t forbidden_areas;
     uint16_t required_flags, forbidden_flags;
     bool all_open;      /* nothing is forbidden or switched off */
+    float jump_height;  /* metres; the filter's, or the bake's if that is less */
     double reach, rise; /* how far a point may be snapped, sideways and vertically, in cells */
 } qg_access;
 
@@ -62,21 +63,35 @@ static inline qg_attributes qg_attributes_of(const qg_map *map, uint32_t id) {
     return instance->tile->attributes[id - instance->first_id];
 }
 
-static inline bool qg_is_open(const qg_access *access, uint32_t id) {
-    if (access->all_open) return true;
-    const qg_attributes attributes = qg_attributes_of(access->map, id);
-    return !(access->forbidden_areas >> attributes.area & 1) &&
-           !(attributes.flags & access->forbidden_flags) &&
-           (attributes.flags & access->required_flags) == access->required_flags &&
-           !qg_is_switched_off(&access->world->polygons_off, attributes.user_id);
+/* True if the filter or the world could shut a door at all. */
+static inline bool qg_may_shut_doors(const qg_access *access) {
+    return access->forbidden_flags != 0 || access->world->polygons_off.count > 0;
 }
 
-/* True if a character may walk from one polygon into its neighbour. A closed polygon can be entered
- * only from one with the same attributes, which lets a character that is caught in closed ground
- * walk out. */
+/* True if what carries this id and these flags is switched off or forbidden. */
+static inline bool qg_is_shut(const qg_access *access, uint32_t user_id, uint32_t flags) {
+    return flags & access->forbidden_flags ||
+           qg_is_switched_off(&access->world->polygons_off, user_id);
+}
+
+/* How far into closed ground a polygon is, from least to most. */
+typedef enum qg_closure { QG_OPEN, QG_NEAR_SHUT_DOOR, QG_CLOSED } qg_closure;
+
+qg_closure qg_closure_of(const qg_access *access, uint32_t id);
+
+static inline bool qg_is_open(const qg_access *access, uint32_t id) {
+    return access->all_open || qg_closure_of(access, id) == QG_OPEN;
+}
+
+/* True if a character may walk from one polygon into its neighbour. One that is caught in closed
+ * ground may cross that kind of floor to get out, but never goes deeper: from beside a shut door,
+ * it cannot enter the door. */
 static inline bool qg_may_step(const qg_access *access, uint32_t from, uint32_t to) {
-    return qg_is_open(access, to) || qg_same_attributes(qg_attributes_of(access->map, from),
-                                                        qg_attributes_of(access->map, to));
+    const qg_closure ahead = access->all_open ? QG_OPEN : qg_closure_of(access, to);
+    if (ahead == QG_OPEN) return true;
+    return ahead <= qg_closure_of(access, from) &&
+           (ahead == QG_NEAR_SHUT_DOOR || qg_same_kind_of_floor(qg_attributes_of(access->map, from),
+                                                                qg_attributes_of(access->map, to)));
 }
 
 /* Returns a polygon's rate, which is the cost of walking one cell in it. */

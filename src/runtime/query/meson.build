@@ -1,5 +1,6 @@
 runtime_sources += files(
   'edge_kind.c',
+  'doors.c',
   'filter.c',
   'flood.c',
   'points.c',

@@ -19,12 +19,12 @@ qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_l
         .move = move};
 }
 
-/* Writes the transition that crosses an arc by `move`. Returns false if no part of its width allows
- * that. */
-static bool open_transition(const qg_compiled_filter *filter, const qg_arc *arc, qg_move move,
-                            qg_transition *transition) {
+/* Writes a transition for each part of an arc's width that can be crossed by `move`, and returns
+ * how many there are. */
+static uint32_t open_transitions(const qg_compiled_filter *filter, const qg_arc *arc, qg_move move,
+                            qg_transition *transitions) {
     const qg_scale scale = filter->access.map->scale;
-    if (!(filter->moves & QG_MOVE_BIT(move))) return false;
+    if (!(filter->moves & QG_MOVE_BIT(move))) return 0;
     /* The arc's range holds for its own move at the baked abilities. Anything else may narrow
      * it. */
     qg_range range = {arc->low, arc->high};
@@ -34,11 +34,15 @@ static bool open_transition(const qg_compiled_filter *filter, const qg_arc *arc,
         !qg_is_hand_placed(move))
         range =
             qg_range_overlap(range, qg_link_parabola_range(arc->link, scale, &filter->abilities));
-    if (range.low > range.high) return false;
-    *transition = qg_transition_of_link(filter, arc->link, move);
-    transition->range = range;
-    transition->link = qg_world_link_handle(filter->access.world, arc);
-    return true;
+    if (range.low > range.high) return 0;
+    const qg_open_parts open =
+        qg_parts_clear_of_doors(&filter->access, arc->link, move, &filter->abilities, range);
+    for (uint32_t i = 0; i < open.count; i++) {
+        transitions[i] = qg_transition_of_link(filter, arc->link, move);
+        transitions[i].range = open.ranges[i];
+        transitions[i].link = qg_world_link_handle(filter->access.world, arc);
+    }
+    return open.count;
 }
 
 /* True if climbing could add nothing to `jump`, the transition of an arc's own kind. */
@@ -51,14 +55,14 @@ static bool dominates_climb(const qg_filter *filter, const qg_arc *arc, const qg
 }
 
 uint32_t qg_transitions_of_arc(const qg_compiled_filter *filter, const qg_arc *arc,
-                               qg_transition transitions[2]) {
+                               qg_transition transitions[QG_MAX_TRANSITIONS]) {
     if (!qg_is_open(&filter->access, arc->to) ||
         qg_is_switched_off(&filter->access.world->links_off, arc->link->user_id))
         return 0;
-    const uint32_t count = open_transition(filter, arc, arc->link->kind, &transitions[0]);
+    const uint32_t count = open_transitions(filter, arc, arc->link->kind, &transitions[0]);
     const qg_move climb = qg_link_other_move(arc->link);
     if (count > 0 && dominates_climb(&filter->source, arc, &transitions[0], climb)) return count;
-    return count + open_transition(filter, arc, climb, &transitions[count]);
+    return count + open_transitions(filter, arc, climb, &transitions[count]);
 }
 
 bool qg_transition_judge(const qg_compiled_filter *filter, qg_transition *transition,
@@ -82,7 +86,7 @@ bool qg_transition_judge(const qg_compiled_filter *filter, qg_transition *transi
 
 bool qg_arc_is_open(const qg_compiled_filter *filter, const qg_arc *arc,
                     qg_transition *transition) {
-    qg_transition transitions[2];
+    qg_transition transitions[QG_MAX_TRANSITIONS];
     const uint32_t count = qg_transitions_of_arc(filter, arc, transitions);
     for (uint32_t i = 0; i < count; i++) {
         *transition = transitions[i];

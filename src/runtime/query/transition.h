@@ -5,7 +5,7 @@
 #ifndef QG_QUERY_TRANSITION_H
 #define QG_QUERY_TRANSITION_H
 
-#include "runtime/query/filter.h"
+#include "runtime/query/doors.h"
 
 typedef struct qg_transition {
     qg_point from[2], to[2];
@@ -40,11 +40,13 @@ static inline double qg_transition_width(const qg_transition *transition) {
 qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_link *link,
                                     qg_move move);
 
+enum { QG_MAX_TRANSITIONS = 2 * QG_MAX_OPEN_PARTS };
+
 /* Writes the transitions by which the filter lets an arc be crossed, and returns how many there
- * are. There can be two, because a jump or a drop may also be climbed. It does not call
- * `judge_link`. */
+ * are. There can be several, because a jump or a drop may also be climbed, and a shut door may
+ * cut the width in two. It does not call `judge_link`. */
 uint32_t qg_transitions_of_arc(const qg_compiled_filter *filter, const qg_arc *arc,
-                               qg_transition transitions[2]);
+                               qg_transition transitions[QG_MAX_TRANSITIONS]);
 
 /* Calls the filter's `judge_link`, if it has one, and adds the price that it returns. Returns false
  * if it refuses the link. */

@@ -16,6 +16,8 @@ struct qg_mesh {
     uint32_t tile_count;
     qg_tile **tiles;            /* sorted by address */
     qg_bytes optional_sections; /* the index's skippable sections */
+    qg_doors doors;             /* those of the whole level, as it was baked */
+    bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
     const qg_island_costs *island_costs; /* by island */

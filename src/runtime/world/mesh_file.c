@@ -73,6 +73,16 @@ static bool apply_masks(const uint8_t *masks, qg_map *map, uint32_t *island_mask
     return true;
 }
 
+/* Reads the level's doors from the mesh's optional sections. */
+static qg_status read_doors(qg_mesh *mesh, qg_error *err) {
+    const qg_bytes section = qg_find_section(mesh->optional_sections, QG_DOOR_SECTION);
+    qg_byte_reader in = qg_byte_reader_of(section);
+    mesh->knows_doors = section.bytes != NULL;
+    if (!mesh->knows_doors || qg_get_doors(&in, &mesh->doors, &mesh->memory)) return QG_OK;
+    return mesh->memory.failed ? QG_OUT_OF_MEMORY(err)
+                               : QG_FAIL(err, QG_ERR_FORMAT, "the index's doors are malformed");
+}
+
 qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_jobs *jobs,
                            qg_arena *scratch, qg_error *err) {
     qg_map *map = &mesh->map;
@@ -89,6 +99,8 @@ qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_j
                            index->optional_sections.size),
                    index->optional_sections.size};
     if (!island_mask || mesh->memory.failed) return QG_OUT_OF_MEMORY(err);
+    const qg_status status = read_doors(mesh, err);
+    if (status != QG_OK) return status;
     /* Mask before joining the links, so that no arc ends on a masked island. */
     if (!apply_masks(index->masks.bytes, map, island_mask))
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
@@ -183,7 +195,7 @@ static qg_status open_store(qg_mesh *mesh, const char *path, const qg_source *so
     if (status == QG_OK)
         status = qg_archive_open(&store->archive, path ? &store->file : source, allocator, err);
     if (status == QG_OK && !start_empty(mesh)) status = QG_OUT_OF_MEMORY(err);
-    return status;
+    return status == QG_OK ? read_doors(mesh, err) : status;
 }
 
 static qg_status open_mesh(const char *path, const qg_source *source, const qg_allocator *allocator,

@@ -1,0 +1,24 @@
+/* door.c: builds and copies lists of doors (door.h). */
+#include "runtime/mesh/door.h"
+
+bool qg_doors_add(qg_doors *doors, qg_door door, const qg_fixed *corners, qg_arena *arena) {
+    door.first_corner = doors->corners.count;
+    door.low.x = door.low.z = INT32_MAX;
+    door.high.x = door.high.z = INT32_MIN;
+    for (const qg_fixed *c = corners; c < corners + door.corner_count; c++) {
+        door.low = (qg_fixed){qg_min(door.low.x, c->x), door.low.y, qg_min(door.low.z, c->z)};
+        door.high = (qg_fixed){qg_max(door.high.x, c->x), door.high.y, qg_max(door.high.z, c->z)};
+        if (!QG_APPEND(arena, &doors->corners, (qg_fixed){c->x, 0, c->z})) return false;
+    }
+    return QG_APPEND(arena, &doors->shapes, door);
+}
+
+qg_doors qg_doors_copy(const qg_doors *doors, qg_arena *arena) {
+    const uint32_t shapes = doors->shapes.count, corners = doors->corners.count,
+                   contacts = doors->contacts.count;
+    if (shapes == 0 && contacts == 0) return (qg_doors){0};
+    return (qg_doors){
+        {QG_COPY(arena, qg_door, doors->shapes.items, shapes), shapes, shapes},
+        {QG_COPY(arena, qg_fixed, doors->corners.items, corners), corners, corners},
+        {QG_COPY(arena, qg_door_contact, doors->contacts.items, contacts), contacts, contacts}};
+}

@@ -1,0 +1,295 @@
+/* doors.c: tests the tracks of a link against shut doors (doors.h).
+ *
+ * A body touches a door when its feet are in the door grown by the body: by the radius sideways,
+ * and by the height downward (a Minkowski sum). That is again convex, so it is the intersection of
+ * a few half-spaces. Across the link's width, each segment of the track sweeps a quadrilateral.
+ * Clipping that to the half-spaces (Sutherland and Hodgman 1974) leaves the points that touch, and
+ * the least and greatest `across` among them bound the part of the width that the door closes.
+ *
+ *       to    +-------+-------------+
+ *             |#######|             |       seen from above
+ *           [==door=] |    open     |
+ *             |#######|             |
+ *       from  +-------+-------------+
+ *             0                     1  across                                                  */
+#include "runtime/query/doors.h"
+
+#include "runtime/mesh/surface.h"
+#include "runtime/moves/traversal.h"
+
+#define GRAZE 0.02     /* cells by which a body may overlap a door, which is rounding error */
+#define MAX_TWIST 0.25 /* cells; see close_segment() */
+
+enum { MAX_STRIPS = 64, MAX_OUTLINE = 64, MAX_VERTICES = 2 * MAX_OUTLINE + 8 };
+
+/* A door, or a polygon that stands in for one, in cells. */
+typedef struct prism {
+    qg_point corners[MAX_OUTLINE];
+    uint32_t count;
+    double bottom, top;
+} prism;
+
+typedef struct door_test {
+    const qg_access *access;
+    const qg_link *link;
+    qg_move move;
+    const qg_abilities *abilities;
+    qg_range range;
+    double radius, height; /* of the body, in cells */
+    qg_point low, high;    /* in plan view, the box around all that the body passes through */
+    uint32_t point_count;  /* of each track; 0 until they are needed */
+    qg_point tracks[2][QG_MAX_TRACK_POINTS]; /* at the two ends of `range` */
+    qg_open_parts open;
+} door_test;
+
+/* ---- Closing parts of the width ---- */
+
+static double width_of(qg_range range) {
+    return range.high - range.low;
+}
+
+static void keep_part(qg_open_parts *parts, qg_range part) {
+    if (parts->count < QG_MAX_OPEN_PARTS) {
+        parts->ranges[parts->count++] = part;
+        return;
+    }
+    qg_range *narrowest = parts->ranges;
+    for (uint32_t i = 1; i < parts->count; i++)
+        if (width_of(parts->ranges[i]) < width_of(*narrowest)) narrowest = &parts->ranges[i];
+    if (width_of(part) > width_of(*narrowest)) *narrowest = part;
+}
+
+static void close_part(qg_open_parts *open, qg_range closed) {
+    const double sliver = 1e-6; /* what rounding may leave between two closed parts */
+    qg_open_parts left = {0};
+    for (uint32_t i = 0; i < open->count; i++) {
+        const qg_range part = open->ranges[i];
+        if (part.low < closed.low - sliver)
+            keep_part(&left, (qg_range){part.low, qg_fmin(part.high, closed.low)});
+        if (part.high > closed.high + sliver)
+            keep_part(&left, (qg_range){qg_fmax(part.low, closed.high), part.high});
+    }
+    *open = left;
+}
+
+/* ---- Clipping ---- */
+
+/* A flat convex piece of the surface that a link's tracks sweep. */
+typedef struct patch {
+    qg_point at[MAX_VERTICES];
+    double across[MAX_VERTICES];
+    uint32_t count;
+} patch;
+
+static double dot(qg_point a, qg_point b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+/* Keeps the points of a patch at which dot(normal, point) <= limit. */
+static void clip_patch(patch *p, qg_point normal, double limit) {
+    patch kept;
+    kept.count = 0;
+    for (uint32_t k = 0, before = p->count - 1; k < p->count && kept.count + 2 <= MAX_VERTICES;
+         before = k++) {
+        const double was = dot(normal, p->at[before]) - limit, now = dot(normal, p->at[k]) - limit;
+        if ((was > 0) != (now > 0)) {
+            kept.at[kept.count] = qg_lerp(p->at[before], p->at[k], was / (was - now));
+            kept.across[kept.count++] = qg_mix(p->across[before], p->across[k], was / (was - now));
+        }
+        if (now > 0) continue;
+        kept.at[kept.count] = p->at[k];
+        kept.across[kept.count++] = p->across[k];
+    }
+    for (p->count = 0; p->count < kept.count; p->count++) {
+        p->at[p->count] = kept.at[p->count];
+        p->across[p->count] = kept.across[p->count];
+    }
+}
+
+/* Returns a level unit vector, or zero if (x, z) has no length. */
+static qg_point unit_vector(double x, double z) {
+    const double length = sqrt(x * x + z * z);
+    return length > 0 ? (qg_point){x / length, 0, z / length} : (qg_point){0, 0, 0};
+}
+
+static qg_point outward_normal(const prism *door, uint32_t edge) {
+    const qg_point a = door->corners[edge], b = door->corners[(edge + 1) % door->count];
+    return unit_vector(a.z - b.z, b.x - a.x);
+}
+
+/* Clips a patch to the door as grown by the body. Each side moves out by `radius`, and each corner
+ * is cut off at that distance too, which comes close to rounding it. */
+static void clip_to_door(patch *p, const prism *door, double radius, double height) {
+    clip_patch(p, (qg_point){0, 1, 0}, door->top - GRAZE);
+    clip_patch(p, (qg_point){0, -1, 0}, height - door->bottom);
+    qg_point before = outward_normal(door, door->count - 1);
+    for (uint32_t k = 0; k < door->count && p->count > 0; k++) {
+        const qg_point side = outward_normal(door, k);
+        const qg_point bevel = unit_vector(before.x + side.x, before.z + side.z);
+        clip_patch(p, side, dot(side, door->corners[k]) + radius);
+        clip_patch(p, bevel, dot(bevel, door->corners[k]) + radius);
+        before = side;
+    }
+}
+
+/* Closes the part of the width on which the segment that ends at point `i` of the track touches a
+ * door. The clipping is exact for a parallelogram. Any other quadrilateral is cut into strips that
+ * are nearly parallelograms, and the door grows by the error that is left. */
+static void close_segment(door_test *t, const prism *door, uint32_t i) {
+    const qg_point a0 = t->tracks[0][i - 1], b0 = t->tracks[0][i];
+    const qg_point a1 = t->tracks[1][i - 1], b1 = t->tracks[1][i];
+    const double twist = qg_distance((qg_point){b0.x - a0.x, b0.y - a0.y, b0.z - a0.z},
+                                     (qg_point){b1.x - a1.x, b1.y - a1.y, b1.z - a1.z});
+    const int32_t strips = qg_round_up(qg_clamp(twist / MAX_TWIST, 1, MAX_STRIPS));
+    for (int32_t s = 0; s < strips; s++) {
+        const double sides[2] = {(double)s / strips, (s + 1.0) / strips};
+        patch p;
+        for (p.count = 0; p.count < 4; p.count++) {
+            const double side = sides[p.count / 2];
+            const bool at_end = p.count == 1 || p.count == 2;
+            p.at[p.count] = at_end ? qg_lerp(b0, b1, side) : qg_lerp(a0, a1, side);
+            p.across[p.count] = qg_mix(t->range.low, t->range.high, side);
+        }
+        clip_to_door(&p, door, t->radius + twist / strips / 4, t->height);
+        qg_range closed = {HUGE_VAL, -HUGE_VAL};
+        for (uint32_t k = 0; k < p.count; k++)
+            closed = (qg_range){qg_fmin(closed.low, p.across[k]), qg_fmax(closed.high, p.across[k])};
+        if (p.count > 0) close_part(&t->open, closed);
+    }
+}
+
+/* ---- Finding the doors ---- */
+
+static void add_to_box(door_test *t, qg_point p) {
+    t->low = (qg_point){qg_fmin(t->low.x, p.x - t->radius), -HUGE_VAL,
+                        qg_fmin(t->low.z, p.z - t->radius)};
+    t->high = (qg_point){qg_fmax(t->high.x, p.x + t->radius), HUGE_VAL,
+                         qg_fmax(t->high.z, p.z + t->radius)};
+}
+
+static void build_tracks(door_test *t) {
+    const qg_scale scale = t->access->map->scale;
+    for (int side = 0; side < 2; side++) {
+        qg_crossing crossing;
+        qg_link_cross(t->link, t->move, side ? t->range.high : t->range.low, scale, t->abilities,
+                      &crossing);
+        t->point_count = crossing.point_count;
+        for (uint32_t i = 0; i < crossing.point_count; i++)
+            t->tracks[side][i] = qg_point_from_metres(scale, crossing.points[i]);
+    }
+}
+
+/* Finds the box. A track that a bake found lies between its ends in plan view, so most links are
+ * never built. */
+static void find_box(door_test *t) {
+    const qg_scale scale = t->access->map->scale;
+    t->low = (qg_point){HUGE_VAL, 0, HUGE_VAL};
+    t->high = (qg_point){-HUGE_VAL, 0, -HUGE_VAL};
+    if (!qg_link_was_found(t->link)) build_tracks(t);
+    for (int side = 0; side < 2; side++) {
+        add_to_box(t, qg_link_end(t->link->from, scale, side ? t->range.high : t->range.low));
+        add_to_box(t, qg_link_end(t->link->to, scale, side ? t->range.high : t->range.low));
+        for (uint32_t i = 0; i < t->point_count; i++) add_to_box(t, t->tracks[side][i]);
+    }
+}
+
+static void test_prism(door_test *t, const prism *door) {
+    if (t->point_count == 0) build_tracks(t);
+    for (uint32_t i = 1; i < t->point_count && t->open.count > 0; i++) close_segment(t, door, i);
+}
+
+static void test_doors(door_test *t, const qg_doors *doors) {
+    const qg_scale scale = t->access->map->scale;
+    for (uint32_t i = 0; i < doors->shapes.count; i++) {
+        const qg_door *door = &doors->shapes.items[i];
+        const qg_point low = qg_point_from_fixed(scale, door->low);
+        const qg_point high = qg_point_from_fixed(scale, door->high);
+        if (low.x > t->high.x || high.x < t->low.x || low.z > t->high.z || high.z < t->low.z ||
+            !qg_is_shut(t->access, door->user_id, door->flags))
+            continue;
+        prism shape = {.count = door->corner_count, .bottom = low.y, .top = high.y};
+        for (uint32_t k = 0; k < door->corner_count; k++)
+            shape.corners[k] =
+                qg_point_from_fixed(scale, doors->corners.items[door->first_corner + k]);
+        test_prism(t, &shape);
+    }
+}
+
+/* Tests the doors of each tile under the box. Where there is no tile, because the land is empty or
+ * is not loaded, the mesh's own list of doors serves. */
+static void test_tiles(door_test *t) {
+    const qg_map *map = t->access->map;
+    const qg_bounds tiles = {
+        qg_round_down(t->low.x / QG_TILE_CELLS), qg_round_down(t->low.z / QG_TILE_CELLS),
+        qg_round_down(t->high.x / QG_TILE_CELLS), qg_round_down(t->high.z / QG_TILE_CELLS)};
+    uint64_t found = 0;
+    if (qg_bounds_size(tiles) > map->instance_count) {
+        /* A very long link covers more positions than there are tiles, so go by the tiles. */
+        for (const qg_tile_instance *i = qg_next_instance(map, NULL); i; i = qg_next_instance(map, i))
+            test_doors(t, &i->tile->doors);
+    } else {
+        for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
+            for (int32_t x = tiles.low_x; x <= tiles.high_x; x++) {
+                const qg_tile_instance *instance = qg_map_instance_at(map, x, z);
+                if (instance) test_doors(t, &instance->tile->doors);
+                found += instance != NULL;
+            }
+    }
+    if (found < qg_bounds_size(tiles)) test_doors(t, &t->access->world->mesh->doors);
+}
+
+/* A file of version 1 kept no doors, but only the polygons that they marked. Each of those stands
+ * in for a door that is as high as the body. */
+static void test_polygons(door_test *t) {
+    const qg_map *map = t->access->map;
+    for (qg_box_iterator it = qg_box_iterator_start(map, t->low, t->high);
+         qg_box_iterator_next(&it);) {
+        const qg_attributes attributes = qg_attributes_of(map, it.id);
+        if (!qg_is_shut(t->access, attributes.user_id, attributes.flags)) continue;
+        const uint32_t index = it.id - it.instance->first_id;
+        prism shape = {.bottom = it.instance->tile->low[index] * map->scale.height_unit,
+                       .top = it.instance->tile->high[index] * map->scale.height_unit + t->height};
+        shape.count = qg_surface_corners(map, it.id, shape.corners);
+        test_prism(t, &shape);
+    }
+}
+
+/* `graze` is how far the body may overlap a door sideways, in cells. */
+static qg_open_parts find_open_parts(const qg_access *access, const qg_link *link, qg_move move,
+                                     const qg_abilities *abilities, qg_range range, double graze) {
+    const qg_open_parts whole = {1, {range}};
+    if (!qg_may_shut_doors(access) || (move == QG_MOVE_TELEPORT && !qg_link_was_found(link)))
+        return whole;
+    const qg_map *map = access->map;
+    door_test t;
+    t.access = access;
+    t.link = link;
+    t.move = move;
+    t.abilities = abilities;
+    t.range = range;
+    t.radius = qg_fmax((double)map->settings.radius / map->scale.cell - graze, 0);
+    t.height = (double)map->settings.height / map->scale.cell - graze;
+    t.point_count = 0; /* The tracks are large and seldom needed, so they are not cleared. */
+    t.open = whole;
+    find_box(&t);
+    test_tiles(&t);
+    if (!access->world->mesh->knows_doors) test_polygons(&t);
+    return t.open;
+}
+
+qg_open_parts qg_parts_clear_of_doors(const qg_access *access, const qg_link *link, qg_move move,
+                                      const qg_abilities *abilities, qg_range range) {
+    return find_open_parts(access, link, move, abilities, range, GRAZE);
+}
+
+bool qg_crossing_is_clear_of_doors(const qg_access *access, const qg_link *link, qg_move move,
+                                   double across) {
+    if (!qg_may_shut_doors(access)) return true;
+    /* Of the abilities, only the jump height chooses between a link's shapes of track. */
+    qg_settings body = access->map->settings;
+    body.jump_height = access->jump_height;
+    const qg_abilities abilities = qg_abilities_of(&body);
+    /* A path may cross at the very end of an open part, so this test is the more lenient. */
+    return find_open_parts(access, link, move, &abilities, (qg_range){across, across}, 8 * GRAZE)
+               .count > 0;
+}
