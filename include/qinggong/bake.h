@@ -31,8 +31,10 @@ typedef struct qg_surface {
 } qg_surface;
 
 /** An upright convex prism that marks the floor in it: a lake, a door. It marks every cell that it
- *  touches. Where volumes overlap, the later one gives the area type and the id. Its size
- *  travels in qg_input.volume_size. */
+ *  touches. Where volumes overlap, a polygon reports the area type and the id of the later one.
+ *  The area type belongs only to the floor, but the id and the flags belong to the whole space:
+ *  while they are switched off or forbidden, no part of a body enters it, on foot or on a link.
+ *  Its size travels in qg_input.volume_size. */
 typedef struct qg_volume {
     const float *outline;  /* x, z of each corner, in metres; convex, in either direction */
     uint32_t corner_count; /* 3 to 64 */

@@ -48,7 +48,8 @@ typedef float qg_link_judge(void *user, const qg_link_offer *offer);
 
 /** Bits of qg_filter.options. */
 enum {
-    QG_PARABOLAS_ONLY = 1 /* jump, drop and leap only where free flight fits */
+    QG_PARABOLAS_ONLY = 1, /* jump, drop and leap only where free flight fits */
+    QG_FOLLOW_GROUND = 2   /* a path has a point wherever the ground bends, and its true length */
 };
 
 /** What one character may do, and what it costs. Costs are in metres of walking on plain ground.
@@ -66,10 +67,11 @@ typedef struct qg_filter {
     float area_cost[QG_AREA_COUNT];    /* for each metre; 1e-3 to 1e9 */
     uint64_t forbidden_areas;          /* bit i: polygons of area type i may not be entered */
     uint16_t required_flags;           /* a polygon must have all of these flags, */
-    uint16_t forbidden_flags;          /* and none of these */
-    uint32_t options;                  /* QG_PARABOLAS_ONLY */
+    uint16_t forbidden_flags;          /* and none of these; a volume with one is a shut door */
+    uint32_t options;                  /* QG_PARABOLAS_ONLY, QG_FOLLOW_GROUND */
     float max_cost;    /* finite; a dearer path is cut short, as partial; 0 is no limit */
     float goal_radius; /* metres; a path is complete this near its goal, in plan view and height */
+    /* Setting one of these two also says that a goal which is moved that far is still reached. */
     float snap_reach;  /* metres in plan view that a point may be off the mesh; QG_AUTO: the
                           body's height and width together */
     float snap_rise;   /* the same, above or below; QG_AUTO: twice the body's height */
@@ -95,13 +97,14 @@ typedef uint32_t qg_path_status;
 enum {
     QG_PATH_FAILED = 0,  /* an end is nowhere near the mesh that is loaded */
     QG_PATH_PARTIAL = 1, /* the path ends at the reachable point nearest the goal */
-    QG_PATH_COMPLETE = 2,
+    QG_PATH_COMPLETE = 2, /* it ends at the goal: under it, or as near as a wall beside it allows */
     QG_PATH_SEARCHING = 3 /* qg_search_continue() spent its budget; there are no points yet */
 };
 
 /** A path. Leg i runs from points[i] to points[i + 1]. The arrays belong to the query, and last
  *  until its next search, which any follower that borrows the query may start: copy them first.
- *  A walk is straight in plan view, and follows the ground. */
+ *  A walk is straight in plan view. With QG_FOLLOW_GROUND it is cut into legs that are straight in
+ *  height too, and `length` counts each link's whole track. */
 typedef struct qg_path {
     uint32_t struct_size;
     qg_path_status status;
@@ -114,18 +117,20 @@ typedef struct qg_path {
     uint32_t steps;          /* the work of the whole search so far, in the units of a budget */
     uint32_t meets_unloaded; /* 1 if land that is not loaded (stream.h) may hold a better answer */
     uint32_t reserved;
+    float start_moved, goal_moved; /* metres by which snapping moved each end. Since 1.1. */
 } qg_path;
 #define QG_PATH_INIT                                                                               \
-    { sizeof(qg_path), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(qg_path), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** Snaps both ends to the mesh and finds the cheapest path. `filter` and `err` may be NULL.
  *  Returns QG_OK whether or not the goal can be reached: see `path->status`.
+ *  A goal behind a wall, inside a solid or above head height gives a partial path.
  *  The ends snap to forbidden ground too: a path can lead out of it, but never ends in it. */
 QG_API qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
                               qg_path *path, qg_error *err);
 
 /** As qg_find_path(), to whichever of `goals` is cheapest to reach. Goals that are nowhere near the
- *  mesh are passed over. */
+ *  mesh are passed over, and so are those behind a wall if any other is not. */
 QG_API qg_status qg_find_path_to_any(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
                                      size_t goal_count, const qg_filter *filter, qg_path *path,
                                      qg_error *err);
@@ -168,9 +173,10 @@ typedef struct qg_spot {
     uint32_t area; /* the polygon's area type; ignored as an input */
 } qg_spot;
 
-/** The nearest point of the mesh, within the filter's snap_reach and snap_rise. A floor within a
- *  step of `point` counts as level with it, and a floor overhead as twice as far as one below.
- *  Snapping the result again gives the same position, bit for bit. */
+/** The point of the mesh that `point` stands for, within the filter's snap_reach and snap_rise.
+ *  That is on the floor that `point` is over, up to head height: straight below it, or else at that
+ *  floor's nearest edge, even if another is nearer through a wall or a floor. With no such floor,
+ *  it is the nearest point. Snapping the result again gives the same position, bit for bit. */
 QG_API qg_status qg_nearest_point(qg_query *query, qg_vec3 point, const qg_filter *filter,
                                   qg_spot *nearest, qg_error *err);
 
@@ -220,7 +226,7 @@ typedef struct qg_safe_place {
         }                                                                                          \
     }
 
-/** Finds the point of the mesh nearest to `saved`, however far away. If `spawn` is not NULL, the
+/** Finds the floor that `saved` is over, or else the nearest point, however far away. If `spawn` is not NULL, the
  *  point can both reach the spawn and be reached from it; a spawn that is nowhere near the mesh
  *  fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added link, it
  *  visits all that the spawn can reach.

@@ -111,10 +111,10 @@ QG_API bool qg_link_crossing(const qg_world *world, qg_link_id link, float acros
  *  and of its length on any other shape. */
 QG_API qg_vec3 qg_crossing_position(const qg_crossing *crossing, float fraction);
 
-/** Switches off, or back on, every polygon that carries `user_id` (not 0): a door shuts. Queries
- *  treat the border of such a polygon as a wall; a character caught inside can walk out.
- *  The id is a qg_volume's. Links that pass over its polygons stay open, so give a door's volume
- *  QG_RULE_NO_LINKS. An id that nothing carries is remembered like any other.
+/** Switches off, or back on, every volume that carries `user_id` (not 0): a door shuts. A body then
+ *  stops its radius short of the volume, as of a wall, and every link on which the body would touch
+ *  it is closed. Only a teleport, which has no track, still passes. A character caught inside can
+ *  walk out. An id that nothing carries is remembered like any other.
  *  On failure (QG_ERR_ARGUMENT, QG_ERR_MEMORY) nothing changes. */
 QG_API qg_status qg_world_switch_polygons(qg_world *world, uint32_t user_id, bool on,
                                           qg_error *err);

@@ -13,7 +13,7 @@ typedef struct path_request {
     filter_options filter;
     scene_options scene;
     picture_view view;
-    bool json;
+    bool json, follow_ground;
 } path_request;
 
 #define AT(field) offsetof(path_request, field)
@@ -22,6 +22,8 @@ static const flag path_flags[] = {
      "many trips, X Y Z X Y Z on each line (- is standard input);\n"
      "prints one JSON object for each"},
     {"--json", "", read_switch, AT(json), "print JSON for one trip too, not a table"},
+    {"--follow-ground", "", read_switch, AT(follow_ground),
+     "add a point wherever the ground bends, and give the true length"},
     {"-o", "FILE.png", read_path, AT(output), "draw the trip and what lies round it"},
     {"--scene", "LEVEL", read_scene_file, AT(scene), "draw the level too; repeatable"},
     {0}};
@@ -66,7 +68,8 @@ static int answer_batch(const navigation *nav, const char *file, const qg_filter
 }
 
 static int answer(const navigation *nav, const path_request *request) {
-    const qg_filter filter = filter_of(&request->filter);
+    qg_filter filter = filter_of(&request->filter);
+    if (request->follow_ground) filter.options |= QG_FOLLOW_GROUND;
     if (request->batch_file) return answer_batch(nav, request->batch_file, &filter);
     trip_result trip;
     int status = trip_search(nav, request->ends, &filter, &trip);

@@ -43,10 +43,11 @@ json_t *trip_json(const navigation *nav, const trip_result *trip) {
         json_array_append_new(moves, json_string(qg_move_name(path->moves[leg])));
         json_array_append_new(link_ids, json_count(is_link ? crossing.user_id : 0));
     }
-    return json_pack("{ss so so so so so so}", "status", status_name(path->status), "length",
+    return json_pack("{ss so so so so so so so so}", "status", status_name(path->status), "length",
                      json_float(path->length), "cost", json_float(path->cost), "points",
                      json_points(path->points, path->point_count), "moves", moves, "link_ids",
-                     link_ids, "microseconds", json_measure(trip->microseconds));
+                     link_ids, "start_moved", json_float(path->start_moved), "goal_moved",
+ json_float(path->goal_moved), "microseconds", json_measure(trip->microseconds));
 }
 
 static double distance(qg_vec3 a, qg_vec3 b) {
@@ -89,6 +90,9 @@ void trip_print_table(const trip_result *trip) {
     print_legs(path);
     printf("%s: %.2f m, cost %.2f, found in %.0f microseconds\n", status_name(path->status),
            (double)path->length, (double)path->cost, trip->microseconds);
+    if (fmaxf(path->start_moved, path->goal_moved) >= 0.005f)
+        printf("To put them on the mesh, the start was moved %.2f m and the goal %.2f m.\n",
+               (double)path->start_moved, (double)path->goal_moved);
     if (path->status == QG_PATH_PARTIAL)
         printf("The goal cannot be reached; the path ends %.2f m from it.\n",
                distance(path->points[path->point_count - 1], trip->ends.goal));

@@ -1,19 +1,26 @@
 /* edge_gaps.c: measures the floor beyond each open edge, by casting rays over the floor's cells
- * until they meet a wall or a drop. Rays go from neighbour to neighbour (the grid traversal of
- * Amanatides and Woo 1987), so they keep to one storey and follow a slope.
+ * until they meet a wall or a drop. Rays go from neighbour to neighbour (as in Bresenham's line
+ * algorithm), so they keep to one storey and follow a slope.
  *
  *       ##########################       An edge sends a ray square to itself about once a cell.
  *       ##  \  |  |  |  |  |  |          A convex corner sends a fan of them, which finds the
  *       ## --  +-----------------        floor that is nearer to the corner than to either edge.
  *       ## --  |      mesh
  *
- * Consecutive rays that end alike become one run, which keeps the greatest of their lengths. */
+ * Consecutive rays that end alike become one run, which is as wide as the longest. */
 #include "baker/polygon/edge_gaps.h"
 
 #include "runtime/mesh/edge_gap.h"
 
 #define INSET 0.01     /* cells; a ray starts this far inside its polygon */
-#define RUN_SPREAD 1.5 /* cells by which a run's rays may differ; a slanted wall's do by 1.41 */
+#define MAX_STRAY 1.25 /* cells by which a ray may step aside from a wall that it grazes */
+#define MIN_SLANT 0.1 /* the least share of a ray's direction along which it steps aside */
+#define RUN_SPREAD 1.0 /* cells by which a run's rays may differ, as those to a slanted wall do */
+
+/* A fan has a ray every 6 degrees. */
+#define FAN_COSINE 0.9945219
+#define FAN_SINE 0.1045285
+enum { FAN_RAYS = 13 };
 
 typedef struct gap_builder {
     const qg_floor *floor;
@@ -46,37 +53,46 @@ static uint32_t cell_underfoot(gap_builder *b, int32_t x, int32_t z) {
     return found;
 }
 
-/* Casts a ray from `from`, in cells from the tile's origin, along the unit vector `along`. */
-static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along) {
+/* Casts a ray from `from`, in cells from the tile's origin, along the unit vector `along`. Its
+ * width is how far its last cell reaches in the direction `out`. */
+static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_point out) {
     int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
     uint32_t cell = cell_underfoot(b, x, z);
-    const int way_x = along.x > 0 ? QG_EAST : QG_WEST, way_z = along.z > 0 ? QG_SOUTH : QG_NORTH;
-    /* These are the lengths of ray that cross one cell, and that reach the next cell, by axis. */
-    const double per_x = 1 / qg_fmax(fabs(along.x), 1e-9), per_z = 1 / qg_fmax(fabs(along.z), 1e-9);
-    double next_x = (along.x > 0 ? x + 1 - from.x : from.x - x) * per_x;
-    double next_z = (along.z > 0 ? z + 1 - from.z : from.z - z) * per_z;
-    double length = 0;
+    const int ways[2] = {along.x > 0 ? QG_EAST : QG_WEST, along.z > 0 ? QG_SOUTH : QG_NORTH};
+    const double half_cell = (fabs(out.x) + fabs(out.z)) / 2;
+    const int32_t rim = b->floor->margin - 1;
+    double width = 0;
     while (qg_is_cell(cell)) {
-        const int way = next_x < next_z ? way_x : way_z;
-        length = qg_fmin(next_x, next_z);
+        const double dx = x + 0.5 - from.x, dz = z + 0.5 - from.z;
+        const double length = dx * along.x + dz * along.z;
+        width = qg_fmax(width, dx * out.x + dz * out.z + half_cell);
         /* The cells on the grid's rim do not know what is beside them. */
-        const int32_t rim = b->floor->margin - 1;
-        if (length >= b->widest || qg_min(x, z) < -rim || qg_max(x, z) >= QG_TILE_CELLS + rim)
-            return (qg_edge_gap){QG_GAP_FLOOR, qg_fmin(length, b->widest)};
-        cell = qg_neighbour(b->floor, cell, way);
-        x += qg_step_x(way);
-        z += qg_step_z(way);
-        if (way == way_x)
-            next_x += per_x;
-        else
-            next_z += per_z;
+        if (length >= b->widest || qg_min(x, z) < -rim ||
+            qg_max(x, z) >= QG_TILE_CELLS + rim)
+            return (qg_edge_gap){QG_GAP_FLOOR, width};
+        /* Of the two steps forward, take the one that stays nearer to the ray. Cells make a slanted
+         * wall jagged, so take the other if that one is blocked and the ray is still near: a
+         * long one may stray as far as the next of a fan. */
+        const double aside = dx * along.z - dz * along.x;
+        const double strays[2] = {fabs(aside + qg_step_x(ways[0]) * along.z),
+                                  fabs(aside - qg_step_z(ways[1]) * along.x)};
+        int axis = strays[1] < strays[0];
+        if (qg_neighbour(b->floor, cell, ways[axis]) == QG_WALL && strays[!axis] < MAX_STRAY + length * FAN_SINE &&
+            fabs(axis ? along.x : along.z) > MIN_SLANT &&
+            qg_is_cell(qg_neighbour(b->floor, cell, ways[!axis])))
+            axis = !axis;
+        cell = qg_neighbour(b->floor, cell, ways[axis]);
+        x += qg_step_x(ways[axis]);
+        z += qg_step_z(ways[axis]);
     }
-    return (qg_edge_gap){cell == QG_WALL ? QG_GAP_WALL : QG_GAP_DROP, length};
+    return (qg_edge_gap){cell == QG_WALL ? QG_GAP_WALL : QG_GAP_DROP, width};
 }
 
 /* Stores the present run. `more` is QG_GAP_MORE if another follows it on the edge, or else 0. */
 static void end_run(gap_builder *b, uint32_t more) {
-    const int32_t width = qg_min(qg_round(b->run.width / b->widest * QG_GAP_WIDEST), QG_GAP_WIDEST);
+    /* The true wall is somewhere in the cell that stopped a ray. */
+    const double farthest = b->run.width + 1;
+    const int32_t width = qg_min(qg_round_up(farthest / b->widest * QG_GAP_WIDEST), QG_GAP_WIDEST);
     const uint8_t run = (uint8_t)(more | (uint32_t)b->run.end << QG_GAP_WIDTH_BITS | (uint32_t)width);
     if (b->run_start == 0)
         b->tile->edge_gaps[b->corner] = run;
@@ -147,23 +163,23 @@ static qg_point ray_start(const open_edge *e, double distance) {
 /* Casts the fan at end 0 or 1 of an edge, and adds the ray that gets farthest from the edge's line.
  * The fan turns away from the edge until it is square to the next one. */
 static void measure_corner(gap_builder *b, const open_edge *e, int end) {
-    static const double cosines[] = {0.9659, 0.866, 0.7071, 0.5, 0.2588}; /* every 15 degrees */
-    enum { FAN = sizeof cosines / sizeof *cosines };
     qg_point far;
     if (!follow_border(b->tile, e->polygon, e->corners[end], end, &far)) return;
     const qg_point corner = corner_point(b->tile, e->corners[end]);
     const qg_point from = ray_start(e, end ? e->length - INSET : INSET);
     /* At a reflex corner, all the floor is nearer to one of the two edges. */
     if ((far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
-    qg_edge_gap farthest = cast_ray(b, from, e->out);
-    for (int i = 0; i < FAN; i++) {
-        const double cosine = cosines[i], sine = cosines[FAN - 1 - i] * (end ? 1 : -1);
+    qg_edge_gap farthest = cast_ray(b, from, e->out, e->out);
+    double cosine = 1, sine = 0;
+    for (int i = 0; i < FAN_RAYS; i++) {
+        const double turn = end ? FAN_SINE : -FAN_SINE, was = cosine;
+        cosine = was * FAN_COSINE - sine * turn;
+        sine = sine * FAN_COSINE + was * turn;
         const qg_point along = {e->out.x * cosine + e->along.x * sine, 0,
                                 e->out.z * cosine + e->along.z * sine};
         if ((far.x - corner.x) * along.x + (far.z - corner.z) * along.z > 0) break;
-        const qg_edge_gap gap = cast_ray(b, from, along);
-        if (gap.width * cosine > farthest.width)
-            farthest = (qg_edge_gap){gap.end, gap.width * cosine};
+        const qg_edge_gap gap = cast_ray(b, from, along, e->out);
+        if (gap.width > farthest.width) farthest = gap;
     }
     add_to_run(b, end ? QG_EDGE_END : 0, farthest);
 }
@@ -185,7 +201,7 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
     const int32_t rays = qg_round_up(e.length);
     for (int32_t i = 0; i < rays; i++)
         add_to_run(b, 1 + (uint32_t)(i * (QG_EDGE_END - 1) / rays),
-                   cast_ray(b, ray_start(&e, (i + 0.5) * e.length / rays), e.out));
+                   cast_ray(b, ray_start(&e, (i + 0.5) * e.length / rays), e.out, e.out));
     measure_corner(b, &e, 1);
     end_run(b, 0);
 }

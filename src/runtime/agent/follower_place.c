@@ -200,7 +200,9 @@ static qg_place locate(const qg_follower *f, qg_query *query, const qg_access *a
     const qg_place any = qg_snap(access, p, QG_ALLOW_CLOSED);
     if (any.id == QG_NONE || qg_is_open(access, any.id)) return any;
     const qg_place open = qg_snap(access, p, QG_SKIP_CLOSED);
-    const double nudge = (double)map->settings.radius / map->scale.cell + 1;
+    /* The ground that a door closes begins a radius before the door itself. */
+    const int radii = qg_attributes_of(map, any.id).contacts != 0 ? 2 : 1;
+    const double nudge = radii * (double)map->settings.radius / map->scale.cell + 1;
     return open.id != QG_NONE && qg_distance(open.at, any.at) <= nudge ? open : any;
 }
 

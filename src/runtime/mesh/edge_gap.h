@@ -26,7 +26,7 @@ typedef enum qg_gap_end {
 
 typedef struct qg_edge_gap {
     qg_gap_end end;
-    double width; /* cells */
+    double width; /* cells; never too small, but up to two cells or so too large */
 } qg_edge_gap;
 
 /* A run is stored in one byte: its width in the low bits, its qg_gap_end above that, and

@@ -6,6 +6,7 @@
  * whether loading more could change it. */
 #include "base/error.h"
 #include "runtime/path/pathfinder.h"
+#include "runtime/query/separation.h"
 #include "runtime/query/unloaded.h"
 
 #define PATH_SIZE_V1 (offsetof(qg_path, reserved) + sizeof(uint32_t))
@@ -15,6 +16,7 @@ static void reset_search(qg_query *query) {
     finder->search.phase = QG_SEARCH_IDLE;
     finder->search.steps = finder->search.goals.count = finder->given.count = 0;
     finder->restarted = finder->has_substitute_goal = finder->meets_unloaded = false;
+    finder->misses_goals = false;
     finder->status = QG_PATH_FAILED;
     finder->planner = NULL;
     qg_release_kept_snapshot(query);
@@ -61,13 +63,47 @@ static bool has_goal(const qg_search *search) {
     return false;
 }
 
+/* Returns whether a character could arrive at a goal that was snapped to `*place`, which this may
+ * change to a better one. */
+static bool settle_goal(const qg_compiled_filter *filter, qg_point goal, qg_place *place) {
+    const qg_access *access = &filter->access;
+    /* A shut door keeps a body a radius away, as a wall does, and a goal beside it is reached from
+     * there. */
+    if (!access->all_open && qg_closure_of(access, place->id) == QG_NEAR_SHUT_DOOR &&
+        qg_is_at(access, *place, goal, QG_ALLOW_CLOSED)) {
+        const qg_place beside = qg_snap(access, goal, QG_SKIP_CLOSED);
+        if (beside.id != QG_NONE && qg_is_at(access, beside, goal, QG_SKIP_CLOSED)) *place = beside;
+        return true;
+    }
+    if (qg_is_at(access, *place, goal, QG_ALLOW_CLOSED)) return true;
+    if (filter->goal_radius == 0) return false;
+    /* A goal inside a statue can still be approached, so the radius is measured from the goal
+     * itself. It is lowered to the floor only if a body on that floor would be level with it. */
+    const double above = (goal.y - place->at.y) * access->map->scale.cell;
+    if (above >= 0 && above <= (double)access->map->settings.height) goal.y = place->at.y;
+    place->at = goal;
+    return true;
+}
+
 /* Gives the search its goals, from the caller's. It must have its filter and start already. */
 static void snap_goals(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
     search->goals.count = finder->given.count - 1;
-    for (uint32_t i = 0; i < search->goals.count; i++)
-        search->goals.items[i] = snap_goal(query, given_point(query, i + 1));
+    bool can_arrive = false;
+    for (uint32_t i = 0; i < search->goals.count; i++) {
+        qg_place *place = &search->goals.items[i];
+        *place = snap_goal(query, given_point(query, i + 1));
+        if (place->id == QG_NONE) continue;
+        /* A goal at which no character can arrive counts only while there is no other kind. */
+        if (settle_goal(&search->filter, given_point(query, i + 1), place)) {
+            for (uint32_t k = 0; !can_arrive && k < i; k++) search->goals.items[k] = QG_NOWHERE;
+            can_arrive = true;
+        } else if (can_arrive) {
+            *place = QG_NOWHERE;
+        }
+    }
+    finder->misses_goals = !can_arrive;
     if (!finder->meets_unloaded || search->start.id == QG_NONE || has_goal(search)) return;
     /* No goal is on the mesh, but some are in land that is not loaded, so head toward those. */
     qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, &query->sccs);
@@ -150,7 +186,7 @@ static void restart_search(qg_query *query) {
 static bool finish_search(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     if (!qg_build_path_points(query)) return false;
-    const bool is_partial = finder->search.is_partial || finder->has_substitute_goal;
+    const bool is_partial = finder->search.is_partial || finder->misses_goals;
     finder->status = is_partial ? QG_PATH_PARTIAL : QG_PATH_COMPLETE;
     finder->meets_unloaded = unloaded_land_may_matter(query);
     qg_release_kept_snapshot(query);
@@ -257,6 +293,12 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
     return QG_OK;
 }
 
+/* Returns how many metres snapping moved the caller's point `index`, to `place`. */
+static float distance_moved(const qg_query *query, uint32_t index, qg_place place) {
+    if (index >= query->pathfinder->given.count) return 0;
+    return (float)(qg_distance(given_point(query, index), place.at) * query->world->map->scale.cell);
+}
+
 static qg_status write_path(const qg_query *query, qg_path *path, qg_error *err) {
     const qg_pathfinder *finder = query->pathfinder;
     qg_path full = {.status = finder->status, .steps = finder->search.steps};
@@ -268,6 +310,10 @@ static qg_status write_path(const qg_query *query, qg_path *path, qg_error *err)
         full.length = (float)finder->length;
         full.cost = (float)finder->cost;
         full.goal = qg_goal_of_path(query);
+        full.start_moved = distance_moved(query, 0, finder->search.start);
+        if (!finder->has_substitute_goal)
+            full.goal_moved =
+                distance_moved(query, 1 + full.goal, finder->search.goals.items[full.goal]);
     }
     return qg_write_struct(path, &full, sizeof full, PATH_SIZE_V1, "path", err);
 }
@@ -308,7 +354,7 @@ qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
 static qg_status decide_reach(qg_query *query, bool *reachable, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
-    if (search->start.id == QG_NONE || !has_goal(search) || finder->has_substitute_goal)
+    if (search->start.id == QG_NONE || finder->misses_goals)
         return QG_OK;
     /* The connectivity usually answers without a search. Its "no" is always final. */
     if (search->filter.goal_radius == 0) {

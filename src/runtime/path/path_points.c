@@ -1,25 +1,127 @@
 /* path_points.c: turns a route into the points and moves of a path. The funnel of each stretch
  * gives its corners. Each point is rounded as qg_nearest_point() would round it, so that it snaps
- * to itself. */
+ * to itself.
+ *
+ * With QG_FOLLOW_GROUND, a walk also gets a point wherever the ground under it bends, which is
+ * where it passes from one triangle of a polygon's surface to the next. */
 #include "runtime/path/pathfinder.h"
 
+#include "runtime/mesh/surface.h"
+#include "runtime/moves/traversal.h"
+
 #define EPSILON 1e-3 /* cells: a walk shorter than this is no leg */
+#define FLAT 5e-3    /* cells: the ground may be this far from a leg that follows it */
 
 /* The query whose path is being written, and the last point so far. */
 typedef struct path_writer {
     qg_query *query;
     qg_point at;
+    uint32_t index;     /* in the route, of the polygon that holds `at` */
+    bool follows_ground;
+    double track_excess; /* metres by which the links' tracks are longer than their legs */
 } path_writer;
 
-/* Appends one leg, unless it is a walk of no length. The lists must have capacity for it. */
+/* Appends one leg, unless it is a walk of no length. If memory runs out, the query's arena is
+ * marked as failed. */
 static void append_point(path_writer *writer, qg_place to, qg_move move) {
     qg_query *query = writer->query;
     qg_pathfinder *finder = query->pathfinder;
     if (move == QG_MOVE_WALK && qg_plan_distance2(writer->at, to.at) < EPSILON * EPSILON) return;
-    finder->moves.items[finder->moves.count++] = move;
-    finder->points.items[finder->points.count++] = qg_spot_of(query->world->map, to).position;
+    (void)QG_APPEND(&query->memory, &finder->moves, move);
+    (void)QG_APPEND(&query->memory, &finder->points, qg_spot_of(query->world->map, to).position);
     writer->at = to.at;
 }
+
+/* ---- Following the ground ---- */
+
+/* The heights along one straight walk, which are thinned as they come. A sample is kept only if no
+ * line from the last kept one can pass within FLAT of all those since (Sklansky and Gonzalez
+ * 1980). */
+typedef struct ground_profile {
+    path_writer *writer;
+    qg_point from, to;
+    double kept_at, kept_y; /* the last point that was written, by its fraction of the walk */
+    qg_range slopes;        /* of the lines from there that fit every sample since */
+    double last_at;         /* the last sample, which may yet be kept */
+    qg_place last;
+} ground_profile;
+
+static void add_sample(ground_profile *g, uint32_t id, double fraction) {
+    if ((fraction - g->last_at) * qg_plan_distance(g->from, g->to) < EPSILON) return;
+    qg_place sample = {qg_lerp(g->from, g->to, fraction), id};
+    sample.at.y = qg_surface_height(g->writer->query->world->map, id, sample.at);
+    const double slope = (sample.at.y - g->kept_y) / (fraction - g->kept_at);
+    if (slope < g->slopes.low || slope > g->slopes.high) {
+        append_point(g->writer, g->last, QG_MOVE_WALK);
+        g->kept_at = g->last_at;
+        g->kept_y = g->last.at.y;
+        g->slopes = (qg_range){-HUGE_VAL, HUGE_VAL};
+    }
+    const double rise = sample.at.y - g->kept_y, run = fraction - g->kept_at;
+    g->slopes = qg_range_overlap(g->slopes, (qg_range){(rise - FLAT) / run, (rise + FLAT) / run});
+    g->last = sample;
+    g->last_at = fraction;
+}
+
+/* Returns the part of a walk that lies in one triangle of a polygon's surface. */
+static qg_range clip_to_triangle(const ground_profile *g, uint32_t id, uint32_t triangle) {
+    const qg_tile_instance *instance = qg_instance_of(g->writer->query->world->map, id);
+    qg_fixed v[3];
+    qg_tile_triangle(instance->tile, id - instance->first_id, triangle, v);
+    qg_range range = {0, 1};
+    for (int k = 0; k < 3; k++) {
+        const qg_point a = qg_tile_point(instance->tile, v[k].x, v[k].z);
+        const qg_point b = qg_tile_point(instance->tile, v[(k + 1) % 3].x, v[(k + 1) % 3].z);
+        /* A walk along an edge must count as inside, whichever way it was rounded. */
+        const double slack = 1e-6 * qg_plan_distance(a, b);
+        range = qg_range_clip(range, -qg_signed_area2(a, b, g->from) - slack,
+                              -qg_signed_area2(a, b, g->to) - slack);
+    }
+    return range;
+}
+
+/* Samples the walk wherever it leaves a triangle of polygon `id`. */
+static void sample_polygon(ground_profile *g, uint32_t id) {
+    const double steps = 0x1p52; /* Fractions are sorted as whole numbers of these. */
+    qg_query *query = g->writer->query;
+    const qg_tile_instance *instance = qg_instance_of(query->world->map, id);
+    const uint32_t triangles = qg_tile_triangle_count(instance->tile, id - instance->first_id);
+    qg_key_list *fractions = &query->keys;
+    fractions->count = 0;
+    for (uint32_t t = 0; t < triangles; t++) {
+        const qg_range inside = clip_to_triangle(g, id, t);
+        if (inside.low >= inside.high) continue;
+        if (!QG_APPEND(&query->memory, fractions, (uint64_t)(inside.high * steps))) return;
+        /* A walk crosses few triangles of one polygon, so insertion keeps them in order. */
+        uint64_t *items = fractions->items;
+        for (uint32_t i = fractions->count - 1; i > 0 && items[i] < items[i - 1]; i--) {
+            const uint64_t swapped = items[i];
+            items[i] = items[i - 1];
+            items[i - 1] = swapped;
+        }
+    }
+    for (uint32_t i = 0; i < fractions->count; i++)
+        add_sample(g, id, (double)fractions->items[i] / steps);
+}
+
+/* Appends a straight walk to `to`, which is in polygon `index` of the route. */
+static void append_straight_walk(path_writer *writer, qg_point to, uint32_t index) {
+    const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
+    if (writer->follows_ground) {
+        ground_profile profile = {.writer = writer,
+                                  .from = writer->at,
+                                  .to = to,
+                                  .kept_y = qg_surface_height(writer->query->world->map,
+                                                              polygons[writer->index], writer->at),
+                                  .slopes = {-HUGE_VAL, HUGE_VAL}};
+        for (uint32_t i = writer->index; i <= index; i++) sample_polygon(&profile, polygons[i]);
+        add_sample(&profile, polygons[index], 1);
+    }
+    append_point(writer, (qg_place){to, polygons[index]}, QG_MOVE_WALK);
+    writer->index = index;
+}
+
+/* ---- The legs ---- */
 
 /* Reverses the linked list of bends that ends at `last`, so that `before` leads forward, and
  * returns its root. */
@@ -42,12 +144,13 @@ static double append_walk(path_writer *writer, qg_stretch stretch, qg_bend *bend
     const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
     qg_point at = stretch.from;
     double length = 0;
+    writer->index = stretch.first;
     for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
         length += qg_plan_distance(at, qg_bend_point(&bends[i]));
         at = qg_bend_point(&bends[i]);
-        append_point(writer, (qg_place){at, polygons[bends[i].tag]}, QG_MOVE_WALK);
+        append_straight_walk(writer, at, bends[i].tag);
     }
-    append_point(writer, (qg_place){stretch.to, polygons[stretch.last]}, QG_MOVE_WALK);
+    append_straight_walk(writer, stretch.to, stretch.last);
     length += qg_plan_distance(at, stretch.to);
     return length * qg_rate_of(&writer->query->pathfinder->search.filter, polygons[stretch.last]);
 }
@@ -78,6 +181,13 @@ static double append_link(path_writer *writer, qg_route_crossing *crossing) {
     append_point(writer,
                  (qg_place){qg_transition_to(&crossing->transition, crossing->across), landing},
                  crossing->transition.move);
+    qg_crossing track;
+    if (writer->follows_ground &&
+        qg_route_crossing_track(writer->query->world, crossing,
+                                &writer->query->pathfinder->search.filter.abilities, &track))
+        writer->track_excess +=
+            (double)track.length -
+            qg_distance(qg_track_point(&track, 0), qg_track_point(&track, track.point_count - 1));
     return qg_transition_cost(&crossing->transition, crossing->across);
 }
 
@@ -100,7 +210,7 @@ static qg_vec3 end_point(const qg_query *query, qg_place end, uint32_t which) {
 }
 
 /* Empties the lists, and reserves all that the route can need. Each polygon adds at most two bends
- * and two points. */
+ * and two points, besides those that follow the ground. */
 static bool reserve_for_route(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     const size_t most = 2 * (size_t)finder->route.polygons.count + 1;
@@ -116,18 +226,22 @@ bool qg_build_path_points(qg_query *query) {
     if (!reserve_for_route(query)) return false;
     qg_route_tighten(route, &finder->search.filter, &finder->bends);
     if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
-    path_writer writer = {query, route->start};
+    path_writer writer = {.query = query,
+                          .at = route->start,
+                          .follows_ground = finder->search.filter.source.options & QG_FOLLOW_GROUND};
     double cost = 0;
     finder->points.items[finder->points.count++] = end_point(query, finder->search.start, 0);
     for (uint32_t i = 0; i <= route->crossings.count; i++) {
         cost += append_stretch(&writer, i);
         if (i < route->crossings.count) cost += append_link(&writer, &route->crossings.items[i]);
     }
-    const qg_place end = {route->end, route->polygons.items[route->polygons.count - 1]};
+    if (query->memory.failed) return false;
+    const qg_place end = qg_keep_to_island(
+        query->world->map, (qg_place){route->end, route->polygons.items[route->polygons.count - 1]});
     if (finder->points.count > 1)
         finder->points.items[finder->points.count - 1] =
             end_point(query, end, 1 + finder->search.best_end.goal);
     finder->cost = cost * query->world->map->scale.cell;
-    finder->length = length_of(finder->points.items, finder->points.count);
+    finder->length = length_of(finder->points.items, finder->points.count) + writer.track_excess;
     return true;
 }

@@ -26,6 +26,10 @@ typedef struct qg_pathfinder {
     bool has_substitute_goal;
     uint32_t substituted_goal;
 
+    /* No goal is where a character can be: each is behind a wall, high in the air, or in land that
+     * is not loaded. The search heads for them all the same, but its path is partial. */
+    bool misses_goals;
+
     /* These describe the result. */
     qg_path_status status;
     bool meets_unloaded; /* loading more land could change it */

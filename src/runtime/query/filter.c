@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "runtime/mesh/edge_gap.h"
 #include "runtime/moves/default_costs.h"
 
 #define FILTER_SIZE_V1 (offsetof(qg_filter, user) + sizeof(void *))
@@ -86,7 +87,7 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
     if (!status) status = check_costs(f->move_factor, QG_MOVE_COUNT, 0, "move_factor", err);
     if (!status) status = check_costs(f->move_penalty, QG_MOVE_COUNT, 0, "move_penalty", err);
     if (!status) status = check_costs(f->area_cost, QG_AREA_COUNT, MIN_AREA_COST, "area_cost", err);
-    if (!status && f->options & ~(uint32_t)QG_PARABOLAS_ONLY)
+    if (!status && f->options & ~(uint32_t)(QG_PARABOLAS_ONLY | QG_FOLLOW_GROUND))
         return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: options is 0x%x, which has unknown bits",
                        f->options);
     return status;
@@ -94,7 +95,6 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
 
 static void set_access(qg_access *access, const qg_snapshot *world, const qg_filter *filter) {
     const qg_settings *body = &world->map->settings;
-    float reach = body->height + 2 * body->radius, rise = 2 * body->height;
     *access = (qg_access){.world = world, .map = world->map, .jump_height = body->jump_height};
     if (filter) {
         /* Areas that the world does not use are ignored, so that forbidding them keeps the fast
@@ -104,18 +104,16 @@ static void set_access(qg_access *access, const qg_snapshot *world, const qg_fil
         access->forbidden_flags = filter->forbidden_flags;
         if (filter->jump_height >= 0 && filter->jump_height < body->jump_height)
             access->jump_height = filter->jump_height;
-        if (filter->snap_reach != QG_AUTO) reach = filter->snap_reach;
-        if (filter->snap_rise != QG_AUTO) rise = filter->snap_rise;
+        access->reach_is_given = filter->snap_reach != QG_AUTO;
+        access->rise_is_given = filter->snap_rise != QG_AUTO;
     }
     access->all_open = !access->forbidden_areas && !access->required_flags &&
                        !access->forbidden_flags && world->polygons_off.count == 0;
-    access->reach = (double)reach / world->map->scale.cell;
-    access->rise = (double)rise / world->map->scale.cell;
-    /* The default reach must span the gap between a wall and the mesh, which on a coarse grid can
-     * be wider than the body. */
-    if (!filter || filter->snap_reach == QG_AUTO)
-        access->reach = qg_fmax(access->reach, (double)body->ledge_radius / world->map->scale.cell +
-                                                   (double)body->max_deviation + 3);
+    const qg_scale scale = world->map->scale;
+    access->reach = filter && access->reach_is_given ? (double)filter->snap_reach / scale.cell
+                                                     : qg_widest_gap(body, scale);
+    access->rise =
+        (double)(filter && access->rise_is_given ? filter->snap_rise : 2 * body->height) / scale.cell;
 }
 
 qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_filter *filter,

@@ -20,6 +20,7 @@ typedef struct qg_access {
     bool all_open;      /* nothing is forbidden or switched off */
     float jump_height;  /* metres; the filter's, or the bake's if that is less */
     double reach, rise; /* how far a point may be snapped, sideways and vertically, in cells */
+    bool reach_is_given, rise_is_given; /* the caller set them, and they are not the defaults */
 } qg_access;
 
 /* What an automatic move costs beyond the cheapest walk of the same length. */

@@ -10,6 +10,7 @@ runtime_sources += files(
   'ray.c',
   'reachability.c',
   'safe_place.c',
+  'separation.c',
   'slide.c',
   'snap.c',
   'transition.c',

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "runtime/query/flood.h"
 #include "runtime/query/query.h"
+#include "runtime/query/separation.h"
 #include "runtime/query/unloaded.h"
 
 #define SAFE_PLACE_SIZE_V1 (offsetof(qg_safe_place, spot) + sizeof(qg_spot))
@@ -97,7 +98,14 @@ qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spaw
     qg_safe_place full = {.on_mesh = nearest.found.id != QG_NONE};
     /* If there is none, or it is not safe, take the nearest place that may be. */
     full.moved = !full.on_mesh || !is_safe(&test, nearest.found.id);
-    if (full.moved && !qg_find_nearest(&nearest, map, p)) nearest.found = QG_NOWHERE;
+    if (full.moved) {
+        /* The floor that the position is over comes before a nearer one behind a wall. */
+        nearest.found = qg_snap(&compiled.access, p, QG_SKIP_CLOSED);
+        const bool is_own_floor =
+            nearest.found.id != QG_NONE && is_safe(&test, nearest.found.id) &&
+            qg_separation_of(&compiled.access, nearest.found, p, QG_SKIP_CLOSED) <= QG_HIGH_ABOVE;
+        if (!is_own_floor && !qg_find_nearest(&nearest, map, p)) nearest.found = QG_NOWHERE;
+    }
     if (depends_on_unloaded_land(&test, p, nearest.found))
         return QG_FAIL(err, QG_ERR_UNLOADED,
                        "land that is not loaded may hold a nearer place, or join one to the spawn");

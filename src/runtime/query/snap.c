@@ -1,14 +1,16 @@
 /* snap.c: finds the point of the mesh that a caller's position stands for (snap.h).
  *
- * A character's position is at its feet or somewhat above them, and the mesh is only near the true
- * ground. So a floor within a step is as good as level, and beyond that a floor overhead counts as
- * twice as far as one below.
+ * A character's position is at its feet or somewhat above them, so the floor that it is over comes
+ * first, even if another is nearer through a wall or a ceiling (separation.h). Failing that, the
+ * nearest floor wins. The mesh is only near the true ground, so a floor within a step is as good as
+ * level, and beyond that a floor overhead counts as twice as far as one below.
  *
  * Floats cannot land exactly on a slanted edge. A point within a rounding error of a polygon
  * therefore counts as on it, and keeps its x and z: that is why snapping twice changes nothing. */
 #include "runtime/query/snap.h"
 
 #include "runtime/mesh/surface.h"
+#include "runtime/query/separation.h"
 
 #define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
 #define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, open ground wins */
@@ -53,8 +55,8 @@ typedef struct snap_search {
     const qg_access *access;
     qg_point p;
     qg_closed_ground closed;
-    qg_place best;
-    double score;
+    qg_place best[QG_SEPARATIONS]; /* of each kind; valid only if its score is finite */
+    double score[QG_SEPARATIONS];
 } snap_search;
 
 /* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
@@ -70,7 +72,7 @@ static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reac
     return true;
 }
 
-/* Scores every polygon within `reach` and `rise` of the point, and keeps the best. */
+/* Scores every polygon within `reach` and `rise` of the point, and keeps the best of each kind. */
 static void try_within(snap_search *s, double reach, double rise) {
     const qg_map *map = s->access->map;
     const qg_point p = s->p;
@@ -83,25 +85,43 @@ static void try_within(snap_search *s, double reach, double rise) {
         if (!open && s->closed == QG_SKIP_CLOSED) continue;
         if (!comes_within(map, walk.id, p, reach, &on) || fabs(on.y - p.y) > rise) continue;
         const double score = qg_snap_score(map, p, on) + (open ? 0 : CLOSED_TIE);
-        if (score >= s->score) continue;
-        s->score = score;
-        s->best = (qg_place){on, walk.id};
-        /* Nothing farther away than this can have a lower score. */
-        reach = qg_fmin(reach, sqrt(score) + qg_float_error(p));
+        if (score >= s->score[QG_SAME_FLOOR]) continue;
+        const qg_place place = {on, walk.id};
+        const qg_separation kind = qg_separation_of(s->access, place, p, s->closed);
+        if (score >= s->score[kind]) continue;
+        s->score[kind] = score;
+        s->best[kind] = place;
+        /* Nothing farther away than this can be better. */
+        if (kind == QG_SAME_FLOOR) reach = qg_fmin(reach, sqrt(score) + qg_float_error(p));
     }
 }
 
+static bool has_found(const snap_search *s, qg_separation kind) {
+    return s->score[kind] < HUGE_VAL;
+}
+
+static qg_place choose_place(const snap_search *s) {
+    if (has_found(s, QG_SAME_FLOOR)) return s->best[QG_SAME_FLOOR];
+    /* A position in the air belongs to the floor below it, however near the ceiling it is. But it
+     * may also be inside a solid on the storey above, so a nearer edge wins over both. */
+    qg_separation kind = has_found(s, QG_HIGH_ABOVE) ? QG_HIGH_ABOVE : QG_UNDERNEATH;
+    if (s->score[QG_PAST_THE_EDGE] < s->score[kind]) kind = QG_PAST_THE_EDGE;
+    if (!has_found(s, kind)) kind = QG_NOT_NEAREST;
+    return has_found(s, kind) ? s->best[kind] : QG_NOWHERE;
+}
+
 qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
-    snap_search s = {access, p, closed, QG_NOWHERE, HUGE_VAL};
+    snap_search s;
+    s.access = access;
+    s.p = p;
+    s.closed = closed;
+    for (int kind = 0; kind < QG_SEPARATIONS; kind++) s.score[kind] = HUGE_VAL;
     const double tolerance = qg_float_error(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
-    /* Most points are over the floor, so look straight up and down first. Look sideways only if
-     * that finds no floor within a step, and then only as far as could give a better score. */
+    /* Most points are over their floor, so look straight up and down first. */
     try_within(&s, tolerance, rise);
-    const double beside = qg_fmin(access->reach, sqrt(s.score));
-    if (beside > tolerance &&
-        (s.best.id == QG_NONE || fabs(s.best.at.y - p.y) > step_of(access->map)))
-        try_within(&s, beside, rise);
-    return s.best;
+    if (!has_found(&s, QG_SAME_FLOOR) && access->reach > tolerance)
+        try_within(&s, access->reach, rise);
+    return choose_place(&s);
 }
 
 /* True if `p`, whose height in metres is `y`, is on polygon `id`: over it, and nearer to it in
@@ -138,9 +158,53 @@ static inline qg_spot spot_on_surface(const qg_map *map, uint32_t id, float x, f
     return (qg_spot){qg_polygon_handle(map, id), position, instance->tile->attributes[index].area};
 }
 
+/* True if a polygon of another island also holds `place`, to within a rounding error. */
+static bool is_shared_by_islands(const qg_map *map, qg_place place) {
+    const double slack = 2 * qg_float_error(place.at);
+    const qg_point p = qg_surface_closest(map, place.id, place.at);
+    const double rise = (double)map->settings.height / map->scale.cell / 2;
+    const uint32_t island = qg_island_of(map, place.id);
+    qg_box_iterator walk = qg_box_iterator_start(map, (qg_point){p.x - slack, p.y - rise, p.z - slack},
+                                                 (qg_point){p.x + slack, p.y + rise, p.z + slack});
+    qg_point on;
+    while (qg_box_iterator_next(&walk))
+        if (qg_island_of(map, walk.id) != island && comes_within(map, walk.id, p, slack, &on) &&
+            fabs(on.y - p.y) <= rise)
+            return true;
+    return false;
+}
+
+static bool is_at_corner(const qg_map *map, qg_place place) {
+    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, place.id);
+    const qg_point local = {place.at.x - vertices.origin.x, 0, place.at.z - vertices.origin.z};
+    const double slack = 4 * qg_float_error(place.at);
+    for (uint32_t k = 0; k < vertices.count; k++)
+        if (qg_plan_distance2(qg_vertex_point(&vertices, k), local) <= slack * slack) return true;
+    return false;
+}
+
+qg_place qg_keep_to_island(const qg_map *map, qg_place place) {
+    if (!is_shared_by_islands(map, place)) return place;
+    qg_point corners[QG_MAX_CORNERS], middle = {0, place.at.y, 0};
+    const uint32_t count = qg_surface_corners(map, place.id, corners);
+    for (uint32_t k = 0; k < count; k++) {
+        middle.x += corners[k].x / count;
+        middle.z += corners[k].z / count;
+    }
+    /* Try ever larger steps toward the polygon's middle. */
+    qg_place moved = place;
+    double share = qg_float_error(place.at) / qg_plan_distance(place.at, middle);
+    do {
+        share = qg_fmin(2 * share, 1);
+        moved.at = qg_lerp(place.at, middle, share);
+    } while (share < 1 && is_shared_by_islands(map, moved));
+    return moved;
+}
+
 /* x and z are volatile because GCC 12's vectorizer drops a rounding that is widened again. */
 qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
+    if (is_at_corner(map, place)) place = qg_keep_to_island(map, place);
     const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
     const volatile float x = rounded.x, z = rounded.z;
     return spot_on_surface(map, place.id, x, z);
@@ -157,7 +221,8 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
 
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
     const qg_point p = qg_point_from_metres(map->scale, given);
-    if (qg_plan_distance2(p, place.at) > qg_float_error(p) * qg_float_error(p))
+    if (qg_plan_distance2(p, place.at) > qg_float_error(p) * qg_float_error(p) ||
+        (is_at_corner(map, place) && is_shared_by_islands(map, place)))
         return qg_spot_of(map, place);
     return spot_on_surface(map, place.id, given.x, given.z);
 }

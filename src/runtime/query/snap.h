@@ -26,8 +26,8 @@ static inline double qg_float_error(qg_point p) {
     return (fabs(p.x) + fabs(p.z)) * 0x1p-23 + 1e-6;
 }
 
-/* Returns a weighted squared distance from a position `p` to a point of the mesh. Snapping picks
- * the point with the lowest. */
+/* Returns a weighted squared distance from a position `p` to a point of the mesh. Among points
+ * that are separated from `p` alike, snapping picks the one with the lowest. */
 double qg_snap_score(const qg_map *map, qg_point p, qg_point on);
 
 /* Returns the best place for `p` within the reach and rise of `access`, or QG_NOWHERE. */
@@ -38,7 +38,12 @@ qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed);
  * below it. It may be on closed ground. */
 qg_place qg_place_of(const qg_access *access, qg_spot spot);
 
-/* Rounds a place to a spot, in such a way that snapping the spot again does not move it. */
+/* Two islands can touch at a point, and a position there could mean either. Returns `place`, moved
+ * into its polygon by a few rounding errors if it is such a point. */
+qg_place qg_keep_to_island(const qg_map *map, qg_place place);
+
+/* Rounds a place to a spot, in such a way that snapping the spot again does not move it, and finds
+ * the same island. */
 qg_spot qg_spot_of(const qg_map *map, qg_place place);
 
 /* As qg_spot_of(), for a place found near `given`: keeps the given x and z if they are on it. */
