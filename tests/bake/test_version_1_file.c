@@ -104,6 +104,25 @@ static void it_has_its_paths_and_its_attributes(void **state) {
     stop(g);
 }
 
+/* It kept no volumes, so the pond's polygons stand in for the pond's. */
+static void its_switched_off_polygons_close_a_link_through_them(void **state) {
+    (void)state;
+    const game g = start(qg_mesh_load_file);
+    const qg_vec3 west = {1.5f, 0, -4}, east = {9.4f, 0, -4};
+    const qg_hand_link rope = {{west, west}, {east, east}, QG_MOVE_USER, 0, 0, 0};
+    assert_int_equal(qg_world_add_link(g.world, &rope, sizeof rope, NULL, NULL), QG_OK);
+    qg_filter filter;
+    qg_filter_init(&filter, sizeof filter);
+    filter.move_factor[QG_MOVE_USER] = 0;
+    for (int on = 1; on >= 0; on--) {
+        qg_path path = QG_PATH_INIT;
+        assert_int_equal(qg_world_switch_polygons(g.world, POND_ID, on, NULL), QG_OK);
+        assert_int_equal(qg_find_path(g.query, west, east, &filter, &path, NULL), QG_OK);
+        assert_int_equal(path.cost < 1, on);
+    }
+    stop(g);
+}
+
 static void it_streams(void **state) {
     (void)state;
     const game g = start(qg_mesh_open_file);
@@ -144,6 +163,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loads_with_its_figures_and_saves_as_version_2),
         cmocka_unit_test(it_has_its_paths_and_its_attributes),
+        cmocka_unit_test(its_switched_off_polygons_close_a_link_through_them),
         cmocka_unit_test(it_streams),
         cmocka_unit_test(it_rebuilds_from_its_kept_spans),
     };

@@ -41,6 +41,14 @@ static void a_batch_gives_one_object_for_each_trip_in_order(void **state) {
                            "\"moves\": []");
 }
 
+static void a_path_says_how_far_its_ends_were_moved(void **state) {
+    (void)state;
+    assert_contains(succeed("path yard.qgnav 10 1 8 44 0.5 -3 --follow-ground"),
+                    "the start was moved 1.00 m and the goal 0.50 m");
+    assert_contains(succeed("path yard.qgnav 10 1 8 44 0.5 -3 --json"),
+                    "\"start_moved\": 1, \"goal_moved\": 0.5");
+}
+
 static void points_are_exact_100_km_from_the_origin(void **state) {
     (void)state;
     write_text("far.obj", "v 1e5 0 -1e5\nv 1e5 0 -99990\nv 100010 0 -99990\nv 100010 0 -1e5\n"
@@ -85,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_trip_is_a_table_of_legs),
         cmocka_unit_test(a_batch_gives_one_object_for_each_trip_in_order),
+        cmocka_unit_test(a_path_says_how_far_its_ends_were_moved),
         cmocka_unit_test(points_are_exact_100_km_from_the_origin),
         cmocka_unit_test(areas_and_flags_steer_a_walk),
         cmocka_unit_test(factors_and_penalties_price_a_link),
