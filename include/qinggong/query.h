@@ -72,9 +72,9 @@ typedef struct qg_filter {
     float max_cost;    /* finite; a dearer path is cut short, as partial; 0 is no limit */
     float goal_radius; /* metres; a path is complete this near its goal, in plan view and height */
     /* Setting one of these two also says that a goal which is moved that far is still reached. */
-    float snap_reach;  /* metres in plan view that a point may be off the mesh; QG_AUTO: the
-                          body's height and width together */
-    float snap_rise;   /* the same, above or below; QG_AUTO: twice the body's height */
+    float snap_reach;          /* metres in plan view that a point may be off the mesh; QG_AUTO: the
+                                  body's height and width together */
+    float snap_rise;           /* the same, above or below; QG_AUTO: twice the body's height */
     qg_link_judge *judge_link; /* or NULL */
     void *user;                /* passed to judge_link */
     /* Metres, beyond the body's radius, that walks keep from walls and from drops where there is
@@ -95,8 +95,8 @@ QG_API void qg_filter_set_shortest(qg_filter *filter);
 
 typedef uint32_t qg_path_status;
 enum {
-    QG_PATH_FAILED = 0,  /* an end is nowhere near the mesh that is loaded */
-    QG_PATH_PARTIAL = 1, /* the path ends at the reachable point nearest the goal */
+    QG_PATH_FAILED = 0,   /* an end is nowhere near the mesh that is loaded */
+    QG_PATH_PARTIAL = 1,  /* the path ends at the reachable point nearest the goal */
     QG_PATH_COMPLETE = 2, /* it ends at the goal: under it, or as near as a wall beside it allows */
     QG_PATH_SEARCHING = 3 /* qg_search_continue() spent its budget; there are no points yet */
 };
@@ -226,12 +226,11 @@ typedef struct qg_safe_place {
         }                                                                                          \
     }
 
-/** Finds the floor that `saved` is over, or else the nearest point, however far away. If `spawn` is not NULL, the
- *  point can both reach the spawn and be reached from it; a spawn that is nowhere near the mesh
- *  fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added link, it
- *  visits all that the spawn can reach.
- *  Fails with QG_ERR_UNLOADED if land that is not loaded holds `saved` or the spawn, or may give a
- *  nearer place. */
+/** Finds the floor that `saved` is over, or else the nearest point, however far away. If `spawn` is
+ * not NULL, the point can both reach the spawn and be reached from it; a spawn that is nowhere near
+ * the mesh fails with QG_ERR_ARGUMENT. With a spawn and a stricter filter, a switch or an added
+ * link, it visits all that the spawn can reach. Fails with QG_ERR_UNLOADED if land that is not
+ * loaded holds `saved` or the spawn, or may give a nearer place. */
 QG_API qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spawn,
                                     const qg_filter *filter, qg_safe_place *place, qg_error *err);
 

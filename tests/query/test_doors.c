@@ -183,6 +183,37 @@ static void links_that_a_rebuild_finds_are_closed(void **state) {
     fixture_free(&f);
 }
 
+static void a_door_that_a_rebuild_puts_over_empty_land_is_shut(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 1, 1, 9, 9, 0);
+    qg_scene_plane(&scene, 111, 1, 119, 9, 0);
+    fixture f = fixture_of(qg_scene_bake(&scene, NULL));
+    const qg_vec3 far = {115, 0, 5};
+    const qg_hand_link rope = {{west, west}, {far, far}, QG_MOVE_USER, 0, 0, 0};
+    assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));
+    shut(&f, DOOR);
+    assert_true(passes(&f, west, far, NULL));
+
+    float outline[8];
+    const qg_volume door = door_volume(outline, 60, 2, 61, 8);
+    const qg_rectangle box = {60, 2, 61, 8};
+    qg_input level = qg_scene_input(&scene);
+    level.volumes = &door;
+    level.volume_count = 1;
+    qg_change change = QG_CHANGE_INIT;
+    change.boxes = &box;
+    change.box_count = 1;
+    change.level = &level;
+    qg_rebuilder *rebuilder;
+    assert_ok(qg_rebuilder_create(f.mesh, NULL, &rebuilder, NULL));
+    assert_ok(qg_rebuild(rebuilder, f.world, &change, NULL));
+    qg_rebuilder_destroy(rebuilder);
+    assert_false(passes(&f, west, far, NULL));
+    qg_scene_free(&scene);
+    fixture_free(&f);
+}
+
 typedef struct memory_file {
     uint8_t bytes[1 << 14];
     size_t size;
@@ -254,7 +285,8 @@ static void no_path_in_a_town_touches_a_shut_door(void **state) {
     float outlines[DOORS][8], degrees[DOORS];
     qg_volume doors[DOORS];
     for (int i = 0; i < DOORS; i++) {
-        const float x = qg_random_between(&random, -25, 25), z = qg_random_between(&random, -25, 15);
+        const float x = qg_random_between(&random, -25, 25),
+                    z = qg_random_between(&random, -25, 15);
         doors[i] = door_volume(outlines[i], x, z, x + 0.1f, z + 15);
         doors[i].top = qg_random_between(&random, 1, 9);
         degrees[i] = qg_random_between(&random, 0, 360);
@@ -272,7 +304,8 @@ static void no_path_in_a_town_touches_a_shut_door(void **state) {
     size_t links = 0;
     for (int trip = 0; trip < 150; trip++) {
         const qg_vec3 start = random_spot(&f, NULL, &seed).position;
-        const qg_path path = checked_path(&f, start, random_spot(&f, NULL, &seed).position, &shortest);
+        const qg_path path =
+            checked_path(&f, start, random_spot(&f, NULL, &seed).position, &shortest);
         for (size_t leg = 0; leg + 1 < path.point_count; leg++) {
             qg_crossing crossing = QG_CROSSING_INIT;
             const bool is_link = qg_path_crossing(f.query, leg, &crossing);
@@ -300,6 +333,7 @@ int main(void) {
         cmocka_unit_test(an_area_type_or_a_door_below_the_track_closes_no_link),
         cmocka_unit_test(a_door_that_shuts_during_a_search_closes_its_link),
         cmocka_unit_test(links_that_a_rebuild_finds_are_closed),
+        cmocka_unit_test(a_door_that_a_rebuild_puts_over_empty_land_is_shut),
         cmocka_unit_test(a_door_is_shut_in_land_that_is_empty_or_not_loaded),
         cmocka_unit_test(no_path_in_a_town_touches_a_shut_door),
     };

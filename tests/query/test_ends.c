@@ -59,14 +59,17 @@ static void any_goal_in_a_room_is_reached_and_none_behind_its_walls(void **state
         qg_scene_rotate(&scene, 0, degrees);
         fixture f = bake_for_walking(&scene);
         for (int i = 0; i < 200; i++) {
-            const float side = degrees + 90 * (float)(i % 4), y = qg_random_between(&random, 0, 1.7f);
-            const float along = i < 8 ? (i < 4 ? 2.99f : -2.99f) : qg_random_between(&random, -3, 3);
+            const float side = degrees + 90 * (float)(i % 4),
+                        y = qg_random_between(&random, 0, 1.7f);
+            const float along =
+                i < 8 ? (i < 4 ? 2.99f : -2.99f) : qg_random_between(&random, -3, 3);
             assert_int_equal(status_of(&f, at(0, 0, 0), qg_rotated(at(2.99, y, along), side), NULL),
                              QG_PATH_COMPLETE);
             /* The mesh knows a wall least well where its outline cuts across a corner. */
             const double behind = fabsf(along) < 2 ? 3.55 : 3.9;
-            assert_int_equal(status_of(&f, at(0, 0, 0), qg_rotated(at(behind, y, along), side), NULL),
-                             QG_PATH_PARTIAL);
+            assert_int_equal(
+                status_of(&f, at(0, 0, 0), qg_rotated(at(behind, y, along), side), NULL),
+                QG_PATH_PARTIAL);
         }
         fixture_free(&f);
     }
@@ -113,8 +116,8 @@ static void no_position_snaps_through_a_floor(void **state) {
     qg_scene_box(&scene, at(-4, 2.3, -2), at(-0.3, 6, 2));
     qg_scene_box(&scene, at(0.3, 2.3, -2), at(4, 6, 2));
     fixture f = bake_for_walking(&scene);
-    assert_near(nearest(&f, at(6, 1.85, 6), NULL).position.y, 0, 0.05); /* under the ceiling */
-    assert_near(nearest(&f, at(0, 2.3, 0), NULL).position.y, 2.3, 0.05); /* between the boxes */
+    assert_near(nearest(&f, at(6, 1.85, 6), NULL).position.y, 0, 0.05);    /* under the ceiling */
+    assert_near(nearest(&f, at(0, 2.3, 0), NULL).position.y, 2.3, 0.05);   /* between the boxes */
     assert_near(nearest(&f, at(2, 2.3, 1.5), NULL).position.y, 2.3, 0.05); /* inside one */
     fixture_free(&f);
 }

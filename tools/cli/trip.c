@@ -47,7 +47,8 @@ json_t *trip_json(const navigation *nav, const trip_result *trip) {
                      json_float(path->length), "cost", json_float(path->cost), "points",
                      json_points(path->points, path->point_count), "moves", moves, "link_ids",
                      link_ids, "start_moved", json_float(path->start_moved), "goal_moved",
- json_float(path->goal_moved), "microseconds", json_measure(trip->microseconds));
+                     json_float(path->goal_moved), "microseconds",
+                     json_measure(trip->microseconds));
 }
 
 static double distance(qg_vec3 a, qg_vec3 b) {

@@ -2,6 +2,7 @@
 #include "baker/pipeline/bake_record.h"
 
 #include "baker/terrain/obstacle.h"
+#include "baker/voxel/floor.h"
 #include "base/error.h"
 
 #define INPUT_SECTION "bake"
@@ -37,6 +38,14 @@ void qg_put_volumes(qg_byte_writer *out, qg_prisms volumes) {
     qg_close_section(out, start);
 }
 
+void qg_put_level_doors(qg_byte_writer *out, qg_prisms volumes) {
+    qg_doors doors = {0};
+    if (!qg_list_doors(volumes.items, volumes.count, &doors, out->arena)) return;
+    const uint32_t start = qg_open_section(out, QG_DOOR_SECTION);
+    qg_put_doors(out, &doors);
+    qg_close_section(out, start);
+}
+
 qg_status qg_get_volumes(qg_bytes optional_sections, qg_prisms *out, qg_arena *arena,
                          qg_error *err) {
     const qg_bytes section = qg_find_section(optional_sections, QG_VOLUME_SECTION);
@@ -54,8 +63,9 @@ qg_status qg_get_volumes(qg_bytes optional_sections, qg_prisms *out, qg_arena *a
 void qg_put_bake_record(qg_byte_writer *out, const qg_level *level) {
     const qg_input *in = &level->input;
     qg_put_obstacles(out, level->terrain.obstacles);
-    if (in->volume_count > 0)
-        qg_put_volumes(out, (qg_prisms){level->prisms, (uint32_t)in->volume_count});
+    const qg_prisms volumes = {level->prisms, (uint32_t)in->volume_count};
+    if (volumes.count > 0) qg_put_volumes(out, volumes);
+    qg_put_level_doors(out, volumes);
     const uint32_t start = qg_open_section(out, INPUT_SECTION);
     qg_put_varint(out, in->review_link != NULL);
     qg_put_seeds(out, in->seeds, (uint32_t)in->seed_count);

@@ -30,6 +30,10 @@ void qg_put_volumes(qg_byte_writer *out, qg_prisms volumes);
 qg_status qg_get_volumes(qg_bytes optional_sections, qg_prisms *out, qg_arena *arena,
                          qg_error *err);
 
+/* Writes the section that lists the doors among a level's volumes. Queries need it for a link that
+ * passes through one where there is no tile. */
+void qg_put_level_doors(qg_byte_writer *out, qg_prisms volumes);
+
 /* These write and read a list of seeds. Reading sets `arena->failed` if memory runs out. */
 void qg_put_seeds(qg_byte_writer *out, const qg_vec3 *seeds, uint32_t count);
 const qg_vec3 *qg_get_seeds(qg_byte_reader *in, uint32_t *count, qg_arena *arena);

@@ -144,20 +144,9 @@ static qg_status prepare_target(qg_job *job, qg_target_state *state, qg_error *e
     return job->memory.failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }
 
-/* Lists every door of the level in the index. A link may pass through one where there is no tile. */
-static void put_doors(qg_byte_writer *out, const qg_level *level) {
-    qg_doors doors = {0};
-    if (!qg_list_doors(level->prisms, (uint32_t)level->input.volume_count, &doors, out->arena))
-        return;
-    const uint32_t start = qg_open_section(out, QG_DOOR_SECTION);
-    qg_put_doors(out, &doors);
-    qg_close_section(out, start);
-}
-
 qg_status qg_job_plan(qg_job *job, qg_error *err) {
     qg_byte_writer optional_sections = {.arena = &job->memory};
     qg_put_bake_record(&optional_sections, &job->level);
-    put_doors(&optional_sections, &job->level);
     qg_status status = QG_OK;
     bool needs_digests = false;
     for (uint32_t i = 0; status == QG_OK && i < job->target_count; i++) {

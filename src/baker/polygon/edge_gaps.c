@@ -14,7 +14,7 @@
 
 #define INSET 0.01     /* cells; a ray starts this far inside its polygon */
 #define MAX_STRAY 1.25 /* cells by which a ray may step aside from a wall that it grazes */
-#define MIN_SLANT 0.1 /* the least share of a ray's direction along which it steps aside */
+#define MIN_SLANT 0.1  /* the least share of a ray's direction along which it steps aside */
 #define RUN_SPREAD 1.0 /* cells by which a run's rays may differ, as those to a slanted wall do */
 
 /* A fan has a ray every 6 degrees. */
@@ -67,8 +67,7 @@ static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_po
         const double length = dx * along.x + dz * along.z;
         width = qg_fmax(width, dx * out.x + dz * out.z + half_cell);
         /* The cells on the grid's rim do not know what is beside them. */
-        if (length >= b->widest || qg_min(x, z) < -rim ||
-            qg_max(x, z) >= QG_TILE_CELLS + rim)
+        if (length >= b->widest || qg_min(x, z) < -rim || qg_max(x, z) >= QG_TILE_CELLS + rim)
             return (qg_edge_gap){QG_GAP_FLOOR, width};
         /* Of the two steps forward, take the one that stays nearer to the ray. Cells make a slanted
          * wall jagged, so take the other if that one is blocked and the ray is still near: a
@@ -77,7 +76,8 @@ static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_po
         const double strays[2] = {fabs(aside + qg_step_x(ways[0]) * along.z),
                                   fabs(aside - qg_step_z(ways[1]) * along.x)};
         int axis = strays[1] < strays[0];
-        if (qg_neighbour(b->floor, cell, ways[axis]) == QG_WALL && strays[!axis] < MAX_STRAY + length * FAN_SINE &&
+        if (qg_neighbour(b->floor, cell, ways[axis]) == QG_WALL &&
+            strays[!axis] < MAX_STRAY + length * FAN_SINE &&
             fabs(axis ? along.x : along.z) > MIN_SLANT &&
             qg_is_cell(qg_neighbour(b->floor, cell, ways[!axis])))
             axis = !axis;
@@ -93,7 +93,8 @@ static void end_run(gap_builder *b, uint32_t more) {
     /* The true wall is somewhere in the cell that stopped a ray. */
     const double farthest = b->run.width + 1;
     const int32_t width = qg_min(qg_round_up(farthest / b->widest * QG_GAP_WIDEST), QG_GAP_WIDEST);
-    const uint8_t run = (uint8_t)(more | (uint32_t)b->run.end << QG_GAP_WIDTH_BITS | (uint32_t)width);
+    const uint8_t run =
+        (uint8_t)(more | (uint32_t)b->run.end << QG_GAP_WIDTH_BITS | (uint32_t)width);
     if (b->run_start == 0)
         b->tile->edge_gaps[b->corner] = run;
     else

@@ -109,6 +109,10 @@ qg_link *qg_get_links(qg_byte_reader *in, qg_fixed origin, bool hand_placed, uin
 void qg_put_doors(qg_byte_writer *out, const qg_doors *doors);
 bool qg_get_doors(qg_byte_reader *in, qg_doors *doors, qg_arena *arena);
 
+/* Reads one of the doors that follow the count at the start of such a list, but does not find its
+ * box in plan view. Returns false if it is malformed. */
+bool qg_get_door(qg_byte_reader *in, qg_door *door, qg_fixed corners[QG_MAX_DOOR_CORNERS]);
+
 /* Writes a tile's sections. Its position is not among them, because the index holds that. */
 void qg_put_tile(qg_byte_writer *out, const qg_tile *tile);
 

@@ -2,7 +2,7 @@
  * index. */
 #include "runtime/format/format.h"
 
-enum { MAX_DOOR_CORNERS = 64, FARTHEST_CORNER = 1 << 30 };
+enum { FARTHEST_CORNER = 1 << 30 };
 
 void qg_put_doors(qg_byte_writer *out, const qg_doors *doors) {
     qg_put_varint(out, doors->shapes.count);
@@ -31,25 +31,28 @@ void qg_put_doors(qg_byte_writer *out, const qg_doors *doors) {
     }
 }
 
-static bool get_door(qg_byte_reader *in, qg_doors *doors, qg_arena *arena) {
-    qg_door door = {.user_id = qg_get_varint(in, UINT32_MAX)};
-    door.flags = qg_get_varint(in, UINT16_MAX);
-    door.low.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
-    door.high.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
-    door.corner_count = qg_get_varint(in, MAX_DOOR_CORNERS);
-    qg_fixed corners[MAX_DOOR_CORNERS], last = {0};
-    for (uint32_t k = 0; k < door.corner_count; k++) {
+bool qg_get_door(qg_byte_reader *in, qg_door *door, qg_fixed corners[QG_MAX_DOOR_CORNERS]) {
+    *door = (qg_door){.user_id = qg_get_varint(in, UINT32_MAX)};
+    door->flags = qg_get_varint(in, UINT16_MAX);
+    door->low.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
+    door->high.y = qg_get_offset(in, 0, QG_HEIGHT_LIMIT);
+    door->corner_count = qg_get_varint(in, QG_MAX_DOOR_CORNERS);
+    qg_fixed last = {0};
+    for (uint32_t k = 0; k < door->corner_count; k++) {
         last.x = qg_get_offset(in, last.x, FARTHEST_CORNER);
         last.z = qg_get_offset(in, last.z, FARTHEST_CORNER);
         corners[k] = last;
     }
-    return !in->bad && door.corner_count >= 3 && qg_doors_add(doors, door, corners, arena);
+    return !in->bad && door->corner_count >= 3;
 }
 
 bool qg_get_doors(qg_byte_reader *in, qg_doors *doors, qg_arena *arena) {
     *doors = (qg_doors){0};
+    qg_door door;
+    qg_fixed corners[QG_MAX_DOOR_CORNERS];
     for (uint32_t left = qg_get_varint(in, qg_bytes_left(in)); left > 0; left--)
-        if (!get_door(in, doors, arena)) return false;
+        if (!qg_get_door(in, &door, corners) || !qg_doors_add(doors, door, corners, arena))
+            return false;
     const uint32_t count = qg_get_varint(in, qg_bytes_left(in));
     for (uint32_t i = 0; i < count && !in->bad; i++) {
         qg_door_contact contact = {.user_id = qg_get_varint(in, UINT32_MAX)};

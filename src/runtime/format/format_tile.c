@@ -98,7 +98,8 @@ static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
             attributes.rules = (uint8_t)qg_get_varint(in, UINT8_MAX);
             attributes.flags = (uint16_t)qg_get_varint(in, UINT16_MAX);
             attributes.user_id = qg_get_varint(in, UINT32_MAX);
-            if (has_doors(tile)) attributes.contacts = qg_get_varint(in, tile->doors.contacts.count);
+            if (has_doors(tile))
+                attributes.contacts = qg_get_varint(in, tile->doors.contacts.count);
         }
         tile->attributes[p] = attributes;
         for (in->bad |= end > max_corners; c < end && !in->bad; c++) {

@@ -15,6 +15,8 @@
 #include "base/arena.h"
 #include "base/geometry.h"
 
+enum { QG_MAX_DOOR_CORNERS = 64 };
+
 /* An upright convex prism, in fixed point from the world's origin. */
 typedef struct qg_door {
     qg_fixed low, high;                  /* the box around it */

@@ -17,9 +17,9 @@ qg_edge_gap qg_gap_beyond(const qg_map *map, uint32_t id, uint32_t edge, double 
     uint8_t run = tile->edge_gaps[corner];
     if (run & QG_GAP_MORE) {
         /* Take the edge's last run that starts at or before the position. */
-        const uint32_t after = qg_lower_bound(
-            tile->gap_changes, tile->gap_change_count,
-            qg_gap_change(corner, qg_edge_position(fraction), UINT8_MAX) + 1);
+        const uint32_t after =
+            qg_lower_bound(tile->gap_changes, tile->gap_change_count,
+                           qg_gap_change(corner, qg_edge_position(fraction), UINT8_MAX) + 1);
         if (after > 0 && tile->gap_changes[after - 1] >= qg_gap_change(corner, 0, 0))
             run = (uint8_t)tile->gap_changes[after - 1];
     }

@@ -44,7 +44,8 @@ static inline uint32_t qg_edge_position(double fraction) {
     return fraction >= 1 ? QG_EDGE_END : 1 + (uint32_t)(fraction * (QG_EDGE_END - 1));
 }
 
-/* Returns an entry of a tile's `gap_changes`: a run that starts at `position` of a corner's edge. */
+/* Returns an entry of a tile's `gap_changes`: a run that starts at `position` of a corner's edge.
+ */
 static inline uint64_t qg_gap_change(uint32_t corner, uint32_t position, uint8_t run) {
     return (uint64_t)corner << 16 | position << 8 | run;
 }

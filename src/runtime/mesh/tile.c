@@ -84,8 +84,9 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     const size_t triangles = draft->first_triangle[count];
     /* Size the arena's first block to hold the tile and all its polygon arrays. */
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
-                         corners * 13 + draft->gap_change_count * sizeof(uint64_t) + points * sizeof(qg_fixed) +
-                         triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
+                         corners * 13 + draft->gap_change_count * sizeof(uint64_t) +
+                         points * sizeof(qg_fixed) + triangles * sizeof(qg_triangle) +
+                         qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *result = QG_NEW(&memory, qg_tile, 1);
     qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count};

@@ -296,7 +296,8 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
 /* Returns how many metres snapping moved the caller's point `index`, to `place`. */
 static float distance_moved(const qg_query *query, uint32_t index, qg_place place) {
     if (index >= query->pathfinder->given.count) return 0;
-    return (float)(qg_distance(given_point(query, index), place.at) * query->world->map->scale.cell);
+    return (float)(qg_distance(given_point(query, index), place.at) *
+                   query->world->map->scale.cell);
 }
 
 static qg_status write_path(const qg_query *query, qg_path *path, qg_error *err) {
@@ -354,8 +355,7 @@ qg_status qg_find_path(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
 static qg_status decide_reach(qg_query *query, bool *reachable, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
-    if (search->start.id == QG_NONE || finder->misses_goals)
-        return QG_OK;
+    if (search->start.id == QG_NONE || finder->misses_goals) return QG_OK;
     /* The connectivity usually answers without a search. Its "no" is always final. */
     if (search->filter.goal_radius == 0) {
         qg_reachability reach =

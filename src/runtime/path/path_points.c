@@ -16,7 +16,7 @@
 typedef struct path_writer {
     qg_query *query;
     qg_point at;
-    uint32_t index;     /* in the route, of the polygon that holds `at` */
+    uint32_t index; /* in the route, of the polygon that holds `at` */
     bool follows_ground;
     double track_excess; /* metres by which the links' tracks are longer than their legs */
 } path_writer;
@@ -228,7 +228,8 @@ bool qg_build_path_points(qg_query *query) {
     if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
     path_writer writer = {.query = query,
                           .at = route->start,
-                          .follows_ground = finder->search.filter.source.options & QG_FOLLOW_GROUND};
+                          .follows_ground =
+                              finder->search.filter.source.options & QG_FOLLOW_GROUND};
     double cost = 0;
     finder->points.items[finder->points.count++] = end_point(query, finder->search.start, 0);
     for (uint32_t i = 0; i <= route->crossings.count; i++) {
@@ -236,8 +237,9 @@ bool qg_build_path_points(qg_query *query) {
         if (i < route->crossings.count) cost += append_link(&writer, &route->crossings.items[i]);
     }
     if (query->memory.failed) return false;
-    const qg_place end = qg_keep_to_island(
-        query->world->map, (qg_place){route->end, route->polygons.items[route->polygons.count - 1]});
+    const qg_place end =
+        qg_keep_to_island(query->world->map,
+                          (qg_place){route->end, route->polygons.items[route->polygons.count - 1]});
     if (finder->points.count > 1)
         finder->points.items[finder->points.count - 1] =
             end_point(query, end, 1 + finder->search.best_end.goal);

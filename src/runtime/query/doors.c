@@ -14,17 +14,18 @@
  *             0                     1  across                                                  */
 #include "runtime/query/doors.h"
 
+#include "runtime/format/format.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/moves/traversal.h"
 
 #define GRAZE 0.02     /* cells by which a body may overlap a door, which is rounding error */
 #define MAX_TWIST 0.25 /* cells; see close_segment() */
 
-enum { MAX_STRIPS = 64, MAX_OUTLINE = 64, MAX_VERTICES = 2 * MAX_OUTLINE + 8 };
+enum { MAX_STRIPS = 64, MAX_VERTICES = 2 * QG_MAX_DOOR_CORNERS + 8 };
 
 /* A door, or a polygon that stands in for one, in cells. */
 typedef struct prism {
-    qg_point corners[MAX_OUTLINE];
+    qg_point corners[QG_MAX_DOOR_CORNERS];
     uint32_t count;
     double bottom, top;
 } prism;
@@ -153,7 +154,8 @@ static void close_segment(door_test *t, const prism *door, uint32_t i) {
         clip_to_door(&p, door, t->radius + twist / strips / 4, t->height);
         qg_range closed = {HUGE_VAL, -HUGE_VAL};
         for (uint32_t k = 0; k < p.count; k++)
-            closed = (qg_range){qg_fmin(closed.low, p.across[k]), qg_fmax(closed.high, p.across[k])};
+            closed =
+                (qg_range){qg_fmin(closed.low, p.across[k]), qg_fmax(closed.high, p.across[k])};
         if (p.count > 0) close_part(&t->open, closed);
     }
 }
@@ -198,25 +200,45 @@ static void test_prism(door_test *t, const prism *door) {
     for (uint32_t i = 1; i < t->point_count && t->open.count > 0; i++) close_segment(t, door, i);
 }
 
-static void test_doors(door_test *t, const qg_doors *doors) {
+static void test_door(door_test *t, const qg_door *door, const qg_fixed *corners) {
+    if (!qg_is_shut(t->access, door->user_id, door->flags)) return;
     const qg_scale scale = t->access->map->scale;
+    prism shape = {.count = door->corner_count,
+                   .bottom = door->low.y * scale.height_unit,
+                   .top = door->high.y * scale.height_unit};
+    for (uint32_t k = 0; k < door->corner_count; k++)
+        shape.corners[k] = qg_point_from_fixed(scale, corners[k]);
+    test_prism(t, &shape);
+}
+
+static void test_doors(door_test *t, const qg_doors *doors) {
     for (uint32_t i = 0; i < doors->shapes.count; i++) {
         const qg_door *door = &doors->shapes.items[i];
-        const qg_point low = qg_point_from_fixed(scale, door->low);
-        const qg_point high = qg_point_from_fixed(scale, door->high);
-        if (low.x > t->high.x || high.x < t->low.x || low.z > t->high.z || high.z < t->low.z ||
-            !qg_is_shut(t->access, door->user_id, door->flags))
-            continue;
-        prism shape = {.count = door->corner_count, .bottom = low.y, .top = high.y};
-        for (uint32_t k = 0; k < door->corner_count; k++)
-            shape.corners[k] =
-                qg_point_from_fixed(scale, doors->corners.items[door->first_corner + k]);
-        test_prism(t, &shape);
+        if (door->low.x * QG_SUBCELL <= t->high.x && door->high.x * QG_SUBCELL >= t->low.x &&
+            door->low.z * QG_SUBCELL <= t->high.z && door->high.z * QG_SUBCELL >= t->low.z)
+            test_door(t, door, doors->corners.items + door->first_corner);
     }
 }
 
+/* Tests the doors of the whole level. If a rebuild has changed them, the world has its own list,
+ * which is kept encoded. */
+static void test_level(door_test *t) {
+    const qg_snapshot *world = t->access->world;
+    const qg_bytes changed = qg_find_section(world->optional_sections, QG_DOOR_SECTION);
+    if (!changed.bytes) {
+        test_doors(t, &world->mesh->doors);
+        return;
+    }
+    qg_byte_reader in = qg_byte_reader_of(changed);
+    qg_door door;
+    qg_fixed corners[QG_MAX_DOOR_CORNERS];
+    for (uint32_t left = qg_get_varint(&in, UINT32_MAX);
+         left > 0 && qg_get_door(&in, &door, corners); left--)
+        test_door(t, &door, corners);
+}
+
 /* Tests the doors of each tile under the box. Where there is no tile, because the land is empty or
- * is not loaded, the mesh's own list of doors serves. */
+ * is not loaded, the list of the whole level serves. */
 static void test_tiles(door_test *t) {
     const qg_map *map = t->access->map;
     const qg_bounds tiles = {
@@ -225,7 +247,8 @@ static void test_tiles(door_test *t) {
     uint64_t found = 0;
     if (qg_bounds_size(tiles) > map->instance_count) {
         /* A very long link covers more positions than there are tiles, so go by the tiles. */
-        for (const qg_tile_instance *i = qg_next_instance(map, NULL); i; i = qg_next_instance(map, i))
+        for (const qg_tile_instance *i = qg_next_instance(map, NULL); i;
+             i = qg_next_instance(map, i))
             test_doors(t, &i->tile->doors);
     } else {
         for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
@@ -235,7 +258,7 @@ static void test_tiles(door_test *t) {
                 found += instance != NULL;
             }
     }
-    if (found < qg_bounds_size(tiles)) test_doors(t, &t->access->world->mesh->doors);
+    if (found < qg_bounds_size(tiles)) test_level(t);
 }
 
 /* A file of version 1 kept no doors, but only the polygons that they marked. Each of those stands

@@ -113,7 +113,8 @@ static void set_access(qg_access *access, const qg_snapshot *world, const qg_fil
     access->reach = filter && access->reach_is_given ? (double)filter->snap_reach / scale.cell
                                                      : qg_widest_gap(body, scale);
     access->rise =
-        (double)(filter && access->rise_is_given ? filter->snap_rise : 2 * body->height) / scale.cell;
+        (double)(filter && access->rise_is_given ? filter->snap_rise : 2 * body->height) /
+        scale.cell;
 }
 
 qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_filter *filter,

@@ -104,7 +104,8 @@ bool qg_is_at(const qg_access *access, qg_place place, qg_point p, qg_closed_gro
     const qg_map *map = access->map;
     /* The mesh's heights are true to within about two cell heights. */
     const double above = p.y - place.at.y;
-    const double error = 2 * in_cells(map, map->settings.cell_height) + slope_allowance(map, place, p);
+    const double error =
+        2 * in_cells(map, map->settings.cell_height) + slope_allowance(map, place, p);
     if (!access->rise_is_given && (above > in_cells(map, map->settings.height) + error ||
                                    -above > in_cells(map, map->settings.step) + error))
         return false;

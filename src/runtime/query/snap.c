@@ -164,8 +164,9 @@ static bool is_shared_by_islands(const qg_map *map, qg_place place) {
     const qg_point p = qg_surface_closest(map, place.id, place.at);
     const double rise = (double)map->settings.height / map->scale.cell / 2;
     const uint32_t island = qg_island_of(map, place.id);
-    qg_box_iterator walk = qg_box_iterator_start(map, (qg_point){p.x - slack, p.y - rise, p.z - slack},
-                                                 (qg_point){p.x + slack, p.y + rise, p.z + slack});
+    qg_box_iterator walk =
+        qg_box_iterator_start(map, (qg_point){p.x - slack, p.y - rise, p.z - slack},
+                              (qg_point){p.x + slack, p.y + rise, p.z + slack});
     qg_point on;
     while (qg_box_iterator_next(&walk))
         if (qg_island_of(map, walk.id) != island && comes_within(map, walk.id, p, slack, &on) &&

@@ -22,7 +22,7 @@ qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_l
 /* Writes a transition for each part of an arc's width that can be crossed by `move`, and returns
  * how many there are. */
 static uint32_t open_transitions(const qg_compiled_filter *filter, const qg_arc *arc, qg_move move,
-                            qg_transition *transitions) {
+                                 qg_transition *transitions) {
     const qg_scale scale = filter->access.map->scale;
     if (!(filter->moves & QG_MOVE_BIT(move))) return 0;
     /* The arc's range holds for its own move at the baked abilities. Anything else may narrow

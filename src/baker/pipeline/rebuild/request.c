@@ -138,8 +138,10 @@ static bool record_changes(const qg_bake_config *config, qg_rebuild_request *out
     if (!qg_volume_list_update(out, config, arena)) return false;
     qg_byte_writer sections = {.arena = arena};
     qg_obstacle_list_write(&sections, out->baked->obstacles, out->obstacles);
-    if (!qg_same_volumes(out->volumes, out->baked->volumes))
+    if (!qg_same_volumes(out->volumes, out->baked->volumes)) {
         qg_put_volumes(&sections, out->volumes);
+        qg_put_level_doors(&sections, out->volumes);
+    }
     out->optional_sections = qg_bytes_of(&sections);
     return !arena->failed;
 }
