@@ -269,7 +269,7 @@ async function a_page_with_a_box_holds_nothing_from_outside_it(tab) {
   const payload = inflateSync(Buffer.from(packed, "base64"));
   assert.ok(payload.includes("tower") && !payload.includes("island") && !payload.includes("roof"));
   fs.writeFileSync(inFolder("part.qgnav"), payload.subarray(payload.indexOf("QGNAV")));
-  assert.ok(JSON.parse(qinggong("info", "part.qgnav", "--json")).high[0] < 15);
+  assert.ok(JSON.parse(qinggong("info", "part.qgnav", "--json")).high[0] <= 0);
   await tab.open("part.html");
   await tab.click([-3, 0, -11], [-3, 0, 9]);
   assert.ok((await tab.moves()).length > 0);

@@ -3,7 +3,7 @@
  * unless they may be a damaged `v` or `f`: after a lost vertex, every later face would silently get
  * the wrong ones.
  *
- * The reader is ours because it is three times as fast as Assimp's on a large level, in a
+ * The reader is ours because it is five times as fast as Assimp's on a large level, in a
  * fraction of the memory (docs/level-files.md). */
 #include "level.h"
 

@@ -48,7 +48,9 @@ static bool crop_keeps_polygon(const crop_box *box, const qg_tile *tile, uint32_
         low = (qg_fixed){qg_min(low.x, at.x), low.y, qg_min(low.z, at.z)};
         high = (qg_fixed){qg_max(high.x, at.x), high.y, qg_max(high.z, at.z)};
     }
-    return crop_meets(box, low, high);
+    /* A polygon that only touches a side of the box, as those of the next tile may, is outside. */
+    return crop_meets(box, (qg_fixed){low.x + 1, low.y, low.z + 1},
+                      (qg_fixed){high.x - 1, high.y, high.z - 1});
 }
 
 /* Copies the links that are kept, and returns how many there are. */
