@@ -271,8 +271,8 @@ static void assert_clear(const qg_volume *door, float degrees, qg_vec3 p, double
     const qg_vec3 high = qg_rotated(at(door->outline[4], 0, door->outline[5]), -degrees);
     p = qg_rotated(p, -degrees);
     if (p.y > door->top - 0.2f || p.y + 1.6f < door->bottom) return;
-    const double x = fmax(fmax(low.x - p.x, p.x - high.x), 0);
-    const double z = fmax(fmax(low.z - p.z, p.z - high.z), 0);
+    const double x = fmaxf(fmaxf(low.x - p.x, p.x - high.x), 0);
+    const double z = fmaxf(fmaxf(low.z - p.z, p.z - high.z), 0);
     assert_true(hypot(x, z) >= RADIUS - tolerance);
 }
 
