@@ -23,18 +23,6 @@ bool qg_base_geometry_make_empty(qg_base_geometry *base, int32_t x, int32_t z,
     return qg_spans_make(&base->spans, config, 0, arena);
 }
 
-/* Adds the enclosure that stands for all the insides of solids that lie wholly in the tile. Its
- * figures are made up so that qg_enclosure_is_solid() accepts it. */
-static bool add_solid_enclosure(qg_enclosures *enclosures, qg_arena *arena) {
-    qg_enclosure *all = QG_NEW(arena, qg_enclosure, enclosures->count + 1);
-    if (!all) return false;
-    for (uint32_t c = 0; c < enclosures->count; c++) all[c] = enclosures->enclosures[c];
-    all[enclosures->count++] = (qg_enclosure){
-        .cells = 1, .walls = 1, .ceiling_score = QG_SCORE_SCALE, .wall_score = QG_SCORE_SCALE};
-    enclosures->enclosures = all;
-    return true;
-}
-
 /* An enclosure that reaches no other tile can be classified now, and then needs no number of its
  * own. */
 bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map found,
@@ -69,7 +57,7 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
     enclosures->count = kept;
     /* If no gap is left in any enclosure, the tile needs no map of them. */
     base->enclosure_map = is_any_enclosed ? found : (qg_enclosure_map){0};
-    return !is_any_enclosed || add_solid_enclosure(&base->enclosure_map.enclosures, arena);
+    return !is_any_enclosed || qg_enclosures_add_solid(&base->enclosure_map.enclosures, arena);
 }
 
 /* Base geometry with obstacles added. It serves as a tile input's `source`. */
@@ -190,7 +178,7 @@ qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosu
         out->enclosure_map.enclosure_of = QG_NONES(arena, out->spans.count);
     if (out->enclosure_map.enclosure_of) {
         out->enclosure_map.enclosures = *enclosures;
-        (void)add_solid_enclosure(&out->enclosure_map.enclosures, arena);
+        (void)qg_enclosures_add_solid(&out->enclosure_map.enclosures, arena);
     }
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     if (qg_was_read_to_end(&in)) return QG_OK;

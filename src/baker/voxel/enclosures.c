@@ -252,7 +252,7 @@ typedef struct sample_set {
 
 /* Adds a probe that starts in a gap, at half the body's height. */
 static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, int direction,
-                      const sampler *s) {
+                      int32_t cells, const sampler *s) {
     const qg_spans *spans = f->floor->spans;
     const int32_t column = (int32_t)f->gaps->column[gap];
     /* It starts a little off the cell's centre, because geometry with round coordinates often
@@ -261,7 +261,7 @@ static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, in
         (f->input->x + column % spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
         spans->high[gap] + f->gaps->height / 2,
         (f->input->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
-    (void)QG_APPEND(f->arena, &p->probes, (qg_probe){from, direction, 0});
+    (void)QG_APPEND(f->arena, &p->probes, (qg_probe){from, direction, cells, 0});
     (void)QG_APPEND(
         f->arena, &p->weights,
         (sample_weight){f->label[gap], (int64_t)s->total * QG_SCORE_SCALE / s->samples});
@@ -278,13 +278,63 @@ static void choose_probes(const enclosure_finder *f, sample_set *p) {
         if (!f->has_roof[z]) continue;
         for (uint32_t s = row.first; s < row.end; s++)
             if (is_picked(&ceilings[qg_slot(label[s])]))
-                add_probe(f, p, s, QG_UP, &ceilings[label[s]]);
+                add_probe(f, p, s, QG_UP, 0, &ceilings[label[s]]);
         for (; perimeter < perimeter_end && *perimeter < row.end; perimeter++)
             for (uint32_t bits = f->sides[*perimeter] & WALL_BITS; bits; bits &= bits - 1)
                 if (is_picked(&walls[label[*perimeter]]))
-                    add_probe(f, p, *perimeter, (int)qg_lowest_bit(bits),
+                    add_probe(f, p, *perimeter, (int)qg_lowest_bit(bits), QG_PROBE_CELLS,
                               &walls[label[*perimeter]]);
     }
+}
+
+/* Returns true if a roofed gap has an opening in a direction. */
+static bool has_opening(const qg_gaps *gaps, uint32_t gap, int direction) {
+    if (passes_below_column(gaps, gap, direction)) return true;
+    const uint32_t beside = qg_column_beside(gaps->spans, gaps->column[gap], direction);
+    return qg_gaps_meet(gaps, gap, gaps->spans->first[beside + 1] - 1);
+}
+
+/* Adds a probe out through one of a gap's openings, as far as the edge of the tile's grid. */
+static void add_opening_probe(const enclosure_finder *f, sample_set *p, uint32_t gap,
+                              const sampler *s) {
+    const int32_t width = f->floor->spans->width, column = (int32_t)f->gaps->column[gap];
+    for (int d = 0; d < 4; d++) {
+        if (!has_opening(f->gaps, gap, d)) continue;
+        const int32_t along = qg_step_x(d) ? column % width : column / width;
+        add_probe(f, p, gap, d, qg_step_x(d) + qg_step_z(d) > 0 ? width - 1 - along : along, s);
+        return;
+    }
+}
+
+/* A sheet that ends inside a hollow hill has air beyond its edge, but that air is in the hill too.
+ * So where the ceiling is seen from behind, this looks out through some openings, and counts as
+ * walls those through which a back face is seen. Returns false if memory runs out. */
+static bool sample_openings(const enclosure_finder *f, qg_enclosures *enclosures) {
+    sample_set p = {.walls = QG_NEW(f->arena, sampler, enclosures->count)};
+    int64_t *backs = QG_ZEROS(f->arena, int64_t, enclosures->count);
+    if (f->arena->failed) return false;
+    for (uint32_t c = 0; c < enclosures->count; c++) {
+        const qg_enclosure *e = &enclosures->enclosures[c];
+        p.walls[c] = make_sampler(e->openings, e->ceiling_score > 0 ? WALL_SAMPLES : 0);
+    }
+    for (uint32_t i = 0; i < f->perimeter.count; i++) {
+        const uint32_t gap = f->perimeter.items[i];
+        for (int n = f->sides[gap] / ONE_OPENING; n > 0; n--)
+            if (is_picked(&p.walls[f->label[gap]]))
+                add_opening_probe(f, &p, gap, &p.walls[f->label[gap]]);
+    }
+    if (f->arena->failed || !qg_probes_cast(f->input, p.probes.items, p.probes.count, f->arena))
+        return false;
+    for (uint32_t i = 0; i < p.probes.count; i++)
+        if (p.probes.items[i].score > 0)
+            backs[p.weights.items[i].enclosure] += p.weights.items[i].weight;
+    for (uint32_t c = 0; c < enclosures->count; c++) {
+        const int64_t closed = backs[c] / QG_SCORE_SCALE;
+        enclosures->enclosures[c].openings -= closed;
+        enclosures->enclosures[c].walls += closed;
+        enclosures->enclosures[c].wall_score += closed * QG_SCORE_SCALE;
+    }
+    return true;
 }
 
 /* Step 3: fills in the scores of enclosures that have been measured, and have at least
@@ -311,25 +361,29 @@ static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enc
         *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_score
                                                : &enclosure->wall_score) += score;
     }
-    return true;
+    return sample_openings(finder, enclosures);
 }
 
 /* A patch of fewer cells than this has too few samples to overrule its enclosure. */
 enum { SMALLEST_PATCH = 9 };
 
 /* Returns, by enclosure, whether its patches must be sampled. They need not be if it is known to be
- * no solid, or if every sample was of a back face. */
+ * no solid and its ceiling is all fronts, or if it is closed and every sample was of a back face.
+ */
 static bool *find_doubtful(const qg_enclosures *all, qg_arena *arena) {
     bool *is_doubtful = QG_NEW(arena, bool, all->count);
     if (!is_doubtful) return NULL;
     for (uint32_t c = 0; c < all->count; c++)
-        is_doubtful[c] = qg_enclosure_is_solid(&all->enclosures[c]);
+        is_doubtful[c] =
+            qg_enclosure_is_solid(&all->enclosures[c]) ||
+            all->enclosures[c].ceiling_score > -all->enclosures[c].cells * QG_SCORE_SCALE;
     for (int side = 0; side < 4; side++)
         for (uint32_t i = 0; i < all->border_runs[side].count; i++)
             is_doubtful[all->border_runs[side].items[i].enclosure] = true;
     for (uint32_t c = 0; c < all->count; c++) {
         const qg_enclosure *e = &all->enclosures[c];
-        const bool has_only_backs = e->ceiling_score >= e->cells * QG_SCORE_SCALE &&
+        const bool has_only_backs = e->openings == 0 &&
+                                    e->ceiling_score >= e->cells * QG_SCORE_SCALE &&
                                     e->wall_score == e->walls * QG_SCORE_SCALE;
         is_doubtful[c] &= e->cells >= SMALLEST_PATCH && !has_only_backs;
     }
@@ -369,9 +423,31 @@ static void label_patches(enclosure_finder *f, const uint32_t *component_of,
     }
 }
 
-/* Step 4: takes out of its enclosure each patch whose own samples say that it is outside every
- * solid. Returns false if memory runs out. */
-static bool exempt_open_patches(const enclosure_finder *finder, qg_enclosure_map *found) {
+bool qg_enclosures_add_solid(qg_enclosures *enclosures, qg_arena *arena) {
+    qg_enclosure *all = QG_NEW(arena, qg_enclosure, enclosures->count + 1);
+    if (!all) return false;
+    for (uint32_t c = 0; c < enclosures->count; c++) all[c] = enclosures->enclosures[c];
+    all[enclosures->count++] = (qg_enclosure){
+        .cells = 1, .walls = 1, .ceiling_score = QG_SCORE_SCALE, .wall_score = QG_SCORE_SCALE};
+    enclosures->enclosures = all;
+    return true;
+}
+
+/* Returns the enclosure with which a patch is to be judged: none if its own samples say that it is
+ * outside every solid, `solid` if they say that it is inside one, and otherwise its `own`. */
+static uint32_t judge_patch(const qg_enclosure *patch, uint32_t own, uint32_t solid) {
+    if (patch->cells < SMALLEST_PATCH) return own;
+    if (patch->ceiling_score <= 0 && patch->wall_score <= 0) return QG_NONE;
+    const bool is_inside =
+        patch->ceiling_score >= patch->cells * QG_SCORE_SCALE &&
+        4 * patch->wall_score > patch->walls * QG_SCORE_SCALE && patch->openings <= patch->walls &&
+        patch->walls * patch->walls >= 4 * patch->cells; /* half a square's perimeter */
+    return is_inside ? solid : own;
+}
+
+/* Step 4: takes out of its enclosure each patch whose own samples are decisive. Returns false if
+ * memory runs out. */
+static bool judge_patches(const enclosure_finder *finder, qg_enclosure_map *found) {
     qg_arena *arena = finder->arena;
     const bool *is_doubtful = find_doubtful(&found->enclosures, arena);
     if (!is_doubtful) return false;
@@ -380,6 +456,7 @@ static bool exempt_open_patches(const enclosure_finder *finder, qg_enclosure_map
     if (!is_any_doubtful) return true;
     const uint32_t gap_count = finder->floor->spans->count;
     found->enclosure_of = QG_COPY(arena, uint32_t, found->component_of, gap_count);
+    if (!qg_enclosures_add_solid(&found->enclosures, arena)) return false;
     /* Steps 2 and 3 serve for patches too, given the patches' labels. */
     const qg_arena_mark mark = qg_arena_get_mark(arena);
     enclosure_finder f = *finder;
@@ -391,12 +468,10 @@ static bool exempt_open_patches(const enclosure_finder *finder, qg_enclosure_map
     qg_enclosures patches = {0};
     if (!measure_enclosures(&f, &patches) || !sample_back_faces(&f, &patches, SMALLEST_PATCH))
         return false;
-    for (uint32_t s = 0; s < gap_count; s++) {
-        if (f.label[s] == QG_NONE) continue;
-        const qg_enclosure *patch = &patches.enclosures[f.label[s]];
-        if (patch->cells >= SMALLEST_PATCH && patch->ceiling_score <= 0 && patch->wall_score <= 0)
-            found->enclosure_of[s] = QG_NONE;
-    }
+    for (uint32_t s = 0; s < gap_count; s++)
+        if (f.label[s] != QG_NONE)
+            found->enclosure_of[s] = judge_patch(&patches.enclosures[f.label[s]],
+                                                 found->component_of[s], found->component_count);
     qg_arena_rewind(arena, mark);
     return true;
 }
@@ -414,13 +489,14 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     /* Steps 1 and 2. Most tiles of open ground have no enclosure, and stop here. */
     label_components(&f);
     if (!measure_enclosures(&f, out)) return false;
+    found->component_count = out->count;
     if (out->count == 0) return true;
     for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
     /* Step 3 needs its memory only while it runs. */
     const qg_arena_mark mark = qg_arena_get_mark(arena);
     if (!sample_back_faces(&f, out, 1)) return false;
     qg_arena_rewind(arena, mark);
-    return exempt_open_patches(&f, found);
+    return judge_patches(&f, found);
 }
 
 /* The weights and the threshold are a heuristic. A shell that is seen from behind counts as solid
@@ -441,6 +517,8 @@ bool qg_enclosure_is_solid(const qg_enclosure *whole) {
      * ceiling is all backs, and backs prevail in its walls. */
     if (3 * whole->openings > whole->walls)
         return whole->openings <= whole->walls && ceiling > 0.9 && walls > 0;
+    /* If air gets in at all freely, a ceiling of backs may be only a canopy, and is not enough. */
+    if (20 * whole->openings > whole->walls && walls <= 0) return false;
     /* The walls count for more than the ceiling. A room under a one-sided roof is still a room
      * (0.4 - 0.6), and a box is still solid where a beam runs through it overhead (0.6 - 0.4). */
     return 0.4 * ceiling + 0.6 * walls > 0.1;
@@ -503,7 +581,7 @@ static const char *recount_gap(recount *r, uint32_t gap) {
         return enclosure == QG_NONE ? NULL : "has an enclosure, but is not roofed air of the tile";
     if (enclosure >= r->map->enclosures.count) return "is roofed, but has no enclosure";
     const uint32_t judged_with = r->map->enclosure_of[gap];
-    if (judged_with != enclosure && judged_with != QG_NONE)
+    if (judged_with != enclosure && judged_with < r->map->component_count)
         return "is judged with another enclosure";
     r->sums[enclosure].cells++;
     const char *fault = NULL;
@@ -514,10 +592,12 @@ static const char *recount_gap(recount *r, uint32_t gap) {
 static const char *enclosure_fault(const qg_enclosure *found, const qg_enclosure *sum) {
     if (sum->cells == 0) return "is empty";
     if (found->cells != sum->cells) return "has the wrong area";
-    if (found->walls != sum->walls) return "has the wrong number of walls";
-    if (found->openings != sum->openings) return "has the wrong number of openings";
+    /* Sampling may have counted some openings as walls. */
+    if (found->walls < sum->walls) return "has the wrong number of walls";
+    if (found->openings < 0 || found->walls + found->openings != sum->walls + sum->openings)
+        return "has the wrong number of openings";
     /* The samples' weights add up to the cells, or the walls, so that bounds each score. */
-    const int64_t ceilings = sum->cells * QG_SCORE_SCALE, walls = sum->walls * QG_SCORE_SCALE;
+    const int64_t ceilings = sum->cells * QG_SCORE_SCALE, walls = found->walls * QG_SCORE_SCALE;
     if (found->ceiling_score < -ceilings || found->ceiling_score > QG_SURELY_INSIDE * ceilings ||
         found->wall_score < -walls || found->wall_score > walls)
         return "has a score that no samples could give";
@@ -554,7 +634,9 @@ static qg_status check_recount(recount *r, qg_error *err) {
 qg_status qg_enclosures_validate(const qg_floor *floor, const qg_enclosure_map *map,
                                  qg_arena *scratch, qg_error *err) {
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
-    recount r = {.floor = floor, .map = map};
+    qg_enclosure_map components = *map;
+    components.enclosures.count = map->component_count;
+    recount r = {.floor = floor, .map = &components};
     r.sums = QG_ZEROS(scratch, qg_enclosure, map->enclosures.count);
     r.sets = qg_union_find_make(scratch, floor->spans->count);
     if (!r.sums || !r.sets) return QG_OUT_OF_MEMORY(err);

@@ -25,11 +25,13 @@
  * 3. Take back-face samples. From a few evenly spread cells, cast a probe (a ray along an axis;
  *    probes.h) up at the ceiling or sideways at a wall. A probe scores 1 if it meets the back of a
  *    face and -1 if it meets the front. Scaled by the share of the enclosure that each stands for,
- *    the samples add up to a ceiling score and a wall score.
- * 4. Exempt open patches. In an untidy level one enclosure can hold both rooms and the insides of
+ *    the samples add up to a ceiling score and a wall score. Longer probes look out through
+ *    openings, and one through which a back is seen counts as a wall.
+ * 4. Judge patches. In an untidy level one enclosure can hold both rooms and the insides of
  *    solids, as when a rock lacks a face, or a forest's canopy joins all the air beneath it. So
  *    each patch, a connected part of an enclosure's floor, is sampled by itself. If backs prevail
  *    neither above it nor in its walls, it counts as open, whatever the rest of the enclosure is.
+ *    If it has backs all above it and in most of its walls, it counts as inside a solid.
  * 5. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
  *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs,
  *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
@@ -82,12 +84,17 @@ typedef struct qg_enclosure_map {
     /* By span; QG_NONE under the open sky, on an open patch or outside the tile proper. May be NULL
      * if there are no enclosures. */
     uint32_t *enclosure_of;
-    uint32_t *component_of; /* the same before step 4; only the validator reads it */
+    /* The same before step 4, which adds one last enclosure for the patches that are in solids. */
+    uint32_t *component_of, component_count;
 } qg_enclosure_map;
 
 /* Does steps 1 to 4 for one tile. The result is in `arena`. Returns false if memory runs out. */
 bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
                         qg_arena *arena);
+
+/* Appends an enclosure that stands for places that are known to be inside solids. Its figures are
+ * made up so that qg_enclosure_is_solid() accepts it. Returns false if memory runs out. */
+bool qg_enclosures_add_solid(qg_enclosures *enclosures, qg_arena *arena);
 
 /* Returns true if a whole enclosure, summed over its tiles, is the inside of a solid: its
  * perimeter is mostly closed, and its scores say that it is seen from behind. */

@@ -32,7 +32,7 @@ static int32_t distance_of(uint64_t key) {
 }
 
 static int32_t length_of(const qg_probe *probe) {
-    return probe->direction == QG_UP ? 2 * QG_MAX_HEIGHT_UNIT : QG_PROBE_CELLS * QG_SUBCELLS;
+    return probe->direction == QG_UP ? 2 * QG_MAX_HEIGHT_UNIT : probe->cells * QG_SUBCELLS;
 }
 
 /* Moves a face into the probe's own axes: y is the distance ahead, and x and z are across the

@@ -24,7 +24,7 @@
 #include "baker/voxel/tile_input.h"
 #include "base/arena.h"
 
-/* QG_UP is a fifth direction. A horizontal probe reaches QG_PROBE_CELLS cells. */
+/* QG_UP is a fifth direction. A probe at a wall reaches QG_PROBE_CELLS cells. */
 enum { QG_UP = 4, QG_PROBE_CELLS = 3 };
 
 /* This score is large enough to outweigh walls that are mostly seen from the front. */
@@ -33,6 +33,7 @@ enum { QG_SURELY_INSIDE = 3 };
 typedef struct qg_probe {
     qg_fixed from; /* from the world's origin; it must lie in the tile */
     int32_t direction;
+    int32_t cells; /* how far a horizontal probe reaches; it must stay on the tile's grid */
     int32_t score; /* the result: 1 or QG_SURELY_INSIDE for inside, -1 for outside, 0 if unknown */
 } qg_probe;
 
