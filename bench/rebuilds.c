@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { CRATES = 24 };
+enum { CRATES = 24, GROUP = 4 };
 #define CRATE_SIDE 1.5f /* metres */
 
 typedef struct crate_test {
@@ -52,7 +52,7 @@ static void choose_places(crate_test *test) {
         require_ok(qg_random_point(query, NULL, &seed, &spot, &err), &err);
         const qg_vec3 at = spot.position;
         test->crates[i] = (qg_obstacle){.struct_size = sizeof(qg_obstacle),
-                                        .id = 1,
+                                        .id = (uint32_t)i + 1,
                                         .shape = QG_OBSTACLE_BOX,
                                         .position = at,
                                         .height = 1,
@@ -128,6 +128,47 @@ static void measure_times(const bench *b, crate_test *test) {
     report_put(b->results, "Tiles linked", exactly(mean.tiles_linked));
 }
 
+/* Drops `count` crates as one change, and returns the time of its commit alone. */
+static double time_commit(qg_rebuilder *rebuilder, qg_world *world, const qg_obstacle *crates,
+                          size_t count) {
+    qg_change change = QG_CHANGE_INIT;
+    change.obstacles = crates;
+    change.obstacle_count = count;
+    qg_error err;
+    require_ok(qg_rebuild_prepare(rebuilder, world, &change, NULL, &err), &err);
+    const double start = now_ms();
+    require_ok(qg_rebuild_commit(rebuilder, world, &err), &err);
+    return now_ms() - start;
+}
+
+/* Drops all the crates into fresh worlds, a group to a world and `step` to a change. Returns the
+ * mean time of a group's commits. */
+static double commit_groups(const crate_test *test, qg_rebuilder *rebuilder, int step) {
+    double ms = 0;
+    for (int first = 0; first < CRATES; first += GROUP) {
+        qg_world *world = new_world(test);
+        for (int i = first; i < first + GROUP; i += step)
+            ms += time_commit(rebuilder, world, &test->crates[i], (size_t)step);
+        qg_world_destroy(world);
+    }
+    return ms * GROUP / CRATES;
+}
+
+static void measure_commits(const bench *b, const crate_test *test) {
+    qg_rebuilder *rebuilder;
+    qg_error err;
+    require_ok(qg_rebuilder_create(test->mesh, NULL, &rebuilder, &err), &err);
+    series together = {0}, apart = {0};
+    for (rounds r = start_rounds(b); next_round(&r);) {
+        series_add(&together, commit_groups(test, rebuilder, GROUP));
+        series_add(&apart, commit_groups(test, rebuilder, 1));
+    }
+    qg_rebuilder_destroy(rebuilder);
+    report_open_table(b->results, "Committing four scattered crates, ms");
+    report_put(b->results, "In one change", series_median(&together));
+    report_put(b->results, "One by one", series_median(&apart));
+}
+
 /* Destroys the worlds that the last round left, and reports the memory that this gives back. */
 static void measure_memory(const bench *b, crate_test *test) {
     const size_t with_crates = test->heap.live_bytes;
@@ -149,6 +190,7 @@ void measure_rebuilds(bench *b) {
     bake_with_spans(b, &test);
     choose_places(&test);
     measure_times(b, &test);
+    measure_commits(b, &test);
     measure_memory(b, &test);
     qg_mesh_destroy(test.mesh);
 }

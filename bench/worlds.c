@@ -69,7 +69,7 @@ static void measure_swaps(const qg_mesh *mesh, bool with_neighbours) {
             else
                 qg_tile_destroy(replacements[i].tile);
         const double start = thread_ms();
-        check(qg_world_swap(worlds[t], 0, replacements, count, (qg_bytes){0}, &error));
+        check(qg_world_swap(worlds[t], 0, replacements, count, (qg_bytes){0}, NULL, &error));
         ms[t] = thread_ms() - start;
         kilobytes[t] = (double)(heap.live_bytes - before) / 1e3;
     }

@@ -4,6 +4,7 @@
 #define QINGGONG_H
 
 #include "bake.h"
+#include "changes.h"
 #include "crowd.h"
 #include "draw.h"
 #include "explain.h"

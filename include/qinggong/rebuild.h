@@ -4,9 +4,7 @@
  * the world. qg_rebuild_commit() swaps the new polygons and links in, all at one moment. Queries
  * may run beside both. The world is then what a fresh bake of the changed level would give; the
  * mesh, and its other worlds, are as they were. Land need not be loaded to be changed.
- *
- * A mesh does not keep its seeds, so a change prunes nothing by them, and floor that they pruned
- * returns only when a walk joins it to live floor. */
+ * changes.h saves and restores a changed world. */
 #ifndef QINGGONG_REBUILD_H
 #define QINGGONG_REBUILD_H
 
@@ -31,9 +29,10 @@ typedef struct qg_change {
     size_t box_count;
     /* The level as it is now, or at least all of it that touches qg_rebuild_extent() of each box.
      * If the mesh was baked without QG_KEEP_SPANS it is needed for obstacles too, around where each
-     * was and will be. Its own obstacles, links, seeds and reviewer are not used. */
+     * was and will be. Its own obstacles, links, seeds and reviewer are not used: the mesh
+     * remembers the bake's links and seeds. */
     const qg_input *level;
-    qg_link_reviewer *review_link; /* the bake's, if it had one */
+    qg_link_reviewer *review_link; /* the bake's; it must be given if that had one */
     void *user;                    /* passed to review_link */
 } qg_change;
 #define QG_CHANGE_INIT                                                                             \
@@ -71,9 +70,9 @@ typedef struct qg_rebuild_report {
 
 /** Works out a change to `world`, in place of any that the rebuilder holds; keeps no pointer into
  *  `change`. Other threads may query and change the world meanwhile. `report` may be NULL.
- *  Fails as a bake does; with QG_ERR_ARGUMENT if an obstacle to remove is not there, or a level is
- *  needed and not given; and with QG_ERR_INPUT if the level differs from the kept spans outside the
- *  boxes. The rebuilder then holds no change. */
+ *  Fails as a bake does; with QG_ERR_ARGUMENT if an obstacle to remove is not there, or a level or
+ *  the bake's reviewer is needed and not given; and with QG_ERR_INPUT if the level differs from the
+ *  world outside the boxes. The rebuilder then holds no change. */
 QG_API qg_status qg_rebuild_prepare(qg_rebuilder *rebuilder, const qg_world *world,
                                     const qg_change *change, qg_rebuild_report *report,
                                     qg_error *err);
@@ -86,6 +85,15 @@ QG_API qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_
 /** Prepares a change and commits it, and fails as either does. */
 QG_API qg_status qg_rebuild(qg_rebuilder *rebuilder, qg_world *world, const qg_change *change,
                             qg_error *err);
+
+/** Is shown one obstacle, as it was rounded to the mesh's units. A box is shown as a prism.
+ *  `obstacle` and its outline last only as long as the call. It may change the world. */
+typedef void qg_obstacle_visitor(void *user, const qg_obstacle *obstacle);
+
+/** Shows `visit` each obstacle that a world has, baked or added, in ascending order of id. Fails
+ *  with QG_ERR_MEMORY or QG_ERR_FORMAT before it shows any. Since 1.1. */
+QG_API qg_status qg_world_list_obstacles(const qg_world *world, qg_obstacle_visitor *visit,
+                                         void *user, qg_error *err);
 
 #ifdef __cplusplus
 }

@@ -125,8 +125,8 @@ static qg_status random_swap(level_generator *generator, qg_world *world) {
         if (replacements[i].kind == QG_NEW_TILE && !replacements[i].tile) status = QG_ERR_MEMORY;
     }
     if (status == QG_OK)
-        status =
-            qg_world_swap(world, swap_count_of(world), replacements, count, (qg_bytes){0}, NULL);
+        status = qg_world_swap(world, swap_count_of(world), replacements, count, (qg_bytes){0},
+                               NULL, NULL);
     for (uint32_t i = 0; status != QG_OK && i < count; i++) qg_tile_destroy(replacements[i].tile);
     return status;
 }
@@ -155,7 +155,7 @@ void swap_in_mesh(qg_world *world, const qg_mesh *other) {
                                                 qg_mesh_tile_mask(other, i).bytes};
     }
     assert_ok(qg_world_swap(world, swap_count_of(world), replacements, other->tile_count,
-                            (qg_bytes){0}, NULL));
+                            (qg_bytes){0}, NULL, NULL));
     free(replacements);
 }
 

@@ -25,7 +25,7 @@ static cost cost_of_instances(int32_t width) {
                                        random_tile(&generator, x, z, (uint64_t)i), all_live};
         assert_ok(qg_world_create(mesh, &worlds[i], NULL));
         heap.peak_bytes = 0;
-        assert_ok(qg_world_swap(worlds[i], 0, &r, 1, (qg_bytes){0}, NULL));
+        assert_ok(qg_world_swap(worlds[i], 0, &r, 1, (qg_bytes){0}, NULL, NULL));
         c.scratch += (heap.peak_bytes - heap.live_bytes) / WORLDS;
     }
     c.kept = (heap.live_bytes - c.mesh) / WORLDS;

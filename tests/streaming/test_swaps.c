@@ -72,7 +72,8 @@ static void a_swap_changes_one_world_and_only_its_own_tiles_handles(void **state
 
 static qg_status restore_bridge(qg_world *world, uint64_t swap_count) {
     const qg_tile_replacement back = {.x = 1, .kind = QG_AS_BAKED};
-    return qg_world_swap(world, swap_count, &back, 1, (qg_bytes){(const uint8_t *)"note", 4}, NULL);
+    return qg_world_swap(world, swap_count, &back, 1, (qg_bytes){(const uint8_t *)"note", 4}, NULL,
+                         NULL);
 }
 
 static void a_replacement_appears_on_loading_and_outlasts_unloading(void **state) {

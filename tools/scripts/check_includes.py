@@ -20,7 +20,7 @@ BAKER = [*RUNTIME[:-1], "baker/voxel", "baker/terrain", "baker/region", "baker/c
          "baker/polygon", "baker/link", "baker/pipeline", "baker/pipeline/rebuild", "debug/draw",
          "debug/stages", "debug/explain"]
 RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "moves.h",
-               "tactics.h", "stream.h", "draw.h", "crowd.h"}
+               "tactics.h", "stream.h", "draw.h", "crowd.h", "changes.h"}
 OUTSIDERS = ["tools", "examples"]
 SEARCHED = ["include", "tools", "src"]
 SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")

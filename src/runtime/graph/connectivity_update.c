@@ -270,7 +270,7 @@ static bool find_partition(partition *parts, const qg_key_list *old_exits) {
         (void)QG_APPEND(subgraph->scratch, &edges, qg_key(node, supernode));
         (void)QG_APPEND(subgraph->scratch, &edges, qg_key(supernode, node));
     }
-    /* | (parts |With no outer components, there are none that could be split. */
+    /* With no outer components, there are none that could be split. */
     if (subgraph->scratch->failed || (parts->outer_components.count > 0 && !none_is_split(parts)))
         return false;
     if (parts->kind == STRONG_COMPONENTS) add_outer_edges(parts, old_exits, &edges);

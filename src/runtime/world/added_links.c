@@ -2,6 +2,7 @@
  * nor its connectivity. Instead the snapshot keeps their arcs in a separate list, sorted by the
  * polygon in which they take off, and searches read that list as well as the map's arcs. */
 #include "base/error.h"
+#include "qinggong/changes.h"
 #include "runtime/mesh/hand_link.h"
 #include "runtime/world/edit.h"
 #include "runtime/world/tile_range.h"
@@ -108,7 +109,7 @@ static qg_status add(qg_edit *edit, const qg_hand_link *link, qg_link_id *out, q
     next->link_serial += link_slot->count;
     rejoin(edit, &(uint64_t){index}, 1);
     *out = qg_added_link_handle(link_slot, 0);
-    /* | edit |If memory ran out, the link is not at fault, and qg_edit_end() reports the real
+    /* If memory ran out, the link is not at fault, and qg_edit_end() reports the real
      * cause. */
     if (link_slot->is_joined[0] || edit->scratch.failed) return QG_OK;
     return QG_FAIL(err, QG_ERR_LINK, "link %u: no part of its width has both ends on the mesh",
@@ -151,4 +152,48 @@ qg_status qg_world_remove_link(qg_world *world, qg_link_id link, qg_error *err) 
     qg_edit edit;
     qg_edit_begin(&edit, world);
     return qg_edit_end(&edit, remove_link(&edit, link, err), err);
+}
+
+void qg_replace_added_links(qg_edit *edit, const qg_link_slot *link_slots, uint32_t count) {
+    qg_snapshot *next = &edit->next;
+    const uint32_t total = count > next->link_slots.count ? count : next->link_slots.count;
+    uint64_t *stale = QG_NEW(&edit->scratch, uint64_t, total);
+    if (total == 0 || !stale || !own_link_slots(edit, total)) return;
+    for (uint32_t i = 0; i < total; i++) {
+        qg_link_slot *link_slot = &next->link_slots.items[i];
+        if (i < edit->before->link_slots.count) qg_cow_retire(&edit->transaction, link_slot->links);
+        *link_slot = (qg_link_slot){0};
+        stale[i] = i;
+        if (i >= count) continue;
+        link_slot->count = link_slots[i].count;
+        link_slot->links = qg_cow_copy(&edit->transaction, link_slots[i].links,
+                                       link_slot->count * sizeof(qg_link));
+        link_slot->first_link = next->link_serial;
+        next->link_serial += link_slot->count;
+    }
+    if (!edit->scratch.failed) rejoin(edit, stale, total);
+}
+
+size_t qg_world_list_added_links(const qg_world *world, qg_link_visitor *visit, void *user) {
+    if (!world) return 0;
+    const qg_snapshot *now = qg_world_pin(world);
+    const qg_scale scale = now->map->scale;
+    size_t count = 0;
+    for (uint32_t i = 0; i < now->link_slots.count; i++) {
+        const qg_link_slot *link_slot = &now->link_slots.items[i];
+        count += link_slot->count > 0;
+        if (link_slot->count == 0 || !visit) continue;
+        const qg_link *link = link_slot->links;
+        qg_hand_link shown = {.move = link->kind,
+                              .user_id = link->user_id,
+                              .cost = link->cost,
+                              .two_way = link_slot->count == 2};
+        for (int side = 0; side < 2; side++) {
+            shown.from[side] = qg_point_to_metres(scale, qg_link_end(link->from, scale, side));
+            shown.to[side] = qg_point_to_metres(scale, qg_link_end(link->to, scale, side));
+        }
+        visit(user, qg_added_link_handle(link_slot, 0), &shown);
+    }
+    qg_snapshot_release(now);
+    return count;
 }

@@ -49,4 +49,8 @@ qg_status qg_edit_tiles(qg_edit *edit, const qg_load_change *changes, uint32_t c
 /* Recomputes the arcs of each added link that has an end on a tile whose polygons have changed. */
 void qg_rejoin_added_links(qg_edit *edit, const qg_map_edit *map_edit);
 
+/* Replaces all the added links with copies of those in `count` slots, of which only `links` and
+ * `count` are read. A lack of memory is reported by qg_edit_end(). */
+void qg_replace_added_links(qg_edit *edit, const qg_link_slot *link_slots, uint32_t count);
+
 #endif

@@ -3,6 +3,7 @@ runtime_sources += files(
   'mesh.c',
   'mesh_crop.c',
   'mesh_file.c',
+  'saved_world.c',
   'snapshot.c',
   'stream.c',
   'swap.c',

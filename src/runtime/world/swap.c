@@ -76,13 +76,13 @@ static void replace(swap_state *s, const qg_tile_replacement *r) {
         tile_index == QG_NONE ? (qg_bytes){0} : qg_mesh_tile_mask(mesh, tile_index);
     qg_tile_override made = {.address = address, .tile = choose_tile(s, r, old)};
     if (old) qg_cow_retire(&edit->transaction, old->mask);
-    /* | (r->mask |No override is needed if both the tile and its mask are as baked. */
+    /* No override is needed if both the tile and its mask are as baked. */
     if (made.tile || (r->mask && baked.size > 0 && memcmp(r->mask, baked.bytes, baked.size) != 0)) {
         made.mask = qg_cow_copy(&edit->transaction, r->mask,
                                 made.tile ? (*made.tile)->piece_count : baked.size);
         (void)QG_APPEND(&edit->scratch, &s->overrides, made);
     }
-    /* | qg_map_instance_at |The map changes now only if this tile is loaded, as it always is
+    /* The map changes now only if this tile is loaded, as it always is
      * where the mesh has none. */
     if (tile_index == QG_NONE || qg_map_instance_at(edit->before->map, r->x, r->z))
         (void)QG_APPEND(&edit->scratch, &s->changes, (qg_load_change){address, true});
@@ -128,13 +128,14 @@ static qg_status swap(swap_state *s, const qg_tile_replacement *replacements, ui
 
 qg_status qg_world_swap(qg_world *world, uint64_t swap_count,
                         const qg_tile_replacement *replacements, uint32_t count,
-                        qg_bytes optional_sections, qg_error *err) {
+                        qg_bytes optional_sections, const qg_swap_extra *extra, qg_error *err) {
     swap_state s = {0};
     qg_edit_begin(&s.edit, world);
     qg_status status = swap_count == s.edit.before->swap_count
                            ? swap(&s, replacements, count, optional_sections, err)
                            : QG_FAIL(err, QG_ERR_STALE,
                                      "another change was committed since this one was prepared");
+    if (status == QG_OK && extra && !s.edit.scratch.failed) extra->apply(&s.edit, extra->context);
     /* Take ownership of the caller's tiles only now, when nothing more can fail. */
     if (status == QG_OK && qg_edit_publish(&s.edit)) {
         for (uint32_t i = 0; i < s.adopted.count; i++)

@@ -5,7 +5,7 @@
 #ifndef QG_WORLD_SWAP_H
 #define QG_WORLD_SWAP_H
 
-#include "runtime/world/world.h"
+#include "runtime/world/edit.h"
 
 typedef struct qg_fetched_tile {
     const qg_tile *tile; /* NULL if there is none */
@@ -33,9 +33,16 @@ typedef struct qg_tile_replacement {
     const uint8_t *mask; /* by piece; with QG_AS_BAKED it may be NULL, for the baked one */
 } qg_tile_replacement;
 
+/* More for a swap to do in the same edit, once the tiles are in place. */
+typedef struct qg_swap_extra {
+    void (*apply)(qg_edit *edit, const void *context);
+    const void *context;
+} qg_swap_extra;
+
 /* Makes all the replacements, which must be at distinct positions, in one edit, and joins their
  * seams and links. Copies the masks and `optional_sections`. Polygons keep their handles if
  * their tile's polygons and mask are unchanged, and links keep theirs if the whole tile is.
+ * `extra` may be NULL.
  *
  * On QG_OK the world owns the tiles, and may have freed them already. On failure nothing has
  * changed, and the caller still owns them. The failure is QG_ERR_STALE if `swap_count` is no
@@ -43,6 +50,6 @@ typedef struct qg_tile_replacement {
  * tile. */
 qg_status qg_world_swap(qg_world *world, uint64_t swap_count,
                         const qg_tile_replacement *replacements, uint32_t count,
-                        qg_bytes optional_sections, qg_error *err);
+                        qg_bytes optional_sections, const qg_swap_extra *extra, qg_error *err);
 
 #endif

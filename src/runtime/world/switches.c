@@ -1,6 +1,7 @@
 /* switches.c: switches polygons and links on and off by their user ids, as for doors. No tile is
  * changed: a snapshot only has sorted lists of the ids that are off, which queries consult. */
 #include "base/error.h"
+#include "qinggong/changes.h"
 #include "runtime/world/edit.h"
 
 /* Replaces the list `off` with a copy that lacks `user_id` if `on`, and otherwise includes it. */
@@ -49,4 +50,21 @@ bool qg_world_polygons_are_on(const qg_world *world, uint32_t user_id) {
 
 bool qg_world_links_are_on(const qg_world *world, uint32_t user_id) {
     return is_on(world, true, user_id);
+}
+
+static size_t list_off(const qg_world *world, bool of_links, uint32_t *ids, size_t capacity) {
+    if (!world) return 0;
+    const qg_snapshot *now = qg_world_pin(world);
+    const qg_key_list off = of_links ? now->links_off : now->polygons_off;
+    for (size_t i = 0; ids && i < off.count && i < capacity; i++) ids[i] = (uint32_t)off.items[i];
+    qg_snapshot_release(now);
+    return off.count;
+}
+
+size_t qg_world_list_polygons_off(const qg_world *world, uint32_t *ids, size_t capacity) {
+    return list_off(world, false, ids, capacity);
+}
+
+size_t qg_world_list_links_off(const qg_world *world, uint32_t *ids, size_t capacity) {
+    return list_off(world, true, ids, capacity);
 }

@@ -4,6 +4,8 @@
 
 #include "baker/terrain/obstacle.h"
 #include "base/error.h"
+#include "qinggong/rebuild.h"
+#include "runtime/world/world.h"
 
 #define REMOVED_SECTION "gone"
 
@@ -86,4 +88,45 @@ qg_status qg_obstacle_list_read(qg_prisms baked, qg_bytes optional_sections, qg_
     return !arena->failed && qg_obstacle_list_apply(baked, &own, out, arena)
                ? QG_OK
                : QG_OUT_OF_MEMORY(err);
+}
+
+/* Converts an obstacle back to metres, and shows it to the caller. */
+static void show_obstacle(const qg_prism *p, qg_scale scale, qg_obstacle_visitor *visit,
+                          void *user) {
+    const qg_fixed middle = {p->low.x + (p->high.x - p->low.x) / 2, p->low.y,
+                             p->low.z + (p->high.z - p->low.z) / 2};
+    const double subcell = scale.cell * QG_SUBCELL;
+    float outline[QG_MAX_OUTLINE][2];
+    for (uint32_t k = 0; k < p->corner_count; k++) {
+        outline[k][0] = (float)((p->corners[k].x - middle.x) * subcell);
+        outline[k][1] = (float)((p->corners[k].z - middle.z) * subcell);
+    }
+    const bool is_cylinder = p->corner_count == 0;
+    const qg_obstacle shown = {
+        .struct_size = sizeof shown,
+        .id = p->user_id,
+        .shape = is_cylinder ? QG_OBSTACLE_CYLINDER : QG_OBSTACLE_PRISM,
+        .position = qg_point_to_metres(scale, qg_point_from_fixed(scale, middle)),
+        .height = (float)((p->high.y - p->low.y) * scale.height_unit * scale.cell),
+        .radius = is_cylinder ? (float)((p->high.x - middle.x) * subcell) : 0,
+        .surface = p->surface,
+        .corner_count = p->corner_count,
+        .outline = is_cylinder ? NULL : (const float *)outline};
+    visit(user, &shown);
+}
+
+qg_status qg_world_list_obstacles(const qg_world *world, qg_obstacle_visitor *visit, void *user,
+                                  qg_error *err) {
+    if (!world || !visit) return QG_FAIL(err, QG_ERR_ARGUMENT, "world or visit is NULL");
+    qg_arena arena = qg_arena_make(&world->allocator, 0);
+    const qg_snapshot *now = qg_world_pin(world);
+    qg_prisms baked, all = {0};
+    qg_status status = qg_get_obstacles(world->mesh->optional_sections, &baked, &arena, err);
+    if (status == QG_OK)
+        status = qg_obstacle_list_read(baked, now->optional_sections, &all, &arena, err);
+    qg_snapshot_release(now);
+    for (uint32_t i = 0; status == QG_OK && i < all.count; i++)
+        show_obstacle(&all.items[i], world->mesh->map.scale, visit, user);
+    qg_arena_release(&arena);
+    return status;
 }

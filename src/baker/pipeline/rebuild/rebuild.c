@@ -147,7 +147,7 @@ qg_status qg_rebuild_commit(qg_rebuilder *rebuilder, qg_world *world, qg_error *
         return QG_FAIL(err, QG_ERR_ARGUMENT, "the rebuilder holds no change for this world");
     qg_replacement_list *list = &rebuilder->replacements;
     const qg_status status = qg_world_swap(world, rebuilder->world_version, list->items,
-                                           list->count, rebuilder->optional_sections, err);
+                                           list->count, rebuilder->optional_sections, NULL, err);
     if (status != QG_OK) return status;
     /* The world owns the tiles now, so they must not be freed with the change. */
     list->count = 0;
