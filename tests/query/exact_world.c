@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "runtime/mesh/surface.h"
+#include "runtime/moves/traversal.h"
 #include "runtime/world/world.h"
 
 typedef struct mesh_builder {
@@ -69,20 +70,28 @@ static void sample(mesh_builder *c, span s) {
 
 static void copy_arcs(mesh_builder *c, uint32_t id, qg_arc_span arcs) {
     const qg_scale scale = c->map->scale;
-    for (uint32_t i = 0; c->filter && i < arcs.count; i++) {
-        const qg_arc arc = arcs.arcs[i];
+    for (uint32_t i = 0; c->filter && i < 2 * arcs.count; i++) {
+        /* Each arc is crossed by its own kind, and by the climb that it may carry. */
+        const qg_arc arc = arcs.arcs[i / 2];
         const qg_link *link = arc.link;
-        if (c->rates[arc.to] == 0 || c->filter->forbidden_moves & QG_MOVE_BIT(link->kind) ||
+        const qg_move move = i % 2 ? qg_link_other_move(link) : link->kind;
+        if (move == QG_MOVE_WALK || c->rates[arc.to] == 0 ||
+            qg_with_climb_over(c->filter->forbidden_moves) & QG_MOVE_BIT(move) ||
             !qg_world_links_are_on(c->world, link->user_id))
             continue;
+        /* A climb over a wall has the price of a climb up, for the length of its whole track. */
+        const qg_move priced_as = move == QG_MOVE_CLIMB_OVER ? QG_MOVE_CLIMB_UP : move;
+        const qg_abilities abilities = qg_abilities_of(&c->map->settings);
+        const double factor = c->filter->move_factor[priced_as],
+                     extra = qg_link_extra_length(link, move, scale, &abilities) * c->cell;
         sample(c, (span){id,
                          arc.to,
                          {qg_link_end(link->from, scale, arc.low),
                           qg_link_end(link->from, scale, arc.high)},
                          {qg_link_end(link->to, scale, arc.low),
                           qg_link_end(link->to, scale, arc.high)},
-                         c->filter->move_factor[link->kind],
-                         c->filter->move_penalty[link->kind] + link->cost});
+                         factor,
+                         c->filter->move_penalty[priced_as] + link->cost + factor * extra});
     }
 }
 

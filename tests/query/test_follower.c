@@ -501,6 +501,7 @@ static void while_it_waits_for_a_plan_it_keeps_out_of_newly_forbidden_ground(voi
     tick(&r);
     qg_filter filter = default_filter();
     filter.forbidden_areas = 1 << MUD;
+    filter.forbidden_moves = QG_MOVE_BIT(QG_MOVE_LEAP); /* or it would leap the strip */
     assert_ok(qg_query_set_plan_budget(r.f.query, 1, NULL));
     assert_ok(qg_follower_set_filter(r.follower, &filter, NULL));
     for (tick(&r); r.state.status != QG_FOLLOW_ARRIVED; tick(&r))

@@ -1,10 +1,14 @@
-/* edges.c: lists the open edges in and near a tile. These are the polygon edges that have no
- * neighbour, and links start from them.
+/* edges.c: lists the edges in and near a tile, measures the room around each, and pairs them.
  *
  * An outline can bend a little where the ledge itself does not. Such a run of edges is also
  * listed whole, as one straight edge just inside them, so that a straight ledge gets one wide
  * link. */
-#include "baker/link/finder.h"
+#include "baker/link/edges.h"
+
+#include "base/hash_table.h"
+#include "base/sort.h"
+
+/* ---- Listing ---- */
 
 #define STRAIGHT 0.975 /* the least cosine between the normals of a run and of each edge in it */
 
@@ -24,51 +28,72 @@ static qg_open_edge edge_between(qg_open_edge like, qg_point a, qg_point b) {
     return like;
 }
 
-static bool add_instance(qg_link_finder *f, const qg_tile_instance *instance) {
+static void add_edge(const qg_link_context *context, const qg_tile *tile, qg_open_edges *list,
+                     qg_open_edge like, qg_point a, qg_point b) {
+    if (qg_is_near_tile(tile, a, b, context->reach))
+        (void)QG_APPEND(context->arena, list, edge_between(like, a, b));
+}
+
+/* Adds a polygon's open edges, and its portals into other area types. */
+static void add_polygon(const qg_link_context *context, const qg_tile *middle, qg_open_edges *list,
+                        const qg_tile_instance *instance, uint32_t p) {
     const qg_tile *tile = instance->tile;
-    for (uint32_t p = 0; p < tile->polygon_count; p++)
-        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            if (tile->across[c] != QG_OPEN_EDGE) continue;
-            const qg_point a = qg_corner_point(f->map, tile, c),
-                           b = qg_corner_point(f->map, tile, qg_next_corner(tile, p, c));
-            if (!qg_is_near_tile(f->tile, a, b, f->config->abilities.reach)) continue;
-            const qg_open_edge edge = {.polygon = instance->first_id + p,
-                                       .island = instance->island[tile->piece[p]],
-                                       .is_ours = tile == f->tile,
-                                       .is_probed =
-                                           qg_is_near_tile(f->tile, a, b, f->config->radius)};
-            if (!QG_APPEND(f->arena, &f->edges, edge_between(edge, a, b))) return false;
-        }
-    return true;
+    qg_open_edge edge = {.polygon = instance->first_id + p,
+                         .island = instance->island[tile->piece[p]],
+                         .is_ours = tile == middle};
+    for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
+        if (tile->across[c] == QG_OPEN_EDGE)
+            add_edge(context, middle, list, edge, qg_corner_point(context->map, tile, c),
+                     qg_corner_point(context->map, tile, qg_next_corner(tile, p, c)));
+    edge.is_border = true;
+    const qg_portal_span portals = qg_instance_portals(instance, edge.polygon);
+    for (const qg_portal *portal = portals.first; portal < portals.end; portal++) {
+        edge.area_beyond = qg_area_of(context->map, portal->to);
+        if (edge.area_beyond == tile->attributes[p].area) continue;
+        qg_point a = qg_tile_point(tile, portal->ax, portal->az),
+                 b = qg_tile_point(tile, portal->bx, portal->bz);
+        a.y = qg_height_in(context, edge.polygon, a);
+        b.y = qg_height_in(context, edge.polygon, b);
+        add_edge(context, middle, list, edge, a, b);
+    }
 }
 
-static uint32_t rank_of(const qg_link_finder *f, qg_point corner) {
-    return (uint32_t)(corner.z - f->window->z * QG_TILE_CELLS) << 16 |
-           (uint32_t)(corner.x - f->window->x * QG_TILE_CELLS);
+static uint32_t hash_of(qg_point corner) {
+    return qg_hash_u32((uint32_t)qg_round(corner.x * QG_SUBCELLS)) +
+           (uint32_t)qg_round(corner.z * QG_SUBCELLS);
 }
 
-static bool chain_edges(qg_link_finder *f) {
-    qg_open_edge *edges = f->edges.items;
-    const uint32_t count = f->edges.count;
-    uint64_t *starts = QG_NEW(f->arena, uint64_t, count);
-    for (uint32_t i = 0; starts && i < count; i++) starts[i] = qg_key(rank_of(f, edges[i].a), i);
-    if (!starts || !qg_sort(starts, count, f->arena)) return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t rank = rank_of(f, edges[i].b);
-        for (uint32_t k = qg_lower_bound(starts, count, qg_key(rank, 0));
-             k < count && qg_key_rank(starts[k]) == rank; k++)
-            if (fabs(edges[qg_key_index(starts[k])].a.y - edges[i].b.y) <=
-                f->config->max_rise * f->config->scale.height_unit)
-                edges[i].next = qg_key_index(starts[k]);
+/* Sets each edge's `next` and `before`. */
+static bool chain_edges(const qg_link_context *context, qg_open_edges *list) {
+    qg_open_edge *edges = list->items;
+    uint32_t slots = 16;
+    while (slots < list->count) slots *= 2;
+    uint32_t *last_in_slot = QG_NONES(context->arena, slots),
+             *earlier = QG_NEW(context->arena, uint32_t, list->count);
+    if (context->arena->failed) return false;
+    for (uint32_t i = list->count; i-- > 0;) {
+        uint32_t *slot = &last_in_slot[qg_hash_u32(hash_of(edges[i].a)) & (slots - 1)];
+        earlier[i] = *slot;
+        *slot = i;
+    }
+    const double step = context->config->max_rise * context->config->scale.height_unit;
+    for (uint32_t i = 0; i < list->count; i++) {
+        for (uint32_t k = last_in_slot[qg_hash_u32(hash_of(edges[i].b)) & (slots - 1)];
+             k != QG_NONE; k = earlier[k])
+            if (qg_plan_distance2(edges[k].a, edges[i].b) == 0 &&
+                fabs(edges[k].a.y - edges[i].b.y) <= step &&
+                edges[k].is_border == edges[i].is_border &&
+                edges[k].area_beyond == edges[i].area_beyond)
+                edges[i].next = k;
         if (edges[i].next != QG_NONE) edges[edges[i].next].before = i;
     }
     return true;
 }
 
 /* Makes one edge of those from `first` to `last`, if they are nearly straight. */
-static bool straighten(const qg_link_finder *f, uint32_t first, uint32_t last,
+static bool straighten(const qg_open_edge *edges, uint32_t first, uint32_t last,
                        qg_open_edge *whole) {
-    const qg_open_edge *edges = f->edges.items;
+
     if (qg_dot(edges[first].out, edges[last].out) < 0.5) return false;
     qg_open_edge run = edge_between(edges[first], edges[first].a, edges[last].b);
     qg_range bend = {0, 0};
@@ -86,38 +111,60 @@ static bool straighten(const qg_link_finder *f, uint32_t first, uint32_t last,
 }
 
 /* The last edge of the longest straight run from `first` that stays in one tile. */
-static uint32_t end_of_run(const qg_link_finder *f, uint32_t first, qg_open_edge *whole) {
-    const qg_open_edge *edges = f->edges.items;
-    const qg_tile_instance *instance = qg_instance_of(f->map, edges[first].polygon);
+static uint32_t end_of_run(const qg_link_context *context, const qg_open_edge *edges,
+                           uint32_t first, qg_open_edge *whole) {
+
+    const qg_tile_instance *instance = qg_instance_of(context->map, edges[first].polygon);
     uint32_t last = first;
     for (uint32_t steps = 0; steps < QG_TILE_CELLS; steps++) {
         const uint32_t next = edges[last].next;
         if (next == QG_NONE || next == first ||
-            qg_instance_of(f->map, edges[next].polygon) != instance ||
-            !straighten(f, first, next, whole))
+            qg_instance_of(context->map, edges[next].polygon) != instance ||
+            !straighten(edges, first, next, whole))
             break;
         last = next;
     }
     return last;
 }
 
-static bool add_runs(qg_link_finder *f) {
-    const uint32_t count = f->edges.count;
-    uint32_t *end_from_before = QG_NONES(f->arena, count);
+static bool add_runs(const qg_link_context *context, qg_open_edges *list) {
+    const uint32_t count = list->count;
+    uint32_t *end_from_before = QG_NONES(context->arena, count);
     qg_open_edge whole = {0};
     for (uint32_t i = 0; end_from_before && i < count; i++)
-        if (f->edges.items[i].next != QG_NONE)
-            end_from_before[f->edges.items[i].next] = end_of_run(f, i, &whole);
+        if (list->items[i].next != QG_NONE)
+            end_from_before[list->items[i].next] = end_of_run(context, list->items, i, &whole);
     for (uint32_t i = 0; end_from_before && i < count; i++) {
-        const uint32_t last = end_of_run(f, i, &whole);
-        if (last != i && last != end_from_before[i] && whole.length > f->detour &&
-            !QG_APPEND(f->arena, &f->edges, whole))
+        const uint32_t last = end_of_run(context, list->items, i, &whole);
+        if (last != i && last != end_from_before[i] && whole.length > context->detour &&
+            !QG_APPEND(context->arena, list, whole))
             return false;
     }
     return end_from_before != NULL;
 }
 
-void qg_find_edge_ceiling(const qg_link_finder *f, qg_open_edge *edge) {
+/* ---- The room around an edge ---- */
+
+static double edge_height(const qg_link_context *context, const qg_open_edge *edge, qg_point p) {
+    if (!edge->is_run) return qg_height_in(context, edge->polygon, p);
+    const qg_surface_point standing_point = qg_find_surface_point(
+        context, p, context->config->height * context->config->scale.height_unit / 2,
+        edge->polygon);
+    return standing_point.polygon == QG_NONE
+               ? p.y
+               : standing_point.at.y * context->config->scale.height_unit;
+}
+
+qg_point qg_edge_point(const qg_link_context *context, const qg_open_edge *edge, double t) {
+    const double end = 2 * QG_INSET / edge->length;
+    qg_point p =
+        qg_moved(qg_lerp(edge->a, edge->b, qg_clamp(t, end, 1 - end)), edge->out, -QG_INSET);
+    p.y = edge_height(context, edge, p);
+    return p;
+}
+
+double qg_edge_ceiling(const qg_link_context *context, qg_open_edge *edge) {
+    if (edge->has_ceiling) return edge->ceiling;
     const int32_t points = qg_round_up(edge->length / 2);
     const double inside[2] = {QG_INSET, QG_EDGE_ERROR};
     int32_t ceiling = -QG_HEIGHT_LIMIT;
@@ -126,32 +173,188 @@ void qg_find_edge_ceiling(const qg_link_finder *f, qg_open_edge *edge) {
         const qg_point p =
             qg_moved(qg_lerp(edge->a, edge->b, (point + 0.5) / points), edge->out, -inside[i % 2]);
         qg_extent free_heights;
-        if (qg_standing_clearance(f, qg_blocked_near(f, p),
-                                  qg_height_units(f, qg_edge_height(f, edge, p)), &free_heights))
+        if (qg_standing_clearance(context, qg_blocked_near(context, p),
+                                  qg_height_units(context, edge_height(context, edge, p)),
+                                  &free_heights))
             ceiling = qg_max(ceiling, free_heights.high);
     }
-    edge->ceiling = ceiling * f->config->scale.height_unit;
+    edge->ceiling = ceiling * context->config->scale.height_unit;
     edge->has_ceiling = true;
+    return edge->ceiling;
 }
 
-bool qg_list_edges(qg_link_finder *f) {
-    for (uint32_t s = 0; s < f->map->instance_count; s++)
-        if (!add_instance(f, &f->map->instances[s])) return false;
-    return chain_edges(f) && add_runs(f) && qg_index_edges(f);
+/* Most edges run along the foot of a wall. Knowing how high the feet must be to leave by one saves
+ * probing from it to all the edges behind the wall. We follow a line just outside the edge, and
+ * round any corner at which the mesh ends in a point, for a slot may open there. A way that passes
+ * a concave corner is left to the next edge.
+ *
+ *      ###############
+ *      ##.- - - - -.##
+ *      ##' _______ '##
+ *      ## |  mesh |                                                                            */
+#define OFFSET (QG_EDGE_ERROR + 1) /* cells from the edge to the line */
+#define SPACING 0.7                /* cells between its points, so that none is missed */
+#define SHARP (-0.3) /* less than this cosine between two normals, and their corner is open */
+
+enum { ARC_POINTS = 10 };
+
+static int32_t top_near(const qg_link_context *context, qg_point p) {
+    return qg_extents_top(qg_blocked_near(context, p), qg_height_units(context, p.y) - 1);
 }
 
-double qg_edge_height(const qg_link_finder *f, const qg_open_edge *edge, qg_point p) {
-    if (!edge->is_run) return qg_height_in(f, edge->polygon, p);
-    const qg_surface_point standing_point = qg_find_surface_point(
-        f, p, f->config->height * f->config->scale.height_unit / 2, edge->polygon);
-    return standing_point.polygon == QG_NONE ? p.y
-                                             : standing_point.at.y * f->config->scale.height_unit;
+/* Returns the lowest top along the line, or the first that is at most `enough`. This is not
+ * qg_march(): the feet cross this line at one point, so the lowest top counts, and its height
+ * follows the edge's. */
+static int32_t lowest_top_along(const qg_link_context *context, const qg_open_edge *edge,
+                                int32_t enough) {
+    const int32_t gaps = qg_round_up(edge->length / SPACING);
+    const qg_point a = qg_moved(edge->a, edge->out, OFFSET),
+                   b = qg_moved(edge->b, edge->out, OFFSET);
+    const double stride = 1.0 / gaps;
+    int32_t exit_height = QG_HEIGHT_LIMIT;
+    for (int32_t i = 0; i <= gaps && exit_height > enough; i++)
+        exit_height = qg_min(exit_height, top_near(context, qg_lerp(a, b, i * stride)));
+    return exit_height;
 }
 
-qg_point qg_edge_point(const qg_link_finder *f, const qg_open_edge *edge, double t) {
-    const double end = 2 * QG_INSET / edge->length;
-    qg_point p =
-        qg_moved(qg_lerp(edge->a, edge->b, qg_clamp(t, end, 1 - end)), edge->out, -QG_INSET);
-    p.y = qg_edge_height(f, edge, p);
-    return p;
+static int32_t lowest_top_at_corner(const qg_link_context *context, const qg_open_edge *edge,
+                                    const qg_open_edge *next) {
+    if (qg_signed_area2(edge->a, edge->b, next->b) < 0) return QG_HEIGHT_LIMIT;
+    if (qg_dot(edge->out, next->out) < SHARP) return -QG_HEIGHT_LIMIT;
+    int32_t exit_height = QG_HEIGHT_LIMIT;
+    for (int i = 1; i <= ARC_POINTS; i++) {
+        const qg_point out = qg_lerp(edge->out, next->out, (double)i / ARC_POINTS);
+        exit_height =
+            qg_min(exit_height,
+                   top_near(context, qg_moved(edge->b, out, OFFSET / sqrt(qg_dot(out, out)))));
+    }
+    return exit_height;
+}
+
+int32_t qg_exit_height(const qg_link_context *context, const qg_open_edges *edges,
+                       qg_open_edge *edge) {
+    if (edge->has_exit_height) return edge->exit_height;
+
+    const int32_t ground = qg_height_units(context, qg_fmin(edge->a.y, edge->b.y));
+    int32_t exit_height = lowest_top_along(context, edge, ground);
+    if (exit_height > ground && edge->next != QG_NONE)
+        exit_height =
+            qg_min(exit_height, lowest_top_at_corner(context, edge, &edges->items[edge->next]));
+    if (exit_height > ground && edge->before != QG_NONE)
+        exit_height =
+            qg_min(exit_height, lowest_top_at_corner(context, &edges->items[edge->before], edge));
+    edge->exit_height = exit_height;
+    edge->has_exit_height = true;
+    return exit_height;
+}
+
+/* ---- Partners ----
+ *
+ * The window is cut into strips along each axis, and each strip has the set of edges within reach
+ * of it, a bit each. The edges that are in one of an edge's strips along both axes are few enough
+ * to test. */
+
+enum { STRIP_BITS = 3, WORD = 64 };
+enum { FINE = 16, RANK_BITS = 18 }; /* steps in a cell; bits for twice the widest window in those */
+
+/* The little that the test reads of an edge. */
+typedef struct edge_bounds {
+    qg_extent along[2]; /* x, then z: in FINE steps from the window's least cell */
+    qg_extent height;   /* height units */
+    int64_t rank;       /* of two edges, every tile agrees that this is greater for the higher */
+} edge_bounds;
+
+static qg_extent extent_of(double a, double b) {
+    return (qg_extent){qg_round(qg_fmin(a, b)), qg_round(qg_fmax(a, b))};
+}
+
+static edge_bounds bounds_of(const qg_link_context *context, const qg_open_edge *edge) {
+    const double x = context->window->x * QG_TILE_CELLS, z = context->window->z * QG_TILE_CELLS;
+    edge_bounds s = {
+        {extent_of((edge->a.x - x) * FINE, (edge->b.x - x) * FINE),
+         extent_of((edge->a.z - z) * FINE, (edge->b.z - z) * FINE)},
+        extent_of(edge->a.y * context->per_height_unit, edge->b.y * context->per_height_unit),
+        0};
+    s.rank = s.height.low + s.height.high;
+    for (int axis = 0; axis < 2; axis++)
+        s.rank = s.rank * (1 << RANK_BITS) + s.along[axis].low + s.along[axis].high;
+    return s;
+}
+
+static int32_t strips_across(const qg_link_context *context) {
+    return context->window->width * QG_TILE_CELLS >> STRIP_BITS;
+}
+
+/* The strips along one axis that come within `reach` steps of an edge. */
+static qg_band_range strips_near(const qg_link_context *context, const edge_bounds *s, int axis,
+                                 int32_t reach) {
+    const int32_t count = strips_across(context), steps = FINE << STRIP_BITS;
+    return (qg_band_range){qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
+                           qg_min((s->along[axis].high + reach) / steps, count - 1)};
+}
+
+/* Negative if they overlap. */
+static int32_t gap_between(qg_extent a, qg_extent b) {
+    return qg_max(a.low - b.high, b.low - a.high);
+}
+
+static void list_partners(const qg_link_context *context, qg_open_edges *list,
+                          const qg_band_index *strips, const edge_bounds *bounds, uint32_t index) {
+    qg_open_edge *edge = &list->items[index];
+    const edge_bounds high = bounds[index];
+    const double least = qg_fmin(edge->a.y, edge->b.y) - context->config->abilities.step;
+    edge->first_partner = edge->end_partner = list->partners.count;
+    if (qg_edge_ceiling(context, edge) < least ||
+        !QG_RESERVE(context->arena, &list->partners, list->count))
+        return;
+    const qg_band_range along_x = strips_near(context, &high, 0, 0),
+                        along_z = strips_near(context, &high, 1, 0);
+    const int32_t reach = qg_round_up(context->reach * FINE),
+                  deepest = high.height.low - context->depth;
+    const double rise = context->rise * context->config->scale.height_unit;
+    for (uint32_t word = 0; word < strips->words; word++)
+        for (uint64_t bits = qg_band_index_in_box(strips, word, along_x, along_z); bits;
+             bits &= bits - 1) {
+            const uint32_t i = word * WORD + qg_lowest_bit(bits);
+            const edge_bounds *low = &bounds[i];
+            const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
+                                       gap_between(high.along[1], low->along[1]));
+            if ((low->rank >= high.rank) | (gap >= reach) | (low->height.high <= deepest)) continue;
+            /* The body must get up to this edge from the other. An arc can start under a ceiling,
+             * and gain its height on the way. */
+            if (qg_edge_ceiling(context, &list->items[i]) + qg_clamp(gap / (2.0 * FINE), 0, rise) >=
+                least)
+                list->partners.items[list->partners.count++] = i;
+        }
+    edge->end_partner = list->partners.count;
+}
+
+static void pair_edges(const qg_link_context *context, qg_open_edges *list) {
+    qg_band_index strips =
+        qg_band_index_make(context->arena, (uint32_t)strips_across(context), list->count);
+    edge_bounds *bounds = QG_NEW(context->arena, edge_bounds, list->count);
+    if (!strips.sets || !bounds) return;
+    const int32_t reach = qg_round_up(context->reach * FINE);
+    for (uint32_t i = 0; i < list->count; i++) {
+        bounds[i] = bounds_of(context, &list->items[i]);
+        qg_band_index_add(&strips, i, strips_near(context, &bounds[i], 0, reach),
+                          strips_near(context, &bounds[i], 1, reach));
+    }
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i].is_ours) list_partners(context, list, &strips, bounds, i);
+}
+
+qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *tile) {
+    qg_open_edges list = {0};
+    for (uint32_t i = 0; i < context->map->instance_count; i++) {
+        const qg_tile_instance *instance = &context->map->instances[i];
+        if (!qg_is_near_tile(tile, qg_tile_point(instance->tile, 0, 0),
+                             qg_tile_point(instance->tile, QG_TILE_SUBCELLS, QG_TILE_SUBCELLS),
+                             context->reach))
+            continue;
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++)
+            add_polygon(context, tile, &list, instance, p);
+    }
+    if (chain_edges(context, &list) && add_runs(context, &list)) pair_edges(context, &list);
+    return list;
 }

@@ -1,67 +1,143 @@
-/* links.c: runs the link stage for one tile, and derives the stage's limits from the settings.
- * links.h describes the steps. */
-#include "baker/link/finder.h"
+/* links.c: runs the steps of the link stage for one tile. links.h describes them. */
+#include "baker/link/long_moves.h"
 #include "base/error.h"
+#include "runtime/moves/traversal.h"
 
-#define DETOUR 1.25 /* body heights that a route may add and still replace a link */
+/* What passes between the steps. */
+typedef struct link_stage {
+    const qg_link_context *context;
+    const qg_input *input;
+    qg_sweeper sweeper;
+    qg_candidate_list candidates; /* of the current proposal */
+    qg_thinner thinner;
+    qg_status status;
+    qg_error *err;
+} link_stage;
 
-/* An island is tiny if it is smaller than a square whose side is this fraction of that detour. */
-#define TINY_ISLAND 0.3
-
-/* How many cells beyond the tile the feet may go. A probe goes one farther than any link. */
-static int32_t range_of(const qg_bake_config *config) {
-    return qg_round_up(config->abilities.reach) + 2;
+static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *err) {
+    if (draft->move != link->kind && (draft->move < QG_MOVE_USER || draft->move >= QG_MOVE_COUNT))
+        return QG_FAIL(err, QG_ERR_LINK,
+                       "review_link: move is %u; need the link's own, or a user kind", draft->move);
+    if (!(draft->cost >= 0 && isfinite(draft->cost)))
+        return QG_FAIL(err, QG_ERR_LINK, "review_link: cost is %g; need finite and >= 0",
+                       (double)draft->cost);
+    if (draft->move == link->kind && draft->user_id == 0 && draft->cost == 0) return QG_OK;
+    /* A link of the user's own kind has one track: with a wall, it is a climb. */
+    if (draft->move != link->kind && !qg_link_is_climbed(link, link->kind))
+        link->proven &= ~(uint32_t)QG_LINK_CLIMBS;
+    link->proven |= QG_LINK_LABELLED;
+    link->kind = (uint8_t)draft->move;
+    link->user_id = draft->user_id;
+    link->cost = draft->cost;
+    return QG_OK;
 }
 
-static double detour_of(const qg_bake_config *config) {
-    return DETOUR * config->height * config->scale.height_unit;
+/* Offers a link to the caller's `review_link`, which may relabel it, and returns whether it is
+ * accepted. This comes before thinning, so a rejected link displaces no other. */
+static bool review(link_stage *stage, qg_link *link) {
+    if (!stage->input->review_link) return true;
+    const qg_bake_config *config = stage->context->config;
+    qg_crossing sides[2];
+    for (int side = 0; side < 2; side++)
+        qg_link_cross(link, link->kind, side, config->scale, &config->abilities, &sides[side]);
+    qg_link_draft draft = {sizeof draft, link->kind, 0, 0, &sides[0], &sides[1]};
+    if (stage->status != QG_OK || !stage->input->review_link(stage->input->user, &draft))
+        return false;
+    stage->status = relabel(link, &draft, stage->err);
+    return stage->status == QG_OK;
 }
 
-int32_t qg_link_dependency_cells(const qg_bake_config *config) {
-    return range_of(config) + qg_cells_within(config->radius);
+/* Sweeps a proposal, merges its lanes and offers the links for thinning. Returns how many. */
+static uint32_t make_links(link_stage *stage, const qg_proposal *proposal, bool is_known_needed) {
+    stage->candidates.count = 0;
+    if (!proposal->moves) return 0;
+    qg_merge_lanes(stage->context, qg_sweep_proposal(&stage->sweeper, proposal), proposal,
+                   &stage->candidates);
+    for (uint32_t i = 0; i < stage->candidates.count; i++)
+        if (review(stage, &stage->candidates.items[i].link))
+            qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
+    return stage->candidates.count;
 }
 
-int32_t qg_link_reach(const qg_bake_config *config) {
-    return (qg_link_dependency_cells(config) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
+static void take_long_move(void *stage, const qg_proposal *proposal) {
+    (void)make_links(stage, proposal, true);
 }
 
-bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2) {
-    const double side = TINY_ISLAND * detour_of(config) * QG_SUBCELLS;
-    return (double)area2 < 2 * side * side;
+static void try_proposal(link_stage *stage, qg_proposal proposal) {
+    const qg_link_context *context = stage->context;
+    if (qg_can_walk_round(context, &proposal)) return;
+    /* A reviewer may give a link a label that no kept link has, so it must see them all. */
+    if (!stage->input->review_link)
+        proposal.moves = qg_moves_still_needed(&stage->thinner, &proposal);
+    if (!proposal.moves) return;
+    if (proposal.has_run_up) {
+        (void)make_links(stage, &proposal, false);
+        return;
+    }
+    /* Named moves that follow no arc start right at the wall. */
+    qg_proposal roomy = proposal, tight = proposal;
+    if (context->has_named_moves)
+        roomy.moves = qg_moves_with_tracks(context, proposal.moves, QG_LINK_PARABOLA);
+    tight.moves &= ~roomy.moves;
+    if (roomy.moves) roomy = qg_with_run_up(context, roomy, true);
+    const uint32_t found = make_links(stage, &roomy, false);
+    /* A run-up must not take a crossing from a character whose leap is too short for it. */
+    const double length = qg_proposal_length(&roomy);
+    if (!context->has_named_moves && found > 0 && length > qg_least_reach(context->config) &&
+        length > qg_proposal_length(&proposal) + 2 * QG_EDGE_ERROR)
+        tight.moves = proposal.moves;
+    if (!tight.moves) return;
+    tight = qg_with_run_up(context, tight, false);
+    (void)make_links(stage, &tight, false);
 }
 
-qg_link_finder qg_link_finder_make(const qg_window *window, const qg_tile *tile,
-                                   const qg_bake_config *config, qg_arena *arena) {
-    qg_link_finder f = {
-        .window = window, .map = &window->map, .tile = tile, .config = config, .arena = arena};
-    f.clearance = qg_clearance_make(window, range_of(config), config, arena);
-    f.per_height_unit = 1 / config->scale.height_unit;
-    f.polygon_cache = qg_polygon_cache_make(f.map, arena);
-    f.foot_tolerance = qg_min(config->max_rise + qg_cells_within(config->radius) * config->slope,
-                              qg_max(config->max_rise, config->height / 2));
-    f.rise = qg_height_units(&f, qg_fmax(config->abilities.jump, config->abilities.step));
-    f.fall = qg_height_units(&f, qg_fmax(config->abilities.drop, config->abilities.step));
-    f.over = config->abilities.climb > 0 ? qg_max(f.rise, config->height) : f.rise;
-    f.depth = qg_max(qg_max(f.rise, f.fall), qg_height_units(&f, config->abilities.climb));
-    f.detour = detour_of(config);
-    for (int32_t i = 0; i < window->width * window->width; i++)
-        f.has_unclimbable |= window->columns[i] && window->columns[i]->unclimbable.first;
-    return f;
+/* First come proposals that ask least, are wide, and run along a true normal. */
+static uint32_t rank_of(const qg_link_context *context, const qg_proposal *p) {
+    const double need = qg_fmin(
+        qg_plan_distance(p->high.left, p->low.left) + fabs(p->high.left.y - p->low.left.y),
+        qg_plan_distance(p->high.right, p->low.right) + fabs(p->high.right.y - p->low.right.y));
+    const double merit = qg_fmin(qg_proposal_width(p), 4 * context->detour) / 2 +
+                         qg_fmin(p->edge_length, 2 * context->detour) / 2;
+    return qg_signed_rank(qg_round(qg_clamp((need - merit) * 16, -1e9, 1e9)));
+}
+
+/* Tries the proposals, best first, and empties the list. */
+static void try_proposals(link_stage *stage, qg_proposal_list *proposals) {
+    qg_arena *arena = stage->context->arena;
+    uint64_t *order = QG_NEW(arena, uint64_t, proposals->count);
+    for (uint32_t i = 0; order && i < proposals->count; i++)
+        order[i] = qg_key(rank_of(stage->context, &proposals->items[i]), i);
+    if (!order || !qg_sort(order, proposals->count, arena)) return;
+    for (uint32_t i = 0; i < proposals->count && !arena->failed; i++)
+        try_proposal(stage, proposals->items[qg_key_index(order[i])]);
+    proposals->count = 0;
 }
 
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_bake_config *config,
                         const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err) {
-    qg_link_finder f = qg_link_finder_make(window, tile, config, arena);
-    if (arena->failed || !qg_list_edges(&f)) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t i = 0; i < f.edges.count && !arena->failed; i++) {
-        qg_open_edge *edge = &f.edges.items[i];
-        if (!edge->is_probed) continue;
-        f.is_ours = edge->is_ours;
-        qg_propose_drops(&f, edge);
-        qg_propose_pairs(&f, edge);
-    }
-    if (!arena->failed) qg_propose_oblique(&f);
-    const qg_status status = input->review_link ? qg_review_candidates(&f, input, err) : QG_OK;
-    if (status != QG_OK) return status;
-    return !arena->failed && qg_thin_links(&f, out) ? QG_OK : QG_OUT_OF_MEMORY(err);
+    const qg_link_context context = qg_link_context_make(window, config, arena);
+    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+    link_stage stage = {.context = &context,
+                        .input = input,
+                        .sweeper = {.context = &context},
+                        .thinner = qg_thinner_make(&context),
+                        .err = err};
+    const qg_open_edges edges = qg_find_open_edges(&context, tile);
+    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+
+    /* Each round of proposals leaves out what the rounds before it have provided for. */
+    qg_proposal_list proposals = {0};
+    qg_propose_from_edges(&context, &edges, &proposals);
+    try_proposals(&stage, &proposals);
+    if (qg_sort_distinct(&stage.thinner.joined, arena))
+        qg_propose_oblique(&context, &edges, &stage.thinner.joined, &proposals);
+    qg_propose_straight_out(&context, &edges, &proposals);
+    try_proposals(&stage, &proposals);
+    qg_thin_again(&stage.thinner);
+    qg_propose_from_open_ground(&stage.thinner, tile, take_long_move, &stage);
+
+    for (uint32_t i = 0; i < stage.thinner.entries.count; i++)
+        if (stage.thinner.entries.items[i].is_kept)
+            (void)QG_APPEND(arena, out, stage.thinner.entries.items[i].candidate.link);
+    return arena->failed ? QG_OUT_OF_MEMORY(err) : stage.status;
 }

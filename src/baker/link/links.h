@@ -1,27 +1,23 @@
-/* links.h: finds one tile's jumps, drops, leaps and climbs. The stage proposes crossings from
- * the mesh's open edges, proves them by sweeping the body across, and keeps those that shorten a
- * route.
+/* links.h: finds one tile's links, for each move of a table. The stage proposes crossings, proves
+ * them by sweeping the body across, and keeps those that shorten a route.
  *
  * A crossing joins two end segments, which are straight stretches of mesh, one higher and one
  * lower. It is tested as a row of lanes, which are straight lines from one segment to the other,
  * less than a cell apart. A track is the curve that the feet follow along a link.
  *
- * 1. Edges    edges.c              lists the open edges near the tile
- *             partners.c           pairs those that are within reach of each other
- * 2. Propose  ledges.c             probes over each edge for ground below
- *             pairs.c              joins edges that face each other
- *             oblique_probes.c     tries other angles where those found nothing,
- *                                  with probe_samples.c and exit_height.c
- * 3. Prove    run_up.c             moves a crossing's ends back from walls
- *             crossing.c           cuts it into lanes
- *             sweep.c, climb.c     sweep the body along each lane, and up its wall
- *             merge.c              merges neighbouring clear lanes into wide links
- * 4. Select   review.c             lets the caller reject or relabel them
- *             thin.c               drops those that have an alternative route, as found
- *                                  by alternative_route.c and short_walk.c
+ *     step           reads                  writes
+ *     edges.h        polygons               the open edges near the tile, in pairs
+ *     proposals.h    edges                  crossings that some moves might make
+ *     sweep.h        a proposal             lanes, with the tracks that are clear on each
+ *     merge.h        lanes                  wide links, for each move and direction
+ *     thinning.h     links                  those that have no alternative route
  *
- * All of them ask clearance.h where the body fits, and surface_point.c where the mesh is. Every
- * crossing belongs to the tile that has its higher edge, so no two tiles find the same one. */
+ * Proposals go through the last three steps one at a time, best first, so thinning can turn one
+ * away before it is swept. Every step reads context.h, which says where the body fits, where the
+ * mesh is and what the moves are. What a type of move allows is in runtime/moves/move_type.h.
+ *
+ * A crossing between nearby edges belongs to the tile that has its higher edge, and a long move to
+ * the tile from which it takes off. No tile searches from another's edges. */
 #ifndef QG_LINK_LINKS_H
 #define QG_LINK_LINKS_H
 

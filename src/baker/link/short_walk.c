@@ -2,7 +2,7 @@
  * thousands of times, of points a few polygons apart, and needs only a walk that exists, not the
  * best one. So this is a small best-first search over a fixed array, which crosses each portal
  * at its most promising point and gives up early. */
-#include "baker/link/finder.h"
+#include "baker/link/short_walk.h"
 
 enum { MAX_NODES = 48 };
 
@@ -17,6 +17,7 @@ static qg_point best_crossing(qg_point right, qg_point left, qg_point a, qg_poin
 typedef struct search {
     qg_walk_node nodes[MAX_NODES]; /* those before `done` have been expanded */
     uint32_t count, done;
+    uint8_t areas[2]; /* those that it may enter */
 } search;
 
 /* The index of a polygon's node, or `count`. */
@@ -36,9 +37,9 @@ static qg_walk_node take_best(search *s) {
     return node;
 }
 
-static void expand(const qg_link_finder *f, search *s, qg_walk_node here, qg_point goal,
+static void expand(const qg_link_context *context, search *s, qg_walk_node here, qg_point goal,
                    double limit) {
-    const qg_tile_instance *instance = qg_instance_of(f->map, here.polygon);
+    const qg_tile_instance *instance = qg_instance_of(context->map, here.polygon);
     const qg_portal_span portals = qg_instance_portals(instance, here.polygon);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
         const uint32_t i = find_node(s, p->to);
@@ -49,24 +50,28 @@ static void expand(const qg_link_finder *f, search *s, qg_walk_node here, qg_poi
         const double walked = here.walked + qg_plan_distance(here.at, at),
                      estimate = walked + qg_plan_distance(at, goal);
         if (estimate > limit || (i < s->count && estimate >= s->nodes[i].estimate) ||
-            !qg_point_is_in_range(f, at))
+            !qg_point_is_in_range(context, at))
             continue;
+        const uint8_t area = qg_area_of(context->map, p->to);
+        if (area != s->areas[0] && area != s->areas[1]) continue;
         s->nodes[i] = (qg_walk_node){at, walked, estimate, p->to};
         s->count += i == s->count;
     }
 }
 
-double qg_short_walk(const qg_link_finder *f, uint32_t from, qg_point a, uint32_t to, qg_point b,
-                     double limit) {
+double qg_short_walk(const qg_link_context *context, uint32_t from, qg_point a, uint32_t to,
+                     qg_point b, double limit) {
     const double straight = qg_plan_distance(a, b);
     if (from == to || straight > limit) return straight;
-    if (qg_island_of(f->map, from) != qg_island_of(f->map, to)) return HUGE_VAL;
+    if (qg_island_of(context->map, from) != qg_island_of(context->map, to)) return HUGE_VAL;
     search s;
+    s.areas[0] = qg_area_of(context->map, from);
+    s.areas[1] = qg_area_of(context->map, to);
     s.nodes[0] = (qg_walk_node){a, 0, straight, from};
     for (s.count = 1, s.done = 0; s.done < s.count;) {
         const qg_walk_node here = take_best(&s);
         if (here.polygon == to) return here.estimate;
-        expand(f, &s, here, b, limit);
+        expand(context, &s, here, b, limit);
     }
     return HUGE_VAL;
 }

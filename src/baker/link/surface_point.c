@@ -7,7 +7,7 @@
  * because threads share the mesh. Here points are snapped to fixed point and the cache is one
  * worker's own, so the usual case is two integer line tests in the last triangle. A point that
  * is in no triangle is left to that file. */
-#include "baker/link/finder.h"
+#include "baker/link/context.h"
 
 /* qg_fixed_signed_area2() of two corners and a point, as a function of that point. All are in fixed
  * point, from their tile's origin. */
@@ -40,8 +40,8 @@ static qg_fixed corner_of(const qg_tile *tile, uint32_t corner) {
     return (qg_fixed){tile->corner_x[corner], 0, tile->corner_z[corner]};
 }
 
-static bool unpack(const qg_link_finder *f, uint32_t polygon, qg_polygon_cache *out) {
-    const qg_tile_instance *instance = qg_instance_of(f->map, polygon);
+static bool unpack(const qg_link_context *context, uint32_t polygon, qg_polygon_cache *out) {
+    const qg_tile_instance *instance = qg_instance_of(context->map, polygon);
     const qg_tile *tile = instance->tile;
     const uint32_t index = polygon - instance->first_id, first = tile->first_corner[index];
     qg_polygon_cache cached = {.side_count = tile->first_corner[index + 1] - first,
@@ -49,8 +49,8 @@ static bool unpack(const qg_link_finder *f, uint32_t polygon, qg_polygon_cache *
                                           tile->z * QG_TILE_CELLS * QG_SUBCELLS}};
     const uint32_t count =
         tile->low[index] == tile->high[index] ? 0 : qg_tile_triangle_count(tile, index);
-    cached.sides = QG_NEW(f->arena, line, cached.side_count);
-    cached.triangles = QG_NEW(f->arena, cached_triangle, count);
+    cached.sides = QG_NEW(context->arena, line, cached.side_count);
+    cached.triangles = QG_NEW(context->arena, cached_triangle, count);
     if (!cached.sides || !cached.triangles) return false;
     for (uint32_t c = first; c < first + cached.side_count; c++)
         cached.sides[c - first] =
@@ -73,9 +73,9 @@ qg_polygon_cache *qg_polygon_cache_make(const qg_map *map, qg_arena *arena) {
 }
 
 /* NULL if memory runs out. */
-static inline qg_polygon_cache *cached_polygon(const qg_link_finder *f, uint32_t polygon) {
-    qg_polygon_cache *cached = &f->polygon_cache[polygon];
-    return cached->sides || unpack(f, polygon, cached) ? cached : NULL;
+static inline qg_polygon_cache *cached_polygon(const qg_link_context *context, uint32_t polygon) {
+    qg_polygon_cache *cached = &context->polygon_cache[polygon];
+    return cached->sides || unpack(context, polygon, cached) ? cached : NULL;
 }
 
 static inline bool contains(const qg_polygon_cache *cached, qg_fixed at) {
@@ -101,8 +101,8 @@ static qg_point point_at(qg_fixed at) {
 
 /* The height in height units of a polygon, at a point that is in it or just beside it. Tries the
  * triangle that held the last point, and then all. */
-static inline double height_at(const qg_link_finder *f, uint32_t polygon, qg_fixed at) {
-    qg_polygon_cache *cached = &f->polygon_cache[polygon];
+static inline double height_at(const qg_link_context *context, uint32_t polygon, qg_fixed at) {
+    qg_polygon_cache *cached = &context->polygon_cache[polygon];
     const int32_t x = at.x - cached->origin.x, z = at.z - cached->origin.z;
     double y = cached->origin.y;
     if (cached->triangle_count == 0 ||
@@ -113,29 +113,29 @@ static inline double height_at(const qg_link_finder *f, uint32_t polygon, qg_fix
         cached->last_triangle = t;
         return y;
     }
-    return qg_surface_height(f->map, polygon, point_at(at)) * f->per_height_unit;
+    return qg_surface_height(context->map, polygon, point_at(at)) * context->per_height_unit;
 }
 
 static qg_fixed snapped(qg_point p) {
     return (qg_fixed){qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)};
 }
 
-double qg_height_in(const qg_link_finder *f, uint32_t polygon, qg_point p) {
-    return cached_polygon(f, polygon)
-               ? height_at(f, polygon, snapped(p)) * f->config->scale.height_unit
+double qg_height_in(const qg_link_context *context, uint32_t polygon, qg_point p) {
+    return cached_polygon(context, polygon)
+               ? height_at(context, polygon, snapped(p)) * context->config->scale.height_unit
                : p.y;
 }
 
-bool qg_is_over(const qg_link_finder *f, uint32_t polygon, qg_point p) {
-    return contains(cached_polygon(f, polygon), snapped(p));
+bool qg_is_over(const qg_link_context *context, uint32_t polygon, qg_point p) {
+    return contains(cached_polygon(context, polygon), snapped(p));
 }
 
 /* Of all the polygons at a point, the nearest to height `y`, within `rise`. Both are height units.
  */
-static uint32_t search(const qg_link_finder *f, qg_fixed at, double y, double rise) {
+static uint32_t search(const qg_link_context *context, qg_fixed at, double y, double rise) {
     const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
     const qg_tile_instance *instance =
-        qg_map_instance_at(f->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
+        qg_map_instance_at(context->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
     if (!instance) return QG_NONE;
     uint32_t found = QG_NONE;
     const qg_tile *tile = instance->tile;
@@ -146,9 +146,9 @@ static uint32_t search(const qg_link_finder *f, qg_fixed at, double y, double ri
              bits &= bits - 1) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
             if (qg_fmax(tile->low[index] - y, y - tile->high[index]) > rise ||
-                !contains(cached_polygon(f, id), at) || !qg_instance_is_live(instance, index))
+                !contains(cached_polygon(context, id), at) || !qg_instance_is_live(instance, index))
                 continue;
-            const double height = height_at(f, id, at);
+            const double height = height_at(context, id, at);
             if (fabs(height - y) > rise) continue;
             rise = fabs(height - y);
             found = id;
@@ -156,22 +156,22 @@ static uint32_t search(const qg_link_finder *f, qg_fixed at, double y, double ri
     return found;
 }
 
-static inline uint32_t polygon_at(const qg_link_finder *f, qg_fixed at, double y, double rise,
-                                  uint32_t hint) {
-    if (!qg_is_in_range(&f->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
+static inline uint32_t polygon_at(const qg_link_context *context, qg_fixed at, double y,
+                                  double rise, uint32_t hint) {
+    if (!qg_is_in_range(&context->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
         return QG_NONE;
-    if (hint != QG_NONE && contains(cached_polygon(f, hint), at)) return hint;
-    return search(f, at, y * f->per_height_unit, rise * f->per_height_unit);
+    if (hint != QG_NONE && contains(cached_polygon(context, hint), at)) return hint;
+    return search(context, at, y * context->per_height_unit, rise * context->per_height_unit);
 }
 
-uint32_t qg_find_polygon(const qg_link_finder *f, qg_point p, double rise, uint32_t hint) {
-    return polygon_at(f, snapped(p), p.y, rise, hint);
+uint32_t qg_find_polygon(const qg_link_context *context, qg_point p, double rise, uint32_t hint) {
+    return polygon_at(context, snapped(p), p.y, rise, hint);
 }
 
-qg_surface_point qg_find_surface_point(const qg_link_finder *f, qg_point p, double rise,
+qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point p, double rise,
                                        uint32_t hint) {
     const qg_fixed at = snapped(p);
-    const uint32_t polygon = polygon_at(f, at, p.y, rise, hint);
-    const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(f, polygon, at));
+    const uint32_t polygon = polygon_at(context, at, p.y, rise, hint);
+    const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(context, polygon, at));
     return (qg_surface_point){{at.x, y, at.z}, polygon};
 }

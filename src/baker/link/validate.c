@@ -3,6 +3,7 @@
  * search used. */
 #include "baker/link/links.h"
 #include "base/error.h"
+#include "qinggong/moves.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/moves/traversal.h"
 
@@ -63,7 +64,10 @@ static const char *link_fault(const qg_window *window, const qg_bake_config *con
     const qg_range able = qg_link_range(link, link->kind, config->scale, &config->abilities);
     if (able.low > 0 || able.high < 1) return "is beyond the abilities";
     qg_link without_arc = *link;
-    without_arc.proven &= QG_LINK_WALL | QG_LINK_LABELLED;
+    without_arc.proven &= ~(uint32_t)QG_LINK_PARABOLA;
+    /* A climb over a wall comes down by its far face for a character who cannot drop. */
+    qg_bake_config no_drop = *config;
+    no_drop.abilities.drop = 0;
     const double width = qg_plan_distance(qg_link_end(link->from, config->scale, 0),
                                           qg_link_end(link->from, config->scale, 1));
     const int32_t gaps = qg_round_up(width / STRIDE) + 1;
@@ -71,10 +75,12 @@ static const char *link_fault(const qg_window *window, const qg_bake_config *con
     for (int32_t i = 0; i <= gaps && !fault; i++) {
         const double across = (double)i / gaps;
         fault = track_fault(window, config, *link, link->kind, across);
-        if (!fault && link->proven & QG_LINK_PARABOLA)
+        if (!fault && (link->proven & (QG_LINK_PARABOLA | QG_LINK_ARC_ONLY)) == QG_LINK_PARABOLA)
             fault = track_fault(window, config, without_arc, link->kind, across);
         if (!fault && qg_link_other_move(link))
             fault = track_fault(window, config, *link, qg_link_other_move(link), across);
+        if (!fault && link->proven & QG_LINK_FAR_WALL)
+            fault = track_fault(window, &no_drop, *link, QG_MOVE_CLIMB_OVER, across);
     }
     return fault;
 }
@@ -88,7 +94,8 @@ qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint3
         const qg_vec3 at =
             qg_point_to_metres(config->scale, qg_link_end(link->from, config->scale, 0.5));
         return QG_FAIL(err, QG_ERR_BUG, "links: the %s from (%g, %g, %g) %s",
-                       qg_move_name(link->kind), (double)at.x, (double)at.y, (double)at.z, fault);
+                       qg_settings_move_name(&window->map.settings, link->kind), (double)at.x,
+                       (double)at.y, (double)at.z, fault);
     }
     return QG_OK;
 }

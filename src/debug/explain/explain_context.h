@@ -12,7 +12,7 @@ typedef struct qg_explain_context {
     qg_mesh *mesh;
     qg_arena arena, scratch; /* if either fails, the answer is not given */
     qg_arena columns_memory; /* holds the solid columns of a window's tiles */
-    qg_status status;        /* not QG_OK if gathering a tile failed; `error` says why */
+    qg_status status;        /* not QG_OK if gathering a tile or a query failed; `error` says why */
     qg_error error;
     qg_explanation answer;
 } qg_explain_context;

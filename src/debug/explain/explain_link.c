@@ -4,7 +4,7 @@
  * reports on the lane that passed the most tests. */
 #include "debug/explain/explain_context.h"
 
-#include "baker/link/finder.h"
+#include "baker/link/sweep.h"
 #include "qinggong/query.h"
 #include "runtime/mesh/hand_link.h"
 
@@ -14,27 +14,30 @@
 
 typedef struct link_question {
     qg_explain_context *context;
-    qg_link_finder finder;
+    qg_link_context links;
+    qg_sweeper sweeper;
     bool upward;  /* the move asked about goes from the lanes' low end to their high end */
     double added; /* metres by which the best path is longer than the straight line; < 0 if none */
 } link_question;
 
 static qg_point point_of(const link_question *t, qg_fixed f) {
-    return qg_point_from_fixed(t->finder.config->scale, f);
+    return qg_point_from_fixed(t->links.config->scale, f);
 }
 
 static double height_unit_metres(const link_question *t, double height_units) {
-    return qg_explain_metres(t->context, height_units * t->finder.config->scale.height_unit);
+    return qg_explain_metres(t->context, height_units * t->links.config->scale.height_unit);
 }
 
 static void describe_path(qg_explain_context *context, const qg_path *path, qg_point from,
                           double added) {
-    char moves[128] = "";
+    char moves[256] = "";
     size_t length = 0;
-    for (size_t i = 0; i + 1 < path->point_count && length < sizeof moves - 16; i++)
+    for (size_t i = 0; i + 1 < path->point_count && length < sizeof moves - QG_MOVE_NAME_SIZE - 2;
+         i++)
         if (path->moves[i] != QG_MOVE_WALK)
-            length += (size_t)snprintf(moves + length, sizeof moves - length, "%s%s",
-                                       length ? ", " : "", qg_move_name(path->moves[i]));
+            length +=
+                (size_t)snprintf(moves + length, sizeof moves - length, "%s%s", length ? ", " : "",
+                                 qg_mesh_move_name(context->mesh, path->moves[i]));
     qg_set_answer(context, QG_REASON_CONNECTED, from, added,
                   "a path goes there by %s, %.2f m longer than the straight line",
                   length ? moves : "walking", added);
@@ -50,11 +53,12 @@ static double try_path(qg_explain_context *context, qg_point from, qg_point to, 
     qg_filter_init(&filter, sizeof filter);
     qg_filter_set_shortest(&filter);
     qg_path path = QG_PATH_INIT;
-    context->arena.failed |=
-        qg_world_create(context->mesh, &world, NULL) != QG_OK ||
-        qg_query_create(world, &query, NULL) != QG_OK ||
-        qg_find_path(query, qg_point_to_metres(scale, from), qg_point_to_metres(scale, to), &filter,
-                     &path, NULL) != QG_OK;
+    qg_status status = qg_world_create(context->mesh, &world, &context->error);
+    if (status == QG_OK) status = qg_query_create(world, &query, &context->error);
+    if (status == QG_OK)
+        status = qg_find_path(query, qg_point_to_metres(scale, from), qg_point_to_metres(scale, to),
+                              &filter, &path, &context->error);
+    if (status != QG_OK) context->status = status;
     double added = -1;
     if (path.status == QG_PATH_PARTIAL)
         *stop = qg_point_from_metres(scale, path.points[path.point_count - 1]);
@@ -106,7 +110,7 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
  * place, and names its triangle or volume in the answer. */
 static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t low,
                            int32_t high) {
-    const qg_bake_config *config = t->finder.config;
+    const qg_bake_config *config = t->links.config;
     const int32_t reach = qg_cells_within(config->radius);
     /* Search outward in rings, so that the nearest solid is reported. */
     for (int32_t ring = 0; ring <= 2 * reach; ring++)
@@ -114,7 +118,7 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, config->radius)) ||
-                    !qg_extents_overlap(qg_solid_at(qg_window_cell(t->finder.window, x + i, z + k)),
+                    !qg_extents_overlap(qg_solid_at(qg_window_cell(t->links.window, x + i, z + k)),
                                         low, high))
                     continue;
                 t->context->answer.at = qg_point_to_metres(
@@ -133,38 +137,48 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
     (void)qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS);
 }
 
-static const qg_ray_cell *highest_floor(const qg_link_finder *f) {
-    const qg_ray_cell *highest = f->ray_cells.items;
-    for (uint32_t i = 1; i < f->ray_cells.count; i++)
-        if (f->ray_cells.items[i].floor > highest->floor) highest = &f->ray_cells.items[i];
+/* Finds the cell of the last lane that is blocked to the greatest height, for feet that come to it
+ * at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed no cells. */
+static const qg_ray_cell *highest_cell(const link_question *t, int32_t y, int32_t *top) {
+    const qg_ray_cell *highest = NULL;
+    *top = y;
+    for (uint32_t i = 0; i < t->sweeper.cells.count; i++) {
+        const qg_ray_cell *cell = &t->sweeper.cells.items[i];
+        const int32_t blocked_to = qg_extents_top(cell->blocked, y - 1);
+        if (highest && blocked_to <= *top) continue;
+        highest = cell;
+        *top = blocked_to;
+    }
     return highest;
 }
 
 /* Answers for a lane on which the sweep, with no limit on its rise, found no height that both
  * ends can reach. */
 static void answer_blocked(const link_question *t, const qg_lane *lane) {
-    const qg_link_finder *f = &t->finder;
+    const qg_link_context *links = &t->links;
     qg_extent free_heights[2];
     const qg_fixed ends[2] = {lane->high.at, lane->low.at};
     for (int i = 0; i < 2; i++)
-        (void)qg_standing_clearance(f, qg_blocked_near(f, point_of(t, ends[i])), ends[i].y,
+        (void)qg_standing_clearance(links, qg_blocked_near(links, point_of(t, ends[i])), ends[i].y,
                                     &free_heights[i]);
     const int lower = free_heights[1].high < free_heights[0].high;
     /* If both ends have headroom up to the higher one's height, the obstruction lies between
      * them. */
-    if (f->ray_cells.count > 0 && free_heights[lower].high >= qg_max(ends[0].y, ends[1].y)) {
-        const qg_ray_cell *ray_cell = highest_floor(f);
-        const int32_t feet = qg_max(ends[0].y, ends[1].y);
-        const qg_point at = {ray_cell->x + 0.5, feet * f->config->scale.height_unit,
+    const int32_t feet = qg_max(ends[0].y, ends[1].y);
+    int32_t top;
+    const qg_ray_cell *ray_cell = highest_cell(t, feet, &top);
+    if (ray_cell && free_heights[lower].high >= feet) {
+        const qg_point at = {ray_cell->x + 0.5, feet * links->config->scale.height_unit,
                              ray_cell->z + 0.5};
         qg_set_answer(
             t->context, QG_REASON_BLOCKED, at, 0,
             "the body meets geometry on the way, and there is no headroom to rise over it");
-        report_contact(t, ray_cell->x, ray_cell->z, feet + 1, feet + f->config->height);
+        report_contact(t, ray_cell->x, ray_cell->z, feet + 1, feet + links->config->height);
         return;
     }
     /* Otherwise it is the lower of the two ends' ceilings. */
-    const int32_t head = free_heights[lower].high + f->config->height;
+    const int32_t head =
+        qg_min(free_heights[lower].high, QG_MAX_HEIGHT_UNIT) + links->config->height;
     const qg_point at = point_of(t, (qg_fixed){ends[lower].x, head, ends[lower].z});
     qg_set_answer(t->context, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
                   (lower == 1) == t->upward ? "take-off" : "landing");
@@ -172,39 +186,38 @@ static void answer_blocked(const link_question *t, const qg_lane *lane) {
 }
 
 static void report_unclimbable_wall(const link_question *t, int32_t low, int32_t high) {
-    for (uint32_t i = t->finder.ray_cells.count; i-- > 0 && t->context->answer.triangle < 0;) {
-        const qg_ray_cell *ray_cell = &t->finder.ray_cells.items[i];
-        const qg_column_ref place = qg_window_cell(t->finder.window, ray_cell->x, ray_cell->z);
+    for (uint32_t i = t->sweeper.cells.count; i-- > 0 && t->context->answer.triangle < 0;) {
+        const qg_ray_cell *ray_cell = &t->sweeper.cells.items[i];
+        const qg_column_ref place = qg_window_cell(t->links.window, ray_cell->x, ray_cell->z);
         if (qg_extents_overlap(qg_unclimbable_at(place), low, high))
             qg_report_triangle(t->context, ray_cell->x, ray_cell->z, low, high, high);
     }
 }
 
 /* The move exceeds `ability` by `excess` height units. Answers with why it cannot be climbed
- * instead, or returns false if it can. */
-static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reason reason,
+ * instead. */
+static void answer_too_tall(const link_question *t, const qg_lane *lane, qg_reason reason,
                             double excess, const char *ability) {
-    const qg_bake_config *config = t->finder.config;
-    const int32_t wall = lane->high.at.y - lane->low.at.y, over = lane->cross.low - lane->high.at.y;
-    const double past_climb = wall - config->abilities.climb / config->scale.height_unit,
+    const qg_bake_config *config = t->links.config;
+    const int32_t wall = (lane->is_over_wall ? lane->cross.low : lane->high.at.y) - lane->low.at.y;
+    const double past_climb = height_unit_metres(t, wall - t->links.climb),
                  amount = height_unit_metres(t, excess);
     const qg_point top = point_of(t, lane->high.at);
-    /* A climb is ruled out if the body cannot climb, if the wall is only a step, or if more than
-     * a body's height must be crossed above its top. */
-    if (config->abilities.climb == 0 || wall <= config->max_rise || over > config->height) {
-        const bool no_floor_on_top = config->abilities.climb > 0 && over > config->height;
-        qg_set_answer(
-            t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount, ability,
-            no_floor_on_top ? " over what is in the way, and a climb needs floor on top of that"
-                            : "");
-        const qg_ray_cell *ray_cell = highest_floor(&t->finder);
-        if (reason == QG_REASON_TOO_HIGH)
-            report_contact(t, ray_cell->x, ray_cell->z, ray_cell->floor, ray_cell->floor);
+    int32_t blocked_to;
+    const qg_ray_cell *cell = highest_cell(t, lane->cross.low, &blocked_to);
+    /* A wall that is too thick to climb over, or a mere step, is no matter for a climb. */
+    const bool is_too_thick = lane->is_over_wall && lane->length > qg_climb_over_reach(config);
+    if (t->links.climb == 0 || wall <= config->max_rise || is_too_thick) {
+        qg_set_answer(t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount,
+                      ability,
+                      t->links.climb > 0 && is_too_thick
+                          ? " over what is in the way, which is too thick to climb over"
+                          : "");
     } else if (past_climb > 0) {
-        qg_set_answer(t->context, reason, top, qg_fmin(amount, height_unit_metres(t, past_climb)),
+        qg_set_answer(t->context, reason, top, qg_fmin(amount, past_climb),
                       "it is %.2f m too much to %s, and %.2f m too much to climb", amount, ability,
-                      height_unit_metres(t, past_climb));
-    } else if (!lane->has_wall) {
+                      past_climb);
+    } else {
         const qg_point at = qg_lerp(point_of(t, lane->low.at), top, lane->climb_fails_at);
         qg_set_answer(t->context, QG_REASON_NO_WALL,
                       (qg_point){at.x, lane->climb_fails_y * config->scale.height_unit, at.z},
@@ -213,17 +226,18 @@ static bool answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
                       amount, ability);
         report_unclimbable_wall(t, lane->climb_fails_y + config->max_rise,
                                 lane->climb_fails_y + config->height);
-    } else {
-        return false;
+        return;
     }
-    return true;
+    if (cell && reason == QG_REASON_TOO_HIGH &&
+        (lane->cross.low > lane->high.at.y + config->max_rise || t->links.climb == 0))
+        report_contact(t, cell->x, cell->z, blocked_to, blocked_to);
 }
 
 static bool answer_from_rules(const link_question *t, qg_surface_point end, uint8_t rule,
                               const char *what) {
-    if (!(qg_rules_of(t->finder.map, end.polygon) & rule)) return false;
+    if (!(qg_rules_of(t->links.map, end.polygon) & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
-                  near = t->finder.config->max_rise;
+                  near = t->links.config->max_rise;
     qg_set_answer(t->context, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
                   "the floor is marked as no place to %s", what);
     if (!qg_report_volume(t->context, x, z, end.at.y - near, end.at.y + near,
@@ -232,73 +246,165 @@ static bool answer_from_rules(const link_question *t, qg_surface_point end, uint
     return true;
 }
 
-static void answer_possible(const link_question *t, qg_point at) {
+static void answer_possible(const link_question *t, qg_point at, const qg_link_move *move) {
+    const char *name =
+        move->kind == QG_MOVE_WALK ? "this move" : qg_mesh_move_name(t->context->mesh, move->kind);
+    const char *by = move->kind == QG_MOVE_WALK ? "" : "this move by ";
     const char *cause = t->context->job.level.input.review_link
                             ? "it was rejected in review, or thinned"
                             : "it was thinned, or runs along no edge's perpendicular";
     if (t->added < 0)
         qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, 0,
-                      "the body can make this move, but %s, and no other way leads there", cause);
+                      "the body can make %s%s, but %s, and no other way leads there", by, name,
+                      cause);
     else
         qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, t->added,
-                      "the body can make this move, but %s; the best path is %.2f m longer", cause,
-                      t->added);
+                      "the body can make %s%s, but %s; the best path is %.2f m longer", by, name,
+                      cause, t->added);
+}
+
+/* By how many cells a lane exceeds a move's figures. A positive value is a failure. */
+typedef struct shortfall {
+    double too_far, too_high, too_deep;
+} shortfall;
+
+static shortfall shortfall_of(const link_question *t, const qg_lane *lane,
+                              const qg_link_move *move) {
+    const qg_bake_config *config = t->links.config;
+    const int32_t from = (t->upward ? lane->low : lane->high).at.y,
+                  to = (t->upward ? lane->high : lane->low).at.y;
+    const double unit = config->scale.height_unit, up = (to - from) * unit;
+    double farthest = move->envelope.farthest;
+    if (move->kind == QG_MOVE_WALK) {
+        if (lane->is_clear && qg_is_leap(&t->links, lane)) farthest = config->abilities.leap;
+    } else if (move->type->is_long && up <= move->envelope.up && -up <= move->envelope.down) {
+        /* How far a jump or a glide carries depends on the height, so search for it. */
+        qg_range carries = {0, farthest};
+        for (int i = 0; i < 20; i++) {
+            const double length = (carries.low + carries.high) / 2;
+            const qg_way way = qg_way_in_empty_air(length, up);
+            *(move->type->fit(&move->limits, &way).tracks ? &carries.low : &carries.high) = length;
+        }
+        farthest = carries.high;
+    }
+    return (shortfall){lane->length - farthest, (lane->cross.low - from) * unit - move->envelope.up,
+                       -up - move->envelope.down};
+}
+
+static void answer_too_far(const link_question *t, const qg_lane *lane, double cells,
+                           const char *name) {
+    const double amount = qg_explain_metres(t->context, cells);
+    qg_set_answer(
+        t->context, QG_REASON_TOO_FAR, point_of(t, (t->upward ? lane->high : lane->low).at), amount,
+        "it is too far by %.2f m%s%s: the nearest floor is %.2f m from the edge of the mesh",
+        amount, name ? " for " : "", name ? name : "", qg_explain_metres(t->context, lane->length));
+}
+
+/* Answers for a lane that the four abilities cannot make. The tests come in order: the distance,
+ * the clearance and the height. */
+static int answer_for_abilities(const link_question *t, const qg_lane *lane) {
+    const shortfall by = shortfall_of(t, lane, &t->links.moves[0]);
+    if (by.too_far > 0) {
+        answer_too_far(t, lane, by.too_far, NULL);
+        return 1;
+    }
+    if (!lane->has_level || (by.too_high <= 0 && by.too_deep <= 0)) {
+        answer_blocked(t, lane);
+        return 2;
+    }
+    if (by.too_high > 0)
+        answer_too_tall(t, lane, QG_REASON_TOO_HIGH, by.too_high * t->links.per_height_unit,
+                        "jump");
+    else
+        answer_too_tall(t, lane, QG_REASON_TOO_DEEP, by.too_deep * t->links.per_height_unit,
+                        "drop");
+    return 3;
+}
+
+/* Returns what a move needs besides room, if a lane lacks it, or else NULL. */
+static const char *missing_hold(const qg_lane *lane, const qg_link_move *move) {
+    if (move->type->tracks & QG_LINK_WALL) return "no wall that it can hold";
+    if (move->type->tracks & QG_LINK_WALL_RUN) return "no wall beside a gap";
+    return move->type->is_long || !lane->has_level ? NULL : "nothing that it is made for";
+}
+
+/* Answers for a lane that no named move can make, with the move that comes nearest. A move that
+ * has no wall to hold, or is not made for such ground, counts as a body's height farther off. */
+static int answer_for_table(const link_question *t, const qg_lane *lane) {
+    const qg_link_move *nearest = t->links.moves;
+    double least = HUGE_VAL;
+    for (const qg_link_move *move = nearest; move < t->links.moves + t->links.move_count; move++) {
+        const shortfall by = shortfall_of(t, lane, move);
+        const double sum = qg_positive_part(by.too_far) + qg_positive_part(by.too_high) +
+                           qg_positive_part(by.too_deep) +
+                           (missing_hold(lane, move) ? t->links.height : 0);
+        if (sum >= least) continue;
+        least = sum;
+        nearest = move;
+    }
+    const shortfall by = shortfall_of(t, lane, nearest);
+    const char *name = qg_mesh_move_name(t->context->mesh, nearest->kind);
+    const qg_point top = point_of(t, lane->high.at);
+    if (by.too_far > 0) {
+        answer_too_far(t, lane, by.too_far, name);
+        return 1;
+    }
+    if (lane->is_clear && (by.too_high > 0 || by.too_deep > 0)) {
+        const double amount = qg_explain_metres(t->context, qg_fmax(by.too_high, by.too_deep));
+        qg_set_answer(t->context, by.too_high > 0 ? QG_REASON_TOO_HIGH : QG_REASON_TOO_DEEP, top,
+                      amount, "it is %.2f m too %s for %s, the move that comes nearest", amount,
+                      by.too_high > 0 ? "high" : "deep", name);
+        return 3;
+    }
+    if (lane->is_clear && missing_hold(lane, nearest)) {
+        qg_set_answer(t->context, QG_REASON_NO_WALL, top, 0,
+                      "%s, the move that comes nearest, finds %s", name,
+                      missing_hold(lane, nearest));
+        return 3;
+    }
+    if (lane->has_level)
+        qg_set_answer(t->context, QG_REASON_BLOCKED, top, 0,
+                      "every track of %s, the move that comes nearest, meets geometry", name);
+    else
+        answer_blocked(t, lane);
+    return 2;
 }
 
 /* Answers for a lane that has just been swept, and says how many of the tests it passed. */
 static int answer_for_lane(const link_question *t, const qg_lane *lane) {
-    const qg_abilities *can = &t->finder.config->abilities;
-    const double height_unit = t->finder.config->scale.height_unit;
     const qg_surface_point from = t->upward ? lane->low : lane->high,
                            to = t->upward ? lane->high : lane->low;
-    /* Work out by how much the lane exceeds each ability. A positive value is a failure. */
-    const double too_far =
-        lane->length - (lane->is_clear && qg_is_leap(&t->finder, lane) ? can->leap : can->reach);
-    const double too_high =
-        lane->cross.low - from.at.y - qg_fmax(can->jump, can->step) / height_unit;
-    const double too_deep = from.at.y - to.at.y - qg_fmax(can->drop, can->step) / height_unit;
-    /* The tests come in order: the floor's rules, the distance, the clearance and the height. */
     if (answer_from_rules(t, from, QG_RULE_NO_TAKE_OFF, "take off from") ||
         answer_from_rules(t, to, QG_RULE_NO_LANDING, "land on"))
         return 0;
-    if (too_far > 0) {
-        qg_set_answer(
-            t->context, QG_REASON_TOO_FAR, point_of(t, to.at),
-            qg_explain_metres(t->context, too_far),
-            "it is too far by %.2f m: the nearest floor is %.2f m from the edge of the mesh",
-            qg_explain_metres(t->context, too_far), qg_explain_metres(t->context, lane->length));
-        return 1;
+    for (const qg_link_move *move = t->links.moves; move < t->links.moves + t->links.move_count;
+         move++) {
+        if (!qg_fit_lane(&t->links, lane, move, t->upward, 0).tracks) continue;
+        answer_possible(t, point_of(t, from.at), move);
+        return 4;
     }
-    if (!lane->is_clear) {
-        answer_blocked(t, lane);
-        return 2;
-    }
-    if (too_high > 0 && answer_too_tall(t, lane, QG_REASON_TOO_HIGH, too_high, "jump")) return 3;
-    if (too_high <= 0 && too_deep > 0 &&
-        answer_too_tall(t, lane, QG_REASON_TOO_DEEP, too_deep, "drop"))
-        return 3;
-    answer_possible(t, point_of(t, from.at));
-    return 4;
+    return t->links.has_named_moves ? answer_for_table(t, lane) : answer_for_abilities(t, lane);
 }
 
 /* Returns the last place on the way from `from` to `to` where the body can stand, or else
  * `from`. */
-static qg_surface_point last_standing_point(const qg_link_finder *f, qg_point from,
+static qg_surface_point last_standing_point(const qg_link_context *links, qg_point from,
                                             uint32_t polygon, qg_point to) {
     const double length = qg_fmax(qg_plan_distance(from, to), QG_INSET),
-                 storey = f->config->height * f->config->scale.height_unit;
-    const qg_surface_point start = {qg_point_to_fixed(f->config->scale, from), polygon};
-    const double reached = qg_surface_walk(f->map, &polygon, from, to) * length;
+                 storey = links->config->height * links->config->scale.height_unit;
+    const qg_surface_point start = {qg_point_to_fixed(links->config->scale, from), polygon};
+    const double reached = qg_surface_walk(links->map, &polygon, from, to) * length;
     /* The mesh's edge may lie where no body fits, so back away from it by half a cell at a time. */
     for (int i = 0; i < 8; i++) {
         qg_point p = qg_lerp(from, to, qg_fmax(reached - QG_INSET - i * 0.5, 0) / length);
-        p.y = qg_surface_height(f->map, polygon, p);
-        if (!qg_point_is_in_range(f, p))
-            return (qg_surface_point){qg_point_to_fixed(f->config->scale, p), polygon};
-        const qg_surface_point standing_point = qg_find_surface_point(f, p, storey, polygon);
+        p.y = qg_surface_height(links->map, polygon, p);
+        if (!qg_point_is_in_range(links, p))
+            return (qg_surface_point){qg_point_to_fixed(links->config->scale, p), polygon};
+        const qg_surface_point standing_point = qg_find_surface_point(links, p, storey, polygon);
         qg_extent free_heights;
         if (standing_point.polygon != QG_NONE &&
-            qg_standing_clearance(f, qg_blocked_near(f, p), standing_point.at.y, &free_heights))
+            qg_standing_clearance(links, qg_blocked_near(links, p), standing_point.at.y,
+                                  &free_heights))
             return standing_point;
     }
     return start;
@@ -307,18 +413,19 @@ static qg_surface_point last_standing_point(const qg_link_finder *f, qg_point fr
 /* Tries each lower end, from the nearest to the edge outward. */
 static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg_point low,
                       uint32_t low_polygon) {
-    qg_link_finder *f = &t->finder;
+    const qg_link_context *links = &t->links;
     /* The high end stays fixed, at the last place before the edge where the body can stand. */
-    qg_lane lane = {.high = last_standing_point(f, high, high_polygon, low)};
+    qg_lane lane = {.high = last_standing_point(links, high, high_polygon, low)};
     const qg_point edge = point_of(t, lane.high.at);
-    const double length = qg_plan_distance(low, edge), reach = f->config->abilities.reach + 1;
+    const double length = qg_plan_distance(low, edge), reach = links->config->abilities.reach + 1;
     qg_explanation best = t->context->answer;
     int most_passed = -1;
     for (int32_t i = 0; i <= reach && (i == 0 || i < length); i++) {
         const double distance = qg_fmin(i + 1, length);
-        lane.low = last_standing_point(f, low, low_polygon,
+        lane.low = last_standing_point(links, low, low_polygon,
                                        length > 0 ? qg_lerp(edge, low, distance / length) : low);
-        qg_sweep(f, &lane, &lane);
+        qg_sweep_lane(&t->sweeper, &lane, &lane);
+        if (t->context->scratch.failed) return;
         const int passed = answer_for_lane(t, &lane);
         if (passed <= most_passed) continue;
         most_passed = passed;
@@ -357,10 +464,13 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
         return;
-    t.finder = qg_link_finder_make(&window, NULL, &context->job.config, &context->scratch);
+    t.links = qg_link_context_make(&window, &context->job.config, &context->scratch);
     if (context->scratch.failed) return;
     /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
-    t.finder.over = 2 * QG_MAX_HEIGHT_UNIT;
+    t.sweeper.context = &t.links;
+    qg_sweep_for(&t.sweeper, t.links.near_moves | t.links.long_moves);
+    t.sweeper.tracks |= QG_FIT_LEVEL;
+    t.sweeper.over = 2 * QG_MAX_HEIGHT_UNIT;
     try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
 }
 
@@ -370,6 +480,7 @@ void qg_find_link_reason(qg_explain_context *context, qg_point from, qg_point to
     if (end == QG_NONE) return;
     qg_point stop = from;
     const double added = try_path(context, from, to, &stop);
+    if (context->status != QG_OK) return;
     /* A nearly straight path is the answer in itself, and try_path() has already set it. */
     if (added >= 0 && added <= NEARLY_STRAIGHT * (double)context->job.settings.height) return;
     answer_move(context, from, start, to, end, added);

@@ -17,11 +17,12 @@ static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
                    : QG_CANNOT;
     }
     /* A wall is caught only on the way up, and a low one only from near its foot. */
-    const bool is_tall = way->cross - qg_fmin(way->up, 0) >= move->height;
+    const double height = way->cross - qg_fmin(way->up, 0);
+    const bool is_tall = height >= move->height;
     if (way->has_gap && !(is_tall && way->up > 0)) return QG_CANNOT;
     if (!is_tall && way->length > 4 * move->radius + 4) return QG_CANNOT;
-    return qg_is_within(fabs(way->up), move->rise) ? (qg_move_fit){.tracks = QG_LINK_WALL}
-                                                   : QG_CANNOT;
+    const bool fits = qg_is_within(qg_fmax(fabs(way->up), height - move->step), move->rise);
+    return fits ? (qg_move_fit){.tracks = QG_LINK_WALL} : QG_CANNOT;
 }
 
 const qg_move_type qg_climb_type = {.name = "climb",

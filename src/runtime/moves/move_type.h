@@ -32,6 +32,10 @@ typedef struct qg_way {
     uint32_t clear;    /* which of QG_LINK_WALL, _OVER, _FAR_WALL, _GLIDE and _WALL_RUN it allows */
 } qg_way;
 
+static inline qg_way qg_way_in_empty_air(double length, double up) {
+    return (qg_way){length, up, qg_fmax(up, 0), {0, HUGE_VAL}, true, false, QG_LINK_GLIDE};
+}
+
 /* How a move makes a way. */
 typedef struct qg_move_fit {
     uint32_t tracks; /* a set of QG_FIT_LEVEL and the QG_LINK_ bits; 0 if it cannot */

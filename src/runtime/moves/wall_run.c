@@ -10,8 +10,10 @@ static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
         !qg_is_within(way->length, move->reach) || !qg_is_within(-way->up, move->fall))
         return QG_CANNOT;
     qg_move_fit found = qg_fit_parabola(way, 0, move->rise);
-    if (found.tracks) found.tracks |= QG_LINK_WALL_RUN;
-    return found;
+    /* The wall is only known to be there beside a low arc. */
+    found.bulge.high = qg_fmin(found.bulge.high, 0.75 * move->height);
+    if (found.bulge.low > found.bulge.high) return QG_CANNOT;
+    return (qg_move_fit){QG_LINK_PARABOLA | QG_LINK_WALL_RUN, found.bulge};
 }
 
 const qg_move_type qg_wall_run_type = {.name = "wall_run",

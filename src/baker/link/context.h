@@ -1,0 +1,180 @@
+/* context.h: what every step of the link stage reads: the mesh and the solids around one tile,
+ * and the moves that the body has. No step changes it, apart from its caches. */
+#ifndef QG_LINK_CONTEXT_H
+#define QG_LINK_CONTEXT_H
+
+#include "baker/link/clearance.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/moves/move_type.h"
+
+#define QG_INSET (1.0 / 16) /* cells by which a link's end stays inside an edge */
+#define QG_EDGE_ERROR 1.5   /* cells by which an edge may lie in the margin, where no body fits */
+
+/* One row of the table of moves, in cells. */
+typedef struct qg_link_move {
+    const qg_move_type *type;
+    qg_move_limits limits;
+    qg_move_envelope envelope;
+    qg_move kind; /* QG_MOVE_WALK in the default table, where the ground decides a link's kind */
+} qg_link_move;
+
+/* A set of moves across one crossing. Each row of the table has two bits: one for the way from the
+ * high end to the low, and one for the way back up. */
+typedef uint32_t qg_move_set;
+
+#define QG_DOWNWARD_MOVES 0x55555555U
+#define QG_UPWARD_MOVES 0xaaaaaaaaU
+
+static inline qg_move_set qg_move_set_of(uint32_t row, bool upward) {
+    return (qg_move_set)1 << (2 * row + upward);
+}
+
+typedef struct qg_polygon_cache qg_polygon_cache; /* surface_point.c */
+
+typedef struct qg_link_context {
+    const qg_window *window;
+    const qg_map *map;
+    const qg_bake_config *config;
+    qg_arena *arena;
+    qg_clearance clearance;
+    qg_polygon_cache *polygon_cache; /* by polygon */
+    bool has_unclimbable;            /* anywhere in the window */
+
+    qg_link_move moves[QG_MAX_NAMED_MOVES];
+    uint32_t move_count;
+    bool has_named_moves;   /* if not, the table was filled from the four abilities */
+    qg_move_set near_moves; /* those that are sought between nearby edges */
+    qg_move_set long_moves; /* those that are sought from and to open ground */
+
+    double per_height_unit; /* height units in a cell's width */
+    double height;          /* cells; the body's */
+    double detour; /* cells by which another route may be longer, and still replace a link */
+    int32_t foot_tolerance; /* height units that floor under the body may be above its feet */
+
+    /* The most that any of the near moves can do. */
+    double reach;  /* cells, in plan view */
+    int32_t rise;  /* height units that a move without a wall goes above take-off */
+    int32_t fall;  /* height units that it lands below */
+    int32_t over;  /* height units above the higher end, apart from a climb over a wall */
+    int32_t climb; /* height units; the tallest wall */
+    int32_t depth; /* height units between the two ends */
+} qg_link_context;
+
+/* Makes the context of a window's middle tile. It must not be used if the arena has failed. */
+qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_config *config,
+                                     qg_arena *arena);
+
+static inline const qg_link_move *qg_first_move(const qg_link_context *context, qg_move_set set) {
+    return &context->moves[qg_lowest_bit(set) / 2];
+}
+
+/* Returns those of `set` that might join two ends that are at least `length` apart in plan view,
+ * where the high end is above the low by some height in `drop`. */
+qg_move_set qg_moves_in_envelope(const qg_link_context *context, qg_move_set set, double length,
+                                 qg_range drop);
+
+/* Returns those of `set` whose type has any of `tracks`. */
+qg_move_set qg_moves_with_tracks(const qg_link_context *context, qg_move_set set, uint32_t tracks);
+
+/* Within this many cells every pair of edges is tried. Beyond it the work would grow with the
+ * square of the reach, so long moves are proposed in other ways. */
+static inline double qg_near_reach(const qg_link_context *context) {
+    return qg_fmax(3.5 * context->height, 32);
+}
+
+/* The most cells between the feet of a wall that is climbed over. */
+static inline double qg_climb_over_reach(const qg_bake_config *config) {
+    return 4 * config->radius + 2 * config->ledge_radius + 6;
+}
+
+/* Returns `p` moved by `distance` in a level direction. */
+static inline qg_point qg_moved(qg_point p, qg_point direction, double distance) {
+    return (qg_point){p.x + direction.x * distance, p.y, p.z + direction.z * distance};
+}
+
+/* The same as qg_fmax(value, 0), for which compilers make a branch. */
+static inline double qg_positive_part(double value) {
+    return (value + fabs(value)) / 2;
+}
+
+/* Returns the dot product in plan view. */
+static inline double qg_dot(qg_point a, qg_point b) {
+    return a.x * b.x + a.z * b.z;
+}
+
+/* How far `p` is ahead of `origin` in a level direction. */
+static inline double qg_distance_ahead(qg_point origin, qg_point direction, qg_point p) {
+    return (p.x - origin.x) * direction.x + (p.z - origin.z) * direction.z;
+}
+
+/* The cells, in plan view, that any move but a leap can span, however short the leap distance. */
+static inline double qg_least_reach(const qg_bake_config *config) {
+    return 4 * config->radius + 4;
+}
+
+static inline int32_t qg_height_units(const qg_link_context *context, double cells) {
+    return qg_round(cells * context->per_height_unit);
+}
+
+/* True if the clearance covers a point. The stage must not depend on anything farther away. */
+static inline bool qg_point_is_in_range(const qg_link_context *context, qg_point p) {
+    return qg_is_in_range(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
+}
+
+static inline qg_extent_list qg_blocked_near(const qg_link_context *context, qg_point p) {
+    return qg_blocked_at(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
+}
+
+/* Returns the level unit vector from `a` to `b`, which must differ in plan view. */
+static inline qg_point qg_direction(qg_point a, qg_point b) {
+    const double length = qg_plan_distance(a, b);
+    return (qg_point){(b.x - a.x) / length, 0, (b.z - a.z) / length};
+}
+
+enum { QG_HEAD_ERROR = 3 * QG_HEIGHT_UNITS / 2 }; /* by which the mesh may lie above the ground */
+
+/* Finds the range of free heights for the feet of a body that stands at height `y`. Returns
+ * false if it does not fit there. */
+static inline bool qg_standing_clearance(const qg_link_context *context, qg_extent_list blocked,
+                                         int32_t y, qg_extent *free_heights) {
+    *free_heights = (qg_extent){-QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT};
+    for (qg_extent_list e = blocked; e->low != QG_HEIGHT_LIMIT; e++) {
+        if (e->low >= y - QG_HEAD_ERROR && free_heights->low > -QG_HEIGHT_LIMIT) {
+            free_heights->high = e->low;
+            break;
+        }
+        free_heights->low = e->high;
+    }
+    return free_heights->low <= y + context->foot_tolerance;
+}
+
+static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
+    const qg_tile_instance *instance = qg_instance_of(map, polygon);
+    return instance->tile->attributes[polygon - instance->first_id].rules;
+}
+
+static inline uint8_t qg_area_of(const qg_map *map, uint32_t polygon) {
+    const qg_tile_instance *instance = qg_instance_of(map, polygon);
+    return instance->tile->attributes[polygon - instance->first_id].area;
+}
+
+/* A point on the mesh's surface, and the polygon that contains it. */
+typedef struct qg_surface_point {
+    qg_fixed at;
+    uint32_t polygon; /* QG_NONE off the mesh */
+} qg_surface_point;
+
+/* surface_point.c: these find the mesh at a point. They use the polygon `hint` if it contains
+ * the point, and otherwise the storey nearest to its height and within `rise` cells of it. The
+ * polygon is QG_NONE if there is none. */
+qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point p, double rise,
+                                       uint32_t hint);
+uint32_t qg_find_polygon(const qg_link_context *context, qg_point p, double rise, uint32_t hint);
+bool qg_is_over(const qg_link_context *context, uint32_t polygon, qg_point p);
+
+/* Does what qg_surface_height() does, but faster. */
+double qg_height_in(const qg_link_context *context, uint32_t polygon, qg_point p);
+
+qg_polygon_cache *qg_polygon_cache_make(const qg_map *map, qg_arena *arena);
+
+#endif

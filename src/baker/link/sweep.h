@@ -1,0 +1,110 @@
+/* sweep.h: the third step of the link stage. It cuts a proposal into lanes, and finds which tracks
+ * are clear along each. It also says how a move can make a lane that has been swept. */
+#ifndef QG_LINK_SWEEP_H
+#define QG_LINK_SWEEP_H
+
+#include "baker/link/proposals.h"
+
+/* One cell on a lane, from the high end to the low. */
+typedef struct qg_ray_cell {
+    qg_extent_list blocked, solid;
+    int32_t x, z;
+    /* The fractions of the way at the cell's first and last corners. A track beside the lane can be
+     * in the cell no earlier and no later. */
+    double enter, leave;
+    int32_t floor, ceiling; /* height units; the free range around the height of the crossing */
+
+} qg_ray_cell;
+
+/* One face of a wall, as a climb from one end of a lane. Each knot is a range of fractions of the
+ * way from that end: from just in reach of the wall to just clear of it. */
+typedef struct qg_wall_face {
+    bool can_be_climbed;
+    qg_range knots[QG_KNOTS];
+} qg_wall_face;
+
+enum { QG_ARC_RANGES = 2 }; /* such as under a beam, and over it */
+
+/* A lane is one straight line across a crossing. This holds its ends and what the sweep found.
+ * Heights are in height units, and fractions of the way are from the high end. */
+typedef struct qg_lane {
+    qg_surface_point high, low;
+    bool joins_last; /* it and the lane before it can be in one link */
+    double length;   /* cells, in plan view */
+    double stopped;  /* if a cell was too high: a fraction of the way that is inside that; else 0 */
+
+    bool is_clear;                /* by some track; if not, nothing below is set */
+    bool has_level;               /* rise, cross and fall is clear */
+    qg_extent cross;              /* the heights at which it, or the top of a climb, can cross */
+    qg_range arcs[QG_ARC_RANGES]; /* the bulges of the parabolas that are clear, lowest first */
+    uint8_t hop;      /* if a glide is clear: where its hop ends, as a link stores it; else 0 */
+    int8_t wall_side; /* 1 or -1 if a wall can be run along on the left or on the right; else 0 */
+
+    bool has_gap, has_obstacle; /* ground more than a step below both ends; or above both */
+    double ledge;               /* where the high ground stops, or the top of a wall between */
+    int32_t ledge_y;
+
+    bool is_over_wall;     /* a climb would go over a wall between the ends */
+    qg_wall_face faces[2]; /* from the low end; and, over a wall, from the high end */
+    double climb_fails_at; /* with no hold: a fraction of the way, from the low end */
+    int32_t climb_fails_y;
+} qg_lane;
+
+typedef QG_LIST(qg_lane) qg_lane_list;
+
+/* Where the floor of a lane rises, coming from the foot of a climb. */
+typedef struct qg_floor_rise {
+    double start; /* a fraction of the way */
+    int32_t top;
+} qg_floor_rise;
+
+/* The sweep's working memory. Start it as {.context = context}. */
+typedef struct qg_sweeper {
+    const qg_link_context *context;
+    uint32_t tracks; /* those that are wanted, as in qg_move_type */
+    int32_t over;    /* height units above the higher end that the tracks other than climbs go */
+    int32_t hop;     /* height units; the hop of the glide that is wanted */
+    qg_lane_list lanes;
+    QG_LIST(qg_ray_cell) cells; /* of the last lane */
+    QG_LIST(qg_floor_rise) floor_rises;
+} qg_sweeper;
+
+/* Returns a proposal's lanes, from left to right. They last until the next call. */
+const qg_lane_list *qg_sweep_proposal(qg_sweeper *sweeper, const qg_proposal *proposal);
+
+/* These are its two parts. The first chooses the tracks to sweep: those of a set of moves. The
+ * second fills in a lane whose two ends are set; `last` is the lane beside it, or itself. */
+void qg_sweep_for(qg_sweeper *sweeper, qg_move_set moves);
+void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last);
+
+/* Returns how a move makes a lane, going up it or down. Its bulges are in height units. `raised` is
+ * how far above the lowest clear level it crosses. */
+qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
+                        const qg_link_move *move, bool upward, int32_t raised);
+
+/* A rough test, of a few points only, of whether a long move can go from one point to another.
+ * `*stopped` is a distance, in cells, to test first. If the way is blocked, it is set to where. */
+bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, qg_point from,
+                     qg_point to, double *stopped);
+
+/* Makes just the first test of that function, at one distance. */
+bool qg_may_be_clear_at(const qg_link_context *context, const qg_link_move *move, qg_point from,
+                        qg_point to, double distance);
+
+/* True if a lane crosses a gap or an obstacle, or if its ends are nearly level. */
+static inline bool qg_is_leap(const qg_link_context *context, const qg_lane *lane) {
+    return lane->has_gap || lane->has_obstacle ||
+           qg_abs(lane->high.at.y - lane->low.at.y) <= context->config->max_rise;
+}
+
+/* A link may cross this much higher than a lane's climb needs to. */
+static inline int32_t qg_climb_headroom(const qg_bake_config *config) {
+    return config->height / 3;
+}
+
+/* holds.c: these fill in the climb and the wall run of the lane that was swept last. A climb from
+ * the low end may leave the ground no nearer to it than the fraction `first_open`. */
+void qg_find_climb(qg_sweeper *sweeper, qg_lane *lane, double first_open);
+int8_t qg_find_wall_to_run(const qg_link_context *context, const qg_lane *lane);
+
+#endif

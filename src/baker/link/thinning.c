@@ -1,0 +1,403 @@
+/* thinning.c: removes the links that add little. It takes the links best first, and drops one if,
+ * all across its width, another route is not much longer. That route is a walk, or a kept link
+ * with a walk at each end. The other link must be of the same kind, and need no more of any
+ * ability, so a weaker character loses nothing either. This is a greedy spanner (Althofer and
+ * others 1993). A second round drops the links that later, wider ones have made needless.
+ *
+ * Rubble is a field of tiny islands, and links between every pair of them would be far too many.
+ * So where an end is on a tiny island, a chain of links from one to the next also counts. */
+#include "baker/link/thinning.h"
+
+#include "baker/link/short_walk.h"
+#include "runtime/moves/traversal.h"
+
+/* By how much two needs may differ and count as the same: the voxels' own error. */
+#define SAME_LENGTH QG_EDGE_ERROR /* cells */
+enum { SAME_HEIGHT = QG_HEIGHT_UNITS };
+
+enum { MAX_HOPS = 32 }; /* landings that one search for a chain considers */
+
+enum { BUCKETS = 1024 };
+
+/* One track of a link: its ends, and the length, rise and fall that it needs of a character. */
+typedef struct track_summary {
+    qg_point from, to;
+    uint32_t from_polygon, to_polygon;
+    double length, rise, fall; /* cells */
+    qg_abilities needs; /* of the weakest character who can take it; set only where it is tested */
+} track_summary;
+
+static uint32_t bucket_of(const qg_thinning_entry *e) {
+    return ((e->from_island * 31 + e->to_island) * 7 + e->candidate.link.kind) % BUCKETS;
+}
+
+qg_thinner qg_thinner_make(const qg_link_context *context) {
+    const uint32_t islands = context->map->island_count;
+    qg_thinner thinner = {.context = context,
+                          .first_in_bucket = QG_NONES(context->arena, BUCKETS),
+                          .first_from_island = QG_NONES(context->arena, islands),
+                          .is_tiny_island = QG_NEW(context->arena, bool, islands)};
+    int64_t *area2 = QG_ZEROS(context->arena, int64_t, islands);
+    if (context->arena->failed) return thinner;
+    qg_map_island_areas(context->map, area2);
+    for (uint32_t i = 0; i < islands; i++)
+        thinner.is_tiny_island[i] = qg_is_tiny_island(context->config, area2[i]);
+    return thinner;
+}
+
+static qg_thinning_entry entry_of(const qg_link_context *context, const qg_link_candidate *c) {
+    qg_thinning_entry e = {.candidate = *c,
+                           .from_island = qg_island_of(context->map, c->from),
+                           .to_island = qg_island_of(context->map, c->to)};
+    for (int side = 0; side < 2; side++) {
+        e.from[side] = qg_point_from_fixed(context->config->scale, c->link.from[side]);
+        e.to[side] = qg_point_from_fixed(context->config->scale, c->link.to[side]);
+    }
+    e.middle = qg_lerp(qg_lerp(e.from[0], e.from[1], 0.5), qg_lerp(e.to[0], e.to[1], 0.5), 0.5);
+    for (int side = 0; side < 2; side++)
+        e.extent = qg_fmax(e.extent, qg_fmax(qg_plan_distance2(e.middle, e.from[side]),
+                                             qg_plan_distance2(e.middle, e.to[side])));
+    e.extent = sqrt(e.extent);
+    e.width = qg_fmax(qg_plan_distance(e.from[0], e.from[1]), qg_plan_distance(e.to[0], e.to[1]));
+    return e;
+}
+
+static track_summary summary_at(const qg_link_context *context, const qg_thinning_entry *e,
+                                double across) {
+    const qg_link *link = &e->candidate.link;
+    track_summary t = {.from = qg_lerp(e->from[0], e->from[1], across),
+                       .to = qg_lerp(e->to[0], e->to[1], across)};
+    t.length = qg_plan_distance(t.from, t.to);
+    t.rise = qg_mix(link->cross[0], link->cross[1], across) * context->config->scale.height_unit -
+             t.from.y;
+    t.fall = t.from.y - t.to.y;
+    return t;
+}
+
+static bool find_polygons(const qg_link_context *context, const qg_thinning_entry *e,
+                          track_summary *t) {
+    const double storey = context->height / 2;
+    t->from_polygon = qg_find_polygon(context, t->from, storey, e->candidate.from);
+    t->to_polygon = qg_find_polygon(context, t->to, storey, e->candidate.to);
+    return t->from_polygon != QG_NONE && t->to_polygon != QG_NONE;
+}
+
+static inline bool is_narrow(const qg_link_context *context, const qg_thinning_entry *e) {
+    return e->width < context->detour / 2;
+}
+
+/* ---- Alternative routes ---- */
+
+/* The weakest character who can take one track of a link. */
+static qg_abilities needs_of(const qg_link_context *context, const qg_link *link,
+                             const track_summary *t) {
+    const double same = SAME_HEIGHT * context->config->scale.height_unit,
+                 length = t->length + SAME_LENGTH;
+    const bool lets_go = link->kind == QG_MOVE_CLIMB_OVER && !(link->proven & QG_LINK_FAR_WALL);
+    return (qg_abilities){
+        .step = context->config->abilities.step,
+        .jump = t->rise + same,
+        .drop = (lets_go ? t->rise : 0) + t->fall + same,
+        .leap = length,
+        .climb =
+            (link->proven & QG_LINK_OVER ? t->rise + qg_fmax(t->fall, 0) : fabs(t->fall)) + same,
+        .reach = qg_fmax(length, qg_least_reach(context->config))};
+}
+
+/* The track of `other` that best leads from `from` to the end of `t`, of those that the weakest
+ * character who can take `t` can take. False if there is none. */
+static bool nearest_track(const qg_link_context *context, const qg_thinning_entry *other,
+                          const track_summary *t, qg_point from, track_summary *track) {
+    const qg_link *link = &other->candidate.link;
+
+    const qg_range able = qg_link_range(link, link->kind, context->config->scale, &t->needs);
+    const double nearest = (qg_nearest_fraction(other->from[0], other->from[1], from) +
+                            qg_nearest_fraction(other->to[0], other->to[1], t->to)) /
+                           2;
+    *track = summary_at(context, other, qg_clamp(nearest, able.low, able.high));
+    return able.low <= able.high;
+}
+
+/* True if `other` leads from end to end of `t` within `limit`. */
+static bool link_replaces(const qg_link_context *context, const qg_thinning_entry *other,
+                          const track_summary *t, double limit) {
+    track_summary track;
+    if (!nearest_track(context, other, t, t->from, &track)) return false;
+    const double after = qg_plan_distance(track.to, t->to);
+    limit -= track.length;
+    if (qg_plan_distance(t->from, track.from) + after > limit ||
+        !find_polygons(context, other, &track))
+        return false;
+    limit -= qg_short_walk(context, t->from_polygon, t->from, track.from_polygon, track.from,
+                           limit - after);
+    return after <= limit &&
+           qg_short_walk(context, track.to_polygon, track.to, t->to_polygon, t->to, limit) <= limit;
+}
+
+/* True if `other` is allowed to replace `self`. A link that has an arc, or can also be
+ * climbed, is replaced only by one that has or can, and a labelled link only by one with the same
+ * id and no greater cost. */
+static bool may_replace(const qg_thinning_entry *other, const qg_thinning_entry *self) {
+    const qg_link *a = &other->candidate.link, *b = &self->candidate.link;
+    const uint32_t wanted =
+        QG_LINK_PARABOLA | (b->proven & QG_LINK_NAMED ? 0 : QG_LINK_WALL | QG_LINK_OVER);
+    return other->is_kept && a->kind == b->kind && a->user_id == b->user_id && a->cost <= b->cost &&
+           other->from_island == self->from_island && other->to_island == self->to_island &&
+           !(b->proven & ~a->proven & wanted);
+}
+
+/* A chain for a named move is of that move alone. Any other may be of any automatic kind; but where
+ * `self` can be climbed, so must each link be, unless it is a level hop. */
+static bool can_chain(const qg_thinning_entry *other, const qg_thinning_entry *self) {
+    const qg_link *a = &other->candidate.link, *b = &self->candidate.link;
+    if (!other->is_kept || a->proven & QG_LINK_LABELLED) return false;
+    if (b->proven & QG_LINK_NAMED) return a->kind == b->kind;
+    return a->kind == QG_MOVE_LEAP || a->proven & QG_LINK_WALL || !(b->proven & QG_LINK_WALL);
+}
+
+/* A breadth-first search that lands on each tiny island once. */
+typedef struct chain {
+    const track_summary *goal;
+    double limit;
+    uint32_t count;
+    qg_walk_node nodes[MAX_HOPS];
+    uint32_t islands[MAX_HOPS];
+} chain;
+
+static bool can_land(const qg_thinner *thinner, const chain *c, uint32_t island) {
+    for (uint32_t i = 0; i < c->count; i++)
+        if (c->islands[i] == island) return false;
+    return c->count < MAX_HOPS && thinner->is_tiny_island[island];
+}
+
+/* Walks from a visit to `link` and crosses it. False if the goal is then too far. */
+static bool hop(const qg_link_context *context, const chain *c, const qg_thinning_entry *link,
+                qg_walk_node *node) {
+    track_summary track;
+    if (!nearest_track(context, link, c->goal, node->at, &track)) return false;
+    const double left =
+        c->limit - node->walked - track.length - qg_plan_distance(track.to, c->goal->to);
+    if (qg_plan_distance(node->at, track.from) > left || !find_polygons(context, link, &track))
+        return false;
+    const double walk =
+        qg_short_walk(context, node->polygon, node->at, track.from_polygon, track.from, left);
+    *node = (qg_walk_node){track.to, node->walked + walk + track.length, 0, track.to_polygon};
+    return walk <= left;
+}
+
+static bool walks_to_goal(const qg_link_context *context, const chain *c, qg_walk_node from) {
+    const double left = c->limit - from.walked;
+    return qg_short_walk(context, from.polygon, from.at, c->goal->to_polygon, c->goal->to, left) <=
+           left;
+}
+
+static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *self,
+                           const track_summary *t, double limit) {
+    const qg_link_context *context = thinner->context;
+    chain c = {t,
+               limit,
+               1,
+               {{t->from, 0, 0, t->from_polygon}},
+               {qg_island_of(context->map, t->from_polygon)}};
+    for (uint32_t done = 0; done < c.count; done++)
+        for (uint32_t i = thinner->first_from_island[c.islands[done]]; i != QG_NONE;
+             i = thinner->entries.items[i].next_from_island) {
+            const qg_thinning_entry *link = &thinner->entries.items[i];
+            const bool arrives = link->to_island == self->to_island,
+                       lands = can_land(thinner, &c, link->to_island);
+            qg_walk_node node = c.nodes[done];
+            if (!(arrives || lands) || !can_chain(link, self) || !hop(context, &c, link, &node))
+                continue;
+            if (arrives && walks_to_goal(context, &c, node)) return true;
+            if (!lands) continue;
+            c.islands[c.count] = link->to_island;
+            c.nodes[c.count++] = node;
+        }
+    return false;
+}
+
+/* True if kept links lead between the ends of one track of `self` within `limit`. */
+static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *self,
+                          const track_summary *t, double limit) {
+    const qg_point middle = qg_lerp(t->from, t->to, 0.5);
+    for (uint32_t i = thinner->first_in_bucket[bucket_of(self)]; i != QG_NONE;
+         i = thinner->entries.items[i].next_in_bucket) {
+        const qg_thinning_entry *other = &thinner->entries.items[i];
+        const double near = limit / 2 + other->extent;
+        if (qg_plan_distance2(other->middle, middle) <= near * near && may_replace(other, self) &&
+            link_replaces(thinner->context, other, t, limit))
+            return true;
+    }
+    const bool on_tiny_island =
+        thinner->is_tiny_island[self->from_island] || thinner->is_tiny_island[self->to_island];
+    return on_tiny_island && !(self->candidate.link.proven & QG_LINK_LABELLED) &&
+           chain_replaces(thinner, self, t, limit);
+}
+
+/* Returns the longest detour that may replace a link. It is longer for a long link, and longer
+ * still for a narrow climb, because broken wall gives many and a climb is slow anyway, and for a
+ * narrow jump with no arc, which should not be kept just to save the run-up to one. */
+static double detour_for(const qg_link_context *context, const qg_thinning_entry *e) {
+    const track_summary t = summary_at(context, e, 0.5);
+    const qg_link *link = &e->candidate.link;
+    const double usual =
+        context->detour + qg_fmax(t.length - qg_least_reach(context->config), 0) / 4;
+    if (!qg_link_is_climbed(link, link->kind))
+        return usual + (is_narrow(context, e) && !(link->proven & QG_LINK_PARABOLA)
+                            ? context->detour / 2
+                            : 0);
+    if (link->proven & QG_LINK_OVER) return usual + qg_fmin(t.rise, 2 * context->detour);
+    return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
+}
+
+/* Returns how many gaps there are between the tracks of a link that are tested. */
+static int32_t gaps_across(const qg_link_context *context, double width) {
+    return qg_round(width / context->detour * 2);
+}
+
+static double share_of(int32_t i, int32_t gaps) {
+    return gaps ? (double)i / gaps : 0.5;
+}
+
+/* True if some track of a link has no other route that is at most `detour` longer. */
+static bool is_needed(const qg_thinner *thinner, const qg_thinning_entry *e, double detour) {
+    const qg_link_context *context = thinner->context;
+    const int32_t gaps = gaps_across(context, e->width);
+    for (int32_t i = 0; i <= gaps; i++) {
+        track_summary t = summary_at(context, e, share_of(i, gaps));
+        t.needs = needs_of(context, &e->candidate.link, &t);
+        const double limit = t.length + detour;
+        if (find_polygons(context, e, &t) && !links_replace(thinner, e, &t, limit) &&
+            qg_short_walk(context, t.from_polygon, t.from, t.to_polygon, t.to, limit) > limit)
+            return true;
+    }
+    return false;
+}
+
+/* ---- Before the sweep ---- */
+
+bool qg_can_walk_round(const qg_link_context *context, const qg_proposal *p) {
+    if (qg_island_of(context->map, p->high.polygon) != qg_island_of(context->map, p->low.polygon))
+        return false;
+    const int32_t gaps = gaps_across(context, qg_proposal_width(p));
+    for (int32_t i = 0; i <= gaps; i++) {
+        const qg_point a = qg_lerp(p->high.left, p->high.right, share_of(i, gaps)),
+                       b = qg_lerp(p->low.left, p->low.right, share_of(i, gaps));
+        const double limit = qg_plan_distance(a, b) + context->detour;
+        if (!qg_is_over(context, p->high.polygon, a) || !qg_is_over(context, p->low.polygon, b) ||
+            qg_short_walk(context, p->high.polygon, a, p->low.polygon, b, limit) > limit)
+            return false;
+    }
+    return true;
+}
+
+/* Gives an entry the kind and the tracks of the best link that a move could make of it. */
+static void assume_best_link(const qg_link_context *context, const qg_link_move *move,
+                             const track_summary *t, qg_link *link) {
+    const bool climbs = move->type->tracks & QG_LINK_WALL,
+               is_level = fabs(t->fall) <= context->config->abilities.step;
+    link->kind = (uint8_t)move->kind;
+    link->proven = QG_LINK_NAMED | (move->type->tracks & QG_LINK_PARABOLA);
+    if (move->kind != QG_MOVE_WALK) return;
+    link->proven = climbs ? QG_LINK_WALL : QG_LINK_PARABOLA;
+    if (climbs) {
+        link->kind = t->fall > 0 ? QG_MOVE_CLIMB_DOWN : QG_MOVE_CLIMB_UP;
+    } else if (is_level || t->length > qg_least_reach(context->config)) {
+        link->kind = QG_MOVE_LEAP;
+    } else {
+        link->kind = t->fall > 0 ? QG_MOVE_DROP : QG_MOVE_JUMP_UP;
+        if (context->climb > 0) link->proven |= QG_LINK_WALL;
+    }
+}
+
+/* Returns those of `moves`, which all go from `from` to `to`, that kept links do not replace. */
+static qg_move_set needed_between(const qg_thinner *thinner, qg_surface_point from,
+                                  qg_surface_point to, qg_move_set moves) {
+    const qg_link_context *context = thinner->context;
+    if (!moves || thinner->first_from_island[qg_island_of(context->map, from.polygon)] == QG_NONE)
+        return moves;
+    const int32_t top = qg_max(from.at.y, to.at.y);
+    const qg_link_candidate best = {
+        {.from = {from.at, from.at}, .to = {to.at, to.at}, .cross = {top, top}},
+        from.polygon,
+        to.polygon};
+    qg_thinning_entry e = entry_of(context, &best);
+    track_summary t = summary_at(context, &e, 0);
+    t.from_polygon = from.polygon;
+    t.to_polygon = to.polygon;
+    t.needs = needs_of(context, &best.link, &t);
+    qg_move_set needed = moves;
+    for (qg_move_set set = moves; set; set &= set - 1) {
+        assume_best_link(context, qg_first_move(context, set), &t, &e.candidate.link);
+        if (links_replace(thinner, &e, &t, t.length + context->detour)) needed &= ~(set & -set);
+    }
+    return needed;
+}
+
+qg_move_set qg_moves_still_needed(const qg_thinner *thinner, const qg_proposal *p) {
+    const qg_link_context *context = thinner->context;
+    const int32_t gaps = gaps_across(context, qg_proposal_width(p));
+    qg_move_set needed = 0;
+    for (int32_t i = 0; i <= gaps && needed != p->moves; i++) {
+        const qg_surface_point high = qg_end_segment_point(context, &p->high, share_of(i, gaps),
+                                                           p->high.polygon),
+                               low = qg_end_segment_point(context, &p->low, share_of(i, gaps),
+                                                          p->low.polygon);
+        if (high.polygon == QG_NONE || low.polygon == QG_NONE) return p->moves;
+        const qg_move_set open = p->moves & ~needed;
+        needed |= needed_between(thinner, high, low, open & QG_DOWNWARD_MOVES) |
+                  needed_between(thinner, low, high, open & QG_UPWARD_MOVES);
+    }
+    return needed;
+}
+
+/* ---- After the sweep ---- */
+
+/* True if a kept link starts and ends within a radius of this one, and does all that it does. */
+static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *self) {
+    const qg_link_context *context = thinner->context;
+    const double radius = context->config->radius;
+    for (uint32_t i = thinner->first_from_island[self->from_island]; i != QG_NONE;
+         i = thinner->entries.items[i].next_from_island) {
+        qg_thinning_entry *other = &thinner->entries.items[i];
+        if (qg_plan_distance2(other->middle, self->middle) > radius * radius || !other->is_kept ||
+            other->candidate.link.kind != self->candidate.link.kind ||
+            other->to_island != self->to_island)
+            continue;
+        const track_summary a = summary_at(context, self, 0.5), b = summary_at(context, other, 0.5);
+        if (qg_distance(a.from, b.from) > radius || qg_distance(a.to, b.to) > radius) continue;
+        /* Of two such links, the later stays only if it is much wider, or adds a climb. */
+        const bool adds_climb =
+            self->candidate.link.proven & ~other->candidate.link.proven & QG_LINK_WALL;
+        if (self->width <= other->width + context->detour && !adds_climb) return true;
+        if (other->width <= self->width + context->detour) other->is_kept = false;
+    }
+    return false;
+}
+
+void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
+                      bool is_known_needed) {
+    const qg_link_context *context = thinner->context;
+    qg_thinning_entry e = entry_of(context, candidate);
+    if (e.from_island != e.to_island)
+        (void)QG_APPEND(context->arena, &thinner->joined, qg_key(e.from_island, e.to_island));
+    if ((!is_known_needed && !is_needed(thinner, &e, detour_for(context, &e))) ||
+        is_duplicate(thinner, &e))
+        return;
+    e.is_kept = true;
+    e.next_in_bucket = thinner->first_in_bucket[bucket_of(&e)];
+    e.next_from_island = thinner->first_from_island[e.from_island];
+    if (QG_APPEND(context->arena, &thinner->entries, e))
+        thinner->first_in_bucket[bucket_of(&e)] = thinner->first_from_island[e.from_island] =
+            thinner->entries.count - 1;
+}
+
+void qg_thin_again(qg_thinner *thinner) {
+    /* Others may have been dropped for a link's sake, so its own alternative must be nearer. */
+    for (uint32_t i = 0; i < thinner->entries.count; i++) {
+        qg_thinning_entry *e = &thinner->entries.items[i];
+        if (!e->is_kept) continue;
+        e->is_kept = false;
+        e->is_kept = is_needed(thinner, e, detour_for(thinner->context, e) / 2);
+    }
+}

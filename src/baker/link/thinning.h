@@ -1,0 +1,47 @@
+/* thinning.h: the last step of the link stage. It keeps a link only if no other route is nearly as
+ * good. It is asked about each proposal too, so that what would not be kept is not swept. */
+#ifndef QG_LINK_THINNING_H
+#define QG_LINK_THINNING_H
+
+#include "baker/link/merge.h"
+
+/* A link that has been kept so far, with the derived values that thinning reads many times. */
+typedef struct qg_thinning_entry {
+    qg_link_candidate candidate;
+    qg_point from[2], to[2];
+    qg_point middle;
+    double extent, width; /* cells; the extent is from the middle to the farthest end */
+    uint32_t from_island, to_island;
+    uint32_t next_in_bucket,
+        next_from_island; /* the entries before it in its two lists, or QG_NONE */
+    bool is_kept;
+} qg_thinning_entry;
+
+/* The links that have been kept so far. Each entry is in two linked lists, newest first. One is a
+ * hash bucket, keyed by its kind and its two islands. The other has all that leave its island. */
+typedef struct qg_thinner {
+    const qg_link_context *context;
+    QG_LIST(qg_thinning_entry) entries;
+    uint32_t *first_in_bucket, *first_from_island; /* by bucket; by island */
+    bool *is_tiny_island;                          /* by island */
+    qg_key_list joined; /* keys of an island, and of one that an offered link leads to from it */
+} qg_thinner;
+
+/* If memory runs out, here or below, the context's arena says so. */
+qg_thinner qg_thinner_make(const qg_link_context *context);
+
+/* True if walking round is nearly as short, all across a proposal. */
+bool qg_can_walk_round(const qg_link_context *context, const qg_proposal *proposal);
+
+/* Returns those of a proposal's moves whose links the kept ones might not replace. */
+qg_move_set qg_moves_still_needed(const qg_thinner *thinner, const qg_proposal *proposal);
+
+/* Keeps a link unless it has an alternative route. The best links should come first. If
+ * `is_known_needed` is set, the caller knows that there is none. */
+void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
+                      bool is_known_needed);
+
+/* Drops the links that later ones have made needless. */
+void qg_thin_again(qg_thinner *thinner);
+
+#endif
