@@ -42,6 +42,17 @@ QG_API qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_err
 QG_API qg_status qg_mesh_save_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high, qg_writer *write,
                                   void *user, qg_error *err);
 
+/** Searches keep what they learn about each tile in a cache, which belongs to the mesh and is shared
+ *  by all its worlds and threads. It starts empty, and changes no answer. */
+enum { QG_DEFAULT_CACHE_LIMIT = 28 * 1024 * 1024 }; /* bytes */
+
+/** Sets the most that the cache may hold, and frees what is over that; 0 empties it. Only the tiles
+ *  that a search is reading at the time may exceed it. Thread-safe. Since 1.1. */
+QG_API void qg_mesh_set_cache_limit(const qg_mesh *mesh, size_t bytes);
+
+/** Returns the bytes that the cache holds now. Thread-safe. Since 1.1. */
+QG_API size_t qg_mesh_cache_bytes(const qg_mesh *mesh);
+
 /** A mesh in figures. Sealed and pruned polygons, and their links, are left out of the others. */
 typedef struct qg_mesh_info {
     uint32_t struct_size;

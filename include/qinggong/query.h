@@ -161,6 +161,13 @@ QG_API size_t qg_path_polygons(const qg_query *query, qg_polygon_id *polygons, s
 QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_filter *filter,
                               bool *reachable, qg_error *err);
 
+/** Fills the mesh's cache (mesh.h) for `filter` and the query's world, over the tiles that touch a
+ *  box, whose heights are ignored. Searches do the same as they go, so this changes no answer: it
+ *  only spares the first long paths that work. Its time follows the box's area, so to spread it over
+ *  frames or threads, pass a part of the world at a time. Ends the query's last search. Since 1.1. */
+QG_API qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, qg_vec3 high,
+                                qg_error *err);
+
 /* ---- Points ----
  * From here on, ground that the filter forbids or the world has switched off counts as missing. */
 

@@ -111,6 +111,9 @@ static double create_use_and_destroy(const qg_mesh *mesh) {
     qg_follower_destroy(follower);
     qg_query_destroy(query);
     qg_world_destroy(world);
+    /* The cache belongs to the mesh. It is emptied, so that each run starts alike. */
+    qg_mesh_set_cache_limit(mesh, 0);
+    qg_mesh_set_cache_limit(mesh, QG_DEFAULT_CACHE_LIMIT);
     return sum;
 }
 

@@ -170,7 +170,7 @@ static qg_status write_merged(merge_state *merge, qg_writer *write, void *user, 
         status =
             qg_bake_output_copy(&merge->output, &p->archive, &p->archive.entries[p->next++], err);
     }
-    return status == QG_OK ? qg_bake_output_close(&merge->output, NULL, err) : status;
+    return status == QG_OK ? qg_bake_output_close(&merge->output, err) : status;
 }
 
 qg_status qg_merge_shards(const qg_source *shards, size_t count, qg_writer *write, void *user,

@@ -225,18 +225,17 @@ static qg_status run_world_pass(qg_bake_output *output, qg_index_data *index_dat
     return status;
 }
 
-static qg_status make_mesh(qg_bake_output *output, const qg_index_data *index_data,
-                           const qg_jobs *jobs, qg_error *err) {
+static qg_status make_mesh(qg_bake_output *output, const qg_index_data *index_data, qg_error *err) {
     qg_mesh *mesh = *output->config.mesh = qg_mesh_create(&output->memory.allocator, output->count);
     if (!mesh) return QG_OUT_OF_MEMORY(err);
     for (uint32_t i = 0; i < output->count; i++) {
         mesh->tiles[mesh->tile_count++] = output->tiles[i];
         output->tiles[i] = NULL;
     }
-    return qg_mesh_assemble(mesh, index_data, jobs, &output->scratch, err);
+    return qg_mesh_assemble(mesh, index_data, &output->scratch, err);
 }
 
-qg_status qg_bake_output_close(qg_bake_output *output, const qg_jobs *jobs, qg_error *err) {
+qg_status qg_bake_output_close(qg_bake_output *output, qg_error *err) {
     const qg_bake_output_config *config = &output->config;
     qg_index_data index_data = {.settings = &config->settings,
                                 .optional_sections = config->global_input.optional_sections,
@@ -246,7 +245,7 @@ qg_status qg_bake_output_close(qg_bake_output *output, const qg_jobs *jobs, qg_e
         status = qg_archive_writer_finish(&output->archive_writer, &index_data, err);
     /* A level with no floor still gets its mesh, so that the failure can be explained. */
     if (!config->mesh || (status != QG_OK && status != QG_ERR_NO_FLOOR)) return status;
-    const qg_status made = make_mesh(output, &index_data, jobs, err);
+    const qg_status made = make_mesh(output, &index_data, err);
     return made == QG_OK ? status : made;
 }
 

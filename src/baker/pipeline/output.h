@@ -56,8 +56,8 @@ qg_status qg_bake_output_copy(qg_bake_output *output, const qg_archive *archive,
                               const qg_archive_entry *entry, qg_error *err);
 
 /* Runs pass 3, ends the file and assembles the mesh. The caller must destroy the mesh even if
- * this fails; after QG_ERR_NO_FLOOR it is still complete. `jobs` may be NULL. */
-qg_status qg_bake_output_close(qg_bake_output *output, const qg_jobs *jobs, qg_error *err);
+ * this fails; after QG_ERR_NO_FLOOR it is still complete. */
+qg_status qg_bake_output_close(qg_bake_output *output, qg_error *err);
 
 /* Returns the bytes that the output holds, including the mesh once that is assembled. */
 uint64_t qg_bake_output_bytes(const qg_bake_output *output);

@@ -9,7 +9,6 @@
 #ifndef QG_FORMAT_ARCHIVE_H
 #define QG_FORMAT_ARCHIVE_H
 
-#include "base/jobs.h"
 #include "qinggong/file.h"
 #include "runtime/format/format.h"
 #include "runtime/mesh/address.h"
@@ -104,8 +103,8 @@ typedef struct qg_index_data {
 } qg_index_data;
 
 /* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
- * load. `jobs` may be NULL. */
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_jobs *jobs,
+ * load. */
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index,
                            qg_arena *scratch, qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */

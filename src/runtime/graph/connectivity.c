@@ -15,6 +15,7 @@ static qg_tile_totals totals_of(const qg_tile_instance *instance) {
         if (!qg_instance_is_live(instance, p)) continue;
         sums.bounds = qg_bounds_join(sums.bounds, qg_polygon_bounds(tile, p));
         sums.areas |= (uint64_t)1 << tile->attributes[p].area;
+        sums.polygon_count++;
         sums.area2 += (uint64_t)qg_tile_area2(tile, p);
     }
     for (uint32_t a = 0; a < instance->first_arc[tile->polygon_count]; a++) {
@@ -32,6 +33,7 @@ static qg_tile_totals totals_of(const qg_tile_instance *instance) {
 static void add_sums(qg_tile_totals *total, const qg_tile_totals *more) {
     total->bounds = qg_bounds_join(total->bounds, more->bounds);
     total->areas |= more->areas;
+    total->polygon_count += more->polygon_count;
     total->area2 += more->area2;
     total->moves |= more->moves;
     total->found_moves |= more->found_moves;
@@ -75,7 +77,7 @@ static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
     }
     *connectivity = (qg_connectivity){connectivity->islands, connectivity->sccs, total.bounds,
                                       total.areas,           total.area2,        total.moves,
-                                      total.found_moves,     page_table_sums,    area_before};
+                                      total.found_moves, total.polygon_count, page_table_sums,    area_before};
     return true;
 }
 
@@ -103,6 +105,20 @@ uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *m
         if (offset < area2) return instance->first_id + p;
         offset -= area2;
     }
+}
+
+const qg_tile_instance *qg_next_instance_with_areas(const qg_connectivity *connectivity,
+                                                    const qg_map *map,
+                                                    const qg_tile_instance *previous,
+                                                    uint64_t areas) {
+    const qg_tile_instance *at = qg_next_instance(map, previous);
+    while (at && !(at->totals.areas & areas)) {
+        const uint32_t table = (at->first_id >> QG_PAGE_BITS) / QG_PAGE_TABLE_SIZE;
+        at = connectivity->page_table_sums[table]->sums.areas & areas
+                 ? qg_next_instance(map, at)
+                 : qg_instance_from_page(map, (table + 1) * QG_PAGE_TABLE_SIZE);
+    }
+    return at;
 }
 
 bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *edit) {

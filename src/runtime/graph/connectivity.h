@@ -49,6 +49,7 @@ typedef struct qg_connectivity {
     uint64_t area2;       /* twice the unmasked area, in square subcells */
     uint32_t moves;       /* QG_MOVE_BIT of each move by which some link can be crossed */
     uint32_t found_moves; /* the same, of the links that tiles own */
+    uint32_t polygon_count; /* unmasked */
     qg_page_table_sums **page_table_sums; /* by page table */
     uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */
 } qg_connectivity;
@@ -87,6 +88,12 @@ static inline qg_bounds qg_scc_bounds(const qg_connectivity *connectivity, uint3
  * polygons in proportion to their area. Returns QG_NONE if there is no area. */
 uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *map,
                             double fraction);
+
+/* Does as qg_next_instance(), but only for the instances that have ground of any of `areas`. */
+const qg_tile_instance *qg_next_instance_with_areas(const qg_connectivity *connectivity,
+                                                    const qg_map *map,
+                                                    const qg_tile_instance *previous,
+                                                    uint64_t areas);
 
 /* Computes the connectivity of a newly built map whose links are joined. The result lives in
  * `arena`. This function, and those below that return bool, return false if memory runs out. */

@@ -2,9 +2,7 @@
  * needed to tighten a route, to list its corners, and to steer along it. */
 #include "runtime/path/funnel.h"
 
-/* Returns the whole opening between two neighbours. Two convex polygons meet along one line, but
- * that may be cut into several portals. */
-static qg_portal portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to) {
+qg_portal qg_portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to) {
     const qg_portal_span portals = qg_instance_portals(instance, from);
     qg_portal whole = {.to = QG_NONE};
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
@@ -27,7 +25,7 @@ static qg_portal portal_between(const qg_tile_instance *instance, uint32_t from,
 qg_funnel qg_funnel_step(qg_bend_list *bends, qg_funnel funnel, const qg_map *map,
                          const uint32_t *polygons, uint32_t from, uint32_t to) {
     const qg_tile_instance *instance = qg_instance_of(map, polygons[from]);
-    const qg_portal portal = portal_between(instance, polygons[from], polygons[to]);
+    const qg_portal portal = qg_portal_between(instance, polygons[from], polygons[to]);
     const qg_funnel_chain left = qg_funnel_extend(
         bends, funnel, true, 1, qg_tile_point(instance->tile, portal.bx, portal.bz), to);
     const qg_funnel_chain right = qg_funnel_extend(

@@ -1,12 +1,7 @@
 /* open_list.h: the open list of A*, which holds the tasks that a search has yet to do and gives the
  * one with the lowest estimate first. It is a binary heap with one refinement: the best of the
  * newest tasks is very often the next to be taken, so it waits unsorted in the last slot, and need
- * not be sifted up and then down again.
- *
- * Across a city many paths are almost equally good, and telling them apart is most of a search's
- * work. So a far trip starts with a greedy pass (weighted A*), which overweights the remaining cost
- * and finds some path quickly. The list then returns to the order of the estimates, and keeps only
- * the tasks that could beat that path by more than a small factor (Pearl and Kim 1982). */
+ * not be sifted up and then down again. */
 #ifndef QG_PATH_OPEN_LIST_H
 #define QG_PATH_OPEN_LIST_H
 
@@ -21,12 +16,7 @@ typedef struct qg_search_task {
 typedef QG_LIST(qg_search_task) qg_search_task_list;
 
 typedef struct qg_open_list {
-    /* In the greedy pass the tasks themselves are in `greedy_tasks`. Each entry of the heap then
-     * has the greedy priority as its `estimate`, and an index into that list as its `node`. */
     qg_search_task_list heap;
-    qg_search_task_list greedy_tasks;
-    double order; /* the greedy priority of the task that was taken last */
-    bool is_greedy;
 } qg_open_list;
 
 /* Adds a task. The heap must have capacity for it. Among equal estimates the newest goes first,
@@ -46,14 +36,7 @@ static inline void qg_open_list_push(qg_open_list *open_list, qg_search_task tas
     items[at] = worse;
 }
 
-/* Adds a task in the greedy pass, with priority `order`. Check the arena for failure. */
-static inline void qg_open_list_push_greedy(qg_open_list *open_list, qg_search_task task,
-                                            double order, qg_arena *memory) {
-    if (QG_APPEND(memory, &open_list->greedy_tasks, task))
-        qg_open_list_push(open_list, (qg_search_task){order, open_list->greedy_tasks.count - 1, 0});
-}
-
-/* Returns the lowest estimate. Here and in the next two functions, the list must not be empty. */
+/* Returns the lowest estimate. Here and in the next function, the list must not be empty. */
 static inline double qg_open_list_min(const qg_open_list *open_list) {
     const qg_search_task *items = open_list->heap.items;
     return qg_fmin(items[0].estimate, items[open_list->heap.count - 1].estimate);
@@ -61,9 +44,9 @@ static inline double qg_open_list_min(const qg_open_list *open_list) {
 
 /* Removes and returns the task with the lowest estimate. That is either the one that waits in the
  * last slot, or the top of the heap, in which case the waiting one is sifted down from there. */
-static inline qg_search_task qg_task_heap_pop(qg_search_task_list *heap) {
-    qg_search_task *items = heap->items;
-    const uint32_t count = --heap->count;
+static inline qg_search_task qg_open_list_pop(qg_open_list *open_list) {
+    qg_search_task *items = open_list->heap.items;
+    const uint32_t count = --open_list->heap.count;
     const qg_search_task first = items[0], last = items[count];
     if (last.estimate <= first.estimate) return last;
     uint32_t at = 0;
@@ -75,24 +58,6 @@ static inline qg_search_task qg_task_heap_pop(qg_search_task_list *heap) {
     }
     items[at] = last;
     return first;
-}
-
-static inline qg_search_task qg_open_list_pop(qg_open_list *open_list) {
-    const qg_search_task task = qg_task_heap_pop(&open_list->heap);
-    if (!open_list->is_greedy) return task;
-    open_list->order = task.estimate;
-    return open_list->greedy_tasks.items[task.node];
-}
-
-/* Ends the greedy pass, and keeps only the tasks whose estimates are below `limit`. */
-static inline void qg_open_list_end_greedy(qg_open_list *open_list, double limit) {
-    const uint32_t count = open_list->heap.count;
-    open_list->is_greedy = false;
-    open_list->heap.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const qg_search_task task = open_list->greedy_tasks.items[open_list->heap.items[i].node];
-        if (task.estimate < limit) qg_open_list_push(open_list, task);
-    }
 }
 
 #endif

@@ -18,6 +18,7 @@ static void reset_search(qg_query *query) {
     finder->restarted = finder->has_substitute_goal = finder->meets_unloaded = false;
     finder->misses_goals = false;
     finder->status = QG_PATH_FAILED;
+    qg_planner_reset(&finder->plan);
     finder->planner = NULL;
     qg_release_kept_snapshot(query);
 }
@@ -154,7 +155,7 @@ static void start_search(qg_query *query) {
     query->keep_snapshot = finder->status == QG_PATH_SEARCHING;
     if (finder->status != QG_PATH_SEARCHING) return;
     if (qg_reserve_polygon_records(query))
-        qg_search_start(search, &query->sccs);
+        qg_planner_start(&finder->plan);
     else
         query->memory.failed = true;
 }
@@ -198,10 +199,10 @@ static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
     while (finder->status == QG_PATH_SEARCHING) {
-        budget = qg_search_run(search, budget);
+        budget = qg_planner_run(&finder->plan, budget);
         if (query->memory.failed) return abandon_search(query, err);
         if (search->phase != QG_SEARCH_DONE) break;
-        if (!qg_route_read(&finder->route, search)) return abandon_search(query, err);
+        if (!qg_planner_read_route(&finder->plan, &finder->route, &finder->bends)) return abandon_search(query, err);
         if (!result_is_valid(query))
             restart_search(query);
         else if (!finish_search(query))
@@ -239,9 +240,12 @@ qg_status qg_search_outward(qg_query *query, qg_place start, double max_cost,
     if (!qg_reserve_polygon_records(query)) return abandon_search(query, err);
     search->filter.max_cost = max_cost;
     search->start = start;
-    qg_search_start(search, &query->sccs);
-    while (search->phase != QG_SEARCH_DONE && !query->memory.failed)
-        (void)qg_search_run(search, UINT32_MAX);
+    search->heuristic = (qg_heuristic){0};
+    search->target_is_reachable = false;
+    qg_search_clear(search);
+    qg_search_restart(search);
+    qg_search_add_root(search, start, 0);
+    search->steps += qg_search_drain(search);
     search->phase = QG_SEARCH_IDLE;
     return query->memory.failed ? abandon_search(query, err) : QG_OK;
 }
@@ -382,6 +386,28 @@ qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
         status = QG_FAIL(err, QG_ERR_UNLOADED, "there is no way through the land that is loaded");
     reset_search(query);
     return status;
+}
+
+static int32_t tile_at(double cells) {
+    return qg_round_down(qg_clamp(cells / QG_TILE_CELLS, -QG_FARTHEST_TILE, QG_FARTHEST_TILE));
+}
+
+qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, qg_vec3 high,
+                         qg_error *err) {
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    reset_search(query);
+    qg_pathfinder *finder = query->pathfinder;
+    qg_status status = qg_check_call(query, low, "low", err);
+    if (status == QG_OK) status = qg_check_point(high, "high", err);
+    if (status == QG_OK) status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
+    if (status != QG_OK) return status;
+    if (low.x > high.x || low.z > high.z)
+        return QG_FAIL(err, QG_ERR_ARGUMENT, "low is beyond high, in x or in z");
+    const qg_point a = qg_point_from_metres(query->world->map->scale, low);
+    const qg_point b = qg_point_from_metres(query->world->map->scale, high);
+    qg_planner_warm(&finder->plan,
+                    (qg_bounds){tile_at(a.x), tile_at(a.z), tile_at(b.x), tile_at(b.z)});
+    return query->memory.failed ? abandon_search(query, err) : QG_OK;
 }
 
 /* ---- More about the last path ---- */

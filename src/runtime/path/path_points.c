@@ -162,8 +162,9 @@ static double append_stretch(path_writer *writer, uint32_t index) {
     const qg_search *search = &finder->search;
     const qg_stretch stretch = qg_route_stretch(&finder->route, index);
     /* Without transitions, tightening has moved nothing, so the search's own funnel is still
-     * valid, unless margins have changed the polygons. */
-    if (finder->route.crossings.count == 0 && !qg_has_margins(&search->filter))
+     * valid, if it found the whole route and margins have not changed the polygons. */
+    if (finder->route.crossings.count == 0 && !search->stays_in_tile &&
+ !qg_has_margins(&search->filter))
         return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
     finder->bends.count = 0;

@@ -37,6 +37,7 @@ qg_status qg_query_create(const qg_world *world, qg_query **out, qg_error *err) 
     query->memory = memory;
     query->pathfinder = finder;
     finder->search.memory = &query->memory;
+    qg_planner_init(&finder->plan, &finder->search, &query->sccs);
     qg_status status = qg_query_pin_newest(query, world, err);
     if (status == QG_OK && !qg_reserve_polygon_records(query)) status = QG_OUT_OF_MEMORY(err);
     if (status == QG_OK)
@@ -48,6 +49,7 @@ qg_status qg_query_create(const qg_world *world, qg_query **out, qg_error *err) 
 
 void qg_query_destroy(qg_query *query) {
     if (!query) return;
+    qg_planner_release(&query->pathfinder->plan);
     qg_arena_release(&query->pathfinder->record_memory);
     qg_query_release(query);
 }
@@ -59,6 +61,7 @@ qg_status qg_query_set_world(qg_query *query, const qg_world *world, qg_error *e
     /* A search or a path in the old world means nothing in the new one. */
     query->pathfinder->search.phase = QG_SEARCH_IDLE;
     query->pathfinder->status = QG_PATH_FAILED;
+    qg_planner_reset(&query->pathfinder->plan);
     query->pathfinder->planner = NULL;
     qg_release_kept_snapshot(query);
     return qg_query_pin_newest(query, world, err);

@@ -4,16 +4,18 @@
  * A path is found in four steps, which path.c drives:
  *
  *     runtime/query/snap.h   snaps the caller's start and goals to the mesh
- *     search.h               chooses the polygons and links, by A* with a funnel in every node
+ *     planner.h              chooses the polygons and links, by the search that suits the trip
  *     route.h                reads them out, and finds the best point at which to cross each link
  *     path_points.c          turns that route into points and moves                              */
 #ifndef QG_PATH_PATHFINDER_H
 #define QG_PATH_PATHFINDER_H
 
 #include "runtime/path/margin.h"
+#include "runtime/path/planner.h"
 
 typedef struct qg_pathfinder {
     qg_search search;
+    qg_planner plan;
     qg_arena record_memory; /* holds the search's polygon records */
     uint64_t revision;      /* of the world when the search started */
     bool restarted;         /* the search has started again because the world changed */

@@ -31,11 +31,6 @@ qg_stretch qg_route_stretch(const qg_route *route, uint32_t index) {
     return stretch;
 }
 
-/* True if node `i` is a landing. A node that came through a portal has its parent's `landing`. */
-static bool came_by_transition(const qg_search_node *nodes, uint32_t i) {
-    return nodes[i].parent != QG_NONE && nodes[i].landing != nodes[nodes[i].parent].landing;
-}
-
 bool qg_route_read(qg_route *route, const qg_search *search) {
     const qg_search_node *nodes = search->nodes.items;
     /* Parents lead from the end to the start, so count first, and then fill the lists from the
@@ -43,7 +38,7 @@ bool qg_route_read(qg_route *route, const qg_search *search) {
     uint32_t polygons = 0, crossings = 0;
     for (uint32_t i = search->best_end.node; i != QG_NONE; i = nodes[i].parent) {
         polygons++;
-        crossings += came_by_transition(nodes, i);
+        crossings += qg_came_by_transition(nodes, i);
     }
     route->polygons.count = route->crossings.count = 0;
     if (!QG_RESERVE(search->memory, &route->polygons, polygons) ||
@@ -55,12 +50,41 @@ bool qg_route_read(qg_route *route, const qg_search *search) {
     route->crossings.count = crossings;
     for (uint32_t i = search->best_end.node; i != QG_NONE; i = nodes[i].parent) {
         route->polygons.items[--polygons] = nodes[i].polygon;
-        if (!came_by_transition(nodes, i)) continue;
+        if (!qg_came_by_transition(nodes, i)) continue;
         const qg_search_landing landing = search->landings.items[nodes[i].landing];
         route->crossings.items[--crossings] = (qg_route_crossing){
             search->transitions.items[landing.transition], landing.across, polygons - 1, QG_NONE};
     }
     return true;
+}
+
+void qg_route_walk(qg_route *route, uint32_t to, qg_arena *memory) {
+    const uint32_t count = route->polygons.count, crossings = route->crossings.count;
+    const uint32_t first = crossings > 0 ? route->crossings.items[crossings - 1].last + 1 : 0;
+    /* Polygons are convex, so stepping out of one and straight back in gains nothing. */
+    if (count >= first + 2 && route->polygons.items[count - 2] == to)
+        route->polygons.count--;
+    else
+        (void)QG_APPEND(memory, &route->polygons, to);
+}
+
+void qg_route_cross(qg_route *route, const qg_transition *transition, double across, uint32_t to,
+                    qg_arena *memory) {
+    const qg_route_crossing crossing = {*transition, across, route->polygons.count - 1, QG_NONE};
+    if (QG_APPEND(memory, &route->polygons, to)) (void)QG_APPEND(memory, &route->crossings, crossing);
+}
+
+void qg_route_join(qg_route *route, const qg_route *rest, qg_arena *memory) {
+    for (uint32_t i = 1, next = 0; i < rest->polygons.count; i++) {
+        if (next == rest->crossings.count || rest->crossings.items[next].last != i - 1) {
+            qg_route_walk(route, rest->polygons.items[i], memory);
+        } else {
+            const qg_route_crossing *crossing = &rest->crossings.items[next++];
+            qg_route_cross(route, &crossing->transition, crossing->across, rest->polygons.items[i],
+                           memory);
+        }
+    }
+    route->end = rest->end;
 }
 
 /* A transition, with funnels toward it from the start of the stretch before and from the end of the

@@ -38,6 +38,18 @@ qg_stretch qg_route_stretch(const qg_route *route, uint32_t index);
 /* Fills `route` with the way to a search's best end. Returns false if memory runs out. */
 bool qg_route_read(qg_route *route, const qg_search *search);
 
+/* These extend a route that has at least one polygon: by a walk into a neighbour of its last, by a
+ * transition, and by another route that starts in its last. Check `memory` for failure. */
+void qg_route_walk(qg_route *route, uint32_t to, qg_arena *memory);
+void qg_route_cross(qg_route *route, const qg_transition *transition, double across, uint32_t to,
+                    qg_arena *memory);
+void qg_route_join(qg_route *route, const qg_route *rest, qg_arena *memory);
+
+/* Changes a route's polygons until its walks bend only at walls and at changes of cost
+ * (straighten.c). `bends` is scratch. Returns false if memory runs out. */
+bool qg_route_straighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends,
+                         qg_arena *memory);
+
 /* Slides each crossing along its transition to where the route is cheapest. `bends` is scratch,
  * with capacity for two for each polygon of the route. */
 void qg_route_tighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends);

@@ -1,7 +1,6 @@
 /* search.c: the funnel search that search.h explains. It reads from the parts to the whole: adding
  * nodes, pruning them by dominance, the three ways out of a polygon (transitions, portals and
- * links), and at the end the main loop. Code that tests `landmarks.table` or `is_greedy` serves
- * only large maps, and can be passed over on a first reading. */
+ * links), and at the end the main loop. */
 #include "runtime/path/search.h"
 
 #include <string.h>
@@ -21,12 +20,6 @@
 #define LINK_SPACING 20.0
 #define BORDER_SPACING 8.0
 enum { MAX_INTERVALS = 32 }; /* A transition's width is cut into at most this many intervals. */
-
-/* A far trip (landmark_heuristic.h) may cost this many times the lower bound on its cost. */
-#define FAR_SUBOPTIMALITY 1.013
-
-/* The priority penalty, in cells, that delays the expansion of links in the greedy pass. */
-#define GREEDY_LINK_PENALTY 20.0
 
 /* ---- Adding nodes and tasks ---- */
 
@@ -49,34 +42,15 @@ static inline double island_cost_from(const qg_search *search, uint32_t id) {
     return qg_heuristic_island_cost(&search->heuristic, search->filter.access.map, id);
 }
 
-/* Queues a task, with its estimate raised to the landmarks' bound. The open list must have capacity
- * for it. */
-static void push_with_landmarks(qg_search *search, qg_search_task task,
-                                qg_landmark_estimate by_landmarks) {
-    task.estimate = qg_fmax(task.estimate, by_landmarks.least);
-    if (search->open_list.is_greedy)
-        qg_open_list_push_greedy(&search->open_list, task,
-                                 qg_fmax(task.estimate, by_landmarks.likely) +
-                                     by_landmarks.greedy_penalty,
-                                 search->memory);
-    else
-        qg_open_list_push(&search->open_list, task);
+/* True if the search may not go from polygon `from` to polygon `to`, as they are in two tiles. */
+static inline bool leaves_tile(const qg_search *search, uint32_t from, uint32_t to) {
+    const qg_map *map = search->filter.access.map;
+    return search->stays_in_tile && qg_instance_of(map, from) != qg_instance_of(map, to);
 }
 
 /* Returns the cost of reaching `p`, a point of a node's polygon, by way of that node. */
 static double cost_to(const qg_search *search, uint32_t node, double rate, qg_point p) {
     return qg_funnel_cost(search->bends.items, search->nodes.items[node].funnel, rate, p);
-}
-
-/* Queues a task. Its path comes within `slack` cells of `place`, and has cost `cost` by then. Only
- * the landmarks use those three values. */
-static void push_at(qg_search *search, qg_search_task task, qg_place place, double slack,
-                    double cost) {
-    if (search->landmarks.table)
-        push_with_landmarks(search, task,
-                            qg_landmark_estimate_at(&search->landmarks, place, slack, cost));
-    else
-        qg_open_list_push(&search->open_list, task);
 }
 
 /* Adds and queues a node with a new funnel, whose root `p` was reached at `cost`. */
@@ -88,7 +62,7 @@ static void push_landing(qg_search *search, qg_search_node node, qg_point p, dou
     node.funnel = qg_funnel_start(&search->bends, p, cost, node.depth);
     node.estimate = (float)estimate;
     search->nodes.items[search->nodes.count++] = node;
-    push_at(search, task, (qg_place){p, node.polygon}, 0, cost);
+    qg_open_list_push(&search->open_list, task);
 }
 
 /* ---- Dominance: which ways into a polygon are worth keeping ----
@@ -142,7 +116,7 @@ static bool doubles_back(qg_search *search, const qg_search_node *node, double r
     const qg_bend *bends = search->bends.items;
     const qg_bend *left = &bends[node->funnel.left], *right = &bends[node->funnel.right];
     const qg_search_node *nodes = search->nodes.items;
-    for (uint32_t i = search->records[nodes[node->parent].polygon].node; i != QG_NONE;
+    for (uint32_t i = qg_record_of(search, nodes[node->parent].polygon)->node; i != QG_NONE;
          i = nodes[i].next) {
         const qg_bend *its_left = &bends[nodes[i].funnel.left];
         const qg_bend *its_right = &bends[nodes[i].funnel.right];
@@ -242,8 +216,8 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
     const qg_bend *bends = search->bends.items;
     const uint32_t bend = qg_funnel_tangent(bends, search->nodes.items[node].funnel,
                                             qg_transition_from(transition, middle));
-    qg_point heading = transition->to[0];
-    (void)qg_heuristic_from(&search->heuristic, qg_transition_to(transition, middle), &heading);
+    qg_point heading = qg_transition_to(transition, middle);
+    (void)qg_heuristic_from(&search->heuristic, heading, &heading);
     const double aim =
         qg_transition_guess_crossing(transition, qg_bend_point(&bends[bend]), heading);
     cross_at(search, &source, aim);
@@ -251,8 +225,9 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
      * first are left out. */
     const double width = qg_transition_width(transition);
     const double spacing = transition->link != 0 ? LINK_SPACING : BORDER_SPACING;
-    const int32_t spans =
-        qg_min(qg_round_up(width * (range.high - range.low) / spacing), MAX_INTERVALS);
+    const double exact = width * (range.high - range.low) / spacing;
+    /* A search within one tile is part of a long trip, which needs less precision. */
+    const int32_t spans = qg_min(search->stays_in_tile ? qg_round(exact / 2) : qg_round_up(exact), MAX_INTERVALS);
     for (int32_t i = 0; spans > 0 && i <= spans; i++) {
         const double across = qg_fmin(qg_mix(range.low, range.high, (double)i / spans), range.high);
         if (fabs(across - aim) * width > spacing / 4) cross_at(search, &source, across);
@@ -278,8 +253,8 @@ static void cross_arc(qg_search *search, uint32_t node, double rate, const qg_ar
 /* ---- Leaving a polygon by its portals ---- */
 
 /* True if polygon `id` has one portal, no target and no link, so that nothing is gained by entering
- * it. A search that may need the fallback must enter it all the same, as it may hold the nearest
- * point. */
+ * it from ground of the same cost. A search that may need the fallback must enter it all the same,
+ * as it may hold the nearest point. */
 static bool is_dead_end(qg_search *search, uint32_t id) {
     const qg_snapshot *world = search->filter.access.world;
     const qg_portal_span portals = qg_portals_of(world->map, id);
@@ -290,51 +265,17 @@ static bool is_dead_end(qg_search *search, uint32_t id) {
            qg_baked_arcs(world->map, id).count + qg_added_arcs(world, id).count == 0;
 }
 
-/* Starts to load into the cache what the expansion will read about each neighbour. */
-static void prefetch_neighbours(const qg_search *search, qg_portal_span portals) {
-    for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        const qg_tile_instance *next = qg_instance_of(search->filter.access.map, p->to);
-        QG_PREFETCH(&search->records[p->to]);
-        QG_PREFETCH(next->tile);
-        QG_PREFETCH(qg_instance_portals(next, p->to).first);
-    }
-}
-
-/* What the children of a node need to know about it while it is being expanded. */
-typedef struct expansion {
-    qg_search_task task;
-    uint32_t polygon;
-    double rate, island_cost;
-    bool has_choice; /* there may be more than one way onward */
-} expansion;
-
 /* Adds and queues a child that has come through a portal, unless it is over the cost limit or
  * dominated. */
-static void enter_portal(qg_search *search, const expansion *parent, qg_search_node node,
-                         const qg_portal *portal) {
+static void enter_portal(qg_search *search, qg_search_node node, double rate, double island_cost) {
     const qg_bend *bends = search->bends.items;
     const double max_cost = search->filter.max_cost;
-    if (max_cost < HUGE_VAL && qg_funnel_least_cost(bends, node.funnel, parent->rate) > max_cost)
-        return;
-    if (!survives_dominance(search, &node, parent->rate)) return;
-    qg_search_task task = {parent->task.estimate, search->nodes.count, QG_TASK_ENTER};
-    /* Reading the landmark table is slow, and an only child has no sibling to be ranked against, so
-     * it inherits its parent's estimate. */
-    if (search->landmarks.table && !parent->has_choice) {
-        push_with_landmarks(search, task, (qg_landmark_estimate){0, search->open_list.order, 0});
-    } else {
-        const double estimate =
-            qg_heuristic_through(&search->heuristic, bends, node.funnel, parent->rate);
-        node.estimate = (float)estimate;
-        task.estimate = estimate + parent->island_cost;
-        if (search->landmarks.table)
-            push_with_landmarks(search, task,
-                                qg_landmark_estimate_through(&search->landmarks, parent->polygon,
-                                                             portal, bends, node.funnel,
-                                                             parent->rate));
-        else
-            qg_open_list_push(&search->open_list, task);
-    }
+    if (max_cost < HUGE_VAL && qg_funnel_least_cost(bends, node.funnel, rate) > max_cost) return;
+    if (!survives_dominance(search, &node, rate)) return;
+    const double estimate = qg_heuristic_through(&search->heuristic, bends, node.funnel, rate);
+    const qg_search_task task = {estimate + island_cost, search->nodes.count, QG_TASK_ENTER};
+    node.estimate = (float)estimate;
+    qg_open_list_push(&search->open_list, task);
     search->nodes.items[search->nodes.count++] = node;
     add_to_polygon(search, task.node);
 }
@@ -349,11 +290,7 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
         task.kind == QG_TASK_ENTER ? search->nodes.items[from.parent].polygon : QG_NONE;
     const qg_tile_instance *instance = qg_instance_of(filter->access.map, from.polygon);
     const qg_portal_span portals = qg_instance_portals(instance, from.polygon);
-    const expansion parent = {task, from.polygon, rate, island_cost_from(search, from.polygon),
-                              behind == QG_NONE || portals.end - portals.first > 2};
-    if (search->landmarks.table) prefetch_neighbours(search, portals);
-    if (search->landmarks.table && parent.has_choice)
-        qg_landmark_prefetch(&search->landmarks, from.polygon);
+    const double island_cost = island_cost_from(search, from.polygon);
     qg_search_node next = {.parent = task.node,
                            .depth = from.depth + 1,
                            .landing = from.landing,
@@ -361,17 +298,16 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
     const qg_portal *last = NULL;
     qg_funnel_chain last_chain = {0};
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        if (p->to == behind || is_dead_end(search, p->to) ||
+        if (p->to == behind || leaves_tile(search, from.polygon, p->to) ||
             !qg_may_step(&filter->access, from.polygon, p->to))
             continue;
-        const qg_point left = qg_tile_point(instance->tile, p->bx, p->bz);
-        const qg_point right = qg_tile_point(instance->tile, p->ax, p->az);
         if (qg_rate_of(filter, p->to) != rate) {
             /* The cost of walking changes here, so the funnel cannot go on. */
-            const qg_transition border = {
-                .from = {left, right}, .to = {left, right}, .range = {0, 1}};
+            const qg_transition border = qg_transition_of_portal(instance->tile, p);
             cross_transition(search, task.node, rate, &border, p->to);
-        } else if (reserve_node(search)) {
+        } else if (!is_dead_end(search, p->to) && reserve_node(search)) {
+            const qg_point left = qg_tile_point(instance->tile, p->bx, p->bz);
+            const qg_point right = qg_tile_point(instance->tile, p->ax, p->az);
             qg_bend_list *bends = &search->bends;
             /* Advance the funnel. Portals come in order round the polygon, so this one's right end
              * is often the last one's left end, and then the two children share that chain. */
@@ -383,7 +319,7 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
             last_chain = qg_funnel_extend(bends, from.funnel, true, rate, left, next.depth);
             next.polygon = p->to;
             next.funnel = qg_funnel_between(from.funnel, last_chain, right_chain);
-            enter_portal(search, &parent, next, p);
+            enter_portal(search, next, rate, island_cost);
         }
     }
 }
@@ -405,12 +341,12 @@ static bool is_automatic(const qg_arc *arc) {
 
 /* Returns a lower bound on what an automatic arc costs beyond the cheapest walk of its length in
  * plan view. It is HUGE_VAL if the filter allows neither of the arc's moves. */
-static double surcharge_of(const qg_compiled_filter *filter, const qg_link_bounds *link_bounds) {
-    const qg_surcharge own = filter->surcharges[link_bounds->kind];
-    const qg_surcharge other = filter->surcharges[link_bounds->other_move];
+static double surcharge_of(const qg_search *search, const qg_link_bounds *link_bounds) {
+    const qg_link_price own = search->filter.link_prices[link_bounds->kind];
+    const qg_link_price other = search->filter.link_prices[link_bounds->other_move];
     return qg_fmin(own.fixed + own.per_cell * link_bounds->length,
-                   other.fixed + other.per_cell * link_bounds->length) +
-           filter->min_rate * link_bounds->excess_length;
+                   other.fixed + other.per_cell * link_bounds->length) -
+           search->heuristic.rate * (link_bounds->length - link_bounds->excess_length);
 }
 
 /* Queues the task of crossing one arc, priced from its link bounds, unless there is already a
@@ -418,12 +354,12 @@ static double surcharge_of(const qg_compiled_filter *filter, const qg_link_bound
 static void push_arc(qg_search *search, qg_search_task task, double rate, const qg_arc *arc,
                      qg_point origin) {
     const qg_link_bounds *link_bounds = &arc->link_bounds;
-    const double surcharge = surcharge_of(&search->filter, link_bounds),
+    const double surcharge = surcharge_of(search, link_bounds),
                  half = link_bounds->half_width;
     if (surcharge == HUGE_VAL) return;
     const qg_point from = {origin.x + link_bounds->from_x, 0, origin.z + link_bounds->from_z};
     const qg_point to = {origin.x + link_bounds->to_x, 0, origin.z + link_bounds->to_z};
-    const double min_rate = search->filter.min_rate;
+    const double min_rate = search->heuristic.rate;
     /* Bound the cost on landing from below. `from` and `to` are the middles of the arc's ends, and
      * a crossing may be up to `half` cells to the side of them. */
     const double landed = cost_to(search, task.node, rate, from) - rate * half +
@@ -439,7 +375,7 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
     const double least =
         qg_fmax(search->nodes.items[task.node].estimate + surcharge, landed + onward);
     task.estimate = qg_fmax(task.estimate, least + island_cost_from(search, arc->to));
-    push_at(search, task, (qg_place){to, arc->to}, half, landed);
+    qg_open_list_push(&search->open_list, task);
 }
 
 /* Does a QG_TASK_LINKS task: queues each automatic arc of the polygon by itself. */
@@ -451,7 +387,8 @@ static void push_arcs(qg_search *search, qg_search_task task, double rate) {
     if (!QG_RESERVE(search->memory, &search->open_list.heap, span.count)) return;
     for (uint32_t i = 0; i < span.count; i++) {
         task.kind = QG_TASK_ARC + i;
-        if (is_automatic(&span.arcs[i])) push_arc(search, task, rate, &span.arcs[i], origin);
+        if (is_automatic(&span.arcs[i]) && !leaves_tile(search, id, span.arcs[i].to))
+            push_arc(search, task, rate, &span.arcs[i], origin);
     }
 }
 
@@ -461,7 +398,7 @@ static void defer_arcs(qg_search *search, qg_search_task task, qg_arc_span span)
     double least = HUGE_VAL;
     for (const qg_arc *arc = span.arcs; arc < span.arcs + span.count; arc++) {
         const double surcharge =
-            is_automatic(arc) ? surcharge_of(&search->filter, &arc->link_bounds) : HUGE_VAL;
+            is_automatic(arc) ? surcharge_of(search, &arc->link_bounds) : HUGE_VAL;
         if (surcharge < least)
             least = qg_fmin(least, surcharge + island_cost_from(search, arc->to));
     }
@@ -472,7 +409,9 @@ static void defer_arcs(qg_search *search, qg_search_task task, qg_arc_span span)
 
 static void cross_hand_placed(qg_search *search, uint32_t node, double rate, qg_arc_span span) {
     for (uint32_t i = 0; i < span.count; i++)
-        if (!is_automatic(&span.arcs[i])) cross_arc(search, node, rate, &span.arcs[i]);
+        if (!is_automatic(&span.arcs[i]) &&
+            !leaves_tile(search, search->nodes.items[node].polygon, span.arcs[i].to))
+            cross_arc(search, node, rate, &span.arcs[i]);
 }
 
 /* Crosses or defers the links that start in the polygon of the task's node. */
@@ -488,18 +427,15 @@ static void expand_links(qg_search *search, qg_search_task task, double rate) {
     }
     if (baked.count == 0) return;
     task.kind = QG_TASK_LINKS;
-    if (!search->open_list.is_greedy)
-        defer_arcs(search, task, baked);
-    else if (reserve_node(search))
-        qg_open_list_push_greedy(&search->open_list, task,
-                                 search->open_list.order + GREEDY_LINK_PENALTY, search->memory);
+    defer_arcs(search, task, baked);
 }
 
 /* ---- The main loop ---- */
 
 /* Tries to end the path in the node's polygon, and then makes the node's children. */
 static void expand(qg_search *search, qg_search_task task, double rate) {
-    if (search->records[search->nodes.items[task.node].polygon].target != QG_NONE) {
+    if (qg_record_of(search, search->nodes.items[task.node].polygon)->target != QG_NONE &&
+        search->phase == QG_SEARCH_EXPANDING) {
         qg_try_targets(search, task.node, rate);
         /* No child can cost less than the task's estimate, so none could improve on this end. */
         if (search->best_end.cost <= task.estimate + COST_EPSILON) return;
@@ -530,86 +466,67 @@ static void do_task(qg_search *search, qg_search_task task) {
     }
 }
 
-/* Discards every node, and queues the first. The start is treated as a landing that costs
- * nothing. */
-static void push_start_node(qg_search *search) {
-    search->nodes.count = search->transitions.count = search->landings.count = search->bends.count =
-        0;
-    search->open_list.heap.count = search->open_list.greedy_tasks.count = search->fallback_count =
-        0;
-    search->open_list.is_greedy = search->landmarks.is_far;
-    search->best_end = (qg_path_end){.node = QG_NONE, .cost = HUGE_VAL, .goal_distance = HUGE_VAL};
-    search->phase = QG_SEARCH_EXPANDING;
-    const qg_search_node first = {
-        .polygon = search->start.id, .parent = QG_NONE, .landing = QG_NONE};
-    push_landing(search, first, search->start.at, 0);
-}
-
-void qg_search_start(qg_search *search, qg_sparse_set *sccs) {
+void qg_search_clear(qg_search *search) {
     /* A new number empties every polygon record at once. Only when it wraps must they be
      * cleared. */
     if (++search->number == 0) {
         memset(search->records, 0, search->record_capacity * sizeof *search->records);
         search->number = 1;
     }
-    search->targets.count = 0;
-    search->target_is_reachable = qg_reachability_is_certain(&search->filter);
-    qg_choose_targets(search, sccs);
-    push_start_node(search);
+    search->targets.count = search->nodes.count = 0;
 }
 
-/* Discards the nodes but keeps the targets, and searches again with the straight-line heuristic
- * alone. */
-static void restart_without_landmarks(qg_search *search) {
+void qg_search_restart(qg_search *search) {
     for (uint32_t i = 0; i < search->nodes.count; i++)
         qg_record_of(search, search->nodes.items[i].polygon)->node = QG_NONE;
-    qg_landmark_heuristic_disable(&search->landmarks);
-    push_start_node(search);
+    search->nodes.count = search->transitions.count = search->landings.count = 0;
+    search->bends.count = search->open_list.heap.count = search->fallback_count = 0;
+    search->best_end = (qg_path_end){.node = QG_NONE, .cost = HUGE_VAL, .goal_distance = HUGE_VAL};
+    search->phase = QG_SEARCH_EXPANDING;
+    search->give_up_cost = HUGE_VAL;
+    search->stays_in_tile = search->estimates_bound_fallback = false;
 }
 
-/* Decides whether the search can stop, now that it has found some end. */
-static void check_termination(qg_search *search) {
-    qg_open_list *open_list = &search->open_list;
-    /* Only a task whose estimate is below this could improve on that end by enough to matter. */
-    const double enough =
-        search->best_end.cost / (search->landmarks.is_far ? FAR_SUBOPTIMALITY : 1) - COST_EPSILON;
-    if (open_list->is_greedy) qg_open_list_end_greedy(open_list, enough);
-    if (open_list->heap.count > 0 && qg_open_list_min(open_list) < enough) return;
-    /* The landmarks' bounds may have hidden a cheaper path over an added link or a replaced
-     * tile. */
-    if (search->landmarks.table && search->landmarks.valid_below < enough)
-        restart_without_landmarks(search);
-    else
-        search->phase = QG_SEARCH_DONE;
+void qg_search_add_root(qg_search *search, qg_place place, double cost) {
+    const qg_search_node root = {.polygon = place.id, .parent = QG_NONE, .landing = QG_NONE};
+    push_landing(search, root, place.at, cost);
 }
 
-/* True if the greedy pass has made more nodes than the trip has cells, which means that it has met
- * an obstacle that the landmarks do not know. If that may block the trip altogether, every polygon
- * must be visited, and the order of A* does so with the least repeated work. */
-static bool greedy_pass_has_stalled(const qg_search *search) {
-    return search->open_list.is_greedy && !search->target_is_reachable &&
-           search->nodes.count > search->landmarks.distance;
+static double lowest_estimate(const qg_search *search) {
+    return search->open_list.heap.count > 0 ? qg_open_list_min(&search->open_list) : HUGE_VAL;
+}
+
+uint32_t qg_search_drain(qg_search *search) {
+    uint32_t steps = 0;
+    for (; lowest_estimate(search) < search->best_end.cost - COST_EPSILON; steps++)
+        do_task(search, qg_open_list_pop(&search->open_list));
+    return steps;
 }
 
 /* Moves on to the next phase if this one has nothing left to do. */
 static void check_phase(qg_search *search) {
+    const double lowest = lowest_estimate(search), max_cost = search->filter.max_cost;
     if (search->phase == QG_SEARCH_FALLBACK) {
-        if (search->fallback_count == search->nodes.count) search->phase = QG_SEARCH_DONE;
+        /* A path that stops at the cost limit falls short by what its estimate exceeds that. */
+        const double nearest = search->heuristic.rate * search->best_end.goal_distance;
+        if (search->fallback_count == search->nodes.count &&
+            (lowest == HUGE_VAL || lowest - max_cost > nearest))
+            search->phase = QG_SEARCH_DONE;
+    } else if (qg_fmin(lowest, search->best_end.cost) > search->give_up_cost) {
+        search->phase = QG_SEARCH_TOO_FAR;
     } else if (search->best_end.node != QG_NONE) {
-        check_termination(search);
-    } else if (search->open_list.heap.count == 0) {
+        if (lowest >= search->best_end.cost - COST_EPSILON) search->phase = QG_SEARCH_DONE;
+    } else if (lowest == HUGE_VAL || (search->estimates_bound_fallback && lowest > max_cost + 1)) {
         qg_start_fallback(search);
-    } else if (greedy_pass_has_stalled(search)) {
-        qg_open_list_end_greedy(&search->open_list, HUGE_VAL);
     }
 }
 
 uint32_t qg_search_run(qg_search *search, uint32_t budget) {
-    for (; budget > 0 && search->phase != QG_SEARCH_DONE && !search->memory->failed; budget--) {
-        if (search->phase == QG_SEARCH_EXPANDING)
-            do_task(search, qg_open_list_pop(&search->open_list));
-        else
+    for (; budget > 0 && search->phase < QG_SEARCH_TOO_FAR && !search->memory->failed; budget--) {
+        if (search->phase == QG_SEARCH_FALLBACK && search->fallback_count < search->nodes.count)
             qg_try_fallback(search, search->fallback_count++);
+        else
+            do_task(search, qg_open_list_pop(&search->open_list));
         search->steps++;
         check_phase(search);
     }

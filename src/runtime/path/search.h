@@ -36,9 +36,8 @@
  * A funnel holds only while walking costs the same per cell. At a transition
  * (runtime/query/transition.h), which is a link or a border between two costs, new funnels start
  * from a few sample points on the far side, called landings. So a walk at one cost is exactly the
- * shortest, and a path with transitions is nearly the cheapest. On a large map, landmarks
- * (landmark_heuristic.h) sharpen the estimates, and a far trip gives up a little exactness for
- * speed.
+ * shortest, and a path with transitions is nearly the cheapest. A long trip on a large map
+ * is left to the tile graph (planner.h), which runs this search within single tiles.
  *
  * If the open list runs empty before a target is reached, the search falls back on the point
  * nearest to a goal among all the nodes that it made. search.c has the steps above, and targets.c
@@ -48,7 +47,6 @@
 #define QG_PATH_SEARCH_H
 
 #include "runtime/path/heuristic.h"
-#include "runtime/path/landmark_heuristic.h"
 #include "runtime/path/open_list.h"
 #include "runtime/query/reachability.h"
 #include "runtime/query/transition.h"
@@ -61,9 +59,14 @@ typedef struct qg_search_node {
     uint32_t depth;     /* how many ancestors it has, which is its index along the route */
     uint32_t next;      /* the next node of the same polygon, or QG_NONE */
     uint32_t landing;   /* the landing at its funnel's root, or QG_NONE if that is the start */
-    float estimate;     /* of a whole path this way, without landmarks or island costs */
+    float estimate;     /* of a whole path this way, without the island cost */
     uint32_t dominated; /* 1 once a better node is known; its tasks are then skipped */
 } qg_search_node;
+
+/* True if node `i` is a landing. A node that came through a portal has its parent's `landing`. */
+static inline bool qg_came_by_transition(const qg_search_node *nodes, uint32_t i) {
+    return nodes[i].parent != QG_NONE && nodes[i].landing != nodes[nodes[i].parent].landing;
+}
 
 /* One sample point at which a transition was crossed. */
 typedef struct qg_search_landing {
@@ -98,6 +101,7 @@ typedef enum qg_search_phase {
     QG_SEARCH_IDLE,      /* there is no search */
     QG_SEARCH_EXPANDING, /* A* is looking for a target */
     QG_SEARCH_FALLBACK,  /* none was reached, and the nodes are scanned for the nearest point */
+    QG_SEARCH_TOO_FAR,   /* every path costs more than `give_up_cost` */
     QG_SEARCH_DONE
 } qg_search_phase;
 
@@ -124,10 +128,14 @@ typedef struct qg_search {
     bool is_partial;          /* the path does not end at a goal */
     qg_path_end best_end;
     qg_heuristic heuristic;
-    qg_landmark_heuristic landmarks;
+    double give_up_cost; /* HUGE_VAL if the search is never to give up */
+    bool stays_in_tile;  /* no node has a child in another tile */
+    /* No point that a node can lead to within the cost limit is nearer to a goal than its estimate
+     * implies, so the fallback need not wait for every node. */
+    bool estimates_bound_fallback;
 
-    qg_polygon_record *records; /* indexed by polygon id */
-    uint32_t record_capacity;
+    qg_polygon_record *records; /* indexed by polygon id, less `first_id` */
+    uint32_t record_capacity, first_id;
     QG_LIST(qg_search_target) targets;
     QG_LIST(qg_search_node) nodes;
     QG_LIST(qg_transition) transitions;
@@ -138,24 +146,43 @@ typedef struct qg_search {
 
 /* Returns the record of polygon `id`, which it first empties if an earlier search wrote it. */
 static inline qg_polygon_record *qg_record_of(qg_search *search, uint32_t id) {
-    qg_polygon_record *record = &search->records[id];
+    qg_polygon_record *record = &search->records[id - search->first_id];
     if (record->search != search->number)
         *record = (qg_polygon_record){search->number, QG_NONE, QG_NONE};
     return record;
 }
 
-/* Starts a search from its filter, start and goals. The start and at least one goal must be on the
- * mesh; or there are no goals, and it visits all that is within the cost limit. `sccs` is scratch
- * for a set of strongly connected components. */
-void qg_search_start(qg_search *search, qg_sparse_set *sccs);
+/* Empties every polygon record, and with them the targets. */
+void qg_search_clear(qg_search *search);
+
+/* Discards every node but keeps the targets. The search then needs a heuristic and a root. */
+void qg_search_restart(qg_search *search);
+
+/* Queues a node from which paths may start, having cost `cost` already. */
+void qg_search_add_root(qg_search *search, qg_place place, double cost);
+
+/* Expands nodes until none could improve on `best_end`, with no fallback, and returns how many
+ * steps that took. More roots may be added afterwards. */
+uint32_t qg_search_drain(qg_search *search);
 
 /* Takes at most `budget` steps, and returns how many of them were not used. The result is in
  * `best_end` once the phase is QG_SEARCH_DONE. */
 uint32_t qg_search_run(qg_search *search, uint32_t budget);
 
-/* Lists the targets and sets up the heuristics. If the connectivity says that no goal can be
- * reached, the only target is the nearest point that can be. This and the rest are in targets.c. */
-void qg_choose_targets(qg_search *search, qg_sparse_set *sccs);
+/* Says whether a path may be able to end in polygon `id`. */
+typedef bool qg_target_test(const void *context, uint32_t id);
+
+/* Lists the targets of every goal, among the polygons that `reach` allows. This and the rest are in
+ * targets.c. */
+void qg_list_targets(qg_search *search, qg_reachability *reach);
+
+/* Removes the targets that fail a test. */
+void qg_keep_targets(qg_search *search, qg_target_test *test, const void *context);
+
+/* Makes the path a partial one, whose only target is the point nearest to any goal among the
+ * polygons that `nearest` wants and that pass a test. There must be no other target. */
+void qg_target_nearest_point(qg_search *search, qg_nearest_search nearest, qg_target_test *test,
+                             const void *context);
 
 /* Gives up on the targets and starts the fallback. Until a nearer point is found, the path ends
  * where it starts. */

@@ -4,9 +4,9 @@
  * reached. A goal normally has one target. With a goal radius, it has one in every polygon that
  * comes near enough.
  *
- * A path that cannot reach a goal ends as near to one as it can. Usually the connectivity shows
- * this in advance, and the nearest reachable point becomes the target, so the search need not visit
- * everything. If the filter or a cost limit blocks the way unexpectedly, the fallback at the end of
+ * A path that cannot reach a goal ends as near to one as it can. That is usually known in
+ * advance (planner.h), and the nearest reachable point becomes the target, so the search need not
+ * visit everything. If a `judge_link` or a cost limit blocks the way, the fallback at the end of
  * this file picks the nearest point from the nodes that the search made. */
 #include "runtime/mesh/surface.h"
 #include "runtime/path/search.h"
@@ -48,68 +48,52 @@ static uint32_t first_goal(const qg_search *search) {
     return goal;
 }
 
-/* Adds one target, at the reachable point that is nearest to any goal. */
-static void add_nearest_target(qg_search *search, qg_reachability *reach) {
-    qg_nearest_search nearest = qg_reachable_nearest_search(reach);
+void qg_list_targets(qg_search *search, qg_reachability *reach) {
+    search->is_partial = false;
+    for (uint32_t i = 0; i < search->goals.count; i++) {
+        const qg_place goal = search->goals.items[i];
+        if (goal.id == QG_NONE) continue;
+        if (search->filter.goal_radius > 0)
+            add_targets_around(search, reach, i);
+        else if (qg_may_reach(reach, goal.id))
+            add_target(search, goal, i);
+    }
+}
+
+void qg_keep_targets(qg_search *search, qg_target_test *test, const void *context) {
+    const qg_search_target *targets = search->targets.items;
+    const uint32_t count = search->targets.count;
+    for (uint32_t i = 0; i < count; i++) qg_record_of(search, targets[i].place.id)->target = QG_NONE;
+    /* The list is written again over itself. */
+    search->targets.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (test(context, targets[i].place.id))
+            add_target(search, targets[i].place, targets[i].goal);
+}
+
+/* Two tests that a polygon must both pass. */
+typedef struct both_tests {
+    qg_target_test *tests[2];
+    const void *contexts[2];
+} both_tests;
+
+static bool passes_both(const void *context, uint32_t id) {
+    const both_tests *both = context;
+    return both->tests[0](both->contexts[0], id) && both->tests[1](both->contexts[1], id);
+}
+
+void qg_target_nearest_point(qg_search *search, qg_nearest_search nearest, qg_target_test *test,
+                             const void *context) {
+    const both_tests both = {{test, nearest.wanted}, {context, nearest.context}};
+    nearest.wanted = passes_both;
+    nearest.context = &both;
     uint32_t goal = first_goal(search);
     for (uint32_t i = 0; i < search->goals.count; i++)
         if (search->goals.items[i].id != QG_NONE &&
             qg_find_nearest(&nearest, search->filter.access.map, search->goals.items[i].at))
             goal = i;
-    if (nearest.found.id == QG_NONE) nearest.found = search->start;
-    add_target(search, nearest.found, goal);
-    qg_heuristic_add_goal(&search->heuristic, nearest.found.at, 0);
-}
-
-/* Returns the island that holds every target, or QG_NONE if there is no single one. */
-static uint32_t common_island(const qg_search *search) {
-    const qg_map *map = search->filter.access.map;
-    const qg_search_target *targets = search->targets.items;
-    if (search->targets.count == 0) return QG_NONE;
-    const uint32_t island = qg_island_of(map, targets[0].place.id);
-    for (uint32_t i = 1; i < search->targets.count; i++)
-        if (qg_island_of(map, targets[i].place.id) != island) return QG_NONE;
-    return island;
-}
-
-static void start_landmark_heuristic(qg_search *search) {
-    /* A path may end anywhere within the goal radius, and so up to a diameter away from its
-     * target. */
-    const double slack = search->is_partial ? 0 : 2 * search->filter.goal_radius;
-    qg_landmark_heuristic_start(&search->landmarks, &search->filter, &search->heuristic,
-                                search->start.at);
-    if (!search->landmarks.table) return;
-    for (uint32_t i = 0; i < search->targets.count; i++)
-        qg_landmark_heuristic_add_target(&search->landmarks, search->targets.items[i].place, slack);
-    qg_landmark_heuristic_finish(&search->landmarks, search->start);
-}
-
-void qg_choose_targets(qg_search *search, qg_sparse_set *sccs) {
-    qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, sccs);
-    qg_heuristic_start(&search->heuristic, &search->filter);
-    if (search->goals.count == 0) {
-        /* A disc that covers the world makes the heuristic 0. */
-        qg_heuristic_add_goal(&search->heuristic, search->start.at, HUGE_VAL);
-        qg_heuristic_finish(&search->heuristic, &search->filter, QG_NONE);
-        qg_landmark_heuristic_disable(&search->landmarks);
-        search->target_is_reachable = false;
-        return;
-    }
-    for (uint32_t i = 0; i < search->goals.count; i++) {
-        const qg_place goal = search->goals.items[i];
-        const uint32_t before = search->targets.count;
-        if (goal.id == QG_NONE) continue;
-        if (search->filter.goal_radius > 0)
-            add_targets_around(search, &reach, i);
-        else if (qg_may_reach(&reach, goal.id))
-            add_target(search, goal, i);
-        if (search->targets.count > before)
-            qg_heuristic_add_goal(&search->heuristic, goal.at, search->filter.goal_radius);
-    }
-    search->is_partial = search->targets.count == 0;
-    if (search->is_partial) add_nearest_target(search, &reach);
-    qg_heuristic_finish(&search->heuristic, &search->filter, common_island(search));
-    start_landmark_heuristic(search);
+    add_target(search, nearest.found.id != QG_NONE ? nearest.found : search->start, goal);
+    search->is_partial = true;
 }
 
 /* Returns the last bend of the shortest path to `p` by way of a node. */
@@ -155,7 +139,7 @@ static void try_goal_circle(qg_search *search, uint32_t node, double rate, qg_po
 }
 
 void qg_try_targets(qg_search *search, uint32_t node, double rate) {
-    uint32_t next = search->records[search->nodes.items[node].polygon].target;
+    uint32_t next = qg_record_of(search, search->nodes.items[node].polygon)->target;
     while (next != QG_NONE) {
         const qg_search_target target = search->targets.items[next];
         next = target.next;

@@ -15,6 +15,7 @@
 #include "runtime/query/doors.h"
 
 #include "runtime/format/format.h"
+#include "base/hash.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/moves/traversal.h"
 
@@ -195,6 +196,12 @@ static void find_box(door_test *t) {
     }
 }
 
+static qg_bounds tiles_under_box(const door_test *t) {
+    return (qg_bounds){
+        qg_round_down(t->low.x / QG_TILE_CELLS), qg_round_down(t->low.z / QG_TILE_CELLS),
+        qg_round_down(t->high.x / QG_TILE_CELLS), qg_round_down(t->high.z / QG_TILE_CELLS)};
+}
+
 static void test_prism(door_test *t, const prism *door) {
     if (t->point_count == 0) build_tracks(t);
     for (uint32_t i = 1; i < t->point_count && t->open.count > 0; i++) close_segment(t, door, i);
@@ -241,9 +248,7 @@ static void test_level(door_test *t) {
  * is not loaded, the list of the whole level serves. */
 static void test_tiles(door_test *t) {
     const qg_map *map = t->access->map;
-    const qg_bounds tiles = {
-        qg_round_down(t->low.x / QG_TILE_CELLS), qg_round_down(t->low.z / QG_TILE_CELLS),
-        qg_round_down(t->high.x / QG_TILE_CELLS), qg_round_down(t->high.z / QG_TILE_CELLS)};
+    const qg_bounds tiles = tiles_under_box(t);
     uint64_t found = 0;
     if (qg_bounds_size(tiles) > map->instance_count) {
         /* A very long link covers more positions than there are tiles, so go by the tiles. */
@@ -277,11 +282,15 @@ static void test_polygons(door_test *t) {
     }
 }
 
+static bool has_track(const qg_link *link, qg_move move) {
+    return move != QG_MOVE_TELEPORT || qg_link_was_found(link);
+}
+
 /* `graze` is how far the body may overlap a door sideways, in cells. */
 static qg_open_parts find_open_parts(const qg_access *access, const qg_link *link, qg_move move,
                                      const qg_abilities *abilities, qg_range range, double graze) {
     const qg_open_parts whole = {1, {range}};
-    if (!qg_may_shut_doors(access) || (move == QG_MOVE_TELEPORT && !qg_link_was_found(link)))
+    if (!qg_may_shut_doors(access) || !has_track(link, move))
         return whole;
     const qg_map *map = access->map;
     door_test t;
@@ -315,4 +324,68 @@ bool qg_crossing_is_clear_of_doors(const qg_access *access, const qg_link *link,
     /* A path may cross at the very end of an open part, so this test is the more lenient. */
     return find_open_parts(access, link, move, &abilities, (qg_range){across, across}, 8 * GRAZE)
                .count > 0;
+}
+
+/* ---- What the answers depend on ---- */
+
+qg_bounds qg_tiles_near_link(const qg_access *access, const qg_link *link) {
+    if (!has_track(link, link->kind)) return QG_NO_BOUNDS;
+    door_test t;
+    t.access = access;
+    t.link = link;
+    t.move = link->kind;
+    t.abilities = &access->world->abilities;
+    t.range = (qg_range){0, 1};
+    t.radius = (double)access->map->settings.radius / access->map->scale.cell + 1;
+    t.point_count = 0;
+    find_box(&t);
+    return tiles_under_box(&t);
+}
+
+static uint64_t hash_fixed(uint64_t hash, qg_fixed p) {
+    return qg_hash_add(qg_hash_add(hash, qg_key((uint32_t)p.x, (uint32_t)p.z)), (uint32_t)p.y);
+}
+
+/* Sums the hashes of the shut doors of a list that come near some tiles. */
+static uint64_t hash_doors(const qg_access *access, const qg_doors *doors, qg_bounds tiles,
+                           uint64_t seed) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < doors->shapes.count; i++) {
+        const qg_door *door = &doors->shapes.items[i];
+        if (!qg_bounds_meet(tiles, qg_tiles_under((qg_fixed[2]){door->low, door->high})) ||
+            !qg_is_shut(access, door->user_id, door->flags))
+            continue;
+        uint64_t hash = hash_fixed(hash_fixed(seed, door->low), door->high);
+        for (uint32_t k = 0; k < door->corner_count; k++)
+            hash = hash_fixed(hash, doors->corners.items[door->first_corner + k]);
+        sum += hash;
+    }
+    return sum;
+}
+
+static uint64_t hash_shut_polygons(const qg_access *access, const qg_tile_instance *instance) {
+    const qg_tile *tile = instance->tile;
+    /* A polygon's handle names its shape within one world, and the mesh's own in all of them. */
+    const uint32_t world = instance->created_revision ? qg_cache_owner(access->world->owner) : 0;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < tile->polygon_count; i++)
+        if (qg_is_shut(access, tile->attributes[i].user_id, tile->attributes[i].flags))
+            sum += qg_hash_add(qg_hash_add(0, world), qg_polygon_handle(access->map, instance->first_id + i));
+    return sum;
+}
+
+uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles) {
+    const qg_mesh *mesh = access->world->mesh;
+    const bool has_none =
+        mesh->knows_doors && mesh->doors.shapes.count == 0 && access->world->overrides.count == 0;
+    if (!qg_may_shut_doors(access) || has_none) return 0;
+    uint64_t sum = 0, gaps = 0;
+    for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
+        for (int32_t x = tiles.low_x; x <= tiles.high_x; x++) {
+            const qg_tile_instance *instance = qg_map_instance_at(access->map, x, z);
+            if (!instance) gaps = qg_hash_add(gaps, qg_address_of(x, z));
+            if (instance) sum += hash_doors(access, &instance->tile->doors, tiles, qg_address_of(x, z));
+            if (instance && !mesh->knows_doors) sum += hash_shut_polygons(access, instance);
+        }
+    return gaps == 0 ? sum : sum + hash_doors(access, &mesh->doors, tiles, gaps);
 }

@@ -23,4 +23,10 @@ qg_open_parts qg_parts_clear_of_doors(const qg_access *access, const qg_link *li
 bool qg_crossing_is_clear_of_doors(const qg_access *access, const qg_link *link, qg_move move,
                                    double across);
 
+/* These let a cache tell when qg_parts_clear_of_doors() may answer differently. The first returns
+ * the tiles whose doors can close a link. The second hashes the shut doors in some tiles, and is 0
+ * if there are none. */
+qg_bounds qg_tiles_near_link(const qg_access *access, const qg_link *link);
+uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles);
+
 #endif

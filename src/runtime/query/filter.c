@@ -183,7 +183,7 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
  * lower bounds. */
 static void set_least_costs(qg_compiled_filter *compiled, const qg_snapshot *world) {
     const qg_filter *filter = &compiled->source;
-    double least = MAX_COST, most = 0, penalty = MAX_COST;
+    double least = MAX_COST, most = 0, penalty = MAX_COST, factor = MAX_COST;
     for (uint64_t areas = world->connectivity->areas; areas; areas &= areas - 1) {
         least = qg_fmin(least, filter->area_cost[qg_lowest_bit(areas)]);
         most = qg_fmax(most, filter->area_cost[qg_lowest_bit(areas)]);
@@ -191,19 +191,20 @@ static void set_least_costs(qg_compiled_filter *compiled, const qg_snapshot *wor
     compiled->uniform_rate = least == most ? least : 0;
     const uint32_t found = compiled->moves & world->connectivity->found_moves;
     for (uint32_t moves = found; moves; moves &= moves - 1) {
-        least = qg_fmin(least, filter->move_factor[qg_lowest_bit(moves)]);
+        factor = qg_fmin(factor, filter->move_factor[qg_lowest_bit(moves)]);
         penalty = qg_fmin(penalty, filter->move_penalty[qg_lowest_bit(moves)]);
     }
-    compiled->min_rate = least;
+    compiled->min_rate = qg_fmin(least, factor);
+    compiled->min_factor = factor;
     compiled->min_penalty = penalty / world->map->scale.cell;
 }
 
-static void set_surcharges(qg_compiled_filter *filter, double cell) {
+static void set_link_prices(qg_compiled_filter *filter, double cell) {
     for (qg_move move = 0; move <= QG_MOVE_CLIMB_OVER; move++) {
         const bool allowed = filter->moves & QG_MOVE_BIT(move);
-        filter->surcharges[move] =
-            (qg_surcharge){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
-                           filter->source.move_factor[move] - filter->min_rate};
+        filter->link_prices[move] =
+            (qg_link_price){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
+                           filter->source.move_factor[move]};
     }
 }
 
@@ -212,7 +213,7 @@ void qg_refresh_filter(qg_compiled_filter *filter, const qg_snapshot *world) {
     set_access(&filter->access, world, &filter->source);
     set_moves(filter, world);
     set_least_costs(filter, world);
-    if (filter->moves != 0) set_surcharges(filter, cell);
+    if (filter->moves != 0) set_link_prices(filter, cell);
     filter->max_cost =
         filter->source.max_cost > 0 ? (double)filter->source.max_cost / cell : HUGE_VAL;
     filter->goal_radius = (double)filter->source.goal_radius / cell;

@@ -23,11 +23,11 @@ typedef struct qg_access {
     bool reach_is_given, rise_is_given; /* the caller set them, and they are not the defaults */
 } qg_access;
 
-/* What an automatic move costs beyond the cheapest walk of the same length. */
-typedef struct qg_surcharge {
+/* What an automatic move costs. */
+typedef struct qg_link_price {
     double fixed; /* HUGE_VAL if the move is not allowed */
     double per_cell;
-} qg_surcharge;
+} qg_link_price;
 
 /* The whole filter, as a search needs it. Its lengths and costs are in cells, except those in
  * `source`. */
@@ -41,7 +41,8 @@ typedef struct qg_compiled_filter {
     double uniform_rate; /* the cost of all areas in use, or 0 if they differ */
     double min_rate;     /* the least that a cell of progress costs, hand-placed links aside */
     double min_penalty;  /* of the automatic links */
-    qg_surcharge surcharges[QG_MOVE_CLIMB_OVER + 1]; /* by move; set only if there are moves */
+    double min_factor;   /* likewise */
+    qg_link_price link_prices[QG_MOVE_CLIMB_OVER + 1]; /* by move; set only if there are moves */
     double max_cost, goal_radius;
 } qg_compiled_filter;
 

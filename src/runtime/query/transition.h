@@ -35,6 +35,13 @@ static inline double qg_transition_width(const qg_transition *transition) {
                         qg_plan_distance2(transition->to[0], transition->to[1])));
 }
 
+/* Returns the border that lies along a portal of one of `tile`'s polygons. */
+static inline qg_transition qg_transition_of_portal(const qg_tile *tile, const qg_portal *portal) {
+    const qg_point left = qg_tile_point(tile, portal->bx, portal->bz);
+    const qg_point right = qg_tile_point(tile, portal->ax, portal->az);
+    return (qg_transition){.from = {left, right}, .to = {left, right}, .range = {0, 1}};
+}
+
 /* Returns the transition over a link's whole width, by `move`, at the filter's prices. Its `link`
  * is left 0. */
 qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_link *link,

@@ -14,25 +14,25 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
     qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
     qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
     qg_atomic *world_counter = qg_arena_filled(&memory, 1, sizeof *world_counter, 0);
+    qg_tile_cache *cache = QG_NEW(&memory, qg_tile_cache, 1);
     if (memory.failed) {
         qg_arena_release(&memory);
         return NULL;
     }
-    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .world_counter = world_counter};
+    qg_tile_cache_init(cache, &memory.allocator, QG_DEFAULT_CACHE_LIMIT);
+    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .cache = cache, .world_counter = world_counter};
     return mesh;
 }
 
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
-    if (!qg_map_index_triangles(&mesh->map, &mesh->memory) ||
-        !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
-        !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
-        return false;
-    mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
-    return mesh->island_costs != NULL;
+    return qg_map_index_triangles(&mesh->map, &mesh->memory) &&
+           qg_map_join_links(&mesh->map, &mesh->memory, scratch) &&
+           qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch);
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {
     if (!mesh) return;
+    qg_tile_cache_release(mesh->cache);
     for (uint32_t i = 0; i < mesh->tile_count; i++) qg_tile_destroy(mesh->tiles[i]);
     if (mesh->store) {
         qg_archive_close(&mesh->store->archive);
@@ -41,6 +41,14 @@ void qg_mesh_destroy(qg_mesh *mesh) {
     /* The mesh lives in its own arena, so copy the arena out before releasing it. */
     qg_arena memory = mesh->memory;
     qg_arena_release(&memory);
+}
+
+void qg_mesh_set_cache_limit(const qg_mesh *mesh, size_t bytes) {
+    if (mesh) qg_tile_cache_set_limit(mesh->cache, bytes);
+}
+
+size_t qg_mesh_cache_bytes(const qg_mesh *mesh) {
+    return mesh ? qg_tile_cache_bytes(mesh->cache) : 0;
 }
 
 uint32_t qg_mesh_baked_tile_count(const qg_mesh *mesh) {

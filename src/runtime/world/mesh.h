@@ -1,13 +1,12 @@
 /* mesh.h: a mesh is the result of a bake or a load, and is shared by any number of worlds. It
- * owns its tiles, the map that joins them, and the tables that speed up searches. A mesh that is
+ * owns its tiles, the map that joins them, and the cache that speeds up searches. A mesh that is
  * open for streaming has an empty map instead, and a tile store from which worlds load tiles. */
 #ifndef QG_WORLD_MESH_H
 #define QG_WORLD_MESH_H
 
 #include "base/atomic.h"
 #include "runtime/graph/connectivity.h"
-#include "runtime/graph/island_costs.h"
-#include "runtime/graph/landmarks.h"
+#include "runtime/graph/tile_cache.h"
 
 typedef struct qg_tile_store qg_tile_store; /* tile_store.h */
 
@@ -20,8 +19,7 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
-    const qg_island_costs *island_costs; /* by island */
-    const qg_landmarks *landmarks;       /* NULL on a small map */
+    qg_tile_cache *cache; /* of the tile graph; the only part that queries write to */
     qg_atomic *world_counter;            /* gives each of its worlds a serial number */
     qg_tile_store *store;                /* NULL unless it is open for streaming */
 };
@@ -30,7 +28,7 @@ struct qg_mesh {
  * owns the tiles that are added to it. */
 qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity);
 
-/* Joins the links, and computes the triangle index, connectivity and island costs. Call it once
+/* Joins the links, and computes the triangle index and the connectivity. Call it once
  * the map is built and masked and has its hand-placed links. Returns false if memory runs out. */
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch);
 

@@ -83,7 +83,7 @@ static qg_status read_doors(qg_mesh *mesh, qg_error *err) {
                                : QG_FAIL(err, QG_ERR_FORMAT, "the index's doors are malformed");
 }
 
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_jobs *jobs,
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index,
                            qg_arena *scratch, qg_error *err) {
     qg_map *map = &mesh->map;
     /* Join the tiles into a map, which numbers the islands. */
@@ -106,10 +106,7 @@ qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, const qg_j
         return QG_FAIL(err, QG_ERR_FORMAT, "the masks do not match the tiles");
     if (!qg_mesh_finish(mesh, scratch)) return QG_OUT_OF_MEMORY(err);
     qg_arena_rewind(scratch, mark);
-    return qg_landmarks_measure(&mesh->landmarks, map, &mesh->connectivity, jobs, &mesh->memory,
-                                scratch)
-               ? QG_OK
-               : QG_OUT_OF_MEMORY(err);
+    return QG_OK;
 }
 
 /* Decodes every tile and assembles the mesh. The caller destroys `*out` if this fails. */
@@ -127,7 +124,7 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                  .hand_links = archive->hand_links,
                                  .hand_link_count = archive->hand_link_count,
                                  .optional_sections = archive->optional_sections};
-    return qg_archive_prefix_error(archive, qg_mesh_assemble(mesh, &index, NULL, scratch, err),
+    return qg_archive_prefix_error(archive, qg_mesh_assemble(mesh, &index, scratch, err),
                                    err);
 }
 

@@ -71,6 +71,7 @@ void qg_snapshot_release(const qg_snapshot *snapshot) {
     qg_cow_free_list(garbage, &allocator);
     if (!is_last) return;
     /* The list is empty only after qg_world_destroy(), so the last reader frees the world. */
+    qg_tile_cache_forget(world->mesh->cache, qg_cache_owner(world), QG_NONE);
     qg_cow_free_list(world->live_blocks, &allocator);
     allocator.release(allocator.user, world, sizeof *world);
 }

@@ -80,6 +80,9 @@ qg_status qg_edit_tiles(qg_edit *edit, const qg_load_change *changes, uint32_t c
     if (!qg_map_edit_place(&map_edit, placements, count)) return QG_OUT_OF_MEMORY(err);
     if (map_edit.changed_addresses.count == 0) return QG_OK;
     if (!qg_connectivity_update(&edit->connectivity, &map_edit)) return QG_OUT_OF_MEMORY(err);
+    for (uint32_t i = 0; i < map_edit.changed_addresses.count; i++)
+        qg_tile_cache_forget(next->mesh->cache, qg_cache_owner(edit->world),
+                             map_edit.changed_addresses.items[i]);
     next->link_serial = map_edit.link_serial;
     qg_rejoin_added_links(edit, &map_edit);
     return QG_OK;

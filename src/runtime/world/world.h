@@ -73,6 +73,11 @@ struct qg_world {
     qg_cow_block *live_blocks; /* those that the newest snapshot uses */
 };
 
+/* Returns the number under which the tile cache (tile_cache.h) keeps a world's own tiles. */
+static inline uint32_t qg_cache_owner(const qg_world *world) {
+    return world->serial + 1;
+}
+
 /* Returns the newest snapshot, which stays valid until it is released. Any thread may call
  * these, and releasing NULL does nothing. */
 const qg_snapshot *qg_world_pin(const qg_world *world);

@@ -1,0 +1,268 @@
+/* planner.c: the stages of planner.h, and the moves from one to the next. */
+#include "runtime/path/planner.h"
+
+/* A trip is short if it costs no more than a walk of this many cells: 200 m at the default size. */
+#define SHORT_TRIP 1000.0
+
+/* A map is small unless it has this many polygons, and its width and depth add up to this many
+ * cells. */
+enum { LARGE_MAP_POLYGONS = 2000, LARGE_MAP_CELLS = 2000 };
+
+/* Looking at this many polygons for the nearest point takes about as long as one step. */
+enum { POLYGONS_PER_STEP = 8 };
+
+enum { SCRATCH_BLOCK = 32 * 1024 };
+
+void qg_planner_init(qg_planner *planner, qg_search *search, qg_sparse_set *sccs) {
+    planner->search = planner->graph_search.search = search;
+    planner->sccs = sccs;
+    planner->graph.memory = search->memory;
+    planner->graph.scratch = qg_arena_make(&search->memory->allocator, SCRATCH_BLOCK);
+    planner->graph_search.graph = &planner->graph;
+    planner->graph_search.discs = &planner->discs;
+}
+
+void qg_planner_reset(qg_planner *planner) {
+    qg_tile_graph_reset(&planner->graph);
+    planner->graph.filter = &planner->search->filter;
+}
+
+void qg_planner_release(qg_planner *planner) {
+    qg_tile_graph_reset(&planner->graph);
+    qg_arena_release(&planner->graph.scratch);
+}
+
+/* True if whether a link is open, or what it costs, can depend on more than the tile graph knows. */
+static bool graph_is_only_a_bound(const qg_compiled_filter *filter) {
+    return filter->source.judge_link != NULL;
+}
+
+static bool is_large(const qg_connectivity *connectivity) {
+    const qg_bounds b = connectivity->bounds;
+    return connectivity->polygon_count >= LARGE_MAP_POLYGONS &&
+           (int64_t)b.high_x - b.low_x + b.high_z - b.low_z >= LARGE_MAP_CELLS;
+}
+
+/* ---- Finding the path ---- */
+
+/* Sets the heuristic's island cost, if every target is on one island. */
+static void set_island_cost(qg_search *search) {
+    const qg_compiled_filter *filter = &search->filter;
+    const qg_search_target *targets = search->targets.items;
+    if (filter->moves == 0 || filter->moves & ~QG_AUTOMATIC_MOVES) return;
+    const uint32_t island = qg_island_of(filter->access.map, targets[0].place.id);
+    for (uint32_t i = 1; i < search->targets.count; i++)
+        if (qg_island_of(filter->access.map, targets[i].place.id) != island) return;
+    search->heuristic.island = island;
+    search->heuristic.island_cost = filter->min_penalty;
+}
+
+/* Starts the funnel search, which is to give up if the trip costs more than `limit`. */
+static void start_funnels(qg_planner *planner, double limit) {
+    qg_search *search = planner->search;
+    const bool has_max_cost = search->filter.max_cost < HUGE_VAL;
+    planner->stage = QG_PLAN_FUNNELS;
+    qg_search_restart(search);
+    qg_heuristic_choose(&search->heuristic, &planner->discs, limit, HUGE_VAL);
+    if (!has_max_cost) set_island_cost(search);
+    search->give_up_cost = limit;
+    search->estimates_bound_fallback =
+        has_max_cost && !search->is_partial && planner->discs.goal_count == search->goals.count;
+    qg_search_add_root(search, search->start, 0);
+}
+
+static void start_graph(qg_planner *planner) {
+    planner->stage = QG_PLAN_GRAPH;
+    planner->unpaid_steps += qg_graph_search_start(&planner->graph_search);
+}
+
+static void list_discs(qg_planner *planner) {
+    const qg_search *search = planner->search;
+    const qg_search_target *targets = search->targets.items;
+    planner->discs.list.count = 0;
+    if (search->is_partial)
+        qg_goal_discs_add_goal(&planner->discs, targets[0].place.at, 0, search->memory);
+    /* The targets of one goal are consecutive. */
+    for (uint32_t i = 0; !search->is_partial && i < search->targets.count; i++)
+        if (i == 0 || targets[i].goal != targets[i - 1].goal)
+            qg_goal_discs_add_goal(&planner->discs, search->goals.items[targets[i].goal].at,
+                                   search->filter.goal_radius, search->memory);
+    if (search->memory->failed) return;
+    qg_goal_discs_finish(&planner->discs, &search->filter, search->start.at, SHORT_TRIP,
+                         search->memory);
+}
+
+/* Starts the search for a path, now that the targets are final. */
+static void start_path(qg_planner *planner) {
+    qg_search *search = planner->search;
+    const qg_compiled_filter *filter = &search->filter;
+    list_discs(planner);
+    if (search->memory->failed) return;
+    search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
+    const double limit = SHORT_TRIP * planner->discs.rate;
+    if (graph_is_only_a_bound(filter) || planner->never_uses_graph ||
+        !is_large(filter->access.world->connectivity) ||
+        filter->max_cost < qg_fmax(limit, planner->discs.from_start))
+        start_funnels(planner, HUGE_VAL);
+    else if (planner->discs.from_start <= limit)
+        start_funnels(planner, limit);
+    else
+        start_graph(planner);
+}
+
+static void advance_graph(qg_planner *planner) {
+    qg_graph_search *state = &planner->graph_search;
+    if (!qg_graph_search_is_done(state))
+        planner->unpaid_steps += qg_graph_search_advance(state);
+    else if (state->gave_up || planner->search->best_end.node == QG_NONE)
+        start_funnels(planner, HUGE_VAL);
+    else
+        planner->stage = QG_PLAN_GRAPH_DONE;
+}
+
+/* ---- Finding what can be reached ---- */
+
+/* The context of is_not_ruled_out(). */
+typedef struct target_test {
+    const qg_region_search *regions; /* NULL before it has been asked anything */
+    uint32_t *calls;
+} target_test;
+
+static bool is_not_ruled_out(const void *context, uint32_t id) {
+    const target_test *test = context;
+    ++*test->calls;
+    return !test->regions || !qg_region_search_rules_out(test->regions, id);
+}
+
+/* Returns the target that is nearest to the start. */
+static const qg_search_target *nearest_target(const qg_search *search) {
+    const qg_search_target *first = search->targets.items, *nearest = first;
+    for (const qg_search_target *t = first + 1; t < first + search->targets.count; t++)
+        if (qg_plan_distance2(t->place.at, search->start.at) <
+            qg_plan_distance2(nearest->place.at, search->start.at))
+            nearest = t;
+    return nearest;
+}
+
+/* Asks whether the nearest goal can be reached. If it can, a farther one that cannot will hardly
+ * mislead the search. */
+static void ask_about_nearest_goal(qg_planner *planner) {
+    const qg_search *search = planner->search;
+    const uint32_t goal = nearest_target(search)->goal;
+    for (uint32_t i = 0; i < search->targets.count; i++)
+        if (search->targets.items[i].goal == goal)
+            qg_region_search_ask(&planner->regions, search->targets.items[i].place.id);
+}
+
+/* Drops the targets that have turned out to be out of reach, and asks about the next. */
+static void choose_again(qg_planner *planner) {
+    qg_search *search = planner->search;
+    uint32_t calls = 0;
+    const target_test test = {&planner->regions, &calls};
+    qg_keep_targets(search, is_not_ruled_out, &test);
+    if (search->targets.count == 0) {
+        qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
+        qg_nearest_search nearest = qg_reachable_nearest_search(&reach);
+        nearest.bounds = qg_region_search_bounds(&planner->regions, nearest.bounds);
+        qg_target_nearest_point(search, nearest, is_not_ruled_out, &test);
+    }
+    if (search->memory->failed) return;
+    /* Choosing may have to be repeated many times. The forward flood, whose end would settle every
+     * question, gets as much time as it takes, so the whole costs at most about twice that flood. */
+    planner->unpaid_steps += calls / POLYGONS_PER_STEP;
+    planner->regions.head_start += calls / POLYGONS_PER_STEP;
+    ask_about_nearest_goal(planner);
+}
+
+static void advance_regions(qg_planner *planner) {
+    if (!qg_region_search_has_answer(&planner->regions))
+        planner->unpaid_steps += qg_region_search_advance(&planner->regions);
+    else if (planner->regions.have_met)
+        start_path(planner);
+    else
+        choose_again(planner);
+}
+
+/* ---- The whole ---- */
+
+void qg_planner_start(qg_planner *planner) {
+    qg_search *search = planner->search;
+    qg_planner_reset(planner);
+    planner->unpaid_steps = 0;
+    qg_search_clear(search);
+    search->phase = QG_SEARCH_EXPANDING;
+    qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
+    qg_list_targets(search, &reach);
+    uint32_t calls = 0;
+    if (search->targets.count == 0)
+        qg_target_nearest_point(search, qg_reachable_nearest_search(&reach), is_not_ruled_out, &(target_test){NULL, &calls});
+    if (search->memory->failed) return;
+    if (qg_connectivity_is_exact(&search->filter)) {
+        start_path(planner);
+        return;
+    }
+    planner->stage = QG_PLAN_REGIONS;
+    qg_region_search_start(&planner->regions, &planner->graph, search->start,
+                           nearest_target(search)->place.at);
+    ask_about_nearest_goal(planner);
+}
+
+uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
+    qg_search *search = planner->search;
+    while (budget > 0 && search->phase != QG_SEARCH_DONE && !search->memory->failed) {
+        if (planner->unpaid_steps > 0) {
+            const uint32_t paid = budget < planner->unpaid_steps ? budget : planner->unpaid_steps;
+            planner->unpaid_steps -= paid;
+            search->steps += paid;
+            budget -= paid;
+        } else if (planner->stage == QG_PLAN_REGIONS) {
+            advance_regions(planner);
+        } else if (planner->stage == QG_PLAN_GRAPH) {
+            advance_graph(planner);
+        } else if (planner->stage == QG_PLAN_GRAPH_DONE) {
+            search->phase = QG_SEARCH_DONE;
+        } else if (search->phase == QG_SEARCH_TOO_FAR) {
+            start_graph(planner);
+        } else {
+            budget = qg_search_run(search, budget);
+        }
+    }
+    return budget;
+}
+
+bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends) {
+    const qg_search *search = planner->search;
+    const bool is_read = planner->stage == QG_PLAN_GRAPH_DONE
+                             ? qg_graph_search_read_route(&planner->graph_search, route) &&
+                                   qg_route_straighten(route, &search->filter, bends, search->memory)
+                             : qg_route_read(route, search);
+    qg_planner_reset(planner);
+    return is_read;
+}
+
+/* ---- Warming ---- */
+
+static void warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance) {
+    const uint32_t from = qg_visit_tile(graph, instance->first_id);
+    if (from == QG_NONE) return;
+    const qg_graph_tile *tile = graph->visits.items[from].tile;
+    for (uint32_t i = 0; i < tile->exit_count && !graph->memory->failed; i++) {
+        const uint32_t to = qg_visit_tile(graph, tile->exits[i].to);
+        if (to != QG_NONE) (void)qg_row_beyond(graph, from, i, to);
+    }
+}
+
+void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
+    const qg_snapshot *world = planner->search->filter.access.world;
+    if (!is_large(world->connectivity)) return;
+    for (const qg_tile_instance *at = NULL;
+         !planner->search->memory->failed && (at = qg_next_instance(world->map, at));) {
+        if (at->totals.polygon_count == 0 ||
+            !qg_bounds_meet(tiles, qg_bounds_around(at->tile->x, at->tile->z, 0)))
+            continue;
+        /* Each tile is unpinned before the next, so that the cache can keep to its limit. */
+        qg_planner_reset(planner);
+        warm_tile(&planner->graph, at);
+    }
+    qg_planner_reset(planner);
+}

@@ -1,0 +1,59 @@
+/* planner.h: chooses among the searches, and runs them one after another within a budget of steps.
+ *
+ *     1. What can be reached? The connectivity says, unless the filter or a switch takes ways away,
+ *        and then region_search.h decides. If no goal can be reached, the nearest point that can be
+ *        becomes the target. So no later stage has to flood the map to learn that it has failed.
+ *     2. A short trip, and any trip on a small map, gets the exact funnel search (search.h).
+ *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
+ *
+ * The tile graph holds costs that do not depend on the path so far. So with a `judge_link`, its
+ * "no" in the first stage is still final, but the funnel search does the rest alone. That search
+ * also takes over when a goal is beyond the filter's `max_cost`. */
+#ifndef QG_PATH_PLANNER_H
+#define QG_PATH_PLANNER_H
+
+#include "runtime/path/graph_search.h"
+#include "runtime/path/region_search.h"
+
+typedef enum qg_planner_stage {
+    QG_PLAN_REGIONS,
+    QG_PLAN_FUNNELS,
+    QG_PLAN_GRAPH,
+    QG_PLAN_GRAPH_DONE
+} qg_planner_stage;
+
+typedef struct qg_planner {
+    qg_search *search;   /* holds the trip, and the result */
+    qg_sparse_set *sccs; /* scratch, which others may use between slices */
+    qg_planner_stage stage;
+    uint32_t unpaid_steps; /* taken in one piece, and yet to be counted against the budget */
+    bool never_uses_graph; /* for tests and benchmarks that need the exact search to compare with */
+    qg_goal_discs discs;
+    qg_tile_graph graph;
+    qg_region_search regions;
+    qg_graph_search graph_search;
+} qg_planner;
+
+/* Sets up a planner whose memory is zeroed, and frees what one holds. */
+void qg_planner_init(qg_planner *planner, qg_search *search, qg_sparse_set *sccs);
+void qg_planner_release(qg_planner *planner);
+
+/* Lets go of the cached tiles that the last search was reading. */
+void qg_planner_reset(qg_planner *planner);
+
+/* Starts on the search's filter, start and goals. The start and at least one goal must be on the
+ * mesh. If memory runs out, here or later, the search's arena is marked as failed. */
+void qg_planner_start(qg_planner *planner);
+
+/* Takes at most `budget` steps, and returns how many of them were not used. It has finished once
+ * the search's phase is QG_SEARCH_DONE. */
+uint32_t qg_planner_run(qg_planner *planner, uint32_t budget);
+
+/* Fills `route` with the result. `bends` is scratch. Returns false if memory runs out. */
+bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends);
+
+/* Computes every row that leads out of the tiles within a rectangle of tiles, under the search's
+ * filter, and leaves them in the cache. */
+void qg_planner_warm(qg_planner *planner, qg_bounds tiles);
+
+#endif

@@ -1,0 +1,508 @@
+/* The tile graph makes long searches short, and changes no answer beyond its tolerance. Most tests
+ * run each trip twice on one mesh: with the graph, and with the funnel search alone.
+ *
+ * `test_tile_graph NAV TRIPS` makes the same comparison on a baked file, and prints it. */
+#include "fixture.h"
+#include "runtime/mesh/surface.h"
+#include "runtime/path/pathfinder.h"
+#include "support/heap.h"
+
+#include <stdio.h>
+
+enum { ROAD = 1, PATCH = 2, GATE = 7, YARD_DOOR = 8, TRIPS = 24 };
+
+static qg_test_heap heap; /* counts the city, and all that is made from it */
+
+/* Blocks at all angles on 760 m by 240 m, and a wall across it with one gate. */
+static qg_scene build_city(bool breached) {
+    qg_scene scene = {0};
+    qg_random random = {1};
+    qg_scene_plane(&scene, -380, -120, 380, 120, 0);
+    qg_scene_box(&scene, at(0, 0, -130), at(2, 30, -100));
+    if (!breached) qg_scene_box(&scene, at(0, 0, -100), at(2, 30, -90));
+    qg_scene_box(&scene, at(0, 0, -90), at(2, 30, 80));
+    qg_scene_box(&scene, at(0, 0, 90), at(2, 30, 130));
+    /* A yard in the north-east corner, with a doorway in its west wall, and a block beside it. */
+    qg_scene_box(&scene, at(368, 0, -119), at(369, 30, -114));
+    qg_scene_box(&scene, at(368, 0, -111), at(369, 30, -108));
+    qg_scene_box(&scene, at(368, 0, -108), at(390, 30, -107));
+    qg_scene_box(&scene, at(368, 0, -130), at(390, 30, -119));
+    qg_scene_box(&scene, at(-378, 0, 100), at(-374, 2, 104));
+    for (int i = 0; i < 420; i++) {
+        const size_t first = scene.triangle_count;
+        const float x = qg_random_between(&random, 2, 16), z = qg_random_between(&random, 1, 4);
+        qg_scene_box(&scene, at(-x, 0, -z), at(x, qg_random_between(&random, 1, 7), z));
+        qg_scene_rotate(&scene, first, qg_random_between(&random, 0, 180));
+        const float east = qg_random_between(&random, 25, 350) * (i % 2 ? 1.0f : -1.0f);
+        qg_scene_shift(&scene, first, at(east, 0, qg_random_between(&random, -100, 100)));
+    }
+    return scene;
+}
+
+/* The city has a road along one side, and a teleport beside the road. */
+static int bake_city(void **state) {
+    float outlines[4][8];
+    const qg_volume volumes[4] = {box_volume(outlines[0], -380, 108, 380, 114, ROAD, 0),
+                                  box_volume(outlines[1], -7, 70, 9, 100, 0, GATE),
+ box_volume(outlines[2], 368, -115, 369, -110, 0, YARD_DOOR),
+ box_volume(outlines[3], -200, -116, -198, -114, PATCH, 0)};
+    const qg_vec3 mouth = at(100, 0, 118), exit = at(160, 0, 118);
+    const qg_hand_link teleport = {{mouth, mouth}, {exit, exit}, QG_MOVE_TELEPORT, 0, 0, 0};
+    qg_scene scene = build_city(false);
+    qg_input input = qg_scene_input(&scene);
+    input.volumes = volumes;
+    input.volume_count = 4;
+    input.links = &teleport;
+    input.link_count = 1;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.cell_size = 0.25f;
+    settings.radius = 0.5f;
+    qg_test_heap_init(&heap);
+    qg_bake_options options = QG_BAKE_OPTIONS_INIT;
+    options.allocator = &heap.allocator;
+    options.threads = 1;
+    qg_mesh *mesh;
+    assert_ok(qg_bake(&input, &settings, &options, &mesh, NULL));
+    qg_scene_free(&scene);
+    static fixture city;
+    city = fixture_of(mesh);
+    *state = &city;
+    return 0;
+}
+
+static int free_city(void **state) {
+    fixture_free(*state);
+    return 0;
+}
+
+static qg_path find_without_graph(const fixture *f, qg_vec3 start, const qg_vec3 *goals,
+                                      size_t count, const qg_filter *filter) {
+    qg_path path = QG_PATH_INIT;
+    f->query->pathfinder->plan.never_uses_graph = true;
+    assert_ok(qg_find_path_to_any(f->query, start, goals, count, filter, &path, NULL));
+    f->query->pathfinder->plan.never_uses_graph = false;
+    return path;
+}
+
+typedef struct trip_totals {
+    double trips, excess, worst; /* fractions: their sum, and the greatest */
+    double steps, unguided_steps;
+} trip_totals;
+
+typedef struct comparison {
+    trip_totals near, far; /* the trips that the funnel search answered, and the others */
+} comparison;
+
+static void compare_trip(const fixture *f, qg_vec3 start, const qg_vec3 *goals, size_t count,
+                         const qg_filter *filter, comparison *c) {
+    const qg_path plain = find_without_graph(f, start, goals, count, filter);
+    const qg_vec3 end = plain.points[plain.point_count - 1];
+    qg_path path = QG_PATH_INIT;
+    if (count == 1)
+        path = checked_path(f, start, goals[0], filter);
+    else
+        assert_ok(qg_find_path_to_any(f->query, start, goals, count, filter, &path, NULL));
+    assert_int_equal(path.status, plain.status);
+    if (path.status == QG_PATH_PARTIAL)
+        assert_near(distance_between(path.points[path.point_count - 1], end), 0, 0.01);
+    trip_totals *t = f->query->pathfinder->plan.stage == QG_PLAN_GRAPH_DONE ? &c->far : &c->near;
+    const double over = plain.cost > 0 ? (double)path.cost / plain.cost - 1 : 0;
+    *t = (trip_totals){t->trips + 1, t->excess + over, fmax(t->worst, over), t->steps + path.steps,
+                       t->unguided_steps + plain.steps};
+}
+
+static comparison compare(const fixture *f, const qg_filter *filter, size_t goal_count, int trips) {
+    comparison c = {0};
+    uint64_t seed = 1;
+    for (int trip = 0; trip < trips; trip++) {
+        qg_vec3 goals[3];
+        const qg_vec3 start = random_spot(f, NULL, &seed).position;
+        for (size_t i = 0; i < goal_count; i++) goals[i] = random_spot(f, NULL, &seed).position;
+        compare_trip(f, start, goals, goal_count, filter, &c);
+    }
+    return c;
+}
+
+static void assert_short_enough(comparison c) {
+    assert_true(c.near.excess <= 0.0002 * c.near.trips);
+    assert_true(c.near.worst <= 0.01);
+    assert_true(c.far.worst <= 0.02);
+}
+
+static fixture new_world(void **state) {
+    fixture f = *(const fixture *)*state;
+    assert_ok(qg_world_create(f.mesh, &f.world, NULL));
+    assert_ok(qg_query_create(f.world, &f.query, NULL));
+    return f;
+}
+
+static void free_world(const fixture *f) {
+    qg_query_destroy(f->query);
+    qg_world_destroy(f->world);
+}
+
+static void empty_the_cache(const fixture *f) {
+    qg_mesh_set_cache_limit(f->mesh, 0);
+    assert_int_equal(qg_mesh_cache_bytes(f->mesh), 0);
+    qg_mesh_set_cache_limit(f->mesh, QG_DEFAULT_CACHE_LIMIT);
+}
+
+static void warm(const fixture *f, const qg_filter *filter) {
+    assert_ok(qg_warm_filter(f->query, filter, at(-400, 0, -200), at(400, 0, 200), NULL));
+}
+
+static void far_trips_take_few_steps_and_are_within_two_percent(void **state) {
+    const comparison c = compare(*state, NULL, 1, 2 * TRIPS);
+    assert_short_enough(c);
+    assert_true(c.far.trips >= 10);
+    assert_true(c.far.excess <= 0.003 * c.far.trips);
+    assert_true(3 * c.far.steps < c.far.unguided_steps);
+}
+
+static void near_walks_stay_exact(void **state) {
+    const qg_filter filter = walking_filter();
+    const comparison c = compare(*state, &filter, 1, 2 * TRIPS);
+    assert_short_enough(c);
+    assert_true(c.near.trips >= 10);
+    assert_near(c.near.worst, 0, 1e-6);
+}
+
+static void a_long_walk_over_open_ground_is_straight(void **state) {
+    const qg_filter filter = walking_filter();
+    (void)state;
+    /* The posts along one side only give the map enough polygons to count as large. */
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 400, 400, 0);
+    for (int i = 0; i < 1000; i++)
+        qg_scene_box(&scene, at(2 + i % 190 * 2, 0, 1 + i / 190 * 2), at(2.2 + i % 190 * 2, 9, 1.2 + i / 190 * 2));
+    fixture f = fixture_bake(&scene, NULL, NULL, 0);
+    qg_random random = {1};
+    for (int i = 0; i < TRIPS; i++) {
+        const qg_vec3 start = at(5, 0, qg_random_between(&random, 20, 395));
+        const qg_vec3 goal = at(395, 0, qg_random_between(&random, 20, 395));
+        assert_int_equal(checked_path(&f, start, goal, &filter).point_count, 2);
+        assert_int_equal(f.query->pathfinder->plan.stage, QG_PLAN_GRAPH_DONE);
+    }
+    fixture_free(&f);
+}
+
+static void other_prices_and_abilities_are_allowed_for(void **state) {
+    qg_filter filters[5];
+    for (int i = 0; i < 5; i++) filters[i] = default_filter();
+    filters[0].area_cost[ROAD] = 0.3f;
+    qg_filter_set_shortest(&filters[1]);
+    filters[2].jump_height = filters[2].climb_height = 1.5f;
+    filters[3].goal_radius = 25;
+    filters[4].area_cost[ROAD] = 4;
+    for (int i = 0; i < 5; i++) assert_short_enough(compare(*state, &filters[i], 1, TRIPS / 3));
+}
+
+static void one_cheap_patch_does_not_widen_the_search(void **state) {
+    qg_filter filter = default_filter();
+    filter.area_cost[PATCH] = 0.5f;
+    const comparison cheap = compare(*state, &filter, 1, TRIPS), plain = compare(*state, NULL, 1, TRIPS);
+    assert_short_enough(cheap);
+    assert_true(cheap.near.steps + cheap.far.steps < 1.2 * (plain.near.steps + plain.far.steps));
+}
+
+static void a_cheap_strip_with_one_portal_is_walked_along(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 1, 1, 24, 8, 0);
+    float outline[8];
+    const qg_volume road = box_volume(outline, 0, 0, 25, 3, ROAD, 0);
+    fixture f = fixture_bake(&scene, NULL, &road, 1);
+    qg_filter filter = walking_filter();
+    filter.area_cost[ROAD] = 0.1f;
+    /* Straight across costs 19. The road costs 1.9, and a metre to reach it and to leave it. */
+    assert_near(checked_path(&f, at(3, 0, 4), at(22, 0, 4), &filter).cost, 3.9, 0.45);
+    fixture_free(&f);
+}
+
+static void the_cheapest_of_many_goals_is_found(void **state) {
+    assert_short_enough(compare(*state, NULL, 3, TRIPS));
+}
+
+static void an_added_link_is_taken_wherever_it_pays(void **state) {
+    const fixture *f = *state;
+    const qg_vec3 start = at(-375, 0, -115), goal = at(365, 0, -115);
+    const float before = 0.98f * checked_path(f, start, goal, NULL).cost;
+    /* Through the wall; from behind the start; and one that is of use to few. */
+    const qg_vec3 ends[3][2] = {{at(-3, 0, -115), at(5, 0, -115)},
+                                {at(-378, 0, 115), at(365, 0, 115)},
+                                {at(-200, 0, 117), at(-190, 0, 117)}};
+    for (int i = 0; i < 3; i++) {
+        const qg_link_id link = add_teleport(f, ends[i][0], ends[i][1], 0);
+        assert_int_equal(checked_path(f, start, goal, NULL).cost < before, i < 2);
+        assert_short_enough(compare(f, NULL, 1, TRIPS / 3));
+        assert_ok(qg_world_remove_link(f->world, link, NULL));
+    }
+}
+
+static float accept_link(void *user, const qg_link_offer *offer) {
+    (void)user;
+    (void)offer;
+    return 0;
+}
+
+/* Checks that a partial path ends as near to the goal as any polygon that a plain flood reaches,
+ * and returns its steps. */
+static uint32_t check_partial(const fixture *f, qg_vec3 start, qg_vec3 goal,
+                              const qg_filter *filter) {
+    static qg_polygon_id reached[20000];
+    size_t count;
+    assert_ok(qg_reachable_polygons(f->query, nearest(f, start, NULL), QG_THERE, filter, reached,
+                                    sizeof reached / sizeof *reached, &count, NULL));
+    const qg_snapshot *world = f->query->world;
+    const qg_point wanted = qg_point_from_metres(world->map->scale, goal);
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t id = qg_world_polygon(world, reached[i]);
+        least = fmin(least, qg_distance(qg_surface_closest(world->map, id, wanted), wanted));
+    }
+    const qg_path path = checked_path(f, start, goal, filter);
+    assert_int_equal(path.status, QG_PATH_PARTIAL);
+    assert_near(distance_between(path.points[path.point_count - 1], goal),
+                least * world->map->scale.cell, 0.11);
+    return path.steps;
+}
+
+static void an_unreachable_goal_costs_about_as_much_as_a_reachable_one(void **state) {
+    const fixture f = new_world(state);
+    const qg_vec3 west = at(-375, 0, 0), yard = at(375, 0, -113), east = at(375, 0, 0);
+    const uint32_t open_steps = checked_path(&f, west, yard, NULL).steps;
+    assert_ok(qg_world_switch_polygons(f.world, YARD_DOOR, false, NULL));
+    assert_true(check_partial(&f, west, yard, NULL) < 2 * open_steps);
+    assert_true(check_partial(&f, yard, west, NULL) < 100);
+    /* A judge cannot open the door, so it need not be asked about every link of the city. */
+    qg_filter filter = default_filter();
+    filter.judge_link = accept_link;
+    assert_true(check_partial(&f, at(360, 0, -113), yard, &filter) < 200);
+    assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
+    assert_true(check_partial(&f, west, east, NULL) < 2 * open_steps);
+    /* A block that is too high for this character. */
+    filter = default_filter();
+    filter.jump_height = 1;
+    filter.climb_height = filter.leap_distance = 0;
+    assert_true(check_partial(&f, at(-376, 0, 95), at(-376, 2, 102), &filter) < 200);
+    free_world(&f);
+}
+
+static void an_unreachable_goal_does_not_hide_a_farther_one(void **state) {
+    const fixture f = new_world(state);
+    const qg_vec3 goals[2] = {at(375, 0, -113), at(-375, 0, 0)};
+    qg_path path = QG_PATH_INIT;
+    assert_ok(qg_world_switch_polygons(f.world, YARD_DOOR, false, NULL));
+    assert_ok(qg_find_path_to_any(f.query, at(360, 0, -113), goals, 2, NULL, &path, NULL));
+    assert_int_equal(path.status, QG_PATH_COMPLETE);
+    assert_int_equal(path.goal, 1);
+    /* A teleport from far away is the only way in, and the backward flood must know of it. */
+    (void)add_teleport(&f, at(-375, 0, 0), at(376, 0, -116), 0);
+    assert_int_equal(checked_path(&f, at(360, 0, -113), goals[0], NULL).status, QG_PATH_COMPLETE);
+    free_world(&f);
+}
+
+static void a_door_under_a_long_link_closes_it_in_a_warm_cache(void **state) {
+    const fixture f = new_world(state);
+    /* The gate stands two tiles from either end of this link. */
+    const qg_vec3 from = nearest(&f, at(-70, 0, 85), NULL).position, to = nearest(&f, at(70, 0, 85), NULL).position;
+    const qg_hand_link rope = {{from, from}, {to, to}, QG_MOVE_USER, 0, 0, 0};
+    qg_filter filter = default_filter();
+    filter.move_factor[QG_MOVE_USER] = 0.1f;
+    assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));
+    for (int i = 0; i < 4; i++) {
+        const bool is_open = i % 2 == 0;
+        assert_ok(qg_world_switch_polygons(f.world, GATE, is_open, NULL));
+        const qg_path path = checked_path(&f, at(-375, 0, 85), at(375, 0, 85), &filter);
+        assert_int_equal(path.status, is_open ? QG_PATH_COMPLETE : QG_PATH_PARTIAL);
+        assert_int_equal(count_moves(&path, QG_MOVE_USER), is_open);
+    }
+    free_world(&f);
+}
+
+static void a_cost_limit_ends_as_near_as_a_full_search_would(void **state) {
+    const fixture *f = *state;
+    qg_filter filter = default_filter();
+    filter.max_cost = 120;
+    uint64_t seed = 3;
+    for (int i = 0; i < TRIPS / 3; i++) {
+        const qg_vec3 start = random_spot(f, NULL, &seed).position;
+        /* A second goal that is off the mesh makes the search visit all that is within the limit. */
+        const qg_vec3 goals[2] = {random_spot(f, NULL, &seed).position, at(0, 0, 900)};
+        const qg_path full = find_without_graph(f, start, goals, 2, &filter);
+        const double left = distance_between(full.points[full.point_count - 1], goals[0]);
+        const qg_path path = checked_path(f, start, goals[0], &filter);
+        assert_near(distance_between(path.points[path.point_count - 1], goals[0]), left, 0.3);
+        assert_true(path.steps <= full.steps);
+    }
+}
+
+static void a_breach_in_a_rebuilt_tile_is_found(void **state) {
+    const fixture f = new_world(state);
+    const qg_vec3 start = at(-375, 0, -115), goal = at(365, 0, -115);
+    const float before = checked_path(&f, start, goal, NULL).cost;
+    qg_scene scene = build_city(true);
+    const qg_input level = qg_scene_input(&scene);
+    const qg_rectangle breach = {0, -100, 2, -90};
+    qg_change change = QG_CHANGE_INIT;
+    change.boxes = &breach;
+    change.box_count = 1;
+    change.level = &level;
+    qg_rebuilder *rebuilder;
+    assert_ok(qg_rebuilder_create(f.mesh, NULL, &rebuilder, NULL));
+    assert_ok(qg_rebuild(rebuilder, f.world, &change, NULL));
+    assert_true(checked_path(&f, start, goal, NULL).cost < before - 30);
+    assert_short_enough(compare(&f, NULL, 1, TRIPS));
+    qg_rebuilder_destroy(rebuilder);
+    qg_scene_free(&scene);
+    free_world(&f);
+}
+
+/* Returns a sum over all that some trips return. */
+static double sum_of_answers(const fixture *f, const qg_filter *filter, int trips) {
+    uint64_t seed = 2;
+    double sum = 0;
+    for (int i = 0; i < trips; i++) {
+        const qg_vec3 start = random_spot(f, NULL, &seed).position;
+        const qg_path path = checked_path(f, start, random_spot(f, NULL, &seed).position, filter);
+        sum += (double)path.cost + path.steps;
+        for (size_t k = 0; k < path.point_count; k++) sum += (double)path.points[k].x + path.points[k].z;
+    }
+    return sum;
+}
+
+static void unloaded_tiles_are_forgotten_and_loaded_ones_serve_again(void **state) {
+    const fixture f = new_world(state);
+    empty_the_cache(&f);
+    assert_ok(qg_world_unload(f.world, at(-200, 0, -20), at(200, 0, 20), NULL));
+    assert_short_enough(compare(&f, NULL, 1, TRIPS / 3));
+    assert_ok(qg_world_unload(f.world, at(-400, 0, -200), at(400, 0, 200), NULL));
+    empty_the_cache(&f);
+    assert_ok(qg_world_load(f.world, at(100, 0, -200), at(400, 0, 200), NULL));
+    assert_ok(qg_world_load(f.world, at(-400, 0, -200), at(100, 0, 200), NULL));
+    const qg_vec3 start = at(-375, 0, 0), goal = at(375, 0, 0);
+    const float cost = checked_path(&f, start, goal, NULL).cost;
+    assert_true(qg_mesh_cache_bytes(f.mesh) > 0);
+    assert_ok(qg_world_unload(f.world, at(-400, 0, -200), at(400, 0, 200), NULL));
+    assert_int_equal(qg_mesh_cache_bytes(f.mesh), 0);
+    assert_near(checked_path(*state, start, goal, NULL).cost, cost, 0);
+    free_world(&f);
+}
+
+static void no_answer_depends_on_what_is_cached(void **state) {
+    const fixture *f = *state;
+    qg_filter filter = default_filter(), other = default_filter();
+    filter.jump_height = 2;
+    other.jump_height = 2;
+    other.area_cost[ROAD] = 0.2f;
+    empty_the_cache(f);
+    const double cold = sum_of_answers(f, &filter, TRIPS / 3);
+    assert_near(sum_of_answers(f, &filter, TRIPS / 3), cold, 0);
+    /* Most tiles now come from another filter. */
+    empty_the_cache(f);
+    warm(f, &other);
+    assert_near(sum_of_answers(f, &filter, TRIPS / 3), cold, 0);
+    for (size_t limit = 0; limit <= 200000; limit += 200000) {
+        qg_mesh_set_cache_limit(f->mesh, limit);
+        assert_near(sum_of_answers(f, &filter, TRIPS / 3), cold, 0);
+        assert_true(qg_mesh_cache_bytes(f->mesh) <= limit);
+    }
+    empty_the_cache(f);
+}
+
+static void a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles(void **state) {
+    const fixture f = new_world(state);
+    empty_the_cache(&f);
+    warm(&f, NULL);
+    const size_t bytes = qg_mesh_cache_bytes(f.mesh);
+    (void)sum_of_answers(&f, NULL, TRIPS);
+    assert_ok(qg_world_switch_polygons(f.world, 999, false, NULL));
+    (void)sum_of_answers(&f, NULL, TRIPS);
+    assert_int_equal(qg_mesh_cache_bytes(f.mesh), bytes);
+    assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
+    warm(&f, NULL);
+    assert_in_range(qg_mesh_cache_bytes(f.mesh), bytes + 1, bytes + bytes / 20);
+    assert_int_equal(qg_warm_filter(f.query, NULL, at(1, 0, 0), at(0, 0, 0), NULL), QG_ERR_ARGUMENT);
+    free_world(&f);
+}
+
+static void slices_do_not_change_a_far_path(void **state) {
+    const fixture *f = *state;
+    const qg_vec3 start = at(-375, 0, 0), goal = at(375, 0, 0);
+    const qg_path whole = checked_path(f, start, goal, NULL);
+    qg_path path = QG_PATH_INIT;
+    empty_the_cache(f);
+    assert_ok(qg_search_begin(f->query, start, &goal, 1, NULL, NULL));
+    do assert_ok(qg_search_continue(f->query, 7, &path, NULL));
+    while (path.status == QG_PATH_SEARCHING);
+    assert_int_equal(path.steps, whole.steps);
+    assert_near(path.cost, whole.cost, 0);
+}
+
+static void a_refused_allocation_is_reported_and_changes_no_later_answer(void **state) {
+    const fixture *city = *state;
+    const qg_vec3 start = at(90, 0, -115), goal = at(375, 0, -113);
+    qg_filter filter = walking_filter();
+    filter.forbidden_areas = 1U << PATCH;
+    const float cost = checked_path(city, start, goal, &filter).cost;
+    empty_the_cache(city);
+    const size_t before = heap.live_bytes;
+    heap.refused = true;
+    for (size_t i = 1; heap.refused; i += 1 + i / 16) {
+        const fixture f = new_world(state);
+        qg_path path = QG_PATH_INIT;
+        heap.refuse = heap.allocations + i;
+        heap.refused = false;
+        const qg_status status = qg_find_path(f.query, start, goal, &filter, &path, NULL);
+        assert_int_equal(status, heap.refused ? QG_ERR_MEMORY : QG_OK);
+        heap.refuse = 0;
+        assert_near(checked_path(&f, start, goal, &filter).cost, cost, 0);
+        free_world(&f);
+        empty_the_cache(city);
+        assert_int_equal(heap.live_bytes, before);
+    }
+}
+
+static void print_totals(const char *name, trip_totals t) {
+    if (t.trips == 0) return;
+    printf("%s: %.0f trips; excess %.3f%%, at worst %.2f%%; %.0f steps, and %.0f without\n", name,
+           t.trips, 100 * t.excess / t.trips, 100 * t.worst, t.steps / t.trips,
+           t.unguided_steps / t.trips);
+}
+
+static int compare_on_file(const char *path, int trips) {
+    qg_mesh *mesh;
+    qg_error err;
+    if (qg_mesh_load_file(path, NULL, &mesh, &err) != QG_OK) return puts(err.message) != 0;
+    fixture f = fixture_of(mesh);
+    const comparison c = compare(&f, NULL, 1, trips);
+    print_totals("near", c.near);
+    print_totals("far", c.far);
+    fixture_free(&f);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3) return compare_on_file(argv[1], (int)strtol(argv[2], NULL, 10));
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(far_trips_take_few_steps_and_are_within_two_percent),
+        cmocka_unit_test(near_walks_stay_exact),
+        cmocka_unit_test(a_long_walk_over_open_ground_is_straight),
+        cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
+        cmocka_unit_test(one_cheap_patch_does_not_widen_the_search),
+        cmocka_unit_test(a_cheap_strip_with_one_portal_is_walked_along),
+        cmocka_unit_test(the_cheapest_of_many_goals_is_found),
+        cmocka_unit_test(an_added_link_is_taken_wherever_it_pays),
+        cmocka_unit_test(an_unreachable_goal_costs_about_as_much_as_a_reachable_one),
+        cmocka_unit_test(an_unreachable_goal_does_not_hide_a_farther_one),
+        cmocka_unit_test(a_door_under_a_long_link_closes_it_in_a_warm_cache),
+        cmocka_unit_test(a_cost_limit_ends_as_near_as_a_full_search_would),
+        cmocka_unit_test(a_breach_in_a_rebuilt_tile_is_found),
+        cmocka_unit_test(unloaded_tiles_are_forgotten_and_loaded_ones_serve_again),
+        cmocka_unit_test(no_answer_depends_on_what_is_cached),
+        cmocka_unit_test(a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles),
+        cmocka_unit_test(slices_do_not_change_a_far_path),
+        cmocka_unit_test(a_refused_allocation_is_reported_and_changes_no_later_answer),
+    };
+    return cmocka_run_group_tests(tests, bake_city, free_city);
+}
