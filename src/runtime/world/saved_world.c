@@ -136,6 +136,18 @@ static void get_added_links(qg_byte_reader *in, saved_world *saved, qg_arena *ar
     }
 }
 
+/* Reads the world's optional sections, and checks those that queries read. A rebuild checks the rest. */
+static qg_bytes get_world_sections(qg_byte_reader *in, qg_arena *arena) {
+    const qg_bytes sections = get_block(in);
+    qg_byte_reader none;
+    in->bad |= qg_get_sections(qg_byte_reader_of(sections), "", 0, &none, NULL) != QG_OK;
+    if (in->bad) return (qg_bytes){0};
+    qg_byte_reader body = qg_byte_reader_of(qg_find_section(sections, QG_DOOR_SECTION));
+    qg_doors doors;
+    in->bad |= body.at && !qg_get_doors(&body, &doors, arena);
+    return sections;
+}
+
 /* Reads one replaced tile or mask, and checks that the mask fits its tile. */
 static qg_status get_override(qg_byte_reader *in, const qg_mesh *mesh, saved_world *saved,
                               qg_arena *arena, qg_error *err) {
@@ -184,7 +196,7 @@ static qg_status decode(qg_bytes bytes, const qg_mesh *mesh, saved_world *saved,
     saved->polygons_off = get_switches(&in, arena);
     saved->links_off = get_switches(&in, arena);
     get_added_links(&in, saved, arena);
-    saved->optional_sections = get_block(&in);
+    saved->optional_sections = get_world_sections(&in, arena);
     qg_status status = arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
     for (uint32_t left = qg_get_varint(&in, qg_bytes_left(&in));
          status == QG_OK && left > 0 && !in.bad; left--)
