@@ -190,6 +190,20 @@ static void floor_under_double_sided_leaves_stays(void **state) {
     CHECK(&scene, 0, FLOOR(2, 0, 0));
 }
 
+static void a_hole_in_its_top_does_not_open_a_solid(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -9, -9, 9, 9, 0);
+    const qg_vec3 rim[5] = {{-4, 0, -4}, {-4, 0, 4}, {4, 0, 4}, {4, 0, -4}, {-4, 0, -4}};
+    for (int k = 0; k < 4; k++) {
+        wall(&scene, rim[k], rim[k + 1], 5);
+        const size_t first = scene.triangle_count;
+        qg_scene_plane(&scene, -4, -4, 4, -0.6f, 5);
+        qg_scene_rotate(&scene, first, 90 * (float)k);
+    }
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(2, 0, 2), FLOOR(6, 0, 0), FLOOR(2, 5, 2));
+}
+
 static void the_ground_and_a_crate_under_a_one_sided_deck_stay(void **state) {
     (void)state;
     qg_scene scene = ground();
@@ -244,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_room_with_a_door_stays),
         cmocka_unit_test(a_room_with_no_door_stays),
         cmocka_unit_test(the_ground_and_a_crate_under_a_one_sided_deck_stay),
+        cmocka_unit_test(a_hole_in_its_top_does_not_open_a_solid),
         cmocka_unit_test(keep_sealed_keeps_it),
         cmocka_unit_test(two_sided_makes_floor_of_either_side_and_seals_nothing),
         cmocka_unit_test(sealed_polygons_are_counted_apart),

@@ -9,6 +9,7 @@
 #include "baker/polygon/polygons.h"
 #include "baker/region/distance_field.h"
 #include "base/error.h"
+#include "base/sort.h"
 
 typedef struct stages {
     qg_tile_input tile_input;
@@ -95,21 +96,57 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
                : status;
 }
 
-/* Finds the enclosure of each piece, or QG_NONE if any of the piece is under the open sky. A walk
- * can leave an enclosure only for the open sky, so a piece that is wholly under a ceiling has just
- * one. QG_NONE is the largest value, so the answer is the maximum over each region's cells, and
- * then over each piece's regions. Both arrays must start as zeros, and `of_region` has one extra
- * entry at its start. */
-static void find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_region,
-                                  uint32_t *of_piece) {
-    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
-    *of_region++ = QG_NONE; /* the slot of cells that have no region */
-    for (size_t cell = 0, cells = s->spans.count; cell < cells; cell++)
-        if (enclosure_of[cell] > of_region[qg_slot(label[cell])])
-            of_region[label[cell]] = enclosure_of[cell];
+/* A hole in a solid's shell lets the sky into a little of the floor inside. That does not open the
+ * solid if it is at most this many cells, and this fraction of a piece. */
+enum { CRACK_CELLS = 256, CRACK_DIVISOR = 8 };
+
+/* Returns, by enclosure, a sort key of its index. Those that reach another tile, and so may yet
+ * prove open, come before those that are known to be solid. An open one gets UINT64_MAX. */
+static uint64_t *rank_enclosures(const qg_enclosures *all, qg_arena *scratch) {
+    uint64_t *keys = QG_NEW(scratch, uint64_t, all->count);
+    if (!keys) return NULL;
+    for (uint32_t c = 0; c < all->count; c++)
+        keys[c] = qg_enclosure_is_solid(&all->enclosures[c]) ? qg_key(1, c) : UINT64_MAX;
+    for (int side = 0; side < 4; side++)
+        for (uint32_t i = 0; i < all->border_runs[side].count; i++) {
+            const uint32_t c = all->border_runs[side].items[i].enclosure;
+            keys[c] = qg_key(0, c);
+        }
+    return keys;
+}
+
+typedef struct piece_cover {
+    uint32_t cells, covered_cells; /* the latter are in enclosures that may be solid */
+    uint64_t enclosure;            /* the least key of those enclosures */
+} piece_cover;
+
+/* Finds the enclosure with which each piece is to be judged, or QG_NONE if more than a crack of it
+ * is open. Returns false if memory runs out. */
+static bool find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_piece,
+                                  qg_arena *scratch) {
+    const uint64_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
+    uint32_t *piece_of = QG_NONES(scratch, s->regions.count);
+    piece_cover *covers = QG_ZEROS(scratch, piece_cover, tile->piece_count);
+    if (scratch->failed) return false;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
-        if (of_region[s->polygons.region[p]] > of_piece[tile->piece[p]])
-            of_piece[tile->piece[p]] = of_region[s->polygons.region[p]];
+        piece_of[s->polygons.region[p]] = tile->piece[p];
+    for (uint32_t cell = 0; cell < s->spans.count; cell++) {
+        const uint32_t region = s->regions.label[cell],
+                       enclosure = s->enclosure_map.enclosure_of[cell];
+        if (region == QG_NONE || piece_of[region] == QG_NONE) continue;
+        piece_cover *cover = &covers[piece_of[region]];
+        cover->cells++;
+        if (enclosure == QG_NONE || keys[enclosure] == UINT64_MAX) continue;
+        if (cover->covered_cells++ == 0 || keys[enclosure] < cover->enclosure)
+            cover->enclosure = keys[enclosure];
+    }
+    for (uint32_t piece = 0; piece < tile->piece_count; piece++) {
+        const uint32_t open_cells = covers[piece].cells - covers[piece].covered_cells;
+        const bool is_covered =
+            open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < covers[piece].cells;
+        of_piece[piece] = is_covered ? qg_key_index(covers[piece].enclosure) : QG_NONE;
+    }
+    return true;
 }
 
 /* Stores the tile's enclosures with it, followed by the `given` sections. */
@@ -117,10 +154,8 @@ static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *t
                                      qg_arena *scratch) {
     qg_byte_writer optional_sections = {.arena = scratch};
     if (s->enclosure_map.enclosures.count > 0) {
-        uint32_t *of_region = QG_ZEROS(scratch, uint32_t, s->regions.count + 1);
         uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
-        if (scratch->failed) return false;
-        find_piece_enclosures(s, tile, of_region, of_piece);
+        if (!of_piece || !find_piece_enclosures(s, tile, of_piece, scratch)) return false;
         qg_put_enclosures(&optional_sections, &s->enclosure_map.enclosures, of_piece,
                           tile->piece_count);
     }

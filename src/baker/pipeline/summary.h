@@ -37,7 +37,7 @@ typedef struct qg_tile_summary {
 #define QG_ENCLOSURE_SECTION "room"
 
 /* Writes a tile's enclosure section, unless every piece is in the open and no enclosure reaches
- * a side. `enclosure_of` is by piece, and is QG_NONE if any of the piece is under the open sky. */
+ * a side. `enclosure_of` is by piece, and is QG_NONE for one that is known to be open. */
 void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
                        const uint32_t *enclosure_of, uint32_t piece_count);
 

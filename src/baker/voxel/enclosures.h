@@ -35,9 +35,9 @@
  * 5. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
  *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs,
  *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
- * 6. Seal islands. The same file seals an island of connected floor only if all of it lies in
- *    solid enclosures. So a hollow house with a door stays open however its walls are wound,
- *    because its floor is one island with the street.
+ * 6. Seal islands. The same file seals an island of connected floor only if all of it, but for a
+ * crack, lies in solid enclosures. So a hollow house with a door stays open however its walls are
+ * wound, because its floor is one island with the street.
  *
  * Between steps 4 and 5, each tile notes which enclosure each connected piece of its polygons is
  * in (baker/pipeline/mesh_pass.c), and stores that with the figures and the border runs

@@ -136,7 +136,8 @@ static void get_added_links(qg_byte_reader *in, saved_world *saved, qg_arena *ar
     }
 }
 
-/* Reads the world's optional sections, and checks those that queries read. A rebuild checks the rest. */
+/* Reads the world's optional sections, and checks those that queries read. A rebuild checks the
+ * rest. */
 static qg_bytes get_world_sections(qg_byte_reader *in, qg_arena *arena) {
     const qg_bytes sections = get_block(in);
     qg_byte_reader none;
