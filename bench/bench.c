@@ -53,10 +53,26 @@ static bool append_bytes(void *user, const void *bytes, size_t size) {
     return true;
 }
 
-size_t share_qinggong_mesh(bench *b, bool links, const qg_mesh *baked) {
+char *saved_mesh(const qg_mesh *mesh) {
     char *file = NULL;
     qg_error err;
-    require_ok(qg_mesh_save(baked, append_bytes, (void *)&file, &err), &err);
+    require_ok(qg_mesh_save(mesh, append_bytes, (void *)&file, &err), &err);
+    return file;
+}
+
+qg_obstacle crate_at(qg_vec3 position, uint32_t id) {
+    return (qg_obstacle){.struct_size = sizeof(qg_obstacle),
+                         .id = id,
+                         .shape = QG_OBSTACLE_BOX,
+                         .position = position,
+                         .height = 1,
+                         .size_x = CRATE_SIDE,
+                         .size_z = CRATE_SIDE};
+}
+
+size_t share_qinggong_mesh(bench *b, bool links, const qg_mesh *baked) {
+    char *file = saved_mesh(baked);
+    qg_error err;
     const qg_allocator counted = counting_allocator(&b->heap);
     const size_t before = b->heap.live_bytes;
     require_ok(qg_mesh_load(file, arrlenu(file), &counted, &b->qinggong[links], &err), &err);

@@ -8,6 +8,7 @@
 
 #include "heap_counter.h"
 #include "options.h"
+#include "qinggong/terrain.h"
 #include "recast_api.h"
 #include "report.h"
 
@@ -49,6 +50,13 @@ qg_mesh_info info_of(const qg_mesh *mesh);
 qg_mesh *bake_qinggong(const bench *b, bool links, uint32_t threads, const qg_allocator *allocator,
                        qg_bake_report *cost);
 
+/* Returns a mesh's file, as an stb_ds array. */
+char *saved_mesh(const qg_mesh *mesh);
+
+/* The crate that sections drop into worlds. */
+#define CRATE_SIDE 1.5f /* metres */
+qg_obstacle crate_at(qg_vec3 position, uint32_t id);
+
 /* Saves `baked` and loads it again, as a game would, and makes that copy the shared mesh, of which
  * there must be none yet. Returns the bytes that the copy holds. */
 size_t share_qinggong_mesh(bench *b, bool links, const qg_mesh *baked);
@@ -79,6 +87,7 @@ void measure_paths(bench *b);
 void measure_points(bench *b);
 void measure_path_length(bench *b);
 void measure_long_paths(bench *b);
+void measure_filters(bench *b);
 void measure_followers(bench *b);
 void measure_replanning(bench *b);
 void measure_rebuilds(bench *b);

@@ -31,11 +31,14 @@ static bool are_joined(const qinggong_state *state, qg_vec3 start, qg_vec3 goal,
     return joined;
 }
 
-/* Each trip is run once, so that no cache has seen it. */
+/* The filter is warmed first. Each trip is run once, so that no processor cache has seen it. */
 static path_samples time_paths(const qinggong_state *state, const qg_filter *filter, double apart,
                                size_t wanted) {
     path_samples samples = {0};
     uint64_t seed = 1;
+    const qg_mesh_info info = info_of(state->mesh);
+    qg_error err;
+    require_ok(qg_warm_filter(state->query, filter, info.low, info.high, &err), &err);
     for (size_t draws = 0;
          draws < wanted * DRAWS_PER_TRIP && arrlenu(samples.microseconds) < wanted; draws++) {
         const qg_vec3 start = qinggong_random_point(state, &seed),
@@ -44,7 +47,6 @@ static path_samples time_paths(const qinggong_state *state, const qg_filter *fil
             !are_joined(state, start, goal, filter))
             continue;
         qg_path path = QG_PATH_INIT;
-        qg_error err;
         const double began = thread_ms();
         require_ok(qg_find_path(state->query, start, goal, filter, &path, &err), &err);
         arrput(samples.microseconds, (thread_ms() - began) * 1e3);

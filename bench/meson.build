@@ -10,6 +10,7 @@ bench_report_dep = declare_dependency(
 bench_sources = files(
   'bakes.c',
   'bench.c',
+  'filters.c',
   'followers.c',
   'long_paths.c',
   'machine.c',
@@ -23,7 +24,7 @@ bench_sources = files(
   'workload.c',
 )
 
-# The tests' exact solver needs no cmocka. It alone reads our mesh past the public API.
+# The tests' exact solver needs no cmocka. Only it and filters.c go past the public API.
 bench_sources += files('../tests/query/exact.c', '../tests/query/exact_world.c')
 
 # Recast and Detour are used here and nowhere else. Debian ships them without a pkg-config file.

@@ -16,6 +16,7 @@ static const section sections[] = {
     {"points", "the nearest point, and raycasts", measure_points},
     {"path-length", "how much longer walks are than the exact shortest", measure_path_length},
     {"long-paths", "single paths from one side of the level to the other", measure_long_paths},
+    {"filters", "paths under other filters and in changed worlds; loading", measure_filters},
     {"followers", "the tick and the memory of 5,000 followers", measure_followers},
     {"replanning", "the worst tick of followers who cannot reach their goal", measure_replanning},
     {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds},

@@ -7,7 +7,6 @@
 #include <math.h>
 
 enum { CRATES = 24, GROUP = 4 };
-#define CRATE_SIDE 1.5f /* metres */
 
 typedef struct crate_test {
     heap_counter heap; /* counts the mesh, and all that is made from it */
@@ -51,13 +50,7 @@ static void choose_places(crate_test *test) {
         qg_spot spot;
         require_ok(qg_random_point(query, NULL, &seed, &spot, &err), &err);
         const qg_vec3 at = spot.position;
-        test->crates[i] = (qg_obstacle){.struct_size = sizeof(qg_obstacle),
-                                        .id = (uint32_t)i + 1,
-                                        .shape = QG_OBSTACLE_BOX,
-                                        .position = at,
-                                        .height = 1,
-                                        .size_x = CRATE_SIDE,
-                                        .size_z = CRATE_SIDE};
+        test->crates[i] = crate_at(at, 1);
         test->footprints[i] = (qg_rectangle){at.x - CRATE_SIDE / 2, at.z - CRATE_SIDE / 2,
                                              at.x + CRATE_SIDE / 2, at.z + CRATE_SIDE / 2};
     }

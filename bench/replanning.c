@@ -31,6 +31,8 @@ static double default_path_ms(const qinggong_state *state, size_t trips) {
     double total = 0, count = 0;
     uint64_t seed = 1;
     qg_error err;
+    const qg_mesh_info info = info_of(state->mesh);
+    require_ok(qg_warm_filter(state->query, NULL, info.low, info.high, &err), &err);
     for (size_t i = 0; i < trips; i++) {
         const qg_vec3 start = qinggong_random_point(state, &seed),
                       goal = qinggong_random_point(state, &seed);
