@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-/** One thread's scratch for queries on one world. It allocates nothing once warm. Give each thread
+/** One thread's scratch for queries on one world. It allocates nothing once it and the mesh's cache are warm. Give each thread
  *  its own. It grows with the mesh's allocator, on the thread that is using it. */
 typedef struct qg_query qg_query;
 

@@ -88,9 +88,54 @@ static void threads_that_share_a_world_or_a_mesh_get_one_threads_answers(void **
     fixture_free(&f);
 }
 
+/* Sums the costs of long walks, each under one of two filters. */
+static void *run_long_trips(void *context) {
+    job *j = context;
+    qg_query *query;
+    j->failures += qg_query_create(j->world, &query, NULL) != QG_OK;
+    qg_filter filter = walking_filter();
+    for (int trip = 0; trip < TRIPS / 4 && j->failures == 0; trip++) {
+        qg_path path = QG_PATH_INIT;
+        filter.area_cost[0] = trip % 2 ? 1.0f : 2.0f;
+        j->failures += qg_find_path(query, at(1, 0, 1 + trip % 8 * 4), at(419, 0, 35 - trip % 5 * 4),
+                                    &filter, &path, NULL) != QG_OK;
+        j->sum += (double)path.cost + path.steps;
+    }
+    qg_query_destroy(query);
+    return NULL;
+}
+
+static void threads_that_fill_and_evict_one_cache_get_one_threads_answers(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 420, 36, 0);
+    for (int x = 3; x < 417; x += 4)
+        for (int z = 3; z < 34; z += 3) qg_scene_box(&scene, at(x, 0, z), at(x + 0.4, 30, z + 0.4));
+    fixture f = fixture_bake(&scene, NULL, NULL, 0);
+    job alone = {.world = f.world}, jobs[THREADS];
+    (void)run_long_trips(&alone);
+    assert_int_equal(alone.failures, 0);
+    const size_t limit = qg_mesh_cache_bytes(f.mesh) / 2;
+    assert_true(limit > 0);
+    qg_mesh_set_cache_limit(f.mesh, limit);
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        jobs[i] = (job){.world = f.world};
+        assert_int_equal(pthread_create(&threads[i], NULL, run_long_trips, &jobs[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++) assert_int_equal(pthread_join(threads[i], NULL), 0);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(jobs[i].failures, 0);
+        assert_near(jobs[i].sum, alone.sum, 0);
+    }
+    assert_true(qg_mesh_cache_bytes(f.mesh) <= limit);
+    fixture_free(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_that_share_a_world_or_a_mesh_get_one_threads_answers),
+        cmocka_unit_test(threads_that_fill_and_evict_one_cache_get_one_threads_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

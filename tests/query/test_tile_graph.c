@@ -245,6 +245,26 @@ static float accept_link(void *user, const qg_link_offer *offer) {
     return 0;
 }
 
+static float refuse_link(void *user, const qg_link_offer *offer) {
+    (void)user;
+    return offer->cost_so_far > 100 ? -1.0f : 0.0f;
+}
+
+static void a_judge_is_obeyed_and_slows_only_the_paths_that_it_objects_to(void **state) {
+    qg_filter filter = default_filter();
+    filter.judge_link = accept_link;
+    const comparison c = compare(*state, &filter, 1, TRIPS / 3);
+    assert_short_enough(c);
+    assert_true(3 * c.far.steps < c.far.unguided_steps);
+    const qg_vec3 start = at(-100, 0, 118), goal = at(300, 0, 118);
+    qg_path path = checked_path(*state, start, goal, &filter);
+    assert_int_equal(count_moves(&path, QG_MOVE_TELEPORT), 1);
+    filter.judge_link = refuse_link;
+    path = checked_path(*state, start, goal, &filter);
+    assert_int_equal(path.status, QG_PATH_COMPLETE);
+    assert_int_equal(count_moves(&path, QG_MOVE_TELEPORT), 0);
+}
+
 /* Checks that a partial path ends as near to the goal as any polygon that a plain flood reaches,
  * and returns its steps. */
 static uint32_t check_partial(const fixture *f, qg_vec3 start, qg_vec3 goal,
@@ -260,6 +280,9 @@ static uint32_t check_partial(const fixture *f, qg_vec3 start, qg_vec3 goal,
         const uint32_t id = qg_world_polygon(world, reached[i]);
         least = fmin(least, qg_distance(qg_surface_closest(world->map, id, wanted), wanted));
     }
+    bool reachable;
+    assert_ok(qg_can_reach(f->query, start, goal, filter, &reachable, NULL));
+    assert_false(reachable);
     const qg_path path = checked_path(f, start, goal, filter);
     assert_int_equal(path.status, QG_PATH_PARTIAL);
     assert_near(distance_between(path.points[path.point_count - 1], goal),
@@ -493,6 +516,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_cheap_strip_with_one_portal_is_walked_along),
         cmocka_unit_test(the_cheapest_of_many_goals_is_found),
         cmocka_unit_test(an_added_link_is_taken_wherever_it_pays),
+        cmocka_unit_test(a_judge_is_obeyed_and_slows_only_the_paths_that_it_objects_to),
         cmocka_unit_test(an_unreachable_goal_costs_about_as_much_as_a_reachable_one),
         cmocka_unit_test(an_unreachable_goal_does_not_hide_a_farther_one),
         cmocka_unit_test(a_door_under_a_long_link_closes_it_in_a_warm_cache),

@@ -9,7 +9,7 @@ runtime_sources += files(
   'pathfinder.c',
   'places.c',
   'planner.c',
-  'region_search.c',
+  'reach_search.c',
   'route.c',
   'search.c',
   'straighten.c',

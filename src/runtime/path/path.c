@@ -370,6 +370,10 @@ static qg_status decide_reach(qg_query *query, bool *reachable, qg_error *err) {
         if (!*reachable || qg_reachability_is_certain(&search->filter)) return QG_OK;
     }
     start_search(query);
+    /* After a "no", only the whole search can tell whether land that is not loaded matters. */
+    if (!query->memory.failed && qg_planner_decide_reach(&finder->plan, reachable) &&
+        (*reachable || query->world->unloaded_count == 0))
+        return QG_OK;
     const qg_status status = run_to_the_end(query, err);
     *reachable = finder->status == QG_PATH_COMPLETE;
     return status;

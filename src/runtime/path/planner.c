@@ -32,7 +32,8 @@ void qg_planner_release(qg_planner *planner) {
     qg_arena_release(&planner->graph.scratch);
 }
 
-/* True if whether a link is open, or what it costs, can depend on more than the tile graph knows. */
+/* True if whether a link is open, or what it costs, can depend on more than the tile graph knows.
+ * The graph's path then stands only if passes_judge() says so. */
 static bool graph_is_only_a_bound(const qg_compiled_filter *filter) {
     return filter->source.judge_link != NULL;
 }
@@ -100,7 +101,7 @@ static void start_path(qg_planner *planner) {
     if (search->memory->failed) return;
     search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
     const double limit = SHORT_TRIP * planner->discs.rate;
-    if (graph_is_only_a_bound(filter) || planner->never_uses_graph ||
+    if (planner->never_uses_graph ||
         !is_large(filter->access.world->connectivity) ||
         filter->max_cost < qg_fmax(limit, planner->discs.from_start))
         start_funnels(planner, HUGE_VAL);
@@ -110,11 +111,41 @@ static void start_path(qg_planner *planner) {
         start_graph(planner);
 }
 
+/* True if the filter's `judge_link` takes every link of the graph's path at no extra cost. A judge
+ * can only make other paths dearer, so this one is then as good with it as without. */
+static bool passes_judge(qg_planner *planner) {
+    const qg_compiled_filter *filter = &planner->search->filter;
+    qg_arena *memory = planner->search->memory;
+    qg_route *route = &planner->trial;
+    qg_bend_list *bends = &planner->trial_bends;
+    if (!qg_graph_search_read_route(&planner->graph_search, route) ||
+        !qg_route_straighten(route, filter, bends, memory))
+        return false;
+    double cost = 0;
+    for (uint32_t i = 0; i < route->crossings.count; i++) {
+        const qg_stretch walk = qg_route_stretch(route, i);
+        const qg_route_crossing *crossing = &route->crossings.items[i];
+        qg_transition judged = crossing->transition;
+        bends->count = 0;
+        if (!QG_RESERVE(memory, bends, 2 * (size_t)route->polygons.count)) return false;
+        const qg_funnel funnel = qg_funnel_through(bends, filter->access.map, route->polygons.items,
+                                                   walk.first, walk.last, walk.from);
+        cost += qg_rate_of(filter, route->polygons.items[walk.last]) *
+                qg_funnel_cost(bends->items, funnel, 1, walk.to);
+        if (judged.link != 0 && (!qg_transition_judge(filter, &judged, cost) ||
+                                 judged.fixed > crossing->transition.fixed))
+            return false;
+        cost += qg_transition_cost(&judged, crossing->across);
+    }
+    return true;
+}
+
 static void advance_graph(qg_planner *planner) {
     qg_graph_search *state = &planner->graph_search;
     if (!qg_graph_search_is_done(state))
         planner->unpaid_steps += qg_graph_search_advance(state);
-    else if (state->gave_up || planner->search->best_end.node == QG_NONE)
+    else if (state->gave_up || planner->search->best_end.node == QG_NONE ||
+ (graph_is_only_a_bound(&planner->search->filter) && !passes_judge(planner)))
         start_funnels(planner, HUGE_VAL);
     else
         planner->stage = QG_PLAN_GRAPH_DONE;
@@ -124,14 +155,14 @@ static void advance_graph(qg_planner *planner) {
 
 /* The context of is_not_ruled_out(). */
 typedef struct target_test {
-    const qg_region_search *regions; /* NULL before it has been asked anything */
+    const qg_reach_search *floods; /* NULL before it has been asked anything */
     uint32_t *calls;
 } target_test;
 
 static bool is_not_ruled_out(const void *context, uint32_t id) {
     const target_test *test = context;
     ++*test->calls;
-    return !test->regions || !qg_region_search_rules_out(test->regions, id);
+    return !test->floods || !qg_reach_search_rules_out(test->floods, id);
 }
 
 /* Returns the target that is nearest to the start. */
@@ -151,33 +182,33 @@ static void ask_about_nearest_goal(qg_planner *planner) {
     const uint32_t goal = nearest_target(search)->goal;
     for (uint32_t i = 0; i < search->targets.count; i++)
         if (search->targets.items[i].goal == goal)
-            qg_region_search_ask(&planner->regions, search->targets.items[i].place.id);
+            qg_reach_search_ask(&planner->floods, search->targets.items[i].place.id);
 }
 
 /* Drops the targets that have turned out to be out of reach, and asks about the next. */
 static void choose_again(qg_planner *planner) {
     qg_search *search = planner->search;
     uint32_t calls = 0;
-    const target_test test = {&planner->regions, &calls};
+    const target_test test = {&planner->floods, &calls};
     qg_keep_targets(search, is_not_ruled_out, &test);
     if (search->targets.count == 0) {
         qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
         qg_nearest_search nearest = qg_reachable_nearest_search(&reach);
-        nearest.bounds = qg_region_search_bounds(&planner->regions, nearest.bounds);
+        nearest.bounds = qg_reach_search_bounds(&planner->floods, nearest.bounds);
         qg_target_nearest_point(search, nearest, is_not_ruled_out, &test);
     }
     if (search->memory->failed) return;
     /* Choosing may have to be repeated many times. The forward flood, whose end would settle every
      * question, gets as much time as it takes, so the whole costs at most about twice that flood. */
     planner->unpaid_steps += calls / POLYGONS_PER_STEP;
-    planner->regions.head_start += calls / POLYGONS_PER_STEP;
+    planner->floods.head_start += calls / POLYGONS_PER_STEP;
     ask_about_nearest_goal(planner);
 }
 
-static void advance_regions(qg_planner *planner) {
-    if (!qg_region_search_has_answer(&planner->regions))
-        planner->unpaid_steps += qg_region_search_advance(&planner->regions);
-    else if (planner->regions.have_met)
+static void advance_reach(qg_planner *planner) {
+    if (!qg_reach_search_has_answer(&planner->floods))
+        planner->unpaid_steps += qg_reach_search_advance(&planner->floods);
+    else if (planner->floods.have_met)
         start_path(planner);
     else
         choose_again(planner);
@@ -201,8 +232,8 @@ void qg_planner_start(qg_planner *planner) {
         start_path(planner);
         return;
     }
-    planner->stage = QG_PLAN_REGIONS;
-    qg_region_search_start(&planner->regions, &planner->graph, search->start,
+    planner->stage = QG_PLAN_REACH;
+    qg_reach_search_start(&planner->floods, &planner->graph, search->start,
                            nearest_target(search)->place.at);
     ask_about_nearest_goal(planner);
 }
@@ -215,8 +246,8 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
             planner->unpaid_steps -= paid;
             search->steps += paid;
             budget -= paid;
-        } else if (planner->stage == QG_PLAN_REGIONS) {
-            advance_regions(planner);
+        } else if (planner->stage == QG_PLAN_REACH) {
+            advance_reach(planner);
         } else if (planner->stage == QG_PLAN_GRAPH) {
             advance_graph(planner);
         } else if (planner->stage == QG_PLAN_GRAPH_DONE) {
@@ -228,6 +259,17 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
         }
     }
     return budget;
+}
+
+bool qg_planner_decide_reach(qg_planner *planner, bool *reachable) {
+    const qg_search *search = planner->search;
+    while (planner->stage == QG_PLAN_REACH && !planner->floods.have_met && !search->is_partial &&
+           !search->memory->failed)
+        advance_reach(planner);
+    *reachable = !search->is_partial;
+    return !search->memory->failed &&
+           (search->is_partial ||
+            (!graph_is_only_a_bound(&search->filter) && search->filter.max_cost == HUGE_VAL));
 }
 
 bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends) {

@@ -1,22 +1,23 @@
 /* planner.h: chooses among the searches, and runs them one after another within a budget of steps.
  *
  *     1. What can be reached? The connectivity says, unless the filter or a switch takes ways away,
- *        and then region_search.h decides. If no goal can be reached, the nearest point that can be
+ *        and then reach_search.h decides. If no goal can be reached, the nearest point that can be
  *        becomes the target. So no later stage has to flood the map to learn that it has failed.
  *     2. A short trip, and any trip on a small map, gets the exact funnel search (search.h).
  *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
  *
- * The tile graph holds costs that do not depend on the path so far. So with a `judge_link`, its
- * "no" in the first stage is still final, but the funnel search does the rest alone. That search
- * also takes over when a goal is beyond the filter's `max_cost`. */
+ * The tile graph knows nothing of a `judge_link`, which can only take ways away or make them dearer.
+ * So its "no" in the first stage is still final, and its path stands if the judge objects to none
+ * of its links. Otherwise the funnel search takes over, as it does when the goal is beyond the
+ * filter's `max_cost`. */
 #ifndef QG_PATH_PLANNER_H
 #define QG_PATH_PLANNER_H
 
 #include "runtime/path/graph_search.h"
-#include "runtime/path/region_search.h"
+#include "runtime/path/reach_search.h"
 
 typedef enum qg_planner_stage {
-    QG_PLAN_REGIONS,
+    QG_PLAN_REACH,
     QG_PLAN_FUNNELS,
     QG_PLAN_GRAPH,
     QG_PLAN_GRAPH_DONE
@@ -30,8 +31,10 @@ typedef struct qg_planner {
     bool never_uses_graph; /* for tests and benchmarks that need the exact search to compare with */
     qg_goal_discs discs;
     qg_tile_graph graph;
-    qg_region_search regions;
+    qg_reach_search floods;
     qg_graph_search graph_search;
+    qg_route trial; /* the graph's path, while it is put to a `judge_link` */
+    qg_bend_list trial_bends;
 } qg_planner;
 
 /* Sets up a planner whose memory is zeroed, and frees what one holds. */
@@ -48,6 +51,10 @@ void qg_planner_start(qg_planner *planner);
 /* Takes at most `budget` steps, and returns how many of them were not used. It has finished once
  * the search's phase is QG_SEARCH_DONE. */
 uint32_t qg_planner_run(qg_planner *planner, uint32_t budget);
+
+/* Runs the first stage of a search that has just started. Returns true if that settles whether the
+ * path would be complete, and then `*reachable` says. */
+bool qg_planner_decide_reach(qg_planner *planner, bool *reachable);
 
 /* Fills `route` with the result. `bends` is scratch. Returns false if memory runs out. */
 bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends);

@@ -1,5 +1,5 @@
 /* tile_graph.c: finds a tile of the tile graph (tile_graph.h) in the cache, or builds its exits and
- * regions. A look-up has three stages, each slower and rarer than the one before:
+ * pieces. A look-up has three stages, each slower and rarer than the one before:
  *
  *     by label     a hash of the filter and of the few switches that the tile depends on
  *     by content   a hash of what that filter and those switches make of the tile
@@ -95,7 +95,7 @@ typedef struct tile_survey {
     qg_key_list user_ids;
     qg_bounds link_tiles;
     QG_LIST(exit_draft) exits;
-    uint32_t *parent;  /* by polygon index: the regions, as a union-find forest */
+    uint32_t *parent;  /* by polygon index: the pieces, as a union-find forest */
     qg_key_list edges; /* qg_key(polygon index, polygon id) of each step that does not join them */
 } tile_survey;
 
@@ -209,20 +209,20 @@ static void survey_tile(tile_survey *survey) {
 
 /* ---- Building a tile ---- */
 
-/* Turns the union-find forest into region numbers, and the edges into qg_key(region, polygon id),
- * sorted and with at most one for each region of the same tile. Returns the number of regions. */
-static uint32_t number_regions(tile_survey *survey, uint32_t *region) {
+/* Turns the union-find forest into piece numbers, and the edges into qg_key(piece, polygon id),
+ * sorted and with at most one for each piece of the same tile. Returns the number of pieces. */
+static uint32_t number_pieces(tile_survey *survey, uint32_t *piece) {
     const qg_tile_instance *instance = survey->instance;
     uint32_t count = 0, kept = 0;
     for (uint32_t i = 0; i < instance->tile->polygon_count; i++)
-        if (survey->parent[i] == i && qg_instance_is_live(instance, i)) region[i] = count++;
+        if (survey->parent[i] == i && qg_instance_is_live(instance, i)) piece[i] = count++;
     for (uint32_t i = 0; i < instance->tile->polygon_count; i++)
-        region[i] = region[qg_union_find_root(survey->parent, i)];
+        piece[i] = piece[qg_union_find_root(survey->parent, i)];
     for (uint32_t i = 0; i < survey->edges.count; i++) {
-        const uint32_t from = region[qg_key_rank(survey->edges.items[i])];
+        const uint32_t from = piece[qg_key_rank(survey->edges.items[i])];
         uint32_t to = qg_key_index(survey->edges.items[i]);
         if (is_in_tile(instance, to)) {
-            if (region[to - instance->first_id] == from) continue;
+            if (piece[to - instance->first_id] == from) continue;
             to = instance->first_id + qg_union_find_root(survey->parent, to - instance->first_id);
         }
         survey->edges.items[kept++] = qg_key(from, to);
@@ -265,8 +265,8 @@ static void lay_out(qg_graph_tile *tile, uint8_t *block, const tile_survey *surv
     tile->row_keys = take(block, &used, tile->exit_count, sizeof(uint64_t));
     tile->entry.rows = (qg_atomic_pointer *)take(block, &used, tile->entry.row_mask + 1, sizeof(qg_atomic_pointer));
     tile->exits = take(block, &used, tile->exit_count, sizeof(qg_tile_exit));
-    tile->region = take(block, &used, survey->instance->tile->polygon_count, sizeof(uint32_t));
-    tile->first_edge = take(block, &used, tile->region_count + 1, sizeof(uint32_t));
+    tile->piece = take(block, &used, survey->instance->tile->polygon_count, sizeof(uint32_t));
+    tile->first_edge = take(block, &used, tile->piece_count + 1, sizeof(uint32_t));
     tile->edges = take(block, &used, survey->edges.count, sizeof(uint32_t));
     tile->entry.size = used;
 }
@@ -293,15 +293,15 @@ static void write_exits(qg_graph_tile *tile, const tile_survey *survey, const ui
 static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
                                  const qg_allocator *allocator) {
     const uint32_t polygon_count = survey->instance->tile->polygon_count;
-    uint32_t *region = QG_NONES(survey->scratch, polygon_count);
-    if (!region || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
+    uint32_t *piece = QG_NONES(survey->scratch, polygon_count);
+    if (!piece || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
     qg_graph_tile model = {
         .entry = {.key = key, .content = survey->content},
         .link_tiles = survey->link_tiles,
         .user_id_count = survey->user_ids.count,
         .exit_count = survey->exits.count,
         .row_length = (survey->exits.count + QG_ROW_LANES - 1) / QG_ROW_LANES * QG_ROW_LANES,
-        .region_count = number_regions(survey, region)};
+        .piece_count = number_pieces(survey, piece)};
     const uint64_t *order = sort_exits(survey, &model.group_count);
     if (survey->scratch->failed) return NULL;
     /* A tile has about as many entrances as exits. */
@@ -314,8 +314,8 @@ static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
     lay_out(tile, (uint8_t *)tile, survey);
     for (uint32_t i = 0; i < tile->user_id_count; i++) tile->user_ids[i] = survey->user_ids.items[i];
     write_exits(tile, survey, order);
-    memcpy(tile->region, region, polygon_count * sizeof *region);
-    for (uint32_t r = 0, e = 0; r < tile->region_count; tile->first_edge[++r] = e)
+    memcpy(tile->piece, piece, polygon_count * sizeof *piece);
+    for (uint32_t r = 0, e = 0; r < tile->piece_count; tile->first_edge[++r] = e)
         for (; e < survey->edges.count && qg_key_rank(survey->edges.items[e]) == r; e++)
             tile->edges[e] = qg_key_index(survey->edges.items[e]);
     return tile;
@@ -374,7 +374,7 @@ uint32_t qg_visit_tile(qg_tile_graph *graph, uint32_t id) {
     graph->visits.items[graph->visits.count] = (qg_tile_visit){.instance = instance,
                                                                .tile = tile,
                                                                .first_id = instance->first_id,
-                                                               .first_region = QG_NONE,
+                                                               .first_piece = QG_NONE,
                                                                .first_vertex = QG_NONE};
     return graph->visits.count++;
 }

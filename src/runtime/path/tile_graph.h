@@ -13,8 +13,9 @@
  *        |   `--._  `+---+'    |
  *        +----o---`-o-----o----+
  *
- * A tile also has regions, for deciding what can be reached without regard to cost: sets of
- * polygons within which the character can walk from any to any other.
+ * A tile also has pieces, for deciding what can be reached without regard to cost: sets of
+ * polygons within which the character can walk from any to any other. They are the pieces of
+ * tile.h, as the filter and the switches divide them.
  *
  * All of this depends on the filter and on the world's switches, so nothing is computed in advance.
  * A search builds the tiles and the rows that it comes to, and leaves them in the mesh's cache
@@ -51,15 +52,15 @@ typedef struct qg_graph_tile {
     qg_bounds link_tiles; /* the tiles whose doors can close its links */
     uint32_t user_id_count;
     uint32_t exit_count, row_length; /* the second is the first, padded */
-    uint32_t group_count, region_count;
+    uint32_t group_count, piece_count;
     uint64_t *user_ids;     /* those whose switches could change the tile */
     qg_exit_group *groups;  /* with one more at the end */
     uint64_t *row_keys;     /* by exit: the key of the row of its entrance */
     float *to_x, *to_z;     /* by exit: its entrance, in cells from this tile's origin */
     qg_tile_exit *exits;
-    uint32_t *region;       /* by polygon index */
-    uint32_t *first_edge;   /* by region, with one more at the end */
-    uint32_t *edges;        /* the polygons of other regions that each region leads to, as ids */
+    uint32_t *piece;       /* by polygon index */
+    uint32_t *first_edge;   /* by piece, with one more at the end */
+    uint32_t *edges;        /* the polygons of other pieces that each piece leads to, as ids */
 } qg_graph_tile;
 
 /* A tile that the present search has pinned, with the search's state for it. */
@@ -67,11 +68,11 @@ typedef struct qg_tile_visit {
     const qg_tile_instance *instance;
     qg_graph_tile *tile;
     uint32_t first_id;
-    uint32_t first_region; /* in the region search's list, or QG_NONE */
+    uint32_t first_piece; /* in the reach search's list, or QG_NONE */
     uint32_t first_vertex; /* in the graph search's lists, or QG_NONE */
     uint32_t first_group;  /* likewise */
     bool has_target;
-    bool edges_reversed;   /* its regions' edges are in the lists of the regions that they enter */
+    bool edges_reversed;   /* its pieces' edges are in the lists of the pieces that they enter */
     bool entrances_listed; /* so are all the edges that enter it */
 } qg_tile_visit;
 

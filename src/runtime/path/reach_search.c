@@ -1,6 +1,6 @@
-/* region_search.c: the two floods of region_search.h. A tile knows only the edges that leave it, so
+/* reach_search.c: the two floods of reach_search.h. A tile knows only the edges that leave it, so
  * the backward flood first reverses those of every tile that may lead into the one it is in. */
-#include "runtime/path/region_search.h"
+#include "runtime/path/reach_search.h"
 
 enum { UNREACHED, FORWARD, BACKWARD };
 
@@ -8,35 +8,35 @@ enum { UNREACHED, FORWARD, BACKWARD };
  * tile on the way. It gets that many before the backward flood starts. */
 enum { HEAD_START = 8, HEAD_START_PER_TILE = 3 };
 
-/* Returns the visit to the tile of polygon `id`, with its regions listed, or QG_NONE if memory runs
+/* Returns the visit to the tile of polygon `id`, with its pieces listed, or QG_NONE if memory runs
  * out. */
-static uint32_t enter_tile(qg_region_search *state, uint32_t id) {
+static uint32_t enter_tile(qg_reach_search *state, uint32_t id) {
     const uint32_t index = qg_visit_tile(state->graph, id);
     if (index == QG_NONE) return QG_NONE;
     qg_tile_visit *visit = &state->graph->visits.items[index];
-    if (visit->first_region != QG_NONE) return index;
-    if (!QG_RESERVE(state->graph->memory, &state->regions, visit->tile->region_count))
+    if (visit->first_piece != QG_NONE) return index;
+    if (!QG_RESERVE(state->graph->memory, &state->pieces, visit->tile->piece_count))
         return QG_NONE;
-    visit->first_region = state->regions.count;
-    for (uint32_t i = 0; i < visit->tile->region_count; i++)
-        state->regions.items[state->regions.count++] = (qg_region_state){index, QG_NONE, UNREACHED};
+    visit->first_piece = state->pieces.count;
+    for (uint32_t i = 0; i < visit->tile->piece_count; i++)
+        state->pieces.items[state->pieces.count++] = (qg_piece_state){index, QG_NONE, UNREACHED};
     return index;
 }
 
-static uint32_t region_in(const qg_tile_visit *visit, uint32_t id) {
-    return visit->first_region + visit->tile->region[id - visit->first_id];
+static uint32_t piece_in(const qg_tile_visit *visit, uint32_t id) {
+    return visit->first_piece + visit->tile->piece[id - visit->first_id];
 }
 
-/* Returns the region of polygon `id`, or QG_NONE if memory runs out. */
-static uint32_t region_of(qg_region_search *state, uint32_t id) {
+/* Returns the piece of polygon `id`, or QG_NONE if memory runs out. */
+static uint32_t piece_of(qg_reach_search *state, uint32_t id) {
     const uint32_t visit = enter_tile(state, id);
-    return visit == QG_NONE ? QG_NONE : region_in(&state->graph->visits.items[visit], id);
+    return visit == QG_NONE ? QG_NONE : piece_in(&state->graph->visits.items[visit], id);
 }
 
-/* Marks a region for one flood, and returns true if no flood had come to it. */
-static bool claim(qg_region_search *state, uint32_t region, uint32_t flood) {
-    if (region == QG_NONE) return false;
-    uint32_t *mark = &state->regions.items[region].flood;
+/* Marks a piece for one flood, and returns true if no flood had come to it. */
+static bool claim(qg_reach_search *state, uint32_t piece, uint32_t flood) {
+    if (piece == QG_NONE) return false;
+    uint32_t *mark = &state->pieces.items[piece].flood;
     if (*mark != UNREACHED) {
         state->have_met |= *mark != flood;
         return false;
@@ -47,51 +47,51 @@ static bool claim(qg_region_search *state, uint32_t region, uint32_t flood) {
 
 /* ---- Forward ---- */
 
-static void reach_forward(qg_region_search *state, uint32_t id) {
-    const uint32_t region = region_of(state, id);
-    if (!claim(state, region, FORWARD) || !QG_RESERVE(state->graph->memory, &state->forward.heap, 1))
+static void reach_forward(qg_reach_search *state, uint32_t id) {
+    const uint32_t piece = piece_of(state, id);
+    if (!claim(state, piece, FORWARD) || !QG_RESERVE(state->graph->memory, &state->forward.heap, 1))
         return;
     const int half = QG_TILE_CELLS * QG_SUBCELLS / 2;
     const qg_tile *tile = qg_instance_of(state->graph->filter->access.map, id)->tile;
     const double distance2 = qg_plan_distance2(qg_tile_point(tile, half, half), state->heading);
-    qg_open_list_push(&state->forward, (qg_search_task){distance2, region, 0});
+    qg_open_list_push(&state->forward, (qg_search_task){distance2, piece, 0});
 }
 
-static void step_forward(qg_region_search *state) {
-    const uint32_t region = qg_open_list_pop(&state->forward).node;
-    const qg_tile_visit visit = state->graph->visits.items[state->regions.items[region].visit];
-    const uint32_t *first = &visit.tile->first_edge[region - visit.first_region];
+static void step_forward(qg_reach_search *state) {
+    const uint32_t piece = qg_open_list_pop(&state->forward).node;
+    const qg_tile_visit visit = state->graph->visits.items[state->pieces.items[piece].visit];
+    const uint32_t *first = &visit.tile->first_edge[piece - visit.first_piece];
     for (uint32_t e = first[0]; e < first[1]; e++) reach_forward(state, visit.tile->edges[e]);
 }
 
 /* ---- Backward ---- */
 
-/* Enters each edge that leaves a tile in the list of the region that it leads to. */
-static void reverse_edges(qg_region_search *state, const qg_tile_instance *instance) {
+/* Enters each edge that leaves a tile in the list of the piece that it leads to. */
+static void reverse_edges(qg_reach_search *state, const qg_tile_instance *instance) {
     if (!instance || instance->totals.polygon_count == 0) return;
     const uint32_t index = enter_tile(state, instance->first_id);
     if (index == QG_NONE || state->graph->visits.items[index].edges_reversed) return;
     state->graph->visits.items[index].edges_reversed = true;
     const qg_tile_visit visit = state->graph->visits.items[index];
-    for (uint32_t r = 0; r < visit.tile->region_count; r++)
+    for (uint32_t r = 0; r < visit.tile->piece_count; r++)
         for (uint32_t e = visit.tile->first_edge[r]; e < visit.tile->first_edge[r + 1]; e++) {
-            const uint32_t to = region_of(state, visit.tile->edges[e]);
+            const uint32_t to = piece_of(state, visit.tile->edges[e]);
             if (to == QG_NONE) return;
-            const qg_region_source source = {visit.first_region + r,
-                                             state->regions.items[to].first_source};
+            const qg_piece_source source = {visit.first_piece + r,
+                                             state->pieces.items[to].first_source};
             if (!QG_APPEND(state->graph->memory, &state->sources, source)) return;
-            state->regions.items[to].first_source = state->sources.count - 1;
+            state->pieces.items[to].first_source = state->sources.count - 1;
         }
 }
 
-static void reverse_edges_within(qg_region_search *state, qg_bounds tiles) {
+static void reverse_edges_within(qg_reach_search *state, qg_bounds tiles) {
     for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
         for (int32_t x = tiles.low_x; x <= tiles.high_x; x++)
             reverse_edges(state, qg_map_instance_at(state->graph->filter->access.map, x, z));
 }
 
 /* Reverses the edges of every tile from which a walk or a link may lead into `tile`. */
-static void list_entrances(qg_region_search *state, const qg_tile *tile) {
+static void list_entrances(qg_reach_search *state, const qg_tile *tile) {
     const qg_compiled_filter *filter = state->graph->filter;
     const qg_snapshot *world = filter->access.world;
     const qg_map *map = world->map;
@@ -107,68 +107,68 @@ static void list_entrances(qg_region_search *state, const qg_tile *tile) {
             reverse_edges(state, qg_instance_of(map, (uint32_t)world->arc_sources.items[i]));
 }
 
-static void reach_backward(qg_region_search *state, uint32_t region) {
-    if (claim(state, region, BACKWARD))
-        (void)QG_APPEND(state->graph->memory, &state->backward, region);
+static void reach_backward(qg_reach_search *state, uint32_t piece) {
+    if (claim(state, piece, BACKWARD))
+        (void)QG_APPEND(state->graph->memory, &state->backward, piece);
 }
 
-static void step_backward(qg_region_search *state) {
-    const uint32_t region = state->backward.items[state->backward_done++];
-    qg_tile_visit *visit = &state->graph->visits.items[state->regions.items[region].visit];
+static void step_backward(qg_reach_search *state) {
+    const uint32_t piece = state->backward.items[state->backward_done++];
+    qg_tile_visit *visit = &state->graph->visits.items[state->pieces.items[piece].visit];
     if (!visit->entrances_listed) {
         visit->entrances_listed = true;
         list_entrances(state, visit->instance->tile);
     }
-    for (uint32_t i = state->regions.items[region].first_source; i != QG_NONE;
+    for (uint32_t i = state->pieces.items[piece].first_source; i != QG_NONE;
          i = state->sources.items[i].next)
-        reach_backward(state, state->sources.items[i].region);
+        reach_backward(state, state->sources.items[i].piece);
 }
 
 /* ---- Questions ---- */
 
-void qg_region_search_start(qg_region_search *state, qg_tile_graph *graph, qg_place start,
+void qg_reach_search_start(qg_reach_search *state, qg_tile_graph *graph, qg_place start,
                             qg_point heading) {
     state->graph = graph;
     state->heading = heading;
     state->head_start = HEAD_START + HEAD_START_PER_TILE * (uint32_t)(qg_plan_distance(start.at, heading) / QG_TILE_CELLS);
     state->have_met = false;
-    state->regions.count = state->sources.count = state->forward.heap.count = 0;
+    state->pieces.count = state->sources.count = state->forward.heap.count = 0;
     state->backward.count = state->backward_done = 0;
     reach_forward(state, start.id);
 }
 
-void qg_region_search_ask(qg_region_search *state, uint32_t id) {
-    reach_backward(state, region_of(state, id));
+void qg_reach_search_ask(qg_reach_search *state, uint32_t id) {
+    reach_backward(state, piece_of(state, id));
 }
 
-uint32_t qg_region_search_advance(qg_region_search *state) {
+uint32_t qg_reach_search_advance(qg_reach_search *state) {
     step_forward(state);
     if (state->head_start > 0) {
         state->head_start--;
         return 1;
     }
-    if (qg_region_search_has_answer(state)) return 1;
+    if (qg_reach_search_has_answer(state)) return 1;
     step_backward(state);
     return 2;
 }
 
-bool qg_region_search_rules_out(const qg_region_search *state, uint32_t id) {
+bool qg_reach_search_rules_out(const qg_reach_search *state, uint32_t id) {
     const qg_tile_graph *graph = state->graph;
     const uint32_t index =
         qg_find_visit(graph, qg_instance_of(graph->filter->access.map, id)->first_id);
     const uint32_t flood =
         index == QG_NONE ? UNREACHED
-                         : state->regions.items[region_in(&graph->visits.items[index], id)].flood;
+                         : state->pieces.items[piece_in(&graph->visits.items[index], id)].flood;
     return state->forward.heap.count == 0 ? flood != FORWARD : flood == BACKWARD;
 }
 
-qg_bounds qg_region_search_bounds(const qg_region_search *state, qg_bounds known) {
+qg_bounds qg_reach_search_bounds(const qg_reach_search *state, qg_bounds known) {
     if (state->forward.heap.count > 0) return known;
     qg_bounds bounds = QG_NO_BOUNDS;
-    for (uint32_t i = 0; i < state->regions.count; i++) {
-        const qg_region_state *region = &state->regions.items[i];
-        if (region->flood != FORWARD) continue;
-        bounds = qg_bounds_join(bounds, state->graph->visits.items[region->visit].instance->totals.bounds);
+    for (uint32_t i = 0; i < state->pieces.count; i++) {
+        const qg_piece_state *piece = &state->pieces.items[i];
+        if (piece->flood != FORWARD) continue;
+        bounds = qg_bounds_join(bounds, state->graph->visits.items[piece->visit].instance->totals.bounds);
     }
     return bounds;
 }
