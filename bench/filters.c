@@ -120,7 +120,8 @@ static void measure_warm(filter_test *test, const filter_case *c) {
     put(test, "Mean path in each case, µs", c, mean);
     put(test, "Mean path in each case, in default paths", c, mean / test->default_us);
     put(test, "Worst path in each case, in default paths", c, worst / test->default_us);
-    const size_t bytes = c->state.query->memory.allocated_bytes + c->state.query->tables.allocated_bytes +
+    const size_t bytes = c->state.query->memory.allocated_bytes +
+                         c->state.query->tables.allocated_bytes +
                          c->state.query->pathfinder->record_memory.allocated_bytes +
                          c->state.query->pathfinder->plan.graph.scratch.allocated_bytes;
     put(test, "A query and the cache in each case, MiB", c,

@@ -42,8 +42,8 @@ QG_API qg_status qg_mesh_save_file(const qg_mesh *mesh, const char *path, qg_err
 QG_API qg_status qg_mesh_save_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high, qg_writer *write,
                                   void *user, qg_error *err);
 
-/** Searches keep what they learn about each tile in a cache, which belongs to the mesh and is shared
- *  by all its worlds and threads. It starts empty, and changes no answer. */
+/** Searches keep what they learn about each tile in a cache, which belongs to the mesh and is
+ * shared by all its worlds and threads. It starts empty, and changes no answer. */
 enum { QG_DEFAULT_CACHE_LIMIT = 28 * 1024 * 1024 }; /* bytes */
 
 /** Sets the most that the cache may hold, and frees what is over that; 0 empties it. Only the tiles

@@ -15,8 +15,9 @@
 extern "C" {
 #endif
 
-/** One thread's scratch for queries on one world. It allocates nothing once it and the mesh's cache are warm. Give each thread
- *  its own. It grows with the mesh's allocator, on the thread that is using it. */
+/** One thread's scratch for queries on one world. It allocates nothing once it and the mesh's cache
+ * are warm. Give each thread its own. It grows with the mesh's allocator, on the thread that is
+ * using it. */
 typedef struct qg_query qg_query;
 
 /** Makes a query on `world`, whose mesh must outlive it. On QG_OK, free `*out` with
@@ -163,8 +164,9 @@ QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, cons
 
 /** Fills the mesh's cache (mesh.h) for `filter` and the query's world, over the tiles that touch a
  *  box, whose heights are ignored. Searches do the same as they go, so this changes no answer: it
- *  only spares the first long paths that work. Its time follows the box's area, so to spread it over
- *  frames or threads, pass a part of the world at a time. Ends the query's last search. Since 1.1. */
+ *  only spares the first long paths that work. Its time follows the box's area, so to spread it
+ * over frames or threads, pass a part of the world at a time. Ends the query's last search.
+ * Since 1.1. */
 QG_API qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, qg_vec3 high,
                                 qg_error *err);
 

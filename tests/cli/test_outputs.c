@@ -59,10 +59,9 @@ static void a_replaced_file_keeps_its_mode_and_its_links(void **state) {
 
 static void names_are_shown_with_their_control_characters_escaped(void **state) {
     (void)state;
-    write_text(
-        "odd.obj",
-        "o a\033[2J\xC2\x9B\xC3\xA9\nusemtl caf\xE9\nv 0 0 0\nv 0 0 8\nv 2 8 8\nv 2 8 0\nf 1 2 3 4\n"
-        "o floor\nv 20 0 0\nv 20 0 8\nv 28 0 8\nf 5 6 7\n");
+    write_text("odd.obj", "o a\033[2J\xC2\x9B\xC3\xA9\nusemtl caf\xE9\nv 0 0 0\nv 0 0 8\nv 2 8 "
+                          "8\nv 2 8 0\nf 1 2 3 4\n"
+                          "o floor\nv 20 0 0\nv 20 0 8\nv 28 0 8\nf 5 6 7\n");
     assert_contains(succeed("explain odd.obj 1 4 4 --up y"),
                     "object \"a\\u001b[2J\\u009b\xC3\xA9\", material \"caf\\xe9\"");
     assert_int_equal(run_tool_into("stdout.txt", "explain odd.obj 1 4 4 --up y --json"), 0);

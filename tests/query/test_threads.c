@@ -97,8 +97,8 @@ static void *run_long_trips(void *context) {
     for (int trip = 0; trip < TRIPS / 4 && j->failures == 0; trip++) {
         qg_path path = QG_PATH_INIT;
         filter.area_cost[0] = trip % 2 ? 1.0f : 2.0f;
-        j->failures += qg_find_path(query, at(1, 0, 1 + trip % 8 * 4), at(419, 0, 35 - trip % 5 * 4),
-                                    &filter, &path, NULL) != QG_OK;
+        j->failures += qg_find_path(query, at(1, 0, 1 + trip % 8 * 4),
+                                    at(419, 0, 35 - trip % 5 * 4), &filter, &path, NULL) != QG_OK;
         j->sum += (double)path.cost + path.steps;
     }
     qg_query_destroy(query);

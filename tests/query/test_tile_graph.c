@@ -44,8 +44,8 @@ static int bake_city(void **state) {
     float outlines[4][8];
     const qg_volume volumes[4] = {box_volume(outlines[0], -380, 108, 380, 114, ROAD, 0),
                                   box_volume(outlines[1], -7, 70, 9, 100, 0, GATE),
- box_volume(outlines[2], 368, -115, 369, -110, 0, YARD_DOOR),
- box_volume(outlines[3], -200, -116, -198, -114, PATCH, 0)};
+                                  box_volume(outlines[2], 368, -115, 369, -110, 0, YARD_DOOR),
+                                  box_volume(outlines[3], -200, -116, -198, -114, PATCH, 0)};
     const qg_vec3 mouth = at(100, 0, 118), exit = at(160, 0, 118);
     const qg_hand_link teleport = {{mouth, mouth}, {exit, exit}, QG_MOVE_TELEPORT, 0, 0, 0};
     qg_scene scene = build_city(false);
@@ -76,7 +76,7 @@ static int free_city(void **state) {
 }
 
 static qg_path find_without_graph(const fixture *f, qg_vec3 start, const qg_vec3 *goals,
-                                      size_t count, const qg_filter *filter) {
+                                  size_t count, const qg_filter *filter) {
     qg_path path = QG_PATH_INIT;
     f->query->pathfinder->plan.never_uses_graph = true;
     assert_ok(qg_find_path_to_any(f->query, start, goals, count, filter, &path, NULL));
@@ -174,7 +174,8 @@ static void a_long_walk_over_open_ground_is_straight(void **state) {
     qg_scene scene = {0};
     qg_scene_plane(&scene, 0, 0, 400, 400, 0);
     for (int i = 0; i < 1000; i++)
-        qg_scene_box(&scene, at(2 + i % 190 * 2, 0, 1 + i / 190 * 2), at(2.2 + i % 190 * 2, 9, 1.2 + i / 190 * 2));
+        qg_scene_box(&scene, at(2 + i % 190 * 2, 0, 1 + i / 190 * 2),
+                     at(2.2 + i % 190 * 2, 9, 1.2 + i / 190 * 2));
     fixture f = fixture_bake(&scene, NULL, NULL, 0);
     qg_random random = {1};
     for (int i = 0; i < TRIPS; i++) {
@@ -200,7 +201,8 @@ static void other_prices_and_abilities_are_allowed_for(void **state) {
 static void one_cheap_patch_does_not_widen_the_search(void **state) {
     qg_filter filter = default_filter();
     filter.area_cost[PATCH] = 0.5f;
-    const comparison cheap = compare(*state, &filter, 1, TRIPS), plain = compare(*state, NULL, 1, TRIPS);
+    const comparison cheap = compare(*state, &filter, 1, TRIPS),
+                     plain = compare(*state, NULL, 1, TRIPS);
     assert_short_enough(cheap);
     assert_true(cheap.near.steps + cheap.far.steps < 1.2 * (plain.near.steps + plain.far.steps));
 }
@@ -328,7 +330,8 @@ static void an_unreachable_goal_does_not_hide_a_farther_one(void **state) {
 static void a_door_under_a_long_link_closes_it_in_a_warm_cache(void **state) {
     const fixture f = new_world(state);
     /* The gate stands two tiles from either end of this link. */
-    const qg_vec3 from = nearest(&f, at(-70, 0, 85), NULL).position, to = nearest(&f, at(70, 0, 85), NULL).position;
+    const qg_vec3 from = nearest(&f, at(-70, 0, 85), NULL).position,
+                  to = nearest(&f, at(70, 0, 85), NULL).position;
     const qg_hand_link rope = {{from, from}, {to, to}, QG_MOVE_USER, 0, 0, 0};
     qg_filter filter = default_filter();
     filter.move_factor[QG_MOVE_USER] = 0.1f;
@@ -350,7 +353,8 @@ static void a_cost_limit_ends_as_near_as_a_full_search_would(void **state) {
     uint64_t seed = 3;
     for (int i = 0; i < TRIPS / 3; i++) {
         const qg_vec3 start = random_spot(f, NULL, &seed).position;
-        /* A second goal that is off the mesh makes the search visit all that is within the limit. */
+        /* A second goal that is off the mesh makes the search visit all that is within the limit.
+         */
         const qg_vec3 goals[2] = {random_spot(f, NULL, &seed).position, at(0, 0, 900)};
         const qg_path full = find_without_graph(f, start, goals, 2, &filter);
         const double left = distance_between(full.points[full.point_count - 1], goals[0]);
@@ -389,7 +393,8 @@ static double sum_of_answers(const fixture *f, const qg_filter *filter, int trip
         const qg_vec3 start = random_spot(f, NULL, &seed).position;
         const qg_path path = checked_path(f, start, random_spot(f, NULL, &seed).position, filter);
         sum += (double)path.cost + path.steps;
-        for (size_t k = 0; k < path.point_count; k++) sum += (double)path.points[k].x + path.points[k].z;
+        for (size_t k = 0; k < path.point_count; k++)
+            sum += (double)path.points[k].x + path.points[k].z;
     }
     return sum;
 }
@@ -445,7 +450,8 @@ static void a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles(void **
     assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
     warm(&f, NULL);
     assert_in_range(qg_mesh_cache_bytes(f.mesh), bytes + 1, bytes + bytes / 20);
-    assert_int_equal(qg_warm_filter(f.query, NULL, at(1, 0, 0), at(0, 0, 0), NULL), QG_ERR_ARGUMENT);
+    assert_int_equal(qg_warm_filter(f.query, NULL, at(1, 0, 0), at(0, 0, 0), NULL),
+                     QG_ERR_ARGUMENT);
     free_world(&f);
 }
 

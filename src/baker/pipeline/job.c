@@ -77,8 +77,7 @@ static qg_status open_level(qg_job *job, const qg_input *input, qg_error *err) {
 
 static qg_status close_output(qg_job *job, qg_target_state *state, qg_error *err) {
     const double start = qg_now_ms();
-    const qg_status status =
-        qg_bake_output_close(&state->output, err);
+    const qg_status status = qg_bake_output_close(&state->output, err);
     if (status == QG_ERR_NO_FLOOR && state->output.piece_count == 0)
         qg_explain_no_floor(&job->level, &state->baker, err);
     job->report.stage_ms[QG_STAGE_WORLD] += qg_now_ms() - start;

@@ -104,8 +104,8 @@ typedef struct qg_index_data {
 
 /* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
  * load. */
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index,
-                           qg_arena *scratch, qg_error *err);
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, qg_arena *scratch,
+                           qg_error *err);
 
 /* Encodes a tile into `out`, which it empties first, and describes it for the index. */
 qg_archive_entry qg_encode_tile(const qg_tile *tile, qg_byte_writer *out);

@@ -75,9 +75,10 @@ static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
         area_before[s] = total.area2;
         add_sums(&total, &page_table_sums[s]->sums);
     }
-    *connectivity = (qg_connectivity){connectivity->islands, connectivity->sccs, total.bounds,
-                                      total.areas,           total.area2,        total.moves,
-                                      total.found_moves, total.polygon_count, page_table_sums,    area_before};
+    *connectivity = (qg_connectivity){
+        connectivity->islands, connectivity->sccs, total.bounds,      total.areas,
+        total.area2,           total.moves,        total.found_moves, total.polygon_count,
+        page_table_sums,       area_before};
     return true;
 }
 

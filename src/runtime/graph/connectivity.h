@@ -44,11 +44,11 @@ typedef struct qg_page_table_sums {
 
 typedef struct qg_connectivity {
     qg_component_table islands, sccs;
-    qg_bounds bounds;     /* cells, of the unmasked polygons */
-    uint64_t areas;       /* a bit for each area type in use */
-    uint64_t area2;       /* twice the unmasked area, in square subcells */
-    uint32_t moves;       /* QG_MOVE_BIT of each move by which some link can be crossed */
-    uint32_t found_moves; /* the same, of the links that tiles own */
+    qg_bounds bounds;       /* cells, of the unmasked polygons */
+    uint64_t areas;         /* a bit for each area type in use */
+    uint64_t area2;         /* twice the unmasked area, in square subcells */
+    uint32_t moves;         /* QG_MOVE_BIT of each move by which some link can be crossed */
+    uint32_t found_moves;   /* the same, of the links that tiles own */
     uint32_t polygon_count; /* unmasked */
     qg_page_table_sums **page_table_sums; /* by page table */
     uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */

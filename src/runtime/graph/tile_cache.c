@@ -156,7 +156,8 @@ static void put_in_bucket(const qg_cache_shard *shard, qg_cache_entry *entry) {
 /* Makes sure that there are more buckets than entries. Returns false if memory runs out. */
 static bool grow_buckets(const qg_tile_cache *cache, qg_cache_shard *shard) {
     if (shard->entry_count < shard->bucket_count) return true;
-    qg_cache_shard grown = {.bucket_count = shard->buckets ? 2 * shard->bucket_count : FIRST_BUCKETS};
+    qg_cache_shard grown = {.bucket_count =
+                                shard->buckets ? 2 * shard->bucket_count : FIRST_BUCKETS};
     const size_t size = grown.bucket_count * sizeof(qg_cache_entry *);
     grown.buckets =
         (qg_cache_entry **)cache->allocator.alloc(cache->allocator.user, size, sizeof(void *));

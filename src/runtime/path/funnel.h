@@ -155,8 +155,8 @@ static inline double qg_funnel_least_cost(const qg_bend *bends, qg_funnel funnel
     return qg_fmax(bends[funnel.apex].cost, (left->cost + right->cost - rate * width) / 2);
 }
 
-/* Returns the whole opening from polygon `from`, which belongs to `instance`, to its neighbour `to`.
- * Two convex polygons meet along one line, but that may be cut into several portals. */
+/* Returns the whole opening from polygon `from`, which belongs to `instance`, to its neighbour
+ * `to`. Two convex polygons meet along one line, but that may be cut into several portals. */
 qg_portal qg_portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to);
 
 /* Advances a funnel from polygon `polygons[from]` to its neighbour `polygons[to]`, at a rate of 1.

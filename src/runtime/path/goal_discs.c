@@ -56,7 +56,8 @@ static uint64_t areas_below(const qg_compiled_filter *filter, double rate) {
 }
 
 static bool is_in_few_tiles(const qg_snapshot *world, uint64_t areas) {
-    const uint32_t most = (uint32_t)qg_min(MAX_CHEAP_TILES, (int32_t)world->map->instance_count / 2);
+    const uint32_t most =
+        (uint32_t)qg_min(MAX_CHEAP_TILES, (int32_t)world->map->instance_count / 2);
     uint32_t count = 0;
     for (const qg_tile_instance *at = NULL;
          (at = qg_next_instance_with_areas(world->connectivity, world->map, at, areas));)
@@ -117,8 +118,9 @@ static void settle_backward(qg_goal_discs *discs, qg_point start, double horizon
         const uint32_t first = i + 1 > discs->goal_count ? i + 1 : discs->goal_count;
         uint32_t best = first;
         for (uint32_t k = first; k < discs->list.count; k++) {
-            items[k].entrance.rest = qg_fmin(
-                items[k].entrance.rest, disc->rest + cost_between(&items[k], &items[i], discs->rate));
+            items[k].entrance.rest =
+                qg_fmin(items[k].entrance.rest,
+                        disc->rest + cost_between(&items[k], &items[i], discs->rate));
             if (items[k].entrance.rest < items[best].entrance.rest) best = k;
         }
         if (best == first) continue;

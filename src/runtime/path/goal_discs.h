@@ -30,8 +30,8 @@ typedef struct qg_shortcut {
 } qg_shortcut;
 
 typedef struct qg_goal_discs {
-    double rate; /* the lowest cost of a cell of progress, shortcuts aside */
-    double cap;  /* the least that is left to pay by way of any shortcut that is not listed */
+    double rate;       /* the lowest cost of a cell of progress, shortcuts aside */
+    double cap;        /* the least that is left to pay by way of any shortcut that is not listed */
     double from_start; /* the bound at the start */
     uint32_t goal_count;
     QG_LIST(qg_shortcut) list; /* the goals, and then the shortcuts in order of their `rest` */

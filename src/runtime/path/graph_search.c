@@ -13,7 +13,8 @@
 #define BATCH_WINDOW 96.0
 #define MIN_REOPEN_GAIN 2.0
 
-/* The last leg stays in one tile, so shortcuts farther than this from a goal cannot matter to it. */
+/* The last leg stays in one tile, so shortcuts farther than this from a goal cannot matter to it.
+ */
 #define LAST_LEG_HORIZON (2.0 * QG_TILE_CELLS)
 
 #if defined(__GNUC__)
@@ -79,7 +80,8 @@ static uint32_t enter_tile(qg_graph_search *state, uint32_t id) {
     qg_arena *memory = state->graph->memory;
     /* The one extra gives the lists memory even if the tile has no exits. */
     const uint32_t count = visit->tile->row_length, first = state->cost.count;
-    if (!QG_RESERVE(memory, &state->cost, count + 1) || !QG_RESERVE(memory, &state->parent, count + 1) ||
+    if (!QG_RESERVE(memory, &state->cost, count + 1) ||
+        !QG_RESERVE(memory, &state->parent, count + 1) ||
         !QG_RESERVE(memory, &state->priority, count + 1) ||
         !QG_RESERVE(memory, &state->heuristic, count + 1) ||
         !QG_RESERVE(memory, &state->queued, visit->tile->group_count))
@@ -145,8 +147,8 @@ static void expand(qg_graph_search *state, qg_graph_node node, const qg_tile_vis
     if (!QG_APPEND(state->graph->memory, &state->nodes, node)) return;
     const uint32_t first = into->first_vertex;
     relax(state->cost.items + first, state->priority.items + first, state->parent.items + first,
-          state->heuristic.items + first,
-          row->costs, into->tile->row_length, cost, state->nodes.count - 1);
+          state->heuristic.items + first, row->costs, into->tile->row_length, cost,
+          state->nodes.count - 1);
     if (!into->has_target) return;
     const qg_place place = node.exit == QG_NONE
                                ? state->search->start
@@ -170,7 +172,8 @@ static void expand_exit(qg_graph_search *state, uint32_t from, uint32_t exit, ui
         return;
     }
     expand(state, (qg_graph_node){from, exit, state->parent.items[vertex]}, &visits[to], row, cost);
-    /* Turning straight back over the seam gains nothing, unless a cheaper way comes to that exit. */
+    /* Turning straight back over the seam gains nothing, unless a cheaper way comes to that exit.
+     */
     if (row->way_back == QG_NONE) return;
     const uint32_t way_back = visits[to].first_vertex + row->way_back;
     if (state->cost.items[way_back] < to_beat) return;
@@ -192,7 +195,8 @@ static uint32_t choose_batch(const qg_graph_search *state, const qg_tile_visit *
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t key = from->tile->row_keys[batch[i]];
         const char *row = qg_atomic_load_pointer(&to->entry.rows[key & to->entry.row_mask]);
-        for (size_t at = 0; row && at < sizeof(qg_tile_row) + to->row_length * sizeof(float); at += CACHE_LINE)
+        for (size_t at = 0; row && at < sizeof(qg_tile_row) + to->row_length * sizeof(float);
+             at += CACHE_LINE)
             QG_PREFETCH(row + at);
     }
     return count;
@@ -216,7 +220,8 @@ uint32_t qg_graph_search_advance(qg_graph_search *state) {
     queue_group(state, task.node, task.kind);
     if (steps == 0) return 0;
     queue_groups(state, to);
-    return state->graph->visits.items[to].has_target ? steps + qg_search_drain(state->search) : steps;
+    return state->graph->visits.items[to].has_target ? steps + qg_search_drain(state->search)
+                                                     : steps;
 }
 
 uint32_t qg_graph_search_start(qg_graph_search *state) {

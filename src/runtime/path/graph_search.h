@@ -34,7 +34,7 @@ typedef struct qg_graph_search {
     qg_cost_list cost, heuristic, priority;
     qg_index_list parent;
 
-    qg_cost_list queued; /* by group: the priority of its entry in the open list, or infinity */
+    qg_cost_list queued;    /* by group: the priority of its entry in the open list, or infinity */
     qg_open_list open_list; /* a task's `node` is a visit, and its `kind` is one of its groups */
     QG_LIST(qg_graph_node) nodes;
     qg_key_list roots;          /* qg_key(root of the funnel search, node), in ascending order */

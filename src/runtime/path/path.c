@@ -202,7 +202,8 @@ static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
         budget = qg_planner_run(&finder->plan, budget);
         if (query->memory.failed) return abandon_search(query, err);
         if (search->phase != QG_SEARCH_DONE) break;
-        if (!qg_planner_read_route(&finder->plan, &finder->route, &finder->bends)) return abandon_search(query, err);
+        if (!qg_planner_read_route(&finder->plan, &finder->route, &finder->bends))
+            return abandon_search(query, err);
         if (!result_is_valid(query))
             restart_search(query);
         else if (!finish_search(query))
@@ -403,7 +404,8 @@ qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, 
     qg_pathfinder *finder = query->pathfinder;
     qg_status status = qg_check_call(query, low, "low", err);
     if (status == QG_OK) status = qg_check_point(high, "high", err);
-    if (status == QG_OK) status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
+    if (status == QG_OK)
+        status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
     if (status != QG_OK) return status;
     if (low.x > high.x || low.z > high.z)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "low is beyond high, in x or in z");

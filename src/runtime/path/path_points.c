@@ -164,7 +164,7 @@ static double append_stretch(path_writer *writer, uint32_t index) {
     /* Without transitions, tightening has moved nothing, so the search's own funnel is still
      * valid, if it found the whole route and margins have not changed the polygons. */
     if (finder->route.crossings.count == 0 && !search->stays_in_tile &&
- !qg_has_margins(&search->filter))
+        !qg_has_margins(&search->filter))
         return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
     finder->bends.count = 0;

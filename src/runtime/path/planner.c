@@ -101,8 +101,7 @@ static void start_path(qg_planner *planner) {
     if (search->memory->failed) return;
     search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
     const double limit = SHORT_TRIP * planner->discs.rate;
-    if (planner->never_uses_graph ||
-        !is_large(filter->access.world->connectivity) ||
+    if (planner->never_uses_graph || !is_large(filter->access.world->connectivity) ||
         filter->max_cost < qg_fmax(limit, planner->discs.from_start))
         start_funnels(planner, HUGE_VAL);
     else if (planner->discs.from_start <= limit)
@@ -145,7 +144,7 @@ static void advance_graph(qg_planner *planner) {
     if (!qg_graph_search_is_done(state))
         planner->unpaid_steps += qg_graph_search_advance(state);
     else if (state->gave_up || planner->search->best_end.node == QG_NONE ||
- (graph_is_only_a_bound(&planner->search->filter) && !passes_judge(planner)))
+             (graph_is_only_a_bound(&planner->search->filter) && !passes_judge(planner)))
         start_funnels(planner, HUGE_VAL);
     else
         planner->stage = QG_PLAN_GRAPH_DONE;
@@ -192,14 +191,16 @@ static void choose_again(qg_planner *planner) {
     const target_test test = {&planner->floods, &calls};
     qg_keep_targets(search, is_not_ruled_out, &test);
     if (search->targets.count == 0) {
-        qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
+        qg_reachability reach =
+            qg_reachability_from(&search->filter, search->start.id, planner->sccs);
         qg_nearest_search nearest = qg_reachable_nearest_search(&reach);
         nearest.bounds = qg_reach_search_bounds(&planner->floods, nearest.bounds);
         qg_target_nearest_point(search, nearest, is_not_ruled_out, &test);
     }
     if (search->memory->failed) return;
     /* Choosing may have to be repeated many times. The forward flood, whose end would settle every
-     * question, gets as much time as it takes, so the whole costs at most about twice that flood. */
+     * question, gets as much time as it takes, so the whole costs at most about twice that flood.
+     */
     planner->unpaid_steps += calls / POLYGONS_PER_STEP;
     planner->floods.head_start += calls / POLYGONS_PER_STEP;
     ask_about_nearest_goal(planner);
@@ -226,7 +227,8 @@ void qg_planner_start(qg_planner *planner) {
     qg_list_targets(search, &reach);
     uint32_t calls = 0;
     if (search->targets.count == 0)
-        qg_target_nearest_point(search, qg_reachable_nearest_search(&reach), is_not_ruled_out, &(target_test){NULL, &calls});
+        qg_target_nearest_point(search, qg_reachable_nearest_search(&reach), is_not_ruled_out,
+                                &(target_test){NULL, &calls});
     if (search->memory->failed) return;
     if (qg_connectivity_is_exact(&search->filter)) {
         start_path(planner);
@@ -234,7 +236,7 @@ void qg_planner_start(qg_planner *planner) {
     }
     planner->stage = QG_PLAN_REACH;
     qg_reach_search_start(&planner->floods, &planner->graph, search->start,
-                           nearest_target(search)->place.at);
+                          nearest_target(search)->place.at);
     ask_about_nearest_goal(planner);
 }
 
@@ -274,10 +276,11 @@ bool qg_planner_decide_reach(qg_planner *planner, bool *reachable) {
 
 bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends) {
     const qg_search *search = planner->search;
-    const bool is_read = planner->stage == QG_PLAN_GRAPH_DONE
-                             ? qg_graph_search_read_route(&planner->graph_search, route) &&
-                                   qg_route_straighten(route, &search->filter, bends, search->memory)
-                             : qg_route_read(route, search);
+    const bool is_read =
+        planner->stage == QG_PLAN_GRAPH_DONE
+            ? qg_graph_search_read_route(&planner->graph_search, route) &&
+                  qg_route_straighten(route, &search->filter, bends, search->memory)
+            : qg_route_read(route, search);
     qg_planner_reset(planner);
     return is_read;
 }

@@ -6,10 +6,10 @@
  *     2. A short trip, and any trip on a small map, gets the exact funnel search (search.h).
  *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
  *
- * The tile graph knows nothing of a `judge_link`, which can only take ways away or make them dearer.
- * So its "no" in the first stage is still final, and its path stands if the judge objects to none
- * of its links. Otherwise the funnel search takes over, as it does when the goal is beyond the
- * filter's `max_cost`. */
+ * The tile graph knows nothing of a `judge_link`, which can only take ways away or make them
+ * dearer. So its "no" in the first stage is still final, and its path stands if the judge objects
+ * to none of its links. Otherwise the funnel search takes over, as it does when the goal is beyond
+ * the filter's `max_cost`. */
 #ifndef QG_PATH_PLANNER_H
 #define QG_PATH_PLANNER_H
 

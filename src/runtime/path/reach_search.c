@@ -15,8 +15,7 @@ static uint32_t enter_tile(qg_reach_search *state, uint32_t id) {
     if (index == QG_NONE) return QG_NONE;
     qg_tile_visit *visit = &state->graph->visits.items[index];
     if (visit->first_piece != QG_NONE) return index;
-    if (!QG_RESERVE(state->graph->memory, &state->pieces, visit->tile->piece_count))
-        return QG_NONE;
+    if (!QG_RESERVE(state->graph->memory, &state->pieces, visit->tile->piece_count)) return QG_NONE;
     visit->first_piece = state->pieces.count;
     for (uint32_t i = 0; i < visit->tile->piece_count; i++)
         state->pieces.items[state->pieces.count++] = (qg_piece_state){index, QG_NONE, UNREACHED};
@@ -78,7 +77,7 @@ static void reverse_edges(qg_reach_search *state, const qg_tile_instance *instan
             const uint32_t to = piece_of(state, visit.tile->edges[e]);
             if (to == QG_NONE) return;
             const qg_piece_source source = {visit.first_piece + r,
-                                             state->pieces.items[to].first_source};
+                                            state->pieces.items[to].first_source};
             if (!QG_APPEND(state->graph->memory, &state->sources, source)) return;
             state->pieces.items[to].first_source = state->sources.count - 1;
         }
@@ -99,7 +98,8 @@ static void list_entrances(qg_reach_search *state, const qg_tile *tile) {
     reverse_edges_within(state, qg_bounds_around(tile->x, tile->z, reach));
     if (filter->moves == 0) return;
     /* Hand-placed and added links may come from any distance. */
-    for (const qg_link *link = map->hand_links; link < map->hand_links + map->hand_link_count; link++)
+    for (const qg_link *link = map->hand_links; link < map->hand_links + map->hand_link_count;
+         link++)
         if (qg_bounds_meet(qg_tiles_under(link->to), qg_bounds_around(tile->x, tile->z, 0)))
             reverse_edges_within(state, qg_tiles_under(link->from));
     for (uint32_t i = 0; i < world->arcs.count; i++)
@@ -127,10 +127,12 @@ static void step_backward(qg_reach_search *state) {
 /* ---- Questions ---- */
 
 void qg_reach_search_start(qg_reach_search *state, qg_tile_graph *graph, qg_place start,
-                            qg_point heading) {
+                           qg_point heading) {
     state->graph = graph;
     state->heading = heading;
-    state->head_start = HEAD_START + HEAD_START_PER_TILE * (uint32_t)(qg_plan_distance(start.at, heading) / QG_TILE_CELLS);
+    state->head_start =
+        HEAD_START +
+        HEAD_START_PER_TILE * (uint32_t)(qg_plan_distance(start.at, heading) / QG_TILE_CELLS);
     state->have_met = false;
     state->pieces.count = state->sources.count = state->forward.heap.count = 0;
     state->backward.count = state->backward_done = 0;
@@ -168,7 +170,8 @@ qg_bounds qg_reach_search_bounds(const qg_reach_search *state, qg_bounds known) 
     for (uint32_t i = 0; i < state->pieces.count; i++) {
         const qg_piece_state *piece = &state->pieces.items[i];
         if (piece->flood != FORWARD) continue;
-        bounds = qg_bounds_join(bounds, state->graph->visits.items[piece->visit].instance->totals.bounds);
+        bounds = qg_bounds_join(bounds,
+                                state->graph->visits.items[piece->visit].instance->totals.bounds);
     }
     return bounds;
 }

@@ -39,7 +39,7 @@ typedef struct qg_reach_search {
 
 /* Starts the forward flood. For this and the rest, check the graph's memory for failure. */
 void qg_reach_search_start(qg_reach_search *state, qg_tile_graph *graph, qg_place start,
-                            qg_point heading);
+                           qg_point heading);
 
 /* Adds polygon `id` to the question, which is whether any of those added can be reached. */
 void qg_reach_search_ask(qg_reach_search *state, uint32_t id);

@@ -71,7 +71,8 @@ void qg_route_walk(qg_route *route, uint32_t to, qg_arena *memory) {
 void qg_route_cross(qg_route *route, const qg_transition *transition, double across, uint32_t to,
                     qg_arena *memory) {
     const qg_route_crossing crossing = {*transition, across, route->polygons.count - 1, QG_NONE};
-    if (QG_APPEND(memory, &route->polygons, to)) (void)QG_APPEND(memory, &route->crossings, crossing);
+    if (QG_APPEND(memory, &route->polygons, to))
+        (void)QG_APPEND(memory, &route->crossings, crossing);
 }
 
 void qg_route_join(qg_route *route, const qg_route *rest, qg_arena *memory) {

@@ -227,7 +227,8 @@ static void cross_transition(qg_search *search, uint32_t node, double rate,
     const double spacing = transition->link != 0 ? LINK_SPACING : BORDER_SPACING;
     const double exact = width * (range.high - range.low) / spacing;
     /* A search within one tile is part of a long trip, which needs less precision. */
-    const int32_t spans = qg_min(search->stays_in_tile ? qg_round(exact / 2) : qg_round_up(exact), MAX_INTERVALS);
+    const int32_t spans =
+        qg_min(search->stays_in_tile ? qg_round(exact / 2) : qg_round_up(exact), MAX_INTERVALS);
     for (int32_t i = 0; spans > 0 && i <= spans; i++) {
         const double across = qg_fmin(qg_mix(range.low, range.high, (double)i / spans), range.high);
         if (fabs(across - aim) * width > spacing / 4) cross_at(search, &source, across);
@@ -354,8 +355,7 @@ static double surcharge_of(const qg_search *search, const qg_link_bounds *link_b
 static void push_arc(qg_search *search, qg_search_task task, double rate, const qg_arc *arc,
                      qg_point origin) {
     const qg_link_bounds *link_bounds = &arc->link_bounds;
-    const double surcharge = surcharge_of(search, link_bounds),
-                 half = link_bounds->half_width;
+    const double surcharge = surcharge_of(search, link_bounds), half = link_bounds->half_width;
     if (surcharge == HUGE_VAL) return;
     const qg_point from = {origin.x + link_bounds->from_x, 0, origin.z + link_bounds->from_z};
     const qg_point to = {origin.x + link_bounds->to_x, 0, origin.z + link_bounds->to_z};

@@ -8,7 +8,8 @@
  *       ---v---            through d to c, lets it straighten.
  *        a | d
  *
- * Each such change shortens the path, and they are repeated until no bend is left that allows one. */
+ * Each such change shortens the path, and they are repeated until no bend is left that allows one.
+ */
 #include "runtime/path/route.h"
 
 #include <string.h>
@@ -82,14 +83,16 @@ static bool flip_bends(qg_route *route, uint32_t index, const qg_compiled_filter
     if (!QG_RESERVE(memory, bends, 2 * (size_t)(stretch.last - stretch.first) + 1)) return false;
     const qg_funnel funnel = qg_funnel_through(bends, filter->access.map, route->polygons.items,
                                                stretch.first, stretch.last, stretch.from);
-    /* The bends are taken from the last to the first, so that a change moves none that is to come. */
+    /* The bends are taken from the last to the first, so that a change moves none that is to come.
+     */
     uint32_t limit = stretch.last;
     qg_point next = stretch.to;
     bool has_changed = false;
     for (const qg_bend *bend = &bends->items[qg_funnel_tangent(bends->items, funnel, stretch.to)];
          bend->before != QG_NONE; bend = &bends->items[bend->before]) {
         const qg_point at = qg_bend_point(bend);
-        const pivot v = {at, qg_signed_area2(qg_bend_point(&bends->items[bend->before]), at, next) > 0};
+        const pivot v = {at,
+                         qg_signed_area2(qg_bend_point(&bends->items[bend->before]), at, next) > 0};
         next = at;
         if (bend->tag > limit ||
             next_round(filter->access.map, route->polygons.items[bend->tag - 1], v) !=
@@ -105,6 +108,7 @@ static bool flip_bends(qg_route *route, uint32_t index, const qg_compiled_filter
 bool qg_route_straighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends,
                          qg_arena *memory) {
     for (uint32_t i = 0; i <= route->crossings.count; i++)
-        for (int pass = 0; pass < MAX_PASSES && flip_bends(route, i, filter, bends, memory);) pass++;
+        for (int pass = 0; pass < MAX_PASSES && flip_bends(route, i, filter, bends, memory);)
+            pass++;
     return !memory->failed;
 }

@@ -63,7 +63,8 @@ void qg_list_targets(qg_search *search, qg_reachability *reach) {
 void qg_keep_targets(qg_search *search, qg_target_test *test, const void *context) {
     const qg_search_target *targets = search->targets.items;
     const uint32_t count = search->targets.count;
-    for (uint32_t i = 0; i < count; i++) qg_record_of(search, targets[i].place.id)->target = QG_NONE;
+    for (uint32_t i = 0; i < count; i++)
+        qg_record_of(search, targets[i].place.id)->target = QG_NONE;
     /* The list is written again over itself. */
     search->targets.count = 0;
     for (uint32_t i = 0; i < count; i++)

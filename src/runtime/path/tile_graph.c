@@ -56,7 +56,8 @@ static qg_tile_key key_of(const qg_snapshot *world, const qg_tile_instance *inst
     if (instance->blocks.self) key.revision = qg_cow_block_of(instance->blocks.self)->revision;
     const qg_key_list *sources = &world->arc_sources;
     const uint32_t end = instance->first_id + instance->tile->polygon_count;
-    uint32_t i = sources->count ? qg_lower_bound(sources->items, sources->count, instance->first_id) : 0;
+    uint32_t i =
+        sources->count ? qg_lower_bound(sources->items, sources->count, instance->first_id) : 0;
     for (; i < sources->count && sources->items[i] < end; i++) {
         const qg_arc *arc = &world->arcs.items[i];
         key.added_links = qg_hash_add(key.added_links, qg_world_link_handle(world, arc));
@@ -71,7 +72,8 @@ static uint64_t label_of(const void *context, const qg_cache_entry *entry) {
     const qg_snapshot *world = graph->filter->access.world;
     const qg_graph_tile *tile = (const qg_graph_tile *)entry;
     uint64_t label = graph->filter_hash;
-    if (graph->filter->moves != 0) label += qg_hash_shut_doors(&graph->filter->access, tile->link_tiles);
+    if (graph->filter->moves != 0)
+        label += qg_hash_shut_doors(&graph->filter->access, tile->link_tiles);
     for (uint32_t i = 0; i < tile->user_id_count; i++) {
         const uint32_t id = (uint32_t)tile->user_ids[i];
         label = qg_hash_add(label, 2U * qg_is_switched_off(&world->polygons_off, id) +
@@ -146,7 +148,8 @@ static void survey_portals(tile_survey *survey, uint32_t id) {
     const qg_portal_span portals = qg_instance_portals(instance, id);
     const uint32_t index = id - instance->first_id;
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        const bool is_inside = is_in_tile(instance, p->to), may_step = qg_may_step(access, id, p->to);
+        const bool is_inside = is_in_tile(instance, p->to),
+                   may_step = qg_may_step(access, id, p->to);
         survey->content = qg_hash_add(survey->content, may_step);
         depend_on_neighbour(survey, p->to);
         if (!may_step) continue;
@@ -166,7 +169,8 @@ static void survey_arcs(tile_survey *survey, uint32_t id) {
     for (uint32_t i = 0; (arc = qg_arc_at(filter->access.world, id, i)); i++) {
         depend_on(survey, arc->link->user_id);
         depend_on_neighbour(survey, arc->to);
-        survey->link_tiles = qg_bounds_join(survey->link_tiles, qg_tiles_near_link(&filter->access, arc->link));
+        survey->link_tiles =
+            qg_bounds_join(survey->link_tiles, qg_tiles_near_link(&filter->access, arc->link));
         qg_transition transitions[QG_MAX_TRANSITIONS];
         const uint32_t count = qg_transitions_of_arc(filter, arc, transitions);
         survey->content = qg_hash_add(survey->content, 2 * count + (filter->moves == 0));
@@ -178,7 +182,8 @@ static void survey_arcs(tile_survey *survey, uint32_t id) {
             const uint64_t price = hash_number(hash_number(0, t->factor), t->fixed);
             survey->content = qg_hash_add(qg_hash_add(survey->content, range), price);
             if (!is_in_tile(survey->instance, arc->to))
-                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff}, t);
+                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff},
+                          t);
         }
     }
 }
@@ -202,7 +207,8 @@ static void survey_tile(tile_survey *survey) {
      * of theirs is open. */
     for (uint32_t moves = instance->totals.moves & filter->moves; moves; moves &= moves - 1) {
         const qg_move move = qg_lowest_bit(moves);
-        survey->content = hash_number(qg_hash_add(survey->content, move), filter->source.move_factor[move]);
+        survey->content =
+            hash_number(qg_hash_add(survey->content, move), filter->source.move_factor[move]);
         survey->content = hash_number(survey->content, filter->source.move_penalty[move]);
     }
 }
@@ -263,7 +269,8 @@ static void lay_out(qg_graph_tile *tile, uint8_t *block, const tile_survey *surv
     tile->to_x = take(block, &used, tile->row_length, sizeof(float));
     tile->to_z = take(block, &used, tile->row_length, sizeof(float));
     tile->row_keys = take(block, &used, tile->exit_count, sizeof(uint64_t));
-    tile->entry.rows = (qg_atomic_pointer *)take(block, &used, tile->entry.row_mask + 1, sizeof(qg_atomic_pointer));
+    tile->entry.rows = (qg_atomic_pointer *)take(block, &used, tile->entry.row_mask + 1,
+                                                 sizeof(qg_atomic_pointer));
     tile->exits = take(block, &used, tile->exit_count, sizeof(qg_tile_exit));
     tile->piece = take(block, &used, survey->instance->tile->polygon_count, sizeof(uint32_t));
     tile->first_edge = take(block, &used, tile->piece_count + 1, sizeof(uint32_t));
@@ -276,15 +283,18 @@ static void write_exits(qg_graph_tile *tile, const tile_survey *survey, const ui
     qg_exit_group *group = tile->groups;
     for (uint32_t i = 0; i < tile->exit_count; i++) {
         const exit_draft *draft = &survey->exits.items[qg_key_index(order[i])];
-        const uint32_t first_id = qg_instance_of(survey->filter->access.map, draft->exit.to)->first_id;
+        const uint32_t first_id =
+            qg_instance_of(survey->filter->access.map, draft->exit.to)->first_id;
         if (i == 0 || first_id != group[-1].first_id) *group++ = (qg_exit_group){i, first_id};
         tile->exits[i] = draft->exit;
         tile->to_x[i] = (float)(draft->to.x - origin.x);
         tile->to_z[i] = (float)(draft->to.z - origin.z);
         /* A row is named by exactly the place from which it is computed. */
-        tile->row_keys[i] = hash_number(
-            hash_number(qg_hash_add(draft->exit.move == QG_MOVE_WALK, 2 * (uint64_t)(draft->exit.to - first_id)), origin.x + tile->to_x[i]),
-            origin.z + tile->to_z[i]);
+        tile->row_keys[i] =
+            hash_number(hash_number(qg_hash_add(draft->exit.move == QG_MOVE_WALK,
+                                                2 * (uint64_t)(draft->exit.to - first_id)),
+                                    origin.x + tile->to_x[i]),
+                        origin.z + tile->to_z[i]);
     }
     group->first_exit = tile->exit_count;
 }
@@ -295,24 +305,26 @@ static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
     const uint32_t polygon_count = survey->instance->tile->polygon_count;
     uint32_t *piece = QG_NONES(survey->scratch, polygon_count);
     if (!piece || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
-    qg_graph_tile model = {
-        .entry = {.key = key, .content = survey->content},
-        .link_tiles = survey->link_tiles,
-        .user_id_count = survey->user_ids.count,
-        .exit_count = survey->exits.count,
-        .row_length = (survey->exits.count + QG_ROW_LANES - 1) / QG_ROW_LANES * QG_ROW_LANES,
-        .piece_count = number_pieces(survey, piece)};
+    qg_graph_tile model = {.entry = {.key = key, .content = survey->content},
+                           .link_tiles = survey->link_tiles,
+                           .user_id_count = survey->user_ids.count,
+                           .exit_count = survey->exits.count,
+                           .row_length = (survey->exits.count + QG_ROW_LANES - 1) / QG_ROW_LANES *
+                                         QG_ROW_LANES,
+                           .piece_count = number_pieces(survey, piece)};
     const uint64_t *order = sort_exits(survey, &model.group_count);
     if (survey->scratch->failed) return NULL;
     /* A tile has about as many entrances as exits. */
-    while (model.entry.row_mask < model.exit_count + model.exit_count / 2) model.entry.row_mask = 2 * model.entry.row_mask + 1;
+    while (model.entry.row_mask < model.exit_count + model.exit_count / 2)
+        model.entry.row_mask = 2 * model.entry.row_mask + 1;
     lay_out(&model, NULL, survey);
     qg_graph_tile *tile = allocator->alloc(allocator->user, model.entry.size, 16);
     if (!tile) return NULL;
     memset(tile, 0, model.entry.size);
     *tile = model;
     lay_out(tile, (uint8_t *)tile, survey);
-    for (uint32_t i = 0; i < tile->user_id_count; i++) tile->user_ids[i] = survey->user_ids.items[i];
+    for (uint32_t i = 0; i < tile->user_id_count; i++)
+        tile->user_ids[i] = survey->user_ids.items[i];
     write_exits(tile, survey, order);
     memcpy(tile->piece, piece, polygon_count * sizeof *piece);
     for (uint32_t r = 0, e = 0; r < tile->piece_count; tile->first_edge[++r] = e)
@@ -329,7 +341,8 @@ static qg_graph_tile *pin_tile(qg_tile_graph *graph, const qg_tile_instance *ins
     qg_cache_entry *entry = qg_tile_cache_find(graph->cache, key, label_of, graph);
     if (entry) return (qg_graph_tile *)entry;
     qg_arena_reset(&graph->scratch);
-    tile_survey survey = {.filter = graph->filter, .instance = instance, .scratch = &graph->scratch};
+    tile_survey survey = {
+        .filter = graph->filter, .instance = instance, .scratch = &graph->scratch};
     survey_tile(&survey);
     if (graph->scratch.failed) return NULL;
     entry = qg_tile_cache_share(graph->cache, key, survey.content, label_of, graph);

@@ -53,14 +53,14 @@ typedef struct qg_graph_tile {
     uint32_t user_id_count;
     uint32_t exit_count, row_length; /* the second is the first, padded */
     uint32_t group_count, piece_count;
-    uint64_t *user_ids;     /* those whose switches could change the tile */
-    qg_exit_group *groups;  /* with one more at the end */
-    uint64_t *row_keys;     /* by exit: the key of the row of its entrance */
-    float *to_x, *to_z;     /* by exit: its entrance, in cells from this tile's origin */
+    uint64_t *user_ids;    /* those whose switches could change the tile */
+    qg_exit_group *groups; /* with one more at the end */
+    uint64_t *row_keys;    /* by exit: the key of the row of its entrance */
+    float *to_x, *to_z;    /* by exit: its entrance, in cells from this tile's origin */
     qg_tile_exit *exits;
-    uint32_t *piece;       /* by polygon index */
-    uint32_t *first_edge;   /* by piece, with one more at the end */
-    uint32_t *edges;        /* the polygons of other pieces that each piece leads to, as ids */
+    uint32_t *piece;      /* by polygon index */
+    uint32_t *first_edge; /* by piece, with one more at the end */
+    uint32_t *edges;      /* the polygons of other pieces that each piece leads to, as ids */
 } qg_graph_tile;
 
 /* A tile that the present search has pinned, with the search's state for it. */
@@ -68,7 +68,7 @@ typedef struct qg_tile_visit {
     const qg_tile_instance *instance;
     qg_graph_tile *tile;
     uint32_t first_id;
-    uint32_t first_piece; /* in the reach search's list, or QG_NONE */
+    uint32_t first_piece;  /* in the reach search's list, or QG_NONE */
     uint32_t first_vertex; /* in the graph search's lists, or QG_NONE */
     uint32_t first_group;  /* likewise */
     bool has_target;
@@ -85,8 +85,8 @@ typedef struct qg_tile_graph {
     QG_LIST(qg_tile_visit) visits;
     qg_index_list visit_at_page; /* valid only where the visit agrees, as in a sparse set */
 
-    qg_arena scratch; /* for building one tile or one row */
-    qg_search local;  /* finds the ways within one tile */
+    qg_arena scratch;    /* for building one tile or one row */
+    qg_search local;     /* finds the ways within one tile */
     qg_index_list stack; /* scratch for reading one way */
 } qg_tile_graph;
 

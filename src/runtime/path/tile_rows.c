@@ -114,8 +114,8 @@ static uint32_t cheapest_node(qg_search *search, uint32_t id, qg_point p, double
     uint32_t best = QG_NONE;
     *cost = HUGE_VAL;
     for (uint32_t i = qg_record_of(search, id)->node; i != QG_NONE; i = nodes[i].next) {
-        const double by_node =
-            qg_funnel_cost(search->bends.items, nodes[i].funnel, qg_rate_of(&search->filter, id), p);
+        const double by_node = qg_funnel_cost(search->bends.items, nodes[i].funnel,
+                                              qg_rate_of(&search->filter, id), p);
         if (by_node >= *cost) continue;
         *cost = by_node;
         best = i;
@@ -130,7 +130,8 @@ static bool is_worth_keeping(const qg_compiled_filter *filter, const qg_graph_ti
     for (uint32_t k = group[0].first_exit; k < group[1].first_exit; k++) {
         if (tile->exits[k].to != tile->exits[i].to || costs[k] > costs[i] || k == i) continue;
         const double dx = tile->to_x[k] - tile->to_x[i], dz = tile->to_z[k] - tile->to_z[i];
-        const double walk = sqrt(dx * dx + dz * dz) - (tile->exits[i].move == QG_MOVE_WALK ? 0 : MIN_LINK_GAIN);
+        const double walk =
+            sqrt(dx * dx + dz * dz) - (tile->exits[i].move == QG_MOVE_WALK ? 0 : MIN_LINK_GAIN);
         if (costs[k] + qg_rate_of(filter, tile->exits[i].to) * walk <= costs[i]) return false;
     }
     return true;
@@ -172,8 +173,8 @@ static qg_tile_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
     if (graph->memory->failed) return NULL;
     /* The steps are written in place, and the crossings are moved up behind them afterwards. */
     const uint32_t node_count = graph->local.nodes.count;
-    const size_t fixed_size =
-        sizeof(qg_tile_row) + tile->row_length * sizeof(float) + tile->exit_count * sizeof(uint16_t);
+    const size_t fixed_size = sizeof(qg_tile_row) + tile->row_length * sizeof(float) +
+                              tile->exit_count * sizeof(uint16_t);
     qg_arena_reset(&graph->scratch);
     uint8_t *block = QG_NEW(&graph->scratch, uint8_t,
                             fixed_size + node_count * (sizeof(row_step) + sizeof(row_crossing)));

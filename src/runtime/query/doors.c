@@ -14,8 +14,8 @@
  *             0                     1  across                                                  */
 #include "runtime/query/doors.h"
 
-#include "runtime/format/format.h"
 #include "base/hash.h"
+#include "runtime/format/format.h"
 #include "runtime/mesh/surface.h"
 #include "runtime/moves/traversal.h"
 
@@ -290,8 +290,7 @@ static bool has_track(const qg_link *link, qg_move move) {
 static qg_open_parts find_open_parts(const qg_access *access, const qg_link *link, qg_move move,
                                      const qg_abilities *abilities, qg_range range, double graze) {
     const qg_open_parts whole = {1, {range}};
-    if (!qg_may_shut_doors(access) || !has_track(link, move))
-        return whole;
+    if (!qg_may_shut_doors(access) || !has_track(link, move)) return whole;
     const qg_map *map = access->map;
     door_test t;
     t.access = access;
@@ -370,7 +369,8 @@ static uint64_t hash_shut_polygons(const qg_access *access, const qg_tile_instan
     uint64_t sum = 0;
     for (uint32_t i = 0; i < tile->polygon_count; i++)
         if (qg_is_shut(access, tile->attributes[i].user_id, tile->attributes[i].flags))
-            sum += qg_hash_add(qg_hash_add(0, world), qg_polygon_handle(access->map, instance->first_id + i));
+            sum += qg_hash_add(qg_hash_add(0, world),
+                               qg_polygon_handle(access->map, instance->first_id + i));
     return sum;
 }
 
@@ -384,7 +384,8 @@ uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles) {
         for (int32_t x = tiles.low_x; x <= tiles.high_x; x++) {
             const qg_tile_instance *instance = qg_map_instance_at(access->map, x, z);
             if (!instance) gaps = qg_hash_add(gaps, qg_address_of(x, z));
-            if (instance) sum += hash_doors(access, &instance->tile->doors, tiles, qg_address_of(x, z));
+            if (instance)
+                sum += hash_doors(access, &instance->tile->doors, tiles, qg_address_of(x, z));
             if (instance && !mesh->knows_doors) sum += hash_shut_polygons(access, instance);
         }
     return gaps == 0 ? sum : sum + hash_doors(access, &mesh->doors, tiles, gaps);

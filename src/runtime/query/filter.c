@@ -204,7 +204,7 @@ static void set_link_prices(qg_compiled_filter *filter, double cell) {
         const bool allowed = filter->moves & QG_MOVE_BIT(move);
         filter->link_prices[move] =
             (qg_link_price){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
-                           filter->source.move_factor[move]};
+                            filter->source.move_factor[move]};
     }
 }
 

@@ -20,7 +20,8 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
         return NULL;
     }
     qg_tile_cache_init(cache, &memory.allocator, QG_DEFAULT_CACHE_LIMIT);
-    *mesh = (qg_mesh){.memory = memory, .tiles = tiles, .cache = cache, .world_counter = world_counter};
+    *mesh =
+        (qg_mesh){.memory = memory, .tiles = tiles, .cache = cache, .world_counter = world_counter};
     return mesh;
 }
 

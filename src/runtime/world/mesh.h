@@ -19,9 +19,9 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
-    qg_tile_cache *cache; /* of the tile graph; the only part that queries write to */
-    qg_atomic *world_counter;            /* gives each of its worlds a serial number */
-    qg_tile_store *store;                /* NULL unless it is open for streaming */
+    qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
+    qg_atomic *world_counter; /* gives each of its worlds a serial number */
+    qg_tile_store *store;     /* NULL unless it is open for streaming */
 };
 
 /* Returns an empty mesh that can hold `capacity` tiles, or NULL if memory runs out. The mesh

@@ -83,8 +83,8 @@ static qg_status read_doors(qg_mesh *mesh, qg_error *err) {
                                : QG_FAIL(err, QG_ERR_FORMAT, "the index's doors are malformed");
 }
 
-qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index,
-                           qg_arena *scratch, qg_error *err) {
+qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, qg_arena *scratch,
+                           qg_error *err) {
     qg_map *map = &mesh->map;
     /* Join the tiles into a map, which numbers the islands. */
     if (!qg_map_build(map, index->settings, mesh->tiles, mesh->tile_count, &mesh->memory))
@@ -124,8 +124,7 @@ static qg_status read_mesh(const qg_archive *archive, qg_arena *scratch, qg_mesh
                                  .hand_links = archive->hand_links,
                                  .hand_link_count = archive->hand_link_count,
                                  .optional_sections = archive->optional_sections};
-    return qg_archive_prefix_error(archive, qg_mesh_assemble(mesh, &index, scratch, err),
-                                   err);
+    return qg_archive_prefix_error(archive, qg_mesh_assemble(mesh, &index, scratch, err), err);
 }
 
 static qg_status load(const qg_source *source, const qg_allocator *allocator, qg_mesh **out,
