@@ -129,8 +129,9 @@ static void measure_warm(filter_test *test, const filter_case *c) {
 }
 
 static void measure_first(const filter_test *test, const filter_case *c) {
-    double cost, sum = 0, count = 0;
-    for (size_t i = 0; i < FIRST_TRIPS && i < arrlenu(test->trips); i++, count++) {
+    const double count = fmin(FIRST_TRIPS, (double)arrlenu(test->trips));
+    double cost, sum = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
         empty_cache(c->state.mesh);
         sum += run_trip(c, &test->trips[i], &cost);
     }
@@ -138,8 +139,9 @@ static void measure_first(const filter_test *test, const filter_case *c) {
 }
 
 static void measure_excess(const filter_test *test, const filter_case *c) {
-    double sum = 0, worst = 0, count = 0;
-    for (size_t i = 0; i < EXACT_TRIPS && i < arrlenu(test->trips); i++, count++) {
+    const double count = fmin(EXACT_TRIPS, (double)arrlenu(test->trips));
+    double sum = 0, worst = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
         double costs[2];
         for (int is_exact = 1; is_exact >= 0; is_exact--) {
             c->state.query->pathfinder->plan.never_uses_graph = is_exact;

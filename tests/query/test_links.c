@@ -126,7 +126,7 @@ static void parabolas_only_means_no_other_flight(void **state) {
     fixture_free(&f);
 }
 
-/* The heuristic charges for leaving an island, and must do so at these prices. */
+/* The mesh's island costs were worked out at the default prices, and must be scaled to these. */
 static void cheap_links_are_not_priced_out_by_the_island_costs(void **state) {
     (void)state;
     fixture f = town(2);

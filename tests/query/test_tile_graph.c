@@ -173,9 +173,8 @@ static void a_long_walk_over_open_ground_is_straight(void **state) {
     /* The posts along one side only give the map enough polygons to count as large. */
     qg_scene scene = {0};
     qg_scene_plane(&scene, 0, 0, 400, 400, 0);
-    for (int i = 0; i < 1000; i++)
-        qg_scene_box(&scene, at(2 + i % 190 * 2, 0, 1 + i / 190 * 2),
-                     at(2.2 + i % 190 * 2, 9, 1.2 + i / 190 * 2));
+    for (int x = 2; x < 382; x += 2)
+        for (int z = 1; z < 12; z += 2) qg_scene_box(&scene, at(x, 0, z), at(x + 0.2, 9, z + 0.2));
     fixture f = fixture_bake(&scene, NULL, NULL, 0);
     qg_random random = {1};
     for (int i = 0; i < TRIPS; i++) {
@@ -196,6 +195,14 @@ static void other_prices_and_abilities_are_allowed_for(void **state) {
     filters[3].goal_radius = 25;
     filters[4].area_cost[ROAD] = 4;
     for (int i = 0; i < 5; i++) assert_short_enough(compare(*state, &filters[i], 1, TRIPS / 3));
+}
+
+static void a_huge_cost_at_the_start_does_not_blur_the_rest(void **state) {
+    qg_filter filter = walking_filter();
+    filter.area_cost[PATCH] = 1e9f;
+    const qg_vec3 start = at(-199, 0, -115), goal = at(100, 0, 118);
+    const float length = find_without_graph(*state, start, &goal, 1, &filter).length;
+    assert_true(checked_path(*state, start, goal, &filter).length < 1.02f * length);
 }
 
 static void one_cheap_patch_does_not_widen_the_search(void **state) {
@@ -518,6 +525,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(near_walks_stay_exact),
         cmocka_unit_test(a_long_walk_over_open_ground_is_straight),
         cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
+        cmocka_unit_test(a_huge_cost_at_the_start_does_not_blur_the_rest),
         cmocka_unit_test(one_cheap_patch_does_not_widen_the_search),
         cmocka_unit_test(a_cheap_strip_with_one_portal_is_walked_along),
         cmocka_unit_test(the_cheapest_of_many_goals_is_found),

@@ -54,6 +54,16 @@ typedef struct qg_connectivity {
     uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */
 } qg_connectivity;
 
+/* True if long trips on the map use the tile graph, which takes both this many polygons, and a
+ * width and a depth that add up to this many cells. */
+enum { QG_LARGE_MAP_POLYGONS = 2000, QG_LARGE_MAP_CELLS = 2000 };
+
+static inline bool qg_is_large_map(const qg_connectivity *connectivity) {
+    const qg_bounds b = connectivity->bounds;
+    return connectivity->polygon_count >= QG_LARGE_MAP_POLYGONS &&
+           (int64_t)b.high_x - b.low_x + b.high_z - b.low_z >= QG_LARGE_MAP_CELLS;
+}
+
 /* Returns the record for `number`, which must be less than the table's count. */
 static inline const qg_component_record *qg_component_at(const qg_component_table *table,
                                                          uint32_t number) {

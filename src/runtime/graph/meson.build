@@ -2,6 +2,7 @@ runtime_sources += files(
   'component_table.c',
   'connectivity.c',
   'connectivity_update.c',
+  'island_costs.c',
   'subgraph.c',
   'tile_cache.c',
 )

@@ -23,6 +23,9 @@
 #define QG_PREFETCH(address) ((void)(address))
 #endif
 
+/* Beyond a cost of this many cells of walking, floats can no longer tell one way from another. */
+#define MAX_PRECISE_COST 1e7
+
 enum { MAX_BATCH = 32, CACHE_LINE = 64 };
 
 /* ---- The state of a tile's exits ---- */
@@ -209,11 +212,12 @@ uint32_t qg_graph_search_advance(qg_graph_search *state) {
     /* If the group has been queued again under a better priority, this entry is out of date. */
     if (*queued != (float)task.estimate) return 0;
     *queued = INFINITY;
+    state->gave_up |= task.estimate > MAX_PRECISE_COST * state->discs->rate;
     const qg_exit_group *group = &from.tile->groups[task.kind];
     const uint32_t to = enter_tile(state, group->first_id);
     if (to == QG_NONE) return 0;
     const float limit = (float)(task.estimate + BATCH_WINDOW * state->discs->rate);
-    uint32_t batch[MAX_BATCH];
+    uint32_t batch[MAX_BATCH] = {0};
     const uint32_t steps =
         choose_batch(state, &from, group, state->graph->visits.items[to].tile, limit, batch);
     for (uint32_t i = 0; i < steps; i++) expand_exit(state, task.node, batch[i], to);

@@ -27,7 +27,7 @@ typedef struct qg_graph_search {
     qg_tile_graph *graph;
     qg_search *search; /* has the start and the targets, and finds the last leg */
     const qg_goal_discs *discs;
-    bool gave_up; /* it met a tile that is too large for the graph */
+    bool gave_up; /* it met a tile or a cost that is too large for the graph */
 
     /* These are indexed by a visit's `first_vertex` plus the number of an exit. The priority of an
      * open exit is its cost plus its heuristic, and that of any other is infinite. */

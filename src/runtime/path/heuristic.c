@@ -2,6 +2,8 @@
  * they give. */
 #include "runtime/path/heuristic.h"
 
+#include "runtime/moves/default_costs.h"
+
 static void add_goal(qg_heuristic *heuristic, qg_point goal, double radius) {
     if (heuristic->count < QG_MAX_GOAL_DISCS) {
         heuristic->discs[heuristic->count++] = (qg_goal_disc){goal, radius, 0};
@@ -47,7 +49,7 @@ void qg_heuristic_choose(qg_heuristic *heuristic, const qg_goal_discs *discs, do
                          double max_rest) {
     heuristic->rate = discs->rate;
     heuristic->cap = discs->cap;
-    heuristic->island_cost = 0;
+    heuristic->island_cost_scale = 0;
     heuristic->count = 0;
     /* A path over a shortcut that is not listed may reach a disc sooner than `from_start` says, so
      * discs can be left out only if every such path is too dear. */
@@ -65,6 +67,35 @@ void qg_heuristic_choose(qg_heuristic *heuristic, const qg_goal_discs *discs, do
             heuristic->discs[heuristic->count++] = disc;
         }
     }
+}
+
+/* Returns a lower bound on the ratio of a link's surcharge, over a walk at `rate`, to its surcharge
+ * at the default prices. */
+static double surcharge_against_default(const qg_compiled_filter *compiled, double rate) {
+    const qg_filter *filter = &compiled->source;
+    double ratio = rate;
+    for (uint32_t moves = compiled->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
+        const qg_move move = qg_lowest_bit(moves);
+        ratio = qg_fmin(ratio, filter->move_penalty[move] / qg_default_penalty(move));
+        if (qg_default_factor(move) > 1)
+            ratio =
+                qg_fmin(ratio, (filter->move_factor[move] - rate) / (qg_default_factor(move) - 1));
+    }
+    return ratio;
+}
+
+void qg_heuristic_set_island(qg_heuristic *heuristic, const qg_compiled_filter *filter,
+                             uint32_t island) {
+    const qg_snapshot *world = filter->access.world;
+    /* The mesh's table is valid until a world adds a link or changes a tile. Without it, all that
+     * is known is that changing islands takes at least one link. */
+    const bool is_as_baked = world->map->instances && !(filter->moves & world->added_moves);
+    heuristic->island = island;
+    heuristic->island_costs = is_as_baked ? world->mesh->island_costs : NULL;
+    if (heuristic->island_costs)
+        heuristic->island_cost_scale = surcharge_against_default(filter, heuristic->rate);
+    else if (!(filter->moves & ~QG_AUTOMATIC_MOVES))
+        heuristic->island_cost_scale = filter->min_penalty;
 }
 
 double qg_heuristic_through_discs(const qg_heuristic *heuristic, const qg_bend *bends,

@@ -2,9 +2,9 @@
  * point to a goal. It is evaluated for every node, so it keeps only a few of the goal discs
  * (goal_discs.h), and merges or caps the rest.
  *
- * A path from another island must also pay for at least one link. That part is returned
- * separately. A heuristic that is all zeros gives 0 everywhere, which makes the search Dijkstra's
- * algorithm. */
+ * A path from another island must also pay for links (runtime/graph/island_costs.h). That part is
+ * returned separately. A heuristic that is all zeros gives 0 everywhere, which makes the search
+ * Dijkstra's algorithm. */
 #ifndef QG_PATH_HEURISTIC_H
 #define QG_PATH_HEURISTIC_H
 
@@ -14,10 +14,13 @@
 enum { QG_MAX_GOAL_DISCS = 6, QG_MAX_DISCS = 12 };
 
 typedef struct qg_heuristic {
-    double rate;        /* the lowest cost of a cell of progress, shortcuts aside */
-    double cap;         /* the least cost by way of any shortcut that is not among the discs */
-    uint32_t island;    /* the island of all the targets, if `island_cost` is not 0 */
-    double island_cost; /* the least that a link costs beyond its length */
+    double rate;     /* the lowest cost of a cell of progress, shortcuts aside */
+    double cap;      /* the least cost by way of any shortcut that is not among the discs */
+    uint32_t island; /* the island of all the targets, if `island_cost_scale` is not 0 */
+    /* The mesh's table, by island. If there is none that is valid in this world, this is NULL, and
+     * every change of island counts as 1. */
+    const qg_island_costs *island_costs;
+    double island_cost_scale; /* converts those costs to the filter's prices */
     uint32_t count;
     qg_goal_disc discs[QG_MAX_DISCS];
 } qg_heuristic;
@@ -27,12 +30,20 @@ typedef struct qg_heuristic {
 void qg_heuristic_choose(qg_heuristic *heuristic, const qg_goal_discs *discs, double max_cost,
                          double max_rest);
 
+/* Adds island costs to a heuristic whose discs are chosen. Every target must be on `island`. */
+void qg_heuristic_set_island(qg_heuristic *heuristic, const qg_compiled_filter *filter,
+                             uint32_t island);
+
 /* Returns a lower bound on the extra cost of the links from polygon `id` to the targets' island. It
  * may be added to any of the bounds below. */
 static inline double qg_heuristic_island_cost(const qg_heuristic *heuristic, const qg_map *map,
                                               uint32_t id) {
-    if (heuristic->island_cost == 0 || qg_island_of(map, id) == heuristic->island) return 0;
-    return heuristic->island_cost;
+    if (heuristic->island_cost_scale == 0) return 0;
+    const uint32_t island = qg_island_of(map, id);
+    if (island == heuristic->island) return 0;
+    const qg_island_costs *costs = heuristic->island_costs;
+    return heuristic->island_cost_scale *
+           (costs ? qg_island_cost_between(&costs[island], &costs[heuristic->island]) : 1);
 }
 
 /* Returns a lower bound on the cost from `p` to a goal. `heading`, unless NULL, receives the centre

@@ -4,10 +4,6 @@
 /* A trip is short if it costs no more than a walk of this many cells: 200 m at the default size. */
 #define SHORT_TRIP 1000.0
 
-/* A map is small unless it has this many polygons, and its width and depth add up to this many
- * cells. */
-enum { LARGE_MAP_POLYGONS = 2000, LARGE_MAP_CELLS = 2000 };
-
 /* Looking at this many polygons for the nearest point takes about as long as one step. */
 enum { POLYGONS_PER_STEP = 8 };
 
@@ -38,24 +34,17 @@ static bool graph_is_only_a_bound(const qg_compiled_filter *filter) {
     return filter->source.judge_link != NULL;
 }
 
-static bool is_large(const qg_connectivity *connectivity) {
-    const qg_bounds b = connectivity->bounds;
-    return connectivity->polygon_count >= LARGE_MAP_POLYGONS &&
-           (int64_t)b.high_x - b.low_x + b.high_z - b.low_z >= LARGE_MAP_CELLS;
-}
-
 /* ---- Finding the path ---- */
 
 /* Sets the heuristic's island cost, if every target is on one island. */
 static void set_island_cost(qg_search *search) {
     const qg_compiled_filter *filter = &search->filter;
     const qg_search_target *targets = search->targets.items;
-    if (filter->moves == 0 || filter->moves & ~QG_AUTOMATIC_MOVES) return;
+    if (filter->moves == 0) return;
     const uint32_t island = qg_island_of(filter->access.map, targets[0].place.id);
     for (uint32_t i = 1; i < search->targets.count; i++)
         if (qg_island_of(filter->access.map, targets[i].place.id) != island) return;
-    search->heuristic.island = island;
-    search->heuristic.island_cost = filter->min_penalty;
+    qg_heuristic_set_island(&search->heuristic, filter, island);
 }
 
 /* Starts the funnel search, which is to give up if the trip costs more than `limit`. */
@@ -101,7 +90,7 @@ static void start_path(qg_planner *planner) {
     if (search->memory->failed) return;
     search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
     const double limit = SHORT_TRIP * planner->discs.rate;
-    if (planner->never_uses_graph || !is_large(filter->access.world->connectivity) ||
+    if (planner->never_uses_graph || !qg_is_large_map(filter->access.world->connectivity) ||
         filter->max_cost < qg_fmax(limit, planner->discs.from_start))
         start_funnels(planner, HUGE_VAL);
     else if (planner->discs.from_start <= limit)
@@ -299,7 +288,7 @@ static void warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance) {
 
 void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
     const qg_snapshot *world = planner->search->filter.access.world;
-    if (!is_large(world->connectivity)) return;
+    if (!qg_is_large_map(world->connectivity)) return;
     for (const qg_tile_instance *at = NULL;
          !planner->search->memory->failed && (at = qg_next_instance(world->map, at));) {
         if (at->totals.polygon_count == 0 ||

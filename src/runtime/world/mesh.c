@@ -26,9 +26,13 @@ qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
 }
 
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
-    return qg_map_index_triangles(&mesh->map, &mesh->memory) &&
-           qg_map_join_links(&mesh->map, &mesh->memory, scratch) &&
-           qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch);
+    if (!qg_map_index_triangles(&mesh->map, &mesh->memory) ||
+        !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
+        !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
+        return false;
+    if (qg_is_large_map(&mesh->connectivity)) return true;
+    mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
+    return mesh->island_costs != NULL;
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {

@@ -6,6 +6,7 @@
 
 #include "base/atomic.h"
 #include "runtime/graph/connectivity.h"
+#include "runtime/graph/island_costs.h"
 #include "runtime/graph/tile_cache.h"
 
 typedef struct qg_tile_store qg_tile_store; /* tile_store.h */
@@ -19,6 +20,7 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
+    const qg_island_costs *island_costs; /* by island; NULL on a large or a streamed map */
     qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
     qg_atomic *world_counter; /* gives each of its worlds a serial number */
     qg_tile_store *store;     /* NULL unless it is open for streaming */
