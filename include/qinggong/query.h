@@ -62,7 +62,9 @@ typedef struct qg_filter {
     /* In metres. QG_AUTO: as baked; more than that adds nothing, and 0 forbids the move. */
     float jump_height, drop_height, leap_distance, climb_height;
     /* What is said of QG_MOVE_CLIMB_UP holds for QG_MOVE_CLIMB_OVER too: forbidding it, and its
-     * factor and penalty while those of the climb over are QG_AUTO, as they start. */
+     * factor and penalty while those of the climb over are QG_AUTO, as they start.
+     * Those of your own kinds start as QG_AUTO too: what the mesh's table of moves says (moves.h),
+     * or else a factor of 1 and no penalty. Multiplying that QG_AUTO multiplies the default. */
     float move_factor[QG_MOVE_COUNT];  /* 0 to 1e9 */
     float move_penalty[QG_MOVE_COUNT]; /* 0 to 1e9 */
     float area_cost[QG_AREA_COUNT];    /* for each metre; 1e-3 to 1e9 */

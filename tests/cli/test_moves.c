@@ -86,9 +86,59 @@ static void jumps_are_drawn_green(void **state) {
     assert_near(measure_colours("yard.png").green, 0, 0);
 }
 
+#define HERO                                                                                       \
+    "[hop]\ntype = jump\nrise = 1.6\nreach = 3\nfall = 2\n"                                        \
+    "[soar]\ntype = jump\nrise = 3\nreach = 17\nfall = 4\npenalty = 30\n"                           \
+    "[drop]\ntype = drop\nfall = 11\nreach = 2.5\n"
+#define HERO_PATH "path hero.qgnav --json "
+
+static void a_table_gives_its_names_and_costs_to_every_command(void **state) {
+    (void)state;
+    write_text("hero.ini", HERO);
+    assert_contains(succeed("bake yard.obj -o hero.qgnav --moves hero.ini"), " soar");
+    const char *trip = succeed(HERO_PATH "25 0 0 41 0 0");
+    assert_contains(trip, "\"soar\"");
+    assert_near(json_number(trip, "cost"), json_number(trip, "length") + 30, 0.01);
+    trip = succeed(HERO_PATH "25 0 0 41 0 0 --penalty soar:0");
+    assert_near(json_number(trip, "cost"), json_number(trip, "length"), 0.01);
+    assert_contains(succeed(HERO_PATH BANK " " ISLAND " --forbid hop,Soar"), "\"partial\"");
+    /* A table may reuse the name of a built-in kind. */
+    assert_contains(succeed(HERO_PATH TOWER_TOP " " WEST), "\"drop\"");
+    assert_contains(succeed(HERO_PATH TOWER_TOP " " WEST " --forbid drop"), "\"partial\"");
+    refuse(2, HERO_PATH BANK " " ISLAND " --forbid fly", "hop, soar, drop, teleport");
+    assert_contains(succeed("info hero.qgnav"), "jump, rise 3, reach 17, fall 4");
+    assert_contains(succeed("info hero.qgnav --json"), "{\"name\": \"soar\", \"type\": \"jump\"");
+    succeed("export hero.qgnav -o hero.png --hide hop --size 256x256");
+    succeed("export hero.qgnav -o hero.json");
+    expect_json("hero.json", false);
+}
+
+static void a_senseless_table_is_refused_by_line_move_and_field(void **state) {
+    (void)state;
+    const char *cases[][2] = {
+        {"[a]\ntype = jump\nrise = 1\nreach = 0\n", "bad.ini:4: move a: reach is 0"},
+        {"\n[a]\ntype = jump\nrise = 1\n", "bad.ini:2: move a: reach"},
+        {"[a]\ntype = drop\nratio = 2\nfall = 1\nreach = 1\n", "bad.ini:3: move a: ratio"},
+        {"[a]\ntype = fly\n", "bad.ini:2: move a: type is 'fly'"},
+        {"[a]\nrise = 1\n", "bad.ini:1: move a: type is missing"},
+        {"[a]\nraise = 1\n", "bad.ini:2: move a: 'raise' is no field"},
+        {"[a]\nrise = 1\nrise = 2\n", "bad.ini:3: move a: rise was already given on line 2"},
+        {"[a]\nfactor = -1\n", "bad.ini:2: move a: factor is -1"},
+        {"[a]\nrise = 1,5\n", "bad.ini:2: move a: rise '1,5'"},
+        {"[a]\n[A]\n", "bad.ini:2: move A: name was already given on line 1"},
+        {"rise = 1\n", "bad.ini:1: 'rise' belongs to no move"},
+        {"# nothing\n", "holds no moves"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        write_text("bad.ini", cases[i][0]);
+        refuse(1, BAKE "--moves bad.ini", cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_path_names_each_move),
+        cmocka_unit_test(a_table_gives_its_names_and_costs_to_every_command),
+        cmocka_unit_test(a_senseless_table_is_refused_by_line_move_and_field),
         cmocka_unit_test(each_lowered_ability_closes_its_way),
         cmocka_unit_test(shortest_goes_over_what_a_walk_goes_round),
         cmocka_unit_test(rules_keep_links_from_a_surface_or_a_volume),

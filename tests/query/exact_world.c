@@ -82,7 +82,7 @@ static void copy_arcs(mesh_builder *c, uint32_t id, qg_arc_span arcs) {
         /* A climb over a wall has the price of a climb up, for the length of its whole track. */
         const qg_move priced_as = move == QG_MOVE_CLIMB_OVER ? QG_MOVE_CLIMB_UP : move;
         const qg_abilities abilities = qg_abilities_of(&c->map->settings);
-        const double factor = c->filter->move_factor[priced_as],
+        const double factor = fabsf(c->filter->move_factor[priced_as]) /* QG_AUTO is 1 */,
                      extra = qg_link_extra_length(link, move, scale, &abilities) * c->cell;
         sample(c, (span){id,
                          arc.to,
@@ -91,7 +91,7 @@ static void copy_arcs(mesh_builder *c, uint32_t id, qg_arc_span arcs) {
                          {qg_link_end(link->to, scale, arc.low),
                           qg_link_end(link->to, scale, arc.high)},
                          factor,
-                         c->filter->move_penalty[priced_as] + link->cost + factor * extra});
+                         fmaxf(c->filter->move_penalty[priced_as], 0) + link->cost + factor * extra});
     }
 }
 

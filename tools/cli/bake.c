@@ -78,7 +78,7 @@ static void print_file(const baked_level *baked, const baked_file *file, const b
         puts(file->tiles_reused ? "" : " (other settings, or another version, change every tile)");
     }
     if (plan->shard.count == 0)
-        summary_print(&file->info);
+        summary_print(&file->info, &file->body->settings);
     else
         printf("  shard      %" PRIu32 " of %" PRIu32 ": %" PRIu32 " tiles, %" PRIu64 " bytes\n",
                plan->shard.number, plan->shard.count, file->tiles_baked + file->tiles_reused,

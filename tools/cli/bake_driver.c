@@ -218,7 +218,7 @@ static int commit_outputs(bake_driver *driver) {
 }
 
 static int describe(const qg_mesh *mesh, baked_file *file) {
-    if (!mesh) return summary_read(file->path, &file->info);
+    if (!mesh) return summary_read(file->path, &file->info, &(qg_settings)QG_SETTINGS_INIT);
     qg_error error;
     if (qg_mesh_get_info(mesh, &file->info, &error) == QG_OK) return EXIT_DONE;
     return fail("%s", error.message);
@@ -266,7 +266,8 @@ json_t *baked_file_json(const baked_level *baked, const baked_file *file, const 
         "kernel", cost->kernel, "threads", json_count(cost->threads), "peak_bytes",
         json_count(cost->peak_bytes), "triangles", json_count(baked->triangles), "tiles_baked",
         json_count(file->tiles_baked), "tiles_reused", json_count(file->tiles_reused));
-    if (plan->shard.count == 0) return json_join(object, summary_json(&file->info));
+    if (plan->shard.count == 0)
+        return json_join(object, summary_json(&file->info, &file->body->settings));
     return json_join(object, json_pack("{so so so so}", "shard", json_count(plan->shard.number),
                                        "shards", json_count(plan->shard.count), "tiles",
                                        json_count(file->tiles_baked + file->tiles_reused), "bytes",

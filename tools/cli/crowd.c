@@ -243,7 +243,7 @@ static void print_summary(const simulation *sim) {
 static int simulate(const navigation *nav, const crowd_request *request) {
     simulation state = {.request = request,
                         .nav = nav,
-                        .filter = filter_of(&request->filter),
+                        .filter = request->filter.given,
                         .agents = QG_CROWD_AGENTS_INIT},
                *sim = &state;
     int status = start(sim);
@@ -286,6 +286,8 @@ int run_crowd(char **words) {
     navigation nav = {0};
     int status = read_request(&command, words, &request);
     if (status == EXIT_DONE) status = navigation_open(&nav, request.nav_file);
+    if (status == EXIT_DONE) status = filter_finish(&request.filter, &nav.settings);
+    if (status == EXIT_DONE) status = view_finish(&request.view, &nav.settings);
     if (status == EXIT_DONE) status = simulate(&nav, &request);
     navigation_close(&nav);
     scene_options_free(&request.scene);

@@ -86,7 +86,7 @@ static int write_text(FILE *file, const void *user) {
 
 static int search(const export_request *request, const navigation *nav, trip_result *trip) {
     if (!request->has_path) return EXIT_DONE;
-    const qg_filter filter = filter_of(&request->filter);
+    const qg_filter filter = request->filter.given;
     const int status = trip_search(nav, request->ends, &filter, trip);
     if (status == EXIT_DONE && trip->path.status == QG_PATH_FAILED)
         report("--path: the start or the goal is nowhere near the mesh, so no path is drawn");
@@ -109,7 +109,7 @@ static int write_html(FILE *file, const void *subject) {
 /* The page gets the mesh's name without its folder, since it is made to be sent to others. For the
  * same reason it holds nothing from outside its box. */
 static int write_page(const export_request *request, const navigation *nav) {
-    const qg_filter filter = filter_of(&request->filter);
+    const qg_filter filter = request->filter.given;
     const qg_vec3 ends[] = {request->ends.start, request->ends.goal};
     level scene = {0};
     const page_subject subject = {.title = base_name(nav->file),
@@ -161,6 +161,8 @@ int run_export(char **words) {
     navigation nav = {0};
     int status = read_request(&command, words, &request);
     if (status == EXIT_DONE) status = navigation_open(&nav, request.nav_file);
+    if (status == EXIT_DONE) status = filter_finish(&request.filter, &nav.settings);
+    if (status == EXIT_DONE) status = view_finish(&request.view, &nav.settings);
     if (status == EXIT_DONE) status = write_export(&request, &nav);
     navigation_close(&nav);
     scene_options_free(&request.scene);

@@ -26,15 +26,18 @@ static const char *shape_name(qg_track_shape shape) {
     case QG_TRACK_PARABOLA: return "parabola";
     case QG_TRACK_RISE_CROSS_FALL: return "rise_cross_fall";
     case QG_TRACK_CLIMB: return "climb";
+    case QG_TRACK_GLIDE: return "glide";
+    case QG_TRACK_WALL_RUN: return "wall_run";
     default: return "unknown";
     }
 }
 
-static json_t *link_json(const qg_world *world, qg_link_id id) {
+static json_t *link_json(const navigation *nav, qg_link_id id) {
+    const qg_world *world = nav->world;
     qg_crossing left = QG_CROSSING_INIT, right = QG_CROSSING_INIT;
     qg_link_crossing(world, id, 0, &left);
     qg_link_crossing(world, id, 1, &right);
-    return json_pack("{ss ss so so so}", "kind", qg_move_name(left.move), "shape",
+    return json_pack("{ss ss so so so}", "kind", qg_mesh_move_name(nav->mesh, left.move), "shape",
                      shape_name(left.shape), "id", json_count(left.user_id), "left",
                      json_points(left.points, left.point_count), "right",
                      json_points(right.points, right.point_count));
@@ -42,14 +45,16 @@ static json_t *link_json(const qg_world *world, qg_link_id id) {
 
 /* The two lists are printed an item at a time, so that a large mesh is never in memory as JSON. */
 void export_json(FILE *file, const navigation *nav) {
-    print_json_between(file, "{\"settings\": ", settings_json(&nav->settings),
-                       ",\n \"polygons\": [");
+    print_json_between(file, "{\"settings\": ", settings_json(&nav->settings), ",\n");
+    if (nav->settings.move_count > 0)
+        print_json_between(file, " \"moves\": ", moves_json(&nav->settings), ",\n");
+    print(file, " \"polygons\": [");
     size_t count = 0;
     for (qg_polygon_id id = 0; (id = qg_next_polygon(nav->world, id)); count++)
         print_json_between(file, count ? ",\n  " : "\n  ", polygon_json(nav->world, id), "");
     print(file, "],\n \"links\": [");
     count = 0;
     for (qg_link_id id = 0; (id = qg_next_link(nav->world, id)); count++)
-        print_json_between(file, count ? ",\n  " : "\n  ", link_json(nav->world, id), "");
+        print_json_between(file, count ? ",\n  " : "\n  ", link_json(nav, id), "");
     print(file, "]}\n");
 }

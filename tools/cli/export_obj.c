@@ -86,12 +86,14 @@ static void print_layer(obj_writer *out, const qg_world *world, uint32_t layer, 
     (void)qg_draw_world(world, &drawing, NULL);
 }
 
-static void print_links(obj_writer *out, const qg_world *world) {
+static void print_links(obj_writer *out, const navigation *nav) {
+    const qg_world *world = nav->world;
     out->value = QG_MOVE_WALK;
     print_layer(out, world, QG_DRAW_LINKS, print_link);
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
         if (!(out->moves & QG_MOVE_BIT(move))) continue;
-        print(out->file, "o %s\ng %s\n", qg_move_name(move), qg_move_name(move));
+        const char *name = qg_mesh_move_name(nav->mesh, move);
+        print(out->file, "o %s\ng %s\n", name, name);
         out->value = move;
         print_layer(out, world, QG_DRAW_LINKS, print_link);
     }
@@ -114,7 +116,7 @@ void export_obj(FILE *file, const navigation *nav, const level *scene) {
     obj_writer out = {.file = file, .value = QG_AREA_COUNT};
     print(file, MESH_HEADING "\no mesh\n");
     print_layer(&out, nav->world, QG_DRAW_POLYGONS, print_polygon);
-    print_links(&out, nav->world);
+    print_links(&out, nav);
     if (scene->triangle_count > 0) print_level(&out, scene);
 }
 

@@ -150,6 +150,7 @@ int export_stage(char **words) {
     if (flags_help(&command, words)) return EXIT_DONE;
     bake_sources sources = {0};
     int status = read_request(&command, words, &request);
+    if (status == EXIT_DONE) status = view_finish(&request.view, &request.bake.settings);
     if (status == EXIT_DONE) status = sources_read(&request.bake, &sources);
     if (status == EXIT_DONE) status = draw_stages(&request, &sources);
     sources_free(&sources);

@@ -3,8 +3,8 @@
  * matter. */
 #include "filter.h"
 
-#include "import/names.h"
 #include "import/number.h"
+#include "report.h"
 #include "values.h"
 
 #define LEAST_AREA_COST 1e-3f /* the limits that qg_filter states */
@@ -15,15 +15,11 @@ static bool parse_cost(const char *word, float least, float *cost) {
 }
 
 static const char *read_move_costs(char **values, void *target) {
-    float *costs = target;
     list_item item;
-    for (const char *list = values[0]; next_item(&list, &item);) {
-        qg_move move = QG_MOVE_WALK;
-        if (!move_named(item.name, &move) || move == QG_MOVE_WALK ||
-            !parse_cost(item.value, 0, &costs[move]))
+    for (const char *list = values[0]; next_item(&list, &item);)
+        if (!parse_cost(item.value, 0, &(float){0}))
             return "a kind of link and a number from 0 to 1e9, such as leap:2.5";
-    }
-    return NULL;
+    return read_moves(values, target);
 }
 
 static const char *read_area_costs(char **values, void *target) {
@@ -64,9 +60,9 @@ static const char *read_parabolas_only(char **values, void *target) {
 
 #define AT(field) offsetof(filter_options, field)
 const flag filter_flags[] = {
-    {"--forbid", "KIND,...", read_moves, AT(given.forbidden_moves),
+    {"--forbid", "KIND,...", read_moves, AT(forbidden),
      "use no link of these kinds: jump_up, drop, leap, climb_up,\n"
-     "climb_down, teleport, user0 to user15"},
+     "climb_down, climb_over, teleport, user0 to user15, or named moves"},
     {"--jump-height", "M", read_amount, AT(given.jump_height),
      "jump less high (default: as baked)"},
     {"--drop-height", "M", read_amount, AT(given.drop_height), "drop less far (default: as baked)"},
@@ -85,10 +81,10 @@ const flag filter_flags[] = {
     {"--area-cost", "AREA:C,...", read_area_costs, AT(given.area_cost),
      "what each metre of an area type costs (default 1)"},
     {"--shortest", "", read_switch, AT(shortest), "make cost equal length: factors 1, penalties 0"},
-    {"--factor", "KIND:F,...", read_move_costs, AT(given.move_factor),
+    {"--factor", "KIND:F,...", read_move_costs, AT(factors),
      "what each metre of such a link costs\n"
-     "(default 1; climbs 2; teleport 0)"},
-    {"--penalty", "KIND:C,...", read_move_costs, AT(given.move_penalty),
+     "(default 1; climbs 2; teleport 0; a named move's own)"},
+    {"--penalty", "KIND:C,...", read_move_costs, AT(penalties),
      "what each use of such a link costs on top"},
     {"--max-cost", "C", read_amount, AT(given.max_cost),
      "no path costs more (default 0: no limit)"},
@@ -104,18 +100,31 @@ const flag filter_flags[] = {
 filter_options filter_defaults(void) {
     filter_options options = {.shortest = false};
     qg_filter_init(&options.given, sizeof options.given);
-    for (qg_move move = 0; move < QG_MOVE_COUNT; move++)
-        options.given.move_factor[move] = options.given.move_penalty[move] = -1;
     return options;
 }
 
-qg_filter filter_of(const filter_options *options) {
-    qg_filter filter = options->given, usual;
-    qg_filter_init(&usual, sizeof usual);
-    if (options->shortest) qg_filter_set_shortest(&usual);
-    for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
-        if (filter.move_factor[move] < 0) filter.move_factor[move] = usual.move_factor[move];
-        if (filter.move_penalty[move] < 0) filter.move_penalty[move] = usual.move_penalty[move];
+static int set_costs(const char *flag_name, const qg_settings *settings, const move_lists *moves,
+                     float *costs) {
+    list_item item;
+    for (size_t i = 0; i < moves->count; i++) {
+        for (const char *list = moves->lists[i]; next_item(&list, &item);) {
+            qg_move move = QG_MOVE_WALK;
+            if (find_link_kind(flag_name, settings, item.name, &move) != EXIT_DONE)
+                return EXIT_BAD_USAGE;
+            (void)parse_float(item.value, &costs[move]); /* read_move_costs() has checked it */
+        }
     }
-    return filter;
+    return EXIT_DONE;
+}
+
+int filter_finish(filter_options *options, const qg_settings *settings) {
+    qg_filter *filter = &options->given;
+    if (options->shortest) qg_filter_set_shortest(filter);
+    int status =
+        find_link_kinds("--forbid", settings, &options->forbidden, &filter->forbidden_moves);
+    if (status == EXIT_DONE)
+        status = set_costs("--factor", settings, &options->factors, filter->move_factor);
+    if (status == EXIT_DONE)
+        status = set_costs("--penalty", settings, &options->penalties, filter->move_penalty);
+    return status;
 }

@@ -3,11 +3,13 @@
 #define QINGGONG_CLI_FILTER_H
 
 #include "flags.h"
+#include "import/names.h"
 
 #include <qinggong/query.h>
 
 typedef struct filter_options {
-    qg_filter given; /* a factor or a penalty that no flag gave is negative */
+    qg_filter given; /* whole only after filter_finish() */
+    move_lists forbidden, factors, penalties;
     bool shortest;
 } filter_options;
 
@@ -16,7 +18,7 @@ extern const flag filter_flags[];
 
 filter_options filter_defaults(void);
 
-/** The filter that the flags add up to, whatever their order. */
-qg_filter filter_of(const filter_options *options);
+/** Once the mesh is open: adds the flags that name moves to `given`. Returns an exit status. */
+int filter_finish(filter_options *options, const qg_settings *settings);
 
 #endif

@@ -14,13 +14,15 @@ static int describe(const navigation *nav, bool json) {
     if (qg_mesh_get_info(nav->mesh, &info, &error) != QG_OK) return fail("%s", error.message);
     if (json) {
         json_t *object = json_pack("{si}", "format_version", (int)info.format_version);
-        json_object_set_new(json_join(object, summary_json(&info)), "settings",
+        json_object_set_new(json_join(object, summary_json(&info, &nav->settings)), "settings",
                             settings_json(&nav->settings));
+        if (nav->settings.move_count > 0)
+            json_object_set_new(object, "moves", moves_json(&nav->settings));
         print_json(stdout, object);
     } else {
         print_escaped(stdout, "%s", nav->file);
         printf(" is a sound .qgnav, version %u\n", (unsigned)info.format_version);
-        summary_print(&info);
+        summary_print(&info, &nav->settings);
         printf("Baked with\n");
         settings_print_flags(stdout, &nav->settings);
     }

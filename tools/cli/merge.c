@@ -57,15 +57,16 @@ static int write_merged(const char *path, const qg_source *shards, size_t count)
 
 static int summarize(const merge_request *request, size_t count) {
     qg_mesh_info info = QG_MESH_INFO_INIT;
-    if (summary_read(request->output, &info) != EXIT_DONE) return EXIT_FAILED;
+    qg_settings settings = QG_SETTINGS_INIT;
+    if (summary_read(request->output, &info, &settings) != EXIT_DONE) return EXIT_FAILED;
     if (request->json) {
-        print_json(stdout,
-                   json_join(json_pack("{so}", "shards", json_count(count)), summary_json(&info)));
+        print_json(stdout, json_join(json_pack("{so}", "shards", json_count(count)),
+                                     summary_json(&info, &settings)));
     } else {
         print_escaped(stdout, "Merged %zu shard%s into %s", count, count == 1 ? "" : "s",
                       request->output);
         printf("\n");
-        summary_print(&info);
+        summary_print(&info, &settings);
     }
     return EXIT_DONE;
 }

@@ -2,6 +2,7 @@
 #ifndef QINGGONG_CLI_NAVIGATION_H
 #define QINGGONG_CLI_NAVIGATION_H
 
+#include <qinggong/moves.h>
 #include <qinggong/query.h>
 
 typedef struct navigation {

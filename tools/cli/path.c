@@ -68,7 +68,7 @@ static int answer_batch(const navigation *nav, const char *file, const qg_filter
 }
 
 static int answer(const navigation *nav, const path_request *request) {
-    qg_filter filter = filter_of(&request->filter);
+    qg_filter filter = request->filter.given;
     if (request->follow_ground) filter.options |= QG_FOLLOW_GROUND;
     if (request->batch_file) return answer_batch(nav, request->batch_file, &filter);
     trip_result trip;
@@ -79,7 +79,7 @@ static int answer(const navigation *nav, const path_request *request) {
     if (request->json)
         print_json(stdout, trip_json(nav, &trip));
     else
-        trip_print_table(&trip);
+        trip_print_table(nav, &trip);
     return EXIT_DONE;
 }
 
@@ -105,6 +105,8 @@ int run_path(char **words) {
     navigation nav = {0};
     int status = read_request(&command, words, &request);
     if (status == EXIT_DONE) status = navigation_open(&nav, request.nav_file);
+    if (status == EXIT_DONE) status = filter_finish(&request.filter, &nav.settings);
+    if (status == EXIT_DONE) status = view_finish(&request.view, &nav.settings);
     if (status == EXIT_DONE) status = answer(&nav, &request);
     navigation_close(&nav);
     scene_options_free(&request.scene);

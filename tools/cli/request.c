@@ -35,6 +35,10 @@ const flag settings_file_flags[] = {
     {0}};
 
 const flag marking_flags[] = {
+    {"--moves", "FILE", read_path, AT(moves_file),
+     "named moves, in place of the four abilities. Each is a [name], its\n"
+     "type = jump, flight, drop, mantle, vault, climb, glide or wall_run,\n"
+     "and that type's figures: rise, reach, fall, ratio"},
     {"--no-links", "", read_switch, AT(no_links), "make no automatic links: all four abilities 0"},
     {"--links", "FILE", read_paths, AT(links_files),
      "links placed by hand, one on each line; repeatable:\n"
@@ -60,6 +64,8 @@ int request_check_output(const bake_request *request, const char *output) {
     int status = scene_check_output(&request->scene, output);
     for (size_t i = 0; status == EXIT_DONE && i < arrlenu(request->links_files); i++)
         status = output_check_differs(output, request->links_files[i]);
+    for (size_t i = 0; status == EXIT_DONE && i < arrlenu(request->bodies); i++)
+        status = output_check_differs(output, request->bodies[i].moves_file);
     if (status == EXIT_DONE) status = output_check_differs(output, request->volumes_file);
     if (status == EXIT_DONE) status = output_check_differs(output, request->settings_file);
     return status;
@@ -82,8 +88,19 @@ void sources_free(bake_sources *sources) {
     volume_list_free(&sources->volumes);
 }
 
+/* One file of links serves every body, so it can use a table's names only if they all share it. */
+static const qg_settings *shared_moves(const bake_request *request) {
+    const qg_settings *first = &request->settings;
+    for (size_t i = 0; i < arrlenu(request->bodies); i++)
+        for (size_t row = 0; row < QG_MAX_NAMED_MOVES; row++)
+            if (strcmp(request->bodies[i].settings.moves[row].name, first->moves[row].name) != 0)
+                return NULL;
+    return first;
+}
+
 int sources_read(const bake_request *request, bake_sources *sources) {
     import_error error;
+    sources->links.settings = shared_moves(request);
     for (size_t i = 0; i < arrlenu(request->links_files); i++) {
         const char *file = request->links_files[i];
         const size_t before = sources->links.count;

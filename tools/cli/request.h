@@ -13,12 +13,14 @@
 typedef struct body {
     const char *name;
     qg_settings settings;
+    const char *moves_file; /* or NULL */
 } body;
 
 /* What the command line asks for. `output`, `plain` and `validate` are for bake alone. */
 typedef struct bake_request {
     const char *output, *settings_file, *volumes_file;
-    char **links_files; /* a growing array */
+    const char *moves_file; /* of the body that is being read */
+    char **links_files;     /* a growing array */
     scene_options scene;
     qg_settings settings; /* of the first body */
     body *bodies;         /* a growing array */

@@ -2,6 +2,7 @@
  * JSON key "cell_size", so each of those is made from the other. */
 #include "settings.h"
 
+#include "import/moves.h"
 #include "print.h"
 #include "report.h"
 #include "values.h"
@@ -52,6 +53,10 @@ const flag settings_flags[] = {
      "store the solid spans, so that a game can add obstacles"},
     {0}};
 
+bool is_ability(const flag *option) {
+    return option->offset >= AT(jump_height) && option->offset <= AT(climb_height);
+}
+
 int fail_by_flag(const char *message) {
     char name[64] = "";
     const size_t length = strspn(message, "abcdefghijklmnopqrstuvwxyz_");
@@ -80,8 +85,37 @@ json_t *settings_json(const qg_settings *settings) {
                                !!(settings->flags & QG_TWO_SIDED)));
 }
 
+static bool takes_field(const qg_named_move *move, const move_field *field) {
+    return !(field->figure & ~qg_move_type_figures(move->type));
+}
+
+json_t *moves_json(const qg_settings *settings) {
+    json_t *moves = json_array();
+    for (uint32_t row = 0; row < settings->move_count; row++) {
+        const qg_named_move *move = &settings->moves[row];
+        json_t *object =
+            json_pack("{ss ss}", "name", move->name, "type", qg_move_type_name(move->type));
+        for (const move_field *f = move_fields; f < move_fields + MOVE_FIELD_COUNT; f++)
+            if (takes_field(move, f))
+                json_object_set_new(object, f->name, json_float(move_field_value(move, f)));
+        json_array_append_new(moves, object);
+    }
+    return moves;
+}
+
+static void print_move(FILE *file, const qg_named_move *move) {
+    print(file, "    %-16s %s", move->name, qg_move_type_name(move->type));
+    for (const move_field *f = move_fields; f < move_fields + MOVE_FIELD_COUNT; f++) {
+        if (!takes_field(move, f) || move_field_value(move, f) == 0) continue;
+        print(file, ", %s ", f->name);
+        print_float(file, move_field_value(move, f));
+    }
+    print(file, "\n");
+}
+
 void settings_print_flags(FILE *file, const qg_settings *settings) {
     for (const flag *option = settings_flags; option->read == read_amount; option++) {
+        if (settings->move_count > 0 && is_ability(option)) continue;
         print(file, "  %-18s ", option->name);
         print_float(file, value_of(settings, option));
         print(file, "\n");
@@ -89,4 +123,7 @@ void settings_print_flags(FILE *file, const qg_settings *settings) {
     if (settings->flags & QG_KEEP_SEALED) print(file, "  --keep-sealed\n");
     if (settings->flags & QG_TWO_SIDED) print(file, "  --two-sided\n");
     if (settings->flags & QG_KEEP_SPANS) print(file, "  --keep-spans\n");
+    if (settings->move_count > 0) print(file, "  --moves\n");
+    for (uint32_t row = 0; row < settings->move_count; row++)
+        print_move(file, &settings->moves[row]);
 }

@@ -10,6 +10,7 @@
 
 #include "import/arrays.h"
 #include "import/key_value.h"
+#include "import/moves.h"
 #include "import/names.h"
 #include "import/table.h"
 #include "report.h"
@@ -48,7 +49,8 @@ static const flag_use *find_use(flag_use *uses, const char *name) {
 }
 
 static bool describes_body(const bake_request *request, const flag_use *use) {
-    return use->fields == &request->settings || flag_has_name(use->option, "no-links");
+    return use->fields == &request->settings || flag_has_name(use->option, "no-links") ||
+           flag_has_name(use->option, "moves");
 }
 
 /* Reading the file. */
@@ -170,22 +172,36 @@ static int check_body(const body *checked, flag_use *const layers[3]) {
     return fail_by_flag(error.message);
 }
 
+static int add_moves(bake_request *request, flag_use *const layers[3]) {
+    for (size_t i = 0; i < 3; i++)
+        for (size_t k = 0; k < arrlenu(layers[i]); k++)
+            if (layers[i][k].fields == &request->settings && is_ability(layers[i][k].option))
+                report("%s has no effect, since the moves of %s replace the four abilities",
+                       layers[i][k].option->name, request->moves_file);
+    import_error error;
+    if (moves_read(request->moves_file, &request->settings, &error)) return EXIT_DONE;
+    return fail("%s", error.message);
+}
+
 static int add_body(const settings_reader *reader, const section *own) {
     bake_request *request = reader->request;
     qg_settings *settings = &request->settings;
     flag_use *const layers[] = {reader->sections[0].uses, own->uses, reader->flags};
     *settings = (qg_settings)QG_SETTINGS_INIT;
+    request->moves_file = NULL;
     for (size_t i = 0; i < 3; i++) {
         request->no_links = false;
         const int status = apply_layer(request, layers + i, 3 - i, true);
         if (status != EXIT_DONE) return status;
-        if (request->no_links)
-            settings->jump_height = settings->drop_height = settings->leap_distance =
-                settings->climb_height = 0;
+        if (!request->no_links) continue;
+        settings->jump_height = settings->drop_height = settings->leap_distance =
+            settings->climb_height = 0;
+        request->moves_file = NULL;
     }
-    const body added = {own->name, *settings};
+    const int status = request->moves_file ? add_moves(request, layers) : EXIT_DONE;
+    const body added = {own->name, *settings, request->moves_file};
     arrput(request->bodies, added);
-    return check_body(&added, layers);
+    return status == EXIT_DONE ? check_body(&added, layers) : status;
 }
 
 static int add_bodies(const settings_reader *reader) {

@@ -6,13 +6,14 @@
 
 #include <qinggong/mesh.h>
 
-/** Checks a .qgnav and takes its figures, without loading all of it. Returns an exit status. */
-int summary_read(const char *path, qg_mesh_info *info);
+/** Checks a .qgnav and takes its figures and settings, without loading all of it.
+ *  Returns an exit status. */
+int summary_read(const char *path, qg_mesh_info *info, qg_settings *settings);
 
 /** Prints a few indented lines. */
-void summary_print(const qg_mesh_info *info);
+void summary_print(const qg_mesh_info *info, const qg_settings *settings);
 
 /** The same figures as a JSON object. */
-json_t *summary_json(const qg_mesh_info *info);
+json_t *summary_json(const qg_mesh_info *info, const qg_settings *settings);
 
 #endif

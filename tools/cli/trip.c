@@ -7,6 +7,7 @@
 #include "values.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 bool parse_trip(char *const *words, trip_ends *ends) {
@@ -40,7 +41,7 @@ json_t *trip_json(const navigation *nav, const trip_result *trip) {
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         qg_crossing crossing = QG_CROSSING_INIT;
         const bool is_link = qg_path_crossing(nav->query, leg, &crossing);
-        json_array_append_new(moves, json_string(qg_move_name(path->moves[leg])));
+        json_array_append_new(moves, json_string(qg_mesh_move_name(nav->mesh, path->moves[leg])));
         json_array_append_new(link_ids, json_count(is_link ? crossing.user_id : 0));
     }
     return json_pack("{ss so so so so so so so so}", "status", status_name(path->status), "length",
@@ -70,25 +71,30 @@ static void print_point_columns(qg_vec3 point, int width) {
            (double)point.z);
 }
 
-static void print_legs(const qg_path *path) {
-    const int width = column_width(path), point_width = 3 * width + 2;
-    printf("leg  %-10s   %*s   %*s   %8s\n", "move", point_width, "from (x y z)", point_width,
-           "to (x y z)", "length");
+static void print_legs(const qg_mesh *mesh, const qg_path *path) {
+    int name_width = 10;
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
-        printf("%3zu  %-10s", leg + 1, qg_move_name(path->moves[leg]));
+        const int length = (int)strlen(qg_mesh_move_name(mesh, path->moves[leg]));
+        if (length > name_width) name_width = length;
+    }
+    const int width = column_width(path), point_width = 3 * width + 2;
+    printf("leg  %-*s   %*s   %*s   %8s\n", name_width, "move", point_width, "from (x y z)",
+           point_width, "to (x y z)", "length");
+    for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
+        printf("%3zu  %-*s", leg + 1, name_width, qg_mesh_move_name(mesh, path->moves[leg]));
         print_point_columns(path->points[leg], width);
         print_point_columns(path->points[leg + 1], width);
         printf("   %8.2f\n", distance(path->points[leg], path->points[leg + 1]));
     }
 }
 
-void trip_print_table(const trip_result *trip) {
+void trip_print_table(const navigation *nav, const trip_result *trip) {
     const qg_path *path = &trip->path;
     if (path->point_count == 0) {
         printf("failed: the start or the goal is nowhere near the mesh\n");
         return;
     }
-    print_legs(path);
+    print_legs(nav->mesh, path);
     printf("%s: %.2f m, cost %.2f, found in %.0f microseconds\n", status_name(path->status),
            (double)path->length, (double)path->cost, trip->microseconds);
     if (fmaxf(path->start_moved, path->goal_moved) >= 0.005f)

@@ -23,7 +23,7 @@ int trip_search(const navigation *nav, trip_ends ends, const qg_filter *filter, 
 json_t *trip_json(const navigation *nav, const trip_result *trip);
 
 /** Prints a row for each leg, and a line that sums them up. */
-void trip_print_table(const trip_result *trip);
+void trip_print_table(const navigation *nav, const trip_result *trip);
 
 /** Reads a clock that never goes back. */
 double microseconds_now(void);

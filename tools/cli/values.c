@@ -2,9 +2,10 @@
 #include "values.h"
 
 #include "import/arrays.h"
-#include "import/names.h"
 #include "import/number.h"
+#include "report.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const char *read_switch(char **values, void *target) {
@@ -42,15 +43,36 @@ const char *read_amount(char **values, void *target) {
 }
 
 const char *read_moves(char **values, void *target) {
-    list_item item;
-    for (const char *list = values[0]; next_item(&list, &item);) {
-        qg_move move = QG_MOVE_WALK;
-        if (!move_named(item.name, &move) || move == QG_MOVE_WALK || item.value[0])
-            return "kinds of link: jump_up, drop, leap, climb_up, climb_down, teleport, or user0 "
-                   "to user15";
-        *(uint32_t *)target |= QG_MOVE_BIT(move);
-    }
+    move_lists *moves = target;
+    if (moves->count == QG_MOVE_COUNT) return "its moves in one list, with commas between them";
+    moves->lists[moves->count++] = values[0];
     return NULL;
+}
+
+int find_link_kind(const char *flag_name, const qg_settings *settings, const char *name,
+                   qg_move *move) {
+    if (move_named(settings, name, move) && *move != QG_MOVE_WALK) return EXIT_DONE;
+    char known[QG_MAX_NAMED_MOVES * (QG_MOVE_NAME_SIZE + 2)] =
+        "jump_up, drop, leap, climb_up, climb_down, climb_over, ";
+    for (size_t row = 0, at = 0; row < settings->move_count; row++)
+        at += (size_t)snprintf(known + at, sizeof known - at, "%s, ", settings->moves[row].name);
+    return fail_usage("%s needs kinds of link: %steleport, or user0 to user15, but got '%s'",
+                      flag_name, known, name);
+}
+
+int find_link_kinds(const char *flag_name, const qg_settings *settings, const move_lists *moves,
+                    uint32_t *bits) {
+    list_item item;
+    for (size_t i = 0; i < moves->count; i++) {
+        for (const char *list = moves->lists[i]; next_item(&list, &item);) {
+            qg_move move = QG_MOVE_WALK;
+            const char *name = item.value[0] ? moves->lists[i] : item.name;
+            if (find_link_kind(flag_name, settings, name, &move) != EXIT_DONE)
+                return EXIT_BAD_USAGE;
+            *bits |= QG_MOVE_BIT(move);
+        }
+    }
+    return EXIT_DONE;
 }
 
 bool parse_point(char *const *words, qg_vec3 *point) {

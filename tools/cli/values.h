@@ -3,6 +3,7 @@
 #define QINGGONG_CLI_VALUES_H
 
 #include "flags.h"
+#include "import/names.h"
 
 #include <qinggong/base.h>
 
@@ -13,7 +14,14 @@ flag_reader read_words;  /* char **: adds the value to a growing array */
 flag_reader read_paths;  /* char **: the same, for a file's name */
 flag_reader read_number; /* float */
 flag_reader read_amount; /* float, not negative; the help shows its default */
-flag_reader read_moves;  /* uint32_t: adds the QG_MOVE_BIT of each kind in "KIND,KIND" */
+flag_reader read_moves;  /* move_lists: keeps a list such as "KIND,KIND" for later */
+
+/** Once the mesh's settings are known, these look up a flag's kinds of link, which may be named
+ *  moves. The second adds the QG_MOVE_BIT of each to `*bits`. They return an exit status. */
+int find_link_kind(const char *flag_name, const qg_settings *settings, const char *name,
+                   qg_move *move);
+int find_link_kinds(const char *flag_name, const qg_settings *settings, const move_lists *moves,
+                    uint32_t *bits);
 
 /** Reads x, y and z from three words. False if one is not a number. */
 bool parse_point(char *const *words, qg_vec3 *point);

@@ -56,8 +56,9 @@ static const char *read_around(char **values, void *target) {
 }
 
 static const char *read_hidden(char **values, void *target) {
-    if (strcmp(values[0], "links") != 0) return read_moves(values, target);
-    *(uint32_t *)target = UINT32_MAX;
+    picture_view *view = target;
+    if (strcmp(values[0], "links") != 0) return read_moves(values, &view->hidden_names);
+    view->hidden_moves = UINT32_MAX;
     return NULL;
 }
 
@@ -72,9 +73,12 @@ const flag view_flags[] = {
     {"--box", "X Y Z X Y Z", read_box, 0, "show only what is between two corners"},
     {"--around", "X Y Z M", read_around, 0, "show only what is within M metres of a point"},
     {"--cut", "Y", read_number, AT(cut), "cut away all above this height, to look inside"},
-    {"--hide", "KIND,...", read_hidden, AT(hidden_moves),
-     "draw no links of these kinds; 'links' hides them all"},
+    {"--hide", "KIND,...", read_hidden, 0, "draw no links of these kinds; 'links' hides them all"},
     {0}};
+
+int view_finish(picture_view *view, const qg_settings *settings) {
+    return find_link_kinds("--hide", settings, &view->hidden_names, &view->hidden_moves);
+}
 
 typedef struct drawing {
     picture_subject subject;

@@ -9,6 +9,9 @@
 /** They fill a picture_view. */
 extern const flag view_flags[];
 
+/** Once the settings are known: looks up the moves that --hide names. Returns an exit status. */
+int view_finish(picture_view *view, const qg_settings *settings);
+
 /** Draws the mesh, the level if there are files in `scene`, and `trip` unless it is NULL. */
 int view_draw(const char *output, const picture_view *view, const navigation *nav,
               const scene_options *scene, const trip_result *trip);

@@ -7,27 +7,31 @@
 #include "number.h"
 #include "table.h"
 
-static bool is_hand_kind(const char *name, qg_move *kind) {
-    return move_named(name, kind) && *kind >= QG_MOVE_TELEPORT;
+static bool is_hand_kind(const link_list *list, const char *name, qg_move *kind) {
+    return move_named(list->settings, name, kind) &&
+           (*kind == QG_MOVE_TELEPORT || *kind >= QG_MOVE_USER);
 }
 
 /* A column of any other name, such as "type", may hold the kind too. */
-static const char *kind_cell(const table_row *row) {
+static const char *kind_cell(const link_list *list, const table_row *row) {
     const char *cell = row_cell(row, COLUMN_KIND);
     for (size_t i = 0; !*cell && row->cells && i < row->header.count; i++)
-        if (row->header.columns[i] == COLUMN_OWN && is_hand_kind(row->cells[i], &(qg_move){0}))
+        if (row->header.columns[i] == COLUMN_OWN &&
+            is_hand_kind(list, row->cells[i], &(qg_move){0}))
             cell = row->cells[i];
     return cell;
 }
 
-static bool read_kind(table_row *row, qg_move *kind) {
-    const char *cell = kind_cell(row);
+static bool read_kind(const link_list *list, table_row *row, qg_move *kind) {
+    const char *cell = kind_cell(list, row);
     if (*cell)
-        return is_hand_kind(cell, kind) ||
-               text_fail(row->text, "the kind is '%.40s'; need teleport, or user0 to user15", cell);
-    if (!is_hand_kind(row->fields[row->next], kind))
-        return row_fail_unexpected(
-            row, "the link's kind first, or in a column named kind: teleport, or user0 to user15");
+        return is_hand_kind(list, cell, kind) ||
+               text_fail(row->text,
+                         "the kind is '%.40s'; need teleport, user0 to user15, or a named move",
+                         cell);
+    if (!is_hand_kind(list, row->fields[row->next], kind))
+        return row_fail_unexpected(row, "the link's kind first, or in a column named kind: "
+                                        "teleport, user0 to user15, or a named move");
     row->next++;
     return true;
 }
@@ -69,7 +73,7 @@ static bool read_named_columns(table_row *row, size_t number, qg_hand_link *link
 static bool read_link(table_row *row, void *user) {
     link_list *list = user;
     qg_hand_link link = {0};
-    if (!read_kind(row, &link.move) || !read_ends(row, &link) ||
+    if (!read_kind(list, row, &link.move) || !read_ends(row, &link) ||
         !read_named_columns(row, list->count + 1, &link))
         return false;
     while (row->next < row->count)

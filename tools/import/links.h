@@ -3,7 +3,7 @@
  *     KIND  x y z  x y z                  [both] [id N] [cost C]     from a point to a point
  *     KIND  x y z  x y z  x y z  x y z    [both] [id N] [cost C]     from a segment to a segment
  *
- * KIND is teleport, or user0 to user15. With no id, the nth link has the id n. */
+ * KIND is teleport, user0 to user15, or a named move. With no id, the nth link has the id n. */
 #ifndef QINGGONG_IMPORT_LINKS_H
 #define QINGGONG_IMPORT_LINKS_H
 
@@ -18,6 +18,7 @@ typedef struct link_list {
     const char **files;
     size_t *lines;
     size_t count;
+    const qg_settings *settings; /* whose table of moves names more kinds; or NULL */
 } link_list;
 
 /** Appends the file's links to `list`. On failure it fills `error`; free the list either way. */

@@ -10,6 +10,7 @@ import_sources = files(
   'level.c',
   'links.c',
   'model_repair.c',
+  'moves.c',
   'names.c',
   'number.c',
   'obj.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <ctype.h>
+#include <qinggong/moves.h>
 
 static int plain_letter(char c) {
     return c == '-' ? '_' : tolower((unsigned char)c);
@@ -25,14 +26,19 @@ bool parse_truth(const char *word, bool *truth) {
     return false;
 }
 
-bool move_named(const char *name, qg_move *move) {
-    for (qg_move candidate = 0; candidate < QG_MOVE_COUNT; candidate++) {
-        const char *known = qg_move_name(candidate);
+static bool find_move(const qg_settings *settings, const char *name, qg_move *move) {
+    /* The table's rows have the highest numbers, and may reuse the name of a built-in kind. */
+    for (qg_move candidate = QG_MOVE_COUNT; candidate-- > 0;) {
+        const char *known = qg_settings_move_name(settings, candidate);
         if (!known || !same_name(name, known)) continue;
         *move = candidate;
         return true;
     }
     return false;
+}
+
+bool move_named(const qg_settings *settings, const char *name, qg_move *move) {
+    return find_move(settings, name, move) || find_move(NULL, name, move);
 }
 
 uint8_t rule_named(const char *name) {

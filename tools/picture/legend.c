@@ -7,6 +7,8 @@
 #include "stages.h"
 #include "stroke.h"
 
+#include <qinggong/moves.h>
+
 #define MARGIN 20.0 /* points */
 #define ROW_HEIGHT 28.0
 #define SYMBOL_WIDTH 26.0
@@ -48,7 +50,9 @@ static void add_areas(legend *key, const qg_world *world, const box *bounds) {
                 MAX_TEXT_LENGTH, "area %u: %zu", area, counts[area]);
 }
 
-static void add_links(legend *key, const qg_world *world, const box *bounds, uint32_t hidden) {
+static void add_links(legend *key, const picture_subject *subject, const box *bounds,
+                      uint32_t hidden) {
+    const qg_world *world = subject->world;
     size_t counts[QG_MOVE_COUNT] = {0};
     qg_crossing crossing = QG_CROSSING_INIT;
     for (qg_link_id id = 0; (id = qg_next_link(world, id));)
@@ -56,7 +60,7 @@ static void add_links(legend *key, const qg_world *world, const box *bounds, uin
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++)
         if (counts[move] > 0)
             (void)snprintf(add_entry(key, SYMBOL_ARROW, move_colour(move)), MAX_TEXT_LENGTH,
-                           "%s %zu%s", qg_move_name(move), counts[move],
+                           "%s %zu%s", qg_settings_move_name(subject->settings, move), counts[move],
                            hidden & QG_MOVE_BIT(move) ? " (hidden)" : "");
 }
 
@@ -133,8 +137,7 @@ void legend_plan(legend *key, const framebuffer *image, const picture_subject *s
                        "level");
     add_features(key, subject, &image->bounds);
     if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
-    if (subject->layers & QG_DRAW_LINKS)
-        add_links(key, subject->world, &image->bounds, hidden_moves);
+    if (subject->layers & QG_DRAW_LINKS) add_links(key, subject, &image->bounds, hidden_moves);
     if (subject->path) add_path(key, subject->path);
     lay_out(key, image);
 }

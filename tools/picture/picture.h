@@ -3,6 +3,7 @@
 #define QINGGONG_PICTURE_PICTURE_H
 
 #include "import/level.h"
+#include "import/names.h"
 
 #include <qinggong/bake.h>
 #include <qinggong/draw.h>
@@ -50,8 +51,9 @@ typedef struct picture_view {
     float elevation;   /* degrees; 0 looks level, and 90 straight down */
     picture_frame frame;
     qg_vec3 low, high;
-    float cut;             /* nothing above this height is drawn */
-    uint32_t hidden_moves; /* QG_MOVE_BIT of each kind of link that is not drawn */
+    float cut;               /* nothing above this height is drawn */
+    uint32_t hidden_moves;   /* QG_MOVE_BIT of each kind of link that is not drawn */
+    move_lists hidden_names; /* the same as they were typed; the picture does not read them */
 } picture_view;
 
 picture_view picture_default_view(void);

@@ -25,7 +25,10 @@ static qg_tile_totals totals_of(const qg_tile_instance *instance) {
             ~QG_MOVE_BIT(QG_MOVE_WALK);
         sums.moves |= moves;
         /* Links that the baker found belong to a tile; hand-placed links have no owner. */
-        if (arc->owner != QG_NONE) sums.found_moves |= moves;
+        if (arc->owner != QG_NONE)
+            sums.found_moves |= moves;
+        else
+            sums.placed_moves |= moves;
     }
     return sums;
 }
@@ -37,6 +40,7 @@ static void add_sums(qg_tile_totals *total, const qg_tile_totals *more) {
     total->area2 += more->area2;
     total->moves |= more->moves;
     total->found_moves |= more->found_moves;
+    total->placed_moves |= more->placed_moves;
 }
 
 static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table,
@@ -77,8 +81,8 @@ static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
     }
     *connectivity = (qg_connectivity){
         connectivity->islands, connectivity->sccs, total.bounds,      total.areas,
-        total.area2,           total.moves,        total.found_moves, total.polygon_count,
-        page_table_sums,       area_before};
+        total.area2,           total.moves,        total.found_moves, total.placed_moves,
+        total.polygon_count,   page_table_sums,    area_before};
     return true;
 }
 

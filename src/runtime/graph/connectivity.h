@@ -49,6 +49,7 @@ typedef struct qg_connectivity {
     uint64_t area2;         /* twice the unmasked area, in square subcells */
     uint32_t moves;         /* QG_MOVE_BIT of each move by which some link can be crossed */
     uint32_t found_moves;   /* the same, of the links that tiles own */
+    uint32_t placed_moves;  /* the same, of the links placed by hand */
     uint32_t polygon_count; /* unmasked */
     qg_page_table_sums **page_table_sums; /* by page table */
     uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */

@@ -15,11 +15,12 @@ typedef struct island_edge {
 typedef QG_LIST(island_edge) island_edge_list;
 
 /* A hand-placed link gives 0, because the heuristic already counts its whole cost. */
-static float default_extra_cost(const qg_link_bounds *link_bounds, qg_scale scale) {
-    if (qg_is_hand_placed(link_bounds->kind)) return 0;
-    return (float)(qg_default_penalty(link_bounds->kind) / scale.cell) +
-           (qg_default_factor(link_bounds->kind) - 1) * link_bounds->length +
-           link_bounds->excess_length;
+static float default_extra_cost(const qg_map *map, const qg_arc *arc) {
+    const qg_link_bounds *link_bounds = &arc->link_bounds;
+    if (arc->owner == QG_NONE) return 0;
+    const float factor = fmaxf(qg_default_factor(&map->settings, link_bounds->kind), 1);
+    return (float)(qg_default_penalty(&map->settings, link_bounds->kind) / map->scale.cell) +
+           (factor - 1) * link_bounds->length + link_bounds->excess_length;
 }
 
 static void list_island_edges(const qg_map *map, const qg_tile_instance *instance,
@@ -28,8 +29,7 @@ static void list_island_edges(const qg_map *map, const qg_tile_instance *instanc
         for (uint32_t a = instance->first_arc[p]; a < instance->first_arc[p + 1]; a++) {
             const qg_arc *arc = &instance->arcs[a];
             const island_edge edge = {instance->island[instance->tile->piece[p]],
-                                      qg_island_of(map, arc->to),
-                                      default_extra_cost(&arc->link_bounds, map->scale)};
+                                      qg_island_of(map, arc->to), default_extra_cost(map, arc)};
             if (edge.from != edge.to) (void)QG_APPEND(scratch, edges, edge);
         }
 }

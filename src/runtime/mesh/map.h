@@ -58,11 +58,12 @@ static inline int32_t qg_band_at(int32_t fixed) {
 
 /* Totals over live polygons and their arcs. runtime/graph computes them. */
 typedef struct qg_tile_totals {
-    qg_bounds bounds;     /* cells */
-    uint64_t areas;       /* a bit for each area type */
-    uint64_t area2;       /* twice the area, in square subcells */
-    uint32_t moves;       /* QG_MOVE_BIT of each move by which a link can be crossed */
-    uint32_t found_moves; /* the same, of the links that tiles own */
+    qg_bounds bounds;      /* cells */
+    uint64_t areas;        /* a bit for each area type */
+    uint64_t area2;        /* twice the area, in square subcells */
+    uint32_t moves;        /* QG_MOVE_BIT of each move by which a link can be crossed */
+    uint32_t found_moves;  /* the same, of the links that tiles own */
+    uint32_t placed_moves; /* the same, of the links placed by hand */
     uint32_t polygon_count;
 } qg_tile_totals;
 

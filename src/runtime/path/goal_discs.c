@@ -158,7 +158,7 @@ static void list_shortcuts(qg_goal_discs *discs, const qg_compiled_filter *filte
                            qg_arena *memory) {
     discs->rate = rate;
     discs->list.count = discs->goal_count;
-    if (filter->moves & ~QG_AUTOMATIC_MOVES) add_all_links(discs, filter, memory);
+    if (filter->has_hand_links) add_all_links(discs, filter, memory);
     if (rate > filter->min_rate) add_patches(discs, filter, memory);
 }
 

@@ -74,12 +74,14 @@ void qg_heuristic_choose(qg_heuristic *heuristic, const qg_goal_discs *discs, do
 static double surcharge_against_default(const qg_compiled_filter *compiled, double rate) {
     const qg_filter *filter = &compiled->source;
     double ratio = rate;
-    for (uint32_t moves = compiled->moves & QG_AUTOMATIC_MOVES; moves; moves &= moves - 1) {
+    const qg_snapshot *world = compiled->access.world;
+    for (uint32_t moves = compiled->moves & world->connectivity->found_moves; moves;
+         moves &= moves - 1) {
         const qg_move move = qg_lowest_bit(moves);
-        ratio = qg_fmin(ratio, filter->move_penalty[move] / qg_default_penalty(move));
-        if (qg_default_factor(move) > 1)
-            ratio =
-                qg_fmin(ratio, (filter->move_factor[move] - rate) / (qg_default_factor(move) - 1));
+        const float penalty = qg_default_penalty(&world->map->settings, move),
+                    factor = qg_default_factor(&world->map->settings, move);
+        if (penalty > 0) ratio = qg_fmin(ratio, filter->move_penalty[move] / penalty);
+        if (factor > 1) ratio = qg_fmin(ratio, (filter->move_factor[move] - rate) / (factor - 1));
     }
     return ratio;
 }
@@ -94,7 +96,7 @@ void qg_heuristic_set_island(qg_heuristic *heuristic, const qg_compiled_filter *
     heuristic->island_costs = is_as_baked ? world->mesh->island_costs : NULL;
     if (heuristic->island_costs)
         heuristic->island_cost_scale = surcharge_against_default(filter, heuristic->rate);
-    else if (!(filter->moves & ~QG_AUTOMATIC_MOVES))
+    else if (!filter->has_hand_links)
         heuristic->island_cost_scale = filter->min_penalty;
 }
 

@@ -337,7 +337,7 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
  * The search usually ends before most of these tasks reach the front of the open list. */
 
 static bool is_automatic(const qg_arc *arc) {
-    return !qg_is_hand_placed(arc->link_bounds.kind);
+    return arc->owner != QG_NONE;
 }
 
 /* Returns a lower bound on what an automatic arc costs beyond the cheapest walk of its length in
@@ -421,7 +421,7 @@ static void expand_links(qg_search *search, qg_search_task task, double rate) {
     const qg_arc_span baked = qg_baked_arcs(filter->access.map, id);
     /* Hand-placed links are crossed at once. Deferring one would add its price to an estimate that
      * may already include it (heuristic.h), and the sum would not be a lower bound. */
-    if (filter->moves & ~QG_AUTOMATIC_MOVES) {
+    if (filter->has_hand_links) {
         cross_hand_placed(search, task.node, rate, baked);
         cross_hand_placed(search, task.node, rate, qg_added_arcs(filter->access.world, id));
     }

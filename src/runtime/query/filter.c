@@ -22,8 +22,9 @@ static void set_defaults(qg_filter *filter) {
                           .snap_reach = QG_AUTO,
                           .snap_rise = QG_AUTO};
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
-        filter->move_factor[move] = qg_default_factor(move);
-        filter->move_penalty[move] = qg_default_penalty(move);
+        const bool is_auto = move == QG_MOVE_CLIMB_OVER || move >= QG_MOVE_USER;
+        filter->move_factor[move] = is_auto ? QG_AUTO : qg_default_factor(NULL, move);
+        filter->move_penalty[move] = is_auto ? QG_AUTO : qg_default_penalty(NULL, move);
     }
     for (int area = 0; area < QG_AREA_COUNT; area++) filter->area_cost[area] = 1;
 }
@@ -32,7 +33,6 @@ void qg_filter_init(qg_filter *filter, size_t struct_size) {
     if (!filter || struct_size < sizeof filter->struct_size) return;
     qg_filter full;
     set_defaults(&full);
-    full.move_factor[QG_MOVE_CLIMB_OVER] = full.move_penalty[QG_MOVE_CLIMB_OVER] = QG_AUTO;
     full.struct_size = (uint32_t)struct_size;
     memcpy(filter, &full, struct_size < sizeof full ? struct_size : sizeof full);
 }
@@ -50,6 +50,17 @@ void qg_filter_set_shortest(qg_filter *filter) {
  * negative number counts as QG_AUTO, so a caller can scale all the costs in one loop. */
 static void inherit_climb_cost(float costs[QG_MOVE_COUNT]) {
     if (costs[QG_MOVE_CLIMB_OVER] < 0) costs[QG_MOVE_CLIMB_OVER] = costs[QG_MOVE_CLIMB_UP];
+}
+
+/* A named move costs what its row says, unless it is given a cost of its own. A caller who scales
+ * QG_AUTO scales that default. */
+static void inherit_table_costs(qg_filter *filter, const qg_settings *settings) {
+    for (qg_move move = QG_MOVE_USER; move < QG_MOVE_COUNT; move++) {
+        if (filter->move_factor[move] < 0)
+            filter->move_factor[move] *= -qg_default_factor(settings, move);
+        if (filter->move_penalty[move] < 0)
+            filter->move_penalty[move] *= -qg_default_penalty(settings, move);
+    }
 }
 
 static qg_status check_length(float value, bool may_be_auto, const char *name, qg_error *err) {
@@ -165,6 +176,8 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
     const uint32_t offered = world->connectivity->moves | world->added_moves;
     qg_settings body = world->map->settings;
     compiled->moves = offered & ~qg_with_climb_over(filter->forbidden_moves);
+    compiled->has_hand_links =
+        compiled->moves & (world->connectivity->placed_moves | world->added_moves);
     compiled->all_links = compiled->moves == offered;
     compiled->abilities_reduced = false;
     limit_ability(compiled, &body.jump_height, filter->jump_height, QG_MOVE_BIT(QG_MOVE_JUMP_UP));
@@ -199,8 +212,9 @@ static void set_least_costs(qg_compiled_filter *compiled, const qg_snapshot *wor
     compiled->min_penalty = penalty / world->map->scale.cell;
 }
 
-static void set_link_prices(qg_compiled_filter *filter, double cell) {
-    for (qg_move move = 0; move <= QG_MOVE_CLIMB_OVER; move++) {
+static void set_link_prices(qg_compiled_filter *filter, uint32_t found, double cell) {
+    for (uint32_t moves = found | QG_MOVE_BIT(QG_MOVE_WALK); moves; moves &= moves - 1) {
+        const qg_move move = qg_lowest_bit(moves);
         const bool allowed = filter->moves & QG_MOVE_BIT(move);
         filter->link_prices[move] =
             (qg_link_price){allowed ? filter->source.move_penalty[move] / cell : HUGE_VAL,
@@ -213,7 +227,7 @@ void qg_refresh_filter(qg_compiled_filter *filter, const qg_snapshot *world) {
     set_access(&filter->access, world, &filter->source);
     set_moves(filter, world);
     set_least_costs(filter, world);
-    if (filter->moves != 0) set_link_prices(filter, cell);
+    if (filter->moves != 0) set_link_prices(filter, world->connectivity->found_moves, cell);
     filter->max_cost =
         filter->source.max_cost > 0 ? (double)filter->source.max_cost / cell : HUGE_VAL;
     filter->goal_radius = (double)filter->source.goal_radius / cell;
@@ -227,10 +241,11 @@ qg_status qg_compile_filter(qg_compiled_filter *compiled, const qg_snapshot *wor
     if (filter) {
         memcpy(&compiled->source, filter, filter->struct_size);
         compiled->source.struct_size = sizeof *filter;
-        inherit_climb_cost(compiled->source.move_factor);
-        inherit_climb_cost(compiled->source.move_penalty);
-        status = check_filter(&compiled->source, err);
     }
+    inherit_climb_cost(compiled->source.move_factor);
+    inherit_climb_cost(compiled->source.move_penalty);
+    inherit_table_costs(&compiled->source, &world->map->settings);
+    if (filter) status = check_filter(&compiled->source, err);
     if (status == QG_OK) qg_refresh_filter(compiled, world);
     return status;
 }

@@ -37,18 +37,15 @@ typedef struct qg_compiled_filter {
     qg_abilities abilities;
     bool abilities_reduced; /* the character can do less than the mesh was baked for */
     uint32_t moves;      /* QG_MOVE_BIT of each move that is allowed, and that some link offers */
+    bool has_hand_links; /* some link that was placed by hand is of an allowed move */
     bool all_links;      /* every link can be crossed, over its whole width */
     double uniform_rate; /* the cost of all areas in use, or 0 if they differ */
     double min_rate;     /* the least that a cell of progress costs, hand-placed links aside */
     double min_penalty;  /* of the automatic links */
     double min_factor;   /* likewise */
-    qg_link_price link_prices[QG_MOVE_CLIMB_OVER + 1]; /* by move; set only if there are moves */
+    qg_link_price link_prices[QG_MOVE_COUNT]; /* set for walking, and the moves that tiles offer */
     double max_cost, goal_radius;
 } qg_compiled_filter;
-
-#define QG_AUTOMATIC_MOVES                                                                         \
-    ((QG_MOVE_BIT(QG_MOVE_TELEPORT) - QG_MOVE_BIT(QG_MOVE_JUMP_UP)) |                              \
-     QG_MOVE_BIT(QG_MOVE_CLIMB_OVER))
 
 /* These compile a part of `filter`, or all of it, and fail if a field that they read is invalid. A
  * NULL filter means the defaults. The result points into `world`. */

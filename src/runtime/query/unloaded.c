@@ -3,6 +3,8 @@
  * there for a tile that the mesh has but the world has not loaded. */
 #include "runtime/query/unloaded.h"
 
+#include "runtime/moves/move_table.h"
+
 /* A point on the border, or a cell past it, still counts as on the floor that it snapped to. */
 bool qg_is_in_unloaded_land(const qg_snapshot *world, qg_point p, qg_place place) {
     if (world->unloaded_count == 0 || (place.id != QG_NONE && qg_plan_distance(p, place.at) <= 1))
@@ -40,7 +42,8 @@ bool qg_may_reach_unloaded_land(qg_reachability *reach) {
     const qg_bounds b = qg_reachable_nearest_search(reach).bounds;
     /* A link is stored in the tile at whose edge it was found. So a tile that is not loaded may
      * hold links that take off as much as a leap away from it. */
-    const bool may_leap = (~filter->source.forbidden_moves & QG_AUTOMATIC_MOVES) != 0;
+    const bool may_leap =
+        (~filter->source.forbidden_moves & qg_baked_moves(&filter->access.map->settings)) != 0;
     const double margin =
         1 + (may_leap ? qg_fmax(world->abilities.leap, world->abilities.reach) : 0);
     uint32_t cursor = 0;
