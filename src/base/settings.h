@@ -6,6 +6,10 @@
 #include "base/geometry.h"
 #include "qinggong/base.h"
 
+/* A flag of the settings that only the loader sets, for a mesh from version 1 of the format. Its
+ * tiles were made of whole cells, and a rebuilt tile must be too, or the seams would not match. */
+#define QG_COARSE_MESH 0x80000000U
+
 enum { QG_MAX_RADIUS_CELLS = 64, QG_MAX_LEAP_CELLS = 1024, QG_MAX_DEVIATION_CELLS = 1024 };
 
 /* Checks `given` (NULL: the defaults) and copies it to `full`, with every QG_AUTO resolved. The

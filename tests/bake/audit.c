@@ -187,10 +187,30 @@ const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b) {
     return NULL;
 }
 
-int64_t audit_area2(const qg_mesh *mesh) {
-    int64_t area2 = 0;
-    for (uint32_t t = 0; t < mesh->tile_count; t++)
-        for (uint32_t p = 0; p < mesh->tiles[t]->polygon_count; p++)
-            area2 += qg_tile_area2(mesh->tiles[t], p);
-    return area2;
+audit_totals audit_whole_cells(const qg_mesh *mesh, const qg_input *input) {
+    static qg_footprint footprint;
+    const qg_map *map = &mesh->map;
+    audit_totals totals = {0};
+    bool *is_counted = calloc(map->island_count + 1, sizeof *is_counted);
+    for (const qg_tile_instance *at = map->instances; at < map->instances + map->instance_count;
+         at++) {
+        if (at->tile->polygon_count == 0) continue;
+        stages s = {0};
+        stages_run_tile(&s, input, &map->settings, at->tile->x, at->tile->z);
+        for (uint32_t cell = 0; cell < s.spans.count; cell++)
+            totals.cells += s.regions.label[cell] != QG_NONE && !qg_is_refined(&s.floor, cell);
+        for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
+            bool *counted = &is_counted[qg_island_of(map, at->first_id + p)];
+            qg_footprint_find(&footprint, &s.floor, &s.polygons.draft, p, s.polygons.corner_cells);
+            for (int32_t z = footprint.top; z < footprint.end; z++)
+                for (int32_t x = footprint.grid.first[z]; x <= footprint.grid.last[z] && !*counted;
+                     x++) {
+                    *counted = !qg_is_refined(&s.floor, footprint.cells[z][x]);
+                    totals.islands += *counted;
+                }
+        }
+        stages_free(&s);
+    }
+    free(is_counted);
+    return totals;
 }

@@ -14,7 +14,11 @@ const char *audit_mesh(const qg_mesh *mesh, const qg_input *input);
 /* Two bakes of one level, at different deviations, have the same pieces in the same islands. */
 const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b);
 
-/* Twice the area of all the polygons, in square cells. */
-int64_t audit_area2(const qg_mesh *mesh);
+/* Counts the cells that an unsimplified mesh keeps whole, and the islands that have any. */
+typedef struct audit_totals {
+    uint32_t cells, islands;
+} audit_totals;
+
+audit_totals audit_whole_cells(const qg_mesh *mesh, const qg_input *input);
 
 #endif

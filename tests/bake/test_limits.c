@@ -1,162 +1,219 @@
-/* test_limits.c: checks the narrowest door and the smallest perch that always survive a bake,
- * against both the formulas and the table of docs/safety.md. A perch is a square top to stand
- * on. */
+/* test_limits.c: the mesh is true to the body. Doors, slits, planks and tops are drawn at random
+ * sizes, rotations and places, many of them on a seam, and what the bake must do follows from their
+ * dimensions alone. */
 #include "fixture.h"
 #include "support/testing.h"
 
-#define DEGREES (180 / 3.14159265358979323846)
-#define SNAP_TOLERANCE 0.02 /* cells; for snapping the vertices */
+enum { TRIES = 120 };
+enum { TRIANGLES, OBSTACLES, KEPT_SPANS, WAYS }; /* how a shape's boxes are given to the bake */
 
-static const float radii[] = {0, 0.2f, 0.3f, 0.4f, 0.6f, 1};
-enum { RADII = sizeof radii / sizeof *radii, TRIES = 60 };
+/* Metres, at the default cells, as docs/safety.md states them. */
+#define OPENING_SPARE 0.15f
+#define TOP_SPARE 0.2f
+#define SNAPPING 0.003f
 
-/* The least width that is always enough, in cells, and the angle at which it is needed. */
-typedef struct limit {
-    double width, degrees;
-} limit;
-
-/* Twice the length of the longest (i + more_i, k + more_k), over the cells (i, k) that a hazard at
- * (0, 0) erodes; or of (1, 1), if that is longer. */
-static limit limit_of(double radius, int more_i, int more_k) {
-    limit worst = {2 * sqrt(2), 45};
-    for (int i = 0; i <= radius + 1; i++)
-        for (int k = 0; hypot(fmax(i - 0.5, 0), fmax(k - 0.5, 0)) < radius; k++)
-            if (2 * hypot(i + more_i, k + more_k) > worst.width)
-                worst = (limit){2 * hypot(i + more_i, k + more_k),
-                                atan2(k + more_k, i + more_i) * DEGREES};
-    return worst;
-}
-
-static double in_cells(float metres) {
-    return round((double)metres / 0.2 * 1024) / 1024;
-}
-
-static limit door_limit(float radius) {
-    return limit_of(in_cells(radius), 1, 1);
-}
-
-static limit perch_limit(float ledge_radius) {
-    return limit_of(in_cells(ledge_radius), 1, 0);
-}
-
-typedef struct placement {
+typedef struct trial {
+    qg_random random;
+    qg_settings settings;
     float degrees;
     qg_vec3 middle;
-} placement;
+    uint32_t way;
+    qg_scene scene;
+    qg_obstacle obstacles[2];
+    size_t obstacle_count;
+} trial;
 
-static placement random_placement(qg_random *random) {
-    placement p = {qg_random_between(random, 0, 90), {qg_random_between(random, -1, 1), 0, 0}};
-    p.middle.z = qg_random_between(random, 8, 9);
-    return p;
+/* Four tiles meet at the origin, so the shape is often on a seam. */
+static trial start_trial(uint64_t seed) {
+    trial t = {.random = {seed}, .settings = walking_settings()};
+    t.settings.radius = seed % 2 ? 0.4f : qg_random_between(&t.random, 0.3f, 0.7f);
+    const float near_axis = qg_random_between(&t.random, -3, 3);
+    const float angles[] = {0, 45, near_axis, qg_random_between(&t.random, 0, 360)};
+    const uint32_t choice = qg_random_below(&t.random, 6);
+    t.degrees = angles[choice < 3 ? choice : 3];
+    t.middle.x = qg_random_between(&t.random, -2, 8);
+    t.middle.z = qg_random_between(&t.random, -1, 8);
+    t.way = qg_random_below(&t.random, WAYS);
+    if (t.way == KEPT_SPANS) t.settings.flags |= QG_KEEP_SPANS;
+    return t;
 }
 
-static qg_vec3 placed(placement p, float x) {
-    const qg_vec3 turned = qg_rotated((qg_vec3){x, 0, 0}, p.degrees);
-    return (qg_vec3){turned.x + p.middle.x, 0, turned.z + p.middle.z};
+static qg_vec3 placed(const trial *t, float x, float y, float z) {
+    const qg_vec3 turned = qg_rotated((qg_vec3){x, y, z}, t->degrees);
+    return (qg_vec3){turned.x + t->middle.x, y, turned.z + t->middle.z};
 }
 
-/* The door is 4 m deep, which is the hardest kind. */
-static bool door_is_open(float radius, double cells, placement p) {
-    qg_settings settings = walking_settings();
-    settings.radius = radius;
-    settings.ledge_radius = 0;
-    const float half = (float)cells * settings.cell_size / 2;
-    qg_scene scene = {0};
-    qg_scene_plane(&scene, -6, -2, 6, 2, 0);
-    qg_scene_box(&scene, (qg_vec3){-2, 0, half}, (qg_vec3){2, 1.5f, 2.5f});
-    qg_scene_box(&scene, (qg_vec3){-2, 0, -2.5f}, (qg_vec3){2, 1.5f, -half});
-    qg_scene_rotate(&scene, 0, p.degrees);
-    qg_scene_shift(&scene, 0, p.middle);
-    const qg_input input = qg_scene_input(&scene);
-    qg_mesh *mesh;
-    assert_int_equal(qg_bake(&input, &settings, NULL, &mesh, NULL), QG_OK);
-    assert_true(has_floor(mesh, placed(p, -4.5f)) && has_floor(mesh, placed(p, 4.5f)));
-    const bool is_open = walk_joins(mesh, placed(p, -4.5f), placed(p, 4.5f));
+static qg_mesh *bake_trial(trial *t) {
+    qg_scene_rotate(&t->scene, 0, t->degrees);
+    qg_scene_shift(&t->scene, 0, t->middle);
+    qg_input input = qg_scene_input(&t->scene);
+    input.obstacles = t->obstacles;
+    input.obstacle_count = t->obstacle_count;
+    qg_mesh *mesh = bake_input(&input, &t->settings);
+    qg_scene_free(&t->scene);
+    return mesh;
+}
+
+/* Checks that no mesh is at height `y` on the two lines that run along the shape from -`length` to
+ * `length`, `aside` from its middle. */
+static void assert_no_floor_along(const trial *t, const qg_mesh *mesh, float length, float y,
+                                  float aside) {
+    for (int i = -10; i <= 10; i++)
+        for (int side = -1; side <= 1; side += 2)
+            assert_false(
+                has_floor(mesh, placed(t, length * (float)i / 10, y, aside * (float)side)));
+}
+
+/* Bakes a wall with an opening that is `spare` wider than the body, and returns whether a walk
+ * passes it. One jamb may be an obstacle: a round post, which touches the opening at one point. */
+static bool opening_is_passed(uint64_t seed, float spare) {
+    trial t = start_trial(seed);
+    const float half = t.settings.radius + spare / 2;
+    const float depth = qg_random_between(&t.random, 0.01f, seed % 3 ? 0.3f : 2);
+    qg_scene_plane(&t.scene, -5, -2.5f, 5, 2.5f, 0);
+    qg_scene_box(&t.scene, (qg_vec3){-depth, 0, -3}, (qg_vec3){depth, 3, -half});
+    if (t.way == OBSTACLES) {
+        qg_obstacle post = QG_OBSTACLE_INIT;
+        post.id = 1;
+        post.radius = 1;
+        post.height = 3;
+        post.position = placed(&t, 0, 0, half + post.radius);
+        t.obstacles[t.obstacle_count++] = post;
+    } else {
+        qg_scene_box(&t.scene, (qg_vec3){-depth, 0, half}, (qg_vec3){depth, 3, 3});
+    }
+    if (qg_random_below(&t.random, 2))
+        qg_scene_box(&t.scene, (qg_vec3){-depth, 2.1f, -half}, (qg_vec3){depth, 3, half});
+    qg_mesh *mesh = bake_trial(&t);
+    const qg_vec3 before = placed(&t, -3.5f, 0, 0), after = placed(&t, 3.5f, 0, 0);
+    assert_true(has_floor(mesh, before) && has_floor(mesh, after));
+    assert_no_floor_along(&t, mesh, t.way == OBSTACLES ? 0 : depth, 0,
+                          half - t.settings.radius + t.settings.cell_size + SNAPPING);
+    const bool is_passed = walk_joins(mesh, before, after);
     qg_mesh_destroy(mesh);
-    qg_scene_free(&scene);
-    return is_open;
+    return is_passed;
 }
 
-static bool perch_has_floor(float ledge_radius, double cells, placement p) {
-    qg_settings settings = walking_settings();
-    settings.ledge_radius = ledge_radius;
-    const float half = (float)cells * settings.cell_size / 2;
-    qg_scene scene = {0};
-    qg_scene_box(&scene, (qg_vec3){-half, 0, -half}, (qg_vec3){half, 1, half});
-    qg_scene_rotate(&scene, 0, p.degrees);
-    qg_scene_shift(&scene, 0, p.middle);
-    const qg_input input = qg_scene_input(&scene);
-    qg_mesh *mesh;
-    const qg_status status = qg_bake(&input, &settings, NULL, &mesh, NULL);
-    assert_true(status == QG_OK || status == QG_ERR_NO_FLOOR);
+static void an_opening_a_little_wider_than_the_body_is_passed(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        const float spare = OPENING_SPARE + (seed % 4 == 3 ? (float)seed / TRIES * 0.6f : 0);
+        if (!opening_is_passed(seed, spare)) fail_msg("seed %d is closed", (int)seed);
+    }
+}
+
+static void an_opening_a_little_narrower_than_the_body_is_not(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++)
+        if (opening_is_passed(seed, -OPENING_SPARE)) fail_msg("seed %d is open", (int)seed);
+}
+
+static void a_plank_is_walked_from_bank_to_bank(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        trial t = start_trial(seed);
+        const float ledge = t.settings.ledge_radius =
+            seed % 3 ? t.settings.radius : qg_random_between(&t.random, 0, 0.4f);
+        const float half = ledge + TOP_SPARE / 2 + (seed % 4 == 3 ? (float)seed / TRIES * 0.3f : 0);
+        qg_scene_slab(&t.scene, -6, -1.5f, -3, 1.5f, 0);
+        qg_scene_slab(&t.scene, -3, -half, 3, half, 0);
+        qg_scene_slab(&t.scene, 3, -1.5f, 6, 1.5f, 0);
+        qg_mesh *mesh = bake_trial(&t);
+        if (!walk_joins(mesh, placed(&t, -4.5f, 0, 0), placed(&t, 4.5f, 0, 0)))
+            fail_msg("seed %d is broken", (int)seed);
+        assert_int_equal(info_of(mesh).islands, 1);
+        assert_no_floor_along(&t, mesh, 2, 0,
+                              half - fmaxf(ledge - t.settings.cell_size, 0) + SNAPPING);
+        qg_mesh_destroy(mesh);
+    }
+}
+
+static void a_small_top_is_one_island(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        trial t = start_trial(seed);
+        const float half = t.settings.radius + TOP_SPARE / 2;
+        const float length = seed % 3 ? half : qg_random_between(&t.random, half, 4);
+        qg_scene_box(&t.scene, (qg_vec3){-length, 0, -half}, (qg_vec3){length, 1, half});
+        qg_mesh *mesh = bake_trial(&t);
+        if (!has_floor(mesh, placed(&t, 0, 1, 0))) fail_msg("seed %d has no top", (int)seed);
+        assert_int_equal(info_of(mesh).islands, 1);
+        qg_mesh_destroy(mesh);
+    }
+}
+
+/* Such a top may be floor or not, but it is never a row of islands. */
+static void a_top_at_the_limit_is_whole_or_absent(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        trial t = start_trial(seed);
+        t.middle = (qg_vec3){t.middle.x + 9, 0, t.middle.z + 9}; /* within one tile */
+        const float half = t.settings.radius + qg_random_between(&t.random, -0.1f, 0.1f);
+        qg_scene_slab(&t.scene, -4, -half, 4, half, 0);
+        qg_scene_slab(&t.scene, -1.5f, 3, 1.5f, 6, 0); /* so that the bake has some floor */
+        qg_mesh *mesh = bake_trial(&t);
+        if (info_of(mesh).islands > 2) fail_msg("seed %d is in pieces", (int)seed);
+        qg_mesh_destroy(mesh);
+    }
+}
+
+/* Returns whether a walk crosses a strip of ground whose heights are given every `run` metres. */
+static bool profile_is_walked(uint64_t seed, qg_settings settings, const float *heights, int count,
+                              float run) {
+    trial t = start_trial(seed);
+    t.settings = settings;
+    const float end = run * (float)(count - 1);
+    qg_scene_plane(&t.scene, -3, -1.5f, 0, 1.5f, heights[0]);
+    for (int i = 0; i + 1 < count; i++)
+        qg_scene_ramp(&t.scene, run * (float)i, -1.5f, run * (float)(i + 1), 1.5f, heights[i],
+                      heights[i + 1]);
+    qg_scene_plane(&t.scene, end, -1.5f, end + 3, 1.5f, heights[count - 1]);
+    qg_mesh *mesh = bake_trial(&t);
+    const bool is_walked = walk_joins(mesh, placed(&t, -1.5f, heights[0], 0),
+                                      placed(&t, end + 1.5f, heights[count - 1], 0));
     qg_mesh_destroy(mesh);
-    qg_scene_free(&scene);
-    return status == QG_OK;
+    return is_walked;
 }
 
-/* Bakes a shape that is `by` cells wider than the limit in TRIES placements, and returns in how
- * many it survives. Half of them are at the worst angle. */
-static int count_survivors(bool (*survives)(float, double, placement), float radius, limit at,
-                           double by) {
-    qg_random random = {1};
-    int count = 0;
-    for (int i = 0; i < TRIES; i++) {
-        placement p = random_placement(&random);
-        if (i % 2 == 0) p.degrees = (float)at.degrees;
-        if (i == 0) p.middle = (qg_vec3){0, 0, 8}; /* a corner of the grid: worst for a perch */
-        count += survives(radius, at.width + by, p);
-    }
-    return count;
-}
-
-static void a_door_of_the_stated_width_is_always_open_and_a_narrower_is_not(void **state) {
+static void steepness_is_judged_over_the_footing(void **state) {
     (void)state;
-    for (int r = 0; r < RADII; r++) {
-        assert_int_equal(
-            count_survivors(door_is_open, radii[r], door_limit(radii[r]), SNAP_TOLERANCE), TRIES);
-        assert_true(count_survivors(door_is_open, radii[r], door_limit(radii[r]), -0.2) < TRIES);
+    const qg_settings s = walking_settings();
+    float ribs[61], slope[31];
+    for (int i = 0; i < 61; i++) ribs[i] = i % 2 ? 0.03f : 0;
+    for (int i = 0; i < 31; i++) slope[i] = 0.06f * (float)i; /* 50 degrees, in small faces */
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        assert_true(profile_is_walked(seed, s, ribs, 61, 0.02f));
+        assert_true(profile_is_walked(seed, s, (const float[]){0, -0.2f, 0}, 3, 0.1f));
+        assert_true(profile_is_walked(seed, s, (const float[]){0, -0.2f, 0}, 3, 0.18f));
+        assert_true(profile_is_walked(seed, s, (const float[]){0, 0.35f}, 2, 0.29f));
+        assert_false(profile_is_walked(seed, s, slope, 31, 0.05f));
+        assert_false(profile_is_walked(seed, s, (const float[]){0, 0.8f}, 2, 0.45f));
     }
 }
 
-static void a_perch_of_the_stated_side_always_has_floor_and_a_smaller_does_not(void **state) {
+static void a_step_is_never_raised_to_suit_the_slope(void **state) {
     (void)state;
-    for (int r = 0; r < RADII; r++) {
-        assert_int_equal(
-            count_survivors(perch_has_floor, radii[r], perch_limit(radii[r]), SNAP_TOLERANCE),
-            TRIES);
-        assert_true(count_survivors(perch_has_floor, radii[r], perch_limit(radii[r]), -0.2) <
-                    TRIES);
-    }
-}
-
-/* The table rounds each width up to a centimetre. A shape of that width must survive every bake,
- * and one that is a centimetre and a fifth of a cell narrower must not. */
-static void assert_documented_width(bool (*survives)(float, double, placement), float radius,
-                                    double metres, double worst_degrees) {
-    const double cell = walking_settings().cell_size;
-    const limit documented = {metres / cell, worst_degrees};
-    assert_int_equal(count_survivors(survives, radius, documented, 0), TRIES);
-    assert_true(count_survivors(survives, radius, documented, -0.01 / cell - 0.2) < TRIES);
-}
-
-static void the_documented_widths_survive_a_bake_and_narrower_ones_do_not(void **state) {
-    (void)state;
-    static const double doors[RADII] = {0.57, 1.14, 1.14, 1.45, 2, 2.83};
-    /* For a radius of 0.6 m the formula gives 1.789 m, but snapping the vertices can shrink a
-     * perch of 1.79 m below that. */
-    static const double perches[RADII] = {0.57, 0.9, 0.9, 1.27, 1.8, 2.57};
-    for (int r = 0; r < RADII; r++) {
-        assert_documented_width(door_is_open, radii[r], doors[r], door_limit(radii[r]).degrees);
-        assert_documented_width(perch_has_floor, radii[r], perches[r],
-                                perch_limit(radii[r]).degrees);
+    qg_settings steep = walking_settings(), wheeled = steep;
+    steep.slope = 80;
+    wheeled.step = 0.05f;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        assert_false(profile_is_walked(seed, steep, (const float[]){0, 1, 0}, 3, 0));
+        assert_false(profile_is_walked(seed, steep, (const float[]){0, 1}, 2, 0));
+        assert_true(profile_is_walked(seed, steep, (const float[]){0, 3}, 2, 1.5f));
+        assert_false(profile_is_walked(seed, wheeled, (const float[]){0, 0.18f}, 2, 0));
+        assert_true(profile_is_walked(seed, wheeled, (const float[]){0, 1}, 2, 2));
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_door_of_the_stated_width_is_always_open_and_a_narrower_is_not),
-        cmocka_unit_test(a_perch_of_the_stated_side_always_has_floor_and_a_smaller_does_not),
-        cmocka_unit_test(the_documented_widths_survive_a_bake_and_narrower_ones_do_not),
+        cmocka_unit_test(an_opening_a_little_wider_than_the_body_is_passed),
+        cmocka_unit_test(an_opening_a_little_narrower_than_the_body_is_not),
+        cmocka_unit_test(a_plank_is_walked_from_bank_to_bank),
+        cmocka_unit_test(a_small_top_is_one_island),
+        cmocka_unit_test(a_top_at_the_limit_is_whole_or_absent),
+        cmocka_unit_test(steepness_is_judged_over_the_footing),
+        cmocka_unit_test(a_step_is_never_raised_to_suit_the_slope),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,18 +73,21 @@ static const char *stop_simplifying(trial *t) {
     return fault ? fault : audit_same_islands(t->mesh, t->exact);
 }
 
-/* Unsimplified, the mesh is the kept cells themselves, wherever the seams fall among them. */
+/* The same whole cells are kept, and joined into the same islands, wherever the seams fall. Fine
+ * cells that join nothing may differ, because those on a seam are always kept. */
 static const char *move_the_seams(trial *t) {
     if (t->level.is_far || qg_random_below(&t->random, 4) > 0) return NULL;
+    qg_input input = random_level_input(&t->level);
+    const audit_totals before = audit_whole_cells(t->exact, &input);
     const int32_t x = (int32_t)qg_random_below(&t->random, 80);
     random_level_shift(&t->level, -x, -(int32_t)qg_random_below(&t->random, 80));
     t->level.settings.flags |= QG_KEEP_SEALED;
     const char *fault = bake(t, 1, 0, &t->other);
     if (fault) return fault;
-    if (audit_area2(t->other) != audit_area2(t->exact)) return "the seams changed the floor";
-    return t->other->map.island_count == t->exact->map.island_count
-               ? NULL
-               : "the seams changed the islands";
+    input = random_level_input(&t->level);
+    const audit_totals after = audit_whole_cells(t->other, &input);
+    if (after.cells != before.cells) return "the seams changed the floor";
+    return after.islands == before.islands ? NULL : "the seams changed the islands";
 }
 
 static const char *try_level(trial *t) {

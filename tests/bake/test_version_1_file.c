@@ -13,7 +13,7 @@
 #include "fixture.h"
 #include "support/testing.h"
 
-enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8, VERSION_AT = 8, CHECKSUM_AND_MARK = 8 };
+enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8, VERSION_AT = 8 };
 
 static const char *file_path;
 static const qg_vec3 yard = {0, 0, 0}, bank = {17, 0, 4}, isle = {44, 0, 4}, crate = {6, 0, 4};
@@ -64,17 +64,18 @@ static void it_loads_with_its_figures_and_saves_as_version_2(void **state) {
     assert_true(info.links == 33 && info.links_by_kind[QG_MOVE_USER + 2] == 1);
     assert_near(info.area, 339.6, 1e-6);
     saved again = {0};
-    qg_source source = QG_SOURCE_INIT;
-    uint8_t bytes[4096];
     assert_int_equal(qg_mesh_save(g.mesh, file_append, &again, NULL), QG_OK);
-    assert_int_equal(qg_source_open(file_path, NULL, &source, NULL), QG_OK);
-    assert_true(source.size == again.size && again.size <= sizeof bytes);
-    assert_true(source.read(source.user, 0, bytes, again.size));
-    /* The file is valid in version 2 as it is, so only its header and trailer change. */
-    assert_int_equal(bytes[VERSION_AT], 1);
-    bytes[VERSION_AT] = 2;
-    assert_memory_equal(bytes, again.bytes, again.size - CHECKSUM_AND_MARK);
-    qg_source_close(&source);
+    assert_int_equal(again.bytes[VERSION_AT], 2);
+    qg_mesh *migrated;
+    assert_int_equal(qg_mesh_load(again.bytes, again.size, NULL, &migrated, NULL), QG_OK);
+    assert_true(same_bytes(g.mesh, migrated));
+    const qg_mesh_info after = info_of(migrated);
+    assert_true(after.polygons == info.polygons && after.links == info.links);
+    /* The mark of a mesh of whole cells is the library's own, and stays out of the settings. */
+    qg_settings settings = QG_SETTINGS_INIT;
+    assert_int_equal(qg_mesh_get_settings(migrated, &settings, NULL), QG_OK);
+    assert_int_equal(settings.flags, QG_KEEP_SPANS);
+    qg_mesh_destroy(migrated);
     free(again.bytes);
     stop(g);
 }

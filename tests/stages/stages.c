@@ -50,7 +50,8 @@ qg_status stages_from_tile_input(stages *s) {
     qg_status status =
         qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, arena) ||
+    if (!qg_floor_refine(&s->floor, &s->tile_input, &s->config, arena) ||
+        !qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, arena) ||
         !qg_regions_build(&s->floor, &s->regions, arena) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
         return QG_ERR_MEMORY;
@@ -80,7 +81,7 @@ void stages_run(stages *s, const qg_scene *scene, const qg_settings *settings) {
         qg_regions_validate(&s->floor, &s->regions, &err) ||
         qg_outlines_validate(&s->outlines, &err) ||
         qg_polygons_validate(&s->polygons, &s->outlines, &err) ||
-        qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &err))
+        qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &s->scratch, &err))
         fail_msg("%s", err.message);
 }
 

@@ -44,6 +44,14 @@ static double strays(const stages *from, const stages *to) {
     return most;
 }
 
+static int64_t kept_fine_cells(const stages *s) {
+    int64_t count = 0;
+    for (uint32_t cell = 0; cell < s->spans.count; cell++)
+        for (uint32_t bits = qg_kept_mask(&s->floor, cell); bits; bits &= bits - 1)
+            count += s->regions.label[cell] != QG_NONE;
+    return count;
+}
+
 static int64_t area2_of(const stages *s) {
     int64_t area2 = 0;
     for (uint32_t r = 0; r < s->regions.count; r++) area2 += qg_outlines_area2(&s->outlines, r);
@@ -59,7 +67,7 @@ static void outlines_are_safe_and_within_the_deviation_at_radius_0_1_and_5(void 
         add_yard(&scene, seed);
         qg_settings settings = cell_settings(radii[seed % 3], 0);
         stages_run(&exact, &scene, &settings);
-        assert_int_equal(area2_of(&exact), 2 * kept_cells(&exact));
+        assert_int_equal(area2_of(&exact), 2 * kept_fine_cells(&exact));
         for (int i = 1; i < DEVIATIONS; i++) {
             settings.max_deviation = deviations[i];
             stages_run(&s, &scene, &settings);
@@ -98,7 +106,7 @@ static void at_radius_0_an_outline_only_retreats(void **state) {
         const qg_settings settings = cell_settings(0, deviations[i]);
         stages s;
         stages_run(&s, &scene, &settings);
-        assert_true(area2_of(&s) < 2 * (int64_t)kept_cells(&s));
+        assert_true(area2_of(&s) < 2 * kept_fine_cells(&s));
         for (int32_t z = 15; z < 113; z++)
             for (int32_t x = 15; x < 113; x++)
                 if (enters(&s, x, z))
@@ -148,7 +156,7 @@ static void a_small_island_keeps_four_corners_at_any_deviation(void **state) {
         qg_scene_plane(&scene, 10, 10, (float)(10 + side), (float)(10 + side), 0);
         stages_run(&s, &scene, &settings);
         assert_int_equal(vertex_count(&s), 4);
-        assert_int_equal(area2_of(&s), 2 * (side - 2) * (side - 2));
+        assert_int_equal(area2_of(&s), 2 * (side - 2) * (side - 2) * QG_FINE * QG_FINE);
         stages_free(&s);
         qg_scene_free(&scene);
     }

@@ -66,10 +66,11 @@ static void set_rectangle(qg_tile *tile, uint8_t x0, uint8_t x1) {
     }
 }
 
-static void assert_unsafe(const stages *s, const char *reason) {
+static void assert_unsafe(stages *s, const char *reason) {
     qg_error err;
-    assert_int_equal(qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &err),
-                     QG_ERR_BUG);
+    assert_int_equal(
+        qg_safety_validate(&s->polygons.draft, &s->floor, &s->config, &s->scratch, &err),
+        QG_ERR_BUG);
     assert_contains(err.message, reason);
 }
 
@@ -79,7 +80,7 @@ static void the_safety_check_allows_the_radius_less_one_cell_and_no_less(void **
     run_terrace(&s);
     qg_tile *tile = &s.polygons.draft;
     set_rectangle(tile, 14, 47);
-    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, NULL), QG_OK);
+    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, &s.scratch, NULL), QG_OK);
     tile->corner_x[1] = 13 * QG_SUBCELLS;
     assert_unsafe(&s, "too near a wall");
     set_rectangle(tile, 14, 47);
@@ -95,7 +96,7 @@ static void at_radius_0_the_proof_still_rejects_rims_walls_and_voids(void **stat
     s.config.radius = s.config.ledge_radius = 0;
     qg_tile *tile = &s.polygons.draft;
     set_rectangle(tile, 11, 49);
-    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, NULL), QG_OK);
+    assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, &s.scratch, NULL), QG_OK);
     set_rectangle(tile, 11, 50);
     assert_unsafe(&s, "on a ledge");
     set_rectangle(tile, 10, 49);

@@ -16,30 +16,35 @@ static void mirror_borders(qg_traced_contours *t) {
     }
 }
 
-static uint32_t kept_beside(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t next = qg_neighbour(floor, cell, direction);
-    return qg_is_kept(floor, cell) && qg_is_kept(floor, next) ? next : QG_NONE;
+/* Returns the next fine cell round a side's first corner if both it and `at` are kept. */
+static qg_corner_cell kept_past(const qg_floor *floor, const qg_contour_side *side,
+                                qg_corner_cell at, bool leftward) {
+    qg_corner_cell next = qg_turn_about(floor, at, side->x, side->z, leftward);
+    if (!qg_is_kept_at(floor, next, side->x, side->z)) next.cell = QG_NONE;
+    return next;
 }
 
-/* Returns the height of a side's first corner: the mean of the estimates from the kept cells
+/* Returns the height of a side's first corner: the mean of the estimates from the kept fine cells
  * around it. Every region and tile that has the corner therefore agrees on it. */
 static int32_t corner_height(const qg_floor *floor, const qg_contour_side *side) {
-    const int one = side->outward,
-              two = (side->outward + 3) & 3; /* the corner lies between these */
-    const uint32_t a = qg_neighbour(floor, side->cell, one),
-                   b = qg_neighbour(floor, side->cell, two);
+    const qg_corner_cell own = qg_own_cell(side);
+    qg_corner_cell a = kept_past(floor, side, own, false);
+    const qg_corner_cell b = kept_past(floor, side, own, true);
     /* The diagonal cell can be reached two ways. They differ only where the floor winds up a
      * whole storey round this very corner, and then the cell outside the region is left out. */
-    const uint32_t past_a = kept_beside(floor, a, two), past_b = kept_beside(floor, b, one);
-    const bool winds = past_a != past_b && past_a != QG_NONE && past_b != QG_NONE;
-    const uint32_t around[4] = {side->cell, winds ? QG_NONE : a, b,
-                                past_b != QG_NONE ? past_b : past_a};
+    const qg_corner_cell past_a = kept_past(floor, side, a, false),
+                         past_b = kept_past(floor, side, b, true);
+    if (past_a.cell != past_b.cell && past_a.cell != QG_NONE && past_b.cell != QG_NONE)
+        a.cell = QG_NONE;
+    const qg_corner_cell around[4] = {own, a, b, past_b.cell != QG_NONE ? past_b : past_a};
     double sum = 0, count = 0;
     for (int i = 0; i < 4; i++) {
-        if (!qg_is_kept(floor, around[i])) continue;
-        const double by_one = i & 1 ? -0.5 : 0.5, by_two = i & 2 ? -0.5 : 0.5;
-        sum += qg_ground_near(floor, around[i], by_one * qg_step_x(one) + by_two * qg_step_x(two),
-                              by_one * qg_step_z(one) + by_two * qg_step_z(two));
+        if (around[i].cell == QG_NONE) continue;
+        /* Find where the corner is from the centre of that cell. */
+        const qg_fixed fine = qg_fine_cell_at(side->x, side->z, around[i].quarter);
+        const int32_t x = side->x - (fine.x & -QG_FINE), z = side->z - (fine.z & -QG_FINE);
+        sum += qg_ground_near(floor, around[i].cell, (double)x / QG_FINE - 0.5,
+                              (double)z / QG_FINE - 0.5);
         count++;
     }
     return qg_round(sum / count);
@@ -55,10 +60,9 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
         if (sides[i].kept) {
             const uint32_t across =
                 qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
-            const qg_corner_cell own_cell = {sides[i].cell, (sides[i].outward + 1) & 3};
             vertices[*next] =
                 (qg_outline_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
-                                    *next + 1,  across,     own_cell};
+                                    *next + 1,  across,     qg_own_cell(&sides[i])};
             ++*next;
         }
         vertex_of[i] = *next - 1;
@@ -146,7 +150,8 @@ qg_status qg_outlines_validate(const qg_outlines *outlines, qg_error *err) {
             const char *fault = edge_fault(outlines, r, v);
             if (fault)
                 return QG_FAIL(err, QG_ERR_BUG, "outlines: the edge from (%d, %d) %s",
-                               outlines->vertices[v].x, outlines->vertices[v].z, fault);
+                               outlines->vertices[v].x / QG_FINE, outlines->vertices[v].z / QG_FINE,
+                               fault);
         }
     }
     return QG_OK;

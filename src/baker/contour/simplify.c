@@ -2,7 +2,7 @@
  * which rejects a chord that would enter an unsafe cell.
  *
  * A chord may replace a run of sides if it stays within the maximum deviation of them, and adds
- * only margin (floor.h) to the region. Each side has a slack: the number of cells straight out
+ * only margin (floor.h) to the region. Each side has a slack: the number of fine cells straight out
  * from it that are margin. With that, the second test is exact integer arithmetic, and other
  * storeys cannot affect it.
  *
@@ -14,6 +14,7 @@
  *       slack 1: accepted        slack 1: split
  *
  * A chord may always cut floor off, so where there is no margin an outline can only retreat.
+ * But it takes no more than a third of a narrow strip's width, so that the strip stays one.
  * docs/safety.md has the whole argument. */
 #include "baker/contour/trace.h"
 
@@ -21,10 +22,11 @@
 
 #define SHARED_DEVIATION 1.5 /* cells; the most that a border between two regions strays */
 #define VOXEL_NOISE 0.5      /* cells of the deviation that are only for smoothing out the voxels */
+enum { MAX_DEPTH = 18 };     /* fine cells; the floor behind a side is measured no farther */
 enum { MIN_RING_VERTICES = 4 }; /* vertices; so that the top of a crate is not a triangle */
 
-enum { MAX_SLACK = 8 };        /* more margin than this is only ever found along a narrow passage */
-enum { MAX_SHARED_SLACK = 3 }; /* a border between regions never strays farther */
+enum { MAX_SLACK = 8 }; /* cells; more margin than this is only ever found along a narrow passage */
+enum { MAX_SHARED_SLACK = 3 }; /* cells; a border between regions never strays farther */
 
 /* True if stepping outward from a cell, and from the cells on both sides of it, reaches cells that
  * are neighbours again. They are not where a low beam parts them, or on different storeys. */
@@ -51,20 +53,62 @@ static bool can_include(const qg_traced_contours *t, uint32_t cell, int outward,
            !qg_overlaps_label(floor, t->regions->label, to, region);
 }
 
-/* Counts the cells straight out from a side that a chord may add. Beyond an open edge they must
- * be margin. Beyond a shared border they may also be the other region's floor. */
+/* A fine cell, given by its cell and by its place in fine cells from the tile's origin. */
+typedef struct fine_cell {
+    uint32_t cell;
+    qg_fixed at;
+} fine_cell;
+
+static fine_cell fine_cell_inside(const qg_contour_side *side) {
+    return (fine_cell){side->cell, qg_fine_cell_at(side->x, side->z, qg_own_cell(side).quarter)};
+}
+
+static uint32_t bit_of(fine_cell f) {
+    return qg_fine_bit(f.at.x, f.at.z);
+}
+
+/* Moves by `length` fine cells: to the next fine cell, or from a cell's side to the next cell's. */
+static fine_cell step(const qg_floor *floor, fine_cell f, int direction, int32_t length) {
+    const bool leaves_cell = bit_of(f) & qg_fine_side(direction);
+    return (fine_cell){
+        leaves_cell ? qg_neighbour(floor, f.cell, direction) : f.cell,
+        {f.at.x + qg_step_x(direction) * length, 0, f.at.z + qg_step_z(direction) * length}};
+}
+
+/* Counts the fine cells straight out from a side that a chord may add. Beyond an open edge they
+ * must be margin. Beyond a shared border they may also be the other region's floor. */
 static int32_t measure_slack(const qg_traced_contours *t, const qg_contour_side *side) {
     const bool is_open = side->across == QG_OPEN_EDGE;
-    const int32_t to_edge[4] = {QG_TILE_CELLS - side->x, side->z, side->x, QG_TILE_CELLS - side->z};
-    const int32_t most = qg_min(is_open ? MAX_SLACK : MAX_SHARED_SLACK, to_edge[side->outward]);
+    const int32_t to_edge[4] = {QG_TILE_FINE - side->x, side->z, side->x, QG_TILE_FINE - side->z};
+    const int32_t most =
+        qg_min(QG_FINE * (is_open ? MAX_SLACK : MAX_SHARED_SLACK), to_edge[side->outward]);
     const uint32_t region = t->regions->label[side->cell];
     int32_t slack = 0;
-    for (uint32_t cell = side->cell; slack < most && can_include(t, cell, side->outward, region);
-         slack++) {
-        cell = qg_neighbour(t->floor, cell, side->outward);
-        if (is_open && t->floor->cell_class[cell] == QG_KEPT) break;
+    for (fine_cell f = fine_cell_inside(side); slack < most; slack += side->length) {
+        const fine_cell next = step(t->floor, f, side->outward, side->length);
+        const uint32_t swept = side->length == 1 ? bit_of(next) : QG_WHOLE_CELL;
+        if (swept & ~qg_safe_mask(t->floor, next.cell) ||
+            (is_open && swept & qg_kept_mask(t->floor, next.cell)) ||
+            (next.cell != f.cell && !can_include(t, f.cell, side->outward, region)))
+            break;
+        f = next;
     }
     return slack;
+}
+
+/* Returns how many kept fine cells lie straight in from a side, up to MAX_DEPTH. */
+static int32_t depth_behind(const qg_traced_contours *t, qg_contour_side *side) {
+    if (side->depth > 0) return side->depth - 1;
+    const int inward = side->outward ^ 2;
+    /* What is kept beyond a seam is not all known here, so the count stops there. */
+    const int32_t to_edge[4] = {QG_TILE_FINE - side->x, side->z, side->x, QG_TILE_FINE - side->z};
+    int32_t depth = 0;
+    for (fine_cell f = fine_cell_inside(side);
+         depth < qg_min(MAX_DEPTH, to_edge[inward]) && qg_kept_mask(t->floor, f.cell) & bit_of(f);
+         depth++)
+        f = step(t->floor, f, inward, 1);
+    side->depth = (uint8_t)(1 + depth);
+    return depth;
 }
 
 /* Returns a side's slack. Few sides are ever asked for it, so it is measured on demand and
@@ -126,8 +170,8 @@ static violation worst_overreach(qg_traced_contours *t, uint32_t from, uint32_t 
         /* That argument fails if the run passes the chord's ends on that axis, so this forces a
          * split. */
         if (progress < qg_min(run, 0) || progress > qg_max(run, 0))
-            keep_worst(&worst, QG_TILE_CELLS * QG_TILE_CELLS, i);
-        /* `turn` changes by this much for each cell outward, which lets us compare without
+            keep_worst(&worst, QG_TILE_FINE * QG_TILE_FINE, i);
+        /* `turn` changes by this much for each fine cell outward, which lets us compare without
          * dividing. */
         const int32_t per_cell = dz * qg_step_x(s->outward) - dx * qg_step_z(s->outward);
         if ((qg_step_z(s->outward) != 0) != along_x) continue;
@@ -162,21 +206,42 @@ static violation worst_cut_corner(const qg_contour_side *sides, uint32_t from, u
     return worst;
 }
 
+/* Returns the corner of a fine side at which a chord cuts farthest past a third of the floor's
+ * depth there. It may always cut one fine cell deep, which it needs to smooth their staircase. */
+static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t to) {
+    qg_contour_side *sides = t->sides.items;
+    const double length = sqrt(distance2(&sides[from], &sides[to]));
+    violation worst = {0, from};
+    for (uint32_t i = from + 1; i < to; i++) {
+        qg_contour_side *s = &sides[i];
+        if (s->outward == s[-1].outward || (s->length > 1 && s[-1].length > 1)) continue;
+        const double cut = -qg_side_turn(&sides[from], &sides[to], s) / length;
+        if (cut <= 1) continue;
+        const int32_t depth = qg_min(depth_behind(t, s), depth_behind(t, s - 1));
+        if (depth < MAX_DEPTH) keep_worst(&worst, cut - qg_fmax(depth / 3.0, 1), i);
+    }
+    return worst;
+}
+
 /* Returns the corner at which a chord must be split, or QG_NONE if it is acceptable. */
 static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t from,
                              uint32_t to) {
     if (to - from < 2) return QG_NONE;
     const qg_contour_side *sides = t->sides.items;
     const bool is_open = chain->across == QG_OPEN_EDGE;
-    const double limit =
-        is_open ? t->config->deviation : qg_fmin(t->config->deviation, SHARED_DEVIATION);
-    /* The three tests go from the cheapest to the costliest: the deviation, real corners, and
-     * safety. */
+    const double limit = QG_FINE * (is_open ? t->config->deviation
+                                            : qg_fmin(t->config->deviation, SHARED_DEVIATION));
+    /* The tests go from the cheapest to the costliest: the deviation, real corners, narrow
+     * strips, and safety. */
     const violation far = farthest(sides, from, to);
     if (far.amount == 0) return QG_NONE;
     if (far.amount > limit * limit || distance2(&sides[from], &sides[to]) == 0) return far.corner;
     const violation cut = worst_cut_corner(sides, from, to);
-    if (is_open && sqrt(cut.amount) + VOXEL_NOISE > limit && cut.amount > 0) return cut.corner;
+    if (is_open && sqrt(cut.amount) + QG_FINE * VOXEL_NOISE > limit && cut.amount > 0)
+        return cut.corner;
+    const violation narrowed =
+        is_open && t->floor->fine ? worst_narrowing(t, from, to) : (violation){0};
+    if (narrowed.amount > 0) return narrowed.corner;
     const violation unsafe = worst_overreach(t, from, to, is_open);
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;
 }

@@ -6,13 +6,15 @@
 #include "baker/contour/outlines.h"
 #include "base/sort.h"
 
-/* A corner of the grid, and the one cell's side that leads from it to the next. A ring of n sides
- * is stored as n + 1 corners, the last repeating the first. */
+/* A corner of the fine grid, and the side that leads from it to the next. That is a cell's whole
+ * side, unless the cell or the one across has been refined, and then it is a fine cell's. A ring of
+ * n sides is stored as n + 1 corners, the last repeating the first. */
 typedef struct qg_contour_side {
-    uint8_t x, z;
-    uint8_t outward; /* the direction out of the region */
-    uint8_t slack;   /* simplify.c's cache: 1 + the side's slack, or 0 until it is measured */
-    bool kept;       /* the corner is a vertex of the simplified outline */
+    uint16_t x, z;        /* fine cells from the tile's origin */
+    uint8_t outward;      /* the direction out of the region */
+    uint8_t length;       /* fine cells: QG_FINE or 1 */
+    uint8_t slack, depth; /* simplify.c's caches: 1 + the figure, or 0 until it is measured */
+    bool kept;            /* the corner is a vertex of the simplified outline */
     uint32_t cell;
     uint32_t across; /* QG_OPEN_EDGE, a seam, or the region on the other side */
 } qg_contour_side;
@@ -48,15 +50,29 @@ static inline bool qg_is_shared(uint32_t across) {
     return across < QG_SEAM;
 }
 
-static inline uint32_t qg_side_id(uint32_t cell, int outward) {
-    return 4 * cell + (uint32_t)outward;
+/* Returns the fine cell that is inside a side, at its first corner. */
+static inline qg_corner_cell qg_own_cell(const qg_contour_side *side) {
+    return (qg_corner_cell){side->cell, (side->outward + 1) & 3};
+}
+
+/* Returns the fine cell that is across a side, at its first corner. */
+static inline qg_corner_cell qg_cell_across(const qg_floor *floor, const qg_contour_side *side) {
+    return qg_turn_about(floor, qg_own_cell(side), side->x, side->z, false);
+}
+
+/* Returns a number for the side of `cell` that faces `outward`, and lies where `side` does. */
+static inline uint32_t qg_side_id(const qg_contour_side *side, uint32_t cell, int outward) {
+    const int ahead = (side->outward + 1) & 3;
+    const int32_t x = side->x + qg_min(qg_step_x(ahead), 0) * side->length,
+                  z = side->z + qg_min(qg_step_z(ahead), 0) * side->length;
+    return ((cell * QG_FINE + (uint32_t)z % QG_FINE) * QG_FINE + (uint32_t)x % QG_FINE) * 4 +
+           (uint32_t)outward;
 }
 
 /* Returns the same side of a shared border, as the other region has it. */
 static inline uint32_t qg_twin_side(const qg_traced_contours *trace, uint32_t side) {
     const qg_contour_side *s = &trace->sides.items[side];
-    const uint32_t name =
-        qg_side_id(qg_neighbour(trace->floor, s->cell, s->outward), s->outward ^ 2);
+    const uint32_t name = qg_side_id(s, qg_cell_across(trace->floor, s).cell, s->outward ^ 2);
     return qg_key_index(trace->shared.items[qg_lower_bound(trace->shared.items, trace->shared.count,
                                                            qg_key(name, 0))]);
 }

@@ -27,7 +27,7 @@ typedef struct chord_bounds { /* a chord, and the box around it and its sides */
 } chord_bounds;
 
 static uint32_t rank_of(int32_t x, int32_t z) {
-    return (uint32_t)x << 8 | (uint32_t)z;
+    return (uint32_t)x << 16 | (uint32_t)z;
 }
 
 static bool same_place(const qg_contour_side *a, const qg_contour_side *b) {
@@ -102,8 +102,9 @@ static bool is_duplicate(const qg_contour_side *sides, const chord_bounds *s, ve
 }
 
 static bool is_straight(const qg_contour_side *sides, uint32_t from, uint32_t to) {
-    return (uint32_t)qg_max(qg_abs(sides[to].x - sides[from].x),
-                            qg_abs(sides[to].z - sides[from].z)) == to - from;
+    for (uint32_t i = from + 1; i < to; i++)
+        if (sides[i].outward != sides[from].outward) return false;
+    return true;
 }
 
 /* Returns true if a chord encloses a vertex, or coincides with another chord. */
@@ -114,7 +115,7 @@ static bool must_split(const qg_traced_contours *t, const vertex_index *all, ver
     const uint64_t *keys = all->by_x.items, end = qg_key(rank_of(s.high.x, s.high.z) + 1, 0);
     for (uint32_t k = qg_lower_bound(keys, all->by_x.count, qg_key(rank_of(s.low.x, s.low.z), 0));
          k < all->by_x.count && keys[k] < end; k++) {
-        const int32_t z = qg_key_rank(keys[k]) & 255;
+        const int32_t z = qg_key_rank(keys[k]) & 0xffff;
         if (z < s.low.z || z > s.high.z) continue;
         const vertex_ref other = all->list.items[qg_key_index(keys[k])];
         const qg_contour_side *p = &sides[other.corner];

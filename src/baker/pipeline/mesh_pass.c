@@ -40,6 +40,8 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     if (status == QG_OK)
         status =
             qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->scratch, &w->error);
+    if (status == QG_OK && !qg_floor_refine(&s->floor, &s->tile_input, config, &w->scratch))
+        status = QG_OUT_OF_MEMORY(&w->error);
     if (status == QG_OK && baker->validates)
         status = qg_floor_validate(&s->floor, config, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
@@ -91,9 +93,9 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (!baker->validates) return QG_OK;
     status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
-    return status == QG_OK
-               ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config, &w->error)
-               : status;
+    return status == QG_OK ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config,
+                                                &w->scratch, &w->error)
+                           : status;
 }
 
 /* A hole in a solid's shell lets the sky into a little of the floor inside. That does not open the

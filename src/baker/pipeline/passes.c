@@ -3,6 +3,7 @@
  * spans into polygons are run by mesh_pass.c. */
 #include "baker/pipeline/passes.h"
 
+#include "baker/terrain/coverage_packing.h"
 #include "baker/terrain/terrain.h"
 #include "base/error.h"
 
@@ -71,6 +72,11 @@ qg_status qg_base_geometry_pass(const qg_baker *baker, const qg_tile_input *tile
     else
         status = qg_spans_pass(baker, bare, &base->spans, w);
     if (status != QG_OK) return status;
+    qg_byte_writer fragments = {.arena = &w->arena};
+    if (!config->is_coarse &&
+        !qg_put_fragments(&fragments, bare, &base->spans, config, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    base->fragments = qg_bytes_of(&fragments);
     /* Surfaces that cannot be climbed get spans of their own, since a rebuild may not have the
      * triangles. */
     uint8_t rules = 0;

@@ -2,13 +2,23 @@
  * them with floor cells, each reached from a neighbour that is known already. */
 #include "baker/polygon/footprint.h"
 
-/* Widens each row that the edge from `a` to `b` passes through. Both are in cells, `a` first in z.
- */
+/* Returns a corner in fine cells, of which it is always a whole number. */
+static qg_fixed fine_corner(const qg_tile *tile, uint32_t corner) {
+    return (qg_fixed){tile->corner_x[corner] / QG_FINE_SUBCELLS, 0,
+                      tile->corner_z[corner] / QG_FINE_SUBCELLS};
+}
+
+/* Widens each row that the edge from `a` to `b` passes through. `a` comes first in z. */
 static void widen_rows(qg_footprint *f, qg_fixed a, qg_fixed b) {
-    const int32_t rows = b.z - a.z, per_row = b.x - a.x;
-    for (int32_t z = a.z, x = a.x * rows; z < b.z; z++, x += per_row) { /* x is in 1/rows cell */
-        f->grid.first[z] = qg_min(f->grid.first[z], qg_min(x, x + per_row) / rows);
-        f->grid.last[z] = qg_max(f->grid.last[z], (qg_max(x, x + per_row) + rows - 1) / rows - 1);
+    /* Positions along x are multiplied by the edge's depth, which makes them whole numbers. */
+    const int32_t depth = b.z - a.z, cell = depth * QG_FINE;
+    for (int32_t z = a.z, x = a.x * depth; z < b.z;) {
+        const int32_t row = z / QG_FINE;
+        z = qg_min((row + 1) * QG_FINE, b.z);
+        const int32_t end = a.x * depth + (b.x - a.x) * (z - a.z);
+        f->grid.first[row] = qg_min(f->grid.first[row], qg_min(x, end) / cell);
+        f->grid.last[row] = qg_max(f->grid.last[row], (qg_max(x, end) + cell - 1) / cell - 1);
+        x = end;
     }
 }
 
@@ -18,8 +28,8 @@ static uint32_t find_columns(qg_footprint *f, const qg_tile *tile, uint32_t poly
     uint32_t top = first;
     f->end = 0;
     for (uint32_t c = first; c < end; c++) {
-        if (tile->corner_z[c] / QG_SUBCELLS < tile->corner_z[top] / QG_SUBCELLS) top = c;
-        f->end = qg_max(f->end, tile->corner_z[c] / QG_SUBCELLS);
+        if (tile->corner_z[c] < tile->corner_z[top]) top = c;
+        f->end = qg_max(f->end, (tile->corner_z[c] + QG_SUBCELLS - 1) / QG_SUBCELLS);
     }
     f->top = tile->corner_z[top] / QG_SUBCELLS;
     for (int32_t z = f->top; z < f->end; z++) {
@@ -27,29 +37,28 @@ static uint32_t find_columns(qg_footprint *f, const qg_tile *tile, uint32_t poly
         f->grid.last[z] = -1;
     }
     for (uint32_t c = first, before = end - 1; c < end; before = c++) {
-        const qg_fixed a = {tile->corner_x[before] / QG_SUBCELLS, 0,
-                            tile->corner_z[before] / QG_SUBCELLS};
-        const qg_fixed b = {tile->corner_x[c] / QG_SUBCELLS, 0, tile->corner_z[c] / QG_SUBCELLS};
+        const qg_fixed a = fine_corner(tile, before), b = fine_corner(tile, c);
         widen_rows(f, a.z < b.z ? a : b, a.z < b.z ? b : a);
     }
     return top;
 }
 
 /* Walks round a corner, one way, to the cell in another quarter. QG_NONE if no polygon could. */
-static uint32_t walk_round(const qg_floor *floor, qg_corner_cell at, int quarter, bool leftward) {
+static uint32_t walk_round(const qg_floor *floor, qg_fixed corner, qg_corner_cell at, int quarter,
+                           bool leftward) {
     while (at.quarter != quarter) {
-        at.cell = qg_neighbour(floor, at.cell, (at.quarter + (leftward ? 2 : 3)) & 3);
-        at.quarter = (at.quarter + (leftward ? 1 : 3)) & 3;
+        at = qg_turn_about(floor, at, corner.x, corner.z, leftward);
         if (qg_cell_class(floor, at.cell) > QG_MARGIN) return QG_NONE;
     }
     return at.cell;
 }
 
 /* Returns the cell in another quarter of the same corner. The shorter way round is tried first. */
-static uint32_t cell_in_quarter(const qg_floor *floor, qg_corner_cell own_cell, int quarter) {
+static uint32_t cell_in_quarter(const qg_floor *floor, qg_fixed corner, qg_corner_cell own_cell,
+                                int quarter) {
     const bool leftward = ((quarter - own_cell.quarter) & 3) < 3;
-    const uint32_t cell = walk_round(floor, own_cell, quarter, leftward);
-    return cell != QG_NONE ? cell : walk_round(floor, own_cell, quarter, !leftward);
+    const uint32_t cell = walk_round(floor, corner, own_cell, quarter, leftward);
+    return cell != QG_NONE ? cell : walk_round(floor, corner, own_cell, quarter, !leftward);
 }
 
 static void set_cell(qg_footprint *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
@@ -73,7 +82,8 @@ void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile *ti
     const int32_t start = qg_min(tile->corner_x[corner] / QG_SUBCELLS, f->grid.last[f->top]);
     const int quarter = start == tile->corner_x[corner] / QG_SUBCELLS ? QG_SOUTH : QG_WEST;
     f->grid.has_tolerance = false;
-    set_cell(f, floor, start, f->top, cell_in_quarter(floor, corner_cells[corner], quarter));
+    set_cell(f, floor, start, f->top,
+             cell_in_quarter(floor, fine_corner(tile, corner), corner_cells[corner], quarter));
     finish_row(f, floor, f->top, start, start);
     for (int32_t z = f->top + 1; z < f->end; z++) { /* a convex polygon's rows overlap */
         const int32_t first = qg_max(f->grid.first[z], f->grid.first[z - 1]);

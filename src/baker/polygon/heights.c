@@ -92,7 +92,7 @@ static int32_t worst_sample(const height_builder *s, const sample *samples, int3
 /* Samples the edge from `a` to `b` about once a cell, and marks those needed. Returns the last's
  * index. */
 static int32_t sample_edge(const height_builder *s, qg_fixed a, qg_fixed b, sample *samples) {
-    const int32_t last = qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS;
+    const int32_t last = qg_max(qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS, 1);
     const double dx = (double)(b.x - a.x) / last, dz = (double)(b.z - a.z) / last;
     samples[0] = (sample){a, QG_NONE, true};
     for (int32_t i = 1; i < last; i++)

@@ -34,7 +34,7 @@ typedef struct polygon_builder {
  * outline edge is tagged with its vertex. */
 static bool triangulate(polygon_builder *c, uint32_t region) {
     static const uint32_t frame[4] = {0, 1, 2, 3};
-    const int32_t low = -QG_TILE_CELLS, high = 2 * QG_TILE_CELLS;
+    const int32_t low = -QG_TILE_FINE, high = 2 * QG_TILE_FINE;
     const qg_fixed corners[4] = {{low, 0, low}, {low, 0, high}, {high, 0, high}, {high, 0, low}};
     const qg_outline_vertex *vertices = c->outlines->vertices;
     const uint32_t first = c->outlines->first[region], end = c->outlines->first[region + 1];
@@ -119,7 +119,7 @@ static bool merge(polygon_builder *c) {
             continue;
         const qg_fixed a = qg_edge_start(&c->mesh, e), b = qg_edge_start(&c->mesh, qg_edge_next(e));
         diagonals[found++] = qg_key(
-            UINT16_MAX - (uint32_t)((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z)), e);
+            INT32_MAX - (uint32_t)((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z)), e);
     }
     if (!qg_sort(diagonals, found, c->arena)) return false;
     for (uint32_t i = 0; i < found; i++) try_remove_diagonal(c, qg_key_index(diagonals[i]));
@@ -143,8 +143,8 @@ static void write_polygon(polygon_builder *c, uint32_t start, uint32_t polygon) 
     do {
         const qg_half_edge h = c->mesh.edges.items[e];
         const qg_outline_vertex v = c->outlines->vertices[vertex_at(c, e)];
-        draft->corner_x[corner] = (uint16_t)(v.x * QG_SUBCELLS);
-        draft->corner_z[corner] = (uint16_t)(v.z * QG_SUBCELLS);
+        draft->corner_x[corner] = (uint16_t)(v.x * QG_FINE_SUBCELLS);
+        draft->corner_z[corner] = (uint16_t)(v.z * QG_FINE_SUBCELLS);
         draft->corner_y[corner] = v.y;
         c->out->corner_cells[corner] = v.own_cell;
         draft->across[corner] = h.tag == QG_NONE ? polygon_with(c, h.twin) : v.across;
@@ -226,7 +226,7 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
         int64_t area2 = 0;
         for (; p < polygons->draft.polygon_count && polygons->region[p] == r; p++)
             area2 += qg_tile_area2(&polygons->draft, p);
-        if (area2 != qg_outlines_area2(outlines, r) * QG_SUBCELLS * QG_SUBCELLS)
+        if (area2 != qg_outlines_area2(outlines, r) * QG_FINE_SUBCELLS * QG_FINE_SUBCELLS)
             return QG_FAIL(err, QG_ERR_BUG, "polygons: those of region %u do not cover its outline",
                            r);
     }

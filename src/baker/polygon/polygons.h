@@ -29,8 +29,9 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
 /* Checks the safety invariant (docs/safety.md) for every polygon of a tile, by exact geometry
  * and without trusting erosion. The polygon lies near one storey of floor, and enters no cell
  * that is solid, steep, too low, not walkable or on a ledge. It keeps the radius less one cell
- * from every wall, and the ledge radius less one cell from every ledge. Fails with QG_ERR_BUG. */
+ * from every wall, and the ledge radius less one cell from every ledge. In a
+ * refined cell, walls and ledges are fine cells. Fails with QG_ERR_BUG or QG_ERR_MEMORY. */
 qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor,
-                             const qg_bake_config *config, qg_error *err);
+                             const qg_bake_config *config, qg_arena *scratch, qg_error *err);
 
 #endif

@@ -5,8 +5,10 @@
  * side by side are neighbours, and the surface is near their ground. Going from neighbour to
  * neighbour keeps the footprint on one storey. From every cell of the footprint we walk out to find
  * the hazards nearby, and measure the exact distance from each of them to the part of the polygon
- * that is in that cell. */
+ * that is in that cell. In a refined cell the hazards may be fine cells instead (fine_hazards.h).
+ */
 #include "baker/polygon/polygons.h"
+#include "baker/voxel/fine_hazards.h"
 #include "base/error.h"
 
 #define EPSILON 1e-9
@@ -42,15 +44,15 @@ static patch patch_of(const qg_fixed *corners, uint32_t count, int32_t x, int32_
     return p;
 }
 
-/* Returns the distance from a patch to a cell other than its own. */
-static double distance_to_cell(const patch *p, int32_t x, int32_t z) {
+/* Returns the distance from a patch's edges to the square whose least corner is (x, z). */
+static double distance_to_square(const patch *p, double x, double z, double size) {
     double least = HUGE_VAL;
     for (uint32_t i = 0; i < p->count; i++) {
         const qg_point a = p->corners[i], b = p->corners[(i + 1) % p->count];
-        least = qg_fmin(least, qg_plan_distance(a, (qg_point){qg_clamp(a.x, x, x + 1), 0,
-                                                              qg_clamp(a.z, z, z + 1)}));
+        least = qg_fmin(least, qg_plan_distance(a, (qg_point){qg_clamp(a.x, x, x + size), 0,
+                                                              qg_clamp(a.z, z, z + size)}));
         for (int k = 0; k < 4; k++) {
-            const qg_point corner = {x + (k & 1), 0, z + (k >> 1)};
+            const qg_point corner = {x + (k & 1) * size, 0, z + (k >> 1) * size};
             least = qg_fmin(
                 least, qg_plan_distance(corner, qg_lerp(a, b, qg_nearest_fraction(a, b, corner))));
         }
@@ -71,13 +73,13 @@ static const char *walk_line(const hazard_search *in, uint32_t cell, int32_t x, 
     for (int32_t i = 0; i < in->reach; i++) {
         cell = qg_neighbour(in->floor, cell, direction);
         if (cell == QG_DROP)
-            return distance_to_cell(in->patch, x, z) + EPSILON < in->config->ledge_radius - 1
+            return distance_to_square(in->patch, x, z, 1) + EPSILON < in->config->ledge_radius - 1
                        ? "is too near a ledge"
                        : NULL;
         x += qg_step_x(direction);
         z += qg_step_z(direction);
         if (cell == QG_WALL)
-            return distance_to_cell(in->patch, x, z) + EPSILON < in->config->radius - 1
+            return distance_to_square(in->patch, x, z, 1) + EPSILON < in->config->radius - 1
                        ? "is too near a wall"
                        : NULL;
     }
@@ -99,11 +101,48 @@ static const char *walk_around(const hazard_search *in, uint32_t start) {
     return fault;
 }
 
+/* Returns true if a patch enters the square whose least corner is (x, z), or is nearer to it than
+ * `least`. */
+static bool is_too_near(const patch *p, double x, double z, double size, double least) {
+    patch inside = *p;
+    cut(&inside, 1, 0, x + size - EPSILON);
+    cut(&inside, -1, 0, -x - EPSILON);
+    cut(&inside, 0, 1, z + size - EPSILON);
+    cut(&inside, 0, -1, -z - EPSILON);
+    return inside.count > 0 || distance_to_square(p, x, z, size) + EPSILON < least;
+}
+
+/* Measures a patch against every solid and void fine cell around its cell. Returns the fault, or
+ * NULL. */
+static const char *fine_fault(qg_hazard_finder *finder, const patch *p, uint32_t cell) {
+    const double fine = 1.0 / QG_FINE;
+    finder->found.count = 0;
+    qg_find_hazard_columns(finder, cell);
+    for (uint32_t h = 0; h < finder->found.count; h++) {
+        const qg_hazard_column *hazard = &finder->found.items[h];
+        const qg_hazard_masks masks = qg_hazard_masks_of(finder, hazard);
+        for (uint32_t bits = masks.solid | masks.empty; bits; bits &= bits - 1) {
+            const uint32_t bit = qg_lowest_bit(bits), row = bit / QG_FINE;
+            const double x = p->x + hazard->i + bit % QG_FINE * fine,
+                         z = p->z + hazard->k + row * fine;
+            if (masks.solid >> bit & 1) {
+                if (is_too_near(p, x, z, fine, finder->config->radius - 1))
+                    return "is too near a wall";
+            } else if (is_too_near(p, x - fine, z - fine, 3 * fine,
+                                   finder->config->ledge_radius - 1)) {
+                return "is too near a ledge";
+            }
+        }
+    }
+    return NULL;
+}
+
 /* A polygon, and how far its check has come. */
 typedef struct polygon_check {
     const qg_tile *tile;
     const qg_floor *floor;
     const qg_bake_config *config;
+    qg_hazard_finder *finder;
     uint32_t polygon, count;
     qg_fixed corners[QG_MAX_CORNERS], low, high; /* the box is in cells, and excludes `high` */
     int32_t x, z;                                /* the current column */
@@ -148,14 +187,19 @@ static bool step_south(polygon_check *p, row *r) {
     return true;
 }
 
-static const char *cell_fault(const polygon_check *p, uint32_t cell) {
-    if (p->floor->cell_class[cell] >= QG_STEEP) return "is on something that is not floor";
+static const char *whole_cell_fault(const polygon_check *p, const patch *part, uint32_t cell) {
     for (int d = 0; d < 4; d++)
         if (qg_neighbour(p->floor, cell, d) == QG_DROP) return "is on a ledge";
-    const patch part = patch_of(p->corners, p->count, p->x, p->z);
-    const hazard_search in = {p->floor, p->config, &part,
+    const hazard_search in = {p->floor, p->config, part,
                               qg_cells_within(qg_fmax(p->config->radius, p->config->ledge_radius))};
     return walk_around(&in, cell);
+}
+
+static const char *cell_fault(const polygon_check *p, uint32_t cell) {
+    if (p->floor->cell_class[cell] >= QG_STEEP) return "is on something that is not floor";
+    const patch part = patch_of(p->corners, p->count, p->x, p->z);
+    const char *fault = whole_cell_fault(p, &part, cell);
+    return fault && qg_is_refined(p->floor, cell) ? fine_fault(p->finder, &part, cell) : fault;
 }
 
 /* Returns true if a triangle of the surface is near the ground in one row. The ground is known
@@ -204,11 +248,12 @@ static void read_corners(polygon_check *p) {
     p->low = (qg_fixed){QG_TILE_CELLS, 0, QG_TILE_CELLS};
     for (uint32_t c = p->tile->first_corner[p->polygon]; c < p->tile->first_corner[p->polygon + 1];
          c++) {
-        const int32_t x = p->tile->corner_x[c] / QG_SUBCELLS,
-                      z = p->tile->corner_z[c] / QG_SUBCELLS;
-        p->corners[p->count++] = (qg_fixed){x * QG_SUBCELLS, 0, z * QG_SUBCELLS};
-        p->low = (qg_fixed){qg_min(p->low.x, x), 0, qg_min(p->low.z, z)};
-        p->high = (qg_fixed){qg_max(p->high.x, x), 0, qg_max(p->high.z, z)};
+        const int32_t x = p->tile->corner_x[c], z = p->tile->corner_z[c], up = QG_SUBCELLS - 1;
+        p->corners[p->count++] = (qg_fixed){x, 0, z};
+        p->low =
+            (qg_fixed){qg_min(p->low.x, x / QG_SUBCELLS), 0, qg_min(p->low.z, z / QG_SUBCELLS)};
+        p->high = (qg_fixed){qg_max(p->high.x, (x + up) / QG_SUBCELLS), 0,
+                             qg_max(p->high.z, (z + up) / QG_SUBCELLS)};
     }
     p->z = p->low.z;
 }
@@ -237,10 +282,13 @@ static qg_status check_polygon(polygon_check start, qg_error *err) {
 }
 
 qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor,
-                             const qg_bake_config *config, qg_error *err) {
+                             const qg_bake_config *config, qg_arena *scratch, qg_error *err) {
+    qg_hazard_finder finder = qg_hazard_finder_make(floor, config, scratch);
     qg_status status = QG_OK;
     for (uint32_t p = 0; p < tile->polygon_count && status == QG_OK; p++)
         status = check_polygon(
-            (polygon_check){.tile = tile, .floor = floor, .config = config, .polygon = p}, err);
-    return status;
+            (polygon_check){
+                .tile = tile, .floor = floor, .config = config, .finder = &finder, .polygon = p},
+            err);
+    return scratch->failed ? QG_OUT_OF_MEMORY(err) : status;
 }

@@ -3,6 +3,7 @@
  * so the later stages need not know whether they are in a bake or a rebuild. */
 #include "baker/terrain/base_geometry.h"
 
+#include "baker/terrain/coverage_packing.h"
 #include "baker/terrain/obstacle.h"
 #include "baker/terrain/span_packing.h"
 #include "base/error.h"
@@ -85,6 +86,17 @@ static bool supply_spans(const qg_tile_input *tile_input, const qg_bake_config *
     return true;
 }
 
+/* The `more_fragments` callback. A column with no stored fragments is as its spans say. */
+static void supply_fragments(const qg_tile_input *tile_input, qg_coverage *coverage) {
+    const base_with_obstacles *c = tile_input->source;
+    qg_byte_reader in = qg_byte_reader_of(c->base->fragments);
+    qg_get_fragments(&in, coverage->width, coverage);
+    for (uint32_t i = 0; i < coverage->wanted.count; i++)
+        if (coverage->columns[coverage->wanted.items[i]].first == QG_NONE)
+            qg_coverage_add_spans(coverage, coverage->wanted.items[i], &c->base->spans);
+    qg_add_obstacle_fragments(c->obstacle_raster.obstacles, tile_input, coverage);
+}
+
 /* Gives each gap of `now` the enclosure of the base geometry's gap that contains it. */
 static uint32_t *inherit_enclosures(const qg_base_geometry *base, const qg_spans *now,
                                     qg_arena *arena) {
@@ -114,6 +126,8 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
     tile_input->face_count = 0;
     tile_input->more_faces = NULL;
     tile_input->more_spans = supply_spans;
+    tile_input->more_fragments = supply_fragments;
+    tile_input->is_rasterized = true;
     tile_input->source = c;
     tile_input->enclosure_map = &c->enclosure_map;
     const qg_status status =
@@ -143,6 +157,10 @@ void qg_put_base_geometry(qg_byte_writer *out, const qg_base_geometry *base,
     for (uint32_t i = 0; i < tile_input->surface_count; i++)
         qg_put_surface(out, tile_input->surfaces[i]);
     qg_put_prisms(out, volumes);
+    if (!config->is_coarse) {
+        qg_put_varint(out, base->fragments.size);
+        qg_put_bytes(out, base->fragments.bytes, base->fragments.size);
+    }
     qg_put_spans(out, &base->spans, base->enclosure_map.enclosure_of);
     if (base->unclimbable.count > 0) qg_put_spans(out, &base->unclimbable, NULL);
     qg_close_section(out, start);
@@ -161,12 +179,26 @@ static void get_tile_input(qg_byte_reader *in, qg_tile_input *tile_input, qg_are
     tile_input->prism_count = volumes.count;
 }
 
+/* Checks the fragments and steps over them. They are decoded only where they are needed. */
+static qg_bytes get_fragment_bytes(qg_byte_reader *in, const qg_bake_config *config) {
+    const uint32_t size = qg_get_varint(in, UINT32_MAX);
+    in->bad |= size > qg_bytes_left(in);
+    if (in->bad || size == 0) return (qg_bytes){0};
+    const qg_bytes bytes = {in->at, size};
+    qg_byte_reader fragments = qg_byte_reader_of(bytes);
+    qg_get_fragments(&fragments, config->width, NULL);
+    in->bad |= fragments.bad;
+    in->at += size;
+    return bytes;
+}
+
 qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosures,
                                const qg_bake_config *config, qg_base_geometry *out, qg_arena *arena,
                                qg_error *err) {
     qg_byte_reader in = qg_byte_reader_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
     *out = (qg_base_geometry){.tile_input = tile_input_at(tile->x, tile->z, config)};
     get_tile_input(&in, &out->tile_input, arena);
+    if (!config->is_coarse) out->fragments = get_fragment_bytes(&in, config);
     /* The limit allows for the one enclosure that stands for the insides of solids. */
     const qg_span_limits limits = {config, out->tile_input.surface_count, enclosures->count + 1};
     qg_get_spans(&in, limits, &out->spans, &out->enclosure_map.enclosure_of, arena);

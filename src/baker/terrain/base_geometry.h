@@ -1,6 +1,6 @@
 /* base_geometry.h: a tile's base geometry is all that the later stages need once its faces have
- * been rasterized: its spans, surfaces, volumes and enclosures, without obstacles. A tile can
- * store it, and later be rebuilt with other obstacles and no triangles.
+ * been rasterized: its spans, fragments, surfaces, volumes and enclosures, without obstacles. A
+ * tile can store it, and later be rebuilt with other obstacles and no triangles.
  *
  * Sealing uses the faces to decide which gaps between spans are the insides of solids, so that
  * is decided before obstacles are added, in a bake as in a rebuild. Obstacles only narrow and
@@ -15,6 +15,7 @@
 typedef struct qg_base_geometry {
     qg_tile_input tile_input; /* only its place, surfaces and volumes are read */
     qg_spans spans;
+    qg_bytes fragments;   /* as coverage_packing.h encodes them */
     qg_spans unclimbable; /* of what cannot be climbed; `first` is NULL if there is none */
     qg_enclosure_map enclosure_map; /* the enclosures that reach another tile, then one for all the
                                rest that are the insides of solids */

@@ -135,7 +135,7 @@ static bool is_mirrored(const qg_heightmap_patch *patch, uint32_t i, uint32_t k)
  * `b`. */
 typedef struct half_square {
     double start, rise_a, rise_b; /* height units */
-    bool is_level;
+    bool is_level, is_rough;
 } half_square;
 
 static half_square make_half(int32_t start, int32_t corner, int32_t end, int64_t length_a,
@@ -143,7 +143,10 @@ static half_square make_half(int32_t start, int32_t corner, int32_t end, int64_t
     /* The normal is the cross product of the half's two legs. Only its steepness is used. */
     const qg_normal n = {(corner - start) * length_b, length_a * length_b,
                          (end - corner) * length_a};
-    return (half_square){start, corner - start, end - corner, qg_is_walkable_slope(n, config)};
+    const bool is_level = qg_is_walkable_slope(n, config);
+    const double fold2 = (double)(length_a * length_a + length_b * length_b);
+    return (half_square){start, corner - start, end - corner, is_level,
+                         !is_level && qg_is_rough(n, fold2, config)};
 }
 
 static double height_at(const half_square *h, double a, double b) {
@@ -187,11 +190,15 @@ static inline qg_span span_of_half(const half_square *h, cell_extent a, cell_ext
                                    uint32_t surface, const qg_span_accumulator *accumulator) {
     const qg_range range = heights_in(h, a, b);
     qg_span span = {qg_round(range.low), qg_round(range.high), QG_NO_FLOOR};
-    /* Only a half that is level enough to walk on gives floor, which is measured at the cell's
-     * centre. */
+    /* A half that is level enough to walk on gives floor, which is measured at the cell's centre.
+     * A small steep one marks the span as rough. */
     if (h->is_level)
         span.floor = qg_accumulator_floor(accumulator, qg_round(height_at(h, a.middle, b.middle)),
                                           span.high, surface);
+    else if (h->is_rough &&
+             !(accumulator->tile_input->surfaces[surface].rules & QG_RULE_NOT_WALKABLE))
+        span.floor = qg_accumulator_floor(accumulator, qg_round(height_at(h, a.middle, b.middle)),
+                                          span.high - accumulator->config->rough_depth, surface);
     return span;
 }
 

@@ -1,5 +1,6 @@
 baker_sources += files(
   'base_geometry.c',
+  'coverage_packing.c',
   'grid_mapping.c',
   'heightmap.c',
   'obstacle.c',

@@ -219,13 +219,13 @@ qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_pris
     return QG_OK;
 }
 
-static bool cylinder_touches(const qg_prism *cylinder, int32_t x, int32_t z) {
+/* True if a cylinder enters the square (x, z) of a grid whose squares are `size` subcells wide. */
+static bool cylinder_touches(const qg_prism *cylinder, int32_t x, int32_t z, int32_t size) {
     const int32_t r = (cylinder->high.x - cylinder->low.x) / 2;
-    x = x * QG_SUBCELLS - (cylinder->low.x + r);
-    z = z * QG_SUBCELLS - (cylinder->low.z + r);
-    /* Measure from the axis to the nearest point of the cell. */
-    const int64_t across = qg_max(qg_max(x, -x - QG_SUBCELLS), 0),
-                  along = qg_max(qg_max(z, -z - QG_SUBCELLS), 0);
+    x = x * size - (cylinder->low.x + r);
+    z = z * size - (cylinder->low.z + r);
+    /* Measure from the axis to the nearest point of the square. */
+    const int64_t across = qg_max(qg_max(x, -x - size), 0), along = qg_max(qg_max(z, -z - size), 0);
     return across * across + along * along < (int64_t)r * r;
 }
 
@@ -244,7 +244,7 @@ static void rasterize_obstacle(const qg_prism *obstacle, uint32_t surface,
         for (int32_t x = columns.first; x < columns.end; x++)
             if (obstacle->corner_count
                     ? qg_prism_touches(obstacle, tile_input->x + x, tile_input->z + z)
-                    : cylinder_touches(obstacle, tile_input->x + x, tile_input->z + z))
+                    : cylinder_touches(obstacle, tile_input->x + x, tile_input->z + z, QG_SUBCELLS))
                 qg_accumulator_add(accumulator, x, z, span);
 }
 
@@ -254,4 +254,36 @@ void qg_rasterize_obstacles(const qg_obstacle_raster *obstacle_raster,
         if (qg_accumulator_accepts(accumulator, obstacle_raster->surface_of[i]))
             rasterize_obstacle(&obstacle_raster->obstacles.items[i], obstacle_raster->surface_of[i],
                                accumulator);
+}
+
+/* Returns the fine cells that an obstacle enters in the cell (x, z) of the world. */
+static uint32_t obstacle_mask(const qg_prism *obstacle, int32_t x, int32_t z) {
+    if (obstacle->corner_count)
+        return qg_outline_mask(obstacle->corners, obstacle->corner_count, x, z,
+                               qg_fine_range(obstacle->low.x, obstacle->high.x, x),
+                               qg_fine_range(obstacle->low.z, obstacle->high.z, z));
+    uint32_t mask = 0;
+    for (int32_t k = z * QG_FINE; k < (z + 1) * QG_FINE; k++)
+        for (int32_t i = x * QG_FINE; i < (x + 1) * QG_FINE; i++)
+            if (cylinder_touches(obstacle, i, k, QG_FINE_SUBCELLS)) mask |= qg_fine_bit(i, k);
+    return mask;
+}
+
+void qg_add_obstacle_fragments(qg_prisms obstacles, const qg_tile_input *tile_input,
+                               qg_coverage *coverage) {
+    for (uint32_t i = 0; i < obstacles.count; i++) {
+        const qg_prism *o = &obstacles.items[i];
+        const qg_grid_range columns =
+            qg_cells_overlapped(o->low.x, o->high.x, tile_input->x, coverage->width);
+        const qg_grid_range rows =
+            qg_cells_overlapped(o->low.z, o->high.z, tile_input->z, coverage->width);
+        for (int32_t z = rows.first; z < rows.end; z++)
+            for (int32_t x = columns.first; x < columns.end; x++) {
+                if (!qg_coverage_is_wanted(coverage, x, z)) continue;
+                const uint32_t mask = obstacle_mask(o, tile_input->x + x, tile_input->z + z);
+                qg_coverage_add(
+                    coverage, (uint32_t)(z * coverage->width + x),
+                    (qg_masked_fragment){o->low.y, o->high.y, QG_NONE, (uint16_t)mask, true});
+            }
+    }
 }

@@ -6,6 +6,7 @@
 
 #include "baker/terrain/prism.h"
 #include "baker/terrain/span_accumulator.h"
+#include "baker/voxel/coverage.h"
 #include "qinggong/terrain.h"
 
 enum { QG_MAX_OBSTACLE_CELLS = 4096 }; /* from an obstacle's position to any part of it */
@@ -38,5 +39,9 @@ qg_status qg_obstacle_raster_gather(qg_obstacle_raster *obstacle_raster, qg_pris
 /* Adds a span to the accumulator for each cell that each obstacle touches. */
 void qg_rasterize_obstacles(const qg_obstacle_raster *obstacle_raster,
                             qg_span_accumulator *accumulator);
+
+/* Adds a fragment for each obstacle to each column that it touches and that `coverage` wants. */
+void qg_add_obstacle_fragments(qg_prisms obstacles, const qg_tile_input *tile_input,
+                               qg_coverage *coverage);
 
 #endif

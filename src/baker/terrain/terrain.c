@@ -1,6 +1,6 @@
 /* terrain.c: connects heightmaps, voxel grids and obstacles to the rasterizer. Each tile takes
- * its own snapped copy of the terrain on its grid, and two callbacks turn that copy into spans
- * or into faces. */
+ * its own snapped copy of the terrain on its grid, and callbacks turn that copy into spans,
+ * faces or masked fragments. */
 #include "baker/terrain/terrain.h"
 
 #include "baker/terrain/sized_array.h"
@@ -80,6 +80,10 @@ static bool more_spans(const qg_tile_input *tile_input, const qg_bake_config *co
     return true;
 }
 
+static void more_fragments(const qg_tile_input *tile_input, qg_coverage *coverage) {
+    qg_add_obstacle_fragments(qg_terrain_obstacles(tile_input), tile_input, coverage);
+}
+
 qg_status qg_terrain_gather(const qg_terrain *terrain, const qg_bake_config *config,
                             qg_tile_input *tile_input, qg_arena *arena, qg_error *err) {
     tile_terrain p = {0};
@@ -103,6 +107,7 @@ qg_status qg_terrain_gather(const qg_terrain *terrain, const qg_bake_config *con
         tile_input->source = QG_COPY(arena, tile_terrain, &p, 1);
         tile_input->more_faces = more_faces;
         tile_input->more_spans = more_spans;
+        tile_input->more_fragments = more_fragments;
     }
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
 }

@@ -43,9 +43,21 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
     config.kernels = QG_DISPATCH(config.instruction_set, qg_kernels);
     /* The 1 allows for rounding: each of two heights may be off by half a height unit. */
     config.max_rise = qg_max(config.step, config.slope) + 1;
+    config.is_coarse = (settings->flags & QG_COARSE_MESH) != 0;
+    /* A level face up to two cells' width below a rough top is still the ground there. This depends
+     * on nothing in which the bodies that share a rasterization may differ. */
+    config.rough_depth = config.is_coarse
+                             ? -QG_HEIGHT_LIMIT
+                             : qg_max(qg_round(2 / scale.height_unit), config.slope) + 2;
+    const double widest = qg_fmax(config.radius, config.ledge_radius);
+    const double run = qg_fmin(config.radius, config.abilities.step);
+    config.footing = qg_max(qg_min(qg_round_up(run) - 1, QG_MAX_FOOTING), 1);
+    config.fine_reach = qg_max(qg_round_up(widest - 0.2), 1);
     /* A seam reads one cell past the tile. Erosion reads a radius past that, and it takes one
-     * more cell to tell whether the last is on a ledge. */
-    config.margin = 1 + qg_max(qg_cells_within(qg_fmax(config.radius, config.ledge_radius)), 1) + 1;
+     * more cell to tell whether the last is on a ledge. Whether a cell is in doubt depends on the
+     * erosion of the next, and whether it is floor on its footing. */
+    config.margin = config.is_coarse ? 1 + qg_max(qg_cells_within(widest), 1) + 1
+                                     : 1 + config.fine_reach + 1 + 1 + config.footing;
     config.width = QG_TILE_CELLS + 2 * config.margin;
     return config;
 }

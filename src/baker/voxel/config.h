@@ -7,17 +7,23 @@
 #include "base/settings.h"
 #include "qinggong/bake.h"
 
+enum { QG_MAX_FOOTING = 8, QG_MAX_MARGIN = QG_MAX_RADIUS_CELLS + QG_MAX_FOOTING + 4 }; /* cells */
+
 typedef struct qg_bake_config {
     qg_scale scale;
     qg_abilities abilities;
     int32_t height, step; /* height units */
     int32_t slope;        /* height units that the steepest floor rises in one cell */
     int32_t max_rise;     /* height units; the most that neighbouring floor cells differ by */
+    int32_t rough_depth;  /* height units; marks the top of a span as rough (spans.h) */
+    int32_t footing;      /* cells to each side over which steepness is judged */
+    int32_t fine_reach;   /* cells to each side within which a hazard can erode a fine cell */
     double gradient2;     /* the steepest floor, squared, in height units per subcell */
     double radius, ledge_radius; /* cells */
     double deviation;            /* cells; how far a simplified outline may stray */
     int32_t margin;              /* cells of geometry around a tile on which its polygons depend */
     int32_t width;  /* cells along a side of a tile's grid: the tile and both margins */
+    bool is_coarse; /* there are no fine cells and no footing; see QG_COARSE_MESH */
     bool two_sided; /* a face is floor whichever way it is wound */
     bool seal;      /* floor inside solids is to be found (enclosures.h) */
     qg_instruction_set instruction_set; /* the one that every stage's kernels use */

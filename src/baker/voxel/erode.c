@@ -53,9 +53,14 @@ static void step(const qg_floor *floor, batch from, int direction, uint32_t *to)
     for (uint32_t i = 0; i < from.count; i++) to[i] = next[qg_slot(from.cells[i])];
 }
 
-static void raise_all(uint8_t *classes, batch b, bool is_unsafe) {
-    for (uint32_t i = 0; i < b.count; i++)
-        raise_class(classes, b.cells[i], is_unsafe ? QG_UNSAFE : QG_MARGIN);
+static void mark_all(uint8_t *marks, batch b, uint32_t bits) {
+    for (uint32_t i = 0; i < b.count; i++) marks[qg_slot(b.cells[i])] |= (uint8_t)bits;
+}
+
+/* Returns the marks for the cell that is `depth` inward from a hazard's cell and `k` sideways. */
+static uint32_t marks_at(const half_disc *s, int32_t depth, int32_t k, int outward) {
+    return 1U << outward | (k < s->unsafe[depth] ? QG_MARK_UNSAFE : 0) |
+           (depth == 0 && k < 2 ? QG_MARK_LEDGE : 0);
 }
 
 /* Marks the cells of `middle`, and those on both sides as far as the half disc reaches at
@@ -64,11 +69,11 @@ static void erode_sideways(qg_floor *floor, const half_disc *s, int32_t depth, b
                            int outward) {
     uint32_t cells[BATCH];
     const batch beside = {cells, middle.count};
-    if (s->margin[depth] > 0) raise_all(floor->cell_class, middle, s->unsafe[depth] > 0);
+    if (s->margin[depth] > 0) mark_all(floor->marks, middle, marks_at(s, depth, 0, outward));
     for (int side = (outward + 1) & 1; side < 4; side += 2)
         for (int32_t k = 1; k < s->margin[depth]; k++) {
             step(floor, k == 1 ? middle : beside, side, cells);
-            raise_all(floor->cell_class, beside, k < s->unsafe[depth]);
+            mark_all(floor->marks, beside, marks_at(s, depth, k, outward));
         }
 }
 
@@ -128,6 +133,15 @@ static half_disc with_ledge_cells(half_disc s) {
     return s;
 }
 
+/* Only floor is ever marked, and until now all of it is kept. */
+static void classify_by_marks(qg_floor *floor) {
+    uint8_t *restrict cell_class = floor->cell_class, *restrict marks = floor->marks;
+    for (int s = -QG_SENTINEL_SLOTS; s < 0; s++) marks[s] = 0;
+    for (size_t s = 0, count = floor->spans->count; s < count; s++)
+        cell_class[s] =
+            (uint8_t)(cell_class[s] + (marks[s] != 0) + ((marks[s] & QG_MARK_UNSAFE) != 0));
+}
+
 void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config) {
     const half_disc wall = make_half_disc(config->radius),
                     ledge = with_ledge_cells(make_half_disc(config->ledge_radius));
@@ -136,5 +150,6 @@ void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *
         erode_from(floor, &wall, 1, hazards->walls[d], d);
         erode_from(floor, &ledge, 0, hazards->drops[d], d);
     }
+    classify_by_marks(floor);
     if (config->ledge_radius < config->radius) erode_across_gaps(floor, config, &wall);
 }

@@ -15,18 +15,30 @@ static bool is_floor(const qg_floor *floor, uint32_t cell) {
     return floor->cell_class[cell] < QG_STEEP;
 }
 
+/* True if a cell's height alone cannot tell a slope from an obstacle. */
+static bool slope_exceeds_step(const qg_bake_config *config) {
+    return config->slope > config->step && !config->is_coarse;
+}
+
 /* Sets each cell's ground and its first class. A span's top is floor if its highest walkable
- * face has no more than a step's height of other solid on it. */
+ * face has no more than a step's height of other solid on it, or if it is rough and
+ * its footing is good. */
 static void find_ground(qg_floor *floor, const qg_bake_config *config) {
     const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
-    int32_t *restrict ground = floor->ground;
-    uint8_t *restrict cell_class = floor->cell_class;
+    int32_t *ground = floor->ground;
+    uint8_t *cell_class = floor->cell_class;
     const int32_t max_rise = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
+    const int32_t rough_depth = config->rough_depth;
+    uint32_t rough_tops = 0;
     for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
-        const bool is_clear = high[s] - ground[s] <= max_rise;
+        const int32_t depth = high[s] - ground[s];
+        const bool is_clear = (depth <= max_rise) & (depth != rough_depth);
         cell_class[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
+        rough_tops += depth == rough_depth;
     }
+    if (slope_exceeds_step(config)) qg_floor_reject_obstructed(floor, config);
+    if (rough_tops > 0) qg_floor_accept_rough(floor, config);
 }
 
 /* Returns true if floor that is marked not walkable lies beside a cell, less than `max_rise`
@@ -95,6 +107,7 @@ static void connect(qg_floor *floor, const qg_bake_config *config) {
                (size_t)(count + QG_SENTINEL_SLOTS) * sizeof *next);
     config->kernels.join(floor, QG_ALONG_X, config->max_rise);
     config->kernels.join(floor, QG_ALONG_Z, config->max_rise);
+    if (slope_exceeds_step(config)) qg_floor_part_at_steps(floor, config);
 }
 
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
@@ -102,12 +115,14 @@ static bool make_arrays(qg_floor *floor, qg_arena *arena) {
     floor->ground = QG_NEW(arena, int32_t, slots);
     floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
     floor->cell_class = QG_NEW(arena, uint8_t, slots);
+    floor->marks = QG_ZEROS(arena, uint8_t, slots + sizeof(uint64_t));
     for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);
     if (arena->failed) return false;
     /* Fill the sentinel slots, and leave each pointer at the first real cell. */
     for (int i = 0; i < QG_SENTINEL_SLOTS; i++) {
         *floor->cell_class++ = QG_STEEP;
         *floor->ground++ = QG_NO_GROUND;
+        floor->marks++;
     }
     for (int d = 0; d < 4; d++) floor->next[d] += QG_SENTINEL_SLOTS;
     return true;
@@ -158,7 +173,8 @@ static const char *cell_fault(const qg_floor *floor, const qg_bake_config *confi
     for (int d = 0; d < 4; d++) {
         const uint32_t next = qg_neighbour(floor, cell, d),
                        beside = qg_column_beside(spans, column, d);
-        if (next == QG_DROP && floor->cell_class[cell] < QG_UNSAFE) return "hangs over a drop";
+        if (next == QG_DROP && floor->cell_class[cell] < QG_UNSAFE && !qg_is_refined(floor, cell))
+            return "hangs over a drop";
         if (!qg_is_cell(next)) continue;
         if (next < spans->first[beside] || next >= spans->first[beside + 1])
             return "has a stray neighbour";

@@ -1,10 +1,12 @@
 /* floor.h: where the body can stand. The top of each span is a cell, which has the span's index.
- * This stage decides which cells are floor and joins each to its four neighbours (floor.c), gives
- * them their attributes (attributes.c), and erodes them by the body's radius (erode.c). Later
+ * This stage decides which cells are floor and joins each to its four neighbours (floor.c and
+ * footing.c), gives them their attributes (attributes.c), and erodes them by the body's radius,
+ * first in whole cells (erode.c) and then, where that is in doubt, in fine ones (refine.c). Later
  * stages move only from neighbour to neighbour, which is how they keep to one storey. */
 #ifndef QG_VOXEL_FLOOR_H
 #define QG_VOXEL_FLOOR_H
 
+#include "baker/voxel/coverage.h"
 #include "baker/voxel/gaps.h"
 #include "runtime/mesh/tile.h"
 
@@ -26,7 +28,8 @@ static inline int32_t qg_slot(uint32_t next) {
     return (int32_t)next;
 }
 
-/* A cell's class says what the mesh may do with it. Erosion only ever raises the class. QG_MARGIN
+/* A cell's class says what the mesh may do with it. A cell that has been refined has
+ * the best class of its fine cells. QG_MARGIN
  * is a band along walls and ledges, and is unrelated to the margin of a tile's grid. */
 enum {
     QG_KEPT,   /* the body can stand at its centre */
@@ -35,6 +38,19 @@ enum {
     QG_STEEP,  /* no floor: the top is too steep, or faces down */
     QG_UNWALKABLE /* no floor: marked not walkable */
 };
+
+/* Erosion marks a cell with the bit 1 << direction for each direction in which a hazard is too near
+ * its centre, and with these. */
+enum {
+    QG_MARK_UNSAFE = 16, /* a hazard is too near for any polygon to enter all of it */
+    QG_MARK_LEDGE = 32   /* it has a drop at a side or at a corner, and may hang over it */
+};
+
+/* The fine cells of a refined cell that are kept, and those that are kept or margin. Both are 0 in
+ * a cell that has not been refined, all of which has the cell's class. */
+typedef struct qg_fine_masks {
+    uint16_t kept, safe;
+} qg_fine_masks;
 
 typedef struct qg_floor {
     const qg_spans *spans;
@@ -46,6 +62,12 @@ typedef struct qg_floor {
     uint16_t *attributes; /* an index into `attribute_sets`, whose entries all differ */
     QG_LIST(qg_attributes) attribute_sets;
     qg_doors doors; /* of the tile's input, with the contacts that the attributes name */
+    uint8_t *marks; /* by slot */
+
+    /* These are set by qg_floor_refine(). */
+    qg_fine_masks *fine;   /* by slot; NULL if no cell has been refined */
+    qg_index_list refined; /* those that have, in ascending order */
+    qg_coverage coverage;  /* of the hazards around them */
 } qg_floor;
 
 /* Finds the floor, gives it its attributes and erodes it. The result is in `arena`, and points
@@ -58,15 +80,23 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
  * out. */
 bool qg_list_doors(const qg_prism *volumes, uint32_t count, qg_doors *doors, qg_arena *arena);
 
+/* Erodes again, in fine cells, where whole cells leave it in doubt whether the body fits. Returns
+ * false if memory runs out. */
+bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
+                     qg_arena *arena);
+
 /* By direction, the floor cells that have a wall or a drop on that side. */
 typedef struct qg_hazards {
     qg_index_list walls[4], drops[4];
 } qg_hazards;
 
-/* These two are steps of qg_floor_build() that have files of their own. Erosion overwrites the
+/* These are steps of qg_floor_build() that have files of their own. Erosion overwrites the
  * lists in `hazards`. */
 qg_status qg_floor_assign_attributes(qg_floor *floor, const qg_tile_input *input,
                                      const qg_bake_config *config, qg_arena *arena, qg_error *err);
+void qg_floor_reject_obstructed(qg_floor *floor, const qg_bake_config *config);
+void qg_floor_accept_rough(qg_floor *floor, const qg_bake_config *config);
+void qg_floor_part_at_steps(qg_floor *floor, const qg_bake_config *config);
 void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config);
 
 /* Returns what is beside a floor cell in a direction: a cell, QG_WALL or QG_DROP. Beside
@@ -109,12 +139,28 @@ static inline bool qg_is_kept(const qg_floor *floor, uint32_t next) {
     return qg_cell_class(floor, next) == QG_KEPT;
 }
 
+static inline bool qg_is_refined(const qg_floor *floor, uint32_t next) {
+    return floor->fine && floor->fine[qg_slot(next)].safe;
+}
+
+/* These return the fine cells of any cell, wall or drop that are kept, and that a polygon may
+ * enter. */
+static inline uint32_t qg_kept_mask(const qg_floor *floor, uint32_t next) {
+    if (qg_is_refined(floor, next)) return floor->fine[next].kept;
+    return qg_is_kept(floor, next) ? QG_WHOLE_CELL : 0;
+}
+
+static inline uint32_t qg_safe_mask(const qg_floor *floor, uint32_t next) {
+    if (qg_is_refined(floor, next)) return floor->fine[next].safe;
+    return qg_cell_class(floor, next) <= QG_MARGIN ? QG_WHOLE_CELL : 0;
+}
+
 /* Returns the ground's height, in height units, at an offset in cells from a cell's centre. It
  * follows a slope, and stays level beside a step. */
 double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z);
 
-/* Checks that neighbours are mutual, adjacent and within `max_rise`, and that no usable cell is
- * beside a drop. Fails with QG_ERR_BUG. */
+/* Checks that neighbours are mutual, adjacent and within `max_rise`, and that no cell that is
+ * usable whole is beside a drop. Fails with QG_ERR_BUG. */
 qg_status qg_floor_validate(const qg_floor *floor, const qg_bake_config *config, qg_error *err);
 
 #endif

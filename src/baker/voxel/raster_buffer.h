@@ -10,9 +10,10 @@
 #define QG_VOXEL_RASTER_BUFFER_H
 
 #include "baker/voxel/spans.h"
+#include "runtime/mesh/bounds.h"
 
 enum {
-    QG_MAX_WIDTH = QG_TILE_CELLS + 2 * (QG_MAX_RADIUS_CELLS + 2),
+    QG_MAX_WIDTH = QG_TILE_CELLS + 2 * QG_MAX_MARGIN,
     QG_PAGE_FRAGMENTS = 2000,
     QG_TABLE_SIZE = QG_MAX_WIDTH + 1 + QG_MAX_LANES
 };
@@ -84,5 +85,15 @@ typedef struct qg_triangle_setup {
  */
 bool qg_triangle_set_up(qg_triangle_setup *triangle_setup, const qg_face *face,
                         const qg_tile_input *input, const qg_bake_config *config);
+
+/* Does the same for a rectangle of the grid's cells. */
+bool qg_triangle_set_up_within(qg_triangle_setup *triangle_setup, const qg_face *face,
+                               const qg_tile_input *input, const qg_bake_config *config,
+                               qg_bounds within);
+
+/* Gives the heights that a triangle spans in the one cell (x, z) of the grid. Returns false if it
+ * does not cover that cell. */
+bool qg_triangle_heights(const qg_triangle_setup *triangle_setup, int32_t x, int32_t z,
+                         int32_t *low, int32_t *high);
 
 #endif

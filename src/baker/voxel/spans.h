@@ -12,7 +12,11 @@
 
 /* A span's `floor` describes its highest walkable face. The high bits are that face's height at
  * the cell's centre, and the low QG_SURFACE_BITS are its surface. Merging two spans keeps the
- * greater number, so the order of the faces cannot matter. */
+ * greater number, so the order of the faces cannot matter.
+ *
+ * A small steep face (qg_is_rough()) gives a height exactly `rough_depth` below its own top. It
+ * then loses to a level face just under it, beats one that is buried, and marks the span's top as
+ * rough, for footing.c to judge. */
 #define QG_NO_FLOOR INT32_MIN
 enum { QG_SURFACE_BITS = 8, QG_SPAN_PADDING = QG_MAX_LANES + 1 };
 enum { QG_MAX_SPANS = 1 << 22 }; /* in one tile's grid */

@@ -24,6 +24,7 @@ typedef struct qg_prism {
 } qg_prism;
 
 struct qg_spans;
+struct qg_coverage;
 struct qg_enclosure_map;
 
 typedef struct qg_tile_input {
@@ -40,6 +41,10 @@ typedef struct qg_tile_input {
     /* As qg_rasterize(), but adds the solids of `source` to `spans`. NULL if there are none. */
     bool (*more_spans)(const struct qg_tile_input *input, const qg_bake_config *config,
                        uint8_t rules, struct qg_spans *spans, qg_arena *arena, qg_arena *scratch);
+    /* Adds the fragments of `source` that no face gives to the columns that `coverage` wants. NULL
+     * if there are none. */
+    void (*more_fragments)(const struct qg_tile_input *input, struct qg_coverage *coverage);
+    bool is_rasterized; /* `source` has all the spans and fragments ready, and there are no faces */
     const void *source;
     /* If this is not NULL, the enclosures are known already and are not looked for. */
     const struct qg_enclosure_map *enclosure_map;
@@ -62,6 +67,16 @@ static inline qg_normal qg_face_normal(const qg_face *f) {
 static inline bool qg_is_walkable_slope(qg_normal n, const qg_bake_config *config) {
     const double x = (double)n.x, y = (double)n.y, z = (double)n.z;
     return n.y != 0 && x * x + z * z <= config->gradient2 * y * y;
+}
+
+/* True if a face that is too steep to walk on is small enough to be part of rough ground: across
+ * its narrowest width it rises by no more than four cells' width, and it is not nearly upright.
+ * `length2` is the square of its longest side in plan view, in subcells. */
+static inline bool qg_is_rough(qg_normal n, double length2, const qg_bake_config *config) {
+    const double x = (double)n.x, y = (double)n.y, z = (double)n.z;
+    const double most = 4 / config->scale.height_unit, steepest = 4 * most / QG_SUBCELLS;
+    return !config->is_coarse && x * x + z * z <= most * most * length2 &&
+           x * x + z * z <= steepest * steepest * y * y;
 }
 
 /* Gives the least and the greatest corner of the box around a face. */

@@ -67,19 +67,31 @@ static void set_up_plane(qg_raster_plane *s, const qg_fixed v[3], qg_normal n, i
                (uint32_t)(z - (anchor.z >> QG_SUBCELL_BITS)) * s->per_z;
 }
 
-bool qg_triangle_set_up(qg_triangle_setup *s, const qg_face *face, const qg_tile_input *input,
-                        const qg_bake_config *config) {
+/* Returns the square of a triangle's longest side in plan view. */
+static double longest_side2(const qg_fixed v[3]) {
+    double most = 0;
+    for (int k = 0, before = 2; k < 3; before = k++) {
+        const double x = v[k].x - v[before].x, z = v[k].z - v[before].z;
+        most = qg_fmax(most, x * x + z * z);
+    }
+    return most;
+}
+
+bool qg_triangle_set_up_within(qg_triangle_setup *s, const qg_face *face,
+                               const qg_tile_input *input, const qg_bake_config *config,
+                               qg_bounds within) {
     const qg_normal n = qg_face_normal(face);
     if (n.x == 0 && n.y == 0 && n.z == 0) return false;
     qg_fixed low, high;
     qg_face_box(face, &low, &high);
-    /* Clip the triangle's box to the grid. */
+    /* Clip the triangle's box. */
     const cell_range along_x = cover(low.x, high.x, n.x), along_z = cover(low.z, high.z, n.z);
-    const int32_t x = qg_max(along_x.first, input->x), z = qg_max(along_z.first, input->z);
+    const int32_t x = qg_max(along_x.first, input->x + within.low_x),
+                  z = qg_max(along_z.first, input->z + within.low_z);
     s->x = x - input->x;
     s->z = z - input->z;
-    s->columns = qg_min(along_x.last + 1, input->x + config->width) - x;
-    s->rows = qg_min(along_z.last + 1, input->z + config->width) - z;
+    s->columns = qg_min(along_x.last, input->x + within.high_x) + 1 - x;
+    s->rows = qg_min(along_z.last, input->z + within.high_z) + 1 - z;
     if (s->columns <= 0 || s->rows <= 0) return false;
 
     /* A walkable face gives no ground above its own top, though its plane may be higher at a
@@ -88,14 +100,41 @@ bool qg_triangle_set_up(qg_triangle_setup *s, const qg_face *face, const qg_tile
     const bool is_unwalkable = input->surfaces[face->surface].rules & QG_RULE_NOT_WALKABLE;
     s->is_flat = low.y == high.y;
     s->plane = (qg_raster_plane){.base = low.y, .floor_add = QG_NO_FLOOR};
-    if ((n.y > 0 || qg_is_two_sided(config, input->surfaces[face->surface].rules)) &&
-        qg_is_walkable_slope(n, config)) {
+    const bool faces_up =
+        n.y > 0 || (n.y < 0 && qg_is_two_sided(config, input->surfaces[face->surface].rules));
+    if (faces_up && qg_is_walkable_slope(n, config)) {
         s->plane.floor_cap = is_unwalkable ? config->slope : 0;
         s->plane.floor_mask = -1;
         s->plane.floor_add =
             (int32_t)face->surface + (is_unwalkable ? UNWALKABLE_BIAS << QG_SURFACE_BITS : 0);
+    } else if (faces_up && !is_unwalkable && qg_is_rough(n, longest_side2(face->v), config)) {
+        s->plane.floor_cap = -config->rough_depth;
+        s->plane.floor_mask = -1;
+        s->plane.floor_add = (int32_t)face->surface;
     }
     set_up_plane(&s->plane, face->v, n, high.y - low.y, x, z);
     config->kernels.fill_range_tables(s, face->v, x, z, n.x > 0);
+    return true;
+}
+
+bool qg_triangle_set_up(qg_triangle_setup *s, const qg_face *face, const qg_tile_input *input,
+                        const qg_bake_config *config) {
+    const qg_bounds grid = {0, 0, config->width - 1, config->width - 1};
+    return qg_triangle_set_up_within(s, face, input, config, grid);
+}
+
+bool qg_triangle_heights(const qg_triangle_setup *s, int32_t x, int32_t z, int32_t *low,
+                         int32_t *high) {
+    x -= s->x;
+    z -= s->z;
+    if (z < 0 || z >= s->rows || x < s->row_first[z] || x >= s->row_end[z]) return false;
+    const qg_raster_plane p = s->plane;
+    *low = *high = p.base;
+    if (s->is_flat) return true;
+    const uint32_t height = p.start + (uint32_t)x * p.per_x + (uint32_t)z * p.per_z;
+    const int32_t under = p.base + ((int32_t)(height - (uint32_t)p.spread) >> p.shift);
+    const int32_t over = p.base + ((int32_t)(height + (uint32_t)p.spread) >> p.shift);
+    *high = qg_min(qg_min(s->column_high[x], s->row_high[z]), over);
+    *low = qg_min(qg_max(qg_max(s->column_low[x], s->row_low[z]), under), *high);
     return true;
 }

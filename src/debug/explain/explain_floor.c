@@ -199,7 +199,8 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     qg_spans spans;
     qg_floor floor;
     if (!qg_explain_spans(context, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &tile_input, &spans) ||
-        qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, NULL) != QG_OK)
+        qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, NULL) != QG_OK ||
+        !qg_floor_refine(&floor, &tile_input, config, &context->arena))
         return;
     /* Find the span on whose top the point stands. Its class says what the bake made of it. */
     const uint32_t column =
@@ -207,7 +208,8 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     uint32_t cell = spans.first[column];
     while (cell + 1 < spans.first[column + 1] && spans.high[cell] < s.y) cell++;
     qg_point nearest = s.at;
-    if (floor.cell_class[cell] == QG_KEPT) {
+    if (qg_kept_mask(&floor, cell) &
+        qg_fine_bit(qg_round_down(s.at.x * QG_FINE), qg_round_down(s.at.z * QG_FINE))) {
         /* The cell survived erosion, so only simplifying the outline can have cut it off. */
         (void)qg_surface_nearest(&context->mesh->map, s.at, config->deviation + 2,
                                  config->height * config->scale.height_unit, &nearest);

@@ -21,14 +21,15 @@ typedef struct stage_drawing {
     qg_outlines outlines;
 } stage_drawing;
 
-/* Returns a corner of the tile's grid in metres. `y` is in height units. */
+/* Returns a point of the tile in metres. `x` and `z` are in fine cells, and `y` in height units. */
 static inline qg_vec3 grid_point(const stage_drawing *stages, int32_t x, int32_t y, int32_t z) {
-    return qg_point_to_metres(
-        stages->scale, (qg_point){stages->x + x, y * stages->scale.height_unit, stages->z + z});
+    return qg_point_to_metres(stages->scale, (qg_point){stages->x + (double)x / QG_FINE,
+                                                        y * stages->scale.height_unit,
+                                                        stages->z + (double)z / QG_FINE});
 }
 
 typedef struct cell_ref {
-    int32_t x, z;
+    int32_t x, z, size; /* fine cells: a whole cell, or one of its fine cells */
     uint32_t column, cell;
 } cell_ref;
 
@@ -39,8 +40,8 @@ static void side_of(const stage_drawing *stages, cell_ref at, int direction, int
      * corner `d` to the next. */
     static const int32_t corner_x[] = {1, 1, 0, 0, 1}, corner_z[] = {1, 0, 0, 1, 1};
     for (int i = 0; i < 2; i++)
-        ends[i] =
-            grid_point(stages, at.x + corner_x[direction + i], y, at.z + corner_z[direction + i]);
+        ends[i] = grid_point(stages, at.x + corner_x[direction + i] * at.size, y,
+                             at.z + corner_z[direction + i] * at.size);
 }
 
 static void draw_square(const stage_drawing *stages, cell_ref at, int32_t y, qg_feature feature,
@@ -78,6 +79,14 @@ static void draw_span(const stage_drawing *stages, cell_ref at) {
     qg_emit_face(stages->sink, QG_FEATURE_SOLID, 0, bottom, 4);
 }
 
+static uint8_t class_of(const qg_floor *floor, cell_ref at) {
+    if (!qg_is_refined(floor, at.cell)) return floor->cell_class[at.cell];
+    const uint32_t bit = qg_fine_bit(at.x, at.z);
+    return floor->fine[at.cell].kept & bit   ? QG_KEPT
+           : floor->fine[at.cell].safe & bit ? QG_MARGIN
+                                             : QG_UNSAFE;
+}
+
 /* Draws the top of a span, coloured by whether it was kept as floor, or by why it was not. */
 static void draw_cell_class(const stage_drawing *stages, cell_ref at) {
     static const qg_feature feature_of_class[] = {[QG_KEPT] = QG_FEATURE_KEPT,
@@ -85,7 +94,7 @@ static void draw_cell_class(const stage_drawing *stages, cell_ref at) {
                                                   [QG_UNSAFE] = QG_FEATURE_UNSAFE,
                                                   [QG_STEEP] = QG_FEATURE_STEEP,
                                                   [QG_UNWALKABLE] = QG_FEATURE_NOT_WALKABLE};
-    const uint8_t cell_class = stages->floor.cell_class[at.cell];
+    const uint8_t cell_class = class_of(&stages->floor, at);
     const int32_t y =
         cell_class == QG_STEEP ? stages->spans.high[at.cell] : stages->floor.ground[at.cell];
     draw_square(stages, at, y, feature_of_class[cell_class], 0);
@@ -94,8 +103,12 @@ static void draw_cell_class(const stage_drawing *stages, cell_ref at) {
 /* A region's raw outline is every side of its cells that has no cell of its own beyond. */
 static void draw_raw_outline(const stage_drawing *stages, cell_ref at) {
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_neighbour(&stages->floor, at.cell, d);
-        if (qg_is_cell(next) && stages->regions.label[next] == stages->regions.label[at.cell])
+        const bool leaves = at.size > 1 || qg_fine_bit(at.x, at.z) & qg_fine_side(d);
+        const cell_ref next = {at.x + qg_step_x(d) * at.size, at.z + qg_step_z(d) * at.size,
+                               at.size, 0,
+                               leaves ? qg_neighbour(&stages->floor, at.cell, d) : at.cell};
+        if (qg_is_cell(next.cell) && class_of(&stages->floor, next) == QG_KEPT &&
+            stages->regions.label[next.cell] == stages->regions.label[at.cell])
             continue;
         qg_vec3 ends[2];
         side_of(stages, at, d, stages->floor.ground[at.cell], ends);
@@ -103,18 +116,29 @@ static void draw_raw_outline(const stage_drawing *stages, cell_ref at) {
     }
 }
 
-static void draw_cell(const stage_drawing *stages, cell_ref at) {
+static void draw_floor(const stage_drawing *stages, cell_ref at) {
     const uint32_t layers = stages->sink->drawing.layers;
-    if (layers & QG_DRAW_SPANS) draw_span(stages, at);
     if (layers & QG_DRAW_FLOOR) draw_cell_class(stages, at);
     /* The later stages see only the floor that erosion kept. */
-    if (stages->floor.cell_class[at.cell] != QG_KEPT) return;
+    if (class_of(&stages->floor, at) != QG_KEPT) return;
     const int32_t y = stages->floor.ground[at.cell];
     if (layers & QG_DRAW_DISTANCE)
         draw_square(stages, at, y, QG_FEATURE_DISTANCE, stages->distances[at.cell]);
     if (layers & QG_DRAW_REGIONS)
         draw_square(stages, at, y, QG_FEATURE_REGION, stages->regions.label[at.cell]);
     if (layers & QG_DRAW_RAW_OUTLINES) draw_raw_outline(stages, at);
+}
+
+/* A cell that is refined, or is beside one, is drawn a fine cell at a time. */
+static void draw_cell(const stage_drawing *stages, cell_ref at) {
+    const qg_floor *floor = &stages->floor;
+    if (stages->sink->drawing.layers & QG_DRAW_SPANS) draw_span(stages, at);
+    bool is_fine = qg_is_refined(floor, at.cell);
+    for (int d = 0; d < 4; d++) is_fine |= qg_is_refined(floor, qg_neighbour(floor, at.cell, d));
+    const int32_t size = is_fine ? 1 : QG_FINE;
+    for (int32_t z = at.z; z < at.z + QG_FINE; z += size)
+        for (int32_t x = at.x; x < at.x + QG_FINE; x += size)
+            draw_floor(stages, (cell_ref){x, z, size, at.column, at.cell});
 }
 
 /* Draws the layers that are made of cells, from the spans to the raw outlines. */
@@ -124,7 +148,7 @@ static void draw_cells(const stage_drawing *stages) {
         for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
             const uint32_t column = qg_tile_column(&stages->floor, x, z);
             for (uint32_t cell = first[column]; cell < first[column + 1]; cell++)
-                draw_cell(stages, (cell_ref){x, z, column, cell});
+                draw_cell(stages, (cell_ref){x * QG_FINE, z * QG_FINE, QG_FINE, column, cell});
         }
 }
 
@@ -155,6 +179,8 @@ static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_inp
         status = qg_floor_build(tile_input, &stages->spans, config, &stages->floor, &w->arena,
                                 &w->error);
     if (status != QG_OK) return status;
+    if (!qg_floor_refine(&stages->floor, tile_input, config, &w->arena))
+        return QG_OUT_OF_MEMORY(&w->error);
     stages->distances = qg_distance_field(&stages->floor, &w->arena);
     return stages->distances && qg_regions_build(&stages->floor, &stages->regions, &w->arena) &&
                    qg_outlines_build(&stages->floor, &stages->regions, config, &stages->outlines,

@@ -152,6 +152,7 @@ static qg_status read_index(qg_archive *archive, qg_error *err) {
         status = get_entries(archive, &sections[TILES],
                              archive->source.size - QG_TRAILER_SIZE - index.size, err);
     if (status != QG_OK) return status;
+    if (archive->version == 1) archive->settings.flags |= QG_COARSE_MESH;
     archive->optional_sections =
         qg_get_optional_sections(qg_byte_reader_of(index), &archive->memory);
     if (archive->memory.failed) return QG_OUT_OF_MEMORY(err);

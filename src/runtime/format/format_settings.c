@@ -57,11 +57,14 @@ qg_status qg_get_settings(qg_byte_reader *in, qg_settings *full, qg_error *err) 
     float *fields[FLOAT_SETTINGS];
     list_settings(&stored, fields);
     for (int i = 0; i < FLOAT_SETTINGS; i++) *fields[i] = qg_get_float(in);
-    stored.flags = qg_get_u32(in);
+    const uint32_t flags = qg_get_u32(in);
+    stored.flags = flags & ~QG_COARSE_MESH;
     while (qg_bytes_left(in) > 0 && !in->bad && stored.move_count < QG_MAX_NAMED_MOVES)
         stored.moves[stored.move_count++] = get_move(in);
     qg_error cause = {.message = "the section has the wrong size"};
-    if (qg_was_read_to_end(in) && qg_resolve_with_moves(&stored, full, &cause) == QG_OK)
+    if (qg_was_read_to_end(in) && qg_resolve_with_moves(&stored, full, &cause) == QG_OK) {
+        full->flags = flags;
         return QG_OK;
+    }
     return QG_FAIL(err, QG_ERR_FORMAT, "the settings are malformed: %s", cause.message);
 }

@@ -90,8 +90,9 @@ const char *qg_mesh_move_name(const qg_mesh *mesh, qg_move move) {
 
 qg_status qg_mesh_get_settings(const qg_mesh *mesh, qg_settings *settings, qg_error *err) {
     if (!mesh) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh is NULL");
-    return qg_write_struct(settings, &mesh->map.settings, sizeof *settings, SETTINGS_SIZE_V1,
-                           "settings", err);
+    qg_settings own = mesh->map.settings;
+    own.flags &= ~QG_COARSE_MESH;
+    return qg_write_struct(settings, &own, sizeof *settings, SETTINGS_SIZE_V1, "settings", err);
 }
 
 /* A writer that only counts, so that saving a mesh measures its file. */

@@ -1,0 +1,19 @@
+/* coverage_packing.h: stores the fragments (baker/voxel/coverage.h) of all of a tile's uneven
+ * columns. A rebuild has no triangles, and an obstacle may make a narrow passage beside any wall.
+ */
+#ifndef QG_TERRAIN_COVERAGE_PACKING_H
+#define QG_TERRAIN_COVERAGE_PACKING_H
+
+#include "baker/voxel/coverage.h"
+#include "runtime/format/format.h"
+
+/* Finds the fragments of `input`, whose spans are given, and appends them to `out`. The bytes do
+ * not depend on the order of the faces. Returns false if memory runs out. */
+bool qg_put_fragments(qg_byte_writer *out, const qg_tile_input *input, const qg_spans *spans,
+                      const qg_bake_config *config, qg_arena *scratch);
+
+/* Reads fragments for a grid of `width` cells, to the end of `in`. Adds to `coverage`, which may be
+ * NULL, those of the columns that it wants. Malformed bytes mark `in` as bad. */
+void qg_get_fragments(qg_byte_reader *in, int32_t width, qg_coverage *coverage);
+
+#endif

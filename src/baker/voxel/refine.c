@@ -1,0 +1,415 @@
+/* refine.c: erodes the floor again in fine cells (fine_cells.h), where erosion by whole cells may
+ * have closed a passage or removed a top that the body fits.
+ *
+ *      # # # m m m m # # #      1. A cell is in doubt if erosion reached it from opposite sides,
+ *      # # # m ? ? m # # #         and the floor there is wide enough for the body.
+ *      m m m m ? ? m m m m      2. Cells in doubt form groups. One that could change nothing, as in
+ *      m m m m ? ? m m m m         a room's corner, is dropped before it costs anything more.
+ *      . . . . . . . . . .      3. In the rest, each fine cell's distance from the solid and void
+ *                                  fine cells around it (fine_hazards.h) says whether it is kept.
+ *      # wall    m eroded       4. The groups are formed again from what was kept, and again those
+ *      . kept    ? in doubt        that change nothing are dropped.
+ *
+ * A top whose width is just at the limit would be kept here and there, as a row of tiny islands. So
+ * there are two thresholds, as in Canny's edge detector (1986): a group that joins nothing stays
+ * only if it is ample somewhere, and then it is wide enough to be unbroken.
+ *
+ * Two tiles must agree on the cells along their seam. Steps 1 and 3 read only what both can see,
+ * and steps 2 and 4 never drop a group that crosses it. */
+#include "baker/voxel/fine_hazards.h"
+
+#include <string.h>
+
+/* These bits of a cell's state are set only while the floor is being refined. */
+enum {
+    IN_DOUBT = 1, /* and, from step 3 on, some of it is kept */
+    AMPLE = 2,    /* it has, or before step 3 may have, a fine cell past the higher threshold */
+    GROUPED = 4,  /* it has been put in a group */
+    BESIDE = 8    /* it is kept whole, and touches the group that is being judged */
+};
+
+#define AMPLE_ALLOWANCE 0.05 /* cells; the higher threshold is the radius less this */
+
+/* A cell in doubt. Its hazards run from `first_hazard` up to the next candidate's. */
+typedef struct candidate {
+    uint32_t cell, first_hazard;
+    uint16_t safe;
+} candidate;
+
+typedef struct refiner {
+    qg_floor *floor;
+    const qg_bake_config *config;
+    qg_arena *arena;
+    uint8_t *state; /* by slot */
+    QG_LIST(candidate) candidates;
+    qg_index_list group, beside, stack;
+} refiner;
+
+/* ---- Step 1: the cells in doubt ---- */
+
+static uint32_t marks_beside(const qg_floor *floor, uint32_t cell, int direction) {
+    return floor->marks[qg_slot(qg_neighbour(floor, cell, direction))];
+}
+
+/* Returns the marks of a cell and of its two neighbours across an axis. */
+static uint32_t marks_across(const qg_floor *floor, uint32_t cell, int axis) {
+    return floor->marks[qg_slot(cell)] | marks_beside(floor, cell, axis + 1) |
+           marks_beside(floor, cell, (axis + 3) & 3);
+}
+
+/* Returns true if erosion closes in on a cell from both ways along the axis of `direction`: it
+ * comes from that way as far as the next cell at least, and likewise from the other. */
+static bool is_pinched(const qg_floor *floor, uint32_t cell, int direction) {
+    const uint32_t level = marks_across(floor, cell, direction);
+    for (int d = direction; d < 4; d += 2)
+        if (!(level >> d & 1) &&
+            !(marks_across(floor, qg_neighbour(floor, cell, d), direction) >> d & 1))
+            return false;
+    return true;
+}
+
+/* Returns true if, along the axis of `direction`, the floor may be wide enough for the body and
+ * some of the cell may be far enough from both its ends. A wall cell may be nearly all floor. */
+static bool may_fit(const refiner *r, uint32_t cell, int direction) {
+    double spare = -1; /* Both ways count the cell itself. */
+    for (int d = direction; d < 4; d += 2) {
+        int32_t cells = 0;
+        uint32_t end = cell;
+        for (; cells <= r->config->fine_reach && qg_is_cell(end); cells++)
+            end = qg_neighbour(r->floor, end, d);
+        const double room = end == QG_WALL   ? cells + 1 - r->config->radius
+                            : end == QG_DROP ? cells - r->config->ledge_radius
+                                             : QG_TILE_CELLS;
+        if (room < -QG_FINE_ALLOWANCE) return false;
+        spare += room;
+    }
+    return spare > 0;
+}
+
+static void consider(refiner *r, uint32_t cell) {
+    if (!(is_pinched(r->floor, cell, QG_EAST) || is_pinched(r->floor, cell, QG_NORTH)) ||
+        !may_fit(r, cell, QG_EAST) || !may_fit(r, cell, QG_NORTH))
+        return;
+    (void)QG_APPEND(r->arena, &r->candidates, (candidate){.cell = cell});
+}
+
+/* Considers the eroded cells of the tile, and of the ring of columns around it. */
+static void find_candidates(refiner *r) {
+    const qg_floor *floor = r->floor;
+    for (int32_t z = -1; z <= QG_TILE_CELLS; z++) {
+        const uint32_t *row = floor->spans->first + qg_tile_column(floor, -1, z);
+        for (uint32_t cell = row[0], end = row[QG_TILE_CELLS + 2]; cell < end; cell++) {
+            /* Most cells have no marks, and are passed over eight at a time. */
+            uint64_t eight;
+            memcpy(&eight, floor->marks + cell, sizeof eight);
+            if (eight == 0)
+                cell += sizeof eight - 1;
+            else if (floor->marks[cell])
+                consider(r, cell);
+        }
+    }
+}
+
+/* ---- Steps 2 and 4: the groups ---- */
+
+static bool is_in_tile(const qg_floor *floor, uint32_t cell) {
+    return (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
+           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
+}
+
+/* Returns the neighbour of a cell in doubt if their kept fine cells touch, or else QG_NONE. */
+static uint32_t joined_neighbour(const refiner *r, uint32_t cell, int direction) {
+    const uint32_t next = qg_neighbour(r->floor, cell, direction);
+    const uint32_t kept = qg_is_kept(r->floor, next)           ? QG_WHOLE_CELL
+                          : r->state[qg_slot(next)] & IN_DOUBT ? r->floor->fine[next].kept
+                                                               : 0;
+    return qg_masks_touch(r->floor->fine[cell].kept, kept, direction) ? next : QG_NONE;
+}
+
+/* Makes the group of cells in the tile that are joined to `start`, and returns true if it crosses
+ * a seam. */
+static bool flood_group(refiner *r, uint32_t start) {
+    bool crosses = false;
+    r->group.items[0] = start;
+    r->group.count = 1;
+    r->state[start] |= GROUPED;
+    for (uint32_t i = 0; i < r->group.count; i++) {
+        const uint32_t cell = r->group.items[i];
+        const int32_t x = qg_cell_x(r->floor, cell), z = qg_cell_z(r->floor, cell);
+        const bool leaves[4] = {x == QG_TILE_CELLS - 1, z == 0, x == 0, z == QG_TILE_CELLS - 1};
+        for (int d = 0; d < 4; d++) {
+            const uint32_t next = joined_neighbour(r, cell, d);
+            if (next == QG_NONE) continue;
+            crosses |= leaves[d];
+            if (leaves[d] || (r->state[next] & (IN_DOUBT | GROUPED)) != IN_DOUBT) continue;
+            r->state[next] |= GROUPED;
+            r->group.items[r->group.count++] = next;
+        }
+    }
+    return crosses;
+}
+
+static void mark_beside(refiner *r, uint32_t cell) {
+    if (qg_is_kept(r->floor, cell) && !(r->state[cell] & BESIDE) &&
+        QG_APPEND(r->arena, &r->beside, cell))
+        r->state[cell] |= BESIDE;
+}
+
+/* Clears `bit` in the state of every cell that has it and is up to `most` steps from those on the
+ * stack, through others that have it. The search is breadth first. */
+static void clear_from_stack(refiner *r, uint8_t bit, int32_t most) {
+    for (uint32_t i = 0; i < r->stack.count && most > 0; most--)
+        for (const uint32_t end = r->stack.count; i < end; i++)
+            for (int d = 0; d < 4; d++) {
+                const uint32_t next = qg_neighbour(r->floor, r->stack.items[i], d);
+                if (!(r->state[qg_slot(next)] & bit)) continue;
+                r->state[next] &= (uint8_t)~bit;
+                (void)QG_APPEND(r->arena, &r->stack, next);
+            }
+}
+
+/* Lists in `stack` the whole kept cells that the group is joined to. */
+static void list_contacts(refiner *r) {
+    r->stack.count = 0;
+    for (uint32_t i = 0; i < r->group.count; i++)
+        for (int d = 0; d < 4; d++) {
+            const uint32_t next = joined_neighbour(r, r->group.items[i], d);
+            if (qg_is_kept(r->floor, next)) (void)QG_APPEND(r->arena, &r->stack, next);
+        }
+}
+
+/* Returns true if the group joins kept floor that is not joined already along the group's rim. */
+static bool is_passage(refiner *r) {
+    list_contacts(r);
+    if (r->stack.count < 2) return false;
+    r->beside.count = 0;
+    for (uint32_t i = 0; i < r->group.count; i++)
+        for (int d = 0; d < 4; d++) {
+            const uint32_t next = qg_neighbour(r->floor, r->group.items[i], d);
+            mark_beside(r, next);
+            mark_beside(r, qg_neighbour(r->floor, next, (d + 1) & 3));
+        }
+    /* Spread along the rim from the first contact, and see whether that misses any other. */
+    r->stack.count = 1;
+    r->state[r->stack.items[0]] &= (uint8_t)~BESIDE;
+    clear_from_stack(r, BESIDE, INT32_MAX);
+    list_contacts(r);
+    bool is_missed = false;
+    for (uint32_t i = 0; i < r->stack.count; i++) is_missed |= r->state[r->stack.items[i]] & BESIDE;
+    for (uint32_t i = 0; i < r->beside.count; i++) r->state[r->beside.items[i]] &= (uint8_t)~BESIDE;
+    return is_missed;
+}
+
+/* Returns true if the group is ample somewhere out of reach of the kept floor that it touches: it
+ * is a top of its own, or a dead end that is deeper than a room's corner. */
+static bool is_new_ground(refiner *r) {
+    /* The mark for a rim serves here for the cells that are yet to be reached. */
+    for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] |= BESIDE;
+    list_contacts(r);
+    clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
+    bool is_new = false;
+    for (uint32_t i = 0; i < r->group.count; i++) {
+        uint8_t *state = &r->state[r->group.items[i]];
+        is_new |= (*state & (BESIDE | AMPLE)) == (BESIDE | AMPLE);
+        *state &= (uint8_t)~BESIDE;
+    }
+    return is_new;
+}
+
+/* Takes out of doubt the groups that change nothing. */
+static void drop_needless_groups(refiner *r) {
+    for (uint32_t c = 0; c < r->candidates.count; c++) {
+        const uint32_t start = r->candidates.items[c].cell;
+        if ((r->state[start] & (IN_DOUBT | GROUPED)) != IN_DOUBT || !is_in_tile(r->floor, start) ||
+            flood_group(r, start) || is_new_ground(r) || is_passage(r))
+            continue;
+        for (uint32_t i = 0; i < r->group.count; i++) {
+            r->state[r->group.items[i]] = 0;
+            r->floor->fine[r->group.items[i]].kept = 0;
+        }
+    }
+    for (uint32_t c = 0; c < r->candidates.count; c++)
+        r->state[r->candidates.items[c].cell] &= (uint8_t)~GROUPED;
+}
+
+/* ---- Step 3: fine erosion ---- */
+
+enum { FINE_CELLS = QG_FINE * QG_FINE, FAR = INT32_MAX / 2 };
+
+/* Returns the squared distance along one axis, in halves of a fine cell, from a fine cell's centre
+ * to the nearest of the fine cells that are within `grown` of one that is `apart` from it. */
+static int32_t gap2(int32_t apart, int32_t grown) {
+    const int32_t gap = qg_max(2 * (qg_abs(apart) - grown) - 1, 0);
+    return gap * gap;
+}
+
+/* Lowers each fine cell's squared distance to that from the fine cells of a hazard's `mask`. */
+static void add_distances(int32_t distances[FINE_CELLS], const qg_hazard_column *hazard,
+                          uint32_t mask, int32_t grown) {
+    static const int8_t first[16] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
+    static const int8_t last[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
+    for (int32_t row = 0; mask; row++, mask >>= QG_FINE) {
+        /* Of a row to one side only the nearest fine cell counts. In line, any of them may. */
+        uint32_t bits = mask & QG_FINE_ROW;
+        if (bits && hazard->i != 0) bits = 1U << (hazard->i > 0 ? first[bits] : last[bits]);
+        if (!bits) continue;
+        int32_t along_x[QG_FINE] = {FAR, FAR, FAR, FAR};
+        for (; bits; bits &= bits - 1)
+            for (int32_t x = 0; x < QG_FINE; x++)
+                along_x[x] = qg_min(along_x[x], gap2(QG_FINE * hazard->i + first[bits] - x, grown));
+        for (int32_t z = 0; z < QG_FINE; z++) {
+            const int32_t along_z = gap2(QG_FINE * hazard->k + row - z, grown);
+            for (int32_t x = 0; x < QG_FINE; x++)
+                distances[z * QG_FINE + x] =
+                    qg_min(distances[z * QG_FINE + x], along_x[x] + along_z);
+        }
+    }
+}
+
+/* Squared distances from each fine cell's centre, in halves of a fine cell. */
+typedef struct clearances {
+    int32_t wall[FINE_CELLS], ledge[FINE_CELLS];
+} clearances;
+
+static int32_t least_distance2(double cells) {
+    const double halves = qg_fmax(cells, 0) * 2 * QG_FINE;
+    return qg_max(qg_round_up(halves * halves), 1);
+}
+
+/* Returns the fine cells whose centres keep both radii, less `allowance` cells. */
+static uint32_t clear_by(const clearances *c, const qg_bake_config *config, double allowance) {
+    const int32_t wall = least_distance2(config->radius - allowance),
+                  ledge = least_distance2(config->ledge_radius - allowance);
+    uint32_t mask = 0;
+    for (int i = 0; i < FINE_CELLS; i++)
+        mask |= (uint32_t)((c->wall[i] >= wall) & (c->ledge[i] >= ledge)) << i;
+    return mask;
+}
+
+/* Returns the part of `mask` that is joined to its first fine cell that is in `seeds`. */
+static uint32_t connected_part(uint32_t mask, uint32_t seeds) {
+    uint32_t part = seeds & (0U - seeds);
+    for (uint32_t before = 0; part != before;) {
+        before = part;
+        part |= mask & ((part & ~qg_fine_side(QG_EAST)) << 1 |
+                        (part & ~qg_fine_side(QG_WEST)) >> 1 | part << QG_FINE | part >> QG_FINE);
+    }
+    return part;
+}
+
+static void erode_finely(refiner *r, const qg_hazard_finder *finder, candidate *c, uint32_t end) {
+    clearances distances;
+    for (int i = 0; i < FINE_CELLS; i++) distances.wall[i] = distances.ledge[i] = FAR;
+    for (uint32_t h = c->first_hazard; h < end; h++) {
+        const qg_hazard_column *hazard = &finder->found.items[h];
+        const qg_hazard_masks masks = qg_hazard_masks_of(finder, hazard);
+        add_distances(distances.wall, hazard, masks.solid, 0);
+        add_distances(distances.ledge, hazard, masks.empty, 1);
+    }
+    /* A fine cell's corners are less than 0.18 cells from its centre, so all of a safe one keeps
+     * the radius less one cell. */
+    c->safe = (uint16_t)clear_by(&distances, r->config, 1 - 0.18);
+    const uint32_t ample = clear_by(&distances, r->config, AMPLE_ALLOWANCE),
+                   kept = clear_by(&distances, r->config, QG_FINE_ALLOWANCE);
+    /* A group is made of cells, so the fine cells that are kept in one must be joined. */
+    r->floor->fine[c->cell].kept = (uint16_t)connected_part(kept, ample ? ample : kept);
+    r->state[c->cell] = (uint8_t)((kept ? IN_DOUBT : 0) | (ample ? AMPLE : 0));
+}
+
+static bool erode_candidates(refiner *r, const qg_tile_input *input) {
+    qg_floor *floor = r->floor;
+    qg_hazard_finder finder = qg_hazard_finder_make(floor, r->config, r->arena);
+    floor->coverage = qg_coverage_make(r->config, r->arena);
+    /* List every cell's hazards first, so that the faces need be gone through only once. */
+    for (uint32_t i = 0; i < r->candidates.count && !r->arena->failed; i++) {
+        candidate *c = &r->candidates.items[i];
+        c->first_hazard = finder.found.count;
+        qg_find_hazard_columns(&finder, c->cell);
+        const int32_t x = qg_cell_x(floor, c->cell) + floor->margin,
+                      z = qg_cell_z(floor, c->cell) + floor->margin;
+        for (uint32_t h = c->first_hazard; h < finder.found.count; h++) {
+            const qg_hazard_column *hazard = &finder.found.items[h];
+            qg_want_hazard(&finder, hazard, x + hazard->i, z + hazard->k, &floor->coverage);
+        }
+    }
+    if (!qg_coverage_fill(&floor->coverage, input, floor->spans, r->config)) return false;
+    for (uint32_t i = 0; i < r->candidates.count; i++) {
+        candidate *c = &r->candidates.items[i];
+        erode_finely(r, &finder, c,
+                     i + 1 < r->candidates.count ? c[1].first_hazard : finder.found.count);
+    }
+    return true;
+}
+
+/* ---- The whole ---- */
+
+/* Returns true if a cell is still in doubt, or is beside one that is. */
+static bool is_near_doubt(const refiner *r, uint32_t cell) {
+    uint32_t states = r->state[cell];
+    for (int d = 0; d < 4; d++) states |= r->state[qg_slot(qg_neighbour(r->floor, cell, d))];
+    return states & IN_DOUBT;
+}
+
+/* Forgets the candidates that were dropped, and those beyond the seam that none in the tile meets.
+ */
+static void compact_candidates(refiner *r) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < r->candidates.count; i++) {
+        const uint32_t cell = r->candidates.items[i].cell;
+        bool stays = r->state[cell] & IN_DOUBT;
+        if (stays && !is_in_tile(r->floor, cell)) {
+            stays = false;
+            for (int d = 0; d < 4; d++) {
+                const uint32_t next = joined_neighbour(r, cell, d);
+                stays |= next != QG_NONE && is_in_tile(r->floor, next);
+            }
+        }
+        if (stays) {
+            r->candidates.items[count++].cell = cell;
+        } else {
+            r->state[cell] = 0;
+            r->floor->fine[cell].kept = 0;
+        }
+    }
+    r->candidates.count = count;
+}
+
+/* Gives the cells that are kept in part, and those beside them, their classes and safe masks. */
+static void record_results(refiner *r) {
+    qg_floor *floor = r->floor;
+    for (uint32_t i = 0; i < r->candidates.count; i++) {
+        const candidate c = r->candidates.items[i];
+        const bool is_kept = r->state[c.cell] & IN_DOUBT,
+                   was_safe = floor->cell_class[c.cell] == QG_MARGIN;
+        if (!is_kept && (was_safe || !c.safe || !is_near_doubt(r, c.cell))) continue;
+        floor->fine[c.cell].safe = was_safe ? QG_WHOLE_CELL : c.safe;
+        floor->cell_class[c.cell] = is_kept ? QG_KEPT : QG_MARGIN;
+        (void)QG_APPEND(r->arena, &floor->refined, c.cell);
+    }
+}
+
+bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
+                     qg_arena *arena) {
+    if (config->is_coarse) return true;
+    refiner r = {.floor = floor, .config = config, .arena = arena};
+    find_candidates(&r);
+    if (r.candidates.count == 0) return !arena->failed;
+    const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count;
+    r.state = QG_ZEROS(arena, uint8_t, slots);
+    qg_fine_masks *fine = QG_ZEROS(arena, qg_fine_masks, slots);
+    if (!QG_RESERVE(arena, &r.group, r.candidates.count) || arena->failed) return false;
+    r.state += QG_SENTINEL_SLOTS;
+    floor->fine = fine + QG_SENTINEL_SLOTS;
+    /* Until they are measured, suppose that the cells in doubt are kept whole. */
+    for (uint32_t i = 0; i < r.candidates.count; i++) {
+        r.state[r.candidates.items[i].cell] = IN_DOUBT | AMPLE;
+        floor->fine[r.candidates.items[i].cell].kept = QG_WHOLE_CELL;
+    }
+    drop_needless_groups(&r);
+    compact_candidates(&r);
+    if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;
+    drop_needless_groups(&r);
+    record_results(&r);
+    if (floor->refined.count == 0) floor->fine = NULL;
+    return !arena->failed;
+}
