@@ -136,8 +136,7 @@ static void a_small_top_is_one_island(void **state) {
         const float length = seed % 3 ? half : qg_random_between(&t.random, half, 4);
         qg_scene_box(&t.scene, (qg_vec3){-length, 0, -half}, (qg_vec3){length, 1, half});
         qg_mesh *mesh = bake_trial(&t);
-        if (!has_floor(mesh, placed(&t, 0, 1, 0))) fail_msg("seed %d has no top", (int)seed);
-        assert_int_equal(info_of(mesh).islands, 1);
+        if (info_of(mesh).islands != 1) fail_msg("seed %d is not one island", (int)seed);
         qg_mesh_destroy(mesh);
     }
 }

@@ -181,7 +181,7 @@ static void an_update_remakes_only_what_is_near_an_edit(void **state) {
     /* In a tile of its own, a leap from the ground: first it appears, and then it vanishes. */
     qg_scene_slab(&v.scene, VILLAGE_X + 70, -40, VILLAGE_X + 74, -36, 1);
     saved f = assert_update_is_exact(whole, 6);
-    qg_scene_slab(&v.scene, VILLAGE_X + 78, -40, VILLAGE_X + 84, -36, 1);
+    qg_scene_slab(&v.scene, VILLAGE_X + 78.5f, -40, VILLAGE_X + 84, -36, 1);
     f = assert_update_is_exact(f, 4);
     v.scene.triangle_count -= 12;
     f = assert_update_is_exact(f, 3);

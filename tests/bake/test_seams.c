@@ -108,7 +108,7 @@ static void a_level_100_km_out_bakes_as_it_does_at_the_origin(void **state) {
 static void the_audit_notices_a_seam_that_does_not_join(void **state) {
     (void)state;
     qg_scene scene = {0};
-    qg_scene_plane(&scene, -5, 1, 5, 6, 0);
+    qg_scene_plane(&scene, -5, 2, 5, 6, 0);
     const qg_input input = qg_scene_input(&scene);
     qg_mesh *mesh = qg_scene_bake(&scene, NULL);
     assert_null(audit_mesh(mesh, &input));

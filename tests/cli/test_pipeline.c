@@ -38,8 +38,9 @@ static void an_update_gives_the_bytes_of_a_full_bake(void **state) {
     write_text("field.obj", SQUARE("120"));
     succeed("bake field.obj -o field.qgnav");
     write_text("field.obj", SQUARE("120") SHELF);
+    /* The shelf's tile and the eight around it are within a link's reach. */
     assert_near(figure("bake field.obj -o field.qgnav --update field.qgnav --json", "tiles_baked"),
-                4, 0);
+                9, 0);
     succeed("bake field.obj -o fresh.qgnav");
     assert_true(same_bytes("field.qgnav", "fresh.qgnav"));
     assert_contains(succeed("bake field.obj -o x.qgnav --update field.qgnav --step 0.3"),

@@ -41,6 +41,7 @@ static void fill_tile(sample *s, int32_t tile) {
         spans.first[c + 1] = spans.count;
     }
     const qg_tile_input scene = {0};
+    s->m.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
     s->airs[tile].memory = qg_arena_make(NULL, 0);
     assert_true(
         qg_solid_columns_build(&scene, &spans, &s->m, &s->airs[tile], &s->arena, &s->scratch));

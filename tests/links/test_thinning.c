@@ -158,7 +158,7 @@ static void barely_wide_wall(qg_scene *scene) {
     add_box(scene, -8, 8, 0, 2, -0.55, 0.55);
 }
 
-static void a_row_of_tiny_islands_gets_few_links(void **state) {
+static void a_narrow_top_is_one_strip_with_few_links(void **state) {
     (void)state;
     uint64_t most_islands = 0;
     for (rotated_scene t = {.build = barely_wide_wall, .extra_rotations = 6}; next_rotation(&t);) {
@@ -167,7 +167,7 @@ static void a_row_of_tiny_islands_gets_few_links(void **state) {
         assert_true(info.links <= 4 * info.islands + 40);
         if (info.islands > most_islands) most_islands = info.islands;
     }
-    assert_true(most_islands > 20);
+    assert_int_equal(most_islands, 2); /* the ground and the top */
 }
 
 int main(void) {
@@ -176,7 +176,7 @@ int main(void) {
         cmocka_unit_test(a_wide_link_is_split_around_an_obstacle),
         cmocka_unit_test(a_guard_climbs_the_wall_that_the_hero_jumps),
         cmocka_unit_test(a_guard_climbs_the_parapet_that_the_hero_leaps),
-        cmocka_unit_test(a_row_of_tiny_islands_gets_few_links),
+        cmocka_unit_test(a_narrow_top_is_one_strip_with_few_links),
         cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
         cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
         cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};

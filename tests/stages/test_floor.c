@@ -75,7 +75,11 @@ static void check_erosion(const char *kinds, float radius, float ledge_radius) {
         for (int i = 0; i < SIDE * SIDE; i++) {
             const int x = i % SIDE, z = i / SIDE;
             if (at(&p, x, z) != '.') continue;
-            const int grade = s.floor.cell_class[cell_at(&s, ORIGIN + x, ORIGIN + z, 0)];
+            const uint32_t cell = cell_at(&s, ORIGIN + x, ORIGIN + z, 0);
+            /* Refining changes a cell's class, but leaves the marks of erosion by whole cells. */
+            const int grade = !qg_is_refined(&s.floor, cell)         ? s.floor.cell_class[cell]
+                              : s.floor.marks[cell] & QG_MARK_UNSAFE ? QG_UNSAFE
+                                                                     : QG_MARGIN;
             if (grade != expected_grade(&p, x, z, &s.config))
                 fail_msg("radii %g and %g, plan %d: cell (%d, %d) has grade %d", (double)radius,
                          (double)ledge_radius, (int)seed, x, z, grade);

@@ -95,7 +95,8 @@ static void run_a_box_and_a_deck(stages *s) {
     qg_scene_plane(&scene, 124, 30, 135, 35, 15);
     stages_run(s, &scene, &settings);
     qg_scene_free(&scene);
-    assert_int_equal(s->enclosure_map.enclosures.count, 2);
+    /* The third stands for any patch that is found to be inside a solid. */
+    assert_int_equal(s->enclosure_map.enclosures.count, 3);
 }
 
 static void a_box_is_solid_and_the_space_under_a_deck_is_not(void **state) {

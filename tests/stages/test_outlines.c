@@ -21,7 +21,8 @@ static void add_yard(qg_scene *scene, uint64_t seed) {
 }
 
 static qg_point place_of(const stages *s, uint32_t vertex) {
-    return (qg_point){s->outlines.vertices[vertex].x, 0, s->outlines.vertices[vertex].z};
+    return (qg_point){(double)s->outlines.vertices[vertex].x / QG_FINE, 0,
+                      (double)s->outlines.vertices[vertex].z / QG_FINE};
 }
 
 static double distance_to_outlines(const stages *s, qg_point p) {

@@ -207,18 +207,20 @@ static violation worst_cut_corner(const qg_contour_side *sides, uint32_t from, u
 }
 
 /* Returns the corner of a fine side at which a chord cuts farthest past a third of the floor's
- * depth there. It may always cut one fine cell deep, which it needs to smooth their staircase. */
+ * depth there. It may always cut one fine cell deep, which it needs to smooth their staircase, or a
+ * diagonal where there is no margin to take instead. */
 static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t to) {
     qg_contour_side *sides = t->sides.items;
     const double length = sqrt(distance2(&sides[from], &sides[to]));
+    const double least = qg_fmin(t->config->radius, t->config->ledge_radius) < 1 ? 1.5 : 1;
     violation worst = {0, from};
     for (uint32_t i = from + 1; i < to; i++) {
         qg_contour_side *s = &sides[i];
         if (s->outward == s[-1].outward || (s->length > 1 && s[-1].length > 1)) continue;
         const double cut = -qg_side_turn(&sides[from], &sides[to], s) / length;
-        if (cut <= 1) continue;
+        if (cut <= least) continue;
         const int32_t depth = qg_min(depth_behind(t, s), depth_behind(t, s - 1));
-        if (depth < MAX_DEPTH) keep_worst(&worst, cut - qg_fmax(depth / 3.0, 1), i);
+        if (depth < MAX_DEPTH) keep_worst(&worst, cut - qg_fmax(depth / 3.0, least), i);
     }
     return worst;
 }

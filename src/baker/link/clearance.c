@@ -223,6 +223,40 @@ static qg_extent_list forbidden_in(const qg_dilator *g, int32_t x, int32_t z, in
     return c.columns ? qg_extents_at(&c.columns->forbidden, c.cell) : qg_no_extents();
 }
 
+/* Returns a cell's list from pinches.h, which is empty unless the cell is pinched. */
+static qg_extent_list pinched_in(const qg_dilator *g, int32_t x, int32_t z, int32_t cell) {
+    const qg_column_ref c =
+        qg_window_cell(g->window, x + (cell & (g->size - 1)), z + cell / g->size);
+    return c.columns ? qg_extents_at(&c.columns->pinched, c.cell) : qg_no_extents();
+}
+
+/* Gives the block's pinched cells their own lists, in place of those from whole columns. */
+static qg_dilated_block apply_pinches(const qg_dilator *g, qg_dilated_block block, int32_t x,
+                                      int32_t z) {
+    const int32_t cells = g->size * g->size;
+    size_t added = 0;
+    uint32_t last = 0;
+    for (int32_t cell = 0; cell < cells; cell++) {
+        const size_t length = length_of(g->lists[cell] = pinched_in(g, x, z, cell));
+        added += length + (length > 0);
+        if (block.first[cell] > last) last = block.first[cell];
+    }
+    if (added == 0) return block;
+    size_t count = last + length_of(block.extents + last) + 1;
+    uint32_t *first = QG_COPY(g->arena, uint32_t, block.first, (size_t)cells);
+    qg_extent *extents = QG_NEW(g->arena, qg_extent, count + added);
+    if (!first || !extents) return (qg_dilated_block){0};
+    memcpy(extents, block.extents, count * sizeof *extents);
+    for (int32_t cell = 0; cell < cells; cell++) {
+        const size_t length = length_of(g->lists[cell]);
+        if (length == 0) continue;
+        first[cell] = (uint32_t)count;
+        memcpy(extents + count, g->lists[cell], (length + 1) * sizeof *extents);
+        count += length + 1;
+    }
+    return (qg_dilated_block){first, extents};
+}
+
 /* A volume that forbids links is solid to them. It is not dilated sideways. */
 static qg_dilated_block add_forbidden(const qg_dilator *g, qg_dilated_block block, int32_t x,
                                       int32_t z) {
@@ -251,10 +285,12 @@ qg_dilated_block qg_dilate_block(const qg_clearance *c, uint32_t i, uint32_t k) 
     const int32_t x = c->x + (int32_t)i, z = c->z + (int32_t)k;
     gather(g, x - g->border, z - g->border);
     qg_dilated_block block = {0};
-    if (is_uniform(g))
+    if (is_uniform(g)) {
         block = dilate_uniform(g, g->lists[0]);
-    else if (dilate_layers(g))
+    } else if (dilate_layers(g)) {
         block = lists_from_layers(g);
+        if (block.extents) block = apply_pinches(g, block, x, z);
+    }
     if (block.extents && g->has_forbidden) block = add_forbidden(g, block, x, z);
     return block.extents ? block : (qg_dilated_block){g->zeros, qg_solid_extents()};
 }

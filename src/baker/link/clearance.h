@@ -3,8 +3,8 @@
  * Dilating every solid by the body (by its radius sideways and its height downward) reduces the
  * body to the point between its feet. This is the configuration space of Lozano-Perez (1983).
  * Sweeping the body's cylinder along a track is then a walk along one line of cells. The radius
- * is applied as erosion applies it, so a body can fly through just the openings that it could
- * walk through.
+ * is applied as erosion applies it: to whole columns, and in narrow places to their fine cells
+ * (pinches.h).
  *
  * Solids are dilated one small square block at a time, when a cell of that block is first read. */
 #ifndef QG_LINK_CLEARANCE_H

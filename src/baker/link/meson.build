@@ -11,6 +11,7 @@ baker_sources += files(
   'long_moves.c',
   'merge.c',
   'oblique.c',
+  'pinches.c',
   'proposals.c',
   'short_walk.c',
   'solid_columns.c',

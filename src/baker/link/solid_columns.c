@@ -3,6 +3,7 @@
  * indices. */
 #include "baker/link/solid_columns.h"
 
+#include "baker/link/pinches.h"
 #include "base/sort.h"
 
 #include <string.h>
@@ -82,6 +83,35 @@ static bool keep_spans(const qg_spans *spans, const qg_bake_config *config, qg_e
     return kept;
 }
 
+bool qg_cell_extents_add(qg_cell_extents *all, int32_t cell, const qg_extent *extents, size_t count,
+                         qg_arena *arena) {
+    for (size_t i = 0; i < count; i++)
+        if (!QG_APPEND(arena, &all->lows, extents[i].low) ||
+            !QG_APPEND(arena, &all->highs, extents[i].high))
+            return false;
+    all->starts[cell + 1] = all->lows.count;
+    return true;
+}
+
+static bool keep_extents(const qg_cell_extents *all, qg_extent_grid *out, qg_arena *memory,
+                         qg_arena *scratch) {
+    if (all->lows.count == 0) return !scratch->failed;
+    packer p;
+    if (!start_packing(&p, all->lows.count, scratch)) return false;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
+        pack_row(&p, z, all->starts + (size_t)z * QG_TILE_CELLS, all->lows.items, all->highs.items);
+    return keep(&p, out, memory);
+}
+
+static bool keep_pinches(const qg_tile_input *scene, const qg_spans *spans,
+                         const qg_bake_config *config, qg_solid_columns *columns,
+                         qg_arena *scratch) {
+    if (config->is_coarse) return true;
+    qg_cell_extents all;
+    return qg_find_pinches(scene, spans, config, &all, scratch) &&
+           keep_extents(&all, &columns->pinched, &columns->memory, scratch);
+}
+
 static bool has_unclimbable_faces(const qg_tile_input *scene) {
     uint8_t rules = 0;
     for (uint32_t i = 0; i < scene->surface_count; i++) rules |= scene->surfaces[i].rules;
@@ -119,34 +149,27 @@ static bool keep_volumes(const qg_tile_input *scene, const qg_bake_config *confi
     qg_key_list order = {0};
     if (!list_forbidding(scene, &order, scratch)) return false;
     if (order.count == 0) return true;
-    uint32_t *starts = QG_ZEROS(scratch, uint32_t, CELLS + 1);
+    qg_cell_extents all = {.starts = QG_ZEROS(scratch, uint32_t, CELLS + 1)};
     qg_extent *list = QG_NEW(scratch, qg_extent, order.count);
-    QG_LIST(int32_t) lows = {0}, highs = {0};
     for (int32_t cell = 0; cell < CELLS && !scratch->failed; cell++) {
         const qg_extent *end =
             forbid(scene, &order, scene->x + config->margin + cell % QG_TILE_CELLS,
                    scene->z + config->margin + cell / QG_TILE_CELLS, config->height, list);
-        for (const qg_extent *e = list; e != end; e++)
-            if (!QG_APPEND(scratch, &lows, e->low) || !QG_APPEND(scratch, &highs, e->high))
-                return false;
-        starts[cell + 1] = lows.count;
+        if (!qg_cell_extents_add(&all, cell, list, (size_t)(end - list), scratch)) return false;
     }
-    packer p;
-    if (!start_packing(&p, lows.count, scratch)) return false;
-    for (int32_t z = 0; z < QG_TILE_CELLS && lows.count > 0; z++)
-        pack_row(&p, z, starts + (size_t)z * QG_TILE_CELLS, lows.items, highs.items);
-    return keep(&p, &columns->forbidden, &columns->memory);
+    return keep_extents(&all, &columns->forbidden, &columns->memory, scratch);
 }
 
 bool qg_solid_columns_build(const qg_tile_input *scene, const qg_spans *spans,
                             const qg_bake_config *config, qg_solid_columns *columns,
                             qg_arena *arena, qg_arena *scratch) {
-    columns->unclimbable = columns->forbidden = (qg_extent_grid){0};
+    columns->pinched = columns->unclimbable = columns->forbidden = (qg_extent_grid){0};
     qg_spans unclimbable;
     if (has_unclimbable_faces(scene) &&
         !(qg_rasterize(scene, config, QG_RULE_NO_CLIMB, &unclimbable, arena, scratch) &&
           keep_spans(&unclimbable, config, &columns->unclimbable, &columns->memory, scratch)))
         return false;
     return keep_spans(spans, config, &columns->solid, &columns->memory, scratch) &&
+           keep_pinches(scene, spans, config, columns, scratch) &&
            keep_volumes(scene, config, columns, scratch);
 }

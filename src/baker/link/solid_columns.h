@@ -64,9 +64,20 @@ static inline qg_extent_list qg_extents_at(const qg_extent_grid *lists, uint32_t
     return lists->first ? lists->extents + *qg_extent_grid_entry(lists, cell) : qg_no_extents();
 }
 
+/* The same before it is packed. Cell c has the extents from `starts[c]` up to `starts[c + 1]`. */
+typedef struct qg_cell_extents {
+    uint32_t *starts;
+    QG_LIST(int32_t) lows, highs;
+} qg_cell_extents;
+
+/* Gives a cell its extents. Cells must come in order. Returns false if memory runs out. */
+bool qg_cell_extents_add(qg_cell_extents *all, int32_t cell, const qg_extent *extents, size_t count,
+                         qg_arena *arena);
+
 typedef struct qg_solid_columns {
     qg_arena memory;
     qg_extent_grid solid;       /* the spans */
+    qg_extent_grid pinched;     /* where the feet cannot be, in the cells that pinches.h refines */
     qg_extent_grid unclimbable; /* the spans of faces that cannot be climbed */
     qg_extent_grid forbidden; /* where the feet would put the body in a volume that forbids links */
 } qg_solid_columns;

@@ -9,10 +9,24 @@
 
 #define STRIDE 0.5 /* cells between the tracks, and the points of a track, that are checked */
 
+/* True if the feet are in a pinched cell (pinches.h), or beside one. */
+static bool is_near_pinch(const qg_window *window, qg_point feet) {
+    for (int32_t i = 0; i < 9; i++) {
+        const qg_column_ref c = qg_window_cell(window, qg_round_down(feet.x) + i % 3 - 1,
+                                               qg_round_down(feet.z) + i / 3 - 1);
+        if (c.columns && qg_extents_at(&c.columns->pinched, c.cell)->low != QG_HEIGHT_LIMIT)
+            return true;
+    }
+    return false;
+}
+
 /* A body's feet may sink by a step, or into the slope that they stand on; its head is allowed the
  * error of the mesh's heights; its side is allowed a cell, as on the mesh. */
 static bool collides(const qg_window *window, const qg_bake_config *config, qg_point feet) {
-    const double radius = qg_fmax(config->radius - 1, 0);
+    /* In a pinch the body keeps its distance from fine cells, and a span may be a diagonal nearer.
+     */
+    const double radius =
+        qg_fmax(config->radius - 1 - (is_near_pinch(window, feet) ? sqrt(2) : 0), 0);
     const int32_t y = qg_round(feet.y / config->scale.height_unit), reach = qg_round_up(radius);
     const int32_t x = qg_round_down(feet.x), z = qg_round_down(feet.z);
     const int32_t low = y + config->max_rise + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,

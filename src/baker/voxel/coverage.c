@@ -39,8 +39,7 @@ void qg_coverage_add_spans(qg_coverage *c, uint32_t column, const qg_spans *span
 bool qg_is_uneven(const qg_spans *spans, int32_t x, int32_t z, const qg_bake_config *config) {
     const int32_t width = spans->width;
     if (x == 0 || z == 0 || x == width - 1 || z == width - 1) return false;
-    /* A slope is even ground, but not one so steep that a crate could be mistaken for it. */
-    const int32_t limit = qg_max(config->step, qg_min(config->slope, config->height / 4));
+    const int32_t limit = qg_even_limit(config);
     const uint32_t *own = spans->first + (z * width + x), count = own[1] - own[0];
     for (int32_t k = -1; k <= 1 && count > 0; k++)
         for (int32_t i = -1; i <= 1; i++) {

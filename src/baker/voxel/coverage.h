@@ -63,6 +63,12 @@ static inline bool qg_coverage_is_wanted(const qg_coverage *c, int32_t x, int32_
 void qg_coverage_add(qg_coverage *coverage, uint32_t column, qg_masked_fragment fragment);
 void qg_coverage_add_spans(qg_coverage *coverage, uint32_t column, const qg_spans *spans);
 
+/* Returns the most that even ground rises from one column to the next. A slope is even, but not one
+ * so steep that a crate could be mistaken for it. */
+static inline int32_t qg_even_limit(const qg_bake_config *config) {
+    return qg_max(config->step, qg_min(config->slope, config->height / 4));
+}
+
 /* Returns true if the column at (x, z) has fragments of its own: one of the eight around it has
  * another number of spans, or one that starts or ends more than a step away from this one's. */
 bool qg_is_uneven(const qg_spans *spans, int32_t x, int32_t z, const qg_bake_config *config);

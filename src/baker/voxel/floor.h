@@ -66,7 +66,7 @@ typedef struct qg_floor {
 
     /* These are set by qg_floor_refine(). */
     qg_fine_masks *fine;   /* by slot; NULL if no cell has been refined */
-    qg_index_list refined; /* those that have, in ascending order */
+    qg_index_list refined; /* those that have */
     qg_coverage coverage;  /* of the hazards around them */
 } qg_floor;
 

@@ -33,6 +33,7 @@ enum {
 /* A cell in doubt. Its hazards run from `first_hazard` up to the next candidate's. */
 typedef struct candidate {
     uint32_t cell, first_hazard;
+    uint16_t barred; /* the fine cells that may not be kept */
     uint16_t safe;
 } candidate;
 
@@ -45,27 +46,39 @@ typedef struct refiner {
     qg_index_list group, beside, stack;
 } refiner;
 
+static bool is_in_tile(const qg_floor *floor, uint32_t cell) {
+    return (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
+           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
+}
+
+/* Returns the bit 1 << direction for each side of a cell of the tile that is on a seam. */
+static uint32_t seams_of(const qg_floor *floor, uint32_t cell) {
+    const int32_t x = qg_cell_x(floor, cell), z = qg_cell_z(floor, cell), last = QG_TILE_CELLS - 1;
+    return (uint32_t)((x == last) << QG_EAST | (z == 0) << QG_NORTH | (x == 0) << QG_WEST |
+                      (z == last) << QG_SOUTH);
+}
+
 /* ---- Step 1: the cells in doubt ---- */
 
-static uint32_t marks_beside(const qg_floor *floor, uint32_t cell, int direction) {
-    return floor->marks[qg_slot(qg_neighbour(floor, cell, direction))];
-}
-
-/* Returns the marks of a cell and of its two neighbours across an axis. */
-static uint32_t marks_across(const qg_floor *floor, uint32_t cell, int axis) {
-    return floor->marks[qg_slot(cell)] | marks_beside(floor, cell, axis + 1) |
-           marks_beside(floor, cell, (axis + 3) & 3);
-}
-
-/* Returns true if erosion closes in on a cell from both ways along the axis of `direction`: it
- * comes from that way as far as the next cell at least, and likewise from the other. */
-static bool is_pinched(const qg_floor *floor, uint32_t cell, int direction) {
-    const uint32_t level = marks_across(floor, cell, direction);
-    for (int d = direction; d < 4; d += 2)
-        if (!(level >> d & 1) &&
-            !(marks_across(floor, qg_neighbour(floor, cell, d), direction) >> d & 1))
-            return false;
-    return true;
+/* Returns true if erosion closes in on a cell from opposite sides, or if the cell is all that parts
+ * two kept cells that meet at a corner. */
+static bool is_pinched(const qg_floor *floor, uint32_t cell) {
+    /* Read the marks of the cells around: those beside it, and those an eighth of a turn on. */
+    uint32_t beside[4], corner[4], kept = 0;
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = qg_neighbour(floor, cell, d);
+        beside[d] = floor->marks[qg_slot(next)];
+        corner[d] = floor->marks[qg_slot(qg_neighbour(floor, next, (d + 1) & 3))];
+        kept |= (uint32_t)qg_is_kept(floor, next) << d;
+    }
+    /* Erosion comes from a direction if it reaches any of them that is not on the far side. */
+    uint32_t from = floor->marks[cell], parts = 0;
+    for (int d = 0; d < 4; d++) {
+        const int left = (d + 1) & 3, right = (d + 3) & 3;
+        from |= (beside[d] | beside[left] | beside[right] | corner[d] | corner[right]) & 1U << d;
+        parts |= kept >> d & kept >> left & (corner[d] != 0);
+    }
+    return (from & from >> 2 & 3) | parts;
 }
 
 /* Returns true if, along the axis of `direction`, the floor may be wide enough for the body and
@@ -87,8 +100,7 @@ static bool may_fit(const refiner *r, uint32_t cell, int direction) {
 }
 
 static void consider(refiner *r, uint32_t cell) {
-    if (!(is_pinched(r->floor, cell, QG_EAST) || is_pinched(r->floor, cell, QG_NORTH)) ||
-        !may_fit(r, cell, QG_EAST) || !may_fit(r, cell, QG_NORTH))
+    if (!is_pinched(r->floor, cell) || !may_fit(r, cell, QG_EAST) || !may_fit(r, cell, QG_NORTH))
         return;
     (void)QG_APPEND(r->arena, &r->candidates, (candidate){.cell = cell});
 }
@@ -110,12 +122,33 @@ static void find_candidates(refiner *r) {
     }
 }
 
-/* ---- Steps 2 and 4: the groups ---- */
-
-static bool is_in_tile(const qg_floor *floor, uint32_t cell) {
-    return (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
-           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
+/* Until it is measured, a cell in doubt is supposed to be kept whole. */
+static void put_in_doubt(refiner *r, candidate c) {
+    r->state[c.cell] = IN_DOUBT | AMPLE;
+    r->floor->fine[c.cell].kept = (uint16_t)~c.barred;
 }
+
+/* Adds the eroded cells that lie between one in doubt and one that is kept, without which the two
+ * might touch only at a corner. The next tile cannot know of these, so they stay off the seam. */
+static void add_bridges(refiner *r) {
+    const qg_floor *floor = r->floor;
+    for (uint32_t i = 0, count = r->candidates.count; i < count; i++)
+        for (int d = 0; d < 4; d++) {
+            const uint32_t cell = qg_neighbour(floor, r->candidates.items[i].cell, d);
+            if (!floor->marks[qg_slot(cell)] || r->state[cell] ||
+                !(qg_is_kept(floor, qg_neighbour(floor, cell, (d + 1) & 3)) ||
+                  qg_is_kept(floor, qg_neighbour(floor, cell, (d + 3) & 3)) ||
+                  qg_is_kept(floor, qg_neighbour(floor, cell, d))) ||
+                !is_in_tile(floor, cell))
+                continue;
+            candidate bridge = {.cell = cell};
+            for (uint32_t seams = seams_of(floor, cell); seams; seams &= seams - 1)
+                bridge.barred |= (uint16_t)qg_fine_side((int)qg_lowest_bit(seams));
+            if (QG_APPEND(r->arena, &r->candidates, bridge)) put_in_doubt(r, bridge);
+        }
+}
+
+/* ---- Steps 2 and 4: the groups ---- */
 
 /* Returns the neighbour of a cell in doubt if their kept fine cells touch, or else QG_NONE. */
 static uint32_t joined_neighbour(const refiner *r, uint32_t cell, int direction) {
@@ -135,13 +168,12 @@ static bool flood_group(refiner *r, uint32_t start) {
     r->state[start] |= GROUPED;
     for (uint32_t i = 0; i < r->group.count; i++) {
         const uint32_t cell = r->group.items[i];
-        const int32_t x = qg_cell_x(r->floor, cell), z = qg_cell_z(r->floor, cell);
-        const bool leaves[4] = {x == QG_TILE_CELLS - 1, z == 0, x == 0, z == QG_TILE_CELLS - 1};
+        const uint32_t seams = seams_of(r->floor, cell);
         for (int d = 0; d < 4; d++) {
             const uint32_t next = joined_neighbour(r, cell, d);
             if (next == QG_NONE) continue;
-            crosses |= leaves[d];
-            if (leaves[d] || (r->state[next] & (IN_DOUBT | GROUPED)) != IN_DOUBT) continue;
+            crosses |= (seams >> d & 1);
+            if ((seams >> d & 1) || (r->state[next] & (IN_DOUBT | GROUPED)) != IN_DOUBT) continue;
             r->state[next] |= GROUPED;
             r->group.items[r->group.count++] = next;
         }
@@ -200,7 +232,21 @@ static bool is_passage(refiner *r) {
     return is_missed;
 }
 
-/* Returns true if the group is ample somewhere out of reach of the kept floor that it touches: it
+/* Returns true if a walk of up to two cells, and two more after a turn, finds a cell that is kept.
+ */
+static bool is_near_kept(const qg_floor *floor, uint32_t cell) {
+    for (int d = 0; d < 4; d++) {
+        uint32_t ahead = cell;
+        for (int i = 0; i < 2; i++) {
+            uint32_t aside = ahead = qg_neighbour(floor, ahead, d);
+            for (int k = 0; k <= 2; k++, aside = qg_neighbour(floor, aside, (d + 1) & 3))
+                if (qg_is_kept(floor, aside)) return true;
+        }
+    }
+    return false;
+}
+
+/* Returns true if the group is ample somewhere out of reach of the kept floor: it
  * is a top of its own, or a dead end that is deeper than a room's corner. */
 static bool is_new_ground(refiner *r) {
     /* The mark for a rim serves here for the cells that are yet to be reached. */
@@ -210,7 +256,8 @@ static bool is_new_ground(refiner *r) {
     bool is_new = false;
     for (uint32_t i = 0; i < r->group.count; i++) {
         uint8_t *state = &r->state[r->group.items[i]];
-        is_new |= (*state & (BESIDE | AMPLE)) == (BESIDE | AMPLE);
+        is_new = is_new || ((*state & (BESIDE | AMPLE)) == (BESIDE | AMPLE) &&
+                            !is_near_kept(r->floor, r->group.items[i]));
         *state &= (uint8_t)~BESIDE;
     }
     return is_new;
@@ -309,11 +356,17 @@ static void erode_finely(refiner *r, const qg_hazard_finder *finder, candidate *
     /* A fine cell's corners are less than 0.18 cells from its centre, so all of a safe one keeps
      * the radius less one cell. */
     c->safe = (uint16_t)clear_by(&distances, r->config, 1 - 0.18);
-    const uint32_t ample = clear_by(&distances, r->config, AMPLE_ALLOWANCE),
-                   kept = clear_by(&distances, r->config, QG_FINE_ALLOWANCE);
+    uint32_t ample = clear_by(&distances, r->config, AMPLE_ALLOWANCE);
+    const uint32_t kept = clear_by(&distances, r->config, QG_FINE_ALLOWANCE) & ~(uint32_t)c->barred;
+    /* With almost no ledge radius the two thresholds are one. Ample is then a square of four. */
+    if (r->config->ledge_radius < QG_FINE_ALLOWANCE) {
+        ample &= ample >> 1 & ~qg_fine_side(QG_EAST);
+        ample &= ample >> QG_FINE;
+    }
     /* A group is made of cells, so the fine cells that are kept in one must be joined. */
-    r->floor->fine[c->cell].kept = (uint16_t)connected_part(kept, ample ? ample : kept);
-    r->state[c->cell] = (uint8_t)((kept ? IN_DOUBT : 0) | (ample ? AMPLE : 0));
+    r->floor->fine[c->cell].kept =
+        (uint16_t)connected_part(kept, ample & kept ? ample & kept : kept);
+    r->state[c->cell] = (uint8_t)((kept ? IN_DOUBT : 0) | (ample & kept ? AMPLE : 0));
 }
 
 static bool erode_candidates(refiner *r, const qg_tile_input *input) {
@@ -365,7 +418,7 @@ static void compact_candidates(refiner *r) {
             }
         }
         if (stays) {
-            r->candidates.items[count++].cell = cell;
+            r->candidates.items[count++] = r->candidates.items[i];
         } else {
             r->state[cell] = 0;
             r->floor->fine[cell].kept = 0;
@@ -397,14 +450,12 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count;
     r.state = QG_ZEROS(arena, uint8_t, slots);
     qg_fine_masks *fine = QG_ZEROS(arena, qg_fine_masks, slots);
-    if (!QG_RESERVE(arena, &r.group, r.candidates.count) || arena->failed) return false;
+    if (arena->failed) return false;
     r.state += QG_SENTINEL_SLOTS;
     floor->fine = fine + QG_SENTINEL_SLOTS;
-    /* Until they are measured, suppose that the cells in doubt are kept whole. */
-    for (uint32_t i = 0; i < r.candidates.count; i++) {
-        r.state[r.candidates.items[i].cell] = IN_DOUBT | AMPLE;
-        floor->fine[r.candidates.items[i].cell].kept = QG_WHOLE_CELL;
-    }
+    for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i]);
+    add_bridges(&r);
+    if (!QG_RESERVE(arena, &r.group, r.candidates.count) || arena->failed) return false;
     drop_needless_groups(&r);
     compact_candidates(&r);
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;

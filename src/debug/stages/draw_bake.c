@@ -197,7 +197,7 @@ static qg_status draw_tile(const qg_job *job, const qg_baker *baker, uint32_t ti
                             .z = qg_address_z(job->level.addresses[tile]) * QG_TILE_CELLS};
     /* Skip a tile that the drawing's box misses, before doing any work on it. */
     const qg_vec3 box[2] = {grid_point(&stages, 0, -QG_HEIGHT_LIMIT, 0),
-                            grid_point(&stages, QG_TILE_CELLS, QG_HEIGHT_LIMIT, QG_TILE_CELLS)};
+                            grid_point(&stages, QG_TILE_FINE, QG_HEIGHT_LIMIT, QG_TILE_FINE)};
     if (!qg_sink_overlaps(sink, box, 2)) return QG_OK;
     qg_worker_begin(w);
     qg_tile_input tile_input;

@@ -159,7 +159,7 @@ static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
 
 /* Returns whether a tile knows its gaps. One that was read from a file of version 1 does not. */
 static bool has_edge_gaps(const qg_tile *tile) {
-    for (uint32_t c = 0; c < tile->first_corner[tile->polygon_count]; c++)
+    for (uint32_t c = 0; tile->edge_gaps && c < tile->first_corner[tile->polygon_count]; c++)
         if (tile->edge_gaps[c] != 0) return true;
     return false;
 }
