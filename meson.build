@@ -29,6 +29,7 @@ python = [find_program('python3', 'python'), '-B']
 subdir('src')
 if get_option('libraries')
   subdir('tools/package')
+  subdir('tools/bindings')
 endif
 
 # A project that embeds this one gets the library alone, unless it asks for more.

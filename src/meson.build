@@ -22,6 +22,7 @@ subdir('baker/pipeline/rebuild')
 subdir('debug/draw')
 subdir('debug/stages')
 subdir('debug/explain')
+subdir('api')
 
 public_headers = include_directories('../include')
 private_headers = include_directories('.')

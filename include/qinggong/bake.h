@@ -2,6 +2,7 @@
 #ifndef QINGGONG_BAKE_H
 #define QINGGONG_BAKE_H
 
+#include "frame.h"
 #include "world.h"
 
 #ifdef __cplusplus
@@ -116,11 +117,15 @@ typedef struct qg_input {
     /* Your number for what review_link does; change it when that changes. An update (pipeline.h)
      * keeps no reviewed links if it is 0. */
     size_t review_edition;
+    /* The engine's coordinates, in which all of the above is given; NULL for the mesh's own.
+     * Outlines and heightmaps then lie along the engine's two level axes, in order. It cannot be
+     * used with voxels or read_triangles. A reviewer sees the mesh's frame. Since 1.1. */
+    const qg_frame *frame;
 } qg_input;
 #define QG_INPUT_INIT                                                                              \
     {                                                                                              \
         sizeof(qg_input), sizeof(qg_volume), sizeof(qg_hand_link), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,   \
-            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                            \
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0                                         \
     }
 
 /** The stages of a bake, in order. */

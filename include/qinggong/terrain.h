@@ -102,6 +102,11 @@ typedef struct qg_obstacle {
 #define QG_OBSTACLE_INIT                                                                           \
     { sizeof(qg_obstacle), 0, QG_OBSTACLE_CYLINDER, {0, 0, 0}, 0, 0, 0, 0, 0, {0, 0, 0}, 0, 0, 0 }
 
+/** Converts an obstacle from an engine's frame to the mesh's, for a change (rebuild.h). A prism's
+ *  new corners are written to `outline`, which has room for them; it may be NULL for another shape.
+ *  Thread-safe. Since 1.1. */
+QG_API void qg_obstacle_to_mesh(const qg_frame *frame, qg_obstacle *obstacle, float *outline);
+
 #ifdef __cplusplus
 }
 #endif

@@ -5,16 +5,16 @@
 
 #include "base/sort.h"
 
-static uint32_t source_of(uint64_t edge, qg_direction direction) {
+static uint32_t source_of(uint64_t edge, qg_edge_direction direction) {
     return direction == QG_FORWARD ? qg_key_rank(edge) : qg_key_index(edge);
 }
 
-static uint32_t target_of(uint64_t edge, qg_direction direction) {
+static uint32_t target_of(uint64_t edge, qg_edge_direction direction) {
     return direction == QG_FORWARD ? qg_key_index(edge) : qg_key_rank(edge);
 }
 
 bool qg_graph_make(qg_graph *graph, uint32_t node_count, const uint64_t *edges, uint32_t edge_count,
-                   qg_direction direction, qg_arena *arena) {
+                   qg_edge_direction direction, qg_arena *arena) {
     uint32_t *first = QG_ZEROS(arena, uint32_t, (size_t)node_count + 1);
     uint32_t *to = QG_NEW(arena, uint32_t, edge_count);
     if (!first || !to) return false;

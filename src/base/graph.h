@@ -11,13 +11,13 @@ typedef struct qg_graph {
     uint32_t count, *first, *to;
 } qg_graph;
 
-typedef enum qg_direction { QG_FORWARD, QG_BACKWARD } qg_direction;
+typedef enum qg_edge_direction { QG_FORWARD, QG_BACKWARD } qg_edge_direction;
 
 /* Builds a graph from edges, each packed as qg_key(source, target) (see sort.h). They may come
  * in any order, and may repeat. QG_BACKWARD reverses every edge. Returns false if memory runs
  * out. */
 bool qg_graph_make(qg_graph *graph, uint32_t node_count, const uint64_t *edges, uint32_t edge_count,
-                   qg_direction direction, qg_arena *arena);
+                   qg_edge_direction direction, qg_arena *arena);
 
 /* Returns whether an edge leads from `from` to `to`, by scanning the edges of `from`. */
 bool qg_graph_has_edge(const qg_graph *graph, uint32_t from, uint32_t to);

@@ -2,6 +2,7 @@ runtime_sources += files(
   'arena.c',
   'disk.c',
   'error.c',
+  'frame.c',
   'graph.c',
   'hash_table.c',
   'lock.c',

@@ -22,6 +22,13 @@ static void a_level_that_looks_z_up_is_told_the_flag(void **state) {
     expect_hint("bake yard.obj" TO_NAV "--up z", "the level may be Y-up", "--up y");
 }
 
+static void a_mirrored_level_keeps_its_floors_facing_up(void **state) {
+    (void)state;
+    write_text("strip.obj", "v 0 0 2\nv 0 0 12\nv 10 0 12\nv 10 0 2\nf 1 2 3 4\n");
+    succeed("bake strip.obj" TO_NAV "--mirror");
+    assert_contains(succeed("path out.qgnav 2 0 -4 8 0 -10"), "complete");
+}
+
 static void a_level_that_looks_like_centimetres_is_told_the_flag(void **state) {
     (void)state;
     write_yard("large.obj", 100, false);
@@ -166,6 +173,7 @@ static void a_two_sided_surface_is_floor_and_the_rest_is_still_sealed(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_that_looks_z_up_is_told_the_flag),
+        cmocka_unit_test(a_mirrored_level_keeps_its_floors_facing_up),
         cmocka_unit_test(a_level_that_looks_like_centimetres_is_told_the_flag),
         cmocka_unit_test(a_level_that_looks_inside_out_is_told_the_flag),
         cmocka_unit_test(a_closed_room_or_a_wide_plain_gets_no_hint),

@@ -1,7 +1,6 @@
 /* Any bytes as an OBJ file, and then all that the command does to a level before it bakes. */
 #include "harness.h"
 
-#include "import/frame_checks.h"
 #include "import/parts.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -11,7 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (level_read(path, &scene, &error)) {
         require(scene.triangle_count > 0);
         require_sound_level(&scene);
-        (void)level_check_frame(&scene, 1.8);
         char pattern[] = "*o*f", *patterns[] = {pattern};
         level_leave_out(&scene, patterns, 1, &(bool){false});
         require_sound_level(&scene);

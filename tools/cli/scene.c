@@ -4,12 +4,12 @@
 #include "scene.h"
 
 #include "import/arrays.h"
-#include "import/frame_checks.h"
 #include "import/gltf.h"
 #include "import/names.h"
 #include "import/number.h"
 #include "import/parts.h"
 #include "output.h"
+#include "qinggong/hints.h"
 #include "report.h"
 #include "values.h"
 
@@ -80,6 +80,8 @@ const flag scene_flags[] = {
      "the level's up axis; z turns (x, y, z) into (x, z, -y)\n(default: what the file says, or y)"},
     {"--scale", "S", read_scale, AT(frame.unit),
      "metres in one unit of the level: 0.01 for centimetres\n(default: what the file says, or 1)"},
+    {"--mirror", "", read_switch, AT(mirror),
+     "the files are left-handed, as in Unity and Unreal: negate z, after --up"},
     {"--flip", "", read_switch, AT(flip), "wind every face the other way"},
     {"--one-sided", "", read_switch, AT(one_sided),
      "trust the winding even of a glTF material that is doubleSided"},
@@ -155,8 +157,9 @@ static int read_files(const scene_options *options, level *scene) {
     if (heightmaps > 1 && arrlenu(options->origins) < 2 * heightmaps)
         return fail_usage("%zu heightmaps need a --heightmap-origin each", heightmaps);
     if (heightmaps > 0 && heightmaps == count &&
-        (options->frame.up || options->frame.unit > 0 || options->flip))
-        report("--up, --scale and --flip do nothing to a heightmap; see --heightmap-spacing");
+        (options->frame.up || options->frame.unit > 0 || options->flip || options->mirror))
+        report("--up, --scale, --mirror and --flip do nothing to a heightmap; see "
+               "--heightmap-spacing");
     for (size_t i = 0; i < count; i++) {
         const heightmap_layout layout = layout_of(options, heightmaps - scene->heightmap_count);
         import_error error;
@@ -183,7 +186,10 @@ static int leave_out(const scene_options *options, level *scene) {
 int scene_read(const scene_options *options, level *scene) {
     int status = read_files(options, scene);
     if (status == EXIT_DONE && options->leave_out) status = leave_out(options, scene);
-    if (status == EXIT_DONE && options->flip) level_flip(scene, 0);
+    /* A mirror turns every face over, so faces are rewound to keep their fronts. */
+    for (size_t i = 0; options->mirror && i < scene->vertex_count; i++)
+        scene->vertices[3 * i + 2] = -scene->vertices[3 * i + 2];
+    if (status == EXIT_DONE && options->flip != options->mirror) level_flip(scene, 0);
     for (size_t i = 0; options->one_sided && i < scene->part_count; i++)
         scene->parts[i].is_two_sided = false;
     return status;
@@ -211,15 +217,21 @@ int scene_load(const scene_options *options, level *scene) {
  * mistake. */
 void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings) {
     if (scene->heightmap_count) return; /* the triangles are only what stands on the ground */
-    const frame_diagnosis diagnosis = level_check_frame(scene, settings->height);
-    if (diagnosis.is_z_up && options->frame.up == 0) scene_report(options, HINT_Z_UP);
-    if (diagnosis.faces_minus_z && options->frame.up == UP_Z) scene_report(options, HINT_Y_UP);
-    if (diagnosis.is_too_large && options->frame.unit == 0)
-        scene_report(options, HINT_UNITS, diagnosis.size[0], diagnosis.size[1], diagnosis.size[2],
-                     (double)settings->height);
-    bool is_two_sided = settings->flags & QG_TWO_SIDED; /* Then the winding may be anything. */
+    qg_input input = QG_INPUT_INIT;
+    input.vertices = scene->vertices, input.vertex_count = scene->vertex_count;
+    input.triangles = scene->triangles, input.triangle_count = scene->triangle_count;
+    qg_hints hints = QG_HINTS_INIT;
+    if (qg_input_hints(&input, settings, NULL, &hints, NULL) != QG_OK)
+        return; /* as will the bake */
+    if (hints.flags & QG_HINT_Z_UP && options->frame.up == 0) scene_report(options, HINT_Z_UP);
+    if (hints.flags & QG_HINT_FACES_MINUS_Z && options->frame.up == UP_Z && !options->mirror)
+        scene_report(options, HINT_Y_UP);
+    if (hints.flags & QG_HINT_TOO_LARGE && options->frame.unit == 0)
+        scene_report(options, HINT_UNITS, (double)hints.size.x, (double)hints.size.y,
+                     (double)hints.size.z, (double)settings->height);
+    bool is_two_sided = false; /* Then the winding may be anything. */
     for (size_t i = 0; i < scene->part_count; i++) is_two_sided |= scene->parts[i].is_two_sided;
-    if (diagnosis.is_inside_out && !is_two_sided)
+    if (hints.flags & QG_HINT_INSIDE_OUT && !is_two_sided)
         scene_report(options, HINT_WINDING, options->flip ? "do not give" : "give");
 }
 

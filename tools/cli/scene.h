@@ -9,7 +9,7 @@ typedef struct scene_options {
     char **files;     /* a growing array */
     char **leave_out; /* names; a growing array */
     file_frame frame; /* what --up and --scale say */
-    bool flip, one_sided;
+    bool flip, mirror, one_sided;
     heightmap_layout heightmap;
     float *origins; /* x and z for each heightmap; a growing array */
 } scene_options;

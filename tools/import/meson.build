@@ -2,7 +2,6 @@ import_sources = files(
   'arrays.c',
   'binary.c',
   'formats.c',
-  'frame_checks.c',
   'gltf.c',
   'heightmap.c',
   'import_error.c',

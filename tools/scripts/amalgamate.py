@@ -95,7 +95,7 @@ def inserted(text: str, insertions: Iterable[tuple[int, str]]) -> str:
 
 
 def made_static(header: str) -> str:
-    """A definition takes the linkage of the declaration before it, so only headers need this."""
+    """A function takes the linkage of the declaration before it, so its source needs no change."""
     insertions = []
     for declaration in c.declarations(c.tokenize(header)):
         if c.declared_names(declaration) and declaration[0].text not in ("static", "typedef"):
@@ -159,7 +159,10 @@ class Renamer:
             return text
         tokens = c.tokenize(text)
         prefix, private, exempt = self.prefix(path), own_names(path), members(tokens)
-        return inserted(text, [
+        # Unlike a function, a shared constant must say `static` again where it is defined.
+        constants = [(each[0].start, "static ") for each in c.declarations(tokens)
+                     if each[0].text == "const" and not c.is_function(each)]
+        return inserted(text, constants + [
             (token.start, (prefix.upper() if token.text.isupper() else prefix) + "__")
             for token in tokens
             if token.text in private and token not in exempt and token.directive != "include"])

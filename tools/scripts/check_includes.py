@@ -18,9 +18,10 @@ RUNTIME = ["base", "base/simd", "runtime/mesh", "runtime/moves", "runtime/format
            "runtime/world", "runtime/query", "runtime/path", "runtime/agent", "debug/draw"]
 BAKER = [*RUNTIME[:-1], "baker/voxel", "baker/terrain", "baker/region", "baker/contour",
          "baker/polygon", "baker/link", "baker/pipeline", "baker/pipeline/rebuild", "debug/draw",
-         "debug/stages", "debug/explain"]
+         "debug/stages", "debug/explain", "api"]
 RUNTIME_API = {"base.h", "mesh.h", "file.h", "world.h", "query.h", "follow.h", "moves.h",
-               "tactics.h", "stream.h", "draw.h", "crowd.h", "changes.h"}
+               "tactics.h", "stream.h", "draw.h", "crowd.h", "changes.h",
+               "frame.h"}
 OUTSIDERS = ["tools", "examples"]
 SEARCHED = ["include", "tools", "src"]
 SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")

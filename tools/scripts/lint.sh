@@ -20,9 +20,11 @@ lint_format() {
 # most of the time, in proportion to QG_ANALYZER_STEPS, its budget for each function.
 lint_tidy() {
     local budget=--extra-arg=max-nodes=${QG_ANALYZER_STEPS:-225000}
+    # The bindings' tests are in no build: they are compiled against the installed headers.
+    local as_installed=(--extra-arg=-I"$PWD"/{include,include/qinggong,tools/bindings/cpp})
     code_files -name '*.c' -o -name '*.cpp' |
         xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$1" --quiet \
-            --extra-arg={-Xclang,-analyzer-config,-Xclang} "$budget" 2>&1 |
+            --extra-arg={-Xclang,-analyzer-config,-Xclang} "$budget" "${as_installed[@]}" 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'
 }
 
@@ -38,6 +40,10 @@ lint_python() {
         mypy --strict --cache-dir "$1/mypy" "${files[@]}"
 }
 
+lint_lua() {
+    want lua-check && code_files -name '*.lua' | xargs luacheck --quiet --std luajit --max-line-length 100
+}
+
 lint_includes() {
     tools/scripts/check_includes.py .
 }
@@ -49,7 +55,7 @@ lint_api() {
 # Runs them all, and returns 1 if any found fault.
 lint() {
     local linter status=0
-    for linter in format shell python javascript includes api tidy; do
+    for linter in format shell python lua javascript includes api tidy; do
         echo "lint: $linter" >&2
         "lint_$linter" "$1" || status=1
     done

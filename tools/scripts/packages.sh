@@ -32,6 +32,10 @@ is_present() {
     lld) command -v wasm-ld ;;
     llvm) command -v llvm-ar ;;
     nodejs) command -v node ;;
+    mono-mcs) command -v mcs ;;
+    mono-runtime) command -v mono ;;
+    python3-numpy) /usr/bin/python3 -c 'import numpy' ;;
+    lua-check) command -v luacheck ;;
     groff-base) command -v groff ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

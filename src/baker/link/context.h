@@ -98,7 +98,7 @@ static inline double qg_positive_part(double value) {
 }
 
 /* Returns the dot product in plan view. */
-static inline double qg_dot(qg_point a, qg_point b) {
+static inline double qg_plan_dot(qg_point a, qg_point b) {
     return a.x * b.x + a.z * b.z;
 }
 

@@ -94,13 +94,13 @@ static bool chain_edges(const qg_link_context *context, qg_open_edges *list) {
 static bool straighten(const qg_open_edge *edges, uint32_t first, uint32_t last,
                        qg_open_edge *whole) {
 
-    if (qg_dot(edges[first].out, edges[last].out) < 0.5) return false;
+    if (qg_plan_dot(edges[first].out, edges[last].out) < 0.5) return false;
     qg_open_edge run = edge_between(edges[first], edges[first].a, edges[last].b);
     qg_range bend = {0, 0};
     for (uint32_t i = first;; i = edges[i].next) {
         const double ahead = qg_distance_ahead(run.a, run.out, edges[i].b);
         bend = (qg_range){qg_fmin(bend.low, ahead), qg_fmax(bend.high, ahead)};
-        if (qg_dot(edges[i].out, run.out) < STRAIGHT || bend.high - bend.low > QG_EDGE_ERROR)
+        if (qg_plan_dot(edges[i].out, run.out) < STRAIGHT || bend.high - bend.low > QG_EDGE_ERROR)
             return false;
         if (i == last) break;
     }
@@ -220,13 +220,13 @@ static int32_t lowest_top_along(const qg_link_context *context, const qg_open_ed
 static int32_t lowest_top_at_corner(const qg_link_context *context, const qg_open_edge *edge,
                                     const qg_open_edge *next) {
     if (qg_signed_area2(edge->a, edge->b, next->b) < 0) return QG_HEIGHT_LIMIT;
-    if (qg_dot(edge->out, next->out) < SHARP) return -QG_HEIGHT_LIMIT;
+    if (qg_plan_dot(edge->out, next->out) < SHARP) return -QG_HEIGHT_LIMIT;
     int32_t exit_height = QG_HEIGHT_LIMIT;
     for (int i = 1; i <= ARC_POINTS; i++) {
         const qg_point out = qg_lerp(edge->out, next->out, (double)i / ARC_POINTS);
         exit_height =
             qg_min(exit_height,
-                   top_near(context, qg_moved(edge->b, out, OFFSET / sqrt(qg_dot(out, out)))));
+                   top_near(context, qg_moved(edge->b, out, OFFSET / sqrt(qg_plan_dot(out, out)))));
     }
     return exit_height;
 }

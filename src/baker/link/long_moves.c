@@ -203,8 +203,9 @@ static void add_sample(ground_search *s, qg_point at, qg_point out, uint32_t pol
     const uint32_t last = qg_hash_table_get(&s->squares, square);
     for (uint32_t i = last; i != QG_NONE; i = s->samples.items[i].next_in_square) {
         const sample *other = &s->samples.items[i];
-        const bool is_alike = (qg_dot(out, out) > 0) == (qg_dot(other->out, other->out) > 0) &&
-                              (other->polygon == polygon || qg_dot(out, other->out) > SAME_FACING);
+        const bool is_alike =
+            (qg_plan_dot(out, out) > 0) == (qg_plan_dot(other->out, other->out) > 0) &&
+            (other->polygon == polygon || qg_plan_dot(out, other->out) > SAME_FACING);
         if (is_alike && fabs(other->at.y - at.y) < context->height &&
             qg_island_of(context->map, other->polygon) == qg_island_of(context->map, polygon))
             return;
@@ -519,7 +520,7 @@ void qg_propose_from_open_ground(const qg_thinner *thinner, const qg_tile *tile,
         for (uint32_t i = 0; i < s.samples.count && !context->arena->failed; i++) {
             const sample *source = &s.samples.items[i];
             if (qg_instance_of(context->map, source->polygon)->tile == tile &&
-                (qg_dot(source->out, source->out) > 0) == (pass == 0))
+                (qg_plan_dot(source->out, source->out) > 0) == (pass == 0))
                 search_from(&s, source, farthest);
         }
 }

@@ -229,7 +229,7 @@ static void probe_between(const oblique_search *search, qg_open_edge *high, qg_o
 static qg_open_edge *other_side_of_tip(const qg_open_edges *edges, const qg_open_edge *edge) {
     qg_open_edge *next = edge->next == QG_NONE ? NULL : &edges->items[edge->next];
     return next && qg_signed_area2(edge->a, edge->b, next->b) > 0 &&
-                   qg_dot(edge->out, next->out) < TIP
+                   qg_plan_dot(edge->out, next->out) < TIP
                ? next
                : NULL;
 }

@@ -302,7 +302,7 @@ static qg_end_segment corner_segment(const qg_open_edges *edges, const qg_open_e
     const qg_point on = qg_moved(edge->b, (qg_point){next->out.z, 0, -next->out.x}, 2 * QG_INSET);
     const qg_point inside =
         qg_signed_area2(edge->a, edge->b, next->b) < edge->length * next->length * 0.5 &&
-                qg_dot(edge->out, next->out) > 0
+                qg_plan_dot(edge->out, next->out) > 0
             ? qg_moved(back, edge->out, -QG_INSET)
             : qg_lerp(back, on, 0.5);
     return (qg_end_segment){inside, inside, edge->polygon};
@@ -329,7 +329,7 @@ static void propose_pair(const edge_search *search, const qg_open_edge *low, qg_
     const qg_open_edge *high = search->edge;
     if (ends_beyond(context, high, low) || ends_beyond(context, low, high)) return;
     try_corners(search, low);
-    const double cosine = qg_dot(high->out, low->out);
+    const double cosine = qg_plan_dot(high->out, low->out);
     if (cosine > FACING) return;
     /* No probe gets past a tall wall, but a climb can if the wall is thin. */
     const bool faces_wall = search->clear_distance <= QG_EDGE_ERROR;

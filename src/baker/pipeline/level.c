@@ -2,6 +2,7 @@
  * read only the snapped coordinates, which is why they give the same result on every platform. */
 #include "baker/pipeline/level.h"
 
+#include "baker/pipeline/input_frame.h"
 #include "base/error.h"
 
 #include <float.h>
@@ -141,22 +142,26 @@ static qg_status read_volume(const qg_volume *volume, size_t i, qg_scale scale, 
     return check_surface(volume->surface, "volume", i, err);
 }
 
+qg_status qg_input_read(const qg_input *given, qg_input *in, qg_arena *arena, qg_error *err) {
+    *in = (qg_input)QG_INPUT_INIT;
+    qg_status status = qg_read_struct(in, sizeof *in, QG_INPUT_SIZE_V1, given, "input", err);
+    if (status == QG_OK) status = check_arrays(in, err);
+    if (status != QG_OK) return status;
+    in->volumes = widen(in->volumes, in->volume_count, in->volume_size, sizeof(qg_volume), arena);
+    in->links = widen(in->links, in->link_count, in->link_size, sizeof(qg_hand_link), arena);
+    in->volume_size = sizeof(qg_volume);
+    in->link_size = sizeof(qg_hand_link);
+    return arena->failed ? QG_OUT_OF_MEMORY(err) : qg_input_to_mesh_frame(in, arena, err);
+}
+
 qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,
                         qg_arena *arena, qg_error *err) {
     /* A level that lists no surfaces has one, with the default attributes. */
     static const qg_surface plain = {0};
-    *level = (qg_level){.input = QG_INPUT_INIT, .surfaces = &plain, .surface_count = 1};
+    *level = (qg_level){.surfaces = &plain, .surface_count = 1};
     const qg_input *in = &level->input;
-    qg_status status =
-        qg_read_struct(&level->input, sizeof *in, QG_INPUT_SIZE_V1, input, "input", err);
-    if (status == QG_OK) status = check_arrays(in, err);
+    qg_status status = qg_input_read(input, &level->input, arena, err);
     if (status != QG_OK) return status;
-    level->input.volumes =
-        widen(in->volumes, in->volume_count, in->volume_size, sizeof(qg_volume), arena);
-    level->input.links =
-        widen(in->links, in->link_count, in->link_size, sizeof(qg_hand_link), arena);
-    level->input.volume_size = sizeof(qg_volume);
-    level->input.link_size = sizeof(qg_hand_link);
     if (in->surface_count > 0) {
         level->surfaces = in->surfaces;
         level->surface_count = (uint32_t)in->surface_count;

@@ -27,6 +27,10 @@ typedef struct qg_level {
     uint32_t *first, *entries;
 } qg_level;
 
+/* Copies a caller's input, with this library's struct sizes and in the mesh's frame. It checks
+ * that the arrays exist, and not what is in them. */
+qg_status qg_input_read(const qg_input *given, qg_input *in, qg_arena *arena, qg_error *err);
+
 /* Checks `input` and snaps it to fixed point, in arrays from `arena`. The arrays of `input` must
  * outlive the level. */
 qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,

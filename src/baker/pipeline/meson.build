@@ -5,6 +5,8 @@ baker_sources += files(
   'classify_islands.c',
   'digest.c',
   'gather.c',
+  'hints.c',
+  'input_frame.c',
   'job.c',
   'level.c',
   'merge.c',

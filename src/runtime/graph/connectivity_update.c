@@ -80,7 +80,7 @@ typedef struct split_test {
 /* A loose end is stored as a sort key: its component, then twice its node plus the direction in
  * which to search from it. That is backward from a lost edge's tail, and forward from its head. */
 static void add_loose_end(const split_test *test, qg_key_list *loose_ends, uint32_t number,
-                          uint32_t node, qg_direction onward) {
+                          uint32_t node, qg_edge_direction onward) {
     if (node != QG_NONE)
         (void)QG_APPEND(test->parts->subgraph->scratch, loose_ends,
                         qg_key(number, 2 * node + (uint32_t)onward));
@@ -187,7 +187,7 @@ static bool none_is_split(const partition *parts) {
     test.stack = QG_NEW(scratch, uint32_t, subgraph->node_count);
     for (int direction = QG_FORWARD; direction <= QG_BACKWARD; direction++)
         if (!qg_graph_make(&test.graphs[direction], subgraph->node_count, subgraph->edges.items,
-                           edge_count(parts), (qg_direction)direction, scratch))
+                           edge_count(parts), (qg_edge_direction)direction, scratch))
             return false;
     qg_key_list loose_ends = {0};
     if (!qg_graph_components(&test.graphs[QG_FORWARD], &test.local, scratch) ||

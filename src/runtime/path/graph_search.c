@@ -146,7 +146,7 @@ static void relax(float *restrict costs, float *restrict priorities, uint32_t *r
 
 /* Makes a node of an entrance, which costs `cost` to reach, and relaxes the edges in its row. */
 static void expand(qg_graph_search *state, qg_graph_node node, const qg_tile_visit *into,
-                   const qg_tile_row *row, float cost) {
+                   const qg_cost_row *row, float cost) {
     if (!QG_APPEND(state->graph->memory, &state->nodes, node)) return;
     const uint32_t first = into->first_vertex;
     relax(state->cost.items + first, state->priority.items + first, state->parent.items + first,
@@ -169,7 +169,7 @@ static void expand_exit(qg_graph_search *state, uint32_t from, uint32_t exit, ui
     const float to_beat = cost - (float)(MIN_REOPEN_GAIN * state->discs->rate);
     state->cost.items[vertex] = to_beat;
     state->priority.items[vertex] = INFINITY;
-    const qg_tile_row *row = qg_row_beyond(state->graph, from, exit, to);
+    const qg_cost_row *row = qg_row_beyond(state->graph, from, exit, to);
     if (!row) {
         state->gave_up = true;
         return;
@@ -198,7 +198,7 @@ static uint32_t choose_batch(const qg_graph_search *state, const qg_tile_visit *
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t key = from->tile->row_keys[batch[i]];
         const char *row = qg_atomic_load_pointer(&to->entry.rows[key & to->entry.row_mask]);
-        for (size_t at = 0; row && at < sizeof(qg_tile_row) + to->row_length * sizeof(float);
+        for (size_t at = 0; row && at < sizeof(qg_cost_row) + to->row_length * sizeof(float);
              at += CACHE_LINE)
             QG_PREFETCH(row + at);
     }
@@ -244,7 +244,7 @@ uint32_t qg_graph_search_start(qg_graph_search *state) {
     }
     uint32_t steps = 0;
     const uint32_t first = enter_tile(state, search->start.id);
-    const qg_tile_row *row =
+    const qg_cost_row *row =
         first == QG_NONE ? NULL : qg_compute_row(graph, first, search->start, &steps);
     state->gave_up = !row || !QG_RESERVE(graph->memory, &state->start_row, row->header.size);
     if (state->gave_up) return steps;
@@ -285,8 +285,8 @@ bool qg_graph_search_read_route(qg_graph_search *state, qg_route *route) {
     for (uint32_t i = state->chain.count - 1; i > 0 && !graph->memory->failed; i--) {
         const qg_graph_node in = state->nodes.items[state->chain.items[i]];
         const qg_graph_node out = state->nodes.items[state->chain.items[i - 1]];
-        const qg_tile_row *row = in.exit == QG_NONE
-                                     ? (const qg_tile_row *)state->start_row.items
+        const qg_cost_row *row = in.exit == QG_NONE
+                                     ? (const qg_cost_row *)state->start_row.items
                                      : qg_row_beyond(graph, in.visit, in.exit, out.visit);
         if (row) qg_extend_route(graph, out.visit, row, out.exit, route);
     }

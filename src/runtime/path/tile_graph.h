@@ -117,35 +117,35 @@ static inline qg_place qg_entrance_of(const qg_tile_visit *visit, uint32_t exit)
 /* ---- Rows (tile_rows.c) ---- */
 
 /* The costs are followed by the tree of ways, which only tile_rows.c reads. */
-typedef struct qg_tile_row {
+typedef struct qg_cost_row {
     qg_cached_row header;
     uint32_t way_back; /* the exit that leads straight back over the seam, or QG_NONE */
     uint32_t step_count;
     float costs[]; /* by exit; infinite where there is no way */
-} qg_tile_row;
+} qg_cost_row;
 
 /* Computes the row of any place in a visited tile, and adds the steps that this takes to `*steps`.
  * The row lasts until the graph next builds anything. Returns NULL if memory runs out, or if the
  * tile has too many polygons or ways for a row to number. */
-const qg_tile_row *qg_compute_row(qg_tile_graph *graph, uint32_t visit, qg_place from,
+const qg_cost_row *qg_compute_row(qg_tile_graph *graph, uint32_t visit, qg_place from,
                                   uint32_t *steps);
 
 /* Computes the row of the entrance to which an exit of visit `from` leads in visit `to`, and
  * caches it if there is room. Its result is like that of qg_compute_row(). */
-const qg_tile_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit, uint32_t to);
+const qg_cost_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit, uint32_t to);
 
 /* Does the same, but first looks in the cache. */
-static inline const qg_tile_row *qg_row_beyond(qg_tile_graph *graph, uint32_t from, uint32_t exit,
+static inline const qg_cost_row *qg_row_beyond(qg_tile_graph *graph, uint32_t from, uint32_t exit,
                                                uint32_t to) {
     const qg_tile_visit *visits = graph->visits.items;
     const qg_cached_row *row =
         qg_cached_row_of(&visits[to].tile->entry, visits[from].tile->row_keys[exit]);
-    return row ? (const qg_tile_row *)row : qg_add_row(graph, from, exit, to);
+    return row ? (const qg_cost_row *)row : qg_add_row(graph, from, exit, to);
 }
 
 /* Extends a route, which ends in the polygon where a row starts, along the row's way through one
  * exit and into the next tile. Check the graph's memory for failure. */
-void qg_extend_route(qg_tile_graph *graph, uint32_t visit, const qg_tile_row *row, uint32_t exit,
+void qg_extend_route(qg_tile_graph *graph, uint32_t visit, const qg_cost_row *row, uint32_t exit,
                      qg_route *route);
 
 #endif

@@ -4,7 +4,7 @@
  * A row is the result of one funnel search that has no goal and stays within the tile. The ways to
  * all the exits form a tree, of which each step names only the step before it. In memory:
  *
- *     qg_tile_row | costs, by exit | last step, by exit | steps | crossings */
+ *     qg_cost_row | costs, by exit | last step, by exit | steps | crossings */
 #include "runtime/path/tile_graph.h"
 
 #include <string.h>
@@ -37,7 +37,7 @@ typedef struct row_parts {
     const row_crossing *crossings;
 } row_parts;
 
-static row_parts parts_of(const qg_tile_row *row, const qg_graph_tile *tile) {
+static row_parts parts_of(const qg_cost_row *row, const qg_graph_tile *tile) {
     const uint16_t *last_step = (const uint16_t *)(row->costs + tile->row_length);
     const row_step *steps = (const row_step *)(last_step + tile->exit_count);
     return (row_parts){last_step, steps, (const row_crossing *)(steps + row->step_count)};
@@ -139,7 +139,7 @@ static bool is_worth_keeping(const qg_compiled_filter *filter, const qg_graph_ti
 
 /* Prices every exit, and collects the ways to them. */
 static void price_exits(qg_search *search, const qg_tile_visit *visit, qg_place from,
-                        tree_builder *tree, qg_tile_row *row) {
+                        tree_builder *tree, qg_cost_row *row) {
     const qg_graph_tile *tile = visit->tile;
     const qg_point origin = qg_tile_point(visit->instance->tile, 0, 0);
     uint16_t *last_step = (uint16_t *)(row->costs + tile->row_length);
@@ -165,7 +165,7 @@ static void price_exits(qg_search *search, const qg_tile_visit *visit, qg_place 
     for (uint32_t i = tile->exit_count; i < tile->row_length; i++) row->costs[i] = INFINITY;
 }
 
-static qg_tile_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit, qg_place from,
+static qg_cost_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit, qg_place from,
                                 uint32_t *steps) {
     const qg_graph_tile *tile = visit->tile;
     if (visit->instance->tile->polygon_count >= IS_CROSSING) return NULL;
@@ -173,7 +173,7 @@ static qg_tile_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
     if (graph->memory->failed) return NULL;
     /* The steps are written in place, and the crossings are moved up behind them afterwards. */
     const uint32_t node_count = graph->local.nodes.count;
-    const size_t fixed_size = sizeof(qg_tile_row) + tile->row_length * sizeof(float) +
+    const size_t fixed_size = sizeof(qg_cost_row) + tile->row_length * sizeof(float) +
                               tile->exit_count * sizeof(uint16_t);
     qg_arena_reset(&graph->scratch);
     uint8_t *block = QG_NEW(&graph->scratch, uint8_t,
@@ -185,7 +185,7 @@ static qg_tile_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
         graph->memory->failed = true;
         return NULL;
     }
-    qg_tile_row *row = (qg_tile_row *)block;
+    qg_cost_row *row = (qg_cost_row *)block;
     tree.steps = (row_step *)(block + fixed_size);
     price_exits(&graph->local, visit, from, &tree, row);
     if (tree.overflows || tree.step_count >= IS_CROSSING) return NULL;
@@ -197,21 +197,21 @@ static qg_tile_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
     return row;
 }
 
-const qg_tile_row *qg_compute_row(qg_tile_graph *graph, uint32_t visit, qg_place from,
+const qg_cost_row *qg_compute_row(qg_tile_graph *graph, uint32_t visit, qg_place from,
                                   uint32_t *steps) {
     return compute_row(graph, &graph->visits.items[visit], from, steps);
 }
 
-const qg_tile_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit, uint32_t to) {
+const qg_cost_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit, uint32_t to) {
     const qg_tile_visit *visits = graph->visits.items;
     uint32_t steps = 0; /* These are not counted, or a search's steps would depend on the cache. */
-    qg_tile_row *row = compute_row(graph, &visits[to], qg_entrance_of(&visits[from], exit), &steps);
+    qg_cost_row *row = compute_row(graph, &visits[to], qg_entrance_of(&visits[from], exit), &steps);
     if (!row) return NULL;
     if (visits[from].tile->exits[exit].move != QG_MOVE_WALK) row->way_back = QG_NONE;
     row->header.key = visits[from].tile->row_keys[exit];
     const qg_cached_row *cached = qg_tile_cache_add_row(graph->cache, &visits[to].tile->entry,
                                                         &row->header, &graph->memory->failed);
-    return cached ? (const qg_tile_row *)cached : row;
+    return cached ? (const qg_cost_row *)cached : row;
 }
 
 /* ---- Reading a way ---- */
@@ -245,7 +245,7 @@ static void cross(const qg_tile_graph *graph, qg_route *route, uint32_t to, uint
                    graph->memory);
 }
 
-void qg_extend_route(qg_tile_graph *graph, uint32_t visit, const qg_tile_row *row, uint32_t exit,
+void qg_extend_route(qg_tile_graph *graph, uint32_t visit, const qg_cost_row *row, uint32_t exit,
                      qg_route *route) {
     const qg_tile_visit *at = &graph->visits.items[visit];
     const row_parts parts = parts_of(row, at->tile);

@@ -1,4 +1,4 @@
-/* frame_checks.c: a level with the wrong up axis, unit or winding often bakes with no error, into
+/* hints.c: a level with the wrong up axis, unit or winding often bakes with no error, into
  * nonsense such as walkable walls. These heuristics detect the mistake from statistics of the
  * level's faces, using what is true of nearly all levels:
  *
@@ -6,14 +6,17 @@
  *     unit       Their walls are a few body heights tall, and some faces are smaller than a body.
  *     winding    They have at least as much floor as ceiling. What they enclose is either solid,
  *                or rooms that a body can stand in, with doorways and other convex edges. */
-#include "frame_checks.h"
+#include "qinggong/hints.h"
 
-#include "arrays.h"
+#include "baker/pipeline/level.h"
+#include "base/error.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { X, Y, Z };
-enum { MAX_SAMPLED_TRIANGLES = 1 << 15 }; /* triangles */
+enum { MAX_SAMPLED_TRIANGLES = 1 << 15 };
 
 /* Sums over all faces. `toward` and `away` are areas projected along each axis. */
 typedef struct face_statistics {
@@ -24,21 +27,13 @@ typedef struct face_statistics {
     double walls[3], wall_area[3], tall_wall_area[3]; /* supposing that this axis is up */
 } face_statistics;
 
-static double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
 static double squared_distance(const float *a, const float *b) {
     const double x = (double)a[X] - b[X], y = (double)a[Y] - b[Y], z = (double)a[Z] - b[Z];
     return x * x + y * y + z * z;
 }
 
-static const float *corner_of(const level *scene, size_t triangle, size_t k) {
-    return &scene->vertices[3 * (size_t)scene->triangles[3 * triangle + k % 3]];
+static const float *corner_of(const qg_input *in, size_t triangle, size_t k) {
+    return &in->vertices[3 * (size_t)in->triangles[3 * triangle + k % 3]];
 }
 
 /* Returns the triangle's area, which is the normal's length too. */
@@ -58,21 +53,21 @@ static void add_face(face_statistics *stats, const float *p, const float *q, con
     const double area = find_normal(p, q, r, normal);
     if (area == 0) return;
     const double shortest = sqrt(
-        smaller(squared_distance(p, q), smaller(squared_distance(q, r), squared_distance(r, p))));
+        qg_fmin(squared_distance(p, q), qg_fmin(squared_distance(q, r), squared_distance(r, p))));
     stats->area += area;
     /* By the divergence theorem, the signed prisms under a closed surface sum to its volume. */
     stats->volume += normal[Y] * ((double)p[Y] + q[Y] + r[Y]) / 3;
     stats->faces++;
-    stats->shortest_edge = smaller(stats->shortest_edge, shortest);
+    stats->shortest_edge = qg_fmin(stats->shortest_edge, shortest);
     stats->small_faces += shortest < body;
     stats->huge_faces += shortest > 50 * body;
     for (size_t axis = 0; axis < 3; axis++) {
-        const double low = smaller(p[axis], smaller(q[axis], r[axis]));
-        const double high = larger(p[axis], larger(q[axis], r[axis]));
-        stats->low[axis] = smaller(stats->low[axis], low);
-        stats->high[axis] = larger(stats->high[axis], high);
-        stats->toward[axis] += larger(normal[axis], 0);
-        stats->away[axis] += larger(-normal[axis], 0);
+        const double low = qg_fmin(p[axis], qg_fmin(q[axis], r[axis]));
+        const double high = qg_fmax(p[axis], qg_fmax(q[axis], r[axis]));
+        stats->low[axis] = qg_fmin(stats->low[axis], low);
+        stats->high[axis] = qg_fmax(stats->high[axis], high);
+        stats->toward[axis] += qg_fmax(normal[axis], 0);
+        stats->away[axis] += qg_fmax(-normal[axis], 0);
         /* If this axis were up, a face whose normal is nearly square to it would be a wall. */
         if (fabs(normal[axis]) > area / 10) continue;
         stats->walls[axis]++;
@@ -93,16 +88,16 @@ static double net_area(const face_statistics *stats, size_t axis) {
 
 static bool has_ground_across_z(const face_statistics *stats, const double size[3]) {
     const double ground = fabs(net_area(stats, Z));
-    const bool is_low = size[Z] < smaller(size[X], size[Y]);
+    const bool is_low = size[Z] < qg_fmin(size[X], size[Y]);
     return ground > stats->area * (is_low ? 0.04 : 0.5) && ground > 3 * fabs(net_area(stats, Y));
 }
 
 /* A level made of closed solids has no net area, but is still thinnest along its up axis. */
 static bool lies_flat_across_z(const face_statistics *stats, const double size[3]) {
-    return size[Z] < 0.7 * smaller(size[X], size[Y]) &&
+    return size[Z] < 0.7 * qg_fmin(size[X], size[Y]) &&
            fabs(net_area(stats, Y)) < 0.04 * stats->area &&
            projected_area(stats, Z) >
-               1.3 * larger(projected_area(stats, X), projected_area(stats, Y));
+               1.3 * qg_fmax(projected_area(stats, X), projected_area(stats, Y));
 }
 
 /* Huge faces alone prove nothing, since a few of them may be a wide plain in metres. They count if
@@ -144,14 +139,14 @@ static double concavity(const edge *own, const edge *twin) {
 }
 
 /* Most edges of a solid are convex, so a solid that is inside out has hardly any convex edge. */
-static bool is_nearly_all_concave(const level *scene) {
-    const size_t count =
-        3 * (scene->triangle_count < MAX_SAMPLED_TRIANGLES ? scene->triangle_count
-                                                           : MAX_SAMPLED_TRIANGLES);
-    edge *edges = resize_or_exit(NULL, count * sizeof *edges);
+static bool is_nearly_all_concave(const qg_input *in, qg_arena *arena) {
+    const size_t count = 3 * (in->triangle_count < MAX_SAMPLED_TRIANGLES ? in->triangle_count
+                                                                         : MAX_SAMPLED_TRIANGLES);
+    edge *edges = QG_NEW(arena, edge, count);
+    if (!edges) return false;
     for (size_t i = 0; i < count; i++)
-        edges[i] = (edge){corner_of(scene, i / 3, i), corner_of(scene, i / 3, i + 1),
-                          corner_of(scene, i / 3, i + 2)};
+        edges[i] = (edge){corner_of(in, i / 3, i), corner_of(in, i / 3, i + 1),
+                          corner_of(in, i / 3, i + 2)};
     qsort(edges, count, sizeof *edges, compare_edges);
     size_t convex = 0, concave = 0;
     for (size_t i = 0; i < count; i++) {
@@ -162,11 +157,11 @@ static bool is_nearly_all_concave(const level *scene) {
         convex += bend < -0.2;
         concave += bend > 0.2;
     }
-    free(edges);
     return concave > 500 && concave > 6 * convex;
 }
 
-static bool is_inside_out(const level *scene, const face_statistics *stats, double body) {
+static bool is_inside_out(const qg_input *in, const face_statistics *stats, double body,
+                          qg_arena *arena) {
     /* Clearly more ceiling than floor means that open ground faces down. */
     if (stats->away[Y] > 1.15 * stats->toward[Y] && -net_area(stats, Y) > 0.04 * stats->area)
         return true;
@@ -178,26 +173,67 @@ static bool is_inside_out(const level *scene, const face_statistics *stats, doub
     if (volume >= 0) return false;
     /* A negative volume is either rooms seen from within, or inverted solids. It is not rooms if it
      * is on average too low to stand in, or if it has almost no convex edges. */
-    return (is_closed && -volume < body * stats->toward[Y]) || is_nearly_all_concave(scene);
+    return (is_closed && -volume < body * stats->toward[Y]) || is_nearly_all_concave(in, arena);
 }
 
-frame_diagnosis level_check_frame(const level *scene, double body_height) {
+static void diagnose(const qg_input *in, const qg_settings *settings, qg_hints *hints,
+                     qg_arena *arena) {
+    const double body = settings->height;
     face_statistics stats = {.shortest_edge = INFINITY,
                              .low = {INFINITY, INFINITY, INFINITY},
                              .high = {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < scene->triangle_count; i++)
-        add_face(&stats, corner_of(scene, i, 0), corner_of(scene, i, 1), corner_of(scene, i, 2),
-                 body_height);
-    frame_diagnosis diagnosis = {0};
-    if (stats.faces == 0) return diagnosis;
-    for (size_t axis = 0; axis < 3; axis++)
-        diagnosis.size[axis] = stats.high[axis] - stats.low[axis];
-    const bool has_ground = has_ground_across_z(&stats, diagnosis.size);
-    diagnosis.is_z_up = has_ground || lies_flat_across_z(&stats, diagnosis.size);
-    diagnosis.faces_minus_z = has_ground && net_area(&stats, Z) < 0;
-    diagnosis.is_too_large = is_too_large(&stats, diagnosis.is_z_up ? Z : Y, body_height);
-    diagnosis.is_inside_out =
-        !diagnosis.is_z_up &&
-        is_inside_out(scene, &stats, diagnosis.is_too_large ? 100 * body_height : body_height);
-    return diagnosis;
+    for (size_t i = 0; i < in->triangle_count; i++)
+        add_face(&stats, corner_of(in, i, 0), corner_of(in, i, 1), corner_of(in, i, 2), body);
+    if (stats.faces == 0 || !isfinite(stats.area)) return;
+    double size[3];
+    for (size_t axis = 0; axis < 3; axis++) size[axis] = stats.high[axis] - stats.low[axis];
+    hints->size = (qg_vec3){(float)size[X], (float)size[Y], (float)size[Z]};
+
+    /* The up axis is judged first, since the unit and the winding are judged along it. */
+    const bool has_ground = has_ground_across_z(&stats, size);
+    const bool is_z_up = has_ground || lies_flat_across_z(&stats, size);
+    const bool is_large = is_too_large(&stats, is_z_up ? Z : Y, body);
+    if (is_z_up) hints->flags |= QG_HINT_Z_UP;
+    if (has_ground && net_area(&stats, Z) < 0) hints->flags |= QG_HINT_FACES_MINUS_Z;
+    if (is_large) hints->flags |= QG_HINT_TOO_LARGE;
+    if (!is_z_up && !(settings->flags & QG_TWO_SIDED) &&
+        is_inside_out(in, &stats, is_large ? 100 * body : body, arena))
+        hints->flags |= QG_HINT_INSIDE_OUT;
+}
+
+static void describe(qg_hints *hints, bool was_z_up) {
+    const char *axis = was_z_up ? "it looks Y-up, but its frame says Z-up. "
+                                : "it looks Z-up, so give it a frame that says so. ";
+    const char *unit = "it looks far too large for the body; if it is in centimetres, give it a "
+                       "frame whose unit is 0.01. ";
+    const char *winding = "it looks inside out, as its floors face down; give it a frame with the "
+                          "other winding, or bake it two-sided. ";
+    if (hints->flags == 0) return;
+    const int length = snprintf(hints->message, sizeof hints->message, "Check the level: %s%s%s",
+                                hints->flags & QG_HINT_Z_UP ? axis : "",
+                                hints->flags & QG_HINT_TOO_LARGE ? unit : "",
+                                hints->flags & QG_HINT_INSIDE_OUT ? winding : "");
+    hints->message[length - 1] = '\0'; /* Drop the last space. */
+}
+
+qg_status qg_input_hints(const qg_input *input, const qg_settings *settings,
+                         const qg_allocator *allocator, qg_hints *hints, qg_error *err) {
+    if (!input) return QG_FAIL(err, QG_ERR_ARGUMENT, "input is NULL");
+    qg_arena arena = qg_arena_make(allocator, 0);
+    qg_hints full = QG_HINTS_INIT;
+    qg_settings resolved;
+    qg_input in;
+    qg_status status = qg_settings_resolve(settings, &resolved, err);
+    if (status == QG_OK) status = qg_input_read(input, &in, &arena, err);
+    if (status == QG_OK) status = qg_check_triangles(&in, err);
+    /* With terrain, the triangles are only what stands on the ground, and prove nothing. */
+    if (status == QG_OK && in.heightmap_count == 0 && in.voxels_count == 0) {
+        const bool has_frame = input->struct_size > offsetof(qg_input, frame) && input->frame;
+        diagnose(&in, &resolved, &full, &arena);
+        describe(&full, has_frame && input->frame->flags & QG_FRAME_Z_UP);
+        if (arena.failed) status = QG_OUT_OF_MEMORY(err);
+    }
+    qg_arena_release(&arena);
+    if (status != QG_OK) return status;
+    return qg_write_struct(hints, &full, sizeof full, sizeof full, "hints", err);
 }
