@@ -95,8 +95,7 @@ static void run_a_box_and_a_deck(stages *s) {
     qg_scene_plane(&scene, 124, 30, 135, 35, 15);
     stages_run(s, &scene, &settings);
     qg_scene_free(&scene);
-    /* The third stands for any patch that is found to be inside a solid. */
-    assert_int_equal(s->enclosure_map.enclosures.count, 3);
+    assert_int_equal(s->enclosure_map.component_count, 2);
 }
 
 static void a_box_is_solid_and_the_space_under_a_deck_is_not(void **state) {
@@ -133,7 +132,7 @@ static void the_validator_rejects_each_kind_of_broken_enclosure(void **state) {
     qg_enclosures *found = &s.enclosure_map.enclosures;
     qg_enclosure *box = &found->enclosures[0];
     qg_border_run *run = &found->border_runs[QG_EAST].items[0];
-    uint32_t *enclosure_of = s.enclosure_map.enclosure_of;
+    uint32_t *enclosure_of = s.enclosure_map.enclosure_of = s.enclosure_map.component_of;
     /* The validator reports the first fault, so each is put before the last. */
     box->wall_score++;
     assert_rejected(&s, "a score that no samples could give");
@@ -149,7 +148,7 @@ static void the_validator_rejects_each_kind_of_broken_enclosure(void **state) {
     for (uint32_t gap = 0; gap < s.spans.count; gap++)
         if (enclosure_of[gap] == 0) enclosure_of[gap] = 1;
     assert_rejected(&s, "is empty");
-    found->count = 3;
+    found->count = s.enclosure_map.component_count = 3;
     assert_rejected(&s, "but 2 connected components");
     run->count = 6;
     assert_rejected(&s, "border runs left over");
