@@ -337,7 +337,7 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
  * The search usually ends before most of these tasks reach the front of the open list. */
 
 static bool is_automatic(const qg_arc *arc) {
-    return arc->owner != QG_NONE;
+    return arc->owner < QG_ADDED_LINK_OWNER; /* A baked hand-placed link has QG_NONE, which is more. */
 }
 
 /* Returns a lower bound on what an automatic arc costs beyond the cheapest walk of its length in

@@ -22,6 +22,8 @@
 #include <utility>
 #include <vector>
 
+// A method that changes the C object is not const, although the pointer to that stays as it is.
+// NOLINTBEGIN(readability-make-member-function-const)
 namespace qinggong {
 
 /** A view of contiguous items, made from anything with data() and size(). */
@@ -484,5 +486,6 @@ class World {
 };
 
 } // namespace qinggong
+// NOLINTEND(readability-make-member-function-const)
 
 #endif
