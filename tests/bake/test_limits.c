@@ -141,6 +141,39 @@ static void a_small_top_is_one_island(void **state) {
     }
 }
 
+/* The trench runs along z, between two samples of a heightmap that are the floor's width apart. */
+static bool trench_is_walked(uint64_t seed, float spare) {
+    enum { COLUMNS = 24, ROWS = 60 };
+    static float heights[ROWS][COLUMNS];
+    trial t = start_trial(seed);
+    for (int z = 0; z < ROWS; z++)
+        for (int x = 0; x < COLUMNS; x++) heights[z][x] = z / 20 == 1 && (x < 8 || x > 16) ? 30 : 0;
+    qg_heightmap map = QG_HEIGHTMAP_INIT;
+    map.heights = &heights[0][0];
+    map.columns = COLUMNS;
+    map.rows = ROWS;
+    map.origin = t.middle;
+    map.spacing_x = (2 * t.settings.radius + spare) / 8;
+    map.spacing_z = 0.2f;
+    qg_input input = QG_INPUT_INIT;
+    input.heightmaps = &map;
+    input.heightmap_count = 1;
+    qg_mesh *mesh = bake_input(&input, &t.settings);
+    const float x = t.middle.x + 12 * map.spacing_x;
+    const bool is_walked =
+        walk_joins(mesh, (qg_vec3){x, 0, t.middle.z + 2}, (qg_vec3){x, 0, t.middle.z + 10});
+    qg_mesh_destroy(mesh);
+    return is_walked;
+}
+
+static void a_trench_in_a_heightmap_is_true_to_the_body(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        assert_true(trench_is_walked(seed, OPENING_SPARE));
+        assert_false(trench_is_walked(seed, -OPENING_SPARE));
+    }
+}
+
 /* Such a top may be floor or not, but it is never a row of islands. */
 static void a_top_at_the_limit_is_whole_or_absent(void **state) {
     (void)state;
@@ -209,6 +242,7 @@ int main(void) {
         cmocka_unit_test(an_opening_a_little_wider_than_the_body_is_passed),
         cmocka_unit_test(an_opening_a_little_narrower_than_the_body_is_not),
         cmocka_unit_test(a_plank_is_walked_from_bank_to_bank),
+        cmocka_unit_test(a_trench_in_a_heightmap_is_true_to_the_body),
         cmocka_unit_test(a_small_top_is_one_island),
         cmocka_unit_test(a_top_at_the_limit_is_whole_or_absent),
         cmocka_unit_test(steepness_is_judged_over_the_footing),
