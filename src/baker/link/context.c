@@ -33,14 +33,14 @@ static void add_move(qg_link_context *context, const qg_move_type *type, qg_move
                      qg_move kind) {
     const uint32_t row = context->move_count++;
     const qg_move_envelope most = type->envelope(&limits);
-    const qg_move_set both_ways = qg_move_set_of(row, false) | qg_move_set_of(row, true);
+
     context->moves[row] = (qg_link_move){type, limits, most, kind};
     /* A short move that can rise and fall straight gains nothing by starting on open ground. */
     const bool is_long =
         type->is_long && (most.farthest > qg_near_reach(context) || !(type->tracks & QG_FIT_LEVEL));
-    if (is_long) context->long_moves |= both_ways;
+    if (is_long) context->long_moves |= qg_both_ways(row);
     if (type->tracks & QG_LINK_GLIDE) return;
-    context->near_moves |= both_ways;
+    context->near_moves |= qg_both_ways(row);
     context->reach = qg_fmax(
         context->reach, is_long ? qg_fmin(most.farthest, qg_near_reach(context)) : most.farthest);
     const int32_t up = qg_height_units(context, most.up),
@@ -106,7 +106,6 @@ qg_move_set qg_moves_in_envelope(const qg_link_context *context, qg_move_set set
 
 qg_move_set qg_moves_with_tracks(const qg_link_context *context, qg_move_set set, uint32_t tracks) {
     for (uint32_t row = 0; row < context->move_count; row++)
-        if (!(context->moves[row].type->tracks & tracks))
-            set &= ~(qg_move_set_of(row, false) | qg_move_set_of(row, true));
+        if (!(context->moves[row].type->tracks & tracks)) set &= ~qg_both_ways(row);
     return set;
 }

@@ -29,6 +29,10 @@ static inline qg_move_set qg_move_set_of(uint32_t row, bool upward) {
     return (qg_move_set)1 << (2 * row + upward);
 }
 
+static inline qg_move_set qg_both_ways(uint32_t row) {
+    return (qg_move_set)3 << 2 * row;
+}
+
 typedef struct qg_polygon_cache qg_polygon_cache; /* surface_point.c */
 
 typedef struct qg_link_context {

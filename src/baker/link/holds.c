@@ -193,18 +193,20 @@ void qg_find_climb(qg_sweeper *sweeper, qg_lane *lane, double first_open) {
     }
 }
 
-/* A solid may be in the far corner of its cell, and a track half-way to the next lane, so a wall
- * is looked for only this many cells past the body's radius. */
-#define RUN_REACH 2.4
+/* A solid may be in the far corner of its cell, so the cell's centre must be this much nearer than
+ * a climber's reach. */
+#define RUN_REACH (REACH - 0.75)
 
 /* True if there is wall to tread on beside a body whose feet are anywhere from `p` to three
  * quarters of its height above that. */
 static bool has_wall_beside(const qg_link_context *context, qg_point p, qg_point aside) {
     const int32_t y = qg_height_units(context, p.y), height = context->config->height;
-    for (int i = 0; i < 4; i++) {
-        const qg_point at = qg_moved(p, aside, context->config->radius + RUN_REACH * (3 - i) / 3);
+    const double reach = context->config->radius + RUN_REACH;
+    for (int i = 0; i < 6; i++) {
+        const qg_point at = qg_moved(p, aside, reach - 0.6 * i);
         const int32_t x = qg_round_down(at.x), z = qg_round_down(at.z);
         if (!qg_point_is_in_range(context, at)) return false;
+        if (qg_plan_distance2(p, (qg_point){x + 0.5, 0, z + 0.5}) > reach * reach) continue;
         const qg_extent_list solid = qg_solid_at(qg_window_cell(context->window, x, z));
         if (qg_extents_overlap(solid, y + height / 2, y + height * 3 / 4) &&
             qg_extents_overlap(solid, y + height * 5 / 4, y + height * 3 / 2))

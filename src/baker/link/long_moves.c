@@ -18,6 +18,8 @@
 
 #define STRIDE 3.0 /* cells between the places along the line at which a landing is looked for */
 
+#define NORMAL_ERROR 0.07 /* the tangent of the angle by which a short edge may be turned */
+
 enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
 
 typedef struct straight_search {
@@ -25,9 +27,11 @@ typedef struct straight_search {
     const qg_open_edge *edge;
     qg_point starts[3]; /* on the edge, and after a short and a long run-up */
     int start_count;
+    qg_point direction;
     double stopped[3]; /* by start, as qg_may_be_clear() sets it */
     uint32_t islands[MAX_ISLANDS], island_count;
     qg_move_set proposed[MAX_ISLANDS];
+    uint32_t last_island; /* of the landing before */
     qg_proposal_list *out;
 } straight_search;
 
@@ -58,6 +62,25 @@ static void widen(const straight_search *s, qg_proposal *p) {
     }
 }
 
+/* Proposes a move to a point on the line, with the shortest run-up that the rough test passes.
+ * Returns false if there is none, or no mesh is there. */
+static bool propose_landing(straight_search *s, uint32_t row, qg_point near, uint32_t hint) {
+    const qg_link_context *context = s->context;
+    const qg_surface_point ground = qg_find_surface_point(context, near, context->height / 2, hint);
+    if (ground.polygon == QG_NONE) return false;
+    const qg_point to = qg_point_from_fixed(context->config->scale, ground.at);
+    for (int i = 0; i < s->start_count; i++) {
+        if (!qg_may_be_clear(context, &context->moves[row], s->starts[i], to, &s->stopped[i]))
+            continue;
+        qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
+                                            qg_both_ways(row));
+        widen(s, &p);
+        p.edge_length = s->edge->length;
+        return QG_APPEND(context->arena, s->out, p);
+    }
+    return false;
+}
+
 /* Proposes each long move that can reach a landing, unless it already reaches that island. */
 static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
     const qg_link_context *context = s->context;
@@ -68,25 +91,21 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
     uint32_t slot = 0;
     while (slot < s->island_count && s->islands[slot] != island) slot++;
     if (slot == MAX_ISLANDS) return;
-    /* The stride may have gone past the nearest landing. */
-    for (int i = 1; i < STRIDE && qg_is_over(context, polygon, qg_moved(to, s->edge->out, -1.5));
-         i++)
-        to = qg_moved(to, s->edge->out, -1);
     for (uint32_t row = 0; row < context->move_count; row++) {
-        const qg_move_set both = context->long_moves & ~s->proposed[slot] &
-                                 (qg_move_set_of(row, false) | qg_move_set_of(row, true));
-        for (int i = 0; both && i < s->start_count; i++) {
-            if (!qg_may_be_clear(context, &context->moves[row], s->starts[i], to, &s->stopped[i]))
-                continue;
-            qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, polygon, both);
-            widen(s, &p);
-            (void)QG_APPEND(context->arena, s->out, p);
-            s->islands[slot] = island;
-            s->island_count += slot == s->island_count;
-            s->proposed[slot] |= both;
-            break;
-        }
+        if (!(context->long_moves & ~s->proposed[slot] & qg_both_ways(row))) continue;
+        /* At the limit of the move's reach, only a landing short of this one may do. The first that
+         * passes the rough test often fails the sweep, so a farther one is proposed too. */
+        const bool is_first = s->last_island != island;
+        if (!propose_landing(s, row, to, polygon) &&
+            !(is_first &&
+              propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon)))
+            continue;
+        (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon);
+        s->islands[slot] = island;
+        s->island_count += slot == s->island_count;
+        s->proposed[slot] |= qg_both_ways(row);
     }
+    s->last_island = island;
 }
 
 /* Returns the most that any of a set of moves can do. */
@@ -106,7 +125,7 @@ static void look_straight_out(straight_search *s, qg_move_envelope most) {
     const double unit = context->config->scale.height_unit;
     const int32_t waist = qg_height_units(context, start.y + context->height / 2);
     for (int32_t i = 2; i * STRIDE <= most.farthest; i++) {
-        qg_point p = qg_moved(start, s->edge->out, i * STRIDE);
+        qg_point p = qg_moved(start, s->direction, i * STRIDE);
         if (!qg_point_is_in_range(context, p)) return;
         const qg_extent_list solid =
             qg_solid_at(qg_window_cell(context->window, qg_round_down(p.x), qg_round_down(p.z)));
@@ -125,25 +144,45 @@ static void look_straight_out(straight_search *s, qg_move_envelope most) {
     }
 }
 
+/* Returns the length of an edge together with those that carry it straight on in other tiles. */
+static double length_across_seams(const qg_open_edges *edges, const qg_open_edge *edge) {
+    const uint32_t neighbours[2] = {edge->before, edge->next};
+    double length = edge->length;
+    for (int i = 0; i < 2; i++) {
+        const qg_open_edge *other = neighbours[i] == QG_NONE ? edge : &edges->items[neighbours[i]];
+        if (!other->is_ours && qg_dot(other->out, edge->out) > 0.95) length += other->length;
+    }
+    return length;
+}
+
 void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges *edges,
                              qg_proposal_list *out) {
     const qg_move_envelope most = envelope_of(context, context->long_moves);
     for (uint32_t i = 0; i < edges->count && context->long_moves; i++) {
         const qg_open_edge *edge = &edges->items[i];
-        if (!edge->is_ours || edge->length < context->detour) continue;
-        straight_search s = {.context = context, .edge = edge, .out = out};
+        if (!edge->is_ours || length_across_seams(edges, edge) < 0.75 * context->detour) continue;
+        straight_search s = {.context = context, .edge = edge, .last_island = QG_NONE, .out = out};
         find_starts(&s);
-        look_straight_out(&s, most);
+        /* A short edge's normal can be a few degrees off, which is enough to miss a far landing. */
+        for (int turn = 0;
+             turn < (edge->length < 2 * context->detour ? 3 : 1) && s.island_count == 0; turn++) {
+            const qg_point along = {edge->out.z, 0, -edge->out.x};
+            s.direction =
+                qg_direction((qg_point){0, 0, 0},
+                             qg_moved(edge->out, along, ((turn + 1) % 3 - 1) * NORMAL_ERROR));
+            look_straight_out(&s, most);
+        }
     }
 }
 
 /* ---- Samples of the mesh ---- */
 
-#define SAMPLE_SPACING 2.0 /* body heights */
-#define STRETCH 1.15       /* a route may be this many times the straight line, plus a detour */
-#define SAME_FACING (-0.3) /* the least cosine between two edges that one sample does for */
+#define SAMPLE_SPACING 2.75 /* body heights */
+#define STRETCH 1.2         /* a route may be this many times the straight line, plus a detour */
+#define SAME_FACING (-0.3)  /* the least cosine between two edges that one sample does for */
 
-enum { DIRECTIONS = 64 }; /* in which a search remembers where it was last stopped */
+enum { DIRECTIONS = 64 }; /* in which a sample looks round */
+enum { VIEW_STEPS = 64 }; /* along each of them */
 
 typedef struct sample {
     qg_point at, out; /* `out` is its edge's normal, or 0 on open ground */
@@ -159,10 +198,19 @@ typedef struct flood_node {
     uint32_t polygon, came_from;
 } flood_node;
 
+enum { NO_ROUTE = 0x7f }; /* a float whose bytes are all this is longer than any route */
+
 /* The lengths of the best routes known from one sample. */
 typedef struct route_lengths {
     float *to_sample, *to_portal;
 } route_lengths;
+
+/* The heights that the feet can get to, at even steps from a sample in one direction. */
+typedef struct view {
+    int32_t count;   /* of the steps that are known */
+    bool is_blocked; /* the feet get no farther than those */
+    qg_extent feet[VIEW_STEPS];
+} view;
 
 typedef struct ground_search {
     const qg_link_context *context;
@@ -176,7 +224,7 @@ typedef struct ground_search {
     qg_extent *samples_in;   /* by polygon: a range of samples */
     uint32_t *first_portal;  /* by polygon: the number of its first portal; QG_NONE out of range */
     uint32_t portal_count;
-    uint32_t *first_link;    /* by polygon: the last of the thinner's entries that leaves it */
+    uint32_t *first_link; /* by polygon, then move: the last of the thinner's entries to leave it */
     qg_index_list next_link; /* by entry: the one before it that leaves the same polygon */
 
     /* The rest is for the current sample and move. */
@@ -188,7 +236,12 @@ typedef struct ground_search {
     QG_LIST(float) to_link; /* by entry: the length of the best route over it */
     qg_index_list in_reach; /* the samples that some move might reach, and no good walk does */
     qg_key_list targets;
-    double stopped[DIRECTIONS];
+    double stopped[DIRECTIONS]; /* as qg_may_be_clear() sets it */
+    view *views;                /* by direction */
+    double view_stride;         /* cells */
+    qg_move_envelope most;      /* of all the long moves */
+    double jump_reach,
+        glide_ratio; /* the greatest among those that do not glide, and those that do */
 } ground_search;
 
 /* Adds a sample unless its square already has one that does as well: on the same floor, and by an
@@ -251,7 +304,7 @@ static bool sample_mesh(ground_search *s, const qg_tile *middle, double reach) {
     qg_arena *arena = s->context->arena;
     s->samples_in = QG_ZEROS(arena, qg_extent, map->id_limit);
     s->first_portal = QG_NONES(arena, map->id_limit);
-    s->first_link = QG_NONES(arena, map->id_limit);
+    s->first_link = QG_NONES(arena, (size_t)map->id_limit * s->context->move_count);
     for (uint32_t i = 0; i < map->instance_count && !arena->failed; i++) {
         const qg_tile_instance *instance = &map->instances[i];
         for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
@@ -266,7 +319,8 @@ static bool sample_mesh(ground_search *s, const qg_tile *middle, double reach) {
     }
     s->walks = (route_lengths){QG_NEW(arena, float, s->samples.count),
                                QG_NEW(arena, float, s->portal_count)};
-    s->routes = (route_lengths){QG_NEW(arena, float, s->samples.count),
+    s->views = QG_NEW(arena, view, DIRECTIONS);
+    s->routes = (route_lengths){QG_ZEROS(arena, float, s->samples.count),
                                 QG_NEW(arena, float, s->portal_count)};
     return !arena->failed;
 }
@@ -315,11 +369,11 @@ static void start_flood(ground_search *s, qg_point at, uint32_t polygon, double 
 /* Starts the flood again beyond each of the current move's links that leave a node's polygon. */
 static void take_links(ground_search *s, flood_node n) {
     const qg_link_context *context = s->context;
-    for (uint32_t i = s->first_link[n.polygon]; i != QG_NONE; i = s->next_link.items[i]) {
+    for (uint32_t i =
+             s->first_link[n.polygon * context->move_count + (uint32_t)(s->move - context->moves)];
+         i != QG_NONE; i = s->next_link.items[i]) {
         const qg_thinning_entry *e = &s->thinner->entries.items[i];
-        if (e->candidate.link.kind != s->move->kind && s->move->kind != QG_MOVE_WALK) continue;
-        if (!e->is_kept || (s->move->kind == QG_MOVE_WALK && qg_is_climb(e->candidate.link.kind)))
-            continue;
+        if (!e->is_kept) continue;
         const double across = qg_nearest_fraction(e->from[0], e->from[1], n.root);
         const qg_point from = qg_lerp(e->from[0], e->from[1], across),
                        to = qg_lerp(e->to[0], e->to[1], across);
@@ -374,10 +428,19 @@ static bool index_links(ground_search *s) {
         uint32_t polygon = qg_find_polygon(context, qg_lerp(e->from[0], e->from[1], 0.5),
                                            context->height / 2, e->candidate.from);
         if (polygon == QG_NONE) polygon = e->candidate.from;
-        if (!QG_APPEND(context->arena, &s->next_link, s->first_link[polygon]) ||
+        /* A link that a reviewer gave a kind outside the table is listed nowhere. */
+        const qg_move kind = e->candidate.link.kind;
+        const uint32_t row = context->has_named_moves ? kind - QG_MOVE_USER
+                             : kind >= QG_MOVE_USER   ? QG_NONE
+                                                      : qg_is_climb(kind);
+        uint32_t unlisted = QG_NONE,
+                 *first = row < context->move_count
+                              ? &s->first_link[polygon * context->move_count + row]
+                              : &unlisted;
+        if (!QG_APPEND(context->arena, &s->next_link, *first) ||
             !QG_APPEND(context->arena, &s->to_link, HUGE_VALF))
             return false;
-        s->first_link[polygon] = i;
+        *first = i;
     }
     return true;
 }
@@ -388,6 +451,56 @@ static bool index_links(ground_search *s) {
 static uint32_t direction_of(qg_point from, qg_point to) {
     const double x = to.x - from.x, z = to.z - from.z, turn = x / (fabs(x) + fabs(z));
     return (uint32_t)((z > 0 ? 1 + turn : 3 - turn) * DIRECTIONS / 4) % DIRECTIONS;
+}
+
+/* Returns the level unit vector at which a direction's number starts. */
+static qg_point vector_of(uint32_t direction) {
+    const double turn = direction * 4.0 / DIRECTIONS, x = turn < 2 ? turn - 1 : 3 - turn;
+    return qg_direction((qg_point){0, 0, 0}, (qg_point){x, 0, (turn < 2 ? 1 : -1) * (1 - fabs(x))});
+}
+
+/* Takes a view on to step `last`. At each step the feet can be in any opening that overlaps the
+ * heights that they had at the step before. */
+static void extend_view(const ground_search *s, uint32_t direction, int32_t last) {
+    const qg_link_context *context = s->context;
+    view *v = &s->views[direction];
+    const qg_point along = vector_of(direction);
+    const int32_t highest =
+        qg_height_units(context, s->source->at.y + qg_fmax(s->most.over, s->most.up));
+    for (; v->count <= last; v->count++) {
+        const qg_extent before = v->feet[v->count - 1];
+        qg_extent feet = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
+        qg_extent_list e =
+            qg_blocked_near(context, qg_moved(s->source->at, along, v->count * s->view_stride));
+        for (int32_t floor = -QG_HEIGHT_LIMIT;
+             floor <= qg_min(before.high + context->foot_tolerance, highest); floor = e++->high)
+            if (e->low >= before.low - context->foot_tolerance && e->low > floor)
+                feet = (qg_extent){qg_min(feet.low, floor), qg_min(e->low, highest)};
+        v->is_blocked = feet.low > feet.high;
+        if (v->is_blocked) return;
+        v->feet[v->count] = feet;
+    }
+}
+
+/* A very rough test of whether any track can lead to a point. It rules out what is behind a tall
+ * wall, under the floor or over the ceiling, by the views to either side of the point. */
+static bool is_in_view(const ground_search *s, qg_point to, double distance) {
+    const int32_t step = qg_min((int32_t)(distance / s->view_stride), VIEW_STEPS - 1),
+                  y = qg_height_units(s->context, to.y);
+    const int32_t error = s->context->config->height / 2;
+    for (uint32_t first = direction_of(s->source->at, to), i = 0; i < 2; i++) {
+        const uint32_t direction = (first + i) % DIRECTIONS;
+        const view *v = &s->views[direction];
+        if (v->count <= step && !v->is_blocked) extend_view(s, direction, step);
+        /* The point may be just past the last step that has any floor above it. */
+        if (v->count > step && y <= v->feet[step].high + error) {
+            if (y >= v->feet[step].low - error) return true;
+            if (v->count == step + 1 && !v->is_blocked && step + 1 < VIEW_STEPS)
+                extend_view(s, direction, step + 1);
+            if (v->count > step + 1 && y >= v->feet[step + 1].low - error) return true;
+        }
+    }
+    return false;
 }
 
 /* Returns the distance by which a target is ranked and judged. A glide that would be more of a dive
@@ -414,9 +527,9 @@ static bool list_targets(ground_search *s) {
         if (to.y - from.y > most.up || from.y - to.y > most.down ||
             qg_plan_distance2(from, to) > most.farthest * most.farthest || !is_needed(s, *i))
             continue;
-        if (qg_may_be_clear_at(s->context, s->move, from, to, s->stopped[direction_of(from, to)]))
-            s->targets.items[s->targets.count++] =
-                qg_key((uint32_t)qg_round(qg_fmin(distance_to(s, to), 1e6)), *i);
+
+        s->targets.items[s->targets.count++] =
+            qg_key((uint32_t)qg_round(qg_fmin(distance_to(s, to), 1e6)), *i);
     }
     const qg_arena_mark mark = qg_arena_get_mark(s->context->arena);
     const bool is_sorted = qg_sort(s->targets.items, s->targets.count, s->context->arena);
@@ -454,20 +567,19 @@ static bool try_target(ground_search *s, const sample *target, qg_move_set moves
 static void search_by_move(ground_search *s, uint32_t row, uint32_t walk_nodes) {
     s->move = &s->context->moves[row];
     s->farthest = s->move->envelope.farthest;
-    memcpy(s->routes.to_sample, s->walks.to_sample, s->samples.count * sizeof(float));
+    for (uint32_t i = 0; i < s->in_reach.count; i++)
+        s->routes.to_sample[s->in_reach.items[i]] = s->walks.to_sample[s->in_reach.items[i]];
     /* Most samples have nowhere to go, and need no flood over the links. */
     if (!list_targets(s) || s->targets.count == 0) return;
     memcpy(s->routes.to_portal, s->walks.to_portal, s->portal_count * sizeof(float));
-    for (uint32_t i = 0; i < s->to_link.count; i++) s->to_link.items[i] = HUGE_VALF;
+    if (s->to_link.count > 0) memset(s->to_link.items, NO_ROUTE, s->to_link.count * sizeof(float));
     s->nodes.count = walk_nodes;
     for (uint32_t i = 0; i < walk_nodes; i++) take_links(s, s->nodes.items[i]);
     flood(s, walk_nodes, s->routes);
     for (uint32_t i = 0; i < s->targets.count && !s->context->arena->failed; i++) {
         const uint32_t index = qg_key_index(s->targets.items[i]);
         const sample *target = &s->samples.items[index];
-        if (!is_needed(s, index) ||
-            !try_target(s, target, qg_move_set_of(row, false) | qg_move_set_of(row, true)))
-            continue;
+        if (!is_needed(s, index) || !try_target(s, target, qg_both_ways(row))) continue;
         s->nodes.count = walk_nodes;
         start_flood(s, target->at, target->polygon, qg_plan_distance(s->source->at, target->at));
         flood(s, walk_nodes, s->routes);
@@ -486,15 +598,25 @@ static void search_from(ground_search *s, const sample *source, double farthest)
     s->farthest = farthest;
     s->nodes.count = s->in_reach.count = 0;
     memset(s->stopped, 0, sizeof s->stopped);
-    for (uint32_t i = 0; i < s->samples.count; i++) s->walks.to_sample[i] = HUGE_VALF;
-    for (uint32_t i = 0; i < s->portal_count; i++) s->walks.to_portal[i] = HUGE_VALF;
+
+    memset(s->walks.to_sample, NO_ROUTE, s->samples.count * sizeof(float));
+    memset(s->walks.to_portal, NO_ROUTE, s->portal_count * sizeof(float));
+    for (uint32_t i = 0; i < DIRECTIONS; i++) {
+        s->views[i].count = 1;
+        s->views[i].is_blocked = false;
+        s->views[i].feet[0] = (qg_extent){room.low, qg_max(room.low, room.high)};
+    }
     start_flood(s, source->at, source->polygon, 0);
     flood(s, 0, s->walks);
     if (!QG_RESERVE(context->arena, &s->in_reach, s->samples.count)) return;
     for (uint32_t i = 0; i < s->samples.count; i++) {
-        const double distance2 = qg_plan_distance2(source->at, s->samples.items[i].at);
-        if (distance2 >= 1 && distance2 <= farthest * farthest &&
-            s->walks.to_sample[i] > good_enough(s, sqrt(distance2)))
+        const qg_point to = s->samples.items[i].at;
+        const double distance2 = qg_plan_distance2(source->at, to), up = to.y - source->at.y;
+        const double carries =
+            qg_fmax(s->jump_reach, qg_fmin(s->glide_ratio * (s->most.over - up), farthest));
+        if ((distance2 < 1) | (distance2 > carries * carries) | (up > s->most.up)) continue;
+        const double distance = sqrt(distance2);
+        if (s->walks.to_sample[i] > good_enough(s, distance) && is_in_view(s, to, distance))
             s->in_reach.items[s->in_reach.count++] = i;
     }
     const uint32_t walk_nodes = s->nodes.count;
@@ -514,6 +636,13 @@ void qg_propose_from_open_ground(const qg_thinner *thinner, const qg_tile *tile,
                        .take = take,
                        .user = user,
                        .spacing = QG_TILE_CELLS / squares};
+    s.most = envelope_of(context, context->long_moves);
+    s.view_stride = qg_fmax(2 * context->config->radius + 1, farthest / VIEW_STEPS);
+    for (qg_move_set set = context->long_moves; set; set &= set - 1) {
+        const qg_link_move *move = qg_first_move(context, set);
+        s.glide_ratio = qg_fmax(s.glide_ratio, move->limits.ratio);
+        if (move->limits.ratio == 0) s.jump_reach = qg_fmax(s.jump_reach, move->envelope.farthest);
+    }
     if (!sample_mesh(&s, tile, farthest) || !index_links(&s)) return;
     /* The samples by edges go first, since their links often serve those behind them. */
     for (int pass = 0; pass < 2; pass++)

@@ -96,8 +96,11 @@ static bool extend_level(const lane_group *g, lane_run *r) {
     r->lowest_need = qg_min(r->lowest_need, need);
     r->cross = (qg_extent){qg_max(r->cross.low, need),
                            qg_min(r->cross.high, lane->cross.high - top_of(lane))};
-    if (r->cross.low > r->cross.high || r->cross.low - r->lowest_need > g->context->foot_tolerance)
-        return false;
+    /* Only the default table's flights are shared with characters who rise less. */
+    const bool is_shared = !g->context->has_named_moves && g->move != g->climb &&
+                           r->cross.low > g->context->config->step;
+    const int32_t tolerance = is_shared ? QG_HEIGHT_UNITS : g->context->foot_tolerance;
+    if (r->cross.low > r->cross.high || r->cross.low - r->lowest_need > tolerance) return false;
     /* The shared level must still be within the move's figures at both sides. */
     const uint32_t level = QG_FIT_LEVEL | QG_LINK_WALL;
     if (r->cross.low > need) return fit_of(g, g->move, lane, r->cross.low - need).tracks & level;
@@ -333,9 +336,9 @@ bool qg_sweep_move(qg_sweeper *sweeper, uint32_t row, qg_surface_point from, qg_
                    qg_link *link) {
     const qg_scale scale = sweeper->context->config->scale;
     if (from.at.x == to.at.x && from.at.z == to.at.z) return false;
-    const qg_proposal proposal = qg_proposal_between(
-        qg_point_from_fixed(scale, from.at), from.polygon, qg_point_from_fixed(scale, to.at),
-        to.polygon, qg_move_set_of(row, false) | qg_move_set_of(row, true));
+    const qg_proposal proposal =
+        qg_proposal_between(qg_point_from_fixed(scale, from.at), from.polygon,
+                            qg_point_from_fixed(scale, to.at), to.polygon, qg_both_ways(row));
     qg_candidate_list found = {0};
     qg_merge_lanes(sweeper->context, qg_sweep_proposal(sweeper, &proposal), &proposal, &found);
     if (found.count > 0) *link = found.items[0].link;

@@ -10,11 +10,12 @@ typedef struct edge_search {
     const qg_open_edge *edge;
     int32_t clear_distance; /* the most cells that a body gets from the edge, straight out */
     qg_proposal_list *out;
+    qg_move_set climbs, wall_runs; /* those among the near moves */
 } edge_search;
 
-/* Adds a proposal for those of `moves` that might make some part of it. */
+/* Adds a proposal for those of the `offered` moves that might make some part of it. */
 static void propose(const edge_search *search, qg_end_segment high, qg_end_segment low,
-                    qg_point normal, double edge_length, qg_move_set moves) {
+                    qg_point normal, double edge_length, qg_move_set offered) {
     const qg_link_context *context = search->context;
     const double left = high.left.y - low.left.y, right = high.right.y - low.right.y,
                  error = context->config->abilities.step;
@@ -23,8 +24,9 @@ static void propose(const edge_search *search, qg_end_segment high, qg_end_segme
     moves = qg_moves_in_envelope(
         context, moves, shortest,
         (qg_range){qg_fmin(left, right) - error, qg_fmax(left, right) + error});
-    /* Farther off, the long moves are left to long_moves.c. */
-    if (shortest > qg_near_reach(context)) moves &= ~context->long_moves;
+    /* Farther off, the long moves are left to long_moves.c, and wall runs to try_along_wall(). */
+    if (shortest > qg_near_reach(context) && offered != search->wall_runs)
+        moves &= ~(context->long_moves | search->wall_runs);
     if (moves)
         (void)QG_APPEND(context->arena, search->out,
                         (qg_proposal){high, low, normal, edge_length, moves, false});
@@ -225,6 +227,8 @@ static void propose_drops(edge_search *search) {
  *     _|_|_|_____        /_/                      \____
  *    |___________|                                |____|                                       */
 
+#define WALL_SEARCH 6.0  /* cells past the radius, from the end of an edge, to look for a wall */
+#define WALL_BAND 3.7    /* cells; the width of a crossing along one */
 #define SQUARE_ON 0.9    /* the least cosine between a short edge's normal and a way from it */
 #define FACING (-0.2)    /* the most that the cosine between two edges' normals may be */
 #define PARALLEL (-0.98) /* less than this, and one perpendicular does for both */
@@ -318,19 +322,80 @@ static void try_corners(const edge_search *search, const qg_open_edge *low) {
                 qg_direction(high->b, low->b), 0, search->context->near_moves);
 }
 
+/* Moves `*p` sideways to the first solid at chest height. Returns false if none is near. */
+static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point aside) {
+    const int32_t chest = qg_height_units(context, p->y) + context->config->height * 3 / 4;
+    for (int32_t i = 0; i < 2 * (context->config->radius + WALL_SEARCH); i++) {
+        *p = qg_moved(*p, aside, 0.5);
+        if (!qg_point_is_in_range(context, *p)) return false;
+        if (qg_extents_overlap(qg_solid_at(qg_window_cell(context->window, qg_round_down(p->x),
+                                                          qg_round_down(p->z))),
+                               chest, chest))
+            return true;
+    }
+    return false;
+}
+
+/* True if an edge is the last to face in a direction, before the outline goes on to `neighbour`. */
+static bool is_last_to_face(const qg_open_edges *edges, const qg_open_edge *edge,
+                            uint32_t neighbour, qg_point direction) {
+    return neighbour != QG_NONE && qg_dot(edge->out, direction) > 0.5 &&
+           qg_dot(edges->items[neighbour].out, direction) <= 0.5;
+}
+
+/* A wall run must keep within a few cells of its wall, which an edge's normal is too rough for. So
+ * where two edges both end at a wall, a crossing is laid along the wall itself. `at_start` picks
+ * the end of the high edge. */
+static void try_along_wall(const edge_search *search, const qg_open_edge *low, bool at_start) {
+    const qg_link_context *context = search->context;
+    const qg_open_edge *high = search->edge;
+    const qg_point ends[2] = {at_start ? high->a : high->b, at_start ? low->b : low->a};
+    const double distance = qg_plan_distance(ends[0], ends[1]), side = at_start ? -1 : 1;
+    if (distance < context->height || distance > context->reach) return;
+    qg_point forward = qg_direction(ends[0], ends[1]),
+             aside = {side * forward.z, 0, -side * forward.x};
+    if (!is_last_to_face(search->edges, high, at_start ? high->before : high->next, forward) ||
+        !is_last_to_face(search->edges, low, at_start ? low->next : low->before,
+                         (qg_point){-forward.x, 0, -forward.z}))
+        return;
+    qg_point wall[2] = {qg_lerp(ends[0], ends[1], 0.1), qg_lerp(ends[0], ends[1], 0.9)},
+             middle = qg_lerp(ends[0], ends[1], 0.5);
+    if (!move_to_wall(context, &middle, aside) || !move_to_wall(context, &wall[0], aside) ||
+        !move_to_wall(context, &wall[1], aside))
+        return;
+    forward = qg_direction(wall[0], wall[1]);
+    aside = (qg_point){side * forward.z, 0, -side * forward.x};
+    /* Each end is set back, to be on the mesh even where its corner is cut off. */
+    const double back =
+        qg_clamp((context->reach - distance) / 2 - QG_INSET, QG_INSET, QG_EDGE_ERROR);
+    qg_end_segment segments[2];
+    for (int i = 0; i < 2; i++) {
+        const qg_point on_wall = qg_moved(qg_moved(ends[i], forward, i ? back : -back), aside,
+                                          qg_distance_ahead(ends[i], aside, wall[0]));
+        segments[i] =
+            (qg_end_segment){qg_moved(on_wall, aside, -context->config->radius),
+                             qg_moved(on_wall, aside, -context->config->radius - WALL_BAND),
+                             (i ? low : high)->polygon};
+    }
+    propose(search, segments[0], segments[1], forward, distance, search->wall_runs);
+}
+
 /* A link from a border is only of use if it passes over the area type beyond. */
 static bool ends_beyond(const qg_link_context *context, const qg_open_edge *edge,
                         const qg_open_edge *other) {
     return edge->is_border && edge->area_beyond == qg_area_of(context->map, other->polygon);
 }
 
-static void propose_pair(const edge_search *search, const qg_open_edge *low, qg_move_set climbs) {
+static void propose_pair(const edge_search *search, const qg_open_edge *low) {
+    const qg_move_set climbs = search->climbs;
     const qg_link_context *context = search->context;
     const qg_open_edge *high = search->edge;
     if (ends_beyond(context, high, low) || ends_beyond(context, low, high)) return;
     try_corners(search, low);
-    const double cosine = qg_plan_dot(high->out, low->out);
+    for (int end = 0; end < 2 && search->wall_runs; end++) try_along_wall(search, low, end);
+    const double cosine = qg_dot(high->out, low->out);
     if (cosine > FACING) return;
+
     /* No probe gets past a tall wall, but a climb can if the wall is thin. */
     const bool faces_wall = search->clear_distance <= QG_EDGE_ERROR;
     const double over_wall = climbs ? qg_climb_over_reach(context->config) : 0;
@@ -347,12 +412,14 @@ static void propose_pair(const edge_search *search, const qg_open_edge *low, qg_
 void qg_propose_from_edges(const qg_link_context *context, const qg_open_edges *edges,
                            qg_proposal_list *out) {
     const qg_move_set climbs = qg_moves_with_tracks(context, context->near_moves, QG_LINK_OVER);
+    const qg_move_set wall_runs =
+        qg_moves_with_tracks(context, context->near_moves, QG_LINK_WALL_RUN);
     for (uint32_t i = 0; i < edges->count && context->near_moves && !context->arena->failed; i++) {
-        edge_search search = {context, edges, &edges->items[i], 0, out};
+        edge_search search = {context, edges, &edges->items[i], 0, out, climbs, wall_runs};
         if (!search.edge->is_ours) continue;
         propose_drops(&search);
         for (uint32_t k = search.edge->first_partner; k < search.edge->end_partner; k++)
-            propose_pair(&search, &edges->items[edges->partners.items[k]], climbs);
+            propose_pair(&search, &edges->items[edges->partners.items[k]]);
     }
 }
 

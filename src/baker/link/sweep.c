@@ -264,9 +264,11 @@ static double glide_height(glide g, double s) {
                    : qg_mix(g.top, g.to, (s - hop) / (1 - hop));
 }
 
-static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane) {
-    const glide g =
+/* The hop is that of the lane before, if it has one, so that the two can be merged. */
+static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const qg_lane *last) {
+    glide g =
         glide_of(sweeper->context, lane->high.at.y, sweeper->hop, lane->low.at.y, lane->length);
+    if (last->is_clear && last->hop > 0 && g.hop > 0) g.hop = last->hop;
     for (const qg_ray_cell *cell = sweeper->cells.items, *end = cell + sweeper->cells.count;
          g.hop > 0 && cell != end; cell++) {
         const double enter = glide_height(g, cell->enter), leave = glide_height(g, cell->leave);
@@ -351,6 +353,8 @@ static void sweep_climb(qg_sweeper *sweeper, qg_lane *lane, const qg_ray_cell *h
 void qg_sweep_for(qg_sweeper *sweeper, qg_move_set moves) {
     sweeper->tracks = 0;
     sweeper->over = 0;
+    sweeper->needs_side_wall =
+        moves && qg_moves_with_tracks(sweeper->context, moves, QG_LINK_WALL_RUN) == moves;
     for (; moves; moves &= moves - 1) {
         const qg_link_move *move = qg_first_move(sweeper->context, moves);
         const int32_t over = qg_height_units(sweeper->context, move->envelope.over);
@@ -388,9 +392,7 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
     /* The quick tests come first: a wall to run along, room at each end, and the last stop. */
     lane->wall_side =
         (int8_t)(sweeper->tracks & QG_LINK_WALL_RUN ? qg_find_wall_to_run(context, lane) : 0);
-    if (sweeper->tracks == qg_wall_run_type.tracks && lane->wall_side == 0 &&
-        lane->length > qg_near_reach(context))
-        return;
+    if (sweeper->needs_side_wall && lane->wall_side == 0) return;
     const int32_t highest = lane->cross.low + over_for(sweeper, lane);
     int32_t above_high = highest, above_low = highest;
     if (!limit_by_end(context, high, last->high.at, &above_high) ||
@@ -409,7 +411,7 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
     if (sweeper->tracks & QG_LINK_PARABOLA &&
         qg_abs(high.y - low.y) <= qg_max(context->rise, context->fall) + 1)
         sweep_arcs(sweeper, lane);
-    if (sweeper->tracks & QG_LINK_GLIDE) lane->hop = sweep_glide(sweeper, lane);
+    if (sweeper->tracks & QG_LINK_GLIDE) lane->hop = sweep_glide(sweeper, lane, last);
     lane->is_clear =
         lane->has_level || has_hatch || lane->arcs[0].low <= lane->arcs[0].high || lane->hop > 0;
     if (!lane->is_clear) return;
@@ -529,12 +531,6 @@ static bool start_rough_test(const qg_link_context *context, const qg_link_move 
     }
     return distance < rough_margin(context) || distance > length - rough_margin(context) ||
            pass_point(context, t, distance);
-}
-
-bool qg_may_be_clear_at(const qg_link_context *context, const qg_link_move *move, qg_point from,
-                        qg_point to, double distance) {
-    rough_tracks t;
-    return start_rough_test(context, move, from, to, distance, &t);
 }
 
 bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, qg_point from,

@@ -64,6 +64,7 @@ typedef struct qg_sweeper {
     uint32_t tracks; /* those that are wanted, as in qg_move_type */
     int32_t over;    /* height units above the higher end that the tracks other than climbs go */
     int32_t hop;     /* height units; the hop of the glide that is wanted */
+    bool needs_side_wall; /* all that is wanted is a wall run */
     qg_lane_list lanes;
     QG_LIST(qg_ray_cell) cells; /* of the last lane */
     QG_LIST(qg_floor_rise) floor_rises;
@@ -86,10 +87,6 @@ qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
  * `*stopped` is a distance, in cells, to test first. If the way is blocked, it is set to where. */
 bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, qg_point from,
                      qg_point to, double *stopped);
-
-/* Makes just the first test of that function, at one distance. */
-bool qg_may_be_clear_at(const qg_link_context *context, const qg_link_move *move, qg_point from,
-                        qg_point to, double distance);
 
 /* True if a lane crosses a gap or an obstacle, or if its ends are nearly level. */
 static inline bool qg_is_leap(const qg_link_context *context, const qg_lane *lane) {

@@ -15,7 +15,10 @@
 #define SAME_LENGTH QG_EDGE_ERROR /* cells */
 enum { SAME_HEIGHT = QG_HEIGHT_UNITS };
 
-enum { MAX_HOPS = 32 }; /* landings that one search for a chain considers */
+enum {
+    MAX_HOPS = 32,
+    MAX_TRIES = 6
+}; /* landings that a search for a chain finds, and goes on from */
 
 enum { BUCKETS = 1024 };
 
@@ -58,6 +61,7 @@ static qg_thinning_entry entry_of(const qg_link_context *context, const qg_link_
         e.extent = qg_fmax(e.extent, qg_fmax(qg_plan_distance2(e.middle, e.from[side]),
                                              qg_plan_distance2(e.middle, e.to[side])));
     e.extent = sqrt(e.extent);
+    e.length = qg_plan_distance(e.from[0], e.to[0]);
     e.width = qg_fmax(qg_plan_distance(e.from[0], e.from[1]), qg_plan_distance(e.to[0], e.to[1]));
     return e;
 }
@@ -155,7 +159,8 @@ static bool can_chain(const qg_thinning_entry *other, const qg_thinning_entry *s
     return a->kind == QG_MOVE_LEAP || a->proven & QG_LINK_WALL || !(b->proven & QG_LINK_WALL);
 }
 
-/* A breadth-first search that lands on each tiny island once. */
+/* A greedy search that lands on each tiny island once, and goes on from the landing that is nearest
+ * to the goal. A node's `estimate` is that distance. */
 typedef struct chain {
     const track_summary *goal;
     double limit;
@@ -173,6 +178,11 @@ static bool can_land(const qg_thinner *thinner, const chain *c, uint32_t island)
 /* Walks from a visit to `link` and crosses it. False if the goal is then too far. */
 static bool hop(const qg_link_context *context, const chain *c, const qg_thinning_entry *link,
                 qg_walk_node *node) {
+    /* Most links lead the wrong way, which their left sides show well enough. */
+    const double spare = c->limit - node->walked + 2 * link->width - link->length;
+    if (spare < 0 || qg_plan_distance2(link->to[0], c->goal->to) > spare * spare ||
+        link->length - 2 * link->width > c->goal->needs.reach)
+        return false;
     track_summary track;
     if (!nearest_track(context, link, c->goal, node->at, &track)) return false;
     const double left =
@@ -181,7 +191,8 @@ static bool hop(const qg_link_context *context, const chain *c, const qg_thinnin
         return false;
     const double walk =
         qg_short_walk(context, node->polygon, node->at, track.from_polygon, track.from, left);
-    *node = (qg_walk_node){track.to, node->walked + walk + track.length, 0, track.to_polygon};
+    *node = (qg_walk_node){track.to, node->walked + walk + track.length,
+                           qg_plan_distance(track.to, c->goal->to), track.to_polygon};
     return walk <= left;
 }
 
@@ -189,6 +200,20 @@ static bool walks_to_goal(const qg_link_context *context, const chain *c, qg_wal
     const double left = c->limit - from.walked;
     return qg_short_walk(context, from.polygon, from.at, c->goal->to_polygon, c->goal->to, left) <=
            left;
+}
+
+/* Moves the node that is nearest to the goal, of those from `first` on, to `first`. Returns its
+ * island. */
+static uint32_t take_nearest(chain *c, uint32_t first) {
+    uint32_t best = first;
+    for (uint32_t i = first + 1; i < c->count; i++)
+        if (c->nodes[i].estimate < c->nodes[best].estimate) best = i;
+    const qg_walk_node node = c->nodes[best];
+    const uint32_t island = c->islands[best];
+    c->nodes[best] = c->nodes[first];
+    c->islands[best] = c->islands[first];
+    c->nodes[first] = node;
+    return c->islands[first] = island;
 }
 
 static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *self,
@@ -199,8 +224,8 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                1,
                {{t->from, 0, 0, t->from_polygon}},
                {qg_island_of(context->map, t->from_polygon)}};
-    for (uint32_t done = 0; done < c.count; done++)
-        for (uint32_t i = thinner->first_from_island[c.islands[done]]; i != QG_NONE;
+    for (uint32_t done = 0; done < c.count && done < MAX_TRIES; done++)
+        for (uint32_t i = thinner->first_from_island[take_nearest(&c, done)]; i != QG_NONE;
              i = thinner->entries.items[i].next_from_island) {
             const qg_thinning_entry *link = &thinner->entries.items[i];
             const bool arrives = link->to_island == self->to_island,
@@ -240,8 +265,11 @@ static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *se
 static double detour_for(const qg_link_context *context, const qg_thinning_entry *e) {
     const track_summary t = summary_at(context, e, 0.5);
     const qg_link *link = &e->candidate.link;
+    const double beyond = qg_positive_part(t.length - qg_least_reach(context->config));
+    /* One wide link is better than the narrow ones that would otherwise do for it. */
     const double usual =
-        context->detour + qg_fmax(t.length - qg_least_reach(context->config), 0) / 4;
+        context->detour +
+        (e->width > context->detour ? qg_fmin(beyond / 4, context->detour / 2) : beyond / 4);
     if (!qg_link_is_climbed(link, link->kind))
         return usual + (is_narrow(context, e) && !(link->proven & QG_LINK_PARABOLA)
                             ? context->detour / 2

@@ -11,6 +11,7 @@ typedef struct qg_thinning_entry {
     qg_point from[2], to[2];
     qg_point middle;
     double extent, width; /* cells; the extent is from the middle to the farthest end */
+    double length;        /* cells, along its left side */
     uint32_t from_island, to_island;
     uint32_t next_in_bucket,
         next_from_island; /* the entries before it in its two lists, or QG_NONE */

@@ -470,6 +470,7 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
     t.sweeper.context = &t.links;
     qg_sweep_for(&t.sweeper, t.links.near_moves | t.links.long_moves);
     t.sweeper.tracks |= QG_FIT_LEVEL;
+t.sweeper.needs_side_wall = false;
     t.sweeper.over = 2 * QG_MAX_HEIGHT_UNIT;
     try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
 }
