@@ -43,8 +43,9 @@ const char *moves_between(rotated_scene *t, qg_vec3 start, qg_vec3 goal, const q
     t->moves[0] = 0;
     for (size_t i = 0; i + 1 < t->path.point_count && length < sizeof t->moves - 16; i++)
         if (t->path.moves[i] != QG_MOVE_WALK)
-            length += (size_t)snprintf(t->moves + length, sizeof t->moves - length, "%s%s",
-                                       length ? " " : "", qg_move_name(t->path.moves[i]));
+            length +=
+                (size_t)snprintf(t->moves + length, sizeof t->moves - length, "%s%s",
+                                 length ? " " : "", qg_mesh_move_name(t->f.mesh, t->path.moves[i]));
     return t->moves;
 }
 

@@ -18,6 +18,7 @@
 
 #define STRIDE 3.0 /* cells between the places along the line at which a landing is looked for */
 
+#define MAX_AREA 5000.0 /* square cells that a wide proposal has to be swept over */
 #define NORMAL_ERROR 0.07 /* the tangent of the angle by which a short edge may be turned */
 
 enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
@@ -54,7 +55,8 @@ static void find_starts(straight_search *s) {
 /* Makes a proposal between two points as wide as their edge, within reason. */
 static void widen(const straight_search *s, qg_proposal *p) {
     const qg_point along = {s->edge->out.z, 0, -s->edge->out.x};
-    const double half = qg_fmin(s->edge->length / 2 - 2 * QG_INSET, 2 * s->context->detour);
+    const double widest = qg_fmax(MAX_AREA / qg_proposal_length(p), 4 * s->context->detour);
+const double half = qg_fmin(s->edge->length - 4 * QG_INSET, widest) / 2;
     qg_end_segment *const ends[2] = {&p->high, &p->low};
     for (int i = 0; i < 2; i++) {
         ends[i]->left = qg_moved(ends[i]->left, along, -half);
@@ -72,7 +74,12 @@ static bool propose_landing(straight_search *s, uint32_t row, qg_point near, uin
     for (int i = 0; i < s->start_count; i++) {
         if (!qg_may_be_clear(context, &context->moves[row], s->starts[i], to, &s->stopped[i]))
             continue;
-        qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
+        /* So short a move from the edge itself has been proposed already, perhaps by another tile. */
+if (i == 0 && context->near_moves & qg_both_ways(row) && qg_plan_distance(s->starts[0], to) < qg_fmin(context->reach, qg_near_reach(context)) - STRIDE) {
+
+return true;
+}
+qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
                                             qg_both_ways(row));
         widen(s, &p);
         p.edge_length = s->edge->length;

@@ -21,8 +21,8 @@ static void propose(const edge_search *search, qg_end_segment high, qg_end_segme
                  error = context->config->abilities.step;
     const double shortest = qg_fmin(qg_distance_ahead(high.left, normal, low.left),
                                     qg_distance_ahead(high.right, normal, low.right));
-    moves = qg_moves_in_envelope(
-        context, moves, shortest,
+    qg_move_set moves = qg_moves_in_envelope(
+        context, offered, shortest,
         (qg_range){qg_fmin(left, right) - error, qg_fmax(left, right) + error});
     /* Farther off, the long moves are left to long_moves.c, and wall runs to try_along_wall(). */
     if (shortest > qg_near_reach(context) && offered != search->wall_runs)
