@@ -311,6 +311,8 @@ static void list_partners(const qg_link_context *context, qg_open_edges *list,
                         along_z = strips_near(context, &high, 1, 0);
     const int32_t reach = qg_round_up(context->reach * FINE),
                   deepest = high.height.low - context->depth;
+    const double hatch_gap =
+        context->climb > 0 ? (2 * context->config->radius + 4) * FINE : -HUGE_VAL;
     const double rise = context->rise * context->config->scale.height_unit;
     for (uint32_t word = 0; word < strips->words; word++)
         for (uint64_t bits = qg_band_index_in_box(strips, word, along_x, along_z); bits;
@@ -321,9 +323,13 @@ static void list_partners(const qg_link_context *context, qg_open_edges *list,
                                        gap_between(high.along[1], low->along[1]));
             if ((low->rank >= high.rank) | (gap >= reach) | (low->height.high <= deepest)) continue;
             /* The body must get up to this edge from the other. An arc can start under a ceiling,
-             * and gain its height on the way. */
+             * and gain its height on the way. So can a climb, through a hatch. */
+            const bool may_be_hatch =
+                gap <= hatch_gap && qg_dot(edge->out, list->items[i].out) < -0.7;
             if (qg_edge_ceiling(context, &list->items[i]) + qg_clamp(gap / (2.0 * FINE), 0, rise) >=
-                least)
+                    least ||
+                (may_be_hatch && qg_exit_height(context, list, edge) <=
+                                     high.height.high + context->config->max_rise))
                 list->partners.items[list->partners.count++] = i;
         }
     edge->end_partner = list->partners.count;

@@ -41,10 +41,16 @@ static double end_of(const climber *c, uint32_t i) {
 /* Lists the rises of the lane's floor. Each is the first cell that is higher than all before it. A
  * last one, at the far end, is higher than anything. */
 static void find_floor_rises(const climber *c, qg_floor_rise *floor_rises) {
-    int32_t highest = c->foot + c->sweeper->context->config->step;
+    const int32_t first = c->foot + c->sweeper->context->config->step;
+    int32_t highest = first;
     for (uint32_t i = 0; i < c->sweeper->cells.count; i++) {
-        if (cell_at(c, i)->floor <= highest) continue;
-        highest = cell_at(c, i)->floor;
+        /* The feet may go a step into the floor, but a cell's own floor allows for that already. */
+        const qg_ray_cell *cell = cell_at(c, i);
+        const int32_t top =
+            qg_min(qg_extents_top(cell->blocked, c->lane->cross.low - 1), c->lane->cross.low);
+        const int32_t floor = top > first + QG_HEIGHT_UNITS ? top : cell->floor;
+        if (floor <= highest) continue;
+        highest = floor;
         *floor_rises++ = (qg_floor_rise){start_of(c, i), highest};
     }
     *floor_rises = (qg_floor_rise){1, QG_HEIGHT_LIMIT};

@@ -18,7 +18,7 @@
 
 #define STRIDE 3.0 /* cells between the places along the line at which a landing is looked for */
 
-#define MAX_AREA 5000.0 /* square cells that a wide proposal has to be swept over */
+#define MAX_AREA 5000.0   /* square cells that a wide proposal has to be swept over */
 #define NORMAL_ERROR 0.07 /* the tangent of the angle by which a short edge may be turned */
 
 enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
@@ -26,8 +26,8 @@ enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
 typedef struct straight_search {
     const qg_link_context *context;
     const qg_open_edge *edge;
-    qg_point starts[3]; /* on the edge, and after a short and a long run-up */
-    int start_count;
+    qg_point starts[3];      /* on the edge, and after a short and a long run-up */
+    int start_count, run_up; /* the second is the start that was last tried */
     qg_point direction;
     double stopped[3]; /* by start, as qg_may_be_clear() sets it */
     uint32_t islands[MAX_ISLANDS], island_count;
@@ -43,7 +43,7 @@ static void find_starts(straight_search *s) {
         qg_find_polygon(context, s->starts[0], context->height / 2, s->edge->polygon);
     for (s->start_count = 1; s->start_count < 3 && polygon != QG_NONE; s->start_count++) {
         const qg_point last = s->starts[s->start_count - 1];
-        qg_point p = qg_moved(last, s->edge->out, -context->height * s->start_count * 0.75);
+        qg_point p = qg_moved(last, s->edge->out, -1.25 * context->height);
         if (!qg_point_is_in_range(context, p) ||
             qg_surface_walk(context->map, &polygon, last, p) < 1)
             return;
@@ -56,7 +56,7 @@ static void find_starts(straight_search *s) {
 static void widen(const straight_search *s, qg_proposal *p) {
     const qg_point along = {s->edge->out.z, 0, -s->edge->out.x};
     const double widest = qg_fmax(MAX_AREA / qg_proposal_length(p), 4 * s->context->detour);
-const double half = qg_fmin(s->edge->length - 4 * QG_INSET, widest) / 2;
+    const double half = qg_fmin(s->edge->length - 4 * QG_INSET, widest) / 2;
     qg_end_segment *const ends[2] = {&p->high, &p->low};
     for (int i = 0; i < 2; i++) {
         ends[i]->left = qg_moved(ends[i]->left, along, -half);
@@ -64,22 +64,28 @@ const double half = qg_fmin(s->edge->length - 4 * QG_INSET, widest) / 2;
     }
 }
 
-/* Proposes a move to a point on the line, with the shortest run-up that the rough test passes.
+/* Proposes a move to a point on the line, with the shortest run-up, from `least_run_up` on, that
+ * the rough test passes.
  * Returns false if there is none, or no mesh is there. */
-static bool propose_landing(straight_search *s, uint32_t row, qg_point near, uint32_t hint) {
+static bool propose_landing(straight_search *s, uint32_t row, qg_point near, uint32_t hint,
+                            int least_run_up) {
     const qg_link_context *context = s->context;
     const qg_surface_point ground = qg_find_surface_point(context, near, context->height / 2, hint);
     if (ground.polygon == QG_NONE) return false;
     const qg_point to = qg_point_from_fixed(context->config->scale, ground.at);
-    for (int i = 0; i < s->start_count; i++) {
+    for (int i = qg_min(least_run_up, s->start_count - 1); i < s->start_count; i++) {
+        s->run_up = i;
         if (!qg_may_be_clear(context, &context->moves[row], s->starts[i], to, &s->stopped[i]))
             continue;
-        /* So short a move from the edge itself has been proposed already, perhaps by another tile. */
-if (i == 0 && context->near_moves & qg_both_ways(row) && qg_plan_distance(s->starts[0], to) < qg_fmin(context->reach, qg_near_reach(context)) - STRIDE) {
+        /* So short a move from the edge itself has been proposed already, perhaps by another tile.
+         */
+        if (i == 0 && context->near_moves & qg_both_ways(row) &&
+            qg_plan_distance(s->starts[0], to) <
+                qg_fmin(context->reach, qg_near_reach(context)) - STRIDE) {
 
-return true;
-}
-qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
+            return true;
+        }
+        qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
                                             qg_both_ways(row));
         widen(s, &p);
         p.edge_length = s->edge->length;
@@ -101,13 +107,14 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
     for (uint32_t row = 0; row < context->move_count; row++) {
         if (!(context->long_moves & ~s->proposed[slot] & qg_both_ways(row))) continue;
         /* At the limit of the move's reach, only a landing short of this one may do. The first that
-         * passes the rough test often fails the sweep, so a farther one is proposed too. */
+         * passes the rough test often fails the sweep, so one with more room is proposed too. */
         const bool is_first = s->last_island != island;
-        if (!propose_landing(s, row, to, polygon) &&
+        if (!propose_landing(s, row, to, polygon, 0) &&
             !(is_first &&
-              propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon)))
+              propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon, 0)))
             continue;
-        (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon);
+        (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon,
+                              s->run_up + (s->run_up > 0));
         s->islands[slot] = island;
         s->island_count += slot == s->island_count;
         s->proposed[slot] |= qg_both_ways(row);

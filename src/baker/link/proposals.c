@@ -227,8 +227,10 @@ static void propose_drops(edge_search *search) {
  *     _|_|_|_____        /_/                      \____
  *    |___________|                                |____|                                       */
 
-#define WALL_SEARCH 6.0  /* cells past the radius, from the end of an edge, to look for a wall */
-#define WALL_BAND 3.7    /* cells; the width of a crossing along one */
+#define WALL_SEARCH 6.0    /* cells past the radius, from the end of an edge, to look for a wall */
+#define WALL_BAND 3.3      /* cells past the radius, out to which a crossing along one is swept */
+enum { WALL_POINTS = 12 }; /* at which each half of such a wall is found */
+
 #define SQUARE_ON 0.9    /* the least cosine between a short edge's normal and a way from it */
 #define FACING (-0.2)    /* the most that the cosine between two edges' normals may be */
 #define PARALLEL (-0.98) /* less than this, and one perpendicular does for both */
@@ -325,8 +327,8 @@ static void try_corners(const edge_search *search, const qg_open_edge *low) {
 /* Moves `*p` sideways to the first solid at chest height. Returns false if none is near. */
 static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point aside) {
     const int32_t chest = qg_height_units(context, p->y) + context->config->height * 3 / 4;
-    for (int32_t i = 0; i < 2 * (context->config->radius + WALL_SEARCH); i++) {
-        *p = qg_moved(*p, aside, 0.5);
+    for (int32_t i = 0; i < 4 * (context->config->radius + WALL_SEARCH); i++) {
+        *p = qg_moved(*p, aside, 0.25);
         if (!qg_point_is_in_range(context, *p)) return false;
         if (qg_extents_overlap(qg_solid_at(qg_window_cell(context->window, qg_round_down(p->x),
                                                           qg_round_down(p->z))),
@@ -358,11 +360,14 @@ static void try_along_wall(const edge_search *search, const qg_open_edge *low, b
         !is_last_to_face(search->edges, low, at_start ? low->next : low->before,
                          (qg_point){-forward.x, 0, -forward.z}))
         return;
-    qg_point wall[2] = {qg_lerp(ends[0], ends[1], 0.1), qg_lerp(ends[0], ends[1], 0.9)},
-             middle = qg_lerp(ends[0], ends[1], 0.5);
-    if (!move_to_wall(context, &middle, aside) || !move_to_wall(context, &wall[0], aside) ||
-        !move_to_wall(context, &wall[1], aside))
-        return;
+    /* The wall's line goes through the means of its two halves, since its cells are a staircase. */
+    qg_point wall[2] = {{0, 0, 0}, {0, 0, 0}};
+    for (int i = 0; i < WALL_POINTS; i++)
+        for (int half = 0; half < 2; half++) {
+            qg_point p = qg_lerp(ends[half], ends[!half], 0.4 - 0.3 * i / WALL_POINTS);
+            if (!move_to_wall(context, &p, aside)) return;
+            wall[half] = qg_lerp(wall[half], p, 1.0 / (i + 1));
+        }
     forward = qg_direction(wall[0], wall[1]);
     aside = (qg_point){side * forward.z, 0, -side * forward.x};
     /* Each end is set back, to be on the mesh even where its corner is cut off. */
@@ -373,7 +378,7 @@ static void try_along_wall(const edge_search *search, const qg_open_edge *low, b
         const qg_point on_wall = qg_moved(qg_moved(ends[i], forward, i ? back : -back), aside,
                                           qg_distance_ahead(ends[i], aside, wall[0]));
         segments[i] =
-            (qg_end_segment){qg_moved(on_wall, aside, -context->config->radius),
+            (qg_end_segment){qg_moved(on_wall, aside, -context->config->radius - 0.5),
                              qg_moved(on_wall, aside, -context->config->radius - WALL_BAND),
                              (i ? low : high)->polygon};
     }

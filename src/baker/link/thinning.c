@@ -38,6 +38,7 @@ qg_thinner qg_thinner_make(const qg_link_context *context) {
     const uint32_t islands = context->map->island_count;
     qg_thinner thinner = {.context = context,
                           .first_in_bucket = QG_NONES(context->arena, BUCKETS),
+                          .first_in_square = QG_NONES(context->arena, BUCKETS),
                           .first_from_island = QG_NONES(context->arena, islands),
                           .is_tiny_island = QG_NEW(context->arena, bool, islands)};
     int64_t *area2 = QG_ZEROS(context->arena, int64_t, islands);
@@ -381,24 +382,38 @@ qg_move_set qg_moves_still_needed(const qg_thinner *thinner, const qg_proposal *
 
 /* ---- After the sweep ---- */
 
-/* True if a kept link starts and ends within a radius of this one, and does all that it does. */
-static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *self) {
-    const qg_link_context *context = thinner->context;
+/* Returns the bucket of the square that holds a point. A square is at least two radii wide. */
+static uint32_t square_of(const qg_link_context *context, double x, double z) {
+    const double side = 2 * context->config->radius + 1;
+    return ((uint32_t)qg_round_down(x / side) * 73 + (uint32_t)qg_round_down(z / side)) % BUCKETS;
+}
+
+/* Of two links of a kind that start and end within a radius of each other, only one stays. That is
+ * the later only if it is much wider, or adds a climb. Returns true if `self` is the one to go. */
+static bool yields_to(const qg_link_context *context, const qg_thinning_entry *self,
+                      qg_thinning_entry *other) {
     const double radius = context->config->radius;
-    for (uint32_t i = thinner->first_from_island[self->from_island]; i != QG_NONE;
-         i = thinner->entries.items[i].next_from_island) {
-        qg_thinning_entry *other = &thinner->entries.items[i];
-        if (qg_plan_distance2(other->middle, self->middle) > radius * radius || !other->is_kept ||
-            other->candidate.link.kind != self->candidate.link.kind ||
-            other->to_island != self->to_island)
-            continue;
-        const track_summary a = summary_at(context, self, 0.5), b = summary_at(context, other, 0.5);
-        if (qg_distance(a.from, b.from) > radius || qg_distance(a.to, b.to) > radius) continue;
-        /* Of two such links, the later stays only if it is much wider, or adds a climb. */
-        const bool adds_climb =
-            self->candidate.link.proven & ~other->candidate.link.proven & QG_LINK_WALL;
-        if (self->width <= other->width + context->detour && !adds_climb) return true;
-        if (other->width <= self->width + context->detour) other->is_kept = false;
+    if (qg_plan_distance2(other->middle, self->middle) > radius * radius || !other->is_kept ||
+        other->candidate.link.kind != self->candidate.link.kind)
+        return false;
+    const track_summary a = summary_at(context, self, 0.5), b = summary_at(context, other, 0.5);
+    if (qg_distance(a.from, b.from) > radius || qg_distance(a.to, b.to) > radius) return false;
+    const bool adds_climb =
+        self->candidate.link.proven & ~other->candidate.link.proven & QG_LINK_WALL;
+    if (self->width <= other->width + context->detour && !adds_climb) return true;
+    if (other->width <= self->width + context->detour) other->is_kept = false;
+    return false;
+}
+
+static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *self) {
+    const double radius = thinner->context->config->radius;
+    for (int corner = 0; corner < 4; corner++) {
+        const uint32_t square =
+            square_of(thinner->context, self->middle.x + (corner & 1 ? radius : -radius),
+                      self->middle.z + (corner & 2 ? radius : -radius));
+        for (uint32_t i = thinner->first_in_square[square]; i != QG_NONE;
+             i = thinner->entries.items[i].next_in_square)
+            if (yields_to(thinner->context, self, &thinner->entries.items[i])) return true;
     }
     return false;
 }
@@ -415,9 +430,11 @@ void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
     e.is_kept = true;
     e.next_in_bucket = thinner->first_in_bucket[bucket_of(&e)];
     e.next_from_island = thinner->first_from_island[e.from_island];
+    uint32_t *square = &thinner->first_in_square[square_of(context, e.middle.x, e.middle.z)];
+    e.next_in_square = *square;
     if (QG_APPEND(context->arena, &thinner->entries, e))
-        thinner->first_in_bucket[bucket_of(&e)] = thinner->first_from_island[e.from_island] =
-            thinner->entries.count - 1;
+        *square = thinner->first_in_bucket[bucket_of(&e)] =
+            thinner->first_from_island[e.from_island] = thinner->entries.count - 1;
 }
 
 void qg_thin_again(qg_thinner *thinner) {

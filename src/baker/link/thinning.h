@@ -13,19 +13,20 @@ typedef struct qg_thinning_entry {
     double extent, width; /* cells; the extent is from the middle to the farthest end */
     double length;        /* cells, along its left side */
     uint32_t from_island, to_island;
-    uint32_t next_in_bucket,
-        next_from_island; /* the entries before it in its two lists, or QG_NONE */
+    /* The entries before it in its three lists, or QG_NONE. */
+    uint32_t next_in_bucket, next_in_square, next_from_island;
     bool is_kept;
 } qg_thinning_entry;
 
-/* The links that have been kept so far. Each entry is in two linked lists, newest first. One is a
- * hash bucket, keyed by its kind and its two islands. The other has all that leave its island. */
+/* The links that have been kept so far. Each entry is in three linked lists, newest first. One is a
+ * hash bucket, keyed by its kind and its two islands. One is keyed by the square that holds its
+ * middle. The last has all that leave its island. */
 typedef struct qg_thinner {
     const qg_link_context *context;
     QG_LIST(qg_thinning_entry) entries;
-    uint32_t *first_in_bucket, *first_from_island; /* by bucket; by island */
-    bool *is_tiny_island;                          /* by island */
-    qg_key_list joined; /* keys of an island, and of one that an offered link leads to from it */
+    uint32_t *first_in_bucket, *first_in_square, *first_from_island;
+    bool *is_tiny_island; /* by island */
+    qg_key_list joined;   /* keys of an island, and of one that an offered link leads to from it */
 } qg_thinner;
 
 /* If memory runs out, here or below, the context's arena says so. */
