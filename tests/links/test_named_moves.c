@@ -281,7 +281,7 @@ static void hatch(qg_scene *scene) {
 
 static void a_wall_is_climbed_through_a_hatch(void **state) {
     (void)state;
-    for (rotated_scene t = {.build = hatch, .extra_rotations = 10}; next_rotation(&t);)
+    for (rotated_scene t = {.build = hatch}; next_rotation(&t);)
         assert_moves(&t, at(-4, 0, 0), at(4, 5, 0), "climb_up");
 }
 

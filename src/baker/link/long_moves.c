@@ -107,14 +107,17 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
     for (uint32_t row = 0; row < context->move_count; row++) {
         if (!(context->long_moves & ~s->proposed[slot] & qg_both_ways(row))) continue;
         /* At the limit of the move's reach, only a landing short of this one may do. The first that
-         * passes the rough test often fails the sweep, so one with more room is proposed too. */
+         * passes the rough test often fails the sweep, so ones with more room are proposed too. */
         const bool is_first = s->last_island != island;
         if (!propose_landing(s, row, to, polygon, 0) &&
             !(is_first &&
               propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon, 0)))
             continue;
-        (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon,
-                              s->run_up + (s->run_up > 0));
+        const int run_up = s->run_up;
+        (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon, run_up);
+        if (run_up > 0)
+            (void)propose_landing(s, row, qg_moved(to, s->direction, 5 * STRIDE), polygon,
+                                  run_up + 1);
         s->islands[slot] = island;
         s->island_count += slot == s->island_count;
         s->proposed[slot] |= qg_both_ways(row);

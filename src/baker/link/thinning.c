@@ -15,10 +15,7 @@
 #define SAME_LENGTH QG_EDGE_ERROR /* cells */
 enum { SAME_HEIGHT = QG_HEIGHT_UNITS };
 
-enum {
-    MAX_HOPS = 32,
-    MAX_TRIES = 6
-}; /* landings that a search for a chain finds, and goes on from */
+enum { MAX_HOPS = 32 }; /* landings that one search for a chain considers */
 
 enum { BUCKETS = 1024 };
 
@@ -160,8 +157,7 @@ static bool can_chain(const qg_thinning_entry *other, const qg_thinning_entry *s
     return a->kind == QG_MOVE_LEAP || a->proven & QG_LINK_WALL || !(b->proven & QG_LINK_WALL);
 }
 
-/* A greedy search that lands on each tiny island once, and goes on from the landing that is nearest
- * to the goal. A node's `estimate` is that distance. */
+/* A breadth-first search that lands on each tiny island once. */
 typedef struct chain {
     const track_summary *goal;
     double limit;
@@ -192,8 +188,7 @@ static bool hop(const qg_link_context *context, const chain *c, const qg_thinnin
         return false;
     const double walk =
         qg_short_walk(context, node->polygon, node->at, track.from_polygon, track.from, left);
-    *node = (qg_walk_node){track.to, node->walked + walk + track.length,
-                           qg_plan_distance(track.to, c->goal->to), track.to_polygon};
+    *node = (qg_walk_node){track.to, node->walked + walk + track.length, 0, track.to_polygon};
     return walk <= left;
 }
 
@@ -201,20 +196,6 @@ static bool walks_to_goal(const qg_link_context *context, const chain *c, qg_wal
     const double left = c->limit - from.walked;
     return qg_short_walk(context, from.polygon, from.at, c->goal->to_polygon, c->goal->to, left) <=
            left;
-}
-
-/* Moves the node that is nearest to the goal, of those from `first` on, to `first`. Returns its
- * island. */
-static uint32_t take_nearest(chain *c, uint32_t first) {
-    uint32_t best = first;
-    for (uint32_t i = first + 1; i < c->count; i++)
-        if (c->nodes[i].estimate < c->nodes[best].estimate) best = i;
-    const qg_walk_node node = c->nodes[best];
-    const uint32_t island = c->islands[best];
-    c->nodes[best] = c->nodes[first];
-    c->islands[best] = c->islands[first];
-    c->nodes[first] = node;
-    return c->islands[first] = island;
 }
 
 static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *self,
@@ -225,8 +206,8 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                1,
                {{t->from, 0, 0, t->from_polygon}},
                {qg_island_of(context->map, t->from_polygon)}};
-    for (uint32_t done = 0; done < c.count && done < MAX_TRIES; done++)
-        for (uint32_t i = thinner->first_from_island[take_nearest(&c, done)]; i != QG_NONE;
+    for (uint32_t done = 0; done < c.count; done++)
+        for (uint32_t i = thinner->first_from_island[c.islands[done]]; i != QG_NONE;
              i = thinner->entries.items[i].next_from_island) {
             const qg_thinning_entry *link = &thinner->entries.items[i];
             const bool arrives = link->to_island == self->to_island,
