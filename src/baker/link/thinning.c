@@ -136,13 +136,14 @@ static bool link_replaces(const qg_link_context *context, const qg_thinning_entr
            qg_short_walk(context, track.to_polygon, track.to, t->to_polygon, t->to, limit) <= limit;
 }
 
-/* True if `other` is allowed to replace `self`. A link that has an arc, or can also be
- * climbed, is replaced only by one that has or can, and a labelled link only by one with the same
+/* True if `other` is allowed to replace `self`. A link that can also be climbed is replaced only by
+ * one that can, a long or named arc only by an arc, and a labelled link only by one with the same
  * id and no greater cost. */
-static bool may_replace(const qg_thinning_entry *other, const qg_thinning_entry *self) {
+static bool may_replace(const qg_link_context *context, const qg_thinning_entry *other,
+                        const qg_thinning_entry *self) {
     const qg_link *a = &other->candidate.link, *b = &self->candidate.link;
-    const uint32_t wanted =
-        QG_LINK_PARABOLA | (b->proven & QG_LINK_NAMED ? 0 : QG_LINK_WALL | QG_LINK_OVER);
+    uint32_t wanted = b->proven & QG_LINK_NAMED ? QG_LINK_PARABOLA : QG_LINK_WALL | QG_LINK_OVER;
+    if (self->length > qg_least_reach(context->config)) wanted |= QG_LINK_PARABOLA;
     return other->is_kept && a->kind == b->kind && a->user_id == b->user_id && a->cost <= b->cost &&
            other->from_island == self->from_island && other->to_island == self->to_island &&
            !(b->proven & ~a->proven & wanted);
@@ -231,7 +232,8 @@ static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *se
          i = thinner->entries.items[i].next_in_bucket) {
         const qg_thinning_entry *other = &thinner->entries.items[i];
         const double near = limit / 2 + other->extent;
-        if (qg_plan_distance2(other->middle, middle) <= near * near && may_replace(other, self) &&
+        if (qg_plan_distance2(other->middle, middle) <= near * near &&
+            may_replace(thinner->context, other, self) &&
             link_replaces(thinner->context, other, t, limit))
             return true;
     }
@@ -256,8 +258,9 @@ static double detour_for(const qg_link_context *context, const qg_thinning_entry
         return usual + (is_narrow(context, e) && !(link->proven & QG_LINK_PARABOLA)
                             ? context->detour / 2
                             : 0);
-    if (link->proven & QG_LINK_OVER) return usual + qg_fmin(t.rise, 2 * context->detour);
-    return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
+
+    return usual +
+           (is_narrow(context, e) ? qg_fmin(qg_fmax(t.rise, t.fall), 3 * context->detour) : 0);
 }
 
 /* Returns how many gaps there are between the tracks of a link that are tested. */
