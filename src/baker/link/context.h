@@ -72,6 +72,12 @@ static inline const qg_link_move *qg_first_move(const qg_link_context *context, 
     return &context->moves[qg_lowest_bit(set) / 2];
 }
 
+/* Returns the row that makes links of a kind. It is past the table if none does. */
+static inline uint32_t qg_row_of(const qg_link_context *context, qg_move kind) {
+    if (context->has_named_moves) return kind - QG_MOVE_USER;
+    return kind >= QG_MOVE_USER ? QG_NONE : qg_is_climb(kind);
+}
+
 /* Returns those of `set` that might join two ends that are at least `length` apart in plan view,
  * where the high end is above the low by some height in `drop`. */
 qg_move_set qg_moves_in_envelope(const qg_link_context *context, qg_move_set set, double length,

@@ -6,6 +6,7 @@
 /* What passes between the steps. */
 typedef struct link_stage {
     const qg_link_context *context;
+    const qg_tile *tile;
     const qg_input *input;
     qg_sweeper sweeper;
     qg_candidate_list candidates; /* of the current proposal */
@@ -47,6 +48,40 @@ static bool review(link_stage *stage, qg_link *link) {
     return stage->status == QG_OK;
 }
 
+/* A seam can cut a narrow crossing, such as a hatch, into two slivers that do the same. Returns
+ * true if a link is a sliver at this tile's least x or z, and the same move is clear just beyond.
+ * The tile there then has a link for both. */
+static bool is_left_to_neighbour(link_stage *stage, const qg_link *link) {
+    const qg_link_context *context = stage->context;
+    const qg_scale scale = context->config->scale;
+    const qg_point origin = qg_tile_point(stage->tile, 0, 0);
+    const qg_point ends[2] = {qg_link_end(link->from, scale, 0.5),
+                              qg_link_end(link->to, scale, 0.5)},
+                   high = ends[ends[1].y > ends[0].y];
+    const double inside[2] = {high.x - origin.x, high.z - origin.z},
+                 nearest = qg_fmin(inside[0], inside[1]);
+    if (nearest < 0 || nearest > context->config->radius ||
+        qg_plan_distance2(ends[0], ends[1]) == 0)
+        return false;
+    const qg_point forward = qg_direction(ends[0], ends[1]), aside = {forward.z, 0, -forward.x};
+    const double toward = inside[0] < inside[1] ? aside.x : aside.z,
+                 width = qg_plan_distance(qg_link_end(link->from, scale, 0),
+                                          qg_link_end(link->from, scale, 1));
+    if (fabs(toward) < 0.5 || width > 2 * context->config->radius || nearest > width / 2 + 0.5)
+        return false;
+    qg_surface_point beyond[2];
+    for (int i = 0; i < 2; i++) {
+        beyond[i] =
+            qg_find_surface_point(context, qg_moved(ends[i], aside, -(nearest + 0.5) / toward),
+                                  context->height / 2, QG_NONE);
+        if (beyond[i].polygon == QG_NONE) return false;
+    }
+    qg_link twin;
+    return qg_sweep_move(&stage->sweeper, qg_row_of(context, link->kind), beyond[0], beyond[1],
+                         &twin) &&
+           twin.kind == link->kind && !(link->proven & ~twin.proven & QG_LINK_WALL);
+}
+
 /* Sweeps a proposal, merges its lanes and offers the links for thinning. Returns how many. */
 static uint32_t make_links(link_stage *stage, const qg_proposal *proposal, bool is_known_needed) {
     stage->candidates.count = 0;
@@ -54,7 +89,9 @@ static uint32_t make_links(link_stage *stage, const qg_proposal *proposal, bool 
     qg_merge_lanes(stage->context, qg_sweep_proposal(&stage->sweeper, proposal), proposal,
                    &stage->candidates);
     for (uint32_t i = 0; i < stage->candidates.count; i++)
-        if (review(stage, &stage->candidates.items[i].link))
+        if ((proposal->edge_length == 0 ||
+             !is_left_to_neighbour(stage, &stage->candidates.items[i].link)) &&
+            review(stage, &stage->candidates.items[i].link))
             qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
     return stage->candidates.count;
 }
@@ -118,6 +155,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
     const qg_link_context context = qg_link_context_make(window, config, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     link_stage stage = {.context = &context,
+                        .tile = tile,
                         .input = input,
                         .sweeper = {.context = &context},
                         .thinner = qg_thinner_make(&context),

@@ -29,6 +29,7 @@ typedef struct straight_search {
     qg_point starts[3];      /* on the edge, and after a short and a long run-up */
     int start_count, run_up; /* the second is the start that was last tried */
     qg_point direction;
+    bool faces_wall;   /* so that no move can start on the edge itself */
     double stopped[3]; /* by start, as qg_may_be_clear() sets it */
     uint32_t islands[MAX_ISLANDS], island_count;
     qg_move_set proposed[MAX_ISLANDS];
@@ -77,14 +78,11 @@ static bool propose_landing(straight_search *s, uint32_t row, qg_point near, uin
         s->run_up = i;
         if (!qg_may_be_clear(context, &context->moves[row], s->starts[i], to, &s->stopped[i]))
             continue;
-        /* So short a move from the edge itself has been proposed already, perhaps by another tile.
-         */
+        /* So short a move from the edge is proposed already, perhaps by another tile. */
         if (i == 0 && context->near_moves & qg_both_ways(row) &&
             qg_plan_distance(s->starts[0], to) <
-                qg_fmin(context->reach, qg_near_reach(context)) - STRIDE) {
-
+                qg_fmin(context->reach, qg_near_reach(context)) - STRIDE)
             return true;
-        }
         qg_proposal p = qg_proposal_between(s->starts[i], s->edge->polygon, to, ground.polygon,
                                             qg_both_ways(row));
         widen(s, &p);
@@ -109,9 +107,9 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
         /* At the limit of the move's reach, only a landing short of this one may do. The first that
          * passes the rough test often fails the sweep, so ones with more room are proposed too. */
         const bool is_first = s->last_island != island;
-        if (!propose_landing(s, row, to, polygon, 0) &&
-            !(is_first &&
-              propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon, 0)))
+        if (!propose_landing(s, row, to, polygon, s->faces_wall) &&
+            !(is_first && propose_landing(s, row, qg_moved(to, s->direction, -STRIDE / 2), polygon,
+                                          s->faces_wall)))
             continue;
         const int run_up = s->run_up;
         (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon, run_up);
@@ -176,10 +174,13 @@ void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges
                              qg_proposal_list *out) {
     const qg_move_envelope most = envelope_of(context, context->long_moves);
     for (uint32_t i = 0; i < edges->count && context->long_moves; i++) {
-        const qg_open_edge *edge = &edges->items[i];
+        qg_open_edge *edge = &edges->items[i];
         if (!edge->is_ours || length_across_seams(edges, edge) < 0.75 * context->detour) continue;
         straight_search s = {.context = context, .edge = edge, .last_island = QG_NONE, .out = out};
         find_starts(&s);
+        s.faces_wall =
+            qg_exit_height(context, edges, edge) >
+            qg_height_units(context, qg_fmax(edge->a.y, edge->b.y) + context->height / 2);
         /* A short edge's normal can be a few degrees off, which is enough to miss a far landing. */
         for (int turn = 0;
              turn < (edge->length < 2 * context->detour ? 3 : 1) && s.island_count == 0; turn++) {
@@ -446,10 +447,7 @@ static bool index_links(ground_search *s) {
                                            context->height / 2, e->candidate.from);
         if (polygon == QG_NONE) polygon = e->candidate.from;
         /* A link that a reviewer gave a kind outside the table is listed nowhere. */
-        const qg_move kind = e->candidate.link.kind;
-        const uint32_t row = context->has_named_moves ? kind - QG_MOVE_USER
-                             : kind >= QG_MOVE_USER   ? QG_NONE
-                                                      : qg_is_climb(kind);
+        const uint32_t row = qg_row_of(context, e->candidate.link.kind);
         uint32_t unlisted = QG_NONE,
                  *first = row < context->move_count
                               ? &s->first_link[polygon * context->move_count + row]

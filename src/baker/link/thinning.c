@@ -385,19 +385,27 @@ static bool yields_to(const qg_link_context *context, const qg_thinning_entry *s
     const bool adds_climb =
         self->candidate.link.proven & ~other->candidate.link.proven & QG_LINK_WALL;
     if (self->width <= other->width + context->detour && !adds_climb) return true;
-    if (other->width <= self->width + context->detour) other->is_kept = false;
+    const bool loses_climb =
+        other->candidate.link.proven & ~self->candidate.link.proven & QG_LINK_WALL;
+    if (other->width <= self->width + context->detour && !loses_climb) other->is_kept = false;
     return false;
 }
 
-static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *self) {
+/* Links between other islands count only if `on_any_island` is set. */
+static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *self,
+                         bool on_any_island) {
     const double radius = thinner->context->config->radius;
     for (int corner = 0; corner < 4; corner++) {
         const uint32_t square =
             square_of(thinner->context, self->middle.x + (corner & 1 ? radius : -radius),
                       self->middle.z + (corner & 2 ? radius : -radius));
         for (uint32_t i = thinner->first_in_square[square]; i != QG_NONE;
-             i = thinner->entries.items[i].next_in_square)
-            if (yields_to(thinner->context, self, &thinner->entries.items[i])) return true;
+             i = thinner->entries.items[i].next_in_square) {
+            qg_thinning_entry *other = &thinner->entries.items[i];
+            const bool counts = on_any_island || (other->from_island == self->from_island &&
+                                                  other->to_island == self->to_island);
+            if (counts && yields_to(thinner->context, self, other)) return true;
+        }
     }
     return false;
 }
@@ -409,7 +417,7 @@ void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
     if (e.from_island != e.to_island)
         (void)QG_APPEND(context->arena, &thinner->joined, qg_key(e.from_island, e.to_island));
     if ((!is_known_needed && !is_needed(thinner, &e, detour_for(context, &e))) ||
-        is_duplicate(thinner, &e))
+        is_duplicate(thinner, &e, is_known_needed))
         return;
     e.is_kept = true;
     e.next_in_bucket = thinner->first_in_bucket[bucket_of(&e)];
@@ -428,5 +436,12 @@ void qg_thin_again(qg_thinner *thinner) {
         if (!e->is_kept) continue;
         e->is_kept = false;
         e->is_kept = is_needed(thinner, e, detour_for(thinner->context, e) / 2);
+    }
+    /* Links to tiny islands that lie side by side go last, since chains may have needed them. */
+    for (uint32_t i = thinner->entries.count; i-- > 0;) {
+        qg_thinning_entry *e = &thinner->entries.items[i];
+        if (!e->is_kept) continue;
+        e->is_kept = false;
+        e->is_kept = !is_duplicate(thinner, e, true);
     }
 }
