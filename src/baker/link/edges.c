@@ -325,7 +325,7 @@ static void list_partners(const qg_link_context *context, qg_open_edges *list,
             /* The body must get up to this edge from the other. An arc can start under a ceiling,
              * and gain its height on the way. So can a climb, through a hatch. */
             const bool may_be_hatch =
-                gap <= hatch_gap && qg_dot(edge->out, list->items[i].out) < -0.7;
+                gap <= hatch_gap && qg_plan_dot(edge->out, list->items[i].out) < -0.7;
             if (qg_edge_ceiling(context, &list->items[i]) + qg_clamp(gap / (2.0 * FINE), 0, rise) >=
                     least ||
                 (may_be_hatch && qg_exit_height(context, list, edge) <=

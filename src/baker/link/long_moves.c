@@ -114,8 +114,8 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
         const int run_up = s->run_up;
         (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon, run_up);
         if (run_up > 0)
-            (void)propose_landing(s, row, qg_moved(to, s->direction, 5 * STRIDE), polygon,
-                                  run_up + 1);
+            (void)propose_landing(s, row, qg_moved(to, s->direction, 2.5 * context->height),
+                                  polygon, run_up + 1);
         s->islands[slot] = island;
         s->island_count += slot == s->island_count;
         s->proposed[slot] |= qg_both_ways(row);
@@ -165,7 +165,7 @@ static double length_across_seams(const qg_open_edges *edges, const qg_open_edge
     double length = edge->length;
     for (int i = 0; i < 2; i++) {
         const qg_open_edge *other = neighbours[i] == QG_NONE ? edge : &edges->items[neighbours[i]];
-        if (!other->is_ours && qg_dot(other->out, edge->out) > 0.95) length += other->length;
+        if (!other->is_ours && qg_plan_dot(other->out, edge->out) > 0.95) length += other->length;
     }
     return length;
 }

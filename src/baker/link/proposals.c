@@ -341,8 +341,8 @@ static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point a
 /* True if an edge is the last to face in a direction, before the outline goes on to `neighbour`. */
 static bool is_last_to_face(const qg_open_edges *edges, const qg_open_edge *edge,
                             uint32_t neighbour, qg_point direction) {
-    return neighbour != QG_NONE && qg_dot(edge->out, direction) > 0.5 &&
-           qg_dot(edges->items[neighbour].out, direction) <= 0.5;
+    return neighbour != QG_NONE && qg_plan_dot(edge->out, direction) > 0.5 &&
+           qg_plan_dot(edges->items[neighbour].out, direction) <= 0.5;
 }
 
 /* A wall run must keep within a few cells of its wall, which an edge's normal is too rough for. So
@@ -398,7 +398,7 @@ static void propose_pair(const edge_search *search, const qg_open_edge *low) {
     if (ends_beyond(context, high, low) || ends_beyond(context, low, high)) return;
     try_corners(search, low);
     for (int end = 0; end < 2 && search->wall_runs; end++) try_along_wall(search, low, end);
-    const double cosine = qg_dot(high->out, low->out);
+    const double cosine = qg_plan_dot(high->out, low->out);
     if (cosine > FACING) return;
 
     /* No probe gets past a tall wall, but a climb can if the wall is thin. */

@@ -259,8 +259,7 @@ static double detour_for(const qg_link_context *context, const qg_thinning_entry
                             ? context->detour / 2
                             : 0);
 
-    return usual +
-           (is_narrow(context, e) ? qg_fmin(qg_fmax(t.rise, t.fall), 3 * context->detour) : 0);
+    return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
 }
 
 /* Returns how many gaps there are between the tracks of a link that are tested. */

@@ -176,9 +176,13 @@ static void answer_blocked(const link_question *t, const qg_lane *lane) {
         report_contact(t, ray_cell->x, ray_cell->z, feet + 1, feet + links->config->height);
         return;
     }
+    if (free_heights[lower].high == QG_HEIGHT_LIMIT) {
+        qg_set_answer(t->context, QG_REASON_BLOCKED, point_of(t, ends[0]), 0,
+                      "the body has no room to leave the higher floor in this direction");
+        return;
+    }
     /* Otherwise it is the lower of the two ends' ceilings. */
-    const int32_t head =
-        qg_min(free_heights[lower].high, QG_MAX_HEIGHT_UNIT) + links->config->height;
+    const int32_t head = free_heights[lower].high + links->config->height;
     const qg_point at = point_of(t, (qg_fixed){ends[lower].x, head, ends[lower].z});
     qg_set_answer(t->context, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
                   (lower == 1) == t->upward ? "take-off" : "landing");
@@ -470,7 +474,7 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
     t.sweeper.context = &t.links;
     qg_sweep_for(&t.sweeper, t.links.near_moves | t.links.long_moves);
     t.sweeper.tracks |= QG_FIT_LEVEL;
-t.sweeper.needs_side_wall = false;
+    t.sweeper.needs_side_wall = false;
     t.sweeper.over = 2 * QG_MAX_HEIGHT_UNIT;
     try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
 }
