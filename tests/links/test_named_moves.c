@@ -192,7 +192,7 @@ static void a_vault_needs_an_obstacle(void **state) {
 static void a_jump_over_a_wall_starts_on_open_ground(void **state) {
     (void)state;
     const qg_settings soar = table_of(row("soar", QG_TYPE_JUMP, 4, 12, 4));
-    check_wall(&soar, 3.6, "soar");
+    check_wall(&soar, 3.3, "soar");
     check_wall(&soar, 4.2, "none");
 }
 

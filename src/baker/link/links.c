@@ -71,9 +71,9 @@ static bool is_left_to_neighbour(link_stage *stage, const qg_link *link) {
         return false;
     qg_surface_point beyond[2];
     for (int i = 0; i < 2; i++) {
-        beyond[i] =
-            qg_find_surface_point(context, qg_moved(ends[i], aside, -(nearest + 0.5) / toward),
-                                  context->height / 2, QG_NONE);
+        beyond[i] = qg_find_surface_point(
+            context, qg_moved(ends[i], aside, -(nearest + 3 * QG_INSET) / toward),
+            context->height / 2, QG_NONE);
         if (beyond[i].polygon == QG_NONE) return false;
     }
     qg_link twin;
