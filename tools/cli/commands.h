@@ -7,6 +7,8 @@ int run_bake(char **words);
 int run_merge(char **words);
 int run_path(char **words);
 int run_crowd(char **words);
+int run_check(char **words);
+int run_diff(char **words);
 int run_export(char **words);
 int run_info(char **words);
 int run_explain(char **words);

@@ -19,6 +19,8 @@ static const char help[] =
     "  qinggong merge SHARD... -o NAV  join the shards of a bake\n"
     "  qinggong path NAV X Y Z X Y Z   find a path, or many with --batch FILE\n"
     "  qinggong crowd NAV --agents F   walk a crowd to its goals, for --seconds S\n"
+    "  qinggong check NAV --places F   prove that named places can be reached; list traps\n"
+    "  qinggong diff OLD NEW           say what changed, and what can no longer be reached\n"
     "  qinggong export NAV -o FILE     write the mesh as .json, .obj, .png or .html\n"
     "  qinggong info NAV               check a .qgnav and describe it\n"
     "  qinggong explain LEVEL X Y Z    say why there is no floor there; with two points, no link\n"
@@ -37,9 +39,9 @@ static int run(char **words) {
     static const struct {
         const char *name;
         int (*run)(char **words);
-    } commands[] = {{"bake", run_bake},      {"merge", run_merge},   {"path", run_path},
-                    {"crowd", run_crowd},    {"export", run_export}, {"info", run_info},
-                    {"explain", run_explain}};
+    } commands[] = {{"bake", run_bake},       {"merge", run_merge},   {"path", run_path},
+                    {"crowd", run_crowd},     {"export", run_export}, {"info", run_info},
+                    {"explain", run_explain}, {"check", run_check},   {"diff", run_diff}};
     if (!words[0]) {
         (void)fputs(help, stderr);
         return EXIT_BAD_USAGE;
@@ -55,8 +57,9 @@ static int run(char **words) {
         printf("%s", help);
         return EXIT_DONE;
     }
-    return fail_usage(
-        "'%s' is not a command; need bake, merge, path, crowd, export, info or explain", words[0]);
+    return fail_usage("'%s' is not a command; need bake, merge, path, crowd, check, diff, export, "
+                      "info or explain",
+                      words[0]);
 }
 
 /* With this allocator, Jansson never drops a value for want of memory. */

@@ -5,6 +5,7 @@
 
 #include "import/arrays.h"
 #include "import/unicode.h"
+#include "report.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -49,4 +50,20 @@ void print_coordinates(FILE *file, qg_vec3 point, const char *separator) {
     print_float(file, point.y);
     print(file, "%s", separator);
     print_float(file, point.z);
+}
+
+static void exit_unless(bool has_memory) {
+    if (!has_memory) exit(fail("out of memory"));
+}
+
+FILE *buffer_open(text_buffer *buffer) {
+    buffer->stream = open_memstream(&buffer->text, &buffer->size);
+    exit_unless(buffer->stream != NULL);
+    return buffer->stream;
+}
+
+char *buffer_close(text_buffer *buffer) {
+    const bool is_whole = !ferror(buffer->stream);
+    exit_unless(fclose(buffer->stream) == 0 && is_whole);
+    return buffer->text;
 }

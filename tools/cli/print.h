@@ -13,6 +13,17 @@ PRINTF_LIKE(2) void print(FILE *file, const char *format, ...);
  *  end in `format` too. */
 PRINTF_LIKE(2) void print_escaped(FILE *file, const char *format, ...);
 
+/** Text that is printed into memory. */
+typedef struct text_buffer {
+    FILE *stream;
+    char *text; /* for free(), once the buffer is closed */
+    size_t size;
+} text_buffer;
+
+/** These return the stream and the text. When memory runs out they say so and exit. */
+FILE *buffer_open(text_buffer *buffer);
+char *buffer_close(text_buffer *buffer);
+
 /** Printed with this many significant digits, a double that is a short decimal comes out as one. */
 enum { DECIMAL_DIGITS = 15 };
 

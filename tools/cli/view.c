@@ -95,7 +95,7 @@ static int write_drawing(FILE *file, const void *user) {
 static int draw(const char *output, const picture_view *view, const navigation *nav,
                 const scene_options *scene, picture_subject subject) {
     level triangles = {0};
-    subject.layers = PICTURE_MESH_LAYERS;
+    subject.layers = subject.marks ? QG_DRAW_POLYGONS : PICTURE_MESH_LAYERS;
     subject.world = nav->world;
     subject.settings = &nav->settings;
     subject.scene = &triangles;
@@ -122,4 +122,10 @@ int view_draw_trails(const char *output, const picture_view *view, const navigat
                      const scene_options *scene, const picture_trail *trails, size_t trail_count) {
     return draw(output, view, nav, scene,
                 (picture_subject){.trails = trails, .trail_count = trail_count});
+}
+
+int view_draw_marks(const char *output, const picture_view *view, const navigation *nav,
+                    const scene_options *scene, const picture_mark *marks, size_t mark_count) {
+    return draw(output, view, nav, scene,
+                (picture_subject){.marks = marks, .mark_count = mark_count});
 }

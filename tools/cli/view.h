@@ -20,4 +20,8 @@ int view_draw(const char *output, const picture_view *view, const navigation *na
 int view_draw_trails(const char *output, const picture_view *view, const navigation *nav,
                      const scene_options *scene, const picture_trail *trails, size_t trail_count);
 
+/** Draws the same with marks, in place of the links. */
+int view_draw_marks(const char *output, const picture_view *view, const navigation *nav,
+                    const scene_options *scene, const picture_mark *marks, size_t mark_count);
+
 #endif

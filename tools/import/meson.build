@@ -14,6 +14,7 @@ import_sources = files(
   'number.c',
   'obj.c',
   'parts.c',
+  'places.c',
   'ply.c',
   'table.c',
   'table_header.c',

@@ -61,8 +61,19 @@ static vector weighted_median(const floor_samples *floor) {
     return (vector){coordinate[0], coordinate[1], coordinate[2]};
 }
 
+/* Marked floor may be floor that the mesh no longer has, and must be in the frame too. */
+static void visit_marks(const picture_subject *subject, const box *bounds, triangle_visitor *visit,
+                        void *user) {
+    for (size_t m = 0; m < subject->mark_count; m++) {
+        const picture_mark *mark = &subject->marks[m];
+        for (size_t i = 0; mark->shape == MARK_FLOOR && i < arrlenu(mark->points); i += 3)
+            visit_clipped(&mark->points[i], (material){0}, bounds, visit, user);
+    }
+}
+
 static void visit_floor(const picture_subject *subject, const box *bounds, triangle_visitor *visit,
                         void *user) {
+    visit_marks(subject, bounds, visit, user);
     if (subject->world)
         visit_mesh(subject->world, bounds, visit, user);
     else
@@ -178,6 +189,7 @@ bool frame_camera(camera *eye, const picture_subject *subject, const box *bounds
     screen_bounds projected = {eye, box_empty()};
     visit_level(subject->scene, bounds, add_on_screen, &projected);
     visit_mesh(subject->world, bounds, add_on_screen, &projected);
+    visit_marks(subject, bounds, add_on_screen, &projected);
     if (subject->layers & QG_DRAW_LINKS) add_link_apexes(&projected, subject->world, bounds);
     if (box_is_empty(&projected.shown)) return false;
     camera_fit(eye, &projected.shown, target);

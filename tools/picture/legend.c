@@ -138,6 +138,12 @@ void legend_plan(legend *key, const framebuffer *image, const picture_subject *s
     add_features(key, subject, &image->bounds);
     if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
     if (subject->layers & QG_DRAW_LINKS) add_links(key, subject, &image->bounds, hidden_moves);
+    for (size_t i = 0; i < subject->mark_count; i++) {
+        const picture_mark *mark = &subject->marks[i];
+        const legend_symbol symbol = mark->shape == MARK_ARROWS ? SYMBOL_ARROW : SYMBOL_PATCH;
+        (void)snprintf(add_entry(key, symbol, colour_from(mark->rgb)), MAX_TEXT_LENGTH, "%s",
+                       mark->text);
+    }
     if (subject->path) add_path(key, subject->path);
     lay_out(key, image);
 }

@@ -230,3 +230,23 @@ void draw_path(framebuffer *image, const picture_subject *subject) {
     draw_end(image, complete ? path->points[path->point_count - 1] : subject->goal, goal_colour,
              "goal");
 }
+
+/* Marks. They show through whatever is in front of them, since they are what the picture is for. */
+
+static void draw_mark(framebuffer *image, const picture_mark *mark) {
+    const pen style = {colour_from(mark->rgb), 2, 1, 0.6};
+    const qg_vec3 *p = mark->points;
+    const size_t count = arrlenu(p);
+    for (size_t i = 0; mark->shape == MARK_FLOOR && i + 2 < count; i += 3)
+        fill_world_triangle(image, &style, vector_of(p[i]), vector_of(p[i + 1]),
+                            vector_of(p[i + 2]));
+    for (size_t i = 0; mark->shape == MARK_ARROWS && i + 1 < count; i += 2)
+        draw_world_arrow(image, &style, 9, &p[i], 2);
+    for (size_t i = 0; mark->shape == MARK_DOTS && i < count; i++)
+        if (box_contains(&image->bounds, vector_of(p[i])))
+            draw_marker(image, style.rgb, to_screen(&image->eye, vector_of(p[i])));
+}
+
+void draw_marks(framebuffer *image, const picture_subject *subject) {
+    for (size_t i = 0; i < subject->mark_count; i++) draw_mark(image, &subject->marks[i]);
+}

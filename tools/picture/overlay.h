@@ -8,6 +8,7 @@
 void draw_polygon_outlines(framebuffer *image, const picture_subject *subject);
 void draw_links(framebuffer *image, const picture_subject *subject, uint32_t hidden_moves);
 void draw_trails(framebuffer *image, const picture_subject *subject);
+void draw_marks(framebuffer *image, const picture_subject *subject);
 void draw_path(framebuffer *image, const picture_subject *subject);
 
 /** True if some of a link's track, as it is drawn, lies within `bounds`. */

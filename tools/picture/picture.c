@@ -55,6 +55,7 @@ static const char *draw(framebuffer *image, const picture_subject *subject, pict
     if (subject->layers & QG_DRAW_POLYGONS) draw_polygon_outlines(image, subject);
     if (subject->layers & QG_DRAW_LINKS) draw_links(image, subject, view.hidden_moves);
     draw_trails(image, subject);
+    draw_marks(image, subject);
     if (subject->path) draw_path(image, subject);
     legend_draw(&key, image);
     return subject->failure && subject->failure->status != QG_OK ? subject->failure->message : NULL;

@@ -21,6 +21,16 @@ typedef struct picture_trail {
     size_t count;
 } picture_trail;
 
+typedef enum mark_shape { MARK_FLOOR, MARK_ARROWS, MARK_DOTS } mark_shape;
+
+/** Things of one colour that are pointed out, with one entry in the legend. */
+typedef struct picture_mark {
+    mark_shape shape;
+    uint32_t rgb; /* 0xRRGGBB */
+    char text[48];
+    qg_vec3 *points; /* a growing array: three for a triangle of floor, two for an arrow */
+} picture_mark;
+
 /** What to draw. */
 typedef struct picture_subject {
     uint32_t layers;             /* QG_DRAW_POLYGONS and the like */
@@ -31,6 +41,8 @@ typedef struct picture_subject {
     qg_error *failure;           /* receives the error if that bake fails */
     const picture_trail *trails; /* or NULL */
     size_t trail_count;
+    const picture_mark *marks; /* or NULL */
+    size_t mark_count;
     const qg_path *path; /* or NULL; the rest is read only with a path */
     qg_query *query;     /* whose last search found the path; also finds the ground */
     qg_vec3 start, goal; /* as they were asked for */
