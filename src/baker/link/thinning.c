@@ -224,28 +224,17 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
     return false;
 }
 
-/* True if a link's direction is more than 60 degrees from a track's. */
-static bool comes_from_aside(const qg_thinning_entry *other, const track_summary *t) {
-    const qg_point way = {other->to[0].x - other->from[0].x, 0, other->to[0].z - other->from[0].z};
-    return qg_distance_ahead(t->from, way, t->to) < 0.5 * t->length * other->length;
-}
-
 /* True if kept links lead between the ends of one track of `self` within `limit`. */
 static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *self,
                           const track_summary *t, double limit) {
     const qg_point middle = qg_lerp(t->from, t->to, 0.5);
-    const bool one_end_is_tiny =
-        thinner->is_tiny_island[self->from_island] != thinner->is_tiny_island[self->to_island];
     for (uint32_t i = thinner->first_in_bucket[bucket_of(self)]; i != QG_NONE;
          i = thinner->entries.items[i].next_in_bucket) {
         const qg_thinning_entry *other = &thinner->entries.items[i];
-        /* A crate's top is a tiny island on open ground, and each of its sides is worth a link. */
-        const double allowed =
-            one_end_is_tiny && comes_from_aside(other, t) ? (limit + t->length) / 2 : limit;
         const double near = limit / 2 + other->extent;
         if (qg_plan_distance2(other->middle, middle) <= near * near &&
             may_replace(thinner->context, other, self) &&
-            link_replaces(thinner->context, other, t, allowed))
+            link_replaces(thinner->context, other, t, limit))
             return true;
     }
     const bool on_tiny_island =
