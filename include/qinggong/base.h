@@ -171,6 +171,8 @@ typedef struct qg_settings {
  *  The message opens with the name of the field at fault. Thread-safe. */
 QG_API qg_status qg_settings_check(const qg_settings *settings, qg_error *err);
 
+enum { QG_MAX_VIA_POINTS = 6 };
+
 /** A one-way or two-way link placed by hand (an off-mesh link): a teleport, a ladder, a zip line.
  *  It runs from a segment to a segment; give the same point twice for a point. Each end is moved
  * onto the nearest mesh, if there is any within the body's height vertically and the radius plus
@@ -181,9 +183,16 @@ typedef struct qg_hand_link {
     uint32_t user_id;       /* yours; paths report it and worlds switch links by it */
     float cost;             /* metres of walking that it costs, on top of its kind's cost; >= 0 */
     uint32_t two_way;       /* 0 or 1 */
+    /* The rest is since 1.1, and is 0 for a teleport. */
+    float speed;        /* metres a second, up to 1000; 0: its named move's, or the follower's */
+    uint32_t via_count; /* 0 for a straight line */
+    /* Points that the feet pass between the ends, in order, at the middle of the width: the foot
+     * and the top of a ladder. The link then costs its whole track's length. Nothing tests them
+     * against the level, but a shut door that the body would touch closes the link. */
+    qg_vec3 via[QG_MAX_VIA_POINTS];
 } qg_hand_link;
 #define QG_HAND_LINK_INIT                                                                          \
-    { {{0, 0, 0}, {0, 0, 0}}, {{0, 0, 0}, {0, 0, 0}}, QG_MOVE_TELEPORT, 0, 0, 0 }
+    { {{0, 0, 0}, {0, 0, 0}}, {{0, 0, 0}, {0, 0, 0}}, QG_MOVE_TELEPORT, 0, 0, 0, 0, 0, {{0, 0, 0}} }
 
 #ifdef __cplusplus
 }

@@ -55,14 +55,14 @@ enum {
 
 /** What one character may do, and what it costs. Costs are in metres of walking on plain ground.
  *  A walk costs its length in plan view times its area's cost. A link costs its length from
- *  take-off to landing (over a wall, its whole track's) times a factor, plus a penalty. */
+ *  take-off to landing (over a wall or by via points, its whole track's) times a factor, plus a penalty. */
 typedef struct qg_filter {
     uint32_t struct_size;
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
     /* In metres. QG_AUTO: as baked; more than that adds nothing, and 0 forbids the move. */
     float jump_height, drop_height, leap_distance, climb_height;
     /* What is said of QG_MOVE_CLIMB_UP holds for QG_MOVE_CLIMB_OVER too: forbidding it, and its
-     * factor and penalty while those of the climb over are QG_AUTO, as they start.
+     * factor, penalty and drain while those of the climb over are QG_AUTO, as they start.
      * Those of your own kinds start as QG_AUTO too: what the mesh's table of moves says (moves.h),
      * or else a factor of 1 and no penalty. Multiplying that QG_AUTO multiplies the default. */
     float move_factor[QG_MOVE_COUNT];  /* 0 to 1e9 */
@@ -83,6 +83,14 @@ typedef struct qg_filter {
     /* Metres, beyond the body's radius, that walks keep from walls and from drops where there is
      * room: 0 to 100. They never close a way, nor choose one. Since 1.1. */
     float wall_margin, drop_margin;
+    /* A budget, in your own units, that no path overdraws. Each link drains it by the metre that it
+     * is charged for, and walking restores it, up to `stamina`. Where a rest is the cheapest way on,
+     * the path paces to and fro before the take-off. Each is 0 to 1e9. Since 1.1. */
+    float stamina;          /* the most that the character can hold; 0 is no budget */
+    float stamina_spent;    /* how much of that is missing at the start */
+    float stamina_recovery; /* for each metre walked, in plan view; starts as 1 */
+    uint32_t reserved;
+    float move_drain[QG_MOVE_COUNT]; /* for each metre; starts as 1, and a teleport's as 0 */
 } qg_filter;
 
 /** Fills `filter` with the defaults, which walk round a crate and leap a river. Pass
@@ -207,7 +215,7 @@ enum { QG_THERE = 0, QG_THERE_AND_BACK = 1 };
 
 /** Sets `*count` to how many polygons the filter's walks and links lead to from `start`, and writes
  *  the first `capacity` of them. QG_THERE_AND_BACK keeps those from which `start` can be reached
- *  again. The filter's max_cost and goal_radius play no part. Its time grows with the count. */
+ *  again. The filter's max_cost, goal_radius and stamina play no part. Its time grows with the count. */
 QG_API qg_status qg_reachable_polygons(qg_query *query, qg_spot start, qg_journey journey,
                                        const qg_filter *filter, qg_polygon_id *polygons,
                                        size_t capacity, size_t *count, qg_error *err);

@@ -9,7 +9,7 @@
 
 typedef struct filter_options {
     qg_filter given; /* whole only after filter_finish() */
-    move_lists forbidden, factors, penalties;
+    move_lists forbidden, factors, penalties, drains;
     bool shortest;
 } filter_options;
 

@@ -42,7 +42,8 @@ const flag marking_flags[] = {
     {"--no-links", "", read_switch, AT(no_links), "make no automatic links: all four abilities 0"},
     {"--links", "FILE", read_paths, AT(links_files),
      "links placed by hand, one on each line; repeatable:\n"
-     "teleport X Y Z X Y Z [both] [id N] [cost C]"},
+     "teleport X Y Z X Y Z [both] [id N] [cost C]\n"
+     "user0 to user15, or a named move, may add [speed S] [via X Y Z...]"},
     {"--volumes", "FILE", read_path, AT(volumes_file),
      "convex volumes that mark the floor, one on each line:\n"
      "bottom Y top Y outline X Z X Z X Z... [area N] [flags N] [id N]\n"

@@ -48,10 +48,24 @@ static bool read_ends(table_row *row, qg_hand_link *link) {
     return true;
 }
 
+static bool read_via_points(table_row *row, qg_hand_link *link) {
+    do {
+        float n[3] = {0};
+        if (link->via_count == QG_MAX_VIA_POINTS)
+            return text_fail(row->text, "a link has at most %d via points", QG_MAX_VIA_POINTS);
+        if (!row_take_floats(row, "a via point", n, 3)) return false;
+        link->via[link->via_count++] = (qg_vec3){n[0], n[1], n[2]};
+    } while (row_count_numbers(row) > 0);
+    return true;
+}
+
 static bool read_option(table_row *row, qg_hand_link *link) {
     if (row_take_word(row, "id")) return row_take_unsigned(row, "id", UINT32_MAX, &link->user_id);
     if (row_take_word(row, "cost")) return row_take_floats(row, "cost", &link->cost, 1);
-    if (!row_take_word(row, "both")) return row_fail_unexpected(row, "both, id N or cost C");
+    if (row_take_word(row, "speed")) return row_take_floats(row, "speed", &link->speed, 1);
+    if (row_take_word(row, "via")) return read_via_points(row, link);
+    if (!row_take_word(row, "both"))
+        return row_fail_unexpected(row, "both, id N, cost C, speed S or via X Y Z");
     link->two_way = 1;
     return true;
 }
@@ -61,6 +75,9 @@ static bool read_named_columns(table_row *row, size_t number, qg_hand_link *link
     bool two_way = same_name(both, "both");
     if (*cost && !parse_float(cost, &link->cost))
         return text_fail(row->text, "the cost '%s' %s", cost, why_not_a_float(cost));
+    const char *speed = row_cell(row, COLUMN_SPEED);
+    if (*speed && !parse_float(speed, &link->speed))
+        return text_fail(row->text, "the speed '%s' %s", speed, why_not_a_float(speed));
     if (*both && !two_way && !parse_truth(both, &two_way))
         return text_fail(row->text, "both is '%s'; need true or false", both);
     /* A column of another name, such as "direction", may hold the keyword. */

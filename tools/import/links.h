@@ -3,6 +3,7 @@
  *     KIND  x y z  x y z                  [both] [id N] [cost C]     from a point to a point
  *     KIND  x y z  x y z  x y z  x y z    [both] [id N] [cost C]     from a segment to a segment
  *
+ * Either may end with [speed S] [via x y z x y z ...], the points of a track between its ends.
  * KIND is teleport, user0 to user15, or a named move. With no id, the nth link has the id n. */
 #ifndef QINGGONG_IMPORT_LINKS_H
 #define QINGGONG_IMPORT_LINKS_H

@@ -7,6 +7,7 @@
 typedef enum column {
     COLUMN_ID,
     COLUMN_COST,
+    COLUMN_SPEED,
     COLUMN_BOTH,
     COLUMN_KIND,
     COLUMN_NAME,

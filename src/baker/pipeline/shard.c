@@ -18,7 +18,7 @@
 #include "base/sort.h"
 
 enum { BARE_TILE_WEIGHT = 100 }; /* a tile costs about this many faces, beside its own */
-enum { LINK_BYTES = 55 };        /* the smallest encoding of one */
+enum { LINK_BYTES = 60 };        /* the smallest encoding of one */
 
 static uint64_t weight_of(uint64_t key, const qg_digest *digests) {
     return BARE_TILE_WEIGHT + (uint64_t)digests[qg_key_index(key)].face_count;
@@ -86,6 +86,9 @@ static void put_global_input(qg_byte_writer *out, const qg_global_input *global_
         qg_put_varint(out, link->user_id);
         qg_put_float(out, link->cost);
         qg_put_varint(out, link->two_way != 0);
+        qg_put_float(out, link->speed);
+        qg_put_varint(out, link->via_count);
+        for (uint32_t k = 0; k < link->via_count && k < QG_MAX_VIA_POINTS; k++) qg_put_vec3(out, link->via[k]);
     }
     qg_put_seeds(out, global_input->seeds, global_input->seed_count);
 }
@@ -100,6 +103,10 @@ static void get_global_input(qg_byte_reader *in, qg_global_input *global_input, 
         links[i].user_id = qg_get_varint(in, UINT32_MAX);
         links[i].cost = qg_get_float(in);
         links[i].two_way = qg_get_varint(in, 1);
+        links[i].speed = qg_get_float(in);
+        links[i].via_count = qg_get_varint(in, UINT32_MAX);
+        for (uint32_t k = 0; k < QG_MAX_VIA_POINTS; k++)
+            links[i].via[k] = k < links[i].via_count ? qg_get_vec3(in) : (qg_vec3){0, 0, 0};
     }
     global_input->links = links;
     global_input->seeds = qg_get_seeds(in, &global_input->seed_count, arena);

@@ -84,7 +84,9 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     const qg_pathfinder *finder = query->pathfinder;
     if (!qg_corridor_copy(&f->corridor, &finder->route, &f->memory))
         return qg_follower_out_of_memory(f, err);
-    for (uint32_t i = 0; i < f->corridor.route.crossings.count; i++)
+    /* A shifted crossing might take more stamina than the plan allowed for. */
+    const bool may_spread = finder->search.filter.source.stamina == 0;
+    for (uint32_t i = 0; may_spread && i < f->corridor.route.crossings.count; i++)
         spread_crossing(f, &f->corridor.route.crossings.items[i]);
     f->place = qg_corridor_place(&f->corridor);
     f->abilities = finder->search.filter.abilities;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "qinggong/moves.h"
 #include "runtime/agent/follower.h"
 #include "runtime/format/format.h"
 
@@ -86,6 +87,8 @@ static void pass_motion(stream *s, qg_link_motion *motion) {
     pass_u32(s, &c->move, QG_MOVE_COUNT - 1, "move");
     pass_u32(s, &c->user_id, UINT32_MAX, "user_id");
     pass_u32(s, &c->shape, QG_TRACK_WALL_RUN, "track shape");
+    pass_u32(s, &c->type, QG_TYPE_WALL_RUN, "type of move");
+    pass_float(s, &c->speed, "speed of move");
     pass_float(s, &c->across, "across");
     pass_float(s, &c->length, "track length");
     qg_vec3 *const marks[] = {&c->from, &c->to, &c->apex, &c->ledge, &c->normal};

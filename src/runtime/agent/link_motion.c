@@ -2,41 +2,110 @@
  *
  * Motion through the air is timed by gravity. A body thrown on a parabola whose middle is b above
  * the straight line is in the air for sqrt(8 b / g), whatever the heights of its ends. A body rises
- * or falls through h in sqrt(2 h / g). Other motion has a constant speed. */
+ * or falls through h in sqrt(2 h / g). Other motion is steady. A track has up to three parts:
+ *
+ *     shape                 rise                     cross                  fall
+ *     rise, cross and fall  straight up              level                  straight down
+ *     climb                 to the wall              along it               from the top, if it lets go
+ *     glide                 the hop                  the descent            -
+ *     any other             -                        the whole track        -
+ *
+ * A move's own speed replaces the follower's, but never changes a free fall. */
 #include "runtime/agent/link_motion.h"
 
+#include "qinggong/moves.h"
 #include "runtime/moves/traversal.h"
 
+#define GLIDE_SPEED 8.0 /* metres a second, for a glide that has no speed of its own */
+
 static const qg_scale metres = {1, 1};
+
+/* The points of the track at which the crossing part begins and ends. */
+typedef struct track_parts {
+    uint32_t first, last;
+} track_parts;
+
+static track_parts parts_of(const qg_crossing *c) {
+    const uint32_t end = c->point_count - 1;
+    if (c->shape == QG_TRACK_RISE_CROSS_FALL) return (track_parts){1, end - 1};
+    if (c->shape == QG_TRACK_GLIDE) return (track_parts){end - 1, end};
+    if (c->shape != QG_TRACK_CLIMB) return (track_parts){0, end};
+    return (track_parts){1, qg_climb_lets_go(c) ? end - 1 : end};
+}
+
+static double length_between(const qg_crossing *c, uint32_t first, uint32_t last) {
+    double length = 0;
+    for (uint32_t i = first; i < last; i++)
+        length += qg_distance(qg_track_point(c, i), qg_track_point(c, i + 1));
+    return length;
+}
 
 static double fall_time(double height, double gravity) {
     return sqrt(2 * qg_fmax(height, 0) / gravity);
 }
 
+/* Nothing holds a body up while it crosses level through the air, so however slowly it walks, it
+ * takes no longer than a low leap would: one that peaks at an eighth of its length. */
+static double air_time(double length, double pace, double gravity) {
+    return qg_fmin(length / pace, 2 * fall_time(length / 8, gravity));
+}
+
+/* Returns the seconds for a track that is all one part. */
+static double whole_time(const qg_crossing *c, double pace, double gravity) {
+    const double length = c->length;
+    if (c->move == QG_MOVE_TELEPORT) return 0;
+    if (c->speed > 0) return length / (double)c->speed;
+    /* The wall bears some of a runner's weight, as much as lets it last as a leap at 45 degrees. */
+    if (c->shape == QG_TRACK_WALL_RUN) return qg_fmin(length / pace, fall_time(length, gravity));
+    if (c->shape == QG_TRACK_LINE) return length / pace;
+    const double bulge = qg_track_point(c, c->point_count / 2).y - ((double)c->from.y + (double)c->to.y) / 2;
+    return bulge > 0 ? 2 * fall_time(bulge, gravity) : air_time(length, pace, gravity);
+}
+
+/* Returns the speed of a move that has none of its own, for a character that walks at `speed`. */
+static double pace_of(const qg_crossing *c, const qg_follower_settings *settings, double speed) {
+    if (c->type == QG_TYPE_GLIDE) return qg_fmax(speed, GLIDE_SPEED);
+    const bool climbs = c->shape == QG_TRACK_CLIMB || c->type == QG_TYPE_CLIMB;
+    return climbs || speed <= 0 ? (double)settings->climb_speed : speed;
+}
+
 void qg_link_motion_start(qg_link_motion *motion, const qg_follower_settings *settings,
                           double speed) {
     const qg_crossing *c = &motion->crossing;
-    const qg_point from = qg_track_point(c, 0), to = qg_track_point(c, c->point_count - 1);
-    const double middle = qg_track_point(c, c->point_count / 2).y, gravity = settings->gravity;
-    const double bulge = middle - (from.y + to.y) / 2;
-    const double pace = speed > 0 ? speed : (double)settings->climb_speed;
-    motion->rise = motion->fall = motion->elapsed = 0;
+    const track_parts parts = parts_of(c);
+    const double gravity = settings->gravity,
+                 pace = c->speed > 0 ? (double)c->speed : pace_of(c, settings, speed);
+    const double approach = length_between(c, 0, parts.first),
+                 middle = length_between(c, parts.first, parts.last);
+    motion->rise = fall_time(qg_track_point(c, parts.first).y - (double)c->from.y, gravity);
+    motion->cross = middle / pace;
+    motion->fall = fall_time(qg_track_point(c, parts.last).y - (double)c->to.y, gravity);
+    motion->elapsed = 0;
     if (c->shape == QG_TRACK_RISE_CROSS_FALL) {
-        motion->rise = fall_time(middle - from.y, gravity);
-        motion->cross = qg_plan_distance(from, to) / pace;
-        motion->fall = fall_time(middle - to.y, gravity);
-    } else if (c->shape == QG_TRACK_PARABOLA && bulge > 0) {
-        motion->cross = 2 * fall_time(bulge, gravity);
+        /* A mantle pulls itself up by the hands, so its speed holds for the rise too. */
+        if (c->speed == 0) motion->cross = air_time(middle, pace, gravity);
+        else if (c->type == QG_TYPE_MANTLE) motion->rise = approach / pace;
     } else if (c->shape == QG_TRACK_CLIMB) {
-        motion->cross = (double)c->length / (double)settings->climb_speed;
+        motion->rise = air_time(approach, pace, gravity);
+    } else if (c->shape == QG_TRACK_GLIDE) {
+        if (motion->rise == 0) motion->rise = approach / pace;
     } else {
-        motion->cross = c->move == QG_MOVE_TELEPORT ? 0 : (double)c->length / pace;
+        motion->cross = whole_time(c, pace, gravity);
     }
 }
 
-static qg_vec3 on_part(const qg_crossing *crossing, uint32_t part, double fraction) {
-    return qg_point_to_metres(metres, qg_lerp(qg_track_point(crossing, part),
-                                              qg_track_point(crossing, part + 1), fraction));
+/* Returns the point at a fraction of the length between two points of the track. */
+static qg_vec3 along(const qg_crossing *c, uint32_t first, uint32_t last, double fraction) {
+    if (first == 0 && last == c->point_count - 1) return qg_crossing_position(c, (float)fraction);
+    const double length = length_between(c, 0, first) + fraction * length_between(c, first, last);
+    return qg_crossing_position(c, (float)(length / (double)c->length));
+}
+
+/* A glide's hop is a parabola whose pieces take equal times. */
+static qg_vec3 on_hop(const qg_crossing *c, uint32_t pieces, double fraction) {
+    const uint32_t piece = (uint32_t)(fraction * pieces);
+    return qg_point_to_metres(metres, qg_lerp(qg_track_point(c, piece), qg_track_point(c, piece + 1),
+                                              fraction * pieces - piece));
 }
 
 qg_vec3 qg_link_motion_position(const qg_link_motion *motion) {
@@ -44,15 +113,15 @@ qg_vec3 qg_link_motion_position(const qg_link_motion *motion) {
     const double time = motion->elapsed;
     if (time <= 0) return c->from;
     if (time >= qg_link_motion_duration(motion)) return c->to;
-    if (c->shape != QG_TRACK_RISE_CROSS_FALL)
-        return qg_crossing_position(c, (float)(time / motion->cross));
-    /* The rise slows to a stop, the crossing is steady, and the fall speeds up from rest. */
+    const track_parts parts = parts_of(c);
+    /* A rise slows to a stop, the crossing is steady, and a fall speeds up from rest. */
     if (time < motion->rise) {
-        const double left = 1 - time / motion->rise;
-        return on_part(c, 0, 1 - left * left);
+        const double share = time / motion->rise;
+        if (c->shape == QG_TRACK_GLIDE) return on_hop(c, parts.first, share);
+        return along(c, 0, parts.first, c->shape == QG_TRACK_CLIMB ? share : qg_hop_rise(share));
     }
     if (time < motion->rise + motion->cross)
-        return on_part(c, 1, (time - motion->rise) / motion->cross);
+        return along(c, parts.first, parts.last, (time - motion->rise) / motion->cross);
     const double gone = (time - motion->rise - motion->cross) / motion->fall;
-    return on_part(c, 2, gone * gone);
+    return along(c, parts.last, c->point_count - 1, gone * gone);
 }

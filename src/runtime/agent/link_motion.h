@@ -7,7 +7,7 @@
 
 typedef struct qg_link_motion {
     qg_crossing crossing;
-    double rise, cross, fall; /* seconds; only QG_TRACK_RISE_CROSS_FALL has a rise and a fall */
+    double rise, cross, fall; /* seconds for each part of the track; see link_motion.c */
     double elapsed;           /* seconds since the take-off */
 } qg_link_motion;
 

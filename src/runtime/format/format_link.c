@@ -6,6 +6,8 @@
 
 enum { MAX_COORDINATE = (QG_MAX_CELL + 2 * QG_TILE_CELLS) * QG_SUBCELLS, MIN_LINK_BYTES = 14 };
 
+enum { HAS_HAND_TRACK = 1 }; /* stored in place of `proven`, which a hand-placed link lacks */
+
 static void put_fixed(qg_byte_writer *out, qg_fixed p, qg_fixed base) {
     qg_put_signed(out, p.x - base.x);
     qg_put_signed(out, p.y - base.y);
@@ -53,12 +55,29 @@ static void get_tracks(qg_byte_reader *in, qg_link *link) {
     link->normal_z = (int8_t)qg_get_offset(in, 0, INT8_MAX);
 }
 
+static void put_hand_track(qg_byte_writer *out, const qg_hand_track *track) {
+    qg_put_float(out, track->speed);
+    qg_put_varint(out, track->shift);
+    qg_put_varint(out, track->count);
+    for (uint32_t i = 0; i < 3U * track->count; i++) qg_put_signed(out, track->offsets[i / 3][i % 3]);
+}
+
+static void get_hand_track(qg_byte_reader *in, qg_hand_track *track) {
+    track->speed = qg_get_float(in);
+    track->shift = (uint16_t)qg_get_varint(in, QG_MAX_VIA_SHIFT);
+    track->count = (uint16_t)qg_get_varint(in, QG_MAX_VIA_POINTS);
+    for (uint32_t i = 0; i < 3U * track->count; i++)
+        track->offsets[i / 3][i % 3] = (int16_t)qg_get_offset(in, 0, INT16_MAX);
+    in->bad |= !(track->speed >= 0 && track->speed <= QG_MAX_HAND_SPEED);
+}
+
 void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_fixed origin) {
     qg_put_varint(out, count);
     for (uint32_t i = 0; i < count; i++) {
         const qg_link *link = &links[i];
         qg_put_varint(out, link->kind);
-        qg_put_varint(out, link->proven);
+        const bool has_hand_track = !qg_link_was_found(link) && (link->hand.count > 0 || link->hand.speed > 0);
+        qg_put_varint(out, has_hand_track ? HAS_HAND_TRACK : link->proven);
         put_fixed(out, link->from[0], origin);
         put_fixed(out, link->from[1], link->from[0]);
         put_fixed(out, link->to[0], link->from[0]);
@@ -71,6 +90,7 @@ void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_
             qg_put_float(out, link->cost);
         }
         if (qg_link_was_found(link)) put_tracks(out, link);
+        if (has_hand_track) put_hand_track(out, &link->hand);
     }
 }
 
@@ -81,7 +101,8 @@ static bool too_wide(const qg_fixed end[2]) {
 
 static qg_link get_link(qg_byte_reader *in, qg_fixed origin, bool hand_placed) {
     qg_link link = {.kind = (uint8_t)qg_get_varint(in, QG_MOVE_COUNT - 1)};
-    link.proven = qg_get_varint(in, hand_placed ? 0 : QG_LINK_ALL_BITS);
+    const uint32_t bits = qg_get_varint(in, hand_placed ? HAS_HAND_TRACK : QG_LINK_ALL_BITS);
+    link.proven = hand_placed ? 0 : bits;
     link.from[0] = get_fixed(in, origin);
     link.from[1] = get_fixed(in, link.from[0]);
     link.to[0] = get_fixed(in, link.from[0]);
@@ -92,6 +113,7 @@ static qg_link get_link(qg_byte_reader *in, qg_fixed origin, bool hand_placed) {
         link.cost = qg_get_float(in);
     }
     if (!hand_placed) get_tracks(in, &link);
+    if (hand_placed && bits == HAS_HAND_TRACK) get_hand_track(in, &link.hand);
     /* Reject what no bake writes: an unknown kind, a kind in the wrong list, an invalid cost, or
      * an end that is too wide. */
     in->bad |= link.kind == QG_MOVE_WALK || !qg_move_name(link.kind) ||

@@ -2,6 +2,8 @@
  * polygon. */
 #include "runtime/mesh/hand_link.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 
@@ -58,6 +60,44 @@ static qg_status place_end(const qg_map *map, const qg_hand_link *given, bool is
                       name, (QG_MAX_LINK_WIDTH - 1) * map->scale.cell);
 }
 
+/* Stores the via points at one scale. Returns false if an offset does not fit. */
+static bool store_via_points(qg_scale scale, const qg_hand_link *given, uint16_t shift,
+                             qg_link *link) {
+    const qg_point from = qg_link_end(link->from, scale, 0.5), to = qg_link_end(link->to, scale, 0.5);
+    link->hand = (qg_hand_track){.speed = given->speed, .count = (uint16_t)given->via_count, .shift = shift};
+    for (uint32_t k = 0; k < given->via_count; k++) {
+        const qg_point p = qg_point_from_metres(scale, given->via[k]);
+        const qg_point on_line = qg_via_point(&link->hand, k, from, to);
+        const double offset[3] = {p.x - on_line.x, p.y - on_line.y, p.z - on_line.z};
+        for (int axis = 0; axis < 3; axis++) {
+            const double units = offset[axis] * QG_SUBCELLS / (1 << shift);
+            /* The test is written so that NaN fails it. */
+            if (!(fabs(units) <= INT16_MAX)) return false;
+            link->hand.offsets[k][axis] = (int16_t)qg_round(units);
+        }
+    }
+    return true;
+}
+
+static qg_status place_track(qg_scale scale, const qg_hand_link *given, size_t item, qg_link *link,
+                             qg_error *err) {
+    if (!(given->speed >= 0 && given->speed <= QG_MAX_HAND_SPEED))
+        return QG_FAIL_AT(err, QG_ERR_LINK, item, "link %u: speed is %g; need 0 to %d",
+                          given->user_id, (double)given->speed, QG_MAX_HAND_SPEED);
+    if (given->via_count > QG_MAX_VIA_POINTS)
+        return QG_FAIL_AT(err, QG_ERR_LINK, item, "link %u: via_count is %u; need at most %d",
+                          given->user_id, given->via_count, QG_MAX_VIA_POINTS);
+    if (given->move == QG_MOVE_TELEPORT && (given->via_count > 0 || given->speed > 0))
+        return QG_FAIL_AT(err, QG_ERR_LINK, item,
+                          "link %u: a teleport has no via points and no speed; use a user kind",
+                          given->user_id);
+    for (int shift = 0; shift <= QG_MAX_VIA_SHIFT; shift++)
+        if (store_via_points(scale, given, (uint16_t)shift, link)) return QG_OK;
+    return QG_FAIL_AT(err, QG_ERR_LINK, item,
+                      "link %u: a via point is not finite, or is more than %g m from the link",
+                      given->user_id, (INT16_MAX << QG_MAX_VIA_SHIFT) * QG_SUBCELL * scale.cell);
+}
+
 qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_t item,
                              qg_link out[2], qg_error *err) {
     if (!qg_is_hand_placed(given->move) || !qg_move_name(given->move))
@@ -70,6 +110,7 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
     qg_link link = {.kind = (uint8_t)given->move, .user_id = given->user_id, .cost = given->cost};
     qg_status status = place_end(map, given, true, item, link.from, err);
     if (status == QG_OK) status = place_end(map, given, false, item, link.to, err);
+    if (status == QG_OK) status = place_track(map->scale, given, item, &link, err);
     if (status != QG_OK) return status;
     out[0] = link;
     /* The way back swaps the ends, and also left and right, because it faces the other way. */
@@ -77,6 +118,8 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
         link.from[side] = out[0].to[1 - side];
         link.to[side] = out[0].from[1 - side];
     }
+    for (uint32_t k = 0; k < link.hand.count; k++)
+        memcpy(link.hand.offsets[k], out[0].hand.offsets[link.hand.count - 1 - k], sizeof link.hand.offsets[k]);
     if (given->two_way) out[1] = link;
     return QG_OK;
 }

@@ -44,18 +44,34 @@ enum {
     QG_LINK_ALL_BITS = 511
 };
 
+/* The track of a link that was placed by hand. Of n via points, point k is stored as its offset from
+ * the point (k + 1) / (n + 1) of the way between the link's ends, so it moves with them across the
+ * width. */
+typedef struct qg_hand_track {
+    float speed;                           /* metres a second, or 0 */
+    int16_t offsets[QG_MAX_VIA_POINTS][3]; /* x, y and z, in units of 2^shift subcells */
+    uint16_t count, shift;
+} qg_hand_track;
+
+enum { QG_MAX_VIA_SHIFT = 7, QG_MAX_HAND_SPEED = 1000 };
+
 typedef struct qg_link {
     qg_fixed from[2], to[2]; /* left and right, from the world's origin */
+    uint32_t user_id;        /* of a hand-placed or labelled link */
+    float cost;              /* metres; likewise */
+    union {
+        struct { /* if a bake found it */
     int32_t cross[2];        /* height units; the height at which the feet cross */
     int32_t bulge[2];        /* height units; the parabola's middle, above the straight line */
     int32_t ledge_rise;      /* height units; the ledge's height, from the higher end's */
-    uint32_t user_id;        /* of a hand-placed or labelled link */
-    float cost;              /* metres; likewise */
     /* A climb, at even heights from its foot up to `cross`: the fraction of the way from that foot,
      * in plan view. The foot is the lower end, or over a wall the take-off. A glide has one knot,
      * at the top of its hop. */
     uint8_t knots[2][QG_KNOTS];
     uint8_t far_knots[2][QG_KNOTS]; /* over a wall: the same, with the landing as the foot */
+        };
+        qg_hand_track hand; /* if it was placed by hand */
+    };
     uint8_t ledge;                  /* the fraction of the way from the higher end to its ledge */
     int8_t normal_x, normal_z;      /* out of that ledge, scaled to 127 */
     uint8_t kind;                   /* a qg_move */
@@ -85,6 +101,16 @@ static inline uint32_t qg_with_climb_over(uint32_t moves) {
 /* Returns the point at fraction `across` of a link's `from` or `to` segment. */
 static inline qg_point qg_link_end(const qg_fixed end[2], qg_scale scale, double across) {
     return qg_lerp(qg_point_from_fixed(scale, end[0]), qg_point_from_fixed(scale, end[1]), across);
+}
+
+/* Returns via point `k` of a hand-placed track that runs between two points. */
+static inline qg_point qg_via_point(const qg_hand_track *track, uint32_t k, qg_point from,
+                                    qg_point to) {
+    const qg_point on_line = qg_lerp(from, to, (k + 1.0) / (track->count + 1));
+    const double unit = QG_SUBCELL * (1 << track->shift);
+    const int16_t *offset = track->offsets[k];
+    return (qg_point){on_line.x + offset[0] * unit, on_line.y + offset[1] * unit,
+                      on_line.z + offset[2] * unit};
 }
 
 /* A jump, a drop or a leap that has wall all the way can be climbed instead. Returns that climb, or

@@ -36,7 +36,7 @@ bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
            SAME_ARRAY(a, b, triangles, a->first_triangle[count]);
 }
 
-#define LINK_BYTES (offsetof(qg_link, proven) + 1)
+#define LINK_BYTES (offsetof(qg_link, proven) + sizeof(uint32_t))
 _Static_assert(sizeof(qg_link) - LINK_BYTES < _Alignof(qg_link), "`proven` must come last");
 
 /* A link's fields leave no gaps between them, but it may end in padding. */

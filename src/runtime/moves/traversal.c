@@ -2,6 +2,8 @@
  * from the link's stored parameters, which are interpolated between its two sides. */
 #include "runtime/moves/traversal.h"
 
+#include "runtime/moves/move_table.h"
+
 #define ABILITY_TOLERANCE 1e-6 /* cells; an ability that equals the requirement is enough */
 
 /* Keeps the part of the width where a requirement is within `limit`, given its values at the two
@@ -47,7 +49,7 @@ qg_range qg_link_range(const qg_link *link, qg_move move, qg_scale scale,
 qg_range qg_link_parabola_range(const qg_link *link, qg_scale scale,
                                 const qg_abilities *abilities) {
     bool is_usable = link->proven & QG_LINK_PARABOLA;
-    for (int side = 0; side < 2 && !(link->proven & QG_LINK_NAMED); side++) {
+    for (int side = 0; side < 2 && is_usable && !(link->proven & QG_LINK_NAMED); side++) {
         const double up = (link->to[side].y - link->from[side].y) * scale.height_unit;
         const double bulge = link->bulge[side] * scale.height_unit;
         const double rise = qg_parabola_height(0, up, bulge, qg_parabola_peak(0, up, bulge));
@@ -136,6 +138,15 @@ static void build_glide(link_track *t, double hop, double top) {
     t->points[t->count++] = t->to;
 }
 
+static void build_hand_track(link_track *t, const qg_hand_track *track) {
+    t->points[t->count++] = t->apex = t->from;
+    for (uint32_t k = 0; k <= track->count; k++) {
+        const qg_point p = k < track->count ? qg_via_point(track, k, t->from, t->to) : t->to;
+        t->points[t->count++] = p;
+        if (p.y > t->apex.y) t->apex = p;
+    }
+}
+
 /* A character who can drop from the top of a wall, all across the link's width, lets go there. */
 static bool climbs_far_wall(const qg_link *link, qg_scale scale, const qg_abilities *abilities) {
     const int32_t fall = qg_max(link->cross[0] - link->to[0].y, link->cross[1] - link->to[1].y);
@@ -149,12 +160,9 @@ static qg_track_shape build_track(link_track *t, const qg_link *link, qg_move mo
     const double cross = qg_mix(link->cross[0], link->cross[1], across) * scale.height_unit;
     const qg_range parabola = qg_link_parabola_range(link, scale, abilities);
     /* An automatic link that the user gave another kind keeps the track that was baked for it.
-     * Only a link that was placed by hand is a straight line. */
+     * Only a link that was placed by hand has no such track. */
     if (!qg_link_was_found(link)) {
-        t->count = 2;
-        t->points[0] = t->from;
-        t->points[1] = t->to;
-        t->apex = t->to.y > t->from.y ? t->to : t->from;
+        build_hand_track(t, &link->hand);
         return QG_TRACK_LINE;
     }
     if (link->proven & QG_LINK_GLIDE) {
@@ -177,7 +185,7 @@ static qg_track_shape build_track(link_track *t, const qg_link *link, qg_move mo
 static void find_ledge(const qg_link *link, const link_track *t, qg_scale scale, qg_crossing *out) {
     const bool upward = link->to[0].y + link->to[1].y > link->from[0].y + link->from[1].y;
     const qg_point high = upward ? t->to : t->from, low = upward ? t->from : t->to;
-    const double y = high.y + link->ledge_rise * scale.height_unit;
+    const double y = high.y + (qg_link_was_found(link) ? link->ledge_rise * scale.height_unit : 0);
     out->ledge =
         qg_point_to_metres(scale, point_between(high, low, link->ledge / (double)QG_FRACTION, y));
     const double length = sqrt(link->normal_x * link->normal_x + link->normal_z * link->normal_z);
@@ -205,12 +213,21 @@ void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale sc
     out->point_count = t.count;
     for (uint32_t i = 0; i < t.count; i++) out->points[i] = qg_point_to_metres(scale, t.points[i]);
     out->length = (float)(length_of(&t) * scale.cell);
+    out->speed = qg_link_was_found(link) ? 0 : link->hand.speed;
     find_ledge(link, &t, scale, out);
+}
+
+void qg_describe_move(const qg_settings *settings, qg_crossing *crossing) {
+    const qg_named_move *row = qg_named_move_of(settings, crossing->move);
+    if (!row) return;
+    crossing->type = row->type;
+    if (crossing->speed == 0) crossing->speed = row->speed;
 }
 
 double qg_link_extra_length(const qg_link *link, qg_move move, qg_scale scale,
                             const qg_abilities *abilities) {
-    if (!(link->proven & QG_LINK_OVER) || !qg_link_is_climbed(link, move)) return 0;
+    const bool is_indirect = qg_link_was_found(link) ? link->proven & QG_LINK_OVER && qg_link_is_climbed(link, move) : link->hand.count > 0;
+    if (!is_indirect) return 0;
     link_track t = {.from = qg_link_end(link->from, scale, 0.5),
                     .to = qg_link_end(link->to, scale, 0.5)};
     (void)build_track(&t, link, move, 0.5, scale, abilities);

@@ -21,13 +21,23 @@ qg_range qg_link_parabola_range(const qg_link *link, qg_scale scale, const qg_ab
 void qg_link_cross(const qg_link *link, qg_move move, double across, qg_scale scale,
                    const qg_abilities *abilities, qg_crossing *out);
 
+/* Gives a crossing the type of its named move, if it has one, and that move's speed unless the link
+ * has its own. */
+void qg_describe_move(const qg_settings *settings, qg_crossing *crossing);
+
 /* Returns whether crossing a link by `move` follows its climb. */
 static inline bool qg_link_is_climbed(const qg_link *link, qg_move move) {
     return qg_is_climb(move) || (qg_is_hand_placed(move) && link->proven & QG_LINK_WALL);
 }
 
+/* Returns whether a climb's track ends with a fall from the top of a wall. Such a track has its two
+ * ends, the knots of one face, and the point from which it falls. */
+static inline bool qg_climb_lets_go(const qg_crossing *crossing) {
+    return crossing->point_count == QG_OVER_KNOTS + 3;
+}
+
 /* Returns the cells that a link's cost counts beyond the line between its ends. That is 0, except
- * for a climb over a wall, which is charged for its whole track. */
+ * for a climb over a wall and a link with via points, which are charged for their whole track. */
 double qg_link_extra_length(const qg_link *link, qg_move move, qg_scale scale,
                             const qg_abilities *abilities);
 

@@ -12,6 +12,7 @@ runtime_sources += files(
   'reach_search.c',
   'route.c',
   'search.c',
+  'stamina.c',
   'straighten.c',
   'targets.c',
   'tile_graph.c',

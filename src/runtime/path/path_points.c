@@ -8,6 +8,7 @@
 
 #include "runtime/mesh/surface.h"
 #include "runtime/moves/traversal.h"
+#include "runtime/path/stamina.h"
 
 #define EPSILON 1e-3 /* cells: a walk shorter than this is no leg */
 #define FLAT 5e-3    /* cells: the ground may be this far from a leg that follows it */
@@ -221,12 +222,25 @@ static bool reserve_for_route(qg_query *query) {
            QG_RESERVE(&query->memory, &finder->moves, most);
 }
 
+/* Gives the route its final shape: tight, then clear of walls, and then with its rests. Returns
+ * false if memory runs out. */
+static bool settle_route(qg_query *query) {
+    qg_pathfinder *finder = query->pathfinder;
+    const qg_compiled_filter *filter = &finder->search.filter;
+    qg_route *route = &finder->route, *spare = &finder->margins.route;
+    if (!reserve_for_route(query)) return false;
+    if (!qg_has_stamina(filter))
+        qg_route_tighten(route, filter, &finder->bends);
+    else if (!qg_tighten_within_stamina(route, filter, &finder->bends, spare, &query->memory))
+        return false;
+    if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
+    return !qg_has_stamina(filter) || (qg_add_rests(route, filter, &finder->bends, spare, &query->memory) && reserve_for_route(query));
+}
+
 bool qg_build_path_points(qg_query *query) {
     qg_pathfinder *finder = query->pathfinder;
     qg_route *route = &finder->route;
-    if (!reserve_for_route(query)) return false;
-    qg_route_tighten(route, &finder->search.filter, &finder->bends);
-    if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
+    if (!settle_route(query)) return false;
     path_writer writer = {.query = query,
                           .at = route->start,
                           .follows_ground =

@@ -1,6 +1,8 @@
 /* planner.c: the stages of planner.h, and the moves from one to the next. */
 #include "runtime/path/planner.h"
 
+#include "runtime/path/stamina.h"
+
 /* A trip is short if it costs no more than a walk of this many cells: 200 m at the default size. */
 #define SHORT_TRIP 1000.0
 
@@ -31,7 +33,7 @@ void qg_planner_release(qg_planner *planner) {
 /* True if whether a link is open, or what it costs, can depend on more than the tile graph knows.
  * The graph's path then stands only if passes_judge() says so. */
 static bool graph_is_only_a_bound(const qg_compiled_filter *filter) {
-    return filter->source.judge_link != NULL;
+    return filter->source.judge_link != NULL || qg_has_stamina(filter);
 }
 
 /* ---- Finding the path ---- */
@@ -99,8 +101,8 @@ static void start_path(qg_planner *planner) {
         start_graph(planner);
 }
 
-/* True if the filter's `judge_link` takes every link of the graph's path at no extra cost. A judge
- * can only make other paths dearer, so this one is then as good with it as without. */
+/* True if the filter's `judge_link` takes every link of the graph's path at no extra cost, and its stamina lasts. Either
+ * can only make other paths dearer, so this one is then as good with them as without. */
 static bool passes_judge(qg_planner *planner) {
     const qg_compiled_filter *filter = &planner->search->filter;
     qg_arena *memory = planner->search->memory;
@@ -125,7 +127,7 @@ static bool passes_judge(qg_planner *planner) {
             return false;
         cost += qg_transition_cost(&judged, crossing->across);
     }
-    return true;
+    return !qg_has_stamina(filter) || qg_route_needs_no_rest(route, filter, bends);
 }
 
 static void advance_graph(qg_planner *planner) {

@@ -235,6 +235,7 @@ bool qg_route_crossing_track(const qg_snapshot *world, const qg_route_crossing *
     if (!link) return false;
     qg_link_cross(link, planned->transition.move, planned->across, world->map->scale, abilities,
                   crossing);
+    qg_describe_move(&world->map->settings, crossing);
     crossing->link = planned->transition.link;
     return true;
 }

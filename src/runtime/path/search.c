@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "runtime/path/stamina.h"
+
 /* Costs, in cells, that differ by less than these are taken as equal: the first when the search
  * decides whether to stop, and the second when it compares two nodes. */
 #define COST_EPSILON 1e-9
@@ -101,12 +103,13 @@ static bool dominates_between(const qg_bend *bends, qg_funnel a, qg_funnel b, do
 }
 
 /* True if `a` costs no more than `b`, plus `slack`, all along the portal by which both enter. */
-static bool dominates(const qg_bend *bends, const qg_search_node *a, const qg_search_node *b,
+static bool dominates(const qg_search *search, const qg_search_node *a, const qg_search_node *b,
                       double rate, double slack) {
+    const qg_bend *bends = search->bends.items;
     return bends[a->funnel.left].cost <= bends[b->funnel.left].cost + slack &&
            bends[a->funnel.right].cost <= bends[b->funnel.right].cost + slack &&
            (a->landing == b->landing ||
-            dominates_between(bends, a->funnel, b->funnel, rate, slack));
+            (dominates_between(bends, a->funnel, b->funnel, rate, slack) && (!qg_tracks_stamina(search) || qg_is_as_rested(search, a, b, rate, slack))));
 }
 
 /* True if `node` leaves its parent's polygon through a portal by which a cheaper way came in.
@@ -124,7 +127,7 @@ static bool doubles_back(qg_search *search, const qg_search_node *node, double r
          * cost on it is at an end, and must not exceed this node's lowest. */
         if (same_point(its_left, right) && same_point(its_right, left) &&
             qg_fmax(its_left->cost, its_right->cost) <=
-                qg_funnel_least_cost(bends, node->funnel, rate))
+                qg_funnel_least_cost(bends, node->funnel, rate) && (!qg_tracks_stamina(search) || qg_is_as_rested(search, &nodes[i], node, rate, 0)))
             return true;
     }
     return false;
@@ -146,8 +149,8 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
             same_point(&bends[other->funnel.right], &bends[node->funnel.right])) {
             const double slack =
                 other->landing == node->landing ? DOMINANCE_EPSILON : MIN_LANDING_GAIN;
-            if (dominates(bends, other, node, rate, slack * rate)) return false;
-            other->dominated = dominates(bends, node, other, rate, 0);
+            if (dominates(search, other, node, rate, slack * rate)) return false;
+            other->dominated = dominates(search, node, other, rate, 0);
         }
         /* A dominated node leaves the list now. Its task is skipped when it comes up. */
         if (other->dominated)
@@ -159,13 +162,14 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
 }
 
 /* True if landing at `p` at `cost` is clearly cheaper than walking there from every known way into
- * polygon `id`. If it is not, it cannot be clearly cheaper to any point onward either. */
-static bool landing_improves(qg_search *search, uint32_t id, qg_point p, double cost) {
+ * polygon `id`. If it is not, it cannot be clearly cheaper to any point onward either. A way
+ * that would have less than `stamina` by then does not count. */
+static bool landing_improves(qg_search *search, uint32_t id, qg_point p, double cost, double stamina) {
     const qg_search_node *nodes = search->nodes.items;
     const double rate = qg_rate_of(&search->filter, id);
     for (uint32_t i = qg_record_of(search, id)->node; i != QG_NONE; i = nodes[i].next)
         if (qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p) <=
-            cost + MIN_LANDING_GAIN * rate)
+            cost + MIN_LANDING_GAIN * rate && (!qg_tracks_stamina(search) || qg_has_stamina_by(search, &nodes[i], cost + MIN_LANDING_GAIN * rate, stamina)))
             return false;
     return true;
 }
@@ -187,10 +191,10 @@ typedef struct crossing_source {
 /* Crosses at one sample point, and queues the landing if it is worth keeping. */
 static void cross_at(qg_search *search, crossing_source *source, double across) {
     const qg_point landing = qg_transition_to(source->transition, across);
-    const double cost = cost_to(search, source->node, source->rate,
-                                qg_transition_from(source->transition, across)) +
-                        qg_transition_cost(source->transition, across);
-    if (cost > search->filter.max_cost || !landing_improves(search, source->to, landing, cost))
+    double cost = cost_to(search, source->node, source->rate, qg_transition_from(source->transition, across));
+    const double stamina = qg_tracks_stamina(search) ? qg_spend_stamina(search, &search->nodes.items[source->node], source->transition, across, &cost) : 0;
+    cost += qg_transition_cost(source->transition, across);
+    if (stamina < 0 || cost > search->filter.max_cost || !landing_improves(search, source->to, landing, cost, stamina))
         return;
     /* A transition is large, so it is stored only when first needed, and its landings share it. */
     if (source->stored == QG_NONE) {
@@ -201,7 +205,7 @@ static void cross_at(qg_search *search, crossing_source *source, double across) 
                                  .parent = source->node,
                                  .depth = search->nodes.items[source->node].depth + 1,
                                  .landing = search->landings.count};
-    if (QG_APPEND(search->memory, &search->landings, (qg_search_landing){across, source->stored}))
+    if (QG_APPEND(search->memory, &search->landings, (qg_search_landing){across, source->stored, cost, stamina}))
         push_landing(search, node, landing, cost);
 }
 
@@ -367,7 +371,7 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
     /* Only the middle of the landing segment is tested. A known way reaches any other point of it
      * by walking at most `half` cells more, so the arc is given that much advantage. */
     if (!landing_improves(search, arc->to, to,
-                          landed - qg_rate_of(&search->filter, arc->to) * half))
+                          landed - qg_rate_of(&search->filter, arc->to) * half, search->filter.source.stamina))
         return;
     /* Two bounds hold for the whole path, and the higher is used: the node's own estimate plus the
      * surcharge, and the cost on landing plus the heuristic from there. */
@@ -455,7 +459,8 @@ static void do_task(qg_search *search, qg_search_task task) {
         const qg_bend *root = &search->bends.items[node->funnel.apex];
         /* A landing joins its polygon's list only now, after a second test against the nodes that
          * have arrived while it waited. */
-        if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost)) return;
+        const double stamina = qg_tracks_stamina(search) ? qg_stamina_at(search, node, root->cost) : 0;
+        if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost, stamina)) return;
         add_to_polygon(search, task.node);
         expand(search, task, rate);
     } else if (task.kind == QG_TASK_LINKS) {

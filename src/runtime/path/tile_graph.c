@@ -37,6 +37,7 @@ static uint64_t hash_filter(const qg_filter *given) {
     memcpy(&filter, given, sizeof filter);
     filter.max_cost = filter.goal_radius = filter.snap_reach = filter.snap_rise = 0;
     filter.wall_margin = filter.drop_margin = 0;
+    filter.stamina = filter.stamina_spent = 0;
     filter.judge_link = NULL;
     filter.user = NULL;
     /* The words are hashed one by one and summed, so that the processor can overlap them. */
@@ -367,6 +368,7 @@ static bool begin_visits(qg_tile_graph *graph) {
     graph->local.memory = graph->memory;
     graph->local.filter = *graph->filter;
     graph->local.filter.source.judge_link = NULL;
+    graph->local.filter.source.stamina = 0;
     graph->local.filter.max_cost = HUGE_VAL;
     graph->filter = &graph->local.filter;
     return true;

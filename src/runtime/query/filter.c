@@ -20,12 +20,14 @@ static void set_defaults(qg_filter *filter) {
                           .leap_distance = QG_AUTO,
                           .climb_height = QG_AUTO,
                           .snap_reach = QG_AUTO,
-                          .snap_rise = QG_AUTO};
+                          .snap_rise = QG_AUTO, .stamina_recovery = 1};
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
         const bool is_auto = move == QG_MOVE_CLIMB_OVER || move >= QG_MOVE_USER;
         filter->move_factor[move] = is_auto ? QG_AUTO : qg_default_factor(NULL, move);
         filter->move_penalty[move] = is_auto ? QG_AUTO : qg_default_penalty(NULL, move);
+        filter->move_drain[move] = move == QG_MOVE_TELEPORT ? 0.0f : 1.0f;
     }
+    filter->move_drain[QG_MOVE_CLIMB_OVER] = QG_AUTO;
     for (int area = 0; area < QG_AREA_COUNT; area++) filter->area_cost[area] = 1;
 }
 
@@ -86,6 +88,18 @@ static qg_status check_margin(float value, const char *name, qg_error *err) {
                    (double)MAX_MARGIN);
 }
 
+static qg_status check_amount(float value, float most, const char *name, qg_error *err) {
+    if (value >= 0 && value <= most) return QG_OK;
+    return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: %s is %g; need 0 to %g", name, (double)value, (double)most);
+}
+
+static qg_status check_stamina(const qg_filter *f, qg_error *err) {
+    qg_status status = check_amount(f->stamina, MAX_COST, "stamina", err);
+    if (!status) status = check_amount(f->stamina_spent, f->stamina, "stamina_spent", err);
+    if (!status) status = check_amount(f->stamina_recovery, MAX_COST, "stamina_recovery", err);
+    return status ? status : check_costs(f->move_drain, QG_MOVE_COUNT, 0, "move_drain", err);
+}
+
 static qg_status check_filter(const qg_filter *f, qg_error *err) {
     qg_status status = check_length(f->jump_height, true, "jump_height", err);
     if (!status) status = check_length(f->drop_height, true, "drop_height", err);
@@ -98,6 +112,7 @@ static qg_status check_filter(const qg_filter *f, qg_error *err) {
     if (!status) status = check_costs(f->move_factor, QG_MOVE_COUNT, 0, "move_factor", err);
     if (!status) status = check_costs(f->move_penalty, QG_MOVE_COUNT, 0, "move_penalty", err);
     if (!status) status = check_costs(f->area_cost, QG_AREA_COUNT, MIN_AREA_COST, "area_cost", err);
+    if (!status && f->stamina != 0) status = check_stamina(f, err);
     if (!status && f->options & ~(uint32_t)(QG_PARABOLAS_ONLY | QG_FOLLOW_GROUND))
         return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: options is 0x%x, which has unknown bits",
                        f->options);
@@ -187,7 +202,7 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
                   QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN) |
                       QG_MOVE_BIT(QG_MOVE_CLIMB_OVER));
     compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->abilities;
-    if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
+    if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link || filter->stamina > 0 ||
         world->links_off.count > 0)
         compiled->all_links = false;
 }
@@ -244,6 +259,7 @@ qg_status qg_compile_filter(qg_compiled_filter *compiled, const qg_snapshot *wor
     }
     inherit_climb_cost(compiled->source.move_factor);
     inherit_climb_cost(compiled->source.move_penalty);
+    inherit_climb_cost(compiled->source.move_drain);
     inherit_table_costs(&compiled->source, &world->map->settings);
     if (filter) status = check_filter(&compiled->source, err);
     if (status == QG_OK) qg_refresh_filter(compiled, world);

@@ -48,7 +48,7 @@ static uint32_t open_transitions(const qg_compiled_filter *filter, const qg_arc 
 /* True if climbing could add nothing to `jump`, the transition of an arc's own kind. */
 static bool dominates_climb(const qg_filter *filter, const qg_arc *arc, const qg_transition *jump,
                             qg_move climb) {
-    return !filter->judge_link && jump->range.low <= (double)arc->low &&
+    return !filter->judge_link && filter->stamina == 0 && jump->range.low <= (double)arc->low &&
            jump->range.high >= (double)arc->high &&
            filter->move_factor[jump->move] <= filter->move_factor[climb] &&
            filter->move_penalty[jump->move] <= filter->move_penalty[climb];

@@ -134,8 +134,10 @@ bool qg_link_crossing(const qg_world *world, qg_link_id link, float across, qg_c
     const qg_snapshot *now = qg_world_pin(world);
     const qg_link *stored = qg_world_link(now, link);
     qg_crossing full;
-    if (stored)
+    if (stored) {
         qg_link_cross(stored, stored->kind, across, now->map->scale, &now->abilities, &full);
+        qg_describe_move(&now->map->settings, &full);
+    }
     qg_snapshot_release(now);
     full.link = link;
     return stored && qg_write_crossing(crossing, &full);
