@@ -1,5 +1,6 @@
-test('bake_and_path', executable('bake_and_path', 'bake_and_path.c', dependencies: qinggong_dep),
-  suite: 'examples')
+foreach name : ['bake_and_path', 'check_jump']
+  test(name, executable(name, name + '.c', dependencies: qinggong_dep), suite: 'examples')
+endforeach
 
 if have_threads
   own_engine = executable('own_engine', 'own_engine.c',

@@ -192,7 +192,11 @@ typedef struct qg_hand_link {
     qg_vec3 via[QG_MAX_VIA_POINTS];
 } qg_hand_link;
 #define QG_HAND_LINK_INIT                                                                          \
-    { {{0, 0, 0}, {0, 0, 0}}, {{0, 0, 0}, {0, 0, 0}}, QG_MOVE_TELEPORT, 0, 0, 0, 0, 0, {{0, 0, 0}} }
+    {                                                                                              \
+        {{0, 0, 0}, {0, 0, 0}}, {{0, 0, 0}, {0, 0, 0}}, QG_MOVE_TELEPORT, 0, 0, 0, 0, 0, {         \
+            { 0, 0, 0 }                                                                            \
+        }                                                                                          \
+    }
 
 #ifdef __cplusplus
 }

@@ -18,6 +18,7 @@
 #include "query.h"
 #include "rebuild.h"
 #include "stream.h"
+#include "sweep.h"
 #include "tactics.h"
 #include "terrain.h"
 

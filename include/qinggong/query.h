@@ -55,7 +55,8 @@ enum {
 
 /** What one character may do, and what it costs. Costs are in metres of walking on plain ground.
  *  A walk costs its length in plan view times its area's cost. A link costs its length from
- *  take-off to landing (over a wall or by via points, its whole track's) times a factor, plus a penalty. */
+ *  take-off to landing (over a wall or by via points, its whole track's) times a factor, plus a
+ * penalty. */
 typedef struct qg_filter {
     uint32_t struct_size;
     uint32_t forbidden_moves; /* QG_MOVE_BIT of each kind of link that may not be used */
@@ -84,8 +85,8 @@ typedef struct qg_filter {
      * room: 0 to 100. They never close a way, nor choose one. Since 1.1. */
     float wall_margin, drop_margin;
     /* A budget, in your own units, that no path overdraws. Each link drains it by the metre that it
-     * is charged for, and walking restores it, up to `stamina`. Where a rest is the cheapest way on,
-     * the path paces to and fro before the take-off. Each is 0 to 1e9. Since 1.1. */
+     * is charged for, and walking restores it, up to `stamina`. Where a rest is the cheapest way
+     * on, the path paces to and fro before the take-off. Each is 0 to 1e9. Since 1.1. */
     float stamina;          /* the most that the character can hold; 0 is no budget */
     float stamina_spent;    /* how much of that is missing at the start */
     float stamina_recovery; /* for each metre walked, in plan view; starts as 1 */
@@ -215,7 +216,8 @@ enum { QG_THERE = 0, QG_THERE_AND_BACK = 1 };
 
 /** Sets `*count` to how many polygons the filter's walks and links lead to from `start`, and writes
  *  the first `capacity` of them. QG_THERE_AND_BACK keeps those from which `start` can be reached
- *  again. The filter's max_cost, goal_radius and stamina play no part. Its time grows with the count. */
+ *  again. The filter's max_cost, goal_radius and stamina play no part. Its time grows with the
+ * count. */
 QG_API qg_status qg_reachable_polygons(qg_query *query, qg_spot start, qg_journey journey,
                                        const qg_filter *filter, qg_polygon_id *polygons,
                                        size_t capacity, size_t *count, qg_error *err);

@@ -92,10 +92,14 @@ typedef struct qg_crossing {
     uint32_t reserved;
     uint32_t point_count;                /* the same for every crossing of one link in one shape */
     qg_vec3 points[QG_MAX_TRACK_POINTS]; /* the track as a polyline, from take-off to landing */
-    float speed; /* metres a second, of the hand-placed link or the named move; or 0. Since 1.1 */
+    float speed;   /* metres a second, of the hand-placed link or the named move; or 0. Since 1.1 */
     uint32_t type; /* of the named move (moves.h), or 0. Since 1.1 */
 } qg_crossing;
-#define QG_CROSSING_INIT { sizeof(qg_crossing), 0, 0, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0}, 0, 0, {{0, 0, 0}}, 0, 0 }
+#define QG_CROSSING_INIT                                                                           \
+    {                                                                                              \
+        sizeof(qg_crossing), 0, 0, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0},         \
+            {0, 0, 0}, 0, 0, {{0, 0, 0}}, 0, 0                                                     \
+    }
 
 /** Fills `crossing`, started from QG_CROSSING_INIT, with a link's track at `across` (0 to 1) of its
  *  width. A link is one-way, and every blend of its two sides is a clear track.

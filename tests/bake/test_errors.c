@@ -170,7 +170,11 @@ static void every_failed_allocation_is_reported_and_leaks_nothing(void **state) 
     qg_scene_plane(&scene, -6, 1, 8, 7, 0);
     qg_scene_box(&scene, (qg_vec3){-4, 0, 2}, (qg_vec3){-1, 2.5f, 5});
     const qg_vec3 street = {-5, 0, 6}, roof = {-2.5f, 2.5f, 3.5f};
-    const qg_hand_link link = {{street, street}, {roof, roof}, QG_MOVE_TELEPORT, 1, 0, 1};
+    const qg_hand_link link = {.from = {street, street},
+                               .to = {roof, roof},
+                               .move = QG_MOVE_TELEPORT,
+                               .user_id = 1,
+                               .two_way = 1};
     request r;
     start_with(&r, scene);
     r.input.links = &link;

@@ -34,7 +34,8 @@ static void free_yards(yards *y) {
 }
 
 static qg_hand_link teleport(qg_vec3 from, qg_vec3 to, uint32_t user_id) {
-    return (qg_hand_link){{from, from}, {to, to}, QG_MOVE_TELEPORT, user_id, 0, 0};
+    return (qg_hand_link){
+        .from = {from, from}, .to = {to, to}, .move = QG_MOVE_TELEPORT, .user_id = user_id};
 }
 
 /* The link that the trip takes; its `link` is 0 if the trip cannot be made. */

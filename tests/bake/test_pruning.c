@@ -56,7 +56,10 @@ static void a_seed_follows_automatic_links_in_their_own_direction(void **state) 
 
 static void a_seed_follows_hand_placed_links_in_their_own_direction(void **state) {
     (void)state;
-    qg_hand_link link = {{places[2], places[2]}, {places[3], places[3]}, QG_MOVE_TELEPORT, 1, 0, 0};
+    qg_hand_link link = {.from = {places[2], places[2]},
+                         .to = {places[3], places[3]},
+                         .move = QG_MOVE_TELEPORT,
+                         .user_id = 1};
     assert_int_equal(kept(bake_town(jumping(), places, 1, &link)), STREET | CRATE | PIT | ISLAND);
     assert_int_equal(kept(bake_town(jumping(), places + 3, 1, &link)), ISLAND);
     link.two_way = 1;

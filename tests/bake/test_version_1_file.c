@@ -110,7 +110,7 @@ static void its_switched_off_polygons_close_a_link_through_them(void **state) {
     (void)state;
     const game g = start(qg_mesh_load_file);
     const qg_vec3 west = {1.5f, 0, -4}, east = {9.4f, 0, -4};
-    const qg_hand_link rope = {{west, west}, {east, east}, QG_MOVE_USER, 0, 0, 0};
+    const qg_hand_link rope = {.from = {west, west}, .to = {east, east}, .move = QG_MOVE_USER};
     assert_int_equal(qg_world_add_link(g.world, &rope, sizeof rope, NULL, NULL), QG_OK);
     qg_filter filter;
     qg_filter_init(&filter, sizeof filter);

@@ -29,7 +29,12 @@ static void add_other_inputs(village *v, float reach) {
     v->pond = box_volume(v->outline, (qg_vec3){VILLAGE_X - 2, -1, 4},
                          (qg_vec3){VILLAGE_X + 2, 1, 8}, (qg_surface){.area = 4});
     const qg_vec3 quay = {VILLAGE_X - 0.1f, 0, 0}, isle = {VILLAGE_X + 5, 0, 305};
-    v->ferry = (qg_hand_link){{quay, quay}, {isle, isle}, QG_MOVE_TELEPORT, 7, 2, 1};
+    v->ferry = (qg_hand_link){.from = {quay, quay},
+                              .to = {isle, isle},
+                              .move = QG_MOVE_TELEPORT,
+                              .user_id = 7,
+                              .cost = 2,
+                              .two_way = 1};
     v->hill = (qg_heightmap)QG_HEIGHTMAP_INIT;
     v->hill.columns = v->hill.rows = 3;
     v->hill.origin = (qg_vec3){VILLAGE_X - 4, 0, reach + 2};

@@ -48,7 +48,8 @@ qg_volume box_volume(float outline[8], float x0, float z0, float x1, float z1, u
 }
 
 qg_link_id add_teleport(const fixture *f, qg_vec3 from, qg_vec3 to, uint32_t user_id) {
-    const qg_hand_link link = {{from, from}, {to, to}, QG_MOVE_TELEPORT, user_id, 0, 0};
+    const qg_hand_link link = {
+        .from = {from, from}, .to = {to, to}, .move = QG_MOVE_TELEPORT, .user_id = user_id};
     qg_link_id id;
     assert_ok(qg_world_add_link(f->world, &link, sizeof link, &id, NULL));
     return id;

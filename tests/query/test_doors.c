@@ -106,7 +106,7 @@ static void a_placed_link_is_closed_too_unless_it_is_a_teleport(void **state) {
     (void)state;
     fixture f = doorway(false);
     shut(&f, DOOR);
-    const qg_hand_link rope = {{west, west}, {east, east}, QG_MOVE_USER, 0, 0, 0};
+    const qg_hand_link rope = {.from = {west, west}, .to = {east, east}, .move = QG_MOVE_USER};
     assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));
     assert_false(passes(&f, west, east, NULL));
     add_teleport(&f, west, east, 0);
@@ -190,7 +190,7 @@ static void a_door_that_a_rebuild_puts_over_empty_land_is_shut(void **state) {
     qg_scene_plane(&scene, 111, 1, 119, 9, 0);
     fixture f = fixture_of(qg_scene_bake(&scene, NULL));
     const qg_vec3 far = {115, 0, 5};
-    const qg_hand_link rope = {{west, west}, {far, far}, QG_MOVE_USER, 0, 0, 0};
+    const qg_hand_link rope = {.from = {west, west}, .to = {far, far}, .move = QG_MOVE_USER};
     assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));
     shut(&f, DOOR);
     assert_true(passes(&f, west, far, NULL));
@@ -256,7 +256,8 @@ static void a_door_is_shut_in_land_that_is_empty_or_not_loaded(void **state) {
         fixture f = fixture_of(mesh);
         const qg_vec3 ends[2] = {west, {115, 0, 5}};
         assert_ok(qg_world_load_around(f.world, ends, 2, 5, 5, NULL));
-        const qg_hand_link rope = {{ends[0], ends[0]}, {ends[1], ends[1]}, QG_MOVE_USER, 0, 0, 0};
+        const qg_hand_link rope = {
+            .from = {ends[0], ends[0]}, .to = {ends[1], ends[1]}, .move = QG_MOVE_USER};
         assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));
         assert_int_equal(checked_path(&f, ends[0], ends[1], NULL).status, QG_PATH_COMPLETE);
         shut(&f, DOOR);

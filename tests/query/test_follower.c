@@ -32,8 +32,10 @@ static fixture two_doors(void) {
 
 /* A rope 12 m long and as wide, to the island. */
 static qg_link_id add_rope(const fixture *f) {
-    const qg_hand_link rope = {
-        {{14, 0, 2}, {14, 0, 14}}, {{26, 0, 2}, {26, 0, 14}}, QG_MOVE_USER, 7, 0, 0};
+    const qg_hand_link rope = {.from = {{14, 0, 2}, {14, 0, 14}},
+                               .to = {{26, 0, 2}, {26, 0, 14}},
+                               .move = QG_MOVE_USER,
+                               .user_id = 7};
     qg_link_id id;
     assert_ok(qg_world_add_link(f->world, &rope, sizeof rope, &id, NULL));
     return id;

@@ -97,7 +97,8 @@ static void warm_queries_and_followers_allocate_nothing(void **state) {
 
 static double create_use_and_destroy(const qg_mesh *mesh) {
     const qg_vec3 a = {-34, 0, -34}, b = {34, 0, 34};
-    const qg_hand_link link = {{a, a}, {b, b}, QG_MOVE_TELEPORT, 0, 0, 1};
+    const qg_hand_link link = {
+        .from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT, .two_way = 1};
     qg_world *world;
     qg_query *query;
     qg_follower *follower;

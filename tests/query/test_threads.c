@@ -35,7 +35,8 @@ static void make_trip(job *j, qg_query *query, qg_follower *follower, uint64_t *
 
 static qg_world *make_world(const qg_mesh *mesh) {
     const qg_vec3 a = {-34, 0, -34}, b = {34, 0, 34};
-    const qg_hand_link link = {{a, a}, {b, b}, QG_MOVE_TELEPORT, 0, 0, 1};
+    const qg_hand_link link = {
+        .from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT, .two_way = 1};
     qg_world *world;
     if (qg_world_create(mesh, &world, NULL) == QG_OK &&
         qg_world_add_link(world, &link, sizeof link, NULL, NULL) == QG_OK &&

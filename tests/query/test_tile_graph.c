@@ -47,7 +47,8 @@ static int bake_city(void **state) {
                                   box_volume(outlines[2], 368, -115, 369, -110, 0, YARD_DOOR),
                                   box_volume(outlines[3], -200, -116, -198, -114, PATCH, 0)};
     const qg_vec3 mouth = at(100, 0, 118), exit = at(160, 0, 118);
-    const qg_hand_link teleport = {{mouth, mouth}, {exit, exit}, QG_MOVE_TELEPORT, 0, 0, 0};
+    const qg_hand_link teleport = {
+        .from = {mouth, mouth}, .to = {exit, exit}, .move = QG_MOVE_TELEPORT};
     qg_scene scene = build_city(false);
     qg_input input = qg_scene_input(&scene);
     input.volumes = volumes;
@@ -339,7 +340,7 @@ static void a_door_under_a_long_link_closes_it_in_a_warm_cache(void **state) {
     /* The gate stands two tiles from either end of this link. */
     const qg_vec3 from = nearest(&f, at(-70, 0, 85), NULL).position,
                   to = nearest(&f, at(70, 0, 85), NULL).position;
-    const qg_hand_link rope = {{from, from}, {to, to}, QG_MOVE_USER, 0, 0, 0};
+    const qg_hand_link rope = {.from = {from, from}, .to = {to, to}, .move = QG_MOVE_USER};
     qg_filter filter = default_filter();
     filter.move_factor[QG_MOVE_USER] = 0.1f;
     assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, NULL, NULL));

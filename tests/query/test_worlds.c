@@ -195,7 +195,8 @@ static void a_removed_links_handle_goes_stale_for_good(void **state) {
     (void)state;
     fixture f = islands();
     const qg_vec3 a = {0, 0, 0}, b = {40, 0, 0};
-    const qg_hand_link rope = {{a, a}, {b, b}, QG_MOVE_USER, 7, 2, 1};
+    const qg_hand_link rope = {
+        .from = {a, a}, .to = {b, b}, .move = QG_MOVE_USER, .user_id = 7, .cost = 2, .two_way = 1};
     qg_link_id there;
     qg_crossing crossing = QG_CROSSING_INIT;
     assert_ok(qg_world_add_link(f.world, &rope, sizeof rope, &there, NULL));
@@ -234,7 +235,7 @@ static void a_wide_link_is_crossed_where_the_straight_line_meets_it(void **state
     (void)state;
     fixture f = islands();
     const qg_hand_link wide = {
-        {{8, 0, -8}, {8, 0, 8}}, {{32, 0, -8}, {32, 0, 8}}, QG_MOVE_USER, 0, 0, 0};
+        .from = {{8, 0, -8}, {8, 0, 8}}, .to = {{32, 0, -8}, {32, 0, 8}}, .move = QG_MOVE_USER};
     assert_ok(qg_world_add_link(f.world, &wide, sizeof wide, NULL, NULL));
     const qg_path path = checked_path(&f, at(4, 0, -7), at(44, 0, 7), NULL);
     assert_int_equal(path.point_count, 4);
@@ -301,7 +302,7 @@ static fixture archipelago(qg_random *random, bool reaches[ISLETS][ISLETS]) {
     for (int i = 0; i < BAKED_LINKS; i++) {
         const uint32_t from = qg_random_below(random, ISLETS), to = qg_random_below(random, ISLETS);
         const qg_vec3 a = at(10.0 * from, 0, 1), b = at(10.0 * to, 0, -1);
-        links[i] = (qg_hand_link){{a, a}, {b, b}, QG_MOVE_TELEPORT, 0, 0, 0};
+        links[i] = (qg_hand_link){.from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT};
         reaches[from][to] = true;
     }
     for (int k = 0; k < ISLETS; k++)

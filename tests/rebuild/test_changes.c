@@ -254,7 +254,7 @@ static void volumes_reviewers_switches_and_added_links_hold_through_a_rebuild(vo
     fixture_put(&v, crate(1, (qg_vec3){-8, 0, 9}, 3, 1));
     assert_as_fresh(&v);
     const qg_vec3 from = {-12, 0, 14}, to = {38, 0.5f, 38};
-    const qg_hand_link teleport = {{from, from}, {to, to}, QG_MOVE_TELEPORT, 0, 0, 0};
+    const qg_hand_link teleport = {.from = {from, from}, .to = {to, to}, .move = QG_MOVE_TELEPORT};
     assert_int_equal(qg_world_add_link(v.world, &teleport, sizeof teleport, NULL, NULL), QG_OK);
     assert_int_equal(qg_world_switch_polygons(v.world, 4, false, NULL), QG_OK);
     fixture_put(&v, crate(1, (qg_vec3){-9, 0, 14}, 2, 1));

@@ -39,7 +39,12 @@ static void change_yards(world_fixture *v) {
     fixture_put(v, crate(1, (qg_vec3){8, 0, 8}, 2, 1));
     fixture_put(v, crate(2, (qg_vec3){-60, 0, 8}, 4, 1));
     fixture_replace(v, qg_scene_input(&yard_with_block), (qg_rectangle){42, 10, 46, 14});
-    const qg_hand_link portal = {{west, west}, {east, east}, QG_MOVE_TELEPORT, 7, 2, 1};
+    const qg_hand_link portal = {.from = {west, west},
+                                 .to = {east, east},
+                                 .move = QG_MOVE_TELEPORT,
+                                 .user_id = 7,
+                                 .cost = 2,
+                                 .two_way = 1};
     assert_int_equal(qg_world_add_link(v->world, &portal, sizeof portal, NULL, NULL), QG_OK);
     assert_int_equal(qg_world_switch_polygons(v->world, 5, false, NULL), QG_OK);
     assert_int_equal(qg_world_switch_polygons(v->world, 3, false, NULL), QG_OK);

@@ -74,7 +74,8 @@ static void any_failed_allocation_leaves_the_world_as_it_was(void **state) {
     load_all(world);
     for (int i = 0; i < 20; i++) {
         const qg_vec3 a = at(i * 6 - 60, 0, 5), b = at(60 - i * 5, 0, i * 3);
-        const qg_hand_link link = {{a, a}, {b, b}, QG_MOVE_TELEPORT, 0, 0, 1};
+        const qg_hand_link link = {
+            .from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT, .two_way = 1};
         (void)qg_world_add_link(world, &link, sizeof link, NULL, NULL);
     }
     for (int i = 0; i < 40 * rounds; i++) {

@@ -42,7 +42,8 @@ static void change_tiles(job *j) {
 
 static void change_the_rest(job *j, qg_link_id *added) {
     const qg_vec3 a = random_point(j), b = random_point(j);
-    const qg_hand_link link = {{a, a}, {b, b}, QG_MOVE_TELEPORT, 1, 0, 1};
+    const qg_hand_link link = {
+        .from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT, .user_id = 1, .two_way = 1};
     expect(j, *added == 0 || qg_world_remove_link(j->world, *added, NULL) == QG_OK);
     const qg_status status = qg_world_add_link(j->world, &link, sizeof link, added, NULL);
     expect(j, status == QG_OK || status == QG_ERR_LINK || status == QG_ERR_UNLOADED);

@@ -149,7 +149,7 @@ static void an_added_link_waits_for_its_ends(void **state) {
     unload_tile(f->world, 8, 0);
     assert_false(qg_link_crossing(f->world, link, 0, &crossing));
     (void)assert_path(f, islet, a, QG_PATH_PARTIAL, true);
-    const qg_hand_link other = {{a, a}, {island, island}, QG_MOVE_TELEPORT, 0, 0, 0};
+    const qg_hand_link other = {.from = {a, a}, .to = {island, island}, .move = QG_MOVE_TELEPORT};
     assert_int_equal(qg_world_add_link(f->world, &other, sizeof other, NULL, NULL),
                      QG_ERR_UNLOADED);
     load_tile(f->world, 8, 0);

@@ -86,10 +86,14 @@ const flag filter_flags[] = {
      "(default 1; climbs 2; teleport 0; a named move's own)"},
     {"--penalty", "KIND:C,...", read_move_costs, AT(penalties),
      "what each use of such a link costs on top"},
-    {"--stamina", "S", read_amount, AT(given.stamina), "a budget that links drain and walking restores (default 0: none)"},
-    {"--stamina-spent", "S", read_amount, AT(given.stamina_spent), "how much of it is missing at the start"},
-    {"--recovery", "S", read_amount, AT(given.stamina_recovery), "what each metre of walking restores"},
-    {"--drain", "KIND:S,...", read_move_costs, AT(drains), "what each metre of such a link drains (default 1; teleport 0)"},
+    {"--stamina", "S", read_amount, AT(given.stamina),
+     "a budget that links drain and walking restores (default 0: none)"},
+    {"--stamina-spent", "S", read_amount, AT(given.stamina_spent),
+     "how much of it is missing at the start"},
+    {"--recovery", "S", read_amount, AT(given.stamina_recovery),
+     "what each metre of walking restores"},
+    {"--drain", "KIND:S,...", read_move_costs, AT(drains),
+     "what each metre of such a link drains (default 1; teleport 0)"},
     {"--max-cost", "C", read_amount, AT(given.max_cost),
      "no path costs more (default 0: no limit)"},
     {"--goal-radius", "M", read_amount, AT(given.goal_radius),
@@ -130,7 +134,8 @@ int filter_finish(filter_options *options, const qg_settings *settings) {
         status = set_costs("--factor", settings, &options->factors, filter->move_factor);
     if (status == EXIT_DONE)
         status = set_costs("--penalty", settings, &options->penalties, filter->move_penalty);
-    if (status == EXIT_DONE) status = set_costs("--drain", settings, &options->drains, filter->move_drain);
+    if (status == EXIT_DONE)
+        status = set_costs("--drain", settings, &options->drains, filter->move_drain);
     if (status != EXIT_DONE) return status;
     if (filter->stamina == 0 && (options->drains.count > 0 || filter->stamina_recovery != 1))
         return fail_usage("--drain and --recovery need a budget: give --stamina");

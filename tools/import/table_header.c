@@ -48,13 +48,11 @@ static int take_letters(const char *name, char letters[MAX_LABEL_BYTES]) {
 }
 
 static column column_named(const char *name) {
-    static const char *const names[COLUMN_OWN] = {[COLUMN_ID] = " id ",
-                                                  [COLUMN_COST] = " cost ",
-                                                  [COLUMN_BOTH] = " both twoway bidirectional ",
-                                                  [COLUMN_KIND] = " kind ",
-                                                  [COLUMN_NAME] = " name label ",
-                                                  [COLUMN_POINT] = " ",
-                                                  [COLUMN_KEYWORDS] = " options keywords "};
+    static const char *const names[COLUMN_OWN] = {
+        [COLUMN_ID] = " id ",       [COLUMN_COST] = " cost ",
+        [COLUMN_SPEED] = " speed ", [COLUMN_BOTH] = " both twoway bidirectional ",
+        [COLUMN_KIND] = " kind ",   [COLUMN_NAME] = " name label ",
+        [COLUMN_POINT] = " ",       [COLUMN_KEYWORDS] = " options keywords "};
     char letters[MAX_LABEL_BYTES];
     take_letters(name, letters);
     for (column kind = 0; kind < COLUMN_OWN; kind++)

@@ -88,7 +88,8 @@ static void put_global_input(qg_byte_writer *out, const qg_global_input *global_
         qg_put_varint(out, link->two_way != 0);
         qg_put_float(out, link->speed);
         qg_put_varint(out, link->via_count);
-        for (uint32_t k = 0; k < link->via_count && k < QG_MAX_VIA_POINTS; k++) qg_put_vec3(out, link->via[k]);
+        for (uint32_t k = 0; k < link->via_count && k < QG_MAX_VIA_POINTS; k++)
+            qg_put_vec3(out, link->via[k]);
     }
     qg_put_seeds(out, global_input->seeds, global_input->seed_count);
 }

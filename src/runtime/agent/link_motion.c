@@ -6,9 +6,9 @@
  *
  *     shape                 rise                     cross                  fall
  *     rise, cross and fall  straight up              level                  straight down
- *     climb                 to the wall              along it               from the top, if it lets go
- *     glide                 the hop                  the descent            -
- *     any other             -                        the whole track        -
+ *     climb                 to the wall              along it               from the top, if it
+ * lets go glide                 the hop                  the descent            - any other - the
+ * whole track        -
  *
  * A move's own speed replaces the follower's, but never changes a free fall. */
 #include "runtime/agent/link_motion.h"
@@ -58,7 +58,8 @@ static double whole_time(const qg_crossing *c, double pace, double gravity) {
     /* The wall bears some of a runner's weight, as much as lets it last as a leap at 45 degrees. */
     if (c->shape == QG_TRACK_WALL_RUN) return qg_fmin(length / pace, fall_time(length, gravity));
     if (c->shape == QG_TRACK_LINE) return length / pace;
-    const double bulge = qg_track_point(c, c->point_count / 2).y - ((double)c->from.y + (double)c->to.y) / 2;
+    const double bulge =
+        qg_track_point(c, c->point_count / 2).y - ((double)c->from.y + (double)c->to.y) / 2;
     return bulge > 0 ? 2 * fall_time(bulge, gravity) : air_time(length, pace, gravity);
 }
 
@@ -83,10 +84,14 @@ void qg_link_motion_start(qg_link_motion *motion, const qg_follower_settings *se
     motion->elapsed = 0;
     if (c->shape == QG_TRACK_RISE_CROSS_FALL) {
         /* A mantle pulls itself up by the hands, so its speed holds for the rise too. */
-        if (c->speed == 0) motion->cross = air_time(middle, pace, gravity);
-        else if (c->type == QG_TYPE_MANTLE) motion->rise = approach / pace;
+        if (c->speed == 0)
+            motion->cross = air_time(middle, pace, gravity);
+        else if (c->type == QG_TYPE_MANTLE)
+            motion->rise = approach / pace;
     } else if (c->shape == QG_TRACK_CLIMB) {
-        motion->rise = air_time(approach, pace, gravity);
+        /* Only a named climb may cross a gap to catch its wall. */
+        motion->rise =
+            c->type == QG_TYPE_CLIMB ? air_time(approach, pace, gravity) : approach / pace;
     } else if (c->shape == QG_TRACK_GLIDE) {
         if (motion->rise == 0) motion->rise = approach / pace;
     } else {
@@ -104,8 +109,9 @@ static qg_vec3 along(const qg_crossing *c, uint32_t first, uint32_t last, double
 /* A glide's hop is a parabola whose pieces take equal times. */
 static qg_vec3 on_hop(const qg_crossing *c, uint32_t pieces, double fraction) {
     const uint32_t piece = (uint32_t)(fraction * pieces);
-    return qg_point_to_metres(metres, qg_lerp(qg_track_point(c, piece), qg_track_point(c, piece + 1),
-                                              fraction * pieces - piece));
+    return qg_point_to_metres(
+        metres,
+        qg_lerp(qg_track_point(c, piece), qg_track_point(c, piece + 1), fraction * pieces - piece));
 }
 
 qg_vec3 qg_link_motion_position(const qg_link_motion *motion) {

@@ -59,7 +59,8 @@ static void put_hand_track(qg_byte_writer *out, const qg_hand_track *track) {
     qg_put_float(out, track->speed);
     qg_put_varint(out, track->shift);
     qg_put_varint(out, track->count);
-    for (uint32_t i = 0; i < 3U * track->count; i++) qg_put_signed(out, track->offsets[i / 3][i % 3]);
+    for (uint32_t i = 0; i < 3U * track->count; i++)
+        qg_put_signed(out, track->offsets[i / 3][i % 3]);
 }
 
 static void get_hand_track(qg_byte_reader *in, qg_hand_track *track) {
@@ -76,7 +77,8 @@ void qg_put_links(qg_byte_writer *out, const qg_link *links, uint32_t count, qg_
     for (uint32_t i = 0; i < count; i++) {
         const qg_link *link = &links[i];
         qg_put_varint(out, link->kind);
-        const bool has_hand_track = !qg_link_was_found(link) && (link->hand.count > 0 || link->hand.speed > 0);
+        const bool has_hand_track =
+            !qg_link_was_found(link) && (link->hand.count > 0 || link->hand.speed > 0);
         qg_put_varint(out, has_hand_track ? HAS_HAND_TRACK : link->proven);
         put_fixed(out, link->from[0], origin);
         put_fixed(out, link->from[1], link->from[0]);

@@ -7,22 +7,18 @@
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 
-/* Returns how far, in cells, a point may be moved in plan view. The mesh stops a radius short of
- * walls and ledges, so a point that was placed right at one must still be accepted. */
-static double snap_reach(const qg_map *map) {
+double qg_placing_reach(const qg_map *map) {
     return (double)qg_fmax(map->settings.radius, map->settings.ledge_radius) / map->scale.cell + 3;
 }
 
 uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at) {
     const qg_point p = qg_point_from_metres(map->scale, point);
     if (!qg_point_in_world(map->scale, p)) return QG_NONE;
-    return qg_surface_nearest(map, p, snap_reach(map),
+    return qg_surface_nearest(map, p, qg_placing_reach(map),
                               (double)map->settings.height / map->scale.cell, at);
 }
 
-/* Rounds a point of a polygon to fixed point, moving it toward the polygon's middle if that is what
- * it takes to stay inside. */
-static qg_fixed round_inside(const qg_map *map, uint32_t id, qg_point p) {
+qg_fixed qg_round_inside(const qg_map *map, uint32_t id, qg_point p) {
     qg_point corners[QG_MAX_CORNERS], middle = {0, p.y, 0};
     const uint32_t count = qg_surface_corners(map, id, corners);
     for (uint32_t k = 0; k < count; k++) {
@@ -52,8 +48,9 @@ static qg_status place_end(const qg_map *map, const qg_hand_link *given, bool is
                               "link %u: its %s (%g, %g, %g) is off the mesh: there is none within "
                               "%g m beside it and %g m above or below",
                               given->user_id, name, (double)p.x, (double)p.y, (double)p.z,
-                              snap_reach(map) * map->scale.cell, (double)map->settings.height);
-        out[side] = round_inside(map, id, at[side]);
+                              qg_placing_reach(map) * map->scale.cell,
+                              (double)map->settings.height);
+        out[side] = qg_round_inside(map, id, at[side]);
     }
     if (qg_plan_distance(at[0], at[1]) < QG_MAX_LINK_WIDTH - 1) return QG_OK;
     return QG_FAIL_AT(err, QG_ERR_LINK, item, "link %u: its %s is wider than %g m", given->user_id,
@@ -63,8 +60,10 @@ static qg_status place_end(const qg_map *map, const qg_hand_link *given, bool is
 /* Stores the via points at one scale. Returns false if an offset does not fit. */
 static bool store_via_points(qg_scale scale, const qg_hand_link *given, uint16_t shift,
                              qg_link *link) {
-    const qg_point from = qg_link_end(link->from, scale, 0.5), to = qg_link_end(link->to, scale, 0.5);
-    link->hand = (qg_hand_track){.speed = given->speed, .count = (uint16_t)given->via_count, .shift = shift};
+    const qg_point from = qg_link_end(link->from, scale, 0.5),
+                   to = qg_link_end(link->to, scale, 0.5);
+    link->hand =
+        (qg_hand_track){.speed = given->speed, .count = (uint16_t)given->via_count, .shift = shift};
     for (uint32_t k = 0; k < given->via_count; k++) {
         const qg_point p = qg_point_from_metres(scale, given->via[k]);
         const qg_point on_line = qg_via_point(&link->hand, k, from, to);
@@ -119,7 +118,8 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
         link.to[side] = out[0].from[1 - side];
     }
     for (uint32_t k = 0; k < link.hand.count; k++)
-        memcpy(link.hand.offsets[k], out[0].hand.offsets[link.hand.count - 1 - k], sizeof link.hand.offsets[k]);
+        memcpy(link.hand.offsets[k], out[0].hand.offsets[link.hand.count - 1 - k],
+               sizeof link.hand.offsets[k]);
     if (given->two_way) out[1] = link;
     return QG_OK;
 }

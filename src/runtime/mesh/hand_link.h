@@ -16,4 +16,12 @@ qg_status qg_hand_link_place(const qg_map *map, const qg_hand_link *given, size_
  * its polygon and sets `*at`, or returns QG_NONE if no polygon is near enough. */
 uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at);
 
+/* Returns how far, in cells, a point may be moved in plan view. The mesh stops a radius short of
+ * walls and ledges, so a point that was placed right at one must still be accepted. */
+double qg_placing_reach(const qg_map *map);
+
+/* Rounds a point of a polygon to fixed point, moving it toward the polygon's middle if that is what
+ * it takes to stay inside. */
+qg_fixed qg_round_inside(const qg_map *map, uint32_t id, qg_point p);
+
 #endif

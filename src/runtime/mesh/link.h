@@ -44,9 +44,9 @@ enum {
     QG_LINK_ALL_BITS = 511
 };
 
-/* The track of a link that was placed by hand. Of n via points, point k is stored as its offset from
- * the point (k + 1) / (n + 1) of the way between the link's ends, so it moves with them across the
- * width. */
+/* The track of a link that was placed by hand. Of n via points, point k is stored as its offset
+ * from the point (k + 1) / (n + 1) of the way between the link's ends, so it moves with them across
+ * the width. */
 typedef struct qg_hand_track {
     float speed;                           /* metres a second, or 0 */
     int16_t offsets[QG_MAX_VIA_POINTS][3]; /* x, y and z, in units of 2^shift subcells */
@@ -60,22 +60,23 @@ typedef struct qg_link {
     uint32_t user_id;        /* of a hand-placed or labelled link */
     float cost;              /* metres; likewise */
     union {
-        struct { /* if a bake found it */
-    int32_t cross[2];        /* height units; the height at which the feet cross */
-    int32_t bulge[2];        /* height units; the parabola's middle, above the straight line */
-    int32_t ledge_rise;      /* height units; the ledge's height, from the higher end's */
-    /* A climb, at even heights from its foot up to `cross`: the fraction of the way from that foot,
-     * in plan view. The foot is the lower end, or over a wall the take-off. A glide has one knot,
-     * at the top of its hop. */
-    uint8_t knots[2][QG_KNOTS];
-    uint8_t far_knots[2][QG_KNOTS]; /* over a wall: the same, with the landing as the foot */
+        struct {                /* if a bake found it */
+            int32_t cross[2];   /* height units; the height at which the feet cross */
+            int32_t bulge[2];   /* height units; the parabola's middle, above the straight line */
+            int32_t ledge_rise; /* height units; the ledge's height, from the higher end's */
+            /* A climb, at even heights from its foot up to `cross`: the fraction of the way from
+             * that foot, in plan view. The foot is the lower end, or over a wall the take-off. A
+             * glide has one knot, at the top of its hop. */
+            uint8_t knots[2][QG_KNOTS];
+            uint8_t far_knots[2]
+                             [QG_KNOTS]; /* over a wall: the same, with the landing as the foot */
         };
         qg_hand_track hand; /* if it was placed by hand */
     };
-    uint8_t ledge;                  /* the fraction of the way from the higher end to its ledge */
-    int8_t normal_x, normal_z;      /* out of that ledge, scaled to 127 */
-    uint8_t kind;                   /* a qg_move */
-    uint32_t proven;                /* a set of the QG_LINK_ bits above */
+    uint8_t ledge;             /* the fraction of the way from the higher end to its ledge */
+    int8_t normal_x, normal_z; /* out of that ledge, scaled to 127 */
+    uint8_t kind;              /* a qg_move */
+    uint32_t proven;           /* a set of the QG_LINK_ bits above */
 } qg_link;
 
 /* Returns whether a kind is a teleport or a user kind, which no ability limits. A bake finds links

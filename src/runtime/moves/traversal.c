@@ -226,7 +226,9 @@ void qg_describe_move(const qg_settings *settings, qg_crossing *crossing) {
 
 double qg_link_extra_length(const qg_link *link, qg_move move, qg_scale scale,
                             const qg_abilities *abilities) {
-    const bool is_indirect = qg_link_was_found(link) ? link->proven & QG_LINK_OVER && qg_link_is_climbed(link, move) : link->hand.count > 0;
+    const bool is_indirect = qg_link_was_found(link)
+                                 ? link->proven & QG_LINK_OVER && qg_link_is_climbed(link, move)
+                                 : link->hand.count > 0;
     if (!is_indirect) return 0;
     link_track t = {.from = qg_link_end(link->from, scale, 0.5),
                     .to = qg_link_end(link->to, scale, 0.5)};

@@ -234,7 +234,9 @@ static bool settle_route(qg_query *query) {
     else if (!qg_tighten_within_stamina(route, filter, &finder->bends, spare, &query->memory))
         return false;
     if (!qg_keep_margins(query) || !reserve_for_route(query)) return false;
-    return !qg_has_stamina(filter) || (qg_add_rests(route, filter, &finder->bends, spare, &query->memory) && reserve_for_route(query));
+    return !qg_has_stamina(filter) ||
+           (qg_add_rests(route, filter, &finder->bends, spare, &query->memory) &&
+            reserve_for_route(query));
 }
 
 bool qg_build_path_points(qg_query *query) {

@@ -101,8 +101,9 @@ static void start_path(qg_planner *planner) {
         start_graph(planner);
 }
 
-/* True if the filter's `judge_link` takes every link of the graph's path at no extra cost, and its stamina lasts. Either
- * can only make other paths dearer, so this one is then as good with them as without. */
+/* True if the filter's `judge_link` takes every link of the graph's path at no extra cost, and its
+ * stamina lasts. Either can only make other paths dearer, so this one is then as good with them as
+ * without. */
 static bool passes_judge(qg_planner *planner) {
     const qg_compiled_filter *filter = &planner->search->filter;
     qg_arena *memory = planner->search->memory;

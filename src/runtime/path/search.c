@@ -109,7 +109,8 @@ static bool dominates(const qg_search *search, const qg_search_node *a, const qg
     return bends[a->funnel.left].cost <= bends[b->funnel.left].cost + slack &&
            bends[a->funnel.right].cost <= bends[b->funnel.right].cost + slack &&
            (a->landing == b->landing ||
-            (dominates_between(bends, a->funnel, b->funnel, rate, slack) && (!qg_tracks_stamina(search) || qg_is_as_rested(search, a, b, rate, slack))));
+            (dominates_between(bends, a->funnel, b->funnel, rate, slack) &&
+             (!qg_tracks_stamina(search) || qg_is_as_rested(search, a, b, rate, slack))));
 }
 
 /* True if `node` leaves its parent's polygon through a portal by which a cheaper way came in.
@@ -127,7 +128,8 @@ static bool doubles_back(qg_search *search, const qg_search_node *node, double r
          * cost on it is at an end, and must not exceed this node's lowest. */
         if (same_point(its_left, right) && same_point(its_right, left) &&
             qg_fmax(its_left->cost, its_right->cost) <=
-                qg_funnel_least_cost(bends, node->funnel, rate) && (!qg_tracks_stamina(search) || qg_is_as_rested(search, &nodes[i], node, rate, 0)))
+                qg_funnel_least_cost(bends, node->funnel, rate) &&
+            (!qg_tracks_stamina(search) || qg_is_as_rested(search, &nodes[i], node, rate, 0)))
             return true;
     }
     return false;
@@ -164,12 +166,15 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
 /* True if landing at `p` at `cost` is clearly cheaper than walking there from every known way into
  * polygon `id`. If it is not, it cannot be clearly cheaper to any point onward either. A way
  * that would have less than `stamina` by then does not count. */
-static bool landing_improves(qg_search *search, uint32_t id, qg_point p, double cost, double stamina) {
+static bool landing_improves(qg_search *search, uint32_t id, qg_point p, double cost,
+                             double stamina) {
     const qg_search_node *nodes = search->nodes.items;
     const double rate = qg_rate_of(&search->filter, id);
     for (uint32_t i = qg_record_of(search, id)->node; i != QG_NONE; i = nodes[i].next)
         if (qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p) <=
-            cost + MIN_LANDING_GAIN * rate && (!qg_tracks_stamina(search) || qg_has_stamina_by(search, &nodes[i], cost + MIN_LANDING_GAIN * rate, stamina)))
+                cost + MIN_LANDING_GAIN * rate &&
+            (!qg_tracks_stamina(search) ||
+             qg_has_stamina_by(search, &nodes[i], cost + MIN_LANDING_GAIN * rate, stamina)))
             return false;
     return true;
 }
@@ -191,10 +196,15 @@ typedef struct crossing_source {
 /* Crosses at one sample point, and queues the landing if it is worth keeping. */
 static void cross_at(qg_search *search, crossing_source *source, double across) {
     const qg_point landing = qg_transition_to(source->transition, across);
-    double cost = cost_to(search, source->node, source->rate, qg_transition_from(source->transition, across));
-    const double stamina = qg_tracks_stamina(search) ? qg_spend_stamina(search, &search->nodes.items[source->node], source->transition, across, &cost) : 0;
+    double cost =
+        cost_to(search, source->node, source->rate, qg_transition_from(source->transition, across));
+    const double stamina = qg_tracks_stamina(search)
+                               ? qg_spend_stamina(search, &search->nodes.items[source->node],
+                                                  source->transition, across, &cost)
+                               : 0;
     cost += qg_transition_cost(source->transition, across);
-    if (stamina < 0 || cost > search->filter.max_cost || !landing_improves(search, source->to, landing, cost, stamina))
+    if (stamina < 0 || cost > search->filter.max_cost ||
+        !landing_improves(search, source->to, landing, cost, stamina))
         return;
     /* A transition is large, so it is stored only when first needed, and its landings share it. */
     if (source->stored == QG_NONE) {
@@ -205,7 +215,8 @@ static void cross_at(qg_search *search, crossing_source *source, double across) 
                                  .parent = source->node,
                                  .depth = search->nodes.items[source->node].depth + 1,
                                  .landing = search->landings.count};
-    if (QG_APPEND(search->memory, &search->landings, (qg_search_landing){across, source->stored, cost, stamina}))
+    if (QG_APPEND(search->memory, &search->landings,
+                  (qg_search_landing){across, source->stored, cost, stamina}))
         push_landing(search, node, landing, cost);
 }
 
@@ -341,7 +352,8 @@ static void expand_portals(qg_search *search, qg_search_task task, double rate) 
  * The search usually ends before most of these tasks reach the front of the open list. */
 
 static bool is_automatic(const qg_arc *arc) {
-    return arc->owner < QG_ADDED_LINK_OWNER; /* A baked hand-placed link has QG_NONE, which is more. */
+    return arc->owner <
+           QG_ADDED_LINK_OWNER; /* A baked hand-placed link has QG_NONE, which is more. */
 }
 
 /* Returns a lower bound on what an automatic arc costs beyond the cheapest walk of its length in
@@ -370,8 +382,8 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
                           min_rate * (link_bounds->length - link_bounds->excess_length) + surcharge;
     /* Only the middle of the landing segment is tested. A known way reaches any other point of it
      * by walking at most `half` cells more, so the arc is given that much advantage. */
-    if (!landing_improves(search, arc->to, to,
-                          landed - qg_rate_of(&search->filter, arc->to) * half, search->filter.source.stamina))
+    if (!landing_improves(search, arc->to, to, landed - qg_rate_of(&search->filter, arc->to) * half,
+                          search->filter.source.stamina))
         return;
     /* Two bounds hold for the whole path, and the higher is used: the node's own estimate plus the
      * surcharge, and the cost on landing plus the heuristic from there. */
@@ -459,8 +471,10 @@ static void do_task(qg_search *search, qg_search_task task) {
         const qg_bend *root = &search->bends.items[node->funnel.apex];
         /* A landing joins its polygon's list only now, after a second test against the nodes that
          * have arrived while it waited. */
-        const double stamina = qg_tracks_stamina(search) ? qg_stamina_at(search, node, root->cost) : 0;
-        if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost, stamina)) return;
+        const double stamina =
+            qg_tracks_stamina(search) ? qg_stamina_at(search, node, root->cost) : 0;
+        if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost, stamina))
+            return;
         add_to_polygon(search, task.node);
         expand(search, task, rate);
     } else if (task.kind == QG_TASK_LINKS) {

@@ -70,8 +70,8 @@ static inline bool qg_came_by_transition(const qg_search_node *nodes, uint32_t i
 
 /* One sample point at which a transition was crossed. */
 typedef struct qg_search_landing {
-    double across;       /* from 0 to 1 along the transition's width */
-    uint32_t transition; /* an index into the search's transitions */
+    double across;        /* from 0 to 1 along the transition's width */
+    uint32_t transition;  /* an index into the search's transitions */
     double cost, stamina; /* on landing; read only with a stamina budget (stamina.h) */
 } qg_search_landing;
 

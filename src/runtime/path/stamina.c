@@ -27,18 +27,21 @@ static double after_walk(const qg_compiled_filter *filter, double stamina, doubl
 
 static double drain_of(const qg_compiled_filter *filter, const qg_transition *transition,
                        double across) {
-    const qg_link *link = transition->link ? qg_world_link(filter->access.world, transition->link) : NULL;
+    const qg_link *link =
+        transition->link ? qg_world_link(filter->access.world, transition->link) : NULL;
     if (!link) return 0;
     const qg_scale scale = filter->access.map->scale;
-    const double length = qg_distance(qg_transition_from(transition, across), qg_transition_to(transition, across)) +
-                          qg_link_extra_length(link, transition->move, scale, &filter->abilities);
+    const double length =
+        qg_distance(qg_transition_from(transition, across), qg_transition_to(transition, across)) +
+        qg_link_extra_length(link, transition->move, scale, &filter->abilities);
     return (double)filter->source.move_drain[transition->move] * length * scale.cell;
 }
 
 /* Returns how far to walk before a link, or HUGE_VAL if no walk is enough. */
 static double rest_before(const qg_compiled_filter *filter, double stamina, double drain) {
     if (drain <= stamina) return 0;
-    if (drain > (double)filter->source.stamina || filter->source.stamina_recovery == 0) return HUGE_VAL;
+    if (drain > (double)filter->source.stamina || filter->source.stamina_recovery == 0)
+        return HUGE_VAL;
     return (drain - stamina) / recovery_per_cell(filter);
 }
 
@@ -49,7 +52,8 @@ static qg_point turning_point(const qg_map *map, uint32_t id, qg_point p) {
     for (uint32_t k = 0; k < count; k++) {
         middle.x += corners[k].x / count;
         middle.z += corners[k].z / count;
-        if (qg_plan_distance2(p, corners[k]) > qg_plan_distance2(p, farthest)) farthest = corners[k];
+        if (qg_plan_distance2(p, corners[k]) > qg_plan_distance2(p, farthest))
+            farthest = corners[k];
     }
     return qg_lerp(farthest, middle, PACING_INSET);
 }
@@ -62,13 +66,16 @@ static bool has_room_to_rest(const qg_map *map, uint32_t id, qg_point p, double 
 
 double qg_stamina_at(const qg_search *search, const qg_search_node *node, double cost) {
     const qg_compiled_filter *filter = &search->filter;
-    const qg_search_landing last = node->landing == QG_NONE ? (qg_search_landing){.stamina = at_start(filter)} : search->landings.items[node->landing];
+    const qg_search_landing last = node->landing == QG_NONE
+                                       ? (qg_search_landing){.stamina = at_start(filter)}
+                                       : search->landings.items[node->landing];
     return after_walk(filter, last.stamina, (cost - last.cost) / qg_rate_of(filter, node->polygon));
 }
 
 bool qg_has_stamina_by(const qg_search *search, const qg_search_node *node, double cost,
                        double stamina) {
-    return qg_stamina_at(search, node, cost) + MIN_GAIN * (double)search->filter.source.stamina >= stamina;
+    return qg_stamina_at(search, node, cost) + MIN_GAIN * (double)search->filter.source.stamina >=
+           stamina;
 }
 
 bool qg_is_as_rested(const qg_search *search, const qg_search_node *a, const qg_search_node *b,
@@ -81,9 +88,11 @@ bool qg_is_as_rested(const qg_search *search, const qg_search_node *a, const qg_
 double qg_spend_stamina(const qg_search *search, const qg_search_node *node,
                         const qg_transition *transition, double across, double *cost) {
     const qg_compiled_filter *filter = &search->filter;
-    const double stamina = qg_stamina_at(search, node, *cost), drain = drain_of(filter, transition, across);
+    const double stamina = qg_stamina_at(search, node, *cost),
+                 drain = drain_of(filter, transition, across);
     const double rest = rest_before(filter, stamina, drain);
-    if (!has_room_to_rest(filter->access.map, node->polygon, qg_transition_from(transition, across), rest))
+    if (!has_room_to_rest(filter->access.map, node->polygon, qg_transition_from(transition, across),
+                          rest))
         return -1;
     *cost += rest * qg_rate_of(filter, node->polygon);
     return qg_fmax(stamina - drain, 0);
@@ -105,7 +114,8 @@ static double advance(traveller *t, uint32_t index) {
     const qg_stretch walk = qg_route_stretch(t->route, index);
     const uint32_t *polygons = t->route->polygons.items;
     t->bends->count = 0;
-    const qg_funnel funnel = qg_funnel_through(t->bends, t->filter->access.map, polygons, walk.first, walk.last, walk.from);
+    const qg_funnel funnel = qg_funnel_through(t->bends, t->filter->access.map, polygons,
+                                               walk.first, walk.last, walk.from);
     const double length = qg_funnel_cost(t->bends->items, funnel, 1, walk.to),
                  rate = qg_rate_of(t->filter, polygons[walk.last]);
     t->cost += rate * length;
@@ -148,7 +158,8 @@ static void add_waypoint(qg_route *route, qg_point p, qg_arena *memory) {
 }
 
 /* Extends a route that has come to `p` by equal laps, which add up to the length `rest`. */
-static void add_laps(qg_route *route, const qg_map *map, qg_point p, double rest, qg_arena *memory) {
+static void add_laps(qg_route *route, const qg_map *map, qg_point p, double rest,
+                     qg_arena *memory) {
     const uint32_t id = route->polygons.items[route->polygons.count - 1];
     const qg_point farthest = turning_point(map, id, p);
     const double longest = 2 * qg_plan_distance(p, farthest);
@@ -178,7 +189,8 @@ bool qg_add_rests(qg_route *route, const qg_compiled_filter *filter, qg_bend_lis
         if (rest > 0 && rest < HUGE_VAL) add_laps(spare, filter->access.map, walk.to, rest, memory);
         if (i == route->crossings.count) break;
         const qg_route_crossing *crossing = &route->crossings.items[i];
-        qg_route_cross(spare, &crossing->transition, crossing->across, route->polygons.items[walk.last + 1], memory);
+        qg_route_cross(spare, &crossing->transition, crossing->across,
+                       route->polygons.items[walk.last + 1], memory);
     }
     return !memory->failed && qg_route_copy(route, spare, memory);
 }

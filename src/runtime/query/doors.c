@@ -325,6 +325,20 @@ bool qg_crossing_is_clear_of_doors(const qg_access *access, const qg_link *link,
                .count > 0;
 }
 
+bool qg_line_is_clear_of_doors(const qg_access *access, qg_point from, qg_point to) {
+    if (!qg_may_shut_doors(access)) return true;
+    door_test t = {.access = access,
+                   .low = from,
+                   .high = from,
+                   .point_count = 2,
+                   .tracks = {{from, to}, {from, to}},
+                   .open = {.count = 1}};
+    add_to_box(&t, to);
+    test_tiles(&t);
+    if (!access->world->mesh->knows_doors) test_polygons(&t);
+    return t.open.count > 0;
+}
+
 /* ---- What the answers depend on ---- */
 
 qg_bounds qg_tiles_near_link(const qg_access *access, const qg_link *link) {

@@ -23,6 +23,9 @@ qg_open_parts qg_parts_clear_of_doors(const qg_access *access, const qg_link *li
 bool qg_crossing_is_clear_of_doors(const qg_access *access, const qg_link *link, qg_move move,
                                    double across);
 
+/* True if the straight line between two points, which has no thickness, touches no shut door. */
+bool qg_line_is_clear_of_doors(const qg_access *access, qg_point from, qg_point to);
+
 /* These let a cache tell when qg_parts_clear_of_doors() may answer differently. The first returns
  * the tiles whose doors can close a link. The second hashes the shut doors in some tiles, and is 0
  * if there are none. */

@@ -20,7 +20,8 @@ static void set_defaults(qg_filter *filter) {
                           .leap_distance = QG_AUTO,
                           .climb_height = QG_AUTO,
                           .snap_reach = QG_AUTO,
-                          .snap_rise = QG_AUTO, .stamina_recovery = 1};
+                          .snap_rise = QG_AUTO,
+                          .stamina_recovery = 1};
     for (qg_move move = 0; move < QG_MOVE_COUNT; move++) {
         const bool is_auto = move == QG_MOVE_CLIMB_OVER || move >= QG_MOVE_USER;
         filter->move_factor[move] = is_auto ? QG_AUTO : qg_default_factor(NULL, move);
@@ -90,7 +91,8 @@ static qg_status check_margin(float value, const char *name, qg_error *err) {
 
 static qg_status check_amount(float value, float most, const char *name, qg_error *err) {
     if (value >= 0 && value <= most) return QG_OK;
-    return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: %s is %g; need 0 to %g", name, (double)value, (double)most);
+    return QG_FAIL(err, QG_ERR_ARGUMENT, "filter: %s is %g; need 0 to %g", name, (double)value,
+                   (double)most);
 }
 
 static qg_status check_stamina(const qg_filter *f, qg_error *err) {
@@ -202,8 +204,8 @@ static void set_moves(qg_compiled_filter *compiled, const qg_snapshot *world) {
                   QG_MOVE_BIT(QG_MOVE_CLIMB_UP) | QG_MOVE_BIT(QG_MOVE_CLIMB_DOWN) |
                       QG_MOVE_BIT(QG_MOVE_CLIMB_OVER));
     compiled->abilities = compiled->abilities_reduced ? qg_abilities_of(&body) : world->abilities;
-    if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link || filter->stamina > 0 ||
-        world->links_off.count > 0)
+    if (compiled->abilities_reduced || filter->options & QG_PARABOLAS_ONLY || filter->judge_link ||
+        filter->stamina > 0 || world->links_off.count > 0)
         compiled->all_links = false;
 }
 

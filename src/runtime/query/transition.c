@@ -19,21 +19,26 @@ qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_l
         .move = move};
 }
 
+qg_range qg_usable_range(const qg_compiled_filter *filter, const qg_link *link, qg_move move) {
+    const qg_scale scale = filter->access.map->scale;
+    const qg_range range = qg_link_range(link, move, scale, &filter->abilities);
+    if (!(filter->source.options & QG_PARABOLAS_ONLY) || qg_is_climb(move) ||
+        qg_is_hand_placed(move))
+        return range;
+    return qg_range_overlap(range, qg_link_parabola_range(link, scale, &filter->abilities));
+}
+
 /* Writes a transition for each part of an arc's width that can be crossed by `move`, and returns
  * how many there are. */
 static uint32_t open_transitions(const qg_compiled_filter *filter, const qg_arc *arc, qg_move move,
                                  qg_transition *transitions) {
-    const qg_scale scale = filter->access.map->scale;
     if (!(filter->moves & QG_MOVE_BIT(move))) return 0;
     /* The arc's range holds for its own move at the baked abilities. Anything else may narrow
      * it. */
     qg_range range = {arc->low, arc->high};
-    if (filter->abilities_reduced || move != arc->link->kind)
-        range = qg_range_overlap(range, qg_link_range(arc->link, move, scale, &filter->abilities));
-    if (filter->source.options & QG_PARABOLAS_ONLY && !qg_is_climb(move) &&
-        !qg_is_hand_placed(move))
-        range =
-            qg_range_overlap(range, qg_link_parabola_range(arc->link, scale, &filter->abilities));
+    if (filter->abilities_reduced || move != arc->link->kind ||
+        filter->source.options & QG_PARABOLAS_ONLY)
+        range = qg_range_overlap(range, qg_usable_range(filter, arc->link, move));
     if (range.low > range.high) return 0;
     const qg_open_parts open =
         qg_parts_clear_of_doors(&filter->access, arc->link, move, &filter->abilities, range);

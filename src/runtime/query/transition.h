@@ -47,6 +47,9 @@ static inline qg_transition qg_transition_of_portal(const qg_tile *tile, const q
 qg_transition qg_transition_of_link(const qg_compiled_filter *filter, const qg_link *link,
                                     qg_move move);
 
+/* Returns the part of a link's width that the filter's abilities and options allow `move`. */
+qg_range qg_usable_range(const qg_compiled_filter *filter, const qg_link *link, qg_move move);
+
 enum { QG_MAX_TRANSITIONS = 2 * QG_MAX_OPEN_PARTS };
 
 /* Writes the transitions by which the filter lets an arc be crossed, and returns how many there

@@ -188,9 +188,12 @@ size_t qg_world_list_added_links(const qg_world *world, qg_link_visitor *visit, 
                               .user_id = link->user_id,
                               .cost = link->cost,
                               .two_way = link_slot->count == 2,
- .speed = link->hand.speed, .via_count = link->hand.count};
+                              .speed = link->hand.speed,
+                              .via_count = link->hand.count};
         for (uint32_t k = 0; k < shown.via_count; k++)
-            shown.via[k] = qg_point_to_metres(scale, qg_via_point(&link->hand, k, qg_link_end(link->from, scale, 0.5), qg_link_end(link->to, scale, 0.5)));
+            shown.via[k] = qg_point_to_metres(
+                scale, qg_via_point(&link->hand, k, qg_link_end(link->from, scale, 0.5),
+                                    qg_link_end(link->to, scale, 0.5)));
         for (int side = 0; side < 2; side++) {
             shown.from[side] = qg_point_to_metres(scale, qg_link_end(link->from, scale, side));
             shown.to[side] = qg_point_to_metres(scale, qg_link_end(link->to, scale, side));

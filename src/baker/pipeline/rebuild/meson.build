@@ -9,5 +9,6 @@ baker_sources += files(
   'replacements.c',
   'request.c',
   'reseed.c',
+  'tester.c',
   'volume_list.c',
 )
