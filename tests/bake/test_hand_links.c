@@ -65,8 +65,11 @@ static void a_link_leads_back_only_if_it_is_two_way(void **state) {
 
 static void a_wide_link_is_crossed_where_it_suits_the_path(void **state) {
     (void)state;
-    const qg_hand_link link = {
-        {{20, 0, 4}, {20, 0, 20}}, {{132, 0, 4}, {132, 0, 20}}, QG_MOVE_USER + 3, 7, 0, 1};
+    const qg_hand_link link = {.from = {{20, 0, 4}, {20, 0, 20}},
+                               .to = {{132, 0, 4}, {132, 0, 20}},
+                               .move = QG_MOVE_USER + 3,
+                               .user_id = 7,
+                               .two_way = 1};
     yards y;
     assert_int_equal(bake_yards(&y, 128, &link, 1), QG_OK);
     for (int z = 6; z < 20; z += 6) {

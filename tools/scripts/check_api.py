@@ -30,15 +30,20 @@ def write_record(path: Path, facts: api.Facts) -> None:
     path.write_text(RECORD_OPENING + lines, encoding="utf-8")
 
 
+# Every call that takes one of these is given its size beside it, which serves as `struct_size` does.
+SIZED_BY_CALLER = {"qg_hand_link": "QG_HAND_LINK_INIT"}
+
+
 def can_grow(tag: str, facts: api.Facts) -> bool:
-    return facts.get(f"member {tag}.struct_size", "").endswith(" at 0")
+    return tag in SIZED_BY_CALLER or facts.get(f"member {tag}.struct_size", "").endswith(" at 0")
 
 
 def has_only_grown(name: str, old: api.Facts, new: api.Facts) -> bool:
     kind, subject = name.split()
     if kind == "size":
         return can_grow(subject, old) and int(new[name]) > int(old[name])
-    is_initializer = kind == "macro" and old[name].startswith("{ sizeof")
+    is_initializer = kind == "macro" and (old[name].startswith("{ sizeof")
+                                          or subject in SIZED_BY_CALLER.values())
     return is_initializer and new[name].startswith(old[name].removesuffix(" }") + ",")
 
 
@@ -62,7 +67,7 @@ def tail_padding(root: Path, compiler: list[str], where: str) -> Iterator[str]:
     claims = {}
     for tag, members in api.structs_of(api.header_text(root)).items():
         first, last = list(members)[0], list(members)[-1]
-        if first == "struct_size":
+        if first == "struct_size" or tag in SIZED_BY_CALLER:
             claims[f"{tag} has tail padding {where}"] = (
                 f"sizeof({tag}) == offsetof({tag}, {last}) + sizeof((({tag} *)0)->{last})")
     source = "".join(f'_Static_assert({claim}, "{fault}");\n' for fault, claim in claims.items())
