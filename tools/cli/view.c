@@ -115,6 +115,10 @@ int view_draw(const char *output, const picture_view *view, const navigation *na
         subject.start = trip->ends.start;
         subject.goal = trip->ends.goal;
     }
+    if (trip && trip->guard) {
+        subject.guard_path = &trip->guard->path;
+        subject.guard_query = trip->guard->query;
+    }
     return draw(output, view, nav, scene, subject);
 }
 

@@ -6,6 +6,7 @@
 
 #define EAVE_HEIGHT 2.5
 #define EAVE_THICKNESS 0.2
+#define DOOR_WIDTH 1.0
 #define OVERHANG 0.9
 #define TIER_HEIGHT 2.8
 #define TIER_SETBACK 1.5 /* room to stand on one roof, outside the eave of the next */
@@ -45,9 +46,21 @@ static void walls(local_frame at, double width, double height, double depth) {
     posts(at, width - 2 * OVERHANG, height - 0.1, depth - 2 * OVERHANG);
 }
 
+/* Four thin walls round a room or a yard. The one in front has a doorway, unless `door` is 0. */
+static void enclosure(local_frame at, double width, double height, double depth, double door) {
+    const double thickness = 0.3, lintel = 2.1, front = (depth - thickness) / 2;
+    for (int side = -1; side <= 1; side += 2) {
+        box(moved(at, side * (width - thickness) / 2, 0, 0), thickness, height, depth);
+        box(moved(at, side * (width + door) / 4, 0, front), (width - door) / 2, height, thickness);
+    }
+    box(moved(at, 0, 0, -front), width, height, thickness);
+    if (door > 0) box(moved(at, 0, lintel, front), door, height - lintel, thickness);
+}
+
 void house(local_frame at, double width, double depth) {
     name_object(at, "house");
-    walls(at, width, EAVE_HEIGHT, depth);
+    enclosure(at, width - 2 * OVERHANG, EAVE_HEIGHT, depth - 2 * OVERHANG, DOOR_WIDTH);
+    posts(at, width - 2 * OVERHANG, EAVE_HEIGHT - 0.1, depth - 2 * OVERHANG);
     ridged_roof(moved(at, 0, EAVE_HEIGHT, 0), width, depth);
 }
 
@@ -85,11 +98,23 @@ void pagoda(local_frame at) {
 void courtyard(local_frame at) {
     house(moved(at, 0, 0, -5.7), 14, 5.6);
     for (int side = -1; side <= 1; side += 2) {
-        house(turned(moved(at, side * 7.4, 0, 3.4), 90), 8, 5.2);
+        house(turned(moved(at, side * 7.4, 0, 3.4), -side * 90), 8, 5.2);
         name_object(at, "yard_wall");
         box(moved(at, side * 5, 0, 8.3), 7, 1.5, 0.4);
         box(moved(at, side * 1.6, 0, 8.3), 0.6, 2.1, 0.6);
     }
+}
+
+void walled_courtyard(local_frame at) {
+    name_object(at, "courtyard_wall");
+    enclosure(at, 13, 3.6, 11, 0);
+    pine(moved(at, -4, 0, -3), 5);
+}
+
+void gallery(local_frame at) {
+    name_object(at, "gallery");
+    box(moved(at, 0, 0, -0.15), 16, 9, 0.3);
+    for (int side = -1; side <= 1; side += 2) box(moved(at, side * 5.75, 0, 1.5), 4.5, WALL_HEIGHT, 3);
 }
 
 void stairs(local_frame at, double width, double height) {
@@ -159,6 +184,7 @@ void crates(local_frame at) {
     name_object(at, "crates");
     box(at, 2, 1.1, 2);
     box(moved(at, 2, 0, 0), 2, 2.2, 2);
+    box(turned(moved(at, -2.2, 0, 0.3), 20), 1, 1, 1);
 }
 
 void pine(local_frame at, double height) {

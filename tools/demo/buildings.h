@@ -6,7 +6,7 @@
 
 #include "solids.h"
 
-/* The sizes of these three are those of their eaves. */
+/* The sizes of these three are those of their eaves. A house has a room, and a door in front. */
 void house(local_frame at, double width, double depth);
 void pavilion(local_frame at, double width);
 void tiered_hall(local_frame at, double width, double depth, int tiers);
@@ -15,6 +15,12 @@ void pagoda(local_frame at);
 
 /* Three houses and a low wall round a yard, 20 m by 17 m. */
 void courtyard(local_frame at);
+
+/* A yard, 13 m by 11 m, inside a wall that has no gate and is too tall to jump. */
+void walled_courtyard(local_frame at);
+
+/* A tall wall, 16 m long, with a platform in front of each end and a gap between them. */
+void gallery(local_frame at);
 
 /* A flight whose top step ends at its origin, `height` above it; it runs down toward +z. */
 void stairs(local_frame at, double width, double height);
@@ -34,7 +40,7 @@ void watchtower(local_frame at);
 void broken_bridge(local_frame at, double length, double gap);
 
 void archway(local_frame at);
-void crates(local_frame at);
+void crates(local_frame at); /* two large, and one of 1 m */
 void pine(local_frame at, double height);
 
 #endif

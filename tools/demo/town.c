@@ -7,7 +7,8 @@
  *     |#                stage \    '------------
  *     |#  yard       pit  yard |
  *     |###### gate ########### |      ( island )     reached only by teleport
- *     +------------------------'                                                              */
+ *     |gallery  courtyard .----'
+ *     +-------------------'                                                                   */
 #include "buildings.h"
 
 #include <errno.h>
@@ -27,7 +28,9 @@ static void build_ground(local_frame at) {
     const corner south[] = {{0, 12}, {0, 33}, {8, 33}, {8, 12}};
     const corner east[] = {{8, -26}, {8, 33}, {30, 33}, {34, 29}, {34, 0}};
     const corner far_side[] = {{8, -40}, {44, -4}, {51, -10}, {54, -36}, {44, -47}, {18, -46}};
+    const corner outskirts[] = {{-46, 33}, {-46, 45}, {-16, 45}, {-4, 33}};
     name_object(at, "ground");
+    prism(at, outskirts, COUNT_OF(outskirts), BEDROCK, 0);
     prism(at, west, COUNT_OF(west), BEDROCK, 0);
     prism(at, north, COUNT_OF(north), BEDROCK, 0);
     prism(at, south, COUNT_OF(south), BEDROCK, 0);
@@ -63,6 +66,8 @@ static void build_streets(local_frame at) {
     crates(moved(at, -15.5, 0, -2));
     crates(turned(moved(at, 15, 0, -3.5), 90));
     crates(moved(at, -31, 0, 25.6));
+    walled_courtyard(moved(at, -24, 0, 37.5));
+    gallery(turned(moved(at, -45, 0, 35), 90));
     pine(moved(at, -34, 0, -25), 7);
     pine(moved(at, -33, 0, -31), 8.5);
 }

@@ -102,12 +102,12 @@ static void add_features(legend *key, const picture_subject *subject, const box 
     }
 }
 
-static void add_path(legend *key, const qg_path *path) {
-    char *text = add_entry(key, SYMBOL_PATH, move_colour(QG_MOVE_WALK));
+static void add_path(legend *key, const qg_path *path, legend_symbol symbol) {
+    char *text = add_entry(key, symbol, move_colour(QG_MOVE_WALK));
     if (path->status == QG_PATH_FAILED)
         (void)snprintf(text, MAX_TEXT_LENGTH, "no path");
     else
-        (void)snprintf(text, MAX_TEXT_LENGTH, "%spath %.1f m",
+        (void)snprintf(text, MAX_TEXT_LENGTH, "%s%spath %.1f m", symbol == SYMBOL_GUARD ? "guard's " : "",
                        path->status == QG_PATH_PARTIAL ? "partial " : "", (double)path->length);
 }
 
@@ -144,7 +144,8 @@ void legend_plan(legend *key, const framebuffer *image, const picture_subject *s
         (void)snprintf(add_entry(key, symbol, colour_from(mark->rgb)), MAX_TEXT_LENGTH, "%s",
                        mark->text);
     }
-    if (subject->path) add_path(key, subject->path);
+    if (subject->path) add_path(key, subject->path, SYMBOL_PATH);
+    if (subject->path && subject->guard_path) add_path(key, subject->guard_path, SYMBOL_GUARD);
     lay_out(key, image);
 }
 
@@ -161,8 +162,9 @@ static void draw_symbol(framebuffer *image, const legend_entry *entry, double y)
     } else if (entry->symbol == SYMBOL_ARROW) {
         draw_arrow(image, &(pen){entry->rgb, 3.5, 1, 0}, 10, ends, 2);
     } else {
-        stroke_line(image, &(pen){text_colour, 7, 1, 0}, ends, 2);
-        stroke_line(image, &(pen){entry->rgb, 4, 1, 0}, ends, 2);
+        const double scale = entry->symbol == SYMBOL_GUARD ? GUARD_SCALE : 1;
+        stroke_line(image, &(pen){text_colour, 7 * scale, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){entry->rgb, 4 * scale, 1, 0}, ends, 2);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "font.h"
 #include "picture.h"
 
-typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PATH } legend_symbol;
+typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PATH, SYMBOL_GUARD } legend_symbol;
 
 typedef struct legend_entry {
     legend_symbol symbol;
@@ -17,7 +17,7 @@ typedef struct legend_entry {
 enum { MAX_FEATURES = 32 };
 
 typedef struct legend {
-    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + MAX_FEATURES + 2];
+    legend_entry entries[QG_AREA_COUNT + QG_MOVE_COUNT + MAX_FEATURES + 4];
     size_t count;
     double height; /* samples */
 } legend;

@@ -192,16 +192,16 @@ static void draw_walk(framebuffer *image, const pen *style, const picture_subjec
     arrfree(points);
 }
 
-static void draw_legs(framebuffer *image, const picture_subject *subject, bool casing) {
+static void draw_legs(framebuffer *image, const picture_subject *subject, bool casing, double scale) {
     const qg_path *path = subject->path;
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         const pen style = {.rgb = casing ? text_colour : move_colour(path->moves[leg]),
-                           .width = casing ? CASING_WIDTH : PATH_WIDTH,
+                           .width = scale * (casing ? CASING_WIDTH : PATH_WIDTH),
                            .opacity = 1,
                            .hidden_opacity = casing ? 0.45 : 0.85};
         qg_crossing crossing = QG_CROSSING_INIT;
         if (qg_path_crossing(subject->query, leg, &crossing))
-            draw_world_arrow(image, &style, HEAD_LENGTH, crossing.points, crossing.point_count);
+            draw_world_arrow(image, &style, scale * HEAD_LENGTH, crossing.points, crossing.point_count);
         else
             draw_walk(image, &style, subject, leg);
     }
@@ -223,8 +223,15 @@ static void draw_end(framebuffer *image, qg_vec3 point, colour rgb, const char *
 void draw_path(framebuffer *image, const picture_subject *subject) {
     const qg_path *path = subject->path;
     /* The whole casing is drawn first, so that it never covers the leg before. */
-    draw_legs(image, subject, true);
-    draw_legs(image, subject, false);
+    if (subject->guard_path) {
+        picture_subject guard = *subject;
+        guard.path = subject->guard_path;
+        guard.query = subject->guard_query;
+        draw_legs(image, &guard, true, GUARD_SCALE);
+        draw_legs(image, &guard, false, GUARD_SCALE);
+    }
+    draw_legs(image, subject, true, 1);
+    draw_legs(image, subject, false, 1);
     const bool complete = path->status == QG_PATH_COMPLETE;
     draw_end(image, path->point_count ? path->points[0] : subject->start, start_colour, "start");
     draw_end(image, complete ? path->points[path->point_count - 1] : subject->goal, goal_colour,

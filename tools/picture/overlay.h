@@ -14,4 +14,6 @@ void draw_path(framebuffer *image, const picture_subject *subject);
 /** True if some of a link's track, as it is drawn, lies within `bounds`. */
 bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_crossing *crossing);
 
+#define GUARD_SCALE 0.5 /* the width of a guard's path, as a share of the other's */
+
 #endif
