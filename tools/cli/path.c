@@ -26,12 +26,14 @@ static const flag path_flags[] = {
     {"--follow-ground", "", read_switch, AT(follow_ground),
      "add a point wherever the ground bends, and give the true length"},
     {"-o", "FILE.png", read_path, AT(output), "draw the trip and what lies round it"},
-    {"--guard", "KIND,...", read_moves, AT(guard_lacks), "also draw, thinner, the trip of a guard who lacks these moves"},
+    {"--guard", "KIND,...", read_moves, AT(guard_lacks),
+     "also draw, thinner, the trip of a guard who lacks these moves"},
     {"--scene", "LEVEL", read_scene_file, AT(scene), "draw the level too; repeatable"},
     {0}};
 
 static int check_output(const path_request *request) {
-    if (!request->output && request->guard_lacks.count > 0) return fail_usage("--guard needs -o FILE.png");
+    if (!request->output && request->guard_lacks.count > 0)
+        return fail_usage("--guard needs -o FILE.png");
     if (!request->output)
         return request->scene.files ? fail_usage("--scene needs -o FILE.png") : EXIT_DONE;
     if (request->batch_file) return fail_usage("-o draws one trip, so it cannot go with --batch");
@@ -71,16 +73,21 @@ static int answer_batch(const navigation *nav, const char *file, const qg_filter
 }
 
 /* The guard's path needs a query of its own, since a query holds one path at a time. */
-static int draw_trip(const navigation *nav, const path_request *request, qg_filter filter, trip_result trip) {
-    if (request->guard_lacks.count == 0) return view_draw(request->output, &request->view, nav, &request->scene, &trip);
+static int draw_trip(const navigation *nav, const path_request *request, qg_filter filter,
+                     trip_result trip) {
+    if (request->guard_lacks.count == 0)
+        return view_draw(request->output, &request->view, nav, &request->scene, &trip);
     navigation other = *nav;
     trip_result guard;
     qg_error error;
-    if (qg_query_create(nav->world, &other.query, &error) != QG_OK) return fail("%s", error.message);
-    int status = find_link_kinds("--guard", &nav->settings, &request->guard_lacks, &filter.forbidden_moves);
+    if (qg_query_create(nav->world, &other.query, &error) != QG_OK)
+        return fail("%s", error.message);
+    int status =
+        find_link_kinds("--guard", &nav->settings, &request->guard_lacks, &filter.forbidden_moves);
     if (status == EXIT_DONE) status = trip_search(&other, trip.ends, &filter, &guard);
     trip.guard = &guard;
-    if (status == EXIT_DONE) status = view_draw(request->output, &request->view, nav, &request->scene, &trip);
+    if (status == EXIT_DONE)
+        status = view_draw(request->output, &request->view, nav, &request->scene, &trip);
     qg_query_destroy(other.query);
     return status;
 }

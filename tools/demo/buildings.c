@@ -114,7 +114,8 @@ void walled_courtyard(local_frame at) {
 void gallery(local_frame at) {
     name_object(at, "gallery");
     box(moved(at, 0, 0, -0.15), 16, 9, 0.3);
-    for (int side = -1; side <= 1; side += 2) box(moved(at, side * 5.75, 0, 1.5), 4.5, WALL_HEIGHT, 3);
+    for (int side = -1; side <= 1; side += 2)
+        box(moved(at, side * 5.75, 0, 1.5), 4.5, WALL_HEIGHT, 3);
 }
 
 void stairs(local_frame at, double width, double height) {

@@ -107,7 +107,8 @@ static void add_path(legend *key, const qg_path *path, legend_symbol symbol) {
     if (path->status == QG_PATH_FAILED)
         (void)snprintf(text, MAX_TEXT_LENGTH, "no path");
     else
-        (void)snprintf(text, MAX_TEXT_LENGTH, "%s%spath %.1f m", symbol == SYMBOL_GUARD ? "guard's " : "",
+        (void)snprintf(text, MAX_TEXT_LENGTH, "%s%spath %.1f m",
+                       symbol == SYMBOL_GUARD ? "guard's " : "",
                        path->status == QG_PATH_PARTIAL ? "partial " : "", (double)path->length);
 }
 

@@ -5,7 +5,13 @@
 #include "font.h"
 #include "picture.h"
 
-typedef enum legend_symbol { SYMBOL_PATCH, SYMBOL_LINE, SYMBOL_ARROW, SYMBOL_PATH, SYMBOL_GUARD } legend_symbol;
+typedef enum legend_symbol {
+    SYMBOL_PATCH,
+    SYMBOL_LINE,
+    SYMBOL_ARROW,
+    SYMBOL_PATH,
+    SYMBOL_GUARD
+} legend_symbol;
 
 typedef struct legend_entry {
     legend_symbol symbol;

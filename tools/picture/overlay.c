@@ -192,7 +192,8 @@ static void draw_walk(framebuffer *image, const pen *style, const picture_subjec
     arrfree(points);
 }
 
-static void draw_legs(framebuffer *image, const picture_subject *subject, bool casing, double scale) {
+static void draw_legs(framebuffer *image, const picture_subject *subject, bool casing,
+                      double scale) {
     const qg_path *path = subject->path;
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         const pen style = {.rgb = casing ? text_colour : move_colour(path->moves[leg]),
@@ -201,7 +202,8 @@ static void draw_legs(framebuffer *image, const picture_subject *subject, bool c
                            .hidden_opacity = casing ? 0.45 : 0.85};
         qg_crossing crossing = QG_CROSSING_INIT;
         if (qg_path_crossing(subject->query, leg, &crossing))
-            draw_world_arrow(image, &style, scale * HEAD_LENGTH, crossing.points, crossing.point_count);
+            draw_world_arrow(image, &style, scale * HEAD_LENGTH, crossing.points,
+                             crossing.point_count);
         else
             draw_walk(image, &style, subject, leg);
     }

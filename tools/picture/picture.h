@@ -43,9 +43,9 @@ typedef struct picture_subject {
     size_t trail_count;
     const picture_mark *marks; /* or NULL */
     size_t mark_count;
-    const qg_path *path; /* or NULL; the rest is read only with a path */
-    qg_query *query;     /* whose last search found the path; also finds the ground */
-    qg_vec3 start, goal; /* as they were asked for */
+    const qg_path *path;       /* or NULL; the rest is read only with a path */
+    qg_query *query;           /* whose last search found the path; also finds the ground */
+    qg_vec3 start, goal;       /* as they were asked for */
     const qg_path *guard_path; /* or NULL; the same trip with fewer moves, which is drawn thinner */
     qg_query *guard_query;
 } picture_subject;

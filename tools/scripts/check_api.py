@@ -30,7 +30,7 @@ def write_record(path: Path, facts: api.Facts) -> None:
     path.write_text(RECORD_OPENING + lines, encoding="utf-8")
 
 
-# Every call that takes one of these is given its size beside it, which serves as `struct_size` does.
+# A call that takes one of these is given its size beside it, which serves as `struct_size` does.
 SIZED_BY_CALLER = {"qg_hand_link": "QG_HAND_LINK_INIT"}
 
 

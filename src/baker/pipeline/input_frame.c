@@ -78,6 +78,7 @@ static void convert_markers(const qg_frame *frame, qg_input *in, qg_arena *arena
     for (size_t i = 0; i < in->link_count; i++) {
         qg_points_to_mesh(frame, links[i].from, 2, links[i].from);
         qg_points_to_mesh(frame, links[i].to, 2, links[i].to);
+        qg_points_to_mesh(frame, links[i].via, QG_MAX_VIA_POINTS, links[i].via);
     }
     qg_points_to_mesh(frame, in->seeds, in->seed_count, seeds);
     in->volumes = volumes, in->links = links, in->seeds = seeds;

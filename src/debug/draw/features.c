@@ -44,7 +44,9 @@ static uint32_t colour_of_move(qg_move move) {
         [QG_MOVE_DROP] = 0xfa820a,     [QG_MOVE_LEAP] = 0xd723aa,
         [QG_MOVE_CLIMB_UP] = 0x1e46e1, [QG_MOVE_CLIMB_DOWN] = 0x964b1e,
         [QG_MOVE_TELEPORT] = 0x7d3ce6, [QG_MOVE_CLIMB_OVER] = 0x0aa0b4};
-    static const uint32_t own[] = {0x008c8c, 0x808000, 0xf06e82, 0x464646};
+    static const uint32_t own[] = {0x008c8c, 0x808000, 0xf06e82, 0x464646, 0xd723aa, 0xfa5a0a,
+                                   0x1e46e1, 0x0aa532, 0x964b1e, 0x8c0a32, 0x14146e, 0x78c800,
+                                   0xc8a0f0, 0x005028, 0xdca064, 0x969696};
     return move < COUNT_OF(known) ? known[move] : own[move % COUNT_OF(own)];
 }
 

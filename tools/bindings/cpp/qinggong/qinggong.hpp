@@ -431,6 +431,7 @@ class World {
     qg_link_id add_link(qg_hand_link link) {
         qg_points_to_mesh(&frame_, link.from, 2, link.from);
         qg_points_to_mesh(&frame_, link.to, 2, link.to);
+        qg_points_to_mesh(&frame_, link.via, QG_MAX_VIA_POINTS, link.via);
         qg_link_id handle = 0;
         detail::check(qg_world_add_link(get(), &link, sizeof link, &handle, &last_error()));
         return handle;
