@@ -90,6 +90,8 @@ void measure_long_paths(bench *b);
 void measure_filters(bench *b);
 void measure_followers(bench *b);
 void measure_replanning(bench *b);
+void measure_crowds(bench *b);
+void measure_large_crowds(bench *b);
 void measure_rebuilds(bench *b);
 
 #endif

@@ -10,6 +10,7 @@ bench_report_dep = declare_dependency(
 bench_sources = files(
   'bakes.c',
   'bench.c',
+  'crowds.c',
   'filters.c',
   'followers.c',
   'long_paths.c',
@@ -32,7 +33,7 @@ recast_deps = []
 have_recast = add_languages('cpp', required: get_option('recast'), native: false)
 if have_recast
   cpp = meson.get_compiler('cpp')
-  foreach name : ['Recast', 'Detour']
+  foreach name : ['Recast', 'Detour', 'DetourCrowd']
     recast_deps += cpp.find_library(name, required: get_option('recast'))
     have_recast = have_recast and recast_deps[-1].found()
   endforeach
@@ -46,7 +47,8 @@ recast_disabled = static_library('recast_disabled', 'recast_disabled.c',
 
 if have_recast
   bench_sources += files(
-    'detour_backend.cpp', 'detour_portals.cpp', 'recast_bake.cpp', 'recast_memory.cpp')
+    'detour_backend.cpp', 'detour_crowd.cpp', 'detour_portals.cpp',
+    'recast_bake.cpp', 'recast_memory.cpp')
   recast_deps += declare_dependency(
     include_directories: include_directories(get_option('recast_headers'), is_system: true))
 else
@@ -55,7 +57,7 @@ endif
 
 executable('qinggong-bench', bench_sources,
   include_directories: bench_headers,
-  dependencies: [qinggong_internal_dep, bench_report_dep, recast_deps],
+  dependencies: [qinggong_internal_dep, bench_report_dep, jobs_dep, recast_deps],
   cpp_args: ['-Wconversion', '-Wshadow'],
   override_options: have_recast ? ['cpp_std=c++17'] : [],
 )

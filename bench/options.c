@@ -19,6 +19,8 @@ static const section sections[] = {
     {"filters", "paths under other filters and in changed worlds; loading", measure_filters},
     {"followers", "the tick and the memory of 5,000 followers", measure_followers},
     {"replanning", "the worst tick of followers who cannot reach their goal", measure_replanning},
+    {"crowds", "the tick of 600 and of 5,000 walkers who avoid each other", measure_crowds},
+    {"large-crowds", "50,000 of them, on a level that has the room", measure_large_crowds},
     {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds},
 };
 enum { SECTION_COUNT = sizeof sections / sizeof *sections };

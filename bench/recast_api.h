@@ -4,6 +4,7 @@
 #define BENCH_RECAST_API_H
 
 #include "backend.h"
+#include "crowd_backend.h"
 #include "qinggong/bake.h"
 
 #ifdef __cplusplus
@@ -49,6 +50,7 @@ double recast_rebake_ms(const qg_input *input, const qg_settings *settings, reca
 
 /* If `mesh` is NULL, so is the backend's `self`. */
 backend detour_backend(const detour_mesh *mesh);
+crowd_backend detour_crowd(const detour_mesh *mesh, uint32_t capacity);
 
 #ifdef __cplusplus
 }

@@ -28,3 +28,8 @@ backend detour_backend(const detour_mesh *mesh) {
     (void)mesh;
     return (backend){0};
 }
+
+crowd_backend detour_crowd(const detour_mesh *mesh, uint32_t capacity) {
+    (void)mesh, (void)capacity;
+    return (crowd_backend){0};
+}

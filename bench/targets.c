@@ -17,6 +17,10 @@ static const struct {
     {"Unreachable goal:", "10× on the 1 km town"},
     {"Nearest point:", "2×"},
     {"Raycast:", "1×"},
+    {"Crowd of 600:", "4×"},
+    {"Crowd of 5,000:", "4×"},
+    {"Crowd of 50,000:", "at most 12× on the 1 km town"},
+    {"Crowd on two threads:", "1.7× on the 1 km town"},
     {"A crate's mesh:", "at most 1×"},
     {"A crate's links:", "at most 3×"},
 };

@@ -8,10 +8,10 @@ if have_threads
   test('own_engine', own_engine, args: meson.current_build_dir() / 'own_engine.qgnav',
     suite: ['examples', 'threads'])
 
-  # These two load what that one saves, and link no baker.
+  # These load what that one saves, and link no baker.
   yard = custom_target('yard', output: 'yard.qgnav', command: [own_engine, '@OUTPUT@'],
     build_by_default: false)
-  foreach name : ['server', 'follow_path']
+  foreach name : ['server', 'follow_path', 'crowd']
     test(name, executable(name, name + '.c', dependencies: qinggong_runtime_dep),
       args: yard, suite: 'examples')
   endforeach

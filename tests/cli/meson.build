@@ -6,7 +6,7 @@ tool_environment = {
 tool_lib = static_library('test_tool', 'image.c', 'tool.c',
   dependencies: [stb_dep, test_folder_dep],
 )
-foreach name : ['bake', 'check', 'errors', 'explain', 'export', 'moves', 'outputs', 'path', 'pipeline']
+foreach name : ['bake', 'check', 'crowd', 'errors', 'explain', 'export', 'moves', 'outputs', 'path', 'pipeline']
   test(name, executable('test_' + name, 'test_' + name + '.c',
     link_with: tool_lib,
     dependencies: [import_dep, test_folder_dep],

@@ -7,3 +7,6 @@ test('town', executable('test_town', 'test_town.c',
   suite: 'demo')
 test('picker', executable('test_picker', 'test_picker.c',
   dependencies: [picker_dep, qinggong_dep, test_support_dep]), suite: 'demo')
+test('busy_town', executable('test_busy_town', 'test_busy_town.c',
+  dependencies: [import_dep, qinggong_dep, test_support_dep]),
+  args: [town_files, '25', '1'], suite: 'demo', timeout: 300)

@@ -1,5 +1,6 @@
-/* fingerprint.c: prints hashes of every bit of bakes, paths, queries and follower steps, on any OBJ
- * files given and on levels of its own. `tools/run platforms` compares what each platform prints.
+/* fingerprint.c: prints hashes of every bit of bakes, paths, queries, followers and crowds, on any
+ * OBJ files given and on levels of its own. `tools/run platforms` compares what each platform
+ * prints.
  */
 #include "qinggong/qinggong.h"
 #include "support/scene.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIPS = 200, FOLLOWED_TRIPS = 20, TICKS = 400, MUD = 1 };
+enum { TRIPS = 200, FOLLOWED_TRIPS = 20, CROWD_SIZE = 80, TICKS = 400, MUD = 1 };
 
 static uint64_t hash; /* FNV-1a, of all since the last report */
 static size_t hashed_bytes;
@@ -177,6 +178,31 @@ static void follow(const qg_world *world, qg_query *query, uint32_t trip, uint64
     qg_follower_destroy(follower);
 }
 
+/* Half of the agents have a goal of their own, and the rest share one. */
+static void walk_crowd(const qg_world *world, qg_query *query) {
+    uint64_t seed = 5;
+    qg_crowd *crowd;
+    require_ok(qg_crowd_create(world, NULL, &crowd, &err));
+    const qg_vec3 meeting = random_spot(query, &seed).position;
+    for (uint32_t i = 0; i < CROWD_SIZE; i++) {
+        qg_agent_settings settings = QG_AGENT_SETTINGS_INIT;
+        settings.speed = 1.7f + 0.3f * (float)(i % 7);
+        qg_agent_id id;
+        require_ok(qg_crowd_add(crowd, random_spot(query, &seed).position, &settings, &id, &err));
+        const qg_vec3 own = random_spot(query, &seed).position;
+        require_ok(qg_crowd_set_goal(crowd, id, i % 2 ? own : meeting, &err));
+    }
+    for (int tick = 0; tick < TICKS; tick++) {
+        qg_crowd_agents a = QG_CROWD_AGENTS_INIT;
+        require_ok(qg_crowd_update(crowd, 0.07f, &err));
+        require_ok(qg_crowd_get_agents(crowd, &a, &err));
+        for (uint32_t id = 0; id < a.count; id++)
+            ADD(a.statuses[id]), ADD(a.positions[id]), ADD(a.velocities[id]), ADD(a.events[id]);
+    }
+    qg_crowd_destroy(crowd);
+    report("crowd");
+}
+
 static void exercise_mesh(qg_mesh *mesh) {
     qg_world *world;
     qg_query *query;
@@ -187,6 +213,7 @@ static void exercise_mesh(qg_mesh *mesh) {
     uint64_t seed = 4;
     for (uint32_t trip = 0; trip < FOLLOWED_TRIPS; trip++) follow(world, query, trip, &seed);
     report("follower");
+    walk_crowd(world, query);
     qg_query_destroy(query);
     qg_world_destroy(world);
     qg_mesh_destroy(mesh);

@@ -1,7 +1,6 @@
 /* crowd.c: the public calls that create a crowd, add and remove its agents, and give them orders
  * (crowd_state.h). An order only records what is wanted, and the next tick acts on it. */
 #include "base/error.h"
-#include "base/hash.h"
 #include "runtime/agent/crowd_state.h"
 
 #include <string.h>
@@ -72,6 +71,7 @@ void qg_crowd_destroy(qg_crowd *crowd) {
     for (uint32_t id = 0; id < crowd->count; id++) qg_follower_destroy(crowd->agents[id].follower);
     for (uint32_t i = 0; i < crowd->settings.threads; i++)
         qg_query_destroy(crowd->workers[i].query);
+    qg_snapshot_release(crowd->before);
     qg_arena_release(&crowd->slots);
     qg_arena_release(&crowd->scratch);
     qg_arena memory = crowd->memory;
@@ -190,10 +190,12 @@ static void change_order(const qg_crowd *crowd, qg_agent *a, qg_agent_order orde
     a->passage_turn = QG_TURN_NONE;
     a->is_settled = a->has_arrived = a->wants_plan = a->wants_detour = false;
     a->is_stuck = a->is_blocked = false;
-    a->queue_place = a->failed_turns = 0;
+    a->queue_place = a->failed_turns = a->setbacks = 0;
     a->stalled = a->progress = 0;
     a->ticket = crowd->tick;
-    a->goal_key = QG_NONE;
+    a->home_key = QG_NONE;
+    a->is_backing_out = a->is_escaping = a->stones.is_on_one = false;
+    a->circling = a->pause = 0;
     a->barred_at = -HUGE_VAL;
 }
 
@@ -232,7 +234,7 @@ qg_status qg_crowd_add(qg_crowd *crowd, qg_vec3 position, const qg_agent_setting
     if (status != QG_OK) return status;
     const uint32_t id = crowd->free_ids[crowd->free_count - 1];
     qg_agent *a = &crowd->agents[id];
-    *a = (qg_agent){.follower = a->follower, .deviation = {1, 0}, .pace = 1};
+    *a = (qg_agent){.follower = a->follower, .deviation = {1, 0}};
     status = apply_settings(crowd, a, settings, err);
     if (status == QG_OK) status = put_down(crowd, a, position, err);
     if (status != QG_OK) return status;
@@ -295,8 +297,9 @@ qg_status qg_crowd_set_goal(qg_crowd *crowd, qg_agent_id agent, qg_vec3 goal, qg
     if (status != QG_OK) return status;
     /* A goal that has only drifted, as in a chase, is the same order. */
     const qg_point p = qg_point_from_metres(crowd->scale, goal);
-    if (a->order == QG_ORDER_GOAL && qg_distance(p, f->goal) == 0) return QG_OK;
-    if (a->order != QG_ORDER_GOAL || qg_distance(p, f->goal) > 4 * (double)a->radius)
+    const double drift = qg_distance(p, a->is_backing_out ? a->put_off_goal : f->goal);
+    if (a->order == QG_ORDER_GOAL && drift == 0) return QG_OK;
+    if (a->order != QG_ORDER_GOAL || drift > 4 * (double)a->radius || a->is_backing_out)
         change_order(crowd, a, QG_ORDER_GOAL);
     status = qg_follower_set_goal(f, goal, err);
     if (!qg_agent_is_on_link(a)) f->place.at = a->place.at;
@@ -304,9 +307,6 @@ qg_status qg_crowd_set_goal(qg_crowd *crowd, qg_agent_id agent, qg_vec3 goal, qg
     if (status != QG_OK) return status;
     a->wants_plan |=
         f->must_plan || (a->has_arrived && qg_distance(p, f->planned_goal) > (double)a->radius);
-    uint8_t bytes[sizeof goal];
-    memcpy(bytes, &goal, sizeof goal);
-    a->goal_key = (uint32_t)(qg_hash_bytes(0, bytes, sizeof bytes) >> 33);
     return publish(crowd, a);
 }
 

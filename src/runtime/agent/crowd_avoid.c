@@ -15,19 +15,22 @@
  *    ask and whatever the others do. */
 #include "runtime/agent/crowd_state.h"
 
-#define REACTION_TIME 0.3f /* seconds over which a gap is closed, or room is made */
-#define HORIZON 1.6f       /* seconds that a heading is tried for */
-#define COMFORT 0.25f      /* radii: the gap that agents keep when they can */
-#define WALL_SKIN 0.005f   /* cells that a walker keeps from the mesh's edge */
-#define INSIST_AFTER 0.8f  /* seconds without headway */
-#define SAME_WAY 0.5f      /* the cosine of the widest angle between two who go the same way */
+#define REACTION_TIME 0.38f /* seconds over which room is made */
+#define HORIZON 2.4f        /* seconds that a heading is tried for */
+#define COMFORT 0.06f       /* radii: the gap that agents keep when they can */
+#define WALL_SKIN 0.005f    /* cells that a walker keeps from the mesh's edge */
+#define INSIST_AFTER 0.5f   /* seconds without headway */
+#define ONCOMING 0.45f      /* minus the cosine of the least angle between two who meet head on */
+#define SAME_WAY 0.2f       /* the cosine of the widest angle between two who go the same way */
 
 /* ---- Rank ---- */
+
+#define INSIST_IN_FILE 2.2f /* seconds without headway, if it is behind one who goes its way */
 
 /* A rank is, from its top bits down: a class, the caller's priority, the age of the agent's ticket,
  * its id, and a count that falls by one each time the rank is inherited. */
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
-enum { MAX_INHERITANCES = 63 };
+enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
 
 uint64_t qg_agent_rank(const qg_agent *a) {
     uint64_t class = a->has_arrived || a->queue_place > 0 ? CLASS_WAITING : CLASS_WALKING;
@@ -35,6 +38,7 @@ uint64_t qg_agent_rank(const qg_agent *a) {
         class = CLASS_SETTLED;
     if (a->queue_place == 0 && qg_max(a->link_turn, a->passage_turn) >= QG_TURN_GRANTED)
         class = CLASS_HAS_TURN;
+    if (a->is_backing_out || (a->is_leaving && a->queue_place == 0)) class = CLASS_HAS_TURN;
     if (a->order == QG_ORDER_PLAYER || qg_agent_is_on_link(a)) class = CLASS_FIXED;
     return class << 61 | (uint64_t)a->priority << 53 | (uint64_t)(~a->ticket & 0x7ffffff) << 26 |
            MAX_INHERITANCES;
@@ -46,12 +50,13 @@ static uint64_t own_rank(const qg_surroundings *around) {
 }
 
 static bool insists(const qg_agent *a) {
-    return a->stalled > INSIST_AFTER || a->link_turn == QG_TURN_GRANTED;
+    return a->stalled > (a->follows ? INSIST_IN_FILE : INSIST_AFTER) ||
+           a->link_turn == QG_TURN_GRANTED;
 }
 
 static bool goes_the_same_way(qg_vec2 direction, const qg_body *other) {
     const float along = qg_dot(direction, other->push);
-    return along > 0 && along * along > SAME_WAY * SAME_WAY * qg_dot(other->push, other->push);
+    return along * fabsf(along) > SAME_WAY * SAME_WAY * qg_dot(other->push, other->push);
 }
 
 void qg_find_neighbours(qg_surroundings *around) {
@@ -61,7 +66,28 @@ void qg_find_neighbours(qg_surroundings *around) {
                                              around->neighbours, QG_MAX_NEIGHBOURS);
 }
 
+float qg_room_toward(const qg_agent *a, qg_vec2 direction, float most) {
+    const qg_vec2 moved = qg_offset(a->walls_at, a->place.at);
+    for (const qg_near_wall *wall = a->walls; wall < a->walls + a->wall_count; wall++) {
+        const qg_vec2 start = qg_add_scaled(wall->from, moved, -1),
+                      outward = qg_right_of(wall->along);
+        const float away = qg_dot(start, outward), closing = qg_dot(direction, outward);
+        if (closing <= 0 || away < -WALL_SKIN || closing * most <= away) continue;
+        const float hit =
+            away / closing * qg_dot(direction, wall->along) - qg_dot(start, wall->along);
+        if (hit >= 0 && hit <= wall->length) most = qg_maxf(away / closing, 0);
+    }
+    return most;
+}
+
 /* ---- Anticipation ---- */
+
+#define SETTLED_YIELD                                                                              \
+    0.55f /* the share of the horizon that counts as free beyond one who has settled */
+#define WALKER_YIELD 0.3f /* the same, beyond a walker of lower rank */
+#define KEEP_RIGHT 0.25f  /* the cost of turning left among oncoming agents, in horizons */
+#define STEADINESS 0.1f   /* the cost of changing its turn, in horizons */
+#define STRAIGHTNESS 0.1f /* the cost of any turn, in horizons */
 
 enum { HEADINGS = 12, CROWDED = 4 };
 
@@ -74,7 +100,7 @@ static const float heading_sin[HEADINGS] = {0,     0.1392f, -0.1392f, 0.3090f, -
 
 /* Returns a vector's components along the agent's way, as x, and to the right of it, as z. */
 static qg_vec2 in_own_frame(const qg_surroundings *around, qg_vec2 v) {
-    return (qg_vec2){qg_dot(v, around->direction), qg_dot(v, qg_right_of(around->direction))};
+    return (qg_vec2){qg_dot(v, around->ahead), qg_dot(v, qg_right_of(around->ahead))};
 }
 
 /* A body as the headings are tried against it, in the agent's own frame. */
@@ -102,22 +128,15 @@ static obstacle obstacle_of(const qg_surroundings *around, const qg_body *other)
                       qg_maxf(qg_dot(offset, offset) - touch * touch, 0)};
 }
 
-/* Shortens the free distance of each heading that leads into a wall. The way itself is clear. */
-static void stop_at_walls(const qg_surroundings *around, float *free) {
-    const qg_agent *a = around->agent;
-    const qg_vec2 moved = qg_offset(a->walls_at, a->place.at);
-    for (const qg_near_wall *wall = a->walls; wall < a->walls + a->wall_count; wall++) {
-        const qg_vec2 start = in_own_frame(around, qg_add_scaled(wall->from, moved, -1));
-        const qg_vec2 along = in_own_frame(around, wall->along), outward = qg_right_of(along);
-        const float away = qg_dot(start, outward);
-        for (int k = 1; k < HEADINGS && away >= 0; k++) {
-            const qg_vec2 heading = {heading_cos[k], heading_sin[k]};
-            const float closing = qg_dot(heading, outward);
-            if (closing * free[k] <= away) continue;
-            const float hit = away / closing * qg_dot(heading, along) - qg_dot(start, along);
-            if (hit >= 0 && hit <= wall->length) free[k] = away / closing;
-        }
-    }
+static qg_vec2 heading_of(const qg_surroundings *around, qg_vec2 deviation) {
+    return qg_add_scaled(qg_scaled(around->ahead, deviation.x), qg_right_of(around->ahead),
+                         deviation.z);
+}
+
+/* Returns how near to the point on the horizon a heading leads, if it is free for that far. */
+static float shortfall(qg_vec2 turn, float free, float horizon) {
+    const float walked = qg_minf(free, horizon * turn.x);
+    return qg_length((qg_vec2){horizon - walked * turn.x, walked * turn.z});
 }
 
 /* Finds the bodies to steer round. In a dense crowd, the nearest hide the rest. */
@@ -132,11 +151,19 @@ static uint32_t look_ahead(const qg_surroundings *around, float horizon, const q
     return qg_bodies_near(&around->crowd->grid, &probe, horizon * 0.5f, seen, QG_MAX_NEIGHBOURS);
 }
 
+/* Returns the share of the horizon that counts as free beyond a body, since it will make room. */
+static float yield_of(const qg_surroundings *around, const qg_body *other) {
+    const bool makes_room =
+        other->rank < around->body.rank &&
+        (insists(around->agent) || qg_dot(around->direction, other->heading) < SAME_WAY);
+    if (!makes_room) return 0;
+    return other->flags & QG_BODY_SETTLED ? SETTLED_YIELD : WALKER_YIELD;
+}
+
 void qg_choose_heading(const qg_surroundings *around) {
     qg_agent *a = around->agent;
     const qg_vec2 last = a->deviation;
     a->deviation = (qg_vec2){1, 0};
-    a->pace = 1;
     if (around->speed <= 0 || a->link_turn == QG_TURN_GRANTED) return;
     const float far = qg_maxf(a->speed * HORIZON, 4 * a->radius);
     const float horizon = qg_minf(far, around->distance + (a->aim == QG_AIM_CORNER) * a->radius);
@@ -148,50 +175,41 @@ void qg_choose_heading(const qg_surroundings *around) {
         obstacles[i] = obstacle_of(around, seen[i]);
         straight = qg_minf(straight, free_distance(&obstacles[i], 0));
     }
-    if (straight >= horizon) return;
+    if (straight >= horizon && a->bearing == 0) return;
 
     /* A body that will make room counts for less than one that will not. */
     float free[HEADINGS];
     bool meets_oncoming = false;
     for (int k = 0; k < HEADINGS; k++) free[k] = horizon;
     for (uint32_t i = 0; i < count; i++) {
-        const bool makes_room = seen[i]->rank < around->body.rank &&
-                                (insists(a) || !goes_the_same_way(around->direction, seen[i]));
-        const float yield = makes_room ? 0.3f : 0, extra = yield * horizon;
+        const float yield = yield_of(around, seen[i]), extra = yield * horizon;
         const obstacle o = obstacles[i];
         for (int k = 0; k < HEADINGS; k++)
             free[k] = qg_minf(free[k], free_distance(&o, k) * (1 - yield) + extra);
-        meets_oncoming |=
-            o.offset.x > 0 && qg_dot(seen[i]->push, around->direction) < -a->speed / 4;
+        meets_oncoming |= o.offset.x > 0 && qg_dot(seen[i]->heading, around->direction) < -SAME_WAY;
     }
-    stop_at_walls(around, free);
 
     /* A heading costs the distance from where it leads to the point on the horizon. Turning left,
      * and turning away from the last choice, cost a little more. */
-    const float keep_right = meets_oncoming ? 0.25f : 0.02f;
+    const float keep_right = meets_oncoming ? KEEP_RIGHT : 0.02f;
     float least = HUGE_VALF;
     for (int k = 0; k < HEADINGS; k++) {
-        const float walked = qg_minf(free[k], horizon * heading_cos[k]);
-        const float short_by =
-            qg_length((qg_vec2){horizon - walked * heading_cos[k], walked * heading_sin[k]});
-        const float cost = short_by + horizon * (0.08f * fabsf(heading_sin[k] - last.z) +
-                                                 keep_right * qg_maxf(-heading_sin[k], 0) +
-                                                 0.03f * fabsf(heading_sin[k]));
+        const qg_vec2 turn = {heading_cos[k], heading_sin[k]};
+        const float penalty =
+            horizon * (STEADINESS * fabsf(turn.z - last.z) + keep_right * qg_maxf(-turn.z, 0) +
+                       STRAIGHTNESS * fabsf(turn.z));
+        if (shortfall(turn, free[k], horizon) + penalty >= least) continue;
+        /* Walls are tried only for a heading that may win. The way itself is clear of them. */
+        if (k > 0 || a->bearing != 0)
+            free[k] = qg_room_toward(a, heading_of(around, turn), free[k]);
+        const float cost = shortfall(turn, free[k], horizon) + penalty;
         if (cost >= least) continue;
         least = cost;
-        a->deviation = (qg_vec2){heading_cos[k], heading_sin[k]};
-        a->pace = qg_minf(qg_maxf(free[k] / (a->speed * REACTION_TIME), 0.4f), 1);
+        a->deviation = turn;
     }
 }
 
-/* ---- The limits on a velocity ---- */
-
-enum { MAX_PLANES = 2 * QG_MAX_NEIGHBOURS + QG_MAX_NEAR_WALLS + 4 };
-
-typedef struct limits {
-    qg_half_plane planes[MAX_PLANES];
-    uint32_t count;
-} limits;
+/* ---- Contacts ---- */
 
 /* A neighbour, as seen from the agent. */
 typedef struct contact {
@@ -200,20 +218,84 @@ typedef struct contact {
     float gap;      /* negative if they overlap */
 } contact;
 
-static contact contact_with(const qg_surroundings *around, const qg_body *other) {
+static inline contact contact_with(const qg_surroundings *around, const qg_body *other) {
     const qg_vec2 offset = qg_body_offset(&around->body, other);
     const float distance = qg_length(offset);
-    contact c = {other, {0, 0}, distance - around->body.radius - other->radius};
-    if (distance > 1e-4f) {
-        c.toward = qg_scaled(offset, 1 / distance);
-    } else {
-        /* Two bodies in one spot part along a line that both derive from their ids. */
-        const uint32_t hash = qg_hash_u32(around->body.agent + other->agent);
-        const qg_vec2 line = {(float)(hash & 255) - 127.5f, (float)(hash >> 8 & 255) - 127.5f};
-        c.toward = qg_scaled(qg_unit(line), around->body.agent < other->agent ? 1 : -1);
-    }
-    return c;
+    const float gap = distance - around->body.radius - other->radius;
+    if (distance > 1e-4f) return (contact){other, qg_scaled(offset, 1 / distance), gap};
+    /* Two bodies in one spot part along a line that both derive from their ids. */
+    const uint32_t hash = qg_hash_u32(around->body.agent + other->agent);
+    const qg_vec2 line = {(float)(hash & 255) - 127.5f, (float)(hash >> 8 & 255) - 127.5f};
+    return (contact){other, qg_scaled(qg_unit(line), around->body.agent < other->agent ? 1 : -1),
+                     gap};
 }
+
+/* ---- Queues and streams ---- */
+
+#define CIRCLING_SINE 0.8f    /* of the angle at which it walks round a group */
+#define BEARING_DISTANCE 4.5f /* radii from its target, within which it no longer bears right */
+#define BEARING_ROOM 3.2f     /* radii to its right that it needs, to bear right in full */
+#define BEARING_GAIN                                                                               \
+    2.0f /* the sine of its bearing, over the share of its speed that it has lost */
+#define BEARING_RATE 0.5f /* the share of a change of bearing that one decision makes */
+
+/* Returns the lesser of two places in a line, of which 0 means none. */
+static uint8_t earlier_place(uint8_t own, uint8_t ahead) {
+    const bool joins = ahead > 0 && ahead < MAX_PLACE && (own == 0 || ahead < own);
+    return joins ? (uint8_t)(ahead + 1) : own;
+}
+
+void qg_watch_traffic(const qg_surroundings *around) {
+    qg_agent *a = around->agent;
+    uint8_t queue_place = 0, counterflow = 0;
+    a->follows = a->is_in_link_queue = false;
+    for (uint32_t i = 0; i < around->neighbour_count; i++) {
+        const qg_body *other = around->neighbours[i];
+        const qg_vec2 offset = qg_body_offset(&around->body, other);
+        const float ahead = qg_dot(offset, around->direction);
+        /* Only those within 60 degrees of its way count. */
+        if (4 * ahead * fabsf(ahead) <= qg_dot(offset, offset) || other->flags & QG_BODY_SETTLED)
+            continue;
+        const float agreement = qg_dot(other->heading, around->direction);
+        if (agreement < -ONCOMING && other->queue_place == 0) counterflow = 1;
+        if (agreement <= SAME_WAY) continue;
+        a->follows = true;
+        counterflow = earlier_place(counterflow, other->counterflow);
+        /* One whose turn it is at a passage does not stand behind those who wait for one. */
+        const bool is_for_link = other->flags & QG_BODY_IN_LINK_QUEUE;
+        if (other->queue_place == 0 || (a->passage_turn >= QG_TURN_GRANTED && !is_for_link) ||
+            !qg_bodies_within(&around->body, other, 1.5f * a->radius))
+            continue;
+        queue_place = earlier_place(queue_place, other->queue_place);
+        a->is_in_link_queue |= is_for_link;
+    }
+    a->queue_place = queue_place;
+    a->counterflow = counterflow;
+    /* The slower it goes in a stream that meets another, the more it bears right, as far as walls
+     * allow. That turns a jam into two lanes, or into a roundabout. */
+    float wanted = a->circling * CIRCLING_SINE;
+    if (counterflow > 0 && a->passage_turn == QG_TURN_NONE && !a->has_arrived && a->speed > 0 &&
+        around->distance > BEARING_DISTANCE * a->radius) {
+        const float slowness = 1 - qg_maxf(qg_dot(a->velocity, around->direction), 0) / a->speed;
+        const float room = BEARING_ROOM * a->radius;
+        wanted = qg_minf(BEARING_GAIN * slowness, 1) *
+                 qg_room_toward(a, qg_right_of(around->direction), room) / room;
+    }
+    a->bearing += (0.97f * wanted - a->bearing) * BEARING_RATE;
+    if (fabsf(a->bearing) < 0.03f) a->bearing = 0;
+}
+
+/* ---- The limits on a velocity ---- */
+
+#define CLOSING_TIME 0.16f /* seconds in which a gap would be closed, at the speed that it allows  \
+                            */
+
+enum { MAX_DEMANDS = 4, MAX_PLANES = QG_MAX_NEIGHBOURS + QG_MAX_NEAR_WALLS + MAX_DEMANDS };
+
+typedef struct limits {
+    qg_half_plane planes[MAX_PLANES];
+    uint32_t count;
+} limits;
 
 /* Lets the agent approach each wall only as fast as it can still brake. */
 static void limit_by_walls(const qg_surroundings *around, limits *l) {
@@ -242,183 +324,238 @@ static void limit_by_walls(const qg_surroundings *around, limits *l) {
     }
 }
 
-/* Lets the agent close half of the gap in this tick at most, and has it brake well before that. */
-static void limit_by_body(const qg_surroundings *around, const contact *c, float comfort,
-                          limits *l) {
-    const float receding = qg_maxf(qg_dot(c->body->velocity, c->toward), 0);
-    const float gentle = receding + (c->gap - comfort) * (1.5f / REACTION_TIME);
-    const float most = qg_maxf(qg_minf(gentle, c->gap * (0.5f / around->crowd->seconds)), 0);
-    if (most < around->agent->speed) l->planes[l->count++] = (qg_half_plane){c->toward, most};
+/* Lets the agent close half of each gap in this tick at most, and has it brake well before that.
+ * Limits that cannot matter at `speed` are left out. So is that of a body which the agent is well
+ * inside, or it could not get out from between two cylinders of a track, or from a heap of agents.
+ */
+static void limit_by_bodies(const qg_surroundings *around, const contact *contacts, float comfort,
+                            float speed, limits *l) {
+    const float half_per_second = 0.5f / around->crowd->seconds, radius = around->agent->radius;
+    const float deep[2] = {-0.5f * radius, -0.1f * radius};
+    /* A stream that packs too tightly clogs a gate, so one that follows another hangs back. */
+    const bool hangs_back = around->agent->follows && !around->agent->has_arrived;
+    const float closing_rate = 1 / (hangs_back ? 3 * CLOSING_TIME : CLOSING_TIME);
+    uint32_t count = l->count;
+    for (uint32_t i = 0; i < around->neighbour_count; i++) {
+        const contact *c = &contacts[i];
+        const float receding = qg_positive(qg_dot(c->body->velocity, c->toward));
+        const float gentle = receding + (c->gap - comfort) * closing_rate;
+        const float most = qg_positive(qg_minf(gentle, c->gap * half_per_second));
+        l->planes[count] = (qg_half_plane){c->toward, most};
+        count += (most < speed) & (c->gap >= deep[c->body->kind == QG_BODY_RESERVED]);
+    }
+    l->count = count;
 }
 
-/* Keeps a moving agent from turning by more than 80 degrees in one tick. To go back, it must stop
- * first, which is what keeps a crowd from shaking. */
+/* A moving agent may not turn by more than 80 degrees in one tick. To go back, it must stop first,
+ * which keeps a crowd from shaking. */
+static bool turns_too_sharply(const qg_agent *a, qg_vec2 velocity) {
+    const float before = qg_dot(a->velocity, a->velocity), along = qg_dot(a->velocity, velocity);
+    return (before > a->speed * a->speed * (0.03f * 0.03f)) &
+           (along * fabsf(along) < (0.1736f * 0.1736f) * before * qg_dot(velocity, velocity));
+}
+
 static void limit_turn(const qg_agent *a, limits *l) {
-    if (qg_dot(a->velocity, a->velocity) <= a->speed * a->speed * (0.03f * 0.03f)) return;
     const qg_vec2 ahead = qg_unit(a->velocity), back = qg_scaled(ahead, -0.9848f);
     l->planes[l->count++] = (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), 0.1736f), 0};
     l->planes[l->count++] = (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), -0.1736f), 0};
 }
 
-/* Returns the velocity nearest to `target` within the limits, that meets as much of the `demands`
- * as it can. */
-static qg_vec2 solve(limits *l, const limits *demands, qg_vec2 target, float max_speed) {
-    qg_vec2 best = qg_capped(target, max_speed);
-    /* Only rounding can make a limit fail, and standing still obeys them all. */
-    for (uint32_t i = 0; i < l->count; i++)
-        if (!qg_obey_half_plane(l->planes, i, target, max_speed, &best)) best = (qg_vec2){0, 0};
-    for (uint32_t i = 0, count = l->count; i < demands->count; i++) {
-        qg_half_plane *demand = &l->planes[count];
-        *demand = demands->planes[i];
-        for (int tries = 0; tries < 4; tries++) {
-            if (qg_obey_half_plane(l->planes, count, target, max_speed, &best)) {
-                count++;
-                break;
-            }
-            demand->limit = (demand->limit + qg_dot(best, demand->normal)) / 2;
-        }
-    }
-    return best;
-}
-
 /* ---- Right of way ---- */
+
+#define GAP_TICKS 1.2f    /* ticks of its walk, which an agent wants as a gap in front of it */
+#define ASIDE_SLACK 0.3f  /* radii that may be lacking on the side to which it steps */
+#define LEAD_COSINE 0.15f /* how far behind it another must be, for it to count as in front */
+#define ASIDE_SHARE 0.5f  /* how fast an agent steps aside, over how fast it backs away */
 
 /* What those of higher rank ask of an agent in this tick. */
 typedef struct yielding {
-    limits demands; /* each has it move away from one of them */
-    qg_vec2 aside;  /* a velocity that takes it out of their way */
+    qg_half_plane demands[MAX_DEMANDS]; /* each has it move away from one of them */
+    uint32_t count;
+    qg_vec2 aside; /* a velocity that takes it out of their way */
     uint64_t rank;
+    bool is_in_reserved;
 } yielding;
 
 /* Returns how fast the agent must move away from a neighbour to let that one go as it wants. */
-static float room_asked(const qg_surroundings *around, const contact *c) {
+static inline float room_asked(const qg_surroundings *around, const contact *c) {
+    const qg_agent *a = around->agent;
     const float closing = -qg_dot(c->body->push, c->toward);
-    const float spare = (c->gap - COMFORT * around->agent->radius) * (1 / REACTION_TIME);
-    return closing > 0.02f * around->agent->speed ? closing - spare : 0;
+    /* The faster the other would go, the wider the gap that it needs in order to. */
+    const float needed = COMFORT * a->radius + closing * around->crowd->seconds * GAP_TICKS;
+    const float spare = (c->gap - needed) * (1 / REACTION_TIME);
+    return qg_minf(closing - spare, 10 * (closing - 0.02f * a->speed));
 }
 
 static void demand(yielding *y, qg_vec2 toward, float speed, float max_speed) {
-    y->demands.planes[y->demands.count++] =
-        (qg_half_plane){toward, -qg_minf(speed, 0.9f * max_speed)};
+    if (y->count < MAX_DEMANDS)
+        y->demands[y->count++] = (qg_half_plane){toward, -qg_minf(speed, 0.9f * max_speed)};
 }
 
-/* Finds whom the agent must make room for, and the rank that it inherits from them. */
-static void give_way(const qg_surroundings *around, const contact *contacts, uint32_t count,
+/* Returns the direction in which to leave a neighbour's line: to the side that the agent is already
+ * on, unless a wall leaves more room on the other. */
+static qg_vec2 way_aside(const qg_surroundings *around, const contact *c) {
+    const qg_agent *a = around->agent;
+    const float touch = a->radius + c->body->radius;
+    qg_vec2 side = qg_right_of(qg_unit(c->body->push));
+    /* Dead ahead, it lets the other keep right. */
+    if (qg_dot(c->toward, side) > -0.02f) side = qg_scaled(side, -1);
+    const float off = -qg_dot(c->toward, side) * (touch + c->gap);
+    const float lacking = touch - off - qg_room_toward(a, side, touch);
+    if (lacking <= ASIDE_SLACK * a->radius) return side;
+    const qg_vec2 other = qg_scaled(side, -1);
+    return touch + off - qg_room_toward(a, other, 2 * touch) < lacking ? other : side;
+}
+
+/* Finds whom the agent must make room for, and the rank that it inherits from them. `pressing` has
+ * a bit for each contact that outranks it and asks for room. */
+static void give_way(const qg_surroundings *around, const contact *contacts, uint32_t pressing,
                      yielding *y) {
     const qg_agent *a = around->agent;
-    const uint64_t own = y->rank;
     const bool is_going = around->speed > 0 && a->queue_place == 0;
-    uint32_t asking = 0; /* a bit for each contact */
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t asking = 0;
+    for (; pressing; pressing &= pressing - 1) {
+        const uint32_t i = qg_lowest_bit(pressing);
         const qg_body *other = contacts[i].body;
-        if (other->rank <= own || !(other->rank & MAX_INHERITANCES) ||
-            room_asked(around, &contacts[i]) <= 0)
-            continue;
         /* Of two who go the same way, the one in front takes the other's rank and walks on. Side by
          * side, they share the space until one is held up. */
-        const bool same_way = is_going && goes_the_same_way(around->direction, other);
-        const bool leads = same_way && qg_dot(around->direction, contacts[i].toward) < -0.3f;
-        if (same_way && !leads && !(other->flags & QG_BODY_INSISTS)) continue;
-        if (other->rank - 1 > y->rank) y->rank = other->rank - 1;
-        asking |= (uint32_t)!leads << i;
+        const bool same_way = is_going & goes_the_same_way(around->ahead, other);
+        const bool leads = same_way & (qg_dot(around->ahead, contacts[i].toward) < -LEAD_COSINE);
+        const bool is_heeded = (!same_way | leads | ((other->flags & QG_BODY_INSISTS) != 0)) &
+                               ((other->rank & MAX_INHERITANCES) != 0);
+        const uint64_t rank = (other->rank - 1) * is_heeded;
+        y->rank = rank > y->rank ? rank : y->rank;
+        asking |= (uint32_t)(is_heeded & !leads) << i;
     }
     for (; asking; asking &= asking - 1) {
         const contact *c = &contacts[qg_lowest_bit(asking)];
         if (c->body->rank <= y->rank) continue;
         const float speed = room_asked(around, c);
         demand(y, c->toward, speed, a->speed);
-        /* It steps to the side that it is already on, or else lets the other keep right. */
-        const qg_vec2 right = qg_right_of(qg_unit(c->body->push));
-        y->aside =
-            qg_add_scaled(y->aside, right, qg_dot(c->toward, right) < -0.02f ? speed : -speed);
+        /* A group that is joined by one of its own shifts along, and need not open a way. */
+        const bool is_joined =
+            a->has_arrived && a->home_key != QG_NONE && c->body->home_key == a->home_key;
+        const float share = is_joined ? 0.2f : ASIDE_SHARE;
+        y->aside = qg_add_scaled(y->aside, way_aside(around, c), speed * share);
     }
-    y->aside = qg_capped(y->aside, a->speed);
 }
 
-/* Has the agent leave any reserved space that it is in, and any body that it overlaps. */
-static void leave_overlaps(const qg_surroundings *around, const contact *contacts, uint32_t count,
+/* Has the agent leave any reserved space that it is in, and any body that it overlaps. `overlaps`
+ * has a bit for each such contact. */
+static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t overlaps,
                            yielding *y) {
-    const qg_agent *a = around->agent;
+    const qg_vec2 sideways = qg_right_of(contacts[qg_lowest_bit(overlaps)].toward);
     qg_vec2 into = {0, 0};
     float depth = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const contact *c = &contacts[i];
-        const bool is_reserved = c->body->kind == QG_BODY_RESERVED;
-        if (c->gap >= (is_reserved ? 0 : -0.02f * a->radius)) continue;
+    for (; overlaps; overlaps &= overlaps - 1) {
+        const contact *c = &contacts[qg_lowest_bit(overlaps)];
         into = qg_add_scaled(into, c->toward, -c->gap);
         depth = qg_maxf(depth, -c->gap);
-        if (is_reserved && c->body->rank - 1 > y->rank) y->rank = c->body->rank - 1;
+        if (c->body->kind != QG_BODY_RESERVED) continue;
+        y->is_in_reserved = true;
+        if (c->body->rank > y->rank) y->rank = c->body->rank - 1;
     }
-    if (depth == 0) return;
     /* The slight turn frees one that is pressed equally from two sides. */
-    const qg_vec2 tilt = qg_scaled(qg_right_of(contacts[0].toward), 0.05f * depth);
-    demand(y, qg_unit(qg_add_scaled(tilt, into, 1)), depth / REACTION_TIME + a->speed / 4,
-           a->speed);
+    demand(y, qg_unit(qg_add_scaled(into, sideways, 0.05f * depth)),
+           depth / REACTION_TIME + a->speed / 4, a->speed);
 }
 
-/* Puts the agent in the queue if the one just ahead of it waits to go the same way. */
-static void join_queue(const qg_surroundings *around, const contact *contacts, uint32_t count) {
-    qg_agent *a = around->agent;
-    a->queue_place = a->link_turn == QG_TURN_REFUSED || a->passage_turn == QG_TURN_REFUSED;
-    if (a->queue_place > 0 || qg_max(a->link_turn, a->passage_turn) >= QG_TURN_GRANTED) return;
-    for (const contact *c = contacts; c < contacts + count; c++) {
-        const uint8_t place = c->body->queue_place;
-        if (place == 0 || place >= MAX_INHERITANCES || c->gap > a->radius ||
-            qg_dot(c->toward, around->direction) < SAME_WAY ||
-            !goes_the_same_way(around->direction, c->body))
-            continue;
-        if (a->queue_place == 0 || place < a->queue_place) a->queue_place = (uint8_t)(place + 1);
+/* Returns the velocity nearest to `y->aside` that the walls allow, and that meets as much of the
+ * demands as it can. */
+static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed) {
+    qg_half_plane planes[QG_MAX_NEAR_WALLS + MAX_DEMANDS];
+    uint32_t count = walls->count;
+    for (uint32_t i = 0; i < count; i++) planes[i] = walls->planes[i];
+    qg_vec2 best = qg_nearest_allowed(planes, count, y->aside, max_speed);
+    for (uint32_t i = 0; i < y->count; i++) {
+        planes[count] = y->demands[i];
+        for (int tries = 0; tries < 3; tries++) {
+            if (qg_obey_half_plane(planes, count, y->aside, max_speed, &best)) {
+                count++;
+                break;
+            }
+            planes[count].limit = (planes[count].limit + qg_dot(best, planes[count].normal)) / 2;
+        }
     }
+    return best;
 }
 
 /* ---- One tick's velocity ---- */
 
-/* True if the agent need not keep its distance from a body, as it is already well inside it. It
- * could not otherwise get out from between two cylinders of a track, or from a heap of agents. */
-static bool is_inside(const qg_agent *a, const contact *c) {
-    return c->gap < (c->body->kind == QG_BODY_RESERVED ? -0.1f : -0.5f) * a->radius;
+#define LEAN_RATE 1.6f     /* of its displacement, that one who has settled makes up in a second */
+#define LEAN_PACE 0.5f     /* of its speed, at most, at which it does that */
+#define QUEUE_COMFORT 0.7f /* radii: the gap that agents keep in a queue */
+
+/* Returns the velocity that the agent would like, before it gives way to anyone. */
+static qg_vec2 own_wish(const qg_surroundings *around) {
+    const qg_agent *a = around->agent;
+    if (!a->is_settled) return qg_scaled(heading_of(around, a->deviation), around->speed);
+    /* One that has settled on its own leans back toward its place. */
+    const qg_vec2 back =
+        qg_offset(a->place.at, qg_plan_distance(a->rest, a->home) < a->radius ? a->home : a->rest);
+    const bool leans = a->rest_group == 0 && qg_dot(back, back) > a->radius * a->radius * 0.01f;
+    return leans ? qg_capped(qg_scaled(back, LEAN_RATE), a->speed * LEAN_PACE) : (qg_vec2){0, 0};
 }
 
 qg_steering qg_steer(const qg_surroundings *around) {
     const qg_agent *a = around->agent;
-    const float change = a->acceleration * around->crowd->seconds;
-    const uint32_t count = around->neighbour_count;
+    const uint64_t rank = own_rank(around);
+    const float touching[2] = {-0.02f * a->radius, 0};
     contact contacts[QG_MAX_NEIGHBOURS];
-    for (uint32_t i = 0; i < count; i++) contacts[i] = contact_with(around, around->neighbours[i]);
-    join_queue(around, contacts, count);
-
-    const qg_vec2 heading = qg_add_scaled(qg_scaled(around->direction, a->deviation.x),
-                                          qg_right_of(around->direction), a->deviation.z);
-    qg_vec2 wish = qg_scaled(heading, qg_minf(around->speed, a->speed * a->pace));
+    uint32_t pressing = 0, overlaps = 0;
+    for (uint32_t i = 0; i < around->neighbour_count; i++) {
+        const contact c = contacts[i] = contact_with(around, around->neighbours[i]);
+        pressing |= (uint32_t)((c.body->rank > rank) & (room_asked(around, &c) > 0)) << i;
+        overlaps |= (uint32_t)(c.gap < touching[c.body->kind == QG_BODY_RESERVED]) << i;
+    }
     yielding y;
-    y.demands.count = 0;
+    y.count = 0;
     y.aside = (qg_vec2){0, 0};
-    y.rank = own_rank(around);
-    leave_overlaps(around, contacts, count, &y);
-    give_way(around, contacts, count, &y);
-    qg_steering result = {.rank = y.rank, .gives_way = y.demands.count > 0};
-    result.insists = result.gives_way || insists(a);
-    /* One that queues shows which way it is going, and asks for no room. */
-    result.push = a->queue_place > 0 ? qg_scaled(around->direction, 0.01f * a->speed) : wish;
+    y.rank = rank;
+    y.is_in_reserved = false;
+    if (overlaps) leave_overlaps(a, contacts, overlaps, &y);
+    if (pressing) give_way(around, contacts, pressing, &y);
 
+    /* One that queues or has settled asks for no room on its own account. Nor does one that
+     * returns, if it is only edging back or looking for a new place in its group. */
+    const bool is_modest =
+        a->has_arrived &&
+        (a->circling != 0 || (around->distance < 1.6f * a->radius && a->stalled < 1));
+    qg_vec2 wish = own_wish(around);
+    qg_steering result = {.push = a->queue_place > 0 || a->is_settled || is_modest ? (qg_vec2){0, 0}
+                                                                                   : wish,
+                          .rank = y.rank,
+                          .gives_way = y.count > 0,
+                          .inherits = y.rank != rank,
+                          .insists = y.count > 0 || insists(a),
+                          .trespasses = y.is_in_reserved};
     limits l;
     l.count = 0;
     limit_by_walls(around, &l);
-    const float comfort = result.insists ? 0 : COMFORT * a->radius;
-    for (const contact *c = contacts; c < contacts + count; c++)
-        if (c->body->rank > y.rank && !is_inside(a, c)) limit_by_body(around, c, comfort, &l);
     if (result.gives_way) {
-        /* It asks of lower ranks only the room that it needs in order to give way. */
-        result.push = solve(&l, &y.demands, y.aside, a->speed);
-        wish = qg_add_scaled(y.aside, wish, 0.5f);
-        for (qg_half_plane *d = y.demands.planes; d < y.demands.planes + y.demands.count; d++)
-            d->limit = qg_maxf(d->limit, qg_dot(a->velocity, d->normal) - change);
+        /* It asks of lower ranks only the room that it needs in order to give way, and keeps only
+         * that part of its own wish which does not go against that. */
+        result.push = make_room(&l, &y, a->speed);
+        result.pressed_from = y.demands[0].normal;
+        for (uint32_t i = 0; i < y.count; i++)
+            wish = qg_add_scaled(wish, y.demands[i].normal,
+                                 -qg_positive(qg_dot(wish, y.demands[i].normal)));
+        wish = qg_capped(qg_add_scaled(result.push, wish, 1), a->speed);
     }
-    for (const contact *c = contacts; c < contacts + count; c++)
-        if (c->body->rank <= y.rank && !is_inside(a, c)) limit_by_body(around, c, comfort, &l);
-    const qg_vec2 target =
-        qg_add_scaled(a->velocity, qg_capped(qg_add_scaled(wish, a->velocity, -1), change), 1);
-    if (l.count > 0 || result.gives_way || qg_dot(target, a->velocity) <= 0) limit_turn(a, &l);
-    result.velocity = solve(&l, &y.demands, target, a->speed);
+    const float change = a->acceleration * around->crowd->seconds;
+    const qg_vec2 wanted = qg_add_scaled(wish, a->velocity, -1);
+    const qg_vec2 target = qg_dot(wanted, wanted) <= change * change
+                               ? wish
+                               : qg_add_scaled(a->velocity, qg_unit(wanted), change);
+    /* A queue stands loosely, so that those who come the other way can get through it. */
+    const float comfort = a->queue_place > 0 && !result.gives_way ? QUEUE_COMFORT
+                          : result.insists                        ? 0
+                                                                  : COMFORT;
+    limit_by_bodies(around, contacts, comfort * a->radius, qg_length(target), &l);
+    result.velocity = qg_nearest_allowed(l.planes, l.count, target, a->speed);
+    if (turns_too_sharply(a, result.velocity)) {
+        limit_turn(a, &l);
+        result.velocity = qg_nearest_allowed(l.planes, l.count, target, a->speed);
+    }
     return result;
 }

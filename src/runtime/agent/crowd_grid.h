@@ -27,7 +27,9 @@ enum {
     QG_BODY_WANTS_PLAN = 4, /* this and the next three ask for a stage of the next tick */
     QG_BODY_AT_LINK = 8,
     QG_BODY_AT_PASSAGE = 16,
-    QG_BODY_WAS_MOVED = 32 /* by a change to the world, perhaps onto another */
+    QG_BODY_WAS_MOVED = 32, /* by a change to the world, perhaps onto another */
+    QG_BODY_GIVES_WAY = 64,
+    QG_BODY_IN_LINK_QUEUE = 128 /* its queue is for a link, and not for a passage */
 };
 
 /* An upright cylinder. Lengths are in cells. */
@@ -36,11 +38,15 @@ typedef struct qg_body {
     float low, high, radius;
     uint32_t agent;
     qg_vec2 velocity;
+    qg_vec2 heading;     /* the unit vector along its way, or zero */
+    float distance;      /* that it has yet to go, if it can see its goal */
     qg_vec2 push;        /* the velocity for which those of lower rank must make room */
     uint64_t rank;       /* its right of way, which it may have inherited; see crowd_avoid.c */
-    uint32_t goal_key;   /* a hash of its goal */
+    uint32_t home_key;   /* a hash of where its path ends */
     uint8_t kind, flags; /* a qg_body_kind, and the bits above */
     uint8_t queue_place; /* 1 if it waits for its turn, 2 if it is behind such a one, and so on */
+    uint8_t
+        counterflow; /* 1 if it meets one who comes against it, 2 if it is behind such a one... */
 } qg_body;
 
 typedef struct qg_body_grid {

@@ -24,7 +24,14 @@
 #define RESERVATION_TIME 3.0 /* seconds in which to take off, after walking there */
 #define COURTESY_TIME 2.0    /* seconds in which one who stands on a landing may go first */
 
-enum { MAX_SAMPLES = 4096 };
+#define STONES_TIME                                                                                \
+    8.0 /* seconds after which it is the turn of one who waits at stepping stones                  \
+         */
+#define CONGESTION_REACH 10.0f /* radii from a narrow landing, within which a jam closes it */
+#define CORNERED_AFTER 1.2f    /* seconds in reserved space, after which an agent cannot leave it */
+#define BEFORE_TAKE_OFF (-1.0f) /* the time of a cylinder on the way to the take-off */
+
+enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4 };
 
 /* ---- Lanes ---- */
 
@@ -55,11 +62,10 @@ void qg_agent_choose_lane(qg_agent *a) {
 static qg_body body_at(const qg_crowd *crowd, const qg_agent *a, qg_point p) {
     return (qg_body){.x = p.x,
                      .z = p.z,
-                     .low = (float)p.y,
+                     .low = (float)p.y - QG_LINK_UNDERSIDE * a->height,
                      .high = (float)p.y + a->height,
                      .radius = a->radius,
                      .agent = qg_agent_index(crowd, a),
-                     .rank = UINT64_MAX,
                      .kind = QG_BODY_RESERVED};
 }
 
@@ -78,10 +84,14 @@ static bool add_cylinder(qg_crowd *crowd, qg_reservation *r, qg_point last, qg_p
     const qg_agent *a = &crowd->agents[r->agent];
     qg_track_cylinder c = {body_at(crowd, a, p), 0, HUGE_VALF};
     c.body.radius *= 1 + CYLINDER_MARGIN;
-    if (r->cylinders.count > 0 && r->move != QG_MOVE_TELEPORT) {
+    if (time == BEFORE_TAKE_OFF) c.body.radius = 0.8f * a->radius;
+    if (time > 0 && r->move != QG_MOVE_TELEPORT) {
         qg_track_cylinder *before = &r->cylinders.items[r->cylinders.count - 1];
-        c.body.low = qg_minf(c.body.low, (float)last.y);
-        c.body.high = qg_maxf(c.body.high, (float)last.y + a->height);
+        const qg_body here = c.body, there = body_at(crowd, a, last);
+        c.body.low = qg_minf(here.low, there.low);
+        c.body.high = qg_maxf(here.high, there.high);
+        before->body.low = qg_minf(before->body.low, here.low);
+        before->body.high = qg_maxf(before->body.high, here.high);
         c.from = before->until;
         before->until = time;
     }
@@ -95,6 +105,18 @@ static bool add_cylinder(qg_crowd *crowd, qg_reservation *r, qg_point last, qg_p
     return QG_APPEND(&crowd->memory, &r->cylinders, c);
 }
 
+/* Covers the walk to the take-off. Walkers need not keep off that, but other reservations must, or
+ * two agents could each bar the other's last steps. */
+static bool cover_approach(qg_crowd *crowd, qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    const int steps = (int)qg_fmin(qg_plan_distance(a->place.at, r->from) / (double)a->radius, 16);
+    for (int i = 0; i < steps; i++) {
+        const qg_point p = qg_lerp(a->place.at, r->from, (double)i / steps);
+        if (!add_cylinder(crowd, r, p, p, BEFORE_TAKE_OFF)) return false;
+    }
+    return true;
+}
+
 /* Covers a track with cylinders. Returns false if memory runs out. */
 static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *motion) {
     const qg_crossing *track = &motion->crossing;
@@ -102,6 +124,8 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     const double duration = qg_link_motion_duration(motion);
     r->move = track->move;
     r->has_begun = false;
+    r->paused = 0;
+    r->resting_until = 0;
     r->can_pause = duration > 0 &&
                    (track->shape == QG_TRACK_CLIMB || track->shape == QG_TRACK_LINE) &&
                    !(qg_with_climb_over(crowd->settings.manual_moves) & QG_MOVE_BIT(track->move));
@@ -110,6 +134,7 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     r->cylinders.count = 0;
     const double length = duration > 0 ? (double)track->length / crowd->scale.cell : 0;
     const int samples = (int)qg_fmin(2 * length / spacing, MAX_SAMPLES);
+    if (!cover_approach(crowd, r)) return false;
     qg_point last = r->from;
     if (!add_cylinder(crowd, r, last, last, 0)) return false;
     for (int i = 1; i < samples; i++) {
@@ -119,7 +144,13 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
         if (!add_cylinder(crowd, r, last, p, (float)time)) return false;
         last = p;
     }
-    return add_cylinder(crowd, r, last, r->to, (float)duration);
+    if (!add_cylinder(crowd, r, last, r->to, (float)duration)) return false;
+    /* A climber needs all the space round its landing at once, so that it never has to wait where
+     * it bars the floor. */
+    qg_track_cylinder *const landing = &r->cylinders.items[r->cylinders.count - 1], *c = landing;
+    while (c->from > 0 && qg_bodies_within(&c[-1].body, &landing->body, 2 * (float)radius)) c--;
+    for (const float from = c->from; c <= landing; c++) c->from = from;
+    return true;
 }
 
 static float time_on_link(const qg_crowd *crowd, const qg_reservation *r) {
@@ -167,10 +198,13 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->reservations.count; i++) {
         const qg_reservation *r = &crowd->reservations.items[i];
         const float time = time_on_link(crowd, r);
-        for (uint32_t k = 0; k < r->cylinders.count; k++)
-            if (is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD) &&
-                !QG_APPEND(&crowd->memory, &crowd->bodies, r->cylinders.items[k].body))
-                return false;
+        for (uint32_t k = 0; k < r->cylinders.count && r->resting_until == 0; k++) {
+            if (!is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD)) continue;
+            /* Reserved space outranks every agent, and the older outranks the newer. */
+            qg_body body = r->cylinders.items[k].body;
+            body.rank = UINT64_MAX - ((uint64_t)i << 6);
+            if (!QG_APPEND(&crowd->memory, &crowd->bodies, body)) return false;
+        }
     }
     return true;
 }
@@ -192,7 +226,8 @@ static bool is_on_track(const qg_crowd *crowd, const qg_reservation *r, const qg
     if (body->x + reach < r->low.x || body->x - reach > r->high.x || body->z + reach < r->low.z ||
         body->z - reach > r->high.z)
         return false;
-    const float time = time_on_link(crowd, r);
+    if (r->resting_until > 0) return qg_bodies_within(&crowd->bodies.items[r->agent], body, 0);
+    const float time = r->has_begun ? time_on_link(crowd, r) : BEFORE_TAKE_OFF;
     for (uint32_t k = 0; k < r->cylinders.count; k++)
         if (r->cylinders.items[k].until >= time &&
             qg_bodies_within(&r->cylinders.items[k].body, body, 0))
@@ -200,27 +235,97 @@ static bool is_on_track(const qg_crowd *crowd, const qg_reservation *r, const qg
     return false;
 }
 
+/* True if what is left of a track touches another that is reserved. */
 static bool crosses_another(const qg_crowd *crowd, const qg_reservation *r) {
+    const float time = r->has_begun ? time_on_link(crowd, r) : BEFORE_TAKE_OFF;
     for (uint32_t i = 0; i < crowd->reservations.count; i++) {
         const qg_reservation *other = &crowd->reservations.items[i];
         if (other->low.x > r->high.x || other->high.x < r->low.x || other->low.z > r->high.z ||
-            other->high.z < r->low.z || !is_held(crowd, other) || go_in_file(crowd, other, r))
+            other->high.z < r->low.z || other == r || !is_held(crowd, other) ||
+            go_in_file(crowd, other, r) || go_in_file(crowd, r, other))
             continue;
         for (uint32_t k = 0; k < r->cylinders.count; k++)
-            if (is_on_track(crowd, other, &r->cylinders.items[k].body)) return true;
+            if (r->cylinders.items[k].until >= time &&
+                is_on_track(crowd, other, &r->cylinders.items[k].body))
+                return true;
     }
     return false;
 }
 
-/* True if a walker or a player is in a cylinder, and has all of `flags`. */
-static bool is_occupied(const qg_crowd *crowd, const qg_body *cylinder, uint8_t flags) {
+/* Returns a walker or a player who is in a cylinder, and has all of `flags`; or NULL. */
+static qg_agent *occupant(const qg_crowd *crowd, const qg_body *cylinder, uint8_t flags) {
     const qg_body *found[QG_MAX_NEIGHBOURS];
     const float margin = CYLINDER_MARGIN / 4 * cylinder->radius;
     const uint32_t count =
         qg_bodies_near(&crowd->grid, cylinder, -margin, found, QG_MAX_NEIGHBOURS);
     for (uint32_t i = 0; i < count; i++)
-        if (found[i]->kind <= QG_BODY_PLAYER && (found[i]->flags & flags) == flags) return true;
+        if (found[i]->kind <= QG_BODY_PLAYER && (found[i]->flags & flags) == flags)
+            return &crowd->agents[found[i]->agent];
+    return NULL;
+}
+
+static const qg_body *landing_of(const qg_reservation *r) {
+    return &r->cylinders.items[r->cylinders.count - 1].body;
+}
+
+/* True if someone is held up near a landing where there is little room. Any more who came would
+ * only fill it up, and bar the way of those who are trying to leave. */
+static bool is_congested(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    if (!a->stones.lands_in_lane) return false;
+    const qg_map *map = crowd->workers->query->world->map;
+    const uint32_t island = a->stones.islands[0][1];
+    const qg_body *found[QG_MAX_NEIGHBOURS];
+    const uint32_t count = qg_bodies_near(&crowd->grid, landing_of(r), CONGESTION_REACH * a->radius,
+                                          found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_agent *other = &crowd->agents[found[i]->agent];
+        if (found[i]->kind == QG_BODY_WALKER && other->stalled > CORNERED_AFTER &&
+            qg_island_of(map, other->place.id) == island && other->is_in_lane &&
+            !(a->is_in_lane && a->stalled > other->stalled))
+            return true;
+    }
     return false;
+}
+
+/* True if one who has landed near `end` of the agent's track is held up there. Those who leave a
+ * link go before those who enter it, or the two would pack its ends solid. */
+static bool holds_up_leaver(const qg_crowd *crowd, const qg_agent *a, qg_point end) {
+    const qg_body probe = body_at(crowd, a, end), *found[QG_MAX_NEIGHBOURS];
+    const uint32_t count = qg_bodies_near(&crowd->grid, &probe, CONGESTION_REACH * a->radius, found,
+                                          QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_agent *other = &crowd->agents[found[i]->agent];
+        if (found[i]->kind == QG_BODY_WALKER && other->is_leaving && other->queue_place == 0 &&
+            other->stalled > CORNERED_AFTER && other->stalled < crowd->settings.patience)
+            return true;
+    }
+    return false;
+}
+
+/* True if the agent would land on a small island that holds, or expects, as many as can still move
+ * about on it. Two such islands could wait on each other, so after a time it counts as not full. */
+static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
+    const qg_stones *stones = &a->stones;
+    if (stones->capacity == 0 ||
+        (stones->is_on_small_island && crowd->now - a->link_since > STONES_TIME))
+        return false;
+    uint32_t count = 0;
+    /* Climbers can wait below, so they count only once they are there. */
+    for (const qg_reservation *r = crowd->reservations.items;
+         r < crowd->reservations.items + crowd->reservations.count; r++)
+        count +=
+            !r->can_pause && crowd->agents[r->agent].stones.islands[0][1] == stones->islands[0][1];
+    const qg_route_crossing *link = crossing_ahead(a);
+    const qg_body probe = body_at(crowd, a, qg_transition_to(&link->transition, link->across)),
+                  *found[QG_MAX_NEIGHBOURS];
+    const uint32_t near = qg_bodies_near(&crowd->grid, &probe, 1.5f * CONGESTION_REACH * a->radius,
+                                         found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < near; i++)
+        count += found[i]->kind == QG_BODY_WALKER && !(found[i]->flags & QG_BODY_SETTLED) &&
+                 qg_island_of(crowd->workers->query->world->map,
+                              crowd->agents[found[i]->agent].place.id) == stones->islands[0][1];
+    return count >= stones->capacity;
 }
 
 /* Returns a spare reservation, just after those in use, or NULL if memory runs out. */
@@ -245,17 +350,18 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     if (!r) return false;
     r->agent = qg_agent_index(crowd, a);
     if (!cover_track(crowd, r, &motion)) return false;
-    if (crosses_another(crowd, r)) return true;
+    if (crosses_another(crowd, r) || is_full(crowd, a) || is_congested(crowd, r) ||
+        holds_up_leaver(crowd, a, r->to) || holds_up_leaver(crowd, a, r->from))
+        return true;
     /* One who stands on the landing to take off again may have nowhere else to go, as on a stepping
      * stone. */
-    if (crowd->now - a->link_since < COURTESY_TIME && !r->can_pause &&
-        is_occupied(crowd, &r->cylinders.items[r->cylinders.count - 1].body, QG_BODY_AT_LINK))
+    const qg_agent *other = occupant(crowd, landing_of(r), QG_BODY_AT_LINK);
+    if (other && crowd->now < qg_fmax(other->link_since + COURTESY_TIME, other->cornered_until))
         return true;
     crowd->reservations.count++;
     a->link_turn = QG_TURN_GRANTED;
     a->link_since = crowd->now;
     a->deviation = (qg_vec2){1, 0};
-    a->pace = 1;
     if (a->failed_turns == 0) a->stalled = 0;
     crowd->events[r->agent] |= QG_EVENT_LINK_AHEAD;
     return true;
@@ -268,7 +374,6 @@ static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
     const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
     const double lanes[] = {own, qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
-    a->link_turn = QG_TURN_REFUSED;
     a->link_retry = crowd->now + RETRY_TIME;
     for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
         if (i > 0 && fabs(lanes[i] - own) < lane / 4) continue;
@@ -280,6 +385,32 @@ static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     return true;
 }
 
+/* Hears the requests, oldest first. Returns false if memory runs out. */
+static bool grant_turns(qg_crowd *crowd) {
+    if (!qg_crowd_sort_queue(crowd, &crowd->at_links, offsetof(qg_agent, link_since))) return false;
+    /* Those who are on stepping stones, or on their way to the first, hold them. */
+    qg_hash_table_clear(&crowd->table);
+    bool done = true;
+    for (uint32_t i = 0; i < crowd->reservations.count; i++)
+        done &= qg_hold_stones(crowd, &crowd->agents[crowd->reservations.items[i].agent].stones);
+    for (uint32_t i = 0; i < crowd->at_links.count; i++) {
+        const qg_stones *stones = &crowd->agents[crowd->at_links.items[i]].stones;
+        if (stones->is_on_one) done &= qg_hold_stones(crowd, stones);
+    }
+    for (uint32_t i = 0; i < crowd->queue.count && done; i++) {
+        qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
+        const bool asks = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
+        if (!asks || a->aim != QG_AIM_TAKE_OFF || a->wants_plan) continue;
+        a->link_turn = QG_TURN_REFUSED;
+        if (crowd->now >= a->link_retry && qg_stones_are_free(crowd, &a->stones))
+            done = request_turn(crowd, a);
+        /* One that has waited long stops any more from setting out against it. */
+        if (a->link_turn == QG_TURN_GRANTED || crowd->now - a->link_since > STONES_TIME)
+            done &= qg_hold_stones(crowd, &a->stones);
+    }
+    return done;
+}
+
 /* ---- Crossing ---- */
 
 /* True if the agent can go on for this tick, or in flight to the end, and touch nobody. */
@@ -288,7 +419,7 @@ static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
     const float time = time_on_link(crowd, r);
     for (uint32_t k = 0; k < r->cylinders.count; k++)
         if (is_needed(r, &r->cylinders.items[k], time, crowd->seconds) &&
-            is_occupied(crowd, &r->cylinders.items[k].body, 0))
+            occupant(crowd, &r->cylinders.items[k].body, 0))
             return false;
     if (!r->can_pause) return true;
     /* Only those who set out earlier can be ahead of it in the file. */
@@ -333,14 +464,24 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
     /* It has landed, or its filter's judge has refused the link at the last moment. */
     const bool was_teleported = crowd->moves[id] == QG_MOVE_TELEPORT;
     a->velocity = qg_capped(a->velocity, was_teleported ? 0 : a->speed);
+    a->follower->must_plan |= a->is_escaping;
     a->wants_plan |= a->follower->must_plan && a->follower->has_goal;
-    a->was_moved = (state.events & QG_EVENT_MOVED) != 0;
-    a->has_landed = true;
+    a->has_landed = a->is_leaving = true;
+    a->moved_from = a->follower->place.at;
+    if (!a->is_escaping) a->setbacks = 0;
+    a->is_escaping = false;
+    a->stones.is_on_one = a->stones.count > 1;
+    a->cornered_until = 0;
     a->stalled = 0;
     qg_agent_take_place(a);
     qg_agent_forget_way(a);
     qg_agent_publish(crowd, a, a->place.at);
-    return QG_OK;
+    /* It goes on holding its stepping stones in this very tick. */
+    if (a->stones.is_on_one && !QG_APPEND(&crowd->memory, &crowd->at_links, id))
+        return QG_OUT_OF_MEMORY(err);
+    const bool was_moved = state.events & QG_EVENT_MOVED && a->place.id != QG_NONE;
+    return !was_moved || QG_APPEND(&crowd->memory, &crowd->moved, id) ? QG_OK
+                                                                      : QG_OUT_OF_MEMORY(err);
 }
 
 /* Starts the agent on its link if it is there and the way is clear. */
@@ -358,14 +499,31 @@ static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err)
         r->has_begun = qg_agent_is_on_link(a);
         return status;
     }
-    /* One that cannot use its turn goes to the back of the queue. */
-    if ((crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
-        5 * (double)a->radius) {
+    /* One that cannot use its turn goes to the back of the queue. It does so at once for one who
+     * can leave the landing only by a link. */
+    qg_agent *other = occupant(crowd, landing_of(r), QG_BODY_AT_LINK);
+    const bool corners = other && other->trespass > CORNERED_AFTER;
+    if (corners) other->cornered_until = crowd->now + (double)crowd->settings.patience;
+    if (corners || (crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
+                       5 * (double)a->radius) {
         a->link_turn = QG_TURN_WANTED;
         a->link_since = crowd->now;
-        if (a->failed_turns < UINT8_MAX) a->failed_turns++;
+        if (a->failed_turns < MAX_FAILED_TURNS) a->failed_turns++;
+        a->link_retry = crowd->now + COURTESY_TIME * a->failed_turns;
     }
     return QG_OK;
+}
+
+/* Moves an agent on its link. A climber who has long been unable to get on stops pressing for a
+ * while, since those in its way may need the space to leave by a link of their own. */
+static qg_status move_on_link(qg_crowd *crowd, qg_reservation *r, qg_error *err) {
+    const bool was_resting = r->resting_until > 0;
+    if (was_resting && crowd->now >= r->resting_until && !crosses_another(crowd, r))
+        r->resting_until = 0;
+    const bool moves = !r->can_pause || (!was_resting && way_is_clear(crowd, r));
+    r->paused = moves || was_resting ? 0 : r->paused + crowd->seconds;
+    if ((double)r->paused > RESERVATION_TIME) r->resting_until = crowd->now + RESERVATION_TIME;
+    return advance(crowd, &crowd->agents[r->agent], moves ? crowd->seconds : 0, err);
 }
 
 qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err) {
@@ -376,19 +534,9 @@ qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err) {
         if (a->link_turn == QG_TURN_GRANTED)
             status = try_take_off(crowd, r, err);
         else if (qg_agent_is_on_link(a))
-            status = advance(crowd, a, !r->can_pause || way_is_clear(crowd, r) ? crowd->seconds : 0,
-                             err);
+            status = move_on_link(crowd, r, err);
         if (status != QG_OK) return status;
     }
     drop_unheld(crowd);
-    if (!qg_crowd_sort_queue(crowd, &crowd->at_links, offsetof(qg_agent, link_since)))
-        return QG_OUT_OF_MEMORY(err);
-    for (uint32_t i = 0; i < crowd->queue.count; i++) {
-        qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
-        const bool asks = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
-        if (asks && a->aim == QG_AIM_TAKE_OFF && !a->wants_plan && crowd->now >= a->link_retry &&
-            !request_turn(crowd, a))
-            return QG_OUT_OF_MEMORY(err);
-    }
-    return QG_OK;
+    return grant_turns(crowd) ? QG_OK : QG_OUT_OF_MEMORY(err);
 }

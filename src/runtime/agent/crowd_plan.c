@@ -5,8 +5,9 @@
  * rest copy its corridor, since a corridor serves from any point of its first polygon.
  *
  * A search knows nothing of bodies. So an agent that has been held up finds another way by itself:
- * on the ground, by a breadth-first search round the portal that it cannot get through; and at a
- * link, by a search in which that link costs as much more as the agent has waited. */
+ * on the ground, by a breadth-first search round the bottleneck that it cannot get through; and at
+ * a link, by a search in which that link costs more, the more often the agent has had to wait. One
+ * that is jammed on a ledge or a wall's top first tries to jump off it. */
 #include "base/error.h"
 #include "base/hash.h"
 #include "runtime/agent/crowd_state.h"
@@ -15,9 +16,18 @@
 #include "runtime/query/ray.h"
 
 #define SHARING_DISTANCE 30.0 /* radii between two agents that share a search */
-#define BARRED_TIME 8.0       /* times the patience, for which a barred portal is remembered */
+#define EXIT_REACH 6.0        /* radii that an agent walks to a link that leads out of a jam */
+#define QUEUE_LENGTH                                                                               \
+    30.0                /* radii from a take-off, within which it is taken for the cause of a jam */
+#define BARRED_TIME 8.0 /* times the patience, for which a bottleneck is remembered */
 
-enum { MIN_PLANS = 16, AGENTS_PER_PLAN = 64, MAX_DETOUR_POLYGONS = 1024, MAX_ROOM_RINGS = 16 };
+enum {
+    MIN_PLANS = 16,
+    AGENTS_PER_PLAN = 64,
+    MAX_DETOUR_POLYGONS = 1024,
+    MAX_ROOM_RINGS = 32,
+    MAX_SETBACKS = 5
+};
 
 /* ---- When the world changes ---- */
 
@@ -43,6 +53,7 @@ qg_status qg_agent_review(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a)
     if (!f->has_corridor || f->must_plan || polygons != f->corridor.route.polygons.count)
         qg_agent_forget_way(a);
     if (!f->has_corridor) a->passage_turn = QG_TURN_NONE;
+    if (!a->was_moved) a->moved_from = a->place.at;
     a->was_moved |= (f->events & QG_EVENT_MOVED) != 0;
     f->events = 0;
     qg_agent_take_place(a);
@@ -63,29 +74,33 @@ static bool has_room(const qg_crowd *crowd, const qg_body *body, uint32_t settle
 }
 
 /* Returns the first place with room for agent `index` of `crowd->moved`, of those that straight
- * walks of growing length lead to; or its own place if there is none. */
-static qg_place place_with_room(qg_crowd *crowd, uint32_t index) {
+ * walks of growing length lead to; or QG_NOWHERE. The walks are from `start`, in `world`. */
+static qg_place place_with_room(qg_crowd *crowd, uint32_t index, const qg_access *world,
+                                qg_place start) {
     const qg_agent *a = &crowd->agents[crowd->moved.items[index]];
-    const qg_access *access = qg_agent_access(crowd->workers, a);
+    const qg_access *now = qg_agent_access(crowd->workers, a);
     qg_body body = crowd->bodies.items[crowd->moved.items[index]];
     qg_vec2 direction = {1, 0};
-    for (int ring = 0; ring < MAX_ROOM_RINGS; ring++)
+    for (int ring = 0; ring < MAX_ROOM_RINGS && start.id != QG_NONE; ring++)
         for (int i = 0; i <= 8 * ring; i++) {
             /* Turning by the golden angle spreads the tries evenly. */
             direction =
                 qg_add_scaled(qg_scaled(direction, -0.737369f), qg_right_of(direction), 0.675490f);
-            qg_place p = qg_cast_ray(access, a->place,
-                                     qg_shifted(a->place.at, direction, (float)ring * a->radius),
-                                     &crowd->workers->query->polygons)
-                             .place;
-            p.at.y = qg_surface_height(access->map, p.id, p.at);
+            const qg_point toward = qg_shifted(start.at, direction, (float)ring * a->radius);
+            qg_place p = qg_cast_ray(world, start, toward, &crowd->workers->query->polygons).place;
+            p.at.y = qg_surface_height(world->map, p.id, p.at);
+            if (world->map != now->map) {
+                const qg_point was = p.at;
+                p = qg_snap(now, was, QG_SKIP_CLOSED);
+                if (p.id == QG_NONE || qg_distance(p.at, was) > (double)a->radius / 2) continue;
+            }
             body.x = p.at.x;
             body.z = p.at.z;
             body.low = (float)p.at.y;
             body.high = body.low + a->height;
             if (has_room(crowd, &body, index)) return p;
         }
-    return a->place;
+    return QG_NOWHERE;
 }
 
 void qg_crowd_find_room(qg_crowd *crowd) {
@@ -93,7 +108,17 @@ void qg_crowd_find_room(qg_crowd *crowd) {
         const uint32_t id = crowd->moved.items[i];
         qg_agent *a = &crowd->agents[id];
         a->was_moved = false;
-        a->follower->place = place_with_room(crowd, i);
+        qg_place place = place_with_room(crowd, i, qg_agent_access(crowd->workers, a), a->place);
+        /* An obstacle may have shut it in a pocket that is full. It then goes where it could have
+         * walked before that came. */
+        qg_access old;
+        if (place.id == QG_NONE && crowd->before &&
+            qg_access_read(&old, crowd->before, a->filter, NULL) == QG_OK)
+            place = place_with_room(crowd, i, &old, qg_snap(&old, a->moved_from, QG_ALLOW_CLOSED));
+        a->follower->place = place.id != QG_NONE ? place : a->place;
+        a->follower->has_corridor = false;
+        a->wants_plan = a->follower->must_plan = a->follower->has_goal;
+        qg_agent_forget_way(a);
         a->velocity = (qg_vec2){0, 0};
         qg_agent_take_place(a);
         qg_agent_publish(crowd, a, a->place.at);
@@ -103,22 +128,30 @@ void qg_crowd_find_room(qg_crowd *crowd) {
 
 /* ---- Another way ---- */
 
-static bool is_barred(const qg_agent *a, uint32_t from, uint32_t to) {
-    for (uint32_t i = 0; i < QG_MAX_BARRED_PORTALS; i++)
-        if (a->barred[i][0] == from && a->barred[i][1] == to) return true;
+/* True if a portal out of polygon `id` touches a bottleneck that the agent could not pass. */
+static bool is_barred(const qg_map *map, const qg_agent *a, uint32_t id, const qg_portal *portal) {
+    const qg_tile *tile = qg_instance_of(map, id)->tile;
+    const qg_point right = qg_tile_point(tile, portal->ax, portal->az),
+                   left = qg_tile_point(tile, portal->bx, portal->bz);
+    for (const qg_circle *c = a->barred; c < a->barred + QG_MAX_BOTTLENECKS; c++) {
+        /* The portal must lie across the bottleneck, not merely start at one of its walls. */
+        const qg_point nearest = qg_lerp(right, left, qg_nearest_fraction(right, left, c->centre));
+        const bool is_within = qg_plan_distance(qg_lerp(right, left, 0.5), c->centre) < c->radius;
+        if ((is_within || qg_plan_distance(nearest, c->centre) < c->radius / 2) &&
+            fabs(qg_surface_height(map, id, nearest) - c->centre.y) < (double)a->height)
+            return true;
+    }
     return false;
 }
 
-/* Remembers that the agent could not get from one polygon into the next. */
-static void bar(const qg_crowd *crowd, qg_agent *a, uint32_t from, uint32_t to) {
+/* Remembers that the agent could not pass a bottleneck, and forgets those of long ago. */
+static void bar(const qg_crowd *crowd, qg_agent *a, qg_circle bottleneck) {
     const bool is_stale =
         crowd->now - a->barred_at > BARRED_TIME * (double)crowd->settings.patience;
-    if (!is_stale && is_barred(a, from, to)) return;
-    for (uint32_t i = QG_MAX_BARRED_PORTALS - 1; i > 0; i--)
-        for (int side = 0; side < 2; side++)
-            a->barred[i][side] = is_stale ? QG_NONE : a->barred[i - 1][side];
-    a->barred[0][0] = from;
-    a->barred[0][1] = to;
+    if (!is_stale && qg_distance(a->barred[0].centre, bottleneck.centre) == 0) return;
+    for (uint32_t i = QG_MAX_BOTTLENECKS - 1; i > 0; i--)
+        a->barred[i] = is_stale ? (qg_circle){{0, 0, 0}, 0} : a->barred[i - 1];
+    a->barred[0] = bottleneck;
     a->barred_at = crowd->now;
 }
 
@@ -143,19 +176,20 @@ static bool take_detour(qg_agent *a, const qg_sparse_set *seen, const uint16_t *
     qg_follower *f = a->follower;
     f->corridor.here.index = meeting;
     qg_corridor_trim(&f->corridor);
+    a->has_strayed = true;
     f->has_corridor = qg_corridor_splice(&f->corridor, &way, &f->memory);
     return f->has_corridor;
 }
 
-/* Looks for a walk that rejoins the corridor beyond the narrowest portal just ahead. It looks as
+/* Looks for a walk that rejoins the corridor beyond the bottleneck just ahead. It looks as
  * far as the agent could have walked in twice the time that it has lost. */
 static qg_status walk_round(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, bool *found) {
     const qg_corridor *corridor = &a->follower->corridor;
     const qg_access *access = qg_agent_access(worker, a);
-    const uint32_t before = qg_narrowest_portal_ahead(access->map, a);
+    qg_circle bottleneck;
+    const uint32_t before = qg_bottleneck_ahead(worker, a, &bottleneck);
     if (before == QG_NONE) return QG_OK;
-    bar(crowd, a, corridor->route.polygons.items[before],
-        corridor->route.polygons.items[before + 1]);
+    bar(crowd, a, bottleneck);
     const double reach = 2 * (double)(a->stalled * a->speed);
     qg_sparse_set *seen = &worker->query->polygons;
     uint16_t parents[MAX_DETOUR_POLYGONS];
@@ -172,7 +206,7 @@ static qg_status walk_round(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *
             continue;
         const qg_portal_span portals = qg_portals_of(access->map, id);
         for (const qg_portal *p = portals.first; p < portals.end; p++) {
-            if (seen->count == MAX_DETOUR_POLYGONS || is_barred(a, id, p->to) ||
+            if (seen->count == MAX_DETOUR_POLYGONS || is_barred(access->map, a, id, p) ||
                 !qg_may_step(access, id, p->to))
                 continue;
             parents[seen->count] = (uint16_t)i;
@@ -199,11 +233,9 @@ static float judge_busy_link(void *user, const qg_link_offer *offer) {
     return own >= 0 && (offer->link == busy->link || is_near) ? own + busy->cost : own;
 }
 
-static qg_link_id next_link(const qg_follower *f) {
-    const qg_route_crossing *next =
-        f->has_corridor ? qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch)
-                        : NULL;
-    return next ? next->transition.link : 0;
+static const qg_route_crossing *next_link(const qg_follower *f) {
+    return f->has_corridor ? qg_next_link_crossing(&f->corridor.route, f->corridor.here.stretch)
+                           : NULL;
 }
 
 static qg_status plan_round_link(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a,
@@ -213,9 +245,13 @@ static qg_status plan_round_link(qg_crowd *crowd, qg_crowd_worker *worker, qg_ag
     qg_status status =
         qg_compile_filter(&compiled, worker->query->world, a->filter, &worker->error);
     if (status != QG_OK) return status;
-    const float cell = (float)crowd->scale.cell;
-    busy_link busy = {compiled.source, next_link(f), qg_point_to_metres(crowd->scale, a->target),
-                      3 * a->radius * cell, a->stalled * a->speed * cell};
+    /* Each setback doubles both the cost and the distance within which other links bear it too. */
+    const float scale = (float)crowd->scale.cell * (float)(1 << a->setbacks) / 2;
+    const qg_route_crossing *link = next_link(f);
+    busy_link busy = {
+        compiled.source, link->transition.link,
+        qg_point_to_metres(crowd->scale, qg_transition_from(&link->transition, link->across)),
+        3 * a->radius * scale, crowd->settings.patience * a->speed * scale};
     qg_filter filter = compiled.source;
     filter.judge_link = judge_busy_link;
     filter.user = &busy;
@@ -223,18 +259,82 @@ static qg_status plan_round_link(qg_crowd *crowd, qg_crowd_worker *worker, qg_ag
     f->filter = &filter;
     status = qg_plan_now(f, worker->query, &steps, &worker->error);
     f->filter = a->filter;
-    *found = next_link(f) != busy.link;
+    *found = !next_link(f) || next_link(f)->transition.link != busy.link;
     return status;
+}
+
+/* Finds the nearest take-off in the agent's polygon that leads to open ground, from which it can
+ * still reach its goal. Leaves `best->transition.link` 0 if there is none within reach. */
+static qg_status find_exit(qg_crowd_worker *worker, const qg_agent *a, qg_route_crossing *best,
+                           uint32_t *landing) {
+    const qg_map *map = worker->query->world->map;
+    qg_compiled_filter filter;
+    qg_status status = qg_compile_filter(&filter, worker->query->world, a->filter, &worker->error);
+    const qg_tile_instance *instance = qg_instance_of(map, a->place.id);
+    const uint32_t *first = instance->first_arc + (a->place.id - instance->first_id);
+    double least = EXIT_REACH * (double)a->radius;
+    for (uint32_t i = first[0]; i < first[1] && status == QG_OK; i++) {
+        const qg_arc *arc = &instance->arcs[i];
+        qg_route_crossing c = {.leg = QG_NONE};
+        qg_transition *t = &c.transition;
+        if (qg_is_thin(map, a, arc->to) || !qg_arc_is_open(&filter, arc, t)) continue;
+        c.across = qg_clamp(qg_nearest_fraction(t->from[0], t->from[1], a->place.at), t->range.low,
+                            t->range.high);
+        const double away = qg_plan_distance(a->place.at, qg_transition_from(t, c.across));
+        if (away >= least) continue;
+        bool leads_on = false;
+        status = qg_can_reach(
+            worker->query, qg_point_to_metres(map->scale, qg_transition_to(t, c.across)),
+            qg_point_to_metres(map->scale, a->home), a->filter, &leads_on, &worker->error);
+        if (status == QG_ERR_UNLOADED) status = QG_OK;
+        if (!leads_on) continue;
+        least = away;
+        *best = c;
+        *landing = arc->to;
+    }
+    return status;
+}
+
+/* Gives an agent that is jammed in a lane a corridor that leaves it by a link, if one is at hand.
+ */
+static qg_status leave_by_link(qg_crowd_worker *worker, qg_agent *a, bool *found) {
+    uint32_t polygons[2] = {a->place.id, QG_NONE};
+    qg_route_crossing exit = {0};
+    const qg_status status = find_exit(worker, a, &exit, &polygons[1]);
+    if (status != QG_OK || exit.transition.link == 0) return status;
+    const qg_route route = {a->place.at,
+                            qg_transition_to(&exit.transition, exit.across),
+                            {polygons, 2, 0},
+                            {&exit, 1, 0}};
+    if (!qg_corridor_copy(&a->follower->corridor, &route, &a->follower->memory))
+        return qg_follower_out_of_memory(a->follower, &worker->error);
+    *found = a->is_escaping = true;
+    return QG_OK;
 }
 
 static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     bool found = false;
-    const bool is_at_link = a->aim == QG_AIM_TAKE_OFF;
     const qg_turn link_turn = a->link_turn;
     qg_status status = qg_agent_give_place(worker, a);
     if (status != QG_OK || !a->follower->has_corridor) return status;
-    status = walk_round(crowd, worker, a, &found);
+    /* If the last way out has failed too, it goes back to its own. */
+    if (a->is_escaping) {
+        a->wants_plan = a->follower->must_plan = true;
+        return QG_OK;
+    }
+    const qg_route_crossing *link = next_link(a->follower);
+    const bool is_at_link =
+        link && qg_distance(a->place.at, qg_transition_from(&link->transition, link->across)) <
+                    QUEUE_LENGTH * (double)a->radius;
+    if (crowd->now - a->setback_at > BARRED_TIME * (double)crowd->settings.patience)
+        a->setbacks = 0;
+    if (a->setbacks < MAX_SETBACKS) a->setbacks++;
+    a->setback_at = crowd->now;
+    if (a->is_in_lane || a->stones.is_on_one || a->setbacks > 2)
+        status = leave_by_link(worker, a, &found);
     if (status == QG_OK && !found && is_at_link) status = plan_round_link(crowd, worker, a, &found);
+    if (status == QG_OK && !found && a->follower->has_corridor)
+        status = walk_round(crowd, worker, a, &found);
     a->is_stuck = !found && (a->queue_place == 0 || a->failed_turns > 1);
     if (found) {
         a->stalled = a->progress = 0;
@@ -249,11 +349,24 @@ static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_a
 
 /* ---- Searches ---- */
 
+/* Returns a key for a hash table, which is the same for points in one cell. */
+static uint32_t key_of(qg_point p, uint32_t salt) {
+    const double coordinates[] = {p.x, p.y, p.z};
+    uint64_t hash = salt;
+    for (int i = 0; i < 3; i++)
+        hash = qg_hash_add(hash, (uint32_t)qg_round(qg_clamp(coordinates[i], -1e9, 1e9)));
+    return (uint32_t)(hash >> 33);
+}
+
 /* Starts the agent on the plan that its follower has just been given. */
 static void start_plan(qg_crowd *crowd, qg_agent *a) {
     const qg_follower *f = a->follower;
     const qg_point end = f->has_corridor ? f->corridor.route.end : a->place.at;
     a->wants_plan = a->wants_detour = false;
+    a->has_strayed = a->is_escaping = false;
+    qg_agent_forget_way(a);
+    crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+    if (a->is_backing_out) return;
     a->is_blocked = !f->complete;
     /* One that has arrived stays so, unless its path now ends somewhere else. */
     if (a->has_arrived && qg_distance(end, a->home) > (double)a->radius / 2) {
@@ -261,8 +374,7 @@ static void start_plan(qg_crowd *crowd, qg_agent *a) {
         a->ticket = crowd->tick;
     }
     a->home = end;
-    qg_agent_forget_way(a);
-    crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+    a->home_key = key_of(end, 0);
 }
 
 static qg_status search(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
@@ -309,7 +421,7 @@ qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err) {
     for (uint32_t i = 0; i < asking->count; i++) {
         const uint32_t id = asking->items[(start + i) % asking->count];
         qg_agent *a = &crowd->agents[id];
-        const uint32_t key = (uint32_t)(qg_hash_add(a->goal_key, a->place.id) >> 33);
+        const uint32_t key = key_of(a->follower->goal, a->place.id);
         a->plan_source = qg_hash_table_get(&crowd->table, key);
         if (a->plan_source != QG_NONE && may_share(a, &crowd->agents[a->plan_source])) {
             sharing.items[sharing.count++] = id;

@@ -19,8 +19,18 @@
 #include "qinggong/crowd.h"
 #include "runtime/agent/crowd_grid.h"
 #include "runtime/agent/follower.h"
+#include "runtime/query/flood.h"
 
-enum { QG_MAX_NEAR_WALLS = 8, QG_MAX_PASSAGE_PORTALS = 8, QG_MAX_BARRED_PORTALS = 4 };
+enum {
+    QG_MAX_NEAR_WALLS = 8,
+    QG_MAX_PASSAGE_PORTALS = 8,
+    QG_MAX_BOTTLENECKS = 4,
+    QG_MAX_STONE_LINKS = 6
+};
+
+/* The space, in its heights, that an agent on a link keeps under its feet. It allows for a walker
+ * below who is going uphill. */
+#define QG_LINK_UNDERSIDE 0.08f
 
 /* What the caller last told an agent to do. */
 typedef enum qg_agent_order {
@@ -52,12 +62,22 @@ typedef struct qg_near_wall {
 /* The next stretch of a corridor in which two bodies cannot pass (crowd_passages.c). */
 typedef struct qg_passage {
     qg_point entry, exit;
-    uint32_t polygons[QG_MAX_PASSAGE_PORTALS][2]; /* before and after each narrow portal */
+    uint32_t sides[QG_MAX_PASSAGE_PORTALS][2]; /* names for what is before and after each portal */
     uint32_t portal_count;
     uint32_t first, last; /* the indices in the corridor of the polygons before and after it */
     uint32_t searched;    /* the index up to which the corridor has been searched for one */
     double since; /* when the agent asked for its turn; then when its direction's turn began */
 } qg_passage;
+
+/* The links ahead, if there is no room to pass between one and the next. */
+typedef struct qg_stones {
+    uint32_t islands[QG_MAX_STONE_LINKS][2]; /* before and after each link */
+    uint32_t count;
+    uint32_t capacity; /* how many the first landing's island has room for, or 0 if it is large */
+    bool is_on_small_island;
+    bool lands_in_lane; /* the first link lands where two could not pass */
+    bool is_on_one;     /* the agent is already between two of them */
+} qg_stones;
 
 typedef struct qg_agent {
     /* Every tick reads these. */
@@ -65,23 +85,41 @@ typedef struct qg_agent {
     qg_point target;   /* the point of `aim`; beside a corner, it is a little way out from it */
     qg_vec2 velocity;  /* in the last tick */
     qg_vec2 deviation; /* the cosine and sine of its turn to the right, from the way to `target` */
-    float pace;        /* the fraction of its speed that the space ahead allows */
     float radius, height, speed, acceleration;
     float until_decision; /* seconds before it looks at its corridor and its heading again */
     float progress;       /* toward its target, since `stalled` was reset */
     float stalled;        /* seconds for which it has made no headway */
-    float calm;           /* seconds since it last had to give way */
-    uint32_t ticket;      /* the tick in which it set out; an earlier one has right of way */
-    uint32_t goal_key;
+    float leading;        /* seconds for which it has had right of way, and made no headway */
+    float standing;       /* seconds for which it has wanted to go on, and has hardly moved */
+    float pause;          /* seconds for which it has yet to wait, after backing out */
+    float wedged;         /* seconds for which it has had to give way, and could not move */
+    qg_vec2 pressed_from; /* the direction of the last to whom it gave way */
+    float trespass;       /* seconds for which it has been in space that another has reserved */
+    float circling;    /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
+    float calm;        /* seconds since it last had to give way */
+    uint32_t ticket;   /* the tick in which it set out; an earlier one has right of way */
+    uint32_t home_key; /* a hash of `home` */
     uint8_t order, aim, link_turn, passage_turn; /* of the enumerations above */
-    uint8_t priority, queue_place;
-    bool is_settled;   /* it is at its goal, or where it stays, and has no wish to move */
-    bool has_arrived;  /* it has settled since it got its goal, and may be on its way back */
-    bool wants_plan;   /* it waits for a search */
-    bool wants_detour; /* that search is for another way */
-    bool was_moved;    /* a change to the world has moved it since the last tick */
-    bool has_landed;   /* in this tick */
+    uint8_t priority, queue_place, counterflow;
+    float bearing; /* the sine of the angle by which it keeps right, among those who come against it
+                    */
+    bool is_settled;       /* it is at its goal, or where it stays, and has no wish to move */
+    bool has_arrived;      /* it has settled since it got its goal, and may be on its way back */
+    bool wants_plan;       /* it waits for a search */
+    bool wants_detour;     /* that search is for another way */
+    bool was_moved;        /* a change to the world has moved it since the last tick */
+    bool has_landed;       /* in this tick */
+    bool is_rounding;      /* it is beside its corner, and could not yet see the next */
+    bool has_strayed;      /* its corridor may no longer be the shortest way from where it is */
+    bool is_backing_out;   /* of a passage, so that another can get past */
+    bool is_escaping;      /* its corridor only leads out of a jam, by one link */
+    bool is_in_lane;       /* at its last decision */
+    bool is_in_link_queue; /* the queue that it is in is for a link */
+    bool is_leaving; /* it has landed, and is not yet clear of those who wait to go the other way */
+    bool follows;    /* the one just ahead of it goes the same way */
     bool is_stuck, is_blocked;
+    uint8_t setbacks; /* how often it has lost patience, since it last crossed a link or had a long
+                         free run */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
     const qg_filter *filter;
     qg_point walls_at;
@@ -95,15 +133,19 @@ typedef struct qg_agent {
     qg_route_corner corner; /* the next, of which `target` is made */
     qg_point corner_from;   /* where the agent was when it found that */
     qg_vec2 beyond;         /* the outward normal of the leg after the corner */
-    uint32_t corner_polygon;
-    qg_point home, rest; /* where its path ends, and where it last settled */
-    uint32_t rest_group; /* how many had then settled at its goal */
-    double detour_after; /* the time before which it seeks no other way */
-    double link_since;   /* when it asked for its turn at a link, or got it */
-    double link_retry;   /* when it may ask again */
+    qg_point moved_from;    /* where it was before a change to the world moved it */
+    qg_point home, rest;    /* where its path ends, and where it last settled */
+    uint32_t rest_group;    /* how many had then settled at its goal */
+    double detour_after;    /* the time before which it seeks no other way */
+    double link_since;      /* when it asked for its turn at a link, or got it */
+    double
+        cornered_until; /* it could not leave a track, so none is reserved through it till then */
+    double link_retry;  /* when it may ask again */
     qg_passage passage;
-    uint32_t barred[QG_MAX_BARRED_PORTALS][2]; /* portals that it could not pass, newest first */
-    double barred_at;
+    qg_stones stones;
+    qg_point put_off_goal;                /* its true goal, while `is_backing_out` */
+    qg_circle barred[QG_MAX_BOTTLENECKS]; /* those that it could not pass, newest first */
+    double barred_at, setback_at;
     uint32_t plan_source; /* within a tick: the agent whose search it shares, or QG_NONE */
 } qg_agent;
 
@@ -116,8 +158,10 @@ typedef struct qg_track_cylinder {
 /* The space that one agent needs to cross a link (crowd_links.c). */
 typedef struct qg_reservation {
     uint32_t agent;
-    bool has_begun; /* the agent has taken off */
-    bool can_pause; /* it is on a wall or a ladder, and not in flight */
+    bool has_begun;       /* the agent has taken off */
+    float paused;         /* seconds for which it has been held up on its track */
+    double resting_until; /* till then it hangs where it is, and asks for no more space */
+    bool can_pause;       /* it is on a wall or a ladder, and not in flight */
     qg_move move;
     qg_point from, to;  /* take-off and landing */
     qg_point low, high; /* a box round the cylinders */
@@ -142,6 +186,8 @@ struct qg_crowd {
     qg_crowd_worker *workers; /* one for each thread */
     uint64_t revision;        /* of the world, in which the agents' polygon ids are valid */
 
+    const qg_snapshot *before; /* the world of the last tick, if it has changed since; pinned */
+
     /* These arrays have an entry for each id below `count`, and live in `slots`. */
     qg_arena slots;
     uint32_t count, capacity;
@@ -160,7 +206,7 @@ struct qg_crowd {
     uint32_t next_to_plan; /* the id at which the round of searches goes on */
 
     qg_body_grid grid;
-    qg_hash_table settled; /* by goal key: how many have settled at that goal */
+    qg_hash_table settled; /* by the key of a home: how many have settled there */
     qg_hash_table table;   /* scratch for one stage */
     qg_index_list planners, at_links, at_passages, moved; /* the agents that ask for each stage */
     qg_key_list queue;                                    /* scratch for one stage */
@@ -225,12 +271,32 @@ void qg_agent_give_up_link(qg_crowd *crowd, qg_agent *agent);
 
 /* ---- crowd_passages.c ---- */
 
+/* True if a polygon's area is less than that of one lane of its length. */
+bool qg_is_thin(const qg_map *map, const qg_agent *agent, uint32_t id);
+
+/* True if walls on both sides leave an agent that goes in `direction` only one lane. */
+bool qg_is_in_lane(const qg_agent *agent, qg_vec2 direction);
+
+/* Finds open ground beyond the passage that an agent is in, if it goes on in `direction`. Returns
+ * false if there is none near. */
+bool qg_find_end_of_lane(qg_crowd_worker *worker, const qg_agent *agent, qg_vec2 direction,
+                         qg_point *end);
+
 /* Returns the index in an agent's corridor of the polygon before the narrowest of the next few
- * portals, or QG_NONE if it is in the last polygon of its stretch. */
-uint32_t qg_narrowest_portal_ahead(const qg_map *map, const qg_agent *agent);
+ * portals, and sets `*bottleneck` to a circle that spans it from wall to wall. Returns QG_NONE if
+ * all are too wide for a few bodies to block. */
+uint32_t qg_bottleneck_ahead(qg_crowd_worker *worker, const qg_agent *agent, qg_circle *bottleneck);
 
 /* Looks along an agent's corridor for the next passage, and notes when it has left the last. */
 void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
+
+/* Fills in the stepping stones that start with the link at which an agent aims. */
+void qg_agent_find_stones(qg_crowd_worker *worker, qg_agent *agent);
+
+/* The first enters an agent's way over stepping stones in `crowd->table`, and returns false if
+ * memory runs out. The second is true unless that has an entry for the opposite way. */
+bool qg_hold_stones(qg_crowd *crowd, const qg_stones *stones);
+bool qg_stones_are_free(const qg_crowd *crowd, const qg_stones *stones);
 
 /* Gives turns to the agents that wait at passages. Returns false if memory runs out. */
 bool qg_crowd_grant_passages(qg_crowd *crowd);
@@ -259,11 +325,13 @@ enum { QG_MAX_NEIGHBOURS = 32 };
 /* One walker's view of a tick. */
 typedef struct qg_surroundings {
     const qg_crowd *crowd;
+    qg_crowd_worker *worker;
     qg_agent *agent;
     qg_body body; /* its own, as the tick began */
     const qg_body *neighbours[QG_MAX_NEIGHBOURS];
     uint32_t neighbour_count;
     qg_vec2 direction; /* the unit vector along its way, or zero if it has none */
+    qg_vec2 ahead;     /* the same, turned by its bearing */
     float distance;    /* that it has to go in that direction */
     float speed;       /* at which it would go if it were alone */
 } qg_surroundings;
@@ -272,16 +340,26 @@ typedef struct qg_surroundings {
 typedef struct qg_steering {
     qg_vec2 velocity, push;
     uint64_t rank;
-    bool gives_way, insists;
+    qg_vec2 pressed_from; /* if it gives way: the direction of the first to whom it does */
+    bool gives_way, inherits, insists;
+    bool trespasses; /* it is in space that another has reserved */
 } qg_steering;
 
 /* Returns an agent's own right of way. */
 uint64_t qg_agent_rank(const qg_agent *agent);
 
+/* Returns how far an agent can go in a unit direction before it meets one of its near walls, or
+ * `most` if that is less. */
+float qg_room_toward(const qg_agent *agent, qg_vec2 direction, float most);
+
 /* Finds the bodies that are near enough to matter in this tick. */
 void qg_find_neighbours(qg_surroundings *around);
 
-/* Sets the agent's deviation and pace, to get round those ahead. */
+/* Notes whether the agent is in a queue, and whether it is in a stream that meets another head on,
+ * and sets its bearing. Those at the back of either learn of it from those in front. */
+void qg_watch_traffic(const qg_surroundings *around);
+
+/* Sets the agent's deviation, to get round those ahead. */
 void qg_choose_heading(const qg_surroundings *around);
 
 /* Returns the velocity for this tick. */

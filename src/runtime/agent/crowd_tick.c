@@ -76,6 +76,7 @@ qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err) {
     if (held->revision == crowd->revision && qg_is_newest(held)) return QG_OK;
     /* Until every agent has been reviewed, some hold ids of an older world. */
     crowd->revision = 0;
+    if (!crowd->before) crowd->before = qg_snapshot_retain(held);
     const qg_snapshot *newest = qg_world_pin(crowd->world);
     qg_status status = QG_OK;
     for (uint32_t i = 0; i < crowd->settings.threads && status == QG_OK; i++) {
@@ -122,9 +123,11 @@ static qg_body_kind kind_of(const qg_agent *a) {
 }
 
 static uint8_t flags_of(const qg_agent *a) {
-    const bool asks_for_link = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
+    const bool asks_for_link =
+        a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED || a->stones.is_on_one;
     return (uint8_t)(a->is_settled * QG_BODY_SETTLED | a->wants_plan * QG_BODY_WANTS_PLAN |
                      asks_for_link * QG_BODY_AT_LINK | a->was_moved * QG_BODY_WAS_MOVED |
+                     a->is_in_link_queue * QG_BODY_IN_LINK_QUEUE |
                      (a->passage_turn != QG_TURN_NONE) * QG_BODY_AT_PASSAGE);
 }
 
@@ -139,19 +142,24 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
     body->radius = a->radius;
     body->agent = id;
     body->velocity = a->velocity;
-    body->goal_key = a->goal_key;
+    body->home_key = a->home_key;
     body->kind = (uint8_t)kind_of(a);
     body->flags = body->kind == QG_BODY_WALKER ? flags_of(a) : 0;
     body->queue_place = a->queue_place;
+    body->counterflow = a->counterflow;
     /* A walker's rank and push are set by its own tick. */
     if (body->kind != QG_BODY_WALKER) {
         body->rank = qg_agent_rank(a);
+        body->heading = qg_unit(a->velocity);
         body->push = body->kind == QG_BODY_PLAYER ? a->velocity : (qg_vec2){0, 0};
     }
     crowd->statuses[id] = status_of(a);
     crowd->positions[id] = qg_point_to_metres(crowd->scale, at);
     crowd->velocities[id] = (qg_vec3){a->velocity.x * cell, 0, a->velocity.z * cell};
-    if (body->kind == QG_BODY_ON_LINK) return;
+    if (body->kind == QG_BODY_ON_LINK) {
+        body->low -= QG_LINK_UNDERSIDE * a->height;
+        return;
+    }
     crowd->moves[id] = QG_MOVE_WALK;
     crowd->progress[id] = 0;
 }
@@ -166,14 +174,15 @@ static bool list_requests(qg_crowd *crowd) {
     qg_hash_table_clear(&crowd->settled);
     for (uint32_t id = 0; id < crowd->count; id++) {
         const qg_body *body = &crowd->bodies.items[id];
-        if (!(body->flags & ~QG_BODY_INSISTS)) continue;
+        if (!(body->flags & ~(QG_BODY_INSISTS | QG_BODY_GIVES_WAY | QG_BODY_IN_LINK_QUEUE)))
+            continue;
         if (body->flags & QG_BODY_WANTS_PLAN) (void)QG_APPEND(memory, &crowd->planners, id);
         if (body->flags & QG_BODY_AT_LINK) (void)QG_APPEND(memory, &crowd->at_links, id);
         if (body->flags & QG_BODY_AT_PASSAGE) (void)QG_APPEND(memory, &crowd->at_passages, id);
         if (body->flags & QG_BODY_WAS_MOVED) (void)QG_APPEND(memory, &crowd->moved, id);
-        if (!(body->flags & QG_BODY_SETTLED) || body->goal_key == QG_NONE) continue;
-        const uint32_t others = qg_hash_table_get(&crowd->settled, body->goal_key);
-        (void)qg_hash_table_set(&crowd->settled, body->goal_key, others == QG_NONE ? 1 : others + 1,
+        if (!(body->flags & QG_BODY_SETTLED) || body->home_key == QG_NONE) continue;
+        const uint32_t others = qg_hash_table_get(&crowd->settled, body->home_key);
+        (void)qg_hash_table_set(&crowd->settled, body->home_key, others == QG_NONE ? 1 : others + 1,
                                 memory);
     }
     return !memory->failed;
@@ -190,17 +199,25 @@ static bool build_grid(qg_crowd *crowd) {
     return done;
 }
 
+/* Finds room for those whom a change has moved, on the ground or as they land. */
+static bool place_the_moved(qg_crowd *crowd) {
+    if (crowd->moved.count == 0) return true;
+    qg_crowd_find_room(crowd);
+    crowd->moved.count = 0;
+    return build_grid(crowd);
+}
+
 static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     crowd->memory.failed = false;
     qg_arena_reset(&crowd->scratch);
-    if (!list_requests(crowd) || !build_grid(crowd)) return QG_OUT_OF_MEMORY(err);
-    if (crowd->moved.count > 0) {
-        qg_crowd_find_room(crowd);
-        if (!build_grid(crowd)) return QG_OUT_OF_MEMORY(err);
-    }
+    if (!list_requests(crowd) || !build_grid(crowd) || !place_the_moved(crowd))
+        return QG_OUT_OF_MEMORY(err);
+    qg_snapshot_release(crowd->before);
+    crowd->before = NULL;
     qg_status status = qg_crowd_plan(crowd, err);
     if (status == QG_OK) status = qg_crowd_cross_links(crowd, err);
-    if (status == QG_OK && !qg_crowd_grant_passages(crowd)) status = QG_OUT_OF_MEMORY(err);
+    if (status == QG_OK && !(place_the_moved(crowd) && qg_crowd_grant_passages(crowd)))
+        status = QG_OUT_OF_MEMORY(err);
     if (status == QG_OK) status = qg_crowd_for_each(crowd, NULL, qg_agent_walk, err);
     crowd->now += (double)crowd->seconds;
     crowd->tick++;

@@ -9,6 +9,8 @@
 
 #include "base/geometry.h"
 
+#define QG_VELOCITY_SLACK 1e-5f /* of the top speed: by so much may rounding break a limit */
+
 /* An offset, a direction or a velocity in plan view. Only places need the precision of doubles. */
 typedef struct qg_vec2 {
     float x, z;
@@ -20,6 +22,11 @@ static inline float qg_minf(float a, float b) {
 
 static inline float qg_maxf(float a, float b) {
     return a > b ? a : b;
+}
+
+/* Returns `a` if that is positive, or else 0, without a branch. */
+static inline float qg_positive(float a) {
+    return (a + fabsf(a)) * 0.5f;
 }
 
 static inline float qg_dot(qg_vec2 a, qg_vec2 b) {
@@ -75,7 +82,7 @@ typedef struct qg_half_plane {
 static inline bool qg_obey_half_plane(const qg_half_plane *planes, uint32_t count, qg_vec2 target,
                                       float max_speed, qg_vec2 *best) {
     const qg_half_plane plane = planes[count];
-    const float slack = 1e-5f * max_speed;
+    const float slack = QG_VELOCITY_SLACK * max_speed;
     if (qg_dot(*best, plane.normal) <= plane.limit + slack) return true;
     if (fabsf(plane.limit) > max_speed) return false;
     /* The edge is the line middle + t * along. Clip the range of t by the speed, and then by each
@@ -91,6 +98,31 @@ static inline bool qg_obey_half_plane(const qg_half_plane *planes, uint32_t coun
     }
     *best = qg_add_scaled(middle, along, qg_minf(qg_maxf(qg_dot(target, along), low), high));
     return true;
+}
+
+/* Returns the velocity nearest to `target` that `max_speed` and the planes allow, all of which must
+ * allow zero. It reorders them: taking the most broken one next leaves few to search along. */
+static inline qg_vec2 qg_nearest_allowed(qg_half_plane *planes, uint32_t count, qg_vec2 target,
+                                         float max_speed) {
+    qg_vec2 best = qg_capped(target, max_speed);
+    for (uint32_t next = 0; next < count; next++) {
+        uint32_t worst = next;
+        float most = 0;
+        for (uint32_t i = next; i < count; i++) {
+            const float excess = qg_dot(best, planes[i].normal) - planes[i].limit;
+            worst += (i - worst) * (excess > most);
+            most = qg_maxf(excess, most);
+        }
+        if (most <= QG_VELOCITY_SLACK * max_speed) break;
+        const qg_half_plane plane = planes[worst];
+        planes[worst] = planes[next];
+        planes[next] = plane;
+        /* Only rounding can make this fail, or leave a velocity that is all but zero. */
+        if (!qg_obey_half_plane(planes, next, target, max_speed, &best) ||
+            qg_dot(best, best) < 1e-6f * max_speed * max_speed)
+            return (qg_vec2){0, 0};
+    }
+    return best;
 }
 
 #endif

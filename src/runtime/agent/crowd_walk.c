@@ -11,17 +11,22 @@
 #include "runtime/query/ray.h"
 
 #define DECISION_TIME 0.25f /* seconds between decisions */
-#define TICKET_TIME 4.0f    /* seconds without headway, after which others get right of way */
-#define RETURN_DELAY 0.5f   /* seconds of calm, after which one that stepped aside returns */
+#define TICKET_TIME 6.0f    /* seconds without headway, after which others get right of way */
+#define WEDGED_TIME                                                                                \
+    1.5f                /* seconds of failing to give way, after which an agent tries another way */
+#define SWAP_PAUSE 3.0f /* seconds for which one that has backed out of a lane lets another in */
+#define RETURN_DELAY 0.4f /* seconds of calm, after which one that stepped aside returns */
 
 /* These distances are in the agent's radii. */
-#define CORNER_MARGIN 0.7f   /* by which it clears a corner, where there is room */
-#define WALL_REACH 5.0f      /* within which walls are gathered */
-#define LINK_REQUEST 4.0f    /* from a take-off, at which it asks for its turn */
-#define LINK_WAIT 2.7f       /* from a take-off, at which it waits: clear of those who land there */
-#define PASSAGE_WAIT 5.0f    /* from a passage, at which it waits: clear of those who come out */
-#define AT_GOAL 0.05f        /* from the goal, at which it has arrived */
-#define NEAR_GOAL 0.6f       /* from the goal, which will do if others leave no more room */
+#define CORNER_MARGIN 0.55f /* by which it clears a corner, where there is room */
+#define WALL_REACH 5.0f     /* within which walls are gathered */
+#define LINK_REQUEST 4.0f   /* from a take-off, at which it asks for its turn */
+#define LINK_WAIT 2.7f      /* from a take-off, at which it waits: clear of those who land there */
+#define PASSAGE_WAIT 6.0f   /* from a passage, at which it waits: clear of those who come out */
+#define LEAVING_DISTANCE 15.0f /* from a landing, within which it keeps its right of way */
+#define AT_GOAL 0.05f          /* from the goal, at which it has arrived */
+#define NEAR_GOAL 0.6f         /* from the goal, which will do if others leave no more room */
+#define IN_PLACE 1.05f       /* from the goal, within which one who was displaced only leans back */
 #define MAX_DISPLACED 0.4f   /* from where it settled, beyond which it returns */
 #define PACKING_DENSITY 0.6f /* of those who gather round one goal */
 
@@ -76,48 +81,76 @@ static qg_route_corner corner_after(qg_query *query, const qg_agent *a, qg_route
     }
 }
 
-static qg_place place_of_corner(const qg_agent *a) {
-    const qg_route_cursor *at = &a->corner.cursor;
-    return (qg_place){at->at, a->follower->corridor.route.polygons.items[at->index]};
+static qg_ray_end cast(qg_crowd_worker *worker, const qg_agent *a, qg_place from, qg_point to) {
+    return qg_cast_ray(qg_agent_access(worker, a), from, to, &worker->query->polygons);
 }
 
-/* Sets the target a little way out from a corner, along the bisector of the turn, so that the agent
- * rounds it. In a narrow place, the target is half way to the opposite wall. */
-static void aim_beside_corner(qg_crowd_worker *worker, qg_agent *a) {
-    const qg_place corner = place_of_corner(a);
-    const qg_route_corner next = corner_after(worker->query, a, a->corner.cursor);
-    const qg_vec2 in = qg_unit(qg_offset(a->place.at, corner.at));
-    const qg_vec2 out = qg_unit(qg_offset(corner.at, next.cursor.at));
+/* A corner of the way, and the one after it. */
+typedef struct turn {
+    qg_place corner;
+    qg_route_corner next;
+    qg_vec2 outward; /* the unit vector along the bisector, away from the inside of the turn */
+    qg_vec2 beyond;  /* the outward normal of the leg after it */
+} turn;
+
+static turn turn_at(qg_crowd_worker *worker, const qg_agent *a, qg_route_cursor at) {
+    turn t = {.corner = {at.at, a->follower->corridor.route.polygons.items[at.index]},
+              .next = corner_after(worker->query, a, at)};
+    const qg_vec2 in = qg_unit(qg_offset(a->place.at, at.at));
+    const qg_vec2 out = qg_unit(qg_offset(at.at, t.next.cursor.at));
     const float side = qg_dot(out, qg_right_of(in)) > 0 ? -1 : 1;
-    a->beyond = qg_scaled(qg_right_of(out), side);
-    qg_vec2 outward = qg_unit(qg_add_scaled(a->beyond, qg_right_of(in), side));
-    if (qg_dot(outward, outward) == 0) outward = in;
-    const qg_access *access = qg_agent_access(worker, a);
-    const float baked = (float)((double)access->map->settings.radius / access->map->scale.cell);
+    t.beyond = qg_scaled(qg_right_of(out), side);
+    t.outward = qg_unit(qg_add_scaled(t.beyond, qg_right_of(in), side));
+    if (qg_dot(t.outward, t.outward) == 0) t.outward = in;
+    return t;
+}
+
+/* True if the agent can see past a turn, as it may once it has strayed: its corridor can then bend
+ * round a vertex in open ground. A turn round costly ground is kept. */
+static bool can_cut(qg_crowd_worker *worker, const qg_agent *a, const turn *t) {
+    const qg_map *map = worker->query->world->map;
+    if (cast(worker, a, a->place, t->next.cursor.at).blocked) return false;
+    const qg_ray_end inside =
+        cast(worker, a, t->corner, qg_shifted(t->corner.at, t->outward, -0.1f));
+    return qg_attributes_of(map, inside.place.id).area == qg_attributes_of(map, t->corner.id).area;
+}
+
+/* Sets the target a little way out from a corner, so that the agent rounds it. In a narrow place,
+ * the target is half way to the opposite wall. */
+static void aim_beside(qg_crowd_worker *worker, qg_agent *a, const turn *t) {
+    const qg_map *map = worker->query->world->map;
+    const float baked = (float)((double)map->settings.radius / map->scale.cell);
     const float margin = CORNER_MARGIN * a->radius + qg_maxf(a->radius - baked, 0);
-    const qg_ray_end end = qg_cast_ray(access, corner, qg_shifted(corner.at, outward, 2 * margin),
-                                       &worker->query->polygons);
-    a->target = qg_shifted(corner.at, outward, qg_maxf((float)end.fraction * margin, 0.05f));
+    const qg_ray_end end =
+        cast(worker, a, t->corner, qg_shifted(t->corner.at, t->outward, 2 * margin));
+    a->target = qg_shifted(t->corner.at, t->outward, qg_maxf((float)end.fraction * margin, 0.05f));
+    a->beyond = t->beyond;
+    a->aim = QG_AIM_CORNER;
 }
 
 /* Finds the next corner from the agent's place, which is on its corridor. */
 static void find_target(qg_crowd_worker *worker, qg_agent *a) {
     const qg_corridor *corridor = &a->follower->corridor;
-    const qg_route_corner next = corner_after(worker->query, a, corridor->here);
+    qg_route_corner next = corner_after(worker->query, a, corridor->here);
     const bool is_same =
         a->aim == QG_AIM_CORNER && qg_plan_distance2(next.cursor.at, a->corner.cursor.at) == 0;
     a->corner = next;
     a->corner_from = a->place.at;
-    a->corner_polygon = a->place.id;
-    if (is_same) return;
-    a->target = next.cursor.at;
+    a->is_rounding = false;
+    if (is_same && !a->has_strayed) return;
+    while (!a->corner.ends_stretch) {
+        const turn t = turn_at(worker, a, a->corner.cursor);
+        if (!a->has_strayed || !can_cut(worker, a, &t)) {
+            aim_beside(worker, a, &t);
+            return;
+        }
+        a->corner = t.next;
+    }
+    const qg_route_crossing *crossing =
+        qg_crossing_after(&corridor->route, a->corner.cursor.stretch);
+    a->target = a->corner.cursor.at;
     a->beyond = (qg_vec2){0, 0};
-    if (!next.ends_stretch) aim_beside_corner(worker, a);
-    if (!next.ends_stretch || is_border(&corridor->route, &next))
-        a->aim = QG_AIM_CORNER;
-    else
-        a->aim =
-            qg_crossing_after(&corridor->route, next.cursor.stretch) ? QG_AIM_TAKE_OFF : QG_AIM_END;
+    a->aim = !crossing ? QG_AIM_END : crossing->transition.link ? QG_AIM_TAKE_OFF : QG_AIM_CORNER;
 }
 
 /* True if the agent has reached its target, or can see along the leg that follows it. */
@@ -139,16 +172,16 @@ static bool is_on_course(const qg_agent *a) {
 /* Brings the agent's target up to date. */
 static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
     qg_follower *f = a->follower;
-    if (!f->has_corridor) {
+    if (!f->has_corridor || (a->wants_plan && a->aim == QG_AIM_NONE)) {
         a->aim = QG_AIM_NONE;
         return QG_OK;
     }
     const bool is_on_corridor = qg_agent_rejoin(a);
     if (is_on_corridor && is_on_course(a)) return QG_OK;
+    a->has_strayed = !is_on_corridor || a->stalled >= 2 * DECISION_TIME || a->has_strayed;
     /* Out of its corridor, it needs no search for as long as it can see its target. */
     if (!is_on_corridor && a->aim != QG_AIM_NONE && !has_rounded_corner(a) &&
-        !qg_cast_ray(qg_agent_access(worker, a), a->place, a->target, &worker->query->polygons)
-             .blocked)
+        !cast(worker, a, a->place, a->target).blocked)
         return QG_OK;
     qg_status status = is_on_corridor ? QG_OK : qg_agent_give_place(worker, a);
     if (status == QG_OK) status = qg_reserve_corridor_bends(f, worker->query, &worker->error);
@@ -158,10 +191,14 @@ static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
 
 /* ---- Arriving, stepping aside and returning ---- */
 
+#define STAND_TIME 1.5f     /* seconds at a stand beside a group, after which it settles there */
+#define CIRCLING_TIME 14.0f /* seconds for which it looks for a place nearer to a shared goal */
+#define GROUP_SLACK 1.5f    /* radii by which one of a group may be pushed out of its disc */
+
 /* Returns how many have settled at the agent's goal. */
 static uint32_t group_size(const qg_crowd *crowd, const qg_agent *a) {
-    const uint32_t count = qg_hash_table_get(&crowd->settled, a->goal_key);
-    return a->order == QG_ORDER_GOAL && count != QG_NONE ? count : 0;
+    const uint32_t count = qg_hash_table_get(&crowd->settled, a->home_key);
+    return a->home_key != QG_NONE && count != QG_NONE ? count : 0;
 }
 
 /* Returns the radius of the disc that `count` agents and one more fill round a goal. */
@@ -169,9 +206,9 @@ static float group_radius(const qg_agent *a, uint32_t count) {
     return a->radius * (sqrtf((float)(count + 1) / PACKING_DENSITY) + 1);
 }
 
-/* True if the agent is up against one who holds its goal: a player who stands on it, or an agent
- * who has settled at a goal too near to leave room for both. */
-static bool meets_goal_holder(const qg_surroundings *around) {
+/* Returns a neighbour ahead who holds the agent's goal, or NULL. That is a player who stands on it,
+ * or an agent who has settled at a goal too near to leave room for both. */
+static const qg_body *goal_holder(const qg_surroundings *around) {
     const qg_agent *a = around->agent;
     for (uint32_t i = 0; i < around->neighbour_count; i++) {
         const qg_body *other = around->neighbours[i];
@@ -185,9 +222,9 @@ static bool meets_goal_holder(const qg_surroundings *around) {
                                         : around->crowd->agents[other->agent].home;
         if (qg_plan_distance(held, a->home) < (double)(a->radius + other->radius) &&
             fabs(held.y - a->home.y) < (double)a->height)
-            return true;
+            return other;
     }
-    return false;
+    return NULL;
 }
 
 static void settle(qg_crowd *crowd, qg_agent *a) {
@@ -201,7 +238,8 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
         crowd->events[qg_agent_index(crowd, a)] |=
             a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
     a->is_settled = a->has_arrived = true;
-    a->is_stuck = false;
+    a->is_stuck = a->stones.is_on_one = false;
+    a->circling = 0;
     a->link_turn = a->passage_turn = QG_TURN_NONE;
     a->rest = a->place.at;
     a->rest_group = group_size(crowd, a);
@@ -210,27 +248,49 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
 
 /* True if the agent has come as near to the end of its path as others let it. */
 static bool can_get_no_nearer(const qg_surroundings *around) {
-    const qg_agent *a = around->agent;
-    if (around->neighbour_count == 0 || a->order == QG_ORDER_VELOCITY) return false;
-    const float left = a->aim == QG_AIM_END ? around->distance : HUGE_VALF;
+    qg_agent *a = around->agent;
+    const float circling = a->circling;
+    a->circling = 0;
+    if (around->neighbour_count == 0 || a->is_backing_out) return false;
+    const float left = around->distance + (float)qg_distance(a->target, a->home);
+    if (a->aim == QG_AIM_TAKE_OFF) return false;
     if (left < NEAR_GOAL * a->radius && a->stalled > DECISION_TIME) return true;
-    return (a->stalled > 1.5f || left < group_radius(a, group_size(around->crowd, a))) &&
-           meets_goal_holder(around);
+    if (a->has_arrived && left < 0.85f * IN_PLACE * a->radius) return true;
+    const qg_body *holder = goal_holder(around);
+    if (!holder) return false;
+    const bool is_at_a_stand = a->standing > STAND_TIME;
+    /* Before it gives up, it tries the other way round. */
+    if (is_at_a_stand && a->setbacks < 2) {
+        a->setbacks++;
+        a->standing = 0;
+        a->circling = -circling;
+        return false;
+    }
+    if (is_at_a_stand || a->stalled > CIRCLING_TIME ||
+        left < group_radius(a, group_size(around->crowd, a)))
+        return true;
+    /* It walks round the group to where that is thinner, so that the goal ends up in the middle. */
+    const float side =
+        qg_dot(qg_body_offset(&around->body, holder), qg_right_of(around->direction));
+    a->circling = circling != 0 ? circling : side > 0 ? -1 : 1;
+    return false;
 }
 
 /* True if a settled agent has been displaced, or those between it and its goal have left. */
 static bool should_return(const qg_crowd *crowd, const qg_agent *a) {
     const uint32_t group = group_size(crowd, a);
     if (group < a->rest_group / 2 + 1 && a->rest_group > 0) return true;
-    if (group < 2) return qg_plan_distance(a->place.at, a->rest) > MAX_DISPLACED * a->radius;
+    if (group < 2)
+        return qg_plan_distance(a->place.at, a->rest) > MAX_DISPLACED * a->radius &&
+               qg_plan_distance(a->place.at, a->home) > IN_PLACE * a->radius;
     /* One of a group may rest anywhere in it. */
     const double allowed = qg_fmax(group_radius(a, group), qg_plan_distance(a->rest, a->home));
-    return qg_plan_distance(a->place.at, a->home) > allowed + (double)a->radius;
+    return qg_plan_distance(a->place.at, a->home) > allowed + (double)(GROUP_SLACK * a->radius);
 }
 
-static void set_out_again(const qg_crowd *crowd, qg_agent *a) {
+/* It keeps its old ticket, so that those who return never change places in the order of rank. */
+static void set_out_again(qg_agent *a) {
     a->is_settled = false;
-    a->ticket = crowd->tick;
     /* An idle agent needs no goal until it has to find its way back. */
     qg_follower *f = a->follower;
     if (!f->has_goal) f->goal = a->home;
@@ -240,13 +300,59 @@ static void set_out_again(const qg_crowd *crowd, qg_agent *a) {
     qg_agent_forget_way(a);
 }
 
+/* Sends the agent's follower to another goal, for a while or for good. */
+static void redirect(qg_agent *a, qg_point goal, bool is_backing_out) {
+    a->put_off_goal = a->follower->goal;
+    a->follower->goal = goal;
+    a->is_backing_out = is_backing_out;
+    a->wants_plan = a->follower->must_plan = true;
+    a->aim = QG_AIM_NONE;
+}
+
+/* True if the agent has driven another before it along a lane, away from that one's own goal. */
+static bool bars_return(const qg_surroundings *around, qg_vec2 *onward) {
+    const qg_agent *a = around->agent;
+    for (uint32_t i = 0; i < around->neighbour_count; i++) {
+        const qg_body *other = around->neighbours[i];
+        *onward = qg_unit(qg_body_offset(&around->body, other));
+        const qg_vec2 back = {(float)(a->place.at.x - other->x), (float)(a->place.at.z - other->z)};
+        if (other->kind == QG_BODY_WALKER && other->flags & QG_BODY_GIVES_WAY &&
+            qg_dot(*onward, a->velocity) >= 0 && qg_dot(other->heading, back) > 0 &&
+            other->distance > qg_length(back) && qg_is_in_lane(a, *onward))
+            return true;
+    }
+    return false;
+}
+
+/* Ends the agent's walk. Two who are in the wrong order in a lane would drive each other to and fro
+ * for ever, so one walks on out of the lane, lets the other in first, and comes back (push and
+ * swap: Luna and Bekris 2011). */
+static void reach_end(qg_crowd *crowd, qg_crowd_worker *worker, const qg_surroundings *around) {
+    qg_agent *a = around->agent;
+    qg_vec2 onward;
+    qg_point outside;
+    if (a->is_escaping) a->wants_plan = a->follower->must_plan = true;
+    if (a->wants_plan) return;
+    if (a->is_backing_out) {
+        redirect(a, a->put_off_goal, false);
+        a->passage_turn = QG_TURN_NONE;
+        a->pause = SWAP_PAUSE;
+    } else if (bars_return(around, &onward) && qg_find_end_of_lane(worker, a, onward, &outside)) {
+        redirect(a, outside, true);
+    } else {
+        settle(crowd, a);
+    }
+}
+
 /* ---- Decisions ---- */
 
 /* Reacts to a long time without headway: first by letting others go first, and then by asking for
  * another way. */
 static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
-    const float periods = floorf(a->stalled / TICKET_TIME);
-    if (periods > 0 && a->stalled - periods * TICKET_TIME < DECISION_TIME) a->ticket = crowd->tick;
+    if (a->leading > TICKET_TIME) {
+        a->ticket = crowd->tick;
+        a->leading = 0;
+    }
     if (a->stalled < crowd->settings.patience || crowd->now < a->detour_after ||
         a->aim == QG_AIM_NONE)
         return;
@@ -255,11 +361,25 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
 }
 
 static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    if (a->is_leaving)
+        a->is_leaving = !a->is_settled && a->link_turn == QG_TURN_NONE &&
+                        qg_plan_distance(a->place.at, a->moved_from) < LEAVING_DISTANCE * a->radius;
     if (a->order == QG_ORDER_VELOCITY) return QG_OK;
-    if (a->is_settled && a->calm > RETURN_DELAY && should_return(crowd, a)) set_out_again(crowd, a);
+    if (a->is_settled && a->calm > RETURN_DELAY && should_return(crowd, a)) set_out_again(a);
+    /* One that is driven to the end of a blind alley can make room only by coming out. */
+    qg_point outside;
+    if (a->is_settled && a->wedged > WEDGED_TIME && qg_is_in_lane(a, a->pressed_from) &&
+        qg_find_end_of_lane(worker, a, a->pressed_from, &outside)) {
+        set_out_again(a);
+        redirect(a, outside, true);
+    }
     if (a->is_settled || a->link_turn == QG_TURN_GRANTED) return QG_OK;
+    a->pause = qg_positive(a->pause - DECISION_TIME);
+    if (a->pause > 0) return QG_OK;
     const qg_status status = follow_corridor(worker, a);
     /* Without a goal, or with one that is nowhere near the mesh, it rests where it stops. */
+    if (a->aim == QG_AIM_NONE && !a->wants_plan && a->is_backing_out)
+        redirect(a, a->put_off_goal, false);
     if (a->aim == QG_AIM_NONE && qg_length(a->velocity) <= a->speed / 8) settle(crowd, a);
     if (a->aim == QG_AIM_TAKE_OFF) qg_agent_choose_lane(a);
     if (a->aim != QG_AIM_NONE) qg_agent_watch_passages(crowd, worker, a);
@@ -284,6 +404,7 @@ static float approach_link(const qg_surroundings *around) {
         a->link_turn = QG_TURN_NONE;
     } else if (a->link_turn == QG_TURN_NONE && around->distance <= request) {
         a->link_turn = QG_TURN_WANTED;
+        qg_agent_find_stones(around->worker, a);
         a->link_since = a->link_retry = around->crowd->now;
     }
     if (a->link_turn != QG_TURN_REFUSED) return a->speed;
@@ -316,6 +437,8 @@ static void find_wish(qg_surroundings *around) {
 }
 
 /* ---- Moving over the mesh ---- */
+
+#define MAX_SETBACK 6.0f /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
  * which the list is complete shrinks to leave it out. */
@@ -361,6 +484,25 @@ static void keep_walls_near(const qg_crowd *crowd, qg_crowd_worker *worker, qg_a
     }
 }
 
+/* True if a step up or down a slope would take the agent into reserved space from below or above,
+ * which limits in plan view cannot prevent. */
+static bool slopes_into_track(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
+    if (to.y == a->place.at.y || crowd->reservations.count == 0) return false;
+    const float low = (float)a->place.at.y, high = low + a->height;
+    const qg_body there = {.x = to.x,
+                           .z = to.z,
+                           .low = (float)to.y,
+                           .high = (float)to.y + a->height,
+                           .radius = a->radius,
+                           .agent = qg_agent_index(crowd, a)};
+    const qg_body *found[QG_MAX_NEIGHBOURS];
+    const uint32_t count = qg_bodies_near(&crowd->grid, &there, 0, found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++)
+        if (found[i]->kind >= QG_BODY_ON_LINK && (found[i]->low >= high || found[i]->high <= low))
+            return true;
+    return false;
+}
+
 /* Moves the agent at `velocity`. The walls in its list have already turned that aside, and the ray
  * is what guarantees that it stays on the mesh. A shorter step is as safe as the whole one. */
 static void move(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, qg_vec2 velocity) {
@@ -369,72 +511,121 @@ static void move(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, qg
     const qg_access *access = qg_agent_access(worker, a);
     const qg_point to = qg_shifted(a->place.at, velocity, crowd->seconds);
     const qg_ray_end end = qg_cast_ray(access, a->place, to, &worker->query->polygons);
-    if (end.blocked) a->velocity = qg_scaled(velocity, (float)end.fraction);
-    a->place = end.place;
-    a->place.at.y = qg_surface_height(access->map, a->place.id, a->place.at);
+    qg_place place = end.place;
+    place.at.y = qg_surface_height(access->map, place.id, place.at);
+    const bool is_barred = slopes_into_track(crowd, a, place.at);
+    if (end.blocked || is_barred)
+        a->velocity = qg_scaled(velocity, is_barred ? 0 : (float)end.fraction);
+    if (!is_barred) a->place = place;
 }
 
-/* Keeps count of the time since the agent last gained half a radius, or as much as a slow one can
- * in a moment. */
-static void measure_headway(const qg_surroundings *around) {
+/* Advances the agent's clocks. It makes headway whenever it has gained a radius, or as much as a
+ * slow one can in a moment. */
+static void keep_time(const qg_surroundings *around, const qg_steering *steering) {
     qg_agent *a = around->agent;
     const float seconds = around->crowd->seconds;
-    a->progress =
-        qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds, -2 * a->radius);
+    const bool is_still = qg_dot(a->velocity, a->velocity) < a->speed * a->speed / 100;
+    a->standing = is_still && around->speed > 0 ? a->standing + seconds : 0;
+    a->wedged = is_still && steering->gives_way ? a->wedged + seconds : 0;
+    a->trespass = steering->trespasses ? a->trespass + seconds : 0;
+    a->calm = steering->gives_way ? 0 : a->calm + seconds;
+    a->progress = qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds,
+                          -MAX_SETBACK * a->radius);
     a->stalled += seconds;
+    if (a->queue_place == 0 && !steering->inherits) a->leading += seconds;
     const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
     if (has_way && a->progress < qg_minf(a->radius, a->speed * DECISION_TIME)) return;
-    a->progress = a->stalled = 0;
+    a->progress = a->stalled = a->leading = 0;
     a->is_stuck = false;
+}
+
+/* Puts an agent whose request has been refused at the head of a queue, and takes it out again. */
+static void keep_place_in_queue(qg_agent *a) {
+    if (a->link_turn == QG_TURN_REFUSED || a->passage_turn == QG_TURN_REFUSED) {
+        a->queue_place = 1;
+        a->is_in_link_queue = a->link_turn == QG_TURN_REFUSED;
+    } else if (a->queue_place == 1 || a->link_turn == QG_TURN_GRANTED) {
+        a->queue_place = 0;
+    }
+    a->is_in_link_queue &= a->queue_place > 0;
+    if (a->link_turn == QG_TURN_GRANTED) a->bearing = 0;
+}
+
+/* Publishes an agent that has just walked, and has risen by `rise` in doing so. */
+static void publish_walker(qg_crowd *crowd, const qg_surroundings *around,
+                           const qg_steering *steering, float rise) {
+    const qg_agent *a = around->agent;
+    qg_agent_publish(crowd, a, a->place.at);
+    qg_body *body = &crowd->bodies.items[around->body.agent];
+    body->heading = around->direction;
+    body->distance = a->aim == QG_AIM_END ? around->distance : HUGE_VALF;
+    if (a->is_settled) {
+        /* One that is being displaced shows which way it will go back. */
+        const qg_vec2 back =
+            steering->gives_way ? qg_offset(a->place.at, a->rest) : (qg_vec2){0, 0};
+        body->heading = qg_unit(back);
+        body->distance = qg_length(back);
+    }
+    body->push = steering->push;
+    body->rank = steering->rank;
+    body->flags |=
+        (uint8_t)(steering->gives_way * QG_BODY_GIVES_WAY | steering->insists * QG_BODY_INSISTS);
+    /* On a slope the body reaches on to where it soon will be, so that it does not come down on, or
+     * up under, one whose height it does not yet share. */
+    const float reach = qg_minf(3 * fabsf(rise), a->radius);
+    body->low -= rise < 0 ? reach : 0;
+    body->high += rise > 0 ? reach : 0;
+    crowd->velocities[body->agent].y = rise * (float)crowd->scale.cell / crowd->seconds;
+}
+
+static bool is_at_end(const qg_surroundings *around, bool decides) {
+    const qg_agent *a = around->agent;
+    if (a->is_settled || a->aim == QG_AIM_NONE) return false;
+    const float near = (a->is_backing_out ? 1 : AT_GOAL) * a->radius;
+    return (a->aim == QG_AIM_END && around->distance < near) ||
+           (decides && can_get_no_nearer(around));
 }
 
 qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     const uint32_t id = qg_agent_index(crowd, a);
     qg_surroundings around;
     around.crowd = crowd;
+    around.worker = worker;
     around.agent = a;
     around.body = crowd->bodies.items[id];
     const bool has_moved = a->has_landed;
     a->has_landed = false;
     if (around.body.kind != QG_BODY_WALKER || has_moved) return QG_OK;
+
     a->until_decision -= crowd->seconds;
-    const bool decides = a->until_decision <= 0 ||
-                         (a->corner_polygon != QG_NONE && !a->is_settled && has_rounded_corner(a));
+    const bool decides =
+        a->until_decision <= 0 || (!a->is_rounding && !a->is_settled && has_rounded_corner(a));
     qg_status status = QG_OK;
+    keep_walls_near(crowd, worker, a);
     if (decides) {
         /* The period differs a little from agent to agent, which spreads the work over ticks. */
         a->until_decision = DECISION_TIME * (0.8f + (float)(qg_hash_u32(id) & 15) / 40);
         status = decide(crowd, worker, a);
         /* One that is still beside the same corner waits for its next decision to look again. */
-        if (has_rounded_corner(a)) a->corner_polygon = QG_NONE;
+        a->is_rounding = has_rounded_corner(a);
     }
-    keep_walls_near(crowd, worker, a);
     find_wish(&around);
     qg_find_neighbours(&around);
-    if (!a->is_settled && a->aim != QG_AIM_NONE &&
-        ((a->aim == QG_AIM_END && around.distance < AT_GOAL * a->radius) ||
-         (decides && can_get_no_nearer(&around)))) {
-        settle(crowd, a);
+    if (is_at_end(&around, decides)) {
+        reach_end(crowd, worker, &around);
         around.speed = 0;
     }
+    if (decides) qg_watch_traffic(&around);
+    keep_place_in_queue(a);
+    around.ahead = qg_add_scaled(qg_scaled(around.direction, sqrtf(1 - a->bearing * a->bearing)),
+                                 qg_right_of(around.direction), a->bearing);
     if (decides) qg_choose_heading(&around);
+
     const qg_steering steering = qg_steer(&around);
     const double height_before = a->place.at.y;
     move(crowd, worker, a, steering.velocity);
-    measure_headway(&around);
-    a->calm = steering.gives_way ? 0 : a->calm + crowd->seconds;
-
-    qg_agent_publish(crowd, a, a->place.at);
-    qg_body *body = &crowd->bodies.items[id];
-    body->push = steering.push;
-    body->rank = steering.rank;
-    body->flags |= steering.insists ? QG_BODY_INSISTS : 0;
-    /* On a slope the body reaches on to where it soon will be, so that it does not come down on, or
-     * up under, one whose height it does not yet share. */
-    const float rise = (float)(a->place.at.y - height_before);
-    const float reach = qg_minf(3 * fabsf(rise), a->radius);
-    body->low -= rise < 0 ? reach : 0;
-    body->high += rise > 0 ? reach : 0;
-    crowd->velocities[id].y = rise * (float)crowd->scale.cell / crowd->seconds;
+    a->pressed_from = steering.pressed_from;
+    keep_time(&around, &steering);
+    publish_walker(crowd, &around, &steering, (float)(a->place.at.y - height_before));
     return status;
 }
