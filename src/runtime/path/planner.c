@@ -99,6 +99,21 @@ static void start_path(qg_planner *planner) {
         start_funnels(planner, limit);
     else
         start_graph(planner);
+    /* A search that tracks stamina is much slower, and the budget often makes no difference. So the
+     * first try ignores it, provided that nothing else can keep that try from its target. */
+    search->ignores_stamina = planner->stage == QG_PLAN_FUNNELS && qg_has_stamina(filter) &&
+                              !filter->source.judge_link && filter->max_cost == HUGE_VAL;
+}
+
+/* Starts the search again, with stamina, if the path of the first try needs a rest. */
+static void check_first_try(qg_planner *planner) {
+    qg_search *search = planner->search;
+    qg_bend_list *bends = &planner->trial_bends;
+    bends->count = 0;
+    if (qg_route_read(&planner->trial, search) &&
+        QG_RESERVE(search->memory, bends, 2 * (size_t)planner->trial.polygons.count + 1) &&
+        !qg_route_needs_no_rest(&planner->trial, &search->filter, bends))
+        start_funnels(planner, HUGE_VAL);
 }
 
 /* True if the filter's `judge_link` takes every link of the graph's path at no extra cost, and its
@@ -250,6 +265,8 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
             start_graph(planner);
         } else {
             budget = qg_search_run(search, budget);
+            if (search->phase == QG_SEARCH_DONE && search->ignores_stamina)
+                check_first_try(planner);
         }
     }
     return budget;

@@ -380,10 +380,15 @@ static void push_arc(qg_search *search, qg_search_task task, double rate, const 
      * a crossing may be up to `half` cells to the side of them. */
     const double landed = cost_to(search, task.node, rate, from) - rate * half +
                           min_rate * (link_bounds->length - link_bounds->excess_length) + surcharge;
+    const double stamina =
+        qg_tracks_stamina(search)
+            ? qg_most_stamina_after(search, &search->nodes.items[task.node], link_bounds,
+                                    cost_to(search, task.node, rate, from) + rate * half)
+            : 0;
     /* Only the middle of the landing segment is tested. A known way reaches any other point of it
      * by walking at most `half` cells more, so the arc is given that much advantage. */
     if (!landing_improves(search, arc->to, to, landed - qg_rate_of(&search->filter, arc->to) * half,
-                          search->filter.source.stamina))
+                          stamina))
         return;
     /* Two bounds hold for the whole path, and the higher is used: the node's own estimate plus the
      * surcharge, and the cost on landing plus the heuristic from there. */
@@ -503,7 +508,7 @@ void qg_search_restart(qg_search *search) {
     search->best_end = (qg_path_end){.node = QG_NONE, .cost = HUGE_VAL, .goal_distance = HUGE_VAL};
     search->phase = QG_SEARCH_EXPANDING;
     search->give_up_cost = HUGE_VAL;
-    search->stays_in_tile = search->estimates_bound_fallback = false;
+    search->stays_in_tile = search->estimates_bound_fallback = search->ignores_stamina = false;
 }
 
 void qg_search_add_root(qg_search *search, qg_place place, double cost) {

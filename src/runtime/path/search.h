@@ -129,8 +129,9 @@ typedef struct qg_search {
     bool is_partial;          /* the path does not end at a goal */
     qg_path_end best_end;
     qg_heuristic heuristic;
-    double give_up_cost; /* HUGE_VAL if the search is never to give up */
-    bool stays_in_tile;  /* no node has a child in another tile */
+    double give_up_cost;  /* HUGE_VAL if the search is never to give up */
+    bool ignores_stamina; /* a first try, whose path stands if it needs no rest */
+    bool stays_in_tile;   /* no node has a child in another tile */
     /* No point that a node can lead to within the cost limit is nearer to a goal than its estimate
      * implies, so the fallback need not wait for every node. */
     bool estimates_bound_fallback;

@@ -85,6 +85,16 @@ bool qg_is_as_rested(const qg_search *search, const qg_search_node *a, const qg_
     return qg_has_stamina_by(search, a, cost + slack, qg_stamina_at(search, b, cost));
 }
 
+double qg_most_stamina_after(const qg_search *search, const qg_search_node *node,
+                             const qg_link_bounds *link_bounds, double cost) {
+    const float *drains = search->filter.source.move_drain;
+    const qg_move other =
+        link_bounds->other_move != QG_MOVE_WALK ? link_bounds->other_move : link_bounds->kind;
+    const double least = (double)fminf(drains[link_bounds->kind], drains[other]) *
+                         (double)link_bounds->length * search->filter.access.map->scale.cell;
+    return qg_fmax(qg_stamina_at(search, node, cost) - least, 0);
+}
+
 double qg_spend_stamina(const qg_search *search, const qg_search_node *node,
                         const qg_transition *transition, double across, double *cost) {
     const qg_compiled_filter *filter = &search->filter;

@@ -24,7 +24,7 @@ static inline bool qg_has_stamina(const qg_compiled_filter *filter) {
 
 /* The tile graph knows nothing of stamina, so nor do its searches within one tile. */
 static inline bool qg_tracks_stamina(const qg_search *search) {
-    return qg_has_stamina(&search->filter) && !search->stays_in_tile;
+    return qg_has_stamina(&search->filter) && !search->stays_in_tile && !search->ignores_stamina;
 }
 
 /* ---- While searching ---- */
@@ -40,6 +40,11 @@ bool qg_has_stamina_by(const qg_search *search, const qg_search_node *node, doub
  * enters, can be as rested there. */
 bool qg_is_as_rested(const qg_search *search, const qg_search_node *a, const qg_search_node *b,
                      double rate, double slack);
+
+/* Returns an upper bound on the stamina after an arc, for a node that takes off at no more than
+ * `cost`. */
+double qg_most_stamina_after(const qg_search *search, const qg_search_node *node,
+                             const qg_link_bounds *link_bounds, double cost);
 
 /* Crosses a transition from a node that comes to it at `*cost`. Adds the cost of any rest to that,
  * and returns the stamina on landing, which is negative if no rest is enough. */
