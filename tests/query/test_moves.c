@@ -88,6 +88,17 @@ static void a_slow_walker_does_not_hang_in_the_air(void **state) {
     fixture_free(&f);
 }
 
+static void a_jump_that_is_placed_by_hand_is_timed_as_a_leap(void **state) {
+    (void)state;
+    const qg_settings settings = table_of(QG_TYPE_JUMP, 1, 2, 0, 0);
+    fixture f = two_platforms(6, 0, &settings);
+    const qg_vec3 from = at(-1, 0, 0), to = at(7, 0, 0);
+    const qg_hand_link jump = {.from = {from, from}, .to = {to, to}, .move = JUMP};
+    assert_ok(qg_world_add_link(f.world, &jump, sizeof jump, NULL, NULL));
+    assert_near(fly(&f, from, to, 1, NULL).seconds, sqrt(8 / 9.81), 0.03);
+    fixture_free(&f);
+}
+
 static void a_climber_who_lets_go_of_a_wall_falls(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -316,6 +327,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glide_has_its_own_speed_however_slowly_the_glider_walks),
         cmocka_unit_test(a_slow_walker_does_not_hang_in_the_air),
+        cmocka_unit_test(a_jump_that_is_placed_by_hand_is_timed_as_a_leap),
         cmocka_unit_test(a_climber_who_lets_go_of_a_wall_falls),
         cmocka_unit_test(a_hand_placed_link_follows_its_points_at_its_speed),
         cmocka_unit_test(a_shut_door_closes_a_track_but_not_one_that_goes_round_it),

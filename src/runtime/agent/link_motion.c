@@ -57,7 +57,12 @@ static double whole_time(const qg_crossing *c, double pace, double gravity) {
     if (c->speed > 0) return length / (double)c->speed;
     /* The wall bears some of a runner's weight, as much as lets it last as a leap at 45 degrees. */
     if (c->shape == QG_TRACK_WALL_RUN) return qg_fmin(length / pace, fall_time(length, gravity));
-    if (c->shape == QG_TRACK_LINE) return length / pace;
+    /* A link that was placed by hand is in the air only if it is a named move that is. */
+    if (c->shape == QG_TRACK_LINE) {
+        const bool is_held_up =
+            c->type == 0 || c->type == QG_TYPE_CLIMB || c->type == QG_TYPE_GLIDE;
+        return is_held_up ? length / pace : air_time(length, pace, gravity);
+    }
     const double bulge =
         qg_track_point(c, c->point_count / 2).y - ((double)c->from.y + (double)c->to.y) / 2;
     return bulge > 0 ? 2 * fall_time(bulge, gravity) : air_time(length, pace, gravity);
