@@ -127,6 +127,8 @@ static void gltf_that_would_be_misread_is_refused(void **state) {
     expect_refusal("level.gltf", ".bin");
     write_bytes("level.glb", "glTF\2\0\0\0\xFF\0\0\0\0\0\0\0JSON", 20);
     expect_refusal("level.glb", "cut short");
+    write_bytes("level.gltf", "\xFF\xFE{\0}\0", 6);
+    expect_refusal("level.gltf", "it is UTF-16; save it as UTF-8");
 }
 
 /* FBX and Collada, which state their unit and up axis. */

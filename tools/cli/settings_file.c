@@ -34,9 +34,7 @@ typedef struct settings_reader {
 
 /* A copy of `length` bytes of `head`, then `tail`, that lasts as long as the request. */
 static char *keep(bake_request *request, const char *head, size_t length, const char *tail) {
-    const size_t size = length + strlen(tail) + 1;
-    char *copy = resize_or_exit(NULL, size);
-    (void)snprintf(copy, size, "%.*s%s", (int)length, head, tail);
+    char *copy = format_string("%.*s%s", (int)length, head, tail);
     arrput(request->texts, copy);
     return copy;
 }

@@ -113,9 +113,6 @@ static int take_pair(void *user, const char *heading, const char *name, const ch
 }
 
 bool key_values_read(const char *path, key_value_reader *read, void *user, import_error *error) {
-#ifdef HAVE_INI_MAX_LINE /* Debian's inih lets a program raise its limit of 200 bytes. */
-    ini_max_line = 8192;
-#endif
     ini_file file = {.read = read, .user = user};
     if (text_open(&file.text, path, MAX_SETTINGS_FILE_BYTES, error) &&
         ini_parse_stream(next_ini_line, &file, take_pair, &file) != 0)

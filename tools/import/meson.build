@@ -34,9 +34,7 @@ no_assimp_source = files('model_absent.c')
 import_sources += assimp_dep.found() ? files('fbx.c', 'subprocess.c', 'model.c', 'model_io.c') : no_assimp_source
 
 import_deps = [qinggong_dep, assimp_dep] + tool_deps
-import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps,
-  c_args: cc.has_header_symbol('ini.h', 'ini_max_line', dependencies: tool_deps) ? ['-DHAVE_INI_MAX_LINE'] : [],
-)
+import_lib = static_library('qinggong_import', import_sources, dependencies: import_deps)
 
 # Users write #include "import/level.h".
 import_dep = declare_dependency(

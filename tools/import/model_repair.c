@@ -5,6 +5,7 @@
 #include "binary.h"
 #include "gltf.h"
 #include "import_limits.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -36,7 +37,6 @@ static bool trim_binary_stl(model_file *file) {
 }
 
 static bool repair_stl(model_file *file, import_error *error) {
-    if (trim_binary_stl(file)) return true;
     drop_byte_order_mark(file);
     char *text = (char *)file->bytes;
     while (file->size > 0 && file->bytes[file->size - 1] <= ' ') text[--file->size] = '\0';
@@ -109,6 +109,11 @@ bool model_load(model_file *file, level_format format, import_error *error) {
 }
 
 bool model_repair(model_file *file, level_format format, import_error *error) {
+    if (format == FORMAT_STL && trim_binary_stl(file)) return true;
+    /* Assimp decodes a Collada file itself. The other formats allow only UTF-8. */
+    if (format != FORMAT_COLLADA && marked_encoding((const char *)file->bytes, file->size))
+        return import_fail(error, file->path, "it is %s; save it as UTF-8",
+                           marked_encoding((const char *)file->bytes, file->size));
     if (format == FORMAT_STL) return repair_stl(file, error);
     if (format == FORMAT_GLTF) return gltf_repair(file, error);
     (format == FORMAT_FBX ? repair_fbx : repair_collada)(file);

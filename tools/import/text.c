@@ -33,8 +33,7 @@ static bool check_size(text_file *text, uint64_t bytes) {
     return text_fail(text, TOO_LARGE_FORMAT, (unsigned long long)(text->max_bytes >> 20));
 }
 
-/* The encoding that the byte-order mark at the front of `bytes` names, or NULL for UTF-8. */
-static const char *marked_encoding(const char *bytes, size_t count) {
+const char *marked_encoding(const char *bytes, size_t count) {
     if (count >= 4 &&
         (memcmp(bytes, "\xFF\xFE\0\0", 4) == 0 || memcmp(bytes, "\0\0\xFE\xFF", 4) == 0))
         return "UTF-32";

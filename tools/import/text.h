@@ -41,4 +41,7 @@ PRINTF_LIKE(2) bool text_fail(text_file *text, const char *format, ...);
 /** Frees everything. False if anything failed since text_open(). */
 bool text_close(text_file *text);
 
+/** The encoding that the byte-order mark at the front of `bytes` names, or NULL for UTF-8. */
+const char *marked_encoding(const char *bytes, size_t count);
+
 #endif
