@@ -184,7 +184,7 @@ static void diagnose(const qg_input *in, const qg_settings *settings, qg_hints *
                              .high = {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < in->triangle_count; i++)
         add_face(&stats, corner_of(in, i, 0), corner_of(in, i, 1), corner_of(in, i, 2), body);
-    if (stats.faces == 0 || !isfinite(stats.area)) return;
+    if (stats.faces == 0 || !(stats.area < HUGE_VAL)) return;
     double size[3];
     for (size_t axis = 0; axis < 3; axis++) size[axis] = stats.high[axis] - stats.low[axis];
     hints->size = (qg_vec3){(float)size[X], (float)size[Y], (float)size[Z]};

@@ -117,7 +117,7 @@ bool qg_heightmap_patch_make(qg_heightmap_patch *patch, const qg_checked_heightm
         for (size_t i = patch->x.first; i <= patch->x.first + columns; i++) {
             const double height_units =
                 sample_height_units(heightmap, k * heightmap->given.columns + i);
-            *height++ = isnan(height_units) ? NO_HEIGHT : qg_round(height_units);
+            *height++ = isnan((float)height_units) ? NO_HEIGHT : qg_round(height_units);
         }
     for (uint32_t k = 0; k < rows; k++)
         for (uint32_t i = 0; i < columns; i++)

@@ -270,8 +270,8 @@ static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, in
 /* Offers every roofed gap to its enclosure's ceiling sampler, and every wall to its wall
  * sampler. */
 static void choose_probes(const enclosure_finder *f, sample_set *p) {
-    const uint32_t *label = f->label, *perimeter = f->perimeter.items,
-                   *perimeter_end = perimeter + f->perimeter.count;
+    const uint32_t *label = f->label, *perimeter = f->perimeter.items;
+    uint32_t left = f->perimeter.count;
     sampler *ceilings = p->ceilings, *walls = p->walls;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_cell_row row = qg_tile_row(f->floor, z);
@@ -279,7 +279,7 @@ static void choose_probes(const enclosure_finder *f, sample_set *p) {
         for (uint32_t s = row.first; s < row.end; s++)
             if (is_picked(&ceilings[qg_slot(label[s])]))
                 add_probe(f, p, s, QG_UP, 0, &ceilings[label[s]]);
-        for (; perimeter < perimeter_end && *perimeter < row.end; perimeter++)
+        for (; left > 0 && *perimeter < row.end; perimeter++, left--)
             for (uint32_t bits = f->sides[*perimeter] & WALL_BITS; bits; bits &= bits - 1)
                 if (is_picked(&walls[label[*perimeter]]))
                     add_probe(f, p, *perimeter, (int)qg_lowest_bit(bits), QG_PROBE_CELLS,

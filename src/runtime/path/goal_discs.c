@@ -23,7 +23,8 @@ static qg_goal_disc disc_around(qg_point a, qg_point b, double rest) {
 /* Lists those of some hand-placed links that can beat the straight line. */
 static void add_links(qg_goal_discs *discs, const qg_compiled_filter *filter, const qg_link *links,
                       uint32_t count, qg_arena *memory) {
-    for (const qg_link *link = links; link < links + count; link++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_link *link = &links[i];
         if (!(filter->moves & QG_MOVE_BIT(link->kind))) continue;
         const qg_transition t = qg_transition_of_link(filter, link, link->kind);
         const double longest =

@@ -98,10 +98,11 @@ static void list_entrances(qg_reach_search *state, const qg_tile *tile) {
     reverse_edges_within(state, qg_bounds_around(tile->x, tile->z, reach));
     if (filter->moves == 0) return;
     /* Hand-placed and added links may come from any distance. */
-    for (const qg_link *link = map->hand_links; link < map->hand_links + map->hand_link_count;
-         link++)
+    for (uint32_t i = 0; i < map->hand_link_count; i++) {
+        const qg_link *link = &map->hand_links[i];
         if (qg_bounds_meet(qg_tiles_under(link->to), qg_bounds_around(tile->x, tile->z, 0)))
             reverse_edges_within(state, qg_tiles_under(link->from));
+    }
     for (uint32_t i = 0; i < world->arcs.count; i++)
         if (qg_instance_of(map, world->arcs.items[i].to)->tile == tile)
             reverse_edges(state, qg_instance_of(map, (uint32_t)world->arc_sources.items[i]));

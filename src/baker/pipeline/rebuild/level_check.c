@@ -31,7 +31,8 @@ static qg_status refuse(const qg_dirty_set *set, const char *what, int32_t x, in
 /* Hashes, in order, what the volumes that touch a cell do there. */
 static uint64_t hash_volumes_at(const qg_tile_input *input, int32_t x, int32_t z) {
     uint64_t hash = 0;
-    for (const qg_prism *p = input->prisms; p != input->prisms + input->prism_count; p++) {
+    for (uint32_t i = 0; i < input->prism_count; i++) {
+        const qg_prism *p = &input->prisms[i];
         if (!qg_prism_touches(p, x, z)) continue;
         hash = qg_hash_add(hash, qg_key(qg_surface_key(p->surface), p->user_id));
         hash = qg_hash_add(hash, qg_key((uint32_t)p->low.y, (uint32_t)p->high.y)) + 1;
