@@ -5,7 +5,7 @@ bake_fixture_dep = declare_dependency(
   dependencies: [stages_dep],
 )
 
-foreach name : ['areas', 'errors', 'frames',
+foreach name : ['areas', 'errors', 'first_sizes', 'frames',
                 'hand_links', 'kernels', 'limits', 'pipeline_failures',
                 'properties', 'pruning', 'scaling', 'sealing', 'seams']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: bake_fixture_dep),

@@ -4,7 +4,7 @@ command_lib = static_library('command', objects: qinggong_exe.extract_all_object
 harness_lib = static_library('harness', 'harness.c', get_option('fuzz') ? [] : 'replay.c',
   dependencies: import_dep,
 )
-foreach name : ['heightmap', 'level', 'model_checks', 'navmesh', 'settings', 'tables']
+foreach name : ['heightmap', 'level', 'model_checks', 'navmesh', 'saved_world', 'settings', 'tables']
   harness = executable('fuzz_' + name, 'fuzz_' + name + '.c',
     link_with: [harness_lib, command_lib],
     link_args: get_option('fuzz') ? '-fsanitize=fuzzer' : [],
