@@ -176,7 +176,8 @@ enum { QG_MAX_VIA_POINTS = 6 };
 /** A one-way or two-way link placed by hand (an off-mesh link): a teleport, a ladder, a zip line.
  *  It runs from a segment to a segment; give the same point twice for a point. Each end is moved
  * onto the nearest mesh, if there is any within the body's height vertically and the radius plus
- * three cells in plan view. Its size travels beside it, as `link_size`. */
+ * three cells in plan view. If that is behind a wall or a floor, it goes to the floor on its own
+ * side instead. Its size travels beside it, as `link_size`. */
 typedef struct qg_hand_link {
     qg_vec3 from[2], to[2]; /* from[0] leads to to[0], and from[1] to to[1] */
     qg_move move;           /* QG_MOVE_TELEPORT, or QG_MOVE_USER + 0 to 15 */

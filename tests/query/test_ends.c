@@ -52,7 +52,7 @@ static void any_goal_in_a_room_is_reached_and_none_behind_its_walls(void **state
         qg_scene_plane(&scene, -3, -3, 3, 3, 0);
         for (int wall = 0; wall < 4; wall++) {
             const size_t first = scene.triangle_count;
-            qg_scene_box(&scene, at(3, -1, -3.2), at(3.2, 9, 3.2));
+            qg_scene_box(&scene, at(3, -1, -3.2), at(3.1, 9, 3.2));
             qg_scene_rotate(&scene, first, 90 * (float)wall);
         }
         const float degrees = 7.7f * (float)turn;
@@ -65,14 +65,28 @@ static void any_goal_in_a_room_is_reached_and_none_behind_its_walls(void **state
                 i < 8 ? (i < 4 ? 2.99f : -2.99f) : qg_random_between(&random, -3, 3);
             assert_int_equal(status_of(&f, at(0, 0, 0), qg_rotated(at(2.99, y, along), side), NULL),
                              QG_PATH_COMPLETE);
-            /* The mesh knows a wall least well where its outline cuts across a corner. */
-            const double behind = fabsf(along) < 2 ? 3.55 : 3.9;
-            assert_int_equal(
-                status_of(&f, at(0, 0, 0), qg_rotated(at(behind, y, along), side), NULL),
-                QG_PATH_PARTIAL);
+            assert_int_equal(status_of(&f, at(0, 0, 0), qg_rotated(at(3.2, y, along), side), NULL),
+                             QG_PATH_PARTIAL);
         }
         fixture_free(&f);
     }
+}
+
+static void the_ends_of_a_link_stay_on_their_side_of_walls_and_floors(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -6, -6, 6, 6, 0);
+    qg_scene_box(&scene, at(0, 0, -7), at(0.1, 9, 7));
+    qg_scene_box(&scene, at(0.6, 0, -1.5), at(3, 9, 1.5));
+    qg_scene_slab(&scene, -6, -6, -2, 6, 2.3f);
+    fixture f = bake_for_walking(&scene);
+    /* The link leads from chest height under the slab to the aisle behind the wall. */
+    const qg_vec3 from = at(-4, 1.4, 0), to = at(0.25, 0, 0.3), east = at(5, 0, 0);
+    const qg_hand_link link = {.from = {from, from}, .to = {to, to}, .move = QG_MOVE_TELEPORT};
+    assert_int_equal(status_of(&f, at(-4, 0, 3), east, NULL), QG_PATH_PARTIAL);
+    assert_ok(qg_world_add_link(f.world, &link, sizeof link, NULL, NULL));
+    assert_int_equal(status_of(&f, at(-4, 0, 3), east, NULL), QG_PATH_COMPLETE);
+    fixture_free(&f);
 }
 
 static void a_goal_in_a_sealed_house_or_high_in_the_air_is_not_reached(void **state) {
@@ -221,6 +235,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_end_in_a_narrow_aisle_stays_on_its_side_of_the_wall),
         cmocka_unit_test(any_goal_in_a_room_is_reached_and_none_behind_its_walls),
+        cmocka_unit_test(the_ends_of_a_link_stay_on_their_side_of_walls_and_floors),
         cmocka_unit_test(a_goal_in_a_sealed_house_or_high_in_the_air_is_not_reached),
         cmocka_unit_test(no_position_snaps_through_a_floor),
         cmocka_unit_test(chest_height_over_a_slope_snaps_straight_down),

@@ -115,9 +115,15 @@ static void a_stepping_stone_restores_the_floor_that_it_leads_to_until_it_goes(v
         assert_as_fresh(&v);
         fixture_remove(&v, 1);
         assert_as_baked(&v);
-        /* A seed that is buried moves to the floor beside it. */
-        fixture_put(&v, crate(2, seed, 3, 30));
-        assert_true(has_ground(&v, (qg_vec3){10, 0, 12}));
+        /* A bake refuses a seed that is buried, and so does a change. */
+        const qg_obstacle tower = crate(2, seed, 3, 30);
+        qg_change change = QG_CHANGE_INIT;
+        change.obstacles = &tower;
+        change.obstacle_count = 1;
+        qg_error err;
+        assert_int_equal(qg_rebuild(v.rebuilder, v.world, &change, &err), QG_ERR_INPUT);
+        assert_contains(err.message, "seed 0, at (5, 0, 12), is off the mesh");
+        assert_as_baked(&v);
         fixture_close(&v);
     }
     qg_scene_free(&scene);

@@ -12,11 +12,11 @@
 #include "baker/pipeline/seeds.h"
 #include "base/error.h"
 #include "base/sort.h"
+#include "runtime/mesh/edge_gap.h"
 #include "runtime/mesh/hand_link.h"
 #include "runtime/world/mesh.h"
 
 enum { BLOCK_SIZE = 32 * 1024 };
-enum { SNAP_CELLS = 4 }; /* snapping moves a link's end less than this beyond the radius */
 
 /* Lists the tiles onto which one end of a hand-placed link may be snapped. An end that is
  * outside the world is left for pass 3 to refuse. */
@@ -25,8 +25,7 @@ static void list_tiles_near(qg_bake_output *output, qg_vec3 end) {
     const qg_scale scale = qg_scale_of(settings);
     const qg_point p = qg_point_from_metres(scale, end);
     if (!qg_point_in_world(scale, p)) return;
-    const double reach =
-        qg_fmax(settings->radius, settings->ledge_radius) / scale.cell + SNAP_CELLS;
+    const double reach = qg_widest_gap(settings, scale) + 4; /* more than either search's */
     for (int32_t z = qg_round_down((p.z - reach) / QG_TILE_CELLS); z * QG_TILE_CELLS <= p.z + reach;
          z++)
         for (int32_t x = qg_round_down((p.x - reach) / QG_TILE_CELLS);
@@ -178,18 +177,9 @@ static qg_status place_hand_links(world_pass *pass, qg_index_data *index_data, q
 
 /* Prunes every island that cannot be reached from a seed. */
 static qg_status prune_unreached(world_pass *pass, qg_error *err) {
-    const uint32_t count = pass->global_input->seed_count;
-    uint32_t *starts = QG_NEW(pass->arena, uint32_t, count);
-    if (!starts) return QG_OUT_OF_MEMORY(err);
-    for (uint32_t i = 0; i < count; i++) {
-        const qg_vec3 seed = pass->global_input->seeds[i];
-        qg_point at;
-        starts[i] = qg_map_place_point(&pass->map, seed, &at);
-        if (starts[i] == QG_NONE)
-            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %u, at (%g, %g, %g), is off the mesh", i,
-                              (double)seed.x, (double)seed.y, (double)seed.z);
-    }
-    if (!qg_prune_unreached(&pass->map, starts, count, pass->arena)) return QG_OUT_OF_MEMORY(err);
+    const qg_status status = qg_prune_unreached(&pass->map, pass->global_input->seeds,
+                                                pass->global_input->seed_count, pass->arena, err);
+    if (status != QG_OK) return status;
     /* With seeds the map has every tile, so its instances have the indices of the summaries. */
     for (uint32_t t = 0; t < pass->map.instance_count; t++)
         for (uint32_t piece = 0; piece < pass->map.instances[t].tile->piece_count; piece++)

@@ -2,7 +2,9 @@
  * edge for each arc of each link. */
 #include "baker/pipeline/seeds.h"
 
+#include "base/error.h"
 #include "base/sort.h"
+#include "runtime/mesh/hand_link.h"
 
 /* Lists the edges of the island graph, sorted: one key (from, to) for each arc between islands. */
 static bool list_island_edges(qg_map *map, qg_key_list *edges, qg_arena *arena) {
@@ -18,15 +20,23 @@ static bool list_island_edges(qg_map *map, qg_key_list *edges, qg_arena *arena) 
     return qg_sort(edges->items, edges->count, arena);
 }
 
-bool qg_prune_unreached(qg_map *map, const uint32_t *starts, uint32_t count, qg_arena *arena) {
+qg_status qg_prune_unreached(qg_map *map, const qg_vec3 *seeds, uint32_t count, qg_arena *arena,
+                             qg_error *err) {
     qg_key_list edges = {0};
-    if (!list_island_edges(map, &edges, arena)) return false;
+    if (!list_island_edges(map, &edges, arena)) return QG_OUT_OF_MEMORY(err);
     uint8_t *reached = QG_ZEROS(arena, uint8_t, map->island_count);
     /* Each island is expanded once, so the stack holds at most the seeds and the edges. */
     uint32_t *stack = QG_NEW(arena, uint32_t, (size_t)count + edges.count);
-    if (!reached || !stack) return false;
+    if (!reached || !stack) return QG_OUT_OF_MEMORY(err);
     size_t depth = 0;
-    for (uint32_t i = 0; i < count; i++) stack[depth++] = qg_island_of(map, starts[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        qg_point at;
+        const uint32_t id = qg_map_place_point(map, seeds[i], &at);
+        if (id == QG_NONE)
+            return QG_FAIL_AT(err, QG_ERR_INPUT, i, "seed %u, at (%g, %g, %g), is off the mesh", i,
+                              (double)seeds[i].x, (double)seeds[i].y, (double)seeds[i].z);
+        stack[depth++] = qg_island_of(map, id);
+    }
     while (depth > 0) {
         const uint32_t island = stack[--depth];
         if (reached[island]) continue;
@@ -40,5 +50,5 @@ bool qg_prune_unreached(qg_map *map, const uint32_t *starts, uint32_t count, qg_
         for (uint32_t piece = 0; piece < instance->tile->piece_count; piece++)
             if (instance->mask[piece] == QG_LIVE && !reached[instance->island[piece]])
                 instance->mask[piece] = QG_PRUNED;
-    return true;
+    return QG_OK;
 }

@@ -5,9 +5,10 @@
 
 #include "runtime/mesh/map.h"
 
-/* Masks as QG_PRUNED every live island that no walks and links lead to from the `count` polygons in
- * `starts`. The map must be newly built and masked, and have its hand-placed links. Returns false
- * if memory runs out. */
-bool qg_prune_unreached(qg_map *map, const uint32_t *starts, uint32_t count, qg_arena *arena);
+/* Masks as QG_PRUNED every live island that no walks and links lead to from the seeds. The map must
+ * be newly built and masked, and have its hand-placed links. Fails with QG_ERR_MEMORY, or with
+ * QG_ERR_INPUT if a seed is off the mesh. */
+qg_status qg_prune_unreached(qg_map *map, const qg_vec3 *seeds, uint32_t count, qg_arena *arena,
+                             qg_error *err);
 
 #endif

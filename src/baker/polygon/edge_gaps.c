@@ -7,9 +7,11 @@
  *       ## --  +-----------------        floor that is nearer to the corner than to either edge.
  *       ## --  |      mesh
  *
- * Consecutive rays that end alike become one run, which is as wide as the longest. */
+ * Consecutive rays that end alike become one run, which is as wide as the longest. Those that
+ * meet a wall are also handed to wall_faces.c, which finds the wall more exactly. */
 #include "baker/polygon/edge_gaps.h"
 
+#include "baker/polygon/wall_faces.h"
 #include "runtime/mesh/edge_gap.h"
 
 #define INSET 0.01     /* cells; a ray starts this far inside its polygon */
@@ -20,7 +22,7 @@
 /* A fan has a ray every 6 degrees. */
 #define FAN_COSINE 0.9945219
 #define FAN_SINE 0.1045285
-enum { FAN_RAYS = 13 };
+enum { FAN_RAYS = 13, SEAM_FAN_RAYS = 5 };
 
 typedef struct gap_builder {
     const qg_floor *floor;
@@ -29,6 +31,8 @@ typedef struct gap_builder {
     qg_arena *arena;
     double widest; /* cells */
     qg_key_list changes;
+    qg_wall_rays wall_rays;
+    qg_wall_ray last_ray; /* its `cell` is QG_WALL unless it crossed floor and then met a wall */
 
     /* The edge that is being measured, and its present run. */
     uint32_t corner, run_start;
@@ -62,6 +66,7 @@ static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_po
     const double half_cell = (fabs(out.x) + fabs(out.z)) / 2;
     const int32_t rim = b->floor->margin - 1;
     double width = 0;
+    qg_wall_ray ray = b->last_ray = (qg_wall_ray){b->corner, QG_WALL, from, along, 0};
     while (qg_is_cell(cell)) {
         const double dx = x + 0.5 - from.x, dz = z + 0.5 - from.z;
         const double length = dx * along.x + dz * along.z;
@@ -81,11 +86,20 @@ static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_po
             fabs(axis ? along.x : along.z) > MIN_SLANT &&
             qg_is_cell(qg_neighbour(b->floor, cell, ways[!axis])))
             axis = !axis;
+        ray.cell = cell;
+        ray.length = length;
         cell = qg_neighbour(b->floor, cell, ways[axis]);
         x += qg_step_x(ways[axis]);
         z += qg_step_z(ways[axis]);
     }
+    if (cell == QG_WALL) b->last_ray = ray;
     return (qg_edge_gap){cell == QG_WALL ? QG_GAP_WALL : QG_GAP_DROP, width};
+}
+
+/* If the last ray met a wall, lists one like it that starts at `from`. */
+static void list_wall_ray(gap_builder *b, qg_point from) {
+    b->last_ray.from = from;
+    if (qg_is_cell(b->last_ray.cell)) (void)QG_APPEND(b->arena, &b->wall_rays, b->last_ray);
 }
 
 /* Stores the present run. `more` is QG_GAP_MORE if another follows it on the edge, or else 0. */
@@ -164,25 +178,30 @@ static qg_point ray_start(const open_edge *e, double distance) {
 /* Casts the fan at end 0 or 1 of an edge, and adds the ray that gets farthest from the edge's line.
  * The fan turns away from the edge until it is square to the next one. */
 static void measure_corner(gap_builder *b, const open_edge *e, int end) {
-    qg_point far;
-    if (!follow_border(b->tile, e->polygon, e->corners[end], end, &far)) return;
     const qg_point corner = corner_point(b->tile, e->corners[end]);
+    qg_point far = corner;
+    /* At a seam the next edge is not known, and a narrow fan is cast only to find walls. */
+    const bool is_at_seam = !follow_border(b->tile, e->polygon, e->corners[end], end, &far);
     const qg_point from = ray_start(e, end ? e->length - INSET : INSET);
     /* At a reflex corner, all the floor is nearer to one of the two edges. */
-    if ((far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
+    if (!is_at_seam && (far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
     qg_edge_gap farthest = cast_ray(b, from, e->out, e->out);
     double cosine = 1, sine = 0;
-    for (int i = 0; i < FAN_RAYS; i++) {
+    for (int i = 0; i < (is_at_seam ? SEAM_FAN_RAYS : FAN_RAYS); i++) {
         const double turn = end ? FAN_SINE : -FAN_SINE, was = cosine;
         cosine = was * FAN_COSINE - sine * turn;
         sine = sine * FAN_COSINE + was * turn;
         const qg_point along = {e->out.x * cosine + e->along.x * sine, 0,
                                 e->out.z * cosine + e->along.z * sine};
-        if ((far.x - corner.x) * along.x + (far.z - corner.z) * along.z > 0) break;
+        const double ahead = (far.x - corner.x) * along.x + (far.z - corner.z) * along.z;
         const qg_edge_gap gap = cast_ray(b, from, along, e->out);
+        /* The next edge finds the walls in its half of the fan. The two halves overlap a little. */
+        if (-ahead >= (fabs(sine) - 2 * FAN_SINE) * qg_plan_distance(corner, far))
+            list_wall_ray(b, from);
+        if (ahead > 0) break;
         if (gap.width > farthest.width) farthest = gap;
     }
-    add_to_run(b, end ? QG_EDGE_END : 0, farthest);
+    if (!is_at_seam) add_to_run(b, end ? QG_EDGE_END : 0, farthest);
 }
 
 static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
@@ -197,18 +216,30 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
     b->run_start = 0;
     b->run = (qg_edge_gap){QG_GAP_UNKNOWN, 0};
     b->ground = b->tile->corner_y[corner];
+    const uint32_t first_ray = b->wall_rays.count;
     measure_corner(b, &e, 0);
+    /* That fan turned backward, so reverse its rays. */
+    for (uint32_t i = first_ray, k = b->wall_rays.count; i + 1 < k; i++, k--) {
+        const qg_wall_ray ray = b->wall_rays.items[i];
+        b->wall_rays.items[i] = b->wall_rays.items[k - 1];
+        b->wall_rays.items[k - 1] = ray;
+    }
     /* An edge is shorter than QG_EDGE_END cells, so each of its rays has its own position. */
     const int32_t rays = qg_round_up(e.length);
-    for (int32_t i = 0; i < rays; i++)
+    for (int32_t i = 0; i < rays; i++) {
         add_to_run(b, 1 + (uint32_t)(i * (QG_EDGE_END - 1) / rays),
                    cast_ray(b, ray_start(&e, (i + 0.5) * e.length / rays), e.out, e.out));
+        /* Walls are looked for twice as densely, and at both ends of the edge. */
+        for (int32_t half = 2 * i; half < 2 * i + 2 + (i + 1 == rays); half++)
+            list_wall_ray(b, ray_start(&e, half * e.length / (2 * rays)));
+    }
     measure_corner(b, &e, 1);
     end_run(b, 0);
 }
 
-bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
-                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena) {
+bool qg_edge_gaps_measure(const qg_floor *floor, const qg_tile_input *input,
+                          const qg_settings *settings, const qg_bake_config *config, qg_tile *draft,
+                          qg_arena *arena) {
     gap_builder b = {.floor = floor,
                      .config = config,
                      .tile = draft,
@@ -221,5 +252,5 @@ bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
             if (draft->across[c] == QG_OPEN_EDGE) measure_edge(&b, p, c);
     draft->gap_changes = b.changes.items;
     draft->gap_change_count = b.changes.count;
-    return !arena->failed;
+    return !arena->failed && qg_wall_faces_find(&b.wall_rays, floor, input, config, draft, arena);
 }

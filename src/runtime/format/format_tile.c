@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "runtime/mesh/edge_gap.h"
 
-enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, DOORS, SECTION_COUNT };
-#define TAGS "POLYSURFLINKGAPSDOOR"
+enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, WALL_FACES, DOORS, SECTION_COUNT };
+#define TAGS "POLYSURFLINKGAPSWALLDOOR"
 
 /* These are added to a polygon's corner count: the first if its attributes differ from the previous
  * one's, and the second if its corners are stored in subcells. Otherwise they are whole cells,
@@ -195,6 +195,35 @@ static bool get_edge_gaps(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     return !arena->failed && qg_was_read_to_end(in);
 }
 
+static void put_wall_faces(qg_byte_writer *out, const qg_tile *tile) {
+    for (uint32_t i = 0, corner = 0; i < tile->wall_face_count; i++) {
+        const qg_wall_segment *face = &tile->wall_faces[i];
+        qg_put_varint(out, face->corner - corner);
+        corner = face->corner;
+        for (int k = 0; k < 2; k++) {
+            qg_put_signed(out, face->x[k]);
+            qg_put_signed(out, face->z[k]);
+        }
+    }
+}
+
+static bool get_wall_faces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
+    enum { LEAST_BYTES = 5 };
+    if (!in->at) return true;
+    const uint32_t corners = tile->first_corner[tile->polygon_count];
+    tile->wall_faces = QG_NEW(arena, qg_wall_segment, qg_bytes_left(in) / LEAST_BYTES);
+    qg_wall_segment face = {0};
+    while (corners > 0 && qg_bytes_left(in) >= LEAST_BYTES && !in->bad && !arena->failed) {
+        face.corner += qg_get_varint(in, corners - 1 - face.corner);
+        for (int k = 0; k < 2; k++) {
+            face.x[k] = (int16_t)qg_get_signed(in, INT16_MAX);
+            face.z[k] = (int16_t)qg_get_signed(in, INT16_MAX);
+        }
+        tile->wall_faces[tile->wall_face_count++] = face;
+    }
+    return !arena->failed && qg_was_read_to_end(in);
+}
+
 void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     if (tile->polygon_count > 0) {
         uint32_t start = qg_open_section(out, "POLY");
@@ -207,6 +236,11 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     if (has_edge_gaps(tile)) {
         const uint32_t start = qg_open_section(out, "GAPS");
         put_edge_gaps(out, tile);
+        qg_close_section(out, start);
+    }
+    if (tile->wall_face_count > 0) {
+        const uint32_t start = qg_open_section(out, "WALL");
+        put_wall_faces(out, tile);
         qg_close_section(out, start);
     }
     if (has_doors(tile)) {
@@ -230,6 +264,7 @@ static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena 
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
     if (!get_edge_gaps(&sections[EDGE_GAPS], draft, arena)) return "its edge gaps are malformed";
+    if (!get_wall_faces(&sections[WALL_FACES], draft, arena)) return "its walls are malformed";
     draft->links =
         qg_get_links(&sections[LINKS], origin_of(draft), false, &draft->link_count, arena);
     return qg_was_read_to_end(&sections[LINKS]) ? qg_tile_find_defect(draft)

@@ -7,7 +7,8 @@
  *     ========..........|#|          ========..........
  *                       wall                          | drop
  *
- * Snapping uses it to tell a point beside a wall from one behind it.
+ * Snapping uses it to tell a point beside a wall from one behind it. A gap is measured in whole
+ * cells, which is too coarse for a thin wall, so a tile also has the faces of the solid walls.
  *
  * The gap varies along an edge, so it is run-length encoded. A position along the edge is a byte.
  * Positions 0 and QG_EDGE_END stand for the floor that lies diagonally off the edge's two corners,
@@ -52,5 +53,25 @@ static inline uint64_t qg_gap_change(uint32_t corner, uint32_t position, uint8_t
 
 /* Returns the gap beyond edge `edge` of polygon `id`, at `fraction` of the edge's length. */
 qg_edge_gap qg_gap_beyond(const qg_map *map, uint32_t id, uint32_t edge, double fraction);
+
+#define QG_FACE_UNIT 0.125 /* cells; see qg_wall_segment */
+
+/* Returns how far the mesh may stop from a straight wall or ledge, in cells. */
+double qg_usual_gap(const qg_map *map);
+
+/* Where a position is in plan view, seen from a polygon. The later values override the earlier. */
+typedef enum qg_plan_side {
+    QG_OVER_FLOOR,
+    QG_BEHIND_FACE, /* within the gap, but a wall is in the straight way, if only its corner */
+    QG_PAST_DROP,
+    QG_PAST_WALL,
+    QG_OVER_NEIGHBOUR
+} qg_plan_side;
+
+/* Classifies `p` against `on`, which is the nearest point to it of polygon `id`. A neighbour counts
+ * only if `is_open` accepts it, or is NULL. */
+qg_plan_side qg_plan_side_of(const qg_map *map, uint32_t id, qg_point on, qg_point p,
+                             bool (*is_open)(const void *context, uint32_t id),
+                             const void *context);
 
 #endif

@@ -1,21 +1,52 @@
 /* hand_link.c: validates a hand-placed link, and snaps each of its four corners to the nearest
- * polygon. */
+ * polygon that is not behind a wall or a floor. */
 #include "runtime/mesh/hand_link.h"
 
 #include <string.h>
 
 #include "base/error.h"
+#include "runtime/mesh/edge_gap.h"
 #include "runtime/mesh/surface.h"
 
 double qg_placing_reach(const qg_map *map) {
     return (double)qg_fmax(map->settings.radius, map->settings.ledge_radius) / map->scale.cell + 3;
 }
 
+/* Returns whether `on`, the nearest point to `p` of polygon `id`, is on the same side as `p` of all
+ * walls and floors. Being past a drop does not matter: a ladder's top is often placed in the air.
+ */
+static bool is_on_same_side(const qg_map *map, uint32_t id, qg_point on, qg_point p) {
+    const qg_plan_side side = qg_plan_side_of(map, id, on, p, NULL, NULL);
+    const double step = (double)map->settings.step / map->scale.cell;
+    return side == QG_PAST_DROP ||
+           (side == QG_OVER_FLOOR && on.y - p.y <= step + qg_plan_distance(on, p));
+}
+
 uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at) {
     const qg_point p = qg_point_from_metres(map->scale, point);
     if (!qg_point_in_world(map->scale, p)) return QG_NONE;
-    return qg_surface_nearest(map, p, qg_placing_reach(map),
-                              (double)map->settings.height / map->scale.cell, at);
+    const double rise = (double)map->settings.height / map->scale.cell;
+    uint32_t id = qg_surface_nearest(map, p, qg_placing_reach(map), rise, at);
+    if (id == QG_NONE || is_on_same_side(map, id, *at, p)) return id;
+    /* Look farther for floor on the point's own side. There is none if it is inside a solid. */
+    const double reach = qg_widest_gap(&map->settings, map->scale);
+    double best = HUGE_VAL;
+    qg_box_iterator walk =
+        qg_box_iterator_start(map, (qg_point){p.x - reach, p.y - rise, p.z - reach},
+                              (qg_point){p.x + reach, p.y + rise, p.z + reach});
+    while (qg_box_iterator_next(&walk)) {
+        const qg_point on = qg_surface_closest(map, walk.id, p);
+        const double plan = qg_plan_distance(on, p);
+        if (plan > reach || fabs(on.y - p.y) > rise || qg_distance(on, p) >= best ||
+            !is_on_same_side(map, walk.id, on, p) ||
+            (plan > qg_placing_reach(map) &&
+             qg_plan_side_of(map, walk.id, on, p, NULL, NULL) != QG_OVER_FLOOR))
+            continue;
+        best = qg_distance(on, p);
+        id = walk.id;
+        *at = on;
+    }
+    return id;
 }
 
 qg_fixed qg_round_inside(const qg_map *map, uint32_t id, qg_point p) {

@@ -85,6 +85,7 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     /* Size the arena's first block to hold the tile and all its polygon arrays. */
     const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
                          corners * 13 + draft->gap_change_count * sizeof(uint64_t) +
+                         draft->wall_face_count * sizeof(qg_wall_segment) +
                          points * sizeof(qg_fixed) + triangles * sizeof(qg_triangle) +
                          qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
@@ -103,6 +104,8 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
                                       : QG_ZEROS(&memory, uint8_t, corners);
     tile.gap_changes = QG_COPY(&memory, uint64_t, draft->gap_changes, draft->gap_change_count);
     tile.gap_change_count = draft->gap_change_count;
+    tile.wall_faces = QG_COPY(&memory, qg_wall_segment, draft->wall_faces, draft->wall_face_count);
+    tile.wall_face_count = draft->wall_face_count;
     tile.points = QG_COPY(&memory, qg_fixed, draft->points, points);
     tile.triangles = QG_COPY(&memory, qg_triangle, draft->triangles, triangles);
     tile.piece = qg_union_find_make(&memory, count);

@@ -102,6 +102,7 @@ static bool has_found(const snap_search *s, qg_separation kind) {
 
 static qg_place choose_place(const snap_search *s) {
     if (has_found(s, QG_SAME_FLOOR)) return s->best[QG_SAME_FLOOR];
+    if (has_found(s, QG_OUT_OF_SIGHT)) return s->best[QG_OUT_OF_SIGHT];
     /* A position in the air belongs to the floor below it, however near the ceiling it is. But it
      * may also be inside a solid on the storey above, so a nearer edge wins over both. */
     qg_separation kind = has_found(s, QG_HIGH_ABOVE) ? QG_HIGH_ABOVE : QG_UNDERNEATH;

@@ -5,8 +5,6 @@
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "baker/pipeline/seeds.h"
 #include "base/error.h"
-#include "runtime/mesh/hand_link.h"
-#include "runtime/mesh/surface.h"
 
 static qg_status add_address(qg_dirty_set *set, uint32_t address, qg_dirty_tile_list *list) {
     return qg_dirty_set_add(set, qg_bounds_around(qg_address_x(address), qg_address_z(address), 0),
@@ -34,32 +32,6 @@ static qg_status list_all_tiles(qg_dirty_set *set, qg_dirty_tile_list *out) {
     return status;
 }
 
-/* Returns the polygon from which a seed's search starts, or QG_NONE if there is no live floor. A
- * bake refuses a seed that is off the mesh. A game must be able to drop a crate on one, so here it
- * moves to the nearest floor. */
-static uint32_t place_seed(const qg_map *map, qg_vec3 seed) {
-    qg_point at;
-    uint32_t id = qg_map_place_point(map, seed, &at);
-    const qg_point p = qg_point_from_metres(map->scale, seed);
-    if (!qg_point_in_world(map->scale, p)) return QG_NONE;
-    for (int32_t reach = 4; id == QG_NONE && reach <= QG_FARTHEST_CELL; reach *= 2)
-        id = qg_surface_nearest(map, p, reach, reach, &at);
-    return id;
-}
-
-/* Prunes from the seeds a map whose masks say what is sealed or too small. */
-static bool prune(const qg_dirty_set *set, qg_map *map) {
-    const qg_bake_record *baked = set->request->baked;
-    map->hand_links = set->world->mesh->map.hand_links;
-    map->hand_link_count = set->world->mesh->map.hand_link_count;
-    qg_index_list starts = {0};
-    for (uint32_t i = 0; i < baked->seed_count; i++) {
-        const uint32_t id = place_seed(map, baked->seeds[i]);
-        if (id != QG_NONE && !QG_APPEND(set->scratch, &starts, id)) return false;
-    }
-    return qg_prune_unreached(map, starts.items, starts.count, set->scratch);
-}
-
 qg_status qg_reclassify_from_seeds(qg_dirty_set *set) {
     if (set->meshed.count == 0) return QG_OK;
     qg_dirty_tile_list all;
@@ -84,7 +56,11 @@ qg_status qg_reclassify_from_seeds(qg_dirty_set *set) {
     for (uint32_t t = 0; t < all.count; t++)
         for (uint32_t piece = 0; piece < tiles[t]->piece_count; piece++)
             map.instances[t].mask[piece] = qg_classified_mask(&classification, t, piece);
-    if (!prune(set, &map)) return QG_OUT_OF_MEMORY(set->err);
+    map.hand_links = set->world->mesh->map.hand_links;
+    map.hand_link_count = set->world->mesh->map.hand_link_count;
+    const qg_bake_record *baked = set->request->baked;
+    status = qg_prune_unreached(&map, baked->seeds, baked->seed_count, scratch, set->err);
+    if (status != QG_OK) return status;
     for (uint32_t t = 0; t < all.count; t++)
         all.items[t]->mask =
             QG_COPY(set->arena, uint8_t, map.instances[t].mask, tiles[t]->piece_count);
