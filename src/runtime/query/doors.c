@@ -359,20 +359,38 @@ static uint64_t hash_fixed(uint64_t hash, qg_fixed p) {
     return qg_hash_add(qg_hash_add(hash, qg_key((uint32_t)p.x, (uint32_t)p.z)), (uint32_t)p.y);
 }
 
-/* Sums the hashes of the shut doors of a list that come near some tiles. */
+/* Returns the hash of a door that is shut and comes near some tiles, and 0 for any other. */
+static uint64_t hash_door(const qg_access *access, const qg_door *door, const qg_fixed *corners,
+                          qg_bounds tiles, uint64_t seed) {
+    if (!qg_bounds_meet(tiles, qg_tiles_under((qg_fixed[2]){door->low, door->high})) ||
+        !qg_is_shut(access, door->user_id, door->flags))
+        return 0;
+    uint64_t hash = hash_fixed(hash_fixed(seed, door->low), door->high);
+    for (uint32_t k = 0; k < door->corner_count; k++) hash = hash_fixed(hash, corners[k]);
+    return hash;
+}
+
 static uint64_t hash_doors(const qg_access *access, const qg_doors *doors, qg_bounds tiles,
                            uint64_t seed) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < doors->shapes.count; i++) {
         const qg_door *door = &doors->shapes.items[i];
-        if (!qg_bounds_meet(tiles, qg_tiles_under((qg_fixed[2]){door->low, door->high})) ||
-            !qg_is_shut(access, door->user_id, door->flags))
-            continue;
-        uint64_t hash = hash_fixed(hash_fixed(seed, door->low), door->high);
-        for (uint32_t k = 0; k < door->corner_count; k++)
-            hash = hash_fixed(hash, doors->corners.items[door->first_corner + k]);
-        sum += hash;
+        sum += hash_door(access, door, doors->corners.items + door->first_corner, tiles, seed);
     }
+    return sum;
+}
+
+/* Does the same for the doors that test_level() tests. */
+static uint64_t hash_level(const qg_access *access, qg_bounds tiles, uint64_t seed) {
+    const qg_bytes changed = qg_find_section(access->world->optional_sections, QG_DOOR_SECTION);
+    if (!changed.bytes) return hash_doors(access, &access->world->mesh->doors, tiles, seed);
+    uint64_t sum = 0;
+    qg_byte_reader in = qg_byte_reader_of(changed);
+    qg_door door;
+    qg_fixed corners[QG_MAX_DOOR_CORNERS];
+    for (uint32_t left = qg_get_varint(&in, UINT32_MAX);
+         left > 0 && qg_get_door(&in, &door, corners); left--)
+        sum += hash_door(access, &door, corners, tiles, seed);
     return sum;
 }
 
@@ -391,7 +409,7 @@ static uint64_t hash_shut_polygons(const qg_access *access, const qg_tile_instan
 uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles) {
     const qg_mesh *mesh = access->world->mesh;
     const bool has_none =
-        mesh->knows_doors && mesh->doors.shapes.count == 0 && access->world->overrides.count == 0;
+        mesh->knows_doors && mesh->doors.shapes.count == 0 && access->world->swap_count == 0;
     if (!qg_may_shut_doors(access) || has_none) return 0;
     uint64_t sum = 0, gaps = 0;
     for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
@@ -402,5 +420,5 @@ uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles) {
                 sum += hash_doors(access, &instance->tile->doors, tiles, qg_address_of(x, z));
             if (instance && !mesh->knows_doors) sum += hash_shut_polygons(access, instance);
         }
-    return gaps == 0 ? sum : sum + hash_doors(access, &mesh->doors, tiles, gaps);
+    return gaps == 0 ? sum : sum + hash_level(access, tiles, gaps);
 }
