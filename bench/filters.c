@@ -16,7 +16,6 @@ enum { CHEAP_AREA = 1, YARD_ID = 1, CRATES = 20, TELEPORTS = 50 };
 enum { FIRST_TRIPS = 10, EXACT_TRIPS = 100 }; /* the trips that are also run cold, and exactly */
 
 #define YARD_HALF 10.0f /* metres */
-#define EVERYWHERE 1e6f /* metres */
 
 typedef struct trip_ends {
     qg_vec3 start, goals[2];
@@ -167,6 +166,7 @@ static filter_case begin_case(const qg_mesh *mesh, const char *name) {
 /* Measures a case, and frees its world and query. */
 static void end_case(filter_test *test, const filter_case *c) {
     empty_cache(c->state.mesh);
+    qinggong_warm(&c->state, &c->filter);
     measure_warm(test, c);
     measure_excess(test, c);
     measure_first(test, c);
@@ -276,9 +276,7 @@ static void measure_load(bench *b) {
     report_put(b->results, "Loaded, MiB", exactly((double)heap.live_bytes / MIB));
     const filter_case c = begin_case(mesh, NULL);
     const double began = thread_ms();
-    require_ok(qg_warm_filter(c.state.query, NULL, (qg_vec3){-EVERYWHERE, 0, -EVERYWHERE},
-                              (qg_vec3){EVERYWHERE, 0, EVERYWHERE}, &err),
-               &err);
+    qinggong_warm(&c.state, NULL);
     report_put(b->results, "Warming, ms", exactly(thread_ms() - began));
     report_put(b->results, "Cache, MiB", exactly((double)qg_mesh_cache_bytes(mesh) / MIB));
     qg_query_destroy(c.state.query);

@@ -36,9 +36,8 @@ static path_samples time_paths(const qinggong_state *state, const qg_filter *fil
                                size_t wanted) {
     path_samples samples = {0};
     uint64_t seed = 1;
-    const qg_mesh_info info = info_of(state->mesh);
     qg_error err;
-    require_ok(qg_warm_filter(state->query, filter, info.low, info.high, &err), &err);
+    qinggong_warm(state, filter);
     for (size_t draws = 0;
          draws < wanted * DRAWS_PER_TRIP && arrlenu(samples.microseconds) < wanted; draws++) {
         const qg_vec3 start = qinggong_random_point(state, &seed),

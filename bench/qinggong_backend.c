@@ -69,6 +69,13 @@ qg_vec3 qinggong_random_point(const qinggong_state *state, uint64_t *seed) {
     return point.position;
 }
 
+void qinggong_warm(const qinggong_state *state, const qg_filter *filter) {
+    qg_error err;
+    require_ok(qg_warm_filter(state->query, filter, (qg_vec3){-EVERYWHERE, 0, -EVERYWHERE},
+                              (qg_vec3){EVERYWHERE, 0, EVERYWHERE}, &err),
+               &err);
+}
+
 qg_filter qinggong_walking_filter(void) {
     qg_filter filter;
     qg_filter_init(&filter, sizeof filter);

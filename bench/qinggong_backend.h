@@ -19,4 +19,9 @@ qg_vec3 qinggong_random_point(const qinggong_state *state, uint64_t *seed);
 /* The default filter, with every link forbidden. */
 qg_filter qinggong_walking_filter(void);
 
+#define EVERYWHERE 1e6f /* metres */
+
+/* Warms the whole world for a filter, which may be NULL. */
+void qinggong_warm(const qinggong_state *state, const qg_filter *filter);
+
 #endif

@@ -4,6 +4,7 @@
 #include "workload.h"
 
 #include "import/arrays.h"
+#include "qinggong_backend.h"
 
 #include <math.h>
 
@@ -97,6 +98,8 @@ static void compare_paths(bench *b, trip *trips, const char *title, const char *
 
 void measure_paths(bench *b) {
     const workload *work = shared_workload(b);
+    qinggong_warm(work->backends[QINGGONG].self, NULL);
+    qinggong_warm(work->backends[QINGGONG_WITH_LINKS].self, NULL);
     compare_paths(b, work->connected, "Path between connected points, µs",
                   "Walking path: speed against Detour",
                   "Path with links: speed against Detour's walk");

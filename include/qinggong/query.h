@@ -126,7 +126,7 @@ typedef struct qg_path {
     float length;         /* metres; the sum of the straight lines between the points */
     float cost;
     uint32_t goal;           /* which of the goals it reaches, or ends nearest to */
-    uint32_t steps;          /* the work of the whole search so far, in the units of a budget */
+    uint32_t steps;          /* the search's work so far, without that of filling the cache */
     uint32_t meets_unloaded; /* 1 if land that is not loaded (stream.h) may hold a better answer */
     uint32_t reserved;
     float start_moved, goal_moved; /* metres by which snapping moved each end. Since 1.1. */
@@ -176,8 +176,9 @@ QG_API qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, cons
 /** Fills the mesh's cache (mesh.h) for `filter` and the query's world, over the tiles that touch a
  *  box, whose heights are ignored. Searches do the same as they go, so this changes no answer: it
  *  only spares the first long paths that work. Its time follows the box's area, so to spread it
- * over frames or threads, pass a part of the world at a time. Ends the query's last search.
- * Since 1.1. */
+ *  over frames or threads, pass a part of the world at a time. A box round the whole world also
+ *  builds the filter's landmarks, which speed up roundabout trips, or updates them after a change.
+ *  Ends the query's last search. Since 1.1. */
 QG_API qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, qg_vec3 high,
                                 qg_error *err);
 

@@ -446,18 +446,104 @@ static void no_answer_depends_on_what_is_cached(void **state) {
     empty_the_cache(f);
 }
 
+/* The answers to some trips, and how they were found. */
+typedef struct answers {
+    double sum;             /* over their costs and points */
+    uint32_t steps, guided; /* the second counts the searches that ended with landmarks */
+} answers;
+
+/* Most of these trips pass the wall, and so are too far from straight for the first attempt. */
+static answers cross_the_city(const fixture *f, const qg_filter *filter, size_t goal_count) {
+    answers a = {0};
+    uint64_t seed = 4;
+    for (int i = 0; i < TRIPS / 2;) {
+        qg_vec3 ends[3];
+        for (int k = 0; k < 3; k++) ends[k] = random_spot(f, NULL, &seed).position;
+        if (ends[0].x * ends[1].x > -1e4f || ends[0].x * ends[2].x > 0) continue;
+        qg_path path = QG_PATH_INIT;
+        assert_ok(
+            qg_find_path_to_any(f->query, ends[0], ends + 1, goal_count, filter, &path, NULL));
+        a.sum += path.cost;
+        for (size_t k = 0; k < path.point_count; k++)
+            a.sum += (double)path.points[k].x + path.points[k].z;
+        a.steps += path.steps;
+        a.guided += f->query->pathfinder->plan.graph_search.landmarks != NULL;
+        i++;
+    }
+    return a;
+}
+
+/* Builds the landmarks, or brings them up to date, and compares the trips with and without them.
+ * The cache is left warm. */
+static void check_landmarks(const fixture *f, const qg_filter *filter, size_t goal_count) {
+    warm(f, filter);
+    const answers guided = cross_the_city(f, filter, goal_count);
+    /* A filter that differs only in the cost of an area that is nowhere has no table. */
+    static float unused_cost = 2;
+    qg_filter twin = *filter;
+    twin.area_cost[PATCH + 1] = unused_cost++;
+    const answers plain = cross_the_city(f, &twin, goal_count);
+    assert_near(guided.sum, plain.sum, 0);
+    assert_true(guided.guided > plain.guided);
+    assert_true(guided.steps < plain.steps);
+}
+
+static void landmarks_save_steps_and_change_no_answer(void **state) {
+    qg_filter filters[4] = {default_filter(), walking_filter(), default_filter(), default_filter()};
+    filters[2].goal_radius = 20;
+    filters[3].area_cost[ROAD] = 0.5f;
+    empty_the_cache(*state);
+    for (size_t i = 0; i < 4; i++) check_landmarks(*state, &filters[i], 1 + i % 2);
+    empty_the_cache(*state);
+}
+
+static void landmarks_follow_the_changes_to_a_world(void **state) {
+    const fixture f = new_world(state);
+    const qg_filter filter = default_filter();
+    warm(&f, &filter);
+    const qg_link_id link = add_teleport(&f, at(-3, 0, -115), at(5, 0, -115), 0);
+    assert_true(cross_the_city(&f, &filter, 1).guided < TRIPS / 2);
+    check_landmarks(&f, &filter, 1);
+    assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
+    check_landmarks(&f, &filter, 1);
+    assert_ok(qg_world_switch_polygons(f.world, GATE, true, NULL));
+    assert_ok(qg_world_remove_link(f.world, link, NULL));
+    assert_ok(qg_world_unload(f.world, at(-200, 0, -20), at(-100, 0, 20), NULL));
+    check_landmarks(&f, &filter, 1);
+    free_world(&f);
+    empty_the_cache(*state);
+}
+
+static void a_filter_that_is_much_used_gets_landmarks_by_itself(void **state) {
+    const qg_filter filter = walking_filter();
+    empty_the_cache(*state);
+    const answers first = cross_the_city(*state, &filter, 1);
+    assert_int_equal(first.guided, 0);
+    answers last = first;
+    for (int round = 0; round < 100 && last.guided == 0; round++) {
+        last = cross_the_city(*state, &filter, 1);
+        assert_near(last.sum, first.sum, 0);
+    }
+    assert_true(last.guided > 0);
+    empty_the_cache(*state);
+}
+
+static size_t tile_bytes(const fixture *f) {
+    return qg_mesh_cache_bytes(f->mesh) - f->mesh->cache->tables.bytes;
+}
+
 static void a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles(void **state) {
     const fixture f = new_world(state);
     empty_the_cache(&f);
     warm(&f, NULL);
-    const size_t bytes = qg_mesh_cache_bytes(f.mesh);
+    const size_t bytes = tile_bytes(&f);
     (void)sum_of_answers(&f, NULL, TRIPS);
     assert_ok(qg_world_switch_polygons(f.world, 999, false, NULL));
     (void)sum_of_answers(&f, NULL, TRIPS);
-    assert_int_equal(qg_mesh_cache_bytes(f.mesh), bytes);
+    assert_int_equal(tile_bytes(&f), bytes);
     assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
     warm(&f, NULL);
-    assert_in_range(qg_mesh_cache_bytes(f.mesh), bytes + 1, bytes + bytes / 20);
+    assert_in_range(tile_bytes(&f), bytes + 1, bytes + bytes / 20);
     assert_int_equal(qg_warm_filter(f.query, NULL, at(1, 0, 0), at(0, 0, 0), NULL),
                      QG_ERR_ARGUMENT);
     free_world(&f);
@@ -474,6 +560,43 @@ static void slices_do_not_change_a_far_path(void **state) {
     while (path.status == QG_PATH_SEARCHING);
     assert_int_equal(path.steps, whole.steps);
     assert_near(path.cost, whole.cost, 0);
+}
+
+/* Returns the slices that a trip across the city takes. */
+static int count_slices(const fixture *f) {
+    const qg_vec3 goal = at(375, 0, 0);
+    qg_path path = QG_PATH_INIT;
+    int slices = 0;
+    assert_ok(qg_search_begin(f->query, at(-375, 0, 0), &goal, 1, NULL, NULL));
+    for (; slices == 0 || path.status == QG_PATH_SEARCHING; slices++)
+        assert_ok(qg_search_continue(f->query, 100, &path, NULL));
+    return slices;
+}
+
+static void filling_the_cache_counts_against_the_budget(void **state) {
+    empty_the_cache(*state);
+    const int cold = count_slices(*state);
+    assert_true(cold > 5 * count_slices(*state));
+}
+
+static void a_refused_allocation_while_warming_leaks_nothing(void **state) {
+    const fixture *f = *state;
+    const qg_filter filter = walking_filter();
+    const qg_vec3 low = at(-400, 0, -200), high = at(400, 0, 200);
+    warm(f, &filter);
+    empty_the_cache(f);
+    const size_t before = heap.live_bytes, first = heap.allocations;
+    warm(f, &filter);
+    const size_t count = heap.allocations - first;
+    /* The table's blocks are the last to be allocated. */
+    for (size_t i = count - 6; i <= count; i += 2) {
+        empty_the_cache(f);
+        heap.refuse = heap.allocations + i;
+        assert_int_equal(qg_warm_filter(f->query, &filter, low, high, NULL), QG_ERR_MEMORY);
+        heap.refuse = 0;
+    }
+    empty_the_cache(f);
+    assert_int_equal(heap.live_bytes, before);
 }
 
 static void a_refused_allocation_is_reported_and_changes_no_later_answer(void **state) {
@@ -539,6 +662,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_breach_in_a_rebuilt_tile_is_found),
         cmocka_unit_test(unloaded_tiles_are_forgotten_and_loaded_ones_serve_again),
         cmocka_unit_test(no_answer_depends_on_what_is_cached),
+        cmocka_unit_test(landmarks_save_steps_and_change_no_answer),
+        cmocka_unit_test(landmarks_follow_the_changes_to_a_world),
+        cmocka_unit_test(a_filter_that_is_much_used_gets_landmarks_by_itself),
+        cmocka_unit_test(filling_the_cache_counts_against_the_budget),
+        cmocka_unit_test(a_refused_allocation_while_warming_leaks_nothing),
         cmocka_unit_test(a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles),
         cmocka_unit_test(slices_do_not_change_a_far_path),
         cmocka_unit_test(a_refused_allocation_is_reported_and_changes_no_later_answer),

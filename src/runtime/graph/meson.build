@@ -4,5 +4,6 @@ runtime_sources += files(
   'connectivity_update.c',
   'island_costs.c',
   'subgraph.c',
+  'table_cache.c',
   'tile_cache.c',
 )

@@ -88,6 +88,10 @@ void qg_tile_cache_release(qg_tile_cache *cache) {
 }
 
 void qg_tile_cache_set_limit(qg_tile_cache *cache, size_t limit) {
+    qg_table_set_limit(cache, limit);
+}
+
+void qg_tile_cache_limit_tiles(qg_tile_cache *cache, size_t limit) {
     for (uint32_t i = 0; i < QG_CACHE_SHARDS; i++) {
         qg_cache_shard *shard = lock_shard(cache, i);
         shard->limit = limit / QG_CACHE_SHARDS;
@@ -97,7 +101,9 @@ void qg_tile_cache_set_limit(qg_tile_cache *cache, size_t limit) {
 }
 
 size_t qg_tile_cache_bytes(qg_tile_cache *cache) {
-    size_t bytes = 0;
+    qg_lock_acquire(&cache->tables.lock);
+    size_t bytes = cache->tables.bytes;
+    qg_lock_release(&cache->tables.lock);
     for (uint32_t i = 0; i < QG_CACHE_SHARDS; i++) {
         qg_cache_shard *shard = lock_shard(cache, i);
         bytes += shard->bytes;
@@ -215,6 +221,7 @@ void qg_tile_cache_forget(qg_tile_cache *cache, uint32_t world, uint32_t address
         qg_lock_release(&shard->lock);
         return;
     }
+    qg_table_forget(cache, world);
     for (uint32_t i = 0; i < QG_CACHE_SHARDS; i++) {
         qg_cache_shard *shard = lock_shard(cache, i);
         for (qg_cache_entry *entry = shard->oldest, *next; entry; entry = next) {

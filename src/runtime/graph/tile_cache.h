@@ -11,8 +11,7 @@
 #ifndef QG_GRAPH_TILE_CACHE_H
 #define QG_GRAPH_TILE_CACHE_H
 
-#include "base/arena.h"
-#include "base/lock.h"
+#include "runtime/graph/table_cache.h"
 
 enum { QG_CACHE_SHARDS = 16, QG_CACHE_LABELS = 6 };
 
@@ -57,10 +56,11 @@ typedef struct qg_cache_shard {
     uint8_t padding[64]; /* keeps the shards on separate cache lines of the processor */
 } qg_cache_shard;
 
-typedef struct qg_tile_cache {
+struct qg_tile_cache {
     qg_allocator allocator;
     qg_cache_shard shards[QG_CACHE_SHARDS];
-} qg_tile_cache;
+    qg_table_cache tables;
+};
 
 /* Starts an empty cache, and frees all that one holds. No entry may be pinned. */
 void qg_tile_cache_init(qg_tile_cache *cache, const qg_allocator *allocator, size_t limit);
@@ -69,6 +69,9 @@ void qg_tile_cache_release(qg_tile_cache *cache);
 /* Any thread may call the rest. These two set the limit and return what is held, in bytes. */
 void qg_tile_cache_set_limit(qg_tile_cache *cache, size_t limit);
 size_t qg_tile_cache_bytes(qg_tile_cache *cache);
+
+/* Sets the part of that limit which the tables leave to the tiles. */
+void qg_tile_cache_limit_tiles(qg_tile_cache *cache, size_t limit);
 
 /* Returns the label that the caller's filter and switches have for an entry's tile. */
 typedef uint64_t qg_label_function(const void *context, const qg_cache_entry *entry);

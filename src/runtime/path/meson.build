@@ -3,6 +3,7 @@ runtime_sources += files(
   'goal_discs.c',
   'graph_search.c',
   'heuristic.c',
+  'landmarks.c',
   'margin.c',
   'path.c',
   'path_points.c',

@@ -148,12 +148,26 @@ static bool passes_judge(qg_planner *planner) {
 
 static void advance_graph(qg_planner *planner) {
     qg_graph_search *state = &planner->graph_search;
+    planner->landmark_steps = 0;
     if (!qg_graph_search_is_done(state))
         planner->unpaid_steps += qg_graph_search_advance(state);
     else if (state->gave_up || planner->search->best_end.node == QG_NONE ||
              (graph_is_only_a_bound(&planner->search->filter) && !passes_judge(planner)))
         start_funnels(planner, HUGE_VAL);
+    else if (state->is_exact && !state->landmarks)
+        planner->stage = QG_PLAN_LANDMARKS;
     else
+        planner->stage = QG_PLAN_GRAPH_DONE;
+}
+
+/* A search that had to do without landmarks works on them for as many steps as it took itself. So
+ * they can at worst double its time, and come only to the filters that are much used. */
+static void advance_landmarks(qg_planner *planner) {
+    const uint32_t steps = planner->graph_search.nodes.count;
+    const qg_landmark_work work =
+        qg_advance_landmarks(&planner->graph, planner->landmark_steps == 0 ? steps : 0);
+    planner->landmark_steps += 1 + planner->graph.filling_steps;
+    if (work != QG_LANDMARKS_ADVANCED || planner->landmark_steps >= steps)
         planner->stage = QG_PLAN_GRAPH_DONE;
 }
 
@@ -227,7 +241,7 @@ static void advance_reach(qg_planner *planner) {
 void qg_planner_start(qg_planner *planner) {
     qg_search *search = planner->search;
     qg_planner_reset(planner);
-    planner->unpaid_steps = 0;
+    planner->unpaid_steps = planner->graph.filling_steps = 0;
     qg_search_clear(search);
     search->phase = QG_SEARCH_EXPANDING;
     qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
@@ -247,14 +261,23 @@ void qg_planner_start(qg_planner *planner) {
     ask_about_nearest_goal(planner);
 }
 
+/* Takes as much of a debt from the budget as that allows, and returns how much. */
+static uint32_t pay(uint32_t *debt, uint32_t *budget) {
+    const uint32_t paid = *budget < *debt ? *budget : *debt;
+    *debt -= paid;
+    *budget -= paid;
+    return paid;
+}
+
 uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
     qg_search *search = planner->search;
     while (budget > 0 && search->phase != QG_SEARCH_DONE && !search->memory->failed) {
         if (planner->unpaid_steps > 0) {
-            const uint32_t paid = budget < planner->unpaid_steps ? budget : planner->unpaid_steps;
-            planner->unpaid_steps -= paid;
-            search->steps += paid;
-            budget -= paid;
+            search->steps += pay(&planner->unpaid_steps, &budget);
+        } else if (planner->graph.filling_steps > 0) {
+            planner->filling_steps += pay(&planner->graph.filling_steps, &budget);
+        } else if (planner->stage == QG_PLAN_LANDMARKS) {
+            advance_landmarks(planner);
         } else if (planner->stage == QG_PLAN_REACH) {
             advance_reach(planner);
         } else if (planner->stage == QG_PLAN_GRAPH) {
@@ -296,27 +319,24 @@ bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *b
 
 /* ---- Warming ---- */
 
-static void warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance) {
-    const uint32_t from = qg_visit_tile(graph, instance->first_id);
-    if (from == QG_NONE) return;
-    const qg_graph_tile *tile = graph->visits.items[from].tile;
-    for (uint32_t i = 0; i < tile->exit_count && !graph->memory->failed; i++) {
-        const uint32_t to = qg_visit_tile(graph, tile->exits[i].to);
-        if (to != QG_NONE) (void)qg_row_beyond(graph, from, i, to);
-    }
-}
-
 void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
     const qg_snapshot *world = planner->search->filter.access.world;
     if (!qg_is_large_map(world->connectivity)) return;
+    bool covers_all = true;
     for (const qg_tile_instance *at = NULL;
          !planner->search->memory->failed && (at = qg_next_instance(world->map, at));) {
-        if (at->totals.polygon_count == 0 ||
-            !qg_bounds_meet(tiles, qg_bounds_around(at->tile->x, at->tile->z, 0)))
+        if (at->totals.polygon_count == 0) continue;
+        if (!qg_bounds_meet(tiles, qg_bounds_around(at->tile->x, at->tile->z, 0))) {
+            covers_all = false;
             continue;
+        }
         /* Each tile is unpinned before the next, so that the cache can keep to its limit. */
         qg_planner_reset(planner);
-        warm_tile(&planner->graph, at);
+        uint32_t exit_count;
+        (void)qg_warm_tile(&planner->graph, at, &exit_count);
     }
+    do qg_planner_reset(planner);
+    while (covers_all && !planner->search->memory->failed &&
+           qg_advance_landmarks(&planner->graph, UINT32_MAX) != QG_LANDMARKS_IDLE);
     qg_planner_reset(planner);
 }

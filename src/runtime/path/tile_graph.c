@@ -345,6 +345,7 @@ static qg_graph_tile *pin_tile(qg_tile_graph *graph, const qg_tile_instance *ins
     tile_survey survey = {
         .filter = graph->filter, .instance = instance, .scratch = &graph->scratch};
     survey_tile(&survey);
+    graph->filling_steps += instance->tile->polygon_count + survey.exits.count;
     if (graph->scratch.failed) return NULL;
     entry = qg_tile_cache_share(graph->cache, key, survey.content, label_of, graph);
     if (entry) return (qg_graph_tile *)entry;
@@ -354,8 +355,8 @@ static qg_graph_tile *pin_tile(qg_tile_graph *graph, const qg_tile_instance *ins
                : NULL;
 }
 
-/* Prepares for a search's first visit. Returns false if memory runs out. */
-static bool begin_visits(qg_tile_graph *graph) {
+bool qg_begin_visits(qg_tile_graph *graph) {
+    if (graph->cache) return true;
     const qg_snapshot *world = graph->filter->access.world;
     qg_index_list *pages = &graph->visit_at_page;
     const uint32_t page_count = (world->map->id_limit >> QG_PAGE_BITS) + 1;
@@ -378,8 +379,7 @@ uint32_t qg_visit_tile(qg_tile_graph *graph, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(graph->filter->access.map, id);
     const uint32_t known = qg_find_visit(graph, instance->first_id);
     if (known != QG_NONE) return known;
-    if ((!graph->cache && !begin_visits(graph)) || !QG_RESERVE(graph->memory, &graph->visits, 1))
-        return QG_NONE;
+    if (!qg_begin_visits(graph) || !QG_RESERVE(graph->memory, &graph->visits, 1)) return QG_NONE;
     qg_graph_tile *tile = pin_tile(graph, instance);
     if (!tile) {
         graph->memory->failed = true;
@@ -397,6 +397,8 @@ uint32_t qg_visit_tile(qg_tile_graph *graph, uint32_t id) {
 void qg_tile_graph_reset(qg_tile_graph *graph) {
     for (uint32_t i = 0; i < graph->visits.count; i++)
         qg_tile_cache_unpin(graph->cache, &graph->visits.items[i].tile->entry);
+    if (graph->landmarks) qg_table_give_back(graph->cache, graph->landmarks);
+    graph->landmarks = NULL;
     graph->visits.count = 0;
     graph->cache = NULL;
 }

@@ -68,9 +68,10 @@ typedef struct qg_tile_visit {
     const qg_tile_instance *instance;
     qg_graph_tile *tile;
     uint32_t first_id;
-    uint32_t first_piece;  /* in the reach search's list, or QG_NONE */
-    uint32_t first_vertex; /* in the graph search's lists, or QG_NONE */
-    uint32_t first_group;  /* likewise */
+    uint32_t first_piece;    /* in the reach search's list, or QG_NONE */
+    uint32_t first_vertex;   /* in the graph search's lists, or QG_NONE */
+    uint32_t heap_slot;      /* its place in that search's open list, or QG_NONE */
+    uint32_t fetched_groups; /* a bit for each group whose rows that search has asked for early */
     bool has_target;
     bool edges_reversed;   /* its pieces' edges are in the lists of the pieces that they enter */
     bool entrances_listed; /* so are all the edges that enter it */
@@ -82,16 +83,22 @@ typedef struct qg_tile_graph {
     const qg_compiled_filter *filter; /* set it to the search's, after each reset */
     qg_tile_cache *cache;             /* NULL until the search first needs a tile */
     uint64_t filter_hash;
+    qg_cached_table *landmarks; /* the table that it holds (landmarks.h), or NULL */
+    uint32_t filling_steps;     /* counts the work that goes into the cache; the caller resets it */
     QG_LIST(qg_tile_visit) visits;
     qg_index_list visit_at_page; /* valid only where the visit agrees, as in a sparse set */
 
-    qg_arena scratch;    /* for building one tile or one row */
-    qg_search local;     /* finds the ways within one tile */
-    qg_index_list stack; /* scratch for reading one way */
+    qg_arena scratch;       /* for building one tile or one row */
+    qg_search local;        /* finds the ways within one tile */
+    qg_index_list stack;    /* scratch for reading one way */
+    QG_LIST(uint8_t) marks; /* scratch, by exit */
 } qg_tile_graph;
 
 /* Unpins every tile. This must be called between searches, and before the query is freed. */
 void qg_tile_graph_reset(qg_tile_graph *graph);
+
+/* Sets `cache` and `filter_hash`, as the first visit does. Returns false if memory runs out. */
+bool qg_begin_visits(qg_tile_graph *graph);
 
 /* Returns the index of the visit to a tile instance, or QG_NONE if there has been none. */
 static inline uint32_t qg_find_visit(const qg_tile_graph *graph, uint32_t first_id) {
@@ -116,11 +123,12 @@ static inline qg_place qg_entrance_of(const qg_tile_visit *visit, uint32_t exit)
 
 /* ---- Rows (tile_rows.c) ---- */
 
-/* The costs are followed by the tree of ways, which only tile_rows.c reads. */
+/* The costs are followed by the tree of ways and a bound for each polygon, which only tile_rows.c
+ * reads. */
 typedef struct qg_cost_row {
     qg_cached_row header;
     uint32_t way_back; /* the exit that leads straight back over the seam, or QG_NONE */
-    uint32_t step_count;
+    uint16_t step_count, crossing_count;
     float costs[]; /* by exit; infinite where there is no way */
 } qg_cost_row;
 
@@ -142,6 +150,14 @@ static inline const qg_cost_row *qg_row_beyond(qg_tile_graph *graph, uint32_t fr
         qg_cached_row_of(&visits[to].tile->entry, visits[from].tile->row_keys[exit]);
     return row ? (const qg_cost_row *)row : qg_add_row(graph, from, exit, to);
 }
+
+/* Computes the row beyond each exit of a tile, and counts the exits. Returns the bytes that the
+ * tile and those rows take in the cache. Check the graph's memory for failure. */
+size_t qg_warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance, uint32_t *exit_count);
+
+/* Returns a lower bound on the cost from where a row starts, within its tile, to the polygon that
+ * has this index there. It is HUGE_VAL if there is no way. */
+double qg_least_cost_into(const qg_cost_row *row, const qg_graph_tile *tile, uint32_t polygon);
 
 /* Extends a route, which ends in the polygon where a row starts, along the row's way through one
  * exit and into the next tile. Check the graph's memory for failure. */

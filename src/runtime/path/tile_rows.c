@@ -4,7 +4,7 @@
  * A row is the result of one funnel search that has no goal and stays within the tile. The ways to
  * all the exits form a tree, of which each step names only the step before it. In memory:
  *
- *     qg_cost_row | costs, by exit | last step, by exit | steps | crossings */
+ *     qg_cost_row | costs, by exit | last step, by exit | steps | crossings | bounds, by polygon */
 #include "runtime/path/tile_graph.h"
 
 #include <string.h>
@@ -17,6 +17,10 @@ enum {
 
 /* A link over a seam is kept in a row only if it saves a walk of this many cells. */
 #define MIN_LINK_GAIN 4.0
+
+/* The bound on the cost into a polygon is a byte, in units of this many cells. */
+#define BOUND_UNIT 2.0
+enum { NO_WAY = UINT8_MAX };
 
 #define SAME_POINT 1e-3 /* cells */
 
@@ -35,12 +39,15 @@ typedef struct row_parts {
     const uint16_t *last_step;
     const row_step *steps;
     const row_crossing *crossings;
+    const uint8_t *bounds;
 } row_parts;
 
 static row_parts parts_of(const qg_cost_row *row, const qg_graph_tile *tile) {
     const uint16_t *last_step = (const uint16_t *)(row->costs + tile->row_length);
     const row_step *steps = (const row_step *)(last_step + tile->exit_count);
-    return (row_parts){last_step, steps, (const row_crossing *)(steps + row->step_count)};
+    const row_crossing *crossings = (const row_crossing *)(steps + row->step_count);
+    return (row_parts){last_step, steps, crossings,
+                       (const uint8_t *)(crossings + row->crossing_count)};
 }
 
 /* ---- Computing a row ---- */
@@ -57,8 +64,7 @@ static uint32_t search_tile(qg_search *search, const qg_tile_instance *instance,
     search->first_id = instance->first_id;
     qg_search_clear(search);
     qg_search_restart(search);
-    /* A polygon that is skipped as a dead end has no seam and no link, and so no exit. */
-    search->stays_in_tile = search->target_is_reachable = true;
+    search->stays_in_tile = true;
     qg_search_add_root(search, from, 0);
     return qg_search_drain(search);
 }
@@ -165,10 +171,23 @@ static void price_exits(qg_search *search, const qg_tile_visit *visit, qg_place 
     for (uint32_t i = tile->exit_count; i < tile->row_length; i++) row->costs[i] = INFINITY;
 }
 
+/* Writes the bound on the cost into each of the tile's `count` polygons. */
+static void bound_polygons(const qg_search *search, uint8_t *bounds, uint32_t count) {
+    memset(bounds, NO_WAY, count);
+    const qg_search_node *nodes = search->nodes.items;
+    for (const qg_search_node *node = nodes; node < nodes + search->nodes.count; node++) {
+        const double cost = qg_funnel_least_cost(search->bends.items, node->funnel,
+                                                 qg_rate_of(&search->filter, node->polygon));
+        uint8_t *bound = &bounds[node->polygon - search->first_id];
+        *bound = (uint8_t)qg_min(*bound, (int32_t)qg_fmin(cost / BOUND_UNIT, NO_WAY - 1));
+    }
+}
+
 static qg_cost_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit, qg_place from,
                                 uint32_t *steps) {
     const qg_graph_tile *tile = visit->tile;
-    if (visit->instance->tile->polygon_count >= IS_CROSSING) return NULL;
+    const uint32_t polygon_count = visit->instance->tile->polygon_count;
+    if (polygon_count >= IS_CROSSING) return NULL;
     *steps += search_tile(&graph->local, visit->instance, from);
     if (graph->memory->failed) return NULL;
     /* The steps are written in place, and the crossings are moved up behind them afterwards. */
@@ -176,8 +195,9 @@ static qg_cost_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
     const size_t fixed_size = sizeof(qg_cost_row) + tile->row_length * sizeof(float) +
                               tile->exit_count * sizeof(uint16_t);
     qg_arena_reset(&graph->scratch);
-    uint8_t *block = QG_NEW(&graph->scratch, uint8_t,
-                            fixed_size + node_count * (sizeof(row_step) + sizeof(row_crossing)));
+    uint8_t *block =
+        QG_NEW(&graph->scratch, uint8_t,
+               fixed_size + polygon_count + node_count * (sizeof(row_step) + sizeof(row_crossing)));
     tree_builder tree = {.search = &graph->local, .step_of = QG_NONES(&graph->scratch, node_count)};
     tree.node_of = QG_NEW(&graph->scratch, uint32_t, tile->exit_count);
     tree.crossings = QG_NEW(&graph->scratch, row_crossing, node_count);
@@ -191,9 +211,11 @@ static qg_cost_row *compute_row(qg_tile_graph *graph, const qg_tile_visit *visit
     if (tree.overflows || tree.step_count >= IS_CROSSING) return NULL;
     const size_t crossing_bytes = tree.crossing_count * sizeof(row_crossing);
     memcpy(tree.steps + tree.step_count, tree.crossings, crossing_bytes);
-    row->step_count = tree.step_count;
-    row->header =
-        (qg_cached_row){.size = fixed_size + tree.step_count * sizeof(row_step) + crossing_bytes};
+    row->step_count = (uint16_t)tree.step_count;
+    row->crossing_count = (uint16_t)tree.crossing_count;
+    const size_t bounds_at = fixed_size + tree.step_count * sizeof(row_step) + crossing_bytes;
+    bound_polygons(&graph->local, block + bounds_at, polygon_count);
+    row->header = (qg_cached_row){.size = bounds_at + polygon_count};
     return row;
 }
 
@@ -204,8 +226,8 @@ const qg_cost_row *qg_compute_row(qg_tile_graph *graph, uint32_t visit, qg_place
 
 const qg_cost_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit, uint32_t to) {
     const qg_tile_visit *visits = graph->visits.items;
-    uint32_t steps = 0; /* These are not counted, or a search's steps would depend on the cache. */
-    qg_cost_row *row = compute_row(graph, &visits[to], qg_entrance_of(&visits[from], exit), &steps);
+    qg_cost_row *row =
+        compute_row(graph, &visits[to], qg_entrance_of(&visits[from], exit), &graph->filling_steps);
     if (!row) return NULL;
     if (visits[from].tile->exits[exit].move != QG_MOVE_WALK) row->way_back = QG_NONE;
     row->header.key = visits[from].tile->row_keys[exit];
@@ -214,7 +236,27 @@ const qg_cost_row *qg_add_row(qg_tile_graph *graph, uint32_t from, uint32_t exit
     return cached ? (const qg_cost_row *)cached : row;
 }
 
-/* ---- Reading a way ---- */
+size_t qg_warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance, uint32_t *exit_count) {
+    const uint32_t from = qg_visit_tile(graph, instance->first_id);
+    *exit_count = 0;
+    if (from == QG_NONE) return 0;
+    const qg_graph_tile *tile = graph->visits.items[from].tile;
+    size_t bytes = tile->entry.size;
+    *exit_count = tile->exit_count;
+    for (uint32_t i = 0; i < tile->exit_count && !graph->memory->failed; i++) {
+        const uint32_t to = qg_visit_tile(graph, tile->exits[i].to);
+        const qg_cost_row *row = to == QG_NONE ? NULL : qg_row_beyond(graph, from, i, to);
+        if (row) bytes += row->header.size;
+    }
+    return bytes;
+}
+
+/* ---- Reading a row ---- */
+
+double qg_least_cost_into(const qg_cost_row *row, const qg_graph_tile *tile, uint32_t polygon) {
+    const uint8_t bound = parts_of(row, tile).bounds[polygon];
+    return bound == NO_WAY ? HUGE_VAL : bound * BOUND_UNIT;
+}
 
 /* Returns how far a stored crossing, whose `across` was rounded, is from one of its arc's
  * transitions. */
