@@ -62,6 +62,10 @@ QG_API bool qg_polygon_triangle(const qg_world *world, qg_polygon_id polygon, ui
 /** The link after `previous`, the first if that is 0, or 0 after the last. */
 QG_API qg_link_id qg_next_link(const qg_world *world, qg_link_id previous);
 
+/** The metres of walking that a link costs on top of its kind's cost, as it was placed by hand or
+ *  labelled by a reviewer. It is 0 for any other link, and if `link` names nothing. Since 1.1. */
+QG_API float qg_link_own_cost(const qg_world *world, qg_link_id link);
+
 /** The shape of a track. */
 typedef uint32_t qg_track_shape;
 enum {

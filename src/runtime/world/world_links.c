@@ -125,6 +125,14 @@ qg_link_id qg_next_link(const qg_world *world, qg_link_id previous) {
     return next;
 }
 
+float qg_link_own_cost(const qg_world *world, qg_link_id link) {
+    const qg_snapshot *now = qg_world_pin(world);
+    const qg_link *stored = qg_world_link(now, link);
+    const float cost = stored ? stored->cost : 0;
+    qg_snapshot_release(now);
+    return cost;
+}
+
 bool qg_write_crossing(qg_crossing *given, const qg_crossing *full) {
     return qg_write_struct(given, full, sizeof *full, CROSSING_SIZE_V1, "crossing", NULL) == QG_OK;
 }
