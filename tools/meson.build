@@ -4,6 +4,7 @@ tools_headers = include_directories('.')
 subdir('import')
 subdir('jobs')
 subdir('picture')
+subdir('bindings/javascript')
 subdir('viewer')
 subdir('cli')
 

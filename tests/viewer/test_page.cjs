@@ -1,67 +1,16 @@
 // The viewer, used as a designer would use it. Set SCREENSHOTS to a folder to keep a picture of each.
-//
-//        -15                        15   18    26      40    48   x
-//     -15 +--------------------------+    +-----+       +-----+
-//         | [tower]          [hall]  |    | far |       | isl |   The bank is a leap from the ground,
-//         |          [ wall ]        |    | bank|       | and |   and the island beyond any leap. The
-//         |                          |    +-----+       +-----+   wall is 2 m high and the tower 10 m.
-//      15 +--------------------------+                            The hall is a roof on one post.
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const { inflateSync } = require("node:zlib");
 const { inFolder, qinggong, run } = require("./browser.cjs");
+const { expectTheCommandsBytes } = require("./main_job.cjs");
+const { NASTY, NORTH, SOUTH, TOWER, BANK, ISLAND, HALL } = require("./yard.cjs");
+const { box, writeYard, exportPage, setUp, commandsPath, endsOf } = require("./yard.cjs");
 
-const NASTY = `</script><img src=x onerror=alert(1)>&amp;"'轻功`;
-const NORTH = [0, 0, -11];
-const SOUTH = [0, 0, 9];
-const TOWER = [-10, 10, -10];
-const BANK = [22.5, 0, -3];
-const ISLAND = [44, 0, -3];
-const HALL = [10.5, 0, -9.5];
 const LEAP = 3;
 const JUMP_GREEN = [10, 165, 50];
 
-function box(name, low, high) {
-  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(
-    (i) => "v " + [0, 1, 2].map((axis) => ((i >> axis) & 1 ? high : low)[axis]).join(" "),
-  );
-  const faces = ["2673", "0154", "0462", "1375", "0231", "4576"].map(
-    (face) => "f " + [...face].map((i) => i - 8).join(" "),
-  );
-  return [`o ${name}`, ...corners, ...faces, ""].join("\n");
-}
-
-function writeYard(name, east) {
-  const boxes = [
-    [NASTY, [-15, -1, -15], [15, 0, 15]],
-    ["tower", [-13, 0, -13], [-7, 10, -7]],
-    ["wall", [-12, 0, -3], [12, 2, 0]],
-    ["post", [6, 0, -14], [7, 4, -13]],
-    ["roof", [6, 4, -14], [14, 4.3, -5]],
-    ["bank", [18, -1, -15], [26, 0, 5]],
-    ["island", [40, -1, -15], [48, 0, 5]],
-  ];
-  const moved = ([x, y, z]) => [x + east, y, z];
-  const text = boxes.map(([name, low, high]) => box(name, moved(low), moved(high)));
-  fs.writeFileSync(inFolder(name), text.join(""));
-}
-
-function exportPage(mesh, page, ...flags) {
-  qinggong("export", mesh, "-o", page, "--scene", "yard.obj", "--elevation", 90, ...flags);
-}
-
-function setUp() {
-  writeYard("yard.obj", 0);
-  qinggong("bake", "yard.obj", "-o", "yard.qgnav");
-  exportPage("yard.qgnav", "yard.html", "--azimuth", 0);
-}
-
-function commandsPath(mesh, ends, ...flags) {
-  return JSON.parse(qinggong("path", mesh, ...ends.flat(), "--json", ...flags));
-}
-
-const endsOf = (tab) => tab.page.evaluate(() => viewer.trip.ends.map((end) => end.toArray()));
 const isRed = ([red, green, blue]) => red > green + 40 && red > blue + 40;
 const isAmber = ([red, green, blue]) => red > green && green > blue + 40;
 
@@ -176,25 +125,198 @@ async function the_mesh_is_coloured_by_area_island_or_tile(tab) {
   assert.deepEqual([await same("tile", west, east), await same("tile", east, bank)], [false, true]);
 }
 
-async function a_placed_teleport_is_used_and_its_saved_line_bakes(tab) {
-  await tab.open("yard.html");
-  await tab.click(SOUTH, ISLAND);
+async function a_placed_teleport_is_used_and_saved_with_those_that_were_baked(tab) {
+  const lines =
+    "teleport -10 10 -10 22 0 -10 both id 7 cost 3.5\nuser2 0 0 12 2 0 12 20 0 2 22 0 2\n";
+  fs.writeFileSync(inFolder("old.links"), lines);
+  qinggong("bake", "yard.obj", "-o", "old.qgnav", "--links", "old.links");
+  exportPage("old.qgnav", "old.html", "--path", ...SOUTH, ...ISLAND);
+  await tab.open("old.html");
   assert.match(await tab.text("length-moves"), /^no way/);
-  await tab.page.click("#place");
+  await tab.press("tool-teleport");
   await tab.click([6, 0, 10], [44, 0, -10]);
   assert.deepEqual(await tab.moves(), ["walk", "teleport", "walk"]);
-  const [download] = await Promise.all([
-    tab.page.waitForEvent("download"),
-    tab.page.click("#save"),
-  ]);
-  assert.equal(download.suggestedFilename(), "yard-teleports.links");
-  await download.saveAs(inFolder("saved.links"));
-  qinggong("bake", "yard.obj", "-o", "linked.qgnav", "--links", "saved.links");
-  const { length } = commandsPath("linked.qgnav", await endsOf(tab));
+  assert.deepEqual(await tab.save("save"), ["old-teleports.links"]);
+  const saved = fs.readFileSync(inFolder("saved/old-teleports.links"), "utf8");
+  assert.match(saved, /id 7 +both +cost 3.5\nuser2 .* id 2\nteleport .* id 8\n$/);
+  qinggong("bake", "yard.obj", "-o", "new.qgnav", "--links", "saved/old-teleports.links");
+  const kinds = JSON.parse(qinggong("info", "new.qgnav", "--json")).links_by_kind;
+  assert.deepEqual([kinds.teleport, kinds.user2], [3, 1]);
+  const { length } = commandsPath("new.qgnav", await endsOf(tab));
   assert.ok(Math.abs(parseFloat(await tab.text("length-moves")) - length) < 0.1);
-  await tab.page.click("#undo");
-  await tab.settle();
+  await tab.press("undo");
   assert.match(await tab.text("length-moves"), /^no way/);
+}
+
+async function a_teleport_is_marked_has_a_length_and_is_not_lost_in_silence(tab) {
+  await tab.open("yard.html");
+  await tab.press("tool-teleport");
+  const before = await tab.colourAt(SOUTH);
+  await tab.page.mouse.dblclick(...(await tab.locate(SOUTH)));
+  assert.notDeepEqual(await tab.colourAt(SOUTH), before);
+  await tab.click(SOUTH);
+  assert.equal(await tab.page.inputValue("#lines"), "");
+  await tab.click(ISLAND);
+  assert.ok(await tab.page.isVisible("#unsaved"));
+  await Promise.all([tab.page.waitForEvent("dialog"), tab.page.evaluate(() => location.reload())]);
+  assert.deepEqual(tab.faults.splice(0), ["beforeunload"]);
+  assert.match(await tab.page.inputValue("#lines"), /^teleport/);
+}
+
+async function a_click_on_a_wall_never_picks_a_storey_that_is_cut_away(tab) {
+  qinggong(..."export yard.qgnav -o cut.html --scene yard.obj --cut 9.5 --hide links".split(" "));
+  await tab.open("cut.html");
+  for (const y of [3, 6, 8, 9.2]) {
+    await tab.click([-10, y, -7]);
+    const [x, height, z] = (await endsOf(tab)).at(-1);
+    assert.ok(Math.abs(x + 10) < 0.5 && height < 0.1 && z > -7, `${y}: ${[x, height, z]}`);
+    await tab.press("clear");
+  }
+}
+
+async function a_link_is_easy_to_click_and_a_miss_can_be_undone(tab) {
+  exportPage("yard.qgnav", "trip.html", "--path", ...SOUTH, ...BANK, "--hide", "leap");
+  await tab.open("trip.html");
+  const clickBeside = async (point, pixels) => {
+    const [x, y] = await tab.locate(point);
+    await tab.page.mouse.click(x + pixels, y + pixels);
+    await tab.settle();
+  };
+  const middleOf = (source) =>
+    tab.page.evaluate(`(({ track }) => track[track.length >> 1].toArray())(${source})`);
+  const ends = await endsOf(tab);
+  await clickBeside(await middleOf("viewer.trip.crossings()[0]"), 4);
+  assert.match(await tab.text("details"), /Link\s+leap/);
+  const arrow = await middleOf("viewer.mesh.links.arrows().find(({ move }) => move === 1)");
+  for (const pixels of [-4, 4]) {
+    await clickBeside(arrow, pixels);
+    assert.match(await tab.text("details"), /^Link/);
+  }
+  assert.deepEqual(await endsOf(tab), ends);
+  await tab.click([-8, 0, 11]);
+  assert.deepEqual((await endsOf(tab))[0], ends[0]);
+  await tab.page.keyboard.press("Control+z");
+  await tab.settle();
+  assert.deepEqual(await endsOf(tab), ends);
+  assert.ok(await tab.page.isHidden("#details"));
+  await tab.page.click("#legs button");
+  assert.match(await tab.text("details"), /Link\s+leap/);
+  await tab.press("clear");
+  assert.ok(await tab.page.isHidden("#details"));
+}
+
+async function the_filter_is_shown_and_an_unticked_kind_is_not_used(tab) {
+  const flags = ["--forbid", "drop", "--shortest", "--area-cost", "0:2", "--goal-radius", 0.5];
+  exportPage("yard.qgnav", "filter.html", "--path", ...NORTH, ...SOUTH, ...flags);
+  await tab.open("filter.html");
+  const expectAgreement = async () => {
+    const shown = (await tab.text("flags")).split(" ").filter((word) => word !== "(none)");
+    const { length } = commandsPath("yard.qgnav", [NORTH, SOUTH], ...shown);
+    assert.equal(await tab.text("length-moves"), `${length.toFixed(1)} m`);
+    return shown.sort();
+  };
+  assert.deepEqual(await expectAgreement(), flags.map(String).sort());
+  assert.ok(!(await tab.page.isChecked("#use-drop")));
+  const used = (await tab.moves()).find((move) => move !== "walk");
+  await tab.press(`use-${used}`);
+  assert.ok(!(await tab.moves()).includes(used));
+  assert.ok((await expectAgreement()).includes(`drop,${used}`));
+  await tab.press("reset-character");
+  assert.deepEqual(await expectAgreement(), []);
+}
+
+async function a_slider_is_exact_and_stays_under_the_pointer(tab) {
+  await tab.open("yard.html");
+  const slider = tab.page.locator("#leap-slider");
+  const place = await slider.boundingBox();
+  await tab.click(TOWER, BANK);
+  assert.deepEqual(await slider.boundingBox(), place);
+  await slider.click({ position: { x: 0.47 * place.width, y: 5 } });
+  await tab.settle();
+  assert.deepEqual(await slider.boundingBox(), place);
+  const shown = await tab.page.inputValue("#leap");
+  assert.match(shown, /^2\.\d$/);
+  assert.equal(await tab.text("flags"), `--leap-distance ${shown}`);
+  await tab.slide("leap", 4.76);
+  assert.equal(await tab.text("flags"), "--leap-distance 4.76");
+}
+
+async function no_way_does_not_look_like_a_route_and_moves_are_measured_as_abilities(tab) {
+  exportPage("yard.qgnav", "far.html", "--path", ...NORTH, ...ISLAND, "--hide", "links");
+  await tab.open("far.html");
+  assert.match(await tab.text("length-moves"), /^no way, stops 18\.\d m short/);
+  assert.deepEqual(await tab.page.locator("#labels span").allTextContents(), ["no way here"]);
+  assert.deepEqual(await tab.moves(), []);
+  await tab.click(TOWER);
+  const [, across, up] = /climb_up (\S+) m across, (\S+) m up/.exec(await tab.text("legs"));
+  assert.ok(across < 2 && up === "10.0");
+}
+
+async function no_island_has_the_colour_of_a_warning(tab) {
+  await tab.open("yard.html");
+  const colours = await tab.page.evaluate(() =>
+    Array.from({ length: 500 }, (_, island) => viewer.mesh.floor.colourings.island({ island })),
+  );
+  for (const colour of colours) {
+    const [red, green, blue] = [colour >> 16, (colour >> 8) & 255, colour & 255];
+    assert.ok(red < Math.max(green, blue), colour.toString(16));
+  }
+}
+
+async function the_view_ignores_strays_zooms_to_the_pointer_and_resets(tab) {
+  const strays = [1, 2, 3].map((i) => box("stray", [300 * i, 0, 200], [300 * i + 4, 1, 204]));
+  fs.writeFileSync(inFolder("strays.obj"), strays.join(""));
+  qinggong("bake", "yard.obj", "strays.obj", "-o", "strays.qgnav");
+  exportPage("strays.qgnav", "strays.html", "--azimuth", 0);
+  await tab.open("strays.html");
+  const view = await tab.page.locator("canvas").boundingBox();
+  const [[left], [right]] = [await tab.locate([-15, 0, 0]), await tab.locate([48, 0, 0])];
+  assert.ok(left > view.x && right - left > 0.75 * view.width && right < view.x + view.width);
+  const pointer = await tab.locate(BANK);
+  await tab.page.mouse.move(...pointer);
+  await tab.page.mouse.wheel(0, -1000);
+  await tab.settle();
+  assert.ok((await tab.locate([-15, 0, 0]))[0] < left - 50);
+  assert.ok((await tab.locate(BANK)).every((value, axis) => Math.abs(value - pointer[axis]) < 2));
+  await tab.press("home");
+  assert.ok(Math.abs((await tab.locate([-15, 0, 0]))[0] - left) < 0.5);
+}
+
+async function a_path_over_hills_is_drawn_on_the_ground(tab) {
+  const height = (x) => 3 * Math.sin(x / 5);
+  const columns = Array.from(
+    { length: 61 },
+    (_, x) => `v ${x} ${height(x)} 0\nv ${x} ${height(x)} 12\n`,
+  );
+  fs.writeFileSync(
+    inFolder("hills.obj"),
+    columns[0] + columns.slice(1).join("f -4 -3 -1 -2\n") + "f -4 -3 -1 -2\n",
+  );
+  qinggong("bake", "hills.obj", "-o", "hills.qgnav");
+  const trip = [2, height(2), 6, 58, height(58), 6];
+  qinggong("export", "hills.qgnav", "-o", "hills.html", "--scene", "hills.obj", "--path", ...trip);
+  await tab.open("hills.html");
+  const legs = await tab.page.evaluate(() => viewer.trip.route.trip.path.legs.map((l) => l.track));
+  assert.ok(legs.length > 0);
+  for (const [a, b] of legs) assert.ok(Math.abs((a.y + b.y) / 2 - height((a.x + b.x) / 2)) < 0.3);
+}
+
+async function the_canvas_has_a_label_and_keys(tab) {
+  await tab.open("yard.html");
+  const canvas = tab.page.getByRole("application", { name: /navigation mesh/ });
+  const before = await tab.locate(SOUTH);
+  await canvas.press("ArrowLeft");
+  await tab.settle();
+  assert.notDeepEqual(await tab.locate(SOUTH), before);
+}
+
+async function a_page_that_was_cut_short_says_so(tab) {
+  const text = fs.readFileSync(inFolder("yard.html"), "latin1");
+  for (const length of [2000, 100000, text.length - 100000, text.length - 200]) {
+    fs.writeFileSync(inFolder("short.html"), text.slice(0, length), "latin1");
+    await tab.open("short.html");
+    assert.match(await tab.page.innerText("body"), /^This page was cut short/);
+  }
 }
 
 async function the_mouse_orbits_pans_and_zooms_and_a_drag_is_no_click(tab) {
@@ -265,7 +387,7 @@ async function a_mesh_far_from_the_origin_needs_no_level(tab) {
 async function a_page_with_a_box_holds_nothing_from_outside_it(tab) {
   exportPage("yard.qgnav", "part.html", "--box", -15, -2, -15, 0, 12, 15);
   const text = fs.readFileSync(inFolder("part.html"), "utf8");
-  const packed = text.match(/type="application\/octet-stream">([^<]*)<\/script>\s*<\/body>/)[1];
+  const packed = text.match(/<script id="payload"[^>]*>([^<]*)/)[1];
   const payload = inflateSync(Buffer.from(packed, "base64"));
   assert.ok(payload.includes("tower") && !payload.includes("island") && !payload.includes("roof"));
   fs.writeFileSync(inFolder("part.qgnav"), payload.subarray(payload.indexOf("QGNAV")));
@@ -279,13 +401,20 @@ async function the_demo_town_opens_on_a_trip_over_its_roofs(tab) {
   execFileSync(process.env.TOWN, [inFolder("town.obj"), inFolder("town.links")]);
   qinggong("bake", "town.obj", "-o", "town.qgnav", "--links", "town.links");
   const trip = execFileSync(process.env.TRIP, [inFolder("town.qgnav"), inFolder("town.obj")]);
-  const words = String(trip).trim().split(" ");
+  const words = String(trip)
+    .trim()
+    .replace(/ --box( \S+){6}/, "")
+    .split(" ");
   qinggong("export", "town.qgnav", "-o", "town.html", "--scene", "town.obj", "--path", ...words);
   await tab.open("town.html");
   const isAloft = ({ move, track }) => move === LEAP && track.every(({ y }) => y > 2);
   assert.ok((await tab.page.evaluate(() => viewer.trip.path.legs)).filter(isAloft).length >= 2);
   assert.ok(new Set(await tab.moves()).size >= 4);
   assert.match(await tab.text("length-walk"), /^no way/);
+  await tab.press("tab-bake", "rebake");
+  assert.match(await tab.baked(), /^Baked/);
+  await expectTheCommandsBytes(tab, "town.obj", 2);
+  await tab.press("tab-explore");
 }
 
 run(setUp, [
@@ -296,7 +425,18 @@ run(setUp, [
   a_click_on_a_link_measures_it_until_the_legend_hides_it,
   the_cut_opens_a_building_to_the_eye_and_to_clicks,
   the_mesh_is_coloured_by_area_island_or_tile,
-  a_placed_teleport_is_used_and_its_saved_line_bakes,
+  a_placed_teleport_is_used_and_saved_with_those_that_were_baked,
+  a_teleport_is_marked_has_a_length_and_is_not_lost_in_silence,
+  a_click_on_a_wall_never_picks_a_storey_that_is_cut_away,
+  a_link_is_easy_to_click_and_a_miss_can_be_undone,
+  the_filter_is_shown_and_an_unticked_kind_is_not_used,
+  a_slider_is_exact_and_stays_under_the_pointer,
+  no_way_does_not_look_like_a_route_and_moves_are_measured_as_abilities,
+  no_island_has_the_colour_of_a_warning,
+  the_view_ignores_strays_zooms_to_the_pointer_and_resets,
+  a_path_over_hills_is_drawn_on_the_ground,
+  the_canvas_has_a_label_and_keys,
+  a_page_that_was_cut_short_says_so,
   the_mouse_orbits_pans_and_zooms_and_a_drag_is_no_click,
   names_from_files_stay_text,
   the_commands_flags_set_the_character_and_the_view,

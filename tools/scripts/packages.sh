@@ -14,7 +14,6 @@ is_present() {
     ninja-build) command -v ninja ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libassimp-dev) pkg-config --exists assimp ;;
-    libjs-three) test -e /usr/share/javascript/three/build/three.min.js ;;
     zlib1g-dev) pkg-config --exists zlib ;;
     libstb-dev) pkg-config --exists stb ;;
     libinih-dev) pkg-config --exists inih ;;
@@ -29,6 +28,8 @@ is_present() {
     gcc-mingw-w64-x86-64-win32) command -v x86_64-w64-mingw32-gcc ;;
     wine64) command -v wine64 || test -e /usr/lib/wine/wine64 ;;
     qemu-user) command -v qemu-aarch64 ;;
+    xvfb) command -v xvfb-run ;;
+    libgl1 | libegl1 | libgl1-mesa-dri) dpkg -s "$1" ;;
     lld) command -v wasm-ld ;;
     llvm) command -v llvm-ar ;;
     nodejs) command -v node ;;

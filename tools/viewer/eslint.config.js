@@ -3,6 +3,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { languageOptions: { globals: { ...globals.browser, THREE: "readonly" } } },
+  { languageOptions: { globals: globals.browser } },
   { files: ["**/*.[cm]js"], languageOptions: { globals: { ...globals.node, viewer: "readonly" } } },
 ];

@@ -1,20 +1,17 @@
-# The viewer is the runtime compiled to WebAssembly, in a page with three.js. A build that lacks
-# what that takes makes everything else, and the command says what was missing.
-three_dir = get_option('three_dir')
-wasm_flags = ['--target=wasm32-wasi', '-std=c11', '-O2', '-ffp-contract=off']
-wasm_link_flags = ['--target=wasm32-wasi', '-mexec-model=reactor', '-Wl,--strip-all']
+# The viewer is the JavaScript package in a page with three.js. A build that lacks what that takes
+# makes everything else, and the command says what was missing.
+node_modules = meson.current_source_dir() / 'node_modules'
 
 viewer_missing = []
 if get_option('viewer').disabled()
   viewer_missing += 'the Meson option viewer, which is disabled'
 else
-  wasm_cc = find_program('clang', native: true, required: false)
-  if not wasm_cc.found() or run_command(wasm_cc, wasm_link_flags, files('probe.c'), '-o',
-      meson.current_build_dir() / 'probe.wasm', check: false).returncode() != 0
+  if not have_wasm
     viewer_missing += 'clang for WebAssembly (clang, lld, wasi-libc, libclang-rt-dev-wasm32)'
   endif
-  if not import('fs').exists(three_dir / 'examples/js/controls/OrbitControls.js')
-    viewer_missing += 'three.js (libjs-three)'
+  if not (find_program('node', native: true, required: false).found()
+          and import('fs').exists(node_modules / '.bin/esbuild'))
+    viewer_missing += 'three.js and esbuild (`npm ci` in tools/viewer)'
   endif
   zlib_dep = dependency('zlib', required: false, include_type: 'system')
   if not zlib_dep.found()
@@ -28,7 +25,8 @@ assert(have_viewer or not get_option('viewer').enabled(), viewer_lack)
 # These are built either way, so that the compilers and the linter always see them.
 viewer_absent = static_library('viewer_absent', 'page_absent.c',
   c_args: '-DVIEWER_MISSING="@0@"'.format(viewer_lack), dependencies: picture_dep)
-static_library('viewer_bridge', 'bridge.c', 'probe.c', dependencies: qinggong_dep)
+static_library('viewer_wasm_sources', 'obj_reader.c', '../bindings/javascript/probe.c',
+  dependencies: import_dep)
 
 if not have_viewer
   message(viewer_lack)
@@ -36,30 +34,27 @@ if not have_viewer
   subdir_done()
 endif
 
-to_wasm = generator(wasm_cc,
-  arguments: wasm_flags + ['-I' + meson.project_source_root() / 'include',
-    '-I' + meson.project_source_root() / 'src', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@',
-    '-o', '@OUTPUT@'],
-  output: '@BASENAME@.o',
-  depfile: '@BASENAME@.d',
-)
-runtime_wasm = custom_target('runtime.wasm',
-  input: to_wasm.process(runtime_sources + files('bridge.c'),
-    preserve_path_from: meson.project_source_root()),
-  output: 'runtime.wasm',
+reader_sources = files('obj_reader.c')
+foreach name : ['arrays', 'import_error', 'level', 'number', 'obj', 'parts', 'text', 'triangulate',
+                'unicode']
+  reader_sources += files('../import' / name + '.c')
+endforeach
+stb_folder = stb_dep.get_variable(pkgconfig: 'includedir')
+reader_to_wasm = generator(wasm_cc, output: '@BASENAME@.o', depfile: '@BASENAME@.d',
+  arguments: wasm_flags + ['-I' + meson.project_source_root() / 'tools',
+    '-idirafter', stb_folder, '-idirafter', stb_folder / 'stb'] + wasm_outputs)
+reader_wasm = custom_target('obj_reader.wasm',
+  input: reader_to_wasm.process(reader_sources),
+  output: 'obj_reader.wasm',
   command: [wasm_cc, wasm_link_flags, '@INPUT@', '-o', '@OUTPUT@'],
 )
 
-page_files = []
-foreach name : ['shell.html', 'style.css', 'batches.js', 'contents.js', 'dom.js', 'figure.js',
-                'floor.js', 'level.js', 'links.js', 'main.js', 'panel.js', 'payload.js',
-                'route.js', 'runtime.js', 'teleports.js', 'trip.js', 'viewport.js']
-  page_files += files('page' / name)
-endforeach
 page_shell = custom_target('page_shell.c',
-  input: [runtime_wasm, page_files],
+  input: [library_wasm, reader_wasm],
   output: 'page_shell.c',
-  command: [find_program('pack.py'), '@OUTPUT@', three_dir, '@INPUT@'],
+  depfile: 'page_shell.d',
+  depends: javascript_package,
+  command: [find_program('pack.py'), '@OUTPUT@', '@DEPFILE@', javascript_folder, '@INPUT@'],
 )
 
 viewer_dep = declare_dependency(

@@ -1,5 +1,6 @@
 // Geometry in square blocks of the world. Blocks out of sight are not drawn, a click tests only
 // those under it, and each keeps its vertices near its own origin, so they stay sharp far away.
+import * as THREE from "three";
 
 const BLOCK = 64; // metres
 
@@ -94,7 +95,7 @@ export class Batch {
 
   /**
    * @template {THREE.Mesh | THREE.LineSegments} T
-   * @param {new (geometry: THREE.BufferGeometry, material: THREE.Material) => T} Kind
+   * @param {new (geometry: any, material: any) => T} Kind
    * @param {THREE.Material} material
    */
   build(Kind, material) {
@@ -116,6 +117,25 @@ export class Batch {
 export const ownerOf = (hit) => hit.object.userData.owners[hit.face?.a ?? 0];
 
 /**
+ * Gives each vertex of a mesh that a Batch built the colour of its item.
+ * @param {THREE.Mesh | THREE.LineSegments} object
+ * @param {ArrayLike<number>} colours by item, as 0xrrggbb
+ */
+export function colourByOwner({ geometry, userData }, colours) {
+  /** @type {Uint32Array} */
+  const owners = userData.owners;
+  if (!geometry.attributes.color)
+    geometry.setAttribute("color", new THREE.Uint8BufferAttribute(3 * owners.length, 3, true));
+  const bytes = geometry.attributes.color.array;
+  owners.forEach((item, i) => {
+    bytes[3 * i] = colours[item] >> 16;
+    bytes[3 * i + 1] = colours[item] >> 8;
+    bytes[3 * i + 2] = colours[item];
+  });
+  geometry.attributes.color.needsUpdate = true;
+}
+
+/**
  * Removes a group's children, and frees what they hold on the graphics card.
  * @param {THREE.Object3D} group
  */
@@ -123,5 +143,5 @@ export function empty(group) {
   group.traverse((object) => {
     if (object instanceof THREE.Mesh || object instanceof THREE.Line) object.geometry.dispose();
   });
-  group.remove(...group.children);
+  group.clear();
 }

@@ -1,10 +1,10 @@
 // What `qinggong export` put in the page, read in the order in which ../page.c wrote it.
-import { Payload } from "./payload.js";
+import * as THREE from "three";
+import { Payload, embedded } from "./payload.js";
 
 /**
- * @typedef {{ name: string, colour: number }} Move
- * @typedef {{ count: number, object: string, group: string, material: string }} Part
- * @typedef {{ vertices: Float64Array, triangles: Uint32Array, parts: Part[] }} LevelData
+ * @typedef {{ count: number, twoSided: boolean, object: string, group: string, material: string }} Part
+ * @typedef {{ vertices: Float32Array, triangles: Uint32Array, parts: Part[] }} LevelData
  * @typedef {Awaited<ReturnType<typeof readContents>>} Contents
  */
 
@@ -13,34 +13,32 @@ import { Payload } from "./payload.js";
  * @returns {LevelData}
  */
 function readLevel(data) {
-  const stepsPerMetre = data.number();
-  const vertices = new Float64Array(3 * data.count());
-  for (let i = 0; i < vertices.length; i++)
-    vertices[i] = (i < 3 ? 0 : vertices[i - 3]) + data.signed() / stepsPerMetre;
+  const bits = new Int32Array(3 * data.count());
+  for (let i = 0; i < bits.length; i++) bits[i] = (i < 3 ? 0 : bits[i - 3]) + data.signed();
   const triangles = new Uint32Array(3 * data.count());
   for (let i = 0; i < triangles.length; i++)
     triangles[i] = (i < 1 ? 0 : triangles[i - 1]) + data.signed();
   const parts = data.list(() => ({
     count: data.count(),
+    twoSided: data.count() !== 0,
     object: data.text(),
     group: data.text(),
     material: data.text(),
   }));
-  return { vertices, triangles, parts };
+  return { vertices: new Float32Array(bits.buffer), triangles, parts };
 }
 
 export async function readContents() {
-  const data = await Payload.open("payload");
+  const data = new Payload(await embedded("payload"));
   const numbers = () => data.list(() => data.number());
   const points = () => data.list(() => new THREE.Vector3().fromArray(numbers()));
   const title = data.text();
-  const moves = data.list(() => ({ name: data.text(), colour: data.count() }));
-  const areaColours = data.list(() => data.count());
-  const abilities = numbers();
-  const filter = numbers();
+  /** @type {Record<string, number[]>} */
+  const filter = {};
+  for (let field; (field = data.text());) filter[field] = numbers();
   const [azimuth, elevation, cut, hiddenMoves] = numbers();
   const view = { azimuth, elevation, cut, hiddenMoves, box: points() };
   const trip = points();
   const level = readLevel(data);
-  return { title, moves, areaColours, abilities, filter, view, trip, level, mesh: data.rest() };
+  return { title, filter, view, trip, level, mesh: data.rest() };
 }

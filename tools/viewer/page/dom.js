@@ -10,7 +10,7 @@
 export function find(id, type) {
   const element = document.getElementById(id);
   if (element instanceof type) return element;
-  throw new Error(`the page has no "${id}"; is the file cut short?`);
+  throw new Error(`the page has no "${id}"`);
 }
 
 /** @param {string} id */
@@ -49,10 +49,36 @@ export const metres = (length) => `${length.toFixed(1)} m`;
 /** @param {number} count */
 export const counted = (count) => count.toLocaleString("en");
 
-/** @param {THREE.Vector3} point */
+/** @param {import("three").Vector3} point */
 export function coordinates(point) {
   return point
     .toArray()
     .map((value) => Number(value.toFixed(2)))
     .join(" ");
+}
+
+/**
+ * The fewest digits that give the same 32-bit float.
+ * @param {number} value
+ */
+export function shortest(value) {
+  for (let digits = 1; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === Math.fround(value)) return rounded;
+  }
+  return Number(value.toPrecision(9));
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Has the browser save a file.
+ * @param {string} name
+ * @param {string | Uint8Array} contents
+ */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (contents)]));
+  Object.assign(make("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -1,21 +1,26 @@
 // The navigation mesh: translucent polygons with dark borders, coloured by area type, island or
 // tile, and tinted where a trip's start does not lead, or does not lead back from.
-import { Batch, intoBlocks } from "./batches.js";
+import * as THREE from "three";
+import { raw } from "qinggong";
+import { Batch, colourByOwner, intoBlocks } from "./batches.js";
 
 const LIFT = 0.06; // metres; the mesh is drawn this far above the ground, which it lies on
 const ON_EDGE = 0.02; // metres; floats lie 8 mm apart at 100 km
 const STOREY = 5; // metres
-const TINTS = [0xe0605a, 0xf2b04a]; // by Runtime.reach(); style.css has them too
+const TINTS = [0xe0605a, 0xf2b04a]; // by Navigation.reach(); style.css has them too
 
-/** @typedef {import("./runtime.js").Polygon} Polygon */
+/** @typedef {import("./navigation.js").Polygon} Polygon */
 
 /**
- * A pale colour that differs from those of nearby numbers.
+ * A pale colour that differs from those of nearby numbers. It is a green, a blue or a violet, since
+ * red and amber are the warnings' colours.
  * @param {number} number
  */
 function colourOfNumber(number) {
   const turn = number * 0.618034;
-  return new THREE.Color().setHSL(turn - Math.floor(turn), 0.7, 0.62).getHex();
+  return new THREE.Color()
+    .setHSL(0.27 + 0.48 * (turn - Math.floor(turn)), 0.7, number % 2 ? 0.5 : 0.7)
+    .getHex();
 }
 
 /**
@@ -30,8 +35,8 @@ function shaded(colour, rise) {
 
 /**
  * The edge of a polygon along which two points lie, in plan view, or -1.
- * @param {Float64Array} corners
- * @param {Float64Array[]} points
+ * @param {Float32Array} corners
+ * @param {Float32Array[]} points
  */
 function edgeUnder(corners, points) {
   for (let at = 0; at < corners.length; at += 3) {
@@ -39,7 +44,7 @@ function edgeUnder(corners, points) {
     const [x, z] = [corners[at], corners[at + 2]];
     const [dx, dz] = [corners[next] - x, corners[next + 2] - z];
     const length = Math.hypot(dx, dz);
-    const isOn = (/** @type {Float64Array} */ p) =>
+    const isOn = (/** @type {Float32Array} */ p) =>
       Math.abs(dx * (p[2] - z) - dz * (p[0] - x)) <= ON_EDGE * length &&
       Math.abs(dx * (p[0] - x) + dz * (p[2] - z) - length ** 2 / 2) <=
         length * (length / 2 + ON_EDGE);
@@ -68,16 +73,16 @@ function addPolygon(index, { corners, triangles, openEdges }, { faces, borders, 
 export class Floor {
   /**
    * @param {Polygon[]} polygons
-   * @param {number[]} areaColours
    * @param {THREE.Plane} cut
    */
-  constructor(polygons, areaColours, cut) {
+  constructor(polygons, cut) {
     this.polygons = polygons;
     const heights = Float64Array.from(polygons, ({ corners }) => corners[1]).sort();
     const usualHeight = heights[heights.length >> 2];
     /** @type {Record<string, (polygon: Polygon) => number>} */
     this.colourings = {
-      area: ({ area, corners }) => shaded(areaColours[area], corners[1] - usualHeight),
+      area: ({ area, corners }) =>
+        shaded(raw.qg_feature_colour(raw.QG_FEATURE_POLYGON, area), corners[1] - usualHeight),
       island: ({ island }) => colourOfNumber(island),
       tile: ({ tileX, tileZ }) => colourOfNumber(tileX + 7 * tileZ),
     };
@@ -95,7 +100,7 @@ export class Floor {
     const shared = { clippingPlanes: [cut], transparent: true, depthWrite: false };
     const paint = new THREE.MeshBasicMaterial({
       ...shared,
-      vertexColors: THREE.VertexColors,
+      vertexColors: true,
       opacity: 0.62,
       side: THREE.DoubleSide,
     });
@@ -114,8 +119,9 @@ export class Floor {
     for (const mesh of this.meshes) this.group.add(mesh);
   }
 
-  corners() {
-    return this.polygons.flatMap(({ corners }) =>
+  /** The corners of each polygon. */
+  outlines() {
+    return this.polygons.map(({ corners }) =>
       Array.from({ length: corners.length / 3 }, (_, i) =>
         new THREE.Vector3().fromArray(corners, 3 * i),
       ),
@@ -124,21 +130,12 @@ export class Floor {
 
   /**
    * @param {string} colouring "area", "island" or "tile"
-   * @param {Float64Array | null} reach from Runtime.reach()
+   * @param {Uint8Array | null} reach from Navigation.reach()
    */
   paint(colouring, reach) {
     const colourOf = this.colourings[colouring];
     const colours = this.polygons.map((polygon, p) => TINTS[reach?.[p] ?? 2] ?? colourOf(polygon));
-    for (const { geometry, userData } of this.meshes) {
-      const shape = /** @type {THREE.BufferGeometry} */ (geometry);
-      /** @type {Uint32Array} */
-      const owners = userData.owners;
-      if (!shape.attributes.color)
-        shape.setAttribute("color", new THREE.Uint8BufferAttribute(3 * owners.length, 3, true));
-      const bytes = /** @type {THREE.BufferAttribute} */ (shape.attributes.color);
-      owners.forEach((p, i) => bytes.setXYZ(i, colours[p] >> 16, colours[p] >> 8, colours[p]));
-      bytes.needsUpdate = true;
-    }
+    for (const mesh of this.meshes) colourByOwner(mesh, colours);
   }
 
   /**

@@ -1,5 +1,6 @@
 // The level, in grey. Faces seen from behind are darker, so a cut shows the inside of a solid.
-import { Batch, intoBlocks, ownerOf } from "./batches.js";
+import * as THREE from "three";
+import { Batch, intoBlocks } from "./batches.js";
 
 export class Level {
   /**
@@ -9,7 +10,7 @@ export class Level {
   constructor({ vertices, triangles, parts }, cut) {
     this.parts = parts;
     this.group = new THREE.Group();
-    this.top = -Infinity;
+    this.bounds = new THREE.Box3();
     const material = new THREE.MeshPhongMaterial({
       color: 0xe2e0dc,
       specular: 0,
@@ -34,18 +35,18 @@ export class Level {
         for (let corner = 0; corner < 3; corner++)
           batch.addFrom(t, vertices, triangles[3 * t + corner]);
       const mesh = batch.build(THREE.Mesh, material);
-      this.top = Math.max(this.top, mesh.geometry.boundingBox.max.y);
+      this.bounds.expandByObject(mesh);
       this.group.add(mesh);
     }
   }
 
   /**
-   * The names of the triangle that a ray met.
-   * @param {THREE.Intersection} hit
+   * The names of a triangle.
+   * @param {number} triangle
    * @returns {[string, string][]}
    */
-  describe(hit) {
-    let left = ownerOf(hit);
+  describe(triangle) {
+    let left = triangle;
     const part = this.parts.find(({ count }) => (left -= count) < 0);
     if (!part) return [];
     /** @type {[string, string][]} */

@@ -1,6 +1,7 @@
 // The links: a translucent ribbon between each one's two sides, and an arrow along its middle.
 // A large world has too many to draw, so only the blocks nearest the view's centre are built.
-import { Batch, empty, intoBlocks } from "./batches.js";
+import * as THREE from "three";
+import { Batch, empty, intoBlocks, ownerOf } from "./batches.js";
 import { coordinates, metres } from "./dom.js";
 
 const MAX_DRAWN = 3000;
@@ -8,7 +9,9 @@ const LIFT = 0.12; // metres; keeps an arrow's ends clear of the floor
 const SHAFT = 0.045; // metres; an arrow's radius
 const HEAD = 0.17;
 const HEAD_LENGTH = 0.5;
-const SHAPES = ["placed by hand", "parabola", "rise, cross and fall", "climb"];
+const SHAPES = ["placed by hand", "parabola", "rise, cross and fall", "climb", "glide", "wall run"];
+
+/** @typedef {import("./navigation.js").Crossing} Crossing */
 
 /**
  * @param {Batch} batch
@@ -37,13 +40,12 @@ function addRibbon(batch, owner, left, right) {
 
 export class Links {
   /**
-   * @param {import("./runtime.js").Runtime} runtime
-   * @param {import("./contents.js").Move[]} moves
+   * @param {import("./navigation.js").Navigation} navigation
    * @param {THREE.Plane} cut
    */
-  constructor(runtime, moves, cut) {
-    this.runtime = runtime;
-    this.moves = moves;
+  constructor(navigation, cut) {
+    this.navigation = navigation;
+    const moves = (this.moves = navigation.moves);
     const shared = { side: THREE.DoubleSide, clippingPlanes: [cut] };
     /** For each move: its materials, which the legend hides. */
     this.materials = moves.map(({ colour: color }) => ({
@@ -60,9 +62,9 @@ export class Links {
     this.group = new THREE.Group();
     this.selection = new THREE.Group();
     this.group.position.y = this.selection.position.y = LIFT;
-    /** @type {ReturnType<typeof runtime.links>} */
+    /** @type {ReturnType<typeof navigation.links>} */
     this.links = [];
-    /** @type {{ origin: THREE.Vector3, items: number[], built?: THREE.Group }[]} */
+    /** @type {{ origin: THREE.Vector3, items: number[], built?: THREE.Group, middles?: Crossing[] }[]} */
     this.blocks = [];
     this.drawn = 0;
     this.refresh();
@@ -70,7 +72,7 @@ export class Links {
 
   /** Reads the links again, after some were added or removed. */
   refresh() {
-    const links = (this.links = this.runtime.links());
+    const links = (this.links = this.navigation.links());
     empty(this.group);
     empty(this.selection);
     this.blocks = intoBlocks(
@@ -95,28 +97,31 @@ export class Links {
     for (const material of Object.values(this.materials[move])) material.visible = shown;
   }
 
-  /**
-   * @param {THREE.Vector3} origin
-   * @param {number[]} items
-   */
-  build(origin, items) {
-    const group = new THREE.Group();
+  /** @param {Links["blocks"][number]} block */
+  build(block) {
+    const { origin, items } = block;
+    const group = (block.built = new THREE.Group());
+    block.middles = [];
     for (const move of new Set(items.map((link) => this.links[link].move))) {
       const [arrows, ribbons] = [new Batch(origin), new Batch(origin)];
       for (const link of items.filter((link) => this.links[link].move === move)) {
-        const [left, middle, right] = this.tracks(link);
-        addArrow(arrows, link, middle);
-        addRibbon(ribbons, link, left, right);
+        const [left, middle, right] = this.crossings(this.links[link].id);
+        addArrow(arrows, link, middle.track);
+        addRibbon(ribbons, link, left.track, right.track);
+        block.middles.push(middle);
       }
       group.add(arrows.build(THREE.Mesh, this.materials[move].arrow));
       group.add(ribbons.build(THREE.Mesh, this.materials[move].ribbon));
     }
-    return group;
+    this.group.add(group);
   }
 
-  /** @param {number} link */
-  tracks(link) {
-    return [0, 0.5, 1].map((across) => this.runtime.crossing(link, across).track);
+  /**
+   * A link's left side, middle and right side.
+   * @param {bigint} id
+   */
+  crossings(id) {
+    return [0, 0.5, 1].map((across) => this.navigation.crossing(id, across));
   }
 
   /**
@@ -131,49 +136,52 @@ export class Links {
       const wanted = this.drawn < MAX_DRAWN;
       if (wanted) this.drawn += block.items.length;
       if (wanted && !block.built && !built) {
-        this.group.add((block.built = this.build(block.origin, block.items)));
+        this.build(block);
         built = true;
       } else if (!wanted && block.built) {
         empty(block.built);
         this.group.remove(block.built);
-        block.built = undefined;
+        block.built = block.middles = undefined;
       }
     }
     return built;
   }
 
-  /**
-   * Whether a ray met a link that shows, and if so whether by its arrow or its ribbon.
-   * @param {THREE.Intersection} hit
-   */
-  partOf({ object }) {
-    const { material } = /** @type {THREE.Mesh} */ (object);
-    for (const { arrow, ribbon } of this.materials) {
-      if (material === arrow && arrow.visible) return "arrow";
-      if (material === ribbon && ribbon.visible) return "ribbon";
-    }
-    return null;
+  /** The tracks of the arrows that show. */
+  arrows() {
+    return this.blocks
+      .flatMap(({ middles }) => middles ?? [])
+      .filter(({ move }) => this.materials[move].arrow.visible);
   }
 
-  /** @param {number | null} link */
-  select(link) {
+  /**
+   * The middle track of the link whose ribbon a ray met, if that is what it met and it shows.
+   * @param {THREE.Intersection} hit
+   */
+  ribbonAt(hit) {
+    const { material } = /** @type {THREE.Mesh} */ (hit.object);
+    const isRibbon = this.materials.some(({ ribbon }) => material === ribbon && ribbon.visible);
+    return isRibbon ? this.navigation.crossing(this.links[ownerOf(hit)].id, 0.5) : undefined;
+  }
+
+  /** @param {Crossing} [crossing] */
+  select(crossing) {
     empty(this.selection);
-    if (link === null) return;
-    const [left, , right] = this.tracks(link);
+    if (!crossing) return;
+    const [left, , right] = this.crossings(crossing.id).map(({ track }) => track);
     const batch = new Batch(left[0]);
-    addRibbon(batch, link, left, right);
-    for (const side of [left, right]) batch.addTube(link, side, 2 * SHAFT, 4);
-    this.marker.color.setHex(this.moves[this.links[link].move].colour);
+    addRibbon(batch, 0, left, right);
+    for (const side of [left, right]) batch.addTube(0, side, 2 * SHAFT, 4);
+    this.marker.color.setHex(this.moves[crossing.move].colour);
     this.selection.add(batch.build(THREE.Mesh, this.marker));
   }
 
   /**
-   * @param {number} link
+   * @param {Crossing} crossing
    * @returns {[string, string][]}
    */
-  describe(link) {
-    const { move, shape, userId, length, apex, track } = this.runtime.crossing(link, 0.5);
-    const [left, , right] = this.tracks(link);
+  describe({ id, move, shape, userId, length, apex, track }) {
+    const [left, , right] = this.crossings(id);
     const [from, to] = [track[0], track[track.length - 1]];
     return [
       ["Link", this.moves[move].name + (userId ? `, id ${userId}` : "")],
@@ -182,7 +190,7 @@ export class Links {
       ["Across", metres(Math.hypot(to.x - from.x, to.z - from.z))],
       ["Apex", `${metres(apex.y - from.y)} above take-off`],
       ["Track", metres(length)],
-      ["Width", metres(left[0].distanceTo(right[0]))],
+      ["Width", metres(left.track[0].distanceTo(right.track[0]))],
       ["From", coordinates(from)],
       ["To", coordinates(to)],
     ];

@@ -1,72 +1,96 @@
-// The controls whose form depends on the mesh: sliders, the legend, and the box of details.
-import { counted, element, input, make, metres, swatch } from "./dom.js";
-
-const ABILITIES = ["jump", "drop", "leap", "climb"];
+// Controls that several parts of the page use: sliders, sets of buttons, and the box of details.
+import { element, make, shortest } from "./dom.js";
 
 /**
- * A slider for each ability, from nothing to what was baked. Returns a way to read them.
- * @param {number[]} baked
- * @param {number[]} given a negative one is as baked
- * @param {() => void} changed
+ * A box for a number. Only a number that parses is passed on; anything else is put back.
+ * @param {string} id
+ * @param {string} label
+ * @param {(value: number) => void} changed given NaN for an empty box, if `placeholder` says what
+ *   that means
+ * @param {string} placeholder
  */
-export function abilitySliders(baked, given, changed) {
-  const sliders = ABILITIES.map((name, i) => {
-    const slider = Object.assign(make("input"), { id: name, type: "range", step: "any" });
-    slider.max = String(baked[i]);
-    slider.valueAsNumber = given[i] < 0 ? baked[i] : given[i];
-    slider.disabled = baked[i] === 0;
-    const value = make("output", metres(slider.valueAsNumber));
-    slider.oninput = () => {
-      value.textContent = metres(slider.valueAsNumber);
-      changed();
-    };
-    const row = make("label", name[0].toUpperCase() + name.slice(1), slider, value);
-    row.className = "slider";
-    element("abilities").append(row);
-    return slider;
-  });
-  return () => sliders.map(({ valueAsNumber }) => valueAsNumber);
-}
-
-/**
- * The height cut. At the top of its range, nothing is cut.
- * @param {number} low
- * @param {number} high
- * @param {number} given
- * @param {(height: number) => void} cut
- */
-export function cutSlider(low, high, given, cut) {
-  const slider = Object.assign(input("cut"), { min: Math.floor(low), max: Math.ceil(high) });
-  slider.valueAsNumber = Math.min(given, Math.ceil(high));
-  const apply = () => {
-    const off = slider.valueAsNumber >= Math.ceil(high);
-    element("cut-value").textContent = off ? "off" : metres(slider.valueAsNumber);
-    cut(off ? 1e9 : slider.valueAsNumber);
+export function numberBox(id, label, changed, placeholder = "") {
+  const box = Object.assign(make("input"), { id, type: "number", step: "any", placeholder });
+  box.ariaLabel = label;
+  let last = "";
+  box.onchange = () => {
+    if (box.value === "" && !placeholder) box.value = last;
+    else changed(box.valueAsNumber);
   };
-  slider.oninput = apply;
-  apply();
+  const show = (/** @type {number} */ value) => {
+    box.value = last = Number.isFinite(value) ? String(shortest(value)) : "";
+  };
+  return { box, show };
+}
+
+/** A slider, with a box in which its number can be typed. What the box reads is the exact value. */
+export class Slider {
+  /**
+   * @param {string} id of the box; the slider's is that and "-slider"
+   * @param {string} label
+   * @param {string} unit
+   * @param {(value: number, done: boolean) => void} changed `done` is false during a drag
+   * @param {string} [placeholder]
+   */
+  constructor(id, label, unit, changed, placeholder) {
+    const set = (/** @type {number} */ value, done = true) => {
+      this.show(value);
+      changed(value, done);
+    };
+    this.number = numberBox(id, label, set, placeholder);
+    const slider = Object.assign(make("input"), { id: `${id}-slider`, type: "range" });
+    slider.ariaLabel = `${label}, as a slider`;
+    slider.oninput = () => set(slider.valueAsNumber, false);
+    slider.onchange = () => set(slider.valueAsNumber);
+    this.slider = slider;
+    this.row = make("div", make("span", label), slider, this.number.box, unit);
+    this.row.className = "slider";
+  }
+
+  /**
+   * The ends move outward to whole steps, so that every position is a round number.
+   * @param {number} low
+   * @param {number} high
+   * @param {number} step
+   */
+  setRange(low, high, step) {
+    const [min, max] = [Math.floor(low / step + 1e-4), Math.ceil(high / step - 1e-4)];
+    Object.assign(this.slider, { min: shortest(min * step), max: shortest(max * step), step });
+    return this;
+  }
+
+  /** @param {number} value or NaN, which empties the box and puts the slider at its top */
+  show(value) {
+    this.number.show(value);
+    this.slider.value = Number.isNaN(value) ? this.slider.max : String(value);
+  }
 }
 
 /**
- * A switch for each kind of link that the world has.
- * @param {import("./links.js").Links} links
- * @param {() => void} changed
+ * @param {string} id
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} changed
  */
-export function showLegend(links, changed) {
-  const rows = links.counts().flatMap((count, move) => {
-    if (count === 0) return [];
-    const { name, colour } = links.moves[move];
-    const box = Object.assign(make("input"), { id: `show-${name}`, type: "checkbox" });
-    box.checked = links.materials[move].arrow.visible;
-    box.onchange = () => {
-      links.show(move, box.checked);
-      changed();
-    };
-    const row = make("label", box, swatch(colour), name);
-    row.title = `${counted(count)} links`;
-    return row;
-  });
-  element("legend").replaceChildren(...(rows.length ? rows : ["None"]));
+export function checkbox(id, checked, changed) {
+  const box = Object.assign(make("input"), { id, type: "checkbox", checked });
+  box.onchange = () => changed(box.checked);
+  return box;
+}
+
+/**
+ * Makes an element's buttons that have a value into a set, of which one is pressed. Returns a
+ * function that presses one.
+ * @param {string} id
+ * @param {(value: string) => void} chosen
+ */
+export function buttonSet(id, chosen) {
+  const buttons = [...element(id).querySelectorAll("button")].filter(({ value }) => value);
+  const press = (/** @type {string} */ value) => {
+    for (const button of buttons) button.ariaPressed = String(button.value === value);
+    chosen(value);
+  };
+  for (const button of buttons) button.onclick = () => press(button.value);
+  return press;
 }
 
 /** @param {[string, string][]} rows each a heading and its text */
@@ -75,4 +99,14 @@ export function showDetails(rows) {
   element("details").replaceChildren(
     ...rows.flatMap(([heading, text]) => [make("dt", heading), make("dd", text)]),
   );
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ * @param {boolean} isWarning
+ */
+export function say(id, text, isWarning = false) {
+  element(id).textContent = text;
+  element(id).classList.toggle("warning", isWarning);
 }

@@ -1,12 +1,20 @@
 // Reads the stream that ../payload.c wrote.
 import { element } from "./dom.js";
 
-/** @param {string} id of an element that holds base 64 */
-export function embeddedBytes(id) {
-  const text = atob(element(id).textContent ?? "");
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
+/**
+ * Inflates the base 64 that an element holds.
+ * @param {string} id
+ */
+export async function embedded(id) {
+  try {
+    const text = atob(element(id).textContent ?? "");
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const plain = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return await new Response(plain).arrayBuffer();
+  } catch (cause) {
+    throw new Error("This page is damaged. Copy it or export it again.", { cause });
+  }
 }
 
 export class Payload {
@@ -16,13 +24,6 @@ export class Payload {
     this.view = new DataView(buffer);
     this.at = 0;
     this.decoder = new TextDecoder();
-  }
-
-  /** @param {string} id of the element that holds it */
-  static async open(id) {
-    const packed = new Blob([embeddedBytes(id)]).stream();
-    const plain = packed.pipeThrough(new DecompressionStream("deflate"));
-    return new Payload(await new Response(plain).arrayBuffer());
   }
 
   count() {

@@ -1,20 +1,24 @@
 // Draws a trip: a pin at each end, the path as a tube coloured by move, and the walking-only path
-// as a thin dark one. Where the level hides them they show faintly through it.
+// as a thin dark one. A path that falls short is grey, with red dashes over the gap that is left.
+// Where the level hides them they show faintly through it.
+import * as THREE from "three";
 import { Batch, empty } from "./batches.js";
 
 const WALK_ONLY = 0x30343c; // style.css has it too
-const PINS = [0xffffff, 0xe62832];
+const FALLS_SHORT = 0x9a9ea6;
+const GOAL = 0xe62832;
+const MOST_DASHES = 200;
 
-/** @typedef {import("./runtime.js").Path} Path */
+/** @typedef {import("./navigation.js").Path} Path */
 
 export class Route {
-  /** @param {import("./contents.js").Move[]} moves */
-  constructor(moves) {
-    this.moves = moves;
+  /** @param {number[]} pins the colour of the pin at each end */
+  constructor(pins = [0xffffff, GOAL]) {
+    this.pins = pins;
     this.group = new THREE.Group();
     /** @type {Map<number, THREE.Material[]>} */
     this.materials = new Map();
-    /** @type {{ ends: THREE.Vector3[], path?: Path, walk?: Path }} */
+    /** @type {{ ends: THREE.Vector3[], path?: Path, walk?: Path, moves?: import("./navigation.js").Move[] }} */
     this.trip = { ends: [] };
     this.radius = 0;
   }
@@ -34,13 +38,30 @@ export class Route {
     if (radius > this.radius * 0.8 && radius < this.radius * 1.25) return;
     this.radius = radius;
     empty(this.group);
-    const { ends, path, walk } = this.trip;
-    ends.forEach((end, i) => this.addPin(end, PINS[i]));
-    if (walk) this.addLegs(walk.legs, WALK_ONLY, radius / 2);
-    for (const move of new Set(path?.legs.map((leg) => leg.move))) {
-      const legs = path?.legs.filter((leg) => leg.move === move) ?? [];
-      this.addLegs(legs, this.moves[move].colour, radius);
+    const { ends, path, walk, moves } = this.trip;
+    ends.forEach((end, i) => this.addPin(end, this.pins[i]));
+    if (!path || !moves) return;
+    if (!path.complete) {
+      this.addLegs(path.legs, FALLS_SHORT, radius / 2);
+      return this.addDashes(path.end ?? ends[0], ends[1]);
     }
+    if (walk?.complete) this.addLegs(walk.legs, WALK_ONLY, radius / 2);
+    for (const move of new Set(path.legs.map((leg) => leg.move))) {
+      const legs = path.legs.filter((leg) => leg.move === move);
+      this.addLegs(legs, moves[move].colour, radius);
+    }
+  }
+
+  /**
+   * @param {THREE.Vector3} from
+   * @param {THREE.Vector3} to
+   */
+  addDashes(from, to) {
+    const count = Math.min(MOST_DASHES, Math.ceil(from.distanceTo(to) / (7 * this.radius)));
+    const dashes = Array.from({ length: count }, (_, i) => ({
+      track: [i, i + 0.55].map((along) => from.clone().lerp(to, along / count)),
+    }));
+    this.addLegs(dashes, GOAL, this.radius);
   }
 
   /**
@@ -56,7 +77,7 @@ export class Route {
   }
 
   /**
-   * @param {Path["legs"]} legs
+   * @param {{ track: THREE.Vector3[] }[]} legs
    * @param {number} colour
    * @param {number} radius
    */

@@ -1,63 +1,73 @@
-// Teleports placed with two clicks, and the lines that give them to `qinggong bake --links`.
-import { button, coordinates, find, input, make } from "./dom.js";
+// The links placed by hand, both those that the mesh came with and those placed on the page, and
+// the lines that give them to `qinggong bake --links`.
+import { button, download, element, find, input, shortest } from "./dom.js";
+
+/** @typedef {import("./navigation.js").HandLink} HandLink */
+
+/** @param {HandLink[]} links */
+export function linesOf(links) {
+  const line = (/** @type {HandLink} */ { move, start, start2, end, end2, twoWay, id, cost }) => {
+    const isWide = String([start, end]) !== String([start2, end2]);
+    const points = isWide ? [start, start2, end, end2] : [start, end];
+    const words = [move, ...points.map((point) => point.map(shortest).join(" ")), `id ${id}`];
+    if (twoWay) words.push("both");
+    if (cost) words.push(`cost ${shortest(cost)}`);
+    return words.join("  ") + "\n";
+  };
+  return links.map(line).join("");
+}
 
 export class Teleports {
-  /**
-   * @param {import("./runtime.js").Runtime} runtime
-   * @param {string} title of the mesh
-   * @param {() => void} changed called when the world has gained or lost one
-   */
-  constructor(runtime, title, changed) {
-    this.runtime = runtime;
-    this.changed = changed;
-    /** @type {Parameters<typeof runtime.setTeleports>[0]} */
+  /** @param {() => string} stem of the saved file's name */
+  constructor(stem) {
+    this.stem = stem;
+    /** @type {HandLink[]} */
+    this.baked = [];
+    /** @type {HandLink[]} */
     this.placed = [];
-    this.placing = false;
-    /** @type {THREE.Vector3 | null} */
-    this.mouth = null;
-    button("undo").onclick = () => this.replace(this.placed.slice(0, -1));
-    button("save").onclick = () => this.save(title.replace(/\.qgnav$/i, "") + "-teleports.links");
+    /** The placed ones that were last saved. @type {HandLink[]} */
+    this.saved = [];
+    button("save").onclick = () => this.save();
+    window.addEventListener("beforeunload", (event) => this.unsaved() && event.preventDefault());
   }
 
-  /** @param {boolean} placing whether the next two clicks place one */
-  setPlacing(placing) {
-    this.placing = placing;
-    this.mouth = null;
-    button("place").setAttribute("aria-pressed", String(placing));
+  all() {
+    return [...this.baked, ...this.placed];
   }
 
-  /** @param {THREE.Vector3} point on the mesh */
-  click(point) {
-    const from = this.mouth;
-    this.mouth = point;
-    if (!from) return;
-    this.setPlacing(false);
-    this.replace([...this.placed, { from, to: point, twoWay: input("two-way").checked }]);
+  unsaved() {
+    return this.placed.some((link) => !this.saved.includes(link));
   }
 
-  /** @param {Teleports["placed"]} placed */
-  replace(placed) {
-    this.runtime.setTeleports(placed);
+  /**
+   * A new teleport, with an id that no other has. Its ends are rounded to centimetres.
+   * @param {import("three").Vector3[]} ends
+   * @returns {HandLink}
+   */
+  between(ends) {
+    const [start, end] = ends.map((end) =>
+      end.clone().multiplyScalar(100).round().divideScalar(100).toArray(),
+    );
+    const id = this.all().reduce((most, link) => Math.max(most, link.id), 0) + 1;
+    const twoWay = input("two-way").checked;
+    return { start, end, start2: start, end2: end, move: "teleport", id, cost: 0, twoWay };
+  }
+
+  /** @param {HandLink[]} placed */
+  show(placed) {
     this.placed = placed;
     const lines = find("lines", HTMLTextAreaElement);
-    lines.value = this.lines();
-    lines.hidden = button("undo").disabled = button("save").disabled = placed.length === 0;
-    this.changed();
+    lines.value = linesOf(this.all());
+    lines.hidden = button("save").disabled = !lines.value;
+    element("unsaved").hidden = !this.unsaved();
   }
 
-  lines() {
-    return this.placed
-      .map(({ from, to, twoWay }) => {
-        return `teleport  ${coordinates(from)}  ${coordinates(to)}${twoWay ? "  both" : ""}\n`;
-      })
-      .join("");
-  }
-
-  /** @param {string} name */
-  save(name) {
-    const link = make("a");
-    link.href = "data:text/plain," + encodeURIComponent(this.lines());
-    link.download = name;
-    link.click();
+  /** Returns the file's name. */
+  save() {
+    const name = `${this.stem()}-teleports.links`;
+    download(name, linesOf(this.all()));
+    this.saved = this.placed;
+    this.show(this.placed);
+    return name;
   }
 }

@@ -1,107 +1,133 @@
-// A trip from a start to a goal: asks the runtime for its paths and for what can be reached, shows
-// the answers, and sends the figure along it again and again.
+// A trip from a start to a goal: asks for its paths and for what can be reached, shows the answers,
+// and sends the figure along it again and again.
+import { raw } from "qinggong";
 import { counted, element, input, make, metres, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
+import { say } from "./panel.js";
 import { Route } from "./route.js";
-import { WALK } from "./runtime.js";
 
 const SPEED = 3.4; // the figure's heights in a second
 const TICK = 1 / 30; // seconds; the longest step that the follower is asked for
 const REST = 1.5; // seconds at the end before it starts again
 const MAX_LABELS = 60;
+const NO_WAY = 0xc41e28;
 
-/** @typedef {import("./runtime.js").Path} Path */
+/** @typedef {import("./navigation.js").Path} Path */
+/** @typedef {import("./navigation.js").Crossing} Crossing */
+/** @typedef {import("three").Vector3} Vector3 */
 
 /**
  * A path as a person would tell it: each run of walks is one stretch.
  * @param {Path} path
  */
 function stretchesOf({ legs }) {
-  /** @type {{ move: number, length: number, middle: THREE.Vector3 }[]} */
+  /** @type {{ move: number, walked: number, crossing?: Crossing }[]} */
   const stretches = [];
-  for (const { move, track } of legs) {
-    const length = track[0].distanceTo(track[track.length - 1]);
-    const last = stretches[stretches.length - 1];
-    const middle = track[(track.length - 1) >> 1].clone().lerp(track[track.length >> 1], 0.5);
-    if (move === WALK && last?.move === WALK) last.length += length;
-    else if (move !== WALK || length > 0.05) stretches.push({ move, length, middle });
+  for (const { move, track, crossing } of legs) {
+    const last = stretches.at(-1);
+    const walked = track[0].distanceTo(track[1]);
+    if (move === raw.QG_MOVE_WALK && last?.move === move) last.walked += walked;
+    else stretches.push({ move, walked, crossing });
   }
-  return stretches;
+  return stretches.filter(({ crossing, walked }) => crossing || walked > 0.05);
 }
 
-/** @param {Path} path */
-function lengthText({ complete, length }) {
-  return complete ? metres(length) : `no way (${metres(length)})`;
+/**
+ * A link is measured as abilities are: in plan view, and in height.
+ * @param {Crossing} crossing
+ */
+function measure({ track }) {
+  const { x, y, z } = track[track.length - 1].clone().sub(track[0]);
+  const rise = Math.abs(y) < 0.05 ? "" : `, ${metres(Math.abs(y))} ${y < 0 ? "down" : "up"}`;
+  return `${metres(Math.hypot(x, z))} across${rise}`;
 }
 
 export class Trip {
   /**
-   * @param {import("./runtime.js").Runtime} runtime
    * @param {import("./viewport.js").Viewport} viewport
-   * @param {import("./contents.js").Move[]} moves
+   * @param {(crossing: Crossing) => void} chosen called when a move in the list is clicked
    */
-  constructor(runtime, viewport, moves) {
-    this.runtime = runtime;
+  constructor(viewport, chosen) {
     this.viewport = viewport;
-    this.moves = moves;
-    this.route = new Route(moves);
-    this.figure = new Figure(runtime.height);
-    /** @type {THREE.Vector3[]} */
+    this.chosen = chosen;
+    /** @type {import("./navigation.js").Navigation | undefined} */
+    this.navigation = undefined;
+    this.route = new Route();
+    this.figure = new Figure();
+    /** @type {Vector3[]} */
     this.ends = [];
     /** @type {Path | undefined} */
     this.path = undefined;
-    /** @type {Float64Array | null} */
+    /** @type {Uint8Array | null} */
     this.reach = null;
     this.rested = 0;
     viewport.scene.add(this.route.group, this.figure.group);
-    viewport.animations.push((seconds) => this.animate(seconds));
   }
 
-  /** Plans afresh, after the ends, the abilities or the links changed. */
-  plan() {
-    const [start, goal] = this.ends;
-    const walk = goal && this.runtime.path(start, goal, true);
-    this.path = goal && this.runtime.path(start, goal, false);
-    this.reach = start ? this.runtime.reach(start) : null;
-    this.route.show({ ends: this.ends, path: this.path, walk });
-    this.figure.group.visible = Boolean(goal);
-    element("lengths").hidden = !goal;
-    if (this.path) {
-      element("length-moves").textContent = lengthText(this.path);
-      element("length-walk").textContent = lengthText(walk);
+  /**
+   * Plans afresh, after the ends, the character or the world changed.
+   * @param {Trip["navigation"]} navigation
+   * @param {Vector3[]} ends
+   */
+  plan(navigation, ends) {
+    this.navigation = navigation;
+    this.ends = ends;
+    const [start, goal] = ends;
+    const [walk, path] = [true, false].map((only) => goal && navigation?.path(start, goal, only));
+    this.path = path;
+    this.reach = (start && navigation?.reach(start)) ?? null;
+    this.route.show({ ends, path, walk, moves: navigation?.moves });
+    this.figure.group.visible = Boolean(path?.complete);
+    this.figure.height = navigation?.settings.height ?? 1;
+    element("lengths").hidden = !path;
+    if (path && walk) {
+      const shortfall = path.end ? `, stops ${metres(path.end.distanceTo(goal))} short` : "";
+      const text = path.complete ? metres(path.length) : `no way${shortfall}`;
+      say("length-moves", text, !path.complete);
+      say("length-walk", walk.complete ? metres(walk.length) : "no way");
+      say("doing", "stands");
       this.restart();
     }
-    this.nameMoves(this.path ? stretchesOf(this.path) : []);
+    this.nameMoves();
     this.countTints();
   }
 
   restart() {
-    this.runtime.send(this.ends[0], this.ends[1]);
+    this.navigation?.send(this.ends[0], this.ends[1]);
     this.rested = 0;
   }
 
-  /** @param {ReturnType<typeof stretchesOf>} stretches */
-  nameMoves(stretches) {
+  /** The links of the path, if it arrives. */
+  crossings() {
+    return this.path?.complete ? this.path.legs.flatMap(({ crossing }) => crossing ?? []) : [];
+  }
+
+  nameMoves() {
+    const { path, ends } = this;
+    const moves = this.navigation?.moves ?? [];
     element("legs").replaceChildren(
-      ...stretches.map(({ move, length }) => {
-        const { name, colour } = this.moves[move];
-        return make("li", swatch(colour), `${name} ${metres(length)}`);
+      ...(path?.complete ? stretchesOf(path) : []).map(({ move, walked, crossing }) => {
+        const { name, colour } = moves[move];
+        if (!crossing) return make("li", swatch(colour), `${name} ${metres(walked)}`);
+        const button = make("button", swatch(colour), `${name} ${measure(crossing)}`);
+        button.onclick = () => this.chosen(crossing);
+        return make("li", button);
       }),
     );
-    this.viewport.setLabels(
-      stretches
-        .filter(({ move }) => move !== WALK)
-        .slice(0, MAX_LABELS)
-        .map(({ move, middle: at }) => ({ ...this.moves[move], text: this.moves[move].name, at })),
-    );
+    const labels = this.crossings().map(({ move, track }) => {
+      const at = track[(track.length - 1) >> 1].clone().lerp(track[track.length >> 1], 0.5);
+      return { text: moves[move].name, colour: moves[move].colour, at };
+    });
+    if (path && !path.complete) labels.push({ text: "no way here", colour: NO_WAY, at: ends[1] });
+    this.viewport.setLabels(labels.slice(0, MAX_LABELS));
   }
 
   countTints() {
     element("tints").hidden = !this.reach;
     /** @param {number} kind */
     const count = (kind) => counted(this.reach?.filter((reach) => reach === kind).length ?? 0);
-    element("unreached").textContent = `Polygons out of reach: ${count(0)}`;
-    element("traps").textContent = `Polygons with no way back: ${count(1)}`;
+    say("unreached", `Polygons out of reach: ${count(0)}`);
+    say("traps", `Polygons with no way back: ${count(1)}`);
   }
 
   points() {
@@ -110,17 +136,18 @@ export class Trip {
 
   /** @param {number} seconds */
   animate(seconds) {
-    this.route.fit(this.viewport.pixel());
-    if (!this.path) return false;
+    const { navigation, figure, viewport } = this;
+    this.route.fit(viewport.pixel());
+    if (!navigation || !this.path?.complete) return false;
     const ticks = Math.max(1, Math.ceil(seconds / TICK));
     for (let tick = 0; tick < ticks; tick++) {
-      const pose = this.runtime.step(SPEED * this.runtime.height, seconds / ticks);
-      this.figure.pose(pose, seconds / ticks, this.viewport.pixel());
-      element("doing").textContent = pose.moving ? this.moves[pose.move].name : "stands";
+      const pose = navigation.step(SPEED * figure.height, seconds / ticks);
+      figure.pose(pose, seconds / ticks, viewport.pixel());
+      say("doing", pose.moving ? navigation.moves[pose.move].name : "stands");
       if (!pose.moving) this.rested += seconds / ticks;
     }
     if (input("follow").checked)
-      this.viewport.panToward(this.figure.group.position, Math.min(1, 4 * seconds));
+      viewport.panToward(figure.group.position, Math.min(1, 4 * seconds));
     if (this.rested > REST) this.restart();
     return true;
   }

@@ -1,6 +1,8 @@
 // The three-dimensional view: camera, light, the height cut, clicks, and labels that follow points.
 // It draws only when something has changed.
-import { cssColour, element, make } from "./dom.js";
+import * as THREE from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { cssColour, element, find, make } from "./dom.js";
 
 const FIELD_OF_VIEW = 40; // degrees
 const CLICK_TOLERANCE = 5; // pixels that a press may move and still be a click
@@ -9,21 +11,31 @@ const NEAREST_FRAME = 15; // metres
 const LABEL = { x: 64, y: 17 }; // pixels that one takes
 const UP = new THREE.Vector3(0, 1, 0);
 
+// Colours are used and blended as they are given, so that they match the legend and the pictures.
+THREE.ColorManagement.enabled = false;
+
+/** @typedef {{ x: number, y: number, ray: THREE.Ray, hits: THREE.Intersection[], shift: boolean }} Click */
 /** @typedef {{ text: string, colour: number, at: THREE.Vector3 }} Label */
 
 export class Viewport {
   constructor() {
     this.host = element("viewport");
-    this.renderer = new THREE.WebGLRenderer({ antialias: true });
+    const canvas = find("canvas", HTMLCanvasElement);
+    const context = canvas.getContext("webgl2", { antialias: true });
+    if (!context) throw new Error("The viewer needs WebGL 2, which this browser does not offer.");
+    this.renderer = new THREE.WebGLRenderer({ canvas, context });
     this.renderer.localClippingEnabled = true;
-    this.host.prepend(this.renderer.domElement);
+    this.renderer.outputColorSpace = THREE.LinearSRGBColorSpace;
     this.scene = new THREE.Scene();
     this.scene.background = new THREE.Color(0xfcfbf8);
-    const sun = new THREE.DirectionalLight(0xffffff, 0.42);
+    const sun = new THREE.DirectionalLight(0xffffff, 0.42 * Math.PI);
     sun.position.set(-0.5, 0.8, 0.35);
-    this.scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x70747c, 0.66));
+    this.scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x70747c, 0.66 * Math.PI));
     this.camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
-    this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.zoomToCursor = true;
+    this.controls.screenSpacePanning = false;
+    this.controls.listenToKeyEvents(canvas);
     this.controls.addEventListener("change", () => this.redraw());
     /** Materials that the height cut applies to share this plane. */
     this.cut = new THREE.Plane(UP.clone().negate(), 1e9);
@@ -45,6 +57,7 @@ export class Viewport {
     this.renderer.setPixelRatio(window.devicePixelRatio);
     this.renderer.setSize(width, height);
     this.camera.aspect = width / Math.max(height, 1);
+    this.camera.updateProjectionMatrix();
     this.redraw();
   }
 
@@ -60,20 +73,20 @@ export class Viewport {
 
   /** Metres that a pixel covers there. */
   pixel() {
-    return (this.range() * THREE.Math.degToRad(FIELD_OF_VIEW)) / this.host.clientHeight;
+    return (this.range() * THREE.MathUtils.degToRad(FIELD_OF_VIEW)) / this.host.clientHeight;
   }
 
   /** @param {number} now milliseconds */
   draw(now) {
     const seconds = Math.min((now - this.lastFrame) / 1000, 0.25);
     this.lastFrame = now;
+    this.waiting = false;
     const again = this.animations.map((animate) => animate(seconds)).includes(true);
     this.camera.near = this.range() / 30;
     this.camera.far = this.range() * 30 + 200;
     this.camera.updateProjectionMatrix();
     this.renderer.render(this.scene, this.camera);
     this.placeLabels();
-    this.waiting = false;
     if (again) this.redraw();
   }
 
@@ -118,9 +131,9 @@ export class Viewport {
    * @param {number} elevation degrees; 90 looks straight down
    */
   lookFrom(azimuth, elevation) {
-    const tilt = THREE.Math.degToRad(Math.max(90 - elevation, 0.01));
+    const tilt = THREE.MathUtils.degToRad(Math.max(90 - elevation, 0.01));
     this.camera.position
-      .setFromSphericalCoords(1, tilt, THREE.Math.degToRad(azimuth))
+      .setFromSphericalCoords(1, tilt, THREE.MathUtils.degToRad(azimuth))
       .add(this.controls.target);
   }
 
@@ -131,7 +144,7 @@ export class Viewport {
   frame(points) {
     const back = this.camera.position.clone().sub(this.controls.target).normalize();
     const centre = new THREE.Box3().setFromPoints(points).getCenter(this.controls.target);
-    const slope = FILLED * Math.tan(THREE.Math.degToRad(FIELD_OF_VIEW / 2));
+    const slope = FILLED * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const right = UP.clone().cross(back).normalize();
     const above = back.clone().cross(right);
     const p = new THREE.Vector3();
@@ -143,6 +156,7 @@ export class Viewport {
     }
     this.camera.position.copy(centre).addScaledVector(back, range);
     this.controls.update();
+    this.redraw();
   }
 
   /**
@@ -157,24 +171,27 @@ export class Viewport {
   }
 
   /**
-   * Calls `clicked` with what lies under each click, nearest first, less what is cut away.
-   * @param {THREE.Object3D[]} groups what can be clicked
-   * @param {(hits: THREE.Intersection[]) => void} clicked
+   * Calls `clicked` with what lies under each click, nearest first, less what is cut away. A drag
+   * is no click, and nor is the second half of a double click.
+   * @param {() => THREE.Object3D[]} groups what can be clicked
+   * @param {(click: Click) => void} clicked
    */
   onClick(groups, clicked) {
     const canvas = this.renderer.domElement;
     const pressed = new THREE.Vector2();
     canvas.addEventListener("pointerdown", (event) => pressed.set(event.offsetX, event.offsetY));
-    canvas.addEventListener("pointerup", ({ button, offsetX: x, offsetY: y }) => {
-      if (button !== 0 || Math.hypot(x - pressed.x, y - pressed.y) > CLICK_TOLERANCE) return;
-      const ray = new THREE.Raycaster();
-      const at = { x: (2 * x) / canvas.clientWidth - 1, y: 1 - (2 * y) / canvas.clientHeight };
-      ray.setFromCamera(at, this.camera);
+    canvas.addEventListener("click", ({ detail, shiftKey: shift, offsetX: x, offsetY: y }) => {
+      if (detail > 1 || Math.hypot(x - pressed.x, y - pressed.y) > CLICK_TOLERANCE) return;
+      const caster = new THREE.Raycaster();
+      const [across, up] = [(2 * x) / canvas.clientWidth - 1, 1 - (2 * y) / canvas.clientHeight];
+      caster.setFromCamera(new THREE.Vector2(across, up), this.camera);
       /** @type {THREE.Object3D[]} */
       const shown = [];
-      for (const group of groups)
+      for (const group of groups())
         group.traverseVisible((object) => object instanceof THREE.Mesh && shown.push(object));
-      clicked(ray.intersectObjects(shown).filter(({ point }) => point.y <= this.cut.constant));
+      const hits = caster.intersectObjects(shown, false);
+      const uncut = hits.filter(({ point }) => point.y <= this.cut.constant);
+      clicked({ x, y, ray: caster.ray, hits: uncut, shift });
     });
   }
 }
