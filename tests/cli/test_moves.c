@@ -88,7 +88,7 @@ static void jumps_are_drawn_green(void **state) {
 
 #define HERO                                                                                       \
     "[hop]\ntype = jump\nrise = 1.6\nreach = 3\nfall = 2\n"                                        \
-    "[soar]\ntype = jump\nrise = 3\nreach = 17\nfall = 4\npenalty = 30\n"                           \
+    "[soar]\ntype = jump\nrise = 3\nreach = 17\nfall = 4\npenalty = 30\n"                          \
     "[drop]\ntype = drop\nfall = 11\nreach = 2.5\n"
 #define HERO_PATH "path hero.qgnav --json "
 

@@ -84,14 +84,15 @@ static void copy_arcs(mesh_builder *c, uint32_t id, qg_arc_span arcs) {
         const qg_abilities abilities = qg_abilities_of(&c->map->settings);
         const double factor = fabsf(c->filter->move_factor[priced_as]) /* QG_AUTO is 1 */,
                      extra = qg_link_extra_length(link, move, scale, &abilities) * c->cell;
-        sample(c, (span){id,
-                         arc.to,
-                         {qg_link_end(link->from, scale, arc.low),
-                          qg_link_end(link->from, scale, arc.high)},
-                         {qg_link_end(link->to, scale, arc.low),
-                          qg_link_end(link->to, scale, arc.high)},
-                         factor,
-                         fmaxf(c->filter->move_penalty[priced_as], 0) + link->cost + factor * extra});
+        sample(
+            c,
+            (span){
+                id,
+                arc.to,
+                {qg_link_end(link->from, scale, arc.low), qg_link_end(link->from, scale, arc.high)},
+                {qg_link_end(link->to, scale, arc.low), qg_link_end(link->to, scale, arc.high)},
+                factor,
+                fmaxf(c->filter->move_penalty[priced_as], 0) + link->cost + factor * extra});
     }
 }
 

@@ -16,7 +16,8 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b) {
     same_memory((a)->field, (b)->field, (count) * sizeof *(a)->field)
 
 #define SAME_LIST(a, b, list)                                                                      \
-    ((a)->list.count == (b)->list.count && SAME_ARRAY(a, b, list.items, (a)->list.count))
+    ((a)->list.count == (b)->list.count &&                                                         \
+     same_memory((a)->list.items, (b)->list.items, (a)->list.count * sizeof *(a)->list.items))
 
 static bool same_doors(const qg_doors *a, const qg_doors *b) {
     return SAME_LIST(a, b, shapes) && SAME_LIST(a, b, corners) && SAME_LIST(a, b, contacts);

@@ -55,7 +55,7 @@ bool qg_volume_list_update(qg_rebuild_request *request, const qg_bake_config *co
         if (last == QG_NONE && next < given.count &&
             find_volume(old, i, &given.items[next]) == QG_NONE)
             last = next;
-        for (; last != QG_NONE && next <= last; next++)
+        for (; last < given.count && next <= last; next++)
             (void)QG_APPEND(arena, &merged, given.items[next]);
     }
     for (; next < given.count; next++) (void)QG_APPEND(arena, &merged, given.items[next]);
