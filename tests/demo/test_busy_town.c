@@ -143,7 +143,7 @@ static void tick(town *t, bool goes_on) {
     }
 }
 
-static void nobody_is_lost_or_overlapping_and_nine_in_ten_finish(void **state) {
+static void nobody_is_stuck_lost_or_overlapping(void **state) {
     (void)state;
     const uint32_t seconds = (uint32_t)strtoul(arguments[3], NULL, 10);
     town t = open_town(strtoul(arguments[4], NULL, 10));
@@ -164,8 +164,7 @@ static void nobody_is_lost_or_overlapping_and_nine_in_ten_finish(void **state) {
            "finished %u s after the end\n",
            t.arrivals, t.crossings, t.displaced, t.most_stuck,
            count_with_status(&t.agents, QG_AGENT_NONE), ticks / TICKS_A_SECOND);
-    /* A few may still be jammed on the ledge between the cliff and the broken bridge. */
-    assert_true(count_with_status(&t.agents, QG_AGENT_NONE) >= AGENTS * 9 / 10);
+    assert_int_equal(count_with_status(&t.agents, QG_AGENT_NONE), AGENTS);
     assert_true(t.arrivals > AGENTS && t.displaced > 0);
     for (qg_move move = QG_MOVE_JUMP_UP; move <= QG_MOVE_CLIMB_UP; move++)
         assert_true(t.moves_seen & QG_MOVE_BIT(move));
@@ -175,7 +174,6 @@ static void nobody_is_lost_or_overlapping_and_nine_in_ten_finish(void **state) {
 int main(int argc, char **argv) {
     if (argc != 5) return 2;
     arguments = argv;
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nobody_is_lost_or_overlapping_and_nine_in_ten_finish)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nobody_is_stuck_lost_or_overlapping)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

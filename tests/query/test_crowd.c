@@ -271,10 +271,7 @@ static void a_one_lane_passage_is_taken_in_turns(void **state) {
             backed_out[id] |= fabsf(r.agents.positions[id].x) < 3 &&
                               r.agents.velocities[id].x * (id < 9 ? 1.0f : -1.0f) < -0.5f;
     }
-    /* A few may meet inside as the turn changes. Without turns, a whole file would back out. */
-    int count = 0;
-    for (uint32_t id = 0; id < 18; id++) count += backed_out[id];
-    assert_in_range(count, 0, 4);
+    for (uint32_t id = 0; id < 18; id++) assert_false(backed_out[id]);
     assert_true(r.most_waiting >= 6);
     assert_all_rest_at_their_goals(&r, 0.5);
     finish(&r);

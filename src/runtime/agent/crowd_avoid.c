@@ -27,10 +27,27 @@
 
 #define INSIST_IN_FILE 2.2f /* seconds without headway, if it is behind one who goes its way */
 
-/* A rank is, from its top bits down: a class, the caller's priority, the age of the agent's ticket,
+/* A rank is, from its top bits down: a class, the caller's priority, the agent's precedence,
  * its id, and a count that falls by one each time the rank is inherited. */
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
 enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
+
+/* Returns 27 bits that order the agents of one class and priority. An older ticket goes first,
+ * except among those whose turn it is at a passage. There the one nearest to the exit does, or
+ * those behind would press the first few into an arch across the mouth. */
+static uint32_t precedence(const qg_agent *a) {
+    const uint32_t most = (1U << 26) - 1;
+    if (a->queue_place > 0) {
+        const float away = qg_length(qg_offset(a->place.at, a->target));
+        return most - ((uint32_t)a->queue_place << 8) -
+               (uint32_t)qg_minf(4 * away / a->radius, 255);
+    }
+    if (a->passage_turn < QG_TURN_GRANTED || a->link_turn == QG_TURN_GRANTED || a->is_backing_out ||
+        a->has_arrived)
+        return (most + 1) | (~a->ticket & most);
+    const float left = a->is_past_exit ? 0 : qg_length(qg_offset(a->place.at, a->passage.exit));
+    return most - ((uint32_t)a->deference << 16) - (uint32_t)qg_minf(4 * left / a->radius, 65535);
+}
 
 uint64_t qg_agent_rank(const qg_agent *a) {
     uint64_t class = a->has_arrived || a->queue_place > 0 ? CLASS_WAITING : CLASS_WALKING;
@@ -40,7 +57,7 @@ uint64_t qg_agent_rank(const qg_agent *a) {
         class = CLASS_HAS_TURN;
     if (a->is_backing_out || (a->is_leaving && a->queue_place == 0)) class = CLASS_HAS_TURN;
     if (a->order == QG_ORDER_PLAYER || qg_agent_is_on_link(a)) class = CLASS_FIXED;
-    return class << 61 | (uint64_t)a->priority << 53 | (uint64_t)(~a->ticket & 0x7ffffff) << 26 |
+    return class << 61 | (uint64_t)a->priority << 53 | (uint64_t)precedence(a) << 26 |
            MAX_INHERITANCES;
 }
 
@@ -264,7 +281,7 @@ void qg_watch_traffic(const qg_surroundings *around) {
         /* One whose turn it is at a passage does not stand behind those who wait for one. */
         const bool is_for_link = other->flags & QG_BODY_IN_LINK_QUEUE;
         if (other->queue_place == 0 || (a->passage_turn >= QG_TURN_GRANTED && !is_for_link) ||
-            !qg_bodies_within(&around->body, other, 1.5f * a->radius))
+            !qg_bodies_within(&around->body, other, 1.8f * a->radius))
             continue;
         queue_place = earlier_place(queue_place, other->queue_place);
         a->is_in_link_queue |= is_for_link;
@@ -287,8 +304,9 @@ void qg_watch_traffic(const qg_surroundings *around) {
 
 /* ---- The limits on a velocity ---- */
 
-#define CLOSING_TIME 0.16f /* seconds in which a gap would be closed, at the speed that it allows  \
-                            */
+#define CLOSING_TIME                                                                               \
+    0.16f /* seconds in which a gap would be closed, at the speed that it allows                   \
+           */
 
 enum { MAX_DEMANDS = 4, MAX_PLANES = QG_MAX_NEIGHBOURS + QG_MAX_NEAR_WALLS + MAX_DEMANDS };
 
@@ -485,6 +503,8 @@ static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed
 #define LEAN_RATE 1.6f     /* of its displacement, that one who has settled makes up in a second */
 #define LEAN_PACE 0.5f     /* of its speed, at most, at which it does that */
 #define QUEUE_COMFORT 0.7f /* radii: the gap that agents keep in a queue */
+#define LOOSE_GAP 1.3f     /* radii: the gap that they open once it has come to a stand */
+#define LOOSEN_AFTER 3.0f  /* seconds without headway, after which it has */
 
 /* Returns the velocity that the agent would like, before it gives way to anyone. */
 static qg_vec2 own_wish(const qg_surroundings *around) {
@@ -497,15 +517,37 @@ static qg_vec2 own_wish(const qg_surroundings *around) {
     return leans ? qg_capped(qg_scaled(back, LEAN_RATE), a->speed * LEAN_PACE) : (qg_vec2){0, 0};
 }
 
+/* Returns the wish of one whose queue has come to a stand. It backs away from those ahead of it,
+ * and so do those behind it in turn. A queue that stayed packed would leave no room to land in, and
+ * no way out for those who come the other way. */
+static qg_vec2 loosen_queue(const qg_surroundings *around, const contact *contacts, uint64_t rank,
+                            qg_vec2 wish) {
+    const qg_agent *a = around->agent;
+    const float loose = LOOSE_GAP * a->radius;
+    qg_vec2 back = {0, 0};
+    if (a->link_turn == QG_TURN_REFUSED) {
+        const float lacking = qg_positive(QG_LINK_WAIT * a->radius - around->distance);
+        back = qg_scaled(qg_unit(qg_add_scaled(around->direction, a->beyond, 2)), -lacking);
+    }
+    for (const contact *c = contacts; c < contacts + around->neighbour_count; c++) {
+        if (c->body->queue_place == 0 || c->body->rank < rank || c->gap > 1.15f * loose) continue;
+        back = qg_add_scaled(back, c->toward, -qg_positive(loose - c->gap));
+        wish = (qg_vec2){0, 0};
+    }
+    return qg_dot(back, back) > 0 ? qg_capped(qg_scaled(back, 1 / REACTION_TIME), a->speed / 2)
+                                  : wish;
+}
+
 qg_steering qg_steer(const qg_surroundings *around) {
     const qg_agent *a = around->agent;
     const uint64_t rank = own_rank(around);
     const float touching[2] = {-0.02f * a->radius, 0};
     contact contacts[QG_MAX_NEIGHBOURS];
-    uint32_t pressing = 0, overlaps = 0;
+    uint32_t pressing = 0, overlaps = 0, close = 0;
     for (uint32_t i = 0; i < around->neighbour_count; i++) {
         const contact c = contacts[i] = contact_with(around, around->neighbours[i]);
         pressing |= (uint32_t)((c.body->rank > rank) & (room_asked(around, &c) > 0)) << i;
+        close += c.gap < 0.4f * a->radius;
         overlaps |= (uint32_t)(c.gap < touching[c.body->kind == QG_BODY_RESERVED]) << i;
     }
     yielding y;
@@ -522,12 +564,15 @@ qg_steering qg_steer(const qg_surroundings *around) {
         a->has_arrived &&
         (a->circling != 0 || (around->distance < 1.6f * a->radius && a->stalled < 1));
     qg_vec2 wish = own_wish(around);
+    if (a->queue_place > 0 && (a->stalled > LOOSEN_AFTER || a->failed_turns > 0))
+        wish = loosen_queue(around, contacts, y.rank, wish);
     qg_steering result = {.push = a->queue_place > 0 || a->is_settled || is_modest ? (qg_vec2){0, 0}
                                                                                    : wish,
                           .rank = y.rank,
                           .gives_way = y.count > 0,
                           .inherits = y.rank != rank,
                           .insists = y.count > 0 || insists(a),
+                          .is_hemmed_in = close >= 2,
                           .trespasses = y.is_in_reserved};
     limits l;
     l.count = 0;
@@ -540,6 +585,8 @@ qg_steering qg_steer(const qg_surroundings *around) {
         for (uint32_t i = 0; i < y.count; i++)
             wish = qg_add_scaled(wish, y.demands[i].normal,
                                  -qg_positive(qg_dot(wish, y.demands[i].normal)));
+        const qg_vec2 away = qg_unit(result.push);
+        wish = qg_add_scaled(wish, away, qg_positive(-qg_dot(wish, away)));
         wish = qg_capped(qg_add_scaled(result.push, wish, 1), a->speed);
     }
     const float change = a->acceleration * around->crowd->seconds;

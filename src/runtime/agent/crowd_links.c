@@ -44,6 +44,7 @@ static void set_lane(qg_agent *a, double across) {
     qg_route_crossing *crossing = crossing_ahead(a);
     crossing->across = across;
     a->target = a->corner.cursor.at = qg_transition_from(&crossing->transition, across);
+    a->beyond = qg_unit(qg_offset(a->target, qg_transition_to(&crossing->transition, across)));
 }
 
 void qg_agent_choose_lane(qg_agent *a) {
@@ -146,9 +147,11 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     }
     if (!add_cylinder(crowd, r, last, r->to, (float)duration)) return false;
     /* A climber needs all the space round its landing at once, so that it never has to wait where
-     * it bars the floor. */
+     * it bars the floor, or a step up from that. */
     qg_track_cylinder *const landing = &r->cylinders.items[r->cylinders.count - 1], *c = landing;
-    while (c->from > 0 && qg_bodies_within(&c[-1].body, &landing->body, 2 * (float)radius)) c--;
+    qg_body headroom = landing->body;
+    headroom.high += (float)crowd->workers->query->world->abilities.step;
+    while (c->from > 0 && qg_bodies_within(&c[-1].body, &headroom, 2 * (float)radius)) c--;
     for (const float from = c->from; c <= landing; c++) c->from = from;
     return true;
 }
@@ -303,6 +306,49 @@ static bool holds_up_leaver(const qg_crowd *crowd, const qg_agent *a, qg_point e
     return false;
 }
 
+/* Returns how many near one end of the agent's track are packed in a jam. */
+static uint32_t pressure_at(const qg_crowd *crowd, const qg_agent *a, qg_point end) {
+    const qg_body probe = body_at(crowd, a, end), *found[QG_MAX_NEIGHBOURS];
+    const uint32_t near = qg_bodies_near(&crowd->grid, &probe, CONGESTION_REACH / 2 * a->radius,
+                                         found, QG_MAX_NEIGHBOURS);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < near; i++)
+        count += found[i]->kind == QG_BODY_WALKER &&
+                 crowd->agents[found[i]->agent].squeezed > CORNERED_AFTER;
+    return count;
+}
+
+/* True if the agent would land in a worse jam than it leaves. Jams then drain toward open ground,
+ * and two cannot wait on each other (back-pressure: Tassiulas and Ephremides 1992). */
+static bool adds_to_jam(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    const uint32_t there = pressure_at(crowd, a, r->to);
+    return there > 0 && there > pressure_at(crowd, a, r->from);
+}
+
+static double way_to_take_off(const qg_agent *a) {
+    return qg_plan_distance(a->place.at, a->target);
+}
+
+/* True if the walk to the take-off is barred by one who is nearer to a take-off of its own, and is
+ * too tightly packed to step aside. That one must go first, however long the other has waited. */
+static bool is_behind_another(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    for (uint32_t k = 0; k < r->cylinders.count && r->cylinders.items[k].until <= 0; k++) {
+        const qg_body *found[QG_MAX_NEIGHBOURS];
+        const uint32_t count =
+            qg_bodies_near(&crowd->grid, &r->cylinders.items[k].body, 0, found, QG_MAX_NEIGHBOURS);
+        for (uint32_t i = 0; i < count; i++) {
+            const qg_agent *other = &crowd->agents[found[i]->agent];
+            if (found[i]->flags & QG_BODY_AT_LINK && other->aim == QG_AIM_TAKE_OFF &&
+                (other->squeezed > 0 || a->failed_turns > 0) &&
+                way_to_take_off(other) < way_to_take_off(a))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* True if the agent would land on a small island that holds, or expects, as many as can still move
  * about on it. Two such islands could wait on each other, so after a time it counts as not full. */
 static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
@@ -351,7 +397,8 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     r->agent = qg_agent_index(crowd, a);
     if (!cover_track(crowd, r, &motion)) return false;
     if (crosses_another(crowd, r) || is_full(crowd, a) || is_congested(crowd, r) ||
-        holds_up_leaver(crowd, a, r->to) || holds_up_leaver(crowd, a, r->from))
+        adds_to_jam(crowd, r) || is_behind_another(crowd, r) || holds_up_leaver(crowd, a, r->to) ||
+        (a->squeezed == 0 && holds_up_leaver(crowd, a, r->from)))
         return true;
     /* One who stands on the landing to take off again may have nowhere else to go, as on a stepping
      * stone. */
@@ -428,11 +475,17 @@ static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
                 qg_agent_is_on_link(a)
                     ? position_at(crowd, &a->follower->motion, (double)(time + crowd->seconds))
                     : r->from);
-    for (const qg_reservation *other = crowd->reservations.items; other < r; other++)
-        if (other->can_pause && other->has_begun &&
-            qg_bodies_within(&next, &crowd->bodies.items[other->agent],
-                             CYLINDER_MARGIN * a->radius))
+    /* One who followed another all the way down would hang just over its head, and pen it in. */
+    const qg_track_cylinder *landing = &r->cylinders.items[r->cylinders.count - 1];
+    const bool comes_down =
+        r->to.y < r->from.y && time < landing->from && is_needed(r, landing, time, crowd->seconds);
+    for (const qg_reservation *other = crowd->reservations.items; other < r; other++) {
+        if (!other->can_pause || !other->has_begun || !is_held(crowd, other)) continue;
+        if (qg_bodies_within(&next, &crowd->bodies.items[other->agent],
+                             CYLINDER_MARGIN * a->radius) ||
+            (comes_down && qg_bodies_within(&landing->body, landing_of(other), 0)))
             return false;
+    }
     return true;
 }
 

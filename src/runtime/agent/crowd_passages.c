@@ -26,7 +26,7 @@
 
 #define ROOM_TO_MOVE 24.0 /* square radii of a small island, for each agent on it */
 
-enum { MAX_LANE_POLYGONS = 64, MAX_ISLAND_CAPACITY = 8 };
+enum { MAX_LANE_POLYGONS = 64, MAX_ISLAND_CAPACITY = 8, DIRECTIONS = 16 };
 
 /* ---- Finding a passage ---- */
 
@@ -150,17 +150,18 @@ bool qg_find_end_of_lane(qg_crowd_worker *worker, const qg_agent *a, qg_vec2 dir
     return false;
 }
 
-/* Names the two sides of a narrow portal, in the order in which it is crossed. The names come from
- * the middle of the lane, since a seam may split one lane into two rows of polygons. */
-static void name_sides(const qg_agent *a, qg_point middle, qg_vec2 across, uint32_t names[2]) {
+/* Returns a name for a portal, whose lowest bits are the direction in which it is crossed. The rest
+ * comes from the middle of the lane, since a seam may split one lane into two rows of polygons. */
+static uint32_t name_of(const qg_agent *a, qg_point middle, qg_vec2 across) {
     /* The odd offsets keep walls that lie along the axes away from the points of rounding. */
     const double coordinates[] = {middle.x / 4, middle.y / (double)a->height, middle.z / 4};
     uint32_t hash = 0;
     for (int i = 0; i < 3; i++)
         hash = qg_hash_u32(hash + (uint32_t)qg_round(coordinates[i] + 0.137));
-    const bool is_forward = qg_dot(across, (qg_vec2){0.83f, 0.56f}) > 0;
-    names[0] = hash + is_forward;
-    names[1] = hash + !is_forward;
+    /* This grows from 0 to 4 as the direction goes round a circle, without trigonometry. */
+    const float cosine = across.x / (fabsf(across.x) + fabsf(across.z) + 1e-9f);
+    const float angle = across.z >= 0 ? 1 - cosine : 3 + cosine;
+    return hash * DIRECTIONS + (uint32_t)(angle * DIRECTIONS / 4) % DIRECTIONS;
 }
 
 /* Fills in the passage that starts with the portal after polygon `first`, and ends by polygon
@@ -172,6 +173,7 @@ static void trace_passage(qg_crowd_worker *worker, qg_agent *a, uint32_t first, 
     qg_passage *p = &a->passage;
     p->first = first;
     p->portal_count = 0;
+    a->is_past_exit = false;
     bool was_narrow = true;
     for (uint32_t i = first; i < end && (i == first || qg_is_thin(map, a, ids[i])); i++) {
         const opening o = opening_after(map, route, i);
@@ -182,11 +184,8 @@ static void trace_passage(qg_crowd_worker *worker, qg_agent *a, uint32_t first, 
         if (!counts) continue;
         if (i == first) p->entry = o.middle;
         p->portal_count += p->portal_count < QG_MAX_PASSAGE_PORTALS;
-        uint32_t *sides = p->sides[p->portal_count - 1];
-        sides[0] = ids[i];
-        sides[1] = ids[i + 1];
         span.centre.y = qg_surface_height(map, ids[i], o.middle);
-        if (is_narrow_here) name_sides(a, span.centre, o.across, sides);
+        p->portals[p->portal_count - 1] = name_of(a, span.centre, o.across);
         p->exit = o.middle;
         p->searched = p->last = i + 1;
     }
@@ -311,11 +310,8 @@ void qg_agent_find_stones(qg_crowd_worker *worker, qg_agent *a) {
 /* Adds the portals of the lane that an agent is still in to its next passage, as far as they fit.
  * Those at the other end know the lane by them. */
 static void hold_also(qg_passage *p, const qg_passage *before) {
-    for (uint32_t i = 0; i < before->portal_count && p->portal_count < QG_MAX_PASSAGE_PORTALS;
-         i++) {
-        p->sides[p->portal_count][0] = before->sides[i][0];
-        p->sides[p->portal_count++][1] = before->sides[i][1];
-    }
+    for (uint32_t i = 0; i < before->portal_count && p->portal_count < QG_MAX_PASSAGE_PORTALS; i++)
+        p->portals[p->portal_count++] = before->portals[i];
 }
 
 void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
@@ -349,6 +345,7 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
         const bool is_leaving =
             had >= QG_TURN_GRANTED &&
             (is_in_lane || qg_plan_distance(a->place.at, exit) < CLEAR_OF * a->radius);
+        a->is_past_exit = true;
         a->passage_turn = is_leaving ? QG_TURN_CROSSING : QG_TURN_NONE;
     } else if (had == QG_TURN_NONE || qg_plan_distance2(exit, p->exit) > 0) {
         if (is_in_lane && had >= QG_TURN_GRANTED) hold_also(p, &before);
@@ -363,17 +360,22 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
 /* The table has an entry for each portal and direction that someone holds or waits for. */
 enum { HELD, AWAITED };
 
-static uint32_t key_of(const uint32_t sides[2], bool reversed, uint32_t use) {
-    return (qg_hash_u32(sides[reversed]) + sides[!reversed]) << 2 | use;
+static uint32_t key_of(uint32_t name, uint32_t use) {
+    return name << 2 | use;
 }
 
-/* Returns the greatest value that the table has for a portal of the passage, or QG_NONE. */
+/* Returns the greatest value that the table has for a portal of the passage, or QG_NONE. If
+ * `reversed` is set, it looks at the directions that are about opposite to the agent's own. */
 static uint32_t look_up(const qg_crowd *crowd, const qg_passage *p, bool reversed, uint32_t use) {
+    const uint32_t first = reversed ? DIRECTIONS / 2 - 1 : 0, last = reversed ? first + 2 : 0;
     uint32_t most = QG_NONE;
-    for (uint32_t i = 0; i < p->portal_count; i++) {
-        const uint32_t value = qg_hash_table_get(&crowd->table, key_of(p->sides[i], reversed, use));
-        if (value != QG_NONE && (most == QG_NONE || value > most)) most = value;
-    }
+    for (uint32_t i = 0; i < p->portal_count; i++)
+        for (uint32_t turn = first; turn <= last; turn++) {
+            const uint32_t own = p->portals[i];
+            const uint32_t name = own - own % DIRECTIONS + (own + turn) % DIRECTIONS;
+            const uint32_t value = qg_hash_table_get(&crowd->table, key_of(name, use));
+            if (value != QG_NONE && (most == QG_NONE || value > most)) most = value;
+        }
     return most;
 }
 
@@ -381,7 +383,7 @@ static uint32_t look_up(const qg_crowd *crowd, const qg_passage *p, bool reverse
 static bool enter(qg_crowd *crowd, const qg_passage *p, uint32_t use) {
     const uint32_t age = (uint32_t)qg_fmin((crowd->now - p->since) * 1000, 1e9);
     for (uint32_t i = 0; i < p->portal_count; i++) {
-        const uint32_t key = key_of(p->sides[i], false, use);
+        const uint32_t key = key_of(p->portals[i], use);
         const uint32_t known = qg_hash_table_get(&crowd->table, key);
         if ((known == QG_NONE || known < age) &&
             !qg_hash_table_set(&crowd->table, key, age, &crowd->memory))
@@ -390,9 +392,14 @@ static bool enter(qg_crowd *crowd, const qg_passage *p, uint32_t use) {
     return true;
 }
 
+static uint32_t key_of_link(uint32_t from_island, uint32_t to_island) {
+    return key_of(qg_hash_u32(from_island) + to_island, HELD);
+}
+
 bool qg_hold_stones(qg_crowd *crowd, const qg_stones *stones) {
     for (uint32_t i = 0; i < stones->count; i++)
-        if (!qg_hash_table_set(&crowd->table, key_of(stones->islands[i], false, HELD), 0,
+        if (!qg_hash_table_set(&crowd->table,
+                               key_of_link(stones->islands[i][0], stones->islands[i][1]), 0,
                                &crowd->memory))
             return false;
     return true;
@@ -400,7 +407,8 @@ bool qg_hold_stones(qg_crowd *crowd, const qg_stones *stones) {
 
 bool qg_stones_are_free(const qg_crowd *crowd, const qg_stones *stones) {
     for (uint32_t i = 0; i < stones->count && !stones->is_on_one; i++)
-        if (qg_hash_table_get(&crowd->table, key_of(stones->islands[i], true, HELD)) != QG_NONE)
+        if (qg_hash_table_get(&crowd->table,
+                              key_of_link(stones->islands[i][1], stones->islands[i][0])) != QG_NONE)
             return false;
     return true;
 }

@@ -26,6 +26,7 @@ enum {
     AGENTS_PER_PLAN = 64,
     MAX_DETOUR_POLYGONS = 1024,
     MAX_ROOM_RINGS = 32,
+    MAX_ROOM_POLYGONS = 256,
     MAX_SETBACKS = 5
 };
 
@@ -76,12 +77,12 @@ static bool has_room(const qg_crowd *crowd, const qg_body *body, uint32_t settle
 /* Returns the first place with room for agent `index` of `crowd->moved`, of those that straight
  * walks of growing length lead to; or QG_NOWHERE. The walks are from `start`, in `world`. */
 static qg_place place_with_room(qg_crowd *crowd, uint32_t index, const qg_access *world,
-                                qg_place start) {
+                                qg_place start, int rings) {
     const qg_agent *a = &crowd->agents[crowd->moved.items[index]];
     const qg_access *now = qg_agent_access(crowd->workers, a);
     qg_body body = crowd->bodies.items[crowd->moved.items[index]];
     qg_vec2 direction = {1, 0};
-    for (int ring = 0; ring < MAX_ROOM_RINGS && start.id != QG_NONE; ring++)
+    for (int ring = 0; ring < rings && start.id != QG_NONE; ring++)
         for (int i = 0; i <= 8 * ring; i++) {
             /* Turning by the golden angle spreads the tries evenly. */
             direction =
@@ -103,18 +104,52 @@ static qg_place place_with_room(qg_crowd *crowd, uint32_t index, const qg_access
     return QG_NOWHERE;
 }
 
+/* Appends `id` to a list unless that has it or is full, and returns the list's new length. */
+static uint32_t add_once(uint32_t ids[MAX_ROOM_POLYGONS], uint32_t count, uint32_t id) {
+    for (uint32_t i = 0; i < count; i++)
+        if (ids[i] == id) return count;
+    if (count < MAX_ROOM_POLYGONS) ids[count++] = id;
+    return count;
+}
+
+/* Returns a place with room that is round a corner or over a link, for one that has none in sight.
+ * It tries the polygons in breadth-first order. Returns QG_NOWHERE if all of them are full. */
+static qg_place distant_room(qg_crowd *crowd, uint32_t index) {
+    const qg_agent *a = &crowd->agents[crowd->moved.items[index]];
+    const qg_access *access = qg_agent_access(crowd->workers, a);
+    /* The rays use the query's set of polygons, so this search keeps a list of its own. */
+    uint32_t ids[MAX_ROOM_POLYGONS] = {a->place.id}, count = a->place.id != QG_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_place start = {qg_surface_closest(access->map, ids[i], a->place.at), ids[i]};
+        const qg_place p = place_with_room(crowd, index, access, start, MAX_ROOM_RINGS / 4);
+        if (p.id != QG_NONE) return p;
+        const qg_tile_instance *instance = qg_instance_of(access->map, ids[i]);
+        const qg_portal_span portals = qg_instance_portals(instance, ids[i]);
+        for (const qg_portal *portal = portals.first; portal < portals.end; portal++)
+            if (qg_may_step(access, ids[i], portal->to)) count = add_once(ids, count, portal->to);
+        const uint32_t *first = instance->first_arc + (ids[i] - instance->first_id);
+        for (uint32_t k = first[0]; k < first[1]; k++)
+            if (qg_is_open(access, instance->arcs[k].to))
+                count = add_once(ids, count, instance->arcs[k].to);
+    }
+    return QG_NOWHERE;
+}
+
 void qg_crowd_find_room(qg_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->moved.count; i++) {
         const uint32_t id = crowd->moved.items[i];
         qg_agent *a = &crowd->agents[id];
         a->was_moved = false;
-        qg_place place = place_with_room(crowd, i, qg_agent_access(crowd->workers, a), a->place);
+        qg_place place =
+            place_with_room(crowd, i, qg_agent_access(crowd->workers, a), a->place, MAX_ROOM_RINGS);
         /* An obstacle may have shut it in a pocket that is full. It then goes where it could have
          * walked before that came. */
         qg_access old;
         if (place.id == QG_NONE && crowd->before &&
             qg_access_read(&old, crowd->before, a->filter, NULL) == QG_OK)
-            place = place_with_room(crowd, i, &old, qg_snap(&old, a->moved_from, QG_ALLOW_CLOSED));
+            place = place_with_room(crowd, i, &old, qg_snap(&old, a->moved_from, QG_ALLOW_CLOSED),
+                                    MAX_ROOM_RINGS);
+        if (place.id == QG_NONE) place = distant_room(crowd, i);
         a->follower->place = place.id != QG_NONE ? place : a->place;
         a->follower->has_corridor = false;
         a->wants_plan = a->follower->must_plan = a->follower->has_goal;
@@ -330,8 +365,7 @@ static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_a
         a->setbacks = 0;
     if (a->setbacks < MAX_SETBACKS) a->setbacks++;
     a->setback_at = crowd->now;
-    if (a->is_in_lane || a->stones.is_on_one || a->setbacks > 2)
-        status = leave_by_link(worker, a, &found);
+    if (a->is_in_lane || a->stones.is_on_one) status = leave_by_link(worker, a, &found);
     if (status == QG_OK && !found && is_at_link) status = plan_round_link(crowd, worker, a, &found);
     if (status == QG_OK && !found && a->follower->has_corridor)
         status = walk_round(crowd, worker, a, &found);

@@ -32,6 +32,9 @@ enum {
  * below who is going uphill. */
 #define QG_LINK_UNDERSIDE 0.08f
 
+/* The radii from a take-off at which an agent waits, which is clear of those who land there. */
+#define QG_LINK_WAIT 2.7f
+
 /* What the caller last told an agent to do. */
 typedef enum qg_agent_order {
     QG_ORDER_NONE, /* there is no agent in this slot */
@@ -62,7 +65,7 @@ typedef struct qg_near_wall {
 /* The next stretch of a corridor in which two bodies cannot pass (crowd_passages.c). */
 typedef struct qg_passage {
     qg_point entry, exit;
-    uint32_t sides[QG_MAX_PASSAGE_PORTALS][2]; /* names for what is before and after each portal */
+    uint32_t portals[QG_MAX_PASSAGE_PORTALS]; /* a name for each, and the way that it is crossed */
     uint32_t portal_count;
     uint32_t first, last; /* the indices in the corridor of the polygons before and after it */
     uint32_t searched;    /* the index up to which the corridor has been searched for one */
@@ -94,6 +97,7 @@ typedef struct qg_agent {
     float pause;          /* seconds for which it has yet to wait, after backing out */
     float wedged;         /* seconds for which it has had to give way, and could not move */
     qg_vec2 pressed_from; /* the direction of the last to whom it gave way */
+    float squeezed;       /* seconds for which it has been held up, with others close round it */
     float trespass;       /* seconds for which it has been in space that another has reserved */
     float circling;    /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
     float calm;        /* seconds since it last had to give way */
@@ -113,13 +117,15 @@ typedef struct qg_agent {
     bool has_strayed;      /* its corridor may no longer be the shortest way from where it is */
     bool is_backing_out;   /* of a passage, so that another can get past */
     bool is_escaping;      /* its corridor only leads out of a jam, by one link */
+    bool is_past_exit;     /* of the passage whose turn it still holds */
     bool is_in_lane;       /* at its last decision */
     bool is_in_link_queue; /* the queue that it is in is for a link */
     bool is_leaving; /* it has landed, and is not yet clear of those who wait to go the other way */
     bool follows;    /* the one just ahead of it goes the same way */
     bool is_stuck, is_blocked;
-    uint8_t setbacks; /* how often it has lost patience, since it last crossed a link or had a long
-                         free run */
+    uint8_t setbacks;  /* how often it has lost patience, since it last crossed a link or had a long
+                          free run */
+    uint8_t deference; /* how often it has given up right of way, since it last made headway */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
     const qg_filter *filter;
     qg_point walls_at;
@@ -342,7 +348,8 @@ typedef struct qg_steering {
     uint64_t rank;
     qg_vec2 pressed_from; /* if it gives way: the direction of the first to whom it does */
     bool gives_way, inherits, insists;
-    bool trespasses; /* it is in space that another has reserved */
+    bool is_hemmed_in; /* at least two others all but touch it */
+    bool trespasses;   /* it is in space that another has reserved */
 } qg_steering;
 
 /* Returns an agent's own right of way. */

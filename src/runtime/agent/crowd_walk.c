@@ -18,11 +18,10 @@
 #define RETURN_DELAY 0.4f /* seconds of calm, after which one that stepped aside returns */
 
 /* These distances are in the agent's radii. */
-#define CORNER_MARGIN 0.55f /* by which it clears a corner, where there is room */
-#define WALL_REACH 5.0f     /* within which walls are gathered */
-#define LINK_REQUEST 4.0f   /* from a take-off, at which it asks for its turn */
-#define LINK_WAIT 2.7f      /* from a take-off, at which it waits: clear of those who land there */
-#define PASSAGE_WAIT 6.0f   /* from a passage, at which it waits: clear of those who come out */
+#define CORNER_MARGIN 0.55f    /* by which it clears a corner, where there is room */
+#define WALL_REACH 5.0f        /* within which walls are gathered */
+#define LINK_REQUEST 4.0f      /* from a take-off, at which it asks for its turn */
+#define PASSAGE_WAIT 6.0f      /* from a passage, at which it waits: clear of those who come out */
 #define LEAVING_DISTANCE 15.0f /* from a landing, within which it keeps its right of way */
 #define AT_GOAL 0.05f          /* from the goal, at which it has arrived */
 #define NEAR_GOAL 0.6f         /* from the goal, which will do if others leave no more room */
@@ -352,6 +351,7 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
     if (a->leading > TICKET_TIME) {
         a->ticket = crowd->tick;
         a->leading = 0;
+        a->deference++;
     }
     if (a->stalled < crowd->settings.patience || crowd->now < a->detour_after ||
         a->aim == QG_AIM_NONE)
@@ -399,7 +399,7 @@ static float approach_link(const qg_surroundings *around) {
     qg_agent *a = around->agent;
     if (a->link_turn == QG_TURN_GRANTED) return around->distance / around->crowd->seconds;
     const float braking = a->speed * a->speed / a->acceleration;
-    const float request = qg_maxf(LINK_REQUEST * a->radius, LINK_WAIT * a->radius + braking);
+    const float request = qg_maxf(LINK_REQUEST * a->radius, QG_LINK_WAIT * a->radius + braking);
     if (around->distance > request + a->radius) {
         a->link_turn = QG_TURN_NONE;
     } else if (a->link_turn == QG_TURN_NONE && around->distance <= request) {
@@ -408,7 +408,7 @@ static float approach_link(const qg_surroundings *around) {
         a->link_since = a->link_retry = around->crowd->now;
     }
     if (a->link_turn != QG_TURN_REFUSED) return a->speed;
-    return stopping_speed(around, around->distance - LINK_WAIT * a->radius);
+    return stopping_speed(around, around->distance - QG_LINK_WAIT * a->radius);
 }
 
 /* Sets the direction, distance and speed at which the agent would go if it were alone. */
@@ -528,6 +528,8 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     a->standing = is_still && around->speed > 0 ? a->standing + seconds : 0;
     a->wedged = is_still && steering->gives_way ? a->wedged + seconds : 0;
     a->trespass = steering->trespasses ? a->trespass + seconds : 0;
+    a->squeezed = steering->is_hemmed_in && a->stalled > 1 ? qg_minf(a->squeezed + seconds, 4)
+                                                           : qg_positive(a->squeezed - seconds);
     a->calm = steering->gives_way ? 0 : a->calm + seconds;
     a->progress = qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds,
                           -MAX_SETBACK * a->radius);
@@ -536,6 +538,7 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
     if (has_way && a->progress < qg_minf(a->radius, a->speed * DECISION_TIME)) return;
     a->progress = a->stalled = a->leading = 0;
+    a->deference = 0;
     a->is_stuck = false;
 }
 
