@@ -504,7 +504,12 @@ static void landmarks_follow_the_changes_to_a_world(void **state) {
     const qg_link_id link = add_teleport(&f, at(-3, 0, -115), at(5, 0, -115), 0);
     assert_true(cross_the_city(&f, &filter, 1).guided < TRIPS / 2);
     check_landmarks(&f, &filter, 1);
+    /* Use alone repairs the table, in far fewer trips than it would take to build one. */
     assert_ok(qg_world_switch_polygons(f.world, GATE, false, NULL));
+    uint32_t guided = 0;
+    for (int round = 0; round < 4 && guided == 0; round++)
+        guided = cross_the_city(&f, &filter, 1).guided;
+    assert_true(guided > 0);
     check_landmarks(&f, &filter, 1);
     assert_ok(qg_world_switch_polygons(f.world, GATE, true, NULL));
     assert_ok(qg_world_remove_link(f.world, link, NULL));

@@ -336,7 +336,7 @@ static bool relax(float *restrict costs, float *restrict priorities, uint32_t *r
         memcpy(&priorities[i], &old_bits, sizeof old_bits);
         parents[i] ^= (parents[i] ^ node) & is_better;
         costs[i] = cost < old ? cost : old;
-        has_tie |= 0U - (cost - old == 0); /* Two infinities are no tie. */
+        has_tie |= (0U - (cost == old)) & (0U - (cost < INFINITY));
     }
     return has_tie != 0;
 }
