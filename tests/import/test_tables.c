@@ -31,11 +31,11 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "id\tname\tx1\ty1\tz1\tx2\ty2\tz2\n4\tgate #2\t1.5\t0\t-2\t8\t0\t3\n",
                            "(1.5, 0, -2) [8, 0, 3]\n",
                            "\xEF\xBB\xBFsep=;\nx1;y1;z1;x2;y2;z2\n\"1.5\";\"0\";\"-2\";8;0;3\n",
-                           "# patrol\n\nstart x,start y,start z,goal x,goal y,goal z\n"
-                           "1.5 0 -2 8 0 3 # the gate\n// no more\n",
-                           "1.5\xC2\xA0"
-                           "0 \xE2\x88\x92"
-                           "2 8 0 3\n"};
+                           ("# patrol\n\nstart x,start y,start z,goal x,goal y,goal z\n"
+                            "1.5 0 -2 8 0 3 # the gate\n// no more\n"),
+                           ("1.5\xC2\xA0"
+                            "0 \xE2\x88\x92"
+                            "2 8 0 3\n")};
     for (size_t i = 0; i < COUNT(forms); i++) {
         trip_list list = {0};
         import_error error;

@@ -20,20 +20,22 @@ static qg_change change_in(const qg_rectangle *box, const qg_input *level) {
 
 static const qg_rectangle small_box = {4, 4, 7, 7};
 
+/* Part 0 is the ground, and parts 1 and 2 are thin walls. */
+static qg_scene walled_ground_without(int part) {
+    qg_scene scene = {0};
+    if (part != 0) qg_scene_plane(&scene, 1, 1, 40, 20, 0);
+    if (part != 1) qg_scene_box(&scene, (qg_vec3){15, 0, 4}, (qg_vec3){15.1f, 3, 16});
+    if (part != 2) qg_scene_box(&scene, (qg_vec3){30, 0, 4}, (qg_vec3){30.1f, 3, 16});
+    return scene;
+}
+
 static void a_level_that_lacks_what_is_round_the_box_is_refused(void **state) {
     (void)state;
     /* The level lacks the ground, a thin wall in the same tile, or one in the next tile. */
     for (int lacks = 0; lacks < 3; lacks++)
         for (int keeps = 0; keeps < 2; keeps++) {
             if (keeps && lacks == 2) continue; /* the next tile then has its own spans */
-            qg_scene scenes[2] = {{0}, {0}};
-            for (int i = 0; i < 2; i++) {
-                if (i == 0 || lacks != 0) qg_scene_plane(&scenes[i], 1, 1, 40, 20, 0);
-                if (i == 0 || lacks != 1)
-                    qg_scene_box(&scenes[i], (qg_vec3){15, 0, 4}, (qg_vec3){15.1f, 3, 16});
-                if (i == 0 || lacks != 2)
-                    qg_scene_box(&scenes[i], (qg_vec3){30, 0, 4}, (qg_vec3){30.1f, 3, 16});
-            }
+            qg_scene scenes[2] = {walled_ground_without(-1), walled_ground_without(lacks)};
             qg_scene_box(&scenes[1], (qg_vec3){4, 0, 4}, (qg_vec3){7, 1, 7});
             world_fixture v;
             fixture_open(&v, qg_scene_input(&scenes[0]),
