@@ -132,15 +132,17 @@ static bool find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t
     if (scratch->failed) return false;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         piece_of[s->polygons.region[p]] = tile->piece[p];
-    for (uint32_t cell = 0; cell < s->spans.count; cell++) {
-        const uint32_t region = s->regions.label[cell],
-                       enclosure = s->enclosure_map.enclosure_of[cell];
-        if (region == QG_NONE || piece_of[region] == QG_NONE) continue;
-        piece_cover *cover = &covers[piece_of[region]];
+    for (uint32_t piece = 0; piece < tile->piece_count; piece++)
+        covers[piece].enclosure = UINT64_MAX;
+    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
+    for (uint32_t cell = 0, count = s->spans.count; cell < count; cell++) {
+        if (label[cell] == QG_NONE || piece_of[label[cell]] == QG_NONE) continue;
+        piece_cover *cover = &covers[piece_of[label[cell]]];
         cover->cells++;
-        if (enclosure == QG_NONE || keys[enclosure] == UINT64_MAX) continue;
-        if (cover->covered_cells++ == 0 || keys[enclosure] < cover->enclosure)
-            cover->enclosure = keys[enclosure];
+        if (enclosure_of[cell] == QG_NONE) continue;
+        const uint64_t key = keys[enclosure_of[cell]];
+        cover->covered_cells += key != UINT64_MAX;
+        if (key < cover->enclosure) cover->enclosure = key;
     }
     for (uint32_t piece = 0; piece < tile->piece_count; piece++) {
         const uint32_t open_cells = covers[piece].cells - covers[piece].covered_cells;

@@ -57,43 +57,103 @@ static uint32_t cell_underfoot(gap_builder *b, int32_t x, int32_t z) {
     return found;
 }
 
-/* Casts a ray from `from`, in cells from the tile's origin, along the unit vector `along`. Its
- * width is how far its last cell reaches in the direction `out`. */
-static qg_edge_gap cast_ray(gap_builder *b, qg_point from, qg_point along, qg_point out) {
-    int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
-    uint32_t cell = cell_underfoot(b, x, z);
-    const int ways[2] = {along.x > 0 ? QG_EAST : QG_WEST, along.z > 0 ? QG_SOUTH : QG_NORTH};
-    const double half_cell = (fabs(out.x) + fabs(out.z)) / 2;
-    const int32_t rim = b->floor->margin - 1;
-    double width = 0;
-    qg_wall_ray ray = b->last_ray = (qg_wall_ray){b->corner, QG_WALL, from, along, 0};
-    while (qg_is_cell(cell)) {
-        const double dx = x + 0.5 - from.x, dz = z + 0.5 - from.z;
-        const double length = dx * along.x + dz * along.z;
-        width = qg_fmax(width, dx * out.x + dz * out.z + half_cell);
-        /* The cells on the grid's rim do not know what is beside them. */
-        if (length >= b->widest || qg_min(x, z) < -rim || qg_max(x, z) >= QG_TILE_CELLS + rim)
-            return (qg_edge_gap){QG_GAP_FLOOR, width};
-        /* Of the two steps forward, take the one that stays nearer to the ray. Cells make a slanted
-         * wall jagged, so take the other if that one is blocked and the ray is still near: a
-         * long one may stray as far as the next of a fan. */
-        const double aside = dx * along.z - dz * along.x;
-        const double strays[2] = {fabs(aside + qg_step_x(ways[0]) * along.z),
-                                  fabs(aside - qg_step_z(ways[1]) * along.x)};
-        int axis = strays[1] < strays[0];
-        if (qg_neighbour(b->floor, cell, ways[axis]) == QG_WALL &&
-            strays[!axis] < MAX_STRAY + length * FAN_SINE &&
-            fabs(axis ? along.x : along.z) > MIN_SLANT &&
-            qg_is_cell(qg_neighbour(b->floor, cell, ways[!axis])))
+/* Lengths along a ray are in fixed point, so that a step takes only additions. */
+enum { ONE_CELL = 1 << 16 };
+
+static int32_t in_fixed_point(double cells) {
+    return (int32_t)(cells * ONE_CELL);
+}
+
+/* Where a cell's centre is from a ray's start, or how that changes in one step. */
+typedef struct ray_offset {
+    int32_t ahead, aside; /* along the ray, and square to it */
+    int32_t out;          /* square to the edge */
+} ray_offset;
+
+/* What all the rays in one direction share. Each array is by axis. */
+typedef struct heading {
+    qg_point along, out;
+    const uint32_t *next[2]; /* the neighbours in the direction that the ray takes */
+    int32_t signs[2];
+    ray_offset steps[2];
+    bool may_step_aside[2];
+} heading;
+
+static inline ray_offset offset_of(const heading *h, double x, double z) {
+    return (ray_offset){in_fixed_point(x * h->along.x + z * h->along.z),
+                        in_fixed_point(x * h->along.z - z * h->along.x),
+                        in_fixed_point(x * h->out.x + z * h->out.z)};
+}
+
+/* `along` is the rays' direction, and `out` is square to their edge. Both are unit vectors. */
+static inline heading make_heading(const qg_floor *floor, qg_point along, qg_point out) {
+    heading h = {.along = along,
+                 .out = out,
+                 .next = {floor->next[along.x > 0 ? QG_EAST : QG_WEST],
+                          floor->next[along.z > 0 ? QG_SOUTH : QG_NORTH]},
+                 .signs = {along.x > 0 ? 1 : -1, along.z > 0 ? 1 : -1},
+                 .may_step_aside = {fabs(along.x) > MIN_SLANT, fabs(along.z) > MIN_SLANT}};
+    h.steps[0] = offset_of(&h, h.signs[0], 0);
+    h.steps[1] = offset_of(&h, 0, h.signs[1]);
+    return h;
+}
+
+/* Where a ray starts: its cell, and that cell's column and centre. */
+typedef struct ray_origin {
+    uint32_t cell;
+    int32_t at[2];     /* x and z, in cells from the tile's origin */
+    double to_x, to_z; /* from the ray's start to the centre */
+} ray_origin;
+
+static inline ray_origin origin_at(gap_builder *b, qg_point from) {
+    const int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
+    return (ray_origin){cell_underfoot(b, x, z), {x, z}, x + 0.5 - from.x, z + 0.5 - from.z};
+}
+
+/* Casts a ray. Its width is how far its cells reach, square to the edge. */
+static inline qg_edge_gap cast_ray(gap_builder *b, const ray_origin *from, const heading *h) {
+    /* The cells on the grid's rim do not know what is beside them, so a ray stops there. */
+    int32_t steps_left[2];
+    for (int axis = 0; axis < 2; axis++)
+        steps_left[axis] =
+            b->floor->margin +
+            (h->signs[axis] > 0 ? QG_TILE_CELLS - 1 - from->at[axis] : from->at[axis]);
+    const int32_t longest = in_fixed_point(b->widest);
+    ray_offset at = offset_of(h, from->to_x, from->to_z);
+    int32_t farthest = at.out;
+    uint32_t cell = from->cell;
+    b->last_ray = (qg_wall_ray){.corner = b->corner, .cell = QG_WALL, .along = h->along};
+    if (!qg_is_cell(cell)) return (qg_edge_gap){QG_GAP_WALL, 0};
+    while (at.ahead < longest && qg_min(steps_left[0], steps_left[1]) > 0) {
+        /* Of the two steps forward, take the one that stays nearer to the ray. */
+        int axis = qg_abs(at.aside + h->steps[1].aside) < qg_abs(at.aside + h->steps[0].aside);
+        uint32_t next = h->next[axis][cell];
+        if (!qg_is_cell(next)) {
+            /* Cells make a slanted wall jagged, so take the other step if the ray is still near: a
+             * long one may stray as far as the next of a fan. */
             axis = !axis;
-        ray.cell = cell;
-        ray.length = length;
-        cell = qg_neighbour(b->floor, cell, ways[axis]);
-        x += qg_step_x(ways[axis]);
-        z += qg_step_z(ways[axis]);
+            if (!((next == QG_WALL) & h->may_step_aside[axis] & qg_is_cell(h->next[axis][cell]) &
+                  (qg_abs(at.aside + h->steps[axis].aside) <
+                   MAX_STRAY * ONE_CELL + at.ahead * FAN_SINE))) {
+                if (next == QG_WALL) b->last_ray.cell = cell;
+                b->last_ray.length = (double)at.ahead / ONE_CELL;
+                cell = next;
+                break;
+            }
+            next = h->next[axis][cell];
+        }
+        cell = next;
+        steps_left[0] -= !axis;
+        steps_left[1] -= axis;
+        const ray_offset step = h->steps[axis];
+        at = (ray_offset){at.ahead + step.ahead, at.aside + step.aside, at.out + step.out};
+        farthest = qg_max(farthest, at.out);
     }
-    if (cell == QG_WALL) b->last_ray = ray;
-    return (qg_edge_gap){cell == QG_WALL ? QG_GAP_WALL : QG_GAP_DROP, width};
+    const qg_gap_end end = qg_is_cell(cell)  ? QG_GAP_FLOOR
+                           : cell == QG_WALL ? QG_GAP_WALL
+                                             : QG_GAP_DROP;
+    const double half_cell = (fabs(h->out.x) + fabs(h->out.z)) / 2;
+    return (qg_edge_gap){end, (double)farthest / ONE_CELL + half_cell};
 }
 
 /* If the last ray met a wall, lists one like it that starts at `from`. */
@@ -167,6 +227,7 @@ typedef struct open_edge {
     uint32_t polygon, corners[2];
     qg_point start, along, out;
     double length;
+    heading square; /* of the rays that are square to it */
 } open_edge;
 
 /* Returns the point just inside the polygon at `distance` along an edge. */
@@ -185,7 +246,8 @@ static void measure_corner(gap_builder *b, const open_edge *e, int end) {
     const qg_point from = ray_start(e, end ? e->length - INSET : INSET);
     /* At a reflex corner, all the floor is nearer to one of the two edges. */
     if (!is_at_seam && (far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
-    qg_edge_gap farthest = cast_ray(b, from, e->out, e->out);
+    const ray_origin origin = origin_at(b, from);
+    qg_edge_gap farthest = cast_ray(b, &origin, &e->square);
     double cosine = 1, sine = 0;
     for (int i = 0; i < (is_at_seam ? SEAM_FAN_RAYS : FAN_RAYS); i++) {
         const double turn = end ? FAN_SINE : -FAN_SINE, was = cosine;
@@ -194,7 +256,8 @@ static void measure_corner(gap_builder *b, const open_edge *e, int end) {
         const qg_point along = {e->out.x * cosine + e->along.x * sine, 0,
                                 e->out.z * cosine + e->along.z * sine};
         const double ahead = (far.x - corner.x) * along.x + (far.z - corner.z) * along.z;
-        const qg_edge_gap gap = cast_ray(b, from, along, e->out);
+        const heading h = make_heading(b->floor, along, e->out);
+        const qg_edge_gap gap = cast_ray(b, &origin, &h);
         /* The next edge finds the walls in its half of the fan. The two halves overlap a little. */
         if (-ahead >= (fabs(sine) - 2 * FAN_SINE) * qg_plan_distance(corner, far))
             list_wall_ray(b, from);
@@ -212,6 +275,7 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
     e.length = qg_plan_distance(e.start, end);
     e.along = (qg_point){(end.x - e.start.x) / e.length, 0, (end.z - e.start.z) / e.length};
     e.out = (qg_point){-e.along.z, 0, e.along.x};
+    e.square = make_heading(b->floor, e.out, e.out);
     b->corner = corner;
     b->run_start = 0;
     b->run = (qg_edge_gap){QG_GAP_UNKNOWN, 0};
@@ -227,8 +291,9 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
     /* An edge is shorter than QG_EDGE_END cells, so each of its rays has its own position. */
     const int32_t rays = qg_round_up(e.length);
     for (int32_t i = 0; i < rays; i++) {
+        const ray_origin origin = origin_at(b, ray_start(&e, (i + 0.5) * e.length / rays));
         add_to_run(b, 1 + (uint32_t)(i * (QG_EDGE_END - 1) / rays),
-                   cast_ray(b, ray_start(&e, (i + 0.5) * e.length / rays), e.out, e.out));
+                   cast_ray(b, &origin, &e.square));
         /* Walls are looked for twice as densely, and at both ends of the edge. */
         for (int32_t half = 2 * i; half < 2 * i + 2 + (i + 1 == rays); half++)
             list_wall_ray(b, ray_start(&e, half * e.length / (2 * rays)));

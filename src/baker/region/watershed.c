@@ -94,10 +94,13 @@ static void flood_level(flood *f, const uint32_t *cells, uint32_t count) {
 
 /* Which basins are adjacent, and which overlap each other. */
 typedef struct basin_graph {
-    qg_key_list adjacent;   /* pairs of basins */
-    qg_key_list by_width;   /* those pairs' indices, keyed so that the widest passage is first */
-    qg_key_list overlaps;   /* pairs of basins, both ways round */
-    uint32_t *last_overlap; /* by basin: saves listing a pair again at once */
+    qg_key_list adjacent; /* pairs of basins */
+    qg_key_list by_width; /* those pairs' indices, keyed so that the widest passage is first */
+    qg_key_list overlaps; /* pairs of basins, both ways round */
+    /* Two basins overlap in many columns, and under many storeys there are many such pairs. This
+     * direct-mapped cache of the pairs that have been listed keeps nearly all repeats out. */
+    uint64_t *listed;
+    int listed_bits; /* it has 1 << `listed_bits` entries */
 } basin_graph;
 
 /* Lists the basins in `column` that `cell` overlaps. `except` is its neighbour there, if any. */
@@ -108,15 +111,20 @@ static void list_overlaps(const flood *f, basin_graph *r, uint32_t cell, uint32_
          s < first[column + 1]; s++) {
         if (s == except || !is_basin(f, f->label[s])) continue;
         const uint32_t other = f->label[s] - f->components;
-        if (r->last_overlap[basin] == other) continue;
-        r->last_overlap[basin] = other;
+        /* The key is inverted so that none equals an empty entry. */
+        const uint64_t key = ~qg_key(basin, other);
+        uint64_t *entry = &r->listed[key * 0x9e3779b97f4a7c15U >> (64 - r->listed_bits)];
+        if (*entry == key) continue;
+        *entry = key;
         (void)QG_APPEND(f->arena, &r->overlaps, qg_key(basin, other));
         (void)QG_APPEND(f->arena, &r->overlaps, qg_key(other, basin));
     }
 }
 
 static bool build_basin_graph(const flood *f, basin_graph *r) {
-    r->last_overlap = QG_NONES(f->arena, f->labels - f->components);
+    r->listed_bits = 8;
+    while (1U << r->listed_bits < f->count / 8) r->listed_bits++;
+    r->listed = QG_ZEROS(f->arena, uint64_t, (size_t)1 << r->listed_bits);
     for (uint32_t i = 0; i < f->count && !f->arena->failed; i++) {
         const uint32_t cell = f->cells[i];
         list_overlaps(f, r, cell, f->floor->gaps.column[cell], QG_NONE);

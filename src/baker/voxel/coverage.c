@@ -66,6 +66,8 @@ uint32_t qg_outline_mask(const qg_fixed *corners, uint32_t count, int32_t x, int
         const qg_fixed inmost = {x * QG_SUBCELLS + (per_x > 0 ? QG_FINE_SUBCELLS : 0), 0,
                                  z * QG_SUBCELLS + (per_z > 0 ? QG_FINE_SUBCELLS : 0)};
         int64_t row = qg_fixed_signed_area2(a, b, inmost);
+        /* Most edges have the whole cell on their inner side. */
+        if (row + (QG_FINE - 1) * ((per_x < 0 ? per_x : 0) + (per_z < 0 ? per_z : 0)) > 0) continue;
         uint32_t inside = 0;
         for (int shift = 0; shift < QG_FINE * QG_FINE; shift += QG_FINE, row += per_z)
             inside |= (uint32_t)((row > 0) | (row + per_x > 0) << 1 | (row + 2 * per_x > 0) << 2 |
@@ -127,12 +129,16 @@ static void draw_face(face_drawer *d, const qg_face *face, qg_bounds within) {
     for (uint32_t i = 0; i < d->columns.count; i++) {
         const int32_t x = d->columns.items[i] & 0xffff, z = (int32_t)(d->columns.items[i] >> 16);
         qg_masked_fragment fragment = {.is_floor = d->setup->plane.floor_mask != 0};
-        if (!qg_triangle_heights(d->setup, x, z, &fragment.low, &fragment.high)) continue;
+        const uint32_t column = (uint32_t)(z * d->coverage->width + x);
+        const qg_covered_column *wanted = &d->coverage->columns[column];
+        if (!qg_triangle_heights(d->setup, x, z, &fragment.low, &fragment.high) ||
+            fragment.high < wanted->low || fragment.low > wanted->high)
+            continue;
         const int32_t world_x = d->input->x + x, world_z = d->input->z + z;
         fragment.mask = (uint16_t)qg_outline_mask(outline, 3, world_x, world_z,
                                                   qg_fine_range(low.x, high.x, world_x),
                                                   qg_fine_range(low.z, high.z, world_z));
-        qg_coverage_add(d->coverage, (uint32_t)(z * d->coverage->width + x), fragment);
+        qg_coverage_add(d->coverage, column, fragment);
     }
 }
 

@@ -306,16 +306,24 @@ static void add_opening_probe(const enclosure_finder *f, sample_set *p, uint32_t
     }
 }
 
+/* Says of an enclosure or a patch whether what lies beyond its openings could matter. */
+typedef bool opening_filter(const qg_enclosure *enclosure);
+
+static bool has_back_faced_ceiling(const qg_enclosure *enclosure) {
+    return enclosure->ceiling_score > 0;
+}
+
 /* A sheet that ends inside a hollow hill has air beyond its edge, but that air is in the hill too.
- * So where the ceiling is seen from behind, this looks out through some openings, and counts as
- * walls those through which a back face is seen. Returns false if memory runs out. */
-static bool sample_openings(const enclosure_finder *f, qg_enclosures *enclosures) {
+ * So this looks out through some openings, and counts as walls those through which a back face is
+ * seen. Returns false if memory runs out. */
+static bool sample_openings(const enclosure_finder *f, qg_enclosures *enclosures,
+                            opening_filter *matters) {
     sample_set p = {.walls = QG_NEW(f->arena, sampler, enclosures->count)};
     int64_t *backs = QG_ZEROS(f->arena, int64_t, enclosures->count);
     if (f->arena->failed) return false;
     for (uint32_t c = 0; c < enclosures->count; c++) {
         const qg_enclosure *e = &enclosures->enclosures[c];
-        p.walls[c] = make_sampler(e->openings, e->ceiling_score > 0 ? WALL_SAMPLES : 0);
+        p.walls[c] = make_sampler(e->openings, matters(e) ? WALL_SAMPLES : 0);
     }
     for (uint32_t i = 0; i < f->perimeter.count; i++) {
         const uint32_t gap = f->perimeter.items[i];
@@ -361,7 +369,7 @@ static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enc
         *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_score
                                                : &enclosure->wall_score) += score;
     }
-    return sample_openings(finder, enclosures);
+    return true;
 }
 
 /* A patch of fewer cells than this has too few samples to overrule its enclosure. */
@@ -371,8 +379,9 @@ enum { SMALLEST_PATCH = 9 };
  * no solid and its ceiling is all fronts, or if it is closed and every sample was of a back face.
  */
 static bool *find_doubtful(const qg_enclosures *all, qg_arena *arena) {
-    bool *is_doubtful = QG_NEW(arena, bool, all->count);
+    bool *is_doubtful = QG_NEW(arena, bool, all->count + 1);
     if (!is_doubtful) return NULL;
+    *is_doubtful++ = false; /* This entry is for QG_NONE, the open sky. */
     for (uint32_t c = 0; c < all->count; c++)
         is_doubtful[c] =
             qg_enclosure_is_solid(&all->enclosures[c]) ||
@@ -398,25 +407,34 @@ static void join_patches(const enclosure_finder *f, int32_t z, int axis) {
     uint32_t *label = f->label;
     for (const qg_match *match = matches.first; match != matches.end; match++)
         for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
-             a++, b++)
-            if (label[qg_slot(label[a])] != label[qg_slot(label[b])] && high[a] - high[b] <= rise &&
-                high[b] - high[a] <= rise)
+             a++, b++) {
+            if (label[a] == label[b] || label[a] == QG_NONE ||
+                label[label[a]] == label[qg_slot(label[b])] || qg_abs(high[a] - high[b]) > rise)
+                continue;
+            /* Along a row the second gap is nearly always a root still, and can just take the
+             * first's parent. */
+            if (label[b] == b)
+                label[b] = label[a];
+            else
                 join_if_roofed(label, a, b);
+        }
 }
 
 /* Labels the patches of the doubtful enclosures, as label_components() does the enclosures. */
 static void label_patches(enclosure_finder *f, const uint32_t *component_of,
                           const bool *is_doubtful) {
+    const int32_t *floor = f->floor->spans->floor;
+    uint32_t *label = f->label;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         if (!f->has_roof[z]) continue;
         const qg_cell_row row = qg_tile_row(f->floor, z);
-        f->has_roof[z] = false;
-        for (uint32_t s = row.first; s < row.end; s++)
-            if (component_of[s] != QG_NONE && is_doubtful[component_of[s]] &&
-                f->floor->spans->floor[s] != QG_NO_FLOOR) {
-                f->label[s] = s;
-                f->has_roof[z] = true;
-            }
+        uint32_t any = 0;
+        for (uint32_t s = row.first; s < row.end; s++) {
+            const bool is_patch = is_doubtful[qg_slot(component_of[s])] & (floor[s] != QG_NO_FLOOR);
+            label[s] = s | (is_patch - 1U);
+            any |= is_patch;
+        }
+        f->has_roof[z] = any;
         if (!f->has_roof[z]) continue;
         join_patches(f, z, QG_ALONG_X);
         if (z > 0 && f->has_roof[z - 1]) join_patches(f, z - 1, QG_ALONG_Z);
@@ -433,16 +451,36 @@ bool qg_enclosures_add_solid(qg_enclosures *enclosures, qg_arena *arena) {
     return true;
 }
 
+static bool has_only_backs_overhead(const qg_enclosure *patch) {
+    return patch->ceiling_score >= patch->cells * QG_SCORE_SCALE;
+}
+
+/* Returns true if a patch's own samples say that it is inside a solid. */
+static bool is_in_solid(const qg_enclosure *patch) {
+    return has_only_backs_overhead(patch) &&
+           4 * patch->wall_score > patch->walls * QG_SCORE_SCALE &&
+           patch->openings <= patch->walls &&
+           patch->walls * patch->walls >= 4 * patch->cells; /* half a square's perimeter */
+}
+
+/* Returns true if a patch is in a solid or not according to what lies beyond its openings. */
+static bool depends_on_openings(const qg_enclosure *patch) {
+    qg_enclosure closed = *patch;
+    closed.walls += patch->openings;
+    closed.wall_score += patch->openings * QG_SCORE_SCALE;
+    closed.openings = 0;
+    return is_in_solid(&closed) && !is_in_solid(patch);
+}
+
+/* This verdict leaves a patch to be judged with the rest of its enclosure. */
+#define UNDECIDED (QG_NONE - 1)
+
 /* Returns the enclosure with which a patch is to be judged: none if its own samples say that it is
- * outside every solid, `solid` if they say that it is inside one, and otherwise its `own`. */
-static uint32_t judge_patch(const qg_enclosure *patch, uint32_t own, uint32_t solid) {
-    if (patch->cells < SMALLEST_PATCH) return own;
+ * outside every solid, `solid` if they say that it is inside one, and otherwise UNDECIDED. */
+static uint32_t judge_patch(const qg_enclosure *patch, uint32_t solid) {
+    if (patch->cells < SMALLEST_PATCH) return UNDECIDED;
     if (patch->ceiling_score <= 0 && patch->wall_score <= 0) return QG_NONE;
-    const bool is_inside =
-        patch->ceiling_score >= patch->cells * QG_SCORE_SCALE &&
-        4 * patch->wall_score > patch->walls * QG_SCORE_SCALE && patch->openings <= patch->walls &&
-        patch->walls * patch->walls >= 4 * patch->cells; /* half a square's perimeter */
-    return is_inside ? solid : own;
+    return is_in_solid(patch) ? solid : UNDECIDED;
 }
 
 /* Step 4: takes out of its enclosure each patch whose own samples are decisive. Returns false if
@@ -455,7 +493,7 @@ static bool judge_patches(const enclosure_finder *finder, qg_enclosure_map *foun
     for (uint32_t c = 0; c < found->enclosures.count; c++) is_any_doubtful |= is_doubtful[c];
     if (!is_any_doubtful) return true;
     const uint32_t gap_count = finder->floor->spans->count;
-    found->enclosure_of = QG_COPY(arena, uint32_t, found->component_of, gap_count);
+    uint32_t *enclosure_of = found->enclosure_of = QG_NEW(arena, uint32_t, gap_count);
     if (!qg_enclosures_add_solid(&found->enclosures, arena)) return false;
     /* Steps 2 and 3 serve for patches too, given the patches' labels. */
     const qg_arena_mark mark = qg_arena_get_mark(arena);
@@ -466,12 +504,19 @@ static bool judge_patches(const enclosure_finder *finder, qg_enclosure_map *foun
     f.label += QG_SENTINEL_SLOTS;
     label_patches(&f, found->component_of, is_doubtful);
     qg_enclosures patches = {0};
-    if (!measure_enclosures(&f, &patches) || !sample_back_faces(&f, &patches, SMALLEST_PATCH))
+    if (!measure_enclosures(&f, &patches) || !sample_back_faces(&f, &patches, SMALLEST_PATCH) ||
+        !sample_openings(&f, &patches, depends_on_openings))
         return false;
-    for (uint32_t s = 0; s < gap_count; s++)
-        if (f.label[s] != QG_NONE)
-            found->enclosure_of[s] = judge_patch(&patches.enclosures[f.label[s]],
-                                                 found->component_of[s], found->component_count);
+    uint32_t *verdicts = QG_NEW(arena, uint32_t, patches.count + 1); /* by label, from QG_NONE */
+    if (!verdicts) return false;
+    *verdicts++ = UNDECIDED;
+    for (uint32_t p = 0; p < patches.count; p++)
+        verdicts[p] = judge_patch(&patches.enclosures[p], found->component_count);
+    const uint32_t *component_of = found->component_of;
+    for (uint32_t s = 0; s < gap_count; s++) {
+        const uint32_t verdict = verdicts[qg_slot(f.label[s])], own = component_of[s];
+        enclosure_of[s] = verdict == UNDECIDED ? own : verdict;
+    }
     qg_arena_rewind(arena, mark);
     return true;
 }
@@ -494,7 +539,8 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_en
     for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
     /* Step 3 needs its memory only while it runs. */
     const qg_arena_mark mark = qg_arena_get_mark(arena);
-    if (!sample_back_faces(&f, out, 1)) return false;
+    if (!sample_back_faces(&f, out, 1) || !sample_openings(&f, out, has_back_faced_ceiling))
+        return false;
     qg_arena_rewind(arena, mark);
     return judge_patches(&f, found);
 }

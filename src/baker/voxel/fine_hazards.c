@@ -6,7 +6,7 @@
 qg_hazard_finder qg_hazard_finder_make(const qg_floor *floor, const qg_bake_config *config,
                                        qg_arena *arena) {
     const size_t side = 2 * (size_t)config->fine_reach + 1;
-    return (qg_hazard_finder){floor, config, arena, QG_NEW(arena, qg_spread_entry, side * side),
+    return (qg_hazard_finder){floor, config, arena, QG_NEW(arena, qg_spread_entry, 2 * side),
                               .found = {0}};
 }
 
@@ -20,48 +20,70 @@ static uint32_t floor_level_with(const qg_hazard_finder *f, uint32_t from, uint3
     return QG_NONE;
 }
 
-/* Enters a column from `a` in the direction `way_a`, and from `b` in `way_b`. */
-static qg_spread_entry enter(const qg_hazard_finder *f, qg_spread_entry a, int way_a,
-                             qg_spread_entry b, int way_b, uint32_t column) {
-    const uint32_t by_a = qg_neighbour(f->floor, a.cell, way_a),
-                   by_b = qg_neighbour(f->floor, b.cell, way_b);
-    if (a.is_reached && !qg_is_cell(by_a)) return (qg_spread_entry){a.cell, false};
-    if (b.is_reached && !qg_is_cell(by_b)) return (qg_spread_entry){b.cell, false};
-    if (a.is_reached || b.is_reached) return (qg_spread_entry){a.is_reached ? by_a : by_b, true};
-    /* The column is behind a hazard, where the floor may go on. */
-    const uint32_t behind = floor_level_with(f, a.cell, column);
-    return behind != QG_NONE ? (qg_spread_entry){behind, true} : a;
+/* Enters a column from the one before it, whose neighbours that way are `next`. */
+static inline qg_spread_entry enter(const qg_hazard_finder *f, qg_spread_entry from,
+                                    const uint32_t *next, uint32_t column) {
+    const uint32_t cell =
+        from.is_reached ? next[from.cell] : floor_level_with(f, from.cell, column);
+    return (qg_spread_entry){qg_is_cell(cell) ? cell : from.cell, qg_is_cell(cell)};
 }
 
-/* Spreads over one quadrant of the window. `sx` and `sz` are its signs. A quadrant records the axis
- * on one of its sides, so that the four together record every column once. */
-static void spread(qg_hazard_finder *f, uint32_t middle, int32_t sx, int32_t sz) {
-    const int32_t reach = f->config->fine_reach, side = reach + 1, width = f->config->width;
-    const int way_x = sx > 0 ? QG_EAST : QG_WEST, way_z = sz > 0 ? QG_SOUTH : QG_NORTH;
-    const int32_t first_i = sx != sz, first_k = sx == sz;
-    f->window[0] = (qg_spread_entry){middle, true};
-    for (int32_t k = 0; k <= reach; k++)
-        for (int32_t i = k == 0; i <= reach; i++) {
-            qg_spread_entry *at = &f->window[k * side + i];
-            const uint32_t column =
-                f->floor->gaps.column[middle] + (uint32_t)(sz * k * width + sx * i);
-            *at = enter(f, at[i ? -1 : -side], i ? way_x : way_z, at[k ? -side : -1],
-                        k ? way_z : way_x, column);
-            if (i >= first_i && k >= first_k &&
-                (!at->is_reached || f->floor->marks[at->cell] & QG_MARK_LEDGE))
-                f->found.items[f->found.count++] = (qg_hazard_column){
-                    (int16_t)(sx * i), (int16_t)(sz * k), at->is_reached, at->cell, column};
-        }
+/* Enters a column that is off both axes, from `a` along x and from `b` along z. If neither was
+ * reached, the column is behind a hazard, where the floor may go on. */
+static inline qg_spread_entry enter_both_ways(const qg_hazard_finder *f, qg_spread_entry a,
+                                              qg_spread_entry b, const uint32_t *const next[2],
+                                              uint32_t column) {
+    const bool is_open_by_a = a.is_reached & qg_is_cell(next[0][a.cell]),
+               is_open_by_b = qg_is_cell(next[1][b.cell]);
+    const bool b_decides = b.is_reached & ((!a.is_reached) | (is_open_by_a & !is_open_by_b));
+    return enter(f, b_decides ? b : a, next[b_decides], column);
+}
+
+/* Appends a column to the list that ends at `end`, if it is a hazard. Returns the new end. */
+static inline qg_hazard_column *note(qg_hazard_column *end, const uint8_t *marks,
+                                     qg_spread_entry entry, int32_t i, int32_t k, uint32_t column) {
+    *end = (qg_hazard_column){(int16_t)i, (int16_t)k, entry.is_reached, entry.cell, column};
+    return end + ((!entry.is_reached) | ((marks[entry.cell] & QG_MARK_LEDGE) != 0));
 }
 
 void qg_find_hazard_columns(qg_hazard_finder *f, uint32_t cell) {
-    const size_t side = 2 * (size_t)f->config->fine_reach + 1;
-    if (!f->window || !QG_RESERVE(f->arena, &f->found, side * side)) return;
-    if (f->floor->marks[cell] & QG_MARK_LEDGE)
-        f->found.items[f->found.count++] =
-            (qg_hazard_column){0, 0, true, cell, f->floor->gaps.column[cell]};
-    for (int quadrant = 0; quadrant < 4; quadrant++)
-        spread(f, cell, quadrant & 1 ? 1 : -1, quadrant & 2 ? 1 : -1);
+    const int32_t reach = f->config->fine_reach, width = f->config->width;
+    const size_t side = 2 * (size_t)reach + 1;
+    if (!f->rows || !QG_RESERVE(f->arena, &f->found, side * side)) return;
+    const qg_floor *floor = f->floor;
+    const uint8_t *marks = floor->marks;
+    const uint32_t middle = floor->gaps.column[cell];
+    const uint32_t *east = floor->next[QG_EAST], *west = floor->next[QG_WEST];
+    /* Spread both ways along the middle row. */
+    qg_spread_entry *first_row = f->rows + reach, *row = first_row + side;
+    first_row[0] = (qg_spread_entry){cell, true};
+    qg_hazard_column *end =
+        note(f->found.items + f->found.count, marks, first_row[0], 0, 0, middle);
+    for (int32_t sx = -1; sx <= 1; sx += 2)
+        for (int32_t i = sx; i * sx <= reach; i += sx) {
+            const uint32_t column = middle + (uint32_t)i;
+            first_row[i] = enter(f, first_row[i - sx], sx > 0 ? east : west, column);
+            end = note(end, marks, first_row[i], i, 0, column);
+        }
+    /* Then go north and south, making each row from the one before it. */
+    for (int32_t sz = -1; sz <= 1; sz += 2) {
+        const uint32_t *along_z = floor->next[sz > 0 ? QG_SOUTH : QG_NORTH];
+        const qg_spread_entry *before = first_row;
+        for (int32_t k = sz; k * sz <= reach; k += sz, before = row) {
+            const uint32_t on_axis = middle + (uint32_t)(k * width);
+            row[0] = enter(f, before[0], along_z, on_axis);
+            end = note(end, marks, row[0], 0, k, on_axis);
+            for (int32_t sx = -1; sx <= 1; sx += 2) {
+                const uint32_t *const next[2] = {sx > 0 ? east : west, along_z};
+                for (int32_t i = sx; i * sx <= reach; i += sx) {
+                    const uint32_t column = on_axis + (uint32_t)i;
+                    row[i] = enter_both_ways(f, row[i - sx], before[i], next, column);
+                    end = note(end, marks, row[i], i, k, column);
+                }
+            }
+        }
+    }
+    f->found.count = (uint32_t)(end - f->found.items);
 }
 
 /* The heights that matter to a body on a cell: the lowest floor that bears it, the highest solid

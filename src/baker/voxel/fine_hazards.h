@@ -31,7 +31,7 @@ typedef struct qg_hazard_finder {
     const qg_floor *floor;
     const qg_bake_config *config;
     qg_arena *arena;
-    qg_spread_entry *window;
+    qg_spread_entry *rows; /* the window's middle row, and then the one being made */
     QG_LIST(qg_hazard_column) found;
 } qg_hazard_finder;
 

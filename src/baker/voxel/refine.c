@@ -63,22 +63,20 @@ static uint32_t seams_of(const qg_floor *floor, uint32_t cell) {
 /* Returns true if erosion closes in on a cell from opposite sides, or if the cell is all that parts
  * two kept cells that meet at a corner. */
 static bool is_pinched(const qg_floor *floor, uint32_t cell) {
-    /* Read the marks of the cells around: those beside it, and those an eighth of a turn on. */
-    uint32_t beside[4], corner[4], kept = 0;
+    /* Erosion comes from a direction if it reaches any of the nine cells around that is not on the
+     * far side. Each of these sets has a bit for each direction. */
+    uint32_t from = floor->marks[cell], kept_beside = 0, eroded_corner = 0;
     for (int d = 0; d < 4; d++) {
+        const int left = (d + 1) & 3;
         const uint32_t next = qg_neighbour(floor, cell, d);
-        beside[d] = floor->marks[qg_slot(next)];
-        corner[d] = floor->marks[qg_slot(qg_neighbour(floor, next, (d + 1) & 3))];
-        kept |= (uint32_t)qg_is_kept(floor, next) << d;
+        const uint32_t corner = floor->marks[qg_slot(qg_neighbour(floor, next, left))];
+        from |=
+            (floor->marks[qg_slot(next)] & ~(1U << (d ^ 2))) | (corner & (1U << d | 1U << left));
+        kept_beside |= (uint32_t)qg_is_kept(floor, next) << d;
+        eroded_corner |= (uint32_t)(corner != 0) << d;
     }
-    /* Erosion comes from a direction if it reaches any of them that is not on the far side. */
-    uint32_t from = floor->marks[cell], parts = 0;
-    for (int d = 0; d < 4; d++) {
-        const int left = (d + 1) & 3, right = (d + 3) & 3;
-        from |= (beside[d] | beside[left] | beside[right] | corner[d] | corner[right]) & 1U << d;
-        parts |= kept >> d & kept >> left & (corner[d] != 0);
-    }
-    return (from & from >> 2 & 3) | parts;
+    const uint32_t kept_left = kept_beside >> 1 | kept_beside << 3;
+    return (from & from >> 2 & 3) | (kept_beside & kept_left & eroded_corner);
 }
 
 /* Returns true if, along the axis of `direction`, the floor may be wide enough for the body and
@@ -281,7 +279,47 @@ static void drop_needless_groups(refiner *r) {
 
 /* ---- Step 3: fine erosion ---- */
 
-enum { FINE_CELLS = QG_FINE * QG_FINE, FAR = INT32_MAX / 2 };
+enum { FINE_CELLS = QG_FINE * QG_FINE };
+
+/* A fine cell is judged at three distances from harm. One word holds a mask for each, so a single
+ * OR applies a hazard to all three. */
+enum { SAFE_SHIFT = 0, KEPT_SHIFT = FINE_CELLS, AMPLE_SHIFT = 2 * FINE_CELLS };
+
+/* What a hazard at one offset erodes: by each row of its fine cells, and then by that row's bits,
+ * the three masks of the fine cells that are too near. */
+typedef struct erosion_table {
+    uint64_t too_near[QG_FINE][QG_FINE_ROW + 1];
+} erosion_table;
+
+/* The tables for solid fine cells, or for void ones. Each is made when it is first needed. */
+typedef struct erosion_tables {
+    double radius;
+    int32_t grown;             /* fine cells by which a hazard is larger than its mask */
+    erosion_table **by_offset; /* by z and then x */
+} erosion_tables;
+
+/* Neighbouring cells see mostly the same hazards, so each is judged once for all of them. */
+typedef struct shared_hazard {
+    qg_hazard_column column;
+    int32_t ground, top; /* of the floor from which it is judged */
+    uint32_t next;       /* another in the same column, or QG_NONE */
+    qg_hazard_masks masks;
+} shared_hazard;
+
+/* A shared hazard, and where it lies from one cell in doubt. */
+typedef struct nearby_hazard {
+    uint32_t shared;
+    int16_t i, k;
+} nearby_hazard;
+
+typedef struct fine_eroder {
+    refiner *refiner;
+    qg_hazard_finder finder;
+    erosion_tables walls, ledges;
+    uint32_t *first_shared; /* by column */
+    QG_LIST(shared_hazard) shared;
+    QG_LIST(nearby_hazard) nearby;
+} fine_eroder;
 
 /* Returns the squared distance along one axis, in halves of a fine cell, from a fine cell's centre
  * to the nearest of the fine cells that are within `grown` of one that is `apart` from it. */
@@ -290,47 +328,61 @@ static int32_t gap2(int32_t apart, int32_t grown) {
     return gap * gap;
 }
 
-/* Lowers each fine cell's squared distance to that from the fine cells of a hazard's `mask`. */
-static void add_distances(int32_t distances[FINE_CELLS], const qg_hazard_column *hazard,
-                          uint32_t mask, int32_t grown) {
-    static const int8_t first[16] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
-    static const int8_t last[16] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
-    for (int32_t row = 0; mask; row++, mask >>= QG_FINE) {
-        /* Of a row to one side only the nearest fine cell counts. In line, any of them may. */
-        uint32_t bits = mask & QG_FINE_ROW;
-        if (bits && hazard->i != 0) bits = 1U << (hazard->i > 0 ? first[bits] : last[bits]);
-        if (!bits) continue;
-        int32_t along_x[QG_FINE] = {FAR, FAR, FAR, FAR};
-        for (; bits; bits &= bits - 1)
-            for (int32_t x = 0; x < QG_FINE; x++)
-                along_x[x] = qg_min(along_x[x], gap2(QG_FINE * hazard->i + first[bits] - x, grown));
-        for (int32_t z = 0; z < QG_FINE; z++) {
-            const int32_t along_z = gap2(QG_FINE * hazard->k + row - z, grown);
-            for (int32_t x = 0; x < QG_FINE; x++)
-                distances[z * QG_FINE + x] =
-                    qg_min(distances[z * QG_FINE + x], along_x[x] + along_z);
-        }
-    }
-}
-
-/* Squared distances from each fine cell's centre, in halves of a fine cell. */
-typedef struct clearances {
-    int32_t wall[FINE_CELLS], ledge[FINE_CELLS];
-} clearances;
-
 static int32_t least_distance2(double cells) {
     const double halves = qg_fmax(cells, 0) * 2 * QG_FINE;
     return qg_max(qg_round_up(halves * halves), 1);
 }
 
-/* Returns the fine cells whose centres keep both radii, less `allowance` cells. */
-static uint32_t clear_by(const clearances *c, const qg_bake_config *config, double allowance) {
-    const int32_t wall = least_distance2(config->radius - allowance),
-                  ledge = least_distance2(config->ledge_radius - allowance);
-    uint32_t mask = 0;
-    for (int i = 0; i < FINE_CELLS; i++)
-        mask |= (uint32_t)((c->wall[i] >= wall) & (c->ledge[i] >= ledge)) << i;
-    return mask;
+/* Fills the table for a hazard that is `i` and `k` cells away. */
+static void fill_table(erosion_table *table, const erosion_tables *kind, int32_t i, int32_t k) {
+    /* A fine cell's corners are less than 0.18 cells from its centre, so all of a safe one keeps
+     * the radius less one cell. */
+    const int32_t safe = least_distance2(kind->radius - (1 - 0.18)),
+                  kept = least_distance2(kind->radius - QG_FINE_ALLOWANCE),
+                  ample = least_distance2(kind->radius - AMPLE_ALLOWANCE);
+    /* First find what one fine cell erodes of a row, for each way that the two can lie. */
+    enum { LAST = QG_FINE - 1, WAYS = 2 * LAST + 1 };
+    uint64_t of_row[WAYS] = {0};
+    for (int32_t z = 0; z < WAYS; z++)
+        for (int32_t x = 0; x < WAYS; x++) {
+            const int32_t distance2 = gap2(QG_FINE * i + LAST - x, kind->grown) +
+                                      gap2(QG_FINE * k + LAST - z, kind->grown);
+            of_row[z] |= ((uint64_t)(distance2 < safe) << SAFE_SHIFT |
+                          (uint64_t)(distance2 < kept) << KEPT_SHIFT |
+                          (uint64_t)(distance2 < ample) << AMPLE_SHIFT)
+                         << x;
+        }
+    const uint64_t first_rows = (uint64_t)QG_FINE_ROW << SAFE_SHIFT |
+                                (uint64_t)QG_FINE_ROW << KEPT_SHIFT |
+                                (uint64_t)QG_FINE_ROW << AMPLE_SHIFT;
+    for (int32_t row = 0; row < QG_FINE; row++) {
+        uint64_t *entries = table->too_near[row];
+        entries[0] = 0;
+        for (int32_t x = 0; x < QG_FINE; x++) {
+            uint64_t alone = 0;
+            for (int32_t z = 0; z < QG_FINE; z++)
+                alone |= (of_row[LAST - row + z] >> (LAST - x) & first_rows) << QG_FINE * z;
+            for (int32_t others = 0; others < 1 << x; others++)
+                entries[1 << x | others] = alone | entries[others];
+        }
+    }
+}
+
+/* Returns the three masks of the fine cells that are too near to those in a hazard's `mask`. */
+static inline uint64_t eroded_by(const refiner *r, erosion_tables *kind, nearby_hazard hazard,
+                                 uint32_t mask) {
+    const int32_t reach = r->config->fine_reach;
+    erosion_table **table =
+        &kind->by_offset[(hazard.k + reach) * (2 * reach + 1) + hazard.i + reach];
+    if (!*table) {
+        *table = QG_NEW(r->arena, erosion_table, 1);
+        if (!*table) return 0;
+        fill_table(*table, kind, hazard.i, hazard.k);
+    }
+    uint64_t too_near = 0;
+    for (int row = 0; row < QG_FINE; row++)
+        too_near |= (*table)->too_near[row][mask >> QG_FINE * row & QG_FINE_ROW];
+    return too_near;
 }
 
 /* Returns the part of `mask` that is joined to its first fine cell that is in `seeds`. */
@@ -344,20 +396,18 @@ static uint32_t connected_part(uint32_t mask, uint32_t seeds) {
     return part;
 }
 
-static void erode_finely(refiner *r, const qg_hazard_finder *finder, candidate *c, uint32_t end) {
-    clearances distances;
-    for (int i = 0; i < FINE_CELLS; i++) distances.wall[i] = distances.ledge[i] = FAR;
+static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
+    refiner *r = e->refiner;
+    uint64_t too_near = 0;
     for (uint32_t h = c->first_hazard; h < end; h++) {
-        const qg_hazard_column *hazard = &finder->found.items[h];
-        const qg_hazard_masks masks = qg_hazard_masks_of(finder, hazard);
-        add_distances(distances.wall, hazard, masks.solid, 0);
-        add_distances(distances.ledge, hazard, masks.empty, 1);
+        const nearby_hazard hazard = e->nearby.items[h];
+        const qg_hazard_masks masks = e->shared.items[hazard.shared].masks;
+        too_near |= eroded_by(r, &e->walls, hazard, masks.solid) |
+                    eroded_by(r, &e->ledges, hazard, masks.empty);
     }
-    /* A fine cell's corners are less than 0.18 cells from its centre, so all of a safe one keeps
-     * the radius less one cell. */
-    c->safe = (uint16_t)clear_by(&distances, r->config, 1 - 0.18);
-    uint32_t ample = clear_by(&distances, r->config, AMPLE_ALLOWANCE);
-    const uint32_t kept = clear_by(&distances, r->config, QG_FINE_ALLOWANCE) & ~(uint32_t)c->barred;
+    c->safe = (uint16_t)(~too_near >> SAFE_SHIFT);
+    uint32_t ample = ~too_near >> AMPLE_SHIFT & QG_WHOLE_CELL;
+    const uint32_t kept = ~too_near >> KEPT_SHIFT & QG_WHOLE_CELL & ~(uint32_t)c->barred;
     /* With almost no ledge radius the two thresholds are one. Ample is then a square of four. */
     if (r->config->ledge_radius < QG_FINE_ALLOWANCE) {
         ample &= ample >> 1 & ~qg_fine_side(QG_EAST);
@@ -369,29 +419,65 @@ static void erode_finely(refiner *r, const qg_hazard_finder *finder, candidate *
     r->state[c->cell] = (uint8_t)((kept ? IN_DOUBT : 0) | (ample & kept ? AMPLE : 0));
 }
 
+/* Returns the shared hazard that stands for one at (x, z) of the grid. If there is none yet, this
+ * adds it and asks for its fragments. The caller has reserved a place for it. */
+static uint32_t share_hazard(fine_eroder *e, const qg_hazard_column *hazard, int32_t x, int32_t z) {
+    qg_floor *floor = e->refiner->floor;
+    const int32_t ground = floor->ground[hazard->from], top = floor->spans->high[hazard->from];
+    uint32_t *first = &e->first_shared[hazard->column];
+    for (uint32_t s = *first; s != QG_NONE; s = e->shared.items[s].next) {
+        const shared_hazard *known = &e->shared.items[s];
+        if ((known->ground == ground) & (known->top == top) &
+            (known->column.is_ledge == hazard->is_ledge))
+            return s;
+    }
+    qg_want_hazard(&e->finder, hazard, x, z, &floor->coverage);
+    e->shared.items[e->shared.count] = (shared_hazard){*hazard, ground, top, *first, {0, 0}};
+    return *first = e->shared.count++;
+}
+
+/* Lists the hazards around a cell in doubt. Returns false if memory runs out. */
+static bool list_nearby_hazards(fine_eroder *e, candidate *c) {
+    const qg_floor *floor = e->refiner->floor;
+    qg_arena *arena = e->refiner->arena;
+    c->first_hazard = e->nearby.count;
+    e->finder.found.count = 0;
+    qg_find_hazard_columns(&e->finder, c->cell);
+    const uint32_t count = e->finder.found.count;
+    if (!QG_RESERVE(arena, &e->nearby, count) || !QG_RESERVE(arena, &e->shared, count))
+        return false;
+    const int32_t x = qg_cell_x(floor, c->cell) + floor->margin,
+                  z = qg_cell_z(floor, c->cell) + floor->margin;
+    for (uint32_t h = 0; h < count; h++) {
+        const qg_hazard_column *hazard = &e->finder.found.items[h];
+        const uint32_t shared = share_hazard(e, hazard, x + hazard->i, z + hazard->k);
+        e->nearby.items[e->nearby.count++] = (nearby_hazard){shared, hazard->i, hazard->k};
+    }
+    return !arena->failed;
+}
+
 static bool erode_candidates(refiner *r, const qg_tile_input *input) {
     qg_floor *floor = r->floor;
-    qg_hazard_finder finder = qg_hazard_finder_make(floor, r->config, r->arena);
+    const size_t side = 2 * (size_t)r->config->fine_reach + 1;
+    fine_eroder e = {.refiner = r, .finder = qg_hazard_finder_make(floor, r->config, r->arena)};
+    e.walls =
+        (erosion_tables){r->config->radius, 0, QG_ZEROS(r->arena, erosion_table *, side * side)};
+    e.ledges = (erosion_tables){r->config->ledge_radius, 1,
+                                QG_ZEROS(r->arena, erosion_table *, side * side)};
+    e.first_shared = QG_NONES(r->arena, qg_count_columns(r->config->width));
     floor->coverage = qg_coverage_make(r->config, r->arena);
+    if (r->arena->failed) return false;
     /* List every cell's hazards first, so that the faces need be gone through only once. */
-    for (uint32_t i = 0; i < r->candidates.count && !r->arena->failed; i++) {
-        candidate *c = &r->candidates.items[i];
-        c->first_hazard = finder.found.count;
-        qg_find_hazard_columns(&finder, c->cell);
-        const int32_t x = qg_cell_x(floor, c->cell) + floor->margin,
-                      z = qg_cell_z(floor, c->cell) + floor->margin;
-        for (uint32_t h = c->first_hazard; h < finder.found.count; h++) {
-            const qg_hazard_column *hazard = &finder.found.items[h];
-            qg_want_hazard(&finder, hazard, x + hazard->i, z + hazard->k, &floor->coverage);
-        }
-    }
+    for (uint32_t i = 0; i < r->candidates.count; i++)
+        if (!list_nearby_hazards(&e, &r->candidates.items[i])) return false;
     if (!qg_coverage_fill(&floor->coverage, input, floor->spans, r->config)) return false;
+    for (uint32_t s = 0; s < e.shared.count; s++)
+        e.shared.items[s].masks = qg_hazard_masks_of(&e.finder, &e.shared.items[s].column);
     for (uint32_t i = 0; i < r->candidates.count; i++) {
         candidate *c = &r->candidates.items[i];
-        erode_finely(r, &finder, c,
-                     i + 1 < r->candidates.count ? c[1].first_hazard : finder.found.count);
+        erode_finely(&e, c, i + 1 < r->candidates.count ? c[1].first_hazard : e.nearby.count);
     }
-    return true;
+    return !r->arena->failed;
 }
 
 /* ---- The whole ---- */
