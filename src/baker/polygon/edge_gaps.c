@@ -132,9 +132,9 @@ static inline qg_edge_gap cast_ray(gap_builder *b, const ray_origin *from, const
             /* Cells make a slanted wall jagged, so take the other step if the ray is still near: a
              * long one may stray as far as the next of a fan. */
             axis = !axis;
-            if (!((next == QG_WALL) & h->may_step_aside[axis] & qg_is_cell(h->next[axis][cell]) &
-                  (qg_abs(at.aside + h->steps[axis].aside) <
-                   MAX_STRAY * ONE_CELL + at.ahead * FAN_SINE))) {
+            if (next != QG_WALL || !h->may_step_aside[axis] || !qg_is_cell(h->next[axis][cell]) ||
+                qg_abs(at.aside + h->steps[axis].aside) >=
+                    MAX_STRAY * ONE_CELL + at.ahead * FAN_SINE) {
                 if (next == QG_WALL) b->last_ray.cell = cell;
                 b->last_ray.length = (double)at.ahead / ONE_CELL;
                 cell = next;
