@@ -349,6 +349,31 @@ static void a_narrow_climb_carries_several_in_file(void **state) {
     finish(&r);
 }
 
+static void a_ladder_that_is_added_at_run_time_is_queued_for_in_both_directions(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -12, -5, 0, 5, 0);
+    qg_scene_box(&scene, at(0, 0, -5), at(12, 8, 5));
+    scene_run r = start(bake_walking(&scene), NULL);
+    for (int i = 0; i < 8; i++) {
+        send(&r, at(-6, 0, i - 3.5), at(10, 8, i - 3.5));
+        send(&r, at(6, 8, i - 3.5), at(-10, 0, i - 3.5));
+    }
+    run_for(&r, 1);
+    const qg_vec3 foot = at(-1, 0, 0), top = at(1, 8, 0);
+    const qg_hand_link ladder = {.from = {foot, foot},
+                                 .to = {top, top},
+                                 .move = QG_MOVE_USER,
+                                 .two_way = 1,
+                                 .via_count = 2,
+                                 .via = {at(-0.5, 0, 0), at(-0.5, 8, 0)}};
+    assert_ok(qg_world_add_link(r.f.world, &ladder, sizeof ladder, NULL, NULL));
+    run_until_all_have_left(&r, 90);
+    assert_true(r.most_on_links >= 3 && r.most_waiting >= 8);
+    for (uint32_t id = 0; id < 16; id++) assert_true(r.events[id] & QG_EVENT_LINK_END);
+    finish(&r);
+}
+
 static void stepping_stones_are_taken_in_turns(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -580,6 +605,7 @@ int main(void) {
         cmocka_unit_test(an_agent_with_a_velocity_goes_round_others_and_stops_at_the_edge),
         cmocka_unit_test(a_wide_link_carries_several_abreast_in_both_directions),
         cmocka_unit_test(a_narrow_climb_carries_several_in_file),
+        cmocka_unit_test(a_ladder_that_is_added_at_run_time_is_queued_for_in_both_directions),
         cmocka_unit_test(stepping_stones_are_taken_in_turns),
         cmocka_unit_test(a_link_that_the_game_takes_over_stays_reserved_until_it_is_handed_back),
         cmocka_unit_test(searches_keep_to_the_budget_and_everyone_gets_a_turn),

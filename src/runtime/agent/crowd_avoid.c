@@ -32,9 +32,9 @@
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
 enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
 
-/* Returns 27 bits that order the agents of one class and priority. An older ticket goes first,
- * except among those whose turn it is at a passage. There the one nearest to the exit does, or
- * those behind would press the first few into an arch across the mouth. */
+/* Returns 27 bits that order the agents of one class and priority. An older ticket goes first, but
+ * a queue goes from its front. Of those whose turn it is at a passage, the nearest to the exit goes
+ * first, or those behind would press the first few into an arch across the mouth. */
 static uint32_t precedence(const qg_agent *a) {
     const uint32_t most = (1U << 26) - 1;
     if (a->queue_place > 0) {
@@ -101,6 +101,7 @@ float qg_room_toward(const qg_agent *a, qg_vec2 direction, float most) {
 
 #define SETTLED_YIELD                                                                              \
     0.55f /* the share of the horizon that counts as free beyond one who has settled */
+#define RETURN_YIELD 0.9f /* the same, for an agent on its way back to its own place */
 #define WALKER_YIELD 0.3f /* the same, beyond a walker of lower rank */
 #define KEEP_RIGHT 0.25f  /* the cost of turning left among oncoming agents, in horizons */
 #define STEADINESS 0.1f   /* the cost of changing its turn, in horizons */
@@ -174,7 +175,8 @@ static float yield_of(const qg_surroundings *around, const qg_body *other) {
         other->rank < around->body.rank &&
         (insists(around->agent) || qg_dot(around->direction, other->heading) < SAME_WAY);
     if (!makes_room) return 0;
-    return other->flags & QG_BODY_SETTLED ? SETTLED_YIELD : WALKER_YIELD;
+    if (!(other->flags & QG_BODY_SETTLED)) return WALKER_YIELD;
+    return around->agent->has_arrived ? RETURN_YIELD : SETTLED_YIELD;
 }
 
 void qg_choose_heading(const qg_surroundings *around) {
@@ -502,6 +504,7 @@ static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed
 
 #define LEAN_RATE 1.6f     /* of its displacement, that one who has settled makes up in a second */
 #define LEAN_PACE 0.5f     /* of its speed, at most, at which it does that */
+#define RECOIL_PACE 0.4f   /* of its speed, at which an agent steps back from one that it pins */
 #define QUEUE_COMFORT 0.7f /* radii: the gap that agents keep in a queue */
 #define LOOSE_GAP 1.3f     /* radii: the gap that they open once it has come to a stand */
 #define LOOSEN_AFTER 3.0f  /* seconds without headway, after which it has */
@@ -538,6 +541,15 @@ static qg_vec2 loosen_queue(const qg_surroundings *around, const contact *contac
                                   : wish;
 }
 
+/* True if the agent presses on one who is trying to give way. */
+static bool pins_another(const qg_surroundings *around, const contact *contacts) {
+    for (const contact *c = contacts; c < contacts + around->neighbour_count; c++)
+        if (c->body->flags & QG_BODY_GIVES_WAY && c->gap < 2 * COMFORT * around->agent->radius &&
+            qg_dot(c->toward, around->direction) > 0)
+            return true;
+    return false;
+}
+
 qg_steering qg_steer(const qg_surroundings *around) {
     const qg_agent *a = around->agent;
     const uint64_t rank = own_rank(around);
@@ -566,6 +578,7 @@ qg_steering qg_steer(const qg_surroundings *around) {
     qg_vec2 wish = own_wish(around);
     if (a->queue_place > 0 && (a->stalled > LOOSEN_AFTER || a->failed_turns > 0))
         wish = loosen_queue(around, contacts, y.rank, wish);
+    if (a->recoil > 0) wish = qg_scaled(around->direction, -RECOIL_PACE * a->speed);
     qg_steering result = {.push = a->queue_place > 0 || a->is_settled || is_modest ? (qg_vec2){0, 0}
                                                                                    : wish,
                           .rank = y.rank,
@@ -573,6 +586,7 @@ qg_steering qg_steer(const qg_surroundings *around) {
                           .inherits = y.rank != rank,
                           .insists = y.count > 0 || insists(a),
                           .is_hemmed_in = close >= 2,
+                          .pins_another = a->standing > 0 && pins_another(around, contacts),
                           .trespasses = y.is_in_reserved};
     limits l;
     l.count = 0;

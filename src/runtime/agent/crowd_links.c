@@ -22,6 +22,7 @@
 #define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
 #define RESERVATION_TIME 3.0 /* seconds in which to take off, after walking there */
+#define HOLD_BACK_TIME 40.0  /* seconds for which an agent waits for a jam to clear, at most */
 #define COURTESY_TIME 2.0    /* seconds in which one who stands on a landing may go first */
 
 #define STONES_TIME                                                                                \
@@ -153,6 +154,10 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     headroom.high += (float)crowd->workers->query->world->abilities.step;
     while (c->from > 0 && qg_bodies_within(&c[-1].body, &headroom, 2 * (float)radius)) c--;
     for (const float from = c->from; c <= landing; c++) c->from = from;
+    /* The same holds round its take-off. */
+    const qg_body start = body_at(crowd, &crowd->agents[r->agent], r->from);
+    for (c = r->cylinders.items; c <= landing; c++)
+        if (qg_bodies_within(&c->body, &start, 4 * (float)radius)) c->from = 0;
     return true;
 }
 
@@ -322,6 +327,8 @@ static uint32_t pressure_at(const qg_crowd *crowd, const qg_agent *a, qg_point e
  * and two cannot wait on each other (back-pressure: Tassiulas and Ephremides 1992). */
 static bool adds_to_jam(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
+    /* One that cannot stand back must leave, to make room for those in the jam. */
+    if (a->stones.is_on_small_island || crowd->now < a->cornered_until) return false;
     const uint32_t there = pressure_at(crowd, a, r->to);
     return there > 0 && there > pressure_at(crowd, a, r->from);
 }
@@ -350,11 +357,12 @@ static bool is_behind_another(const qg_crowd *crowd, const qg_reservation *r) {
 }
 
 /* True if the agent would land on a small island that holds, or expects, as many as can still move
- * about on it. Two such islands could wait on each other, so after a time it counts as not full. */
+ * about on it. Those may be waiting for this agent to make room, so if it has none to spare, the
+ * island counts as not full after a time. */
 static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
     const qg_stones *stones = &a->stones;
-    if (stones->capacity == 0 ||
-        (stones->is_on_small_island && crowd->now - a->link_since > STONES_TIME))
+    const bool is_confined = stones->is_on_small_island || a->squeezed > 0;
+    if (stones->capacity == 0 || (is_confined && crowd->now - a->link_since > STONES_TIME))
         return false;
     uint32_t count = 0;
     /* Climbers can wait below, so they count only once they are there. */
@@ -372,6 +380,16 @@ static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
                  qg_island_of(crowd->workers->query->world->map,
                               crowd->agents[found[i]->agent].place.id) == stones->islands[0][1];
     return count >= stones->capacity;
+}
+
+/* True if the agent should wait for the sake of others. It does not do so for ever, since they may
+ * be waiting for it in turn. */
+static bool should_hold_back(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    return crowd->now - a->link_since < HOLD_BACK_TIME &&
+           (is_full(crowd, a) || is_congested(crowd, r) || adds_to_jam(crowd, r) ||
+            holds_up_leaver(crowd, a, r->to) ||
+            (a->squeezed == 0 && holds_up_leaver(crowd, a, r->from)));
 }
 
 /* Returns a spare reservation, just after those in use, or NULL if memory runs out. */
@@ -396,9 +414,7 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     if (!r) return false;
     r->agent = qg_agent_index(crowd, a);
     if (!cover_track(crowd, r, &motion)) return false;
-    if (crosses_another(crowd, r) || is_full(crowd, a) || is_congested(crowd, r) ||
-        adds_to_jam(crowd, r) || is_behind_another(crowd, r) || holds_up_leaver(crowd, a, r->to) ||
-        (a->squeezed == 0 && holds_up_leaver(crowd, a, r->from)))
+    if (crosses_another(crowd, r) || is_behind_another(crowd, r) || should_hold_back(crowd, r))
         return true;
     /* One who stands on the landing to take off again may have nowhere else to go, as on a stepping
      * stone. */

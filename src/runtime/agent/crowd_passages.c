@@ -291,8 +291,7 @@ void qg_agent_find_stones(qg_crowd_worker *worker, qg_agent *a) {
     qg_stones *stones = &a->stones;
     stones->count = 0;
     stones->capacity = island_capacity(worker, a, ids[link->last + 1]);
-    stones->is_on_small_island =
-        stones->capacity > 0 && island_capacity(worker, a, a->place.id) > 0;
+    stones->is_on_small_island = island_capacity(worker, a, a->place.id) > 0;
     stones->lands_in_lane = qg_is_thin(map, a, ids[link->last + 1]);
     for (bool goes_on = true; goes_on && stones->count < QG_MAX_STONE_LINKS;) {
         stones->islands[stones->count][0] = qg_island_of(map, ids[link->last]);

@@ -98,6 +98,7 @@ typedef struct qg_agent {
     float wedged;         /* seconds for which it has had to give way, and could not move */
     qg_vec2 pressed_from; /* the direction of the last to whom it gave way */
     float squeezed;       /* seconds for which it has been held up, with others close round it */
+    float recoil;         /* seconds for which it has yet to step back, to free one that it pins */
     float trespass;       /* seconds for which it has been in space that another has reserved */
     float circling;    /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
     float calm;        /* seconds since it last had to give way */
@@ -138,12 +139,12 @@ typedef struct qg_agent {
     qg_vec2 ordered_velocity;
     qg_route_corner corner; /* the next, of which `target` is made */
     qg_point corner_from;   /* where the agent was when it found that */
-    qg_vec2 beyond;         /* the outward normal of the leg after the corner */
-    qg_point moved_from;    /* where it was before a change to the world moved it */
-    qg_point home, rest;    /* where its path ends, and where it last settled */
-    uint32_t rest_group;    /* how many had then settled at its goal */
-    double detour_after;    /* the time before which it seeks no other way */
-    double link_since;      /* when it asked for its turn at a link, or got it */
+    qg_vec2 beyond;      /* the outward normal of the leg after the corner, or a link's direction */
+    qg_point moved_from; /* where it was before a change to the world moved it */
+    qg_point home, rest; /* where its path ends, and where it last settled */
+    uint32_t rest_group; /* how many had then settled at its goal */
+    double detour_after; /* the time before which it seeks no other way */
+    double link_since;   /* when it asked for its turn at a link, or got it */
     double
         cornered_until; /* it could not leave a track, so none is reserved through it till then */
     double link_retry;  /* when it may ask again */
@@ -349,6 +350,7 @@ typedef struct qg_steering {
     qg_vec2 pressed_from; /* if it gives way: the direction of the first to whom it does */
     bool gives_way, inherits, insists;
     bool is_hemmed_in; /* at least two others all but touch it */
+    bool pins_another; /* it touches one who is trying to give way, and does not move */
     bool trespasses;   /* it is in space that another has reserved */
 } qg_steering;
 

@@ -438,7 +438,9 @@ static void find_wish(qg_surroundings *around) {
 
 /* ---- Moving over the mesh ---- */
 
-#define MAX_SETBACK 6.0f /* radii of lost ground that must be won back, to count as headway */
+#define RECOIL_AFTER 0.5f /* seconds at a stand, at least, before an agent steps back */
+#define RECOIL_TIME 0.3f  /* seconds for which it does so */
+#define MAX_SETBACK 6.0f  /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
  * which the list is complete shrinks to leave it out. */
@@ -526,6 +528,12 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     const float seconds = around->crowd->seconds;
     const bool is_still = qg_dot(a->velocity, a->velocity) < a->speed * a->speed / 100;
     a->standing = is_still && around->speed > 0 ? a->standing + seconds : 0;
+    /* One who is pressed from two sides cannot make room for either, so those who press step back
+     * for a moment. Each waits for its own time, so that they do not all return together. */
+    a->recoil = qg_positive(a->recoil - seconds);
+    if (steering->pins_another && a->queue_place == 0 && a->circling == 0 &&
+        a->standing > RECOIL_AFTER * (1 + (float)(qg_hash_u32(around->body.agent) & 15) / 16))
+        a->recoil = RECOIL_TIME;
     a->wedged = is_still && steering->gives_way ? a->wedged + seconds : 0;
     a->trespass = steering->trespasses ? a->trespass + seconds : 0;
     a->squeezed = steering->is_hemmed_in && a->stalled > 1 ? qg_minf(a->squeezed + seconds, 4)
