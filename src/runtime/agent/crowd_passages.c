@@ -313,6 +313,17 @@ static void hold_also(qg_passage *p, const qg_passage *before) {
         p->portals[p->portal_count++] = before->portals[i];
 }
 
+/* Brings an agent's turn up to date, at a passage that it has not yet left. */
+static void update_turn(const qg_crowd *crowd, qg_agent *a, bool is_in_lane) {
+    const qg_turn had = a->passage_turn;
+    const bool is_past_mouth = a->follower->corridor.here.index > a->passage.first;
+    if (had == QG_TURN_REFUSED ? is_past_mouth && is_in_lane : is_past_mouth || is_in_lane)
+        a->passage_turn = QG_TURN_CROSSING;
+    else if (had >= QG_TURN_GRANTED)
+        a->passage_turn = a->stalled > GIVE_UP ? QG_TURN_WANTED : QG_TURN_GRANTED;
+    if (a->passage_turn == QG_TURN_WANTED && had != QG_TURN_WANTED) a->passage.since = crowd->now;
+}
+
 void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     qg_passage *p = &a->passage;
     const uint32_t here = a->follower->corridor.here.index;
@@ -325,12 +336,7 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
     const bool is_in_lane = qg_is_in_lane(a, way);
     a->is_in_lane = is_in_lane || (a->aim == QG_AIM_TAKE_OFF && qg_is_in_lane(a, qg_right_of(way)));
     if (is_known && here < p->last) {
-        if ((here > p->first && (is_in_lane || had != QG_TURN_REFUSED)) ||
-            (is_in_lane && had != QG_TURN_REFUSED))
-            a->passage_turn = QG_TURN_CROSSING;
-        else if (had >= QG_TURN_GRANTED)
-            a->passage_turn = a->stalled > GIVE_UP ? QG_TURN_WANTED : QG_TURN_GRANTED;
-        if (a->passage_turn == QG_TURN_WANTED && had != QG_TURN_WANTED) p->since = crowd->now;
+        update_turn(crowd, a, is_in_lane);
         return;
     }
     /* It has come out, or has a new corridor. It keeps its turn if that leads the same way. */
