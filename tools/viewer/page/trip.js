@@ -17,7 +17,7 @@ const NO_WAY = 0xc41e28;
 /** @typedef {import("three").Vector3} Vector3 */
 
 /**
- * A path as a person would tell it: each run of walks is one stretch.
+ * A path as a person would tell it: each run of walks is one stretch, measured in plan view.
  * @param {Path} path
  */
 function stretchesOf({ legs }) {
@@ -25,7 +25,7 @@ function stretchesOf({ legs }) {
   const stretches = [];
   for (const { move, track, crossing } of legs) {
     const last = stretches.at(-1);
-    const walked = track[0].distanceTo(track[1]);
+    const walked = Math.hypot(track[1].x - track[0].x, track[1].z - track[0].z);
     if (move === raw.QG_MOVE_WALK && last?.move === move) last.walked += walked;
     else stretches.push({ move, walked, crossing });
   }
