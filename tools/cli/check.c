@@ -190,7 +190,7 @@ static int read_places(const char *file, named_place **places) {
     return *places ? EXIT_DONE : fail("%s holds no places", file);
 }
 
-static int find_spawn(map_check *map, const named_place *places) {
+static int find_spawn(map_check *map, named_place *places) {
     start_option from = map->request->from;
     for (size_t i = 0; !from.is_given && i < arrlenu(places); i++)
         if (same_name(places[i].name, "spawn")) from = (start_option){true, places[i].at};
@@ -205,7 +205,7 @@ static int find_spawn(map_check *map, const named_place *places) {
 }
 
 /* Adds the map's places, its traps and the verdict to `findings`. */
-static int examine(map_check *map, const named_place *places, json_t *findings) {
+static int examine(map_check *map, named_place *places, json_t *findings) {
     int status = find_spawn(map, places);
     if (status == EXIT_DONE)
         status = reach_find(&map->nav, &map->filter, map->spawn, QG_THERE, &map->there);

@@ -98,7 +98,7 @@ static void subtract(floor_piece **pieces, const floor_piece *cutter, double ste
 }
 
 /* The polygons of `side` that come near some pieces, in a growing array that is used again. */
-static int polygons_near(const diff_side *side, const floor_piece *pieces, double step,
+static int polygons_near(const diff_side *side, floor_piece *pieces, double step,
                          qg_polygon_id **ids) {
     box bounds = box_empty();
     for (size_t i = 0; i < 3 * arrlenu(pieces); i++) box_add(&bounds, pieces[i / 3].corners[i % 3]);
@@ -116,11 +116,11 @@ static int polygons_near(const diff_side *side, const floor_piece *pieces, doubl
     }
 }
 
-static void add_pieces(floor_piece **to, const floor_piece *pieces) {
+static void add_pieces(floor_piece **to, floor_piece *pieces) {
     for (size_t i = 0; i < arrlenu(pieces); i++) arrput(*to, pieces[i]);
 }
 
-static bool same_pieces(const floor_piece *a, const floor_piece *b) {
+static bool same_pieces(floor_piece *a, floor_piece *b) {
     if (arrlenu(a) != arrlenu(b)) return false;
     for (size_t i = 0; i < 3 * arrlenu(a); i++) {
         const vector gap = minus(a[i / 3].corners[i % 3], b[i / 3].corners[i % 3]);
@@ -130,7 +130,7 @@ static bool same_pieces(const floor_piece *a, const floor_piece *b) {
 }
 
 /* Most polygons do not change. Returns the other mesh's copy of this surface, or 0. */
-static qg_polygon_id find_twin(const diff_side *other, const floor_piece *surface) {
+static qg_polygon_id find_twin(const diff_side *other, floor_piece *surface) {
     qg_spot ground = {0};
     floor_piece *twin = NULL;
     (void)qg_ground_at(other->nav.query, point_of(piece_centre(surface)), NULL, &ground, NULL);

@@ -76,7 +76,7 @@ static void print_mark(const plan *map, const picture_mark *mark, size_t layer) 
     print(map->file, "</g>\n");
 }
 
-static void print_plan(FILE *file, const navigation *nav, const picture_mark *marks) {
+static void print_plan(FILE *file, const navigation *nav, picture_mark *marks) {
     const picture_view view = picture_default_view();
     const picture_subject subject = {.world = nav->world,
                                      .settings = &nav->settings,

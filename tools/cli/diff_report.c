@@ -111,8 +111,7 @@ static void mark_floor(picture_mark **marks, const char *name, uint32_t rgb,
     arrput(*marks, mark);
 }
 
-static void mark_links(picture_mark **marks, const char *name, uint32_t rgb,
-                       const qg_crossing *links) {
+static void mark_links(picture_mark **marks, const char *name, uint32_t rgb, qg_crossing *links) {
     if (!links) return;
     picture_mark mark = {.shape = MARK_ARROWS, .rgb = rgb};
     (void)snprintf(mark.text, sizeof mark.text, "%s %zu", name, arrlenu(links));

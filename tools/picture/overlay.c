@@ -244,7 +244,7 @@ void draw_path(framebuffer *image, const picture_subject *subject) {
 
 static void draw_mark(framebuffer *image, const picture_mark *mark) {
     const pen style = {colour_from(mark->rgb), 2, 1, 0.6};
-    const qg_vec3 *p = mark->points;
+    qg_vec3 *p = mark->points;
     const size_t count = arrlenu(p);
     for (size_t i = 0; mark->shape == MARK_FLOOR && i + 2 < count; i += 3)
         fill_world_triangle(image, &style, vector_of(p[i]), vector_of(p[i + 1]),
