@@ -16,7 +16,10 @@ dump_godot_header() { # FOLDER
         [[ -s $1/gdextension_interface.h ]]
 }
 
-# Has the editor find a project's extensions and import its files, as it does on first opening it.
+# Has the editor import a project's files, as it does on first opening it. The add-on is listed first,
+# since Godot 4.6 aborts at the end of an --import during which it has discovered it.
 import_godot_project() { # FOLDER
+    mkdir -p "$1/.godot"
+    echo res://addons/qinggong/qinggong.gdextension >"$1/.godot/extension_list.cfg"
     "$godot" --headless --path "$1" --import
 }

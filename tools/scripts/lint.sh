@@ -2,6 +2,9 @@
 # The formatters and linters, over all of the project's code. Source this file after viewer.sh, and
 # call `lint BUILD_DIR` from the project's root.
 
+# shellcheck source=tools/scripts/godot.sh
+source "$(dirname "${BASH_SOURCE[0]}")/godot.sh"
+
 code_files() { # FIND_TEST...
     local folder
     for folder in .ci bench docs examples include src tests tools; do
@@ -22,7 +25,15 @@ lint_tidy() {
     local budget=--extra-arg=max-nodes=${QG_ANALYZER_STEPS:-225000}
     # The bindings' tests are in no build: they are compiled against the installed headers.
     local as_installed=(--extra-arg=-I"$PWD"/{include,include/qinggong,tools/bindings/cpp})
-    code_files -name '*.c' -o -name '*.cpp' |
+    # The Godot add-on needs the header that Godot writes.
+    local left_out='^$'
+    if find_godot && dump_godot_header "$1/godot"; then
+        as_installed+=(--extra-arg=-isystem"$(cd "$1/godot" && pwd)")
+    else
+        echo "lint: skipping tools/bindings/godot, since Godot is absent" >&2
+        left_out=^tools/bindings/godot/
+    fi
+    code_files -name '*.c' -o -name '*.cpp' | grep -v "$left_out" |
         xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$1" --quiet \
             --extra-arg={-Xclang,-analyzer-config,-Xclang} "$budget" "${as_installed[@]}" 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'

@@ -26,6 +26,7 @@ enum {
 };
 
 /** A field of the struct: a float, a uint32_t or a bool for those types, and otherwise a value. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the tables read best in this order. */
 typedef struct property {
     const char *name; /* NULL ends a table */
     value_type type;

@@ -205,13 +205,16 @@ static bool is_left_out(value node) {
            to_bool(CALL(node, "is_in_group", of_name("qinggong_ignore")));
 }
 
-void gather_geometry(value node, const geometry_sources *sources, list *corners) {
-    const size_t scope = scope_open();
-    if (!is_left_out(node)) {
-        add_node(node, sources, corners);
-        const value children = ASK(node, "get_children");
-        for (size_t i = 0, count = size_of(children); i < count; i++)
-            gather_geometry(item_of(children, i), sources, corners);
+void gather_geometry(value root, const geometry_sources *sources, list *corners) {
+    const value waiting = construct(TYPE(ARRAY), NULL, 0);
+    CALL(waiting, "append", root);
+    while (to_bool(waiting)) {
+        const size_t scope = scope_open();
+        const value node = ASK(waiting, "pop_back");
+        if (!is_left_out(node)) {
+            add_node(node, sources, corners);
+            CALL(waiting, "append_array", ASK(node, "get_children"));
+        }
+        scope_close(scope);
     }
-    scope_close(scope);
 }

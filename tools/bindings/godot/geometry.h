@@ -9,8 +9,8 @@ typedef struct geometry_sources {
     uint32_t collision_mask; /* the layers of the static bodies that count */
 } geometry_sources;
 
-/** Appends three qg_vec3 to `corners` for each triangle at or under `node`, in global coordinates
+/** Appends three qg_vec3 to `corners` for each triangle at or under `root`, in global coordinates
  *  and with Godot's clockwise winding. */
-void gather_geometry(value node, const geometry_sources *sources, list *corners);
+void gather_geometry(value root, const geometry_sources *sources, list *corners);
 
 #endif

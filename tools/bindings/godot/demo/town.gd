@@ -2,7 +2,7 @@
 # With `-- --once`, the demo ends when the first goal is reached.
 extends Node3D
 
-const GOALS: Array[Vector3] = [Vector3(-42.2, 7.9, -30.1), Vector3(-26.3, 0, 28.3)]
+const GOALS: Array[Vector3] = [Vector3(40, 19.3, -30), Vector3(-22, 0, 36)]
 const CAMERA_OFFSET := Vector3(14, 15, 18)
 
 var trips := 0
