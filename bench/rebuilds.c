@@ -50,7 +50,7 @@ static void choose_places(crate_test *test) {
         qg_spot spot;
         require_ok(qg_random_point(query, NULL, &seed, &spot, &err), &err);
         const qg_vec3 at = spot.position;
-        test->crates[i] = crate_at(at, 1);
+        test->crates[i] = crate_at(at, (uint32_t)i + 1);
         test->footprints[i] = (qg_rectangle){at.x - CRATE_SIDE / 2, at.z - CRATE_SIDE / 2,
                                              at.x + CRATE_SIDE / 2, at.z + CRATE_SIDE / 2};
     }

@@ -50,14 +50,15 @@ static bool review(link_stage *stage, qg_link *link) {
 
 /* A seam can cut a narrow crossing, such as a hatch, into two slivers that do the same. Returns
  * true if a link is a sliver at this tile's least x or z, and the same move is clear just beyond.
- * The tile there then has a link for both. */
-static bool is_left_to_neighbour(link_stage *stage, const qg_link *link) {
+ * The tile there then has a link for both. `own` is the end on the edge that made the proposal. */
+static bool is_left_to_neighbour(link_stage *stage, const qg_link *link, qg_point own) {
     const qg_link_context *context = stage->context;
     const qg_scale scale = context->config->scale;
     const qg_point origin = qg_tile_point(stage->tile, 0, 0);
     const qg_point ends[2] = {qg_link_end(link->from, scale, 0.5),
-                              qg_link_end(link->to, scale, 0.5)},
-                   high = ends[ends[1].y > ends[0].y];
+                              qg_link_end(link->to, scale, 0.5)};
+    const int high_end = qg_plan_distance2(ends[1], own) < qg_plan_distance2(ends[0], own);
+    const qg_point high = ends[high_end];
     const double inside[2] = {high.x - origin.x, high.z - origin.z},
                  nearest = qg_fmin(inside[0], inside[1]);
     if (nearest < 0 || nearest > context->config->radius ||
@@ -74,6 +75,9 @@ static bool is_left_to_neighbour(link_stage *stage, const qg_link *link) {
         beyond[i] = qg_find_surface_point(
             context, qg_moved(ends[i], aside, -(nearest + 3 * QG_INSET) / toward),
             context->height / 2, QG_NONE);
+        /* The other end may be at a corner of its floor, from which it cannot move aside. */
+        if (beyond[i].polygon == QG_NONE && i != high_end)
+            beyond[i] = qg_find_surface_point(context, ends[i], context->height / 2, QG_NONE);
         if (beyond[i].polygon == QG_NONE) return false;
     }
     qg_link twin;
@@ -89,8 +93,8 @@ static uint32_t make_links(link_stage *stage, const qg_proposal *proposal, bool 
     qg_merge_lanes(stage->context, qg_sweep_proposal(&stage->sweeper, proposal), proposal,
                    &stage->candidates);
     for (uint32_t i = 0; i < stage->candidates.count; i++)
-        if ((proposal->edge_length == 0 ||
-             !is_left_to_neighbour(stage, &stage->candidates.items[i].link)) &&
+        if ((is_known_needed ||
+             !is_left_to_neighbour(stage, &stage->candidates.items[i].link, proposal->high.left)) &&
             review(stage, &stage->candidates.items[i].link))
             qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
     return stage->candidates.count;
