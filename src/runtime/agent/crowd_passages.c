@@ -252,7 +252,7 @@ uint32_t qg_bottleneck_ahead(qg_crowd_worker *worker, const qg_agent *a, qg_circ
     const uint32_t *ids = corridor->route.polygons.items;
     const uint32_t last = qg_route_stretch(&corridor->route, corridor->here.stretch).last;
     uint32_t narrowest = QG_NONE;
-    bottleneck->radius = HUGE_VAL;
+    *bottleneck = (qg_circle){{0, 0, 0}, HUGE_VAL};
     for (uint32_t i = corridor->here.index; i < last; i++) {
         const opening o = opening_after(map, &corridor->route, i);
         const qg_circle span = span_at(worker, a, ids[i], o, BOTTLENECK * a->radius);
