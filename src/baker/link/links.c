@@ -57,9 +57,9 @@ static bool is_left_to_neighbour(link_stage *stage, const qg_link *link, qg_poin
     const qg_point origin = qg_tile_point(stage->tile, 0, 0);
     const qg_point ends[2] = {qg_link_end(link->from, scale, 0.5),
                               qg_link_end(link->to, scale, 0.5)};
-    const int high_end = qg_plan_distance2(ends[1], own) < qg_plan_distance2(ends[0], own);
-    const qg_point high = ends[high_end];
-    const double inside[2] = {high.x - origin.x, high.z - origin.z},
+    const int own_end = qg_plan_distance2(ends[1], own) < qg_plan_distance2(ends[0], own);
+    const qg_point at = ends[own_end];
+    const double inside[2] = {at.x - origin.x, at.z - origin.z},
                  nearest = qg_fmin(inside[0], inside[1]);
     if (nearest < 0 || nearest > context->config->radius ||
         qg_plan_distance2(ends[0], ends[1]) == 0)
@@ -76,7 +76,7 @@ static bool is_left_to_neighbour(link_stage *stage, const qg_link *link, qg_poin
             context, qg_moved(ends[i], aside, -(nearest + 3 * QG_INSET) / toward),
             context->height / 2, QG_NONE);
         /* The other end may be at a corner of its floor, from which it cannot move aside. */
-        if (beyond[i].polygon == QG_NONE && i != high_end)
+        if (beyond[i].polygon == QG_NONE && i != own_end)
             beyond[i] = qg_find_surface_point(context, ends[i], context->height / 2, QG_NONE);
         if (beyond[i].polygon == QG_NONE) return false;
     }

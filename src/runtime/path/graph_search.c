@@ -12,10 +12,10 @@
 /* It expands an exit again only if a new way to it saves a walk of this many cells. */
 #define MIN_REOPEN_GAIN 2.0
 
-/* Every edge costs a toll, which is this part of the bound at the start, and this part of the cost
- * so far. That is too little to matter to a path, but more than floats can be wrong by, so the
- * priorities of the exact search rise strictly along every edge. */
-#define TOLL_PART 1e-5f
+/* Every edge pays a tie-breaking cost, which is this part of the bound at the start, and this part
+ * of the cost so far. That is too little to matter to a path, but more than floats can be wrong by,
+ * so the priorities of the exact search rise strictly along every edge. */
+#define TIE_BREAK_PART 1e-5f
 
 /* The last leg stays in one tile, so shortcuts farther than this from a goal cannot matter to it.
  */
@@ -349,7 +349,7 @@ static void expand(qg_graph_search *state, qg_graph_node node, uint32_t to,
     const uint32_t first = into->first_vertex, index = state->nodes.count - 1, back = row->way_back;
     float *costs = state->cost.items + first, *priorities = state->priority.items + first;
     uint32_t *parents = state->parent.items + first;
-    const float base = node.cost + (state->toll + TOLL_PART * node.cost);
+    const float base = node.cost + (state->tie_break + TIE_BREAK_PART * node.cost);
     /* Turning straight back over the seam gains nothing, unless a cheaper way comes to that exit.
      */
     const bool closes_way_back = back != QG_NONE && base + row->costs[back] <= costs[back];
@@ -494,7 +494,8 @@ uint32_t qg_graph_search_start(qg_graph_search *state) {
     const qg_goal_discs *discs = state->discs;
     search->phase = QG_SEARCH_EXPANDING;
     qg_heuristic_choose(&search->heuristic, discs, HUGE_VAL, LAST_LEG_HORIZON * discs->rate);
-    state->toll = TOLL_PART * (float)(discs->from_start + 10 * QG_TILE_CELLS * discs->rate);
+    state->tie_break =
+        TIE_BREAK_PART * (float)(discs->from_start + 10 * QG_TILE_CELLS * discs->rate);
     state->start_row.count = 0;
     uint32_t steps = 0;
     const uint32_t first = list_targets(state) ? qg_visit_tile(graph, search->start.id) : QG_NONE;

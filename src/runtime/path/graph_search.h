@@ -38,9 +38,9 @@ typedef struct qg_graph_search {
     qg_tile_graph *graph;
     qg_search *search; /* has the start and the targets, and finds the last leg */
     const qg_goal_discs *discs;
-    bool gave_up;  /* it met a tile or a cost that is too large for the graph */
-    bool is_exact; /* this is the second attempt */
-    float toll;    /* is added to the cost of every edge */
+    bool gave_up;    /* it met a tile or a cost that is too large for the graph */
+    bool is_exact;   /* this is the second attempt */
+    float tie_break; /* is added to the cost of every edge */
 
     const qg_landmark_table *landmarks; /* NULL if the present attempt has none */
     uint32_t goal_set_count;
