@@ -34,6 +34,9 @@ enum {
     QG_VERDICT_OFF_MESH = 5      /* an end is not on ground that is loaded and open to the filter */
 };
 
+/** "possible", "shut_door" and so on; NULL for a number that is no verdict. Static storage. */
+QG_API const char *qg_move_verdict_name(qg_move_verdict verdict);
+
 /** Tests whether one of `moves`, a set of QG_MOVE_BIT, goes straight from `from` to `to` in the
  *  query's world, whether or not a link does. Each end is first moved onto the mesh: by at most the
  *  filter's snap_reach and snap_rise if it gives them, and otherwise by the body's radius and three

@@ -248,6 +248,7 @@ static qg_move_verdict verdict_of(qg_tester *tester, const fixture *f, uint32_t 
     qg_move_verdict verdict = QG_VERDICT_POSSIBLE;
     qg_crossing track = QG_CROSSING_INIT;
     assert_ok(qg_test_move(tester, f->query, moves, from, to, NULL, &verdict, &track, NULL));
+    assert_non_null(qg_move_verdict_name(verdict));
     if (verdict != QG_VERDICT_POSSIBLE) return verdict;
     assert_near(distance_between(track.from, from) + distance_between(track.to, to), 0, 0.1);
     assert_true(moves & QG_MOVE_BIT(track.move));

@@ -307,3 +307,9 @@ qg_status qg_line_of_sight(qg_tester *tester, qg_query *query, qg_vec3 from, qg_
                        MAX_SIGHT_CELLS * scale.cell);
     return qg_line_is_clear_of_doors(&access, a, b) ? trace_line(tester, a, b, clear) : QG_OK;
 }
+
+const char *qg_move_verdict_name(qg_move_verdict verdict) {
+    static const char *const names[] = {"possible",     "shut_door",    "no_track",
+                                        "out_of_reach", "no_such_move", "off_mesh"};
+    return verdict <= QG_VERDICT_OFF_MESH ? names[verdict] : NULL;
+}
