@@ -71,6 +71,12 @@ static void the_tolerance_moves_a_place_to_its_own_floor_only(void **state) {
     succeed("check open.qgnav --places places.csv --tolerance 0" FROM);
 }
 
+static void a_spreadsheets_total_is_no_place(void **state) {
+    (void)state;
+    write_text("sheet.csv", "name,x,y,z\nthrone,5,0,8\ngold,18.5,0,7\nTotal,23.5,0,15\n");
+    assert_contains(succeed("check open.qgnav --places sheet.csv" FROM), "2 of 2 places pass");
+}
+
 static void a_pit_is_a_trap_with_no_way_back(void **state) {
     (void)state;
     write_text("pit.csv", "name,x,y,z\nSpawn,2,0,2\nbones,2,-3,13\n");
@@ -174,6 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walling_up_a_door_fails_the_check_and_names_the_place),
         cmocka_unit_test(the_tolerance_moves_a_place_to_its_own_floor_only),
+        cmocka_unit_test(a_spreadsheets_total_is_no_place),
         cmocka_unit_test(a_pit_is_a_trap_with_no_way_back),
         cmocka_unit_test(diff_shows_the_lost_room_and_the_door),
         cmocka_unit_test(diff_lists_the_floor_and_links_that_went),

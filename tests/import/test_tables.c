@@ -29,6 +29,8 @@ static void every_way_to_write_a_trip_gives_the_same_trip(void **state) {
                            "x,y,z,x,y,z,story\n1.5,0,-2,8,0,3,\"two\n# lines\"\n",
                            "a,b,c,d,e,f,note\n1.5,0,-2,8,0,3,\"7, 8\"\n",
                            "id\tname\tx1\ty1\tz1\tx2\ty2\tz2\n4\tgate #2\t1.5\t0\t-2\t8\t0\t3\n",
+                           "name,x,y,z,x,y,z\ngate,1.5,0,-2,8,0,3\nTOTAL,1.5,0,-2,8,0,3\n",
+                           "1.5 0 -2 8 0 3\nSum 1.5 0 -2 8 0 3\n",
                            "(1.5, 0, -2) [8, 0, 3]\n",
                            "\xEF\xBB\xBFsep=;\nx1;y1;z1;x2;y2;z2\n\"1.5\";\"0\";\"-2\";8;0;3\n",
                            ("# patrol\n\nstart x,start y,start z,goal x,goal y,goal z\n"
@@ -66,6 +68,8 @@ static void a_doubtful_trip_names_its_line_and_cause(void **state) {
         {"1 2 3 4 5 6\nx y z x y z\n", "trips.txt:2: 'x' is not a number"},
         {"1,2,(3.5),4,5,6\n", "trips.txt:1: (3.5) may be negative"},
         {"name,x,y,z,x,y,z\n1 2 3 4 5 6\n", "trips.txt:2: the row lacks the header's columns"},
+        {"name,x,y,z,x,y,z\na,1,2,3,4,5,6\nTotal,7,2,3,4,5,6\n",
+         "trips.txt:3: 'Total' is not the sum"},
         {"some words\n", "trips.txt:1: 'some words' is neither a row nor a header"},
         {"x,y,z,x,y,z\nm,m,m,m,m,m\n1,2,3,4,5,6\n", "trips.txt:2: column 1: 'm' is not a number"}};
     for (size_t i = 0; i < COUNT(cases); i++) {

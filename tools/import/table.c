@@ -15,6 +15,7 @@
 #include "typography.h"
 
 #include <csv.h>
+#include <math.h>
 #include <string.h>
 
 static bool opens_comment(const char *at) {
@@ -87,7 +88,8 @@ typedef struct table_reader {
     table_row row;
     char delimiter; /* the header's; a space if it has none */
     bool has_row_ended;
-    char *joined; /* the cells that make the row's fields; a growing array */
+    char *joined;   /* the cells that make the row's fields; a growing array */
+    double sums[3]; /* of the first three numbers of each row so far */
 } table_reader;
 
 static void add_cell(void *cell, size_t length, void *user) {
@@ -258,12 +260,45 @@ static bool is_ignored(const table_reader *reader, const char *line) {
     return *first == '\0' || (opens_comment(first) && !is_cell) || strncmp(first, "sep=", 4) == 0;
 }
 
+/* A spreadsheet's table often ends with a row that is labelled "Total" and adds up the others. */
+static const char *total_label(const table_row *row) {
+    static const char *const labels[] = {"total", "totals", "subtotal", "grand total", "sum"};
+    char *const *words = row->cells ? row->cells : row->fields;
+    const size_t count = row->cells ? arrlenu(row->cells) : row->count > 0;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < sizeof labels / sizeof *labels; j++)
+            if (same_name(words[i], labels[j])) return words[i];
+    return NULL;
+}
+
+/* Adds a row's first point to the running sums; or, if the row is a total, passes it over and
+ * returns true. A row that has the label but not the sums could be either, so it is refused. */
+static bool skip_total(table_reader *reader) {
+    table_row *row = &reader->row;
+    const char *label = total_label(row);
+    size_t axis = 0;
+    bool adds_up = row->number > 0;
+    for (size_t i = 0; i < row->count && axis < 3; i++) {
+        float number = 0;
+        if (!parse_float(row->fields[i], &number)) continue;
+        /* The sheet may have rounded each cell that it shows. */
+        adds_up &= fabs(number - reader->sums[axis]) <= 0.05 * row->number + 1e-6 * fabsf(number);
+        if (!label) reader->sums[axis] += number;
+        axis++;
+    }
+    if (label && !adds_up)
+        text_fail(row->text, "'%s' is not the sum of the rows above; delete the row or rename it",
+                  label);
+    return label != NULL;
+}
+
 static void read_rows(table_reader *reader, table_row_reader *read, void *user) {
     table_row *row = &reader->row;
     for (char *line; (line = text_next_line(row->text)); free_cells(row)) {
         if (is_ignored(reader, line) || (row->number == 0 && take_header(reader, line))) continue;
         if (row->text->failed || !split_row(reader, line)) return;
         if (row->count == 0 && !row->cells) continue;
+        if (skip_total(reader)) continue;
         if (++row->number > MAX_ROWS)
             text_fail(row->text, "more than %d rows, the limit", MAX_ROWS);
         if (row->count == 0) text_fail(row->text, "the row lacks the header's columns");
