@@ -1,6 +1,6 @@
-/* diff_page.c writes the differences as one HTML page: for each map, the report in words and a plan
- * in SVG. The page has no script and loads nothing. A box in its key hides a layer, by CSS alone.
- */
+/* diff_page.c writes the differences as one HTML page: for each map, a plan in SVG and the report
+ * in words. The page has no script and loads nothing. A box in its key hides a layer, by CSS alone.
+ * The layers are see-through, since floor may have come and gone at one spot, on two storeys. */
 #include "diff.h"
 #include "import/arrays.h"
 #include "picture/framing.h"
@@ -22,7 +22,8 @@ void diff_page_head(FILE *file) {
           "pre { white-space: pre-wrap }\nlabel { margin-right: 1em; white-space: nowrap }\n"
           "label b { display: inline-block; width: 1em; height: 1em; border: 1px solid }\n"
           "svg { width: 100%%; max-height: 85vh; background: #f6f5f1; margin-top: 0.5em }\n"
-          "path { vector-effect: non-scaling-stroke; stroke-linecap: round }\n");
+          "path { vector-effect: non-scaling-stroke; stroke-linecap: round }\n"
+          "g path { fill-opacity: 0.75 }\n");
     for (int i = 0; i < MAX_LAYERS; i++)
         print(file, "section:has(input.layer%d:not(:checked)) g.layer%d { display: none }\n", i, i);
     print(file, "</style>\n<h1>What changed</h1>\n");
@@ -108,15 +109,17 @@ void diff_page_section(FILE *file, const mesh_diff *diff) {
     mesh_diff shown = *diff;
     shown.before.nav.file = base_name(diff->before.nav.file);
     shown.after.nav.file = base_name(diff->after.nav.file);
-    text_buffer words;
-    diff_print_words(buffer_open(&words), &shown);
-    print(file, "<section>\n");
-    diff_page_note(file, buffer_close(&words));
-    free(words.text);
+    print(file, "<section>\n<h2>");
+    print_as_text(file, shown.after.nav.file);
+    print(file, "</h2>\n");
     if (!diff_is_empty(diff)) {
         picture_mark *marks = diff_marks(diff);
         print_plan(file, &diff->after.nav, marks);
         diff_marks_free(marks);
     }
+    text_buffer words;
+    diff_print_words(buffer_open(&words), &shown);
+    diff_page_note(file, buffer_close(&words));
+    free(words.text);
     print(file, "</section>\n");
 }
