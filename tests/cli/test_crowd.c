@@ -41,6 +41,19 @@ static void a_filter_applies_to_all_and_the_trails_are_drawn(void **state) {
     free(picture);
 }
 
+static void a_header_may_name_the_speed_in_any_column(void **state) {
+    (void)state;
+    write_text("plain.txt", "5 0 12 9 0 12 1.5\n");
+    succeed("crowd yard.qgnav --agents plain.txt --seconds 1 --trace plain.jsonl");
+    const char *sheets[] = {"x y z x y z speed\n5 0 12 9 0 12 1.5\n",
+                            "Speed (m/s),to x,to y,to z,x,y,z\n1.5,9,0,12,5,0,12\n"};
+    for (size_t i = 0; i < 2; i++) {
+        write_text("sheet.csv", sheets[i]);
+        succeed("crowd yard.qgnav --agents sheet.csv --seconds 1 --trace sheet.jsonl");
+        assert_true(same_bytes("plain.jsonl", "sheet.jsonl"));
+    }
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     refuse(2, "crowd yard.qgnav --seconds 1", "--agents FILE");
@@ -57,6 +70,7 @@ int main(void) {
         cmocka_unit_test(the_trace_has_a_line_for_each_tick_and_names_each_move),
         cmocka_unit_test(threads_change_nothing_in_the_trace),
         cmocka_unit_test(a_filter_applies_to_all_and_the_trails_are_drawn),
+        cmocka_unit_test(a_header_may_name_the_speed_in_any_column),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, set_up, leave_folder);

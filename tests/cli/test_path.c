@@ -89,12 +89,27 @@ static void limits_decide_when_a_path_is_complete(void **state) {
     assert_near(figure(PATH EAST " 5 9 5 --snap-rise 10", "length"), 5, 0.01);
 }
 
+static void path_and_export_draw_a_guard_beside_the_hero(void **state) {
+    (void)state;
+#define VIEW " --size 256x256 --azimuth 30 --around 25 0 0 25 -o "
+    succeed(PATH "10 0 12 " ISLAND VIEW "hero.png");
+    succeed(PATH "10 0 12 " ISLAND " --guard teleport" VIEW "both.png");
+    succeed("export yard.qgnav --path "
+            "10 0 12 " ISLAND " --guard teleport" VIEW "exported.png");
+    assert_false(same_bytes("hero.png", "both.png"));
+    assert_true(same_bytes("both.png", "exported.png"));
+    refuse(2, PATH "10 0 12 " ISLAND " --guard teleport", "--guard needs -o");
+    refuse(2, "export yard.qgnav --guard teleport -o x.png", "--guard needs --path");
+    refuse(2, PATH "10 0 12 " ISLAND " --guard fly -o x.png", "'fly'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_trip_is_a_table_of_legs),
         cmocka_unit_test(a_batch_gives_one_object_for_each_trip_in_order),
         cmocka_unit_test(a_path_says_how_far_its_ends_were_moved),
         cmocka_unit_test(points_are_exact_100_km_from_the_origin),
+        cmocka_unit_test(path_and_export_draw_a_guard_beside_the_hero),
         cmocka_unit_test(areas_and_flags_steer_a_walk),
         cmocka_unit_test(factors_and_penalties_price_a_link),
         cmocka_unit_test(limits_decide_when_a_path_is_complete),

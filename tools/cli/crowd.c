@@ -26,13 +26,12 @@
 enum { MAX_THREADS = 256, STATUS_COUNT = QG_AGENT_MOVED + 1 };
 
 typedef struct crowd_request {
-    const char *nav_file, *agents_file, *trace_file, *output;
+    const char *nav_file, *agents_file, *trace_file;
     float seconds, tick;
     uint32_t threads;
     bool leave, json;
     filter_options filter;
-    scene_options scene;
-    picture_view view;
+    view_options picture;
 } crowd_request;
 
 /* One line of the agents' file. Its index is the agent's id. */
@@ -69,15 +68,15 @@ static const flag crowd_flags[] = {
      "write a JSON array for each tick, with [x, y, z, \"move\"]\n"
      "for each agent, or null once it has left"},
     {"--json", "", read_switch, AT(json), "print the summary as JSON"},
-    {"-o", "FILE.png", read_path, AT(output), "draw the agents' trails"},
-    {"--scene", "LEVEL", read_scene_file, AT(scene), "draw the level too; repeatable"},
+    {"-o", "FILE.png", read_path, AT(picture.output), "draw the agents' trails"},
+    {"--scene", "LEVEL", read_scene_file, AT(picture.scene), "draw the level too; repeatable"},
     {0}};
 
 static int check_output(const crowd_request *request, const char *path) {
     if (!path) return EXIT_DONE;
     int status = output_check_differs(path, request->nav_file);
     if (status == EXIT_DONE) status = output_check_differs(path, request->agents_file);
-    if (status == EXIT_DONE) status = scene_check_output(&request->scene, path);
+    if (status == EXIT_DONE) status = scene_check_output(&request->picture.scene, path);
     return status == EXIT_DONE ? output_check_writable(path) : status;
 }
 
@@ -93,19 +92,21 @@ static int read_request(const command_line *command, char **words, crowd_request
     if (request->seconds < request->tick || request->seconds / request->tick > MAX_TICKS)
         return fail_usage("--seconds is %g; need from one tick to %g of them",
                           (double)request->seconds, MAX_TICKS);
-    if (request->scene.files && !request->output) return fail_usage("--scene needs -o FILE.png");
-    if (request->output && !has_extension(request->output, ".png"))
-        return fail_usage("-o %s: crowd draws only .png files", request->output);
-    if (request->output && request->trace_file && !strcmp(request->output, request->trace_file))
-        return fail_usage("-o and --trace both name %s", request->output);
-    const int status = check_output(request, request->trace_file);
-    return status == EXIT_DONE ? check_output(request, request->output) : status;
+    if (request->picture.output && request->trace_file &&
+        !strcmp(request->picture.output, request->trace_file))
+        return fail_usage("-o and --trace both name %s", request->picture.output);
+    int status = view_check_png(&request->picture, "crowd", request->nav_file);
+    if (status == EXIT_DONE) status = check_output(request, request->trace_file);
+    return status == EXIT_DONE ? check_output(request, request->picture.output) : status;
 }
 
 static bool read_traveller(table_row *row, void *user) {
     traveller **list = user;
     float n[7] = {0};
-    if (!row_take_floats(row, "an agent", n, 7)) return false;
+    const char *speed = row_cell(row, COLUMN_SPEED);
+    if (!row_take_floats(row, "an agent", n, *speed ? 6 : 7)) return false;
+    if (*speed && !parse_float(speed, &n[6]))
+        return text_fail(row->text, "the speed '%.40s' %s", speed, why_not_a_float(speed));
     if (row->next < row->count) return row_fail_unexpected(row, "only x y z x y z speed on a line");
     if (n[6] < 0 || n[6] > 1000)
         return text_fail(row->text, "the speed is %g; need 0 to 1000 metres a second",
@@ -129,7 +130,7 @@ static int add_agents(simulation *sim) {
         if (qg_crowd_add(sim->crowd, t->start, &settings, &id, &err) != QG_OK ||
             qg_crowd_set_goal(sim->crowd, id, t->goal, &err) != QG_OK)
             return fail("%s: agent %zu: %s", file, i + 1, err.message);
-        if (sim->request->output) arrput(sim->trails, (picture_trail){0});
+        if (sim->request->picture.output) arrput(sim->trails, (picture_trail){0});
     }
     if (qg_crowd_get_agents(sim->crowd, &sim->agents, &err) != QG_OK)
         return fail("%s", err.message);
@@ -250,9 +251,10 @@ static int simulate(const navigation *nav, const crowd_request *request) {
     if (status == EXIT_DONE)
         status = request->trace_file ? output_write(request->trace_file, run_ticks, (void *)&sim)
                                      : run_ticks(NULL, (void *)&sim);
-    if (status == EXIT_DONE && request->output)
-        status = view_draw_trails(request->output, &request->view, nav, &request->scene,
-                                  sim->trails, arrlenu(sim->trails));
+    if (status == EXIT_DONE && request->picture.output)
+        status = view_draw(
+            &request->picture, nav,
+            (picture_subject){.trails = sim->trails, .trail_count = arrlenu(sim->trails)});
     if (status == EXIT_DONE) print_summary(sim);
     qg_crowd_destroy(sim->crowd);
     thread_pool_destroy(sim->pool);
@@ -267,14 +269,12 @@ int run_crowd(char **words) {
                              .tick = 0.05f,
                              .threads = 1,
                              .filter = filter_defaults(),
-                             .scene = SCENE_OPTIONS_INIT,
-                             .view = picture_default_view()};
+                             .picture = VIEW_OPTIONS_INIT};
     const flag_group groups[] = {
         {"Agents and results", crowd_flags, &request},
         {"The characters (M is metres; a cost is in metres of plain walking)", filter_flags,
          &request.filter},
-        {"The picture", view_flags, &request.view},
-        {"The level in the picture, as it was baked", scene_flags, &request.scene},
+        VIEW_FLAG_GROUPS(&request.picture),
         {0}};
     const command_line command = {
         .name = "crowd",
@@ -285,11 +285,10 @@ int run_crowd(char **words) {
     if (flags_help(&command, words)) return EXIT_DONE;
     navigation nav = {0};
     int status = read_request(&command, words, &request);
-    if (status == EXIT_DONE) status = navigation_open(&nav, request.nav_file);
-    if (status == EXIT_DONE) status = filter_finish(&request.filter, &nav.settings);
-    if (status == EXIT_DONE) status = view_finish(&request.view, &nav.settings);
+    if (status == EXIT_DONE)
+        status = view_open(&request.picture, &request.filter, request.nav_file, &nav);
     if (status == EXIT_DONE) status = simulate(&nav, &request);
     navigation_close(&nav);
-    scene_options_free(&request.scene);
+    scene_options_free(&request.picture.scene);
     return status;
 }

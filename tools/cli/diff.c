@@ -15,13 +15,12 @@
 #include <unistd.h>
 
 typedef struct diff_request {
-    const char *before, *after, *output;
+    const char *before, *after;
     start_option from;
     float least_area, max_loss; /* square metres; max_loss is negative if it was not given */
     bool json;
     filter_options filter;
-    scene_options scene;
-    picture_view view;
+    view_options picture;
     FILE *page; /* gathers the HTML, if that was asked for */
 } diff_request;
 
@@ -34,8 +33,10 @@ static const flag diff_flags[] = {
     {"--min-area", "M2", read_amount, AT(least_area),
      "list no smaller patch; the totals still count it"},
     {"--json", "", read_switch, AT(json), "print one JSON object for each map"},
-    {"-o", "FILE", read_path, AT(output), "draw the changes in a .png, or write an .html page"},
-    {"--scene", "LEVEL", read_scene_file, AT(scene), "draw the new level in the .png; repeatable"},
+    {"-o", "FILE", read_path, AT(picture.output),
+     "draw the changes in a .png, or write an .html page"},
+    {"--scene", "LEVEL", read_scene_file, AT(picture.scene),
+     "draw the new level in the .png; repeatable"},
     {0}};
 
 static int read_request(const command_line *command, char **words, diff_request *request) {
@@ -45,21 +46,22 @@ static int read_request(const command_line *command, char **words, diff_request 
         return fail_usage("diff needs two .qgnav files or two folders; see 'qinggong diff --help'");
     request->before = words[0];
     request->after = words[1];
-    const char *output = request->output;
+    const char *output = request->picture.output;
     const bool is_png = output && has_extension(output, ".png");
-    if (request->scene.files && !is_png) return fail_usage("--scene needs -o FILE.png");
+    if (request->picture.scene.files && !is_png) return fail_usage("--scene needs -o FILE.png");
     if (!output) return EXIT_DONE;
     if (!is_png && !has_extension(output, ".html"))
         return fail_usage("-o %s: diff writes only .png and .html files", output);
     if (is_png && is_folder(request->before))
         return fail_usage("-o %s: a .png shows one map; for folders, write an .html", output);
-    const int status = scene_check_output(&request->scene, output);
+    const int status = scene_check_output(&request->picture.scene, output);
     return status == EXIT_DONE ? output_check_writable(output) : status;
 }
 
 static int open_side(const diff_request *request, const char *file, diff_side *side) {
     filter_options options = request->filter;
-    int status = request->output ? output_check_differs(request->output, file) : EXIT_DONE;
+    int status =
+        request->picture.output ? output_check_differs(request->picture.output, file) : EXIT_DONE;
     if (status == EXIT_DONE) status = navigation_open(&side->nav, file);
     if (status == EXIT_DONE) status = filter_finish(&options, &side->nav.settings);
     side->filter = options.given;
@@ -68,8 +70,8 @@ static int open_side(const diff_request *request, const char *file, diff_side *s
 
 static int draw_diff(const diff_request *request, const mesh_diff *diff) {
     picture_mark *marks = diff_marks(diff);
-    const int status = view_draw_marks(request->output, &request->view, &diff->after.nav,
-                                       &request->scene, marks, arrlenu(marks));
+    const int status = view_draw(&request->picture, &diff->after.nav,
+                                 (picture_subject){.marks = marks, .mark_count = arrlenu(marks)});
     diff_marks_free(marks);
     return status;
 }
@@ -98,7 +100,7 @@ static void diff_files(const diff_request *request, const char *before, const ch
             diff_print_words(stdout, &diff);
         if (request->page)
             diff_page_section(request->page, &diff);
-        else if (request->output)
+        else if (request->picture.output)
             status = draw_diff(request, &diff);
         if (request->max_loss >= 0 && diff.before.reachable.area > request->max_loss)
             status = fail("%s: %.2f m2 can no longer be reached, which is over --max-loss", after,
@@ -158,7 +160,7 @@ static int write_page(FILE *file, const void *sections) {
 static int diff_all(diff_request *request) {
     diff_outcome outcome = {EXIT_DONE, 0};
     text_buffer sections;
-    if (request->output && has_extension(request->output, ".html"))
+    if (request->picture.output && has_extension(request->picture.output, ".html"))
         request->page = buffer_open(&sections);
     if (is_folder(request->before))
         diff_folders(request, &outcome);
@@ -168,7 +170,7 @@ static int diff_all(diff_request *request) {
     request->page = NULL;
     buffer_close(&sections);
     if (outcome.reported > 0 && outcome.status != EXIT_BAD_USAGE)
-        record(&outcome, output_write(request->output, write_page, sections.text));
+        record(&outcome, output_write(request->picture.output, write_page, sections.text));
     free(sections.text);
     return outcome.status;
 }
@@ -177,14 +179,11 @@ int run_diff(char **words) {
     diff_request request = {.least_area = 0.25f,
                             .max_loss = -1,
                             .filter = filter_defaults(),
-                            .scene = SCENE_OPTIONS_INIT,
-                            .view = picture_default_view()};
-    const flag_group groups[] = {
-        {"What to compare", diff_flags, &request},
-        {"The character, as for path", filter_flags, &request.filter},
-        {"The picture", view_flags, &request.view},
-        {"The level in the picture, as it was baked", scene_flags, &request.scene},
-        {0}};
+                            .picture = VIEW_OPTIONS_INIT};
+    const flag_group groups[] = {{"What to compare", diff_flags, &request},
+                                 {"The character, as for path", filter_flags, &request.filter},
+                                 VIEW_FLAG_GROUPS(&request.picture),
+                                 {0}};
     const command_line command = {
         .name = "diff",
         .usage =
@@ -196,6 +195,6 @@ int run_diff(char **words) {
     if (flags_help(&command, words)) return EXIT_DONE;
     int status = read_request(&command, words, &request);
     if (status == EXIT_DONE) status = diff_all(&request);
-    scene_options_free(&request.scene);
+    scene_options_free(&request.picture.scene);
     return status;
 }

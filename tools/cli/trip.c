@@ -21,7 +21,7 @@ double microseconds_now(void) {
 }
 
 int trip_search(const navigation *nav, trip_ends ends, const qg_filter *filter, trip_result *trip) {
-    *trip = (trip_result){.ends = ends, .path = QG_PATH_INIT, .query = nav->query};
+    *trip = (trip_result){.ends = ends, .path = QG_PATH_INIT};
     qg_error error;
     const double began = microseconds_now();
     const qg_status status =

@@ -11,9 +11,6 @@ typedef struct trip_result {
     trip_ends ends;
     qg_path path;
     double microseconds;
-    const struct trip_result
-        *guard;      /* the same trip with fewer moves, to draw beside it; or NULL */
-    qg_query *query; /* that holds the path */
 } trip_result;
 
 /** Reads a start and a goal from six words. False if one is not a number. */

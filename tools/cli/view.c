@@ -1,4 +1,4 @@
-/* view.c parses the flags that frame a picture, and passes them to the renderer in
+/* view.c parses and checks the flags that ask for a picture, and passes them to the renderer in
  * tools/picture. */
 #include "view.h"
 
@@ -80,6 +80,25 @@ int view_finish(picture_view *view, const qg_settings *settings) {
     return find_link_kinds("--hide", settings, &view->hidden_names, &view->hidden_moves);
 }
 
+int view_check_png(const view_options *options, const char *command, const char *nav_file) {
+    const char *output = options->output;
+    if (!output && options->guard_lacks.count > 0) return fail_usage("--guard needs -o FILE.png");
+    if (!output) return options->scene.files ? fail_usage("--scene needs -o FILE.png") : EXIT_DONE;
+    if (!has_extension(output, ".png"))
+        return fail_usage("-o %s: %s draws only .png files", output, command);
+    const int status = output_check_differs(output, nav_file);
+    return status == EXIT_DONE ? scene_check_output(&options->scene, output) : status;
+}
+
+int view_open(view_options *options, filter_options *filter, const char *file, navigation *nav) {
+    int status = navigation_open(nav, file);
+    if (status == EXIT_DONE) status = filter_finish(filter, &nav->settings);
+    if (status == EXIT_DONE) status = view_finish(&options->view, &nav->settings);
+    if (status != EXIT_DONE) return status;
+    return find_link_kinds("--guard", &nav->settings, &options->guard_lacks,
+                           &options->guard_forbids);
+}
+
 typedef struct drawing {
     picture_subject subject;
     const picture_view *view;
@@ -91,45 +110,38 @@ static int write_drawing(FILE *file, const void *user) {
     return failure ? fail("%s", failure) : EXIT_DONE;
 }
 
-/* Adds the mesh and the level to `subject`, and draws it. */
-static int draw(const char *output, const picture_view *view, const navigation *nav,
-                const scene_options *scene, picture_subject subject) {
+int view_draw(const view_options *options, const navigation *nav, picture_subject subject) {
     level triangles = {0};
     subject.layers = subject.marks ? QG_DRAW_POLYGONS : PICTURE_MESH_LAYERS;
     subject.world = nav->world;
     subject.settings = &nav->settings;
     subject.scene = &triangles;
-    int status = scene_load(scene, &triangles);
+    int status = scene_load(&options->scene, &triangles);
     if (status == EXIT_DONE)
-        status = output_write(output, write_drawing, &(drawing){subject, view});
+        status = output_write(options->output, write_drawing, &(drawing){subject, &options->view});
     level_free(&triangles);
     return status;
 }
 
-int view_draw(const char *output, const picture_view *view, const navigation *nav,
-              const scene_options *scene, const trip_result *trip) {
-    picture_subject subject = {0};
-    if (trip) {
-        subject.path = &trip->path;
-        subject.query = nav->query;
-        subject.start = trip->ends.start;
-        subject.goal = trip->ends.goal;
-    }
-    if (trip && trip->guard) {
-        subject.guard_path = &trip->guard->path;
-        subject.guard_query = trip->guard->query;
-    }
-    return draw(output, view, nav, scene, subject);
-}
+int view_draw_trip(const view_options *options, const navigation *nav, const trip_result *trip,
+                   qg_filter filter) {
+    picture_subject subject = {.path = &trip->path,
+                               .query = nav->query,
+                               .start = trip->ends.start,
+                               .goal = trip->ends.goal};
+    if (!options->guard_forbids) return view_draw(options, nav, subject);
 
-int view_draw_trails(const char *output, const picture_view *view, const navigation *nav,
-                     const scene_options *scene, const picture_trail *trails, size_t trail_count) {
-    return draw(output, view, nav, scene,
-                (picture_subject){.trails = trails, .trail_count = trail_count});
-}
-
-int view_draw_marks(const char *output, const picture_view *view, const navigation *nav,
-                    const scene_options *scene, const picture_mark *marks, size_t mark_count) {
-    return draw(output, view, nav, scene,
-                (picture_subject){.marks = marks, .mark_count = mark_count});
+    /* The guard's path needs a query of its own, since a query holds one path at a time. */
+    navigation other = *nav;
+    trip_result guard;
+    qg_error error;
+    if (qg_query_create(nav->world, &other.query, &error) != QG_OK)
+        return fail("%s", error.message);
+    filter.forbidden_moves |= options->guard_forbids;
+    subject.guard_path = &guard.path;
+    subject.guard_query = other.query;
+    int status = trip_search(&other, trip->ends, &filter, &guard);
+    if (status == EXIT_DONE) status = view_draw(options, nav, subject);
+    qg_query_destroy(other.query);
+    return status;
 }

@@ -10,6 +10,7 @@ typedef struct page_subject {
     const qg_mesh *mesh;
     const level *scene; /* may be empty */
     const qg_filter *filter;
+    uint32_t guard_forbids;   /* QG_MOVE_BIT of each move that a guard lacks; 0 for no guard */
     const picture_view *view; /* its size is not read; only the mesh in its box is written */
     const qg_vec3 *trip;      /* a start and a goal, or NULL */
 } page_subject;
