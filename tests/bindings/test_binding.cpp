@@ -1,6 +1,18 @@
 // The installed C++ header does the job of reference.c, and gets the same bytes. It is built with
 // exceptions and without.
+#ifndef __cpp_exceptions
+// Unreal defines these macros everywhere.
+#define check(condition)                                                                           \
+    {}
+#define verify(condition)                                                                          \
+    {}
+#define ensure(condition)                                                                          \
+    {}
+#endif
 #include <qinggong/qinggong.hpp>
+#undef check
+#undef verify
+#undef ensure
 
 #include <cmath>
 #include <cstdlib>
@@ -87,6 +99,19 @@ static void paths_and_obstacles() {
     REQUIRE(refuses("no move named fly", [&] { world.filter({"fly"}); }));
 }
 
+static void stamina_and_testing_a_move() {
+    World world = World::load("reference.qgnav");
+    qg_filter tired = world.filter();
+    tired.stamina = 5;
+    REQUIRE(!world.find_path(start, goal, &tired).complete());
+    tired.move_drain[world.move_named("soar")] = 0.25f;
+    REQUIRE(world.find_path(start, goal, &tired).complete());
+    const qinggong::MoveTest test = world.test_move({39, 0, 20}, {49, 1, 20});
+    REQUIRE(test.possible() && test.move == world.move_named("soar") && test.track.back().x == 49);
+    REQUIRE(world.test_move(start, goal, {"soar"}).verdict == QG_VERDICT_OUT_OF_REACH);
+    REQUIRE(refuses("NULL", [] { World().test_move(start, goal); }));
+}
+
 static void a_crowd_outlives_its_world() {
     World world = World::from_bytes(read<uint8_t>("reference.qgnav"));
     qinggong::Crowd crowd = world.crowd();
@@ -107,5 +132,6 @@ static void a_crowd_outlives_its_world() {
 int main() { // NOLINT(bugprone-exception-escape): an exception fails the test.
     baking();
     paths_and_obstacles();
+    stamina_and_testing_a_move();
     a_crowd_outlives_its_world();
 }

@@ -1,7 +1,7 @@
-// The installed C# file does the job of reference.c, and gets the same bytes.
+// The installed C# file does the job of reference.c, and gets the same bytes. It is also run with no
+// JIT compiler, and so keeps to mscorlib: each further assembly would have to be compiled too.
 using System;
 using System.IO;
-using System.Linq;
 using Qinggong;
 
 static class TestBinding {
@@ -18,9 +18,17 @@ static class TestBinding {
         if (!holds) throw new Exception("failed: " + what);
     }
 
-    static void Expect(Vec3[] points, string file) => Assert(
-        points.SelectMany(p => new[] { p.X, p.Y, p.Z }).SelectMany(BitConverter.GetBytes)
-            .SequenceEqual(File.ReadAllBytes(file)), file);
+    static T Last<T>(this T[] items) => items[items.Length - 1];
+
+    static void Expect(byte[] bytes, string file) =>
+        Assert(Convert.ToBase64String(bytes) == Convert.ToBase64String(File.ReadAllBytes(file)), file);
+
+    static void Expect(Vec3[] points, string file) {
+        var bytes = new byte[12 * points.Length];
+        for (int i = 0; i < points.Length; i++)
+            Buffer.BlockCopy(new[] { points[i].X, points[i].Y, points[i].Z }, 0, bytes, 12 * i, 12);
+        Expect(bytes, file);
+    }
 
     static void Refuses<T>(string message, Action call) where T : Exception {
         try {
@@ -41,15 +49,17 @@ static class TestBinding {
         var floats = Read<float>("vertices.bin");
         var indices = Read<int>("triangles.bin");
         using (var world = World.Bake(floats, indices, Options(Frame.Mesh))) world.Save("csharp.qgnav");
-        Assert(File.ReadAllBytes("csharp.qgnav").SequenceEqual(File.ReadAllBytes("reference.qgnav")), "bake");
+        Expect(File.ReadAllBytes("csharp.qgnav"), "reference.qgnav");
 
         // The same level as Unity has it: z runs the other way, and faces run clockwise.
-        var mirrored = Enumerable.Range(0, 8)
-            .Select(i => new Vec3(floats[3 * i], floats[3 * i + 1], -floats[3 * i + 2])).ToArray();
-        var clockwise = indices.Select((_, i) => indices[i - i % 3 + (3 - i % 3) % 3]).ToArray();
+        var mirrored = new Vec3[8];
+        for (int i = 0; i < 8; i++) mirrored[i] = new Vec3(floats[3 * i], floats[3 * i + 1], -floats[3 * i + 2]);
+        var clockwise = (int[])indices.Clone();
+        for (int i = 0; i < clockwise.Length; i += 3) Array.Reverse(clockwise, i + 1, 2);
         var options = Options(Frame.Unity);
         var unity = World.Bake(mirrored, clockwise, options);
-        Assert(unity.Hint == null && unity.ToBytes().SequenceEqual(File.ReadAllBytes("reference.qgnav")), "Unity");
+        Assert(unity.Hint == null, "no hint");
+        Expect(unity.ToBytes(), "reference.qgnav");
         options.Volumes.Add(new Volume {
             Outline = new float[] { 20, 1, 21, 1, 21, -41, 20, -41 }, Bottom = -1, Top = 9, Id = 4
         });
@@ -73,7 +83,7 @@ static class TestBinding {
         var guard = world.CreateFilter(new[] { "soar" });
         Assert(world.FindPath(Start, Goal, guard).Status == PathStatus.Partial, "guard");
         ulong link = world.AddLink(new Link { From = new Vec3(6, 0, 6), To = new Vec3(69, 1, 29) });
-        Assert(world.FindPath(Start, Goal, guard).Moves.Contains("teleport"), "link");
+        Assert(world.FindPath(Start, Goal, guard).Moves[1] == "teleport", "link");
         world.RemoveLink(link);
         Assert(world.NearestPoint(new Vec3(5, 1, 5))?.Y == 0 && world.Raycast(Start, Goal, out _), "points");
 
@@ -88,6 +98,17 @@ static class TestBinding {
         Refuses<QinggongException>("no move named fly", () => world.CreateFilter(new[] { "fly" }));
     }
 
+    static void StaminaAndTestingAMove() {
+        var world = World.Load("reference.qgnav");
+        var stamina = new Stamina { Most = 5 };
+        Assert(world.FindPath(Start, Goal, world.CreateFilter(stamina: stamina)).Status == PathStatus.Partial, "tired");
+        stamina.Drains["soar"] = 0.25f;
+        Assert(world.FindPath(Start, Goal, world.CreateFilter(stamina: stamina)).Status == PathStatus.Complete, "fit");
+        var test = world.TestMove(new Vec3(39, 0, 20), new Vec3(49, 1, 20));
+        Assert(test.Verdict == MoveVerdict.Possible && test.Move == "soar" && test.Track.Last().X == 49, "possible");
+        Assert(world.TestMove(Start, Goal, new[] { "soar" }).Verdict == MoveVerdict.OutOfReach, "out of reach");
+    }
+
     static void ACrowdOutlivesItsWorld() {
         var world = World.Load(File.ReadAllBytes("reference.qgnav"));
         var crowd = world.CreateCrowd();
@@ -100,7 +121,7 @@ static class TestBinding {
         AgentStatus[] statuses = null;
         Assert(crowd.ReadPositions(ref positions) == 4 && crowd.ReadStatuses(ref statuses) == 4, "count");
         Expect(positions, "crowd.bin");
-        Assert(statuses.All(s => s >= AgentStatus.Walking && s <= AgentStatus.OnLink), "statuses");
+        Assert(Array.TrueForAll(statuses, s => s >= AgentStatus.Walking && s <= AgentStatus.OnLink), "statuses");
         Refuses<QinggongException>("agent", () => crowd.SetGoal(9, Goal));
         crowd.Dispose();
         Refuses<ObjectDisposedException>("World", () => world.FindPath(Start, Goal));
@@ -111,6 +132,8 @@ static class TestBinding {
     static void Enumerations() {
         foreach (AgentStatus status in Enum.GetValues(typeof(AgentStatus)))
             Assert(Named(Qinggong.Raw.C.qg_agent_status_name((uint)status), status), status.ToString());
+        foreach (MoveVerdict verdict in Enum.GetValues(typeof(MoveVerdict)))
+            Assert(Named(Qinggong.Raw.C.qg_move_verdict_name((uint)verdict), verdict), verdict.ToString());
         foreach (MoveType type in Enum.GetValues(typeof(MoveType)))
             Assert(Named(Qinggong.Raw.C.qg_move_type_name((uint)type), type), type.ToString());
     }
@@ -121,6 +144,7 @@ static class TestBinding {
     static void Main() {
         Baking();
         PathsAndObstacles();
+        StaminaAndTestingAMove();
         ACrowdOutlivesItsWorld();
         Enumerations();
         GC.Collect();

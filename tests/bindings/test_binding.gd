@@ -13,6 +13,7 @@ func _initialize() -> void:
 	for test: Callable in [
 		bakes_the_reference_from_a_scene, a_saved_scene_keeps_its_mesh, obstacles_come_move_and_go,
 		agents_match_the_reference_and_name_their_moves, a_teleport_is_named_too,
+		stamina_limits_a_path_and_a_move_is_tested, an_agent_under_a_moved_parent_is_placed_globally,
 		every_kind_of_geometry_is_baked, mistakes_are_errors, anything_can_be_freed_first
 	]:
 		check(test.call() == true, test.get_method())
@@ -165,6 +166,36 @@ func a_teleport_is_named_too() -> bool:
 		world.step(0.0625)
 	for heard: Array[String] in [far, near]:
 		check(heard == ["start teleport", "finish teleport", "arrived"], "signals: %s" % [heard])
+	world.free()
+	return true
+
+
+func stamina_limits_a_path_and_a_move_is_tested() -> bool:
+	var world := loaded_world()
+	check(world.find_path(START, GOAL, [], {most = 5}).status == "partial", "too tired")
+	var fit := {most = 5, spent = 1, recovery = 0.5, drains = {soar = 0.25}}
+	check(world.find_path(START, GOAL, [], fit).status == "complete", "a lighter drain")
+	check(world.find_path(START, GOAL, [], {mots = 5}).is_empty(), "a misspelt key")
+	check(world.find_path(START, GOAL, [], {most = "5"}).is_empty(), "a text for a number")
+	var test := world.test_move(Vector3(39, 0, 20), Vector3(49, 1, 20))
+	check(test.verdict == "possible" and test.move == "soar" and test.track[-1].x == 49, "possible")
+	check(world.test_move(START, GOAL, ["soar"]) == {"verdict": "out_of_reach"}, "out of reach")
+	world.free()
+	return true
+
+
+func an_agent_under_a_moved_parent_is_placed_globally() -> bool:
+	var world := loaded_world()
+	var squad := Node3D.new()
+	squad.position = Vector3(10, 0, 10)
+	squad.rotation_degrees.y = 90
+	world.add_child(squad)
+	var inner := add_agent(squad, Vector3.ZERO, Vector3(14, 0, 10))
+	var outer := add_agent(world, START, Vector3(9, 0, 5))
+	for tick in 100:
+		world.step(0.0625)
+	check(inner.global_position.distance_to(Vector3(14, 0, 10)) < 0.1, "under a moved parent")
+	check(outer.global_position.distance_to(Vector3(9, 0, 5)) < 0.1, "under the world")
 	world.free()
 	return true
 

@@ -55,6 +55,18 @@ assert(world:find_path(start, goal, guard).moves[2] == "teleport")
 world:remove_link(link)
 assert(world:nearest_point({5, 1, 5}).y == 0 and world:raycast(start, goal))
 
+local corners = 0
+for i, point in ipairs(path.points) do corners = point.x == path.points[i].x and i end
+assert(corners == 4 and world:find_path(start, goal, world:filter()).status == "complete")
+
+-- Stamina, and testing a move.
+assert(world:find_path(start, goal, world:filter({stamina = 5})).status == "partial")
+local fit = world:filter({stamina = 5, drains = {soar = 0.25}})
+assert(world:find_path(start, goal, fit).status == "complete")
+local verdict, move, track = world:test_move({39, 0, 20}, {49, 1, 20})
+assert(verdict == "possible" and move == "soar" and track[#track].x == 49)
+assert(world:test_move(start, goal, {"soar"}) == "out_of_reach")
+
 -- Obstacles.
 world:change({put = {{id = 7, position = {20, 0, 11}, size = {4, 6}, height = 9}}})
 expect(world:find_path(start, goal).points, "around.bin")
@@ -68,6 +80,7 @@ refuses("need finite", world.find_path, world, {0 / 0, 0, 0}, goal)
 refuses("three numbers", world.find_path, world, {1, 2}, goal)
 refuses("no setting named radious", qinggong.bake, vertices, triangles, {radious = 1})
 refuses("names vertex 99", qinggong.bake, vertices, {0, 1, 99})
+refuses("out of range", world.filter, world, {forbidden_flags = 65536})
 refuses("no move named fly", world.filter, world, {forbid = {"fly"}})
 
 -- A crowd outlives its closed world, and both then refuse.
@@ -80,7 +93,7 @@ for i = 0, 3 do crowd:set_goal(crowd:add({30, 0, 10 + 2 * i}), {60, 1, 20 - 2 * 
 for _ = 1, 100 do crowd:update(0.0625) end
 expect(crowd:positions(), "crowd.bin")
 assert(crowd:state(1) ~= "idle")
-refuses("agent", crowd.set_goal, crowd, 9, goal)
+refuses("agent 9 ", crowd.set_goal, crowd, 9, goal)
 crowd:close()
 refuses("world is closed", first.find_path, first, start, goal)
 refuses("crowd is closed", crowd.update, crowd, 1)

@@ -51,6 +51,18 @@ test("a path names its moves", () => {
   assert.ok(world.raycast(START, GOAL).blocked);
 });
 
+test("stamina limits a path, and a move is tested", () => {
+  const world = load();
+  assert.ok(!world.findPath(START, GOAL, world.filter({ stamina: 5 })).complete);
+  const fit = world.filter({ stamina: 5, drains: { soar: 0.25 } });
+  assert.ok(world.findPath(START, GOAL, fit).complete);
+  const { verdict, move, track } = world.testMove([39, 0, 20], [49, 1, 20]);
+  assert.deepEqual([verdict, move, rowsOf(track).at(-1)], ["possible", "soar", [49, 1, 20]]);
+  assert.equal(world.testMove(START, GOAL, { moves: ["soar"] }).verdict, "out_of_reach");
+  world.close();
+  assert.throws(() => world.testMove(START, GOAL), /the world is closed/);
+});
+
 test("obstacles come and go in one instance, with kept spans or with the level", () => {
   const level = { vertices: VERTICES, triangles: TRIANGLES };
   for (const [world, more] of [[load()], [bake({ keepSpans: false }), { level }]]) {

@@ -56,6 +56,17 @@ class Binding(unittest.TestCase):
         self.assertEqual((5, 0, 5), world.nearest_point((5, 1, 5)))
         self.assertTrue(world.raycast(START, GOAL).blocked)
 
+    def test_stamina_limits_a_path_and_a_move_is_tested(self) -> None:
+        world = qinggong.load("reference.qgnav")
+        self.assertEqual("partial", world.find_path(START, GOAL, world.filter(stamina=5)).status)
+        path = world.find_path(START, GOAL, world.filter(stamina=5, drains={"soar": 0.25}))
+        self.assertTrue(path.complete and 69 < path.length < path.cost)
+        self.assertEqual(("failed", [], [], 0, 0), world.find_path((0, 90, 0), GOAL))
+        found = world.test_move((39, 0, 20), (49, 1, 20))
+        self.assertEqual((True, "soar"), (found.possible, found.move))
+        self.assertEqual((49, 1, 20), (found.track or [])[-1])
+        self.assertEqual(("out_of_reach", None, None), world.test_move(START, GOAL, ["soar"]))
+
     def test_obstacles_come_and_go_in_one_instance(self) -> None:
         world = qinggong.load(Path("reference.qgnav").read_bytes())
         world.change(put=[Obstacle(7, (20, 0, 11), height=9, size=(4, 6))])
@@ -103,9 +114,14 @@ class Binding(unittest.TestCase):
 
     def test_a_bad_argument_raises_with_its_cause(self) -> None:
         world = qinggong.load("reference.qgnav")
+        wrong: Any = 7
         mistakes: list[Any] = [
             ("absent.qgnav", lambda: qinggong.load("absent.qgnav")),
             ("need finite", lambda: world.find_path((math.nan, 0, 0), GOAL)),
+            ("three finite numbers", lambda: world.find_path((1, 2), GOAL)),
+            ("made by World.filter", lambda: world.find_path(START, GOAL, wrong)),
+            ("made by World.filter", lambda: world.crowd().add(START, wrong)),
+            ("no area type 64", lambda: world.filter(area_costs={64: 2})),
             ("radius", lambda: bake(radius=-5)),
             ("no setting named 'radious'", lambda: bake(radious=1)),
             ("names vertex 99", lambda: bake(triangles=[0, 1, 99])),

@@ -8,7 +8,6 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 using Qinggong.Raw;
@@ -38,6 +37,8 @@ public enum MoveType { Jump = C.QG_TYPE_JUMP, Flight, Drop, Mantle, Vault, Climb
 public enum AgentStatus {
     None, Lost, Idle, Planning, Walking, Waiting, OnLink, TakenOver, Arrived, Blocked, Stuck, Moved
 }
+
+public enum MoveVerdict { Possible, ShutDoor, NoTrack, OutOfReach, NoSuchMove, OffMesh }
 
 [StructLayout(LayoutKind.Sequential)]
 public struct Vec3 {
@@ -152,6 +153,20 @@ public sealed class NavPath {
     public float Length, Cost;
 }
 
+/// <summary>Whether a move can be made. If it can, Move makes it, along Track; else they are null.</summary>
+public sealed class MoveTest {
+    public MoveVerdict Verdict;
+    public string Move;
+    public Vec3[] Track;
+}
+
+/// <summary>A budget that no path overdraws. Each metre of a link drains it, by 1 unless Drains names the
+/// move, and each metre of walking restores it by Recovery.</summary>
+public sealed class Stamina {
+    public float Most, Spent, Recovery = 1;
+    public readonly Dictionary<string, float> Drains = new Dictionary<string, float>();
+}
+
 /// <summary>What one character may do, and what it costs. World.CreateFilter() makes one.</summary>
 public sealed class Filter {
     internal readonly Block Memory;
@@ -170,7 +185,7 @@ public sealed class World : IDisposable {
     readonly Block frame;
     readonly Frame frameName;
     readonly string[] moveNames;
-    Handle rebuilder;
+    Handle rebuilder, tester;
     qg_path path = Native.Defaults<qg_path>(C.qg_path_init);
     int[] moveNumbers = new int[64];
 
@@ -223,11 +238,11 @@ public sealed class World : IDisposable {
             var input = Native.Defaults<qg_input>(C.qg_input_init);
             input.vertices = scope.Pin(vertices); input.vertex_count = (UIntPtr)(bytes / 12);
             input.triangles = scope.Pin(triangles); input.triangle_count = (UIntPtr)(triangles.Length / 3);
-            input.volumes = scope.Copy(options.Volumes.Select(v => v.ToRaw(scope)).ToArray());
+            input.volumes = scope.Copy(options.Volumes.ConvertAll(v => v.ToRaw(scope)).ToArray());
             input.volume_count = (UIntPtr)options.Volumes.Count;
-            input.links = scope.Copy(options.Links.Select(l => l.ToRaw(IntPtr.Zero, names)).ToArray());
+            input.links = scope.Copy(options.Links.ConvertAll(l => l.ToRaw(IntPtr.Zero, names)).ToArray());
             input.link_count = (UIntPtr)options.Links.Count;
-            input.obstacles = scope.Copy(options.Obstacles.Select(o => o.ToRaw(IntPtr.Zero)).ToArray());
+            input.obstacles = scope.Copy(options.Obstacles.ConvertAll(o => o.ToRaw(IntPtr.Zero)).ToArray());
             input.obstacle_count = (UIntPtr)options.Obstacles.Count;
             input.frame = frame.Address;
 
@@ -251,6 +266,7 @@ public sealed class World : IDisposable {
     public void Dispose() {
         lock (query) {
             rebuilder?.Dispose();
+            tester?.Dispose();
             query.Dispose();
         }
     }
@@ -290,13 +306,26 @@ public sealed class World : IDisposable {
     }
 
     /// <summary>Makes a filter without the moves that are named. `edit` may set any other field.</summary>
-    public Filter CreateFilter(string[] forbid = null, bool shortest = false, FilterEditor edit = null) {
+    public Filter CreateFilter(string[] forbid = null, bool shortest = false, FilterEditor edit = null,
+                               Stamina stamina = null) {
         var raw = Native.Defaults<qg_filter>(C.qg_filter_init);
         if (shortest) C.qg_filter_set_shortest(ref raw);
-        foreach (string name in forbid ?? new string[0])
-            raw.forbidden_moves |= 1u << (int)Native.MoveNumber(moveNames, name);
+        if (forbid != null) raw.forbidden_moves = MoveBits(forbid);
+        if (stamina != null) {
+            raw.stamina = stamina.Most; raw.stamina_spent = stamina.Spent; raw.stamina_recovery = stamina.Recovery;
+            foreach (var drain in stamina.Drains) raw.move_drain[MoveNumber(drain.Key)] = drain.Value;
+        }
         edit?.Invoke(ref raw);
         return new Filter(raw);
+    }
+
+    /// <summary>A move's index in the arrays of a qg_filter.</summary>
+    public int MoveNumber(string name) => (int)Native.MoveNumber(moveNames, name);
+
+    uint MoveBits(string[] names) {
+        uint bits = 0;
+        foreach (string name in names) bits |= 1u << MoveNumber(name);
+        return bits;
     }
 
     qg_vec3 ToMesh(Vec3 point) => Native.ToMesh(frame, point);
@@ -322,6 +351,25 @@ public sealed class World : IDisposable {
         var crossing = Native.Defaults<qg_crossing>(C.qg_crossing_init);
         lock (query)
             return C.qg_path_crossing(Query, (UIntPtr)(uint)leg, ref crossing) ? Native.Track(frame, crossing) : null;
+    }
+
+    /// <summary>Tests whether one of `moves`, or else any move, goes straight from one point to another,
+    /// whether or not a link does. The mesh must be baked with KeepSpans.</summary>
+    public MoveTest TestMove(Vec3 from, Vec3 to, string[] moves = null, Filter filter = null) {
+        var crossing = Native.Defaults<qg_crossing>(C.qg_crossing_init);
+        uint verdict = 0, bits = moves == null ? uint.MaxValue : MoveBits(moves);
+        lock (query) {
+            IntPtr scratch = Query;
+            if (tester == null) {
+                Native.Check(C.qg_tester_create(Mesh.Address, out IntPtr made, Native.Error));
+                tester = new Handle(made, C.qg_tester_destroy, Mesh);
+            }
+            Native.Check(C.qg_test_move(tester.Address, scratch, bits, ToMesh(from), ToMesh(to),
+                                        Filter.Address(filter), ref verdict, ref crossing, Native.Error));
+        }
+        GC.KeepAlive(filter);
+        if (verdict != C.QG_VERDICT_POSSIBLE) return new MoveTest { Verdict = (MoveVerdict)verdict };
+        return new MoveTest { Move = moveNames[crossing.move], Track = Native.Track(frame, crossing) };
     }
 
     public Vec3? NearestPoint(Vec3 point, Filter filter = null) {
@@ -371,7 +419,7 @@ public sealed class World : IDisposable {
         remove = remove ?? new uint[0];
         using (var scope = new Scope()) {
             var change = Native.Defaults<qg_change>(C.qg_change_init);
-            change.obstacles = scope.Copy(put.Select(o => o.ToRaw(frame.Address)).ToArray());
+            change.obstacles = scope.Copy(Array.ConvertAll(put, o => o.ToRaw(frame.Address)));
             change.obstacle_count = (UIntPtr)put.Length;
             change.removed = scope.Pin(remove);
             change.removed_count = (UIntPtr)remove.Length;
@@ -419,10 +467,10 @@ public sealed class Crowd : IDisposable {
 
     /// <summary>Adds an idle agent. What is left null keeps the library's default.</summary>
     public int Add(Vec3 position, float? speed = null, float? radius = null, float? acceleration = null,
-                   uint priority = 0, Filter filter = null) {
+                   uint priority = 0, Filter filter = null, float? height = null) {
         var raw = Native.Defaults<qg_agent_settings>(C.qg_agent_settings_init);
         raw.speed = speed ?? raw.speed; raw.radius = radius ?? raw.radius;
-        raw.acceleration = acceleration ?? raw.acceleration;
+        raw.acceleration = acceleration ?? raw.acceleration; raw.height = height ?? raw.height;
         raw.priority = priority; raw.filter = Filter.Address(filter);
         uint agent = 0;
         using (var settings = Block.Of(raw))
@@ -636,13 +684,18 @@ static class Native {
         return count;
     }
 
-    public static Vec3[] Track(Block frame, qg_crossing crossing) =>
-        crossing.points.Take((int)crossing.point_count).Select(p => (Vec3)C.qg_from_mesh(frame.Address, p)).ToArray();
+    public static Vec3[] Track(Block frame, qg_crossing crossing) {
+        var track = new Vec3[crossing.point_count];
+        for (int i = 0; i < track.Length; i++) track[i] = C.qg_from_mesh(frame.Address, crossing.points[i]);
+        return track;
+    }
 
     public static string[] MoveNames(qg_settings settings) {
+        var names = new string[C.QG_MOVE_COUNT];
         using (var raw = Block.Of(settings))
-            return Enumerable.Range(0, C.QG_MOVE_COUNT)
-                .Select(move => Marshal.PtrToStringAnsi(C.qg_settings_move_name(raw.Address, (uint)move))).ToArray();
+            for (uint move = 0; move < names.Length; move++)
+                names[move] = Marshal.PtrToStringAnsi(C.qg_settings_move_name(raw.Address, move));
+        return names;
     }
 
     public static uint MoveNumber(string[] names, string name) {

@@ -3,6 +3,7 @@
  * with the same orders, whenever the mesh is replaced. */
 #include "world.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef enum orders { STAND, GO_TO_GOAL, KEEP_VELOCITY } orders;
@@ -13,6 +14,7 @@ typedef struct agent_node {
     value forbidden_moves;
     qg_filter filters[2]; /* they take turns, since the crowd plans again only for another one */
     qg_agent_id id;
+    GDObjectInstanceID parent; /* its parent, if that is a Node3D; or 0 */
     orders orders;
     qg_vec3 aim;   /* the goal or the velocity */
     qg_vec3 shown; /* where the node was last put */
@@ -24,6 +26,9 @@ typedef struct agent_node {
     } link;                      /* that it is on, or will take next */
     uint32_t refused_generation; /* of a mesh that it could not join, so that it says so once */
 } agent_node;
+
+/* Counts the times that any agent has left its world, as each does before it is freed. */
+static atomic_uint departures;
 
 /* ---- Joining ---- */
 
@@ -68,15 +73,18 @@ static void leave(agent_node *self) {
     const world_node *world = member_host(&self->member);
     if (world) qg_crowd_remove(world->crowd, self->id);
     member_leave(&self->member);
+    departures++;
     self->refused_generation = 0;
 }
 
 /* ---- A step ----
  * Moving a node or sending a signal runs scripts, which may free any agent, free the world or bake
- * it again. So all the news is gathered first, and each agent is looked up by id as it is told. */
+ * it again. So all the news is gathered first. As it is told, an agent's address is trusted only
+ * while no agent has left any world; after that, each is looked up by its id. */
 
 typedef struct agent_news {
     GDObjectInstanceID agent;
+    agent_node *address;
     uint32_t events;
     qg_vec3 position, from, to;
     bool has_landed; /* it is on the ground now */
@@ -99,14 +107,20 @@ static void finish_move(GDObjectInstanceID id) {
     send(id, "move_finished", &name, 1);
 }
 
-static void tell(const agent_news *news) {
-    agent_node *self = instance_with_id(news->agent, &agent_class);
-    if (!self || !self->member.world) return;
-    self->shown = news->position;
-    set_global_position(self->member.base.object, news->position);
-    if (!news->events) return;
+/* True if a node leaves its children's coordinates as they are. */
+static bool is_at_origin(GDObjectInstanceID id) {
+    GDExtensionObjectPtr node = godot.object_get_instance_from_id(id);
+    if (!node) return true;
+    const transform t = to_transform(ASK(of_object(node), "get_global_transform"));
+    bool is_identity = t.origin.x == 0 && t.origin.y == 0 && t.origin.z == 0;
+    for (size_t i = 0; i < 9; i++)
+        is_identity &= t.rows[i / 3][i % 3] == (i % 4 == 0 ? 1.0f : 0.0f);
+    return is_identity;
+}
+
+static void send_signals(const agent_news *news) {
     if (news->events & (QG_EVENT_LINK_END | QG_EVENT_LINK_START)) finish_move(news->agent);
-    self = instance_with_id(news->agent, &agent_class);
+    agent_node *self = instance_with_id(news->agent, &agent_class);
     if (self && news->events & QG_EVENT_LINK_START) {
         store(&self->move, news->move);
         send(news->agent, "move_started",
@@ -115,6 +129,29 @@ static void tell(const agent_news *news) {
     }
     if (news->events & QG_EVENT_ARRIVED) send(news->agent, "arrived", NULL, 0);
     if (news->events & QG_EVENT_BLOCKED) send(news->agent, "blocked", NULL, 0);
+}
+
+/* Setting a global position inverts the parent's transform each time, and setting a local one
+ * does not. Agents mostly share a parent that stands at the origin, where the two are equal.
+ */
+static void tell_all(const agent_news *all, size_t count) {
+    const unsigned departures_before = departures;
+    GDObjectInstanceID parent = 0;
+    bool is_local_global = true;
+    for (const agent_news *news = all; news < all + count; news++) {
+        agent_node *self = departures == departures_before
+                               ? news->address
+                               : instance_with_id(news->agent, &agent_class);
+        if (!self || !self->member.world) continue;
+        if (self->parent != parent) is_local_global = is_at_origin(parent = self->parent);
+        self->shown = news->position;
+        (is_local_global ? set_local_position : set_global_position)(self->member.base.object,
+                                                                     news->position);
+        if (!news->events) continue;
+        send_signals(news);
+        /* A handler may have moved the parent, so it is looked at again. */
+        parent = 0, is_local_global = true;
+    }
 }
 
 static void note_link(agent_node *self, const world_node *world) {
@@ -127,6 +164,7 @@ static void note_link(agent_node *self, const world_node *world) {
 static void gather_news(agent_node *self, const world_node *world, const qg_crowd_agents *agents,
                         list *all) {
     agent_news news = {.agent = self->member.base.id,
+                       .address = self,
                        .events = agents->events[self->id],
                        .position = agents->positions[self->id],
                        .has_landed = agents->moves[self->id] == QG_MOVE_WALK};
@@ -147,21 +185,18 @@ static void gather_news(agent_node *self, const world_node *world, const qg_crow
 }
 
 value agents_step(world_node *world, float seconds) {
-    const GDObjectInstanceID *ids = world->agents.items;
-    list joined = {0}, news = {0};
-    for (size_t i = 0; i < world->agents.count; i++) {
-        void *agent = instance_with_id(ids[i], &agent_class);
-        if (agent && join(agent, world)) LIST_ADD(&joined, agent);
-    }
+    agent_node *const *members = world->agents.items;
+    list news = {0};
+    for (size_t i = 0; i < world->agents.count; i++) join(members[i], world);
     qg_error error;
     qg_crowd_agents agents = QG_CROWD_AGENTS_INIT;
     qg_status status = qg_crowd_update(world->crowd, seconds, &error);
     if (status == QG_OK) status = qg_crowd_get_agents(world->crowd, &agents, &error);
-    for (size_t i = 0; status == QG_OK && i < joined.count; i++)
-        gather_news(((void **)joined.items)[i], world, &agents, &news);
+    for (size_t i = 0; status == QG_OK && i < world->agents.count; i++)
+        if (members[i]->member.generation == world->generation)
+            gather_news(members[i], world, &agents, &news);
     const value result = outcome(world, status, &error);
-    for (size_t i = 0; i < news.count; i++) tell((const agent_news *)news.items + i);
-    free(joined.items);
+    if (news.items) tell_all(news.items, news.count);
     free(news.items);
     return result;
 }
@@ -263,7 +298,12 @@ static void changed(void *pointer, size_t offset) {
 }
 
 static void notified(void *self, int32_t what) {
-    if (what == ENTER_TREE) member_enter(self);
+    if (what == ENTER_TREE) {
+        const value parent = ASK(object_of(self), "get_parent");
+        ((agent_node *)self)->parent =
+            is_a(parent, "Node3D") ? godot.variant_get_object_instance_id(&parent) : 0;
+        member_enter(self);
+    }
     if (what == EXIT_TREE) leave(self);
 }
 

@@ -1,9 +1,14 @@
 /* engine.c wraps Godot's C interface. Methods are called by name on Variants, as a script calls
- * them, so the extension needs no generated bindings. */
+ * them, so the extension needs no generated bindings. Only the few that a path or a step calls
+ * often are looked up once and called directly. */
 #include "engine.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Godot knows a method by its name and the hash of its signature, from extension_api.json. */
+#define RESIZE_HASH 848867239
+#define SET_POSITION_HASH 3460891852
 
 godot_interface godot;
 
@@ -122,8 +127,14 @@ value of_object(GDExtensionObjectPtr object) {
 }
 
 static value sized_array(value_type type, size_t count) {
-    const value array = construct(type, NULL, 0);
-    CALL(array, "resize", of_int((int64_t)count));
+    static _Thread_local GDExtensionPtrBuiltInMethod resize[TYPE(VARIANT_MAX)];
+    if (!resize[type]) {
+        value name = of_name("resize");
+        resize[type] = godot.variant_get_ptr_builtin_method(type, inside(&name), RESIZE_HASH);
+    }
+    value array = construct(type, NULL, 0);
+    resize[type](inside(&array), (GDExtensionConstTypePtr[]){&(int64_t){(int64_t)count}},
+                 &(int64_t){0}, 1);
     return array;
 }
 
@@ -146,6 +157,15 @@ value of_colours(const float *rgba, size_t count) {
     if (count)
         memcpy(godot.packed_color_array_operator_index(inside(&array), 0), rgba,
                4 * count * sizeof *rgba);
+    return array;
+}
+
+/* An empty string holds no memory, so another can be made in its place. */
+value of_texts(const char *const *texts, size_t count) {
+    value array = sized_array(TYPE(PACKED_STRING_ARRAY), count);
+    for (size_t i = 0; i < count; i++)
+        godot.string_new_with_utf8_chars(
+            godot.packed_string_array_operator_index(inside(&array), (int64_t)i), texts[i]);
     return array;
 }
 
@@ -243,17 +263,34 @@ value item_of(value array, size_t index) {
     return temporary(item);
 }
 
+value get_item(value container, value key) {
+    value item = NO_VALUE;
+    GDExtensionBool is_valid;
+    godot.variant_get(&container, &key, &item, &is_valid);
+    return temporary(item);
+}
+
 void set_item(value container, value key, value item) {
     GDExtensionBool is_valid;
     godot.variant_set(&container, &key, &item, &is_valid);
 }
 
+static void set_position(GDExtensionMethodBindPtr *method, const char *method_name,
+                         GDExtensionObjectPtr node, qg_vec3 position) {
+    if (!*method) {
+        value class_name = of_name("Node3D"), name = of_name(method_name);
+        *method =
+            godot.classdb_get_method_bind(inside(&class_name), inside(&name), SET_POSITION_HASH);
+    }
+    godot.object_method_bind_ptrcall(*method, node, (GDExtensionConstTypePtr[]){&position}, NULL);
+}
+
 void set_global_position(GDExtensionObjectPtr node, qg_vec3 position) {
     static _Thread_local GDExtensionMethodBindPtr method;
-    if (!method) {
-        /* The number is the hash of the method's signature, from Godot's extension_api.json. */
-        value class_name = of_name("Node3D"), name = of_name("set_global_position");
-        method = godot.classdb_get_method_bind(inside(&class_name), inside(&name), 3460891852);
-    }
-    godot.object_method_bind_ptrcall(method, node, (GDExtensionConstTypePtr[]){&position}, NULL);
+    set_position(&method, "set_global_position", node, position);
+}
+
+void set_local_position(GDExtensionObjectPtr node, qg_vec3 position) {
+    static _Thread_local GDExtensionMethodBindPtr method;
+    set_position(&method, "set_position", node, position);
 }

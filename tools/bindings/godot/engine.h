@@ -29,6 +29,7 @@
     X(object_set_instance_binding, ObjectSetInstanceBinding)                                       \
     X(packed_byte_array_operator_index, PackedByteArrayOperatorIndex)                              \
     X(packed_color_array_operator_index, PackedColorArrayOperatorIndex)                            \
+    X(packed_string_array_operator_index, PackedStringArrayOperatorIndex)                          \
     X(packed_vector3_array_operator_index, PackedVector3ArrayOperatorIndex)                        \
     X(packed_byte_array_operator_index_const, PackedByteArrayOperatorIndexConst)                   \
     X(packed_vector3_array_operator_index_const, PackedVector3ArrayOperatorIndexConst)             \
@@ -42,8 +43,10 @@
     X(variant_can_convert_strict, VariantCanConvertStrict)                                         \
     X(variant_construct, VariantConstruct)                                                         \
     X(variant_destroy, VariantDestroy)                                                             \
+    X(variant_get, VariantGet)                                                                     \
     X(variant_get_indexed, VariantGetIndexed)                                                      \
     X(variant_get_object_instance_id, VariantGetObjectInstanceId)                                  \
+    X(variant_get_ptr_builtin_method, VariantGetPtrBuiltinMethod)                                  \
     X(variant_get_ptr_destructor, VariantGetPtrDestructor)                                         \
     X(variant_get_type, VariantGetType)                                                            \
     X(variant_new_copy, VariantNewCopy)                                                            \
@@ -90,6 +93,7 @@ value of_object(GDExtensionObjectPtr object);
 value of_bytes(const void *bytes, size_t size);
 value of_points(const qg_vec3 *points, size_t count);
 value of_colours(const float *rgba, size_t count);
+value of_texts(const char *const *texts, size_t count); /* a PackedStringArray */
 
 /** These give zero, or "", for a value of another type. */
 value_type type_of(value source);
@@ -124,10 +128,12 @@ value call_with(const char *method, const value *self_and_arguments, size_t coun
 bool is_a(value object, const char *class_name);
 size_t size_of(value array);
 value item_of(value array, size_t index);
+value get_item(value container, value key); /* null if there is none */
 void set_item(value container, value key, value item);
 
-/** Node3D.set_global_position(), with none of the cost of a call by name. */
+/** Node3D's methods, with none of the cost of a call by name. The local one is the quicker. */
 void set_global_position(GDExtensionObjectPtr node, qg_vec3 position);
+void set_local_position(GDExtensionObjectPtr node, qg_vec3 position);
 
 /** A growing array of items of one size. Start it zeroed, and free() its items. */
 typedef struct list {

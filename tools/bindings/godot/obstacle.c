@@ -68,12 +68,10 @@ static qg_status build(world_node *world, void *const *nodes, size_t count, qg_e
 }
 
 value obstacles_update(world_node *world) {
-    const GDObjectInstanceID *ids = world->obstacles.items;
     list moved = {0};
     for (size_t i = 0; i < world->obstacles.count; i++) {
-        void *node = instance_with_id(ids[i], &obstacle_class);
+        void *node = ((void **)world->obstacles.items)[i];
         obstacle_node *self = node;
-        if (!self) continue;
         if (!self->tried.id) self->tried.id = ++world->last_obstacle_id;
         const qg_obstacle solid = describe(self);
         /* A body that only trembles at rest must not cause a rebuild in every frame. */

@@ -10,15 +10,21 @@
 
 #define AT(field) offsetof(world_node, field)
 
+/* The words of a path's dictionary, which each world makes once. The first are the statuses. */
+enum { STATUS = QG_PATH_COMPLETE + 1, POINTS, MOVES, LENGTH, COST };
+static const char *const path_words[PATH_WORD_COUNT] = {"failed", "partial", "complete", "status",
+                                                        "points", "moves",   "length",   "cost"};
+
 /* ---- The mesh ---- */
 
 static void close_mesh(world_node *self) {
     qg_rebuilder_destroy(self->rebuilder);
+    qg_tester_destroy(self->tester);
     qg_crowd_destroy(self->crowd);
     qg_query_destroy(self->query);
     qg_world_destroy(self->world);
     qg_mesh_destroy(self->mesh);
-    self->rebuilder = NULL, self->crowd = NULL, self->query = NULL;
+    self->rebuilder = NULL, self->tester = NULL, self->crowd = NULL, self->query = NULL;
     self->world = NULL, self->mesh = NULL;
     self->removed_obstacles.count = 0;
     self->generation++;
@@ -97,49 +103,121 @@ static value bake(void *pointer, const value *arguments) {
 
 /* ---- Paths and links ---- */
 
+/* Returns the number of a move other than walking, or 0 once it has reported. */
+static qg_move find_move(void *self, const world_node *world, value given) {
+    char name[2 * QG_MOVE_NAME_SIZE];
+    to_text(given, name, sizeof name);
+    for (qg_move move = QG_MOVE_WALK + 1; move < QG_MOVE_COUNT; move++) {
+        const char *known = qg_mesh_move_name(world->mesh, move);
+        if (known && strcmp(name, known) == 0) return move;
+    }
+    fail(self, "'%s' is no kind of link of this mesh", name);
+    return 0;
+}
+
 bool find_moves(void *self, const world_node *world, value names, uint32_t *moves) {
     for (size_t i = size_of(names); i-- > 0;) {
-        char name[2 * QG_MOVE_NAME_SIZE];
-        to_text(item_of(names, i), name, sizeof name);
-        qg_move move = QG_MOVE_WALK + 1;
-        for (; move < QG_MOVE_COUNT; move++) {
-            const char *known = qg_mesh_move_name(world->mesh, move);
-            if (known && strcmp(name, known) == 0) break;
-        }
-        if (move == QG_MOVE_COUNT) {
-            fail(self, "'%s' is no move of this mesh that can be forbidden", name);
-            return false;
-        }
+        const qg_move move = find_move(self, world, item_of(names, i));
+        if (!move) return false;
         *moves |= QG_MOVE_BIT(move);
     }
     return true;
 }
 
+/* Anything but a number becomes one that the library refuses, naming the field. */
+static float to_amount(value given) {
+    if (type_of(given) == TYPE(INT)) return (float)to_int(given);
+    return type_of(given) == TYPE(FLOAT) ? to_float(given) : NAN;
+}
+
+static bool read_drains(world_node *self, value drains, qg_filter *filter) {
+    const value names = ASK(drains, "keys");
+    for (size_t i = size_of(names); i-- > 0;) {
+        const qg_move move = find_move(self, self, item_of(names, i));
+        if (!move) return false;
+        filter->move_drain[move] = to_amount(get_item(drains, item_of(names, i)));
+    }
+    return true;
+}
+
+static bool read_stamina(world_node *self, value stamina, qg_filter *filter) {
+    const value keys = ASK(stamina, "keys");
+    for (size_t i = size_of(keys); i-- > 0;) {
+        char key[32];
+        const value item = get_item(stamina, item_of(keys, i));
+        to_text(item_of(keys, i), key, sizeof key);
+        if (strcmp(key, "most") == 0)
+            filter->stamina = to_amount(item);
+        else if (strcmp(key, "spent") == 0)
+            filter->stamina_spent = to_amount(item);
+        else if (strcmp(key, "recovery") == 0)
+            filter->stamina_recovery = to_amount(item);
+        else if (strcmp(key, "drains") != 0 || type_of(item) != TYPE(DICTIONARY))
+            return fail(self,
+                        "stamina has '%s'; need most, spent, recovery, or a dictionary of drains",
+                        key),
+                   false;
+        else if (!read_drains(self, item, filter))
+            return false;
+    }
+    return true;
+}
+
+static value move_names_of(const world_node *self, const qg_path *path) {
+    list names = {0};
+    for (size_t leg = 0; leg + 1 < path->point_count; leg++)
+        list_add(&names, (const char *[]){qg_mesh_move_name(self->mesh, path->moves[leg])}, 1,
+                 sizeof(char *));
+    const value moves = of_texts(names.items, names.count);
+    free(names.items);
+    return moves;
+}
+
 /* After an error the dictionary is empty. */
 static value find_path(void *pointer, const value *arguments) {
-    static const char *const statuses[] = {"failed", "partial", "complete"};
     world_node *self = pointer;
     const value result = construct(TYPE(DICTIONARY), NULL, 0);
     if (!self->mesh) return fail_without_mesh(self), result;
     qg_filter filter;
-    const bool is_filtered = to_bool(arguments[2]);
+    const bool is_filtered = to_bool(arguments[2]) || to_bool(arguments[3]);
     if (is_filtered) {
         qg_filter_init(&filter, sizeof filter);
-        if (!find_moves(self, self, arguments[2], &filter.forbidden_moves)) return result;
+        if (!find_moves(self, self, arguments[2], &filter.forbidden_moves) ||
+            !read_stamina(self, arguments[3], &filter))
+            return result;
     }
     qg_path path = QG_PATH_INIT;
     qg_error error;
     if (qg_find_path(self->query, to_point(arguments[0]), to_point(arguments[1]),
                      is_filtered ? &filter : NULL, &path, &error) != QG_OK)
         return fail(self, "%s", error.message), result;
-    const value moves = construct(TYPE(PACKED_STRING_ARRAY), NULL, 0);
-    for (size_t leg = 0; leg + 1 < path.point_count; leg++)
-        CALL(moves, "append", of_text(qg_mesh_move_name(self->mesh, path.moves[leg])));
-    set_item(result, of_text("status"), of_text(statuses[path.status]));
-    set_item(result, of_text("points"), of_points(path.points, path.point_count));
-    set_item(result, of_text("moves"), moves);
-    set_item(result, of_text("length"), of_float(path.length));
-    set_item(result, of_text("cost"), of_float(path.cost));
+    set_item(result, self->words[STATUS], self->words[path.status]);
+    set_item(result, self->words[POINTS], of_points(path.points, path.point_count));
+    set_item(result, self->words[MOVES], move_names_of(self, &path));
+    set_item(result, self->words[LENGTH], of_float(path.length));
+    set_item(result, self->words[COST], of_float(path.cost));
+    return result;
+}
+
+/* After an error the dictionary is empty. */
+static value test_move(void *pointer, const value *arguments) {
+    world_node *self = pointer;
+    const value result = construct(TYPE(DICTIONARY), NULL, 0);
+    uint32_t moves = to_bool(arguments[2]) ? 0 : UINT32_MAX;
+    if (!self->mesh) return fail_without_mesh(self), result;
+    if (!find_moves(self, self, arguments[2], &moves)) return result;
+    qg_error error;
+    qg_move_verdict verdict = QG_VERDICT_OFF_MESH;
+    qg_crossing crossing = QG_CROSSING_INIT;
+    qg_status status = self->tester ? QG_OK : qg_tester_create(self->mesh, &self->tester, &error);
+    if (status == QG_OK)
+        status = qg_test_move(self->tester, self->query, moves, to_point(arguments[0]),
+                              to_point(arguments[1]), NULL, &verdict, &crossing, &error);
+    if (status != QG_OK) return fail(self, "%s", error.message), result;
+    set_item(result, of_text("verdict"), of_text(qg_move_verdict_name(verdict)));
+    if (verdict != QG_VERDICT_POSSIBLE) return result;
+    set_item(result, of_text("move"), of_text(qg_mesh_move_name(self->mesh, crossing.move)));
+    set_item(result, of_text("track"), of_points(crossing.points, crossing.point_count));
     return result;
 }
 
@@ -199,7 +277,7 @@ void member_enter(member *self) {
             world = instance_in(node, &world_class);
     if (world) {
         self->world = world->base.id;
-        LIST_ADD(list_of_kind(world, self), self->base.id);
+        list_add(list_of_kind(world, self), (void *[]){self}, 1, sizeof(void *));
     } else if (!is_in_editor()) {
         fail(self, "this node needs a QinggongWorld3D above it, or in world_path");
     }
@@ -210,10 +288,10 @@ void member_leave(member *self) {
     self->world = 0, self->generation = 0;
     if (!world) return;
     list *members = list_of_kind(world, self);
-    GDObjectInstanceID *ids = members->items;
+    void **all = members->items;
     size_t kept = 0;
     for (size_t i = 0; i < members->count; i++)
-        if (ids[i] != self->base.id) ids[kept++] = ids[i];
+        if (all[i] != self) all[kept++] = all[i];
     members->count = kept;
 }
 
@@ -229,6 +307,7 @@ static void init(void *pointer) {
     self->settings = (qg_settings)QG_SETTINGS_INIT;
     self->sources = (geometry_sources){true, true, UINT32_MAX};
     self->allow_obstacles = self->bake_on_ready = self->auto_step = true;
+    for (size_t i = 0; i < PATH_WORD_COUNT; i++) store(&self->words[i], of_text(path_words[i]));
     store(&self->bake_button, construct(TYPE(CALLABLE), VALUES(object_of(self), of_name("bake"))));
 }
 
@@ -253,6 +332,7 @@ static void notified(void *pointer, int32_t what) {
 static void finish(void *pointer) {
     world_node *self = pointer;
     close_mesh(self);
+    for (size_t i = 0; i < PATH_WORD_COUNT; i++) store(&self->words[i], NO_VALUE);
     free(self->agents.items);
     free(self->obstacles.items);
     free(self->removed_obstacles.items);
@@ -294,7 +374,13 @@ static const method methods[] = {
      TYPE(DICTIONARY),
      {{"start", TYPE(VECTOR3)},
       {"goal", TYPE(VECTOR3)},
-      {"forbidden_moves", TYPE(PACKED_STRING_ARRAY)}},
+      {"forbidden_moves", TYPE(PACKED_STRING_ARRAY)},
+      {"stamina", TYPE(DICTIONARY)}},
+     2},
+    {"test_move",
+     test_move,
+     TYPE(DICTIONARY),
+     {{"from", TYPE(VECTOR3)}, {"to", TYPE(VECTOR3)}, {"moves", TYPE(PACKED_STRING_ARRAY)}},
      1},
     {"nearest_point", nearest_point, TYPE(VECTOR3), {{"point", TYPE(VECTOR3)}}, 0},
     {"add_teleport",

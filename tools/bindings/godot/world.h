@@ -5,6 +5,8 @@
 #include "classes.h"
 #include "geometry.h"
 
+enum { PATH_WORD_COUNT = 8 };
+
 typedef struct world_node {
     instance base;
     /* Properties. */
@@ -17,15 +19,18 @@ typedef struct world_node {
     qg_world *world;
     qg_query *query;
     qg_crowd *crowd;
-    qg_rebuilder *rebuilder;
+    qg_rebuilder *rebuilder; /* this and the next are made when they are first needed */
+    qg_tester *tester;
     uint32_t generation;    /* counts the meshes that it has had */
-    list agents, obstacles; /* of GDObjectInstanceID, in the order in which they came */
+    list agents, obstacles; /* of member *, in the order in which they came */
     list removed_obstacles; /* of uint32_t: ids that the next rebuild takes out */
     uint32_t last_obstacle_id;
     GDObjectInstanceID drawing; /* a MeshInstance3D, or 0 */
+    value words[PATH_WORD_COUNT];
 } world_node;
 
-/** The start of an agent or an obstacle. It knows its world by id, so either can be freed first. */
+/** The start of an agent or an obstacle. It knows its world by id, and leaves the world's list
+ *  before it is freed, so either can be freed first. */
 typedef struct member {
     instance base;
     value world_path;

@@ -41,6 +41,11 @@ local function new(kind, fields, others)
         if not (others and others[name]) then
             if not ffi.offsetof(kind, name) then fail("%s has no setting named %s", kind, name) end
             struct[name] = value
+            -- An integer that does not fit wraps round, while a float is only rounded.
+            local kept = type(value) == "number" and tonumber(struct[name])
+            if kept and math.abs(kept - value) > 1e-6 * math.abs(value) + 1e-30 then
+                fail("%s is %s, which is out of range", name, value)
+            end
         end
     end
     return struct
@@ -84,6 +89,11 @@ local Points = ffi.metatype("struct { int count; qg_vec3 data[?]; }", {
     __index = function(self, i)
         if type(i) == "number" and i >= 1 and i <= self.count then return vec3(self.data[i - 1]) end
         return nil
+    end,
+    __ipairs = function(self)
+        return function(_, i)
+            if i < self.count then return i + 1, self[i + 1] end
+        end, self, 0
     end,
 })
 
@@ -145,6 +155,13 @@ local function move_number(names, name)
         if known == name then return move end
     end
     fail("there is no move named %s", tostring(name))
+end
+
+-- A list of moves' names as a set of bits.
+local function move_bits(names, list)
+    local bits = 0
+    for _, name in ipairs(list) do bits = bit.bor(bits, bit.lshift(1, move_number(names, name))) end
+    return bits % 2 ^ 32
 end
 
 local function named_move(row)
@@ -211,40 +228,43 @@ function Crowd:add(position, settings)
     return id[0] + 1
 end
 
-local function agent_id(agent)
-    return (uint32(agent, "agent") - 1) % 2 ^ 32
+local function agents_of(crowd)
+    check(C.qg_crowd_get_agents(open(crowd).pointer, crowd.agents, err))
+    return crowd.agents
+end
+
+-- The library counts from 0, so its own message would name another agent.
+local function agent_id(crowd, agent)
+    local agents, id = agents_of(crowd), uint32(agent, "agent") - 1
+    if id < 0 or id >= agents.count or agents.statuses[id] == constants.QG_AGENT_NONE then
+        fail("agent %d is not in the crowd", agent)
+    end
+    return id
 end
 
 function Crowd:remove(agent)
-    if not C.qg_crowd_remove(open(self).pointer, agent_id(agent)) then
-        fail("agent %d is not in the crowd", agent)
-    end
+    C.qg_crowd_remove(open(self).pointer, agent_id(self, agent))
 end
 
 for _, name in ipairs({"set_goal", "set_velocity", "place"}) do
     local call = C["qg_crowd_" .. name]
     Crowd[name] = function(self, agent, point)
-        check(call(open(self).pointer, agent_id(agent), to_mesh(self.frame, point), err))
+        check(call(open(self).pointer, agent_id(self, agent), to_mesh(self.frame, point), err))
     end
 end
 
 -- Says where the game has moved an agent, such as a player. The others avoid it.
 function Crowd:move(agent, position, velocity)
-    check(C.qg_crowd_move(open(self).pointer, agent_id(agent), to_mesh(self.frame, position),
+    check(C.qg_crowd_move(open(self).pointer, agent_id(self, agent), to_mesh(self.frame, position),
                           to_mesh(self.frame, velocity or {0, 0, 0}), err))
 end
 
 function Crowd:stop(agent)
-    check(C.qg_crowd_stop(open(self).pointer, agent_id(agent), err))
+    check(C.qg_crowd_stop(open(self).pointer, agent_id(self, agent), err))
 end
 
 function Crowd:update(seconds)
     check(C.qg_crowd_update(open(self).pointer, seconds, err))
-end
-
-local function agents_of(crowd)
-    check(C.qg_crowd_get_agents(open(crowd).pointer, crowd.agents, err))
-    return crowd.agents
 end
 
 for _, name in ipairs({"positions", "velocities"}) do
@@ -256,8 +276,8 @@ end
 
 -- Returns an agent's status, its move, and the QG_EVENT_ bits of the last update.
 function Crowd:state(agent)
-    local agents, id = agents_of(self), agent_id(agent)
-    if id >= agents.count then fail("agent %d is not in the crowd", agent) end
+    local agents, id = agents_of(self), uint32(agent, "agent") - 1
+    if id < 0 or id >= agents.count then fail("agent %d is not in the crowd", agent) end
     return ffi.string(C.qg_agent_status_name(agents.statuses[id])),
         self.move_names[agents.moves[id]], agents.events[id]
 end
@@ -265,7 +285,7 @@ end
 -- The track of the link that an agent is on, or of the next on its way; or nil.
 function Crowd:track(agent)
     local crossing = new("qg_crossing")
-    local found = C.qg_crowd_crossing(open(self).pointer, agent_id(agent), crossing)
+    local found = C.qg_crowd_crossing(open(self).pointer, agent_id(self, agent), crossing)
     return track_of(self.frame, found, crossing)
 end
 
@@ -281,7 +301,8 @@ local function make_world(mesh, frame)
     local world = make_resource("qg_world", mesh, C.qg_world_create, mesh.pointer)
     local world_token = hold(world)
     local query = make_resource("qg_query", world, C.qg_query_create, world.pointer)
-    local self = {kind = "world", resource = query, token = hold(query), frame = frame}
+    local self = {kind = "world", resource = query, token = hold(query), frame = frame,
+                  helpers = {}}
     drop(world_token, world)
     drop(mesh_token, mesh)
     local settings = new("qg_settings")
@@ -294,9 +315,19 @@ local function world_of(self) return open(self).parent end
 local function mesh_of(self) return open(self).parent.parent end
 
 function World:close()
-    drop(self.rebuilder_token, self.rebuilder)
+    for _, helper in pairs(self.helpers) do drop(helper.token, helper.resource) end
     drop(self.token, self.resource)
-    self.token, self.rebuilder_token = nil, nil
+    self.token, self.helpers = nil, {}
+end
+
+-- The world's rebuilder or its tester, which is made when it is first needed.
+local function helper_of(self, kind, ...)
+    local mesh = mesh_of(self)
+    if not self.helpers[kind] then
+        local resource = make_resource(kind, mesh, C[kind .. "_create"], mesh.pointer, ...)
+        self.helpers[kind] = {resource = resource, token = hold(resource)}
+    end
+    return self.helpers[kind].resource
 end
 
 -- Another world on the same mesh, with none of this one's changes.
@@ -322,13 +353,21 @@ function World:to_bytes()
 end
 jit.off(World.to_bytes) -- Compiled code must not call C that calls back.
 
--- Takes `forbid`, a list of moves; `shortest`; `area_costs`, by area type; and qg_filter's fields.
+local move_tables = {factors = "move_factor", penalties = "move_penalty", drains = "move_drain"}
+local filter_options = {forbid = true, shortest = true, area_costs = true, factors = true,
+                        penalties = true, drains = true}
+
+-- Takes `forbid`, a list of moves; `factors`, `penalties` and `drains`, by move; `shortest`;
+-- `area_costs`, by area type; and qg_filter's fields, such as `stamina`.
 function World:filter(options)
-    local filter = new("qg_filter", options, {forbid = true, shortest = true, area_costs = true})
+    options = options or {}
+    local filter, names = new("qg_filter", options, filter_options), self.move_names
     if options.shortest then C.qg_filter_set_shortest(filter) end
-    for _, name in ipairs(options.forbid or {}) do
-        local move = bit.lshift(1, move_number(self.move_names, name))
-        filter.forbidden_moves = bit.bor(filter.forbidden_moves, move) % 2 ^ 32
+    if options.forbid then filter.forbidden_moves = move_bits(names, options.forbid) end
+    for option, field in pairs(move_tables) do
+        for name, value in pairs(options[option] or {}) do
+            filter[field][move_number(names, name)] = value
+        end
     end
     for area, cost in pairs(options.area_costs or {}) do
         if uint32(area, "area") >= constants.QG_AREA_COUNT then
@@ -348,6 +387,19 @@ function World:find_path(start, goal, filter)
     for leg = 1, count - 1 do moves[leg] = self.move_names[path.moves[leg - 1]] end
     return {status = statuses[path.status], points = points_from_mesh(frame, path.points, count),
             moves = moves, length = path.length, cost = path.cost}
+end
+
+-- Tests whether one of `moves`, a list of names, or else any move, goes straight from one point to
+-- another, whether or not a link does. Returns the verdict, such as "out_of_reach"; and if that is
+-- "possible", the move and its track. The mesh must be baked with keep_spans.
+function World:test_move(from, to, moves, filter)
+    local frame, verdict, crossing = self.frame, ffi.new("qg_move_verdict[1]"), new("qg_crossing")
+    check(C.qg_test_move(helper_of(self, "qg_tester").pointer, open(self).pointer,
+                         moves and move_bits(self.move_names, moves) or 0xffffffff,
+                         to_mesh(frame, from), to_mesh(frame, to), filter, verdict, crossing, err))
+    local name = ffi.string(C.qg_move_verdict_name(verdict[0]))
+    if verdict[0] ~= constants.QG_VERDICT_POSSIBLE then return name end
+    return name, self.move_names[crossing.move], track_of(frame, true, crossing)
 end
 
 -- The track of one leg of the last path, or nil if that is a walk.
@@ -394,20 +446,15 @@ end
 
 -- Takes {put = obstacles, remove = ids}. The mesh must be baked with keep_spans.
 function World:change(given)
-    local mesh, change = mesh_of(self), new("qg_change")
-    if not self.rebuilder then
-        self.rebuilder =
-            make_resource("qg_rebuilder", mesh, C.qg_rebuilder_create, mesh.pointer, nil)
-        self.rebuilder_token = hold(self.rebuilder)
-    end
+    local rebuilder, change = helper_of(self, "qg_rebuilder", nil), new("qg_change")
     local arrays = {}
     arrays.obstacles, change.obstacle_count =
         array_of("qg_obstacle", given.put, function(item) return obstacle(self.frame, item) end)
     arrays.removed, change.removed_count =
         array_of("uint32_t", given.remove, function(id) return uint32(id, "id") end)
     change.obstacles, change.removed = arrays.obstacles, arrays.removed
-    self.rebuilder.arrays = arrays -- This keeps them from the collector during the call.
-    check(C.qg_rebuild(self.rebuilder.pointer, world_of(self).pointer, change, err))
+    rebuilder.arrays = arrays -- This keeps them from the collector during the call.
+    check(C.qg_rebuild(rebuilder.pointer, world_of(self).pointer, change, err))
 end
 
 -- `settings` are those of qg_crowd_settings.

@@ -76,7 +76,8 @@ inline qg_error &last_error() {
 
 namespace detail {
 
-inline bool check(qg_status status) {
+// Names here keep clear of Unreal's macros, such as check() and verify().
+inline bool ok(qg_status status) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     if (status != QG_OK) throw Error(last_error());
 #endif
@@ -86,7 +87,7 @@ inline bool check(qg_status status) {
 inline bool fail(const char *message, const char *subject = "") {
     last_error() = {QG_ERR_ARGUMENT, -1, ""};
     (void)std::snprintf(last_error().message, sizeof(qg_error::message), "%s%s", message, subject);
-    return check(QG_ERR_ARGUMENT);
+    return ok(QG_ERR_ARGUMENT);
 }
 
 template <class T> T defaults(void (*initialize)(T *, size_t)) {
@@ -100,7 +101,7 @@ template <class T, class Create, class... Arguments>
 std::shared_ptr<T> own(const std::shared_ptr<const void> &parent, void (*destroy)(T *),
                        Create create, Arguments... arguments) {
     T *object = nullptr;
-    if (!check(create(arguments..., &object, &last_error()))) return nullptr;
+    if (!ok(create(arguments..., &object, &last_error()))) return nullptr;
     return std::shared_ptr<T>(object, [destroy, parent](T *owned) { destroy(owned); });
 }
 
@@ -195,6 +196,17 @@ struct Path {
     }
 };
 
+/** Whether a move can be made. If it can, `move` makes it, along `track`. */
+struct MoveTest {
+    qg_move_verdict verdict = QG_VERDICT_OFF_MESH;
+    qg_move move = QG_MOVE_WALK;
+    std::vector<qg_vec3> track;
+
+    bool possible() const {
+        return verdict == QG_VERDICT_POSSIBLE;
+    }
+};
+
 /** Agents that walk to their goals and avoid each other. An agent is an index into the spans, which
  *  last until the crowd is next called. One thread at a time may use it. */
 class Crowd {
@@ -212,31 +224,31 @@ class Crowd {
                     qg_agent_settings settings = detail::defaults(qg_agent_settings_init)) {
         settings.filter = settings.filter ? keep(*settings.filter) : nullptr;
         qg_agent_id agent = UINT32_MAX;
-        detail::check(qg_crowd_add(get(), to_mesh(position), &settings, &agent, &last_error()));
+        detail::ok(qg_crowd_add(get(), to_mesh(position), &settings, &agent, &last_error()));
         return agent;
     }
     bool remove(qg_agent_id agent) {
         return qg_crowd_remove(get(), agent);
     }
     bool set_goal(qg_agent_id agent, qg_vec3 goal) {
-        return detail::check(qg_crowd_set_goal(get(), agent, to_mesh(goal), &last_error()));
+        return detail::ok(qg_crowd_set_goal(get(), agent, to_mesh(goal), &last_error()));
     }
     bool set_velocity(qg_agent_id agent, qg_vec3 velocity) {
-        return detail::check(qg_crowd_set_velocity(get(), agent, to_mesh(velocity), &last_error()));
+        return detail::ok(qg_crowd_set_velocity(get(), agent, to_mesh(velocity), &last_error()));
     }
     /** Says where the game has moved an agent, such as a player. The others avoid it. */
     bool move(qg_agent_id agent, qg_vec3 position, qg_vec3 velocity = {0, 0, 0}) {
-        return detail::check(
+        return detail::ok(
             qg_crowd_move(get(), agent, to_mesh(position), to_mesh(velocity), &last_error()));
     }
     bool place(qg_agent_id agent, qg_vec3 position) {
-        return detail::check(qg_crowd_place(get(), agent, to_mesh(position), &last_error()));
+        return detail::ok(qg_crowd_place(get(), agent, to_mesh(position), &last_error()));
     }
     bool stop(qg_agent_id agent) {
-        return detail::check(qg_crowd_stop(get(), agent, &last_error()));
+        return detail::ok(qg_crowd_stop(get(), agent, &last_error()));
     }
     bool update(float seconds) {
-        return detail::check(qg_crowd_update(get(), seconds, &last_error()));
+        return detail::ok(qg_crowd_update(get(), seconds, &last_error()));
     }
 
     Span<qg_vec3> positions() {
@@ -268,7 +280,7 @@ class Crowd {
     }
     template <class T> Span<T> read(const T *qg_crowd_agents::*array) const {
         qg_crowd_agents agents = detail::defaults(qg_crowd_agents_init);
-        detail::check(qg_crowd_get_agents(get(), &agents, &last_error()));
+        detail::ok(qg_crowd_get_agents(get(), &agents, &last_error()));
         return {agents.*array, agents.count};
     }
     // Equal filters share one copy, since agents share a search only if they have one filter.
@@ -350,12 +362,12 @@ class World {
 
     /** These write the mesh as it was baked, as a .qgnav. */
     bool save(const std::string &file) const {
-        return detail::check(qg_mesh_save_file(mesh(), file.c_str(), &last_error()));
+        return detail::ok(qg_mesh_save_file(mesh(), file.c_str(), &last_error()));
     }
     std::vector<uint8_t> to_bytes() const {
         // The room is made first, so that no exception has to pass through C.
         qg_mesh_info info = detail::defaults(qg_mesh_info_init);
-        if (!detail::check(qg_mesh_get_info(mesh(), &info, &last_error()))) return {};
+        if (!detail::ok(qg_mesh_get_info(mesh(), &info, &last_error()))) return {};
         std::vector<uint8_t> bytes;
         bytes.reserve(static_cast<size_t>(info.file_bytes));
         qg_writer *append = [](void *user, const void *part, size_t size) {
@@ -364,32 +376,33 @@ class World {
             out.insert(out.end(), first, first + size);
             return true;
         };
-        if (!detail::check(qg_mesh_save(mesh(), append, &bytes, &last_error()))) bytes.clear();
+        if (!detail::ok(qg_mesh_save(mesh(), append, &bytes, &last_error()))) bytes.clear();
         return bytes;
     }
 
     const char *move_name(qg_move move) const {
         return qg_mesh_move_name(mesh(), move);
     }
-    /** The default filter, without the moves that are named. Set any other field yourself. */
+    /** A move's number, to index a filter's arrays with. After a failure it is QG_MOVE_WALK. */
+    qg_move move_named(const char *name) const {
+        for (qg_move move = 0; name && move < QG_MOVE_COUNT; move++)
+            if (move_name(move) && std::strcmp(move_name(move), name) == 0) return move;
+        detail::fail("there is no move named ", name ? name : "NULL");
+        return QG_MOVE_WALK;
+    }
+    /** The default filter, without the moves that are named. Set any other field, such as
+     *  `stamina`, yourself. */
     qg_filter filter(std::initializer_list<const char *> forbid = {}) const {
         qg_filter made = detail::defaults(qg_filter_init);
-        for (const char *name : forbid) {
-            qg_move move = 0;
-            while (move < QG_MOVE_COUNT &&
-                   !(move_name(move) && std::strcmp(move_name(move), name) == 0))
-                move++;
-            if (move < QG_MOVE_COUNT || detail::fail("there is no move named ", name))
-                made.forbidden_moves |= QG_MOVE_BIT(move % QG_MOVE_COUNT);
-        }
+        made.forbidden_moves = move_bits(forbid);
         return made;
     }
 
     Path find_path(qg_vec3 start, qg_vec3 goal, const qg_filter *filter = nullptr) {
         qg_path found = QG_PATH_INIT;
         Path path;
-        if (!detail::check(qg_find_path(query(), to_mesh(start), to_mesh(goal), filter, &found,
-                                        &last_error())))
+        if (!detail::ok(qg_find_path(query(), to_mesh(start), to_mesh(goal), filter, &found,
+                                     &last_error())))
             return path;
         path.status = found.status, path.length = found.length, path.cost = found.cost;
         path.mesh = mesh_;
@@ -405,17 +418,33 @@ class World {
         (void)qg_path_crossing(query(), leg, &crossing);
         return detail::track_of(frame_, crossing);
     }
+    /** Tests whether one of `moves`, or any move if none is named, goes straight from one point to
+     *  another, whether or not a link does. The mesh must be baked with QG_KEEP_SPANS. */
+    MoveTest test_move(qg_vec3 from, qg_vec3 to, std::initializer_list<const char *> moves = {},
+                       const qg_filter *filter = nullptr) {
+        if (!tester_) tester_ = detail::own(mesh_, qg_tester_destroy, qg_tester_create, mesh());
+        qg_crossing crossing = detail::defaults(qg_crossing_init);
+        const uint32_t bits = moves.size() ? move_bits(moves) : UINT32_MAX;
+        MoveTest test;
+        if (!tester_ ||
+            !detail::ok(qg_test_move(tester_.get(), query(), bits, to_mesh(from), to_mesh(to),
+                                     filter, &test.verdict, &crossing, &last_error())))
+            return {};
+        if (test.possible())
+            test.move = crossing.move, test.track = detail::track_of(frame_, crossing);
+        return test;
+    }
     /** The spot's polygon is 0 if there is none. */
     qg_spot nearest_point(qg_vec3 point, const qg_filter *filter = nullptr) {
         qg_spot spot = {0, {0, 0, 0}, 0};
-        detail::check(qg_nearest_point(query(), to_mesh(point), filter, &spot, &last_error()));
+        detail::ok(qg_nearest_point(query(), to_mesh(point), filter, &spot, &last_error()));
         spot.position = qg_from_mesh(&frame_, spot.position);
         return spot;
     }
     qg_ray_hit raycast(qg_vec3 start, qg_vec3 target, const qg_filter *filter = nullptr) {
         qg_ray_hit hit = QG_RAY_HIT_INIT;
-        if (!detail::check(qg_raycast(query(), {0, to_mesh(start), 0}, to_mesh(target), filter,
-                                      &hit, &last_error())))
+        if (!detail::ok(qg_raycast(query(), {0, to_mesh(start), 0}, to_mesh(target), filter, &hit,
+                                   &last_error())))
             hit.blocked = 1;
         const qg_frame directions = {1, frame_.flags, 0};
         hit.end.position = qg_from_mesh(&frame_, hit.end.position);
@@ -425,19 +454,19 @@ class World {
 
     /** Opens or shuts the volumes and the links that carry an id. */
     bool set_switch(uint32_t id, bool on) {
-        return detail::check(qg_world_switch_polygons(get(), id, on, &last_error())) &&
-               detail::check(qg_world_switch_links(get(), id, on, &last_error()));
+        return detail::ok(qg_world_switch_polygons(get(), id, on, &last_error())) &&
+               detail::ok(qg_world_switch_links(get(), id, on, &last_error()));
     }
     qg_link_id add_link(qg_hand_link link) {
         qg_points_to_mesh(&frame_, link.from, 2, link.from);
         qg_points_to_mesh(&frame_, link.to, 2, link.to);
         qg_points_to_mesh(&frame_, link.via, QG_MAX_VIA_POINTS, link.via);
         qg_link_id handle = 0;
-        detail::check(qg_world_add_link(get(), &link, sizeof link, &handle, &last_error()));
+        detail::ok(qg_world_add_link(get(), &link, sizeof link, &handle, &last_error()));
         return handle;
     }
     bool remove_link(qg_link_id handle) {
-        return detail::check(qg_world_remove_link(get(), handle, &last_error()));
+        return detail::ok(qg_world_remove_link(get(), handle, &last_error()));
     }
     /** Adds, moves and removes obstacles, by id. The mesh must be baked with QG_KEEP_SPANS. */
     bool change(std::vector<qg_obstacle> put, const std::vector<uint32_t> &remove = {}) {
@@ -452,8 +481,7 @@ class World {
         qg_change asked = detail::defaults(qg_change_init);
         asked.obstacles = put.data(), asked.obstacle_count = put.size();
         asked.removed = remove.data(), asked.removed_count = remove.size();
-        return rebuilder_ &&
-               detail::check(qg_rebuild(rebuilder_.get(), get(), &asked, &last_error()));
+        return rebuilder_ && detail::ok(qg_rebuild(rebuilder_.get(), get(), &asked, &last_error()));
     }
 
     Crowd crowd(const qg_crowd_settings *settings = nullptr) const {
@@ -467,9 +495,14 @@ class World {
     // With no `world`, it makes one. With no `mesh`, an earlier step has failed and said why.
     World(std::shared_ptr<qg_mesh> mesh, std::shared_ptr<qg_world> world, const qg_frame &frame)
         : mesh_(std::move(mesh)), world_(std::move(world)), frame_(frame) {
-        if (!mesh_ || !detail::check(qg_frame_check(&frame, &last_error()))) return;
+        if (!mesh_ || !detail::ok(qg_frame_check(&frame, &last_error()))) return;
         if (!world_) world_ = detail::own(mesh_, qg_world_destroy, qg_world_create, mesh_.get());
         if (world_) query_ = detail::own(world_, qg_query_destroy, qg_query_create, world_.get());
+    }
+    uint32_t move_bits(std::initializer_list<const char *> names) const {
+        uint32_t bits = 0;
+        for (const char *name : names) bits |= QG_MOVE_BIT(move_named(name));
+        return bits & ~QG_MOVE_BIT(QG_MOVE_WALK);
     }
     bool is_open() const {
         return query_ || detail::fail("the world is empty");
@@ -482,6 +515,7 @@ class World {
     std::shared_ptr<qg_world> world_;
     std::shared_ptr<qg_query> query_;
     std::shared_ptr<qg_rebuilder> rebuilder_;
+    std::shared_ptr<qg_tester> tester_;
     qg_frame frame_ = QG_FRAME_INIT;
     std::string hint_;
 };

@@ -21,6 +21,7 @@ export { World } from "./world.js";
 /** @typedef {import("./values.js").Level} Level */
 /** @typedef {import("./values.js").Link} Link */
 /** @typedef {import("./values.js").Move} Move */
+/** @typedef {import("./world.js").MoveTest} MoveTest */
 /** @typedef {import("./values.js").Obstacle} Obstacle */
 /** @typedef {import("./world.js").Path} Path */
 /** @typedef {import("./native.js").Point} Point */
@@ -43,7 +44,8 @@ async function read(url) {
 
 /**
  * Loads the library. Await it once in each thread, before anything else.
- * @param {URL | string | ArrayBuffer | Uint8Array} source qinggong.wasm, or where it is
+ * @param {URL | string | ArrayBuffer | Uint8Array | WebAssembly.Module} source qinggong.wasm, or
+ *   where it is
  * @returns {Promise<void>}
  */
 export function init(source = new URL("qinggong.wasm", import.meta.url)) {

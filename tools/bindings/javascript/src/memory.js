@@ -51,16 +51,18 @@ export function systemCalls(calls) {
   return { wasi_snapshot_preview1: new Proxy(known, { get }) };
 }
 
-/** @param {ArrayBuffer | Uint8Array} code */
+/** @param {ArrayBuffer | Uint8Array | WebAssembly.Module} code */
 export async function instantiate(code) {
   /** @type {(clock: number, precision: bigint, out: number) => number} */
   const clock_time_get = (_clock, _precision, out) => {
     heap().setBigUint64(out >>> 0, BigInt(Math.round(performance.now() * 1e6)), true);
     return 0;
   };
-  const source = /** @type {ArrayBuffer} */ (code);
-  const { instance } = await WebAssembly.instantiate(source, systemCalls({ clock_time_get }));
-  wasm = instance.exports;
+  const module =
+    code instanceof WebAssembly.Module
+      ? code
+      : await WebAssembly.compile(/** @type {ArrayBuffer} */ (code));
+  wasm = (await WebAssembly.instantiate(module, systemCalls({ clock_time_get }))).exports;
   wasm._initialize();
   stackTop = allocate(STACK_BYTES);
   stackEnd = stackTop + STACK_BYTES;

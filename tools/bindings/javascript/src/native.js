@@ -170,7 +170,10 @@ export function triples(Type, data, name) {
  */
 export function vectorOf(point, vector = new raw.qg_vec3(memory.temporary(raw.qg_vec3.size))) {
   const given = /** @type {any} */ (point);
-  const [x, y, z] = given?.length === 3 ? given : [given?.x, given?.y, given?.z];
+  const isList = given?.length === 3;
+  const x = isList ? given[0] : given?.x;
+  const y = isList ? given[1] : given?.y;
+  const z = isList ? given[2] : given?.z;
   if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number")
     throw new QinggongError("a point is three numbers, as [x, y, z] or { x, y, z }");
   vector.x = x;

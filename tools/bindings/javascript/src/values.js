@@ -93,6 +93,16 @@ function moveNumber(names, name) {
 }
 
 /**
+ * A set of moves, as the library takes it.
+ * @param {readonly string[]} names
+ * @param {string[]} moves
+ */
+export function moveBits(names, moves) {
+  if (!Array.isArray(moves)) throw new QinggongError("moves are given as a list of names");
+  return moves.reduce((bits, name) => bits | (1 << moveNumber(names, name)), 0);
+}
+
+/**
  * A temporary C array, with a struct for each item.
  * @template {import("./memory.js").Struct} T
  * @template Item
@@ -233,7 +243,7 @@ export class Filter {
     this.#bytes = scoped(() => {
       const struct = fill(create(raw.qg_filter), numbers);
       if (shortest) raw.qg_filter_set_shortest(struct);
-      for (const name of forbid ?? []) struct.forbidden_moves |= 1 << moveNumber(names, name);
+      struct.forbidden_moves |= moveBits(names, forbid ?? []);
       for (const [name, factor] of Object.entries(factors ?? {}))
         struct.move_factor[moveNumber(names, name)] = factor;
       for (const [name, penalty] of Object.entries(penalties ?? {}))

@@ -1,7 +1,7 @@
 // A world: one instance of a mesh, and the questions that can be asked of it.
 import { Crowd } from "./crowd.js";
 import * as memory from "./memory.js";
-import { Handle, Owner, QinggongError, call, index, vectorOf } from "./native.js";
+import { Handle, Owner, QinggongError, call, callForNumber, index, vectorOf } from "./native.js";
 import * as raw from "./raw.js";
 import * as values from "./values.js";
 import { Filter } from "./values.js";
@@ -15,13 +15,20 @@ import { Filter } from "./values.js";
  *   moves: string[], length: number, cost: number }} Path
  */
 
+/**
+ * If the move is possible, `move` names the one that makes it, along `track`.
+ * @typedef {{ verdict: "possible" | "shut_door" | "no_track" | "out_of_reach" | "no_such_move" |
+ *   "off_mesh", move: string | null, track: Float32Array | null }} MoveTest
+ */
+
 /** @type {Record<number, Path["status"]>} */
 const STATUSES = {
   [raw.QG_PATH_FAILED]: "failed",
   [raw.QG_PATH_PARTIAL]: "partial",
   [raw.QG_PATH_COMPLETE]: "complete",
 };
-const [MESH, WORLD, QUERY, REBUILDER] = [0, 1, 2, 3]; // A world's handles are in this order.
+// A world's handles are in this order. The last two are made when they are first needed.
+const [MESH, WORLD, QUERY, REBUILDER, TESTER] = [0, 1, 2, 3, 4];
 
 /** bake() and load() make one. */
 export class World extends Owner {
@@ -106,9 +113,13 @@ export class World extends Owner {
     const query = this.open()[QUERY].address;
     return memory.scoped(() => {
       const path = memory.create(raw.qg_path);
-      const from = this.#frame.toMesh(start);
-      const to = this.#frame.toMesh(goal);
-      call((error) => raw.qg_find_path(query, from, to, Filter.pointerTo(filter), path, error));
+      const from = this.#frame.toMesh(start).address;
+      const to = this.#frame.toMesh(goal).address;
+      const rules = Filter.pointerTo(filter);
+      // The raw layer would copy both points again, and turn each struct into its address.
+      call((error) =>
+        memory.wasm.qg_find_path(query, from, to, rules, path.address, error.address),
+      );
       const count = path.point_count;
       const moves = [];
       for (let leg = 0, at = path.moves; leg + 1 < count; leg++, at += 4)
@@ -128,6 +139,35 @@ export class World extends Owner {
     return values.trackOf(this.#frame, (crossing) =>
       raw.qg_path_crossing(this.pointers.query, index(leg, "leg"), crossing),
     );
+  }
+
+  /**
+   * Tests whether one of `moves`, or else any move, goes straight from one point to another,
+   * whether or not a link does. The mesh must be baked with `keepSpans`.
+   * @param {PointLike} from
+   * @param {PointLike} to
+   * @param {{ moves?: string[], filter?: Filter }} options
+   * @returns {MoveTest}
+   */
+  testMove(from, to, { moves, filter } = {}) {
+    const handles = this.open();
+    const { address: tester } = (handles[TESTER] ??= new Handle(
+      (out, error) => raw.qg_tester_create(handles[MESH].address, out, error),
+      raw.qg_tester_destroy,
+      handles[MESH],
+    ));
+    return memory.scoped(() => {
+      const [query, crossing] = [handles[QUERY].address, memory.create(raw.qg_crossing)];
+      const [a, b] = [from, to].map((point) => this.#frame.toMesh(point));
+      const bits = moves ? values.moveBits(this.moveNames, moves) : ~0;
+      const number = callForNumber((out, error) =>
+        raw.qg_test_move(tester, query, bits, a, b, Filter.pointerTo(filter), out, crossing, error),
+      );
+      const verdict = /** @type {MoveTest["verdict"]} */ (raw.qg_move_verdict_name(number));
+      if (verdict !== "possible") return { verdict, move: null, track: null };
+      const track = this.#frame.pointsFromMesh(+crossing.points[0], crossing.point_count);
+      return { verdict, move: this.moveNames[crossing.move], track };
+    });
   }
 
   /** @param {raw.qg_spot} spot */

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import raw
 from ._native import Error, Frame, Handle, Owner, PointLike, Points, call, new, uint32
-from ._values import Filter, track_of
+from ._values import Filter, checked, track_of
 
 
 class Crowd(Owner):
@@ -24,7 +24,7 @@ class Crowd(Owner):
         """Adds an idle agent. `settings` are those of qg_agent_settings: speed and so on."""
         struct, agent = new(raw.qg_agent_settings, settings), ctypes.c_uint32()
         if filter is not None:
-            struct.filter = ctypes.addressof(filter._as_parameter_.contents)
+            struct.filter = ctypes.addressof(checked(filter)._as_parameter_.contents)
         with self._lock:
             call(raw.qg_crowd_add, self._open(), self._frame.to_mesh(position), struct,
                  ctypes.byref(agent))

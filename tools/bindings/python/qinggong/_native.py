@@ -2,6 +2,7 @@
 
 import array
 import ctypes
+import struct
 import sys
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from . import raw
 Point = tuple[float, float, float]
 PointLike = Any  # Three numbers: a tuple, a list, a row of an array.
 Owned = TypeVar("Owned", bound="Owner")
+pack_point = struct.Struct("3f").pack_into
 
 
 class Error(Exception):
@@ -69,17 +71,17 @@ class Owner:
 
 def new(kind: Any, fields: Mapping[str, Any] | None = None) -> Any:
     """A struct with its defaults, and then `fields`."""
-    struct = kind()
-    getattr(raw, f"{kind.__name__}_init")(struct, ctypes.sizeof(kind))
+    made = kind()
+    getattr(raw, f"{kind.__name__}_init")(made, ctypes.sizeof(kind))
     types = dict(kind._fields_)
     for name, value in (fields or {}).items():
         if name not in types or name == "struct_size" or types[name] is ctypes.c_void_p:
             raise Error(f"{kind.__name__} has no setting named {name!r}")
-        setattr(struct, name, value)
-        if isinstance(value, int) and isinstance(kept := getattr(struct, name), int):
+        setattr(made, name, value)
+        if isinstance(value, int) and isinstance(kept := getattr(made, name), int):
             if kept != value:
                 raise Error(f"{name} is {value}, which is out of range")
-    return struct
+    return made
 
 
 def uint32(value: int, name: str) -> int:
@@ -160,6 +162,13 @@ class Points(Sequence[Point]):
         return {"shape": (len(self), 3), "typestr": typestr, "data": self.data, "version": 3}
 
 
+def write_point(vector: Any, point: PointLike) -> None:
+    try:
+        pack_point(vector, 0, *point)
+    except (struct.error, TypeError, OverflowError):
+        raise Error(f"a point is three finite numbers, not {point!r}") from None
+
+
 class Frame:
     """Converts points between the caller's coordinates and the mesh's."""
 
@@ -170,8 +179,8 @@ class Frame:
             call(raw.qg_frame_named, name.encode(), self.struct)
 
     def to_mesh(self, point: PointLike) -> Any:
-        x, y, z = point
-        vector = raw.qg_vec3(x, y, z)
+        vector = raw.qg_vec3()
+        write_point(vector, point)
         return vector if self.struct is None else raw.qg_to_mesh(self.struct, vector)
 
     def from_mesh(self, vector: Any) -> Point:

@@ -1,7 +1,7 @@
 """The plain values that go into the library and come out of it."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -117,11 +117,30 @@ class RayHit(NamedTuple):
     fraction: float
 
 
+class MoveTest(NamedTuple):
+    """`verdict` is "possible", "shut_door", "no_track", "out_of_reach", "no_such_move" or
+    "off_mesh". If it is possible, `move` names the move that makes it, along `track`."""
+
+    verdict: str
+    move: str | None
+    track: Points | None
+
+    @property
+    def possible(self) -> bool:
+        return self.verdict == "possible"
+
+
 class Filter:
     """What one character may do, and what it costs. World.filter() makes one."""
 
     def __init__(self, struct: Any) -> None:
         self._as_parameter_ = ctypes.pointer(struct)
+
+
+def checked(filter: Filter) -> Filter:
+    if not isinstance(filter, Filter):
+        raise Error("a filter is made by World.filter()")
+    return filter
 
 
 def move_names_of(settings: Any) -> list[str]:
@@ -133,6 +152,12 @@ def move_number(names: Sequence[str], name: str) -> int:
     if not name or name not in names:
         raise Error(f"there is no move named {name!r}")
     return names.index(name)
+
+
+def move_bits(names: Sequence[str], moves: Iterable[str]) -> int:
+    """A set of moves, as the library takes it. One name stands for a list of that one."""
+    listed = [moves] if isinstance(moves, str) else moves
+    return sum({1 << move_number(names, name) for name in listed})
 
 
 def track_of(crossing: Any, frame: Frame) -> Points:

@@ -9,14 +9,13 @@ from typing import Any
 
 from . import raw
 from ._crowd import Crowd
-from ._native import (Error, Frame, Handle, Owner, Point, PointLike, Points, call, failure, new,
-                      triples, uint32)
-from ._values import (Filter, Link, Move, Obstacle, Path, RayHit, Volume, move_names_of,
-                      move_number, track_of)
+from ._native import (Error, Frame, Handle, Owner, Point, PointLike, Points, call, new, triples,
+                      uint32)
+from ._paths import PathFinder
+from ._values import (Filter, Link, Move, MoveTest, Obstacle, Path, RayHit, Volume, move_bits,
+                      move_names_of, move_number, track_of)
 
 FileName = str | os.PathLike[str]
-STATUSES: Any = {raw.QG_PATH_FAILED: "failed", raw.QG_PATH_PARTIAL: "partial",
-                 raw.QG_PATH_COMPLETE: "complete"}
 
 
 class World(Owner):
@@ -29,13 +28,14 @@ class World(Owner):
         self._handle = Handle(raw.qg_query_create, raw.qg_query_destroy, world, world)
         self._parents: tuple[Handle, Handle] | None = mesh, world
         self._rebuilder: Handle | None = None
-        self._path, self._error = new(raw.qg_path), raw.qg_error()
+        self._tester: Handle | None = None
         settings = new(raw.qg_settings)
         call(raw.qg_mesh_get_settings, mesh, settings)
         self._move_names = move_names_of(settings)
+        self._finder = PathFinder(frame, self._move_names)
 
     def close(self) -> None:
-        self._handle = self._parents = self._rebuilder = None
+        self._handle = self._parents = self._rebuilder = self._tester = None
 
     def _mesh_and_world(self) -> tuple[Handle, Handle]:
         if (parents := self._parents) is None:
@@ -61,29 +61,46 @@ class World(Owner):
         return b"".join(parts)
 
     def filter(self, *, forbid: Iterable[str] = (), shortest: bool = False,
-               area_costs: Mapping[int, float] | None = None, **fields: float) -> Filter:
-        """`forbid` names moves. `fields` are those of qg_filter, such as jump_height."""
+               area_costs: Mapping[int, float] | None = None,
+               factors: Mapping[str, float] | None = None,
+               penalties: Mapping[str, float] | None = None,
+               drains: Mapping[str, float] | None = None, **fields: float) -> Filter:
+        """`forbid`, `factors`, `penalties` and `drains` name moves. `fields` are those of
+        qg_filter, such as jump_height and stamina."""
         struct = new(raw.qg_filter, fields)
         if shortest:
             raw.qg_filter_set_shortest(struct)
-        for name in [forbid] if isinstance(forbid, str) else forbid:
-            struct.forbidden_moves |= 1 << move_number(self._move_names, name)
+        struct.forbidden_moves |= move_bits(self._move_names, forbid)
+        for table, array in ((factors, struct.move_factor), (penalties, struct.move_penalty),
+                             (drains, struct.move_drain)):
+            for name, value in (table or {}).items():
+                array[move_number(self._move_names, name)] = value
         for area, cost in (area_costs or {}).items():
-            struct.area_cost[uint32(area, "area")] = cost
+            if not 0 <= area < raw.QG_AREA_COUNT:
+                raise Error(f"there is no area type {area}")
+            struct.area_cost[area] = cost
         return Filter(struct)
 
     def find_path(self, start: PointLike, goal: PointLike, filter: Filter | None = None) -> Path:
-        frame, path, names = self._frame, self._path, self._move_names
         with self._lock:
-            query = self._open()
-            if raw.qg_find_path(query, frame.to_mesh(start), frame.to_mesh(goal), filter, path,
-                                self._error):
-                raise failure(self._error)
-            count = path.point_count
-            moves = ctypes.string_at(path.moves, 4 * count - 4) if count > 1 else b""
-            return Path(STATUSES[path.status], frame.points_from_mesh(path.points, count),
-                        [names[move] for move in memoryview(moves).cast("I")],
-                        path.length, path.cost)
+            return self._finder.find(self._handle or self._open(), start, goal, filter)
+
+    def test_move(self, start: PointLike, end: PointLike, moves: Iterable[str] | None = None,
+                  filter: Filter | None = None) -> MoveTest:
+        """Tests whether one of `moves`, or else any move, goes straight from one point to another,
+        whether or not a link does. The mesh must be baked with keep_spans."""
+        mesh, frame = self._mesh_and_world()[0], self._frame
+        bits = 0xFFFFFFFF if moves is None else move_bits(self._move_names, moves)
+        verdict, crossing = ctypes.c_uint32(), new(raw.qg_crossing)
+        with self._lock:
+            self._tester = tester = self._tester or Handle(
+                raw.qg_tester_create, raw.qg_tester_destroy, mesh, mesh)
+            call(raw.qg_test_move, tester, self._open(), bits, frame.to_mesh(start),
+                 frame.to_mesh(end), filter, ctypes.byref(verdict), crossing)
+        name = raw.qg_move_verdict_name(verdict).decode()
+        if verdict.value != raw.QG_VERDICT_POSSIBLE:
+            return MoveTest(name, None, None)
+        return MoveTest(name, self._move_names[crossing.move], track_of(crossing, frame))
 
     def track(self, leg: int) -> Points | None:
         """The track of one leg of the last path, or None if that is a walk."""
