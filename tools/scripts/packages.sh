@@ -3,8 +3,10 @@
 # Each is named by its Debian package. Source this file, then call `need` or `want`.
 
 compiles() { # COMPILER LANGUAGE HEADER [FLAG...]
+    local compiler
+    read -ra compiler <<<"$1" # It may be several words, such as "ccache gcc".
     printf '#include <%s>\nint main(void) { return 0; }\n' "$3" |
-        "$1" -x "$2" - -o /dev/null "${@:4}"
+        "${compiler[@]}" -x "$2" - -o /dev/null "${@:4}"
 }
 
 is_present() {
