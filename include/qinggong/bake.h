@@ -153,7 +153,7 @@ typedef struct qg_bake_report {
     uint32_t threads;    /* how many were used */
     double total_ms;     /* wall time, from triangles in memory to a mesh ready for queries */
     double stage_ms[16]; /* by qg_stage, summed over the threads */
-    char kernel[16];     /* the vector code that ran: "plain", "sse2", "avx2" or "neon" */
+    char kernel[16];     /* the vector code that ran: "plain", "sse2", "avx2", "neon" or "wasm" */
     uint64_t peak_bytes; /* about the most memory held at once, with the mesh, without the input */
     uint64_t columns;    /* cells, in plan view, that hold geometry */
 } qg_bake_report;

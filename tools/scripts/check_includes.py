@@ -27,7 +27,7 @@ SEARCHED = ["include", "tools", "src"]
 SUFFIXES = (".c", ".h", ".inc", ".cpp", ".hpp")
 
 # Files of src/ may include these under an #if; those that open with base/prelude.h, anything.
-COMPILER_HEADERS = {"immintrin.h", "emmintrin.h", "arm_neon.h", "intrin.h",
+COMPILER_HEADERS = {"immintrin.h", "emmintrin.h", "arm_neon.h", "wasm_simd128.h", "intrin.h",
                     "sanitizer/asan_interface.h"}
 ATOMICS = ("src", "base", "atomic.h")
 

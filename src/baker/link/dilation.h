@@ -31,5 +31,6 @@ qg_dilation_kernels qg_dilation_kernels_plain(void);
 qg_dilation_kernels qg_dilation_kernels_sse2(void);
 qg_dilation_kernels qg_dilation_kernels_avx2(void);
 qg_dilation_kernels qg_dilation_kernels_neon(void);
+qg_dilation_kernels qg_dilation_kernels_wasm(void);
 
 #endif

@@ -5,6 +5,7 @@ baker_sources += files(
   'dilation_neon.c',
   'dilation_plain.c',
   'dilation_sse2.c',
+  'dilation_wasm.c',
   'edges.c',
   'holds.c',
   'links.c',

@@ -36,5 +36,6 @@ qg_kernels qg_kernels_plain(void);
 qg_kernels qg_kernels_sse2(void);
 qg_kernels qg_kernels_avx2(void);
 qg_kernels qg_kernels_neon(void);
+qg_kernels qg_kernels_wasm(void);
 
 #endif

@@ -13,6 +13,7 @@ baker_sources += files(
   'kernels_neon.c',
   'kernels_plain.c',
   'kernels_sse2.c',
+  'kernels_wasm.c',
   'probes.c',
   'raster_buffer.c',
   'refine.c',

@@ -17,6 +17,8 @@ uint32_t qg_list_instruction_sets(qg_instruction_set sets[QG_MAX_INSTRUCTION_SET
     sets[count++] = QG_SIMD_NEON;
 #elif defined(QG_HAVE_SSE2)
     sets[count++] = QG_SIMD_SSE2;
+#elif defined(QG_HAVE_WASM)
+    sets[count++] = QG_SIMD_WASM;
 #endif
     if (qg_has_avx2()) sets[count++] = QG_SIMD_AVX2;
     return count;
@@ -28,6 +30,6 @@ qg_instruction_set qg_fastest_instruction_set(void) {
 }
 
 const char *qg_instruction_set_name(qg_instruction_set set) {
-    static const char names[][6] = {"plain", "sse2", "avx2", "neon"};
+    static const char names[][6] = {"plain", "sse2", "avx2", "neon", "wasm"};
     return names[set];
 }

@@ -1,14 +1,14 @@
 /* simd.h: how an inner loop is written once and compiled for every instruction set.
  *
  * Such a loop is a kernel. It is written in a .inc file, with operations on `lanes`: a vector of
- * LANES 32-bit integers. The four lanes_*.inc files here define the same operations, each for one
+ * LANES 32-bit integers. The five lanes_*.inc files here define the same operations, each for one
  * instruction set. lanes_plain.inc has one lane and no vector instructions. It says what each
  * operation means, and the others give the same bytes.
  *
  * To give a stage kernels of its own (baker/link/dilation.h is a small example):
  *
- * 1. Declare a struct of function pointers, and four functions that return it: NAME_plain(),
- *    NAME_sse2(), NAME_avx2() and NAME_neon().
+ * 1. Declare a struct of function pointers, and five functions that return it: NAME_plain(),
+ *    NAME_sse2(), NAME_avx2(), NAME_neon() and NAME_wasm().
  * 2. Define each in a source file that includes one lanes_*.inc and then the kernels, under that
  *    set's QG_HAVE_ macro. The files are separate so that every set can use the same names.
  * 3. Get the struct with QG_DISPATCH(set, NAME). */
@@ -42,11 +42,19 @@
 #define QG_IF_NEON(code)
 #endif
 
+#ifdef __wasm_simd128__
+#define QG_HAVE_WASM 1
+#define QG_IF_WASM(code) code
+#else
+#define QG_IF_WASM(code)
+#endif
+
 typedef enum qg_instruction_set {
     QG_SIMD_PLAIN,
     QG_SIMD_SSE2,
     QG_SIMD_AVX2,
-    QG_SIMD_NEON
+    QG_SIMD_NEON,
+    QG_SIMD_WASM
 } qg_instruction_set;
 
 /* No set has more lanes than this. A kernel reads and writes whole vectors, so an array that it is
@@ -56,12 +64,13 @@ enum { QG_MAX_LANES = 8 };
 /* No processor runs more sets than this. */
 enum { QG_MAX_INSTRUCTION_SETS = 3 };
 
-/* Calls whichever of NAME_plain(), NAME_sse2(), NAME_avx2() and NAME_neon() belongs to `set`. */
+/* Calls whichever of NAME_plain(), NAME_sse2() and the others belongs to `set`. */
 /* clang-format off */
 #define QG_DISPATCH(set, name)                             \
     (QG_IF_AVX2((set) == QG_SIMD_AVX2 ? name##_avx2() :)   \
      QG_IF_SSE2((set) == QG_SIMD_SSE2 ? name##_sse2() :)   \
      QG_IF_NEON((set) == QG_SIMD_NEON ? name##_neon() :)   \
+     QG_IF_WASM((set) == QG_SIMD_WASM ? name##_wasm() :)   \
      ((void)(set), name##_plain()))
 /* clang-format on */
 
@@ -74,7 +83,7 @@ uint32_t qg_list_instruction_sets(qg_instruction_set sets[QG_MAX_INSTRUCTION_SET
 /* Returns the last of that list. */
 qg_instruction_set qg_fastest_instruction_set(void);
 
-/* Returns "plain", "sse2", "avx2" or "neon". */
+/* Returns "plain", "sse2", "avx2", "neon" or "wasm". */
 const char *qg_instruction_set_name(qg_instruction_set set);
 
 #endif

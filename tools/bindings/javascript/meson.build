@@ -1,10 +1,13 @@
 # The whole library as WebAssembly, and the npm package around it. The viewer is built on both.
-wasm_flags = ['--target=wasm32-wasi', '-std=c11', '-O2', '-ffp-contract=off', '-fno-math-errno',
-  '-mnontrapping-fptoint', '-msign-ext', '-D_POSIX_C_SOURCE=200809L',
+# The vectorizer of straight-line code is off, since its two-lane vectors are slower than scalars.
+wasm_target = ['--target=wasm32-wasi', '-O3', '-flto', '-fno-slp-vectorize', '-msimd128',
+  '-mbulk-memory', '-mnontrapping-fptoint', '-msign-ext']
+wasm_flags = wasm_target + ['-std=c11', '-ffp-contract=off', '-fno-math-errno',
+  '-ftls-model=local-exec', '-D_POSIX_C_SOURCE=200809L',
   '-I' + meson.project_source_root() / 'include']
 # With the stack first, an overflow traps instead of overwriting data.
-wasm_link_flags = ['--target=wasm32-wasi', '-mexec-model=reactor', '-Wl,--strip-all',
-  '-Wl,--export-dynamic', '-Wl,-z,stack-size=1048576', '-Wl,--stack-first']
+wasm_link_flags = wasm_target + ['-mexec-model=reactor', '-Wl,--strip-all', '-Wl,--export-dynamic',
+  '-Wl,-z,stack-size=1048576', '-Wl,--stack-first']
 wasm_outputs = ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
 
 wasm_cc = find_program('clang', native: true, required: false)
