@@ -236,7 +236,7 @@ function launch(name) {
     console.log(`Skipped: this needs ${name}, and \`npm ci\` in tools/viewer.`);
     process.exit(SKIPPED);
   }
-  fs.mkdirSync(inFolder("saved"));
+  fs.mkdirSync(inFolder("saved"), { recursive: true });
   return BROWSERS[name].launch(executablePath);
 }
 

@@ -174,6 +174,50 @@ async function a_click_on_a_wall_never_picks_a_storey_that_is_cut_away(tab) {
   }
 }
 
+// Every sixteenth pixel of the view is clicked.
+async function no_click_in_a_real_level_picks_a_storey_that_is_cut_away(tab) {
+  const level = `${__dirname}/../../../shared/levels/oa_dm3.obj`;
+  if (!fs.existsSync(level)) return console.log("Skipped: ../shared/levels is absent.");
+  qinggong("bake", level, "-o", "arena.qgnav");
+  qinggong("export", "arena.qgnav", "-o", "arena.html", "--scene", level, "--cut", 4.7);
+  await tab.open("arena.html");
+  const { heights, refused } = await tab.page.evaluate(() => {
+    const canvas = viewer.viewport.renderer.domElement;
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    viewer.viewport.controls.enabled = false; // It would try to capture a pointer that is not there.
+    const found = { heights: [], refused: 0 };
+    for (let clientX = left; clientX < left + width; clientX += 16)
+      for (let clientY = top; clientY < top + height; clientY += 16) {
+        viewer.state = { ...viewer.state, ends: [] };
+        for (const type of ["pointerdown", "click"])
+          canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY, shiftKey: true }));
+        if (viewer.state.ends.length) found.heights.push(viewer.state.ends[0].y);
+        found.refused += document.querySelector("#details").textContent.startsWith("No floor");
+      }
+    return found;
+  });
+  console.log(`${heights.length} clicks set a point, and ${refused} found no floor.`);
+  assert.ok(heights.length > 300);
+  assert.deepEqual(
+    heights.filter((y) => y > 4.7),
+    [],
+  );
+}
+
+async function the_page_of_a_diff_shows_the_lost_floor_and_can_hide_it(tab) {
+  fs.writeFileSync(inFolder("lid.obj"), box("lid", [17, 0, -16], [27, 40, 6]));
+  qinggong("bake", "yard.obj", "lid.obj", "-o", "lid.qgnav");
+  qinggong("diff", "yard.qgnav", "lid.qgnav", "--from", ...SOUTH, "-o", "diff.html");
+  await tab.open("diff.html");
+  assert.match(await tab.page.innerText("pre"), /No longer reached: 1\d\d\./);
+  const lost = tab.page.locator("g.layer0");
+  const [patch, plan] = [await lost.boundingBox(), await tab.page.locator("svg").boundingBox()];
+  assert.ok(patch.width > 50 && patch.x > plan.x && patch.x + patch.width < plan.x + plan.width);
+  await tab.page.getByLabel("no longer reached").uncheck();
+  assert.ok(await lost.isHidden());
+  await tab.page.getByLabel("no longer reached").check();
+}
+
 async function a_link_is_easy_to_click_and_a_miss_can_be_undone(tab) {
   exportPage("yard.qgnav", "trip.html", "--path", ...SOUTH, ...BANK, "--hide", "leap");
   await tab.open("trip.html");
@@ -223,6 +267,33 @@ async function the_filter_is_shown_and_an_unticked_kind_is_not_used(tab) {
   assert.ok((await expectAgreement()).includes(`drop,${used}`));
   await tab.press("reset-character");
   assert.deepEqual(await expectAgreement(), []);
+}
+
+async function a_guard_who_lacks_moves_goes_beside_the_hero(tab) {
+  const GUARD_BLUE = 0x1c3fd0;
+  const lacks = ["jump_up", "climb_up", "leap"];
+  exportPage("yard.qgnav", "guard.html", "--path", ...NORTH, ...SOUTH, "--guard", lacks);
+  await tab.open("guard.html");
+  const lengthWithout = (moves) =>
+    `${commandsPath("yard.qgnav", [NORTH, SOUTH], "--forbid", moves).length.toFixed(1)} m`;
+  assert.equal(await tab.text("length-guard"), lengthWithout(lacks));
+  assert.notEqual(await tab.text("length-guard"), await tab.text("length-moves"));
+  const { isDrawn, highest, feet } = await tab.page.evaluate((colour) => {
+    const { trip } = viewer;
+    const highest = [0, 0];
+    for (trip.restart(); !trip.rested; trip.animate(0.02))
+      [trip.figure, trip.guard].forEach(({ group }, i) => {
+        highest[i] = Math.max(highest[i], group.position.y);
+      });
+    const feet = trip.guard.group.position.toArray();
+    return { isDrawn: trip.route.materials.has(colour), highest, feet };
+  }, GUARD_BLUE);
+  assert.ok(isDrawn && highest[0] >= 2 && highest[1] < 0.1);
+  assert.ok(Math.hypot(...feet.map((value, axis) => value - SOUTH[axis])) < 0.2);
+  await tab.press("reset-character");
+  assert.ok(await tab.page.isHidden("#guard-row"));
+  await tab.press("guard-jump_up");
+  assert.equal(await tab.text("length-guard"), lengthWithout("jump_up"));
 }
 
 async function a_slider_is_exact_and_stays_under_the_pointer(tab) {
@@ -428,8 +499,11 @@ run(setUp, [
   a_placed_teleport_is_used_and_saved_with_those_that_were_baked,
   a_teleport_is_marked_has_a_length_and_is_not_lost_in_silence,
   a_click_on_a_wall_never_picks_a_storey_that_is_cut_away,
+  no_click_in_a_real_level_picks_a_storey_that_is_cut_away,
+  the_page_of_a_diff_shows_the_lost_floor_and_can_hide_it,
   a_link_is_easy_to_click_and_a_miss_can_be_undone,
   the_filter_is_shown_and_an_unticked_kind_is_not_used,
+  a_guard_who_lacks_moves_goes_beside_the_hero,
   a_slider_is_exact_and_stays_under_the_pointer,
   no_way_does_not_look_like_a_route_and_moves_are_measured_as_abilities,
   no_island_has_the_colour_of_a_warning,

@@ -98,6 +98,7 @@ const char *page_write(const page_subject *subject, FILE *file) {
     if (!out) return "out of memory";
     payload_text(out, subject->title);
     write_filter(out, subject->filter);
+    payload_count(out, subject->guard_forbids);
     write_view(out, subject->view);
     write_points(out, subject->trip, subject->trip ? 2 : 0);
     write_level(out, subject->scene);

@@ -1,5 +1,6 @@
 // The character whose paths are shown: its abilities, the kinds of link that it may use, and the
 // rest of the filter that the page was exported with. All of it is shown as the command's flags.
+// A guard is the same character, less the kinds of link that are unticked for it.
 import { memory, raw } from "qinggong";
 import { button, counted, element, make, shortest, swatch } from "./dom.js";
 import { Slider, checkbox } from "./panel.js";
@@ -87,10 +88,13 @@ export class Character {
     this.options = {};
     /** The kinds of link that are not drawn. @type {Set<string>} */
     this.hidden = new Set();
+    /** The kinds of link that the guard lacks. @type {string[]} */
+    this.guardLacks = [];
     /** @type {import("./links.js").Links | undefined} */
     this.links = undefined;
     button("reset-character").onclick = () => {
       this.options = {};
+      this.guardLacks = [];
       this.refresh();
       changed();
     };
@@ -100,10 +104,12 @@ export class Character {
    * @param {import("./contents.js").Contents} contents
    * @param {readonly string[]} names of the mesh's moves
    */
-  startFrom({ filter, view }, names) {
+  startFrom({ filter, view, guardForbids }, names) {
     const [plain, short] = [false, true].map((each) => differences(filter, names, each));
     this.options = flagsOf(short).length < flagsOf(plain).length ? short : plain;
-    this.hidden = new Set(names.filter((_, move) => (view.hiddenMoves >>> move) & 1));
+    const namesIn = (/** @type {number} */ bits) => names.filter((_, move) => (bits >>> move) & 1);
+    this.hidden = new Set(namesIn(view.hiddenMoves));
+    this.guardLacks = namesIn(guardForbids);
   }
 
   /**
@@ -116,6 +122,7 @@ export class Character {
     const { settings, world } = links.navigation;
     const options = /** @type {Record<string, any>} */ (this.options);
     options.forbid = this.options.forbid?.filter((name) => world.moveNames.includes(name));
+    this.guardLacks = this.guardLacks.filter((name) => world.moveNames.includes(name));
     for (const table of ["factors", "penalties", "drains"])
       for (const name in options[table])
         if (!world.moveNames.includes(name)) delete options[table][name];
@@ -172,17 +179,29 @@ export class Character {
       links.show(move, checked);
       this.redraw();
     });
+    const lacks = (/** @type {string} */ kind) => this.guardLacks.includes(kind);
+    const isFixed = !used || (move === raw.QG_MOVE_CLIMB_OVER && lacks("climb_up"));
+    const guard = checkbox(`guard-${name}`, !isFixed && !lacks(name), (checked) => {
+      const others = this.guardLacks.filter((other) => other !== name);
+      this.guardLacks = checked ? others : [...others, name];
+      this.refresh();
+      element(guard.id).focus();
+      this.changed();
+    });
+    guard.disabled = isFixed;
+    guard.ariaLabel = `A guard may use ${name}`;
     use.disabled = follows;
     draw.disabled = !used;
     draw.ariaLabel = `Draw ${name}`;
     const kind = make("label", use, swatch(colour), name);
     kind.className = "line";
-    return [make("div", kind, make("output", counted(count)), make("label", draw, "draw"))];
+    const boxes = [make("label", draw, "draw"), make("label", guard, "guard")];
+    return [make("div", kind, make("output", counted(count)), ...boxes)];
   }
 
   showFlags() {
     const flags = flagsOf(this.options);
     element("flags").textContent = flags || "(none)";
-    button("reset-character").disabled = !flags;
+    button("reset-character").disabled = !flags && !this.guardLacks.length;
   }
 }

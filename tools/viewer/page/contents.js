@@ -36,9 +36,10 @@ export async function readContents() {
   /** @type {Record<string, number[]>} */
   const filter = {};
   for (let field; (field = data.text());) filter[field] = numbers();
+  const guardForbids = data.count();
   const [azimuth, elevation, cut, hiddenMoves] = numbers();
   const view = { azimuth, elevation, cut, hiddenMoves, box: points() };
   const trip = points();
   const level = readLevel(data);
-  return { title, filter, view, trip, level, mesh: data.rest() };
+  return { title, filter, guardForbids, view, trip, level, mesh: data.rest() };
 }

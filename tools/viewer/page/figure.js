@@ -42,17 +42,18 @@ function anglesOf({ moving, move, climbing, progress }, swing) {
 }
 
 export class Figure {
-  constructor() {
+  /** @param {number} colour of its coat */
+  constructor(colour) {
     this.height = 1; // metres
     this.group = new THREE.Group();
     this.group.visible = false;
     this.body = new THREE.Group();
     this.limbs = [
-      ...[1, -1].map((side) => limb(0xd42a2a, 0.15 * side, 0.78, 0.36)),
+      ...[1, -1].map((side) => limb(colour, 0.15 * side, 0.78, 0.36)),
       ...[1, -1].map((side) => limb(0x22262e, 0.065 * side, 0.48, 0.48)),
     ];
     this.body.add(
-      solid(0xd42a2a, new THREE.CylinderGeometry(0.13, 0.11, 0.38, 10).translate(0, 0.62, 0)),
+      solid(colour, new THREE.CylinderGeometry(0.13, 0.11, 0.38, 10).translate(0, 0.62, 0)),
       solid(0xf0c8a0, new THREE.SphereGeometry(0.075, 10, 8).translate(0, 0.88, 0)),
       solid(0xc8a040, new THREE.ConeGeometry(0.19, 0.08, 14).translate(0, 0.96, 0)),
       ...this.limbs,

@@ -2,7 +2,7 @@
 // worker, since a bake does not listen for messages while it runs.
 
 /** @typedef {import("./worker.js").JobTable} JobTable */
-/** @typedef {{ script: ArrayBuffer, library: ArrayBuffer, reader: ArrayBuffer }} WorkerCode */
+/** @typedef {{ script: ArrayBuffer, library: WebAssembly.Module, reader: ArrayBuffer }} WorkerCode */
 
 /** What a job that was stopped is rejected with. */
 export class Stopped extends Error {}
@@ -16,6 +16,19 @@ export class Jobs {
     this.worker = undefined;
     /** @type {((error: Error) => void) | undefined} */
     this.reject = undefined;
+  }
+
+  start() {
+    if (!this.worker) {
+      this.worker = new Worker(this.url);
+      this.worker.postMessage({ library: this.code.library, reader: this.code.reader });
+    }
+    return this.worker;
+  }
+
+  /** Has the worker get ready to bake (warm_up.js), until it has or a job comes. */
+  warmUp() {
+    this.start().postMessage({ warmUp: true });
   }
 
   stop() {
@@ -39,11 +52,7 @@ export class Jobs {
    */
   run(name, job, noted) {
     this.stop();
-    if (!this.worker) {
-      this.worker = new Worker(this.url);
-      this.worker.postMessage({ library: this.code.library, reader: this.code.reader });
-    }
-    const { worker } = this;
+    const worker = this.start();
     return new Promise((resolve, reject) => {
       this.reject = reject;
       worker.onerror = ({ message }) => this.abandon(new Error(message ?? "the worker failed"));

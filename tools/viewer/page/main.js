@@ -81,6 +81,7 @@ export class Viewer {
     this.character.refresh();
     this.state = { ...UNTOUCHED, ends: contents.trip };
     this.prompt();
+    this.baking.jobs.warmUp();
   }
 
   wireControls() {
@@ -289,7 +290,7 @@ export class Viewer {
       this.crowd.carryOver(mesh?.navigation);
     }
     if (stale.trip) {
-      this.trip.plan(mesh?.navigation, this.state.ends);
+      this.trip.plan(mesh?.navigation, this.state.ends, this.character.guardLacks);
       this.repaint();
     }
     this.tools.marks.fit(viewport.pixel());
@@ -307,9 +308,9 @@ export class Viewer {
 }
 
 async function start() {
-  const [script, library, reader] = await Promise.all(
-    ["worker", "library", "reader"].map(embedded),
-  );
+  const [script, code, reader] = await Promise.all(["worker", "library", "reader"].map(embedded));
+  // The page and its workers share one compiled library, and so all that the browser optimizes.
+  const library = await WebAssembly.compile(code);
   await init(library);
   // The console, and the tests, can reach it as `viewer`.
   Object.assign(window, { viewer: new Viewer(await readContents(), { script, library, reader }) });

@@ -19,7 +19,7 @@ import { Vector3 } from "three";
  * @typedef {ReturnType<typeof readCrossing>} Crossing
  * @typedef {{ move: number, track: Vector3[], crossing?: Crossing }} Leg
  * @typedef {{ complete: boolean, length: number, legs: Leg[], end?: Vector3 }} Path
- * @typedef {ReturnType<Navigation["step"]>} Pose
+ * @typedef {ReturnType<Follower["step"]>} Pose
  * @typedef {import("qinggong").Point} Point
  * @typedef {{ start: Point, end: Point, start2: Point, end2: Point, move: string, id: number,
  *   cost: number, twoWay: boolean }} HandLink
@@ -66,12 +66,12 @@ export class Navigation {
       name,
       colour: raw.qg_feature_colour(raw.QG_FEATURE_LINK, move),
     }));
-    const { world } = this.world.pointers;
-    this.follower = callForNumber((out, error) => raw.qg_follower_create(world, null, out, error));
+    this.hero = new Follower(this);
+    this.guard = new Follower(this);
     /** @type {import("qinggong").FilterOptions} */
     this.options = {};
     this.filter = this.world.filter();
-    /** The same filter, where the follower and the raw layer can read it. */
+    /** The same filter, where the raw layer can read it. */
     this.rules = Filter.pointerTo(this.filter, memory.allocate);
     /** @type {Map<bigint, number>} */
     this.polygonIndices = new Map();
@@ -82,7 +82,8 @@ export class Navigation {
   }
 
   close() {
-    raw.qg_follower_destroy(this.follower);
+    this.hero.close();
+    this.guard.close();
     memory.free(this.rules);
     this.world.close();
   }
@@ -92,7 +93,16 @@ export class Navigation {
     this.options = options;
     this.filter = this.world.filter(options);
     Filter.pointerTo(this.filter, () => this.rules);
-    call((error) => raw.qg_follower_set_filter(this.follower, this.rules, error));
+  }
+
+  /**
+   * The character's filter, with more moves forbidden.
+   * @param {string[]} lacks
+   * @param {number} bits more of qg_filter.options
+   */
+  filterWithout(lacks, bits = 0) {
+    const { forbid = [], options = 0, ...rest } = this.options;
+    return this.world.filter({ ...rest, forbid: [...forbid, ...lacks], options: options | bits });
   }
 
   /** Numbers the polygons afresh. */
@@ -176,16 +186,13 @@ export class Navigation {
    * point wherever the ground bends, so that they can be drawn on it.
    * @param {Vector3} start
    * @param {Vector3} goal
-   * @param {boolean} walkOnly
+   * @param {string[]} lacks moves to forbid, besides those that the character may not make
    * @returns {Path}
    */
-  path(start, goal, walkOnly) {
+  path(start, goal, lacks) {
     const { world } = this;
-    const options = { ...this.options };
-    if (walkOnly) options.forbid = world.moveNames.filter((name) => name && name !== "walk");
-    const { complete, length } = world.findPath(start, goal, world.filter(options));
-    options.options = (options.options ?? 0) | raw.QG_FOLLOW_GROUND;
-    const drawn = world.findPath(start, goal, world.filter(options));
+    const { complete, length } = world.findPath(start, goal, this.filterWithout(lacks));
+    const drawn = world.findPath(start, goal, this.filterWithout(lacks, raw.QG_FOLLOW_GROUND));
     const points = vectorsOf(drawn.points);
     const legs = drawn.moves.map((name, leg) =>
       scoped(() => {
@@ -249,16 +256,37 @@ export class Navigation {
     this.crates = crates;
     return true;
   }
+}
+
+/** The runtime's follower, which moves a figure along its path. Its Navigation owns it. */
+export class Follower {
+  /** @param {Navigation} navigation */
+  constructor(navigation) {
+    this.navigation = navigation;
+    const { world } = navigation.world.pointers;
+    this.pointer = callForNumber((out, error) => raw.qg_follower_create(world, null, out, error));
+    /** Its filter, where the library can go on reading it. */
+    this.rules = memory.allocate(raw.qg_filter.size);
+  }
+
+  close() {
+    raw.qg_follower_destroy(this.pointer);
+    memory.free(this.rules);
+  }
 
   /**
-   * Stands the follower at a start, and gives it a goal.
+   * Stands it at a start, and gives it a goal.
    * @param {Vector3} start
    * @param {Vector3} goal
+   * @param {string[]} lacks moves that it may not make, besides those that the character may not
    */
-  send(start, goal) {
-    const { query } = this.world.pointers;
-    call((error) => raw.qg_follower_place(this.follower, query, vectorOf(start), error));
-    call((error) => raw.qg_follower_set_goal(this.follower, vectorOf(goal), error));
+  send(start, goal, lacks) {
+    const { navigation, pointer, rules } = this;
+    const { query } = navigation.world.pointers;
+    Filter.pointerTo(navigation.filterWithout(lacks), () => rules);
+    call((error) => raw.qg_follower_set_filter(pointer, rules, error));
+    call((error) => raw.qg_follower_place(pointer, query, vectorOf(start), error));
+    call((error) => raw.qg_follower_set_goal(pointer, vectorOf(goal), error));
   }
 
   /**
@@ -266,11 +294,12 @@ export class Navigation {
    * @param {number} seconds
    */
   step(speed, seconds) {
+    const { world, settings, moves } = this.navigation;
     return scoped(() => {
-      const [state, { query }] = [create(raw.qg_follow_state), this.world.pointers];
-      call((error) => raw.qg_follower_update(this.follower, query, speed, seconds, state, error));
+      const [state, { query }] = [create(raw.qg_follow_state), world.pointers];
+      call((error) => raw.qg_follower_update(this.pointer, query, speed, seconds, state, error));
       const { status, move, progress } = state;
-      const type = this.settings.moves[move - raw.QG_MOVE_USER]?.type ?? this.moves[move].name;
+      const type = settings.moves[move - raw.QG_MOVE_USER]?.type ?? moves[move].name;
       const moving = status === raw.QG_FOLLOW_WALKING || status === raw.QG_FOLLOW_ON_LINK;
       const [feet, velocity] = [vector(state.spot.position), vector(state.velocity)];
       return { moving, move, climbing: type.startsWith("climb"), progress, feet, velocity };

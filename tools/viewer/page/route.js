@@ -1,10 +1,12 @@
-// Draws a trip: a pin at each end, the path as a tube coloured by move, and the walking-only path
-// as a thin dark one. A path that falls short is grey, with red dashes over the gap that is left.
-// Where the level hides them they show faintly through it.
+// Draws a trip: a pin at each end, the path as a tube coloured by move, the walking-only path as
+// a thin dark one, and the guard's as a thin blue one. A path that falls short is grey, with red
+// dashes over the gap that is left. Where the level hides them they show faintly through it.
 import * as THREE from "three";
 import { Batch, empty } from "./batches.js";
 
-const WALK_ONLY = 0x30343c; // style.css has it too
+// style.css has these two as well.
+const WALK_ONLY = 0x30343c;
+export const GUARD = 0x1c3fd0;
 const FALLS_SHORT = 0x9a9ea6;
 const GOAL = 0xe62832;
 const MOST_DASHES = 200;
@@ -18,7 +20,7 @@ export class Route {
     this.group = new THREE.Group();
     /** @type {Map<number, THREE.Material[]>} */
     this.materials = new Map();
-    /** @type {{ ends: THREE.Vector3[], path?: Path, walk?: Path, moves?: import("./navigation.js").Move[] }} */
+    /** @type {{ ends: THREE.Vector3[], path?: Path, walk?: Path, guard?: Path, moves?: import("./navigation.js").Move[] }} */
     this.trip = { ends: [] };
     this.radius = 0;
   }
@@ -38,7 +40,7 @@ export class Route {
     if (radius > this.radius * 0.8 && radius < this.radius * 1.25) return;
     this.radius = radius;
     empty(this.group);
-    const { ends, path, walk, moves } = this.trip;
+    const { ends, path, walk, guard, moves } = this.trip;
     ends.forEach((end, i) => this.addPin(end, this.pins[i]));
     if (!path || !moves) return;
     if (!path.complete) {
@@ -46,6 +48,7 @@ export class Route {
       return this.addDashes(path.end ?? ends[0], ends[1]);
     }
     if (walk?.complete) this.addLegs(walk.legs, WALK_ONLY, radius / 2);
+    if (guard) this.addLegs(guard.legs, GUARD, 0.7 * radius);
     for (const move of new Set(path.legs.map((leg) => leg.move))) {
       const legs = path.legs.filter((leg) => leg.move === move);
       this.addLegs(legs, moves[move].colour, radius);

@@ -1,16 +1,17 @@
 // A trip from a start to a goal: asks for its paths and for what can be reached, shows the answers,
-// and sends the figure along it again and again.
+// and sends the figure along it again and again. A guard, who lacks some moves, may go beside it.
 import { raw } from "qinggong";
 import { counted, element, input, make, metres, swatch } from "./dom.js";
 import { Figure } from "./figure.js";
 import { say } from "./panel.js";
-import { Route } from "./route.js";
+import { GUARD, Route } from "./route.js";
 
 const SPEED = 3.4; // the figure's heights in a second
 const TICK = 1 / 30; // seconds; the longest step that the follower is asked for
 const REST = 1.5; // seconds at the end before it starts again
 const MAX_LABELS = 60;
 const NO_WAY = 0xc41e28;
+const HERO = 0xd42a2a;
 
 /** @typedef {import("./navigation.js").Path} Path */
 /** @typedef {import("./navigation.js").Crossing} Crossing */
@@ -42,6 +43,15 @@ function measure({ track }) {
   return `${metres(Math.hypot(x, z))} across${rise}`;
 }
 
+/**
+ * @param {Path} path
+ * @param {Vector3} goal
+ */
+function outcome({ complete, length, end }, goal) {
+  if (complete) return metres(length);
+  return end ? `no way, stops ${metres(end.distanceTo(goal))} short` : "no way";
+}
+
 export class Trip {
   /**
    * @param {import("./viewport.js").Viewport} viewport
@@ -53,7 +63,10 @@ export class Trip {
     /** @type {import("./navigation.js").Navigation | undefined} */
     this.navigation = undefined;
     this.route = new Route();
-    this.figure = new Figure();
+    this.figure = new Figure(HERO);
+    this.guard = new Figure(GUARD);
+    /** The moves that the guard lacks. With none, there is no guard. @type {string[]} */
+    this.guardLacks = [];
     /** @type {Vector3[]} */
     this.ends = [];
     /** @type {Path | undefined} */
@@ -61,29 +74,35 @@ export class Trip {
     /** @type {Uint8Array | null} */
     this.reach = null;
     this.rested = 0;
-    viewport.scene.add(this.route.group, this.figure.group);
+    viewport.scene.add(this.route.group, this.figure.group, this.guard.group);
   }
 
   /**
    * Plans afresh, after the ends, the character or the world changed.
    * @param {Trip["navigation"]} navigation
    * @param {Vector3[]} ends
+   * @param {string[]} guardLacks
    */
-  plan(navigation, ends) {
+  plan(navigation, ends, guardLacks) {
+    this.guardLacks = guardLacks;
     this.navigation = navigation;
     this.ends = ends;
     const [start, goal] = ends;
-    const [walk, path] = [true, false].map((only) => goal && navigation?.path(start, goal, only));
+    const links = navigation?.world.moveNames.filter((name) => name && name !== "walk") ?? [];
+    const [walk, path, guard] = [links, [], guardLacks.length ? guardLacks : undefined].map(
+      (lacks) => goal && lacks && navigation?.path(start, goal, lacks),
+    );
     this.path = path;
     this.reach = (start && navigation?.reach(start)) ?? null;
-    this.route.show({ ends, path, walk, moves: navigation?.moves });
+    this.route.show({ ends, path, walk, guard, moves: navigation?.moves });
     this.figure.group.visible = Boolean(path?.complete);
-    this.figure.height = navigation?.settings.height ?? 1;
+    this.guard.group.visible = Boolean(path?.complete && guard);
+    this.figure.height = this.guard.height = navigation?.settings.height ?? 1;
+    element("guard-row").hidden = !guard;
     element("lengths").hidden = !path;
     if (path && walk) {
-      const shortfall = path.end ? `, stops ${metres(path.end.distanceTo(goal))} short` : "";
-      const text = path.complete ? metres(path.length) : `no way${shortfall}`;
-      say("length-moves", text, !path.complete);
+      say("length-moves", outcome(path, goal), !path.complete);
+      if (guard) say("length-guard", outcome(guard, goal));
       say("length-walk", walk.complete ? metres(walk.length) : "no way");
       say("doing", "stands");
       this.restart();
@@ -93,7 +112,9 @@ export class Trip {
   }
 
   restart() {
-    this.navigation?.send(this.ends[0], this.ends[1]);
+    const [start, goal] = this.ends;
+    this.navigation?.hero.send(start, goal, []);
+    if (this.guard.group.visible) this.navigation?.guard.send(start, goal, this.guardLacks);
     this.rested = 0;
   }
 
@@ -136,15 +157,18 @@ export class Trip {
 
   /** @param {number} seconds */
   animate(seconds) {
-    const { navigation, figure, viewport } = this;
+    const { navigation, figure, guard, viewport } = this;
     this.route.fit(viewport.pixel());
     if (!navigation || !this.path?.complete) return false;
     const ticks = Math.max(1, Math.ceil(seconds / TICK));
     for (let tick = 0; tick < ticks; tick++) {
-      const pose = navigation.step(SPEED * figure.height, seconds / ticks);
+      const pose = navigation.hero.step(SPEED * figure.height, seconds / ticks);
       figure.pose(pose, seconds / ticks, viewport.pixel());
       say("doing", pose.moving ? navigation.moves[pose.move].name : "stands");
-      if (!pose.moving) this.rested += seconds / ticks;
+      const chase =
+        guard.group.visible && navigation.guard.step(SPEED * guard.height, seconds / ticks);
+      if (chase) guard.pose(chase, seconds / ticks, viewport.pixel());
+      if (!pose.moving && !(chase && chase.moving)) this.rested += seconds / ticks;
     }
     if (input("follow").checked)
       viewport.panToward(figure.group.position, Math.min(1, 4 * seconds));

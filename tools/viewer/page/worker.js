@@ -2,6 +2,7 @@
 // jobs.js is the page's side. The first message brings the WebAssembly, and each later one a job.
 import { bake, call, init, memory, raw, vectorOf, withBakeArguments } from "qinggong";
 import { readObj } from "./obj.js";
+import { warmUp } from "./warm_up.js";
 
 const PROGRESS_INTERVAL = 40; // milliseconds between reports
 
@@ -13,6 +14,7 @@ const PROGRESS_INTERVAL = 40; // milliseconds between reports
 
 /** @type {Promise<ArrayBuffer> | undefined} */
 let reader;
+let hasHadJob = false;
 
 /**
  * @param {Recipe} recipe
@@ -110,6 +112,8 @@ onmessage = async ({ data }) => {
     reader = init(data.library).then(() => data.reader);
     return;
   }
+  if (data.warmUp) return reader?.then(() => warmUp(() => hasHadJob));
+  hasHadJob = true;
   try {
     await reader;
     postMessage({ result: await jobs[/** @type {keyof JobTable} */ (data.name)](data.job) });
