@@ -71,6 +71,16 @@ static void the_tolerance_moves_a_place_to_its_own_floor_only(void **state) {
     succeed("check open.qgnav --places places.csv --tolerance 0" FROM);
 }
 
+static void a_spawn_may_hang_or_hug_a_wall_but_not_be_in_one(void **state) {
+    (void)state;
+    succeed("check open.qgnav --from 2 3 2");
+    succeed("check open.qgnav --from 9.8 2.5 1");
+    succeed("check open.qgnav --from 0.1 0 2");
+    refuse(1, "check flat.qgnav --from 2 0 11", "over no floor");
+    succeed("bake yard.obj -o yard.qgnav --no-links");
+    refuse(1, "check yard.qgnav --from -9 0 -7.5", "is in a solid");
+}
+
 static void a_spreadsheets_total_is_no_place(void **state) {
     (void)state;
     write_text("sheet.csv", "name,x,y,z\nthrone,5,0,8\ngold,18.5,0,7\nTotal,23.5,0,15\n");
@@ -180,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walling_up_a_door_fails_the_check_and_names_the_place),
         cmocka_unit_test(the_tolerance_moves_a_place_to_its_own_floor_only),
+        cmocka_unit_test(a_spawn_may_hang_or_hug_a_wall_but_not_be_in_one),
         cmocka_unit_test(a_spreadsheets_total_is_no_place),
         cmocka_unit_test(a_pit_is_a_trap_with_no_way_back),
         cmocka_unit_test(diff_shows_the_lost_room_and_the_door),

@@ -199,9 +199,21 @@ static int find_spawn(map_check *map, named_place *places) {
     qg_error error;
     if (qg_nearest_point(map->nav.query, from.at, &map->filter, &map->spawn, &error) != QG_OK)
         return fail("%s: %s", map->nav.file, error.message);
-    if (map->spawn.polygon) return EXIT_DONE;
-    return fail("%s: the spawn, at %s, is nowhere near floor that the character may stand on",
-                map->nav.file, words_of(from.at).text);
+    if (!map->spawn.polygon)
+        return fail("%s: the spawn, at %s, is nowhere near floor that the character may stand on",
+                    map->nav.file, words_of(from.at).text);
+
+    /* A spawn may hang over its floor, or stand as near to a wall as a place may. One that is
+     * inside a crate or a wall would be moved out of it, to either side, and so must fail. */
+    if (map->spawn.position.x == from.at.x && map->spawn.position.z == from.at.z) return EXIT_DONE;
+    const qg_filter filter = filter_for_places(map);
+    const qg_vec3 feet = {from.at.x, map->spawn.position.y, from.at.z};
+    trip_result trip;
+    const int status =
+        trip_search(&map->nav, (trip_ends){map->spawn.position, feet}, &filter, &trip);
+    if (status != EXIT_DONE || trip.path.status == QG_PATH_COMPLETE) return status;
+    return fail("%s: the spawn, at %s, is in a solid or over no floor; the nearest floor is at %s",
+                map->nav.file, words_of(from.at).text, words_of(map->spawn.position).text);
 }
 
 /* Adds the map's places, its traps and the verdict to `findings`. */
