@@ -167,6 +167,21 @@ async function a_crowd_goes_round_a_crate_to_its_goal(tab) {
   assert.equal((await endsOf(tab)).length, 2);
 }
 
+async function a_ladder_keeps_its_via_points_and_its_speed_through_a_bake(tab) {
+  const ladder = "user3 -10 0 -5 -10 10 -9 both speed 1.5 via -10 0 -6.5 -10 10 -6.5\n";
+  fs.writeFileSync(inFolder("ladder.links"), ladder);
+  fs.copyFileSync(inFolder("yard.obj"), inFolder("ladder.obj"));
+  qinggong("bake", "ladder.obj", "-o", "ladder.qgnav", "--links", "ladder.links");
+  qinggong("export", "ladder.qgnav", "-o", "ladder.html", "--scene", "ladder.obj");
+  await tab.open("ladder.html");
+  await tab.press("tab-bake", "rebake");
+  assert.match(await tab.baked(), /^Baked/);
+  await expectTheCommandsBytes(tab, "ladder.obj", 2);
+  const saved = fs.readFileSync(inFolder("saved/ladder-teleports.links"), "utf8");
+  const rounded = saved.replace(/-?[\d.]+(e-\d+)?/g, (number) => Math.round(number * 50) / 50 + 0);
+  assert.match(rounded, /^user3 .* both +speed 1.5 +via -10 0 -6.5 +-10 10 -6.5\n$/);
+}
+
 async function named_moves_go_by_their_names(tab) {
   const table =
     "[soar]\ntype = jump\nrise = 3\nreach = 8\nfall = 4\npenalty = 0\n[float]\ntype = glide\nrise = 1\nreach = 40\nratio = 4\n";
@@ -213,5 +228,6 @@ run(setUp, [
   clicks_ask_why_there_is_no_floor_and_no_link,
   the_stages_are_stepped_through,
   a_crowd_goes_round_a_crate_to_its_goal,
+  a_ladder_keeps_its_via_points_and_its_speed_through_a_bake,
   named_moves_go_by_their_names,
 ]);

@@ -22,7 +22,7 @@ import { Vector3 } from "three";
  * @typedef {ReturnType<Follower["step"]>} Pose
  * @typedef {import("qinggong").Point} Point
  * @typedef {{ start: Point, end: Point, start2: Point, end2: Point, move: string, id: number,
- *   cost: number, twoWay: boolean }} HandLink
+ *   cost: number, twoWay: boolean, speed: number, via: Point[] }} HandLink
  */
 
 const { create, scoped } = memory;
@@ -42,9 +42,9 @@ export const vectorsOf = (numbers) =>
   Array.from({ length: numbers.length / 3 }, (_, i) => new Vector3().fromArray(numbers, 3 * i));
 
 /** @param {raw.qg_crossing} crossing */
-function readCrossing({ link, move, shape, user_id, length, apex, points, point_count }) {
+function readCrossing({ link, move, shape, user_id, length, apex, speed, points, point_count }) {
   const track = points.slice(0, point_count).map(vector);
-  return { id: link, move, shape, userId: user_id, length, apex: vector(apex), track };
+  return { id: link, move, shape, userId: user_id, length, apex: vector(apex), speed, track };
 }
 
 /**
@@ -53,8 +53,8 @@ function readCrossing({ link, move, shape, user_id, length, apex, points, point_
  * @param {HandLink} b
  */
 const isReverse = (a, b) =>
-  String([a.move, a.id, a.cost, a.start, a.start2, a.end, a.end2]) ===
-  String([b.move, b.id, b.cost, b.end2, b.end, b.start2, b.start]);
+  String([a.move, a.id, a.cost, a.speed, a.via.length, a.start, a.start2, a.end, a.end2]) ===
+  String([b.move, b.id, b.cost, b.speed, b.via.length, b.end2, b.end, b.start2, b.start]);
 
 export class Navigation {
   /** @param {Uint8Array} bytes a .qgnav */
@@ -162,7 +162,17 @@ export class Navigation {
       const [start, start2] = sides.map(({ track }) => track[0].toArray());
       const [end, end2] = sides.map(({ track }) => track[track.length - 1].toArray());
       const cost = raw.qg_link_own_cost(this.world.pointers.world, id);
-      const labels = { move: this.moves[move].name, id: sides[0].userId, cost };
+      const { userId, speed, track } = this.crossing(id, 0.5);
+      const via = track.slice(1, -1).map((point) => point.toArray());
+      // A link with no speed of its own reports that of its named move.
+      const isUsual = speed === this.settings.moves[move - raw.QG_MOVE_USER]?.speed;
+      const labels = {
+        move: this.moves[move].name,
+        id: userId,
+        cost,
+        speed: isUsual ? 0 : speed,
+        via,
+      };
       const link = { start, end, start2, end2, ...labels, twoWay: false };
       const forward = found.find((other) => !other.twoWay && isReverse(other, link));
       if (forward) forward.twoWay = true;

@@ -6,12 +6,16 @@ import { button, download, element, find, input, shortest } from "./dom.js";
 
 /** @param {HandLink[]} links */
 export function linesOf(links) {
-  const line = (/** @type {HandLink} */ { move, start, start2, end, end2, twoWay, id, cost }) => {
+  const text = (/** @type {number[]} */ point) => point.map(shortest).join(" ");
+  const line = (/** @type {HandLink} */ link) => {
+    const { move, start, start2, end, end2, twoWay, id, cost, speed, via } = link;
     const isWide = String([start, end]) !== String([start2, end2]);
     const points = isWide ? [start, start2, end, end2] : [start, end];
-    const words = [move, ...points.map((point) => point.map(shortest).join(" ")), `id ${id}`];
+    const words = [move, ...points.map(text), `id ${id}`];
     if (twoWay) words.push("both");
     if (cost) words.push(`cost ${shortest(cost)}`);
+    if (speed) words.push(`speed ${shortest(speed)}`);
+    if (via.length) words.push(`via ${via.map(text).join("  ")}`);
     return words.join("  ") + "\n";
   };
   return links.map(line).join("");
@@ -50,7 +54,8 @@ export class Teleports {
     );
     const id = this.all().reduce((most, link) => Math.max(most, link.id), 0) + 1;
     const twoWay = input("two-way").checked;
-    return { start, end, start2: start, end2: end, move: "teleport", id, cost: 0, twoWay };
+    const ways = { start, end, start2: start, end2: end, twoWay, via: [] };
+    return { ...ways, move: "teleport", id, cost: 0, speed: 0 };
   }
 
   /** @param {HandLink[]} placed */

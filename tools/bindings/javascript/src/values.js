@@ -41,8 +41,10 @@ import * as raw from "./raw.js";
 /**
  * A link placed by hand, from a point to a point. With `start2` and `end2` it has a second side,
  * and so runs from a segment to a segment. Its move is "teleport" unless another is given.
+ * Any other may have a `speed`, and `via` points, such as the foot and the top of a ladder.
  * @typedef {{ start: PointLike, end: PointLike, start2?: PointLike, end2?: PointLike,
- *   move?: string, id?: number, cost?: number, twoWay?: boolean }} Link
+ *   move?: string, id?: number, cost?: number, twoWay?: boolean, speed?: number,
+ *   via?: PointLike[] }} Link
  */
 
 /**
@@ -191,7 +193,10 @@ function writeVolume(struct, { outline, bottom, top, id, ...surface }) {
  * @param {readonly string[]} moveNames
  */
 export function writeLink(struct, link, moveNames) {
-  const { start, end, start2 = start, end2 = end, move = "teleport", id, twoWay, ...rest } = link;
+  const { start, end, start2 = start, end2 = end, move = "teleport", ...others } = link;
+  const { id, twoWay, via = [], ...rest } = others;
+  struct.via_count = via.length; // The library refuses more than fit.
+  via.slice(0, raw.QG_MAX_VIA_POINTS).forEach((point, i) => vectorOf(point, struct.via[i]));
   [start, start2].forEach((point, side) => vectorOf(point, struct.from[side]));
   [end, end2].forEach((point, side) => vectorOf(point, struct.to[side]));
   const numbers = { move: moveNumber(moveNames, move), userId: id, twoWay: twoWay ? 1 : 0 };

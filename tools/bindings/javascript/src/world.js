@@ -221,7 +221,7 @@ export class World extends Owner {
   addLink(link) {
     return memory.scoped(() => {
       const struct = values.writeLink(memory.create(raw.qg_hand_link), link, this.moveNames);
-      for (const end of [...struct.from, ...struct.to])
+      for (const end of [...struct.from, ...struct.to, ...struct.via])
         raw.qg_points_to_mesh(this.#frame.pointer(), end, 1, end);
       const [out, size] = [memory.temporary(8), raw.qg_hand_link.size];
       call((error) => raw.qg_world_add_link(this.pointers.world, struct, size, out, error));
