@@ -72,6 +72,38 @@ static void any_goal_in_a_room_is_reached_and_none_behind_its_walls(void **state
     }
 }
 
+/* Rooms of three to eight sides, with walls 0.1 m thick and floor outside them. */
+static void a_wall_at_any_angle_and_place_is_known_to_a_cell(void **state) {
+    (void)state;
+    qg_random random = {9};
+    for (int room = 0; room < 30; room++) {
+        const int sides = 3 + room % 6;
+        const float inner = qg_random_between(&random, 2, 4), turn = 360 / (float)sides;
+        const float half = inner * tanf(3.14159265f / (float)sides);
+        const float degrees = qg_random_between(&random, 0, 90);
+        const float shift = qg_random_between(&random, 0, 20);
+        qg_scene scene = {0};
+        qg_scene_plane(&scene, -9, -9, 9, 9, 0);
+        for (int wall = 0; wall < sides; wall++) {
+            const size_t first = scene.triangle_count;
+            qg_scene_box(&scene, at(inner, -1, -half - 0.1f), at(inner + 0.1f, 9, half + 0.1f));
+            qg_scene_rotate(&scene, first, degrees + turn * (float)wall);
+        }
+        qg_scene_shift(&scene, 0, at(shift, 0, 0));
+        fixture f = bake_for_walking(&scene);
+        for (int i = 0; i < 80; i++) {
+            const bool is_behind = i % 2;
+            const float along = qg_random_between(&random, 0.5f - half, half - 0.5f);
+            qg_vec3 goal = qg_rotated(at(inner + (is_behind ? 0.2f : -0.1f), 0, along),
+                                      degrees + turn * (float)(i >> 1));
+            goal.x += shift;
+            assert_int_equal(status_of(&f, at(shift, 0, 0), goal, NULL),
+                             is_behind ? QG_PATH_PARTIAL : QG_PATH_COMPLETE);
+        }
+        fixture_free(&f);
+    }
+}
+
 static void the_ends_of_a_link_stay_on_their_side_of_walls_and_floors(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -235,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_end_in_a_narrow_aisle_stays_on_its_side_of_the_wall),
         cmocka_unit_test(any_goal_in_a_room_is_reached_and_none_behind_its_walls),
+        cmocka_unit_test(a_wall_at_any_angle_and_place_is_known_to_a_cell),
         cmocka_unit_test(the_ends_of_a_link_stay_on_their_side_of_walls_and_floors),
         cmocka_unit_test(a_goal_in_a_sealed_house_or_high_in_the_air_is_not_reached),
         cmocka_unit_test(no_position_snaps_through_a_floor),

@@ -87,8 +87,8 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!qg_edge_gaps_measure(&s->floor, &s->tile_input, &baker->settings, &baker->config,
-                              &s->polygons.draft, &w->scratch))
+    if (!qg_edge_gaps_measure(&s->floor, &baker->settings, &baker->config, &s->polygons.draft,
+                              &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (!baker->validates) return QG_OK;

@@ -1,321 +1,475 @@
-/* edge_gaps.c: measures the floor beyond each open edge, by casting rays over the floor's cells
- * until they meet a wall or a drop. Rays go from neighbour to neighbour (as in Bresenham's line
- * algorithm), so they keep to one storey and follow a slope.
+/* edge_gaps.c: measures the floor beyond each open edge, up to the wall or the drop that ends it.
  *
- *       ##########################       An edge sends a ray square to itself about once a cell.
- *       ##  \  |  |  |  |  |  |          A convex corner sends a fan of them, which finds the
- *       ## --  +-----------------        floor that is nearer to the corner than to either edge.
- *       ## --  |      mesh
+ *       ##########################       1. The edge sends a ray square to itself from each cell.
+ *       ## f f f |  |  |  |  |  |        2. Consecutive rays whose ends lie along one straight line
+ *       ## f f f |  |  |  |  |  |           become a run, which records that line (line_fit.h).
+ *       ## f f f +-----------------      3. At a convex corner the line goes on. A flood fill (f)
+ *       ##       |      mesh                finds more of it, and any floor that lies beyond it.
  *
- * Consecutive rays that end alike become one run, which is as wide as the longest. Those that
- * meet a wall are also handed to wall_faces.c, which finds the wall more exactly. */
+ * Rays and fills go from neighbour to neighbour, so they keep to one storey and follow a slope.
+ *
+ * The cell that stops a ray has the wall's face somewhere in it. The recorded line is half a cell
+ * behind the middle of where the face can be. So along a straight wall it is not in front of the
+ * face, nor more than a cell behind. In a corner, where the line goes on past the last cell that is
+ * wholly floor, it can be a little outside those bounds. */
 #include "baker/polygon/edge_gaps.h"
 
-#include "baker/polygon/wall_faces.h"
+#include "baker/polygon/line_fit.h"
 #include "runtime/mesh/edge_gap.h"
 
-#define INSET 0.01     /* cells; a ray starts this far inside its polygon */
-#define MAX_STRAY 1.25 /* cells by which a ray may step aside from a wall that it grazes */
-#define MIN_SLANT 0.1  /* the least share of a ray's direction along which it steps aside */
-#define RUN_SPREAD 1.0 /* cells by which a run's rays may differ, as those to a slanted wall do */
+/* These are in cells. */
+#define INSET 0.01         /* a ray starts this far inside its polygon */
+#define HAIR (1.0 / 1024)  /* keeps a line that only touches a cell's side from counting as in it  \
+                            */
+#define DROP_SLACK 0.5     /* a drop's line may be this much less exact, which makes longer runs */
+#define CORNER_SLACK 0.125 /* by which the line at a corner must clear the floor's cells */
 
-/* A fan has a ray every 6 degrees. */
-#define FAN_COSINE 0.9945219
-#define FAN_SINE 0.1045285
-enum { FAN_RAYS = 13, SEAM_FAN_RAYS = 5 };
+#define MAX_TURN 1.25          /* by which the slope of a run may differ from that of its edge */
+enum { MIN_LINE_COLUMNS = 3 }; /* a run across fewer has no slope of its own */
+
+/* An open edge. All is measured in the grid's frame, turned or mirrored so that the edge runs
+ * mostly toward +u, and its outside is toward +v. The cell (u, v) has its least corner there, and a
+ * column is the cells with one u. */
+typedef struct open_edge {
+    uint32_t polygon, corners[2];
+    int directions[2]; /* of +u and +v on the grid */
+    double u, v;       /* of its start */
+    double length, slope;
+    double cosine, sine; /* it runs along (cosine, sine), and (-sine, cosine) points out */
+} open_edge;
+
+/* The last floor cell of a ray, and what is beyond it. */
+typedef struct ray_end {
+    int32_t u, v;
+    qg_gap_end end;
+} ray_end;
+
+/* Some consecutive rays, and the lines that their ends allow. */
+typedef struct run {
+    int32_t first, last; /* rays */
+    qg_gap_end end;
+    int32_t low_u, high_u; /* the columns that have been fitted */
+    qg_line_fit fit;
+    bool is_rough;
+    qg_line width; /* of the gap, by distance along the edge */
+} run;
+
+typedef struct flooded_cell {
+    uint32_t cell;
+    int32_t u, v;
+} flooded_cell;
 
 typedef struct gap_builder {
     const qg_floor *floor;
     const qg_bake_config *config;
-    qg_tile *tile;
+    const qg_tile *tile;
     qg_arena *arena;
-    double widest; /* cells */
-    qg_key_list changes;
-    qg_wall_rays wall_rays;
-    qg_wall_ray last_ray; /* its `cell` is QG_WALL unless it crossed floor and then met a wall */
+    double widest, units_per_cell;
+    QG_LIST(qg_gap_run) gaps;
+    uint16_t *flooded_by, floods; /* by cell, the number of the last flood fill that reached it */
+    QG_LIST(flooded_cell) queue;
 
-    /* The edge that is being measured, and its present run. */
-    uint32_t corner, run_start;
-    int32_t ground; /* height units, under the last ray's start */
-    qg_edge_gap run;
-    double run_narrowest;
+    /* These are for the edge that is being measured. It has a ray for each of its columns. */
+    open_edge edge;
+    int32_t first_u, ray_count;
+    flooded_cell starts[2]; /* of the first ray and the last */
+    ray_end rays[QG_TILE_CELLS];
+    run *runs;
 } gap_builder;
 
-/* Returns the cell of a column that is nearest in height to the last one, or QG_WALL. */
-static uint32_t cell_underfoot(gap_builder *b, int32_t x, int32_t z) {
-    const uint32_t *first = b->floor->spans->first + qg_tile_column(b->floor, x, z);
-    uint32_t found = QG_WALL;
-    int32_t least = b->config->height;
-    for (uint32_t s = first[0]; s < first[1]; s++) {
-        if (qg_cell_class(b->floor, s) >= QG_STEEP) continue;
-        const int32_t apart = qg_abs(b->floor->ground[s] - b->ground);
-        if (apart >= least) continue;
-        least = apart;
-        found = s;
-    }
-    if (qg_is_cell(found)) b->ground = b->floor->ground[found];
-    return found;
-}
-
-/* Lengths along a ray are in fixed point, so that a step takes only additions. */
-enum { ONE_CELL = 1 << 16 };
-
-static int32_t in_fixed_point(double cells) {
-    return (int32_t)(cells * ONE_CELL);
-}
-
-/* Where a cell's centre is from a ray's start, or how that changes in one step. */
-typedef struct ray_offset {
-    int32_t ahead, aside; /* along the ray, and square to it */
-    int32_t out;          /* square to the edge */
-} ray_offset;
-
-/* What all the rays in one direction share. Each array is by axis. */
-typedef struct heading {
-    qg_point along, out;
-    const uint32_t *next[2]; /* the neighbours in the direction that the ray takes */
-    int32_t signs[2];
-    ray_offset steps[2];
-    bool may_step_aside[2];
-} heading;
-
-static inline ray_offset offset_of(const heading *h, double x, double z) {
-    return (ray_offset){in_fixed_point(x * h->along.x + z * h->along.z),
-                        in_fixed_point(x * h->along.z - z * h->along.x),
-                        in_fixed_point(x * h->out.x + z * h->out.z)};
-}
-
-/* `along` is the rays' direction, and `out` is square to their edge. Both are unit vectors. */
-static inline heading make_heading(const qg_floor *floor, qg_point along, qg_point out) {
-    heading h = {.along = along,
-                 .out = out,
-                 .next = {floor->next[along.x > 0 ? QG_EAST : QG_WEST],
-                          floor->next[along.z > 0 ? QG_SOUTH : QG_NORTH]},
-                 .signs = {along.x > 0 ? 1 : -1, along.z > 0 ? 1 : -1},
-                 .may_step_aside = {fabs(along.x) > MIN_SLANT, fabs(along.z) > MIN_SLANT}};
-    h.steps[0] = offset_of(&h, h.signs[0], 0);
-    h.steps[1] = offset_of(&h, 0, h.signs[1]);
-    return h;
-}
-
-/* Where a ray starts: its cell, and that cell's column and centre. */
-typedef struct ray_origin {
-    uint32_t cell;
-    int32_t at[2];     /* x and z, in cells from the tile's origin */
-    double to_x, to_z; /* from the ray's start to the centre */
-} ray_origin;
-
-static inline ray_origin origin_at(gap_builder *b, qg_point from) {
-    const int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
-    return (ray_origin){cell_underfoot(b, x, z), {x, z}, x + 0.5 - from.x, z + 0.5 - from.z};
-}
-
-/* Casts a ray. Its width is how far its cells reach, square to the edge. */
-static inline qg_edge_gap cast_ray(gap_builder *b, const ray_origin *from, const heading *h) {
-    /* The cells on the grid's rim do not know what is beside them, so a ray stops there. */
-    int32_t steps_left[2];
-    for (int axis = 0; axis < 2; axis++)
-        steps_left[axis] =
-            b->floor->margin +
-            (h->signs[axis] > 0 ? QG_TILE_CELLS - 1 - from->at[axis] : from->at[axis]);
-    const int32_t longest = in_fixed_point(b->widest);
-    ray_offset at = offset_of(h, from->to_x, from->to_z);
-    int32_t farthest = at.out;
-    uint32_t cell = from->cell;
-    b->last_ray = (qg_wall_ray){.corner = b->corner, .cell = QG_WALL, .along = h->along};
-    if (!qg_is_cell(cell)) return (qg_edge_gap){QG_GAP_WALL, 0};
-    while (at.ahead < longest && qg_min(steps_left[0], steps_left[1]) > 0) {
-        /* Of the two steps forward, take the one that stays nearer to the ray. */
-        int axis = qg_abs(at.aside + h->steps[1].aside) < qg_abs(at.aside + h->steps[0].aside);
-        uint32_t next = h->next[axis][cell];
-        if (!qg_is_cell(next)) {
-            /* Cells make a slanted wall jagged, so take the other step if the ray is still near: a
-             * long one may stray as far as the next of a fan. */
-            axis = !axis;
-            if (next != QG_WALL || !h->may_step_aside[axis] || !qg_is_cell(h->next[axis][cell]) ||
-                qg_abs(at.aside + h->steps[axis].aside) >=
-                    MAX_STRAY * ONE_CELL + at.ahead * FAN_SINE) {
-                if (next == QG_WALL) b->last_ray.cell = cell;
-                b->last_ray.length = (double)at.ahead / ONE_CELL;
-                cell = next;
-                break;
-            }
-            next = h->next[axis][cell];
-        }
-        cell = next;
-        steps_left[0] -= !axis;
-        steps_left[1] -= axis;
-        const ray_offset step = h->steps[axis];
-        at = (ray_offset){at.ahead + step.ahead, at.aside + step.aside, at.out + step.out};
-        farthest = qg_max(farthest, at.out);
-    }
-    const qg_gap_end end = qg_is_cell(cell)  ? QG_GAP_FLOOR
-                           : cell == QG_WALL ? QG_GAP_WALL
-                                             : QG_GAP_DROP;
-    const double half_cell = (fabs(h->out.x) + fabs(h->out.z)) / 2;
-    return (qg_edge_gap){end, (double)farthest / ONE_CELL + half_cell};
-}
-
-/* If the last ray met a wall, lists one like it that starts at `from`. */
-static void list_wall_ray(gap_builder *b, qg_point from) {
-    b->last_ray.from = from;
-    if (qg_is_cell(b->last_ray.cell)) (void)QG_APPEND(b->arena, &b->wall_rays, b->last_ray);
-}
-
-/* Stores the present run. `more` is QG_GAP_MORE if another follows it on the edge, or else 0. */
-static void end_run(gap_builder *b, uint32_t more) {
-    /* The true wall is somewhere in the cell that stopped a ray. */
-    const double farthest = b->run.width + 1;
-    const int32_t width = qg_min(qg_round_up(farthest / b->widest * QG_GAP_WIDEST), QG_GAP_WIDEST);
-    const uint8_t run =
-        (uint8_t)(more | (uint32_t)b->run.end << QG_GAP_WIDTH_BITS | (uint32_t)width);
-    if (b->run_start == 0)
-        b->tile->edge_gaps[b->corner] = run;
-    else
-        (void)QG_APPEND(b->arena, &b->changes, qg_gap_change(b->corner, b->run_start, run));
-}
-
-/* Adds a measurement to the present run if it fits, and otherwise starts a run at `position`. */
-static void add_to_run(gap_builder *b, uint32_t position, qg_edge_gap gap) {
-    const double narrowest = qg_fmin(b->run_narrowest, gap.width);
-    const double widest = qg_fmax(b->run.width, gap.width);
-    if (gap.end == b->run.end && widest - narrowest <= RUN_SPREAD) {
-        b->run_narrowest = narrowest;
-        b->run.width = widest;
-        return;
-    }
-    if (b->run.end != QG_GAP_UNKNOWN) {
-        end_run(b, QG_GAP_MORE);
-        b->run_start = position;
-    }
-    b->run = gap;
-    b->run_narrowest = gap.width;
-}
+/* ---- The edge's frame ---- */
 
 static qg_point corner_point(const qg_tile *tile, uint32_t corner) {
     return (qg_point){tile->corner_x[corner] * QG_SUBCELL, 0, tile->corner_z[corner] * QG_SUBCELL};
 }
+
+static double component(qg_point p, int direction) {
+    return p.x * qg_step_x(direction) + p.z * qg_step_z(direction);
+}
+
+static open_edge make_edge(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
+    open_edge e = {.polygon = polygon, .corners = {corner, qg_next_corner(tile, polygon, corner)}};
+    const qg_point a = corner_point(tile, corner), b = corner_point(tile, e.corners[1]);
+    const qg_point along = {b.x - a.x, 0, b.z - a.z};
+    e.directions[0] = fabs(along.x) >= fabs(along.z) ? (along.x > 0 ? QG_EAST : QG_WEST)
+                                                     : (along.z > 0 ? QG_SOUTH : QG_NORTH);
+    e.directions[1] = (e.directions[0] + 3) & 3; /* The outside is on the right. */
+    e.u = component(a, e.directions[0]);
+    e.v = component(a, e.directions[1]);
+    e.length = qg_plan_distance(a, b);
+    const double run_u = component(along, e.directions[0]),
+                 run_v = component(along, e.directions[1]);
+    e.slope = run_v / run_u;
+    e.cosine = run_u / e.length;
+    e.sine = run_v / e.length;
+    return e;
+}
+
+/* These return how far a cell's centre is along the edge, and how far its farthest corner is out
+ * from the edge's line. */
+static double distance_along(const open_edge *e, int32_t u, int32_t v) {
+    return (u + 0.5 - e->u) * e->cosine + (v + 0.5 - e->v) * e->sine;
+}
+
+static double distance_out(const open_edge *e, int32_t u, int32_t v) {
+    return (v + 1 - e->v) * e->cosine - (u + (e->sine < 0) - e->u) * e->sine;
+}
+
+/* Returns the floor cell at (u, v) that is nearest in height to `ground`, or QG_WALL. */
+static uint32_t cell_near(const gap_builder *b, int32_t u, int32_t v, int32_t ground) {
+    const int *d = b->edge.directions;
+    /* These are twice the coordinates of the cell's centre. */
+    const int32_t x = (2 * u + 1) * qg_step_x(d[0]) + (2 * v + 1) * qg_step_x(d[1]),
+                  z = (2 * u + 1) * qg_step_z(d[0]) + (2 * v + 1) * qg_step_z(d[1]);
+    const uint32_t *first =
+        b->floor->spans->first + qg_tile_column(b->floor, (x - 1) / 2, (z - 1) / 2);
+    uint32_t found = QG_WALL;
+    int32_t least = b->config->height;
+    for (uint32_t s = first[0]; s < first[1]; s++) {
+        const int32_t apart = qg_abs(b->floor->ground[s] - ground);
+        if (apart >= least || qg_cell_class(b->floor, s) >= QG_STEEP) continue;
+        least = apart;
+        found = s;
+    }
+    return found;
+}
+
+/* Returns what ends the floor, given what is beside the cell (u, v). The cells on the grid's rim do
+ * not know what is beside them, so there the floor is taken to go on. */
+static qg_gap_end gap_end_of(const gap_builder *b, uint32_t beside, int32_t u, int32_t v) {
+    if (beside != QG_DROP) return beside == QG_WALL ? QG_GAP_WALL : QG_GAP_FLOOR;
+    const int32_t at[2] = {u, v};
+    for (int k = 0; k < 2; k++) {
+        const int32_t cell = at[k] < 0 ? -1 - at[k] : at[k];
+        const int direction = b->edge.directions[k];
+        const bool is_outside = (at[k] < 0) == (direction == QG_EAST || direction == QG_SOUTH);
+        if (cell == b->floor->margin - 1 + (is_outside ? 0 : QG_TILE_CELLS)) return QG_GAP_FLOOR;
+    }
+    return QG_GAP_DROP;
+}
+
+/* ---- Step 1: the rays ---- */
+
+enum { ONE_CELL = 1 << 16, MAX_STRAY = ONE_CELL * 7 / 4 }; /* in fixed point */
+
+/* What all the rays of an edge share. They advance in v, and drift in u as in Bresenham's line
+ * algorithm. */
+typedef struct heading {
+    const uint32_t *ahead, *aside; /* neighbours */
+    int32_t aside_u, drift;        /* the change in u of a step aside; fixed point for each v */
+    int32_t usual, longest;        /* steps ahead to a wall that the mesh follows, and at most */
+} heading;
+
+static inline ray_end cast_ray(const gap_builder *b, const heading *h, flooded_cell at) {
+    uint32_t next = at.cell;
+    int32_t behind = 0; /* how far the cell is from the ray, on the side from which it drifts */
+    for (int32_t steps = 0; steps < h->longest; steps++) {
+        next = h->ahead[qg_slot(at.cell)];
+        if (!qg_is_cell(next)) {
+            /* Cells make the sides of a slanted slit jagged, so a ray in one may step aside early.
+             */
+            if (steps < h->usual || next != QG_WALL || behind < ONE_CELL - MAX_STRAY) break;
+            const uint32_t past = h->ahead[qg_slot(h->aside[at.cell])];
+            if (h->drift == 0 || !qg_is_cell(past)) break;
+            next = past;
+            at.u += h->aside_u;
+            behind -= ONE_CELL;
+        }
+        at.cell = next;
+        at.v++;
+        behind += h->drift;
+        if (behind < ONE_CELL / 2) continue;
+        /* For the same reason it may step aside late. */
+        next = h->aside[at.cell];
+        if (qg_is_cell(next)) {
+            at.cell = next;
+            at.u += h->aside_u;
+            behind -= ONE_CELL;
+        } else if (behind > MAX_STRAY) {
+            break;
+        }
+        next = at.cell;
+    }
+    return (ray_end){at.u, at.v, gap_end_of(b, next, at.u, at.v)};
+}
+
+/* Casts a ray from each column that the edge crosses, starting in the cell under the edge. */
+static void cast_rays(gap_builder *b) {
+    const open_edge *e = &b->edge;
+    uint32_t *const *next = b->floor->next;
+    const int forward = e->directions[0], out = e->directions[1];
+    const heading h = {next[out],
+                       next[e->sine > 0 ? forward ^ 2 : forward],
+                       e->sine > 0 ? -1 : 1,
+                       (int32_t)(fabs(e->slope) * ONE_CELL),
+                       qg_round_up((b->config->radius + 2) * e->cosine),
+                       qg_round_up(b->widest * e->cosine)};
+    const double end_u = e->u + e->length * e->cosine;
+    b->first_u = qg_round_down(e->u + INSET);
+    b->ray_count = qg_round_up(end_u - INSET) - b->first_u;
+    /* This is the edge's v, in fixed point, in the middle of each column. */
+    int32_t v = (int32_t)((e->v + e->slope * (b->first_u + 0.5 - e->u) - INSET) * ONE_CELL);
+    const int32_t per_column = (int32_t)(e->slope * ONE_CELL);
+    const double end_v = e->v + e->length * e->sine;
+    const int32_t low = qg_round_down(qg_fmin(e->v, end_v) + (e->sine == 0 ? -INSET : INSET)),
+                  high = qg_round_down(qg_fmax(e->v, end_v) - INSET);
+    flooded_cell at = {QG_WALL, 0, 0};
+    uint32_t last_cell = QG_WALL;
+    for (int32_t i = 0; i < b->ray_count; i++, v += per_column) {
+        const int32_t row = qg_min(qg_max(v >> 16, low), high);
+        uint32_t cell = next[forward][qg_slot(at.cell)];
+        if (row != at.v) cell = next[row > at.v ? out : out ^ 2][qg_slot(cell)];
+        if (!qg_is_cell(cell))
+            cell = cell_near(b, b->first_u + i, row,
+                             qg_is_cell(last_cell) ? b->floor->ground[last_cell]
+                                                   : b->tile->corner_y[e->corners[0]]);
+        if (qg_is_cell(cell)) last_cell = cell;
+        at = (flooded_cell){cell, b->first_u + i, row};
+        if (i == 0) b->starts[0] = at;
+        b->rays[i] = cast_ray(b, &h, at);
+    }
+    b->starts[1] = at;
+}
+
+/* ---- Step 2: the runs ---- */
+
+/* Returns the values of v at which the floor can end in a ray's column. */
+static qg_range range_beyond(ray_end ray) {
+    const double slack = ray.end == QG_GAP_WALL ? -HAIR : DROP_SLACK;
+    return (qg_range){ray.v + 1 - slack, ray.v + 2 + slack};
+}
+
+/* Fits a run's line to one more end of a ray. Returns false if it does not belong to the run. */
+static bool add_to_run(run *r, ray_end ray) {
+    if (ray.end != r->end || !qg_line_fit_add(&r->fit, ray.u + 0.5, range_beyond(ray)))
+        return false;
+    r->low_u = qg_min(r->low_u, ray.u);
+    r->high_u = qg_max(r->high_u, ray.u);
+    return true;
+}
+
+/* Makes the longest run that starts with ray `first`. */
+static void find_run(const gap_builder *b, int32_t first, run *r) {
+    const ray_end *rays = b->rays;
+    r->first = r->last = first;
+    r->end = rays[first].end;
+    r->low_u = r->high_u = rays[first].u;
+    qg_line_fit_start(&r->fit, rays[first].u + 0.5, range_beyond(rays[first]),
+                      (qg_range){b->edge.slope - MAX_TURN, b->edge.slope + MAX_TURN});
+    while (r->last + 1 < b->ray_count) {
+        /* A line that passes both ends of a row of cells passes them all. */
+        int32_t next = r->last + 1;
+        if (rays[next].v == rays[r->last].v)
+            while (next + 1 < b->ray_count && rays[next + 1].v == rays[next].v &&
+                   rays[next + 1].end == rays[next].end)
+                next++;
+        if (add_to_run(r, rays[next])) {
+            r->last = next;
+            continue;
+        }
+        while (r->last + 1 < next && add_to_run(r, rays[r->last + 1])) r->last++;
+        return;
+    }
+}
+
+/* Sets a run's width from its line. */
+static void find_width(const gap_builder *b, run *r) {
+    const open_edge *e = &b->edge;
+    r->is_rough = r->high_u - r->low_u + 1 < MIN_LINE_COLUMNS;
+    if (r->is_rough) {
+        r->width = (qg_line){0, 0};
+        for (const ray_end *ray = b->rays + r->first; ray <= b->rays + r->last; ray++)
+            r->width.start = qg_fmax(r->width.start, distance_out(e, ray->u, ray->v + 1));
+        return;
+    }
+    const double u = r->low_u + 0.5, v = qg_line_fit_middle(&r->fit, u);
+    const double du = r->high_u - r->low_u, dv = qg_line_fit_middle(&r->fit, u + du) - v;
+    /* A slanted wall first enters a column at one side, and is farther at the column's middle. The
+     * half cell behind that is between one measured along v and one square to the wall. */
+    const double behind = v + (2 * fabs(dv) + du + sqrt(du * du + dv * dv)) / (4 * du) - e->v;
+    const double slope = (dv * e->cosine - du * e->sine) / (du * e->cosine + dv * e->sine);
+    const double along = (u - e->u) * e->cosine + behind * e->sine,
+                 out = behind * e->cosine - (u - e->u) * e->sine;
+    r->width = (qg_line){out - slope * along, slope};
+}
+
+/* ---- Step 3: the corners ---- */
 
 static uint32_t corner_before(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
     return (corner > tile->first_corner[polygon] ? corner : tile->first_corner[polygon + 1]) - 1;
 }
 
 /* Turns about a corner, from polygon to polygon, to the next open edge in the `forward` or the
- * backward direction of the mesh's border. Sets `*far` to that edge's other end. Returns false if
- * the edge is in another tile. */
-static bool follow_border(const qg_tile *tile, uint32_t polygon, uint32_t corner, bool forward,
-                          qg_point *far) {
+ * backward direction of the mesh's border. Returns that edge's other corner, or QG_NONE if the edge
+ * is in another tile. */
+static uint32_t follow_border(const qg_tile *tile, uint32_t polygon, uint32_t corner,
+                              bool forward) {
     const uint16_t x = tile->corner_x[corner], z = tile->corner_z[corner];
     for (uint32_t turns = 0; turns < tile->polygon_count; turns++) {
         const uint32_t edge = forward ? corner : corner_before(tile, polygon, corner);
-        if (tile->across[edge] == QG_OPEN_EDGE) {
-            *far = corner_point(tile, forward ? qg_next_corner(tile, polygon, corner) : edge);
-            return true;
-        }
-        if (qg_is_seam(tile->across[edge])) return false;
+        if (tile->across[edge] == QG_OPEN_EDGE)
+            return forward ? qg_next_corner(tile, polygon, corner) : edge;
+        if (qg_is_seam(tile->across[edge])) break;
         polygon = tile->across[edge];
         corner = tile->first_corner[polygon];
         while (corner + 1 < tile->first_corner[polygon + 1] &&
                (tile->corner_x[corner] != x || tile->corner_z[corner] != z))
             corner++;
     }
-    return false;
+    return QG_NONE;
 }
 
-/* An open edge. `along` and `out` are unit vectors. */
-typedef struct open_edge {
-    uint32_t polygon, corners[2];
-    qg_point start, along, out;
-    double length;
-    heading square; /* of the rays that are square to it */
-} open_edge;
+/* The ground outside a convex corner that is nearer to the corner than to either of its edges. */
+typedef struct wedge {
+    double u, v;        /* the corner, less half a cell, so that it compares with cells' centres */
+    double edges[2][2]; /* unit vectors from the corner along this edge and the next, by u and v */
+} wedge;
 
-/* Returns the point just inside the polygon at `distance` along an edge. */
-static qg_point ray_start(const open_edge *e, double distance) {
-    return (qg_point){e->start.x + e->along.x * distance - e->out.x * INSET, 0,
-                      e->start.z + e->along.z * distance - e->out.z * INSET};
-}
-
-/* Casts the fan at end 0 or 1 of an edge, and adds the ray that gets farthest from the edge's line.
- * The fan turns away from the edge until it is square to the next one. */
-static void measure_corner(gap_builder *b, const open_edge *e, int end) {
+/* Finds the wedge at end 0 or 1 of the edge. Returns false if the corner is not convex. */
+static bool find_wedge(const gap_builder *b, int end, wedge *w) {
+    const open_edge *e = &b->edge;
+    const double back = end ? -1 : 1;
+    const uint32_t far = follow_border(b->tile, e->polygon, e->corners[end], end);
+    /* At a seam the next edge is not known, and is taken to turn by about 37 degrees. */
+    double u = -back * 0.8 * e->cosine + 0.6 * e->sine, v = -back * 0.8 * e->sine - 0.6 * e->cosine;
     const qg_point corner = corner_point(b->tile, e->corners[end]);
-    qg_point far = corner;
-    /* At a seam the next edge is not known, and a narrow fan is cast only to find walls. */
-    const bool is_at_seam = !follow_border(b->tile, e->polygon, e->corners[end], end, &far);
-    const qg_point from = ray_start(e, end ? e->length - INSET : INSET);
-    /* At a reflex corner, all the floor is nearer to one of the two edges. */
-    if (!is_at_seam && (far.x - corner.x) * e->out.x + (far.z - corner.z) * e->out.z >= 0) return;
-    const ray_origin origin = origin_at(b, from);
-    qg_edge_gap farthest = cast_ray(b, &origin, &e->square);
-    double cosine = 1, sine = 0;
-    for (int i = 0; i < (is_at_seam ? SEAM_FAN_RAYS : FAN_RAYS); i++) {
-        const double turn = end ? FAN_SINE : -FAN_SINE, was = cosine;
-        cosine = was * FAN_COSINE - sine * turn;
-        sine = sine * FAN_COSINE + was * turn;
-        const qg_point along = {e->out.x * cosine + e->along.x * sine, 0,
-                                e->out.z * cosine + e->along.z * sine};
-        const double ahead = (far.x - corner.x) * along.x + (far.z - corner.z) * along.z;
-        const heading h = make_heading(b->floor, along, e->out);
-        const qg_edge_gap gap = cast_ray(b, &origin, &h);
-        /* The next edge finds the walls in its half of the fan. The two halves overlap a little. */
-        if (-ahead >= (fabs(sine) - 2 * FAN_SINE) * qg_plan_distance(corner, far))
-            list_wall_ray(b, from);
-        if (ahead > 0) break;
-        if (gap.width > farthest.width) farthest = gap;
+    if (far != QG_NONE) {
+        const qg_point to = corner_point(b->tile, far), way = {to.x - corner.x, 0, to.z - corner.z};
+        u = component(way, e->directions[0]);
+        v = component(way, e->directions[1]);
+        if (v * e->cosine - u * e->sine > -HAIR) return false;
+        const double scale = 1 / sqrt(u * u + v * v);
+        u *= scale;
+        v *= scale;
     }
-    if (!is_at_seam) add_to_run(b, end ? QG_EDGE_END : 0, farthest);
+    *w = (wedge){component(corner, e->directions[0]) - 0.5,
+                 component(corner, e->directions[1]) - 0.5,
+                 {{back * e->cosine, back * e->sine}, {u, v}}};
+    return true;
+}
+
+/* Returns true if a cell is in or beside the wedge, on the outer side of the edge's line. */
+static bool meets_wedge(const gap_builder *b, const wedge *w, int32_t cell_u, int32_t cell_v) {
+    const double u = cell_u - w->u, v = cell_v - w->v;
+    return (u * w->edges[0][0] + v * w->edges[0][1] < 1) &
+           (u * w->edges[1][0] + v * w->edges[1][1] < 1) &
+           (v * b->edge.cosine - u * b->edge.sine > -1) & (u * u + v * v < b->widest * b->widest);
+}
+
+/* Lists the floor of a wedge in the queue, breadth first. */
+static void flood_wedge(gap_builder *b, const wedge *w, flooded_cell start) {
+    const int *d = b->edge.directions;
+    const uint32_t *const next[4] = {b->floor->next[d[0]], b->floor->next[d[1]],
+                                     b->floor->next[d[0] ^ 2], b->floor->next[d[1] ^ 2]};
+    static const int8_t step_u[4] = {1, 0, -1, 0}, step_v[4] = {0, 1, 0, -1};
+    b->queue.count = 0;
+    if (!qg_is_cell(start.cell) || !QG_APPEND(b->arena, &b->queue, start)) return;
+    b->flooded_by[start.cell] = ++b->floods;
+    for (uint32_t i = 0; i < b->queue.count && QG_RESERVE(b->arena, &b->queue, 4); i++) {
+        const flooded_cell at = b->queue.items[i];
+        for (int k = 0; k < 4; k++) {
+            const flooded_cell to = {next[k][at.cell], at.u + step_u[k], at.v + step_v[k]};
+            if (!qg_is_cell(to.cell) || b->flooded_by[to.cell] == b->floods) continue;
+            b->flooded_by[to.cell] = b->floods;
+            b->queue.items[b->queue.count] = to;
+            b->queue.count += meets_wedge(b, w, to.u, to.v);
+        }
+    }
+}
+
+/* Carries the run at end 0 or 1 of the edge on into the wedge there. If the wedge has floor beyond
+ * the run's line, this returns true, and gives the corner a run of its own. */
+static bool measure_corner(gap_builder *b, int end, run *r, run *corner) {
+    const open_edge *e = &b->edge;
+    wedge w;
+    if (!find_wedge(b, end, &w)) return false;
+    flood_wedge(b, &w, b->starts[end]);
+    const flooded_cell *cells = b->queue.items;
+    const uint32_t *ahead = b->floor->next[e->directions[1]];
+    for (uint32_t i = 0; i < b->queue.count && r->end == QG_GAP_WALL; i++)
+        if (ahead[cells[i].cell] == QG_WALL && (cells[i].u < r->low_u || cells[i].u > r->high_u))
+            (void)add_to_run(r, (ray_end){cells[i].u, cells[i].v, QG_GAP_WALL});
+    find_width(b, r);
+    bool is_beyond = false;
+    double most = -HUGE_VAL;
+    uint32_t farthest = 0;
+    for (uint32_t i = 0; i < b->queue.count; i++) {
+        const double out = distance_out(e, cells[i].u, cells[i].v),
+                     along = distance_along(e, cells[i].u, cells[i].v);
+        is_beyond |= (out + CORNER_SLACK > qg_line_at(r->width, along)) &
+                     (end ? along > e->length - 0.5 : along < 0.5);
+        farthest = out > most ? i : farthest;
+        most = qg_fmax(most, out);
+    }
+    if (!is_beyond) return false;
+    const flooded_cell far = cells[farthest];
+    corner->end = gap_end_of(b, ahead[far.cell], far.u, far.v);
+    corner->is_rough = true;
+    corner->width = (qg_line){most + e->cosine, 0};
+    return true;
+}
+
+/* ---- The whole ---- */
+
+static uint8_t stored_width(const gap_builder *b, const run *r, uint32_t position) {
+    const double cells = qg_line_at(r->width, qg_edge_fraction(position) * b->edge.length);
+    return (uint8_t)qg_clamp(cells * b->units_per_cell + 0.5, 0, UINT8_MAX);
+}
+
+/* Stores a run that lasts from one position of the edge up to another. */
+static void store_run(gap_builder *b, const run *r, uint32_t from, uint32_t to) {
+    const uint32_t edge = b->edge.corners[0] - b->tile->first_corner[b->edge.polygon];
+    (void)QG_APPEND(b->arena, &b->gaps,
+                    (qg_gap_run){(uint8_t)(edge * QG_RUN_EDGE + (r->is_rough ? QG_ROUGH_RUN : 0) +
+                                           (uint32_t)r->end),
+                                 (uint8_t)from,
+                                 {stored_width(b, r, from), stored_width(b, r, to)}});
+}
+
+/* Returns the position at which a run gives way to the next. */
+static uint32_t position_after(const gap_builder *b, const run *r) {
+    const open_edge *e = &b->edge;
+    const double along = (b->first_u + r->last + 1 - e->u) / e->cosine;
+    return 1 + (uint32_t)(qg_clamp(along / e->length, 0, 1) * (QG_EDGE_END - 1));
 }
 
 static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
-    open_edge e = {.polygon = polygon,
-                   .corners = {corner, qg_next_corner(b->tile, polygon, corner)},
-                   .start = corner_point(b->tile, corner)};
-    const qg_point end = corner_point(b->tile, e.corners[1]);
-    e.length = qg_plan_distance(e.start, end);
-    e.along = (qg_point){(end.x - e.start.x) / e.length, 0, (end.z - e.start.z) / e.length};
-    e.out = (qg_point){-e.along.z, 0, e.along.x};
-    e.square = make_heading(b->floor, e.out, e.out);
-    b->corner = corner;
-    b->run_start = 0;
-    b->run = (qg_edge_gap){QG_GAP_UNKNOWN, 0};
-    b->ground = b->tile->corner_y[corner];
-    const uint32_t first_ray = b->wall_rays.count;
-    measure_corner(b, &e, 0);
-    /* That fan turned backward, so reverse its rays. */
-    for (uint32_t i = first_ray, k = b->wall_rays.count; i + 1 < k; i++, k--) {
-        const qg_wall_ray ray = b->wall_rays.items[i];
-        b->wall_rays.items[i] = b->wall_rays.items[k - 1];
-        b->wall_rays.items[k - 1] = ray;
+    b->edge = make_edge(b->tile, polygon, corner);
+    cast_rays(b);
+    run *last = b->runs;
+    for (find_run(b, 0, last); last->last + 1 < b->ray_count; last++)
+        find_run(b, last->last + 1, last + 1);
+    run corners[2];
+    const bool has_first = measure_corner(b, 0, b->runs, &corners[0]),
+               has_last = measure_corner(b, 1, last, &corners[1]);
+    for (run *r = b->runs; r <= last; r++) find_width(b, r);
+    if (has_first) store_run(b, &corners[0], 0, 0);
+    uint32_t from = 1;
+    for (const run *r = b->runs; r <= last; r++) {
+        const uint32_t to = r < last ? position_after(b, r) : QG_EDGE_END;
+        if (to <= from) continue;
+        store_run(b, r, from, to);
+        from = to;
     }
-    /* An edge is shorter than QG_EDGE_END cells, so each of its rays has its own position. */
-    const int32_t rays = qg_round_up(e.length);
-    for (int32_t i = 0; i < rays; i++) {
-        const ray_origin origin = origin_at(b, ray_start(&e, (i + 0.5) * e.length / rays));
-        add_to_run(b, 1 + (uint32_t)(i * (QG_EDGE_END - 1) / rays),
-                   cast_ray(b, &origin, &e.square));
-        /* Walls are looked for twice as densely, and at both ends of the edge. */
-        for (int32_t half = 2 * i; half < 2 * i + 2 + (i + 1 == rays); half++)
-            list_wall_ray(b, ray_start(&e, half * e.length / (2 * rays)));
-    }
-    measure_corner(b, &e, 1);
-    end_run(b, 0);
+    if (has_last) store_run(b, &corners[1], QG_EDGE_END, QG_EDGE_END);
 }
 
-bool qg_edge_gaps_measure(const qg_floor *floor, const qg_tile_input *input,
-                          const qg_settings *settings, const qg_bake_config *config, qg_tile *draft,
-                          qg_arena *arena) {
+bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
+                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena) {
     gap_builder b = {.floor = floor,
                      .config = config,
                      .tile = draft,
                      .arena = arena,
-                     .widest = qg_widest_gap(settings, config->scale)};
-    draft->edge_gaps = QG_ZEROS(arena, uint8_t, draft->first_corner[draft->polygon_count]);
-    if (arena->failed) return false;
-    for (uint32_t p = 0; p < draft->polygon_count; p++)
+                     .widest = qg_widest_gap(settings, config->scale),
+                     .units_per_cell = 1 / qg_gap_unit(settings, config->scale)};
+    draft->first_gap = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
+    b.flooded_by = QG_ZEROS(arena, uint16_t, floor->spans->count);
+    b.runs = QG_NEW(arena, run, QG_TILE_CELLS);
+    for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
         for (uint32_t c = draft->first_corner[p]; c < draft->first_corner[p + 1]; c++)
             if (draft->across[c] == QG_OPEN_EDGE) measure_edge(&b, p, c);
-    draft->gap_changes = b.changes.items;
-    draft->gap_change_count = b.changes.count;
-    return !arena->failed && qg_wall_faces_find(&b.wall_rays, floor, input, config, draft, arena);
+        draft->first_gap[p + 1] = b.gaps.count;
+    }
+    draft->gaps = b.gaps.items;
+    return !arena->failed;
 }

@@ -5,10 +5,8 @@
 
 #include "baker/voxel/floor.h"
 
-/* Fills the draft's `edge_gaps`, `gap_changes` and `wall_faces`, in `arena`. Returns false if
- * memory runs out. */
-bool qg_edge_gaps_measure(const qg_floor *floor, const qg_tile_input *input,
-                          const qg_settings *settings, const qg_bake_config *config, qg_tile *draft,
-                          qg_arena *arena);
+/* Fills the draft's `first_gap` and `gaps`, in `arena`. Returns false if memory runs out. */
+bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
+                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena);
 
 #endif

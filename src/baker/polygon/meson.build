@@ -1,7 +1,7 @@
 baker_sources += files(
   'delaunay.c',
   'edge_gaps.c',
-  'wall_faces.c',
+  'line_fit.c',
   'footprint.c',
   'heights.c',
   'polygons.c',

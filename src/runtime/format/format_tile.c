@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "runtime/mesh/edge_gap.h"
 
-enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, WALL_FACES, DOORS, SECTION_COUNT };
-#define TAGS "POLYSURFLINKGAPSWALLDOOR"
+enum { POLYGONS, SURFACES, LINKS, EDGE_GAPS, DOORS, SECTION_COUNT };
+#define TAGS "POLYSURFLINKGAPSDOOR"
 
 /* These are added to a polygon's corner count: the first if its attributes differ from the previous
  * one's, and the second if its corners are stored in subcells. Otherwise they are whole cells,
@@ -159,67 +159,51 @@ static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
 
 /* Returns whether a tile knows its gaps. One that was read from a file of version 1 does not. */
 static bool has_edge_gaps(const qg_tile *tile) {
-    for (uint32_t c = 0; tile->edge_gaps && c < tile->first_corner[tile->polygon_count]; c++)
-        if (tile->edge_gaps[c] != 0) return true;
-    return false;
+    return tile->first_gap && tile->first_gap[tile->polygon_count] > 0;
 }
 
+/* A run's first byte is its head without the edge's number, plus these. */
+enum { HAS_POSITION = QG_RUN_EDGE, HAS_TWO_WIDTHS = 16, EDGE_GOES_ON = 32 };
+
 static void put_edge_gaps(qg_byte_writer *out, const qg_tile *tile) {
-    for (uint32_t c = 0, next = 0; c < tile->first_corner[tile->polygon_count]; c++) {
-        if (tile->across[c] != QG_OPEN_EDGE) continue;
-        qg_put_bytes(out, &tile->edge_gaps[c], 1);
-        for (uint8_t run = tile->edge_gaps[c]; run & QG_GAP_MORE; next++) {
-            run = (uint8_t)tile->gap_changes[next];
-            const uint8_t position_and_run[2] = {(uint8_t)(tile->gap_changes[next] >> 8), run};
-            qg_put_bytes(out, position_and_run, 2);
+    for (uint32_t p = 0; p < tile->polygon_count; p++)
+        for (uint32_t i = tile->first_gap[p], end = tile->first_gap[p + 1]; i < end; i++) {
+            const qg_gap_run run = tile->gaps[i];
+            const bool has_position = run.position != 1, is_sloped = run.widths[0] != run.widths[1];
+            const bool goes_on = i + 1 < end && qg_run_edge(tile->gaps[i + 1]) == qg_run_edge(run);
+            qg_put_varint(out, (uint32_t)run.head % QG_RUN_EDGE +
+                                   (has_position ? HAS_POSITION : 0) +
+                                   (is_sloped ? HAS_TWO_WIDTHS : 0) + (goes_on ? EDGE_GOES_ON : 0));
+            if (has_position) qg_put_bytes(out, &run.position, 1);
+            qg_put_bytes(out, run.widths, is_sloped ? 2 : 1);
         }
+}
+
+/* Reads the runs of one edge into `gaps` from `count` on, and returns the new count. */
+static uint32_t get_gap_runs(qg_byte_reader *in, uint32_t edge, qg_gap_run *gaps, uint32_t count) {
+    for (uint32_t head = EDGE_GOES_ON, least = 0; head & EDGE_GOES_ON;) {
+        head = qg_get_varint(in, 2 * EDGE_GOES_ON - 1);
+        qg_gap_run run = {.head = (uint8_t)(edge * QG_RUN_EDGE + head % QG_RUN_EDGE)};
+        run.position = head & HAS_POSITION ? qg_get_byte(in) : 1;
+        run.widths[0] = qg_get_byte(in);
+        run.widths[1] = head & HAS_TWO_WIDTHS ? qg_get_byte(in) : run.widths[0];
+        in->bad |= run.position < least;
+        if (in->bad) break;
+        least = run.position + 1U;
+        gaps[count++] = run;
     }
+    return count;
 }
 
 static bool get_edge_gaps(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     if (!in->at) return true;
-    const uint32_t corners = tile->first_corner[tile->polygon_count];
-    tile->edge_gaps = QG_ZEROS(arena, uint8_t, corners);
-    tile->gap_changes = QG_NEW(arena, uint64_t, qg_bytes_left(in) / 2);
-    for (uint32_t c = 0; c < corners && !arena->failed; c++) {
-        if (tile->across[c] != QG_OPEN_EDGE) continue;
-        uint8_t run = tile->edge_gaps[c] = qg_get_byte(in), last_position = 0;
-        while (run & QG_GAP_MORE) {
-            const uint8_t position = qg_get_byte(in);
-            run = qg_get_byte(in);
-            if (in->bad || position <= last_position) return false;
-            tile->gap_changes[tile->gap_change_count++] = qg_gap_change(c, position, run);
-            last_position = position;
-        }
-    }
-    return !arena->failed && qg_was_read_to_end(in);
-}
-
-static void put_wall_faces(qg_byte_writer *out, const qg_tile *tile) {
-    for (uint32_t i = 0, corner = 0; i < tile->wall_face_count; i++) {
-        const qg_wall_segment *face = &tile->wall_faces[i];
-        qg_put_varint(out, face->corner - corner);
-        corner = face->corner;
-        for (int k = 0; k < 2; k++) {
-            qg_put_signed(out, face->x[k]);
-            qg_put_signed(out, face->z[k]);
-        }
-    }
-}
-
-static bool get_wall_faces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
-    enum { LEAST_BYTES = 5 };
-    if (!in->at) return true;
-    const uint32_t corners = tile->first_corner[tile->polygon_count];
-    tile->wall_faces = QG_NEW(arena, qg_wall_segment, qg_bytes_left(in) / LEAST_BYTES);
-    qg_wall_segment face = {0};
-    while (corners > 0 && qg_bytes_left(in) >= LEAST_BYTES && !in->bad && !arena->failed) {
-        face.corner += qg_get_varint(in, corners - 1 - face.corner);
-        for (int k = 0; k < 2; k++) {
-            face.x[k] = (int16_t)qg_get_signed(in, INT16_MAX);
-            face.z[k] = (int16_t)qg_get_signed(in, INT16_MAX);
-        }
-        tile->wall_faces[tile->wall_face_count++] = face;
+    tile->first_gap = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
+    tile->gaps = QG_NEW(arena, qg_gap_run, qg_bytes_left(in) / 2);
+    for (uint32_t p = 0, count = 0; p < tile->polygon_count && !arena->failed; p++) {
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
+            if (tile->across[c] == QG_OPEN_EDGE)
+                count = get_gap_runs(in, c - tile->first_corner[p], tile->gaps, count);
+        tile->first_gap[p + 1] = count;
     }
     return !arena->failed && qg_was_read_to_end(in);
 }
@@ -236,11 +220,6 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     if (has_edge_gaps(tile)) {
         const uint32_t start = qg_open_section(out, "GAPS");
         put_edge_gaps(out, tile);
-        qg_close_section(out, start);
-    }
-    if (tile->wall_face_count > 0) {
-        const uint32_t start = qg_open_section(out, "WALL");
-        put_wall_faces(out, tile);
         qg_close_section(out, start);
     }
     if (has_doors(tile)) {
@@ -264,7 +243,6 @@ static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena 
     if (!get_polygons(&sections[POLYGONS], draft, arena)) return "its polygons are malformed";
     if (!get_surfaces(&sections[SURFACES], draft, arena)) return "its surfaces are malformed";
     if (!get_edge_gaps(&sections[EDGE_GAPS], draft, arena)) return "its edge gaps are malformed";
-    if (!get_wall_faces(&sections[WALL_FACES], draft, arena)) return "its walls are malformed";
     draft->links =
         qg_get_links(&sections[LINKS], origin_of(draft), false, &draft->link_count, arena);
     return qg_was_read_to_end(&sections[LINKS]) ? qg_tile_find_defect(draft)

@@ -1,13 +1,15 @@
 /* edge_gap.c: looks up the gap beyond an open edge (edge_gap.h), and says whether a position is
- * within it. Most edges have one run, which is
- * stored with their first corner. Any further runs are found by binary search. */
+ * within it. */
 #include "runtime/mesh/edge_gap.h"
 
-#include "base/sort.h"
 #include "runtime/mesh/surface.h"
 
-#define ON_EDGE 1e-6   /* cells */
-#define FACE_ERROR 0.6 /* cells by which a true wall may be behind its recorded face */
+/* These are in cells. */
+#define ON_EDGE 1e-6
+#define ON_END 0.01    /* a point this near to a gap's end is past it, so rounding cannot decide */
+#define FACE_DEPTH 0.5 /* a wall's face is most likely this far before the gap's end */
+#define RECESS 1.5     /* a gap that is this much wider than the one beside it is a recess */
+#define RECESS_SIDE 0.75 /* by which a recess may reach into the run beside it */
 
 enum { MAX_FAN = 32 };
 
@@ -17,22 +19,31 @@ double qg_widest_gap(const qg_settings *settings, qg_scale scale) {
                        3);
 }
 
+double qg_gap_unit(const qg_settings *settings, qg_scale scale) {
+    const double most = qg_widest_gap(settings, scale) + 2;
+    double unit = 1.0 / 16;
+    while (unit * UINT8_MAX < most) unit *= 2;
+    return unit;
+}
+
 qg_edge_gap qg_gap_beyond(const qg_map *map, uint32_t id, uint32_t edge, double fraction) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    const qg_tile *tile = instance->tile;
-    const uint32_t corner = tile->first_corner[id - instance->first_id] + edge;
-    uint8_t run = tile->edge_gaps[corner];
-    if (run & QG_GAP_MORE) {
-        /* Take the edge's last run that starts at or before the position. */
-        const uint32_t after =
-            qg_lower_bound(tile->gap_changes, tile->gap_change_count,
-                           qg_gap_change(corner, qg_edge_position(fraction), UINT8_MAX) + 1);
-        if (after > 0 && tile->gap_changes[after - 1] >= qg_gap_change(corner, 0, 0))
-            run = (uint8_t)tile->gap_changes[after - 1];
+    const uint32_t *first = instance->tile->first_gap + (id - instance->first_id);
+    const qg_gap_run *run = instance->tile->gaps + first[0], *end = instance->tile->gaps + first[1];
+    while (run < end && qg_run_edge(*run) < edge) run++;
+    if (run == end || qg_run_edge(*run) != edge) return (qg_edge_gap){QG_GAP_UNKNOWN, true, 0};
+    /* Find the last run that starts before the fraction, or else the first, and where it ends. */
+    double to = 1;
+    for (; run + 1 < end && qg_run_edge(run[1]) == edge; run++) {
+        if (qg_edge_fraction(run[1].position) <= fraction) continue;
+        to = qg_edge_fraction(run[1].position);
+        break;
     }
-    const double unit = qg_widest_gap(&map->settings, map->scale) / QG_GAP_WIDEST;
-    return (qg_edge_gap){(qg_gap_end)((run & ~QG_GAP_MORE) >> QG_GAP_WIDTH_BITS),
-                         (run & QG_GAP_WIDEST) * unit};
+    const double from = qg_edge_fraction(run->position);
+    const double width =
+        qg_mix(run->widths[0], run->widths[1], to > from ? (fraction - from) / (to - from) : 0);
+    return (qg_edge_gap){(qg_gap_end)(run->head % QG_ROUGH_RUN), run->head & QG_ROUGH_RUN,
+                         qg_fmax(width, 0) * qg_gap_unit(&map->settings, map->scale)};
 }
 
 double qg_usual_gap(const qg_map *map) {
@@ -40,36 +51,26 @@ double qg_usual_gap(const qg_map *map) {
            (double)map->settings.max_deviation;
 }
 
-/* Returns whether the way from `on` to `p` passes through a wall face of an edge. */
-static bool is_behind_face(const qg_map *map, uint32_t id, uint32_t edge, qg_point on, qg_point p) {
-    const qg_tile_instance *instance = qg_instance_of(map, id);
-    const qg_tile *tile = instance->tile;
-    const uint32_t corner = tile->first_corner[id - instance->first_id] + edge;
-    uint32_t low = 0;
-    for (uint32_t high = tile->wall_face_count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (tile->wall_faces[middle].corner < corner)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const qg_point origin = qg_tile_point(tile, tile->corner_x[corner], tile->corner_z[corner]);
-    const double slack = QG_FACE_UNIT * qg_plan_distance(on, p);
-    for (uint32_t i = low; i < tile->wall_face_count && tile->wall_faces[i].corner == corner; i++) {
-        qg_point ends[2];
-        for (int k = 0; k < 2; k++)
-            ends[k] = (qg_point){origin.x + tile->wall_faces[i].x[k] * QG_FACE_UNIT, 0,
-                                 origin.z + tile->wall_faces[i].z[k] * QG_FACE_UNIT};
-        /* A face runs the same way as its edge, so the mesh is on its left. */
-        if (qg_signed_area2(on, p, ends[0]) <= slack && qg_signed_area2(on, p, ends[1]) >= -slack &&
-            -qg_signed_area2(ends[0], ends[1], p) > FACE_ERROR * qg_plan_distance(ends[0], ends[1]))
-            return true;
-    }
-    return false;
-}
-
 static bool segment_holds(qg_point a, qg_point b, qg_point on) {
     return qg_plan_distance2(qg_lerp(a, b, qg_nearest_fraction(a, b, on)), on) <= ON_EDGE * ON_EDGE;
+}
+
+/* Compares `p` with the gap of the edge from `a` to `b`. */
+static qg_plan_side side_of_edge(const qg_map *map, uint32_t id, uint32_t edge, qg_point a,
+                                 qg_point b, qg_point p) {
+    const double length = qg_plan_distance(a, b), out = -qg_signed_area2(a, b, p) / length,
+                 along = ((p.x - a.x) * (b.x - a.x) + (p.z - a.z) * (b.z - a.z)) / length;
+    const qg_edge_gap gap = qg_gap_beyond(map, id, edge, along / length);
+    const double past = out - (gap.end == QG_GAP_UNKNOWN ? qg_usual_gap(map) + 1 : gap.width);
+    if (gap.end != QG_GAP_WALL) return past > 0 ? QG_PAST_DROP : QG_OVER_FLOOR;
+    if (past < -ON_END) return past > -FACE_DEPTH - gap.is_rough ? QG_AT_FACE : QG_OVER_FLOOR;
+    /* The cells at the side of a recess count as wall, though they may be nearly all floor. */
+    for (int way = -1; way <= 1; way += 2) {
+        const double beside = along + way * RECESS_SIDE;
+        if (qg_gap_beyond(map, id, edge, beside / length).width > qg_fmax(out, gap.width + RECESS))
+            return QG_AT_FACE;
+    }
+    return QG_PAST_WALL;
 }
 
 /* Compares `p` with the gap of each edge of a polygon that holds `on`, except for the edges in the
@@ -82,12 +83,8 @@ static qg_plan_side side_of_edges(const qg_map *map, uint32_t id, uint32_t skipp
     for (uint32_t k = 0; k < count; k++) {
         const qg_point a = corners[k], b = corners[(k + 1) % count];
         if (skipped >> k & 1 || !segment_holds(a, b, on)) continue;
-        if (side == QG_OVER_FLOOR && is_behind_face(map, id, k, on, p)) side = QG_BEHIND_FACE;
-        const qg_edge_gap gap = qg_gap_beyond(map, id, k, qg_nearest_fraction(a, b, p));
-        const double width = gap.end == QG_GAP_UNKNOWN ? qg_usual_gap(map) + 1 : gap.width;
-        if (-qg_signed_area2(a, b, p) <= width * qg_plan_distance(a, b)) continue;
-        if (gap.end == QG_GAP_WALL) return QG_PAST_WALL;
-        side = QG_PAST_DROP;
+        const qg_plan_side here = side_of_edge(map, id, k, a, b, p);
+        if (here > side) side = here;
     }
     return side;
 }

@@ -7,12 +7,13 @@
  *     ========..........|#|          ========..........
  *                       wall                          | drop
  *
- * Snapping uses it to tell a point beside a wall from one behind it. A gap is measured in whole
- * cells, which is too coarse for a thin wall, so a tile also has the faces of the solid walls.
+ * Snapping uses it to tell a point beside a wall from one behind it.
  *
- * The gap varies along an edge, so it is run-length encoded. A position along the edge is a byte.
- * Positions 0 and QG_EDGE_END stand for the floor that lies diagonally off the edge's two corners,
- * and those between divide the edge evenly. The bake measures gaps in baker/polygon/edge_gaps.c. */
+ * The gap varies along an edge, so it is stored as runs (qg_gap_run in tile.h). A run is a straight
+ * piece of the wall or the drop, given by the gap's width where the run starts and where it ends. A
+ * position along the edge is a byte: 1 is the edge's start, and QG_EDGE_END its end. Past a corner,
+ * the nearest run's line goes on, unless that corner has a run of its own, at position 0 or
+ * QG_EDGE_END. The bake measures gaps in baker/polygon/edge_gaps.c. */
 #ifndef QG_MESH_EDGE_GAP_H
 #define QG_MESH_EDGE_GAP_H
 
@@ -27,34 +28,36 @@ typedef enum qg_gap_end {
 
 typedef struct qg_edge_gap {
     qg_gap_end end;
-    double width; /* cells; never too small, but up to two cells or so too large */
+    bool is_rough; /* its end is no straight line, and may be up to a cell nearer still */
+    double width;  /* cells; up to one too large at a straight wall, and up to two at a drop */
 } qg_edge_gap;
 
-/* A run is stored in one byte: its width in the low bits, its qg_gap_end above that, and
- * QG_GAP_MORE if another run follows it on the same edge. */
-enum { QG_GAP_WIDTH_BITS = 5, QG_GAP_WIDEST = 31, QG_GAP_MORE = 128, QG_EDGE_END = 255 };
+enum { QG_EDGE_END = 255 };
 
-/* Returns the width, in cells, that QG_GAP_WIDEST stands for. It is also how far a point is snapped
- * by default: the body's height and width together, or on a coarse grid enough to span the gap
- * between a wall and the mesh. */
+/* A run's `head` is its qg_gap_end, plus these: QG_ROUGH_RUN if it is rough, and QG_RUN_EDGE times
+ * the number of its edge in the polygon. */
+enum { QG_ROUGH_RUN = 4, QG_RUN_EDGE = 8 };
+
+static inline uint32_t qg_run_edge(qg_gap_run run) {
+    return (uint32_t)run.head / QG_RUN_EDGE;
+}
+
+/* Returns the fraction of an edge's length at which a position is. */
+static inline double qg_edge_fraction(uint32_t position) {
+    return (position - 1.0) * (1.0 / (QG_EDGE_END - 1));
+}
+
+/* Returns how far from an edge the bake looks, in cells. It is also how far a point is snapped by
+ * default: the body's height and width together, or on a coarse grid enough to span the gap between
+ * a wall and the mesh. */
 double qg_widest_gap(const qg_settings *settings, qg_scale scale);
 
-/* Returns the position of a fraction of an edge. At or beyond 0 or 1, that is a corner's. */
-static inline uint32_t qg_edge_position(double fraction) {
-    if (fraction <= 0) return 0;
-    return fraction >= 1 ? QG_EDGE_END : 1 + (uint32_t)(fraction * (QG_EDGE_END - 1));
-}
+/* Returns the unit of a run's widths, in cells. It is a power of two. */
+double qg_gap_unit(const qg_settings *settings, qg_scale scale);
 
-/* Returns an entry of a tile's `gap_changes`: a run that starts at `position` of a corner's edge.
- */
-static inline uint64_t qg_gap_change(uint32_t corner, uint32_t position, uint8_t run) {
-    return (uint64_t)corner << 16 | position << 8 | run;
-}
-
-/* Returns the gap beyond edge `edge` of polygon `id`, at `fraction` of the edge's length. */
+/* Returns the gap beyond edge `edge` of polygon `id`, at `fraction` of the edge's length. The
+ * fraction is below 0 or above 1 past a corner. */
 qg_edge_gap qg_gap_beyond(const qg_map *map, uint32_t id, uint32_t edge, double fraction);
-
-#define QG_FACE_UNIT 0.125 /* cells; see qg_wall_segment */
 
 /* Returns how far the mesh may stop from a straight wall or ledge, in cells. */
 double qg_usual_gap(const qg_map *map);
@@ -62,7 +65,7 @@ double qg_usual_gap(const qg_map *map);
 /* Where a position is in plan view, seen from a polygon. The later values override the earlier. */
 typedef enum qg_plan_side {
     QG_OVER_FLOOR,
-    QG_BEHIND_FACE, /* within the gap, but a wall is in the straight way, if only its corner */
+    QG_AT_FACE, /* so near the gap's end that it may be just behind the wall's face */
     QG_PAST_DROP,
     QG_PAST_WALL,
     QG_OVER_NEIGHBOUR

@@ -19,7 +19,7 @@ static bool is_on_same_side(const qg_map *map, uint32_t id, qg_point on, qg_poin
     const qg_plan_side side = qg_plan_side_of(map, id, on, p, NULL, NULL);
     const double step = (double)map->settings.step / map->scale.cell;
     return side == QG_PAST_DROP ||
-           (side == QG_OVER_FLOOR && on.y - p.y <= step + qg_plan_distance(on, p));
+           (side <= QG_AT_FACE && on.y - p.y <= step + qg_plan_distance(on, p));
 }
 
 uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at) {
@@ -40,7 +40,7 @@ uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at) {
         if (plan > reach || fabs(on.y - p.y) > rise || qg_distance(on, p) >= best ||
             !is_on_same_side(map, walk.id, on, p) ||
             (plan > qg_placing_reach(map) &&
-             qg_plan_side_of(map, walk.id, on, p, NULL, NULL) != QG_OVER_FLOOR))
+             qg_plan_side_of(map, walk.id, on, p, NULL, NULL) > QG_AT_FACE))
             continue;
         best = qg_distance(on, p);
         id = walk.id;

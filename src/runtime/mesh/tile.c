@@ -82,12 +82,11 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     const uint32_t count = draft->polygon_count;
     const size_t corners = draft->first_corner[count], points = draft->first_point[count];
     const size_t triangles = draft->first_triangle[count];
+    const size_t gaps = draft->first_gap ? draft->first_gap[count] : 0;
     /* Size the arena's first block to hold the tile and all its polygon arrays. */
-    const size_t bytes = sizeof(qg_tile) + count * (6 * sizeof(uint32_t) + sizeof(qg_attributes)) +
-                         corners * 13 + draft->gap_change_count * sizeof(uint64_t) +
-                         draft->wall_face_count * sizeof(qg_wall_segment) +
-                         points * sizeof(qg_fixed) + triangles * sizeof(qg_triangle) +
-                         qg_band_index_bytes(QG_BANDS, count);
+    const size_t bytes = sizeof(qg_tile) + count * (7 * sizeof(uint32_t) + sizeof(qg_attributes)) +
+                         corners * 12 + gaps * sizeof(qg_gap_run) + points * sizeof(qg_fixed) +
+                         triangles * sizeof(qg_triangle) + qg_band_index_bytes(QG_BANDS, count);
     qg_arena memory = qg_arena_make(allocator, bytes + 256 /* for alignment */);
     qg_tile *result = QG_NEW(&memory, qg_tile, 1);
     qg_tile tile = {.x = draft->x, .z = draft->z, .polygon_count = count};
@@ -100,12 +99,9 @@ qg_tile *qg_tile_create(const qg_tile *draft, const qg_allocator *allocator) {
     tile.corner_z = QG_COPY(&memory, uint16_t, draft->corner_z, corners);
     tile.corner_y = QG_COPY(&memory, int32_t, draft->corner_y, corners);
     tile.across = QG_COPY(&memory, uint32_t, draft->across, corners);
-    tile.edge_gaps = draft->edge_gaps ? QG_COPY(&memory, uint8_t, draft->edge_gaps, corners)
-                                      : QG_ZEROS(&memory, uint8_t, corners);
-    tile.gap_changes = QG_COPY(&memory, uint64_t, draft->gap_changes, draft->gap_change_count);
-    tile.gap_change_count = draft->gap_change_count;
-    tile.wall_faces = QG_COPY(&memory, qg_wall_segment, draft->wall_faces, draft->wall_face_count);
-    tile.wall_face_count = draft->wall_face_count;
+    tile.first_gap = draft->first_gap ? QG_COPY(&memory, uint32_t, draft->first_gap, count + 1)
+                                      : QG_ZEROS(&memory, uint32_t, count + 1);
+    tile.gaps = QG_COPY(&memory, qg_gap_run, draft->gaps, gaps);
     tile.points = QG_COPY(&memory, qg_fixed, draft->points, points);
     tile.triangles = QG_COPY(&memory, qg_triangle, draft->triangles, triangles);
     tile.piece = qg_union_find_make(&memory, count);

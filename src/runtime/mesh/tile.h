@@ -54,11 +54,10 @@ static inline qg_band_range qg_bands_of_cells(int32_t low, int32_t high) {
                            qg_min(high, QG_TILE_CELLS - 1) >> QG_BAND_BITS};
 }
 
-/* A straight piece of a wall beyond an open edge (edge_gap.h), in plan view. */
-typedef struct qg_wall_segment {
-    uint32_t corner;    /* that starts the edge */
-    int16_t x[2], z[2]; /* its two ends, from that corner, in units of QG_FACE_UNIT */
-} qg_wall_segment;
+/* What lies beyond a stretch of an open edge. edge_gap.h explains the fields. */
+typedef struct qg_gap_run {
+    uint8_t head, position, widths[2];
+} qg_gap_run;
 
 /* A view of bytes that something else owns. */
 typedef struct qg_bytes {
@@ -80,11 +79,10 @@ typedef struct qg_tile {
     int32_t *corner_y;             /* height units */
     uint32_t *across;              /* what lies across each edge; see QG_OPEN_EDGE */
 
-    /* What lies beyond the open edges (edge_gap.h). A draft may leave these NULL, for unknown. */
-    uint8_t *edge_gaps;          /* by corner: the first run of its edge */
-    uint64_t *gap_changes;       /* the further runs of all edges, sorted */
-    qg_wall_segment *wall_faces; /* in order of corner */
-    uint32_t gap_change_count, wall_face_count;
+    /* What lies beyond the open edges (edge_gap.h), in order of edge and then of position. A draft
+     * may leave these NULL, for unknown. */
+    uint32_t *first_gap; /* by polygon, with one more at the end */
+    qg_gap_run *gaps;
 
     /* The height surface, whose vertices are the corners and these extra points. A polygon with
      * no triangles of its own is a fan from its first corner. */

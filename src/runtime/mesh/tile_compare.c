@@ -31,11 +31,8 @@ bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
            SAME_ARRAY(a, b, first_triangle, count + 1) && SAME_ARRAY(a, b, attributes, count) &&
            SAME_ARRAY(a, b, corner_x, corners) && SAME_ARRAY(a, b, corner_z, corners) &&
            SAME_ARRAY(a, b, corner_y, corners) && SAME_ARRAY(a, b, across, corners) &&
-           SAME_ARRAY(a, b, edge_gaps, corners) && a->gap_change_count == b->gap_change_count &&
-           SAME_ARRAY(a, b, gap_changes, a->gap_change_count) &&
-           a->wall_face_count == b->wall_face_count &&
-           SAME_ARRAY(a, b, wall_faces, a->wall_face_count) && same_doors(&a->doors, &b->doors) &&
-           SAME_ARRAY(a, b, points, a->first_point[count]) &&
+           SAME_ARRAY(a, b, first_gap, count + 1) && SAME_ARRAY(a, b, gaps, a->first_gap[count]) &&
+           same_doors(&a->doors, &b->doors) && SAME_ARRAY(a, b, points, a->first_point[count]) &&
            SAME_ARRAY(a, b, triangles, a->first_triangle[count]);
 }
 

@@ -103,7 +103,7 @@ qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spaw
         nearest.found = qg_snap(&compiled.access, p, QG_SKIP_CLOSED);
         const bool is_own_floor =
             nearest.found.id != QG_NONE && is_safe(&test, nearest.found.id) &&
-            qg_separation_of(&compiled.access, nearest.found, p, QG_SKIP_CLOSED) <= QG_OUT_OF_SIGHT;
+            qg_separation_of(&compiled.access, nearest.found, p, QG_SKIP_CLOSED) <= QG_AT_A_WALL;
         if (!is_own_floor && !qg_find_nearest(&nearest, map, p)) nearest.found = QG_NOWHERE;
     }
     if (depends_on_unloaded_land(&test, p, nearest.found))

@@ -41,7 +41,7 @@ qg_separation qg_separation_of(const qg_access *access, qg_place place, qg_point
     if (-above > in_cells(map, map->settings.step) + slope) return QG_UNDERNEATH;
     if (side == QG_PAST_WALL) return QG_PAST_THE_EDGE;
     if (above > in_cells(map, map->settings.height) + slope) return QG_HIGH_ABOVE;
-    return side == QG_BEHIND_FACE ? QG_OUT_OF_SIGHT : QG_SAME_FLOOR;
+    return side == QG_AT_FACE ? QG_AT_A_WALL : QG_SAME_FLOOR;
 }
 
 bool qg_is_at(const qg_access *access, qg_place place, qg_point p, qg_closed_ground closed) {
@@ -56,5 +56,5 @@ bool qg_is_at(const qg_access *access, qg_place place, qg_point p, qg_closed_gro
     /* Of all the points beside walls that meet squarely, the corner is farthest from the mesh. */
     return access->reach_is_given ||
            (qg_plan_distance(place.at, p) <= SQRT_2 * (qg_usual_gap(map) + 1) + qg_float_error(p) &&
-            side_of(access, place, p, closed) == QG_OVER_FLOOR);
+            side_of(access, place, p, closed) <= QG_AT_FACE);
 }

@@ -9,7 +9,7 @@
 typedef enum qg_separation {
     QG_SAME_FLOOR,    /* the position is over that floor, no higher than a body's head */
     QG_HIGH_ABOVE,    /* it is over that floor, but higher */
-    QG_OUT_OF_SIGHT,  /* it may be over that floor, but the straight way there meets a wall */
+    QG_AT_A_WALL,     /* it is as good as over that floor, but may be just behind a wall's face */
     QG_UNDERNEATH,    /* it is under that floor */
     QG_PAST_THE_EDGE, /* it is beyond the wall or the drop at which that floor ends */
     QG_NOT_NEAREST,   /* the next polygon of the same floor is nearer to it in plan view */

@@ -100,9 +100,19 @@ static bool has_found(const snap_search *s, qg_separation kind) {
     return s->score[kind] < HUGE_VAL;
 }
 
+/* Returns true if the position is between the best floor that it is surely over, and one on the
+ * same level from which a thin wall may part it. */
+static bool is_at_thin_wall(const snap_search *s) {
+    if (!has_found(s, QG_SAME_FLOOR)) return false;
+    const qg_point p = s->p, a = s->best[QG_SAME_FLOOR].at, b = s->best[QG_AT_A_WALL].at;
+    return fabs(a.y - b.y) <= step_of(s->access->map) &&
+           (a.x - p.x) * (b.x - p.x) + (a.z - p.z) * (b.z - p.z) < 0;
+}
+
 static qg_place choose_place(const snap_search *s) {
+    if (s->score[QG_AT_A_WALL] < s->score[QG_SAME_FLOOR] && !is_at_thin_wall(s))
+        return s->best[QG_AT_A_WALL];
     if (has_found(s, QG_SAME_FLOOR)) return s->best[QG_SAME_FLOOR];
-    if (has_found(s, QG_OUT_OF_SIGHT)) return s->best[QG_OUT_OF_SIGHT];
     /* A position in the air belongs to the floor below it, however near the ceiling it is. But it
      * may also be inside a solid on the storey above, so a nearer edge wins over both. */
     qg_separation kind = has_found(s, QG_HIGH_ABOVE) ? QG_HIGH_ABOVE : QG_UNDERNEATH;
