@@ -270,7 +270,7 @@ async function the_filter_is_shown_and_an_unticked_kind_is_not_used(tab) {
 }
 
 async function a_guard_who_lacks_moves_goes_beside_the_hero(tab) {
-  const GUARD_BLUE = 0x1c3fd0;
+  const MAROON = 0x5c1038;
   const lacks = ["jump_up", "climb_up", "leap"];
   exportPage("yard.qgnav", "guard.html", "--path", ...NORTH, ...SOUTH, "--guard", lacks);
   await tab.open("guard.html");
@@ -287,7 +287,7 @@ async function a_guard_who_lacks_moves_goes_beside_the_hero(tab) {
       });
     const feet = trip.guard.group.position.toArray();
     return { isDrawn: trip.route.materials.has(colour), highest, feet };
-  }, GUARD_BLUE);
+  }, MAROON);
   assert.ok(isDrawn && highest[0] >= 2 && highest[1] < 0.1);
   assert.ok(Math.hypot(...feet.map((value, axis) => value - SOUTH[axis])) < 0.2);
   await tab.press("reset-character");

@@ -1,12 +1,12 @@
 // Draws a trip: a pin at each end, the path as a tube coloured by move, the walking-only path as
-// a thin dark one, and the guard's as a thin blue one. A path that falls short is grey, with red
+// a thin dark one, and the guard's as a thin maroon one. A path that falls short is grey, with red
 // dashes over the gap that is left. Where the level hides them they show faintly through it.
 import * as THREE from "three";
 import { Batch, empty } from "./batches.js";
 
 // style.css has these two as well.
 const WALK_ONLY = 0x30343c;
-export const GUARD = 0x1c3fd0;
+export const GUARD = 0x5c1038;
 const FALLS_SHORT = 0x9a9ea6;
 const GOAL = 0xe62832;
 const MOST_DASHES = 200;
