@@ -61,7 +61,9 @@ static void free_block(qg_arena *arena, qg_arena_block **link) {
 
 void qg_arena_release(qg_arena *arena) {
     while (arena->first) free_block(arena, &arena->first);
+    arena->current = NULL;
     qg_arena_reset(arena);
+    arena->most_used = arena->first_block_size = 0;
 }
 
 /* Makes a block of at least `size` bytes the current one. A spare block that is too small is
@@ -72,6 +74,7 @@ static bool advance_block(qg_arena *arena, size_t size) {
     /* If no spare block will do, insert a new one after the current block. */
     if (!*link || (*link)->size < size) {
         if (size < arena->block_size) size = arena->block_size;
+        if (!arena->first && size < arena->first_block_size) size = arena->first_block_size;
         qg_arena_block *block = arena->allocator.alloc(arena->allocator.user, HEADER + size, ALIGN);
         if (!block) return false;
         *block = (qg_arena_block){*link, size};
@@ -80,8 +83,14 @@ static bool advance_block(qg_arena *arena, size_t size) {
         arena->allocated_bytes += HEADER + size;
     }
     arena->current = *link;
+    arena->used_before += arena->used;
     arena->used = 0;
     return true;
+}
+
+/* Returns how many bytes of a block a piece takes. */
+static size_t padded(size_t bytes) {
+    return (bytes + GAP + ALIGN - 1) & ~(size_t)(ALIGN - 1);
 }
 
 void *qg_arena_alloc(qg_arena *arena, size_t count, size_t size) {
@@ -89,7 +98,7 @@ void *qg_arena_alloc(qg_arena *arena, size_t count, size_t size) {
      * factor is large enough for that to be possible. */
     const bool too_large =
         ((count | size) >> (sizeof count * 4 - 1)) != 0 && size != 0 && count > SIZE_MAX / 2 / size;
-    const size_t bytes = (count * size + GAP + ALIGN - 1) & ~(size_t)(ALIGN - 1);
+    const size_t bytes = padded(count * size);
     const bool fits = arena->current && bytes <= arena->current->size - arena->used;
     if (too_large || (!fits && !advance_block(arena, bytes))) {
         arena->failed = true;
@@ -111,6 +120,18 @@ void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t siz
     return piece && count ? memcpy(piece, items, count * size) : piece;
 }
 
+/* Makes a piece of `bytes` hold `wanted`, if it is the last and its block has the room. */
+static bool extend(qg_arena *arena, void *piece, size_t bytes, uint64_t wanted) {
+    if (!arena->current || padded(bytes) > arena->used) return false;
+    const size_t start = arena->used - padded(bytes), room = arena->current->size - start;
+    if (piece != block_data(arena->current) + start || wanted > room ||
+        padded((size_t)wanted) > room)
+        return false;
+    arena->used = start + padded((size_t)wanted);
+    ASAN_UNPOISON_MEMORY_REGION(piece, (size_t)wanted);
+    return true;
+}
+
 void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, uint32_t *capacity,
                     size_t size) {
     if (extra > INT32_MAX || count + extra > INT32_MAX) {
@@ -120,6 +141,10 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
     /* Doubling the capacity keeps the average cost of an append constant. */
     size_t wanted = *capacity ? 2 * (size_t)*capacity : 16;
     if (wanted < count + extra) wanted = count + extra;
+    if (extend(arena, items, *capacity * size, (uint64_t)wanted * size)) {
+        *capacity = (uint32_t)wanted;
+        return items;
+    }
     void *grown = qg_arena_alloc(arena, wanted, size);
     if (!grown) return items;
     if (count) memcpy(grown, items, count * size);
@@ -128,7 +153,7 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
 }
 
 qg_arena_mark qg_arena_get_mark(const qg_arena *arena) {
-    return (qg_arena_mark){arena->current, arena->used};
+    return (qg_arena_mark){arena->current, arena->used, arena->used_before};
 }
 
 static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
@@ -142,11 +167,21 @@ static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
 
 void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark) {
     if (GAP) poison_since(arena, mark);
+    const size_t in_use = arena->used_before + arena->used;
+    if (in_use > arena->most_used) arena->most_used = in_use;
+    arena->used_before = mark.used_before;
     arena->current = mark.block;
     arena->used = mark.used;
 }
 
 void qg_arena_reset(qg_arena *arena) {
-    qg_arena_rewind(arena, (qg_arena_mark){NULL, 0});
+    qg_arena_rewind(arena, (qg_arena_mark){NULL, 0, 0});
     arena->failed = false;
+}
+
+void qg_arena_reset_and_merge(qg_arena *arena) {
+    qg_arena_reset(arena);
+    if (!arena->first || !arena->first->next) return;
+    while (arena->first) free_block(arena, &arena->first);
+    arena->first_block_size = arena->most_used;
 }

@@ -15,13 +15,16 @@ typedef struct qg_arena {
     qg_arena_block *first, *current; /* blocks after `current` are spare, and are used again */
     size_t used;                     /* bytes taken from `current` */
     size_t block_size;               /* the least that a new block holds */
+    size_t first_block_size;         /* the same for the first block, if that is more */
     size_t allocated_bytes;          /* bytes taken from the allocator */
+    size_t used_before;              /* bytes taken from the blocks before `current` */
+    size_t most_used;                /* the most bytes that have been in use at once */
     bool failed;
 } qg_arena;
 
 typedef struct qg_arena_mark {
     qg_arena_block *block;
-    size_t used;
+    size_t used, used_before;
 } qg_arena_mark;
 
 /* Returns `*allocator`, or one that uses malloc and free if `allocator` is NULL. */
@@ -45,6 +48,11 @@ void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t siz
 qg_arena_mark qg_arena_get_mark(const qg_arena *arena);
 void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark);
 void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` */
+
+/* Resets an arena that is used for one job after another. If the last job took several blocks, they
+ * are freed, and the next one starts with a single block that would have held any job so far. So no
+ * memory is lost at the ends of blocks. */
+void qg_arena_reset_and_merge(qg_arena *arena);
 
 /* These are the typed forms. QG_NONES allocates indices that are all QG_NONE. */
 #define QG_NEW(arena, type, count) ((type *)qg_arena_alloc(arena, count, sizeof(type)))
@@ -76,8 +84,8 @@ void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` *
 typedef QG_LIST(uint32_t) qg_index_list;
 typedef QG_LIST(uint64_t) qg_key_list;
 
-/* Implements QG_RESERVE: returns a larger copy of `items` and updates `*capacity`. If memory
- * runs out, it returns `items` and leaves the capacity as it was. */
+/* Implements QG_RESERVE: makes `items` larger, or returns a larger copy, and updates `*capacity`.
+ * If memory runs out, it returns `items` and leaves the capacity as it was. */
 void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, uint32_t *capacity,
                     size_t size);
 

@@ -58,6 +58,36 @@ static void a_reused_arena_stops_allocating(void **state) {
     qg_arena_release(&arena);
 }
 
+static void a_merged_arena_holds_no_more_than_its_largest_job(void **state) {
+    (void)state;
+    qg_test_heap heap;
+    qg_test_heap_init(&heap);
+    qg_arena arena = qg_arena_make(&heap.allocator, 1000);
+    for (int job = 0; job < 3; job++) {
+        qg_arena_reset_and_merge(&arena);
+        for (int piece = 0; piece < 10; piece++) assert_non_null(QG_NEW(&arena, char, 640));
+    }
+    /* The first job took a block for each piece, and the others share one. */
+    assert_int_equal(heap.allocations, 10 + 1);
+    assert_in_range(heap.live_bytes, 6400, 6600);
+    qg_arena_release(&arena);
+}
+
+static void the_last_list_grows_where_it_is(void **state) {
+    (void)state;
+    qg_arena arena = qg_arena_make(NULL, 4096);
+    qg_index_list list = {0};
+    assert_true(QG_APPEND(&arena, &list, 7));
+    const uint32_t *items = list.items;
+    assert_true(QG_RESERVE(&arena, &list, 100));
+    assert_ptr_equal(list.items, items);
+    assert_true(QG_NONES(&arena, 1) > items + 100);
+    assert_true(QG_RESERVE(&arena, &list, 300));
+    assert_ptr_not_equal(list.items, items);
+    assert_int_equal(list.items[0], 7);
+    qg_arena_release(&arena);
+}
+
 static void a_failed_allocation_is_remembered_until_a_reset(void **state) {
     (void)state;
     qg_test_heap heap;
@@ -104,6 +134,8 @@ int main(void) {
         cmocka_unit_test(releasing_gives_back_every_byte),
         cmocka_unit_test(rewinding_reuses_what_came_after_the_mark),
         cmocka_unit_test(a_reused_arena_stops_allocating),
+        cmocka_unit_test(a_merged_arena_holds_no_more_than_its_largest_job),
+        cmocka_unit_test(the_last_list_grows_where_it_is),
         cmocka_unit_test(a_failed_allocation_is_remembered_until_a_reset),
         cmocka_unit_test(a_size_that_overflows_fails_without_calling_the_allocator),
         cmocka_unit_test(a_list_keeps_its_items_whenever_memory_runs_out),
