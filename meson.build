@@ -18,6 +18,12 @@ add_project_arguments(
   '-D_POSIX_C_SOURCE=200809L',
   language: 'c',
 )
+# With this, GCC can use AVX2 on Windows; see src/base/simd/simd.h.
+unaligned_moves = '-Wa,-muse-unaligned-vector-move'
+if host_machine.system() == 'windows' and cc.get_id() == 'gcc' and cc.has_argument(unaligned_moves)
+  add_project_arguments(unaligned_moves, '-DQG_UNALIGNED_MOVES', language: 'c')
+  add_project_link_arguments(unaligned_moves, language: 'c')  # for link-time optimization
+endif
 
 have_baker = get_option('baker')
 have_threads = get_option('threads') and host_machine.system() != 'wasi'

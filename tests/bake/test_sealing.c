@@ -69,14 +69,14 @@ static void every_storey_of_stacked_solids_is_sealed(void **state) {
     CHECK(&scene, 0, NONE(0, 0, 0), NONE(0, 5, 0), NONE(0, 8, 0), FLOOR(3, 8, 0), FLOOR(0, 11, 0));
 }
 
-/* From the middle, the ceiling and three walls are fronts: of the solids that poke into the big
+/* From the middle, the walls and the ceiling are all fronts: of the solids that poke into the big
  * one. */
-static void a_solid_is_sealed_though_others_line_most_of_it(void **state) {
+static void a_solid_is_sealed_though_others_line_it(void **state) {
     (void)state;
     qg_scene scene = {0};
     qg_scene_box(&scene, (qg_vec3){-5, -1, -5}, (qg_vec3){5, 7, 5});
     qg_scene_box(&scene, (qg_vec3){-6, 3, -6}, (qg_vec3){6, 3.5f, 6});
-    for (int side = 0; side < 3; side++) {
+    for (int side = 0; side < 4; side++) {
         const size_t first = scene.triangle_count;
         qg_scene_box(&scene, (qg_vec3){3, -1, -6}, (qg_vec3){6, 3.2f, 6});
         qg_scene_rotate(&scene, first, 90 * (float)side);
@@ -137,6 +137,11 @@ static void a_room_stays_whatever_shell_stands_round_it(void **state) {
     qg_scene_box(&scene, (qg_vec3){-8, -1, -8}, (qg_vec3){8, 9, 8});
     qg_scene_slab(&scene, -4, -4, 4, 4, 0.1f);
     CHECK(&scene, 0, FLOOR(0, 0.1f, 0), NONE(6, 0, 0), FLOOR(0, 9, 0));
+    /* With a solid ground too, the rays up and down both say that the room is inside the shell. */
+    scene = room(0);
+    qg_scene_box(&scene, (qg_vec3){-8, -3, -8}, (qg_vec3){8, 9, 8});
+    qg_scene_plane(&scene, 9, -9, -9, 9, -1); /* faces down */
+    CHECK(&scene, 0, FLOOR(0, 0, 0), NONE(6, 0, 0), FLOOR(0, 9, 0));
 }
 
 /* Adds a wall that faces the viewer who has `a` on the left and `b` on the right. */
@@ -248,7 +253,7 @@ int main(void) {
         cmocka_unit_test(the_ground_in_a_shell_with_no_bottom_is_sealed),
         cmocka_unit_test(every_part_of_overlapping_solids_is_sealed),
         cmocka_unit_test(every_storey_of_stacked_solids_is_sealed),
-        cmocka_unit_test(a_solid_is_sealed_though_others_line_most_of_it),
+        cmocka_unit_test(a_solid_is_sealed_though_others_line_it),
         cmocka_unit_test(a_room_stays_whatever_shell_stands_round_it),
         cmocka_unit_test(a_room_stays_though_it_shares_its_air_with_a_larger_solid),
         cmocka_unit_test(a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it),

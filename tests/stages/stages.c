@@ -51,7 +51,8 @@ qg_status stages_from_tile_input(stages *s) {
         qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
     if (!qg_floor_refine(&s->floor, &s->tile_input, &s->config, arena) ||
-        !qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, arena) ||
+        !qg_enclosures_find(&s->tile_input, &s->floor, &s->config, true, &s->enclosure_map, arena,
+                            &s->scratch) ||
         !qg_regions_build(&s->floor, &s->regions, arena) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
         return QG_ERR_MEMORY;

@@ -72,14 +72,6 @@ static bool join_tiles(const classifier *c, qg_arena *arena) {
     return true;
 }
 
-static void add_measurements(qg_enclosure *merged_enclosure, const qg_enclosure *part) {
-    merged_enclosure->cells += part->cells;
-    merged_enclosure->walls += part->walls;
-    merged_enclosure->openings += part->openings;
-    merged_enclosure->ceiling_score += part->ceiling_score;
-    merged_enclosure->wall_score += part->wall_score;
-}
-
 /* Adds up the measurements of each merged enclosure, and decides from the totals whether it is
  * the inside of a solid. */
 static bool classify_enclosures(const classifier *c, qg_arena *arena) {
@@ -92,7 +84,7 @@ static bool classify_enclosures(const classifier *c, qg_arena *arena) {
     for (uint32_t t = 0; t < c->count; t++) {
         const qg_enclosures *own = &c->summaries[t].enclosures;
         for (uint32_t i = 0; i < own->count; i++)
-            add_measurements(&totals[qg_classified_enclosure(v, t, i)], &own->enclosures[i]);
+            qg_enclosure_add(&totals[qg_classified_enclosure(v, t, i)], &own->enclosures[i]);
     }
     for (uint32_t i = 0; i < v->merged_enclosure_count; i++)
         v->is_solid[i] = qg_enclosure_is_solid(&totals[i]);

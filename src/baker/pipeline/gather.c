@@ -3,6 +3,7 @@
  * so the result does not depend on how a triangle was supplied. */
 #include "baker/pipeline/level.h"
 
+#include "baker/voxel/face_index.h"
 #include "base/error.h"
 #include "base/sort.h"
 
@@ -138,16 +139,17 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     return true;
 }
 
-/* Adds the grid's origin, the surfaces, the volumes and the terrain to an input that has only
- * its tile and its faces. */
+/* Adds the grid's origin, the index, the surfaces, the volumes and the terrain to an input that has
+ * only its tile and its faces. */
 static qg_status complete_tile_input(const qg_level *level, const qg_bake_config *config,
                                      qg_tile_input *tile_input, qg_arena *arena, qg_error *err) {
     const qg_prisms all = {level->prisms, (uint32_t)level->input.volume_count};
     qg_prisms near;
-    if (!qg_prisms_near(all, tile_input->tile_x, tile_input->tile_z, config, &near, arena))
-        return QG_OUT_OF_MEMORY(err);
     tile_input->x = tile_input->tile_x * QG_TILE_CELLS - config->margin;
     tile_input->z = tile_input->tile_z * QG_TILE_CELLS - config->margin;
+    if (!qg_prisms_near(all, tile_input->tile_x, tile_input->tile_z, config, &near, arena) ||
+        !qg_index_faces(tile_input, config, arena))
+        return QG_OUT_OF_MEMORY(err);
     tile_input->surfaces = level->surfaces;
     tile_input->surface_count = level->surface_count;
     tile_input->prisms = near.items;

@@ -49,7 +49,8 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     if (s->tile_input.enclosure_map)
         s->enclosure_map = *s->tile_input.enclosure_map;
     else if (config->seal &&
-             !qg_enclosures_find(&s->tile_input, &s->floor, &s->enclosure_map, &w->scratch))
+             !qg_enclosures_find(&s->tile_input, &s->floor, config, baker->validates,
+                                 &s->enclosure_map, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     if (baker->validates && config->seal && !s->tile_input.enclosure_map)
         status = qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error);

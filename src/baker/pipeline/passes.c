@@ -7,7 +7,7 @@
 #include "baker/terrain/terrain.h"
 #include "base/error.h"
 
-enum { WORKER_BLOCK = 512 * 1024 };
+enum { WORKER_BLOCK = 64 * 1024 };
 
 qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags) {
     return (qg_baker){*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN)),
@@ -20,8 +20,8 @@ qg_worker qg_worker_make(const qg_allocator *allocator) {
 }
 
 void qg_worker_begin(qg_worker *w) {
-    qg_arena_reset(&w->arena);
-    qg_arena_reset(&w->scratch);
+    qg_arena_reset_and_merge(&w->arena);
+    qg_arena_reset_and_merge(&w->scratch);
     w->clock = qg_now_ms();
 }
 
@@ -48,7 +48,8 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
     qg_status status =
         qg_floor_build(&base->tile_input, &base->spans, config, &floor, &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&base->tile_input, &floor, &found, &w->arena))
+    if (!qg_enclosures_find(&base->tile_input, &floor, config, baker->validates, &found, &w->arena,
+                            &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     if (baker->validates) status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
     if (status != QG_OK) return status;

@@ -1,9 +1,11 @@
-/* coverage.c: rasterizes faces into fragments, in the wanted columns only. A face's heights in a
- * column come from the same set-up as its spans did, and its mask from its edge functions (Pineda
- * 1988), each evaluated at the corner of a fine cell that lies farthest inside the edge. */
+/* coverage.c: keeps track of the wanted columns, and finds the faces that may enter them. Those are
+ * rasterized into fragments by kernels_coverage.inc. */
 #include "baker/voxel/coverage.h"
 
+#include "baker/voxel/face_index.h"
 #include "baker/voxel/raster_buffer.h"
+
+#include <string.h>
 
 qg_coverage qg_coverage_make(const qg_bake_config *config, qg_arena *arena) {
     qg_coverage c = {.arena = arena, .width = config->width, .words = (config->width + 63) / 64};
@@ -79,108 +81,135 @@ uint32_t qg_outline_mask(const qg_fixed *corners, uint32_t count, int32_t x, int
 }
 
 typedef struct face_drawer {
-    qg_coverage *coverage;
-    const qg_tile_input *input;
+    qg_coverage_pass pass;
     const qg_bake_config *config;
-    uint64_t *is_drawn; /* like `is_wanted`, for the uneven columns among those */
-    qg_triangle_setup *setup;
-    qg_index_list columns; /* those that the present face may enter, as z << 16 | x */
+    qg_triangle_batch *batch;
+    qg_index_list uneven; /* the wanted columns that are to be drawn in, as z << 16 | x */
 } face_drawer;
 
-/* Lists the columns of `within` that are to be drawn and that a face's box meets, and returns the
- * rectangle around them. */
-static qg_bounds list_columns(face_drawer *d, qg_fixed low, qg_fixed high, qg_bounds within) {
-    const qg_coverage *c = d->coverage;
-    /* A face on a border between cells may go to either. */
-    const qg_bounds box = {qg_max(((low.x - 1) >> QG_SUBCELL_BITS) - d->input->x, within.low_x),
-                           qg_max(((low.z - 1) >> QG_SUBCELL_BITS) - d->input->z, within.low_z),
-                           qg_min((high.x >> QG_SUBCELL_BITS) - d->input->x, within.high_x),
-                           qg_min((high.z >> QG_SUBCELL_BITS) - d->input->z, within.high_z)};
-    qg_bounds found = QG_NO_BOUNDS;
-    d->columns.count = 0;
-    for (int32_t from = box.low_x; from <= box.high_x; from = (from | 63) + 1) {
-        const uint64_t range =
-            UINT64_MAX << from % 64 & UINT64_MAX >> (63 - qg_min(box.high_x, from | 63) % 64);
-        for (int32_t z = box.low_z; z <= box.high_z; z++)
-            for (uint64_t bits = d->is_drawn[z * c->words + from / 64] & range; bits;
-                 bits &= bits - 1) {
-                const int32_t x = from / 64 * 64 + (int32_t)qg_lowest_bit(bits);
-                const qg_covered_column *column = &c->columns[z * c->width + x];
-                if (high.y < column->low || low.y > column->high) continue;
-                (void)QG_APPEND(c->arena, &d->columns, (uint32_t)(z << 16 | x));
-                found = qg_bounds_join(found, qg_bounds_around(x, z, 0));
-            }
-    }
-    return found;
+/* Draws the faces that are waiting in the batch. */
+static void flush_faces(face_drawer *d) {
+    d->config->kernels.set_up(d->batch, d->pass.input, d->config);
+    (void)d->config->kernels.draw_coverage(&d->pass, d->batch);
+    d->batch->count = 0;
 }
 
-static void draw_face(face_drawer *d, const qg_face *face, qg_bounds within) {
-    qg_fixed low, high;
-    qg_face_box(face, &low, &high);
-    const qg_bounds box = list_columns(d, low, high, within);
-    if (d->columns.count == 0 ||
-        !qg_triangle_set_up_within(d->setup, face, d->input, d->config, box))
-        return;
-    const qg_normal n = qg_face_normal(face);
-    const qg_fixed outline[3] = {face->v[0], face->v[n.y < 0 ? 2 : 1], face->v[n.y < 0 ? 1 : 2]};
-    /* As in a span, an upright face on a border between fine cells goes to the one behind it. */
-    if (low.x == high.x) *(n.x > 0 ? &low.x : &high.x) += n.x > 0 ? -1 : 1;
-    if (low.z == high.z) *(n.z > 0 ? &low.z : &high.z) += n.z > 0 ? -1 : 1;
-    for (uint32_t i = 0; i < d->columns.count; i++) {
-        const int32_t x = d->columns.items[i] & 0xffff, z = (int32_t)(d->columns.items[i] >> 16);
-        qg_masked_fragment fragment = {.is_floor = d->setup->plane.floor_mask != 0};
-        const uint32_t column = (uint32_t)(z * d->coverage->width + x);
-        const qg_covered_column *wanted = &d->coverage->columns[column];
-        if (!qg_triangle_heights(d->setup, x, z, &fragment.low, &fragment.high) ||
-            fragment.high < wanted->low || fragment.low > wanted->high)
-            continue;
-        const int32_t world_x = d->input->x + x, world_z = d->input->z + z;
-        fragment.mask = (uint16_t)qg_outline_mask(outline, 3, world_x, world_z,
-                                                  qg_fine_range(low.x, high.x, world_x),
-                                                  qg_fine_range(low.z, high.z, world_z));
-        qg_coverage_add(d->coverage, column, fragment);
+static void draw_face(face_drawer *d, const qg_face *face) {
+    d->batch->setups[d->batch->count++].face = face;
+    if (d->batch->count == QG_MAX_LANES) flush_faces(d);
+}
+
+static void toggle_drawn(const face_drawer *d, uint32_t place) {
+    const uint32_t x = place & 0xffff, z = place >> 16;
+    d->pass.is_drawn[z * (uint32_t)d->pass.coverage->words + x / 64] ^= UINT64_C(1) << x % 64;
+}
+
+/* Gives the box in which a column's fragments are wanted. */
+static void wanted_box(const face_drawer *d, uint32_t place, qg_fixed *low, qg_fixed *high) {
+    const int32_t x = place & 0xffff, z = (int32_t)(place >> 16);
+    const qg_covered_column *column = &d->pass.coverage->columns[z * d->config->width + x];
+    *low = (qg_fixed){(d->pass.input->x + x) * QG_SUBCELLS, column->low,
+                      (d->pass.input->z + z) * QG_SUBCELLS};
+    *high = (qg_fixed){low->x + QG_SUBCELLS, column->high, low->z + QG_SUBCELLS};
+}
+
+/* Returns the bits from `low` to `high`, both included. */
+static uint32_t bit_range(uint32_t low, uint32_t high) {
+    return (2U << high) - (1U << low);
+}
+
+/* Removes the lowest run of ones from `*bits`, and gives its ends. */
+static void take_run(uint32_t *bits, uint32_t *low, uint32_t *high) {
+    *low = qg_lowest_bit(*bits);
+    const uint64_t carried = *bits + (UINT64_C(1) << *low);
+    *high = qg_lowest_bit(carried) - 1;
+    *bits &= (uint32_t)carried;
+}
+
+/* Sets in `faces` the bit of each face that comes near a column that is to be drawn in. To make few
+ * queries, it gathers the columns by the bands of the face index, and takes runs of bands. */
+static void find_faces(const face_drawer *d, uint64_t *restrict faces) {
+    const qg_face_index *index = d->pass.input->face_index;
+    uint32_t x_bands[QG_FACE_BANDS] = {0};                  /* by band of z */
+    uint32_t y_bands[QG_FACE_BANDS][QG_FACE_BANDS] = {{0}}; /* by band of z, and then of x */
+    for (uint32_t i = 0; i < d->uneven.count; i++) {
+        qg_fixed low, high;
+        wanted_box(d, d->uneven.items[i], &low, &high);
+        const uint32_t west = qg_face_band(&index->x, low.x),
+                       east = qg_face_band(&index->x, high.x);
+        const uint32_t north = qg_face_band(&index->z, low.z),
+                       south = qg_face_band(&index->z, high.z);
+        const uint32_t heights =
+            bit_range(qg_face_band(&index->y, low.y), qg_face_band(&index->y, high.y));
+        /* A band is wider than a cell, so a column is in at most two. */
+        x_bands[north] |= bit_range(west, east);
+        x_bands[south] |= bit_range(west, east);
+        y_bands[north][west] |= heights;
+        y_bands[south][west] |= heights;
     }
+    for (uint32_t z = 0; z < QG_FACE_BANDS; z++)
+        while (x_bands[z]) {
+            uint32_t low[3] = {0, 0, z}, high[3] = {0, 0, z}, heights = 0;
+            take_run(&x_bands[z], &low[0], &high[0]);
+            for (uint32_t x = low[0]; x <= high[0]; x++) heights |= y_bands[z][x];
+            while (heights) {
+                take_run(&heights, &low[1], &high[1]);
+                const qg_face_query query = qg_query_face_bands(index, low, high);
+                for (size_t word = 0, words = index->words; word < words; word++)
+                    faces[word] |= qg_faces_found(&query, word);
+            }
+        }
+}
+
+static void draw_listed_faces(face_drawer *d) {
+    const qg_tile_input *input = d->pass.input;
+    uint64_t *faces = QG_ZEROS(d->pass.coverage->arena, uint64_t, input->face_index->words);
+    if (!faces) return;
+    find_faces(d, faces);
+    for (uint32_t i = 0; i < d->uneven.count; i++) toggle_drawn(d, d->uneven.items[i]);
+    for (uint32_t word = 0; word < input->face_index->words; word++)
+        for (uint64_t bits = faces[word]; bits; bits &= bits - 1)
+            draw_face(d, &input->faces[64 * word + qg_lowest_bit(bits)]);
+    flush_faces(d);
 }
 
 /* Heightmaps and voxels list their faces on request, so they are asked a column at a time. */
-static void draw_unlisted_faces(face_drawer *d, const qg_index_list *uneven) {
-    qg_coverage *c = d->coverage;
+static void draw_unlisted_faces(face_drawer *d) {
+    const qg_tile_input *input = d->pass.input;
+    const qg_coverage *c = d->pass.coverage;
+    memset(d->pass.is_drawn, 0, (size_t)c->words * (size_t)c->width * sizeof *d->pass.is_drawn);
     qg_face_list faces = {0};
-    for (uint32_t i = 0; i < uneven->count; i++, faces.count = 0) {
-        const int32_t x = (int32_t)uneven->items[i] % c->width,
-                      z = (int32_t)uneven->items[i] / c->width;
-        const qg_covered_column *column = &c->columns[uneven->items[i]];
-        const qg_fixed low = {(d->input->x + x) * QG_SUBCELLS, column->low,
-                              (d->input->z + z) * QG_SUBCELLS};
-        const qg_fixed high = {low.x + QG_SUBCELLS, column->high, low.z + QG_SUBCELLS};
-        if (!d->input->more_faces(d->input->source, low, high, &faces, c->arena)) return;
-        for (uint32_t f = 0; f < faces.count; f++)
-            draw_face(d, &faces.items[f], qg_bounds_around(x, z, 0));
+    for (uint32_t i = 0; i < d->uneven.count; i++, faces.count = 0) {
+        qg_fixed low, high;
+        wanted_box(d, d->uneven.items[i], &low, &high);
+        if (!input->more_faces(input->source, low, high, &faces, c->arena)) return;
+        toggle_drawn(d, d->uneven.items[i]);
+        for (uint32_t f = 0; f < faces.count; f++) draw_face(d, &faces.items[f]);
+        flush_faces(d);
+        toggle_drawn(d, d->uneven.items[i]);
     }
 }
 
 static void draw_faces(qg_coverage *c, const qg_tile_input *input, const qg_spans *spans,
                        const qg_bake_config *config) {
-    face_drawer d = {.coverage = c, .input = input, .config = config};
-    d.is_drawn = QG_ZEROS(c->arena, uint64_t, (size_t)c->words * (size_t)c->width);
-    d.setup = QG_ZEROS(c->arena, qg_triangle_setup, 1);
-    qg_index_list uneven = {0};
-    if (!QG_RESERVE(c->arena, &uneven, c->wanted.count) || c->arena->failed) return;
-    qg_bounds all = QG_NO_BOUNDS;
+    face_drawer d = {.pass = {.coverage = c, .input = input}, .config = config};
+    if (!QG_RESERVE(c->arena, &d.uneven, c->wanted.count)) return;
     for (uint32_t i = 0; i < c->wanted.count; i++) {
         const uint32_t column = c->wanted.items[i];
         const int32_t x = (int32_t)column % c->width, z = (int32_t)column / c->width;
-        if (qg_is_uneven(spans, x, z, config)) {
-            d.is_drawn[z * c->words + x / 64] |= UINT64_C(1) << x % 64;
-            uneven.items[uneven.count++] = column;
-            all = qg_bounds_join(all, qg_bounds_around(x, z, 0));
-        } else {
+        if (qg_is_uneven(spans, x, z, config))
+            d.uneven.items[d.uneven.count++] = (uint32_t)(z << 16 | x);
+        else
             qg_coverage_add_spans(c, column, spans);
-        }
     }
-    if (uneven.count == 0) return;
-    for (uint32_t f = 0; f < input->face_count; f++) draw_face(&d, &input->faces[f], all);
-    if (input->more_faces) draw_unlisted_faces(&d, &uneven);
+    if (d.uneven.count == 0) return;
+    d.pass.is_drawn = QG_ZEROS(c->arena, uint64_t, (size_t)c->words * (size_t)c->width + 1);
+    d.pass.covered = QG_NEW(c->arena, uint32_t, d.uneven.count);
+    d.batch = QG_NEW(c->arena, qg_triangle_batch, 1);
+    if (c->arena->failed) return;
+    d.batch->count = 0;
+    if (input->face_count > 0) draw_listed_faces(&d);
+    if (input->more_faces) draw_unlisted_faces(&d);
 }
 
 bool qg_coverage_fill(qg_coverage *c, const qg_tile_input *input, const qg_spans *spans,

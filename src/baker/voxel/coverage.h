@@ -43,6 +43,14 @@ typedef struct qg_coverage {
     QG_LIST(qg_masked_fragment) fragments;
 } qg_coverage;
 
+/* What the kernel that makes fragments works with. */
+typedef struct qg_coverage_pass {
+    qg_coverage *coverage;
+    const qg_tile_input *input;
+    uint64_t *is_drawn; /* like `is_wanted`, for the columns to draw in; has one word to spare */
+    uint32_t *covered;  /* room for a list of those */
+} qg_coverage_pass;
+
 /* To use it, make it, ask for columns, and then fill it. If memory runs out in any of these,
  * `arena` is marked as failed. */
 qg_coverage qg_coverage_make(const qg_bake_config *config, qg_arena *arena);

@@ -1,224 +1,21 @@
-/* enclosures.c: implements the per-tile steps of sealing, which enclosures.h explains.
+/* enclosures.c: implements steps 3 and 4 of sealing, which enclosures.h explains.
  *
- * Step 1 is connected-component labelling with union-find, a row at a time: roofed gaps are joined
- * along the row, and then to the row before. It reads the matches of gaps.h, which are runs of gaps
- * that meet. A gap in the middle of a run has no wall or opening on that side, so those (step 2)
- * are looked for only at a run's ends and between runs. Step 3 picks cells by systematic sampling
- * and casts all the tile's probes in one batch. Step 4 repeats those steps on patches of floor. The
+ * The samples are stratified. Each large patch of floor is a stratum, and so is all the rest of an
+ * enclosure. So the same probes serve to judge a patch by itself and, added up, its enclosure. The
  * file ends with the rule that judges an enclosure, and the validator. */
 #include "baker/voxel/enclosures.h"
 
+#include "baker/voxel/patches.h"
 #include "baker/voxel/probes.h"
 #include "base/error.h"
 #include "base/union_find.h"
 
-/* One byte describes the four sides of a gap. Its low four bits say which directions are walls,
- * and the bits above them count the openings. */
-enum { WALL_BITS = 15, ONE_OPENING = 16 };
+/* A patch of fewer cells than this has too few samples to overrule its enclosure. */
+enum { SMALLEST_PATCH = 9 };
 
-/* The working state for one tile. */
-typedef struct enclosure_finder {
-    const qg_tile_input *input;
-    const qg_floor *floor;
-    const qg_gaps *gaps;
-    qg_arena *arena;
-    /* By slot (floor.h): the gap's parent, as in union_find.h, and after numbering its enclosure.
-     * It is QG_NONE for a gap that has no roof. */
-    uint32_t *label;
-    uint8_t *sides;               /* by gap */
-    bool has_roof[QG_TILE_CELLS]; /* by row */
-    qg_index_list areas;          /* by enclosure, in cells */
-    qg_index_list perimeter;      /* in order, the roofed gaps that have a wall or an opening */
-} enclosure_finder;
-
-typedef struct match_range {
-    const qg_match *first, *end;
-} match_range;
-
-/* Returns the matches from row `z` of the tile, which may be -1, to the columns east or south of
- * it. */
-static match_range matches_from(const enclosure_finder *f, int32_t z, int axis) {
-    const uint32_t *first = f->gaps->first_match[axis] + f->floor->margin + z;
-    const qg_match *matches = f->gaps->matches[axis].items;
-    return first[0] == first[1] ? (match_range){0}
-                                : (match_range){matches + first[0], matches + first[1]};
-}
-
-/* Makes each roofed gap of a row a set of its own. Returns false if the row has none. */
-static bool start_sets(const enclosure_finder *f, qg_cell_row row) {
-    const uint32_t *restrict column = f->gaps->column;
-    uint32_t *restrict label = f->label, any = 0;
-    for (size_t s = row.first; s < row.end; s++) {
-        /* A gap is roofed if the next span is in the same column. */
-        label[s] = column[s + 1] == column[s] ? (uint32_t)s : QG_NONE;
-        any |= ~label[s];
-    }
-    return any != 0;
-}
-
-static void join_if_roofed(uint32_t *label, uint32_t a, uint32_t b) {
-    if (label[a] != QG_NONE && label[b] != QG_NONE) qg_union_find_merge(label, label[a], label[b]);
-}
-
-/* Joins each roofed gap of row `z` to those that it meets in the next column to the east. */
-static void join_along_row(const enclosure_finder *f, int32_t z) {
-    const qg_cell_row row = qg_tile_row(f->floor, z);
-    const match_range matches = matches_from(f, z, QG_ALONG_X);
-    uint32_t *label = f->label;
-    for (const qg_match *match = matches.first; match != matches.end; match++) {
-        const uint32_t offset = match->gap[1] - match->gap[0];
-        /* Clip the match to the pairs that have both gaps in the tile proper. */
-        const int32_t first = qg_max((int32_t)match->gap[0], (int32_t)row.first);
-        const int32_t last =
-            qg_min((int32_t)(match->gap[0] + match->length), (int32_t)(row.end - offset)) - 1;
-        if (first > last) continue;
-        /* Only the first pair's east gap can have been joined already, so only it needs a real
-         * merge. In the later pairs the east gap is new, and just copies the label. Both gaps of
-         * such a pair are roofed or neither is, except in the last. */
-        join_if_roofed(label, (uint32_t)first, (uint32_t)first + offset);
-        uint32_t *east = label + offset;
-        for (int32_t a = first + 1; a < last; a++) east[a] = label[a];
-        if (last > first && east[last] != QG_NONE && label[last] != QG_NONE)
-            east[last] = label[last];
-    }
-}
-
-/* Joins the roofed gaps of row `z` to those that they meet in row `z` + 1. */
-static void join_to_next_row(const enclosure_finder *f, int32_t z) {
-    const match_range matches = matches_from(f, z, QG_ALONG_Z);
-    uint32_t *label = f->label;
-    for (const qg_match *match = matches.first; match != matches.end; match++)
-        for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
-             a++, b++)
-            /* Most gaps have as their parent the first gap that they were joined to along the row,
-             * whose parent is the root. So comparing grandparents nearly always shows that the two
-             * are one set already. */
-            if (label[qg_slot(label[a])] != label[qg_slot(label[b])]) join_if_roofed(label, a, b);
-}
-
-/* Returns true if a body could leave a gap in a direction by passing below everything in the
- * next column. No gap describes that air, and it counts as an opening. */
-static inline bool passes_below_column(const qg_gaps *gaps, uint32_t gap, int direction) {
-    const qg_spans *spans = gaps->spans;
-    const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
-    return (first[0] == first[1]) | (spans->low[first[0]] - spans->high[gap] >= gaps->height);
-}
-
-/* Classifies one side of the gaps from `first` up to `end`, which meet no gap on that side. It
- * is a wall unless the body can pass below the next column. */
-static inline void classify_unmatched(const qg_gaps *gaps, uint8_t *sides, uint32_t first,
-                                      uint32_t end, int direction) {
-    for (uint32_t s = first; s < end; s++) {
-        const int side = passes_below_column(gaps, s, direction) ? ONE_OPENING : 1 << direction;
-        sides[s] = (uint8_t)(sides[s] + side);
-    }
-}
-
-/* Records the walls and openings on one side of each gap of row `z`. */
-static void classify_sides(const enclosure_finder *f, int32_t z, int direction) {
-    const qg_spans spans = *f->gaps->spans; /* copies, which no store to `sides` can change */
-    const qg_gaps gaps = {.spans = &spans, .height = f->gaps->height, .column = f->gaps->column};
-    const int own = direction == QG_WEST || direction == QG_NORTH; /* which of a match's gaps */
-    const match_range matches = matches_from(f, z - (direction == QG_NORTH),
-                                             qg_step_x(direction) ? QG_ALONG_X : QG_ALONG_Z);
-    const qg_cell_row row = qg_tile_row(f->floor, z);
-    uint8_t *sides = f->sides;
-    uint32_t unseen = row.first;
-    for (const qg_match *match = matches.first; match != matches.end; match++) {
-        const uint32_t first = match->gap[own], last = first + match->length - 1;
-        if (last < row.first) continue;
-        /* The gaps between the last match and this one meet nothing. */
-        classify_unmatched(&gaps, sides, unseen, first, direction);
-        /* Within a match, only the first gap can pass below the next column, and only the last
-         * can meet the open sky. */
-        const bool under = (first >= unseen) & passes_below_column(&gaps, first, direction);
-        sides[first] = (uint8_t)(sides[first] + under * ONE_OPENING);
-        const bool to_sky = !qg_is_roofed(&gaps, match->gap[!own] + match->length - 1);
-        sides[last] = (uint8_t)(sides[last] + to_sky * ONE_OPENING);
-        unseen = last + 1;
-    }
-    classify_unmatched(&gaps, sides, unseen, row.end, direction);
-}
-
-/* Steps 1 and 2 for every row: builds the sets, and fills `sides`. */
-static void label_components(enclosure_finder *f) {
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        f->has_roof[z] = start_sets(f, qg_tile_row(f->floor, z));
-        if (!f->has_roof[z]) continue;
-        join_along_row(f, z);
-        if (z > 0 && f->has_roof[z - 1]) join_to_next_row(f, z - 1);
-        for (int d = 0; d < 4; d++) classify_sides(f, z, d);
-    }
-}
-
-/* Replaces the parents in a row by enclosure numbers, as qg_union_find_number() does. It also
- * adds up the areas, and lists the gaps on the perimeters. Returns false if memory runs out. */
-static bool number_row(enclosure_finder *f, qg_cell_row row) {
-    if (!QG_RESERVE(f->arena, &f->perimeter, row.end - row.first) ||
-        !QG_RESERVE(f->arena, &f->areas, row.end - row.first))
-        return false;
-    uint32_t *label = f->label, *perimeter = f->perimeter.items + f->perimeter.count;
-    uint32_t *area = f->areas.items, count = f->areas.count;
-    const uint8_t *sides = f->sides;
-    for (uint32_t s = row.first; s < row.end; s++) {
-        const uint32_t parent = label[s];
-        if (parent == QG_NONE) continue;
-        /* A root starts a new enclosure. Any other gap's parent comes before it, and so has its
-         * number already. */
-        if (parent == s) area[count] = 0;
-        label[s] = parent == s ? count++ : label[parent];
-        area[label[s]]++;
-        /* Append without a branch: the entry is kept only if the gap has a wall or an opening. */
-        *perimeter = s;
-        perimeter += sides[s] != 0;
-    }
-    f->perimeter.count = (uint32_t)(perimeter - f->perimeter.items);
-    f->areas.count = count;
-    return true;
-}
-
-/* Numbers the enclosures, and counts the cells, walls and openings of each. */
-static bool measure_enclosures(enclosure_finder *f, qg_enclosures *out) {
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        if (f->has_roof[z] && !number_row(f, qg_tile_row(f->floor, z))) return false;
-    out->count = f->areas.count;
-    qg_enclosure *enclosures = out->enclosures = QG_NEW(f->arena, qg_enclosure, out->count);
-    if (!enclosures) return false;
-    for (uint32_t c = 0; c < out->count; c++)
-        enclosures[c] = (qg_enclosure){.cells = f->areas.items[c]};
-    for (uint32_t i = 0; i < f->perimeter.count; i++) {
-        const uint32_t gap = f->perimeter.items[i], sides = f->sides[gap];
-        enclosures[f->label[gap]].openings += sides / ONE_OPENING;
-        enclosures[f->label[gap]].walls +=
-            (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
-    }
-    return true;
-}
-
-/* Lists the passages through one side of the tile. They are taken column by column and from the
- * bottom up, which is the order in which the next tile finds them too. */
-static void list_border_runs(const enclosure_finder *f, int side, qg_enclosures *out) {
-    const qg_spans *spans = f->floor->spans;
-    const int32_t border = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
-    for (int32_t i = 0; i < QG_TILE_CELLS; i++) {
-        const uint32_t column = qg_step_x(side) ? qg_tile_column(f->floor, border, i)
-                                                : qg_tile_column(f->floor, i, border);
-        const uint32_t beside = qg_column_beside(spans, column, side);
-        for (uint32_t a = spans->first[column]; a + 1 < spans->first[column + 1]; a++)
-            for (uint32_t b = spans->first[beside]; b + 1 < spans->first[beside + 1]; b++) {
-                if (!qg_gaps_meet(f->gaps, a, b)) continue;
-                const uint32_t runs = out->border_runs[side].count;
-                if (runs > 0 && out->border_runs[side].items[runs - 1].enclosure == f->label[a])
-                    out->border_runs[side].items[runs - 1].count++;
-                else
-                    (void)QG_APPEND(f->arena, &out->border_runs[side],
-                                    (qg_border_run){f->label[a], 1});
-            }
-    }
-}
-
-/* One enclosure gets at most this many probes in one tile, however large it is. */
-enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8 };
+/* One stratum gets at most this many probes, however large it is, and at most one for every few
+ * walls. */
+enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8, WALLS_PER_SAMPLE = 3 };
 
 /* Picks exactly `samples` of `total` items as they go by, evenly spaced, in the way that
  * Bresenham's algorithm spaces the steps of a line. No random numbers are needed. */
@@ -227,7 +24,8 @@ typedef struct sampler {
 } sampler;
 
 static sampler make_sampler(int64_t total, int32_t samples) {
-    return (sampler){(int32_t)(total / 2 - total), qg_min((int32_t)total, samples), (int32_t)total};
+    const int32_t error = samples > 0 ? (int32_t)(total / 2 - total) : -1;
+    return (sampler){error, qg_min((int32_t)total, samples), (int32_t)total};
 }
 
 static bool is_picked(sampler *s) {
@@ -237,209 +35,234 @@ static bool is_picked(sampler *s) {
     return true;
 }
 
-/* The enclosure that a probe is for, and how many cells or walls it stands for, times
- * QG_SCORE_SCALE. */
-typedef struct sample_weight {
+typedef struct stratum {
+    qg_enclosure figures;
     uint32_t enclosure;
-    int64_t weight;
-} sample_weight;
+    uint32_t ceilings; /* how many of the patches' `ceilings` are its own */
+    uint32_t picked;   /* one of those that is yet to be sampled, or QG_NONE */
+} stratum;
 
-typedef struct sample_set {
-    sampler *ceilings, *walls; /* by enclosure; `ceilings[-1]`, for the sky, never picks */
-    QG_LIST(qg_probe) probes;
-    QG_LIST(sample_weight) weights;
-} sample_set;
+/* The working state for one tile. */
+typedef struct enclosure_finder {
+    const qg_tile_input *input;
+    qg_arena *arena, *scratch;
+    qg_patches patches;
+    qg_prober prober;
+    /* The rest of each enclosure has that enclosure's number, and the large patches follow. */
+    stratum *strata;
+    uint32_t stratum_count;
+    uint32_t *stratum_of; /* by patch */
+    sampler *samplers;    /* by stratum or by enclosure, for the present step */
+} enclosure_finder;
 
-/* Adds a probe that starts in a gap, at half the body's height. */
-static void add_probe(const enclosure_finder *f, sample_set *p, uint32_t gap, int direction,
-                      int32_t cells, const sampler *s) {
-    const qg_spans *spans = f->floor->spans;
-    const int32_t column = (int32_t)f->gaps->column[gap];
+static stratum *stratum_at(const enclosure_finder *f, uint32_t gap) {
+    return &f->strata[f->stratum_of[f->patches.label[gap]]];
+}
+
+/* Makes the strata, and counts the cells, walls and openings of each. */
+static bool measure_strata(enclosure_finder *f) {
+    const qg_patches *p = &f->patches;
+    f->stratum_of = QG_NEW(f->scratch, uint32_t, p->list.count);
+    if (!f->stratum_of) return false;
+    f->stratum_count = p->enclosure_count;
+    for (uint32_t i = 0; i < p->list.count; i++)
+        f->stratum_of[i] = p->list.items[i].has_floor && p->list.items[i].cells >= SMALLEST_PATCH
+                               ? f->stratum_count++
+                               : p->enclosure_of[i];
+    f->strata = QG_ZEROS(f->scratch, stratum, f->stratum_count);
+    f->samplers = QG_NEW(f->scratch, sampler, f->stratum_count);
+    if (f->scratch->failed) return false;
+    for (uint32_t i = 0; i < p->list.count; i++) {
+        stratum *s = &f->strata[f->stratum_of[i]];
+        s->enclosure = p->enclosure_of[i];
+        s->figures.cells += p->list.items[i].cells;
+        s->ceilings += (p->list.items[i].cells + QG_CEILING_STRIDE - 1) / QG_CEILING_STRIDE;
+    }
+    for (uint32_t i = 0; i < p->perimeter.count; i++) {
+        const uint32_t gap = p->perimeter.items[i], sides = p->sides[gap];
+        qg_enclosure *figures = &stratum_at(f, gap)->figures;
+        figures->openings += sides / QG_ONE_OPENING;
+        figures->walls += (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
+    }
+    return true;
+}
+
+/* Sets each enclosure's figures to the sum of its strata's. */
+static void add_up_strata(const enclosure_finder *f, qg_enclosures *out) {
+    for (uint32_t c = 0; c < out->count; c++) out->enclosures[c] = f->strata[c].figures;
+    for (uint32_t s = out->count; s < f->stratum_count; s++)
+        qg_enclosure_add(&out->enclosures[f->strata[s].enclosure], &f->strata[s].figures);
+}
+
+/* Lists the passages through one side of the tile. They are taken column by column and from the
+ * bottom up, which is the order in which the next tile finds them too. */
+static void list_border_runs(const enclosure_finder *f, int side, qg_enclosures *out) {
+    const qg_patches *p = &f->patches;
+    const qg_spans *spans = p->floor->spans;
+    const int32_t border = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
+    for (int32_t i = 0; i < QG_TILE_CELLS; i++) {
+        const uint32_t column = qg_step_x(side) ? qg_tile_column(p->floor, border, i)
+                                                : qg_tile_column(p->floor, i, border);
+        const uint32_t beside = qg_column_beside(spans, column, side);
+        for (uint32_t a = spans->first[column]; a + 1 < spans->first[column + 1]; a++)
+            for (uint32_t b = spans->first[beside]; b + 1 < spans->first[beside + 1]; b++) {
+                if (!qg_gaps_meet(&p->floor->gaps, a, b)) continue;
+                const uint32_t enclosure = p->enclosure_of[p->label[a]];
+                const uint32_t runs = out->border_runs[side].count;
+                if (runs > 0 && out->border_runs[side].items[runs - 1].enclosure == enclosure)
+                    out->border_runs[side].items[runs - 1].count++;
+                else
+                    (void)QG_APPEND(f->arena, &out->border_runs[side],
+                                    (qg_border_run){enclosure, 1});
+            }
+    }
+}
+
+/* ---- Step 3: the samples ---- */
+
+/* Returns a probe that starts in a gap, at half the body's height. A horizontal one reaches as far
+ * as the edge of the tile's grid. */
+static qg_probe probe_from(const enclosure_finder *f, uint32_t gap, int direction) {
+    const qg_gaps *gaps = &f->patches.floor->gaps;
+    const int32_t width = gaps->spans->width, column = (int32_t)gaps->column[gap];
+    const int32_t x = column % width, z = column / width, along = qg_step_x(direction) ? x : z;
     /* It starts a little off the cell's centre, because geometry with round coordinates often
      * has an edge exactly there. */
-    const qg_fixed from = {
-        (f->input->x + column % spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
-        spans->high[gap] + f->gaps->height / 2,
-        (f->input->z + column / spans->width) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
-    (void)QG_APPEND(f->arena, &p->probes, (qg_probe){from, direction, cells, 0});
-    (void)QG_APPEND(
-        f->arena, &p->weights,
-        (sample_weight){f->label[gap], (int64_t)s->total * QG_SCORE_SCALE / s->samples});
+    const qg_fixed from = {(f->input->x + x) * QG_SUBCELLS + QG_SUBCELLS / 2 + 3,
+                           gaps->spans->high[gap] + gaps->height / 2,
+                           (f->input->z + z) * QG_SUBCELLS + QG_SUBCELLS / 2 - 5};
+    const bool is_forward = qg_step_x(direction) + qg_step_z(direction) > 0;
+    return (qg_probe){from, direction, is_forward ? width - 1 - along : along};
 }
 
-/* Offers every roofed gap to its enclosure's ceiling sampler, and every wall to its wall
- * sampler. */
-static void choose_probes(const enclosure_finder *f, sample_set *p) {
-    const uint32_t *label = f->label, *perimeter = f->perimeter.items;
-    uint32_t left = f->perimeter.count;
-    sampler *ceilings = p->ceilings, *walls = p->walls;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        const qg_cell_row row = qg_tile_row(f->floor, z);
-        if (!f->has_roof[z]) continue;
-        for (uint32_t s = row.first; s < row.end; s++)
-            if (is_picked(&ceilings[qg_slot(label[s])]))
-                add_probe(f, p, s, QG_UP, 0, &ceilings[label[s]]);
-        for (; left > 0 && *perimeter < row.end; perimeter++, left--)
-            for (uint32_t bits = f->sides[*perimeter] & WALL_BITS; bits; bits &= bits - 1)
-                if (is_picked(&walls[label[*perimeter]]))
-                    add_probe(f, p, *perimeter, (int)qg_lowest_bit(bits), QG_PROBE_CELLS,
-                              &walls[label[*perimeter]]);
+/* Returns how many of `total` cells or sides each sample stands for, times QG_SCORE_SCALE. */
+static int64_t weight_of(int64_t total, const sampler *s) {
+    return total * (QG_SCORE_SCALE / s->samples);
+}
+
+/* Returns the share of `most` samples that `part` of `whole` deserves, rounded up. */
+static int32_t share_of(int32_t most, int64_t part, int64_t whole) {
+    return part > 0 ? (int32_t)((most * part + whole - 1) / whole) : 0;
+}
+
+/* Casts the probe that is due in a stratum up from a gap. */
+static void sample_ceiling(enclosure_finder *f, uint32_t s, uint32_t gap) {
+    qg_enclosure *figures = &f->strata[s].figures;
+    figures->ceiling_score += weight_of(figures->cells, &f->samplers[s]) *
+                              qg_probe_cast(&f->prober, probe_from(f, gap, QG_UP));
+    f->strata[s].picked = QG_NONE;
+}
+
+static void sample_ceilings(enclosure_finder *f, const qg_enclosures *all) {
+    for (uint32_t s = 0; s < f->stratum_count; s++) {
+        f->strata[s].picked = QG_NONE;
+        const int64_t cells = f->strata[s].figures.cells;
+        const int64_t whole = s < all->count ? all->enclosures[s].cells : cells;
+        f->samplers[s] =
+            make_sampler(f->strata[s].ceilings, share_of(CEILING_SAMPLES, cells, whole));
+    }
+    for (uint32_t i = 0; i < f->patches.ceilings.count; i++) {
+        const uint32_t gap = f->patches.ceilings.items[i], s = f->stratum_of[f->patches.label[gap]];
+        uint32_t *picked = &f->strata[s].picked;
+        if (is_picked(&f->samplers[s])) {
+            if (*picked != QG_NONE) sample_ceiling(f, s, *picked);
+            *picked = gap;
+        }
+        /* On the perimeter a ceiling may cover only part of the cell, and a probe may miss it. So a
+         * pick passes on to the next gap that is not there, if one comes before the next pick. */
+        if (*picked != QG_NONE && f->patches.sides[gap] == 0) sample_ceiling(f, s, gap);
+    }
+    for (uint32_t s = 0; s < f->stratum_count; s++)
+        if (f->strata[s].picked != QG_NONE) sample_ceiling(f, s, f->strata[s].picked);
+}
+
+/* Returns the score of one wall. The front of a solid that only pokes into the one that we are
+ * surely inside is no sign of a room, and scores nothing. */
+static int32_t score_wall(enclosure_finder *f, const qg_enclosure *figures, uint32_t gap,
+                          int direction) {
+    const qg_probe far = probe_from(f, gap, direction);
+    const int32_t score =
+        qg_probe_cast(&f->prober, (qg_probe){far.from, direction, QG_PROBE_CELLS});
+    /* Once a back has been seen this is no room anyway, and the dear question is not asked. */
+    const bool may_be_pocket =
+        figures->ceiling_score == figures->cells * QG_SURELY_INSIDE * QG_SCORE_SCALE &&
+        figures->wall_score <= 0 && figures->cells >= SMALLEST_PATCH;
+    return score < 0 && may_be_pocket && qg_probe_meets_intruder(&f->prober, far) ? 0 : score;
+}
+
+static void sample_walls(enclosure_finder *f, const qg_enclosures *all) {
+    for (uint32_t s = 0; s < f->stratum_count; s++) {
+        const int64_t walls = f->strata[s].figures.walls;
+        const int64_t whole = s < all->count ? all->enclosures[s].walls : walls;
+        f->samplers[s] = make_sampler(walls, qg_min(share_of(WALL_SAMPLES, walls, whole),
+                                                    share_of(1, walls, WALLS_PER_SAMPLE)));
+    }
+    for (uint32_t i = 0; i < f->patches.perimeter.count; i++) {
+        const uint32_t gap = f->patches.perimeter.items[i],
+                       s = f->stratum_of[f->patches.label[gap]];
+        for (uint32_t bits = f->patches.sides[gap] & QG_WALL_BITS; bits; bits &= bits - 1) {
+            if (!is_picked(&f->samplers[s])) continue;
+            qg_enclosure *figures = &f->strata[s].figures;
+            figures->wall_score += weight_of(figures->walls, &f->samplers[s]) *
+                                   score_wall(f, figures, gap, (int)qg_lowest_bit(bits));
+        }
     }
 }
 
-/* Returns true if a roofed gap has an opening in a direction. */
-static bool has_opening(const qg_gaps *gaps, uint32_t gap, int direction) {
-    if (passes_below_column(gaps, gap, direction)) return true;
-    const uint32_t beside = qg_column_beside(gaps->spans, gaps->column[gap], direction);
-    return qg_gaps_meet(gaps, gap, gaps->spans->first[beside + 1] - 1);
-}
-
-/* Adds a probe out through one of a gap's openings, as far as the edge of the tile's grid. */
-static void add_opening_probe(const enclosure_finder *f, sample_set *p, uint32_t gap,
-                              const sampler *s) {
-    const int32_t width = f->floor->spans->width, column = (int32_t)f->gaps->column[gap];
+/* Returns true if a back face is seen through the first of a gap's openings. */
+static bool sees_back_through_opening(enclosure_finder *f, uint32_t gap) {
+    const qg_gaps *gaps = &f->patches.floor->gaps;
     for (int d = 0; d < 4; d++) {
-        if (!has_opening(f->gaps, gap, d)) continue;
-        const int32_t along = qg_step_x(d) ? column % width : column / width;
-        add_probe(f, p, gap, d, qg_step_x(d) + qg_step_z(d) > 0 ? width - 1 - along : along, s);
-        return;
+        const uint32_t beside = qg_column_beside(gaps->spans, gaps->column[gap], d);
+        if (qg_passes_below_column(gaps, gap, d) ||
+            qg_gaps_meet(gaps, gap, gaps->spans->first[beside + 1] - 1))
+            return qg_probe_cast(&f->prober, probe_from(f, gap, d)) > 0;
     }
+    return false;
+}
+
+/* Counts some openings as walls that are seen from behind. */
+static void close_openings(qg_enclosure *figures, int64_t count) {
+    figures->openings -= count;
+    figures->walls += count;
+    figures->wall_score += count * QG_SCORE_SCALE;
 }
 
 /* Says of an enclosure or a patch whether what lies beyond its openings could matter. */
 typedef bool opening_filter(const qg_enclosure *enclosure);
 
+/* A sheet that ends inside a hollow hill has air beyond its edge, but that air is in the hill too.
+ * So this looks out through some openings of `count` groups of patches, and counts as walls those
+ * through which a back face is seen. Returns false if memory runs out. */
+static bool sample_openings(enclosure_finder *f, qg_enclosure *groups, uint32_t count,
+                            const uint32_t *group_of, opening_filter *matters) {
+    bool is_needed = false;
+    for (uint32_t g = 0; g < count; g++) {
+        const int32_t samples =
+            qg_min(WALL_SAMPLES, share_of(1, groups[g].openings, WALLS_PER_SAMPLE));
+        f->samplers[g] = make_sampler(groups[g].openings, matters(&groups[g]) ? samples : 0);
+        is_needed |= f->samplers[g].samples > 0;
+    }
+    if (!is_needed) return true;
+    int64_t *backs = QG_ZEROS(f->scratch, int64_t, count);
+    if (!backs) return false;
+    for (uint32_t i = 0; i < f->patches.perimeter.count; i++) {
+        const uint32_t gap = f->patches.perimeter.items[i];
+        for (int n = f->patches.sides[gap] / QG_ONE_OPENING; n > 0; n--) {
+            const uint32_t g = group_of[f->patches.label[gap]];
+            if (is_picked(&f->samplers[g]) && sees_back_through_opening(f, gap))
+                backs[g] += weight_of(groups[g].openings, &f->samplers[g]);
+        }
+    }
+    for (uint32_t g = 0; g < count; g++) close_openings(&groups[g], backs[g] / QG_SCORE_SCALE);
+    return true;
+}
+
 static bool has_back_faced_ceiling(const qg_enclosure *enclosure) {
     return enclosure->ceiling_score > 0;
 }
 
-/* A sheet that ends inside a hollow hill has air beyond its edge, but that air is in the hill too.
- * So this looks out through some openings, and counts as walls those through which a back face is
- * seen. Returns false if memory runs out. */
-static bool sample_openings(const enclosure_finder *f, qg_enclosures *enclosures,
-                            opening_filter *matters) {
-    sample_set p = {.walls = QG_NEW(f->arena, sampler, enclosures->count)};
-    int64_t *backs = QG_ZEROS(f->arena, int64_t, enclosures->count);
-    if (f->arena->failed) return false;
-    for (uint32_t c = 0; c < enclosures->count; c++) {
-        const qg_enclosure *e = &enclosures->enclosures[c];
-        p.walls[c] = make_sampler(e->openings, matters(e) ? WALL_SAMPLES : 0);
-    }
-    for (uint32_t i = 0; i < f->perimeter.count; i++) {
-        const uint32_t gap = f->perimeter.items[i];
-        for (int n = f->sides[gap] / ONE_OPENING; n > 0; n--)
-            if (is_picked(&p.walls[f->label[gap]]))
-                add_opening_probe(f, &p, gap, &p.walls[f->label[gap]]);
-    }
-    if (f->arena->failed || !qg_probes_cast(f->input, p.probes.items, p.probes.count, f->arena))
-        return false;
-    for (uint32_t i = 0; i < p.probes.count; i++)
-        if (p.probes.items[i].score > 0)
-            backs[p.weights.items[i].enclosure] += p.weights.items[i].weight;
-    for (uint32_t c = 0; c < enclosures->count; c++) {
-        const int64_t closed = backs[c] / QG_SCORE_SCALE;
-        enclosures->enclosures[c].openings -= closed;
-        enclosures->enclosures[c].walls += closed;
-        enclosures->enclosures[c].wall_score += closed * QG_SCORE_SCALE;
-    }
-    return true;
-}
-
-/* Step 3: fills in the scores of enclosures that have been measured, and have at least
- * `least_cells` cells. Returns false if memory runs out. */
-static bool sample_back_faces(const enclosure_finder *finder, qg_enclosures *enclosures,
-                              int64_t least_cells) {
-    sample_set p = {.ceilings = QG_NEW(finder->arena, sampler, enclosures->count + 1),
-                    .walls = QG_NEW(finder->arena, sampler, enclosures->count)};
-    if (finder->arena->failed) return false;
-    *p.ceilings++ = make_sampler(1, 0);
-    for (uint32_t c = 0; c < enclosures->count; c++) {
-        const qg_enclosure *e = &enclosures->enclosures[c];
-        p.ceilings[c] = make_sampler(e->cells, e->cells < least_cells ? 0 : CEILING_SAMPLES);
-        p.walls[c] = make_sampler(e->walls, e->cells < least_cells ? 0 : WALL_SAMPLES);
-    }
-    choose_probes(finder, &p);
-    if (finder->arena->failed ||
-        !qg_probes_cast(finder->input, p.probes.items, p.probes.count, finder->arena))
-        return false;
-    /* Each probe's score counts for all the cells or walls that it was picked from. */
-    for (uint32_t i = 0; i < p.probes.count; i++) {
-        qg_enclosure *enclosure = &enclosures->enclosures[p.weights.items[i].enclosure];
-        const int64_t score = p.weights.items[i].weight * p.probes.items[i].score;
-        *(p.probes.items[i].direction == QG_UP ? &enclosure->ceiling_score
-                                               : &enclosure->wall_score) += score;
-    }
-    return true;
-}
-
-/* A patch of fewer cells than this has too few samples to overrule its enclosure. */
-enum { SMALLEST_PATCH = 9 };
-
-/* Returns, by enclosure, whether its patches must be sampled. They need not be if it is known to be
- * no solid and its ceiling is all fronts, or if it is closed and every sample was of a back face.
- */
-static bool *find_doubtful(const qg_enclosures *all, qg_arena *arena) {
-    bool *is_doubtful = QG_NEW(arena, bool, all->count + 1);
-    if (!is_doubtful) return NULL;
-    *is_doubtful++ = false; /* This entry is for QG_NONE, the open sky. */
-    for (uint32_t c = 0; c < all->count; c++)
-        is_doubtful[c] =
-            qg_enclosure_is_solid(&all->enclosures[c]) ||
-            all->enclosures[c].ceiling_score > -all->enclosures[c].cells * QG_SCORE_SCALE;
-    for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
-            is_doubtful[all->border_runs[side].items[i].enclosure] = true;
-    for (uint32_t c = 0; c < all->count; c++) {
-        const qg_enclosure *e = &all->enclosures[c];
-        const bool has_only_backs = e->openings == 0 &&
-                                    e->ceiling_score >= e->cells * QG_SCORE_SCALE &&
-                                    e->wall_score == e->walls * QG_SCORE_SCALE;
-        is_doubtful[c] &= e->cells >= SMALLEST_PATCH && !has_only_backs;
-    }
-    return is_doubtful;
-}
-
-/* Joins the gaps of row `z` that have a label to their neighbours along one axis, where the ground
- * rises by no more than a quarter of the body's height. */
-static void join_patches(const enclosure_finder *f, int32_t z, int axis) {
-    const match_range matches = matches_from(f, z, axis);
-    const int32_t *high = f->floor->spans->high, rise = f->gaps->height / 4;
-    uint32_t *label = f->label;
-    for (const qg_match *match = matches.first; match != matches.end; match++)
-        for (uint32_t a = match->gap[0], b = match->gap[1], end = a + match->length; a < end;
-             a++, b++) {
-            if (label[a] == label[b] || label[a] == QG_NONE ||
-                label[label[a]] == label[qg_slot(label[b])] || qg_abs(high[a] - high[b]) > rise)
-                continue;
-            /* Along a row the second gap is nearly always a root still, and can just take the
-             * first's parent. */
-            if (label[b] == b)
-                label[b] = label[a];
-            else
-                join_if_roofed(label, a, b);
-        }
-}
-
-/* Labels the patches of the doubtful enclosures, as label_components() does the enclosures. */
-static void label_patches(enclosure_finder *f, const uint32_t *component_of,
-                          const bool *is_doubtful) {
-    const int32_t *floor = f->floor->spans->floor;
-    uint32_t *label = f->label;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
-        if (!f->has_roof[z]) continue;
-        const qg_cell_row row = qg_tile_row(f->floor, z);
-        uint32_t any = 0;
-        for (uint32_t s = row.first; s < row.end; s++) {
-            const bool is_patch = is_doubtful[qg_slot(component_of[s])] & (floor[s] != QG_NO_FLOOR);
-            label[s] = s | (is_patch - 1U);
-            any |= is_patch;
-        }
-        f->has_roof[z] = any;
-        if (!f->has_roof[z]) continue;
-        join_patches(f, z, QG_ALONG_X);
-        if (z > 0 && f->has_roof[z - 1]) join_patches(f, z - 1, QG_ALONG_Z);
-    }
-}
+/* ---- Step 4: the patches ---- */
 
 bool qg_enclosures_add_solid(qg_enclosures *enclosures, qg_arena *arena) {
     qg_enclosure *all = QG_NEW(arena, qg_enclosure, enclosures->count + 1);
@@ -466,83 +289,84 @@ static bool is_in_solid(const qg_enclosure *patch) {
 /* Returns true if a patch is in a solid or not according to what lies beyond its openings. */
 static bool depends_on_openings(const qg_enclosure *patch) {
     qg_enclosure closed = *patch;
-    closed.walls += patch->openings;
-    closed.wall_score += patch->openings * QG_SCORE_SCALE;
-    closed.openings = 0;
-    return is_in_solid(&closed) && !is_in_solid(patch);
+    close_openings(&closed, patch->openings);
+    return patch->cells >= SMALLEST_PATCH && is_in_solid(&closed) && !is_in_solid(patch);
 }
 
-/* This verdict leaves a patch to be judged with the rest of its enclosure. */
-#define UNDECIDED (QG_NONE - 1)
-
-/* Returns the enclosure with which a patch is to be judged: none if its own samples say that it is
- * outside every solid, `solid` if they say that it is inside one, and otherwise UNDECIDED. */
-static uint32_t judge_patch(const qg_enclosure *patch, uint32_t solid) {
-    if (patch->cells < SMALLEST_PATCH) return UNDECIDED;
+/* Returns the enclosure with which a large patch is to be judged: none if its own samples say that
+ * it is outside every solid, `solid` if they say that it is inside one, and otherwise its own. */
+static uint32_t judge_patch(const qg_enclosure *patch, const qg_enclosures *all, uint32_t own,
+                            uint32_t solid) {
     if (patch->ceiling_score <= 0 && patch->wall_score <= 0) return QG_NONE;
-    return is_in_solid(patch) ? solid : UNDECIDED;
+    /* A patch has nothing to add if its whole enclosure is closed, and shows only backs. */
+    const qg_enclosure *whole = &all->enclosures[own];
+    const bool is_alike = whole->openings == 0 && has_only_backs_overhead(whole) &&
+                          whole->wall_score == whole->walls * QG_SCORE_SCALE;
+    return !is_alike && is_in_solid(patch) ? solid : own;
 }
 
-/* Step 4: takes out of its enclosure each patch whose own samples are decisive. Returns false if
- * memory runs out. */
-static bool judge_patches(const enclosure_finder *finder, qg_enclosure_map *found) {
-    qg_arena *arena = finder->arena;
-    const bool *is_doubtful = find_doubtful(&found->enclosures, arena);
-    if (!is_doubtful) return false;
-    bool is_any_doubtful = false;
-    for (uint32_t c = 0; c < found->enclosures.count; c++) is_any_doubtful |= is_doubtful[c];
-    if (!is_any_doubtful) return true;
-    const uint32_t gap_count = finder->floor->spans->count;
-    uint32_t *enclosure_of = found->enclosure_of = QG_NEW(arena, uint32_t, gap_count);
-    if (!qg_enclosures_add_solid(&found->enclosures, arena)) return false;
-    /* Steps 2 and 3 serve for patches too, given the patches' labels. */
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
-    enclosure_finder f = *finder;
-    f.areas = f.perimeter = (qg_index_list){0};
-    f.label = QG_NONES(arena, QG_SENTINEL_SLOTS + gap_count);
-    if (arena->failed) return false;
-    f.label += QG_SENTINEL_SLOTS;
-    label_patches(&f, found->component_of, is_doubtful);
-    qg_enclosures patches = {0};
-    if (!measure_enclosures(&f, &patches) || !sample_back_faces(&f, &patches, SMALLEST_PATCH) ||
-        !sample_openings(&f, &patches, depends_on_openings))
+/* Replaces the patch of each gap by its entry in `values`, whose entry -1 is QG_NONE. */
+static void relabel(const qg_patches *p, const uint32_t *values, uint32_t *labels) {
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
+        if (p->has_roof[z])
+            for (qg_cell_row row = qg_tile_row(p->floor, z); row.first < row.end; row.first++)
+                labels[row.first] = values[qg_slot(p->label[row.first])];
+}
+
+/* Takes out of its enclosure each patch whose own samples are decisive, and gives each gap its
+ * enclosure. Returns false if memory runs out. */
+static bool judge_patches(enclosure_finder *f, qg_enclosure_map *found) {
+    const qg_patches *p = &f->patches;
+    qg_enclosure *patches = QG_ZEROS(f->scratch, qg_enclosure, f->stratum_count);
+    uint32_t *verdicts = QG_NONES(f->scratch, p->list.count + 1);
+    if (f->scratch->failed) return false;
+    verdicts++;
+    const uint32_t solid = p->enclosure_count;
+    for (uint32_t s = solid; s < f->stratum_count; s++) patches[s] = f->strata[s].figures;
+    if (!sample_openings(f, patches, f->stratum_count, f->stratum_of, depends_on_openings))
         return false;
-    uint32_t *verdicts = QG_NEW(arena, uint32_t, patches.count + 1); /* by label, from QG_NONE */
-    if (!verdicts) return false;
-    *verdicts++ = UNDECIDED;
-    for (uint32_t p = 0; p < patches.count; p++)
-        verdicts[p] = judge_patch(&patches.enclosures[p], found->component_count);
-    const uint32_t *component_of = found->component_of;
-    for (uint32_t s = 0; s < gap_count; s++) {
-        const uint32_t verdict = verdicts[qg_slot(f.label[s])], own = component_of[s];
-        enclosure_of[s] = verdict == UNDECIDED ? own : verdict;
+    for (uint32_t i = 0; i < p->list.count; i++) verdicts[i] = p->enclosure_of[i];
+    if (found->component_of) relabel(p, verdicts, found->component_of);
+    bool has_solid = false;
+    for (uint32_t i = 0; i < p->list.count; i++) {
+        if (f->stratum_of[i] < solid) continue;
+        verdicts[i] =
+            judge_patch(&patches[f->stratum_of[i]], &found->enclosures, verdicts[i], solid);
+        has_solid |= verdicts[i] == solid;
     }
-    qg_arena_rewind(arena, mark);
-    return true;
+    relabel(p, verdicts, found->enclosure_of = p->label);
+    return !has_solid || qg_enclosures_add_solid(&found->enclosures, f->arena);
 }
 
-bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
-                        qg_arena *arena) {
+static bool find_enclosures(enclosure_finder *f, qg_enclosure_map *found) {
     qg_enclosures *out = &found->enclosures;
-    enclosure_finder f = {.input = input, .floor = floor, .gaps = &floor->gaps, .arena = arena};
-    *out = (qg_enclosures){0};
-    f.label = QG_NONES(arena, QG_SENTINEL_SLOTS + floor->spans->count);
-    f.sides = QG_ZEROS(arena, uint8_t, floor->spans->count);
-    if (arena->failed) return false;
-    f.label += QG_SENTINEL_SLOTS;
-    found->enclosure_of = found->component_of = f.label;
-    /* Steps 1 and 2. Most tiles of open ground have no enclosure, and stop here. */
-    label_components(&f);
-    if (!measure_enclosures(&f, out)) return false;
-    found->component_count = out->count;
-    if (out->count == 0) return true;
-    for (int side = 0; side < 4; side++) list_border_runs(&f, side, out);
-    /* Step 3 needs its memory only while it runs. */
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
-    if (!sample_back_faces(&f, out, 1) || !sample_openings(&f, out, has_back_faced_ceiling))
-        return false;
-    qg_arena_rewind(arena, mark);
-    return judge_patches(&f, found);
+    found->component_count = out->count = f->patches.enclosure_count;
+    out->enclosures = QG_NEW(f->arena, qg_enclosure, out->count);
+    f->prober = qg_prober_make(f->input, f->scratch);
+    if (f->arena->failed || !measure_strata(f)) return false;
+    for (int side = 0; side < 4; side++) list_border_runs(f, side, out);
+    add_up_strata(f, out);
+    sample_ceilings(f, out);
+    sample_walls(f, out);
+    add_up_strata(f, out);
+    return sample_openings(f, out->enclosures, out->count, f->patches.enclosure_of,
+                           has_back_faced_ceiling) &&
+           judge_patches(f, found) && !f->arena->failed && !f->scratch->failed;
+}
+
+bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor,
+                        const qg_bake_config *config, bool keeps_components,
+                        qg_enclosure_map *found, qg_arena *arena, qg_arena *scratch) {
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
+    enclosure_finder f = {.input = input, .arena = arena, .scratch = scratch};
+    *found = (qg_enclosure_map){0};
+    if (!qg_patches_find(floor, config, &f.patches, arena, scratch)) return false;
+    /* Most tiles of open ground have no enclosure. */
+    if (f.patches.enclosure_count == 0) return true;
+    if (keeps_components) found->component_of = QG_NONES(arena, floor->spans->count);
+    if (!find_enclosures(&f, found)) return false;
+    qg_arena_rewind(scratch, mark);
+    return true;
 }
 
 /* The weights and the threshold are a heuristic. A shell that is seen from behind counts as solid
@@ -603,7 +427,7 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
     const qg_spans *spans = gaps->spans;
     const uint32_t *first = spans->first + qg_column_beside(spans, gaps->column[gap], direction);
     const uint32_t enclosure = r->map->component_of[gap];
-    bool is_passable = passes_below_column(gaps, gap, direction);
+    bool is_passable = qg_passes_below_column(gaps, gap, direction);
     r->sums[enclosure].openings += is_passable;
     for (uint32_t other = first[0]; other < first[1]; other++) {
         if (!qg_gaps_meet(gaps, gap, other)) continue;

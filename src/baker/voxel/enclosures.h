@@ -29,7 +29,7 @@
  *    openings, and one through which a back is seen counts as a wall.
  * 4. Judge patches. In an untidy level one enclosure can hold both rooms and the insides of
  *    solids, as when a rock lacks a face, or a forest's canopy joins all the air beneath it. So
- *    each patch, a connected part of an enclosure's floor, is sampled by itself. If backs prevail
+ *    each patch, a connected part of an enclosure's floor, has samples of its own. If backs prevail
  *    neither above it nor in its walls, it counts as open, whatever the rest of the enclosure is.
  *    If it has backs all above it and in most of its walls, it counts as inside a solid.
  * 5. Join the tiles. An enclosure can span any number of them, and one tile's part may have no wall
@@ -88,9 +88,20 @@ typedef struct qg_enclosure_map {
     uint32_t *component_of, component_count;
 } qg_enclosure_map;
 
-/* Does steps 1 to 4 for one tile. The result is in `arena`. Returns false if memory runs out. */
-bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor, qg_enclosure_map *found,
-                        qg_arena *arena);
+/* Does steps 1 to 4 for one tile. Leaves only the result in `arena`. It has `component_of`, which
+ * only the validator reads, if `keeps_components` is true. Returns false if memory runs out. */
+bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor,
+                        const qg_bake_config *config, bool keeps_components,
+                        qg_enclosure_map *found, qg_arena *arena, qg_arena *scratch);
+
+/* Adds the figures of a part to those of the whole. */
+static inline void qg_enclosure_add(qg_enclosure *whole, const qg_enclosure *part) {
+    whole->cells += part->cells;
+    whole->walls += part->walls;
+    whole->openings += part->openings;
+    whole->ceiling_score += part->ceiling_score;
+    whole->wall_score += part->wall_score;
+}
 
 /* Appends an enclosure that stands for places that are known to be inside solids. Its figures are
  * made up so that qg_enclosure_is_solid() accepts it. Returns false if memory runs out. */

@@ -8,18 +8,26 @@
 #include "base/simd/simd.h"
 
 struct qg_raster_buffer;
-struct qg_triangle_setup;
+struct qg_triangle_batch;
+struct qg_tile_input;
+struct qg_bake_config;
+struct qg_coverage_pass;
 struct qg_spans;
 struct qg_gaps;
 struct qg_floor;
 struct qg_hazards;
+struct qg_match;
+struct qg_patches;
 
 typedef struct qg_kernels {
+    /* kernels_setup.inc */
+    void (*set_up)(struct qg_triangle_batch *batch, const struct qg_tile_input *input,
+                   const struct qg_bake_config *config);
+    /* kernels_coverage.inc */
+    bool (*draw_coverage)(const struct qg_coverage_pass *pass,
+                          const struct qg_triangle_batch *batch);
     /* kernels_raster.inc */
-    void (*fill_range_tables)(struct qg_triangle_setup *triangle_setup, const qg_fixed *corners,
-                              int32_t x, int32_t z, bool faces_east);
-    bool (*draw)(struct qg_raster_buffer *raster_buffer,
-                 const struct qg_triangle_setup *triangle_setup);
+    bool (*draw)(struct qg_raster_buffer *raster_buffer, const struct qg_triangle_batch *batch);
     void (*place_top_spans)(const struct qg_raster_buffer *raster_buffer, struct qg_spans *spans);
     void (*fill_span_columns)(const struct qg_spans *spans, uint32_t *column);
     /* kernels_floor.inc */
@@ -27,6 +35,13 @@ typedef struct qg_kernels {
     void (*join)(struct qg_floor *floor, int axis, int32_t max_rise);
     void (*find_hazards)(struct qg_floor *floor, int32_t z, int direction,
                          struct qg_hazards *hazards);
+    /* kernels_patches.inc */
+    bool (*has_roof)(const struct qg_gaps *gaps, uint32_t first, uint32_t end);
+    void (*start_sets)(const struct qg_patches *patches, uint32_t first, uint32_t end);
+    void (*copy_labels)(struct qg_patches *patches, const struct qg_match *match,
+                        const struct qg_match *end);
+    void (*compare_labels)(struct qg_patches *patches, const struct qg_match *match,
+                           const struct qg_match *end);
     /* kernels_height_fit.inc */
     qg_fit_result (*fit)(const qg_height_grid *grid, const qg_fit_triangle *triangle);
 } qg_kernels;

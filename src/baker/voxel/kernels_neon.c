@@ -1,5 +1,5 @@
 /* kernels_neon.c: compiles the kernels of kernels.inc for NEON. */
-#include "baker/voxel/floor.h"
+#include "baker/voxel/patches.h"
 #include "baker/voxel/raster_buffer.h"
 
 #ifdef QG_HAVE_NEON

@@ -1,5 +1,5 @@
 /* kernels_plain.c: compiles the kernels of kernels.inc for one lane of plain C. */
-#include "baker/voxel/floor.h"
+#include "baker/voxel/patches.h"
 #include "baker/voxel/raster_buffer.h"
 
 #include "base/simd/lanes_plain.inc"

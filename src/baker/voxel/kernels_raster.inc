@@ -1,102 +1,7 @@
-/* kernels_raster.inc: the rasterizer's SIMD kernels (base/simd/simd.h), in the order in which
- * they run: setting a triangle up, drawing it, and moving the raster buffer into spans.
- * raster_buffer.h explains the data. */
-
-/* The first kernel fills a triangle set-up's tables. Each is the triangle seen along one axis,
- * and cut into slabs one cell wide.
+/* kernels_raster.inc: the rasterizer's SIMD kernels (base/simd/simd.h), which draw triangles that
+ * have been set up, and then move the raster buffer into spans. raster_buffer.h explains the data.
  *
- *     v     |  b  |     |          At a border between slabs, the triangle runs from its long edge,
- *     ^     | / \ |     |          ac, to one of the short ones. A slab's range takes in both its
- *     |     |/   \|     |          borders, and the corner b if that lies between them.
- *     |    a+-----+c    |
- *     +-----------------> u                                                                  */
-
-typedef struct point_2d { /* a vertex seen along one axis */
-    int32_t u, v;
-} point_2d;
-
-enum { ROUNDING_BIAS = 1 << 30 }; /* makes values positive, so that truncating rounds down */
-
-KERNEL double gradient_of(point_2d a, point_2d b) {
-    return (double)(b.v - a.v) / qg_max(b.u - a.u, 1);
-}
-
-/* Returns the v of a line through `a` at each `u`, rounded to the nearest whole number and
- * raised by ROUNDING_BIAS. */
-KERNEL lanes crossing(point_2d a, double gradient, lanes u) {
-    return evaluate_line(subtract(u, splat(a.u)), a.v, gradient, splat(ROUNDING_BIAS), 0.5);
-}
-
-/* Gives the range of v in `count` slabs from cell `first` on. The corners are in order of u. */
-KERNEL void slice(point_2d a, point_2d b, point_2d c, int32_t first, int32_t count, int32_t *low,
-                  int32_t *high) {
-    /* A small triangle often lies in a single slab. */
-    if (a.u >= first * QG_SUBCELLS && c.u <= (first + 1) * QG_SUBCELLS) {
-        store(low, splat(qg_min(a.v, qg_min(b.v, c.v))));
-        store(high, splat(qg_max(a.v, qg_max(b.v, c.v))));
-        return;
-    }
-    /* First find the range of v on each border between slabs. */
-    const double ac = gradient_of(a, c), ab = gradient_of(a, b), bc = gradient_of(b, c);
-    for (int32_t i = 0; i <= count; i += LANES) {
-        const lanes border = add(splat((first + i) * QG_SUBCELLS), ramp(QG_SUBCELLS));
-        const lanes u = minimum(maximum(border, splat(a.u)), splat(c.u));
-        const lanes one = crossing(a, ac, u);
-        const lanes two = blend(is_greater(splat(b.u), u), crossing(a, ab, minimum(u, splat(b.u))),
-                                crossing(b, bc, maximum(u, splat(b.u))));
-        store(low + i, subtract(minimum(one, two), splat(ROUNDING_BIAS)));
-        store(high + i, subtract(maximum(one, two), splat(ROUNDING_BIAS)));
-    }
-    /* Then give each slab the union of its two borders, and of b if that is inside it. */
-    const lanes bend = splat((b.u >> QG_SUBCELL_BITS) - first);
-    for (int32_t i = 0; i < count; i += LANES) {
-        const lanes bends = is_equal(add(splat(i), ramp(1)), bend);
-        const lanes least = minimum(load(low + i), load(low + i + 1));
-        const lanes most = maximum(load(high + i), load(high + i + 1));
-        store(low + i, minimum(least, blend(bends, splat(b.v), least)));
-        store(high + i, maximum(most, blend(bends, splat(b.v), most)));
-    }
-}
-
-/* Puts three vertices in order of their keys. */
-KERNEL void put_in_order(const qg_fixed v[3], int32_t a, int32_t b, int32_t c, qg_fixed out[3]) {
-    out[(a > b) + (a > c)] = v[0];
-    out[(b >= a) + (b > c)] = v[1];
-    out[(c >= a) + (c >= b)] = v[2];
-}
-
-/* Turns each row's range of subcells into cells from `x`, by the rule of cover() in
- * triangle_setup.c. */
-KERNEL void cover_rows(qg_triangle_setup *s, int32_t x, bool faces_east) {
-    const lanes behind_is_west = splat(-faces_east);
-    for (int32_t z = 0; z < s->rows; z += LANES) {
-        const lanes one = shift_right(load(s->row_first + z), QG_SUBCELL_BITS);
-        const lanes two = shift_right(subtract(load(s->row_end + z), splat(1)), QG_SUBCELL_BITS);
-        const lanes first = blend(behind_is_west, minimum(one, two), one);
-        const lanes last = blend(behind_is_west, two, maximum(one, two));
-        store(s->row_first + z, maximum(subtract(first, splat(x)), splat(0)));
-        store(s->row_end + z, minimum(subtract(last, splat(x - 1)), splat(s->columns)));
-    }
-}
-
-/* Fills the tables of the triangle `v`, whose first cell in the world is (x, z): the cells that
- * each row covers, and unless it is flat, the heights in each row and each column. */
-KERNEL void fill_range_tables(qg_triangle_setup *s, const qg_fixed v[3], int32_t x, int32_t z,
-                              bool faces_east) {
-    qg_fixed p[3];
-    put_in_order(v, v[0].z, v[1].z, v[2].z, p);
-    slice((point_2d){p[0].z, p[0].x}, (point_2d){p[1].z, p[1].x}, (point_2d){p[2].z, p[2].x}, z,
-          s->rows, s->row_first, s->row_end);
-    cover_rows(s, x, faces_east);
-    if (s->is_flat) return;
-    slice((point_2d){p[0].z, p[0].y}, (point_2d){p[1].z, p[1].y}, (point_2d){p[2].z, p[2].y}, z,
-          s->rows, s->row_low, s->row_high);
-    put_in_order(v, v[0].x, v[1].x, v[2].x, p);
-    slice((point_2d){p[0].x, p[0].y}, (point_2d){p[1].x, p[1].y}, (point_2d){p[2].x, p[2].y}, x,
-          s->columns, s->column_low, s->column_high);
-}
-
-/* The second kernel draws a triangle into the raster buffer, several columns at a time. */
+ * The first kernel draws into the raster buffer, several columns at a time. */
 
 typedef struct pieces { /* of solid: one in each lane */
     lanes low, high, floor;
@@ -155,15 +60,17 @@ KERNEL pieces pieces_at(const qg_triangle_setup *s, qg_raster_plane plane, int32
     const lanes base = splat(plane.base), spread = splat(plane.spread);
     const lanes under = add(base, shift_right(subtract(height, spread), plane.shift));
     const lanes over = add(base, shift_right(add(height, spread), plane.shift));
-    const lanes low = maximum(maximum(load(s->column_low + x), splat(s->row_low[z])), under);
-    const lanes high = minimum(minimum(load(s->column_high + x), splat(s->row_high[z])), over);
+    const lanes low =
+        maximum(maximum(load(s->column_low + x + 1), splat(s->row_low[z + 1])), under);
+    const lanes high =
+        minimum(minimum(load(s->column_high + x + 1), splat(s->row_high[z + 1])), over);
     const lanes ground =
         minimum(add(base, shift_right(height, plane.shift)), add(high, splat(plane.floor_cap)));
     return (pieces){minimum(low, high), high, floor_at(plane, ground)};
 }
 
 /* Draws a triangle that has been set up. Returns false if memory runs out. */
-KERNEL bool draw(qg_raster_buffer *given, const qg_triangle_setup *s) {
+KERNEL bool draw_triangle(qg_raster_buffer *given, const qg_triangle_setup *s) {
     /* Local copies can stay in registers, because the compiler knows that no store changes them. */
     qg_raster_buffer buffer = *given;
     const qg_raster_plane plane = s->plane;
@@ -177,11 +84,18 @@ KERNEL bool draw(qg_raster_buffer *given, const qg_triangle_setup *s) {
             if (!qg_raster_buffer_add_page(given)) return false;
             buffer = *given;
         }
-        for (int32_t x = s->row_first[z], end = s->row_end[z]; x < end; x += LANES)
-            merge(&buffer, row + x, is_greater(splat(end - x), ramp(1)),
+        for (int32_t x = s->row_first[z + 1], end = s->row_end[z + 1]; x < end; x += LANES)
+            merge(&buffer, row + x, first_lanes(end - x),
                   is_flat ? flat : pieces_at(s, plane, x, z));
     }
     given->next_fragment = buffer.next_fragment;
+    return true;
+}
+
+/* Draws a batch that has been set up. Returns false if memory runs out. */
+KERNEL bool draw(qg_raster_buffer *buffer, const qg_triangle_batch *batch) {
+    for (uint32_t t = 0; t < batch->count; t++)
+        if (batch->setups[t].rows > 0 && !draw_triangle(buffer, &batch->setups[t])) return false;
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* kernels_sse2.c: compiles the kernels of kernels.inc for SSE2. */
-#include "baker/voxel/floor.h"
+#include "baker/voxel/patches.h"
 #include "baker/voxel/raster_buffer.h"
 
 #ifdef QG_HAVE_SSE2

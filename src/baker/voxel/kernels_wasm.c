@@ -1,5 +1,5 @@
 /* kernels_wasm.c: compiles the kernels of kernels.inc for WebAssembly. */
-#include "baker/voxel/floor.h"
+#include "baker/voxel/patches.h"
 #include "baker/voxel/raster_buffer.h"
 
 #ifdef QG_HAVE_WASM

@@ -1,10 +1,10 @@
 baker_sources += files(
   'attributes.c',
-  'box_index.c',
   'config.c',
   'coverage.c',
   'enclosures.c',
   'erode.c',
+  'face_index.c',
   'fine_hazards.c',
   'floor.c',
   'footing.c',
@@ -14,9 +14,9 @@ baker_sources += files(
   'kernels_plain.c',
   'kernels_sse2.c',
   'kernels_wasm.c',
+  'patches.c',
   'probes.c',
   'raster_buffer.c',
   'refine.c',
   'spans.c',
-  'triangle_setup.c',
 )

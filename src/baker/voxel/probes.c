@@ -1,11 +1,12 @@
-/* probes.c: casts the rays (probes.h) that tell whether a point is inside a solid. A tile has few
- * probes and many faces, so the probes are put in an index (box_index.h) and each face is read
- * once. Every hit is recorded as a sort key; then each probe's hits are sorted by distance and
- * turned into a score. */
+/* probes.c: casts the rays (probes.h) that tell whether a point is inside a solid. Every hit is
+ * recorded as a sort key; then the hits are sorted by distance and turned into a score. */
 #include "baker/voxel/probes.h"
 
-#include "baker/voxel/box_index.h"
+#include "baker/voxel/face_index.h"
 #include "base/sort.h"
+#include "base/union_find.h"
+
+#include <string.h>
 
 /* Distances are in 1/DISTANCE_SCALE of a fixed-point step. Hits that are within SAME_PLACE of each
  * other count as coincident, which allows for the snapping of their vertices. */
@@ -14,19 +15,6 @@ enum { DISTANCE_SCALE = 16, SAME_PLACE = 2 * DISTANCE_SCALE };
 /* From the high bits down, a hit's key has its distance, its face's hash, and a 1 if the probe
  * meets the face's back. Sorting the keys orders the hits, and makes a repeated face's keys
  * adjacent. */
-typedef struct hit {
-    uint64_t key;
-    uint32_t probe;
-} hit;
-
-typedef struct probe_batch {
-    qg_arena *arena;
-    qg_probe *probes;
-    uint32_t count;
-    qg_aabb *boxes; /* by probe */
-    QG_LIST(hit) hits;
-} probe_batch;
-
 static int32_t distance_of(uint64_t key) {
     return (int32_t)(qg_key_rank(key) - qg_signed_rank(0));
 }
@@ -35,60 +23,59 @@ static int32_t length_of(const qg_probe *probe) {
     return probe->direction == QG_UP ? 2 * QG_MAX_HEIGHT_UNIT : probe->cells * QG_SUBCELLS;
 }
 
-/* Moves a face into the probe's own axes: y is the distance ahead, and x and z are across the
- * ray. The change is a rotation, never a reflection, so the face keeps its winding. */
-static void to_probe_space(const qg_probe *probe, const qg_face *face, qg_fixed seen[3]) {
+/* Returns a vertex in the probe's own axes: y is the distance ahead, and x and z are across the
+ * ray. The change is a rotation, never a reflection, so a face keeps its winding. */
+static inline qg_fixed to_probe_space(const qg_probe *probe, qg_fixed v) {
     const int32_t sign = probe->direction == QG_WEST || probe->direction == QG_NORTH ? -1 : 1;
-    for (int k = 0; k < 3; k++) {
-        const int32_t x = face->v[k].x - probe->from.x, y = face->v[k].y - probe->from.y,
-                      z = face->v[k].z - probe->from.z;
-        seen[k] = probe->direction == QG_UP     ? (qg_fixed){x, y, z}
-                  : qg_step_x(probe->direction) ? (qg_fixed){sign * z, sign * x, y}
-                                                : (qg_fixed){y, sign * z, sign * x};
-    }
+    const int32_t x = v.x - probe->from.x, y = v.y - probe->from.y, z = v.z - probe->from.z;
+    return probe->direction == QG_UP     ? (qg_fixed){x, y, z}
+           : qg_step_x(probe->direction) ? (qg_fixed){sign * z, sign * x, y}
+                                         : (qg_fixed){y, sign * z, sign * x};
+}
+
+/* Gives the barycentric coordinates of a probe's line in a face, not yet normalized, and returns
+ * true if it passes through. It does if none differs in sign, and that sign tells the back from the
+ * front. If all are 0, the face is edge-on. */
+static inline bool passes_through(const qg_probe *probe, const qg_face *face, int64_t weights[3]) {
+    const qg_fixed ray = {0, 0, 0}, a = to_probe_space(probe, face->v[0]),
+                   b = to_probe_space(probe, face->v[1]), c = to_probe_space(probe, face->v[2]);
+    const int64_t wa = weights[0] = qg_fixed_signed_area2(ray, b, c),
+                  wb = weights[1] = qg_fixed_signed_area2(ray, c, a),
+                  wc = weights[2] = qg_fixed_signed_area2(ray, a, b);
+    return ((wa | wb | wc) >= 0) != ((-wa | -wb | -wc) >= 0);
+}
+
+static uint32_t vertex_hash(qg_fixed v) {
+    uint64_t mixed = qg_key((uint32_t)v.x, (uint32_t)v.z) * 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ mixed >> 29 ^ (uint32_t)v.y) * 0xbf58476d1ce4e5b9U;
+    return (uint32_t)(mixed ^ mixed >> 32);
 }
 
 /* Returns a hash that is the same for a face and its copies, whichever vertex they are listed
  * from. */
 static uint32_t face_hash(const qg_face *face) {
-    uint64_t sum = 0;
-    for (int k = 0; k < 3; k++) {
-        uint64_t mixed =
-            qg_key((uint32_t)face->v[k].x, (uint32_t)face->v[k].z) * 0x9e3779b97f4a7c15U;
-        mixed = (mixed ^ mixed >> 29 ^ (uint32_t)face->v[k].y) * 0xbf58476d1ce4e5b9U;
-        sum += mixed ^ mixed >> 32;
-    }
-    return (uint32_t)sum;
+    return vertex_hash(face->v[0]) + vertex_hash(face->v[1]) + vertex_hash(face->v[2]);
 }
 
-/* Records a hit if the line of probe `index` passes through a face. */
-static void cast(probe_batch *batch, uint32_t index, const qg_face *face) {
-    const qg_probe *probe = &batch->probes[index];
-    qg_fixed seen[3];
-    to_probe_space(probe, face, seen);
-    const qg_fixed ray = {0, 0, 0}, a = seen[0], b = seen[1], c = seen[2];
-    /* These signed areas are the ray's barycentric coordinates, not yet normalized. The ray is
-     * in the face if none differs in sign, and that sign tells the back from the front. If all
-     * are 0, the face is edge-on. */
-    const int64_t wa = qg_fixed_signed_area2(ray, b, c), wb = qg_fixed_signed_area2(ray, c, a),
-                  wc = qg_fixed_signed_area2(ray, a, b);
-    const bool faces_away = (wa | wb | wc) >= 0, faces_us = (-wa | -wb | -wc) >= 0;
-    if (faces_away == faces_us) return;
+/* Records a hit if a probe passes through a face. The caller has reserved a place for it. */
+static inline void cast(qg_key_list *hits, const qg_probe *probe, const qg_face *face) {
+    int64_t weights[3];
+    if (!passes_through(probe, face, weights)) return;
     /* Interpolate the distance. Each term is made a whole number first, so that the sum is the
      * same whichever vertex the face was listed from. */
-    const int64_t near = qg_min(a.y, qg_min(b.y, c.y));
-    const double share = DISTANCE_SCALE / (double)(wa + wb + wc);
-    const int64_t distance = near * DISTANCE_SCALE +
-                             (int64_t)((double)wa * share * (double)(a.y - near)) +
-                             (int64_t)((double)wb * share * (double)(b.y - near)) +
-                             (int64_t)((double)wc * share * (double)(c.y - near));
+    int32_t ahead[3];
+    for (int k = 0; k < 3; k++) ahead[k] = to_probe_space(probe, face->v[k]).y;
+    const int64_t near = qg_min(ahead[0], qg_min(ahead[1], ahead[2]));
+    const int64_t area = weights[0] + weights[1] + weights[2];
+    const double share = DISTANCE_SCALE / (double)area;
+    int64_t distance = near * DISTANCE_SCALE;
+    for (int k = 0; k < 3; k++)
+        distance += (int64_t)((double)weights[k] * share * (double)(ahead[k] - near));
+    hits->items[hits->count] =
+        qg_key(qg_signed_rank((int32_t)distance), face_hash(face) << 1 | (area > 0));
     /* A vertical probe keeps every hit, above and below, for the winding counts. */
-    if (probe->direction != QG_UP &&
-        (distance < 0 || distance > (int64_t)length_of(probe) * DISTANCE_SCALE))
-        return;
-    const uint64_t key =
-        qg_key(qg_signed_rank((int32_t)distance), face_hash(face) << 1 | faces_away);
-    (void)QG_APPEND(batch->arena, &batch->hits, (hit){key, index});
+    hits->count += (probe->direction == QG_UP) |
+                   ((uint64_t)distance <= (uint64_t)length_of(probe) * DISTANCE_SCALE);
 }
 
 /* Scores by the first place where a probe meets only backs or only fronts. `keys` are the hits
@@ -126,89 +113,114 @@ static int32_t score_of(const qg_probe *probe, uint64_t *keys, uint32_t count) {
     return winding(keys, below) < 0 ? QG_SURELY_INSIDE : 1;
 }
 
-/* Groups the hits by probe with a counting sort, and then sorts and scores each group. */
-static bool score_probes(probe_batch *batch) {
-    uint32_t *next =
-        QG_ZEROS(batch->arena, uint32_t, batch->count + 1); /* by probe: its place in `keys` */
-    uint64_t *keys = QG_NEW(batch->arena, uint64_t, batch->hits.count);
-    if (batch->arena->failed) return false;
-    for (uint32_t h = 0; h < batch->hits.count; h++) next[batch->hits.items[h].probe + 1]++;
-    for (uint32_t i = 0; i < batch->count; i++) next[i + 1] += next[i];
-    for (uint32_t h = 0; h < batch->hits.count; h++)
-        keys[next[batch->hits.items[h].probe]++] = batch->hits.items[h].key;
-    for (uint32_t i = 0, first = 0; i < batch->count; first = next[i++]) {
-        if (!qg_sort(keys + first, next[i] - first, batch->arena)) return false;
-        batch->probes[i].score = score_of(&batch->probes[i], keys + first, next[i] - first);
+/* Records a probe's hits on the input's listed faces, and leaves those faces in `near`, in the same
+ * order. Returns false if memory runs out. */
+static bool cast_at_listed_faces(qg_prober *p, qg_probe probe, qg_fixed low, qg_fixed high) {
+    p->hits.count = 0;
+    if (!QG_RESERVE(p->arena, &p->hits, 1) || p->arena->failed) return false;
+    const qg_face *faces = p->input->faces;
+    const uint32_t count = qg_faces_near(p->input, low, high, p->near);
+    /* Most are missed, and are sifted out first with no branch. A two-sided face has no back, so it
+     * says nothing of what is inside. */
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_face *face = &faces[p->near[met] = p->near[i]];
+        int64_t weights[3];
+        met += passes_through(&probe, face, weights) &
+               !(p->input->surfaces[face->surface].rules & QG_RULE_TWO_SIDED);
     }
+    if (!QG_RESERVE(p->arena, &p->hits, met)) return false;
+    for (uint32_t i = 0; i < met; i++)
+        cast(&p->hits, &probe, &faces[p->near[p->hits.count] = p->near[i]]);
     return true;
 }
 
-/* Returns the box around a probe. That of a vertical probe reaches down as well as up. */
-static qg_aabb box_of_probe(const qg_probe *p) {
-    const int32_t length = length_of(p), up = (p->direction == QG_UP) * length;
-    const qg_fixed a = p->from;
-    const int32_t x = a.x + qg_step_x(p->direction) * length,
-                  z = a.z + qg_step_z(p->direction) * length;
-    return (qg_aabb){{qg_min(a.x, x), a.y - up, qg_min(a.z, z)},
-                     {qg_max(a.x, x), a.y + up, qg_max(a.z, z)}};
-}
-
-static qg_aabb extent_of_starts(const probe_batch *batch) {
-    qg_aabb extent = {{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const int32_t from[3] = {batch->probes[i].from.x, batch->probes[i].from.y,
-                                 batch->probes[i].from.z};
-        for (int a = 0; a < 3; a++) {
-            extent.low[a] = qg_min(extent.low[a], from[a]);
-            extent.high[a] = qg_max(extent.high[a], from[a]);
-        }
-    }
-    return extent;
-}
-
-/* Tests each of the input's triangles against the probes whose boxes it meets. */
-static bool cast_at_listed_faces(probe_batch *batch, const qg_tile_input *input) {
-    qg_box_index index;
-    if (!qg_box_index_build(&index, batch->boxes, batch->count, extent_of_starts(batch),
-                            batch->arena))
+/* Heightmaps and voxels list no triangles, so this asks for those that are near the probe. */
+static bool cast_at_unlisted_faces(qg_prober *p, qg_probe probe, qg_fixed low, qg_fixed high) {
+    p->unlisted.count = 0;
+    if (!p->input->more_faces(p->input->source, low, high, &p->unlisted, p->arena) ||
+        !QG_RESERVE(p->arena, &p->hits, p->unlisted.count))
         return false;
-    for (uint32_t f = 0; f < input->face_count; f++) {
-        /* A two-sided face has no back, so it says nothing of what is inside. */
-        if (input->surfaces[input->faces[f].surface].rules & QG_RULE_TWO_SIDED) continue;
-        qg_fixed low, high;
-        qg_face_box(&input->faces[f], &low, &high);
-        const qg_aabb box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}};
-        const qg_aabb bands = qg_box_index_bands(&index, &box);
-        for (uint32_t w = index.first[bands.low[2]]; w < index.end[bands.high[2]]; w++)
-            for (uint64_t bits = qg_box_index_candidates(&index.words[w], &bands); bits;
-                 bits &= bits - 1) {
-                const uint32_t probe = 64 * w + qg_lowest_bit(bits);
-                if (qg_aabbs_overlap(&batch->boxes[probe], &box))
-                    cast(batch, probe, &input->faces[f]);
-            }
-    }
+    for (uint32_t i = 0; i < p->unlisted.count; i++) cast(&p->hits, &probe, &p->unlisted.items[i]);
     return true;
 }
 
-/* Heightmaps and voxels list no triangles, so this asks for those that are near each probe. */
-static bool cast_at_unlisted_faces(probe_batch *batch, const qg_tile_input *input) {
-    qg_face_list faces = {0};
-    for (uint32_t i = 0; input->more_faces && i < batch->count; i++, faces.count = 0) {
-        const int32_t *low = batch->boxes[i].low, *high = batch->boxes[i].high;
-        if (!input->more_faces(input->source, (qg_fixed){low[0], low[1], low[2]},
-                               (qg_fixed){high[0], high[1], high[2]}, &faces, batch->arena))
-            return false;
-        for (uint32_t f = 0; f < faces.count; f++) cast(batch, i, &faces.items[f]);
-    }
+qg_prober qg_prober_make(const qg_tile_input *input, qg_arena *arena) {
+    return (qg_prober){
+        .input = input, .arena = arena, .near = QG_NEW(arena, uint32_t, input->face_count)};
+}
+
+/* Gives the box around a probe. That of a vertical probe reaches down as well as up. */
+static void box_of_probe(const qg_probe *probe, qg_fixed *low, qg_fixed *high) {
+    const int32_t length = length_of(probe), up = (probe->direction == QG_UP) * length;
+    const qg_fixed a = probe->from;
+    const int32_t x = a.x + qg_step_x(probe->direction) * length,
+                  z = a.z + qg_step_z(probe->direction) * length;
+    *low = (qg_fixed){qg_min(a.x, x), a.y - up, qg_min(a.z, z)};
+    *high = (qg_fixed){qg_max(a.x, x), a.y + up, qg_max(a.z, z)};
+}
+
+int32_t qg_probe_cast(qg_prober *p, qg_probe probe) {
+    qg_fixed low, high;
+    box_of_probe(&probe, &low, &high);
+    if (!cast_at_listed_faces(p, probe, low, high) ||
+        (p->input->more_faces && !cast_at_unlisted_faces(p, probe, low, high)) ||
+        !qg_sort(p->hits.items, p->hits.count, p->arena))
+        return 0;
+    return score_of(&probe, p->hits.items, p->hits.count);
+}
+
+/* Joins the listed faces that share a vertex into sets (union_find.h), with a hash table of
+ * corners. Returns false if memory runs out. */
+static bool find_meshes(qg_prober *p) {
+    const qg_face *faces = p->input->faces;
+    const uint32_t count = p->input->face_count;
+    p->mesh_of = qg_union_find_make(p->arena, count);
+    const qg_arena_mark mark = qg_arena_get_mark(p->arena);
+    size_t slots = 4;
+    while (slots / 4 < count) slots *= 2;
+    uint32_t *corners = QG_NONES(p->arena, slots); /* each is 4 * its face + its number there */
+    if (p->arena->failed) return false;
+    for (uint32_t f = 0; f < count; f++)
+        for (uint32_t k = 0; k < 3; k++) {
+            const qg_fixed *v = &faces[f].v[k];
+            size_t slot = vertex_hash(*v) & (slots - 1);
+            while (corners[slot] != QG_NONE &&
+                   memcmp(&faces[corners[slot] / 4].v[corners[slot] % 4], v, sizeof *v) != 0)
+                slot = (slot + 1) & (slots - 1);
+            if (corners[slot] == QG_NONE) corners[slot] = 4 * f + k;
+            qg_union_find_merge(p->mesh_of, f, corners[slot] / 4);
+        }
+    qg_arena_rewind(p->arena, mark);
     return true;
 }
 
-bool qg_probes_cast(const qg_tile_input *input, qg_probe *probes, uint32_t count, qg_arena *arena) {
-    if (count == 0) return true;
-    probe_batch batch = {.arena = arena, .probes = probes, .count = count};
-    batch.boxes = QG_NEW(arena, qg_aabb, count);
-    if (!batch.boxes) return false;
-    for (uint32_t i = 0; i < count; i++) batch.boxes[i] = box_of_probe(&probes[i]);
-    return cast_at_listed_faces(&batch, input) && cast_at_unlisted_faces(&batch, input) &&
-           score_probes(&batch);
+/* Returns the distance at which the probe first meets a front of the mesh of hit `h`, or a back if
+ * `is_back` is 1. Returns INT32_MAX if it never does. */
+static int32_t first_meeting(const qg_prober *p, uint32_t h, uint64_t is_back) {
+    const uint32_t mesh = qg_union_find_root(p->mesh_of, p->near[h]);
+    int32_t first = INT32_MAX;
+    for (uint32_t i = 0; i < p->hits.count; i++)
+        if ((p->hits.items[i] & 1) == is_back && qg_union_find_root(p->mesh_of, p->near[i]) == mesh)
+            first = qg_min(first, distance_of(p->hits.items[i]));
+    return first;
+}
+
+bool qg_probe_meets_intruder(qg_prober *p, qg_probe probe) {
+    qg_fixed low, high;
+    box_of_probe(&probe, &low, &high);
+    if (!cast_at_listed_faces(p, probe, low, high) || winding(p->hits.items, p->hits.count) <= 0 ||
+        (!p->mesh_of && !find_meshes(p)))
+        return false;
+    uint32_t nearest = 0;
+    for (uint32_t h = 1; h < p->hits.count; h++)
+        if (p->hits.items[h] < p->hits.items[nearest]) nearest = h;
+    const int32_t way_out = first_meeting(p, nearest, 1);
+    for (uint32_t h = 0; h < p->hits.count && way_out != INT32_MAX; h++) {
+        const int32_t distance = distance_of(p->hits.items[h]);
+        if (p->hits.items[h] & 1 && distance < way_out - SAME_PLACE &&
+            first_meeting(p, h, 0) > distance + SAME_PLACE)
+            return true;
+    }
+    return false;
 }

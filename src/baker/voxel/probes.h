@@ -34,11 +34,33 @@ typedef struct qg_probe {
     qg_fixed from; /* from the world's origin; it must lie in the tile */
     int32_t direction;
     int32_t cells; /* how far a horizontal probe reaches; it must stay on the tile's grid */
-    int32_t score; /* the result: 1 or QG_SURELY_INSIDE for inside, -1 for outside, 0 if unknown */
 } qg_probe;
 
-/* Casts all the probes at a tile's faces, and sets the score of each. The result does not depend
- * on the faces' order, or on repeated faces. Returns false if memory runs out. */
-bool qg_probes_cast(const qg_tile_input *input, qg_probe *probes, uint32_t count, qg_arena *arena);
+/* The memory that probes use, one after another. */
+typedef struct qg_prober {
+    const qg_tile_input *input;
+    qg_arena *arena;
+    uint32_t *near; /* room for the index of each listed face */
+    qg_face_list unlisted;
+    qg_key_list hits;
+    uint32_t *mesh_of; /* by listed face: its connected mesh; NULL until it is needed */
+} qg_prober;
+
+/* Makes a prober. If memory runs out, now or later, `arena` is marked as failed. */
+qg_prober qg_prober_make(const qg_tile_input *input, qg_arena *arena);
+
+/* Casts a probe at a tile's faces, and returns its score: 1 or QG_SURELY_INSIDE for inside, -1 for
+ * outside, and 0 if unknown. That does not depend on the faces' order, or on repeated faces. */
+int32_t qg_probe_cast(qg_prober *prober, qg_probe probe);
+
+/* Returns true if a horizontal probe enters a solid that pokes into the one in which it started:
+ * before it leaves that solid again, it leaves another that it never entered. A solid is here a
+ * connected mesh of the listed faces. The walls of a room that stands in a shell do not poke out.
+ *
+ *      +------------+            +-----------------+
+ *      |  p    +----|--+         |  p    +--+      |       From p, both rays meet a front and then
+ *      |       +----|--+         |       +--+      |       two backs. Only on the left is the last
+ *      +------------+            +-----------------+       back of the same mesh as the front.  */
+bool qg_probe_meets_intruder(qg_prober *prober, qg_probe probe);
 
 #endif

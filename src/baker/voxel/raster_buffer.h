@@ -71,29 +71,35 @@ typedef struct qg_raster_plane {
  *     to   min(column_high[x], row_high[z], plane(x, z) + spread)
  *
  * which is exact: these are the separating axes of a triangle and an upright square column
- * (Schwarz and Seidel 2010). Tables start at the triangle set-up's first cell. */
+ * (Schwarz and Seidel 2010). x and z count from the set-up's first cell, which has entry 1 of each
+ * table. */
 typedef struct qg_triangle_setup {
-    int32_t x, z, columns, rows;
-    bool is_flat; /* it is all at `plane.base`, and has no tables of heights */
+    const qg_face *face;
+    int32_t x, z, columns, rows; /* `rows` is 0 or less if it covers no cell of the grid */
+    bool is_flat;                /* it is all at `plane.base`, and has no tables of heights */
     qg_raster_plane plane;
     int32_t row_first[QG_TABLE_SIZE], row_end[QG_TABLE_SIZE]; /* the cells that each row covers */
     int32_t row_low[QG_TABLE_SIZE], row_high[QG_TABLE_SIZE];
     int32_t column_low[QG_TABLE_SIZE], column_high[QG_TABLE_SIZE];
 } qg_triangle_setup;
 
-/* Prepares `face` for drawing on the tile's grid. Returns false if it covers no cell of the grid.
- */
-bool qg_triangle_set_up(qg_triangle_setup *triangle_setup, const qg_face *face,
-                        const qg_tile_input *input, const qg_bake_config *config);
+/* Triangles are set up several at a time. The caller gives each set-up its `face`. */
+typedef struct qg_triangle_batch {
+    uint32_t count;
+    qg_triangle_setup setups[QG_MAX_LANES];
+} qg_triangle_batch;
 
-/* Does the same for a rectangle of the grid's cells. */
-bool qg_triangle_set_up_within(qg_triangle_setup *triangle_setup, const qg_face *face,
-                               const qg_tile_input *input, const qg_bake_config *config,
-                               qg_bounds within);
-
-/* Gives the heights that a triangle spans in the one cell (x, z) of the grid. Returns false if it
- * does not cover that cell. */
-bool qg_triangle_heights(const qg_triangle_setup *triangle_setup, int32_t x, int32_t z,
-                         int32_t *low, int32_t *high);
+/* Gives the heights that a triangle spans in one cell that it covers. */
+static inline void qg_triangle_heights(const qg_triangle_setup *s, int32_t x, int32_t z,
+                                       int32_t *low, int32_t *high) {
+    const qg_raster_plane p = s->plane;
+    *low = *high = p.base;
+    if (s->is_flat) return;
+    const uint32_t height = p.start + (uint32_t)x * p.per_x + (uint32_t)z * p.per_z;
+    const int32_t under = p.base + ((int32_t)(height - (uint32_t)p.spread) >> p.shift);
+    const int32_t over = p.base + ((int32_t)(height + (uint32_t)p.spread) >> p.shift);
+    *high = qg_min(qg_min(s->column_high[x + 1], s->row_high[z + 1]), over);
+    *low = qg_min(qg_max(qg_max(s->column_low[x + 1], s->row_low[z + 1]), under), *high);
+}
 
 #endif

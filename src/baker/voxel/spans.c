@@ -1,4 +1,4 @@
-/* spans.c: rasterizes triangles into solid spans. Each face is set up (triangle_setup.c) and
+/* spans.c: rasterizes triangles into solid spans. Each face is set up (kernels_setup.inc) and
  * drawn into the raster buffer (raster_buffer.h), which is then sorted into columns of spans
  * (raster_buffer.c). */
 #include "baker/voxel/spans.h"
@@ -22,14 +22,15 @@ bool qg_spans_make(qg_spans *spans, const qg_bake_config *config, size_t count, 
 /* Draws from face `*next` on, until there are none left or the raster buffer is full. */
 static bool draw_faces(qg_raster_buffer *raster_buffer, const qg_tile_input *input,
                        const qg_bake_config *config, uint8_t rules, uint32_t *next) {
-    qg_triangle_setup *triangle_setup = QG_ZEROS(raster_buffer->arena, qg_triangle_setup, 1);
-    if (!triangle_setup) return false;
+    qg_triangle_batch *batch = QG_NEW(raster_buffer->arena, qg_triangle_batch, 1);
+    if (!batch) return false;
     while (*next < input->face_count && raster_buffer->pages < MAX_PAGES) {
-        const qg_face *face = &input->faces[(*next)++];
-        if ((input->surfaces[face->surface].rules & rules) == rules &&
-            qg_triangle_set_up(triangle_setup, face, input, config) &&
-            !config->kernels.draw(raster_buffer, triangle_setup))
-            return false;
+        for (batch->count = 0; batch->count < QG_MAX_LANES && *next < input->face_count;) {
+            const qg_face *face = batch->setups[batch->count].face = &input->faces[(*next)++];
+            batch->count += (input->surfaces[face->surface].rules & rules) == rules;
+        }
+        config->kernels.set_up(batch, input, config);
+        if (!config->kernels.draw(raster_buffer, batch)) return false;
     }
     return true;
 }

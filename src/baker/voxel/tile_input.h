@@ -26,12 +26,14 @@ typedef struct qg_prism {
 struct qg_spans;
 struct qg_coverage;
 struct qg_enclosure_map;
+struct qg_face_index;
 
 typedef struct qg_tile_input {
     int32_t tile_x, tile_z;
     int32_t x, z; /* the first cell of the tile's grid, margin included */
     uint32_t face_count, surface_count, prism_count;
     const qg_face *faces; /* at least those that touch the grid; quickest if lowest first */
+    const struct qg_face_index *face_index; /* of those; only rasterizing does without it */
     const qg_surface *surfaces;
     const qg_prism *prisms;
     /* Heightmaps and voxels have faces that are not listed. This appends those of `source` that may

@@ -3,7 +3,11 @@
 
 #include <immintrin.h>
 
+#if defined(__GNUC__)
 #define KERNEL __attribute__((target("avx2"))) static inline
+#else
+#define KERNEL static inline /* MSVC allows any instruction set's intrinsics in any function. */
+#endif
 
 enum { LANES = 8, ALL_LANES = (1 << LANES) - 1 };
 /* clang-format off */
@@ -33,17 +37,33 @@ KERNEL uint32_t mask_bits(lanes mask) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(mask));
 }
 
-KERNEL __m128i evaluate_half(__m128i a, double start, double gradient, __m128i whole, double part) {
-    const __m256d rise = _mm256_mul_pd(_mm256_cvtepi32_pd(a), _mm256_set1_pd(gradient));
-    const __m256d lift = _mm256_add_pd(_mm256_cvtepi32_pd(whole), _mm256_set1_pd(part));
-    return _mm256_cvttpd_epi32(_mm256_add_pd(_mm256_add_pd(_mm256_set1_pd(start), rise), lift));
+KERNEL lanes slide_up(lanes before, lanes a) {
+    return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 12);
 }
 
-KERNEL __m128i first_half(lanes a) { return _mm256_castsi256_si128(a); }
-KERNEL __m128i last_half(lanes a) { return _mm256_extracti128_si256(a, 1); }
+typedef struct reals { __m256d low, high; } reals;
 
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    return _mm256_setr_m128i(evaluate_half(first_half(a), start, gradient, first_half(whole), part),
-                             evaluate_half(last_half(a), start, gradient, last_half(whole), part));
+KERNEL reals to_reals(lanes a) {
+    return (reals){_mm256_cvtepi32_pd(_mm256_castsi256_si128(a)), _mm256_cvtepi32_pd(_mm256_extracti128_si256(a, 1))};
+}
+KERNEL lanes to_lanes(reals a) { return _mm256_setr_m128i(_mm256_cvttpd_epi32(a.low), _mm256_cvttpd_epi32(a.high)); }
+KERNEL void real_store(double *to, reals a) { _mm256_storeu_pd(to, a.low), _mm256_storeu_pd(to + 4, a.high); }
+KERNEL reals real_splat(double value) { return (reals){_mm256_set1_pd(value), _mm256_set1_pd(value)}; }
+KERNEL reals real_add(reals a, reals b) { return (reals){_mm256_add_pd(a.low, b.low), _mm256_add_pd(a.high, b.high)}; }
+KERNEL reals real_subtract(reals a, reals b) { return (reals){_mm256_sub_pd(a.low, b.low), _mm256_sub_pd(a.high, b.high)}; }
+KERNEL reals real_multiply(reals a, reals b) { return (reals){_mm256_mul_pd(a.low, b.low), _mm256_mul_pd(a.high, b.high)}; }
+KERNEL reals real_divide(reals a, reals b) { return (reals){_mm256_div_pd(a.low, b.low), _mm256_div_pd(a.high, b.high)}; }
+KERNEL reals real_minimum(reals a, reals b) { return (reals){_mm256_min_pd(a.low, b.low), _mm256_min_pd(a.high, b.high)}; }
+KERNEL reals real_maximum(reals a, reals b) { return (reals){_mm256_max_pd(a.low, b.low), _mm256_max_pd(a.high, b.high)}; }
+KERNEL lanes real_is_greater(reals a, reals b) {
+    const __m256 halves = _mm256_shuffle_ps(_mm256_castpd_ps(_mm256_cmp_pd(a.low, b.low, _CMP_GT_OQ)),
+                                            _mm256_castpd_ps(_mm256_cmp_pd(a.high, b.high, _CMP_GT_OQ)), 0x88);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(halves), 0xd8);
+}
+KERNEL uint32_t real_greater_bits(reals a, reals b) {
+    return (uint32_t)(_mm256_movemask_pd(_mm256_cmp_pd(a.low, b.low, _CMP_GT_OQ)) |
+                      _mm256_movemask_pd(_mm256_cmp_pd(a.high, b.high, _CMP_GT_OQ)) << 4);
 }
 /* clang-format on */
+
+#include "base/simd/lanes_derived.inc"

@@ -41,18 +41,26 @@ KERNEL uint32_t mask_bits(lanes mask) {
     return vaddvq_u32(as_unsigned(bit_and(mask, load(bit))));
 }
 
-KERNEL float64x2_t doubles_of(int32x2_t a) { return vcvtq_f64_s64(vmovl_s32(a)); }
+KERNEL lanes slide_up(lanes before, lanes a) { return vextq_s32(before, a, 3); }
 
-KERNEL int32x2_t evaluate_half(int32x2_t a, double start, double gradient, int32x2_t whole,
-                              double part) {
-    const float64x2_t rise = vmulq_n_f64(doubles_of(a), gradient);
-    const float64x2_t lift = vaddq_f64(doubles_of(whole), vdupq_n_f64(part));
-    return vmovn_s64(vcvtq_s64_f64(vaddq_f64(vaddq_f64(vdupq_n_f64(start), rise), lift)));
-}
+typedef struct reals { float64x2_t low, high; } reals;
 
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    return vcombine_s32(
-        evaluate_half(vget_low_s32(a), start, gradient, vget_low_s32(whole), part),
-        evaluate_half(vget_high_s32(a), start, gradient, vget_high_s32(whole), part));
+KERNEL reals to_reals(lanes a) {
+    return (reals){vcvtq_f64_s64(vmovl_s32(vget_low_s32(a))), vcvtq_f64_s64(vmovl_s32(vget_high_s32(a)))};
 }
+KERNEL lanes to_lanes(reals a) { return vcombine_s32(vmovn_s64(vcvtq_s64_f64(a.low)), vmovn_s64(vcvtq_s64_f64(a.high))); }
+KERNEL void real_store(double *to, reals a) { vst1q_f64(to, a.low), vst1q_f64(to + 2, a.high); }
+KERNEL reals real_splat(double value) { return (reals){vdupq_n_f64(value), vdupq_n_f64(value)}; }
+KERNEL reals real_add(reals a, reals b) { return (reals){vaddq_f64(a.low, b.low), vaddq_f64(a.high, b.high)}; }
+KERNEL reals real_subtract(reals a, reals b) { return (reals){vsubq_f64(a.low, b.low), vsubq_f64(a.high, b.high)}; }
+KERNEL reals real_multiply(reals a, reals b) { return (reals){vmulq_f64(a.low, b.low), vmulq_f64(a.high, b.high)}; }
+KERNEL reals real_divide(reals a, reals b) { return (reals){vdivq_f64(a.low, b.low), vdivq_f64(a.high, b.high)}; }
+KERNEL reals real_minimum(reals a, reals b) { return (reals){vminq_f64(a.low, b.low), vminq_f64(a.high, b.high)}; }
+KERNEL reals real_maximum(reals a, reals b) { return (reals){vmaxq_f64(a.low, b.low), vmaxq_f64(a.high, b.high)}; }
+KERNEL lanes real_is_greater(reals a, reals b) {
+    return as_signed(vcombine_u32(vmovn_u64(vcgtq_f64(a.low, b.low)), vmovn_u64(vcgtq_f64(a.high, b.high))));
+}
+KERNEL uint32_t real_greater_bits(reals a, reals b) { return mask_bits(real_is_greater(a, b)); }
 /* clang-format on */
+
+#include "base/simd/lanes_derived.inc"

@@ -34,9 +34,25 @@ KERNEL lanes bit_xor(lanes a, lanes b) { return a ^ b; }
 KERNEL lanes blend(lanes mask, lanes yes, lanes no) { return mask ? yes : no; }
 KERNEL uint32_t mask_bits(lanes mask) { return (uint32_t)mask & 1; } 
 
-/* Computes (`start` + `a` * `gradient`) + (`whole` + `part`) in doubles, and drops the fraction.
- * Where the result does not fit in a lane, the instruction sets may differ. */
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    return (int32_t)qg_clamp((start + a * gradient) + (whole + part), INT32_MIN, INT32_MAX);
-}
+/* Moves every lane of `a` up by one. The last lane of `before` comes in as the first. */
+KERNEL lanes slide_up(lanes before, lanes a) { return (void)a, before; }
+
+/* `reals` has a double for each lane. None may be a NaN. to_lanes() drops the fraction; where the
+ * result does not fit in a lane, the instruction sets may differ. */
+typedef double reals;
+
+KERNEL reals to_reals(lanes a) { return a; }
+KERNEL lanes to_lanes(reals a) { return (int32_t)qg_clamp(a, INT32_MIN, INT32_MAX); }
+KERNEL void real_store(double *to, reals a) { *to = a; }
+KERNEL reals real_splat(double value) { return value; }
+KERNEL reals real_add(reals a, reals b) { return a + b; }
+KERNEL reals real_subtract(reals a, reals b) { return a - b; }
+KERNEL reals real_multiply(reals a, reals b) { return a * b; }
+KERNEL reals real_divide(reals a, reals b) { return a / b; }
+KERNEL reals real_minimum(reals a, reals b) { return qg_fmin(a, b); }
+KERNEL reals real_maximum(reals a, reals b) { return qg_fmax(a, b); }
+KERNEL lanes real_is_greater(reals a, reals b) { return -(a > b); }
+KERNEL uint32_t real_greater_bits(reals a, reals b) { return a > b; } /* the same, as mask_bits() */
 /* clang-format on */
+
+#include "base/simd/lanes_derived.inc"

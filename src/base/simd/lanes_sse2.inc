@@ -33,16 +33,25 @@ KERNEL lanes shift_right(lanes a, int bits) { return _mm_srai_epi32(a, bits); }
 KERNEL lanes minimum(lanes a, lanes b) { return blend(is_greater(a, b), b, a); }
 KERNEL lanes maximum(lanes a, lanes b) { return blend(is_greater(a, b), a, b); }
 
-KERNEL lanes evaluate_half(lanes a, double start, double gradient, lanes whole, double part) {
-    const __m128d rise = _mm_mul_pd(_mm_cvtepi32_pd(a), _mm_set1_pd(gradient));
-    const __m128d lift = _mm_add_pd(_mm_cvtepi32_pd(whole), _mm_set1_pd(part));
-    return _mm_cvttpd_epi32(_mm_add_pd(_mm_add_pd(_mm_set1_pd(start), rise), lift));
-}
+KERNEL lanes slide_up(lanes before, lanes a) { return bit_or(_mm_srli_si128(before, 12), _mm_slli_si128(a, 4)); }
 
-KERNEL lanes last_half(lanes a) { return _mm_unpackhi_epi64(a, a); }
+typedef struct reals { __m128d low, high; } reals;
 
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    return _mm_unpacklo_epi64(evaluate_half(a, start, gradient, whole, part),
-                              evaluate_half(last_half(a), start, gradient, last_half(whole), part));
+KERNEL reals to_reals(lanes a) { return (reals){_mm_cvtepi32_pd(a), _mm_cvtepi32_pd(_mm_unpackhi_epi64(a, a))}; }
+KERNEL lanes to_lanes(reals a) { return _mm_unpacklo_epi64(_mm_cvttpd_epi32(a.low), _mm_cvttpd_epi32(a.high)); }
+KERNEL void real_store(double *to, reals a) { _mm_storeu_pd(to, a.low), _mm_storeu_pd(to + 2, a.high); }
+KERNEL reals real_splat(double value) { return (reals){_mm_set1_pd(value), _mm_set1_pd(value)}; }
+KERNEL reals real_add(reals a, reals b) { return (reals){_mm_add_pd(a.low, b.low), _mm_add_pd(a.high, b.high)}; }
+KERNEL reals real_subtract(reals a, reals b) { return (reals){_mm_sub_pd(a.low, b.low), _mm_sub_pd(a.high, b.high)}; }
+KERNEL reals real_multiply(reals a, reals b) { return (reals){_mm_mul_pd(a.low, b.low), _mm_mul_pd(a.high, b.high)}; }
+KERNEL reals real_divide(reals a, reals b) { return (reals){_mm_div_pd(a.low, b.low), _mm_div_pd(a.high, b.high)}; }
+KERNEL reals real_minimum(reals a, reals b) { return (reals){_mm_min_pd(a.low, b.low), _mm_min_pd(a.high, b.high)}; }
+KERNEL reals real_maximum(reals a, reals b) { return (reals){_mm_max_pd(a.low, b.low), _mm_max_pd(a.high, b.high)}; }
+KERNEL lanes real_is_greater(reals a, reals b) {
+    return _mm_castps_si128(_mm_shuffle_ps(_mm_castpd_ps(_mm_cmpgt_pd(a.low, b.low)),
+                                           _mm_castpd_ps(_mm_cmpgt_pd(a.high, b.high)), 0x88));
 }
+KERNEL uint32_t real_greater_bits(reals a, reals b) { return mask_bits(real_is_greater(a, b)); }
 /* clang-format on */
+
+#include "base/simd/lanes_derived.inc"

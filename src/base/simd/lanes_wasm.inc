@@ -29,17 +29,28 @@ KERNEL lanes bit_xor(lanes a, lanes b) { return wasm_v128_xor(a, b); }
 KERNEL lanes blend(lanes mask, lanes yes, lanes no) { return wasm_v128_bitselect(yes, no, mask); }
 KERNEL uint32_t mask_bits(lanes mask) { return (uint32_t)wasm_i32x4_bitmask(mask); }
 
-KERNEL lanes evaluate_half(lanes a, double start, double gradient, lanes whole, double part) {
-    const v128_t rise = wasm_f64x2_mul(wasm_f64x2_convert_low_i32x4(a), wasm_f64x2_splat(gradient));
-    const v128_t lift = wasm_f64x2_add(wasm_f64x2_convert_low_i32x4(whole), wasm_f64x2_splat(part));
-    return wasm_i32x4_trunc_sat_f64x2_zero(wasm_f64x2_add(wasm_f64x2_add(wasm_f64x2_splat(start), rise), lift));
-}
+KERNEL lanes slide_up(lanes before, lanes a) { return wasm_i32x4_shuffle(before, a, 3, 4, 5, 6); }
 
-KERNEL lanes last_half(lanes a) { return wasm_i64x2_shuffle(a, a, 1, 1); }
+typedef struct reals { v128_t low, high; } reals;
 
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    const lanes first = evaluate_half(a, start, gradient, whole, part);
-    const lanes last = evaluate_half(last_half(a), start, gradient, last_half(whole), part);
-    return wasm_i64x2_shuffle(first, last, 0, 2);
+KERNEL reals to_reals(lanes a) {
+    return (reals){wasm_f64x2_convert_low_i32x4(a), wasm_f64x2_convert_low_i32x4(wasm_i64x2_shuffle(a, a, 1, 1))};
 }
+KERNEL lanes to_lanes(reals a) {
+    return wasm_i64x2_shuffle(wasm_i32x4_trunc_sat_f64x2_zero(a.low), wasm_i32x4_trunc_sat_f64x2_zero(a.high), 0, 2);
+}
+KERNEL void real_store(double *to, reals a) { wasm_v128_store(to, a.low), wasm_v128_store(to + 2, a.high); }
+KERNEL reals real_splat(double value) { return (reals){wasm_f64x2_splat(value), wasm_f64x2_splat(value)}; }
+KERNEL reals real_add(reals a, reals b) { return (reals){wasm_f64x2_add(a.low, b.low), wasm_f64x2_add(a.high, b.high)}; }
+KERNEL reals real_subtract(reals a, reals b) { return (reals){wasm_f64x2_sub(a.low, b.low), wasm_f64x2_sub(a.high, b.high)}; }
+KERNEL reals real_multiply(reals a, reals b) { return (reals){wasm_f64x2_mul(a.low, b.low), wasm_f64x2_mul(a.high, b.high)}; }
+KERNEL reals real_divide(reals a, reals b) { return (reals){wasm_f64x2_div(a.low, b.low), wasm_f64x2_div(a.high, b.high)}; }
+KERNEL reals real_minimum(reals a, reals b) { return (reals){wasm_f64x2_pmin(a.low, b.low), wasm_f64x2_pmin(a.high, b.high)}; }
+KERNEL reals real_maximum(reals a, reals b) { return (reals){wasm_f64x2_pmax(a.low, b.low), wasm_f64x2_pmax(a.high, b.high)}; }
+KERNEL lanes real_is_greater(reals a, reals b) {
+    return wasm_i32x4_shuffle(wasm_f64x2_gt(a.low, b.low), wasm_f64x2_gt(a.high, b.high), 0, 2, 4, 6);
+}
+KERNEL uint32_t real_greater_bits(reals a, reals b) { return mask_bits(real_is_greater(a, b)); }
 /* clang-format on */
+
+#include "base/simd/lanes_derived.inc"

@@ -1,9 +1,19 @@
 /* simd.c: finds the instruction sets that this processor runs. SSE2 and NEON are part of their
  * 64-bit architectures, so only AVX2 has to be asked for at run time. */
+#include "base/prelude.h"
+
 #include "base/simd/simd.h"
 
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+
 bool qg_has_avx2(void) {
-#ifdef QG_HAVE_AVX2
+#if defined(QG_HAVE_AVX2) && defined(_WIN32)
+    /* This is PF_AVX2_INSTRUCTIONS_AVAILABLE, which older headers lack. */
+    enum { AVX2_FEATURE = 40 };
+    return IsProcessorFeaturePresent(AVX2_FEATURE);
+#elif defined(QG_HAVE_AVX2)
     return __builtin_cpu_supports("avx2");
 #else
     return false;

@@ -27,8 +27,12 @@
 #define QG_IF_SSE2(code)
 #endif
 
-/* On Windows, GCC does not align the stack for the 32-byte registers that it saves there. */
-#if defined(__x86_64__) && defined(__GNUC__) && (defined(__clang__) || !defined(_WIN32))
+/* On Windows, GCC does not align the stack for the 32-byte registers that it saves there. So it
+ * gets AVX2 only if the build passes -Wa,-muse-unaligned-vector-move, and defines
+ * QG_UNALIGNED_MOVES to say so. */
+#if (defined(_MSC_VER) && !defined(__clang__) && defined(_M_X64) && !defined(_M_ARM64EC)) ||       \
+    (defined(__x86_64__) && defined(__GNUC__) &&                                                   \
+     (defined(__clang__) || !defined(_WIN32) || defined(QG_UNALIGNED_MOVES)))
 #define QG_HAVE_AVX2 1
 #define QG_IF_AVX2(code) code
 #else
