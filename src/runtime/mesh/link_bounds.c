@@ -9,9 +9,9 @@ static qg_point displacement_at(const qg_link *link, qg_scale scale, double acro
     return (qg_point){to.x - from.x, to.y - from.y, to.z - from.z};
 }
 
-static double half_width_of(const qg_fixed end[2], qg_scale scale, qg_range part) {
-    const qg_point low = qg_link_end(end, scale, part.low);
-    return qg_plan_distance(low, qg_link_end(end, scale, part.high)) / 2;
+/* Returns a length in subcells. Each end of an arc lies in one tile, so its measures all fit. */
+static int32_t in_subcells(double cells) {
+    return qg_round(cells * QG_SUBCELLS);
 }
 
 qg_link_bounds qg_link_bounds_of(const qg_link *link, qg_range part, const qg_tile *tile,
@@ -26,18 +26,21 @@ qg_link_bounds qg_link_bounds_of(const qg_link *link, qg_range part, const qg_ti
     const double farthest2 = qg_fmax(qg_plan_distance2(zero, a), qg_plan_distance2(zero, b));
     const qg_point from = qg_link_end(link->from, scale, (part.low + part.high) / 2);
     const qg_point to = qg_link_end(link->to, scale, (part.low + part.high) / 2);
+    const qg_point from_side = qg_link_end(link->from, scale, part.high);
+    const qg_point to_side = qg_link_end(link->to, scale, part.high);
     const double x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS;
     /* The length is least where both are least. A change of height adds least to the length
      * where the distance in plan view is greatest. */
-    return (qg_link_bounds){.from_x = (float)(from.x - x),
-                            .from_z = (float)(from.z - z),
-                            .to_x = (float)(to.x - x),
-                            .to_z = (float)(to.z - z),
-                            .half_width = (float)qg_fmax(half_width_of(link->from, scale, part),
-                                                         half_width_of(link->to, scale, part)),
-                            .length = (float)sqrt(nearest2 + rise * rise),
-                            .excess_length =
-                                (float)(sqrt(farthest2 + rise * rise) - sqrt(farthest2)),
-                            .kind = link->kind,
-                            .other_move = (uint8_t)qg_link_other_move(link)};
+    return (qg_link_bounds){
+        .to_x = (float)(to.x - x),
+        .to_z = (float)(to.z - z),
+        .takeoff_x = (uint16_t)in_subcells(from.x - x),
+        .takeoff_z = (uint16_t)in_subcells(from.z - z),
+        .from_half = {(int16_t)in_subcells(from_side.x - from.x),
+                      (int16_t)in_subcells(from_side.z - from.z)},
+        .to_half = {(int16_t)in_subcells(to_side.x - to.x), (int16_t)in_subcells(to_side.z - to.z)},
+        .length = (float)sqrt(nearest2 + rise * rise),
+        .excess_length = (float)(sqrt(farthest2 + rise * rise) - sqrt(farthest2)),
+        .kind = link->kind,
+        .other_move = (uint8_t)qg_link_other_move(link)};
 }

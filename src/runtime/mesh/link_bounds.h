@@ -6,11 +6,12 @@
 
 #include "runtime/mesh/tile.h"
 
-/* Lengths are in cells. */
+/* Each end is a segment, given by its middle and by the vector from there to its `high` side. */
 typedef struct qg_link_bounds {
-    float from_x, from_z, to_x, to_z; /* the ends' middles, from the take-off tile's origin */
-    float half_width;                 /* the wider end's half width */
-    float length;                     /* a lower bound on the length of a crossing */
+    float to_x, to_z;                 /* cells from the take-off tile's origin */
+    uint16_t takeoff_x, takeoff_z;    /* subcells from that origin */
+    int16_t from_half[2], to_half[2]; /* x and z, in subcells */
+    float length;                     /* a lower bound on the length of a crossing, in cells */
     float excess_length; /* a lower bound on a crossing's length minus its length in plan view */
     uint8_t kind, other_move; /* the link's kind, and qg_link_other_move() of it */
 } qg_link_bounds;

@@ -26,11 +26,8 @@ qg_funnel qg_funnel_step(qg_bend_list *bends, qg_funnel funnel, const qg_map *ma
                          const uint32_t *polygons, uint32_t from, uint32_t to) {
     const qg_tile_instance *instance = qg_instance_of(map, polygons[from]);
     const qg_portal portal = qg_portal_between(instance, polygons[from], polygons[to]);
-    const qg_funnel_chain left = qg_funnel_extend(
-        bends, funnel, true, 1, qg_tile_point(instance->tile, portal.bx, portal.bz), to);
-    const qg_funnel_chain right = qg_funnel_extend(
-        bends, funnel, false, 1, qg_tile_point(instance->tile, portal.ax, portal.az), to);
-    return qg_funnel_between(funnel, left, right);
+    const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
+    return qg_funnel_advance(bends, funnel, &portal, &origin, 1, to);
 }
 
 qg_funnel qg_funnel_through(qg_bend_list *bends, const qg_map *map, const uint32_t *polygons,

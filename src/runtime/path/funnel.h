@@ -34,12 +34,13 @@
 /* A point at which a shortest path turns, or the root from which it starts. */
 typedef struct qg_bend {
     double x, z;
-    double dx, dz;    /* the leg that leads here from the bend before */
-    double tolerance; /* QG_COLLINEAR_EPSILON times the leg's length, to compare with a cross
-                         product */
-    double cost;      /* of the whole path up to here */
-    uint32_t before;  /* an earlier bend, or QG_NONE at a root */
-    uint32_t tag;     /* the index, along the route, of the polygon that its portal leads into */
+    double cost; /* of the whole path up to here */
+    /* The path to a point (x, z) must turn here if out_x * x + out_z * z > limit. That is so if the
+     * point is on the outer side of the leg that leads here, by more than QG_COLLINEAR_EPSILON. */
+    double out_x, out_z, limit;
+    uint32_t before; /* an earlier bend, or QG_NONE at a root */
+    uint32_t tag;    /* the index, along the route, of the polygon that its portal leads into */
+    uint32_t corner; /* qg_corner_key() of its position */
 } qg_bend;
 typedef QG_LIST(qg_bend) qg_bend_list;
 
@@ -52,33 +53,38 @@ static inline qg_point qg_bend_point(const qg_bend *bend) {
     return (qg_point){bend->x, 0, bend->z};
 }
 
+/* Packs a position, in subcells from the world's origin, into one word. Positions that are less
+ * than four tiles apart get different keys. Keys can be added, as their positions can. */
+static inline uint32_t qg_corner_key(int32_t x, int32_t z) {
+    return (uint32_t)x + ((uint32_t)z << 16);
+}
+
 /* Returns a funnel whose root is `p`, reached at `cost`. `bends` must have capacity for one
  * more. */
 static inline qg_funnel qg_funnel_start(qg_bend_list *bends, qg_point p, double cost,
                                         uint32_t tag) {
+    /* A root is no corner, so it gets the key of a place that is too far off to be in its tile. */
+    const double x = qg_clamp(p.x, -2.0 * QG_MAX_CELL, 2.0 * QG_MAX_CELL);
+    const uint32_t corner = qg_corner_key((int32_t)(x * QG_SUBCELLS) + 2 * QG_TILE_SUBCELLS, 0);
     const uint32_t root = bends->count++;
-    bends->items[root] = (qg_bend){p.x, p.z, 0, 0, 0, cost, QG_NONE, tag};
+    bends->items[root] = (qg_bend){p.x, p.z, cost, 0, 0, 0, QG_NONE, tag, corner};
     return (qg_funnel){root, root, root};
 }
 
 /* Walks back along one chain from `tip`, and returns the first bend round which the path to `p`
- * must turn, or `apex` if there is none. `side` is 1 for the left chain and -1 for the right. */
+ * must turn, or `apex` if there is none. */
 static inline uint32_t qg_chain_tangent(const qg_bend *bends, uint32_t tip, uint32_t apex,
-                                        double side, qg_point p) {
-    for (; tip != apex; tip = bends[tip].before) {
-        const qg_bend *b = &bends[tip];
-        /* The path turns here if `p` lies to the outer side of the leg that arrives at this
-         * bend. */
-        if (side * (b->dz * (p.x - b->x) - b->dx * (p.z - b->z)) > b->tolerance) break;
-    }
+                                        qg_point p) {
+    for (; tip != apex; tip = bends[tip].before)
+        if (bends[tip].out_x * p.x + bends[tip].out_z * p.z > bends[tip].limit) break;
     return tip;
 }
 
 /* Returns the bend from which the shortest path runs straight to `p`, a point beyond the last
  * portal. */
 static inline uint32_t qg_funnel_tangent(const qg_bend *bends, qg_funnel funnel, qg_point p) {
-    const uint32_t left = qg_chain_tangent(bends, funnel.left, funnel.apex, 1, p);
-    return left != funnel.apex ? left : qg_chain_tangent(bends, funnel.right, funnel.apex, -1, p);
+    const uint32_t left = qg_chain_tangent(bends, funnel.left, funnel.apex, p);
+    return left != funnel.apex ? left : qg_chain_tangent(bends, funnel.right, funnel.apex, p);
 }
 
 /* Returns the cost of going to a bend and then straight to `p`. `rate` is the cost of walking one
@@ -109,41 +115,75 @@ static inline double qg_funnel_cost_through(const qg_bend *bends, qg_funnel funn
     return qg_funnel_cost(bends, funnel, rate, p);
 }
 
-/* The shortest path to one end of the next portal, which is one chain of the next funnel. */
-typedef struct qg_funnel_chain {
-    uint32_t tip;  /* the bend at that end */
-    uint32_t fork; /* the last bend that it shares with the old funnel */
-    bool on_left;  /* which old chain has the fork, unless that is the apex */
-} qg_funnel_chain;
+/* The origin of the tile whose portals a funnel passes, in the two forms that a bend needs. */
+typedef struct qg_funnel_origin {
+    double x, z;
+    uint32_t corner;
+} qg_funnel_origin;
 
-/* Returns the chain to `p`, which is the left or the right end of the next portal. `bends` must
- * have capacity for one more. */
-static inline qg_funnel_chain qg_funnel_extend(qg_bend_list *bends, qg_funnel funnel, bool is_left,
-                                               double rate, qg_point p, uint32_t tag) {
-    qg_bend *items = bends->items;
-    const uint32_t tip = is_left ? funnel.left : funnel.right;
-    /* Consecutive portals often share an end, and then that chain stays as it is. */
-    if ((items[tip].x == p.x) & (items[tip].z == p.z)) return (qg_funnel_chain){tip, tip, is_left};
-    /* Otherwise a new bend at `p` points back to its tangent. */
-    const uint32_t left = qg_chain_tangent(items, funnel.left, funnel.apex, 1, p);
-    const bool on_left = left != funnel.apex;
-    const uint32_t fork =
-        on_left ? left : qg_chain_tangent(items, funnel.right, funnel.apex, -1, p);
-    const double dx = p.x - items[fork].x, dz = p.z - items[fork].z,
-                 length = sqrt(dx * dx + dz * dz);
-    const double cost = items[fork].cost + rate * length;
-    items[bends->count] =
-        (qg_bend){p.x, p.z, dx, dz, QG_COLLINEAR_EPSILON * length, cost, fork, tag};
-    return (qg_funnel_chain){bends->count++, fork, on_left};
+static inline qg_funnel_origin qg_funnel_origin_of(const qg_tile *tile) {
+    return (qg_funnel_origin){
+        tile->x * QG_TILE_CELLS, tile->z * QG_TILE_CELLS,
+        qg_corner_key(tile->x * QG_TILE_SUBCELLS, tile->z * QG_TILE_SUBCELLS)};
 }
 
-/* Returns the funnel that has these two chains, both of which extend `funnel`. */
-static inline qg_funnel qg_funnel_between(qg_funnel funnel, qg_funnel_chain left,
-                                          qg_funnel_chain right) {
+/* Adds a bend at `p` that points back to bend `before`, and returns it. `side` is 1 on the left
+ * chain and -1 on the right. */
+static inline uint32_t qg_add_bend(qg_bend_list *bends, uint32_t before, qg_point p,
+                                   uint32_t corner, double side, double rate, uint32_t tag) {
+    const qg_bend *from = &bends->items[before];
+    const double out_x = side > 0 ? p.z - from->z : from->z - p.z;
+    const double out_z = side > 0 ? from->x - p.x : p.x - from->x;
+    qg_bend *bend = &bends->items[bends->count];
+    bend->x = p.x;
+    bend->z = p.z;
+    bend->cost = from->cost + rate * sqrt(out_x * out_x + out_z * out_z);
+    bend->out_x = out_x;
+    bend->out_z = out_z;
+    bend->limit = out_x * p.x + out_z * p.z + QG_COLLINEAR_EPSILON * (fabs(out_x) + fabs(out_z));
+    bend->before = before;
+    bend->tag = tag;
+    bend->corner = corner;
+    return bends->count++;
+}
+
+/* Returns a funnel advanced through the next portal. `bends` must have capacity for two more. */
+static inline qg_funnel qg_funnel_advance(qg_bend_list *bends, qg_funnel funnel,
+                                          const qg_portal *portal, const qg_funnel_origin *origin,
+                                          double rate, uint32_t tag) {
+    const qg_bend *items = bends->items;
+    const uint32_t left = origin->corner + qg_corner_key(portal->bx, portal->bz);
+    const uint32_t right = origin->corner + qg_corner_key(portal->ax, portal->az);
+    qg_funnel next = funnel;
+    /* Consecutive portals often share an end, and then that chain stays as it is. Otherwise a new
+     * bend points back to its tangent, which may be on either chain. */
+    bool crosses_over = false;
+    uint32_t left_fork = funnel.left, right_fork = funnel.right;
+    if (items[funnel.left].corner != left) {
+        const qg_point p = {origin->x + portal->bx * QG_SUBCELL, 0,
+                            origin->z + portal->bz * QG_SUBCELL};
+        left_fork = qg_chain_tangent(items, funnel.left, funnel.apex, p);
+        if (left_fork == funnel.apex) {
+            left_fork = qg_chain_tangent(items, funnel.right, funnel.apex, p);
+            crosses_over = left_fork != funnel.apex;
+        }
+        next.left = qg_add_bend(bends, left_fork, p, left, 1, rate, tag);
+    }
+    if (items[funnel.right].corner != right) {
+        const qg_point p = {origin->x + portal->ax * QG_SUBCELL, 0,
+                            origin->z + portal->az * QG_SUBCELL};
+        right_fork = qg_chain_tangent(items, funnel.right, funnel.apex, p);
+        if (right_fork == funnel.apex) {
+            right_fork = qg_chain_tangent(items, funnel.left, funnel.apex, p);
+            crosses_over ^= right_fork != funnel.apex;
+        }
+        next.right = qg_add_bend(bends, right_fork, p, right, -1, rate, tag);
+    }
     /* If both fork from the same old chain, they run together as far as the earlier fork, which
      * becomes the apex. A bend always has a higher index than the one before it. */
-    const uint32_t earlier = left.fork < right.fork ? left.fork : right.fork;
-    return (qg_funnel){left.on_left == right.on_left ? earlier : funnel.apex, left.tip, right.tip};
+    const uint32_t earlier = left_fork < right_fork ? left_fork : right_fork;
+    next.apex = crosses_over ? earlier : funnel.apex;
+    return next;
 }
 
 /* Returns a lower bound on the cost of every point of the funnel's portal. */

@@ -25,17 +25,6 @@ static void add_goal(qg_heuristic *heuristic, qg_point goal, double radius) {
     nearest->radius += least / 2;
 }
 
-double qg_heuristic_from(const qg_heuristic *heuristic, qg_point p, qg_point *heading) {
-    double least = HUGE_VAL;
-    for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
-        const double bound = qg_disc_bound(b, heuristic->rate, p, 0);
-        if (bound >= least) continue;
-        least = bound;
-        if (heading) *heading = b->centre;
-    }
-    return qg_fmin(least, heuristic->cap);
-}
-
 /* True if `next` adds nothing, because the bound of an existing disc is nowhere higher. */
 static bool is_covered(const qg_heuristic *heuristic, qg_goal_disc next) {
     for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
@@ -62,11 +51,13 @@ void qg_heuristic_choose(qg_heuristic *heuristic, const qg_goal_discs *discs, do
             add_goal(heuristic, disc.centre, disc.radius);
         } else if (heuristic->count == QG_MAX_DISCS || disc.rest > max_rest) {
             heuristic->cap = disc.rest;
-            return;
+            break;
         } else if (!is_covered(heuristic, disc)) {
             heuristic->discs[heuristic->count++] = disc;
         }
     }
+    heuristic->is_point = heuristic->count == 1 && heuristic->discs[0].radius == 0 &&
+                          heuristic->discs[0].rest == 0 && heuristic->cap == HUGE_VAL;
 }
 
 /* Returns a lower bound on the ratio of a link's surcharge, over a walk at `rate`, to its surcharge

@@ -21,6 +21,7 @@ typedef struct qg_heuristic {
      * every change of island counts as 1. */
     const qg_island_costs *island_costs;
     double island_cost_scale; /* converts those costs to the filter's prices */
+    bool is_point; /* there is one disc, with no radius, and no cap: the bound is a straight line */
     uint32_t count;
     qg_goal_disc discs[QG_MAX_DISCS];
 } qg_heuristic;
@@ -48,7 +49,16 @@ static inline double qg_heuristic_island_cost(const qg_heuristic *heuristic, con
 
 /* Returns a lower bound on the cost from `p` to a goal. `heading`, unless NULL, receives the centre
  * of the disc that gives it. */
-double qg_heuristic_from(const qg_heuristic *heuristic, qg_point p, qg_point *heading);
+static inline double qg_heuristic_from(const qg_heuristic *heuristic, qg_point p,
+                                       qg_point *heading) {
+    double least = HUGE_VAL;
+    for (const qg_goal_disc *b = heuristic->discs; b < heuristic->discs + heuristic->count; b++) {
+        const double bound = qg_disc_bound(b, heuristic->rate, p, 0);
+        if (heading && bound < least) *heading = b->centre;
+        least = qg_fmin(least, bound);
+    }
+    return qg_fmin(least, heuristic->cap);
+}
 
 /* This is the general case of qg_heuristic_through(). */
 double qg_heuristic_through_discs(const qg_heuristic *heuristic, const qg_bend *bends,
@@ -58,8 +68,7 @@ double qg_heuristic_through_discs(const qg_heuristic *heuristic, const qg_bend *
  * funnel's portal. */
 static inline double qg_heuristic_through(const qg_heuristic *heuristic, const qg_bend *bends,
                                           qg_funnel funnel, double rate) {
-    if (heuristic->count != 1 || heuristic->discs[0].radius > 0 || rate != heuristic->rate ||
-        heuristic->cap < HUGE_VAL)
+    if (!heuristic->is_point || rate != heuristic->rate)
         return qg_heuristic_through_discs(heuristic, bends, funnel, rate);
     /* With one goal point, on the cheapest ground, the funnel itself gives the bound. */
     return qg_funnel_cost_through(bends, funnel, rate, heuristic->discs[0].centre);

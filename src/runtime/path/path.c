@@ -9,6 +9,8 @@
 #include "runtime/query/separation.h"
 #include "runtime/query/unloaded.h"
 
+#include <string.h>
+
 #define PATH_SIZE_V1 (offsetof(qg_path, reserved) + sizeof(uint32_t))
 
 static void reset_search(qg_query *query) {
@@ -26,6 +28,26 @@ static void reset_search(qg_query *query) {
 static qg_status abandon_search(qg_query *query, qg_error *err) {
     reset_search(query);
     return qg_query_out_of_memory(query, err);
+}
+
+/* Compiles the search's filter, unless the last search had the same one in the same snapshot. */
+static qg_status set_filter(qg_query *query, const qg_filter *filter, qg_error *err) {
+    qg_pathfinder *finder = query->pathfinder;
+    const qg_snapshot *world = query->world;
+    const uint32_t size = finder->compiled.filter.struct_size;
+    if (finder->compiled.revision == world->revision &&
+        finder->compiled.world == world->owner->serial &&
+        (filter ? size > 0 && filter->struct_size == size &&
+                      memcmp(filter, &finder->compiled.filter, size) == 0
+                : size == 0))
+        return QG_OK;
+    finder->compiled.revision = finder->compiled.filter.struct_size = 0;
+    const qg_status status = qg_compile_filter(&finder->search.filter, world, filter, err);
+    if (status != QG_OK) return status;
+    finder->compiled.revision = world->revision;
+    finder->compiled.world = world->owner->serial;
+    if (filter) memcpy(&finder->compiled.filter, filter, filter->struct_size);
+    return QG_OK;
 }
 
 /* ---- The ends ---- */
@@ -180,6 +202,7 @@ static void restart_search(qg_query *query) {
     finder->restarted = true;
     qg_release_kept_snapshot(query);
     qg_refresh_filter(&finder->search.filter, query->world);
+    finder->compiled.revision = 0;
     snap_ends(query);
     start_search(query);
 }
@@ -223,9 +246,10 @@ qg_status qg_plan(qg_query *query, qg_place start, qg_place goal, const qg_filte
                   qg_error *err) {
     qg_pathfinder *finder = query->pathfinder;
     reset_search(query);
-    const qg_status status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
+    const qg_status status = set_filter(query, filter, err);
     if (status != QG_OK) return status;
     finder->search.start = start;
+    if (qg_has_margins(&finder->search.filter)) finder->compiled.revision = 0;
     finder->search.filter.source.wall_margin = finder->search.filter.source.drop_margin = 0;
     if (!QG_APPEND(&query->memory, &finder->search.goals, goal)) return abandon_search(query, err);
     start_search(query);
@@ -236,10 +260,11 @@ qg_status qg_search_outward(qg_query *query, qg_place start, double max_cost,
                             const qg_filter *filter, qg_error *err) {
     qg_search *search = &query->pathfinder->search;
     reset_search(query);
-    const qg_status status = qg_compile_filter(&search->filter, query->world, filter, err);
+    const qg_status status = set_filter(query, filter, err);
     if (status != QG_OK) return status;
     if (!qg_reserve_polygon_records(query)) return abandon_search(query, err);
     search->filter.max_cost = max_cost;
+    query->pathfinder->compiled.revision = 0;
     search->start = start;
     search->heuristic = (qg_heuristic){0};
     search->target_is_reachable = false;
@@ -256,7 +281,7 @@ qg_status qg_begin_plan(qg_query *query, qg_place start, qg_point goal, const qg
     qg_pathfinder *finder = query->pathfinder;
     qg_search *search = &finder->search;
     reset_search(query);
-    const qg_status status = qg_compile_filter(&search->filter, query->world, filter, err);
+    const qg_status status = set_filter(query, filter, err);
     if (status != QG_OK) return status;
     if (!QG_RESERVE(&query->memory, &search->goals, 1) ||
         !QG_RESERVE(&query->memory, &finder->given, 2))
@@ -283,7 +308,7 @@ static qg_status read_trip(qg_query *query, qg_vec3 start, const qg_vec3 *goals,
     if (status != QG_OK) return status;
     if (!goals || goal_count == 0) return QG_FAIL(err, QG_ERR_ARGUMENT, "there are no goals");
     qg_search *search = &query->pathfinder->search;
-    status = qg_compile_filter(&search->filter, query->world, filter, err);
+    status = set_filter(query, filter, err);
     if (status != QG_OK) return status;
     if (!QG_RESERVE(&query->memory, &search->goals, goal_count) ||
         !QG_RESERVE(&query->memory, &query->pathfinder->given, goal_count + 1))
@@ -404,8 +429,7 @@ qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, 
     qg_pathfinder *finder = query->pathfinder;
     qg_status status = qg_check_call(query, low, "low", err);
     if (status == QG_OK) status = qg_check_point(high, "high", err);
-    if (status == QG_OK)
-        status = qg_compile_filter(&finder->search.filter, query->world, filter, err);
+    if (status == QG_OK) status = set_filter(query, filter, err);
     if (status != QG_OK) return status;
     if (low.x > high.x || low.z > high.z)
         return QG_FAIL(err, QG_ERR_ARGUMENT, "low is beyond high, in x or in z");

@@ -19,6 +19,7 @@ typedef struct path_writer {
     qg_point at;
     uint32_t index; /* in the route, of the polygon that holds `at` */
     bool follows_ground;
+    bool is_at_end;      /* the next point is the last, whose position is filled in afterwards */
     double track_excess; /* metres by which the links' tracks are longer than their legs */
 } path_writer;
 
@@ -29,7 +30,8 @@ static void append_point(path_writer *writer, qg_place to, qg_move move) {
     qg_pathfinder *finder = query->pathfinder;
     if (move == QG_MOVE_WALK && qg_plan_distance2(writer->at, to.at) < EPSILON * EPSILON) return;
     (void)QG_APPEND(&query->memory, &finder->moves, move);
-    (void)QG_APPEND(&query->memory, &finder->points, qg_spot_of(query->world->map, to).position);
+    (void)QG_APPEND(&query->memory, &finder->points,
+                    writer->is_at_end ? (qg_vec3){0} : qg_spot_of(query->world->map, to).position);
     writer->at = to.at;
 }
 
@@ -106,7 +108,7 @@ static void sample_polygon(ground_profile *g, uint32_t id) {
 }
 
 /* Appends a straight walk to `to`, which is in polygon `index` of the route. */
-static void append_straight_walk(path_writer *writer, qg_point to, uint32_t index) {
+static void append_straight_walk(path_writer *writer, qg_point to, uint32_t index, bool is_end) {
     const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
     if (writer->follows_ground) {
         ground_profile profile = {.writer = writer,
@@ -118,6 +120,7 @@ static void append_straight_walk(path_writer *writer, qg_point to, uint32_t inde
         for (uint32_t i = writer->index; i <= index; i++) sample_polygon(&profile, polygons[i]);
         add_sample(&profile, polygons[index], 1);
     }
+    writer->is_at_end = is_end;
     append_point(writer, (qg_place){to, polygons[index]}, QG_MOVE_WALK);
     writer->index = index;
 }
@@ -149,9 +152,10 @@ static double append_walk(path_writer *writer, qg_stretch stretch, qg_bend *bend
     for (uint32_t i = bends[reverse(bends, last)].before; i != QG_NONE; i = bends[i].before) {
         length += qg_plan_distance(at, qg_bend_point(&bends[i]));
         at = qg_bend_point(&bends[i]);
-        append_straight_walk(writer, at, bends[i].tag);
+        append_straight_walk(writer, at, bends[i].tag, false);
     }
-    append_straight_walk(writer, stretch.to, stretch.last);
+    append_straight_walk(writer, stretch.to, stretch.last,
+                         stretch.last + 1 == writer->query->pathfinder->route.polygons.count);
     length += qg_plan_distance(at, stretch.to);
     return length * qg_rate_of(&writer->query->pathfinder->search.filter, polygons[stretch.last]);
 }

@@ -21,6 +21,13 @@ typedef struct qg_pathfinder {
     bool restarted;         /* the search has started again because the world changed */
     QG_LIST(qg_vec3) given; /* the caller's start and then its goals; empty after qg_plan() */
 
+    /* What the search's filter was compiled from, so that the next search need not do it again. */
+    struct {
+        uint64_t revision; /* 0 if the compiled filter has been changed since */
+        uint32_t world;    /* its serial number */
+        qg_filter filter;  /* `struct_size` is 0 for the defaults */
+    } compiled;
+
     const void *planner; /* the follower whose search this is, or NULL */
 
     /* If every usable goal is in land that is not loaded, the search gets a substitute goal: the

@@ -35,11 +35,9 @@ bool qg_route_read(qg_route *route, const qg_search *search) {
     const qg_search_node *nodes = search->nodes.items;
     /* Parents lead from the end to the start, so count first, and then fill the lists from the
      * back. */
-    uint32_t polygons = 0, crossings = 0;
-    for (uint32_t i = search->best_end.node; i != QG_NONE; i = nodes[i].parent) {
-        polygons++;
+    uint32_t polygons = nodes[search->best_end.node].depth + 1, crossings = 0;
+    for (uint32_t i = search->best_end.node; nodes[i].landing != QG_NONE; i = nodes[i].parent)
         crossings += qg_came_by_transition(nodes, i);
-    }
     route->polygons.count = route->crossings.count = 0;
     if (!QG_RESERVE(search->memory, &route->polygons, polygons) ||
         !QG_RESERVE(search->memory, &route->crossings, crossings))

@@ -23,6 +23,9 @@
 #define BORDER_SPACING 8.0
 enum { MAX_INTERVALS = 32 }; /* A transition's width is cut into at most this many intervals. */
 
+/* Arcs are tried in batches, whose estimates are within this many cells of each other. */
+#define ARC_BATCH 10.0
+
 /* ---- Adding nodes and tasks ---- */
 
 /* Puts a node on its polygon's list, where later nodes will be compared with it. */
@@ -32,11 +35,32 @@ static inline void add_to_polygon(qg_search *search, uint32_t node) {
     record->node = node;
 }
 
-/* Reserves capacity for one more node, with its task and its two bends. */
-static inline bool reserve_node(qg_search *search) {
-    return QG_RESERVE(search->memory, &search->nodes, 1) &&
-           QG_RESERVE(search->memory, &search->open_list.heap, 1) &&
-           QG_RESERVE(search->memory, &search->bends, 2);
+/* Makes the list of nodes longer. That of bends always has capacity for two for each node, so it
+ * needs no check of its own. */
+static bool grow_nodes(qg_search *search, size_t count) {
+    const uint32_t capacity = search->nodes.capacity;
+    if (QG_RESERVE(search->memory, &search->nodes, count) &&
+        QG_RESERVE(search->memory, &search->bends,
+                   2 * (size_t)search->nodes.capacity - search->bends.count))
+        return true;
+    search->nodes.capacity = capacity;
+    return false;
+}
+
+static inline bool reserve_nodes(qg_search *search, size_t count) {
+    return search->nodes.count + count <= search->nodes.capacity || grow_nodes(search, count);
+}
+
+/* Queues a task, unless it could not improve on the best end so far. */
+static inline void push_task(qg_search *search, double estimate, uint32_t node, uint32_t kind) {
+    if (estimate < search->worth_below && QG_RESERVE(search->memory, &search->open_list.heap, 1))
+        qg_open_list_push(&search->open_list, (qg_search_task){estimate, node, kind});
+}
+
+/* Returns the first node of polygon `id`, or QG_NONE. It leaves the polygon's record as it is. */
+static inline uint32_t first_node_of(const qg_search *search, uint32_t id) {
+    const qg_polygon_record *record = &search->records[id - search->first_id];
+    return record->search == search->number ? record->node : QG_NONE;
 }
 
 /* Returns a lower bound on what links add to the cost from polygon `id` to the targets' island. */
@@ -51,20 +75,26 @@ static inline bool leaves_tile(const qg_search *search, uint32_t from, uint32_t 
 }
 
 /* Returns the cost of reaching `p`, a point of a node's polygon, by way of that node. */
-static double cost_to(const qg_search *search, uint32_t node, double rate, qg_point p) {
+static inline double cost_to(const qg_search *search, uint32_t node, double rate, qg_point p) {
     return qg_funnel_cost(search->bends.items, search->nodes.items[node].funnel, rate, p);
 }
 
-/* Adds and queues a node with a new funnel, whose root `p` was reached at `cost`. */
-static void push_landing(qg_search *search, qg_search_node node, qg_point p, double cost) {
-    if (!reserve_node(search)) return;
-    const double estimate = cost + qg_heuristic_from(&search->heuristic, p, NULL);
-    const qg_search_task task = {estimate + island_cost_from(search, node.polygon),
-                                 search->nodes.count, QG_TASK_LAND};
-    node.funnel = qg_funnel_start(&search->bends, p, cost, node.depth);
-    node.estimate = (float)estimate;
-    search->nodes.items[search->nodes.count++] = node;
-    qg_open_list_push(&search->open_list, task);
+/* Adds and queues a node with a new funnel, whose root `place` was reached at `cost`. */
+static void push_landing(qg_search *search, uint32_t parent, uint32_t landing, qg_place place,
+                         double cost) {
+    if (!reserve_nodes(search, 1)) return;
+    const double estimate = cost + qg_heuristic_from(&search->heuristic, place.at, NULL);
+    const uint32_t depth = parent == QG_NONE ? 0 : search->nodes.items[parent].depth + 1;
+    push_task(search, estimate + island_cost_from(search, place.id), search->nodes.count,
+              QG_TASK_LAND);
+    search->nodes.items[search->nodes.count++] =
+        (qg_search_node){.funnel = qg_funnel_start(&search->bends, place.at, cost, depth),
+                         .polygon = place.id,
+                         .behind = QG_NONE,
+                         .parent = parent,
+                         .depth = depth,
+                         .landing = landing,
+                         .estimate = (float)estimate};
 }
 
 /* ---- Dominance: which ways into a polygon are worth keeping ----
@@ -80,10 +110,6 @@ static void push_landing(qg_search *search, qg_search_node node, qg_point p, dou
  * Two comparisons therefore prune the search and keep it exact. The argument fails only if B starts
  * between A's two paths, as it can after a transition. Nodes with different landings are therefore
  * also compared at the point where B gains most. */
-
-static bool same_point(const qg_bend *a, const qg_bend *b) {
-    return a->x == b->x && a->z == b->z;
-}
 
 /* True if `a` costs no more than `b`, plus `slack`, at the point of their portal where `b` gains
  * most. That point is on the line from the apex of `a` through the apex of `b`: by the triangle
@@ -116,17 +142,17 @@ static bool dominates(const qg_search *search, const qg_search_node *a, const qg
 /* True if `node` leaves its parent's polygon through a portal by which a cheaper way came in.
  * Without this test, two fronts of the search that meet behind an obstacle would each run on, back
  * over the ground that the other has covered. */
-static bool doubles_back(qg_search *search, const qg_search_node *node, double rate) {
+static bool doubles_back(const qg_search *search, const qg_search_node *node, double rate) {
     const qg_bend *bends = search->bends.items;
     const qg_bend *left = &bends[node->funnel.left], *right = &bends[node->funnel.right];
     const qg_search_node *nodes = search->nodes.items;
-    for (uint32_t i = qg_record_of(search, nodes[node->parent].polygon)->node; i != QG_NONE;
-         i = nodes[i].next) {
+    for (uint32_t i = first_node_of(search, node->behind); i != QG_NONE; i = nodes[i].next) {
+        if (nodes[i].behind != node->polygon) continue;
         const qg_bend *its_left = &bends[nodes[i].funnel.left];
         const qg_bend *its_right = &bends[nodes[i].funnel.right];
         /* The same portal, crossed the other way, has its ends swapped. The other node's highest
          * cost on it is at an end, and must not exceed this node's lowest. */
-        if (same_point(its_left, right) && same_point(its_right, left) &&
+        if (its_left->corner == right->corner && its_right->corner == left->corner &&
             qg_fmax(its_left->cost, its_right->cost) <=
                 qg_funnel_least_cost(bends, node->funnel, rate) &&
             (!qg_tracks_stamina(search) || qg_is_as_rested(search, &nodes[i], node, rate, 0)))
@@ -147,8 +173,8 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
     while (*slot != QG_NONE) {
         qg_search_node *other = &search->nodes.items[*slot];
         /* Only nodes that enter by the same portal can be compared. A tie goes to the older one. */
-        if (same_point(&bends[other->funnel.left], &bends[node->funnel.left]) &&
-            same_point(&bends[other->funnel.right], &bends[node->funnel.right])) {
+        if (other->behind == node->behind &&
+            bends[other->funnel.left].corner == bends[node->funnel.left].corner) {
             const double slack =
                 other->landing == node->landing ? DOMINANCE_EPSILON : MIN_LANDING_GAIN;
             if (dominates(search, other, node, rate, slack * rate)) return false;
@@ -163,19 +189,23 @@ static bool survives_dominance(qg_search *search, const qg_search_node *node, do
     return true;
 }
 
-/* True if landing at `p` at `cost` is clearly cheaper than walking there from every known way into
- * polygon `id`. If it is not, it cannot be clearly cheaper to any point onward either. A way
- * that would have less than `stamina` by then does not count. */
-static bool landing_improves(qg_search *search, uint32_t id, qg_point p, double cost,
+/* True if landing at `p` at `cost` is not clearly cheaper than walking there by way of a node, so
+ * that it cannot be clearly cheaper to any point onward either. A way that would have less than
+ * `stamina` by then does not count. */
+static inline bool beats_landing(const qg_search *search, uint32_t node, double rate, qg_point p,
+                                 double cost, double stamina) {
+    const double most = cost + MIN_LANDING_GAIN * rate;
+    return cost_to(search, node, rate, p) <= most &&
+           (!qg_tracks_stamina(search) ||
+            qg_has_stamina_by(search, &search->nodes.items[node], most, stamina));
+}
+
+/* True if no known way into polygon `id` beats a landing there. */
+static bool landing_improves(const qg_search *search, uint32_t id, qg_point p, double cost,
                              double stamina) {
-    const qg_search_node *nodes = search->nodes.items;
     const double rate = qg_rate_of(&search->filter, id);
-    for (uint32_t i = qg_record_of(search, id)->node; i != QG_NONE; i = nodes[i].next)
-        if (qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p) <=
-                cost + MIN_LANDING_GAIN * rate &&
-            (!qg_tracks_stamina(search) ||
-             qg_has_stamina_by(search, &nodes[i], cost + MIN_LANDING_GAIN * rate, stamina)))
-            return false;
+    for (uint32_t i = first_node_of(search, id); i != QG_NONE; i = search->nodes.items[i].next)
+        if (beats_landing(search, i, rate, p, cost, stamina)) return false;
     return true;
 }
 
@@ -211,13 +241,10 @@ static void cross_at(qg_search *search, crossing_source *source, double across) 
         if (!QG_APPEND(search->memory, &search->transitions, *source->transition)) return;
         source->stored = search->transitions.count - 1;
     }
-    const qg_search_node node = {.polygon = source->to,
-                                 .parent = source->node,
-                                 .depth = search->nodes.items[source->node].depth + 1,
-                                 .landing = search->landings.count};
     if (QG_APPEND(search->memory, &search->landings,
                   (qg_search_landing){across, source->stored, cost, stamina}))
-        push_landing(search, node, landing, cost);
+        push_landing(search, source->node, search->landings.count - 1,
+                     (qg_place){landing, source->to}, cost);
 }
 
 /* Crosses a transition from a node's polygon into polygon `to`, at several sample points. */
@@ -268,226 +295,380 @@ static void cross_arc(qg_search *search, uint32_t node, double rate, const qg_ar
 
 /* ---- Leaving a polygon by its portals ---- */
 
-/* True if polygon `id` has one portal, no target and no link, so that nothing is gained by entering
- * it from ground of the same cost. A search that may need the fallback must enter it all the same,
- * as it may hold the nearest point. */
-static bool is_dead_end(qg_search *search, uint32_t id) {
-    const qg_snapshot *world = search->filter.access.world;
-    const qg_portal_span portals = qg_portals_of(world->map, id);
-    if (portals.end - portals.first > 1 || !search->target_is_reachable ||
-        qg_record_of(search, id)->target != QG_NONE)
-        return false;
-    return search->filter.moves == 0 ||
-           qg_baked_arcs(world->map, id).count + qg_added_arcs(world, id).count == 0;
+/* True if a node's funnel can go on through a portal: the search may take it, and the cost of
+ * walking is the same beyond it. */
+static inline bool can_walk_on(const qg_search *search, uint32_t from, uint32_t to, double rate) {
+    return !leaves_tile(search, from, to) && qg_may_step(&search->filter.access, from, to) &&
+           qg_rate_of(&search->filter, to) == rate;
 }
 
-/* Adds and queues a child that has come through a portal, unless it is over the cost limit or
- * dominated. */
-static void enter_portal(qg_search *search, qg_search_node node, double rate, double island_cost) {
-    const qg_bend *bends = search->bends.items;
-    const double max_cost = search->filter.max_cost;
-    if (max_cost < HUGE_VAL && qg_funnel_least_cost(bends, node.funnel, rate) > max_cost) return;
-    if (!survives_dominance(search, &node, rate)) return;
-    const double estimate = qg_heuristic_through(&search->heuristic, bends, node.funnel, rate);
-    const qg_search_task task = {estimate + island_cost, search->nodes.count, QG_TASK_ENTER};
-    node.estimate = (float)estimate;
-    qg_open_list_push(&search->open_list, task);
-    search->nodes.items[search->nodes.count++] = node;
-    add_to_polygon(search, task.node);
-}
-
-/* Makes a child of the task's node for each portal that leads onward. */
-static void expand_portals(qg_search *search, qg_search_task task, double rate) {
+/* Crosses each portal of a node's polygon at which the cost of walking changes. */
+static void cross_borders(qg_search *search, uint32_t node, double rate) {
     const qg_compiled_filter *filter = &search->filter;
-    /* The node is copied, because adding children may move the list. */
-    const qg_search_node from = search->nodes.items[task.node];
-    /* A shortest path never goes straight back into the polygon that it has just walked out of. */
-    const uint32_t behind =
-        task.kind == QG_TASK_ENTER ? search->nodes.items[from.parent].polygon : QG_NONE;
-    const qg_tile_instance *instance = qg_instance_of(filter->access.map, from.polygon);
-    const qg_portal_span portals = qg_instance_portals(instance, from.polygon);
-    const double island_cost = island_cost_from(search, from.polygon);
-    qg_search_node next = {.parent = task.node,
-                           .depth = from.depth + 1,
-                           .landing = from.landing,
-                           .estimate = from.estimate};
-    const qg_portal *last = NULL;
-    qg_funnel_chain last_chain = {0};
+    const uint32_t id = search->nodes.items[node].polygon,
+                   behind = search->nodes.items[node].behind;
+    const qg_tile_instance *instance = qg_instance_of(filter->access.map, id);
+    const qg_portal_span portals = qg_instance_portals(instance, id);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        if (p->to == behind || leaves_tile(search, from.polygon, p->to) ||
-            !qg_may_step(&filter->access, from.polygon, p->to))
+        if (p->to == behind || qg_rate_of(filter, p->to) == rate ||
+            leaves_tile(search, id, p->to) || !qg_may_step(&filter->access, id, p->to))
             continue;
-        if (qg_rate_of(filter, p->to) != rate) {
-            /* The cost of walking changes here, so the funnel cannot go on. */
-            const qg_transition border = qg_transition_of_portal(instance->tile, p);
-            cross_transition(search, task.node, rate, &border, p->to);
-        } else if (!is_dead_end(search, p->to) && reserve_node(search)) {
-            const qg_point left = qg_tile_point(instance->tile, p->bx, p->bz);
-            const qg_point right = qg_tile_point(instance->tile, p->ax, p->az);
-            qg_bend_list *bends = &search->bends;
-            /* Advance the funnel. Portals come in order round the polygon, so this one's right end
-             * is often the last one's left end, and then the two children share that chain. */
-            const qg_funnel_chain right_chain =
-                last && last->bx == p->ax && last->bz == p->az
-                    ? last_chain
-                    : qg_funnel_extend(bends, from.funnel, false, rate, right, next.depth);
-            last = p;
-            last_chain = qg_funnel_extend(bends, from.funnel, true, rate, left, next.depth);
-            next.polygon = p->to;
-            next.funnel = qg_funnel_between(from.funnel, last_chain, right_chain);
-            enter_portal(search, next, rate, island_cost);
-        }
+        const qg_transition border = qg_transition_of_portal(instance->tile, p);
+        cross_transition(search, node, rate, &border, p->to);
     }
+}
+
+/* Adds the child that a node has through one portal, unless it is over the cost limit or dominated.
+ * There must be capacity for it. */
+static inline void add_child(qg_search *search, uint32_t parent, const qg_portal *portal,
+                             const qg_funnel_origin *origin, double rate) {
+    const qg_search_node *from = &search->nodes.items[parent];
+    qg_search_node *child = &search->nodes.items[search->nodes.count];
+    qg_bend_list bends = search->bends;
+    const uint32_t to = portal->to, depth = from->depth + 1;
+    *child = (qg_search_node){
+        .funnel = qg_funnel_advance(&bends, from->funnel, portal, origin, rate, depth),
+        .polygon = to,
+        .behind = from->polygon,
+        .parent = parent,
+        .depth = depth,
+        .next = QG_NONE,
+        .landing = from->landing};
+    if (search->filter.max_cost < HUGE_VAL &&
+        qg_funnel_least_cost(bends.items, child->funnel, rate) > search->filter.max_cost)
+        return;
+    qg_polygon_record *record = &search->records[to - search->first_id];
+    if (record->search != search->number)
+        *record = (qg_polygon_record){search->number, search->nodes.count, QG_NONE};
+    else if (survives_dominance(search, child, rate))
+        add_to_polygon(search, search->nodes.count);
+    else
+        return;
+    search->nodes.count++;
+    search->bends.count = bends.count;
+}
+
+/* True if polygon `id` is a dead end: it has one portal, and no target or node. */
+static inline bool is_dead_end(const qg_search *search, uint32_t id) {
+    const qg_portal_span portals = qg_portals_of(search->filter.access.map, id);
+    return (portals.first + 1 == portals.end) &
+           (search->records[id - search->first_id].search != search->number);
+}
+
+/* Works out the estimate of a node that came in by a portal, and returns it. */
+static inline double estimate_node(qg_search *search, uint32_t index, double rate) {
+    qg_search_node *node = &search->nodes.items[index];
+    const double estimate =
+        qg_heuristic_through(&search->heuristic, search->bends.items, node->funnel, rate);
+    node->estimate = (float)estimate;
+    return estimate;
 }
 
 /* ---- Leaving a polygon by its links ----
  *
  * A polygon can have many automatic links, sampling one is slow, and few are of use. So they are
- * evaluated lazily, in three tasks, each queued with a tighter lower bound than the one before:
+ * evaluated lazily, in four tasks, each queued with a tighter lower bound than the one before:
  *
- *     QG_TASK_LINKS   stands for all the polygon's arcs, at the price of the cheapest
- *     QG_TASK_ARC     stands for one arc, priced from its link bounds (runtime/mesh/link_bounds.h)
- *     QG_TASK_LAND    stands for one sample point of that arc, priced exactly
+ *     QG_TASK_RUN     stands for all the arcs of a run of polygons, at the least penalty
+ *     QG_TASK_LINKS   stands for all one polygon's arcs, likewise
+ *     QG_TASK_ARCS    stands for those not yet tried, priced from their link bounds (link_bounds.h)
+ *     QG_TASK_LAND    stands for one sample point of an arc, priced exactly
  *
  * The search usually ends before most of these tasks reach the front of the open list. */
 
 static bool is_automatic(const qg_arc *arc) {
-    return arc->owner <
-           QG_ADDED_LINK_OWNER; /* A baked hand-placed link has QG_NONE, which is more. */
+    /* A baked hand-placed link has QG_NONE, which is more. */
+    return arc->owner < QG_ADDED_LINK_OWNER;
 }
 
-/* Returns a lower bound on what an automatic arc costs beyond the cheapest walk of its length in
- * plan view. It is HUGE_VAL if the filter allows neither of the arc's moves. */
-static double surcharge_of(const qg_search *search, const qg_link_bounds *link_bounds) {
-    const qg_link_price own = search->filter.link_prices[link_bounds->kind];
-    const qg_link_price other = search->filter.link_prices[link_bounds->other_move];
-    return qg_fmin(own.fixed + own.per_cell * link_bounds->length,
-                   other.fixed + other.per_cell * link_bounds->length) -
-           search->heuristic.rate * (link_bounds->length - link_bounds->excess_length);
+/* Returns a lower bound on the cost of crossing an automatic arc. It is HUGE_VAL if the filter
+ * allows neither of the arc's moves. */
+static inline double price_of(const qg_search *search, const qg_link_bounds *bounds) {
+    const qg_link_price own = search->filter.link_prices[bounds->kind];
+    const qg_link_price other = search->filter.link_prices[bounds->other_move];
+    return qg_fmin(own.fixed + own.per_cell * bounds->length,
+                   other.fixed + other.per_cell * bounds->length);
 }
 
-/* Queues the task of crossing one arc, priced from its link bounds, unless there is already a
- * better way to every point where it could land. */
-static void push_arc(qg_search *search, qg_search_task task, double rate, const qg_arc *arc,
-                     qg_point origin) {
-    const qg_link_bounds *link_bounds = &arc->link_bounds;
-    const double surcharge = surcharge_of(search, link_bounds), half = link_bounds->half_width;
-    if (surcharge == HUGE_VAL) return;
-    const qg_point from = {origin.x + link_bounds->from_x, 0, origin.z + link_bounds->from_z};
-    const qg_point to = {origin.x + link_bounds->to_x, 0, origin.z + link_bounds->to_z};
-    const double min_rate = search->heuristic.rate;
-    /* Bound the cost on landing from below. `from` and `to` are the middles of the arc's ends, and
-     * a crossing may be up to `half` cells to the side of them. */
-    const double landed = cost_to(search, task.node, rate, from) - rate * half +
-                          min_rate * (link_bounds->length - link_bounds->excess_length) + surcharge;
+/* A lower bound on a cost all across an arc. It is `middle` at the middle, and changes linearly, to
+ * `middle + slope` at the high side and `middle - slope` at the low. */
+typedef struct linear_bound {
+    double middle, slope;
+} linear_bound;
+
+/* Bounds the distance from `from` to a segment, which is given as in qg_link_bounds. The distance
+ * is a convex function along the segment, so it is nowhere below its tangent at the middle. */
+static inline linear_bound bound_distance(qg_point from, qg_point middle, const int16_t half[2]) {
+    const double dx = middle.x - from.x, dz = middle.z - from.z, distance = sqrt(dx * dx + dz * dz);
+    return (linear_bound){distance, (dx * half[0] + dz * half[1]) /
+                                        (QG_SUBCELLS * distance + QG_COLLINEAR_EPSILON)};
+}
+
+/* Bounds the cost at which a node can take off on an arc. The cost of a walk is convex too.
+ * `origin` is that of the node's tile. */
+static inline linear_bound bound_takeoff(const qg_search *search, uint32_t node, double rate,
+                                         const qg_link_bounds *bounds, qg_point origin) {
+    const qg_point middle = {origin.x + bounds->takeoff_x * QG_SUBCELL, 0,
+                             origin.z + bounds->takeoff_z * QG_SUBCELL};
+    const qg_bend *bends = search->bends.items;
+    const qg_bend *bend =
+        &bends[qg_funnel_tangent(bends, search->nodes.items[node].funnel, middle)];
+    const linear_bound walk = bound_distance(qg_bend_point(bend), middle, bounds->from_half);
+    return (linear_bound){bend->cost + rate * walk.middle, rate * walk.slope};
+}
+
+static inline double length_of_half(const int16_t half[2]) {
+    return sqrt(half[0] * half[0] + half[1] * half[1]) * QG_SUBCELL;
+}
+
+/* Bounds the cost from where an arc lands to a goal. */
+static inline linear_bound bound_onward(const qg_heuristic *heuristic, const qg_link_bounds *bounds,
+                                        qg_point origin) {
+    const qg_point middle = {origin.x + bounds->to_x, 0, origin.z + bounds->to_z};
+    if (!heuristic->is_point)
+        return (linear_bound){qg_heuristic_from(heuristic, middle, NULL) -
+                                  heuristic->rate * length_of_half(bounds->to_half),
+                              0};
+    const linear_bound line = bound_distance(heuristic->discs[0].centre, middle, bounds->to_half);
+    return (linear_bound){heuristic->rate * line.middle, heuristic->rate * line.slope};
+}
+
+/* True if one known way into the polygon where an arc lands beats every landing of the arc. That
+ * way's cost is convex, so it is below the linear bound everywhere if it is at both sides. */
+static bool is_arc_beaten(const qg_search *search, uint32_t node, double rate, const qg_arc *arc,
+                          qg_point origin) {
+    if (first_node_of(search, arc->to) == QG_NONE) return false;
+    const qg_link_bounds *bounds = &arc->link_bounds;
+    const linear_bound takeoff = bound_takeoff(search, node, rate, bounds, origin);
+    const double landed = takeoff.middle + price_of(search, bounds);
+    const double x = origin.x + bounds->to_x, z = origin.z + bounds->to_z;
+    const double dx = bounds->to_half[0] * QG_SUBCELL, dz = bounds->to_half[1] * QG_SUBCELL;
+    const double rate_there = qg_rate_of(&search->filter, arc->to);
     const double stamina =
         qg_tracks_stamina(search)
-            ? qg_most_stamina_after(search, &search->nodes.items[task.node], link_bounds,
-                                    cost_to(search, task.node, rate, from) + rate * half)
+            ? qg_most_stamina_after(search, &search->nodes.items[node], bounds,
+                                    takeoff.middle + rate * length_of_half(bounds->from_half))
             : 0;
-    /* Only the middle of the landing segment is tested. A known way reaches any other point of it
-     * by walking at most `half` cells more, so the arc is given that much advantage. */
-    if (!landing_improves(search, arc->to, to, landed - qg_rate_of(&search->filter, arc->to) * half,
-                          stamina))
-        return;
-    /* Two bounds hold for the whole path, and the higher is used: the node's own estimate plus the
-     * surcharge, and the cost on landing plus the heuristic from there. */
-    const double onward = qg_heuristic_from(&search->heuristic, to, NULL) - min_rate * half;
-    const double least =
-        qg_fmax(search->nodes.items[task.node].estimate + surcharge, landed + onward);
-    task.estimate = qg_fmax(task.estimate, least + island_cost_from(search, arc->to));
-    qg_open_list_push(&search->open_list, task);
+    for (uint32_t i = first_node_of(search, arc->to); i != QG_NONE; i = search->nodes.items[i].next)
+        if (beats_landing(search, i, rate_there, (qg_point){x + dx, 0, z + dz},
+                          landed + takeoff.slope, stamina) &&
+            beats_landing(search, i, rate_there, (qg_point){x - dx, 0, z - dz},
+                          landed - takeoff.slope, stamina))
+            return true;
+    return false;
 }
 
-/* Does a QG_TASK_LINKS task: queues each automatic arc of the polygon by itself. */
-static void push_arcs(qg_search *search, qg_search_task task, double rate) {
+/* Tries those arcs of a node's polygon whose estimates are at most ARC_BATCH above `now`, and
+ * queues one task for the rest. The estimates start at `first` in the search's list. */
+static void try_arcs(qg_search *search, uint32_t node, double rate, uint32_t first, double now) {
     const qg_map *map = search->filter.access.map;
-    const uint32_t id = search->nodes.items[task.node].polygon;
+    const uint32_t id = search->nodes.items[node].polygon;
     const qg_arc_span span = qg_baked_arcs(map, id);
     const qg_point origin = qg_tile_point(qg_instance_of(map, id)->tile, 0, 0);
-    if (!QG_RESERVE(search->memory, &search->open_list.heap, span.count)) return;
+    const double horizon = qg_fmin(now + ARC_BATCH, search->worth_below);
+    double *estimates = search->arc_estimates.items + first, next = HUGE_VAL;
     for (uint32_t i = 0; i < span.count; i++) {
-        task.kind = QG_TASK_ARC + i;
-        if (is_automatic(&span.arcs[i]) && !leaves_tile(search, id, span.arcs[i].to))
-            push_arc(search, task, rate, &span.arcs[i], origin);
-    }
-}
-
-/* Queues one task for all of a polygon's automatic arcs. It comes up only when the estimates have
- * risen enough to pay for the cheapest of them. */
-static void defer_arcs(qg_search *search, qg_search_task task, qg_arc_span span) {
-    double least = HUGE_VAL;
-    for (const qg_arc *arc = span.arcs; arc < span.arcs + span.count; arc++) {
-        const double surcharge =
-            is_automatic(arc) ? surcharge_of(search, &arc->link_bounds) : HUGE_VAL;
-        if (surcharge < least)
-            least = qg_fmin(least, surcharge + island_cost_from(search, arc->to));
-    }
-    if (least == HUGE_VAL || !reserve_node(search)) return;
-    task.estimate = qg_fmax(task.estimate, search->nodes.items[task.node].estimate + least);
-    qg_open_list_push(&search->open_list, task);
-}
-
-static void cross_hand_placed(qg_search *search, uint32_t node, double rate, qg_arc_span span) {
-    for (uint32_t i = 0; i < span.count; i++)
-        if (!is_automatic(&span.arcs[i]) &&
-            !leaves_tile(search, search->nodes.items[node].polygon, span.arcs[i].to))
+        if (estimates[i] > horizon) {
+            next = qg_fmin(next, estimates[i]);
+            continue;
+        }
+        estimates[i] = HUGE_VAL;
+        if (!is_arc_beaten(search, node, rate, &span.arcs[i], origin))
             cross_arc(search, node, rate, &span.arcs[i]);
+    }
+    push_task(search, next, node, QG_TASK_ARCS + first);
 }
 
-/* Crosses or defers the links that start in the polygon of the task's node. */
-static void expand_links(qg_search *search, qg_search_task task, double rate) {
-    const qg_compiled_filter *filter = &search->filter;
-    const uint32_t id = search->nodes.items[task.node].polygon;
-    const qg_arc_span baked = qg_baked_arcs(filter->access.map, id);
-    /* Hand-placed links are crossed at once. Deferring one would add its price to an estimate that
-     * may already include it (heuristic.h), and the sum would not be a lower bound. */
-    if (filter->has_hand_links) {
-        cross_hand_placed(search, task.node, rate, baked);
-        cross_hand_placed(search, task.node, rate, qg_added_arcs(filter->access.world, id));
+/* Lists an estimate for each arc of a node's polygon, and queues a task for them. */
+static void estimate_arcs(qg_search *search, uint32_t index, double rate) {
+    const qg_map *map = search->filter.access.map;
+    qg_search_node *node = &search->nodes.items[index];
+    const qg_arc_span span = qg_baked_arcs(map, node->polygon);
+    if (span.count == 0 || !QG_RESERVE(search->memory, &search->arc_estimates, span.count)) return;
+    const uint32_t first = search->arc_estimates.count;
+    search->arc_estimates.count += span.count;
+    const qg_point origin = qg_tile_point(qg_instance_of(map, node->polygon)->tile, 0, 0);
+    double *estimates = search->arc_estimates.items + first, least = HUGE_VAL;
+    for (uint32_t i = 0; i < span.count; i++) {
+        const qg_arc *arc = &span.arcs[i];
+        const qg_link_bounds *bounds = &arc->link_bounds;
+        estimates[i] = HUGE_VAL;
+        if (!is_automatic(arc) || leaves_tile(search, node->polygon, arc->to)) continue;
+        /* The path has three parts, whose sum is least at one side of the arc. */
+        const linear_bound takeoff = bound_takeoff(search, index, rate, bounds, origin);
+        const linear_bound onward = bound_onward(&search->heuristic, bounds, origin);
+        estimates[i] = takeoff.middle + price_of(search, bounds) + onward.middle -
+                       fabs(takeoff.slope + onward.slope) + island_cost_from(search, arc->to);
+        least = qg_fmin(least, estimates[i]);
     }
-    if (baked.count == 0) return;
-    task.kind = QG_TASK_LINKS;
-    defer_arcs(search, task, baked);
+    push_task(search, least, index, QG_TASK_ARCS + first);
+}
+
+/* Queues one task for all the arcs of a node's polygon, which comes up only when the estimates have
+ * risen from `now` by enough to pay the least penalty. */
+static void defer_arcs(qg_search *search, uint32_t index, double rate, double now) {
+    const qg_search_node *node = &search->nodes.items[index];
+    const qg_arc_span span = qg_baked_arcs(search->filter.access.map, node->polygon);
+    if (span.count == 0) return;
+    /* A node within a run was never queued, and so has no estimate yet. */
+    if (node->estimate == 0 && node->behind != QG_NONE) (void)estimate_node(search, index, rate);
+    const double least = node->estimate + search->filter.min_penalty;
+    if (least <= now)
+        estimate_arcs(search, index, rate);
+    else
+        push_task(search, least, index, QG_TASK_LINKS);
+}
+
+/* Enters the dead ends that a node left out, if they have arcs, and queues those. */
+static void enter_dead_ends(qg_search *search, uint32_t node, double rate, double now) {
+    const qg_map *map = search->filter.access.map;
+    const uint32_t id = search->nodes.items[node].polygon,
+                   behind = search->nodes.items[node].behind;
+    const qg_tile_instance *instance = qg_instance_of(map, id);
+    const qg_portal_span portals = qg_instance_portals(instance, id);
+    const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
+    for (const qg_portal *p = portals.first; p < portals.end; p++) {
+        const qg_portal_span beyond = qg_portals_of(map, p->to);
+        if (beyond.first + 1 != beyond.end || p->to == behind ||
+            qg_baked_arcs(map, p->to).count == 0 || !can_walk_on(search, id, p->to, rate) ||
+            !reserve_nodes(search, 1))
+            continue;
+        const uint32_t child = search->nodes.count;
+        add_child(search, node, p, &origin, rate);
+        if (search->nodes.count > child) defer_arcs(search, child, rate, now);
+    }
+}
+
+/* Does a QG_TASK_RUN task. */
+static void defer_arcs_of_run(qg_search *search, qg_search_task task, double rate) {
+    for (uint32_t i = task.node, kind = task.kind; kind >= QG_TASK_RUN; kind--) {
+        if (!search->nodes.items[i].dominated) {
+            defer_arcs(search, i, rate, task.estimate);
+            if (search->nodes.items[i].has_dead_ends)
+                enter_dead_ends(search, i, rate, task.estimate);
+        }
+        i = search->nodes.items[i].parent;
+    }
+}
+
+/* Hand-placed links are crossed at once. Deferring one would add its price to an estimate that may
+ * already include it (heuristic.h), and the sum would not be a lower bound. */
+static void cross_hand_placed(qg_search *search, uint32_t node, double rate) {
+    const qg_snapshot *world = search->filter.access.world;
+    const uint32_t id = search->nodes.items[node].polygon;
+    const qg_arc_span spans[2] = {qg_baked_arcs(world->map, id), qg_added_arcs(world, id)};
+    for (int k = 0; k < 2; k++)
+        for (const qg_arc *arc = spans[k].arcs; arc < spans[k].arcs + spans[k].count; arc++)
+            if (!is_automatic(arc) && !leaves_tile(search, id, arc->to))
+                cross_arc(search, node, rate, arc);
 }
 
 /* ---- The main loop ---- */
 
-/* Tries to end the path in the node's polygon, and then makes the node's children. */
-static void expand(qg_search *search, qg_search_task task, double rate) {
-    if (qg_record_of(search, search->nodes.items[task.node].polygon)->target != QG_NONE &&
-        search->phase == QG_SEARCH_EXPANDING) {
-        qg_try_targets(search, task.node, rate);
-        /* No child can cost less than the task's estimate, so none could improve on this end. */
-        if (search->best_end.cost <= task.estimate + COST_EPSILON) return;
-    }
-    expand_portals(search, task, rate);
-    if (search->filter.moves != 0) expand_links(search, task, rate);
+/* Prices the targets in a node's polygon. Returns true if no path that goes on from the node could
+ * then be cheaper than the best. */
+static bool ends_at_target(qg_search *search, uint32_t node, double rate) {
+    if (search->phase != QG_SEARCH_EXPANDING) return false;
+    qg_try_targets(search, node, rate);
+    search->worth_below = search->best_end.cost - COST_EPSILON;
+    const qg_search_node *at = &search->nodes.items[node];
+    const qg_bend *root = &search->bends.items[at->funnel.apex];
+    const double least =
+        at->behind != QG_NONE
+            ? estimate_node(search, node, rate)
+            : root->cost + qg_heuristic_from(&search->heuristic, qg_bend_point(root), NULL);
+    return search->best_end.cost <= least + COST_EPSILON;
 }
 
-/* Does one task from the open list, which is one step of the search. */
-static void do_task(qg_search *search, qg_search_task task) {
-    const qg_search_node *node = &search->nodes.items[task.node];
-    if (node->dominated) return;
-    const double rate = qg_rate_of(&search->filter, node->polygon);
-    if (task.kind == QG_TASK_ENTER) {
-        expand(search, task, rate);
-    } else if (task.kind == QG_TASK_LAND) {
-        const qg_bend *root = &search->bends.items[node->funnel.apex];
-        /* A landing joins its polygon's list only now, after a second test against the nodes that
-         * have arrived while it waited. */
-        const double stamina =
-            qg_tracks_stamina(search) ? qg_stamina_at(search, node, root->cost) : 0;
-        if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost, stamina))
-            return;
-        add_to_polygon(search, task.node);
-        expand(search, task, rate);
-    } else if (task.kind == QG_TASK_LINKS) {
-        push_arcs(search, task, rate);
-    } else {
-        const qg_arc_span span = qg_baked_arcs(search->filter.access.map, node->polygon);
-        cross_arc(search, task.node, rate, &span.arcs[task.kind - QG_TASK_ARC]);
+/* Makes a node's children, one for each portal that leads onward, and does not queue them. Returns
+ * the index of the first. `is_plain` says that every portal can be walked on through. */
+static inline uint32_t add_children(qg_search *search, uint32_t node, double rate, bool is_plain) {
+    const qg_compiled_filter *filter = &search->filter;
+    const uint32_t id = search->nodes.items[node].polygon,
+                   behind = search->nodes.items[node].behind;
+    const uint32_t first_child = search->nodes.count;
+    const qg_tile_instance *instance = qg_instance_of(filter->access.map, id);
+    const qg_portal_span portals = qg_instance_portals(instance, id);
+    const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
+    if (!reserve_nodes(search, (size_t)(portals.end - portals.first))) return first_child;
+    /* Only the links of a dead end can be of use, so it waits for the run's task. But if the search
+     * may need the fallback, any polygon may hold the nearest point. */
+    const bool skips_dead_ends = search->target_is_reachable && !filter->has_hand_links;
+    /* A shortest path never goes straight back into the polygon that it has just left. That portal
+     * is stepped over without a branch, since no processor could predict one. */
+    uint32_t to_skip = behind != QG_NONE;
+    for (const qg_portal *p = portals.first; p + to_skip < portals.end; p++) {
+        const uint32_t skip = to_skip & (p->to == behind);
+        p += skip;
+        to_skip -= skip;
+        if (p->to == behind || (!is_plain && !can_walk_on(search, id, p->to, rate))) continue;
+        if (skips_dead_ends && is_dead_end(search, p->to))
+            search->nodes.items[node].has_dead_ends = true;
+        else
+            add_child(search, node, p, &origin, rate);
     }
+    return first_child;
+}
+
+/* Expands the task's node, and then the run of only children that follows it. Queues the children
+ * of the last, and one task for the links of them all. */
+static void expand(qg_search *search, qg_search_task task, double rate) {
+    const qg_compiled_filter *filter = &search->filter;
+    const bool is_plain = filter->access.all_open && filter->uniform_rate > 0 &&
+                          !search->stays_in_tile && !filter->has_hand_links;
+    uint32_t node = task.node, length = 0, first_child;
+    for (;; node = first_child, length++) {
+        if (search->records[search->nodes.items[node].polygon - search->first_id].target !=
+                QG_NONE &&
+            ends_at_target(search, node, rate)) {
+            first_child = search->nodes.count;
+            break;
+        }
+        if (!is_plain && filter->uniform_rate == 0) cross_borders(search, node, rate);
+        if (!is_plain && filter->has_hand_links) cross_hand_placed(search, node, rate);
+        first_child = add_children(search, node, rate, is_plain);
+        if (search->nodes.count != first_child + 1 || length + 1 == QG_LONGEST_RUN) break;
+    }
+    const qg_search_node *head = &search->nodes.items[task.node];
+    const double island_cost = island_cost_from(search, head->polygon);
+    for (uint32_t i = first_child; i < search->nodes.count; i++)
+        push_task(search, estimate_node(search, i, rate) + island_cost, i, QG_TASK_ENTER);
+    if (filter->moves != 0)
+        push_task(search, qg_fmax(task.estimate, head->estimate + filter->min_penalty), node,
+                  QG_TASK_RUN + length);
+}
+
+/* Puts a landing on its polygon's list, if it passes a second test against the nodes that have
+ * arrived while it waited. */
+static bool admit_landing(qg_search *search, uint32_t index) {
+    const qg_search_node *node = &search->nodes.items[index];
+    const qg_bend *root = &search->bends.items[node->funnel.apex];
+    const double stamina = qg_tracks_stamina(search) ? qg_stamina_at(search, node, root->cost) : 0;
+    if (!landing_improves(search, node->polygon, qg_bend_point(root), root->cost, stamina))
+        return false;
+    add_to_polygon(search, index);
+    return true;
+}
+
+/* Does the first task of the open list, which is one step of the search. */
+static void do_next_task(qg_search *search) {
+    const qg_search_task task = qg_open_list_pop(&search->open_list);
+    const qg_search_node *node = &search->nodes.items[task.node];
+    const double rate = qg_rate_of(&search->filter, node->polygon);
+    if (task.kind >= QG_TASK_RUN && task.kind < QG_TASK_ARCS)
+        defer_arcs_of_run(search, task, rate);
+    else if (node->dominated)
+        return;
+    else if (task.kind == QG_TASK_LINKS)
+        estimate_arcs(search, task.node, rate);
+    else if (task.kind >= QG_TASK_ARCS)
+        try_arcs(search, task.node, rate, task.kind - QG_TASK_ARCS, task.estimate);
+    else if (task.kind == QG_TASK_ENTER || admit_landing(search, task.node))
+        expand(search, task, rate);
+}
+
+static double lowest_estimate(const qg_search *search) {
+    return search->open_list.heap.count > 0 ? qg_open_list_min(&search->open_list) : HUGE_VAL;
 }
 
 void qg_search_clear(qg_search *search) {
@@ -507,23 +688,19 @@ void qg_search_restart(qg_search *search) {
     search->bends.count = search->open_list.heap.count = search->fallback_count = 0;
     search->best_end = (qg_path_end){.node = QG_NONE, .cost = HUGE_VAL, .goal_distance = HUGE_VAL};
     search->phase = QG_SEARCH_EXPANDING;
-    search->give_up_cost = HUGE_VAL;
+    search->give_up_cost = search->worth_below = HUGE_VAL;
+    search->arc_estimates.count = 0;
     search->stays_in_tile = search->estimates_bound_fallback = search->ignores_stamina = false;
 }
 
 void qg_search_add_root(qg_search *search, qg_place place, double cost) {
-    const qg_search_node root = {.polygon = place.id, .parent = QG_NONE, .landing = QG_NONE};
-    push_landing(search, root, place.at, cost);
-}
-
-static double lowest_estimate(const qg_search *search) {
-    return search->open_list.heap.count > 0 ? qg_open_list_min(&search->open_list) : HUGE_VAL;
+    push_landing(search, QG_NONE, QG_NONE, place, cost);
 }
 
 uint32_t qg_search_drain(qg_search *search) {
     uint32_t steps = 0;
     for (; lowest_estimate(search) < search->best_end.cost - COST_EPSILON; steps++)
-        do_task(search, qg_open_list_pop(&search->open_list));
+        do_next_task(search);
     return steps;
 }
 
@@ -549,8 +726,8 @@ uint32_t qg_search_run(qg_search *search, uint32_t budget) {
     for (; budget > 0 && search->phase < QG_SEARCH_TOO_FAR && !search->memory->failed; budget--) {
         if (search->phase == QG_SEARCH_FALLBACK && search->fallback_count < search->nodes.count)
             qg_try_fallback(search, search->fallback_count++);
-        else
-            do_task(search, qg_open_list_pop(&search->open_list));
+        else if (search->open_list.heap.count > 0)
+            do_next_task(search);
         search->steps++;
         check_phase(search);
     }

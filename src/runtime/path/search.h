@@ -20,6 +20,9 @@
  *     5. Queue the child. Its estimate is the cost of the tight path through its portal and on to
  *        the goal, as if nothing more were in the way (heuristic.h).
  *
+ * Most polygons leave no choice, and give just one child. That child is not estimated or queued,
+ * but expanded at once. So a step covers a whole run of polygons, up to the next fork.
+ *
  * Estimates are lower bounds, so the search stops when none in the open list is below the cost of
  * the best end found.
  *
@@ -55,17 +58,19 @@
 typedef struct qg_search_node {
     qg_funnel funnel; /* ends at the portal by which it enters; at a landing, it is only a root */
     uint32_t polygon;
+    uint32_t behind;    /* the polygon on the other side of that portal; QG_NONE at a landing */
     uint32_t parent;    /* the node that it came from, or QG_NONE at the start */
     uint32_t depth;     /* how many ancestors it has, which is its index along the route */
     uint32_t next;      /* the next node of the same polygon, or QG_NONE */
     uint32_t landing;   /* the landing at its funnel's root, or QG_NONE if that is the start */
-    float estimate;     /* of a whole path this way, without the island cost */
-    uint32_t dominated; /* 1 once a better node is known; its tasks are then skipped */
+    float estimate;     /* of a whole path this way, without the island cost; set when queued */
+    bool dominated;     /* a better node is known, so its tasks are skipped */
+    bool has_dead_ends; /* it has put off entering some dead ends, for the sake of their links */
 } qg_search_node;
 
-/* True if node `i` is a landing. A node that came through a portal has its parent's `landing`. */
+/* True if node `i` is a landing, and so did not come through a portal and is not the start. */
 static inline bool qg_came_by_transition(const qg_search_node *nodes, uint32_t i) {
-    return nodes[i].parent != QG_NONE && nodes[i].landing != nodes[nodes[i].parent].landing;
+    return nodes[i].behind == QG_NONE && nodes[i].parent != QG_NONE;
 }
 
 /* One sample point at which a transition was crossed. */
@@ -106,12 +111,16 @@ typedef enum qg_search_phase {
     QG_SEARCH_DONE
 } qg_search_phase;
 
+enum { QG_LONGEST_RUN = 8 }; /* the most polygons that one step covers */
+
 /* The open list holds tasks, each of which names a node and one of these things to do with it. */
 enum {
     QG_TASK_ENTER, /* expand a node that came in by a portal */
     QG_TASK_LAND,  /* expand a landing, unless a better way there has been found since */
-    QG_TASK_LINKS, /* queue each of its polygon's automatic links */
-    QG_TASK_ARC    /* QG_TASK_ARC + i means: cross arc i of its polygon */
+    QG_TASK_LINKS, /* estimate each of its polygon's automatic arcs */
+    QG_TASK_RUN,   /* QG_TASK_RUN + i means: look for links at the node and at i of its ancestors */
+    /* QG_TASK_ARCS + i means: try the best of those arcs, whose estimates start at index i. */
+    QG_TASK_ARCS = QG_TASK_RUN + QG_LONGEST_RUN
 };
 
 typedef struct qg_search {
@@ -130,6 +139,7 @@ typedef struct qg_search {
     qg_path_end best_end;
     qg_heuristic heuristic;
     double give_up_cost;  /* HUGE_VAL if the search is never to give up */
+    double worth_below;   /* a task with no lower an estimate cannot improve on `best_end` */
     bool ignores_stamina; /* a first try, whose path stands if it needs no rest */
     bool stays_in_tile;   /* no node has a child in another tile */
     /* No point that a node can lead to within the cost limit is nearer to a goal than its estimate
@@ -142,6 +152,7 @@ typedef struct qg_search {
     QG_LIST(qg_search_node) nodes;
     QG_LIST(qg_transition) transitions;
     QG_LIST(qg_search_landing) landings;
+    QG_LIST(double) arc_estimates; /* see QG_TASK_ARCS; HUGE_VAL once an arc has been tried */
     qg_bend_list bends;
     qg_open_list open_list;
 } qg_search;

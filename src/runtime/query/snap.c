@@ -27,28 +27,55 @@ double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
     return (plan2 > tolerance * tolerance ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
 }
 
-typedef enum containment { INSIDE, NEAR_EDGE, OUTSIDE } containment;
+/* Returns twice the area that `p` makes with the edge from corner `a` to corner `b`, plus `slack`
+ * times about the edge's length. It is negative if `p` is outside the edge by more than that slack.
+ * All are in subcells from the tile's origin. */
+static inline double edge_side(const qg_polygon_vertices *vertices, uint32_t a, uint32_t b,
+                               double x, double z, double slack) {
+    const int32_t dx = vertices->x[b] - vertices->x[a], dz = vertices->z[b] - vertices->z[a];
+    return dz * (x - vertices->x[a]) - dx * (z - vertices->z[a]) +
+           slack * (qg_abs(dx) + qg_abs(dz));
+}
 
-/* Classifies `p` against a polygon in plan view. NEAR_EDGE means that it is outside, but beyond no
- * edge by more than about `slack` cells. */
-static inline containment containment_of(const qg_polygon_vertices *vertices, qg_point p,
-                                         double slack) {
-    const qg_point local = {p.x - vertices->origin.x, 0, p.z - vertices->origin.z};
-    containment where = INSIDE;
-    qg_point a = qg_vertex_point(vertices, vertices->count - 1), b;
-    for (uint32_t k = 0; k < vertices->count; k++, a = b) {
-        b = qg_vertex_point(vertices, k);
-        const double turn = qg_signed_area2(a, b, local);
-        if (turn >= 0) continue;
-        if (turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return OUTSIDE;
-        where = NEAR_EDGE;
-    }
-    return where;
+/* True if `p` is beyond no edge of a polygon by more than about `slack` cells, in plan view. With a
+ * negative slack, it must be that far inside. */
+static inline bool is_within(const qg_polygon_vertices *vertices, qg_point p, double slack) {
+    const double x = (p.x - vertices->origin.x) * QG_SUBCELLS,
+                 z = (p.z - vertices->origin.z) * QG_SUBCELLS;
+    for (uint32_t k = 0, before = vertices->count - 1; k < vertices->count; before = k++)
+        if (edge_side(vertices, before, k, x, z, slack * QG_SUBCELLS) < 0) return false;
+    return true;
 }
 
 bool qg_polygon_contains(const qg_map *map, uint32_t id, qg_point p, double slack) {
     const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
-    return containment_of(&vertices, p, slack) != OUTSIDE;
+    return is_within(&vertices, p, slack);
+}
+
+/* A point is at a corner if it is within this many cells of it along both axes. */
+static double corner_slack(qg_point p) {
+    return 4 * qg_float_error(p);
+}
+
+/* Returns the corner of a polygon that `p` is at, as an index into the tile, or QG_NONE. */
+static inline uint32_t corner_at(const qg_tile *tile, uint32_t index, qg_point p) {
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const double x = (p.x - origin.x) * QG_SUBCELLS, z = (p.z - origin.z) * QG_SUBCELLS;
+    const double slack = corner_slack(p) * QG_SUBCELLS;
+    /* Corners are whole subcells, which rules out nearly all other points at once. */
+    if (qg_fmax(fabs(x - (int32_t)(x + 0.5)), fabs(z - (int32_t)(z + 0.5))) > slack) return QG_NONE;
+    for (uint32_t c = tile->first_corner[index]; c < tile->first_corner[index + 1]; c++)
+        if (qg_fmax(fabs(x - tile->corner_x[c]), fabs(z - tile->corner_z[c])) <= slack) return c;
+    return QG_NONE;
+}
+
+/* Returns the height that snapping gives a point of a polygon. At a corner, where every bend of a
+ * path is, that is the corner's own height, which takes no search. */
+static double snapped_height(const qg_map *map, uint32_t id, qg_point p) {
+    const qg_tile_instance *instance = qg_instance_of(map, id);
+    const uint32_t corner = corner_at(instance->tile, id - instance->first_id, p);
+    return corner == QG_NONE ? qg_surface_height(map, id, p)
+                             : qg_corner_point(map, instance->tile, corner).y;
 }
 
 typedef struct snap_search {
@@ -63,12 +90,11 @@ typedef struct snap_search {
  * view. The cheap tests come first, and the height last. */
 static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
     const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
-    const containment where = containment_of(&vertices, p, reach);
-    if (where == OUTSIDE) return false;
-    *on = where == INSIDE ? p : qg_surface_closest_in_plan(map, id, p);
+    if (!is_within(&vertices, p, reach)) return false;
+    *on = qg_surface_closest_in_plan(map, id, p);
     const double plan2 = qg_plan_distance2(p, *on), tolerance = qg_float_error(p);
     if (plan2 > reach * reach) return false;
-    on->y = qg_surface_height(map, id, plan2 > tolerance * tolerance ? *on : p);
+    on->y = snapped_height(map, id, plan2 > tolerance * tolerance ? *on : p);
     return true;
 }
 
@@ -121,14 +147,47 @@ static qg_place choose_place(const snap_search *s) {
     return has_found(s, kind) ? s->best[kind] : QG_NOWHERE;
 }
 
+/* Returns the place for a position that is well inside an open polygon, and at about its height, as
+ * most are. Floors are a body's height apart, so no other could be better. Otherwise it returns
+ * QG_NOWHERE. */
+static qg_place snap_straight_down(const qg_access *access, qg_point p) {
+    const qg_map *map = access->map;
+    if (!(fabs(p.x) + fabs(p.z) < 2.0 * QG_MAX_CELL)) return QG_NOWHERE;
+    const int32_t x = qg_round_down(p.x), z = qg_round_down(p.z);
+    const qg_tile_instance *instance =
+        qg_map_instance_at(map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
+    if (!instance) return QG_NOWHERE;
+    const qg_tile *tile = instance->tile;
+    const double below = qg_fmin((double)map->settings.height / 3 / map->scale.cell, access->rise);
+    const double low = p.y - below, high = p.y + qg_fmin(below, step_of(map));
+    const double unit = map->scale.height_unit, margin = 3 * corner_slack(p);
+    const int32_t band_x = (x >> QG_BAND_BITS) & (QG_BANDS - 1),
+                  band_z = (z >> QG_BAND_BITS) & (QG_BANDS - 1);
+    for (uint32_t word = 0; word < tile->polygon_bands.words; word++)
+        for (uint64_t bits = qg_band_index_at(&tile->polygon_bands, word, band_x, band_z); bits;
+             bits &= bits - 1) {
+            const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
+            if (tile->low[index] * unit > high || tile->high[index] * unit < low) continue;
+            const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
+            if (!is_within(&vertices, p, -margin)) continue;
+            const double y = qg_surface_height(map, id, p);
+            if (y >= low && y <= high && qg_instance_is_live(instance, index) &&
+                qg_is_open(access, id))
+                return (qg_place){{p.x, y, p.z}, id};
+        }
+    return QG_NOWHERE;
+}
+
 qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
+    const qg_place below = snap_straight_down(access, p);
+    if (below.id != QG_NONE) return below;
     snap_search s;
     s.access = access;
     s.p = p;
     s.closed = closed;
     for (int kind = 0; kind < QG_SEPARATIONS; kind++) s.score[kind] = HUGE_VAL;
     const double tolerance = qg_float_error(p), rise = access->rise + fabs(p.y) * 0x1p-23 + 1e-6;
-    /* Most points are over their floor, so look straight up and down first. */
+    /* Look straight up and down first, which is quicker. */
     try_within(&s, tolerance, rise);
     if (!has_found(&s, QG_SAME_FLOOR) && access->reach > tolerance)
         try_within(&s, access->reach, rise);
@@ -141,7 +200,7 @@ qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
 static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p, double y) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
     const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
-    if (containment_of(&vertices, p, qg_float_error(p)) == OUTSIDE) return false;
+    if (!is_within(&vertices, p, qg_float_error(p))) return false;
     const double height_unit = map->scale.height_unit, near = (double)map->settings.height / 3;
     const double low = instance->tile->low[id - instance->first_id] * height_unit * map->scale.cell;
     const double high =
@@ -158,20 +217,42 @@ qg_place qg_place_of(const qg_access *access, qg_spot spot) {
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
-/* Returns the spot at (x, z) on polygon `id`, with the height that snapping would give it. */
-static inline qg_spot spot_on_surface(const qg_map *map, uint32_t id, float x, float z) {
-    const qg_tile_instance *instance = qg_instance_of(map, id);
-    const uint32_t index = id - instance->first_id;
-    double y = instance->tile->low[index] * map->scale.height_unit;
-    if (instance->tile->low[index] != instance->tile->high[index])
-        y = qg_surface_height(map, id, qg_point_from_metres(map->scale, (qg_vec3){x, 0, z}));
-    const qg_vec3 position = {x, (float)(y * map->scale.cell), z};
-    return (qg_spot){qg_polygon_handle(map, id), position, instance->tile->attributes[index].area};
+/* True if another piece of its tile may hold a point of a polygon, to within `slack`, or if the
+ * point is so near the tile's side that another tile may. This is quick, and nearly always false.
+ */
+static bool may_be_shared(const qg_map *map, qg_place place, double slack) {
+    const qg_tile_instance *instance = qg_instance_of(map, place.id);
+    const qg_tile *tile = instance->tile;
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const double x = place.at.x - origin.x, z = place.at.z - origin.z;
+    if (slack > 1 || qg_fmin(x, z) <= slack || qg_fmax(x, z) >= QG_TILE_CELLS - slack) return true;
+    /* The slack is less than a band is wide, so the point is in at most two along each axis. */
+    const qg_band_index *bands = &tile->polygon_bands;
+    const uint64_t *sets[4] = {qg_band_set(bands, 0, (int32_t)(x - slack) >> QG_BAND_BITS),
+                               qg_band_set(bands, 0, (int32_t)(x + slack) >> QG_BAND_BITS),
+                               qg_band_set(bands, 1, (int32_t)(z - slack) >> QG_BAND_BITS),
+                               qg_band_set(bands, 1, (int32_t)(z + slack) >> QG_BAND_BITS)};
+    const uint32_t own = place.id - instance->first_id;
+    for (uint32_t word = 0; word < bands->words; word++)
+        for (uint64_t bits = (sets[0][word] | sets[1][word]) & (sets[2][word] | sets[3][word]);
+             bits; bits &= bits - 1) {
+            const uint32_t index = word * 64 + qg_lowest_bit(bits);
+            if (tile->piece[index] == tile->piece[own] || !qg_instance_is_live(instance, index))
+                continue;
+            const int32_t apart =
+                qg_max(tile->low[index] - tile->high[own], tile->low[own] - tile->high[index]);
+            if (2.0 * apart * map->scale.height_unit * map->scale.cell <=
+                    (double)map->settings.height &&
+                qg_polygon_contains(map, instance->first_id + index, place.at, 2 * slack))
+                return true;
+        }
+    return false;
 }
 
 /* True if a polygon of another island also holds `place`, to within a rounding error. */
 static bool is_shared_by_islands(const qg_map *map, qg_place place) {
     const double slack = 2 * qg_float_error(place.at);
+    if (!may_be_shared(map, place, 2 * slack)) return false;
     const qg_point p = qg_surface_closest(map, place.id, place.at);
     const double rise = (double)map->settings.height / map->scale.cell / 2;
     const uint32_t island = qg_island_of(map, place.id);
@@ -183,15 +264,6 @@ static bool is_shared_by_islands(const qg_map *map, qg_place place) {
         if (qg_island_of(map, walk.id) != island && comes_within(map, walk.id, p, slack, &on) &&
             fabs(on.y - p.y) <= rise)
             return true;
-    return false;
-}
-
-static bool is_at_corner(const qg_map *map, qg_place place) {
-    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, place.id);
-    const qg_point local = {place.at.x - vertices.origin.x, 0, place.at.z - vertices.origin.z};
-    const double slack = 4 * qg_float_error(place.at);
-    for (uint32_t k = 0; k < vertices.count; k++)
-        if (qg_plan_distance2(qg_vertex_point(&vertices, k), local) <= slack * slack) return true;
     return false;
 }
 
@@ -213,13 +285,37 @@ qg_place qg_keep_to_island(const qg_map *map, qg_place place) {
     return moved;
 }
 
-/* x and z are volatile because GCC 12's vectorizer drops a rounding that is widened again. */
+/* Returns the position of a point in plan view, rounded to floats. x and z are volatile because GCC
+ * 12's vectorizer drops a rounding that is widened again. */
+static inline qg_vec3 rounded_position(const qg_map *map, qg_point p) {
+    const volatile float x = (float)(p.x * map->scale.cell), z = (float)(p.z * map->scale.cell);
+    return (qg_vec3){x, 0, z};
+}
+
+/* Returns the spot at `position` in plan view, which is `place` as floats, with the height that
+ * snapping would give it. */
+static qg_spot spot_at(const qg_map *map, qg_place place, qg_vec3 position) {
+    const qg_tile_instance *instance = qg_instance_of(map, place.id);
+    const qg_tile *tile = instance->tile;
+    const uint32_t index = place.id - instance->first_id;
+    const qg_point p = qg_point_from_metres(map->scale, position);
+    const uint32_t corner = corner_at(tile, index, p);
+    double y;
+    if (corner == QG_NONE) {
+        y = qg_surface_height(map, place.id, p);
+    } else if (is_shared_by_islands(map, place)) {
+        position = rounded_position(map, qg_keep_to_island(map, place).at);
+        y = snapped_height(map, place.id, qg_point_from_metres(map->scale, position));
+    } else {
+        y = qg_corner_point(map, tile, corner).y;
+    }
+    position.y = (float)(y * map->scale.cell);
+    return (qg_spot){qg_polygon_handle(map, place.id), position, tile->attributes[index].area};
+}
+
 qg_spot qg_spot_of(const qg_map *map, qg_place place) {
     if (place.id == QG_NONE) return (qg_spot){0};
-    if (is_at_corner(map, place)) place = qg_keep_to_island(map, place);
-    const qg_vec3 rounded = qg_point_to_metres(map->scale, place.at);
-    const volatile float x = rounded.x, z = rounded.z;
-    return spot_on_surface(map, place.id, x, z);
+    return spot_at(map, place, rounded_position(map, place.at));
 }
 
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -233,10 +329,8 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
 
 qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
     const qg_point p = qg_point_from_metres(map->scale, given);
-    if (qg_plan_distance2(p, place.at) > qg_float_error(p) * qg_float_error(p) ||
-        (is_at_corner(map, place) && is_shared_by_islands(map, place)))
-        return qg_spot_of(map, place);
-    return spot_on_surface(map, place.id, given.x, given.z);
+    const bool is_there = qg_plan_distance2(p, place.at) <= qg_float_error(p) * qg_float_error(p);
+    return spot_at(map, place, is_there ? given : rounded_position(map, place.at));
 }
 
 /* Tries the wanted polygons within `reach` of `p` in plan view, and returns true if one improves
