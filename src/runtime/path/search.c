@@ -565,19 +565,8 @@ static void cross_hand_placed(qg_search *search, uint32_t node, double rate) {
 
 /* ---- The main loop ---- */
 
-/* Prices the targets in a node's polygon. Returns true if no path that goes on from the node could
- * then be cheaper than the best. */
-static bool ends_at_target(qg_search *search, uint32_t node, double rate) {
-    if (search->phase != QG_SEARCH_EXPANDING) return false;
-    qg_try_targets(search, node, rate);
-    search->worth_below = search->best_end.cost - COST_EPSILON;
-    const qg_search_node *at = &search->nodes.items[node];
-    const qg_bend *root = &search->bends.items[at->funnel.apex];
-    const double least =
-        at->behind != QG_NONE
-            ? estimate_node(search, node, rate)
-            : root->cost + qg_heuristic_from(&search->heuristic, qg_bend_point(root), NULL);
-    return search->best_end.cost <= least + COST_EPSILON;
+static inline bool has_target(const qg_search *search, uint32_t node) {
+    return search->records[search->nodes.items[node].polygon - search->first_id].target != QG_NONE;
 }
 
 /* Makes a node's children, one for each portal that leads onward, and does not queue them. Returns
@@ -610,24 +599,26 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
     return first_child;
 }
 
-/* Expands the task's node, and then the run of only children that follows it. Queues the children
- * of the last, and one task for the links of them all. */
+/* Tries to end the path at the task's node. Then expands it, and the run of only children that
+ * follows it. Queues the children of the last, and one task for the links of them all. */
 static void expand(qg_search *search, qg_search_task task, double rate) {
     const qg_compiled_filter *filter = &search->filter;
     const bool is_plain = filter->access.all_open && filter->uniform_rate > 0 &&
                           !search->stays_in_tile && !filter->has_hand_links;
+    if (has_target(search, task.node) && search->phase == QG_SEARCH_EXPANDING) {
+        qg_try_targets(search, task.node, rate);
+        search->worth_below = search->best_end.cost - COST_EPSILON;
+        /* No child can cost less than the task's estimate, so none could improve on this end. */
+        if (task.estimate >= search->worth_below) return;
+    }
     uint32_t node = task.node, length = 0, first_child;
     for (;; node = first_child, length++) {
-        if (search->records[search->nodes.items[node].polygon - search->first_id].target !=
-                QG_NONE &&
-            ends_at_target(search, node, rate)) {
-            first_child = search->nodes.count;
-            break;
-        }
         if (!is_plain && filter->uniform_rate == 0) cross_borders(search, node, rate);
         if (!is_plain && filter->has_hand_links) cross_hand_placed(search, node, rate);
         first_child = add_children(search, node, rate, is_plain);
-        if (search->nodes.count != first_child + 1 || length + 1 == QG_LONGEST_RUN) break;
+        if (search->nodes.count != first_child + 1 || length + 1 == QG_LONGEST_RUN ||
+            has_target(search, first_child))
+            break;
     }
     const qg_search_node *head = &search->nodes.items[task.node];
     const double island_cost = island_cost_from(search, head->polygon);

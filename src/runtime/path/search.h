@@ -21,7 +21,7 @@
  *        the goal, as if nothing more were in the way (heuristic.h).
  *
  * Most polygons leave no choice, and give just one child. That child is not estimated or queued,
- * but expanded at once. So a step covers a whole run of polygons, up to the next fork.
+ * but expanded at once. So a step covers a whole run of polygons, up to the next fork or target.
  *
  * Estimates are lower bounds, so the search stops when none in the open list is below the cost of
  * the best end found.
