@@ -126,7 +126,7 @@ typedef struct qg_path {
     float length;         /* metres; the sum of the straight lines between the points */
     float cost;
     uint32_t goal;           /* which of the goals it reaches, or ends nearest to */
-    uint32_t steps;          /* the search's work so far, without that of filling the cache */
+    uint32_t steps;          /* that the search has taken from its budgets so far */
     uint32_t meets_unloaded; /* 1 if land that is not loaded (stream.h) may hold a better answer */
     uint32_t reserved;
     float start_moved, goal_moved; /* metres by which snapping moved each end. Since 1.1. */

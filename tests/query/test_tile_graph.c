@@ -448,8 +448,8 @@ static void no_answer_depends_on_what_is_cached(void **state) {
 
 /* The answers to some trips, and how they were found. */
 typedef struct answers {
-    double sum;             /* over their costs and points */
-    uint32_t steps, guided; /* the second counts the searches that ended with landmarks */
+    double sum;            /* over their costs, steps and points */
+    uint32_t work, guided; /* the second counts the searches that ended with landmarks */
 } answers;
 
 /* Most of these trips pass the wall, and so are too far from straight for the first attempt. */
@@ -463,12 +463,14 @@ static answers cross_the_city(const fixture *f, const qg_filter *filter, size_t 
         qg_path path = QG_PATH_INIT;
         assert_ok(
             qg_find_path_to_any(f->query, ends[0], ends + 1, goal_count, filter, &path, NULL));
-        a.sum += path.cost;
+        a.sum += (double)path.cost + path.steps;
         for (size_t k = 0; k < path.point_count; k++)
             a.sum += (double)path.points[k].x + path.points[k].z;
-        a.steps += path.steps;
-        a.guided += f->query->pathfinder->plan.graph_search.landmarks != NULL;
         i++;
+        const qg_planner *plan = &f->query->pathfinder->plan;
+        if (plan->stage != QG_PLAN_GRAPH_DONE) continue;
+        a.work += plan->graph_search.work;
+        a.guided += plan->graph_search.landmarks != NULL;
     }
     return a;
 }
@@ -485,10 +487,10 @@ static void check_landmarks(const fixture *f, const qg_filter *filter, size_t go
     const answers plain = cross_the_city(f, &twin, goal_count);
     assert_near(guided.sum, plain.sum, 0);
     assert_true(guided.guided > plain.guided);
-    assert_true(guided.steps < plain.steps);
+    assert_true(guided.work < plain.work);
 }
 
-static void landmarks_save_steps_and_change_no_answer(void **state) {
+static void landmarks_save_work_and_change_no_answer(void **state) {
     qg_filter filters[4] = {default_filter(), walking_filter(), default_filter(), default_filter()};
     filters[2].goal_radius = 20;
     filters[3].area_cost[ROAD] = 0.5f;
@@ -534,7 +536,12 @@ static void a_filter_that_is_much_used_gets_landmarks_by_itself(void **state) {
 }
 
 static size_t tile_bytes(const fixture *f) {
-    return qg_mesh_cache_bytes(f->mesh) - f->mesh->cache->tables.bytes;
+    size_t bytes = qg_mesh_cache_bytes(f->mesh);
+    for (int i = 0; i < QG_TABLE_SLOTS; i++) {
+        const qg_cached_table *table = f->mesh->cache->tables.slots[i].progress.table;
+        if (table) bytes -= (table->memory.allocated_bytes + 15) / 16 * 16;
+    }
+    return bytes;
 }
 
 static void a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles(void **state) {
@@ -567,21 +574,72 @@ static void slices_do_not_change_a_far_path(void **state) {
     assert_near(path.cost, whole.cost, 0);
 }
 
-/* Returns the slices that a trip across the city takes. */
-static int count_slices(const fixture *f) {
-    const qg_vec3 goal = at(375, 0, 0);
+/* Runs a trip in slices, and returns a hash of the steps after each. Sets `*most_bytes` to the most
+ * by which one slice made the cache grow. */
+static uint64_t run_in_slices(const fixture *f, qg_vec3 start, qg_vec3 goal,
+                              const qg_filter *filter, uint32_t budget, size_t *most_bytes) {
     qg_path path = QG_PATH_INIT;
-    int slices = 0;
-    assert_ok(qg_search_begin(f->query, at(-375, 0, 0), &goal, 1, NULL, NULL));
-    for (; slices == 0 || path.status == QG_PATH_SEARCHING; slices++)
-        assert_ok(qg_search_continue(f->query, 100, &path, NULL));
-    return slices;
+    uint64_t hash = 0;
+    *most_bytes = 0;
+    assert_ok(qg_search_begin(f->query, start, &goal, 1, filter, NULL));
+    do {
+        const size_t before = qg_mesh_cache_bytes(f->mesh);
+        assert_ok(qg_search_continue(f->query, budget, &path, NULL));
+        hash = 1000003 * hash + path.steps;
+        const size_t after = qg_mesh_cache_bytes(f->mesh);
+        if (after > before + *most_bytes) *most_bytes = after - before;
+    } while (path.status == QG_PATH_SEARCHING);
+    return hash;
 }
 
-static void filling_the_cache_counts_against_the_budget(void **state) {
-    empty_the_cache(*state);
-    const int cold = count_slices(*state);
-    assert_true(cold > 5 * count_slices(*state));
+static uint64_t hash_of_slices(const fixture *f, const qg_filter *filter) {
+    uint64_t seed = 5, hash = 0;
+    size_t bytes;
+    for (uint32_t i = 0; i < TRIPS; i++) {
+        const qg_vec3 start = random_spot(f, NULL, &seed).position;
+        const qg_vec3 goal = random_spot(f, NULL, &seed).position;
+        hash = 31 * hash + run_in_slices(f, start, goal, filter, i % 3 ? 1 : 1 + 7 * i, &bytes);
+    }
+    return hash;
+}
+
+static void a_sliced_search_ends_in_the_same_slice_whatever_is_cached(void **state) {
+    qg_filter filters[3] = {default_filter(), walking_filter(), default_filter()};
+    filters[2].max_cost = 450;
+    filters[2].goal_radius = 10;
+    filters[2].jump_height = 1;
+    for (int i = 0; i < 3; i++) {
+        empty_the_cache(*state);
+        const uint64_t cold = hash_of_slices(*state, &filters[i]);
+        warm(*state, &filters[i]);
+        assert_true(hash_of_slices(*state, &filters[i]) == cold);
+    }
+}
+
+static void the_first_path_fills_the_cache_over_many_slices(void **state) {
+    const fixture *f = *state;
+    size_t most_bytes;
+    empty_the_cache(f);
+    (void)run_in_slices(f, at(-375, 0, -100), at(375, 0, -100), NULL, 10, &most_bytes);
+    assert_true(4 * most_bytes < qg_mesh_cache_bytes(f->mesh));
+}
+
+static void a_table_that_is_not_used_gives_way_to_another_filter(void **state) {
+    const fixture *f = *state;
+    qg_filter shortest = default_filter();
+    qg_filter_set_shortest(&shortest);
+    empty_the_cache(f);
+    warm(f, NULL);
+    /* There is room for one filter with its table, but not for two. */
+    const size_t limit = qg_mesh_cache_bytes(f->mesh) * 5 / 4;
+    qg_mesh_set_cache_limit(f->mesh, limit);
+    assert_true(cross_the_city(f, NULL, 1).guided > 0);
+    warm(f, &shortest);
+    assert_true(cross_the_city(f, &shortest, 1).guided > 0);
+    assert_true(qg_mesh_cache_bytes(f->mesh) <= limit);
+    assert_int_equal(cross_the_city(f, NULL, 1).guided, 0);
+    assert_true(qg_mesh_cache_bytes(f->mesh) <= limit);
+    empty_the_cache(f);
 }
 
 static void a_refused_allocation_while_warming_leaks_nothing(void **state) {
@@ -667,10 +725,12 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_breach_in_a_rebuilt_tile_is_found),
         cmocka_unit_test(unloaded_tiles_are_forgotten_and_loaded_ones_serve_again),
         cmocka_unit_test(no_answer_depends_on_what_is_cached),
-        cmocka_unit_test(landmarks_save_steps_and_change_no_answer),
+        cmocka_unit_test(landmarks_save_work_and_change_no_answer),
         cmocka_unit_test(landmarks_follow_the_changes_to_a_world),
         cmocka_unit_test(a_filter_that_is_much_used_gets_landmarks_by_itself),
-        cmocka_unit_test(filling_the_cache_counts_against_the_budget),
+        cmocka_unit_test(a_sliced_search_ends_in_the_same_slice_whatever_is_cached),
+        cmocka_unit_test(the_first_path_fills_the_cache_over_many_slices),
+        cmocka_unit_test(a_table_that_is_not_used_gives_way_to_another_filter),
         cmocka_unit_test(a_refused_allocation_while_warming_leaks_nothing),
         cmocka_unit_test(a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles),
         cmocka_unit_test(slices_do_not_change_a_far_path),

@@ -172,10 +172,10 @@ static qg_status search(qg_follower *f, qg_query *query, uint32_t budget, uint64
         status = begin_search(f, query, err);
         *steps += QG_STEPS_PER_PLAN;
     }
-    const uint32_t before = finder->search.steps + finder->plan.filling_steps;
+    const uint32_t before = finder->search.steps;
     if (status == QG_OK)
         status = qg_continue_plan(query, f->must_finish_search ? UINT32_MAX : budget, err);
-    if (status == QG_OK) *steps += finder->search.steps + finder->plan.filling_steps - before;
+    if (status == QG_OK) *steps += finder->search.steps - before;
     if (status == QG_OK && finder->status != QG_PATH_SEARCHING) status = end_search(f, query, err);
     if (status == QG_OK) return QG_OK;
     f->is_searching = false;

@@ -3,7 +3,8 @@
  * runtime/path/landmarks.h.
  *
  * A table is built a little at a time, by any thread that claims its slot. Once it is ready it
- * never changes, and any number of searches may read it. */
+ * never changes, and any number of searches may read it. It pins the entry of every tile of its
+ * world, so those searches need not look any up. */
 #ifndef QG_GRAPH_TABLE_CACHE_H
 #define QG_GRAPH_TABLE_CACHE_H
 
@@ -13,11 +14,14 @@
 enum { QG_TABLE_SLOTS = 16 };
 
 typedef struct qg_tile_cache qg_tile_cache;
+typedef struct qg_cache_entry qg_cache_entry;
 
 /* The header of a table. */
 typedef struct qg_cached_table {
-    qg_arena memory;  /* holds the table, with this header */
-    uint32_t readers; /* its slot counts as one */
+    qg_arena memory;          /* holds the table, with this header */
+    uint32_t readers;         /* its slot counts as one */
+    uint32_t page_count;      /* of polygon ids */
+    qg_cache_entry **entries; /* by the page of a tile's first id; NULL at any other page */
 } qg_cached_table;
 
 typedef struct qg_table_key {
@@ -31,7 +35,7 @@ typedef struct qg_table_progress {
     uint64_t revision;      /* of the world that the table describes */
     bool is_ready;
     bool starts_afresh;       /* the world has changed too much for another table to be of use */
-    uint64_t demand;          /* the steps of the searches that have had to do without it, */
+    uint64_t demand;          /* the work of the searches that have had to do without it, */
     uint64_t demand_revision; /* all in this revision */
     uint32_t next_page;       /* the rows of the tiles before this page of ids have been computed */
     size_t bytes_needed;      /* for those tiles, their rows and their part of the table */
@@ -39,15 +43,13 @@ typedef struct qg_table_progress {
 
 typedef struct qg_table_slot {
     qg_table_key key;
-    uint64_t last_use; /* 0 if the slot is free */
-    bool is_claimed;
+    uint32_t last_use; /* by the cache's clock */
+    bool is_used, is_claimed;
     qg_table_progress progress;
 } qg_table_slot;
 
 typedef struct qg_table_cache {
     qg_lock lock;
-    uint64_t clock;
-    size_t bytes, limit; /* the second is that of the whole cache */
     qg_table_slot slots[QG_TABLE_SLOTS];
 } qg_table_cache;
 
@@ -56,14 +58,21 @@ typedef struct qg_table_cache {
 qg_cached_table *qg_table_find(qg_tile_cache *cache, qg_table_key key, uint64_t revision);
 void qg_table_give_back(qg_tile_cache *cache, qg_cached_table *table);
 
-/* Claims the slot for a key, and sets `*limit` to the cache's. Returns NULL if another thread has
- * it. The caller works on a copy of the slot's progress, and stores that with the second function,
- * which takes over a new table and frees the one that it replaces. */
-qg_table_slot *qg_table_claim(qg_tile_cache *cache, qg_table_key key, size_t *limit);
+/* Claims the slot for a key. Returns NULL if another thread has it. The caller works on a copy of
+ * the slot's progress, and stores that with the second function, which takes over a new table and
+ * frees the one that it replaces. */
+qg_table_slot *qg_table_claim(qg_tile_cache *cache, qg_table_key key);
 void qg_table_store(qg_tile_cache *cache, qg_table_slot *slot, qg_table_progress progress);
 
-/* These do the tables' part of qg_tile_cache_set_limit() and qg_tile_cache_forget(). */
-void qg_table_set_limit(qg_tile_cache *cache, size_t limit);
+/* Unpins the entries of a table that no slot holds, and frees it. */
+void qg_table_free(qg_tile_cache *cache, qg_cached_table *table);
+
+/* Frees the table that has been unused for longest, if that is for more than `age` ticks of the
+ * cache's clock. Returns false if there is none. */
+bool qg_table_evict(qg_tile_cache *cache, int64_t age);
+
+/* Forgets the tables of one world. If `world` is QG_NONE, it forgets instead how far all those that
+ * are not laid out yet have come. */
 void qg_table_forget(qg_tile_cache *cache, uint32_t world);
 
 #endif

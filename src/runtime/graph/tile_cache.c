@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { FIRST_BUCKETS = 16 };
+enum { FIRST_BUCKETS = 16, SIZE_UNIT = 16 };
 
 static qg_cache_shard *lock_shard(qg_tile_cache *cache, uint32_t index) {
     qg_cache_shard *shard = &cache->shards[index % QG_CACHE_SHARDS];
@@ -42,39 +42,66 @@ static void pin(qg_cache_shard *shard, qg_cache_entry *entry) {
     if (entry->pin_count++ == 0) unlink_unpinned(shard, entry);
 }
 
-static void free_block(const qg_tile_cache *cache, qg_cache_shard *shard, void *block,
-                       size_t size) {
-    shard->bytes -= size;
-    cache->allocator.release(cache->allocator.user, block, size);
+static uint32_t units_of(size_t bytes) {
+    return (uint32_t)((bytes + SIZE_UNIT - 1) / SIZE_UNIT);
 }
 
-static void free_buckets(const qg_tile_cache *cache, qg_cache_shard *shard) {
+void qg_tile_cache_resize(qg_tile_cache *cache, size_t bytes_before, size_t bytes_after) {
+    if (bytes_after != bytes_before)
+        (void)qg_atomic_add(&cache->size,
+                            (int32_t)(units_of(bytes_after) - units_of(bytes_before)));
+}
+
+static void free_buckets(qg_tile_cache *cache, qg_cache_shard *shard) {
+    const size_t size = shard->bucket_count * sizeof(qg_cache_entry *);
     if (shard->buckets)
-        free_block(cache, shard, (void *)shard->buckets,
-                   shard->bucket_count * sizeof(qg_cache_entry *));
+        cache->allocator.release(cache->allocator.user, (void *)shard->buckets, size);
+    qg_tile_cache_resize(cache, size, 0);
     shard->buckets = NULL;
     shard->bucket_count = 0;
 }
 
+static void free_entry(const qg_cache_entry *entry) {
+    /* The entry lives in its own arena, so the arena is copied out first. */
+    qg_arena memory = entry->memory;
+    qg_arena_release(&memory);
+}
+
 /* Frees an unpinned entry and its rows. */
-static void evict(const qg_tile_cache *cache, qg_cache_shard *shard, qg_cache_entry *entry) {
+static void evict(qg_tile_cache *cache, qg_cache_shard *shard, qg_cache_entry *entry) {
     qg_cache_entry **link = bucket_of(shard, entry->key);
     while (*link != entry) link = &(*link)->next;
     *link = entry->next;
     unlink_unpinned(shard, entry);
-    for (uint32_t i = 0; i <= entry->row_mask; i++)
-        for (qg_cached_row *row = qg_atomic_load_pointer(&entry->rows[i]), *next; row; row = next) {
-            next = row->next;
-            free_block(cache, shard, row, row->size);
-        }
-    free_block(cache, shard, entry, entry->size);
+    qg_tile_cache_resize(cache, entry->memory.allocated_bytes, 0);
+    free_entry(entry);
     if (--shard->entry_count == 0) free_buckets(cache, shard);
 }
 
-/* Evicts until `extra` more bytes fit within the limit. Returns false if they still do not. */
-static bool make_room(const qg_tile_cache *cache, qg_cache_shard *shard, size_t extra) {
-    while (shard->bytes + extra > shard->limit && shard->oldest) evict(cache, shard, shard->oldest);
-    return shard->bytes + extra <= shard->limit;
+/* Evicts the oldest entry of the next shard that has one, or a table that is older still. Tiles are
+ * spread evenly over the shards, so that is nearly the oldest of all. Returns false if everything
+ * is in use. */
+static bool evict_something(qg_tile_cache *cache) {
+    for (int tries = 0; tries < QG_CACHE_SHARDS; tries++) {
+        const uint32_t index = qg_atomic_add(&cache->next_shard, 1);
+        qg_cache_shard *shard = lock_shard(cache, index);
+        const int64_t age =
+            shard->oldest ? (int64_t)(qg_atomic_load(&cache->clock) - shard->oldest->last_use) : -1;
+        qg_lock_release(&shard->lock);
+        if (age < 0) continue;
+        if (qg_table_evict(cache, age)) return true;
+        shard = lock_shard(cache, index);
+        if (shard->oldest) evict(cache, shard, shard->oldest);
+        qg_lock_release(&shard->lock);
+        return true;
+    }
+    return qg_table_evict(cache, -1);
+}
+
+bool qg_tile_cache_make_room(qg_tile_cache *cache, size_t extra) {
+    while ((uint64_t)qg_atomic_load(&cache->size) + units_of(extra) > qg_atomic_load(&cache->limit))
+        if (!evict_something(cache)) return false;
+    return true;
 }
 
 void qg_tile_cache_init(qg_tile_cache *cache, const qg_allocator *allocator, size_t limit) {
@@ -88,27 +115,25 @@ void qg_tile_cache_release(qg_tile_cache *cache) {
 }
 
 void qg_tile_cache_set_limit(qg_tile_cache *cache, size_t limit) {
-    qg_table_set_limit(cache, limit);
+    const uint32_t units =
+        limit / SIZE_UNIT < INT32_MAX ? (uint32_t)(limit / SIZE_UNIT) : INT32_MAX;
+    /* The rows that an unfinished table counts on may be about to go. */
+    if (qg_atomic_swap(&cache->limit, units) > units) qg_table_forget(cache, QG_NONE);
+    (void)qg_tile_cache_make_room(cache, 0);
 }
 
-void qg_tile_cache_limit_tiles(qg_tile_cache *cache, size_t limit) {
-    for (uint32_t i = 0; i < QG_CACHE_SHARDS; i++) {
-        qg_cache_shard *shard = lock_shard(cache, i);
-        shard->limit = limit / QG_CACHE_SHARDS;
-        (void)make_room(cache, shard, 0);
-        qg_lock_release(&shard->lock);
-    }
+size_t qg_tile_cache_limit(qg_tile_cache *cache) {
+    return (size_t)qg_atomic_load(&cache->limit) * SIZE_UNIT;
 }
 
 size_t qg_tile_cache_bytes(qg_tile_cache *cache) {
-    qg_lock_acquire(&cache->tables.lock);
-    size_t bytes = cache->tables.bytes;
-    qg_lock_release(&cache->tables.lock);
-    for (uint32_t i = 0; i < QG_CACHE_SHARDS; i++) {
-        qg_cache_shard *shard = lock_shard(cache, i);
-        bytes += shard->bytes;
-        qg_lock_release(&shard->lock);
-    }
+    return (size_t)qg_atomic_load(&cache->size) * SIZE_UNIT;
+}
+
+size_t qg_tile_cache_bytes_of(qg_tile_cache *cache, const qg_cache_entry *entry) {
+    qg_cache_shard *shard = lock_shard_of(cache, entry->key);
+    const size_t bytes = entry->memory.allocated_bytes;
+    qg_lock_release(&shard->lock);
     return bytes;
 }
 
@@ -144,7 +169,7 @@ qg_cache_entry *qg_tile_cache_share(qg_tile_cache *cache, qg_tile_key key, uint6
 }
 
 /* Evicts the unpinned entries of a key's tile and world that are of an earlier revision. */
-static void evict_outdated(const qg_tile_cache *cache, qg_cache_shard *shard, qg_tile_key key) {
+static void evict_outdated(qg_tile_cache *cache, qg_cache_shard *shard, qg_tile_key key) {
     for (qg_cache_entry *entry = first_in_bucket(shard, key), *next; entry; entry = next) {
         next = entry->next;
         if (entry->key.address == key.address && entry->key.world == key.world &&
@@ -160,7 +185,7 @@ static void put_in_bucket(const qg_cache_shard *shard, qg_cache_entry *entry) {
 }
 
 /* Makes sure that there are more buckets than entries. Returns false if memory runs out. */
-static bool grow_buckets(const qg_tile_cache *cache, qg_cache_shard *shard) {
+static bool grow_buckets(qg_tile_cache *cache, qg_cache_shard *shard) {
     if (shard->entry_count < shard->bucket_count) return true;
     qg_cache_shard grown = {.bucket_count =
                                 shard->buckets ? 2 * shard->bucket_count : FIRST_BUCKETS};
@@ -177,7 +202,7 @@ static bool grow_buckets(const qg_tile_cache *cache, qg_cache_shard *shard) {
     free_buckets(cache, shard);
     shard->buckets = grown.buckets;
     shard->bucket_count = grown.bucket_count;
-    shard->bytes += size;
+    qg_tile_cache_resize(cache, 0, size);
     return true;
 }
 
@@ -188,16 +213,16 @@ bool qg_tile_cache_add(qg_tile_cache *cache, qg_cache_entry *entry, uint64_t lab
      * found grows old and is evicted. */
     qg_cache_shard *shard = lock_shard_of(cache, entry->key);
     evict_outdated(cache, shard, entry->key);
-    shard->bytes += entry->size;
-    (void)make_room(cache, shard, 0);
     const bool is_added = grow_buckets(cache, shard);
     if (is_added) {
         put_in_bucket(shard, entry);
         shard->entry_count++;
+        qg_tile_cache_resize(cache, 0, entry->memory.allocated_bytes);
     } else {
-        free_block(cache, shard, entry, entry->size);
+        free_entry(entry);
     }
     qg_lock_release(&shard->lock);
+    (void)qg_tile_cache_make_room(cache, 0);
     return is_added;
 }
 
@@ -207,8 +232,8 @@ void qg_tile_cache_unpin(qg_tile_cache *cache, qg_cache_entry *entry) {
         entry->older = shard->newest;
         entry->newer = NULL;
         *(shard->newest ? &shard->newest->newer : &shard->oldest) = entry;
+        entry->last_use = qg_atomic_load(&cache->clock);
         shard->newest = entry;
-        (void)make_room(cache, shard, 0);
     }
     qg_lock_release(&shard->lock);
 }
@@ -233,24 +258,20 @@ void qg_tile_cache_forget(qg_tile_cache *cache, uint32_t world, uint32_t address
 }
 
 const qg_cached_row *qg_tile_cache_add_row(qg_tile_cache *cache, qg_cache_entry *entry,
-                                           const qg_cached_row *row, bool *failed) {
-    qg_cached_row *copy = cache->allocator.alloc(cache->allocator.user, row->size, 16);
-    if (!copy) {
-        *failed = true;
-        return NULL;
-    }
-    memcpy(copy, row, row->size);
+                                           qg_atomic_pointer *list, const qg_cached_row *row,
+                                           size_t size, bool *failed) {
+    if (!qg_tile_cache_make_room(cache, size + QG_ENTRY_BLOCK)) return NULL;
     qg_cache_shard *shard = lock_shard_of(cache, entry->key);
-    const bool fits = make_room(cache, shard, row->size);
-    if (fits) {
-        /* The row is complete before the bucket points to it, so readers need no lock. */
-        qg_atomic_pointer *bucket = &entry->rows[row->key & entry->row_mask];
-        copy->next = qg_atomic_load_pointer(bucket);
-        (void)qg_atomic_swap_pointer(bucket, copy);
-        shard->bytes += row->size;
+    const size_t bytes = entry->memory.allocated_bytes;
+    qg_cached_row *copy = qg_arena_copy(&entry->memory, row, 1, size);
+    entry->memory.failed = false;
+    if (copy) {
+        /* The row is complete before the list points to it, so readers need no lock. */
+        copy->next = qg_atomic_load_pointer(list);
+        (void)qg_atomic_swap_pointer(list, copy);
+        qg_tile_cache_resize(cache, bytes, entry->memory.allocated_bytes);
     }
     qg_lock_release(&shard->lock);
-    if (fits) return copy;
-    cache->allocator.release(cache->allocator.user, copy, row->size);
-    return NULL;
+    *failed |= !copy;
+    return copy;
 }

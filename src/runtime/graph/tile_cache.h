@@ -6,14 +6,17 @@
  * So the cache can only save time: no answer depends on what it holds.
  *
  * A search pins the entries that it reads, and reads them with no lock. When the cache is over its
- * limit, it frees the entries that have been unpinned for longest. It is cut into shards by tile,
- * each with its own lock and an equal part of the limit, so that threads seldom wait. */
+ * limit, it frees the unpinned entries and the tables (table_cache.h) that were used longest ago.
+ * It is cut into shards by tile, each with its own lock, so that threads seldom wait. */
 #ifndef QG_GRAPH_TILE_CACHE_H
 #define QG_GRAPH_TILE_CACHE_H
 
 #include "runtime/graph/table_cache.h"
 
 enum { QG_CACHE_SHARDS = 16, QG_CACHE_LABELS = 6 };
+
+/* An entry's arena must have blocks of this size. */
+enum { QG_ENTRY_BLOCK = 1024 };
 
 /* Names one state of one tile instance. */
 typedef struct qg_tile_key {
@@ -23,26 +26,24 @@ typedef struct qg_tile_key {
     uint64_t added_links; /* a hash of the added links that take off in it */
 } qg_tile_key;
 
-/* The header of a row, which is a block of memory that belongs to an entry. */
+/* The header of a row, which belongs to an entry. It is in a list of rows that differ in `stamp`.
+ */
 typedef struct qg_cached_row {
-    struct qg_cached_row *next; /* in its bucket */
-    uint64_t key;
-    size_t size; /* bytes, with this header */
+    const struct qg_cached_row *next;
+    uint64_t stamp;
 } qg_cached_row;
 
-/* The header of an entry. Its maker sets the fields down to `size`. */
-typedef struct qg_cache_entry qg_cache_entry;
+/* The header of an entry. Its maker sets the first three fields. */
 struct qg_cache_entry {
-    qg_atomic_pointer *rows; /* a hash table of qg_cached_row, within the entry's own block */
-    uint32_t row_mask;       /* one less than the number of its buckets */
+    qg_arena memory; /* holds the entry, with this header, and its rows */
     qg_tile_key key;
     uint64_t content; /* a hash of all that the filter and the switches decide in this tile */
-    size_t size;      /* bytes, with this header and without the rows */
 
     /* A label is a hash of a filter and of the switches that matter to this tile. These are the
      * last few that were found to give this content. */
     uint64_t labels[QG_CACHE_LABELS];
     uint32_t next_label, pin_count;
+    uint32_t last_use;             /* by the cache's clock */
     qg_cache_entry *next;          /* in its bucket */
     qg_cache_entry *older, *newer; /* in the list of unpinned entries */
 };
@@ -52,26 +53,37 @@ typedef struct qg_cache_shard {
     uint32_t entry_count, bucket_count;
     qg_cache_entry **buckets;
     qg_cache_entry *oldest, *newest;
-    size_t bytes, limit;
     uint8_t padding[64]; /* keeps the shards on separate cache lines of the processor */
 } qg_cache_shard;
 
 struct qg_tile_cache {
     qg_allocator allocator;
+    qg_atomic size, limit; /* in units of a few bytes, so that they fit in 32 bits */
+    qg_atomic clock;       /* counts the looks for a table, of which each search takes one */
+    qg_atomic next_shard;  /* the shards take turns to give up an entry */
     qg_cache_shard shards[QG_CACHE_SHARDS];
     qg_table_cache tables;
 };
 
-/* Starts an empty cache, and frees all that one holds. No entry may be pinned. */
+/* Starts an empty cache, and frees all that one holds. No search may be reading it. */
 void qg_tile_cache_init(qg_tile_cache *cache, const qg_allocator *allocator, size_t limit);
 void qg_tile_cache_release(qg_tile_cache *cache);
 
-/* Any thread may call the rest. These two set the limit and return what is held, in bytes. */
+/* Any thread may call the rest. These three set the limit, and return it and what is held, in
+ * bytes. */
 void qg_tile_cache_set_limit(qg_tile_cache *cache, size_t limit);
+size_t qg_tile_cache_limit(qg_tile_cache *cache);
 size_t qg_tile_cache_bytes(qg_tile_cache *cache);
 
-/* Sets the part of that limit which the tables leave to the tiles. */
-void qg_tile_cache_limit_tiles(qg_tile_cache *cache, size_t limit);
+/* Returns the bytes of a pinned entry, with its rows. */
+size_t qg_tile_cache_bytes_of(qg_tile_cache *cache, const qg_cache_entry *entry);
+
+/* Records that something which the cache holds has changed its size. */
+void qg_tile_cache_resize(qg_tile_cache *cache, size_t bytes_before, size_t bytes_after);
+
+/* Frees what is not in use until `extra` more bytes fit within the limit. Returns false if they
+ * still do not. */
+bool qg_tile_cache_make_room(qg_tile_cache *cache, size_t extra);
 
 /* Returns the label that the caller's filter and switches have for an entry's tile. */
 typedef uint64_t qg_label_function(const void *context, const qg_cache_entry *entry);
@@ -84,26 +96,21 @@ qg_cache_entry *qg_tile_cache_find(qg_tile_cache *cache, qg_tile_key key,
 qg_cache_entry *qg_tile_cache_share(qg_tile_cache *cache, qg_tile_key key, uint64_t content,
                                     qg_label_function *label_of, const void *context);
 
-/* Takes over an entry, which must come from the cache's allocator, and pins it. Returns false,
- * and frees the entry, if memory runs out. */
+/* Takes over an entry, and pins it. Returns false, and frees the entry, if memory runs out. */
 bool qg_tile_cache_add(qg_tile_cache *cache, qg_cache_entry *entry, uint64_t label);
 
+/* Unpins an entry. The cache may be over its limit until room is next made. */
 void qg_tile_cache_unpin(qg_tile_cache *cache, qg_cache_entry *entry);
 
-/* Frees the unpinned entries that belong to one world: those of one tile, or all of them if
- * `address` is QG_NONE. */
+/* Frees the unpinned entries that belong to one world: those of one tile, or all of them and its
+ * tables if `address` is QG_NONE. */
 void qg_tile_cache_forget(qg_tile_cache *cache, uint32_t world, uint32_t address);
 
-/* Adds a copy of a row to a pinned entry, and returns the copy. Returns NULL if the cache is full
- * of pinned entries, or if memory runs out, in which case it also sets `*failed`. */
+/* Puts a copy of a row of `size` bytes at the head of a list in a pinned entry, and returns the
+ * copy. Returns NULL if the cache is full of what is in use, or if memory runs out, in which case
+ * it also sets `*failed`. */
 const qg_cached_row *qg_tile_cache_add_row(qg_tile_cache *cache, qg_cache_entry *entry,
-                                           const qg_cached_row *row, bool *failed);
-
-/* Returns a pinned entry's row with this key, or NULL. */
-static inline const qg_cached_row *qg_cached_row_of(const qg_cache_entry *entry, uint64_t key) {
-    const qg_cached_row *row = qg_atomic_load_pointer(&entry->rows[key & entry->row_mask]);
-    while (row && row->key != key) row = row->next;
-    return row;
-}
+                                           qg_atomic_pointer *list, const qg_cached_row *row,
+                                           size_t size, bool *failed);
 
 #endif

@@ -8,16 +8,7 @@
  *        landmark has a sweep that runs its way (as in fast sweeping: Zhao 2005). */
 #include "runtime/path/landmarks.h"
 
-#include "base/hash.h"
-
 #include <string.h>
-
-/* Potentials run from 0 to the first of these. An edge counts as no more than the second, so that
- * no sum overflows. Both limits can only weaken a bound. */
-enum { HIGHEST = 30000, LONGEST_EDGE = INT16_MAX - HIGHEST };
-
-/* The highest potential stands for a walk of this many times the map's width plus its depth. */
-#define LONGEST_DETOUR 1.0
 
 /* Landmarks stand only on islands whose width and depth add up to this many cells. */
 enum { WIDE_ISLAND = 500 };
@@ -26,6 +17,9 @@ enum { WIDE_ISLAND = 500 };
  * in one revision: a world that changes more often would never repay the work. Bringing a table up
  * to date needs this many times fewer. */
 enum { REPAIR_DISCOUNT = 4 };
+
+/* This covers a tile's part of the smaller arrays of the table and of the cache. */
+enum { SPARE_BYTES_PER_TILE = 256 };
 
 /* If more than one tile in this many has changed, landmarks are chosen again. */
 enum { MAX_CHANGED_PART = 4 };
@@ -72,12 +66,26 @@ static void offer_exit(landmark_ring *ring, qg_point at, uint32_t exit) {
     }
 }
 
-/* Returns the visit to a tile of the table, which must have been visited. */
-static const qg_tile_visit *visit_of(const qg_tile_graph *graph, const qg_landmark_tile *tile) {
-    return &graph->visits.items[qg_find_visit(graph, tile->first_id)];
+/* Sets the unit, so that the highest potential stands for at least a walk of the map's width plus
+ * its depth. At the commonest rate, a length is then a whole number of units if the map is small
+ * enough, and nothing is lost to rounding. That rate is found by a majority vote (Boyer and Moore
+ * 1991) among the pieces' exits on portals. */
+static void choose_unit(qg_landmark_table *table, const qg_compiled_filter *filter) {
+    double rate = 1;
+    uint32_t lead = 0;
+    for (uint32_t t = 0; t < table->tile_count; t++) {
+        const qg_graph_tile *tile = qg_tile_in_table(table, qg_key_index(table->orders[0][t]));
+        for (uint32_t i = 0; i < tile->pieces[0].first_exit[QG_LINKS]; i++) {
+            if (lead == 0) rate = qg_rate_of(filter, tile->exits[i].from);
+            lead = qg_rate_of(filter, tile->exits[i].from) == rate ? lead + 1 : lead - 1;
+        }
+    }
+    const double girth = girth_of(filter->access.world->connectivity->bounds);
+    table->unit =
+        rate * QG_LENGTH_UNIT * qg_round_up(girth / QG_LENGTH_UNIT / QG_HIGHEST_POTENTIAL);
 }
 
-/* Chooses the landmarks and the unit. Returns false if memory runs out. */
+/* Chooses the landmarks. Returns false if memory runs out. */
 static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
     const qg_compiled_filter *filter = graph->filter;
     const qg_connectivity *connectivity = filter->access.world->connectivity;
@@ -85,18 +93,15 @@ static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
     uint32_t *ring_of = QG_NONES(&graph->scratch, has_links ? connectivity->sccs.count
                                                             : connectivity->islands.count);
     QG_LIST(landmark_ring) rings = {0};
-    double rates = 0, count = 0;
     for (uint32_t t = 0; ring_of && t < table->tile_count; t++) {
-        const qg_tile_visit *visit = visit_of(graph, &table->tiles[t]);
-        for (uint32_t i = 0; i < visit->tile->exit_count; i++) {
-            const qg_place place = qg_entrance_of(visit, i);
+        const uint32_t page = qg_key_index(table->orders[0][t]);
+        const qg_graph_tile *tile = qg_tile_in_table(table, page);
+        for (uint32_t i = 0; i < tile->pieces[0].first_exit[QG_LINKS]; i++) {
+            const qg_place place = qg_entrance_of(tile, &tile->exits[i]);
             const uint32_t island = qg_island_of(filter->access.map, place.id);
-            if (visit->tile->exits[i].move != QG_MOVE_WALK ||
-                !qg_is_open(&filter->access, place.id))
+            if (!qg_is_open(&filter->access, place.id) ||
+                girth_of(qg_island_bounds(connectivity, island)) < WIDE_ISLAND)
                 continue;
-            rates += 1 / qg_rate_of(filter, place.id);
-            count++;
-            if (girth_of(qg_island_bounds(connectivity, island)) < WIDE_ISLAND) continue;
             const uint32_t part = has_links ? qg_scc_of_island(connectivity, island) : island;
             if (ring_of[part] == QG_NONE) {
                 ring_of[part] = rings.count;
@@ -105,87 +110,90 @@ static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
                                                      : qg_island_bounds(connectivity, part))))
                     return false;
             }
-            offer_exit(&rings.items[ring_of[part]], place.at, table->tiles[t].first_exit + i);
+            offer_exit(&rings.items[ring_of[part]], place.at, table->tiles[page].first_exit + i);
         }
     }
     for (uint32_t r = 0; r < rings.count; r++)
         for (int i = 0; i < QG_LANDMARKS; i++) {
             table->potentials[rings.items[r].exits[i]].of[i] = 0;
-            table->potentials[rings.items[r].exits[i]].of[QG_LANDMARKS + i] = HIGHEST;
+            table->potentials[rings.items[r].exits[i]].of[QG_LANDMARKS + i] = QG_HIGHEST_POTENTIAL;
         }
-    /* Paths keep off dear ground, so the usual rate is taken to be the harmonic mean. */
-    const double rate = rates > 0 ? count / rates : 1;
-    table->unit = LONGEST_DETOUR * girth_of(connectivity->bounds) * rate / HIGHEST;
     return ring_of != NULL;
 }
 
 /* ---- Laying out a table ---- */
 
-static uint64_t stamp_of(const qg_cache_entry *entry) {
-    const uint64_t place =
-        qg_hash_add(entry->content, qg_key(entry->key.world, entry->key.address));
-    return qg_hash_add(qg_hash_add(place, entry->key.revision), entry->key.added_links);
+/* Returns how many sets of potentials a tile has. */
+static uint32_t potential_count(const qg_tile_graph *graph, const qg_graph_tile *tile) {
+    return tile->exit_count +
+           (graph->filter->moves != 0 ? tile->pieces[0].first_exit[QG_LINKS] : 0);
 }
 
-/* Visits every tile, and fills in `tiles`, `tile_at_page` and `orders`. */
-static bool list_tiles(qg_landmark_table *table, qg_tile_graph *graph, qg_arena *memory) {
+static uint32_t page_beyond(const qg_tile_graph *graph, const qg_tile_exit *exit) {
+    return qg_instance_of(graph->filter->access.map, exit->to)->first_id >> QG_PAGE_BITS;
+}
+
+/* Pins every tile, and fills in `orders` and where each tile's potentials start. */
+static bool list_tiles(qg_landmark_table *table, qg_tile_graph *graph) {
     const qg_map *map = graph->filter->access.map;
-    table->page_count = (map->id_limit >> QG_PAGE_BITS) + 1;
-    table->tiles = QG_ZEROS(memory, qg_landmark_tile, map->instance_count + 1);
-    table->tile_at_page = QG_NONES(memory, table->page_count);
+    qg_arena *memory = &table->header.memory;
+    const uint32_t page_count = (map->id_limit >> QG_PAGE_BITS) + 1;
+    table->header.entries = QG_ZEROS(memory, qg_cache_entry *, page_count);
+    table->tiles = QG_ZEROS(memory, qg_landmark_tile, page_count + 1);
+    table->is_unsettled = QG_ZEROS(memory, uint8_t, page_count);
     for (int k = 0; k < 2; k++) table->orders[k] = QG_NEW(memory, uint64_t, map->instance_count);
     if (memory->failed) return false;
+    table->header.page_count = page_count;
     for (const qg_tile_instance *at = NULL; (at = qg_next_instance(map, at));) {
-        const uint32_t visit = qg_visit_tile(graph, at->first_id), t = table->tile_count++;
-        if (visit == QG_NONE) return false;
-        const qg_graph_tile *tile = graph->visits.items[visit].tile;
-        table->tile_at_page[at->first_id >> QG_PAGE_BITS] = t;
-        table->tiles[t].stamp = stamp_of(&tile->entry);
-        table->tiles[t].first_id = at->first_id;
-        table->tiles[t + 1].first_exit = table->tiles[t].first_exit + tile->exit_count;
-        table->orders[0][t] = qg_key(qg_signed_rank(at->tile->z + at->tile->x), t);
-        table->orders[1][t] = qg_key(qg_signed_rank(at->tile->z - at->tile->x), t);
+        const uint32_t page = at->first_id >> QG_PAGE_BITS, t = table->tile_count++;
+        qg_graph_tile *tile = qg_pin_tile(graph, at);
+        if (!tile) return false;
+        table->header.entries[page] = &tile->entry;
+        table->tiles[page + 1].first_exit = potential_count(graph, tile);
+        table->orders[0][t] = qg_key(qg_signed_rank(at->tile->z + at->tile->x), page);
+        table->orders[1][t] = qg_key(qg_signed_rank(at->tile->z - at->tile->x), page);
     }
+    for (uint32_t page = 0; page < page_count; page++)
+        table->tiles[page + 1].first_exit += table->tiles[page].first_exit;
     qg_arena_reset(&graph->scratch);
     return qg_sort(table->orders[0], table->tile_count, &graph->scratch) &&
            qg_sort(table->orders[1], table->tile_count, &graph->scratch);
 }
 
-static qg_landmark_tile *tile_beyond(qg_landmark_table *table, const qg_exit_group *group) {
-    return &table->tiles[table->tile_at_page[group->first_id >> QG_PAGE_BITS]];
-}
-
-/* Lists the groups that lead into each tile, by a counting sort. */
-static bool list_sources(qg_landmark_table *table, const qg_tile_graph *graph, qg_arena *memory) {
-    for (uint32_t t = 0; t < table->tile_count; t++) {
-        const qg_graph_tile *tile = visit_of(graph, &table->tiles[t])->tile;
-        for (uint32_t g = 0; g < tile->group_count; g++)
-            tile_beyond(table, &tile->groups[g])->first_source++;
+/* Lists the exits that lead into each tile, by a counting sort. */
+static bool list_entrances(qg_landmark_table *table, const qg_tile_graph *graph) {
+    const uint32_t page_count = table->header.page_count;
+    for (uint32_t page = 0; page < page_count; page++) {
+        const qg_graph_tile *tile = qg_tile_in_table(table, page);
+        for (uint32_t i = 0; tile && i < tile->exit_count; i++)
+            table->tiles[page_beyond(graph, &tile->exits[i])].first_entrance++;
     }
-    for (uint32_t t = 0; t < table->tile_count; t++)
-        table->tiles[t + 1].first_source += table->tiles[t].first_source;
-    table->sources = QG_NEW(memory, qg_exit_source, table->tiles[table->tile_count].first_source);
-    for (uint32_t t = 0; table->sources && t < table->tile_count; t++) {
-        const qg_graph_tile *tile = visit_of(graph, &table->tiles[t])->tile;
-        for (uint32_t g = 0; g < tile->group_count; g++)
-            table->sources[--tile_beyond(table, &tile->groups[g])->first_source] =
-                (qg_exit_source){t, g};
+    for (uint32_t page = 0; page < page_count; page++)
+        table->tiles[page + 1].first_entrance += table->tiles[page].first_entrance;
+    table->entrances =
+        QG_NEW(&table->header.memory, qg_tile_entrance, table->tiles[page_count].first_entrance);
+    for (uint32_t page = 0; table->entrances && page < page_count; page++) {
+        const qg_graph_tile *tile = qg_tile_in_table(table, page);
+        for (uint32_t i = 0; tile && i < tile->exit_count; i++) {
+            const uint32_t next = page_beyond(graph, &tile->exits[i]);
+            const uint32_t piece =
+                qg_tile_in_table(table, next)->piece[tile->exits[i].to - (next << QG_PAGE_BITS)];
+            table->entrances[--table->tiles[next].first_entrance] =
+                (qg_tile_entrance){page, (uint16_t)i, (uint16_t)piece};
+        }
     }
-    return table->sources != NULL;
+    return table->entrances != NULL;
 }
 
-static void unsettle(qg_landmark_table *table, qg_landmark_tile *tile) {
-    table->unsettled_count += !tile->is_unsettled;
-    tile->is_unsettled = true;
+static void unsettle(qg_landmark_table *table, uint32_t page) {
+    table->unsettled_count += !table->is_unsettled[page];
+    table->is_unsettled[page] = true;
 }
 
-/* Returns the entry that an older table, which may be NULL, has for the same state of a tile. */
-static const qg_landmark_tile *same_tile_in(const qg_landmark_table *old,
-                                            const qg_landmark_tile *tile) {
-    const uint32_t page = tile->first_id >> QG_PAGE_BITS;
-    if (!old || page >= old->page_count || old->tile_at_page[page] == QG_NONE) return NULL;
-    const qg_landmark_tile *same = &old->tiles[old->tile_at_page[page]];
-    return same->stamp == tile->stamp ? same : NULL;
+/* True if an older table, which may be NULL, has the same state of a tile. */
+static bool has_same_tile(const qg_landmark_table *old, uint32_t page, const qg_graph_tile *tile) {
+    return old && page < old->header.page_count && qg_tile_in_table(old, page) &&
+           qg_tile_in_table(old, page)->stamp == tile->stamp;
 }
 
 /* Gives every exit its potentials from `old`, or else those of an exit that no way joins to any
@@ -193,33 +201,43 @@ static const qg_landmark_tile *same_tile_in(const qg_landmark_table *old,
 static void start_potentials(qg_landmark_table *table, const qg_tile_graph *graph,
                              const qg_landmark_table *old) {
     qg_potentials unreached = {{0}};
-    for (int i = 0; i < QG_LANDMARKS; i++) unreached.of[i] = HIGHEST;
-    for (qg_landmark_tile *at = table->tiles; at < table->tiles + table->tile_count; at++) {
-        const qg_landmark_tile *same = same_tile_in(old, at);
-        const qg_graph_tile *tile = visit_of(graph, at)->tile;
+    for (int i = 0; i < QG_LANDMARKS; i++) unreached.of[i] = QG_HIGHEST_POTENTIAL;
+    for (uint32_t page = 0; page < table->header.page_count; page++) {
+        const qg_graph_tile *tile = qg_tile_in_table(table, page);
+        if (!tile) continue;
+        qg_potentials *potentials = qg_potentials_at(table, page);
+        const uint32_t count = potential_count(graph, tile);
+        if (has_same_tile(old, page, tile)) {
+            memcpy(potentials, qg_potentials_at(old, page), count * sizeof *potentials);
+            if (old->is_unsettled[page]) unsettle(table, page);
+            continue;
+        }
+        table->changed_count += old != NULL;
+        unsettle(table, page);
+        for (uint32_t i = 0; i < count; i++) potentials[i] = unreached;
         for (uint32_t i = 0; i < tile->exit_count; i++)
-            table->potentials[at->first_exit + i] =
-                same ? old->potentials[same->first_exit + i] : unreached;
-        if (!same || same->is_unsettled) unsettle(table, at);
-        for (uint32_t g = 0; !same && g < tile->group_count; g++)
-            unsettle(table, tile_beyond(table, &tile->groups[g]));
+            unsettle(table, page_beyond(graph, &tile->exits[i]));
     }
 }
 
 /* Fills in a new table. Returns false if memory runs out. */
 static bool lay_out_table(qg_landmark_table *table, qg_tile_graph *graph,
-                          const qg_landmark_table *old, qg_arena *memory) {
-    if (!list_tiles(table, graph, memory) || !list_sources(table, graph, memory)) return false;
-    table->potentials = QG_NEW(memory, qg_potentials, table->tiles[table->tile_count].first_exit);
-    if (!table->potentials) return false;
+                          const qg_landmark_table *old) {
+    if (!list_tiles(table, graph) || !list_entrances(table, graph)) return false;
+    /* One more is allocated, so that each can have a cache line of the processor to itself. */
+    const size_t size = sizeof(qg_potentials);
+    uint8_t *block = qg_arena_alloc(&table->header.memory,
+                                    table->tiles[table->header.page_count].first_exit + 1, size);
+    if (!block) return false;
+    table->potentials = (qg_potentials *)(block + (size - (uintptr_t)block % size) % size);
+    table->changed_count = old ? old->changed_count : 0;
     start_potentials(table, graph, old);
-    graph->filling_steps += 3 * table->tile_count;
-    if (!old) return choose_landmarks(table, graph);
-    table->unit = old->unit;
-    table->changed_count = old->changed_count;
-    for (uint32_t t = 0; t < table->tile_count; t++)
-        table->changed_count += !same_tile_in(old, &table->tiles[t]);
-    return true;
+    graph->work += 3 * (uint64_t)table->tile_count;
+    if (old)
+        table->unit = old->unit;
+    else
+        choose_unit(table, graph->filter);
+    return old || choose_landmarks(table, graph);
 }
 
 /* Replaces the table in `progress`, if any, by one for the graph's revision that starts from `old`,
@@ -228,109 +246,143 @@ static void renew_table(qg_tile_graph *graph, qg_table_progress *progress,
                         const qg_cached_table *old) {
     qg_arena memory = qg_arena_make(&graph->cache->allocator, 0);
     qg_landmark_table *table = QG_ZEROS(&memory, qg_landmark_table, 1);
-    if (!table || !lay_out_table(table, graph, (const qg_landmark_table *)old, &memory)) {
+    if (table) table->header.memory = memory;
+    if (!table || !lay_out_table(table, graph, (const qg_landmark_table *)old)) {
         graph->memory->failed = true;
-        qg_arena_release(&memory);
     } else if (table->changed_count > table->tile_count / MAX_CHANGED_PART) {
         *progress = (qg_table_progress){.demand = progress->demand,
                                         .demand_revision = progress->demand_revision,
                                         .starts_afresh = true};
-        qg_arena_release(&memory);
     } else {
-        table->header.memory = memory;
         progress->table = &table->header;
         progress->revision = graph->filter->access.world->revision;
         progress->is_ready = table->unsettled_count == 0;
+        return;
     }
+    if (table) qg_table_free(graph->cache, &table->header);
 }
 
 /* ---- Relaxing the edges ---- */
 
-/* Relaxes the edges of one row, from an entrance to the exits of its tile. The potentials from the
+/* Returns what an edge of a row counts as, in the table's units. A length that is a whole number of
+ * them must not be rounded down by the division. */
+static int16_t units_of_edge(const qg_exit_row *row, const qg_graph_piece *piece, uint32_t stored,
+                             double per_cost) {
+    const double units =
+        ((double)row->price + (double)piece->cost_unit * qg_units_of(stored)) * per_cost;
+    return (int16_t)qg_fmin(units + 1e-9, QG_LONGEST_EDGE);
+}
+
+/* Relaxes the edges of one row, from an entrance to the exits of its piece. The potentials from the
  * landmarks can only fall, at the exits, and those to them can only rise, at the entrance. Marks
  * the exits that change, and returns true if the entrance does. */
 static bool relax_row(qg_potentials *entrance, qg_potentials *exits, uint8_t *has_changed,
-                      const float *costs, uint32_t count, float per_cost) {
+                      const qg_exit_row *row, const qg_graph_piece *piece, double per_cost) {
     qg_potentials at = *entrance;
-    for (uint32_t i = 0; i < count; i++) {
-        if (costs[i] == INFINITY) continue;
-        const float units = costs[i] * per_cost;
-        const int16_t edge = (int16_t)(units < LONGEST_EDGE ? units : LONGEST_EDGE);
-        qg_potentials exit = exits[i];
-        QG_KEEP_LOOP
-        for (int k = 0; k < QG_LANDMARKS; k++) {
-            const int16_t onward = (int16_t)(at.of[k] + edge),
-                          back = (int16_t)(exit.of[QG_LANDMARKS + k] - edge);
-            exit.of[k] = (int16_t)(onward < exit.of[k] ? onward : exit.of[k]);
-            at.of[QG_LANDMARKS + k] =
-                (int16_t)(back > at.of[QG_LANDMARKS + k] ? back : at.of[QG_LANDMARKS + k]);
+    for (int group = 0; group < QG_EXIT_GROUPS; group++)
+        for (uint32_t n = 0; n < qg_exit_count(piece, group); n++) {
+            /* The way straight back is no edge of the graph, but counts as one here. The costs to
+             * the landmarks would otherwise be needlessly high wherever a goal is approached. */
+            const bool is_way_back = group == QG_WALKS && n == row->way_back;
+            const uint32_t cost = is_way_back ? 0 : qg_row_costs(row, piece, group)[n];
+            const uint32_t i = piece->first_exit[group] + n;
+            if (cost == QG_NO_WAY) continue;
+            const int16_t edge = units_of_edge(row, piece, cost, per_cost);
+            qg_potentials exit = exits[i];
+            QG_KEEP_LOOP
+            for (int k = 0; k < QG_LANDMARKS; k++) {
+                const int16_t onward = (int16_t)(at.of[k] + edge),
+                              back = (int16_t)(exit.of[QG_LANDMARKS + k] - edge);
+                exit.of[k] = (int16_t)(onward < exit.of[k] ? onward : exit.of[k]);
+                at.of[QG_LANDMARKS + k] =
+                    (int16_t)(back > at.of[QG_LANDMARKS + k] ? back : at.of[QG_LANDMARKS + k]);
+            }
+            has_changed[i] |= memcmp(&exit, &exits[i], sizeof exit / 2) != 0;
+            memcpy(&exits[i], &exit, sizeof exit / 2);
         }
-        has_changed[i] |= memcmp(&exit, &exits[i], sizeof exit / 2) != 0;
-        exits[i] = exit;
-    }
-    if (memcmp(&at, entrance, sizeof at) == 0) return false;
-    *entrance = at;
+    /* A link may lead back into its own piece, so the first half of `*entrance` may have changed.
+     */
+    if (memcmp(at.of + QG_LANDMARKS, entrance->of + QG_LANDMARKS, sizeof at / 2) == 0) return false;
+    memcpy(entrance->of + QG_LANDMARKS, at.of + QG_LANDMARKS, sizeof at / 2);
     return true;
 }
 
-/* Relaxes every edge across a tile, and unsettles the tiles that this affects. Returns false if a
- * row cannot be had. */
-static bool settle_tile(qg_landmark_table *table, qg_tile_graph *graph, qg_landmark_tile *at) {
-    const uint32_t to = qg_visit_tile(graph, at->first_id);
-    if (to == QG_NONE) return false;
-    const qg_graph_tile *tile = graph->visits.items[to].tile;
+/* Returns the least potentials that an entrance could have if its row had only the links. They give
+ * one bound for them all, so that a search need not look at each until that bound comes up. */
+static qg_potentials potentials_by_links(const qg_potentials *exits, const qg_exit_row *row,
+                                         const qg_graph_piece *piece, double per_cost) {
+    qg_potentials least = {{0}};
+    for (uint32_t n = 0; n < qg_exit_count(piece, QG_LINKS); n++) {
+        const int16_t edge =
+            units_of_edge(row, piece, qg_row_costs(row, piece, QG_LINKS)[n], per_cost);
+        const qg_potentials *exit = &exits[piece->first_exit[QG_LINKS] + n];
+        QG_KEEP_LOOP
+        for (int k = 0; k < QG_POTENTIALS; k++) {
+            const int16_t back = (int16_t)(exit->of[k] - edge);
+            least.of[k] = (int16_t)(back > least.of[k] ? back : least.of[k]);
+        }
+    }
+    return least;
+}
+
+/* Relaxes every edge across a tile, and unsettles the tiles that this affects. That may be this one
+ * again, since links lead from one of its pieces to another. Returns false if a row
+ * cannot be had. */
+static bool relax_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t page) {
+    const qg_graph_tile *tile = qg_tile_in_table(table, page);
     graph->marks.count = 0;
     if (!QG_RESERVE(graph->memory, &graph->marks, tile->exit_count + 1)) return false;
     uint8_t *has_changed = memset(graph->marks.items, 0, tile->exit_count);
-    for (const qg_exit_source *s = table->sources + at[0].first_source;
-         s < table->sources + at[1].first_source; s++) {
-        qg_landmark_tile *source = &table->tiles[s->tile];
-        const uint32_t from = qg_visit_tile(graph, source->first_id);
-        if (from == QG_NONE) return false;
-        const qg_exit_group *group = &graph->visits.items[from].tile->groups[s->group];
-        for (uint32_t i = group[0].first_exit; i < group[1].first_exit; i++) {
-            const qg_cost_row *row = qg_row_beyond(graph, from, i, to);
-            if (!row) return false;
-            graph->filling_steps++;
-            if (relax_row(&table->potentials[source->first_exit + i],
-                          table->potentials + at->first_exit, has_changed, row->costs,
-                          tile->exit_count, (float)(1 / table->unit)))
-                unsettle(table, source);
-        }
-    }
-    for (const qg_exit_group *g = tile->groups; g < tile->groups + tile->group_count; g++)
-        if (memchr(has_changed + g[0].first_exit, 1, g[1].first_exit - g[0].first_exit))
-            unsettle(table, tile_beyond(table, g));
-    at->is_unsettled = false;
+    table->is_unsettled[page] = false;
     table->unsettled_count--;
+    for (uint32_t i = table->tiles[page].first_entrance; i < table->tiles[page + 1].first_entrance;
+         i++) {
+        const qg_tile_entrance in = table->entrances[i];
+        const qg_exit_row *row =
+            qg_row_beyond(graph, qg_tile_in_table(table, in.page), in.exit, tile);
+        if (!row) return false;
+        graph->work++;
+        if (relax_row(qg_potentials_at(table, in.page) + in.exit, qg_potentials_at(table, page),
+                      has_changed, row, &tile->pieces[in.piece], 1 / table->unit))
+            unsettle(table, in.page);
+    }
+    for (uint32_t i = 0; i < tile->exit_count; i++)
+        if (has_changed[i]) unsettle(table, page_beyond(graph, &tile->exits[i]));
     return true;
 }
 
-/* Returns the next unsettled tile in the order of the sweeps. There must be one. */
-static qg_landmark_tile *next_unsettled(qg_landmark_table *table) {
+/* Relaxes a tile until it is settled, and then sets the potentials by its links. Returns false if a
+ * row cannot be had. */
+static bool settle_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t page) {
+    while (table->is_unsettled[page])
+        if (!relax_tile(table, graph, page)) return false;
+    if (graph->filter->moves == 0) return true;
+    const qg_graph_tile *tile = qg_tile_in_table(table, page);
+    for (uint32_t i = table->tiles[page].first_entrance; i < table->tiles[page + 1].first_entrance;
+         i++) {
+        const qg_tile_entrance in = table->entrances[i];
+        qg_graph_tile *from = qg_tile_in_table(table, in.page);
+        if (in.exit >= from->pieces[0].first_exit[QG_LINKS]) continue;
+        const qg_exit_row *row = qg_row_beyond(graph, from, in.exit, tile);
+        if (!row) return false;
+        qg_potentials_at(table, in.page)[from->exit_count + in.exit] = potentials_by_links(
+            qg_potentials_at(table, page), row, &tile->pieces[in.piece], 1 / table->unit);
+    }
+    return true;
+}
+
+/* Returns the page of the next unsettled tile in the order of the sweeps. There must be one. */
+static uint32_t next_unsettled(qg_landmark_table *table) {
     for (;;) {
         const uint64_t sweep = table->turn / table->tile_count, i = table->turn % table->tile_count;
-        const uint64_t key =
-            table->orders[sweep / 2 % 2][sweep % 2 ? table->tile_count - 1 - i : i];
+        const uint32_t page =
+            qg_key_index(table->orders[sweep / 2 % 2][sweep % 2 ? table->tile_count - 1 - i : i]);
         table->turn++;
-        if (table->tiles[qg_key_index(key)].is_unsettled) return &table->tiles[qg_key_index(key)];
+        if (table->is_unsettled[page]) return page;
     }
 }
 
 /* ---- The whole ---- */
-
-static qg_table_key key_of_table(const qg_tile_graph *graph) {
-    const qg_snapshot *world = graph->filter->access.world;
-    return (qg_table_key){world->revision > 1 ? qg_cache_owner(world->owner) : 0,
-                          graph->filter_hash};
-}
-
-const qg_landmark_table *qg_find_landmarks(qg_tile_graph *graph) {
-    if (!graph->landmarks)
-        graph->landmarks =
-            qg_table_find(graph->cache, key_of_table(graph), graph->filter->access.world->revision);
-    return (const qg_landmark_table *)graph->landmarks;
-}
 
 /* Does the next piece of the first two stages, if there is enough demand. `old` may be NULL. */
 static bool prepare_table(qg_tile_graph *graph, qg_table_progress *progress,
@@ -344,11 +396,13 @@ static bool prepare_table(qg_tile_graph *graph, qg_table_progress *progress,
         renew_table(graph, progress, old);
         return true;
     }
-    uint32_t exit_count;
-    progress->bytes_needed += qg_warm_tile(graph, next, &exit_count);
-    progress->bytes_needed += exit_count * sizeof(qg_potentials);
+    progress->bytes_needed += qg_warm_tile(graph, next);
+    if (graph->memory->failed) return false;
+    const qg_graph_tile *tile = graph->visits.items[qg_find_visit(graph, next->first_id)].tile;
+    progress->bytes_needed += potential_count(graph, tile) * sizeof(qg_potentials) +
+                              tile->exit_count * sizeof(qg_tile_entrance) + SPARE_BYTES_PER_TILE;
     progress->next_page = (next->first_id >> QG_PAGE_BITS) + qg_pages_of(next->tile);
-    graph->filling_steps += 1 + exit_count;
+    graph->work += 1 + tile->exit_count;
     return true;
 }
 
@@ -368,24 +422,22 @@ static bool advance_table(qg_tile_graph *graph, qg_table_progress *progress, siz
     }
     if (table || progress->starts_afresh) return prepare_table(graph, progress, progress->table);
     /* A world that has been edited starts from the table of the mesh as it was baked, if it can. */
-    qg_cached_table *baked = qg_table_find(graph->cache, (qg_table_key){0, graph->filter_hash}, 1);
+    qg_cached_table *baked =
+        qg_table_find(graph->cache, (qg_table_key){0, graph->table_key.filter}, 1);
     const bool has_advanced = prepare_table(graph, progress, baked);
     if (baked) qg_table_give_back(graph->cache, baked);
     return has_advanced;
 }
 
 qg_landmark_work qg_advance_landmarks(qg_tile_graph *graph, uint32_t demand) {
-    size_t limit;
     if (!qg_begin_visits(graph)) return QG_LANDMARKS_IDLE;
-    qg_table_slot *slot = qg_table_claim(graph->cache, key_of_table(graph), &limit);
+    qg_table_slot *slot = qg_table_claim(graph->cache, graph->table_key);
     if (!slot) return QG_LANDMARKS_BUSY;
     qg_table_progress progress = slot->progress;
     const uint64_t revision = graph->filter->access.world->revision;
     progress.demand = (progress.demand_revision == revision ? progress.demand : 0) + demand;
     progress.demand_revision = revision;
-    bool has_advanced = advance_table(graph, &progress, limit);
-    /* The cache would drop so large a table at once. */
-    if (progress.table && progress.table->memory.allocated_bytes > limit / 2) has_advanced = false;
+    const bool has_advanced = advance_table(graph, &progress, qg_tile_cache_limit(graph->cache));
     qg_table_store(graph->cache, slot, progress);
     return has_advanced && !graph->memory->failed ? QG_LANDMARKS_ADVANCED : QG_LANDMARKS_IDLE;
 }

@@ -19,6 +19,10 @@
 
 enum { QG_LANDMARKS = 16, QG_POTENTIALS = 2 * QG_LANDMARKS };
 
+/* Potentials run from 0 to the first of these. An edge counts as no more than the second, so that
+ * no sum overflows. Both limits can only weaken a bound. */
+enum { QG_HIGHEST_POTENTIAL = 30000, QG_LONGEST_EDGE = INT16_MAX - QG_HIGHEST_POTENTIAL };
+
 /* GCC would unroll a loop over the potentials, and then fail to vectorize it. */
 #if defined(__GNUC__) && __GNUC__ >= 8
 #define QG_KEEP_LOOP _Pragma("GCC unroll 1")
@@ -32,44 +36,42 @@ typedef struct qg_potentials {
     int16_t of[QG_POTENTIALS];
 } qg_potentials;
 
-typedef struct qg_landmark_tile {
-    uint64_t stamp; /* a hash of the key and the content of its qg_graph_tile */
-    uint32_t first_id;
-    uint32_t first_exit;   /* in `potentials` */
-    uint32_t first_source; /* in `sources` */
-    bool is_unsettled;     /* an edge across it may break the rule */
-} qg_landmark_tile;
+/* An exit that leads into some tile, and the piece that it enters there. */
+typedef struct qg_tile_entrance {
+    uint32_t page; /* of the exit's own tile */
+    uint16_t exit, piece;
+} qg_tile_entrance;
 
-/* A group of exits that leads into some tile. */
-typedef struct qg_exit_source {
-    uint32_t tile, group;
-} qg_exit_source;
+/* Where one tile's items start in a table's arrays. They end where those of the next page start. */
+typedef struct qg_landmark_tile {
+    uint32_t first_exit, first_entrance;
+} qg_landmark_tile;
 
 typedef struct qg_landmark_table {
     qg_cached_table header;
-    double unit; /* the cost for which a potential rises by 1 */
-    uint32_t tile_count, page_count;
-    qg_landmark_tile *tiles; /* with one more at the end */
-    uint32_t *tile_at_page;  /* by the page of a tile's first id, or QG_NONE */
+    double unit;             /* the cost for which a potential rises by 1 */
+    qg_landmark_tile *tiles; /* by page, with one more at the end */
+    /* A tile has potentials for each exit. Under a filter with links, it then has more for each of
+     * its exits on portals, which hold for the paths that leave the next piece by a link. */
     qg_potentials *potentials;
-    qg_exit_source *sources;
+    qg_tile_entrance *entrances;
 
     /* The rest is for building it. */
-    uint64_t *orders[2]; /* keys of the tiles' indices, along one diagonal and along the other */
-    uint64_t turn;       /* how many tiles the sweeps have passed */
-    uint32_t unsettled_count;
+    uint8_t *is_unsettled; /* by page: an edge across that tile may break the rule */
+    uint64_t *orders[2];   /* keys of the tiles' pages, along one diagonal and along the other */
+    uint64_t turn;         /* how many tiles the sweeps have passed */
+    uint32_t tile_count, unsettled_count;
     uint32_t changed_count; /* the tiles that have changed since the landmarks were chosen */
 } qg_landmark_table;
 
-/* Returns the table's entry for a tile of its world. */
-static inline const qg_landmark_tile *qg_landmark_tile_of(const qg_landmark_table *table,
-                                                          uint32_t first_id) {
-    return &table->tiles[table->tile_at_page[first_id >> QG_PAGE_BITS]];
+/* These return the tile whose first id is in a page, or NULL, and the potentials of its exits. */
+static inline qg_graph_tile *qg_tile_in_table(const qg_landmark_table *table, uint32_t page) {
+    return (qg_graph_tile *)table->header.entries[page];
 }
 
-/* Returns the table for the graph's filter and world, which lasts until the graph is reset, or NULL
- * if none is ready. The graph must have visited a tile. */
-const qg_landmark_table *qg_find_landmarks(qg_tile_graph *graph);
+static inline qg_potentials *qg_potentials_at(const qg_landmark_table *table, uint32_t page) {
+    return table->potentials + table->tiles[page].first_exit;
+}
 
 typedef enum qg_landmark_work {
     QG_LANDMARKS_ADVANCED,
@@ -77,9 +79,9 @@ typedef enum qg_landmark_work {
     QG_LANDMARKS_IDLE /* they are ready, or not yet worth building, or would not fit in the cache */
 } qg_landmark_work;
 
-/* Does a small piece of the work on that table, and adds it to the graph's `filling_steps`.
- * `demand` is the steps of a search that has had to do without it, or UINT32_MAX to insist. Check
- * the graph's memory for failure. */
+/* Does a small piece of the work on the table for the graph's filter and world, and adds it to the
+ * graph's `work`. `demand` is the work of a search that has had to do without it, or UINT32_MAX to
+ * insist. Check the graph's memory for failure. */
 qg_landmark_work qg_advance_landmarks(qg_tile_graph *graph, uint32_t demand);
 
 #endif

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'bucket_queue.c',
   'funnel.c',
   'goal_discs.c',
   'graph_search.c',

@@ -225,7 +225,7 @@ static qg_status run_search(qg_query *query, uint32_t budget, qg_error *err) {
         budget = qg_planner_run(&finder->plan, budget);
         if (query->memory.failed) return abandon_search(query, err);
         if (search->phase != QG_SEARCH_DONE) break;
-        if (!qg_planner_read_route(&finder->plan, &finder->route, &finder->bends))
+        if (!qg_planner_read_route(&finder->plan, &finder->route))
             return abandon_search(query, err);
         if (!result_is_valid(query))
             restart_search(query);

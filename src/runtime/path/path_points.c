@@ -172,6 +172,11 @@ static double append_stretch(path_writer *writer, uint32_t index) {
         !qg_has_margins(&search->filter))
         return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
+    /* So is the one with which the graph's route was straightened. */
+    const qg_taut_walk *taut = &finder->plan.taut;
+    if (finder->route.crossings.count == 0 && !qg_has_margins(&search->filter))
+        return append_walk(writer, stretch, taut->bends.items,
+                           taut->funnels.items[taut->funnels.count - 1]);
     finder->bends.count = 0;
     const qg_funnel funnel =
         qg_funnel_through(&finder->bends, query->world->map, finder->route.polygons.items,

@@ -16,7 +16,7 @@
 #define NUDGE_X 1e-6
 #define NUDGE_Z 0.7182818284e-6
 
-enum { PORTAL_ROUNDS = 4 };
+enum { PORTAL_ROUNDS = 4, SPARE_PLACES = 256 };
 
 /* A place, with the cheapest way to it. */
 typedef struct reached {
@@ -27,7 +27,9 @@ typedef struct reached {
 
 typedef struct place_list {
     const qg_search *search;
-    QG_LIST(reached) found;
+    qg_arena *scratch;
+    size_t count, capacity; /* of all the places so far, and of those that the caller wants */
+    QG_LIST(reached) found; /* the cheapest `capacity` of them, and perhaps more */
 } place_list;
 
 /* Returns the cheapest way to `p`, a point of polygon `id`. */
@@ -42,9 +44,36 @@ static reached cheapest_way(const qg_search *search, uint32_t id, qg_point p) {
     return best;
 }
 
+/* Sorts the places by cost, and drops all but the first `capacity`. */
+static void keep_cheapest(place_list *list) {
+    const uint32_t count = list->found.count;
+    const uint32_t kept = count < list->capacity ? count : (uint32_t)list->capacity;
+    const qg_arena_mark mark = qg_arena_get_mark(list->scratch);
+    uint64_t *keys = QG_NEW(list->scratch, uint64_t, count);
+    reached *sorted = QG_NEW(list->scratch, reached, kept);
+    if (list->scratch->failed || count == 0) return;
+    /* The bits of a float that is not negative sort as it does. */
+    for (uint32_t i = 0; i < count; i++) {
+        const float cost = (float)list->found.items[i].cost;
+        uint32_t bits;
+        memcpy(&bits, &cost, sizeof bits);
+        keys[i] = qg_key(bits, i);
+    }
+    if (!qg_sort(keys, count, list->scratch)) return;
+    for (uint32_t i = 0; i < kept; i++) sorted[i] = list->found.items[qg_key_index(keys[i])];
+    memcpy(list->found.items, sorted, kept * sizeof *sorted);
+    list->found.count = kept;
+    qg_arena_rewind(list->scratch, mark);
+}
+
+/* Counts a place that is within the cost. The list is cut back from time to time, so that its
+ * memory follows the caller's capacity and not the fineness of the grid. */
 static void add(place_list *list, reached way) {
-    if (way.cost <= list->search->filter.max_cost)
-        (void)QG_APPEND(list->search->memory, &list->found, way);
+    if (way.cost > list->search->filter.max_cost) return;
+    list->count++;
+    if (list->capacity == 0 || !QG_APPEND(list->scratch, &list->found, way)) return;
+    if (list->found.count >= SPARE_PLACES && list->found.count / 2 >= list->capacity)
+        keep_cheapest(list);
 }
 
 /* Adds the cheapest point of a polygon. It is on a portal, square to the last bend of the way
@@ -96,34 +125,14 @@ static uint32_t count_links(const qg_search *search, uint32_t node) {
     return links;
 }
 
-/* Writes the cheapest `capacity` of the places in order, unless memory runs out. */
-static void write_sorted(const place_list *list, qg_costed_spot *places, size_t capacity) {
-    const qg_search *search = list->search;
-    const qg_map *map = search->filter.access.map;
-    const uint32_t count = list->found.count;
-    uint64_t *keys = QG_NEW(search->memory, uint64_t, count);
-    /* The bits of a float that is not negative sort as it does. */
-    for (uint32_t i = 0; keys && i < count; i++) {
-        const float cost = (float)list->found.items[i].cost;
-        uint32_t bits;
-        memcpy(&bits, &cost, sizeof bits);
-        keys[i] = qg_key(bits, i);
-    }
-    if (!keys || !qg_sort(keys, count, search->memory)) return;
-    for (uint32_t i = 0; i < count && i < capacity; i++) {
-        const reached *way = &list->found.items[qg_key_index(keys[i])];
-        places[i] =
-            (qg_costed_spot){qg_spot_of(map, way->place), (float)(way->cost * map->scale.cell),
-                             count_links(search, way->node)};
-    }
-}
-
-/* Reads the places out of a finished search, and returns how many there are. */
+/* Reads the places out of a finished search, and returns how many there are. Check `scratch` for
+ * failure. */
 static size_t read_places(const qg_search *search, double spacing, qg_costed_spot *places,
-                          size_t capacity) {
-    const qg_arena_mark mark = qg_arena_get_mark(search->memory);
-    place_list list = {.search = search};
-    for (uint32_t i = 0; i < search->nodes.count && !search->memory->failed; i++) {
+                          size_t capacity, qg_arena *scratch) {
+    const qg_map *map = search->filter.access.map;
+    place_list list = {.search = search, .scratch = scratch, .capacity = capacity};
+    qg_arena_reset(scratch);
+    for (uint32_t i = 0; i < search->nodes.count && !scratch->failed; i++) {
         /* Each polygon is taken once, at the node that heads its list. */
         const uint32_t id = search->nodes.items[i].polygon;
         if (search->records[id].node != i || !qg_is_open(&search->filter.access, id)) continue;
@@ -132,9 +141,14 @@ static size_t read_places(const qg_search *search, double spacing, qg_costed_spo
         else
             add_cheapest_point(&list, id);
     }
-    if (capacity > 0) write_sorted(&list, places, capacity);
-    qg_arena_rewind(search->memory, mark);
-    return list.found.count;
+    keep_cheapest(&list);
+    for (uint32_t i = 0; i < list.found.count && !scratch->failed; i++) {
+        const reached *way = &list.found.items[i];
+        places[i] =
+            (qg_costed_spot){qg_spot_of(map, way->place), (float)(way->cost * map->scale.cell),
+                             count_links(search, way->node)};
+    }
+    return list.count;
 }
 
 qg_status qg_places_within(qg_query *query, qg_spot start, float max_cost, float spacing,
@@ -157,9 +171,10 @@ qg_status qg_places_within(qg_query *query, qg_spot start, float max_cost, float
     const double cell = access.map->scale.cell;
     status = qg_search_outward(query, from, (double)max_cost / cell, filter, err);
     if (status != QG_OK) return status;
-    const size_t found =
-        read_places(&query->pathfinder->search, qg_decimal_value(spacing) / cell, places, capacity);
-    if (query->memory.failed) return qg_query_out_of_memory(query, err);
+    qg_arena *scratch = &query->pathfinder->plan.graph.scratch;
+    const size_t found = read_places(&query->pathfinder->search, qg_decimal_value(spacing) / cell,
+                                     places, capacity, scratch);
+    if (scratch->failed) return qg_query_out_of_memory(query, err);
     *count = found;
     return QG_OK;
 }

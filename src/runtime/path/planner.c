@@ -65,7 +65,7 @@ static void start_funnels(qg_planner *planner, double limit) {
 
 static void start_graph(qg_planner *planner) {
     planner->stage = QG_PLAN_GRAPH;
-    planner->unpaid_steps += qg_graph_search_start(&planner->graph_search);
+    qg_graph_search_start(&planner->graph_search);
 }
 
 static void list_discs(qg_planner *planner) {
@@ -108,7 +108,7 @@ static void start_path(qg_planner *planner) {
 /* Starts the search again, with stamina, if the path of the first try needs a rest. */
 static void check_first_try(qg_planner *planner) {
     qg_search *search = planner->search;
-    qg_bend_list *bends = &planner->trial_bends;
+    qg_bend_list *bends = &planner->taut.bends;
     bends->count = 0;
     if (qg_route_read(&planner->trial, search) &&
         QG_RESERVE(search->memory, bends, 2 * (size_t)planner->trial.polygons.count + 1) &&
@@ -123,9 +123,9 @@ static bool passes_judge(qg_planner *planner) {
     const qg_compiled_filter *filter = &planner->search->filter;
     qg_arena *memory = planner->search->memory;
     qg_route *route = &planner->trial;
-    qg_bend_list *bends = &planner->trial_bends;
+    qg_bend_list *bends = &planner->taut.bends;
     if (!qg_graph_search_read_route(&planner->graph_search, route) ||
-        !qg_route_straighten(route, filter, bends, memory))
+        !qg_route_straighten(route, filter, &planner->taut, memory))
         return false;
     double cost = 0;
     for (uint32_t i = 0; i < route->crossings.count; i++) {
@@ -146,29 +146,30 @@ static bool passes_judge(qg_planner *planner) {
     return !qg_has_stamina(filter) || qg_route_needs_no_rest(route, filter, bends);
 }
 
-static void advance_graph(qg_planner *planner) {
-    qg_graph_search *state = &planner->graph_search;
-    planner->landmark_steps = 0;
-    if (!qg_graph_search_is_done(state))
-        planner->unpaid_steps += qg_graph_search_advance(state);
-    else if (state->gave_up || planner->search->best_end.node == QG_NONE ||
-             (graph_is_only_a_bound(&planner->search->filter) && !passes_judge(planner)))
-        start_funnels(planner, HUGE_VAL);
-    else if (state->is_exact && !state->landmarks)
-        planner->stage = QG_PLAN_LANDMARKS;
-    else
-        planner->stage = QG_PLAN_GRAPH_DONE;
+/* A search that had to do without landmarks works on them for as long as it worked itself. So they
+ * can at worst double its time, and come only to the filters that are much used. */
+static void work_on_landmarks(qg_tile_graph *graph, uint32_t work) {
+    const uint64_t end = graph->work + work;
+    for (uint32_t demand = work; graph->work++ < end; demand = 0)
+        if (qg_advance_landmarks(graph, demand) != QG_LANDMARKS_ADVANCED) return;
 }
 
-/* A search that had to do without landmarks works on them for as many steps as it took itself. So
- * they can at worst double its time, and come only to the filters that are much used. */
-static void advance_landmarks(qg_planner *planner) {
-    const uint32_t steps = planner->graph_search.nodes.count;
-    const qg_landmark_work work =
-        qg_advance_landmarks(&planner->graph, planner->landmark_steps == 0 ? steps : 0);
-    planner->landmark_steps += 1 + planner->graph.filling_steps;
-    if (work != QG_LANDMARKS_ADVANCED || planner->landmark_steps >= steps)
+/* Takes at most `budget` steps of the graph's search, and returns how many were not used. */
+static uint32_t run_graph(qg_planner *planner, uint32_t budget) {
+    qg_graph_search *state = &planner->graph_search;
+    qg_search *search = planner->search;
+    const uint32_t steps = qg_graph_search_run(state, budget);
+    search->steps += steps;
+    if (!qg_graph_search_is_done(state) || search->memory->failed) return budget - steps;
+    if (!planner->graph.table) work_on_landmarks(&planner->graph, state->work);
+    if (state->phase == QG_GRAPH_FAILED ||
+        (graph_is_only_a_bound(&search->filter) && !passes_judge(planner))) {
+        start_funnels(planner, HUGE_VAL);
+    } else {
         planner->stage = QG_PLAN_GRAPH_DONE;
+        search->phase = QG_SEARCH_DONE;
+    }
+    return budget - steps;
 }
 
 /* ---- Finding what can be reached ---- */
@@ -241,7 +242,7 @@ static void advance_reach(qg_planner *planner) {
 void qg_planner_start(qg_planner *planner) {
     qg_search *search = planner->search;
     qg_planner_reset(planner);
-    planner->unpaid_steps = planner->graph.filling_steps = 0;
+    planner->unpaid_steps = 0;
     qg_search_clear(search);
     search->phase = QG_SEARCH_EXPANDING;
     qg_reachability reach = qg_reachability_from(&search->filter, search->start.id, planner->sccs);
@@ -274,16 +275,10 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
     while (budget > 0 && search->phase != QG_SEARCH_DONE && !search->memory->failed) {
         if (planner->unpaid_steps > 0) {
             search->steps += pay(&planner->unpaid_steps, &budget);
-        } else if (planner->graph.filling_steps > 0) {
-            planner->filling_steps += pay(&planner->graph.filling_steps, &budget);
-        } else if (planner->stage == QG_PLAN_LANDMARKS) {
-            advance_landmarks(planner);
         } else if (planner->stage == QG_PLAN_REACH) {
             advance_reach(planner);
         } else if (planner->stage == QG_PLAN_GRAPH) {
-            advance_graph(planner);
-        } else if (planner->stage == QG_PLAN_GRAPH_DONE) {
-            search->phase = QG_SEARCH_DONE;
+            budget = run_graph(planner, budget);
         } else if (search->phase == QG_SEARCH_TOO_FAR) {
             start_graph(planner);
         } else {
@@ -306,12 +301,12 @@ bool qg_planner_decide_reach(qg_planner *planner, bool *reachable) {
             (!graph_is_only_a_bound(&search->filter) && search->filter.max_cost == HUGE_VAL));
 }
 
-bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends) {
+bool qg_planner_read_route(qg_planner *planner, qg_route *route) {
     const qg_search *search = planner->search;
     const bool is_read =
         planner->stage == QG_PLAN_GRAPH_DONE
             ? qg_graph_search_read_route(&planner->graph_search, route) &&
-                  qg_route_straighten(route, &search->filter, bends, search->memory)
+                  qg_route_straighten(route, &search->filter, &planner->taut, search->memory)
             : qg_route_read(route, search);
     qg_planner_reset(planner);
     return is_read;
@@ -332,8 +327,7 @@ void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
         }
         /* Each tile is unpinned before the next, so that the cache can keep to its limit. */
         qg_planner_reset(planner);
-        uint32_t exit_count;
-        (void)qg_warm_tile(&planner->graph, at, &exit_count);
+        (void)qg_warm_tile(&planner->graph, at);
     }
     do qg_planner_reset(planner);
     while (covers_all && !planner->search->memory->failed &&

@@ -5,8 +5,7 @@
  *        becomes the target. So no later stage has to flood the map to learn that it has failed.
  *     2. A short trip, and any trip on a small map, gets the exact funnel search (search.h).
  *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
- *     4. If that search lacked landmarks (landmarks.h), it does a share of the work of building
- * them.
+ *     4. If that search lacked landmarks (landmarks.h), it does a share of the work on them.
  *
  * The tile graph knows nothing of a `judge_link`, which can only take ways away or make them
  * dearer. So its "no" in the first stage is still final, and its path stands if the judge objects
@@ -17,12 +16,12 @@
 
 #include "runtime/path/graph_search.h"
 #include "runtime/path/reach_search.h"
+#include "runtime/path/straighten.h"
 
 typedef enum qg_planner_stage {
     QG_PLAN_REACH,
     QG_PLAN_FUNNELS,
     QG_PLAN_GRAPH,
-    QG_PLAN_LANDMARKS, /* the graph's path is found, and the cache gets its share of work */
     QG_PLAN_GRAPH_DONE
 } qg_planner_stage;
 
@@ -30,16 +29,14 @@ typedef struct qg_planner {
     qg_search *search;   /* holds the trip, and the result */
     qg_sparse_set *sccs; /* scratch, which others may use between slices */
     qg_planner_stage stage;
-    uint32_t unpaid_steps;   /* taken in one piece, and yet to be counted against the budget */
-    uint32_t filling_steps;  /* all that budgets have paid to fill the cache; it may wrap round */
-    uint32_t landmark_steps; /* the work that this search has done on the landmarks */
+    uint32_t unpaid_steps; /* taken in one piece, and yet to be counted against the budget */
     bool never_uses_graph; /* for tests and benchmarks that need the exact search to compare with */
     qg_goal_discs discs;
     qg_tile_graph graph;
     qg_reach_search floods;
     qg_graph_search graph_search;
-    qg_route trial; /* the graph's path, while it is put to a `judge_link` */
-    qg_bend_list trial_bends;
+    qg_route trial;    /* the graph's path, while it is put to a `judge_link` */
+    qg_taut_walk taut; /* the last stretch of the graph's path, once that has been read */
 } qg_planner;
 
 /* Sets up a planner whose memory is zeroed, and frees what one holds. */
@@ -61,8 +58,8 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget);
  * path would be complete, and then `*reachable` says. */
 bool qg_planner_decide_reach(qg_planner *planner, bool *reachable);
 
-/* Fills `route` with the result. `bends` is scratch. Returns false if memory runs out. */
-bool qg_planner_read_route(qg_planner *planner, qg_route *route, qg_bend_list *bends);
+/* Fills `route` with the result. Returns false if memory runs out. */
+bool qg_planner_read_route(qg_planner *planner, qg_route *route);
 
 /* Computes every row that leads out of the tiles within a rectangle of tiles, under the search's
  * filter, and leaves them in the cache. If that is the whole map, it builds the landmarks too. */

@@ -59,8 +59,10 @@ static void reach_forward(qg_reach_search *state, uint32_t id) {
 static void step_forward(qg_reach_search *state) {
     const uint32_t piece = qg_open_list_pop(&state->forward).node;
     const qg_tile_visit visit = state->graph->visits.items[state->pieces.items[piece].visit];
-    const uint32_t *first = &visit.tile->first_edge[piece - visit.first_piece];
-    for (uint32_t e = first[0]; e < first[1]; e++) reach_forward(state, visit.tile->edges[e]);
+    const qg_graph_piece *own = &visit.tile->pieces[piece - visit.first_piece];
+    for (int group = 0; group < QG_EXIT_GROUPS; group++)
+        for (uint32_t i = own[0].first_exit[group]; i < own[1].first_exit[group]; i++)
+            reach_forward(state, visit.tile->exits[i].to);
 }
 
 /* ---- Backward ---- */
@@ -72,15 +74,14 @@ static void reverse_edges(qg_reach_search *state, const qg_tile_instance *instan
     if (index == QG_NONE || state->graph->visits.items[index].edges_reversed) return;
     state->graph->visits.items[index].edges_reversed = true;
     const qg_tile_visit visit = state->graph->visits.items[index];
-    for (uint32_t r = 0; r < visit.tile->piece_count; r++)
-        for (uint32_t e = visit.tile->first_edge[r]; e < visit.tile->first_edge[r + 1]; e++) {
-            const uint32_t to = piece_of(state, visit.tile->edges[e]);
-            if (to == QG_NONE) return;
-            const qg_piece_source source = {visit.first_piece + r,
-                                            state->pieces.items[to].first_source};
-            if (!QG_APPEND(state->graph->memory, &state->sources, source)) return;
-            state->pieces.items[to].first_source = state->sources.count - 1;
-        }
+    for (uint32_t i = 0; i < visit.tile->exit_count; i++) {
+        const uint32_t to = piece_of(state, visit.tile->exits[i].to);
+        if (to == QG_NONE) return;
+        const qg_piece_source source = {piece_in(&visit, visit.tile->exits[i].from),
+                                        state->pieces.items[to].first_source};
+        if (!QG_APPEND(state->graph->memory, &state->sources, source)) return;
+        state->pieces.items[to].first_source = state->sources.count - 1;
+    }
 }
 
 static void reverse_edges_within(qg_reach_search *state, qg_bounds tiles) {
@@ -118,7 +119,8 @@ static void step_backward(qg_reach_search *state) {
     qg_tile_visit *visit = &state->graph->visits.items[state->pieces.items[piece].visit];
     if (!visit->entrances_listed) {
         visit->entrances_listed = true;
-        list_entrances(state, visit->instance->tile);
+        list_entrances(state,
+                       qg_instance_of(state->graph->filter->access.map, visit->first_id)->tile);
     }
     for (uint32_t i = state->pieces.items[piece].first_source; i != QG_NONE;
          i = state->sources.items[i].next)
@@ -171,8 +173,9 @@ qg_bounds qg_reach_search_bounds(const qg_reach_search *state, qg_bounds known) 
     for (uint32_t i = 0; i < state->pieces.count; i++) {
         const qg_piece_state *piece = &state->pieces.items[i];
         if (piece->flood != FORWARD) continue;
-        bounds = qg_bounds_join(bounds,
-                                state->graph->visits.items[piece->visit].instance->totals.bounds);
+        const qg_tile_instance *instance = qg_instance_of(
+            state->graph->filter->access.map, state->graph->visits.items[piece->visit].first_id);
+        bounds = qg_bounds_join(bounds, instance->totals.bounds);
     }
     return bounds;
 }

@@ -45,11 +45,6 @@ void qg_route_cross(qg_route *route, const qg_transition *transition, double acr
                     qg_arena *memory);
 void qg_route_join(qg_route *route, const qg_route *rest, qg_arena *memory);
 
-/* Changes a route's polygons until its walks bend only at walls and at changes of cost
- * (straighten.c). `bends` is scratch. Returns false if memory runs out. */
-bool qg_route_straighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends,
-                         qg_arena *memory);
-
 /* Slides each crossing along its transition to where the route is cheapest. `bends` is scratch,
  * with capacity for two for each polygon of the route. */
 void qg_route_tighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends);

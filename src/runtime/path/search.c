@@ -493,7 +493,7 @@ static void estimate_arcs(qg_search *search, uint32_t index, double rate) {
         const qg_arc *arc = &span.arcs[i];
         const qg_link_bounds *bounds = &arc->link_bounds;
         estimates[i] = HUGE_VAL;
-        if (!is_automatic(arc) || leaves_tile(search, node->polygon, arc->to)) continue;
+        if (!is_automatic(arc)) continue;
         /* The path has three parts, whose sum is least at one side of the arc. */
         const linear_bound takeoff = bound_takeoff(search, index, rate, bounds, origin);
         const linear_bound onward = bound_onward(&search->heuristic, bounds, origin);
@@ -559,8 +559,7 @@ static void cross_hand_placed(qg_search *search, uint32_t node, double rate) {
     const qg_arc_span spans[2] = {qg_baked_arcs(world->map, id), qg_added_arcs(world, id)};
     for (int k = 0; k < 2; k++)
         for (const qg_arc *arc = spans[k].arcs; arc < spans[k].arcs + spans[k].count; arc++)
-            if (!is_automatic(arc) && !leaves_tile(search, id, arc->to))
-                cross_arc(search, node, rate, arc);
+            if (!is_automatic(arc)) cross_arc(search, node, rate, arc);
 }
 
 /* ---- The main loop ---- */
@@ -614,7 +613,8 @@ static void expand(qg_search *search, qg_search_task task, double rate) {
     uint32_t node = task.node, length = 0, first_child;
     for (;; node = first_child, length++) {
         if (!is_plain && filter->uniform_rate == 0) cross_borders(search, node, rate);
-        if (!is_plain && filter->has_hand_links) cross_hand_placed(search, node, rate);
+        if (!is_plain && filter->has_hand_links && !search->stays_in_tile)
+            cross_hand_placed(search, node, rate);
         first_child = add_children(search, node, rate, is_plain);
         if (search->nodes.count != first_child + 1 || length + 1 == QG_LONGEST_RUN ||
             has_target(search, first_child))
@@ -624,7 +624,7 @@ static void expand(qg_search *search, qg_search_task task, double rate) {
     const double island_cost = island_cost_from(search, head->polygon);
     for (uint32_t i = first_child; i < search->nodes.count; i++)
         push_task(search, estimate_node(search, i, rate) + island_cost, i, QG_TASK_ENTER);
-    if (filter->moves != 0)
+    if (filter->moves != 0 && !search->stays_in_tile)
         push_task(search, qg_fmax(task.estimate, head->estimate + filter->min_penalty), node,
                   QG_TASK_RUN + length);
 }

@@ -141,7 +141,7 @@ typedef struct qg_search {
     double give_up_cost;  /* HUGE_VAL if the search is never to give up */
     double worth_below;   /* a task with no lower an estimate cannot improve on `best_end` */
     bool ignores_stamina; /* a first try, whose path stands if it needs no rest */
-    bool stays_in_tile;   /* no node has a child in another tile */
+    bool stays_in_tile;   /* it only walks, and no node has a child in another tile */
     /* No point that a node can lead to within the cost limit is nearer to a goal than its estimate
      * implies, so the fallback need not wait for every node. */
     bool estimates_bound_fallback;

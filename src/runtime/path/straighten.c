@@ -10,11 +10,11 @@
  *
  * Each such change shortens the path, and they are repeated until no bend is left that allows one.
  */
-#include "runtime/path/route.h"
+#include "runtime/path/straighten.h"
 
 #include <string.h>
 
-enum { MAX_FAN = 32, MAX_PASSES = 64 }; /* a fan is the polygons round one vertex */
+enum { MAX_FAN = 32 }; /* a fan is the polygons round one vertex */
 
 /* A vertex at which a walk bends, and the side of the walk that it is on. */
 typedef struct pivot {
@@ -75,40 +75,59 @@ static bool flip(qg_route *route, const qg_compiled_filter *filter, pivot v, uin
     return qg_is_open(&filter->access, id) && splice(route, first, last, fan, count, memory);
 }
 
-/* Pulls one stretch tight, and flips the bends that can be. Returns true if there were any. */
-static bool flip_bends(qg_route *route, uint32_t index, const qg_compiled_filter *filter,
-                       qg_bend_list *bends, qg_arena *memory) {
-    const qg_stretch stretch = qg_route_stretch(route, index);
-    bends->count = 0;
-    if (!QG_RESERVE(memory, bends, 2 * (size_t)(stretch.last - stretch.first) + 1)) return false;
-    const qg_funnel funnel = qg_funnel_through(bends, filter->access.map, route->polygons.items,
-                                               stretch.first, stretch.last, stretch.from);
-    /* The bends are taken from the last to the first, so that a change moves none that is to come.
-     */
-    uint32_t limit = stretch.last;
-    qg_point next = stretch.to;
-    bool has_changed = false;
-    for (const qg_bend *bend = &bends->items[qg_funnel_tangent(bends->items, funnel, stretch.to)];
-         bend->before != QG_NONE; bend = &bends->items[bend->before]) {
-        const qg_point at = qg_bend_point(bend);
-        const pivot v = {at,
-                         qg_signed_area2(qg_bend_point(&bends->items[bend->before]), at, next) > 0};
-        next = at;
-        if (bend->tag > limit ||
-            next_round(filter->access.map, route->polygons.items[bend->tag - 1], v) !=
-                route->polygons.items[bend->tag] ||
-            !flip(route, filter, v, bend->tag - 1, limit, memory))
-            continue;
-        limit = bend->tag - 1;
-        has_changed = true;
-    }
-    return has_changed;
+/* Flips a bend of a stretch that may be changed up to polygon `limit` of the route, if it can. */
+static bool flip_bend(qg_route *route, const qg_compiled_filter *filter, const qg_bend *bend,
+                      uint32_t limit, qg_arena *memory) {
+    const qg_map *map = filter->access.map;
+    const uint32_t *polygons = route->polygons.items + bend->tag - 1;
+    const uint32_t by_left = next_round(map, polygons[0], (pivot){qg_bend_point(bend), true}),
+                   by_right = next_round(map, polygons[0], (pivot){qg_bend_point(bend), false});
+    if (by_left == QG_NONE || by_right == QG_NONE) return false;
+    if (by_left != polygons[1] && by_right != polygons[1]) return false;
+    const pivot v = {qg_bend_point(bend), by_left == polygons[1]};
+    return flip(route, filter, v, bend->tag - 1, limit, memory);
 }
 
-bool qg_route_straighten(qg_route *route, const qg_compiled_filter *filter, qg_bend_list *bends,
+/* Pulls one stretch tight. Each bend is tried as soon as it is certain, which is when the funnel's
+ * apex has come to it. After a flip, the funnel is taken up again from just before that bend. */
+static void pull_stretch(qg_route *route, uint32_t index, const qg_compiled_filter *filter,
+                         qg_taut_walk *walk, qg_arena *memory) {
+    qg_stretch stretch = qg_route_stretch(route, index);
+    qg_bend_list *bends = &walk->bends;
+    bends->count = walk->funnels.count = 0;
+    if (!QG_RESERVE(memory, bends, 1) ||
+        !QG_APPEND(memory, &walk->funnels, qg_funnel_start(bends, stretch.from, 0, stretch.first)))
+        return;
+    for (uint32_t flips_left = stretch.last - stretch.first;;) {
+        const uint32_t at = stretch.first + walk->funnels.count - 1;
+        const qg_funnel before = walk->funnels.items[walk->funnels.count - 1];
+        uint32_t certain;
+        if (at < stretch.last) {
+            if (!QG_RESERVE(memory, bends, 2) || !QG_RESERVE(memory, &walk->funnels, 1)) return;
+            const qg_funnel next = qg_funnel_step(bends, before, filter->access.map,
+                                                  route->polygons.items, at, at + 1);
+            walk->funnels.items[walk->funnels.count++] = next;
+            certain = next.apex;
+        } else {
+            certain = qg_funnel_tangent(bends->items, before, stretch.to);
+        }
+        while (certain > before.apex &&
+               !(flips_left > 0 &&
+                 flip_bend(route, filter, &bends->items[certain], stretch.last, memory)))
+            certain = bends->items[certain].before;
+        if (certain > before.apex) {
+            flips_left--;
+            stretch = qg_route_stretch(route, index);
+            walk->funnels.count = bends->items[certain].tag - stretch.first;
+        } else if (at == stretch.last) {
+            return;
+        }
+    }
+}
+
+bool qg_route_straighten(qg_route *route, const qg_compiled_filter *filter, qg_taut_walk *walk,
                          qg_arena *memory) {
-    for (uint32_t i = 0; i <= route->crossings.count; i++)
-        for (int pass = 0; pass < MAX_PASSES && flip_bends(route, i, filter, bends, memory);)
-            pass++;
+    for (uint32_t i = 0; i <= route->crossings.count && !memory->failed; i++)
+        pull_stretch(route, i, filter, walk, memory);
     return !memory->failed;
 }

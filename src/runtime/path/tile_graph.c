@@ -9,12 +9,18 @@
 #include "base/hash.h"
 #include "base/union_find.h"
 
+#include <float.h>
 #include <string.h>
 
-/* The most cells between the exits along a seam portal, and along a link's width. A path through
- * them zigzags, by an excess that grows with the square of the spacing. */
-#define SEAM_SPACING 32.0
+/* The most cells between the exits along a portal, and along a
+ * link's width. A path through them zigzags, by an excess that grows with the square of the
+ * spacing. */
+#define PORTAL_SPACING 32.0
 #define LINK_SPACING 48.0
+
+/* Of two exits by links that join the same pieces, only the cheaper is kept if the distances
+ * between their ends add up to no more than this many cells. */
+#define NEAR_LINKS 14.0
 
 const qg_arc *qg_arc_at(const qg_snapshot *world, uint32_t id, uint32_t index) {
     const qg_arc_span baked = qg_baked_arcs(world->map, id);
@@ -72,7 +78,7 @@ static uint64_t label_of(const void *context, const qg_cache_entry *entry) {
     const qg_tile_graph *graph = context;
     const qg_snapshot *world = graph->filter->access.world;
     const qg_graph_tile *tile = (const qg_graph_tile *)entry;
-    uint64_t label = graph->filter_hash;
+    uint64_t label = graph->table_key.filter;
     if (graph->filter->moves != 0)
         label += qg_hash_shut_doors(&graph->filter->access, tile->link_tiles);
     for (uint32_t i = 0; i < tile->user_id_count; i++) {
@@ -83,12 +89,6 @@ static uint64_t label_of(const void *context, const qg_cache_entry *entry) {
     return label;
 }
 
-/* An exit, before the exits are sorted into groups. */
-typedef struct exit_draft {
-    qg_tile_exit exit;
-    qg_point to;
-} exit_draft;
-
 /* What one pass over a tile's polygons, portals and arcs collects. */
 typedef struct tile_survey {
     const qg_compiled_filter *filter;
@@ -97,9 +97,8 @@ typedef struct tile_survey {
     uint64_t content;
     qg_key_list user_ids;
     qg_bounds link_tiles;
-    QG_LIST(exit_draft) exits;
-    uint32_t *parent;  /* by polygon index: the pieces, as a union-find forest */
-    qg_key_list edges; /* qg_key(polygon index, polygon id) of each step that does not join them */
+    QG_LIST(qg_tile_exit) exits;
+    uint32_t *piece; /* by polygon index: a union-find forest, and later the pieces' numbers */
 } tile_survey;
 
 static bool is_in_tile(const qg_tile_instance *instance, uint32_t id) {
@@ -122,24 +121,25 @@ static void depend_on_neighbour(tile_survey *survey, uint32_t id) {
     depend_on_doors(survey, qg_instance_of(survey->filter->access.map, id)->tile);
 }
 
-/* Spaces exits along the usable width of a link, or of a seam that is given as a transition. */
-static void add_exits(tile_survey *survey, qg_tile_exit exit, const qg_transition *transition) {
+/* Spaces exits along the usable width of a link, or of a portal that is given as a transition. */
+static void add_exits(tile_survey *survey, qg_tile_exit exit, const qg_transition *transition,
+                      double spacing) {
     const qg_range range = transition->range;
-    survey->content = hash_number(survey->content, qg_rate_of(survey->filter, exit.to));
     const double width = qg_transition_width(transition) * (range.high - range.low);
-    const double spacing = transition->link != 0 ? LINK_SPACING : SEAM_SPACING;
     const int32_t count = qg_max(qg_round_up(width / spacing), 1);
     const qg_point origin = qg_tile_point(survey->instance->tile, 0, 0);
     for (int32_t i = 0; i < count; i++) {
         const double across = qg_mix(range.low, range.high, (i + 0.5) / count);
-        const qg_point from = qg_transition_from(transition, across);
-        exit.from_x = (float)(from.x - origin.x);
-        exit.from_z = (float)(from.z - origin.z);
-        exit.price = (float)qg_transition_cost(transition, across);
+        const qg_point from = qg_transition_from(transition, across),
+                       to = qg_transition_to(transition, across);
+        exit.from_x = (uint16_t)qg_round(qg_fmax(from.x - origin.x, 0) * QG_SUBCELLS);
+        exit.from_z = (uint16_t)qg_round(qg_fmax(from.z - origin.z, 0) * QG_SUBCELLS);
+        exit.to_x = (float)(to.x - origin.x);
+        exit.to_z = (float)(to.z - origin.z);
+        exit.price = (float)qg_fmin(qg_transition_cost(transition, across), FLT_MAX);
         exit.across = (float)across;
         exit.move = (uint8_t)transition->move;
-        (void)QG_APPEND(survey->scratch, &survey->exits,
-                        (exit_draft){exit, qg_transition_to(transition, across)});
+        (void)QG_APPEND(survey->scratch, &survey->exits, exit);
     }
 }
 
@@ -147,20 +147,18 @@ static void survey_portals(tile_survey *survey, uint32_t id) {
     const qg_access *access = &survey->filter->access;
     const qg_tile_instance *instance = survey->instance;
     const qg_portal_span portals = qg_instance_portals(instance, id);
-    const uint32_t index = id - instance->first_id;
+    survey->content = hash_number(survey->content, qg_rate_of(survey->filter, id));
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        const bool is_inside = is_in_tile(instance, p->to),
-                   may_step = qg_may_step(access, id, p->to);
+        const bool may_step = qg_may_step(access, id, p->to);
         survey->content = qg_hash_add(survey->content, may_step);
         depend_on_neighbour(survey, p->to);
         if (!may_step) continue;
-        if (is_inside && qg_may_step(access, p->to, id))
-            qg_union_find_merge(survey->parent, index, p->to - instance->first_id);
-        else
-            (void)QG_APPEND(survey->scratch, &survey->edges, qg_key(index, p->to));
-        if (is_inside) continue;
-        const qg_transition seam = qg_transition_of_portal(instance->tile, p);
-        add_exits(survey, (qg_tile_exit){.from = id, .to = p->to}, &seam);
+        if (is_in_tile(instance, p->to) && qg_may_step(access, p->to, id)) {
+            qg_union_find_merge(survey->piece, id - instance->first_id, p->to - instance->first_id);
+            continue;
+        }
+        const qg_transition border = qg_transition_of_portal(instance->tile, p);
+        add_exits(survey, (qg_tile_exit){.from = id, .to = p->to}, &border, PORTAL_SPACING);
     }
 }
 
@@ -174,170 +172,164 @@ static void survey_arcs(tile_survey *survey, uint32_t id) {
             qg_bounds_join(survey->link_tiles, qg_tiles_near_link(&filter->access, arc->link));
         qg_transition transitions[QG_MAX_TRANSITIONS];
         const uint32_t count = qg_transitions_of_arc(filter, arc, transitions);
-        survey->content = qg_hash_add(survey->content, 2 * count + (filter->moves == 0));
-        if (count > 0)
-            (void)QG_APPEND(survey->scratch, &survey->edges,
-                            qg_key(id - survey->instance->first_id, arc->to));
+        survey->content = qg_hash_add(survey->content, count);
         for (const qg_transition *t = transitions; t < transitions + count; t++) {
             const uint64_t range = hash_number(hash_number(t->move, t->range.low), t->range.high);
             const uint64_t price = hash_number(hash_number(0, t->factor), t->fixed);
             survey->content = qg_hash_add(qg_hash_add(survey->content, range), price);
-            if (!is_in_tile(survey->instance, arc->to))
-                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff},
-                          t);
+            add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff}, t,
+                      LINK_SPACING);
         }
     }
 }
 
 static void survey_tile(tile_survey *survey) {
-    const qg_compiled_filter *filter = survey->filter;
     const qg_tile_instance *instance = survey->instance;
     const uint32_t count = instance->tile->polygon_count;
-    survey->parent = qg_union_find_make(survey->scratch, count);
-    if (!survey->parent) return;
+    survey->piece = qg_union_find_make(survey->scratch, count);
+    if (!survey->piece) return;
     survey->link_tiles = QG_NO_BOUNDS;
+    survey->content = survey->filter->moves != 0;
     depend_on_doors(survey, instance->tile);
     for (uint32_t i = 0; i < count; i++) {
         if (!qg_instance_is_live(instance, i)) continue;
-        survey->content = hash_number(survey->content, qg_rate_of(filter, instance->first_id + i));
         depend_on(survey, instance->tile->attributes[i].user_id);
         survey_portals(survey, instance->first_id + i);
-        survey_arcs(survey, instance->first_id + i);
-    }
-    /* The prices of the moves order the search for a row, and so break its ties, even where no arc
-     * of theirs is open. */
-    for (uint32_t moves = instance->totals.moves & filter->moves; moves; moves &= moves - 1) {
-        const qg_move move = qg_lowest_bit(moves);
-        survey->content =
-            hash_number(qg_hash_add(survey->content, move), filter->source.move_factor[move]);
-        survey->content = hash_number(survey->content, filter->source.move_penalty[move]);
+        if (survey->filter->moves != 0) survey_arcs(survey, instance->first_id + i);
     }
 }
 
 /* ---- Building a tile ---- */
 
-/* Turns the union-find forest into piece numbers, and the edges into qg_key(piece, polygon id),
- * sorted and with at most one for each piece of the same tile. Returns the number of pieces. */
-static uint32_t number_pieces(tile_survey *survey, uint32_t *piece) {
-    const qg_tile_instance *instance = survey->instance;
-    uint32_t count = 0, kept = 0;
-    for (uint32_t i = 0; i < instance->tile->polygon_count; i++)
-        if (survey->parent[i] == i && qg_instance_is_live(instance, i)) piece[i] = count++;
-    for (uint32_t i = 0; i < instance->tile->polygon_count; i++)
-        piece[i] = piece[qg_union_find_root(survey->parent, i)];
-    for (uint32_t i = 0; i < survey->edges.count; i++) {
-        const uint32_t from = piece[qg_key_rank(survey->edges.items[i])];
-        uint32_t to = qg_key_index(survey->edges.items[i]);
-        if (is_in_tile(instance, to)) {
-            if (piece[to - instance->first_id] == from) continue;
-            to = instance->first_id + qg_union_find_root(survey->parent, to - instance->first_id);
-        }
-        survey->edges.items[kept++] = qg_key(from, to);
+/* Turns the union-find forest into piece numbers, and returns how many pieces there are. */
+static uint32_t number_pieces(const tile_survey *survey) {
+    uint32_t *piece = survey->piece, count = 0;
+    /* A parent comes before its children, so it has already been given its piece's number. */
+    for (uint32_t i = 0; i < survey->instance->tile->polygon_count; i++) {
+        if (!qg_instance_is_live(survey->instance, i))
+            piece[i] = QG_NONE;
+        else
+            piece[i] = piece[i] == i ? count++ : piece[piece[i]];
     }
-    survey->edges.count = kept;
-    (void)qg_sort_distinct(&survey->edges, survey->scratch);
     return count;
 }
 
-/* Returns the exits' indices as keys, sorted by the address of the tile that they lead into, and
- * counts the groups. */
-static const uint64_t *sort_exits(const tile_survey *survey, uint32_t *group_count) {
-    const uint32_t count = survey->exits.count;
-    uint64_t *order = QG_NEW(survey->scratch, uint64_t, count);
-    for (uint32_t i = 0; order && i < count; i++) {
-        const uint32_t to = survey->exits.items[i].exit.to;
-        order[i] = qg_key(qg_instance_address(qg_instance_of(survey->filter->access.map, to)), i);
+/* Sets each piece's `cost_unit` and `is_even`. */
+static void price_pieces(const tile_survey *survey, qg_graph_piece *pieces) {
+    for (uint32_t i = 0; i < survey->instance->tile->polygon_count; i++) {
+        if (survey->piece[i] == QG_NONE) continue;
+        qg_graph_piece *piece = &pieces[survey->piece[i]];
+        const double rate = qg_rate_of(survey->filter, survey->instance->first_id + i);
+        const float unit = (float)qg_fmax(rate * QG_LENGTH_UNIT, FLT_MIN);
+        piece->is_even = piece->cost_unit == 0 || (piece->is_even && unit == piece->cost_unit);
+        if (piece->cost_unit == 0 || unit < piece->cost_unit) piece->cost_unit = unit;
     }
-    if (!order || !qg_sort(order, count, survey->scratch)) return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        *group_count += i == 0 || qg_key_rank(order[i]) != qg_key_rank(order[i - 1]);
-    return order;
 }
 
-/* Takes the next array from a block, or only counts its bytes if `block` is NULL. */
-static void *take(uint8_t *block, size_t *used, size_t count, size_t size) {
-    const size_t at = *used;
-    *used += (count * size + 7) / 8 * 8;
-    return block ? block + at : NULL;
+static int group_of(const qg_tile_exit *exit) {
+    return exit->move == QG_MOVE_WALK ? QG_WALKS : QG_LINKS;
 }
 
-/* Points a tile's arrays into its block, and sets its size. */
-static void lay_out(qg_graph_tile *tile, uint8_t *block, const tile_survey *survey) {
-    size_t used = 0;
-    (void)take(block, &used, 1, sizeof *tile);
-    tile->user_ids = take(block, &used, tile->user_id_count, sizeof(uint64_t));
-    tile->groups = take(block, &used, tile->group_count + 1, sizeof(qg_exit_group));
-    tile->to_x = take(block, &used, tile->row_length, sizeof(float));
-    tile->to_z = take(block, &used, tile->row_length, sizeof(float));
-    tile->row_keys = take(block, &used, tile->exit_count, sizeof(uint64_t));
-    tile->entry.rows = (qg_atomic_pointer *)take(block, &used, tile->entry.row_mask + 1,
-                                                 sizeof(qg_atomic_pointer));
-    tile->exits = take(block, &used, tile->exit_count, sizeof(qg_tile_exit));
-    tile->piece = take(block, &used, survey->instance->tile->polygon_count, sizeof(uint32_t));
-    tile->first_edge = take(block, &used, tile->piece_count + 1, sizeof(uint32_t));
-    tile->edges = take(block, &used, survey->edges.count, sizeof(uint32_t));
-    tile->entry.size = used;
+/* Returns the exits in the order in which a tile lists them, by a counting sort, and fills in
+ * where those of each piece start. `pieces` must be zeroed. */
+static qg_tile_exit *sort_exits(const tile_survey *survey, qg_graph_piece *pieces, uint32_t count) {
+    const qg_tile_exit *first = survey->exits.items, *end = first + survey->exits.count;
+    const uint32_t *piece = survey->piece, first_id = survey->instance->first_id;
+    qg_tile_exit *sorted = QG_NEW(survey->scratch, qg_tile_exit, survey->exits.count);
+    if (!sorted) return NULL;
+    for (const qg_tile_exit *exit = first; exit < end; exit++)
+        pieces[piece[exit->from - first_id]].first_exit[group_of(exit)]++;
+    uint32_t total = 0;
+    for (int group = 0; group < QG_EXIT_GROUPS; group++)
+        for (uint32_t p = 0; p <= count; p++)
+            pieces[p].first_exit[group] = total += pieces[p].first_exit[group];
+    for (const qg_tile_exit *exit = end; exit-- > first;)
+        sorted[--pieces[piece[exit->from - first_id]].first_exit[group_of(exit)]] = *exit;
+    return sorted;
 }
 
-static void write_exits(qg_graph_tile *tile, const tile_survey *survey, const uint64_t *order) {
-    const qg_point origin = qg_tile_point(survey->instance->tile, 0, 0);
-    qg_exit_group *group = tile->groups;
-    for (uint32_t i = 0; i < tile->exit_count; i++) {
-        const exit_draft *draft = &survey->exits.items[qg_key_index(order[i])];
-        const uint32_t first_id =
-            qg_instance_of(survey->filter->access.map, draft->exit.to)->first_id;
-        if (i == 0 || first_id != group[-1].first_id) *group++ = (qg_exit_group){i, first_id};
-        tile->exits[i] = draft->exit;
-        tile->to_x[i] = (float)(draft->to.x - origin.x);
-        tile->to_z[i] = (float)(draft->to.z - origin.z);
-        /* A row is named by exactly the place from which it is computed. */
-        tile->row_keys[i] =
-            hash_number(hash_number(qg_hash_add(draft->exit.move == QG_MOVE_WALK,
-                                                2 * (uint64_t)(draft->exit.to - first_id)),
-                                    origin.x + tile->to_x[i]),
-                        origin.z + tile->to_z[i]);
+/* True if two links from one piece are so near that a long trip needs only one of them. */
+static bool are_alike(const tile_survey *survey, const qg_tile_exit *a, const qg_tile_exit *b) {
+    const qg_tile_instance *instance = survey->instance;
+    const double dx = (a->from_x - b->from_x) * QG_SUBCELL,
+                 dz = (a->from_z - b->from_z) * QG_SUBCELL;
+    if (dx * dx + dz * dz > NEAR_LINKS * NEAR_LINKS) return false;
+    if (a->to != b->to &&
+        (!is_in_tile(instance, a->to) || !is_in_tile(instance, b->to) ||
+         survey->piece[a->to - instance->first_id] != survey->piece[b->to - instance->first_id]))
+        return false;
+    const double to_dx = a->to_x - b->to_x, to_dz = a->to_z - b->to_z;
+    return sqrt(dx * dx + dz * dz) + sqrt(to_dx * to_dx + to_dz * to_dz) <= NEAR_LINKS;
+}
+
+/* Keeps the cheapest of each set of links that are alike, and returns how many exits are left. */
+static uint32_t thin_links(const tile_survey *survey, qg_tile_exit *exits, qg_graph_piece *pieces,
+                           uint32_t count) {
+    uint32_t kept = pieces[0].first_exit[QG_LINKS], next = kept;
+    for (qg_graph_piece *piece = pieces; piece < pieces + count; piece++) {
+        const uint32_t first = piece->first_exit[QG_LINKS] = kept;
+        for (; next < piece[1].first_exit[QG_LINKS]; next++) {
+            uint32_t i = first;
+            while (i < kept && !are_alike(survey, &exits[i], &exits[next])) i++;
+            if (i == kept || exits[next].price < exits[i].price) exits[i] = exits[next];
+            kept += i == kept;
+        }
     }
-    group->first_exit = tile->exit_count;
+    return pieces[count].first_exit[QG_LINKS] = kept;
 }
 
-/* Returns a new tile in a block from `allocator`, or NULL if memory runs out. */
+/* Copies an array to `*at`, and moves that on past it. */
+static void *put(uint8_t **at, const void *items, size_t bytes) {
+    void *copy = *at;
+    if (bytes > 0) memcpy(copy, items, bytes);
+    *at += bytes;
+    return copy;
+}
+
+/* Returns a new tile in an arena of its own, or NULL if memory runs out. */
 static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
                                  const qg_allocator *allocator) {
-    const uint32_t polygon_count = survey->instance->tile->polygon_count;
-    uint32_t *piece = QG_NONES(survey->scratch, polygon_count);
-    if (!piece || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
-    qg_graph_tile model = {.entry = {.key = key, .content = survey->content},
-                           .link_tiles = survey->link_tiles,
-                           .user_id_count = survey->user_ids.count,
-                           .exit_count = survey->exits.count,
-                           .row_length = (survey->exits.count + QG_ROW_LANES - 1) / QG_ROW_LANES *
-                                         QG_ROW_LANES,
-                           .piece_count = number_pieces(survey, piece)};
-    const uint64_t *order = sort_exits(survey, &model.group_count);
-    if (survey->scratch->failed) return NULL;
-    /* A tile has about as many entrances as exits. */
-    while (model.entry.row_mask < model.exit_count + model.exit_count / 2)
-        model.entry.row_mask = 2 * model.entry.row_mask + 1;
-    lay_out(&model, NULL, survey);
-    qg_graph_tile *tile = allocator->alloc(allocator->user, model.entry.size, 16);
+    const qg_tile *source = survey->instance->tile;
+    const uint32_t piece_count = number_pieces(survey);
+    qg_graph_piece *pieces = QG_ZEROS(survey->scratch, qg_graph_piece, piece_count + 1);
+    qg_tile_exit *exits = pieces ? sort_exits(survey, pieces, piece_count) : NULL;
+    if (!exits || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
+    const uint32_t exit_count = thin_links(survey, exits, pieces, piece_count);
+    price_pieces(survey, pieces);
+    /* The arrays follow the tile in one block. Each but the last has a multiple of 8 bytes. */
+    const size_t piece_bytes = (piece_count + 1) * sizeof *pieces,
+                 row_bytes = (exit_count * sizeof(qg_atomic_pointer) + 7) / 8 * 8,
+                 exit_bytes = exit_count * sizeof *exits,
+                 id_bytes = survey->user_ids.count * sizeof(uint64_t),
+                 number_bytes = source->polygon_count * sizeof(uint32_t);
+    qg_arena memory = qg_arena_make(allocator, QG_ENTRY_BLOCK);
+    qg_graph_tile *tile = qg_arena_alloc(
+        &memory, 1, sizeof *tile + piece_bytes + row_bytes + exit_bytes + id_bytes + number_bytes);
     if (!tile) return NULL;
-    memset(tile, 0, model.entry.size);
-    *tile = model;
-    lay_out(tile, (uint8_t *)tile, survey);
-    for (uint32_t i = 0; i < tile->user_id_count; i++)
-        tile->user_ids[i] = survey->user_ids.items[i];
-    write_exits(tile, survey, order);
-    memcpy(tile->piece, piece, polygon_count * sizeof *piece);
-    for (uint32_t r = 0, e = 0; r < tile->piece_count; tile->first_edge[++r] = e)
-        for (; e < survey->edges.count && qg_key_rank(survey->edges.items[e]) == r; e++)
-            tile->edges[e] = qg_key_index(survey->edges.items[e]);
+    uint8_t *at = (uint8_t *)tile->pieces;
+    tile->entry = (qg_cache_entry){.memory = memory, .key = key, .content = survey->content};
+    tile->link_tiles = survey->link_tiles;
+    tile->user_id_count = survey->user_ids.count;
+    (void)put(&at, pieces, piece_bytes);
+    tile->rows = (qg_atomic_pointer *)memset(at, 0, row_bytes);
+    at += row_bytes;
+    tile->exits = put(&at, exits, exit_bytes);
+    tile->user_ids = put(&at, survey->user_ids.items, id_bytes);
+    tile->piece = put(&at, survey->piece, number_bytes);
+    tile->x = source->x * QG_TILE_CELLS;
+    tile->z = source->z * QG_TILE_CELLS;
+    tile->first_id = survey->instance->first_id;
+    tile->address = key.address;
+    tile->exit_count = exit_count;
+    tile->piece_count = piece_count;
+    tile->stamp = qg_hash_add(qg_hash_add(survey->content, qg_key(key.world, key.address)),
+                              qg_hash_add(key.revision, key.added_links));
     return tile;
 }
 
 /* ---- Visits ---- */
 
-/* Returns a tile, pinned, or NULL if memory runs out. */
-static qg_graph_tile *pin_tile(qg_tile_graph *graph, const qg_tile_instance *instance) {
+qg_graph_tile *qg_pin_tile(qg_tile_graph *graph, const qg_tile_instance *instance) {
     const qg_tile_key key = key_of(graph->filter->access.world, instance);
     qg_cache_entry *entry = qg_tile_cache_find(graph->cache, key, label_of, graph);
     if (entry) return (qg_graph_tile *)entry;
@@ -345,14 +337,16 @@ static qg_graph_tile *pin_tile(qg_tile_graph *graph, const qg_tile_instance *ins
     tile_survey survey = {
         .filter = graph->filter, .instance = instance, .scratch = &graph->scratch};
     survey_tile(&survey);
-    graph->filling_steps += instance->tile->polygon_count + survey.exits.count;
-    if (graph->scratch.failed) return NULL;
-    entry = qg_tile_cache_share(graph->cache, key, survey.content, label_of, graph);
-    if (entry) return (qg_graph_tile *)entry;
-    qg_graph_tile *tile = build_tile(&survey, key, &graph->cache->allocator);
-    return tile && qg_tile_cache_add(graph->cache, &tile->entry, label_of(graph, &tile->entry))
-               ? tile
-               : NULL;
+    graph->work += instance->tile->polygon_count + survey.exits.count;
+    if (!graph->scratch.failed) {
+        entry = qg_tile_cache_share(graph->cache, key, survey.content, label_of, graph);
+        if (entry) return (qg_graph_tile *)entry;
+        qg_graph_tile *tile = build_tile(&survey, key, &graph->cache->allocator);
+        if (tile && qg_tile_cache_add(graph->cache, &tile->entry, label_of(graph, &tile->entry)))
+            return tile;
+    }
+    graph->memory->failed = true;
+    return NULL;
 }
 
 bool qg_begin_visits(qg_tile_graph *graph) {
@@ -364,7 +358,9 @@ bool qg_begin_visits(qg_tile_graph *graph) {
         return false;
     while (pages->count < page_count) pages->items[pages->count++] = QG_NONE;
     graph->cache = world->mesh->cache;
-    graph->filter_hash = hash_filter(&graph->filter->source);
+    graph->table_key = (qg_table_key){world->revision > 1 ? qg_cache_owner(world->owner) : 0,
+                                      hash_filter(&graph->filter->source)};
+    graph->table = qg_table_find(graph->cache, graph->table_key, world->revision);
     /* The cached ways must serve every search, so they know nothing of its judge or its limit. */
     graph->local.memory = graph->memory;
     graph->local.filter = *graph->filter;
@@ -375,30 +371,27 @@ bool qg_begin_visits(qg_tile_graph *graph) {
     return true;
 }
 
-uint32_t qg_visit_tile(qg_tile_graph *graph, uint32_t id) {
-    const qg_tile_instance *instance = qg_instance_of(graph->filter->access.map, id);
-    const uint32_t known = qg_find_visit(graph, instance->first_id);
+uint32_t qg_visit_instance(qg_tile_graph *graph, uint32_t first_id) {
+    const uint32_t known = qg_find_visit(graph, first_id);
     if (known != QG_NONE) return known;
     if (!qg_begin_visits(graph) || !QG_RESERVE(graph->memory, &graph->visits, 1)) return QG_NONE;
-    qg_graph_tile *tile = pin_tile(graph, instance);
-    if (!tile) {
-        graph->memory->failed = true;
-        return QG_NONE;
-    }
-    graph->visit_at_page.items[instance->first_id >> QG_PAGE_BITS] = graph->visits.count;
-    graph->visits.items[graph->visits.count] = (qg_tile_visit){.instance = instance,
-                                                               .tile = tile,
-                                                               .first_id = instance->first_id,
-                                                               .first_piece = QG_NONE,
-                                                               .first_vertex = QG_NONE};
+    qg_graph_tile *tile =
+        graph->table ? (qg_graph_tile *)graph->table->entries[first_id >> QG_PAGE_BITS]
+                     : qg_pin_tile(graph, qg_instance_of(graph->filter->access.map, first_id));
+    if (!tile) return QG_NONE;
+    graph->visit_at_page.items[first_id >> QG_PAGE_BITS] = graph->visits.count;
+    graph->visits.items[graph->visits.count] = (qg_tile_visit){
+        .tile = tile, .first_id = first_id, .first_piece = QG_NONE, .first_group = QG_NONE};
     return graph->visits.count++;
 }
 
 void qg_tile_graph_reset(qg_tile_graph *graph) {
-    for (uint32_t i = 0; i < graph->visits.count; i++)
+    if (!graph->cache) return;
+    for (uint32_t i = 0; !graph->table && i < graph->visits.count; i++)
         qg_tile_cache_unpin(graph->cache, &graph->visits.items[i].tile->entry);
-    if (graph->landmarks) qg_table_give_back(graph->cache, graph->landmarks);
-    graph->landmarks = NULL;
+    if (graph->table) qg_table_give_back(graph->cache, graph->table);
+    (void)qg_tile_cache_make_room(graph->cache, 0);
+    graph->table = NULL;
     graph->visits.count = 0;
     graph->cache = NULL;
 }
