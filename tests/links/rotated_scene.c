@@ -2,6 +2,15 @@
 
 #include <stdio.h>
 
+static void bake(rotated_scene *t) {
+    qg_scene scene = {0};
+    t->build(&scene);
+    qg_scene_rotate(&scene, 0, t->degrees);
+    qg_scene_shift(&scene, 0, t->shift);
+    t->f = fixture_of(qg_scene_bake(&scene, t->settings));
+    qg_scene_free(&scene);
+}
+
 bool next_rotation(rotated_scene *t) {
     static const float turns[] = {0, 45, 17, 123, 200.5f, 341};
     if (t->turn > 0) fixture_free(&t->f);
@@ -10,13 +19,21 @@ bool next_rotation(rotated_scene *t) {
     t->degrees = t->turn < listed ? turns[t->turn] : 137.508f * (float)t->turn;
     t->shift = at(t->turn * 3.37, t->turn * -0.83, t->turn * t->turn * 0.71);
     t->turn++;
-    qg_scene scene = {0};
-    t->build(&scene);
-    qg_scene_rotate(&scene, 0, t->degrees);
-    qg_scene_shift(&scene, 0, t->shift);
-    t->f = fixture_of(qg_scene_bake(&scene, t->settings));
-    qg_scene_free(&scene);
+    bake(t);
     return true;
+}
+
+double random_in(uint64_t *seed, double low, double high) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return low + (high - low) * (double)(*seed >> 40) / (1 << 24);
+}
+
+void bake_at_random(rotated_scene *t, uint64_t *seed) {
+    t->degrees = (float)random_in(seed, 0, 360);
+    t->shift.x = (float)random_in(seed, -30, 30);
+    t->shift.y = (float)random_in(seed, -30, 30);
+    t->shift.z = (float)random_in(seed, -30, 30);
+    bake(t);
 }
 
 static qg_vec3 in_world(const rotated_scene *t, qg_vec3 point) {

@@ -21,6 +21,11 @@ typedef struct rotated_scene {
  *     for (trial t = {.build = ...}; next_rotation(&t);) ... */
 bool next_rotation(rotated_scene *t);
 
+double random_in(uint64_t *seed, double low, double high);
+
+/* Makes one bake, at a random rotation and offset. The caller frees `t->f`. */
+void bake_at_random(rotated_scene *t, uint64_t *seed);
+
 /* The moves of the shortest path, other than walks, parted by spaces; "none" if it is not complete.
  * `filter` may be NULL. */
 const char *moves_between(rotated_scene *t, qg_vec3 start, qg_vec3 goal, const qg_filter *filter);

@@ -4,7 +4,7 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-enum { TILES = 9, MISSING_TILE = 5, MOST_SPANS = 4, RANGE = 21, SAMPLES = 3000 };
+enum { TILES = 9, MISSING_TILE = 5, MOST_SPANS = 4, RANGE = QG_BLOCK_CELLS, SAMPLES = 3000 };
 
 typedef struct sample {
     qg_bake_config m;
@@ -26,57 +26,75 @@ static void add_column(qg_spans *spans, uint64_t seed, int32_t height) {
     }
 }
 
-/* The columns are equal in patches, from a cell wide in the first tile to most of the last. */
+/* The columns are equal in patches, from a cell wide in the first tile to most of the last. This
+ * returns the seed of the patch that has a cell of the window. */
+static uint64_t seed_at(int32_t x, int32_t z) {
+    x += 2 * QG_TILE_CELLS;
+    z += 2 * QG_TILE_CELLS;
+    const int32_t tile = (z / QG_TILE_CELLS + 4) % 5 * 3 + (x / QG_TILE_CELLS + 4) % 5,
+                  patch = 1 + tile * tile;
+    return (uint64_t)((tile * 1000 + z / patch) * 1000 + x / patch);
+}
+
 static void fill_tile(sample *s, int32_t tile) {
-    const int32_t width = s->m.width, patch = 1 + tile * tile;
-    const size_t columns = (size_t)width * (size_t)width;
-    qg_spans spans = {.width = width,
-                      .first = QG_ZEROS(&s->arena, uint32_t, columns + 1),
-                      .low = QG_NEW(&s->arena, int32_t, columns * MOST_SPANS),
-                      .high = QG_NEW(&s->arena, int32_t, columns * MOST_SPANS)};
-    assert_false(s->arena.failed);
+    const int32_t width = s->m.width;
+    const qg_tile_input scene = {.tile_x = tile % 3 - 1, .tile_z = tile / 3 - 1};
+    const int32_t x = scene.tile_x * QG_TILE_CELLS - s->m.margin,
+                  z = scene.tile_z * QG_TILE_CELLS - s->m.margin;
+    qg_spans spans;
+    assert_true(qg_spans_make(&spans, &s->m, (size_t)(width * width) * MOST_SPANS, &s->arena));
     for (int32_t c = 0; c < width * width; c++) {
-        const int32_t seed = (tile * width + c / width / patch) * width + c % width / patch;
-        add_column(&spans, (uint64_t)seed, s->m.height);
+        add_column(&spans, seed_at(x + c % width, z + c / width), s->m.height);
         spans.first[c + 1] = spans.count;
     }
-    const qg_tile_input scene = {0};
     s->m.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
     s->airs[tile].memory = qg_arena_make(NULL, 0);
-    assert_true(
-        qg_solid_columns_build(&scene, &spans, &s->m, &s->airs[tile], &s->arena, &s->scratch));
+    const qg_solids solids = {&scene, &spans, NULL, QG_ALL_CELLS, false};
+    assert_true(qg_solid_columns_build(&solids, &s->m, &s->airs[tile], &s->scratch));
     s->present[tile] = tile == MISSING_TILE ? NULL : &s->airs[tile];
-    const qg_column_ref last = {&s->airs[tile], QG_TILE_CELLS * QG_TILE_CELLS - 1};
-    const int32_t column = (s->m.margin + QG_TILE_CELLS - 1) * (width + 1);
-    qg_extent_list kept = qg_solid_at(last);
-    for (uint32_t i = spans.first[column]; i < spans.first[column + 1]; i++, kept++)
-        assert_true(kept->low == spans.low[i] && kept->high == spans.high[i]);
-    assert_int_equal(kept->low, QG_HEIGHT_LIMIT);
+}
+
+/* Appends the spans of a cell of the world, made taller by `height`. */
+static size_t spans_at(const sample *s, int32_t x, int32_t z, int32_t height, qg_extent *out) {
+    int32_t low[MOST_SPANS], high[MOST_SPANS];
+    qg_spans spans = {.low = low, .high = high};
+    add_column(&spans, seed_at(x, z), s->m.height);
+    for (uint32_t i = 0; i < spans.count; i++) out[i] = (qg_extent){low[i] - height, high[i]};
+    return spans.count;
+}
+
+static void assert_list(qg_extent_list list, const qg_extent *expected, const qg_extent *end) {
+    for (; expected != end; expected++, list++) {
+        assert_int_equal(list->low, expected->low);
+        assert_int_equal(list->high, expected->high);
+    }
+    assert_int_equal(list->low, QG_HEIGHT_LIMIT);
 }
 
 static int by_bottom(const void *a, const void *b) {
     return ((const qg_extent *)a)->low - ((const qg_extent *)b)->low;
 }
 
-static void check_cell(const sample *s, qg_extent_list dilated, int32_t x, int32_t z,
+static void check_cell(const sample *s, const qg_column *column, int32_t x, int32_t z,
                        qg_extent *all) {
-    const int32_t rim = qg_cells_within(s->m.radius), side = 2 * rim + 1;
+    if (!qg_window_tile(&s->window, x, z)) {
+        assert_ptr_equal(column, qg_empty_column());
+        return;
+    }
+    assert_list(column->solid, all, all + spans_at(s, x, z, 0, all));
+    const double radius = qg_swept_radius(&s->m);
+    const int32_t rim = qg_cells_within(radius), side = 2 * rim + 1;
     size_t count = 0;
     for (int32_t n = 0; n < side * side; n++) {
         const int32_t i = n % side - rim, k = n / side - rim;
-        if (rim > 0 && !qg_cell_is_within(i, k, s->m.radius)) continue;
-        for (qg_extent_list e = qg_solid_at(qg_window_cell(&s->window, x + i, z + k));
-             e->low != QG_HEIGHT_LIMIT; e++)
-            all[count++] = (qg_extent){e->low - s->m.height, e->high};
+        /* A cell that would stick out of the disc's side alone takes its neighbours with it. */
+        if (qg_cell_is_within(i, k, radius) || qg_min(qg_abs(i), qg_abs(k)) <= 1)
+            count += spans_at(s, x + i, z + k, s->m.height, all + count);
     }
     qsort(all, count, sizeof *all, by_bottom);
     qg_extent *end = all;
     for (size_t i = 0; i < count; i++) end = qg_extents_add(all, end, all[i]);
-    for (const qg_extent *e = all; e != end; e++, dilated++) {
-        assert_int_equal(dilated->low, e->low);
-        assert_int_equal(dilated->high, e->high);
-    }
-    assert_int_equal(dilated->low, QG_HEIGHT_LIMIT);
+    assert_list(column->blocked, all, end);
 }
 
 static void check_radius(float radius, bool vectors) {
@@ -88,18 +106,19 @@ static void check_radius(float radius, bool vectors) {
                 .scratch = qg_arena_make(NULL, 0)};
     s.window = (qg_window){.x = -1, .z = -1, .width = 3, .columns = s.present};
     for (int32_t tile = 0; tile < TILES; tile++) fill_tile(&s, tile);
-    const qg_clearance c = qg_clearance_make(&s.window, RANGE, &s.m, &s.arena);
-    const size_t side = 2 * (size_t)qg_cells_within(s.m.radius) + 1;
+    const qg_clearance c = qg_clearance_make(&s.window, RANGE, &s.arena);
+    const size_t side = 2 * (size_t)qg_cells_within(qg_swept_radius(&s.m)) + 1;
     qg_extent *all = QG_NEW(&s.arena, qg_extent, side * side * MOST_SPANS);
     assert_false(s.arena.failed);
     qg_random random = {1};
     for (int i = 0; i < SAMPLES; i++) {
         const int32_t x = (int32_t)qg_random_below(&random, QG_TILE_CELLS + 2 * RANGE) - RANGE,
                       z = (int32_t)qg_random_below(&random, QG_TILE_CELLS + 2 * RANGE) - RANGE;
-        check_cell(&s, qg_blocked_at(&c, x, z), x, z, all);
+        check_cell(&s, qg_column_at(&c, x, z), x, z, all);
     }
-    assert_ptr_equal(qg_blocked_at(&c, -RANGE - 1, 0), qg_solid_extents());
-    assert_ptr_equal(qg_blocked_at(&c, 0, QG_TILE_CELLS + RANGE), qg_solid_extents());
+    assert_true(qg_extents_overlap(qg_column_at(&c, -RANGE - 1, 0)->blocked, 1 << 24, 1 << 24));
+    assert_true(
+        qg_extents_overlap(qg_column_at(&c, 0, QG_TILE_CELLS + RANGE)->blocked, 1 << 24, 1 << 24));
     for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.airs[tile].memory);
     qg_arena_release(&s.arena);
     qg_arena_release(&s.scratch);
@@ -107,7 +126,7 @@ static void check_radius(float radius, bool vectors) {
 
 static void a_cell_is_blocked_by_every_span_within_the_radius(void **state) {
     (void)state;
-    const float radii[] = {0, 0.15f, 0.3f, 0.4f, 0.75f, 1.3f};
+    const float radii[] = {0, 0.15f, 0.3f, 0.4f, 0.51f, 0.75f, 1.3f};
     for (size_t i = 0; i < 2 * sizeof radii / sizeof *radii; i++) check_radius(radii[i / 2], i % 2);
 }
 

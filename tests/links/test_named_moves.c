@@ -192,7 +192,7 @@ static void a_vault_needs_an_obstacle(void **state) {
 static void a_jump_over_a_wall_starts_on_open_ground(void **state) {
     (void)state;
     const qg_settings soar = table_of(row("soar", QG_TYPE_JUMP, 4, 12, 4));
-    check_wall(&soar, 3.3, "soar");
+    check_wall(&soar, 3.6, "soar");
     check_wall(&soar, 4.2, "none");
 }
 
@@ -281,8 +281,47 @@ static void hatch(qg_scene *scene) {
 
 static void a_wall_is_climbed_through_a_hatch(void **state) {
     (void)state;
-    for (rotated_scene t = {.build = hatch}; next_rotation(&t);)
+    for (rotated_scene t = {.build = hatch, .extra_rotations = 10}; next_rotation(&t);)
         assert_moves(&t, at(-4, 0, 0), at(4, 5, 0), "climb_up");
+}
+
+static double opening, opening_at;
+
+static void narrow_hatch(qg_scene *scene) {
+    qg_scene_plane(scene, -5, -3, 0, 3, 0);
+    add_box(scene, -5, -opening, 4.8, 5, -3, 3);
+    add_box(scene, -opening, 0, 4.8, 5, -3, opening_at);
+    add_box(scene, -opening, 0, 4.8, 5, opening_at + opening, 3);
+    add_box(scene, 0, 4, 0, 5, -3, 3);
+}
+
+static void narrow_window(qg_scene *scene) {
+    qg_scene_plane(scene, -5, -3, 4, 3, 0);
+    add_box(scene, 0, 0.3, 0, 30, -9, opening_at);
+    add_box(scene, 0, 0.3, 0, 30, opening_at + opening, 9);
+    add_box(scene, 0, 0.3, 0, 1, opening_at, opening_at + opening);
+    add_box(scene, 0, 0.3, 3.2, 30, opening_at, opening_at + opening);
+}
+
+/* The body is 0.8 m wide. */
+static void an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    int wrong = 0;
+    for (int i = 0; i < 64; i++) {
+        const bool is_hatch = i & 1, fits = i % 8 < 6;
+        opening = fits ? 0.95 : 0.65;
+        opening_at = random_in(&seed, -1.5, 0.5);
+        rotated_scene t = {.build = is_hatch ? narrow_hatch : narrow_window};
+        bake_at_random(&t, &seed);
+        const char *moves = moves_between(&t, at(-3, 0, 0), at(2, is_hatch ? 5 : 0, 0), NULL);
+        if (strcmp(moves, !fits ? "none" : is_hatch ? "climb_up" : "leap") != 0) {
+            print_error("opening %d, at %g degrees: %s\n", i, (double)t.degrees, moves);
+            wrong++;
+        }
+        fixture_free(&t.f);
+    }
+    assert_int_equal(wrong, 0);
 }
 
 /* A wall in a gap. Each side is under an awning, too low for the body to rise straight up. */
@@ -350,11 +389,6 @@ static void explain_names_the_move_that_comes_nearest(void **state) {
     qg_scene_free(&scene);
 }
 
-static double random_in(uint64_t *seed, double low, double high) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return low + (high - low) * (double)(*seed >> 40) / (1 << 24);
-}
-
 /* Every link of these bakes is validated too, so this also tests each type on odd ground. */
 static void explain_answers_any_question_of_any_level(void **state) {
     (void)state;
@@ -411,6 +445,7 @@ int main(void) {
         cmocka_unit_test(a_thin_wall_is_climbed_over_at_the_price_of_a_climb_up),
         cmocka_unit_test(a_climb_over_has_the_cost_of_a_climb_up_unless_it_has_its_own),
         cmocka_unit_test(a_wall_is_climbed_through_a_hatch),
+        cmocka_unit_test(an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little),
         cmocka_unit_test(a_way_that_only_an_arc_fits_is_found),
         cmocka_unit_test(someone_who_may_not_swim_leaps_a_level_stream),
         cmocka_unit_test(a_weaker_character_keeps_the_low_end_of_a_fence),

@@ -2,14 +2,17 @@
  * limits from that. */
 #include "baker/link/context.h"
 
+#include "baker/link/blocks.h"
+
 #define DETOUR 1.25 /* body heights that a route may add and still replace a link */
 
 /* An island is tiny if it is smaller than a square whose side is this fraction of that detour. */
 #define TINY_ISLAND 0.3
 
-/* How many cells beyond the tile the feet may go. A probe goes one farther than any link. */
-static int32_t range_of(const qg_bake_config *config) {
-    return qg_round_up(config->abilities.reach) + 2;
+/* A probe goes one cell farther than any link. */
+int32_t qg_link_range_cells(const qg_bake_config *config) {
+    const int32_t cells = qg_round_up(config->abilities.reach) + 2;
+    return (cells + QG_BLOCK_CELLS - 1) / QG_BLOCK_CELLS * QG_BLOCK_CELLS;
 }
 
 static double detour_of(const qg_bake_config *config) {
@@ -17,16 +20,33 @@ static double detour_of(const qg_bake_config *config) {
 }
 
 int32_t qg_link_dependency_cells(const qg_bake_config *config) {
-    return range_of(config) + qg_cells_within(config->radius);
+    return qg_link_range_cells(config) + qg_max(qg_block_border(config), config->margin);
 }
 
 int32_t qg_link_reach(const qg_bake_config *config) {
-    return (qg_link_dependency_cells(config) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
+    return (qg_link_range_cells(config) + QG_TILE_CELLS - 1) / QG_TILE_CELLS;
 }
 
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2) {
     const double side = TINY_ISLAND * detour_of(config) * QG_SUBCELLS;
     return (double)area2 < 2 * side * side;
+}
+
+/* Returns the least distance, in cells, from any point at which the feet are free to any solid. */
+static double least_clearance(const qg_bake_config *config) {
+    const double radius = qg_swept_radius(config);
+    double least = radius - QG_FINE_ALLOWANCE - sqrt(0.5) / QG_FINE;
+    for (int32_t i = 1, k = qg_cells_within(radius) + 1; k > 0; i++) {
+        while (k > 0 && !qg_cell_is_within(i, k - 1, radius)) k--;
+        least = qg_fmin(least, sqrt((i - 1) * (i - 1) + qg_max(k - 1, 0) * qg_max(k - 1, 0)));
+    }
+    return least;
+}
+
+/* The spacing is at most two cells, by one of which a volume that forbids links is dilated. */
+static double lane_spacing_of(const qg_bake_config *config) {
+    const double kept = least_clearance(config), promised = qg_fmax(config->radius - 1, 0);
+    return 0.97 * qg_fmin(2 * sqrt(kept * kept - promised * promised), 2);
 }
 
 static void add_move(qg_link_context *context, const qg_move_type *type, qg_move_limits limits,
@@ -75,11 +95,12 @@ qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_conf
         .map = &window->map,
         .config = config,
         .arena = arena,
-        .clearance = qg_clearance_make(window, range_of(config), config, arena),
+        .clearance = qg_clearance_make(window, qg_link_range_cells(config), arena),
         .has_named_moves = settings->move_count > 0,
         .per_height_unit = 1 / config->scale.height_unit,
         .height = config->height * config->scale.height_unit,
         .detour = detour_of(config),
+        .lane_spacing = lane_spacing_of(config),
         .foot_tolerance = qg_min(config->max_rise + qg_cells_within(config->radius) * config->slope,
                                  qg_max(config->max_rise, config->height / 2))};
     context.polygon_cache = qg_polygon_cache_make(context.map, arena);

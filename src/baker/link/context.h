@@ -53,6 +53,7 @@ typedef struct qg_link_context {
     double per_height_unit; /* height units in a cell's width */
     double height;          /* cells; the body's */
     double detour; /* cells by which another route may be longer, and still replace a link */
+    double lane_spacing; /* the most cells between two lanes; see lanes.c */
     int32_t foot_tolerance; /* height units that floor under the body may be above its feet */
 
     /* The most that any of the near moves can do. */
@@ -70,6 +71,11 @@ qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_conf
 
 static inline const qg_link_move *qg_first_move(const qg_link_context *context, qg_move_set set) {
     return &context->moves[qg_lowest_bit(set) / 2];
+}
+
+/* In the default table, a flight that has wall all the way is also that climb (merge.c). */
+static inline bool qg_flights_carry_climbs(const qg_link_context *context) {
+    return !context->has_named_moves && context->move_count > 1;
 }
 
 /* Returns the row that makes links of a kind. It is past the table if none does. */
@@ -131,8 +137,16 @@ static inline bool qg_point_is_in_range(const qg_link_context *context, qg_point
     return qg_is_in_range(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
 
+static inline const qg_column *qg_column_near(const qg_link_context *context, qg_point p) {
+    return qg_column_at(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
+}
+
+static inline bool qg_is_pinched_near(const qg_link_context *context, qg_point p) {
+    return qg_is_pinched_on(&context->clearance, qg_march_point_of(&context->clearance, p));
+}
+
 static inline qg_extent_list qg_blocked_near(const qg_link_context *context, qg_point p) {
-    return qg_blocked_at(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
+    return qg_column_near(context, p)->blocked;
 }
 
 /* Returns the level unit vector from `a` to `b`, which must differ in plan view. */

@@ -248,6 +248,35 @@ int32_t qg_exit_height(const qg_link_context *context, const qg_open_edges *edge
     return exit_height;
 }
 
+/* Returns the highest that feet can rise at the start of a run-up to an edge. */
+static int32_t ceiling_behind(const qg_link_context *context, const qg_open_edge *edge,
+                              int32_t enough) {
+    const int32_t points = qg_round_up(edge->length / 3);
+    int32_t ceiling = -QG_HEIGHT_LIMIT;
+    for (int32_t i = 0; i < points && ceiling < enough; i++) {
+        const qg_point p =
+            qg_moved(qg_lerp(edge->a, edge->b, (i + 0.5) / points), edge->out, -context->height / 2);
+        qg_extent free_heights;
+        if (qg_standing_clearance(context, qg_blocked_near(context, p),
+                                  qg_height_units(context, p.y), &free_heights))
+            ceiling = qg_max(ceiling, free_heights.high);
+    }
+    return ceiling;
+}
+
+bool qg_is_walled_in(const qg_link_context *context, const qg_open_edges *edges,
+                     qg_open_edge *edge) {
+    if (edge->has_verdict) return edge->is_walled_in;
+    const int32_t needed = qg_exit_height(context, edges, edge) - context->config->step,
+                  ground = qg_height_units(context, qg_fmax(edge->a.y, edge->b.y));
+    edge->has_verdict = true;
+    edge->is_walled_in = 
+        needed > ground && (needed > ground + qg_max(context->depth, context->over) ||
+                            (qg_edge_ceiling(context, edge) * context->per_height_unit < needed &&
+                             ceiling_behind(context, edge, needed) < needed));
+    return edge->is_walled_in;
+}
+
 /* ---- Partners ----
  *
  * The window is cut into strips along each axis, and each strip has the set of edges within reach
@@ -258,7 +287,7 @@ enum { STRIP_BITS = 3, WORD = 64 };
 enum { FINE = 16, RANK_BITS = 18 }; /* steps in a cell; bits for twice the widest window in those */
 
 /* The little that the test reads of an edge. */
-typedef struct edge_bounds {
+typedef struct qg_edge_bounds {
     qg_extent along[2]; /* x, then z: in FINE steps from the window's least cell */
     qg_extent height;   /* height units */
     int64_t rank;       /* of two edges, every tile agrees that this is greater for the higher */
@@ -298,21 +327,20 @@ static int32_t gap_between(qg_extent a, qg_extent b) {
     return qg_max(a.low - b.high, b.low - a.high);
 }
 
-static void list_partners(const qg_link_context *context, qg_open_edges *list,
-                          const qg_band_index *strips, const edge_bounds *bounds, uint32_t index) {
+void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint32_t index) {
+    const qg_band_index *strips = &list->strips;
+    const edge_bounds *bounds = list->bounds;
     qg_open_edge *edge = &list->items[index];
     const edge_bounds high = bounds[index];
     const double least = qg_fmin(edge->a.y, edge->b.y) - context->config->abilities.step;
     edge->first_partner = edge->end_partner = list->partners.count;
-    if (qg_edge_ceiling(context, edge) < least ||
+    if (qg_is_walled_in(context, list, edge) || qg_edge_ceiling(context, edge) < least ||
         !QG_RESERVE(context->arena, &list->partners, list->count))
         return;
     const qg_band_range along_x = strips_near(context, &high, 0, 0),
                         along_z = strips_near(context, &high, 1, 0);
     const int32_t reach = qg_round_up(context->reach * FINE),
                   deepest = high.height.low - context->depth;
-    const double hatch_gap =
-        context->climb > 0 ? (2 * context->config->radius + 4) * FINE : -HUGE_VAL;
     const double rise = context->rise * context->config->scale.height_unit;
     for (uint32_t word = 0; word < strips->words; word++)
         for (uint64_t bits = qg_band_index_in_box(strips, word, along_x, along_z); bits;
@@ -323,13 +351,10 @@ static void list_partners(const qg_link_context *context, qg_open_edges *list,
                                        gap_between(high.along[1], low->along[1]));
             if ((low->rank >= high.rank) | (gap >= reach) | (low->height.high <= deepest)) continue;
             /* The body must get up to this edge from the other. An arc can start under a ceiling,
-             * and gain its height on the way. So can a climb, through a hatch. */
-            const bool may_be_hatch =
-                gap <= hatch_gap && qg_plan_dot(edge->out, list->items[i].out) < -0.7;
-            if (qg_edge_ceiling(context, &list->items[i]) + qg_clamp(gap / (2.0 * FINE), 0, rise) >=
-                    least ||
-                (may_be_hatch && qg_exit_height(context, list, edge) <=
-                                     high.height.high + context->config->max_rise))
+             * and gain its height on the way. */
+            qg_open_edge *other = &list->items[i];
+            if (!qg_is_walled_in(context, list, other) &&
+                qg_edge_ceiling(context, other) + qg_clamp(gap / (2.0 * FINE), 0, rise) >= least)
                 list->partners.items[list->partners.count++] = i;
         }
     edge->end_partner = list->partners.count;
@@ -346,8 +371,10 @@ static void pair_edges(const qg_link_context *context, qg_open_edges *list) {
         qg_band_index_add(&strips, i, strips_near(context, &bounds[i], 0, reach),
                           strips_near(context, &bounds[i], 1, reach));
     }
+    list->strips = strips;
+    list->bounds = bounds;
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->items[i].is_ours) list_partners(context, list, &strips, bounds, i);
+        if (list->items[i].is_ours) qg_list_partners(context, list, i);
 }
 
 qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *tile) {

@@ -17,10 +17,11 @@ typedef struct qg_open_edge {
     bool is_ours;    /* in the tile */
     bool is_border;  /* floor of another area type, `area_beyond`, goes on past it */
     uint8_t area_beyond;
-    uint32_t first_partner, end_partner; /* of one of ours: a range of `partners` */
+    uint32_t first_partner, end_partner; /* a range of `partners`, once they are listed */
 
     /* These are found when they are first needed. */
-    bool has_ceiling, has_exit_height;
+    bool has_ceiling, has_exit_height, has_verdict;
+    bool is_walled_in;
     double ceiling;      /* cells; the highest that feet can rise from it, anywhere along it */
     int32_t exit_height; /* height units; the lowest that feet can be and leave by it */
 } qg_open_edge;
@@ -31,10 +32,15 @@ typedef struct qg_open_edges {
     qg_open_edge *items;
     uint32_t count, capacity;
     qg_index_list partners;
+    struct qg_edge_bounds *bounds; /* by edge */
+    qg_band_index strips;
 } qg_open_edges;
 
 /* If memory runs out, the context's arena says so. */
 qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *tile);
+
+/* Lists an edge's partners. Those of the tile's own edges are listed already. */
+void qg_list_partners(const qg_link_context *context, qg_open_edges *edges, uint32_t index);
 
 /* True if the box around a segment comes within `reach` cells of a tile. */
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);
@@ -46,5 +52,9 @@ qg_point qg_edge_point(const qg_link_context *context, const qg_open_edge *edge,
 double qg_edge_ceiling(const qg_link_context *context, qg_open_edge *edge);
 int32_t qg_exit_height(const qg_link_context *context, const qg_open_edges *edges,
                        qg_open_edge *edge);
+
+/* True if a wall runs all along an edge, and no near move gets over it. */
+bool qg_is_walled_in(const qg_link_context *context, const qg_open_edges *edges,
+                     qg_open_edge *edge);
 
 #endif

@@ -11,7 +11,7 @@
 #define PARAPET 8.0   /* cells, beside four radii */
 #define STAND_OFF 0.5 /* cells that a knot keeps from a leaning wall, a staircase of voxels */
 
-/* A climber on the way up one face. In this file the lane's cells are counted from the foot of that
+/* A climber on the way up one face. In this file the lane's stretches are counted from the foot of that
  * face, and a place on the lane is a fraction of the way from there. */
 typedef struct climber {
     const qg_sweeper *sweeper;
@@ -22,33 +22,33 @@ typedef struct climber {
     int32_t foot, knee; /* height units: the ground at the foot; from the feet to the knee */
     double band;        /* height units between two knots */
     double cell;        /* a cell's width, as a fraction of the way */
-    uint32_t wall;      /* the first cell that may give a hold, and is not wholly behind the feet */
+    double reach; /* a fraction of the way: the most from the feet to the near side of a hold */
+    uint32_t wall;      /* the first stretch that may give a hold, and is not wholly behind the feet */
 } climber;
 
-static const qg_ray_cell *cell_at(const climber *c, uint32_t i) {
-    return &c->sweeper->cells.items[c->is_from_low ? c->sweeper->cells.count - 1 - i : i];
+static const qg_stretch *stretch_at(const climber *c, uint32_t i) {
+    return &c->sweeper->stretches.items[c->is_from_low ? c->sweeper->stretches.count - 1 - i : i];
 }
 
 static double start_of(const climber *c, uint32_t i) {
-    return c->is_from_low ? 1 - cell_at(c, i)->leave : cell_at(c, i)->enter;
+    return c->is_from_low ? 1 - stretch_at(c, i)->leave : stretch_at(c, i)->enter;
 }
 
-/* A solid can be anywhere in its cell, so it is only sure to be as near as the far corner. */
 static double end_of(const climber *c, uint32_t i) {
-    return c->is_from_low ? 1 - cell_at(c, i)->enter : cell_at(c, i)->leave;
+    return c->is_from_low ? 1 - stretch_at(c, i)->enter : stretch_at(c, i)->leave;
 }
 
-/* Lists the rises of the lane's floor. Each is the first cell that is higher than all before it. A
+/* Lists the rises of the lane's floor. Each is the first stretch that is higher than all before it. A
  * last one, at the far end, is higher than anything. */
 static void find_floor_rises(const climber *c, qg_floor_rise *floor_rises) {
     const int32_t first = c->foot + c->sweeper->context->config->step;
     int32_t highest = first;
-    for (uint32_t i = 0; i < c->sweeper->cells.count; i++) {
-        /* The feet may go a step into the floor, but a cell's own floor allows for that already. */
-        const qg_ray_cell *cell = cell_at(c, i);
+    for (uint32_t i = 0; i < c->sweeper->stretches.count; i++) {
+        /* The feet may go a step into the floor, but a stretch's own floor allows for that already. */
+        const qg_stretch *stretch = stretch_at(c, i);
         const int32_t top =
-            qg_min(qg_extents_top(cell->blocked, c->lane->cross.low - 1), c->lane->cross.low);
-        const int32_t floor = top > first + QG_HEIGHT_UNITS ? top : cell->floor;
+            qg_min(qg_extents_top(stretch->blocked, c->lane->cross.low - 1), c->lane->cross.low);
+        const int32_t floor = top > first + QG_HEIGHT_UNITS ? top : stretch->floor;
         if (floor <= highest) continue;
         highest = floor;
         *floor_rises++ = (qg_floor_rise){start_of(c, i), highest};
@@ -92,24 +92,26 @@ static bool place_knots(const climber *c, const qg_floor_rise *floor_rise, doubl
     return c->knots[0].high >= first_open;
 }
 
-/* Returns the first cell, from `i` on, with solid between two heights, or QG_NONE. */
+/* Returns the first stretch, from `i` on, with solid between two heights, or QG_NONE. */
 static inline uint32_t solid_from(const climber *c, uint32_t i, int32_t low, int32_t high) {
-    for (; i < c->sweeper->cells.count; i++)
-        if (qg_extents_overlap(cell_at(c, i)->solid, low, high)) return i;
+    for (; i < c->sweeper->stretches.count; i++)
+        if (qg_extents_overlap(stretch_at(c, i)->solid, low, high)) return i;
     return QG_NONE;
 }
 
 static bool gives_hold(const qg_link_context *context, int32_t x, int32_t z, int32_t low,
                        int32_t high) {
     return !context->has_unclimbable ||
-           !qg_extents_overlap(qg_unclimbable_at(qg_window_cell(context->window, x, z)), low, high);
+           !qg_is_unclimbable(context->window, context->config, x, z, low, high);
 }
 
 /* Does what solid_from() does, but returns QG_NONE too if that solid gives no hold. */
 static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int32_t high) {
     i = solid_from(c, i, low, high);
-    return i != QG_NONE &&
-                   gives_hold(c->sweeper->context, cell_at(c, i)->x, cell_at(c, i)->z, low, high)
+    if (i == QG_NONE || !c->sweeper->context->has_unclimbable) return i;
+    const double s = qg_fmin(start_of(c, i) + QG_INSET * c->cell, (start_of(c, i) + end_of(c, i)) / 2);
+    const qg_point p = qg_lane_point(c->lane, c->is_from_low ? 1 - s : s);
+    return gives_hold(c->sweeper->context, qg_round_down(p.x), qg_round_down(p.z), low, high)
                ? i
                : QG_NONE;
 }
@@ -126,14 +128,13 @@ static bool find_handhold(climber *c, int32_t y) {
         c->lane->climb_fails_at = feet;
         c->lane->climb_fails_y = y;
     }
-    while (c->wall + 1 < c->sweeper->cells.count && end_of(c, c->wall) < feet) c->wall++;
+    while (c->wall + 1 < c->sweeper->stretches.count && end_of(c, c->wall) < feet) c->wall++;
     /* A span is rounded outward, so its very ends may hold nothing. */
     const int32_t head = y + config->height - QG_HEIGHT_UNITS;
     const uint32_t any = wall_from(c, c->wall, qg_max(y, c->foot + config->max_rise), head);
     const uint32_t upper = wall_from(c, any, qg_min(y + c->knee, head), head);
     if (upper == QG_NONE) return false;
-    const double spare = (config->radius + REACH) * c->cell -
-                         (qg_fmax(end_of(c, any), end_of(c, upper) - c->cell) - feet);
+    const double spare = c->reach - (qg_fmax(start_of(c, any), start_of(c, upper) - c->cell) - feet);
     for (qg_range *knot = c->knots + k; knot <= c->knots + k + 1; knot++)
         knot->low = qg_fmax(knot->low, knot->high - spare);
     return spare >= 0;
@@ -144,6 +145,10 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     const qg_bake_config *config = sweeper->context->config;
     const int32_t foot = (is_from_low ? lane->low : lane->high).at.y;
     const int count = lane->is_over_wall ? QG_OVER_KNOTS : QG_KNOTS;
+    /* A solid can be anywhere in its cell, so it is only sure to be as near as the far corner. */
+    const double cell_depth =
+        (qg_abs(lane->high.at.x - lane->low.at.x) + qg_abs(lane->high.at.z - lane->low.at.z)) *
+        QG_SUBCELL / lane->length;
     climber c = {sweeper,
                  lane,
                  is_from_low,
@@ -153,6 +158,7 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
                  qg_max(config->max_rise, config->height / 4),
                  (lane->cross.low - foot) / (count - 1.0),
                  1 / lane->length,
+                 (config->radius + REACH - cell_depth) / lane->length,
                  0};
     find_floor_rises(&c, sweeper->floor_rises.items);
     if (is_from_low) lane->climb_fails_at = sweeper->floor_rises.items[0].start;
@@ -184,7 +190,7 @@ static bool has_bare_top(const qg_link_context *context, const qg_lane *lane) {
 
 void qg_find_climb(qg_sweeper *sweeper, qg_lane *lane, double first_open) {
     const qg_link_context *context = sweeper->context;
-    if (!QG_RESERVE(context->arena, &sweeper->floor_rises, sweeper->cells.count + 1)) return;
+    if (!QG_RESERVE(context->arena, &sweeper->floor_rises, sweeper->stretches.count + 1)) return;
     if (lane->is_over_wall &&
         (lane->length > qg_climb_over_reach(context->config) + context->height ||
          !has_bare_top(context, lane)))
@@ -213,7 +219,7 @@ static bool has_wall_beside(const qg_link_context *context, qg_point p, qg_point
         const int32_t x = qg_round_down(at.x), z = qg_round_down(at.z);
         if (!qg_point_is_in_range(context, at)) return false;
         if (qg_plan_distance2(p, (qg_point){x + 0.5, 0, z + 0.5}) > reach * reach) continue;
-        const qg_extent_list solid = qg_solid_at(qg_window_cell(context->window, x, z));
+        const qg_extent_list solid = qg_column_at(&context->clearance, x, z)->solid;
         if (qg_extents_overlap(solid, y + height / 2, y + height * 3 / 4) &&
             qg_extents_overlap(solid, y + height * 5 / 4, y + height * 3 / 2))
             return gives_hold(context, x, z, y + height / 2, y + height * 3 / 2);

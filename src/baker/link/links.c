@@ -1,5 +1,7 @@
 /* links.c: runs the steps of the link stage for one tile. links.h describes them. */
 #include "baker/link/long_moves.h"
+#include "baker/link/screening.h"
+#include "baker/link/seams.h"
 #include "base/error.h"
 #include "runtime/moves/traversal.h"
 
@@ -48,88 +50,72 @@ static bool review(link_stage *stage, qg_link *link) {
     return stage->status == QG_OK;
 }
 
-/* A seam can cut a narrow crossing, such as a hatch, into two slivers that do the same. Returns
- * true if a link is a sliver at this tile's least x or z, and the same move is clear just beyond.
- * The tile there then has a link for both. `own` is the end on the edge that made the proposal. */
-static bool is_left_to_neighbour(link_stage *stage, const qg_link *link, qg_point own) {
-    const qg_link_context *context = stage->context;
-    const qg_scale scale = context->config->scale;
-    const qg_point origin = qg_tile_point(stage->tile, 0, 0);
-    const qg_point ends[2] = {qg_link_end(link->from, scale, 0.5),
-                              qg_link_end(link->to, scale, 0.5)};
-    const int own_end = qg_plan_distance2(ends[1], own) < qg_plan_distance2(ends[0], own);
-    const qg_point at = ends[own_end];
-    const double inside[2] = {at.x - origin.x, at.z - origin.z},
-                 nearest = qg_fmin(inside[0], inside[1]);
-    if (nearest < 0 || nearest > context->config->radius ||
-        qg_plan_distance2(ends[0], ends[1]) == 0)
-        return false;
-    const qg_point forward = qg_direction(ends[0], ends[1]), aside = {forward.z, 0, -forward.x};
-    const double toward = inside[0] < inside[1] ? aside.x : aside.z,
-                 width = qg_plan_distance(qg_link_end(link->from, scale, 0),
-                                          qg_link_end(link->from, scale, 1));
-    if (fabs(toward) < 0.5 || width > 2 * context->config->radius || nearest > width / 2 + 0.5)
-        return false;
-    qg_surface_point beyond[2];
-    for (int i = 0; i < 2; i++) {
-        beyond[i] = qg_find_surface_point(
-            context, qg_moved(ends[i], aside, -(nearest + 3 * QG_INSET) / toward),
-            context->height / 2, QG_NONE);
-        /* The other end may be at a corner of its floor, from which it cannot move aside. */
-        if (beyond[i].polygon == QG_NONE && i != own_end)
-            beyond[i] = qg_find_surface_point(context, ends[i], context->height / 2, QG_NONE);
-        if (beyond[i].polygon == QG_NONE) return false;
-    }
-    qg_link twin;
-    return qg_sweep_move(&stage->sweeper, qg_row_of(context, link->kind), beyond[0], beyond[1],
-                         &twin) &&
-           twin.kind == link->kind && !(link->proven & ~twin.proven & QG_LINK_WALL);
-}
-
-/* Sweeps a proposal, merges its lanes and offers the links for thinning. Returns how many. */
-static uint32_t make_links(link_stage *stage, const qg_proposal *proposal, bool is_known_needed) {
-    stage->candidates.count = 0;
-    if (!proposal->moves) return 0;
+/* Sweeps a proposal, and appends the links that its lanes make to the stage's candidates. */
+static void sweep_and_merge(link_stage *stage, const qg_proposal *proposal) {
+    if (!proposal->moves) return;
     qg_merge_lanes(stage->context, qg_sweep_proposal(&stage->sweeper, proposal), proposal,
                    &stage->candidates);
-    for (uint32_t i = 0; i < stage->candidates.count; i++)
-        if ((is_known_needed ||
-             !is_left_to_neighbour(stage, &stage->candidates.items[i].link, proposal->high.left)) &&
-            review(stage, &stage->candidates.items[i].link))
-            qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
-    return stage->candidates.count;
 }
 
-static void take_long_move(void *stage, const qg_proposal *proposal) {
-    (void)make_links(stage, proposal, true);
-}
-
-static void try_proposal(link_stage *stage, qg_proposal proposal) {
+/* Gives a proposal its run-up, and sets the stage's candidates to its links. */
+static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
     const qg_link_context *context = stage->context;
-    if (qg_can_walk_round(context, &proposal)) return;
-    /* A reviewer may give a link a label that no kept link has, so it must see them all. */
-    if (!stage->input->review_link)
-        proposal.moves = qg_moves_still_needed(&stage->thinner, &proposal);
-    if (!proposal.moves) return;
-    if (proposal.has_run_up) {
-        (void)make_links(stage, &proposal, false);
+    stage->candidates.count = 0;
+    if (proposal->has_run_up) {
+        sweep_and_merge(stage, proposal);
         return;
     }
     /* Named moves that follow no arc start right at the wall. */
-    qg_proposal roomy = proposal, tight = proposal;
+    qg_proposal roomy = *proposal, tight = *proposal;
     if (context->has_named_moves)
-        roomy.moves = qg_moves_with_tracks(context, proposal.moves, QG_LINK_PARABOLA);
+        roomy.moves = qg_moves_with_tracks(context, proposal->moves, QG_LINK_PARABOLA);
     tight.moves &= ~roomy.moves;
     if (roomy.moves) roomy = qg_with_run_up(context, roomy, true);
-    const uint32_t found = make_links(stage, &roomy, false);
+    sweep_and_merge(stage, &roomy);
     /* A run-up must not take a crossing from a character whose leap is too short for it. */
     const double length = qg_proposal_length(&roomy);
-    if (!context->has_named_moves && found > 0 && length > qg_least_reach(context->config) &&
-        length > qg_proposal_length(&proposal) + 2 * QG_EDGE_ERROR)
-        tight.moves = proposal.moves;
-    if (!tight.moves) return;
-    tight = qg_with_run_up(context, tight, false);
-    (void)make_links(stage, &tight, false);
+    if (!context->has_named_moves && stage->candidates.count > 0 &&
+        length > qg_least_reach(context->config) &&
+        length > qg_proposal_length(proposal) + 2 * QG_EDGE_ERROR)
+        tight.moves = proposal->moves;
+    if (tight.moves) tight = qg_with_run_up(context, tight, false);
+    sweep_and_merge(stage, &tight);
+}
+
+static void offer_candidates(link_stage *stage, bool is_known_needed) {
+    for (uint32_t i = 0; i < stage->candidates.count; i++)
+        if (review(stage, &stage->candidates.items[i].link))
+            qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
+}
+
+static void take_long_move(void *stage, const qg_proposal *proposal) {
+    find_candidates(stage, proposal);
+    offer_candidates(stage, true);
+}
+
+static void try_proposal(link_stage *stage, qg_proposal proposal) {
+    /* A reviewer may give a link a label that no kept link has, so it must see them all. */
+    proposal.moves = qg_screen_proposal(&stage->thinner, &proposal, !stage->input->review_link);
+    if (!proposal.moves) return;
+    find_candidates(stage, &proposal);
+    offer_candidates(stage, false);
+}
+
+/* Drops the links that earlier tiles have too. A reviewer may have rejected theirs, so then none
+ * is dropped. */
+static void thin_across_seams(link_stage *stage, qg_open_edges *edges, uint32_t first_late) {
+    if (stage->input->review_link) return;
+    qg_proposal_list proposals = {0};
+    qg_propose_across_seams(&stage->thinner, first_late, edges, stage->tile, &proposals);
+    for (uint32_t i = 0; i < proposals.count; i++) {
+        qg_proposal *proposal = &proposals.items[i];
+        proposal->moves = qg_screen_proposal(&stage->thinner, proposal, false);
+        find_candidates(stage, proposal);
+        const bool is_earlier =
+            qg_is_in_earlier_tile(stage->context, proposal->high.polygon, stage->tile);
+        for (uint32_t k = 0; k < stage->candidates.count; k++)
+            qg_thinner_yield_to(&stage->thinner, is_earlier ? 0 : first_late, &stage->candidates.items[k]);
+    }
 }
 
 /* First come proposals that ask least, are wide, and run along a true normal. */
@@ -137,7 +123,9 @@ static uint32_t rank_of(const qg_link_context *context, const qg_proposal *p) {
     const double need = qg_fmin(
         qg_plan_distance(p->high.left, p->low.left) + fabs(p->high.left.y - p->low.left.y),
         qg_plan_distance(p->high.right, p->low.right) + fabs(p->high.right.y - p->low.right.y));
-    const double merit = qg_fmin(qg_proposal_width(p), 4 * context->detour) / 2 +
+    const double width = sqrt(qg_fmin(qg_plan_distance2(p->high.left, p->high.right),
+                                      qg_plan_distance2(p->low.left, p->low.right)));
+    const double merit = qg_fmin(width, 4 * context->detour) / 2 +
                          qg_fmin(p->edge_length, 2 * context->detour) / 2;
     return qg_signed_rank(qg_round(qg_clamp((need - merit) * 16, -1e9, 1e9)));
 }
@@ -164,19 +152,22 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
                         .sweeper = {.context = &context},
                         .thinner = qg_thinner_make(&context),
                         .err = err};
-    const qg_open_edges edges = qg_find_open_edges(&context, tile);
+    qg_open_edges edges = qg_find_open_edges(&context, tile);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
 
     /* Each round of proposals leaves out what the rounds before it have provided for. */
     qg_proposal_list proposals = {0};
-    qg_propose_from_edges(&context, &edges, &proposals);
+    for (uint32_t i = 0; i < edges.count && !arena->failed; i++)
+        if (edges.items[i].is_ours) qg_propose_from_edge(&context, &edges, &edges.items[i], &proposals);
     try_proposals(&stage, &proposals);
+    const uint32_t first_late = stage.thinner.entries.count;
     if (qg_sort_distinct(&stage.thinner.joined, arena))
         qg_propose_oblique(&context, &edges, &stage.thinner.joined, &proposals);
     qg_propose_straight_out(&context, &edges, &proposals);
     try_proposals(&stage, &proposals);
     qg_thin_again(&stage.thinner);
     qg_propose_from_open_ground(&stage.thinner, tile, take_long_move, &stage);
+    thin_across_seams(&stage, &edges, first_late);
 
     for (uint32_t i = 0; i < stage.thinner.entries.count; i++)
         if (stage.thinner.entries.items[i].is_kept)

@@ -3,21 +3,24 @@
  *
  * A crossing joins two end segments, which are straight stretches of mesh, one higher and one
  * lower. It is tested as a row of lanes, which are straight lines from one segment to the other,
- * less than a cell apart. A track is the curve that the feet follow along a link.
+ * at most two cells apart. A track is the curve that the feet follow along a link.
  *
  *     step           reads                  writes
  *     edges.h        polygons               the open edges near the tile, in pairs
  *     proposals.h    edges                  crossings that some moves might make
+ *     screening.h    a proposal             those of its moves that are worth a sweep
  *     sweep.h        a proposal             lanes, with the tracks that are clear on each
  *     merge.h        lanes                  wide links, for each move and direction
  *     thinning.h     links                  those that have no alternative route
+ *     seams.h        links                  those that no other tile has too
  *
- * Proposals go through the last three steps one at a time, best first, so thinning can turn one
- * away before it is swept. Every step reads context.h, which says where the body fits, where the
- * mesh is and what the moves are. What a type of move allows is in runtime/moves/move_type.h.
+ * Proposals go from screening to thinning one at a time, best first, so the links kept so far can
+ * turn one away before it is swept. Every step reads context.h, which says where the body fits,
+ * where the mesh is and what the moves are. What a type of move allows is in
+ * runtime/moves/move_type.h.
  *
  * A crossing between nearby edges belongs to the tile that has its higher edge, and a long move to
- * the tile from which it takes off. No tile searches from another's edges. */
+ * the tile from which it takes off. */
 #ifndef QG_LINK_LINKS_H
 #define QG_LINK_LINKS_H
 
@@ -34,13 +37,14 @@ typedef struct qg_window {
 
 typedef QG_LIST(qg_link) qg_link_list;
 
-/* Returns how many cells beyond its tile the stage reads. A tile's links depend only on the
- * solid columns within that distance along each axis, and on the polygons that come within it:
+/* Returns a distance in cells. A tile's links depend only on the solid spans within it along each
+ * axis, and on the polygons that come within it:
  * their shapes and order, which of them share an island in the window, and which of those
  * islands are tiny. */
 int32_t qg_link_dependency_cells(const qg_bake_config *config);
 
-/* The same, rounded up to whole tiles. */
+/* Returns how many cells beyond its tile the stage reads solid columns, and the same in tiles. */
+int32_t qg_link_range_cells(const qg_bake_config *config);
 int32_t qg_link_reach(const qg_bake_config *config);
 
 /* True if an island is too small to take a step on. `area2` is twice its area in square subcells.
@@ -57,28 +61,23 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
 qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
                             const qg_bake_config *config, qg_error *err);
 
-/* A cell of the world: the solid columns of its tile (NULL if it has none), and its index in
- * them. */
-typedef struct qg_column_ref {
-    const qg_solid_columns *columns;
-    uint32_t cell;
-} qg_column_ref;
-
-static inline qg_column_ref qg_window_cell(const qg_window *w, int32_t x, int32_t z) {
+/* Returns the solid columns of the tile that has a cell of the world, or NULL if it has none. */
+static inline const qg_solid_columns *qg_window_tile(const qg_window *w, int32_t x, int32_t z) {
     const uint32_t i = (uint32_t)((x >> QG_TILE_BITS) - w->x),
-                   k = (uint32_t)((z >> QG_TILE_BITS) - w->z);
-    const uint32_t width = (uint32_t)w->width, mask = QG_TILE_CELLS - 1;
-    return (qg_column_ref){i < width && k < width ? w->columns[k * width + i] : NULL,
-                           ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
+                   k = (uint32_t)((z >> QG_TILE_BITS) - w->z), width = (uint32_t)w->width;
+    return i < width && k < width ? w->columns[k * width + i] : NULL;
 }
 
-/* These return a cell's solid extents, and those of them that cannot be climbed. */
-static inline qg_extent_list qg_solid_at(qg_column_ref c) {
-    return c.columns ? qg_extents_at(&c.columns->solid, c.cell) : qg_no_extents();
+static inline qg_extent_list qg_solid_at(const qg_window *w, int32_t x, int32_t z) {
+    return qg_column_of(qg_window_tile(w, x, z), x, z)->solid;
 }
 
-static inline qg_extent_list qg_unclimbable_at(qg_column_ref c) {
-    return c.columns ? qg_extents_at(&c.columns->unclimbable, c.cell) : qg_no_extents();
+/* True if a cell has solid that cannot be climbed between two heights. */
+static inline bool qg_is_unclimbable(const qg_window *w, const qg_bake_config *config, int32_t x,
+                                     int32_t z, int32_t low, int32_t high) {
+    const qg_solid_columns *tile = qg_window_tile(w, x, z);
+    return tile && tile->unclimbable.first &&
+           qg_column_blocks(&tile->unclimbable, qg_grid_column(config, x, z), low - 1, high + 1);
 }
 
 #endif

@@ -19,7 +19,7 @@
 #define STRIDE 3.0 /* cells between the places along the line at which a landing is looked for */
 
 #define MAX_AREA 5000.0   /* square cells that a wide proposal has to be swept over */
-#define NORMAL_ERROR 0.07 /* the tangent of the angle by which a short edge may be turned */
+#define NORMAL_ERROR 0.07 /* the tangent of each step by which a short edge's normal is turned */
 
 enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
 
@@ -113,8 +113,9 @@ static void try_landing(straight_search *s, qg_point to, uint32_t polygon) {
             continue;
         const int run_up = s->run_up;
         (void)propose_landing(s, row, qg_moved(to, s->direction, 2 * STRIDE), polygon, run_up);
-        if (run_up > 0)
-            (void)propose_landing(s, row, qg_moved(to, s->direction, 2.5 * context->height),
+        /* An arc clears the highest wall when it lands as far behind it as it took off before. */
+        for (int i = 1; i <= 2 && run_up > 0; i++)
+            (void)propose_landing(s, row, qg_moved(to, s->direction, 1.25 * i * context->height),
                                   polygon, run_up + 1);
         s->islands[slot] = island;
         s->island_count += slot == s->island_count;
@@ -142,8 +143,7 @@ static void look_straight_out(straight_search *s, qg_move_envelope most) {
     for (int32_t i = 2; i * STRIDE <= most.farthest; i++) {
         qg_point p = qg_moved(start, s->direction, i * STRIDE);
         if (!qg_point_is_in_range(context, p)) return;
-        const qg_extent_list solid =
-            qg_solid_at(qg_window_cell(context->window, qg_round_down(p.x), qg_round_down(p.z)));
+        const qg_extent_list solid = qg_column_near(context, p)->solid;
         if (qg_extents_top(solid, waist) * unit > start.y + most.over) return;
         for (qg_extent_list e = solid; e->low != QG_HEIGHT_LIMIT; e++) {
             p.y = e->high * unit;
@@ -174,20 +174,21 @@ void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges
                              qg_proposal_list *out) {
     const qg_move_envelope most = envelope_of(context, context->long_moves);
     for (uint32_t i = 0; i < edges->count && context->long_moves; i++) {
-        qg_open_edge *edge = &edges->items[i];
+        const qg_open_edge *edge = &edges->items[i];
         if (!edge->is_ours || length_across_seams(edges, edge) < 0.75 * context->detour) continue;
         straight_search s = {.context = context, .edge = edge, .last_island = QG_NONE, .out = out};
         find_starts(&s);
-        s.faces_wall =
-            qg_exit_height(context, edges, edge) >
-            qg_height_units(context, qg_fmax(edge->a.y, edge->b.y) + context->height / 2);
+        const int32_t waist = qg_height_units(context, s.starts[0].y + context->height / 2);
+        s.faces_wall = qg_extents_overlap(
+            qg_blocked_near(context, qg_moved(s.starts[0], edge->out, QG_EDGE_ERROR + 1)), waist,
+            waist);
         /* A short edge's normal can be a few degrees off, which is enough to miss a far landing. */
-        for (int turn = 0;
-             turn < (edge->length < 2 * context->detour ? 3 : 1) && s.island_count == 0; turn++) {
+        const int turns = edge->length < 2 * context->detour ? 5 : 1;
+        for (int turn = 0; turn < turns && s.island_count == 0; turn++) {
+            const int steps = turn & 1 ? (turn + 1) / 2 : -turn / 2;
             const qg_point along = {edge->out.z, 0, -edge->out.x};
             s.direction =
-                qg_direction((qg_point){0, 0, 0},
-                             qg_moved(edge->out, along, ((turn + 1) % 3 - 1) * NORMAL_ERROR));
+                qg_direction((qg_point){0, 0, 0}, qg_moved(edge->out, along, steps * NORMAL_ERROR));
             look_straight_out(&s, most);
         }
     }

@@ -269,8 +269,9 @@ static void emit(const lane_group *g, lane_run r) {
     }
 }
 
-/* The drift is the slope of the least-squares line through the lanes that have that face. */
-static void find_drift(lane_group *g, int face) {
+/* The drift is the slope of the least-squares line through the lanes that have that face. Returns
+ * whether any has. */
+static bool find_drift(lane_group *g, int face) {
     double walls = 0, mean = 0, spread = 0;
     for (uint32_t i = 0; i < g->count; i++) {
         if (!g->lanes[i].is_clear || !g->lanes[i].faces[face].can_be_climbed) continue;
@@ -285,6 +286,7 @@ static void find_drift(lane_group *g, int face) {
             g->drift[face][k] += offset * g->lanes[i].faces[face].knots[k].high;
     }
     for (int k = 0; k < QG_KNOTS && spread > 0; k++) g->drift[face][k] /= spread;
+    return walls > 0;
 }
 
 /* Emits the group's runs. True if a flight among them has wall, but not all along. */
@@ -302,13 +304,16 @@ static bool merge(const lane_group *g) {
 
 static void merge_group(lane_group *g, qg_move_set moves) {
     const qg_link_context *context = g->context;
-    for (int face = 0; face < 2; face++) find_drift(g, face);
+    bool has_face = false;
+    for (int face = 0; face < 2; face++) has_face |= find_drift(g, face);
     for (; moves; moves &= moves - 1) {
         g->move = qg_first_move(context, moves);
         g->upward = qg_lowest_bit(moves) & 1;
         g->needs_wall = g->move->type->tracks & QG_LINK_WALL;
-        const bool may_carry = !context->has_named_moves && context->move_count > 1;
-        g->climb = g->needs_wall ? g->move : may_carry ? &context->moves[1] : NULL;
+        if (g->needs_wall && !has_face) continue;
+        g->climb = g->needs_wall                                  ? g->move
+                   : has_face && qg_flights_carry_climbs(context) ? &context->moves[1]
+                                                                  : NULL;
         /* Where a flight has wall along only part of its width, those parts get links too. */
         if (!merge(g) || g->needs_wall) continue;
         g->needs_wall = true;

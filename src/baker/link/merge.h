@@ -1,4 +1,4 @@
-/* merge.h: the fourth step of the link stage. It merges neighbouring lanes into wide links. */
+/* merge.h: merges neighbouring lanes into wide links. */
 #ifndef QG_LINK_MERGE_H
 #define QG_LINK_MERGE_H
 

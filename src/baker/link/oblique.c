@@ -7,6 +7,7 @@
  * previous line was stopped. The best few are proposed. */
 #include "baker/link/proposals.h"
 
+#include "baker/link/seams.h"
 #include "baker/link/short_walk.h"
 
 #define SPACING 1.5 /* cells between the points */
@@ -159,28 +160,33 @@ static int32_t highest_ground(const qg_link_context *context, const qg_open_edge
     return instance->tile->high[edge->polygon - instance->first_id];
 }
 
-/* True if a line to the same point is clear, and better, from an edge of the same island in another
- * tile. That tile then joins the two islands. */
+/* True if a line to the same point is clear from an edge of the same island in another tile, and is
+ * better, or for an earlier tile nearly as good. That tile then joins the two islands. */
 static bool is_better_elsewhere(const oblique_search *search, const qg_open_edge *high,
                                 oblique_line line) {
     const qg_link_context *context = search->context;
+    const qg_tile *tile = qg_instance_of(context->map, high->polygon)->tile;
     const qg_point to = point_of(context, line.to);
-    line_search l = {.reach = search->reach, .stopped = WHOLE / 2};
-    for (int i = 0; i < TRIES; i++) l.best[i].cost = line.cost - QG_EDGE_ERROR;
-    l.longest2 = squared(l.best[0].cost);
     for (qg_open_edge *edge = search->edges->items;
          edge < search->edges->items + search->edges->count; edge++) {
-        if (edge->is_ours || edge->island != high->island || edge->is_run || edge->is_border ||
+        if (edge->island != high->island || edge->is_ours || edge->is_run || edge->is_border ||
             qg_distance_ahead(edge->a, edge->out, to) <= 0)
             continue;
+        const double to_beat =
+            line.cost + (qg_is_in_earlier_tile(context, edge->polygon, tile) ? QG_EDGE_ERROR / 2
+                                                                             : -QG_EDGE_ERROR);
         const double t = qg_nearest_fraction(edge->a, edge->b, to);
         const qg_point nearest = qg_lerp(edge->a, edge->b, t);
-        if (qg_plan_distance(nearest, to) >= line.cost ||
+        if (qg_plan_distance(nearest, to) >= to_beat ||
             fabs(nearest.y * context->per_height_unit - line.from.y) > context->config->max_rise)
             continue;
-        l.ceiling = qg_height_units(context, qg_edge_ceiling(context, edge));
+        line_search l = {.reach = search->reach,
+                         .longest2 = squared(to_beat),
+                         .ceiling = qg_height_units(context, qg_edge_ceiling(context, edge)),
+                         .stopped = WHOLE / 2};
+        for (int i = 0; i < TRIES; i++) l.best[i].cost = to_beat;
         probe_from(context, sample_at(context, edge, t), &line.to, 1, &l);
-        if (l.best[0].cost < line.cost - QG_EDGE_ERROR) return true;
+        if (l.best[0].cost < to_beat) return true;
     }
     return false;
 }
@@ -273,7 +279,7 @@ void qg_propose_oblique(const qg_link_context *context, const qg_open_edges *edg
                                    qg_fmin(context->reach, qg_near_reach(context)), out};
     for (uint32_t i = 0; i < edges->count && !context->arena->failed; i++) {
         qg_open_edge *high = &edges->items[i];
-        if (high->is_run || high->is_border) continue;
+        if (!high->is_ours || high->is_run || high->is_border) continue;
         for (uint32_t k = high->first_partner; k < high->end_partner; k++) {
             qg_open_edge *low = &edges->items[edges->partners.items[k]];
             if (low->is_run || low->is_border) continue;

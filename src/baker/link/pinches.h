@@ -1,17 +1,53 @@
 /* pinches.h: where the body fits in narrow places, to the nearest fine cell.
  *
- * Dilating whole columns (clearance.h) closes a window or a hatch that is up to two cells wider
- * than the body. So in the cells that lie between two solids, or between a solid and a ledge, the
- * blocked heights are worked out from coverage masks (baker/voxel/coverage.h) instead. That is done
- * in pass 1, while the faces are at hand. */
+ * Dilating whole columns closes a window or a hatch that is up to two cells wider than the body,
+ * and covers the floor of a crate that stands by a wall. Such a place is a pinch. In the cells
+ * around it, and at its heights only, the blocked heights are worked out again from coverage masks
+ * (baker/voxel/coverage.h). That is done in pass 1, while the faces are at hand. */
 #ifndef QG_LINK_PINCHES_H
 #define QG_LINK_PINCHES_H
 
 #include "baker/link/solid_columns.h"
 
-/* Finds the heights at which the feet cannot be in each pinched cell of the tile. Other cells get
- * no extents. The result is in `arena`. Returns false if memory runs out. */
-bool qg_find_pinches(const qg_tile_input *input, const qg_spans *spans,
-                     const qg_bake_config *config, qg_cell_extents *out, qg_arena *arena);
+enum { QG_PINCH_SPREAD = 2 }; /* cells to each side of a pinch that get fine detail */
+
+/* A cell of the tile, and the heights of the feet that are in doubt there. */
+typedef struct qg_pinch {
+    int32_t x, z;
+    qg_extent heights;
+    qg_column *column;      /* once its block is made */
+    qg_fine_detail *detail; /* likewise */
+} qg_pinch;
+
+typedef struct qg_pinches {
+    const qg_solids *solids;
+    const qg_bake_config *config;
+    qg_arena *memory, *scratch;
+    QG_LIST(qg_pinch) narrow_floor, cells;
+
+    /* The rest is for the current block. */
+    int32_t x, z;
+    uint32_t marked[QG_BLOCK_CELLS]; /* by row, a bit for each cell */
+    qg_extent *heights;              /* by cell; set only where it is marked */
+} qg_pinches;
+
+/* Starts with the pinches that the tile's polygons show. If memory runs out, here or below, an
+ * arena says so. */
+qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config, qg_arena *memory,
+                           qg_arena *scratch);
+
+/* These are called in turn for each block, whose least cell is (x, z) of the tile. A pinch is
+ * marked by its place in the block, and may be a little outside it. Splitting gives each marked
+ * cell a new column after the `count` that there are, and returns the new count. The last call
+ * says where those columns are kept. */
+void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z);
+void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_extent heights);
+uint32_t qg_pinches_split_columns(qg_pinches *p, uint16_t *column_of, qg_column *columns,
+                                  uint32_t count);
+bool qg_pinches_end_block(qg_pinches *p, qg_column *columns, uint32_t count,
+                          qg_column_block *block);
+
+/* Gives every pinched cell its fine detail. Returns false if memory runs out. */
+bool qg_refine_pinches(const qg_pinches *p);
 
 #endif

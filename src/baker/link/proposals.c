@@ -50,6 +50,8 @@ qg_proposal qg_proposal_between(qg_point from, uint32_t from_polygon, qg_point t
 #define PROBE_SPACING 3.0 /* cells */
 #define SAME_DISTANCE 3.0 /* cells by which the probes of one proposal may differ */
 
+enum { HATCH_WALK = 3 }; /* cells */
+
 typedef struct probe_hit {
     double distance; /* cells to where it can fall to the mesh, or 0 if nowhere */
     double y;        /* of that mesh */
@@ -65,6 +67,7 @@ typedef struct probe {
     int32_t ground, highest; /* the feet at the start; as high as any move takes them */
     int32_t feet, ceiling;   /* the feet now; as high as they can rise from there */
     int32_t below;           /* the top of what is under them */
+    bool is_pinched;         /* it has met a pinched cell */
 } probe;
 
 /* False if the body cannot stand at the start, or just behind it. */
@@ -86,14 +89,16 @@ static bool start_probe(const edge_search *search, qg_point start, probe *p) {
                  ground + context->over + context->config->step,
                  ground,
                  qg_max(room.high, ground),
-                 ground};
+                 ground,
+                 false};
     return true;
 }
 
 /* Goes one cell on, and returns false if the feet cannot rise over what is there. */
 static inline bool advance(const qg_link_context *context, probe *p) {
-    qg_extent_list e =
-        qg_blocked_on(&context->clearance, qg_march_advance(p->first, p->step, p->distance + 1));
+    const qg_march_point next = qg_march_advance(p->first, p->step, p->distance + 1);
+    qg_extent_list e = qg_blocked_on(&context->clearance, next);
+    p->is_pinched |= qg_is_pinched_on(&context->clearance, next);
     for (p->below = -QG_HEIGHT_LIMIT; e->low < p->feet; e++) p->below = e->high;
     if (p->below > qg_min(p->highest, p->ceiling)) return false;
     p->feet = qg_max(p->feet, p->below);
@@ -133,36 +138,53 @@ static probe_hit ground_at(const qg_link_context *context, qg_point p, int32_t d
                          (QG_RULE_NO_LANDING | QG_RULE_NO_TAKE_OFF))};
 }
 
-/* Finds the first ground to fall to. */
+/* Finds the first ground to fall to. Under a hatch, the mesh may start only just past the opening,
+ * so ground is looked for a few cells beyond where it was last seen. */
 static probe_hit cast_probe(edge_search *search, probe *p) {
     const qg_link_context *context = search->context;
     const qg_extent wanted = {p->ground - context->depth, p->ground - context->config->max_rise};
     const double farthest = qg_fmin(context->reach, qg_near_reach(context));
     probe_hit found = {0};
-    while (p->distance <= farthest && !found.is_unrestricted && advance(context, p)) {
-        if (p->below >= wanted.high || p->below < wanted.low || search->edge->is_border) continue;
-        const probe_hit s = ground_at(context, qg_moved(p->start, search->edge->out, p->distance),
-                                      p->distance, p->below);
-        if (s.is_unrestricted || found.distance == 0) found = s;
+    int32_t seen = 0, seen_until = 0;
+    while (p->distance <= farthest && !found.is_unrestricted) {
+        const bool has_moved = advance(context, p);
+        const int32_t distance = p->distance + !has_moved;
+        if (has_moved && p->below < wanted.high && p->below >= wanted.low) {
+            seen = p->below;
+            seen_until = distance + (search->climbs && p->is_pinched ? HATCH_WALK : 0);
+        }
+        for (int32_t i = distance; i <= (has_moved ? qg_min(distance, seen_until) : seen_until) &&
+                                   !search->edge->is_border && !found.is_unrestricted;
+             i++) {
+            const probe_hit s = ground_at(context, qg_moved(p->start, search->edge->out, i), i, seen);
+            if (s.is_unrestricted || found.distance == 0) found = s;
+        }
+        if (!has_moved) break;
     }
     search->clear_distance = qg_max(search->clear_distance, p->distance);
     if (found.is_unrestricted || p->distance > farthest) extend_clear_distance(search, p);
     return found;
 }
 
-/* Casts one probe. An opening can be just one cell wide to the body, so while the clear distance
- * is short, the lines between probes are tried too. */
+/* Casts one probe. An opening can be just one cell wide to the body, so in a pinch, or while the
+ * clear distance is short, the lines between probes are tried too. */
 static probe_hit probe_at(edge_search *search, double at, double spacing) {
     const qg_open_edge *edge = search->edge;
     const qg_point start = qg_edge_point(search->context, edge, at),
                    along = {edge->out.z, 0, -edge->out.x};
-    probe p;
-    const probe_hit found =
-        start_probe(search, start, &p) ? cast_probe(search, &p) : (probe_hit){0};
-    for (int side = -1; side <= 1 && search->clear_distance < max_clear_distance(search->context);
-         side += 2)
-        if (start_probe(search, qg_moved(start, along, side * spacing / 3), &p))
+    probe p = {.is_pinched = false};
+    probe_hit found = start_probe(search, start, &p) ? cast_probe(search, &p) : (probe_hit){0};
+    const bool is_pinched = p.is_pinched;
+    for (int side = -1; side <= 1; side += 2) {
+        const bool looks_again = is_pinched && found.distance == 0;
+        if ((!looks_again && search->clear_distance >= max_clear_distance(search->context)) ||
+            !start_probe(search, qg_moved(start, along, side * spacing / 3), &p))
+            continue;
+        if (looks_again)
+            found = cast_probe(search, &p);
+        else
             extend_clear_distance(search, &p);
+    }
     return found;
 }
 
@@ -330,10 +352,7 @@ static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point a
     for (int32_t i = 0; i < 4 * (context->config->radius + WALL_SEARCH); i++) {
         *p = qg_moved(*p, aside, 0.25);
         if (!qg_point_is_in_range(context, *p)) return false;
-        if (qg_extents_overlap(qg_solid_at(qg_window_cell(context->window, qg_round_down(p->x),
-                                                          qg_round_down(p->z))),
-                               chest, chest))
-            return true;
+        if (qg_extents_overlap(qg_column_near(context, *p)->solid, chest, chest)) return true;
     }
     return false;
 }
@@ -414,18 +433,19 @@ static void propose_pair(const edge_search *search, const qg_open_edge *low) {
     if (!faces_wall) try_whole(search, low);
 }
 
-void qg_propose_from_edges(const qg_link_context *context, const qg_open_edges *edges,
-                           qg_proposal_list *out) {
-    const qg_move_set climbs = qg_moves_with_tracks(context, context->near_moves, QG_LINK_OVER);
-    const qg_move_set wall_runs =
-        qg_moves_with_tracks(context, context->near_moves, QG_LINK_WALL_RUN);
-    for (uint32_t i = 0; i < edges->count && context->near_moves && !context->arena->failed; i++) {
-        edge_search search = {context, edges, &edges->items[i], 0, out, climbs, wall_runs};
-        if (!search.edge->is_ours) continue;
-        propose_drops(&search);
-        for (uint32_t k = search.edge->first_partner; k < search.edge->end_partner; k++)
-            propose_pair(&search, &edges->items[edges->partners.items[k]]);
-    }
+void qg_propose_from_edge(const qg_link_context *context, const qg_open_edges *edges,
+                          qg_open_edge *edge, qg_proposal_list *out) {
+    if (!context->near_moves || qg_is_walled_in(context, edges, edge)) return;
+    edge_search search = {context,
+                          edges,
+                          edge,
+                          0,
+                          out,
+                          qg_moves_with_tracks(context, context->near_moves, QG_LINK_OVER),
+                          qg_moves_with_tracks(context, context->near_moves, QG_LINK_WALL_RUN)};
+    propose_drops(&search);
+    for (uint32_t k = edge->first_partner; k < edge->end_partner; k++)
+        propose_pair(&search, &edges->items[edges->partners.items[k]]);
 }
 
 /* ---- The run-up ----
@@ -515,9 +535,8 @@ static double step_back(const qg_link_context *context, qg_end_segment *segment,
     if (ahead.height == 0) return 0;
     const double unit = context->config->scale.height_unit, step = context->config->abilities.step;
     const double rise = context->rise * unit, fall = context->fall * unit;
-    /* A named jump has no other track to fall back on, so it gets more room. */
-    const double room = context->has_named_moves ? 1.6 : 1;
-    const double run_up = room * qg_fmin(QG_EDGE_ERROR + ahead.height / 4, context->height / 2);
+    const double run_up = qg_fmin(qg_run_up_scale(context) * (QG_EDGE_ERROR + ahead.height / 4),
+                                  qg_longest_run_up(context));
     const bool flies =
         for_arcs && drop <= qg_fmax(fall, rise) && ahead.height - qg_fmax(drop, 0) <= rise + step;
     const double already = qg_fmax(ahead.distance - 1, 0);

@@ -26,9 +26,9 @@ typedef QG_LIST(qg_proposal) qg_proposal_list;
 
 /* These append to `out`. If memory runs out, the context's arena says so.
  *
- * proposals.c: from each of the tile's edges, to the ground below it and to nearby edges. */
-void qg_propose_from_edges(const qg_link_context *context, const qg_open_edges *edges,
-                           qg_proposal_list *out);
+ * proposals.c: from one edge, to the ground below it and to its partners. */
+void qg_propose_from_edge(const qg_link_context *context, const qg_open_edges *edges,
+                          qg_open_edge *edge, qg_proposal_list *out);
 
 /* long_moves.c: from each of the tile's longer edges, straight out by each long move. */
 void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges *edges,
@@ -46,6 +46,15 @@ qg_proposal qg_proposal_between(qg_point from, uint32_t from_polygon, qg_point t
 /* Returns a proposal whose ends are moved back from any wall that they face: far enough for an arc
  * if `for_arcs` is set, and otherwise just far enough for the body to fit. */
 qg_proposal qg_with_run_up(const qg_link_context *context, qg_proposal p, bool for_arcs);
+
+/* A named jump has no other track to fall back on, so it gets more room. */
+static inline double qg_run_up_scale(const qg_link_context *context) {
+    return context->has_named_moves ? 1.6 : 1;
+}
+
+static inline double qg_longest_run_up(const qg_link_context *context) {
+    return qg_run_up_scale(context) * context->height / 2;
+}
 
 /* These return a proposal's greatest width and length, in cells. */
 static inline double qg_proposal_width(const qg_proposal *p) {

@@ -1,11 +1,19 @@
-/* solid_columns.h: a compact copy of a tile's solid spans, against which links are tested. Apart
- * from the polygons, it is all that the first pass of a bake leaves for the link pass. Several
- * rows of tiles hold theirs at once, so it is kept small: a cell that equals the one before it,
- * or the one beside it in the previous row, shares that cell's list of extents. */
+/* solid_columns.h: a tile's solids, as links are tested against them. Apart from the polygons, this
+ * is all that the first pass of a bake leaves for the link pass.
+ *
+ * Each cell has two lists of heights. One is its solid spans. The other is where the feet cannot
+ * be, which is the spans around it dilated by the body: by its radius sideways and its height
+ * downward. That reduces the body to the point between its feet, so sweeping its cylinder along a
+ * track is a walk along one line of cells. This is the configuration space of Lozano-Perez (1983).
+ *
+ * Several rows of tiles hold theirs at once, so neighbouring cells that are alike share one entry.
+ * A sweep also takes such cells in one step. */
 #ifndef QG_LINK_SOLID_COLUMNS_H
 #define QG_LINK_SOLID_COLUMNS_H
 
-#include "baker/voxel/spans.h"
+#include "baker/voxel/coverage.h"
+#include "runtime/mesh/bounds.h"
+#include "runtime/mesh/tile.h"
 
 /* A range of heights. */
 typedef struct qg_extent {
@@ -18,9 +26,10 @@ typedef const qg_extent *qg_extent_list;
 
 #define QG_EXTENTS_END ((qg_extent){QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT})
 
-static inline qg_extent_list qg_no_extents(void) {
-    static const qg_extent end = {QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT};
-    return &end;
+static inline size_t qg_count_extents(qg_extent_list list) {
+    size_t count = 0;
+    while (list[count].low != QG_HEIGHT_LIMIT) count++;
+    return count;
 }
 
 /* Adds an extent, which starts no lower than the last, to the list from `first` up to `end`.
@@ -47,44 +56,97 @@ static inline int32_t qg_extents_top(qg_extent_list list, int32_t y) {
     return top;
 }
 
-/* An extent list for each cell of a tile. All three are NULL if every extent list is empty. */
-typedef struct qg_extent_grid {
-    const uint8_t *row_of; /* by z: a row of `first`; a row that is like the last shares it */
-    const uint32_t *first; /* by row, then x: an index into `extents` */
-    const qg_extent *extents;
-} qg_extent_grid;
+/* Heights at which only some fine cells of a cell are blocked (pinches.h). A list of these is in
+ * order of `low`, may overlap, and ends with one whose extent is QG_EXTENTS_END. */
+typedef struct qg_partial_extent {
+    qg_extent extent;
+    uint32_t mask;
+} qg_partial_extent;
 
-/* A cell's number is z * QG_TILE_CELLS + x. This gives its entry of `first`. */
-static inline const uint32_t *qg_extent_grid_entry(const qg_extent_grid *lists, uint32_t cell) {
-    return lists->first + ((size_t)lists->row_of[cell >> QG_TILE_BITS] << QG_TILE_BITS) +
-           (cell & (QG_TILE_CELLS - 1));
+typedef struct qg_column {
+    qg_extent_list solid;
+    qg_extent_list blocked; /* the feet cannot be strictly inside these, anywhere in the cell */
+} qg_column;
+
+/* What a pinched cell has besides its column. */
+typedef struct qg_fine_detail {
+    const qg_partial_extent *parts;
+    qg_extent_list coarse; /* what would be blocked if the cell were not pinched */
+} qg_fine_detail;
+
+enum {
+    QG_BLOCK_BITS = 5,
+    QG_BLOCK_CELLS = 1 << QG_BLOCK_BITS, /* along a block's side */
+    QG_TILE_BLOCKS = QG_TILE_CELLS / QG_BLOCK_CELLS
+};
+
+/* The columns of a square of cells. */
+typedef struct qg_column_block {
+    const uint16_t *column_of; /* by z, then x: an index into `columns` */
+    const qg_column *columns;
+    /* The columns from `first_pinched` on have fine detail too, which is listed in order. */
+    qg_fine_detail *details;
+    uint32_t first_pinched;
+} qg_column_block;
+
+/* Returns a block in which every cell has the same column. */
+qg_column_block qg_uniform_block(const qg_column *column);
+
+/* Returns the index of a cell's column. Only the low bits of the cell's coordinates count. */
+static inline uint32_t qg_column_index(const qg_column_block *block, uint32_t x, uint32_t z) {
+    const uint32_t mask = QG_BLOCK_CELLS - 1;
+    return block->column_of[(z & mask) << QG_BLOCK_BITS | (x & mask)];
 }
-
-static inline qg_extent_list qg_extents_at(const qg_extent_grid *lists, uint32_t cell) {
-    return lists->first ? lists->extents + *qg_extent_grid_entry(lists, cell) : qg_no_extents();
-}
-
-/* The same before it is packed. Cell c has the extents from `starts[c]` up to `starts[c + 1]`. */
-typedef struct qg_cell_extents {
-    uint32_t *starts;
-    QG_LIST(int32_t) lows, highs;
-} qg_cell_extents;
-
-/* Gives a cell its extents. Cells must come in order. Returns false if memory runs out. */
-bool qg_cell_extents_add(qg_cell_extents *all, int32_t cell, const qg_extent *extents, size_t count,
-                         qg_arena *arena);
 
 typedef struct qg_solid_columns {
     qg_arena memory;
-    qg_extent_grid solid;       /* the spans */
-    qg_extent_grid pinched;     /* where the feet cannot be, in the cells that pinches.h refines */
-    qg_extent_grid unclimbable; /* the spans of faces that cannot be climbed */
-    qg_extent_grid forbidden; /* where the feet would put the body in a volume that forbids links */
+    qg_column_block blocks[QG_TILE_BLOCKS * QG_TILE_BLOCKS]; /* by z, then x */
+    qg_spans unclimbable;  /* of the faces that cannot be climbed; `first` is NULL if none is */
+    qg_coverage fragments; /* for the validator, if it was asked for */
 } qg_solid_columns;
 
+/* Returns a column that has nothing in it. */
+const qg_column *qg_empty_column(void);
+
+static inline const qg_column_block *qg_block_of(const qg_solid_columns *columns, int32_t x,
+                                                 int32_t z) {
+    const uint32_t mask = QG_TILE_BLOCKS - 1;
+    return &columns->blocks[((uint32_t)z >> QG_BLOCK_BITS & mask) * QG_TILE_BLOCKS +
+                            ((uint32_t)x >> QG_BLOCK_BITS & mask)];
+}
+
+/* Returns the column at cell (x, z) of the world, given its tile's columns, which may be NULL. */
+static inline const qg_column *qg_column_of(const qg_solid_columns *columns, int32_t x, int32_t z) {
+    if (!columns) return qg_empty_column();
+    const qg_column_block *block = qg_block_of(columns, x, z);
+    return &block->columns[qg_column_index(block, (uint32_t)x, (uint32_t)z)];
+}
+
+/* Returns the index of that cell in its tile's grid, which has a margin. */
+static inline uint32_t qg_grid_column(const qg_bake_config *config, int32_t x, int32_t z) {
+    const int32_t mask = QG_TILE_CELLS - 1;
+    return (uint32_t)(((z & mask) + config->margin) * config->width + (x & mask) + config->margin);
+}
+
+/* The radius by which solids are dilated. It is at least a cell, so that a track between two that
+ * were swept cannot cut the corner of a solid. */
+static inline double qg_swept_radius(const qg_bake_config *config) {
+    return qg_fmax(config->radius, 1);
+}
+
+/* What a tile's solid columns are made from. */
+typedef struct qg_solids {
+    const qg_tile_input *input;
+    const qg_spans *spans;
+    const qg_tile *tile; /* may be NULL if it has no polygons */
+    qg_bounds wanted;    /* cells of the world; blocks that do not meet this are left empty */
+    bool will_validate;
+} qg_solids;
+
+#define QG_ALL_CELLS ((qg_bounds){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX})
+
 /* Fills `columns`, whose arena must be ready. Returns false if memory runs out. */
-bool qg_solid_columns_build(const qg_tile_input *scene, const qg_spans *spans,
-                            const qg_bake_config *config, qg_solid_columns *columns,
-                            qg_arena *arena, qg_arena *scratch);
+bool qg_solid_columns_build(const qg_solids *solids, const qg_bake_config *config,
+                            qg_solid_columns *columns, qg_arena *scratch);
 
 #endif

@@ -1,5 +1,5 @@
 /* sweep.c: tests whether the body can get along a lane, a straight line between two points of the
- * mesh. In the terms of clearance.h the body is a point, and each cell that the lane enters has a
+ * mesh. In the terms of solid_columns.h the body is a point, and each stretch of the lane has a
  * list of heights that are blocked. Each shape of track is tested against those lists on its own,
  * so a way that only one shape fits is found.
  *
@@ -12,141 +12,55 @@
 
 #include "runtime/moves/traversal.h"
 
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) (void)(address)
-#endif
-
-/* ---- The cells of a lane ---- */
-
-/* How a segment crosses the borders between cells along one axis. Lengths are in fixed point. */
-typedef struct axis {
-    int32_t cell, step;
-    int32_t length, first; /* of the segment; to the first border */
-} axis;
-
-static axis axis_of(int32_t from, int32_t to) {
-    const int32_t within = from & (QG_SUBCELLS - 1);
-    return (axis){from >> QG_SUBCELL_BITS, to > from ? 1 : -1, qg_abs(to - from),
-                  to > from ? QG_SUBCELLS - within : within};
-}
-
-static int32_t borders_along(axis a) {
-    return (a.length - a.first + QG_SUBCELLS - 1) >> QG_SUBCELL_BITS;
-}
-
-/* Positive if the segment comes to its first border along x before that along z. */
-static int64_t lead_of(axis x, axis z) {
-    return z.length == 0 ? 1 : (int64_t)z.first * x.length - (int64_t)x.first * z.length;
-}
-
-/* Lists the cells that the lane enters, in order (Amanatides and Woo 1987). A sweep is a proof, so
- * it cannot use qg_march(), whose even steps can miss the corner of a cell. */
-static bool list_ray_cells(qg_sweeper *sweeper, const qg_lane *lane, const qg_lane *last) {
-    const qg_fixed from = lane->high.at, to = lane->low.at;
-    axis x = axis_of(from.x, to.x), z = axis_of(from.z, to.z);
-    const uint32_t count = (uint32_t)(1 + borders_along(x) + borders_along(z));
-    if (!QG_RESERVE(sweeper->context->arena, &sweeper->cells, count)) return false;
-    sweeper->cells.count = count;
-
-    /* These are fractions of the way, for each cell along an axis. */
-    const double per_area = 1 / (lane->length * lane->length * QG_SUBCELLS);
-    const double per_x = (to.x - from.x) * per_area, per_z = (to.z - from.z) * per_area;
-    /* Between slanting end segments, the next lane starts or ends a little ahead of this one. */
-    const double skew =
-        qg_fmax(fabs((last->high.at.x - from.x) * per_x + (last->high.at.z - from.z) * per_z),
-                fabs((last->low.at.x - to.x) * per_x + (last->low.at.z - to.z) * per_z));
-    const double strides[2] = {fabs(per_z), fabs(per_x)};
-    const double half = (strides[0] + strides[1]) / 2 + skew / QG_SUBCELLS;
-    const int64_t turns[2] = {(int64_t)x.length * QG_SUBCELLS, (int64_t)-z.length * QG_SUBCELLS};
-    double centre = (x.cell + 0.5 - from.x / (double)QG_SUBCELLS) * per_x +
-                    (z.cell + 0.5 - from.z / (double)QG_SUBCELLS) * per_z;
-    int64_t lead = lead_of(x, z);
-    for (qg_ray_cell *ray_cell = sweeper->cells.items, *end = ray_cell + count; ray_cell != end;
-         ray_cell++) {
-        ray_cell->x = x.cell;
-        ray_cell->z = z.cell;
-        ray_cell->enter = qg_positive_part(centre - half);
-        ray_cell->leave = 1 - qg_positive_part(1 - half - centre);
-        const int32_t along_x = lead > 0;
-        x.cell += x.step & -along_x;
-        z.cell += z.step & (along_x - 1);
-        lead += turns[along_x];
-        centre += strides[along_x];
-    }
-    return true;
-}
-
-/* No look-up depends on the one before it, so the processor can fetch many cells at once. */
-static void look_up_extents(const qg_sweeper *sweeper) {
-    const qg_link_context *context = sweeper->context;
-    const qg_clearance clearance = context->clearance;
-    const qg_window *window = context->window;
-    for (qg_ray_cell *ray_cell = sweeper->cells.items, *end = ray_cell + sweeper->cells.count;
-         ray_cell != end; ray_cell++) {
-        ray_cell->blocked = qg_blocked_at(&clearance, ray_cell->x, ray_cell->z);
-        ray_cell->solid = qg_solid_at(qg_window_cell(window, ray_cell->x, ray_cell->z));
-        PREFETCH(ray_cell->blocked);
-        PREFETCH(ray_cell->solid);
-    }
-}
-
 /* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
  * they may sink into it by a step, as they do when walking. */
 static int32_t floor_near_end(const qg_link_context *context, const qg_lane *lane,
-                              const qg_ray_cell *ray_cell, int32_t top) {
-    const double near = context->config->radius + 1;
+                              const qg_stretch *stretch, int32_t top) {
+    const double near = qg_near_end(context);
     if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)context->foot_tolerance &&
-        ray_cell->enter * lane->length <= near)
+        stretch->enter * lane->length <= near)
         return qg_max(top - context->config->step, lane->high.at.y);
     if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)context->foot_tolerance &&
-        (1 - ray_cell->leave) * lane->length <= near)
+        (1 - stretch->leave) * lane->length <= near)
         return qg_max(top - context->config->step, lane->low.at.y);
     return top;
 }
 
-static bool limit_by_cell(const qg_link_context *context, int32_t x, int32_t z, int32_t y,
-                          int32_t *highest) {
+/* Lowers `highest` to the ceiling over one end. Returns false if the body does not fit there. */
+static bool limit_by_end(const qg_link_context *context, qg_extent_list blocked, int32_t y,
+                         int32_t *highest) {
     qg_extent free_heights;
-    if (!qg_standing_clearance(context, qg_blocked_at(&context->clearance, x, z), y, &free_heights))
-        return false;
+    if (!qg_standing_clearance(context, blocked, y, &free_heights)) return false;
     *highest = qg_min(*highest, free_heights.high);
     return true;
 }
 
-/* Lowers `highest` to the ceiling over one end. The end segment from the last lane's end to this
- * one can cut the corner of a third cell, where other tracks start, so that must have room too. */
-static bool limit_by_end(const qg_link_context *context, qg_fixed at, qg_fixed last,
-                         int32_t *highest) {
-    const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
-    const int32_t last_x = last.x >> QG_SUBCELL_BITS, last_z = last.z >> QG_SUBCELL_BITS;
-    if (!limit_by_cell(context, x, z, at.y, highest)) return false;
-    if (x == last_x || z == last_z) return true;
-    const bool x_first = lead_of(axis_of(at.x, last.x), axis_of(at.z, last.z)) > 0;
-    return limit_by_cell(context, x_first ? last_x : x, x_first ? z : last_z, at.y, highest);
+static qg_extent_list blocked_at_end(const qg_link_context *context, qg_fixed at) {
+    return qg_column_at(&context->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS)
+        ->blocked;
 }
 
 /* ---- Rise, cross and fall ---- */
 
 /* Finds the lowest level, from `cross.low` up to `highest`, that is free in the first `count`
- * cells, and sets each cell's floor and ceiling around it. Rising over one cell can put the head
+ * stretches, and sets each one's floor and ceiling around it. Rising over one stretch can put the head
  * into an earlier one, so the pass is repeated until it does not. */
 static bool find_level(const qg_sweeper *sweeper, qg_lane *lane, uint32_t count, int32_t highest) {
     qg_extent cross = {lane->cross.low, 0};
     for (int32_t before = -QG_HEIGHT_LIMIT; before != cross.low;) {
         before = cross.low;
         cross.high = highest;
-        for (qg_ray_cell *cell = sweeper->cells.items, *end = cell + count; cell != end; cell++) {
-            qg_extent_list e = cell->blocked;
+        for (qg_stretch *stretch = sweeper->stretches.items, *end = stretch + count; stretch != end; stretch++) {
+            qg_extent_list e = stretch->blocked;
             int32_t top = -QG_HEIGHT_LIMIT;
             for (; e->low < cross.low; e++) top = e->high;
-            cell->floor = floor_near_end(sweeper->context, lane, cell, top);
-            cell->ceiling = e->low;
-            cross = (qg_extent){qg_max(cross.low, cell->floor), qg_min(cross.high, cell->ceiling)};
-            if (cross.low <= highest) continue;
-            lane->stopped = qg_fmin(cell->leave + 1 / lane->length, 1);
-            return false;
+            stretch->floor = floor_near_end(sweeper->context, lane, stretch, top);
+            stretch->ceiling = e->low;
+            cross.high = qg_min(cross.high, stretch->ceiling);
+            if (stretch->floor <= cross.low) continue;
+            cross.low = stretch->floor;
+            lane->obstacle = qg_inside_stretch(lane, stretch);
+            if (cross.low > highest) return false;
         }
         if (cross.low <= cross.high) break;
     }
@@ -155,11 +69,11 @@ static bool find_level(const qg_sweeper *sweeper, qg_lane *lane, uint32_t count,
 }
 
 /* A climb through a hatch starts with a walk under the ceiling. Returns how many of the lane's
- * cells, from the high end, come before that ceiling. */
-static uint32_t cells_before_ceiling(const qg_sweeper *sweeper, const qg_lane *lane) {
-    uint32_t count = sweeper->cells.count;
+ * stretches, from the high end, come before that ceiling. */
+static uint32_t stretches_before_ceiling(const qg_sweeper *sweeper, const qg_lane *lane) {
+    uint32_t count = sweeper->stretches.count;
     for (qg_extent room; count > 0; count--) {
-        if (!qg_standing_clearance(sweeper->context, sweeper->cells.items[count - 1].blocked,
+        if (!qg_standing_clearance(sweeper->context, sweeper->stretches.items[count - 1].blocked,
                                    lane->low.at.y, &room))
             return 0;
         if (room.high >= lane->high.at.y) break;
@@ -174,13 +88,13 @@ static double bulge_weight(double s) {
     return qg_fmax(4 * s * (1 - s), 1e-9);
 }
 
-/* Returns how high the feet must be at fraction `s` of the way, in a cell that is blocked up to
+/* Returns how high the feet must be at fraction `s` of the way, in a stretch that is blocked up to
  * `top`. Near an end, they need only clear the slope that the body stands on. */
 static inline double floor_at(const qg_link_context *context, const qg_lane *lane,
-                              const qg_ray_cell *cell, int32_t top, double s) {
-    const double from = lane->high.at.y, to = lane->low.at.y, near = context->config->radius + 1;
+                              const qg_stretch *stretch, int32_t top, double s) {
+    const double from = lane->high.at.y, to = lane->low.at.y, near = qg_near_end(context);
     const double gone = s * lane->length, left = lane->length - gone;
-    double floor = floor_near_end(context, lane, cell, top);
+    double floor = floor_near_end(context, lane, stretch, top);
     if (gone <= near && top <= from + context->foot_tolerance)
         floor = qg_fmin(floor, from + context->config->slope * gone);
     if (left <= near && top <= to + context->foot_tolerance)
@@ -188,30 +102,40 @@ static inline double floor_at(const qg_link_context *context, const qg_lane *lan
     return floor;
 }
 
-/* Narrows a range of bulges to those that pass one cell through the same opening as the lowest
- * does, or through the next opening above it. A parabola is concave, so it clears a cell's floor if
+/* Narrows a range of bulges to those that pass one stretch through the same opening as the lowest
+ * does, or through the next opening above it. A parabola is concave, so it clears a stretch's floor if
  * it does so where it enters and leaves. */
-static inline qg_range pass_cell(const qg_link_context *context, const qg_lane *lane,
-                                 const qg_ray_cell *cell, qg_range bulge) {
-    const double s[2] = {cell->enter, cell->leave};
+static inline qg_range pass_stretch(const qg_link_context *context, const qg_lane *lane,
+                                 const qg_stretch *stretch, qg_range bulge) {
+    const double s[2] = {stretch->enter, stretch->leave};
     double line[2], weight[2], y[2];
     for (int i = 0; i < 2; i++) {
         line[i] = qg_mix(lane->high.at.y, lane->low.at.y, s[i]);
         weight[i] = bulge_weight(s[i]);
         y[i] = line[i] + bulge.low * weight[i];
     }
-    qg_extent_list e = cell->blocked;
+    double head = qg_fmax(y[0], y[1]);
+    const double peak = qg_parabola_peak(lane->high.at.y, lane->low.at.y, bulge.low);
+    if (s[0] < peak && peak < s[1])
+        head = qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge.low, peak);
+    qg_extent_list e = stretch->blocked;
     int32_t top = -QG_HEIGHT_LIMIT;
-    for (const double head = qg_fmax(y[0], y[1]) + QG_HEIGHT_UNITS; e->low < head; e++)
-        top = e->high;
-    for (int i = 0; i < 2; i++) {
+    for (; e->low < head + QG_HEIGHT_UNITS; e++) top = e->high;
+    for (int i = 0; i < 2; i++)
         if (top > y[i])
             bulge.low = qg_fmax(bulge.low,
-                                (floor_at(context, lane, cell, top, s[i]) - line[i]) / weight[i]);
-        const double room = e->low - QG_HEIGHT_UNITS - line[i];
-        if (e->low < QG_HEIGHT_LIMIT && room < bulge.high * weight[i])
-            bulge.high = room / weight[i];
-    }
+                                (floor_at(context, lane, stretch, top, s[i]) - line[i]) / weight[i]);
+    if (e->low == QG_HEIGHT_LIMIT) return bulge;
+    /* A ceiling is first touched at an end of the stretch, or else by a peak between them. */
+    const double ceiling = e->low - QG_HEIGHT_UNITS;
+    for (int i = 0; i < 2; i++)
+        if (ceiling - line[i] < bulge.high * weight[i]) bulge.high = (ceiling - line[i]) / weight[i];
+    const double highest = qg_parabola_peak(lane->high.at.y, lane->low.at.y, bulge.high);
+    if (qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge.high,
+                           qg_clamp(highest, s[0], s[1])) > ceiling + 0.5 &&
+        ceiling >= qg_max(lane->high.at.y, lane->low.at.y))
+        bulge.high = qg_fmin(bulge.high, qg_bulge_for(ceiling - lane->high.at.y,
+                                                      lane->low.at.y - lane->high.at.y));
     return bulge;
 }
 
@@ -222,11 +146,11 @@ enum { ARC_PASSES = 4 }; /* ceilings that a search for an arc may rise through *
 static qg_range find_arcs(const qg_sweeper *sweeper, qg_lane *lane, qg_range wanted) {
     for (int pass = 0; pass < ARC_PASSES; pass++) {
         qg_range bulge = wanted;
-        for (const qg_ray_cell *cell = sweeper->cells.items + sweeper->cells.count;
-             cell-- != sweeper->cells.items;) {
-            bulge = pass_cell(sweeper->context, lane, cell, bulge);
+        for (const qg_stretch *stretch = sweeper->stretches.items + sweeper->stretches.count;
+             stretch-- != sweeper->stretches.items;) {
+            bulge = pass_stretch(sweeper->context, lane, stretch, bulge);
             if (bulge.low <= wanted.high) continue;
-            if (lane->stopped == 0) lane->stopped = qg_fmax(cell->enter - 1 / lane->length, 0);
+            if (lane->obstacle == 0) lane->obstacle = qg_inside_stretch(lane, stretch);
             return (qg_range){1, 0};
         }
         if (bulge.low <= bulge.high) return bulge;
@@ -269,14 +193,15 @@ static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const
     glide g =
         glide_of(sweeper->context, lane->high.at.y, sweeper->hop, lane->low.at.y, lane->length);
     if (last->is_clear && last->hop > 0 && g.hop > 0) g.hop = last->hop;
-    for (const qg_ray_cell *cell = sweeper->cells.items, *end = cell + sweeper->cells.count;
-         g.hop > 0 && cell != end; cell++) {
-        const double enter = glide_height(g, cell->enter), leave = glide_height(g, cell->leave);
-        const int32_t top =
-            qg_extents_top(cell->blocked, (int32_t)qg_fmax(enter, leave) + QG_HEIGHT_UNITS);
+    for (const qg_stretch *stretch = sweeper->stretches.items, *end = stretch + sweeper->stretches.count;
+         g.hop > 0 && stretch != end; stretch++) {
+        const double enter = glide_height(g, stretch->enter), leave = glide_height(g, stretch->leave);
+        const double head =
+            glide_height(g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, stretch->leave));
+        const int32_t top = qg_extents_top(stretch->blocked, (int32_t)head + QG_HEIGHT_UNITS);
         if (top > qg_fmin(enter, leave) &&
-            (floor_at(sweeper->context, lane, cell, top, cell->enter) > enter + QG_HEIGHT_UNITS ||
-             floor_at(sweeper->context, lane, cell, top, cell->leave) > leave + QG_HEIGHT_UNITS))
+            (floor_at(sweeper->context, lane, stretch, top, stretch->enter) > enter + QG_HEIGHT_UNITS ||
+             floor_at(sweeper->context, lane, stretch, top, stretch->leave) > leave + QG_HEIGHT_UNITS))
             return 0;
     }
     return g.hop;
@@ -284,60 +209,55 @@ static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const
 
 /* ---- One lane ---- */
 
-/* Returns the height of the lane's lowest clear track over a cell. */
-static int32_t track_height(const qg_lane *lane, const qg_ray_cell *cell, bool crosses_level) {
+/* Returns the height of the lane's lowest clear track over a stretch. */
+static int32_t track_height(const qg_lane *lane, const qg_stretch *stretch, bool crosses_level) {
     if (crosses_level) return lane->cross.low;
     const double bulge = lane->arcs[0].low <= lane->arcs[0].high ? lane->arcs[0].low : 0;
     return (int32_t)qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge,
-                                       (cell->enter + cell->leave) / 2);
+                                       (stretch->enter + stretch->leave) / 2);
 }
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops.
- * Returns the cell with the highest ground. */
-static const qg_ray_cell *read_ground(const qg_sweeper *sweeper, qg_lane *lane,
+ * Returns the stretch with the highest ground. */
+static const qg_stretch *read_ground(const qg_sweeper *sweeper, qg_lane *lane,
                                       bool crosses_level) {
     const qg_bake_config *config = sweeper->context->config;
-    const qg_ray_cell *highest = sweeper->cells.items;
+    const qg_stretch *highest = sweeper->stretches.items;
     qg_extent range = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
     bool is_on_ledge = true;
     lane->ledge = 0;
     lane->ledge_y = lane->high.at.y;
-    for (const qg_ray_cell *cell = highest, *end = cell + sweeper->cells.count; cell != end;
-         cell++) {
+    for (const qg_stretch *stretch = highest, *end = stretch + sweeper->stretches.count; stretch != end;
+         stretch++) {
         const int32_t ground =
-            qg_extents_top(cell->solid, track_height(lane, cell, crosses_level) + config->step);
-        if (ground > range.high) highest = cell;
+            qg_extents_top(stretch->solid, track_height(lane, stretch, crosses_level) + config->step);
+        if (ground > range.high) highest = stretch;
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
         is_on_ledge &= ground >= lane->ledge_y - config->max_rise;
         if (!is_on_ledge) continue;
-        lane->ledge = (cell->enter + cell->leave) / 2;
+        lane->ledge = stretch->leave;
         lane->ledge_y = ground;
     }
+    lane->ledge = qg_positive_part(lane->ledge - 0.5 / lane->length);
     const int32_t stride = config->max_rise + QG_HEIGHT_UNITS;
     lane->has_gap = range.low < qg_min(lane->high.at.y, lane->low.at.y) - stride;
     lane->has_obstacle = range.high > qg_max(lane->high.at.y, lane->low.at.y) + stride;
     return highest;
 }
 
-/* What stopped one lane will most likely stop the next, and then that lane's cells need not be
- * listed. */
-static bool is_stopped_too(const qg_link_context *context, qg_lane *lane, const qg_lane *last,
-                           int32_t highest) {
-    if (last->stopped == 0 || last->stopped == 1) return false;
-    const qg_point p =
-        qg_lerp(qg_point_from_fixed(context->config->scale, lane->high.at),
-                qg_point_from_fixed(context->config->scale, lane->low.at), last->stopped);
-    if (qg_extents_top(qg_blocked_near(context, p), qg_height_units(context, p.y) - 1) -
-            context->config->step <=
-        highest)
-        return false;
-    lane->stopped = last->stopped;
-    return true;
+bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point low, double s,
+                      int32_t highest) {
+    if (s == 0) return false;
+    const qg_point p = qg_lerp(high, low, s);
+    return qg_fine_top_under_feet(&context->clearance, qg_march_point_of(&context->clearance, p),
+                                  qg_height_units(context, p.y)) -
+               context->config->step >
+           highest;
 }
 
 /* A climb goes over a wall if the wall stands above both ends, unless it is a mere parapet at the
  * top of a climb. The wall's top is then the crossing's ledge. */
-static void sweep_climb(qg_sweeper *sweeper, qg_lane *lane, const qg_ray_cell *highest,
+static void sweep_climb(qg_sweeper *sweeper, qg_lane *lane, const qg_stretch *highest,
                         double first_open) {
     const qg_bake_config *config = sweeper->context->config;
     const bool rises = lane->high.at.y - lane->low.at.y > config->max_rise;
@@ -362,65 +282,115 @@ void qg_sweep_for(qg_sweeper *sweeper, qg_move_set moves) {
         if (!(move->type->tracks & QG_LINK_WALL)) sweeper->over = qg_max(sweeper->over, over);
         if (move->type->tracks & QG_LINK_GLIDE) sweeper->hop = over;
     }
+    sweeper->is_for_climb = sweeper->tracks & QG_LINK_WALL;
+    if (qg_flights_carry_climbs(sweeper->context)) sweeper->tracks |= QG_LINK_CLIMBS;
 }
 
 /* Returns how far above its higher end any wanted track of a lane goes. */
 static int32_t over_for(const qg_sweeper *sweeper, const qg_lane *lane) {
     const qg_link_context *context = sweeper->context;
-    if (!(sweeper->tracks & QG_LINK_WALL)) return sweeper->over;
+    if (!sweeper->is_for_climb) return sweeper->over;
     const int32_t wall = lane->length <= qg_climb_over_reach(context->config) + 2 * QG_EDGE_ERROR
                              ? context->climb
                              : 0;
     return qg_max(sweeper->over, qg_max(wall, context->config->height));
 }
 
-void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
-    const qg_link_context *context = sweeper->context;
-    const qg_fixed high = lane->high.at, low = lane->low.at;
-    sweeper->cells.count = 0;
-    lane->is_clear = lane->has_level = lane->is_over_wall = false;
-    lane->faces[0].can_be_climbed = lane->faces[1].can_be_climbed = false;
+/* The highest that the feet can rise straight up from each end of a lane. */
+typedef struct headroom {
+    int32_t high, low;
+} headroom;
+
+static void clear_tracks(qg_lane *lane) {
+    lane->is_clear = lane->has_level = false;
     lane->arcs[0] = lane->arcs[1] = (qg_range){1, 0};
     lane->hop = 0;
-    lane->length = qg_plan_distance(qg_point_from_fixed(context->config->scale, high),
-                                    qg_point_from_fixed(context->config->scale, low));
-    lane->cross.low = qg_max(high.y, low.y);
-    lane->stopped = lane->climb_fails_at = 0;
-    lane->climb_fails_y = low.y;
-    if (lane->length == 0 || lane->length > context->config->abilities.reach) return;
+    lane->cross.low = qg_max(lane->high.at.y, lane->low.at.y);
+    lane->obstacle = 0;
+}
 
-    /* The quick tests come first: a wall to run along, room at each end, and the last stop. */
-    lane->wall_side =
-        (int8_t)(sweeper->tracks & QG_LINK_WALL_RUN ? qg_find_wall_to_run(context, lane) : 0);
-    if (sweeper->needs_side_wall && lane->wall_side == 0) return;
-    const int32_t highest = lane->cross.low + over_for(sweeper, lane);
-    int32_t above_high = highest, above_low = highest;
-    if (!limit_by_end(context, high, last->high.at, &above_high) ||
-        !limit_by_end(context, low, last->low.at, &above_low) ||
-        is_stopped_too(context, lane, last, highest) || !list_ray_cells(sweeper, lane, last))
-        return;
-    look_up_extents(sweeper);
-
-    const uint32_t count = sweeper->cells.count;
-    const bool climbs = sweeper->tracks & QG_LINK_WALL,
-               is_under_ceiling = above_low < lane->cross.low;
+/* Finds the tracks that are clear through the stretches that are listed. If the lane goes down
+ * through a hatch and on under the ceiling, returns how many come before that ceiling; otherwise 0. */
+static uint32_t find_tracks(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last,
+                            headroom above) {
+    const qg_link_context *context = sweeper->context;
+    const qg_stretch *stretches = sweeper->stretches.items;
+    const uint32_t count = sweeper->stretches.count;
+    const int32_t high = lane->high.at.y, low = lane->low.at.y;
+    if (lane->is_pinched &&
+        (!limit_by_end(context, stretches[0].blocked, high, &above.high) ||
+         !limit_by_end(context, stretches[count - 1].blocked, low, &above.low)))
+        return 0;
+    const bool is_under_ceiling = above.low < lane->cross.low;
     if (sweeper->tracks & (QG_FIT_LEVEL | QG_LINK_WALL) && !is_under_ceiling)
-        lane->has_level = find_level(sweeper, lane, count, qg_min(above_high, above_low));
-    const uint32_t open = climbs && is_under_ceiling ? cells_before_ceiling(sweeper, lane) : 0;
-    const bool has_hatch = open > 0 && open < count && find_level(sweeper, lane, open, above_high);
+        lane->has_level = find_level(sweeper, lane, count, qg_min(above.high, above.low));
+    const uint32_t open =
+        sweeper->is_for_climb && is_under_ceiling ? stretches_before_ceiling(sweeper, lane) : 0;
+    const bool has_hatch = open > 0 && open < count && find_level(sweeper, lane, open, above.high);
     if (sweeper->tracks & QG_LINK_PARABOLA &&
-        qg_abs(high.y - low.y) <= qg_max(context->rise, context->fall) + 1)
+        qg_abs(high - low) <= qg_max(context->rise, context->fall) + 1)
         sweep_arcs(sweeper, lane);
     if (sweeper->tracks & QG_LINK_GLIDE) lane->hop = sweep_glide(sweeper, lane, last);
     lane->is_clear =
         lane->has_level || has_hatch || lane->arcs[0].low <= lane->arcs[0].high || lane->hop > 0;
+    return has_hatch ? open : 0;
+}
+
+/* True if whole cells have stopped a lane or sent it high, where fine cells might not. */
+static bool needs_fine_cells(const qg_link_context *context, const qg_lane *lane, qg_point from,
+                             qg_point to) {
+    const int32_t rise = qg_lane_rise(lane) - context->config->height / 2;
+    return lane->is_pinched && rise > 0 &&
+           !qg_is_stopped_at(context, from, to, lane->obstacle,
+                             qg_min(lane->highest, qg_max(lane->high.at.y, lane->low.at.y) + rise));
+}
+
+void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
+    const qg_link_context *context = sweeper->context;
+    const qg_fixed high = lane->high.at, low = lane->low.at;
+    const qg_point from = qg_point_from_fixed(context->config->scale, high),
+                   to = qg_point_from_fixed(context->config->scale, low);
+    const double likely = last == lane || last->is_clear ? 0 : last->obstacle;
+    sweeper->stretches.count = 0;
+    clear_tracks(lane);
+    lane->is_pinched = lane->is_over_wall = false;
+    lane->faces[0].can_be_climbed = lane->faces[1].can_be_climbed = false;
+    lane->length = qg_plan_distance(from, to);
+    lane->highest = lane->cross.low;
+    lane->climb_fails_at = 0;
+    lane->climb_fails_y = low.y;
+    if (lane->length == 0 || lane->length > context->config->abilities.reach) return;
+
+    /* The quick tests come first: a wall to run along, room at each end, and what stopped the last
+     * lane, which will most likely stop this one. */
+    lane->wall_side =
+        (int8_t)(sweeper->tracks & QG_LINK_WALL_RUN ? qg_find_wall_to_run(context, lane) : 0);
+    if (sweeper->needs_side_wall && lane->wall_side == 0) return;
+    const int32_t most = lane->cross.low + over_for(sweeper, lane);
+    headroom above = {most, most};
+    if (!limit_by_end(context, blocked_at_end(context, high), high.y, &above.high) ||
+        !limit_by_end(context, blocked_at_end(context, low), low.y, &above.low))
+        return;
+    lane->highest = qg_max(lane->cross.low + sweeper->over, above.high);
+    if (qg_is_stopped_at(context, from, to, likely, lane->highest)) {
+        lane->obstacle = likely;
+        return;
+    }
+    if (!qg_list_stretches(sweeper, lane, false)) return;
+    uint32_t open = find_tracks(sweeper, lane, last, above);
+    if (needs_fine_cells(context, lane, from, to)) {
+        clear_tracks(lane);
+        if (!qg_list_stretches(sweeper, lane, true)) return;
+        open = find_tracks(sweeper, lane, last, above);
+    }
     if (!lane->is_clear) return;
 
-    lane->stopped = 0;
-    if (has_hatch) sweeper->cells.count = open;
-    const qg_ray_cell *top = read_ground(sweeper, lane, lane->has_level || has_hatch);
-    if (climbs && (lane->has_level || has_hatch) && (context->has_named_moves || !lane->has_gap))
-        sweep_climb(sweeper, lane, top, has_hatch ? 1 - sweeper->cells.items[open].enter : 0);
+    if (open > 0) sweeper->stretches.count = open;
+    const bool crosses_level = lane->has_level || open > 0;
+    const qg_stretch *top = read_ground(sweeper, lane, crosses_level);
+    if (sweeper->tracks & QG_LINK_WALL && crosses_level &&
+        (context->has_named_moves || !lane->has_gap))
+        sweep_climb(sweeper, lane, top, open > 0 ? 1 - sweeper->stretches.items[open].enter : 0);
 }
 
 qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
@@ -552,93 +522,4 @@ bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, q
         }
     }
     return true;
-}
-
-/* ---- A proposal's lanes ---- */
-
-/* Lanes are less than a cell apart, so a track between two enters no cell that is not swept. */
-#define LANE_SPACING 0.95
-
-/* A link's end may be this far above or below the mesh. */
-enum { END_HEIGHT_ERROR = 2 * QG_HEIGHT_UNITS };
-
-static qg_point point_of(const qg_link_context *context, qg_surface_point standing_point) {
-    return qg_point_from_fixed(context->config->scale, standing_point.at);
-}
-
-static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_surface_point b) {
-    if (a.polygon == QG_NONE || b.polygon == QG_NONE) return false;
-    uint32_t polygon = a.polygon;
-    return a.polygon == b.polygon || (qg_surface_walk(context->map, &polygon, point_of(context, a),
-                                                      point_of(context, b)) == 1 &&
-                                      qg_abs(a.at.y - b.at.y) <= 2 * context->config->max_rise);
-}
-
-static bool place_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
-    const qg_link_context *context = sweeper->context;
-    const double width = qg_proposal_width(p);
-    const uint32_t gaps = width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / LANE_SPACING);
-    sweeper->lanes.count = 0;
-    if (!QG_RESERVE(context->arena, &sweeper->lanes, gaps + 1)) return false;
-    qg_surface_point high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
-    for (uint32_t i = 0; i <= gaps; i++) {
-        const double t = gaps ? (double)i / gaps : 0.5;
-        qg_lane *lane = &sweeper->lanes.items[sweeper->lanes.count++];
-        lane->high = qg_end_segment_point(context, &p->high, t, high.polygon);
-        lane->low = qg_end_segment_point(context, &p->low, t, low.polygon);
-        lane->stopped = 0;
-        lane->is_clear = false;
-        lane->joins_last =
-            i > 0 && is_unbroken(context, high, lane->high) && is_unbroken(context, low, lane->low);
-        high = lane->high;
-        low = lane->low;
-    }
-    return true;
-}
-
-static int32_t height_between(int32_t first, int32_t last, uint32_t i, uint32_t gaps) {
-    return gaps ? qg_round(qg_mix(first, last, (double)i / gaps)) : first;
-}
-
-/* The lane, of `gaps` + 1, at which the end segments are farthest from straight, or 0 if they are
- * near enough. */
-static uint32_t worst_bend(const qg_lane *lanes, uint32_t gaps) {
-    uint32_t worst = 0;
-    int32_t most = END_HEIGHT_ERROR;
-    for (uint32_t i = 1; i < gaps; i++) {
-        const int32_t high =
-            lanes[i].high.at.y - height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
-        const int32_t low =
-            lanes[i].low.at.y - height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
-        if (qg_max(qg_abs(high), qg_abs(low)) <= most) continue;
-        most = qg_max(qg_abs(high), qg_abs(low));
-        worst = i;
-    }
-    return worst;
-}
-
-static void sweep_group(qg_sweeper *sweeper, qg_lane *lanes, uint32_t gaps) {
-    lanes[0].joins_last = false;
-    for (uint32_t i = 0; i <= gaps; i++) {
-        lanes[i].high.at.y = height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
-        lanes[i].low.at.y = height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
-        qg_sweep_lane(sweeper, &lanes[i], &lanes[i ? i - 1 : gaps > 0]);
-    }
-}
-
-const qg_lane_list *qg_sweep_proposal(qg_sweeper *sweeper, const qg_proposal *proposal) {
-    qg_sweep_for(sweeper, proposal->moves);
-    if (!place_lanes(sweeper, proposal)) return &sweeper->lanes;
-    /* The lanes are split into groups within which both end segments are unbroken and straight, as
-     * a link's ends must be. */
-    qg_lane *lanes = sweeper->lanes.items;
-    for (uint32_t first = 0, gaps; first < sweeper->lanes.count; first += gaps + 1) {
-        for (gaps = 0;
-             first + gaps + 1 < sweeper->lanes.count && lanes[first + gaps + 1].joins_last;)
-            gaps++;
-        if (lanes[first].high.polygon == QG_NONE || lanes[first].low.polygon == QG_NONE) continue;
-        for (uint32_t bend; (bend = worst_bend(lanes + first, gaps)) != 0;) gaps = bend;
-        sweep_group(sweeper, lanes + first, gaps);
-    }
-    return &sweeper->lanes;
 }

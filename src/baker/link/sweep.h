@@ -1,20 +1,16 @@
-/* sweep.h: the third step of the link stage. It cuts a proposal into lanes, and finds which tracks
+/* sweep.h: cuts a proposal into lanes, and finds which tracks
  * are clear along each. It also says how a move can make a lane that has been swept. */
 #ifndef QG_LINK_SWEEP_H
 #define QG_LINK_SWEEP_H
 
 #include "baker/link/proposals.h"
 
-/* One cell on a lane, from the high end to the low. */
-typedef struct qg_ray_cell {
+/* A stretch of a lane, over which its cells are all alike. */
+typedef struct qg_stretch {
     qg_extent_list blocked, solid;
-    int32_t x, z;
-    /* The fractions of the way at the cell's first and last corners. A track beside the lane can be
-     * in the cell no earlier and no later. */
-    double enter, leave;
+    double enter, leave;    /* fractions of the way, from the high end */
     int32_t floor, ceiling; /* height units; the free range around the height of the crossing */
-
-} qg_ray_cell;
+} qg_stretch;
 
 /* One face of a wall, as a climb from one end of a lane. Each knot is a range of fractions of the
  * way from that end: from just in reach of the wall to just clear of it. */
@@ -31,7 +27,11 @@ typedef struct qg_lane {
     qg_surface_point high, low;
     bool joins_last; /* it and the lane before it can be in one link */
     double length;   /* cells, in plan view */
-    double stopped;  /* if a cell was too high: a fraction of the way that is inside that; else 0 */
+    bool is_pinched; /* it enters a cell that has fine detail */
+    /* A fraction of the way that is inside what stopped it, or else inside the last thing that it
+     * had to rise over; 0 if there is neither. */
+    double obstacle;
+    int32_t highest; /* that any of its tracks may go */
 
     bool is_clear;                /* by some track; if not, nothing below is set */
     bool has_level;               /* rise, cross and fall is clear */
@@ -64,19 +64,53 @@ typedef struct qg_sweeper {
     uint32_t tracks; /* those that are wanted, as in qg_move_type */
     int32_t over;    /* height units above the higher end that the tracks other than climbs go */
     int32_t hop;     /* height units; the hop of the glide that is wanted */
+    bool is_for_climb;    /* a climb is wanted for itself, and not only for a flight to carry */
     bool needs_side_wall; /* all that is wanted is a wall run */
     qg_lane_list lanes;
-    QG_LIST(qg_ray_cell) cells; /* of the last lane */
+    QG_LIST(qg_stretch) stretches;   /* of the last lane, from its high end */
+    QG_LIST(qg_extent) fine_extents; /* the lists of those that are in pinched cells */
     QG_LIST(qg_floor_rise) floor_rises;
 } qg_sweeper;
 
-/* Returns a proposal's lanes, from left to right. They last until the next call. */
+/* lanes.c: returns a proposal's lanes, from left to right, and then any that were found between
+ * those. They last until the next call. */
 const qg_lane_list *qg_sweep_proposal(qg_sweeper *sweeper, const qg_proposal *proposal);
 
 /* These are its two parts. The first chooses the tracks to sweep: those of a set of moves. The
  * second fills in a lane whose two ends are set; `last` is the lane beside it, or itself. */
 void qg_sweep_for(qg_sweeper *sweeper, qg_move_set moves);
 void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last);
+
+/* Within this many cells of an end, the floor that the body stands on may be above its feet. */
+static inline double qg_near_end(const qg_link_context *context) {
+    return context->config->radius + 1;
+}
+
+/* stretches.c: lists a lane's stretches, with or without the fine detail of pinched cells.
+ * Returns false if memory runs out. */
+bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells);
+
+/* Returns how far above its higher end a lane must go, or QG_HEIGHT_LIMIT if it is not clear. */
+static inline int32_t qg_lane_rise(const qg_lane *lane) {
+    if (!lane->is_clear) return QG_HEIGHT_LIMIT;
+    return lane->has_level ? lane->cross.low - qg_max(lane->high.at.y, lane->low.at.y) : 0;
+}
+
+/* Returns the point in plan view at a fraction of the way from a lane's high end. */
+static inline qg_point qg_lane_point(const qg_lane *lane, double s) {
+    return (qg_point){qg_mix(lane->high.at.x, lane->low.at.x, s) * QG_SUBCELL, 0,
+                      qg_mix(lane->high.at.z, lane->low.at.z, s) * QG_SUBCELL};
+}
+
+/* Returns a fraction of the way that is a little inside a stretch. */
+static inline double qg_inside_stretch(const qg_lane *lane, const qg_stretch *stretch) {
+    return qg_fmin(stretch->enter + 0.5 / lane->length, (stretch->enter + stretch->leave) / 2);
+}
+
+/* True if, at a fraction `s` of the way between two points, the feet would have to go above
+ * `highest`. It is false if `s` is 0. */
+bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point low, double s,
+                      int32_t highest);
 
 /* Returns how a move makes a lane, going up it or down. Its bulges are in height units. `raised` is
  * how far above the lowest clear level it crosses. */

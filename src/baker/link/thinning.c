@@ -120,13 +120,22 @@ static bool nearest_track(const qg_link_context *context, const qg_thinning_entr
     return able.low <= able.high;
 }
 
+/* A trip that would cross a link straight on goes farther round for one that faces another way,
+ * such as up another side of a crate, than its ends show. Returns the cells that this counts for. */
+static double turn_penalty(const qg_link_context *context, const track_summary *t,
+                           const track_summary *other) {
+    const double dot = (t->to.x - t->from.x) * (other->to.x - other->from.x) +
+                       (t->to.z - t->from.z) * (other->to.z - other->from.z);
+    return dot < t->length * other->length / 2 ? context->detour / 3 : 0;
+}
+
 /* True if `other` leads from end to end of `t` within `limit`. */
 static bool link_replaces(const qg_link_context *context, const qg_thinning_entry *other,
                           const track_summary *t, double limit) {
     track_summary track;
     if (!nearest_track(context, other, t, t->from, &track)) return false;
     const double after = qg_plan_distance(track.to, t->to);
-    limit -= track.length;
+    limit -= track.length + turn_penalty(context, t, &track);
     if (qg_plan_distance(t->from, track.from) + after > limit ||
         !find_polygons(context, other, &track))
         return false;
@@ -138,12 +147,16 @@ static bool link_replaces(const qg_link_context *context, const qg_thinning_entr
 
 /* True if `other` is allowed to replace `self`. A link that can also be climbed is replaced only by
  * one that can, a long or named arc only by an arc, and a labelled link only by one with the same
- * id and no greater cost. */
+ * id and no greater cost. A sliver does not stand in for a wide long move, which would bend every
+ * path to one spot. */
 static bool may_replace(const qg_link_context *context, const qg_thinning_entry *other,
                         const qg_thinning_entry *self) {
     const qg_link *a = &other->candidate.link, *b = &self->candidate.link;
     uint32_t wanted = b->proven & QG_LINK_NAMED ? QG_LINK_PARABOLA : QG_LINK_WALL | QG_LINK_OVER;
     if (self->length > qg_least_reach(context->config)) wanted |= QG_LINK_PARABOLA;
+    if (self->length > qg_near_reach(context) && is_narrow(context, other) &&
+        !is_narrow(context, self))
+        return false;
     return other->is_kept && a->kind == b->kind && a->user_id == b->user_id && a->cost <= b->cost &&
            other->from_island == self->from_island && other->to_island == self->to_island &&
            !(b->proven & ~a->proven & wanted);
@@ -207,6 +220,8 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                1,
                {{t->from, 0, 0, t->from_polygon}},
                {qg_island_of(context->map, t->from_polygon)}};
+    const bool is_from_ground =
+        thinner->is_tiny_island[self->from_island] != thinner->is_tiny_island[self->to_island];
     for (uint32_t done = 0; done < c.count; done++)
         for (uint32_t i = thinner->first_from_island[c.islands[done]]; i != QG_NONE;
              i = thinner->entries.items[i].next_from_island) {
@@ -216,7 +231,10 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
             qg_walk_node node = c.nodes[done];
             if (!(arrives || lands) || !can_chain(link, self) || !hop(context, &c, link, &node))
                 continue;
-            if (arrives && walks_to_goal(context, &c, node)) return true;
+            const track_summary side = {link->from[0], link->to[0], .length = link->length};
+            qg_walk_node last = node;
+            if (done == 0 && is_from_ground) last.walked += turn_penalty(context, t, &side);
+            if (arrives && walks_to_goal(context, &c, last)) return true;
             if (!lands) continue;
             c.islands[c.count] = link->to_island;
             c.nodes[c.count++] = node;
@@ -262,9 +280,11 @@ static double detour_for(const qg_link_context *context, const qg_thinning_entry
     return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
 }
 
-/* Returns how many gaps there are between the tracks of a link that are tested. */
+/* Returns how many gaps there are between the tracks of a link that are tested. The middle of a
+ * link is always among them, or near one. */
 static int32_t gaps_across(const qg_link_context *context, double width) {
-    return qg_round(width / context->detour * 2);
+    const int32_t gaps = qg_round(width / context->detour * 2);
+    return gaps == 1 ? 2 : gaps;
 }
 
 static double share_of(int32_t i, int32_t gaps) {
@@ -286,84 +306,21 @@ static bool is_needed(const qg_thinner *thinner, const qg_thinning_entry *e, dou
     return false;
 }
 
-/* ---- Before the sweep ---- */
-
-bool qg_can_walk_round(const qg_link_context *context, const qg_proposal *p) {
-    if (qg_island_of(context->map, p->high.polygon) != qg_island_of(context->map, p->low.polygon))
+bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
+                           double width) {
+    const qg_link_context *context = thinner->context;
+    if (thinner->first_from_island[qg_island_of(context->map, candidate->from)] == QG_NONE)
         return false;
-    const int32_t gaps = gaps_across(context, qg_proposal_width(p));
-    for (int32_t i = 0; i <= gaps; i++) {
-        const qg_point a = qg_lerp(p->high.left, p->high.right, share_of(i, gaps)),
-                       b = qg_lerp(p->low.left, p->low.right, share_of(i, gaps));
-        const double limit = qg_plan_distance(a, b) + context->detour;
-        if (!qg_is_over(context, p->high.polygon, a) || !qg_is_over(context, p->low.polygon, b) ||
-            qg_short_walk(context, p->high.polygon, a, p->low.polygon, b, limit) > limit)
-            return false;
-    }
-    return true;
-}
-
-/* Gives an entry the kind and the tracks of the best link that a move could make of it. */
-static void assume_best_link(const qg_link_context *context, const qg_link_move *move,
-                             const track_summary *t, qg_link *link) {
-    const bool climbs = move->type->tracks & QG_LINK_WALL,
-               is_level = fabs(t->fall) <= context->config->abilities.step;
-    link->kind = (uint8_t)move->kind;
-    link->proven = QG_LINK_NAMED | (move->type->tracks & QG_LINK_PARABOLA);
-    if (move->kind != QG_MOVE_WALK) return;
-    link->proven = climbs ? QG_LINK_WALL : QG_LINK_PARABOLA;
-    if (climbs) {
-        link->kind = t->fall > 0 ? QG_MOVE_CLIMB_DOWN : QG_MOVE_CLIMB_UP;
-    } else if (is_level || t->length > qg_least_reach(context->config)) {
-        link->kind = QG_MOVE_LEAP;
-    } else {
-        link->kind = t->fall > 0 ? QG_MOVE_DROP : QG_MOVE_JUMP_UP;
-        if (context->climb > 0) link->proven |= QG_LINK_WALL;
-    }
-}
-
-/* Returns those of `moves`, which all go from `from` to `to`, that kept links do not replace. */
-static qg_move_set needed_between(const qg_thinner *thinner, qg_surface_point from,
-                                  qg_surface_point to, qg_move_set moves) {
-    const qg_link_context *context = thinner->context;
-    if (!moves || thinner->first_from_island[qg_island_of(context->map, from.polygon)] == QG_NONE)
-        return moves;
-    const int32_t top = qg_max(from.at.y, to.at.y);
-    const qg_link_candidate best = {
-        {.from = {from.at, from.at}, .to = {to.at, to.at}, .cross = {top, top}},
-        from.polygon,
-        to.polygon};
-    qg_thinning_entry e = entry_of(context, &best);
+    qg_thinning_entry e = entry_of(context, candidate);
+    e.width = width;
     track_summary t = summary_at(context, &e, 0);
-    t.from_polygon = from.polygon;
-    t.to_polygon = to.polygon;
-    t.needs = needs_of(context, &best.link, &t);
-    qg_move_set needed = moves;
-    for (qg_move_set set = moves; set; set &= set - 1) {
-        assume_best_link(context, qg_first_move(context, set), &t, &e.candidate.link);
-        if (links_replace(thinner, &e, &t, t.length + context->detour)) needed &= ~(set & -set);
-    }
-    return needed;
+    t.from_polygon = candidate->from;
+    t.to_polygon = candidate->to;
+    t.needs = needs_of(context, &candidate->link, &t);
+    return links_replace(thinner, &e, &t, t.length + detour_for(context, &e));
 }
 
-qg_move_set qg_moves_still_needed(const qg_thinner *thinner, const qg_proposal *p) {
-    const qg_link_context *context = thinner->context;
-    const int32_t gaps = gaps_across(context, qg_proposal_width(p));
-    qg_move_set needed = 0;
-    for (int32_t i = 0; i <= gaps && needed != p->moves; i++) {
-        const qg_surface_point high = qg_end_segment_point(context, &p->high, share_of(i, gaps),
-                                                           p->high.polygon),
-                               low = qg_end_segment_point(context, &p->low, share_of(i, gaps),
-                                                          p->low.polygon);
-        if (high.polygon == QG_NONE || low.polygon == QG_NONE) return p->moves;
-        const qg_move_set open = p->moves & ~needed;
-        needed |= needed_between(thinner, high, low, open & QG_DOWNWARD_MOVES) |
-                  needed_between(thinner, low, high, open & QG_UPWARD_MOVES);
-    }
-    return needed;
-}
-
-/* ---- After the sweep ---- */
+/* ---- Duplicates ---- */
 
 /* Returns the bucket of the square that holds a point. A square is at least two radii wide. */
 static uint32_t square_of(const qg_link_context *context, double x, double z) {
@@ -371,22 +328,31 @@ static uint32_t square_of(const qg_link_context *context, double x, double z) {
     return ((uint32_t)qg_round_down(x / side) * 73 + (uint32_t)qg_round_down(z / side)) % BUCKETS;
 }
 
-/* Of two links of a kind that start and end within a radius of each other, only one stays. That is
- * the later only if it is much wider, or adds a climb. Returns true if `self` is the one to go. */
+/* True if two links are of a kind, and start and end within a radius of each other. */
+static bool are_twins(const qg_link_context *context, const qg_thinning_entry *a,
+                      const qg_thinning_entry *b) {
+    const double radius = context->config->radius;
+    if (qg_plan_distance2(a->middle, b->middle) > radius * radius ||
+        a->candidate.link.kind != b->candidate.link.kind)
+        return false;
+    const track_summary one = summary_at(context, a, 0.5), two = summary_at(context, b, 0.5);
+    return qg_distance(one.from, two.from) <= radius && qg_distance(one.to, two.to) <= radius;
+}
+
+/* True if `a` offers something that its twin does not: it is much wider, or adds a climb. */
+static bool adds_to(const qg_link_context *context, const qg_thinning_entry *a,
+                    const qg_thinning_entry *twin) {
+    return a->width > twin->width + context->detour ||
+           a->candidate.link.proven & ~twin->candidate.link.proven & QG_LINK_WALL;
+}
+
+/* Of two twins only one stays, unless each adds to the other. That is the later only if it adds to
+ * the earlier. Returns true if `self`, the later, is the one to go. */
 static bool yields_to(const qg_link_context *context, const qg_thinning_entry *self,
                       qg_thinning_entry *other) {
-    const double radius = context->config->radius;
-    if (qg_plan_distance2(other->middle, self->middle) > radius * radius || !other->is_kept ||
-        other->candidate.link.kind != self->candidate.link.kind)
-        return false;
-    const track_summary a = summary_at(context, self, 0.5), b = summary_at(context, other, 0.5);
-    if (qg_distance(a.from, b.from) > radius || qg_distance(a.to, b.to) > radius) return false;
-    const bool adds_climb =
-        self->candidate.link.proven & ~other->candidate.link.proven & QG_LINK_WALL;
-    if (self->width <= other->width + context->detour && !adds_climb) return true;
-    const bool loses_climb =
-        other->candidate.link.proven & ~self->candidate.link.proven & QG_LINK_WALL;
-    if (other->width <= self->width + context->detour && !loses_climb) other->is_kept = false;
+    if (!other->is_kept || !are_twins(context, self, other)) return false;
+    if (!adds_to(context, self, other)) return true;
+    if (!adds_to(context, other, self)) other->is_kept = false;
     return false;
 }
 
@@ -442,5 +408,14 @@ void qg_thin_again(qg_thinner *thinner) {
         if (!e->is_kept) continue;
         e->is_kept = false;
         e->is_kept = !is_duplicate(thinner, e, true);
+    }
+}
+
+void qg_thinner_yield_to(qg_thinner *thinner, uint32_t first, const qg_link_candidate *other) {
+    const qg_thinning_entry twin = entry_of(thinner->context, other);
+    for (uint32_t i = first; i < thinner->entries.count; i++) {
+        qg_thinning_entry *e = &thinner->entries.items[i];
+        if (are_twins(thinner->context, e, &twin) && !adds_to(thinner->context, e, &twin))
+            e->is_kept = false;
     }
 }

@@ -1,5 +1,5 @@
-/* thinning.h: the last step of the link stage. It keeps a link only if no other route is nearly as
- * good. It is asked about each proposal too, so that what would not be kept is not swept. */
+/* thinning.h: keeps a link only if no other route is nearly as
+ * good. Screening asks it about each proposal too, so that what would not be kept is not swept. */
 #ifndef QG_LINK_THINNING_H
 #define QG_LINK_THINNING_H
 
@@ -32,11 +32,10 @@ typedef struct qg_thinner {
 /* If memory runs out, here or below, the context's arena says so. */
 qg_thinner qg_thinner_make(const qg_link_context *context);
 
-/* True if walking round is nearly as short, all across a proposal. */
-bool qg_can_walk_round(const qg_link_context *context, const qg_proposal *proposal);
-
-/* Returns those of a proposal's moves whose links the kept ones might not replace. */
-qg_move_set qg_moves_still_needed(const qg_thinner *thinner, const qg_proposal *proposal);
+/* True if the links kept so far would replace a link that is `width` cells wide, at the one track
+ * that `candidate` has. */
+bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
+                           double width);
 
 /* Keeps a link unless it has an alternative route. The best links should come first. If
  * `is_known_needed` is set, the caller knows that there is none. */
@@ -45,5 +44,9 @@ void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
 
 /* Drops the links that later ones have made needless. */
 void qg_thin_again(qg_thinner *thinner);
+
+/* Drops the kept links that do just what a link of another tile does. It looks only at the
+ * entries from `first` on. */
+void qg_thinner_yield_to(qg_thinner *thinner, uint32_t first, const qg_link_candidate *other);
 
 #endif

@@ -9,37 +9,59 @@
 
 #define STRIDE 0.5 /* cells between the tracks, and the points of a track, that are checked */
 
+/* True if a square holds the body's axis, or comes within `radius` of it. */
+static bool touches(qg_point feet, double radius, double x, double z, double side) {
+    const qg_point nearest = {qg_clamp(feet.x, x, x + side), 0, qg_clamp(feet.z, z, z + side)};
+    return qg_plan_distance(feet, nearest) < radius - 0.02 ||
+           qg_fmax(fabs(feet.x - x - side / 2), fabs(feet.z - z - side / 2)) < side / 2 - 0.02;
+}
+
 /* True if the feet are in a pinched cell (pinches.h), or beside one. */
 static bool is_near_pinch(const qg_window *window, qg_point feet) {
     for (int32_t i = 0; i < 9; i++) {
-        const qg_column_ref c = qg_window_cell(window, qg_round_down(feet.x) + i % 3 - 1,
-                                               qg_round_down(feet.z) + i / 3 - 1);
-        if (c.columns && qg_extents_at(&c.columns->pinched, c.cell)->low != QG_HEIGHT_LIMIT)
+        const int32_t x = qg_round_down(feet.x) + i % 3 - 1, z = qg_round_down(feet.z) + i / 3 - 1;
+        const qg_solid_columns *tile = qg_window_tile(window, x, z);
+        const qg_column_block *block = tile ? qg_block_of(tile, x, z) : NULL;
+        if (block && qg_column_index(block, (uint32_t)x, (uint32_t)z) >= block->first_pinched)
             return true;
     }
     return false;
 }
 
+/* True if the body touches a fine cell of column (x, z) that is solid within `heights`. */
+static bool touches_fragment(const qg_window *window, const qg_bake_config *config, qg_point feet,
+                             double radius, int32_t x, int32_t z, qg_extent heights) {
+    const qg_coverage *all = &qg_window_tile(window, x, z)->fragments;
+    uint32_t solid = 0;
+    for (uint32_t i = all->columns[qg_grid_column(config, x, z)].first; i != QG_NONE;
+         i = all->fragments.items[i].next)
+        if (all->fragments.items[i].high >= heights.low &&
+            all->fragments.items[i].low <= heights.high)
+            solid |= all->fragments.items[i].mask;
+    const double side = 1.0 / QG_FINE;
+    for (int32_t k = 0; k < QG_FINE; k++)
+        for (int32_t i = 0; i < QG_FINE; i++)
+            if (solid & qg_fine_bit(i, k) && touches(feet, radius, x + i * side, z + k * side, side))
+                return true;
+    return false;
+}
+
 /* A body's feet may sink by a step, or into the slope that they stand on; its head is allowed the
- * error of the mesh's heights; its side is allowed a cell, as on the mesh. */
+ * error of the mesh's heights; its side is allowed a cell, as on the mesh. Whole columns count as
+ * solid, except in a pinch. */
 static bool collides(const qg_window *window, const qg_bake_config *config, qg_point feet) {
-    /* In a pinch the body keeps its distance from fine cells, and a span may be a diagonal nearer.
-     */
-    const double radius =
-        qg_fmax(config->radius - 1 - (is_near_pinch(window, feet) ? sqrt(2) : 0), 0);
+    const double radius = qg_fmax(config->radius - 1, 0);
     const int32_t y = qg_round(feet.y / config->scale.height_unit), reach = qg_round_up(radius);
     const int32_t x = qg_round_down(feet.x), z = qg_round_down(feet.z);
-    const int32_t low = y + config->max_rise + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
-                  high = y + config->height - config->slope - 2 * QG_HEIGHT_UNITS;
-    for (int32_t k = z - reach; k <= z + reach && low < high; k++)
-        for (int32_t i = x - reach; i <= x + reach; i++) {
-            const qg_point nearest = {qg_clamp(feet.x, i, i + 1), 0, qg_clamp(feet.z, k, k + 1)};
-            const qg_point centre = {i + 0.5, 0, k + 0.5};
-            const bool touches = qg_plan_distance(feet, nearest) < radius - 0.02 ||
-                                 qg_fmax(fabs(feet.x - centre.x), fabs(feet.z - centre.z)) < 0.48;
-            if (touches && qg_extents_overlap(qg_solid_at(qg_window_cell(window, i, k)), low, high))
+    const qg_extent body = {y + config->max_rise + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
+                            y + config->height - config->slope - 2 * QG_HEIGHT_UNITS};
+    for (int32_t k = z - reach; k <= z + reach && body.low < body.high; k++)
+        for (int32_t i = x - reach; i <= x + reach; i++)
+            if (qg_extents_overlap(qg_solid_at(window, i, k), body.low, body.high) &&
+                touches(feet, radius, i, k, 1) &&
+                (!is_near_pinch(window, feet) ||
+                 touches_fragment(window, config, feet, radius, i, k, body)))
                 return true;
-        }
     return false;
 }
 

@@ -200,10 +200,11 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
 }
 
 qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
-                                const qg_spans *spans, qg_tile_result *result, qg_worker *w) {
+                                const qg_spans *spans, qg_bounds wanted, qg_tile_result *result,
+                                qg_worker *w) {
+    const qg_solids solids = {tile_input, spans, result->tile, wanted, baker->validates};
     qg_arena_reset(&w->scratch);
-    if (!qg_solid_columns_build(tile_input, spans, &baker->config, &result->solid_columns,
-                                &w->arena, &w->scratch))
+    if (!qg_solid_columns_build(&solids, &baker->config, &result->solid_columns, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return QG_OK;

@@ -94,7 +94,7 @@ static qg_status make_tile_and_columns(const qg_baker *baker, const qg_tile_inpu
                                        qg_tile_result *result, qg_worker *w) {
     const qg_status status = qg_mesh_pass(baker, tile_input, spans, optional_sections, result, w);
     return status == QG_OK && qg_wants_links(baker)
-               ? qg_solid_columns_pass(baker, tile_input, spans, result, w)
+               ? qg_solid_columns_pass(baker, tile_input, spans, QG_ALL_CELLS, result, w)
                : status;
 }
 

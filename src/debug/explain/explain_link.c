@@ -97,8 +97,12 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
         if (!qg_explain_spans(context, x, z, &tile_input, &spans)) continue;
         qg_solid_columns *columns = &tiles[i];
         *columns = (qg_solid_columns){.memory = context->columns_memory};
-        context->arena.failed |= !qg_solid_columns_build(
-            &tile_input, &spans, &context->job.config, columns, &context->arena, &context->scratch);
+        const qg_tile_instance *instance = qg_map_instance_at(&context->mesh->map, x, z);
+        const qg_solids solids = {&tile_input, &spans, instance ? instance->tile : NULL,
+                                  QG_ALL_CELLS, false};
+        qg_arena_reset(&context->scratch);
+        context->arena.failed |=
+            !qg_solid_columns_build(&solids, &context->job.config, columns, &context->scratch);
         context->columns_memory = columns->memory;
         window->columns[i] = columns;
         qg_arena_rewind(&context->arena, mark);
@@ -111,14 +115,14 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
 static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t low,
                            int32_t high) {
     const qg_bake_config *config = t->links.config;
-    const int32_t reach = qg_cells_within(config->radius);
+    const int32_t reach = qg_cells_within(qg_swept_radius(config));
     /* Search outward in rings, so that the nearest solid is reported. */
     for (int32_t ring = 0; ring <= 2 * reach; ring++)
         for (int32_t k = -reach; k <= reach; k++)
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
-                    (ring > 0 && !qg_cell_is_within(i, k, config->radius)) ||
-                    !qg_extents_overlap(qg_solid_at(qg_window_cell(t->links.window, x + i, z + k)),
+                    (ring > 0 && !qg_cell_is_within(i, k, qg_swept_radius(config))) ||
+                    !qg_extents_overlap(qg_solid_at(t->links.window, x + i, z + k),
                                         low, high))
                     continue;
                 t->context->answer.at = qg_point_to_metres(
@@ -130,20 +134,30 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
             }
     /* No solid is there, so try the volumes. Setting the answer clears its volume, which is
      * therefore named again. */
-    if (!qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS)) return;
-    qg_set_answer(t->context, QG_REASON_FORBIDDEN,
-                  (qg_point){x + 0.5, high * config->scale.height_unit, z + 0.5}, 0,
-                  "the way passes through a volume in which no link is made");
-    (void)qg_report_volume(t->context, x, z, low, high, QG_RULE_NO_LINKS);
+    for (int32_t n = 0; n < 9; n++) {
+        const int32_t i = x + n % 3 - 1, k = z + n / 3 - 1;
+        if (!qg_report_volume(t->context, i, k, low, high, QG_RULE_NO_LINKS)) continue;
+        qg_set_answer(t->context, QG_REASON_FORBIDDEN,
+                      (qg_point){i + 0.5, high * config->scale.height_unit, k + 0.5}, 0,
+                      "the way passes through a volume in which no link is made");
+        (void)qg_report_volume(t->context, i, k, low, high, QG_RULE_NO_LINKS);
+        return;
+    }
 }
 
-/* Finds the cell of the last lane that is blocked to the greatest height, for feet that come to it
- * at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed no cells. */
-static const qg_ray_cell *highest_cell(const link_question *t, int32_t y, int32_t *top) {
-    const qg_ray_cell *highest = NULL;
+/* Returns the x and z of the first cell in a stretch of a lane. */
+static qg_fixed cell_of(const qg_lane *lane, const qg_stretch *stretch) {
+    const qg_point p = qg_lane_point(lane, qg_inside_stretch(lane, stretch));
+    return (qg_fixed){qg_round_down(p.x), 0, qg_round_down(p.z)};
+}
+
+/* Finds the stretch of the last lane that is blocked to the greatest height, for feet that come to it
+ * at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed none. */
+static const qg_stretch *highest_stretch(const link_question *t, int32_t y, int32_t *top) {
+    const qg_stretch *highest = NULL;
     *top = y;
-    for (uint32_t i = 0; i < t->sweeper.cells.count; i++) {
-        const qg_ray_cell *cell = &t->sweeper.cells.items[i];
+    for (uint32_t i = 0; i < t->sweeper.stretches.count; i++) {
+        const qg_stretch *cell = &t->sweeper.stretches.items[i];
         const int32_t blocked_to = qg_extents_top(cell->blocked, y - 1);
         if (highest && blocked_to <= *top) continue;
         highest = cell;
@@ -166,14 +180,14 @@ static void answer_blocked(const link_question *t, const qg_lane *lane) {
      * them. */
     const int32_t feet = qg_max(ends[0].y, ends[1].y);
     int32_t top;
-    const qg_ray_cell *ray_cell = highest_cell(t, feet, &top);
-    if (ray_cell && free_heights[lower].high >= feet) {
-        const qg_point at = {ray_cell->x + 0.5, feet * links->config->scale.height_unit,
-                             ray_cell->z + 0.5};
+    const qg_stretch *stretch = highest_stretch(t, feet, &top);
+    if (stretch && free_heights[lower].high >= feet) {
+        const qg_fixed cell = cell_of(lane, stretch);
+        const qg_point at = {cell.x + 0.5, feet * links->config->scale.height_unit, cell.z + 0.5};
         qg_set_answer(
             t->context, QG_REASON_BLOCKED, at, 0,
             "the body meets geometry on the way, and there is no headroom to rise over it");
-        report_contact(t, ray_cell->x, ray_cell->z, feet + 1, feet + links->config->height);
+        report_contact(t, cell.x, cell.z, feet + 1, feet + links->config->height);
         return;
     }
     if (free_heights[lower].high == QG_HEIGHT_LIMIT) {
@@ -189,12 +203,13 @@ static void answer_blocked(const link_question *t, const qg_lane *lane) {
     report_contact(t, qg_round_down(at.x), qg_round_down(at.z), head, head);
 }
 
-static void report_unclimbable_wall(const link_question *t, int32_t low, int32_t high) {
-    for (uint32_t i = t->sweeper.cells.count; i-- > 0 && t->context->answer.triangle < 0;) {
-        const qg_ray_cell *ray_cell = &t->sweeper.cells.items[i];
-        const qg_column_ref place = qg_window_cell(t->links.window, ray_cell->x, ray_cell->z);
-        if (qg_extents_overlap(qg_unclimbable_at(place), low, high))
-            qg_report_triangle(t->context, ray_cell->x, ray_cell->z, low, high, high);
+static void report_unclimbable_wall(const link_question *t, const qg_lane *lane, int32_t low,
+                                    int32_t high) {
+    for (int32_t i = qg_round_up(4 * lane->length); i > 0 && t->context->answer.triangle < 0; i--) {
+        const qg_point p = qg_lane_point(lane, qg_fmin(i / (4 * lane->length), 1));
+        const int32_t x = qg_round_down(p.x), z = qg_round_down(p.z);
+        if (qg_is_unclimbable(t->links.window, t->links.config, x, z, low, high))
+            qg_report_triangle(t->context, x, z, low, high, high);
     }
 }
 
@@ -208,7 +223,7 @@ static void answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
                  amount = height_unit_metres(t, excess);
     const qg_point top = point_of(t, lane->high.at);
     int32_t blocked_to;
-    const qg_ray_cell *cell = highest_cell(t, lane->cross.low, &blocked_to);
+    const qg_stretch *cell = highest_stretch(t, lane->cross.low, &blocked_to);
     /* A wall that is too thick to climb over, or a mere step, is no matter for a climb. */
     const bool is_too_thick = lane->is_over_wall && lane->length > qg_climb_over_reach(config);
     if (t->links.climb == 0 || wall <= config->max_rise || is_too_thick) {
@@ -228,13 +243,13 @@ static void answer_too_tall(const link_question *t, const qg_lane *lane, qg_reas
                       amount,
                       "it is %.2f m too much to %s, and a climb finds no wall that it can hold",
                       amount, ability);
-        report_unclimbable_wall(t, lane->climb_fails_y + config->max_rise,
+        report_unclimbable_wall(t, lane, lane->climb_fails_y + config->max_rise,
                                 lane->climb_fails_y + config->height);
         return;
     }
     if (cell && reason == QG_REASON_TOO_HIGH &&
         (lane->cross.low > lane->high.at.y + config->max_rise || t->links.climb == 0))
-        report_contact(t, cell->x, cell->z, blocked_to, blocked_to);
+        report_contact(t, cell_of(lane, cell).x, cell_of(lane, cell).z, blocked_to, blocked_to);
 }
 
 static bool answer_from_rules(const link_question *t, qg_surface_point end, uint8_t rule,

@@ -171,6 +171,23 @@ static qg_status link_tile(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_wor
     return dirty->made ? QG_OK : QG_OUT_OF_MEMORY(&w->error);
 }
 
+/* Returns a rectangle around the cells of a tile that the tiles to be linked will read. */
+static qg_bounds cells_read_by_links(const qg_dirty_set *set, const qg_dirty_tile *dirty) {
+    const qg_bake_config *config = &set->baker->config;
+    const int32_t reach = qg_link_reach(config), range = qg_link_range_cells(config);
+    qg_bounds cells = QG_NO_BOUNDS;
+    for (int32_t z = dirty->z - reach; z <= dirty->z + reach; z++)
+        for (int32_t x = dirty->x - reach; x <= dirty->x + reach; x++) {
+            const qg_dirty_tile *reader = qg_dirty_set_find(set, x, z);
+            if (reader && reader->is_linked)
+                cells = qg_bounds_join(cells, (qg_bounds){x * QG_TILE_CELLS - range,
+                                                          z * QG_TILE_CELLS - range,
+                                                          (x + 1) * QG_TILE_CELLS + range - 1,
+                                                          (z + 1) * QG_TILE_CELLS + range - 1});
+        }
+    return cells;
+}
+
 qg_status qg_relink(qg_dirty_set *set) {
     if (!qg_wants_links(set->baker)) return QG_OK;
     const int32_t reach = qg_link_reach(&set->baker->config);
@@ -186,6 +203,8 @@ qg_status qg_relink(qg_dirty_set *set) {
     set->linked_count = linked.count;
     /* Solid columns are made only around the tiles that are to be linked. */
     if (status == QG_OK) status = qg_dirty_set_around(set, linked, reach, &in_windows);
+    for (uint32_t i = 0; status == QG_OK && i < in_windows.count; i++)
+        in_windows.items[i]->wanted_cells = cells_read_by_links(set, in_windows.items[i]);
     if (status == QG_OK) status = qg_dirty_set_run(set, qg_find_solid_columns, in_windows);
     return status == QG_OK ? qg_dirty_set_run(set, link_tile, linked) : status;
 }

@@ -101,6 +101,7 @@ static qg_status find_columns(qg_tester *t, int32_t x, int32_t z,
     if (!qg_dirty_set_find(&t->set, x, z)) {
         qg_dirty_tile_list added = qg_dirty_set_start_list(&t->set);
         status = qg_dirty_set_add(&t->set, qg_bounds_around(x, z, 0), &added);
+        if (status == QG_OK) added.items[0]->wanted_cells = QG_ALL_CELLS;
         if (status == QG_OK) status = qg_dirty_set_run(&t->set, qg_find_solid_columns, added);
         t->is_valid = status == QG_OK;
     }
@@ -272,14 +273,11 @@ static qg_status trace_line(qg_tester *t, qg_point from, qg_point to, bool *clea
         const double leave = qg_fmin(qg_fmin(along_x, along_z), 1);
         const double a = qg_mix(from.y, to.y, entry) * per_unit,
                      b = qg_mix(from.y, to.y, leave) * per_unit;
-        const uint32_t mask = QG_TILE_CELLS - 1;
-        qg_column_ref column = {.cell =
-                                    ((uint32_t)z & mask) * QG_TILE_CELLS + ((uint32_t)x & mask)};
-        const qg_status status =
-            find_columns(t, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &column.columns);
-        *clear =
-            status == QG_OK && !qg_extents_overlap(qg_solid_at(column), qg_round(qg_fmin(a, b)),
-                                                   qg_round(qg_fmax(a, b)));
+        const qg_solid_columns *columns;
+        const qg_status status = find_columns(t, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &columns);
+        *clear = status == QG_OK &&
+                 !qg_extents_overlap(qg_column_of(columns, x, z)->solid, qg_round(qg_fmin(a, b)),
+                                     qg_round(qg_fmax(a, b)));
         if (status != QG_OK) return status;
         if (along_x < along_z)
             x += to.x > from.x ? 1 : -1;

@@ -1,0 +1,146 @@
+/* lanes.c: cuts a proposal into lanes, and has each swept.
+ *
+ * Lanes need not be as close as cells. A clear lane keeps the body's radius from every solid, less
+ * the error of a cell. Seen from above, the discs that two lanes keep clear overlap, and so any
+ * track between them still keeps the radius less one cell, which is all that the mesh promises.
+ * An opening can be narrower than that spacing, so where two lanes both meet an obstacle, a few
+ * lines between them are tried too. */
+#include "baker/link/sweep.h"
+
+/* A link's end may be this far above or below the mesh. */
+enum { END_HEIGHT_ERROR = 2 * QG_HEIGHT_UNITS };
+
+static qg_point point_of(const qg_link_context *context, qg_surface_point standing_point) {
+    return qg_point_from_fixed(context->config->scale, standing_point.at);
+}
+
+static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_surface_point b) {
+    if (a.polygon == QG_NONE || b.polygon == QG_NONE) return false;
+    if (a.polygon == b.polygon) return true;
+    const qg_point from = point_of(context, a), to = point_of(context, b),
+                   middle = qg_lerp(from, to, 0.5);
+    uint32_t polygon = a.polygon;
+    if (qg_surface_walk(context->map, &polygon, from, middle) < 1) return false;
+    /* A strip on which links may not start or end can be narrower than the lanes' spacing. */
+    const uint8_t rules = qg_rules_of(context->map, a.polygon) | qg_rules_of(context->map, b.polygon);
+    return !(qg_rules_of(context->map, polygon) & ~rules) &&
+           qg_surface_walk(context->map, &polygon, middle, to) == 1 && polygon == b.polygon &&
+           qg_abs(a.at.y - b.at.y) <= 2 * context->config->max_rise;
+}
+
+static bool place_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
+    const qg_link_context *context = sweeper->context;
+    const double width = qg_proposal_width(p);
+    const uint32_t gaps = width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / context->lane_spacing);
+    sweeper->lanes.count = 0;
+    if (!QG_RESERVE(context->arena, &sweeper->lanes, (size_t)2 * gaps + 1)) return false;
+    qg_surface_point high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
+    for (uint32_t i = 0; i <= gaps; i++) {
+        const double t = gaps ? (double)i / gaps : 0.5;
+        qg_lane *lane = &sweeper->lanes.items[sweeper->lanes.count++];
+        lane->high = qg_end_segment_point(context, &p->high, t, high.polygon);
+        lane->low = qg_end_segment_point(context, &p->low, t, low.polygon);
+        lane->obstacle = 0;
+        lane->is_clear = lane->is_pinched = false;
+        lane->joins_last =
+            i > 0 && is_unbroken(context, high, lane->high) && is_unbroken(context, low, lane->low);
+        high = lane->high;
+        low = lane->low;
+    }
+    return true;
+}
+
+static int32_t height_between(int32_t first, int32_t last, uint32_t i, uint32_t gaps) {
+    return gaps ? qg_round(qg_mix(first, last, (double)i / gaps)) : first;
+}
+
+/* The lane, of `gaps` + 1, at which the end segments are farthest from straight, or 0 if they are
+ * near enough. */
+static uint32_t worst_bend(const qg_lane *lanes, uint32_t gaps) {
+    uint32_t worst = 0;
+    int32_t most = END_HEIGHT_ERROR;
+    for (uint32_t i = 1; i < gaps; i++) {
+        const int32_t high =
+            lanes[i].high.at.y - height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
+        const int32_t low =
+            lanes[i].low.at.y - height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
+        if (qg_max(qg_abs(high), qg_abs(low)) <= most) continue;
+        most = qg_max(qg_abs(high), qg_abs(low));
+        worst = i;
+    }
+    return worst;
+}
+
+static void sweep_group(qg_sweeper *sweeper, qg_lane *lanes, uint32_t gaps) {
+    lanes[0].joins_last = false;
+    for (uint32_t i = 0; i <= gaps; i++) {
+        lanes[i].high.at.y = height_between(lanes[0].high.at.y, lanes[gaps].high.at.y, i, gaps);
+        lanes[i].low.at.y = height_between(lanes[0].low.at.y, lanes[gaps].low.at.y, i, gaps);
+        qg_sweep_lane(sweeper, &lanes[i], &lanes[i ? i - 1 : 0]);
+    }
+}
+
+/* Sweeps the line at fraction `t` of a proposal's width, between the two lanes at `pair`, and adds
+ * it to the list if it need not rise as far as `rise`. Returns whether it did. */
+static bool try_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane *pair, double t,
+                        int32_t rise) {
+    const qg_link_context *context = sweeper->context;
+    const qg_point high = qg_lerp(p->high.left, p->high.right, t),
+                   low = qg_lerp(p->low.left, p->low.right, t);
+    for (const qg_lane *beside = pair; beside != pair + 2; beside++)
+        if (beside->obstacle > 0 &&
+            qg_is_stopped_at(context, high, low, beside->obstacle,
+                             qg_min(beside->highest,
+                                    qg_max(beside->high.at.y, beside->low.at.y) + rise)))
+            return false;
+    qg_lane *lane = &sweeper->lanes.items[sweeper->lanes.count];
+    lane->joins_last = false;
+    lane->high = qg_end_segment_point(context, &p->high, t, pair->high.polygon);
+    if (lane->high.polygon == QG_NONE) return false;
+    lane->low = qg_end_segment_point(context, &p->low, t, pair->low.polygon);
+    if (lane->low.polygon == QG_NONE) return false;
+    qg_sweep_lane(sweeper, lane, lane);
+    if (qg_lane_rise(lane) >= rise) return false;
+    sweeper->lanes.count++;
+    return true;
+}
+
+/* Looks for an opening between each two lanes that are both stopped, or both have to go high. */
+static void look_between_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
+    const qg_link_context *context = sweeper->context;
+    const double shares[] = {0.5, 0.25, 0.75, 0.375, 0.625, 0.125, 0.875};
+    for (uint32_t i = 0, gaps = sweeper->lanes.count - 1; i < gaps; i++) {
+        const qg_lane *pair = sweeper->lanes.items + i;
+        const int32_t rise =
+            qg_min(qg_lane_rise(&pair[0]), qg_lane_rise(&pair[1])) - context->config->height / 2;
+        if (rise <= 0) continue;
+        const bool is_pinched =
+            pair[0].is_pinched || pair[1].is_pinched ||
+            qg_is_pinched_near(context, qg_lerp(qg_lerp(p->high.left, p->high.right, (i + 0.5) / gaps),
+                                                qg_lerp(p->low.left, p->low.right, (i + 0.5) / gaps),
+                                                qg_fmax(pair[0].obstacle, pair[1].obstacle)));
+        /* Lines are tried closely only where a look at one point can rule each out. */
+        const bool has_obstacle = pair[0].obstacle > 0 || pair[1].obstacle > 0;
+        const int tries = is_pinched && has_obstacle ? 7 : is_pinched || sweeper->needs_side_wall ? 3 : 1;
+        for (int k = 0; k < tries; k++)
+            if (try_between(sweeper, p, pair, (i + shares[k]) / gaps, rise)) break;
+    }
+}
+
+const qg_lane_list *qg_sweep_proposal(qg_sweeper *sweeper, const qg_proposal *proposal) {
+    qg_sweep_for(sweeper, proposal->moves);
+    if (!place_lanes(sweeper, proposal)) return &sweeper->lanes;
+    /* The lanes are split into groups within which both end segments are unbroken and straight, as
+     * a link's ends must be. */
+    qg_lane *lanes = sweeper->lanes.items;
+    for (uint32_t first = 0, gaps; first < sweeper->lanes.count; first += gaps + 1) {
+        for (gaps = 0;
+             first + gaps + 1 < sweeper->lanes.count && lanes[first + gaps + 1].joins_last;)
+            gaps++;
+        if (lanes[first].high.polygon == QG_NONE || lanes[first].low.polygon == QG_NONE) continue;
+        for (uint32_t bend; (bend = worst_bend(lanes + first, gaps)) != 0;) gaps = bend;
+        sweep_group(sweeper, lanes + first, gaps);
+    }
+    look_between_lanes(sweeper, proposal);
+    return &sweeper->lanes;
+}

@@ -1,0 +1,89 @@
+/* seams.c: finds the kept links that are near an earlier tile, the edges of that tile which are
+ * near those, and the proposals of those edges which pass both ends of such a link. */
+#include "baker/link/seams.h"
+
+/* The middle track of a link. */
+typedef struct link_ends {
+    qg_point from, to;
+} link_ends;
+
+typedef QG_LIST(link_ends) ends_list;
+
+bool qg_is_in_earlier_tile(const qg_link_context *context, uint32_t polygon, const qg_tile *tile) {
+    const qg_tile *other = qg_instance_of(context->map, polygon)->tile;
+    return other->z < tile->z || (other->z == tile->z && other->x < tile->x);
+}
+
+static bool is_near_segment(qg_point p, qg_point a, qg_point b, double distance) {
+    const qg_point nearest = qg_lerp(a, b, qg_nearest_fraction(a, b, p));
+    return qg_plan_distance2(p, nearest) <= distance * distance && fabs(p.y - nearest.y) <= distance;
+}
+
+/* True if a proposal runs the way that a link does, and no farther than a radius to its side. */
+static bool runs_beside(const qg_proposal *p, qg_point high, qg_point low, double radius) {
+    const qg_point aside = {p->normal.z, 0, -p->normal.x};
+    const double left = qg_distance_ahead(high, aside, p->high.left),
+                 right = qg_distance_ahead(high, aside, p->high.right),
+                 ahead = qg_distance_ahead(high, p->normal, low);
+    return qg_fmin(left, right) <= radius && qg_fmax(left, right) >= -radius && ahead > 0 &&
+           ahead * ahead > 0.7 * qg_plan_distance2(high, low);
+}
+
+static bool joins(const qg_proposal *p, qg_point high, qg_point low, double radius, double near) {
+    return runs_beside(p, high, low, radius) &&
+           is_near_segment(high, p->high.left, p->high.right, near) &&
+           is_near_segment(low, p->low.left, p->low.right, near);
+}
+
+static bool may_give_twin(const qg_proposal *p, const ends_list *links, double radius, double near) {
+    for (const link_ends *l = links->items; l != links->items + links->count; l++)
+        if (joins(p, l->from, l->to, radius, near) || joins(p, l->to, l->from, radius, near))
+            return true;
+    return false;
+}
+
+/* True if an edge is near the end of a link that is higher, or nearly as high. */
+static bool is_near_link(const qg_open_edge *edge, const ends_list *links, double step, double near) {
+    for (const link_ends *l = links->items; l != links->items + links->count; l++)
+        if ((l->from.y + step >= l->to.y && is_near_segment(l->from, edge->a, edge->b, near)) ||
+            (l->to.y + step >= l->from.y && is_near_segment(l->to, edge->a, edge->b, near)))
+            return true;
+    return false;
+}
+
+/* True if a point is within `distance` of a side of the tile. The far sides may be left out. */
+static bool is_near_seam(const qg_tile *tile, qg_point p, double distance, bool with_far_sides) {
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const double x = p.x - origin.x, z = p.z - origin.z;
+    return qg_fmin(x, z) < distance || (with_far_sides && qg_fmax(x, z) > QG_TILE_CELLS - distance);
+}
+
+void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_open_edges *edges,
+                             const qg_tile *tile, qg_proposal_list *out) {
+    const qg_link_context *context = thinner->context;
+    /* A twin's end is within a radius of ours, and may be a run-up away from its edge. */
+    const double near = context->config->radius + qg_longest_run_up(context);
+    ends_list all = {0}, late = {0};
+    for (uint32_t i = 0; i < thinner->entries.count; i++) {
+        const qg_thinning_entry *e = &thinner->entries.items[i];
+        const link_ends l = {qg_lerp(e->from[0], e->from[1], 0.5), qg_lerp(e->to[0], e->to[1], 0.5)};
+        if (!e->is_kept || (!is_near_seam(tile, l.from, near, i >= first_late) &&
+                            !is_near_seam(tile, l.to, near, i >= first_late)))
+            continue;
+        if (e->width <= context->detour) (void)QG_APPEND(context->arena, &all, l);
+        if (e->width <= context->detour && i >= first_late) (void)QG_APPEND(context->arena, &late, l);
+    }
+    for (uint32_t i = 0; i < edges->count && all.count > 0 && !context->arena->failed; i++) {
+        qg_open_edge *edge = &edges->items[i];
+        if (edge->is_ours) continue;
+        const bool is_earlier = qg_is_in_earlier_tile(context, edge->polygon, tile);
+        const ends_list *links = is_earlier ? &all : &late;
+        if (!is_near_link(edge, links, context->config->abilities.step, near)) continue;
+        uint32_t count = out->count;
+        qg_list_partners(context, edges, i);
+        qg_propose_from_edge(context, edges, edge, out);
+        for (uint32_t k = count; k < out->count; k++)
+            if (may_give_twin(&out->items[k], links, context->config->radius, near)) out->items[count++] = out->items[k];
+        out->count = count;
+    }
+}
