@@ -84,10 +84,14 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
     b->reach = QG_ZEROS(scratch, int32_t, (size_t)b->core + 1);
     b->row_spans = QG_NEW(scratch, qg_extent, (size_t)b->width);
     b->grooves = QG_NEW(scratch, uint32_t, b->area);
-    int32_t **const planes[] = {&b->cores[0].planes[0], &b->cores[0].planes[1],
-                                &b->cores[1].planes[0], &b->cores[1].planes[1],
-                                &b->work[0],            &b->work[1],
-                                &b->work[2],            &b->highest,
+    int32_t **const planes[] = {&b->cores[0].planes[0],
+                                &b->cores[0].planes[1],
+                                &b->cores[1].planes[0],
+                                &b->cores[1].planes[1],
+                                &b->work[0],
+                                &b->work[1],
+                                &b->work[2],
+                                &b->highest,
                                 &b->level};
     const size_t count = sizeof planes / sizeof *planes;
     int32_t *all = QG_ZEROS(scratch, int32_t, count * b->stride + QG_MAX_LANES);
@@ -235,7 +239,8 @@ static int32_t ceiling_from(const qg_block_builder *b, uint32_t index, int32_t c
  * it. A mere corner leads nowhere, and has walls at one end only. Where a groove has a level floor,
  * erosion has already found whether the body fits, and pinches.c looks at the mesh. */
 static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_t cell) {
-    const int32_t *tops = b->cores[index & 1].planes[TOPS], *level = b->level + cell, width = b->width;
+    const int32_t *tops = b->cores[index & 1].planes[TOPS], *level = b->level + cell,
+                  width = b->width;
     const int32_t steps[4] = {1, width + 1, width, width - 1}, deep = *level + b->depth;
     const bool is_hole = tops[cell] == QG_NOTHING;
     int32_t found = QG_NOTHING;
@@ -251,8 +256,8 @@ static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_
             if ((!is_open && !is_shaft) || ceiling_from(b, index, cell) < sides ||
                 qg_max(tops[cell - 2 * aside], tops[cell + 2 * aside]) == QG_NOTHING)
                 continue;
-        } else if (!is_open || qg_min(level[-3 * along], level[3 * along]) >=
-                                   *level - b->config->max_rise) {
+        } else if (!is_open ||
+                   qg_min(level[-3 * along], level[3 * along]) >= *level - b->config->max_rise) {
             continue;
         }
         found = qg_max(found, sides);
@@ -329,11 +334,10 @@ static void list_row(qg_block_builder *b, int32_t z, uint32_t unshared) {
         column->solid = !(solid_z >> x & 1)   ? columns[row[x]].solid
                         : !(solid_x >> x & 1) ? columns[row[x - 1]].solid
                                               : list_from_layers(b, cells + x, 0, &end);
-        column->blocked =
-            !(blocked_z >> x & 1) ? columns[row[x]].blocked
-            : !(blocked_x >> x & 1)
-                ? columns[row[x - 1]].blocked
-                : list_from_layers(b, cells + x + 2 * b->stride, b->config->height, &end);
+        column->blocked = !(blocked_z >> x & 1)   ? columns[row[x]].blocked
+                          : !(blocked_x >> x & 1) ? columns[row[x - 1]].blocked
+                                                  : list_from_layers(b, cells + x + 2 * b->stride,
+                                                                     b->config->height, &end);
         row[x] = (uint16_t)b->columns.count++;
     }
     b->extents.count = (uint32_t)(end - b->extents.items);

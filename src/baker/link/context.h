@@ -52,7 +52,7 @@ typedef struct qg_link_context {
 
     double per_height_unit; /* height units in a cell's width */
     double height;          /* cells; the body's */
-    double detour; /* cells by which another route may be longer, and still replace a link */
+    double detour;       /* cells by which another route may be longer, and still replace a link */
     double lane_spacing; /* the most cells between two lanes; see lanes.c */
     int32_t foot_tolerance; /* height units that floor under the body may be above its feet */
 

@@ -254,8 +254,8 @@ static int32_t ceiling_behind(const qg_link_context *context, const qg_open_edge
     const int32_t points = qg_round_up(edge->length / 3);
     int32_t ceiling = -QG_HEIGHT_LIMIT;
     for (int32_t i = 0; i < points && ceiling < enough; i++) {
-        const qg_point p =
-            qg_moved(qg_lerp(edge->a, edge->b, (i + 0.5) / points), edge->out, -context->height / 2);
+        const qg_point p = qg_moved(qg_lerp(edge->a, edge->b, (i + 0.5) / points), edge->out,
+                                    -context->height / 2);
         qg_extent free_heights;
         if (qg_standing_clearance(context, qg_blocked_near(context, p),
                                   qg_height_units(context, p.y), &free_heights))
@@ -270,7 +270,7 @@ bool qg_is_walled_in(const qg_link_context *context, const qg_open_edges *edges,
     const int32_t needed = qg_exit_height(context, edges, edge) - context->config->step,
                   ground = qg_height_units(context, qg_fmax(edge->a.y, edge->b.y));
     edge->has_verdict = true;
-    edge->is_walled_in = 
+    edge->is_walled_in =
         needed > ground && (needed > ground + qg_max(context->depth, context->over) ||
                             (qg_edge_ceiling(context, edge) * context->per_height_unit < needed &&
                              ceiling_behind(context, edge, needed) < needed));

@@ -11,8 +11,8 @@
 #define PARAPET 8.0   /* cells, beside four radii */
 #define STAND_OFF 0.5 /* cells that a knot keeps from a leaning wall, a staircase of voxels */
 
-/* A climber on the way up one face. In this file the lane's stretches are counted from the foot of that
- * face, and a place on the lane is a fraction of the way from there. */
+/* A climber on the way up one face. In this file the lane's stretches are counted from the foot of
+ * that face, and a place on the lane is a fraction of the way from there. */
 typedef struct climber {
     const qg_sweeper *sweeper;
     qg_lane *lane;
@@ -22,8 +22,8 @@ typedef struct climber {
     int32_t foot, knee; /* height units: the ground at the foot; from the feet to the knee */
     double band;        /* height units between two knots */
     double cell;        /* a cell's width, as a fraction of the way */
-    double reach; /* a fraction of the way: the most from the feet to the near side of a hold */
-    uint32_t wall;      /* the first stretch that may give a hold, and is not wholly behind the feet */
+    double reach;  /* a fraction of the way: the most from the feet to the near side of a hold */
+    uint32_t wall; /* the first stretch that may give a hold, and is not wholly behind the feet */
 } climber;
 
 static const qg_stretch *stretch_at(const climber *c, uint32_t i) {
@@ -38,13 +38,14 @@ static double end_of(const climber *c, uint32_t i) {
     return c->is_from_low ? 1 - stretch_at(c, i)->enter : stretch_at(c, i)->leave;
 }
 
-/* Lists the rises of the lane's floor. Each is the first stretch that is higher than all before it. A
- * last one, at the far end, is higher than anything. */
+/* Lists the rises of the lane's floor. Each is the first stretch that is higher than all before it.
+ * A last one, at the far end, is higher than anything. */
 static void find_floor_rises(const climber *c, qg_floor_rise *floor_rises) {
     const int32_t first = c->foot + c->sweeper->context->config->step;
     int32_t highest = first;
     for (uint32_t i = 0; i < c->sweeper->stretches.count; i++) {
-        /* The feet may go a step into the floor, but a stretch's own floor allows for that already. */
+        /* The feet may go a step into the floor, but a stretch's own floor allows for that already.
+         */
         const qg_stretch *stretch = stretch_at(c, i);
         const int32_t top =
             qg_min(qg_extents_top(stretch->blocked, c->lane->cross.low - 1), c->lane->cross.low);
@@ -109,7 +110,8 @@ static bool gives_hold(const qg_link_context *context, int32_t x, int32_t z, int
 static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int32_t high) {
     i = solid_from(c, i, low, high);
     if (i == QG_NONE || !c->sweeper->context->has_unclimbable) return i;
-    const double s = qg_fmin(start_of(c, i) + QG_INSET * c->cell, (start_of(c, i) + end_of(c, i)) / 2);
+    const double s =
+        qg_fmin(start_of(c, i) + QG_INSET * c->cell, (start_of(c, i) + end_of(c, i)) / 2);
     const qg_point p = qg_lane_point(c->lane, c->is_from_low ? 1 - s : s);
     return gives_hold(c->sweeper->context, qg_round_down(p.x), qg_round_down(p.z), low, high)
                ? i
@@ -134,7 +136,8 @@ static bool find_handhold(climber *c, int32_t y) {
     const uint32_t any = wall_from(c, c->wall, qg_max(y, c->foot + config->max_rise), head);
     const uint32_t upper = wall_from(c, any, qg_min(y + c->knee, head), head);
     if (upper == QG_NONE) return false;
-    const double spare = c->reach - (qg_fmax(start_of(c, any), start_of(c, upper) - c->cell) - feet);
+    const double spare =
+        c->reach - (qg_fmax(start_of(c, any), start_of(c, upper) - c->cell) - feet);
     for (qg_range *knot = c->knots + k; knot <= c->knots + k + 1; knot++)
         knot->low = qg_fmax(knot->low, knot->high - spare);
     return spare >= 0;

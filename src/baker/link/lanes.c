@@ -22,7 +22,8 @@ static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_s
     uint32_t polygon = a.polygon;
     if (qg_surface_walk(context->map, &polygon, from, middle) < 1) return false;
     /* A strip on which links may not start or end can be narrower than the lanes' spacing. */
-    const uint8_t rules = qg_rules_of(context->map, a.polygon) | qg_rules_of(context->map, b.polygon);
+    const uint8_t rules =
+        qg_rules_of(context->map, a.polygon) | qg_rules_of(context->map, b.polygon);
     return !(qg_rules_of(context->map, polygon) & ~rules) &&
            qg_surface_walk(context->map, &polygon, middle, to) == 1 && polygon == b.polygon &&
            qg_abs(a.at.y - b.at.y) <= 2 * context->config->max_rise;
@@ -31,7 +32,8 @@ static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_s
 static bool place_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
     const qg_link_context *context = sweeper->context;
     const double width = qg_proposal_width(p);
-    const uint32_t gaps = width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / context->lane_spacing);
+    const uint32_t gaps =
+        width < QG_INSET ? 0 : (uint32_t)qg_round_up(width / context->lane_spacing);
     sweeper->lanes.count = 0;
     if (!QG_RESERVE(context->arena, &sweeper->lanes, (size_t)2 * gaps + 1)) return false;
     qg_surface_point high = {.polygon = p->high.polygon}, low = {.polygon = p->low.polygon};
@@ -89,9 +91,9 @@ static bool try_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane
                    low = qg_lerp(p->low.left, p->low.right, t);
     for (const qg_lane *beside = pair; beside != pair + 2; beside++)
         if (beside->obstacle > 0 &&
-            qg_is_stopped_at(context, high, low, beside->obstacle,
-                             qg_min(beside->highest,
-                                    qg_max(beside->high.at.y, beside->low.at.y) + rise)))
+            qg_is_stopped_at(
+                context, high, low, beside->obstacle,
+                qg_min(beside->highest, qg_max(beside->high.at.y, beside->low.at.y) + rise)))
             return false;
     qg_lane *lane = &sweeper->lanes.items[sweeper->lanes.count];
     lane->joins_last = false;
@@ -116,12 +118,15 @@ static void look_between_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
         if (rise <= 0) continue;
         const bool is_pinched =
             pair[0].is_pinched || pair[1].is_pinched ||
-            qg_is_pinched_near(context, qg_lerp(qg_lerp(p->high.left, p->high.right, (i + 0.5) / gaps),
-                                                qg_lerp(p->low.left, p->low.right, (i + 0.5) / gaps),
-                                                qg_fmax(pair[0].obstacle, pair[1].obstacle)));
+            qg_is_pinched_near(context,
+                               qg_lerp(qg_lerp(p->high.left, p->high.right, (i + 0.5) / gaps),
+                                       qg_lerp(p->low.left, p->low.right, (i + 0.5) / gaps),
+                                       qg_fmax(pair[0].obstacle, pair[1].obstacle)));
         /* Lines are tried closely only where a look at one point can rule each out. */
         const bool has_obstacle = pair[0].obstacle > 0 || pair[1].obstacle > 0;
-        const int tries = is_pinched && has_obstacle ? 7 : is_pinched || sweeper->needs_side_wall ? 3 : 1;
+        const int tries = is_pinched && has_obstacle               ? 7
+                          : is_pinched || sweeper->needs_side_wall ? 3
+                                                                   : 1;
         for (int k = 0; k < tries; k++)
             if (try_between(sweeper, p, pair, (i + shares[k]) / gaps, rise)) break;
     }

@@ -114,7 +114,8 @@ static void thin_across_seams(link_stage *stage, qg_open_edges *edges, uint32_t 
         const bool is_earlier =
             qg_is_in_earlier_tile(stage->context, proposal->high.polygon, stage->tile);
         for (uint32_t k = 0; k < stage->candidates.count; k++)
-            qg_thinner_yield_to(&stage->thinner, is_earlier ? 0 : first_late, &stage->candidates.items[k]);
+            qg_thinner_yield_to(&stage->thinner, is_earlier ? 0 : first_late,
+                                &stage->candidates.items[k]);
     }
 }
 
@@ -125,8 +126,8 @@ static uint32_t rank_of(const qg_link_context *context, const qg_proposal *p) {
         qg_plan_distance(p->high.right, p->low.right) + fabs(p->high.right.y - p->low.right.y));
     const double width = sqrt(qg_fmin(qg_plan_distance2(p->high.left, p->high.right),
                                       qg_plan_distance2(p->low.left, p->low.right)));
-    const double merit = qg_fmin(width, 4 * context->detour) / 2 +
-                         qg_fmin(p->edge_length, 2 * context->detour) / 2;
+    const double merit =
+        qg_fmin(width, 4 * context->detour) / 2 + qg_fmin(p->edge_length, 2 * context->detour) / 2;
     return qg_signed_rank(qg_round(qg_clamp((need - merit) * 16, -1e9, 1e9)));
 }
 
@@ -158,7 +159,8 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
     /* Each round of proposals leaves out what the rounds before it have provided for. */
     qg_proposal_list proposals = {0};
     for (uint32_t i = 0; i < edges.count && !arena->failed; i++)
-        if (edges.items[i].is_ours) qg_propose_from_edge(&context, &edges, &edges.items[i], &proposals);
+        if (edges.items[i].is_ours)
+            qg_propose_from_edge(&context, &edges, &edges.items[i], &proposals);
     try_proposals(&stage, &proposals);
     const uint32_t first_late = stage.thinner.entries.count;
     if (qg_sort_distinct(&stage.thinner.joined, arena))

@@ -83,7 +83,7 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
         for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
             if (tile->across[c] == QG_OPEN_EDGE)
                 find_narrow_floor(&p, qg_fixed_corner(tile, c),
-                                 qg_fixed_corner(tile, qg_next_corner(tile, polygon, c)));
+                                  qg_fixed_corner(tile, qg_next_corner(tile, polygon, c)));
     return p;
 }
 
@@ -152,16 +152,20 @@ typedef struct neighbour {
     uint16_t blocks[QG_FINE][1 << QG_FINE];
 } neighbour;
 
+enum { ROUNDING = QG_HEIGHT_UNITS / 2 }; /* height units; a power of two */
+
+typedef QG_LIST(qg_partial_extent) part_list;
+
 typedef struct refiner {
     const qg_bake_config *config;
     qg_arena *scratch;
     qg_coverage coverage;
     QG_LIST(neighbour) neighbours;     /* the nearest first */
-    QG_LIST(qg_partial_extent) solids; /* the joined fragments of each column, and an end mark */
+    part_list solids; /* the joined fragments of each column, and an end mark */
     uint32_t *first_solid;             /* by column */
     /* The lists of the current cell, and those of all the cells so far, one after another. */
     QG_LIST(qg_extent) whole, all_whole;
-    QG_LIST(qg_partial_extent) parts, all_parts;
+    part_list parts, all_parts;
 } refiner;
 
 /* Returns the fine cells of a cell that are blocked by the fine cell at (x, z) from its corner. */
@@ -198,15 +202,18 @@ static void list_neighbours(refiner *r) {
         }
 }
 
-/* Adds an extent to those that are blocked all over the cell, which stay disjoint and in order. */
+static qg_extent hull_of(qg_extent a, qg_extent b) {
+    return (qg_extent){qg_min(a.low, b.low), qg_max(a.high, b.high)};
+}
+
+/* Adds an extent to those that are blocked all over the cell, which stay apart and in order. */
 static void add_whole(refiner *r, qg_extent e) {
     if (!QG_RESERVE(r->scratch, &r->whole, 2)) return;
     qg_extent *all = r->whole.items;
     uint32_t first = 0;
-    while (first < r->whole.count && all[first].high <= e.low) first++;
+    while (first < r->whole.count && all[first].high < e.low) first++;
     uint32_t end = first;
-    for (; end < r->whole.count && all[end].low < e.high; end++)
-        e = (qg_extent){qg_min(e.low, all[end].low), qg_max(e.high, all[end].high)};
+    for (; end < r->whole.count && all[end].low <= e.high; end++) e = hull_of(e, all[end]);
     if (end != first + 1) memmove(all + first + 1, all + end, (r->whole.count - end) * sizeof e);
     all[first] = e;
     r->whole.count += first + 1 - end;
@@ -218,87 +225,93 @@ static bool is_all_blocked(const refiner *r, qg_extent e) {
     return false;
 }
 
-/* Adds a partial extent, or joins it to one that has the same heights or the same mask. */
-static void add_part(refiner *r, qg_extent e, uint32_t mask) {
-    for (qg_partial_extent *part = r->parts.items + r->parts.count; part != r->parts.items;) {
-        part--;
-        if (part->extent.low == e.low && part->extent.high == e.high) {
-            part->mask |= mask;
-            return;
-        }
-        if (part->mask == mask && part->extent.low < e.high && e.low < part->extent.high) {
-            part->extent =
-                (qg_extent){qg_min(part->extent.low, e.low), qg_max(part->extent.high, e.high)};
-            return;
-        }
-    }
-    (void)QG_APPEND(r->scratch, &r->parts, (qg_partial_extent){e, mask});
-}
-
-/* Joins fragment `b` to `a`, and returns true, if the two together are hardly less than that. Both
- * have been made taller by the body. */
-static bool join_fragments(qg_partial_extent *a, qg_partial_extent b) {
-    enum { SAME = QG_HEIGHT_UNITS / 4 };
-    const qg_extent both = {qg_min(a->extent.low, b.extent.low),
-                            qg_max(a->extent.high, b.extent.high)};
-    const uint32_t mask = a->mask | b.mask;
-    const bool a_is_tall = a->extent.low - both.low <= SAME && both.high - a->extent.high <= SAME,
-               b_is_tall = b.extent.low - both.low <= SAME && both.high - b.extent.high <= SAME;
+/* Joins `b` to `a`, and returns true, if one partial extent can be exactly both. */
+static inline bool join_parts(qg_partial_extent *a, qg_partial_extent b) {
+    const qg_partial_extent both = {hull_of(a->extent, b.extent), a->mask | b.mask};
+    const bool a_is_tall = a->extent.low == both.extent.low && a->extent.high == both.extent.high,
+               b_is_tall = b.extent.low == both.extent.low && b.extent.high == both.extent.high;
     const bool can_join = a->mask == b.mask
-                              ? a->extent.low < b.extent.high && b.extent.low < a->extent.high
-                              : (a_is_tall && (b_is_tall || a->mask == mask)) ||
-                                    (b_is_tall && b.mask == mask);
-    if (can_join) *a = (qg_partial_extent){both, mask};
+                              ? a->extent.low <= b.extent.high && b.extent.low <= a->extent.high
+                              : (a_is_tall && (b_is_tall || a->mask == both.mask)) ||
+                                    (b_is_tall && b.mask == both.mask);
+    if (can_join) *a = both;
     return can_join;
 }
 
+/* Adds a part to those of a list from `first` on, joined with any that it can be. The list must
+ * have room for it. */
+static void add_part(part_list *list, uint32_t first, qg_partial_extent part) {
+    for (uint32_t i = list->count; i-- > first;)
+        if (join_parts(&part, list->items[i])) list->items[i] = list->items[--list->count];
+    list->items[list->count++] = part;
+}
+
 /* A column has a fragment for each face that enters it, and each is read for many cells. So they
- * are first joined into as few as will do. */
+ * are first made taller by the body, rounded outward so that more are alike, and joined. */
 static void join_column(refiner *r, uint32_t column) {
     const uint32_t first = r->first_solid[column] = r->solids.count;
     for (uint32_t i = r->coverage.columns[column].first; i != QG_NONE;) {
         const qg_masked_fragment *f = &r->coverage.fragments.items[i];
-        qg_partial_extent next = {{f->low - r->config->height, f->high}, f->mask};
+        const qg_extent rounded = {(f->low - r->config->height) & -ROUNDING,
+                                   (f->high + ROUNDING - 1) & -ROUNDING};
+        add_part(&r->solids, first, (qg_partial_extent){rounded, f->mask});
         i = f->next;
-        for (uint32_t k = r->solids.count; k-- > first;)
-            if (join_fragments(&next, r->solids.items[k]))
-                r->solids.items[k] = r->solids.items[--r->solids.count];
-        r->solids.items[r->solids.count++] = next;
     }
     r->solids.items[r->solids.count++] = (qg_partial_extent){QG_EXTENTS_END, 0};
 }
 
 static void add_solids(refiner *r, const qg_pinch *pinch, const neighbour *n) {
-    const qg_bake_config *config = r->config;
-    const int32_t column =
-        (pinch->z + n->z + config->margin) * config->width + pinch->x + n->x + config->margin;
+    const uint32_t column = qg_grid_column(r->config, pinch->x, pinch->z) +
+                            (uint32_t)(n->z * r->config->width + n->x);
     for (const qg_partial_extent *s = r->solids.items + r->first_solid[column]; s->mask; s++) {
-        const qg_extent e = s->extent;
-        if (e.high <= pinch->heights.low || e.low >= pinch->heights.high || is_all_blocked(r, e))
-            continue;
+        const qg_extent e = {qg_max(s->extent.low, pinch->heights.low),
+                             qg_min(s->extent.high, pinch->heights.high)};
+        if (e.low >= e.high || is_all_blocked(r, e)) continue;
         uint32_t mask = 0;
-        for (int k = 0; k < QG_FINE; k++) mask |= n->blocks[k][s->mask >> k * QG_FINE & QG_FINE_ROW];
+        for (int k = 0; k < QG_FINE; k++)
+            mask |= n->blocks[k][s->mask >> k * QG_FINE & QG_FINE_ROW];
         if (mask == QG_WHOLE_CELL)
             add_whole(r, e);
-        else if (mask)
-            add_part(r, e, mask);
+        else if (mask && QG_RESERVE(r->scratch, &r->parts, 1))
+            add_part(&r->parts, 0, (qg_partial_extent){e, mask});
     }
 }
 
-/* Leaves only the partial extents that add something, in order of `low`. */
-static void tidy_parts(refiner *r) {
-    qg_partial_extent *parts = r->parts.items;
-    for (uint32_t i = 0; i < r->parts.count; i++)
-        if (parts[i].mask == QG_WHOLE_CELL) add_whole(r, parts[i].extent);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < r->parts.count; i++) {
-        const qg_partial_extent part = parts[i];
-        if (is_all_blocked(r, part.extent)) continue;
-        uint32_t k = count++;
-        for (; k > 0 && parts[k - 1].extent.low > part.extent.low; k--) parts[k] = parts[k - 1];
-        parts[k] = part;
+/* Returns the fine cells that are blocked just above `heights->low`, and lowers `heights->high` to
+ * where that may change. */
+static uint32_t mask_above(const refiner *r, qg_extent *heights) {
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < r->whole.count + r->parts.count; i++) {
+        const qg_partial_extent part = i < r->whole.count
+                                           ? (qg_partial_extent){r->whole.items[i], QG_WHOLE_CELL}
+                                           : r->parts.items[i - r->whole.count];
+        if (part.extent.high <= heights->low) continue;
+        const bool has_begun = part.extent.low <= heights->low;
+        mask |= has_begun ? part.mask : 0;
+        heights->high = qg_min(heights->high, has_begun ? part.extent.high : part.extent.low);
     }
-    r->parts.count = count;
+    return mask;
+}
+
+/* Appends the cell's partial extents to `all_parts`, cut wherever the mask changes and nowhere
+ * else. The result then does not depend on how the solids were cut into fragments. */
+static void list_partial_extents(refiner *r, qg_extent doubt) {
+    part_list *all = &r->all_parts;
+    uint32_t last = 0;
+    for (qg_extent slab = doubt; r->parts.count > 0 && slab.low < doubt.high;) {
+        const uint32_t mask = mask_above(r, &slab);
+        /* Each overlaps its neighbours by a height unit, so that no feet fit between them. */
+        if (mask == QG_WHOLE_CELL)
+            add_whole(r, slab);
+        else if (mask && mask == last)
+            all->items[all->count - 1].extent.high = slab.high + 1;
+        else if (mask && !QG_APPEND(r->scratch, all,
+                                    (qg_partial_extent){{slab.low - 1, slab.high + 1}, mask}))
+            return;
+        last = mask;
+        slab = (qg_extent){slab.high, doubt.high};
+    }
+    (void)QG_APPEND(r->scratch, all, (qg_partial_extent){QG_EXTENTS_END, 0});
 }
 
 static void refine_cell(refiner *r, const qg_pinch *pinch) {
@@ -307,18 +320,14 @@ static void refine_cell(refiner *r, const qg_pinch *pinch) {
     const qg_extent doubt = pinch->heights;
     for (qg_extent_list e = pinch->column->blocked; e->low != QG_HEIGHT_LIMIT; e++) {
         if (e->low < doubt.low) add_whole(r, (qg_extent){e->low, qg_min(e->high, doubt.low)});
-        if (e->high > doubt.high) add_whole(r, (qg_extent){qg_max(e->low, doubt.high - 1), e->high});
+        if (e->high > doubt.high) add_whole(r, (qg_extent){qg_max(e->low, doubt.high), e->high});
     }
     for (uint32_t i = 0; i < r->neighbours.count; i++)
         add_solids(r, pinch, &r->neighbours.items[i]);
-    tidy_parts(r);
+    list_partial_extents(r, doubt);
     for (uint32_t i = 0; i <= r->whole.count; i++)
         (void)QG_APPEND(r->scratch, &r->all_whole,
                         i < r->whole.count ? r->whole.items[i] : QG_EXTENTS_END);
-    for (uint32_t i = 0; i <= r->parts.count; i++)
-        (void)QG_APPEND(r->scratch, &r->all_parts,
-                        i < r->parts.count ? r->parts.items[i]
-                                           : (qg_partial_extent){QG_EXTENTS_END, 0});
 }
 
 /* Copies the lists of all the cells out of the scratch arena, and gives each cell its own. */
@@ -327,7 +336,8 @@ static bool keep_lists(const refiner *r, const qg_pinches *p) {
     const qg_partial_extent *parts =
         QG_COPY(p->memory, qg_partial_extent, r->all_parts.items, r->all_parts.count);
     if (!whole || !parts) return false;
-    for (const qg_pinch *pinch = p->cells.items; pinch != p->cells.items + p->cells.count; pinch++) {
+    for (const qg_pinch *pinch = p->cells.items; pinch != p->cells.items + p->cells.count;
+         pinch++) {
         *pinch->detail = (qg_fine_detail){parts, pinch->column->blocked};
         pinch->column->blocked = whole;
         whole += qg_count_extents(whole) + 1;
@@ -346,7 +356,7 @@ bool qg_refine_pinches(const qg_pinches *p) {
         for (uint32_t i = 0; i < r.neighbours.count; i++)
             qg_coverage_want(&r.coverage, pinch->x + r.neighbours.items[i].x + config->margin,
                              pinch->z + r.neighbours.items[i].z + config->margin,
-                             pinch->heights.low + 1, pinch->heights.high + config->height);
+                             pinch->heights.low - ROUNDING, pinch->heights.high + config->height + ROUNDING);
     if (!qg_coverage_fill(&r.coverage, p->solids->input, p->solids->spans, config)) return false;
     r.first_solid = QG_NEW(p->scratch, uint32_t, qg_count_columns(config->width));
     if (!r.first_solid ||

@@ -156,7 +156,8 @@ static probe_hit cast_probe(edge_search *search, probe *p) {
         for (int32_t i = distance; i <= (has_moved ? qg_min(distance, seen_until) : seen_until) &&
                                    !search->edge->is_border && !found.is_unrestricted;
              i++) {
-            const probe_hit s = ground_at(context, qg_moved(p->start, search->edge->out, i), i, seen);
+            const probe_hit s =
+                ground_at(context, qg_moved(p->start, search->edge->out, i), i, seen);
             if (s.is_unrestricted || found.distance == 0) found = s;
         }
         if (!has_moved) break;

@@ -24,7 +24,7 @@ typedef struct screen {
     const qg_link_context *context;
     const qg_proposal *proposal;
     qg_move_set climbs;
-    int32_t over;    /* height units above the higher end that any of the moves may go */
+    int32_t over; /* height units above the higher end that any of the moves may go */
 } screen;
 
 /* Returns the lowest ceiling above feet at height `y`, even where they are against a wall. */
@@ -45,7 +45,8 @@ static inline qg_extent next_openings(qg_extent_list blocked, qg_extent feet) {
 }
 
 /* Follows a line from its high end. Returns false if no track can get to the low end. */
-static bool follow_line(const screen *s, qg_point high, qg_point low, double length, rough_line *line) {
+static bool follow_line(const screen *s, qg_point high, qg_point low, double length,
+                        rough_line *line) {
     const qg_link_context *context = s->context;
     const qg_clearance *c = &context->clearance;
     const qg_bake_config *config = context->config;
@@ -61,23 +62,27 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
                              ceiling_on(context, qg_march_advance(start, back, -1), from))};
     /* Every track is above the straight line, but for the walk to a climb through a hatch. */
     const int32_t descent = (from - to) / steps,
-                  hatch = s->climbs ? steps - qg_round_up((context->height / 2 + 1) / STRIDE) : steps;
+                  hatch =
+                      s->climbs ? steps - qg_round_up((context->height / 2 + 1) / STRIDE) : steps;
     qg_extent ground = {QG_HEIGHT_LIMIT, top};
     for (int32_t i = 1; i < steps; i++) {
         const qg_march_point at = qg_march_advance(start, step, i);
         const qg_column *column = qg_column_on(c, at);
         const int32_t straight = i < hatch ? from - descent * i : qg_min(from, to);
-        feet = next_openings(column->blocked,
-                             (qg_extent){qg_max(feet.low, straight - error),
-                                         qg_min(feet.high + config->step, highest)});
+        feet =
+            next_openings(column->blocked, (qg_extent){qg_max(feet.low, straight - error),
+                                                       qg_min(feet.high + config->step, highest)});
         if (feet.low > feet.high) {
             /* An opening in a pinch can be narrower than the lines' spacing. */
             line->has_wall = line->has_obstacle = true;
             return qg_is_pinched_on(c, at);
         }
-        ground = (qg_extent){qg_min(ground.low, qg_extents_top(column->solid, qg_max(feet.low, straight) + config->step)),
-                             qg_max(ground.high, feet.low)};
-        line->has_wall |= qg_extents_overlap(column->blocked, to + config->max_rise, to + config->max_rise);
+        ground = (qg_extent){
+            qg_min(ground.low,
+                   qg_extents_top(column->solid, qg_max(feet.low, straight) + config->step)),
+            qg_max(ground.high, feet.low)};
+        line->has_wall |=
+            qg_extents_overlap(column->blocked, to + config->max_rise, to + config->max_rise);
     }
     const int32_t stride = config->max_rise + QG_HEIGHT_UNITS;
     line->cross = ground.high;
@@ -85,8 +90,10 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
     line->has_obstacle = ground.high > top + stride;
     /* The way may have led over a roof, with the low end under it. */
     const qg_march_point end = qg_march_point_of(c, low);
-    return (line->may_be_hatch && length < 2 * context->height) || feet.low - config->step <= qg_max(ceiling_on(context, end, to),
-                                             ceiling_on(context, qg_march_advance(end, back, 1), to));
+    return (line->may_be_hatch && length < 2 * context->height) ||
+           feet.low - config->step <=
+               qg_max(ceiling_on(context, end, to),
+                      ceiling_on(context, qg_march_advance(end, back, 1), to));
 }
 
 static rough_line look_along(const screen *s, double t) {
@@ -170,11 +177,13 @@ static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, do
     const qg_point high = qg_point_from_fixed(scale, ends[0].at),
                    low = qg_point_from_fixed(scale, ends[1].at);
     const double limit = qg_plan_distance(high, low) + context->detour;
-    if (qg_short_walk(context, ends[0].polygon, high, ends[1].polygon, low, limit) <= limit) return 0;
+    if (qg_short_walk(context, ends[0].polygon, high, ends[1].polygon, low, limit) <= limit)
+        return 0;
     const int32_t cross = qg_max(line->cross, qg_max(ends[0].at.y, ends[1].at.y));
     qg_move_set needed = moves & ~carried_climbs(context, line, ends[0].at.y, ends[1].at.y);
     for (qg_move_set set = by_kept_links ? needed : 0; set; set &= set - 1) {
-        const qg_surface_point from = ends[qg_lowest_bit(set) & 1], to = ends[~qg_lowest_bit(set) & 1];
+        const qg_surface_point from = ends[qg_lowest_bit(set) & 1],
+                               to = ends[~qg_lowest_bit(set) & 1];
         qg_link_candidate best = {
             {.from = {from.at, from.at}, .to = {to.at, to.at}, .cross = {cross, cross}},
             from.polygon,
@@ -190,7 +199,8 @@ qg_move_set qg_screen_proposal(const qg_thinner *thinner, const qg_proposal *p,
     const qg_link_context *context = thinner->context;
     screen s = {context, p, qg_moves_with_tracks(context, p->moves, QG_LINK_WALL), 0};
     for (qg_move_set set = p->moves; set; set &= set - 1)
-        s.over = qg_max(s.over, qg_height_units(context, qg_first_move(context, set)->envelope.over));
+        s.over =
+            qg_max(s.over, qg_height_units(context, qg_first_move(context, set)->envelope.over));
     const int32_t lines = qg_max(qg_round_up(qg_proposal_width(p) / LINE_SPACING), 1),
                   groups = (lines + LINES_PER_TEST - 1) / LINES_PER_TEST;
     qg_move_set needed = 0;

@@ -16,7 +16,8 @@ bool qg_is_in_earlier_tile(const qg_link_context *context, uint32_t polygon, con
 
 static bool is_near_segment(qg_point p, qg_point a, qg_point b, double distance) {
     const qg_point nearest = qg_lerp(a, b, qg_nearest_fraction(a, b, p));
-    return qg_plan_distance2(p, nearest) <= distance * distance && fabs(p.y - nearest.y) <= distance;
+    return qg_plan_distance2(p, nearest) <= distance * distance &&
+           fabs(p.y - nearest.y) <= distance;
 }
 
 /* True if a proposal runs the way that a link does, and no farther than a radius to its side. */
@@ -35,7 +36,8 @@ static bool joins(const qg_proposal *p, qg_point high, qg_point low, double radi
            is_near_segment(low, p->low.left, p->low.right, near);
 }
 
-static bool may_give_twin(const qg_proposal *p, const ends_list *links, double radius, double near) {
+static bool may_give_twin(const qg_proposal *p, const ends_list *links, double radius,
+                          double near) {
     for (const link_ends *l = links->items; l != links->items + links->count; l++)
         if (joins(p, l->from, l->to, radius, near) || joins(p, l->to, l->from, radius, near))
             return true;
@@ -43,7 +45,8 @@ static bool may_give_twin(const qg_proposal *p, const ends_list *links, double r
 }
 
 /* True if an edge is near the end of a link that is higher, or nearly as high. */
-static bool is_near_link(const qg_open_edge *edge, const ends_list *links, double step, double near) {
+static bool is_near_link(const qg_open_edge *edge, const ends_list *links, double step,
+                         double near) {
     for (const link_ends *l = links->items; l != links->items + links->count; l++)
         if ((l->from.y + step >= l->to.y && is_near_segment(l->from, edge->a, edge->b, near)) ||
             (l->to.y + step >= l->from.y && is_near_segment(l->to, edge->a, edge->b, near)))
@@ -66,12 +69,14 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
     ends_list all = {0}, late = {0};
     for (uint32_t i = 0; i < thinner->entries.count; i++) {
         const qg_thinning_entry *e = &thinner->entries.items[i];
-        const link_ends l = {qg_lerp(e->from[0], e->from[1], 0.5), qg_lerp(e->to[0], e->to[1], 0.5)};
+        const link_ends l = {qg_lerp(e->from[0], e->from[1], 0.5),
+                             qg_lerp(e->to[0], e->to[1], 0.5)};
         if (!e->is_kept || (!is_near_seam(tile, l.from, near, i >= first_late) &&
                             !is_near_seam(tile, l.to, near, i >= first_late)))
             continue;
         if (e->width <= context->detour) (void)QG_APPEND(context->arena, &all, l);
-        if (e->width <= context->detour && i >= first_late) (void)QG_APPEND(context->arena, &late, l);
+        if (e->width <= context->detour && i >= first_late)
+            (void)QG_APPEND(context->arena, &late, l);
     }
     for (uint32_t i = 0; i < edges->count && all.count > 0 && !context->arena->failed; i++) {
         qg_open_edge *edge = &edges->items[i];
@@ -83,7 +88,8 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
         qg_list_partners(context, edges, i);
         qg_propose_from_edge(context, edges, edge, out);
         for (uint32_t k = count; k < out->count; k++)
-            if (may_give_twin(&out->items[k], links, context->config->radius, near)) out->items[count++] = out->items[k];
+            if (may_give_twin(&out->items[k], links, context->config->radius, near))
+                out->items[count++] = out->items[k];
         out->count = count;
     }
 }

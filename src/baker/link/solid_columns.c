@@ -56,8 +56,8 @@ static bool comes_near(const qg_prism *prism, int32_t x, int32_t z) {
 }
 
 /* Returns a list of blocked heights with those that the volumes forbid in a cell added. */
-static qg_extent_list with_forbidden(const qg_tile_input *input, const qg_key_list *order, int32_t x,
-                                     int32_t z, int32_t height, qg_extent_list list,
+static qg_extent_list with_forbidden(const qg_tile_input *input, const qg_key_list *order,
+                                     int32_t x, int32_t z, int32_t height, qg_extent_list list,
                                      qg_arena *memory) {
     qg_extent *first = NULL, *end = NULL;
     for (uint32_t i = 0; i < order->count; i++) {
@@ -127,6 +127,23 @@ static bool has_unclimbable_faces(const qg_tile_input *input) {
     return false;
 }
 
+static bool keep_unclimbable(const qg_solids *solids, const qg_bake_config *config,
+                             qg_solid_columns *out, qg_arena *scratch) {
+    qg_arena arena = qg_arena_make(&scratch->allocator, 0);
+    qg_spans spans;
+    const bool is_made =
+        qg_rasterize(solids->input, config, QG_RULE_NO_CLIMB, &spans, &arena, scratch);
+    if (is_made)
+        out->unclimbable = (qg_spans){
+            .width = spans.width,
+            .count = spans.count,
+            .first = QG_COPY(&out->memory, uint32_t, spans.first, qg_count_columns(spans.width) + 1),
+            .low = QG_COPY(&out->memory, int32_t, spans.low, spans.count),
+            .high = QG_COPY(&out->memory, int32_t, spans.high, spans.count)};
+    qg_arena_release(&arena);
+    return is_made && !out->memory.failed;
+}
+
 static bool keep_all_fragments(const qg_solids *solids, const qg_bake_config *config,
                                qg_solid_columns *out) {
     out->fragments = qg_coverage_make(config, &out->memory);
@@ -141,9 +158,7 @@ bool qg_solid_columns_build(const qg_solids *solids, const qg_bake_config *confi
                             qg_solid_columns *columns, qg_arena *scratch) {
     *columns = (qg_solid_columns){.memory = columns->memory};
     for (int32_t i = 0; i < BLOCKS; i++) columns->blocks[i] = qg_uniform_block(qg_empty_column());
-    if (has_unclimbable_faces(solids->input) &&
-        !qg_rasterize(solids->input, config, QG_RULE_NO_CLIMB, &columns->unclimbable,
-                      &columns->memory, scratch))
+    if (has_unclimbable_faces(solids->input) && !keep_unclimbable(solids, config, columns, scratch))
         return false;
     return build_blocks(solids, config, columns, scratch) &&
            (!solids->will_validate || config->is_coarse ||

@@ -38,13 +38,15 @@ static int64_t next_fine_border(const axis *a, int64_t at) {
 static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list whole,
                                            const qg_partial_extent *parts, uint32_t bit) {
     size_t count = 0;
-    for (const qg_partial_extent *part = parts; part->mask; part++) count += (part->mask & bit) != 0;
+    for (const qg_partial_extent *part = parts; part->mask; part++)
+        count += (part->mask & bit) != 0;
     if (count == 0) return whole;
     /* Growing the list leaves the old items where they are, so earlier stretches stay valid. */
     if (!QG_RESERVE(sweeper->context->arena, &sweeper->fine_extents,
                     count + qg_count_extents(whole) + 1))
         return NULL;
-    qg_extent *const first = sweeper->fine_extents.items + sweeper->fine_extents.count, *end = first;
+    qg_extent *const first = sweeper->fine_extents.items + sweeper->fine_extents.count,
+                     *end = first;
     for (; parts->mask; parts++) {
         if (!(parts->mask & bit)) continue;
         while (whole->low < parts->extent.low) end = qg_extents_add(first, end, *whole++);
@@ -96,7 +98,8 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
     if (!QG_RESERVE(sweeper->context->arena, &sweeper->stretches, (size_t)cells * 2 * QG_FINE + 1))
         return false;
     /* Floor counts for less near an end, so a stretch is never partly near one. */
-    const int64_t near = (int64_t)(WHOLE_WAY * qg_fmin(qg_near_end(sweeper->context) / lane->length, 1)),
+    const int64_t near = (int64_t)(WHOLE_WAY *
+                                   qg_fmin(qg_near_end(sweeper->context) / lane->length, 1)),
                   far = (int64_t)WHOLE_WAY - near;
     qg_stretch *out = sweeper->stretches.items;
     const qg_column *last = NULL;

@@ -43,14 +43,15 @@ static qg_extent_list blocked_at_end(const qg_link_context *context, qg_fixed at
 /* ---- Rise, cross and fall ---- */
 
 /* Finds the lowest level, from `cross.low` up to `highest`, that is free in the first `count`
- * stretches, and sets each one's floor and ceiling around it. Rising over one stretch can put the head
- * into an earlier one, so the pass is repeated until it does not. */
+ * stretches, and sets each one's floor and ceiling around it. Rising over one stretch can put the
+ * head into an earlier one, so the pass is repeated until it does not. */
 static bool find_level(const qg_sweeper *sweeper, qg_lane *lane, uint32_t count, int32_t highest) {
     qg_extent cross = {lane->cross.low, 0};
     for (int32_t before = -QG_HEIGHT_LIMIT; before != cross.low;) {
         before = cross.low;
         cross.high = highest;
-        for (qg_stretch *stretch = sweeper->stretches.items, *end = stretch + count; stretch != end; stretch++) {
+        for (qg_stretch *stretch = sweeper->stretches.items, *end = stretch + count; stretch != end;
+             stretch++) {
             qg_extent_list e = stretch->blocked;
             int32_t top = -QG_HEIGHT_LIMIT;
             for (; e->low < cross.low; e++) top = e->high;
@@ -103,10 +104,10 @@ static inline double floor_at(const qg_link_context *context, const qg_lane *lan
 }
 
 /* Narrows a range of bulges to those that pass one stretch through the same opening as the lowest
- * does, or through the next opening above it. A parabola is concave, so it clears a stretch's floor if
- * it does so where it enters and leaves. */
+ * does, or through the next opening above it. A parabola is concave, so it clears a stretch's floor
+ * if it does so where it enters and leaves. */
 static inline qg_range pass_stretch(const qg_link_context *context, const qg_lane *lane,
-                                 const qg_stretch *stretch, qg_range bulge) {
+                                    const qg_stretch *stretch, qg_range bulge) {
     const double s[2] = {stretch->enter, stretch->leave};
     double line[2], weight[2], y[2];
     for (int i = 0; i < 2; i++) {
@@ -123,19 +124,20 @@ static inline qg_range pass_stretch(const qg_link_context *context, const qg_lan
     for (; e->low < head + QG_HEIGHT_UNITS; e++) top = e->high;
     for (int i = 0; i < 2; i++)
         if (top > y[i])
-            bulge.low = qg_fmax(bulge.low,
-                                (floor_at(context, lane, stretch, top, s[i]) - line[i]) / weight[i]);
+            bulge.low = qg_fmax(bulge.low, (floor_at(context, lane, stretch, top, s[i]) - line[i]) /
+                                               weight[i]);
     if (e->low == QG_HEIGHT_LIMIT) return bulge;
     /* A ceiling is first touched at an end of the stretch, or else by a peak between them. */
     const double ceiling = e->low - QG_HEIGHT_UNITS;
     for (int i = 0; i < 2; i++)
-        if (ceiling - line[i] < bulge.high * weight[i]) bulge.high = (ceiling - line[i]) / weight[i];
+        if (ceiling - line[i] < bulge.high * weight[i])
+            bulge.high = (ceiling - line[i]) / weight[i];
     const double highest = qg_parabola_peak(lane->high.at.y, lane->low.at.y, bulge.high);
     if (qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge.high,
                            qg_clamp(highest, s[0], s[1])) > ceiling + 0.5 &&
         ceiling >= qg_max(lane->high.at.y, lane->low.at.y))
-        bulge.high = qg_fmin(bulge.high, qg_bulge_for(ceiling - lane->high.at.y,
-                                                      lane->low.at.y - lane->high.at.y));
+        bulge.high = qg_fmin(
+            bulge.high, qg_bulge_for(ceiling - lane->high.at.y, lane->low.at.y - lane->high.at.y));
     return bulge;
 }
 
@@ -193,15 +195,18 @@ static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const
     glide g =
         glide_of(sweeper->context, lane->high.at.y, sweeper->hop, lane->low.at.y, lane->length);
     if (last->is_clear && last->hop > 0 && g.hop > 0) g.hop = last->hop;
-    for (const qg_stretch *stretch = sweeper->stretches.items, *end = stretch + sweeper->stretches.count;
+    for (const qg_stretch *stretch = sweeper->stretches.items,
+                          *end = stretch + sweeper->stretches.count;
          g.hop > 0 && stretch != end; stretch++) {
-        const double enter = glide_height(g, stretch->enter), leave = glide_height(g, stretch->leave);
+        const double enter = glide_height(g, stretch->enter),
+                     leave = glide_height(g, stretch->leave);
         const double head =
             glide_height(g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, stretch->leave));
         const int32_t top = qg_extents_top(stretch->blocked, (int32_t)head + QG_HEIGHT_UNITS);
-        if (top > qg_fmin(enter, leave) &&
-            (floor_at(sweeper->context, lane, stretch, top, stretch->enter) > enter + QG_HEIGHT_UNITS ||
-             floor_at(sweeper->context, lane, stretch, top, stretch->leave) > leave + QG_HEIGHT_UNITS))
+        if (top > qg_fmin(enter, leave) && (floor_at(sweeper->context, lane, stretch, top,
+                                                     stretch->enter) > enter + QG_HEIGHT_UNITS ||
+                                            floor_at(sweeper->context, lane, stretch, top,
+                                                     stretch->leave) > leave + QG_HEIGHT_UNITS))
             return 0;
     }
     return g.hop;
@@ -219,18 +224,17 @@ static int32_t track_height(const qg_lane *lane, const qg_stretch *stretch, bool
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops.
  * Returns the stretch with the highest ground. */
-static const qg_stretch *read_ground(const qg_sweeper *sweeper, qg_lane *lane,
-                                      bool crosses_level) {
+static const qg_stretch *read_ground(const qg_sweeper *sweeper, qg_lane *lane, bool crosses_level) {
     const qg_bake_config *config = sweeper->context->config;
     const qg_stretch *highest = sweeper->stretches.items;
     qg_extent range = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
     bool is_on_ledge = true;
     lane->ledge = 0;
     lane->ledge_y = lane->high.at.y;
-    for (const qg_stretch *stretch = highest, *end = stretch + sweeper->stretches.count; stretch != end;
-         stretch++) {
-        const int32_t ground =
-            qg_extents_top(stretch->solid, track_height(lane, stretch, crosses_level) + config->step);
+    for (const qg_stretch *stretch = highest, *end = stretch + sweeper->stretches.count;
+         stretch != end; stretch++) {
+        const int32_t ground = qg_extents_top(
+            stretch->solid, track_height(lane, stretch, crosses_level) + config->step);
         if (ground > range.high) highest = stretch;
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
         is_on_ledge &= ground >= lane->ledge_y - config->max_rise;
@@ -310,16 +314,16 @@ static void clear_tracks(qg_lane *lane) {
 }
 
 /* Finds the tracks that are clear through the stretches that are listed. If the lane goes down
- * through a hatch and on under the ceiling, returns how many come before that ceiling; otherwise 0. */
+ * through a hatch and on under the ceiling, returns how many come before that ceiling; otherwise 0.
+ */
 static uint32_t find_tracks(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last,
                             headroom above) {
     const qg_link_context *context = sweeper->context;
     const qg_stretch *stretches = sweeper->stretches.items;
     const uint32_t count = sweeper->stretches.count;
     const int32_t high = lane->high.at.y, low = lane->low.at.y;
-    if (lane->is_pinched &&
-        (!limit_by_end(context, stretches[0].blocked, high, &above.high) ||
-         !limit_by_end(context, stretches[count - 1].blocked, low, &above.low)))
+    if (lane->is_pinched && (!limit_by_end(context, stretches[0].blocked, high, &above.high) ||
+                             !limit_by_end(context, stretches[count - 1].blocked, low, &above.low)))
         return 0;
     const bool is_under_ceiling = above.low < lane->cross.low;
     if (sweeper->tracks & (QG_FIT_LEVEL | QG_LINK_WALL) && !is_under_ceiling)

@@ -61,10 +61,10 @@ typedef struct qg_floor_rise {
 /* The sweep's working memory. Start it as {.context = context}. */
 typedef struct qg_sweeper {
     const qg_link_context *context;
-    uint32_t tracks; /* those that are wanted, as in qg_move_type */
-    int32_t over;    /* height units above the higher end that the tracks other than climbs go */
-    int32_t hop;     /* height units; the hop of the glide that is wanted */
-    bool is_for_climb;    /* a climb is wanted for itself, and not only for a flight to carry */
+    uint32_t tracks;   /* those that are wanted, as in qg_move_type */
+    int32_t over;      /* height units above the higher end that the tracks other than climbs go */
+    int32_t hop;       /* height units; the hop of the glide that is wanted */
+    bool is_for_climb; /* a climb is wanted for itself, and not only for a flight to carry */
     bool needs_side_wall; /* all that is wanted is a wall run */
     qg_lane_list lanes;
     QG_LIST(qg_stretch) stretches;   /* of the last lane, from its high end */

@@ -121,7 +121,8 @@ static bool nearest_track(const qg_link_context *context, const qg_thinning_entr
 }
 
 /* A trip that would cross a link straight on goes farther round for one that faces another way,
- * such as up another side of a crate, than its ends show. Returns the cells that this counts for. */
+ * such as up another side of a crate, than its ends show. Returns the cells that this counts for.
+ */
 static double turn_penalty(const qg_link_context *context, const track_summary *t,
                            const track_summary *other) {
     const double dot = (t->to.x - t->from.x) * (other->to.x - other->from.x) +

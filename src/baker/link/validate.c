@@ -41,7 +41,8 @@ static bool touches_fragment(const qg_window *window, const qg_bake_config *conf
     const double side = 1.0 / QG_FINE;
     for (int32_t k = 0; k < QG_FINE; k++)
         for (int32_t i = 0; i < QG_FINE; i++)
-            if (solid & qg_fine_bit(i, k) && touches(feet, radius, x + i * side, z + k * side, side))
+            if (solid & qg_fine_bit(i, k) &&
+                touches(feet, radius, x + i * side, z + k * side, side))
                 return true;
     return false;
 }
@@ -53,7 +54,8 @@ static bool collides(const qg_window *window, const qg_bake_config *config, qg_p
     const double radius = qg_fmax(config->radius - 1, 0);
     const int32_t y = qg_round(feet.y / config->scale.height_unit), reach = qg_round_up(radius);
     const int32_t x = qg_round_down(feet.x), z = qg_round_down(feet.z);
-    const qg_extent body = {y + config->max_rise + (reach + 1) * config->slope + 2 * QG_HEIGHT_UNITS,
+    const qg_extent body = {y + config->max_rise + (reach + 1) * config->slope +
+                                2 * QG_HEIGHT_UNITS,
                             y + config->height - config->slope - 2 * QG_HEIGHT_UNITS};
     for (int32_t k = z - reach; k <= z + reach && body.low < body.high; k++)
         for (int32_t i = x - reach; i <= x + reach; i++)

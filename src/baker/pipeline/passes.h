@@ -92,8 +92,8 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                        const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
                        qg_worker *w);
 
-/* Makes the result's solid columns, which pass 2 tests moves against, at least in the cells that are
- * `wanted`. The result must have its tile. */
+/* Makes the result's solid columns, which pass 2 tests moves against, at least in the cells that
+ * are `wanted`. The result must have its tile. */
 qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                                 const qg_spans *spans, qg_bounds wanted, qg_tile_result *result,
                                 qg_worker *w);

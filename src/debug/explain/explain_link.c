@@ -122,8 +122,7 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, qg_swept_radius(config))) ||
-                    !qg_extents_overlap(qg_solid_at(t->links.window, x + i, z + k),
-                                        low, high))
+                    !qg_extents_overlap(qg_solid_at(t->links.window, x + i, z + k), low, high))
                     continue;
                 t->context->answer.at = qg_point_to_metres(
                     config->scale,
@@ -151,8 +150,8 @@ static qg_fixed cell_of(const qg_lane *lane, const qg_stretch *stretch) {
     return (qg_fixed){qg_round_down(p.x), 0, qg_round_down(p.z)};
 }
 
-/* Finds the stretch of the last lane that is blocked to the greatest height, for feet that come to it
- * at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed none. */
+/* Finds the stretch of the last lane that is blocked to the greatest height, for feet that come to
+ * it at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed none. */
 static const qg_stretch *highest_stretch(const link_question *t, int32_t y, int32_t *top) {
     const qg_stretch *highest = NULL;
     *top = y;

@@ -30,8 +30,8 @@ typedef struct qg_dirty_tile {
     bool has_new_geometry;        /* this change gives it geometry */
     bool is_meshed, is_linked, has_solid_columns;
     qg_bounds wanted_cells; /* those whose solid columns are needed, if it is not meshed */
-    bool is_empty;    /* once meshed: no geometry and no obstacle is on it */
-    uint32_t list_id; /* the id of the last list that it was put on */
+    bool is_empty;          /* once meshed: no geometry and no obstacle is on it */
+    uint32_t list_id;       /* the id of the last list that it was put on */
 } qg_dirty_tile;
 
 typedef QG_LIST(qg_dirty_tile *) qg_dirty_tile_list;
