@@ -1,6 +1,7 @@
 /* These tests check that dilating solids a block at a time, in layers, gives what the plain
  * definition does. */
 #include "baker/link/clearance.h"
+#include "base/sort.h"
 #include "support/random.h"
 #include "support/testing.h"
 
@@ -33,7 +34,7 @@ static uint64_t seed_at(int32_t x, int32_t z) {
     z += 2 * QG_TILE_CELLS;
     const int32_t tile = (z / QG_TILE_CELLS + 4) % 5 * 3 + (x / QG_TILE_CELLS + 4) % 5,
                   patch = 1 + tile * tile;
-    return (uint64_t)((tile * 1000 + z / patch) * 1000 + x / patch);
+    return qg_key((uint32_t)(tile * 1000 + z / patch), (uint32_t)(x / patch));
 }
 
 static void fill_tile(sample *s, int32_t tile) {

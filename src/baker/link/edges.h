@@ -40,7 +40,7 @@ typedef struct qg_open_edges {
 qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *tile);
 
 /* Lists an edge's partners. Those of the tile's own edges are listed already. */
-void qg_list_partners(const qg_link_context *context, qg_open_edges *edges, uint32_t index);
+void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint32_t index);
 
 /* True if the box around a segment comes within `reach` cells of a tile. */
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);

@@ -160,9 +160,9 @@ typedef struct refiner {
     const qg_bake_config *config;
     qg_arena *scratch;
     qg_coverage coverage;
-    QG_LIST(neighbour) neighbours;     /* the nearest first */
-    part_list solids; /* the joined fragments of each column, and an end mark */
-    uint32_t *first_solid;             /* by column */
+    QG_LIST(neighbour) neighbours; /* the nearest first */
+    part_list solids;              /* the joined fragments of each column, and an end mark */
+    uint32_t *first_solid;         /* by column */
     /* The lists of the current cell, and those of all the cells so far, one after another. */
     QG_LIST(qg_extent) whole, all_whole;
     part_list parts, all_parts;
@@ -261,8 +261,8 @@ static void join_column(refiner *r, uint32_t column) {
 }
 
 static void add_solids(refiner *r, const qg_pinch *pinch, const neighbour *n) {
-    const uint32_t column = qg_grid_column(r->config, pinch->x, pinch->z) +
-                            (uint32_t)(n->z * r->config->width + n->x);
+    const uint32_t column =
+        qg_grid_column(r->config, pinch->x, pinch->z) + (uint32_t)(n->z * r->config->width + n->x);
     for (const qg_partial_extent *s = r->solids.items + r->first_solid[column]; s->mask; s++) {
         const qg_extent e = {qg_max(s->extent.low, pinch->heights.low),
                              qg_min(s->extent.high, pinch->heights.high)};
@@ -356,7 +356,8 @@ bool qg_refine_pinches(const qg_pinches *p) {
         for (uint32_t i = 0; i < r.neighbours.count; i++)
             qg_coverage_want(&r.coverage, pinch->x + r.neighbours.items[i].x + config->margin,
                              pinch->z + r.neighbours.items[i].z + config->margin,
-                             pinch->heights.low - ROUNDING, pinch->heights.high + config->height + ROUNDING);
+                             pinch->heights.low - ROUNDING,
+                             pinch->heights.high + config->height + ROUNDING);
     if (!qg_coverage_fill(&r.coverage, p->solids->input, p->solids->spans, config)) return false;
     r.first_solid = QG_NEW(p->scratch, uint32_t, qg_count_columns(config->width));
     if (!r.first_solid ||

@@ -210,7 +210,8 @@ qg_move_set qg_screen_proposal(const qg_thinner *thinner, const qg_proposal *p,
         const int32_t first = group * lines / groups, count = (group + 1) * lines / groups - first;
         qg_move_set open = p->moves & ~needed;
         for (int32_t i = 0; i < count && open; i++) {
-            const double t = (first + count / 2 + (i & 1 ? -(i + 1) / 2 : i / 2) + 0.5) / lines;
+            const int32_t number = first + count / 2 + (i & 1 ? -(i + 1) / 2 : i / 2);
+            const double t = (number + 0.5) / lines;
             const rough_line line = look_along(&s, t);
             if (line.moves & open)
                 needed |= needed_at(thinner, p, t, &line, line.moves & open, by_kept_links);

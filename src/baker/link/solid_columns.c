@@ -134,12 +134,13 @@ static bool keep_unclimbable(const qg_solids *solids, const qg_bake_config *conf
     const bool is_made =
         qg_rasterize(solids->input, config, QG_RULE_NO_CLIMB, &spans, &arena, scratch);
     if (is_made)
-        out->unclimbable = (qg_spans){
-            .width = spans.width,
-            .count = spans.count,
-            .first = QG_COPY(&out->memory, uint32_t, spans.first, qg_count_columns(spans.width) + 1),
-            .low = QG_COPY(&out->memory, int32_t, spans.low, spans.count),
-            .high = QG_COPY(&out->memory, int32_t, spans.high, spans.count)};
+        out->unclimbable =
+            (qg_spans){.width = spans.width,
+                       .count = spans.count,
+                       .first = QG_COPY(&out->memory, uint32_t, spans.first,
+                                        qg_count_columns(spans.width) + 1),
+                       .low = QG_COPY(&out->memory, int32_t, spans.low, spans.count),
+                       .high = QG_COPY(&out->memory, int32_t, spans.high, spans.count)};
     qg_arena_release(&arena);
     return is_made && !out->memory.failed;
 }
