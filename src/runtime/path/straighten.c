@@ -104,8 +104,11 @@ static void pull_stretch(qg_route *route, uint32_t index, const qg_compiled_filt
         uint32_t certain;
         if (at < stretch.last) {
             if (!QG_RESERVE(memory, bends, 2) || !QG_RESERVE(memory, &walk->funnels, 1)) return;
-            const qg_funnel next = qg_funnel_step(bends, before, filter->access.map,
-                                                  route->polygons.items, at, at + 1);
+            const uint32_t *polygons = route->polygons.items + at;
+            const qg_tile_instance *instance = qg_instance_of(filter->access.map, polygons[0]);
+            const qg_portal portal = qg_portal_between(instance, polygons[0], polygons[1]);
+            const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
+            const qg_funnel next = qg_funnel_advance(bends, before, &portal, &origin, 1, at + 1);
             walk->funnels.items[walk->funnels.count++] = next;
             certain = next.apex;
         } else {

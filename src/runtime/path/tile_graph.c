@@ -44,6 +44,9 @@ static uint64_t hash_filter(const qg_filter *given) {
     filter.max_cost = filter.goal_radius = filter.snap_reach = filter.snap_rise = 0;
     filter.wall_margin = filter.drop_margin = 0;
     filter.stamina = filter.stamina_spent = 0;
+    filter.stamina_recovery = 0;
+    memset(filter.move_drain, 0, sizeof filter.move_drain);
+    filter.options &= ~(uint32_t)QG_FOLLOW_GROUND;
     filter.judge_link = NULL;
     filter.user = NULL;
     /* The words are hashed one by one and summed, so that the processor can overlap them. */
