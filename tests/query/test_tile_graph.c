@@ -184,6 +184,12 @@ static void a_long_walk_over_open_ground_is_straight(void **state) {
         assert_int_equal(checked_path(&f, start, goal, &filter).point_count, 2);
         assert_int_equal(f.query->pathfinder->plan.stage, QG_PLAN_GRAPH_DONE);
     }
+    /* A world's first link changes the form of the landmarks' table. */
+    const qg_vec3 low = at(0, 0, 0), high = at(400, 0, 400), mouth = at(6, 0, 200);
+    assert_ok(qg_warm_filter(f.query, NULL, low, high, NULL));
+    (void)add_teleport(&f, mouth, at(100, 0, 200), 0);
+    assert_ok(qg_warm_filter(f.query, NULL, low, high, NULL));
+    assert_near(checked_path(&f, mouth, at(390, 0, 200), NULL).cost, 291, 0.01);
     fixture_free(&f);
 }
 
@@ -318,6 +324,13 @@ static void an_unreachable_goal_costs_about_as_much_as_a_reachable_one(void **st
     filter.jump_height = 1;
     filter.climb_height = filter.leap_distance = 0;
     assert_true(check_partial(&f, at(-376, 0, 95), at(-376, 2, 102), &filter) < 200);
+    /* The same block, for one whose whole stamina is too little for any way up. */
+    filter = default_filter();
+    filter.stamina = 1.9f;
+    filter.stamina_recovery = 1;
+    const qg_path tired = checked_path(&f, at(-376, 0, 95), at(-376, 2, 102), &filter);
+    assert_int_equal(tired.status, QG_PATH_PARTIAL);
+    assert_true(tired.steps < 200);
     free_world(&f);
 }
 

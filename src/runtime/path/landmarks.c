@@ -191,9 +191,9 @@ static void unsettle(qg_landmark_table *table, uint32_t page) {
 }
 
 /* True if an older table, which may be NULL, has the same state of a tile. */
-static bool has_same_tile(const qg_landmark_table *old, uint32_t page, const qg_graph_tile *tile) {
-    return old && page < old->header.page_count && qg_tile_in_table(old, page) &&
-           qg_tile_in_table(old, page)->stamp == tile->stamp;
+static bool has_same_tile(const qg_landmark_table *old, const qg_landmark_table *table, uint32_t page) {
+    return old && old->has_links == table->has_links && page < old->header.page_count && qg_tile_in_table(old, page) &&
+           qg_tile_in_table(old, page)->stamp == qg_tile_in_table(table, page)->stamp;
 }
 
 /* Gives every exit its potentials from `old`, or else those of an exit that no way joins to any
@@ -207,7 +207,7 @@ static void start_potentials(qg_landmark_table *table, const qg_tile_graph *grap
         if (!tile) continue;
         qg_potentials *potentials = qg_potentials_at(table, page);
         const uint32_t count = potential_count(graph, tile);
-        if (has_same_tile(old, page, tile)) {
+        if (has_same_tile(old, table, page)) {
             memcpy(potentials, qg_potentials_at(old, page), count * sizeof *potentials);
             if (old->is_unsettled[page]) unsettle(table, page);
             continue;
@@ -246,7 +246,10 @@ static void renew_table(qg_tile_graph *graph, qg_table_progress *progress,
                         const qg_cached_table *old) {
     qg_arena memory = qg_arena_make(&graph->cache->allocator, 0);
     qg_landmark_table *table = QG_ZEROS(&memory, qg_landmark_table, 1);
-    if (table) table->header.memory = memory;
+    if (table) {
+        table->header.memory = memory;
+        table->has_links = graph->filter->moves != 0;
+    }
     if (!table || !lay_out_table(table, graph, (const qg_landmark_table *)old)) {
         graph->memory->failed = true;
     } else if (table->changed_count > table->tile_count / MAX_CHANGED_PART) {
@@ -356,7 +359,7 @@ static bool relax_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t 
 static bool settle_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t page) {
     while (table->is_unsettled[page])
         if (!relax_tile(table, graph, page)) return false;
-    if (graph->filter->moves == 0) return true;
+    if (!table->has_links) return true;
     const qg_graph_tile *tile = qg_tile_in_table(table, page);
     for (uint32_t i = table->tiles[page].first_entrance; i < table->tiles[page + 1].first_entrance;
          i++) {

@@ -54,6 +54,7 @@ typedef struct qg_landmark_table {
     /* A tile has potentials for each exit. Under a filter with links, it then has more for each of
      * its exits on portals, which hold for the paths that leave the next piece by a link. */
     qg_potentials *potentials;
+    bool has_links;
     qg_tile_entrance *entrances;
 
     /* The rest is for building it. */

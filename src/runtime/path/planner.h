@@ -7,9 +7,10 @@
  *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
  *     4. If that search lacked landmarks (landmarks.h), it does a share of the work on them.
  *
- * The tile graph knows nothing of a `judge_link`, which can only take ways away or make them
- * dearer. So its "no" in the first stage is still final, and its path stands if the judge objects
- * to none of its links. Otherwise the funnel search takes over, as it does when the goal is beyond
+ * The tile graph knows nothing of a `judge_link`, and of a stamina budget only which links are
+ * beyond all of it. Either can only take more ways away or make them dearer. So its "no" in the
+ * first stage is still final, and its path stands if neither objects to any of its links.
+ * Otherwise the funnel search takes over, as it does when the goal is beyond
  * the filter's `max_cost`. */
 #ifndef QG_PATH_PLANNER_H
 #define QG_PATH_PLANNER_H

@@ -37,6 +37,18 @@ static double drain_of(const qg_compiled_filter *filter, const qg_transition *tr
     return (double)filter->source.move_drain[transition->move] * length * scale.cell;
 }
 
+bool qg_overdraws_any_budget(const qg_compiled_filter *filter, const qg_transition *transition) {
+    /* The way from take-off to landing is `a` at one side, and changes by `b` to the other. */
+    const qg_point *from = transition->from, *to = transition->to;
+    const qg_point a = {to[0].x - from[0].x, to[0].y - from[0].y, to[0].z - from[0].z};
+    const qg_point b = {to[1].x - from[1].x - a.x, to[1].y - from[1].y - a.y,
+                        to[1].z - from[1].z - a.z};
+    const double change2 = b.x * b.x + b.y * b.y + b.z * b.z;
+    const double shortest = change2 > 0 ? -(a.x * b.x + a.y * b.y + a.z * b.z) / change2 : 0;
+    const double across = qg_clamp(shortest, transition->range.low, transition->range.high);
+    return drain_of(filter, transition, across) > (double)filter->source.stamina;
+}
+
 /* Returns how far to walk before a link, or HUGE_VAL if no walk is enough. */
 static double rest_before(const qg_compiled_filter *filter, double stamina, double drain) {
     if (drain <= stamina) return 0;

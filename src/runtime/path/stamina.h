@@ -22,10 +22,13 @@ static inline bool qg_has_stamina(const qg_compiled_filter *filter) {
     return filter->source.stamina > 0;
 }
 
-/* The tile graph knows nothing of stamina, so nor do its searches within one tile. */
+/* The searches of the tile graph only walk, and so need not know. */
 static inline bool qg_tracks_stamina(const qg_search *search) {
     return qg_has_stamina(&search->filter) && !search->stays_in_tile && !search->ignores_stamina;
 }
+
+/* True if a link drains more than the whole budget, wherever it is crossed. */
+bool qg_overdraws_any_budget(const qg_compiled_filter *filter, const qg_transition *transition);
 
 /* ---- While searching ---- */
 

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "base/union_find.h"
+#include "runtime/path/stamina.h"
 
 #include <float.h>
 #include <string.h>
@@ -43,9 +44,7 @@ static uint64_t hash_filter(const qg_filter *given) {
     memcpy(&filter, given, sizeof filter);
     filter.max_cost = filter.goal_radius = filter.snap_reach = filter.snap_rise = 0;
     filter.wall_margin = filter.drop_margin = 0;
-    filter.stamina = filter.stamina_spent = 0;
-    filter.stamina_recovery = 0;
-    memset(filter.move_drain, 0, sizeof filter.move_drain);
+    filter.stamina_spent = filter.stamina_recovery = 0;
     filter.options &= ~(uint32_t)QG_FOLLOW_GROUND;
     filter.judge_link = NULL;
     filter.user = NULL;
@@ -102,6 +101,8 @@ typedef struct tile_survey {
     qg_bounds link_tiles;
     QG_LIST(qg_tile_exit) exits;
     uint32_t *piece; /* by polygon index: a union-find forest, and later the pieces' numbers */
+    uint32_t piece_count;
+    qg_graph_piece *pieces;
 } tile_survey;
 
 static bool is_in_tile(const qg_tile_instance *instance, uint32_t id) {
@@ -175,14 +176,10 @@ static void survey_arcs(tile_survey *survey, uint32_t id) {
             qg_bounds_join(survey->link_tiles, qg_tiles_near_link(&filter->access, arc->link));
         qg_transition transitions[QG_MAX_TRANSITIONS];
         const uint32_t count = qg_transitions_of_arc(filter, arc, transitions);
-        survey->content = qg_hash_add(survey->content, count);
-        for (const qg_transition *t = transitions; t < transitions + count; t++) {
-            const uint64_t range = hash_number(hash_number(t->move, t->range.low), t->range.high);
-            const uint64_t price = hash_number(hash_number(0, t->factor), t->fixed);
-            survey->content = qg_hash_add(qg_hash_add(survey->content, range), price);
-            add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff}, t,
-                      LINK_SPACING);
-        }
+        for (const qg_transition *t = transitions; t < transitions + count; t++)
+            if (!qg_has_stamina(filter) || !qg_overdraws_any_budget(filter, t))
+                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff},
+                          t, LINK_SPACING);
     }
 }
 
@@ -281,6 +278,23 @@ static uint32_t thin_links(const tile_survey *survey, qg_tile_exit *exits, qg_gr
     return pieces[count].first_exit[QG_LINKS] = kept;
 }
 
+/* Finishes a survey: its pieces, its exits as the tile will list them, and its content. */
+static void finish_survey(tile_survey *survey) {
+    if (!qg_sort_distinct(&survey->user_ids, survey->scratch)) return;
+    const uint32_t count = survey->piece_count = number_pieces(survey);
+    survey->pieces = QG_ZEROS(survey->scratch, qg_graph_piece, count + 1);
+    qg_tile_exit *exits = survey->pieces ? sort_exits(survey, survey->pieces, count) : NULL;
+    if (!exits) return;
+    survey->exits.items = exits;
+    survey->exits.count = thin_links(survey, exits, survey->pieces, count);
+    price_pieces(survey, survey->pieces);
+    /* The rest of a link's exit follows from these fields. */
+    for (uint32_t i = survey->pieces[0].first_exit[QG_LINKS]; i < survey->exits.count; i++) {
+        const uint64_t link = qg_key(exits[i].from, (uint32_t)exits[i].arc << 8 | exits[i].move);
+        survey->content ^= hash_number(hash_number(qg_hash_add(i, link), exits[i].across), exits[i].price);
+    }
+}
+
 /* Copies an array to `*at`, and moves that on past it. */
 static void *put(uint8_t **at, const void *items, size_t bytes) {
     void *copy = *at;
@@ -290,19 +304,14 @@ static void *put(uint8_t **at, const void *items, size_t bytes) {
 }
 
 /* Returns a new tile in an arena of its own, or NULL if memory runs out. */
-static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
+static qg_graph_tile *build_tile(const tile_survey *survey, qg_tile_key key,
                                  const qg_allocator *allocator) {
     const qg_tile *source = survey->instance->tile;
-    const uint32_t piece_count = number_pieces(survey);
-    qg_graph_piece *pieces = QG_ZEROS(survey->scratch, qg_graph_piece, piece_count + 1);
-    qg_tile_exit *exits = pieces ? sort_exits(survey, pieces, piece_count) : NULL;
-    if (!exits || !qg_sort_distinct(&survey->user_ids, survey->scratch)) return NULL;
-    const uint32_t exit_count = thin_links(survey, exits, pieces, piece_count);
-    price_pieces(survey, pieces);
+    const uint32_t piece_count = survey->piece_count, exit_count = survey->exits.count;
     /* The arrays follow the tile in one block. Each but the last has a multiple of 8 bytes. */
-    const size_t piece_bytes = (piece_count + 1) * sizeof *pieces,
+    const size_t piece_bytes = (piece_count + 1) * sizeof(qg_graph_piece),
                  row_bytes = (exit_count * sizeof(qg_atomic_pointer) + 7) / 8 * 8,
-                 exit_bytes = exit_count * sizeof *exits,
+                 exit_bytes = exit_count * sizeof(qg_tile_exit),
                  id_bytes = survey->user_ids.count * sizeof(uint64_t),
                  number_bytes = source->polygon_count * sizeof(uint32_t);
     qg_arena memory = qg_arena_make(allocator, QG_ENTRY_BLOCK);
@@ -313,10 +322,10 @@ static qg_graph_tile *build_tile(tile_survey *survey, qg_tile_key key,
     tile->entry = (qg_cache_entry){.memory = memory, .key = key, .content = survey->content};
     tile->link_tiles = survey->link_tiles;
     tile->user_id_count = survey->user_ids.count;
-    (void)put(&at, pieces, piece_bytes);
+    (void)put(&at, survey->pieces, piece_bytes);
     tile->rows = (qg_atomic_pointer *)memset(at, 0, row_bytes);
     at += row_bytes;
-    tile->exits = put(&at, exits, exit_bytes);
+    tile->exits = put(&at, survey->exits.items, exit_bytes);
     tile->user_ids = put(&at, survey->user_ids.items, id_bytes);
     tile->piece = put(&at, survey->piece, number_bytes);
     tile->x = source->x * QG_TILE_CELLS;
@@ -340,6 +349,7 @@ qg_graph_tile *qg_pin_tile(qg_tile_graph *graph, const qg_tile_instance *instanc
     tile_survey survey = {
         .filter = graph->filter, .instance = instance, .scratch = &graph->scratch};
     survey_tile(&survey);
+    finish_survey(&survey);
     graph->work += instance->tile->polygon_count + survey.exits.count;
     if (!graph->scratch.failed) {
         entry = qg_tile_cache_share(graph->cache, key, survey.content, label_of, graph);
@@ -368,7 +378,6 @@ bool qg_begin_visits(qg_tile_graph *graph) {
     graph->local.memory = graph->memory;
     graph->local.filter = *graph->filter;
     graph->local.filter.source.judge_link = NULL;
-    graph->local.filter.source.stamina = 0;
     graph->local.filter.max_cost = HUGE_VAL;
     graph->filter = &graph->local.filter;
     return true;
