@@ -12,18 +12,21 @@ void qg_table_free(qg_tile_cache *cache, qg_cached_table *table) {
 
 static void drop_reader(qg_tile_cache *cache, qg_cached_table *table) {
     if (!table || --table->readers > 0) return;
-    qg_tile_cache_resize(cache, table->memory.allocated_bytes, 0);
+    qg_tile_cache_resize(cache, table->counted_bytes, 0);
     qg_table_free(cache, table);
 }
 
 static void set_progress(qg_tile_cache *cache, qg_table_slot *slot, qg_table_progress progress) {
     qg_cached_table *old = slot->progress.table;
     slot->progress = progress;
-    if (progress.table == old) return;
-    drop_reader(cache, old);
-    if (!progress.table) return;
-    qg_tile_cache_resize(cache, 0, progress.table->memory.allocated_bytes);
-    progress.table->readers = 1;
+    qg_cached_table *table = progress.table;
+    if (table != old) {
+        drop_reader(cache, old);
+        if (table) table->readers = 1;
+    }
+    if (!table) return;
+    qg_tile_cache_resize(cache, table->counted_bytes, table->memory.allocated_bytes);
+    table->counted_bytes = table->memory.allocated_bytes;
 }
 
 static void free_slot(qg_tile_cache *cache, qg_table_slot *slot) {
@@ -81,7 +84,6 @@ qg_table_slot *qg_table_claim(qg_tile_cache *cache, qg_table_key key) {
     if (slot && slot->is_claimed) slot = NULL;
     if (slot) {
         slot->key = key;
-        slot->last_use = qg_atomic_load(&cache->clock);
         slot->is_used = slot->is_claimed = true;
     }
     qg_lock_release(&cache->tables.lock);
@@ -91,9 +93,17 @@ qg_table_slot *qg_table_claim(qg_tile_cache *cache, qg_table_key key) {
 void qg_table_store(qg_tile_cache *cache, qg_table_slot *slot, qg_table_progress progress) {
     qg_lock_acquire(&cache->tables.lock);
     set_progress(cache, slot, progress);
-    slot->last_use = qg_atomic_load(&cache->clock);
+    slot->last_use = qg_atomic_add(&cache->clock, 1) + 1;
     slot->is_claimed = false;
     qg_lock_release(&cache->tables.lock);
+}
+
+bool qg_table_withdraw(qg_tile_cache *cache, qg_table_slot *slot) {
+    qg_lock_acquire(&cache->tables.lock);
+    const bool is_unread = slot->progress.table->readers == 1;
+    if (is_unread) slot->progress.is_ready = false;
+    qg_lock_release(&cache->tables.lock);
+    return is_unread;
 }
 
 bool qg_table_evict(qg_tile_cache *cache, int64_t age) {

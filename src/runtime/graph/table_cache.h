@@ -2,8 +2,8 @@
  * one for each of a few pairs of a world and a filter. They are the landmark tables of
  * runtime/path/landmarks.h.
  *
- * A table is built a little at a time, by any thread that claims its slot. Once it is ready it
- * never changes, and any number of searches may read it. It pins the entry of every tile of its
+ * A table is built a little at a time, by any thread that claims its slot. While it is ready it
+ * does not change, and any number of searches may read it. It pins the entry of every tile of its
  * world, so those searches need not look any up. */
 #ifndef QG_GRAPH_TABLE_CACHE_H
 #define QG_GRAPH_TABLE_CACHE_H
@@ -19,6 +19,7 @@ typedef struct qg_cache_entry qg_cache_entry;
 /* The header of a table. */
 typedef struct qg_cached_table {
     qg_arena memory;          /* holds the table, with this header */
+    size_t counted_bytes;     /* of those, as the cache last counted them */
     uint32_t readers;         /* its slot counts as one */
     uint32_t page_count;      /* of polygon ids */
     qg_cache_entry **entries; /* by the page of a tile's first id; NULL at any other page */
@@ -63,6 +64,10 @@ void qg_table_give_back(qg_tile_cache *cache, qg_cached_table *table);
  * frees the one that it replaces. */
 qg_table_slot *qg_table_claim(qg_tile_cache *cache, qg_table_key key);
 void qg_table_store(qg_tile_cache *cache, qg_table_slot *slot, qg_table_progress progress);
+
+/* Marks the table of a claimed slot as not ready, so that it can be changed. Returns false, and
+ * leaves it as it is, if a search is reading it. */
+bool qg_table_withdraw(qg_tile_cache *cache, qg_table_slot *slot);
 
 /* Unpins the entries of a table that no slot holds, and frees it. */
 void qg_table_free(qg_tile_cache *cache, qg_cached_table *table);

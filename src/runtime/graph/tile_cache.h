@@ -53,13 +53,13 @@ typedef struct qg_cache_shard {
     uint32_t entry_count, bucket_count;
     qg_cache_entry **buckets;
     qg_cache_entry *oldest, *newest;
-    uint8_t padding[64]; /* keeps the shards on separate cache lines of the processor */
+    uint8_t padding[24]; /* makes a shard as large as a cache line of the processor */
 } qg_cache_shard;
 
 struct qg_tile_cache {
     qg_allocator allocator;
     qg_atomic size, limit; /* in units of a few bytes, so that they fit in 32 bits */
-    qg_atomic clock;       /* counts the looks for a table, of which each search takes one */
+    qg_atomic clock;       /* ticks whenever a table is looked for or worked on */
     qg_atomic next_shard;  /* the shards take turns to give up an entry */
     qg_cache_shard shards[QG_CACHE_SHARDS];
     qg_table_cache tables;

@@ -112,7 +112,7 @@ static void add_goal_potentials(qg_graph_search *state, uint64_t key) {
             state->goal_potentials[state->goal_set_count].of[k] = INT16_MAX;
     qg_potentials goal = state->goal_potentials[target->goal % QG_GOAL_SETS];
     for (uint32_t i = at[0].first_entrance; i < at[1].first_entrance; i++) {
-        const qg_tile_entrance in = table->entrances[i];
+        const qg_tile_entrance in = table->entrances.items[i];
         if (first_id + in.piece != qg_key_rank(key)) continue;
         const qg_graph_tile *from = qg_tile_in_table(table, in.page);
         const qg_tile_exit *exit = &from->exits[in.exit];
@@ -383,7 +383,11 @@ static bool do_task(qg_graph_search *state) {
     if (kind == EXPAND) {
         if (!v->is_open) return false;
         v->is_open = false;
-        if (v->is_link && !state->landmarks && is_outrun(state, vertex)) return true;
+        /* The test changes nothing in an exact search, which makes it only to save a new row. */
+        const bool is_worth_testing =
+            v->is_link && (state->phase == QG_GRAPH_WEIGHTED ||
+                           !qg_atomic_load_pointer(&tile_of(state, vertex)->rows[v->exit]));
+        if (is_worth_testing && is_outrun(state, vertex)) return true;
     }
     expand(state, vertex, kind);
     return true;

@@ -1,8 +1,8 @@
 /* landmarks.c: builds the table of landmarks.h, in three stages:
  *
  *     1. Every row is computed, one tile at a time. This also shows whether they fit in the cache.
- *     2. The table is laid out. It takes the potentials of the tiles that have not changed from the
- *        table of an earlier revision, if there is one, and otherwise landmarks are chosen.
+ *     2. The table is laid out, and landmarks are chosen. A table of an earlier revision is brought
+ *        up to date instead, and keeps the potentials of the tiles that have not changed.
  *     3. The edges across each unsettled tile are relaxed, for all the potentials at once, until no
  *        tile is unsettled. The tiles are swept from each corner of the map in turn, so that every
  *        landmark has a sweep that runs its way (as in fast sweeping: Zhao 2005). */
@@ -16,10 +16,10 @@ enum { WIDE_ISLAND = 500 };
 /* A table is begun once the searches without it have taken a step for each polygon of the map, all
  * in one revision: a world that changes more often would never repay the work. Bringing a table up
  * to date needs this many times fewer. */
-enum { REPAIR_DISCOUNT = 4 };
+enum { REPAIR_DISCOUNT = 2 };
 
 /* This covers a tile's part of the smaller arrays of the table and of the cache. */
-enum { SPARE_BYTES_PER_TILE = 256 };
+enum { SPARE_BYTES_PER_TILE = 384 };
 
 /* If more than one tile in this many has changed, landmarks are chosen again. */
 enum { MAX_CHANGED_PART = 4 };
@@ -34,7 +34,7 @@ enum { MAX_CHANGED_PART = 4 };
 typedef struct landmark_ring {
     qg_point aims[QG_LANDMARKS];
     double distances2[QG_LANDMARKS];
-    uint32_t exits[QG_LANDMARKS];
+    qg_potentials *exits[QG_LANDMARKS];
 } landmark_ring;
 
 static double girth_of(qg_bounds b) {
@@ -57,7 +57,7 @@ static landmark_ring ring_around(qg_bounds b) {
     return ring;
 }
 
-static void offer_exit(landmark_ring *ring, qg_point at, uint32_t exit) {
+static void offer_exit(landmark_ring *ring, qg_point at, qg_potentials *exit) {
     for (int i = 0; i < QG_LANDMARKS; i++) {
         const double distance2 = qg_plan_distance2(ring->aims[i], at);
         if (distance2 >= ring->distances2[i]) continue;
@@ -73,8 +73,9 @@ static void offer_exit(landmark_ring *ring, qg_point at, uint32_t exit) {
 static void choose_unit(qg_landmark_table *table, const qg_compiled_filter *filter) {
     double rate = 1;
     uint32_t lead = 0;
-    for (uint32_t t = 0; t < table->tile_count; t++) {
-        const qg_graph_tile *tile = qg_tile_in_table(table, qg_key_index(table->orders[0][t]));
+    for (uint32_t t = 0; t < table->orders[0].count; t++) {
+        const qg_graph_tile *tile =
+            qg_tile_in_table(table, qg_key_index(table->orders[0].items[t]));
         for (uint32_t i = 0; i < tile->pieces[0].first_exit[QG_LINKS]; i++) {
             if (lead == 0) rate = qg_rate_of(filter, tile->exits[i].from);
             lead = qg_rate_of(filter, tile->exits[i].from) == rate ? lead + 1 : lead - 1;
@@ -93,8 +94,8 @@ static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
     uint32_t *ring_of = QG_NONES(&graph->scratch, has_links ? connectivity->sccs.count
                                                             : connectivity->islands.count);
     QG_LIST(landmark_ring) rings = {0};
-    for (uint32_t t = 0; ring_of && t < table->tile_count; t++) {
-        const uint32_t page = qg_key_index(table->orders[0][t]);
+    for (uint32_t t = 0; ring_of && t < table->orders[0].count; t++) {
+        const uint32_t page = qg_key_index(table->orders[0].items[t]);
         const qg_graph_tile *tile = qg_tile_in_table(table, page);
         for (uint32_t i = 0; i < tile->pieces[0].first_exit[QG_LINKS]; i++) {
             const qg_place place = qg_entrance_of(tile, &tile->exits[i]);
@@ -110,13 +111,13 @@ static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
                                                      : qg_island_bounds(connectivity, part))))
                     return false;
             }
-            offer_exit(&rings.items[ring_of[part]], place.at, table->tiles[page].first_exit + i);
+            offer_exit(&rings.items[ring_of[part]], place.at, qg_potentials_at(table, page) + i);
         }
     }
     for (uint32_t r = 0; r < rings.count; r++)
         for (int i = 0; i < QG_LANDMARKS; i++) {
-            table->potentials[rings.items[r].exits[i]].of[i] = 0;
-            table->potentials[rings.items[r].exits[i]].of[QG_LANDMARKS + i] = QG_HIGHEST_POTENTIAL;
+            rings.items[r].exits[i]->of[i] = 0;
+            rings.items[r].exits[i]->of[QG_LANDMARKS + i] = QG_HIGHEST_POTENTIAL;
         }
     return ring_of != NULL;
 }
@@ -133,106 +134,155 @@ static uint32_t page_beyond(const qg_tile_graph *graph, const qg_tile_exit *exit
     return qg_instance_of(graph->filter->access.map, exit->to)->first_id >> QG_PAGE_BITS;
 }
 
-/* Pins every tile, and fills in `orders` and where each tile's potentials start. */
-static bool list_tiles(qg_landmark_table *table, qg_tile_graph *graph) {
-    const qg_map *map = graph->filter->access.map;
-    qg_arena *memory = &table->header.memory;
-    const uint32_t page_count = (map->id_limit >> QG_PAGE_BITS) + 1;
-    table->header.entries = QG_ZEROS(memory, qg_cache_entry *, page_count);
-    table->tiles = QG_ZEROS(memory, qg_landmark_tile, page_count + 1);
-    table->is_unsettled = QG_ZEROS(memory, uint8_t, page_count);
-    for (int k = 0; k < 2; k++) table->orders[k] = QG_NEW(memory, uint64_t, map->instance_count);
-    if (memory->failed) return false;
-    table->header.page_count = page_count;
-    for (const qg_tile_instance *at = NULL; (at = qg_next_instance(map, at));) {
-        const uint32_t page = at->first_id >> QG_PAGE_BITS, t = table->tile_count++;
-        qg_graph_tile *tile = qg_pin_tile(graph, at);
-        if (!tile) return false;
-        table->header.entries[page] = &tile->entry;
-        table->tiles[page + 1].first_exit = potential_count(graph, tile);
-        table->orders[0][t] = qg_key(qg_signed_rank(at->tile->z + at->tile->x), page);
-        table->orders[1][t] = qg_key(qg_signed_rank(at->tile->z - at->tile->x), page);
+static void unsettle(qg_landmark_table *table, uint32_t page) {
+    table->unsettled_count += !table->tiles[page].is_unsettled;
+    table->tiles[page].is_unsettled = true;
+}
+
+/* Returns a table with no tiles, or NULL if memory runs out. */
+static qg_landmark_table *make_table(const qg_tile_graph *graph) {
+    const qg_snapshot *world = graph->filter->access.world;
+    qg_arena memory =
+        qg_arena_make(&graph->cache->allocator, 4 * (size_t)world->connectivity->polygon_count);
+    /* Rebuilt tiles get new ids, so some pages are to spare. */
+    const uint32_t pages = (world->map->id_limit >> QG_PAGE_BITS) / 8 * 9 + 16;
+    qg_landmark_table *table = QG_ZEROS(&memory, qg_landmark_table, 1);
+    qg_cache_entry **entries = QG_ZEROS(&memory, qg_cache_entry *, pages);
+    qg_landmark_tile *tiles = QG_ZEROS(&memory, qg_landmark_tile, pages + 1);
+    if (memory.failed) {
+        qg_arena_release(&memory);
+        return NULL;
     }
-    for (uint32_t page = 0; page < page_count; page++)
-        table->tiles[page + 1].first_exit += table->tiles[page].first_exit;
+    table->header = (qg_cached_table){.memory = memory, .page_count = pages, .entries = entries};
+    table->tiles = tiles;
+    table->has_links = graph->filter->moves != 0;
+    return table;
+}
+
+/* True if a table, which may be NULL, has a tile in the same state. */
+static bool has_same_tile(const qg_landmark_table *table, const qg_graph_tile *tile) {
+    const uint32_t page = tile->first_id >> QG_PAGE_BITS;
+    return table && page < table->header.page_count && qg_tile_in_table(table, page) &&
+           qg_tile_in_table(table, page)->stamp == tile->stamp;
+}
+
+/* Gives a tile that has just been entered in a table its potentials: those in `old` if that has the
+ * same tile, or else those of exits that no way joins to any landmark. */
+static void start_potentials(qg_landmark_table *table, const qg_tile_graph *graph,
+                             const qg_graph_tile *tile, const qg_landmark_table *old) {
+    const uint32_t page = tile->first_id >> QG_PAGE_BITS, count = potential_count(graph, tile);
+    const size_t size = sizeof(qg_potentials);
+    qg_landmark_tile *at = &table->tiles[page];
+    if (count > at->capacity || !at->potentials) {
+        /* One more is allocated, so that each can have a cache line of the processor to itself. */
+        uint8_t *block = qg_arena_alloc(&table->header.memory, (size_t)count + 1, size);
+        if (!block) return;
+        at->potentials = (qg_potentials *)(block + (size - (uintptr_t)block % size) % size);
+        at->capacity = count & 0x3fffffff;
+    }
+    const bool is_copied = old != table && has_same_tile(old, tile);
+    if (old && !at->has_changed && (!is_copied || old->tiles[page].has_changed)) {
+        at->has_changed = true;
+        table->changed_count++;
+    }
+    if (!is_copied || old->tiles[page].is_unsettled) unsettle(table, page);
+    if (is_copied) {
+        memcpy(at->potentials, qg_potentials_at(old, page), count * size);
+        return;
+    }
+    qg_potentials unreached = {{0}};
+    for (int i = 0; i < QG_LANDMARKS; i++) unreached.of[i] = QG_HIGHEST_POTENTIAL;
+    for (uint32_t i = 0; i < count; i++) at->potentials[i] = unreached;
+    for (uint32_t i = 0; i < tile->exit_count; i++)
+        unsettle(table, page_beyond(graph, &tile->exits[i]));
+}
+
+/* Makes a table's tiles those of the graph's world, and returns true if that changes any. `old` is
+ * the table itself, another to start from, or NULL. */
+static bool update_tiles(qg_landmark_table *table, qg_tile_graph *graph,
+                         const qg_landmark_table *old) {
+    const qg_map *map = graph->filter->access.map;
+    const qg_tile_instance *next = qg_next_instance(map, NULL);
+    bool has_changed = false;
+    for (uint32_t page = 0; page < table->header.page_count && !graph->memory->failed; page++) {
+        qg_graph_tile *tile = NULL, *before = qg_tile_in_table(table, page);
+        if (next && next->first_id >> QG_PAGE_BITS == page) {
+            tile = qg_pin_tile(graph, next);
+            next = qg_next_instance(map, next);
+        }
+        if (tile && has_same_tile(table, tile)) {
+            qg_tile_cache_unpin(graph->cache, &tile->entry);
+        } else if (tile || before) {
+            has_changed = true;
+            if (before) qg_tile_cache_unpin(graph->cache, &before->entry);
+            table->header.entries[page] = tile ? &tile->entry : NULL;
+            if (tile) start_potentials(table, graph, tile, old);
+        }
+        if (tile || !table->tiles[page].is_unsettled) continue;
+        table->tiles[page].is_unsettled = false;
+        table->unsettled_count--;
+    }
+    return has_changed;
+}
+
+/* Puts the tiles in the orders of the sweeps. */
+static bool order_tiles(qg_landmark_table *table, qg_tile_graph *graph) {
+    const qg_map *map = graph->filter->access.map;
     qg_arena_reset(&graph->scratch);
-    return qg_sort(table->orders[0], table->tile_count, &graph->scratch) &&
-           qg_sort(table->orders[1], table->tile_count, &graph->scratch);
+    for (int k = 0; k < 2; k++) {
+        qg_key_list *order = &table->orders[k];
+        order->count = 0;
+        if (!QG_RESERVE(&table->header.memory, order, map->instance_count)) return false;
+        for (const qg_tile_instance *at = NULL; (at = qg_next_instance(map, at));)
+            order->items[order->count++] =
+                qg_key(qg_signed_rank(at->tile->z + (k ? -at->tile->x : at->tile->x)),
+                       at->first_id >> QG_PAGE_BITS);
+        if (!qg_sort(order->items, order->count, &graph->scratch)) return false;
+    }
+    return true;
 }
 
 /* Lists the exits that lead into each tile, by a counting sort. */
 static bool list_entrances(qg_landmark_table *table, const qg_tile_graph *graph) {
     const uint32_t page_count = table->header.page_count;
+    qg_landmark_tile *tiles = table->tiles;
+    for (uint32_t page = 0; page <= page_count; page++) tiles[page].first_entrance = 0;
     for (uint32_t page = 0; page < page_count; page++) {
         const qg_graph_tile *tile = qg_tile_in_table(table, page);
         for (uint32_t i = 0; tile && i < tile->exit_count; i++)
-            table->tiles[page_beyond(graph, &tile->exits[i])].first_entrance++;
+            tiles[page_beyond(graph, &tile->exits[i])].first_entrance++;
     }
     for (uint32_t page = 0; page < page_count; page++)
-        table->tiles[page + 1].first_entrance += table->tiles[page].first_entrance;
-    table->entrances =
-        QG_NEW(&table->header.memory, qg_tile_entrance, table->tiles[page_count].first_entrance);
-    for (uint32_t page = 0; table->entrances && page < page_count; page++) {
+        tiles[page + 1].first_entrance += tiles[page].first_entrance;
+    const uint32_t count = tiles[page_count].first_entrance;
+    if (count > table->entrances.capacity) {
+        /* A list would double as it grew, and this one is large. */
+        table->entrances.capacity = count + count / 32;
+        table->entrances.items =
+            QG_NEW(&table->header.memory, qg_tile_entrance, table->entrances.capacity);
+        if (!table->entrances.items) return false;
+    }
+    for (uint32_t page = 0; page < page_count; page++) {
         const qg_graph_tile *tile = qg_tile_in_table(table, page);
         for (uint32_t i = 0; tile && i < tile->exit_count; i++) {
             const uint32_t next = page_beyond(graph, &tile->exits[i]);
             const uint32_t piece =
                 qg_tile_in_table(table, next)->piece[tile->exits[i].to - (next << QG_PAGE_BITS)];
-            table->entrances[--table->tiles[next].first_entrance] =
+            table->entrances.items[--tiles[next].first_entrance] =
                 (qg_tile_entrance){page, (uint16_t)i, (uint16_t)piece};
         }
     }
-    return table->entrances != NULL;
+    return true;
 }
 
-static void unsettle(qg_landmark_table *table, uint32_t page) {
-    table->unsettled_count += !table->is_unsettled[page];
-    table->is_unsettled[page] = true;
-}
-
-/* True if an older table, which may be NULL, has the same state of a tile. */
-static bool has_same_tile(const qg_landmark_table *old, const qg_landmark_table *table, uint32_t page) {
-    return old && old->has_links == table->has_links && page < old->header.page_count && qg_tile_in_table(old, page) &&
-           qg_tile_in_table(old, page)->stamp == qg_tile_in_table(table, page)->stamp;
-}
-
-/* Gives every exit its potentials from `old`, or else those of an exit that no way joins to any
- * landmark. */
-static void start_potentials(qg_landmark_table *table, const qg_tile_graph *graph,
-                             const qg_landmark_table *old) {
-    qg_potentials unreached = {{0}};
-    for (int i = 0; i < QG_LANDMARKS; i++) unreached.of[i] = QG_HIGHEST_POTENTIAL;
-    for (uint32_t page = 0; page < table->header.page_count; page++) {
-        const qg_graph_tile *tile = qg_tile_in_table(table, page);
-        if (!tile) continue;
-        qg_potentials *potentials = qg_potentials_at(table, page);
-        const uint32_t count = potential_count(graph, tile);
-        if (has_same_tile(old, table, page)) {
-            memcpy(potentials, qg_potentials_at(old, page), count * sizeof *potentials);
-            if (old->is_unsettled[page]) unsettle(table, page);
-            continue;
-        }
-        table->changed_count += old != NULL;
-        unsettle(table, page);
-        for (uint32_t i = 0; i < count; i++) potentials[i] = unreached;
-        for (uint32_t i = 0; i < tile->exit_count; i++)
-            unsettle(table, page_beyond(graph, &tile->exits[i]));
-    }
-}
-
-/* Fills in a new table. Returns false if memory runs out. */
+/* Fills in a table for the graph's revision, as update_tiles() says. Returns false if memory runs
+ * out. */
 static bool lay_out_table(qg_landmark_table *table, qg_tile_graph *graph,
                           const qg_landmark_table *old) {
-    if (!list_tiles(table, graph) || !list_entrances(table, graph)) return false;
-    /* One more is allocated, so that each can have a cache line of the processor to itself. */
-    const size_t size = sizeof(qg_potentials);
-    uint8_t *block = qg_arena_alloc(&table->header.memory,
-                                    table->tiles[table->header.page_count].first_exit + 1, size);
-    if (!block) return false;
-    table->potentials = (qg_potentials *)(block + (size - (uintptr_t)block % size) % size);
-    table->changed_count = old ? old->changed_count : 0;
-    start_potentials(table, graph, old);
-    graph->work += 3 * (uint64_t)table->tile_count;
+    const bool has_changed = update_tiles(table, graph, old);
+    graph->work += graph->filter->access.map->instance_count;
+    if (graph->memory->failed || table->header.memory.failed) return false;
+    if (has_changed && (!order_tiles(table, graph) || !list_entrances(table, graph))) return false;
     if (old)
         table->unit = old->unit;
     else
@@ -240,29 +290,29 @@ static bool lay_out_table(qg_landmark_table *table, qg_tile_graph *graph,
     return old || choose_landmarks(table, graph);
 }
 
-/* Replaces the table in `progress`, if any, by one for the graph's revision that starts from `old`,
- * which may be NULL. */
-static void renew_table(qg_tile_graph *graph, qg_table_progress *progress,
-                        const qg_cached_table *old) {
-    qg_arena memory = qg_arena_make(&graph->cache->allocator, 0);
-    qg_landmark_table *table = QG_ZEROS(&memory, qg_landmark_table, 1);
-    if (table) {
-        table->header.memory = memory;
-        table->has_links = graph->filter->moves != 0;
-    }
-    if (!table || !lay_out_table(table, graph, (const qg_landmark_table *)old)) {
-        graph->memory->failed = true;
-    } else if (table->changed_count > table->tile_count / MAX_CHANGED_PART) {
-        *progress = (qg_table_progress){.demand = progress->demand,
-                                        .demand_revision = progress->demand_revision,
-                                        .starts_afresh = true};
-    } else {
+/* Gives `progress` a table for the graph's revision, which starts from `old` unless that is NULL.
+ * That is changed in place if it is the slot's own, no search is reading it, and it has room. */
+static void renew_table(qg_tile_graph *graph, qg_table_slot *slot, qg_table_progress *progress,
+                        qg_cached_table *cached) {
+    const qg_snapshot *world = graph->filter->access.world;
+    qg_landmark_table *old = (qg_landmark_table *)cached;
+    const bool is_of_use = !old || old->has_links == (graph->filter->moves != 0);
+    const bool is_in_place = old && cached == progress->table &&
+                             world->map->id_limit >> QG_PAGE_BITS < cached->page_count &&
+                             qg_table_withdraw(graph->cache, slot);
+    qg_landmark_table *table = !is_of_use ? NULL : is_in_place ? old : make_table(graph);
+    graph->memory->failed |= is_of_use && (!table || !lay_out_table(table, graph, old));
+    if (table && !graph->memory->failed &&
+        table->changed_count <= world->map->instance_count / MAX_CHANGED_PART) {
         progress->table = &table->header;
-        progress->revision = graph->filter->access.world->revision;
+        progress->revision = world->revision;
         progress->is_ready = table->unsettled_count == 0;
         return;
     }
-    if (table) qg_table_free(graph->cache, &table->header);
+    if (table && !is_in_place) qg_table_free(graph->cache, &table->header);
+    *progress = (qg_table_progress){.demand = progress->demand,
+                                    .demand_revision = progress->demand_revision,
+                                    .starts_afresh = true};
 }
 
 /* ---- Relaxing the edges ---- */
@@ -336,11 +386,11 @@ static bool relax_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t 
     graph->marks.count = 0;
     if (!QG_RESERVE(graph->memory, &graph->marks, tile->exit_count + 1)) return false;
     uint8_t *has_changed = memset(graph->marks.items, 0, tile->exit_count);
-    table->is_unsettled[page] = false;
+    table->tiles[page].is_unsettled = false;
     table->unsettled_count--;
     for (uint32_t i = table->tiles[page].first_entrance; i < table->tiles[page + 1].first_entrance;
          i++) {
-        const qg_tile_entrance in = table->entrances[i];
+        const qg_tile_entrance in = table->entrances.items[i];
         const qg_exit_row *row =
             qg_row_beyond(graph, qg_tile_in_table(table, in.page), in.exit, tile);
         if (!row) return false;
@@ -357,13 +407,13 @@ static bool relax_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t 
 /* Relaxes a tile until it is settled, and then sets the potentials by its links. Returns false if a
  * row cannot be had. */
 static bool settle_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t page) {
-    while (table->is_unsettled[page])
+    while (table->tiles[page].is_unsettled)
         if (!relax_tile(table, graph, page)) return false;
     if (!table->has_links) return true;
     const qg_graph_tile *tile = qg_tile_in_table(table, page);
     for (uint32_t i = table->tiles[page].first_entrance; i < table->tiles[page + 1].first_entrance;
          i++) {
-        const qg_tile_entrance in = table->entrances[i];
+        const qg_tile_entrance in = table->entrances.items[i];
         qg_graph_tile *from = qg_tile_in_table(table, in.page);
         if (in.exit >= from->pieces[0].first_exit[QG_LINKS]) continue;
         const qg_exit_row *row = qg_row_beyond(graph, from, in.exit, tile);
@@ -377,59 +427,64 @@ static bool settle_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t
 /* Returns the page of the next unsettled tile in the order of the sweeps. There must be one. */
 static uint32_t next_unsettled(qg_landmark_table *table) {
     for (;;) {
-        const uint64_t sweep = table->turn / table->tile_count, i = table->turn % table->tile_count;
+        const uint64_t count = table->orders[0].count;
+        const uint64_t sweep = table->turn / count, i = table->turn % count;
         const uint32_t page =
-            qg_key_index(table->orders[sweep / 2 % 2][sweep % 2 ? table->tile_count - 1 - i : i]);
+            qg_key_index(table->orders[sweep / 2 % 2].items[sweep % 2 ? count - 1 - i : i]);
         table->turn++;
-        if (table->is_unsettled[page]) return page;
+        if (table->tiles[page].is_unsettled) return page;
     }
 }
 
 /* ---- The whole ---- */
 
 /* Does the next piece of the first two stages, if there is enough demand. `old` may be NULL. */
-static bool prepare_table(qg_tile_graph *graph, qg_table_progress *progress,
-                          const qg_cached_table *old) {
+static qg_landmark_work prepare_table(qg_tile_graph *graph, qg_table_slot *slot,
+                                      qg_table_progress *progress, qg_cached_table *old) {
     const qg_snapshot *world = graph->filter->access.world;
     if (progress->demand < world->connectivity->polygon_count / (old ? REPAIR_DISCOUNT : 1))
-        return false;
+        return QG_LANDMARKS_IDLE;
     const qg_tile_instance *next =
         old ? NULL : qg_instance_from_page(world->map, progress->next_page);
     if (!next) {
-        renew_table(graph, progress, old);
-        return true;
+        renew_table(graph, slot, progress, old);
+        return progress->table ? QG_LANDMARKS_LAID_OUT : QG_LANDMARKS_ADVANCED;
     }
     progress->bytes_needed += qg_warm_tile(graph, next);
-    if (graph->memory->failed) return false;
+    if (graph->memory->failed) return QG_LANDMARKS_IDLE;
     const qg_graph_tile *tile = graph->visits.items[qg_find_visit(graph, next->first_id)].tile;
     progress->bytes_needed += potential_count(graph, tile) * sizeof(qg_potentials) +
                               tile->exit_count * sizeof(qg_tile_entrance) + SPARE_BYTES_PER_TILE;
     progress->next_page = (next->first_id >> QG_PAGE_BITS) + qg_pages_of(next->tile);
     graph->work += 1 + tile->exit_count;
-    return true;
+    return QG_LANDMARKS_ADVANCED;
 }
 
-/* Does the next piece of work, and returns false if there is none to do. */
-static bool advance_table(qg_tile_graph *graph, qg_table_progress *progress, size_t limit) {
+/* Does the next piece of work on the table of a slot that the graph has claimed. */
+static qg_landmark_work advance_table(qg_tile_graph *graph, qg_table_slot *slot,
+                                      qg_table_progress *progress) {
     const qg_snapshot *world = graph->filter->access.world;
     qg_landmark_table *table = (qg_landmark_table *)progress->table;
-    if (progress->bytes_needed > limit || progress->revision > world->revision) return false;
+    if (progress->bytes_needed > qg_tile_cache_limit(graph->cache) ||
+        progress->revision > world->revision)
+        return QG_LANDMARKS_IDLE;
     if (table && progress->revision == world->revision) {
-        if (progress->is_ready) return false;
+        if (progress->is_ready) return QG_LANDMARKS_IDLE;
         /* A tile that is left half done may have broken the rule anywhere round it. */
         if (!settle_tile(table, graph, next_unsettled(table)))
             *progress = (qg_table_progress){.bytes_needed = graph->memory->failed ? 0 : SIZE_MAX};
         else
             progress->is_ready = table->unsettled_count == 0;
-        return true;
+        return QG_LANDMARKS_ADVANCED;
     }
-    if (table || progress->starts_afresh) return prepare_table(graph, progress, progress->table);
+    if (table || progress->starts_afresh)
+        return prepare_table(graph, slot, progress, progress->table);
     /* A world that has been edited starts from the table of the mesh as it was baked, if it can. */
     qg_cached_table *baked =
         qg_table_find(graph->cache, (qg_table_key){0, graph->table_key.filter}, 1);
-    const bool has_advanced = prepare_table(graph, progress, baked);
+    const qg_landmark_work work = prepare_table(graph, slot, progress, baked);
     if (baked) qg_table_give_back(graph->cache, baked);
-    return has_advanced;
+    return work;
 }
 
 qg_landmark_work qg_advance_landmarks(qg_tile_graph *graph, uint32_t demand) {
@@ -440,7 +495,7 @@ qg_landmark_work qg_advance_landmarks(qg_tile_graph *graph, uint32_t demand) {
     const uint64_t revision = graph->filter->access.world->revision;
     progress.demand = (progress.demand_revision == revision ? progress.demand : 0) + demand;
     progress.demand_revision = revision;
-    const bool has_advanced = advance_table(graph, &progress, qg_tile_cache_limit(graph->cache));
+    const qg_landmark_work work = advance_table(graph, slot, &progress);
     qg_table_store(graph->cache, slot, progress);
-    return has_advanced && !graph->memory->failed ? QG_LANDMARKS_ADVANCED : QG_LANDMARKS_IDLE;
+    return graph->memory->failed ? QG_LANDMARKS_IDLE : work;
 }

@@ -42,27 +42,28 @@ typedef struct qg_tile_entrance {
     uint16_t exit, piece;
 } qg_tile_entrance;
 
-/* Where one tile's items start in a table's arrays. They end where those of the next page start. */
+/* What a table has for the tile whose first id is in one page. */
 typedef struct qg_landmark_tile {
-    uint32_t first_exit, first_entrance;
+    /* A tile has potentials for each exit. Under a filter with links, it then has more for each of
+     * its exits on portals, which hold for the paths that leave the next piece by a link. */
+    qg_potentials *potentials;
+    uint32_t first_entrance;   /* its entrances end where those of the next page start */
+    uint32_t capacity : 30;    /* of `potentials` */
+    uint32_t is_unsettled : 1; /* an edge across it may break the rule */
+    uint32_t has_changed : 1;  /* since the landmarks were chosen */
 } qg_landmark_tile;
 
 typedef struct qg_landmark_table {
     qg_cached_table header;
     double unit;             /* the cost for which a potential rises by 1 */
     qg_landmark_tile *tiles; /* by page, with one more at the end */
-    /* A tile has potentials for each exit. Under a filter with links, it then has more for each of
-     * its exits on portals, which hold for the paths that leave the next piece by a link. */
-    qg_potentials *potentials;
-    bool has_links;
-    qg_tile_entrance *entrances;
+    QG_LIST(qg_tile_entrance) entrances;
 
     /* The rest is for building it. */
-    uint8_t *is_unsettled; /* by page: an edge across that tile may break the rule */
-    uint64_t *orders[2];   /* keys of the tiles' pages, along one diagonal and along the other */
+    bool has_links;
+    qg_key_list orders[2]; /* keys of the tiles' pages, along one diagonal and along the other */
     uint64_t turn;         /* how many tiles the sweeps have passed */
-    uint32_t tile_count, unsettled_count;
-    uint32_t changed_count; /* the tiles that have changed since the landmarks were chosen */
+    uint32_t unsettled_count, changed_count;
 } qg_landmark_table;
 
 /* These return the tile whose first id is in a page, or NULL, and the potentials of its exits. */
@@ -71,12 +72,13 @@ static inline qg_graph_tile *qg_tile_in_table(const qg_landmark_table *table, ui
 }
 
 static inline qg_potentials *qg_potentials_at(const qg_landmark_table *table, uint32_t page) {
-    return table->potentials + table->tiles[page].first_exit;
+    return table->tiles[page].potentials;
 }
 
 typedef enum qg_landmark_work {
     QG_LANDMARKS_ADVANCED,
-    QG_LANDMARKS_BUSY, /* another thread is at work on them */
+    QG_LANDMARKS_LAID_OUT, /* the piece of work was the whole of laying out a table */
+    QG_LANDMARKS_BUSY,     /* another thread is at work on them */
     QG_LANDMARKS_IDLE /* they are ready, or not yet worth building, or would not fit in the cache */
 } qg_landmark_work;
 

@@ -151,7 +151,7 @@ static bool passes_judge(qg_planner *planner) {
 static void work_on_landmarks(qg_tile_graph *graph, uint32_t work) {
     const uint64_t end = graph->work + work;
     for (uint32_t demand = work; graph->work++ < end; demand = 0)
-        if (qg_advance_landmarks(graph, demand) != QG_LANDMARKS_ADVANCED) return;
+        if (qg_advance_landmarks(graph, demand) >= QG_LANDMARKS_BUSY) return;
 }
 
 /* Takes at most `budget` steps of the graph's search, and returns how many were not used. */
@@ -329,8 +329,13 @@ void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
         qg_planner_reset(planner);
         (void)qg_warm_tile(&planner->graph, at);
     }
-    do qg_planner_reset(planner);
-    while (covers_all && !planner->search->memory->failed &&
-           qg_advance_landmarks(&planner->graph, UINT32_MAX) != QG_LANDMARKS_IDLE);
+    /* A table that had to be laid out twice was evicted, so there is no room for it. */
+    qg_landmark_work work = QG_LANDMARKS_ADVANCED;
+    for (int tables = 0;
+         covers_all && work != QG_LANDMARKS_IDLE && tables < 2 && !planner->search->memory->failed;
+         tables += work == QG_LANDMARKS_LAID_OUT) {
+        qg_planner_reset(planner);
+        work = qg_advance_landmarks(&planner->graph, UINT32_MAX);
+    }
     qg_planner_reset(planner);
 }

@@ -178,8 +178,8 @@ static void survey_arcs(tile_survey *survey, uint32_t id) {
         const uint32_t count = qg_transitions_of_arc(filter, arc, transitions);
         for (const qg_transition *t = transitions; t < transitions + count; t++)
             if (!qg_has_stamina(filter) || !qg_overdraws_any_budget(filter, t))
-                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff},
-                          t, LINK_SPACING);
+                add_exits(survey, (qg_tile_exit){.from = id, .to = arc->to, .arc = i & 0xffffff}, t,
+                          LINK_SPACING);
     }
 }
 
@@ -291,14 +291,15 @@ static void finish_survey(tile_survey *survey) {
     /* The rest of a link's exit follows from these fields. */
     for (uint32_t i = survey->pieces[0].first_exit[QG_LINKS]; i < survey->exits.count; i++) {
         const uint64_t link = qg_key(exits[i].from, (uint32_t)exits[i].arc << 8 | exits[i].move);
-        survey->content ^= hash_number(hash_number(qg_hash_add(i, link), exits[i].across), exits[i].price);
+        survey->content ^=
+            hash_number(hash_number(qg_hash_add(i, link), exits[i].across), exits[i].price);
     }
 }
 
 /* Copies an array to `*at`, and moves that on past it. */
 static void *put(uint8_t **at, const void *items, size_t bytes) {
     void *copy = *at;
-    if (bytes > 0) memcpy(copy, items, bytes);
+    if (items) memcpy(copy, items, bytes);
     *at += bytes;
     return copy;
 }
