@@ -1,5 +1,6 @@
 /* links.c: runs the steps of the link stage for one tile. links.h describes them. */
 #include "baker/link/long_moves.h"
+#include "baker/link/oblique.h"
 #include "baker/link/screening.h"
 #include "baker/link/seams.h"
 #include "base/error.h"
@@ -57,6 +58,22 @@ static void sweep_and_merge(link_stage *stage, const qg_proposal *proposal) {
                    &stage->candidates);
 }
 
+/* A run-up must not take a crossing from a character who could just make it without. Returns true
+ * if the one in `roomy`, whose links are the candidates, made it much longer, or went downhill. */
+static bool run_up_asks_more(const link_stage *stage, const qg_proposal *bare,
+                             const qg_proposal *roomy) {
+    const qg_link_context *context = stage->context;
+    const double length = qg_proposal_length(roomy), added = length - qg_proposal_length(bare);
+    if (stage->candidates.count == 0 || added < QG_EDGE_ERROR + QG_INSET) return false;
+    if (length > qg_least_reach(context->config) && added > 2 * QG_EDGE_ERROR) return true;
+    const int32_t lowest = qg_height_units(context, qg_fmin(bare->low.left.y, bare->low.right.y));
+    for (uint32_t i = 0; i < stage->candidates.count; i++) {
+        const qg_link *link = &stage->candidates.items[i].link;
+        if (qg_max(link->from[0].y, link->from[1].y) < lowest - QG_HEIGHT_UNITS) return true;
+    }
+    return false;
+}
+
 /* Gives a proposal its run-up, and sets the stage's candidates to its links. */
 static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
     const qg_link_context *context = stage->context;
@@ -72,11 +89,7 @@ static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
     tight.moves &= ~roomy.moves;
     if (roomy.moves) roomy = qg_with_run_up(context, roomy, true);
     sweep_and_merge(stage, &roomy);
-    /* A run-up must not take a crossing from a character whose leap is too short for it. */
-    const double length = qg_proposal_length(&roomy);
-    if (!context->has_named_moves && stage->candidates.count > 0 &&
-        length > qg_least_reach(context->config) &&
-        length > qg_proposal_length(proposal) + 2 * QG_EDGE_ERROR)
+    if (!context->has_named_moves && run_up_asks_more(stage, proposal, &roomy))
         tight.moves = proposal->moves;
     if (tight.moves) tight = qg_with_run_up(context, tight, false);
     sweep_and_merge(stage, &tight);
@@ -163,8 +176,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
             qg_propose_from_edge(&context, &edges, &edges.items[i], &proposals);
     try_proposals(&stage, &proposals);
     const uint32_t first_late = stage.thinner.entries.count;
-    if (qg_sort_distinct(&stage.thinner.joined, arena))
-        qg_propose_oblique(&context, &edges, &stage.thinner.joined, &proposals);
+    qg_propose_oblique(&stage.thinner, &edges, &proposals);
     qg_propose_straight_out(&context, &edges, &proposals);
     try_proposals(&stage, &proposals);
     qg_thin_again(&stage.thinner);

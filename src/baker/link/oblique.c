@@ -5,7 +5,7 @@
  * For a pair of edges, it tries the lines from sample points along one to sample points along the
  * other. Nearly all of them end in a wall, so each is first tested at the one place where the
  * previous line was stopped. The best few are proposed. */
-#include "baker/link/proposals.h"
+#include "baker/link/oblique.h"
 
 #include "baker/link/seams.h"
 #include "baker/link/short_walk.h"
@@ -258,22 +258,34 @@ static void probe_between_tips(const oblique_search *search, qg_open_edge *high,
     for (int i = 0; i < 4; i++) probe_between(search, highs[i / 2], lows[i % 2]);
 }
 
-static bool has_pair(const qg_key_list *pairs, uint32_t from, uint32_t to) {
-    const uint32_t i = qg_lower_bound(pairs->items, pairs->count, qg_key(from, to));
-    return pairs->items && i < pairs->count && pairs->items[i] == qg_key(from, to);
+static double distance2_to(const qg_open_edge *edge, qg_point p) {
+    return qg_plan_distance2(p,
+                             qg_lerp(edge->a, edge->b, qg_nearest_fraction(edge->a, edge->b, p)));
 }
 
-/* True if there is no way yet down, or up, that the two edges' heights would allow a flight for. */
-static bool lacks_link(const qg_link_context *context, const qg_key_list *joined,
-                       const qg_open_edge *high, const qg_open_edge *low) {
-    const double apart =
-        (qg_fmin(high->a.y, high->b.y) - qg_fmax(low->a.y, low->b.y)) * context->per_height_unit;
-    return (apart <= context->fall && !has_pair(joined, high->island, low->island)) ||
-           (apart <= context->rise && !has_pair(joined, low->island, high->island));
+/* True if the two edges' heights would allow a flight down, or up, and there is no way yet, or only
+ * one that is much harder than that flight could be. A weaker character may need the easier. */
+static bool lacks_link(const qg_thinner *thinner, const qg_open_edge *high,
+                       const qg_open_edge *low) {
+    const qg_link_context *context = thinner->context;
+    const double apart = qg_fmin(high->a.y, high->b.y) - qg_fmax(low->a.y, low->b.y),
+                 unit = context->config->scale.height_unit;
+    const double down = apart <= context->fall * unit
+                            ? qg_least_effort(thinner, high->island, low->island)
+                            : 0,
+                 up = apart <= context->rise * unit
+                          ? qg_least_effort(thinner, low->island, high->island)
+                          : 0;
+    const double length = qg_fmax(down, up - 2 * qg_positive_part(apart)) - context->height;
+    if (length <= 0) return false;
+    return qg_fmin(qg_fmin(distance2_to(high, low->a), distance2_to(high, low->b)),
+                   qg_fmin(distance2_to(low, high->a), distance2_to(low, high->b))) <
+           length * length;
 }
 
-void qg_propose_oblique(const qg_link_context *context, const qg_open_edges *edges,
-                        const qg_key_list *joined, qg_proposal_list *out) {
+void qg_propose_oblique(const qg_thinner *thinner, const qg_open_edges *edges,
+                        qg_proposal_list *out) {
+    const qg_link_context *context = thinner->context;
     const oblique_search search = {context, edges,
                                    QG_ZEROS(context->arena, edge_sample *, edges->count),
                                    qg_fmin(context->reach, qg_near_reach(context)), out};
@@ -285,7 +297,7 @@ void qg_propose_oblique(const qg_link_context *context, const qg_open_edges *edg
             if (low->is_run || low->is_border) continue;
             if (low->island == high->island)
                 probe_between_tips(&search, high, low);
-            else if (lacks_link(context, joined, high, low))
+            else if (lacks_link(thinner, high, low))
                 probe_between(&search, high, low);
         }
     }

@@ -34,11 +34,6 @@ void qg_propose_from_edge(const qg_link_context *context, const qg_open_edges *e
 void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges *edges,
                              qg_proposal_list *out);
 
-/* oblique.c: at any angle, between islands that nothing else has joined. `joined` is a sorted list
- * of keys, each of an island and one that can be reached from it. */
-void qg_propose_oblique(const qg_link_context *context, const qg_open_edges *edges,
-                        const qg_key_list *joined, qg_proposal_list *out);
-
 /* Returns a proposal between two points, for the moves of `set` that go from `from` to `to`. */
 qg_proposal qg_proposal_between(qg_point from, uint32_t from_polygon, qg_point to,
                                 uint32_t to_polygon, qg_move_set set);

@@ -347,13 +347,23 @@ static bool adds_to(const qg_link_context *context, const qg_thinning_entry *a,
            a->candidate.link.proven & ~twin->candidate.link.proven & QG_LINK_WALL;
 }
 
+/* True if `a` needs a lower jump than its twin, and has as good a track. */
+static bool is_easier(const qg_link_context *context, const qg_thinning_entry *a,
+                      const qg_thinning_entry *twin) {
+    return !(twin->candidate.link.proven & ~a->candidate.link.proven & QG_LINK_PARABOLA) &&
+           summary_at(context, a, 0.5).rise + SAME_HEIGHT * context->config->scale.height_unit <
+               summary_at(context, twin, 0.5).rise;
+}
+
 /* Of two twins only one stays, unless each adds to the other. That is the later only if it adds to
- * the earlier. Returns true if `self`, the later, is the one to go. */
+ * the earlier, or is easier. Returns true if `self`, the later, is the one to go. */
 static bool yields_to(const qg_link_context *context, const qg_thinning_entry *self,
                       qg_thinning_entry *other) {
     if (!other->is_kept || !are_twins(context, self, other)) return false;
-    if (!adds_to(context, self, other)) return true;
-    if (!adds_to(context, other, self)) other->is_kept = false;
+    const bool can_stand_in = !adds_to(context, other, self);
+    if (!adds_to(context, self, other) && !(can_stand_in && is_easier(context, self, other)))
+        return true;
+    other->is_kept = !can_stand_in;
     return false;
 }
 
@@ -376,12 +386,30 @@ static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *sel
     return false;
 }
 
+static uint32_t pair_key(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
+    return from_island * thinner->context->map->island_count + to_island;
+}
+
+double qg_least_effort(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
+    const uint32_t effort =
+        qg_hash_table_get(&thinner->least_effort, pair_key(thinner, from_island, to_island));
+    return effort == QG_NONE ? HUGE_VAL : effort;
+}
+
+static void note_effort(qg_thinner *thinner, const qg_thinning_entry *e) {
+    const track_summary t = summary_at(thinner->context, e, 0.5);
+    const double effort = t.length + 2 * t.rise;
+    if (effort < qg_least_effort(thinner, e->from_island, e->to_island))
+        (void)qg_hash_table_set(&thinner->least_effort,
+                                pair_key(thinner, e->from_island, e->to_island), (uint32_t)effort,
+                                thinner->context->arena);
+}
+
 void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
                       bool is_known_needed) {
     const qg_link_context *context = thinner->context;
     qg_thinning_entry e = entry_of(context, candidate);
-    if (e.from_island != e.to_island)
-        (void)QG_APPEND(context->arena, &thinner->joined, qg_key(e.from_island, e.to_island));
+    note_effort(thinner, &e);
     if ((!is_known_needed && !is_needed(thinner, &e, detour_for(context, &e))) ||
         is_duplicate(thinner, &e, is_known_needed))
         return;

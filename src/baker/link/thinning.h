@@ -4,6 +4,7 @@
 #define QG_LINK_THINNING_H
 
 #include "baker/link/merge.h"
+#include "base/hash_table.h"
 
 /* A link that has been kept so far, with the derived values that thinning reads many times. */
 typedef struct qg_thinning_entry {
@@ -25,8 +26,8 @@ typedef struct qg_thinner {
     const qg_link_context *context;
     QG_LIST(qg_thinning_entry) entries;
     uint32_t *first_in_bucket, *first_in_square, *first_from_island;
-    bool *is_tiny_island; /* by island */
-    qg_key_list joined;   /* keys of an island, and of one that an offered link leads to from it */
+    bool *is_tiny_island;       /* by island */
+    qg_hash_table least_effort; /* by pair of islands; see qg_least_effort() */
 } qg_thinner;
 
 /* If memory runs out, here or below, the context's arena says so. */
@@ -41,6 +42,10 @@ bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *c
  * `is_known_needed` is set, the caller knows that there is none. */
 void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
                       bool is_known_needed);
+
+/* Returns the least effort of the links that have been offered from one island to another, or
+ * HUGE_VAL if none has. A link's effort is its length and twice its rise, in cells. */
+double qg_least_effort(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island);
 
 /* Drops the links that later ones have made needless. */
 void qg_thin_again(qg_thinner *thinner);

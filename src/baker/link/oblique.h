@@ -1,0 +1,12 @@
+/* oblique.h: the last resort, for islands that the other proposals have joined badly or not at all.
+ */
+#ifndef QG_LINK_OBLIQUE_H
+#define QG_LINK_OBLIQUE_H
+
+#include "baker/link/thinning.h"
+
+/* Appends crossings at any angle from the tile's edges. */
+void qg_propose_oblique(const qg_thinner *thinner, const qg_open_edges *edges,
+                        qg_proposal_list *out);
+
+#endif
