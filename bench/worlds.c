@@ -42,10 +42,14 @@ static uint32_t make_replacements(const qg_mesh *mesh, uint32_t address, qg_tile
         const int32_t x = qg_address_x(address) + i % 3 - 1, z = qg_address_z(address) + i / 3 - 1;
         const qg_tile_instance *instance = qg_map_instance_at(&mesh->map, x, z);
         if (!instance || instance->tile->polygon_count == 0) continue;
-        qg_tile *tile = qg_tile_create(instance->tile, &counter);
+        qg_arena scratch = qg_arena_make(NULL, 0);
+        qg_tile_draft draft = qg_tile_unpack(instance->tile, &scratch);
+        if (scratch.failed) abort();
+        if (i == NEIGHBOURHOOD / 2) draft.attributes[0].flags ^= 1;
+        if (draft.link_count > 0) draft.link_count--;
+        qg_tile *tile = qg_tile_create(&draft, &counter);
         if (!tile) abort();
-        if (i == NEIGHBOURHOOD / 2) tile->attributes[0].flags ^= 1;
-        if (tile->link_count > 0) tile->link_count--;
+        qg_arena_release(&scratch);
         out[count++] = (qg_tile_replacement){x, z, QG_NEW_TILE, tile, instance->mask};
     }
     return count;

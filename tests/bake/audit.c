@@ -40,7 +40,7 @@ static const char *edge_fault(const qg_map *map, const qg_tile_instance *instanc
     const qg_portal *end = instance->portals + instance->first_portal[p + 1];
     uint32_t left = 0;
     for (const qg_portal *portal = first; portal < end; portal++) left += portal->edge == edge;
-    if (tile->across[corner] == QG_OPEN_EDGE) return left ? "an open edge has a portal" : NULL;
+    if (qg_across(tile, corner) == QG_OPEN_EDGE) return left ? "an open edge has a portal" : NULL;
     for (uint16_t x = tile->corner_x[corner], z = tile->corner_z[corner];
          x != tile->corner_x[next] || z != tile->corner_z[next]; left--) {
         const qg_portal *portal = first;

@@ -24,8 +24,8 @@ static void assert_same_floor(const qg_floor *a, const qg_floor *b) {
 
 static void assert_same_tile(stages *a, stages *b) {
     qg_byte_writer one = {.arena = &a->arena}, two = {.arena = &b->arena};
-    qg_put_tile(&one, &a->polygons.draft);
-    qg_put_tile(&two, &b->polygons.draft);
+    qg_put_draft(&one, &a->polygons.draft);
+    qg_put_draft(&two, &b->polygons.draft);
     assert_int_equal(one.bytes.count, two.bytes.count);
     assert_memory_equal(one.bytes.items, two.bytes.items, one.bytes.count);
 }

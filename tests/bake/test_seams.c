@@ -98,8 +98,10 @@ static void a_level_100_km_out_bakes_as_it_does_at_the_origin(void **state) {
         assert_int_equal(b->first_corner[b->polygon_count], corners);
         assert_memory_equal(a->corner_x, b->corner_x, corners * sizeof *a->corner_x);
         assert_memory_equal(a->corner_z, b->corner_z, corners * sizeof *a->corner_z);
-        assert_memory_equal(a->corner_y, b->corner_y, corners * sizeof *a->corner_y);
-        assert_memory_equal(a->across, b->across, corners * sizeof *a->across);
+        for (uint32_t c = 0; c < corners; c++) {
+            assert_int_equal(qg_fixed_corner(a, c).y, qg_fixed_corner(b, c).y);
+            assert_int_equal(qg_across(a, c), qg_across(b, c));
+        }
     }
     qg_mesh_destroy(here);
     qg_mesh_destroy(there);

@@ -120,7 +120,7 @@ static void search_instance(const search *s, const qg_tile_instance *instance) {
     const qg_tile *tile = instance->tile;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            if (tile->across[c] != QG_OPEN_EDGE || !qg_instance_is_live(instance, p)) continue;
+            if (qg_across(tile, c) != QG_OPEN_EDGE || !qg_instance_is_live(instance, p)) continue;
             const qg_point a = qg_corner_point(s->map, tile, c),
                            b = qg_corner_point(s->map, tile, qg_next_corner(tile, p, c));
             const int cells = qg_round_up(qg_plan_distance(a, b));

@@ -11,7 +11,7 @@ enum { METRE = 320, DRAFT_POLYGONS = 80, DRAFT_CORNERS = 4 * DRAFT_POLYGONS, DRA
 
 /* A tile that is being put together for qg_tile_create(), and the arrays that it points to. */
 typedef struct draft {
-    qg_tile tile;
+    qg_tile_draft tile;
     uint32_t first_corner[DRAFT_POLYGONS + 1], first_point[DRAFT_POLYGONS + 1];
     uint32_t first_triangle[DRAFT_POLYGONS + 1], across[DRAFT_CORNERS];
     qg_attributes attributes[DRAFT_POLYGONS];

@@ -32,17 +32,45 @@ static void a_surface_covers_its_polygon_with_or_without_triangles(void **state)
     (void)state;
     draft d;
     draft_three(&d);
-    assert_int_equal(qg_tile_triangle_count(&d.tile, 0), 2);
-    assert_int_equal(qg_tile_triangle_count(&d.tile, 1), 4);
+    qg_tile *tile = qg_tile_create(&d.tile, NULL);
+    assert_int_equal(qg_tile_triangle_count(tile, 0), 2);
+    assert_int_equal(qg_tile_triangle_count(tile, 1), 4);
     for (uint32_t p = 0; p < 3; p++) {
         int64_t area2 = 0;
-        for (uint32_t t = 0; t < qg_tile_triangle_count(&d.tile, p); t++) {
-            qg_fixed v[3];
-            qg_tile_triangle(&d.tile, p, t, v);
+        assert_int_equal(qg_draft_triangle_count(&d.tile, p), qg_tile_triangle_count(tile, p));
+        for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
+            qg_fixed v[3], drafted[3];
+            qg_tile_triangle(tile, p, t, v);
+            qg_draft_triangle(&d.tile, p, t, drafted);
+            assert_memory_equal(v, drafted, sizeof v);
             area2 += qg_fixed_signed_area2(v[0], v[1], v[2]);
         }
-        assert_int_equal(area2, qg_tile_area2(&d.tile, p));
+        assert_int_equal(area2, qg_tile_area2(tile, p));
     }
+    qg_tile_destroy(tile);
+}
+
+static void packing_keeps_the_most_extreme_values(void **state) {
+    (void)state;
+    draft d;
+    draft_start(&d, 0, 0);
+    draft_add(
+        &d, (rectangle){0, 0, 10, 10, -QG_HEIGHT_LIMIT, QG_SEAM + (1U << 30), OPEN, OPEN, QG_SEAM});
+    draft_add(&d, (rectangle){20, 20, 128, 128, QG_HEIGHT_LIMIT, OPEN, OPEN, OPEN, OPEN});
+    draft_add_mound(&d, 1);
+    draft_add(&d, (rectangle){0, 50, 10, 60, 0, OPEN, OPEN, OPEN, OPEN});
+    d.attributes[1] = (qg_attributes){.user_id = UINT32_MAX, .flags = UINT16_MAX, .area = 63};
+    qg_tile *tile = qg_tile_create(&d.tile, NULL);
+    qg_arena arena = qg_arena_make(NULL, 0);
+    const qg_tile_draft back = qg_tile_unpack(tile, &arena);
+    assert_memory_equal(back.corner_y, d.corner_y, 12 * sizeof *d.corner_y);
+    assert_memory_equal(back.across, d.across, 12 * sizeof *d.across);
+    assert_memory_equal(back.attributes, d.attributes, 3 * sizeof *d.attributes);
+    assert_memory_equal(back.first_triangle, d.first_triangle, 4 * sizeof *d.first_triangle);
+    assert_memory_equal(back.triangles, d.triangles, 4 * sizeof *d.triangles);
+    assert_memory_equal(back.points, d.points, sizeof *d.points);
+    qg_arena_release(&arena);
+    qg_tile_destroy(tile);
 }
 
 static void assert_fault(draft *d, const char *words) {
@@ -101,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tile_knows_its_pieces_heights_and_areas),
         cmocka_unit_test(a_surface_covers_its_polygon_with_or_without_triangles),
+        cmocka_unit_test(packing_keeps_the_most_extreme_values),
         cmocka_unit_test(each_way_to_malform_a_polygon_is_named),
         cmocka_unit_test(each_way_to_malform_an_edge_is_named),
         cmocka_unit_test(making_a_tile_survives_any_failed_allocation),

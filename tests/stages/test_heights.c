@@ -11,14 +11,14 @@ typedef struct errors {
 } errors;
 
 static errors errors_against(const stages *s, ground_function *ground) {
-    const qg_tile *tile = &s->polygons.draft;
+    const qg_tile_draft *tile = &s->polygons.draft;
     qg_random random = {1};
     double sum = 0, most = 0;
     int count = 0;
     for (uint32_t p = 0; p < tile->polygon_count; p++)
-        for (uint32_t t = 0; t < qg_tile_triangle_count(tile, p); t++) {
+        for (uint32_t t = 0; t < qg_draft_triangle_count(tile, p); t++) {
             qg_fixed v[3];
-            qg_tile_triangle(tile, p, t, v);
+            qg_draft_triangle(tile, p, t, v);
             for (int64_t left = qg_fixed_signed_area2(v[0], v[1], v[2]); left > 0;
                  left -= 4096, count++) {
                 const qg_point edge = qg_lerp(qg_point_from_fixed(s->config.scale, v[1]),

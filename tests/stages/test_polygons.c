@@ -59,7 +59,7 @@ static void a_convex_outline_is_one_polygon_unless_it_has_too_many_corners(void 
     stages_free(&s);
 }
 
-static void set_rectangle(qg_tile *tile, uint8_t x0, uint8_t x1) {
+static void set_rectangle(qg_tile_draft *tile, uint8_t x0, uint8_t x1) {
     for (int k = 0; k < 4; k++) {
         tile->corner_x[k] = (uint16_t)((k < 2 ? x0 : x1) * QG_SUBCELLS);
         tile->corner_z[k] = (k == 1 || k == 2 ? 46 : 14) * QG_SUBCELLS;
@@ -78,7 +78,7 @@ static void the_safety_check_allows_the_radius_less_one_cell_and_no_less(void **
     (void)state;
     stages s;
     run_terrace(&s);
-    qg_tile *tile = &s.polygons.draft;
+    qg_tile_draft *tile = &s.polygons.draft;
     set_rectangle(tile, 14, 47);
     assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, &s.scratch, NULL), QG_OK);
     tile->corner_x[1] = 13 * QG_SUBCELLS;
@@ -94,7 +94,7 @@ static void at_radius_0_the_proof_still_rejects_rims_walls_and_voids(void **stat
     stages s;
     run_terrace(&s);
     s.config.radius = s.config.ledge_radius = 0;
-    qg_tile *tile = &s.polygons.draft;
+    qg_tile_draft *tile = &s.polygons.draft;
     set_rectangle(tile, 11, 49);
     assert_int_equal(qg_safety_validate(tile, &s.floor, &s.config, &s.scratch, NULL), QG_OK);
     set_rectangle(tile, 11, 50);
@@ -132,7 +132,7 @@ static void the_validator_rejects_each_kind_of_broken_polygon(void **state) {
     (void)state;
     stages s;
     run_terrace(&s);
-    qg_tile *tile = &s.polygons.draft;
+    qg_tile_draft *tile = &s.polygons.draft;
     set_rectangle(tile, 20, 30);
     assert_malformed(&s, "do not cover its outline");
     tile->across[0] = 0;

@@ -57,7 +57,8 @@ static void compare_portals_and_arcs(const comparison *p, const qg_tile_instance
     assert_memory_equal(own->joined, fresh->joined, fresh->tile->link_count);
     for (uint32_t i = 0; i < fresh->first_portal[count]; i++) {
         assert_int_equal(own->portals[i].to, own_id(p, fresh->portals[i].to));
-        assert_memory_equal(&own->portals[i].ax, &fresh->portals[i].ax, 4 * sizeof(uint16_t) + 1);
+        assert_memory_equal(&own->portals[i].ax, &fresh->portals[i].ax, 4 * sizeof(uint16_t));
+        assert_int_equal(own->portals[i].edge, fresh->portals[i].edge);
     }
     for (uint32_t i = 0; i < fresh->first_arc[count]; i++) {
         const qg_arc *a = &own->arcs[i], *b = &fresh->arcs[i];

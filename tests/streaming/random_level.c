@@ -150,9 +150,12 @@ void swap_in_mesh(qg_world *world, const qg_mesh *other) {
     assert_non_null(replacements);
     for (uint32_t i = 0; i < other->tile_count; i++) {
         const qg_tile *tile = other->tiles[i];
+        qg_arena scratch = qg_arena_make(NULL, 0);
+        const qg_tile_draft copy = qg_tile_unpack(tile, &scratch);
         replacements[i] = (qg_tile_replacement){tile->x, tile->z, QG_NEW_TILE,
-                                                qg_tile_create(tile, &world->allocator),
+                                                qg_tile_create(&copy, &world->allocator),
                                                 qg_mesh_tile_mask(other, i).bytes};
+        qg_arena_release(&scratch);
     }
     assert_ok(qg_world_swap(world, swap_count_of(world), replacements, other->tile_count,
                             (qg_bytes){0}, NULL, NULL));

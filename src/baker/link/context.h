@@ -174,12 +174,12 @@ static inline bool qg_standing_clearance(const qg_link_context *context, qg_exte
 
 static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
     const qg_tile_instance *instance = qg_instance_of(map, polygon);
-    return instance->tile->attributes[polygon - instance->first_id].rules;
+    return qg_tile_attributes(instance->tile, polygon - instance->first_id).rules;
 }
 
 static inline uint8_t qg_area_of(const qg_map *map, uint32_t polygon) {
     const qg_tile_instance *instance = qg_instance_of(map, polygon);
-    return instance->tile->attributes[polygon - instance->first_id].area;
+    return qg_tile_attributes(instance->tile, polygon - instance->first_id).area;
 }
 
 /* A point on the mesh's surface, and the polygon that contains it. */

@@ -42,14 +42,14 @@ static void add_polygon(const qg_link_context *context, const qg_tile *middle, q
                          .island = instance->island[tile->piece[p]],
                          .is_ours = tile == middle};
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
-        if (tile->across[c] == QG_OPEN_EDGE)
+        if (qg_across(tile, c) == QG_OPEN_EDGE)
             add_edge(context, middle, list, edge, qg_corner_point(context->map, tile, c),
                      qg_corner_point(context->map, tile, qg_next_corner(tile, p, c)));
     edge.is_border = true;
     const qg_portal_span portals = qg_instance_portals(instance, edge.polygon);
     for (const qg_portal *portal = portals.first; portal < portals.end; portal++) {
         edge.area_beyond = qg_area_of(context->map, portal->to);
-        if (edge.area_beyond == tile->attributes[p].area) continue;
+        if (edge.area_beyond == qg_tile_attributes(tile, p).area) continue;
         qg_point a = qg_tile_point(tile, portal->ax, portal->az),
                  b = qg_tile_point(tile, portal->bx, portal->bz);
         a.y = qg_height_in(context, edge.polygon, a);

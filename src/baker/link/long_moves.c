@@ -305,7 +305,7 @@ static void sample_polygon(ground_search *s, const qg_tile_instance *instance, u
             if (qg_is_over(context, polygon, p)) add_sample(s, p, (qg_point){0, 0, 0}, polygon);
         }
     for (uint32_t k = 0; k < count; k++) {
-        if (instance->tile->across[instance->tile->first_corner[index] + k] != QG_OPEN_EDGE)
+        if (qg_across(instance->tile, instance->tile->first_corner[index] + k) != QG_OPEN_EDGE)
             continue;
         const qg_point a = corners[k], b = corners[(k + 1) % count], along = qg_direction(a, b);
         const int32_t points = qg_round_up(qg_plan_distance(a, b) / s->spacing);

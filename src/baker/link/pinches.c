@@ -81,7 +81,7 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
     for (uint32_t polygon = 0; tile && !config->is_coarse && polygon < tile->polygon_count;
          polygon++)
         for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
-            if (tile->across[c] == QG_OPEN_EDGE)
+            if (qg_across(tile, c) == QG_OPEN_EDGE)
                 find_narrow_floor(&p, qg_fixed_corner(tile, c),
                                   qg_fixed_corner(tile, qg_next_corner(tile, polygon, c)));
     return p;

@@ -79,7 +79,7 @@ static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
 }
 
 static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
-    s->polygons.draft = (qg_tile){.x = s->tile_input.tile_x, .z = s->tile_input.tile_z};
+    s->polygons.draft = (qg_tile_draft){.x = s->tile_input.tile_x, .z = s->tile_input.tile_z};
     s->polygons.draft.doors = s->floor.doors;
     qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
                                          &w->scratch, &w->error);

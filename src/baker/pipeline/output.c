@@ -81,7 +81,7 @@ static qg_status record_tile(qg_bake_output *output, qg_tile *tile, qg_status st
     const bool is_kept = is_summarized && (output->config.mesh || world_pass_needs(output, tile));
     output->tiles[output->count++] = is_kept ? tile : NULL;
     if (is_kept)
-        output->tile_bytes += tile->memory.allocated_bytes;
+        output->tile_bytes += qg_tile_bytes(tile);
     else
         qg_tile_destroy(tile);
     qg_arena_reset(&output->scratch);

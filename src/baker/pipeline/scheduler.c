@@ -280,7 +280,7 @@ static void note_peak(const strip *s) {
     for (const qg_tile_result *result = result_of(s, s->writing.end, 0);
          result < result_of(s, s->meshing.end, 0); result++)
         held += result->solid_columns.memory.allocated_bytes +
-                (result->tile ? result->tile->memory.allocated_bytes : 0);
+                (result->tile ? qg_tile_bytes(result->tile) : 0);
     qg_job_note_peak(s->job, held);
 }
 

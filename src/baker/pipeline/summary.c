@@ -103,20 +103,20 @@ static bool get_enclosures(qg_byte_reader in, qg_tile_summary *out, qg_arena *ar
 static void add_polygon(const qg_tile *tile, uint32_t p, qg_tile_summary *out) {
     out->pieces[tile->piece[p]].area2 += (uint32_t)qg_tile_area2(tile, p);
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-        if (!qg_is_seam(tile->across[c])) continue;
+        if (!qg_is_seam(qg_across(tile, c))) continue;
         const uint32_t next = qg_next_corner(tile, p, c);
         const int side = qg_tile_side(tile, c, next);
         const uint16_t *axis = qg_step_x(side) ? tile->corner_z : tile->corner_x;
         out->seams[out->seam_count++] = (qg_seam_edge){
-            tile->across[c], tile->piece[p], (uint8_t)side, (uint16_t)qg_min(axis[c], axis[next]),
-            (uint16_t)qg_max(axis[c], axis[next])};
+            qg_across(tile, c), tile->piece[p], (uint8_t)side,
+            (uint16_t)qg_min(axis[c], axis[next]), (uint16_t)qg_max(axis[c], axis[next])};
     }
 }
 
 qg_status qg_summarize(const qg_tile *tile, qg_tile_summary *out, qg_arena *arena, qg_error *err) {
     uint32_t seams = 0;
     for (uint32_t c = 0; c < tile->first_corner[tile->polygon_count]; c++)
-        seams += qg_is_seam(tile->across[c]);
+        seams += qg_is_seam(qg_across(tile, c));
     *out = (qg_tile_summary){.x = tile->x, .z = tile->z, .piece_count = tile->piece_count};
     out->pieces = QG_NEW(arena, qg_piece_summary, tile->piece_count);
     out->seams = QG_NEW(arena, qg_seam_edge, seams);

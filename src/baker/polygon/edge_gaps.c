@@ -18,8 +18,9 @@
 #include "runtime/mesh/edge_gap.h"
 
 /* These are in cells. */
-#define INSET 0.01         /* a ray starts this far inside its polygon */
-#define HAIR (1.0 / 1024)  /* keeps a line that only touches a cell's side from counting as in it  \
+#define INSET 0.01 /* a ray starts this far inside its polygon */
+#define HAIR                                                                                       \
+    (1.0 / 1024)           /* keeps a line that only touches a cell's side from counting as in it  \
                             */
 #define DROP_SLACK 0.5     /* a drop's line may be this much less exact, which makes longer runs */
 #define CORNER_SLACK 0.125 /* by which the line at a corner must clear the floor's cells */
@@ -62,7 +63,7 @@ typedef struct flooded_cell {
 typedef struct gap_builder {
     const qg_floor *floor;
     const qg_bake_config *config;
-    const qg_tile *tile;
+    const qg_tile_draft *tile;
     qg_arena *arena;
     double widest, units_per_cell;
     QG_LIST(qg_gap_run) gaps;
@@ -79,7 +80,7 @@ typedef struct gap_builder {
 
 /* ---- The edge's frame ---- */
 
-static qg_point corner_point(const qg_tile *tile, uint32_t corner) {
+static qg_point corner_point(const qg_tile_draft *tile, uint32_t corner) {
     return (qg_point){tile->corner_x[corner] * QG_SUBCELL, 0, tile->corner_z[corner] * QG_SUBCELL};
 }
 
@@ -87,8 +88,9 @@ static double component(qg_point p, int direction) {
     return p.x * qg_step_x(direction) + p.z * qg_step_z(direction);
 }
 
-static open_edge make_edge(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
-    open_edge e = {.polygon = polygon, .corners = {corner, qg_next_corner(tile, polygon, corner)}};
+static open_edge make_edge(const qg_tile_draft *tile, uint32_t polygon, uint32_t corner) {
+    open_edge e = {.polygon = polygon,
+                   .corners = {corner, qg_draft_next_corner(tile, polygon, corner)}};
     const qg_point a = corner_point(tile, corner), b = corner_point(tile, e.corners[1]);
     const qg_point along = {b.x - a.x, 0, b.z - a.z};
     e.directions[0] = fabs(along.x) >= fabs(along.z) ? (along.x > 0 ? QG_EAST : QG_WEST)
@@ -295,20 +297,20 @@ static void find_width(const gap_builder *b, run *r) {
 
 /* ---- Step 3: the corners ---- */
 
-static uint32_t corner_before(const qg_tile *tile, uint32_t polygon, uint32_t corner) {
+static uint32_t corner_before(const qg_tile_draft *tile, uint32_t polygon, uint32_t corner) {
     return (corner > tile->first_corner[polygon] ? corner : tile->first_corner[polygon + 1]) - 1;
 }
 
 /* Turns about a corner, from polygon to polygon, to the next open edge in the `forward` or the
  * backward direction of the mesh's border. Returns that edge's other corner, or QG_NONE if the edge
  * is in another tile. */
-static uint32_t follow_border(const qg_tile *tile, uint32_t polygon, uint32_t corner,
+static uint32_t follow_border(const qg_tile_draft *tile, uint32_t polygon, uint32_t corner,
                               bool forward) {
     const uint16_t x = tile->corner_x[corner], z = tile->corner_z[corner];
     for (uint32_t turns = 0; turns < tile->polygon_count; turns++) {
         const uint32_t edge = forward ? corner : corner_before(tile, polygon, corner);
         if (tile->across[edge] == QG_OPEN_EDGE)
-            return forward ? qg_next_corner(tile, polygon, corner) : edge;
+            return forward ? qg_draft_next_corner(tile, polygon, corner) : edge;
         if (qg_is_seam(tile->across[edge])) break;
         polygon = tile->across[edge];
         corner = tile->first_corner[polygon];
@@ -455,7 +457,7 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
 }
 
 bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
-                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena) {
+                          const qg_bake_config *config, qg_tile_draft *draft, qg_arena *arena) {
     gap_builder b = {.floor = floor,
                      .config = config,
                      .tile = draft,

@@ -7,6 +7,6 @@
 
 /* Fills the draft's `first_gap` and `gaps`, in `arena`. Returns false if memory runs out. */
 bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
-                          const qg_bake_config *config, qg_tile *draft, qg_arena *arena);
+                          const qg_bake_config *config, qg_tile_draft *draft, qg_arena *arena);
 
 #endif

@@ -3,7 +3,7 @@
 #include "baker/polygon/footprint.h"
 
 /* Returns a corner in fine cells, of which it is always a whole number. */
-static qg_fixed fine_corner(const qg_tile *tile, uint32_t corner) {
+static qg_fixed fine_corner(const qg_tile_draft *tile, uint32_t corner) {
     return (qg_fixed){tile->corner_x[corner] / QG_FINE_SUBCELLS, 0,
                       tile->corner_z[corner] / QG_FINE_SUBCELLS};
 }
@@ -23,7 +23,7 @@ static void widen_rows(qg_footprint *f, qg_fixed a, qg_fixed b) {
 }
 
 /* Finds the columns that the polygon enters, and returns a corner on top of its first row. */
-static uint32_t find_columns(qg_footprint *f, const qg_tile *tile, uint32_t polygon) {
+static uint32_t find_columns(qg_footprint *f, const qg_tile_draft *tile, uint32_t polygon) {
     const uint32_t first = tile->first_corner[polygon], end = tile->first_corner[polygon + 1];
     uint32_t top = first;
     f->end = 0;
@@ -75,7 +75,7 @@ static void finish_row(qg_footprint *f, const qg_floor *floor, int32_t z, int32_
         set_cell(f, floor, x + 1, z, qg_neighbour(floor, f->cells[z][x], QG_EAST));
 }
 
-void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile *tile,
+void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile_draft *tile,
                        uint32_t polygon, const qg_corner_cell *corner_cells) {
     /* Start in the first row, from the cell that is south-east or south-west of a corner. */
     const uint32_t corner = find_columns(f, tile, polygon);

@@ -17,7 +17,7 @@ typedef struct qg_footprint {
 
 /* Finds the footprint of one polygon. `corner_cells` has an entry for each of the tile's
  * corners. */
-void qg_footprint_find(qg_footprint *footprint, const qg_floor *floor, const qg_tile *tile,
+void qg_footprint_find(qg_footprint *footprint, const qg_floor *floor, const qg_tile_draft *tile,
                        uint32_t polygon, const qg_corner_cell *corner_cells);
 
 /* How far below and above a cell's ground a surface may be, in height units, on its way over a

@@ -235,7 +235,7 @@ static bool is_planar(const height_builder *s, uint32_t corners) {
 
 /* Appends one polygon's extra points and its triangles, or nothing if its corners describe it. */
 static void build_surface(height_builder *s, uint32_t polygon, qg_region region) {
-    const qg_tile *draft = &s->polygons->draft;
+    const qg_tile_draft *draft = &s->polygons->draft;
     qg_arena *arena = s->mesh.arena;
     const uint32_t first = draft->first_corner[polygon],
                    corners = draft->first_corner[polygon + 1] - first;
@@ -264,7 +264,7 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
 
 bool qg_heights_build(const qg_floor *floor, const qg_regions *regions,
                       const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena) {
-    qg_tile *draft = &polygons->draft;
+    qg_tile_draft *draft = &polygons->draft;
     height_builder s = {.floor = floor,
                         .kernels = &config->kernels,
                         .polygons = polygons,

@@ -138,7 +138,7 @@ static uint32_t polygon_with(polygon_builder *c, uint32_t e) {
 }
 
 static void write_polygon(polygon_builder *c, uint32_t start, uint32_t polygon) {
-    qg_tile *draft = &c->out->draft;
+    qg_tile_draft *draft = &c->out->draft;
     uint32_t corner = draft->first_corner[polygon], e = start;
     do {
         const qg_half_edge h = c->mesh.edges.items[e];
@@ -156,7 +156,7 @@ static void write_polygon(polygon_builder *c, uint32_t start, uint32_t polygon) 
 }
 
 static void write_polygons(polygon_builder *c, uint32_t region, qg_attributes attributes) {
-    qg_tile *draft = &c->out->draft;
+    qg_tile_draft *draft = &c->out->draft;
     uint32_t polygons = draft->polygon_count;
     /* Number all the polygons before writing any, because each names those across its edges. */
     for (uint32_t t = 0; t < c->mesh.changed.count; t++) c->number[t] = QG_NONE;
@@ -192,7 +192,7 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
     const size_t vertices = outlines->first[regions->count], most = 2 * vertices;
     polygon_builder c = {
         .outlines = outlines, .out = out, .arena = arena, .mesh = {.arena = arena}};
-    qg_tile *draft = &out->draft;
+    qg_tile_draft *draft = &out->draft;
     draft->polygon_count = 0;
     draft->first_corner = QG_ZEROS(arena, uint32_t, most + 1);
     draft->attributes = QG_NEW(arena, qg_attributes, most);
@@ -225,7 +225,7 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
     for (uint32_t r = 0, p = 0; r < outlines->region_count; r++) {
         int64_t area2 = 0;
         for (; p < polygons->draft.polygon_count && polygons->region[p] == r; p++)
-            area2 += qg_tile_area2(&polygons->draft, p);
+            area2 += qg_draft_area2(&polygons->draft, p);
         if (area2 != qg_outlines_area2(outlines, r) * QG_FINE_SUBCELLS * QG_FINE_SUBCELLS)
             return QG_FAIL(err, QG_ERR_BUG, "polygons: those of region %u do not cover its outline",
                            r);

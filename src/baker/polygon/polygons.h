@@ -7,7 +7,7 @@
 #include "baker/contour/outlines.h"
 
 typedef struct qg_polygons {
-    qg_tile draft;
+    qg_tile_draft draft;
     uint32_t *region;             /* by polygon */
     qg_corner_cell *corner_cells; /* by corner: a cell of its region that touches it */
 } qg_polygons;
@@ -31,7 +31,7 @@ qg_status qg_polygons_validate(const qg_polygons *polygons, const qg_outlines *o
  * that is solid, steep, too low, not walkable or on a ledge. It keeps the radius less one cell
  * from every wall, and the ledge radius less one cell from every ledge. In a
  * refined cell, walls and ledges are fine cells. Fails with QG_ERR_BUG or QG_ERR_MEMORY. */
-qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor,
+qg_status qg_safety_validate(const qg_tile_draft *tile, const qg_floor *floor,
                              const qg_bake_config *config, qg_arena *scratch, qg_error *err);
 
 #endif

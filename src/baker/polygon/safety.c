@@ -139,7 +139,7 @@ static const char *fine_fault(qg_hazard_finder *finder, const patch *p, uint32_t
 
 /* A polygon, and how far its check has come. */
 typedef struct polygon_check {
-    const qg_tile *tile;
+    const qg_tile_draft *tile;
     const qg_floor *floor;
     const qg_bake_config *config;
     qg_hazard_finder *finder;
@@ -222,9 +222,9 @@ static bool follows_ground(polygon_check *p, const row *r, const qg_face *face) 
 }
 
 static const char *row_fault(polygon_check *p, const row *r) {
-    for (uint32_t t = 0; t < qg_tile_triangle_count(p->tile, p->polygon); t++) {
+    for (uint32_t t = 0; t < qg_draft_triangle_count(p->tile, p->polygon); t++) {
         qg_face face = {0};
-        qg_tile_triangle(p->tile, p->polygon, t, face.v);
+        qg_draft_triangle(p->tile, p->polygon, t, face.v);
         if (!follows_ground(p, r, &face)) return "is far from the ground";
     }
     for (p->x = r->first; p->x <= r->last; p->x++) {
@@ -281,7 +281,7 @@ static qg_status check_polygon(polygon_check start, qg_error *err) {
                    best.x, best.z);
 }
 
-qg_status qg_safety_validate(const qg_tile *tile, const qg_floor *floor,
+qg_status qg_safety_validate(const qg_tile_draft *tile, const qg_floor *floor,
                              const qg_bake_config *config, qg_arena *scratch, qg_error *err) {
     qg_hazard_finder finder = qg_hazard_finder_make(floor, config, scratch);
     qg_status status = QG_OK;

@@ -115,6 +115,7 @@ bool qg_get_door(qg_byte_reader *in, qg_door *door, qg_fixed corners[QG_MAX_DOOR
 
 /* Writes a tile's sections. Its position is not among them, because the index holds that. */
 void qg_put_tile(qg_byte_writer *out, const qg_tile *tile);
+void qg_put_draft(qg_byte_writer *out, const qg_tile_draft *tile);
 
 /* Reads and checks the tile at (x, z). Its memory comes from the allocator of `scratch`. */
 qg_status qg_get_tile(qg_byte_reader in, int32_t x, int32_t z, qg_arena *scratch, qg_tile **out,

@@ -16,7 +16,7 @@ enum { NEW_ATTRIBUTES = 32, FINE_CORNERS = 64 };
 
 enum { CORNER_BYTES = 4, POINT_BYTES = 3, TRIANGLE_BYTES = 3 }; /* the fewest bytes of each */
 
-static qg_fixed origin_of(const qg_tile *tile) {
+static qg_fixed origin_of(const qg_tile_draft *tile) {
     return (qg_fixed){tile->x * QG_TILE_SUBCELLS, 0, tile->z * QG_TILE_SUBCELLS};
 }
 
@@ -32,7 +32,7 @@ static uint32_t decode_across(uint32_t code) {
     return code & 1 ? code / 2 : QG_SEAM + code / 2 - 1;
 }
 
-static bool has_fine_corners(const qg_tile *tile, uint32_t polygon) {
+static bool has_fine_corners(const qg_tile_draft *tile, uint32_t polygon) {
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++)
         if (tile->corner_x[c] % QG_SUBCELLS || tile->corner_z[c] % QG_SUBCELLS) return true;
     return false;
@@ -48,11 +48,11 @@ static uint16_t get_coordinate(qg_byte_reader *in, bool is_fine) {
     return (uint16_t)(cells * QG_SUBCELLS + (is_fine ? qg_get_varint(in, QG_SUBCELLS - 1) : 0));
 }
 
-static bool has_doors(const qg_tile *tile) {
+static bool has_doors(const qg_tile_draft *tile) {
     return tile->doors.shapes.count > 0;
 }
 
-static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
+static void put_polygons(qg_byte_writer *out, const qg_tile_draft *tile) {
     qg_attributes last = {0};
     qg_put_varint(out, tile->polygon_count);
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
@@ -78,7 +78,7 @@ static void put_polygons(qg_byte_writer *out, const qg_tile *tile) {
     }
 }
 
-static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
+static bool get_polygons(qg_byte_reader *in, qg_tile_draft *tile, qg_arena *arena) {
     /* The number of corners is not stored, so allocate for as many as the section could hold. */
     const uint32_t max_corners = qg_bytes_left(in) / CORNER_BYTES,
                    count = in->at ? qg_get_varint(in, max_corners / 3) : 0;
@@ -113,7 +113,7 @@ static bool get_polygons(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     return !arena->failed && qg_was_read_to_end(in);
 }
 
-static void put_surfaces(qg_byte_writer *out, const qg_tile *tile) {
+static void put_surfaces(qg_byte_writer *out, const qg_tile_draft *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         qg_put_varint(out, tile->first_triangle[p + 1] - tile->first_triangle[p]);
         /* A polygon with no triangles is a fan of its corners, and has no height points. */
@@ -129,7 +129,7 @@ static void put_surfaces(qg_byte_writer *out, const qg_tile *tile) {
     }
 }
 
-static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
+static bool get_surfaces(qg_byte_reader *in, qg_tile_draft *tile, qg_arena *arena) {
     /* As with corners, allocate for as many points and triangles as the section could hold. */
     const uint32_t max_points = qg_bytes_left(in) / POINT_BYTES;
     const uint32_t max_triangles = qg_bytes_left(in) / TRIANGLE_BYTES;
@@ -158,14 +158,14 @@ static bool get_surfaces(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
 }
 
 /* Returns whether a tile knows its gaps. One that was read from a file of version 1 does not. */
-static bool has_edge_gaps(const qg_tile *tile) {
+static bool has_edge_gaps(const qg_tile_draft *tile) {
     return tile->first_gap && tile->first_gap[tile->polygon_count] > 0;
 }
 
 /* A run's first byte is its head without the edge's number, plus these. */
 enum { HAS_POSITION = QG_RUN_EDGE, HAS_TWO_WIDTHS = 16, EDGE_GOES_ON = 32 };
 
-static void put_edge_gaps(qg_byte_writer *out, const qg_tile *tile) {
+static void put_edge_gaps(qg_byte_writer *out, const qg_tile_draft *tile) {
     for (uint32_t p = 0; p < tile->polygon_count; p++)
         for (uint32_t i = tile->first_gap[p], end = tile->first_gap[p + 1]; i < end; i++) {
             const qg_gap_run run = tile->gaps[i];
@@ -195,7 +195,7 @@ static uint32_t get_gap_runs(qg_byte_reader *in, uint32_t edge, qg_gap_run *gaps
     return count;
 }
 
-static bool get_edge_gaps(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
+static bool get_edge_gaps(qg_byte_reader *in, qg_tile_draft *tile, qg_arena *arena) {
     if (!in->at) return true;
     tile->first_gap = QG_ZEROS(arena, uint32_t, tile->polygon_count + 1);
     tile->gaps = QG_NEW(arena, qg_gap_run, qg_bytes_left(in) / 2);
@@ -208,7 +208,7 @@ static bool get_edge_gaps(qg_byte_reader *in, qg_tile *tile, qg_arena *arena) {
     return !arena->failed && qg_was_read_to_end(in);
 }
 
-void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
+void qg_put_draft(qg_byte_writer *out, const qg_tile_draft *tile) {
     if (tile->polygon_count > 0) {
         uint32_t start = qg_open_section(out, "POLY");
         put_polygons(out, tile);
@@ -235,8 +235,20 @@ void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
     qg_put_bytes(out, tile->optional_sections.bytes, tile->optional_sections.size);
 }
 
+void qg_put_tile(qg_byte_writer *out, const qg_tile *tile) {
+    enum { BYTES_PER_POLYGON = 256 }; /* enough for most drafts, so that one block serves */
+    qg_arena scratch = qg_arena_make(&out->arena->allocator,
+                                     ((size_t)tile->polygon_count + 1) * BYTES_PER_POLYGON);
+    const qg_tile_draft draft = qg_tile_unpack(tile, &scratch);
+    if (scratch.failed)
+        out->arena->failed = true;
+    else
+        qg_put_draft(out, &draft);
+    qg_arena_release(&scratch);
+}
+
 /* Decodes the sections into `draft` and validates it. Returns what is wrong, or NULL. */
-static const char *get_draft(qg_byte_reader *sections, qg_tile *draft, qg_arena *arena) {
+static const char *get_draft(qg_byte_reader *sections, qg_tile_draft *draft, qg_arena *arena) {
     /* The doors come first, because the polygons refer to them. */
     if (sections[DOORS].at && !qg_get_doors(&sections[DOORS], &draft->doors, arena))
         return "its doors are malformed";
@@ -256,7 +268,7 @@ qg_status qg_get_tile(qg_byte_reader in, int32_t x, int32_t z, qg_arena *scratch
     if (status != QG_OK) return status;
     /* Decode into oversized scratch arrays, and then copy them into a tile of the exact size. */
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
-    qg_tile draft = {.x = x, .z = z};
+    qg_tile_draft draft = {.x = x, .z = z};
     draft.optional_sections = qg_get_optional_sections(in, scratch);
     const char *defect = get_draft(sections, &draft, scratch);
     if (scratch->failed) return QG_OUT_OF_MEMORY(err);

@@ -14,7 +14,7 @@ static qg_tile_totals totals_of(const qg_tile_instance *instance) {
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         if (!qg_instance_is_live(instance, p)) continue;
         sums.bounds = qg_bounds_join(sums.bounds, qg_polygon_bounds(tile, p));
-        sums.areas |= (uint64_t)1 << tile->attributes[p].area;
+        sums.areas |= (uint64_t)1 << qg_tile_attributes(tile, p).area;
         sums.polygon_count++;
         sums.area2 += (uint64_t)qg_tile_area2(tile, p);
     }

@@ -71,17 +71,17 @@ static uint8_t *build_arcs_of_links(qg_arc_builder *builder, const qg_link *link
 }
 
 /* Copies to a tile instance the arcs that take off in its polygons. They start at `*next` in the
- * sorted sources, and `*next` is moved past them. */
+ * sorted sources, and `*next` is moved past them. Instances that have none share `zeros`. */
 static bool assign_arcs(const qg_arc_builder *builder, qg_tile_instance *instance, uint32_t *next,
-                        qg_arena *arena) {
+                        uint32_t *zeros, qg_arena *arena) {
     const uint32_t count = instance->tile->polygon_count, start = *next;
     const uint64_t *sources = builder->sources.items;
     const uint32_t end =
         qg_lower_bound(sources, builder->sources.count, qg_key(instance->first_id + count, 0));
-    instance->first_arc = QG_NEW(arena, uint32_t, count + 1);
+    instance->first_arc = start == end ? zeros : QG_NEW(arena, uint32_t, count + 1);
     instance->arcs = QG_NEW(arena, qg_arc, end - start);
     if (arena->failed) return false;
-    for (uint32_t p = 0; p <= count; p++) {
+    for (uint32_t p = 0; start < end && p <= count; p++) {
         instance->first_arc[p] = *next - start;
         for (; *next < end && qg_key_rank(sources[*next]) == instance->first_id + p; ++*next)
             instance->arcs[*next - start] = builder->arcs.items[qg_key_index(sources[*next])];
@@ -108,10 +108,14 @@ bool qg_map_join_links(qg_map *map, qg_arena *arena, qg_arena *scratch) {
     if (arena->failed || scratch->failed ||
         !qg_sort(builder.sources.items, builder.sources.count, scratch))
         return false;
-    uint32_t next = 0;
+    uint32_t next = 0, most = 0;
     for (uint32_t s = 0; s < map->instance_count; s++)
-        if (!assign_arcs(&builder, &map->instances[s], &next, arena)) return false;
-    return true;
+        if (map->instances[s].tile->polygon_count > most)
+            most = map->instances[s].tile->polygon_count;
+    uint32_t *zeros = QG_ZEROS(arena, uint32_t, most + 1);
+    for (uint32_t s = 0; s < map->instance_count; s++)
+        if (!assign_arcs(&builder, &map->instances[s], &next, zeros, arena)) return false;
+    return zeros != NULL;
 }
 
 enum { TILE_FIXED_BITS = QG_TILE_BITS + QG_SUBCELL_BITS };

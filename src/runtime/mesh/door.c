@@ -12,13 +12,3 @@ bool qg_doors_add(qg_doors *doors, qg_door door, const qg_fixed *corners, qg_are
     }
     return QG_APPEND(arena, &doors->shapes, door);
 }
-
-qg_doors qg_doors_copy(const qg_doors *doors, qg_arena *arena) {
-    const uint32_t shapes = doors->shapes.count, corners = doors->corners.count,
-                   contacts = doors->contacts.count;
-    if (shapes == 0 && contacts == 0) return (qg_doors){0};
-    return (qg_doors){
-        {QG_COPY(arena, qg_door, doors->shapes.items, shapes), shapes, shapes},
-        {QG_COPY(arena, qg_fixed, doors->corners.items, corners), corners, corners},
-        {QG_COPY(arena, qg_door_contact, doors->contacts.items, contacts), contacts, contacts}};
-}

@@ -44,7 +44,4 @@ typedef struct qg_doors {
  * Returns false if memory runs out. */
 bool qg_doors_add(qg_doors *doors, qg_door door, const qg_fixed *corners, qg_arena *arena);
 
-/* Returns a copy in `arena`, which the caller checks for failure. */
-qg_doors qg_doors_copy(const qg_doors *doors, qg_arena *arena);
-
 #endif

@@ -28,8 +28,10 @@ double qg_gap_unit(const qg_settings *settings, qg_scale scale) {
 
 qg_edge_gap qg_gap_beyond(const qg_map *map, uint32_t id, uint32_t edge, double fraction) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    const uint32_t *first = instance->tile->first_gap + (id - instance->first_id);
-    const qg_gap_run *run = instance->tile->gaps + first[0], *end = instance->tile->gaps + first[1];
+    const qg_tile *tile = instance->tile;
+    const uint32_t index = id - instance->first_id;
+    const qg_gap_run *run = tile->gaps + qg_tile_item(tile, tile->first_gap, index);
+    const qg_gap_run *end = tile->gaps + qg_tile_item(tile, tile->first_gap, index + 1);
     while (run < end && qg_run_edge(*run) < edge) run++;
     if (run == end || qg_run_edge(*run) != edge) return (qg_edge_gap){QG_GAP_UNKNOWN, true, 0};
     /* Find the last run that starts before the fraction, or else the first, and where it ends. */

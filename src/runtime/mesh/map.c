@@ -7,9 +7,13 @@
 static bool place_tiles(qg_map *map, qg_tile *const *tiles, uint32_t count, qg_arena *arena) {
     qg_cow_transaction transaction = {.scratch = arena, .mesh_arena = arena};
     map->instances = QG_NEW(arena, qg_tile_instance, count);
+    size_t pieces = 0;
+    for (uint32_t s = 0; s < count; s++) pieces += tiles[s]->piece_count;
+    uint8_t *masks = QG_ZEROS(arena, uint8_t, pieces);
     for (uint32_t s = 0; s < count && !arena->failed; s++) {
         map->instances[s] = (qg_tile_instance){.tile = tiles[s], .first_id = map->id_limit};
-        map->instances[s].mask = QG_ZEROS(arena, uint8_t, tiles[s]->piece_count);
+        map->instances[s].mask = masks;
+        masks += tiles[s]->piece_count;
         if (!qg_map_put(map, &map->instances[s], &transaction)) return false;
     }
     return !arena->failed;
@@ -37,7 +41,8 @@ static void add_overlap_portals(const qg_tile_instance *other, uint32_t polygon,
     const int32_t a = along_z ? edge.az : edge.ax, b = along_z ? edge.bz : edge.bx;
     for (uint32_t c = tile->first_corner[polygon]; c < tile->first_corner[polygon + 1]; c++) {
         /* Only an edge on the same stretch of floor can join, which keeps stacked floors apart. */
-        if (tile->across[c] != stretch || qg_instance_is_live(other, polygon) != collector->is_live)
+        if (qg_across(tile, c) != stretch ||
+            qg_instance_is_live(other, polygon) != collector->is_live)
             continue;
         const uint32_t next = qg_next_corner(tile, polygon, c);
         /* Intersect the two edges along the seam. They must share more than a point. */
@@ -46,7 +51,7 @@ static void add_overlap_portals(const qg_tile_instance *other, uint32_t polygon,
         if (low >= high || qg_tile_side(tile, c, next) != (side + 2) % 4) continue;
         /* The portal is the overlap, and keeps the direction of `edge`. */
         qg_portal portal = edge;
-        portal.to = other->first_id + polygon;
+        portal.to = (other->first_id + polygon) & QG_ID_MASK;
         *(along_z ? &portal.az : &portal.ax) = (uint16_t)(a < b ? low : high);
         *(along_z ? &portal.bz : &portal.bx) = (uint16_t)(a < b ? high : low);
         add_portal(collector, portal);
@@ -75,11 +80,13 @@ static void list_portals(const qg_map *map, qg_tile_instance *instance,
         instance->first_portal[p] = collector->count;
         collector->is_live = qg_instance_is_live(instance, p);
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-            const uint32_t next = qg_next_corner(tile, p, c), across = tile->across[c];
-            const qg_portal edge = {
-                instance->first_id + across, tile->corner_x[c],
-                tile->corner_z[c],           tile->corner_x[next],
-                tile->corner_z[next],        (uint8_t)(c - tile->first_corner[p])};
+            const uint32_t next = qg_next_corner(tile, p, c), across = qg_across(tile, c);
+            const qg_portal edge = {(instance->first_id + across) & QG_ID_MASK,
+                                    (c - tile->first_corner[p]) % QG_MAX_CORNERS,
+                                    tile->corner_x[c],
+                                    tile->corner_z[c],
+                                    tile->corner_x[next],
+                                    tile->corner_z[next]};
             if (qg_is_seam(across))
                 add_seam_portals(map, tile, edge, qg_tile_side(tile, c, next), across, collector);
             else if (across != QG_OPEN_EDGE)

@@ -30,10 +30,13 @@ enum {
 /* An edge, or on a seam a part of one, that can be walked across. It runs from a to b as its own
  * polygon's corners do, so going out through it, a is on the right. */
 typedef struct qg_portal {
-    uint32_t to;             /* polygon id */
-    uint16_t ax, az, bx, bz; /* subcells from the origin of its own polygon's tile */
-    uint8_t edge;            /* which of its own polygon's edges */
+    uint32_t to : QG_ID_BITS; /* polygon id */
+    uint32_t edge : 4;        /* which of its own polygon's edges */
+    uint16_t ax, az, bx, bz;  /* subcells from the origin of its own polygon's tile */
 } qg_portal;
+_Static_assert(QG_MAX_CORNERS <= 16, "a portal's `edge` must have room for every edge");
+
+enum { QG_ID_MASK = (1 << QG_ID_BITS) - 1 };
 
 /* The part of a link's width that takes off in one polygon and lands in another. */
 typedef struct qg_arc {
@@ -228,7 +231,7 @@ static inline qg_point qg_tile_point(const qg_tile *tile, int x, int z) {
 /* Returns a polygon corner as a point in the world, at its own height. */
 static inline qg_point qg_corner_point(const qg_map *map, const qg_tile *tile, uint32_t corner) {
     qg_point p = qg_tile_point(tile, tile->corner_x[corner], tile->corner_z[corner]);
-    p.y = tile->corner_y[corner] * map->scale.height_unit;
+    p.y = qg_fixed_corner(tile, corner).y * map->scale.height_unit;
     return p;
 }
 

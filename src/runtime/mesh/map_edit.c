@@ -103,7 +103,8 @@ static bool index_triangles(qg_map_edit *edit, qg_tile_instance *instance) {
     if (!bands->sets) return true;
     bands->sets = instance->blocks.bands =
         qg_cow_copy(edit->transaction, bands->sets,
-                    qg_band_index_bytes(QG_BANDS, tile->first_triangle[tile->polygon_count]));
+                    qg_band_index_bytes(
+                        QG_BANDS, qg_tile_item(tile, tile->first_triangle, tile->polygon_count)));
     return bands->sets != NULL;
 }
 

@@ -12,4 +12,5 @@ runtime_sources += files(
   'surface_height.c',
   'tile.c',
   'tile_compare.c',
+  'tile_draft.c',
 )

@@ -6,14 +6,17 @@
 
 #include "base/hash_table.h"
 
-enum { CHUNK_TILES = 1 << QG_CHUNK_BITS };
+/* The origin is in the middle of a chunk, so that a small level around it needs only one. */
+enum { CHUNK_TILES = 1 << QG_CHUNK_BITS, CHUNK_SHIFT = CHUNK_TILES / 2 };
 
 static uint32_t chunk_key(int32_t x, int32_t z) {
-    return (uint32_t)(x >> QG_CHUNK_BITS) << 16 | ((uint32_t)(z >> QG_CHUNK_BITS) & 0xffff);
+    return ((uint32_t)x + CHUNK_SHIFT) / CHUNK_TILES << 16 |
+           (((uint32_t)z + CHUNK_SHIFT) / CHUNK_TILES & 0xffff);
 }
 
 static uint32_t index_in_chunk(int32_t x, int32_t z) {
-    return (uint32_t)z % CHUNK_TILES * CHUNK_TILES + (uint32_t)x % CHUNK_TILES;
+    return ((uint32_t)z + CHUNK_SHIFT) % CHUNK_TILES * CHUNK_TILES +
+           ((uint32_t)x + CHUNK_SHIFT) % CHUNK_TILES;
 }
 
 /* Returns the slot that holds `key`, or else the empty one where it belongs, by linear probing. */

@@ -50,9 +50,20 @@ static inline qg_point qg_vertex_point(const qg_polygon_vertices *vertices, uint
 /* Copies out a polygon's corners, and returns how many it has. */
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
 
+/* This is the general case of the next function. It returns height units. */
+double qg_uneven_height(const qg_tile_instance *instance, uint32_t index, double x, double z);
+
 /* Returns the height of a polygon's surface at (p.x, p.z), which must be in the polygon or just
  * beside it. */
-double qg_surface_height(const qg_map *map, uint32_t id, qg_point p);
+static inline double qg_surface_height(const qg_map *map, uint32_t id, qg_point p) {
+    const qg_tile_instance *instance = qg_instance_of(map, id);
+    const uint32_t index = id - instance->first_id;
+    const int32_t low = instance->tile->low[index];
+    /* A level polygon needs no search. */
+    return (low == instance->tile->high[index] ? low
+                                               : qg_uneven_height(instance, index, p.x, p.z)) *
+           map->scale.height_unit;
+}
 
 /* These return the point of a polygon that is nearest to `p` in plan view. The first leaves its
  * height unspecified, and the second puts it on the surface. */

@@ -8,119 +8,139 @@
  * it is least far outside. */
 #include "runtime/mesh/surface.h"
 
-/* A point counts as inside a triangle if all its barycentric weights are above this. */
-#define MIN_INSIDE_WEIGHT (-1.0 / 4096)
+/* The query point is rounded to this many bits below a subcell, so that all the rest is exact. It
+ * counts as inside a triangle if no barycentric weight is below -2^-INSIDE_BITS. */
+enum { POINT_BITS = 12, INSIDE_BITS = 12 };
 
 typedef struct height_query {
     const qg_tile *tile;
-    uint32_t polygon, first_corner, corners;
-    double x, z; /* the point, in fixed point from the tile's origin */
+    int64_t x, z; /* the point, from the tile's origin */
+    /* A polygon numbers its corners first. Adding one of these gives the vertex in the tile. */
+    uint32_t corners, corner_base, point_base;
 } height_query;
 
-/* Returns a vertex with x and z relative to the query point, in fixed point, and y in height
- * units. */
-static inline qg_point relative_vertex(const height_query *query, uint32_t v) {
-    const qg_tile *tile = query->tile;
-    if (v >= query->corners) {
-        const qg_fixed f = tile->points[tile->first_point[query->polygon] + v - query->corners];
-        return (qg_point){f.x - query->x, f.y, f.z - query->z};
-    }
-    const uint32_t c = query->first_corner + v;
-    return (qg_point){tile->corner_x[c] - query->x, tile->corner_y[c],
-                      tile->corner_z[c] - query->z};
-}
-
-/* Returns twice the signed area of the triangle that two vertices form with the query point. */
-static double area_with_point(qg_point a, qg_point b) {
-    return a.z * b.x - a.x * b.z;
-}
-
+/* A triangle, and twice the area that the point makes with the side that is opposite each vertex.
+ */
 typedef struct height_sample {
-    double min_weight; /* the point's least barycentric weight: negative outside the triangle */
-    double height;
+    uint32_t vertices[3];
+    int64_t weights[3];
 } height_sample;
 
-/* If the point is deeper inside this triangle than in `*best`, replaces that and returns true. */
-static inline bool try_triangle(const height_query *query, qg_triangle t, height_sample *best) {
-    const qg_point a = relative_vertex(query, t.v[0]), b = relative_vertex(query, t.v[1]),
-                   c = relative_vertex(query, t.v[2]);
-    double wa = area_with_point(b, c), wb = area_with_point(c, a), wc = area_with_point(a, b);
-    const double area = wa + wb + wc, least = qg_fmin(wa, qg_fmin(wb, wc));
-    /* The weights are not yet divided by the area. A degenerate triangle is skipped. */
-    if (least <= best->min_weight * area || area < 0.5) return false;
-    /* Clamp the weights, so that a point outside gets a height on the triangle's border. */
-    wa = qg_fmax(wa, 0);
-    wb = qg_fmax(wb, 0);
-    wc = qg_fmax(wc, 0);
-    *best = (height_sample){least / area, (wa * a.y + wb * b.y + wc * c.y) / (wa + wb + wc)};
-    return true;
+static inline int64_t relative(const uint16_t *axis, uint32_t vertex, int64_t to) {
+    return ((int64_t)axis[vertex] << POINT_BITS) - to;
 }
 
-static qg_triangle fan_triangle(uint32_t index) {
-    return (qg_triangle){{0, (uint16_t)(index + 1), (uint16_t)(index + 2)}};
+static inline height_sample sample_triangle(const height_query *query, qg_triangle triangle) {
+    height_sample sample;
+    int64_t x[3], z[3];
+    for (int k = 0; k < 3; k++) {
+        const uint32_t v = triangle.v[k];
+        sample.vertices[k] = v + (v < query->corners ? query->corner_base : query->point_base);
+        x[k] = relative(query->tile->corner_x, sample.vertices[k], query->x);
+        z[k] = relative(query->tile->corner_z, sample.vertices[k], query->z);
+    }
+    sample.weights[0] = z[1] * x[2] - x[1] * z[2];
+    sample.weights[1] = z[2] * x[0] - x[2] * z[0];
+    sample.weights[2] = z[0] * x[1] - x[0] * z[1];
+    return sample;
 }
 
-/* Tries the fan's triangle whose index is the number of diagonals with the point on their left. */
-static bool find_in_fan(const height_query *query, height_sample *found) {
-    const qg_point apex = relative_vertex(query, 0);
+/* A degenerate triangle contains nothing. */
+static inline bool contains_point(const height_sample *sample) {
+    const int64_t *w = sample->weights, area = w[0] + w[1] + w[2],
+                  slack = area / (1 << INSIDE_BITS);
+    return ((w[0] + slack) | (w[1] + slack) | (w[2] + slack) | (area - 1)) >= 0;
+}
+
+/* The weights are clamped, so that a point outside gets a height on the triangle's border. */
+static inline double interpolate(const qg_tile *tile, const height_sample *sample) {
+    double sum = 0, total = 0;
+    for (int k = 0; k < 3; k++) {
+        const double weight = (double)(sample->weights[k] > 0 ? sample->weights[k] : 0);
+        sum += weight * qg_tile_item(tile, tile->heights, sample->vertices[k]);
+        total += weight;
+    }
+    return tile->lowest + sum / total;
+}
+
+/* Returns the fan's triangle whose index is the number of diagonals with the point on their left.
+ */
+static qg_triangle find_in_fan(const height_query *query) {
+    const uint16_t *x = query->tile->corner_x + query->corner_base,
+                   *z = query->tile->corner_z + query->corner_base;
+    const int64_t apex_x = relative(x, 0, query->x), apex_z = relative(z, 0, query->z);
     uint32_t index = 0;
     for (uint32_t k = 2; k + 1 < query->corners; k++)
-        index += area_with_point(apex, relative_vertex(query, k)) > 0;
-    return try_triangle(query, fan_triangle(index), found);
+        index += apex_z * (x[k] - x[0]) > apex_x * (z[k] - z[0]);
+    return qg_fan_triangle(index);
 }
 
 /* Tries those of triangles `first` up to `end` that the index puts near the point, or all of
- * them if `bands` is NULL. Stops at the first that contains it. */
+ * them if there is no index. Stops at the first that contains it. */
 static bool find_in_triangles(const height_query *query, const qg_band_index *bands, uint32_t first,
                               uint32_t end, height_sample *found) {
-    const int32_t x = qg_band_at((int32_t)query->x), z = qg_band_at((int32_t)query->z);
-    for (uint32_t word = first / 64; word * 64 < end; word++) {
-        uint64_t bits = bands ? qg_band_index_at(bands, word, x, z) : UINT64_MAX;
-        /* The index covers the whole tile, so mask out the triangles of earlier polygons. */
-        if (word == first / 64) bits &= UINT64_MAX << first % 64;
-        for (; bits; bits &= bits - 1) {
+    const bool is_indexed = end - first > QG_FEW_TRIANGLES && bands->sets;
+    const int32_t x = qg_band_at((int32_t)(query->x / (1 << POINT_BITS))),
+                  z = qg_band_at((int32_t)(query->z / (1 << POINT_BITS)));
+    /* The index covers the whole tile, so mask out the triangles of earlier polygons. */
+    uint64_t mask = UINT64_MAX << first % 64;
+    for (uint32_t word = first / 64; word * 64 < end; word++, mask = UINT64_MAX)
+        for (uint64_t bits = is_indexed ? qg_band_index_at(bands, word, x, z) & mask : mask; bits;
+             bits &= bits - 1) {
             const uint32_t t = word * 64 + qg_lowest_bit(bits);
             if (t >= end) return false;
-            if (try_triangle(query, query->tile->triangles[t], found)) return true;
+            *found = sample_triangle(query, qg_stored_triangle(query->tile, t));
+            if (contains_point(found)) return true;
         }
-    }
     return false;
 }
 
 /* Returns the height in the triangle that the point is least far outside. */
-static double height_in_nearest_triangle(const height_query *query, uint32_t first, uint32_t end) {
-    height_sample best = {-HUGE_VAL, query->tile->low[query->polygon]};
-    const uint32_t count = qg_tile_triangle_count(query->tile, query->polygon);
-    for (uint32_t t = 0; t < count; t++)
-        (void)try_triangle(query, first < end ? query->tile->triangles[first + t] : fan_triangle(t),
-                           &best);
-    return best.height;
+static double height_in_nearest_triangle(height_query query, uint32_t polygon, uint32_t first,
+                                         uint32_t end) {
+    double height = query.tile->low[polygon], best = -HUGE_VAL;
+    for (uint32_t t = 0; t < (first < end ? end - first : query.corners - 2); t++) {
+        const height_sample sample = sample_triangle(
+            &query, first < end ? qg_stored_triangle(query.tile, first + t) : qg_fan_triangle(t));
+        const int64_t *w = sample.weights, area = w[0] + w[1] + w[2];
+        const double least = qg_fmin((double)w[0], qg_fmin((double)w[1], (double)w[2]));
+        if (area <= 0 || least / (double)area <= best) continue;
+        best = least / (double)area;
+        height = interpolate(query.tile, &sample);
+    }
+    return height;
 }
 
-double qg_surface_height(const qg_map *map, uint32_t id, qg_point p) {
-    const qg_tile_instance *instance = qg_instance_of(map, id);
+/* Converts cells from a tile's origin to the units of a height_query. A point far outside the tile
+ * is brought nearer, so that no product overflows. */
+static inline int64_t query_coordinate(double cells) {
+    return (int64_t)(qg_clamp(cells, -2.0 * QG_TILE_CELLS, 3.0 * QG_TILE_CELLS) *
+                     (QG_SUBCELLS << POINT_BITS));
+}
+
+double qg_uneven_height(const qg_tile_instance *instance, uint32_t index, double x, double z) {
     const qg_tile *tile = instance->tile;
-    const uint32_t index = id - instance->first_id;
-    /* A level polygon needs no search. */
-    if (tile->low[index] == tile->high[index]) return tile->low[index] * map->scale.height_unit;
-    const qg_point origin = qg_tile_point(tile, 0, 0);
     const uint32_t *corner = tile->first_corner + index;
-    const height_query query = {
-        tile,
-        index,
-        corner[0],
-        corner[1] - corner[0],
-        qg_clamp((p.x - origin.x) * QG_SUBCELLS, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT),
-        qg_clamp((p.z - origin.z) * QG_SUBCELLS, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT)};
-    const uint32_t first = tile->first_triangle[index], end = tile->first_triangle[index + 1];
-    const qg_band_index *bands = end - first > QG_FEW_TRIANGLES && instance->triangle_bands.sets
-                                     ? &instance->triangle_bands
-                                     : NULL;
-    height_sample found = {MIN_INSIDE_WEIGHT, 0};
-    const bool is_inside = first == end ? find_in_fan(&query, &found)
-                                        : find_in_triangles(&query, bands, first, end, &found);
-    return (is_inside ? found.height : height_in_nearest_triangle(&query, first, end)) *
-           map->scale.height_unit;
+    height_query query = {tile,
+                          query_coordinate(x - tile->x * QG_TILE_CELLS),
+                          query_coordinate(z - tile->z * QG_TILE_CELLS),
+                          corner[1] - corner[0],
+                          corner[0],
+                          0};
+    const uint32_t first = qg_tile_item(tile, tile->first_triangle, index);
+    const uint32_t end = qg_tile_item(tile, tile->first_triangle, index + 1);
+    height_sample found;
+    bool is_inside;
+    if (first == end) {
+        found = sample_triangle(&query, find_in_fan(&query));
+        is_inside = contains_point(&found);
+    } else {
+        query.point_base = tile->first_corner[tile->polygon_count] +
+                           qg_tile_item(tile, tile->first_point, index) - query.corners;
+        is_inside = find_in_triangles(&query, &instance->triangle_bands, first, end, &found);
+    }
+    return is_inside ? interpolate(tile, &found)
+                     : height_in_nearest_triangle(query, index, first, end);
 }
 
 /* Returns the bands that a triangle overlaps along one axis, given its vertices' coordinates. One
@@ -131,8 +151,8 @@ static qg_band_range bands_of_triangle(int32_t a, int32_t b, int32_t c) {
 }
 
 static void index_polygon(const qg_tile *tile, uint32_t polygon, qg_band_index *bands) {
-    const uint32_t first = tile->first_triangle[polygon];
-    for (uint32_t t = first; t < tile->first_triangle[polygon + 1]; t++) {
+    const uint32_t first = qg_tile_item(tile, tile->first_triangle, polygon);
+    for (uint32_t t = first; t < qg_tile_item(tile, tile->first_triangle, polygon + 1); t++) {
         qg_fixed v[3];
         qg_tile_triangle(tile, polygon, t - first, v);
         qg_band_index_add(bands, t, bands_of_triangle(v[0].x, v[1].x, v[2].x),
@@ -141,7 +161,9 @@ static void index_polygon(const qg_tile *tile, uint32_t polygon, qg_band_index *
 }
 
 static bool has_many_triangles(const qg_tile *tile, uint32_t polygon) {
-    return tile->first_triangle[polygon + 1] - tile->first_triangle[polygon] > QG_FEW_TRIANGLES;
+    return qg_tile_item(tile, tile->first_triangle, polygon + 1) -
+               qg_tile_item(tile, tile->first_triangle, polygon) >
+           QG_FEW_TRIANGLES;
 }
 
 bool qg_map_index_triangles(qg_map *map, qg_arena *arena) {
@@ -152,8 +174,8 @@ bool qg_map_index_triangles(qg_map *map, qg_arena *arena) {
         for (uint32_t p = 0; p < tile->polygon_count; p++) {
             if (!has_many_triangles(tile, p)) continue;
             if (!bands->sets)
-                *bands =
-                    qg_band_index_make(arena, QG_BANDS, tile->first_triangle[tile->polygon_count]);
+                *bands = qg_band_index_make(
+                    arena, QG_BANDS, qg_tile_item(tile, tile->first_triangle, tile->polygon_count));
             if (!bands->sets) return false;
             index_polygon(tile, p, bands);
         }

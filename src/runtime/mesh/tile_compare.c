@@ -1,5 +1,4 @@
-/* tile_compare.c: compares tiles array by array with memcmp. The derived fields follow from the
- * rest, so they are not compared. */
+/* tile_compare.c: compares tiles with memcmp. */
 #include "runtime/mesh/tile_compare.h"
 
 #include <string.h>
@@ -12,28 +11,16 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b) {
     return a.size == b.size && same_memory(a.bytes, b.bytes, a.size);
 }
 
-#define SAME_ARRAY(a, b, field, count)                                                             \
-    same_memory((a)->field, (b)->field, (count) * sizeof *(a)->field)
-
-#define SAME_LIST(a, b, list)                                                                      \
-    ((a)->list.count == (b)->list.count &&                                                         \
-     same_memory((a)->list.items, (b)->list.items, (a)->list.count * sizeof *(a)->list.items))
-
-static bool same_doors(const qg_doors *a, const qg_doors *b) {
-    return SAME_LIST(a, b, shapes) && SAME_LIST(a, b, corners) && SAME_LIST(a, b, contacts);
-}
-
+/* Equal drafts are packed into equal bytes, so it is enough to compare how the arrays are laid out,
+ * and the bytes that follow the tile in its block. */
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
-    const size_t count = a->polygon_count, corners = a->first_corner[count];
-    /* The offset arrays are compared first, so the later arrays are known to have equal lengths. */
-    return count == b->polygon_count && SAME_ARRAY(a, b, first_corner, count + 1) &&
-           SAME_ARRAY(a, b, first_point, count + 1) &&
-           SAME_ARRAY(a, b, first_triangle, count + 1) && SAME_ARRAY(a, b, attributes, count) &&
-           SAME_ARRAY(a, b, corner_x, corners) && SAME_ARRAY(a, b, corner_z, corners) &&
-           SAME_ARRAY(a, b, corner_y, corners) && SAME_ARRAY(a, b, across, corners) &&
-           SAME_ARRAY(a, b, first_gap, count + 1) && SAME_ARRAY(a, b, gaps, a->first_gap[count]) &&
-           same_doors(&a->doors, &b->doors) && SAME_ARRAY(a, b, points, a->first_point[count]) &&
-           SAME_ARRAY(a, b, triangles, a->first_triangle[count]);
+    const size_t from = offsetof(qg_tile, heights), to = offsetof(qg_tile, lowest);
+    return a->size == b->size && a->polygon_count == b->polygon_count && a->lowest == b->lowest &&
+           a->doors.shapes.count == b->doors.shapes.count &&
+           a->doors.corners.count == b->doors.corners.count &&
+           a->doors.contacts.count == b->doors.contacts.count &&
+           same_memory((const char *)a + from, (const char *)b + from, to - from) &&
+           same_memory(a + 1, b + 1, a->size - sizeof *a);
 }
 
 #define LINK_BYTES (offsetof(qg_link, proven) + sizeof(uint32_t))

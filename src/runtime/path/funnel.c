@@ -4,10 +4,10 @@
 
 qg_portal qg_portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to) {
     const qg_portal_span portals = qg_instance_portals(instance, from);
-    qg_portal whole = {.to = QG_NONE};
+    qg_portal whole = {.to = QG_ID_MASK};
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
         if (p->to != to) continue;
-        if (whole.to == QG_NONE) whole = *p;
+        if (whole.to != to) whole = *p;
         /* Extend each end of the opening if this portal reaches farther along the line. */
         const int dx = p->bx - p->ax, dz = p->bz - p->az;
         if ((p->ax - whole.ax) * dx + (p->az - whole.az) * dz < 0) {

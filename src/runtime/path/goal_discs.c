@@ -86,7 +86,7 @@ static void add_patches(qg_goal_discs *discs, const qg_compiled_filter *filter, 
          (at = qg_next_instance_with_areas(world->connectivity, world->map, at, areas));) {
         qg_bounds b = QG_NO_BOUNDS;
         for (uint32_t i = 0; i < at->tile->polygon_count; i++)
-            if (areas >> at->tile->attributes[i].area & 1 && qg_instance_is_live(at, i))
+            if (areas >> qg_tile_attributes(at->tile, i).area & 1 && qg_instance_is_live(at, i))
                 b = qg_bounds_join(b, qg_polygon_bounds(at->tile, i));
         const qg_point low = {b.low_x, 0, b.low_z}, high = {b.high_x, 0, b.high_z};
         (void)QG_APPEND(memory, &discs->list,

@@ -193,7 +193,7 @@ static void survey_tile(tile_survey *survey) {
     depend_on_doors(survey, instance->tile);
     for (uint32_t i = 0; i < count; i++) {
         if (!qg_instance_is_live(instance, i)) continue;
-        depend_on(survey, instance->tile->attributes[i].user_id);
+        depend_on(survey, qg_tile_attributes(instance->tile, i).user_id);
         survey_portals(survey, instance->first_id + i);
         if (survey->filter->moves != 0) survey_arcs(survey, instance->first_id + i);
     }

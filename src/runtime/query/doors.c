@@ -400,7 +400,8 @@ static uint64_t hash_shut_polygons(const qg_access *access, const qg_tile_instan
     const uint32_t world = instance->created_revision ? qg_cache_owner(access->world->owner) : 0;
     uint64_t sum = 0;
     for (uint32_t i = 0; i < tile->polygon_count; i++)
-        if (qg_is_shut(access, tile->attributes[i].user_id, tile->attributes[i].flags))
+        if (qg_is_shut(access, qg_tile_attributes(tile, i).user_id,
+                       qg_tile_attributes(tile, i).flags))
             sum += qg_hash_add(qg_hash_add(0, world),
                                qg_polygon_handle(access->map, instance->first_id + i));
     return sum;

@@ -161,7 +161,7 @@ qg_status qg_access_read(qg_access *access, const qg_snapshot *world, const qg_f
 
 qg_closure qg_closure_of(const qg_access *access, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(access->map, id);
-    const qg_attributes attributes = instance->tile->attributes[id - instance->first_id];
+    const qg_attributes attributes = qg_tile_attributes(instance->tile, id - instance->first_id);
     if (access->forbidden_areas >> attributes.area & 1 ||
         (attributes.flags & access->required_flags) != access->required_flags ||
         qg_is_shut(access, attributes.user_id, attributes.flags))

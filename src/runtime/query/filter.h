@@ -59,7 +59,7 @@ void qg_refresh_filter(qg_compiled_filter *filter, const qg_snapshot *world);
 
 static inline qg_attributes qg_attributes_of(const qg_map *map, uint32_t id) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    return instance->tile->attributes[id - instance->first_id];
+    return qg_tile_attributes(instance->tile, id - instance->first_id);
 }
 
 /* True if the filter or the world could shut a door at all. */

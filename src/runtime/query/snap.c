@@ -310,7 +310,8 @@ static qg_spot spot_at(const qg_map *map, qg_place place, qg_vec3 position) {
         y = qg_corner_point(map, tile, corner).y;
     }
     position.y = (float)(y * map->scale.cell);
-    return (qg_spot){qg_polygon_handle(map, place.id), position, tile->attributes[index].area};
+    return (qg_spot){qg_polygon_handle(map, place.id), position,
+                     qg_tile_attributes(tile, index).area};
 }
 
 qg_spot qg_spot_of(const qg_map *map, qg_place place) {

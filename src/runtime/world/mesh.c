@@ -7,10 +7,11 @@
 #include "runtime/format/mesh_info.h"
 #include "runtime/world/tile_store.h"
 
-enum { SETTINGS_SIZE_V1 = 60, BLOCK_SIZE = 16 * 1024 };
+enum { SETTINGS_SIZE_V1 = 60 };
 
 qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity) {
-    qg_arena memory = qg_arena_make(allocator, BLOCK_SIZE);
+    /* Each array gets a block that just fits it, so that nothing is lost at the ends of blocks. */
+    qg_arena memory = qg_arena_make(allocator, 0);
     qg_mesh *mesh = QG_NEW(&memory, qg_mesh, 1);
     qg_tile **tiles = QG_NEW(&memory, qg_tile *, capacity);
     qg_atomic *world_counter = qg_arena_filled(&memory, 1, sizeof *world_counter, 0);
@@ -30,7 +31,7 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
         !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
         !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
         return false;
-    if (qg_is_large_map(&mesh->connectivity)) return true;
+    if (qg_is_large_map(&mesh->connectivity) || mesh->connectivity.moves == 0) return true;
     mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
     return mesh->island_costs != NULL;
 }
@@ -120,7 +121,7 @@ static qg_status count_tiles(const qg_mesh *mesh, qg_mesh_info *info, qg_error *
     for (const qg_tile_instance *instance = map->instances;
          instance < map->instances + map->instance_count; instance++) {
         qg_mesh_info_add_instance(map, instance, info);
-        info->memory_bytes += instance->tile->memory.allocated_bytes;
+        info->memory_bytes += qg_tile_bytes(instance->tile);
     }
     /* A masked island is in no strong component, and is not counted. */
     for (uint32_t island = 0; island < map->island_count; island++)

@@ -68,9 +68,9 @@ static uint32_t crop_links(const crop_box *box, const qg_link *links, uint32_t c
 }
 
 /* Returns a draft with no polygons or links, and room for all those of `tile`. */
-static qg_tile crop_empty_draft(const qg_tile *tile, qg_arena *arena) {
+static qg_tile_draft crop_empty_draft(const qg_tile_draft *tile, qg_arena *arena) {
     const uint32_t polygons = tile->polygon_count, corners = tile->first_corner[polygons];
-    qg_tile draft = {.x = tile->x, .z = tile->z};
+    qg_tile_draft draft = {.x = tile->x, .z = tile->z};
     draft.first_corner = QG_ZEROS(arena, uint32_t, polygons + 1);
     draft.first_point = QG_ZEROS(arena, uint32_t, polygons + 1);
     draft.first_triangle = QG_ZEROS(arena, uint32_t, polygons + 1);
@@ -86,7 +86,7 @@ static qg_tile crop_empty_draft(const qg_tile *tile, qg_arena *arena) {
 }
 
 /* `new_index` gives each polygon's index in the draft, or QG_OPEN_EDGE if it is not kept. */
-static void crop_add_polygon(qg_tile *draft, const qg_tile *tile, uint32_t polygon,
+static void crop_add_polygon(qg_tile_draft *draft, const qg_tile_draft *tile, uint32_t polygon,
                              const uint32_t *new_index) {
     const uint32_t added = draft->polygon_count++;
     uint32_t corner = draft->first_corner[added], point = draft->first_point[added],
@@ -114,7 +114,9 @@ static qg_tile *crop_tile(const crop_box *box, const qg_tile_instance *instance,
                           const qg_allocator *allocator) {
     const qg_tile *tile = instance->tile;
     qg_arena scratch = qg_arena_make(allocator, 0);
-    qg_tile draft = crop_empty_draft(tile, &scratch), *cropped = NULL;
+    const qg_tile_draft whole = qg_tile_unpack(tile, &scratch);
+    qg_tile_draft draft = scratch.failed ? whole : crop_empty_draft(&whole, &scratch);
+    qg_tile *cropped = NULL;
     uint32_t *new_index = QG_NEW(&scratch, uint32_t, tile->polygon_count);
     if (!scratch.failed) {
         for (uint32_t i = 0, kept = 0; i < tile->polygon_count; i++)
@@ -123,7 +125,7 @@ static qg_tile *crop_tile(const crop_box *box, const qg_tile_instance *instance,
                     ? kept++
                     : QG_OPEN_EDGE;
         for (uint32_t i = 0; i < tile->polygon_count; i++)
-            if (new_index[i] != QG_OPEN_EDGE) crop_add_polygon(&draft, tile, i, new_index);
+            if (new_index[i] != QG_OPEN_EDGE) crop_add_polygon(&draft, &whole, i, new_index);
         draft.link_count = crop_links(box, tile->links, tile->link_count, draft.links);
         cropped = qg_tile_create(&draft, allocator);
     }

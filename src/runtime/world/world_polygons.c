@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "runtime/mesh/surface.h"
 
-enum { POLYGON_INFO_SIZE_V1 = 232, ID_MASK = (1 << QG_ID_BITS) - 1 };
+enum { POLYGON_INFO_SIZE_V1 = 232 };
 
 /* Returns whether `id`, which may be any number, is that of an unmasked polygon. */
 static bool is_polygon(const qg_map *map, uint32_t id) {
@@ -16,7 +16,7 @@ static bool is_polygon(const qg_map *map, uint32_t id) {
 }
 
 uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
-    const uint32_t id = (uint32_t)(handle - 1) & ID_MASK;
+    const uint32_t id = (uint32_t)(handle - 1) & QG_ID_MASK;
     /* A stale handle may have a valid id, but its revision will differ. */
     return is_polygon(world->map, id) && qg_polygon_handle(world->map, id) == handle ? id : QG_NONE;
 }
@@ -24,7 +24,7 @@ uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
 qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous) {
     const qg_snapshot *now = qg_world_pin(world);
     /* A handle's low bits are its id plus 1, which is the first id to try. */
-    uint32_t id = (uint32_t)previous & ID_MASK;
+    uint32_t id = (uint32_t)previous & QG_ID_MASK;
     while (id < now->map->id_limit && !is_polygon(now->map, id)) id++;
     const qg_polygon_id next = id < now->map->id_limit ? qg_polygon_handle(now->map, id) : 0;
     qg_snapshot_release(now);
@@ -38,9 +38,9 @@ static bool describe_polygon(const qg_map *map, uint32_t id, qg_polygon_info *in
     qg_point corners[QG_MAX_CORNERS];
     qg_polygon_info full = {.corner_count = qg_surface_corners(map, id, corners),
                             .triangle_count = qg_tile_triangle_count(tile, index),
-                            .area = tile->attributes[index].area,
-                            .flags = tile->attributes[index].flags,
-                            .user_id = tile->attributes[index].user_id,
+                            .area = qg_tile_attributes(tile, index).area,
+                            .flags = qg_tile_attributes(tile, index).flags,
+                            .user_id = qg_tile_attributes(tile, index).user_id,
                             .island = qg_island_of(map, id),
                             .tile_x = tile->x,
                             .tile_z = tile->z};

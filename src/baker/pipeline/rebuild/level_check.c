@@ -114,7 +114,7 @@ static bool has_floor(const qg_map *map, qg_point p, qg_attributes attributes) {
                                            (double)map->settings.height / map->scale.cell / 2, &at);
     if (id == QG_NONE) return false;
     const qg_tile_instance *instance = qg_instance_of(map, id);
-    const qg_attributes found = instance->tile->attributes[id - instance->first_id];
+    const qg_attributes found = qg_tile_attributes(instance->tile, id - instance->first_id);
     return found.area == attributes.area && found.flags == attributes.flags &&
            found.user_id == attributes.user_id;
 }
@@ -147,8 +147,8 @@ static qg_status check_floor_is_in(const qg_dirty_set *set, const qg_map *map, c
                     is_near_any(set->request->footprints, x, z, reach))
                     continue;
                 p.y = qg_surface_height(map, id, p);
-                if (!has_floor(other, p, tile->attributes[polygon]) &&
-                    is_deep_in_floor(map, p, tile->attributes[polygon], slack))
+                if (!has_floor(other, p, qg_tile_attributes(tile, polygon)) &&
+                    is_deep_in_floor(map, p, qg_tile_attributes(tile, polygon), slack))
                     return refuse(set, "floor", x, z, w);
             }
     }

@@ -39,19 +39,18 @@ static void list_polygons_in_range(const qg_map *map, const qg_tile *from, int32
 }
 
 static uint64_t add_shape(uint64_t hash, const qg_tile *tile, uint32_t p) {
-    const qg_attributes attributes = tile->attributes[p];
+    const qg_attributes attributes = qg_tile_attributes(tile, p);
     hash = add_pair(hash, tile->x, tile->z);
     hash = add_pair(hash, (int32_t)attributes.user_id, attributes.area << 8 | attributes.rules);
     for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
-        const int32_t is_open = tile->across[c] == QG_OPEN_EDGE;
+        const int32_t is_open = qg_across(tile, c) == QG_OPEN_EDGE;
         hash = add_pair(hash, is_open << 30 | tile->corner_x[c] << 15 | tile->corner_z[c],
-                        tile->corner_y[c]);
+                        qg_fixed_corner(tile, c).y);
     }
-    for (uint32_t i = tile->first_point[p]; i < tile->first_point[p + 1]; i++)
-        hash = add_pair(hash, tile->points[i].x << 16 | tile->points[i].z, tile->points[i].y);
-    for (uint32_t i = tile->first_triangle[p]; i < tile->first_triangle[p + 1]; i++) {
-        const uint16_t *v = tile->triangles[i].v;
-        hash = qg_hash_add(hash, qg_key(v[0], (uint32_t)v[1] << 16 | v[2]));
+    for (uint32_t t = 0, count = qg_tile_triangle_count(tile, p); t < count; t++) {
+        qg_fixed v[3];
+        qg_tile_triangle(tile, p, t, v);
+        for (int k = 0; k < 3; k++) hash = add_pair(hash, v[k].x << 16 | v[k].z, v[k].y);
     }
     return hash;
 }
@@ -142,13 +141,13 @@ static qg_status decide_relink(const qg_dirty_set *set, qg_dirty_tile *dirty, qg
 /* Copies a tile that was not meshed again, giving it new links. Kept spans that came from the
  * bake are not copied, since the baked tile still has them. */
 static qg_tile *copy_with_links(const qg_dirty_tile *dirty, qg_link_list links, qg_worker *w) {
-    qg_tile draft = *dirty->now.tile;
+    qg_tile_draft draft = qg_tile_unpack(dirty->now.tile, &w->arena);
     draft.links = links.items;
     draft.link_count = links.count;
     draft.input_hash = 0;
     if (!dirty->has_own_geometry) {
         qg_byte_writer optional_sections = {.arena = &w->arena};
-        const qg_bytes enclosures = qg_tile_section(&draft, QG_ENCLOSURE_SECTION);
+        const qg_bytes enclosures = qg_tile_section(dirty->now.tile, QG_ENCLOSURE_SECTION);
         if (enclosures.bytes) qg_put_section(&optional_sections, QG_ENCLOSURE_SECTION, enclosures);
         draft.optional_sections = qg_bytes_of(&optional_sections);
     }
