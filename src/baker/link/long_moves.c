@@ -10,6 +10,7 @@
  * greedy spanner of thinning.c, with the test made before the sweep. */
 #include "baker/link/long_moves.h"
 
+#include "baker/link/rough_test.h"
 #include "base/hash_table.h"
 
 #include <string.h>

@@ -16,6 +16,7 @@ baker_sources += files(
   'oblique.c',
   'pinches.c',
   'proposals.c',
+  'rough_test.c',
   'screening.c',
   'seams.c',
   'short_walk.c',

@@ -10,7 +10,7 @@
  *            rise, cross and fall                          parabola                            */
 #include "baker/link/sweep.h"
 
-#include "runtime/moves/traversal.h"
+#include "baker/link/curves.h"
 
 /* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
  * they may sink into it by a step, as they do when walking. */
@@ -84,11 +84,6 @@ static uint32_t stretches_before_ceiling(const qg_sweeper *sweeper, const qg_lan
 
 /* ---- Parabolas and glides ---- */
 
-/* A parabola's height above the straight line at fraction `s`, for each height unit of bulge. */
-static double bulge_weight(double s) {
-    return qg_fmax(4 * s * (1 - s), 1e-9);
-}
-
 /* Returns how high the feet must be at fraction `s` of the way, in a stretch that is blocked up to
  * `top`. Near an end, they need only clear the slope that the body stands on. */
 static inline double floor_at(const qg_link_context *context, const qg_lane *lane,
@@ -112,7 +107,7 @@ static inline qg_range pass_stretch(const qg_link_context *context, const qg_lan
     double line[2], weight[2], y[2];
     for (int i = 0; i < 2; i++) {
         line[i] = qg_mix(lane->high.at.y, lane->low.at.y, s[i]);
-        weight[i] = bulge_weight(s[i]);
+        weight[i] = qg_bulge_weight(s[i]);
         y[i] = line[i] + bulge.low * weight[i];
     }
     double head = qg_fmax(y[0], y[1]);
@@ -171,37 +166,18 @@ static void sweep_arcs(const qg_sweeper *sweeper, qg_lane *lane) {
         lane->arcs[1] = find_arcs(sweeper, lane, (qg_range){lane->arcs[0].high + 1, most});
 }
 
-/* A glide's track, as heights along the way. */
-typedef struct glide {
-    double from, top, to;
-    uint8_t hop; /* where the hop ends, as a link stores it; 0 if the way is too short for one */
-} glide;
-
-static glide glide_of(const qg_link_context *context, double from, double rise, double to,
-                      double length) {
-    const double hop = 0.8 * context->height / length;
-    return (glide){from, from + rise, to,
-                   (uint8_t)(hop > 0.5 ? 0 : qg_round_up(hop * QG_FRACTION))};
-}
-
-static double glide_height(glide g, double s) {
-    const double hop = (double)g.hop / QG_FRACTION;
-    return s < hop ? qg_mix(g.from, g.top, qg_hop_rise(s / hop))
-                   : qg_mix(g.top, g.to, (s - hop) / (1 - hop));
-}
-
 /* The hop is that of the lane before, if it has one, so that the two can be merged. */
 static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const qg_lane *last) {
-    glide g =
-        glide_of(sweeper->context, lane->high.at.y, sweeper->hop, lane->low.at.y, lane->length);
+    qg_glide g =
+        qg_glide_of(sweeper->context, lane->high.at.y, sweeper->hop, lane->low.at.y, lane->length);
     if (last->is_clear && last->hop > 0 && g.hop > 0) g.hop = last->hop;
     for (const qg_stretch *stretch = sweeper->stretches.items,
                           *end = stretch + sweeper->stretches.count;
          g.hop > 0 && stretch != end; stretch++) {
-        const double enter = glide_height(g, stretch->enter),
-                     leave = glide_height(g, stretch->leave);
-        const double head =
-            glide_height(g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, stretch->leave));
+        const double enter = qg_glide_height(g, stretch->enter),
+                     leave = qg_glide_height(g, stretch->leave);
+        const double head = qg_glide_height(
+            g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, stretch->leave));
         const int32_t top = qg_extents_top(stretch->blocked, (int32_t)head + QG_HEIGHT_UNITS);
         if (top > qg_fmin(enter, leave) && (floor_at(sweeper->context, lane, stretch, top,
                                                      stretch->enter) > enter + QG_HEIGHT_UNITS ||
@@ -434,96 +410,4 @@ qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
         (qg_range){qg_round_down(fit.bulge.low / unit) + 1, qg_round_down(fit.bulge.high / unit)};
     if (fit.bulge.low > fit.bulge.high) fit.tracks &= QG_FIT_LEVEL;
     return fit;
-}
-
-/* ---- The rough test ---- */
-
-/* Dilated solids are at least a body wide, so points this far apart miss few. */
-static double rough_stride(const qg_link_context *context) {
-    return 2 * context->config->radius + 1;
-}
-
-/* Returns the top of what blocks the feet at height `y` and `distance` along a line, or of what is
- * below them. Heights are in cells. */
-static inline double top_along(const qg_link_context *context, qg_point from, qg_point direction,
-                               double distance, double y) {
-    return qg_extents_top(qg_blocked_near(context, qg_moved(from, direction, distance)),
-                          qg_height_units(context, y)) *
-           context->config->scale.height_unit;
-}
-
-/* The tracks that the rough test has not yet ruled out. */
-typedef struct rough_tracks {
-    qg_point from, to, direction;
-    double length;
-    qg_move_fit fit;
-    glide glide;
-    qg_range level;
-} rough_tracks;
-
-/* Rules out the tracks that one point blocks, and returns whether any is left. */
-static inline bool pass_point(const qg_link_context *context, rough_tracks *t, double distance) {
-    const double s = distance / t->length;
-    if (t->fit.tracks & QG_LINK_GLIDE) {
-        const double y = glide_height(t->glide, s);
-        return top_along(context, t->from, t->direction, distance, y) <=
-               y + context->config->abilities.step / 2;
-    }
-    if (t->fit.tracks & QG_LINK_PARABOLA) {
-        const double line = qg_mix(t->from.y, t->to.y, s), weight = bulge_weight(s),
-                     y = line + t->fit.bulge.low * weight;
-        const double top = top_along(context, t->from, t->direction, distance, y);
-        if (top > y) t->fit.bulge.low = (top - line) / weight;
-        if (t->fit.bulge.low > t->fit.bulge.high) t->fit.tracks &= ~(uint32_t)QG_LINK_PARABOLA;
-    }
-    if (t->fit.tracks & QG_FIT_LEVEL) {
-        t->level.low = qg_fmax(t->level.low,
-                               top_along(context, t->from, t->direction, distance, t->level.low));
-        if (t->level.low > t->level.high) t->fit.tracks &= ~(uint32_t)QG_FIT_LEVEL;
-    }
-    return t->fit.tracks != 0;
-}
-
-/* Near the ends the feet may sink into a slope, so the test keeps this far from them. */
-static double rough_margin(const qg_link_context *context) {
-    return context->config->radius + 1.5;
-}
-
-/* Starts from the tracks that the move has in empty air, and tests them at one distance. */
-static bool start_rough_test(const qg_link_context *context, const qg_link_move *move,
-                             qg_point from, qg_point to, double distance, rough_tracks *t) {
-    const double length = qg_plan_distance(from, to), up = to.y - from.y;
-    const qg_way empty_air = qg_way_in_empty_air(length, up);
-    const qg_move_fit fit = move->type->fit(&move->limits, &empty_air);
-    if (!fit.tracks || length == 0) return false;
-    *t = (rough_tracks){
-        from, to,           {(to.x - from.x) / length, 0, (to.z - from.z) / length}, length,
-        fit,  {0, 0, 0, 0}, {qg_fmax(from.y, to.y), from.y + move->envelope.up}};
-    if (fit.tracks & QG_LINK_GLIDE) {
-        t->glide = glide_of(context, from.y, move->limits.rise, to.y, length);
-        if (t->glide.hop == 0) return false;
-    }
-    return distance < rough_margin(context) || distance > length - rough_margin(context) ||
-           pass_point(context, t, distance);
-}
-
-bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, qg_point from,
-                     qg_point to, double *stopped) {
-    rough_tracks t;
-    if (!start_rough_test(context, move, from, to, *stopped, &t)) return false;
-    const double near = rough_margin(context), last = t.length - near;
-    if (last > near && !pass_point(context, &t, last)) return false;
-    /* If the arc has had to rise, it may now meet a ceiling that it passed under. */
-    const double stride = rough_stride(context);
-    double before = -1;
-    for (int pass = 0; pass < 2 && before != t.fit.bulge.low; pass++) {
-        before = t.fit.bulge.low;
-        for (int i = 0; near + (i + pass * 0.5) * stride < last; i++) {
-            const double distance = near + (i + pass * 0.5) * stride;
-            if (pass_point(context, &t, distance)) continue;
-            *stopped = distance;
-            return false;
-        }
-    }
-    return true;
 }

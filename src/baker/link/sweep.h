@@ -117,11 +117,6 @@ bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point lo
 qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
                         const qg_link_move *move, bool upward, int32_t raised);
 
-/* A rough test, of a few points only, of whether a long move can go from one point to another.
- * `*stopped` is a distance, in cells, to test first. If the way is blocked, it is set to where. */
-bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, qg_point from,
-                     qg_point to, double *stopped);
-
 /* True if a lane crosses a gap or an obstacle, or if its ends are nearly level. */
 static inline bool qg_is_leap(const qg_link_context *context, const qg_lane *lane) {
     return lane->has_gap || lane->has_obstacle ||
