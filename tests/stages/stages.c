@@ -53,7 +53,7 @@ qg_status stages_from_tile_input(stages *s) {
     if (!qg_floor_refine(&s->floor, &s->tile_input, &s->config, arena) ||
         !qg_enclosures_find(&s->tile_input, &s->floor, &s->config, true, &s->enclosure_map, arena,
                             &s->scratch) ||
-        !qg_regions_build(&s->floor, &s->regions, arena) ||
+        !qg_regions_build(&s->floor, &s->config, &s->regions, arena) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);

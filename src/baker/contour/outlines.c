@@ -12,7 +12,7 @@ static void mirror_borders(qg_traced_contours *t) {
     for (uint32_t c = 0; c < t->chains.count; c++) {
         const qg_contour_chain chain = t->chains.items[c];
         for (uint32_t i = chain.first; i < chain.last && qg_is_shared(chain.across); i++)
-            if (sides[i + 1].kept) sides[qg_twin_side(t, i)].kept = true;
+            if (sides[i + 1].kept) sides[sides[i].twin].kept = true;
     }
 }
 
@@ -59,7 +59,7 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
     for (uint32_t i = ring.first; i < ring.last; i++) {
         if (sides[i].kept) {
             const uint32_t across =
-                qg_is_shared(sides[i].across) ? qg_twin_side(t, i) : sides[i].across;
+                qg_is_shared(sides[i].across) ? sides[i].twin : sides[i].across;
             vertices[*next] =
                 (qg_outline_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
                                     *next + 1,  across,     qg_own_cell(&sides[i])};

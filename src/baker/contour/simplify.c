@@ -18,7 +18,7 @@
  * docs/safety.md has the whole argument. */
 #include "baker/contour/trace.h"
 
-#include "baker/region/watershed.h"
+#include "baker/region/overlap.h"
 
 #define SHARED_DEVIATION 1.5 /* cells; the most that a border between two regions strays */
 #define VOXEL_NOISE 0.5      /* cells of the deviation that are only for smoothing out the voxels */
@@ -47,76 +47,88 @@ static bool can_include(const qg_traced_contours *t, uint32_t cell, int outward,
     const uint32_t to = qg_neighbour(floor, cell, outward);
     if (qg_cell_class(floor, to) > QG_MARGIN) return false;
     const qg_region *own = &t->regions->regions[region];
+    qg_overlap_search search = qg_overlap_search_make(floor, t->config, t->regions->label);
     return floor->ground[to] >= own->low - t->config->max_rise &&
            floor->ground[to] <= own->high + t->config->max_rise &&
            steps_in_parallel(floor, cell, outward) &&
-           !qg_overlaps_label(floor, t->regions->label, to, region);
+           !qg_overlaps_label(&search, to, region, own);
 }
 
-/* A fine cell, given by its cell and by its place in fine cells from the tile's origin. */
-typedef struct fine_cell {
-    uint32_t cell;
-    qg_fixed at;
-} fine_cell;
-
-static fine_cell fine_cell_inside(const qg_contour_side *side) {
-    return (fine_cell){side->cell, qg_fine_cell_at(side->x, side->z, qg_own_cell(side).quarter)};
+/* Does the same for one of the region's own cells. Many chords ask, so the answers are cached: the
+ * low four bits say which directions are known, and the high four have the answers. */
+static bool can_include_beside(const qg_traced_contours *t, uint32_t cell, int outward) {
+    uint8_t *cache = &t->includable[cell];
+    if (!(*cache >> outward & 1))
+        *cache |= (uint8_t)((can_include(t, cell, outward, t->regions->label[cell]) ? 0x11 : 1)
+                            << outward);
+    return *cache >> outward & 0x10;
 }
 
-static uint32_t bit_of(fine_cell f) {
-    return qg_fine_bit(f.at.x, f.at.z);
+/* Returns the fine cells of a cell that a chord may add. Beyond an open edge they must be margin.
+ * Beyond a shared border they may also be the other region's floor. */
+static uint32_t addable_mask(const qg_traced_contours *t, uint32_t cell, bool is_open) {
+    return qg_safe_mask(t->floor, cell) & ~(is_open ? (uint32_t)t->kept[cell] : 0);
 }
 
-/* Moves by `length` fine cells: to the next fine cell, or from a cell's side to the next cell's. */
-static fine_cell step(const qg_floor *floor, fine_cell f, int direction, int32_t length) {
-    const bool leaves_cell = bit_of(f) & qg_fine_side(direction);
-    return (fine_cell){
-        leaves_cell ? qg_neighbour(floor, f.cell, direction) : f.cell,
-        {f.at.x + qg_step_x(direction) * length, 0, f.at.z + qg_step_z(direction) * length}};
-}
-
-/* Counts the fine cells straight out from a side that a chord may add. Beyond an open edge they
- * must be margin. Beyond a shared border they may also be the other region's floor. */
-static int32_t measure_slack(const qg_traced_contours *t, const qg_contour_side *side) {
+/* Counts the fine cells that a chord may add, straight out from the part of a side that has the
+ * fine cells `swept` of `own` inside it. It stops once it has found `enough`. */
+static int32_t measure_slack(const qg_traced_contours *t, const qg_contour_side *side, uint32_t own,
+                             uint32_t swept, int32_t enough) {
     const bool is_open = side->across == QG_OPEN_EDGE;
-    const int32_t to_edge[4] = {QG_TILE_FINE - side->x, side->z, side->x, QG_TILE_FINE - side->z};
-    const int32_t most =
-        qg_min(QG_FINE * (is_open ? MAX_SLACK : MAX_SHARED_SLACK), to_edge[side->outward]);
-    const uint32_t region = t->regions->label[side->cell];
+    const int outward = side->outward;
     int32_t slack = 0;
-    for (fine_cell f = fine_cell_inside(side); slack < most; slack += side->length) {
-        const fine_cell next = step(t->floor, f, side->outward, side->length);
-        const uint32_t swept = side->length == 1 ? bit_of(next) : QG_WHOLE_CELL;
-        if (swept & ~qg_safe_mask(t->floor, next.cell) ||
-            (is_open && swept & qg_kept_mask(t->floor, next.cell)) ||
-            (next.cell != f.cell && !can_include(t, f.cell, side->outward, region)))
+    for (uint32_t cell = own; slack < enough; slack++) {
+        if (!(swept & qg_fine_side(outward))) {
+            swept = qg_move_mask(swept, outward, 1);
+        } else if (cell == own ? can_include_beside(t, cell, outward)
+                               : can_include(t, cell, outward, t->regions->label[own])) {
+            cell = qg_neighbour(t->floor, cell, outward);
+            if (addable_mask(t, cell, is_open) == QG_WHOLE_CELL) {
+                slack += QG_FINE - 1;
+                continue;
+            }
+            swept = qg_move_mask(swept, outward, 1 - QG_FINE);
+        } else {
             break;
-        f = next;
+        }
+        if (swept & ~addable_mask(t, cell, is_open)) break;
     }
     return slack;
 }
 
-/* Returns how many kept fine cells lie straight in from a side, up to MAX_DEPTH. */
-static int32_t depth_behind(const qg_traced_contours *t, qg_contour_side *side) {
-    if (side->depth > 0) return side->depth - 1;
-    const int inward = side->outward ^ 2;
+/* Returns how many fine cells there are from a corner to the tile's side in a direction. */
+static int32_t room_toward(const qg_contour_side *corner, int direction) {
+    const int32_t at = direction & 1 ? corner->z : corner->x;
+    return direction == QG_EAST || direction == QG_SOUTH ? QG_TILE_FINE - at : at;
+}
+
+/* Returns how many kept fine cells lie in the direction `inward` from one at a corner, counting
+ * that one, up to MAX_DEPTH. */
+static int32_t depth_from(const qg_traced_contours *t, const qg_contour_side *corner,
+                          qg_corner_cell at, int inward) {
+    const qg_fixed fine = qg_fine_cell_at(corner->x, corner->z, at.quarter);
     /* What is kept beyond a seam is not all known here, so the count stops there. */
-    const int32_t to_edge[4] = {QG_TILE_FINE - side->x, side->z, side->x, QG_TILE_FINE - side->z};
+    const int32_t most = qg_min(MAX_DEPTH, room_toward(corner, inward));
     int32_t depth = 0;
-    for (fine_cell f = fine_cell_inside(side);
-         depth < qg_min(MAX_DEPTH, to_edge[inward]) && qg_kept_mask(t->floor, f.cell) & bit_of(f);
-         depth++)
-        f = step(t->floor, f, inward, 1);
-    side->depth = (uint8_t)(1 + depth);
+    for (uint32_t bit = qg_fine_bit(fine.x, fine.z); depth < most && t->kept[qg_slot(at.cell)] & bit;
+         depth++) {
+        const bool leaves_cell = bit & qg_fine_side(inward);
+        if (leaves_cell) at.cell = qg_neighbour(t->floor, at.cell, inward);
+        bit = qg_move_mask(bit, inward, leaves_cell ? 1 - QG_FINE : 1);
+    }
     return depth;
 }
 
-/* Returns a side's slack. Few sides are ever asked for it, so it is measured on demand and
- * cached. */
-static int32_t slack_beyond(qg_traced_contours *t, uint32_t side) {
-    qg_contour_side *s = &t->sides.items[side];
-    if (s->slack == 0) s->slack = (uint8_t)(1 + measure_slack(t, s));
-    return s->slack - 1;
+/* Returns the lesser depth of the floor behind the two sides that meet at a corner. */
+static int32_t depth_behind(const qg_traced_contours *t, qg_contour_side *corner) {
+    if (corner->depth == 0) {
+        const int inward = corner[-1].outward ^ 2;
+        const qg_corner_cell before = {corner[-1].last_cell, inward};
+        corner->depth =
+            (uint8_t)(1 + qg_min(depth_from(t, corner, qg_own_cell(corner), corner->outward ^ 2),
+                                 depth_from(t, corner, before, inward)));
+    }
+    return corner->depth - 1;
 }
 
 /* How badly a chord fails a test, and at which corner. An amount of 0 means that it passes. */
@@ -142,7 +154,6 @@ static violation farthest(const qg_contour_side *sides, uint32_t from, uint32_t 
     uint32_t corner = (from + to) / 2;
     for (uint32_t i = from + 1; i < to; i++) {
         const qg_contour_side *p = &sides[i];
-        if (p->outward == p[-1].outward) continue; /* a straight run is farthest at an end */
         const int64_t along = (p->x - a->x) * dx + (p->z - a->z) * dz, turn = qg_side_turn(a, b, p);
         /* This is the squared distance to the segment, times `scale` to keep it a whole number. */
         const int64_t away = along <= 0         ? distance2(a, p) * scale
@@ -155,10 +166,43 @@ static violation farthest(const qg_contour_side *sides, uint32_t from, uint32_t 
     return (violation){(double)most / (double)scale, corner};
 }
 
+/* Returns by how much a chord passes a side's slack, or 0 if it does not. `reach` is how far out it
+ * is at the side's two ends, and `scale` is one fine cell in the same units. */
+static int32_t overreach(const qg_traced_contours *t, const qg_contour_side *side,
+                         const int32_t reach[2], int32_t scale) {
+    const int ahead = (side->outward + 1) & 3;
+    const int32_t length = qg_side_length(side), per_step = (reach[1] - reach[0]) / length;
+    const int32_t most =
+        qg_min(QG_FINE * (side->across == QG_OPEN_EDGE ? MAX_SLACK : MAX_SHARED_SLACK),
+               room_toward(side, side->outward));
+    const uint32_t line = qg_own_line(side);
+    int32_t worst = 0;
+    uint32_t cell = side->cell;
+    /* Take the side a cell at a time. `skipped` fine cells of the first lie before it. */
+    for (int32_t done = 0, skipped = -room_toward(side, ahead) & (QG_FINE - 1); done < length;
+         skipped = 0, cell = qg_neighbour(t->floor, cell, ahead)) {
+        const int32_t steps = qg_min(QG_FINE - skipped, length - done);
+        const int32_t out = reach[0] + per_step * (per_step > 0 ? done + steps : done);
+        done += steps;
+        if (out <= 0) continue;
+        uint32_t swept = line;
+        if (steps < QG_FINE) {
+            swept = 0;
+            for (int32_t k = skipped; k < skipped + steps; k++)
+                swept |= qg_move_mask(line & qg_fine_side(ahead ^ 2), ahead, k);
+        }
+        const int32_t enough = qg_min((out + scale - 1) / scale, most);
+        const int32_t slack = qg_min(measure_slack(t, side, cell, swept, enough), most);
+        worst = qg_max(worst, out - slack * scale);
+    }
+    return worst;
+}
+
 /* Returns the corner from which a chord reaches farthest past the slack. The sides that run
  * along the chord's major axis, moved straight outward, sweep all the ground that it adds. So it
- * is enough to test both ends of each such side. */
-static violation worst_overreach(qg_traced_contours *t, uint32_t from, uint32_t to, bool is_open) {
+ * is enough to test those. */
+static violation worst_overreach(const qg_traced_contours *t, uint32_t from, uint32_t to,
+                                 bool is_open) {
     const qg_contour_side *sides = t->sides.items, *a = &sides[from], *b = &sides[to];
     const int32_t dx = b->x - a->x, dz = b->z - a->z;
     const bool along_x = qg_abs(dx) >= qg_abs(dz);
@@ -170,35 +214,30 @@ static violation worst_overreach(qg_traced_contours *t, uint32_t from, uint32_t 
         /* That argument fails if the run passes the chord's ends on that axis, so this forces a
          * split. */
         if (progress < qg_min(run, 0) || progress > qg_max(run, 0))
-            keep_worst(&worst, QG_TILE_FINE * QG_TILE_FINE, i);
-        /* `turn` changes by this much for each fine cell outward, which lets us compare without
-         * dividing. */
-        const int32_t per_cell = dz * qg_step_x(s->outward) - dx * qg_step_z(s->outward);
-        if ((qg_step_z(s->outward) != 0) != along_x) continue;
-        for (uint32_t k = i; k <= i + 1; k++) {
-            const int32_t turn = qg_side_turn(a, b, &sides[k]);
-            const int32_t reach = per_cell > 0 ? -turn : turn;
-            if (reach > worst.amount)
-                keep_worst(&worst, reach - slack_beyond(t, i) * qg_abs(per_cell), k);
-            /* On a shared border, what one region gives up must be within the slack of the
-             * other. */
-            if (!is_open && -reach > worst.amount)
-                keep_worst(&worst, -reach - slack_beyond(t, qg_twin_side(t, i)) * qg_abs(per_cell),
-                           k);
-        }
+            return (violation){QG_TILE_FINE, i};
+        if ((s->outward & 1) != along_x) continue;
+        /* qg_side_turn() changes by `run`, one way or the other, for each fine cell outward. */
+        const int32_t sign = dz * qg_step_x(s->outward) - dx * qg_step_z(s->outward) > 0 ? -1 : 1;
+        const int32_t reach[2] = {sign * qg_side_turn(a, b, s), sign * qg_side_turn(a, b, s + 1)};
+        if (qg_max(reach[0], reach[1]) > worst.amount)
+            keep_worst(&worst, overreach(t, s, reach, qg_abs(run)), i + (reach[1] > reach[0]));
+        /* On a shared border, what one region gives up must be within the slack of the other. */
+        if (is_open || -qg_min(reach[0], reach[1]) <= worst.amount) continue;
+        const int32_t given_up[2] = {-reach[1], -reach[0]};
+        keep_worst(&worst, overreach(t, &sides[s->twin], given_up, qg_abs(run)),
+                   i + (reach[1] < reach[0]));
     }
     return worst;
 }
 
 /* Returns the real corner of the level that a chord cuts by the most, and that squared distance.
- * Along a straight wall at any angle, every other run of sides is one cell long. So where two
- * longer runs meet, the corner is real and does not come from the grid. */
+ * Along a straight wall at any angle, every other side is one cell long. So where two longer sides
+ * meet, the corner is real and does not come from the grid. */
 static violation worst_cut_corner(const qg_contour_side *sides, uint32_t from, uint32_t to) {
     violation worst = {0, from};
-    for (uint32_t i = from + 2; i + 2 <= to; i++) {
-        if (sides[i].outward == sides[i - 1].outward ||
-            sides[i - 1].outward != sides[i - 2].outward ||
-            sides[i].outward != sides[i + 1].outward)
+    for (uint32_t i = from + 1; i < to; i++) {
+        if (qg_min(qg_side_length(&sides[i - 1]), qg_side_length(&sides[i])) <=
+            (sides[i].is_fine ? 1 : QG_FINE))
             continue;
         const double turn = qg_side_turn(&sides[from], &sides[to], &sides[i]);
         keep_worst(&worst, turn * turn / distance2(&sides[from], &sides[to]), i);
@@ -206,7 +245,7 @@ static violation worst_cut_corner(const qg_contour_side *sides, uint32_t from, u
     return worst;
 }
 
-/* Returns the corner of a fine side at which a chord cuts farthest past a third of the floor's
+/* Returns the fine corner at which a chord cuts farthest past a third of the floor's
  * depth there. It may always cut one fine cell deep, which it needs to smooth their staircase, or a
  * diagonal where there is no margin to take instead. */
 static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t to) {
@@ -216,10 +255,10 @@ static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t 
     violation worst = {0, from};
     for (uint32_t i = from + 1; i < to; i++) {
         qg_contour_side *s = &sides[i];
-        if (s->outward == s[-1].outward || (s->length > 1 && s[-1].length > 1)) continue;
+        if (!s->is_fine) continue;
         const double cut = -qg_side_turn(&sides[from], &sides[to], s) / length;
         if (cut <= least) continue;
-        const int32_t depth = qg_min(depth_behind(t, s), depth_behind(t, s - 1));
+        const int32_t depth = depth_behind(t, s);
         if (depth < MAX_DEPTH) keep_worst(&worst, cut - qg_fmax(depth / 3.0, least), i);
     }
     return worst;
@@ -238,9 +277,12 @@ static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chai
     const violation far = farthest(sides, from, to);
     if (far.amount == 0) return QG_NONE;
     if (far.amount > limit * limit || distance2(&sides[from], &sides[to]) == 0) return far.corner;
-    const violation cut = worst_cut_corner(sides, from, to);
-    if (is_open && sqrt(cut.amount) + QG_FINE * VOXEL_NOISE > limit && cut.amount > 0)
-        return cut.corner;
+    /* A real corner may be cut by less, since it has no noise from the voxels. */
+    const double most_cut = qg_fmax(limit - QG_FINE * VOXEL_NOISE, 0);
+    if (is_open && far.amount > most_cut * most_cut) {
+        const violation cut = worst_cut_corner(sides, from, to);
+        if (cut.amount > most_cut * most_cut) return cut.corner;
+    }
     const violation narrowed =
         is_open && t->floor->fine ? worst_narrowing(t, from, to) : (violation){0};
     if (narrowed.amount > 0) return narrowed.corner;

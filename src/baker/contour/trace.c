@@ -1,8 +1,10 @@
-/* trace.c: follows each region's boundary, one side of a cell or a fine cell at a time, with the
+/* trace.c: follows each region's boundary along the sides of its cells and fine cells, with the
  * region on the left. Where two cells touch only at a corner, the boundary turns round its own
  * cell, so they stay apart. Each closed ring is then cut into chains, wherever what lies across it
  * changes. */
 #include "baker/contour/trace.h"
+
+#include "base/sort.h"
 
 /* A seam is a side of the tile, and a stretch is an unbroken run of floor that crosses it. Both
  * tiles number the stretches alike, which later tells which of their edges join. */
@@ -15,84 +17,138 @@ typedef struct tracer {
     qg_traced_contours *trace;
     qg_arena *arena;
     seam seams[4];
-    uint16_t
-        *is_traced; /* by cell: the fine cells at which a side that faces west has been traced */
+    uint16_t *is_traced; /* by cell: the fine cells whose west side has been traced */
+    qg_key_list shared;  /* the sides on borders between regions, by place_of() */
 } tracer;
 
 /* Returns the region of a fine cell at the corner (x, z), or QG_NONE. */
 static inline uint32_t region_at(const qg_traced_contours *t, qg_corner_cell at, int32_t x,
                                  int32_t z) {
-    if (qg_is_refined(t->floor, at.cell) && !qg_is_kept_at(t->floor, at, x, z)) return QG_NONE;
-    return t->regions->label[qg_slot(at.cell)];
+    const qg_fixed fine = qg_fine_cell_at(x, z, at.quarter);
+    return t->kept[qg_slot(at.cell)] & qg_fine_bit(fine.x, fine.z) ? t->regions->label[at.cell]
+                                                                   : QG_NONE;
 }
 
-static bool crosses_seam(const qg_floor *floor, uint32_t cell, int side) {
-    return qg_masks_touch(qg_kept_mask(floor, cell),
-                          qg_kept_mask(floor, qg_neighbour(floor, cell, side)), side);
+/* ---- Seams ---- */
+
+static inline bool crosses_seam(const qg_traced_contours *t, uint32_t cell, int side) {
+    return qg_masks_touch(t->kept[qg_slot(cell)],
+                          t->kept[qg_slot(qg_neighbour(t->floor, cell, side))], side);
 }
 
-static bool number_stretches(const qg_floor *floor, int side, seam *out, qg_arena *arena) {
+static bool number_stretches(const qg_traced_contours *t, int side, seam *out, qg_arena *arena) {
+    const qg_floor *floor = t->floor;
     const int32_t edge = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
     const int back = qg_step_x(side) ? QG_NORTH : QG_WEST;
+    const uint32_t *first = floor->spans->first + (qg_step_x(side) ? qg_tile_column(floor, edge, 0)
+                                                                   : qg_tile_column(floor, 0, edge));
+    const int32_t stride = qg_step_x(side) ? floor->spans->width : 1;
     uint32_t count = 0;
-    for (int32_t i = 0; i < QG_TILE_CELLS; i++) {
-        const uint32_t *first =
-            floor->spans->first +
-            (qg_step_x(side) ? qg_tile_column(floor, edge, i) : qg_tile_column(floor, i, edge));
+    for (int32_t i = 0; i < QG_TILE_CELLS; i++, first += stride) {
         out->start[i] = out->stretches.count - first[0];
+        if (!QG_RESERVE(arena, &out->stretches, first[1] - first[0])) return false;
         for (uint32_t cell = first[0]; cell < first[1]; cell++) {
-            if (!QG_APPEND(arena, &out->stretches, QG_NONE)) return false;
-            if (!crosses_seam(floor, cell, side)) continue;
+            uint32_t *stretch = &out->stretches.items[out->stretches.count++];
+            *stretch = QG_NONE;
+            if (!crosses_seam(t, cell, side)) continue;
             /* A stretch continues only if the cells are neighbours on both sides of the seam.
              * That test reads the same from either tile. */
             const uint32_t before = qg_neighbour(floor, cell, back);
-            const bool goes_on = i > 0 && crosses_seam(floor, before, side) &&
-                                 qg_neighbour(floor, before, side) ==
-                                     qg_neighbour(floor, qg_neighbour(floor, cell, side), back);
-            out->stretches.items[out->start[i] + cell] =
-                goes_on ? out->stretches.items[out->start[i - 1] + before] : QG_SEAM + count++;
+            if (i > 0 && qg_is_cell(before) &&
+                qg_neighbour(floor, before, side) ==
+                    qg_neighbour(floor, qg_neighbour(floor, cell, side), back))
+                *stretch = out->stretches.items[out->start[i - 1] + before];
+            if (*stretch == QG_NONE) *stretch = QG_SEAM + count++;
         }
     }
     return true;
 }
 
-/* Fills in a side's length, and what is across it. Kept floor that has no region is in the next
- * tile. */
-static void look_across(const tracer *t, qg_contour_side *side) {
-    const qg_floor *floor = t->trace->floor;
-    const qg_corner_cell next = qg_cell_across(floor, side);
-    side->length =
-        qg_is_refined(floor, side->cell) || qg_is_refined(floor, next.cell) ? 1 : QG_FINE;
-    side->across = QG_OPEN_EDGE;
-    if (!qg_is_kept_at(floor, next, side->x, side->z)) return;
-    side->across = t->trace->regions->label[next.cell];
-    if (side->across != QG_NONE) return;
-    const seam *s = &t->seams[side->outward];
-    const int32_t along[4] = {side->z - 1, side->x - 1, side->z, side->x};
-    side->across = s->stretches.items[s->start[along[side->outward] / QG_FINE] + side->cell];
+/* ---- Sides ---- */
+
+/* Returns what the kept cell `beside` is, seen in the direction `outward` from `cell`, which is
+ * `along` cells along that side of the tile. Kept floor that has no region is in the next tile. */
+static inline uint32_t floor_across(const tracer *tr, uint32_t cell, uint32_t beside, int outward,
+                                    int32_t along) {
+    const uint32_t region = tr->trace->regions->label[beside];
+    const seam *s = &tr->seams[outward];
+    return region != QG_NONE ? region : s->stretches.items[s->start[along] + cell];
 }
 
-/* Returns the next side of a region's boundary. There are three cases: a convex corner, where it
- * turns round its own cell; a straight run; and a concave corner. */
-static qg_contour_side next_side(const qg_traced_contours *t, qg_contour_side side,
-                                 uint32_t region) {
-    static const int8_t step_x[4] = {1, 0, -1, 0}, step_z[4] = {0, -1, 0, 1};
-    const int ahead = (side.outward + 1) & 3;
-    side.x = (uint16_t)(side.x + step_x[ahead] * side.length);
-    side.z = (uint16_t)(side.z + step_z[ahead] * side.length);
-    const qg_corner_cell own = {side.cell, side.outward ^ 2};
-    const qg_corner_cell on = qg_turn_about(t->floor, own, side.x, side.z, false),
-                         out = qg_turn_about(t->floor, on, side.x, side.z, false);
-    if (region_at(t, on, side.x, side.z) != region) {
-        side.outward = (uint8_t)ahead;
-    } else if (region_at(t, out, side.x, side.z) != region) {
-        side.cell = on.cell;
-    } else {
-        side.cell = out.cell;
-        side.outward = (uint8_t)(ahead ^ 2);
+/* Follows a side from its first corner, and fills in the rest of it. Returns its length. */
+static inline int32_t follow_side(tracer *tr, qg_contour_side *side, uint32_t region) {
+    const qg_floor *floor = tr->trace->floor;
+    const uint16_t *kept = tr->trace->kept;
+    const uint32_t *label = tr->trace->regions->label;
+    const int outward = side->outward, ahead = (outward + 1) & 3;
+    const uint32_t *next = floor->next[ahead], *out = floor->next[outward];
+    /* The fine cells across the side are in the next cell, or in the same. */
+    const uint32_t line = qg_own_line(side), last_bit = line & qg_fine_side(ahead);
+    const bool leaves_cell = line == qg_fine_side(outward);
+    const int32_t back = leaves_cell ? QG_FINE - 1 : -1;
+    const uint32_t line_across = qg_move_mask(line, outward, -back);
+    const qg_fixed start = qg_fine_cell_at(side->x, side->z, ahead);
+    int32_t along = (outward & 1 ? start.x : start.z) >> QG_FINE_BITS, length = 0;
+    uint32_t cell = side->cell, beside = leaves_cell ? out[cell] : cell, bit = qg_own_bit(side);
+    const bool is_open = !(kept[qg_slot(beside)] & qg_move_mask(bit, outward, -back));
+    side->across = is_open ? QG_OPEN_EDGE : floor_across(tr, cell, beside, outward, along);
+    const uint32_t invert = is_open ? QG_WHOLE_CELL : 0;
+    int32_t low = QG_HEIGHT_LIMIT, high = -QG_HEIGHT_LIMIT;
+    for (;;) {
+        /* These are the fine cells of this cell along which the side can go on. */
+        const uint32_t open = kept[cell] & qg_move_mask((kept[qg_slot(beside)] ^ invert) & line_across,
+                                                        outward, back);
+        if (!(open & bit) ||
+            (!is_open && floor_across(tr, cell, beside, outward, along) != side->across))
+            break;
+        side->last_cell = cell;
+        low = qg_min(low, floor->ground[cell]);
+        high = qg_max(high, floor->ground[cell]);
+        uint32_t passed = line;
+        if (open == line && bit & qg_fine_side(ahead ^ 2))
+            length += QG_FINE;
+        else
+            for (passed = 0; open & bit; bit = qg_move_mask(bit & ~last_bit, ahead, 1), length++)
+                passed |= bit;
+        if (outward == QG_WEST) tr->is_traced[cell] |= (uint16_t)passed;
+        cell = next[cell];
+        if (!(passed & last_bit) || label[qg_slot(cell)] != region) break;
+        beside = leaves_cell ? out[cell] : cell;
+        bit = line & qg_fine_side(ahead ^ 2);
+        along += qg_step_x(ahead) + qg_step_z(ahead);
     }
-    return side;
+    side->low = low;
+    side->high = high;
+    return length;
 }
+
+/* Follows a side, and returns the start of the next. There are three cases: a convex corner, where
+ * the boundary turns round its own cell; a change of what is across; and a concave corner. */
+static qg_contour_side next_side(tracer *tr, qg_contour_side *side, uint32_t region) {
+    const qg_traced_contours *t = tr->trace;
+    const int ahead = (side->outward + 1) & 3;
+    const int32_t length = follow_side(tr, side, region);
+    qg_contour_side next = {.x = (uint16_t)(side->x + qg_step_x(ahead) * length),
+                            .z = (uint16_t)(side->z + qg_step_z(ahead) * length),
+                            .outward = side->outward,
+                            .cell = side->last_cell};
+    const qg_corner_cell own = {side->last_cell, side->outward ^ 2};
+    const qg_corner_cell on = qg_turn_about(t->floor, own, next.x, next.z, false),
+                         out = qg_turn_about(t->floor, on, next.x, next.z, false);
+    if (region_at(t, on, next.x, next.z) != region) {
+        next.outward = (uint8_t)ahead;
+    } else if (region_at(t, out, next.x, next.z) != region) {
+        next.cell = on.cell;
+    } else {
+        next.cell = out.cell;
+        next.outward = (uint8_t)(ahead ^ 2);
+    }
+    next.is_fine = qg_is_refined(t->floor, own.cell) || qg_is_refined(t->floor, on.cell) ||
+                   qg_is_refined(t->floor, out.cell);
+    return next;
+}
+
+/* ---- Rings ---- */
 
 /* True if a chain must end between two sides: something else lies across them, a seam turns the
  * tile's corner, or the region across has a break of its own here. */
@@ -133,58 +189,55 @@ static void choose_start(const qg_traced_contours *t, qg_contour_side *sides, ui
     reverse(sides, sides + count);
 }
 
-static bool list_shared_sides(qg_traced_contours *t, qg_contour_chain chain, qg_arena *arena) {
-    for (uint32_t i = chain.first; i < chain.last; i++) {
-        const qg_contour_side *side = &t->sides.items[i];
-        if (!QG_APPEND(arena, &t->shared, qg_key(qg_side_id(side, side->cell, side->outward), i)))
-            return false;
-    }
-    return true;
+/* Returns a number for a corner and a direction. */
+static uint32_t place_of(const qg_contour_side *corner, int outward) {
+    return ((uint32_t)corner->x << 16 | corner->z) << 2 | (uint32_t)outward;
 }
 
-/* Cuts a ring into chains at its breaks. */
-static bool list_chains(qg_traced_contours *t, qg_contour_ring ring, qg_arena *arena) {
+/* Cuts a ring into chains at its breaks, and lists its shared sides. */
+static bool list_chains(tracer *tr, qg_contour_ring ring) {
+    qg_traced_contours *t = tr->trace;
     const qg_contour_side *sides = t->sides.items;
     for (uint32_t first = ring.first, i = first + 1; i <= ring.last; i++) {
-        if (i < ring.last && !is_break(t, &sides[i - 1], &sides[i])) continue;
-        const qg_contour_chain chain = {first, i, ring.region, sides[first].across};
+        const qg_contour_side *side = &sides[i - 1];
+        if (qg_is_shared(side->across) &&
+            !QG_APPEND(tr->arena, &tr->shared, qg_key(place_of(side, side->outward), i - 1)))
+            return false;
+        if (i < ring.last && !is_break(t, side, &sides[i])) continue;
+        const qg_contour_chain chain = {first, i, ring.region, side->across};
         /* Open edges and seams have greater numbers than any region, so this skips only the
          * second copy of a shared border. */
-        if (chain.across > ring.region && !QG_APPEND(arena, &t->chains, chain)) return false;
-        if (qg_is_shared(chain.across) && !list_shared_sides(t, chain, arena)) return false;
+        if (chain.across > ring.region && !QG_APPEND(tr->arena, &t->chains, chain)) return false;
         first = i;
     }
     return true;
 }
 
-/* Follows the ring that has the side `start`, which faces west. */
-static bool trace_ring(tracer *tr, qg_contour_side start) {
+/* Follows the ring that passes `found`, which may be in the middle of a side. */
+static bool trace_ring(tracer *tr, qg_contour_side found) {
     qg_traced_contours *t = tr->trace;
-    qg_contour_ring ring = {.first = t->sides.count, .region = t->regions->label[start.cell]};
+    qg_contour_ring ring = {.first = t->sides.count, .region = t->regions->label[found.cell]};
+    const qg_contour_side start = next_side(tr, &found, ring.region);
     qg_contour_side side = start;
     do {
-        look_across(tr, &side);
         if (!QG_APPEND(tr->arena, &t->sides, side)) return false;
-        if (side.outward == QG_WEST)
-            tr->is_traced[side.cell] |=
-                (uint16_t)(side.length == 1 ? qg_fine_bit(side.x, side.z) : QG_WHOLE_CELL);
-        side = next_side(t, side, ring.region);
-    } while (side.x != start.x || side.z != start.z || side.outward != QG_WEST);
+        side = next_side(tr, &t->sides.items[t->sides.count - 1], ring.region);
+    } while (side.x != start.x || side.z != start.z || side.outward != start.outward);
     ring.last = t->sides.count;
     choose_start(t, t->sides.items + ring.first, ring.last - ring.first);
     const qg_contour_side closing = t->sides.items[ring.first];
     return QG_APPEND(tr->arena, &t->sides, closing) && QG_APPEND(tr->arena, &t->rings, ring) &&
-           list_chains(t, ring, tr->arena);
+           list_chains(tr, ring);
 }
 
 /* Traces the rings that have a side facing west in a cell, and are not yet traced. */
-static bool trace_from(tracer *tr, uint32_t cell) {
+static inline bool trace_from(tracer *tr, uint32_t cell) {
     const qg_floor *floor = tr->trace->floor;
     const uint32_t *label = tr->trace->regions->label, west = qg_neighbour(floor, cell, QG_WEST);
     if (label[qg_slot(cell)] == QG_NONE) return true;
     /* Shift the region's fine cells east by one, to find those that have none to their west. */
-    const uint32_t own = qg_kept_mask(floor, cell), east_side = qg_fine_side(QG_EAST);
-    const uint32_t beside = label[qg_slot(west)] == label[cell] ? qg_kept_mask(floor, west) : 0;
+    const uint32_t own = tr->trace->kept[cell], east_side = qg_fine_side(QG_EAST);
+    const uint32_t beside = label[qg_slot(west)] == label[cell] ? tr->trace->kept[west] : 0;
     const uint32_t starts =
         own & ~((own & ~east_side) << 1 | (beside & east_side) >> (QG_FINE - 1));
     for (uint32_t left; (left = starts & ~(uint32_t)tr->is_traced[cell]) != 0;) {
@@ -199,15 +252,49 @@ static bool trace_from(tracer *tr, uint32_t cell) {
     return true;
 }
 
+/* Finds each shared side's twin, which starts where it ends. A region does not overlap itself, so
+ * it has only one side there. */
+static bool pair_shared_sides(tracer *tr) {
+    qg_contour_side *sides = tr->trace->sides.items;
+    const uint64_t *keys = tr->shared.items;
+    if (!qg_sort(tr->shared.items, tr->shared.count, tr->arena)) return false;
+    for (uint32_t i = 0; i < tr->shared.count; i++) {
+        qg_contour_side *side = &sides[qg_key_index(keys[i])];
+        uint32_t k =
+            qg_lower_bound(keys, tr->shared.count, qg_key(place_of(side + 1, side->outward ^ 2), 0));
+        while (k + 1 < tr->shared.count &&
+               tr->trace->regions->label[sides[qg_key_index(keys[k])].cell] != side->across)
+            k++;
+        side->twin = qg_key_index(keys[k]);
+    }
+    return true;
+}
+
+static bool find_kept_masks(qg_traced_contours *t, qg_arena *arena) {
+    const qg_floor *floor = t->floor;
+    uint16_t *restrict kept = QG_NEW(arena, uint16_t, QG_SENTINEL_SLOTS + floor->spans->count);
+    if (!kept) return false;
+    const uint8_t *restrict cell_class = floor->cell_class - QG_SENTINEL_SLOTS;
+    for (size_t s = 0, count = QG_SENTINEL_SLOTS + floor->spans->count; s < count; s++)
+        kept[s] = cell_class[s] == QG_KEPT ? QG_WHOLE_CELL : 0;
+    kept += QG_SENTINEL_SLOTS;
+    for (uint32_t i = 0; i < floor->refined.count; i++)
+        kept[floor->refined.items[i]] = (uint16_t)qg_kept_mask(floor, floor->refined.items[i]);
+    t->kept = kept;
+    return true;
+}
+
 /* Every ring has a side that faces west, so only those are looked for. */
 bool qg_trace_regions(qg_traced_contours *t, qg_arena *arena) {
     const qg_index_list boundary_cells = t->regions->boundary_cells;
     tracer tr = {.trace = t, .arena = arena};
     tr.is_traced = QG_ZEROS(arena, uint16_t, t->floor->spans->count);
-    if (!tr.is_traced || !QG_RESERVE(arena, &t->sides, 3 * (size_t)boundary_cells.count))
+    t->includable = QG_ZEROS(arena, uint8_t, t->floor->spans->count);
+    if (arena->failed || !find_kept_masks(t, arena) ||
+        !QG_RESERVE(arena, &t->sides, boundary_cells.count))
         return false;
     for (int side = 0; side < 4; side++)
-        if (!number_stretches(t->floor, side, &tr.seams[side], arena)) return false;
+        if (!number_stretches(t, side, &tr.seams[side], arena)) return false;
     for (uint32_t i = 0; i < boundary_cells.count; i++)
         if (!trace_from(&tr, boundary_cells.items[i])) return false;
     /* A boundary may also run through a refined cell, or along its east side. */
@@ -216,5 +303,5 @@ bool qg_trace_regions(qg_traced_contours *t, qg_arena *arena) {
         if (!trace_from(&tr, cell) || !trace_from(&tr, qg_neighbour(t->floor, cell, QG_EAST)))
             return false;
     }
-    return qg_sort(t->shared.items, t->shared.count, arena);
+    return pair_shared_sides(&tr);
 }

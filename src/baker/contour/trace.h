@@ -4,19 +4,20 @@
 #define QG_CONTOUR_TRACE_H
 
 #include "baker/contour/outlines.h"
-#include "base/sort.h"
 
-/* A corner of the fine grid, and the side that leads from it to the next. That is a cell's whole
- * side, unless the cell or the one across has been refined, and then it is a fine cell's. A ring of
- * n sides is stored as n + 1 corners, the last repeating the first. */
+/* A corner of the fine grid, and the side that leads from it to the next. A side is as long as the
+ * boundary goes straight on with one thing across it. A ring of n sides is stored as n + 1 corners,
+ * the last repeating the first. */
 typedef struct qg_contour_side {
-    uint16_t x, z;        /* fine cells from the tile's origin */
-    uint8_t outward;      /* the direction out of the region */
-    uint8_t length;       /* fine cells: QG_FINE or 1 */
-    uint8_t slack, depth; /* simplify.c's caches: 1 + the figure, or 0 until it is measured */
-    bool kept;            /* the corner is a vertex of the simplified outline */
-    uint32_t cell;
-    uint32_t across; /* QG_OPEN_EDGE, a seam, or the region on the other side */
+    uint16_t x, z;   /* fine cells from the tile's origin */
+    uint8_t outward; /* the direction out of the region */
+    uint8_t depth;   /* simplify.c's cache: 1 + the figure, or 0 until it is measured */
+    bool is_fine;    /* the corner is one of a refined cell */
+    bool kept;       /* the corner is a vertex of the simplified outline */
+    uint32_t cell, last_cell; /* inside the side, at its two ends */
+    uint32_t across;          /* QG_OPEN_EDGE, a seam, or the region on the other side */
+    uint32_t twin;            /* if that is a region, the same side as it has it */
+    int32_t low, high;        /* height units; the range of the ground inside the side */
 } qg_contour_side;
 
 /* A run of sides with one thing across them all. Its end corners stay where they are. */
@@ -36,9 +37,9 @@ typedef struct qg_traced_contours {
     const qg_bake_config *config;
     QG_LIST(qg_contour_side) sides;
     QG_LIST(qg_contour_ring) rings;
-    QG_LIST(qg_contour_chain)
-    chains;             /* a border between two regions is listed once, by the lower */
-    qg_key_list shared; /* the sides on such borders, keyed and sorted by qg_side_id() */
+    QG_LIST(qg_contour_chain) chains; /* a border between two regions is listed by the lower */
+    uint16_t *kept;                   /* by slot: qg_kept_mask() */
+    uint8_t *includable;              /* by cell: simplify.c's cache */
 } qg_traced_contours;
 
 /* Fills the lists of `trace`, whose first three fields are set. Returns false if memory runs
@@ -55,26 +56,28 @@ static inline qg_corner_cell qg_own_cell(const qg_contour_side *side) {
     return (qg_corner_cell){side->cell, (side->outward + 1) & 3};
 }
 
-/* Returns the fine cell that is across a side, at its first corner. */
-static inline qg_corner_cell qg_cell_across(const qg_floor *floor, const qg_contour_side *side) {
-    return qg_turn_about(floor, qg_own_cell(side), side->x, side->z, false);
+/* Returns how many fine cells long a side is. */
+static inline int32_t qg_side_length(const qg_contour_side *side) {
+    return qg_abs(side[1].x - side->x) + qg_abs(side[1].z - side->z);
 }
 
-/* Returns a number for the side of `cell` that faces `outward`, and lies where `side` does. */
-static inline uint32_t qg_side_id(const qg_contour_side *side, uint32_t cell, int outward) {
-    const int ahead = (side->outward + 1) & 3;
-    const int32_t x = side->x + qg_min(qg_step_x(ahead), 0) * side->length,
-                  z = side->z + qg_min(qg_step_z(ahead), 0) * side->length;
-    return ((cell * QG_FINE + (uint32_t)z % QG_FINE) * QG_FINE + (uint32_t)x % QG_FINE) * 4 +
-           (uint32_t)outward;
+/* Returns the mask of the fine cell that is inside a side, at its first corner. */
+static inline uint32_t qg_own_bit(const qg_contour_side *side) {
+    const qg_fixed fine = qg_fine_cell_at(side->x, side->z, qg_own_cell(side).quarter);
+    return qg_fine_bit(fine.x, fine.z);
 }
 
-/* Returns the same side of a shared border, as the other region has it. */
-static inline uint32_t qg_twin_side(const qg_traced_contours *trace, uint32_t side) {
-    const qg_contour_side *s = &trace->sides.items[side];
-    const uint32_t name = qg_side_id(s, qg_cell_across(trace->floor, s).cell, s->outward ^ 2);
-    return qg_key_index(trace->shared.items[qg_lower_bound(trace->shared.items, trace->shared.count,
-                                                           qg_key(name, 0))]);
+/* Moves a mask by some fine cells in a direction, which must keep it within the cell. */
+static inline uint32_t qg_move_mask(uint32_t mask, int direction, int32_t steps) {
+    static const int8_t bits[4] = {1, -QG_FINE, -1, QG_FINE};
+    return mask << 16 >> (16 - bits[direction] * steps);
+}
+
+/* Returns the row or column of fine cells that runs along a side, just inside it. */
+static inline uint32_t qg_own_line(const qg_contour_side *side) {
+    const qg_fixed fine = qg_fine_cell_at(side->x, side->z, qg_own_cell(side).quarter);
+    return side->outward & 1 ? qg_fine_side(QG_NORTH) << QG_FINE * (fine.z & (QG_FINE - 1))
+                             : qg_fine_side(QG_WEST) << (fine.x & (QG_FINE - 1));
 }
 
 /* Returns twice the signed area of three corners, which is positive if they turn left. */

@@ -15,10 +15,16 @@ typedef struct vertex_ref {     /* a vertex, and the chord that leaves it */
     uint32_t corner, to, chain; /* `to` is QG_NONE at the end of a chain */
 } vertex_ref;
 
+/* The vertices, sorted by layer and then by x and z. A layer is a range of heights, so that a chord
+ * in a tower is not tested against every storey. */
 typedef struct vertex_index {
     QG_LIST(vertex_ref) list;
-    qg_key_list by_x; /* x and z, then the index in `list` */
+    qg_key_list keys;          /* by rank_of(), and then the index in `list` */
+    int32_t apart;             /* height units; vertices nearer than this are on one storey */
+    int32_t low, layer_height; /* height units; the first layer starts at `low` */
 } vertex_index;
+
+enum { MAX_LAYERS = 1 << 11 };
 
 typedef struct chord_bounds { /* a chord, and the box around it and its sides */
     const qg_contour_chain *chain;
@@ -26,8 +32,12 @@ typedef struct chord_bounds { /* a chord, and the box around it and its sides */
     qg_fixed low, high;
 } chord_bounds;
 
-static uint32_t rank_of(int32_t x, int32_t z) {
-    return (uint32_t)x << 16 | (uint32_t)z;
+static int32_t layer_of(const vertex_index *all, int32_t y) {
+    return qg_min(qg_max(y - all->low, 0) / all->layer_height, MAX_LAYERS - 1);
+}
+
+static uint32_t rank_of(int32_t layer, int32_t x, int32_t z) {
+    return (uint32_t)(layer << 20 | x << 10 | z);
 }
 
 static bool same_place(const qg_contour_side *a, const qg_contour_side *b) {
@@ -35,18 +45,19 @@ static bool same_place(const qg_contour_side *a, const qg_contour_side *b) {
 }
 
 static bool list_vertices(const qg_traced_contours *t, vertex_index *all, qg_arena *arena) {
-    all->list.count = all->by_x.count = 0;
+    all->list.count = all->keys.count = 0;
     for (uint32_t c = 0; c < t->chains.count; c++)
         for (uint32_t i = t->chains.items[c].first; i <= t->chains.items[c].last; i++) {
             const qg_contour_side *s = &t->sides.items[i];
             if (!s->kept) continue;
             const uint32_t to =
                 i < t->chains.items[c].last ? qg_next_kept(t->sides.items, i) : QG_NONE;
-            if (!QG_APPEND(arena, &all->by_x, qg_key(rank_of(s->x, s->z), all->list.count)) ||
+            const int32_t layer = layer_of(all, t->floor->ground[s->cell]);
+            if (!QG_APPEND(arena, &all->keys, qg_key(rank_of(layer, s->x, s->z), all->list.count)) ||
                 !QG_APPEND(arena, &all->list, (vertex_ref){i, to, c}))
                 return false;
         }
-    return qg_sort(all->by_x.items, all->by_x.count, arena);
+    return qg_sort(all->keys.items, all->keys.count, arena);
 }
 
 static chord_bounds bounds_of(const qg_traced_contours *t, vertex_ref chord) {
@@ -57,10 +68,12 @@ static chord_bounds bounds_of(const qg_traced_contours *t, vertex_ref chord) {
                       {0, -QG_HEIGHT_LIMIT, 0}};
     for (uint32_t i = s.from; i <= s.to; i++) {
         const qg_contour_side *side = &t->sides.items[i];
+        const bool is_end = i == s.to;
         const int32_t y = t->floor->ground[side->cell];
-        s.low = (qg_fixed){qg_min(s.low.x, side->x), qg_min(s.low.y, y), qg_min(s.low.z, side->z)};
-        s.high =
-            (qg_fixed){qg_max(s.high.x, side->x), qg_max(s.high.y, y), qg_max(s.high.z, side->z)};
+        s.low = (qg_fixed){qg_min(s.low.x, side->x), qg_min(s.low.y, is_end ? y : side->low),
+                           qg_min(s.low.z, side->z)};
+        s.high = (qg_fixed){qg_max(s.high.x, side->x), qg_max(s.high.y, is_end ? y : side->high),
+                            qg_max(s.high.z, side->z)};
     }
     return s;
 }
@@ -71,9 +84,8 @@ static bool share_region(const qg_contour_chain *a, const qg_contour_chain *b) {
 }
 
 /* Returns true if a vertex counts against a chord: it is near in height, or they share a region. */
-static bool same_storey(const qg_traced_contours *t, const chord_bounds *s, vertex_ref other) {
+static bool same_storey(const qg_traced_contours *t, const chord_bounds *s, vertex_ref other, int32_t apart) {
     const int32_t y = t->floor->ground[t->sides.items[other.corner].cell];
-    const int32_t apart = qg_max(t->config->height, 4 * t->config->max_rise);
     return (y > s->low.y - apart && y < s->high.y + apart) ||
            share_region(s->chain, &t->chains.items[other.chain]);
 }
@@ -101,39 +113,54 @@ static bool is_duplicate(const qg_contour_side *sides, const chord_bounds *s, ve
             same_place(&sides[other.to], &sides[s->to]));
 }
 
-static bool is_straight(const qg_contour_side *sides, uint32_t from, uint32_t to) {
-    for (uint32_t i = from + 1; i < to; i++)
-        if (sides[i].outward != sides[from].outward) return false;
-    return true;
-}
-
-/* Returns true if a chord encloses a vertex, or coincides with another chord. */
-static bool must_split(const qg_traced_contours *t, const vertex_index *all, vertex_ref chord) {
+/* Returns true if a chord encloses a vertex of one layer, or coincides with another chord there. */
+static bool conflicts_in_layer(const qg_traced_contours *t, const vertex_index *all,
+                               const chord_bounds *s, int32_t layer) {
     const qg_contour_side *sides = t->sides.items;
-    const chord_bounds s = bounds_of(t, chord);
-    /* Vertices are sorted by x, so those in the chord's box are within one range of keys. */
-    const uint64_t *keys = all->by_x.items, end = qg_key(rank_of(s.high.x, s.high.z) + 1, 0);
-    for (uint32_t k = qg_lower_bound(keys, all->by_x.count, qg_key(rank_of(s.low.x, s.low.z), 0));
-         k < all->by_x.count && keys[k] < end; k++) {
-        const int32_t z = qg_key_rank(keys[k]) & 0xffff;
-        if (z < s.low.z || z > s.high.z) continue;
+    /* Those in the chord's box are within one range of keys. */
+    const uint64_t *keys = all->keys.items,
+                   end = qg_key(rank_of(layer, s->high.x, s->high.z) + 1, 0);
+    for (uint32_t k =
+             qg_lower_bound(keys, all->keys.count, qg_key(rank_of(layer, s->low.x, s->low.z), 0));
+         k < all->keys.count && keys[k] < end; k++) {
+        const int32_t z = qg_key_rank(keys[k]) & 0x3ff;
+        if (z < s->low.z || z > s->high.z) continue;
         const vertex_ref other = all->list.items[qg_key_index(keys[k])];
         const qg_contour_side *p = &sides[other.corner];
-        if (!same_storey(t, &s, other)) continue;
-        const bool at_end = same_place(p, &sides[s.from]) || same_place(p, &sides[s.to]);
-        if (at_end ? is_duplicate(sides, &s, other) : encloses(sides, &s, p)) return true;
+        if (!same_storey(t, s, other, all->apart)) continue;
+        const bool at_end = same_place(p, &sides[s->from]) || same_place(p, &sides[s->to]);
+        if (at_end ? is_duplicate(sides, s, other) : encloses(sides, s, p)) return true;
     }
     return false;
 }
 
+static bool must_split(const qg_traced_contours *t, const vertex_index *all, vertex_ref chord) {
+    const chord_bounds s = bounds_of(t, chord);
+    /* Every vertex that counts is near in height to one of the chord's regions. */
+    qg_region heights = t->regions->regions[s.chain->region];
+    if (qg_is_shared(s.chain->across)) {
+        const qg_region *other = &t->regions->regions[s.chain->across];
+        qg_region_widen(&heights, other->low, other->high);
+    }
+    for (int32_t layer = layer_of(all, heights.low - all->apart),
+                 last = layer_of(all, heights.high + all->apart);
+         layer <= last; layer++)
+        if (conflicts_in_layer(t, all, &s, layer)) return true;
+    return false;
+}
+
 bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
-    vertex_index all = {0};
+    vertex_index all = {.apart = qg_max(t->config->height, 4 * t->config->max_rise),
+                        .low = QG_HEIGHT_LIMIT};
+    all.layer_height = 8 * all.apart;
+    for (uint32_t r = 0; r < t->regions->count; r++)
+        all.low = qg_min(all.low, t->regions->regions[r].low);
     for (bool changed = true; changed;) {
         if (!list_vertices(t, &all, arena)) return false;
         changed = false;
         for (uint32_t i = 0; i < all.list.count; i++) {
             const vertex_ref chord = all.list.items[i];
-            if (chord.to == QG_NONE || is_straight(t->sides.items, chord.corner, chord.to) ||
+            if (chord.to == QG_NONE || chord.to == chord.corner + 1 ||
                 !must_split(t, &all, chord))
                 continue;
             qg_split_chord(t, &t->chains.items[chord.chain], chord.corner, chord.to);

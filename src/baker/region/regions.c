@@ -3,98 +3,94 @@
  * have none, and are done; only such components go to watershed.c. */
 #include "baker/region/regions.h"
 
+#include "baker/region/overlap.h"
 #include "baker/region/watershed.h"
 #include "base/error.h"
 #include "base/union_find.h"
 
+#include <string.h>
+
 typedef struct labeller {
     const qg_floor *floor;
     qg_regions *out;
-    qg_index_list sets; /* by label, as in union_find.h */
+    qg_index_list sets;       /* by label, as in union_find.h */
+    QG_LIST(qg_region) parts; /* by label */
 } labeller;
 
 /* Returns the label of a neighbour that has one and has the same attributes, or QG_NONE. */
 static uint32_t label_beside(const labeller *l, uint32_t cell, int direction) {
     const uint32_t label = qg_region_beside(l->floor, l->out, cell, direction);
-    const uint16_t *attributes = l->floor->attributes;
-    return label != QG_NONE &&
-                   attributes[qg_neighbour(l->floor, cell, direction)] == attributes[cell]
+    return label != QG_NONE && l->parts.items[label].attributes == l->floor->attributes[cell]
                ? label
                : QG_NONE;
 }
 
 /* Labels a cell from its west and north neighbours, merging their sets if it has both, or starts
- * a new label. The caller has reserved one more place in both lists. */
+ * a new label. The caller has reserved one more place in each list. */
 static uint32_t choose_label(labeller *l, uint32_t cell) {
     const uint32_t west = label_beside(l, cell, QG_WEST), north = label_beside(l, cell, QG_NORTH);
     if (west == QG_NONE || north == QG_NONE)
         l->out->boundary_cells.items[l->out->boundary_cells.count++] = cell;
     else
         qg_union_find_merge(l->sets.items, west, north);
-    if (west != QG_NONE || north != QG_NONE) return west < north ? west : north;
+    const int32_t ground = l->floor->ground[cell];
+    if (west != QG_NONE || north != QG_NONE) {
+        const uint32_t label = west < north ? west : north;
+        qg_region_widen(&l->parts.items[label], ground, ground);
+        return label;
+    }
+    l->parts.items[l->parts.count++] = (qg_region){ground, ground, l->floor->attributes[cell]};
     l->sets.items[l->sets.count] = l->sets.count;
     return l->sets.count++;
 }
 
-/* The first pass: gives each kept cell a provisional label, and records which labels meet. */
-static bool label_components(labeller *l, qg_arena *arena) {
+/* The first pass, on one row: gives each kept cell a provisional label, and records which labels
+ * meet. */
+static inline void label_row(labeller *l, qg_cell_row row, bool has_uniform_attributes) {
     const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
     const uint8_t *cell_class = l->floor->cell_class;
     const uint16_t *attributes = l->floor->attributes;
-    const bool has_uniform_attributes = l->floor->attribute_sets.count == 1;
+    const int32_t *ground = l->floor->ground;
     uint32_t *label = l->out->label;
+    qg_region *parts = l->parts.items;
+    for (size_t cell = row.first; cell < row.end; cell++) {
+        if (cell_class[cell] != QG_KEPT) continue;
+        /* Inside a component both neighbours have the same label, and the cell just copies it. */
+        const int32_t above = qg_slot(north[cell]);
+        const uint32_t usual = label[above];
+        if (usual != label[qg_slot(west[cell])] || usual == QG_NONE ||
+            (!has_uniform_attributes && attributes[above] != attributes[cell])) {
+            label[cell] = choose_label(l, (uint32_t)cell);
+            continue;
+        }
+        if (ground[cell] != ground[above]) qg_region_widen(&parts[usual], ground[cell], ground[cell]);
+        label[cell] = usual;
+    }
+}
+
+/* The second pass: numbers the sets of labels, and gives each cell its set's number. */
+static void number_components(labeller *l) {
+    qg_regions *out = l->out;
+    out->count = qg_union_find_number(l->sets.items, l->sets.count);
+    out->regions = l->parts.items;
+    if (out->count == l->sets.count) return;
+    /* A set's number is no greater than any of its labels, so the parts can be joined in place. */
+    for (uint32_t i = 0, count = 0; i < l->sets.count; i++) {
+        const qg_region part = l->parts.items[i];
+        if (l->sets.items[i] == count)
+            out->regions[count++] = part;
+        else
+            qg_region_widen(&out->regions[l->sets.items[i]], part.low, part.high);
+    }
+    /* Moving the numbers up by one makes a slot for cells with no label, so they need no test. */
+    uint32_t *restrict number = l->sets.items + 1, *restrict label = out->label;
+    memmove(number, l->sets.items, l->sets.count * sizeof *number);
+    number[qg_slot(QG_NONE)] = QG_NONE;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_cell_row row = qg_tile_row(l->floor, z);
-        if (!QG_RESERVE(arena, &l->sets, row.end - row.first) ||
-            !QG_RESERVE(arena, &l->out->boundary_cells, row.end - row.first))
-            return false;
-        for (size_t cell = row.first; cell < row.end; cell++) {
-            if (cell_class[cell] != QG_KEPT) continue;
-            /* Inside a component both neighbours have the same label, and the cell just copies
-             * it. */
-            const uint32_t usual = label[qg_slot(north[cell])];
-            const bool is_inside =
-                usual != QG_NONE && usual == label[qg_slot(west[cell])] &&
-                (has_uniform_attributes || attributes[north[cell]] == attributes[cell]);
-            label[cell] = is_inside ? usual : choose_label(l, (uint32_t)cell);
-        }
+        for (size_t cell = row.first; cell < row.end; cell++)
+            label[cell] = number[qg_slot(label[cell])];
     }
-    return true;
-}
-
-/* The second pass: replaces each of `count` labels by `renumbering[label]`, and finds each
- * region's attributes and range of heights. */
-static bool relabel_and_measure(const qg_floor *floor, const uint32_t *renumbering, uint32_t count,
-                                qg_regions *out, qg_arena *arena) {
-    qg_region *regions = QG_NEW(arena, qg_region, out->count + 1);
-    uint32_t *new_label = QG_NEW(arena, uint32_t, count + 1), *label = out->label;
-    if (arena->failed) return false;
-    /* Cells with no label take the same steps in slot -1, so the loop needs no test for them.
-     * That slot's range contains every height, so it is never written. */
-    *regions++ = (qg_region){INT32_MIN, INT32_MAX, 0};
-    *new_label++ = QG_NONE;
-    for (uint32_t r = 0; r < out->count; r++)
-        regions[r] = (qg_region){QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT, 0};
-    for (uint32_t i = 0; i < count; i++) new_label[i] = renumbering[i];
-    const int32_t *ground = floor->ground;
-    for (size_t cell = 0, cells = floor->spans->count; cell < cells; cell++) {
-        label[cell] = new_label[qg_slot(label[cell])];
-        qg_region *region = &regions[qg_slot(label[cell])];
-        if (ground[cell] >= region->low && ground[cell] <= region->high) continue;
-        *region = (qg_region){qg_min(region->low, ground[cell]), qg_max(region->high, ground[cell]),
-                              floor->attributes[cell]};
-    }
-    out->regions = regions;
-    return true;
-}
-
-/* Counts the cells with the label `wanted` in the columns from `column` up to `end`. */
-static uint32_t count_labelled(const qg_floor *floor, const uint32_t *label, uint32_t column,
-                               uint32_t end, uint32_t wanted) {
-    uint32_t count = 0;
-    for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[end]; s++)
-        count += label[s] == wanted;
-    return count;
 }
 
 /* Marks the components that overlap themselves, and returns true if there are any.
@@ -103,73 +99,62 @@ static uint32_t count_labelled(const qg_floor *floor, const uint32_t *label, uin
  * until one has no neighbour there: that one is a boundary cell, and still overlaps. If two are
  * in adjacent columns, either the second has no neighbour toward the first, or that neighbour
  * and the first are in one column. */
-static bool find_self_overlaps(const qg_floor *floor, const qg_regions *components,
+static bool find_self_overlaps(qg_overlap_search *s, const qg_regions *components,
                                uint8_t *self_overlapping) {
-    const uint32_t width = (uint32_t)floor->spans->width, *label = components->label;
+    const qg_floor *floor = s->floor;
     bool any = false;
     for (uint32_t i = 0; i < components->boundary_cells.count; i++) {
-        const uint32_t cell = components->boundary_cells.items[i], component = label[cell],
+        const uint32_t cell = components->boundary_cells.items[i], component = s->label[cell],
                        column = floor->gaps.column[cell];
-        if ((qg_region_beside(floor, components, cell, QG_WEST) != component &&
-             count_labelled(floor, label, column - 1, column + 1, component) > 1) ||
-            (qg_region_beside(floor, components, cell, QG_NORTH) != component &&
-             count_labelled(floor, label, column - width, column - width + 1, component) > 0)) {
-            self_overlapping[component] = 1;
-            any = true;
+        if (self_overlapping[component]) continue;
+        const qg_region *region = &components->regions[component];
+        bool overlaps = qg_column_has_label(s, column, cell, component, region);
+        for (int d = QG_NORTH; d <= QG_WEST; d++) {
+            const uint32_t next = qg_neighbour(floor, cell, d);
+            overlaps |= s->label[qg_slot(next)] != component &&
+                        qg_column_has_label(s, qg_column_beside(floor->spans, column, d), next,
+                                            component, region);
         }
+        self_overlapping[component] = overlaps;
+        any |= overlaps;
     }
     return any;
 }
 
-/* Returns new numbers, from 0, for those of `count` labels that are in use. Returns NULL if
- * memory runs out. */
-static uint32_t *compact_labels(const qg_floor *floor, uint32_t count, qg_regions *out,
-                                qg_arena *arena) {
-    uint32_t *renumbering = QG_NONES(arena, count);
-    out->count = 0;
-    for (uint32_t cell = 0; renumbering && cell < floor->spans->count; cell++)
-        if (out->label[cell] != QG_NONE && renumbering[out->label[cell]] == QG_NONE)
-            renumbering[out->label[cell]] = out->count++;
-    return renumbering;
-}
-
-static bool list_boundary_cells(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
-    out->boundary_cells.count = 0;
-    for (uint32_t cell = 0; cell < floor->spans->count; cell++) {
-        const uint32_t region = out->label[cell];
-        if (region != QG_NONE &&
-            (qg_region_beside(floor, out, cell, QG_WEST) != region ||
-             qg_region_beside(floor, out, cell, QG_NORTH) != region) &&
-            !QG_APPEND(arena, &out->boundary_cells, cell))
-            return false;
-    }
-    return true;
-}
-
-bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena) {
+bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_regions *out,
+                      qg_arena *arena) {
     *out = (qg_regions){.label = QG_NONES(arena, QG_SENTINEL_SLOTS + floor->spans->count)};
     if (!out->label) return false;
     out->label += QG_SENTINEL_SLOTS;
-    /* Find the connected components. */
     labeller l = {.floor = floor, .out = out};
-    if (!QG_RESERVE(arena, &l.sets, QG_TILE_CELLS) ||
-        !QG_RESERVE(arena, &out->boundary_cells, QG_TILE_CELLS) || !label_components(&l, arena))
-        return false;
-    out->count = qg_union_find_number(l.sets.items, l.sets.count);
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
+        const qg_cell_row row = qg_tile_row(floor, z);
+        const uint32_t most = row.end - row.first + 1;
+        if (!QG_RESERVE(arena, &l.sets, most) || !QG_RESERVE(arena, &l.parts, most) ||
+            !QG_RESERVE(arena, &out->boundary_cells, most))
+            return false;
+        label_row(&l, row, floor->attribute_sets.count == 1);
+    }
+    number_components(&l);
     uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, out->count);
-    if (!self_overlapping || !relabel_and_measure(floor, l.sets.items, l.sets.count, out, arena))
-        return false;
-    if (!find_self_overlaps(floor, out, self_overlapping)) return true;
+    if (!self_overlapping) return false;
+    qg_overlap_search search = qg_overlap_search_make(floor, config, out->label);
+    const bool is_done = !find_self_overlaps(&search, out, self_overlapping) ||
+                         qg_watershed(&search, out, self_overlapping, arena);
+    out->spans_searched = search.spans_searched;
+    return is_done;
+}
 
-    /* Cut the components that overlap themselves. That leaves their old labels unused and makes
-     * new borders, so the regions are numbered and measured again. */
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
-    uint32_t count = out->count;
-    if (!qg_watershed(floor, out->label, &count, self_overlapping, arena)) return false;
-    qg_arena_rewind(arena, mark);
-    const uint32_t *renumbering = compact_labels(floor, count, out, arena);
-    return renumbering && relabel_and_measure(floor, renumbering, count, out, arena) &&
-           list_boundary_cells(floor, out, arena);
+/* Returns true if a cell overlaps another of its region, by trying every span near it. */
+static bool is_overlapped(const qg_floor *floor, const uint32_t *label, uint32_t cell) {
+    const uint32_t *first = floor->spans->first, own = floor->gaps.column[cell];
+    for (int d = -1; d < 4; d++) {
+        const uint32_t column = d < 0 ? own : qg_column_beside(floor->spans, own, d),
+                       except = d < 0 ? cell : qg_neighbour(floor, cell, d);
+        for (uint32_t s = first[column]; s < first[column + 1]; s++)
+            if (s != except && label[s] == label[cell]) return true;
+    }
+    return false;
 }
 
 static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, uint32_t cell) {
@@ -179,7 +164,7 @@ static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, 
     if (region == QG_NONE) return NULL;
     if (region >= regions->count || regions->regions[region].attributes != floor->attributes[cell])
         return "is in a region with other attributes";
-    return qg_overlaps_label(floor, regions->label, cell, region)
+    return is_overlapped(floor, regions->label, cell)
                ? "is overlapped by its own region"
                : NULL;
 }

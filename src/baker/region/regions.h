@@ -23,13 +23,21 @@ typedef struct qg_regions {
     uint32_t count;
     qg_region *regions;
     uint32_t *label; /* by slot; QG_NONE unless it is a kept cell of the tile proper */
-    /* In ascending order, the cells whose region ends on their west or north side. */
+    /* The cells whose region ends on their west side, and some others, in no order. */
     qg_index_list boundary_cells;
+    uint64_t spans_searched; /* for overlaps; the tests check how this grows with the storeys */
 } qg_regions;
 
 /* Finds the regions of the tile proper. The result is in `arena`. Returns false if memory runs
  * out. */
-bool qg_regions_build(const qg_floor *floor, qg_regions *out, qg_arena *arena);
+bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_regions *out,
+                      qg_arena *arena);
+
+/* Widens a region's range of heights to take in another range. */
+static inline void qg_region_widen(qg_region *region, int32_t low, int32_t high) {
+    region->low = qg_min(region->low, low);
+    region->high = qg_max(region->high, high);
+}
 
 /* Returns the region of what is beside a cell, or QG_NONE. */
 static inline uint32_t qg_region_beside(const qg_floor *floor, const qg_regions *regions,

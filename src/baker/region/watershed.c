@@ -18,18 +18,35 @@
 #include "base/sort.h"
 #include "base/union_find.h"
 
+typedef struct basin {
+    qg_region region;       /* for a root, that of its whole set */
+    uint32_t component;     /* from which it was cut */
+    uint32_t first_rim;     /* its cells that have a side on which it ends are listed from here */
+    uint32_t rim_count;     /* how many there are */
+    uint32_t set_rim_count; /* for a root, the same of its whole set */
+    uint32_t next;          /* the basins of a set form a ring */
+    uint32_t refused;       /* for a root, another that it is known to overlap */
+} basin;
+
 typedef struct flood {
     const qg_floor *floor;
+    qg_overlap_search *search;
     qg_arena *arena;
-    uint32_t *label;             /* the component, until the cell is flooded; then its basin */
-    uint32_t components, labels; /* basins are the labels from `components` up to `labels` */
-    uint32_t count, *cells;      /* those of the components to cut, in ascending order */
-    const uint8_t *distance;     /* by cell; 0 outside those components */
+    uint32_t *label;     /* the component, until the cell is flooded; then `components` + its basin */
+    uint32_t components; /* how many there are */
+    QG_LIST(basin) basins;
+    uint32_t count, *cells;  /* those of the components to cut, in ascending order */
+    const uint8_t *distance; /* by cell; 0 outside those components */
     uint32_t *queue, queued;
+    uint32_t *rims, *sets;
 } flood;
 
 static bool is_basin(const flood *f, uint32_t label) {
     return label != QG_NONE && label >= f->components;
+}
+
+static uint32_t basin_of(const flood *f, uint32_t cell) {
+    return f->label[cell] - f->components;
 }
 
 /* Returns the neighbour in the same component, or QG_NONE. */
@@ -40,6 +57,8 @@ static uint32_t beside(const flood *f, uint32_t cell, int direction) {
                ? next
                : QG_NONE;
 }
+
+/* ---- Flooding ---- */
 
 /* Sorts the cells by a counting sort, greatest distance first. Those at distance d end at
  * `end[d]`. */
@@ -52,10 +71,12 @@ static void sort_by_distance(const flood *f, uint32_t *sorted, uint32_t end[QG_M
     for (uint32_t i = 0; i < f->count; i++) sorted[end[f->distance[f->cells[i]]]++] = f->cells[i];
 }
 
-/* Puts a cell in a basin and queues it, unless it overlaps that basin. */
-static bool try_join(flood *f, uint32_t cell, uint32_t basin) {
-    if (qg_overlaps_label(f->floor, f->label, cell, basin)) return false;
-    f->label[cell] = basin;
+/* Puts a cell in the basin with a label and queues it, unless it overlaps that basin. */
+static bool try_join(flood *f, uint32_t cell, uint32_t label) {
+    qg_region *region = &f->basins.items[label - f->components].region;
+    if (qg_overlaps_label(f->search, cell, label, region)) return false;
+    qg_region_widen(region, f->floor->ground[cell], f->floor->ground[cell]);
+    f->label[cell] = label;
     f->queue[f->queued++] = cell;
     return true;
 }
@@ -72,8 +93,8 @@ static void spread(flood *f) {
     f->queued = 0;
 }
 
-/* Floods all the cells at one distance. */
-static void flood_level(flood *f, const uint32_t *cells, uint32_t count) {
+/* Floods all the cells at one distance. Returns false if memory runs out. */
+static bool flood_level(flood *f, const uint32_t *cells, uint32_t count) {
     /* Extend the existing basins by one step, and from there across the level. */
     for (uint32_t i = 0; i < count; i++)
         for (int d = 0; d < 4; d++) {
@@ -87,140 +108,171 @@ static void flood_level(flood *f, const uint32_t *cells, uint32_t count) {
     /* Whatever no basin reached, or could take, starts a new one. */
     for (uint32_t i = 0; i < count; i++) {
         if (is_basin(f, f->label[cells[i]])) continue;
-        (void)try_join(f, cells[i], f->labels++);
+        const int32_t ground = f->floor->ground[cells[i]];
+        const basin started = {.region = {ground, ground, f->floor->attributes[cells[i]]},
+                               .component = f->label[cells[i]],
+                               .next = f->basins.count,
+                               .refused = QG_NONE};
+        if (!QG_APPEND(f->arena, &f->basins, started)) return false;
+        (void)try_join(f, cells[i], f->components + started.next);
         spread(f);
     }
-}
-
-/* Which basins are adjacent, and which overlap each other. */
-typedef struct basin_graph {
-    qg_key_list adjacent; /* pairs of basins */
-    qg_key_list by_width; /* those pairs' indices, keyed so that the widest passage is first */
-    qg_key_list overlaps; /* pairs of basins, both ways round */
-    /* Two basins overlap in many columns, and under many storeys there are many such pairs. This
-     * direct-mapped cache of the pairs that have been listed keeps nearly all repeats out. */
-    uint64_t *listed;
-    int listed_bits; /* it has 1 << `listed_bits` entries */
-} basin_graph;
-
-/* Lists the basins in `column` that `cell` overlaps. `except` is its neighbour there, if any. */
-static void list_overlaps(const flood *f, basin_graph *r, uint32_t cell, uint32_t column,
-                          uint32_t except) {
-    const uint32_t *first = f->floor->spans->first, basin = f->label[cell] - f->components;
-    for (uint32_t s = column == f->floor->gaps.column[cell] ? cell + 1 : first[column];
-         s < first[column + 1]; s++) {
-        if (s == except || !is_basin(f, f->label[s])) continue;
-        const uint32_t other = f->label[s] - f->components;
-        /* The key is inverted so that none equals an empty entry. */
-        const uint64_t key = ~qg_key(basin, other);
-        uint64_t *entry = &r->listed[key * 0x9e3779b97f4a7c15U >> (64 - r->listed_bits)];
-        if (*entry == key) continue;
-        *entry = key;
-        (void)QG_APPEND(f->arena, &r->overlaps, qg_key(basin, other));
-        (void)QG_APPEND(f->arena, &r->overlaps, qg_key(other, basin));
-    }
-}
-
-static bool build_basin_graph(const flood *f, basin_graph *r) {
-    r->listed_bits = 8;
-    while (1U << r->listed_bits < f->count / 8) r->listed_bits++;
-    r->listed = QG_ZEROS(f->arena, uint64_t, (size_t)1 << r->listed_bits);
-    for (uint32_t i = 0; i < f->count && !f->arena->failed; i++) {
-        const uint32_t cell = f->cells[i];
-        list_overlaps(f, r, cell, f->floor->gaps.column[cell], QG_NONE);
-        for (int d = QG_EAST; d <= QG_SOUTH; d += QG_SOUTH - QG_EAST) {
-            const uint32_t next = beside(f, cell, d);
-            const bool same_basin = next != QG_NONE && f->label[next] == f->label[cell];
-            /* A neighbour in the same basin will list the overlaps in its own column. */
-            if (!same_basin)
-                list_overlaps(f, r, cell,
-                              qg_column_beside(f->floor->spans, f->floor->gaps.column[cell], d),
-                              qg_neighbour(f->floor, cell, d));
-            if (next == QG_NONE || same_basin) continue;
-            const uint32_t width = (uint32_t)qg_min(f->distance[cell], f->distance[next]);
-            (void)QG_APPEND(f->arena, &r->by_width,
-                            qg_key(QG_MAX_DISTANCE - width, r->adjacent.count));
-            (void)QG_APPEND(f->arena, &r->adjacent,
-                            qg_key(f->label[cell] - f->components, f->label[next] - f->components));
-        }
-    }
-    if (f->arena->failed || !qg_sort(r->by_width.items, r->by_width.count, f->arena) ||
-        !qg_sort(r->overlaps.items, r->overlaps.count, f->arena))
-        return false;
-    r->overlaps.count = qg_unique(r->overlaps.items, r->overlaps.count);
     return true;
 }
 
-/* Merged basins. Each set's members form a ring, so that they can be listed. */
-typedef struct merger {
-    uint32_t *sets, *ring, *size, *first_overlap;
-    uint32_t *refused; /* by root: a root that it is known to overlap */
-} merger;
+/* ---- Merging ---- */
 
-/* Returns true if any basin of set `a` overlaps one of set `b`. It searches from the smaller
- * set. */
-static bool would_overlap(merger *g, const basin_graph *r, uint32_t a, uint32_t b) {
-    const uint32_t small = g->size[a] < g->size[b] ? a : b, large = a + b - small;
-    uint32_t basin = small;
+/* Lists the cells on the rim of each basin. The queue is left with all of them, in ascending order.
+ */
+static void list_rims(flood *f) {
+    for (uint32_t i = 0; i < f->count; i++) {
+        const uint32_t cell = f->cells[i];
+        uint32_t differs = 0;
+        for (int d = 0; d < 4; d++)
+            differs |= f->label[qg_slot(qg_neighbour(f->floor, cell, d))] ^ f->label[cell];
+        if (!differs) continue;
+        f->queue[f->queued++] = cell;
+        f->basins.items[basin_of(f, cell)].rim_count++;
+    }
+    /* This is a counting sort by basin. */
+    for (uint32_t b = 0, total = 0; b < f->basins.count; b++) {
+        basin *own = &f->basins.items[b];
+        own->set_rim_count = own->rim_count;
+        own->first_rim = total += own->rim_count;
+    }
+    for (uint32_t i = 0; i < f->queued; i++)
+        f->rims[--f->basins.items[basin_of(f, f->queue[i])].first_rim] = f->queue[i];
+}
+
+/* Lists the places where two basins meet, widest passage first. Each key's index is twice a cell,
+ * plus 1 if the other basin is to its south and not to its east. */
+static bool list_passages(const flood *f, qg_key_list *passages) {
+    for (uint32_t i = 0; i < f->queued; i++)
+        for (uint32_t is_south = 0; is_south < 2; is_south++) {
+            const uint32_t cell = f->queue[i], next = beside(f, cell, is_south ? QG_SOUTH : QG_EAST);
+            if (next == QG_NONE || f->label[next] == f->label[cell]) continue;
+            const uint32_t width = (uint32_t)qg_min(f->distance[cell], f->distance[next]);
+            if (!QG_APPEND(f->arena, passages, qg_key(QG_MAX_DISTANCE - width, 2 * cell + is_south)))
+                return false;
+        }
+    return qg_sort(passages->items, passages->count, f->arena);
+}
+
+/* Returns the root of a cell's set of basins, or QG_NONE if it is in no basin. */
+static uint32_t set_of(const flood *f, uint32_t cell) {
+    return is_basin(f, f->label[qg_slot(cell)]) ? qg_union_find_root(f->sets, basin_of(f, cell))
+                                                : QG_NONE;
+}
+
+static bool column_has_set(const flood *f, uint32_t column, uint32_t set) {
+    for (qg_cell_row spans = qg_spans_within(f->search, column, &f->basins.items[set].region);
+         spans.first < spans.end; spans.first++)
+        if (set_of(f, spans.first) == set) return true;
+    return false;
+}
+
+/* Returns true if a cell of the set `own` overlaps the set `other`, where its own set ends. */
+static bool rim_overlaps(const flood *f, uint32_t cell, uint32_t own, uint32_t other) {
+    const uint32_t column = f->floor->gaps.column[cell];
+    bool is_on_rim = false;
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = set_of(f, qg_neighbour(f->floor, cell, d));
+        if (next == own || next == other) continue;
+        if (column_has_set(f, qg_column_beside(f->floor->spans, column, d), other)) return true;
+        is_on_rim = true;
+    }
+    return is_on_rim && column_has_set(f, column, other);
+}
+
+/* Returns true if two sets that meet also overlap. Each is connected, so one cannot get over the
+ * other without passing over its rim. It is therefore enough to search the shorter rim. */
+static bool would_overlap(const flood *f, uint32_t a, uint32_t b) {
+    const basin *basins = f->basins.items;
+    const uint32_t small = basins[a].set_rim_count < basins[b].set_rim_count ? a : b;
+    uint32_t at = small;
     do {
-        for (uint32_t i = g->first_overlap[basin]; i < g->first_overlap[basin + 1]; i++)
-            if (qg_union_find_root(g->sets, qg_key_index(r->overlaps.items[i])) == large)
+        for (uint32_t i = 0; i < basins[at].rim_count; i++)
+            if (rim_overlaps(f, f->rims[basins[at].first_rim + i], small, a + b - small))
                 return true;
-        basin = g->ring[basin];
-    } while (basin != small);
+        at = basins[at].next;
+    } while (at != small);
     return false;
 }
 
 /* Merges adjacent basins in order of their passages' width, as Kruskal's algorithm takes edges,
  * but skips any merge that would make an overlap. */
-static bool merge_basins(flood *f, const basin_graph *r) {
-    const uint32_t basins = f->labels - f->components;
-    merger g = {qg_union_find_make(f->arena, basins), qg_union_find_make(f->arena, basins),
-                QG_ZEROS(f->arena, uint32_t, basins), QG_NEW(f->arena, uint32_t, basins + 1),
-                QG_NONES(f->arena, basins)};
-    if (!g.sets || !g.ring || f->arena->failed) return false;
-    for (uint32_t b = 0; b <= basins; b++)
-        g.first_overlap[b] = qg_lower_bound(r->overlaps.items, r->overlaps.count, qg_key(b, 0));
-    for (uint32_t i = 0; i < r->by_width.count; i++) {
-        const uint64_t pair = r->adjacent.items[qg_key_index(r->by_width.items[i])];
-        const uint32_t a = qg_union_find_root(g.sets, qg_key_rank(pair)),
-                       b = qg_union_find_root(g.sets, qg_key_index(pair));
-        if (a == b || g.refused[a] == b) continue;
-        if (would_overlap(&g, r, a, b)) {
-            g.refused[a] = b;
+static void merge_basins(flood *f, const qg_key_list *passages) {
+    for (uint32_t i = 0; i < passages->count; i++) {
+        const uint32_t place = qg_key_index(passages->items[i]), cell = place / 2;
+        const uint32_t one = set_of(f, cell),
+                       two = set_of(f, qg_neighbour(f->floor, cell, place % 2 ? QG_SOUTH : QG_EAST));
+        const uint32_t a = one < two ? one : two, b = one + two - a;
+        basin *root = &f->basins.items[a], *other = &f->basins.items[b];
+        if (a == b || root->refused == b || other->refused == a) continue;
+        if (would_overlap(f, a, b)) {
+            root->refused = b;
+            other->refused = a;
             continue;
         }
         /* Swapping two successors splices the two rings into one. */
-        const uint32_t after_a = g.ring[a];
-        g.ring[a] = g.ring[b];
-        g.ring[b] = after_a;
-        g.size[a] = g.size[b] = g.size[a] + g.size[b] + 1;
-        qg_union_find_merge(g.sets, a, b);
+        const uint32_t after_root = root->next;
+        root->next = other->next;
+        other->next = after_root;
+        root->set_rim_count += other->set_rim_count;
+        qg_region_widen(&root->region, other->region.low, other->region.high);
+        qg_union_find_merge(f->sets, a, b);
     }
-    f->labels = f->components + qg_union_find_number(g.sets, basins);
+}
+
+/* Makes each set of basins a region. */
+static bool number_regions(const flood *f, qg_regions *out) {
+    qg_region *regions = QG_NEW(f->arena, qg_region, out->count + f->basins.count);
+    uint8_t *is_taken = QG_ZEROS(f->arena, uint8_t, out->count);
+    if (f->arena->failed || !QG_RESERVE(f->arena, &out->boundary_cells, f->queued)) return false;
+    for (uint32_t r = 0; r < out->count; r++) regions[r] = out->regions[r];
+    out->regions = regions;
+    /* A root comes before the rest of its set, and each entry is replaced by its region. */
+    for (uint32_t b = 0; b < f->basins.count; b++) {
+        const basin *own = &f->basins.items[b];
+        if (f->sets[b] != b) {
+            f->sets[b] = f->sets[f->sets[b]];
+            continue;
+        }
+        f->sets[b] = is_taken[own->component] ? out->count++ : own->component;
+        is_taken[own->component] = 1;
+        regions[f->sets[b]] = own->region;
+    }
     for (uint32_t i = 0; i < f->count; i++)
-        f->label[f->cells[i]] = f->components + g.sets[f->label[f->cells[i]] - f->components];
+        f->label[f->cells[i]] = f->sets[basin_of(f, f->cells[i])];
+    for (uint32_t i = 0; i < f->queued; i++) {
+        const uint32_t west = qg_region_beside(f->floor, out, f->queue[i], QG_WEST);
+        if (west != QG_NONE && west != f->label[f->queue[i]])
+            out->boundary_cells.items[out->boundary_cells.count++] = f->queue[i];
+    }
     return true;
 }
 
-bool qg_watershed(const qg_floor *floor, uint32_t *label, uint32_t *count,
-                  const uint8_t *self_overlapping, qg_arena *arena) {
-    const uint32_t cells = floor->spans->count;
-    flood f = {.floor = floor, .arena = arena, .components = *count, .labels = *count};
-    f.label = label;
+bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t *self_overlapping,
+                  qg_arena *arena) {
+    const uint32_t cells = search->floor->spans->count;
+    uint32_t *label = regions->label;
+    flood f = {search->floor, search, arena, label, .components = regions->count};
     f.cells = QG_NEW(arena, uint32_t, cells);
     if (arena->failed) return false;
     for (uint32_t cell = 0; cell < cells; cell++)
         if (label[cell] != QG_NONE && self_overlapping[label[cell]]) f.cells[f.count++] = cell;
-    f.distance = qg_component_distance_field(floor, f.cells, f.count, arena);
+    f.distance = qg_component_distance_field(f.floor, f.cells, f.count, arena);
     f.queue = QG_NEW(arena, uint32_t, f.count);
     uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[QG_MAX_DISTANCE + 1] = {0};
     if (arena->failed) return false;
     sort_by_distance(&f, sorted, end);
     for (uint32_t distance = QG_MAX_DISTANCE, start = 0; distance > 0; start = end[distance--])
-        flood_level(&f, sorted + start, end[distance] - start);
-    basin_graph r = {0};
-    if (!build_basin_graph(&f, &r) || !merge_basins(&f, &r)) return false;
-    *count = f.labels;
-    return true;
+        if (!flood_level(&f, sorted + start, end[distance] - start)) return false;
+    f.rims = sorted;
+    list_rims(&f);
+    qg_key_list passages = {0};
+    f.sets = qg_union_find_make(arena, f.basins.count);
+    if (!f.sets || !list_passages(&f, &passages)) return false;
+    merge_basins(&f, &passages);
+    return number_regions(&f, regions);
 }
