@@ -122,6 +122,39 @@ static void a_spiral_is_cut_about_once_a_turn_and_stays_joined(void **state) {
     }
 }
 
+typedef struct cost {
+    uint64_t steps, bytes;
+} cost;
+
+/* The cost of the regions of a spiral ramp, and the bytes of its outlines too. */
+static cost cost_of_a_tower(uint32_t storeys) {
+    const qg_settings settings = cell_settings(1, QG_AUTO);
+    qg_scene scene = {0};
+    qg_scene_spiral(&scene, 6, 22, 12, (float)storeys);
+    qg_scene_shift(&scene, 0, (qg_vec3){60.3f, 0, 60.6f});
+    const qg_input input = qg_scene_input(&scene);
+    stages s;
+    stages_run_tile(&s, &input, &settings, 0, 0);
+    qg_arena counted = qg_arena_make(NULL, 0);
+    assert_true(qg_regions_build(&s.floor, &s.config, &s.regions, &counted) &&
+                qg_outlines_build(&s.floor, &s.regions, &s.config, &s.outlines, &counted));
+    assert_int_equal(qg_regions_validate(&s.floor, &s.regions, NULL), QG_OK);
+    assert_in_range(s.regions.count, storeys, 2 * storeys + 1);
+    const cost c = {s.regions.spans_searched, counted.allocated_bytes};
+    qg_arena_release(&counted);
+    stages_free(&s);
+    qg_scene_free(&scene);
+    return c;
+}
+
+static void a_tower_takes_steps_and_bytes_in_proportion_to_its_storeys(void **state) {
+    (void)state;
+    const cost low = cost_of_a_tower(10), high = cost_of_a_tower(80);
+    assert_true(low.steps > 1000);
+    assert_in_range(high.steps, low.steps, 11 * low.steps);
+    assert_in_range(high.bytes, low.bytes, 11 * low.bytes);
+}
+
 static void add_hall_and_gallery(qg_scene *scene) {
     qg_scene_plane(scene, 10, 10, 70, 50, 0);
     qg_scene_ramp(scene, 20, 26, 45, 34, 0, 12);
@@ -217,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_region_may_touch_itself_at_a_corner),
         cmocka_unit_test(each_of_many_storeys_is_one_region),
         cmocka_unit_test(a_spiral_is_cut_about_once_a_turn_and_stays_joined),
+        cmocka_unit_test(a_tower_takes_steps_and_bytes_in_proportion_to_its_storeys),
         cmocka_unit_test(a_gallery_is_cut_from_the_hall_below_it_on_the_ramp),
         cmocka_unit_test(the_validator_rejects_each_kind_of_broken_region),
         cmocka_unit_test(the_distance_field_counts_steps_to_the_nearest_edge),

@@ -58,8 +58,7 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
     const uint32_t first = *next;
     for (uint32_t i = ring.first; i < ring.last; i++) {
         if (sides[i].kept) {
-            const uint32_t across =
-                qg_is_shared(sides[i].across) ? sides[i].twin : sides[i].across;
+            const uint32_t across = qg_is_shared(sides[i].across) ? sides[i].twin : sides[i].across;
             vertices[*next] =
                 (qg_outline_vertex){sides[i].x, sides[i].z, corner_height(t->floor, &sides[i]),
                                     *next + 1,  across,     qg_own_cell(&sides[i])};

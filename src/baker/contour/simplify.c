@@ -50,8 +50,7 @@ static bool can_include(const qg_traced_contours *t, uint32_t cell, int outward,
     qg_overlap_search search = qg_overlap_search_make(floor, t->config, t->regions->label);
     return floor->ground[to] >= own->low - t->config->max_rise &&
            floor->ground[to] <= own->high + t->config->max_rise &&
-           steps_in_parallel(floor, cell, outward) &&
-           !qg_overlaps_label(&search, to, region, own);
+           steps_in_parallel(floor, cell, outward) && !qg_overlaps_label(&search, to, region, own);
 }
 
 /* Does the same for one of the region's own cells. Many chords ask, so the answers are cached: the
@@ -110,8 +109,8 @@ static int32_t depth_from(const qg_traced_contours *t, const qg_contour_side *co
     /* What is kept beyond a seam is not all known here, so the count stops there. */
     const int32_t most = qg_min(MAX_DEPTH, room_toward(corner, inward));
     int32_t depth = 0;
-    for (uint32_t bit = qg_fine_bit(fine.x, fine.z); depth < most && t->kept[qg_slot(at.cell)] & bit;
-         depth++) {
+    for (uint32_t bit = qg_fine_bit(fine.x, fine.z);
+         depth < most && t->kept[qg_slot(at.cell)] & bit; depth++) {
         const bool leaves_cell = bit & qg_fine_side(inward);
         if (leaves_cell) at.cell = qg_neighbour(t->floor, at.cell, inward);
         bit = qg_move_mask(bit, inward, leaves_cell ? 1 - QG_FINE : 1);

@@ -40,16 +40,16 @@ static bool number_stretches(const qg_traced_contours *t, int side, seam *out, q
     const qg_floor *floor = t->floor;
     const int32_t edge = side == QG_EAST || side == QG_SOUTH ? QG_TILE_CELLS - 1 : 0;
     const int back = qg_step_x(side) ? QG_NORTH : QG_WEST;
-    const uint32_t *first = floor->spans->first + (qg_step_x(side) ? qg_tile_column(floor, edge, 0)
-                                                                   : qg_tile_column(floor, 0, edge));
+    const uint32_t *first =
+        floor->spans->first +
+        (qg_step_x(side) ? qg_tile_column(floor, edge, 0) : qg_tile_column(floor, 0, edge));
     const int32_t stride = qg_step_x(side) ? floor->spans->width : 1;
     uint32_t count = 0;
     for (int32_t i = 0; i < QG_TILE_CELLS; i++, first += stride) {
         out->start[i] = out->stretches.count - first[0];
-        if (!QG_RESERVE(arena, &out->stretches, first[1] - first[0])) return false;
         for (uint32_t cell = first[0]; cell < first[1]; cell++) {
-            uint32_t *stretch = &out->stretches.items[out->stretches.count++];
-            *stretch = QG_NONE;
+            if (!QG_APPEND(arena, &out->stretches, QG_NONE)) return false;
+            uint32_t *stretch = &out->stretches.items[out->stretches.count - 1];
             if (!crosses_seam(t, cell, side)) continue;
             /* A stretch continues only if the cells are neighbours on both sides of the seam.
              * That test reads the same from either tile. */
@@ -96,8 +96,9 @@ static inline int32_t follow_side(tracer *tr, qg_contour_side *side, uint32_t re
     int32_t low = QG_HEIGHT_LIMIT, high = -QG_HEIGHT_LIMIT;
     for (;;) {
         /* These are the fine cells of this cell along which the side can go on. */
-        const uint32_t open = kept[cell] & qg_move_mask((kept[qg_slot(beside)] ^ invert) & line_across,
-                                                        outward, back);
+        const uint32_t open =
+            kept[cell] &
+            qg_move_mask((kept[qg_slot(beside)] ^ invert) & line_across, outward, back);
         if (!(open & bit) ||
             (!is_open && floor_across(tr, cell, beside, outward, along) != side->across))
             break;
@@ -260,8 +261,8 @@ static bool pair_shared_sides(tracer *tr) {
     if (!qg_sort(tr->shared.items, tr->shared.count, tr->arena)) return false;
     for (uint32_t i = 0; i < tr->shared.count; i++) {
         qg_contour_side *side = &sides[qg_key_index(keys[i])];
-        uint32_t k =
-            qg_lower_bound(keys, tr->shared.count, qg_key(place_of(side + 1, side->outward ^ 2), 0));
+        uint32_t k = qg_lower_bound(keys, tr->shared.count,
+                                    qg_key(place_of(side + 1, side->outward ^ 2), 0));
         while (k + 1 < tr->shared.count &&
                tr->trace->regions->label[sides[qg_key_index(keys[k])].cell] != side->across)
             k++;

@@ -9,11 +9,11 @@
  * boundary goes straight on with one thing across it. A ring of n sides is stored as n + 1 corners,
  * the last repeating the first. */
 typedef struct qg_contour_side {
-    uint16_t x, z;   /* fine cells from the tile's origin */
-    uint8_t outward; /* the direction out of the region */
-    uint8_t depth;   /* simplify.c's cache: 1 + the figure, or 0 until it is measured */
-    bool is_fine;    /* the corner is one of a refined cell */
-    bool kept;       /* the corner is a vertex of the simplified outline */
+    uint16_t x, z;            /* fine cells from the tile's origin */
+    uint8_t outward;          /* the direction out of the region */
+    uint8_t depth;            /* simplify.c's cache: 1 + the figure, or 0 until it is measured */
+    bool is_fine;             /* the corner is one of a refined cell */
+    bool kept;                /* the corner is a vertex of the simplified outline */
     uint32_t cell, last_cell; /* inside the side, at its two ends */
     uint32_t across;          /* QG_OPEN_EDGE, a seam, or the region on the other side */
     uint32_t twin;            /* if that is a region, the same side as it has it */

@@ -37,7 +37,7 @@ static int32_t layer_of(const vertex_index *all, int32_t y) {
 }
 
 static uint32_t rank_of(int32_t layer, int32_t x, int32_t z) {
-    return (uint32_t)(layer << 20 | x << 10 | z);
+    return (uint32_t)layer << 20 | (uint32_t)x << 10 | (uint32_t)z;
 }
 
 static bool same_place(const qg_contour_side *a, const qg_contour_side *b) {
@@ -53,7 +53,8 @@ static bool list_vertices(const qg_traced_contours *t, vertex_index *all, qg_are
             const uint32_t to =
                 i < t->chains.items[c].last ? qg_next_kept(t->sides.items, i) : QG_NONE;
             const int32_t layer = layer_of(all, t->floor->ground[s->cell]);
-            if (!QG_APPEND(arena, &all->keys, qg_key(rank_of(layer, s->x, s->z), all->list.count)) ||
+            if (!QG_APPEND(arena, &all->keys,
+                           qg_key(rank_of(layer, s->x, s->z), all->list.count)) ||
                 !QG_APPEND(arena, &all->list, (vertex_ref){i, to, c}))
                 return false;
         }
@@ -84,7 +85,8 @@ static bool share_region(const qg_contour_chain *a, const qg_contour_chain *b) {
 }
 
 /* Returns true if a vertex counts against a chord: it is near in height, or they share a region. */
-static bool same_storey(const qg_traced_contours *t, const chord_bounds *s, vertex_ref other, int32_t apart) {
+static bool same_storey(const qg_traced_contours *t, const chord_bounds *s, vertex_ref other,
+                        int32_t apart) {
     const int32_t y = t->floor->ground[t->sides.items[other.corner].cell];
     return (y > s->low.y - apart && y < s->high.y + apart) ||
            share_region(s->chain, &t->chains.items[other.chain]);
@@ -160,8 +162,7 @@ bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
         changed = false;
         for (uint32_t i = 0; i < all.list.count; i++) {
             const vertex_ref chord = all.list.items[i];
-            if (chord.to == QG_NONE || chord.to == chord.corner + 1 ||
-                !must_split(t, &all, chord))
+            if (chord.to == QG_NONE || chord.to == chord.corner + 1 || !must_split(t, &all, chord))
                 continue;
             qg_split_chord(t, &t->chains.items[chord.chain], chord.corner, chord.to);
             changed = true;

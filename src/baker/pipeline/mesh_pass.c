@@ -68,7 +68,8 @@ static qg_status validate_regions(qg_worker *w, const stages *s) {
 }
 
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
-    if (!qg_regions_build(&s->floor, &baker->config, &s->regions, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    if (!qg_regions_build(&s->floor, &baker->config, &s->regions, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
     const qg_status status = baker->validates ? validate_regions(w, s) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;

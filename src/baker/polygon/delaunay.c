@@ -23,8 +23,8 @@ static uint32_t new_triangle(qg_delaunay *d) {
 }
 
 /* Writes triangle `t`, and points each half-edge's twin back at it. */
-static void set_triangle(qg_delaunay *d, uint32_t t, qg_half_edge a, qg_half_edge b,
-                         qg_half_edge c) {
+static inline void set_triangle(qg_delaunay *d, uint32_t t, qg_half_edge a, qg_half_edge b,
+                                qg_half_edge c) {
     const qg_half_edge halves[3] = {a, b, c};
     for (uint32_t k = 0; k < 3; k++) {
         d->edges.items[3 * t + k] = halves[k];
@@ -56,12 +56,16 @@ static void flip(qg_delaunay *d, uint32_t e) {
     set_triangle(d, two, untagged(ca.from, 3 * one), db, bc);
 }
 
-/* True if an edge is free to flip: untagged, and the diagonal of a strictly convex quadrilateral.
- */
+/* True if an edge has a triangle on both sides, and no tag. */
+static bool is_free(const qg_delaunay *d, uint32_t e) {
+    const qg_half_edge *h = d->edges.items;
+    return h[e].twin != QG_NONE && (h[e].tag & h[h[e].twin].tag) == QG_NONE;
+}
+
+/* True if an edge is free, and is the diagonal of a strictly convex quadrilateral. */
 static bool can_flip(const qg_delaunay *d, uint32_t e) {
+    if (!is_free(d, e)) return false;
     const uint32_t twin = d->edges.items[e].twin;
-    if (twin == QG_NONE || d->edges.items[e].tag != QG_NONE || d->edges.items[twin].tag != QG_NONE)
-        return false;
     const qg_fixed left = qg_edge_start(d, qg_edge_before(e)),
                    right = qg_edge_start(d, qg_edge_before(twin));
     return qg_fixed_signed_area2(right, left, qg_edge_start(d, e)) > 0 &&
@@ -73,8 +77,9 @@ static int64_t squared_distance(qg_fixed p, qg_fixed origin) {
            (int64_t)(p.z - origin.z) * (p.z - origin.z);
 }
 
-/* True if the point across an edge is inside the circle round the edge's own triangle. */
-static bool violates_delaunay(const qg_delaunay *d, uint32_t e) {
+/* True if the point across an edge is inside the circle round the edge's own triangle. The two
+ * triangles then always make a convex quadrilateral. */
+static inline bool violates_delaunay(const qg_delaunay *d, uint32_t e) {
     const qg_fixed a = qg_edge_start(d, e), b = qg_edge_start(d, qg_edge_next(e));
     const qg_fixed c = qg_edge_start(d, qg_edge_before(e));
     const qg_fixed p = qg_edge_start(d, qg_edge_before(d->edges.items[e].twin));
@@ -94,11 +99,23 @@ static void queue_triangle(qg_delaunay *d, uint32_t t, uint32_t first) {
 static void legalize(qg_delaunay *d) {
     while (d->to_check.count > 0) {
         const uint32_t e = d->to_check.items[--d->to_check.count], twin = d->edges.items[e].twin;
-        if (twin == QG_NONE || !violates_delaunay(d, e) || !can_flip(d, e)) continue;
+        if (!is_free(d, e) || !violates_delaunay(d, e)) continue;
         flip(d, e);
         queue_triangle(d, e / 3, 1);
         queue_triangle(d, twin / 3, 1);
     }
+}
+
+/* Does the same after a point has gone in, when the queued edges all face that point. A flip leaves
+ * two new edges that face it, and no others can fail. */
+static void legalize_around_point(qg_delaunay *d) {
+    while (d->to_check.count > 0)
+        for (uint32_t e = d->to_check.items[--d->to_check.count];
+             is_free(d, e) && violates_delaunay(d, e); e += 2 - e % 3) {
+            const uint32_t twin = d->edges.items[e].twin;
+            flip(d, e);
+            queue_check(d, twin - twin % 3 + 1);
+        }
 }
 
 bool qg_delaunay_start(qg_delaunay *d, const uint32_t *corners, uint32_t count) {
@@ -149,7 +166,7 @@ bool qg_delaunay_split_boundary(qg_delaunay *d, uint32_t edge, uint32_t point) {
         qg_fixed_signed_area2(p, qg_edge_start(d, qg_edge_next(edge)), apex) <= 0 || !reserve(d, 1))
         return false;
     (void)halve(d, edge, point);
-    legalize(d);
+    legalize_around_point(d);
     return true;
 }
 
@@ -205,7 +222,7 @@ uint32_t qg_delaunay_insert(qg_delaunay *d, qg_fixed point, uint32_t near) {
         split_triangle(d, t, index);
     else
         split_edge(d, on, index);
-    legalize(d);
+    legalize_around_point(d);
     return index;
 }
 

@@ -1,12 +1,12 @@
 /* edge_gaps.c: measures the floor beyond each open edge, up to the wall or the drop that ends it.
  *
  *       ##########################       1. The edge sends a ray square to itself from each cell.
- *       ## f f f |  |  |  |  |  |        2. Consecutive rays whose ends lie along one straight line
- *       ## f f f |  |  |  |  |  |           become a run, which records that line (line_fit.h).
- *       ## f f f +-----------------      3. At a convex corner the line goes on. A flood fill (f)
- *       ##       |      mesh                finds more of it, and any floor that lies beyond it.
+ *       ## o o o |  |  |  |  |  |        2. Consecutive rays whose ends lie along one straight line
+ *       ##       |  |  |  |  |  |           become a run, which records that line (line_fit.h).
+ *       ##       +-----------------      3. At a convex corner the line goes on. The floor's end is
+ *       ##       |      mesh                followed (o), to fit more of it and to see if it holds.
  *
- * Rays and fills go from neighbour to neighbour, so they keep to one storey and follow a slope.
+ * Every step is from a cell to its neighbour, so all this keeps to one storey and follows a slope.
  *
  * The cell that stops a ray has the wall's face somewhere in it. The recorded line is half a cell
  * behind the middle of where the face can be. So along a straight wall it is not in front of the
@@ -41,6 +41,7 @@ typedef struct open_edge {
 
 /* The last floor cell of a ray, and what is beyond it. */
 typedef struct ray_end {
+    uint32_t cell;
     int32_t u, v;
     qg_gap_end end;
 } ray_end;
@@ -55,10 +56,13 @@ typedef struct run {
     qg_line width; /* of the gap, by distance along the edge */
 } run;
 
-typedef struct flooded_cell {
-    uint32_t cell;
-    int32_t u, v;
-} flooded_cell;
+/* What all the rays of an edge share. They advance in v, and drift in u as in Bresenham's line
+ * algorithm. */
+typedef struct heading {
+    const uint32_t *ahead, *aside; /* neighbours */
+    int32_t aside_u, drift;        /* the change in u of a step aside; fixed point for each v */
+    int32_t usual, longest;        /* steps ahead to a wall that the mesh follows, and at most */
+} heading;
 
 typedef struct gap_builder {
     const qg_floor *floor;
@@ -67,14 +71,12 @@ typedef struct gap_builder {
     qg_arena *arena;
     double widest, units_per_cell;
     QG_LIST(qg_gap_run) gaps;
-    uint16_t *flooded_by, floods; /* by cell, the number of the last flood fill that reached it */
-    QG_LIST(flooded_cell) queue;
 
     /* These are for the edge that is being measured. It has a ray for each of its columns. */
     open_edge edge;
     int32_t first_u, ray_count;
-    flooded_cell starts[2]; /* of the first ray and the last */
     ray_end rays[QG_TILE_CELLS];
+    ray_end followed[QG_TILE_CELLS]; /* past one of its corners */
     run *runs;
 } gap_builder;
 
@@ -154,15 +156,7 @@ static qg_gap_end gap_end_of(const gap_builder *b, uint32_t beside, int32_t u, i
 
 enum { ONE_CELL = 1 << 16, MAX_STRAY = ONE_CELL * 7 / 4 }; /* in fixed point */
 
-/* What all the rays of an edge share. They advance in v, and drift in u as in Bresenham's line
- * algorithm. */
-typedef struct heading {
-    const uint32_t *ahead, *aside; /* neighbours */
-    int32_t aside_u, drift;        /* the change in u of a step aside; fixed point for each v */
-    int32_t usual, longest;        /* steps ahead to a wall that the mesh follows, and at most */
-} heading;
-
-static inline ray_end cast_ray(const gap_builder *b, const heading *h, flooded_cell at) {
+static inline ray_end cast_ray(const gap_builder *b, const heading *h, ray_end at) {
     uint32_t next = at.cell;
     int32_t behind = 0; /* how far the cell is from the ray, on the side from which it drifts */
     for (int32_t steps = 0; steps < h->longest; steps++) {
@@ -192,7 +186,8 @@ static inline ray_end cast_ray(const gap_builder *b, const heading *h, flooded_c
         }
         next = at.cell;
     }
-    return (ray_end){at.u, at.v, gap_end_of(b, next, at.u, at.v)};
+    at.end = gap_end_of(b, next, at.u, at.v);
+    return at;
 }
 
 /* Casts a ray from each column that the edge crosses, starting in the cell under the edge. */
@@ -215,7 +210,7 @@ static void cast_rays(gap_builder *b) {
     const double end_v = e->v + e->length * e->sine;
     const int32_t low = qg_round_down(qg_fmin(e->v, end_v) + (e->sine == 0 ? -INSET : INSET)),
                   high = qg_round_down(qg_fmax(e->v, end_v) - INSET);
-    flooded_cell at = {QG_WALL, 0, 0};
+    ray_end at = {.cell = QG_WALL};
     uint32_t last_cell = QG_WALL;
     for (int32_t i = 0; i < b->ray_count; i++, v += per_column) {
         const int32_t row = qg_min(qg_max(v >> 16, low), high);
@@ -226,11 +221,9 @@ static void cast_rays(gap_builder *b) {
                              qg_is_cell(last_cell) ? b->floor->ground[last_cell]
                                                    : b->tile->corner_y[e->corners[0]]);
         if (qg_is_cell(cell)) last_cell = cell;
-        at = (flooded_cell){cell, b->first_u + i, row};
-        if (i == 0) b->starts[0] = at;
+        at = (ray_end){.cell = cell, .u = b->first_u + i, .v = row};
         b->rays[i] = cast_ray(b, &h, at);
     }
-    b->starts[1] = at;
 }
 
 /* ---- Step 2: the runs ---- */
@@ -250,28 +243,43 @@ static bool add_to_run(run *r, ray_end ray) {
     return true;
 }
 
+/* Returns how many of `count` ends, from the first on, are alike and in one row. A line that passes
+ * the first and the last of them passes them all. */
+static int32_t count_level(const ray_end *ends, int32_t count) {
+    int32_t level = 1;
+    while (level < count && ends[level].v == ends->v && ends[level].end == ends->end) level++;
+    return level;
+}
+
+/* Adds as many of `count` ends to a run as it takes in order, and returns how many that is. The end
+ * before the first is in the run already. */
+static int32_t extend_run(run *r, const ray_end *ends, int32_t count) {
+    for (int32_t i = 0; i < count;) {
+        const int32_t end = i + qg_max(count_level(ends + i - 1, count - i + 1) - 1, 1);
+        if (!add_to_run(r, ends[end - 1])) {
+            while (i + 1 < end && add_to_run(r, ends[i])) i++;
+            return i;
+        }
+        i = end;
+    }
+    return count;
+}
+
 /* Makes the longest run that starts with ray `first`. */
 static void find_run(const gap_builder *b, int32_t first, run *r) {
     const ray_end *rays = b->rays;
-    r->first = r->last = first;
+    r->first = first;
+    r->last = first + count_level(rays + first, b->ray_count - first) - 1;
     r->end = rays[first].end;
-    r->low_u = r->high_u = rays[first].u;
-    qg_line_fit_start(&r->fit, rays[first].u + 0.5, range_beyond(rays[first]),
-                      (qg_range){b->edge.slope - MAX_TURN, b->edge.slope + MAX_TURN});
-    while (r->last + 1 < b->ray_count) {
-        /* A line that passes both ends of a row of cells passes them all. */
-        int32_t next = r->last + 1;
-        if (rays[next].v == rays[r->last].v)
-            while (next + 1 < b->ray_count && rays[next + 1].v == rays[next].v &&
-                   rays[next + 1].end == rays[next].end)
-                next++;
-        if (add_to_run(r, rays[next])) {
-            r->last = next;
-            continue;
-        }
-        while (r->last + 1 < next && add_to_run(r, rays[r->last + 1])) r->last++;
-        return;
-    }
+    r->low_u = qg_min(rays[first].u, rays[r->last].u);
+    r->high_u = qg_max(rays[first].u, rays[r->last].u);
+    if (r->high_u > r->low_u)
+        qg_line_fit_start_level(&r->fit, r->low_u + 0.5, r->high_u + 0.5,
+                                range_beyond(rays[first]));
+    else
+        qg_line_fit_start(&r->fit, r->low_u + 0.5, range_beyond(rays[first]),
+                          (qg_range){b->edge.slope - MAX_TURN, b->edge.slope + MAX_TURN});
+    r->last += extend_run(r, rays + r->last + 1, b->ray_count - r->last - 1);
 }
 
 /* Sets a run's width from its line. */
@@ -288,7 +296,7 @@ static void find_width(const gap_builder *b, run *r) {
     const double du = r->high_u - r->low_u, dv = qg_line_fit_middle(&r->fit, u + du) - v;
     /* A slanted wall first enters a column at one side, and is farther at the column's middle. The
      * half cell behind that is between one measured along v and one square to the wall. */
-    const double behind = v + (2 * fabs(dv) + du + sqrt(du * du + dv * dv)) / (4 * du) - e->v;
+    const double behind = v + (4 * fabs(dv) + du + 3 * sqrt(du * du + dv * dv)) / (8 * du) - e->v;
     const double slope = (dv * e->cosine - du * e->sine) / (du * e->cosine + dv * e->sine);
     const double along = (u - e->u) * e->cosine + behind * e->sine,
                  out = behind * e->cosine - (u - e->u) * e->sine;
@@ -323,20 +331,21 @@ static uint32_t follow_border(const qg_tile_draft *tile, uint32_t polygon, uint3
 
 /* The ground outside a convex corner that is nearer to the corner than to either of its edges. */
 typedef struct wedge {
-    double u, v;        /* the corner, less half a cell, so that it compares with cells' centres */
-    double edges[2][2]; /* unit vectors from the corner along this edge and the next, by u and v */
+    double u, v; /* the corner, less half a cell, so that it compares with cells' centres */
+    double next_u, next_v; /* a unit vector from the corner along the other edge */
 } wedge;
 
 /* Finds the wedge at end 0 or 1 of the edge. Returns false if the corner is not convex. */
 static bool find_wedge(const gap_builder *b, int end, wedge *w) {
     const open_edge *e = &b->edge;
-    const double back = end ? -1 : 1;
     const uint32_t far = follow_border(b->tile, e->polygon, e->corners[end], end);
-    /* At a seam the next edge is not known, and is taken to turn by about 37 degrees. */
-    double u = -back * 0.8 * e->cosine + 0.6 * e->sine, v = -back * 0.8 * e->sine - 0.6 * e->cosine;
-    const qg_point corner = corner_point(b->tile, e->corners[end]);
+    /* At a seam the other edge is not known, and is taken to turn by about 37 degrees. */
+    const double on = end ? 0.8 : -0.8;
+    double u = on * e->cosine + 0.6 * e->sine, v = on * e->sine - 0.6 * e->cosine;
     if (far != QG_NONE) {
-        const qg_point to = corner_point(b->tile, far), way = {to.x - corner.x, 0, to.z - corner.z};
+        const qg_point from = corner_point(b->tile, e->corners[end]),
+                       to = corner_point(b->tile, far);
+        const qg_point way = {to.x - from.x, 0, to.z - from.z};
         u = component(way, e->directions[0]);
         v = component(way, e->directions[1]);
         if (v * e->cosine - u * e->sine > -HAIR) return false;
@@ -344,39 +353,68 @@ static bool find_wedge(const gap_builder *b, int end, wedge *w) {
         u *= scale;
         v *= scale;
     }
-    *w = (wedge){component(corner, e->directions[0]) - 0.5,
-                 component(corner, e->directions[1]) - 0.5,
-                 {{back * e->cosine, back * e->sine}, {u, v}}};
+    *w = (wedge){e->u + end * e->length * e->cosine - 0.5, e->v + end * e->length * e->sine - 0.5,
+                 u, v};
     return true;
 }
 
-/* Returns true if a cell is in or beside the wedge, on the outer side of the edge's line. */
-static bool meets_wedge(const gap_builder *b, const wedge *w, int32_t cell_u, int32_t cell_v) {
-    const double u = cell_u - w->u, v = cell_v - w->v;
-    return (u * w->edges[0][0] + v * w->edges[0][1] < 1) &
-           (u * w->edges[1][0] + v * w->edges[1][1] < 1) &
-           (v * b->edge.cosine - u * b->edge.sine > -1) & (u * u + v * v < b->widest * b->widest);
+/* Returns true if a cell is not past the wedge's far side by a cell, nor out of reach. */
+static bool is_within_wedge(const gap_builder *b, const wedge *w, ray_end at) {
+    const double u = at.u - w->u, v = at.v - w->v;
+    return (u * w->next_u + v * w->next_v < 1) & (v * b->edge.cosine - u * b->edge.sine > -1) &
+           (u * u + v * v < b->widest * b->widest);
 }
 
-/* Lists the floor of a wedge in the queue, breadth first. */
-static void flood_wedge(gap_builder *b, const wedge *w, flooded_cell start) {
+/* Follows the floor's end on from `ends[0]`, a column at a time, away from end 0 or 1 of the edge.
+ * Returns how many ends there then are. */
+static int32_t follow_floor(const gap_builder *b, const wedge *w, int end, ray_end *ends) {
     const int *d = b->edge.directions;
-    const uint32_t *const next[4] = {b->floor->next[d[0]], b->floor->next[d[1]],
-                                     b->floor->next[d[0] ^ 2], b->floor->next[d[1] ^ 2]};
-    static const int8_t step_u[4] = {1, 0, -1, 0}, step_v[4] = {0, 1, 0, -1};
-    b->queue.count = 0;
-    if (!qg_is_cell(start.cell) || !QG_APPEND(b->arena, &b->queue, start)) return;
-    b->flooded_by[start.cell] = ++b->floods;
-    for (uint32_t i = 0; i < b->queue.count && QG_RESERVE(b->arena, &b->queue, 4); i++) {
-        const flooded_cell at = b->queue.items[i];
-        for (int k = 0; k < 4; k++) {
-            const flooded_cell to = {next[k][at.cell], at.u + step_u[k], at.v + step_v[k]};
-            if (!qg_is_cell(to.cell) || b->flooded_by[to.cell] == b->floods) continue;
-            b->flooded_by[to.cell] = b->floods;
-            b->queue.items[b->queue.count] = to;
-            b->queue.count += meets_wedge(b, w, to.u, to.v);
+    const uint32_t *on = b->floor->next[end ? d[0] : d[0] ^ 2], *ahead = b->floor->next[d[1]],
+                   *back = b->floor->next[d[1] ^ 2];
+    int32_t count = 1;
+    for (ray_end at = ends[0]; count < QG_TILE_CELLS && qg_is_cell(at.cell); ends[count++] = at) {
+        /* Go back until the next column has floor, and in that go ahead as far as it does. */
+        while (!qg_is_cell(on[at.cell])) {
+            at.cell = back[at.cell];
+            at.v--;
+            if (!qg_is_cell(at.cell) || !is_within_wedge(b, w, at)) return count;
+        }
+        at.cell = on[at.cell];
+        at.u += end ? 1 : -1;
+        for (; qg_is_cell(ahead[at.cell]) && at.v < w->v + b->widest; at.v++)
+            at.cell = ahead[at.cell];
+        at.end = gap_end_of(b, ahead[at.cell], at.u, at.v);
+        if (!is_within_wedge(b, w, at)) {
+            /* If the floor only goes out of reach, this is its last end. */
+            ends[count] = at;
+            return count + ((at.u - w->u) * w->next_u + (at.v - w->v) * w->next_v < 1);
         }
     }
+    return count;
+}
+
+/* Goes on from an end for as long as a step to either side lets it go ahead, as it does in a slit
+ * that slants the other way. */
+static ray_end follow_slit(const gap_builder *b, ray_end at) {
+    const open_edge *e = &b->edge;
+    const uint32_t *ahead = b->floor->next[e->directions[1]];
+    ray_end far = at;
+    for (int32_t steps = qg_round_up(b->widest); steps > 0; steps--) {
+        if (!qg_is_cell(ahead[at.cell])) {
+            const uint32_t back = qg_neighbour(b->floor, at.cell, e->directions[0] ^ 2);
+            const bool goes_back = qg_is_cell(ahead[qg_slot(back)]);
+            at.cell = goes_back ? back : qg_neighbour(b->floor, at.cell, e->directions[0]);
+            at.u += goes_back ? -1 : 1;
+            if (!qg_is_cell(ahead[qg_slot(at.cell)])) break;
+        }
+        at.cell = ahead[at.cell];
+        at.v++;
+        const double out = distance_out(e, at.u, at.v);
+        if (out > b->widest) break;
+        at.end = gap_end_of(b, ahead[at.cell], at.u, at.v);
+        if (out > distance_out(e, far.u, far.v)) far = at;
+    }
+    return far;
 }
 
 /* Carries the run at end 0 or 1 of the edge on into the wedge there. If the wedge has floor beyond
@@ -385,29 +423,30 @@ static bool measure_corner(gap_builder *b, int end, run *r, run *corner) {
     const open_edge *e = &b->edge;
     wedge w;
     if (!find_wedge(b, end, &w)) return false;
-    flood_wedge(b, &w, b->starts[end]);
-    const flooded_cell *cells = b->queue.items;
-    const uint32_t *ahead = b->floor->next[e->directions[1]];
-    for (uint32_t i = 0; i < b->queue.count && r->end == QG_GAP_WALL; i++)
-        if (ahead[cells[i].cell] == QG_WALL && (cells[i].u < r->low_u || cells[i].u > r->high_u))
-            (void)add_to_run(r, (ray_end){cells[i].u, cells[i].v, QG_GAP_WALL});
+    ray_end *ends = b->followed;
+    ends[0] = b->rays[end ? b->ray_count - 1 : 0];
+    const int32_t count = follow_floor(b, &w, end, ends);
+    /* Where the floor runs out to a point, the other wall stops its last column short. So if the
+     * run has been rising and that column is no farther than the one before, it is left out. */
+    int32_t peak = 0;
+    while (peak + 1 < count && ends[peak + 1].v >= ends[peak].v) peak++;
+    const bool is_cut_short = peak > 0 && ends[peak].v == ends[peak - 1].v &&
+                              b->rays[end ? r->first : r->last].v < ends[peak].v;
+    const int32_t fitted = 1 + extend_run(r, ends + 1, is_cut_short ? peak - 1 : count - 1);
+    if (fitted == count && r->high_u - r->low_u + 1 >= MIN_LINE_COLUMNS) return false;
     find_width(b, r);
     bool is_beyond = false;
-    double most = -HUGE_VAL;
-    uint32_t farthest = 0;
-    for (uint32_t i = 0; i < b->queue.count; i++) {
-        const double out = distance_out(e, cells[i].u, cells[i].v),
-                     along = distance_along(e, cells[i].u, cells[i].v);
-        is_beyond |= (out + CORNER_SLACK > qg_line_at(r->width, along)) &
-                     (end ? along > e->length - 0.5 : along < 0.5);
-        farthest = out > most ? i : farthest;
-        most = qg_fmax(most, out);
+    ray_end far = ends[count - 1];
+    for (int32_t i = 1; i < count; i++) {
+        const double out = distance_out(e, ends[i].u, ends[i].v);
+        is_beyond |=
+            out + CORNER_SLACK > qg_line_at(r->width, distance_along(e, ends[i].u, ends[i].v));
+        if (out > distance_out(e, far.u, far.v)) far = ends[i];
     }
     if (!is_beyond) return false;
-    const flooded_cell far = cells[farthest];
-    corner->end = gap_end_of(b, ahead[far.cell], far.u, far.v);
-    corner->is_rough = true;
-    corner->width = (qg_line){most + e->cosine, 0};
+    far = follow_slit(b, far);
+    *corner =
+        (run){.end = far.end, .is_rough = true, .width = {distance_out(e, far.u, far.v + 1), 0}};
     return true;
 }
 
@@ -465,7 +504,6 @@ bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
                      .widest = qg_widest_gap(settings, config->scale),
                      .units_per_cell = 1 / qg_gap_unit(settings, config->scale)};
     draft->first_gap = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
-    b.flooded_by = QG_ZEROS(arena, uint16_t, floor->spans->count);
     b.runs = QG_NEW(arena, run, QG_TILE_CELLS);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
         for (uint32_t c = draft->first_corner[p]; c < draft->first_corner[p + 1]; c++)

@@ -23,8 +23,9 @@ typedef struct height_builder {
     const qg_floor *floor;
     const qg_kernels *kernels;
     const qg_polygons *polygons;
-    qg_delaunay mesh;        /* of the current polygon */
-    qg_footprint *footprint; /* likewise */
+    qg_delaunay mesh;                                  /* of the current polygon */
+    qg_footprint *footprint;                           /* likewise */
+    int32_t first[QG_TILE_CELLS], last[QG_TILE_CELLS]; /* the rows of the current triangle */
     QG_LIST(qg_fixed) points;
     QG_LIST(qg_triangle) triangles;
 } height_builder;
@@ -53,12 +54,10 @@ static cell_offset step_if_kept(const qg_floor *floor, cell_offset b, int direct
     return (cell_offset){next, b.x - qg_step_x(direction), b.z - qg_step_z(direction)};
 }
 
-/* The ground at a point on an edge is read from the cell that contains the point, so that the
- * polygon across the edge reads the same. If that is not floor, it is extrapolated from a nearby
- * cell of this polygon's footprint. */
-static sample sample_at(const height_builder *s, int32_t x, int32_t z) {
+/* Finds the ground at a point that is just outside the footprint, from a cell that is in it. */
+static sample sample_beside(const height_builder *s, int32_t x, int32_t z) {
     const int32_t toward_x = x & HALF_CELL ? 1 : -1, toward_z = z & HALF_CELL ? 1 : -1;
-    for (int i = 0; i < 4; i++) { /* the cell that contains the point, then the three nearest it */
+    for (int i = 1; i < 4; i++) { /* the three cells that are nearest to the one with the point */
         const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
                       cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
         cell_offset b = {qg_footprint_at(s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
@@ -70,6 +69,16 @@ static sample sample_at(const height_builder *s, int32_t x, int32_t z) {
             {x, qg_round(qg_ground_near(s->floor, b.cell, b.x, b.z)), z}, b.cell, false};
     }
     return (sample){{x, 0, z}, QG_NONE, false};
+}
+
+/* The ground at a point on an edge is read from the cell that contains the point, so that the
+ * polygon across the edge reads the same. */
+static inline sample sample_at(const height_builder *s, int32_t x, int32_t z) {
+    const uint32_t cell = qg_footprint_at(s->footprint, x >> QG_SUBCELL_BITS, z >> QG_SUBCELL_BITS);
+    if (!qg_is_cell(cell)) return sample_beside(s, x, z);
+    const double ground = qg_ground_near(s->floor, cell, (x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
+                                         (z % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL);
+    return (sample){{x, qg_round(ground), z}, cell, false};
 }
 
 /* Returns the sample between two others that is farthest in height from the line joining them,
@@ -93,10 +102,11 @@ static int32_t worst_sample(const height_builder *s, const sample *samples, int3
  * index. */
 static int32_t sample_edge(const height_builder *s, qg_fixed a, qg_fixed b, sample *samples) {
     const int32_t last = qg_max(qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS, 1);
-    const double dx = (double)(b.x - a.x) / last, dz = (double)(b.z - a.z) / last;
     samples[0] = (sample){a, QG_NONE, true};
+    /* Positions have 16 bits of fraction, and start half a subcell on so that they round. */
+    const int32_t dx = (b.x - a.x) * 0x10000 / last, dz = (b.z - a.z) * 0x10000 / last;
     for (int32_t i = 1; i < last; i++)
-        samples[i] = sample_at(s, qg_round(a.x + dx * i), qg_round(a.z + dz * i));
+        samples[i] = sample_at(s, a.x + ((dx * i + 0x8000) >> 16), a.z + ((dz * i + 0x8000) >> 16));
     samples[last] = (sample){b, QG_NONE, true};
     /* This is Douglas-Peucker simplification on the heights. */
     for (int32_t from = 0; from < last;) {
@@ -158,27 +168,41 @@ static double plane_at(qg_height_plane p, int32_t x, int32_t z) {
     return p.y + p.per_x * x + p.per_z * z;
 }
 
-/* Prepares triangle `t` for the kernel. It contains the cell centres on its edges too, except
- * for those on the polygon's boundary. */
-static qg_fit_triangle fit_triangle_of(const qg_delaunay *mesh, uint32_t t) {
-    const qg_face face = {{qg_edge_start(mesh, 3 * t), qg_edge_start(mesh, 3 * t + 1),
-                           qg_edge_start(mesh, 3 * t + 2)},
-                          0};
-    qg_fixed low, high;
-    qg_face_box(&face, &low, &high);
-    qg_fit_triangle f = {.low = {(low.x + HALF_CELL - 1) >> QG_SUBCELL_BITS, 0,
-                                 (low.z + HALF_CELL - 1) >> QG_SUBCELL_BITS},
-                         .high = {(high.x - HALF_CELL) >> QG_SUBCELL_BITS, 0,
-                                  (high.z - HALF_CELL) >> QG_SUBCELL_BITS},
-                         .plane = plane_of(face.v[0], face.v[1], face.v[2])};
+/* Bounds the rows that the edge from `a` to `b` crosses, to the cell centres on its left, and those
+ * on it if it `is_shared`. */
+static void bound_rows(height_builder *s, qg_fixed a, qg_fixed b, bool is_shared) {
+    /* An edge that runs toward +z is on the triangle's west. */
+    const bool is_west = b.z > a.z;
+    const int32_t top = (qg_min(a.z, b.z) + HALF_CELL - 1) >> QG_SUBCELL_BITS,
+                  last = (qg_max(a.z, b.z) - HALF_CELL) >> QG_SUBCELL_BITS;
+    /* Positions have 32 bits of fraction. One that is not on a centre is at least 2^-21 from it, so
+     * a nudge of 2^-23 outweighs the rounding, and decides only those that are. */
+    const double one = 0x1p32, slope = (double)(b.x - a.x) / (b.z - a.z);
+    const double start = a.x - HALF_CELL + slope * (top * QG_SUBCELLS + HALF_CELL - a.z);
+    int64_t x = (int64_t)(start * (one / QG_SUBCELLS)) + (is_west == is_shared ? -512 : 512);
+    const int64_t per_row = (int64_t)(slope * one);
+    int32_t *bounds = is_west ? s->first : s->last;
+    for (int32_t z = top; z <= last; z++, x += per_row) bounds[z] = (int32_t)(x >> 32) + is_west;
+}
+
+/* Scan-converts triangle `t`. It contains the cell centres on its edges too, except for those on
+ * the polygon's boundary. */
+static qg_fit_patch patch_of(height_builder *s, uint32_t t) {
+    const qg_fixed v[3] = {qg_edge_start(&s->mesh, 3 * t), qg_edge_start(&s->mesh, 3 * t + 1),
+                           qg_edge_start(&s->mesh, 3 * t + 2)};
+    qg_fit_patch patch = {(qg_min(v[0].z, qg_min(v[1].z, v[2].z)) + HALF_CELL) >> QG_SUBCELL_BITS,
+                          (qg_max(v[0].z, qg_max(v[1].z, v[2].z)) + HALF_CELL - 1) >>
+                              QG_SUBCELL_BITS,
+                          s->first, s->last, plane_of(v[0], v[1], v[2])};
     for (uint32_t k = 0; k < 3; k++) {
-        const qg_fixed a = face.v[k], b = face.v[(k + 1) % 3];
-        f.at_origin[k] = (int32_t)qg_fixed_signed_area2(a, b, (qg_fixed){HALF_CELL, 0, HALF_CELL}) +
-                         (mesh->edges.items[3 * t + k].twin != QG_NONE);
-        f.per_x[k] = (b.z - a.z) * QG_SUBCELLS;
-        f.per_z[k] = (a.x - b.x) * QG_SUBCELLS;
+        const qg_fixed a = v[k], b = v[(k + 1) % 3];
+        const bool is_shared = s->mesh.edges.items[3 * t + k].twin != QG_NONE;
+        if (a.z != b.z)
+            bound_rows(s, a, b, is_shared);
+        else if (is_shared && b.x < a.x && a.z % QG_SUBCELLS == HALF_CELL)
+            patch.top--; /* A shared edge along a row belongs to the triangle south of it. */
     }
-    return f;
+    return patch;
 }
 
 /* Returns true if a triangle misses some cell by too much. The limit is tighter for a large
@@ -196,7 +220,7 @@ static qg_fixed worst_point(const height_builder *s, qg_fit_result fit) {
 /* Adds a point to triangle `t` if it needs one. Most ground has no steps, so the tolerances are not
  * worked out until it makes a difference. */
 static void improve(height_builder *s, uint32_t t) {
-    const qg_fit_triangle triangle = fit_triangle_of(&s->mesh, t);
+    const qg_fit_patch triangle = patch_of(s, t);
     qg_fit_result fit = s->kernels->fit(&s->footprint->grid, &triangle);
     if (needs_point(fit) && !s->footprint->grid.has_tolerance) {
         const qg_fixed worst = worst_point(s, fit);
@@ -223,14 +247,26 @@ static void refine(height_builder *s) {
     }
 }
 
-/* True if the surface is only the corners, in one plane, so that the plain fan will do. */
-static bool is_planar(const height_builder *s, uint32_t corners) {
-    if (s->mesh.points.count > corners) return false;
-    const qg_height_plane p = plane_of(qg_edge_start(&s->mesh, 0), qg_edge_start(&s->mesh, 1),
-                                       qg_edge_start(&s->mesh, 2));
-    for (const qg_fixed *v = s->mesh.points.items; v < s->mesh.points.items + corners; v++)
-        if (fabs(plane_at(p, v->x, v->z) - v->y) > FLAT) return false;
+/* Finds the plane through three of a polygon's corners, and returns true if all are in it. */
+static bool is_planar(const qg_fixed *corners, uint32_t count, qg_height_plane *plane) {
+    uint32_t widest = 1;
+    int64_t most = 0;
+    for (uint32_t k = 1; k + 1 < count; k++) {
+        const int64_t area2 = qg_fixed_signed_area2(corners[0], corners[k], corners[k + 1]);
+        widest = area2 > most ? k : widest;
+        most = area2 > most ? area2 : most;
+    }
+    *plane = plane_of(corners[0], corners[widest], corners[widest + 1]);
+    for (uint32_t k = 1; k < count; k++)
+        if (fabs(plane_at(*plane, corners[k].x, corners[k].z) - corners[k].y) > FLAT) return false;
     return true;
+}
+
+/* Returns true if all the ground of the footprint is too near a plane to need a point. */
+static bool lies_in(const height_builder *s, qg_height_plane plane) {
+    const qg_footprint *f = s->footprint;
+    const qg_fit_patch patch = {f->top, f->end, f->grid.first, f->grid.last, plane};
+    return s->kernels->fit(&f->grid, &patch).most <= MEAN_ERROR;
 }
 
 /* Appends one polygon's extra points and its triangles, or nothing if its corners describe it. */
@@ -248,11 +284,15 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
         high = qg_max(high, draft->corner_y[c]);
     }
     /* On level ground there is no need to look at the cells. */
-    if (high - low <= MEAN_ERROR || arena->failed || !start_surface(s, corners)) return;
+    if (high - low <= MEAN_ERROR || arena->failed) return;
     qg_footprint_find(s->footprint, s->floor, draft, polygon, s->polygons->corner_cells);
+    /* If the corners are in one plane and no point is added, the plain fan will do. */
+    qg_height_plane plane;
+    const bool is_flat = is_planar(s->mesh.points.items, corners, &plane);
+    if ((is_flat && lies_in(s, plane)) || !start_surface(s, corners)) return;
     for (uint32_t k = 0; k < corners; k++) subdivide_edge(s, k, (k + 1) % corners);
     refine(s);
-    if (is_planar(s, corners)) return;
+    if (is_flat && s->mesh.points.count == corners) return;
     for (uint32_t i = corners; i < s->mesh.points.count; i++)
         (void)QG_APPEND(arena, &s->points, s->mesh.points.items[i]);
     for (const qg_half_edge *h = s->mesh.edges.items; h < s->mesh.edges.items + s->mesh.edges.count;

@@ -10,6 +10,15 @@ void qg_line_fit_start(qg_line_fit *fit, double u, qg_range range, qg_range slop
     fit->corners[3] = (qg_line){range.low - slopes.high * u, slopes.high};
 }
 
+void qg_line_fit_start_level(qg_line_fit *fit, double u, double other_u, qg_range range) {
+    const double slope = (range.high - range.low) / (other_u - u);
+    fit->count = 4;
+    fit->corners[0] = (qg_line){range.low, 0};
+    fit->corners[1] = (qg_line){range.high + slope * u, -slope};
+    fit->corners[2] = (qg_line){range.high, 0};
+    fit->corners[3] = (qg_line){range.low - slope * u, slope};
+}
+
 /* Returns the range of the lines' values at `u`. */
 static qg_range values_at(const qg_line_fit *fit, double u) {
     qg_range values = {HUGE_VAL, -HUGE_VAL};

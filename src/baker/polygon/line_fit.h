@@ -30,6 +30,9 @@ static inline double qg_line_at(qg_line line, double u) {
 /* Starts with the lines that pass through `range` at `u`, and have one of `slopes`. */
 void qg_line_fit_start(qg_line_fit *fit, double u, qg_range range, qg_range slopes);
 
+/* Starts with the lines that pass through the same `range` at two values of u. */
+void qg_line_fit_start_level(qg_line_fit *fit, double u, double other_u, qg_range range);
+
 /* Keeps only the lines that also pass through `range` at `u`. Returns false, and changes nothing,
  * if none does, or if the polygon has no room for more corners. */
 bool qg_line_fit_add(qg_line_fit *fit, double u, qg_range range);

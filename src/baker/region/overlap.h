@@ -10,7 +10,7 @@
 typedef struct qg_overlap_search {
     const qg_floor *floor;
     const uint32_t *label; /* by slot */
-    int32_t slack;         /* height units; a floor cell's top is at most this far from its ground */
+    int32_t slack; /* height units; a floor cell's top is at most this far from its ground */
     uint64_t spans_searched;
 } qg_overlap_search;
 
@@ -51,7 +51,8 @@ static inline bool qg_column_has_label(qg_overlap_search *s, uint32_t column, ui
     return false;
 }
 
-/* Returns true if `cell` overlaps one with the label `wanted`. Those must not overlap each other. */
+/* Returns true if `cell` overlaps one with the label `wanted`. Those must not overlap each other.
+ */
 static inline bool qg_overlaps_label(qg_overlap_search *s, uint32_t cell, uint32_t wanted,
                                      const qg_region *region) {
     const uint32_t column = s->floor->gaps.column[cell];

@@ -63,7 +63,8 @@ static inline void label_row(labeller *l, qg_cell_row row, bool has_uniform_attr
             label[cell] = choose_label(l, (uint32_t)cell);
             continue;
         }
-        if (ground[cell] != ground[above]) qg_region_widen(&parts[usual], ground[cell], ground[cell]);
+        if (ground[cell] != ground[above])
+            qg_region_widen(&parts[usual], ground[cell], ground[cell]);
         label[cell] = usual;
     }
 }
@@ -135,6 +136,7 @@ bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_re
             return false;
         label_row(&l, row, floor->attribute_sets.count == 1);
     }
+    if (!l.parts.items) return true;
     number_components(&l);
     uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, out->count);
     if (!self_overlapping) return false;
@@ -164,9 +166,7 @@ static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, 
     if (region == QG_NONE) return NULL;
     if (region >= regions->count || regions->regions[region].attributes != floor->attributes[cell])
         return "is in a region with other attributes";
-    return is_overlapped(floor, regions->label, cell)
-               ? "is overlapped by its own region"
-               : NULL;
+    return is_overlapped(floor, regions->label, cell) ? "is overlapped by its own region" : NULL;
 }
 
 qg_status qg_regions_validate(const qg_floor *floor, const qg_regions *regions, qg_error *err) {

@@ -32,7 +32,7 @@ typedef struct flood {
     const qg_floor *floor;
     qg_overlap_search *search;
     qg_arena *arena;
-    uint32_t *label;     /* the component, until the cell is flooded; then `components` + its basin */
+    uint32_t *label; /* the component, until the cell is flooded; then `components` + its basin */
     uint32_t components; /* how many there are */
     QG_LIST(basin) basins;
     uint32_t count, *cells;  /* those of the components to cut, in ascending order */
@@ -149,10 +149,12 @@ static void list_rims(flood *f) {
 static bool list_passages(const flood *f, qg_key_list *passages) {
     for (uint32_t i = 0; i < f->queued; i++)
         for (uint32_t is_south = 0; is_south < 2; is_south++) {
-            const uint32_t cell = f->queue[i], next = beside(f, cell, is_south ? QG_SOUTH : QG_EAST);
+            const uint32_t cell = f->queue[i],
+                           next = beside(f, cell, is_south ? QG_SOUTH : QG_EAST);
             if (next == QG_NONE || f->label[next] == f->label[cell]) continue;
             const uint32_t width = (uint32_t)qg_min(f->distance[cell], f->distance[next]);
-            if (!QG_APPEND(f->arena, passages, qg_key(QG_MAX_DISTANCE - width, 2 * cell + is_south)))
+            if (!QG_APPEND(f->arena, passages,
+                           qg_key(QG_MAX_DISTANCE - width, 2 * cell + is_south)))
                 return false;
         }
     return qg_sort(passages->items, passages->count, f->arena);
@@ -205,7 +207,8 @@ static void merge_basins(flood *f, const qg_key_list *passages) {
     for (uint32_t i = 0; i < passages->count; i++) {
         const uint32_t place = qg_key_index(passages->items[i]), cell = place / 2;
         const uint32_t one = set_of(f, cell),
-                       two = set_of(f, qg_neighbour(f->floor, cell, place % 2 ? QG_SOUTH : QG_EAST));
+                       two =
+                           set_of(f, qg_neighbour(f->floor, cell, place % 2 ? QG_SOUTH : QG_EAST));
         const uint32_t a = one < two ? one : two, b = one + two - a;
         basin *root = &f->basins.items[a], *other = &f->basins.items[b];
         if (a == b || root->refused == b || other->refused == a) continue;

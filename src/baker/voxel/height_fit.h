@@ -1,4 +1,4 @@
-/* height_fit.h: the data of the kernel that measures how well a flat triangle fits a grid of
+/* height_fit.h: the data of the kernel that measures how well a plane fits a grid of
  * ground heights. baker/polygon/heights.c uses it to choose where a surface needs another point. */
 #ifndef QG_VOXEL_HEIGHT_FIT_H
 #define QG_VOXEL_HEIGHT_FIT_H
@@ -22,13 +22,12 @@ typedef struct qg_height_plane {
     double y, per_x, per_z; /* y is at the tile's origin; the slopes are per subcell */
 } qg_height_plane;
 
-/* A triangle over the cells from `low` to `high`. It contains the centre of the cell (x, z) if each
- * edge's `at_origin` + x * `per_x` + z * `per_z` is positive. */
-typedef struct qg_fit_triangle {
-    qg_fixed low, high;
-    int32_t at_origin[3], per_x[3], per_z[3];
+/* A plane, over the cells from `first[z]` to `last[z]` of the rows from `top` up to `end`. */
+typedef struct qg_fit_patch {
+    int32_t top, end;
+    const int32_t *first, *last;
     qg_height_plane plane;
-} qg_fit_triangle;
+} qg_fit_patch;
 
 typedef struct qg_fit_result {
     int32_t cells, sum; /* how many cells it contains, and the sum of its signed errors in them */

@@ -43,7 +43,7 @@ typedef struct qg_kernels {
     void (*compare_labels)(struct qg_patches *patches, const struct qg_match *match,
                            const struct qg_match *end);
     /* kernels_height_fit.inc */
-    qg_fit_result (*fit)(const qg_height_grid *grid, const qg_fit_triangle *triangle);
+    qg_fit_result (*fit)(const qg_height_grid *grid, const qg_fit_patch *patch);
 } qg_kernels;
 
 /* These are for QG_DISPATCH(). */

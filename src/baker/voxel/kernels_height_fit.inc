@@ -1,72 +1,66 @@
-/* kernels_height_fit.inc: the SIMD kernel (base/simd/simd.h) that compares a triangle with the
- * ground in every cell whose centre it contains. Edge functions select those cells, as in a
- * triangle rasterizer (Pineda 1988). height_fit.h has the data. */
+/* kernels_height_fit.inc: the SIMD kernel (base/simd/simd.h) that compares a plane with the ground
+ * in a patch of cells. height_fit.h has the data. */
 
-enum { ERROR_CLAMP = 1 << 16 }; /* height units; a tile full of errors up to this can be summed */
+enum {
+    ERROR_CLAMP = 1 << 16, /* height units; a tile full of errors up to this can be summed */
+    FRACTION_BITS = 8,     /* of a height along a row, which is in fixed point */
+    PLACE_BITS = 2 * QG_TILE_BITS,
+    LAST_PLACE = (1 << PLACE_BITS) - 1
+};
 
-typedef struct lane_totals { /* the result, for the cells that each lane has seen */
-    lanes cells, sum, most, place;
-} lane_totals;
-
-KERNEL lanes edge_at(const qg_fit_triangle *f, int k, int32_t x, int32_t z) {
-    return add(splat(f->at_origin[k] + x * f->per_x[k] + z * f->per_z[k]), ramp(f->per_x[k]));
-}
-
-/* Adds the cells from (x, z) up to `last`. The triangle's plane is at `start` where x is 0. */
-KERNEL lane_totals accumulate(lane_totals t, const qg_height_grid *grid, const qg_fit_triangle *f,
-                              int32_t x, int32_t z, int32_t last, double start) {
-    const lanes ground = load(grid->ground[z] + x), xs = add(splat(x), ramp(1));
-    const lanes nearest_edge =
-        minimum(minimum(edge_at(f, 0, x, z), edge_at(f, 1, x, z)), edge_at(f, 2, x, z));
-    const lanes inside =
-        bit_and(bit_and(is_greater(nearest_edge, splat(0)), is_greater(splat(last + 1), xs)),
-                is_greater(ground, splat(QG_NO_GROUND)));
-    /* This is how far the triangle is above the ground, and 0 in lanes that are outside it. */
-    const lanes off = bit_and(inside, evaluate_line(xs, start, f->plane.per_x * QG_SUBCELLS,
-                                                    subtract(splat(0), ground), 0));
-    const lanes under = subtract(splat(0), off);
-    lanes error = maximum(off, under);
-    if (grid->has_tolerance)
-        error = bit_and(error, bit_or(is_greater(off, load(grid->above[z] + x)),
-                                      is_greater(under, load(grid->below[z] + x))));
-    return (lane_totals){
-        subtract(t.cells, inside),
-        add(t.sum, minimum(maximum(off, splat(-ERROR_CLAMP)), splat(ERROR_CLAMP))),
-        maximum(t.most, error),
-        blend(is_greater(error, t.most), add(xs, splat(z * QG_TILE_CELLS)), t.place)};
-}
-
-/* Combines the lanes. Ties go to the earliest cell, so the number of lanes cannot change the
- * result. */
-KERNEL qg_fit_result reduce(lane_totals t) {
-    int32_t cells[LANES], sum[LANES], most[LANES], place[LANES];
-    store(cells, t.cells);
-    store(sum, t.sum);
-    store(most, t.most);
-    store(place, t.place);
-    qg_fit_result fit = {0};
-    int64_t worst = 0; /* the error, and then how early its cell is */
+/* Each lane keeps its greatest error above the number of its cell, counted backward. The greatest
+ * of those words is then the earliest of the worst cells, whatever the number of lanes. */
+KERNEL qg_fit_result reduce(int32_t cells, lanes sums, lanes worsts) {
+    int32_t sum[LANES], worst[LANES], total = 0, most = 0;
+    store(sum, sums);
+    store(worst, worsts);
     for (int i = 0; i < LANES; i++) {
-        const int64_t rank = (int64_t)most[i] << 32 | (INT32_MAX - place[i]);
-        worst = rank > worst ? rank : worst;
-        fit.cells += cells[i];
-        fit.sum += sum[i];
+        total += sum[i];
+        most = qg_max(most, worst[i]);
     }
-    const int32_t cell = INT32_MAX - (int32_t)(worst & INT32_MAX);
-    return (qg_fit_result){fit.cells, fit.sum, (int32_t)(worst >> 32), cell % QG_TILE_CELLS,
-                           cell / QG_TILE_CELLS};
+    const int32_t place = LAST_PLACE - (most & LAST_PLACE);
+    return (qg_fit_result){cells, total, most >> PLACE_BITS, place % QG_TILE_CELLS,
+                           place / QG_TILE_CELLS};
 }
 
-/* Measures one triangle, row by row. */
-KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_triangle *f) {
-    const qg_height_plane p = f->plane;
-    lane_totals t = {splat(0), splat(0), splat(0), splat(0)};
-    for (int32_t z = f->low.z; z <= f->high.z; z++) {
-        const double start =
-            p.y + p.per_x * (QG_SUBCELLS / 2.0) + p.per_z * ((z + 0.5) * QG_SUBCELLS);
-        const int32_t last = qg_min(f->high.x, grid->last[z]);
-        for (int32_t x = qg_max(f->low.x, grid->first[z]); x <= last; x += LANES)
-            t = accumulate(t, grid, f, x, z, last, start);
+KERNEL int32_t in_fixed_point(double height) {
+    return (int32_t)(qg_clamp(height, -QG_MAX_HEIGHT_UNIT, QG_MAX_HEIGHT_UNIT) *
+                     (1 << FRACTION_BITS));
+}
+
+/* Measures one patch, row by row. */
+KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) {
+    const double per_x = patch->plane.per_x * QG_SUBCELLS, per_z = patch->plane.per_z * QG_SUBCELLS;
+    const double first_centre = patch->plane.y + (per_x + per_z + 1) / 2; /* raised, to round */
+    const int32_t rise = in_fixed_point(per_x);
+    const lanes rises = ramp(rise), leap = splat((int32_t)((uint32_t)rise * LANES));
+    const bool has_tolerance = grid->has_tolerance;
+    lanes sums = splat(0), worsts = splat(0);
+    int32_t cells = 0;
+    for (int32_t z = patch->top; z < patch->end; z++) {
+        const int32_t first = patch->first[z], last = patch->last[z];
+        if (first > last) continue;
+        cells += last + 1 - first;
+        lanes height = add(splat(in_fixed_point(first_centre + per_x * first + per_z * z)), rises);
+        lanes place = subtract(splat(LAST_PLACE - z * QG_TILE_CELLS - first), ramp(1));
+        const lanes past_last = splat(LAST_PLACE - z * QG_TILE_CELLS - last - 1);
+        for (int32_t x = first; x <= last; x += LANES) {
+            const lanes ground = load(grid->ground[z] + x);
+            const lanes inside =
+                bit_and(is_greater(place, past_last), is_greater(ground, splat(QG_NO_GROUND)));
+            /* This is how far the plane is above the ground, and 0 in lanes that are outside. */
+            lanes off = bit_and(inside, subtract(shift_right(height, FRACTION_BITS), ground));
+            off = minimum(maximum(off, splat(-ERROR_CLAMP)), splat(ERROR_CLAMP));
+            const lanes under = subtract(splat(0), off);
+            lanes error = maximum(off, under);
+            if (has_tolerance)
+                error = bit_and(error, bit_or(is_greater(off, load(grid->above[z] + x)),
+                                              is_greater(under, load(grid->below[z] + x))));
+            sums = add(sums, off);
+            worsts = maximum(worsts, bit_and(inside, add(shift_left(error, PLACE_BITS), place)));
+            height = add(height, leap);
+            place = subtract(place, splat(LANES));
+        }
     }
-    return reduce(t);
+    return reduce(cells, sums, worsts);
 }

@@ -182,7 +182,8 @@ static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_inp
     if (!qg_floor_refine(&stages->floor, tile_input, config, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     stages->distances = qg_distance_field(&stages->floor, &w->arena);
-    return stages->distances && qg_regions_build(&stages->floor, config, &stages->regions, &w->arena) &&
+    return stages->distances &&
+                   qg_regions_build(&stages->floor, config, &stages->regions, &w->arena) &&
                    qg_outlines_build(&stages->floor, &stages->regions, config, &stages->outlines,
                                      &w->arena)
                ? QG_OK
