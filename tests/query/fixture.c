@@ -146,7 +146,9 @@ qg_path checked_path(const fixture *f, qg_vec3 start, qg_vec3 goal, const qg_fil
 static double compare_trip(const fixture *f, exact_solver *solver, const qg_filter *filter,
                            qg_spot start, qg_spot goal, double slack, bool check_partial) {
     const qg_path path = checked_path(f, start.position, goal.position, filter);
-    const exact_point a = exact_of_spot(f->world, start), b = exact_of_spot(f->world, goal);
+    /* A float can round across an edge, so the solver gets the polygons that the ends are over. */
+    const exact_point a = exact_of_spot(f->world, nearest(f, start.position, filter)),
+                      b = exact_of_spot(f->world, nearest(f, goal.position, filter));
     if (path.status != QG_PATH_COMPLETE) {
         assert_int_equal(path.status, QG_PATH_PARTIAL);
         assert_true(!check_partial || exact_cost(solver, a, b, HUGE_VAL) == HUGE_VAL);
