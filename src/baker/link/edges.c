@@ -196,8 +196,6 @@ double qg_edge_ceiling(const qg_link_context *context, qg_open_edge *edge) {
 #define SPACING 0.7                /* cells between its points, so that none is missed */
 #define SHARP (-0.3) /* less than this cosine between two normals, and their corner is open */
 
-enum { ARC_POINTS = 10 };
-
 static int32_t top_near(const qg_link_context *context, qg_point p) {
     return qg_extents_top(qg_blocked_near(context, p), qg_height_units(context, p.y) - 1);
 }
@@ -222,8 +220,12 @@ static int32_t lowest_top_at_corner(const qg_link_context *context, const qg_ope
     if (qg_signed_area2(edge->a, edge->b, next->b) < 0) return QG_HEIGHT_LIMIT;
     if (qg_plan_dot(edge->out, next->out) < SHARP) return -QG_HEIGHT_LIMIT;
     int32_t exit_height = QG_HEIGHT_LIMIT;
-    for (int i = 1; i <= ARC_POINTS; i++) {
-        const qg_point out = qg_lerp(edge->out, next->out, (double)i / ARC_POINTS);
+    /* Points that are even along a chord are farthest apart in the middle of its arc. */
+    const double cosine = qg_plan_dot(edge->out, next->out);
+    const int32_t gaps =
+        qg_round_up(2 * OFFSET / SPACING * sqrt(qg_positive_part(1 - cosine) / (1 + cosine)));
+    for (int32_t i = 1; i < gaps; i++) {
+        const qg_point out = qg_lerp(edge->out, next->out, (double)i / gaps);
         exit_height =
             qg_min(exit_height,
                    top_near(context, qg_moved(edge->b, out, OFFSET / sqrt(qg_plan_dot(out, out)))));

@@ -170,13 +170,13 @@ static qg_move_set carried_climbs(const qg_link_context *context, const rough_li
 static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, double t,
                              const rough_line *line, qg_move_set moves, bool by_kept_links) {
     const qg_link_context *context = thinner->context;
-    const qg_scale scale = context->config->scale;
     const qg_surface_point ends[2] = {qg_end_segment_point(context, &p->high, t, p->high.polygon),
                                       qg_end_segment_point(context, &p->low, t, p->low.polygon)};
     if (ends[0].polygon == QG_NONE || ends[1].polygon == QG_NONE) return moves;
-    const qg_point high = qg_point_from_fixed(scale, ends[0].at),
-                   low = qg_point_from_fixed(scale, ends[1].at);
-    const double limit = qg_plan_distance(high, low) + context->detour;
+    const qg_point high = qg_point_from_fixed(context->config->scale, ends[0].at),
+                   low = qg_point_from_fixed(context->config->scale, ends[1].at);
+    const double length = qg_plan_distance(high, low),
+                 limit = length + qg_least_detour(context, length);
     if (qg_short_walk(context, ends[0].polygon, high, ends[1].polygon, low, limit) <= limit)
         return 0;
     const int32_t cross = qg_max(line->cross, qg_max(ends[0].at.y, ends[1].at.y));

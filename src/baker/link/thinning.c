@@ -34,9 +34,9 @@ static uint32_t bucket_of(const qg_thinning_entry *e) {
 qg_thinner qg_thinner_make(const qg_link_context *context) {
     const uint32_t islands = context->map->island_count;
     qg_thinner thinner = {.context = context,
-                          .first_in_bucket = QG_NONES(context->arena, BUCKETS),
+                          .in_bucket = QG_ZEROS(context->arena, qg_circle_list, BUCKETS),
                           .first_in_square = QG_NONES(context->arena, BUCKETS),
-                          .first_from_island = QG_NONES(context->arena, islands),
+                          .from_island = QG_ZEROS(context->arena, qg_circle_list, islands),
                           .is_tiny_island = QG_NEW(context->arena, bool, islands)};
     int64_t *area2 = QG_ZEROS(context->arena, int64_t, islands);
     if (context->arena->failed) return thinner;
@@ -55,10 +55,6 @@ static qg_thinning_entry entry_of(const qg_link_context *context, const qg_link_
         e.to[side] = qg_point_from_fixed(context->config->scale, c->link.to[side]);
     }
     e.middle = qg_lerp(qg_lerp(e.from[0], e.from[1], 0.5), qg_lerp(e.to[0], e.to[1], 0.5), 0.5);
-    for (int side = 0; side < 2; side++)
-        e.extent = qg_fmax(e.extent, qg_fmax(qg_plan_distance2(e.middle, e.from[side]),
-                                             qg_plan_distance2(e.middle, e.to[side])));
-    e.extent = sqrt(e.extent);
     e.length = qg_plan_distance(e.from[0], e.to[0]);
     e.width = qg_fmax(qg_plan_distance(e.from[0], e.from[1]), qg_plan_distance(e.to[0], e.to[1]));
     return e;
@@ -90,6 +86,28 @@ static inline bool is_narrow(const qg_link_context *context, const qg_thinning_e
 
 /* ---- Alternative routes ---- */
 
+static qg_entry_circle circle_at(const qg_link_context *context, qg_point middle, double radius) {
+    return (qg_entry_circle){(float)(middle.x - context->clearance.x),
+                             (float)(middle.z - context->clearance.z), (float)radius, 0};
+}
+
+/* Returns the circle that every route of at most `limit` between a track's ends stays in. */
+static qg_entry_circle circle_of_routes(const qg_link_context *context, const track_summary *t,
+                                        double limit) {
+    return circle_at(context, qg_lerp(t->from, t->to, 0.5), limit / 2);
+}
+
+/* Returns the last of a list's circles before `end` that meets `within`, or QG_NONE. */
+static inline uint32_t previous_near(const qg_circle_list *list, uint32_t end,
+                                     qg_entry_circle within) {
+    while (end-- > 0) {
+        const qg_entry_circle *c = &list->items[end];
+        const float x = c->x - within.x, z = c->z - within.z, near = c->radius + within.radius;
+        if (x * x + z * z <= near * near) break;
+    }
+    return end;
+}
+
 /* The weakest character who can take one track of a link. */
 static qg_abilities needs_of(const qg_link_context *context, const qg_link *link,
                              const track_summary *t) {
@@ -120,6 +138,19 @@ static bool nearest_track(const qg_link_context *context, const qg_thinning_entr
     return able.low <= able.high;
 }
 
+/* Most links lead the wrong way, which their middle tracks show well enough. Returns true if any
+ * route from `from` over a link to the end of `t` is longer than `limit`, or if the link is itself
+ * too long for the weakest character who can take `t`. */
+static inline bool is_surely_too_long(const qg_thinning_entry *link, qg_point from,
+                                      const track_summary *t, double limit) {
+    const qg_point start = qg_lerp(link->from[0], link->from[1], 0.5),
+                   end = qg_lerp(link->to[0], link->to[1], 0.5);
+    const double length = qg_plan_distance(start, end);
+    return length - link->width > t->needs.reach ||
+           qg_plan_distance(from, start) + length + qg_plan_distance(end, t->to) >
+               limit + 2 * link->width;
+}
+
 /* A trip that would cross a link straight on goes farther round for one that faces another way,
  * such as up another side of a crate, than its ends show. Returns the cells that this counts for.
  */
@@ -134,7 +165,9 @@ static double turn_penalty(const qg_link_context *context, const track_summary *
 static bool link_replaces(const qg_link_context *context, const qg_thinning_entry *other,
                           const track_summary *t, double limit) {
     track_summary track;
-    if (!nearest_track(context, other, t, t->from, &track)) return false;
+    if (is_surely_too_long(other, t->from, t, limit) ||
+        !nearest_track(context, other, t, t->from, &track))
+        return false;
     const double after = qg_plan_distance(track.to, t->to);
     limit -= track.length + turn_penalty(context, t, &track);
     if (qg_plan_distance(t->from, track.from) + after > limit ||
@@ -190,11 +223,7 @@ static bool can_land(const qg_thinner *thinner, const chain *c, uint32_t island)
 /* Walks from a visit to `link` and crosses it. False if the goal is then too far. */
 static bool hop(const qg_link_context *context, const chain *c, const qg_thinning_entry *link,
                 qg_walk_node *node) {
-    /* Most links lead the wrong way, which their left sides show well enough. */
-    const double spare = c->limit - node->walked + 2 * link->width - link->length;
-    if (spare < 0 || qg_plan_distance2(link->to[0], c->goal->to) > spare * spare ||
-        link->length - 2 * link->width > c->goal->needs.reach)
-        return false;
+    if (is_surely_too_long(link, node->at, c->goal, c->limit - node->walked)) return false;
     track_summary track;
     if (!nearest_track(context, link, c->goal, node->at, &track)) return false;
     const double left =
@@ -223,10 +252,11 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                {qg_island_of(context->map, t->from_polygon)}};
     const bool is_from_ground =
         thinner->is_tiny_island[self->from_island] != thinner->is_tiny_island[self->to_island];
-    for (uint32_t done = 0; done < c.count; done++)
-        for (uint32_t i = thinner->first_from_island[c.islands[done]]; i != QG_NONE;
-             i = thinner->entries.items[i].next_from_island) {
-            const qg_thinning_entry *link = &thinner->entries.items[i];
+    const qg_entry_circle within = circle_of_routes(context, t, limit);
+    for (uint32_t done = 0; done < c.count; done++) {
+        const qg_circle_list *list = &thinner->from_island[c.islands[done]];
+        for (uint32_t i = list->count; (i = previous_near(list, i, within)) != QG_NONE;) {
+            const qg_thinning_entry *link = &thinner->entries.items[list->items[i].entry];
             const bool arrives = link->to_island == self->to_island,
                        lands = can_land(thinner, &c, link->to_island);
             qg_walk_node node = c.nodes[done];
@@ -240,19 +270,18 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
             c.islands[c.count] = link->to_island;
             c.nodes[c.count++] = node;
         }
+    }
     return false;
 }
 
 /* True if kept links lead between the ends of one track of `self` within `limit`. */
 static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *self,
                           const track_summary *t, double limit) {
-    const qg_point middle = qg_lerp(t->from, t->to, 0.5);
-    for (uint32_t i = thinner->first_in_bucket[bucket_of(self)]; i != QG_NONE;
-         i = thinner->entries.items[i].next_in_bucket) {
-        const qg_thinning_entry *other = &thinner->entries.items[i];
-        const double near = limit / 2 + other->extent;
-        if (qg_plan_distance2(other->middle, middle) <= near * near &&
-            may_replace(thinner->context, other, self) &&
+    const qg_circle_list *list = &thinner->in_bucket[bucket_of(self)];
+    const qg_entry_circle within = circle_of_routes(thinner->context, t, limit);
+    for (uint32_t i = list->count; (i = previous_near(list, i, within)) != QG_NONE;) {
+        const qg_thinning_entry *other = &thinner->entries.items[list->items[i].entry];
+        if (may_replace(thinner->context, other, self) &&
             link_replaces(thinner->context, other, t, limit))
             return true;
     }
@@ -270,9 +299,8 @@ static double detour_for(const qg_link_context *context, const qg_thinning_entry
     const qg_link *link = &e->candidate.link;
     const double beyond = qg_positive_part(t.length - qg_least_reach(context->config));
     /* One wide link is better than the narrow ones that would otherwise do for it. */
-    const double usual =
-        context->detour +
-        (e->width > context->detour ? qg_fmin(beyond / 4, context->detour / 2) : beyond / 4);
+    const double usual = e->width > context->detour ? qg_least_detour(context, t.length)
+                                                    : context->detour + beyond / 4;
     if (!qg_link_is_climbed(link, link->kind))
         return usual + (is_narrow(context, e) && !(link->proven & QG_LINK_PARABOLA)
                             ? context->detour / 2
@@ -310,7 +338,7 @@ static bool is_needed(const qg_thinner *thinner, const qg_thinning_entry *e, dou
 bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
                            double width) {
     const qg_link_context *context = thinner->context;
-    if (thinner->first_from_island[qg_island_of(context->map, candidate->from)] == QG_NONE)
+    if (thinner->from_island[qg_island_of(context->map, candidate->from)].count == 0)
         return false;
     qg_thinning_entry e = entry_of(context, candidate);
     e.width = width;
@@ -414,13 +442,14 @@ void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
         is_duplicate(thinner, &e, is_known_needed))
         return;
     e.is_kept = true;
-    e.next_in_bucket = thinner->first_in_bucket[bucket_of(&e)];
-    e.next_from_island = thinner->first_from_island[e.from_island];
     uint32_t *square = &thinner->first_in_square[square_of(context, e.middle.x, e.middle.z)];
     e.next_in_square = *square;
-    if (QG_APPEND(context->arena, &thinner->entries, e))
-        *square = thinner->first_in_bucket[bucket_of(&e)] =
-            thinner->first_from_island[e.from_island] = thinner->entries.count - 1;
+    if (!QG_APPEND(context->arena, &thinner->entries, e)) return;
+    /* The middle of any of its tracks is in the circle, and so in that of a route over it. */
+    qg_entry_circle circle = circle_at(context, e.middle, e.width / 2);
+    circle.entry = *square = thinner->entries.count - 1;
+    (void)QG_APPEND(context->arena, &thinner->in_bucket[bucket_of(&e)], circle);
+    (void)QG_APPEND(context->arena, &thinner->from_island[e.from_island], circle);
 }
 
 void qg_thin_again(qg_thinner *thinner) {

@@ -11,27 +11,41 @@ typedef struct qg_thinning_entry {
     qg_link_candidate candidate;
     qg_point from[2], to[2];
     qg_point middle;
-    double extent, width; /* cells; the extent is from the middle to the farthest end */
-    double length;        /* cells, along its left side */
+    double width, length; /* cells; the length is along its left side */
     uint32_t from_island, to_island;
-    /* The entries before it in its three lists, or QG_NONE. */
-    uint32_t next_in_bucket, next_in_square, next_from_island;
+    uint32_t next_in_square; /* the entry before it in its square, or QG_NONE */
     bool is_kept;
 } qg_thinning_entry;
 
-/* The links that have been kept so far. Each entry is in three linked lists, newest first. One is a
- * hash bucket, keyed by its kind and its two islands. One is keyed by the square that holds its
- * middle. The last has all that leave its island. */
+/* What a search for nearby links reads of an entry: a circle round it, from the least cell in
+ * range. */
+typedef struct qg_entry_circle {
+    float x, z, radius;
+    uint32_t entry;
+} qg_entry_circle;
+
+typedef QG_LIST(qg_entry_circle) qg_circle_list;
+
+/* The links that have been kept so far. Each is listed in three ways: in a hash bucket that is keyed
+ * by its kind and its two islands, by the island that it leaves, and by the square that holds its
+ * middle. */
 typedef struct qg_thinner {
     const qg_link_context *context;
     QG_LIST(qg_thinning_entry) entries;
-    uint32_t *first_in_bucket, *first_in_square, *first_from_island;
+    qg_circle_list *in_bucket, *from_island;
+    uint32_t *first_in_square;
     bool *is_tiny_island;       /* by island */
     qg_hash_table least_effort; /* by pair of islands; see qg_least_effort() */
 } qg_thinner;
 
 /* If memory runs out, here or below, the context's arena says so. */
 qg_thinner qg_thinner_make(const qg_link_context *context);
+
+/* Returns the detour that may replace any link of some length, in cells. */
+static inline double qg_least_detour(const qg_link_context *context, double length) {
+    return context->detour +
+           qg_fmin(qg_positive_part(length - qg_least_reach(context->config)) / 4, context->detour / 2);
+}
 
 /* True if the links kept so far would replace a link that is `width` cells wide, at the one track
  * that `candidate` has. */
