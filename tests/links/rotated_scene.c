@@ -28,11 +28,11 @@ double random_in(uint64_t *seed, double low, double high) {
     return low + (high - low) * (double)(*seed >> 40) / (1 << 24);
 }
 
-void bake_at_random(rotated_scene *t, uint64_t *seed) {
+void bake_at_random(rotated_scene *t, double range, uint64_t *seed) {
     t->degrees = (float)random_in(seed, 0, 360);
-    t->shift.x = (float)random_in(seed, -30, 30);
-    t->shift.y = (float)random_in(seed, -30, 30);
-    t->shift.z = (float)random_in(seed, -30, 30);
+    t->shift.x = (float)random_in(seed, -range, range);
+    t->shift.y = (float)random_in(seed, -range, range);
+    t->shift.z = (float)random_in(seed, -range, range);
     bake(t);
 }
 

@@ -23,8 +23,9 @@ bool next_rotation(rotated_scene *t);
 
 double random_in(uint64_t *seed, double low, double high);
 
-/* Makes one bake, at a random rotation and offset. The caller frees `t->f`. */
-void bake_at_random(rotated_scene *t, uint64_t *seed);
+/* Makes one bake, at a random rotation and an offset of at most `range` along each axis. The caller
+ * frees `t->f`. */
+void bake_at_random(rotated_scene *t, double range, uint64_t *seed);
 
 /* The moves of the shortest path, other than walks, parted by spaces; "none" if it is not complete.
  * `filter` may be NULL. */

@@ -313,7 +313,7 @@ static void an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_litt
         opening = fits ? 0.95 : 0.65;
         opening_at = random_in(&seed, -1.5, 0.5);
         rotated_scene t = {.build = is_hatch ? narrow_hatch : narrow_window};
-        bake_at_random(&t, &seed);
+        bake_at_random(&t, i % 3 ? 30 : 1, &seed);
         const char *moves = moves_between(&t, at(-3, 0, 0), at(2, is_hatch ? 5 : 0, 0), NULL);
         if (strcmp(moves, !fits ? "none" : is_hatch ? "climb_up" : "leap") != 0) {
             print_error("opening %d, at %g degrees: %s\n", i, (double)t.degrees, moves);

@@ -170,6 +170,71 @@ static void a_narrow_top_is_one_strip_with_few_links(void **state) {
     assert_int_equal(most_islands, 2); /* the ground and the top */
 }
 
+static void small_crate(qg_scene *scene) {
+    qg_scene_plane(scene, -6, -6, 6, 6, 0);
+    add_box(scene, -0.5, 0.5, 0, 1, -0.5, 0.5);
+}
+
+static void corner_to_corner(qg_scene *scene) {
+    add_box(scene, -4, 0, -1, 0, -4, 0);
+    add_box(scene, 2, 6, -1, 0, 2, 6);
+}
+
+static bool are_within(qg_vec3 a, qg_vec3 b, double distance) {
+    return hypot(plan_between(a, b), a.y - b.y) < distance;
+}
+
+/* Counts the pairs of links of one kind that start and end within the body's radius. */
+static int count_twins(const fixture *f) {
+    int twins = 0;
+    qg_crossing a = QG_CROSSING_INIT, b = QG_CROSSING_INIT;
+    for (qg_link_id i = 0; (i = qg_next_link(f->world, i));)
+        for (qg_link_id k = i; (k = qg_next_link(f->world, k));)
+            twins += qg_link_crossing(f->world, i, 0.5f, &a) &&
+                     qg_link_crossing(f->world, k, 0.5f, &b) && a.move == b.move &&
+                     are_within(a.from, b.from, 0.4) && are_within(a.to, b.to, 0.4);
+    return twins;
+}
+
+/* Four tiles meet at the origin. */
+static void a_crossing_that_a_seam_cuts_has_one_link(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 80; i++) {
+        rotated_scene t = {.build = i & 1 ? small_crate : corner_to_corner};
+        bake_at_random(&t, 0.6, &seed);
+        assert_int_equal(count_twins(&t.f), 0);
+        assert_true(count_links(&t.f, i & 1 ? QG_MOVE_JUMP_UP : QG_MOVE_LEAP) >= 2);
+        fixture_free(&t.f);
+    }
+}
+
+static void a_small_crate_is_jumped_onto_from_every_side(void **state) {
+    (void)state;
+    for (rotated_scene t = {.build = small_crate, .extra_rotations = 20}; next_rotation(&t);)
+        for (int side = 0; side < 4; side++) {
+            const qg_vec3 start = qg_rotated(at(-5, 0, 0), 90.0f * (float)side);
+            assert_string_equal(moves_between(&t, start, at(0, 1, 0), NULL), "jump_up");
+            assert_true(plan_length(&t.path) < 6.3);
+        }
+}
+
+/* A short ramp leads up to a ledge, so a run-up goes downhill. */
+static void ledge_above_ramp(qg_scene *scene) {
+    qg_scene_plane(scene, -8, -4, -3, 4, 0);
+    qg_scene_quad(scene, at(-3, 0, -4), at(-3, 0, 4), at(0, 2.1, 4), at(0, 2.1, -4));
+    add_box(scene, 0, 6, 0, 3.2, -4, 4);
+}
+
+static void a_guard_jumps_from_the_top_of_a_ramp_as_in_his_own_bake(void **state) {
+    (void)state;
+    qg_filter guard = default_filter();
+    guard.jump_height = 1.95f;
+    guard.climb_height = 0;
+    for (rotated_scene t = {.build = ledge_above_ramp}; next_rotation(&t);)
+        assert_string_equal(moves_between(&t, at(-6, 0, 0), at(3, 3.2, 0), &guard), "jump_up");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_straight_ledge_has_at_most_two_links_each_way_in_a_tile),
@@ -179,6 +244,9 @@ int main(void) {
         cmocka_unit_test(a_narrow_top_is_one_strip_with_few_links),
         cmocka_unit_test(a_guard_finds_the_one_piece_of_wall_under_a_long_eave),
         cmocka_unit_test(a_shorter_leap_takes_the_narrow_end_of_a_gap),
+        cmocka_unit_test(a_crossing_that_a_seam_cuts_has_one_link),
+        cmocka_unit_test(a_small_crate_is_jumped_onto_from_every_side),
+        cmocka_unit_test(a_guard_jumps_from_the_top_of_a_ramp_as_in_his_own_bake),
         cmocka_unit_test(nothing_leaps_over_what_a_few_steps_go_round)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* oblique.c: proposes crossings at oblique angles, such as a leap past the side of a tower or
  * diagonally through a slot between two houses. It is the last resort, for islands that no
- * perpendicular and no pair of corners has joined.
+ * perpendicular and no pair of corners has joined by an easy link.
  *
  * For a pair of edges, it tries the lines from sample points along one to sample points along the
  * other. Nearly all of them end in a wall, so each is first tested at the one place where the

@@ -15,8 +15,8 @@ bool qg_is_in_earlier_tile(const qg_link_context *context, uint32_t polygon, con
 }
 
 static bool is_near_segment(qg_point p, qg_point a, qg_point b, double distance) {
-    if ((p.x + distance < qg_fmin(a.x, b.x)) | (p.x - distance > qg_fmax(a.x, b.x)) |
-        (p.z + distance < qg_fmin(a.z, b.z)) | (p.z - distance > qg_fmax(a.z, b.z)))
+    if (p.x + distance < qg_fmin(a.x, b.x) || p.x - distance > qg_fmax(a.x, b.x) ||
+        p.z + distance < qg_fmin(a.z, b.z) || p.z - distance > qg_fmax(a.z, b.z))
         return false;
     const qg_point nearest = qg_lerp(a, b, qg_nearest_fraction(a, b, p));
     return qg_plan_distance2(p, nearest) <= distance * distance &&

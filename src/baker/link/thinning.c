@@ -338,8 +338,7 @@ static bool is_needed(const qg_thinner *thinner, const qg_thinning_entry *e, dou
 bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
                            double width) {
     const qg_link_context *context = thinner->context;
-    if (thinner->from_island[qg_island_of(context->map, candidate->from)].count == 0)
-        return false;
+    if (thinner->from_island[qg_island_of(context->map, candidate->from)].count == 0) return false;
     qg_thinning_entry e = entry_of(context, candidate);
     e.width = width;
     track_summary t = summary_at(context, &e, 0);

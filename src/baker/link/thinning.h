@@ -26,9 +26,9 @@ typedef struct qg_entry_circle {
 
 typedef QG_LIST(qg_entry_circle) qg_circle_list;
 
-/* The links that have been kept so far. Each is listed in three ways: in a hash bucket that is keyed
- * by its kind and its two islands, by the island that it leaves, and by the square that holds its
- * middle. */
+/* The links that have been kept so far. Each is listed in three ways: in a hash bucket that is
+ * keyed by its kind and its two islands, by the island that it leaves, and by the square that holds
+ * its middle. */
 typedef struct qg_thinner {
     const qg_link_context *context;
     QG_LIST(qg_thinning_entry) entries;
@@ -43,8 +43,8 @@ qg_thinner qg_thinner_make(const qg_link_context *context);
 
 /* Returns the detour that may replace any link of some length, in cells. */
 static inline double qg_least_detour(const qg_link_context *context, double length) {
-    return context->detour +
-           qg_fmin(qg_positive_part(length - qg_least_reach(context->config)) / 4, context->detour / 2);
+    return context->detour + qg_fmin(qg_positive_part(length - qg_least_reach(context->config)) / 4,
+                                     context->detour / 2);
 }
 
 /* True if the links kept so far would replace a link that is `width` cells wide, at the one track
