@@ -255,6 +255,18 @@ static void an_added_link_is_taken_wherever_it_pays(void **state) {
     }
 }
 
+static void links_that_land_on_two_sides_of_a_thin_wall_both_count(void **state) {
+    const fixture f = new_world(state);
+    const qg_vec3 mouth = at(-3, 0, -115);
+    (void)add_teleport(&f, mouth, at(367.4, 0, -118), 0);
+    (void)add_teleport(&f, mouth, at(369.6, 0, -118), 0);
+    const qg_path path = checked_path(&f, at(-375, 0, -115), at(375, 0, -118), NULL);
+    assert_int_equal(f.query->pathfinder->plan.stage, QG_PLAN_GRAPH_DONE);
+    assert_int_equal(path.moves[path.point_count - 3], QG_MOVE_TELEPORT);
+    assert_near(path.points[path.point_count - 2].x, 369.6, 0.01);
+    free_world(&f);
+}
+
 static float accept_link(void *user, const qg_link_offer *offer) {
     (void)user;
     (void)offer;
@@ -730,6 +742,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_cheap_strip_with_one_portal_is_walked_along),
         cmocka_unit_test(the_cheapest_of_many_goals_is_found),
         cmocka_unit_test(an_added_link_is_taken_wherever_it_pays),
+        cmocka_unit_test(links_that_land_on_two_sides_of_a_thin_wall_both_count),
         cmocka_unit_test(a_judge_is_obeyed_and_slows_only_the_paths_that_it_objects_to),
         cmocka_unit_test(an_unreachable_goal_costs_about_as_much_as_a_reachable_one),
         cmocka_unit_test(an_unreachable_goal_does_not_hide_a_farther_one),

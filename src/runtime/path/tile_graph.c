@@ -19,7 +19,7 @@
 #define PORTAL_SPACING 32.0
 #define LINK_SPACING 48.0
 
-/* Of two exits by links that join the same pieces, only the cheaper is kept if the distances
+/* Of two exits by links that join the same pieces, only the cheaper is kept if the walks
  * between their ends add up to no more than this many cells. */
 #define NEAR_LINKS 14.0
 
@@ -233,33 +233,50 @@ static int group_of(const qg_tile_exit *exit) {
 /* Returns the exits in the order in which a tile lists them, by a counting sort, and fills in
  * where those of each piece start. `pieces` must be zeroed. */
 static qg_tile_exit *sort_exits(const tile_survey *survey, qg_graph_piece *pieces, uint32_t count) {
-    const qg_tile_exit *first = survey->exits.items, *end = first + survey->exits.count;
+    const qg_tile_exit *exits = survey->exits.items;
     const uint32_t *piece = survey->piece, first_id = survey->instance->first_id;
     qg_tile_exit *sorted = QG_NEW(survey->scratch, qg_tile_exit, survey->exits.count);
     if (!sorted) return NULL;
-    for (const qg_tile_exit *exit = first; exit < end; exit++)
-        pieces[piece[exit->from - first_id]].first_exit[group_of(exit)]++;
+    for (uint32_t i = 0; i < survey->exits.count; i++)
+        pieces[piece[exits[i].from - first_id]].first_exit[group_of(&exits[i])]++;
     uint32_t total = 0;
     for (int group = 0; group < QG_EXIT_GROUPS; group++)
         for (uint32_t p = 0; p <= count; p++)
             pieces[p].first_exit[group] = total += pieces[p].first_exit[group];
-    for (const qg_tile_exit *exit = end; exit-- > first;)
-        sorted[--pieces[piece[exit->from - first_id]].first_exit[group_of(exit)]] = *exit;
+    for (uint32_t i = survey->exits.count; i-- > 0;)
+        sorted[--pieces[piece[exits[i].from - first_id]].first_exit[group_of(&exits[i])]] = exits[i];
     return sorted;
+}
+
+/* Returns the length of a walk between two places that are in one polygon, or in neighbours within
+ * one piece of the tile. It is HUGE_VAL for any others, since a thin wall may be between them. */
+static double short_walk(const tile_survey *survey, qg_place a, qg_place b) {
+    const qg_tile_instance *instance = survey->instance;
+    if (a.id == b.id) return qg_plan_distance(a.at, b.at);
+    if (!is_in_tile(instance, a.id) || !is_in_tile(instance, b.id) ||
+        survey->piece[a.id - instance->first_id] != survey->piece[b.id - instance->first_id])
+        return HUGE_VAL;
+    const qg_portal portal = qg_portal_between(instance, a.id, b.id);
+    if (portal.to == QG_NONE) return HUGE_VAL;
+    const qg_transition border = qg_transition_of_portal(instance->tile, &portal);
+    const qg_point via =
+        qg_transition_from(&border, qg_transition_guess_crossing(&border, a.at, b.at));
+    return qg_plan_distance(a.at, via) + qg_plan_distance(via, b.at);
 }
 
 /* True if two links from one piece are so near that a long trip needs only one of them. */
 static bool are_alike(const tile_survey *survey, const qg_tile_exit *a, const qg_tile_exit *b) {
-    const qg_tile_instance *instance = survey->instance;
-    const double dx = (a->from_x - b->from_x) * QG_SUBCELL,
-                 dz = (a->from_z - b->from_z) * QG_SUBCELL;
+    const double dx = (a->from_x - b->from_x) * QG_SUBCELL, dz = (a->from_z - b->from_z) * QG_SUBCELL;
     if (dx * dx + dz * dz > NEAR_LINKS * NEAR_LINKS) return false;
-    if (a->to != b->to &&
-        (!is_in_tile(instance, a->to) || !is_in_tile(instance, b->to) ||
-         survey->piece[a->to - instance->first_id] != survey->piece[b->to - instance->first_id]))
-        return false;
-    const double to_dx = a->to_x - b->to_x, to_dz = a->to_z - b->to_z;
-    return sqrt(dx * dx + dz * dz) + sqrt(to_dx * to_dx + to_dz * to_dz) <= NEAR_LINKS;
+    const qg_tile *tile = survey->instance->tile;
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const double landings =
+        short_walk(survey, (qg_place){{origin.x + a->to_x, 0, origin.z + a->to_z}, a->to},
+                   (qg_place){{origin.x + b->to_x, 0, origin.z + b->to_z}, b->to});
+    return landings <= NEAR_LINKS &&
+           landings + short_walk(survey, (qg_place){qg_tile_point(tile, a->from_x, a->from_z), a->from},
+                                 (qg_place){qg_tile_point(tile, b->from_x, b->from_z), b->from}) <=
+               NEAR_LINKS;
 }
 
 /* Keeps the cheapest of each set of links that are alike, and returns how many exits are left. */
