@@ -53,6 +53,10 @@ static void in_the_open_the_places_are_a_disc_of_the_grid(void **state) {
     assert_ok(qg_places_within(f.query, start, 4, 1, NULL, few, 3, &count, NULL));
     assert_int_equal(count, expected);
     assert_near(few[2].cost, sqrt(0.5), 1e-4);
+    /* A fine grid has far more places than the caller has room for, and gives the cheapest. */
+    assert_ok(qg_places_within(f.query, start, 4, 0.05f, NULL, few, 3, &count, NULL));
+    assert_near((double)count, 3.14159 * 4 * 4 / (0.05 * 0.05), 50);
+    assert_near(few[2].cost, 0.025 * sqrt(2), 1e-4);
     /* Nothing is beyond a shut door. */
     assert_ok(qg_world_switch_polygons(f.world, DOOR, false, NULL));
     count = places_within(&f, start, 100, 1, NULL);

@@ -212,6 +212,16 @@ static void a_huge_cost_at_the_start_does_not_blur_the_rest(void **state) {
     assert_true(checked_path(*state, start, goal, &filter).length < 1.02f * length);
 }
 
+static void a_stride_over_very_dear_ground_is_straight(void **state) {
+    qg_filter filter = walking_filter();
+    filter.area_cost[ROAD] = 1000;
+    /* A seam crosses the road between the two ends. */
+    for (int x = -352; x < -200; x += 32) {
+        const qg_vec3 start = at(x - 0.1, 0, 113), goal = at(x + 0.1, 0, 113.9);
+        assert_near(checked_path(*state, start, goal, &filter).length, hypot(0.2, 0.9), 0.01);
+    }
+}
+
 static void one_cheap_patch_does_not_widen_the_search(void **state) {
     qg_filter filter = default_filter();
     filter.area_cost[PATCH] = 0.5f;
@@ -738,6 +748,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_long_walk_over_open_ground_is_straight),
         cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
         cmocka_unit_test(a_huge_cost_at_the_start_does_not_blur_the_rest),
+        cmocka_unit_test(a_stride_over_very_dear_ground_is_straight),
         cmocka_unit_test(one_cheap_patch_does_not_widen_the_search),
         cmocka_unit_test(a_cheap_strip_with_one_portal_is_walked_along),
         cmocka_unit_test(the_cheapest_of_many_goals_is_found),

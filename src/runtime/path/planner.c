@@ -6,6 +6,10 @@
 /* A trip is short if it costs no more than a walk of this many cells: 200 m at the default size. */
 #define SHORT_TRIP 1000.0
 
+/* The tile graph does not serve a path over ground that costs this many times the ordinary. A
+ * stride of that is worth a long detour, and the graph's exits are several strides apart. */
+#define VERY_DEAR 16.0
+
 /* Looking at this many polygons for the nearest point takes about as long as one step. */
 enum { POLYGONS_PER_STEP = 8 };
 
@@ -146,6 +150,20 @@ static bool passes_judge(qg_planner *planner) {
     return !qg_has_stamina(filter) || qg_route_needs_no_rest(route, filter, bends);
 }
 
+/* True if the graph's path keeps off very dear ground. */
+static bool avoids_dear_ground(qg_planner *planner) {
+    const qg_compiled_filter *filter = &planner->search->filter;
+    const double dear = VERY_DEAR * qg_fmax(planner->discs.rate, filter->source.area_cost[0]);
+    bool is_any_dear = false;
+    for (uint64_t areas = filter->access.world->connectivity->areas; areas; areas &= areas - 1)
+        is_any_dear |= filter->source.area_cost[qg_lowest_bit(areas)] >= dear;
+    if (!is_any_dear) return true;
+    if (!qg_graph_search_read_route(&planner->graph_search, &planner->trial)) return false;
+    for (uint32_t i = 0; i < planner->trial.polygons.count; i++)
+        if (qg_rate_of(filter, planner->trial.polygons.items[i]) >= dear) return false;
+    return true;
+}
+
 /* A search that had to do without landmarks works on them for as long as it worked itself. So they
  * can at worst double its time, and come only to the filters that are much used. */
 static void work_on_landmarks(qg_tile_graph *graph, uint32_t work) {
@@ -162,7 +180,7 @@ static uint32_t run_graph(qg_planner *planner, uint32_t budget) {
     search->steps += steps;
     if (!qg_graph_search_is_done(state) || search->memory->failed) return budget - steps;
     if (!planner->graph.table) work_on_landmarks(&planner->graph, state->work);
-    if (state->phase == QG_GRAPH_FAILED ||
+    if (state->phase == QG_GRAPH_FAILED || !avoids_dear_ground(planner) ||
         (graph_is_only_a_bound(&search->filter) && !passes_judge(planner))) {
         start_funnels(planner, HUGE_VAL);
     } else {

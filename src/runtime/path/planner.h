@@ -11,7 +11,7 @@
  * beyond all of it. Either can only take more ways away or make them dearer. So its "no" in the
  * first stage is still final, and its path stands if neither objects to any of its links.
  * Otherwise the funnel search takes over, as it does when the goal is beyond
- * the filter's `max_cost`. */
+ * the filter's `max_cost`, or the path crosses very dear ground. */
 #ifndef QG_PATH_PLANNER_H
 #define QG_PATH_PLANNER_H
 

@@ -244,7 +244,8 @@ static qg_tile_exit *sort_exits(const tile_survey *survey, qg_graph_piece *piece
         for (uint32_t p = 0; p <= count; p++)
             pieces[p].first_exit[group] = total += pieces[p].first_exit[group];
     for (uint32_t i = survey->exits.count; i-- > 0;)
-        sorted[--pieces[piece[exits[i].from - first_id]].first_exit[group_of(&exits[i])]] = exits[i];
+        sorted[--pieces[piece[exits[i].from - first_id]].first_exit[group_of(&exits[i])]] =
+            exits[i];
     return sorted;
 }
 
@@ -266,7 +267,8 @@ static double short_walk(const tile_survey *survey, qg_place a, qg_place b) {
 
 /* True if two links from one piece are so near that a long trip needs only one of them. */
 static bool are_alike(const tile_survey *survey, const qg_tile_exit *a, const qg_tile_exit *b) {
-    const double dx = (a->from_x - b->from_x) * QG_SUBCELL, dz = (a->from_z - b->from_z) * QG_SUBCELL;
+    const double dx = (a->from_x - b->from_x) * QG_SUBCELL,
+                 dz = (a->from_z - b->from_z) * QG_SUBCELL;
     if (dx * dx + dz * dz > NEAR_LINKS * NEAR_LINKS) return false;
     const qg_tile *tile = survey->instance->tile;
     const qg_point origin = qg_tile_point(tile, 0, 0);
@@ -274,7 +276,8 @@ static bool are_alike(const tile_survey *survey, const qg_tile_exit *a, const qg
         short_walk(survey, (qg_place){{origin.x + a->to_x, 0, origin.z + a->to_z}, a->to},
                    (qg_place){{origin.x + b->to_x, 0, origin.z + b->to_z}, b->to});
     return landings <= NEAR_LINKS &&
-           landings + short_walk(survey, (qg_place){qg_tile_point(tile, a->from_x, a->from_z), a->from},
+           landings + short_walk(survey,
+                                 (qg_place){qg_tile_point(tile, a->from_x, a->from_z), a->from},
                                  (qg_place){qg_tile_point(tile, b->from_x, b->from_z), b->from}) <=
                NEAR_LINKS;
 }
