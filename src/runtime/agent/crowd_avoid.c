@@ -128,13 +128,14 @@ typedef struct obstacle {
 } obstacle;
 
 /* Returns how far the agent can walk along a heading before it meets the obstacle, or a huge
- * distance. It has no branches, so that a loop over the headings can use vector instructions. */
+ * distance. It has no branches, so that a loop over the headings can use vector instructions. For
+ * the same reason, neither it nor that loop calls qg_minf(), which may be such an instruction. */
 static inline float free_distance(const obstacle *o, int heading) {
     const qg_vec2 relative = {heading_cos[heading] - o->velocity.x,
                               heading_sin[heading] - o->velocity.z};
     const float closing = qg_dot(relative, o->offset);
     const float discriminant = closing * closing - qg_dot(relative, relative) * o->clearance;
-    const float misses = qg_minf(closing, discriminant) > 0 ? 0.0f : 1e9f;
+    const float misses = (closing < discriminant ? closing : discriminant) > 0 ? 0.0f : 1e9f;
     return o->clearance / (fabsf(closing) + sqrtf(fabsf(discriminant)) + 1e-9f) + misses;
 }
 
@@ -203,8 +204,10 @@ void qg_choose_heading(const qg_surroundings *around) {
     for (uint32_t i = 0; i < count; i++) {
         const float yield = yield_of(around, seen[i]), extra = yield * horizon;
         const obstacle o = obstacles[i];
-        for (int k = 0; k < HEADINGS; k++)
-            free[k] = qg_minf(free[k], free_distance(&o, k) * (1 - yield) + extra);
+        for (int k = 0; k < HEADINGS; k++) {
+            const float distance = free_distance(&o, k) * (1 - yield) + extra;
+            free[k] = free[k] < distance ? free[k] : distance;
+        }
         meets_oncoming |= o.offset.x > 0 && qg_dot(seen[i]->heading, around->direction) < -SAME_WAY;
     }
 

@@ -9,6 +9,10 @@
 
 #include "base/geometry.h"
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
 #define QG_VELOCITY_SLACK 1e-5f /* of the top speed: by so much may rounding break a limit */
 
 /* An offset, a direction or a velocity in plan view. Only places need the precision of doubles. */
@@ -16,6 +20,17 @@ typedef struct qg_vec2 {
     float x, z;
 } qg_vec2;
 
+#ifdef __wasm_simd128__
+/* WebAssembly's engines choose between two floats with a branch, which a crowd often mispredicts.
+ * These vector instructions give the same bits as the plain code below, with none. */
+static inline float qg_minf(float a, float b) {
+    return wasm_f32x4_extract_lane(wasm_f32x4_pmin(wasm_f32x4_splat(b), wasm_f32x4_splat(a)), 0);
+}
+
+static inline float qg_maxf(float a, float b) {
+    return wasm_f32x4_extract_lane(wasm_f32x4_pmax(wasm_f32x4_splat(b), wasm_f32x4_splat(a)), 0);
+}
+#else
 static inline float qg_minf(float a, float b) {
     return a < b ? a : b;
 }
@@ -23,6 +38,7 @@ static inline float qg_minf(float a, float b) {
 static inline float qg_maxf(float a, float b) {
     return a > b ? a : b;
 }
+#endif
 
 /* Returns `a` if that is positive, or else 0, without a branch. */
 static inline float qg_positive(float a) {
