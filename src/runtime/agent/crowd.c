@@ -194,7 +194,7 @@ static void change_order(const qg_crowd *crowd, qg_agent *a, qg_agent_order orde
     a->stalled = a->progress = 0;
     a->ticket = crowd->tick;
     a->home_key = QG_NONE;
-    a->is_backing_out = a->is_escaping = a->stones.is_on_one = false;
+    a->is_backing_out = a->is_escaping = a->is_on_stone = false;
     a->circling = a->pause = 0;
     a->barred_at = -HUGE_VAL;
 }

@@ -51,6 +51,7 @@ typedef struct qg_body {
 
 typedef struct qg_body_grid {
     QG_LIST(qg_body) sorted;
+    qg_index_list order;   /* by sorted body: its index among the unsorted */
     qg_index_list first;   /* by bucket: where its bodies start; there is one more at the end */
     qg_index_list buckets; /* scratch, by unsorted body */
     uint32_t mask, row, layer;

@@ -457,15 +457,15 @@ static bool grant_turns(qg_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->reservations.count; i++)
         done &= qg_hold_stones(crowd, &crowd->agents[crowd->reservations.items[i].agent].stones);
     for (uint32_t i = 0; i < crowd->at_links.count; i++) {
-        const qg_stones *stones = &crowd->agents[crowd->at_links.items[i]].stones;
-        if (stones->is_on_one) done &= qg_hold_stones(crowd, stones);
+        const qg_agent *a = &crowd->agents[crowd->at_links.items[i]];
+        if (a->is_on_stone) done &= qg_hold_stones(crowd, &a->stones);
     }
     for (uint32_t i = 0; i < crowd->queue.count && done; i++) {
         qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
         const bool asks = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
         if (!asks || a->aim != QG_AIM_TAKE_OFF || a->wants_plan) continue;
         a->link_turn = QG_TURN_REFUSED;
-        if (crowd->now >= a->link_retry && qg_stones_are_free(crowd, &a->stones))
+        if (crowd->now >= a->link_retry && qg_stones_are_free(crowd, a))
             done = request_turn(crowd, a);
         /* One that has waited long stops any more from setting out against it. */
         if (a->link_turn == QG_TURN_GRANTED || crowd->now - a->link_since > STONES_TIME)
@@ -539,14 +539,14 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
     a->moved_from = a->follower->place.at;
     if (!a->is_escaping) a->setbacks = 0;
     a->is_escaping = false;
-    a->stones.is_on_one = a->stones.count > 1;
+    a->is_on_stone = a->stones.count > 1;
     a->cornered_until = 0;
     a->stalled = 0;
     qg_agent_take_place(a);
     qg_agent_forget_way(a);
     qg_agent_publish(crowd, a, a->place.at);
     /* It goes on holding its stepping stones in this very tick. */
-    if (a->stones.is_on_one && !QG_APPEND(&crowd->memory, &crowd->at_links, id))
+    if (a->is_on_stone && !QG_APPEND(&crowd->memory, &crowd->at_links, id))
         return QG_OUT_OF_MEMORY(err);
     const bool was_moved = state.events & QG_EVENT_MOVED && a->place.id != QG_NONE;
     return !was_moved || QG_APPEND(&crowd->memory, &crowd->moved, id) ? QG_OK

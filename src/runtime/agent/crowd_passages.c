@@ -303,7 +303,7 @@ void qg_agent_find_stones(qg_crowd_worker *worker, qg_agent *a) {
             goes_on = qg_is_thin(map, a, ids[i]);
         link = next;
     }
-    if (stones->count == 1 && !stones->is_on_one) stones->count = 0;
+    if (stones->count == 1 && !a->is_on_stone) stones->count = 0;
 }
 
 /* Adds the portals of the lane that an agent is still in to its next passage, as far as they fit.
@@ -328,8 +328,8 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
     qg_passage *p = &a->passage;
     const uint32_t here = a->follower->corridor.here.index;
     const qg_turn had = a->passage_turn;
-    if (a->stones.is_on_one)
-        a->stones.is_on_one = qg_is_thin(worker->query->world->map, a, a->place.id);
+    if (a->is_on_stone)
+        a->is_on_stone = qg_is_thin(worker->query->world->map, a, a->place.id);
     const bool is_known = had != QG_TURN_NONE && p->searched > 0;
     /* One that finds itself in a lane goes on, unless it was already waiting at its mouth. */
     const qg_vec2 way = qg_unit(qg_offset(a->place.at, a->target));
@@ -410,8 +410,9 @@ bool qg_hold_stones(qg_crowd *crowd, const qg_stones *stones) {
     return true;
 }
 
-bool qg_stones_are_free(const qg_crowd *crowd, const qg_stones *stones) {
-    for (uint32_t i = 0; i < stones->count && !stones->is_on_one; i++)
+bool qg_stones_are_free(const qg_crowd *crowd, const qg_agent *a) {
+    const qg_stones *stones = &a->stones;
+    for (uint32_t i = 0; i < stones->count && !a->is_on_stone; i++)
         if (qg_hash_table_get(&crowd->table,
                               key_of_link(stones->islands[i][1], stones->islands[i][0])) != QG_NONE)
             return false;

@@ -365,7 +365,7 @@ static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_a
         a->setbacks = 0;
     if (a->setbacks < MAX_SETBACKS) a->setbacks++;
     a->setback_at = crowd->now;
-    if (a->is_in_lane || a->stones.is_on_one) status = leave_by_link(worker, a, &found);
+    if (a->is_in_lane || a->is_on_stone) status = leave_by_link(worker, a, &found);
     if (status == QG_OK && !found && is_at_link) status = plan_round_link(crowd, worker, a, &found);
     if (status == QG_OK && !found && a->follower->has_corridor)
         status = walk_round(crowd, worker, a, &found);

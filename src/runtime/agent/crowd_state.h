@@ -79,13 +79,14 @@ typedef struct qg_stones {
     uint32_t capacity; /* how many the first landing's island has room for, or 0 if it is large */
     bool is_on_small_island;
     bool lands_in_lane; /* the first link lands where two could not pass */
-    bool is_on_one;     /* the agent is already between two of them */
 } qg_stones;
 
 typedef struct qg_agent {
     /* Every tick reads these. */
     qg_place place;
     qg_point target;   /* the point of `aim`; beside a corner, it is a little way out from it */
+    qg_route_corner corner; /* the next, of which `target` is made */
+    qg_vec2 beyond;      /* the outward normal of the leg after the corner, or a link's direction */
     qg_vec2 velocity;  /* in the last tick */
     qg_vec2 deviation; /* the cosine and sine of its turn to the right, from the way to `target` */
     float radius, height, speed, acceleration;
@@ -119,6 +120,7 @@ typedef struct qg_agent {
     bool is_backing_out;   /* of a passage, so that another can get past */
     bool is_escaping;      /* its corridor only leads out of a jam, by one link */
     bool is_past_exit;     /* of the passage whose turn it still holds */
+    bool is_on_stone;      /* it is between two links of a row of stepping stones */
     bool is_in_lane;       /* at its last decision */
     bool is_in_link_queue; /* the queue that it is in is for a link */
     bool is_leaving; /* it has landed, and is not yet clear of those who wait to go the other way */
@@ -128,18 +130,17 @@ typedef struct qg_agent {
                           free run */
     uint8_t deference; /* how often it has given up right of way, since it last made headway */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
+    uint8_t drifts;       /* decisions at which it was off course, since it found its corner */
     const qg_filter *filter;
+    qg_follower *follower;
     qg_point walls_at;
     float walls_reach; /* every wall within this distance of `walls_at` is in the list */
     uint32_t wall_count;
     qg_near_wall walls[QG_MAX_NEAR_WALLS];
 
     /* These are read a few times a second. */
-    qg_follower *follower;
+    qg_point corner_from; /* where the agent was when it found its corner */
     qg_vec2 ordered_velocity;
-    qg_route_corner corner; /* the next, of which `target` is made */
-    qg_point corner_from;   /* where the agent was when it found that */
-    qg_vec2 beyond;      /* the outward normal of the leg after the corner, or a link's direction */
     qg_point moved_from; /* where it was before a change to the world moved it */
     qg_point home, rest; /* where its path ends, and where it last settled */
     uint32_t rest_group; /* how many had then settled at its goal */
@@ -303,7 +304,7 @@ void qg_agent_find_stones(qg_crowd_worker *worker, qg_agent *agent);
 /* The first enters an agent's way over stepping stones in `crowd->table`, and returns false if
  * memory runs out. The second is true unless that has an entry for the opposite way. */
 bool qg_hold_stones(qg_crowd *crowd, const qg_stones *stones);
-bool qg_stones_are_free(const qg_crowd *crowd, const qg_stones *stones);
+bool qg_stones_are_free(const qg_crowd *crowd, const qg_agent *agent);
 
 /* Gives turns to the agents that wait at passages. Returns false if memory runs out. */
 bool qg_crowd_grant_passages(qg_crowd *crowd);

@@ -2,6 +2,7 @@
  * what each agent is doing: to other agents as its body, and to the caller in the arrays. */
 #include "base/atomic.h"
 #include "base/error.h"
+#include "base/prefetch.h"
 #include "base/sort.h"
 #include "runtime/agent/crowd_state.h"
 
@@ -12,7 +13,7 @@
 #define GRID_CELL 4.5    /* baked radii */
 #define GRID_LAYER 8.0   /* baked heights */
 
-enum { MAX_BATCH = 128, BATCHES_PER_JOB = 8 };
+enum { MAX_BATCH = 512, BATCHES_PER_JOB = 16, PREFETCH_STEP = 2 };
 
 /* ---- Jobs ---- */
 
@@ -35,6 +36,30 @@ typedef struct stage {
     qg_atomic next; /* the first item that no job has taken */
 } stage;
 
+/* Starts to load what the agents after item `i` will need, up to item `end`. A large crowd does not
+ * fit in the processor's cache. Each of the three steps reads what the one before it has loaded. */
+static inline void prefetch_ahead(const stage *s, uint32_t i, uint32_t end) {
+    const qg_crowd *crowd = s->crowd;
+    if (i + 3 * PREFETCH_STEP >= end) return;
+    const uint32_t id = s->ids[i + 3 * PREFETCH_STEP];
+    qg_prefetch(&crowd->agents[id], offsetof(qg_agent, corner_from));
+    qg_prefetch(&crowd->bodies.items[id], sizeof(qg_body));
+    qg_prefetch(&crowd->positions[id], 1);
+    qg_prefetch(&crowd->velocities[id], 1);
+    qg_prefetch(&crowd->statuses[id], 1);
+    const qg_agent *a = &crowd->agents[s->ids[i + 2 * PREFETCH_STEP]];
+    if (a->until_decision <= crowd->seconds) {
+        qg_prefetch(&a->corner_from, offsetof(qg_agent, stones) - offsetof(qg_agent, corner_from));
+        qg_prefetch(&a->follower->has_corridor, sizeof(qg_corridor) + sizeof(double));
+        qg_prefetch(&a->follower->place, sizeof(qg_place));
+    }
+    a = &crowd->agents[s->ids[i + PREFETCH_STEP]];
+    if (a->until_decision <= crowd->seconds && a->follower->has_corridor) {
+        const qg_corridor *corridor = &a->follower->corridor;
+        qg_prefetch(corridor->route.polygons.items, (corridor->here.index + 1) * sizeof(uint32_t));
+    }
+}
+
 /* One job, which takes batches of agents until none is left. */
 static void work(void *context, uint32_t job) {
     stage *s = context;
@@ -43,6 +68,7 @@ static void work(void *context, uint32_t job) {
     for (uint32_t first; (first = qg_atomic_add(&s->next, (int32_t)s->batch)) < s->count;) {
         const uint32_t end = first + s->batch < s->count ? first + s->batch : s->count;
         for (uint32_t i = first; i < end; i++) {
+            if (s->ids) prefetch_ahead(s, i, end);
             const qg_status status = s->task(crowd, worker, &crowd->agents[s->ids ? s->ids[i] : i]);
             if (status == QG_OK) continue;
             worker->status = status;
@@ -124,7 +150,7 @@ static qg_body_kind kind_of(const qg_agent *a) {
 
 static uint8_t flags_of(const qg_agent *a) {
     const bool asks_for_link =
-        a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED || a->stones.is_on_one;
+        a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED || a->is_on_stone;
     return (uint8_t)(a->is_settled * QG_BODY_SETTLED | a->wants_plan * QG_BODY_WANTS_PLAN |
                      asks_for_link * QG_BODY_AT_LINK | a->was_moved * QG_BODY_WAS_MOVED |
                      a->is_in_link_queue * QG_BODY_IN_LINK_QUEUE |
@@ -135,6 +161,7 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
     const uint32_t id = qg_agent_index(crowd, a);
     const float cell = (float)crowd->scale.cell;
     qg_body *body = &crowd->bodies.items[id];
+    const bool was_walker = body->kind == QG_BODY_WALKER;
     body->x = at.x;
     body->z = at.z;
     body->low = (float)at.y;
@@ -158,10 +185,10 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
     crowd->velocities[id] = (qg_vec3){a->velocity.x * cell, 0, a->velocity.z * cell};
     if (body->kind == QG_BODY_ON_LINK) {
         body->low -= QG_LINK_UNDERSIDE * a->height;
-        return;
+    } else if (!was_walker) {
+        crowd->moves[id] = QG_MOVE_WALK;
+        crowd->progress[id] = 0;
     }
-    crowd->moves[id] = QG_MOVE_WALK;
-    crowd->progress[id] = 0;
 }
 
 /* ---- A tick ---- */
@@ -207,6 +234,18 @@ static bool place_the_moved(qg_crowd *crowd) {
     return build_grid(crowd);
 }
 
+/* Moves the walkers in the grid's order, in which each needs much the same neighbours and polygons
+ * as the one before it. */
+static qg_status walk_all(qg_crowd *crowd, qg_error *err) {
+    const qg_index_list *order = &crowd->grid.order;
+    qg_index_list ids = {QG_NEW(&crowd->scratch, uint32_t, order->count), 0, 0};
+    if (!ids.items) return QG_OUT_OF_MEMORY(err);
+    /* The bodies after the agents' own are reserved space. */
+    for (uint32_t i = 0; i < order->count; i++)
+        if (order->items[i] < crowd->count) ids.items[ids.count++] = order->items[i];
+    return qg_crowd_for_each(crowd, &ids, qg_agent_walk, err);
+}
+
 static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     crowd->memory.failed = false;
     qg_arena_reset(&crowd->scratch);
@@ -218,7 +257,7 @@ static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     if (status == QG_OK) status = qg_crowd_cross_links(crowd, err);
     if (status == QG_OK && !(place_the_moved(crowd) && qg_crowd_grant_passages(crowd)))
         status = QG_OUT_OF_MEMORY(err);
-    if (status == QG_OK) status = qg_crowd_for_each(crowd, NULL, qg_agent_walk, err);
+    if (status == QG_OK) status = walk_all(crowd, err);
     crowd->now += (double)crowd->seconds;
     crowd->tick++;
     return status;

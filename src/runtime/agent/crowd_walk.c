@@ -20,6 +20,7 @@
 /* These distances are in the agent's radii. */
 #define CORNER_MARGIN 0.55f    /* by which it clears a corner, where there is room */
 #define WALL_REACH 5.0f        /* within which walls are gathered */
+#define DRIFT_DISTANCE 10.0f   /* to its target, for each decision that it may be off course */
 #define LINK_REQUEST 4.0f      /* from a take-off, at which it asks for its turn */
 #define PASSAGE_WAIT 6.0f      /* from a passage, at which it waits: clear of those who come out */
 #define LEAVING_DISTANCE 15.0f /* from a landing, within which it keeps its right of way */
@@ -28,6 +29,8 @@
 #define IN_PLACE 1.05f       /* from the goal, within which one who was displaced only leans back */
 #define MAX_DISPLACED 0.4f   /* from where it settled, beyond which it returns */
 #define PACKING_DENSITY 0.6f /* of those who gather round one goal */
+
+enum { MAX_DRIFTS = 12 };
 
 /* ---- The follower's corridor ---- */
 
@@ -136,6 +139,7 @@ static void find_target(qg_crowd_worker *worker, qg_agent *a) {
     a->corner = next;
     a->corner_from = a->place.at;
     a->is_rounding = false;
+    a->drifts = 0;
     if (is_same && !a->has_strayed) return;
     while (!a->corner.ends_stretch) {
         const turn t = turn_at(worker, a, a->corner.cursor);
@@ -164,8 +168,19 @@ static bool has_rounded_corner(const qg_agent *a) {
 static bool is_on_course(const qg_agent *a) {
     const qg_point from = a->corner_from;
     const double off = qg_signed_area2(from, a->target, a->place.at);
-    return a->aim != QG_AIM_NONE && a->stalled < 2 * DECISION_TIME && !has_rounded_corner(a) &&
-           off * off < qg_plan_distance2(from, a->target) * (double)(a->radius * a->radius) / 4;
+    return off * off < qg_plan_distance2(from, a->target) * (double)(a->radius * a->radius) / 4;
+}
+
+/* True if the agent need not look for its corner again. A step aside hardly changes the way to a
+ * distant one, and the funnel to that is long, so it can wait while no wall is in the way. */
+static bool keeps_target(qg_agent *a) {
+    if (a->aim == QG_AIM_NONE || a->stalled >= 2 * DECISION_TIME || has_rounded_corner(a))
+        return false;
+    if (is_on_course(a)) return true;
+    const qg_vec2 way = qg_offset(a->place.at, a->target);
+    const float distance = qg_length(way), clear = WALL_REACH * a->radius;
+    return (float)++a->drifts * DRIFT_DISTANCE * a->radius < distance && a->drifts < MAX_DRIFTS &&
+           qg_room_toward(a, qg_scaled(way, 1 / distance), clear) == clear;
 }
 
 /* Brings the agent's target up to date. */
@@ -176,7 +191,7 @@ static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
         return QG_OK;
     }
     const bool is_on_corridor = qg_agent_rejoin(a);
-    if (is_on_corridor && is_on_course(a)) return QG_OK;
+    if (is_on_corridor && keeps_target(a)) return QG_OK;
     a->has_strayed = !is_on_corridor || a->stalled >= 2 * DECISION_TIME || a->has_strayed;
     /* Out of its corridor, it needs no search for as long as it can see its target. */
     if (!is_on_corridor && a->aim != QG_AIM_NONE && !has_rounded_corner(a) &&
@@ -237,7 +252,7 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
         crowd->events[qg_agent_index(crowd, a)] |=
             a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
     a->is_settled = a->has_arrived = true;
-    a->is_stuck = a->stones.is_on_one = false;
+    a->is_stuck = a->is_on_stone = false;
     a->circling = 0;
     a->link_turn = a->passage_turn = QG_TURN_NONE;
     a->rest = a->place.at;
