@@ -102,7 +102,7 @@ enum {
     QG_AGENT_IDLE = 2,     /* it has no goal; it steps aside for others, and returns */
     QG_AGENT_PLANNING = 3, /* it has no path yet */
     QG_AGENT_WALKING = 4,
-    QG_AGENT_WAITING = 5, /* in a queue for a link or a one-lane passage */
+    QG_AGENT_WAITING = 5, /* in a queue for a link or a narrow place */
     QG_AGENT_ON_LINK = 6,
     QG_AGENT_TAKEN_OVER = 7, /* on a link, until qg_crowd_place(); others keep off its track */
     QG_AGENT_ARRIVED = 8,    /* at its goal, or as near as others who share that goal allow */

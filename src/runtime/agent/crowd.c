@@ -190,12 +190,13 @@ static void change_order(const qg_crowd *crowd, qg_agent *a, qg_agent_order orde
     a->passage_turn = QG_TURN_NONE;
     a->is_settled = a->has_arrived = a->wants_plan = a->wants_detour = false;
     a->is_stuck = a->is_blocked = false;
-    a->queue_place = a->failed_turns = a->setbacks = 0;
+    a->queue_place = a->local_gains = a->failed_turns = a->setbacks = 0;
     a->stalled = a->progress = 0;
     a->ticket = crowd->tick;
     a->home_key = QG_NONE;
     a->is_backing_out = a->is_escaping = a->is_on_stone = false;
-    a->circling = a->pause = 0;
+    a->circling = a->circled = a->home_lane.deferred = 0;
+    a->home_ground = QG_GROUND_UNKNOWN;
     a->barred_at = -HUGE_VAL;
 }
 
@@ -297,7 +298,7 @@ qg_status qg_crowd_set_goal(qg_crowd *crowd, qg_agent_id agent, qg_vec3 goal, qg
     if (status != QG_OK) return status;
     /* A goal that has only drifted, as in a chase, is the same order. */
     const qg_point p = qg_point_from_metres(crowd->scale, goal);
-    const double drift = qg_distance(p, a->is_backing_out ? a->put_off_goal : f->goal);
+    const double drift = qg_distance(p, a->is_backing_out ? a->home_lane.put_off_goal : f->goal);
     if (a->order == QG_ORDER_GOAL && drift == 0) return QG_OK;
     if (a->order != QG_ORDER_GOAL || drift > 4 * (double)a->radius || a->is_backing_out)
         change_order(crowd, a, QG_ORDER_GOAL);

@@ -55,6 +55,12 @@ uint64_t qg_agent_rank(const qg_agent *a) {
         class = CLASS_SETTLED;
     if (a->queue_place == 0 && qg_max(a->link_turn, a->passage_turn) >= QG_TURN_GRANTED)
         class = CLASS_HAS_TURN;
+    /* One who will stay in a lane must not keep others from getting out of it. Nor must one whose
+     * turn has got it nowhere. */
+    if ((a->home_ground == QG_GROUND_LANE || a->deference > 0) && class == CLASS_HAS_TURN &&
+        a->link_turn == QG_TURN_NONE)
+        class = CLASS_WALKING;
+    if (a->defers) class = CLASS_WAITING;
     if (a->is_backing_out || (a->is_leaving && a->queue_place == 0)) class = CLASS_HAS_TURN;
     if (a->order == QG_ORDER_PLAYER || qg_agent_is_on_link(a)) class = CLASS_FIXED;
     return class << 61 | (uint64_t)a->priority << 53 | (uint64_t)precedence(a) << 26 |
@@ -100,12 +106,12 @@ float qg_room_toward(const qg_agent *a, qg_vec2 direction, float most) {
 /* ---- Anticipation ---- */
 
 #define SETTLED_YIELD                                                                              \
-    0.55f /* the share of the horizon that counts as free beyond one who has settled */
-#define RETURN_YIELD 0.9f /* the same, for an agent on its way back to its own place */
-#define WALKER_YIELD 0.3f /* the same, beyond a walker of lower rank */
-#define KEEP_RIGHT 0.25f  /* the cost of turning left among oncoming agents, in horizons */
-#define STEADINESS 0.1f   /* the cost of changing its turn, in horizons */
-#define STRAIGHTNESS 0.1f /* the cost of any turn, in horizons */
+    0.2f /* the share of the horizon that counts as free beyond one who has settled */
+#define RETURN_YIELD 0.35f /* the same, for an agent on its way back to its own place */
+#define WALKER_YIELD 0.3f  /* the same, beyond a walker of lower rank */
+#define KEEP_RIGHT 0.25f   /* the cost of turning left among oncoming agents, in horizons */
+#define STEADINESS 0.1f    /* the cost of changing its turn, in horizons */
+#define STRAIGHTNESS 0.1f  /* the cost of any turn, in horizons */
 
 enum { HEADINGS = 12, CROWDED = 4 };
 
@@ -177,6 +183,8 @@ static float yield_of(const qg_surroundings *around, const qg_body *other) {
         (insists(around->agent) || qg_dot(around->direction, other->heading) < SAME_WAY);
     if (!makes_room) return 0;
     if (!(other->flags & QG_BODY_SETTLED)) return WALKER_YIELD;
+    /* One by a wall cannot step aside, and would only be driven along it. */
+    if (other->flags & QG_BODY_BY_WALL) return 0;
     return around->agent->has_arrived ? RETURN_YIELD : SETTLED_YIELD;
 }
 
@@ -270,11 +278,16 @@ static uint8_t earlier_place(uint8_t own, uint8_t ahead) {
 void qg_watch_traffic(const qg_surroundings *around) {
     qg_agent *a = around->agent;
     uint8_t queue_place = 0, counterflow = 0;
-    a->follows = a->is_in_link_queue = false;
+    a->follows = a->is_in_link_queue = a->is_by_wall = false;
+    for (uint32_t i = 0; i < a->wall_count && a->is_settled; i++)
+        a->is_by_wall |= qg_room_toward(a, qg_right_of(a->walls[i].along), a->radius) < a->radius;
     for (uint32_t i = 0; i < around->neighbour_count; i++) {
         const qg_body *other = around->neighbours[i];
         const qg_vec2 offset = qg_body_offset(&around->body, other);
         const float ahead = qg_dot(offset, around->direction);
+        if (ahead > 0 && other->kind == QG_BODY_WALKER &&
+            qg_dot(other->heading, other->heading) > 0)
+            a->line_stalled = qg_minf(a->line_stalled, other->line_stalled + QG_DECISION_TIME / 4);
         /* Only those within 60 degrees of its way count. */
         if (4 * ahead * fabsf(ahead) <= qg_dot(offset, offset) || other->flags & QG_BODY_SETTLED)
             continue;
@@ -463,6 +476,41 @@ static void give_way(const qg_surroundings *around, const contact *contacts, uin
     }
 }
 
+/* Returns how far the agent must walk in a unit direction to be clear of the contacts that have a
+ * bit in `overlaps`. */
+static float way_clear_of(const qg_agent *a, const contact *contacts, uint32_t overlaps,
+                          qg_vec2 direction) {
+    float way = 0;
+    for (; overlaps; overlaps &= overlaps - 1) {
+        const contact *c = &contacts[qg_lowest_bit(overlaps)];
+        const float touch = a->radius + c->body->radius, distance = touch + c->gap;
+        const float along = distance * qg_dot(direction, c->toward);
+        way = qg_maxf(way, along + sqrtf(along * along + (touch - distance) * (touch + distance)));
+    }
+    return way;
+}
+
+/* Returns the direction in which to leave some overlaps. That is `straight` unless a wall is in the
+ * way, and otherwise the shortest way out along a wall or away from one. */
+static qg_vec2 way_out(const qg_agent *a, const contact *contacts, uint32_t overlaps,
+                       qg_vec2 straight) {
+    float least = way_clear_of(a, contacts, overlaps, straight);
+    if (qg_room_toward(a, straight, least) == least) return straight;
+    qg_vec2 best = straight;
+    least = HUGE_VALF;
+    for (const qg_near_wall *wall = a->walls; wall < a->walls + a->wall_count; wall++) {
+        const qg_vec2 inward = qg_scaled(qg_right_of(wall->along), -1);
+        for (int side = -1; side <= 1; side++) {
+            const qg_vec2 direction = qg_unit(qg_add_scaled(inward, wall->along, 50 * (float)side));
+            const float way = way_clear_of(a, contacts, overlaps, direction);
+            if (way >= least || qg_room_toward(a, direction, way) < way) continue;
+            least = way;
+            best = direction;
+        }
+    }
+    return best;
+}
+
 /* Has the agent leave any reserved space that it is in, and any body that it overlaps. `overlaps`
  * has a bit for each such contact. */
 static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t overlaps,
@@ -470,8 +518,8 @@ static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t 
     const qg_vec2 sideways = qg_right_of(contacts[qg_lowest_bit(overlaps)].toward);
     qg_vec2 into = {0, 0};
     float depth = 0;
-    for (; overlaps; overlaps &= overlaps - 1) {
-        const contact *c = &contacts[qg_lowest_bit(overlaps)];
+    for (uint32_t left = overlaps; left; left &= left - 1) {
+        const contact *c = &contacts[qg_lowest_bit(left)];
         into = qg_add_scaled(into, c->toward, -c->gap);
         depth = qg_maxf(depth, -c->gap);
         if (c->body->kind != QG_BODY_RESERVED) continue;
@@ -479,7 +527,8 @@ static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t 
         if (c->body->rank > y->rank) y->rank = c->body->rank - 1;
     }
     /* The slight turn frees one that is pressed equally from two sides. */
-    demand(y, qg_unit(qg_add_scaled(into, sideways, 0.05f * depth)),
+    const qg_vec2 straight = qg_scaled(qg_unit(qg_add_scaled(into, sideways, 0.05f * depth)), -1);
+    demand(y, qg_scaled(way_out(a, contacts, overlaps, straight), -1),
            depth / REACTION_TIME + a->speed / 4, a->speed);
 }
 
@@ -505,7 +554,7 @@ static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed
 
 /* ---- One tick's velocity ---- */
 
-#define LEAN_RATE 1.6f     /* of its displacement, that one who has settled makes up in a second */
+#define LEAN_RATE 2.5f     /* of its displacement, that one who has settled makes up in a second */
 #define LEAN_PACE 0.5f     /* of its speed, at most, at which it does that */
 #define RECOIL_PACE 0.4f   /* of its speed, at which an agent steps back from one that it pins */
 #define QUEUE_COMFORT 0.7f /* radii: the gap that agents keep in a queue */
@@ -598,7 +647,6 @@ qg_steering qg_steer(const qg_surroundings *around) {
         /* It asks of lower ranks only the room that it needs in order to give way, and keeps only
          * that part of its own wish which does not go against that. */
         result.push = make_room(&l, &y, a->speed);
-        result.pressed_from = y.demands[0].normal;
         for (uint32_t i = 0; i < y.count; i++)
             wish = qg_add_scaled(wish, y.demands[i].normal,
                                  -qg_positive(qg_dot(wish, y.demands[i].normal)));

@@ -22,14 +22,22 @@ typedef enum qg_body_kind {
 
 /* Bits of qg_body.flags. */
 enum {
-    QG_BODY_SETTLED = 1,    /* it has no wish to move */
-    QG_BODY_INSISTS = 2,    /* even those who go its way must make room for it */
-    QG_BODY_WANTS_PLAN = 4, /* this and the next three ask for a stage of the next tick */
-    QG_BODY_AT_LINK = 8,
-    QG_BODY_AT_PASSAGE = 16,
-    QG_BODY_WAS_MOVED = 32, /* by a change to the world, perhaps onto another */
-    QG_BODY_GIVES_WAY = 64,
-    QG_BODY_IN_LINK_QUEUE = 128 /* its queue is for a link, and not for a passage */
+    /* These ask for a stage of the next tick. */
+    QG_BODY_WANTS_PLAN = 1 << 0,
+    QG_BODY_AT_LINK = 1 << 1,
+    QG_BODY_AT_PASSAGE = 1 << 2,
+    QG_BODY_HOME_IN_LANE = 1 << 3, /* it is on its way to a home in a lane */
+    QG_BODY_WAS_MOVED = 1 << 4,    /* by a change to the world, perhaps onto another */
+    QG_BODY_SETTLED = 1 << 5,      /* it has no wish to move */
+    QG_BODY_REQUESTS = (1 << 6) - 1,
+
+    /* These are for its neighbours. */
+    QG_BODY_INSISTS = 1 << 6, /* even those who go its way must make room for it */
+    QG_BODY_GIVES_WAY = 1 << 7,
+    QG_BODY_IN_LINK_QUEUE = 1 << 8, /* its queue is for a link, and not for a passage */
+    QG_BODY_BY_WALL = 1 << 9,       /* it has settled beside a wall */
+    QG_BODY_HAS_LANDED = 1 << 10,   /* and is still near its landing */
+    QG_BODY_IN_BACKLOG = 1 << 11    /* it is held up near the link or passage by which it came */
 };
 
 /* An upright cylinder. Lengths are in cells. */
@@ -38,12 +46,13 @@ typedef struct qg_body {
     float low, high, radius;
     uint32_t agent;
     qg_vec2 velocity;
-    qg_vec2 heading;     /* the unit vector along its way, or zero */
-    float distance;      /* that it has yet to go, if it can see its goal */
-    qg_vec2 push;        /* the velocity for which those of lower rank must make room */
-    uint64_t rank;       /* its right of way, which it may have inherited; see crowd_avoid.c */
-    uint32_t home_key;   /* a hash of where its path ends */
-    uint8_t kind, flags; /* a qg_body_kind, and the bits above */
+    qg_vec2 heading;    /* the unit vector along its way, or zero */
+    qg_vec2 push;       /* the velocity for which those of lower rank must make room */
+    uint64_t rank;      /* its right of way, which it may have inherited; see crowd_avoid.c */
+    float line_stalled; /* seconds since it, or anyone in the line ahead of it, made headway */
+    uint32_t home_key;  /* a hash of where its path ends */
+    uint16_t flags;
+    uint8_t kind;        /* a qg_body_kind */
     uint8_t queue_place; /* 1 if it waits for its turn, 2 if it is behind such a one, and so on */
     uint8_t
         counterflow; /* 1 if it meets one who comes against it, 2 if it is behind such a one... */

@@ -8,7 +8,8 @@
  *     in flight      o O O O O O O       all that is left of the track is kept clear
  *     on a ladder    o O O . . . .       only the next stretch is; the agent can wait where it is
  *
- * Since a climber can wait, those who go the same way may share its track, in file.
+ * Those who go the same way may share a track, in file. Climbers follow each other closely, since
+ * they can wait. A jumper walks up to the edge while the one before it is in the air.
  *
  * Few agents are at links at any moment, so this stage runs on one thread, in a fixed order. */
 #include "base/error.h"
@@ -22,17 +23,17 @@
 #define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
 #define RESERVATION_TIME 3.0 /* seconds in which to take off, after walking there */
-#define HOLD_BACK_TIME 40.0  /* seconds for which an agent waits for a jam to clear, at most */
-#define COURTESY_TIME 2.0    /* seconds in which one who stands on a landing may go first */
+#define FILE_TIME 15.0    /* seconds after which a file makes way for those who wait to cross it */
+#define COURTESY_TIME 2.0 /* seconds in which one who stands on a landing may go first */
 
 #define STONES_TIME                                                                                \
     8.0 /* seconds after which it is the turn of one who waits at stepping stones                  \
          */
-#define CONGESTION_REACH 10.0f /* radii from a narrow landing, within which a jam closes it */
+#define CONGESTION_REACH 10.0f /* radii from a landing, within which a jam closes it */
 #define CORNERED_AFTER 1.2f    /* seconds in reserved space, after which an agent cannot leave it */
 #define BEFORE_TAKE_OFF (-1.0f) /* the time of a cylinder on the way to the take-off */
 
-enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4 };
+enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4, MAX_BACKLOG = 4 };
 
 /* ---- Lanes ---- */
 
@@ -128,6 +129,8 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     r->has_begun = false;
     r->paused = 0;
     r->resting_until = 0;
+    r->file_began = crowd->now;
+    r->is_awaited = false;
     r->can_pause = duration > 0 &&
                    (track->shape == QG_TRACK_CLIMB || track->shape == QG_TRACK_LINE) &&
                    !(qg_with_climb_over(crowd->settings.manual_moves) & QG_MOVE_BIT(track->move));
@@ -217,15 +220,25 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
     return true;
 }
 
+/* True if two tracks start near each other, and end near each other. */
+static bool go_the_same_way(const qg_crowd *crowd, const qg_reservation *a,
+                            const qg_reservation *b) {
+    const double near = 2 * LANE_WIDTH * (double)crowd->agents[a->agent].radius;
+    return qg_distance(a->from, b->from) < near && qg_distance(a->to, b->to) < near &&
+           qg_distance(a->from, b->from) < qg_distance(a->from, b->to);
+}
+
 /* True if `later` may follow `earlier` along one track. */
 static bool go_in_file(const qg_crowd *crowd, const qg_reservation *earlier,
                        const qg_reservation *later) {
-    const qg_agent *leader = &crowd->agents[earlier->agent];
-    const double near = 2 * LANE_WIDTH * (double)leader->radius;
-    return earlier->can_pause && later->can_pause && qg_agent_is_on_link(leader) &&
-           qg_distance(earlier->from, later->from) < near &&
-           qg_distance(earlier->to, later->to) < near &&
-           qg_distance(earlier->from, later->from) < qg_distance(earlier->from, later->to);
+    /* Climbers on two links may not be on one line, and the second could get in the way of the
+     * first. On a small island, a jumper needs time to get out of the way of the next. */
+    const qg_stones *stones = &crowd->agents[later->agent].stones;
+    return earlier->can_pause == later->can_pause &&
+           (later->can_pause ? earlier->link == later->link
+                             : stones->capacity == 0 && stones->count == 0) &&
+           crowd->agents[earlier->agent].follower->status == QG_FOLLOW_ON_LINK &&
+           go_the_same_way(crowd, earlier, later);
 }
 
 /* True if a body touches what is left of a reserved track. */
@@ -243,25 +256,51 @@ static bool is_on_track(const qg_crowd *crowd, const qg_reservation *r, const qg
     return false;
 }
 
-/* True if what is left of a track touches another that is reserved. */
-static bool crosses_another(const qg_crowd *crowd, const qg_reservation *r) {
+/* True if what is left of two tracks touches. */
+static bool tracks_touch(const qg_crowd *crowd, const qg_reservation *r,
+                         const qg_reservation *other) {
+    if (other->low.x > r->high.x || other->high.x < r->low.x || other->low.z > r->high.z ||
+        other->high.z < r->low.z)
+        return false;
     const float time = r->has_begun ? time_on_link(crowd, r) : BEFORE_TAKE_OFF;
+    for (uint32_t k = 0; k < r->cylinders.count; k++)
+        if (r->cylinders.items[k].until >= time &&
+            is_on_track(crowd, other, &r->cylinders.items[k].body))
+            return true;
+    return false;
+}
+
+/* True if a track touches another that is reserved, other than one of its own file. */
+static bool crosses_another(const qg_crowd *crowd, const qg_reservation *r) {
     for (uint32_t i = 0; i < crowd->reservations.count; i++) {
         const qg_reservation *other = &crowd->reservations.items[i];
-        if (other->low.x > r->high.x || other->high.x < r->low.x || other->low.z > r->high.z ||
-            other->high.z < r->low.z || other == r || !is_held(crowd, other) ||
-            go_in_file(crowd, other, r) || go_in_file(crowd, r, other))
-            continue;
-        for (uint32_t k = 0; k < r->cylinders.count; k++)
-            if (r->cylinders.items[k].until >= time &&
-                is_on_track(crowd, other, &r->cylinders.items[k].body))
-                return true;
+        if (other != r && is_held(crowd, other) && tracks_touch(crowd, r, other) &&
+            !go_in_file(crowd, other, r) && !go_in_file(crowd, r, other))
+            return true;
     }
     return false;
 }
 
+/* True if a new track is free, or only follows others in file. A file may go on for a while, but
+ * then it must end if anyone waits to cross it or to come the other way. */
+static bool may_join_file(qg_crowd *crowd, qg_reservation *r) {
+    bool may = true;
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        qg_reservation *other = &crowd->reservations.items[i];
+        if (!is_held(crowd, other) || !tracks_touch(crowd, r, other)) continue;
+        if (go_in_file(crowd, other, r)) {
+            r->file_began = qg_fmin(r->file_began, other->file_began);
+            r->is_awaited |= other->is_awaited;
+        } else {
+            other->is_awaited |= !go_the_same_way(crowd, other, r);
+            may = false;
+        }
+    }
+    return may && !(r->is_awaited && crowd->now - r->file_began > FILE_TIME);
+}
+
 /* Returns a walker or a player who is in a cylinder, and has all of `flags`; or NULL. */
-static qg_agent *occupant(const qg_crowd *crowd, const qg_body *cylinder, uint8_t flags) {
+static qg_agent *occupant(const qg_crowd *crowd, const qg_body *cylinder, uint16_t flags) {
     const qg_body *found[QG_MAX_NEIGHBOURS];
     const float margin = CYLINDER_MARGIN / 4 * cylinder->radius;
     const uint32_t count =
@@ -274,6 +313,27 @@ static qg_agent *occupant(const qg_crowd *crowd, const qg_body *cylinder, uint8_
 
 static const qg_body *landing_of(const qg_reservation *r) {
     return &r->cylinders.items[r->cylinders.count - 1].body;
+}
+
+/* Returns how many are held up near `p` who have only just come by a link or a passage, if anyone
+ * there is in a link's queue or has landed. Otherwise turns at passages will clear them. */
+static uint32_t backlog_at(const qg_crowd *crowd, const qg_agent *a, qg_point p) {
+    const qg_body probe = body_at(crowd, a, p), *found[QG_MAX_NEIGHBOURS];
+    const uint32_t near = qg_bodies_near(&crowd->grid, &probe, CONGESTION_REACH * a->radius, found,
+                                         QG_MAX_NEIGHBOURS);
+    uint32_t count = 0, flags = 0;
+    for (uint32_t i = 0; i < near; i++) {
+        count += (found[i]->flags & QG_BODY_IN_BACKLOG) != 0;
+        flags |= found[i]->flags;
+    }
+    return flags & (QG_BODY_IN_LINK_QUEUE | QG_BODY_HAS_LANDED) ? count : 0;
+}
+
+/* Backlogs then drain toward open ground, and two cannot wait on each other (back-pressure:
+ * Tassiulas and Ephremides 1992). */
+bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
+    const uint32_t there = backlog_at(crowd, a, to);
+    return there >= MAX_BACKLOG && (!a->is_in_transit || there > backlog_at(crowd, a, a->place.at));
 }
 
 /* True if someone is held up near a landing where there is little room. Any more who came would
@@ -294,43 +354,6 @@ static bool is_congested(const qg_crowd *crowd, const qg_reservation *r) {
             return true;
     }
     return false;
-}
-
-/* True if one who has landed near `end` of the agent's track is held up there. Those who leave a
- * link go before those who enter it, or the two would pack its ends solid. */
-static bool holds_up_leaver(const qg_crowd *crowd, const qg_agent *a, qg_point end) {
-    const qg_body probe = body_at(crowd, a, end), *found[QG_MAX_NEIGHBOURS];
-    const uint32_t count = qg_bodies_near(&crowd->grid, &probe, CONGESTION_REACH * a->radius, found,
-                                          QG_MAX_NEIGHBOURS);
-    for (uint32_t i = 0; i < count; i++) {
-        const qg_agent *other = &crowd->agents[found[i]->agent];
-        if (found[i]->kind == QG_BODY_WALKER && other->is_leaving && other->queue_place == 0 &&
-            other->stalled > CORNERED_AFTER && other->stalled < crowd->settings.patience)
-            return true;
-    }
-    return false;
-}
-
-/* Returns how many near one end of the agent's track are packed in a jam. */
-static uint32_t pressure_at(const qg_crowd *crowd, const qg_agent *a, qg_point end) {
-    const qg_body probe = body_at(crowd, a, end), *found[QG_MAX_NEIGHBOURS];
-    const uint32_t near = qg_bodies_near(&crowd->grid, &probe, CONGESTION_REACH / 2 * a->radius,
-                                         found, QG_MAX_NEIGHBOURS);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < near; i++)
-        count += found[i]->kind == QG_BODY_WALKER &&
-                 crowd->agents[found[i]->agent].squeezed > CORNERED_AFTER;
-    return count;
-}
-
-/* True if the agent would land in a worse jam than it leaves. Jams then drain toward open ground,
- * and two cannot wait on each other (back-pressure: Tassiulas and Ephremides 1992). */
-static bool adds_to_jam(const qg_crowd *crowd, const qg_reservation *r) {
-    const qg_agent *a = &crowd->agents[r->agent];
-    /* One that cannot stand back must leave, to make room for those in the jam. */
-    if (a->stones.is_on_small_island || crowd->now < a->cornered_until) return false;
-    const uint32_t there = pressure_at(crowd, a, r->to);
-    return there > 0 && there > pressure_at(crowd, a, r->from);
 }
 
 static double way_to_take_off(const qg_agent *a) {
@@ -386,10 +409,8 @@ static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
  * be waiting for it in turn. */
 static bool should_hold_back(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
-    return crowd->now - a->link_since < HOLD_BACK_TIME &&
-           (is_full(crowd, a) || is_congested(crowd, r) || adds_to_jam(crowd, r) ||
-            holds_up_leaver(crowd, a, r->to) ||
-            (a->squeezed == 0 && holds_up_leaver(crowd, a, r->from)));
+    return crowd->now - a->link_since < (double)QG_HOLD_BACK_TIME &&
+           (is_full(crowd, a) || is_congested(crowd, r) || qg_adds_to_backlog(crowd, a, r->to));
 }
 
 /* Returns a spare reservation, just after those in use, or NULL if memory runs out. */
@@ -413,8 +434,9 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     qg_reservation *r = spare_reservation(crowd);
     if (!r) return false;
     r->agent = qg_agent_index(crowd, a);
+    r->link = crossing_ahead(a)->transition.link;
     if (!cover_track(crowd, r, &motion)) return false;
-    if (crosses_another(crowd, r) || is_behind_another(crowd, r) || should_hold_back(crowd, r))
+    if (!may_join_file(crowd, r) || is_behind_another(crowd, r) || should_hold_back(crowd, r))
         return true;
     /* One who stands on the landing to take off again may have nowhere else to go, as on a stepping
      * stone. */
@@ -437,7 +459,8 @@ static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
     const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
     const double lanes[] = {own, qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
-    a->link_retry = crowd->now + RETRY_TIME;
+    /* All ask again in the same tick, so that the one who has waited longest is heard first. */
+    a->link_retry = (floor(crowd->now / RETRY_TIME) + 1) * RETRY_TIME;
     for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
         if (i > 0 && fabs(lanes[i] - own) < lane / 4) continue;
         set_lane(a, lanes[i]);
@@ -476,6 +499,15 @@ static bool grant_turns(qg_crowd *crowd) {
 
 /* ---- Crossing ---- */
 
+/* True if one whom the agent follows is still on its track, or has landed in this very tick and is
+ * not yet in the grid as a walker. */
+static bool has_leader_in_flight(const qg_crowd *crowd, const qg_reservation *r) {
+    for (const qg_reservation *other = crowd->reservations.items; other < r; other++)
+        if (other->has_begun && other->agent != QG_NONE && tracks_touch(crowd, r, other))
+            return true;
+    return false;
+}
+
 /* True if the agent can go on for this tick, or in flight to the end, and touch nobody. */
 static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
@@ -484,7 +516,7 @@ static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
         if (is_needed(r, &r->cylinders.items[k], time, crowd->seconds) &&
             occupant(crowd, &r->cylinders.items[k].body, 0))
             return false;
-    if (!r->can_pause) return true;
+    if (!r->can_pause) return !has_leader_in_flight(crowd, r);
     /* Only those who set out earlier can be ahead of it in the file. */
     const qg_body next =
         body_at(crowd, a,
@@ -535,7 +567,7 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
     a->velocity = qg_capped(a->velocity, was_teleported ? 0 : a->speed);
     a->follower->must_plan |= a->is_escaping;
     a->wants_plan |= a->follower->must_plan && a->follower->has_goal;
-    a->has_landed = a->is_leaving = true;
+    a->has_landed = a->is_leaving = a->is_in_transit = true;
     a->moved_from = a->follower->place.at;
     if (!a->is_escaping) a->setbacks = 0;
     a->is_escaping = false;

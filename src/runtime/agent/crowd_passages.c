@@ -17,12 +17,12 @@
 #include "runtime/mesh/surface.h"
 #include "runtime/query/ray.h"
 
-#define ONE_LANE 2.8f    /* radii: the width of mesh in which two cannot pass with ease */
-#define BOTTLENECK 10.0f /* radii: the widest floor that an agent seeks a way round */
-#define LOOK_AHEAD 8.0f  /* radii from a passage, at which an agent asks for its turn */
-#define CLEAR_OF 3.0f    /* radii past a passage, at which it has left */
-#define TURN_TIME 6.0    /* seconds after which a direction makes way for the other */
-#define GIVE_UP 15.0f    /* seconds without headway, after which one outside gives its turn back */
+#define BOTTLENECK 10.0f  /* radii: the widest floor that an agent seeks a way round */
+#define LOOK_AHEAD 8.0f   /* radii from a passage, at which an agent asks for its turn */
+#define CLEAR_OF 3.0f     /* radii past a passage, at which it has left */
+#define TURN_TIME 6.0     /* seconds after which a direction makes way for the other */
+#define PRESSED_TIME 2.0f /* seconds for which one who waits in a lane lets others press on it */
+#define GIVE_UP 15.0f     /* seconds without headway, after which one outside gives its turn back */
 
 #define ROOM_TO_MOVE 24.0 /* square radii of a small island, for each agent on it */
 
@@ -30,32 +30,25 @@ enum { MAX_LANE_POLYGONS = 64, MAX_ISLAND_CAPACITY = 8, DIRECTIONS = 16 };
 
 /* ---- Finding a passage ---- */
 
-typedef struct opening {
-    qg_point middle;
-    qg_vec2 across; /* from its right end to its left */
-} opening;
-
-static opening opening_of(const qg_tile_instance *instance, const qg_portal *p) {
+static qg_opening opening_of(const qg_tile_instance *instance, const qg_portal *p) {
     const qg_point right = qg_tile_point(instance->tile, p->ax, p->az),
                    left = qg_tile_point(instance->tile, p->bx, p->bz);
-    return (opening){qg_lerp(right, left, 0.5), qg_offset(right, left)};
+    return (qg_opening){qg_lerp(right, left, 0.5), qg_offset(right, left)};
 }
 
-/* Returns the first portal from polygon `index` of the corridor to the next, or one of no width if
- * a link joins them. */
-static opening opening_after(const qg_map *map, const qg_route *route, uint32_t index) {
+qg_opening qg_opening_after(const qg_map *map, const qg_route *route, uint32_t index) {
     const uint32_t *id = route->polygons.items + index;
     const qg_tile_instance *instance = qg_instance_of(map, id[0]);
     const qg_portal_span portals = qg_instance_portals(instance, id[0]);
     for (const qg_portal *p = portals.first; p < portals.end; p++)
         if (p->to == id[1]) return opening_of(instance, p);
-    return (opening){{0, 0, 0}, {0, 0}};
+    return (qg_opening){{0, 0, 0}, {0, 0}};
 }
 
 /* Returns a circle that spans the floor at a portal from wall to wall, or one of infinite radius if
  * that is `most` wide or more. A short portal may also lie in open ground, so rays measure the
  * width, just inside polygon `before`. */
-static qg_circle span_at(qg_crowd_worker *worker, const qg_agent *a, uint32_t before, opening o,
+static qg_circle span_at(qg_crowd_worker *worker, const qg_agent *a, uint32_t before, qg_opening o,
                          float most) {
     const qg_circle wide = {o.middle, HUGE_VAL};
     if (qg_dot(o.across, o.across) >= most * most) return wide;
@@ -74,8 +67,8 @@ static qg_circle span_at(qg_crowd_worker *worker, const qg_agent *a, uint32_t be
     return width < (double)most ? (qg_circle){qg_lerp(ends[0], ends[1], 0.5), width / 2} : wide;
 }
 
-static bool is_narrow(qg_crowd_worker *worker, const qg_agent *a, uint32_t before, opening o) {
-    return span_at(worker, a, before, o, ONE_LANE * a->radius).radius < HUGE_VAL;
+static bool is_narrow(qg_crowd_worker *worker, const qg_agent *a, uint32_t before, qg_opening o) {
+    return span_at(worker, a, before, o, QG_ONE_LANE * a->radius).radius < HUGE_VAL;
 }
 
 /* Returns a polygon's area, and sets `*length` to the distance between its farthest corners. */
@@ -95,13 +88,13 @@ static double area_of(const qg_map *map, uint32_t id, double *length) {
 bool qg_is_thin(const qg_map *map, const qg_agent *a, uint32_t id) {
     double length;
     const double area = area_of(map, id, &length);
-    return area < length * (double)(ONE_LANE * a->radius);
+    return area < length * (double)(QG_ONE_LANE * a->radius);
 }
 
 /* True if a lane starts at opening `o`, after polygon `index` of the corridor. The mouth of a lane
  * is often wider than the rest, so the width is also tried a little way into a thin polygon. */
 static bool starts_lane(qg_crowd_worker *worker, const qg_agent *a, uint32_t index, uint32_t end,
-                        opening o) {
+                        qg_opening o) {
     const qg_map *map = worker->query->world->map;
     const qg_route *route = &a->follower->corridor.route;
     const uint32_t *id = route->polygons.items + index;
@@ -110,44 +103,17 @@ static bool starts_lane(qg_crowd_worker *worker, const qg_agent *a, uint32_t ind
     if (index + 1 == end || qg_dot(o.across, o.across) > widest * widest ||
         !qg_is_thin(map, a, id[1]))
         return false;
-    const qg_vec2 way = qg_offset(o.middle, opening_after(map, route, index + 1).middle);
-    const opening inside = {qg_shifted(o.middle, qg_capped(way, 8 * a->radius), 0.5f),
-                            qg_right_of(qg_unit(way))};
+    const qg_vec2 way = qg_offset(o.middle, qg_opening_after(map, route, index + 1).middle);
+    const qg_opening inside = {qg_shifted(o.middle, qg_capped(way, 8 * a->radius), 0.5f),
+                               qg_right_of(qg_unit(way))};
     return is_narrow(worker, a, id[1], inside);
 }
 
 bool qg_is_in_lane(const qg_agent *a, qg_vec2 direction) {
-    const float lane = ONE_LANE * a->radius;
+    const float lane = QG_ONE_LANE * a->radius;
     const qg_vec2 right = qg_right_of(direction);
     return a->wall_count >= 2 &&
            qg_room_toward(a, right, lane) + qg_room_toward(a, qg_scaled(right, -1), lane) < lane;
-}
-
-bool qg_find_end_of_lane(qg_crowd_worker *worker, const qg_agent *a, qg_vec2 direction,
-                         qg_point *end) {
-    const qg_access *access = qg_agent_access(worker, a);
-    qg_sparse_set *seen = &worker->query->polygons;
-    qg_sparse_set_restart(seen, a->place.id);
-    for (uint32_t i = 0; i < seen->count && i < MAX_LANE_POLYGONS; i++) {
-        const qg_tile_instance *instance = qg_instance_of(access->map, seen->items[i]);
-        const qg_portal_span portals = qg_instance_portals(instance, seen->items[i]);
-        for (const qg_portal *p = portals.first; p < portals.end; p++) {
-            const opening o = opening_of(instance, p);
-            const qg_vec2 out = qg_right_of(qg_unit(o.across));
-            /* Near the agent, only the portals that lead onward count. */
-            const bool is_near = i == 0 || qg_plan_distance(a->place.at, o.middle) < 4 * a->radius;
-            if (qg_sparse_set_has(seen, p->to) || !qg_may_step(access, seen->items[i], p->to) ||
-                (is_near && qg_dot(out, direction) < -0.5f))
-                continue;
-            qg_sparse_set_add(seen, p->to);
-            const qg_point beyond = qg_shifted(o.middle, out, 2 * CLEAR_OF * a->radius);
-            *end = qg_surface_closest(access->map, p->to, beyond);
-            const bool is_well_clear = qg_plan_distance(*end, o.middle) > CLEAR_OF * a->radius;
-            if (is_well_clear && !is_narrow(worker, a, p->to, (opening){*end, qg_unit(o.across)}))
-                return true;
-        }
-    }
-    return false;
 }
 
 /* Returns a name for a portal, whose lowest bits are the direction in which it is crossed. The rest
@@ -176,8 +142,8 @@ static void trace_passage(qg_crowd_worker *worker, qg_agent *a, uint32_t first, 
     a->is_past_exit = false;
     bool was_narrow = true;
     for (uint32_t i = first; i < end && (i == first || qg_is_thin(map, a, ids[i])); i++) {
-        const opening o = opening_after(map, route, i);
-        qg_circle span = span_at(worker, a, ids[i], o, ONE_LANE * a->radius);
+        const qg_opening o = qg_opening_after(map, route, i);
+        qg_circle span = span_at(worker, a, ids[i], o, QG_ONE_LANE * a->radius);
         /* A wide portal counts if it ends a lane, since others enter the lane by it. */
         const bool is_narrow_here = span.radius < HUGE_VAL, counts = is_narrow_here || was_narrow;
         was_narrow = is_narrow_here || i == first;
@@ -187,6 +153,7 @@ static void trace_passage(qg_crowd_worker *worker, qg_agent *a, uint32_t first, 
         span.centre.y = qg_surface_height(map, ids[i], o.middle);
         p->portals[p->portal_count - 1] = name_of(a, span.centre, o.across);
         p->exit = o.middle;
+        p->exit.y = span.centre.y;
         p->searched = p->last = i + 1;
     }
 }
@@ -194,11 +161,11 @@ static void trace_passage(qg_crowd_worker *worker, qg_agent *a, uint32_t first, 
 /* Returns true, and traces the passage, if a lane that leads to the distant opening `o` starts
  * within the distance that the agent looks ahead. One long polygon may reach from open ground far
  * into it. */
-static bool find_long_lane(qg_crowd_worker *worker, qg_agent *a, opening o, uint32_t end) {
+static bool find_long_lane(qg_crowd_worker *worker, qg_agent *a, qg_opening o, uint32_t end) {
     const qg_map *map = worker->query->world->map;
     const uint32_t index = a->passage.searched,
                    id = a->follower->corridor.route.polygons.items[index];
-    const float lane = ONE_LANE * a->radius;
+    const float lane = QG_ONE_LANE * a->radius;
     if (qg_dot(o.across, o.across) >= lane * lane) return false;
     const qg_vec2 way = qg_unit(qg_offset(a->place.at, o.middle));
     /* Step back toward the agent, to find where the lane begins. */
@@ -210,7 +177,7 @@ static bool find_long_lane(qg_crowd_worker *worker, qg_agent *a, opening o, uint
         const qg_point inside =
             qg_shifted(nearest, qg_unit(qg_offset(nearest, o.middle)), a->radius);
         if (qg_plan_distance(nearest, ahead) > (double)lane ||
-            !is_narrow(worker, a, id, (opening){inside, qg_unit(o.across)}))
+            !is_narrow(worker, a, id, (qg_opening){inside, qg_unit(o.across)}))
             break;
         entry = nearest;
         is_found = true;
@@ -232,7 +199,7 @@ static bool find_passage(qg_crowd_worker *worker, qg_agent *a, bool is_in_lane) 
     if (p->searched < corridor->here.index) p->searched = corridor->here.index;
     for (; p->searched < end; p->searched++) {
         const qg_map *map = worker->query->world->map;
-        const opening o = opening_after(map, route, p->searched);
+        const qg_opening o = qg_opening_after(map, route, p->searched);
         const double reach = ahead + (double)qg_length(o.across) / 2;
         const bool leaves_lane = is_in_lane && p->searched == corridor->here.index;
         if (!leaves_lane && qg_plan_distance2(a->place.at, o.middle) > reach * reach)
@@ -254,7 +221,7 @@ uint32_t qg_bottleneck_ahead(qg_crowd_worker *worker, const qg_agent *a, qg_circ
     uint32_t narrowest = QG_NONE;
     *bottleneck = (qg_circle){{0, 0, 0}, HUGE_VAL};
     for (uint32_t i = corridor->here.index; i < last; i++) {
-        const opening o = opening_after(map, &corridor->route, i);
+        const qg_opening o = qg_opening_after(map, &corridor->route, i);
         const qg_circle span = span_at(worker, a, ids[i], o, BOTTLENECK * a->radius);
         if (span.radius < bottleneck->radius) {
             *bottleneck = span;
@@ -324,17 +291,23 @@ static void update_turn(const qg_crowd *crowd, qg_agent *a, bool is_in_lane) {
     if (a->passage_turn == QG_TURN_WANTED && had != QG_TURN_WANTED) a->passage.since = crowd->now;
 }
 
-void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+/* Keeps the agent's passage and turn in step with its corridor. */
+static void follow_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     qg_passage *p = &a->passage;
     const uint32_t here = a->follower->corridor.here.index;
     const qg_turn had = a->passage_turn;
-    if (a->is_on_stone)
-        a->is_on_stone = qg_is_thin(worker->query->world->map, a, a->place.id);
+    if (a->is_on_stone) a->is_on_stone = qg_is_thin(worker->query->world->map, a, a->place.id);
     const bool is_known = had != QG_TURN_NONE && p->searched > 0;
     /* One that finds itself in a lane goes on, unless it was already waiting at its mouth. */
     const qg_vec2 way = qg_unit(qg_offset(a->place.at, a->target));
     const bool is_in_lane = qg_is_in_lane(a, way);
     a->is_in_lane = is_in_lane || (a->aim == QG_AIM_TAKE_OFF && qg_is_in_lane(a, qg_right_of(way)));
+    /* It cannot wait where it bars the lane for those whose turn it is. */
+    if (had == QG_TURN_REFUSED && a->calm < PRESSED_TIME && a->stalled > PRESSED_TIME &&
+        !qg_is_open_ground(worker, a, a->place)) {
+        a->passage_turn = QG_TURN_CROSSING;
+        return;
+    }
     if (is_known && here < p->last) {
         update_turn(crowd, a, is_in_lane);
         return;
@@ -356,6 +329,21 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
         if (is_in_lane && had >= QG_TURN_GRANTED) hold_also(p, &before);
         if (still_waits) return;
         a->passage_turn = is_in_lane ? QG_TURN_CROSSING : QG_TURN_WANTED;
+        p->since = crowd->now;
+    }
+}
+
+void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
+    follow_passages(crowd, worker, a);
+    qg_passage *p = &a->passage;
+    const bool is_crossing = a->passage_turn == QG_TURN_CROSSING;
+    /* One that has landed keeps its right of way only near its landing. */
+    if (is_crossing && !a->is_leaving) a->moved_from = a->place.at;
+    a->is_in_transit |= is_crossing;
+    p->is_full = a->passage_turn != QG_TURN_NONE && !is_crossing &&
+                 a->stalled < QG_HOLD_BACK_TIME && qg_adds_to_backlog(crowd, a, p->exit);
+    if (p->is_full && a->passage_turn == QG_TURN_GRANTED) {
+        a->passage_turn = QG_TURN_WANTED;
         p->since = crowd->now;
     }
 }
@@ -430,7 +418,11 @@ bool qg_crowd_grant_passages(qg_crowd *crowd) {
     for (uint32_t i = 0; i < ids->count; i++) {
         const qg_agent *a = &crowd->agents[ids->items[i]];
         if (a->passage_turn == QG_TURN_NONE) continue;
-        if (!enter(crowd, &a->passage, is_waiting(a) ? AWAITED : HELD)) return false;
+        /* One who could not use a turn does not keep it from the other direction. That may be
+         * made up of those who must leave before a link's queue can move. */
+        const bool can_go =
+            is_waiting(a) ? !a->passage.is_full : !a->is_in_link_queue || a->is_in_lane;
+        if (can_go && !enter(crowd, &a->passage, is_waiting(a) ? AWAITED : HELD)) return false;
         if (is_waiting(a)) ids->items[waiting++] = ids->items[i];
     }
     ids->count = waiting;
@@ -442,7 +434,7 @@ bool qg_crowd_grant_passages(qg_crowd *crowd) {
         const bool turn_is_over = turn_age != QG_NONE && turn_age > TURN_TIME * 1000 &&
                                   look_up(crowd, p, true, AWAITED) != QG_NONE;
         a->passage_turn = QG_TURN_REFUSED;
-        if (turn_is_over || look_up(crowd, p, true, HELD) != QG_NONE) continue;
+        if (turn_is_over || p->is_full || look_up(crowd, p, true, HELD) != QG_NONE) continue;
         a->passage_turn = QG_TURN_GRANTED;
         a->stalled = 0;
         p->since = crowd->now - (turn_age == QG_NONE ? 0 : turn_age / 1000.0);

@@ -54,6 +54,7 @@ qg_status qg_agent_review(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a)
     if (!f->has_corridor || f->must_plan || polygons != f->corridor.route.polygons.count)
         qg_agent_forget_way(a);
     if (!f->has_corridor) a->passage_turn = QG_TURN_NONE;
+    if (!f->has_corridor || f->must_plan) a->home_ground = QG_GROUND_UNKNOWN;
     if (!a->was_moved) a->moved_from = a->place.at;
     a->was_moved |= (f->events & QG_EVENT_MOVED) != 0;
     f->events = 0;
@@ -105,10 +106,18 @@ static qg_place place_with_room(qg_crowd *crowd, uint32_t index, const qg_access
 }
 
 /* Appends `id` to a list unless that has it or is full, and returns the list's new length. */
-static uint32_t add_once(uint32_t ids[MAX_ROOM_POLYGONS], uint32_t count, uint32_t id) {
+static uint32_t add_once(uint32_t *ids, uint32_t count, uint32_t most, uint32_t id) {
     for (uint32_t i = 0; i < count; i++)
         if (ids[i] == id) return count;
-    if (count < MAX_ROOM_POLYGONS) ids[count++] = id;
+    if (count < most) ids[count++] = id;
+    return count;
+}
+
+uint32_t qg_add_neighbours(const qg_access *access, uint32_t id, uint32_t *ids, uint32_t count,
+                           uint32_t most) {
+    const qg_portal_span portals = qg_portals_of(access->map, id);
+    for (const qg_portal *portal = portals.first; portal < portals.end; portal++)
+        if (qg_may_step(access, id, portal->to)) count = add_once(ids, count, most, portal->to);
     return count;
 }
 
@@ -117,20 +126,17 @@ static uint32_t add_once(uint32_t ids[MAX_ROOM_POLYGONS], uint32_t count, uint32
 static qg_place distant_room(qg_crowd *crowd, uint32_t index) {
     const qg_agent *a = &crowd->agents[crowd->moved.items[index]];
     const qg_access *access = qg_agent_access(crowd->workers, a);
-    /* The rays use the query's set of polygons, so this search keeps a list of its own. */
     uint32_t ids[MAX_ROOM_POLYGONS] = {a->place.id}, count = a->place.id != QG_NONE;
     for (uint32_t i = 0; i < count; i++) {
         const qg_place start = {qg_surface_closest(access->map, ids[i], a->place.at), ids[i]};
         const qg_place p = place_with_room(crowd, index, access, start, MAX_ROOM_RINGS / 4);
         if (p.id != QG_NONE) return p;
         const qg_tile_instance *instance = qg_instance_of(access->map, ids[i]);
-        const qg_portal_span portals = qg_instance_portals(instance, ids[i]);
-        for (const qg_portal *portal = portals.first; portal < portals.end; portal++)
-            if (qg_may_step(access, ids[i], portal->to)) count = add_once(ids, count, portal->to);
+        count = qg_add_neighbours(access, ids[i], ids, count, MAX_ROOM_POLYGONS);
         const uint32_t *first = instance->first_arc + (ids[i] - instance->first_id);
         for (uint32_t k = first[0]; k < first[1]; k++)
             if (qg_is_open(access, instance->arcs[k].to))
-                count = add_once(ids, count, instance->arcs[k].to);
+                count = add_once(ids, count, MAX_ROOM_POLYGONS, instance->arcs[k].to);
     }
     return QG_NOWHERE;
 }
@@ -172,7 +178,10 @@ static bool is_barred(const qg_map *map, const qg_agent *a, uint32_t id, const q
         /* The portal must lie across the bottleneck, not merely start at one of its walls. */
         const qg_point nearest = qg_lerp(right, left, qg_nearest_fraction(right, left, c->centre));
         const bool is_within = qg_plan_distance(qg_lerp(right, left, 0.5), c->centre) < c->radius;
-        if ((is_within || qg_plan_distance(nearest, c->centre) < c->radius / 2) &&
+        /* A long one that only runs up to it, as a seam may, can be crossed somewhere else. */
+        const bool is_across = qg_plan_distance(nearest, c->centre) < c->radius / 2 &&
+                               qg_plan_distance(right, left) < 4 * c->radius;
+        if ((is_within || is_across) &&
             fabs(qg_surface_height(map, id, nearest) - c->centre.y) < (double)a->height)
             return true;
     }
@@ -216,6 +225,22 @@ static bool take_detour(qg_agent *a, const qg_sparse_set *seen, const uint16_t *
     return f->has_corridor;
 }
 
+/* Takes out the bends that a breadth-first search has left in open ground. */
+static qg_status straighten_corridor(qg_crowd_worker *worker, qg_agent *a) {
+    qg_query *query = worker->query;
+    qg_pathfinder *finder = query->pathfinder;
+    qg_follower *f = a->follower;
+    qg_compiled_filter filter;
+    const qg_status status = qg_compile_filter(&filter, query->world, a->filter, &worker->error);
+    if (status != QG_OK) return status;
+    if (!qg_route_copy(&finder->route, &f->corridor.route, &query->memory) ||
+        !qg_route_straighten(&finder->route, &filter, &worker->taut, &query->memory))
+        return qg_query_out_of_memory(query, &worker->error);
+    return qg_corridor_copy(&f->corridor, &finder->route, &f->memory)
+               ? QG_OK
+               : qg_follower_out_of_memory(f, &worker->error);
+}
+
 /* Looks for a walk that rejoins the corridor beyond the bottleneck just ahead. It looks as
  * far as the agent could have walked in twice the time that it has lost. */
 static qg_status walk_round(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, bool *found) {
@@ -234,7 +259,7 @@ static qg_status walk_round(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *
         *found = meeting != QG_NONE;
         if (*found)
             return take_detour(a, seen, parents, i, meeting)
-                       ? QG_OK
+                       ? straighten_corridor(worker, a)
                        : qg_follower_out_of_memory(a->follower, &worker->error);
         if (qg_plan_distance(qg_surface_closest_in_plan(access->map, id, a->place.at),
                              a->place.at) > reach)
@@ -373,6 +398,7 @@ static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_a
     if (found) {
         a->stalled = a->progress = 0;
         a->failed_turns = 0;
+        a->passage_turn = QG_TURN_NONE;
         crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
     }
     if (found || is_at_link) qg_agent_forget_way(a);
@@ -408,6 +434,7 @@ static void start_plan(qg_crowd *crowd, qg_agent *a) {
         a->ticket = crowd->tick;
     }
     a->home = end;
+    a->home_ground = QG_GROUND_UNKNOWN;
     a->home_key = key_of(end, 0);
 }
 

@@ -7,6 +7,7 @@
  *     crowd_grid.c         sorts the bodies by place
  *     crowd_links.c        reserves tracks, and moves the agents that are on links
  *     crowd_passages.c     gives one-lane passages to one direction at a time
+ *     crowd_lanes.c        keeps in order those whose paths end in one lane
  *     crowd_walk.c         decides where each walker wants to go, and moves it over the mesh
  *     crowd_avoid.c        turns that wish into a velocity that touches nobody
  *
@@ -19,6 +20,7 @@
 #include "qinggong/crowd.h"
 #include "runtime/agent/crowd_grid.h"
 #include "runtime/agent/follower.h"
+#include "runtime/path/straighten.h"
 #include "runtime/query/flood.h"
 
 enum {
@@ -34,6 +36,15 @@ enum {
 
 /* The radii from a take-off at which an agent waits, which is clear of those who land there. */
 #define QG_LINK_WAIT 2.7f
+
+/* The width of mesh, in radii, in which two cannot pass with ease. */
+#define QG_ONE_LANE 2.8f
+
+/* The seconds between an agent's decisions. */
+#define QG_DECISION_TIME 0.25f
+
+/* The most seconds for which an agent waits for others' sake, since they may be waiting for it. */
+#define QG_HOLD_BACK_TIME 40.0f
 
 /* What the caller last told an agent to do. */
 typedef enum qg_agent_order {
@@ -56,6 +67,17 @@ typedef enum qg_turn {
     QG_TURN_CROSSING /* it is on the link, or in the passage */
 } qg_turn;
 
+/* Whether others can get past an agent that is at its home. */
+typedef enum qg_ground { QG_GROUND_UNKNOWN, QG_GROUND_OPEN, QG_GROUND_LANE } qg_ground;
+
+/* The lane in which an agent's home lies (crowd_lanes.c). */
+typedef struct qg_home_lane {
+    float depth;    /* from the mouth to the home; 0 unless the agent is outside, on its way in */
+    float deferred; /* seconds for which it has waited for others to go in first */
+    qg_point mouth;
+    qg_point put_off_goal; /* the agent's true goal, while it backs out */
+} qg_home_lane;
+
 /* A piece of the mesh's border, with the floor on its left. */
 typedef struct qg_near_wall {
     qg_vec2 from, along; /* its start, from where the walls were gathered; and a unit vector */
@@ -67,6 +89,7 @@ typedef struct qg_passage {
     qg_point entry, exit;
     uint32_t portals[QG_MAX_PASSAGE_PORTALS]; /* a name for each, and the way that it is crossed */
     uint32_t portal_count;
+    bool is_full;         /* there is no room to come out of it */
     uint32_t first, last; /* the indices in the corridor of the polygons before and after it */
     uint32_t searched;    /* the index up to which the corridor has been searched for one */
     double since; /* when the agent asked for its turn; then when its direction's turn began */
@@ -84,20 +107,20 @@ typedef struct qg_stones {
 typedef struct qg_agent {
     /* Every tick reads these. */
     qg_place place;
-    qg_point target;   /* the point of `aim`; beside a corner, it is a little way out from it */
+    qg_point target; /* the point of `aim`; beside a corner, it is a little way out from it */
     qg_route_corner corner; /* the next, of which `target` is made */
-    qg_vec2 beyond;      /* the outward normal of the leg after the corner, or a link's direction */
+    qg_vec2 beyond;    /* the outward normal of the leg after the corner, or a link's direction */
     qg_vec2 velocity;  /* in the last tick */
     qg_vec2 deviation; /* the cosine and sine of its turn to the right, from the way to `target` */
     float radius, height, speed, acceleration;
     float until_decision; /* seconds before it looks at its corridor and its heading again */
     float progress;       /* toward its target, since `stalled` was reset */
     float stalled;        /* seconds for which it has made no headway */
+    float line_stalled;   /* the same, for everyone in the line ahead of it */
     float leading;        /* seconds for which it has had right of way, and made no headway */
     float standing;       /* seconds for which it has wanted to go on, and has hardly moved */
-    float pause;          /* seconds for which it has yet to wait, after backing out */
-    float wedged;         /* seconds for which it has had to give way, and could not move */
-    qg_vec2 pressed_from; /* the direction of the last to whom it gave way */
+    float wedged;         /* seconds for which it has had to give way, and could hardly move */
+    float circled;        /* seconds since it met those who hold its goal */
     float squeezed;       /* seconds for which it has been held up, with others close round it */
     float recoil;         /* seconds for which it has yet to step back, to free one that it pins */
     float trespass;       /* seconds for which it has been in space that another has reserved */
@@ -105,7 +128,7 @@ typedef struct qg_agent {
     float calm;        /* seconds since it last had to give way */
     uint32_t ticket;   /* the tick in which it set out; an earlier one has right of way */
     uint32_t home_key; /* a hash of `home` */
-    uint8_t order, aim, link_turn, passage_turn; /* of the enumerations above */
+    uint8_t order, aim, link_turn, passage_turn, home_ground; /* of the enumerations above */
     uint8_t priority, queue_place, counterflow;
     float bearing; /* the sine of the angle by which it keeps right, among those who come against it
                     */
@@ -117,22 +140,27 @@ typedef struct qg_agent {
     bool has_landed;       /* in this tick */
     bool is_rounding;      /* it is beside its corner, and could not yet see the next */
     bool has_strayed;      /* its corridor may no longer be the shortest way from where it is */
-    bool is_backing_out;   /* of a passage, so that another can get past */
+    bool is_backing_out;   /* of its home's lane, so that another can get past */
+    bool defers;           /* it waits outside that lane, for another to go in first */
     bool is_escaping;      /* its corridor only leads out of a jam, by one link */
     bool is_past_exit;     /* of the passage whose turn it still holds */
     bool is_on_stone;      /* it is between two links of a row of stepping stones */
+    bool is_by_wall;       /* it has settled where a wall keeps it from stepping to one side */
     bool is_in_lane;       /* at its last decision */
     bool is_in_link_queue; /* the queue that it is in is for a link */
     bool is_leaving; /* it has landed, and is not yet clear of those who wait to go the other way */
-    bool follows;    /* the one just ahead of it goes the same way */
+    bool is_in_transit; /* it is still near the link or passage by which it came */
+    bool follows;       /* the one just ahead of it goes the same way */
     bool is_stuck, is_blocked;
     uint8_t setbacks;  /* how often it has lost patience, since it last crossed a link or had a long
                           free run */
     uint8_t deference; /* how often it has given up right of way, since it last made headway */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
+    uint8_t local_gains;  /* how often it has seemed to make headway, without leaving `anchor` */
     uint8_t drifts;       /* decisions at which it was off course, since it found its corner */
     const qg_filter *filter;
     qg_follower *follower;
+    qg_point anchor;
     qg_point walls_at;
     float walls_reach; /* every wall within this distance of `walls_at` is in the list */
     uint32_t wall_count;
@@ -141,7 +169,7 @@ typedef struct qg_agent {
     /* These are read a few times a second. */
     qg_point corner_from; /* where the agent was when it found its corner */
     qg_vec2 ordered_velocity;
-    qg_point moved_from; /* where it was before a change to the world moved it */
+    qg_point moved_from; /* where it landed, left a passage, or was before a change moved it */
     qg_point home, rest; /* where its path ends, and where it last settled */
     uint32_t rest_group; /* how many had then settled at its goal */
     double detour_after; /* the time before which it seeks no other way */
@@ -151,7 +179,7 @@ typedef struct qg_agent {
     double link_retry;  /* when it may ask again */
     qg_passage passage;
     qg_stones stones;
-    qg_point put_off_goal;                /* its true goal, while `is_backing_out` */
+    qg_home_lane home_lane;
     qg_circle barred[QG_MAX_BOTTLENECKS]; /* those that it could not pass, newest first */
     double barred_at, setback_at;
     uint32_t plan_source; /* within a tick: the agent whose search it shares, or QG_NONE */
@@ -170,7 +198,10 @@ typedef struct qg_reservation {
     float paused;         /* seconds for which it has been held up on its track */
     double resting_until; /* till then it hangs where it is, and asks for no more space */
     bool can_pause;       /* it is on a wall or a ladder, and not in flight */
+    double file_began;    /* when the first of those whom it follows in file got its turn */
+    bool is_awaited;      /* someone who goes another way waits for that file to end */
     qg_move move;
+    qg_link_id link;
     qg_point from, to;  /* take-off and landing */
     qg_point low, high; /* a box round the cylinders */
     QG_LIST(qg_track_cylinder) cylinders;
@@ -182,7 +213,8 @@ typedef struct qg_crowd_worker {
     qg_access access; /* of `filter`, if `has_access` */
     const qg_filter *filter;
     bool has_access;
-    qg_status status; /* of its first failure in this stage, which `error` describes */
+    qg_taut_walk taut; /* scratch, in the query's memory */
+    qg_status status;  /* of its first failure in this stage, which `error` describes */
     qg_error error;
 } qg_crowd_worker;
 
@@ -216,8 +248,9 @@ struct qg_crowd {
     qg_body_grid grid;
     qg_hash_table settled; /* by the key of a home: how many have settled there */
     qg_hash_table table;   /* scratch for one stage */
-    qg_index_list planners, at_links, at_passages, moved; /* the agents that ask for each stage */
-    qg_key_list queue;                                    /* scratch for one stage */
+    qg_index_list planners, at_links, at_passages, in_lanes,
+        moved;         /* the agents that ask for each stage */
+    qg_key_list queue; /* scratch for one stage */
     qg_arena scratch;
     QG_LIST(qg_reservation) reservations; /* oldest first; spare ones follow `count` */
     uint32_t reservations_made;           /* counting the spare ones */
@@ -260,6 +293,12 @@ qg_agent_task qg_agent_review;
 /* Moves each agent that a change has put on top of another to free ground nearby. */
 void qg_crowd_find_room(qg_crowd *crowd);
 
+/* Appends the polygons that can be walked into from `id` to a list of `count`, unless it has them
+ * or holds `most`, and returns its new length. It serves a search that also casts rays, which use
+ * the query's own set of polygons. */
+uint32_t qg_add_neighbours(const qg_access *access, uint32_t id, uint32_t *ids, uint32_t count,
+                           uint32_t most);
+
 /* Runs this tick's searches. */
 qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err);
 
@@ -271,6 +310,10 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd);
 /* Moves the agents that are on links, and gives turns to those that wait for one. */
 qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err);
 
+/* True if an agent that went on to `to`, by a link or a passage, would fill the space that others
+ * there need in order to leave. That happens where several ways meet on little ground. */
+bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *agent, qg_point to);
+
 /* Moves the take-off that ends an agent's stretch to the nearest point of the link's width. */
 void qg_agent_choose_lane(qg_agent *agent);
 
@@ -279,16 +322,20 @@ void qg_agent_give_up_link(qg_crowd *crowd, qg_agent *agent);
 
 /* ---- crowd_passages.c ---- */
 
+typedef struct qg_opening {
+    qg_point middle;
+    qg_vec2 across; /* from its right end to its left */
+} qg_opening;
+
+/* Returns the first portal from polygon `index` of a route to the next, or one of no width if a
+ * link joins them. */
+qg_opening qg_opening_after(const qg_map *map, const qg_route *route, uint32_t index);
+
 /* True if a polygon's area is less than that of one lane of its length. */
 bool qg_is_thin(const qg_map *map, const qg_agent *agent, uint32_t id);
 
 /* True if walls on both sides leave an agent that goes in `direction` only one lane. */
 bool qg_is_in_lane(const qg_agent *agent, qg_vec2 direction);
-
-/* Finds open ground beyond the passage that an agent is in, if it goes on in `direction`. Returns
- * false if there is none near. */
-bool qg_find_end_of_lane(qg_crowd_worker *worker, const qg_agent *agent, qg_vec2 direction,
-                         qg_point *end);
 
 /* Returns the index in an agent's corridor of the polygon before the narrowest of the next few
  * portals, and sets `*bottleneck` to a circle that spans it from wall to wall. Returns QG_NONE if
@@ -309,7 +356,24 @@ bool qg_stones_are_free(const qg_crowd *crowd, const qg_agent *agent);
 /* Gives turns to the agents that wait at passages. Returns false if memory runs out. */
 bool qg_crowd_grant_passages(qg_crowd *crowd);
 
+/* ---- crowd_lanes.c ---- */
+
+/* True if the floor at `p` is wider than one lane in every direction. */
+bool qg_is_open_ground(qg_crowd_worker *worker, const qg_agent *agent, qg_place p);
+
+/* Notes whether an agent's home is in a lane, and where it will enter that. */
+qg_status qg_agent_watch_home_lane(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
+
+/* Sends an agent that has been backing out of a lane to its own goal again. */
+void qg_agent_stop_backing_out(qg_agent *agent);
+
+/* Decides who backs out of a lane, and who waits at its mouth. Returns false if memory runs out. */
+bool qg_crowd_order_lanes(qg_crowd *crowd);
+
 /* ---- crowd_walk.c ---- */
+
+/* Has an agent that has settled go back to its home. */
+void qg_agent_set_out_again(qg_agent *agent);
 
 /* Forgets all that an agent has worked out from its corridor, after that has changed. */
 void qg_agent_forget_way(qg_agent *agent);
@@ -348,7 +412,6 @@ typedef struct qg_surroundings {
 typedef struct qg_steering {
     qg_vec2 velocity, push;
     uint64_t rank;
-    qg_vec2 pressed_from; /* if it gives way: the direction of the first to whom it does */
     bool gives_way, inherits, insists;
     bool is_hemmed_in; /* at least two others all but touch it */
     bool pins_another; /* it touches one who is trying to give way, and does not move */

@@ -129,7 +129,7 @@ bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *ids, size_t since
 
 /* ---- Publishing ---- */
 
-static qg_agent_status status_of(const qg_agent *a) {
+static qg_agent_status status_of(const qg_crowd *crowd, const qg_agent *a) {
     if (a->order == QG_ORDER_NONE) return QG_AGENT_NONE;
     if (a->order == QG_ORDER_PLAYER) return QG_AGENT_MOVED;
     if (qg_agent_is_on_link(a))
@@ -137,9 +137,11 @@ static qg_agent_status status_of(const qg_agent *a) {
     if (a->place.id == QG_NONE) return QG_AGENT_LOST;
     if (a->order == QG_ORDER_STAY) return QG_AGENT_IDLE;
     if (a->has_arrived) return a->is_blocked ? QG_AGENT_BLOCKED : QG_AGENT_ARRIVED;
-    if (a->is_stuck) return QG_AGENT_STUCK;
+    /* At the back of a crush that is draining, it has only to wait. */
+    if (a->is_stuck)
+        return a->line_stalled < crowd->settings.patience ? QG_AGENT_WAITING : QG_AGENT_STUCK;
     if (a->wants_plan && a->aim == QG_AIM_NONE) return QG_AGENT_PLANNING;
-    return a->queue_place > 0 ? QG_AGENT_WAITING : QG_AGENT_WALKING;
+    return a->queue_place > 0 || a->defers ? QG_AGENT_WAITING : QG_AGENT_WALKING;
 }
 
 static qg_body_kind kind_of(const qg_agent *a) {
@@ -148,13 +150,17 @@ static qg_body_kind kind_of(const qg_agent *a) {
     return a->order == QG_ORDER_NONE || a->place.id == QG_NONE ? QG_BODY_ABSENT : QG_BODY_WALKER;
 }
 
-static uint8_t flags_of(const qg_agent *a) {
+static uint16_t flags_of(const qg_agent *a) {
     const bool asks_for_link =
         a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED || a->is_on_stone;
-    return (uint8_t)(a->is_settled * QG_BODY_SETTLED | a->wants_plan * QG_BODY_WANTS_PLAN |
-                     asks_for_link * QG_BODY_AT_LINK | a->was_moved * QG_BODY_WAS_MOVED |
-                     a->is_in_link_queue * QG_BODY_IN_LINK_QUEUE |
-                     (a->passage_turn != QG_TURN_NONE) * QG_BODY_AT_PASSAGE);
+    const bool is_held_up = a->queue_place > 0 || a->stalled > 2 * QG_DECISION_TIME;
+    return (uint16_t)(a->wants_plan * QG_BODY_WANTS_PLAN | asks_for_link * QG_BODY_AT_LINK |
+                      (a->passage_turn != QG_TURN_NONE) * QG_BODY_AT_PASSAGE |
+                      (a->home_ground == QG_GROUND_LANE && !a->is_settled) * QG_BODY_HOME_IN_LANE |
+                      a->was_moved * QG_BODY_WAS_MOVED | a->is_settled * QG_BODY_SETTLED |
+                      a->is_in_link_queue * QG_BODY_IN_LINK_QUEUE |
+                      a->is_by_wall * QG_BODY_BY_WALL | a->is_leaving * QG_BODY_HAS_LANDED |
+                      (a->is_in_transit && is_held_up) * QG_BODY_IN_BACKLOG);
 }
 
 void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
@@ -169,6 +175,7 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
     body->radius = a->radius;
     body->agent = id;
     body->velocity = a->velocity;
+    body->line_stalled = a->line_stalled;
     body->home_key = a->home_key;
     body->kind = (uint8_t)kind_of(a);
     body->flags = body->kind == QG_BODY_WALKER ? flags_of(a) : 0;
@@ -180,7 +187,7 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
         body->heading = qg_unit(a->velocity);
         body->push = body->kind == QG_BODY_PLAYER ? a->velocity : (qg_vec2){0, 0};
     }
-    crowd->statuses[id] = status_of(a);
+    crowd->statuses[id] = status_of(crowd, a);
     crowd->positions[id] = qg_point_to_metres(crowd->scale, at);
     crowd->velocities[id] = (qg_vec3){a->velocity.x * cell, 0, a->velocity.z * cell};
     if (body->kind == QG_BODY_ON_LINK) {
@@ -197,15 +204,15 @@ void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
 static bool list_requests(qg_crowd *crowd) {
     qg_arena *memory = &crowd->memory;
     crowd->planners.count = crowd->at_links.count = crowd->at_passages.count = 0;
-    crowd->moved.count = 0;
+    crowd->in_lanes.count = crowd->moved.count = 0;
     qg_hash_table_clear(&crowd->settled);
     for (uint32_t id = 0; id < crowd->count; id++) {
         const qg_body *body = &crowd->bodies.items[id];
-        if (!(body->flags & ~(QG_BODY_INSISTS | QG_BODY_GIVES_WAY | QG_BODY_IN_LINK_QUEUE)))
-            continue;
+        if (!(body->flags & QG_BODY_REQUESTS)) continue;
         if (body->flags & QG_BODY_WANTS_PLAN) (void)QG_APPEND(memory, &crowd->planners, id);
         if (body->flags & QG_BODY_AT_LINK) (void)QG_APPEND(memory, &crowd->at_links, id);
         if (body->flags & QG_BODY_AT_PASSAGE) (void)QG_APPEND(memory, &crowd->at_passages, id);
+        if (body->flags & QG_BODY_HOME_IN_LANE) (void)QG_APPEND(memory, &crowd->in_lanes, id);
         if (body->flags & QG_BODY_WAS_MOVED) (void)QG_APPEND(memory, &crowd->moved, id);
         if (!(body->flags & QG_BODY_SETTLED) || body->home_key == QG_NONE) continue;
         const uint32_t others = qg_hash_table_get(&crowd->settled, body->home_key);
@@ -255,7 +262,8 @@ static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     crowd->before = NULL;
     qg_status status = qg_crowd_plan(crowd, err);
     if (status == QG_OK) status = qg_crowd_cross_links(crowd, err);
-    if (status == QG_OK && !(place_the_moved(crowd) && qg_crowd_grant_passages(crowd)))
+    if (status == QG_OK &&
+        !(place_the_moved(crowd) && qg_crowd_grant_passages(crowd) && qg_crowd_order_lanes(crowd)))
         status = QG_OUT_OF_MEMORY(err);
     if (status == QG_OK) status = walk_all(crowd, err);
     crowd->now += (double)crowd->seconds;

@@ -10,11 +10,7 @@
 #include "runtime/query/polygon_shape.h"
 #include "runtime/query/ray.h"
 
-#define DECISION_TIME 0.25f /* seconds between decisions */
-#define TICKET_TIME 6.0f    /* seconds without headway, after which others get right of way */
-#define WEDGED_TIME                                                                                \
-    1.5f                /* seconds of failing to give way, after which an agent tries another way */
-#define SWAP_PAUSE 3.0f /* seconds for which one that has backed out of a lane lets another in */
+#define TICKET_TIME 6.0f  /* seconds without headway, after which others get right of way */
 #define RETURN_DELAY 0.4f /* seconds of calm, after which one that stepped aside returns */
 
 /* These distances are in the agent's radii. */
@@ -30,7 +26,7 @@
 #define MAX_DISPLACED 0.4f   /* from where it settled, beyond which it returns */
 #define PACKING_DENSITY 0.6f /* of those who gather round one goal */
 
-enum { MAX_DRIFTS = 12 };
+enum { MAX_DRIFTS = 12, MAX_LOCAL_GAINS = 4 };
 
 /* ---- The follower's corridor ---- */
 
@@ -174,7 +170,7 @@ static bool is_on_course(const qg_agent *a) {
 /* True if the agent need not look for its corner again. A step aside hardly changes the way to a
  * distant one, and the funnel to that is long, so it can wait while no wall is in the way. */
 static bool keeps_target(qg_agent *a) {
-    if (a->aim == QG_AIM_NONE || a->stalled >= 2 * DECISION_TIME || has_rounded_corner(a))
+    if (a->aim == QG_AIM_NONE || a->stalled >= 2 * QG_DECISION_TIME || has_rounded_corner(a))
         return false;
     if (is_on_course(a)) return true;
     const qg_vec2 way = qg_offset(a->place.at, a->target);
@@ -192,7 +188,7 @@ static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
     }
     const bool is_on_corridor = qg_agent_rejoin(a);
     if (is_on_corridor && keeps_target(a)) return QG_OK;
-    a->has_strayed = !is_on_corridor || a->stalled >= 2 * DECISION_TIME || a->has_strayed;
+    a->has_strayed = !is_on_corridor || a->stalled >= 2 * QG_DECISION_TIME || a->has_strayed;
     /* Out of its corridor, it needs no search for as long as it can see its target. */
     if (!is_on_corridor && a->aim != QG_AIM_NONE && !has_rounded_corner(a) &&
         !cast(worker, a, a->place, a->target).blocked)
@@ -247,13 +243,16 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
     a->wants_plan |= f->has_goal && f->complete &&
                      qg_distance(f->goal, f->planned_goal) > (double)(NEAR_GOAL * a->radius);
     if (a->wants_plan) return;
-    if (!f->has_goal) a->home = a->place.at;
+    if (!f->has_goal) {
+        a->home = a->place.at;
+        a->home_ground = QG_GROUND_UNKNOWN;
+    }
     if (a->order == QG_ORDER_GOAL && !a->has_arrived)
         crowd->events[qg_agent_index(crowd, a)] |=
             a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
     a->is_settled = a->has_arrived = true;
     a->is_stuck = a->is_on_stone = false;
-    a->circling = 0;
+    a->circling = a->circled = 0;
     a->link_turn = a->passage_turn = QG_TURN_NONE;
     a->rest = a->place.at;
     a->rest_group = group_size(crowd, a);
@@ -268,10 +267,13 @@ static bool can_get_no_nearer(const qg_surroundings *around) {
     if (around->neighbour_count == 0 || a->is_backing_out) return false;
     const float left = around->distance + (float)qg_distance(a->target, a->home);
     if (a->aim == QG_AIM_TAKE_OFF) return false;
-    if (left < NEAR_GOAL * a->radius && a->stalled > DECISION_TIME) return true;
+    if (left < NEAR_GOAL * a->radius && a->stalled > QG_DECISION_TIME) return true;
     if (a->has_arrived && left < 0.85f * IN_PLACE * a->radius) return true;
     const qg_body *holder = goal_holder(around);
     if (!holder) return false;
+    a->circled += QG_DECISION_TIME;
+    /* One that was only pushed aside does not look for long, or the group would never be still. */
+    if (a->has_arrived && a->circled > STAND_TIME) return true;
     const bool is_at_a_stand = a->standing > STAND_TIME;
     /* Before it gives up, it tries the other way round. */
     if (is_at_a_stand && a->setbacks < 2) {
@@ -280,7 +282,7 @@ static bool can_get_no_nearer(const qg_surroundings *around) {
         a->circling = -circling;
         return false;
     }
-    if (is_at_a_stand || a->stalled > CIRCLING_TIME ||
+    if (is_at_a_stand || qg_maxf(a->stalled, a->circled) > CIRCLING_TIME ||
         left < group_radius(a, group_size(around->crowd, a)))
         return true;
     /* It walks round the group to where that is thinner, so that the goal ends up in the middle. */
@@ -303,7 +305,7 @@ static bool should_return(const qg_crowd *crowd, const qg_agent *a) {
 }
 
 /* It keeps its old ticket, so that those who return never change places in the order of rank. */
-static void set_out_again(qg_agent *a) {
+void qg_agent_set_out_again(qg_agent *a) {
     a->is_settled = false;
     /* An idle agent needs no goal until it has to find its way back. */
     qg_follower *f = a->follower;
@@ -314,48 +316,13 @@ static void set_out_again(qg_agent *a) {
     qg_agent_forget_way(a);
 }
 
-/* Sends the agent's follower to another goal, for a while or for good. */
-static void redirect(qg_agent *a, qg_point goal, bool is_backing_out) {
-    a->put_off_goal = a->follower->goal;
-    a->follower->goal = goal;
-    a->is_backing_out = is_backing_out;
-    a->wants_plan = a->follower->must_plan = true;
-    a->aim = QG_AIM_NONE;
-}
-
-/* True if the agent has driven another before it along a lane, away from that one's own goal. */
-static bool bars_return(const qg_surroundings *around, qg_vec2 *onward) {
-    const qg_agent *a = around->agent;
-    for (uint32_t i = 0; i < around->neighbour_count; i++) {
-        const qg_body *other = around->neighbours[i];
-        *onward = qg_unit(qg_body_offset(&around->body, other));
-        const qg_vec2 back = {(float)(a->place.at.x - other->x), (float)(a->place.at.z - other->z)};
-        if (other->kind == QG_BODY_WALKER && other->flags & QG_BODY_GIVES_WAY &&
-            qg_dot(*onward, a->velocity) >= 0 && qg_dot(other->heading, back) > 0 &&
-            other->distance > qg_length(back) && qg_is_in_lane(a, *onward))
-            return true;
-    }
-    return false;
-}
-
-/* Ends the agent's walk. Two who are in the wrong order in a lane would drive each other to and fro
- * for ever, so one walks on out of the lane, lets the other in first, and comes back (push and
- * swap: Luna and Bekris 2011). */
-static void reach_end(qg_crowd *crowd, qg_crowd_worker *worker, const qg_surroundings *around) {
-    qg_agent *a = around->agent;
-    qg_vec2 onward;
-    qg_point outside;
+static void reach_end(qg_crowd *crowd, qg_agent *a) {
     if (a->is_escaping) a->wants_plan = a->follower->must_plan = true;
     if (a->wants_plan) return;
-    if (a->is_backing_out) {
-        redirect(a, a->put_off_goal, false);
-        a->passage_turn = QG_TURN_NONE;
-        a->pause = SWAP_PAUSE;
-    } else if (bars_return(around, &onward) && qg_find_end_of_lane(worker, a, onward, &outside)) {
-        redirect(a, outside, true);
-    } else {
+    if (a->is_backing_out)
+        qg_agent_stop_backing_out(a);
+    else
         settle(crowd, a);
-    }
 }
 
 /* ---- Decisions ---- */
@@ -376,28 +343,31 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
 }
 
 static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
-    if (a->is_leaving)
-        a->is_leaving = !a->is_settled && a->link_turn == QG_TURN_NONE &&
-                        qg_plan_distance(a->place.at, a->moved_from) < LEAVING_DISTANCE * a->radius;
+    if (a->is_in_transit)
+        a->is_in_transit = !a->is_settled && qg_plan_distance(a->place.at, a->moved_from) <
+                                                 LEAVING_DISTANCE * a->radius;
+    a->is_leaving &= a->is_in_transit && a->link_turn == QG_TURN_NONE;
     if (a->order == QG_ORDER_VELOCITY) return QG_OK;
-    if (a->is_settled && a->calm > RETURN_DELAY && should_return(crowd, a)) set_out_again(a);
-    /* One that is driven to the end of a blind alley can make room only by coming out. */
-    qg_point outside;
-    if (a->is_settled && a->wedged > WEDGED_TIME && qg_is_in_lane(a, a->pressed_from) &&
-        qg_find_end_of_lane(worker, a, a->pressed_from, &outside)) {
-        set_out_again(a);
-        redirect(a, outside, true);
-    }
-    if (a->is_settled || a->link_turn == QG_TURN_GRANTED) return QG_OK;
-    a->pause = qg_positive(a->pause - DECISION_TIME);
-    if (a->pause > 0) return QG_OK;
-    const qg_status status = follow_corridor(worker, a);
+    if (a->is_settled && a->calm > RETURN_DELAY && should_return(crowd, a))
+        qg_agent_set_out_again(a);
+    qg_status status = QG_OK;
+    if (!a->is_settled && a->link_turn != QG_TURN_GRANTED) status = follow_corridor(worker, a);
+    if (status == QG_OK) status = qg_agent_watch_home_lane(crowd, worker, a);
+    if (a->is_settled || a->link_turn == QG_TURN_GRANTED) return status;
     /* Without a goal, or with one that is nowhere near the mesh, it rests where it stops. */
-    if (a->aim == QG_AIM_NONE && !a->wants_plan && a->is_backing_out)
-        redirect(a, a->put_off_goal, false);
+    if (a->aim == QG_AIM_NONE && !a->wants_plan && a->is_backing_out) qg_agent_stop_backing_out(a);
     if (a->aim == QG_AIM_NONE && qg_length(a->velocity) <= a->speed / 8) settle(crowd, a);
-    if (a->aim == QG_AIM_TAKE_OFF) qg_agent_choose_lane(a);
-    if (a->aim != QG_AIM_NONE) qg_agent_watch_passages(crowd, worker, a);
+    /* One that has been pushed round a corner from its take-off leaves the queue for that. */
+    if (a->aim == QG_AIM_TAKE_OFF)
+        qg_agent_choose_lane(a);
+    else
+        a->link_turn = QG_TURN_NONE;
+    if (a->defers) {
+        a->passage_turn = QG_TURN_NONE;
+        a->passage.searched = 0;
+    } else if (a->aim != QG_AIM_NONE) {
+        qg_agent_watch_passages(crowd, worker, a);
+    }
     lose_patience(crowd, a);
     return status;
 }
@@ -448,6 +418,13 @@ static void find_wish(qg_surroundings *around) {
         const float away = (float)qg_plan_distance(a->place.at, a->passage.entry);
         speed = qg_minf(speed, stopping_speed(around, away - PASSAGE_WAIT * a->radius));
     }
+    if (a->defers) {
+        /* It keeps clear of the mouth, or the one for whom it waits would push it in. */
+        const qg_vec2 in = qg_offset(a->place.at, a->home_lane.mouth);
+        const float spare = qg_length(in) - PASSAGE_WAIT * a->radius;
+        if (spare < -a->radius) around->direction = qg_scaled(qg_unit(in), -1);
+        speed = stopping_speed(around, qg_maxf(spare, -spare - a->radius));
+    }
     around->speed = qg_minf(speed, a->speed);
 }
 
@@ -455,6 +432,7 @@ static void find_wish(qg_surroundings *around) {
 
 #define RECOIL_AFTER 0.5f /* seconds at a stand, at least, before an agent steps back */
 #define RECOIL_TIME 0.3f  /* seconds for which it does so */
+#define ANCHOR_REACH 2.5f /* gains from a spot, at which it has left that */
 #define MAX_SETBACK 6.0f  /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
@@ -536,8 +514,22 @@ static void move(const qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a, qg
     if (!is_barred) a->place = place;
 }
 
-/* Advances the agent's clocks. It makes headway whenever it has gained a radius, or as much as a
- * slow one can in a moment. */
+/* True if the agent has gained a radius, or as much as a slow one can in a moment. One that slides
+ * to and fro against an obstacle seems to gain each time, so only a few gains count in one spot. */
+static bool makes_headway(qg_agent *a) {
+    const float gain = qg_minf(a->radius, a->speed * QG_DECISION_TIME);
+    if (a->progress < gain) return false;
+    a->progress = 0;
+    if (qg_length(qg_offset(a->anchor, a->place.at)) > ANCHOR_REACH * gain) {
+        a->anchor = a->place.at;
+        a->local_gains = 0;
+    }
+    if (a->local_gains == MAX_LOCAL_GAINS) return false;
+    a->local_gains++;
+    return true;
+}
+
+/* Advances the agent's clocks. */
 static void keep_time(const qg_surroundings *around, const qg_steering *steering) {
     qg_agent *a = around->agent;
     const float seconds = around->crowd->seconds;
@@ -549,7 +541,8 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     if (steering->pins_another && a->queue_place == 0 && a->circling == 0 &&
         a->standing > RECOIL_AFTER * (1 + (float)(qg_hash_u32(around->body.agent) & 15) / 16))
         a->recoil = RECOIL_TIME;
-    a->wedged = is_still && steering->gives_way ? a->wedged + seconds : 0;
+    a->wedged = is_still && steering->gives_way ? a->wedged + seconds
+                                                : qg_positive(a->wedged - seconds / 2);
     a->trespass = steering->trespasses ? a->trespass + seconds : 0;
     a->squeezed = steering->is_hemmed_in && a->stalled > 1 ? qg_minf(a->squeezed + seconds, 4)
                                                            : qg_positive(a->squeezed - seconds);
@@ -557,10 +550,11 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     a->progress = qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds,
                           -MAX_SETBACK * a->radius);
     a->stalled += seconds;
+    a->line_stalled += seconds;
     if (a->queue_place == 0 && !steering->inherits) a->leading += seconds;
     const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
-    if (has_way && a->progress < qg_minf(a->radius, a->speed * DECISION_TIME)) return;
-    a->progress = a->stalled = a->leading = 0;
+    if (has_way && !makes_headway(a)) return;
+    a->progress = a->stalled = a->line_stalled = a->leading = 0;
     a->deference = 0;
     a->is_stuck = false;
 }
@@ -584,18 +578,10 @@ static void publish_walker(qg_crowd *crowd, const qg_surroundings *around,
     qg_agent_publish(crowd, a, a->place.at);
     qg_body *body = &crowd->bodies.items[around->body.agent];
     body->heading = around->direction;
-    body->distance = a->aim == QG_AIM_END ? around->distance : HUGE_VALF;
-    if (a->is_settled) {
-        /* One that is being displaced shows which way it will go back. */
-        const qg_vec2 back =
-            steering->gives_way ? qg_offset(a->place.at, a->rest) : (qg_vec2){0, 0};
-        body->heading = qg_unit(back);
-        body->distance = qg_length(back);
-    }
     body->push = steering->push;
     body->rank = steering->rank;
     body->flags |=
-        (uint8_t)(steering->gives_way * QG_BODY_GIVES_WAY | steering->insists * QG_BODY_INSISTS);
+        (uint16_t)(steering->gives_way * QG_BODY_GIVES_WAY | steering->insists * QG_BODY_INSISTS);
     /* On a slope the body reaches on to where it soon will be, so that it does not come down on, or
      * up under, one whose height it does not yet share. */
     const float reach = qg_minf(3 * fabsf(rise), a->radius);
@@ -623,6 +609,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     a->has_landed = false;
     if (around.body.kind != QG_BODY_WALKER || has_moved) return QG_OK;
 
+    a->defers &= a->home_ground == QG_GROUND_LANE && !a->is_settled;
     a->until_decision -= crowd->seconds;
     const bool decides =
         a->until_decision <= 0 || (!a->is_rounding && !a->is_settled && has_rounded_corner(a));
@@ -630,7 +617,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     keep_walls_near(crowd, worker, a);
     if (decides) {
         /* The period differs a little from agent to agent, which spreads the work over ticks. */
-        a->until_decision = DECISION_TIME * (0.8f + (float)(qg_hash_u32(id) & 15) / 40);
+        a->until_decision = QG_DECISION_TIME * (0.8f + (float)(qg_hash_u32(id) & 15) / 40);
         status = decide(crowd, worker, a);
         /* One that is still beside the same corner waits for its next decision to look again. */
         a->is_rounding = has_rounded_corner(a);
@@ -638,7 +625,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     find_wish(&around);
     qg_find_neighbours(&around);
     if (is_at_end(&around, decides)) {
-        reach_end(crowd, worker, &around);
+        reach_end(crowd, a);
         around.speed = 0;
     }
     if (decides) qg_watch_traffic(&around);
@@ -650,7 +637,6 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     const qg_steering steering = qg_steer(&around);
     const double height_before = a->place.at.y;
     move(crowd, worker, a, steering.velocity);
-    a->pressed_from = steering.pressed_from;
     keep_time(&around, &steering);
     publish_walker(crowd, &around, &steering, (float)(a->place.at.y - height_before));
     return status;

@@ -3,6 +3,7 @@ runtime_sources += files(
   'crowd.c',
   'crowd_avoid.c',
   'crowd_grid.c',
+  'crowd_lanes.c',
   'crowd_links.c',
   'crowd_passages.c',
   'crowd_plan.c',
