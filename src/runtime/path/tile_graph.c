@@ -258,7 +258,7 @@ static double short_walk(const tile_survey *survey, qg_place a, qg_place b) {
         survey->piece[a.id - instance->first_id] != survey->piece[b.id - instance->first_id])
         return HUGE_VAL;
     const qg_portal portal = qg_portal_between(instance, a.id, b.id);
-    if (portal.to == QG_NONE) return HUGE_VAL;
+    if (portal.to != b.id) return HUGE_VAL;
     const qg_transition border = qg_transition_of_portal(instance->tile, &portal);
     const qg_point via =
         qg_transition_from(&border, qg_transition_guess_crossing(&border, a.at, b.at));
