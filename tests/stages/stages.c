@@ -50,9 +50,10 @@ qg_status stages_from_tile_input(stages *s) {
     qg_status status =
         qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
-    if (!qg_floor_refine(&s->floor, &s->tile_input, &s->config, arena) ||
-        !qg_enclosures_find(&s->tile_input, &s->floor, &s->config, true, &s->enclosure_map, arena,
+    if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->config, true, &s->enclosure_map, arena,
                             &s->scratch) ||
+        !qg_floor_refine(&s->floor, &s->tile_input, &s->config,
+                         s->config.seal ? &s->enclosure_map : NULL, arena) ||
         !qg_regions_build(&s->floor, &s->config, &s->regions, arena) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
         return QG_ERR_MEMORY;

@@ -34,27 +34,31 @@ qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *tile_input, 
     return QG_OK;
 }
 
+static qg_status find_enclosures(const qg_baker *baker, qg_worker *w, stages *s) {
+    if (s->tile_input.enclosure_map) s->enclosure_map = *s->tile_input.enclosure_map;
+    if (s->tile_input.enclosure_map || !baker->config.seal) return QG_OK;
+    if (!qg_enclosures_find(&s->tile_input, &s->floor, &baker->config, baker->validates,
+                            &s->enclosure_map, &w->arena, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    return baker->validates
+               ? qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error)
+               : QG_OK;
+}
+
 static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_bake_config *config = &baker->config;
     qg_status status = baker->validates ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
     if (status == QG_OK)
         status =
             qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->scratch, &w->error);
-    if (status == QG_OK && !qg_floor_refine(&s->floor, &s->tile_input, config, &w->scratch))
-        status = QG_OUT_OF_MEMORY(&w->error);
-    if (status == QG_OK && baker->validates)
-        status = qg_floor_validate(&s->floor, config, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
-    if (status != QG_OK) return status;
-    if (s->tile_input.enclosure_map)
-        s->enclosure_map = *s->tile_input.enclosure_map;
-    else if (config->seal &&
-             !qg_enclosures_find(&s->tile_input, &s->floor, config, baker->validates,
-                                 &s->enclosure_map, &w->arena, &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
-    if (baker->validates && config->seal && !s->tile_input.enclosure_map)
-        status = qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error);
+    if (status == QG_OK) status = find_enclosures(baker, w, s);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
+    if (status != QG_OK) return status;
+    if (!qg_floor_refine(&s->floor, &s->tile_input, config, &s->enclosure_map, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    if (baker->validates) status = qg_floor_validate(&s->floor, config, &w->error);
+    qg_end_stage(w, QG_STAGE_FLOOR);
     return status;
 }
 
@@ -104,53 +108,70 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
  * solid if it is at most this many cells, and this fraction of a piece. */
 enum { CRACK_CELLS = 256, CRACK_DIVISOR = 8 };
 
-/* Returns, by enclosure, a sort key of its index. Those that reach another tile, and so may yet
- * prove open, come before those that are known to be solid. An open one gets UINT64_MAX. */
-static uint64_t *rank_enclosures(const qg_enclosures *all, qg_arena *scratch) {
-    uint64_t *keys = QG_NEW(scratch, uint64_t, all->count);
-    if (!keys) return NULL;
-    for (uint32_t c = 0; c < all->count; c++)
-        keys[c] = qg_enclosure_is_solid(&all->enclosures[c]) ? qg_key(1, c) : UINT64_MAX;
-    for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < all->border_runs[side].count; i++) {
-            const uint32_t c = all->border_runs[side].items[i].enclosure;
-            keys[c] = qg_key(0, c);
-        }
-    return keys;
-}
-
 typedef struct piece_cover {
     uint32_t cells, covered_cells; /* the latter are in enclosures that may be solid */
-    uint64_t enclosure;            /* the least key of those enclosures */
+    uint32_t enclosure;            /* the least key of those enclosures */
 } piece_cover;
 
-/* Finds the enclosure with which each piece is to be judged, or QG_NONE if more than a crack of it
- * is open. Returns false if memory runs out. */
+/* Returns a key for each enclosure, with entry -1 for the open sky. Those that reach another tile,
+ * and so may yet prove open, come before those that are known to be solid. An open one gets
+ * QG_NONE. Returns NULL if all are open, or if memory runs out. */
+static const uint32_t *rank_enclosures(const qg_enclosures *all, qg_arena *scratch) {
+    const uint8_t *verdicts = qg_judge_enclosures(all, scratch);
+    uint32_t *keys = QG_NONES(scratch, all->count + 1);
+    if (scratch->failed) return NULL;
+    keys++;
+    bool may_seal = false;
+    for (uint32_t c = 0; c < all->count; c++) {
+        if (verdicts[c] == QG_ENCLOSURE_OPEN) continue;
+        keys[c] = verdicts[c] == QG_ENCLOSURE_SOLID ? all->count + c : c;
+        may_seal = true;
+    }
+    return may_seal ? keys : NULL;
+}
+
+static void add_cover(piece_cover *whole, piece_cover part) {
+    whole->cells += part.cells;
+    whole->covered_cells += part.covered_cells;
+    if (part.enclosure < whole->enclosure) whole->enclosure = part.enclosure;
+}
+
+/* Adds each cell to the cover of its region. */
+static void cover_regions(const stages *s, const uint32_t *keys, piece_cover *covers) {
+    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
+    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
+        for (qg_cell_row row = qg_tile_row(&s->floor, z); row.first < row.end; row.first++) {
+            const uint32_t region = label[row.first];
+            if (region == QG_NONE) continue;
+            const uint32_t key = keys[qg_slot(enclosure_of[row.first])];
+            if (key == QG_NONE)
+                covers[region].cells++;
+            else
+                add_cover(&covers[region], (piece_cover){1, 1, key});
+        }
+}
+
+/* Finds the enclosure with which each piece is to be judged, and leaves QG_NONE if more than a
+ * crack of it is open. Returns false if memory runs out. */
 static bool find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_piece,
                                   qg_arena *scratch) {
-    const uint64_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
-    uint32_t *piece_of = QG_NONES(scratch, s->regions.count);
-    piece_cover *covers = QG_ZEROS(scratch, piece_cover, tile->piece_count);
-    if (scratch->failed) return false;
-    for (uint32_t p = 0; p < tile->polygon_count; p++)
-        piece_of[s->polygons.region[p]] = tile->piece[p];
-    for (uint32_t piece = 0; piece < tile->piece_count; piece++)
-        covers[piece].enclosure = UINT64_MAX;
-    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
-    for (uint32_t cell = 0, count = s->spans.count; cell < count; cell++) {
-        if (label[cell] == QG_NONE || piece_of[label[cell]] == QG_NONE) continue;
-        piece_cover *cover = &covers[piece_of[label[cell]]];
-        cover->cells++;
-        if (enclosure_of[cell] == QG_NONE) continue;
-        const uint64_t key = keys[enclosure_of[cell]];
-        cover->covered_cells += key != UINT64_MAX;
-        if (key < cover->enclosure) cover->enclosure = key;
+    const uint32_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
+    if (!keys) return !scratch->failed;
+    const uint32_t count = tile->piece_count + s->regions.count;
+    piece_cover *covers = QG_NEW(scratch, piece_cover, count);
+    if (!covers) return false;
+    for (uint32_t i = 0; i < count; i++) covers[i] = (piece_cover){0, 0, QG_NONE};
+    piece_cover *of_region = covers + tile->piece_count;
+    cover_regions(s, keys, of_region);
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        piece_cover *region = &of_region[s->polygons.region[p]];
+        add_cover(&covers[tile->piece[p]], *region);
+        region->cells = region->covered_cells = 0; /* A region counts once. */
     }
     for (uint32_t piece = 0; piece < tile->piece_count; piece++) {
         const uint32_t open_cells = covers[piece].cells - covers[piece].covered_cells;
-        const bool is_covered =
-            open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < covers[piece].cells;
-        of_piece[piece] = is_covered ? qg_key_index(covers[piece].enclosure) : QG_NONE;
+        if (open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < covers[piece].cells)
+            of_piece[piece] = covers[piece].enclosure % s->enclosure_map.enclosures.count;
     }
     return true;
 }
@@ -160,7 +181,7 @@ static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *t
                                      qg_arena *scratch) {
     qg_byte_writer optional_sections = {.arena = scratch};
     if (s->enclosure_map.enclosures.count > 0) {
-        uint32_t *of_piece = QG_ZEROS(scratch, uint32_t, tile->piece_count);
+        uint32_t *of_piece = QG_NONES(scratch, tile->piece_count);
         if (!of_piece || !find_piece_enclosures(s, tile, of_piece, scratch)) return false;
         qg_put_enclosures(&optional_sections, &s->enclosure_map.enclosures, of_piece,
                           tile->piece_count);

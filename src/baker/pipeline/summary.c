@@ -12,17 +12,12 @@ enum { ENCLOSURE_BYTES = 5, BORDER_RUN_BYTES = 2 }; /* the smallest encoding of 
 enum { LARGEST_COUNT = 1 << 26 };
 
 /* Gives each enclosure the code of the pieces in it, and returns how many are to be stored. */
-static uint32_t choose_codes(const qg_enclosures *all, uint32_t *codes) {
-    /* Classify each enclosure as if it ended in this tile. */
-    for (uint32_t c = 0; c < all->count; c++)
-        codes[c] = qg_enclosure_is_solid(&all->enclosures[c]) ? IN_A_SOLID : IN_THE_OPEN;
-    /* Those that reach a side cannot be classified yet, so they are numbered instead. */
+static uint32_t choose_codes(const uint8_t *verdicts, uint32_t count, uint32_t *codes) {
     uint32_t stored = 0;
-    for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
-            codes[all->border_runs[side].items[i].enclosure] = FIRST_ENCLOSURE;
-    for (uint32_t c = 0; c < all->count; c++)
-        if (codes[c] == FIRST_ENCLOSURE) codes[c] += stored++;
+    for (uint32_t c = 0; c < count; c++)
+        codes[c] = verdicts[c] == QG_ENCLOSURE_UNDECIDED ? FIRST_ENCLOSURE + stored++
+                   : verdicts[c] == QG_ENCLOSURE_SOLID   ? IN_A_SOLID
+                                                         : IN_THE_OPEN;
     return stored;
 }
 
@@ -45,8 +40,10 @@ static void get_enclosure(qg_byte_reader *in, qg_enclosure *enclosure) {
 void qg_put_enclosures(qg_byte_writer *out, const qg_enclosures *enclosures,
                        const uint32_t *enclosure_of, uint32_t piece_count) {
     uint32_t *codes = QG_NEW(out->arena, uint32_t, enclosures->count);
-    if (!codes) return;
-    const uint32_t stored = choose_codes(enclosures, codes), before = out->bytes.count;
+    const uint8_t *verdicts = qg_judge_enclosures(enclosures, out->arena);
+    if (!codes || !verdicts) return;
+    const uint32_t stored = choose_codes(verdicts, enclosures->count, codes),
+                   before = out->bytes.count;
     const uint32_t start = qg_open_section(out, QG_ENCLOSURE_SECTION);
     /* The section lists the stored enclosures, then the border runs of each side, and then a code
      * for each piece. */

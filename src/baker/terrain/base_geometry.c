@@ -30,20 +30,14 @@ bool qg_base_geometry_set_enclosures(qg_base_geometry *base, qg_enclosure_map fo
                                      qg_arena *arena) {
     qg_enclosures *enclosures = &found.enclosures;
     uint32_t *number = QG_NONES(arena, enclosures->count), kept = 0;
-    if (!number) return false;
-    /* Mark the enclosures that touch the tile's border, and number them consecutively. */
-    for (int side = 0; side < 4; side++)
-        for (uint32_t i = 0; i < enclosures->border_runs[side].count; i++)
-            number[enclosures->border_runs[side].items[i].enclosure] = 0;
+    const uint8_t *verdicts = qg_judge_enclosures(enclosures, arena);
+    if (!number || !verdicts) return false;
     for (uint32_t c = 0; c < enclosures->count; c++)
-        if (number[c] == 0) number[c] = kept++;
+        if (verdicts[c] == QG_ENCLOSURE_UNDECIDED)
+            enclosures->enclosures[number[c] = kept++] = enclosures->enclosures[c];
     /* Of the others, the solid ones share one last number, and the rest get none. */
-    for (uint32_t c = 0; c < enclosures->count; c++) {
-        if (number[c] != QG_NONE)
-            enclosures->enclosures[number[c]] = enclosures->enclosures[c];
-        else if (qg_enclosure_is_solid(&enclosures->enclosures[c]))
-            number[c] = kept;
-    }
+    for (uint32_t c = 0; c < enclosures->count; c++)
+        if (verdicts[c] == QG_ENCLOSURE_SOLID) number[c] = kept;
     /* Apply the new numbers to the border runs, and then to the spans. */
     for (int side = 0; side < 4; side++) {
         qg_border_run *runs = enclosures->border_runs[side].items;

@@ -394,6 +394,19 @@ bool qg_enclosure_is_solid(const qg_enclosure *whole) {
     return 0.4 * ceiling + 0.6 * walls > 0.1;
 }
 
+const uint8_t *qg_judge_enclosures(const qg_enclosures *all, qg_arena *arena) {
+    uint8_t *verdicts = QG_NEW(arena, uint8_t, all->count + 1);
+    if (!verdicts) return NULL;
+    *verdicts++ = QG_ENCLOSURE_OPEN;
+    for (uint32_t c = 0; c < all->count; c++)
+        verdicts[c] =
+            qg_enclosure_is_solid(&all->enclosures[c]) ? QG_ENCLOSURE_SOLID : QG_ENCLOSURE_OPEN;
+    for (int side = 0; side < 4; side++)
+        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
+            verdicts[all->border_runs[side].items[i].enclosure] = QG_ENCLOSURE_UNDECIDED;
+    return verdicts;
+}
+
 /* The validator's own count of what the enclosures should be. It does not use the matches. */
 typedef struct recount {
     const qg_floor *floor;

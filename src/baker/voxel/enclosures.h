@@ -111,6 +111,13 @@ bool qg_enclosures_add_solid(qg_enclosures *enclosures, qg_arena *arena);
  * perimeter is mostly closed, and its scores say that it is seen from behind. */
 bool qg_enclosure_is_solid(const qg_enclosure *whole);
 
+/* What one tile can tell of an enclosure. One that reaches another tile is undecided. */
+enum { QG_ENCLOSURE_OPEN, QG_ENCLOSURE_SOLID, QG_ENCLOSURE_UNDECIDED };
+
+/* Returns one of those for each of a tile's enclosures, with entry -1 for the open sky. Returns
+ * NULL if memory runs out. */
+const uint8_t *qg_judge_enclosures(const qg_enclosures *enclosures, qg_arena *arena);
+
 /* Checks a result of qg_enclosures_find() by trying every pair of gaps in adjacent columns: the
  * enclosures are exactly the connected components of roofed air, their counts and border runs are
  * right, and their scores are possible. Fails with QG_ERR_BUG, or QG_ERR_MEMORY. */

@@ -22,9 +22,10 @@ enum { BATCH = 128 }; /* half discs marked together; few enough to stay in the c
 typedef struct half_disc {
     int32_t depth;
     int32_t margin[QG_MAX_RADIUS_CELLS + 2], unsafe[QG_MAX_RADIUS_CELLS + 2];
+    int32_t hopeless[QG_MAX_RADIUS_CELLS + 2];
 } half_disc;
 
-static half_disc make_half_disc(double radius) {
+static half_disc make_half_disc(double radius, bool is_ledge) {
     half_disc s = {.depth = qg_cells_within(radius) + 1};
     for (int32_t i = 0; i < s.depth; i++)
         for (int32_t k = 0; qg_cell_is_within(i, k, radius); k++) {
@@ -32,6 +33,8 @@ static half_disc make_half_disc(double radius) {
             const double x = qg_max(i - 1, 0), z = qg_max(k - 1, 0);
             s.margin[i]++;
             s.unsafe[i] += radius > 1 && x * x + z * z < (radius - 1) * (radius - 1);
+            /* A drop is void all over, but a wall may be solid in only one corner of its cell. */
+            s.hopeless[i] += (k == 0 || is_ledge) && (i + 1) * (i + 1) + k * k <= radius * radius;
         }
     return s;
 }
@@ -60,6 +63,7 @@ static void mark_all(uint8_t *marks, batch b, uint32_t bits) {
 /* Returns the marks for the cell that is `depth` inward from a hazard's cell and `k` sideways. */
 static uint32_t marks_at(const half_disc *s, int32_t depth, int32_t k, int outward) {
     return 1U << outward | (k < s->unsafe[depth] ? QG_MARK_UNSAFE : 0) |
+           (k < s->hopeless[depth] ? QG_MARK_HOPELESS : 0) |
            (depth == 0 && k < 2 ? QG_MARK_LEDGE : 0);
 }
 
@@ -143,8 +147,8 @@ static void classify_by_marks(qg_floor *floor) {
 }
 
 void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config) {
-    const half_disc wall = make_half_disc(config->radius),
-                    ledge = with_ledge_cells(make_half_disc(config->ledge_radius));
+    const half_disc wall = make_half_disc(config->radius, false),
+                    ledge = with_ledge_cells(make_half_disc(config->ledge_radius, true));
     for (int d = 0; d < 4; d++) {
         /* For a wall the hazard is the next cell, and for a drop it is the listed cell itself. */
         erode_from(floor, &wall, 1, hazards->walls[d], d);

@@ -131,7 +131,9 @@ static bool make_arrays(qg_floor *floor, qg_arena *arena) {
 qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
                          qg_error *err) {
-    *floor = (qg_floor){.spans = spans, .margin = config->margin};
+    *floor = (qg_floor){.spans = spans,
+                        .margin = config->margin,
+                        .per_width = UINT32_MAX / (uint32_t)config->width + 1};
     if (!qg_gaps_find(spans, config, &floor->gaps, arena) || !make_arrays(floor, arena))
         return QG_OUT_OF_MEMORY(err);
     find_ground(floor, config);

@@ -42,8 +42,9 @@ enum {
 /* Erosion marks a cell with the bit 1 << direction for each direction in which a hazard is too near
  * its centre, and with these. */
 enum {
-    QG_MARK_UNSAFE = 16, /* a hazard is too near for any polygon to enter all of it */
-    QG_MARK_LEDGE = 32   /* it has a drop at a side or at a corner, and may hang over it */
+    QG_MARK_UNSAFE = 16,  /* a hazard is too near for any polygon to enter all of it */
+    QG_MARK_LEDGE = 32,   /* it has a drop at a side or at a corner, and may hang over it */
+    QG_MARK_HOPELESS = 64 /* even the far side of a hazard's column is too near all of it */
 };
 
 /* The fine cells of a refined cell that are kept, and those that are kept or margin. Both are 0 in
@@ -56,6 +57,7 @@ typedef struct qg_floor {
     const qg_spans *spans;
     qg_gaps gaps;
     int32_t margin;       /* cells of the grid on each side of the tile proper */
+    uint32_t per_width;   /* 2^32 over the grid's width, rounded up, to divide by that quickly */
     int32_t *ground;      /* by slot; height units at the centre, or QG_NO_GROUND */
     uint32_t *next[4];    /* by direction, then slot */
     uint8_t *cell_class;  /* by slot */
@@ -80,10 +82,10 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
  * out. */
 bool qg_list_doors(const qg_prism *volumes, uint32_t count, qg_doors *doors, qg_arena *arena);
 
-/* Erodes again, in fine cells, where whole cells leave it in doubt whether the body fits. Returns
- * false if memory runs out. */
+/* Erodes again, in fine cells, where whole cells leave it in doubt whether the body fits. If there
+ * are `enclosures`, it makes no island that they would seal. Returns false if memory runs out. */
 bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
-                     qg_arena *arena);
+                     const struct qg_enclosure_map *enclosures, qg_arena *arena);
 
 /* By direction, the floor cells that have a wall or a drop on that side. */
 typedef struct qg_hazards {
@@ -117,12 +119,12 @@ static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t 
 }
 
 /* These two return where a cell's column is, in cells from the tile's origin. */
-static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
-    return (int32_t)floor->gaps.column[cell] % floor->spans->width - floor->margin;
+static inline int32_t qg_cell_z(const qg_floor *floor, uint32_t cell) {
+    return (int32_t)((uint64_t)floor->gaps.column[cell] * floor->per_width >> 32) - floor->margin;
 }
 
-static inline int32_t qg_cell_z(const qg_floor *floor, uint32_t cell) {
-    return (int32_t)floor->gaps.column[cell] / floor->spans->width - floor->margin;
+static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
+    return (int32_t)(floor->gaps.column[cell] - qg_tile_column(floor, 0, qg_cell_z(floor, cell)));
 }
 
 /* The cells of one row of the tile proper are a range of indices. */

@@ -4,7 +4,7 @@
  *      # # # m m m m # # #      1. A cell is in doubt if erosion reached it from opposite sides,
  *      # # # m ? ? m # # #         and the floor there is wide enough for the body.
  *      m m m m ? ? m m m m      2. Cells in doubt form groups. One that could change nothing, as in
- *      m m m m ? ? m m m m         a room's corner, is dropped before it costs anything more.
+ *      m m m m ? ? m m m m         a room's corner or a solid, is dropped before it costs more.
  *      . . . . . . . . . .      3. In the rest, each fine cell's distance from the solid and void
  *                                  fine cells around it (fine_hazards.h) says whether it is kept.
  *      # wall    m eroded       4. The groups are formed again from what was kept, and again those
@@ -16,9 +16,8 @@
  *
  * Two tiles must agree on the cells along their seam. Steps 1 and 3 read only what both can see,
  * and steps 2 and 4 never drop a group that crosses it. */
+#include "baker/voxel/enclosures.h"
 #include "baker/voxel/fine_hazards.h"
-
-#include <string.h>
 
 /* These bits of a cell's state are set only while the floor is being refined. */
 enum {
@@ -43,7 +42,10 @@ typedef struct refiner {
     qg_arena *arena;
     uint8_t *state; /* by slot */
     QG_LIST(candidate) candidates;
-    qg_index_list group, beside, stack;
+    const uint32_t *enclosure_of;  /* by cell; NULL if none is known to be in a solid */
+    const uint8_t *verdicts;       /* by enclosure */
+    qg_index_list group, contacts; /* a group, and the whole kept cells that it is joined to */
+    qg_index_list beside, stack;
 } refiner;
 
 static bool is_in_tile(const qg_floor *floor, uint32_t cell) {
@@ -79,8 +81,8 @@ static bool is_pinched(const qg_floor *floor, uint32_t cell) {
     return (from & from >> 2 & 3) | (kept_beside & kept_left & eroded_corner);
 }
 
-/* Returns true if, along the axis of `direction`, the floor may be wide enough for the body and
- * some of the cell may be far enough from both its ends. A wall cell may be nearly all floor. */
+/* Returns true if, along the axis of `direction`, the floor may be wide enough for the body. A wall
+ * cell may be nearly all floor. */
 static bool may_fit(const refiner *r, uint32_t cell, int direction) {
     double spare = -1; /* Both ways count the cell itself. */
     for (int d = direction; d < 4; d += 2) {
@@ -88,11 +90,9 @@ static bool may_fit(const refiner *r, uint32_t cell, int direction) {
         uint32_t end = cell;
         for (; cells <= r->config->fine_reach && qg_is_cell(end); cells++)
             end = qg_neighbour(r->floor, end, d);
-        const double room = end == QG_WALL   ? cells + 1 - r->config->radius
-                            : end == QG_DROP ? cells - r->config->ledge_radius
-                                             : QG_TILE_CELLS;
-        if (room < -QG_FINE_ALLOWANCE) return false;
-        spare += room;
+        spare += end == QG_WALL   ? cells + 1 - r->config->radius
+                 : end == QG_DROP ? cells - r->config->ledge_radius
+                                  : QG_TILE_CELLS;
     }
     return spare > 0;
 }
@@ -103,19 +103,32 @@ static void consider(refiner *r, uint32_t cell) {
     (void)QG_APPEND(r->arena, &r->candidates, (candidate){.cell = cell});
 }
 
+/* Returns a bit for each of eight cells that is eroded, but not hopeless. Each step works on all
+ * eight bytes of a word at once. */
+static uint32_t hopeful_cells(const uint8_t *m) {
+    const uint64_t ones = UINT64_MAX / 255;
+    const uint64_t marks = m[0] | (uint64_t)m[1] << 8 | (uint64_t)m[2] << 16 |
+                           (uint64_t)m[3] << 24 | (uint64_t)m[4] << 32 | (uint64_t)m[5] << 40 |
+                           (uint64_t)m[6] << 48 | (uint64_t)m[7] << 56;
+    /* The addition carries into the bit of QG_MARK_HOPELESS if any bit below that is set. */
+    const uint64_t lower = (QG_MARK_HOPELESS - 1) * ones;
+    const uint64_t hopeful = (((marks & lower) + lower) & ~marks) / QG_MARK_HOPELESS & ones;
+    /* The product gathers the lowest bit of each byte in the highest byte. */
+    return (uint32_t)(hopeful * 0x0102040810204080U >> 56);
+}
+
 /* Considers the eroded cells of the tile, and of the ring of columns around it. */
 static void find_candidates(refiner *r) {
     const qg_floor *floor = r->floor;
     for (int32_t z = -1; z <= QG_TILE_CELLS; z++) {
         const uint32_t *row = floor->spans->first + qg_tile_column(floor, -1, z);
-        for (uint32_t cell = row[0], end = row[QG_TILE_CELLS + 2]; cell < end; cell++) {
-            /* Most cells have no marks, and are passed over eight at a time. */
-            uint64_t eight;
-            memcpy(&eight, floor->marks + cell, sizeof eight);
-            if (eight == 0)
-                cell += sizeof eight - 1;
-            else if (floor->marks[cell])
-                consider(r, cell);
+        for (uint32_t first = row[0], end = row[QG_TILE_CELLS + 2]; first < end; first += 64) {
+            const uint32_t count = (uint32_t)qg_min((int32_t)(end - first), 64);
+            uint64_t bits = 0;
+            for (uint32_t i = 0; i < count; i += 8)
+                bits |= (uint64_t)hopeful_cells(floor->marks + first + i) << i;
+            for (bits &= UINT64_MAX >> (64 - count); bits; bits &= bits - 1)
+                consider(r, first + qg_lowest_bit(bits));
         }
     }
 }
@@ -148,35 +161,54 @@ static void add_bridges(refiner *r) {
 
 /* ---- Steps 2 and 4: the groups ---- */
 
-/* Returns the neighbour of a cell in doubt if their kept fine cells touch, or else QG_NONE. */
-static uint32_t joined_neighbour(const refiner *r, uint32_t cell, int direction) {
-    const uint32_t next = qg_neighbour(r->floor, cell, direction);
-    const uint32_t kept = qg_is_kept(r->floor, next)           ? QG_WHOLE_CELL
-                          : r->state[qg_slot(next)] & IN_DOUBT ? r->floor->fine[next].kept
-                                                               : 0;
-    return qg_masks_touch(r->floor->fine[cell].kept, kept, direction) ? next : QG_NONE;
+/* Returns the bit 1 << direction for each side of a cell in doubt on which its kept fine cells
+ * touch a neighbour's. An eroded cell that is not in doubt has none. */
+static inline uint32_t joined_sides(const qg_floor *floor, uint32_t cell) {
+    uint32_t sides = 0;
+    for (int d = 0; d < 4; d++) {
+        const uint32_t next = qg_neighbour(floor, cell, d);
+        const uint32_t kept = floor->fine[qg_slot(next)].kept | (0U - qg_is_kept(floor, next));
+        sides |= (uint32_t)qg_masks_touch(floor->fine[cell].kept, kept, d) << d;
+    }
+    return sides;
 }
 
-/* Makes the group of cells in the tile that are joined to `start`, and returns true if it crosses
- * a seam. */
+/* Makes the group of cells in the tile that are joined to `start`, and lists its contacts. Returns
+ * true if it crosses a seam. */
 static bool flood_group(refiner *r, uint32_t start) {
-    bool crosses = false;
-    r->group.items[0] = start;
-    r->group.count = 1;
-    r->state[start] |= GROUPED;
-    for (uint32_t i = 0; i < r->group.count; i++) {
-        const uint32_t cell = r->group.items[i];
-        const uint32_t seams = seams_of(r->floor, cell);
+    const qg_floor *floor = r->floor;
+    uint32_t *group = r->group.items, *contacts = r->contacts.items;
+    uint32_t count = 1, contact_count = 0, crosses = 0;
+    uint8_t *state = r->state;
+    state[group[0] = start] |= GROUPED;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t cell = group[i], sides = joined_sides(floor, cell);
+        const uint32_t seams = seams_of(floor, cell);
+        crosses |= sides & seams;
+        /* Each neighbour is written to both lists, and is kept only in one that it belongs in. */
         for (int d = 0; d < 4; d++) {
-            const uint32_t next = joined_neighbour(r, cell, d);
-            if (next == QG_NONE) continue;
-            crosses |= (seams >> d & 1);
-            if ((seams >> d & 1) || (r->state[next] & (IN_DOUBT | GROUPED)) != IN_DOUBT) continue;
-            r->state[next] |= GROUPED;
-            r->group.items[r->group.count++] = next;
+            const uint32_t next = group[count] = contacts[contact_count] =
+                qg_neighbour(floor, cell, d);
+            const uint32_t is_joined = (sides & ~seams) >> d & 1;
+            const uint32_t is_new =
+                is_joined & ((state[qg_slot(next)] & (IN_DOUBT | GROUPED)) == IN_DOUBT);
+            state[qg_slot(next)] |= (uint8_t)(is_new * GROUPED);
+            count += is_new;
+            contact_count += is_joined & qg_is_kept(floor, next);
         }
     }
-    return crosses;
+    r->group.count = count;
+    r->contacts.count = contact_count;
+    return crosses != 0;
+}
+
+/* Returns true if the group is an island that lies wholly in solids. */
+static bool is_sealed(const refiner *r) {
+    if (!r->enclosure_of || r->contacts.count > 0) return false;
+    for (uint32_t i = 0; i < r->group.count; i++)
+        if (r->verdicts[qg_slot(r->enclosure_of[r->group.items[i]])] != QG_ENCLOSURE_SOLID)
+            return false;
+    return true;
 }
 
 static void mark_beside(refiner *r, uint32_t cell) {
@@ -198,20 +230,15 @@ static void clear_from_stack(refiner *r, uint8_t bit, int32_t most) {
             }
 }
 
-/* Lists in `stack` the whole kept cells that the group is joined to. */
-static void list_contacts(refiner *r) {
+/* Puts the first `count` of the group's contacts on the stack. */
+static void stack_contacts(refiner *r, uint32_t count) {
     r->stack.count = 0;
-    for (uint32_t i = 0; i < r->group.count; i++)
-        for (int d = 0; d < 4; d++) {
-            const uint32_t next = joined_neighbour(r, r->group.items[i], d);
-            if (qg_is_kept(r->floor, next)) (void)QG_APPEND(r->arena, &r->stack, next);
-        }
+    for (uint32_t i = 0; i < count; i++) (void)QG_APPEND(r->arena, &r->stack, r->contacts.items[i]);
 }
 
 /* Returns true if the group joins kept floor that is not joined already along the group's rim. */
 static bool is_passage(refiner *r) {
-    list_contacts(r);
-    if (r->stack.count < 2) return false;
+    if (r->contacts.count < 2) return false;
     r->beside.count = 0;
     for (uint32_t i = 0; i < r->group.count; i++)
         for (int d = 0; d < 4; d++) {
@@ -220,12 +247,12 @@ static bool is_passage(refiner *r) {
             mark_beside(r, qg_neighbour(r->floor, next, (d + 1) & 3));
         }
     /* Spread along the rim from the first contact, and see whether that misses any other. */
-    r->stack.count = 1;
-    r->state[r->stack.items[0]] &= (uint8_t)~BESIDE;
+    stack_contacts(r, 1);
+    r->state[r->contacts.items[0]] &= (uint8_t)~BESIDE;
     clear_from_stack(r, BESIDE, INT32_MAX);
-    list_contacts(r);
     bool is_missed = false;
-    for (uint32_t i = 0; i < r->stack.count; i++) is_missed |= r->state[r->stack.items[i]] & BESIDE;
+    for (uint32_t i = 0; i < r->contacts.count; i++)
+        is_missed |= r->state[r->contacts.items[i]] & BESIDE;
     for (uint32_t i = 0; i < r->beside.count; i++) r->state[r->beside.items[i]] &= (uint8_t)~BESIDE;
     return is_missed;
 }
@@ -249,7 +276,7 @@ static bool is_near_kept(const qg_floor *floor, uint32_t cell) {
 static bool is_new_ground(refiner *r) {
     /* The mark for a rim serves here for the cells that are yet to be reached. */
     for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] |= BESIDE;
-    list_contacts(r);
+    stack_contacts(r, r->contacts.count);
     clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
     bool is_new = false;
     for (uint32_t i = 0; i < r->group.count; i++) {
@@ -266,7 +293,7 @@ static void drop_needless_groups(refiner *r) {
     for (uint32_t c = 0; c < r->candidates.count; c++) {
         const uint32_t start = r->candidates.items[c].cell;
         if ((r->state[start] & (IN_DOUBT | GROUPED)) != IN_DOUBT || !is_in_tile(r->floor, start) ||
-            flood_group(r, start) || is_new_ground(r) || is_passage(r))
+            flood_group(r, start) || (!is_sealed(r) && is_new_ground(r)) || is_passage(r))
             continue;
         for (uint32_t i = 0; i < r->group.count; i++) {
             r->state[r->group.items[i]] = 0;
@@ -498,10 +525,9 @@ static void compact_candidates(refiner *r) {
         bool stays = r->state[cell] & IN_DOUBT;
         if (stays && !is_in_tile(r->floor, cell)) {
             stays = false;
-            for (int d = 0; d < 4; d++) {
-                const uint32_t next = joined_neighbour(r, cell, d);
-                stays |= next != QG_NONE && is_in_tile(r->floor, next);
-            }
+            for (uint32_t sides = joined_sides(r->floor, cell); sides; sides &= sides - 1)
+                stays |=
+                    is_in_tile(r->floor, qg_neighbour(r->floor, cell, (int)qg_lowest_bit(sides)));
         }
         if (stays) {
             r->candidates.items[count++] = r->candidates.items[i];
@@ -528,20 +554,26 @@ static void record_results(refiner *r) {
 }
 
 bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
-                     qg_arena *arena) {
+                     const qg_enclosure_map *enclosures, qg_arena *arena) {
     if (config->is_coarse) return true;
     refiner r = {.floor = floor, .config = config, .arena = arena};
     find_candidates(&r);
     if (r.candidates.count == 0) return !arena->failed;
     const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count;
-    r.state = QG_ZEROS(arena, uint8_t, slots);
     qg_fine_masks *fine = QG_ZEROS(arena, qg_fine_masks, slots);
+    r.state = QG_ZEROS(arena, uint8_t, slots);
     if (arena->failed) return false;
     r.state += QG_SENTINEL_SLOTS;
     floor->fine = fine + QG_SENTINEL_SLOTS;
     for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i]);
     add_bridges(&r);
-    if (!QG_RESERVE(arena, &r.group, r.candidates.count) || arena->failed) return false;
+    if (enclosures && enclosures->enclosure_of) {
+        r.enclosure_of = enclosures->enclosure_of;
+        r.verdicts = qg_judge_enclosures(&enclosures->enclosures, arena);
+    }
+    if (!QG_RESERVE(arena, &r.group, r.candidates.count + 1) ||
+        !QG_RESERVE(arena, &r.contacts, 4 * (size_t)r.candidates.count + 1) || arena->failed)
+        return false;
     drop_needless_groups(&r);
     compact_candidates(&r);
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;

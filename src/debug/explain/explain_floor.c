@@ -200,7 +200,7 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     qg_floor floor;
     if (!qg_explain_spans(context, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &tile_input, &spans) ||
         qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, NULL) != QG_OK ||
-        !qg_floor_refine(&floor, &tile_input, config, &context->arena))
+        !qg_floor_refine(&floor, &tile_input, config, NULL, &context->arena))
         return;
     /* Find the span on whose top the point stands. Its class says what the bake made of it. */
     const uint32_t column =

@@ -179,7 +179,7 @@ static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_inp
         status = qg_floor_build(tile_input, &stages->spans, config, &stages->floor, &w->arena,
                                 &w->error);
     if (status != QG_OK) return status;
-    if (!qg_floor_refine(&stages->floor, tile_input, config, &w->arena))
+    if (!qg_floor_refine(&stages->floor, tile_input, config, NULL, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     stages->distances = qg_distance_field(&stages->floor, &w->arena);
     return stages->distances &&
