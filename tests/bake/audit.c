@@ -2,6 +2,9 @@
 #include "audit.h"
 
 #include "baker/polygon/footprint.h"
+#include "base/hash.h"
+#include "base/sort.h"
+#include "base/union_find.h"
 #include "runtime/mesh/surface.h"
 #include "stages/stages.h"
 
@@ -187,7 +190,46 @@ const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b) {
     return NULL;
 }
 
-audit_totals audit_whole_cells(const qg_mesh *mesh, const qg_input *input) {
+static bool is_beside_seam(int32_t cell) {
+    return ((cell + 1) & (QG_TILE_CELLS - 1)) < 2;
+}
+
+/* Returns, by cell, whether it is kept and is not in a group of refined cells that touches a seam.
+ */
+static const bool *find_compared_cells(stages *s, qg_fixed shift) {
+    const qg_floor *floor = &s->floor;
+    bool *is_compared = QG_NEW(&s->arena, bool, s->spans.count);
+    uint32_t *group = qg_union_find_make(&s->arena, s->spans.count);
+    bool *touches_seam = QG_ZEROS(&s->arena, bool, s->spans.count);
+    for (uint32_t i = 0; i < floor->refined.count; i++)
+        for (int d = 0; d < 4; d++) {
+            const uint32_t cell = floor->refined.items[i], next = qg_neighbour(floor, cell, d);
+            if (qg_is_refined(floor, next) &&
+                qg_masks_touch(qg_kept_mask(floor, cell), qg_kept_mask(floor, next), d))
+                qg_union_find_merge(group, cell, next);
+        }
+    for (uint32_t i = 0; i < floor->refined.count; i++) {
+        const uint32_t cell = floor->refined.items[i];
+        const int32_t x = qg_cell_x(floor, cell), z = qg_cell_z(floor, cell);
+        touches_seam[qg_union_find_root(group, cell)] |= is_beside_seam(x) || is_beside_seam(z) ||
+                                                         is_beside_seam(x + shift.x) ||
+                                                         is_beside_seam(z + shift.z);
+    }
+    for (uint32_t cell = 0; cell < s->spans.count; cell++)
+        is_compared[cell] =
+            s->regions.label[cell] != QG_NONE && !touches_seam[qg_union_find_root(group, cell)];
+    return is_compared;
+}
+
+static uint64_t hash_cell(const stages *s, uint32_t cell, qg_fixed origin) {
+    const int32_t x = s->tile_input.tile_x * QG_TILE_CELLS + qg_cell_x(&s->floor, cell) - origin.x,
+                  z = s->tile_input.tile_z * QG_TILE_CELLS + qg_cell_z(&s->floor, cell) - origin.z;
+    return qg_hash_add(qg_hash_add(0, qg_key((uint32_t)x, (uint32_t)z)),
+                       qg_key((uint32_t)s->floor.ground[cell], qg_kept_mask(&s->floor, cell)));
+}
+
+audit_totals audit_floor(const qg_mesh *mesh, const qg_input *input, qg_fixed origin,
+                         qg_fixed shift) {
     static qg_footprint footprint;
     const qg_map *map = &mesh->map;
     audit_totals totals = {0};
@@ -197,15 +239,19 @@ audit_totals audit_whole_cells(const qg_mesh *mesh, const qg_input *input) {
         if (at->tile->polygon_count == 0) continue;
         stages s = {0};
         stages_run_tile(&s, input, &map->settings, at->tile->x, at->tile->z);
-        for (uint32_t cell = 0; cell < s.spans.count; cell++)
-            totals.cells += s.regions.label[cell] != QG_NONE && !qg_is_refined(&s.floor, cell);
+        const bool *is_compared = find_compared_cells(&s, shift);
+        for (uint32_t cell = 0; cell < s.spans.count; cell++) {
+            if (!is_compared[cell]) continue;
+            totals.floor += hash_cell(&s, cell, origin);
+            totals.refined += qg_is_refined(&s.floor, cell);
+        }
         for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
             bool *counted = &is_counted[qg_island_of(map, at->first_id + p)];
             qg_footprint_find(&footprint, &s.floor, &s.polygons.draft, p, s.polygons.corner_cells);
             for (int32_t z = footprint.top; z < footprint.end; z++)
                 for (int32_t x = footprint.grid.first[z]; x <= footprint.grid.last[z] && !*counted;
                      x++) {
-                    *counted = !qg_is_refined(&s.floor, footprint.cells[z][x]);
+                    *counted = is_compared[footprint.cells[z][x]];
                     totals.islands += *counted;
                 }
         }

@@ -14,11 +14,18 @@ const char *audit_mesh(const qg_mesh *mesh, const qg_input *input);
 /* Two bakes of one level, at different deviations, have the same pieces in the same islands. */
 const char *audit_same_islands(const qg_mesh *a, const qg_mesh *b);
 
-/* Counts the cells that an unsimplified mesh keeps whole, and the islands that have any. */
+/* What an unsimplified mesh keeps, in terms that do not depend on where the seams fall. */
 typedef struct audit_totals {
-    uint32_t cells, islands;
+    uint64_t floor;   /* the sum of a hash of each cell's place, height and kept fine cells */
+    uint32_t refined; /* how many of those cells are kept only in part */
+    uint32_t islands; /* that have any of them */
 } audit_totals;
 
-audit_totals audit_whole_cells(const qg_mesh *mesh, const qg_input *input);
+/* Two bakes of a level are to be compared, and in the other it lies `shift` cells further along x
+ * and z. Only the groups of refined cells that touch a seam of either bake are left out, because a
+ * tile keeps those without knowing whether they join anything. `origin` is where the level's own
+ * origin lies in this bake. */
+audit_totals audit_floor(const qg_mesh *mesh, const qg_input *input, qg_fixed origin,
+                         qg_fixed shift);
 
 #endif

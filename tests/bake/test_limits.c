@@ -102,6 +102,28 @@ static void an_opening_a_little_wider_than_the_body_is_passed(void **state) {
     }
 }
 
+static void a_dead_end_a_little_wider_than_the_body_has_floor_nearly_to_its_end(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TRIES; seed++) {
+        trial t = start_trial(seed);
+        const float half = t.settings.radius + OPENING_SPARE / 2,
+                    depth = 3 * t.settings.radius + 0.8f;
+        qg_scene_plane(&t.scene, -3, -2.5f, depth, 2.5f, 0);
+        qg_scene_box(&t.scene, (qg_vec3){0, 0, -3}, (qg_vec3){depth, 3, -half});
+        qg_scene_box(&t.scene, (qg_vec3){0, 0, half}, (qg_vec3){depth, 3, 3});
+        qg_scene_box(&t.scene, (qg_vec3){depth, 0, -3}, (qg_vec3){depth + 1, 3, 3});
+        qg_mesh *mesh = bake_trial(&t);
+        /* The strip of mesh is thin, and may pass to either side of the middle. */
+        bool is_reached = false;
+        for (int i = -10; i <= 10 && !is_reached; i++) {
+            const qg_vec3 end = placed(&t, depth - 2.25f * t.settings.radius, 0, 0.015f * (float)i);
+            is_reached = has_floor(mesh, end) && walk_joins(mesh, placed(&t, -1.5f, 0, 0), end);
+        }
+        if (!is_reached) fail_msg("seed %d is closed", (int)seed);
+        qg_mesh_destroy(mesh);
+    }
+}
+
 static void an_opening_a_little_narrower_than_the_body_is_not(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < TRIES; seed++)
@@ -240,6 +262,7 @@ static void a_step_is_never_raised_to_suit_the_slope(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_opening_a_little_wider_than_the_body_is_passed),
+        cmocka_unit_test(a_dead_end_a_little_wider_than_the_body_has_floor_nearly_to_its_end),
         cmocka_unit_test(an_opening_a_little_narrower_than_the_body_is_not),
         cmocka_unit_test(a_plank_is_walked_from_bank_to_bank),
         cmocka_unit_test(a_trench_in_a_heightmap_is_true_to_the_body),

@@ -21,6 +21,7 @@ typedef struct trial {
     qg_mesh *exact; /* at deviation 0, without links */
     qg_mesh *other; /* of the variation in hand */
     qg_error err;
+    uint32_t refined_cells; /* that were compared with the seams moved */
 } trial;
 
 static const char *bake(trial *t, uint32_t threads, uint64_t flags, qg_mesh **out) {
@@ -73,20 +74,25 @@ static const char *stop_simplifying(trial *t) {
     return fault ? fault : audit_same_islands(t->mesh, t->exact);
 }
 
-/* The same whole cells are kept, and joined into the same islands, wherever the seams fall. Fine
- * cells that join nothing may differ, because those on a seam are always kept. */
+/* The same cells, whole and fine, are kept at the same heights and joined into the same islands,
+ * wherever the seams fall. */
 static const char *move_the_seams(trial *t) {
     if (t->level.is_far || qg_random_below(&t->random, 4) > 0) return NULL;
-    qg_input input = random_level_input(&t->level);
-    const audit_totals before = audit_whole_cells(t->exact, &input);
-    const int32_t x = (int32_t)qg_random_below(&t->random, 80);
-    random_level_shift(&t->level, -x, -(int32_t)qg_random_below(&t->random, 80));
+    qg_fixed shift = {.x = -(int32_t)qg_random_below(&t->random, 80)};
+    shift.z = -(int32_t)qg_random_below(&t->random, 80);
     t->level.settings.flags |= QG_KEEP_SEALED;
     const char *fault = bake(t, 1, 0, &t->other);
     if (fault) return fault;
+    qg_input input = random_level_input(&t->level);
+    const audit_totals before = audit_floor(t->other, &input, (qg_fixed){0}, shift);
+    random_level_shift(&t->level, shift.x, shift.z);
+    fault = bake(t, 1, 0, &t->other);
+    if (fault) return fault;
     input = random_level_input(&t->level);
-    const audit_totals after = audit_whole_cells(t->other, &input);
-    if (after.cells != before.cells) return "the seams changed the floor";
+    const audit_totals after =
+        audit_floor(t->other, &input, shift, (qg_fixed){-shift.x, 0, -shift.z});
+    t->refined_cells = before.refined;
+    if (after.floor != before.floor) return "the seams changed the floor";
     return after.islands == before.islands ? NULL : "the seams changed the islands";
 }
 
@@ -109,7 +115,7 @@ static void report(uint64_t seed, const qg_settings *s, const char *fault) {
 }
 
 typedef struct totals {
-    uint64_t failures, meshes, polygons;
+    uint64_t failures, meshes, polygons, refined_cells;
 } totals;
 
 static void try_seed(uint64_t seed, bool is_extreme, totals *so_far) {
@@ -120,6 +126,7 @@ static void try_seed(uint64_t seed, bool is_extreme, totals *so_far) {
     const char *fault = try_level(&t);
     if (fault) report(seed, &settings, fault);
     so_far->failures += fault != NULL;
+    so_far->refined_cells += t.refined_cells;
     so_far->meshes += t.mesh != NULL;
     for (uint32_t i = 0; t.mesh && i < t.mesh->tile_count; i++)
         so_far->polygons += t.mesh->tiles[i]->polygon_count;
@@ -140,6 +147,16 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
     assert_int_equal(all.failures, 0);
 }
 
+/* In these, a passage ends in a cell on a seam that is in doubt only for its neighbour's sake. */
+static void a_seam_closes_no_passage(void **state) {
+    (void)state;
+    totals all = {0};
+    try_seed(2457, false, &all);
+    try_seed(2957, false, &all);
+    assert_int_equal(all.failures, 0);
+    assert_true(all.refined_cells > 0);
+}
+
 /* With next to no radius: a track between two slanting lanes, and an arc over what both ends touch.
  */
 static void links_that_graze_a_solid_are_not_made(void **state) {
@@ -157,6 +174,7 @@ static void random_levels_bake_to_safe_and_sound_meshes(void **state) {
     print_message("%" PRIu64 " levels, %" PRIu64 " with floor, %" PRIu64 " polygons\n", r->count,
                   all.meshes, all.polygons);
     assert_int_equal(all.failures, 0);
+    assert_true(r->count < 100 || all.refined_cells > r->count);
     assert_true(all.meshes >= r->count / 2); /* a level with no floor proves little */
 }
 
@@ -173,6 +191,7 @@ int main(int argc, char **argv) {
              argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
+        cmocka_unit_test(a_seam_closes_no_passage),
         cmocka_unit_test(links_that_graze_a_solid_are_not_made),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),
         cmocka_unit_test_prestate(random_levels_bake_soundly_at_the_limits_of_the_settings, &r),

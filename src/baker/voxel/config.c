@@ -55,9 +55,9 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
     config.fine_reach = qg_max(qg_round_up(widest - 0.2), 1);
     /* A seam reads one cell past the tile. Erosion reads a radius past that, and it takes one
      * more cell to tell whether the last is on a ledge. Whether a cell is in doubt depends on the
-     * erosion of the next, and whether it is floor on its footing. */
+     * erosion of the next two, and whether it is floor on its footing. */
     config.margin = config.is_coarse ? 1 + qg_max(qg_cells_within(widest), 1) + 1
-                                     : 1 + config.fine_reach + 1 + 1 + config.footing;
+                                     : 1 + config.fine_reach + 1 + 2 + config.footing;
     config.width = QG_TILE_CELLS + 2 * config.margin;
     return config;
 }

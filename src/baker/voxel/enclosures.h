@@ -116,7 +116,7 @@ enum { QG_ENCLOSURE_OPEN, QG_ENCLOSURE_SOLID, QG_ENCLOSURE_UNDECIDED };
 
 /* Returns one of those for each of a tile's enclosures, with entry -1 for the open sky. Returns
  * NULL if memory runs out. */
-const uint8_t *qg_judge_enclosures(const qg_enclosures *enclosures, qg_arena *arena);
+const uint8_t *qg_judge_enclosures(const qg_enclosures *all, qg_arena *arena);
 
 /* Checks a result of qg_enclosures_find() by trying every pair of gaps in adjacent columns: the
  * enclosures are exactly the connected components of roofed air, their counts and border runs are

@@ -32,7 +32,6 @@ enum {
 /* A cell in doubt. Its hazards run from `first_hazard` up to the next candidate's. */
 typedef struct candidate {
     uint32_t cell, first_hazard;
-    uint16_t barred; /* the fine cells that may not be kept */
     uint16_t safe;
 } candidate;
 
@@ -117,45 +116,42 @@ static uint32_t hopeful_cells(const uint8_t *m) {
     return (uint32_t)(hopeful * 0x0102040810204080U >> 56);
 }
 
-/* Considers the eroded cells of the tile, and of the ring of columns around it. */
+/* Considers the eroded cells of the tile, and of the two rings of columns around it. The outer
+ * ring serves only to find the bridges in the inner one. */
 static void find_candidates(refiner *r) {
     const qg_floor *floor = r->floor;
-    for (int32_t z = -1; z <= QG_TILE_CELLS; z++) {
-        const uint32_t *row = floor->spans->first + qg_tile_column(floor, -1, z);
-        for (uint32_t first = row[0], end = row[QG_TILE_CELLS + 2]; first < end; first += 64) {
-            const uint32_t count = (uint32_t)qg_min((int32_t)(end - first), 64);
+    for (int32_t z = -2; z < QG_TILE_CELLS + 2; z++) {
+        const uint32_t *row = floor->spans->first + qg_tile_column(floor, -2, z);
+        for (uint32_t first = row[0], end = row[QG_TILE_CELLS + 4]; first < end; first += 64) {
+            const uint32_t count = end - first < 64 ? end - first : 64;
             uint64_t bits = 0;
             for (uint32_t i = 0; i < count; i += 8)
                 bits |= (uint64_t)hopeful_cells(floor->marks + first + i) << i;
-            for (bits &= UINT64_MAX >> (64 - count); bits; bits &= bits - 1)
-                consider(r, first + qg_lowest_bit(bits));
+            if (count < 64) bits &= (UINT64_C(1) << count) - 1;
+            for (; bits; bits &= bits - 1) consider(r, first + qg_lowest_bit(bits));
         }
     }
 }
 
 /* Until it is measured, a cell in doubt is supposed to be kept whole. */
-static void put_in_doubt(refiner *r, candidate c) {
-    r->state[c.cell] = IN_DOUBT | AMPLE;
-    r->floor->fine[c.cell].kept = (uint16_t)~c.barred;
+static void put_in_doubt(refiner *r, uint32_t cell) {
+    r->state[cell] = IN_DOUBT | AMPLE;
+    r->floor->fine[cell].kept = QG_WHOLE_CELL;
 }
 
 /* Adds the eroded cells that lie between one in doubt and one that is kept, without which the two
- * might touch only at a corner. The next tile cannot know of these, so they stay off the seam. */
+ * might touch only at a corner. */
 static void add_bridges(refiner *r) {
     const qg_floor *floor = r->floor;
     for (uint32_t i = 0, count = r->candidates.count; i < count; i++)
         for (int d = 0; d < 4; d++) {
             const uint32_t cell = qg_neighbour(floor, r->candidates.items[i].cell, d);
-            if (!floor->marks[qg_slot(cell)] || r->state[cell] ||
-                !(qg_is_kept(floor, qg_neighbour(floor, cell, (d + 1) & 3)) ||
-                  qg_is_kept(floor, qg_neighbour(floor, cell, (d + 3) & 3)) ||
-                  qg_is_kept(floor, qg_neighbour(floor, cell, d))) ||
-                !is_in_tile(floor, cell))
-                continue;
-            candidate bridge = {.cell = cell};
-            for (uint32_t seams = seams_of(floor, cell); seams; seams &= seams - 1)
-                bridge.barred |= (uint16_t)qg_fine_side((int)qg_lowest_bit(seams));
-            if (QG_APPEND(r->arena, &r->candidates, bridge)) put_in_doubt(r, bridge);
+            if (!floor->marks[qg_slot(cell)] || r->state[cell]) continue;
+            const bool is_bridge = qg_is_kept(floor, qg_neighbour(floor, cell, (d + 1) & 3)) ||
+                                   qg_is_kept(floor, qg_neighbour(floor, cell, (d + 3) & 3)) ||
+                                   qg_is_kept(floor, qg_neighbour(floor, cell, d));
+            if (is_bridge && QG_APPEND(r->arena, &r->candidates, (candidate){.cell = cell}))
+                put_in_doubt(r, cell);
         }
 }
 
@@ -271,20 +267,29 @@ static bool is_near_kept(const qg_floor *floor, uint32_t cell) {
     return false;
 }
 
-/* Returns true if the group is ample somewhere out of reach of the kept floor: it
- * is a top of its own, or a dead end that is deeper than a room's corner. */
+/* Returns true if a cell of the group has all of `bits` in its state, and no kept floor near it. */
+static bool has_far_cell(const refiner *r, uint32_t bits) {
+    for (uint32_t i = 0; i < r->group.count; i++)
+        if ((r->state[r->group.items[i]] & bits) == bits &&
+            !is_near_kept(r->floor, r->group.items[i]))
+            return true;
+    return false;
+}
+
+/* Returns true if the group is ample somewhere out of reach of the kept floor: it is a top of its
+ * own, or a dead end that is deeper than a room's corner. A dead end that is much deeper, such as
+ * an alley, need not be ample. */
 static bool is_new_ground(refiner *r) {
     /* The mark for a rim serves here for the cells that are yet to be reached. */
     for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] |= BESIDE;
     stack_contacts(r, r->contacts.count);
     clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
-    bool is_new = false;
-    for (uint32_t i = 0; i < r->group.count; i++) {
-        uint8_t *state = &r->state[r->group.items[i]];
-        is_new = is_new || ((*state & (BESIDE | AMPLE)) == (BESIDE | AMPLE) &&
-                            !is_near_kept(r->floor, r->group.items[i]));
-        *state &= (uint8_t)~BESIDE;
+    bool is_new = has_far_cell(r, BESIDE | AMPLE);
+    if (!is_new && r->contacts.count > 0) {
+        clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
+        is_new = has_far_cell(r, BESIDE);
     }
+    for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] &= (uint8_t)~BESIDE;
     return is_new;
 }
 
@@ -434,7 +439,7 @@ static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
     }
     c->safe = (uint16_t)(~too_near >> SAFE_SHIFT);
     uint32_t ample = ~too_near >> AMPLE_SHIFT & QG_WHOLE_CELL;
-    const uint32_t kept = ~too_near >> KEPT_SHIFT & QG_WHOLE_CELL & ~(uint32_t)c->barred;
+    const uint32_t kept = ~too_near >> KEPT_SHIFT & QG_WHOLE_CELL;
     /* With almost no ledge radius the two thresholds are one. Ample is then a square of four. */
     if (r->config->ledge_radius < QG_FINE_ALLOWANCE) {
         ample &= ample >> 1 & ~qg_fine_side(QG_EAST);
@@ -565,7 +570,7 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     if (arena->failed) return false;
     r.state += QG_SENTINEL_SLOTS;
     floor->fine = fine + QG_SENTINEL_SLOTS;
-    for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i]);
+    for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i].cell);
     add_bridges(&r);
     if (enclosures && enclosures->enclosure_of) {
         r.enclosure_of = enclosures->enclosure_of;
