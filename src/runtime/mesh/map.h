@@ -195,6 +195,13 @@ static inline bool qg_instance_is_live(const qg_tile_instance *instance, uint32_
     return instance->mask[instance->tile->piece[index]] == QG_LIVE;
 }
 
+/* Returns whether `id`, which may be any number, is that of an unmasked polygon. */
+static inline bool qg_is_live_polygon(const qg_map *map, uint32_t id) {
+    const qg_tile_instance *instance = id < map->id_limit ? qg_instance_of(map, id) : NULL;
+    return instance && id - instance->first_id < instance->tile->polygon_count &&
+           qg_instance_is_live(instance, id - instance->first_id);
+}
+
 /* The portals that lead out of one polygon, from `first` up to `end`, in the order of its edges. */
 typedef struct qg_portal_span {
     const qg_portal *first, *end;

@@ -47,6 +47,30 @@ static inline qg_point qg_vertex_point(const qg_polygon_vertices *vertices, uint
     return (qg_point){vertices->x[k] * QG_SUBCELL, 0, vertices->z[k] * QG_SUBCELL};
 }
 
+/* True if `p` is inside a polygon in plan view, by at least `margin` cells. It works in integers,
+ * to be quick, and may say no for a point that is only a little farther in. */
+static inline bool qg_is_well_inside(const qg_polygon_vertices *vertices, qg_point p,
+                                     double margin) {
+    enum { SCALE = 1 << 14 }; /* the point is rounded to this fraction of a subcell */
+    const double local_x = p.x - vertices->origin.x, local_z = p.z - vertices->origin.z;
+    if (!(fabs(local_x) + fabs(local_z) + margin <= 2 * QG_TILE_CELLS)) return false;
+    const int64_t x = (int64_t)(local_x * (QG_SUBCELLS * SCALE)),
+                  z = (int64_t)(local_z * (QG_SUBCELLS * SCALE));
+    /* An area this large is enough for an edge of any length. */
+    const int64_t least =
+        (int64_t)(margin * (2.0 * QG_SUBCELLS * QG_TILE_SUBCELLS * SCALE * SCALE));
+    int64_t ax = (int64_t)vertices->x[vertices->count - 1] * SCALE - x,
+            az = (int64_t)vertices->z[vertices->count - 1] * SCALE - z;
+    for (size_t k = 0; k < vertices->count; k++) {
+        const int64_t bx = (int64_t)vertices->x[k] * SCALE - x,
+                      bz = (int64_t)vertices->z[k] * SCALE - z;
+        if (az * bx - ax * bz < least) return false;
+        ax = bx;
+        az = bz;
+    }
+    return true;
+}
+
 /* Copies out a polygon's corners, and returns how many it has. */
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
 

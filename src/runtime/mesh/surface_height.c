@@ -48,7 +48,7 @@ static inline height_sample sample_triangle(const height_query *query, qg_triang
 /* A degenerate triangle contains nothing. */
 static inline bool contains_point(const height_sample *sample) {
     const int64_t *w = sample->weights, area = w[0] + w[1] + w[2],
-                  slack = area / (1 << INSIDE_BITS);
+                  slack = (int64_t)((uint64_t)area >> INSIDE_BITS);
     return ((w[0] + slack) | (w[1] + slack) | (w[2] + slack) | (area - 1)) >= 0;
 }
 

@@ -41,7 +41,7 @@ qg_status qg_query_pin(qg_query *query, const qg_snapshot *newest, qg_error *err
     else
         qg_snapshot_release(query->world);
     query->world = newest;
-    return QG_OK;
+    return qg_access_read(&query->default_access, newest, NULL, err);
 }
 
 void qg_release_kept_snapshot(qg_query *query) {
@@ -66,7 +66,7 @@ qg_status qg_query_refresh(qg_query *query, qg_error *err) {
 }
 
 qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err) {
-    if (isfinite(point.x) && isfinite(point.y) && isfinite(point.z)) return QG_OK;
+    if (qg_is_finite_point(point)) return QG_OK;
     return QG_FAIL(err, QG_ERR_ARGUMENT, "%s is (%g, %g, %g); need finite numbers", name,
                    (double)point.x, (double)point.y, (double)point.z);
 }
@@ -74,12 +74,6 @@ qg_status qg_check_point(qg_vec3 point, const char *name, qg_error *err) {
 qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err) {
     const qg_status status = qg_query_refresh(query, err);
     return status == QG_OK ? qg_check_point(point, name, err) : status;
-}
-
-qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name, const qg_filter *filter,
-                        qg_access *access, qg_error *err) {
-    const qg_status status = qg_check_call(query, point, name, err);
-    return status == QG_OK ? qg_access_read(access, query->world, filter, err) : status;
 }
 
 qg_status qg_check_radius(float radius, qg_error *err) {

@@ -29,6 +29,8 @@ struct qg_query {
     qg_arena memory;          /* holds the query itself and all its lists */
     const qg_snapshot *world; /* pinned; it was the newest when the last call began */
 
+    qg_access default_access; /* what a NULL filter gives in that snapshot */
+
     /* If this is set, only qg_query_pin() moves it to another snapshot. A crowd's queries must all
      * read the same one throughout a tick. */
     bool holds_snapshot;
@@ -86,9 +88,22 @@ qg_status qg_check_radius(float radius, qg_error *err);
 /* Calls qg_query_refresh() and then qg_check_point(). */
 qg_status qg_check_call(qg_query *query, qg_vec3 point, const char *name, qg_error *err);
 
+/* Only a finite number gives 0 when it is multiplied by 0. */
+static inline bool qg_is_finite_point(qg_vec3 point) {
+    return point.x * 0 + point.y * 0 + point.z * 0 == 0;
+}
+
 /* Calls qg_check_call(), and then fills `*access` from `filter`, which may be NULL. */
-qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name, const qg_filter *filter,
-                        qg_access *access, qg_error *err);
+static inline qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name,
+                                      const qg_filter *filter, qg_access *access, qg_error *err) {
+    if (!query || !qg_is_newest(query->world) || !qg_is_finite_point(point)) {
+        const qg_status status = qg_check_call(query, point, name, err);
+        if (status != QG_OK) return status;
+    }
+    if (filter) return qg_access_read(access, query->world, filter, err);
+    *access = query->default_access;
+    return QG_OK;
+}
 
 /* Returns QG_ERR_MEMORY, and clears the arena's failure so that the next call can try again. */
 qg_status qg_query_out_of_memory(qg_query *query, qg_error *err);

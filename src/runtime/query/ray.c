@@ -25,8 +25,10 @@ typedef struct ray {
 typedef struct local_ray {
     const qg_tile_instance *instance;
     int64_t dx, dz, offset, band;
-    qg_point to;
+    int64_t to_x, to_z; /* its end, in subcells times END_SCALE */
 } local_ray;
+
+enum { END_SCALE = 1 << 15 };
 
 #define FIXED_LENGTH 0x1p30 /* |dx| + |dz| of every local_ray */
 
@@ -34,9 +36,10 @@ typedef struct local_ray {
 static inline void localize(local_ray *local, const ray *r, const qg_tile_instance *instance) {
     const qg_point origin = qg_tile_point(instance->tile, 0, 0);
     local->instance = instance;
-    local->to = (qg_point){r->to.x - origin.x, 0, r->to.z - origin.z};
-    local->offset =
-        (int64_t)((r->dx * local->to.z - r->dz * local->to.x) * r->to_fixed * QG_SUBCELLS);
+    const double x = (r->to.x - origin.x) * QG_SUBCELLS, z = (r->to.z - origin.z) * QG_SUBCELLS;
+    local->to_x = (int64_t)(x * END_SCALE);
+    local->to_z = (int64_t)(z * END_SCALE);
+    local->offset = (int64_t)((r->dx * z - r->dz * x) * r->to_fixed);
 }
 
 /* Returns how far the corner (x, z), in subcells, is to the left of the ray's line, as a cross
@@ -58,16 +61,17 @@ static inline const qg_portal *exit_portal(const local_ray *r, uint32_t id, int6
     return NULL;
 }
 
-/* Finds the edge by which the line leaves, as its two corners. Returns false if the line is too
- * near a corner to tell. */
-static inline bool exit_edge(const local_ray *r, uint32_t id, qg_point *a, qg_point *b) {
+/* Finds the edge by which the line leaves, and gives `*edge` its two corners. Returns false if the
+ * line is too near a corner to tell. */
+static inline bool exit_edge(const local_ray *r, uint32_t id, qg_portal *edge) {
     const qg_polygon_vertices vertices = qg_instance_vertices(r->instance, id);
     int64_t was = left_of(r, vertices.x[vertices.count - 1], vertices.z[vertices.count - 1]);
     for (uint32_t k = 0; k < vertices.count; k++) {
         const int64_t now = left_of(r, vertices.x[k], vertices.z[k]);
         if ((-was < now ? -was : now) > r->band) {
-            *a = qg_vertex_point(&vertices, (k ? k : vertices.count) - 1);
-            *b = qg_vertex_point(&vertices, k);
+            const uint32_t before = (k ? k : vertices.count) - 1;
+            *edge = (qg_portal){
+                0, 0, vertices.x[before], vertices.z[before], vertices.x[k], vertices.z[k]};
             return true;
         }
         was = now;
@@ -75,40 +79,51 @@ static inline bool exit_edge(const local_ray *r, uint32_t id, qg_point *a, qg_po
     return false;
 }
 
+/* Returns twice the area that the ray's end makes with an edge, which is positive on its inner
+ * side. It is in square subcells times END_SCALE. */
+static inline int64_t area_with_end(const local_ray *r, const qg_portal *edge) {
+    return (edge->bz - edge->az) * (r->to_x - (int64_t)edge->ax * END_SCALE) -
+           (edge->bx - edge->ax) * (r->to_z - (int64_t)edge->az * END_SCALE);
+}
+
+/* Ends a ray where it meets an edge. */
+static inline void stop_at(const ray *r, const qg_portal *edge, int64_t area2, qg_ray_end *end) {
+    const qg_point along = {edge->bx - edge->ax, 0, edge->bz - edge->az};
+    const double inward = (along.x * r->dz - along.z * r->dx) * QG_SUBCELLS * END_SCALE;
+    end->fraction = qg_fmax(1 + (double)area2 / inward, 0);
+    end->place.at = qg_lerp(r->from, r->to, end->fraction);
+    end->blocked = true;
+    end->normal = qg_wall_normal((qg_point){0, 0, 0}, along);
+}
+
 /* Walks from `end->place` to the ray's end or to a wall. If it comes too near a corner, or ends too
  * near an edge, it returns false with `end->place` in the polygon that it has got to. */
-static bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
-    /* This is the tolerance as a cross product with the longest edge that there can be. */
-    const double turn_tolerance = r->tolerance * 2 * QG_TILE_CELLS;
+static inline bool walk(const qg_access *access, const ray *r, qg_ray_end *end) {
     local_ray local = {.dx = (int64_t)(r->dx * r->to_fixed),
                        .dz = (int64_t)(r->dz * r->to_fixed),
                        .band = (int64_t)(r->tolerance * FIXED_LENGTH * QG_SUBCELLS)};
-    localize(&local, r, qg_instance_of(access->map, end->place.id));
-    qg_point a, b;
-    for (;;) {
-        /* Find where the line leaves this polygon: by a portal, or else by a wall. */
-        int64_t clear;
-        const qg_portal *portal = exit_portal(&local, end->place.id, &clear);
-        if (portal ? clear <= local.band : !exit_edge(&local, end->place.id, &a, &b)) return false;
-        if (portal) {
-            a = (qg_point){portal->ax * QG_SUBCELL, 0, portal->az * QG_SUBCELL};
-            b = (qg_point){portal->bx * QG_SUBCELL, 0, portal->bz * QG_SUBCELL};
-        }
-        /* If the ray ends before that edge, it has arrived. If it ends barely beyond, the robust
-         * path must decide. */
-        const double out = qg_signed_area2(a, b, local.to);
-        if (out >= -turn_tolerance) return out >= 0;
-        if (!portal || !qg_may_step(access, end->place.id, portal->to)) break;
-        end->place.id = portal->to;
-        if (portal->to - local.instance->first_id >= local.instance->tile->polygon_count)
-            localize(&local, r, qg_instance_of(access->map, portal->to));
+    /* This is the tolerance as an area with the longest edge that there can be. */
+    const int64_t slack = (int64_t)(r->tolerance * QG_SUBCELLS * 2 * QG_TILE_SUBCELLS * END_SCALE);
+    uint32_t id = end->place.id;
+    localize(&local, r, qg_instance_of(access->map, id));
+    /* Go from portal to portal, for as long as the line leaves by one that may be passed. */
+    qg_portal wall;
+    const qg_portal *edge;
+    int64_t clear = 0;
+    while ((edge = exit_portal(&local, id, &clear)) && clear > local.band &&
+           area_with_end(&local, edge) < -slack && qg_may_step(access, id, edge->to)) {
+        id = edge->to;
+        if (id - local.instance->first_id >= local.instance->tile->polygon_count)
+            localize(&local, r, qg_instance_of(access->map, id));
     }
-    /* The edge from a to b stops the ray, so intersect the two. */
-    const double inward = (b.x - a.x) * r->dz - (b.z - a.z) * r->dx;
-    end->fraction = qg_fmax(1 + qg_signed_area2(a, b, local.to) / inward, 0);
-    end->place.at = qg_lerp(r->from, r->to, end->fraction);
-    end->blocked = true;
-    end->normal = qg_wall_normal(a, b);
+    end->place.id = id;
+    if (edge ? clear <= local.band : !exit_edge(&local, id, &wall)) return false;
+    if (edge) wall = *edge;
+    /* If the ray ends before that edge, it has arrived. If it ends barely beyond, the robust path
+     * must decide. */
+    const int64_t area2 = area_with_end(&local, &wall);
+    if (area2 >= -slack) return area2 >= 0;
+    stop_at(r, &wall, area2, end);
     return true;
 }
 
@@ -194,23 +209,23 @@ static double useful_part(const qg_access *access, qg_point from, qg_point to) {
     return length > most ? most / length : 1;
 }
 
-qg_ray_end qg_cast_ray(const qg_access *access, qg_place start, qg_point target,
-                       qg_sparse_set *touched) {
-    const double part = useful_part(access, start.at, target);
-    ray r = {.from = start.at, .to = part < 1 ? qg_lerp(start.at, target, part) : target};
+void qg_cast_plan_ray(const qg_access *access, uint32_t id, double from_x, double from_z,
+                      double to_x, double to_z, qg_sparse_set *touched, qg_ray_end *end) {
+    ray r = {.from = {from_x, 0, from_z}, .to = {to_x, 0, to_z}};
+    const double part = useful_part(access, r.from, r.to);
+    if (part < 1) r.to = qg_lerp(r.from, r.to, part);
     r.tolerance = qg_float_error(r.from) + qg_float_error(r.to) + 2 * QG_COLLINEAR_EPSILON;
     r.dx = r.to.x - r.from.x;
     r.dz = r.to.z - r.from.z;
     const double length = fabs(r.dx) + fabs(r.dz);
     r.band = r.tolerance * length;
     r.to_fixed = length > QG_COLLINEAR_EPSILON ? FIXED_LENGTH / length : 0;
-    qg_ray_end end = {.place = {r.to, start.id}, .fraction = 1};
-    const bool fast_path_worked = walk(access, &r, &end);
-    qg_sparse_set_restart(touched, end.place.id);
-    if (!fast_path_worked) end = flood(access, &r, touched);
+    *end = (qg_ray_end){.place = {r.to, id}, .fraction = 1};
+    const bool fast_path_worked = walk(access, &r, end);
+    qg_sparse_set_restart(touched, end->place.id);
+    if (!fast_path_worked) *end = flood(access, &r, touched);
     /* In these two cases the end may be just outside its polygon, so it is moved in. */
-    if (!fast_path_worked || end.fraction == 0)
-        end.place.at = qg_surface_closest_in_plan(access->map, end.place.id, end.place.at);
-    end.fraction *= part;
-    return end;
+    if (!fast_path_worked || end->fraction == 0)
+        end->place.at = qg_surface_closest_in_plan(access->map, end->place.id, end->place.at);
+    end->fraction *= part;
 }

@@ -89,10 +89,45 @@ qg_place qg_slide(const qg_access *access, qg_place start, qg_point target,
     return start;
 }
 
-static qg_status begin_move(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
-                            qg_access *access, qg_error *err) {
+static inline qg_status begin_move(qg_query *query, qg_spot start, qg_vec3 target,
+                                   const qg_filter *filter, qg_access *access, qg_error *err) {
     const qg_status status = qg_begin_call(query, start.position, "start", filter, access, err);
-    return status == QG_OK ? qg_check_point(target, "target", err) : status;
+    return status != QG_OK || qg_is_finite_point(target) ? status
+                                                         : qg_check_point(target, "target", err);
+}
+
+/* True if a point that is inside polygon `id` could be snapped to no other: all of the polygon is
+ * within the snapping's rise of it, and no other that comes so near is above or below it. */
+static bool is_only_floor(const qg_access *access, uint32_t id, qg_point p) {
+    const qg_tile_instance *instance = qg_instance_of(access->map, id);
+    const qg_tile *tile = instance->tile;
+    const uint32_t own = id - instance->first_id;
+    const double unit = access->map->scale.height_unit;
+    const double low = (p.y - access->rise) / unit, high = (p.y + access->rise) / unit;
+    if (tile->low[own] < low || tile->high[own] > high) return false;
+    const qg_point origin = qg_tile_point(tile, 0, 0);
+    const int32_t x = qg_band_at((int32_t)((p.x - origin.x) * QG_SUBCELLS)),
+                  z = qg_band_at((int32_t)((p.z - origin.z) * QG_SUBCELLS));
+    for (uint32_t word = 0; word < tile->polygon_bands.words; word++)
+        for (uint64_t bits = qg_band_index_at(&tile->polygon_bands, word, x, z); bits;
+             bits &= bits - 1) {
+            const uint32_t other = word * 64 + qg_lowest_bit(bits);
+            if (other == own || tile->low[other] > high || tile->high[other] < low) continue;
+            const qg_polygon_vertices vertices =
+                qg_instance_vertices(instance, instance->first_id + other);
+            if (qg_is_well_inside(&vertices, p, 0)) return false;
+        }
+    return true;
+}
+
+/* Does as qg_place_of(), for a ray. That needs no height, so on a slope it need not look one up. */
+static inline qg_place start_of_ray(const qg_access *access, qg_spot spot) {
+    const qg_point p = qg_point_from_metres(access->map->scale, spot.position);
+    const uint32_t id = qg_world_polygon(access->world, spot.polygon);
+    if (qg_is_inside_plan(access->map, id, p) &&
+        (qg_is_about_level(access->map, id, p) || is_only_floor(access, id, p)))
+        return (qg_place){p, id};
+    return qg_search_place(access, p, id);
 }
 
 qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_filter *filter,
@@ -100,24 +135,29 @@ qg_status qg_raycast(qg_query *query, qg_spot start, qg_vec3 target, const qg_fi
     qg_access access;
     const qg_status status = begin_move(query, start, target, filter, &access, err);
     if (status != QG_OK) return status;
-    const qg_place from = qg_place_of(&access, start);
-    qg_ray_hit full = {.blocked = 1};
+    /* A struct of today's size is filled in place, which is quicker than copying it. */
+    qg_ray_hit spare, *out = hit && hit->struct_size == sizeof spare ? hit : &spare;
+    *out = (qg_ray_hit){.struct_size = sizeof spare, .blocked = 1};
+    const qg_place from = start_of_ray(&access, start);
     if (from.id == QG_NONE) {
         const qg_point given = qg_point_from_metres(access.map->scale, start.position);
-        full.meets_unloaded = qg_is_in_unloaded_land(access.world, given, from);
+        out->meets_unloaded = qg_is_in_unloaded_land(access.world, given, from);
     } else {
         const qg_point to = qg_point_from_metres(access.map->scale, target);
-        const qg_ray_end end = qg_cast_ray(&access, from, to, &query->polygons);
-        full.blocked = end.blocked;
-        full.meets_unloaded = end.blocked && qg_borders_unloaded_land(access.world, end.place.at);
-        full.end = qg_spot_over(access.map, end.place, target);
-        full.fraction = (float)end.fraction;
-        full.normal = end.normal;
+        qg_ray_end end;
+        qg_cast_plan_ray(&access, from.id, from.at.x, from.at.z, to.x, to.z, &query->polygons,
+                         &end);
+        out->blocked = end.blocked;
+        out->meets_unloaded = qg_borders_unloaded_land(access.world, end.place.at) && end.blocked;
+        out->end = qg_spot_over(access.map, end.place, target);
+        out->fraction = (float)end.fraction;
+        out->normal = end.normal;
         /* A ray that ended near a corner does not know which wall stopped it. */
-        if (end.blocked && end.normal.x == 0 && end.normal.z == 0)
-            full.normal = find_contact(&access, &query->polygons, end.place, to).normal;
+        if (end.blocked & (fabsf(end.normal.x) + fabsf(end.normal.z) == 0))
+            out->normal = find_contact(&access, &query->polygons, end.place, to).normal;
     }
-    return qg_write_struct(hit, &full, sizeof full, RAY_HIT_SIZE_V1, "hit", err);
+    return out == hit ? QG_OK
+                      : qg_write_struct(hit, out, sizeof spare, RAY_HIT_SIZE_V1, "hit", err);
 }
 
 qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
@@ -127,7 +167,7 @@ qg_status qg_can_walk_straight(qg_query *query, qg_spot start, qg_vec3 target,
     qg_access access;
     const qg_status status = begin_move(query, start, target, filter, &access, err);
     if (status != QG_OK) return status;
-    const qg_place from = qg_place_of(&access, start);
+    const qg_place from = start_of_ray(&access, start);
     const qg_point to = qg_point_from_metres(access.map->scale, target);
     *clear = from.id != QG_NONE && !qg_cast_ray(&access, from, to, &query->polygons).blocked;
     return QG_OK;

@@ -27,43 +27,24 @@ double qg_snap_score(const qg_map *map, qg_point p, qg_point on) {
     return (plan2 > tolerance * tolerance ? plan2 : 0) + beyond * beyond + TIE_BREAK * up * up;
 }
 
-/* Returns twice the area that `p` makes with the edge from corner `a` to corner `b`, plus `slack`
- * times about the edge's length. It is negative if `p` is outside the edge by more than that slack.
- * All are in subcells from the tile's origin. */
-static inline double edge_side(const qg_polygon_vertices *vertices, uint32_t a, uint32_t b,
-                               double x, double z, double slack) {
-    const int32_t dx = vertices->x[b] - vertices->x[a], dz = vertices->z[b] - vertices->z[a];
-    return dz * (x - vertices->x[a]) - dx * (z - vertices->z[a]) +
-           slack * (qg_abs(dx) + qg_abs(dz));
-}
-
-/* True if `p` is beyond no edge of a polygon by more than about `slack` cells, in plan view. With a
- * negative slack, it must be that far inside. */
-static inline bool is_within(const qg_polygon_vertices *vertices, qg_point p, double slack) {
-    const double x = (p.x - vertices->origin.x) * QG_SUBCELLS,
-                 z = (p.z - vertices->origin.z) * QG_SUBCELLS;
-    for (uint32_t k = 0, before = vertices->count - 1; k < vertices->count; before = k++)
-        if (edge_side(vertices, before, k, x, z, slack * QG_SUBCELLS) < 0) return false;
-    return true;
-}
-
 bool qg_polygon_contains(const qg_map *map, uint32_t id, qg_point p, double slack) {
     const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
-    return is_within(&vertices, p, slack);
-}
-
-/* A point is at a corner if it is within this many cells of it along both axes. */
-static double corner_slack(qg_point p) {
-    return 4 * qg_float_error(p);
+    const qg_point local = {p.x - vertices.origin.x, 0, p.z - vertices.origin.z};
+    qg_point a = qg_vertex_point(&vertices, vertices.count - 1), b;
+    for (uint32_t k = 0; k < vertices.count; k++, a = b) {
+        b = qg_vertex_point(&vertices, k);
+        const double turn = qg_signed_area2(a, b, local);
+        if (turn < 0 && turn < -slack * (fabs(b.x - a.x) + fabs(b.z - a.z))) return false;
+    }
+    return true;
 }
 
 /* Returns the corner of a polygon that `p` is at, as an index into the tile, or QG_NONE. */
 static inline uint32_t corner_at(const qg_tile *tile, uint32_t index, qg_point p) {
+    if (!qg_may_be_corner(p)) return QG_NONE;
     const qg_point origin = qg_tile_point(tile, 0, 0);
     const double x = (p.x - origin.x) * QG_SUBCELLS, z = (p.z - origin.z) * QG_SUBCELLS;
-    const double slack = corner_slack(p) * QG_SUBCELLS;
-    /* Corners are whole subcells, which rules out nearly all other points at once. */
-    if (qg_fmax(fabs(x - (int32_t)(x + 0.5)), fabs(z - (int32_t)(z + 0.5))) > slack) return QG_NONE;
+    const double slack = qg_corner_slack(p) * QG_SUBCELLS;
     for (uint32_t c = tile->first_corner[index]; c < tile->first_corner[index + 1]; c++)
         if (qg_fmax(fabs(x - tile->corner_x[c]), fabs(z - tile->corner_z[c])) <= slack) return c;
     return QG_NONE;
@@ -89,8 +70,7 @@ typedef struct snap_search {
 /* Sets `*on` to the point of a polygon nearest to `p`, unless that is farther than `reach` in plan
  * view. The cheap tests come first, and the height last. */
 static bool comes_within(const qg_map *map, uint32_t id, qg_point p, double reach, qg_point *on) {
-    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
-    if (!is_within(&vertices, p, reach)) return false;
+    if (!qg_polygon_contains(map, id, p, reach)) return false;
     *on = qg_surface_closest_in_plan(map, id, p);
     const double plan2 = qg_plan_distance2(p, *on), tolerance = qg_float_error(p);
     if (plan2 > reach * reach) return false;
@@ -160,7 +140,7 @@ static qg_place snap_straight_down(const qg_access *access, qg_point p) {
     const qg_tile *tile = instance->tile;
     const double below = qg_fmin((double)map->settings.height / 3 / map->scale.cell, access->rise);
     const double low = p.y - below, high = p.y + qg_fmin(below, step_of(map));
-    const double unit = map->scale.height_unit, margin = 3 * corner_slack(p);
+    const double unit = map->scale.height_unit, margin = 3 * qg_corner_slack(p);
     const int32_t band_x = (x >> QG_BAND_BITS) & (QG_BANDS - 1),
                   band_z = (z >> QG_BAND_BITS) & (QG_BANDS - 1);
     for (uint32_t word = 0; word < tile->polygon_bands.words; word++)
@@ -169,7 +149,7 @@ static qg_place snap_straight_down(const qg_access *access, qg_point p) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits), id = instance->first_id + index;
             if (tile->low[index] * unit > high || tile->high[index] * unit < low) continue;
             const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
-            if (!is_within(&vertices, p, -margin)) continue;
+            if (!qg_is_well_inside(&vertices, p, margin)) continue;
             const double y = qg_surface_height(map, id, p);
             if (y >= low && y <= high && qg_instance_is_live(instance, index) &&
                 qg_is_open(access, id))
@@ -194,26 +174,12 @@ qg_place qg_snap(const qg_access *access, qg_point p, qg_closed_ground closed) {
     return choose_place(&s);
 }
 
-/* True if `p`, whose height in metres is `y`, is on polygon `id`: over it, and nearer to it in
- * height than to any other floor. Floors are at least a body's height apart, so the polygon's range
- * of heights usually decides this without a height query. */
-static bool is_underfoot(const qg_map *map, uint32_t id, qg_point p, double y) {
-    const qg_tile_instance *instance = qg_instance_of(map, id);
-    const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
-    if (!is_within(&vertices, p, qg_float_error(p))) return false;
-    const double height_unit = map->scale.height_unit, near = (double)map->settings.height / 3;
-    const double low = instance->tile->low[id - instance->first_id] * height_unit * map->scale.cell;
-    const double high =
-        instance->tile->high[id - instance->first_id] * height_unit * map->scale.cell;
-    return (y - low <= 2 * near && high - y <= near) ||
-           fabs(qg_surface_height(map, id, p) - p.y) <= step_of(map) + 1;
-}
-
-qg_place qg_place_of(const qg_access *access, qg_spot spot) {
+qg_place qg_search_place(const qg_access *access, qg_point p, uint32_t id) {
     const qg_map *map = access->map;
-    const qg_point p = qg_point_from_metres(map->scale, spot.position);
-    const uint32_t id = qg_world_polygon(access->world, spot.polygon);
-    if (id != QG_NONE && is_underfoot(map, id, p, spot.position.y)) return (qg_place){p, id};
+    if (id != QG_NONE && qg_polygon_contains(map, id, p, qg_float_error(p)) &&
+        (qg_is_about_level(map, id, p) ||
+         fabs(qg_surface_height(map, id, p) - p.y) <= step_of(map) + 1))
+        return (qg_place){p, id};
     return qg_snap(access, p, QG_ALLOW_CLOSED);
 }
 
@@ -285,38 +251,22 @@ qg_place qg_keep_to_island(const qg_map *map, qg_place place) {
     return moved;
 }
 
-/* Returns the position of a point in plan view, rounded to floats. x and z are volatile because GCC
- * 12's vectorizer drops a rounding that is widened again. */
-static inline qg_vec3 rounded_position(const qg_map *map, qg_point p) {
-    const volatile float x = (float)(p.x * map->scale.cell), z = (float)(p.z * map->scale.cell);
-    return (qg_vec3){x, 0, z};
-}
-
-/* Returns the spot at `position` in plan view, which is `place` as floats, with the height that
- * snapping would give it. */
-static qg_spot spot_at(const qg_map *map, qg_place place, qg_vec3 position) {
-    const qg_tile_instance *instance = qg_instance_of(map, place.id);
-    const qg_tile *tile = instance->tile;
-    const uint32_t index = place.id - instance->first_id;
-    const qg_point p = qg_point_from_metres(map->scale, position);
-    const uint32_t corner = corner_at(tile, index, p);
+qg_vec3 qg_position_near_corner(const qg_map *map, uint32_t id, float x, float z) {
+    const qg_tile_instance *instance = qg_instance_of(map, id);
+    qg_vec3 position = {x, 0, z};
+    const qg_place place = {qg_point_from_metres(map->scale, position), id};
+    const uint32_t corner = corner_at(instance->tile, id - instance->first_id, place.at);
     double y;
     if (corner == QG_NONE) {
-        y = qg_surface_height(map, place.id, p);
+        y = qg_surface_height(map, id, place.at);
     } else if (is_shared_by_islands(map, place)) {
-        position = rounded_position(map, qg_keep_to_island(map, place).at);
-        y = snapped_height(map, place.id, qg_point_from_metres(map->scale, position));
+        position = qg_rounded_position(map, qg_keep_to_island(map, place).at);
+        y = snapped_height(map, id, qg_point_from_metres(map->scale, position));
     } else {
-        y = qg_corner_point(map, tile, corner).y;
+        y = qg_corner_point(map, instance->tile, corner).y;
     }
     position.y = (float)(y * map->scale.cell);
-    return (qg_spot){qg_polygon_handle(map, place.id), position,
-                     qg_tile_attributes(tile, index).area};
-}
-
-qg_spot qg_spot_of(const qg_map *map, qg_place place) {
-    if (place.id == QG_NONE) return (qg_spot){0};
-    return spot_at(map, place, rounded_position(map, place.at));
+    return position;
 }
 
 qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
@@ -326,12 +276,6 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
         return qg_spot_of(map, place);
     given.y = qg_point_to_metres(map->scale, place.at).y;
     return (qg_spot){qg_polygon_handle(map, place.id), given, qg_attributes_of(map, place.id).area};
-}
-
-qg_spot qg_spot_over(const qg_map *map, qg_place place, qg_vec3 given) {
-    const qg_point p = qg_point_from_metres(map->scale, given);
-    const bool is_there = qg_plan_distance2(p, place.at) <= qg_float_error(p) * qg_float_error(p);
-    return spot_at(map, place, is_there ? given : rounded_position(map, place.at));
 }
 
 /* Tries the wanted polygons within `reach` of `p` in plan view, and returns true if one improves

@@ -109,7 +109,13 @@ static inline bool qg_polygon_unchanged_since(const qg_map *map, uint32_t id, ui
 }
 
 /* Returns the id of the unmasked polygon that a handle names, or QG_NONE. */
-uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle);
+static inline uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
+    const uint32_t id = (uint32_t)(handle - 1) & QG_ID_MASK;
+    /* A stale handle may have a valid id, but its revision will differ. */
+    return qg_is_live_polygon(world->map, id) && qg_polygon_handle(world->map, id) == handle
+               ? id
+               : QG_NONE;
+}
 
 /* Returns the link that a handle names, or NULL if there is none or it has no arcs at present. */
 const qg_link *qg_world_link(const qg_snapshot *world, qg_link_id handle);

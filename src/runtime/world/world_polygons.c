@@ -8,24 +8,11 @@
 
 enum { POLYGON_INFO_SIZE_V1 = 232 };
 
-/* Returns whether `id`, which may be any number, is that of an unmasked polygon. */
-static bool is_polygon(const qg_map *map, uint32_t id) {
-    const qg_tile_instance *instance = id < map->id_limit ? qg_instance_of(map, id) : NULL;
-    return instance && id - instance->first_id < instance->tile->polygon_count &&
-           qg_instance_is_live(instance, id - instance->first_id);
-}
-
-uint32_t qg_world_polygon(const qg_snapshot *world, qg_polygon_id handle) {
-    const uint32_t id = (uint32_t)(handle - 1) & QG_ID_MASK;
-    /* A stale handle may have a valid id, but its revision will differ. */
-    return is_polygon(world->map, id) && qg_polygon_handle(world->map, id) == handle ? id : QG_NONE;
-}
-
 qg_polygon_id qg_next_polygon(const qg_world *world, qg_polygon_id previous) {
     const qg_snapshot *now = qg_world_pin(world);
     /* A handle's low bits are its id plus 1, which is the first id to try. */
     uint32_t id = (uint32_t)previous & QG_ID_MASK;
-    while (id < now->map->id_limit && !is_polygon(now->map, id)) id++;
+    while (id < now->map->id_limit && !qg_is_live_polygon(now->map, id)) id++;
     const qg_polygon_id next = id < now->map->id_limit ? qg_polygon_handle(now->map, id) : 0;
     qg_snapshot_release(now);
     return next;
