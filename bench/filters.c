@@ -119,10 +119,13 @@ static void measure_warm(filter_test *test, const filter_case *c) {
     put(test, "Mean path in each case, µs", c, mean);
     put(test, "Mean path in each case, in default paths", c, mean / test->default_us);
     put(test, "Worst path in each case, in default paths", c, worst / test->default_us);
-    const size_t bytes = c->state.query->memory.allocated_bytes +
-                         c->state.query->tables.allocated_bytes +
-                         c->state.query->pathfinder->record_memory.allocated_bytes +
-                         c->state.query->pathfinder->plan.graph.scratch.allocated_bytes;
+    const qg_query *query = c->state.query;
+    const qg_planner *plan = &query->pathfinder->plan;
+    const size_t bytes = query->memory.allocated_bytes + query->tables.allocated_bytes +
+                         query->pathfinder->record_memory.allocated_bytes +
+                         plan->graph.scratch.allocated_bytes +
+                         plan->graph_search.vertex_memory.allocated_bytes +
+                         plan->graph_search.task_memory.allocated_bytes;
     put(test, "A query and the cache in each case, MiB", c,
         (double)(bytes + qg_mesh_cache_bytes(c->state.mesh)) / MIB);
 }

@@ -25,7 +25,6 @@ static void empty_buckets(qg_bucket_queue *queue) {
 
 bool qg_bucket_queue_reset(qg_bucket_queue *queue, double base, double width, qg_arena *memory) {
     if (!queue->last) {
-        if (!QG_RESERVE(memory, &queue->tasks, 2 * (size_t)QG_BUCKETS)) return false;
         queue->last = QG_NEW(memory, uint32_t, QG_BUCKETS);
         if (!queue->last) return false;
         for (uint32_t i = 0; i < QG_BUCKETS; i++) queue->last[i] = i;

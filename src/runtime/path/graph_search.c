@@ -132,9 +132,38 @@ static void add_goal_potentials(qg_graph_search *state, uint64_t key) {
 
 /* ---- Expanding ---- */
 
-static void queue_task(qg_graph_search *state, double estimate, uint32_t vertex, uint32_t kind) {
-    if (QG_RESERVE(state->graph->memory, &state->queue.tasks, 1))
-        qg_bucket_queue_push(&state->queue, estimate, vertex * TASK_KINDS + kind);
+/* Grows a list that has an arena to itself, as qg_arena_grow() does, and frees the old items. */
+static void *grow_alone(qg_arena *arena, void *items, uint32_t count, size_t extra,
+                        uint32_t *capacity, size_t size) {
+    if (count + extra <= *capacity) return items;
+    qg_arena grown = qg_arena_make(&arena->allocator, 0);
+    items = qg_arena_grow(&grown, items, count, extra, capacity, size);
+    if (grown.failed) return items;
+    qg_arena_release(arena);
+    *arena = grown;
+    return items;
+}
+
+static inline bool has_capacity(const qg_graph_search *state, size_t extra) {
+    return state->vertices.count + extra <= state->vertices.capacity &&
+           state->queue.tasks.count + extra <= state->queue.tasks.capacity;
+}
+
+/* Reserves capacity for `extra` more vertices and tasks. Returns false if memory runs out. */
+static bool reserve(qg_graph_search *state, size_t extra) {
+    qg_bucket_queue *queue = &state->queue;
+    state->vertices.items =
+        grow_alone(&state->vertex_memory, state->vertices.items, state->vertices.count, extra,
+                   &state->vertices.capacity, sizeof(qg_graph_vertex));
+    queue->tasks.items = grow_alone(&state->task_memory, queue->tasks.items, queue->tasks.count,
+                                    extra, &queue->tasks.capacity, sizeof(qg_queued_task));
+    state->graph->memory->failed |= !has_capacity(state, extra);
+    return !state->graph->memory->failed;
+}
+
+static inline void queue_task(qg_graph_search *state, double estimate, uint32_t vertex,
+                              uint32_t kind) {
+    qg_bucket_queue_push(&state->queue, estimate, vertex * TASK_KINDS + kind);
 }
 
 static qg_graph_tile *tile_of(const qg_graph_search *state, uint32_t vertex) {
@@ -176,10 +205,9 @@ static inline uint32_t *groups_of(qg_graph_search *state, uint32_t visit, uint32
     return &state->groups.items[at->first_group + QG_EXIT_GROUPS * piece];
 }
 
-/* Makes the vertices for one group of a piece's exits. Returns false if memory runs out. */
-static bool add_vertices(qg_graph_search *state, const placed_row *at, int group) {
+/* Makes the vertices for one group of a piece's exits. */
+static void add_vertices(qg_graph_search *state, const placed_row *at, int group) {
     const uint32_t count = qg_exit_count(at->piece, group), first = at->piece->first_exit[group];
-    if (!QG_RESERVE(state->graph->memory, &state->vertices, count)) return false;
     qg_graph_vertex *vertices = state->vertices.items + state->vertices.count;
     at->groups[group] = state->vertices.count;
     state->vertices.count += count;
@@ -190,7 +218,7 @@ static bool add_vertices(qg_graph_search *state, const placed_row *at, int group
         for (uint32_t i = 0; i < count; i++, vertex.exit++) vertices[i] = vertex;
         apply_discs(vertices, count, at->tile, state->discs,
                     state->phase == QG_GRAPH_WEIGHTED ? HEURISTIC_WEIGHT : 1);
-        return true;
+        return;
     }
     const qg_potentials *potentials =
         qg_potentials_at(state->landmarks, at->row->first_id >> QG_PAGE_BITS) + first;
@@ -199,7 +227,6 @@ static bool add_vertices(qg_graph_search *state, const placed_row *at, int group
         vertices[i].exit = (uint16_t)(first + i);
         vertices[i].heuristic = landmark_bound(state, &potentials[i]);
     }
-    return true;
 }
 
 /* Gives a vertex the parent `from`, whose way to it is as cheap as its own, if that breaks the tie
@@ -214,9 +241,8 @@ static void break_tie(qg_graph_search *state, qg_graph_vertex *v, uint32_t from)
 /* Relaxes the edges from a vertex to one group of the exits in its row. */
 static inline void relax(qg_graph_search *state, uint32_t from, const placed_row *at, int group) {
     const uint32_t count = qg_exit_count(at->piece, group);
-    if (count == 0 || !QG_RESERVE(state->graph->memory, &state->queue.tasks, count) ||
-        (at->groups[group] == QG_NONE && !add_vertices(state, at, group)))
-        return;
+    if (count == 0) return;
+    if (at->groups[group] == QG_NONE) add_vertices(state, at, group);
     const uint16_t *costs = qg_row_costs(at->row, at->piece, group);
     const double base = state->vertices.items[from].cost + (double)at->row->price;
     const double unit = at->piece->cost_unit, min_gain = state->min_gain;
@@ -242,8 +268,7 @@ static inline void relax(qg_graph_search *state, uint32_t from, const placed_row
             v->parent = from;
             v->is_open = true;
             QG_PREFETCH(qg_atomic_load_pointer(&rows[i]));
-            qg_bucket_queue_push(&state->queue, cost + (double)v->heuristic,
-                                 (first + i) * TASK_KINDS + EXPAND);
+            queue_task(state, cost + (double)v->heuristic, first + i, EXPAND);
         }
     }
     if (group == QG_LINKS || at->row->way_back == QG_NO_WAY) return;
@@ -333,6 +358,8 @@ static void expand(qg_graph_search *state, uint32_t vertex, uint32_t kind) {
     const qg_graph_vertex v = state->vertices.items[vertex];
     at.tile = visits[at.visit].tile;
     at.piece = &at.tile->pieces[at.row->piece];
+    const size_t most = (size_t)at.tile->exit_count + 2;
+    if (!has_capacity(state, most) && !reserve(state, most)) return;
     const qg_potentials *by_links = NULL;
     if (state->landmarks && kind == EXPAND && qg_exit_count(at.piece, QG_LINKS) > 0 && !v.is_link &&
         vertex != 0) {
@@ -537,13 +564,14 @@ static bool add_start(qg_graph_search *state) {
             ? NULL
             : qg_compute_row(graph, graph->visits.items[visit].tile, state->search->start);
     state->steps_due += graph->work - work;
-    state->start_row.count = state->vertices.count = 0;
+    state->start_row.count = state->vertices.count = state->queue.tasks.count = 0;
     const size_t size = row ? qg_row_size(row, graph->visits.items[visit].tile) : 0;
-    if (!row || !QG_RESERVE(graph->memory, &state->start_row, size / sizeof(uint64_t) + 1))
+    if (!row || !reserve(state, QG_BUCKETS) || !QG_RESERVE(graph->memory, &state->start_row, size / sizeof(uint64_t) + 1))
         return false;
     memcpy(state->start_row.items, row, size);
-    return QG_APPEND(graph->memory, &state->vertices,
-                     (qg_graph_vertex){.parent = QG_NONE, .visit = visit});
+    state->vertices.items[state->vertices.count++] =
+        (qg_graph_vertex){.parent = QG_NONE, .visit = visit};
+    return true;
 }
 
 void qg_graph_search_start(qg_graph_search *state) {

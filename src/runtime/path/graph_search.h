@@ -74,6 +74,7 @@ typedef struct qg_graph_search {
     qg_index_list
         groups; /* from a visit's `first_group` on: the first vertex of each, or QG_NONE */
     qg_bucket_queue queue;
+    qg_arena vertex_memory, task_memory; /* those two lists can be large, so each has its own */
     qg_key_list targets; /* qg_key(its tile's first id plus its piece, a target), in order */
     QG_LIST(uint64_t) start_row; /* a copy of its bytes */
 

@@ -20,6 +20,8 @@ void qg_planner_init(qg_planner *planner, qg_search *search, qg_sparse_set *sccs
     planner->sccs = sccs;
     planner->graph.memory = search->memory;
     planner->graph.scratch = qg_arena_make(&search->memory->allocator, SCRATCH_BLOCK);
+    planner->graph_search.vertex_memory = planner->graph_search.task_memory =
+        qg_arena_make(&search->memory->allocator, 0);
     planner->graph_search.graph = &planner->graph;
     planner->graph_search.discs = &planner->discs;
 }
@@ -32,6 +34,8 @@ void qg_planner_reset(qg_planner *planner) {
 void qg_planner_release(qg_planner *planner) {
     qg_tile_graph_reset(&planner->graph);
     qg_arena_release(&planner->graph.scratch);
+    qg_arena_release(&planner->graph_search.vertex_memory);
+    qg_arena_release(&planner->graph_search.task_memory);
 }
 
 /* True if whether a link is open, or what it costs, can depend on more than the tile graph knows.
