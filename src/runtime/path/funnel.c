@@ -4,6 +4,13 @@
 
 qg_portal qg_portal_between(const qg_tile_instance *instance, uint32_t from, uint32_t to) {
     const qg_portal_span portals = qg_instance_portals(instance, from);
+    /* Nearly always there is just one such portal, and that is found with no branch. */
+    uint32_t count = 0, sum = 0;
+    for (uint32_t i = 0; i < (uint32_t)(portals.end - portals.first); i++) {
+        count += portals.first[i].to == to;
+        sum += i & (0U - (portals.first[i].to == to));
+    }
+    if (count == 1) return portals.first[sum];
     qg_portal whole = {.to = QG_ID_MASK};
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
         if (p->to != to) continue;
