@@ -25,7 +25,7 @@ typedef struct qg_bucket_queue {
     double base, width, per_width; /* bucket i starts at the estimate base + i * width */
     /* The first items are the heads of the buckets' lists, and tasks are appended after them. */
     QG_LIST(qg_queued_task) tasks;
-    uint32_t *last; /* by bucket: its last task, or its head if it is empty */
+    uint32_t *last;                 /* by bucket: its last task, or its head if it is empty */
     uint64_t used[QG_BUCKET_WORDS]; /* a bit for each bucket that has a task */
     uint32_t used_words;            /* a bit for each of those words that is not 0 */
 } qg_bucket_queue;
@@ -49,7 +49,8 @@ static inline void qg_bucket_queue_file(qg_bucket_queue *queue, uint32_t index, 
 
 /* Adds a task, whose estimate must be finite. `tasks` must have capacity for it. */
 static inline void qg_bucket_queue_push(qg_bucket_queue *queue, double estimate, uint32_t task) {
-    queue->tasks.items[queue->tasks.count] = (qg_queued_task){0, task, (float)qg_fmin(estimate, FLT_MAX)};
+    queue->tasks.items[queue->tasks.count] =
+        (qg_queued_task){0, task, (float)qg_fmin(estimate, FLT_MAX)};
     qg_bucket_queue_file(queue, queue->tasks.count++, estimate);
 }
 

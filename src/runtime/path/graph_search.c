@@ -566,7 +566,8 @@ static bool add_start(qg_graph_search *state) {
     state->steps_due += graph->work - work;
     state->start_row.count = state->vertices.count = state->queue.tasks.count = 0;
     const size_t size = row ? qg_row_size(row, graph->visits.items[visit].tile) : 0;
-    if (!row || !reserve(state, QG_BUCKETS) || !QG_RESERVE(graph->memory, &state->start_row, size / sizeof(uint64_t) + 1))
+    if (!row || !reserve(state, QG_BUCKETS) ||
+        !QG_RESERVE(graph->memory, &state->start_row, size / sizeof(uint64_t) + 1))
         return false;
     memcpy(state->start_row.items, row, size);
     state->vertices.items[state->vertices.count++] =
