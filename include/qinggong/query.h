@@ -154,9 +154,9 @@ QG_API qg_status qg_search_begin(qg_query *query, qg_vec3 start, const qg_vec3 *
 
 /** Runs the search for at most `budget` steps (each crosses a few polygons), and fills `path`.
  * While its status is QG_PATH_SEARCHING, call again. Slicing does not change the result, and
- * what the mesh has cached changes only the time of a step. The world
- * may change between calls: the path is then open in the world as it is at the end, and the search
- * starts over by itself if that is what it takes. It may miss a way that opened while it ran. */
+ * what the mesh has cached changes only the time that a step takes. The world may change between
+ * calls: the path is then open in the world as it is at the end, and the search starts over by
+ * itself if that is what it takes. It may miss a way that opened while it ran. */
 QG_API qg_status qg_search_continue(qg_query *query, uint32_t budget, qg_path *path, qg_error *err);
 
 /** Fills `crossing`, started from QG_CROSSING_INIT, with the track of leg `leg` of the query's last

@@ -230,7 +230,7 @@ static void add_vertices(qg_graph_search *state, const placed_row *at, int group
 }
 
 /* Gives a vertex the parent `from`, whose way to it is as cheap as its own, if that breaks the tie
- * better. A cost that is too large to grow along an edge could otherwise make a cycle of parents.
+ * better. A parent must be cheaper, or a cost too large to grow along an edge could make a cycle.
  */
 static void break_tie(qg_graph_search *state, qg_graph_vertex *v, uint32_t from) {
     if (v->parent != QG_NONE && state->vertices.items[from].cost < v->cost &&
@@ -249,8 +249,7 @@ static inline void relax(qg_graph_search *state, uint32_t from, const placed_row
     const uint32_t first = at->groups[group];
     qg_graph_vertex *vertices = state->vertices.items + first;
     qg_atomic_pointer *rows = at->tile->rows + at->piece->first_exit[group];
-    /* Which edges are of use cannot be predicted, so a word's worth is picked out with no branch.
-     */
+    /* Which edges are of use cannot be predicted, so 64 at a time are tested with no branch. */
     for (uint32_t begin = 0; begin < count; begin += 64) {
         uint64_t useful = 0;
         for (uint32_t i = count - begin < 64 ? count : begin + 64; i-- > begin;)
@@ -280,7 +279,7 @@ static inline void relax(qg_graph_search *state, uint32_t from, const placed_row
 
 /* True if a clearly cheaper way is known to where a link lands, by an exit of the same polygon. The
  * link's row could then improve nothing, and need not be computed. */
-static bool is_outrun(qg_graph_search *state, uint32_t vertex) {
+static bool is_landing_dominated(qg_graph_search *state, uint32_t vertex) {
     const qg_graph_vertex link = state->vertices.items[vertex];
     const qg_tile_exit *exit = &tile_of(state, vertex)->exits[link.exit];
     const qg_place landing = entrance_of(state, vertex);
@@ -414,7 +413,7 @@ static bool do_task(qg_graph_search *state) {
         const bool is_worth_testing =
             v->is_link && (state->phase == QG_GRAPH_WEIGHTED ||
                            !qg_atomic_load_pointer(&tile_of(state, vertex)->rows[v->exit]));
-        if (is_worth_testing && is_outrun(state, vertex)) return true;
+        if (is_worth_testing && is_landing_dominated(state, vertex)) return true;
     }
     expand(state, vertex, kind);
     return true;

@@ -394,7 +394,8 @@ bool qg_begin_visits(qg_tile_graph *graph) {
     graph->cache = world->mesh->cache;
     graph->table_key = (qg_table_key){world->revision > 1 ? qg_cache_owner(world->owner) : 0,
                                       hash_filter(&graph->filter->source)};
-    graph->table = qg_table_find(graph->cache, graph->table_key, world->revision);
+    if (qg_is_large_map(world->connectivity))
+        graph->table = qg_table_find(graph->cache, graph->table_key, world->revision);
     /* The cached ways must serve every search, so they know nothing of its judge or its limit. */
     graph->local.memory = graph->memory;
     graph->local.filter = *graph->filter;
