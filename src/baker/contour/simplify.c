@@ -144,25 +144,27 @@ static int32_t distance2(const qg_contour_side *a, const qg_contour_side *b) {
     return (b->x - a->x) * (b->x - a->x) + (b->z - a->z) * (b->z - a->z);
 }
 
+/* Returns a corner's squared distance from a chord, times the chord's squared length (or 1 if it
+ * has none), which keeps it a whole number. */
+static inline int64_t scaled_distance2(const qg_contour_side *a, const qg_contour_side *b,
+                                       const qg_contour_side *p) {
+    const int64_t length2 = distance2(a, b), turn = qg_side_turn(a, b, p);
+    const int32_t along = (p->x - a->x) * (b->x - a->x) + (p->z - a->z) * (b->z - a->z);
+    if (along > 0 && along < length2) return turn * turn;
+    return distance2(along <= 0 ? a : b, p) * (length2 ? length2 : 1);
+}
+
 /* Returns the corner farthest from the chord, and its squared distance. */
 static violation farthest(const qg_contour_side *sides, uint32_t from, uint32_t to) {
-    const qg_contour_side *a = &sides[from], *b = &sides[to];
-    const int32_t length2 = distance2(a, b), dx = b->x - a->x, dz = b->z - a->z;
-    const int64_t scale = length2 ? length2 : 1;
+    const qg_contour_side a = sides[from], b = sides[to];
     int64_t most = 0;
     uint32_t corner = (from + to) / 2;
     for (uint32_t i = from + 1; i < to; i++) {
-        const qg_contour_side *p = &sides[i];
-        const int64_t along = (p->x - a->x) * dx + (p->z - a->z) * dz, turn = qg_side_turn(a, b, p);
-        /* This is the squared distance to the segment, times `scale` to keep it a whole number. */
-        const int64_t away = along <= 0         ? distance2(a, p) * scale
-                             : along >= length2 ? distance2(b, p) * scale
-                                                : turn * turn;
-        if (away <= most) continue;
-        most = away;
-        corner = i;
+        const int64_t away = scaled_distance2(&a, &b, &sides[i]);
+        corner = away > most ? i : corner;
+        most = away > most ? away : most;
     }
-    return (violation){(double)most / (double)scale, corner};
+    return (violation){(double)most / qg_max(distance2(&a, &b), 1), corner};
 }
 
 /* Returns by how much a chord passes a side's slack, or 0 if it does not. `reach` is how far out it
@@ -263,14 +265,19 @@ static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t 
     return worst;
 }
 
+/* Returns how far a chain's chords may stray, in fine cells. */
+static double deviation_of(const qg_traced_contours *t, const qg_contour_chain *chain) {
+    return QG_FINE * (chain->across == QG_OPEN_EDGE ? t->config->deviation
+                                                    : qg_fmin(t->config->deviation, SHARED_DEVIATION));
+}
+
 /* Returns the corner at which a chord must be split, or QG_NONE if it is acceptable. */
 static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t from,
                              uint32_t to) {
     if (to - from < 2) return QG_NONE;
     const qg_contour_side *sides = t->sides.items;
     const bool is_open = chain->across == QG_OPEN_EDGE;
-    const double limit = QG_FINE * (is_open ? t->config->deviation
-                                            : qg_fmin(t->config->deviation, SHARED_DEVIATION));
+    const double limit = deviation_of(t, chain);
     /* The tests go from the cheapest to the costliest: the deviation, real corners, narrow
      * strips, and safety. */
     const violation far = farthest(sides, from, to);
@@ -313,12 +320,16 @@ void qg_split_chord(qg_traced_contours *t, const qg_contour_chain *chain, uint32
  * corner whose two chords can be one, but leaves at least `least` chords. */
 static void prune(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t least) {
     qg_contour_side *sides = t->sides.items;
+    const double limit = deviation_of(t, chain);
     uint32_t chords = 0;
     for (uint32_t i = chain->first; i < chain->last; i++) chords += sides[i].kept;
     for (uint32_t from = chain->first, middle = qg_next_kept(sides, from);
          middle < chain->last && chords > least;) {
         const uint32_t to = qg_next_kept(sides, middle);
-        if (split_corner(t, chain, from, to) == QG_NONE) {
+        /* Mostly the corner itself is too far from the chord, and no other need be looked at. */
+        if ((double)scaled_distance2(&sides[from], &sides[to], &sides[middle]) <=
+                limit * limit * distance2(&sides[from], &sides[to]) &&
+            split_corner(t, chain, from, to) == QG_NONE) {
             sides[middle].kept = false;
             chords--;
         } else {

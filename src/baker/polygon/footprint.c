@@ -10,14 +10,18 @@ static qg_fixed fine_corner(const qg_tile_draft *tile, uint32_t corner) {
 
 /* Widens each row that the edge from `a` to `b` passes through. `a` comes first in z. */
 static void widen_rows(qg_footprint *f, qg_fixed a, qg_fixed b) {
-    /* Positions along x are multiplied by the edge's depth, which makes them whole numbers. */
-    const int32_t depth = b.z - a.z, cell = depth * QG_FINE;
-    for (int32_t z = a.z, x = a.x * depth; z < b.z;) {
-        const int32_t row = z / QG_FINE;
-        z = qg_min((row + 1) * QG_FINE, b.z);
-        const int32_t end = a.x * depth + (b.x - a.x) * (z - a.z);
-        f->grid.first[row] = qg_min(f->grid.first[row], qg_min(x, end) / cell);
-        f->grid.last[row] = qg_max(f->grid.last[row], (qg_max(x, end) + cell - 1) / cell - 1);
+    if (a.z == b.z) return;
+    /* Positions along x are in cells, with 32 bits of fraction. One that is not on a cell's border
+     * is at least 2^-11 from it, so a nudge of 2^-16 outweighs the rounding. */
+    const int64_t one = (INT64_C(1) << 32) / QG_FINE, nudge = 1 << 16;
+    const int64_t per_z = (int64_t)((double)(b.x - a.x) / (b.z - a.z) * (double)one);
+    int64_t x = a.x * one;
+    for (int32_t row = a.z / QG_FINE; row * QG_FINE < b.z; row++) {
+        const int64_t end = a.x * one + per_z * (qg_min((row + 1) * QG_FINE, b.z) - a.z);
+        f->grid.first[row] =
+            qg_min(f->grid.first[row], (int32_t)(((per_z < 0 ? end : x) + nudge) >> 32));
+        f->grid.last[row] =
+            qg_max(f->grid.last[row], (int32_t)(((per_z < 0 ? x : end) - nudge) >> 32));
         x = end;
     }
 }

@@ -39,6 +39,7 @@ static bool is_within_step(const qg_floor *floor, uint32_t cell, int32_t off) {
 typedef struct sample {
     qg_fixed at;
     uint32_t cell; /* QG_NONE if there is no floor to measure */
+    bool is_exact; /* otherwise the point is in the cell, and its height is that of the centre */
     bool kept;
 } sample;
 
@@ -65,30 +66,39 @@ static sample sample_beside(const height_builder *s, int32_t x, int32_t z) {
         if (!qg_is_cell(b.cell)) continue;
         if (i & 1) b = step_if_kept(s->floor, b, toward_x > 0 ? QG_WEST : QG_EAST);
         if (i & 2) b = step_if_kept(s->floor, b, toward_z > 0 ? QG_NORTH : QG_SOUTH);
+        if (qg_fmin(b.x, b.z) >= -0.5 && qg_fmax(b.x, b.z) < 0.5)
+            return (sample){{x, s->floor->ground[b.cell], z}, b.cell, false, false};
         return (sample){
-            {x, qg_round(qg_ground_near(s->floor, b.cell, b.x, b.z)), z}, b.cell, false};
+            {x, qg_round(qg_ground_near(s->floor, b.cell, b.x, b.z)), z}, b.cell, true, false};
     }
-    return (sample){{x, 0, z}, QG_NONE, false};
+    return (sample){{x, 0, z}, QG_NONE, true, false};
 }
 
 /* The ground at a point on an edge is read from the cell that contains the point, so that the
  * polygon across the edge reads the same. */
 static inline sample sample_at(const height_builder *s, int32_t x, int32_t z) {
-    const uint32_t cell = qg_footprint_at(s->footprint, x >> QG_SUBCELL_BITS, z >> QG_SUBCELL_BITS);
+    const int32_t column = x >> QG_SUBCELL_BITS, row = z >> QG_SUBCELL_BITS;
+    const uint32_t cell = qg_footprint_at(s->footprint, column, row);
     if (!qg_is_cell(cell)) return sample_beside(s, x, z);
-    const double ground = qg_ground_near(s->floor, cell, (x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
-                                         (z % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL);
-    return (sample){{x, qg_round(ground), z}, cell, false};
+    return (sample){{x, s->footprint->grid.ground[row][column], z}, cell, false, false};
+}
+
+static void make_exact(const qg_floor *floor, sample *p) {
+    p->at.y = qg_round(qg_ground_near(floor, p->cell, (p->at.x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
+                                      (p->at.z % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL));
+    p->is_exact = true;
 }
 
 /* Returns the sample between two others that is farthest in height from the line joining them,
- * or -1 if none is too far. */
-static int32_t worst_sample(const height_builder *s, const sample *samples, int32_t from,
-                            int32_t to) {
+ * or -1 if none is too far. Only those that may be are measured exactly. */
+static int32_t worst_sample(const height_builder *s, sample *samples, int32_t from, int32_t to) {
     const double rise = (double)(samples[to].at.y - samples[from].at.y) / (to - from);
     int32_t worst = -1, most = EDGE_ERROR;
     for (int32_t i = from + 1; i < to; i++) {
-        const int32_t off = samples[from].at.y + (int32_t)(rise * (i - from)) - samples[i].at.y;
+        const int32_t line = samples[from].at.y + (int32_t)(rise * (i - from));
+        if (qg_abs(line - samples[i].at.y) <= most - EDGE_ERROR / 4) continue;
+        if (!samples[i].is_exact) make_exact(s->floor, &samples[i]);
+        const int32_t off = line - samples[i].at.y;
         if (qg_abs(off) <= most || samples[i].cell == QG_NONE ||
             is_within_step(s->floor, samples[i].cell, off))
             continue;
@@ -102,12 +112,12 @@ static int32_t worst_sample(const height_builder *s, const sample *samples, int3
  * index. */
 static int32_t sample_edge(const height_builder *s, qg_fixed a, qg_fixed b, sample *samples) {
     const int32_t last = qg_max(qg_max(qg_abs(b.x - a.x), qg_abs(b.z - a.z)) / QG_SUBCELLS, 1);
-    samples[0] = (sample){a, QG_NONE, true};
+    samples[0] = (sample){a, QG_NONE, true, true};
     /* Positions have 16 bits of fraction, and start half a subcell on so that they round. */
     const int32_t dx = (b.x - a.x) * 0x10000 / last, dz = (b.z - a.z) * 0x10000 / last;
     for (int32_t i = 1; i < last; i++)
         samples[i] = sample_at(s, a.x + ((dx * i + 0x8000) >> 16), a.z + ((dz * i + 0x8000) >> 16));
-    samples[last] = (sample){b, QG_NONE, true};
+    samples[last] = (sample){b, QG_NONE, true, true};
     /* This is Douglas-Peucker simplification on the heights. */
     for (int32_t from = 0; from < last;) {
         int32_t to = from + 1;

@@ -10,7 +10,7 @@
 typedef struct qg_overlap_search {
     const qg_floor *floor;
     const uint32_t *label; /* by slot */
-    int32_t slack; /* height units; a floor cell's top is at most this far from its ground */
+    int32_t slack; /* height units; a floor cell's top is at most this far above its ground */
     uint64_t spans_searched;
 } qg_overlap_search;
 
@@ -23,7 +23,7 @@ qg_overlap_search_make(const qg_floor *floor, const qg_bake_config *config, cons
 static inline qg_cell_row qg_spans_within(qg_overlap_search *s, uint32_t column,
                                           const qg_region *region) {
     const int32_t *top = s->floor->spans->high;
-    const int32_t low = region->low - s->slack, high = region->high + s->slack;
+    const int32_t low = region->low, high = region->high + s->slack;
     uint32_t first = s->floor->spans->first[column];
     const uint32_t end = s->floor->spans->first[column + 1];
     for (uint32_t count = end - first; count > 1; count -= count / 2)
@@ -38,13 +38,18 @@ static inline qg_cell_row qg_spans_within(qg_overlap_search *s, uint32_t column,
  * are those of `region`. */
 static inline bool qg_column_has_label(qg_overlap_search *s, uint32_t column, uint32_t except,
                                        uint32_t wanted, const qg_region *region) {
-    /* Mostly `except` is in the column, and the spans next to it are too low and too high. */
-    const uint32_t *column_of = s->floor->gaps.column;
-    const int32_t *top = s->floor->spans->high;
-    if (qg_is_cell(except) &&
-        (column_of[except + 1] != column || top[except + 1] > region->high + s->slack) &&
-        (except == s->floor->spans->first[column] || top[except - 1] < region->low - s->slack))
-        return false;
+    /* Mostly `except` is in the column, and the region is within less than a storey of it. */
+    if (qg_is_cell(except)) {
+        const int32_t ground = s->floor->ground[except];
+        if (qg_max(region->high - ground, ground - region->low) + s->slack < s->floor->gaps.height)
+            return false;
+        /* On a slope, the spans next to it may still be too high and too low. */
+        const uint32_t *first = s->floor->spans->first + column;
+        const int32_t *top = s->floor->spans->high;
+        if ((except + 1 == first[1] || top[except + 1] > region->high + s->slack) &&
+            (except == first[0] || top[except - 1] < region->low))
+            return false;
+    }
     for (qg_cell_row spans = qg_spans_within(s, column, region); spans.first < spans.end;
          spans.first++)
         if (s->label[spans.first] == wanted && spans.first != except) return true;
