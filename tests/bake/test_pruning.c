@@ -1,6 +1,8 @@
 /* test_pruning.c: checks that a bake keeps only what its seeds can reach, and drops small
  * islands. */
 #include "fixture.h"
+#include "runtime/mesh/edge_gap.h"
+#include "runtime/world/mesh.h"
 #include "support/testing.h"
 
 enum { STREET = 1, CRATE = 2, PIT = 4, ISLAND = 8, PLACES = 4 };
@@ -91,6 +93,33 @@ static void pruned_polygons_are_counted_apart_and_lose_their_links(void **state)
     qg_mesh_destroy(pruned);
 }
 
+/* The scene lies in one tile: a yard, a box with sealed floor in it, and a crate that is too small.
+ */
+static void only_islands_that_stay_have_the_floor_beyond_their_edges_measured(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 2, 2, 22, 22, 0);
+    qg_scene_box(&scene, (qg_vec3){5, 0, 5}, (qg_vec3){11, 3, 11});
+    qg_scene_box(&scene, (qg_vec3){15, 0, 15}, (qg_vec3){16.5f, 1, 16.5f});
+    const qg_input input = qg_scene_input(&scene);
+    qg_settings settings = walking_settings();
+    settings.min_island_area = 2;
+    qg_mesh *mesh = bake_input(&input, &settings);
+    assert_true(info_of(mesh).sealed_polygons > 0 && info_of(mesh).pruned_polygons > 0);
+    const qg_tile_instance *instance = &mesh->map.instances[0];
+    const qg_tile *tile = instance->tile;
+    for (uint32_t p = 0; p < tile->polygon_count; p++)
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
+            const qg_edge_gap gap =
+                qg_gap_beyond(&mesh->map, instance->first_id + p, c - tile->first_corner[p], 0.5);
+            assert_int_equal(gap.end != QG_GAP_UNKNOWN,
+                             qg_across(tile, c) == QG_OPEN_EDGE &&
+                                 instance->mask[tile->piece[p]] == QG_LIVE);
+        }
+    qg_mesh_destroy(mesh);
+    qg_scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_pruned_unless_asked),
@@ -99,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_seed_follows_hand_placed_links_in_their_own_direction),
         cmocka_unit_test(an_island_is_dropped_by_its_whole_area_across_tiles),
         cmocka_unit_test(pruned_polygons_are_counted_apart_and_lose_their_links),
+        cmocka_unit_test(only_islands_that_stay_have_the_floor_beyond_their_edges_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -267,8 +267,9 @@ static violation worst_narrowing(qg_traced_contours *t, uint32_t from, uint32_t 
 
 /* Returns how far a chain's chords may stray, in fine cells. */
 static double deviation_of(const qg_traced_contours *t, const qg_contour_chain *chain) {
-    return QG_FINE * (chain->across == QG_OPEN_EDGE ? t->config->deviation
-                                                    : qg_fmin(t->config->deviation, SHARED_DEVIATION));
+    return QG_FINE * (chain->across == QG_OPEN_EDGE
+                          ? t->config->deviation
+                          : qg_fmin(t->config->deviation, SHARED_DEVIATION));
 }
 
 /* Returns the corner at which a chord must be split, or QG_NONE if it is acceptable. */

@@ -105,6 +105,11 @@ static void seal(const classifier *c) {
         }
 }
 
+double qg_least_island_area2(const qg_settings *settings) {
+    const double subcell = qg_scale_of(settings).cell * QG_SUBCELL;
+    return 2 * qg_decimal_value(settings->min_island_area) / (subcell * subcell);
+}
+
 static bool prune_small(const classifier *c, const qg_settings *settings, qg_arena *arena) {
     const qg_island_classification *v = c->classification;
     uint64_t *area2 = QG_ZEROS(arena, uint64_t, v->island_count);
@@ -112,9 +117,7 @@ static bool prune_small(const classifier *c, const qg_settings *settings, qg_are
     for (uint32_t t = 0; t < c->count; t++)
         for (uint32_t piece = 0; piece < c->summaries[t].piece_count; piece++)
             area2[qg_classified_island(v, t, piece)] += c->summaries[t].pieces[piece].area2;
-    const double subcell = qg_scale_of(settings).cell * QG_SUBCELL;
-    /* Areas are kept doubled and in square subcells, which makes them whole numbers. */
-    const double least = 2 * qg_decimal_value(settings->min_island_area) / (subcell * subcell);
+    const double least = qg_least_island_area2(settings);
     for (uint32_t i = 0; i < v->island_count; i++) {
         v->is_small[i] = (double)area2[i] < least;
         if (v->mask[i] == QG_LIVE && v->is_small[i]) v->mask[i] = QG_PRUNED;

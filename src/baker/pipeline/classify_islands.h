@@ -31,6 +31,9 @@ typedef struct qg_island_classification {
 bool qg_classify_islands(const qg_settings *settings, const qg_tile_summary *summaries,
                          uint32_t count, qg_island_classification *out, qg_arena *arena);
 
+/* Returns `min_island_area`, doubled and in square subcells. Areas in those units are whole. */
+double qg_least_island_area2(const qg_settings *settings);
+
 /* Returns the island that a piece of one summary belongs to. */
 static inline uint32_t qg_classified_island(const qg_island_classification *v, uint32_t summary,
                                             uint32_t piece) {

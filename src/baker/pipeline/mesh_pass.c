@@ -4,12 +4,19 @@
  * memory of the raster buffer. */
 #include "baker/pipeline/passes.h"
 
+#include "baker/pipeline/classify_islands.h"
 #include "baker/pipeline/summary.h"
 #include "baker/polygon/edge_gaps.h"
 #include "baker/polygon/polygons.h"
 #include "baker/region/distance_field.h"
 #include "base/error.h"
 #include "base/sort.h"
+
+/* How much of a region, or of a piece, is in enclosures that may be solid. */
+typedef struct piece_cover {
+    uint32_t cells, covered_cells;
+    uint32_t enclosure; /* the least key of those enclosures; see rank_enclosures() */
+} piece_cover;
 
 typedef struct stages {
     qg_tile_input tile_input;
@@ -19,6 +26,7 @@ typedef struct stages {
     qg_regions regions;
     qg_outlines outlines;
     qg_polygons polygons;
+    piece_cover *covers; /* by region; NULL if no enclosure may be solid */
 } stages;
 
 qg_status qg_fail_to_rasterize(qg_worker *w) {
@@ -83,35 +91,9 @@ static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
     return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
 }
 
-static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
-    s->polygons.draft = (qg_tile_draft){.x = s->tile_input.tile_x, .z = s->tile_input.tile_z};
-    s->polygons.draft.doors = s->floor.doors;
-    qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
-                                         &w->scratch, &w->error);
-    qg_end_stage(w, QG_STAGE_POLYGONS);
-    if (status != QG_OK) return status;
-    if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
-    qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!qg_edge_gaps_measure(&s->floor, &baker->settings, &baker->config, &s->polygons.draft,
-                              &w->scratch))
-        return QG_OUT_OF_MEMORY(&w->error);
-    qg_end_stage(w, QG_STAGE_POLYGONS);
-    if (!baker->validates) return QG_OK;
-    status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
-    return status == QG_OK ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config,
-                                                &w->scratch, &w->error)
-                           : status;
-}
-
 /* A hole in a solid's shell lets the sky into a little of the floor inside. That does not open the
  * solid if it is at most this many cells, and this fraction of a piece. */
 enum { CRACK_CELLS = 256, CRACK_DIVISOR = 8 };
-
-typedef struct piece_cover {
-    uint32_t cells, covered_cells; /* the latter are in enclosures that may be solid */
-    uint32_t enclosure;            /* the least key of those enclosures */
-} piece_cover;
 
 /* Returns a key for each enclosure, with entry -1 for the open sky. Those that reach another tile,
  * and so may yet prove open, come before those that are known to be solid. An open one gets
@@ -136,8 +118,17 @@ static void add_cover(piece_cover *whole, piece_cover part) {
     if (part.enclosure < whole->enclosure) whole->enclosure = part.enclosure;
 }
 
-/* Adds each cell to the cover of its region. */
-static void cover_regions(const stages *s, const uint32_t *keys, piece_cover *covers) {
+static piece_cover *make_covers(uint32_t count, qg_arena *scratch) {
+    piece_cover *covers = QG_NEW(scratch, piece_cover, count);
+    for (uint32_t i = 0; covers && i < count; i++) covers[i] = (piece_cover){0, 0, QG_NONE};
+    return covers;
+}
+
+/* Finds the cover of each region. Returns false if memory runs out. */
+static bool cover_regions(stages *s, qg_arena *scratch) {
+    const uint32_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
+    piece_cover *covers = s->covers = keys ? make_covers(s->regions.count, scratch) : NULL;
+    if (!covers) return !scratch->failed;
     const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++)
         for (qg_cell_row row = qg_tile_row(&s->floor, z); row.first < row.end; row.first++) {
@@ -149,30 +140,83 @@ static void cover_regions(const stages *s, const uint32_t *keys, piece_cover *co
             else
                 add_cover(&covers[region], (piece_cover){1, 1, key});
         }
+    return true;
+}
+
+/* Returns true if no more than a crack is open. */
+static bool is_covered(piece_cover cover) {
+    const uint32_t open_cells = cover.cells - cover.covered_cells;
+    return open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < cover.cells;
+}
+
+/* Returns true if a region is sure to be sealed or pruned, whatever other tiles hold or become: it
+ * joins nothing, and is in a solid of this tile or is too small. */
+static bool is_sure_to_be_masked(const stages *s, uint32_t region, double least_area2) {
+    const qg_outlines *outlines = &s->outlines;
+    for (uint32_t v = outlines->first[region]; v < outlines->first[region + 1]; v++)
+        if (outlines->vertices[v].across != QG_OPEN_EDGE) return false;
+    if (s->covers && is_covered(s->covers[region]) &&
+        s->covers[region].enclosure >= s->enclosure_map.enclosures.count)
+        return true;
+    return least_area2 > 0 && (double)(qg_outlines_area2(outlines, region) * QG_FINE_SUBCELLS *
+                                       QG_FINE_SUBCELLS) < least_area2;
+}
+
+/* Returns whether each polygon is in such a region, or NULL if memory runs out. */
+static const bool *find_masked_polygons(const stages *s, const qg_settings *settings,
+                                        qg_arena *scratch) {
+    const uint32_t *region = s->polygons.region, count = s->polygons.draft.polygon_count;
+    const double least_area2 = qg_least_island_area2(settings);
+    bool *is_masked = QG_NEW(scratch, bool, count);
+    for (uint32_t p = 0; is_masked && p < count; p++)
+        is_masked[p] = p > 0 && region[p] == region[p - 1]
+                           ? is_masked[p - 1]
+                           : is_sure_to_be_masked(s, region[p], least_area2);
+    return is_masked;
+}
+
+static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
+    s->polygons.draft = (qg_tile_draft){.x = s->tile_input.tile_x, .z = s->tile_input.tile_z};
+    s->polygons.draft.doors = s->floor.doors;
+    qg_status status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons,
+                                         &w->scratch, &w->error);
+    qg_end_stage(w, QG_STAGE_POLYGONS);
+    if (status != QG_OK) return status;
+    if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_HEIGHTS);
+    if (!cover_regions(s, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_CHAMBERS);
+    /* No query ever asks what is beyond a masked polygon. */
+    const bool *is_masked = find_masked_polygons(s, &baker->settings, &w->scratch);
+    if (!is_masked || !qg_edge_gaps_measure(&s->floor, &baker->settings, &baker->config, is_masked,
+                                            &s->polygons.draft, &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
+    qg_end_stage(w, QG_STAGE_POLYGONS);
+    if (!baker->validates) return QG_OK;
+    status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
+    return status == QG_OK ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config,
+                                                &w->scratch, &w->error)
+                           : status;
 }
 
 /* Finds the enclosure with which each piece is to be judged, and leaves QG_NONE if more than a
  * crack of it is open. Returns false if memory runs out. */
 static bool find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_piece,
                                   qg_arena *scratch) {
-    const uint32_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
-    if (!keys) return !scratch->failed;
-    const uint32_t count = tile->piece_count + s->regions.count;
-    piece_cover *covers = QG_NEW(scratch, piece_cover, count);
-    if (!covers) return false;
-    for (uint32_t i = 0; i < count; i++) covers[i] = (piece_cover){0, 0, QG_NONE};
-    piece_cover *of_region = covers + tile->piece_count;
-    cover_regions(s, keys, of_region);
+    if (!s->covers) return true;
+    piece_cover *covers = make_covers(tile->piece_count, scratch);
+    uint32_t *last_region = QG_NONES(scratch, tile->piece_count);
+    if (scratch->failed) return false;
+    /* A region counts once for each piece that it has a part in. */
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
-        piece_cover *region = &of_region[s->polygons.region[p]];
-        add_cover(&covers[tile->piece[p]], *region);
-        region->cells = region->covered_cells = 0; /* A region counts once. */
+        const uint32_t piece = tile->piece[p], region = s->polygons.region[p];
+        if (last_region[piece] != region) add_cover(&covers[piece], s->covers[region]);
+        last_region[piece] = region;
     }
-    for (uint32_t piece = 0; piece < tile->piece_count; piece++) {
-        const uint32_t open_cells = covers[piece].cells - covers[piece].covered_cells;
-        if (open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < covers[piece].cells)
+    for (uint32_t piece = 0; piece < tile->piece_count; piece++)
+        if (is_covered(covers[piece]))
             of_piece[piece] = covers[piece].enclosure % s->enclosure_map.enclosures.count;
-    }
     return true;
 }
 

@@ -496,7 +496,8 @@ static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
 }
 
 bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
-                          const qg_bake_config *config, qg_tile_draft *draft, qg_arena *arena) {
+                          const qg_bake_config *config, const bool *is_skipped,
+                          qg_tile_draft *draft, qg_arena *arena) {
     gap_builder b = {.floor = floor,
                      .config = config,
                      .tile = draft,
@@ -507,7 +508,7 @@ bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
     b.runs = QG_NEW(arena, run, QG_TILE_CELLS);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
         for (uint32_t c = draft->first_corner[p]; c < draft->first_corner[p + 1]; c++)
-            if (draft->across[c] == QG_OPEN_EDGE) measure_edge(&b, p, c);
+            if (draft->across[c] == QG_OPEN_EDGE && !is_skipped[p]) measure_edge(&b, p, c);
         draft->first_gap[p + 1] = b.gaps.count;
     }
     draft->gaps = b.gaps.items;

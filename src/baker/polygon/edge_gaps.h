@@ -5,8 +5,10 @@
 
 #include "baker/voxel/floor.h"
 
-/* Fills the draft's `first_gap` and `gaps`, in `arena`. Returns false if memory runs out. */
+/* Fills the draft's `first_gap` and `gaps`, in `arena`. The polygons that `is_skipped` marks get
+ * none. Returns false if memory runs out. */
 bool qg_edge_gaps_measure(const qg_floor *floor, const qg_settings *settings,
-                          const qg_bake_config *config, qg_tile_draft *draft, qg_arena *arena);
+                          const qg_bake_config *config, const bool *is_skipped,
+                          qg_tile_draft *draft, qg_arena *arena);
 
 #endif

@@ -84,8 +84,9 @@ static inline sample sample_at(const height_builder *s, int32_t x, int32_t z) {
 }
 
 static void make_exact(const qg_floor *floor, sample *p) {
-    p->at.y = qg_round(qg_ground_near(floor, p->cell, (p->at.x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
-                                      (p->at.z % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL));
+    p->at.y =
+        qg_round(qg_ground_near(floor, p->cell, (p->at.x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
+                                (p->at.z % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL));
     p->is_exact = true;
 }
 

@@ -165,24 +165,36 @@ static bool has_edge_gaps(const qg_tile_draft *tile) {
 /* A run's first byte is its head without the edge's number, plus these. */
 enum { HAS_POSITION = QG_RUN_EDGE, HAS_TWO_WIDTHS = 16, EDGE_GOES_ON = 32 };
 
+/* Writes the runs of one edge, which start at `run` if it has any. Returns the run after them. */
+static const qg_gap_run *put_gap_runs(qg_byte_writer *out, uint32_t edge, const qg_gap_run *run,
+                                      const qg_gap_run *end) {
+    if (run == end || qg_run_edge(*run) != edge) qg_put_varint(out, QG_GAP_UNKNOWN);
+    for (; run < end && qg_run_edge(*run) == edge; run++) {
+        const bool has_position = run->position != 1, is_sloped = run->widths[0] != run->widths[1];
+        const bool goes_on = run + 1 < end && qg_run_edge(run[1]) == edge;
+        qg_put_varint(out, (uint32_t)run->head % QG_RUN_EDGE + (has_position ? HAS_POSITION : 0) +
+                               (is_sloped ? HAS_TWO_WIDTHS : 0) + (goes_on ? EDGE_GOES_ON : 0));
+        if (has_position) qg_put_bytes(out, &run->position, 1);
+        qg_put_bytes(out, run->widths, is_sloped ? 2 : 1);
+    }
+    return run;
+}
+
 static void put_edge_gaps(qg_byte_writer *out, const qg_tile_draft *tile) {
-    for (uint32_t p = 0; p < tile->polygon_count; p++)
-        for (uint32_t i = tile->first_gap[p], end = tile->first_gap[p + 1]; i < end; i++) {
-            const qg_gap_run run = tile->gaps[i];
-            const bool has_position = run.position != 1, is_sloped = run.widths[0] != run.widths[1];
-            const bool goes_on = i + 1 < end && qg_run_edge(tile->gaps[i + 1]) == qg_run_edge(run);
-            qg_put_varint(out, (uint32_t)run.head % QG_RUN_EDGE +
-                                   (has_position ? HAS_POSITION : 0) +
-                                   (is_sloped ? HAS_TWO_WIDTHS : 0) + (goes_on ? EDGE_GOES_ON : 0));
-            if (has_position) qg_put_bytes(out, &run.position, 1);
-            qg_put_bytes(out, run.widths, is_sloped ? 2 : 1);
-        }
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        const qg_gap_run *run = tile->gaps + tile->first_gap[p];
+        for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++)
+            if (tile->across[c] == QG_OPEN_EDGE)
+                run = put_gap_runs(out, c - tile->first_corner[p], run,
+                                   tile->gaps + tile->first_gap[p + 1]);
+    }
 }
 
 /* Reads the runs of one edge into `gaps` from `count` on, and returns the new count. */
 static uint32_t get_gap_runs(qg_byte_reader *in, uint32_t edge, qg_gap_run *gaps, uint32_t count) {
     for (uint32_t head = EDGE_GOES_ON, least = 0; head & EDGE_GOES_ON;) {
         head = qg_get_varint(in, 2 * EDGE_GOES_ON - 1);
+        if (head % QG_ROUGH_RUN == QG_GAP_UNKNOWN) break;
         qg_gap_run run = {.head = (uint8_t)(edge * QG_RUN_EDGE + head % QG_RUN_EDGE)};
         run.position = head & HAS_POSITION ? qg_get_byte(in) : 1;
         run.widths[0] = qg_get_byte(in);

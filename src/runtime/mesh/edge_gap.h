@@ -20,7 +20,7 @@
 #include "runtime/mesh/map.h"
 
 typedef enum qg_gap_end {
-    QG_GAP_UNKNOWN, /* the edge is not open, or its tile came from a file of version 1 */
+    QG_GAP_UNKNOWN, /* the edge is not open, is masked, or came from a file of version 1 */
     QG_GAP_WALL,    /* a solid, a low ceiling, or ground that is marked as not walkable */
     QG_GAP_DROP,
     QG_GAP_FLOOR /* the floor goes on for as far as the bake looked */
