@@ -76,13 +76,12 @@ static int by_bottom(const void *a, const void *b) {
     return ((const qg_extent *)a)->low - ((const qg_extent *)b)->low;
 }
 
-static void check_cell(const sample *s, const qg_column *column, int32_t x, int32_t z,
-                       qg_extent *all) {
+static void check_cell(const sample *s, qg_column column, int32_t x, int32_t z, qg_extent *all) {
     if (!qg_window_tile(&s->window, x, z)) {
-        assert_ptr_equal(column, qg_empty_column());
+        assert_int_equal(qg_count_extents(column.solid) + qg_count_extents(column.blocked), 0);
         return;
     }
-    assert_list(column->solid, all, all + spans_at(s, x, z, 0, all));
+    assert_list(column.solid, all, all + spans_at(s, x, z, 0, all));
     const double radius = qg_swept_radius(&s->m);
     const int32_t rim = qg_cells_within(radius), side = 2 * rim + 1;
     size_t count = 0;
@@ -95,7 +94,7 @@ static void check_cell(const sample *s, const qg_column *column, int32_t x, int3
     qsort(all, count, sizeof *all, by_bottom);
     qg_extent *end = all;
     for (size_t i = 0; i < count; i++) end = qg_extents_add(all, end, all[i]);
-    assert_list(column->blocked, all, end);
+    assert_list(column.blocked, all, end);
 }
 
 static void check_radius(float radius, bool vectors) {
@@ -117,9 +116,9 @@ static void check_radius(float radius, bool vectors) {
                       z = (int32_t)qg_random_below(&random, QG_TILE_CELLS + 2 * RANGE) - RANGE;
         check_cell(&s, qg_column_at(&c, x, z), x, z, all);
     }
-    assert_true(qg_extents_overlap(qg_column_at(&c, -RANGE - 1, 0)->blocked, 1 << 24, 1 << 24));
+    assert_true(qg_extents_overlap(qg_column_at(&c, -RANGE - 1, 0).blocked, 1 << 24, 1 << 24));
     assert_true(
-        qg_extents_overlap(qg_column_at(&c, 0, QG_TILE_CELLS + RANGE)->blocked, 1 << 24, 1 << 24));
+        qg_extents_overlap(qg_column_at(&c, 0, QG_TILE_CELLS + RANGE).blocked, 1 << 24, 1 << 24));
     for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.airs[tile].memory);
     qg_arena_release(&s.arena);
     qg_arena_release(&s.scratch);

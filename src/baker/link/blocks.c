@@ -20,7 +20,7 @@
 
 #include <string.h>
 
-enum { SIZE = QG_BLOCK_CELLS, CELLS = SIZE * SIZE };
+enum { SIZE = QG_BLOCK_CELLS };
 enum { GROOVE_REACH = 3 }; /* cells to each side that are read to judge a groove */
 
 /* A layer is a pair of planes. Bottoms are negated, so that dilating takes the greatest of both. */
@@ -34,7 +34,7 @@ struct qg_block_builder {
     const qg_bake_config *config;
     qg_dilation_kernels kernels;
     qg_pinches *pinches;
-    qg_arena *memory, *scratch;
+    qg_arena *scratch;
     int32_t border, width; /* cells: around the block; along a side of a plane */
     size_t area, stride;   /* numbers in a plane; from one plane to the next */
     int32_t core;          /* cells from the middle of the disc's core to its side */
@@ -42,18 +42,17 @@ struct qg_block_builder {
     int32_t *reach;        /* by a column of the core, from its middle: half its length */
 
     /* The rest is for the current block. */
-    int32_t x, z;          /* its least cell in the tile */
-    qg_extent *row_spans;  /* by row of a plane: a range of spans */
-    QG_LIST(int32_t) cuts; /* by layer: the height below which its spans start */
-    QG_LIST(int32_t) heap; /* by layer: the planes of its spans, and then of those dilated */
-    layer cores[2];        /* the last two layers, dilated by the core */
+    int32_t x, z;            /* its least cell in the tile */
+    QG_LIST(int32_t) cuts;   /* by layer: the height below which its spans start */
+    QG_LIST(int32_t) heap;   /* the layers; then the same, dilated and with no border */
+    layer cores[2];          /* the last two layers, dilated by the core */
+    qg_extent layer_rows[2]; /* the rows in which those two have spans */
     int32_t *work[3];
     int32_t *highest; /* the greatest top of the cores so far */
     int32_t *level;   /* the same, raised over whatever leaves no gap above it */
     uint32_t *grooves;
     qg_changes solid_changes, blocked_changes;
-    uint16_t column_of[CELLS];
-    QG_LIST(qg_column) columns;
+    uint16_t places[QG_BLOCK_AREA];
     QG_LIST(qg_extent) extents;
 };
 
@@ -66,14 +65,13 @@ int32_t qg_block_border(const qg_bake_config *config) {
 }
 
 qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_config *config,
-                                        qg_pinches *pinches, qg_arena *memory, qg_arena *scratch) {
+                                        qg_pinches *pinches, qg_arena *scratch) {
     qg_block_builder *b = QG_ZEROS(scratch, qg_block_builder, 1);
     if (!b) return NULL;
     b->spans = spans;
     b->config = config;
     b->kernels = QG_DISPATCH(config->instruction_set, qg_dilation_kernels);
     b->pinches = pinches;
-    b->memory = memory;
     b->scratch = scratch;
     b->border = qg_block_border(config);
     b->width = SIZE + 2 * b->border;
@@ -82,7 +80,6 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
     b->core = core_of(config);
     b->depth = config->height * 7 / 8;
     b->reach = QG_ZEROS(scratch, int32_t, (size_t)b->core + 1);
-    b->row_spans = QG_NEW(scratch, qg_extent, (size_t)b->width);
     b->grooves = QG_NEW(scratch, uint32_t, b->area);
     int32_t **const planes[] = {&b->cores[0].planes[0],
                                 &b->cores[0].planes[1],
@@ -106,13 +103,13 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
 /* ---- Peeling ---- */
 
 static layer solid_layer(const qg_block_builder *b, uint32_t index) {
-    int32_t *first = b->heap.items + QG_MAX_LANES + 4 * b->stride * index;
+    int32_t *first = b->heap.items + QG_MAX_LANES + 2 * b->stride * index;
     return (layer){{first, first + b->stride}};
 }
 
 static layer dilated_layer(const qg_block_builder *b, uint32_t index) {
-    int32_t *first = solid_layer(b, index).planes[0] + 2 * b->stride;
-    return (layer){{first, first + b->stride}};
+    int32_t *first = solid_layer(b, b->cuts.count).planes[0] + (size_t)2 * QG_BLOCK_AREA * index;
+    return (layer){{first, first + QG_BLOCK_AREA}};
 }
 
 /* Returns the part of a plane that the tile's grid covers, along the axis on which the block starts
@@ -128,44 +125,41 @@ static const uint32_t *first_span(const qg_block_builder *b, int32_t i, int32_t 
     return b->spans->first + ((b->z + shift + k) * b->config->width + b->x + shift + i);
 }
 
-static bool find_cuts(qg_block_builder *b, qg_extent across, qg_extent rows) {
-    for (int32_t k = rows.low; k < rows.high; k++)
-        b->row_spans[k] = (qg_extent){(int32_t)*first_span(b, across.low, k),
-                                      (int32_t)*first_span(b, across.high, k)};
+/* Ground that is one sheet is one layer however far it climbs, because the spans under any disc
+ * still overlap in a chain. */
+static bool find_cuts(qg_block_builder *b, const qg_span_patch *patch) {
     b->cuts.count = 0;
+    if (b->kernels.is_one_sheet(patch, b->config->height))
+        return QG_APPEND(b->scratch, &b->cuts, QG_HEIGHT_LIMIT);
     for (int32_t cut = -QG_HEIGHT_LIMIT;;) {
-        const int32_t top = b->kernels.lowest_top(b->spans, b->row_spans + rows.low,
-                                                  (size_t)(rows.high - rows.low), cut);
+        const int32_t top = b->kernels.lowest_top(patch, cut);
         if (top == QG_HEIGHT_LIMIT) return true;
         cut = top + b->config->height;
         if (!QG_APPEND(b->scratch, &b->cuts, cut)) return false;
     }
 }
 
-/* Copies the spans of one row into their layers. The gap above a span is at least the body's
- * height, so no two of a column are in one layer. */
-static void peel_row(const qg_block_builder *b, qg_extent across, int32_t k) {
-    const uint32_t *first = first_span(b, across.low, k);
-    const int32_t *low = b->spans->low, *high = b->spans->high, *cuts = b->cuts.items;
-    const size_t stride = b->stride;
-    int32_t *cell = solid_layer(b, 0).planes[DEPTHS] + (k * b->width + across.low);
-    uint32_t s = first[0];
-    for (int32_t i = 0; i < across.high - across.low; i++, cell++)
-        for (size_t index = 0, end = first[i + 1]; s < end; s++, index++) {
-            while (low[s] >= cuts[index]) index++;
-            cell[4 * stride * index] = -low[s];
-            cell[4 * stride * index + stride] = high[s];
-        }
-}
-
+/* The gap above a span is at least the body's height, so no two of a column are in one layer. */
 static bool peel_layers(qg_block_builder *b) {
     const qg_extent across = part_in_grid(b, b->x), rows = part_in_grid(b, b->z);
-    if (!find_cuts(b, across, rows) ||
-        !QG_RESERVE(b->scratch, &b->heap, 4 * b->stride * b->cuts.count + QG_MAX_LANES))
+    const qg_span_patch patch = {b->spans, first_span(b, across.low, rows.low),
+                                 across.high - across.low, rows.high - rows.low};
+    if (!find_cuts(b, &patch)) return false;
+    const uint32_t count = b->cuts.count;
+    if (count == 0) return true;
+    const size_t row_spans = (size_t)b->width * count + QG_MAX_LANES;
+    if (!QG_RESERVE(b->scratch, &b->heap,
+                    QG_MAX_LANES + 2 * (b->stride + QG_BLOCK_AREA) * count + row_spans))
         return false;
-    for (uint32_t i = 0; i < b->cuts.count; i++)
-        b->kernels.fill(solid_layer(b, i).planes[0], QG_NOTHING, 2 * b->stride);
-    for (int32_t k = rows.low; k < rows.high; k++) peel_row(b, across, k);
+    int32_t *first = solid_layer(b, 0).planes[0];
+    const qg_layer_heap heap = {first + (rows.low * b->width + across.low),
+                                b->width,
+                                (int32_t)b->stride,
+                                b->cuts.items,
+                                count,
+                                dilated_layer(b, count).planes[0]};
+    b->kernels.fill(first, QG_NOTHING, 2 * b->stride * count);
+    b->kernels.peel(&patch, &heap);
     return true;
 }
 
@@ -207,20 +201,29 @@ static void dilate_by_core(const qg_block_builder *b, int32_t *out, const int32_
     }
 }
 
+/* Returns a range of a plane's rows, widened by `spread`, as rows of the block. The result goes at
+ * most `outside` rows beyond the block. */
+static qg_extent rows_of_block(const qg_block_builder *b, qg_extent rows, int32_t spread,
+                               int32_t outside) {
+    return (qg_extent){qg_max(rows.low - spread - b->border, -outside),
+                       qg_min(rows.high + spread - b->border, SIZE + outside)};
+}
+
 static void dilate_layer(qg_block_builder *b, uint32_t index) {
     const layer solid = solid_layer(b, index), core = b->cores[index & 1],
                 dilated = dilated_layer(b, index);
+    const size_t width = (size_t)b->width, first = (size_t)b->border * (width + 1);
     for (int plane = DEPTHS; plane <= TOPS; plane++) {
         dilate_by_core(b, core.planes[plane], solid.planes[plane]);
-        dilate_step(b, b->work[0], core.planes[plane], core.planes[plane], 1, b->border - 2);
-        dilate_step(b, dilated.planes[plane], b->work[0], b->work[0], (size_t)b->width,
-                    b->border - 1);
+        b->kernels.maximum_of_nine(dilated.planes[plane], core.planes[plane] + first, width);
     }
-    const size_t width = (size_t)b->width, first = (size_t)b->border * (width + 1);
+    const qg_extent cells = b->kernels.occupied_range(solid.planes[TOPS], (int32_t)b->area),
+                    rows = {cells.low / b->width, (cells.high - 1) / b->width + 1};
+    b->layer_rows[index & 1] = rows;
     b->kernels.mark_changes(&b->solid_changes, solid.planes[0] + first, solid.planes[1] + first,
-                            width);
-    b->kernels.mark_changes(&b->blocked_changes, dilated.planes[0] + first,
-                            dilated.planes[1] + first, width);
+                            width, rows_of_block(b, rows, 1, 0));
+    b->kernels.mark_changes(&b->blocked_changes, dilated.planes[0], dilated.planes[1], SIZE,
+                            rows_of_block(b, rows, b->core + 2, 0));
 }
 
 /* ---- Grooves ---- */
@@ -269,15 +272,18 @@ static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_
 static void mark_grooves(const qg_block_builder *b, uint32_t index) {
     const int32_t *tops = b->cores[index & 1].planes[TOPS];
     const layer next = b->cores[(index + (index + 1 < b->cuts.count)) & 1];
-    b->kernels.stack_layer(b->highest, b->level, tops, next.planes[DEPTHS], next.planes[TOPS],
-                           b->config->height, b->area);
-    const int32_t least = b->border - QG_PINCH_SPREAD, end = b->width - least;
+    const int32_t greatest = b->kernels.stack_layer(b->highest, b->level, tops, next.planes[DEPTHS],
+                                                    next.planes[TOPS], b->config->height, b->area);
+    /* A groove is on the layer's core, or in a hole that is at most two cells from it. */
+    const qg_extent rows = rows_of_block(b, b->layer_rows[index & 1], b->core + 2, QG_PINCH_SPREAD),
+                    cells = {(rows.low + b->border) * b->width, (rows.high + b->border) * b->width};
+    if (rows.low >= rows.high) return;
     const uint32_t count =
-        b->kernels.find_grooves(b->grooves, b->level, (uint32_t)(least * b->width),
-                                (uint32_t)(end * b->width), (size_t)b->width, b->depth);
+        b->kernels.find_grooves(b->grooves, b->level, cells, (size_t)b->width, b->depth, greatest);
+    const int32_t least = b->border - QG_PINCH_SPREAD, end = b->width - least;
     for (uint32_t i = 0; i < count; i++) {
         const int32_t cell = (int32_t)b->grooves[i], x = cell % b->width, z = cell / b->width;
-        if (x < least || x >= end || b->level[cell] == QG_NOTHING) continue;
+        if (x < least || x >= end) continue;
         const int32_t sides = passable_groove(b, index, cell);
         if (sides != QG_NOTHING)
             qg_mark_pinch(b->pinches, x - b->border, z - b->border, QG_PINCH_SPREAD,
@@ -297,86 +303,106 @@ static void dilate_layers(qg_block_builder *b) {
 
 /* ---- From layers to lists ---- */
 
-/* Each layer starts above all those before it, so a cell's extent list is its layers in order.
- * `cell` is its place in the first, and bottoms are lowered by `height`. The list is made at
- * `*end`, which is moved past it. */
-static inline qg_extent_list list_from_layers(const qg_block_builder *b, const int32_t *cell,
-                                              int32_t height, qg_extent **end) {
-    qg_extent *const first = *end, *last = first;
-    for (uint32_t i = 0; i < b->cuts.count; i++, cell += 4 * b->stride)
-        if (*cell != QG_NOTHING)
-            last = qg_extents_add(first, last, (qg_extent){-*cell - height, cell[b->stride]});
-    *last = QG_EXTENTS_END;
-    *end = last + 1;
-    return first;
+/* Returns the cells of a row that need a list of their own, being unlike both of those before. */
+static uint32_t new_lists_in_row(const qg_changes *changes, int32_t z) {
+    return (changes->along_x[z] | 1) & (z == 0 ? UINT32_MAX : changes->along_z[z]);
 }
 
-/* Fills one row of `column_of`. A cell that is like the one before it, along z or else along x,
- * shares its column, or one of its two lists. */
-static void list_row(qg_block_builder *b, int32_t z, uint32_t unshared) {
-    const uint32_t all = z == 0 ? UINT32_MAX : 0;
-    const uint32_t solid_x = b->solid_changes.along_x[z] | 1,
-                   blocked_x = b->blocked_changes.along_x[z] | 1,
-                   solid_z = b->solid_changes.along_z[z] | all,
-                   blocked_z = b->blocked_changes.along_z[z] | all;
-    uint16_t *row = b->column_of + (ptrdiff_t)z * SIZE;
+/* These give each other cell of a row the list of the cell before it, along z or else along x. */
+static void start_row(uint16_t *row, int32_t z) {
     if (z > 0) memcpy(row, row - SIZE, SIZE * sizeof *row);
-    const int32_t *cells = solid_layer(b, 0).planes[0] + ((z + b->border) * b->width + b->border);
-    qg_column *columns = b->columns.items;
-    qg_extent *end = b->extents.items + b->extents.count;
-    for (uint32_t bits = solid_z | blocked_z | unshared; bits; bits &= bits - 1) {
-        const uint32_t x = qg_lowest_bit(bits);
-        if (!((solid_x | blocked_x | unshared) >> x & 1)) {
-            row[x] = row[x - 1];
-            continue;
-        }
-        qg_column *column = &columns[b->columns.count];
-        column->solid = !(solid_z >> x & 1)   ? columns[row[x]].solid
-                        : !(solid_x >> x & 1) ? columns[row[x - 1]].solid
-                                              : list_from_layers(b, cells + x, 0, &end);
-        column->blocked = !(blocked_z >> x & 1)   ? columns[row[x]].blocked
-                          : !(blocked_x >> x & 1) ? columns[row[x - 1]].blocked
-                                                  : list_from_layers(b, cells + x + 2 * b->stride,
-                                                                     b->config->height, &end);
-        row[x] = (uint16_t)b->columns.count++;
-    }
-    b->extents.count = (uint32_t)(end - b->extents.items);
 }
 
-/* Copies the lists and the columns out of the builder. Returns the columns, or NULL. */
-static qg_column *keep_columns(const qg_block_builder *b) {
-    const qg_extent *extents = QG_COPY(b->memory, qg_extent, b->extents.items, b->extents.count);
-    qg_column *columns = QG_NEW(b->memory, qg_column, b->columns.count);
-    if (!extents || !columns) return NULL;
-    for (uint32_t i = 0; i < b->columns.count; i++)
-        columns[i] = (qg_column){extents + (b->columns.items[i].solid - b->extents.items),
-                                 extents + (b->columns.items[i].blocked - b->extents.items)};
-    return columns;
+static void finish_row(uint16_t *row, const qg_changes *changes, int32_t z) {
+    for (uint32_t bits = ~(changes->along_x[z] | 1) & (z == 0 ? UINT32_MAX : changes->along_z[z]);
+         bits; bits &= bits - 1)
+        row[qg_lowest_bit(bits)] = row[qg_lowest_bit(bits) - 1];
+}
+
+/* These two write a cell's list at `out`, and return how many extents it has. */
+static inline size_t list_spans(const qg_spans *spans, const uint32_t *first, qg_extent *out) {
+    const size_t start = first[0], count = first[1] - start;
+    size_t i = 0;
+    /* The spans' padding makes it safe to read one even from an empty column. */
+    do out[i] = (qg_extent){spans->low[start + i], spans->high[start + i]};
+    while (++i < count);
+    return count;
+}
+
+/* Each layer starts above all those before it, so a cell's list is its layers in order. Whether one
+ * starts a new extent is hard to predict, so the loop has no branch, and may write to `out[-1]`. */
+static inline size_t list_layers(const int32_t *cell, uint32_t layers, int32_t height,
+                                 qg_extent *out) {
+    const int32_t kept = out[-1].high;
+    qg_extent *last = out - 1;
+    for (int32_t high = QG_NOTHING; layers > 0; layers--, cell += (size_t)2 * QG_BLOCK_AREA) {
+        const int32_t low = -cell[0] - height, top = cell[QG_BLOCK_AREA];
+        last[1].low = low;
+        last += (low >= high) & (top != QG_NOTHING);
+        last->high = high = qg_max(high, top);
+    }
+    out[-1].high = kept;
+    return (size_t)(last + 1 - out);
+}
+
+/* Lists the solid or the blocked heights of the block, in the builder's `places` and `extents`.
+ * Returns how many extents that takes. The first of `extents` is left spare. */
+static inline size_t list_cells(qg_block_builder *b, bool is_solid, uint32_t shift) {
+    const qg_changes *changes = is_solid ? &b->solid_changes : &b->blocked_changes;
+    const qg_spans spans = *b->spans;
+    const uint32_t layers = b->cuts.count;
+    const int32_t height = b->config->height;
+    qg_extent *const extents = b->extents.items + 1;
+    size_t place = 0;
+    for (int32_t z = 0; z < SIZE; z++) {
+        const uint32_t *first = first_span(b, b->border, b->border + z);
+        const int32_t *cells = dilated_layer(b, 0).planes[0] + (ptrdiff_t)z * SIZE;
+        uint16_t *row = b->places + (ptrdiff_t)z * SIZE;
+        start_row(row, z);
+        for (uint32_t bits = new_lists_in_row(changes, z); bits; bits &= bits - 1) {
+            const uint32_t x = qg_lowest_bit(bits);
+            qg_extent *out = extents + (place << shift);
+            const size_t count = is_solid ? list_spans(&spans, first + x, out)
+                                          : list_layers(cells + x, layers, height, out);
+            out[count] = QG_EXTENTS_END;
+            row[x] = (uint16_t)place;
+            place += qg_places_for_list(count, shift);
+        }
+        finish_row(row, changes, z);
+    }
+    return place << shift;
+}
+
+/* Copies what was listed last out of the builder. Returns the grid's own places, or NULL if it
+ * needs none, since all its cells are alike and none may be pinched. */
+static uint16_t *keep_grid(const qg_block_builder *b, size_t count, uint32_t shift, bool may_pinch,
+                           qg_list_grid *out, qg_arena *memory) {
+    const qg_extent *lists = b->extents.items + 1;
+    *out = qg_uniform_grid(QG_COPY(memory, qg_extent, lists, count));
+    if (!may_pinch && count >> shift == qg_places_for_list(qg_count_extents(lists), shift))
+        return NULL;
+    uint16_t *places = QG_COPY(memory, uint16_t, b->places, QG_BLOCK_AREA);
+    *out = (qg_list_grid){places, out->extents, shift};
+    return places;
 }
 
 bool qg_build_block(qg_block_builder *b, int32_t x, int32_t z, qg_column_block *out,
-                    qg_column **own_columns) {
+                    qg_arena *memory) {
     b->x = x;
     b->z = z;
-    b->columns.count = b->extents.count = 0;
-    if (!peel_layers(b) || !QG_RESERVE(b->scratch, &b->columns, (size_t)2 * CELLS) ||
-        !QG_RESERVE(b->scratch, &b->extents, (size_t)2 * CELLS * (b->cuts.count + 1)))
+    if (!peel_layers(b)) return false;
+    if (b->cuts.count == 0) return true;
+    const uint32_t shift = qg_shift_for_lists(b->cuts.count);
+    if (!QG_RESERVE(b->scratch, &b->extents,
+                    ((size_t)QG_BLOCK_AREA * qg_places_for_list(b->cuts.count, shift) << shift) +
+                        1))
         return false;
-    if (b->cuts.count == 0 && !own_columns) return true;
     qg_pinches_start_block(b->pinches, x, z);
     dilate_layers(b);
-    for (int32_t k = 0; k < SIZE; k++) list_row(b, k, own_columns ? UINT32_MAX : 0);
-
-    /* Each pinched cell gets a column of its own, whose lists pinches.c replaces later. */
-    const uint32_t shared = b->columns.count;
-    b->columns.count = qg_pinches_split_columns(b->pinches, b->column_of, b->columns.items, shared);
-    qg_column *columns = keep_columns(b);
-    if (!columns) return false;
-    *out = qg_uniform_block(columns);
-    if (own_columns) *own_columns = columns;
-    if (b->columns.count == 1) return true;
-    out->column_of = QG_COPY(b->memory, uint16_t, b->column_of, CELLS);
-    out->first_pinched = shared;
-    return out->column_of &&
-           qg_pinches_end_block(b->pinches, columns + shared, b->columns.count - shared, out);
+    (void)keep_grid(b, list_cells(b, true, shift), shift, false, &out->solid, memory);
+    uint16_t *places = keep_grid(b, list_cells(b, false, shift), shift, b->pinches->is_any_marked,
+                                 &out->blocked, memory);
+    if (memory->failed) return false;
+    qg_pinches_end_block(b->pinches, out, places);
+    return true;
 }

@@ -9,15 +9,14 @@ int32_t qg_block_border(const qg_bake_config *config);
 
 typedef struct qg_block_builder qg_block_builder;
 
-/* The builder is in `scratch`, and the blocks will be in `memory`. It adds the cells that need fine
- * detail to `pinches`. Returns NULL if memory runs out. */
+/* The builder is in `scratch`. It adds the cells that need fine detail to `pinches`. Returns NULL
+ * if memory runs out. */
 qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_config *config,
-                                        qg_pinches *pinches, qg_arena *memory, qg_arena *scratch);
+                                        qg_pinches *pinches, qg_arena *scratch);
 
-/* Makes the block whose least cell is (x, z) of the tile. If `own_columns` is not NULL, every cell
- * gets a column of its own, which the caller may change through it. Returns false if memory runs
- * out. */
+/* Makes the block whose least cell is (x, z) of the tile, in `memory`. If it has no solids, `out`
+ * is left as it is. Returns false if memory runs out. */
 bool qg_build_block(qg_block_builder *builder, int32_t x, int32_t z, qg_column_block *out,
-                    qg_column **own_columns);
+                    qg_arena *memory);
 
 #endif

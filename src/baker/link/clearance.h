@@ -31,13 +31,12 @@ static inline const qg_column_block *qg_block_in(const qg_clearance *c, uint32_t
                       (i < c->across ? i : c->across)];
 }
 
-static inline const qg_column *qg_column_in(const qg_clearance *c, uint32_t i, uint32_t k) {
-    const qg_column_block *block = qg_block_in(c, i, k);
-    return &block->columns[qg_column_index(block, i, k)];
+static inline qg_column qg_column_in(const qg_clearance *c, uint32_t i, uint32_t k) {
+    return qg_column_in_block(qg_block_in(c, i, k), qg_cell_in_block(i, k));
 }
 
 /* Returns the column at a cell of the world. */
-static inline const qg_column *qg_column_at(const qg_clearance *c, int32_t x, int32_t z) {
+static inline qg_column qg_column_at(const qg_clearance *c, int32_t x, int32_t z) {
     return qg_column_in(c, (uint32_t)(x - c->x), (uint32_t)(z - c->z));
 }
 
@@ -64,18 +63,17 @@ static inline qg_march_point qg_march_advance(qg_march_point from, qg_march_poin
     return (qg_march_point){from.x + step.x * steps, from.z + step.z * steps};
 }
 
-static inline const qg_column *qg_column_on(const qg_clearance *c, qg_march_point point) {
+static inline qg_column qg_column_on(const qg_clearance *c, qg_march_point point) {
     return qg_column_in(c, (uint32_t)point.x >> QG_MARCH_BITS, (uint32_t)point.z >> QG_MARCH_BITS);
 }
 
 static inline qg_extent_list qg_blocked_on(const qg_clearance *c, qg_march_point point) {
-    return qg_column_on(c, point)->blocked;
+    return qg_column_on(c, point).blocked;
 }
 
 static inline bool qg_is_pinched_on(const qg_clearance *c, qg_march_point point) {
     const uint32_t i = (uint32_t)point.x >> QG_MARCH_BITS, k = (uint32_t)point.z >> QG_MARCH_BITS;
-    const qg_column_block *block = qg_block_in(c, i, k);
-    return qg_column_index(block, i, k) >= block->first_pinched;
+    return qg_block_in(c, i, k)->blocked.places[qg_cell_in_block(i, k)] >= QG_PINCHED;
 }
 
 /* Returns the top of the dilated solid that is below feet at height `y`, or that contains them. */

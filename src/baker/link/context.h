@@ -137,7 +137,7 @@ static inline bool qg_point_is_in_range(const qg_link_context *context, qg_point
     return qg_is_in_range(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
 
-static inline const qg_column *qg_column_near(const qg_link_context *context, qg_point p) {
+static inline qg_column qg_column_near(const qg_link_context *context, qg_point p) {
     return qg_column_at(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
 
@@ -146,7 +146,7 @@ static inline bool qg_is_pinched_near(const qg_link_context *context, qg_point p
 }
 
 static inline qg_extent_list qg_blocked_near(const qg_link_context *context, qg_point p) {
-    return qg_column_near(context, p)->blocked;
+    return qg_column_near(context, p).blocked;
 }
 
 /* Returns the level unit vector from `a` to `b`, which must differ in plan view. */

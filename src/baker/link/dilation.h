@@ -14,26 +14,63 @@ typedef struct qg_changes {
     uint32_t along_x[QG_BLOCK_CELLS], along_z[QG_BLOCK_CELLS];
 } qg_changes;
 
+/* A rectangle of a tile's columns. */
+typedef struct qg_span_patch {
+    const qg_spans *spans;
+    const uint32_t *first; /* the entry of `spans->first` for its least cell */
+    int32_t columns, rows;
+} qg_span_patch;
+
+/* Where the spans of a patch are to be copied. Each layer is a plane of negated bottoms and then
+ * one of tops. */
+typedef struct qg_layer_heap {
+    int32_t *first;      /* the patch's least cell in the first plane */
+    int32_t width;       /* of a plane */
+    int32_t stride;      /* from one plane to the next */
+    const int32_t *cuts; /* by layer: the height below which its spans start */
+    uint32_t count;
+    int32_t *places; /* working memory: one for each span of a row, and QG_MAX_LANES more */
+} qg_layer_heap;
+
+/* Partial extents (solid_columns.h) as a structure of arrays, in any order. */
+typedef struct qg_part_arrays {
+    int32_t *low, *high, *mask;
+    uint32_t count;
+} qg_part_arrays;
+
 typedef struct qg_dilation_kernels {
-    /* Returns the lowest top of the spans that start at or above `cut`, or QG_HEIGHT_LIMIT. Only
-     * those in `count` ranges of indices are looked at. */
-    int32_t (*lowest_top)(const qg_spans *spans, const qg_extent *ranges, size_t count,
-                          int32_t cut);
+    /* True if each column has one span, with a gap of less than `height` to those beside it. */
+    bool (*is_one_sheet)(const qg_span_patch *patch, int32_t height);
+    /* Returns the lowest top of the spans that start at or above `cut`, or QG_HEIGHT_LIMIT. */
+    int32_t (*lowest_top)(const qg_span_patch *patch, int32_t cut);
+    /* Copies each span into its layer. */
+    void (*peel)(const qg_span_patch *patch, const qg_layer_heap *heap);
     void (*fill)(int32_t *out, int32_t value, size_t count);
+    /* Returns a range of indices outside which a plane has QG_NOTHING. */
+    qg_extent (*occupied_range)(const int32_t *plane, int32_t count);
     /* Sets each number of `out`, which overlaps no input, to the greatest of the three. */
     void (*maximum_of_three)(int32_t *out, const int32_t *a, const int32_t *b, const int32_t *c,
                              size_t count);
-    /* Adds the changes in two planes, each given by the block's first cell. */
-    void (*mark_changes)(qg_changes *changes, const int32_t *a, const int32_t *b, size_t width);
+    /* Sets each cell of `out`, a plane with no border, to the greatest of the nine around it in
+     * `in`. Here and below, a plane with a border is given by the block's first cell. */
+    void (*maximum_of_nine)(int32_t *out, const int32_t *in, size_t width);
+    /* Adds the changes in two planes, within a range of rows. It reads the row before them. */
+    void (*mark_changes)(qg_changes *changes, const int32_t *a, const int32_t *b, size_t width,
+                         qg_extent rows);
     /* Raises `highest` to `tops`. Then sets `level` to the same, or to `next_tops` wherever
-     * `next_depths`, less `height`, is too low to leave a gap above it. */
-    void (*stack_layer)(int32_t *highest, int32_t *level, const int32_t *tops,
-                        const int32_t *next_depths, const int32_t *next_tops, int32_t height,
-                        size_t count);
-    /* Lists the cells, from `first` up to `end`, that have a cell over `depth` higher within two
-     * steps to both sides, along an axis or a diagonal. Returns how many. */
-    uint32_t (*find_grooves)(uint32_t *out, const int32_t *level, uint32_t first, uint32_t end,
-                             size_t width, int32_t depth);
+     * `next_depths`, less `height`, is too low to leave a gap above it. Returns the greatest
+     * level. */
+    int32_t (*stack_layer)(int32_t *highest, int32_t *level, const int32_t *tops,
+                           const int32_t *next_depths, const int32_t *next_tops, int32_t height,
+                           size_t count);
+    /* Lists the cells in a range that have a height, and a cell over `depth` higher within two
+     * steps to both sides, along an axis or a diagonal. No cell is above `greatest`. Returns how
+     * many there are. */
+    uint32_t (*find_grooves)(uint32_t *out, const int32_t *level, qg_extent cells, size_t width,
+                             int32_t depth, int32_t greatest);
+    /* Returns the fine cells that are blocked just above `heights->low`, and lowers `heights->high`
+     * to where that may change. */
+    uint32_t (*mask_above)(const qg_part_arrays *parts, qg_extent *heights);
 } qg_dilation_kernels;
 
 /* These are for QG_DISPATCH(). */

@@ -1,23 +1,106 @@
 /* dilation.inc: the kernels of dilation.h, for the lanes of the file that includes it. */
 
-KERNEL int32_t lowest_top(const qg_spans *spans, const qg_extent *ranges, size_t count,
-                          int32_t cut) {
-    const int32_t *low = spans->low, *high = spans->high;
-    lanes lowest = splat(QG_HEIGHT_LIMIT);
-    for (const qg_extent *range = ranges; range != ranges + count; range++)
-        for (int32_t i = range->low; i < range->high; i += LANES) {
-            const lanes counts = bit_and(is_greater(splat(range->high - i), ramp(1)),
-                                         is_greater(load(low + i), splat(cut - 1)));
-            lowest = minimum(lowest, blend(counts, load(high + i), splat(QG_HEIGHT_LIMIT)));
+KERNEL int32_t least_lane(lanes a) {
+    int32_t each[LANES], least = INT32_MAX;
+    store(each, a);
+    for (int i = 0; i < LANES; i++) least = qg_min(least, each[i]);
+    return least;
+}
+
+KERNEL int32_t greatest_lane(lanes a) {
+    return ~least_lane(bit_not(a));
+}
+
+KERNEL lanes are_near(const qg_spans *spans, uint32_t a, uint32_t b, lanes height) {
+    return bit_and(is_greater(add(load(spans->high + a), height), load(spans->low + b)),
+                   is_greater(add(load(spans->high + b), height), load(spans->low + a)));
+}
+
+KERNEL bool is_one_sheet(const qg_span_patch *patch, int32_t height) {
+    const qg_spans *spans = patch->spans;
+    const uint32_t *first = patch->first, *before = first;
+    for (int32_t k = 0; k < patch->rows; k++, before = first, first += spans->width) {
+        if (first[patch->columns] - first[0] != (uint32_t)patch->columns) return false;
+        lanes is_sheet = splat(-1);
+        /* The last vector overlaps the one before it, so that it ends with the row. */
+        for (int32_t next = 0; next < patch->columns; next += LANES) {
+            const uint32_t i = (uint32_t)qg_min(next, patch->columns - LANES),
+                           aside = i + LANES < (uint32_t)patch->columns ? i + 1 : i - 1;
+            is_sheet =
+                bit_and(bit_and(is_sheet, is_greater(load(first + i + 1), load(first + i))),
+                        bit_and(are_near(spans, first[0] + i, first[0] + aside, splat(height)),
+                                are_near(spans, first[0] + i, before[0] + i, splat(height))));
         }
-    int32_t each[LANES], result = QG_HEIGHT_LIMIT;
-    store(each, lowest);
-    for (int i = 0; i < LANES; i++) result = qg_min(result, each[i]);
-    return result;
+        if (mask_bits(is_sheet) != ALL_LANES) return false;
+    }
+    return true;
+}
+
+KERNEL int32_t lowest_top(const qg_span_patch *patch, int32_t cut) {
+    const int32_t *low = patch->spans->low, *high = patch->spans->high;
+    const lanes none = splat(QG_HEIGHT_LIMIT), below = splat(cut - 1);
+    lanes lowest = none;
+    const uint32_t *first = patch->first;
+    for (int32_t k = 0; k < patch->rows; k++, first += patch->spans->width) {
+        const uint32_t end = first[patch->columns];
+        uint32_t i = first[0];
+        for (; i + LANES <= end; i += LANES)
+            lowest = minimum(lowest, blend(is_greater(load(low + i), below), load(high + i), none));
+        const lanes counts =
+            bit_and(first_lanes((int32_t)(end - i)), is_greater(load(low + i), below));
+        lowest = minimum(lowest, blend(counts, load(high + i), none));
+    }
+    return least_lane(lowest);
+}
+
+/* A span's place is the sum of its column and of its layer's start. Each of the three loops works
+ * on a whole row, so none has a branch that depends on the heights. */
+KERNEL void peel(const qg_span_patch *patch, const qg_layer_heap *heap) {
+    const uint32_t *first = patch->first, cut_count = heap->count - 1;
+    const int32_t columns = patch->columns, *cuts = heap->cuts;
+    const lanes layer_step = splat(2 * heap->stride);
+    int32_t *const places = heap->places;
+    for (int32_t k = 0; k < patch->rows; k++, first += patch->spans->width) {
+        const uint32_t start = first[0], count = first[columns] - start;
+        const int32_t *low = patch->spans->low + start, *high = patch->spans->high + start;
+        int32_t *depths = heap->first + (ptrdiff_t)k * heap->width, *tops = depths + heap->stride;
+        /* What is written past a column's spans is overwritten by the next column. */
+        lanes column = splat(0);
+        for (uint32_t i = 0, s = 0; s < count; i++, column = add(column, splat(1))) {
+            const uint32_t end = first[i + 1] - start;
+            store(places + s, column);
+            for (s += LANES; s < end; s += LANES) store(places + s, column);
+            s = end;
+        }
+        for (uint32_t s = 0; s < count && cut_count > 0; s += LANES) {
+            const lanes above = add(load(low + s), splat(1));
+            lanes layer = splat(0);
+            for (uint32_t i = 0; i < cut_count; i++)
+                layer = add(layer, bit_and(is_greater(above, splat(cuts[i])), layer_step));
+            store(places + s, add(load(places + s), layer));
+        }
+        for (uint32_t s = 0; s < count; s++) {
+            const int32_t place = places[s];
+            depths[place] = -low[s];
+            tops[place] = high[s];
+        }
+    }
 }
 
 KERNEL void fill(int32_t *out, int32_t value, size_t count) {
     for (size_t i = 0; i < count; i += LANES) store(out + i, splat(value));
+}
+
+KERNEL bool is_empty(const int32_t *cells) {
+    return mask_bits(is_equal(load(cells), splat(QG_NOTHING))) == ALL_LANES;
+}
+
+KERNEL qg_extent occupied_range(const int32_t *plane, int32_t count) {
+    qg_extent range = {0, count};
+    while (range.low + LANES < range.high && is_empty(plane + range.low)) range.low += LANES;
+    while (range.low + LANES < range.high && is_empty(plane + range.high - LANES))
+        range.high -= LANES;
+    return range;
 }
 
 KERNEL void maximum_of_three(int32_t *out, const int32_t *a, const int32_t *b, const int32_t *c,
@@ -26,33 +109,55 @@ KERNEL void maximum_of_three(int32_t *out, const int32_t *a, const int32_t *b, c
         store(out + i, maximum(load(a + i), maximum(load(b + i), load(c + i))));
 }
 
-KERNEL uint32_t differs(const int32_t *a, const int32_t *b, size_t back) {
-    const lanes same =
-        bit_and(is_equal(load(a), load(a - back)), is_equal(load(b), load(b - back)));
-    return mask_bits(same) ^ ALL_LANES;
+KERNEL lanes greatest_in_row(const int32_t *cell) {
+    return maximum(load(cell), maximum(load(cell - 1), load(cell + 1)));
 }
 
-KERNEL void mark_changes(qg_changes *changes, const int32_t *a, const int32_t *b, size_t width) {
-    for (size_t z = 0; z < QG_BLOCK_CELLS; z++, a += width, b += width) {
-        uint32_t along_x = 0, along_z = 0;
-        for (size_t x = 0; x < QG_BLOCK_CELLS; x += LANES) {
-            along_x |= differs(a + x, b + x, 1) << x;
-            along_z |= differs(a + x, b + x, width) << x;
+KERNEL void maximum_of_nine(int32_t *out, const int32_t *in, size_t width) {
+    for (size_t x = 0; x < QG_BLOCK_CELLS; x += LANES) {
+        const int32_t *cell = in + x;
+        lanes before = greatest_in_row(cell - width), here = greatest_in_row(cell);
+        for (size_t i = x; i < QG_BLOCK_AREA; i += QG_BLOCK_CELLS) {
+            cell += width;
+            const lanes after = greatest_in_row(cell);
+            store(out + i, maximum(maximum(before, here), after));
+            before = here;
+            here = after;
         }
-        changes->along_x[z] |= along_x;
-        changes->along_z[z] |= along_z;
     }
 }
 
-KERNEL void stack_layer(int32_t *highest, int32_t *level, const int32_t *tops,
-                        const int32_t *next_depths, const int32_t *next_tops, int32_t height,
-                        size_t count) {
+KERNEL uint32_t same_bits(const int32_t *a, const int32_t *b, size_t back) {
+    return mask_bits(bit_and(is_equal(load(a), load(a - back)), is_equal(load(b), load(b - back))));
+}
+
+KERNEL void mark_changes(qg_changes *changes, const int32_t *a, const int32_t *b, size_t width,
+                         qg_extent rows) {
+    for (int32_t z = rows.low; z < rows.high; z++) {
+        const size_t row = (size_t)z * width;
+        uint32_t along_x = 0, along_z = 0;
+        for (size_t x = 0; x < QG_BLOCK_CELLS; x += LANES) {
+            along_x |= same_bits(a + row + x, b + row + x, 1) << x;
+            along_z |= same_bits(a + row + x, b + row + x, width) << x;
+        }
+        changes->along_x[z] |= ~along_x;
+        changes->along_z[z] |= ~along_z;
+    }
+}
+
+KERNEL int32_t stack_layer(int32_t *highest, int32_t *level, const int32_t *tops,
+                           const int32_t *next_depths, const int32_t *next_tops, int32_t height,
+                           size_t count) {
+    lanes greatest = splat(QG_NOTHING);
     for (size_t i = 0; i < count; i += LANES) {
         const lanes top = maximum(load(highest + i), load(tops + i));
         const lanes joins = is_greater(add(top, load(next_depths + i)), splat(-height));
+        const lanes joined = blend(joins, maximum(top, load(next_tops + i)), top);
         store(highest + i, top);
-        store(level + i, blend(joins, maximum(top, load(next_tops + i)), top));
+        store(level + i, joined);
+        greatest = maximum(greatest, joined);
     }
+    return greatest_lane(greatest);
 }
 
 KERNEL lanes lower_side(const int32_t *cell, size_t step) {
@@ -60,15 +165,19 @@ KERNEL lanes lower_side(const int32_t *cell, size_t step) {
                    maximum(load(cell + step), load(cell + 2 * step)));
 }
 
-KERNEL uint32_t find_grooves(uint32_t *out, const int32_t *level, uint32_t first, uint32_t end,
-                             size_t width, int32_t depth) {
+KERNEL uint32_t find_grooves(uint32_t *out, const int32_t *level, qg_extent cells, size_t width,
+                             int32_t depth, int32_t greatest) {
     uint32_t count = 0;
-    for (uint32_t i = first; i < end; i += LANES) {
+    for (uint32_t i = (uint32_t)cells.low, end = (uint32_t)cells.high; i < end; i += LANES) {
         const int32_t *cell = level + i;
+        const lanes deep = add(load(cell), splat(depth));
+        const uint32_t low_cells = mask_bits(
+            bit_and(is_greater(splat(greatest), deep), is_greater(load(cell), splat(QG_NOTHING))));
+        if (!low_cells) continue;
         const lanes sides =
             maximum(maximum(lower_side(cell, 1), lower_side(cell, width)),
                     maximum(lower_side(cell, width - 1), lower_side(cell, width + 1)));
-        for (uint32_t bits = mask_bits(is_greater(sides, add(load(cell), splat(depth)))); bits;
+        for (uint32_t bits = low_cells & mask_bits(is_greater(sides, deep)); bits;
              bits &= bits - 1) {
             out[count] = i + qg_lowest_bit(bits);
             count += out[count] < end;
@@ -77,7 +186,26 @@ KERNEL uint32_t find_grooves(uint32_t *out, const int32_t *level, uint32_t first
     return count;
 }
 
+KERNEL uint32_t mask_above(const qg_part_arrays *parts, qg_extent *heights) {
+    const lanes y = splat(heights->low), end = splat(heights->high);
+    lanes masks = splat(0), change = end;
+    for (uint32_t i = 0; i < parts->count; i += LANES) {
+        const lanes low = load(parts->low + i), high = load(parts->high + i);
+        const lanes is_left =
+                        bit_and(first_lanes((int32_t)(parts->count - i)), is_greater(high, y)),
+                    is_ahead = is_greater(low, y);
+        masks = bit_or(masks, bit_and(bit_and(is_left, bit_not(is_ahead)), load(parts->mask + i)));
+        change = minimum(change, blend(is_left, blend(is_ahead, low, high), end));
+    }
+    heights->high = least_lane(change);
+    uint32_t each[LANES], mask = 0;
+    store(each, masks);
+    for (int i = 0; i < LANES; i++) mask |= each[i];
+    return mask;
+}
+
 static qg_dilation_kernels kernel_table(void) {
-    return (qg_dilation_kernels){lowest_top,   fill,        maximum_of_three,
-                                 mark_changes, stack_layer, find_grooves};
+    return (qg_dilation_kernels){
+        is_one_sheet,    lowest_top,   peel,        fill,         occupied_range, maximum_of_three,
+        maximum_of_nine, mark_changes, stack_layer, find_grooves, mask_above};
 }

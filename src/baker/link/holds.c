@@ -222,7 +222,7 @@ static bool has_wall_beside(const qg_link_context *context, qg_point p, qg_point
         const int32_t x = qg_round_down(at.x), z = qg_round_down(at.z);
         if (!qg_point_is_in_range(context, at)) return false;
         if (qg_plan_distance2(p, (qg_point){x + 0.5, 0, z + 0.5}) > reach * reach) continue;
-        const qg_extent_list solid = qg_column_at(&context->clearance, x, z)->solid;
+        const qg_extent_list solid = qg_column_at(&context->clearance, x, z).solid;
         if (qg_extents_overlap(solid, y + height / 2, y + height * 3 / 4) &&
             qg_extents_overlap(solid, y + height * 5 / 4, y + height * 3 / 2))
             return gives_hold(context, x, z, y + height / 2, y + height * 3 / 2);

@@ -69,7 +69,7 @@ static inline const qg_solid_columns *qg_window_tile(const qg_window *w, int32_t
 }
 
 static inline qg_extent_list qg_solid_at(const qg_window *w, int32_t x, int32_t z) {
-    return qg_column_of(qg_window_tile(w, x, z), x, z)->solid;
+    return qg_column_of(qg_window_tile(w, x, z), x, z).solid;
 }
 
 /* True if a cell has solid that cannot be climbed between two heights. */

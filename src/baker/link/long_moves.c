@@ -144,7 +144,7 @@ static void look_straight_out(straight_search *s, qg_move_envelope most) {
     for (int32_t i = 2; i * STRIDE <= most.farthest; i++) {
         qg_point p = qg_moved(start, s->direction, i * STRIDE);
         if (!qg_point_is_in_range(context, p)) return;
-        const qg_extent_list solid = qg_column_near(context, p)->solid;
+        const qg_extent_list solid = qg_column_near(context, p).solid;
         if (qg_extents_top(solid, waist) * unit > start.y + most.over) return;
         for (qg_extent_list e = solid; e->low != QG_HEIGHT_LIMIT; e++) {
             p.y = e->high * unit;

@@ -5,6 +5,8 @@
  * that it could walk through. */
 #include "baker/link/pinches.h"
 
+#include "baker/link/dilation.h"
+
 #include <string.h>
 
 enum { SIZE = QG_BLOCK_CELLS };
@@ -70,11 +72,10 @@ static void find_narrow_floor(qg_pinches *p, qg_fixed from, qg_fixed to) {
     }
 }
 
-qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config, qg_arena *memory,
+qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config,
                            qg_arena *scratch) {
     qg_pinches p = {.solids = solids,
                     .config = config,
-                    .memory = memory,
                     .scratch = scratch,
                     .heights = QG_NEW(scratch, qg_extent, (size_t)SIZE * SIZE)};
     const qg_tile *tile = solids->tile;
@@ -90,6 +91,7 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
 void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z) {
     p->x = x;
     p->z = z;
+    p->is_any_marked = false;
     memset(p->marked, 0, sizeof p->marked);
     for (uint32_t i = 0; i < p->narrow_floor.count; i++) {
         const qg_pinch *top = &p->narrow_floor.items[i];
@@ -106,41 +108,26 @@ void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_exten
                        ? (qg_extent){qg_min(all->low, heights.low), qg_max(all->high, heights.high)}
                        : heights;
             p->marked[k] |= 1U << i;
+            p->is_any_marked = true;
         }
     }
 }
 
-uint32_t qg_pinches_split_columns(qg_pinches *p, uint16_t *column_of, qg_column *columns,
-                                  uint32_t count) {
+void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t *places) {
     for (int32_t z = 0; z < SIZE; z++)
         for (uint32_t bits = p->marked[z]; bits; bits &= bits - 1) {
             const int32_t x = (int32_t)qg_lowest_bit(bits), cell = z * SIZE + x;
-            const qg_column column = columns[column_of[cell]];
+            uint16_t *place = &places[cell];
+            const qg_column column = qg_column_in_block(block, (uint32_t)cell);
             const qg_extent heights = p->heights[cell];
             /* Finer cells cannot change a cell that is free already, or is itself solid. */
             const int32_t knee = heights.low + p->config->step;
-            if (!qg_extents_overlap(column.blocked, knee, heights.high - 1) ||
-                qg_extents_top(column.solid, knee) >=
-                    qg_min(heights.high, qg_extents_top(column.blocked, heights.high)) ||
-                !QG_APPEND(p->scratch, &p->cells,
-                           (qg_pinch){.x = p->x + x, .z = p->z + z, .heights = heights}))
-                continue;
-            columns[count] = column;
-            column_of[cell] = (uint16_t)count++;
+            if (qg_extents_overlap(column.blocked, knee, heights.high - 1) &&
+                qg_extents_top(column.solid, knee) <
+                    qg_min(heights.high, qg_extents_top(column.blocked, heights.high)))
+                (void)QG_APPEND(p->scratch, &p->cells,
+                                (qg_pinch){p->x + x, p->z + z, heights, column.blocked, place});
         }
-    return count;
-}
-
-bool qg_pinches_end_block(qg_pinches *p, qg_column *columns, uint32_t count,
-                          qg_column_block *block) {
-    if (count == 0) return true;
-    block->details = QG_NEW(p->memory, qg_fine_detail, count);
-    for (uint32_t i = 0; block->details && i < count; i++) {
-        qg_pinch *pinch = &p->cells.items[p->cells.count - count + i];
-        pinch->column = &columns[i];
-        pinch->detail = &block->details[i];
-    }
-    return block->details != NULL;
 }
 
 /* ---- Dilating fragments ---- */
@@ -149,6 +136,7 @@ bool qg_pinches_end_block(qg_pinches *p, qg_column *columns, uint32_t count,
  * those that is solid, it gives the fine cells that are blocked. */
 typedef struct neighbour {
     int32_t x, z;
+    bool ends_row; /* no neighbour with the same z has a greater x */
     uint16_t blocks[QG_FINE][1 << QG_FINE];
 } neighbour;
 
@@ -163,9 +151,11 @@ typedef struct refiner {
     QG_LIST(neighbour) neighbours; /* the nearest first */
     part_list solids;              /* the joined fragments of each column, and an end mark */
     uint32_t *first_solid;         /* by column */
-    /* The lists of the current cell, and those of all the cells so far, one after another. */
-    QG_LIST(qg_extent) whole, all_whole;
-    part_list parts, all_parts;
+    qg_dilation_kernels kernels;
+    qg_part_arrays parts; /* what is blocked in the current cell */
+    /* The lists of all the cells so far, one after another. */
+    QG_LIST(qg_extent) all_whole;
+    part_list all_parts;
 } refiner;
 
 /* Returns the fine cells of a cell that are blocked by the fine cell at (x, z) from its corner. */
@@ -178,7 +168,7 @@ static uint32_t blocked_by(int32_t x, int32_t z, double radius) {
 }
 
 static void add_neighbour(refiner *r, int32_t x, int32_t z, double radius) {
-    neighbour n = {.x = x, .z = z};
+    neighbour n = {.x = x, .z = z, .ends_row = x >= 0};
     uint32_t any = 0;
     for (int32_t k = 0; k < QG_FINE; k++)
         for (int32_t i = 0; i < QG_FINE; i++) {
@@ -187,6 +177,8 @@ static void add_neighbour(refiner *r, int32_t x, int32_t z, double radius) {
                 n.blocks[k][1 << i | set] = (uint16_t)(n.blocks[k][set] | mask);
             any |= mask;
         }
+    for (uint32_t i = 0; any && i < r->neighbours.count; i++)
+        r->neighbours.items[i].ends_row &= r->neighbours.items[i].z != z || x < 0;
     if (any) (void)QG_APPEND(r->scratch, &r->neighbours, n);
 }
 
@@ -204,25 +196,6 @@ static void list_neighbours(refiner *r) {
 
 static qg_extent hull_of(qg_extent a, qg_extent b) {
     return (qg_extent){qg_min(a.low, b.low), qg_max(a.high, b.high)};
-}
-
-/* Adds an extent to those that are blocked all over the cell, which stay apart and in order. */
-static void add_whole(refiner *r, qg_extent e) {
-    if (!QG_RESERVE(r->scratch, &r->whole, 2)) return;
-    qg_extent *all = r->whole.items;
-    uint32_t first = 0;
-    while (first < r->whole.count && all[first].high < e.low) first++;
-    uint32_t end = first;
-    for (; end < r->whole.count && all[end].low <= e.high; end++) e = hull_of(e, all[end]);
-    if (end != first + 1) memmove(all + first + 1, all + end, (r->whole.count - end) * sizeof e);
-    all[first] = e;
-    r->whole.count += first + 1 - end;
-}
-
-static bool is_all_blocked(const refiner *r, qg_extent e) {
-    for (uint32_t i = 0; i < r->whole.count; i++)
-        if (r->whole.items[i].low <= e.low && r->whole.items[i].high >= e.high) return true;
-    return false;
 }
 
 /* Joins `b` to `a`, and returns true, if one partial extent can be exactly both. */
@@ -247,124 +220,155 @@ static void add_part(part_list *list, uint32_t first, qg_partial_extent part) {
 }
 
 /* A column has a fragment for each face that enters it, and each is read for many cells. So they
- * are first made taller by the body, rounded outward so that more are alike, and joined. */
-static void join_column(refiner *r, uint32_t column) {
+ * are first made taller by the body, rounded outward so that more are alike, cut to the heights in
+ * doubt, and joined. Returns how many are left. */
+static uint32_t join_column(refiner *r, uint32_t column) {
     const uint32_t first = r->first_solid[column] = r->solids.count;
-    for (uint32_t i = r->coverage.columns[column].first; i != QG_NONE;) {
+    const qg_covered_column *wanted = &r->coverage.columns[column];
+    const qg_extent doubt = {wanted->low + ROUNDING, wanted->high - r->config->height - ROUNDING};
+    for (uint32_t i = wanted->first; i != QG_NONE;) {
         const qg_masked_fragment *f = &r->coverage.fragments.items[i];
-        const qg_extent rounded = {(f->low - r->config->height) & -ROUNDING,
-                                   (f->high + ROUNDING - 1) & -ROUNDING};
-        add_part(&r->solids, first, (qg_partial_extent){rounded, f->mask});
+        const qg_extent e = {qg_max((f->low - r->config->height) & -ROUNDING, doubt.low),
+                             qg_min((f->high + ROUNDING - 1) & -ROUNDING, doubt.high)};
+        if (e.low < e.high) add_part(&r->solids, first, (qg_partial_extent){e, f->mask});
         i = f->next;
     }
     r->solids.items[r->solids.count++] = (qg_partial_extent){QG_EXTENTS_END, 0};
+    return r->solids.count - 1 - first;
 }
 
-static void add_solids(refiner *r, const qg_pinch *pinch, const neighbour *n) {
-    const uint32_t column =
-        qg_grid_column(r->config, pinch->x, pinch->z) + (uint32_t)(n->z * r->config->width + n->x);
-    for (const qg_partial_extent *s = r->solids.items + r->first_solid[column]; s->mask; s++) {
-        const qg_extent e = {qg_max(s->extent.low, pinch->heights.low),
-                             qg_min(s->extent.high, pinch->heights.high)};
-        if (e.low >= e.high || is_all_blocked(r, e)) continue;
-        uint32_t mask = 0;
-        for (int k = 0; k < QG_FINE; k++)
-            mask |= n->blocks[k][s->mask >> k * QG_FINE & QG_FINE_ROW];
-        if (mask == QG_WHOLE_CELL)
-            add_whole(r, e);
-        else if (mask && QG_RESERVE(r->scratch, &r->parts, 1))
-            add_part(&r->parts, 0, (qg_partial_extent){e, mask});
+/* Finds and joins the fragments around every marked cell. */
+static bool find_solids(refiner *r, const qg_pinches *p) {
+    const qg_bake_config *config = r->config;
+    for (uint32_t i = 0; i < p->cells.count; i++) {
+        const qg_pinch *pinch = &p->cells.items[i];
+        /* The cell before this one has usually asked for all but the last column of each row. */
+        const bool follows = i > 0 && pinch[-1].z == pinch->z && pinch[-1].x == pinch->x - 1 &&
+                             pinch[-1].heights.low <= pinch->heights.low &&
+                             pinch[-1].heights.high >= pinch->heights.high;
+        for (const neighbour *n = r->neighbours.items, *end = n + r->neighbours.count; n != end;
+             n++)
+            if (n->ends_row || !follows)
+                qg_coverage_want(&r->coverage, pinch->x + n->x + config->margin,
+                                 pinch->z + n->z + config->margin, pinch->heights.low - ROUNDING,
+                                 pinch->heights.high + config->height + ROUNDING);
     }
-}
-
-/* Returns the fine cells that are blocked just above `heights->low`, and lowers `heights->high` to
- * where that may change. */
-static uint32_t mask_above(const refiner *r, qg_extent *heights) {
-    uint32_t mask = 0;
-    for (uint32_t i = 0; i < r->whole.count + r->parts.count; i++) {
-        const qg_partial_extent part = i < r->whole.count
-                                           ? (qg_partial_extent){r->whole.items[i], QG_WHOLE_CELL}
-                                           : r->parts.items[i - r->whole.count];
-        if (part.extent.high <= heights->low) continue;
-        const bool has_begun = part.extent.low <= heights->low;
-        mask |= has_begun ? part.mask : 0;
-        heights->high = qg_min(heights->high, has_begun ? part.extent.high : part.extent.low);
+    if (!qg_coverage_fill(&r->coverage, p->solids->input, p->solids->spans, config)) return false;
+    r->first_solid = QG_NEW(r->scratch, uint32_t, qg_count_columns(config->width));
+    if (!r->first_solid ||
+        !QG_RESERVE(r->scratch, &r->solids, r->coverage.fragments.count + r->coverage.wanted.count))
+        return false;
+    size_t most = 0;
+    for (uint32_t i = 0; i < r->coverage.wanted.count; i++) {
+        const uint32_t count = join_column(r, r->coverage.wanted.items[i]);
+        if (count > most) most = count;
     }
-    return mask;
+    const size_t room = most * r->neighbours.count + QG_MAX_LANES;
+    r->parts =
+        (qg_part_arrays){QG_ZEROS(r->scratch, int32_t, room), QG_ZEROS(r->scratch, int32_t, room),
+                         QG_ZEROS(r->scratch, int32_t, room), 0};
+    return !r->scratch->failed;
 }
 
-/* Appends the cell's partial extents to `all_parts`, cut wherever the mask changes and nowhere
- * else. The result then does not depend on how the solids were cut into fragments. */
-static void list_partial_extents(refiner *r, qg_extent doubt) {
+/* Lists in `parts` what the solids around a cell block in it. A floor or a ceiling that blocks the
+ * whole cell is not listed, but narrows the heights in doubt. Returns those that are left. */
+static qg_extent gather_parts(refiner *r, const qg_pinch *pinch) {
+    const uint32_t *first_solid = r->first_solid + qg_grid_column(r->config, pinch->x, pinch->z);
+    const int32_t width = r->config->width;
+    qg_extent open = pinch->heights;
+    qg_part_arrays parts = r->parts;
+    parts.count = 0;
+    for (const neighbour *n = r->neighbours.items, *end = n + r->neighbours.count;
+         n != end && open.low < open.high; n++)
+        for (const qg_partial_extent *s = r->solids.items + first_solid[n->z * width + n->x];
+             s->mask; s++) {
+            const qg_extent e = s->extent;
+            int32_t mask = 0;
+            for (int k = 0; k < QG_FINE; k++)
+                mask |= n->blocks[k][s->mask >> k * QG_FINE & QG_FINE_ROW];
+            if (mask == QG_WHOLE_CELL) {
+                open.low = e.low <= open.low ? qg_max(open.low, e.high) : open.low;
+                open.high = e.high >= open.high ? qg_min(open.high, e.low) : open.high;
+            }
+            parts.low[parts.count] = e.low;
+            parts.high[parts.count] = e.high;
+            parts.mask[parts.count] = mask;
+            parts.count += (mask != 0) & (e.low < open.high) & (e.high > open.low);
+        }
+    r->parts.count = parts.count;
+    return open;
+}
+
+/* Appends to the list of whole extents that starts at `first`, joining those that touch. */
+static void add_whole(refiner *r, uint32_t first, qg_extent e) {
+    if (e.low >= e.high) return;
+    if (r->all_whole.count > first && r->all_whole.items[r->all_whole.count - 1].high >= e.low)
+        r->all_whole.items[r->all_whole.count - 1].high = e.high;
+    else
+        (void)QG_APPEND(r->scratch, &r->all_whole, e);
+}
+
+/* Appends the cell's extents within `open`, cut wherever the mask changes and nowhere else. The
+ * result then does not depend on how the solids were cut into fragments. */
+static void list_slabs(refiner *r, uint32_t first_whole, qg_extent open) {
     part_list *all = &r->all_parts;
     uint32_t last = 0;
-    for (qg_extent slab = doubt; r->parts.count > 0 && slab.low < doubt.high;) {
-        const uint32_t mask = mask_above(r, &slab);
+    for (qg_extent slab = open; slab.low < open.high;) {
+        const uint32_t mask = r->kernels.mask_above(&r->parts, &slab);
         /* Each overlaps its neighbours by a height unit, so that no feet fit between them. */
         if (mask == QG_WHOLE_CELL)
-            add_whole(r, slab);
+            add_whole(r, first_whole, slab);
         else if (mask && mask == last)
             all->items[all->count - 1].extent.high = slab.high + 1;
         else if (mask && !QG_APPEND(r->scratch, all,
                                     (qg_partial_extent){{slab.low - 1, slab.high + 1}, mask}))
             return;
         last = mask;
-        slab = (qg_extent){slab.high, doubt.high};
+        slab = (qg_extent){slab.high, open.high};
     }
-    (void)QG_APPEND(r->scratch, all, (qg_partial_extent){QG_EXTENTS_END, 0});
 }
 
+/* Appends a cell's two lists. Outside the pinch's heights, whole columns still decide. */
 static void refine_cell(refiner *r, const qg_pinch *pinch) {
-    r->whole.count = r->parts.count = 0;
-    /* Outside the pinch's heights, whole columns still decide. */
     const qg_extent doubt = pinch->heights;
-    for (qg_extent_list e = pinch->column->blocked; e->low != QG_HEIGHT_LIMIT; e++) {
-        if (e->low < doubt.low) add_whole(r, (qg_extent){e->low, qg_min(e->high, doubt.low)});
-        if (e->high > doubt.high) add_whole(r, (qg_extent){qg_max(e->low, doubt.high), e->high});
-    }
-    for (uint32_t i = 0; i < r->neighbours.count; i++)
-        add_solids(r, pinch, &r->neighbours.items[i]);
-    list_partial_extents(r, doubt);
-    for (uint32_t i = 0; i <= r->whole.count; i++)
-        (void)QG_APPEND(r->scratch, &r->all_whole,
-                        i < r->whole.count ? r->whole.items[i] : QG_EXTENTS_END);
+    qg_extent open = gather_parts(r, pinch);
+    if (open.low >= open.high) open = (qg_extent){doubt.high, doubt.high};
+    const uint32_t first = r->all_whole.count;
+    for (qg_extent_list e = pinch->coarse; e->low < doubt.low; e++)
+        add_whole(r, first, (qg_extent){e->low, qg_min(e->high, doubt.low)});
+    add_whole(r, first, (qg_extent){doubt.low, open.low});
+    list_slabs(r, first, open);
+    add_whole(r, first, (qg_extent){open.high, doubt.high});
+    for (qg_extent_list e = pinch->coarse; e->low != QG_HEIGHT_LIMIT; e++)
+        add_whole(r, first, (qg_extent){qg_max(e->low, doubt.high), e->high});
+    (void)QG_APPEND(r->scratch, &r->all_whole, QG_EXTENTS_END);
+    (void)QG_APPEND(r->scratch, &r->all_parts, (qg_partial_extent){QG_EXTENTS_END, 0});
 }
 
-/* Copies the lists of all the cells out of the scratch arena, and gives each cell its own. */
-static bool keep_lists(const refiner *r, const qg_pinches *p) {
-    qg_extent_list whole = QG_COPY(p->memory, qg_extent, r->all_whole.items, r->all_whole.count);
+/* Copies the lists of `count` cells out of the scratch arena, and gives each cell its own. */
+static qg_fine_detail *keep_details(const refiner *r, const qg_pinch *pinches, uint32_t count,
+                                    qg_arena *memory) {
+    qg_extent_list whole = QG_COPY(memory, qg_extent, r->all_whole.items, r->all_whole.count);
     const qg_partial_extent *parts =
-        QG_COPY(p->memory, qg_partial_extent, r->all_parts.items, r->all_parts.count);
-    if (!whole || !parts) return false;
-    for (const qg_pinch *pinch = p->cells.items; pinch != p->cells.items + p->cells.count;
-         pinch++) {
-        *pinch->detail = (qg_fine_detail){parts, pinch->column->blocked};
-        pinch->column->blocked = whole;
+        QG_COPY(memory, qg_partial_extent, r->all_parts.items, r->all_parts.count);
+    qg_fine_detail *details = QG_NEW(memory, qg_fine_detail, count);
+    if (!whole || !parts || !details) return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        details[i] = (qg_fine_detail){whole, parts, pinches[i].coarse};
+        *pinches[i].place = (uint16_t)(QG_PINCHED + i);
         whole += qg_count_extents(whole) + 1;
         while (parts++->mask) continue;
     }
-    return true;
+    return details;
 }
 
-bool qg_refine_pinches(const qg_pinches *p) {
+bool qg_refine_pinches(const qg_pinches *p, qg_fine_detail **details, qg_arena *memory) {
     if (p->cells.count == 0) return !p->scratch->failed;
-    const qg_bake_config *config = p->config;
-    refiner r = {config, p->scratch, .coverage = qg_coverage_make(config, p->scratch)};
+    refiner r = {p->config, p->scratch, .coverage = qg_coverage_make(p->config, p->scratch),
+                 .kernels = QG_DISPATCH(p->config->instruction_set, qg_dilation_kernels)};
     list_neighbours(&r);
-    if (p->scratch->failed) return false;
-    for (const qg_pinch *pinch = p->cells.items; pinch != p->cells.items + p->cells.count; pinch++)
-        for (uint32_t i = 0; i < r.neighbours.count; i++)
-            qg_coverage_want(&r.coverage, pinch->x + r.neighbours.items[i].x + config->margin,
-                             pinch->z + r.neighbours.items[i].z + config->margin,
-                             pinch->heights.low - ROUNDING,
-                             pinch->heights.high + config->height + ROUNDING);
-    if (!qg_coverage_fill(&r.coverage, p->solids->input, p->solids->spans, config)) return false;
-    r.first_solid = QG_NEW(p->scratch, uint32_t, qg_count_columns(config->width));
-    if (!r.first_solid ||
-        !QG_RESERVE(p->scratch, &r.solids, r.coverage.fragments.count + r.coverage.wanted.count))
-        return false;
-    for (uint32_t i = 0; i < r.coverage.wanted.count; i++)
-        join_column(&r, r.coverage.wanted.items[i]);
+    if (p->scratch->failed || !find_solids(&r, p)) return false;
     for (uint32_t i = 0; i < p->cells.count; i++) refine_cell(&r, &p->cells.items[i]);
-    return !p->scratch->failed && keep_lists(&r, p);
+    if (!p->scratch->failed) *details = keep_details(&r, p->cells.items, p->cells.count, memory);
+    return *details != NULL;
 }

@@ -15,39 +15,37 @@ enum { QG_PINCH_SPREAD = 2 }; /* cells to each side of a pinch that get fine det
 typedef struct qg_pinch {
     int32_t x, z;
     qg_extent heights;
-    qg_column *column;      /* once its block is made */
-    qg_fine_detail *detail; /* likewise */
+    qg_extent_list coarse; /* its blocked heights, once its block is made */
+    uint16_t *place;       /* likewise: where the block names those */
 } qg_pinch;
 
 typedef struct qg_pinches {
     const qg_solids *solids;
     const qg_bake_config *config;
-    qg_arena *memory, *scratch;
+    qg_arena *scratch;
     QG_LIST(qg_pinch) narrow_floor, cells;
 
     /* The rest is for the current block. */
     int32_t x, z;
+    bool is_any_marked;
     uint32_t marked[QG_BLOCK_CELLS]; /* by row, a bit for each cell */
     qg_extent *heights;              /* by cell; set only where it is marked */
 } qg_pinches;
 
 /* Starts with the pinches that the tile's polygons show. If memory runs out, here or below, an
  * arena says so. */
-qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config, qg_arena *memory,
+qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config,
                            qg_arena *scratch);
 
 /* These are called in turn for each block, whose least cell is (x, z) of the tile. A pinch is
- * marked by its place in the block, and may be a little outside it. Splitting gives each marked
- * cell a new column after the `count` that there are, and returns the new count. The last call
- * says where those columns are kept. */
+ * marked by its place in the block, and may be a little outside it. The last call gives the
+ * finished block, and the places of its blocked heights, which refining will change. */
 void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z);
 void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_extent heights);
-uint32_t qg_pinches_split_columns(qg_pinches *p, uint16_t *column_of, qg_column *columns,
-                                  uint32_t count);
-bool qg_pinches_end_block(qg_pinches *p, qg_column *columns, uint32_t count,
-                          qg_column_block *block);
+void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t *places);
 
-/* Gives every pinched cell its fine detail. Returns false if memory runs out. */
-bool qg_refine_pinches(const qg_pinches *p);
+/* Gives fine detail, in `memory`, to every pinched cell. `*details` must be NULL, and is set if
+ * there are any. Returns false if memory runs out. */
+bool qg_refine_pinches(const qg_pinches *p, qg_fine_detail **details, qg_arena *memory);
 
 #endif

@@ -353,7 +353,7 @@ static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point a
     for (int32_t i = 0; i < 4 * (context->config->radius + WALL_SEARCH); i++) {
         *p = qg_moved(*p, aside, 0.25);
         if (!qg_point_is_in_range(context, *p)) return false;
-        if (qg_extents_overlap(qg_column_near(context, *p)->solid, chest, chest)) return true;
+        if (qg_extents_overlap(qg_column_near(context, *p).solid, chest, chest)) return true;
     }
     return false;
 }

@@ -67,22 +67,22 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
     qg_extent ground = {QG_HEIGHT_LIMIT, top};
     for (int32_t i = 1; i < steps; i++) {
         const qg_march_point at = qg_march_advance(start, step, i);
-        const qg_column *column = qg_column_on(c, at);
+        const qg_column column = qg_column_on(c, at);
         const int32_t straight = i < hatch ? from - descent * i : qg_min(from, to);
         feet =
-            next_openings(column->blocked, (qg_extent){qg_max(feet.low, straight - error),
-                                                       qg_min(feet.high + config->step, highest)});
+            next_openings(column.blocked, (qg_extent){qg_max(feet.low, straight - error),
+                                                      qg_min(feet.high + config->step, highest)});
         if (feet.low > feet.high) {
             /* An opening in a pinch can be narrower than the lines' spacing. */
             line->has_wall = line->has_obstacle = true;
             return qg_is_pinched_on(c, at);
         }
-        ground = (qg_extent){
-            qg_min(ground.low,
-                   qg_extents_top(column->solid, qg_max(feet.low, straight) + config->step)),
-            qg_max(ground.high, feet.low)};
+        ground =
+            (qg_extent){qg_min(ground.low, qg_extents_top(column.solid, qg_max(feet.low, straight) +
+                                                                            config->step)),
+                        qg_max(ground.high, feet.low)};
         line->has_wall |=
-            qg_extents_overlap(column->blocked, to + config->max_rise, to + config->max_rise);
+            qg_extents_overlap(column.blocked, to + config->max_rise, to + config->max_rise);
     }
     const int32_t stride = config->max_rise + QG_HEIGHT_UNITS;
     line->cross = ground.high;

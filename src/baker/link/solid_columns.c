@@ -5,15 +5,16 @@
 
 enum { BLOCKS = QG_TILE_BLOCKS * QG_TILE_BLOCKS };
 
-const qg_column *qg_empty_column(void) {
-    static const qg_extent end = {QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT};
-    static const qg_column empty = {&end, &end};
-    return &empty;
+static const uint16_t first_place[QG_BLOCK_AREA] = {0};
+
+qg_list_grid qg_uniform_grid(qg_extent_list list) {
+    return (qg_list_grid){first_place, list, 0};
 }
 
-qg_column_block qg_uniform_block(const qg_column *column) {
-    static const uint16_t zeros[QG_BLOCK_CELLS * QG_BLOCK_CELLS] = {0};
-    return (qg_column_block){zeros, column, NULL, 1};
+const qg_column_block *qg_empty_block(void) {
+    static const qg_extent end = {QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT};
+    static const qg_column_block empty = {{first_place, &end, 0}, {first_place, &end, 0}, NULL};
+    return &empty;
 }
 
 /* Returns the cells of the world that a block of the tile covers. */
@@ -55,40 +56,76 @@ static bool comes_near(const qg_prism *prism, int32_t x, int32_t z) {
     return false;
 }
 
-/* Returns a list of blocked heights with those that the volumes forbid in a cell added. */
-static qg_extent_list with_forbidden(const qg_tile_input *input, const qg_key_list *order,
-                                     int32_t x, int32_t z, int32_t height, qg_extent_list list,
-                                     qg_arena *memory) {
-    qg_extent *first = NULL, *end = NULL;
-    for (uint32_t i = 0; i < order->count; i++) {
-        const qg_prism *prism = &input->prisms[qg_key_index(order->items[i])];
+/* The volumes of a tile, and the body that they keep out. */
+typedef struct forbidder {
+    const qg_tile_input *input;
+    qg_key_list order;
+    int32_t height;
+} forbidder;
+
+/* Copies a list of blocked heights to `first`, with those that the volumes forbid in a cell added.
+ * Returns how many extents that makes. */
+static size_t add_forbidden(const forbidder *f, int32_t x, int32_t z, qg_extent_list list,
+                            qg_extent *first) {
+    qg_extent *end = first;
+    for (uint32_t i = 0; i < f->order.count; i++) {
+        const qg_prism *prism = &f->input->prisms[qg_key_index(f->order.items[i])];
         if (!comes_near(prism, x, z)) continue;
-        if (!first)
-            first = end = QG_NEW(memory, qg_extent, qg_count_extents(list) + order->count - i + 1);
-        if (!first) break;
-        while (list->low < prism->low.y - height) end = qg_extents_add(first, end, *list++);
-        end = qg_extents_add(first, end, (qg_extent){prism->low.y - height, prism->high.y});
+        while (list->low < prism->low.y - f->height) end = qg_extents_add(first, end, *list++);
+        end = qg_extents_add(first, end, (qg_extent){prism->low.y - f->height, prism->high.y});
     }
-    if (!first) return list;
     while (list->low != QG_HEIGHT_LIMIT) end = qg_extents_add(first, end, *list++);
     *end = QG_EXTENTS_END;
-    return first;
+    return (size_t)(end - first);
 }
 
-/* Adds the volumes to a block, in which each cell has one of `columns` to itself. */
-static void forbid_block(const qg_tile_input *input, const qg_key_list *order, int32_t height,
-                         int32_t number, qg_column *columns, qg_solid_columns *out) {
-    const qg_column_block *block = &out->blocks[number];
-    const qg_bounds cells = cells_of_block(input, number);
-    for (int32_t z = cells.low_z; z <= cells.high_z; z++)
-        for (int32_t x = cells.low_x; x <= cells.high_x; x++) {
-            const uint32_t index = qg_column_index(block, (uint32_t)x, (uint32_t)z);
-            qg_extent_list *list = &columns[index].blocked;
-            *list = with_forbidden(input, order, x, z, height, *list, &out->memory);
-            if (index < block->first_pinched) continue;
-            list = &block->details[index - block->first_pinched].coarse;
-            *list = with_forbidden(input, order, x, z, height, *list, &out->memory);
+/* Replaces one of a pinched cell's lists. `buffer` has room for the new one. */
+static void forbid_in_detail(const forbidder *f, int32_t x, int32_t z, qg_extent_list *list,
+                             qg_extent *buffer, qg_arena *memory) {
+    const size_t count = add_forbidden(f, x, z, *list, buffer);
+    *list = QG_COPY(memory, qg_extent, buffer, count + 1);
+}
+
+static size_t longest_blocked_list(const qg_column_block *block) {
+    size_t longest = 0;
+    for (uint32_t cell = 0; cell < QG_BLOCK_AREA; cell++) {
+        const qg_fine_detail *detail = qg_detail_in_block(block, cell);
+        const size_t count = qg_count_extents(qg_column_in_block(block, cell).blocked) +
+                             (detail ? qg_count_extents(detail->coarse) : 0);
+        if (count > longest) longest = count;
+    }
+    return longest;
+}
+
+/* Gives a block a new grid of blocked heights, in which each cell has a list of its own. `details`
+ * are the tile's. */
+static bool forbid_block(const forbidder *f, qg_bounds cells, qg_column_block *block,
+                         qg_fine_detail *details, qg_arena *memory, qg_arena *scratch) {
+    const size_t longest = longest_blocked_list(block) + f->order.count;
+    const uint32_t shift = qg_shift_for_lists(longest);
+    uint16_t *places = QG_COPY(memory, uint16_t, block->blocked.places, QG_BLOCK_AREA);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
+    qg_extent *extents = QG_NEW(
+        scratch, qg_extent, (size_t)QG_BLOCK_AREA * qg_places_for_list(longest, shift) << shift);
+    if (!places || !extents) return false;
+    size_t next = 0;
+    for (int32_t cell = 0; cell < QG_BLOCK_AREA; cell++) {
+        const int32_t x = cells.low_x + cell % QG_BLOCK_CELLS,
+                      z = cells.low_z + cell / QG_BLOCK_CELLS;
+        qg_extent *end = extents + (next << shift);
+        if (places[cell] >= QG_PINCHED) {
+            forbid_in_detail(f, x, z, &details[places[cell] - QG_PINCHED].whole, end, memory);
+            forbid_in_detail(f, x, z, &details[places[cell] - QG_PINCHED].coarse, end, memory);
+            continue;
         }
+        const size_t count = add_forbidden(f, x, z, qg_list_at(&block->blocked, places[cell]), end);
+        places[cell] = (uint16_t)next;
+        next += qg_places_for_list(count, shift);
+    }
+    block->blocked =
+        (qg_list_grid){places, QG_COPY(memory, qg_extent, extents, next << shift), shift};
+    qg_arena_rewind(scratch, mark);
+    return !memory->failed;
 }
 
 /* ---- The tile ---- */
@@ -96,26 +133,27 @@ static void forbid_block(const qg_tile_input *input, const qg_key_list *order, i
 static bool build_blocks(const qg_solids *solids, const qg_bake_config *config,
                          qg_solid_columns *out, qg_arena *scratch) {
     const qg_tile_input *input = solids->input;
-    qg_key_list volumes = {0};
-    qg_pinches pinches = qg_pinches_make(solids, config, &out->memory, scratch);
-    qg_block_builder *builder =
-        qg_block_builder_make(solids->spans, config, &pinches, &out->memory, scratch);
-    if (!builder || !list_forbidding(input, &volumes, scratch)) return false;
-    qg_column *forbidden[BLOCKS] = {0};
+    qg_pinches pinches = qg_pinches_make(solids, config, scratch);
+    qg_block_builder *builder = qg_block_builder_make(solids->spans, config, &pinches, scratch);
+    forbidder volumes = {input, {0}, config->height};
+    if (!builder || !list_forbidding(input, &volumes.order, scratch)) return false;
+    for (int32_t i = 0; i < BLOCKS; i++)
+        if (qg_bounds_meet(cells_of_block(input, i), solids->wanted) &&
+            !qg_build_block(builder, i % QG_TILE_BLOCKS * QG_BLOCK_CELLS,
+                            i / QG_TILE_BLOCKS * QG_BLOCK_CELLS, &out->blocks[i], &out->memory))
+            return false;
+    qg_fine_detail *details = NULL;
+    if (!qg_refine_pinches(&pinches, &details, &out->memory)) return false;
     for (int32_t i = 0; i < BLOCKS; i++) {
         const qg_bounds cells = cells_of_block(input, i),
                         near = {cells.low_x - 1, cells.low_z - 1, cells.high_x + 1,
                                 cells.high_z + 1};
-        if (qg_bounds_meet(cells, solids->wanted) &&
-            !qg_build_block(builder, i % QG_TILE_BLOCKS * QG_BLOCK_CELLS,
-                            i / QG_TILE_BLOCKS * QG_BLOCK_CELLS, &out->blocks[i],
-                            meets_volume(input, &volumes, near) ? &forbidden[i] : NULL))
+        out->blocks[i].details = details;
+        if (qg_bounds_meet(cells, solids->wanted) && meets_volume(input, &volumes.order, near) &&
+            !forbid_block(&volumes, cells, &out->blocks[i], details, &out->memory, scratch))
             return false;
     }
-    if (!qg_refine_pinches(&pinches)) return false;
-    for (int32_t i = 0; i < BLOCKS; i++)
-        if (forbidden[i]) forbid_block(input, &volumes, config->height, i, forbidden[i], out);
-    return !out->memory.failed;
+    return true;
 }
 
 static bool has_unclimbable_faces(const qg_tile_input *input) {
@@ -158,7 +196,7 @@ static bool keep_all_fragments(const qg_solids *solids, const qg_bake_config *co
 bool qg_solid_columns_build(const qg_solids *solids, const qg_bake_config *config,
                             qg_solid_columns *columns, qg_arena *scratch) {
     *columns = (qg_solid_columns){.memory = columns->memory};
-    for (int32_t i = 0; i < BLOCKS; i++) columns->blocks[i] = qg_uniform_block(qg_empty_column());
+    for (int32_t i = 0; i < BLOCKS; i++) columns->blocks[i] = *qg_empty_block();
     if (has_unclimbable_faces(solids->input) && !keep_unclimbable(solids, config, columns, scratch))
         return false;
     return build_blocks(solids, config, columns, scratch) &&

@@ -6,7 +6,7 @@
  * downward. That reduces the body to the point between its feet, so sweeping its cylinder along a
  * track is a walk along one line of cells. This is the configuration space of Lozano-Perez (1983).
  *
- * Several rows of tiles hold theirs at once, so neighbouring cells that are alike share one entry.
+ * Several rows of tiles hold theirs at once, so neighbouring cells whose lists are equal share one.
  * A sweep also takes such cells in one step. */
 #ifndef QG_LINK_SOLID_COLUMNS_H
 #define QG_LINK_SOLID_COLUMNS_H
@@ -68,8 +68,9 @@ typedef struct qg_column {
     qg_extent_list blocked; /* the feet cannot be strictly inside these, anywhere in the cell */
 } qg_column;
 
-/* What a pinched cell has besides its column. */
+/* What a pinched cell has in place of one list of blocked heights. */
 typedef struct qg_fine_detail {
+    qg_extent_list whole; /* blocked in all of its fine cells */
     const qg_partial_extent *parts;
     qg_extent_list coarse; /* what would be blocked if the cell were not pinched */
 } qg_fine_detail;
@@ -77,25 +78,66 @@ typedef struct qg_fine_detail {
 enum {
     QG_BLOCK_BITS = 5,
     QG_BLOCK_CELLS = 1 << QG_BLOCK_BITS, /* along a block's side */
-    QG_TILE_BLOCKS = QG_TILE_CELLS / QG_BLOCK_CELLS
+    QG_BLOCK_AREA = QG_BLOCK_CELLS * QG_BLOCK_CELLS,
+    QG_TILE_BLOCKS = QG_TILE_CELLS / QG_BLOCK_CELLS,
+    QG_PINCHED = 1 << 15 /* above the place of any list */
 };
 
-/* The columns of a square of cells. */
+/* One extent list for each cell of a block. A cell names its list by a 16-bit place. Where the
+ * lists are too long for that, they start only at multiples of a power of two. */
+typedef struct qg_list_grid {
+    const uint16_t *places; /* by z, then x */
+    const qg_extent *extents;
+    uint32_t shift; /* a list starts at its place times 2 to this power */
+} qg_list_grid;
+
+static inline qg_extent_list qg_list_at(const qg_list_grid *grid, uint32_t place) {
+    return grid->extents + ((size_t)place << grid->shift);
+}
+
+/* Returns the shift that leaves room for every cell to have a list of `longest` extents. */
+static inline uint32_t qg_shift_for_lists(size_t longest) {
+    uint32_t shift = 0;
+    while ((longest >> shift) + 1 >= QG_PINCHED / QG_BLOCK_AREA) shift++;
+    return shift;
+}
+
+/* Returns how many places a list of `count` extents and its end take. */
+static inline uint32_t qg_places_for_list(size_t count, uint32_t shift) {
+    return (uint32_t)(count >> shift) + 1;
+}
+
+/* The columns of a square of cells. A pinched cell's place in `blocked` is QG_PINCHED plus an index
+ * into `details`. */
 typedef struct qg_column_block {
-    const uint16_t *column_of; /* by z, then x: an index into `columns` */
-    const qg_column *columns;
-    /* The columns from `first_pinched` on have fine detail too, which is listed in order. */
-    qg_fine_detail *details;
-    uint32_t first_pinched;
+    qg_list_grid blocked, solid;
+    const qg_fine_detail *details;
 } qg_column_block;
 
-/* Returns a block in which every cell has the same column. */
-qg_column_block qg_uniform_block(const qg_column *column);
+/* Returns a grid in which every cell has the same list. */
+qg_list_grid qg_uniform_grid(qg_extent_list list);
 
-/* Returns the index of a cell's column. Only the low bits of the cell's coordinates count. */
-static inline uint32_t qg_column_index(const qg_column_block *block, uint32_t x, uint32_t z) {
+/* Returns a block that has nothing in it. */
+const qg_column_block *qg_empty_block(void);
+
+/* Returns the index of a cell in its block. Only the low bits of its coordinates count. */
+static inline uint32_t qg_cell_in_block(uint32_t x, uint32_t z) {
     const uint32_t mask = QG_BLOCK_CELLS - 1;
-    return block->column_of[(z & mask) << QG_BLOCK_BITS | (x & mask)];
+    return (z & mask) << QG_BLOCK_BITS | (x & mask);
+}
+
+/* Returns NULL if the cell is not pinched. */
+static inline const qg_fine_detail *qg_detail_in_block(const qg_column_block *block,
+                                                       uint32_t cell) {
+    const uint32_t place = block->blocked.places[cell];
+    return place < QG_PINCHED ? NULL : &block->details[place - QG_PINCHED];
+}
+
+static inline qg_column qg_column_in_block(const qg_column_block *block, uint32_t cell) {
+    const uint32_t place = block->blocked.places[cell];
+    return (qg_column){qg_list_at(&block->solid, block->solid.places[cell]),
+                       place < QG_PINCHED ? qg_list_at(&block->blocked, place)
+                                          : block->details[place - QG_PINCHED].whole};
 }
 
 typedef struct qg_solid_columns {
@@ -105,21 +147,18 @@ typedef struct qg_solid_columns {
     qg_coverage fragments; /* for the validator, if it was asked for */
 } qg_solid_columns;
 
-/* Returns a column that has nothing in it. */
-const qg_column *qg_empty_column(void);
-
+/* These take a cell of the world, and its tile's columns, which may be NULL. */
 static inline const qg_column_block *qg_block_of(const qg_solid_columns *columns, int32_t x,
                                                  int32_t z) {
     const uint32_t mask = QG_TILE_BLOCKS - 1;
+    if (!columns) return qg_empty_block();
     return &columns->blocks[((uint32_t)z >> QG_BLOCK_BITS & mask) * QG_TILE_BLOCKS +
                             ((uint32_t)x >> QG_BLOCK_BITS & mask)];
 }
 
-/* Returns the column at cell (x, z) of the world, given its tile's columns, which may be NULL. */
-static inline const qg_column *qg_column_of(const qg_solid_columns *columns, int32_t x, int32_t z) {
-    if (!columns) return qg_empty_column();
-    const qg_column_block *block = qg_block_of(columns, x, z);
-    return &block->columns[qg_column_index(block, (uint32_t)x, (uint32_t)z)];
+static inline qg_column qg_column_of(const qg_solid_columns *columns, int32_t x, int32_t z) {
+    return qg_column_in_block(qg_block_of(columns, x, z),
+                              qg_cell_in_block((uint32_t)x, (uint32_t)z));
 }
 
 /* Returns the index of that cell in its tile's grid, which has a margin. */

@@ -63,8 +63,9 @@ static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list w
 static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, const qg_lane *lane, axis x, axis z,
                                        int64_t at, qg_stretch *out) {
     const qg_column_block *block = qg_block_in(&sweeper->context->clearance, x.cell, z.cell);
-    const uint32_t index = qg_column_index(block, x.cell, z.cell);
-    const qg_partial_extent *parts = block->details[index - block->first_pinched].parts;
+    const qg_column column = qg_column_in_block(block, qg_cell_in_block(x.cell, z.cell));
+    const qg_partial_extent *parts =
+        qg_detail_in_block(block, qg_cell_in_block(x.cell, z.cell))->parts;
     const qg_clearance *c = &sweeper->context->clearance;
     const double left = c->x + (int32_t)x.cell, top = c->z + (int32_t)z.cell;
     const int64_t end = least(least(x.next, z.next), (int64_t)WHOLE_WAY);
@@ -75,10 +76,10 @@ static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, const qg_lane *lane,
         const uint32_t bit = qg_fine_bit((int32_t)qg_clamp((p.x - left) * QG_FINE, 0, QG_FINE - 1),
                                          (int32_t)qg_clamp((p.z - top) * QG_FINE, 0, QG_FINE - 1));
         if (!(alike & bit)) {
-            *out = (qg_stretch){
-                .blocked = blocked_in_fine_cell(sweeper, block->columns[index].blocked, parts, bit),
-                .solid = block->columns[index].solid,
-                .enter = (double)at / WHOLE_WAY};
+            *out =
+                (qg_stretch){.blocked = blocked_in_fine_cell(sweeper, column.blocked, parts, bit),
+                             .solid = column.solid,
+                             .enter = (double)at / WHOLE_WAY};
             if (!out++->blocked) return NULL;
             alike = QG_WHOLE_CELL;
             for (const qg_partial_extent *part = parts; part->mask; part++)
@@ -102,26 +103,27 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
                                    qg_fmin(qg_near_end(sweeper->context) / lane->length, 1)),
                   far = (int64_t)WHOLE_WAY - near;
     qg_stretch *out = sweeper->stretches.items;
-    const qg_column *last = NULL;
+    qg_column last = {0};
     int last_zone = 0;
     int64_t at = 0;
     for (uint32_t i = 0; i < cells; i++) {
         const qg_column_block *block = qg_block_in(&clearance, x.cell, z.cell);
-        const uint32_t index = qg_column_index(block, x.cell, z.cell);
-        const qg_column *column = &block->columns[index];
+        const uint32_t cell = qg_cell_in_block(x.cell, z.cell);
+        const qg_column column = qg_column_in_block(block, cell);
         const int64_t next = least(x.next, z.next);
         const int zone = (at > near) + (next >= far);
-        out->blocked = column->blocked;
-        out->solid = column->solid;
+        out->blocked = column.blocked;
+        out->solid = column.solid;
         out->enter = (double)at * (1 / WHOLE_WAY);
-        if (index < block->first_pinched) {
-            out += (column != last) | (zone != last_zone);
+        if (block->blocked.places[cell] < QG_PINCHED) {
+            out += (column.blocked != last.blocked) | (column.solid != last.solid) |
+                   (zone != last_zone);
         } else if (by_fine_cells) {
             out = list_fine_stretches(sweeper, lane, x, z, at, out);
             if (!out) return false;
         } else {
             lane->is_pinched = true;
-            out++->blocked = block->details[index - block->first_pinched].coarse;
+            out++->blocked = qg_detail_in_block(block, cell)->coarse;
         }
         last = column;
         last_zone = zone;

@@ -37,7 +37,7 @@ static bool limit_by_end(const qg_link_context *context, qg_extent_list blocked,
 
 static qg_extent_list blocked_at_end(const qg_link_context *context, qg_fixed at) {
     return qg_column_at(&context->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS)
-        ->blocked;
+        .blocked;
 }
 
 /* ---- Rise, cross and fall ---- */

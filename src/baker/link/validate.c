@@ -20,9 +20,8 @@ static bool touches(qg_point feet, double radius, double x, double z, double sid
 static bool is_near_pinch(const qg_window *window, qg_point feet) {
     for (int32_t i = 0; i < 9; i++) {
         const int32_t x = qg_round_down(feet.x) + i % 3 - 1, z = qg_round_down(feet.z) + i / 3 - 1;
-        const qg_solid_columns *tile = qg_window_tile(window, x, z);
-        const qg_column_block *block = tile ? qg_block_of(tile, x, z) : NULL;
-        if (block && qg_column_index(block, (uint32_t)x, (uint32_t)z) >= block->first_pinched)
+        if (qg_detail_in_block(qg_block_of(qg_window_tile(window, x, z), x, z),
+                               qg_cell_in_block((uint32_t)x, (uint32_t)z)))
             return true;
     }
     return false;

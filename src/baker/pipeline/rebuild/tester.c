@@ -276,7 +276,7 @@ static qg_status trace_line(qg_tester *t, qg_point from, qg_point to, bool *clea
         const qg_solid_columns *columns;
         const qg_status status = find_columns(t, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &columns);
         *clear = status == QG_OK &&
-                 !qg_extents_overlap(qg_column_of(columns, x, z)->solid, qg_round(qg_fmin(a, b)),
+                 !qg_extents_overlap(qg_column_of(columns, x, z).solid, qg_round(qg_fmin(a, b)),
                                      qg_round(qg_fmax(a, b)));
         if (status != QG_OK) return status;
         if (along_x < along_z)
