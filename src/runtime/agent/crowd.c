@@ -96,6 +96,7 @@ static bool grow_slots(qg_crowd *crowd) {
     const uint32_t count = crowd->count, capacity = count ? 2 * count : FIRST_CAPACITY;
     larger.capacity = capacity;
     larger.agents = grown(arena, crowd->agents, sizeof(qg_agent), count, capacity);
+    larger.index_of = grown(arena, crowd->index_of, sizeof(uint32_t), count, capacity);
     larger.statuses = grown(arena, crowd->statuses, sizeof(qg_agent_status), count, capacity);
     larger.positions = grown(arena, crowd->positions, sizeof(qg_vec3), count, capacity);
     larger.velocities = grown(arena, crowd->velocities, sizeof(qg_vec3), count, capacity);
@@ -130,7 +131,8 @@ static qg_status add_slot(qg_crowd *crowd, qg_error *err) {
     const uint32_t id = crowd->count;
     crowd->bodies.count = ++crowd->count;
     crowd->bodies.items[id] = (qg_body){0};
-    crowd->agents[id] = (qg_agent){.follower = follower};
+    crowd->agents[id] = (qg_agent){.id = id, .follower = follower};
+    crowd->index_of[id] = id;
     crowd->events[id] = 0;
     crowd->free_ids[crowd->free_count++] = id;
     qg_agent_publish(crowd, &crowd->agents[id], (qg_point){0, 0, 0});
@@ -234,22 +236,22 @@ qg_status qg_crowd_add(qg_crowd *crowd, qg_vec3 position, const qg_agent_setting
     qg_status status = crowd->free_count > 0 ? QG_OK : add_slot(crowd, err);
     if (status != QG_OK) return status;
     const uint32_t id = crowd->free_ids[crowd->free_count - 1];
-    qg_agent *a = &crowd->agents[id];
-    *a = (qg_agent){.follower = a->follower, .deviation = {1, 0}};
+    qg_agent *a = &crowd->agents[crowd->index_of[id]];
+    *a = (qg_agent){.id = id, .follower = a->follower, .deviation = {1, 0}};
     status = apply_settings(crowd, a, settings, err);
     if (status == QG_OK) status = put_down(crowd, a, position, err);
     if (status != QG_OK) return status;
     change_order(crowd, a, QG_ORDER_STAY);
     crowd->free_count--;
-    crowd->bodies.items[id] = (qg_body){0};
+    crowd->bodies.items[crowd->index_of[id]] = (qg_body){0};
     crowd->events[id] = 0;
     *agent = id;
     return publish(crowd, a);
 }
 
 static qg_agent *agent_of(const qg_crowd *crowd, qg_agent_id id) {
-    const bool exists = crowd && id < crowd->count && crowd->agents[id].order != QG_ORDER_NONE;
-    return exists ? &crowd->agents[id] : NULL;
+    qg_agent *a = crowd && id < crowd->count ? &crowd->agents[crowd->index_of[id]] : NULL;
+    return a && a->order != QG_ORDER_NONE ? a : NULL;
 }
 
 bool qg_crowd_remove(qg_crowd *crowd, qg_agent_id agent) {
@@ -278,7 +280,7 @@ static qg_status no_such_agent(const qg_crowd *crowd, qg_agent_id id, qg_error *
 static qg_status take_back(qg_crowd *crowd, qg_agent *a, qg_error *err) {
     if (a->order != QG_ORDER_PLAYER) return QG_OK;
     a->velocity = qg_capped(a->velocity, a->speed);
-    return put_down(crowd, a, crowd->positions[qg_agent_index(crowd, a)], err);
+    return put_down(crowd, a, crowd->positions[a->id], err);
 }
 
 qg_status qg_crowd_configure(qg_crowd *crowd, qg_agent_id agent, const qg_agent_settings *settings,

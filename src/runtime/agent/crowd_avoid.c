@@ -69,7 +69,7 @@ uint64_t qg_agent_rank(const qg_agent *a) {
 
 /* Returns an agent's whole rank. The id makes it differ from every other. */
 static uint64_t own_rank(const qg_surroundings *around) {
-    return qg_agent_rank(around->agent) | (uint64_t)(~around->body.agent & 0xfffff) << 6;
+    return qg_agent_rank(around->agent) | (uint64_t)(~around->agent->id & 0xfffff) << 6;
 }
 
 static bool insists(const qg_agent *a) {
@@ -141,7 +141,7 @@ static inline float free_distance(const obstacle *o, int heading) {
                               heading_sin[heading] - o->velocity.z};
     const float closing = qg_dot(relative, o->offset);
     const float discriminant = closing * closing - qg_dot(relative, relative) * o->clearance;
-    const float misses = (closing < discriminant ? closing : discriminant) > 0 ? 0.0f : 1e9f;
+    const float misses = (qg_positive(-closing) + qg_positive(-discriminant)) * 1e20f;
     return o->clearance / (fabsf(closing) + sqrtf(fabsf(discriminant)) + 1e-9f) + misses;
 }
 
@@ -159,9 +159,21 @@ static qg_vec2 heading_of(const qg_surroundings *around, qg_vec2 deviation) {
 }
 
 /* Returns how near to the point on the horizon a heading leads, if it is free for that far. */
-static float shortfall(qg_vec2 turn, float free, float horizon) {
-    const float walked = qg_minf(free, horizon * turn.x);
-    return qg_length((qg_vec2){horizon - walked * turn.x, walked * turn.z});
+static inline float shortfall(int heading, float free, float horizon) {
+    const float walked = qg_minf(free, horizon * heading_cos[heading]);
+    return qg_length(
+        (qg_vec2){horizon - walked * heading_cos[heading], walked * heading_sin[heading]});
+}
+
+/* Returns the first of the headings that cost least. */
+static int cheapest(const float costs[HEADINGS]) {
+    int best = 0;
+    float least = costs[0];
+    for (int k = 1; k < HEADINGS; k++) {
+        best += (k - best) * (costs[k] < least);
+        least = qg_minf(costs[k], least);
+    }
+    return best;
 }
 
 /* Finds the bodies to steer round. In a dense crowd, the nearest hide the rest. */
@@ -222,20 +234,23 @@ void qg_choose_heading(const qg_surroundings *around) {
     /* A heading costs the distance from where it leads to the point on the horizon. Turning left,
      * and turning away from the last choice, cost a little more. */
     const float keep_right = meets_oncoming ? KEEP_RIGHT : 0.02f;
-    float least = HUGE_VALF;
+    float penalties[HEADINGS], costs[HEADINGS];
     for (int k = 0; k < HEADINGS; k++) {
-        const qg_vec2 turn = {heading_cos[k], heading_sin[k]};
-        const float penalty =
-            horizon * (STEADINESS * fabsf(turn.z - last.z) + keep_right * qg_maxf(-turn.z, 0) +
-                       STRAIGHTNESS * fabsf(turn.z));
-        if (shortfall(turn, free[k], horizon) + penalty >= least) continue;
-        /* Walls are tried only for a heading that may win. The way itself is clear of them. */
-        if (k > 0 || a->bearing != 0)
-            free[k] = qg_room_toward(a, heading_of(around, turn), free[k]);
-        const float cost = shortfall(turn, free[k], horizon) + penalty;
-        if (cost >= least) continue;
-        least = cost;
-        a->deviation = turn;
+        const float sine = heading_sin[k];
+        penalties[k] = horizon * (STEADINESS * fabsf(sine - last.z) +
+                                  keep_right * qg_positive(-sine) + STRAIGHTNESS * fabsf(sine));
+        costs[k] = shortfall(k, free[k], horizon) + penalties[k];
+    }
+    /* Walls can only add to a cost, so they are tried for the cheapest heading, until that is one
+     * for which they have been. The way itself is clear of them. */
+    for (uint32_t tried = a->bearing == 0;;) {
+        const int k = cheapest(costs);
+        a->deviation = (qg_vec2){heading_cos[k], heading_sin[k]};
+        if (tried >> k & 1) return;
+        tried |= 1U << k;
+        const float room = qg_room_toward(a, heading_of(around, a->deviation), free[k]);
+        if (room == free[k]) return;
+        costs[k] = shortfall(k, room, horizon) + penalties[k];
     }
 }
 
@@ -253,7 +268,7 @@ static inline contact contact_with(const qg_surroundings *around, const qg_body 
     const float distance = qg_length(offset);
     const float gap = distance - around->body.radius - other->radius;
     if (distance > 1e-4f) return (contact){other, qg_scaled(offset, 1 / distance), gap};
-    /* Two bodies in one spot part along a line that both derive from their ids. */
+    /* Two bodies in one spot part along a line that both derive from their indices. */
     const uint32_t hash = qg_hash_u32(around->body.agent + other->agent);
     const qg_vec2 line = {(float)(hash & 255) - 127.5f, (float)(hash >> 8 & 255) - 127.5f};
     return (contact){other, qg_scaled(qg_unit(line), around->body.agent < other->agent ? 1 : -1),

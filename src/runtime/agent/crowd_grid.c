@@ -29,13 +29,11 @@ static bool size_table(qg_body_grid *grid, uint32_t count, qg_arena *arena) {
     grid->row = (1U << (bits + 1) / 2) + 3;
     grid->layer = grid->mask / 8 * 3 + grid->row / 2;
     return QG_RESERVE(arena, &grid->first, grid->mask + 3) &&
-           QG_RESERVE(arena, &grid->buckets, count) && QG_RESERVE(arena, &grid->sorted, count) &&
-           QG_RESERVE(arena, &grid->order, count);
+           QG_RESERVE(arena, &grid->buckets, count) && QG_RESERVE(arena, &grid->sorted, count);
 }
 
 bool qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t count, double width,
                         double thickness, qg_arena *arena) {
-    grid->order.count = 0;
     if (!size_table(grid, count, arena)) return false;
     grid->per_cell = 1 / width;
     grid->per_layer = 1 / thickness;
@@ -54,13 +52,10 @@ bool qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t coun
         max_height = qg_maxf(max_height, b->high - b->low);
     }
     for (uint32_t i = 2, sum = 0, end = grid->mask + 3; i < end; i++) first[i] = sum += first[i];
-    for (uint32_t i = 0; i < count; i++) {
-        if (bodies[i].kind == QG_BODY_ABSENT) continue;
-        const uint32_t at = first[buckets[i] + 1]++;
-        grid->sorted.items[at] = bodies[i];
-        grid->order.items[at] = i;
-    }
-    grid->order.count = first[grid->mask + 2];
+    for (uint32_t i = 0; i < count; i++)
+        if (bodies[i].kind != QG_BODY_ABSENT)
+            grid->sorted.items[first[buckets[i] + 1]++] = bodies[i];
+    grid->count = first[grid->mask + 2];
     grid->max_radius = max_radius;
     grid->max_height = max_height;
     return true;

@@ -44,7 +44,7 @@ enum {
 typedef struct qg_body {
     double x, z;
     float low, high, radius;
-    uint32_t agent;
+    uint32_t agent; /* its index in the crowd, which is not its id */
     qg_vec2 velocity;
     qg_vec2 heading;    /* the unit vector along its way, or zero */
     qg_vec2 push;       /* the velocity for which those of lower rank must make room */
@@ -60,9 +60,9 @@ typedef struct qg_body {
 
 typedef struct qg_body_grid {
     QG_LIST(qg_body) sorted;
-    qg_index_list order;   /* by sorted body: its index among the unsorted */
     qg_index_list first;   /* by bucket: where its bodies start; there is one more at the end */
     qg_index_list buckets; /* scratch, by unsorted body */
+    uint32_t count; /* of the sorted bodies */
     uint32_t mask, row, layer;
     double per_cell, per_layer; /* the inverses of a grid cell's width and a layer's thickness */
     float max_radius, max_height;

@@ -19,6 +19,7 @@
 #define CYLINDER_SPACING 0.4 /* radii in plan view between the cylinders of a track */
 #define CYLINDER_MARGIN 0.1f /* radii by which they are wider than the body, to cover the joins */
 #define LANE_WIDTH 2.3       /* radii between the tracks of two who cross abreast */
+#define SAME_LINE 0.1 /* radii between the tracks of two who climb in file */
 #define TAKE_OFF_REACH 0.3f  /* radii from a take-off, at which the agent is there */
 #define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
@@ -186,7 +187,7 @@ static void drop_unheld(qg_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->reservations.count; i++) {
         if (!is_held(crowd, &all[i])) {
             if (!all[i].has_begun && all[i].agent != QG_NONE)
-                crowd->events[all[i].agent] |= QG_EVENT_LINK_CANCELLED;
+                crowd->events[crowd->agents[all[i].agent].id] |= QG_EVENT_LINK_CANCELLED;
             continue;
         }
         const qg_reservation spare = all[kept];
@@ -220,10 +221,10 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
     return true;
 }
 
-/* True if two tracks start near each other, and end near each other. */
-static bool go_the_same_way(const qg_crowd *crowd, const qg_reservation *a,
-                            const qg_reservation *b) {
-    const double near = 2 * LANE_WIDTH * (double)crowd->agents[a->agent].radius;
+/* True if two tracks start within `near` radii of each other, and end so. */
+static bool run_together(const qg_crowd *crowd, const qg_reservation *a, const qg_reservation *b,
+                         double near) {
+    near *= (double)crowd->agents[a->agent].radius;
     return qg_distance(a->from, b->from) < near && qg_distance(a->to, b->to) < near &&
            qg_distance(a->from, b->from) < qg_distance(a->from, b->to);
 }
@@ -231,14 +232,16 @@ static bool go_the_same_way(const qg_crowd *crowd, const qg_reservation *a,
 /* True if `later` may follow `earlier` along one track. */
 static bool go_in_file(const qg_crowd *crowd, const qg_reservation *earlier,
                        const qg_reservation *later) {
-    /* Climbers on two links may not be on one line, and the second could get in the way of the
-     * first. On a small island, a jumper needs time to get out of the way of the next. */
+    if (earlier->can_pause != later->can_pause ||
+        crowd->agents[earlier->agent].follower->status != QG_FOLLOW_ON_LINK)
+        return false;
+    /* A climber beside the first one's line could stop where that one has yet to pass. */
+    if (later->can_pause)
+        return earlier->link == later->link && run_together(crowd, earlier, later, SAME_LINE);
+    /* On a small island, a jumper needs time to get out of the way of the next. */
     const qg_stones *stones = &crowd->agents[later->agent].stones;
-    return earlier->can_pause == later->can_pause &&
-           (later->can_pause ? earlier->link == later->link
-                             : stones->capacity == 0 && stones->count == 0) &&
-           crowd->agents[earlier->agent].follower->status == QG_FOLLOW_ON_LINK &&
-           go_the_same_way(crowd, earlier, later);
+    return stones->capacity == 0 && stones->count == 0 &&
+           run_together(crowd, earlier, later, 2 * LANE_WIDTH);
 }
 
 /* True if a body touches what is left of a reserved track. */
@@ -292,7 +295,7 @@ static bool may_join_file(qg_crowd *crowd, qg_reservation *r) {
             r->file_began = qg_fmin(r->file_began, other->file_began);
             r->is_awaited |= other->is_awaited;
         } else {
-            other->is_awaited |= !go_the_same_way(crowd, other, r);
+            other->is_awaited |= !run_together(crowd, other, r, 2 * LANE_WIDTH);
             may = false;
         }
     }
@@ -435,6 +438,7 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     if (!r) return false;
     r->agent = qg_agent_index(crowd, a);
     r->link = crossing_ahead(a)->transition.link;
+    r->across = crossing_ahead(a)->across;
     if (!cover_track(crowd, r, &motion)) return false;
     if (!may_join_file(crowd, r) || is_behind_another(crowd, r) || should_hold_back(crowd, r))
         return true;
@@ -448,17 +452,28 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     a->link_since = crowd->now;
     a->deviation = (qg_vec2){1, 0};
     if (a->failed_turns == 0) a->stalled = 0;
-    crowd->events[r->agent] |= QG_EVENT_LINK_AHEAD;
+    crowd->events[a->id] |= QG_EVENT_LINK_AHEAD;
     return true;
 }
 
-/* Tries the lane in front of the agent, and then those to its right and left. */
+/* Returns the lane of the last climber on the agent's link, if that is within `near` of its own. Or
+ * else it returns its own. */
+static double lane_of_file(const qg_crowd *crowd, const qg_route_crossing *own, double near) {
+    for (uint32_t i = crowd->reservations.count; i-- > 0;) {
+        const qg_reservation *r = &crowd->reservations.items[i];
+        if (r->can_pause && r->link == own->transition.link && fabs(r->across - own->across) < near)
+            return qg_clamp(r->across, own->transition.range.low, own->transition.range.high);
+    }
+    return own->across;
+}
+
+/* Tries the lane in front of the agent, or that of a file there, and then those to either side. */
 static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const qg_route_crossing *crossing = crossing_ahead(a);
     const qg_range range = crossing->transition.range;
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
     const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
-    const double lanes[] = {own, qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
+    const double lanes[] = {lane_of_file(crowd, crossing, lane), qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
     /* All ask again in the same tick, so that the one who has waited longest is heard first. */
     a->link_retry = (floor(crowd->now / RETRY_TIME) + 1) * RETRY_TIME;
     for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
@@ -540,7 +555,7 @@ static bool way_is_clear(const qg_crowd *crowd, const qg_reservation *r) {
 /* Ticks the follower, which moves the agent on its link, and reports the result. */
 static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *err) {
     qg_follow_state state = QG_FOLLOW_STATE_INIT;
-    const uint32_t id = qg_agent_index(crowd, a);
+    const uint32_t id = a->id, index = qg_agent_index(crowd, a);
     const float cell = (float)crowd->scale.cell;
     const qg_status status = qg_follower_update(a->follower, crowd->workers->query, a->speed * cell,
                                                 seconds, &state, err);
@@ -578,10 +593,10 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
     qg_agent_forget_way(a);
     qg_agent_publish(crowd, a, a->place.at);
     /* It goes on holding its stepping stones in this very tick. */
-    if (a->is_on_stone && !QG_APPEND(&crowd->memory, &crowd->at_links, id))
+    if (a->is_on_stone && !QG_APPEND(&crowd->memory, &crowd->at_links, index))
         return QG_OUT_OF_MEMORY(err);
     const bool was_moved = state.events & QG_EVENT_MOVED && a->place.id != QG_NONE;
-    return !was_moved || QG_APPEND(&crowd->memory, &crowd->moved, id) ? QG_OK
+    return !was_moved || QG_APPEND(&crowd->memory, &crowd->moved, index) ? QG_OK
                                                                       : QG_OUT_OF_MEMORY(err);
 }
 

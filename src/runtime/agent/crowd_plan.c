@@ -1,7 +1,7 @@
 /* crowd_plan.c: decides who searches in a tick, and keeps agents on the mesh as the world changes.
  *
  * The budget counts searches, not time, so that a run is repeatable. Those who want one take turns
- * in order of id. Of those who stand together and have one goal, only the first searches, and the
+ * in order of index. Of those who stand together and have one goal, only the first searches, and the
  * rest copy its corridor, since a corridor serves from any point of its first polygon.
  *
  * A search knows nothing of bodies. So an agent that has been held up finds another way by itself:
@@ -143,8 +143,7 @@ static qg_place distant_room(qg_crowd *crowd, uint32_t index) {
 
 void qg_crowd_find_room(qg_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->moved.count; i++) {
-        const uint32_t id = crowd->moved.items[i];
-        qg_agent *a = &crowd->agents[id];
+        qg_agent *a = &crowd->agents[crowd->moved.items[i]];
         a->was_moved = false;
         qg_place place =
             place_with_room(crowd, i, qg_agent_access(crowd->workers, a), a->place, MAX_ROOM_RINGS);
@@ -163,7 +162,7 @@ void qg_crowd_find_room(qg_crowd *crowd) {
         a->velocity = (qg_vec2){0, 0};
         qg_agent_take_place(a);
         qg_agent_publish(crowd, a, a->place.at);
-        crowd->events[id] |= QG_EVENT_MOVED;
+        crowd->events[a->id] |= QG_EVENT_MOVED;
     }
 }
 
@@ -399,7 +398,7 @@ static qg_status seek_another_way(qg_crowd *crowd, qg_crowd_worker *worker, qg_a
         a->stalled = a->progress = 0;
         a->failed_turns = 0;
         a->passage_turn = QG_TURN_NONE;
-        crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+        crowd->events[a->id] |= QG_EVENT_PLANNED;
     }
     if (found || is_at_link) qg_agent_forget_way(a);
     /* One that stays in a link's queue keeps its place. */
@@ -425,7 +424,7 @@ static void start_plan(qg_crowd *crowd, qg_agent *a) {
     a->wants_plan = a->wants_detour = false;
     a->has_strayed = a->is_escaping = false;
     qg_agent_forget_way(a);
-    crowd->events[qg_agent_index(crowd, a)] |= QG_EVENT_PLANNED;
+    crowd->events[a->id] |= QG_EVENT_PLANNED;
     if (a->is_backing_out) return;
     a->is_blocked = !f->complete;
     /* One that has arrived stays so, unless its path now ends somewhere else. */

@@ -126,6 +126,7 @@ typedef struct qg_agent {
     float trespass;       /* seconds for which it has been in space that another has reserved */
     float circling;    /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
     float calm;        /* seconds since it last had to give way */
+    qg_agent_id id;
     uint32_t ticket;   /* the tick in which it set out; an earlier one has right of way */
     uint32_t home_key; /* a hash of `home` */
     uint8_t order, aim, link_turn, passage_turn, home_ground; /* of the enumerations above */
@@ -202,6 +203,7 @@ typedef struct qg_reservation {
     bool is_awaited;      /* someone who goes another way waits for that file to end */
     qg_move move;
     qg_link_id link;
+    double across; /* from 0 to 1 along the link's width */
     qg_point from, to;  /* take-off and landing */
     qg_point low, high; /* a box round the cylinders */
     QG_LIST(qg_track_cylinder) cylinders;
@@ -228,22 +230,24 @@ struct qg_crowd {
 
     const qg_snapshot *before; /* the world of the last tick, if it has changed since; pinned */
 
-    /* These arrays have an entry for each id below `count`, and live in `slots`. */
+    /* These arrays have `count` entries, and live in `slots`. Agents and their bodies are sorted by
+     * place now and then, and the stages know them by that index. The rest are by id. */
     qg_arena slots;
     uint32_t count, capacity;
     qg_agent *agents;
+    uint32_t *index_of;
     qg_agent_status *statuses;
     qg_vec3 *positions, *velocities;
     qg_move *moves;
     float *progress;
     uint32_t *events;
     uint32_t *free_ids, free_count;
-    QG_LIST(qg_body) bodies; /* by id; a tick appends those of the reservations */
+    QG_LIST(qg_body) bodies; /* a tick appends those of the reservations */
 
     double now;
     float seconds; /* of the present tick */
     uint32_t tick, searches;
-    uint32_t next_to_plan; /* the id at which the round of searches goes on */
+    uint32_t next_to_plan; /* the index at which the round of searches goes on */
 
     qg_body_grid grid;
     qg_hash_table settled; /* by the key of a home: how many have settled there */
@@ -271,7 +275,7 @@ const qg_access *qg_agent_access(qg_crowd_worker *worker, const qg_agent *agent)
 
 typedef qg_status qg_agent_task(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
 
-/* Runs `task` as jobs, for the agents in `ids`, or for all if that is NULL. */
+/* Runs `task` as jobs, for the agents whose indices are in `ids`, or for all if that is NULL. */
 qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_task *task,
                             qg_error *err);
 

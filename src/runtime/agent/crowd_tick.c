@@ -13,7 +13,7 @@
 #define GRID_CELL 4.5    /* baked radii */
 #define GRID_LAYER 8.0   /* baked heights */
 
-enum { MAX_BATCH = 512, BATCHES_PER_JOB = 16, PREFETCH_STEP = 2 };
+enum { MAX_BATCH = 512, BATCHES_PER_JOB = 16, PREFETCH_STEP = 2, TICKS_PER_SORT = 64 };
 
 /* ---- Jobs ---- */
 
@@ -36,24 +36,24 @@ typedef struct stage {
     qg_atomic next; /* the first item that no job has taken */
 } stage;
 
-/* Starts to load what the agents after item `i` will need, up to item `end`. A large crowd does not
- * fit in the processor's cache. Each of the three steps reads what the one before it has loaded. */
-static inline void prefetch_ahead(const stage *s, uint32_t i, uint32_t end) {
-    const qg_crowd *crowd = s->crowd;
+/* Starts to load what the agents after index `i` will need, up to index `end`. A large crowd does
+ * not fit in the processor's cache. Each of the three steps reads what the one before has loaded. */
+static inline void prefetch_ahead(const qg_crowd *crowd, uint32_t i, uint32_t end) {
     if (i + 3 * PREFETCH_STEP >= end) return;
-    const uint32_t id = s->ids[i + 3 * PREFETCH_STEP];
-    qg_prefetch(&crowd->agents[id], offsetof(qg_agent, corner_from));
-    qg_prefetch(&crowd->bodies.items[id], sizeof(qg_body));
-    qg_prefetch(&crowd->positions[id], 1);
-    qg_prefetch(&crowd->velocities[id], 1);
-    qg_prefetch(&crowd->statuses[id], 1);
-    const qg_agent *a = &crowd->agents[s->ids[i + 2 * PREFETCH_STEP]];
+    const qg_agent *a = &crowd->agents[i + 3 * PREFETCH_STEP];
+    qg_prefetch(a, offsetof(qg_agent, corner_from));
+
+    a -= PREFETCH_STEP;
+    qg_prefetch(&crowd->positions[a->id], 1);
+    qg_prefetch(&crowd->velocities[a->id], 1);
+    qg_prefetch(&crowd->statuses[a->id], 1);
     if (a->until_decision <= crowd->seconds) {
         qg_prefetch(&a->corner_from, offsetof(qg_agent, stones) - offsetof(qg_agent, corner_from));
-        qg_prefetch(&a->follower->has_corridor, sizeof(qg_corridor) + sizeof(double));
+        qg_prefetch(&a->follower->has_corridor, sizeof(double) + sizeof(qg_corridor));
         qg_prefetch(&a->follower->place, sizeof(qg_place));
     }
-    a = &crowd->agents[s->ids[i + PREFETCH_STEP]];
+
+    a -= PREFETCH_STEP;
     if (a->until_decision <= crowd->seconds && a->follower->has_corridor) {
         const qg_corridor *corridor = &a->follower->corridor;
         qg_prefetch(corridor->route.polygons.items, (corridor->here.index + 1) * sizeof(uint32_t));
@@ -68,7 +68,7 @@ static void work(void *context, uint32_t job) {
     for (uint32_t first; (first = qg_atomic_add(&s->next, (int32_t)s->batch)) < s->count;) {
         const uint32_t end = first + s->batch < s->count ? first + s->batch : s->count;
         for (uint32_t i = first; i < end; i++) {
-            if (s->ids) prefetch_ahead(s, i, end);
+            if (!s->ids) prefetch_ahead(crowd, i, end);
             const qg_status status = s->task(crowd, worker, &crowd->agents[s->ids ? s->ids[i] : i]);
             if (status == QG_OK) continue;
             worker->status = status;
@@ -164,16 +164,16 @@ static uint16_t flags_of(const qg_agent *a) {
 }
 
 void qg_agent_publish(qg_crowd *crowd, const qg_agent *a, qg_point at) {
-    const uint32_t id = qg_agent_index(crowd, a);
+    const uint32_t id = a->id, index = qg_agent_index(crowd, a);
     const float cell = (float)crowd->scale.cell;
-    qg_body *body = &crowd->bodies.items[id];
+    qg_body *body = &crowd->bodies.items[index];
     const bool was_walker = body->kind == QG_BODY_WALKER;
     body->x = at.x;
     body->z = at.z;
     body->low = (float)at.y;
     body->high = body->low + a->height;
     body->radius = a->radius;
-    body->agent = id;
+    body->agent = index;
     body->velocity = a->velocity;
     body->line_stalled = a->line_stalled;
     body->home_key = a->home_key;
@@ -241,21 +241,49 @@ static bool place_the_moved(qg_crowd *crowd) {
     return build_grid(crowd);
 }
 
-/* Moves the walkers in the grid's order, in which each needs much the same neighbours and polygons
- * as the one before it. */
-static qg_status walk_all(qg_crowd *crowd, qg_error *err) {
-    const qg_index_list *order = &crowd->grid.order;
-    qg_index_list ids = {QG_NEW(&crowd->scratch, uint32_t, order->count), 0, 0};
-    if (!ids.items) return QG_OUT_OF_MEMORY(err);
-    /* The bodies after the agents' own are reserved space. */
-    for (uint32_t i = 0; i < order->count; i++)
-        if (order->items[i] < crowd->count) ids.items[ids.count++] = order->items[i];
-    return qg_crowd_for_each(crowd, &ids, qg_agent_walk, err);
+/* Moves the agent and the body at index `from[i]` to index `i`, for every `i`, one cycle of the
+ * permutation at a time. It leaves `from[i]` equal to `i`. */
+static void permute_agents(qg_crowd *crowd, uint32_t *from) {
+    qg_body *bodies = crowd->bodies.items;
+    for (uint32_t start = 0; start < crowd->count; start++) {
+        if (from[start] == start) continue;
+        const qg_agent first = crowd->agents[start];
+        const qg_body first_body = bodies[start];
+        for (uint32_t i = start, next; from[i] != i; i = next) {
+            next = from[i];
+            crowd->agents[i] = next == start ? first : crowd->agents[next];
+            bodies[i] = next == start ? first_body : bodies[next];
+            bodies[i].agent = from[i] = crowd->index_of[crowd->agents[i].id] = i;
+        }
+    }
+}
+
+/* Puts the agents in the grid's order. A stage then reads memory from front to back, and each agent
+ * needs much the same bodies and polygons as the one before it. False if memory runs out. */
+static bool sort_agents(qg_crowd *crowd) {
+    uint32_t *from = QG_NEW(&crowd->scratch, uint32_t, crowd->count);
+    uint32_t *to = QG_NEW(&crowd->scratch, uint32_t, crowd->count), count = 0;
+    if (crowd->scratch.failed || !build_grid(crowd)) return false;
+    for (uint32_t i = 0; i < crowd->grid.count; i++)
+        if (crowd->grid.sorted.items[i].kind != QG_BODY_RESERVED)
+            from[count++] = crowd->grid.sorted.items[i].agent;
+    for (uint32_t i = 0; i < crowd->count; i++)
+        if (crowd->bodies.items[i].kind == QG_BODY_ABSENT) from[count++] = i;
+    for (uint32_t i = 0; i < count; i++) to[from[i]] = i;
+    for (uint32_t i = 0; i < crowd->reservations.count; i++) {
+        qg_reservation *r = &crowd->reservations.items[i];
+        r->agent = to[r->agent];
+        for (uint32_t k = 0; k < r->cylinders.count; k++)
+            r->cylinders.items[k].body.agent = r->agent;
+    }
+    permute_agents(crowd, from);
+    return true;
 }
 
 static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     crowd->memory.failed = false;
     qg_arena_reset(&crowd->scratch);
+    if (crowd->tick % TICKS_PER_SORT == 0 && !sort_agents(crowd)) return QG_OUT_OF_MEMORY(err);
     if (!list_requests(crowd) || !build_grid(crowd) || !place_the_moved(crowd))
         return QG_OUT_OF_MEMORY(err);
     qg_snapshot_release(crowd->before);
@@ -265,7 +293,7 @@ static qg_status run_tick(qg_crowd *crowd, qg_error *err) {
     if (status == QG_OK &&
         !(place_the_moved(crowd) && qg_crowd_grant_passages(crowd) && qg_crowd_order_lanes(crowd)))
         status = QG_OUT_OF_MEMORY(err);
-    if (status == QG_OK) status = walk_all(crowd, err);
+    if (status == QG_OK) status = qg_crowd_for_each(crowd, NULL, qg_agent_walk, err);
     crowd->now += (double)crowd->seconds;
     crowd->tick++;
     return status;

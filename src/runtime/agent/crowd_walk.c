@@ -248,7 +248,7 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
         a->home_ground = QG_GROUND_UNKNOWN;
     }
     if (a->order == QG_ORDER_GOAL && !a->has_arrived)
-        crowd->events[qg_agent_index(crowd, a)] |=
+        crowd->events[a->id] |=
             a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
     a->is_settled = a->has_arrived = true;
     a->is_stuck = a->is_on_stone = false;
@@ -539,7 +539,7 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
      * for a moment. Each waits for its own time, so that they do not all return together. */
     a->recoil = qg_positive(a->recoil - seconds);
     if (steering->pins_another && a->queue_place == 0 && a->circling == 0 &&
-        a->standing > RECOIL_AFTER * (1 + (float)(qg_hash_u32(around->body.agent) & 15) / 16))
+        a->standing > RECOIL_AFTER * (1 + (float)(qg_hash_u32(a->id) & 15) / 16))
         a->recoil = RECOIL_TIME;
     a->wedged = is_still && steering->gives_way ? a->wedged + seconds
                                                 : qg_positive(a->wedged - seconds / 2);
@@ -587,7 +587,7 @@ static void publish_walker(qg_crowd *crowd, const qg_surroundings *around,
     const float reach = qg_minf(3 * fabsf(rise), a->radius);
     body->low -= rise < 0 ? reach : 0;
     body->high += rise > 0 ? reach : 0;
-    crowd->velocities[body->agent].y = rise * (float)crowd->scale.cell / crowd->seconds;
+    crowd->velocities[a->id].y = rise * (float)crowd->scale.cell / crowd->seconds;
 }
 
 static bool is_at_end(const qg_surroundings *around, bool decides) {
@@ -599,12 +599,11 @@ static bool is_at_end(const qg_surroundings *around, bool decides) {
 }
 
 qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
-    const uint32_t id = qg_agent_index(crowd, a);
     qg_surroundings around;
     around.crowd = crowd;
     around.worker = worker;
     around.agent = a;
-    around.body = crowd->bodies.items[id];
+    around.body = crowd->bodies.items[qg_agent_index(crowd, a)];
     const bool has_moved = a->has_landed;
     a->has_landed = false;
     if (around.body.kind != QG_BODY_WALKER || has_moved) return QG_OK;
@@ -617,7 +616,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     keep_walls_near(crowd, worker, a);
     if (decides) {
         /* The period differs a little from agent to agent, which spreads the work over ticks. */
-        a->until_decision = QG_DECISION_TIME * (0.8f + (float)(qg_hash_u32(id) & 15) / 40);
+        a->until_decision = QG_DECISION_TIME * (0.8f + (float)(qg_hash_u32(a->id) & 15) / 40);
         status = decide(crowd, worker, a);
         /* One that is still beside the same corner waits for its next decision to look again. */
         a->is_rounding = has_rounded_corner(a);
