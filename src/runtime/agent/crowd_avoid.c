@@ -377,10 +377,10 @@ static void limit_by_walls(const qg_surroundings *around, limits *l) {
 
 /* Lets the agent close half of each gap in this tick at most, and has it brake well before that.
  * Limits that cannot matter at `speed` are left out. So is that of a body which the agent is well
- * inside, or it could not get out from between two cylinders of a track, or from a heap of agents.
- */
+ * inside, or it could not get out of a heap of agents. So are those of the track that agent
+ * `blocked` has reserved, who cannot go until this one has left it. */
 static void limit_by_bodies(const qg_surroundings *around, const contact *contacts, float comfort,
-                            float speed, limits *l) {
+                            float speed, uint32_t blocked, limits *l) {
     const float half_per_second = 0.5f / around->crowd->seconds, radius = around->agent->radius;
     const float deep[2] = {-0.5f * radius, -0.1f * radius};
     /* A stream that packs too tightly clogs a gate, so one that follows another hangs back. */
@@ -393,7 +393,9 @@ static void limit_by_bodies(const qg_surroundings *around, const contact *contac
         const float gentle = receding + (c->gap - comfort) * closing_rate;
         const float most = qg_positive(qg_minf(gentle, c->gap * half_per_second));
         l->planes[count] = (qg_half_plane){c->toward, most};
-        count += (most < speed) & (c->gap >= deep[c->body->kind == QG_BODY_RESERVED]);
+        const bool is_reserved = c->body->kind == QG_BODY_RESERVED;
+        count += (most < speed) & (c->gap >= deep[is_reserved]) &
+                 !(is_reserved & (c->body->agent == blocked));
     }
     l->count = count;
 }
@@ -426,6 +428,7 @@ typedef struct yielding {
     qg_vec2 aside; /* a velocity that takes it out of their way */
     uint64_t rank;
     bool is_in_reserved;
+    uint32_t blocked; /* the agent whom it keeps from taking off, or QG_NONE */
 } yielding;
 
 /* Returns how fast the agent must move away from a neighbour to let that one go as it wants. */
@@ -539,6 +542,8 @@ static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t 
         depth = qg_maxf(depth, -c->gap);
         if (c->body->kind != QG_BODY_RESERVED) continue;
         y->is_in_reserved = true;
+        if (c->body->flags & QG_BODY_PENDING && -c->gap > 1.1f * QG_TRACK_SLACK * c->body->radius)
+            y->blocked = c->body->agent;
         if (c->body->rank > y->rank) y->rank = c->body->rank - 1;
     }
     /* The slight turn frees one that is pressed equally from two sides. */
@@ -634,6 +639,7 @@ qg_steering qg_steer(const qg_surroundings *around) {
     y.aside = (qg_vec2){0, 0};
     y.rank = rank;
     y.is_in_reserved = false;
+    y.blocked = QG_NONE;
     if (overlaps) leave_overlaps(a, contacts, overlaps, &y);
     if (pressing) give_way(around, contacts, pressing, &y);
 
@@ -678,7 +684,7 @@ qg_steering qg_steer(const qg_surroundings *around) {
     const float comfort = a->queue_place > 0 && !result.gives_way ? QUEUE_COMFORT
                           : result.insists                        ? 0
                                                                   : COMFORT;
-    limit_by_bodies(around, contacts, comfort * a->radius, qg_length(target), &l);
+    limit_by_bodies(around, contacts, comfort * a->radius, qg_length(target), y.blocked, &l);
     result.velocity = qg_nearest_allowed(l.planes, l.count, target, a->speed);
     if (turns_too_sharply(a, result.velocity)) {
         limit_turn(a, &l);

@@ -37,7 +37,8 @@ enum {
     QG_BODY_IN_LINK_QUEUE = 1 << 8, /* its queue is for a link, and not for a passage */
     QG_BODY_BY_WALL = 1 << 9,       /* it has settled beside a wall */
     QG_BODY_HAS_LANDED = 1 << 10,   /* and is still near its landing */
-    QG_BODY_IN_BACKLOG = 1 << 11    /* it is held up near the link or passage by which it came */
+    QG_BODY_IN_BACKLOG = 1 << 11,   /* it is held up near the link or passage by which it came */
+    QG_BODY_PENDING = 1 << 12       /* it is reserved for one who has yet to take off */
 };
 
 /* An upright cylinder. Lengths are in cells. */
@@ -62,7 +63,7 @@ typedef struct qg_body_grid {
     QG_LIST(qg_body) sorted;
     qg_index_list first;   /* by bucket: where its bodies start; there is one more at the end */
     qg_index_list buckets; /* scratch, by unsorted body */
-    uint32_t count; /* of the sorted bodies */
+    uint32_t count;        /* of the sorted bodies */
     uint32_t mask, row, layer;
     double per_cell, per_layer; /* the inverses of a grid cell's width and a layer's thickness */
     float max_radius, max_height;

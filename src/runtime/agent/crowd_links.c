@@ -19,7 +19,7 @@
 #define CYLINDER_SPACING 0.4 /* radii in plan view between the cylinders of a track */
 #define CYLINDER_MARGIN 0.1f /* radii by which they are wider than the body, to cover the joins */
 #define LANE_WIDTH 2.3       /* radii between the tracks of two who cross abreast */
-#define SAME_LINE 0.1 /* radii between the tracks of two who climb in file */
+#define SAME_LINE 0.1        /* radii between the tracks of two who climb in file */
 #define TAKE_OFF_REACH 0.3f  /* radii from a take-off, at which the agent is there */
 #define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
@@ -214,6 +214,7 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
             if (!is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD)) continue;
             /* Reserved space outranks every agent, and the older outranks the newer. */
             qg_body body = r->cylinders.items[k].body;
+            body.flags = r->has_begun ? 0 : QG_BODY_PENDING;
             body.rank = UINT64_MAX - ((uint64_t)i << 6);
             if (!QG_APPEND(&crowd->memory, &crowd->bodies, body)) return false;
         }
@@ -305,7 +306,7 @@ static bool may_join_file(qg_crowd *crowd, qg_reservation *r) {
 /* Returns a walker or a player who is in a cylinder, and has all of `flags`; or NULL. */
 static qg_agent *occupant(const qg_crowd *crowd, const qg_body *cylinder, uint16_t flags) {
     const qg_body *found[QG_MAX_NEIGHBOURS];
-    const float margin = CYLINDER_MARGIN / 4 * cylinder->radius;
+    const float margin = QG_TRACK_SLACK * cylinder->radius;
     const uint32_t count =
         qg_bodies_near(&crowd->grid, cylinder, -margin, found, QG_MAX_NEIGHBOURS);
     for (uint32_t i = 0; i < count; i++)
@@ -364,7 +365,8 @@ static double way_to_take_off(const qg_agent *a) {
 }
 
 /* True if the walk to the take-off is barred by one who is nearer to a take-off of its own, and is
- * too tightly packed to step aside. That one must go first, however long the other has waited. */
+ * too tightly packed or walled in to step aside. That one must go first, however long the other has
+ * waited. */
 static bool is_behind_another(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
     for (uint32_t k = 0; k < r->cylinders.count && r->cylinders.items[k].until <= 0; k++) {
@@ -374,7 +376,7 @@ static bool is_behind_another(const qg_crowd *crowd, const qg_reservation *r) {
         for (uint32_t i = 0; i < count; i++) {
             const qg_agent *other = &crowd->agents[found[i]->agent];
             if (found[i]->flags & QG_BODY_AT_LINK && other->aim == QG_AIM_TAKE_OFF &&
-                (other->squeezed > 0 || a->failed_turns > 0) &&
+                (other->squeezed > 0 || other->is_in_lane || a->failed_turns > 0) &&
                 way_to_take_off(other) < way_to_take_off(a))
                 return true;
         }
@@ -473,7 +475,8 @@ static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const qg_range range = crossing->transition.range;
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
     const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
-    const double lanes[] = {lane_of_file(crowd, crossing, lane), qg_fmin(own + lane, range.high), qg_fmax(own - lane, range.low)};
+    const double lanes[] = {lane_of_file(crowd, crossing, lane), qg_fmin(own + lane, range.high),
+                            qg_fmax(own - lane, range.low)};
     /* All ask again in the same tick, so that the one who has waited longest is heard first. */
     a->link_retry = (floor(crowd->now / RETRY_TIME) + 1) * RETRY_TIME;
     for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
@@ -597,7 +600,7 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
         return QG_OUT_OF_MEMORY(err);
     const bool was_moved = state.events & QG_EVENT_MOVED && a->place.id != QG_NONE;
     return !was_moved || QG_APPEND(&crowd->memory, &crowd->moved, index) ? QG_OK
-                                                                      : QG_OUT_OF_MEMORY(err);
+                                                                         : QG_OUT_OF_MEMORY(err);
 }
 
 /* Starts the agent on its link if it is there and the way is clear. */

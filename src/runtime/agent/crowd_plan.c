@@ -1,8 +1,8 @@
 /* crowd_plan.c: decides who searches in a tick, and keeps agents on the mesh as the world changes.
  *
  * The budget counts searches, not time, so that a run is repeatable. Those who want one take turns
- * in order of index. Of those who stand together and have one goal, only the first searches, and the
- * rest copy its corridor, since a corridor serves from any point of its first polygon.
+ * in order of index. Of those who stand together and have one goal, only the first searches, and
+ * the rest copy its corridor, since a corridor serves from any point of its first polygon.
  *
  * A search knows nothing of bodies. So an agent that has been held up finds another way by itself:
  * on the ground, by a breadth-first search round the bottleneck that it cannot get through; and at

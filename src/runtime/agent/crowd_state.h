@@ -37,6 +37,9 @@ enum {
 /* The radii from a take-off at which an agent waits, which is clear of those who land there. */
 #define QG_LINK_WAIT 2.7f
 
+/* The share of its radius by which a walker may be in a reserved cylinder, and not hold it up. */
+#define QG_TRACK_SLACK 0.025f
+
 /* The width of mesh, in radii, in which two cannot pass with ease. */
 #define QG_ONE_LANE 2.8f
 
@@ -124,8 +127,8 @@ typedef struct qg_agent {
     float squeezed;       /* seconds for which it has been held up, with others close round it */
     float recoil;         /* seconds for which it has yet to step back, to free one that it pins */
     float trespass;       /* seconds for which it has been in space that another has reserved */
-    float circling;    /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
-    float calm;        /* seconds since it last had to give way */
+    float circling; /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
+    float calm;     /* seconds since it last had to give way */
     qg_agent_id id;
     uint32_t ticket;   /* the tick in which it set out; an earlier one has right of way */
     uint32_t home_key; /* a hash of `home` */
@@ -203,7 +206,7 @@ typedef struct qg_reservation {
     bool is_awaited;      /* someone who goes another way waits for that file to end */
     qg_move move;
     qg_link_id link;
-    double across; /* from 0 to 1 along the link's width */
+    double across;      /* from 0 to 1 along the link's width */
     qg_point from, to;  /* take-off and landing */
     qg_point low, high; /* a box round the cylinders */
     QG_LIST(qg_track_cylinder) cylinders;

@@ -37,7 +37,8 @@ typedef struct stage {
 } stage;
 
 /* Starts to load what the agents after index `i` will need, up to index `end`. A large crowd does
- * not fit in the processor's cache. Each of the three steps reads what the one before has loaded. */
+ * not fit in the processor's cache. Each of the three steps reads what the one before has loaded.
+ */
 static inline void prefetch_ahead(const qg_crowd *crowd, uint32_t i, uint32_t end) {
     if (i + 3 * PREFETCH_STEP >= end) return;
     const qg_agent *a = &crowd->agents[i + 3 * PREFETCH_STEP];

@@ -248,8 +248,7 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
         a->home_ground = QG_GROUND_UNKNOWN;
     }
     if (a->order == QG_ORDER_GOAL && !a->has_arrived)
-        crowd->events[a->id] |=
-            a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
+        crowd->events[a->id] |= a->is_blocked ? QG_EVENT_BLOCKED : QG_EVENT_ARRIVED;
     a->is_settled = a->has_arrived = true;
     a->is_stuck = a->is_on_stone = false;
     a->circling = a->circled = 0;
