@@ -10,6 +10,7 @@ typedef struct job {
     const qg_world *world; /* shared; if NULL, the job makes and changes a world of its own */
     double sum;            /* of its answers */
     int failures;
+    qg_world *changing; /* the shared world, if the job is to change it and warm it as it goes */
 } job;
 
 static void make_trip(job *j, qg_query *query, qg_follower *follower, uint64_t *seed) {
@@ -98,12 +99,32 @@ static void *run_long_trips(void *context) {
     for (int trip = 0; trip < TRIPS / 4 && j->failures == 0; trip++) {
         qg_path path = QG_PATH_INIT;
         filter.area_cost[0] = trip % 2 ? 1.0f : 2.0f;
+        if (j->changing && trip % 3 == 0) {
+            j->failures += qg_world_switch_links(j->changing, SHUT, trip % 2, NULL) != QG_OK;
+            j->failures +=
+                qg_warm_filter(query, &filter, at(0, 0, 0), at(420, 0, 36), NULL) != QG_OK;
+        }
         j->failures += qg_find_path(query, at(1, 0, 1 + trip % 8 * 4),
                                     at(419, 0, 35 - trip % 5 * 4), &filter, &path, NULL) != QG_OK;
         j->sum += (double)path.cost + path.steps;
     }
     qg_query_destroy(query);
     return NULL;
+}
+
+/* Runs the long trips on several threads at once, each as `model` says. */
+static void check_long_trips(job model, double sum) {
+    job jobs[THREADS];
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        jobs[i] = model;
+        assert_int_equal(pthread_create(&threads[i], NULL, run_long_trips, &jobs[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++) assert_int_equal(pthread_join(threads[i], NULL), 0);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(jobs[i].failures, 0);
+        assert_near(jobs[i].sum, sum, 0);
+    }
 }
 
 static void threads_that_fill_and_evict_one_cache_get_one_threads_answers(void **state) {
@@ -113,23 +134,17 @@ static void threads_that_fill_and_evict_one_cache_get_one_threads_answers(void *
     for (int x = 3; x < 417; x += 4)
         for (int z = 3; z < 34; z += 3) qg_scene_box(&scene, at(x, 0, z), at(x + 0.4, 30, z + 0.4));
     fixture f = fixture_bake(&scene, NULL, NULL, 0);
-    job alone = {.world = f.world}, jobs[THREADS];
+    job alone = {.world = f.world};
     (void)run_long_trips(&alone);
     assert_int_equal(alone.failures, 0);
     const size_t limit = qg_mesh_cache_bytes(f.mesh) / 2;
     assert_true(limit > 0);
     qg_mesh_set_cache_limit(f.mesh, limit);
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        jobs[i] = (job){.world = f.world};
-        assert_int_equal(pthread_create(&threads[i], NULL, run_long_trips, &jobs[i]), 0);
-    }
-    for (int i = 0; i < THREADS; i++) assert_int_equal(pthread_join(threads[i], NULL), 0);
-    for (int i = 0; i < THREADS; i++) {
-        assert_int_equal(jobs[i].failures, 0);
-        assert_near(jobs[i].sum, alone.sum, 0);
-    }
+    check_long_trips((job){.world = f.world}, alone.sum);
     assert_true(qg_mesh_cache_bytes(f.mesh) <= limit);
+    /* With room for landmarks, the threads build them, read them and bring them up to date. */
+    qg_mesh_set_cache_limit(f.mesh, QG_DEFAULT_CACHE_LIMIT);
+    check_long_trips((job){.world = f.world, .changing = f.world}, alone.sum);
     fixture_free(&f);
 }
 
