@@ -365,14 +365,19 @@ static const file_image *saved(fixture f) {
     return &file;
 }
 
-static void agents_are_lost_while_their_land_is_unloaded_and_then_go_on(void **state) {
-    (void)state;
+/* Returns a field of which nothing is loaded yet. */
+static fixture streamed_field(void) {
     const file_image *file = saved(field());
     qg_source source = QG_SOURCE_INIT;
     source.bytes = file->bytes, source.size = file->size;
     qg_mesh *mesh;
     assert_ok(qg_mesh_open(&source, NULL, &mesh, NULL));
-    scene_run r = start(fixture_of(mesh), NULL);
+    return fixture_of(mesh);
+}
+
+static void agents_are_lost_while_their_land_is_unloaded_and_then_go_on(void **state) {
+    (void)state;
+    scene_run r = start(streamed_field(), NULL);
     const qg_vec3 low = at(-20, -5, -20), high = at(20, 5, 20);
     assert_ok(qg_world_load(r.f.world, low, high, NULL));
     send_block(&r, -10, 2, 20);
@@ -383,7 +388,58 @@ static void agents_are_lost_while_their_land_is_unloaded_and_then_go_on(void **s
     assert_ok(qg_world_load(r.f.world, low, high, NULL));
     assert_ok(qg_crowd_update(r.crowd, 0, NULL));
     run_for(&r, 14);
+    for (uint32_t id = 0; id < 4; id++) assert_false(r.events[id] & QG_EVENT_MOVED);
     assert_all_rest_at_their_goals(&r, 0.5);
+    finish(&r);
+}
+
+static void one_whose_land_comes_back_does_not_reappear_inside_another(void **state) {
+    (void)state;
+    scene_run r = start(streamed_field(), NULL);
+    assert_ok(qg_world_load(r.f.world, at(-20, -5, -20), at(20, 5, 20), NULL));
+    const qg_agent_id sleeper = add_with(&r, at(-0.2, 0, 5), NULL);
+    const qg_agent_id walker = add_with(&r, at(6, 0, 5), NULL);
+    run_for(&r, 1);
+    assert_ok(qg_world_unload(r.f.world, at(-20, -5, -20), at(-1, 5, 20), NULL));
+    go(&r, walker, at(0.2, 0, 5));
+    run_for(&r, 6);
+    assert_int_equal(r.agents.statuses[sleeper], QG_AGENT_LOST);
+    assert_ok(qg_world_load(r.f.world, at(-20, -5, -20), at(20, 5, 20), NULL));
+    run_for(&r, 3);
+    assert_int_equal(r.agents.statuses[sleeper], QG_AGENT_IDLE);
+    assert_true(r.events[sleeper] & QG_EVENT_MOVED);
+    finish(&r);
+}
+
+/* The crowd reorders its agents as they move, which the caller must never see. */
+static void ids_and_orders_outlast_any_mix_of_calls(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    build_town(&scene, 3);
+    scene_run r = start(fixture_bake(&scene, NULL, NULL, 0), NULL);
+    uint64_t seed = 1;
+    for (uint32_t call = 0; call < 600; call++) {
+        const qg_agent_id id = call * 7 % 48;
+        const qg_vec3 p = random_spot(&r.f, NULL, &seed).position;
+        if (count_with_status(&r.agents, QG_AGENT_NONE) > 0 || r.agents.count < 48) {
+            if (overlap_at(&r.agents, r.agents.count, p) == 0 &&
+                count_with_status(&r.agents, QG_AGENT_ON_LINK) == 0)
+                add_with(&r, p, NULL);
+        } else if (call % 11 == 0) {
+            assert_true(qg_crowd_remove(r.crowd, id));
+        } else {
+            go(&r, id, p);
+        }
+        tick(&r);
+    }
+    run_for(&r, 90);
+    for (uint32_t id = 0; id < r.agents.count; id++) {
+        const qg_agent_status status = r.agents.statuses[id];
+        if (status == QG_AGENT_NONE || status == QG_AGENT_BLOCKED) continue;
+        assert_true(status == QG_AGENT_ARRIVED || status == QG_AGENT_IDLE);
+        assert_near(distance_between(r.agents.positions[id], r.goals[id]), 0, 1);
+    }
+    assert_true(count_with_status(&r.agents, QG_AGENT_ARRIVED) >= 30);
     finish(&r);
 }
 
@@ -495,6 +551,8 @@ int main(void) {
         cmocka_unit_test(a_crate_that_lands_on_a_group_puts_nobody_on_another),
         cmocka_unit_test(a_crowd_waits_at_a_shut_door_and_goes_on_when_it_opens),
         cmocka_unit_test(agents_are_lost_while_their_land_is_unloaded_and_then_go_on),
+        cmocka_unit_test(one_whose_land_comes_back_does_not_reappear_inside_another),
+        cmocka_unit_test(ids_and_orders_outlast_any_mix_of_calls),
         cmocka_unit_test(the_number_of_jobs_changes_no_bit),
         cmocka_unit_test(any_refused_allocation_is_reported_and_a_warm_crowd_needs_none),
         cmocka_unit_test(bad_calls_name_their_fault),

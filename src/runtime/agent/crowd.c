@@ -213,7 +213,7 @@ static void lift(qg_crowd *crowd, qg_agent *a) {
     f->has_corridor = f->is_placed = false;
     f->moved_by = 0;
     a->passage_turn = QG_TURN_NONE;
-    a->was_moved = false;
+    a->was_moved = a->was_found = false;
 }
 
 /* Puts the agent on the ground nearest to `position`, from where it needs a new plan. */

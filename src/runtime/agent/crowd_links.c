@@ -336,6 +336,8 @@ static uint32_t backlog_at(const qg_crowd *crowd, const qg_agent *a, qg_point p)
 /* Backlogs then drain toward open ground, and two cannot wait on each other (back-pressure:
  * Tassiulas and Ephremides 1992). */
 bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
+    /* The backlog may be waiting for this agent, or for the stepping stones that it holds. */
+    if (a->is_on_stone || a->line_stalled > QG_HOLD_BACK_TIME) return false;
     const uint32_t there = backlog_at(crowd, a, to);
     return there >= MAX_BACKLOG && (!a->is_in_transit || there > backlog_at(crowd, a, a->place.at));
 }
@@ -586,7 +588,7 @@ static qg_status advance(qg_crowd *crowd, qg_agent *a, float seconds, qg_error *
     a->follower->must_plan |= a->is_escaping;
     a->wants_plan |= a->follower->must_plan && a->follower->has_goal;
     a->has_landed = a->is_leaving = a->is_in_transit = true;
-    a->moved_from = a->follower->place.at;
+    a->moved_from = a->came_from = a->follower->place.at;
     if (!a->is_escaping) a->setbacks = 0;
     a->is_escaping = false;
     a->is_on_stone = a->stones.count > 1;

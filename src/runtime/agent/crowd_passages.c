@@ -338,10 +338,10 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
     qg_passage *p = &a->passage;
     const bool is_crossing = a->passage_turn == QG_TURN_CROSSING;
     /* One that has landed keeps its right of way only near its landing. */
-    if (is_crossing && !a->is_leaving) a->moved_from = a->place.at;
+    if (is_crossing && !a->is_leaving) a->came_from = a->place.at;
     a->is_in_transit |= is_crossing;
-    p->is_full = a->passage_turn != QG_TURN_NONE && !is_crossing &&
-                 a->stalled < QG_HOLD_BACK_TIME && qg_adds_to_backlog(crowd, a, p->exit);
+    p->is_full =
+        a->passage_turn != QG_TURN_NONE && !is_crossing && qg_adds_to_backlog(crowd, a, p->exit);
     if (p->is_full && a->passage_turn == QG_TURN_GRANTED) {
         a->passage_turn = QG_TURN_WANTED;
         p->since = crowd->now;

@@ -58,6 +58,9 @@ qg_status qg_agent_review(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a)
     if (!a->was_moved) a->moved_from = a->place.at;
     a->was_moved |= (f->events & QG_EVENT_MOVED) != 0;
     f->events = 0;
+    /* Others ignore one who is lost, and may now be standing where it comes back. */
+    if (a->place.id == QG_NONE && f->place.id != QG_NONE && !a->was_moved)
+        a->was_moved = a->was_found = true;
     qg_agent_take_place(a);
     qg_agent_publish(crowd, a, a->place.at);
     return QG_OK;
@@ -155,6 +158,10 @@ void qg_crowd_find_room(qg_crowd *crowd) {
             place = place_with_room(crowd, i, &old, qg_snap(&old, a->moved_from, QG_ALLOW_CLOSED),
                                     MAX_ROOM_RINGS);
         if (place.id == QG_NONE) place = distant_room(crowd, i);
+        const bool keeps_place =
+            place.id == QG_NONE || qg_plan_distance(place.at, a->place.at) < QG_AT_CORNER;
+        if (!(a->was_found && keeps_place)) crowd->events[a->id] |= QG_EVENT_MOVED;
+        a->was_found = false;
         a->follower->place = place.id != QG_NONE ? place : a->place;
         a->follower->has_corridor = false;
         a->wants_plan = a->follower->must_plan = a->follower->has_goal;
@@ -162,7 +169,6 @@ void qg_crowd_find_room(qg_crowd *crowd) {
         a->velocity = (qg_vec2){0, 0};
         qg_agent_take_place(a);
         qg_agent_publish(crowd, a, a->place.at);
-        crowd->events[a->id] |= QG_EVENT_MOVED;
     }
 }
 

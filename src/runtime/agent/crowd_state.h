@@ -141,6 +141,7 @@ typedef struct qg_agent {
     bool wants_plan;       /* it waits for a search */
     bool wants_detour;     /* that search is for another way */
     bool was_moved;        /* a change to the world has moved it since the last tick */
+    bool was_found;        /* that change has only given it back its floor */
     bool has_landed;       /* in this tick */
     bool is_rounding;      /* it is beside its corner, and could not yet see the next */
     bool has_strayed;      /* its corridor may no longer be the shortest way from where it is */
@@ -173,7 +174,8 @@ typedef struct qg_agent {
     /* These are read a few times a second. */
     qg_point corner_from; /* where the agent was when it found its corner */
     qg_vec2 ordered_velocity;
-    qg_point moved_from; /* where it landed, left a passage, or was before a change moved it */
+    qg_point moved_from; /* where it was before a change to the world moved it */
+    qg_point came_from;  /* where it last landed, or was in a passage */
     qg_point home, rest; /* where its path ends, and where it last settled */
     uint32_t rest_group; /* how many had then settled at its goal */
     double detour_after; /* the time before which it seeks no other way */

@@ -343,7 +343,7 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
 
 static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     if (a->is_in_transit)
-        a->is_in_transit = !a->is_settled && qg_plan_distance(a->place.at, a->moved_from) <
+        a->is_in_transit = !a->is_settled && qg_plan_distance(a->place.at, a->came_from) <
                                                  LEAVING_DISTANCE * a->radius;
     a->is_leaving &= a->is_in_transit && a->link_turn == QG_TURN_NONE;
     if (a->order == QG_ORDER_VELOCITY) return QG_OK;
