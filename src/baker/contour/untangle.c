@@ -9,22 +9,26 @@
  * Vertices on other storeys do not count, unless they belong to the same region, which must not
  * overlap itself in plan view. */
 #include "baker/contour/trace.h"
-#include "base/sort.h"
 
-typedef struct vertex_ref {     /* a vertex, and the chord that leaves it */
+#include <string.h>
+
+typedef struct vertex_ref { /* a vertex, and the chord that leaves it */
+    uint16_t x, z;
     uint32_t corner, to, chain; /* `to` is QG_NONE at the end of a chain */
+    uint32_t bucket;
 } vertex_ref;
 
-/* The vertices, sorted by layer and then by x and z. A layer is a range of heights, so that a chord
- * in a tower is not tested against every storey. */
+/* The vertices in a grid of buckets, by layer, z and x. A layer is a range of heights, so that a
+ * chord in a tower is not tested against every storey. */
 typedef struct vertex_index {
-    QG_LIST(vertex_ref) list;
-    qg_key_list keys;          /* by rank_of(), and then the index in `list` */
+    QG_LIST(vertex_ref) list, by_bucket;
+    uint32_t *first, buckets;  /* each bucket's first vertex, with one more at the end */
     int32_t apart;             /* height units; vertices nearer than this are on one storey */
-    int32_t low, layer_height; /* height units; the first layer starts at `low` */
+    int32_t low, high;         /* height units; the range of the layers */
+    int32_t layer_height;
 } vertex_index;
 
-enum { MAX_LAYERS = 1 << 11 };
+enum { BUCKET_FINE = 48, BUCKET_ROW = QG_TILE_FINE / BUCKET_FINE + 1, MAX_LAYERS = 64 };
 
 typedef struct chord_bounds { /* a chord, and the box around it and its sides */
     const qg_contour_chain *chain;
@@ -33,32 +37,37 @@ typedef struct chord_bounds { /* a chord, and the box around it and its sides */
 } chord_bounds;
 
 static int32_t layer_of(const vertex_index *all, int32_t y) {
-    return qg_min(qg_max(y - all->low, 0) / all->layer_height, MAX_LAYERS - 1);
+    return (qg_min(qg_max(y, all->low), all->high) - all->low) / all->layer_height;
 }
 
-static uint32_t rank_of(int32_t layer, int32_t x, int32_t z) {
-    return (uint32_t)layer << 20 | (uint32_t)x << 10 | (uint32_t)z;
+static uint32_t bucket_of(int32_t layer, int32_t row, int32_t x) {
+    return (uint32_t)((layer * BUCKET_ROW + row) * BUCKET_ROW + x / BUCKET_FINE);
 }
 
 static bool same_place(const qg_contour_side *a, const qg_contour_side *b) {
     return a->x == b->x && a->z == b->z;
 }
 
+/* Lists the vertices, and puts them in their buckets by a counting sort. */
 static bool list_vertices(const qg_traced_contours *t, vertex_index *all, qg_arena *arena) {
-    all->list.count = all->keys.count = 0;
+    const qg_contour_side *sides = t->sides.items;
+    all->list.count = 0;
+    memset(all->first, 0, (all->buckets + 1) * sizeof *all->first);
     for (uint32_t c = 0; c < t->chains.count; c++)
-        for (uint32_t i = t->chains.items[c].first; i <= t->chains.items[c].last; i++) {
-            const qg_contour_side *s = &t->sides.items[i];
-            if (!s->kept) continue;
-            const uint32_t to =
-                i < t->chains.items[c].last ? qg_next_kept(t->sides.items, i) : QG_NONE;
-            const int32_t layer = layer_of(all, t->floor->ground[s->cell]);
-            if (!QG_APPEND(arena, &all->keys,
-                           qg_key(rank_of(layer, s->x, s->z), all->list.count)) ||
-                !QG_APPEND(arena, &all->list, (vertex_ref){i, to, c}))
+        for (uint32_t i = t->chains.items[c].first, to; i != QG_NONE; i = to) {
+            const qg_contour_side *s = &sides[i];
+            const uint32_t bucket =
+                bucket_of(layer_of(all, t->floor->ground[s->cell]), s->z / BUCKET_FINE, s->x);
+            to = i < t->chains.items[c].last ? qg_next_kept(sides, i) : QG_NONE;
+            if (!QG_APPEND(arena, &all->list, (vertex_ref){s->x, s->z, i, to, c, bucket}))
                 return false;
+            all->first[bucket]++;
         }
-    return qg_sort(all->keys.items, all->keys.count, arena);
+    if (!QG_RESERVE(arena, &all->by_bucket, all->list.count)) return false;
+    for (uint32_t b = 0; b < all->buckets; b++) all->first[b + 1] += all->first[b];
+    for (uint32_t i = 0; i < all->list.count; i++)
+        all->by_bucket.items[--all->first[all->list.items[i].bucket]] = all->list.items[i];
+    return true;
 }
 
 static chord_bounds bounds_of(const qg_traced_contours *t, vertex_ref chord) {
@@ -110,26 +119,26 @@ static bool encloses(const qg_contour_side *sides, const chord_bounds *s,
 
 /* True if `other` is a second chord between the same two points. */
 static bool is_duplicate(const qg_contour_side *sides, const chord_bounds *s, vertex_ref other) {
-    return other.corner != s->from && other.to != QG_NONE &&
+    return other.to != QG_NONE &&
            (same_place(&sides[other.to], &sides[s->from]) ||
             same_place(&sides[other.to], &sides[s->to]));
 }
 
-/* Returns true if a chord encloses a vertex of one layer, or coincides with another chord there. */
-static bool conflicts_in_layer(const qg_traced_contours *t, const vertex_index *all,
-                               const chord_bounds *s, int32_t layer) {
+/* Returns true if a chord encloses a vertex in one row of buckets, or coincides with another chord
+ * that starts there. */
+static bool conflicts_in_row(const qg_traced_contours *t, const vertex_index *all,
+                             const chord_bounds *s, int32_t layer, int32_t row) {
     const qg_contour_side *sides = t->sides.items;
-    /* Those in the chord's box are within one range of keys. */
-    const uint64_t *keys = all->keys.items,
-                   end = qg_key(rank_of(layer, s->high.x, s->high.z) + 1, 0);
-    for (uint32_t k =
-             qg_lower_bound(keys, all->keys.count, qg_key(rank_of(layer, s->low.x, s->low.z), 0));
-         k < all->keys.count && keys[k] < end; k++) {
-        const int32_t z = qg_key_rank(keys[k]) & 0x3ff;
-        if (z < s->low.z || z > s->high.z) continue;
-        const vertex_ref other = all->list.items[qg_key_index(keys[k])];
+    for (uint32_t k = all->first[bucket_of(layer, row, s->low.x)],
+                  end = all->first[bucket_of(layer, row, s->high.x) + 1];
+         k < end; k++) {
+        const vertex_ref other = all->by_bucket.items[k];
+        const bool is_in_box = (other.x >= s->low.x) & (other.x <= s->high.x) &
+                               (other.z >= s->low.z) & (other.z <= s->high.z);
+        if (!is_in_box | (other.corner == s->from) ||
+            !same_storey(t, s, other, all->apart))
+            continue;
         const qg_contour_side *p = &sides[other.corner];
-        if (!same_storey(t, s, other, all->apart)) continue;
         const bool at_end = same_place(p, &sides[s->from]) || same_place(p, &sides[s->to]);
         if (at_end ? is_duplicate(sides, s, other) : encloses(sides, s, p)) return true;
     }
@@ -147,16 +156,23 @@ static bool must_split(const qg_traced_contours *t, const vertex_index *all, ver
     for (int32_t layer = layer_of(all, heights.low - all->apart),
                  last = layer_of(all, heights.high + all->apart);
          layer <= last; layer++)
-        if (conflicts_in_layer(t, all, &s, layer)) return true;
+        for (int32_t row = s.low.z / BUCKET_FINE; row <= s.high.z / BUCKET_FINE; row++)
+            if (conflicts_in_row(t, all, &s, layer, row)) return true;
     return false;
 }
 
 bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
+    if (t->regions->count == 0) return true;
+    qg_region heights = t->regions->regions[0];
+    for (uint32_t r = 1; r < t->regions->count; r++)
+        qg_region_widen(&heights, t->regions->regions[r].low, t->regions->regions[r].high);
     vertex_index all = {.apart = qg_max(t->config->height, 4 * t->config->max_rise),
-                        .low = QG_HEIGHT_LIMIT};
-    all.layer_height = 8 * all.apart;
-    for (uint32_t r = 0; r < t->regions->count; r++)
-        all.low = qg_min(all.low, t->regions->regions[r].low);
+                        .low = heights.low,
+                        .high = heights.high};
+    all.layer_height = qg_max(12 * all.apart, (all.high - all.low) / MAX_LAYERS + 1);
+    all.buckets = bucket_of(layer_of(&all, all.high) + 1, 0, 0);
+    all.first = QG_NEW(arena, uint32_t, all.buckets + 1);
+    if (!all.first) return false;
     for (bool changed = true; changed;) {
         if (!list_vertices(t, &all, arena)) return false;
         changed = false;

@@ -2,6 +2,8 @@
  * end of a range (Sutherland and Hodgman 1974). */
 #include "baker/polygon/line_fit.h"
 
+#include <float.h>
+
 void qg_line_fit_start(qg_line_fit *fit, double u, qg_range range, qg_range slopes) {
     fit->count = 4;
     fit->corners[0] = (qg_line){range.low - slopes.low * u, slopes.low};
@@ -34,21 +36,21 @@ static void clip(qg_line_fit *fit, double u, double limit, double sign) {
     const qg_line_fit was = *fit;
     qg_line a = was.corners[was.count - 1];
     double past_a = (qg_line_at(a, u) - limit) * sign;
-    fit->count = 0;
+    uint32_t count = 0;
     /* A convex polygon gains at most one corner. The last test only guards against rounding. */
-    for (uint32_t k = 0; k < was.count && fit->count + 2 <= QG_LINE_FIT_CORNERS; k++) {
+    for (uint32_t k = 0; k < was.count && count + 2 <= QG_LINE_FIT_CORNERS; k++) {
         const qg_line b = was.corners[k];
         const double past_b = (qg_line_at(b, u) - limit) * sign;
-        if ((past_a > 0) != (past_b > 0)) {
-            const double t = past_a / (past_a - past_b);
-            fit->corners[fit->count++] =
-                (qg_line){qg_mix(a.start, b.start, t), qg_mix(a.slope, b.slope, t)};
-        }
-        fit->corners[fit->count] = b;
-        fit->count += past_b > 0;
+        /* Both corners are written, and counted only if they belong, which needs no branch. */
+        const double t = fabs(past_a) / (fabs(past_a) + fabs(past_b) + DBL_MIN);
+        fit->corners[count] = (qg_line){qg_mix(a.start, b.start, t), qg_mix(a.slope, b.slope, t)};
+        count += (past_a > 0) != (past_b > 0);
+        fit->corners[count] = b;
+        count += past_b > 0;
         a = b;
         past_a = past_b;
     }
+    fit->count = count;
 }
 
 bool qg_line_fit_add(qg_line_fit *fit, double u, qg_range range) {
