@@ -22,9 +22,9 @@ typedef struct vertex_ref { /* a vertex, and the chord that leaves it */
  * chord in a tower is not tested against every storey. */
 typedef struct vertex_index {
     QG_LIST(vertex_ref) list, by_bucket;
-    uint32_t *first, buckets;  /* each bucket's first vertex, with one more at the end */
-    int32_t apart;             /* height units; vertices nearer than this are on one storey */
-    int32_t low, high;         /* height units; the range of the layers */
+    uint32_t *first, buckets; /* each bucket's first vertex, with one more at the end */
+    int32_t apart;            /* height units; vertices nearer than this are on one storey */
+    int32_t low, high;        /* height units; the range of the layers */
     int32_t layer_height;
 } vertex_index;
 
@@ -119,9 +119,8 @@ static bool encloses(const qg_contour_side *sides, const chord_bounds *s,
 
 /* True if `other` is a second chord between the same two points. */
 static bool is_duplicate(const qg_contour_side *sides, const chord_bounds *s, vertex_ref other) {
-    return other.to != QG_NONE &&
-           (same_place(&sides[other.to], &sides[s->from]) ||
-            same_place(&sides[other.to], &sides[s->to]));
+    return other.to != QG_NONE && (same_place(&sides[other.to], &sides[s->from]) ||
+                                   same_place(&sides[other.to], &sides[s->to]));
 }
 
 /* Returns true if a chord encloses a vertex in one row of buckets, or coincides with another chord
@@ -135,8 +134,7 @@ static bool conflicts_in_row(const qg_traced_contours *t, const vertex_index *al
         const vertex_ref other = all->by_bucket.items[k];
         const bool is_in_box = (other.x >= s->low.x) & (other.x <= s->high.x) &
                                (other.z >= s->low.z) & (other.z <= s->high.z);
-        if (!is_in_box | (other.corner == s->from) ||
-            !same_storey(t, s, other, all->apart))
+        if (!is_in_box | (other.corner == s->from) || !same_storey(t, s, other, all->apart))
             continue;
         const qg_contour_side *p = &sides[other.corner];
         const bool at_end = same_place(p, &sides[s->from]) || same_place(p, &sides[s->to]);

@@ -31,7 +31,7 @@ static uint32_t choose_label(labeller *l, uint32_t cell) {
     const uint32_t west = label_beside(l, cell, QG_WEST), north = label_beside(l, cell, QG_NORTH);
     if (west == QG_NONE || north == QG_NONE)
         l->out->boundary_cells.items[l->out->boundary_cells.count++] = cell;
-    else
+    else if (west != north)
         qg_union_find_merge(l->sets.items, west, north);
     const int32_t ground = l->floor->ground[cell];
     if (west != QG_NONE || north != QG_NONE) {
@@ -44,28 +44,39 @@ static uint32_t choose_label(labeller *l, uint32_t cell) {
     return l->sets.count++;
 }
 
-/* The first pass, on one row: gives each kept cell a provisional label, and records which labels
- * meet. */
-static inline void label_row(labeller *l, qg_cell_row row, bool has_uniform_attributes) {
+/* Labels the cells from `cell` on for as long as they are inside a component, where both neighbours
+ * have the same label and the cell just copies it. Returns the first that is not, or `end`. */
+static inline size_t copy_labels(const labeller *l, size_t cell, size_t end,
+                                 bool has_uniform_attributes) {
     const uint32_t *west = l->floor->next[QG_WEST], *north = l->floor->next[QG_NORTH];
     const uint8_t *cell_class = l->floor->cell_class;
-    const uint16_t *attributes = l->floor->attributes;
     const int32_t *ground = l->floor->ground;
     uint32_t *label = l->out->label;
     qg_region *parts = l->parts.items;
-    for (size_t cell = row.first; cell < row.end; cell++) {
+    for (; cell < end; cell++) {
         if (cell_class[cell] != QG_KEPT) continue;
-        /* Inside a component both neighbours have the same label, and the cell just copies it. */
         const int32_t above = qg_slot(north[cell]);
         const uint32_t usual = label[above];
         if (usual != label[qg_slot(west[cell])] || usual == QG_NONE ||
-            (!has_uniform_attributes && attributes[above] != attributes[cell])) {
-            label[cell] = choose_label(l, (uint32_t)cell);
-            continue;
-        }
-        if (ground[cell] != ground[above])
-            qg_region_widen(&parts[usual], ground[cell], ground[cell]);
+            (!has_uniform_attributes && l->floor->attributes[cell] != parts[usual].attributes))
+            break;
+        const int32_t height = ground[cell];
         label[cell] = usual;
+        if (height != ground[above] && (height < parts[usual].low || height > parts[usual].high))
+            qg_region_widen(&parts[usual], height, height);
+    }
+    return cell;
+}
+
+/* The first pass, on one row: gives each kept cell a provisional label, and records which labels
+ * meet. */
+static void label_row(labeller *l, qg_cell_row row) {
+    const bool is_uniform = l->floor->attribute_sets.count == 1;
+    for (size_t cell = row.first; cell < row.end; cell++) {
+        /* With a constant flag, each call gets a loop of its own. */
+        cell =
+            is_uniform ? copy_labels(l, cell, row.end, true) : copy_labels(l, cell, row.end, false);
+        if (cell < row.end) l->out->label[cell] = choose_label(l, (uint32_t)cell);
     }
 }
 
@@ -134,7 +145,7 @@ bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_re
         if (!QG_RESERVE(arena, &l.sets, most) || !QG_RESERVE(arena, &l.parts, most) ||
             !QG_RESERVE(arena, &out->boundary_cells, most))
             return false;
-        label_row(&l, row, floor->attribute_sets.count == 1);
+        label_row(&l, row);
     }
     if (!l.parts.items) return true;
     number_components(&l);
