@@ -1,6 +1,8 @@
 /* graph_search.c: the search of graph_search.h. */
 #include "runtime/path/graph_search.h"
 
+#include "base/prefetch.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -211,7 +213,7 @@ static void add_vertices(qg_graph_search *state, const placed_row *at, int group
     qg_graph_vertex *vertices = state->vertices.items + state->vertices.count;
     at->groups[group] = state->vertices.count;
     state->vertices.count += count;
-    QG_PREFETCH(&at->tile->rows[first]);
+    qg_prefetch(&at->tile->rows[first], 1);
     qg_graph_vertex vertex = {HUGE_VAL,        0,     QG_NONE,          at->visit,
                               (uint16_t)first, false, group == QG_LINKS};
     if (!state->landmarks) {
@@ -266,7 +268,8 @@ static inline void relax(qg_graph_search *state, uint32_t from, const placed_row
             v->cost = cost;
             v->parent = from;
             v->is_open = true;
-            QG_PREFETCH(qg_atomic_load_pointer(&rows[i]));
+            const void *row = qg_atomic_load_pointer(&rows[i]);
+            if (row) qg_prefetch(row, 1);
             queue_task(state, cost + (double)v->heuristic, first + i, EXPAND);
         }
     }
@@ -364,7 +367,7 @@ static void expand(qg_graph_search *state, uint32_t vertex, uint32_t kind) {
         vertex != 0) {
         by_links = qg_potentials_at(state->landmarks, visits[v.visit].first_id >> QG_PAGE_BITS) +
                    visits[v.visit].tile->exit_count + v.exit;
-        QG_PREFETCH(by_links);
+        qg_prefetch(by_links, 1);
     }
     if (kind == EXPAND) relax(state, vertex, &at, QG_WALKS);
     if (by_links)
@@ -602,7 +605,7 @@ bool qg_graph_search_read_route(qg_graph_search *state, qg_route *route) {
     const qg_graph_vertex *vertices = state->vertices.items;
     route->polygons.count = route->crossings.count = state->chain.count = 0;
     for (uint32_t i = state->best_vertex; i != 0; i = vertices[i].parent) {
-        QG_PREFETCH(&tile_of(state, i)->exits[vertices[i].exit]);
+        qg_prefetch(&tile_of(state, i)->exits[vertices[i].exit], 1);
         if (!QG_APPEND(graph->memory, &state->chain, i)) return false;
     }
     if (!qg_route_read(&state->last_leg, state->search) ||

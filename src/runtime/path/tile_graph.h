@@ -28,12 +28,6 @@
 
 #include <string.h>
 
-#if defined(__GNUC__)
-#define QG_PREFETCH(address) __builtin_prefetch(address)
-#else
-#define QG_PREFETCH(address) ((void)(address))
-#endif
-
 typedef struct qg_tile_exit {
     uint32_t from, to;       /* polygon ids */
     float to_x, to_z;        /* its entrance, in cells from its own tile's origin */
