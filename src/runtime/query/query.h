@@ -7,6 +7,7 @@
 #ifndef QG_QUERY_QUERY_H
 #define QG_QUERY_QUERY_H
 
+#include "base/error.h"
 #include "base/sparse_set.h"
 #include "runtime/query/snap.h"
 
@@ -96,7 +97,8 @@ static inline bool qg_is_finite_point(qg_vec3 point) {
 /* Calls qg_check_call(), and then fills `*access` from `filter`, which may be NULL. */
 static inline qg_status qg_begin_call(qg_query *query, qg_vec3 point, const char *name,
                                       const qg_filter *filter, qg_access *access, qg_error *err) {
-    if (!query || !qg_is_newest(query->world) || !qg_is_finite_point(point)) {
+    if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
+    if (!qg_is_newest(query->world) || !qg_is_finite_point(point)) {
         const qg_status status = qg_check_call(query, point, name, err);
         if (status != QG_OK) return status;
     }
