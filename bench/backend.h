@@ -24,8 +24,7 @@ typedef struct backend {
     qg_spot (*nearest)(void *self, qg_vec3 point);
     void (*raycast)(void *self, qg_spot start, qg_vec3 target);
     void (*raycast_no_height)(void *self, qg_spot start, qg_vec3 target);
-    /* Makes an exact shortest-path solver for this mesh, which the caller frees. Returns NULL if
-     * the solver cannot judge the mesh. */
+    /* Makes an exact shortest-path solver for this mesh, which the caller frees. */
     exact_solver *(*solver)(void *self);
     /* Converts a point of the mesh to that solver's numbering of polygons. */
     exact_point (*locate)(void *self, qg_spot spot);

@@ -13,8 +13,6 @@ namespace {
 // toward each corner brings it back inside.
 constexpr double INWARD = 1e-4;
 
-constexpr double TOLERANCE = 1e-6; // metres
-
 struct polygon {
     const dtMeshTile *tile;
     const dtPoly *shape;
@@ -71,32 +69,6 @@ void add_portals(const detour_mesh &mesh, dtPolyRef handle, std::vector<exact_po
     });
 }
 
-// True if two portals lie along one line and have more than a point in common.
-bool overlap(const exact_portal &p, const exact_portal &q) {
-    const double dx = p.bx - p.ax, dz = p.bz - p.az, length = std::hypot(dx, dz);
-    const auto along = [&](double x, double z) {
-        return ((x - p.ax) * dx + (z - p.az) * dz) / length;
-    };
-    const auto aside = [&](double x, double z) {
-        return ((x - p.ax) * dz - (z - p.az) * dx) / length;
-    };
-    if (std::abs(aside(q.ax, q.az)) > TOLERANCE || std::abs(aside(q.bx, q.bz)) > TOLERANCE)
-        return false;
-    const auto [low, high] = std::minmax({along(q.ax, q.az), along(q.bx, q.bz)});
-    return std::min(high, length) - std::max(low, 0.0) > TOLERANCE;
-}
-
-// The solver follows lines of sight from portal to portal, and takes it that they only lead onward.
-// If one stretch of a polygon's edge leads to two neighbours, as where floors lie close above each
-// other at a tile's border, a line of sight can turn back and go round for ever. The portals of one
-// polygon are next to each other in the list.
-bool has_overlapping_portals(const std::vector<exact_portal> &portals) {
-    for (size_t i = 0; i < portals.size(); i++)
-        for (size_t j = i + 1; j < portals.size() && portals[j].from == portals[i].from; j++)
-            if (portals[i].to != portals[j].to && overlap(portals[i], portals[j])) return true;
-    return false;
-}
-
 } // namespace
 
 exact_solver *detour_solver(const detour_mesh &mesh) {
@@ -106,7 +78,6 @@ exact_solver *detour_solver(const detour_mesh &mesh) {
         for (int p = 0; tile->header && p < tile->header->polyCount; p++)
             add_portals(mesh, mesh.tiles.getPolyRefBase(tile) | static_cast<dtPolyRef>(p), portals);
     }
-    if (has_overlapping_portals(portals)) return nullptr;
     exact_mesh plain{};
     plain.polygon_count =
         static_cast<uint32_t>(mesh.tiles.getMaxTiles() * mesh.tiles.getParams()->maxPolys);

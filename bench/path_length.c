@@ -31,8 +31,8 @@ static double plan_length(path_result path) {
 
 static excess excess_of(const backend *library, trip *trips) {
     excess found = {0, NAN, 0};
-    exact_solver *solver = library->self ? library->solver(library->self) : NULL;
-    if (!solver) return (excess){NAN, NAN, NAN};
+    if (!library->self) return (excess){NAN, NAN, NAN};
+    exact_solver *solver = library->solver(library->self);
     for (size_t i = 0; i < arrlenu(trips) && i < MAX_TRIPS; i++) {
         const double length =
             plan_length(library->path(library->self, trips[i].start, trips[i].goal));

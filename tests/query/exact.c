@@ -28,6 +28,8 @@ typedef struct node {
 typedef struct portal {
     vector a, b;
     uint32_t to, next;
+    uint64_t last_sweep; /* the number of the last visibility sweep that passed it */
+    uint32_t last_cone;  /* the newest cone that did so in that sweep */
 } portal;
 
 typedef struct polygon_record {
@@ -41,6 +43,7 @@ typedef struct cone {
     uint32_t polygon, behind;
     bool is_full_circle;
     vector right, left;
+    uint32_t earlier; /* the one before it that passed the same portal, or NONE */
 } cone;
 
 typedef struct heap_entry {
@@ -109,7 +112,7 @@ exact_solver *exact_create(const exact_mesh *mesh) {
         const exact_portal p = mesh->portals[i];
         if (p.from >= mesh->polygon_count || p.to >= mesh->polygon_count) abort();
         s->portals[i] =
-            (portal){{p.ax, p.az}, {p.bx, p.bz}, p.to, s->polygons[p.from].first_portal};
+            (portal){{p.ax, p.az}, {p.bx, p.bz}, p.to, s->polygons[p.from].first_portal, 0, NONE};
         s->polygons[p.from].first_portal = i;
         add_corner(s, (exact_point){p.from, p.ax, p.az});
         add_corner(s, (exact_point){p.from, p.bx, p.bz});
@@ -187,7 +190,7 @@ static bool is_in(const cone *c, vector v) {
 }
 
 /* Narrows a cone to one portal. An eye on the portal itself sees all of the next polygon. */
-static void clip_cone_to_portal(exact_solver *s, vector eye, const cone *c, const portal *d) {
+static void clip_cone_to_portal(exact_solver *s, vector eye, const cone *c, portal *d) {
     vector a = minus(d->a, eye), b = minus(d->b, eye);
     const double width = length(minus(b, a)), turn = cross(a, b);
     if (fabs(turn) <= 1000 * EPSILON * width && c->is_full_circle &&
@@ -196,13 +199,21 @@ static void clip_cone_to_portal(exact_solver *s, vector eye, const cone *c, cons
         return;
     }
     if (fabs(turn) <= EPSILON * width) return;
-    cone next = {d->to, c->polygon, false, turn > 0 ? a : b, turn > 0 ? b : a};
+    cone next = {d->to, c->polygon, false, turn > 0 ? a : b, turn > 0 ? b : a, NONE};
     if (!c->is_full_circle) {
         if (cross(next.right, c->right) > 0) next.right = c->right;
         if (cross(c->left, next.left) > 0) next.left = c->left;
         if (cross(next.right, next.left) <= 0 || !is_in(c, next.right) || !is_in(c, next.left))
             return;
     }
+    /* Where portals overlap, there are many ways to the same view, and some go round in circles. So
+     * a cone is dropped if it lies within one that has passed this portal already. */
+    if (d->last_sweep == s->sweep_count) next.earlier = d->last_cone;
+    for (uint32_t i = next.earlier; i != NONE; i = s->cones[i].earlier)
+        if (cross(s->cones[i].right, next.right) >= 0 && cross(next.left, s->cones[i].left) >= 0)
+            return;
+    d->last_sweep = s->sweep_count;
+    d->last_cone = (uint32_t)s->cone_count;
     add_cone(s, next);
 }
 
@@ -210,9 +221,10 @@ static void clip_cone_to_portal(exact_solver *s, vector eye, const cone *c, cons
 static void relax_visible_nodes(exact_solver *s, const node *eye) {
     const double rate = s->polygons[eye->polygon].rate;
     s->sweep_count++;
+    s->cone_count = 0;
     add_cone(s, (cone){.polygon = eye->polygon, .behind = NONE, .is_full_circle = true});
-    while (s->cone_count > 0) {
-        const cone c = s->cones[--s->cone_count];
+    for (size_t i = 0; i < s->cone_count; i++) {
+        const cone c = s->cones[i];
         for (uint32_t n = s->polygons[c.polygon].first_node; n != NONE; n = s->nodes[n].next) {
             const vector v = minus(s->nodes[n].at, eye->at);
             if (s->nodes[n].done || !is_in(&c, v)) continue;

@@ -35,10 +35,28 @@ static void a_jump_is_taken_one_way_and_only_if_it_pays(void **state) {
     assert_near(solve(mesh, north, east, HUGE_VAL), 4 * hypot(1, 0.5), 1e-12);
 }
 
+/* A row of squares, each of which is there twice. Both copies lead to both copies of the next, so
+ * there are 2^40 ways along it. */
+static void overlapping_portals_do_not_multiply_the_work(void **state) {
+    (void)state;
+    enum { LENGTH = 40 };
+    exact_portal row[8 * LENGTH];
+    for (uint32_t i = 0; i < 4 * LENGTH; i++) {
+        const uint32_t square = i / 4, near = 2 * square + i % 2, far = 2 * square + 2 + i / 2 % 2;
+        row[i] = (exact_portal){near, far, square + 1, 0, square + 1, 1};
+        row[4 * LENGTH + i] = (exact_portal){far, near, square + 1, 0, square + 1, 1};
+    }
+    const exact_mesh mesh = {
+        .polygon_count = 2 * LENGTH + 2, .portals = row, .portal_count = sizeof row / sizeof *row};
+    const exact_point start = {0, 0.5, 0.25}, goal = {2 * LENGTH, LENGTH + 0.5, 0.75};
+    assert_near(solve(mesh, start, goal, HUGE_VAL), hypot(LENGTH, 0.5), 1e-12);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_is_straight_or_bends_at_the_corner),
         cmocka_unit_test(a_jump_is_taken_one_way_and_only_if_it_pays),
+        cmocka_unit_test(overlapping_portals_do_not_multiply_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
