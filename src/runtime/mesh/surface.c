@@ -10,7 +10,7 @@ static int32_t floor_clamped(double value, double limit) {
 
 qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high) {
     const double far = 2.0 * QG_MAX_CELL, height_unit = map->scale.height_unit;
-    qg_box_iterator iterator = {.map = map};
+    qg_box_iterator iterator = {.map = map, .island = QG_NONE};
     /* Round the box outward to whole cells and height units. */
     iterator.low = (qg_fixed){floor_clamped(low.x - SURFACE_EPSILON, far),
                               floor_clamped(low.y / height_unit, QG_HEIGHT_LIMIT),
@@ -44,30 +44,50 @@ static bool next_instance(qg_box_iterator *iterator) {
     return iterator->instance != NULL;
 }
 
-bool qg_box_iterator_next(qg_box_iterator *iterator) {
-    for (;;) {
-        /* The band index filters only in plan view, so test each candidate's heights and mask. */
-        while (iterator->bits) {
-            const qg_tile_instance *instance = iterator->instance;
-            const uint32_t index = (iterator->word - 1) * 64 + qg_lowest_bit(iterator->bits);
-            iterator->bits &= iterator->bits - 1;
-            iterator->id = instance->first_id + index;
-            if (instance->tile->low[index] <= iterator->high.y &&
-                instance->tile->high[index] >= iterator->low.y &&
-                qg_instance_is_live(instance, index))
-                return true;
-        }
-        /* Fetch the next 64 candidates, from the next tile if this one has no more. */
-        while (!iterator->instance ||
-               iterator->word == iterator->instance->tile->polygon_bands.words)
-            if (!next_instance(iterator)) return false;
-        const qg_tile *tile = iterator->instance->tile;
-        const int32_t x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS;
-        iterator->bits =
-            qg_band_index_in_box(&tile->polygon_bands, iterator->word++,
-                                 qg_bands_of_cells(iterator->low.x - x, iterator->high.x - x),
-                                 qg_bands_of_cells(iterator->low.z - z, iterator->high.z - z));
+/* Returns those of the next 64 polygons of the iterator's tile that are live and may overlap the
+ * box. The band index filters only in plan view. */
+static uint64_t next_candidates(qg_box_iterator *iterator) {
+    const qg_tile_instance *instance = iterator->instance;
+    const qg_tile *tile = instance->tile;
+    const int32_t x = tile->x * QG_TILE_CELLS, z = tile->z * QG_TILE_CELLS;
+    const uint32_t word = iterator->word++;
+    uint64_t kept = 0;
+    for (uint64_t bits =
+             qg_band_index_in_box(&tile->polygon_bands, word,
+                                  qg_bands_of_cells(iterator->low.x - x, iterator->high.x - x),
+                                  qg_bands_of_cells(iterator->low.z - z, iterator->high.z - z));
+         bits; bits &= bits - 1) {
+        const uint32_t bit = qg_lowest_bit(bits), index = word * 64 + bit;
+        const uint32_t piece = tile->piece[index];
+        const bool is_kept = iterator->island == QG_NONE
+                                 ? instance->mask[piece] == QG_LIVE
+                                 : instance->island[piece] == iterator->island;
+        kept |= (uint64_t)(is_kept & (tile->low[index] <= iterator->high.y) &
+                           (tile->high[index] >= iterator->low.y))
+                << bit;
     }
+    return kept;
+}
+
+/* True if the iterator's tile has any ground of the island that is asked for. */
+static bool has_island(const qg_box_iterator *iterator) {
+    bool is_there = iterator->island == QG_NONE;
+    for (uint32_t i = 0; !is_there && i < iterator->instance->tile->piece_count; i++)
+        is_there = iterator->instance->island[i] == iterator->island;
+    return is_there;
+}
+
+bool qg_box_iterator_refill(qg_box_iterator *iterator) {
+    while (!iterator->bits) {
+        while (!iterator->instance ||
+               iterator->word == iterator->instance->tile->polygon_bands.words) {
+            if (!next_instance(iterator)) return false;
+            if (!has_island(iterator))
+                iterator->word = iterator->instance->tile->polygon_bands.words;
+        }
+        iterator->bits = next_candidates(iterator);
+    }
+    return true;
 }
 
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]) {

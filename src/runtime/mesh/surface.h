@@ -10,7 +10,8 @@
  *     qg_box_iterator it = qg_box_iterator_start(map, low, high);
  *     while (qg_box_iterator_next(&it)) use(it.id); */
 typedef struct qg_box_iterator {
-    uint32_t id; /* the current polygon */
+    uint32_t id;     /* the current polygon */
+    uint32_t island; /* starts as QG_NONE; set it to a live island to get only its polygons */
     const qg_tile_instance *instance;
     const qg_map *map;
     qg_fixed low, high; /* x and z in cells, y in height units */
@@ -21,7 +22,17 @@ typedef struct qg_box_iterator {
 } qg_box_iterator;
 
 qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high);
-bool qg_box_iterator_next(qg_box_iterator *iterator);
+
+/* Finds more candidates, and returns false if there are none. Only the next function calls it. */
+bool qg_box_iterator_refill(qg_box_iterator *iterator);
+
+static inline bool qg_box_iterator_next(qg_box_iterator *iterator) {
+    if (!iterator->bits && !qg_box_iterator_refill(iterator)) return false;
+    iterator->id =
+        iterator->instance->first_id + (iterator->word - 1) * 64 + qg_lowest_bit(iterator->bits);
+    iterator->bits &= iterator->bits - 1;
+    return true;
+}
 
 /* A polygon's corners in plan view, in subcells from its tile's origin. */
 typedef struct qg_polygon_vertices {

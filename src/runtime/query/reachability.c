@@ -62,7 +62,9 @@ qg_nearest_search qg_reachable_nearest_search(qg_reachability *reach) {
                                  .bounds = qg_island_bounds(connectivity, reach->island),
                                  .found = QG_NOWHERE,
                                  .score = HUGE_VAL};
-    if (reach->filter->moves == 0) return nearest;
+    nearest.is_on_one_island = reach->filter->moves == 0;
+    nearest.island = reach->island;
+    if (nearest.is_on_one_island) return nearest;
     explore(reach);
     for (uint32_t i = 0; i < reach->sccs->count; i++)
         nearest.bounds =

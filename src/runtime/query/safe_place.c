@@ -90,8 +90,12 @@ qg_status qg_find_safe_place(qg_query *query, qg_vec3 saved, const qg_vec3 *spaw
     qg_access underfoot = compiled.access;
     underfoot.reach = 0;
     underfoot.rise = qg_fmax(compiled.abilities.step, QG_HEIGHT_UNITS * map->scale.height_unit);
-    qg_nearest_search nearest = {may_be_safe, &test,      query->world->connectivity->bounds,
-                                 true,        QG_NOWHERE, HUGE_VAL};
+    qg_nearest_search nearest = {.wanted = may_be_safe,
+                                 .context = &test,
+                                 .bounds = query->world->connectivity->bounds,
+                                 .by_storey = true,
+                                 .found = QG_NOWHERE,
+                                 .score = HUGE_VAL};
     nearest.found = qg_snap(&underfoot, p, QG_SKIP_CLOSED);
     if (qg_is_in_unloaded_land(query->world, p, nearest.found))
         return QG_FAIL(err, QG_ERR_UNLOADED, "saved is in land that is not loaded");

@@ -278,6 +278,29 @@ qg_spot qg_spot_near(const qg_map *map, qg_place place, qg_vec3 given) {
     return (qg_spot){qg_polygon_handle(map, place.id), given, qg_attributes_of(map, place.id).area};
 }
 
+static double score_of(const qg_nearest_search *nearest, const qg_map *map, qg_point p,
+                       qg_point on) {
+    return nearest->by_storey ? qg_snap_score(map, p, on)
+                              : qg_plan_distance2(p, on) + (on.y - p.y) * (on.y - p.y);
+}
+
+/* Returns a lower bound on the score of every point of a polygon, from the box around it. */
+static double least_score(const qg_nearest_search *nearest, const qg_map *map,
+                          const qg_tile_instance *instance, uint32_t id, qg_point p) {
+    const qg_polygon_vertices vertices = qg_instance_vertices(instance, id);
+    qg_bounds b = QG_NO_BOUNDS;
+    for (uint32_t k = 0; k < vertices.count; k++)
+        b = qg_bounds_join(b, qg_bounds_around(vertices.x[k], vertices.z[k], 0));
+    const uint32_t index = id - instance->first_id;
+    const qg_point low = qg_tile_point(instance->tile, b.low_x, b.low_z),
+                   high = qg_tile_point(instance->tile, b.high_x, b.high_z);
+    const qg_point in_box = {qg_clamp(p.x, low.x, high.x),
+                             qg_clamp(p.y, instance->tile->low[index] * map->scale.height_unit,
+                                      instance->tile->high[index] * map->scale.height_unit),
+                             qg_clamp(p.z, low.z, high.z)};
+    return score_of(nearest, map, p, in_box);
+}
+
 /* Tries the wanted polygons within `reach` of `p` in plan view, and returns true if one improves
  * the score. */
 static bool search_box(qg_nearest_search *nearest, const qg_map *map, qg_point p, double reach) {
@@ -286,15 +309,16 @@ static bool search_box(qg_nearest_search *nearest, const qg_map *map, qg_point p
     const qg_point high = {qg_fmin(p.x + reach, b.high_x), HUGE_VAL,
                            qg_fmin(p.z + reach, b.high_z)};
     bool found = false;
-    for (qg_box_iterator walk = qg_box_iterator_start(map, low, high);
-         qg_box_iterator_next(&walk);) {
-        qg_point on;
-        if (!nearest->wanted(nearest->context, walk.id) ||
-            !comes_within(map, walk.id, p, sqrt(nearest->score) + qg_float_error(p), &on))
+    qg_box_iterator walk = qg_box_iterator_start(map, low, high);
+    if (nearest->is_on_one_island) walk.island = nearest->island;
+    while (qg_box_iterator_next(&walk)) {
+        if (least_score(nearest, map, walk.instance, walk.id, p) >= nearest->score ||
+            !nearest->wanted(nearest->context, walk.id))
             continue;
-        const double score = nearest->by_storey
-                                 ? qg_snap_score(map, p, on)
-                                 : qg_plan_distance2(p, on) + (on.y - p.y) * (on.y - p.y);
+        qg_point on = qg_surface_closest_in_plan(map, walk.id, p);
+        if (qg_plan_distance2(on, p) > nearest->score + qg_float_error(p)) continue;
+        on.y = snapped_height(map, walk.id, on);
+        const double score = score_of(nearest, map, p, on);
         if (score >= nearest->score) continue;
         nearest->score = score;
         nearest->found = (qg_place){on, walk.id};

@@ -130,10 +130,12 @@ bool qg_polygon_contains(const qg_map *map, uint32_t id, qg_point p, double slac
 typedef struct qg_nearest_search {
     bool (*wanted)(const void *context, uint32_t id);
     const void *context;
-    qg_bounds bounds; /* every wanted polygon is inside */
-    bool by_storey;   /* measure by qg_snap_score(), not by plain distance */
-    qg_place found;   /* start it as QG_NOWHERE */
-    double score;     /* of `found`, squared; start it as HUGE_VAL */
+    qg_bounds bounds;      /* every wanted polygon is inside */
+    bool is_on_one_island; /* every wanted polygon is on `island`, which is quicker to test */
+    uint32_t island;
+    bool by_storey; /* measure by qg_snap_score(), not by plain distance */
+    qg_place found; /* start it as QG_NOWHERE */
+    double score;   /* of `found`, squared; start it as HUGE_VAL */
 } qg_nearest_search;
 
 /* Looks for a place whose score from `p` is lower than the best so far, and returns true if it
