@@ -24,6 +24,7 @@
 enum {
     MIN_PLANS = 16,
     AGENTS_PER_PLAN = 64,
+    MAX_PASSED_OVER = 512,
     MAX_DETOUR_POLYGONS = 1024,
     MAX_ROOM_RINGS = 32,
     MAX_ROOM_POLYGONS = 256,
@@ -484,14 +485,18 @@ qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err) {
     while (start < asking->count && asking->items[start] < crowd->next_to_plan) start++;
     /* The table gives the last to search for each goal and starting polygon. */
     qg_hash_table_clear(&crowd->table);
-    for (uint32_t i = 0; i < asking->count; i++) {
+    /* Once the budget is spent, only those who can share are served, and they stand together. */
+    for (uint32_t i = 0, passed = 0; i < asking->count && passed < MAX_PASSED_OVER; i++) {
         const uint32_t id = asking->items[(start + i) % asking->count];
         qg_agent *a = &crowd->agents[id];
         const uint32_t key = key_of(a->follower->goal, a->place.id);
         a->plan_source = qg_hash_table_get(&crowd->table, key);
         if (a->plan_source != QG_NONE && may_share(a, &crowd->agents[a->plan_source])) {
             sharing.items[sharing.count++] = id;
-        } else if (searching.count < budget) {
+            passed = 0;
+        } else if (searching.count == budget) {
+            passed++;
+        } else {
             searching.items[searching.count++] = id;
             crowd->next_to_plan = id + 1;
             if (!qg_hash_table_set(&crowd->table, key, id, &crowd->memory))

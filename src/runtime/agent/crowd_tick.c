@@ -42,9 +42,10 @@ typedef struct stage {
 static inline void prefetch_ahead(const qg_crowd *crowd, uint32_t i, uint32_t end) {
     if (i + 3 * PREFETCH_STEP >= end) return;
     const qg_agent *a = &crowd->agents[i + 3 * PREFETCH_STEP];
-    qg_prefetch(a, offsetof(qg_agent, corner_from));
+    qg_prefetch(a, offsetof(qg_agent, walls));
 
     a -= PREFETCH_STEP;
+    if (a->wall_count > 0) qg_prefetch(a->walls, a->wall_count * sizeof *a->walls);
     qg_prefetch(&crowd->positions[a->id], 1);
     qg_prefetch(&crowd->velocities[a->id], 1);
     qg_prefetch(&crowd->statuses[a->id], 1);
