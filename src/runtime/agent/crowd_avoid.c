@@ -27,14 +27,26 @@
 
 #define INSIST_IN_FILE 2.2f /* seconds without headway, if it is behind one who goes its way */
 
+#define CORNER_REACH 20.0f /* radii from a corner, within which the nearest goes first */
+
 /* A rank is, from its top bits down: a class, the caller's priority, the agent's precedence,
  * its id, and a count that falls by one each time the rank is inherited. */
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
 enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
 
+/* Returns how many radii a walker is from the corner that it is heading for or has just reached, or
+ * CORNER_REACH if that is less or has no bearing on its rank. */
+static float way_to_corner(const qg_agent *a) {
+    if (a->deference > 0 || a->link_turn != QG_TURN_NONE) return CORNER_REACH;
+    /* One who has just come by a link or a passage must get clear of it. */
+    if (a->rounding > 0 || a->is_in_transit) return 0;
+    if (a->aim != QG_AIM_CORNER) return CORNER_REACH;
+    return qg_minf(qg_length(qg_offset(a->place.at, a->target)) / a->radius, CORNER_REACH);
+}
+
 /* Returns 27 bits that order the agents of one class and priority. An older ticket goes first, but
- * a queue goes from its front. Of those whose turn it is at a passage, the nearest to the exit goes
- * first, or those behind would press the first few into an arch across the mouth. */
+ * a queue goes from its front. At a corner, or a passage's exit, the nearest goes first, or those
+ * behind would press the first few into an arch across the opening. */
 static uint32_t precedence(const qg_agent *a) {
     const uint32_t most = (1U << 26) - 1;
     if (a->queue_place > 0) {
@@ -42,9 +54,12 @@ static uint32_t precedence(const qg_agent *a) {
         return most - ((uint32_t)a->queue_place << 8) -
                (uint32_t)qg_minf(4 * away / a->radius, 255);
     }
-    if (a->passage_turn < QG_TURN_GRANTED || a->link_turn == QG_TURN_GRANTED || a->is_backing_out ||
-        a->has_arrived)
-        return (most + 1) | (~a->ticket & most);
+    const uint32_t by_ticket = (most + 1) | (~a->ticket & most >> 1);
+    if (a->link_turn == QG_TURN_GRANTED || a->is_backing_out || a->has_arrived) return by_ticket;
+    if (a->passage_turn < QG_TURN_GRANTED) {
+        const float away = way_to_corner(a);
+        return away < CORNER_REACH ? 2 * most + 1 - (uint32_t)(2 * away) : by_ticket;
+    }
     const float left = a->is_past_exit ? 0 : qg_length(qg_offset(a->place.at, a->passage.exit));
     return most - ((uint32_t)a->deference << 16) - (uint32_t)qg_minf(4 * left / a->radius, 65535);
 }

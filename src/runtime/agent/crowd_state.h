@@ -124,9 +124,10 @@ typedef struct qg_agent {
     float standing;       /* seconds for which it has wanted to go on, and has hardly moved */
     float wedged;         /* seconds for which it has had to give way, and could hardly move */
     float circled;        /* seconds since it met those who hold its goal */
-    float squeezed;       /* seconds for which it has been held up, with others close round it */
-    float recoil;         /* seconds for which it has yet to step back, to free one that it pins */
-    float trespass;       /* seconds for which it has been in space that another has reserved */
+    float rounding; /* seconds for which it still counts as at the corner that it has reached */
+    float squeezed; /* seconds for which it has been held up, with others close round it */
+    float recoil;   /* seconds for which it has yet to step back, to free one that it pins */
+    float trespass; /* seconds for which it has been in space that another has reserved */
     float circling; /* 1 or -1 while it goes right or left round those who hold its goal, or 0 */
     float calm;     /* seconds since it last had to give way */
     qg_agent_id id;

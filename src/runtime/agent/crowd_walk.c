@@ -429,10 +429,11 @@ static void find_wish(qg_surroundings *around) {
 
 /* ---- Moving over the mesh ---- */
 
-#define RECOIL_AFTER 0.5f /* seconds at a stand, at least, before an agent steps back */
-#define RECOIL_TIME 0.3f  /* seconds for which it does so */
-#define ANCHOR_REACH 2.5f /* gains from a spot, at which it has left that */
-#define MAX_SETBACK 6.0f  /* radii of lost ground that must be won back, to count as headway */
+#define RECOIL_AFTER 0.5f  /* seconds at a stand, at least, before an agent steps back */
+#define RECOIL_TIME 0.3f   /* seconds for which it does so */
+#define ANCHOR_REACH 2.5f  /* gains from a spot, at which it has left that */
+#define ROUNDING_TIME 1.0f /* seconds after a corner, for which it goes before those behind */
+#define MAX_SETBACK 6.0f   /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
  * which the list is complete shrinks to leave it out. */
@@ -548,6 +549,8 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     a->calm = steering->gives_way ? 0 : a->calm + seconds;
     a->progress = qg_maxf(a->progress + qg_dot(a->velocity, around->direction) * seconds,
                           -MAX_SETBACK * a->radius);
+    const bool is_at_corner = a->aim == QG_AIM_CORNER && around->distance < 2 * a->radius;
+    a->rounding = is_at_corner ? ROUNDING_TIME : qg_positive(a->rounding - seconds);
     a->stalled += seconds;
     a->line_stalled += seconds;
     if (a->queue_place == 0 && !steering->inherits) a->leading += seconds;
