@@ -139,6 +139,21 @@ static void a_group_comes_to_rest_round_a_goal_in_a_corner(void **state) {
 
 /* ---- Being held up ---- */
 
+static void one_of_high_priority_lets_out_another_who_is_cornered_on_its_goal(void **state) {
+    (void)state;
+    FOR_EACH_ANGLE {
+        qg_scene scene = blind_alley(4);
+        scene_run r = start_turned(&scene, false);
+        qg_agent_settings settings = QG_AGENT_SETTINGS_INIT;
+        settings.priority = 9;
+        go(&r, add_with(&r, place(2, 0, 0), &settings), place(3.3, 0, 0));
+        send(&r, place(3.3, 0, 0), place(-6, 0, 2));
+        run_for(&r, 40);
+        assert_all_rest_at_their_goals(&r, 0.5);
+        finish(&r);
+    }
+}
+
 static void nobody_is_stuck_in_a_crush_that_is_draining(void **state) {
     (void)state;
     FOR_EACH_ANGLE {
@@ -268,6 +283,7 @@ int main(void) {
         cmocka_unit_test(one_who_is_pushed_into_a_nook_comes_out_of_it),
         cmocka_unit_test(walkers_do_not_drive_idle_agents_along_a_wall),
         cmocka_unit_test(a_group_comes_to_rest_round_a_goal_in_a_corner),
+        cmocka_unit_test(one_of_high_priority_lets_out_another_who_is_cornered_on_its_goal),
         cmocka_unit_test(nobody_is_stuck_in_a_crush_that_is_draining),
         cmocka_unit_test(all_go_straight_to_another_door_when_a_player_blocks_theirs),
         cmocka_unit_test(a_jumper_walks_up_to_the_edge_while_another_is_in_the_air),

@@ -9,6 +9,7 @@
 #define MAX_DISTANCE 1e9f /* metres from the origin, for a body that need not be on the mesh */
 
 enum { SETTINGS_SIZE_V1 = sizeof(qg_crowd_settings), AGENT_SIZE_V1 = sizeof(qg_agent_settings) };
+enum { SCRATCH_BLOCK = 16384 }; /* bytes */
 enum { AGENTS_SIZE_V1 = sizeof(qg_crowd_agents) };
 enum { MAX_THREADS = 256, MAX_PRIORITY = 255, MAX_AGENTS = 1 << 20, FIRST_CAPACITY = 64 };
 
@@ -50,7 +51,7 @@ qg_status qg_crowd_create(const qg_world *world, const qg_crowd_settings *settin
     }
     *crowd = (qg_crowd){.memory = memory,
                         .slots = empty,
-                        .scratch = empty,
+                        .scratch = qg_arena_make(&world->allocator, SCRATCH_BLOCK),
                         .world = world,
                         .scale = world->mesh->map.scale,
                         .settings = full,

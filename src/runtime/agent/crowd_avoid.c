@@ -44,6 +44,13 @@ static float way_to_corner(const qg_agent *a) {
     return qg_minf(qg_length(qg_offset(a->place.at, a->target)) / a->radius, CORNER_REACH);
 }
 
+/* True if an agent's turn at a passage gives it right of way. One who will stay in a lane must not
+ * keep others from getting out of it. Nor must one whose turn has got it nowhere. */
+static bool goes_by_exit(const qg_agent *a) {
+    return a->passage_turn >= QG_TURN_GRANTED && a->home_ground != QG_GROUND_LANE &&
+           a->deference == 0;
+}
+
 /* Returns 27 bits that order the agents of one class and priority. An older ticket goes first, but
  * a queue goes from its front. At a corner, or a passage's exit, the nearest goes first, or those
  * behind would press the first few into an arch across the opening. */
@@ -56,30 +63,33 @@ static uint32_t precedence(const qg_agent *a) {
     }
     const uint32_t by_ticket = (most + 1) | (~a->ticket & most >> 1);
     if (a->link_turn == QG_TURN_GRANTED || a->is_backing_out || a->has_arrived) return by_ticket;
-    if (a->passage_turn < QG_TURN_GRANTED) {
+    if (!goes_by_exit(a)) {
         const float away = way_to_corner(a);
         return away < CORNER_REACH ? 2 * most + 1 - (uint32_t)(2 * away) : by_ticket;
     }
     const float left = a->is_past_exit ? 0 : qg_length(qg_offset(a->place.at, a->passage.exit));
-    return most - ((uint32_t)a->deference << 16) - (uint32_t)qg_minf(4 * left / a->radius, 65535);
+    return most - (uint32_t)qg_minf(4 * left / a->radius, 65535);
+}
+
+static uint64_t class_of(const qg_agent *a) {
+    if (a->order == QG_ORDER_PLAYER || qg_agent_is_on_link(a)) return CLASS_FIXED;
+    if (a->is_backing_out) return CLASS_HAS_TURN;
+    if (a->defers) return CLASS_WAITING;
+    const bool has_passage = a->passage_turn >= QG_TURN_GRANTED;
+    if (a->queue_place == 0) {
+        if (a->link_turn == QG_TURN_GRANTED || (a->is_leaving && a->deference == 0))
+            return CLASS_HAS_TURN;
+        if (has_passage) return goes_by_exit(a) ? CLASS_HAS_TURN : CLASS_WALKING;
+    }
+    if (a->is_settled || (a->aim == QG_AIM_NONE && a->order != QG_ORDER_VELOCITY))
+        return CLASS_SETTLED;
+    return a->has_arrived || a->queue_place > 0 ? CLASS_WAITING : CLASS_WALKING;
 }
 
 uint64_t qg_agent_rank(const qg_agent *a) {
-    uint64_t class = a->has_arrived || a->queue_place > 0 ? CLASS_WAITING : CLASS_WALKING;
-    if (a->is_settled || (a->aim == QG_AIM_NONE && a->order != QG_ORDER_VELOCITY))
-        class = CLASS_SETTLED;
-    if (a->queue_place == 0 && qg_max(a->link_turn, a->passage_turn) >= QG_TURN_GRANTED)
-        class = CLASS_HAS_TURN;
-    /* One who will stay in a lane must not keep others from getting out of it. Nor must one whose
-     * turn has got it nowhere. */
-    if ((a->home_ground == QG_GROUND_LANE || a->deference > 0) && class == CLASS_HAS_TURN &&
-        a->link_turn == QG_TURN_NONE)
-        class = CLASS_WALKING;
-    if (a->defers) class = CLASS_WAITING;
-    if (a->is_backing_out || (a->is_leaving && a->queue_place == 0)) class = CLASS_HAS_TURN;
-    if (a->order == QG_ORDER_PLAYER || qg_agent_is_on_link(a)) class = CLASS_FIXED;
-    return class << 61 | (uint64_t)a->priority << 53 | (uint64_t)precedence(a) << 26 |
-           MAX_INHERITANCES;
+    /* Every claim lapses for one who gets nowhere by it, since the other may be cornered. */
+    const uint64_t priority = a->deference > 1 ? 0 : a->priority;
+    return class_of(a) << 61 | priority << 53 | (uint64_t)precedence(a) << 26 | MAX_INHERITANCES;
 }
 
 /* Returns an agent's whole rank. The id makes it differ from every other. */

@@ -35,6 +35,7 @@
 #define BEFORE_TAKE_OFF (-1.0f) /* the time of a cylinder on the way to the take-off */
 
 enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4, MAX_BACKLOG = 4 };
+enum { FIRST_SPARES = 8, FIRST_CYLINDERS = 64 };
 
 /* ---- Lanes ---- */
 
@@ -420,12 +421,17 @@ static bool should_hold_back(const qg_crowd *crowd, const qg_reservation *r) {
            (is_full(crowd, a) || is_congested(crowd, r) || qg_adds_to_backlog(crowd, a, r->to));
 }
 
-/* Returns a spare reservation, just after those in use, or NULL if memory runs out. */
+/* Returns a spare reservation, just after those in use, or NULL if memory runs out. Spares are made
+ * several at a time and with room for a long track, so that a crowd is soon warm. */
 static qg_reservation *spare_reservation(qg_crowd *crowd) {
     const uint32_t count = crowd->reservations.count;
-    if (count == crowd->reservations_made) {
-        if (!QG_RESERVE(&crowd->memory, &crowd->reservations, 1)) return NULL;
-        crowd->reservations.items[crowd->reservations_made++] = (qg_reservation){0};
+    if (count < crowd->reservations_made) return &crowd->reservations.items[count];
+    const uint32_t more = count / 2 + FIRST_SPARES;
+    if (!QG_RESERVE(&crowd->memory, &crowd->reservations, more)) return NULL;
+    while (crowd->reservations_made < count + more) {
+        qg_reservation spare = {0};
+        if (!QG_RESERVE(&crowd->memory, &spare.cylinders, FIRST_CYLINDERS)) return NULL;
+        crowd->reservations.items[crowd->reservations_made++] = spare;
     }
     return &crowd->reservations.items[count];
 }

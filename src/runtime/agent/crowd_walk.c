@@ -332,7 +332,7 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
     if (a->leading > TICKET_TIME) {
         a->ticket = crowd->tick;
         a->leading = 0;
-        a->deference++;
+        if (a->deference < UINT8_MAX) a->deference++;
     }
     if (a->stalled < crowd->settings.patience || crowd->now < a->detour_after ||
         a->aim == QG_AIM_NONE)
