@@ -193,7 +193,7 @@ static void change_order(const qg_crowd *crowd, qg_agent *a, qg_agent_order orde
     a->passage_turn = QG_TURN_NONE;
     a->is_settled = a->has_arrived = a->wants_plan = a->wants_detour = false;
     a->is_stuck = a->is_blocked = false;
-    a->queue_place = a->local_gains = a->failed_turns = a->setbacks = 0;
+    a->queue_place = a->swaps = a->local_gains = a->failed_turns = a->setbacks = 0;
     a->stalled = a->progress = 0;
     a->ticket = crowd->tick;
     a->home_key = QG_NONE;

@@ -20,21 +20,29 @@ static uint32_t bucket_of(const qg_body_grid *grid, uint32_t x, uint32_t z, uint
     return (x + z * grid->row + layer * grid->layer) & grid->mask;
 }
 
-static bool size_table(qg_body_grid *grid, uint32_t count, qg_arena *arena) {
+static uint32_t bucket_bits(uint32_t count) {
     uint32_t bits = MIN_BUCKET_BITS;
     while ((1U << bits) / BUCKETS_PER_BODY < count && bits < 30) bits++;
+    return bits;
+}
+
+bool qg_body_grid_reserve(qg_body_grid *grid, uint32_t count, qg_arena *arena) {
+    return QG_RESERVE(arena, &grid->first, (1U << bucket_bits(count)) + 2) &&
+           QG_RESERVE(arena, &grid->buckets, count) && QG_RESERVE(arena, &grid->sorted, count);
+}
+
+static void size_table(qg_body_grid *grid, uint32_t count) {
+    const uint32_t bits = bucket_bits(count);
     /* The table wraps round like a square sheet, and each layer is shifted well away from the
      * last. */
     grid->mask = (1U << bits) - 1;
     grid->row = (1U << (bits + 1) / 2) + 3;
     grid->layer = grid->mask / 8 * 3 + grid->row / 2;
-    return QG_RESERVE(arena, &grid->first, grid->mask + 3) &&
-           QG_RESERVE(arena, &grid->buckets, count) && QG_RESERVE(arena, &grid->sorted, count);
 }
 
-bool qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t count, double width,
-                        double thickness, qg_arena *arena) {
-    if (!size_table(grid, count, arena)) return false;
+void qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t count, double width,
+                        double thickness) {
+    size_table(grid, count);
     grid->per_cell = 1 / width;
     grid->per_layer = 1 / thickness;
     uint32_t *first = grid->first.items, *buckets = grid->buckets.items;
@@ -58,7 +66,6 @@ bool qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t coun
     grid->count = first[grid->mask + 2];
     grid->max_radius = max_radius;
     grid->max_height = max_height;
-    return true;
 }
 
 typedef struct search {

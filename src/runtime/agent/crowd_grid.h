@@ -69,10 +69,13 @@ typedef struct qg_body_grid {
     float max_radius, max_height;
 } qg_body_grid;
 
-/* Sorts the bodies that are not absent into the grid. Its cells are `width` wide, and its layers
- * `thickness` thick. Returns false if memory runs out. */
-bool qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t count, double width,
-                        double thickness, qg_arena *arena);
+/* Makes room for `count` bodies. Returns false if memory runs out. */
+bool qg_body_grid_reserve(qg_body_grid *grid, uint32_t count, qg_arena *arena);
+
+/* Sorts the bodies that are not absent into the grid, which must have room for them. Its cells are
+ * `width` wide, and its layers `thickness` thick. */
+void qg_body_grid_build(qg_body_grid *grid, const qg_body *bodies, uint32_t count, double width,
+                        double thickness);
 
 /* Writes up to `capacity` of the bodies that share some height with `probe` and whose gap to it in
  * plan view is less than `gap`, except those of the probe's own agent. Returns how many it wrote.

@@ -24,7 +24,7 @@
 
 #define WEDGED_TIME 1.0f /* seconds of failing to give way, after which an agent walks out */
 
-enum { MAX_LANE_POLYGONS = 64, MAX_LANE_SAMPLES = 256, AXES = 4 };
+enum { MAX_LANE_POLYGONS = 64, MAX_LANE_SAMPLES = 256, MAX_SWAPS = 6, AXES = 4 };
 
 static const qg_vec2 axes[AXES] = {{1, 0}, {0.7071f, 0.7071f}, {0, 1}, {-0.7071f, 0.7071f}};
 
@@ -225,9 +225,11 @@ static float way_left(const qg_agent *a, qg_vec2 toward) {
     return fabsf(agreement) < 0.5f ? 0 : agreement > 0 ? left : -left;
 }
 
+/* True if the rules apply to an agent. Where they keep failing, as they may if the only open ground
+ * is a bend, it gives them up until it has got home. */
 static bool lives_in_lane(const qg_agent *a) {
     return a->home_ground == QG_GROUND_LANE && !a->is_backing_out && !a->wants_plan &&
-           a->link_turn == QG_TURN_NONE && a->speed > 0;
+           a->link_turn == QG_TURN_NONE && a->speed > 0 && a->swaps < MAX_SWAPS;
 }
 
 /* True if two agents in a lane cannot both reach their homes unless they pass each other. */
@@ -268,6 +270,8 @@ static void swap_with_neighbours(qg_crowd *crowd, qg_agent *a) {
         if (find_way_out(crowd->workers, a, &mouth, &outside)) {
             back_out(a, mouth, outside);
             back_out(b, mouth, outside);
+            a->swaps++;
+            b->swaps++;
         } else {
             /* The lane has no way out, so there is no need to ask again for this home. */
             a->home_ground = QG_GROUND_OPEN;

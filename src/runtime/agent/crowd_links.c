@@ -427,7 +427,9 @@ static qg_reservation *spare_reservation(qg_crowd *crowd) {
     const uint32_t count = crowd->reservations.count;
     if (count < crowd->reservations_made) return &crowd->reservations.items[count];
     const uint32_t more = count / 2 + FIRST_SPARES;
-    if (!QG_RESERVE(&crowd->memory, &crowd->reservations, more)) return NULL;
+    if (!QG_RESERVE(&crowd->memory, &crowd->reservations, more) ||
+        !QG_RESERVE(&crowd->memory, &crowd->bodies, (size_t)(count + more) * FIRST_CYLINDERS))
+        return NULL;
     while (crowd->reservations_made < count + more) {
         qg_reservation spare = {0};
         if (!QG_RESERVE(&crowd->memory, &spare.cylinders, FIRST_CYLINDERS)) return NULL;

@@ -163,6 +163,7 @@ typedef struct qg_agent {
     uint8_t deference; /* how often it has given up right of way, since it last made headway */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
     uint8_t local_gains;  /* how often it has seemed to make headway, without leaving `anchor` */
+    uint8_t swaps;        /* how often it has backed out of a lane, since it last settled */
     uint8_t drifts;       /* decisions at which it was off course, since it found its corner */
     const qg_filter *filter;
     qg_follower *follower;

@@ -229,8 +229,10 @@ static bool build_grid(qg_crowd *crowd) {
     const double radius = qg_fmax((double)baked->radius / crowd->scale.cell, 1);
     const double height = (double)baked->height / crowd->scale.cell;
     const bool done = qg_crowd_add_reserved_bodies(crowd) &&
-                      qg_body_grid_build(&crowd->grid, crowd->bodies.items, crowd->bodies.count,
-                                         GRID_CELL * radius, GRID_LAYER * height, &crowd->memory);
+                      qg_body_grid_reserve(&crowd->grid, crowd->bodies.capacity, &crowd->memory);
+    if (done)
+        qg_body_grid_build(&crowd->grid, crowd->bodies.items, crowd->bodies.count,
+                           GRID_CELL * radius, GRID_LAYER * height);
     crowd->bodies.count = crowd->count;
     return done;
 }

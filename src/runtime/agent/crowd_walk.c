@@ -253,6 +253,7 @@ static void settle(qg_crowd *crowd, qg_agent *a) {
     a->is_stuck = a->is_on_stone = false;
     a->circling = a->circled = 0;
     a->link_turn = a->passage_turn = QG_TURN_NONE;
+    a->swaps = 0;
     a->rest = a->place.at;
     a->rest_group = group_size(crowd, a);
     a->stalled = 0;
