@@ -4,7 +4,10 @@
  * It is a parallel counting sort. Each thread takes one part of the triangles and goes over it
  * twice. The first pass counts them by tile, in a hash table of the part's own. A prefix sum
  * turns the counts into offsets, and the second pass stores each triangle at its offset. A level
- * that exceeds the limits is thus refused before much memory is allocated. */
+ * that exceeds the limits is thus refused before much memory is allocated.
+ *
+ * Most triangles touch the same one or two tiles as the one before. Both passes take such a run of
+ * triangles at once, and the second remembers from the first where the runs begin. */
 #include "baker/pipeline/level.h"
 
 #include "base/error.h"
@@ -32,7 +35,7 @@ static tile_box tiles_near(qg_fixed low, qg_fixed high, int32_t margin) {
                       (high.x + margin) >> TILE_SHIFT, (high.z + margin) >> TILE_SHIFT};
 }
 
-static tile_box tiles_of(const qg_face *face, int32_t margin) {
+static inline tile_box tiles_of(const qg_face *face, int32_t margin) {
     qg_fixed low, high;
     qg_face_box(face, &low, &high);
     return tiles_near(low, high, margin);
@@ -57,7 +60,7 @@ bool qg_face_is_near(const qg_face *face, int32_t x, int32_t z, const qg_bake_co
 
 /* Returns the tiles of row `z` that are worth testing, so that a long, thin face costs time in
  * proportion to its length and not to the area of its box. */
-static tile_box row_of(const qg_face *face, tile_box tiles, int32_t z, int32_t margin) {
+static inline tile_box row_of(const qg_face *face, tile_box tiles, int32_t z, int32_t margin) {
     if (tiles.x1 - tiles.x0 < FEW_TILES || tiles.z0 == tiles.z1) return tiles;
     const double near = z * TILE_SIZE - margin - 1, far = (z + 1) * TILE_SIZE + margin + 1;
     qg_fixed low = {.x = (tiles.x1 + 1) * TILE_SIZE}, high = {.x = tiles.x0 * TILE_SIZE};
@@ -98,6 +101,7 @@ typedef struct tile_counter {
 typedef struct part {
     qg_arena memory;
     tile_counter *counters; /* 2^bits of them, at most half in use */
+    uint64_t *run_starts;   /* a bit for each of the part's triangles */
     uint32_t bits, tile_count;
     uint64_t entry_count;
     uint32_t oversized; /* a triangle whose box is past the limit, or QG_NONE */
@@ -128,36 +132,43 @@ static bool grow_table(part *p) {
     return p->counters != NULL;
 }
 
-/* Counts or stores one triangle in one tile. `triangle` is QG_NONE for other geometry, which
- * only makes the tile exist. Returns false if memory runs out or a limit is exceeded. */
-static bool bin_in_tile(const sorter *s, part *p, int32_t x, int32_t z, uint32_t triangle) {
-    const uint32_t address = qg_address_of(x, z);
+/* The triangles from `first` up to `end`. Other geometry has none, and only makes a tile exist. */
+typedef struct triangle_run {
+    uint32_t first, end;
+} triangle_run;
+
+/* Counts or stores a run in one tile. Returns false if memory runs out or a limit is exceeded. */
+static bool bin_in_tile(const sorter *s, part *p, int32_t x, int32_t z, triangle_run run) {
+    const uint32_t address = qg_address_of(x, z), count = run.end - run.first;
     tile_counter *t = find_counter(p, address);
+    t->next += count;
     /* The array of entries exists only in the second pass. */
     if (s->level->entries) {
-        s->level->entries[t->next++] = triangle;
+        uint32_t *entries = s->level->entries + (t->next - count);
+        for (uint32_t i = 0; i < count; i++) entries[i] = run.first + i;
         return true;
     }
-    t->next += triangle != QG_NONE;
-    if (++p->entry_count > s->max_entries) return false;
+    p->entry_count += count > 0 ? count : 1;
+    if (p->entry_count > s->max_entries) return false;
     if (t->address) return true;
     t->address = address;
     return ++p->tile_count <= QG_MAX_TILES &&
            (p->tile_count <= 1U << (p->bits - 1) || grow_table(p));
 }
 
-static bool bin_triangle(const sorter *s, part *p, uint32_t triangle) {
-    const qg_face face = qg_level_face(s->level, triangle);
+/* Puts a run in the tiles that its first triangle touches. */
+static bool bin_run(const sorter *s, part *p, triangle_run run) {
+    const qg_face face = qg_level_face(s->level, run.first);
     const tile_box tiles = tiles_of(&face, s->margin);
     if ((int64_t)(tiles.x1 - tiles.x0 + 1) * (tiles.z1 - tiles.z0 + 1) > QG_MAX_TILES) {
-        p->oversized = triangle;
+        p->oversized = run.first;
         return false;
     }
     for (int32_t z = tiles.z0; z <= tiles.z1; z++) {
         const tile_box row = row_of(&face, tiles, z, s->margin);
         for (int32_t x = row.x0; x <= row.x1; x++)
             if (face_meets_tile(&face, tiles, x, z, s->margin) &&
-                !bin_in_tile(s, p, x, z, triangle))
+                !bin_in_tile(s, p, x, z, run))
                 return false;
     }
     return true;
@@ -167,7 +178,7 @@ static bool bin_box(const sorter *s, part *p, qg_fixed low, qg_fixed high) {
     const tile_box tiles = tiles_near(low, high, s->margin);
     for (int32_t z = tiles.z0; z <= tiles.z1; z++)
         for (int32_t x = tiles.x0; x <= tiles.x1; x++)
-            if (!bin_in_tile(s, p, x, z, QG_NONE)) return false;
+            if (!bin_in_tile(s, p, x, z, (triangle_run){0, 0})) return false;
     return true;
 }
 
@@ -184,38 +195,35 @@ static bool bin_boxes(const sorter *s, part *p) {
     return true;
 }
 
-/* Returns true if a triangle is so far inside the tile at `origin` that it touches no other
- * tile's margin. Most triangles are in the same tile as the one before, and need only this test. */
-static bool is_in_tile_interior(const sorter *s, uint32_t triangle, qg_fixed origin) {
-    const uint32_t *corners = s->level->input.triangles + (size_t)3 * triangle;
-    const uint32_t interior_size = (uint32_t)qg_max(TILE_SIZE - 2 * s->margin, 0);
-    bool is_inside = true;
-    for (int k = 0; k < 3; k++) {
-        const qg_fixed *v = &s->level->vertices[corners[k]];
-        is_inside &= ((uint32_t)(v->x - origin.x - s->margin) < interior_size) &
-                     ((uint32_t)(v->z - origin.z - s->margin) < interior_size);
-    }
-    return is_inside;
-}
-
-static bool bin_triangles(const sorter *s, part *p, uint32_t first, uint32_t end) {
-    uint32_t *entries = s->level->entries;
-    for (uint32_t i = first; i < end;) {
-        if (!bin_triangle(s, p, i)) return false;
-        /* Take all the following triangles that lie inside the tile of this one's first corner
-         * as a single run, with one look-up. */
-        const qg_fixed v = qg_level_face(s->level, i++).v[0];
-        const int32_t x = v.x >> TILE_SHIFT, z = v.z >> TILE_SHIFT;
-        const qg_fixed origin = {x * TILE_SIZE, 0, z * TILE_SIZE};
-        const uint32_t start = i;
-        while (i < end && is_in_tile_interior(s, i, origin)) i++;
-        if (i == start) continue;
-        tile_counter *t = find_counter(p, qg_address_of(x, z)); /* the slot was added above */
-        for (uint32_t k = start; entries && k < i; k++) entries[t->next + k - start] = k;
-        t->next += i - start;
-        p->entry_count += i - start;
+/* Finds where the runs begin. A triangle continues a run if it has the same box of tiles as the one
+ * before, and that is a single row or column, all of which they both touch. */
+static bool find_runs(const sorter *s, part *p, triangle_run all) {
+    p->run_starts = QG_NEW(&p->memory, uint64_t, (all.end - all.first) / 64 + 1);
+    if (!p->run_starts) return false;
+    tile_box last = {0, 0, -1, -1};
+    for (uint32_t first = all.first; first < all.end; first += 64) {
+        uint64_t starts = 0;
+        for (uint32_t i = 0; i < 64 && first + i < all.end; i++) {
+            const qg_face face = qg_level_face(s->level, first + i);
+            const tile_box box = tiles_of(&face, s->margin);
+            const int32_t differ = (box.x0 ^ last.x0) | (box.z0 ^ last.z0) | (box.x1 ^ last.x1) |
+                                   (box.z1 ^ last.z1);
+            starts |= (uint64_t)((differ != 0) | ((box.x0 != box.x1) & (box.z0 != box.z1))) << i;
+            last = box;
+        }
+        p->run_starts[(first - all.first) / 64] = starts;
     }
     return true;
+}
+
+static bool bin_runs(const sorter *s, part *p, triangle_run all) {
+    triangle_run run = {all.first, all.first};
+    for (uint32_t first = all.first; first < all.end; first += 64)
+        for (uint64_t bits = p->run_starts[(first - all.first) / 64]; bits; bits &= bits - 1) {
+            run = (triangle_run){run.end, first + qg_lowest_bit(bits)};
+            if (run.first < run.end && !bin_run(s, p, run)) return false;
+        }
+    return run.end == all.end || bin_run(s, p, (triangle_run){run.end, all.end});
 }
 
 /* Runs either pass over one part. If it stops early, the reason shows in the part's counts or in
@@ -224,10 +232,11 @@ static qg_status sort_part(void *context, uint32_t index, qg_worker *w) {
     sorter *s = context;
     part p = s->parts[index]; /* a copy, so that threads write to no common cache line */
     const uint64_t count = s->level->input.triangle_count;
-    /* In the first pass the table has yet to be made, and part 0 also adds the boxes. */
-    if (p.counters || (grow_table(&p) && (index > 0 || bin_boxes(s, &p))))
-        (void)bin_triangles(s, &p, (uint32_t)(count * index / s->part_count),
-                            (uint32_t)(count * (index + 1) / s->part_count));
+    const triangle_run all = {(uint32_t)(count * index / s->part_count),
+                              (uint32_t)(count * (index + 1) / s->part_count)};
+    /* In the first pass the table and the runs have yet to be made, and part 0 adds the boxes. */
+    if (p.counters || (grow_table(&p) && find_runs(s, &p, all) && (index > 0 || bin_boxes(s, &p))))
+        (void)bin_runs(s, &p, all);
     s->parts[index] = p;
     qg_end_stage(w, QG_STAGE_BIN);
     return p.memory.failed ? QG_OUT_OF_MEMORY(&w->error) : QG_OK;

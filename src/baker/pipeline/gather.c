@@ -5,7 +5,6 @@
 
 #include "baker/voxel/face_index.h"
 #include "base/error.h"
-#include "base/sort.h"
 
 /* Receives the triangles that the callback supplies for one tile, and remembers the first error. */
 struct qg_basket {
@@ -112,30 +111,56 @@ typedef struct unsorted_faces {
     qg_face_list more;
 } unsorted_faces;
 
-static qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
+static inline qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
     return i < unsorted->triangle_count ? qg_level_face(unsorted->level, unsorted->triangles[i])
                                         : unsorted->more.items[i - unsorted->triangle_count];
 }
 
-/* Copies the faces into the tile's input, lowest first. The rasterizer needs only a rough order,
- * so the sort ignores the low bits of the height. */
+enum { SHAPE_BITS = 5, MAX_HEIGHT_BANDS = 256, LEAST_BAND_BITS = 8 };
+
+/* Returns a sort key: the height of a face's lowest point, and then a class by the size of its box. */
+static uint32_t sort_key(const qg_face *face) {
+    static const uint8_t by_rows[8] = {0, 6, 12, 18, 18, 18, 18, 24};
+    qg_fixed low, high;
+    qg_face_box(face, &low, &high);
+    const int32_t more_rows = ((high.z - 1) >> QG_SUBCELL_BITS) - (low.z >> QG_SUBCELL_BITS);
+    const int32_t more_columns = ((high.x - 1) >> QG_SUBCELL_BITS) - (low.x >> QG_SUBCELL_BITS);
+    const int32_t shape = by_rows[qg_min(qg_max(more_rows, 0), 7)] + 3 * (low.y == high.y) +
+                          (more_columns > 0) + (more_columns >= QG_MAX_LANES);
+    return (uint32_t)((low.y + QG_MAX_HEIGHT_UNIT) << SHAPE_BITS | shape);
+}
+
+/* Copies the faces into the tile's input with a counting sort. Only the rasterizer's speed depends
+ * on their order. It wants them roughly lowest first, and it mispredicts fewer branches if faces of
+ * one size come together. */
 static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input, qg_arena *arena) {
     const uint32_t count = unsorted->triangle_count + unsorted->more.count;
     qg_face *faces = QG_NEW(arena, qg_face, count);
     const qg_arena_mark mark = qg_arena_get_mark(arena);
-    uint64_t *order = QG_NEW(arena, uint64_t, count);
+    uint32_t *keys = QG_NEW(arena, uint32_t, count), least = UINT32_MAX, most = 0;
     if (arena->failed) return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const qg_face face = face_at(unsorted, i);
-        const int32_t lowest =
-            qg_min(face.v[0].y, qg_min(face.v[1].y, face.v[2].y)) + QG_MAX_HEIGHT_UNIT;
-        order[i] = qg_key((uint32_t)lowest >> 8, i);
-    }
-    if (!qg_sort(order, count, arena)) return false;
-    for (uint32_t i = 0; i < count; i++) faces[i] = face_at(unsorted, qg_key_index(order[i]));
-    qg_arena_rewind(arena, mark);
     tile_input->faces = faces;
     tile_input->face_count = count;
+    if (count == 0) return true;
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_face face = face_at(unsorted, i);
+        const uint32_t key = keys[i] = sort_key(&face);
+        least = key < least ? key : least;
+        most = key > most ? key : most;
+    }
+    int shift = SHAPE_BITS + LEAST_BAND_BITS;
+    while ((most >> shift) - (least >> shift) >= MAX_HEIGHT_BANDS) shift++;
+    const uint32_t buckets = ((most >> shift) - (least >> shift) + 1) << SHAPE_BITS;
+    uint32_t *next = QG_ZEROS(arena, uint32_t, buckets + 1);
+    if (!next) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = ((keys[i] >> shift) - (least >> shift)) << SHAPE_BITS | keys[i] % (1 << SHAPE_BITS);
+        next[keys[i] + 1]++;
+    }
+    for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++)
+        next[bucket] = total += next[bucket];
+    for (uint32_t i = 0; i < count; i++) faces[next[keys[i]]++] = face_at(unsorted, i);
+    qg_arena_rewind(arena, mark);
     return true;
 }
 

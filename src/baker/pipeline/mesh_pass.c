@@ -124,22 +124,26 @@ static piece_cover *make_covers(uint32_t count, qg_arena *scratch) {
     return covers;
 }
 
-/* Finds the cover of each region. Returns false if memory runs out. */
+/* Finds the cover of each region, by walking east from its west side. It stops as soon as more than
+ * a crack is open, which in most regions is soon. Returns false if memory runs out. */
 static bool cover_regions(stages *s, qg_arena *scratch) {
     const uint32_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
     piece_cover *covers = s->covers = keys ? make_covers(s->regions.count, scratch) : NULL;
     if (!covers) return !scratch->failed;
     const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
-    for (int32_t z = 0; z < QG_TILE_CELLS; z++)
-        for (qg_cell_row row = qg_tile_row(&s->floor, z); row.first < row.end; row.first++) {
-            const uint32_t region = label[row.first];
-            if (region == QG_NONE) continue;
-            const uint32_t key = keys[qg_slot(enclosure_of[row.first])];
-            if (key == QG_NONE)
-                covers[region].cells++;
-            else
-                add_cover(&covers[region], (piece_cover){1, 1, key});
+    for (uint32_t i = 0; i < s->regions.boundary_cells.count; i++) {
+        uint32_t cell = s->regions.boundary_cells.items[i];
+        const uint32_t region = label[cell];
+        piece_cover cover = covers[region];
+        if (cover.cells - cover.covered_cells > CRACK_CELLS ||
+            qg_region_beside(&s->floor, &s->regions, cell, QG_WEST) == region)
+            continue;
+        for (; label[qg_slot(cell)] == region; cell = qg_neighbour(&s->floor, cell, QG_EAST)) {
+            const uint32_t key = keys[qg_slot(enclosure_of[cell])];
+            add_cover(&cover, (piece_cover){1, key != QG_NONE, key});
         }
+        covers[region] = cover;
+    }
     return true;
 }
 
@@ -239,6 +243,7 @@ static uint32_t count_columns(const stages *s) {
     uint32_t columns = 0;
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const uint32_t *row = s->spans.first + qg_tile_column(&s->floor, 0, z);
+        if (row[0] == row[QG_TILE_CELLS]) continue;
         for (int32_t x = 0; x < QG_TILE_CELLS; x++) columns += row[x] != row[x + 1];
     }
     return columns;

@@ -23,7 +23,7 @@ typedef struct qg_regions {
     uint32_t count;
     qg_region *regions;
     uint32_t *label; /* by slot; QG_NONE unless it is a kept cell of the tile proper */
-    /* The cells whose region ends on their west side, and some others, in no order. */
+    /* The cells whose region ends on their west side, and some others: each once, in no order. */
     qg_index_list boundary_cells;
     uint64_t spans_searched; /* for overlaps; the tests check how this grows with the storeys */
 } qg_regions;

@@ -35,11 +35,26 @@ static bool is_picked(sampler *s) {
     return true;
 }
 
+/* Lets `count` items go by at once, and returns true, unless one of them is to be picked. */
+static bool skips(sampler *s, int32_t count) {
+    if (s->error + count * s->samples >= 0) return false;
+    s->error += count * s->samples;
+    return true;
+}
+
+static int32_t count_walls(uint32_t sides) {
+    static const uint8_t bits_set[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return bits_set[sides & QG_WALL_BITS];
+}
+
 typedef struct stratum {
     qg_enclosure figures;
     uint32_t enclosure;
     uint32_t ceilings; /* how many of the patches' `ceilings` are its own */
-    uint32_t picked;   /* one of those that is yet to be sampled, or QG_NONE */
+    /* The places that are picked for probes. A wall's is 4 * its gap + its direction. */
+    uint32_t ceiling_picks[CEILING_SAMPLES], wall_picks[WALL_SAMPLES];
+    int32_t ceiling_count, wall_count;
+    bool is_on_perimeter; /* the last ceiling that was picked is */
 } stratum;
 
 /* The working state for one tile. */
@@ -82,7 +97,7 @@ static bool measure_strata(enclosure_finder *f) {
         const uint32_t gap = p->perimeter.items[i], sides = p->sides[gap];
         qg_enclosure *figures = &stratum_at(f, gap)->figures;
         figures->openings += sides / QG_ONE_OPENING;
-        figures->walls += (sides & 1) + (sides >> 1 & 1) + (sides >> 2 & 1) + (sides >> 3 & 1);
+        figures->walls += count_walls(sides);
     }
     return true;
 }
@@ -136,8 +151,8 @@ static qg_probe probe_from(const enclosure_finder *f, uint32_t gap, int directio
 }
 
 /* Returns how many of `total` cells or sides each sample stands for, times QG_SCORE_SCALE. */
-static int64_t weight_of(int64_t total, const sampler *s) {
-    return total * (QG_SCORE_SCALE / s->samples);
+static int64_t weight_of(int64_t total, int32_t samples) {
+    return samples > 0 ? total * (QG_SCORE_SCALE / samples) : 0;
 }
 
 /* Returns the share of `most` samples that `part` of `whole` deserves, rounded up. */
@@ -145,52 +160,29 @@ static int32_t share_of(int32_t most, int64_t part, int64_t whole) {
     return part > 0 ? (int32_t)((most * part + whole - 1) / whole) : 0;
 }
 
-/* Casts the probe that is due in a stratum up from a gap. */
-static void sample_ceiling(enclosure_finder *f, uint32_t s, uint32_t gap) {
-    qg_enclosure *figures = &f->strata[s].figures;
-    figures->ceiling_score += weight_of(figures->cells, &f->samplers[s]) *
-                              qg_probe_cast(&f->prober, probe_from(f, gap, QG_UP));
-    f->strata[s].picked = QG_NONE;
-}
-
-static void sample_ceilings(enclosure_finder *f, const qg_enclosures *all) {
+static void pick_ceilings(const enclosure_finder *f, const qg_enclosures *all) {
     for (uint32_t s = 0; s < f->stratum_count; s++) {
-        f->strata[s].picked = QG_NONE;
         const int64_t cells = f->strata[s].figures.cells;
         const int64_t whole = s < all->count ? all->enclosures[s].cells : cells;
         f->samplers[s] =
             make_sampler(f->strata[s].ceilings, share_of(CEILING_SAMPLES, cells, whole));
     }
+    const uint8_t *sides = f->patches.sides;
     for (uint32_t i = 0; i < f->patches.ceilings.count; i++) {
         const uint32_t gap = f->patches.ceilings.items[i], s = f->stratum_of[f->patches.label[gap]];
-        uint32_t *picked = &f->strata[s].picked;
-        if (is_picked(&f->samplers[s])) {
-            if (*picked != QG_NONE) sample_ceiling(f, s, *picked);
-            *picked = gap;
-        }
+        stratum *own = &f->strata[s];
+        if (is_picked(&f->samplers[s]))
+            own->ceiling_picks[own->ceiling_count++] = gap;
+        else if (!own->is_on_perimeter || sides[gap] != 0)
+            continue;
         /* On the perimeter a ceiling may cover only part of the cell, and a probe may miss it. So a
          * pick passes on to the next gap that is not there, if one comes before the next pick. */
-        if (*picked != QG_NONE && f->patches.sides[gap] == 0) sample_ceiling(f, s, gap);
+        own->ceiling_picks[own->ceiling_count - 1] = gap;
+        own->is_on_perimeter = sides[gap] != 0;
     }
-    for (uint32_t s = 0; s < f->stratum_count; s++)
-        if (f->strata[s].picked != QG_NONE) sample_ceiling(f, s, f->strata[s].picked);
 }
 
-/* Returns the score of one wall. The front of a solid that only pokes into the one that we are
- * surely inside is no sign of a room, and scores nothing. */
-static int32_t score_wall(enclosure_finder *f, const qg_enclosure *figures, uint32_t gap,
-                          int direction) {
-    const qg_probe far = probe_from(f, gap, direction);
-    const int32_t score =
-        qg_probe_cast(&f->prober, (qg_probe){far.from, direction, QG_PROBE_CELLS});
-    /* Once a back has been seen this is no room anyway, and the dear question is not asked. */
-    const bool may_be_pocket =
-        figures->ceiling_score == figures->cells * QG_SURELY_INSIDE * QG_SCORE_SCALE &&
-        figures->wall_score <= 0 && figures->cells >= SMALLEST_PATCH;
-    return score < 0 && may_be_pocket && qg_probe_meets_intruder(&f->prober, far) ? 0 : score;
-}
-
-static void sample_walls(enclosure_finder *f, const qg_enclosures *all) {
+static void pick_walls(const enclosure_finder *f, const qg_enclosures *all) {
     for (uint32_t s = 0; s < f->stratum_count; s++) {
         const int64_t walls = f->strata[s].figures.walls;
         const int64_t whole = s < all->count ? all->enclosures[s].walls : walls;
@@ -198,15 +190,61 @@ static void sample_walls(enclosure_finder *f, const qg_enclosures *all) {
                                                     share_of(1, walls, WALLS_PER_SAMPLE)));
     }
     for (uint32_t i = 0; i < f->patches.perimeter.count; i++) {
-        const uint32_t gap = f->patches.perimeter.items[i],
-                       s = f->stratum_of[f->patches.label[gap]];
-        for (uint32_t bits = f->patches.sides[gap] & QG_WALL_BITS; bits; bits &= bits - 1) {
-            if (!is_picked(&f->samplers[s])) continue;
-            qg_enclosure *figures = &f->strata[s].figures;
-            figures->wall_score += weight_of(figures->walls, &f->samplers[s]) *
-                                   score_wall(f, figures, gap, (int)qg_lowest_bit(bits));
-        }
+        const uint32_t gap = f->patches.perimeter.items[i], s = f->stratum_of[f->patches.label[gap]];
+        const uint32_t walls = f->patches.sides[gap] & QG_WALL_BITS;
+        if (skips(&f->samplers[s], count_walls(walls))) continue;
+        for (uint32_t bits = walls; bits; bits &= bits - 1)
+            if (is_picked(&f->samplers[s]))
+                f->strata[s].wall_picks[f->strata[s].wall_count++] = 4 * gap + qg_lowest_bit(bits);
     }
+}
+
+/* The scores of some probes. */
+typedef struct tally {
+    int32_t count, sum, fronts, backs;
+} tally;
+
+static void add_score(tally *t, int32_t score) {
+    *t = (tally){t->count + 1, t->sum + score, t->fronts + (score < 0), t->backs + (score > 0)};
+}
+
+/* Casts every other probe of a stratum, from number `first` on. */
+static void cast_half(enclosure_finder *f, const stratum *s, int32_t first, tally *ceilings,
+                      tally *walls) {
+    for (int32_t i = first; i < s->ceiling_count; i += 2)
+        add_score(ceilings, qg_probe_cast(&f->prober, probe_from(f, s->ceiling_picks[i], QG_UP)));
+    for (int32_t i = first; i < s->wall_count; i += 2) {
+        qg_probe probe = probe_from(f, s->wall_picks[i] / 4, (int)(s->wall_picks[i] % 4));
+        probe.cells = QG_PROBE_CELLS;
+        add_score(walls, qg_probe_cast(&f->prober, probe));
+    }
+}
+
+/* Returns how many of a stratum's picked walls are of solids that poke into the one around it. */
+static int32_t count_intruders(enclosure_finder *f, const stratum *s) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < s->wall_count; i++)
+        count += qg_probe_meets_intruder(
+            &f->prober, probe_from(f, s->wall_picks[i] / 4, (int)(s->wall_picks[i] % 4)));
+    return count;
+}
+
+/* Fills in a stratum's scores. Half of the probes are enough if they all meet fronts, or all meet
+ * backs in a place that has no opening. */
+static void sample_stratum(enclosure_finder *f, stratum *s) {
+    tally ceilings = {0}, walls = {0};
+    cast_half(f, s, 0, &ceilings, &walls);
+    const int32_t cast = ceilings.count + walls.count;
+    if (ceilings.fronts + walls.fronts < cast &&
+        (ceilings.backs + walls.backs < cast || s->figures.openings > 0))
+        cast_half(f, s, 1, &ceilings, &walls);
+    /* Where all says that we are inside a solid, but for walls that are all fronts, those may be of
+     * other solids that poke into it. They are then no sign of a room, and score nothing. */
+    if (s->figures.cells >= SMALLEST_PATCH && ceilings.sum == QG_SURELY_INSIDE * ceilings.count &&
+        walls.fronts == walls.count)
+        walls.sum += count_intruders(f, s);
+    s->figures.ceiling_score = ceilings.sum * weight_of(s->figures.cells, ceilings.count);
+    s->figures.wall_score = walls.sum * weight_of(s->figures.walls, walls.count);
 }
 
 /* Returns true if a back face is seen through the first of a gap's openings. */
@@ -251,7 +289,7 @@ static bool sample_openings(enclosure_finder *f, qg_enclosure *groups, uint32_t 
         for (int n = f->patches.sides[gap] / QG_ONE_OPENING; n > 0; n--) {
             const uint32_t g = group_of[f->patches.label[gap]];
             if (is_picked(&f->samplers[g]) && sees_back_through_opening(f, gap))
-                backs[g] += weight_of(groups[g].openings, &f->samplers[g]);
+                backs[g] += weight_of(groups[g].openings, f->samplers[g].samples);
         }
     }
     for (uint32_t g = 0; g < count; g++) close_openings(&groups[g], backs[g] / QG_SCORE_SCALE);
@@ -346,8 +384,9 @@ static bool find_enclosures(enclosure_finder *f, qg_enclosure_map *found) {
     if (f->arena->failed || !measure_strata(f)) return false;
     for (int side = 0; side < 4; side++) list_border_runs(f, side, out);
     add_up_strata(f, out);
-    sample_ceilings(f, out);
-    sample_walls(f, out);
+    pick_ceilings(f, out);
+    pick_walls(f, out);
+    for (uint32_t s = 0; s < f->stratum_count; s++) sample_stratum(f, &f->strata[s]);
     add_up_strata(f, out);
     return sample_openings(f, out->enclosures, out->count, f->patches.enclosure_of,
                            has_back_faced_ceiling) &&

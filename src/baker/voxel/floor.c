@@ -9,8 +9,6 @@
 
 #include "base/error.h"
 
-#include <string.h>
-
 static bool is_floor(const qg_floor *floor, uint32_t cell) {
     return floor->cell_class[cell] < QG_STEEP;
 }
@@ -18,27 +16,6 @@ static bool is_floor(const qg_floor *floor, uint32_t cell) {
 /* True if a cell's height alone cannot tell a slope from an obstacle. */
 static bool slope_exceeds_step(const qg_bake_config *config) {
     return config->slope > config->step && !config->is_coarse;
-}
-
-/* Sets each cell's ground and its first class. A span's top is floor if its highest walkable
- * face has no more than a step's height of other solid on it, or if it is rough and
- * its footing is good. */
-static void find_ground(qg_floor *floor, const qg_bake_config *config) {
-    const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
-    int32_t *ground = floor->ground;
-    uint8_t *cell_class = floor->cell_class;
-    const int32_t max_rise = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
-    const int32_t rough_depth = config->rough_depth;
-    uint32_t rough_tops = 0;
-    for (size_t s = 0, count = floor->spans->count; s < count; s++) {
-        ground[s] = packed[s] >> QG_SURFACE_BITS;
-        const int32_t depth = high[s] - ground[s];
-        const bool is_clear = (depth <= max_rise) & (depth != rough_depth);
-        cell_class[s] = is_clear && packed[s] != QG_NO_FLOOR ? QG_KEPT : QG_STEEP;
-        rough_tops += depth == rough_depth;
-    }
-    if (slope_exceeds_step(config)) qg_floor_reject_obstructed(floor, config);
-    if (rough_tops > 0) qg_floor_accept_rough(floor, config);
 }
 
 /* Returns true if floor that is marked not walkable lies beside a cell, less than `max_rise`
@@ -93,23 +70,6 @@ static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazar
     return true;
 }
 
-/* Finds every cell's neighbours. */
-static void connect(qg_floor *floor, const qg_bake_config *config) {
-    const int32_t count = (int32_t)floor->spans->count;
-    uint32_t *restrict next = floor->next[0];
-    const uint8_t *restrict cell_class = floor->cell_class;
-    /* Each side of a floor cell starts as a drop, and each side of anything else as a wall. The
-     * kernel joins only drops, so it never has to read the classes. */
-    for (int32_t s = -QG_SENTINEL_SLOTS; s < count; s++)
-        next[s] = cell_class[s] < QG_STEEP ? QG_DROP : QG_WALL;
-    for (int d = 1; d < 4; d++)
-        memcpy(floor->next[d] - QG_SENTINEL_SLOTS, next - QG_SENTINEL_SLOTS,
-               (size_t)(count + QG_SENTINEL_SLOTS) * sizeof *next);
-    config->kernels.join(floor, QG_ALONG_X, config->max_rise);
-    config->kernels.join(floor, QG_ALONG_Z, config->max_rise);
-    if (slope_exceeds_step(config)) qg_floor_part_at_steps(floor, config);
-}
-
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
     const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count + QG_MAX_LANES;
     floor->ground = QG_NEW(arena, int32_t, slots);
@@ -136,11 +96,14 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                         .per_width = UINT32_MAX / (uint32_t)config->width + 1};
     if (!qg_gaps_find(spans, config, &floor->gaps, arena) || !make_arrays(floor, arena))
         return QG_OUT_OF_MEMORY(err);
-    find_ground(floor, config);
+    config->kernels.find_ground(floor, config);
+    if (slope_exceeds_step(config)) qg_floor_reject_obstructed(floor, config);
+    qg_floor_accept_rough(floor, config);
     /* Attributes come before neighbours, because a cell that is not walkable must get none. */
     const qg_status status = qg_floor_assign_attributes(floor, input, config, arena, err);
     if (status != QG_OK) return status;
-    connect(floor, config);
+    config->kernels.join(floor, config->max_rise);
+    if (slope_exceeds_step(config)) qg_floor_part_at_steps(floor, config);
     const qg_arena_mark mark = qg_arena_get_mark(arena);
     qg_hazards hazards = {0};
     if (!list_hazards(floor, config, &hazards, arena)) return QG_OUT_OF_MEMORY(err);

@@ -36,7 +36,8 @@ enum {
     QG_MARGIN, /* eroded, but all of it is far enough from harm for an outline to cut across it */
     QG_UNSAFE, /* floor that no polygon may enter */
     QG_STEEP,  /* no floor: the top is too steep, or faces down */
-    QG_UNWALKABLE /* no floor: marked not walkable */
+    QG_UNWALKABLE, /* no floor: marked not walkable */
+    QG_ROUGH /* a rough top (spans.h) that footing.c has yet to judge */
 };
 
 /* Erosion marks a cell with the bit 1 << direction for each direction in which a hazard is too near

@@ -10,6 +10,8 @@
  */
 #include "baker/voxel/floor.h"
 
+#include <string.h>
+
 /* A rough top that is accepted has this class until all have been judged, so that the order in
  * which they are judged cannot matter. */
 enum { ACCEPTED = QG_MARGIN };
@@ -91,26 +93,29 @@ void qg_floor_reject_obstructed(qg_floor *floor, const qg_bake_config *config) {
                 floor->cell_class[row.first] = QG_STEEP;
 }
 
+/* Returns the first cell from `cell` on that has a class, or the number of cells. */
+static uint32_t next_of_class(const qg_floor *floor, uint32_t cell, int cell_class) {
+    if (cell < floor->spans->count && floor->cell_class[cell] == cell_class) return cell;
+    const uint8_t *found = memchr(floor->cell_class + cell, cell_class, floor->spans->count - cell);
+    return found ? (uint32_t)(found - floor->cell_class) : floor->spans->count;
+}
+
+static bool has_footing(const qg_floor *floor, const qg_bake_config *config, uint32_t cell) {
+    const int32_t x = qg_cell_x(floor, cell), z = qg_cell_z(floor, cell);
+    const int32_t outside = floor->margin - config->footing; /* the grid's rim cannot be judged */
+    return qg_min(x, z) >= -outside && qg_max(x, z) < QG_TILE_CELLS + outside &&
+           (slopes_gently(floor, config, cell) || is_within_step(floor, config, cell, 0) ||
+            is_within_step(floor, config, cell, 1));
+}
+
 void qg_floor_accept_rough(qg_floor *floor, const qg_bake_config *config) {
-    const int32_t *high = floor->spans->high;
-    uint32_t first = QG_NONE, last = 0;
-    for (int32_t z = config->footing; z + config->footing < config->width; z++) {
-        const qg_cell_row row = inner_row(floor->spans, z, config->footing);
-        for (uint32_t cell = row.first; cell < row.end; cell++) {
-            if (high[cell] - floor->ground[cell] != config->rough_depth ||
-                !(slopes_gently(floor, config, cell) || is_within_step(floor, config, cell, 0) ||
-                  is_within_step(floor, config, cell, 1)))
-                continue;
-            floor->cell_class[cell] = ACCEPTED;
-            first = first < cell ? first : cell;
-            last = cell;
-        }
+    const uint32_t count = floor->spans->count, first = next_of_class(floor, 0, QG_ROUGH);
+    for (uint32_t cell = first; cell < count; cell = next_of_class(floor, cell + 1, QG_ROUGH))
+        floor->cell_class[cell] = has_footing(floor, config, cell) ? ACCEPTED : QG_STEEP;
+    for (uint32_t cell = first; (cell = next_of_class(floor, cell, ACCEPTED)) < count; cell++) {
+        floor->cell_class[cell] = QG_KEPT;
+        floor->ground[cell] = floor->spans->high[cell];
     }
-    for (uint32_t cell = first; cell <= last; cell++)
-        if (floor->cell_class[cell] == ACCEPTED) {
-            floor->cell_class[cell] = QG_KEPT;
-            floor->ground[cell] = high[cell];
-        }
 }
 
 void qg_floor_part_at_steps(qg_floor *floor, const qg_bake_config *config) {

@@ -32,7 +32,8 @@ typedef struct qg_kernels {
     void (*fill_span_columns)(const struct qg_spans *spans, uint32_t *column);
     /* kernels_floor.inc */
     void (*match_row)(struct qg_gaps *gaps, int32_t z, int axis);
-    void (*join)(struct qg_floor *floor, int axis, int32_t max_rise);
+    void (*find_ground)(struct qg_floor *floor, const struct qg_bake_config *config);
+    void (*join)(struct qg_floor *floor, int32_t max_rise);
     void (*find_hazards)(struct qg_floor *floor, int32_t z, int direction,
                          struct qg_hazards *hazards);
     /* kernels_patches.inc */

@@ -15,6 +15,7 @@ static qg_kernels kernel_table(void) {
         .place_top_spans = place_top_spans,
         .fill_span_columns = fill_span_columns,
         .match_row = match_row,
+        .find_ground = find_ground,
         .join = join,
         .find_hazards = find_hazards,
         .has_roof = has_roof,

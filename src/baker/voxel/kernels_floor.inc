@@ -62,10 +62,36 @@ KERNEL void match_row(qg_gaps *given, int32_t z, int axis) {
     given->matches[axis].count = (uint32_t)(out - given->matches[axis].items);
 }
 
+/* Sets each cell's ground and its first class. A span's top is floor if its highest walkable face
+ * has no more than a step's height of other solid on it. The compiler vectorizes this loop, and the
+ * next, with the kernels' instruction set. */
+KERNEL void find_ground(qg_floor *floor, const qg_bake_config *config) {
+    const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
+    int32_t *restrict ground = floor->ground;
+    uint8_t *restrict cell_class = floor->cell_class;
+    const int32_t max_rise = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
+    const int32_t rough_depth = config->rough_depth;
+    for (size_t s = 0, count = floor->spans->count; s < count; s++) {
+        ground[s] = packed[s] >> QG_SURFACE_BITS;
+        const int32_t depth = high[s] - ground[s];
+        const int32_t plain = (depth <= max_rise) & (packed[s] != QG_NO_FLOOR);
+        cell_class[s] = (uint8_t)(depth == rough_depth ? QG_ROUGH : plain ? QG_KEPT : QG_STEEP);
+    }
+}
+
+/* Starts each side of a floor cell as a drop, and each side of anything else as a wall. Only drops are
+ * joined, so that needs no classes. */
+KERNEL void start_sides(const uint8_t *restrict cell_class, size_t count, uint32_t *restrict east,
+                        uint32_t *restrict north, uint32_t *restrict west,
+                        uint32_t *restrict south) {
+    for (size_t s = 0; s < count; s++)
+        east[s] = north[s] = west[s] = south[s] = QG_WALL + (cell_class[s] < QG_STEEP);
+}
+
 /* Makes neighbours, along one axis, of floor cells whose gaps meet and whose grounds are within
  * `max_rise`. A side that is no longer a drop has a neighbour already, or is not floor's, and is
  * left alone. */
-KERNEL void join(qg_floor *floor, int axis, int32_t max_rise) {
+KERNEL void join_along(qg_floor *floor, int axis, int32_t max_rise) {
     uint32_t *forward = floor->next[qg_direction_along(axis)];
     uint32_t *back = floor->next[qg_direction_along(axis) ^ 2];
     const int32_t *ground = floor->ground;
@@ -85,6 +111,16 @@ KERNEL void join(qg_floor *floor, int axis, int32_t max_rise) {
             store(back + b, blend(joined, add(splat((int32_t)a), ramp(1)), from_b));
         }
     }
+}
+
+/* Finds every cell's neighbours. */
+KERNEL void join(qg_floor *floor, int32_t max_rise) {
+    enum { FIRST = -QG_SENTINEL_SLOTS };
+    start_sides(floor->cell_class + FIRST, QG_SENTINEL_SLOTS + floor->spans->count,
+                floor->next[QG_EAST] + FIRST, floor->next[QG_NORTH] + FIRST,
+                floor->next[QG_WEST] + FIRST, floor->next[QG_SOUTH] + FIRST);
+    join_along(floor, QG_ALONG_X, max_rise);
+    join_along(floor, QG_ALONG_Z, max_rise);
 }
 
 /* True if a column has solid that rises past `top`, and starts lower than a body's head there. */
@@ -110,11 +146,13 @@ KERNEL void find_hazards(qg_floor *floor, int32_t z, int direction, qg_hazards *
     uint32_t *next = floor->next[direction], *wall = walls->items + walls->count;
     uint32_t *drop = drops->items + drops->count, *open = drop;
     /* Collect the sides that have no neighbour, using the free end of the list of drops. */
-    for (uint32_t cell = row[1], end = row[spans.width - 1]; cell < end; cell += LANES) {
-        const lanes alone = bit_and(is_equal(load(next + cell), splat((int32_t)QG_DROP)),
-                                    is_greater(splat((int32_t)(end - cell)), ramp(1)));
-        for (uint32_t bits = mask_bits(alone); bits; bits &= bits - 1)
-            *open++ = cell + qg_lowest_bit(bits);
+    for (uint32_t first = row[1], end = row[spans.width - 1]; first < end; first += 64) {
+        const uint32_t count = end - first < 64 ? end - first : 64;
+        uint64_t bits = 0;
+        for (uint32_t i = 0; i < count; i += LANES)
+            bits |= (uint64_t)mask_bits(is_equal(load(next + first + i), splat((int32_t)QG_DROP))) << i;
+        if (count < 64) bits &= (UINT64_C(1) << count) - 1;
+        for (; bits; bits &= bits - 1) *open++ = first + qg_lowest_bit(bits);
     }
     /* Write each to both lists and advance only one, which avoids a branch that is hard to
      * predict. */

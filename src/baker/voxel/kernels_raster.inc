@@ -53,25 +53,50 @@ KERNEL lanes floor_at(qg_raster_plane plane, lanes ground) {
                splat(plane.floor_add));
 }
 
-/* Evaluates the formulas in raster_buffer.h for the triangle's cells from (x, z) on. */
-KERNEL pieces pieces_at(const qg_triangle_setup *s, qg_raster_plane plane, int32_t x, int32_t z) {
-    const uint32_t start = plane.start + (uint32_t)x * plane.per_x + (uint32_t)z * plane.per_z;
-    const lanes height = add(splat((int32_t)start), ramp((int32_t)plane.per_x));
+/* What the formulas in raster_buffer.h take from a triangle's columns, from `x` on. */
+typedef struct column_terms {
+    lanes low, high, plane;
+} column_terms;
+
+KERNEL column_terms column_terms_at(const qg_triangle_setup *s, qg_raster_plane plane, int32_t x) {
+    const uint32_t start = plane.start + (uint32_t)x * plane.per_x;
+    return (column_terms){load(s->column_low + x + 1), load(s->column_high + x + 1),
+                          add(splat((int32_t)start), ramp((int32_t)plane.per_x))};
+}
+
+/* Evaluates those formulas in row `z`. */
+KERNEL pieces pieces_at(const qg_triangle_setup *s, qg_raster_plane plane, column_terms columns,
+                        int32_t z) {
+    const lanes height = add(columns.plane, splat((int32_t)((uint32_t)z * plane.per_z)));
     const lanes base = splat(plane.base), spread = splat(plane.spread);
     const lanes under = add(base, shift_right(subtract(height, spread), plane.shift));
     const lanes over = add(base, shift_right(add(height, spread), plane.shift));
-    const lanes low =
-        maximum(maximum(load(s->column_low + x + 1), splat(s->row_low[z + 1])), under);
-    const lanes high =
-        minimum(minimum(load(s->column_high + x + 1), splat(s->row_high[z + 1])), over);
+    const lanes low = maximum(maximum(columns.low, splat(s->row_low[z + 1])), under);
+    const lanes high = minimum(minimum(columns.high, splat(s->row_high[z + 1])), over);
     const lanes ground =
         minimum(add(base, shift_right(height, plane.shift)), add(high, splat(plane.floor_cap)));
     return (pieces){minimum(low, high), high, floor_at(plane, ground)};
 }
 
-/* Draws a triangle that has been set up. Returns false if memory runs out. */
-KERNEL bool draw_triangle(qg_raster_buffer *given, const qg_triangle_setup *s) {
+/* Draws a triangle that is no wider than a vector, as most are. Each row is one merge. */
+KERNEL void draw_narrow(qg_raster_buffer *given, const qg_triangle_setup *s) {
     /* Local copies can stay in registers, because the compiler knows that no store changes them. */
+    qg_raster_buffer buffer = *given;
+    const qg_raster_plane plane = s->plane;
+    const bool is_flat = s->is_flat;
+    const pieces flat = {splat(plane.base), splat(plane.base), floor_at(plane, splat(plane.base))};
+    const column_terms columns = column_terms_at(s, plane, 0);
+    int32_t row = s->z * buffer.width + s->x;
+    for (int32_t z = 0, rows = s->rows; z < rows; z++, row += buffer.width) {
+        const lanes covered =
+            bit_and(first_lanes(s->row_end[z + 1]), bit_not(first_lanes(s->row_first[z + 1])));
+        merge(&buffer, row, covered, is_flat ? flat : pieces_at(s, plane, columns, z));
+    }
+    given->next_fragment = buffer.next_fragment;
+}
+
+/* Draws any triangle. Returns false if memory runs out. */
+KERNEL bool draw_wide(qg_raster_buffer *given, const qg_triangle_setup *s) {
     qg_raster_buffer buffer = *given;
     const qg_raster_plane plane = s->plane;
     const bool is_flat = s->is_flat;
@@ -86,7 +111,7 @@ KERNEL bool draw_triangle(qg_raster_buffer *given, const qg_triangle_setup *s) {
         }
         for (int32_t x = s->row_first[z + 1], end = s->row_end[z + 1]; x < end; x += LANES)
             merge(&buffer, row + x, first_lanes(end - x),
-                  is_flat ? flat : pieces_at(s, plane, x, z));
+                  is_flat ? flat : pieces_at(s, plane, column_terms_at(s, plane, x), z));
     }
     given->next_fragment = buffer.next_fragment;
     return true;
@@ -94,8 +119,14 @@ KERNEL bool draw_triangle(qg_raster_buffer *given, const qg_triangle_setup *s) {
 
 /* Draws a batch that has been set up. Returns false if memory runs out. */
 KERNEL bool draw(qg_raster_buffer *buffer, const qg_triangle_batch *batch) {
-    for (uint32_t t = 0; t < batch->count; t++)
-        if (batch->setups[t].rows > 0 && !draw_triangle(buffer, &batch->setups[t])) return false;
+    for (const qg_triangle_setup *s = batch->setups; s < batch->setups + batch->count; s++) {
+        if (s->rows <= 0) continue;
+        const ptrdiff_t room = buffer->last_safe_fragment - buffer->next_fragment + buffer->width;
+        if (s->columns <= LANES && s->rows * s->columns <= room)
+            draw_narrow(buffer, s);
+        else if (!draw_wide(buffer, s))
+            return false;
+    }
     return true;
 }
 

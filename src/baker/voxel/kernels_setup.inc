@@ -264,15 +264,21 @@ KERNEL void fill_tables(qg_triangle_setup *s, const triangle_group *g, uint32_t 
         s->row_end[1] = columns;
         s->row_low[1] = g->y_by_row.least[t];
         s->row_high[1] = g->y_by_row.most[t];
+    } else if (is_in_one_slab(&g->y_by_column, t, x)) {
+        for (int32_t i = 0; i <= rows; i += LANES) {
+            store_ranges(s->row_low + i, s->row_high + i,
+                         slice(&g->x_by_row, &g->y_by_row, t, z + i, &y_borders));
+            store_ranges(s->row_first + i, s->row_end + i, (value_ranges){splat(0), splat(1)});
+        }
     } else {
         for (int32_t i = 0; i <= rows; i += LANES) {
             const value_ranges across = slice(&g->x_by_row, &g->x_by_row, t, z + i, &x_borders);
+            if (!is_flat)
+                store_ranges(s->row_low + i, s->row_high + i,
+                             slice(&g->x_by_row, &g->y_by_row, t, z + i, &y_borders));
             const cell_ranges cells = cover(across.low, across.high, splat(g->faces_east[t]));
             store(s->row_first + i, maximum(subtract(cells.first, splat(x)), splat(0)));
             store(s->row_end + i, minimum(subtract(cells.last, splat(x - 1)), splat(columns)));
-            if (is_flat) continue;
-            store_ranges(s->row_low + i, s->row_high + i,
-                         slice(&g->x_by_row, &g->y_by_row, t, z + i, &y_borders));
         }
     }
     if (is_flat | is_in_one_slab(&g->y_by_column, t, x)) {

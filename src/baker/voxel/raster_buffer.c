@@ -31,13 +31,9 @@ bool qg_raster_buffer_clear(qg_raster_buffer *buffer, const qg_bake_config *conf
     return qg_raster_buffer_add_page(buffer);
 }
 
-/* Counts the top spans and the fragments, which is an upper bound on the final spans. */
+/* Counts the columns and the fragments, which is an upper bound on the final spans. */
 static size_t count_pieces(const qg_raster_buffer *buffer) {
-    const int32_t *low = buffer->low;
-    uint32_t tops = 0;
-    for (size_t c = 0, columns = qg_count_columns(buffer->width); c < columns; c++)
-        tops += low[c] != QG_HEIGHT_LIMIT;
-    size_t pieces = tops;
+    size_t pieces = qg_count_columns(buffer->width);
     for (const qg_fragment_page *page = buffer->page; page; page = page->before)
         pieces += (size_t)(page->end - page->fragments);
     return pieces;
