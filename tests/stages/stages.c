@@ -22,6 +22,7 @@ static void find_tile_input(stages *s, const qg_input *input, const qg_settings 
     qg_settings full;
     assert_int_equal(qg_settings_resolve(settings, &full, NULL), QG_OK);
     s->config = qg_bake_config_of(&full, true);
+    s->config.is_validated = true;
     qg_level level;
     assert_int_equal(qg_level_read(input, &s->config, &level, &s->arena, NULL), QG_OK);
     assert_int_equal(qg_level_bin(&level, &s->config, &s->arena, NULL), QG_OK);
@@ -50,7 +51,7 @@ qg_status stages_from_tile_input(stages *s) {
     qg_status status =
         qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->config, true, &s->enclosure_map, arena,
+    if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->config, &s->enclosure_map, arena,
                             &s->scratch) ||
         !qg_floor_refine(&s->floor, &s->tile_input, &s->config,
                          s->config.seal ? &s->enclosure_map : NULL, arena) ||

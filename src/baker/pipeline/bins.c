@@ -167,8 +167,7 @@ static bool bin_run(const sorter *s, part *p, triangle_run run) {
     for (int32_t z = tiles.z0; z <= tiles.z1; z++) {
         const tile_box row = row_of(&face, tiles, z, s->margin);
         for (int32_t x = row.x0; x <= row.x1; x++)
-            if (face_meets_tile(&face, tiles, x, z, s->margin) &&
-                !bin_in_tile(s, p, x, z, run))
+            if (face_meets_tile(&face, tiles, x, z, s->margin) && !bin_in_tile(s, p, x, z, run))
                 return false;
     }
     return true;
@@ -206,8 +205,8 @@ static bool find_runs(const sorter *s, part *p, triangle_run all) {
         for (uint32_t i = 0; i < 64 && first + i < all.end; i++) {
             const qg_face face = qg_level_face(s->level, first + i);
             const tile_box box = tiles_of(&face, s->margin);
-            const int32_t differ = (box.x0 ^ last.x0) | (box.z0 ^ last.z0) | (box.x1 ^ last.x1) |
-                                   (box.z1 ^ last.z1);
+            const int32_t differ =
+                (box.x0 ^ last.x0) | (box.z0 ^ last.z0) | (box.x1 ^ last.x1) | (box.z1 ^ last.z1);
             starts |= (uint64_t)((differ != 0) | ((box.x0 != box.x1) & (box.z0 != box.z1))) << i;
             last = box;
         }

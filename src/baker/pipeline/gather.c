@@ -118,7 +118,8 @@ static inline qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
 
 enum { SHAPE_BITS = 5, MAX_HEIGHT_BANDS = 256, LEAST_BAND_BITS = 8 };
 
-/* Returns a sort key: the height of a face's lowest point, and then a class by the size of its box. */
+/* Returns a sort key: the height of a face's lowest point, and then a class by the size of its box.
+ */
 static uint32_t sort_key(const qg_face *face) {
     static const uint8_t by_rows[8] = {0, 6, 12, 18, 18, 18, 18, 24};
     qg_fixed low, high;
@@ -154,7 +155,8 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     uint32_t *next = QG_ZEROS(arena, uint32_t, buckets + 1);
     if (!next) return false;
     for (uint32_t i = 0; i < count; i++) {
-        keys[i] = ((keys[i] >> shift) - (least >> shift)) << SHAPE_BITS | keys[i] % (1 << SHAPE_BITS);
+        keys[i] =
+            ((keys[i] >> shift) - (least >> shift)) << SHAPE_BITS | keys[i] % (1 << SHAPE_BITS);
         next[keys[i] + 1]++;
     }
     for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++)

@@ -45,8 +45,8 @@ qg_status qg_spans_pass(const qg_baker *baker, const qg_tile_input *tile_input, 
 static qg_status find_enclosures(const qg_baker *baker, qg_worker *w, stages *s) {
     if (s->tile_input.enclosure_map) s->enclosure_map = *s->tile_input.enclosure_map;
     if (s->tile_input.enclosure_map || !baker->config.seal) return QG_OK;
-    if (!qg_enclosures_find(&s->tile_input, &s->floor, &baker->config, baker->validates,
-                            &s->enclosure_map, &w->arena, &w->scratch))
+    if (!qg_enclosures_find(&s->tile_input, &s->floor, &baker->config, &s->enclosure_map, &w->arena,
+                            &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     return baker->validates
                ? qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error)

@@ -10,8 +10,10 @@
 enum { WORKER_BLOCK = 64 * 1024 };
 
 qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags) {
-    return (qg_baker){*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN)),
+    qg_baker baker = {*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN)),
                       (flags & QG_BAKE_VALIDATE) != 0};
+    baker.config.is_validated = baker.validates;
+    return baker;
 }
 
 qg_worker qg_worker_make(const qg_allocator *allocator) {
@@ -48,8 +50,7 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
     qg_status status =
         qg_floor_build(&base->tile_input, &base->spans, config, &floor, &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_enclosures_find(&base->tile_input, &floor, config, baker->validates, &found, &w->arena,
-                            &w->scratch))
+    if (!qg_enclosures_find(&base->tile_input, &floor, config, &found, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     if (baker->validates) status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
     if (status != QG_OK) return status;

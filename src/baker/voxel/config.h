@@ -22,10 +22,11 @@ typedef struct qg_bake_config {
     double radius, ledge_radius; /* cells */
     double deviation;            /* cells; how far a simplified outline may stray */
     int32_t margin;              /* cells of geometry around a tile on which its polygons depend */
-    int32_t width;  /* cells along a side of a tile's grid: the tile and both margins */
-    bool is_coarse; /* there are no fine cells and no footing; see QG_COARSE_MESH */
-    bool two_sided; /* a face is floor whichever way it is wound */
-    bool seal;      /* floor inside solids is to be found (enclosures.h) */
+    int32_t width;     /* cells along a side of a tile's grid: the tile and both margins */
+    bool is_coarse;    /* there are no fine cells and no footing; see QG_COARSE_MESH */
+    bool two_sided;    /* a face is floor whichever way it is wound */
+    bool seal;         /* floor inside solids is to be found (enclosures.h) */
+    bool is_validated; /* so the stages keep what only their validators read */
     qg_instruction_set instruction_set; /* the one that every stage's kernels use */
     qg_kernels kernels;
 } qg_bake_config;

@@ -190,7 +190,8 @@ static void pick_walls(const enclosure_finder *f, const qg_enclosures *all) {
                                                     share_of(1, walls, WALLS_PER_SAMPLE)));
     }
     for (uint32_t i = 0; i < f->patches.perimeter.count; i++) {
-        const uint32_t gap = f->patches.perimeter.items[i], s = f->stratum_of[f->patches.label[gap]];
+        const uint32_t gap = f->patches.perimeter.items[i],
+                       s = f->stratum_of[f->patches.label[gap]];
         const uint32_t walls = f->patches.sides[gap] & QG_WALL_BITS;
         if (skips(&f->samplers[s], count_walls(walls))) continue;
         for (uint32_t bits = walls; bits; bits &= bits - 1)
@@ -394,15 +395,15 @@ static bool find_enclosures(enclosure_finder *f, qg_enclosure_map *found) {
 }
 
 bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor,
-                        const qg_bake_config *config, bool keeps_components,
-                        qg_enclosure_map *found, qg_arena *arena, qg_arena *scratch) {
+                        const qg_bake_config *config, qg_enclosure_map *found, qg_arena *arena,
+                        qg_arena *scratch) {
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
     enclosure_finder f = {.input = input, .arena = arena, .scratch = scratch};
     *found = (qg_enclosure_map){0};
     if (!qg_patches_find(floor, config, &f.patches, arena, scratch)) return false;
     /* Most tiles of open ground have no enclosure. */
     if (f.patches.enclosure_count == 0) return true;
-    if (keeps_components) found->component_of = QG_NONES(arena, floor->spans->count);
+    if (config->is_validated) found->component_of = QG_NONES(arena, floor->spans->count);
     if (!find_enclosures(&f, found)) return false;
     qg_arena_rewind(scratch, mark);
     return true;

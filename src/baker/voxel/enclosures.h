@@ -84,15 +84,16 @@ typedef struct qg_enclosure_map {
     /* By span; QG_NONE under the open sky, on an open patch or outside the tile proper. May be NULL
      * if there are no enclosures. */
     uint32_t *enclosure_of;
-    /* The same before step 4, which adds one last enclosure for the patches that are in solids. */
+    /* The same before step 4, which adds one last enclosure for the patches that are in solids. The
+     * array is made only for the validator. */
     uint32_t *component_of, component_count;
 } qg_enclosure_map;
 
-/* Does steps 1 to 4 for one tile. Leaves only the result in `arena`. It has `component_of`, which
- * only the validator reads, if `keeps_components` is true. Returns false if memory runs out. */
+/* Does steps 1 to 4 for one tile. Leaves only the result in `arena`. Returns false if
+ * memory runs out. */
 bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor,
-                        const qg_bake_config *config, bool keeps_components,
-                        qg_enclosure_map *found, qg_arena *arena, qg_arena *scratch);
+                        const qg_bake_config *config, qg_enclosure_map *found, qg_arena *arena,
+                        qg_arena *scratch);
 
 /* Adds the figures of a part to those of the whole. */
 static inline void qg_enclosure_add(qg_enclosure *whole, const qg_enclosure *part) {

@@ -37,7 +37,7 @@ enum {
     QG_UNSAFE, /* floor that no polygon may enter */
     QG_STEEP,  /* no floor: the top is too steep, or faces down */
     QG_UNWALKABLE, /* no floor: marked not walkable */
-    QG_ROUGH /* a rough top (spans.h) that footing.c has yet to judge */
+    QG_ROUGH       /* a rough top (spans.h) that footing.c has yet to judge */
 };
 
 /* Erosion marks a cell with the bit 1 << direction for each direction in which a hazard is too near
@@ -70,7 +70,7 @@ typedef struct qg_floor {
     /* These are set by qg_floor_refine(). */
     qg_fine_masks *fine;   /* by slot; NULL if no cell has been refined */
     qg_index_list refined; /* those that have */
-    qg_coverage coverage;  /* of the hazards around them */
+    qg_coverage coverage;  /* of the hazards around them; kept only for the validator */
 } qg_floor;
 
 /* Finds the floor, gives it its attributes and erodes it. The result is in `arena`, and points

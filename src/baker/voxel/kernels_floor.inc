@@ -79,8 +79,8 @@ KERNEL void find_ground(qg_floor *floor, const qg_bake_config *config) {
     }
 }
 
-/* Starts each side of a floor cell as a drop, and each side of anything else as a wall. Only drops are
- * joined, so that needs no classes. */
+/* Starts each side of a floor cell as a drop, and each side of anything else as a wall. Only drops
+ * are joined, so that needs no classes. */
 KERNEL void start_sides(const uint8_t *restrict cell_class, size_t count, uint32_t *restrict east,
                         uint32_t *restrict north, uint32_t *restrict west,
                         uint32_t *restrict south) {
@@ -150,7 +150,8 @@ KERNEL void find_hazards(qg_floor *floor, int32_t z, int direction, qg_hazards *
         const uint32_t count = end - first < 64 ? end - first : 64;
         uint64_t bits = 0;
         for (uint32_t i = 0; i < count; i += LANES)
-            bits |= (uint64_t)mask_bits(is_equal(load(next + first + i), splat((int32_t)QG_DROP))) << i;
+            bits |= (uint64_t)mask_bits(is_equal(load(next + first + i), splat((int32_t)QG_DROP)))
+                    << i;
         if (count < 64) bits &= (UINT64_C(1) << count) - 1;
         for (; bits; bits &= bits - 1) *open++ = first + qg_lowest_bit(bits);
     }

@@ -206,10 +206,21 @@ static int32_t first_meeting(const qg_prober *p, uint32_t h, uint64_t is_back) {
     return first;
 }
 
+/* Returns true if there are hits on backs in at least two places. */
+static bool leaves_twice(const qg_key_list *hits) {
+    int32_t first = INT32_MAX, last = 0;
+    for (uint32_t h = 0; h < hits->count; h++) {
+        if (!(hits->items[h] & 1)) continue;
+        first = qg_min(first, distance_of(hits->items[h]));
+        last = qg_max(last, distance_of(hits->items[h]));
+    }
+    return last - SAME_PLACE > first;
+}
+
 bool qg_probe_meets_intruder(qg_prober *p, qg_probe probe) {
     qg_fixed low, high;
     box_of_probe(&probe, &low, &high);
-    if (!cast_at_listed_faces(p, probe, low, high) || winding(p->hits.items, p->hits.count) <= 0 ||
+    if (!cast_at_listed_faces(p, probe, low, high) || !leaves_twice(&p->hits) ||
         (!p->mesh_of && !find_meshes(p)))
         return false;
     uint32_t nearest = 0;

@@ -554,7 +554,7 @@ static void record_results(refiner *r) {
         if (!is_kept && (was_safe || !c.safe || !is_near_doubt(r, c.cell))) continue;
         floor->fine[c.cell].safe = was_safe ? QG_WHOLE_CELL : c.safe;
         floor->cell_class[c.cell] = is_kept ? QG_KEPT : QG_MARGIN;
-        (void)QG_APPEND(r->arena, &floor->refined, c.cell);
+        floor->refined.items[floor->refined.count++] = c.cell;
     }
 }
 
@@ -572,6 +572,8 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     floor->fine = fine + QG_SENTINEL_SLOTS;
     for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i].cell);
     add_bridges(&r);
+    if (!QG_RESERVE(arena, &floor->refined, r.candidates.count)) return false;
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
     if (enclosures && enclosures->enclosure_of) {
         r.enclosure_of = enclosures->enclosure_of;
         r.verdicts = qg_judge_enclosures(&enclosures->enclosures, arena);
@@ -585,5 +587,9 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     drop_needless_groups(&r);
     record_results(&r);
     if (floor->refined.count == 0) floor->fine = NULL;
+    if (!config->is_validated) {
+        floor->coverage = (qg_coverage){0};
+        qg_arena_rewind(arena, mark);
+    }
     return !arena->failed;
 }
