@@ -159,6 +159,42 @@ static bool must_split(const qg_traced_contours *t, const vertex_index *all, ver
     return false;
 }
 
+/* The part of the tile in which a round made new vertices: a bit for each bucket, of any layer. */
+typedef struct changed_area {
+    uint32_t rows[BUCKET_ROW];
+} changed_area;
+
+/* Returns true if a chord may come near a new vertex. Its sides are within the deviation of it. */
+static bool is_near_change(const qg_traced_contours *t, const changed_area *area,
+                           vertex_ref chord) {
+    const qg_contour_side *end = &t->sides.items[chord.to];
+    const int32_t reach = qg_round_up(qg_fmin(t->config->deviation, QG_TILE_CELLS) * QG_FINE);
+    const int32_t low_x = qg_max(qg_min(chord.x, end->x) - reach, 0) / BUCKET_FINE,
+                  high_x = qg_min(qg_max(chord.x, end->x) + reach, QG_TILE_FINE) / BUCKET_FINE,
+                  last = qg_min(qg_max(chord.z, end->z) + reach, QG_TILE_FINE) / BUCKET_FINE;
+    uint32_t columns = 0;
+    for (int32_t row = qg_max(qg_min(chord.z, end->z) - reach, 0) / BUCKET_FINE; row <= last; row++)
+        columns |= area->rows[row];
+    return columns >> low_x & ((2U << (high_x - low_x)) - 1);
+}
+
+/* Splits a chord, and then its parts, until none conflicts with a listed vertex. Returns true if
+ * that makes any new vertex, and adds those to `area`. */
+static bool untangle_chord(qg_traced_contours *t, const vertex_index *all, vertex_ref chord,
+                           changed_area *area) {
+    const qg_contour_side *sides = t->sides.items;
+    const uint32_t first = chord.corner, end = chord.to;
+    for (;; chord.to = qg_next_kept(sides, chord.corner)) {
+        if (chord.to > chord.corner + 1 && must_split(t, all, chord)) {
+            qg_split_chord(t, &t->chains.items[chord.chain], chord.corner, chord.to);
+            continue;
+        }
+        if (chord.to == end) return chord.corner != first;
+        chord.corner = chord.to;
+        area->rows[sides[chord.to].z / BUCKET_FINE] |= 1U << sides[chord.to].x / BUCKET_FINE;
+    }
+}
+
 bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
     if (t->regions->count == 0) return true;
     qg_region heights = t->regions->regions[0];
@@ -171,15 +207,18 @@ bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
     all.buckets = bucket_of(layer_of(&all, all.high) + 1, 0, 0);
     all.first = QG_NEW(arena, uint32_t, all.buckets + 1);
     if (!all.first) return false;
-    for (bool changed = true; changed;) {
+    changed_area area;
+    memset(&area, 0xff, sizeof area);
+    for (bool is_changed = true; is_changed;) {
         if (!list_vertices(t, &all, arena)) return false;
-        changed = false;
+        const changed_area before = area;
+        area = (changed_area){{0}};
+        is_changed = false;
         for (uint32_t i = 0; i < all.list.count; i++) {
             const vertex_ref chord = all.list.items[i];
-            if (chord.to == QG_NONE || chord.to == chord.corner + 1 || !must_split(t, &all, chord))
-                continue;
-            qg_split_chord(t, &t->chains.items[chord.chain], chord.corner, chord.to);
-            changed = true;
+            if (chord.to != QG_NONE && chord.to > chord.corner + 1 &&
+                is_near_change(t, &before, chord))
+                is_changed |= untangle_chord(t, &all, chord, &area);
         }
     }
     return true;

@@ -149,8 +149,9 @@ bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_re
     }
     if (!l.parts.items) return true;
     number_components(&l);
-    uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, out->count);
+    uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, 1 + out->count);
     if (!self_overlapping) return false;
+    self_overlapping++;
     qg_overlap_search search = qg_overlap_search_make(floor, config, out->label);
     const bool is_done = !find_self_overlaps(&search, out, self_overlapping) ||
                          qg_watershed(&search, out, self_overlapping, arena);

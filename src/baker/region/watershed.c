@@ -262,8 +262,13 @@ bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t 
     flood f = {search->floor, search, arena, label, .components = regions->count};
     f.cells = QG_NEW(arena, uint32_t, cells);
     if (arena->failed) return false;
-    for (uint32_t cell = 0; cell < cells; cell++)
-        if (label[cell] != QG_NONE && self_overlapping[label[cell]]) f.cells[f.count++] = cell;
+    /* Storeys alternate in the array, so this loop has no branch on the label. */
+    uint32_t count = 0;
+    for (uint32_t cell = 0; cell < cells; cell++) {
+        f.cells[count] = cell;
+        count += self_overlapping[qg_slot(label[cell])];
+    }
+    f.count = count;
     f.distance = qg_component_distance_field(f.floor, f.cells, f.count, arena);
     f.queue = QG_NEW(arena, uint32_t, f.count);
     uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[QG_MAX_DISTANCE + 1] = {0};
