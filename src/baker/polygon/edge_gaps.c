@@ -18,17 +18,15 @@
 #include "runtime/mesh/edge_gap.h"
 
 /* These are in cells. */
-#define INSET 0.01 /* a ray starts this far inside its polygon */
-#define HAIR                                                                                       \
-    (1.0 / 1024)           /* keeps a line that only touches a cell's side from counting as in it  \
-                            */
+#define INSET 0.01         /* a ray starts this far inside its polygon */
+#define HAIR 0x1p-10       /* a line must be this far inside a cell to count as in it */
 #define DROP_SLACK 0.5     /* a drop's line may be this much less exact, which makes longer runs */
 #define CORNER_SLACK 0.125 /* by which the line at a corner must clear the floor's cells */
 
 #define MAX_TURN 1.25          /* by which the slope of a run may differ from that of its edge */
 enum { MIN_LINE_COLUMNS = 3 }; /* a run across fewer has no slope of its own */
 
-/* An open edge. All is measured in the grid's frame, turned or mirrored so that the edge runs
+/* An open edge. All is measured in the grid's frame, turned so that the edge runs
  * mostly toward +u, and its outside is toward +v. The cell (u, v) has its least corner there, and a
  * column is the cells with one u. */
 typedef struct open_edge {

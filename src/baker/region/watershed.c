@@ -272,7 +272,8 @@ bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t 
     f.distance = qg_component_distance_field(f.floor, f.cells, f.count, arena);
     f.queue = QG_NEW(arena, uint32_t, f.count);
     uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[QG_MAX_DISTANCE + 1] = {0};
-    if (arena->failed) return false;
+    if (arena->failed || !QG_RESERVE(arena, &f.basins, QG_TILE_CELLS) || !f.basins.items)
+        return false;
     sort_by_distance(&f, sorted, end);
     for (uint32_t distance = QG_MAX_DISTANCE, start = 0; distance > 0; start = end[distance--])
         if (!flood_level(&f, sorted + start, end[distance] - start)) return false;
