@@ -23,12 +23,12 @@ typedef struct qg_open_list {
  * since it is likely to be nearer the goal. */
 static inline void qg_open_list_push(qg_open_list *open_list, qg_search_task task) {
     qg_search_task *items = open_list->heap.items;
-    uint32_t at = open_list->heap.count++;
+    size_t at = open_list->heap.count++;
     items[at] = task;
     if (at-- == 0) return;
     /* The better of the new task and the waiting one takes the last slot. The other is sifted
      * up. */
-    const uint32_t keeps_place = items[at].estimate < task.estimate;
+    const size_t keeps_place = items[at].estimate < task.estimate;
     const qg_search_task worse = items[at + keeps_place];
     items[at + 1] = items[at + 1 - keeps_place];
     for (; at > 0 && worse.estimate <= items[(at - 1) / 2].estimate; at = (at - 1) / 2)
@@ -46,11 +46,11 @@ static inline double qg_open_list_min(const qg_open_list *open_list) {
  * last slot, or the top of the heap, in which case the waiting one is sifted down from there. */
 static inline qg_search_task qg_open_list_pop(qg_open_list *open_list) {
     qg_search_task *items = open_list->heap.items;
-    const uint32_t count = --open_list->heap.count;
+    const size_t count = --open_list->heap.count;
     const qg_search_task first = items[0], last = items[count];
     if (last.estimate <= first.estimate) return last;
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
+    size_t at = 0;
+    for (size_t child = 1; child < count; child = 2 * at + 1) {
         child += items[child + 1].estimate < items[child].estimate; /* at most `last` itself */
         if (last.estimate <= items[child].estimate) break;
         items[at] = items[child];
