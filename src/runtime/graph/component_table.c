@@ -19,8 +19,12 @@ static qg_component_record *writable_record(qg_component_table *table, uint32_t 
         transaction, table->pages, steps * TABLE_STEP * sizeof(qg_component_record *));
     if (!pages) return NULL;
     table->pages = pages;
+    const uint32_t first = number - number % QG_COMPONENTS_PER_PAGE;
+    const bool is_short =
+        number < table->expected && table->expected - first < QG_COMPONENTS_PER_PAGE;
     qg_component_record *page = qg_cow_make_writable(
-        transaction, pages[number / QG_COMPONENTS_PER_PAGE], QG_COMPONENTS_PER_PAGE * sizeof *page);
+        transaction, pages[number / QG_COMPONENTS_PER_PAGE],
+        (is_short ? table->expected - first : QG_COMPONENTS_PER_PAGE) * sizeof *page);
     if (!page) return NULL;
     pages[number / QG_COMPONENTS_PER_PAGE] = page;
     return &page[number % QG_COMPONENTS_PER_PAGE];

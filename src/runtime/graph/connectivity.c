@@ -142,6 +142,7 @@ bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena 
     qg_cow_transaction transaction = {.scratch = scratch, .mesh_arena = arena};
     qg_map_edit edit = {.transaction = &transaction, .before = &empty, .map = map};
     *connectivity = (qg_connectivity){.islands.first_free = QG_NONE, .sccs.first_free = QG_NONE};
+    connectivity->islands.expected = connectivity->sccs.expected = map->island_count;
     /* A built map has numbered its islands already, so reserve those numbers. */
     for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
         (void)qg_component_table_allocate(&connectivity->islands, &transaction);

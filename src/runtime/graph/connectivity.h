@@ -33,6 +33,7 @@ typedef struct qg_component_table {
     qg_component_record **pages;
     uint32_t count;      /* every number is less than this */
     uint32_t first_free; /* the head of the list of free numbers, or QG_NONE */
+    uint32_t expected;   /* pages have room for no more than this many, until more come */
 } qg_component_table;
 
 /* The sums over the tile instances whose first page is in one page table. `area_before` holds,
