@@ -17,6 +17,8 @@ typedef struct climber {
     const qg_sweeper *sweeper;
     qg_lane *lane;
     bool is_from_low;
+    const qg_stretch *first; /* at the foot */
+    ptrdiff_t step;          /* from one stretch to the next: 1 or -1 */
     qg_range *knots;
     int knot_count;
     int32_t foot, knee; /* height units: the ground at the foot; from the feet to the knee */
@@ -27,15 +29,15 @@ typedef struct climber {
 } climber;
 
 static const qg_stretch *stretch_at(const climber *c, uint32_t i) {
-    return &c->sweeper->stretches.items[c->is_from_low ? c->sweeper->stretches.count - 1 - i : i];
+    return c->first + c->step * (ptrdiff_t)i;
 }
 
 static double start_of(const climber *c, uint32_t i) {
-    return c->is_from_low ? 1 - stretch_at(c, i)->leave : stretch_at(c, i)->enter;
+    return c->is_from_low ? 1 - qg_stretch_leave(stretch_at(c, i)) : stretch_at(c, i)->enter;
 }
 
 static double end_of(const climber *c, uint32_t i) {
-    return c->is_from_low ? 1 - stretch_at(c, i)->enter : stretch_at(c, i)->leave;
+    return c->is_from_low ? 1 - stretch_at(c, i)->enter : qg_stretch_leave(stretch_at(c, i));
 }
 
 /* Lists the rises of the lane's floor. Each is the first stretch that is higher than all before it.
@@ -43,13 +45,14 @@ static double end_of(const climber *c, uint32_t i) {
 static void find_floor_rises(const climber *c, qg_floor_rise *floor_rises) {
     const int32_t first = c->foot + c->sweeper->context->config->step;
     int32_t highest = first;
-    for (uint32_t i = 0; i < c->sweeper->stretches.count; i++) {
-        /* The feet may go a step into the floor, but a stretch's own floor allows for that already.
-         */
+    for (uint32_t i = 0; i < c->sweeper->stretches.count && highest < c->lane->cross.low; i++) {
         const qg_stretch *stretch = stretch_at(c, i);
-        const int32_t top =
-            qg_min(qg_extents_top(stretch->blocked, c->lane->cross.low - 1), c->lane->cross.low);
-        const int32_t floor = top > first + QG_HEIGHT_UNITS ? top : stretch->floor;
+        const int32_t top = qg_min(stretch->floor, c->lane->cross.low);
+        if (top <= highest) continue;
+        const int32_t floor =
+            top > first + QG_HEIGHT_UNITS
+                ? top
+                : qg_floor_near_end(c->sweeper->context, c->lane, stretch, stretch->floor);
         if (floor <= highest) continue;
         highest = floor;
         *floor_rises++ = (qg_floor_rise){start_of(c, i), highest};
@@ -143,6 +146,17 @@ static bool find_handhold(climber *c, int32_t y) {
     return spare >= 0;
 }
 
+/* True if the knots are in one plumb line, and one span of the nearest wall gives a hold at every
+ * height of the feet up to `last`. One test then stands for all those heights. */
+static bool is_sheer(const climber *c, int32_t last) {
+    const qg_link_context *context = c->sweeper->context;
+    qg_extent_list wall = stretch_at(c, c->wall)->solid;
+    while (wall->high < last + c->knee) wall++;
+    return wall->low <= c->foot + context->config->height - QG_HEIGHT_UNITS &&
+           c->knots[c->knot_count - 1].high <= c->knots[0].high &&
+           c->knots[0].high <= end_of(c, c->wall) && !context->has_unclimbable;
+}
+
 /* Places the knots of one face, and returns whether it has holds all the way up. */
 static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, double first_open) {
     const qg_bake_config *config = sweeper->context->config;
@@ -155,6 +169,8 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     climber c = {sweeper,
                  lane,
                  is_from_low,
+                 sweeper->stretches.items + (is_from_low ? sweeper->stretches.count - 1 : 0),
+                 is_from_low ? -1 : 1,
                  lane->faces[!is_from_low].knots,
                  count,
                  foot,
@@ -173,6 +189,11 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     /* Holds are needed until the head is as high as the feet will cross. */
     const int32_t last =
         qg_max(foot, lane->cross.low + qg_climb_headroom(config) - config->height - c.knee);
+    if (is_sheer(&c, last)) {
+        if (!find_handhold(&c, foot)) return false;
+        for (int k = 2; k < count && foot + c.band * (k - 1) <= last; k++) c.knots[k] = c.knots[0];
+        return true;
+    }
     for (int32_t y = foot; y < last; y += c.knee)
         if (!find_handhold(&c, y)) return false;
     return find_handhold(&c, last);

@@ -13,6 +13,11 @@
 /* The least that an arc rises, given the room, as a share of its length in plan view. */
 #define ARC_RISE 0.1
 
+/* By face: the places that each knot of a climb may have. */
+typedef struct knot_ranges {
+    qg_range faces[2][QG_KNOTS];
+} knot_ranges;
+
 /* Lanes that may be in one link, and the move for which they are being merged. */
 typedef struct lane_group {
     const qg_link_context *context;
@@ -22,6 +27,7 @@ typedef struct lane_group {
     /* By face: how far each knot of a climb drifts from one lane to the next, for a wall is seldom
      * quite parallel to the end segments. */
     double drift[2][QG_KNOTS];
+    knot_ranges *knots; /* two sets: the current run's, and that with one more lane */
     qg_candidate_list *out;
 
     const qg_link_move *move;
@@ -38,11 +44,16 @@ typedef struct lane_run {
     uint32_t climb;  /* the QG_LINK_CLIMBS bits of a climb that suits them all, or 0 */
     qg_extent cross;
     int32_t lowest_need;
-    qg_range bulge, knots[2][QG_KNOTS];
+    qg_range bulge;
 } lane_run;
 
 static int32_t top_of(const qg_lane *lane) {
     return qg_max(lane->high.at.y, lane->low.at.y);
+}
+
+/* The run's knots alternate between the two sets, so a lane that is refused changes nothing. */
+static qg_range *knots_of(const lane_group *g, uint32_t lane_count, int face) {
+    return g->knots[lane_count & 1].faces[face];
 }
 
 static qg_move_fit fit_of(const lane_group *g, const qg_link_move *move, const qg_lane *lane,
@@ -52,23 +63,25 @@ static qg_move_fit fit_of(const lane_group *g, const qg_link_move *move, const q
 
 /* Narrows the knots of one face of a run to suit one more lane. False if that leaves no room for
  * some knot. */
-static bool narrow_knots(const lane_group *g, lane_run *r, int face) {
+static bool narrow_knots(const lane_group *g, const lane_run *r, int face) {
     const qg_lane *lane = &g->lanes[r->first + r->count];
-    /* A track between this lane and the last can meet the cells of either. */
-    const qg_range *knots = lane->faces[face].knots,
-                   *last = (r->count > 0 ? lane - 1 : lane)->faces[face].knots;
-    const double here = r->count, before = qg_fmax(here - 1, 0);
-    for (int k = 0; k < QG_KNOTS; k++) {
-        const double drift = g->drift[face][k] * here,
-                     most = qg_fmax(drift, g->drift[face][k] * before);
-        qg_range *knot = &r->knots[face][k];
-        *knot = qg_range_overlap(
-            r->count > 0 ? *knot : (qg_range){0, 1},
-            (qg_range){knots[k].low - drift, qg_fmin(knots[k].high, last[k].high) - most});
-        /* A climb's knots are rounded down to 255ths. */
-        if (knot->high - knot->low < (r->count > 0 ? 1.0 / QG_FRACTION : 0)) return false;
+    const qg_range *knots = lane->faces[face].knots, *shared = knots_of(g, r->count, face);
+    qg_range *out = knots_of(g, r->count + 1, face);
+    if (r->count == 0) {
+        memcpy(out, knots, QG_KNOTS * sizeof *out);
+        return true;
     }
-    return true;
+    double room = 1;
+    for (int k = 0; k < QG_KNOTS; k++) {
+        /* A track between this lane and the last can meet the cells of either. */
+        const double high = qg_fmin(knots[k].high, lane[-1].faces[face].knots[k].high),
+                     drift = g->drift[face][k] * r->count,
+                     most = qg_fmax(drift, drift - g->drift[face][k]);
+        out[k] = qg_range_overlap(shared[k], (qg_range){knots[k].low - drift, high - most});
+        room = qg_fmin(room, out[k].high - out[k].low);
+    }
+    /* A climb's knots are rounded down to 255ths. */
+    return room >= 1.0 / QG_FRACTION;
 }
 
 /* Returns which of a lane's faces a climb goes up, or for a climb down, down. */
@@ -200,7 +213,7 @@ static void set_knots(const lane_group *g, const lane_run *r, int face,
                       uint8_t knots[2][QG_KNOTS]) {
     for (int side = 0; side < 2; side++)
         for (int k = 0; k < QG_KNOTS; k++)
-            knots[side][k] = (uint8_t)(qg_clamp(r->knots[face][k].high +
+            knots[side][k] = (uint8_t)(qg_clamp(knots_of(g, r->count, face)[k].high +
                                                     side * g->drift[face][k] * (r->count - 1),
                                                 0, 1) *
                                        QG_FRACTION);
@@ -323,6 +336,7 @@ static void merge_group(lane_group *g, qg_move_set moves) {
 
 void qg_merge_lanes(const qg_link_context *context, const qg_lane_list *lanes,
                     const qg_proposal *proposal, qg_candidate_list *out) {
+    knot_ranges knots[2];
     for (uint32_t first = 0, end = 0; first < lanes->count; first = end) {
         bool is_any_clear = lanes->items[first].is_clear;
         for (end = first + 1; end < lanes->count && lanes->items[end].joins_last; end++)
@@ -332,6 +346,7 @@ void qg_merge_lanes(const qg_link_context *context, const qg_lane_list *lanes,
                         .lanes = lanes->items + first,
                         .count = end - first,
                         .normal = proposal->normal,
+                        .knots = knots,
                         .out = out};
         merge_group(&g, proposal->moves);
     }

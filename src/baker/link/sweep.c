@@ -12,20 +12,6 @@
 
 #include "baker/link/curves.h"
 
-/* Floor that is within the body's radius of an end, on a slope or a stair, is above the feet there;
- * they may sink into it by a step, as they do when walking. */
-static int32_t floor_near_end(const qg_link_context *context, const qg_lane *lane,
-                              const qg_stretch *stretch, int32_t top) {
-    const double near = qg_near_end(context);
-    if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)context->foot_tolerance &&
-        stretch->enter * lane->length <= near)
-        return qg_max(top - context->config->step, lane->high.at.y);
-    if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)context->foot_tolerance &&
-        (1 - stretch->leave) * lane->length <= near)
-        return qg_max(top - context->config->step, lane->low.at.y);
-    return top;
-}
-
 /* Lowers `highest` to the ceiling over one end. Returns false if the body does not fit there. */
 static bool limit_by_end(const qg_link_context *context, qg_extent_list blocked, int32_t y,
                          int32_t *highest) {
@@ -43,7 +29,7 @@ static qg_extent_list blocked_at_end(const qg_link_context *context, qg_fixed at
 /* ---- Rise, cross and fall ---- */
 
 /* Finds the lowest level, from `cross.low` up to `highest`, that is free in the first `count`
- * stretches, and sets each one's floor and ceiling around it. Rising over one stretch can put the
+ * stretches, and sets each one's floor below it. Rising over one stretch can put the
  * head into an earlier one, so the pass is repeated until it does not. */
 static bool find_level(const qg_sweeper *sweeper, qg_lane *lane, uint32_t count, int32_t highest) {
     qg_extent cross = {lane->cross.low, 0};
@@ -55,11 +41,12 @@ static bool find_level(const qg_sweeper *sweeper, qg_lane *lane, uint32_t count,
             qg_extent_list e = stretch->blocked;
             int32_t top = -QG_HEIGHT_LIMIT;
             for (; e->low < cross.low; e++) top = e->high;
-            stretch->floor = floor_near_end(sweeper->context, lane, stretch, top);
-            stretch->ceiling = e->low;
-            cross.high = qg_min(cross.high, stretch->ceiling);
-            if (stretch->floor <= cross.low) continue;
-            cross.low = stretch->floor;
+            stretch->floor = top;
+            cross.high = qg_min(cross.high, e->low);
+            if (top <= cross.low) continue;
+            top = qg_floor_near_end(sweeper->context, lane, stretch, top);
+            if (top <= cross.low) continue;
+            cross.low = top;
             lane->obstacle = qg_inside_stretch(lane, stretch);
             if (cross.low > highest) return false;
         }
@@ -90,7 +77,7 @@ static inline double floor_at(const qg_link_context *context, const qg_lane *lan
                               const qg_stretch *stretch, int32_t top, double s) {
     const double from = lane->high.at.y, to = lane->low.at.y, near = qg_near_end(context);
     const double gone = s * lane->length, left = lane->length - gone;
-    double floor = floor_near_end(context, lane, stretch, top);
+    double floor = qg_floor_near_end(context, lane, stretch, top);
     if (gone <= near && top <= from + context->foot_tolerance)
         floor = qg_fmin(floor, from + context->config->slope * gone);
     if (left <= near && top <= to + context->foot_tolerance)
@@ -98,58 +85,89 @@ static inline double floor_at(const qg_link_context *context, const qg_lane *lan
     return floor;
 }
 
-/* Narrows a range of bulges to those that pass one stretch through the same opening as the lowest
- * does, or through the next opening above it. A parabola is concave, so it clears a stretch's floor
- * if it does so where it enters and leaves. */
-static inline qg_range pass_stretch(const qg_link_context *context, const qg_lane *lane,
-                                    const qg_stretch *stretch, qg_range bulge) {
-    const double s[2] = {stretch->enter, stretch->leave};
-    double line[2], weight[2], y[2];
-    for (int i = 0; i < 2; i++) {
-        line[i] = qg_mix(lane->high.at.y, lane->low.at.y, s[i]);
-        weight[i] = qg_bulge_weight(s[i]);
-        y[i] = line[i] + bulge.low * weight[i];
+/* One parabola between a lane's ends. */
+typedef struct arc {
+    double bulge;
+    double from, slope, bend; /* its height at `s` is `from` + s (`slope` - s `bend`) */
+    double peak, apex;        /* the fraction of the way at which it is highest, and that height */
+} arc;
+
+static inline double arc_height(const arc *a, double s) {
+    return a->from + s * (a->slope - s * a->bend);
+}
+
+static inline arc arc_of(const qg_lane *lane, double bulge) {
+    const double from = lane->high.at.y, to = lane->low.at.y;
+    arc a = {bulge, from, to - from + 4 * bulge, 4 * bulge, qg_parabola_peak(from, to, bulge), 0};
+    a.apex = arc_height(&a, a.peak);
+    return a;
+}
+
+/* Returns the greatest height of an arc in a stretch. */
+static inline double highest_in(const arc *a, const qg_stretch *stretch) {
+    return arc_height(a, qg_clamp(a->peak, stretch->enter, qg_stretch_leave(stretch)));
+}
+
+/* Returns the bulge of the parabola that is at height `y` at fraction `s` of the way. */
+static inline double bulge_through(const qg_lane *lane, double s, double y) {
+    return (y - qg_mix(lane->high.at.y, lane->low.at.y, s)) / qg_bulge_weight(s);
+}
+
+/* Returns the greatest bulge, up to `bulge`, that stays under a stretch's ceiling. That is first
+ * touched at an end of the stretch, or else by a peak between them. */
+static double bulge_under(const qg_lane *lane, const qg_stretch *stretch, double ceiling,
+                          double bulge) {
+    bulge = qg_fmin(bulge, qg_fmin(bulge_through(lane, stretch->enter, ceiling),
+                                   bulge_through(lane, qg_stretch_leave(stretch), ceiling)));
+    const arc lowered = arc_of(lane, bulge);
+    if (highest_in(&lowered, stretch) <= ceiling + 0.5 ||
+        ceiling < qg_max(lane->high.at.y, lane->low.at.y))
+        return bulge;
+    return qg_fmin(bulge,
+                   qg_bulge_for(ceiling - lane->high.at.y, lane->low.at.y - lane->high.at.y));
+}
+
+/* Narrows a range of bulges to those that pass each stretch through the same opening as the lowest
+ * does, or through the next opening above it. It stops once the lowest is above the range. A
+ * parabola is concave, so it clears a stretch's floor if it does so where it enters and leaves. The
+ * loop starts at the low end, to meet first the lip of the ledge, which needs the greatest bulge. */
+static qg_range pass_stretches(const qg_sweeper *sweeper, qg_lane *lane, qg_range wanted) {
+    arc lowest = arc_of(lane, wanted.low), highest = arc_of(lane, wanted.high);
+    const qg_stretch *const first = sweeper->stretches.items;
+    double at_leave = lane->low.at.y;
+    for (const qg_stretch *stretch = first + sweeper->stretches.count; stretch-- != first;) {
+        double at_enter = arc_height(&lowest, stretch->enter);
+        const int32_t head = (int32_t)(highest_in(&lowest, stretch) + QG_HEIGHT_LIMIT) -
+                             QG_HEIGHT_LIMIT + QG_HEIGHT_UNITS;
+        qg_extent_list e = stretch->blocked;
+        int32_t top = -QG_HEIGHT_LIMIT;
+        for (; e->low < head; e++) top = e->high;
+        if (top > qg_fmin(at_enter, at_leave)) {
+            const double s[2] = {stretch->enter, qg_stretch_leave(stretch)};
+            double bulge = lowest.bulge;
+            for (int i = 0; i < 2; i++)
+                bulge = qg_fmax(bulge, bulge_through(lane, s[i], floor_at(sweeper->context, lane, stretch, top, s[i])));
+            if (bulge > wanted.high) {
+                if (lane->obstacle == 0) lane->obstacle = qg_inside_stretch(lane, stretch);
+                return (qg_range){bulge, highest.bulge};
+            }
+            lowest = arc_of(lane, bulge);
+            at_enter = arc_height(&lowest, stretch->enter);
+        }
+        const double ceiling = e->low - QG_HEIGHT_UNITS;
+        if (ceiling < highest.apex && ceiling < highest_in(&highest, stretch))
+            highest = arc_of(lane, bulge_under(lane, stretch, ceiling, highest.bulge));
+        at_leave = at_enter;
     }
-    double head = qg_fmax(y[0], y[1]);
-    const double peak = qg_parabola_peak(lane->high.at.y, lane->low.at.y, bulge.low);
-    if (s[0] < peak && peak < s[1])
-        head = qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge.low, peak);
-    qg_extent_list e = stretch->blocked;
-    int32_t top = -QG_HEIGHT_LIMIT;
-    for (; e->low < head + QG_HEIGHT_UNITS; e++) top = e->high;
-    for (int i = 0; i < 2; i++)
-        if (top > y[i])
-            bulge.low = qg_fmax(bulge.low, (floor_at(context, lane, stretch, top, s[i]) - line[i]) /
-                                               weight[i]);
-    if (e->low == QG_HEIGHT_LIMIT) return bulge;
-    /* A ceiling is first touched at an end of the stretch, or else by a peak between them. */
-    const double ceiling = e->low - QG_HEIGHT_UNITS;
-    for (int i = 0; i < 2; i++)
-        if (ceiling - line[i] < bulge.high * weight[i])
-            bulge.high = (ceiling - line[i]) / weight[i];
-    const double highest = qg_parabola_peak(lane->high.at.y, lane->low.at.y, bulge.high);
-    if (qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge.high,
-                           qg_clamp(highest, s[0], s[1])) > ceiling + 0.5 &&
-        ceiling >= qg_max(lane->high.at.y, lane->low.at.y))
-        bulge.high = qg_fmin(
-            bulge.high, qg_bulge_for(ceiling - lane->high.at.y, lane->low.at.y - lane->high.at.y));
-    return bulge;
+    return (qg_range){lowest.bulge, highest.bulge};
 }
 
 enum { ARC_PASSES = 4 }; /* ceilings that a search for an arc may rise through */
 
-/* Returns the lowest range of clear parabolas among those `wanted`. The loop starts at the low end,
- * to meet first the lip of the ledge, which needs the greatest bulge. */
+/* Returns the lowest range of clear parabolas among those `wanted`. */
 static qg_range find_arcs(const qg_sweeper *sweeper, qg_lane *lane, qg_range wanted) {
-    for (int pass = 0; pass < ARC_PASSES; pass++) {
-        qg_range bulge = wanted;
-        for (const qg_stretch *stretch = sweeper->stretches.items + sweeper->stretches.count;
-             stretch-- != sweeper->stretches.items;) {
-            bulge = pass_stretch(sweeper->context, lane, stretch, bulge);
-            if (bulge.low <= wanted.high) continue;
-            if (lane->obstacle == 0) lane->obstacle = qg_inside_stretch(lane, stretch);
-            return (qg_range){1, 0};
-        }
+    for (int pass = 0; pass < ARC_PASSES && wanted.low <= wanted.high; pass++) {
+        const qg_range bulge = pass_stretches(sweeper, lane, wanted);
         if (bulge.low <= bulge.high) return bulge;
         wanted.low = bulge.low + 1;
     }
@@ -175,14 +193,14 @@ static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const
                           *end = stretch + sweeper->stretches.count;
          g.hop > 0 && stretch != end; stretch++) {
         const double enter = qg_glide_height(g, stretch->enter),
-                     leave = qg_glide_height(g, stretch->leave);
+                     leave = qg_glide_height(g, qg_stretch_leave(stretch));
         const double head = qg_glide_height(
-            g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, stretch->leave));
+            g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, qg_stretch_leave(stretch)));
         const int32_t top = qg_extents_top(stretch->blocked, (int32_t)head + QG_HEIGHT_UNITS);
         if (top > qg_fmin(enter, leave) && (floor_at(sweeper->context, lane, stretch, top,
                                                      stretch->enter) > enter + QG_HEIGHT_UNITS ||
                                             floor_at(sweeper->context, lane, stretch, top,
-                                                     stretch->leave) > leave + QG_HEIGHT_UNITS))
+                                                     qg_stretch_leave(stretch)) > leave + QG_HEIGHT_UNITS))
             return 0;
     }
     return g.hop;
@@ -195,44 +213,50 @@ static int32_t track_height(const qg_lane *lane, const qg_stretch *stretch, bool
     if (crosses_level) return lane->cross.low;
     const double bulge = lane->arcs[0].low <= lane->arcs[0].high ? lane->arcs[0].low : 0;
     return (int32_t)qg_parabola_height(lane->high.at.y, lane->low.at.y, bulge,
-                                       (stretch->enter + stretch->leave) / 2);
+                                       (stretch->enter + qg_stretch_leave(stretch)) / 2);
 }
 
 /* Reads the ground under the lane: what kind of move it is, and where the high ground stops.
  * Returns the stretch with the highest ground. */
 static const qg_stretch *read_ground(const qg_sweeper *sweeper, qg_lane *lane, bool crosses_level) {
     const qg_bake_config *config = sweeper->context->config;
-    const qg_stretch *highest = sweeper->stretches.items;
+    const qg_stretch *const first = sweeper->stretches.items, *highest = first, *past_ledge = first;
     qg_extent range = {QG_HEIGHT_LIMIT, -QG_HEIGHT_LIMIT};
-    bool is_on_ledge = true;
-    lane->ledge = 0;
-    lane->ledge_y = lane->high.at.y;
-    for (const qg_stretch *stretch = highest, *end = stretch + sweeper->stretches.count;
-         stretch != end; stretch++) {
+    int32_t ledge_y = lane->high.at.y;
+    for (const qg_stretch *stretch = first, *end = first + sweeper->stretches.count; stretch != end;
+         stretch++) {
         const int32_t ground = qg_extents_top(
             stretch->solid, track_height(lane, stretch, crosses_level) + config->step);
-        if (ground > range.high) highest = stretch;
+        highest = ground > range.high ? stretch : highest;
         range = (qg_extent){qg_min(range.low, ground), qg_max(range.high, ground)};
-        is_on_ledge &= ground >= lane->ledge_y - config->max_rise;
-        if (!is_on_ledge) continue;
-        lane->ledge = stretch->leave;
-        lane->ledge_y = ground;
+        const bool is_on_ledge = (stretch == past_ledge) & (ground >= ledge_y - config->max_rise);
+        past_ledge += is_on_ledge;
+        ledge_y = is_on_ledge ? ground : ledge_y;
     }
-    lane->ledge = qg_positive_part(lane->ledge - 0.5 / lane->length);
+    lane->ledge_y = ledge_y;
+    lane->ledge = qg_positive_part(past_ledge->enter - 0.5 / lane->length);
     const int32_t stride = config->max_rise + QG_HEIGHT_UNITS;
     lane->has_gap = range.low < qg_min(lane->high.at.y, lane->low.at.y) - stride;
     lane->has_obstacle = range.high > qg_max(lane->high.at.y, lane->low.at.y) + stride;
     return highest;
 }
 
+/* Dilated solids are several cells thick, and where one starts differs a little from lane to lane,
+ * and between whole and fine cells. So the points that are tested go this many cells into it. */
+enum { OBSTACLE_DEPTH = 2 };
+
 bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point low, double s,
                       int32_t highest) {
     if (s == 0) return false;
-    const qg_point p = qg_lerp(high, low, s);
-    return qg_fine_top_under_feet(&context->clearance, qg_march_point_of(&context->clearance, p),
-                                  qg_height_units(context, p.y)) -
-               context->config->step >
-           highest;
+    const double cell = 1 / qg_plan_distance(high, low);
+    for (int i = 0; i <= OBSTACLE_DEPTH && s + i * cell < 1; i++) {
+        const qg_point p = qg_lerp(high, low, s + i * cell);
+        if (qg_fine_top_under_feet(&context->clearance, qg_march_point_of(&context->clearance, p),
+                                   qg_height_units(context, p.y)) >
+            highest + context->config->step)
+            return true;
+    }
+    return false;
 }
 
 /* A climb goes over a wall if the wall stands above both ends, unless it is a mere parapet at the
@@ -244,7 +268,7 @@ static void sweep_climb(qg_sweeper *sweeper, qg_lane *lane, const qg_stretch *hi
     const bool is_parapet = rises && lane->cross.low - lane->high.at.y <= config->height;
     lane->is_over_wall = lane->has_obstacle && !is_parapet;
     if (lane->is_over_wall) {
-        lane->ledge = (highest->enter + highest->leave) / 2;
+        lane->ledge = (highest->enter + qg_stretch_leave(highest)) / 2;
         lane->ledge_y = qg_extents_top(highest->solid, lane->cross.low + config->step);
     }
     if (lane->is_over_wall ? lane->has_level : is_parapet) qg_find_climb(sweeper, lane, first_open);
@@ -365,6 +389,10 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
     }
     if (!lane->is_clear) return;
 
+    const uint8_t high_rules = qg_rules_of(context->map, lane->high.polygon),
+                  low_rules = qg_rules_of(context->map, lane->low.polygon);
+    lane->is_allowed[0] = !(high_rules & QG_RULE_NO_TAKE_OFF) && !(low_rules & QG_RULE_NO_LANDING);
+    lane->is_allowed[1] = !(low_rules & QG_RULE_NO_TAKE_OFF) && !(high_rules & QG_RULE_NO_LANDING);
     if (open > 0) sweeper->stretches.count = open;
     const bool crosses_level = lane->has_level || open > 0;
     const qg_stretch *top = read_ground(sweeper, lane, crosses_level);
@@ -375,12 +403,9 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
 
 qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
                         const qg_link_move *move, bool upward, int32_t raised) {
-    if (!lane->is_clear) return QG_CANNOT;
+    if (!lane->is_clear || !lane->is_allowed[upward]) return QG_CANNOT;
     const qg_surface_point from = upward ? lane->low : lane->high,
                            to = upward ? lane->high : lane->low;
-    if (qg_rules_of(context->map, from.polygon) & QG_RULE_NO_TAKE_OFF ||
-        qg_rules_of(context->map, to.polygon) & QG_RULE_NO_LANDING)
-        return QG_CANNOT;
     const bool climbs = move->type->tracks & QG_LINK_WALL;
     if (move->kind == QG_MOVE_WALK && !climbs && qg_is_leap(context, lane) &&
         lane->length > context->config->abilities.leap)
@@ -407,7 +432,7 @@ qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
     /* A link stores its bulge in whole height units. */
     if (!(fit.tracks & QG_LINK_PARABOLA)) return (qg_move_fit){fit.tracks, {1, 0}};
     fit.bulge =
-        (qg_range){qg_round_down(fit.bulge.low / unit) + 1, qg_round_down(fit.bulge.high / unit)};
+        (qg_range){(int32_t)(fit.bulge.low * context->per_height_unit) + 1, (int32_t)(fit.bulge.high * context->per_height_unit)};
     if (fit.bulge.low > fit.bulge.high) fit.tracks &= QG_FIT_LEVEL;
     return fit;
 }

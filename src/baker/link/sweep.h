@@ -5,12 +5,17 @@
 
 #include "baker/link/proposals.h"
 
-/* A stretch of a lane, over which its cells are all alike. */
+/* A stretch of a lane, over which its cells are all alike. It ends where the next one starts, and
+ * after the last there is one more that only has `enter`. */
 typedef struct qg_stretch {
     qg_extent_list blocked, solid;
-    double enter, leave;    /* fractions of the way, from the high end */
-    int32_t floor, ceiling; /* height units; the free range around the height of the crossing */
+    double enter;  /* a fraction of the way, from the high end */
+    int32_t floor; /* height units; the top of what is blocked below the level of the crossing */
 } qg_stretch;
+
+static inline double qg_stretch_leave(const qg_stretch *stretch) {
+    return stretch[1].enter;
+}
 
 /* One face of a wall, as a climb from one end of a lane. Each knot is a range of fractions of the
  * way from that end: from just in reach of the wall to just clear of it. */
@@ -40,6 +45,7 @@ typedef struct qg_lane {
     uint8_t hop;      /* if a glide is clear: where its hop ends, as a link stores it; else 0 */
     int8_t wall_side; /* 1 or -1 if a wall can be run along on the left or on the right; else 0 */
 
+    bool is_allowed[2]; /* by the rules of the ground at its ends: going down, and going up */
     bool has_gap, has_obstacle; /* ground more than a step below both ends; or above both */
     double ledge;               /* where the high ground stops, or the top of a wall between */
     int32_t ledge_y;
@@ -86,6 +92,21 @@ static inline double qg_near_end(const qg_link_context *context) {
     return context->config->radius + 1;
 }
 
+/* Returns how high the feet must be in a stretch that is blocked up to `top`. Floor that is within
+ * the body's radius of an end, on a slope or a stair, is above the feet there; they may sink into
+ * it by a step, as they do when walking. */
+static inline int32_t qg_floor_near_end(const qg_link_context *context, const qg_lane *lane,
+                                        const qg_stretch *stretch, int32_t top) {
+    const double near = qg_near_end(context);
+    if ((uint32_t)(top - lane->high.at.y - 1) < (uint32_t)context->foot_tolerance &&
+        stretch->enter * lane->length <= near)
+        return qg_max(top - context->config->step, lane->high.at.y);
+    if ((uint32_t)(top - lane->low.at.y - 1) < (uint32_t)context->foot_tolerance &&
+        (1 - qg_stretch_leave(stretch)) * lane->length <= near)
+        return qg_max(top - context->config->step, lane->low.at.y);
+    return top;
+}
+
 /* stretches.c: lists a lane's stretches, with or without the fine detail of pinched cells.
  * Returns false if memory runs out. */
 bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells);
@@ -104,10 +125,10 @@ static inline qg_point qg_lane_point(const qg_lane *lane, double s) {
 
 /* Returns a fraction of the way that is a little inside a stretch. */
 static inline double qg_inside_stretch(const qg_lane *lane, const qg_stretch *stretch) {
-    return qg_fmin(stretch->enter + 0.5 / lane->length, (stretch->enter + stretch->leave) / 2);
+    return qg_fmin(stretch->enter + 0.5 / lane->length, (stretch->enter + qg_stretch_leave(stretch)) / 2);
 }
 
-/* True if, at a fraction `s` of the way between two points, the feet would have to go above
+/* True if, at or just past a fraction `s` of the way between two points, the feet would have to go above
  * `highest`. It is false if `s` is 0. */
 bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point low, double s,
                       int32_t highest);
