@@ -66,6 +66,12 @@ void qg_arena_release(qg_arena *arena) {
     arena->most_used = arena->first_block_size = 0;
 }
 
+void qg_arena_release_after(qg_arena *arena, qg_arena_mark mark) {
+    qg_arena_rewind(arena, mark);
+    qg_arena_block **spare = arena->current ? &arena->current->next : &arena->first;
+    while (*spare) free_block(arena, spare);
+}
+
 /* Makes a block of at least `size` bytes the current one. A spare block that is too small is
  * freed, so a reused arena settles at the size of its largest job. */
 static bool advance_block(qg_arena *arena, size_t size) {

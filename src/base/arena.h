@@ -49,6 +49,9 @@ qg_arena_mark qg_arena_get_mark(const qg_arena *arena);
 void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark);
 void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` */
 
+/* Rewinds to a mark, and returns the blocks that this leaves spare to the allocator. */
+void qg_arena_release_after(qg_arena *arena, qg_arena_mark mark);
+
 /* Resets an arena that is used for one job after another. If the last job took several blocks, they
  * are freed, and the next one starts with a single block that would have held any job so far. So no
  * memory is lost at the ends of blocks. */

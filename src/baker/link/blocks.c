@@ -21,6 +21,9 @@
 #include <string.h>
 
 enum { SIZE = QG_BLOCK_CELLS };
+/* Numbers from one dilated plane to the next. At a power of two, a cell's layers would all compete
+ * for one set of the processor's cache. */
+enum { DILATED_STRIDE = QG_BLOCK_AREA + 16 };
 enum { GROOVE_REACH = 3 }; /* cells to each side that are read to judge a groove */
 
 /* A layer is a pair of planes. Bottoms are negated, so that dilating takes the greatest of both. */
@@ -28,6 +31,8 @@ enum { DEPTHS, TOPS };
 typedef struct layer {
     int32_t *planes[2];
 } layer;
+
+typedef QG_LIST(int32_t) cut_list;
 
 struct qg_block_builder {
     const qg_spans *spans;
@@ -43,8 +48,8 @@ struct qg_block_builder {
 
     /* The rest is for the current block. */
     int32_t x, z;            /* its least cell in the tile */
-    QG_LIST(int32_t) cuts;   /* by layer: the height below which its spans start */
-    QG_LIST(int32_t) heap;   /* the layers; then the same, dilated and with no border */
+    cut_list cuts;   /* by layer: the height below which its spans start */
+    int32_t *heap;   /* the layers; then the same, dilated and with no border */
     layer cores[2];          /* the last two layers, dilated by the core */
     qg_extent layer_rows[2]; /* the rows in which those two have spans */
     int32_t *work[3];
@@ -53,7 +58,7 @@ struct qg_block_builder {
     uint32_t *grooves;
     qg_changes solid_changes, blocked_changes;
     uint16_t places[QG_BLOCK_AREA];
-    QG_LIST(qg_extent) extents;
+    qg_extent *extents;
 };
 
 static int32_t core_of(const qg_bake_config *config) {
@@ -103,13 +108,13 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
 /* ---- Peeling ---- */
 
 static layer solid_layer(const qg_block_builder *b, uint32_t index) {
-    int32_t *first = b->heap.items + QG_MAX_LANES + 2 * b->stride * index;
+    int32_t *first = b->heap + QG_MAX_LANES + 2 * b->stride * index;
     return (layer){{first, first + b->stride}};
 }
 
 static layer dilated_layer(const qg_block_builder *b, uint32_t index) {
-    int32_t *first = solid_layer(b, b->cuts.count).planes[0] + (size_t)2 * QG_BLOCK_AREA * index;
-    return (layer){{first, first + QG_BLOCK_AREA}};
+    int32_t *first = solid_layer(b, b->cuts.count).planes[0] + (size_t)2 * DILATED_STRIDE * index;
+    return (layer){{first, first + DILATED_STRIDE}};
 }
 
 /* Returns the part of a plane that the tile's grid covers, along the axis on which the block starts
@@ -128,7 +133,7 @@ static const uint32_t *first_span(const qg_block_builder *b, int32_t i, int32_t 
 /* Ground that is one sheet is one layer however far it climbs, because the spans under any disc
  * still overlap in a chain. */
 static bool find_cuts(qg_block_builder *b, const qg_span_patch *patch) {
-    b->cuts.count = 0;
+    b->cuts = (cut_list){0};
     if (b->kernels.is_one_sheet(patch, b->config->height))
         return QG_APPEND(b->scratch, &b->cuts, QG_HEIGHT_LIMIT);
     for (int32_t cut = -QG_HEIGHT_LIMIT;;) {
@@ -148,9 +153,9 @@ static bool peel_layers(qg_block_builder *b) {
     const uint32_t count = b->cuts.count;
     if (count == 0) return true;
     const size_t row_spans = (size_t)b->width * count + QG_MAX_LANES;
-    if (!QG_RESERVE(b->scratch, &b->heap,
-                    QG_MAX_LANES + 2 * (b->stride + QG_BLOCK_AREA) * count + row_spans))
-        return false;
+    b->heap = QG_NEW(b->scratch, int32_t,
+                     QG_MAX_LANES + 2 * (b->stride + DILATED_STRIDE) * count + row_spans);
+    if (!b->heap) return false;
     int32_t *first = solid_layer(b, 0).planes[0];
     const qg_layer_heap heap = {first + (rows.low * b->width + across.low),
                                 b->width,
@@ -333,10 +338,14 @@ static inline size_t list_spans(const qg_spans *spans, const uint32_t *first, qg
  * starts a new extent is hard to predict, so the loop has no branch, and may write to `out[-1]`. */
 static inline size_t list_layers(const int32_t *cell, uint32_t layers, int32_t height,
                                  qg_extent *out) {
+    if (layers == 1) {
+        *out = (qg_extent){-cell[0] - height, cell[DILATED_STRIDE]};
+        return out->high != QG_NOTHING;
+    }
     const int32_t kept = out[-1].high;
     qg_extent *last = out - 1;
-    for (int32_t high = QG_NOTHING; layers > 0; layers--, cell += (size_t)2 * QG_BLOCK_AREA) {
-        const int32_t low = -cell[0] - height, top = cell[QG_BLOCK_AREA];
+    for (int32_t high = QG_NOTHING; layers > 0; layers--, cell += (size_t)2 * DILATED_STRIDE) {
+        const int32_t low = -cell[0] - height, top = cell[DILATED_STRIDE];
         last[1].low = low;
         last += (low >= high) & (top != QG_NOTHING);
         last->high = high = qg_max(high, top);
@@ -352,7 +361,7 @@ static inline size_t list_cells(qg_block_builder *b, bool is_solid, uint32_t shi
     const qg_spans spans = *b->spans;
     const uint32_t layers = b->cuts.count;
     const int32_t height = b->config->height;
-    qg_extent *const extents = b->extents.items + 1;
+    qg_extent *const extents = b->extents + 1;
     size_t place = 0;
     for (int32_t z = 0; z < SIZE; z++) {
         const uint32_t *first = first_span(b, b->border, b->border + z);
@@ -377,7 +386,7 @@ static inline size_t list_cells(qg_block_builder *b, bool is_solid, uint32_t shi
  * needs none, since all its cells are alike and none may be pinched. */
 static uint16_t *keep_grid(const qg_block_builder *b, size_t count, uint32_t shift, bool may_pinch,
                            qg_list_grid *out, qg_arena *memory) {
-    const qg_extent *lists = b->extents.items + 1;
+    const qg_extent *lists = b->extents + 1;
     *out = qg_uniform_grid(QG_COPY(memory, qg_extent, lists, count));
     if (!may_pinch && count >> shift == qg_places_for_list(qg_count_extents(lists), shift))
         return NULL;
@@ -390,19 +399,21 @@ bool qg_build_block(qg_block_builder *b, int32_t x, int32_t z, qg_column_block *
                     qg_arena *memory) {
     b->x = x;
     b->z = z;
+    const qg_arena_mark mark = qg_arena_get_mark(b->scratch);
     if (!peel_layers(b)) return false;
     if (b->cuts.count == 0) return true;
     const uint32_t shift = qg_shift_for_lists(b->cuts.count);
-    if (!QG_RESERVE(b->scratch, &b->extents,
-                    ((size_t)QG_BLOCK_AREA * qg_places_for_list(b->cuts.count, shift) << shift) +
-                        1))
-        return false;
+    const size_t most = (size_t)QG_BLOCK_AREA * qg_places_for_list(b->cuts.count, shift) << shift;
+    b->extents = QG_NEW(b->scratch, qg_extent, most + 1);
+    if (!b->extents) return false;
+    b->extents[0] = QG_EXTENTS_END;
     qg_pinches_start_block(b->pinches, x, z);
     dilate_layers(b);
     (void)keep_grid(b, list_cells(b, true, shift), shift, false, &out->solid, memory);
     uint16_t *places = keep_grid(b, list_cells(b, false, shift), shift, b->pinches->is_any_marked,
                                  &out->blocked, memory);
     if (memory->failed) return false;
+    qg_arena_rewind(b->scratch, mark);
     qg_pinches_end_block(b->pinches, out, places);
     return true;
 }

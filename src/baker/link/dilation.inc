@@ -64,6 +64,15 @@ KERNEL void peel(const qg_span_patch *patch, const qg_layer_heap *heap) {
         const uint32_t start = first[0], count = first[columns] - start;
         const int32_t *low = patch->spans->low + start, *high = patch->spans->high + start;
         int32_t *depths = heap->first + (ptrdiff_t)k * heap->width, *tops = depths + heap->stride;
+        if (cut_count == 0 && count == (uint32_t)columns) {
+            /* Each column has one span. The last vector overlaps the one before it. */
+            for (int32_t next = 0; next < columns; next += LANES) {
+                const int32_t i = qg_min(next, columns - LANES);
+                store(depths + i, subtract(splat(0), load(low + i)));
+                store(tops + i, load(high + i));
+            }
+            continue;
+        }
         /* What is written past a column's spans is overwritten by the next column. */
         lanes column = splat(0);
         for (uint32_t i = 0, s = 0; s < count; i++, column = add(column, splat(1))) {

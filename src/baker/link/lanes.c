@@ -101,10 +101,21 @@ static bool try_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane
     if (lane->high.polygon == QG_NONE) return false;
     lane->low = qg_end_segment_point(context, &p->low, t, pair->low.polygon);
     if (lane->low.polygon == QG_NONE) return false;
-    qg_sweep_lane(sweeper, lane, lane);
+    qg_sweep_lane(sweeper, lane, pair[0].is_pinched ? &pair[0] : &pair[1]);
     if (qg_lane_rise(lane) >= rise) return false;
     sweeper->lanes.count++;
     return true;
+}
+
+/* True if a line has a pinched cell, to judge by a point in every two cells. */
+static bool meets_pinch(const qg_link_context *context, qg_point from, qg_point to) {
+    const int32_t steps = 1 + (int32_t)(qg_plan_distance(from, to) / 2);
+    const qg_march_point start = qg_march_point_of(&context->clearance, from),
+                         step = qg_march_step(
+                             (qg_point){(to.x - from.x) / steps, 0, (to.z - from.z) / steps});
+    for (int32_t i = 0; i <= steps; i++)
+        if (qg_is_pinched_on(&context->clearance, qg_march_advance(start, step, i))) return true;
+    return false;
 }
 
 /* Looks for an opening between each two lanes that are both stopped, or both have to go high. */
@@ -116,12 +127,10 @@ static void look_between_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
         const int32_t rise =
             qg_min(qg_lane_rise(&pair[0]), qg_lane_rise(&pair[1])) - context->config->height / 2;
         if (rise <= 0) continue;
-        const bool is_pinched =
-            pair[0].is_pinched || pair[1].is_pinched ||
-            qg_is_pinched_near(context,
-                               qg_lerp(qg_lerp(p->high.left, p->high.right, (i + 0.5) / gaps),
-                                       qg_lerp(p->low.left, p->low.right, (i + 0.5) / gaps),
-                                       qg_fmax(pair[0].obstacle, pair[1].obstacle)));
+        const double t = (i + 0.5) / gaps;
+        const bool is_pinched = pair[0].is_pinched || pair[1].is_pinched ||
+                                meets_pinch(context, qg_lerp(p->high.left, p->high.right, t),
+                                            qg_lerp(p->low.left, p->low.right, t));
         /* Lines are tried closely only where a look at one point can rule each out. */
         const bool has_obstacle = pair[0].obstacle > 0 || pair[1].obstacle > 0;
         const int tries = is_pinched && has_obstacle               ? 7

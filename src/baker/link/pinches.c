@@ -134,11 +134,11 @@ void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t 
 
 /* What one nearby column does to a cell. For each row of the column's fine cells, and each set of
  * those that is solid, it gives the fine cells that are blocked. */
-typedef struct neighbour {
+struct qg_pinch_neighbour {
     int32_t x, z;
     bool ends_row; /* no neighbour with the same z has a greater x */
     uint16_t blocks[QG_FINE][1 << QG_FINE];
-} neighbour;
+};
 
 enum { ROUNDING = QG_HEIGHT_UNITS / 2 }; /* height units; a power of two */
 
@@ -148,7 +148,7 @@ typedef struct refiner {
     const qg_bake_config *config;
     qg_arena *scratch;
     qg_coverage coverage;
-    QG_LIST(neighbour) neighbours; /* the nearest first */
+    qg_pinch_neighbour_list neighbours;
     part_list solids;              /* the joined fragments of each column, and an end mark */
     uint32_t *first_solid;         /* by column */
     qg_dilation_kernels kernels;
@@ -167,8 +167,8 @@ static uint32_t blocked_by(int32_t x, int32_t z, double radius) {
     return mask;
 }
 
-static void add_neighbour(refiner *r, int32_t x, int32_t z, double radius) {
-    neighbour n = {.x = x, .z = z, .ends_row = x >= 0};
+static void add_neighbour(qg_pinches *p, int32_t x, int32_t z, double radius) {
+    qg_pinch_neighbour n = {.x = x, .z = z, .ends_row = x >= 0};
     uint32_t any = 0;
     for (int32_t k = 0; k < QG_FINE; k++)
         for (int32_t i = 0; i < QG_FINE; i++) {
@@ -177,20 +177,20 @@ static void add_neighbour(refiner *r, int32_t x, int32_t z, double radius) {
                 n.blocks[k][1 << i | set] = (uint16_t)(n.blocks[k][set] | mask);
             any |= mask;
         }
-    for (uint32_t i = 0; any && i < r->neighbours.count; i++)
-        r->neighbours.items[i].ends_row &= r->neighbours.items[i].z != z || x < 0;
-    if (any) (void)QG_APPEND(r->scratch, &r->neighbours, n);
+    for (uint32_t i = 0; any && i < p->neighbours.count; i++)
+        p->neighbours.items[i].ends_row &= p->neighbours.items[i].z != z || x < 0;
+    if (any) (void)QG_APPEND(p->scratch, &p->neighbours, n);
 }
 
 /* The nearest come first, since what they block all over need not be looked at again. */
-static void list_neighbours(refiner *r) {
-    const double radius = (qg_swept_radius(r->config) - QG_FINE_ALLOWANCE) * QG_FINE;
+static void list_neighbours(qg_pinches *p) {
+    const double radius = (qg_swept_radius(p->config) - QG_FINE_ALLOWANCE) * QG_FINE;
     const int32_t reach = (qg_cells_within(radius) + QG_FINE - 1) / QG_FINE;
     for (int32_t steps = 0; steps <= 2 * reach; steps++)
         for (int32_t z = -qg_min(steps, reach); z <= qg_min(steps, reach); z++) {
             const int32_t x = steps - qg_abs(z);
-            if (x <= reach) add_neighbour(r, x, z, radius);
-            if (x <= reach && x > 0) add_neighbour(r, -x, z, radius);
+            if (x <= reach) add_neighbour(p, x, z, radius);
+            if (x <= reach && x > 0) add_neighbour(p, -x, z, radius);
         }
 }
 
@@ -246,7 +246,7 @@ static bool find_solids(refiner *r, const qg_pinches *p) {
         const bool follows = i > 0 && pinch[-1].z == pinch->z && pinch[-1].x == pinch->x - 1 &&
                              pinch[-1].heights.low <= pinch->heights.low &&
                              pinch[-1].heights.high >= pinch->heights.high;
-        for (const neighbour *n = r->neighbours.items, *end = n + r->neighbours.count; n != end;
+        for (const qg_pinch_neighbour *n = r->neighbours.items, *end = n + r->neighbours.count; n != end;
              n++)
             if (n->ends_row || !follows)
                 qg_coverage_want(&r->coverage, pinch->x + n->x + config->margin,
@@ -278,7 +278,7 @@ static qg_extent gather_parts(refiner *r, const qg_pinch *pinch) {
     qg_extent open = pinch->heights;
     qg_part_arrays parts = r->parts;
     parts.count = 0;
-    for (const neighbour *n = r->neighbours.items, *end = n + r->neighbours.count;
+    for (const qg_pinch_neighbour *n = r->neighbours.items, *end = n + r->neighbours.count;
          n != end && open.low < open.high; n++)
         for (const qg_partial_extent *s = r->solids.items + first_solid[n->z * width + n->x];
              s->mask; s++) {
@@ -362,13 +362,16 @@ static qg_fine_detail *keep_details(const refiner *r, const qg_pinch *pinches, u
     return details;
 }
 
-bool qg_refine_pinches(const qg_pinches *p, qg_fine_detail **details, qg_arena *memory) {
+bool qg_refine_pinches(qg_pinches *p, qg_fine_detail **details, qg_arena *memory) {
     if (p->cells.count == 0) return !p->scratch->failed;
-    refiner r = {p->config, p->scratch, .coverage = qg_coverage_make(p->config, p->scratch),
+    if (p->neighbours.count == 0) list_neighbours(p);
+    const qg_arena_mark mark = qg_arena_get_mark(p->scratch);
+    refiner r = {p->config, p->scratch, qg_coverage_make(p->config, p->scratch), p->neighbours,
                  .kernels = QG_DISPATCH(p->config->instruction_set, qg_dilation_kernels)};
-    list_neighbours(&r);
     if (p->scratch->failed || !find_solids(&r, p)) return false;
     for (uint32_t i = 0; i < p->cells.count; i++) refine_cell(&r, &p->cells.items[i]);
     if (!p->scratch->failed) *details = keep_details(&r, p->cells.items, p->cells.count, memory);
+    qg_arena_rewind(p->scratch, mark);
+    p->cells.count = 0;
     return *details != NULL;
 }

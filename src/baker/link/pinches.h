@@ -19,11 +19,15 @@ typedef struct qg_pinch {
     uint16_t *place;       /* likewise: where the block names those */
 } qg_pinch;
 
+typedef struct qg_pinch_neighbour qg_pinch_neighbour;
+typedef QG_LIST(qg_pinch_neighbour) qg_pinch_neighbour_list;
+
 typedef struct qg_pinches {
     const qg_solids *solids;
     const qg_bake_config *config;
     qg_arena *scratch;
     QG_LIST(qg_pinch) narrow_floor, cells;
+    qg_pinch_neighbour_list neighbours; /* the nearest first; listed on first use */
 
     /* The rest is for the current block. */
     int32_t x, z;
@@ -44,8 +48,8 @@ void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z);
 void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_extent heights);
 void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t *places);
 
-/* Gives fine detail, in `memory`, to every pinched cell. `*details` must be NULL, and is set if
- * there are any. Returns false if memory runs out. */
-bool qg_refine_pinches(const qg_pinches *p, qg_fine_detail **details, qg_arena *memory);
+/* Gives fine detail, in `memory`, to the pinched cells of the blocks since the last call.
+ * `*details` must be NULL, and is set if there are any. Returns false if memory runs out. */
+bool qg_refine_pinches(qg_pinches *p, qg_fine_detail **details, qg_arena *memory);
 
 #endif

@@ -130,28 +130,40 @@ static bool forbid_block(const forbidder *f, qg_bounds cells, qg_column_block *b
 
 /* ---- The tile ---- */
 
-static bool build_blocks(const qg_solids *solids, const qg_bake_config *config,
-                         qg_solid_columns *out, qg_arena *scratch) {
-    const qg_tile_input *input = solids->input;
-    qg_pinches pinches = qg_pinches_make(solids, config, scratch);
-    qg_block_builder *builder = qg_block_builder_make(solids->spans, config, &pinches, scratch);
-    forbidder volumes = {input, {0}, config->height};
-    if (!builder || !list_forbidding(input, &volumes.order, scratch)) return false;
-    for (int32_t i = 0; i < BLOCKS; i++)
-        if (qg_bounds_meet(cells_of_block(input, i), solids->wanted) &&
-            !qg_build_block(builder, i % QG_TILE_BLOCKS * QG_BLOCK_CELLS,
-                            i / QG_TILE_BLOCKS * QG_BLOCK_CELLS, &out->blocks[i], &out->memory))
+/* Pinches are refined a row of blocks at a time, which keeps their fragments few. */
+static bool build_row(qg_block_builder *builder, qg_pinches *pinches, const forbidder *volumes,
+                      int32_t row, qg_solid_columns *out) {
+    const qg_solids *solids = pinches->solids;
+    const int32_t first = row * QG_TILE_BLOCKS, end = first + QG_TILE_BLOCKS;
+    for (int32_t i = first; i < end; i++)
+        if (qg_bounds_meet(cells_of_block(solids->input, i), solids->wanted) &&
+            !qg_build_block(builder, (i - first) * QG_BLOCK_CELLS, row * QG_BLOCK_CELLS,
+                            &out->blocks[i], &out->memory))
             return false;
     qg_fine_detail *details = NULL;
-    if (!qg_refine_pinches(&pinches, &details, &out->memory)) return false;
-    for (int32_t i = 0; i < BLOCKS; i++) {
-        const qg_bounds cells = cells_of_block(input, i),
+    if (!qg_refine_pinches(pinches, &details, &out->memory)) return false;
+    for (int32_t i = first; i < end; i++) {
+        const qg_bounds cells = cells_of_block(solids->input, i),
                         near = {cells.low_x - 1, cells.low_z - 1, cells.high_x + 1,
                                 cells.high_z + 1};
         out->blocks[i].details = details;
-        if (qg_bounds_meet(cells, solids->wanted) && meets_volume(input, &volumes.order, near) &&
-            !forbid_block(&volumes, cells, &out->blocks[i], details, &out->memory, scratch))
+        if (qg_bounds_meet(cells, solids->wanted) &&
+            meets_volume(solids->input, &volumes->order, near) &&
+            !forbid_block(volumes, cells, &out->blocks[i], details, &out->memory, pinches->scratch))
             return false;
+    }
+    return true;
+}
+
+static bool build_blocks(const qg_solids *solids, const qg_bake_config *config,
+                         qg_solid_columns *out, qg_arena *scratch) {
+    qg_pinches pinches = qg_pinches_make(solids, config, scratch);
+    qg_block_builder *builder = qg_block_builder_make(solids->spans, config, &pinches, scratch);
+    forbidder volumes = {solids->input, {0}, config->height};
+    if (!builder || !list_forbidding(solids->input, &volumes.order, scratch)) return false;
+    for (int32_t row = QG_TILE_BLOCKS - 1; row >= 0; row--) {
+        out->row_starts[row] = qg_arena_get_mark(&out->memory);
+        if (!build_row(builder, &pinches, &volumes, row, out)) return false;
     }
     return true;
 }
@@ -199,7 +211,14 @@ bool qg_solid_columns_build(const qg_solids *solids, const qg_bake_config *confi
     for (int32_t i = 0; i < BLOCKS; i++) columns->blocks[i] = *qg_empty_block();
     if (has_unclimbable_faces(solids->input) && !keep_unclimbable(solids, config, columns, scratch))
         return false;
-    return build_blocks(solids, config, columns, scratch) &&
-           (!solids->will_validate || config->is_coarse ||
-            keep_all_fragments(solids, config, columns));
+    if (solids->will_validate && !config->is_coarse && !keep_all_fragments(solids, config, columns))
+        return false;
+    return build_blocks(solids, config, columns, scratch);
+}
+
+void qg_solid_columns_trim(qg_solid_columns *columns, int32_t cells) {
+    const int32_t freed = QG_TILE_BLOCKS - (cells + QG_BLOCK_CELLS - 1) / QG_BLOCK_CELLS;
+    if (freed <= 0) return;
+    qg_arena_release_after(&columns->memory, columns->row_starts[freed - 1]);
+    for (int32_t i = 0; i < freed * QG_TILE_BLOCKS; i++) columns->blocks[i] = *qg_empty_block();
 }

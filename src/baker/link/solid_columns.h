@@ -143,6 +143,8 @@ static inline qg_column qg_column_in_block(const qg_column_block *block, uint32_
 typedef struct qg_solid_columns {
     qg_arena memory;
     qg_column_block blocks[QG_TILE_BLOCKS * QG_TILE_BLOCKS]; /* by z, then x */
+    /* By row of blocks: where it starts in `memory`, in which the last row comes first. */
+    qg_arena_mark row_starts[QG_TILE_BLOCKS];
     qg_spans unclimbable;  /* of the faces that cannot be climbed; `first` is NULL if none is */
     qg_coverage fragments; /* for the validator, if it was asked for */
 } qg_solid_columns;
@@ -187,5 +189,9 @@ typedef struct qg_solids {
 /* Fills `columns`, whose arena must be ready. Returns false if memory runs out. */
 bool qg_solid_columns_build(const qg_solids *solids, const qg_bake_config *config,
                             qg_solid_columns *columns, qg_arena *scratch);
+
+/* Frees the blocks that are more than `cells` from the tile's side of greatest z, and leaves them
+ * empty. Call it at most once. */
+void qg_solid_columns_trim(qg_solid_columns *columns, int32_t cells);
 
 #endif

@@ -131,6 +131,7 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
                 out->blocked = qg_list_at(&block->blocked, blocked);
                 out += key != last;
             } else if (by_fine_cells) {
+                lane->is_pinched = true;
                 out = list_fine_stretches(sweeper, qg_detail_in_block(block, cell), x, z, at, out);
                 if (!out) return false;
             } else {

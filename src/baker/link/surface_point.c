@@ -116,8 +116,14 @@ static inline double height_at(const qg_link_context *context, uint32_t polygon,
     return qg_surface_height(context->map, polygon, point_at(at)) * context->per_height_unit;
 }
 
+/* Rounds to the nearest whole number, by first making the value positive, which saves a test. */
+static inline int32_t rounded(double value) {
+    const int64_t offset = INT64_C(1) << 32;
+    return (int32_t)((int64_t)(value + ((double)offset + 0.5)) - offset);
+}
+
 static qg_fixed snapped(qg_point p) {
-    return (qg_fixed){qg_round(p.x * QG_SUBCELLS), 0, qg_round(p.z * QG_SUBCELLS)};
+    return (qg_fixed){rounded(p.x * QG_SUBCELLS), 0, rounded(p.z * QG_SUBCELLS)};
 }
 
 double qg_height_in(const qg_link_context *context, uint32_t polygon, qg_point p) {
@@ -172,6 +178,6 @@ qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point 
                                        uint32_t hint) {
     const qg_fixed at = snapped(p);
     const uint32_t polygon = polygon_at(context, at, p.y, rise, hint);
-    const int32_t y = polygon == QG_NONE ? 0 : qg_round(height_at(context, polygon, at));
+    const int32_t y = polygon == QG_NONE ? 0 : rounded(height_at(context, polygon, at));
     return (qg_surface_point){{at.x, y, at.z}, polygon};
 }

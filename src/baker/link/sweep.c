@@ -89,7 +89,6 @@ static inline double floor_at(const qg_link_context *context, const qg_lane *lan
 typedef struct arc {
     double bulge;
     double from, slope, bend; /* its height at `s` is `from` + s (`slope` - s `bend`) */
-    double peak, apex;        /* the fraction of the way at which it is highest, and that height */
 } arc;
 
 static inline double arc_height(const arc *a, double s) {
@@ -97,15 +96,20 @@ static inline double arc_height(const arc *a, double s) {
 }
 
 static inline arc arc_of(const qg_lane *lane, double bulge) {
-    const double from = lane->high.at.y, to = lane->low.at.y;
-    arc a = {bulge, from, to - from + 4 * bulge, 4 * bulge, qg_parabola_peak(from, to, bulge), 0};
-    a.apex = arc_height(&a, a.peak);
-    return a;
+    return (arc){bulge, lane->high.at.y, lane->low.at.y - lane->high.at.y + 4 * bulge, 4 * bulge};
 }
 
-/* Returns the greatest height of an arc in a stretch. */
+/* Returns the greatest height of an arc in a stretch, given its heights at the stretch's ends. */
+static inline double highest_between(const arc *a, const qg_stretch *stretch, double at_enter,
+                                     double at_leave) {
+    const bool peaks = (a->slope > 2 * a->bend * stretch->enter) &
+                       (a->slope < 2 * a->bend * qg_stretch_leave(stretch));
+    return peaks ? a->from + a->slope * a->slope / (4 * a->bend) : qg_fmax(at_enter, at_leave);
+}
+
 static inline double highest_in(const arc *a, const qg_stretch *stretch) {
-    return arc_height(a, qg_clamp(a->peak, stretch->enter, qg_stretch_leave(stretch)));
+    return highest_between(a, stretch, arc_height(a, stretch->enter),
+                           arc_height(a, qg_stretch_leave(stretch)));
 }
 
 /* Returns the bulge of the parabola that is at height `y` at fraction `s` of the way. */
@@ -134,19 +138,23 @@ static double bulge_under(const qg_lane *lane, const qg_stretch *stretch, double
 static qg_range pass_stretches(const qg_sweeper *sweeper, qg_lane *lane, qg_range wanted) {
     arc lowest = arc_of(lane, wanted.low), highest = arc_of(lane, wanted.high);
     const qg_stretch *const first = sweeper->stretches.items;
+    const double apex = qg_max(lane->high.at.y, lane->low.at.y) + sweeper->over; /* of any arc */
     double at_leave = lane->low.at.y;
     for (const qg_stretch *stretch = first + sweeper->stretches.count; stretch-- != first;) {
         double at_enter = arc_height(&lowest, stretch->enter);
-        const int32_t head = (int32_t)(highest_in(&lowest, stretch) + QG_HEIGHT_LIMIT) -
-                             QG_HEIGHT_LIMIT + QG_HEIGHT_UNITS;
+        const double head = highest_between(&lowest, stretch, at_enter, at_leave) + QG_HEIGHT_UNITS;
         qg_extent_list e = stretch->blocked;
         int32_t top = -QG_HEIGHT_LIMIT;
         for (; e->low < head; e++) top = e->high;
         if (top > qg_fmin(at_enter, at_leave)) {
-            const double s[2] = {stretch->enter, qg_stretch_leave(stretch)};
+            const double s[2] = {stretch->enter, qg_stretch_leave(stretch)},
+                         y[2] = {at_enter, at_leave};
             double bulge = lowest.bulge;
-            for (int i = 0; i < 2; i++)
-                bulge = qg_fmax(bulge, bulge_through(lane, s[i], floor_at(sweeper->context, lane, stretch, top, s[i])));
+            for (int i = 0; i < 2; i++) {
+                if (top <= y[i]) continue;
+                const double floor = floor_at(sweeper->context, lane, stretch, top, s[i]);
+                if (floor > y[i]) bulge = qg_fmax(bulge, bulge_through(lane, s[i], floor));
+            }
             if (bulge > wanted.high) {
                 if (lane->obstacle == 0) lane->obstacle = qg_inside_stretch(lane, stretch);
                 return (qg_range){bulge, highest.bulge};
@@ -155,7 +163,7 @@ static qg_range pass_stretches(const qg_sweeper *sweeper, qg_lane *lane, qg_rang
             at_enter = arc_height(&lowest, stretch->enter);
         }
         const double ceiling = e->low - QG_HEIGHT_UNITS;
-        if (ceiling < highest.apex && ceiling < highest_in(&highest, stretch))
+        if (ceiling < apex && ceiling < highest_in(&highest, stretch))
             highest = arc_of(lane, bulge_under(lane, stretch, ceiling, highest.bulge));
         at_leave = at_enter;
     }
@@ -354,7 +362,10 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
     const qg_fixed high = lane->high.at, low = lane->low.at;
     const qg_point from = qg_point_from_fixed(context->config->scale, high),
                    to = qg_point_from_fixed(context->config->scale, low);
-    const double likely = last == lane || last->is_clear ? 0 : last->obstacle;
+    const bool is_beside_failure = last != lane && !last->is_clear;
+    const double likely = is_beside_failure ? last->obstacle : 0;
+    /* Beside a lane that a pinch stopped, whole cells would hardly ever do. */
+    const bool starts_fine = is_beside_failure && last->is_pinched;
     sweeper->stretches.count = 0;
     clear_tracks(lane);
     lane->is_pinched = lane->is_over_wall = false;
@@ -380,9 +391,9 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
         lane->obstacle = likely;
         return;
     }
-    if (!qg_list_stretches(sweeper, lane, false)) return;
+    if (!qg_list_stretches(sweeper, lane, starts_fine)) return;
     uint32_t open = find_tracks(sweeper, lane, last, above);
-    if (needs_fine_cells(context, lane, from, to)) {
+    if (!starts_fine && needs_fine_cells(context, lane, from, to)) {
         clear_tracks(lane);
         if (!qg_list_stretches(sweeper, lane, true)) return;
         open = find_tracks(sweeper, lane, last, above);

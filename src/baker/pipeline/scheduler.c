@@ -36,6 +36,7 @@ typedef struct strip {
     qg_key_list slots;       /* the strip and its halo, as sorted keys: row-major rank, then tile */
     qg_tile_result *results; /* by slot, then target */
     index_range writing, linking, meshing; /* slots, in this round */
+    uint32_t trimmed;                      /* the slots before this have had their columns trimmed */
 } strip;
 
 /* Returns a number that orders tiles row by row. */
@@ -284,6 +285,24 @@ static void note_peak(const strip *s) {
     qg_job_note_peak(s->job, held);
 }
 
+/* Once a tile's own row has no more use for its solid columns, the rows after it need only those
+ * that are within a link's range of them. The validator looks a little farther, and keeps all. */
+static void trim_solid_columns(strip *s) {
+    for (; s->reach > 0 && s->trimmed < s->linking.end && s->linking.end < s->slots.count;
+         s->trimmed++) {
+        const uint64_t address = address_of(s, s->trimmed);
+        if (rank_of(qg_address_x(address) + s->reach, qg_address_z(address)) >=
+            qg_key_rank(s->slots.items[s->linking.end]))
+            return;
+        for (uint32_t target = 0; target < s->job->target_count; target++) {
+            const qg_baker *baker = &s->job->targets[target].baker;
+            qg_tile_result *result = result_of(s, s->trimmed, target);
+            if (result->tile && qg_wants_links(baker) && !baker->validates)
+                qg_solid_columns_trim(&result->solid_columns, qg_link_range_cells(&baker->config));
+        }
+    }
+}
+
 static qg_status run_round(strip *s, qg_error *err) {
     /* Advance the last step first, so that each sees only what earlier rounds have finished. */
     s->writing = ready_slots(s, s->writing, s->reach > 0 ? s->linking.end : s->meshing.end);
@@ -294,6 +313,7 @@ static qg_status run_round(strip *s, qg_error *err) {
     const qg_status status = qg_worker_pool_run(&s->job->pool, do_task, s, tasks, err);
     if (status != QG_OK) return status;
     note_peak(s);
+    trim_solid_columns(s);
     count_work_done(s);
     return qg_job_report_progress(s->job, s->work ? (double)s->work_done / (double)s->work : 1,
                                   err);
@@ -324,6 +344,7 @@ static bool lay_out_strip(strip *s) {
     const qg_job *job = s->job;
     s->slots = (qg_key_list){0};
     s->writing = s->linking = s->meshing = (index_range){0, 0};
+    s->trimmed = 0;
     for (uint32_t tile = s->own.first; tile < s->own.end; tile++) {
         add_slot(s, tile);
         for (uint32_t target = 0; target < job->target_count; target++)
