@@ -48,8 +48,8 @@ struct qg_block_builder {
 
     /* The rest is for the current block. */
     int32_t x, z;            /* its least cell in the tile */
-    cut_list cuts;   /* by layer: the height below which its spans start */
-    int32_t *heap;   /* the layers; then the same, dilated and with no border */
+    cut_list cuts;           /* by layer: the height below which its spans start */
+    int32_t *heap;           /* the layers; then the same, dilated and with no border */
     layer cores[2];          /* the last two layers, dilated by the core */
     qg_extent layer_rows[2]; /* the rows in which those two have spans */
     int32_t *work[3];

@@ -188,11 +188,35 @@ typedef struct qg_surface_point {
     uint32_t polygon; /* QG_NONE off the mesh */
 } qg_surface_point;
 
+/* Rounds to the nearest whole number. Making the value positive first saves a test. */
+static inline int32_t qg_round_quickly(double value) {
+    const int64_t offset = INT64_C(1) << 32;
+    return (int32_t)((int64_t)(value + ((double)offset + 0.5)) - offset);
+}
+
+static inline qg_fixed qg_snap_in_plan(qg_point p) {
+    return (qg_fixed){qg_round_quickly(p.x * QG_SUBCELLS), 0, qg_round_quickly(p.z * QG_SUBCELLS)};
+}
+
+/* The rest of a surface point, once its x and z are known. It is returned in one register. */
+typedef struct qg_storey {
+    int32_t y;
+    uint32_t polygon;
+} qg_storey;
+
 /* surface_point.c: these find the mesh at a point. They use the polygon `hint` if it contains
  * the point, and otherwise the storey nearest to its height and within `rise` cells of it. The
  * polygon is QG_NONE if there is none. */
-qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point p, double rise,
-                                       uint32_t hint);
+qg_storey qg_find_storey(const qg_link_context *context, int32_t x, int32_t z, double y,
+                         double rise, uint32_t hint);
+
+static inline qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point p,
+                                                     double rise, uint32_t hint) {
+    const qg_fixed at = qg_snap_in_plan(p);
+    const qg_storey found = qg_find_storey(context, at.x, at.z, p.y, rise, hint);
+    return (qg_surface_point){{at.x, found.y, at.z}, found.polygon};
+}
+
 uint32_t qg_find_polygon(const qg_link_context *context, qg_point p, double rise, uint32_t hint);
 bool qg_is_over(const qg_link_context *context, uint32_t polygon, qg_point p);
 

@@ -149,8 +149,8 @@ typedef struct refiner {
     qg_arena *scratch;
     qg_coverage coverage;
     qg_pinch_neighbour_list neighbours;
-    part_list solids;              /* the joined fragments of each column, and an end mark */
-    uint32_t *first_solid;         /* by column */
+    part_list solids;      /* the joined fragments of each column, and an end mark */
+    uint32_t *first_solid; /* by column */
     qg_dilation_kernels kernels;
     qg_part_arrays parts; /* what is blocked in the current cell */
     /* The lists of all the cells so far, one after another. */
@@ -246,8 +246,8 @@ static bool find_solids(refiner *r, const qg_pinches *p) {
         const bool follows = i > 0 && pinch[-1].z == pinch->z && pinch[-1].x == pinch->x - 1 &&
                              pinch[-1].heights.low <= pinch->heights.low &&
                              pinch[-1].heights.high >= pinch->heights.high;
-        for (const qg_pinch_neighbour *n = r->neighbours.items, *end = n + r->neighbours.count; n != end;
-             n++)
+        for (const qg_pinch_neighbour *n = r->neighbours.items, *end = n + r->neighbours.count;
+             n != end; n++)
             if (n->ends_row || !follows)
                 qg_coverage_want(&r->coverage, pinch->x + n->x + config->margin,
                                  pinch->z + n->z + config->margin, pinch->heights.low - ROUNDING,

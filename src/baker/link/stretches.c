@@ -124,7 +124,8 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
             const uint32_t cell = qg_cell_in_block((uint32_t)position, (uint32_t)(position >> 32)),
                            blocked = block->blocked.places[cell], solid = block->solid.places[cell];
             const int64_t next = least(x.next, z.next);
-            const uint64_t key = (uint64_t)(blocked << 16 | solid) * 4 + (at > near) + (next >= far);
+            const uint64_t key =
+                (uint64_t)(blocked << 16 | solid) * 4 + (at > near) + (next >= far);
             out->solid = qg_list_at(&block->solid, solid);
             out->enter = fraction_of(at);
             if (blocked < QG_PINCHED) {

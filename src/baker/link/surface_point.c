@@ -116,29 +116,21 @@ static inline double height_at(const qg_link_context *context, uint32_t polygon,
     return qg_surface_height(context->map, polygon, point_at(at)) * context->per_height_unit;
 }
 
-/* Rounds to the nearest whole number, by first making the value positive, which saves a test. */
-static inline int32_t rounded(double value) {
-    const int64_t offset = INT64_C(1) << 32;
-    return (int32_t)((int64_t)(value + ((double)offset + 0.5)) - offset);
-}
-
-static qg_fixed snapped(qg_point p) {
-    return (qg_fixed){rounded(p.x * QG_SUBCELLS), 0, rounded(p.z * QG_SUBCELLS)};
-}
-
 double qg_height_in(const qg_link_context *context, uint32_t polygon, qg_point p) {
-    return cached_polygon(context, polygon)
-               ? height_at(context, polygon, snapped(p)) * context->config->scale.height_unit
-               : p.y;
+    return cached_polygon(context, polygon) ? height_at(context, polygon, qg_snap_in_plan(p)) *
+                                                  context->config->scale.height_unit
+                                            : p.y;
 }
 
 bool qg_is_over(const qg_link_context *context, uint32_t polygon, qg_point p) {
-    return contains(cached_polygon(context, polygon), snapped(p));
+    return contains(cached_polygon(context, polygon), qg_snap_in_plan(p));
 }
 
 /* Of all the polygons at a point, the nearest to height `y`, within `rise`. Both are height units.
  */
-static uint32_t search(const qg_link_context *context, qg_fixed at, double y, double rise) {
+static uint32_t search(const qg_link_context *context, int32_t at_x, int32_t at_z, double y,
+                       double rise) {
+    const qg_fixed at = {at_x, 0, at_z};
     const int32_t x = at.x >> QG_SUBCELL_BITS, z = at.z >> QG_SUBCELL_BITS;
     const qg_tile_instance *instance =
         qg_map_instance_at(context->map, x >> QG_TILE_BITS, z >> QG_TILE_BITS);
@@ -167,17 +159,18 @@ static inline uint32_t polygon_at(const qg_link_context *context, qg_fixed at, d
     if (!qg_is_in_range(&context->clearance, at.x >> QG_SUBCELL_BITS, at.z >> QG_SUBCELL_BITS))
         return QG_NONE;
     if (hint != QG_NONE && contains(cached_polygon(context, hint), at)) return hint;
-    return search(context, at, y * context->per_height_unit, rise * context->per_height_unit);
+    return search(context, at.x, at.z, y * context->per_height_unit,
+                  rise * context->per_height_unit);
 }
 
 uint32_t qg_find_polygon(const qg_link_context *context, qg_point p, double rise, uint32_t hint) {
-    return polygon_at(context, snapped(p), p.y, rise, hint);
+    return polygon_at(context, qg_snap_in_plan(p), p.y, rise, hint);
 }
 
-qg_surface_point qg_find_surface_point(const qg_link_context *context, qg_point p, double rise,
-                                       uint32_t hint) {
-    const qg_fixed at = snapped(p);
-    const uint32_t polygon = polygon_at(context, at, p.y, rise, hint);
-    const int32_t y = polygon == QG_NONE ? 0 : rounded(height_at(context, polygon, at));
-    return (qg_surface_point){{at.x, y, at.z}, polygon};
+qg_storey qg_find_storey(const qg_link_context *context, int32_t x, int32_t z, double y,
+                         double rise, uint32_t hint) {
+    const qg_fixed at = {x, 0, z};
+    const uint32_t polygon = polygon_at(context, at, y, rise, hint);
+    return (qg_storey){polygon == QG_NONE ? 0 : qg_round_quickly(height_at(context, polygon, at)),
+                       polygon};
 }

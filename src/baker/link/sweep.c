@@ -117,6 +117,12 @@ static inline double bulge_through(const qg_lane *lane, double s, double y) {
     return (y - qg_mix(lane->high.at.y, lane->low.at.y, s)) / qg_bulge_weight(s);
 }
 
+/* Returns the least bulge, from that of `a` up, that clears a stretch's floor at fraction `s`. */
+static inline double bulge_over(const qg_link_context *context, const qg_lane *lane, const arc *a,
+                                const qg_stretch *stretch, int32_t top, double s) {
+    return qg_fmax(a->bulge, bulge_through(lane, s, floor_at(context, lane, stretch, top, s)));
+}
+
 /* Returns the greatest bulge, up to `bulge`, that stays under a stretch's ceiling. That is first
  * touched at an end of the stretch, or else by a peak between them. */
 static double bulge_under(const qg_lane *lane, const qg_stretch *stretch, double ceiling,
@@ -134,7 +140,8 @@ static double bulge_under(const qg_lane *lane, const qg_stretch *stretch, double
 /* Narrows a range of bulges to those that pass each stretch through the same opening as the lowest
  * does, or through the next opening above it. It stops once the lowest is above the range. A
  * parabola is concave, so it clears a stretch's floor if it does so where it enters and leaves. The
- * loop starts at the low end, to meet first the lip of the ledge, which needs the greatest bulge. */
+ * loop starts at the low end, to meet first the lip of the ledge, which needs the greatest bulge.
+ */
 static qg_range pass_stretches(const qg_sweeper *sweeper, qg_lane *lane, qg_range wanted) {
     arc lowest = arc_of(lane, wanted.low), highest = arc_of(lane, wanted.high);
     const qg_stretch *const first = sweeper->stretches.items;
@@ -147,14 +154,10 @@ static qg_range pass_stretches(const qg_sweeper *sweeper, qg_lane *lane, qg_rang
         int32_t top = -QG_HEIGHT_LIMIT;
         for (; e->low < head; e++) top = e->high;
         if (top > qg_fmin(at_enter, at_leave)) {
-            const double s[2] = {stretch->enter, qg_stretch_leave(stretch)},
-                         y[2] = {at_enter, at_leave};
-            double bulge = lowest.bulge;
-            for (int i = 0; i < 2; i++) {
-                if (top <= y[i]) continue;
-                const double floor = floor_at(sweeper->context, lane, stretch, top, s[i]);
-                if (floor > y[i]) bulge = qg_fmax(bulge, bulge_through(lane, s[i], floor));
-            }
+            const double bulge =
+                qg_fmax(bulge_over(sweeper->context, lane, &lowest, stretch, top, stretch->enter),
+                        bulge_over(sweeper->context, lane, &lowest, stretch, top,
+                                   qg_stretch_leave(stretch)));
             if (bulge > wanted.high) {
                 if (lane->obstacle == 0) lane->obstacle = qg_inside_stretch(lane, stretch);
                 return (qg_range){bulge, highest.bulge};
@@ -205,10 +208,11 @@ static uint8_t sweep_glide(const qg_sweeper *sweeper, const qg_lane *lane, const
         const double head = qg_glide_height(
             g, qg_clamp((double)g.hop / QG_FRACTION, stretch->enter, qg_stretch_leave(stretch)));
         const int32_t top = qg_extents_top(stretch->blocked, (int32_t)head + QG_HEIGHT_UNITS);
-        if (top > qg_fmin(enter, leave) && (floor_at(sweeper->context, lane, stretch, top,
-                                                     stretch->enter) > enter + QG_HEIGHT_UNITS ||
-                                            floor_at(sweeper->context, lane, stretch, top,
-                                                     qg_stretch_leave(stretch)) > leave + QG_HEIGHT_UNITS))
+        if (top > qg_fmin(enter, leave) &&
+            (floor_at(sweeper->context, lane, stretch, top, stretch->enter) >
+                 enter + QG_HEIGHT_UNITS ||
+             floor_at(sweeper->context, lane, stretch, top, qg_stretch_leave(stretch)) >
+                 leave + QG_HEIGHT_UNITS))
             return 0;
     }
     return g.hop;
@@ -260,8 +264,7 @@ bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point lo
     for (int i = 0; i <= OBSTACLE_DEPTH && s + i * cell < 1; i++) {
         const qg_point p = qg_lerp(high, low, s + i * cell);
         if (qg_fine_top_under_feet(&context->clearance, qg_march_point_of(&context->clearance, p),
-                                   qg_height_units(context, p.y)) >
-            highest + context->config->step)
+                                   qg_height_units(context, p.y)) > highest + context->config->step)
             return true;
     }
     return false;
@@ -357,6 +360,21 @@ static bool needs_fine_cells(const qg_link_context *context, const qg_lane *lane
                              qg_min(lane->highest, qg_max(lane->high.at.y, lane->low.at.y) + rise));
 }
 
+/* Fills in the rest of a clear lane. `open` is what find_tracks() returned. */
+static void describe_lane(qg_sweeper *sweeper, qg_lane *lane, uint32_t open) {
+    const qg_link_context *context = sweeper->context;
+    const uint8_t high_rules = qg_rules_of(context->map, lane->high.polygon),
+                  low_rules = qg_rules_of(context->map, lane->low.polygon);
+    lane->is_allowed[0] = !(high_rules & QG_RULE_NO_TAKE_OFF) && !(low_rules & QG_RULE_NO_LANDING);
+    lane->is_allowed[1] = !(low_rules & QG_RULE_NO_TAKE_OFF) && !(high_rules & QG_RULE_NO_LANDING);
+    if (open > 0) sweeper->stretches.count = open;
+    const bool crosses_level = lane->has_level || open > 0;
+    const qg_stretch *top = read_ground(sweeper, lane, crosses_level);
+    if (sweeper->tracks & QG_LINK_WALL && crosses_level &&
+        (context->has_named_moves || !lane->has_gap))
+        sweep_climb(sweeper, lane, top, open > 0 ? 1 - sweeper->stretches.items[open].enter : 0);
+}
+
 void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
     const qg_link_context *context = sweeper->context;
     const qg_fixed high = lane->high.at, low = lane->low.at;
@@ -398,18 +416,7 @@ void qg_sweep_lane(qg_sweeper *sweeper, qg_lane *lane, const qg_lane *last) {
         if (!qg_list_stretches(sweeper, lane, true)) return;
         open = find_tracks(sweeper, lane, last, above);
     }
-    if (!lane->is_clear) return;
-
-    const uint8_t high_rules = qg_rules_of(context->map, lane->high.polygon),
-                  low_rules = qg_rules_of(context->map, lane->low.polygon);
-    lane->is_allowed[0] = !(high_rules & QG_RULE_NO_TAKE_OFF) && !(low_rules & QG_RULE_NO_LANDING);
-    lane->is_allowed[1] = !(low_rules & QG_RULE_NO_TAKE_OFF) && !(high_rules & QG_RULE_NO_LANDING);
-    if (open > 0) sweeper->stretches.count = open;
-    const bool crosses_level = lane->has_level || open > 0;
-    const qg_stretch *top = read_ground(sweeper, lane, crosses_level);
-    if (sweeper->tracks & QG_LINK_WALL && crosses_level &&
-        (context->has_named_moves || !lane->has_gap))
-        sweep_climb(sweeper, lane, top, open > 0 ? 1 - sweeper->stretches.items[open].enter : 0);
+    if (lane->is_clear) describe_lane(sweeper, lane, open);
 }
 
 qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
@@ -442,8 +449,8 @@ qg_move_fit qg_fit_lane(const qg_link_context *context, const qg_lane *lane,
     }
     /* A link stores its bulge in whole height units. */
     if (!(fit.tracks & QG_LINK_PARABOLA)) return (qg_move_fit){fit.tracks, {1, 0}};
-    fit.bulge =
-        (qg_range){(int32_t)(fit.bulge.low * context->per_height_unit) + 1, (int32_t)(fit.bulge.high * context->per_height_unit)};
+    fit.bulge = (qg_range){(int32_t)(fit.bulge.low * context->per_height_unit) + 1,
+                           (int32_t)(fit.bulge.high * context->per_height_unit)};
     if (fit.bulge.low > fit.bulge.high) fit.tracks &= QG_FIT_LEVEL;
     return fit;
 }

@@ -125,11 +125,12 @@ static inline qg_point qg_lane_point(const qg_lane *lane, double s) {
 
 /* Returns a fraction of the way that is a little inside a stretch. */
 static inline double qg_inside_stretch(const qg_lane *lane, const qg_stretch *stretch) {
-    return qg_fmin(stretch->enter + 0.5 / lane->length, (stretch->enter + qg_stretch_leave(stretch)) / 2);
+    return qg_fmin(stretch->enter + 0.5 / lane->length,
+                   (stretch->enter + qg_stretch_leave(stretch)) / 2);
 }
 
-/* True if, at or just past a fraction `s` of the way between two points, the feet would have to go above
- * `highest`. It is false if `s` is 0. */
+/* True if, at or just past a fraction `s` of the way between two points, the feet would have to go
+ * above `highest`. It is false if `s` is 0. */
 bool qg_is_stopped_at(const qg_link_context *context, qg_point high, qg_point low, double s,
                       int32_t highest);
 

@@ -36,7 +36,7 @@ typedef struct strip {
     qg_key_list slots;       /* the strip and its halo, as sorted keys: row-major rank, then tile */
     qg_tile_result *results; /* by slot, then target */
     index_range writing, linking, meshing; /* slots, in this round */
-    uint32_t trimmed;                      /* the slots before this have had their columns trimmed */
+    uint32_t trimmed; /* the slots before this have had their columns trimmed */
 } strip;
 
 /* Returns a number that orders tiles row by row. */
