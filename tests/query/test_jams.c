@@ -170,6 +170,27 @@ static void nobody_is_stuck_in_a_crush_that_is_draining(void **state) {
     }
 }
 
+static void a_group_says_that_it_is_stuck_while_a_player_blocks_its_only_door(void **state) {
+    (void)state;
+    FOR_EACH_ANGLE {
+        qg_scene scene = yards(1.3f, 0.3f);
+        scene_run r = start_turned(&scene, false);
+        send_group(&r, -6, 0, 3, 3, place(8, 0, 0));
+        const qg_agent_id player = add_with(&r, place(0, 0, 0), NULL);
+        assert_ok(qg_crowd_move(r.crowd, player, place(0, 0, 0), at(0, 0, 0), NULL));
+        bool said_so[9] = {false};
+        while (r.ticks < 1200) {
+            tick(&r);
+            for (uint32_t id = 0; id < 9; id++)
+                said_so[id] |= r.agents.statuses[id] == QG_AGENT_STUCK;
+        }
+        for (uint32_t id = 0; id < 9; id++) assert_true(said_so[id]);
+        qg_crowd_remove(r.crowd, player);
+        run_until_all_have_left(&r, 85);
+        finish(&r);
+    }
+}
+
 static void all_go_straight_to_another_door_when_a_player_blocks_theirs(void **state) {
     (void)state;
     FOR_EACH_ANGLE {
@@ -285,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_group_comes_to_rest_round_a_goal_in_a_corner),
         cmocka_unit_test(one_of_high_priority_lets_out_another_who_is_cornered_on_its_goal),
         cmocka_unit_test(nobody_is_stuck_in_a_crush_that_is_draining),
+        cmocka_unit_test(a_group_says_that_it_is_stuck_while_a_player_blocks_its_only_door),
         cmocka_unit_test(all_go_straight_to_another_door_when_a_player_blocks_theirs),
         cmocka_unit_test(a_jumper_walks_up_to_the_edge_while_another_is_in_the_air),
         cmocka_unit_test(two_crowds_cross_between_narrow_piers),

@@ -50,7 +50,7 @@ typedef struct qg_body {
     qg_vec2 heading;    /* the unit vector along its way, or zero */
     qg_vec2 push;       /* the velocity for which those of lower rank must make room */
     uint64_t rank;      /* its right of way, which it may have inherited; see crowd_avoid.c */
-    float line_stalled; /* seconds since it, or anyone in the line ahead of it, made headway */
+    float line_stalled; /* seconds since it, or anyone in the line ahead of it, got well on */
     uint32_t home_key;  /* a hash of where its path ends */
     uint16_t flags;
     uint8_t kind;        /* a qg_body_kind */

@@ -338,7 +338,7 @@ static uint32_t backlog_at(const qg_crowd *crowd, const qg_agent *a, qg_point p)
  * Tassiulas and Ephremides 1992). */
 bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
     /* The backlog may be waiting for this agent, or for the stepping stones that it holds. */
-    if (a->is_on_stone || a->line_stalled > QG_HOLD_BACK_TIME) return false;
+    if (a->is_on_stone || qg_minf(a->held_up, a->line_stalled) > QG_HOLD_BACK_TIME) return false;
     const uint32_t there = backlog_at(crowd, a, to);
     return there >= MAX_BACKLOG && (!a->is_in_transit || there > backlog_at(crowd, a, a->place.at));
 }

@@ -119,7 +119,8 @@ typedef struct qg_agent {
     float until_decision; /* seconds before it looks at its corridor and its heading again */
     float progress;       /* toward its target, since `stalled` was reset */
     float stalled;        /* seconds for which it has made no headway */
-    float line_stalled;   /* the same, for everyone in the line ahead of it */
+    float held_up;        /* the same, but not started afresh when it takes another way */
+    float line_stalled;   /* seconds since it, or anyone in the line ahead of it, got well on */
     float leading;        /* seconds for which it has had right of way, and made no headway */
     float standing;       /* seconds for which it has wanted to go on, and has hardly moved */
     float wedged;         /* seconds for which it has had to give way, and could hardly move */
@@ -167,7 +168,8 @@ typedef struct qg_agent {
     uint8_t drifts;       /* decisions at which it was off course, since it found its corner */
     const qg_filter *filter;
     qg_follower *follower;
-    qg_point anchor;
+    qg_point anchor;    /* where it last made headway to a new spot */
+    qg_point last_mark; /* where it last got well on */
     qg_point walls_at;
     float walls_reach; /* every wall within this distance of `walls_at` is in the list */
     uint32_t wall_count;

@@ -139,9 +139,9 @@ static qg_agent_status status_of(const qg_crowd *crowd, const qg_agent *a) {
     if (a->place.id == QG_NONE) return QG_AGENT_LOST;
     if (a->order == QG_ORDER_STAY) return QG_AGENT_IDLE;
     if (a->has_arrived) return a->is_blocked ? QG_AGENT_BLOCKED : QG_AGENT_ARRIVED;
+    if (a->is_stuck && a->line_stalled >= crowd->settings.patience) return QG_AGENT_STUCK;
     /* At the back of a crush that is draining, it has only to wait. */
-    if (a->is_stuck)
-        return a->line_stalled < crowd->settings.patience ? QG_AGENT_WAITING : QG_AGENT_STUCK;
+    if (a->is_stuck && a->stalled > 2 * QG_DECISION_TIME) return QG_AGENT_WAITING;
     if (a->wants_plan && a->aim == QG_AIM_NONE) return QG_AGENT_PLANNING;
     return a->queue_place > 0 || a->defers ? QG_AGENT_WAITING : QG_AGENT_WALKING;
 }

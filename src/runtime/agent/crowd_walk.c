@@ -434,6 +434,7 @@ static void find_wish(qg_surroundings *around) {
 #define RECOIL_TIME 0.3f   /* seconds for which it does so */
 #define ANCHOR_REACH 2.5f  /* gains from a spot, at which it has left that */
 #define ROUNDING_TIME 1.0f /* seconds after a corner, for which it goes before those behind */
+#define WELL_ON 6.0f       /* radii that it must gain, to show that its way is not barred */
 #define MAX_SETBACK 6.0f   /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
@@ -553,12 +554,18 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     const bool is_at_corner = a->aim == QG_AIM_CORNER && around->distance < 2 * a->radius;
     a->rounding = is_at_corner ? ROUNDING_TIME : qg_positive(a->rounding - seconds);
     a->stalled += seconds;
+    a->held_up += seconds;
     a->line_stalled += seconds;
     if (a->queue_place == 0 && !steering->inherits) a->leading += seconds;
     const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
     if (has_way && !makes_headway(a)) return;
-    a->progress = a->stalled = a->line_stalled = a->leading = 0;
+    a->progress = a->stalled = a->held_up = a->leading = 0;
     a->deference = 0;
+    /* Those who jostle at a blocked door make a little headway by turns, and are still stuck. */
+    if (has_way && qg_plan_distance(a->place.at, a->last_mark) < (double)(WELL_ON * a->radius))
+        return;
+    a->last_mark = a->place.at;
+    a->line_stalled = 0;
     a->is_stuck = false;
 }
 
