@@ -17,6 +17,9 @@ enum { SMALLEST_PATCH = 9 };
  * walls. */
 enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8, WALLS_PER_SAMPLE = 3 };
 
+/* From this radius on, in cells, erosion leaves nothing of a cell that is beside a wall. */
+enum { HOPELESS_RADIUS = 2 };
+
 /* Picks exactly `samples` of `total` items as they go by, evenly spaced, in the way that
  * Bresenham's algorithm spaces the steps of a line. No random numbers are needed. */
 typedef struct sampler {
@@ -54,12 +57,14 @@ typedef struct stratum {
     /* The places that are picked for probes. A wall's is 4 * its gap + its direction. */
     uint32_t ceiling_picks[CEILING_SAMPLES], wall_picks[WALL_SAMPLES];
     int32_t ceiling_count, wall_count;
+    uint32_t walled;      /* how many of its gaps have a wall */
     bool is_on_perimeter; /* the last ceiling that was picked is */
 } stratum;
 
 /* The working state for one tile. */
 typedef struct enclosure_finder {
     const qg_tile_input *input;
+    const qg_bake_config *config;
     qg_arena *arena, *scratch;
     qg_patches patches;
     qg_prober prober;
@@ -95,9 +100,10 @@ static bool measure_strata(enclosure_finder *f) {
     }
     for (uint32_t i = 0; i < p->perimeter.count; i++) {
         const uint32_t gap = p->perimeter.items[i], sides = p->sides[gap];
-        qg_enclosure *figures = &stratum_at(f, gap)->figures;
-        figures->openings += sides / QG_ONE_OPENING;
-        figures->walls += count_walls(sides);
+        stratum *s = stratum_at(f, gap);
+        s->figures.openings += sides / QG_ONE_OPENING;
+        s->figures.walls += count_walls(sides);
+        s->walled += (sides & QG_WALL_BITS) != 0;
     }
     return true;
 }
@@ -248,6 +254,22 @@ static void sample_stratum(enclosure_finder *f, stratum *s) {
     s->figures.wall_score = walls.sum * weight_of(s->figures.walls, walls.count);
 }
 
+/* Samples every stratum, but for those of the enclosures that no mesh can ever be in, such as the
+ * insides of thin walls. In those, which end in this tile, every gap is too near a wall. Returns
+ * false if memory runs out. */
+static bool sample_strata(enclosure_finder *f, const qg_enclosures *all, double radius) {
+    bool *matters = QG_ZEROS(f->scratch, bool, all->count);
+    if (!matters) return false;
+    for (const stratum *s = f->strata; s < f->strata + f->stratum_count; s++)
+        matters[s->enclosure] |= s->walled < s->figures.cells || radius < HOPELESS_RADIUS;
+    for (int side = 0; side < 4; side++)
+        for (uint32_t i = 0; i < all->border_runs[side].count; i++)
+            matters[all->border_runs[side].items[i].enclosure] = true;
+    for (stratum *s = f->strata; s < f->strata + f->stratum_count; s++)
+        if (matters[s->enclosure]) sample_stratum(f, s);
+    return true;
+}
+
 /* Returns true if a back face is seen through the first of a gap's openings. */
 static bool sees_back_through_opening(enclosure_finder *f, uint32_t gap) {
     const qg_gaps *gaps = &f->patches.floor->gaps;
@@ -387,7 +409,7 @@ static bool find_enclosures(enclosure_finder *f, qg_enclosure_map *found) {
     add_up_strata(f, out);
     pick_ceilings(f, out);
     pick_walls(f, out);
-    for (uint32_t s = 0; s < f->stratum_count; s++) sample_stratum(f, &f->strata[s]);
+    if (!sample_strata(f, out, f->config->radius)) return false;
     add_up_strata(f, out);
     return sample_openings(f, out->enclosures, out->count, f->patches.enclosure_of,
                            has_back_faced_ceiling) &&
@@ -398,7 +420,7 @@ bool qg_enclosures_find(const qg_tile_input *input, const qg_floor *floor,
                         const qg_bake_config *config, qg_enclosure_map *found, qg_arena *arena,
                         qg_arena *scratch) {
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
-    enclosure_finder f = {.input = input, .arena = arena, .scratch = scratch};
+    enclosure_finder f = {.input = input, .config = config, .arena = arena, .scratch = scratch};
     *found = (qg_enclosure_map){0};
     if (!qg_patches_find(floor, config, &f.patches, arena, scratch)) return false;
     /* Most tiles of open ground have no enclosure. */
