@@ -10,10 +10,11 @@
 
 #include "baker/pipeline/level.h"
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum { X, Y, Z };
 enum { MAX_SAMPLED_TRIANGLES = 1 << 15 };
@@ -116,16 +117,27 @@ typedef struct edge {
     const float *from, *to, *opposite; /* the last is its triangle's third corner */
 } edge;
 
-static int compare_points(const float *a, const float *b) {
-    for (size_t axis = 0; axis < 3; axis++)
-        if (a[axis] != b[axis]) return a[axis] < b[axis] ? -1 : 1;
-    return 0;
+static bool is_same_point(const float *a, const float *b) {
+    return a[X] == b[X] && a[Y] == b[Y] && a[Z] == b[Z];
 }
 
-static int compare_edges(const void *one, const void *other) {
-    const edge *a = one, *b = other;
-    const int order = compare_points(a->from, b->from);
-    return order ? order : compare_points(a->to, b->to);
+static uint64_t hash_point(uint64_t hash, const float *point) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float value = point[axis] + 0.0f; /* This turns -0 into 0. */
+        uint32_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        hash = qg_hash_add(hash, bits);
+    }
+    return hash;
+}
+
+/* In a hash table of edges with linear probing, returns the slot that holds an edge between two
+ * points, or else the empty slot where it belongs. `mask` is one less than the table's size. */
+static const edge **slot_of(const edge **table, uint32_t mask, const float *from, const float *to) {
+    uint32_t at = (uint32_t)hash_point(hash_point(0, from), to) & mask;
+    while (table[at] && !(is_same_point(table[at]->from, from) && is_same_point(table[at]->to, to)))
+        at = (at + 1) & mask;
+    return &table[at];
 }
 
 /* How far the twin edge's triangle rises in front of the edge's own triangle: up to 1 at a concave
@@ -143,16 +155,20 @@ static bool is_nearly_all_concave(const qg_input *in, qg_arena *arena) {
     const size_t count = 3 * (in->triangle_count < MAX_SAMPLED_TRIANGLES ? in->triangle_count
                                                                          : MAX_SAMPLED_TRIANGLES);
     edge *edges = QG_NEW(arena, edge, count);
-    if (!edges) return false;
-    for (size_t i = 0; i < count; i++)
+    uint32_t size = 1;
+    while (size < 2 * count) size *= 2;
+    const edge **table = QG_NEW(arena, const edge *, size);
+    if (!edges || !table) return false;
+    for (uint32_t i = 0; i < size; i++) table[i] = NULL;
+    for (size_t i = 0; i < count; i++) {
         edges[i] = (edge){corner_of(in, i / 3, i), corner_of(in, i / 3, i + 1),
                           corner_of(in, i / 3, i + 2)};
-    qsort(edges, count, sizeof *edges, compare_edges);
+        *slot_of(table, size - 1, edges[i].from, edges[i].to) = &edges[i];
+    }
     size_t convex = 0, concave = 0;
     for (size_t i = 0; i < count; i++) {
         /* The neighbouring triangle has the same edge in the opposite direction: its twin. */
-        const edge reversed = {edges[i].to, edges[i].from, NULL};
-        const edge *twin = bsearch(&reversed, edges, count, sizeof *edges, compare_edges);
+        const edge *twin = *slot_of(table, size - 1, edges[i].to, edges[i].from);
         const double bend = twin ? concavity(&edges[i], twin) : 0;
         convex += bend < -0.2;
         concave += bend > 0.2;
