@@ -56,7 +56,7 @@ qg_status stages_from_tile_input(stages *s) {
         !qg_floor_refine(&s->floor, &s->tile_input, &s->config,
                          s->config.seal ? &s->enclosure_map : NULL, arena) ||
         !qg_regions_build(&s->floor, &s->config, &s->regions, arena) ||
-        !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena))
+        !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena, &s->scratch))
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
     if (status != QG_OK) return status;

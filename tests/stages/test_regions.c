@@ -136,8 +136,9 @@ static cost cost_of_a_tower(uint32_t storeys) {
     stages s;
     stages_run_tile(&s, &input, &settings, 0, 0);
     qg_arena counted = qg_arena_make(NULL, 0);
-    assert_true(qg_regions_build(&s.floor, &s.config, &s.regions, &counted) &&
-                qg_outlines_build(&s.floor, &s.regions, &s.config, &s.outlines, &counted));
+    assert_true(
+        qg_regions_build(&s.floor, &s.config, &s.regions, &counted) &&
+        qg_outlines_build(&s.floor, &s.regions, &s.config, &s.outlines, &s.arena, &counted));
     assert_int_equal(qg_regions_validate(&s.floor, &s.regions, NULL), QG_OK);
     assert_in_range(s.regions.count, storeys, 2 * storeys + 1);
     const cost c = {s.regions.spans_searched, counted.allocated_bytes};

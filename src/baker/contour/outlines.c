@@ -71,7 +71,8 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
     for (uint32_t i = ring.first; !sides[i].kept; i++) vertex_of[i] = *next - 1;
 }
 
-static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *arena) {
+static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *arena,
+                   qg_arena *scratch) {
     const uint32_t regions = out->region_count = t->regions->count;
     out->first = QG_ZEROS(arena, uint32_t, regions + 1);
     if (!out->first) return false;
@@ -81,9 +82,9 @@ static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *aren
             out->first[t->rings.items[r].region + 1] += t->sides.items[i].kept;
     for (uint32_t r = 0; r < regions; r++) out->first[r + 1] += out->first[r];
     out->vertices = QG_NEW(arena, qg_outline_vertex, out->first[regions]);
-    uint32_t *next = QG_COPY(arena, uint32_t, out->first, regions);
-    uint32_t *vertex_of = QG_NEW(arena, uint32_t, t->sides.count);
-    if (arena->failed) return false;
+    uint32_t *next = QG_COPY(scratch, uint32_t, out->first, regions);
+    uint32_t *vertex_of = QG_NEW(scratch, uint32_t, t->sides.count);
+    if (arena->failed || scratch->failed) return false;
     for (uint32_t r = 0; r < t->rings.count; r++)
         write_ring(t, t->rings.items[r], out->vertices, &next[t->rings.items[r].region], vertex_of);
     /* So far a shared edge names its twin side. Now that all are written, it can name the
@@ -94,13 +95,17 @@ static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *aren
 }
 
 bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
-                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena) {
+                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena,
+                       qg_arena *scratch) {
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_traced_contours trace = {.floor = floor, .regions = regions, .config = config};
-    if (!qg_trace_regions(&trace, arena)) return false;
+    if (!qg_trace_regions(&trace, scratch)) return false;
     qg_simplify_chains(&trace);
-    if (!qg_resolve_crossings(&trace, arena)) return false;
+    if (!qg_resolve_crossings(&trace, scratch)) return false;
     mirror_borders(&trace);
-    return gather(&trace, out, arena);
+    if (!gather(&trace, out, arena, scratch)) return false;
+    qg_arena_rewind(scratch, mark);
+    return true;
 }
 
 static qg_fixed place_of(const qg_outlines *outlines, uint32_t vertex) {

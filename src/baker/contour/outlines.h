@@ -55,10 +55,11 @@ typedef struct qg_outlines {
     qg_outline_vertex *vertices;
 } qg_outlines;
 
-/* Traces and simplifies every region. The result is in `arena`. Returns false if memory runs
- * out. */
+/* Traces and simplifies every region. The result is in `arena`, and `scratch` is left as it was.
+ * Returns false if memory runs out. */
 bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
-                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena);
+                       const qg_bake_config *config, qg_outlines *out, qg_arena *arena,
+                       qg_arena *scratch);
 
 /* Returns twice the area that a region's outlines enclose, in square fine cells. */
 int64_t qg_outlines_area2(const qg_outlines *outlines, uint32_t region);

@@ -85,7 +85,8 @@ static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_status status = baker->validates ? validate_regions(w, s) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
-    if (!qg_outlines_build(&s->floor, &s->regions, &baker->config, &s->outlines, &w->scratch))
+    if (!qg_outlines_build(&s->floor, &s->regions, &baker->config, &s->outlines, &w->arena,
+                           &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CONTOURS);
     return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;

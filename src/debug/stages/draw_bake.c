@@ -185,7 +185,7 @@ static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_inp
     return stages->distances &&
                    qg_regions_build(&stages->floor, config, &stages->regions, &w->arena) &&
                    qg_outlines_build(&stages->floor, &stages->regions, config, &stages->outlines,
-                                     &w->arena)
+                                     &w->arena, &w->scratch)
                ? QG_OK
                : QG_OUT_OF_MEMORY(&w->error);
 }
