@@ -19,7 +19,7 @@ const qg_route_crossing *qg_next_link_crossing(const qg_route *route, uint32_t s
 }
 
 qg_route_cursor qg_cursor_past(const qg_route *route, const qg_map *map, uint32_t stretch) {
-    const qg_stretch next = qg_route_stretch(route, stretch + 1);
+    const qg_route_span next = qg_route_stretch(route, stretch + 1);
     const qg_point at = qg_surface_closest(map, route->polygons.items[next.first], next.from);
     return (qg_route_cursor){at, next.first, stretch + 1};
 }
@@ -34,7 +34,7 @@ static uint32_t first_bend(const qg_bend *bends, uint32_t last, qg_point p, doub
 
 qg_route_corner qg_corridor_next_corner(const qg_route *route, const qg_map *map,
                                         qg_route_cursor from, double near, qg_bend_list *bends) {
-    const qg_stretch stretch = qg_route_stretch(route, from.stretch);
+    const qg_route_span stretch = qg_route_stretch(route, from.stretch);
     const uint32_t *polygons = route->polygons.items;
     bends->count = 0;
     qg_funnel funnel = qg_funnel_start(bends, from.at, 0, from.index);
@@ -59,7 +59,7 @@ qg_route_corner qg_corridor_next_corner(const qg_route *route, const qg_map *map
 double qg_walk_length(const qg_route *route, const qg_map *map, qg_route_cursor from,
                       qg_bend_list *bends) {
     for (double length = 0;; from = qg_cursor_past(route, map, from.stretch)) {
-        const qg_stretch stretch = qg_route_stretch(route, from.stretch);
+        const qg_route_span stretch = qg_route_stretch(route, from.stretch);
         bends->count = 0;
         const qg_funnel funnel =
             qg_funnel_through(bends, map, route->polygons.items, from.index, stretch.last, from.at);
@@ -101,7 +101,7 @@ static uint32_t find_polygon(const qg_route *route, uint32_t first, uint32_t las
 }
 
 static bool rejoin_stretch(qg_corridor *corridor, uint32_t index, qg_place place) {
-    const qg_stretch stretch = qg_route_stretch(&corridor->route, index);
+    const qg_route_span stretch = qg_route_stretch(&corridor->route, index);
     const uint32_t found = find_polygon(&corridor->route, stretch.first, stretch.last, place.id);
     if (found != QG_NONE) corridor->here = (qg_route_cursor){place.at, found, index};
     return found != QG_NONE;
@@ -117,7 +117,7 @@ static bool is_near_border(const qg_route_crossing *crossing, qg_point p, double
 static bool has_passed_waypoint(const qg_route *route, uint32_t index, qg_point p, double near) {
     const qg_route_crossing *crossing = qg_crossing_after(route, index);
     if (!qg_is_waypoint(crossing) || !is_near_border(crossing, p, near)) return false;
-    const qg_stretch stretch = qg_route_stretch(route, index);
+    const qg_route_span stretch = qg_route_stretch(route, index);
     return qg_nearest_fraction(stretch.from, stretch.to, p) == 1;
 }
 
@@ -200,7 +200,7 @@ bool qg_corridor_stand(qg_corridor *corridor, qg_place place, qg_arena *arena) {
 
 bool qg_corridor_splice(qg_corridor *corridor, const qg_route *way, qg_arena *arena) {
     qg_route *route = &corridor->route;
-    const qg_stretch stretch = qg_route_stretch(route, corridor->here.stretch);
+    const qg_route_span stretch = qg_route_stretch(route, corridor->here.stretch);
     for (uint32_t count = 0; count < way->polygons.count; count++) {
         const uint32_t meeting =
             find_polygon(route, stretch.first, stretch.last, way->polygons.items[count]);

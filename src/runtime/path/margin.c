@@ -225,7 +225,7 @@ static qg_waypoint push(const walk *w, qg_place before, qg_place p, qg_place aft
  */
 
 /* Fills the stack with the start, the corners and the end of one stretch. */
-static bool list_corners(walk *w, const qg_route *route, qg_stretch stretch) {
+static bool list_corners(walk *w, const qg_route *route, qg_route_span stretch) {
     const qg_map *map = w->filter->access.map;
     const uint32_t *polygons = route->polygons.items;
     qg_bend_list *bends = &w->query->pathfinder->bends;

@@ -142,7 +142,7 @@ static uint32_t reverse(qg_bend *bends, uint32_t last) {
 
 /* Appends the walk through one stretch, whose funnel is known, and returns its cost. This destroys
  * the funnel. */
-static double append_walk(path_writer *writer, qg_stretch stretch, qg_bend *bends,
+static double append_walk(path_writer *writer, qg_route_span stretch, qg_bend *bends,
                           qg_funnel funnel) {
     const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
     const uint32_t last = qg_funnel_tangent(bends, funnel, stretch.to);
@@ -165,7 +165,7 @@ static double append_stretch(path_writer *writer, uint32_t index) {
     qg_query *query = writer->query;
     qg_pathfinder *finder = query->pathfinder;
     const qg_search *search = &finder->search;
-    const qg_stretch stretch = qg_route_stretch(&finder->route, index);
+    const qg_route_span stretch = qg_route_stretch(&finder->route, index);
     /* Without transitions, tightening has moved nothing, so the search's own funnel is still
      * valid, if it found the whole route and margins have not changed the polygons. */
     if (finder->route.crossings.count == 0 && !search->stays_in_tile &&

@@ -137,7 +137,7 @@ static bool passes_judge(qg_planner *planner) {
         return false;
     double cost = 0;
     for (uint32_t i = 0; i < route->crossings.count; i++) {
-        const qg_stretch walk = qg_route_stretch(route, i);
+        const qg_route_span walk = qg_route_stretch(route, i);
         const qg_route_crossing *crossing = &route->crossings.items[i];
         qg_transition judged = crossing->transition;
         bends->count = 0;

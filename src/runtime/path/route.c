@@ -16,8 +16,8 @@
 
 enum { MAX_SWEEPS = 12 };
 
-qg_stretch qg_route_stretch(const qg_route *route, uint32_t index) {
-    qg_stretch stretch = {0, route->polygons.count - 1, route->start, route->end};
+qg_route_span qg_route_stretch(const qg_route *route, uint32_t index) {
+    qg_route_span stretch = {0, route->polygons.count - 1, route->start, route->end};
     if (index > 0) {
         const qg_route_crossing *before = &route->crossings.items[index - 1];
         stretch.first = before->last + 1;
@@ -151,7 +151,7 @@ static double slide(qg_route *route, uint32_t index, const qg_compiled_filter *f
                     qg_bend_list *bends) {
     const qg_map *map = filter->access.map;
     const uint32_t *polygons = route->polygons.items;
-    const qg_stretch a = qg_route_stretch(route, index), b = qg_route_stretch(route, index + 1);
+    const qg_route_span a = qg_route_stretch(route, index), b = qg_route_stretch(route, index + 1);
     qg_route_crossing *crossing = &route->crossings.items[index];
     crossing_problem problem = {.transition = &crossing->transition,
                                 .bends = bends->items,

@@ -26,14 +26,14 @@ typedef struct qg_route {
 } qg_route;
 
 /* One stretch: polygons `first` to `last` of the route, walked from one point to another. */
-typedef struct qg_stretch {
+typedef struct qg_route_span {
     uint32_t first, last;
     qg_point from, to;
-} qg_stretch;
+} qg_route_span;
 
 /* Returns the stretch before crossing `index`, or the last stretch if `index` is the number of
  * crossings. */
-qg_stretch qg_route_stretch(const qg_route *route, uint32_t index);
+qg_route_span qg_route_stretch(const qg_route *route, uint32_t index);
 
 /* Fills `route` with the way to a search's best end. Returns false if memory runs out. */
 bool qg_route_read(qg_route *route, const qg_search *search);

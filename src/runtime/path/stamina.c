@@ -133,7 +133,7 @@ typedef struct traveller {
 /* Walks stretch `index` and takes the crossing after it, if there is one. Returns the length of
  * the rest between them, which is HUGE_VAL if none is enough. */
 static double advance(traveller *t, uint32_t index) {
-    const qg_stretch walk = qg_route_stretch(t->route, index);
+    const qg_route_span walk = qg_route_stretch(t->route, index);
     const uint32_t *polygons = t->route->polygons.items;
     t->bends->count = 0;
     const qg_funnel funnel = qg_funnel_through(t->bends, t->filter->access.map, polygons,
@@ -203,7 +203,7 @@ bool qg_add_rests(qg_route *route, const qg_compiled_filter *filter, qg_bend_lis
     spare->polygons.count = spare->crossings.count = 0;
     if (!QG_APPEND(memory, &spare->polygons, route->polygons.items[0])) return false;
     for (uint32_t i = 0; i <= route->crossings.count && !memory->failed; i++) {
-        const qg_stretch walk = qg_route_stretch(route, i);
+        const qg_route_span walk = qg_route_stretch(route, i);
         for (uint32_t k = walk.first + 1; k <= walk.last; k++)
             (void)QG_APPEND(memory, &spare->polygons, route->polygons.items[k]);
         /* The search proved that some rest is enough, so HUGE_VAL here comes only from rounding. */

@@ -92,7 +92,7 @@ static bool flip_bend(qg_route *route, const qg_compiled_filter *filter, const q
  * apex has come to it. After a flip, the funnel is taken up again from just before that bend. */
 static void pull_stretch(qg_route *route, uint32_t index, const qg_compiled_filter *filter,
                          qg_taut_walk *walk, qg_arena *memory) {
-    qg_stretch stretch = qg_route_stretch(route, index);
+    qg_route_span stretch = qg_route_stretch(route, index);
     qg_bend_list *bends = &walk->bends;
     bends->count = walk->funnels.count = 0;
     if (!QG_RESERVE(memory, bends, 1) ||
