@@ -252,10 +252,44 @@ static void a_jump_with_no_room_for_a_parabola_rises_at_gravity(void **state) {
     fixture_free(&f);
 }
 
+static size_t count_across_river(const fixture *f, const qg_filter *filter, qg_move move) {
+    qg_path path = QG_PATH_INIT;
+    assert_ok(qg_find_path(f->query, at(-6, 0, 0), at(9, 0, 0), filter, &path, NULL));
+    assert_int_equal(path.status, QG_PATH_COMPLETE);
+    return count_moves(&path, move);
+}
+
+static void a_query_notices_any_change_to_the_filter_that_it_last_used(void **state) {
+    (void)state;
+    fixture f = river();
+    qg_filter filter = default_filter();
+    assert_int_equal(count_across_river(&f, &filter, QG_MOVE_LEAP), 1);
+    filter.forbidden_moves = QG_MOVE_BIT(QG_MOVE_LEAP);
+    assert_int_equal(count_across_river(&f, &filter, QG_MOVE_LEAP), 0);
+    assert_int_equal(count_across_river(&f, NULL, QG_MOVE_LEAP), 1);
+    /* A filter that is refused leaves nothing of itself behind. */
+    filter.max_cost = -1;
+    qg_path path = QG_PATH_INIT;
+    assert_int_equal(qg_find_path(f.query, foot, foot, &filter, &path, NULL), QG_ERR_ARGUMENT);
+    assert_int_equal(count_across_river(&f, NULL, QG_MOVE_LEAP), 1);
+    /* Two worlds can differ at the same revision. */
+    fixture other = fixture_of(f.mesh);
+    add_teleport(&f, at(-6, 0, 1), at(9, 0, 1), 0);
+    add_teleport(&other, at(9, 0, 30), at(-6, 0, 30), 0);
+    assert_int_equal(count_across_river(&f, NULL, QG_MOVE_TELEPORT), 1);
+    assert_ok(qg_query_set_world(f.query, other.world, NULL));
+    assert_int_equal(count_across_river(&f, NULL, QG_MOVE_TELEPORT), 0);
+    assert_ok(qg_query_set_world(f.query, f.world, NULL));
+    other.mesh = NULL;
+    fixture_free(&other);
+    fixture_free(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_defaults_walk_round_a_crate_and_leap_a_river),
         cmocka_unit_test(a_leap_can_be_forbidden_priced_out_or_out_of_reach),
+        cmocka_unit_test(a_query_notices_any_change_to_the_filter_that_it_last_used),
         cmocka_unit_test(a_weaker_jumper_uses_the_part_of_a_link_that_it_can),
         cmocka_unit_test(a_wall_that_cannot_be_jumped_or_dropped_from_is_climbed),
         cmocka_unit_test(parabolas_only_means_no_other_flight),

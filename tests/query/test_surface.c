@@ -187,10 +187,31 @@ static void the_walls_nearby_are_sorted_and_hold_all_that_stops_a_ray(void **sta
     fixture_free(&f);
 }
 
+static void a_ray_under_a_ramp_keeps_to_the_floor_whichever_polygon_it_names(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 1, 1, 24, 24, 0);
+    qg_scene_ramp(&scene, 4, 8, 20, 16, 0, 3.4f);
+    const qg_settings settings = walking_settings();
+    fixture f = fixture_bake(&scene, &settings, NULL, 0);
+    const qg_spot on_ramp = nearest(&f, at(18, 3, 12), NULL);
+    assert_near(on_ramp.position.y, 3, 0.2);
+    qg_ray_hit hit = cast(&f, on_ramp, at(18, 0, 22));
+    assert_true(hit.blocked);
+    assert_near(hit.end.position.y, 3, 0.2);
+    qg_spot underneath = on_ramp;
+    underneath.position.y = 0;
+    hit = cast(&f, underneath, at(18, 0, 22));
+    assert_false(hit.blocked);
+    assert_at(hit.end.position, 18, 0, 22, 0.11);
+    fixture_free(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_stops_at_a_wall_and_gives_its_normal),
         cmocka_unit_test(a_stale_or_wrong_polygon_in_a_spot_does_no_harm),
+        cmocka_unit_test(a_ray_under_a_ramp_keeps_to_the_floor_whichever_polygon_it_names),
         cmocka_unit_test(a_ray_is_clear_exactly_when_the_shortest_walk_is_straight),
         cmocka_unit_test(a_move_slides_along_walls_and_round_their_ends),
         cmocka_unit_test(a_random_wanderer_never_leaves_the_mesh_or_its_island),
