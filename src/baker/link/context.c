@@ -57,7 +57,7 @@ static void add_move(qg_link_context *context, const qg_move_type *type, qg_move
     context->moves[row] = (qg_link_move){type, limits, most, kind};
     /* A short move that can rise and fall straight gains nothing by starting on open ground. */
     const bool is_long =
-        type->is_long && (most.farthest > qg_near_reach(context) || !(type->tracks & QG_FIT_LEVEL));
+        type->carry && (most.farthest > qg_near_reach(context) || !(type->tracks & QG_FIT_LEVEL));
     if (is_long) context->long_moves |= qg_both_ways(row);
     if (type->tracks & QG_LINK_GLIDE) return;
     context->near_moves |= qg_both_ways(row);

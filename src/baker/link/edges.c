@@ -329,6 +329,17 @@ static int32_t gap_between(qg_extent a, qg_extent b) {
     return qg_max(a.low - b.high, b.low - a.high);
 }
 
+/* Returns the most steps between two edges whose heights differ by `drop`. Beyond the near reach,
+ * the default table has only a climb up a leaning wall, which is steeper than any floor. */
+static int32_t reach_for(const qg_link_context *context, int32_t drop) {
+    const double leaning =
+        qg_least_reach(context->config) + drop / qg_fmax(context->config->slope, 1);
+    return qg_round_up(FINE *
+                       (context->has_named_moves
+                            ? context->reach
+                            : qg_fmin(context->reach, qg_fmax(qg_near_reach(context), leaning))));
+}
+
 void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint32_t index) {
     const qg_band_index *strips = &list->strips;
     const edge_bounds *bounds = list->bounds;
@@ -352,6 +363,7 @@ void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint3
             const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
                                        gap_between(high.along[1], low->along[1]));
             if ((low->rank >= high.rank) | (gap >= reach) | (low->height.high <= deepest)) continue;
+            if (gap >= reach_for(context, high.height.high - low->height.low)) continue;
             /* The body must get up to this edge from the other. An arc can start under a ceiling,
              * and gain its height on the way. */
             qg_open_edge *other = &list->items[i];
@@ -367,9 +379,13 @@ static void pair_edges(const qg_link_context *context, qg_open_edges *list) {
         qg_band_index_make(context->arena, (uint32_t)strips_across(context), list->count);
     edge_bounds *bounds = QG_NEW(context->arena, edge_bounds, list->count);
     if (!strips.sets || !bounds) return;
-    const int32_t reach = qg_round_up(context->reach * FINE);
+    int32_t top = -QG_HEIGHT_LIMIT;
     for (uint32_t i = 0; i < list->count; i++) {
         bounds[i] = bounds_of(context, &list->items[i]);
+        top = qg_max(top, bounds[i].height.high);
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        const int32_t reach = reach_for(context, top - bounds[i].height.low);
         qg_band_index_add(&strips, i, strips_near(context, &bounds[i], 0, reach),
                           strips_near(context, &bounds[i], 1, reach));
     }

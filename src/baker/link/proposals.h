@@ -30,7 +30,7 @@ typedef QG_LIST(qg_proposal) qg_proposal_list;
 void qg_propose_from_edge(const qg_link_context *context, const qg_open_edges *edges,
                           qg_open_edge *edge, qg_proposal_list *out);
 
-/* long_moves.c: from each of the tile's longer edges, straight out by each long move. */
+/* straight_out.c: from each of the tile's longer edges, straight out by each long move. */
 void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges *edges,
                              qg_proposal_list *out);
 

@@ -92,3 +92,68 @@ bool qg_may_be_clear(const qg_link_context *context, const qg_link_move *move, q
     }
     return true;
 }
+
+/* ---- The view ---- */
+
+void qg_view_init(qg_view *view, const qg_link_context *context, const qg_link_move *move) {
+    view->context = context;
+    view->stride = qg_fmax(rough_stride(context), move->envelope.farthest / QG_VIEW_STEPS);
+    view->over = qg_height_units(context, qg_fmax(move->envelope.over, move->envelope.up));
+    view->sink = move->limits.ratio > 1
+                     ? (int32_t)(view->stride / move->limits.ratio * context->per_height_unit)
+                     : 0;
+    const qg_point origin = {0, 0, 0};
+    for (int i = 0; i < QG_DIRECTIONS; i++) {
+        const double turn = i * 4.0 / QG_DIRECTIONS, x = turn < 2 ? turn - 1 : 3 - turn;
+        const qg_point along =
+            qg_direction(origin, (qg_point){x, 0, (turn < 2 ? 1 : -1) * (1 - fabs(x))});
+        view->rays[i].step = qg_march_step(qg_moved(origin, along, view->stride));
+    }
+}
+
+bool qg_view_from(qg_view *view, qg_point from) {
+    const qg_link_context *context = view->context;
+    const int32_t y = qg_height_units(context, from.y);
+    qg_extent room;
+    if (!qg_standing_clearance(context, qg_blocked_near(context, from), y, &room)) return false;
+    view->start = qg_march_point_of(&context->clearance, from);
+    /* A glide starts to sink only after its hop, which is shorter than the body's height. */
+    view->highest = y + view->over + view->sink * qg_round_up(context->height / view->stride);
+    for (qg_view_ray *ray = view->rays; ray != view->rays + QG_DIRECTIONS; ray++) {
+        ray->count = 1;
+        ray->is_blocked = false;
+        ray->feet[0] = (qg_extent){room.low, qg_max(room.low, room.high)};
+    }
+    return true;
+}
+
+/* Follows a ray as far as step `last`. Returns false if it is blocked before that. */
+static bool follow_ray(const qg_view *view, qg_view_ray *ray, int32_t last) {
+    const qg_link_context *context = view->context;
+    while (ray->count <= last && !ray->is_blocked) {
+        const qg_extent feet =
+            qg_feet_after_step(context,
+                               qg_blocked_on(&context->clearance,
+                                             qg_march_advance(view->start, ray->step, ray->count)),
+                               ray->feet[ray->count - 1], view->highest - view->sink * ray->count);
+        ray->feet[ray->count] = feet;
+        ray->is_blocked = feet.low > feet.high;
+        ray->count += !ray->is_blocked;
+    }
+    return ray->count > last;
+}
+
+bool qg_is_in_view(qg_view *view, uint32_t ray, double distance, double y) {
+    const int32_t step = qg_min((int32_t)(distance / view->stride), QG_VIEW_STEPS - 1),
+                  feet = qg_height_units(view->context, y),
+                  error = view->context->config->height / 2;
+    for (uint32_t i = 0; i < 2; i++) {
+        qg_view_ray *r = &view->rays[(ray + i) % QG_DIRECTIONS];
+        /* The point may be just past the last step that has any floor above it. */
+        if (follow_ray(view, r, step) && feet <= r->feet[step].high + error &&
+            (feet >= r->feet[step].low - error ||
+             (follow_ray(view, r, step + 1) && feet >= r->feet[step + 1].low - error)))
+            return true;
+    }
+    return false;
+}

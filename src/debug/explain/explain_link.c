@@ -295,7 +295,7 @@ static shortfall shortfall_of(const link_question *t, const qg_lane *lane,
     double farthest = move->envelope.farthest;
     if (move->kind == QG_MOVE_WALK) {
         if (lane->is_clear && qg_is_leap(&t->links, lane)) farthest = config->abilities.leap;
-    } else if (move->type->is_long && up <= move->envelope.up && -up <= move->envelope.down) {
+    } else if (move->type->carry && up <= move->envelope.up && -up <= move->envelope.down) {
         /* How far a jump or a glide carries depends on the height, so search for it. */
         qg_range carries = {0, farthest};
         for (int i = 0; i < 20; i++) {
@@ -343,7 +343,7 @@ static int answer_for_abilities(const link_question *t, const qg_lane *lane) {
 static const char *missing_hold(const qg_lane *lane, const qg_link_move *move) {
     if (move->type->tracks & QG_LINK_WALL) return "no wall that it can hold";
     if (move->type->tracks & QG_LINK_WALL_RUN) return "no wall beside a gap";
-    return move->type->is_long || !lane->has_level ? NULL : "nothing that it is made for";
+    return move->type->carry || !lane->has_level ? NULL : "nothing that it is made for";
 }
 
 /* Answers for a lane that no named move can make, with the move that comes nearest. A move that

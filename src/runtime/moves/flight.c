@@ -8,6 +8,10 @@ static qg_move_envelope envelope(const qg_move_limits *move) {
     return (qg_move_envelope){move->reach, rise, qg_fmax(move->fall, move->step), rise};
 }
 
+static double carry(const qg_move_limits *move, double up) {
+    return qg_is_within(up, envelope(move).up) ? move->reach : 0;
+}
+
 static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
     const qg_move_envelope most = envelope(move);
     if (!qg_is_within(way->length, most.farthest) || !qg_is_within(-way->up, most.down))
@@ -23,6 +27,6 @@ const qg_move_type qg_flight_type = {.name = "flight",
                                      .factor = 1,
                                      .penalty = 4,
                                      .tracks = QG_LINK_PARABOLA | QG_FIT_LEVEL,
-                                     .is_long = true,
                                      .envelope = envelope,
-                                     .fit = fit};
+                                     .fit = fit,
+                                     .carry = carry};

@@ -6,10 +6,12 @@ static qg_move_envelope envelope(const qg_move_limits *move) {
     return (qg_move_envelope){move->reach, 0, QG_HEIGHT_LIMIT, move->rise};
 }
 
+static double carry(const qg_move_limits *move, double up) {
+    return -up >= move->height ? qg_fmin(move->reach, move->ratio * (move->rise - up)) : 0;
+}
+
 static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
-    const bool fits =
-        way->clear & QG_LINK_GLIDE && -way->up >= move->height &&
-        qg_is_within(way->length, qg_fmin(move->reach, move->ratio * (move->rise - way->up)));
+    const bool fits = way->clear & QG_LINK_GLIDE && qg_is_within(way->length, carry(move, way->up));
     return fits ? (qg_move_fit){.tracks = QG_LINK_GLIDE} : QG_CANNOT;
 }
 
@@ -19,6 +21,6 @@ const qg_move_type qg_glide_type = {.name = "glide",
                                     .factor = 1,
                                     .penalty = 4,
                                     .tracks = QG_LINK_GLIDE,
-                                    .is_long = true,
                                     .envelope = envelope,
-                                    .fit = fit};
+                                    .fit = fit,
+                                    .carry = carry};

@@ -3,9 +3,13 @@
  * a longer way needs a greater bulge, whatever gravity is. */
 #include "runtime/moves/move_type.h"
 
+static double carry(const qg_move_limits *move, double up) {
+    if (up > move->rise) return 0;
+    return move->reach * (1 + sqrt(1 - qg_fmax(up, -move->fall) / move->rise)) / 2;
+}
+
 static qg_move_envelope envelope(const qg_move_limits *move) {
-    const double farthest = move->reach * sqrt(qg_bulge_for(move->rise, -move->fall) / move->rise);
-    return (qg_move_envelope){farthest, move->rise, move->fall, move->rise};
+    return (qg_move_envelope){carry(move, -move->fall), move->rise, move->fall, move->rise};
 }
 
 static qg_move_fit fit(const qg_move_limits *move, const qg_way *way) {
@@ -20,6 +24,6 @@ const qg_move_type qg_jump_type = {.name = "jump",
                                    .factor = 1,
                                    .penalty = 4,
                                    .tracks = QG_LINK_PARABOLA,
-                                   .is_long = true,
                                    .envelope = envelope,
-                                   .fit = fit};
+                                   .fit = fit,
+                                   .carry = carry};

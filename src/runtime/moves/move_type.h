@@ -49,9 +49,11 @@ typedef struct qg_move_type {
     uint32_t figures, required; /* the QG_FIGURE_ bits that it takes, and those that cannot be 0 */
     float factor, penalty;      /* its default cost */
     uint32_t tracks;            /* all that `fit` can give, so that no others are swept */
-    bool is_long;               /* it may start and end on open ground, away from any edge */
     qg_move_envelope (*envelope)(const qg_move_limits *move);
     qg_move_fit (*fit)(const qg_move_limits *move, const qg_way *way);
+    /* Only a long move has this. Such a move may start and end on open ground, away from any edge.
+     * It returns how far the move can go to a landing that is at least `up` above take-off. */
+    double (*carry)(const qg_move_limits *move, double up);
 } qg_move_type;
 
 extern const qg_move_type qg_jump_type, qg_flight_type, qg_drop_type, qg_mantle_type, qg_vault_type,

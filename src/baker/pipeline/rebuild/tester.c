@@ -198,7 +198,7 @@ static void try_moves(move_question *q, const qg_link_context *context) {
             continue;
         /* A jump's envelope is only a box round its reach, so it is also asked about empty air. */
         const qg_way air = qg_way_in_empty_air(length, up);
-        if (move->type->is_long && !move->type->fit(&move->limits, &air).tracks) continue;
+        if (move->type->carry && !move->type->fit(&move->limits, &air).tracks) continue;
         if (q->verdict > QG_VERDICT_NO_TRACK) q->verdict = QG_VERDICT_NO_TRACK;
         qg_link link;
         if (!qg_sweep_move(&sweeper, row, from, to, &link)) continue;
