@@ -111,16 +111,11 @@ typedef struct unsorted_faces {
     qg_face_list more;
 } unsorted_faces;
 
-static inline qg_face face_at(const unsorted_faces *unsorted, uint32_t i) {
-    return i < unsorted->triangle_count ? qg_level_face(unsorted->level, unsorted->triangles[i])
-                                        : unsorted->more.items[i - unsorted->triangle_count];
-}
-
 enum { SHAPE_BITS = 5, MAX_HEIGHT_BANDS = 256, LEAST_BAND_BITS = 8 };
 
 /* Returns a sort key: the height of a face's lowest point, and then a class by the size of its box.
  */
-static uint32_t sort_key(const qg_face *face) {
+static inline uint32_t sort_key(const qg_face *face) {
     static const uint8_t by_rows[8] = {0, 6, 12, 18, 18, 18, 18, 24};
     qg_fixed low, high;
     qg_face_box(face, &low, &high);
@@ -143,11 +138,16 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     tile_input->faces = faces;
     tile_input->face_count = count;
     if (count == 0) return true;
+    const uint32_t listed = unsorted->triangle_count;
+    for (uint32_t i = 0; i < listed; i++) {
+        const qg_face face = qg_level_face(unsorted->level, unsorted->triangles[i]);
+        keys[i] = sort_key(&face);
+    }
+    for (uint32_t i = 0; i < unsorted->more.count; i++)
+        keys[listed + i] = sort_key(&unsorted->more.items[i]);
     for (uint32_t i = 0; i < count; i++) {
-        const qg_face face = face_at(unsorted, i);
-        const uint32_t key = keys[i] = sort_key(&face);
-        least = key < least ? key : least;
-        most = key > most ? key : most;
+        least = keys[i] < least ? keys[i] : least;
+        most = keys[i] > most ? keys[i] : most;
     }
     int shift = SHAPE_BITS + LEAST_BAND_BITS;
     while ((most >> shift) - (least >> shift) >= MAX_HEIGHT_BANDS) shift++;
@@ -161,7 +161,10 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     }
     for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++)
         next[bucket] = total += next[bucket];
-    for (uint32_t i = 0; i < count; i++) faces[next[keys[i]]++] = face_at(unsorted, i);
+    for (uint32_t i = 0; i < listed; i++)
+        faces[next[keys[i]]++] = qg_level_face(unsorted->level, unsorted->triangles[i]);
+    for (uint32_t i = 0; i < unsorted->more.count; i++)
+        faces[next[keys[listed + i]]++] = unsorted->more.items[i];
     qg_arena_rewind(arena, mark);
     return true;
 }

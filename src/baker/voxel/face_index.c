@@ -9,20 +9,42 @@ static qg_face_axis make_axis(int32_t first, int32_t last, uint32_t words, qg_ar
                           QG_NEW(arena, uint64_t, (size_t)QG_FACE_BANDS * words)};
 }
 
-/* Marks where the faces of one word begin and end on an axis. Then spreads the beginnings to all
- * later bands, and the ends to all earlier ones. */
-static void fill_word(const qg_face_axis *axis, size_t words, size_t word, const int32_t *low,
-                      const int32_t *high, uint32_t count) {
-    uint64_t begun[QG_FACE_BANDS] = {0}, not_ended[QG_FACE_BANDS] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        begun[qg_face_band(axis, low[i])] |= UINT64_C(1) << i;
-        not_ended[qg_face_band(axis, high[i])] |= UINT64_C(1) << i;
-    }
+/* By band of one axis, those of a word's faces that begin there, and those that end there. */
+typedef struct band_marks {
+    uint64_t begin[QG_FACE_BANDS], end[QG_FACE_BANDS];
+} band_marks;
+
+static inline void mark_face(band_marks *marks, const qg_face_axis *axis, int32_t low, int32_t high,
+                             uint64_t bit) {
+    marks->begin[qg_face_band(axis, low)] |= bit;
+    marks->end[qg_face_band(axis, high)] |= bit;
+}
+
+/* Spreads the beginnings to all later bands, and the ends to all earlier ones. */
+static void spread_marks(const band_marks *marks, const qg_face_axis *axis, size_t words,
+                         size_t word) {
     uint64_t so_far = 0, from_here = 0;
     for (size_t up = 0, down = QG_FACE_BANDS - 1; up < QG_FACE_BANDS; up++, down--) {
-        axis->begun[up * words + word] = so_far |= begun[up];
-        axis->not_ended[down * words + word] = from_here |= not_ended[down];
+        axis->begun[up * words + word] = so_far |= marks->begin[up];
+        axis->not_ended[down * words + word] = from_here |= marks->end[down];
     }
+}
+
+/* Fills one word of every set from its `count` faces. */
+static void fill_word(const qg_face_index *index, size_t word, const qg_face *faces,
+                      int32_t count) {
+    band_marks x = {0}, y = {0}, z = {0};
+    uint64_t bit = 1;
+    for (int32_t i = 0; i < count; i++, bit *= 2) {
+        qg_fixed low, high;
+        qg_face_box(&faces[i], &low, &high);
+        mark_face(&x, &index->x, low.x, high.x, bit);
+        mark_face(&y, &index->y, low.y, high.y, bit);
+        mark_face(&z, &index->z, low.z, high.z, bit);
+    }
+    spread_marks(&x, &index->x, index->words, word);
+    spread_marks(&y, &index->y, index->words, word);
+    spread_marks(&z, &index->z, index->words, word);
 }
 
 bool qg_index_faces(qg_tile_input *input, const qg_bake_config *config, qg_arena *arena) {
@@ -41,19 +63,9 @@ bool qg_index_faces(qg_tile_input *input, const qg_bake_config *config, qg_arena
                              make_axis(lowest, highest, words, arena),
                              make_axis(z, z + last, words, arena)};
     if (arena->failed) return false;
-    for (uint32_t word = 0; word < words; word++) {
-        const uint32_t count = (uint32_t)qg_min((int32_t)(input->face_count - 64 * word), 64);
-        int32_t low[3][64], high[3][64];
-        for (uint32_t i = 0; i < count; i++) {
-            qg_fixed a, b;
-            qg_face_box(&input->faces[64 * word + i], &a, &b);
-            low[0][i] = a.x, low[1][i] = a.y, low[2][i] = a.z;
-            high[0][i] = b.x, high[1][i] = b.y, high[2][i] = b.z;
-        }
-        fill_word(&index->x, words, word, low[0], high[0], count);
-        fill_word(&index->y, words, word, low[1], high[1], count);
-        fill_word(&index->z, words, word, low[2], high[2], count);
-    }
+    for (uint32_t first = 0; first < input->face_count; first += 64)
+        fill_word(index, first / 64, input->faces + first,
+                  qg_min((int32_t)(input->face_count - first), 64));
     input->face_index = index;
     return true;
 }
