@@ -122,9 +122,17 @@ def names_of(path: Path) -> set[str]:
 
 
 @cache
+def tags_named_in(path: Path) -> set[str]:
+    return set(re.findall(r"\bstruct (qg_\w+)", read(path)))
+
+
+@cache
 def own_names(path: Path) -> set[str]:
-    """Less those that its headers declare; so of a source, what other files cannot see."""
-    return names_of(path).difference(*map(names_of, headers_of([path], set())))
+    """Less those that its headers declare; so of a source, what other files cannot see. A header
+    may also point to a struct that only a source defines, whose tag must then stay as it is."""
+    headers = headers_of([path], set())
+    shared = [*map(names_of, headers), *map(tags_named_in, headers if path.suffix == ".c" else [])]
+    return names_of(path).difference(*shared)
 
 
 def members(tokens: c.Tokens) -> set[c.Token]:
