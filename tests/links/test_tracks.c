@@ -99,12 +99,55 @@ static void a_climb_follows_its_wall_and_gives_the_normal(void **state) {
     }
 }
 
+/* A roof that slopes away, and above it the edge of a slab. Between them the hands reach neither for
+ * a short way, if the slab is high enough. */
+static float slab_height;
+#define ROOF_TOP 3.2f
+#define ROOF_RUN 1.6f
+#define SLAB_EDGE 0.5f
+
+static void roof_under_a_slab(qg_scene *scene) {
+    qg_scene_plane(scene, -6, -2, 0, 2, 0);
+    qg_scene_ramp(scene, 0, -2, ROOF_RUN, 2, 0, ROOF_TOP);
+    qg_scene_slab(scene, SLAB_EDGE, -2, 5, 2, slab_height);
+}
+
+/* Returns how far a body's axis is from the roof or the slab, at any of its heights. */
+static double distance_to_hold(qg_vec3 feet, float height) {
+    const double to_roof = feet.y <= ROOF_TOP ? feet.y * ROOF_RUN / ROOF_TOP - feet.x : INFINITY;
+    return feet.y + height >= slab_height - 0.2f ? fmin(to_roof, SLAB_EDGE - feet.x) : to_roof;
+}
+
+static void a_climb_has_a_hold_in_reach_at_every_height(void **state) {
+    (void)state;
+    const qg_settings settings = QG_SETTINGS_INIT;
+    uint64_t seed = 1;
+    int climbs = 0;
+    for (int i = 0; i < 60; i++) {
+        slab_height = (float)random_in(&seed, 3.6, 4.6);
+        rotated_scene t = {.build = roof_under_a_slab};
+        bake_at_random(&t, 1, &seed);
+        const bool is_climbed = strcmp(moves_between(&t, at(-4, 0, 0), at(3, slab_height, 0), NULL),
+                                       "climb_up") == 0;
+        climbs += is_climbed;
+        for (int k = 0; k < 200 && is_climbed; k++) {
+            const qg_crossing crossing = first_crossing(&t);
+            const qg_vec3 feet = in_scene(&t, qg_crossing_position(&crossing, (float)k / 200));
+            if (feet.y > settings.step)
+                assert_true(distance_to_hold(feet, settings.height) <= settings.radius + 0.8);
+        }
+        fixture_free(&t.f);
+    }
+    assert_in_range(climbs, 5, 59);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jump_and_a_drop_are_parabolas_over_the_true_ledge),
         cmocka_unit_test(a_level_leap_rises_like_a_jump),
         cmocka_unit_test(where_no_parabola_fits_it_rises_crosses_and_falls),
         cmocka_unit_test(a_character_who_can_only_just_make_a_jump_gets_no_arc),
-        cmocka_unit_test(a_climb_follows_its_wall_and_gives_the_normal)};
+        cmocka_unit_test(a_climb_follows_its_wall_and_gives_the_normal),
+        cmocka_unit_test(a_climb_has_a_hold_in_reach_at_every_height)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

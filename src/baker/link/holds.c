@@ -121,10 +121,11 @@ static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int3
                : QG_NONE;
 }
 
-/* True if, with the feet at `y`, wall is in reach and some of it is above the knee. That part
- * serves until the feet have risen so far. Any reach that is left over is how far the two
- * nearest knots may move back from the wall. */
-static bool find_handhold(climber *c, int32_t y) {
+/* Tests that, with the feet at `*height`, wall is in reach, and that it goes on above the knee at
+ * most a cell farther off. Raises `*height` to where that hold may stop serving. Any reach that is
+ * left over is how far the two nearest knots may move back from the wall. */
+static bool find_handhold(climber *c, int32_t *height) {
+    const int32_t y = *height;
     const qg_bake_config *config = c->sweeper->context->config;
     const double place = (y - c->foot) / c->band;
     const int k = qg_min((int32_t)place, c->knot_count - 2);
@@ -136,11 +137,17 @@ static bool find_handhold(climber *c, int32_t y) {
     while (c->wall + 1 < c->sweeper->stretches.count && end_of(c, c->wall) < feet) c->wall++;
     /* A span is rounded outward, so its very ends may hold nothing. */
     const int32_t head = y + config->height - QG_HEIGHT_UNITS;
-    const uint32_t any = wall_from(c, c->wall, qg_max(y, c->foot + config->max_rise), head);
+    const int32_t lowest = qg_max(y, c->foot + config->max_rise);
+    const uint32_t any = wall_from(c, c->wall, lowest, head);
     const uint32_t upper = wall_from(c, any, qg_min(y + c->knee, head), head);
     if (upper == QG_NONE) return false;
-    const double spare =
-        c->reach - (qg_fmax(start_of(c, any), start_of(c, upper) - c->cell) - feet);
+    double spare = c->reach - (start_of(c, upper) - feet);
+    *height = y + c->knee;
+    /* Where the wall leans away, its nearest part serves only until the feet are past its top. */
+    if (upper != any && spare < c->cell / 2) {
+        spare = qg_fmin(spare + c->cell, c->reach - (start_of(c, any) - feet));
+        *height = qg_min(*height, qg_extents_top(stretch_at(c, any)->solid, head) + 1);
+    }
     for (qg_range *knot = c->knots + k; knot <= c->knots + k + 1; knot++)
         knot->low = qg_fmax(knot->low, knot->high - spare);
     return spare >= 0;
@@ -151,7 +158,7 @@ static bool find_handhold(climber *c, int32_t y) {
 static bool is_sheer(const climber *c, int32_t last) {
     const qg_link_context *context = c->sweeper->context;
     qg_extent_list wall = stretch_at(c, c->wall)->solid;
-    while (wall->high < last + c->knee) wall++;
+    while (wall->high < qg_max(last, c->foot + c->knee)) wall++;
     return wall->low <= c->foot + context->config->height - QG_HEIGHT_UNITS &&
            c->knots[c->knot_count - 1].high <= c->knots[0].high &&
            c->knots[0].high <= end_of(c, c->wall) && !context->has_unclimbable;
@@ -188,15 +195,17 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     if (!place_knots(&c, sweeper->floor_rises.items, first_open)) return false;
     /* Holds are needed until the head is as high as the feet will cross. */
     const int32_t last =
-        qg_max(foot, lane->cross.low + qg_climb_headroom(config) - config->height - c.knee);
+        lane->cross.low + qg_climb_headroom(config) - config->height;
+    int32_t y = foot;
     if (is_sheer(&c, last)) {
-        if (!find_handhold(&c, foot)) return false;
+        if (!find_handhold(&c, &y)) return false;
         for (int k = 2; k < count && foot + c.band * (k - 1) <= last; k++) c.knots[k] = c.knots[0];
         return true;
     }
-    for (int32_t y = foot; y < last; y += c.knee)
-        if (!find_handhold(&c, y)) return false;
-    return find_handhold(&c, last);
+    do
+        if (!find_handhold(&c, &y)) return false;
+    while (y < last);
+    return true;
 }
 
 /* True if the top of the wall that a lane goes over is under it, and has no floor. Where there is

@@ -82,29 +82,33 @@ static void sweep_group(qg_sweeper *sweeper, qg_lane *lanes, uint32_t gaps) {
     }
 }
 
+/* What came of a line between two lanes. Each is a bit, so that several can be collected. */
+enum { WALLED = 1, SWEPT_IN_VAIN = 2, FOUND = 4 };
+
 /* Sweeps the line at fraction `t` of a proposal's width, between the two lanes at `pair`, and adds
- * it to the list if it need not rise as far as `rise`. Returns whether it did. */
-static bool try_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane *pair, double t,
-                        int32_t rise) {
+ * it to the list if it need not rise as far as `rise`. Its high end is moved along the width by
+ * `skew`, and its low end the other way. */
+static int try_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane *pair, double t,
+                       double skew, int32_t rise) {
     const qg_link_context *context = sweeper->context;
-    const qg_point high = qg_lerp(p->high.left, p->high.right, t),
-                   low = qg_lerp(p->low.left, p->low.right, t);
+    const qg_point high = qg_lerp(p->high.left, p->high.right, t + skew),
+                   low = qg_lerp(p->low.left, p->low.right, t - skew);
     for (const qg_lane *beside = pair; beside != pair + 2; beside++)
         if (beside->obstacle > 0 &&
             qg_is_stopped_at(
                 context, high, low, beside->obstacle,
                 qg_min(beside->highest, qg_max(beside->high.at.y, beside->low.at.y) + rise)))
-            return false;
+            return WALLED;
     qg_lane *lane = &sweeper->lanes.items[sweeper->lanes.count];
     lane->joins_last = false;
-    lane->high = qg_end_segment_point(context, &p->high, t, pair->high.polygon);
-    if (lane->high.polygon == QG_NONE) return false;
-    lane->low = qg_end_segment_point(context, &p->low, t, pair->low.polygon);
-    if (lane->low.polygon == QG_NONE) return false;
+    lane->high = qg_end_segment_point(context, &p->high, t + skew, pair->high.polygon);
+    if (lane->high.polygon == QG_NONE) return 0;
+    lane->low = qg_end_segment_point(context, &p->low, t - skew, pair->low.polygon);
+    if (lane->low.polygon == QG_NONE) return 0;
     qg_sweep_lane(sweeper, lane, pair[0].is_pinched ? &pair[0] : &pair[1]);
-    if (qg_lane_rise(lane) >= rise) return false;
+    if (qg_lane_rise(lane) >= rise) return SWEPT_IN_VAIN;
     sweeper->lanes.count++;
-    return true;
+    return FOUND;
 }
 
 /* True if a line has a pinched cell, to judge by a point in every two cells. */
@@ -118,26 +122,40 @@ static bool meets_pinch(const qg_link_context *context, qg_point from, qg_point 
     return false;
 }
 
+enum { MOST_PARTS = 8, MOST_SKEW = 3 }; /* of the space between two lanes; in those parts */
+
+/* Looks for an opening between the two lanes at `pair`, which are at the fractions `sides` of the
+ * proposal's width. Each round tries the lines halfway between those tried so far. */
+static void look_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lane *pair,
+                         qg_range sides, int32_t rise) {
+    const double middle = (sides.low + sides.high) / 2,
+                 part = (sides.high - sides.low) / MOST_PARTS;
+    const bool is_pinched = pair[0].is_pinched || pair[1].is_pinched ||
+                            meets_pinch(sweeper->context, qg_lerp(p->high.left, p->high.right, middle),
+                                        qg_lerp(p->low.left, p->low.right, middle));
+    const int rounds = is_pinched ? 3 : sweeper->needs_side_wall ? 2 : 1;
+    int seen = 0;
+    /* The last round is made only where a look at one point rules lines out. */
+    for (int round = 0; round < rounds && (round < 2 || seen & WALLED); round++)
+        for (int k = MOST_PARTS / 2 >> round; k < MOST_PARTS && !(seen & FOUND);
+             k += MOST_PARTS >> round)
+            seen |= try_between(sweeper, p, pair, sides.low + k * part, 0, rise);
+    /* Some lines enter an opening here, but none gets through. It may be deep, and at a slight angle
+     * to the lanes. */
+    for (int skew = 1; skew <= MOST_SKEW && is_pinched; skew = skew > 0 ? -skew : 1 - skew)
+        for (int k = 0; k < MOST_PARTS && seen == (WALLED | SWEPT_IN_VAIN); k++)
+            seen |= try_between(sweeper, p, pair, sides.low + k * part, skew * part, rise);
+}
+
 /* Looks for an opening between each two lanes that are both stopped, or both have to go high. */
 static void look_between_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
     const qg_link_context *context = sweeper->context;
-    const double shares[] = {0.5, 0.25, 0.75, 0.375, 0.625, 0.125, 0.875};
     for (uint32_t i = 0, gaps = sweeper->lanes.count - 1; i < gaps; i++) {
         const qg_lane *pair = sweeper->lanes.items + i;
         const int32_t rise =
             qg_min(qg_lane_rise(&pair[0]), qg_lane_rise(&pair[1])) - context->config->height / 2;
-        if (rise <= 0) continue;
-        const double t = (i + 0.5) / gaps;
-        const bool is_pinched = pair[0].is_pinched || pair[1].is_pinched ||
-                                meets_pinch(context, qg_lerp(p->high.left, p->high.right, t),
-                                            qg_lerp(p->low.left, p->low.right, t));
-        /* Lines are tried closely only where a look at one point can rule each out. */
-        const bool has_obstacle = pair[0].obstacle > 0 || pair[1].obstacle > 0;
-        const int tries = is_pinched && has_obstacle               ? 7
-                          : is_pinched || sweeper->needs_side_wall ? 3
-                                                                   : 1;
-        for (int k = 0; k < tries; k++)
-            if (try_between(sweeper, p, pair, (i + shares[k]) / gaps, rise)) break;
+        if (rise > 0)
+            look_between(sweeper, p, pair, (qg_range){(double)i / gaps, (i + 1.0) / gaps}, rise);
     }
 }
 
