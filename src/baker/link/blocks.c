@@ -242,7 +242,7 @@ static int32_t ceiling_from(const qg_block_builder *b, uint32_t index, int32_t c
     return QG_HEIGHT_LIMIT;
 }
 
-/* Returns the height of the sides of the groove at `cell`, if the body might pass through it, or
+/* Returns how high the feet might go in the groove at `cell`, if the body might pass through it, or
  * else QG_NOTHING. It might pass along it over a sill, or if layer `index` has a hole there, up
  * it. A mere corner leads nowhere, and has walls at one end only. Where a groove has a level floor,
  * erosion has already found whether the body fits, and pinches.c looks at the mesh. */
@@ -270,7 +270,8 @@ static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_
         }
         found = qg_max(found, sides);
     }
-    return found;
+    /* A move goes all the way up a hole, but keeps low over a sill. */
+    return is_hole ? found : qg_min(found, *level + b->config->height);
 }
 
 /* Marks the grooves of one layer, once the next is dilated too. */
