@@ -5,9 +5,14 @@
 #include "support/random.h"
 #include "support/testing.h"
 
-enum { TILES = 9, MISSING_TILE = 5, MOST_SPANS = 4, RANGE = QG_BLOCK_CELLS, SAMPLES = 3000 };
+enum { TILES = 9, MISSING_TILE = 5, RANGE = QG_BLOCK_CELLS, SAMPLES = 3000 };
+enum { USUAL_SPANS = 4, MOST_SPANS = 40 };
+
+/* Patches of a few spans; the same with a few tall stacks; or a steep hill with a few breaks. */
+typedef enum ground { PATCHES, TOWERS, HILL } ground;
 
 typedef struct sample {
+    ground ground;
     qg_bake_config m;
     qg_arena arena, scratch;
     qg_solid_columns airs[TILES];
@@ -16,10 +21,12 @@ typedef struct sample {
 } sample;
 
 /* Heights are coarse, so that spans often just touch. */
-static void add_column(qg_spans *spans, uint64_t seed, int32_t height) {
+static void add_stack(qg_spans *spans, uint64_t seed, int32_t height, bool may_be_tall) {
     qg_random random = {seed};
     int32_t y = -8 * height;
-    for (uint32_t left = qg_random_below(&random, MOST_SPANS + 1); left > 0; left--) {
+    const bool is_tall = may_be_tall && qg_random_below(&random, 50) == 0;
+    for (uint32_t left = is_tall ? MOST_SPANS : qg_random_below(&random, USUAL_SPANS + 1); left > 0;
+         left--) {
         y += height + (int32_t)qg_random_below(&random, 8) * height / 2;
         spans->low[spans->count] = y;
         y += (int32_t)qg_random_below(&random, 4) * height / 2;
@@ -37,21 +44,34 @@ static uint64_t seed_at(int32_t x, int32_t z) {
     return qg_key((uint32_t)(tile * 1000 + z / patch), (uint32_t)(x / patch));
 }
 
+static void add_column(const sample *s, qg_spans *spans, int32_t x, int32_t z) {
+    if (s->ground != HILL) {
+        add_stack(spans, seed_at(x, z), s->m.height, s->ground == TOWERS);
+        return;
+    }
+    qg_random random = {qg_key((uint32_t)x, (uint32_t)z)};
+    const int32_t lift = qg_random_below(&random, 3000) == 0 ? 2 * s->m.height : 0;
+    spans->low[spans->count] = 30 * x - 20 * z + lift;
+    spans->high[spans->count++] = 30 * x - 20 * z + lift + (int32_t)qg_random_below(&random, 60);
+}
+
 static void fill_tile(sample *s, int32_t tile) {
     const int32_t width = s->m.width;
     const qg_tile_input scene = {.tile_x = tile % 3 - 1, .tile_z = tile / 3 - 1};
     const int32_t x = scene.tile_x * QG_TILE_CELLS - s->m.margin,
                   z = scene.tile_z * QG_TILE_CELLS - s->m.margin;
     qg_spans spans;
+    const qg_arena_mark mark = qg_arena_get_mark(&s->arena);
     assert_true(qg_spans_make(&spans, &s->m, (size_t)(width * width) * MOST_SPANS, &s->arena));
     for (int32_t c = 0; c < width * width; c++) {
-        add_column(&spans, seed_at(x + c % width, z + c / width), s->m.height);
+        add_column(s, &spans, x + c % width, z + c / width);
         spans.first[c + 1] = spans.count;
     }
     s->m.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
     s->airs[tile].memory = qg_arena_make(NULL, 0);
     const qg_solids solids = {&scene, &spans, NULL, QG_ALL_CELLS, false};
     assert_true(qg_solid_columns_build(&solids, &s->m, &s->airs[tile], &s->scratch));
+    qg_arena_rewind(&s->arena, mark);
     s->present[tile] = tile == MISSING_TILE ? NULL : &s->airs[tile];
 }
 
@@ -59,7 +79,7 @@ static void fill_tile(sample *s, int32_t tile) {
 static size_t spans_at(const sample *s, int32_t x, int32_t z, int32_t height, qg_extent *out) {
     int32_t low[MOST_SPANS], high[MOST_SPANS];
     qg_spans spans = {.low = low, .high = high};
-    add_column(&spans, seed_at(x, z), s->m.height);
+    add_column(s, &spans, x, z);
     for (uint32_t i = 0; i < spans.count; i++) out[i] = (qg_extent){low[i] - height, high[i]};
     return spans.count;
 }
@@ -97,11 +117,25 @@ static void check_cell(const sample *s, qg_column column, int32_t x, int32_t z, 
     assert_list(column.blocked, all, end);
 }
 
-static void check_radius(float radius, bool vectors) {
+/* Trimming the middle tile frees memory, and leaves its last cells as they were. */
+static void check_trimming(sample *s, qg_extent *all) {
+    qg_solid_columns *middle = &s->airs[TILES / 2];
+    const size_t before = middle->memory.allocated_bytes;
+    qg_solid_columns_trim(middle, RANGE);
+    assert_in_range(middle->memory.allocated_bytes, 1, before - 1);
+    for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
+        const int32_t z = QG_TILE_CELLS - 1 - x % RANGE;
+        check_cell(s, qg_column_of(middle, x, z), x, z, all);
+        assert_int_equal(qg_count_extents(qg_column_of(middle, x, z - RANGE).blocked), 0);
+    }
+}
+
+static void check_radius(ground kind, float radius, bool vectors) {
     qg_settings given = QG_SETTINGS_INIT, settings;
     given.radius = radius;
     assert_int_equal(qg_settings_resolve(&given, &settings, NULL), QG_OK);
-    sample s = {.m = qg_bake_config_of(&settings, vectors),
+    sample s = {.ground = kind,
+                .m = qg_bake_config_of(&settings, vectors),
                 .arena = qg_arena_make(NULL, 0),
                 .scratch = qg_arena_make(NULL, 0)};
     s.window = (qg_window){.x = -1, .z = -1, .width = 3, .columns = s.present};
@@ -119,6 +153,7 @@ static void check_radius(float radius, bool vectors) {
     assert_true(qg_extents_overlap(qg_column_at(&c, -RANGE - 1, 0).blocked, 1 << 24, 1 << 24));
     assert_true(
         qg_extents_overlap(qg_column_at(&c, 0, QG_TILE_CELLS + RANGE).blocked, 1 << 24, 1 << 24));
+    check_trimming(&s, all);
     for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.airs[tile].memory);
     qg_arena_release(&s.arena);
     qg_arena_release(&s.scratch);
@@ -127,11 +162,20 @@ static void check_radius(float radius, bool vectors) {
 static void a_cell_is_blocked_by_every_span_within_the_radius(void **state) {
     (void)state;
     const float radii[] = {0, 0.15f, 0.3f, 0.4f, 0.51f, 0.75f, 1.3f};
-    for (size_t i = 0; i < 2 * sizeof radii / sizeof *radii; i++) check_radius(radii[i / 2], i % 2);
+    for (size_t i = 0; i < 2 * sizeof radii / sizeof *radii; i++)
+        check_radius(PATCHES, radii[i / 2], i % 2);
+}
+
+static void the_same_holds_for_many_storeys_and_on_a_steep_hill(void **state) {
+    (void)state;
+    check_radius(TOWERS, 0.4f, true);
+    check_radius(HILL, 0.4f, true);
+    check_radius(HILL, 0.75f, false);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_cell_is_blocked_by_every_span_within_the_radius)};
+        cmocka_unit_test(a_cell_is_blocked_by_every_span_within_the_radius),
+        cmocka_unit_test(the_same_holds_for_many_storeys_and_on_a_steep_hill)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

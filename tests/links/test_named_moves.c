@@ -285,7 +285,7 @@ static void a_wall_is_climbed_through_a_hatch(void **state) {
         assert_moves(&t, at(-4, 0, 0), at(4, 5, 0), "climb_up");
 }
 
-static double opening, opening_at;
+static double opening, opening_at, wall_depth;
 
 static void narrow_hatch(qg_scene *scene) {
     qg_scene_plane(scene, -5, -3, 0, 3, 0);
@@ -297,10 +297,10 @@ static void narrow_hatch(qg_scene *scene) {
 
 static void narrow_window(qg_scene *scene) {
     qg_scene_plane(scene, -5, -3, 4, 3, 0);
-    add_box(scene, 0, 0.3, 0, 30, -9, opening_at);
-    add_box(scene, 0, 0.3, 0, 30, opening_at + opening, 9);
-    add_box(scene, 0, 0.3, 0, 1, opening_at, opening_at + opening);
-    add_box(scene, 0, 0.3, 3.2, 30, opening_at, opening_at + opening);
+    add_box(scene, 0, wall_depth, 0, 30, -9, opening_at);
+    add_box(scene, 0, wall_depth, 0, 30, opening_at + opening, 9);
+    add_box(scene, 0, wall_depth, 0, 1, opening_at, opening_at + opening);
+    add_box(scene, 0, wall_depth, 3.2, 30, opening_at, opening_at + opening);
 }
 
 /* The body is 0.8 m wide. */
@@ -311,6 +311,7 @@ static void an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_litt
     for (int i = 0; i < 64; i++) {
         const bool is_hatch = i & 1, fits = i % 8 < 6;
         opening = fits ? 0.95 : 0.65;
+        wall_depth = i % 16 >= 8 ? 0.9 : 0.3;
         opening_at = random_in(&seed, -1.5, 0.5);
         rotated_scene t = {.build = is_hatch ? narrow_hatch : narrow_window};
         bake_at_random(&t, i % 3 ? 30 : 1, &seed);

@@ -99,8 +99,8 @@ static void a_climb_follows_its_wall_and_gives_the_normal(void **state) {
     }
 }
 
-/* A roof that slopes away, and above it the edge of a slab. Between them the hands reach neither for
- * a short way, if the slab is high enough. */
+/* A roof that slopes away, and above it the edge of a slab. Between them the hands reach neither
+ * for a short way, if the slab is high enough. */
 static float slab_height;
 #define ROOF_TOP 3.2f
 #define ROOF_RUN 1.6f
@@ -127,8 +127,8 @@ static void a_climb_has_a_hold_in_reach_at_every_height(void **state) {
         slab_height = (float)random_in(&seed, 3.6, 4.6);
         rotated_scene t = {.build = roof_under_a_slab};
         bake_at_random(&t, 1, &seed);
-        const bool is_climbed = strcmp(moves_between(&t, at(-4, 0, 0), at(3, slab_height, 0), NULL),
-                                       "climb_up") == 0;
+        const bool is_climbed =
+            strcmp(moves_between(&t, at(-4, 0, 0), at(3, slab_height, 0), NULL), "climb_up") == 0;
         climbs += is_climbed;
         for (int k = 0; k < 200 && is_climbed; k++) {
             const qg_crossing crossing = first_crossing(&t);

@@ -194,8 +194,7 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
         return false; /* an eave */
     if (!place_knots(&c, sweeper->floor_rises.items, first_open)) return false;
     /* Holds are needed until the head is as high as the feet will cross. */
-    const int32_t last =
-        lane->cross.low + qg_climb_headroom(config) - config->height;
+    const int32_t last = lane->cross.low + qg_climb_headroom(config) - config->height;
     int32_t y = foot;
     if (is_sheer(&c, last)) {
         if (!find_handhold(&c, &y)) return false;

@@ -130,9 +130,10 @@ static void look_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lan
                          qg_range sides, int32_t rise) {
     const double middle = (sides.low + sides.high) / 2,
                  part = (sides.high - sides.low) / MOST_PARTS;
-    const bool is_pinched = pair[0].is_pinched || pair[1].is_pinched ||
-                            meets_pinch(sweeper->context, qg_lerp(p->high.left, p->high.right, middle),
-                                        qg_lerp(p->low.left, p->low.right, middle));
+    const bool is_pinched =
+        pair[0].is_pinched || pair[1].is_pinched ||
+        meets_pinch(sweeper->context, qg_lerp(p->high.left, p->high.right, middle),
+                    qg_lerp(p->low.left, p->low.right, middle));
     const int rounds = is_pinched ? 3 : sweeper->needs_side_wall ? 2 : 1;
     int seen = 0;
     /* The last round is made only where a look at one point rules lines out. */
@@ -140,8 +141,8 @@ static void look_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lan
         for (int k = MOST_PARTS / 2 >> round; k < MOST_PARTS && !(seen & FOUND);
              k += MOST_PARTS >> round)
             seen |= try_between(sweeper, p, pair, sides.low + k * part, 0, rise);
-    /* Some lines enter an opening here, but none gets through. It may be deep, and at a slight angle
-     * to the lanes. */
+    /* Some lines enter an opening here, but none gets through. It may be deep, and at a slight
+     * angle to the lanes. */
     for (int skew = 1; skew <= MOST_SKEW && is_pinched; skew = skew > 0 ? -skew : 1 - skew)
         for (int k = 0; k < MOST_PARTS && seen == (WALLED | SWEPT_IN_VAIN); k++)
             seen |= try_between(sweeper, p, pair, sides.low + k * part, skew * part, rise);

@@ -63,14 +63,22 @@ static void add_seam_portals(const qg_map *map, const qg_tile *tile, qg_portal e
     const qg_tile_instance *other =
         qg_map_instance_at(map, tile->x + qg_step_x(side), tile->z + qg_step_z(side));
     if (!other) return;
-    /* Only the polygons in the neighbour's outermost band on the facing side can touch the seam. */
+    /* Only the polygons in the neighbour's outermost band on the facing side can touch the seam,
+     * and only those in the edge's own bands can overlap it. */
     const qg_band_index *index = &other->tile->polygon_bands;
-    const uint64_t *band = qg_band_set(index, side == QG_NORTH || side == QG_SOUTH,
-                                       side == QG_EAST || side == QG_SOUTH ? 0 : QG_BANDS - 1);
-    for (uint32_t word = 0; word < index->words; word++)
-        for (uint64_t bits = band[word]; bits; bits &= bits - 1)
+    const bool along_x = side == QG_NORTH || side == QG_SOUTH;
+    const uint64_t *band =
+        qg_band_set(index, along_x, side == QG_EAST || side == QG_SOUTH ? 0 : QG_BANDS - 1);
+    const int32_t a = qg_band_at(along_x ? edge.ax : edge.az),
+                  b = qg_band_at(along_x ? edge.bx : edge.bz);
+    for (uint32_t word = 0; word < index->words; word++) {
+        uint64_t beside = 0;
+        for (int32_t i = qg_min(a, b); i <= qg_max(a, b); i++)
+            beside |= qg_band_set(index, !along_x, i)[word];
+        for (uint64_t bits = band[word] & beside; bits; bits &= bits - 1)
             add_overlap_portals(other, word * 64 + qg_lowest_bit(bits), edge, side, stretch,
                                 collector);
+    }
 }
 
 static void list_portals(const qg_map *map, qg_tile_instance *instance,
