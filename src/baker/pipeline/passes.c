@@ -105,11 +105,12 @@ qg_status qg_obstacle_pass(const qg_baker *baker, const qg_base_geometry *base, 
     if (stores_base) qg_put_base_geometry(&section, base, &baker->config);
     qg_tile_input tile_input;
     qg_spans spans;
-    const qg_status status = qg_base_geometry_add_obstacles(
-        base, obstacles, &baker->config, &tile_input, &spans, &w->arena, &w->scratch, &w->error);
+    qg_status status = qg_base_geometry_add_obstacles(base, obstacles, &baker->config, &tile_input,
+                                                      &spans, &w->arena, &w->scratch, &w->error);
     if (status != QG_OK) return status;
     qg_end_stage(w, QG_STAGE_RASTERIZE);
-    return make_tile_and_columns(baker, &tile_input, &spans, qg_bytes_of(&section), result, w);
+    status = make_tile_and_columns(baker, &tile_input, &spans, qg_bytes_of(&section), result, w);
+    return status == QG_OK ? qg_check_fragments_read(&tile_input, &w->error) : status;
 }
 
 qg_status qg_tile_pass(const qg_baker *baker, const qg_tile_input *tile_input,

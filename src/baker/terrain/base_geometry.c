@@ -60,6 +60,7 @@ typedef struct base_with_obstacles {
     const qg_base_geometry *base;
     qg_obstacle_raster obstacle_raster;
     qg_enclosure_map enclosure_map;
+    bool *is_malformed; /* set if reading the fragments fails */
 } base_with_obstacles;
 
 /* The `more_spans` callback. The tile input has no faces, so `spans` holds nothing that must be
@@ -83,8 +84,7 @@ static bool supply_spans(const qg_tile_input *tile_input, const qg_bake_config *
 /* The `more_fragments` callback. A column with no stored fragments is as its spans say. */
 static void supply_fragments(const qg_tile_input *tile_input, qg_coverage *coverage) {
     const base_with_obstacles *c = tile_input->source;
-    qg_byte_reader in = qg_byte_reader_of(c->base->fragments);
-    qg_get_fragments(&in, coverage->width, coverage);
+    *c->is_malformed |= !qg_get_fragments(c->base->fragments, coverage);
     for (uint32_t i = 0; i < coverage->wanted.count; i++)
         if (coverage->columns[coverage->wanted.items[i]].first == QG_NONE)
             qg_coverage_add_spans(coverage, coverage->wanted.items[i], &c->base->spans);
@@ -113,8 +113,10 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err) {
     base_with_obstacles *c = QG_NEW(arena, base_with_obstacles, 1);
-    if (!c) return QG_OUT_OF_MEMORY(err);
-    *c = (base_with_obstacles){.base = base, .enclosure_map = base->enclosure_map};
+    bool *is_malformed = QG_ZEROS(arena, bool, 1);
+    if (!c || !is_malformed) return QG_OUT_OF_MEMORY(err);
+    *c = (base_with_obstacles){
+        .base = base, .enclosure_map = base->enclosure_map, .is_malformed = is_malformed};
     /* Replace the faces by a callback that supplies the stored spans and the obstacles. */
     *tile_input = base->tile_input;
     tile_input->face_count = 0;
@@ -135,6 +137,16 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
     if (c->enclosure_map.enclosure_of && c->obstacle_raster.obstacles.count > 0)
         c->enclosure_map.enclosure_of = inherit_enclosures(base, spans, arena);
     return arena->failed ? QG_OUT_OF_MEMORY(err) : QG_OK;
+}
+
+static qg_status fail_as_malformed(int32_t x, int32_t z, qg_error *err) {
+    return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its kept spans are malformed", x, z);
+}
+
+qg_status qg_check_fragments_read(const qg_tile_input *tile_input, qg_error *err) {
+    const base_with_obstacles *c = tile_input->source;
+    return *c->is_malformed ? fail_as_malformed(tile_input->tile_x, tile_input->tile_z, err)
+                            : QG_OK;
 }
 
 void qg_put_base_geometry(qg_byte_writer *out, const qg_base_geometry *base,
@@ -173,26 +185,13 @@ static void get_tile_input(qg_byte_reader *in, qg_tile_input *tile_input, qg_are
     tile_input->prism_count = volumes.count;
 }
 
-/* Checks the fragments and steps over them. They are decoded only where they are needed. */
-static qg_bytes get_fragment_bytes(qg_byte_reader *in, const qg_bake_config *config) {
-    const uint32_t size = qg_get_varint(in, UINT32_MAX);
-    in->bad |= size > qg_bytes_left(in);
-    if (in->bad || size == 0) return (qg_bytes){0};
-    const qg_bytes bytes = {in->at, size};
-    qg_byte_reader fragments = qg_byte_reader_of(bytes);
-    qg_get_fragments(&fragments, config->width, NULL);
-    in->bad |= fragments.bad;
-    in->at += size;
-    return bytes;
-}
-
 qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosures,
                                const qg_bake_config *config, qg_base_geometry *out, qg_arena *arena,
                                qg_error *err) {
     qg_byte_reader in = qg_byte_reader_of(qg_tile_section(tile, QG_KEPT_SPANS_SECTION));
     *out = (qg_base_geometry){.tile_input = tile_input_at(tile->x, tile->z, config)};
     get_tile_input(&in, &out->tile_input, arena);
-    if (!config->is_coarse) out->fragments = get_fragment_bytes(&in, config);
+    if (!config->is_coarse) out->fragments = qg_get_sized_bytes(&in);
     /* The limit allows for the one enclosure that stands for the insides of solids. */
     const qg_span_limits limits = {config, out->tile_input.surface_count, enclosures->count + 1};
     qg_get_spans(&in, limits, &out->spans, &out->enclosure_map.enclosure_of, arena);
@@ -207,7 +206,5 @@ qg_status qg_get_base_geometry(const qg_tile *tile, const qg_enclosures *enclosu
         (void)qg_enclosures_add_solid(&out->enclosure_map.enclosures, arena);
     }
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
-    if (qg_was_read_to_end(&in)) return QG_OK;
-    return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its kept spans are malformed", tile->x,
-                   tile->z);
+    return qg_was_read_to_end(&in) ? QG_OK : fail_as_malformed(tile->x, tile->z, err);
 }

@@ -38,6 +38,10 @@ qg_status qg_base_geometry_add_obstacles(const qg_base_geometry *base, qg_prisms
                                          qg_spans *spans, qg_arena *arena, qg_arena *scratch,
                                          qg_error *err);
 
+/* Stored fragments are decoded only as the later stages ask for them. Call this after those stages,
+ * with the tile input that they were given. Fails with QG_ERR_FORMAT if any were malformed. */
+qg_status qg_check_fragments_read(const qg_tile_input *tile_input, qg_error *err);
+
 /* The tag of the optional section in which a tile stores its base geometry. docs/format.md
  * specifies it. */
 #define QG_KEPT_SPANS_SECTION "span"

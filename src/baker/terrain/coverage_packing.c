@@ -1,12 +1,16 @@
 /* coverage_packing.c: encodes fragments column by column. A column's fragments are first merged as
  * far as they can be without loss. Along a wall the same few ranges of heights come again and
  * again, so a small cache of them, which the reader keeps too, reduces most fragments to a byte and
- * a mask. */
+ * a mask.
+ *
+ * A rebuild asks for the fragments of few columns. So the grid is cut into squares, each of which
+ * is encoded on its own and starts with its size, and the reader steps over most of them. */
 #include "baker/terrain/coverage_packing.h"
 
 #include "base/sort.h"
 
 enum { CACHE_SLOTS = 31 };
+enum { SQUARE = 16, SQUARE_AREA = SQUARE * SQUARE }; /* columns; the side divides 64 */
 
 /* A fragment's first byte is a slot of the cache, or NEW_HEIGHTS, plus these flags. */
 enum { NEW_HEIGHTS = CACHE_SLOTS, IS_FLOOR = 32, IS_PARTIAL = 64, IS_LAST = 128 };
@@ -26,7 +30,7 @@ static void remember(height_cache *cache, qg_masked_fragment p) {
 }
 
 typedef struct fragment_writer {
-    qg_byte_writer *out;
+    qg_byte_writer square; /* the bytes of the present square */
     qg_arena *scratch;
     height_cache cache;
     QG_LIST(qg_masked_fragment) fragments, sorted; /* of the present column */
@@ -93,10 +97,10 @@ static void put_fragment(fragment_writer *w, qg_masked_fragment p, bool is_last)
     const uint8_t bytes[3] = {(uint8_t)((is_cached ? slot : NEW_HEIGHTS) + p.is_floor * IS_FLOOR +
                                         is_partial * IS_PARTIAL + is_last * IS_LAST),
                               (uint8_t)p.mask, (uint8_t)(p.mask >> 8)};
-    qg_put_bytes(w->out, bytes, is_partial ? 3 : 1);
+    qg_put_bytes(&w->square, bytes, is_partial ? 3 : 1);
     if (is_cached) return;
-    qg_put_signed(w->out, p.low - w->cache.last_low);
-    qg_put_varint(w->out, (uint32_t)(p.high - p.low));
+    qg_put_signed(&w->square, p.low - w->cache.last_low);
+    qg_put_varint(&w->square, (uint32_t)(p.high - p.low));
     remember(&w->cache, p);
 }
 
@@ -112,6 +116,35 @@ static bool equals_spans(const fragment_writer *w, const qg_spans *spans, uint32
     return true;
 }
 
+/* Gives the writer a column's fragments, merged. Returns false if they need not be stored. */
+static bool take_column(fragment_writer *w, const qg_coverage *coverage, const qg_spans *spans,
+                        int32_t x, int32_t z) {
+    if (x >= spans->width || z >= spans->width || !qg_coverage_is_wanted(coverage, x, z))
+        return false;
+    const uint32_t column = (uint32_t)(z * spans->width + x);
+    w->fragments.count = 0;
+    for (uint32_t p = coverage->columns[column].first; p != QG_NONE;
+         p = coverage->fragments.items[p].next)
+        if (!QG_APPEND(w->scratch, &w->fragments, coverage->fragments.items[p])) return false;
+    if (w->fragments.count == 0) return false;
+    merge_fragments(w);
+    return !equals_spans(w, spans, column);
+}
+
+/* Encodes the square whose least column is (x, z). */
+static void encode_square(fragment_writer *w, const qg_coverage *coverage, const qg_spans *spans,
+                          int32_t x, int32_t z) {
+    w->square.bytes.count = 0;
+    w->cache = (height_cache){.last_low = 0};
+    for (int32_t i = 0, next = 0; i < SQUARE_AREA; i++) {
+        if (!take_column(w, coverage, spans, x + i % SQUARE, z + i / SQUARE)) continue;
+        qg_put_varint(&w->square, (uint32_t)(i - next));
+        next = i + 1;
+        for (uint32_t p = 0; p < w->fragments.count; p++)
+            put_fragment(w, w->fragments.items[p], p + 1 == w->fragments.count);
+    }
+}
+
 bool qg_put_fragments(qg_byte_writer *out, const qg_tile_input *input, const qg_spans *spans,
                       const qg_bake_config *config, qg_arena *scratch) {
     const qg_arena_mark mark = qg_arena_get_mark(scratch);
@@ -121,21 +154,13 @@ bool qg_put_fragments(qg_byte_writer *out, const qg_tile_input *input, const qg_
             if (qg_is_uneven(spans, x, z, config))
                 qg_coverage_want(&coverage, x, z, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT);
     if (!qg_coverage_fill(&coverage, input, spans, config)) return false;
-    fragment_writer w = {.out = out, .scratch = scratch};
-    for (uint32_t i = 0, next_column = 0; i < coverage.wanted.count; i++) {
-        const uint32_t column = coverage.wanted.items[i];
-        w.fragments.count = 0;
-        for (uint32_t p = coverage.columns[column].first; p != QG_NONE;
-             p = coverage.fragments.items[p].next)
-            if (!QG_APPEND(scratch, &w.fragments, coverage.fragments.items[p])) return false;
-        if (w.fragments.count == 0) continue;
-        merge_fragments(&w);
-        if (equals_spans(&w, spans, column)) continue;
-        qg_put_varint(out, column - next_column);
-        next_column = column + 1;
-        for (uint32_t p = 0; p < w.fragments.count; p++)
-            put_fragment(&w, w.fragments.items[p], p + 1 == w.fragments.count);
-    }
+    fragment_writer w = {.square.arena = scratch, .scratch = scratch};
+    for (int32_t z = 0; z < config->width; z += SQUARE)
+        for (int32_t x = 0; x < config->width; x += SQUARE) {
+            encode_square(&w, &coverage, spans, x, z);
+            qg_put_varint(out, w.square.bytes.count);
+            qg_put_bytes(out, w.square.bytes.items, w.square.bytes.count);
+        }
     if (scratch->failed) return false;
     qg_arena_rewind(scratch, mark);
     return !out->arena->failed;
@@ -160,19 +185,40 @@ static qg_masked_fragment get_fragment(qg_byte_reader *in, height_cache *cache, 
     return p;
 }
 
-void qg_get_fragments(qg_byte_reader *in, int32_t width, qg_coverage *coverage) {
-    const uint32_t columns = qg_count_columns(width);
+/* Returns true if any column is wanted in the square whose least is (x, z). */
+static bool is_square_wanted(const qg_coverage *coverage, int32_t x, int32_t z) {
+    uint64_t any = 0;
+    for (int32_t k = z; k < qg_min(z + SQUARE, coverage->width); k++)
+        any |= coverage->is_wanted[k * coverage->words + x / 64];
+    return any >> x % 64 & ((1U << SQUARE) - 1);
+}
+
+/* Adds the wanted fragments of that square. Returns false if its bytes are malformed. */
+static bool get_square(qg_byte_reader in, int32_t least_x, int32_t least_z, qg_coverage *coverage) {
     height_cache cache = {.last_low = 0};
-    for (uint32_t column = 0; in->at != in->end && !in->bad; column++) {
-        column += qg_get_varint(in, columns);
-        in->bad |= column >= columns;
-        const bool is_wanted =
-            coverage && !in->bad &&
-            qg_coverage_is_wanted(coverage, (int32_t)column % width, (int32_t)column / width);
-        for (uint32_t code = 0; !(code & IS_LAST) && !in->bad;) {
-            code = qg_get_byte(in);
-            const qg_masked_fragment fragment = get_fragment(in, &cache, code);
-            if (is_wanted) qg_coverage_add(coverage, column, fragment);
+    for (int32_t i = 0; in.at != in.end; i++) {
+        i += (int32_t)qg_get_varint(&in, SQUARE_AREA);
+        const int32_t x = least_x + i % SQUARE, z = least_z + i / SQUARE;
+        if (i >= SQUARE_AREA || x >= coverage->width || z >= coverage->width) return false;
+        const bool is_wanted = qg_coverage_is_wanted(coverage, x, z);
+        for (uint32_t code = 0; !(code & IS_LAST);) {
+            code = qg_get_byte(&in);
+            const qg_masked_fragment fragment = get_fragment(&in, &cache, code);
+            if (in.bad) return false;
+            if (is_wanted) qg_coverage_add(coverage, (uint32_t)(z * coverage->width + x), fragment);
         }
     }
+    return true;
+}
+
+bool qg_get_fragments(qg_bytes bytes, qg_coverage *coverage) {
+    qg_byte_reader in = qg_byte_reader_of(bytes);
+    for (int32_t z = 0; bytes.size > 0 && z < coverage->width; z += SQUARE)
+        for (int32_t x = 0; x < coverage->width; x += SQUARE) {
+            const qg_bytes square = qg_get_sized_bytes(&in);
+            if (square.size > 0 && is_square_wanted(coverage, x, z) &&
+                !get_square(qg_byte_reader_of(square), x, z, coverage))
+                return false;
+        }
+    return qg_was_read_to_end(&in);
 }

@@ -12,8 +12,8 @@
 bool qg_put_fragments(qg_byte_writer *out, const qg_tile_input *input, const qg_spans *spans,
                       const qg_bake_config *config, qg_arena *scratch);
 
-/* Reads fragments for a grid of `width` cells, to the end of `in`. Adds to `coverage`, which may be
- * NULL, those of the columns that it wants. Malformed bytes mark `in` as bad. */
-void qg_get_fragments(qg_byte_reader *in, int32_t width, qg_coverage *coverage);
+/* Adds to `coverage` the fragments of the columns that it wants. `bytes` may be empty. Returns
+ * false if those that had to be read are malformed. */
+bool qg_get_fragments(qg_bytes bytes, qg_coverage *coverage);
 
 #endif

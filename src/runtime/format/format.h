@@ -59,13 +59,21 @@ static inline uint32_t qg_bytes_left(const qg_byte_reader *in) {
 /* Each of these reads one value. A varint must be at most `most`, and a signed value must be
  * between -limit and limit. An offset is a signed value that is added to `base`, and the limit
  * applies to the sum. */
-uint8_t qg_get_byte(qg_byte_reader *in);
+static inline uint8_t qg_get_byte(qg_byte_reader *in) {
+    if (in->at != in->end) return *in->at++;
+    in->bad = true;
+    return 0;
+}
+
 uint32_t qg_get_u32(qg_byte_reader *in);
 uint64_t qg_get_u64(qg_byte_reader *in);
 float qg_get_float(qg_byte_reader *in);
 uint32_t qg_get_varint(qg_byte_reader *in, uint32_t most);
 int64_t qg_get_signed(qg_byte_reader *in, int64_t limit);
 int32_t qg_get_offset(qg_byte_reader *in, int32_t base, int32_t limit);
+
+/* Reads a varint, and steps over that many bytes, which it returns. */
+qg_bytes qg_get_sized_bytes(qg_byte_reader *in);
 
 /* Returns whether every byte was read, with no error. */
 static inline bool qg_was_read_to_end(const qg_byte_reader *in) {

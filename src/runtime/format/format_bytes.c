@@ -77,12 +77,6 @@ void qg_put_section(qg_byte_writer *out, const char *tag, qg_bytes body) {
     qg_close_section(out, start);
 }
 
-uint8_t qg_get_byte(qg_byte_reader *in) {
-    if (in->at != in->end) return *in->at++;
-    in->bad = true;
-    return 0;
-}
-
 uint32_t qg_get_u32(qg_byte_reader *in) {
     uint32_t value = 0;
     for (int i = 0; i < 4; i++) value |= (uint32_t)qg_get_byte(in) << 8 * i;
@@ -102,7 +96,7 @@ float qg_get_float(qg_byte_reader *in) {
 }
 
 /* Reads a varint. Only the shortest form of a number is accepted, so each has one encoding. */
-static uint64_t read_varint(qg_byte_reader *in, uint64_t most) {
+static inline uint64_t read_varint(qg_byte_reader *in, uint64_t most) {
     uint64_t value = 0;
     for (int shift = 0; shift < 63; shift += 7) {
         const uint8_t byte = qg_get_byte(in);
@@ -129,6 +123,14 @@ int32_t qg_get_offset(qg_byte_reader *in, int32_t base, int32_t limit) {
     if (value >= -limit && value <= limit) return (int32_t)value;
     in->bad = true;
     return 0;
+}
+
+qg_bytes qg_get_sized_bytes(qg_byte_reader *in) {
+    const uint32_t size = qg_get_varint(in, UINT32_MAX);
+    in->bad |= size > qg_bytes_left(in);
+    if (in->bad || size == 0) return (qg_bytes){0};
+    in->at += size;
+    return (qg_bytes){in->at - size, size};
 }
 
 typedef struct file_section {

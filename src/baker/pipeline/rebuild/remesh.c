@@ -113,9 +113,10 @@ qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, q
     if (status == QG_OK && !qg_keeps_spans(&baker))
         status = check_neighbour(set, &baker, dirty, &tile_input, &spans, w);
     dirty->has_solid_columns = true;
-    return status == QG_OK ? qg_solid_columns_pass(&baker, &tile_input, &spans, dirty->wanted_cells,
-                                                   &dirty->after, w)
-                           : status;
+    if (status == QG_OK)
+        status = qg_solid_columns_pass(&baker, &tile_input, &spans, dirty->wanted_cells,
+                                       &dirty->after, w);
+    return status == QG_OK ? qg_check_fragments_read(&tile_input, &w->error) : status;
 }
 
 static qg_status add_tiles_under(qg_dirty_set *set, qg_bounds_list rectangles) {
