@@ -44,7 +44,8 @@ typedef struct qg_change {
 QG_API qg_rectangle qg_rebuild_extent(const qg_mesh *mesh, qg_rectangle box);
 
 /** Scratch for changing the worlds of one mesh. It holds one prepared change at a time, and one
- *  thread at a time may use it. */
+ *  thread at a time may use it. It also caches up to 8 MiB, to speed up changes near earlier ones.
+ */
 typedef struct qg_rebuilder qg_rebuilder;
 
 /** Makes a rebuilder for the worlds of `mesh`, which must outlive it. Of `options` it takes the

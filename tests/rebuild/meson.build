@@ -3,7 +3,7 @@ rebuild_fixture_dep = declare_dependency(
   dependencies: terrain_fixture_dep,
 )
 
-foreach name : ['changes', 'reclassify', 'failures', 'fresh', 'saving', 'followers', 'soak']
+foreach name : ['changes', 'column_cache', 'reclassify', 'failures', 'fresh', 'saving', 'followers', 'soak']
   test('rebuild_' + name,
     executable('test_' + name, 'test_' + name + '.c', dependencies: rebuild_fixture_dep),
     suite: 'rebuild', timeout: 600)

@@ -1,6 +1,7 @@
 /* These tests check that stored spans decode exactly, that damaged bytes are safe to read, and
  * that storing spans does not change a bake. */
 #include "bake/random_level.h"
+#include "baker/terrain/coverage_packing.h"
 #include "baker/terrain/span_accumulator.h"
 #include "baker/terrain/span_packing.h"
 #include "terrain/compare.h"
@@ -94,6 +95,34 @@ static void damaged_bytes_are_refused_or_give_valid_spans(void **state) {
     qg_arena_release(&s.arena);
 }
 
+/* Reads fragments while one column is wanted, and returns its first, or one with no mask. */
+static qg_masked_fragment read_fragment(sample *s, int32_t x, int32_t z, bool is_sound) {
+    qg_coverage coverage = qg_coverage_make(&s->m, &s->arena);
+    qg_coverage_want(&coverage, x, z, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT);
+    assert_int_equal(qg_get_fragments(qg_bytes_of(&s->bytes), &coverage), is_sound);
+    const uint32_t first = coverage.columns[z * s->m.width + x].first;
+    return first == QG_NONE ? (qg_masked_fragment){0} : coverage.fragments.items[first];
+}
+
+static void only_the_squares_of_fragments_that_are_wanted_are_read(void **state) {
+    (void)state;
+    sample s;
+    make_sample(&s, 0);
+    s.bytes.bytes.count = 0;
+    /* The first square is cut short. The second skips 35 columns, and then has one fragment. */
+    const uint8_t squares[] = {2, 0, 31, 6, 35, 128 + 64 + 31, 0x34, 0x12, 20, 5};
+    qg_put_bytes(&s.bytes, squares, sizeof squares);
+    const int32_t across = (s.m.width + 15) / 16;
+    for (int32_t i = 2; i < across * across; i++) qg_put_varint(&s.bytes, 0);
+    const qg_masked_fragment found = read_fragment(&s, 16 + 3, 2, true);
+    assert_true(found.low == 10 && found.high == 15 && found.mask == 0x1234 && !found.is_floor);
+    assert_int_equal(read_fragment(&s, 16 + 4, 2, true).mask, 0);
+    assert_int_equal(read_fragment(&s, 0, 0, false).mask, 0);
+    s.bytes.bytes.count--;
+    (void)read_fragment(&s, 16 + 3, 2, false);
+    qg_arena_release(&s.arena);
+}
+
 static void keeping_spans_changes_no_polygon_link_or_mask(void **state) {
     (void)state;
     static random_level level;
@@ -130,6 +159,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packed_spans_come_back_exactly),
         cmocka_unit_test(damaged_bytes_are_refused_or_give_valid_spans),
+        cmocka_unit_test(only_the_squares_of_fragments_that_are_wanted_are_read),
         cmocka_unit_test(keeping_spans_changes_no_polygon_link_or_mask),
         cmocka_unit_test(a_bake_that_keeps_spans_reports_any_failed_allocation),
     };

@@ -31,9 +31,14 @@ static bool same_link(const qg_link *a, const qg_link *b) {
     return same_memory(a, b, LINK_BYTES);
 }
 
+bool qg_has_links(const qg_tile *tile, const qg_link *links, uint32_t count) {
+    if (tile->link_count != count) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!same_link(&tile->links[i], &links[i])) return false;
+    return true;
+}
+
 bool qg_same_tile(const qg_tile *a, const qg_tile *b) {
-    if (!qg_same_polygons(a, b) || a->link_count != b->link_count) return false;
-    for (uint32_t i = 0; i < a->link_count; i++)
-        if (!same_link(&a->links[i], &b->links[i])) return false;
-    return qg_same_bytes(a->optional_sections, b->optional_sections);
+    return qg_same_polygons(a, b) && qg_has_links(a, b->links, b->link_count) &&
+           qg_same_bytes(a->optional_sections, b->optional_sections);
 }

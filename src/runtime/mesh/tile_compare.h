@@ -11,7 +11,10 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b);
 /* Returns whether two tiles have the same polygons, attributes and height surfaces. */
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
 
-/* Returns whether they also have the same links and optional sections. */
+/* Returns whether a tile's links are the `count` that are given. */
+bool qg_has_links(const qg_tile *tile, const qg_link *links, uint32_t count);
+
+/* Returns whether two tiles have the same polygons, links and optional sections. */
 bool qg_same_tile(const qg_tile *a, const qg_tile *b);
 
 #endif

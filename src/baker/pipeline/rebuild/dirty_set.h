@@ -12,6 +12,7 @@
 #ifndef QG_REBUILD_DIRTY_SET_H
 #define QG_REBUILD_DIRTY_SET_H
 
+#include "baker/pipeline/rebuild/column_cache.h"
 #include "baker/pipeline/rebuild/request.h"
 #include "baker/pipeline/summary.h"
 #include "baker/pipeline/worker_pool.h"
@@ -29,7 +30,8 @@ typedef struct qg_dirty_tile {
     bool has_own_geometry;        /* an earlier change gave it geometry, which `now` keeps */
     bool has_new_geometry;        /* this change gives it geometry */
     bool is_meshed, is_linked, has_solid_columns;
-    qg_bounds wanted_cells; /* those whose solid columns are needed, if it is not meshed */
+    qg_bounds wanted_cells; /* those whose solid columns are needed */
+    uint64_t columns_key;   /* for the cache of solid columns; 0 if they are not to be cached */
     bool is_empty;          /* once meshed: no geometry and no obstacle is on it */
     uint32_t list_id;       /* the id of the last list that it was put on */
 } qg_dirty_tile;
@@ -81,8 +83,9 @@ qg_status qg_remesh(qg_dirty_set *set);
 /* Gives a tile its solid columns, unless it has them already (remesh.c). */
 qg_status qg_find_solid_columns(const qg_dirty_set *set, qg_dirty_tile *dirty, qg_worker *w);
 
-/* Runs pass 2 on every tile whose links the change can affect (relink.c). */
-qg_status qg_relink(qg_dirty_set *set);
+/* Runs pass 2 on every tile whose links the change can affect (relink.c). The solid columns that
+ * this needs come from `cache` if it has them, and are left there. */
+qg_status qg_relink(qg_dirty_set *set, qg_column_cache *cache);
 
 /* Runs pass 3, and gives a mask to each tile that was meshed and to any other that it had to
  * examine (reclassify.c). */

@@ -1,4 +1,5 @@
 baker_sources += files(
+  'column_cache.c',
   'dirty_set.c',
   'level_check.c',
   'obstacle_list.c',

@@ -13,6 +13,7 @@ struct qg_rebuilder {
     qg_baker baker;
     qg_bake_record baked;
     qg_worker_pool pool;
+    qg_column_cache column_cache;
     qg_arena arena, scratch; /* for the current change */
 
     /* The prepared change, which owns its tiles. */
@@ -42,13 +43,13 @@ qg_status qg_rebuilder_create(const qg_mesh *mesh, const qg_bake_options *option
     if (!mesh || !out) return QG_FAIL(err, QG_ERR_ARGUMENT, "mesh or out is NULL");
     const qg_allocator *allocator = &mesh->memory.allocator;
     qg_arena memory = qg_arena_make(allocator, 0);
-    qg_rebuilder *r = QG_NEW(&memory, qg_rebuilder, 1);
+    qg_rebuilder *r = QG_ZEROS(&memory, qg_rebuilder, 1);
     if (!r) return QG_OUT_OF_MEMORY(err);
     memory.block_size = BLOCK;
-    *r = (qg_rebuilder){.memory = memory,
-                        .mesh = mesh,
-                        .arena = qg_arena_make(allocator, BLOCK),
-                        .scratch = qg_arena_make(allocator, BLOCK)};
+    r->memory = memory;
+    r->mesh = mesh;
+    r->arena = qg_arena_make(allocator, BLOCK);
+    r->scratch = qg_arena_make(allocator, BLOCK);
     const qg_status status = init_rebuilder(r, options, err);
     if (status == QG_OK)
         *out = r;
@@ -69,6 +70,7 @@ static void discard_change(qg_rebuilder *r) {
 void qg_rebuilder_destroy(qg_rebuilder *rebuilder) {
     if (!rebuilder) return;
     discard_change(rebuilder);
+    qg_column_cache_release(&rebuilder->column_cache);
     qg_worker_pool_release(&rebuilder->pool);
     qg_arena_release(&rebuilder->arena);
     qg_arena_release(&rebuilder->scratch);
@@ -101,7 +103,7 @@ static qg_status compute_change(qg_rebuilder *r, const qg_snapshot *world, const
                         .err = err};
     status = qg_remesh(&set);
     report->mesh_ms = lap(&clock);
-    if (status == QG_OK) status = qg_relink(&set);
+    if (status == QG_OK) status = qg_relink(&set, &r->column_cache);
     report->links_ms = lap(&clock);
     if (status == QG_OK)
         status =
