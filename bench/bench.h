@@ -93,5 +93,7 @@ void measure_replanning(bench *b);
 void measure_crowds(bench *b);
 void measure_large_crowds(bench *b);
 void measure_rebuilds(bench *b);
+void measure_generated(bench *b);
+void measure_tower(bench *b);
 
 #endif

@@ -10,7 +10,8 @@
 #include <errno.h>
 #include <string.h>
 
-static bool measure_level(const char *path, const options *chosen, report *results) {
+static bool measure_level(level_file file, const options *chosen, report *results) {
+    const char *path = file.path;
     level scene = {0};
     import_error error;
     if (!level_read(path, &scene, &error)) {
@@ -23,6 +24,7 @@ static bool measure_level(const char *path, const options *chosen, report *resul
     (void)fprintf(stderr, "%s: %zu triangles", base_name(path), scene.triangle_count);
     for (size_t i = 0; i < arrlenu(chosen->sections); i++) {
         const section *next = &chosen->sections[i];
+        if (next->kind != file.kind) continue;
         const double start = now_ms();
         report_start_section(results, next->name);
         next->measure(&b);

@@ -13,6 +13,7 @@ bench_sources = files(
   'crowds.c',
   'filters.c',
   'followers.c',
+  'generated.c',
   'long_paths.c',
   'machine.c',
   'main.c',

@@ -11,17 +11,28 @@ enum { DEFAULT_REPEATS = 5, DEFAULT_SECONDS = 3, DEFAULT_TRIPS = 1000, MAX_COUNT
 
 /* They run in this order. "bake" must be first, since it leaves its meshes to the others. */
 static const section sections[] = {
-    {"bake", "the time and memory of a bake, and the size of its mesh", measure_bakes},
-    {"paths", "walks, paths with links, and unreachable goals", measure_paths},
-    {"points", "the nearest point, and raycasts", measure_points},
-    {"path-length", "how much longer walks are than the exact shortest", measure_path_length},
-    {"long-paths", "single paths from one side of the level to the other", measure_long_paths},
-    {"filters", "paths under other filters and in changed worlds; loading", measure_filters},
-    {"followers", "the tick and the memory of 5,000 followers", measure_followers},
-    {"replanning", "the worst tick of followers who cannot reach their goal", measure_replanning},
-    {"crowds", "the tick of 600 and of 5,000 walkers who avoid each other", measure_crowds},
-    {"large-crowds", "50,000 of them, on a level that has the room", measure_large_crowds},
-    {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds},
+    {"bake", "the time and memory of a bake, and the size of its mesh", measure_bakes,
+     ORDINARY_LEVEL},
+    {"paths", "walks, paths with links, and unreachable goals", measure_paths, ORDINARY_LEVEL},
+    {"points", "the nearest point, and raycasts", measure_points, ORDINARY_LEVEL},
+    {"path-length", "how much longer walks are than the exact shortest", measure_path_length,
+     ORDINARY_LEVEL},
+    {"long-paths", "single paths from one side of the level to the other", measure_long_paths,
+     ORDINARY_LEVEL},
+    {"filters", "paths under other filters and in changed worlds; loading", measure_filters,
+     ORDINARY_LEVEL},
+    {"followers", "the tick and the memory of 5,000 followers", measure_followers, ORDINARY_LEVEL},
+    {"replanning", "the worst tick of followers who cannot reach their goal", measure_replanning,
+     ORDINARY_LEVEL},
+    {"crowds", "the tick of 600 and of 5,000 walkers who avoid each other", measure_crowds,
+     ORDINARY_LEVEL},
+    {"large-crowds", "50,000 of them, on a level that has the room", measure_large_crowds,
+     ORDINARY_LEVEL},
+    {"rebuild", "dropping a crate into a world, and the memory of a world", measure_rebuilds,
+     ORDINARY_LEVEL},
+    {"generated", "the bake with links, of each --generated level", measure_generated,
+     GENERATED_LEVEL},
+    {"tower", "the memory of the bake of a --tower", measure_tower, TOWER_LEVEL},
 };
 enum { SECTION_COUNT = sizeof sections / sizeof *sections };
 
@@ -37,6 +48,8 @@ static _Noreturn void print_help(void) {
            "  --trips N     trips of each kind, on each level; default %d\n"
            "  --alone       leave Recast and Detour out\n"
            "  --json FILE   also write the figures as JSON, for bench/publish.py\n"
+           "  --generated LEVEL.obj, --tower LEVEL.obj\n"
+           "                a level for the section of that name alone; may be repeated\n"
            "\n"
            "Example: qinggong-bench --only bake,paths --repeats 9 town.obj\n",
            MAX_REPEATS, DEFAULT_REPEATS, DEFAULT_SECONDS, DEFAULT_TRIPS);
@@ -81,8 +94,19 @@ static void set_option(options *chosen, const char *flag, char *value) {
         chosen->trips = parse_count(value, MAX_COUNT);
     else if (strcmp(flag, "--json") == 0)
         chosen->json = value;
+    else if (strcmp(flag, "--generated") == 0)
+        arrput(chosen->levels, ((level_file){value, GENERATED_LEVEL}));
+    else if (strcmp(flag, "--tower") == 0)
+        arrput(chosen->levels, ((level_file){value, TOWER_LEVEL}));
     else
         refuse("unknown option: ", flag);
+}
+
+static void drop_unused_levels(options *chosen) {
+    unsigned kinds = 0;
+    for (size_t i = 0; i < arrlenu(chosen->sections); i++) kinds |= 1U << chosen->sections[i].kind;
+    for (size_t i = arrlenu(chosen->levels); i-- > 0;)
+        if (!(kinds >> chosen->levels[i].kind & 1)) arrdel(chosen->levels, i);
 }
 
 options options_parse(int argc, char **argv) {
@@ -97,8 +121,9 @@ options options_parse(int argc, char **argv) {
         else if (word[0] == '-')
             set_option(&chosen, word, argv[++i]);
         else
-            arrput(chosen.levels, word);
+            arrput(chosen.levels, ((level_file){word, ORDINARY_LEVEL}));
     }
-    if (arrlenu(chosen.levels) == 0) refuse("no level is given", "");
+    drop_unused_levels(&chosen);
+    if (arrlenu(chosen.levels) == 0) refuse("no level is given for the chosen sections", "");
     return chosen;
 }

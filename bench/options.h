@@ -7,15 +7,24 @@
 
 struct bench;
 
+/* Each section runs on the levels of one kind. */
+typedef enum level_kind { ORDINARY_LEVEL, GENERATED_LEVEL, TOWER_LEVEL } level_kind;
+
+typedef struct level_file {
+    const char *path;
+    level_kind kind;
+} level_file;
+
 /* A part of the benchmark that can be run, and published, on its own. */
 typedef struct section {
     const char *name, *help;
     void (*measure)(struct bench *b);
+    level_kind kind;
 } section;
 
 typedef struct options {
-    const char **levels; /* an stb_ds array of paths */
-    section *sections;   /* an stb_ds array, in the order in which they must run */
+    level_file *levels; /* an stb_ds array, of those on which some chosen section runs */
+    section *sections;  /* an stb_ds array, in the order in which they must run */
     size_t repeats, seconds, trips;
     bool alone; /* leave Recast out */
     const char *json;

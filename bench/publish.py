@@ -22,7 +22,7 @@ END = "<!-- end of figures -->"
 # on average, whether it is listed or not.
 README_RATIOS = (
     "Bake with", "Peak memory", "Loaded mesh with no links", "Polygons: over Recast's best",
-    "Walking path", "Path with links", "Nearest point", "A crate's",
+    "Walking path", "Path with links", "Nearest point", "A whole crate",
 )
 
 # The record, bench/figures.json, is {section: {group: {"conditions": ..., "tables": ...}}}. A group

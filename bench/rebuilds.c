@@ -1,5 +1,7 @@
 /* rebuilds.c: dropping a crate into a running world, and the memory of a world. Each crate lands on
- * a random point of a fresh world, so nothing is left over from the one before. */
+ * a random point of a fresh world. A rebuilder keeps solid columns from one change to the next, so
+ * each is timed twice: cold, with a new rebuilder, and warm, with one that has just dropped the
+ * same crate in another world. */
 #include "bench.h"
 
 #include "qinggong/qinggong.h"
@@ -26,6 +28,13 @@ static qg_world *new_world(const crate_test *test) {
     qg_error err;
     require_ok(qg_world_create(test->mesh, &world, &err), &err);
     return world;
+}
+
+static qg_rebuilder *new_rebuilder(const crate_test *test) {
+    qg_rebuilder *rebuilder;
+    qg_error err;
+    require_ok(qg_rebuilder_create(test->mesh, NULL, &rebuilder, &err), &err);
+    return rebuilder;
 }
 
 /* A mesh can be rebuilt only if it keeps its spans, so the shared meshes will not do. */
@@ -76,15 +85,20 @@ static void drop(qg_rebuilder *rebuilder, qg_world *world, const qg_obstacle *cr
     mean->tiles_linked += (double)done.tiles_linked / CRATES;
 }
 
-/* Replaces each world with a fresh one, and drops a crate into it. */
-static crate_cost drop_all(crate_test *test, qg_rebuilder *rebuilder) {
-    crate_cost mean = {0};
+/* Replaces world `i` with a fresh one, and returns that. */
+static qg_world *renew_world(crate_test *test, int i) {
+    qg_world_destroy(test->worlds[i]);
+    return test->worlds[i] = new_world(test);
+}
+
+static void drop_all(crate_test *test, crate_cost *cold, crate_cost *warm) {
+    *cold = *warm = (crate_cost){0};
     for (int i = 0; i < CRATES; i++) {
-        qg_world_destroy(test->worlds[i]);
-        test->worlds[i] = new_world(test);
-        drop(rebuilder, test->worlds[i], &test->crates[i], &mean);
+        qg_rebuilder *rebuilder = new_rebuilder(test);
+        drop(rebuilder, renew_world(test, i), &test->crates[i], cold);
+        drop(rebuilder, renew_world(test, i), &test->crates[i], warm);
+        qg_rebuilder_destroy(rebuilder);
     }
-    return mean;
 }
 
 static void measure_times(const bench *b, crate_test *test) {
@@ -92,33 +106,38 @@ static void measure_times(const bench *b, crate_test *test) {
     const int configs[] = {WATERSHED_64, MONOTONE_64};
     enum { CONFIGS = sizeof configs / sizeof *configs };
     const qg_settings settings = QG_SETTINGS_INIT;
-    qg_rebuilder *rebuilder;
-    qg_error err;
-    require_ok(qg_rebuilder_create(test->mesh, NULL, &rebuilder, &err), &err);
-    series mesh = {0}, links = {0}, recast[CONFIGS] = {0};
-    crate_cost mean = {0};
+    series mesh = {0}, links = {0}, whole = {0}, whole_warm = {0}, recast[CONFIGS] = {0};
+    crate_cost cold = {0}, warm;
     for (rounds r = start_rounds(b); next_round(&r);) {
-        mean = drop_all(test, rebuilder);
-        series_add(&mesh, mean.mesh_ms);
-        series_add(&links, mean.links_ms);
+        drop_all(test, &cold, &warm);
+        series_add(&mesh, cold.mesh_ms);
+        series_add(&links, cold.links_ms);
+        series_add(&whole, cold.mesh_ms + cold.links_ms);
+        series_add(&whole_warm, warm.mesh_ms + warm.links_ms);
         for (int i = 0; i < CONFIGS && !b->chosen->alone; i++) {
             const double ms = recast_rebake_ms(&b->input, &settings, recast_configs[configs[i]],
                                                test->footprints, CRATES);
             if (!isnan(ms)) series_add(&recast[i], ms / CRATES);
         }
     }
-    qg_rebuilder_destroy(rebuilder);
     const figure recast_ms = series_median(&recast[series_fastest(recast, CONFIGS)]);
     report_open_table(b->results, "Dropping one crate, one thread, ms");
-    report_put(b->results, "Mesh", series_median(&mesh));
-    report_put(b->results, "Links", series_median(&links));
+    report_put(b->results, "Mesh, cold", series_median(&mesh));
+    report_put(b->results, "Links, cold", series_median(&links));
+    report_put(b->results, "Whole, cold", series_median(&whole));
+    report_put(b->results, "Whole, warm", series_median(&whole_warm));
     report_put(b->results, "Recast's tiles", recast_ms);
-    report_put_ratio(b->results, "Mesh over Recast", "A crate's mesh: time over Recast's re-bake",
+    report_put(b->results, "Tiles meshed", exactly(cold.tiles_meshed));
+    report_put(b->results, "Tiles linked", exactly(cold.tiles_linked));
+    report_open_table(b->results, "Dropping one crate, over Recast's re-bake");
+    report_put_ratio(b->results, "Whole, cold", "A whole crate, cold: time over Recast's re-bake",
+                     series_median(&whole).value / recast_ms.value);
+    report_put_ratio(b->results, "Whole, warm", "A whole crate, warm: time over Recast's re-bake",
+                     series_median(&whole_warm).value / recast_ms.value);
+    report_put_ratio(b->results, "Mesh, cold", "A crate's mesh: time over Recast's re-bake",
                      series_median(&mesh).value / recast_ms.value);
-    report_put_ratio(b->results, "Links over Recast", "A crate's links: time over Recast's re-bake",
+    report_put_ratio(b->results, "Links, cold", "A crate's links: time over Recast's re-bake",
                      series_median(&links).value / recast_ms.value);
-    report_put(b->results, "Tiles meshed", exactly(mean.tiles_meshed));
-    report_put(b->results, "Tiles linked", exactly(mean.tiles_linked));
 }
 
 /* Drops `count` crates as one change, and returns the time of its commit alone. */
@@ -148,9 +167,7 @@ static double commit_groups(const crate_test *test, qg_rebuilder *rebuilder, int
 }
 
 static void measure_commits(const bench *b, const crate_test *test) {
-    qg_rebuilder *rebuilder;
-    qg_error err;
-    require_ok(qg_rebuilder_create(test->mesh, NULL, &rebuilder, &err), &err);
+    qg_rebuilder *rebuilder = new_rebuilder(test);
     series together = {0}, apart = {0};
     for (rounds r = start_rounds(b); next_round(&r);) {
         series_add(&together, commit_groups(test, rebuilder, GROUP));

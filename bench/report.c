@@ -61,6 +61,14 @@ const char *report_text(const report_column *column, size_t level) {
     return level < arrlenu(column->texts) ? column->texts[level] : NULL;
 }
 
+bool report_has_row(const report_table *table, size_t level) {
+    for (size_t c = 0; c < arrlenu(table->columns); c++)
+        if (!isnan(report_cell(&table->columns[c], level).value) ||
+            report_text(&table->columns[c], level))
+            return true;
+    return false;
+}
+
 double report_geometric_mean(const report_column *column) {
     double logs = 0, count = 0;
     for (size_t i = 0; i < arrlenu(column->cells); i++) {

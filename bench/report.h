@@ -43,6 +43,9 @@ void report_put_ratio(report *results, const char *column, const char *headline,
 figure report_cell(const report_column *column, size_t level);
 const char *report_text(const report_column *column, size_t level);
 
+/* True if a level has an entry in any column of a table. If not, the table has no row for it. */
+bool report_has_row(const report_table *table, size_t level);
+
 /* The mean is over the levels that have a figure. It is NAN if one of those is not positive. */
 double report_geometric_mean(const report_column *column);
 

@@ -30,7 +30,8 @@ static void print_number(const char *before, double value, FILE *out) {
         (void)fprintf(out, "%snull", before);
 }
 
-static void print_column(const report *results, const report_column *column, FILE *out) {
+static void print_column(const report *results, const report_table *table,
+                         const report_column *column, FILE *out) {
     print_number("{\"geometric_mean\": ", report_geometric_mean(column), out);
     if (column->headline) {
         (void)fputs(", \"headline\": ", out);
@@ -39,8 +40,9 @@ static void print_column(const report *results, const report_column *column, FIL
         print_string(report_target(column->headline), out);
     }
     (void)fputs(", \"levels\": {", out);
-    for (size_t i = 0; i < arrlenu(results->levels); i++) {
-        print_key(i, 6, results->levels[i], out);
+    for (size_t i = 0, shown = 0; i < arrlenu(results->levels); i++) {
+        if (!report_has_row(table, i)) continue;
+        print_key(shown++, 6, results->levels[i], out);
         print_number("{\"value\": ", report_cell(column, i).value, out);
         print_number(", \"spread\": ", report_cell(column, i).spread, out);
         if (report_text(column, i)) {
@@ -68,7 +70,7 @@ void report_print_json(const report *results, const char *conditions, FILE *out)
         (void)fputc('{', out);
         for (size_t c = 0; c < arrlenu(table->columns); c++) {
             print_key(c, 4, table->columns[c].title, out);
-            print_column(results, &table->columns[c], out);
+            print_column(results, table, &table->columns[c], out);
         }
         (void)fputc('}', out);
     }

@@ -85,7 +85,10 @@ static void print_table(const report *results, const report_table *table, FILE *
     grid g = {.columns = count + 1};
     arrput(g.cells, cell_text_of("Level"));
     for (size_t c = 0; c < count; c++) arrput(g.cells, cell_text_of(table->columns[c].title));
-    for (size_t row = 0; row < levels + (levels > 1); row++) {
+    /* The row after the last level is that of the means, which one level alone does not need. */
+    for (size_t row = 0, shown = 0; row < levels + (shown > 1); row++) {
+        if (row < levels && !report_has_row(table, row)) continue;
+        shown++;
         arrput(g.cells, cell_text_of(row < levels ? results->levels[row] : "Geometric mean"));
         for (size_t c = 0; c < count; c++) {
             const report_column *column = &table->columns[c];

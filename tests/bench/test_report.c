@@ -69,8 +69,8 @@ static char *printed(void (*print)(const report *, const char *, FILE *)) {
 static void tables_show_only_what_was_measured(void **state) {
     (void)state;
     char *text = printed(report_print_markdown);
-    assert_contains(text, "| Raycast: speed |          4.00× |  2.00× |   8.00× |     1× |\n");
-    assert_contains(text, "| a              |      |\n| b              | Solo |\n");
+    assert_contains(text, "| Raycast: speed |          4.00× |  2.00× |   8.00× |   1.3× |\n");
+    assert_contains(text, "| Level | Best |\n|-------|-----:|\n| b     | Solo |\n\n");
     assert_contains(text, "| Level          |     Ours |  Gain |\n"
                           "|----------------|---------:|------:|\n"
                           "| a              | 20.0 ±5% | 2.00× |\n"
@@ -82,9 +82,10 @@ static void json_has_null_for_what_was_not(void **state) {
     (void)state;
     char *text = printed(report_print_json);
     assert_contains(text, "\"Bake\": \"bake\"");
-    assert_contains(text, "\"b\": {\"value\": null, \"spread\": null, \"text\": \"Solo\"}");
+    assert_contains(text,
+                    "{\n      \"b\": {\"value\": null, \"spread\": null, \"text\": \"Solo\"}}");
     assert_contains(text, "\"Gain\": {\"geometric_mean\": 4, ");
-    assert_contains(text, "\"headline\": \"Raycast: speed\", \"target\": \"1×\"");
+    assert_contains(text, "\"headline\": \"Raycast: speed\", \"target\": \"1.3×\"");
     assert_contains(text, "\"b\": {\"value\": null, \"spread\": null}");
     assert_contains(text, "\"c\\u0022\": {\"value\": 20, \"spread\": 0.05}");
     free(text);
