@@ -13,10 +13,3 @@ KERNEL lanes bit_not(lanes a) {
 KERNEL reals real_magnitude(reals a) {
     return real_maximum(a, real_subtract(real_splat(0), a));
 }
-
-/* Computes (`start` + `a` * `gradient`) + (`whole` + `part`) in doubles, and drops the fraction. */
-KERNEL lanes evaluate_line(lanes a, double start, double gradient, lanes whole, double part) {
-    const reals rise = real_multiply(to_reals(a), real_splat(gradient));
-    return to_lanes(
-        real_add(real_add(real_splat(start), rise), real_add(to_reals(whole), real_splat(part))));
-}

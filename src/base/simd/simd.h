@@ -1,7 +1,7 @@
 /* simd.h: how an inner loop is written once and compiled for every instruction set.
  *
  * Such a loop is a kernel. It is written in a .inc file, with operations on `lanes`: a vector of
- * LANES 32-bit integers. The five lanes_*.inc files here define the same operations, each for one
+ * LANES 32-bit integers. Five lanes_*.inc files here define the same operations, each for one
  * instruction set. lanes_plain.inc has one lane and no vector instructions. It says what each
  * operation means, and the others give the same bytes.
  *
