@@ -227,12 +227,12 @@ static void an_update_reuses_nothing_that_was_made_by_other_rules(void **state) 
     free(f.bytes);
 }
 
-static saved bake_in_shards(const qg_input *input, const saved *previous, uint32_t count) {
+static saved bake_in_shards(const qg_input *input, const qg_settings *settings, const saved *previous, uint32_t count) {
     enum { MOST = 60 };
     saved shards[MOST], merged = {0};
     qg_source sources[MOST] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        shards[i] = bake_part(input, NULL, previous, count - i, count);
+        shards[i] = bake_part(input, settings, previous, count - i, count);
         sources[i] = source_of(&shards[i], NULL);
         assert_in_range(shards[i].tiles_baked, 0, 2 * whole.tiles_baked / count + 2);
         merged.tiles_baked += shards[i].tiles_baked;
@@ -248,7 +248,7 @@ static void shards_merge_into_the_bytes_of_one_bake(void **state) {
     (void)state;
     static const uint32_t counts[] = {1, 3, 16, 60}; /* the last is more than there are tiles */
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
-        const saved merged = bake_in_shards(&v.input, NULL, counts[i]);
+        const saved merged = bake_in_shards(&v.input, NULL, NULL, counts[i]);
         assert_int_equal(merged.tiles_baked, whole.tiles_baked);
         assert_same_file(merged, &whole);
     }
@@ -262,10 +262,31 @@ static void shards_can_be_updates_and_carry_seeds(void **state) {
     v.crate.radius = 2;
     const saved expected = bake_whole(&v.input, NULL);
     const qg_input input = input_with_reader();
-    const saved merged = bake_in_shards(&input, &whole, 3);
+    const saved merged = bake_in_shards(&input, NULL, &whole, 3);
     assert_in_range(merged.tiles_baked, 1, 12);
     assert_same_file(merged, &expected);
     free(expected.bytes);
+}
+
+static void named_moves_and_via_points_pass_through_shards_and_updates(void **state) {
+    (void)state;
+    const qg_settings hero = qg_hero_settings();
+    v.ferry.move = QG_MOVE_USER + 15;
+    v.ferry.speed = 3;
+    v.ferry.via_count = 2;
+    v.ferry.via[0] = v.ferry.from[0];
+    v.ferry.via[1] = v.ferry.to[0];
+    v.ferry.via[0].y = v.ferry.via[1].y = 9;
+    const saved before = bake_whole(&v.input, &hero);
+    assert_same_file(bake_in_shards(&v.input, &hero, NULL, 5), &before);
+    v.crate.radius = 2;
+    const saved after = bake_whole(&v.input, &hero);
+    assert_same_file(bake_part(&v.input, &hero, &before, 0, 0), &after);
+    assert_same_file(bake_in_shards(&v.input, &hero, &before, 3), &after);
+    /* An update takes no links from a bake with another table. */
+    assert_same_file(bake_part(&v.input, &hero, &whole, 0, 0), &after);
+    free(before.bytes);
+    free(after.bytes);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, build, tear_down)
@@ -282,6 +303,7 @@ int main(void) {
         TEST(an_update_reuses_nothing_that_was_made_by_other_rules),
         TEST(shards_merge_into_the_bytes_of_one_bake),
         TEST(shards_can_be_updates_and_carry_seeds),
+        TEST(named_moves_and_via_points_pass_through_shards_and_updates),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free(whole.bytes);

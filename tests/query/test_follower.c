@@ -195,6 +195,24 @@ static void the_game_can_take_over_a_link_and_hand_the_character_back(void **sta
     }
 }
 
+static void a_game_that_plays_climbs_up_itself_is_also_handed_climbs_over(void **state) {
+    (void)state;
+    static const qg_move manual[] = {QG_MOVE_CLIMB_UP, QG_MOVE_CLIMB_OVER, QG_MOVE_CLIMB_DOWN};
+    for (int i = 0; i < 3; i++) {
+        qg_scene scene = {0};
+        qg_scene_plane(&scene, -6, -4, 6, 4, 0);
+        qg_scene_box(&scene, at(0, 0, -5), at(0.3, 5, 5));
+        qg_follower_settings settings = QG_FOLLOWER_SETTINGS_INIT;
+        settings.manual_moves = QG_MOVE_BIT(manual[i]);
+        follower_run r =
+            start(fixture_bake(&scene, NULL, NULL, 0), &settings, at(-4, 0, 0), at(4, 0, 0));
+        run_until(&r, QG_EVENT_LINK_START);
+        run_for(&r, 400);
+        assert_int_equal(r.state.status, i < 2 ? QG_FOLLOW_TAKEN_OVER : QG_FOLLOW_ARRIVED);
+        finish(&r);
+    }
+}
+
 static void steering_gives_a_velocity_and_the_paths_corners(void **state) {
     (void)state;
     const qg_vec3 from = {-8, 0, -6}, to = {8, 0, -6};
@@ -635,6 +653,7 @@ int main(void) {
         cmocka_unit_test(planning_at_every_tick_does_not_keep_it_from_its_link),
         cmocka_unit_test(each_goal_reached_is_an_event_however_near_it_was),
         cmocka_unit_test(the_game_can_take_over_a_link_and_hand_the_character_back),
+        cmocka_unit_test(a_game_that_plays_climbs_up_itself_is_also_handed_climbs_over),
         cmocka_unit_test(steering_gives_a_velocity_and_the_paths_corners),
         cmocka_unit_test(a_push_is_recovered_from_even_after_arriving),
         cmocka_unit_test(a_moving_goal_is_caught_without_a_plan_at_every_tick),

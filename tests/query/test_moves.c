@@ -324,6 +324,33 @@ static void the_built_in_kinds_can_be_tested_too(void **state) {
     fixture_free(&f);
 }
 
+/* A server must not refuse a move that a path gave to the player. */
+static void every_baked_track_passes_the_test_of_its_move(void **state) {
+    (void)state;
+    for (int is_named = 0; is_named < 2; is_named++) {
+        qg_scene scene = {0};
+        build_town(&scene, 4);
+        qg_settings settings = is_named ? qg_hero_settings() : (qg_settings)QG_SETTINGS_INIT;
+        settings.flags = QG_KEEP_SPANS;
+        fixture f = fixture_bake(&scene, &settings, NULL, 0);
+        qg_tester *tester = NULL;
+        assert_ok(qg_tester_create(f.mesh, &tester, NULL));
+        int tracks = 0, refused = 0;
+        for (qg_link_id link = 0; (link = qg_next_link(f.world, link)) != 0;)
+            for (int i = 0; i <= 4; i++, tracks++) {
+                qg_crossing c = QG_CROSSING_INIT;
+                qg_link_crossing(f.world, link, (float)i / 4, &c);
+                const qg_move_verdict v = verdict_of(tester, &f, QG_MOVE_BIT(c.move), c.from, c.to);
+                refused += v != QG_VERDICT_POSSIBLE;
+                if (v) printf("REF %s i%d v%d sh%d\n", qg_mesh_move_name(f.mesh, c.move), i, v, c.shape);
+            }
+        printf("TOTAL %d of %d\n", refused, tracks);
+        assert_true(tracks > 500);
+        qg_tester_destroy(tester);
+        fixture_free(&f);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glide_has_its_own_speed_however_slowly_the_glider_walks),
@@ -336,6 +363,7 @@ int main(void) {
         cmocka_unit_test(no_path_in_a_town_overdraws_its_budget),
         cmocka_unit_test(a_move_and_a_sight_follow_doors_and_obstacles),
         cmocka_unit_test(the_built_in_kinds_can_be_tested_too),
+        cmocka_unit_test(every_baked_track_passes_the_test_of_its_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

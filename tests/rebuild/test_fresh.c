@@ -156,6 +156,26 @@ static void random_changes_with_seeds_equal_a_fresh_bake(void **state) {
     qg_scene_free(&scene);
 }
 
+static void random_changes_with_named_moves_equal_a_fresh_bake(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    build_village(&scene);
+    qg_settings hero = qg_hero_settings();
+    hero.flags = QG_KEEP_SPANS;
+    world_fixture v;
+    fixture_open(&v, qg_scene_input(&scene), hero, false);
+    qg_random random = {3};
+    enum { CHANGES = 4 };
+    for (uint32_t id = 1; id <= CHANGES; id++) {
+        fixture_put(&v, random_obstacle(&random, id, (qg_vec3){0, 0, 0}, 25));
+        assert_as_fresh(&v);
+    }
+    for (uint32_t id = 1; id <= CHANGES; id++) fixture_remove(&v, id);
+    assert_as_baked(&v);
+    fixture_close(&v);
+    qg_scene_free(&scene);
+}
+
 static void a_volume_over_empty_land_marks_an_obstacle_there(void **state) {
     (void)state;
     qg_scene scene = {0};
@@ -215,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_change_without_the_bakes_reviewer_is_refused),
         cmocka_unit_test(a_stepping_stone_restores_the_floor_that_it_leads_to_until_it_goes),
         cmocka_unit_test(random_changes_with_seeds_equal_a_fresh_bake),
+        cmocka_unit_test(random_changes_with_named_moves_equal_a_fresh_bake),
         cmocka_unit_test(a_volume_over_empty_land_marks_an_obstacle_there),
         cmocka_unit_test(a_bake_refuses_triangles_beyond_the_extents),
     };

@@ -1,6 +1,8 @@
 /* scene.c: builds each shape of a test scene from triangles. */
 #include "support/scene.h"
 
+#include "qinggong/moves.h"
+
 #include "support/testing.h"
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
@@ -117,5 +119,24 @@ qg_settings walking_settings(void) {
     qg_settings settings = QG_SETTINGS_INIT;
     settings.jump_height = settings.drop_height = 0;
     settings.leap_distance = settings.climb_height = 0;
+    return settings;
+}
+
+qg_settings qg_hero_settings(void) {
+    static const qg_named_move moves[] = {
+        {.name = "hop", .type = QG_TYPE_JUMP, .rise = 1.2f, .reach = 5, .fall = 4},
+        {.name = "soar", .type = QG_TYPE_JUMP, .rise = 4, .reach = 16, .fall = 8},
+        {.name = "step_off", .type = QG_TYPE_DROP, .reach = 2.5f, .fall = 8},
+        {.name = "mantle", .type = QG_TYPE_MANTLE, .rise = 2.8f, .reach = 2.5f},
+        {.name = "vault", .type = QG_TYPE_VAULT, .rise = 1.3f, .reach = 3},
+        {.name = "scale", .type = QG_TYPE_CLIMB, .rise = 20, .reach = 5},
+        {.name = "glide", .type = QG_TYPE_GLIDE, .rise = 1, .reach = 30, .ratio = 2.5f},
+        {.name = "wall_run", .type = QG_TYPE_WALL_RUN, .rise = 1.5f, .reach = 10, .fall = 2}};
+    qg_settings settings = QG_SETTINGS_INIT;
+    for (; settings.move_count < sizeof moves / sizeof *moves; settings.move_count++) {
+        qg_named_move *move = &settings.moves[settings.move_count];
+        *move = moves[settings.move_count];
+        move->factor = move->penalty = QG_AUTO;
+    }
     return settings;
 }

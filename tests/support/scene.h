@@ -58,4 +58,7 @@ qg_input qg_scene_input(const qg_scene *scene);
  * may be NULL. Free the result with qg_mesh_destroy(). */
 qg_mesh *qg_scene_bake(const qg_scene *scene, const qg_settings *settings);
 
+/* The default settings with a table of moves: two jumps, and one of most other types. */
+qg_settings qg_hero_settings(void);
+
 #endif
