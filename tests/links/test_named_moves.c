@@ -271,6 +271,22 @@ static void a_climb_over_has_the_cost_of_a_climb_up_unless_it_has_its_own(void *
     fixture_free(&f);
 }
 
+static void step_with_a_lip(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, 0, 6, 0, 0.5, -13, 13);
+    add_box(scene, 0, 0.4, 0.5, 0.625, -13, 13);
+}
+
+static void a_climber_keeps_clear_of_a_lip_that_is_little_more_than_a_step_up(void **state) {
+    (void)state;
+    const qg_settings scale = table_of(row("scale", QG_TYPE_CLIMB, 9, 4, 0));
+    for (rotated_scene t = {.build = step_with_a_lip, .settings = &scale}; next_rotation(&t);) {
+        assert_moves(&t, at(-4, 0, 0), at(3, 0.5, 0), "scale");
+        const qg_crossing c = first_crossing(&t);
+        assert_true(in_scene(&t, c.points[1]).x <= -0.2f);
+    }
+}
+
 static void hatch(qg_scene *scene) {
     qg_scene_plane(scene, -6, -4, 0, 4, 0);
     add_box(scene, -6, -1.3, 4.8, 5, -4, 4);
@@ -445,6 +461,7 @@ int main(void) {
         cmocka_unit_test(a_wall_run_needs_its_wall),
         cmocka_unit_test(a_thin_wall_is_climbed_over_at_the_price_of_a_climb_up),
         cmocka_unit_test(a_climb_over_has_the_cost_of_a_climb_up_unless_it_has_its_own),
+        cmocka_unit_test(a_climber_keeps_clear_of_a_lip_that_is_little_more_than_a_step_up),
         cmocka_unit_test(a_wall_is_climbed_through_a_hatch),
         cmocka_unit_test(an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little),
         cmocka_unit_test(a_way_that_only_an_arc_fits_is_found),

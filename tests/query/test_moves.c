@@ -335,16 +335,16 @@ static void every_baked_track_passes_the_test_of_its_move(void **state) {
         fixture f = fixture_bake(&scene, &settings, NULL, 0);
         qg_tester *tester = NULL;
         assert_ok(qg_tester_create(f.mesh, &tester, NULL));
-        int tracks = 0, refused = 0;
+        int tracks = 0;
         for (qg_link_id link = 0; (link = qg_next_link(f.world, link)) != 0;)
             for (int i = 0; i <= 4; i++, tracks++) {
                 qg_crossing c = QG_CROSSING_INIT;
                 qg_link_crossing(f.world, link, (float)i / 4, &c);
-                const qg_move_verdict v = verdict_of(tester, &f, QG_MOVE_BIT(c.move), c.from, c.to);
-                refused += v != QG_VERDICT_POSSIBLE;
-                if (v) printf("REF %s i%d v%d sh%d\n", qg_mesh_move_name(f.mesh, c.move), i, v, c.shape);
+                qg_move_verdict verdict;
+                assert_ok(qg_test_move(tester, f.query, QG_MOVE_BIT(c.move), c.from, c.to, NULL,
+                                       &verdict, NULL, NULL));
+                assert_int_equal(verdict, QG_VERDICT_POSSIBLE);
             }
-        printf("TOTAL %d of %d\n", refused, tracks);
         assert_true(tracks > 500);
         qg_tester_destroy(tester);
         fixture_free(&f);

@@ -2,7 +2,6 @@
 #include "support/scene.h"
 
 #include "qinggong/moves.h"
-
 #include "support/testing.h"
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)

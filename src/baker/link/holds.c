@@ -50,7 +50,7 @@ static void find_floor_rises(const climber *c, qg_floor_rise *floor_rises) {
         const int32_t top = qg_min(stretch->floor, c->lane->cross.low);
         if (top <= highest) continue;
         const int32_t floor =
-            top > first + QG_HEIGHT_UNITS
+            stretch->floor > first + QG_HEIGHT_UNITS
                 ? top
                 : qg_floor_near_end(c->sweeper->context, c->lane, stretch, stretch->floor);
         if (floor <= highest) continue;

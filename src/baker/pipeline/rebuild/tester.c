@@ -13,6 +13,8 @@
 #include "runtime/query/snap.h"
 #include "runtime/query/transition.h"
 
+#define SAME_PLACE 0.25 /* cells */
+
 enum { BLOCK = 64 * 1024, MAX_CACHED_TILES = 256, MAX_SIGHT_CELLS = 8192 };
 
 struct qg_tester {
@@ -165,12 +167,13 @@ typedef struct move_question {
     qg_crossing crossing;
 } move_question;
 
-/* Judges the link that a sweep found, travelled by `move`. */
-static void try_link(move_question *q, const qg_link *link, qg_move move) {
+/* Judges one track of a link, travelled by `move`. */
+static void try_link(move_question *q, const qg_link *link, double across, qg_move move) {
     const qg_access *access = &q->filter.access;
     const qg_abilities *abilities = &q->filter.abilities;
     if (!(q->moves & QG_MOVE_BIT(move)) || q->verdict == QG_VERDICT_POSSIBLE) return;
-    const qg_range range = qg_usable_range(&q->filter, link, move);
+    const qg_range range =
+        qg_range_overlap(qg_usable_range(&q->filter, link, move), (qg_range){across, across});
     if (range.low > range.high) return;
     if (qg_parts_clear_of_doors(access, link, move, abilities, range).count == 0) {
         q->verdict = QG_VERDICT_SHUT_DOOR;
@@ -179,6 +182,34 @@ static void try_link(move_question *q, const qg_link *link, qg_move move) {
     q->verdict = QG_VERDICT_POSSIBLE;
     qg_link_cross(link, move, range.low, access->map->scale, abilities, &q->crossing);
     qg_describe_move(&access->map->settings, &q->crossing);
+}
+
+/* True if an end of a question is where a track ends, to within the track's own error. */
+static bool is_at(qg_point end, qg_point on_track, const qg_map *map) {
+    return qg_plan_distance(end, on_track) <= SAME_PLACE &&
+           fabs(end.y - on_track.y) <= (double)map->settings.height / 2 / map->scale.cell;
+}
+
+/* Tries the baked links that leave a polygon. One sweep is stricter than a link, whose tracks lie
+ * between its lanes, and a move that a path has given must never be refused. */
+static void try_baked_links(move_question *q, uint32_t polygon) {
+    const qg_map *map = q->filter.access.map;
+    const qg_arc_span arcs = qg_baked_arcs(map, polygon);
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const qg_link *link = arcs.arcs[i].link;
+        if (!qg_link_was_found(link)) continue;
+        const qg_point from[2] = {qg_link_end(link->from, map->scale, 0), qg_link_end(link->from, map->scale, 1)},
+                       to[2] = {qg_link_end(link->to, map->scale, 0), qg_link_end(link->to, map->scale, 1)};
+        /* The wider end says best where across the link the track is. */
+        const double across = qg_plan_distance2(from[0], from[1]) > qg_plan_distance2(to[0], to[1])
+                                  ? qg_nearest_fraction(from[0], from[1], q->from.at)
+                                  : qg_nearest_fraction(to[0], to[1], q->to.at);
+        if (!is_at(q->from.at, qg_lerp(from[0], from[1], across), map) ||
+            !is_at(q->to.at, qg_lerp(to[0], to[1], across), map))
+            continue;
+        try_link(q, link, across, link->kind);
+        try_link(q, link, across, qg_link_other_move(link));
+    }
 }
 
 static void try_moves(move_question *q, const qg_link_context *context) {
@@ -193,8 +224,8 @@ static void try_moves(move_question *q, const qg_link_context *context) {
     for (uint32_t row = 0; row < context->move_count && q->verdict != QG_VERDICT_POSSIBLE; row++) {
         const qg_link_move *move = &context->moves[row];
         if (context->has_named_moves && !(q->moves & QG_MOVE_BIT(move->kind))) continue;
-        if (!qg_moves_in_envelope(context, qg_move_set_of(row, false), length,
-                                  (qg_range){-up, -up}))
+        if (!qg_moves_in_envelope(context, qg_move_set_of(row, false), length - QG_LIMIT_TOLERANCE,
+                                  (qg_range){-up - QG_LIMIT_TOLERANCE, -up + QG_LIMIT_TOLERANCE}))
             continue;
         /* A jump's envelope is only a box round its reach, so it is also asked about empty air. */
         const qg_way air = qg_way_in_empty_air(length, up);
@@ -202,8 +233,8 @@ static void try_moves(move_question *q, const qg_link_context *context) {
         if (q->verdict > QG_VERDICT_NO_TRACK) q->verdict = QG_VERDICT_NO_TRACK;
         qg_link link;
         if (!qg_sweep_move(&sweeper, row, from, to, &link)) continue;
-        try_link(q, &link, link.kind);
-        try_link(q, &link, qg_link_other_move(&link));
+        try_link(q, &link, 0, link.kind);
+        try_link(q, &link, 0, qg_link_other_move(&link));
     }
 }
 
@@ -224,6 +255,12 @@ static qg_status answer(qg_tester *t, move_question *q) {
     q->verdict = q->moves ? QG_VERDICT_OUT_OF_REACH : QG_VERDICT_NO_SUCH_MOVE;
     if (!q->moves || qg_plan_distance(q->from.at, q->to.at) > t->baker.config.abilities.reach + 1)
         return QG_OK;
+    /* A take-off on the border of two polygons may have been placed in either. */
+    const qg_map *map = q->filter.access.map;
+    const qg_portal_span portals = qg_instance_portals(qg_instance_of(map, q->from.id), q->from.id);
+    try_baked_links(q, q->from.id);
+    for (const qg_portal *p = portals.first; p < portals.end; p++) try_baked_links(q, p->to);
+    if (q->verdict == QG_VERDICT_POSSIBLE) return QG_OK;
     qg_window window;
     const qg_status status = open_window(t, q->from.at, q->to.at, &window);
     if (status != QG_OK) return status;
