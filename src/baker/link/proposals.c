@@ -176,6 +176,10 @@ static probe_hit probe_at(edge_search *search, double at, double spacing) {
     probe p = {.is_pinched = false};
     probe_hit found = start_probe(search, start, &p) ? cast_probe(search, &p) : (probe_hit){0};
     const bool is_pinched = p.is_pinched;
+    /* A way through a pinch need not run straight out from the edge. */
+    if (is_pinched)
+        search->clear_distance = qg_max(search->clear_distance,
+                                        qg_round_up(qg_climb_over_reach(search->context->config)));
     for (int side = -1; side <= 1; side += 2) {
         const bool looks_again = is_pinched && found.distance == 0;
         if ((!looks_again && search->clear_distance >= max_clear_distance(search->context)) ||
