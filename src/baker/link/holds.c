@@ -144,7 +144,7 @@ static bool find_handhold(climber *c, int32_t *height) {
     double spare = c->reach - (start_of(c, upper) - feet);
     *height = y + c->knee;
     /* Where the wall leans away, its nearest part serves only until the feet are past its top. */
-    if (upper != any && spare < c->cell / 2) {
+    if (upper != any) {
         spare = qg_fmin(spare + c->cell, c->reach - (start_of(c, any) - feet));
         *height = qg_min(*height, qg_extents_top(stretch_at(c, any)->solid, head) + 1);
     }
