@@ -65,8 +65,12 @@ static qg_mesh *bake_everything_in(const qg_frame *frame) {
 
     const qg_vec3 from = qg_from_mesh(frame, (qg_vec3){-5, 0, 8});
     const qg_vec3 to = qg_from_mesh(frame, (qg_vec3){3, 2.5f, 5});
-    const qg_hand_link link = {
-        .from = {from, from}, .to = {to, to}, .move = QG_MOVE_USER, .user_id = 1, .via_count = 1, .via = {qg_from_mesh(frame, (qg_vec3){-4, 6, 7})}};
+    const qg_hand_link link = {.from = {from, from},
+                               .to = {to, to},
+                               .move = QG_MOVE_USER,
+                               .user_id = 1,
+                               .via_count = 1,
+                               .via = {qg_from_mesh(frame, (qg_vec3){-4, 6, 7})}};
     input.links = &link, input.link_count = 1;
     input.seeds = &from, input.seed_count = 1;
 

@@ -227,7 +227,8 @@ static void an_update_reuses_nothing_that_was_made_by_other_rules(void **state) 
     free(f.bytes);
 }
 
-static saved bake_in_shards(const qg_input *input, const qg_settings *settings, const saved *previous, uint32_t count) {
+static saved bake_in_shards(const qg_input *input, const qg_settings *settings,
+                            const saved *previous, uint32_t count) {
     enum { MOST = 60 };
     saved shards[MOST], merged = {0};
     qg_source sources[MOST] = {0};

@@ -79,7 +79,8 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
             continue;
         /* No edge proposes a long move that goes much farther than the near reach. */
         const uint32_t row = qg_row_of(context, e->candidate.link.kind);
-        if (row < context->move_count && context->long_moves & qg_both_ways(row) && e->length > qg_near_reach(context) + 2 * near)
+        if (row < context->move_count && context->long_moves & qg_both_ways(row) &&
+            e->length > qg_near_reach(context) + 2 * near)
             continue;
         if (e->width <= context->detour) (void)QG_APPEND(context->arena, &all, l);
         if (e->width <= context->detour && i >= first_late)

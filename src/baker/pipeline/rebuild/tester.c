@@ -198,8 +198,10 @@ static void try_baked_links(move_question *q, uint32_t polygon) {
     for (uint32_t i = 0; i < arcs.count; i++) {
         const qg_link *link = arcs.arcs[i].link;
         if (!qg_link_was_found(link)) continue;
-        const qg_point from[2] = {qg_link_end(link->from, map->scale, 0), qg_link_end(link->from, map->scale, 1)},
-                       to[2] = {qg_link_end(link->to, map->scale, 0), qg_link_end(link->to, map->scale, 1)};
+        const qg_point from[2] = {qg_link_end(link->from, map->scale, 0),
+                                  qg_link_end(link->from, map->scale, 1)},
+                       to[2] = {qg_link_end(link->to, map->scale, 0),
+                                qg_link_end(link->to, map->scale, 1)};
         /* The wider end says best where across the link the track is. */
         const double across = qg_plan_distance2(from[0], from[1]) > qg_plan_distance2(to[0], to[1])
                                   ? qg_nearest_fraction(from[0], from[1], q->from.at)
