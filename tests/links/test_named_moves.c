@@ -287,6 +287,27 @@ static void a_climber_keeps_clear_of_a_lip_that_is_little_more_than_a_step_up(vo
     }
 }
 
+static void a_post_on_a_seam_has_each_long_move_once(void **state) {
+    (void)state;
+    const qg_settings soar = table_of(row("soar", QG_TYPE_JUMP, 4, 16, 9));
+    qg_scene scene = {0};
+    add_ground(&scene);
+    add_box(&scene, -0.65, 0.65, 0, 6, 2.35, 3.65);
+    fixture f = fixture_bake(&scene, &soar, NULL, 0);
+    qg_crossing seen[256];
+    size_t count = 0;
+    for (qg_link_id link = 0; (link = qg_next_link(f.world, link)) != 0; count++) {
+        assert_true(count < 256);
+        seen[count] = (qg_crossing)QG_CROSSING_INIT;
+        qg_link_crossing(f.world, link, 0.5f, &seen[count]);
+        for (size_t i = 0; i < count; i++)
+            assert_true(distance_between(seen[i].from, seen[count].from) > 0.4 ||
+                        distance_between(seen[i].to, seen[count].to) > 0.4);
+    }
+    assert_true(count >= 4);
+    fixture_free(&f);
+}
+
 static void hatch(qg_scene *scene) {
     qg_scene_plane(scene, -6, -4, 0, 4, 0);
     add_box(scene, -6, -1.3, 4.8, 5, -4, 4);
@@ -462,6 +483,7 @@ int main(void) {
         cmocka_unit_test(a_thin_wall_is_climbed_over_at_the_price_of_a_climb_up),
         cmocka_unit_test(a_climb_over_has_the_cost_of_a_climb_up_unless_it_has_its_own),
         cmocka_unit_test(a_climber_keeps_clear_of_a_lip_that_is_little_more_than_a_step_up),
+        cmocka_unit_test(a_post_on_a_seam_has_each_long_move_once),
         cmocka_unit_test(a_wall_is_climbed_through_a_hatch),
         cmocka_unit_test(an_opening_is_passed_with_15_cm_to_spare_and_not_with_15_cm_too_little),
         cmocka_unit_test(a_way_that_only_an_arc_fits_is_found),

@@ -14,6 +14,7 @@
 
 #include "baker/link/rough_test.h"
 #include "baker/link/sample_graph.h"
+#include "baker/link/seams.h"
 #include "baker/link/short_walk.h"
 
 #include <string.h>
@@ -208,6 +209,28 @@ static bool is_take_off(const ground_search *s, const qg_sample *sample) {
                                  : !(s->move->type->tracks & QG_LINK_GLIDE);
 }
 
+/* True if an earlier tile has a take-off right beside a sample, and so finds the same links. */
+static bool has_twin_across_seam(const ground_search *s, const qg_sample *sample,
+                                 const qg_tile *tile) {
+    const qg_link_context *context = s->context;
+    const qg_sample_graph *g = &s->graph;
+    const double near = context->config->radius + 0.5;
+    const qg_extent rows = qg_squares_near(g, sample->at.z - g->origin.z, near),
+                    columns = qg_squares_near(g, sample->at.x - g->origin.x, near);
+    for (int32_t z = rows.low; z <= rows.high; z++)
+        for (uint32_t i = g->first_in_square[z * g->across + columns.low];
+             i < g->first_in_square[z * g->across + columns.high + 1]; i++) {
+            const qg_sample *other = &g->nodes.items[g->by_square[i]];
+            if (qg_distance(other->at, sample->at) <= near &&
+                qg_is_in_earlier_tile(context, other->polygon, tile) &&
+                qg_island_of(context->map, other->polygon) ==
+                    qg_island_of(context->map, sample->polygon) &&
+                is_take_off(s, other))
+                return true;
+        }
+    return false;
+}
+
 static void search_by_move(ground_search *s, const qg_tile *tile, uint32_t row) {
     const qg_link_context *context = s->context;
     s->row = row;
@@ -219,7 +242,8 @@ static void search_by_move(ground_search *s, const qg_tile *tile, uint32_t row) 
         for (uint32_t i = 0; i < s->graph.sample_count && !context->arena->failed; i++) {
             const qg_sample *sample = &s->graph.nodes.items[i];
             if (qg_instance_of(context->map, sample->polygon)->tile == tile &&
-                qg_is_by_edge(sample) == (pass == 0) && is_take_off(s, sample))
+                qg_is_by_edge(sample) == (pass == 0) && is_take_off(s, sample) &&
+                !has_twin_across_seam(s, sample, tile))
                 search_from(s, i);
         }
 }
