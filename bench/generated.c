@@ -4,6 +4,10 @@
 
 #define TOWER_BUDGET 150e6 /* bytes */
 
+/* Recast's solo mesh fails an assertion on 5.6 million columns of rubble, which ends the program.
+ * So a level with more columns than this is baked only in tiles. */
+enum { MOST_SOLO_COLUMNS = 1 << 21 };
+
 void measure_generated(bench *b) {
     series ours = {0}, recast[RECAST_CONFIGS] = {0};
     qg_bake_report cost = QG_BAKE_REPORT_INIT;
@@ -14,6 +18,9 @@ void measure_generated(bench *b) {
         qg_mesh_destroy(mesh);
         const series fastest = recast[series_fastest(recast, RECAST_CONFIGS)];
         for (int config = 0; config < RECAST_CONFIGS; config++) {
+            if (recast_configs[config].tile_cells == RECAST_SOLO &&
+                cost.columns > MOST_SOLO_COLUMNS)
+                continue;
             recast_report theirs;
             if (!series_is_far_behind(&recast[config], &fastest) && bake_recast(b, config, &theirs))
                 series_add(&recast[config], theirs.total_ms);
