@@ -105,7 +105,7 @@ static uint32_t list_unserved(const ground_search *s, double reach) {
                     columns = qg_squares_near(g, s->from.x - g->origin.x, reach);
     const qg_point from = s->from;
     const qg_move_envelope most = s->move->envelope;
-    const double detour = s->context->detour, ratio = s->move->limits.ratio;
+    const double detour = qg_route_detour(s->context), ratio = s->move->limits.ratio;
     uint32_t count = 0;
     for (int32_t z = rows.low; z <= rows.high; z++)
         for (uint32_t i = g->first_in_square[z * g->across + columns.low],

@@ -293,7 +293,8 @@ static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *se
 
 /* Returns the longest detour that may replace a link. It is longer for a long link, and longer
  * still for a narrow climb, because broken wall gives many and a climb is slow anyway, and for a
- * narrow jump with no arc, which should not be kept just to save the run-up to one. */
+ * narrow jump with no arc, which should not be kept just to save the run-up to one. The
+ * same goes for a narrow named move, since each move of a table has its own links. */
 static double detour_for(const qg_link_context *context, const qg_thinning_entry *e) {
     const track_summary t = summary_at(context, e, 0.5);
     const qg_link *link = &e->candidate.link;
@@ -301,10 +302,9 @@ static double detour_for(const qg_link_context *context, const qg_thinning_entry
     /* One wide link is better than the narrow ones that would otherwise do for it. */
     const double usual = e->width > context->detour ? qg_least_detour(context, t.length)
                                                     : context->detour + beyond / 4;
+    const bool is_lesser = link->proven & QG_LINK_NAMED || !(link->proven & QG_LINK_PARABOLA);
     if (!qg_link_is_climbed(link, link->kind))
-        return usual + (is_narrow(context, e) && !(link->proven & QG_LINK_PARABOLA)
-                            ? context->detour / 2
-                            : 0);
+        return usual + (is_narrow(context, e) && is_lesser ? context->detour / 2 : 0);
 
     return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
 }
