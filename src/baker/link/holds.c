@@ -246,8 +246,10 @@ void qg_find_climb(qg_sweeper *sweeper, qg_lane *lane, double first_open) {
 static bool has_wall_beside(const qg_link_context *context, qg_point p, qg_point aside) {
     const int32_t y = qg_height_units(context, p.y), height = context->config->height;
     const double reach = context->config->radius + RUN_REACH;
-    for (int i = 0; i < 6; i++) {
-        const qg_point at = qg_moved(p, aside, reach - 0.6 * i);
+    /* One row of points can pass between the corners of a thin wall's cells, so there are two. */
+    const qg_point starts[2] = {p, qg_moved(p, (qg_point){aside.z, 0, -aside.x}, 0.5)};
+    for (int i = 0; i < 12; i++) {
+        const qg_point at = qg_moved(starts[i / 6], aside, reach - 0.6 * (i % 6));
         const int32_t x = qg_round_down(at.x), z = qg_round_down(at.z);
         if (!qg_point_is_in_range(context, at)) return false;
         if (qg_plan_distance2(p, (qg_point){x + 0.5, 0, z + 0.5}) > reach * reach) continue;

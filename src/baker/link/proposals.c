@@ -362,11 +362,13 @@ static bool move_to_wall(const qg_link_context *context, qg_point *p, qg_point a
     return false;
 }
 
-/* True if an edge is the last to face in a direction, before the outline goes on to `neighbour`. */
+/* True if an edge is the last to face in a direction, before the outline goes on to `neighbour`.
+ * A short or slanting neighbour does not count: it may only cut off the corner by the wall. */
 static bool is_last_to_face(const qg_open_edges *edges, const qg_open_edge *edge,
                             uint32_t neighbour, qg_point direction) {
     return neighbour != QG_NONE && qg_plan_dot(edge->out, direction) > 0.5 &&
-           qg_plan_dot(edges->items[neighbour].out, direction) <= 0.5;
+           (qg_plan_dot(edges->items[neighbour].out, direction) <= SQUARE_ON ||
+            edges->items[neighbour].length < 2 * QG_EDGE_ERROR);
 }
 
 /* A wall run must keep within a few cells of its wall, which an edge's normal is too rough for. So
