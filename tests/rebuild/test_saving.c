@@ -86,6 +86,26 @@ static void a_restored_world_is_the_saved_one_and_can_be_changed_further(void **
     fixture_close(&v);
 }
 
+static void a_tile_that_a_rebuild_emptied_is_restored_empty(void **state) {
+    (void)state;
+    qg_scene west_yard = {0};
+    qg_scene_plane(&west_yard, 1, 1, 20, 20, 0);
+    world_fixture v, other;
+    /* Without kept spans, nothing at all is left of the east yard's tile. */
+    const qg_settings settings = QG_SETTINGS_INIT;
+    fixture_open(&v, qg_scene_input(&yard), settings, false);
+    fixture_open(&other, qg_scene_input(&yard), settings, false);
+    fixture_replace(&v, qg_scene_input(&west_yard), (qg_rectangle){40, 1, 50, 20});
+    save(v.world, &again);
+    assert_true(has_ground(&other, east));
+    assert_int_equal(qg_world_restore(other.world, again.bytes, again.size, NULL), QG_OK);
+    assert_false(has_ground(&other, east));
+    assert_int_equal(world_digest(other.world), world_digest(v.world));
+    fixture_close(&other);
+    fixture_close(&v);
+    qg_scene_free(&west_yard);
+}
+
 static void remove_shown_link(void *user, qg_link_id handle, const qg_hand_link *link) {
     assert_true(link->user_id == 7 && link->two_way == 1 && link->cost == 2);
     assert_true(fabsf(link->to[0].x - east.x) < 0.01f && fabsf(link->from[1].x - west.x) < 0.01f);
@@ -163,6 +183,7 @@ int main(void) {
     qg_scene_box(&yard_with_block, (qg_vec3){42, 0, 10}, (qg_vec3){46, 2, 14});
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_world_is_the_saved_one_and_can_be_changed_further),
+        cmocka_unit_test(a_tile_that_a_rebuild_emptied_is_restored_empty),
         cmocka_unit_test(every_kind_of_change_is_listed),
         cmocka_unit_test(a_failed_restore_changes_nothing),
     };

@@ -158,17 +158,20 @@ static qg_status get_override(qg_byte_reader *in, const qg_mesh *mesh, saved_wor
     const uint32_t address = qg_address_of(x, z), baked = qg_mesh_tile_index(mesh, address);
     in->bad |=
         saved->addresses.count > 0 && address <= saved->addresses.items[saved->addresses.count - 1];
-    in->bad |= tile.size == 0 && baked == QG_NONE;
+    /* With no tile and a mask, only the mask differs. With neither, a rebuild left nothing of the
+     * tile, and no bytes are the encoding of that. */
+    const bool is_new = tile.size > 0 || mask.size == 0;
+    in->bad |= !is_new && baked == QG_NONE;
     for (size_t i = 0; i < mask.size; i++) in->bad |= mask.bytes[i] > QG_PRUNED;
     if (in->bad) return QG_OK;
     if (!QG_APPEND(arena, &saved->addresses, address) ||
-        !QG_APPEND(arena, &saved->replacements,
-                   (qg_tile_replacement){x, z, tile.size > 0 ? QG_NEW_TILE : QG_AS_BAKED, NULL,
-                                         mask.bytes}))
+        !QG_APPEND(
+            arena, &saved->replacements,
+            (qg_tile_replacement){x, z, is_new ? QG_NEW_TILE : QG_AS_BAKED, NULL, mask.bytes}))
         return QG_OUT_OF_MEMORY(err);
     qg_tile **made = &saved->replacements.items[saved->replacements.count - 1].tile;
     const qg_status status =
-        tile.size > 0 ? qg_get_tile(qg_byte_reader_of(tile), x, z, arena, made, err) : QG_OK;
+        is_new ? qg_get_tile(qg_byte_reader_of(tile), x, z, arena, made, err) : QG_OK;
     if (status == QG_OK)
         in->bad |=
             mask.size != (*made ? (*made)->piece_count : qg_mesh_tile_mask(mesh, baked).size);
