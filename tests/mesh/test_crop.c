@@ -1,6 +1,7 @@
 /* qg_mesh_save_box() writes a sound mesh that has all the floor in the box, and none far from it.
  */
-#include "qinggong/query.h"
+#include "qinggong/qinggong.h"
+#include "qinggong/tactics.h"
 #include "support/scene.h"
 #include "support/testing.h"
 
@@ -17,13 +18,18 @@ static bool keep_bytes(void *user, const void *bytes, size_t size) {
     return true;
 }
 
-static qg_mesh_info info_of_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high) {
+static qg_mesh *mesh_of_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high) {
     static saved_bytes saved;
     saved.size = 0;
     qg_mesh *part = NULL;
-    qg_mesh_info info = QG_MESH_INFO_INIT;
     assert_int_equal(qg_mesh_save_box(mesh, low, high, keep_bytes, &saved, NULL), QG_OK);
     assert_int_equal(qg_mesh_load(saved.bytes, saved.size, NULL, &part, NULL), QG_OK);
+    return part;
+}
+
+static qg_mesh_info info_of_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high) {
+    qg_mesh *part = mesh_of_box(mesh, low, high);
+    qg_mesh_info info = QG_MESH_INFO_INIT;
     assert_int_equal(qg_mesh_get_info(part, &info, NULL), QG_OK);
     qg_mesh_destroy(part);
     return info;
@@ -61,7 +67,46 @@ static void only_what_reaches_into_the_box_is_saved(void **state) {
     qg_scene_free(&scene);
 }
 
+static void the_part_keeps_its_walls_and_doors(void **state) {
+    (void)state;
+    enum { DOOR = 5 };
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 0, 0, 20, 10, 0);
+    qg_scene_box(&scene, (qg_vec3){2, 0, 2}, (qg_vec3){3, 9, 8});
+    const float outline[8] = {10, -1, 10, 11, 11, 11, 11, -1};
+    const qg_volume door = {
+        .outline = outline, .corner_count = 4, .bottom = -1, .top = 3, .user_id = DOOR};
+    qg_input input = qg_scene_input(&scene);
+    input.volumes = &door;
+    input.volume_count = 1;
+    qg_mesh *mesh;
+    assert_int_equal(qg_bake(&input, NULL, NULL, &mesh, NULL), QG_OK);
+    qg_mesh *part = mesh_of_box(mesh, (qg_vec3){0, -1, 0}, (qg_vec3){14, 2, 10});
+    qg_world *world;
+    qg_query *query;
+    assert_int_equal(qg_world_create(part, &world, NULL), QG_OK);
+    assert_int_equal(qg_query_create(world, &query, NULL), QG_OK);
+    const qg_spot start = {.position = {4, 0, 5}};
+
+    qg_ray_hit hit = QG_RAY_HIT_INIT;
+    assert_int_equal(qg_world_switch_polygons(world, DOOR, false, NULL), QG_OK);
+    assert_int_equal(qg_raycast(query, start, (qg_vec3){13, 0, 5}, NULL, &hit, NULL), QG_OK);
+    const qg_settings body = QG_SETTINGS_INIT;
+    assert_true(hit.blocked && hit.end.position.x <= 10 - body.radius + 0.01f);
+
+    qg_wall wall;
+    assert_int_equal(qg_nearest_wall(query, start, 2, NULL, &wall, NULL), QG_OK);
+    assert_int_equal(qg_wall_kind(world, &wall), QG_EDGE_WALL);
+
+    qg_query_destroy(query);
+    qg_world_destroy(world);
+    qg_mesh_destroy(part);
+    qg_mesh_destroy(mesh);
+    qg_scene_free(&scene);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_what_reaches_into_the_box_is_saved)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_what_reaches_into_the_box_is_saved),
+                                       cmocka_unit_test(the_part_keeps_its_walls_and_doors)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* mesh_crop.c: saves the part of a mesh that is in a box. Each tile is copied with only the
- * polygons and links that are kept, and an edge whose neighbour is gone becomes an open edge. The
- * copies are written one at a time, as qg_mesh_save() writes the tiles themselves. */
+ * polygons, links and doors that are kept. An edge whose neighbour is gone becomes an open edge,
+ * beyond which nothing is known. The copies are written one at a time, as qg_mesh_save() writes the
+ * tiles themselves. */
 #include "base/error.h"
 #include "runtime/format/archive.h"
 #include "runtime/world/mesh.h"
@@ -8,6 +9,7 @@
 typedef struct crop_box {
     qg_scale scale;
     qg_point low, high;
+    double radius, height; /* of the body, in cells */
 } crop_box;
 
 static bool crop_meets(const crop_box *box, qg_fixed low, qg_fixed high) {
@@ -67,6 +69,23 @@ static uint32_t crop_links(const crop_box *box, const qg_link *links, uint32_t c
     return kept_count;
 }
 
+/* Returns the doors that a body in the box could touch, with all the contacts.
+ * Check `arena` for failure. */
+static qg_doors crop_doors(const crop_box *box, const qg_doors *doors, qg_arena *arena) {
+    const qg_point low = box->low, high = box->high;
+    const crop_box touched = {
+        .scale = box->scale,
+        .low = {low.x - box->radius, low.y, low.z - box->radius},
+        .high = {high.x + box->radius, high.y + box->height, high.z + box->radius}};
+    qg_doors kept = {.contacts = doors->contacts};
+    for (uint32_t i = 0; i < doors->shapes.count; i++) {
+        const qg_door door = doors->shapes.items[i];
+        if (crop_meets(&touched, door.low, door.high))
+            (void)qg_doors_add(&kept, door, doors->corners.items + door.first_corner, arena);
+    }
+    return kept;
+}
+
 /* Returns a draft with no polygons or links, and room for all those of `tile`. */
 static qg_tile_draft crop_empty_draft(const qg_tile_draft *tile, qg_arena *arena) {
     const uint32_t polygons = tile->polygon_count, corners = tile->first_corner[polygons];
@@ -74,6 +93,8 @@ static qg_tile_draft crop_empty_draft(const qg_tile_draft *tile, qg_arena *arena
     draft.first_corner = QG_ZEROS(arena, uint32_t, polygons + 1);
     draft.first_point = QG_ZEROS(arena, uint32_t, polygons + 1);
     draft.first_triangle = QG_ZEROS(arena, uint32_t, polygons + 1);
+    draft.first_gap = QG_ZEROS(arena, uint32_t, polygons + 1);
+    draft.gaps = QG_NEW(arena, qg_gap_run, tile->first_gap[polygons]);
     draft.attributes = QG_NEW(arena, qg_attributes, polygons);
     draft.corner_x = QG_NEW(arena, uint16_t, corners);
     draft.corner_z = QG_NEW(arena, uint16_t, corners);
@@ -90,7 +111,7 @@ static void crop_add_polygon(qg_tile_draft *draft, const qg_tile_draft *tile, ui
                              const uint32_t *new_index) {
     const uint32_t added = draft->polygon_count++;
     uint32_t corner = draft->first_corner[added], point = draft->first_point[added],
-             triangle = draft->first_triangle[added];
+             triangle = draft->first_triangle[added], gap = draft->first_gap[added];
     draft->attributes[added] = tile->attributes[polygon];
     for (uint32_t i = tile->first_corner[polygon]; i < tile->first_corner[polygon + 1];
          i++, corner++) {
@@ -104,6 +125,9 @@ static void crop_add_polygon(qg_tile_draft *draft, const qg_tile_draft *tile, ui
         draft->points[point++] = tile->points[i];
     for (uint32_t i = tile->first_triangle[polygon]; i < tile->first_triangle[polygon + 1]; i++)
         draft->triangles[triangle++] = tile->triangles[i];
+    for (uint32_t i = tile->first_gap[polygon]; i < tile->first_gap[polygon + 1]; i++)
+        draft->gaps[gap++] = tile->gaps[i];
+    draft->first_gap[added + 1] = gap;
     draft->first_corner[added + 1] = corner;
     draft->first_point[added + 1] = point;
     draft->first_triangle[added + 1] = triangle;
@@ -116,14 +140,14 @@ static qg_tile *crop_tile(const crop_box *box, const qg_tile_instance *instance,
     qg_arena scratch = qg_arena_make(allocator, 0);
     const qg_tile_draft whole = qg_tile_unpack(tile, &scratch);
     qg_tile_draft draft = scratch.failed ? whole : crop_empty_draft(&whole, &scratch);
+    draft.doors = crop_doors(box, &tile->doors, &scratch);
     qg_tile *cropped = NULL;
     uint32_t *new_index = QG_NEW(&scratch, uint32_t, tile->polygon_count);
     if (!scratch.failed) {
         for (uint32_t i = 0, kept = 0; i < tile->polygon_count; i++)
-            new_index[i] =
-                instance->mask[tile->piece[i]] == QG_LIVE && crop_keeps_polygon(box, tile, i)
-                    ? kept++
-                    : QG_OPEN_EDGE;
+            new_index[i] = qg_instance_is_live(instance, i) && crop_keeps_polygon(box, tile, i)
+                               ? kept++
+                               : QG_OPEN_EDGE;
         for (uint32_t i = 0; i < tile->polygon_count; i++)
             if (new_index[i] != QG_OPEN_EDGE) crop_add_polygon(&draft, &whole, i, new_index);
         draft.link_count = crop_links(box, tile->links, tile->link_count, draft.links);
@@ -133,8 +157,20 @@ static qg_tile *crop_tile(const crop_box *box, const qg_tile_instance *instance,
     return cropped;
 }
 
-static qg_status write_cropped(const qg_map *map, const crop_box *box, qg_archive_writer *writer,
+/* Returns the index's section of doors. A mesh from a file of version 1 has none. */
+static qg_bytes crop_door_section(const qg_mesh *mesh, const crop_box *box, qg_arena *arena) {
+    if (!mesh->knows_doors) return (qg_bytes){0};
+    const qg_doors doors = crop_doors(box, &mesh->doors, arena);
+    qg_byte_writer out = {.arena = arena};
+    const uint32_t start = qg_open_section(&out, QG_DOOR_SECTION);
+    qg_put_doors(&out, &doors);
+    qg_close_section(&out, start);
+    return qg_bytes_of(&out);
+}
+
+static qg_status write_cropped(const qg_mesh *mesh, const crop_box *box, qg_archive_writer *writer,
                                qg_error *err) {
+    const qg_map *map = &mesh->map;
     qg_byte_writer bytes = {.arena = &writer->memory}, masks = bytes;
     for (uint32_t i = 0; i < map->instance_count; i++) {
         qg_tile *tile = crop_tile(box, &map->instances[i], &writer->memory.allocator);
@@ -150,12 +186,14 @@ static qg_status write_cropped(const qg_map *map, const crop_box *box, qg_archiv
         if (status != QG_OK) return status;
     }
     qg_link *hand_links = QG_NEW(&writer->memory, qg_link, map->hand_link_count);
+    const qg_bytes door_section = crop_door_section(mesh, box, &writer->memory);
     if (writer->memory.failed) return QG_OUT_OF_MEMORY(err);
     qg_settings settings = map->settings;
     settings.flags &= ~(uint32_t)QG_KEEP_SPANS;
     const qg_index_data index = {
         .settings = &settings,
         .masks = qg_bytes_of(&masks),
+        .optional_sections = door_section,
         .hand_links = hand_links,
         .hand_link_count = crop_links(box, map->hand_links, map->hand_link_count, hand_links)};
     return qg_archive_writer_finish(writer, &index, err);
@@ -170,10 +208,12 @@ qg_status qg_mesh_save_box(const qg_mesh *mesh, qg_vec3 low, qg_vec3 high, qg_wr
         return QG_FAIL(err, QG_ERR_UNLOADED, "the mesh is open for streaming, and holds no tiles");
     const qg_scale scale = mesh->map.scale;
     const crop_box box = {scale, qg_point_from_metres(scale, low),
-                          qg_point_from_metres(scale, high)};
+                          qg_point_from_metres(scale, high),
+                          (double)mesh->map.settings.radius / scale.cell,
+                          (double)mesh->map.settings.height / scale.cell};
     qg_archive_writer writer;
     qg_status status = qg_archive_writer_start(&writer, write, user, &mesh->memory.allocator, err);
-    if (status == QG_OK) status = write_cropped(&mesh->map, &box, &writer, err);
+    if (status == QG_OK) status = write_cropped(mesh, &box, &writer, err);
     qg_archive_writer_release(&writer);
     return status;
 }
