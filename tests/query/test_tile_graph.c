@@ -8,6 +8,7 @@
 #include "support/heap.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { ROAD = 1, PATCH = 2, GATE = 7, YARD_DOOR = 8, TRIPS = 24 };
 
@@ -166,6 +167,30 @@ static void near_walks_stay_exact(void **state) {
     assert_short_enough(c);
     assert_true(c.near.trips >= 10);
     assert_near(c.near.worst, 0, 1e-6);
+}
+
+static void ends_that_are_close_get_the_funnel_search_however_long_the_way(void **state) {
+    const fixture *f = *state;
+    const qg_filter filters[2] = {default_filter(), walking_filter()};
+    /* The wall is between them, and its gate is 200 m off. */
+    const qg_vec3 start = at(-10, 0, -115), goal = at(10, 0, -115);
+    for (int i = 0; i < 2; i++) {
+        const float exact = find_without_graph(f, start, &goal, 1, &filters[i]).cost;
+        assert_true(exact > 350);
+        assert_near(checked_path(f, start, goal, &filters[i]).cost, exact, 0);
+        assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_FUNNELS);
+    }
+}
+
+static void the_graph_takes_over_sooner_with_links(void **state) {
+    const fixture *f = *state;
+    const qg_filter walking = walking_filter();
+    /* This is 150 m along the road. */
+    const qg_vec3 start = at(-300, 0, 116), goal = at(-150, 0, 116);
+    assert_near(checked_path(f, start, goal, &walking).cost, 150, 0.01);
+    assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_FUNNELS);
+    assert_near(checked_path(f, start, goal, NULL).cost, 150, 0.01);
+    assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_GRAPH_DONE);
 }
 
 static void a_long_walk_over_open_ground_is_straight(void **state) {
@@ -721,6 +746,57 @@ static void a_refused_allocation_is_reported_and_changes_no_later_answer(void **
     }
 }
 
+/* A tower has more exits in its one tile than 16 bits can number, since a lift joins every two of
+ * its floors. The top floor also has teleports to two distant yards. */
+static void a_tile_with_too_many_exits_is_left_to_the_funnel_search(void **state) {
+    (void)state;
+    enum { FLOORS = 257, STOREY = 3 };
+    qg_scene scene = {0};
+    for (int i = 0; i < FLOORS; i++) qg_scene_plane(&scene, 10, 10, 13, 13, (float)(i * STOREY));
+    /* These pads only give the map enough polygons to count as large. */
+    for (int x = 30; x < 120; x += 2)
+        for (int z = 0; z < 90; z += 2)
+            qg_scene_plane(&scene, (float)x, (float)z, (float)x + 1.4f, (float)z + 1.4f, 0);
+    qg_scene_plane(&scene, -500, 10, -497, 13, 0);
+    qg_scene_plane(&scene, 500, 10, 503, 13, 0);
+    qg_hand_link *links = calloc((size_t)FLOORS * FLOORS, sizeof *links);
+    assert_non_null(links);
+    size_t count = 0;
+    for (int from = 0; from < FLOORS; from++)
+        for (int to = 0; to < FLOORS; to++) {
+            const qg_vec3 a = at(11, from * STOREY, 11), b = at(12, to * STOREY, 12);
+            if (from != to)
+                links[count++] =
+                    (qg_hand_link){.from = {a, a}, .to = {b, b}, .move = QG_MOVE_TELEPORT};
+        }
+    const qg_vec3 top = at(12, (FLOORS - 1) * STOREY, 12),
+                  yards[2] = {at(-499, 0, 11), at(501, 0, 11)};
+    for (int i = 0; i < 2; i++)
+        links[count++] = (qg_hand_link){
+            .from = {top, top}, .to = {yards[i], yards[i]}, .move = QG_MOVE_TELEPORT};
+    qg_input input = qg_scene_input(&scene);
+    input.links = links;
+    input.link_count = count;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.flags = QG_KEEP_SEALED;
+    settings.jump_height = settings.drop_height = settings.leap_distance = 0;
+    settings.climb_height = settings.min_island_area = 0;
+    qg_mesh *mesh;
+    assert_ok(qg_bake(&input, &settings, NULL, &mesh, NULL));
+    free(links);
+    qg_scene_free(&scene);
+    fixture f = fixture_of(mesh);
+    assert_true(qg_is_large_map(&mesh->connectivity));
+    assert_ok(qg_warm_filter(f.query, NULL, at(-600, 0, 0), at(600, 0, 100), NULL));
+    /* Its teleports are too dear for the trip to count as short. */
+    qg_filter filter = default_filter();
+    filter.move_penalty[QG_MOVE_TELEPORT] = 300;
+    const qg_path path = checked_path(&f, at(11, 0, 11), yards[0], &filter);
+    assert_int_equal(path.status, QG_PATH_COMPLETE);
+    assert_near(path.cost, 600, 0.05);
+    fixture_free(&f);
+}
+
 static void print_totals(const char *name, trip_totals t) {
     if (t.trips == 0) return;
     printf("%s: %.0f trips; excess %.3f%%, at worst %.2f%%; %.0f steps, and %.0f without\n", name,
@@ -745,6 +821,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(far_trips_take_few_steps_and_are_within_two_percent),
         cmocka_unit_test(near_walks_stay_exact),
+        cmocka_unit_test(ends_that_are_close_get_the_funnel_search_however_long_the_way),
+        cmocka_unit_test(the_graph_takes_over_sooner_with_links),
         cmocka_unit_test(a_long_walk_over_open_ground_is_straight),
         cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
         cmocka_unit_test(a_huge_cost_at_the_start_does_not_blur_the_rest),
@@ -772,6 +850,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_warm_filter_builds_nothing_and_a_switch_only_its_own_tiles),
         cmocka_unit_test(slices_do_not_change_a_far_path),
         cmocka_unit_test(a_refused_allocation_is_reported_and_changes_no_later_answer),
+        cmocka_unit_test(a_tile_with_too_many_exits_is_left_to_the_funnel_search),
     };
     return cmocka_run_group_tests(tests, bake_city, free_city);
 }

@@ -103,7 +103,7 @@ typedef struct qg_index_data {
 } qg_index_data;
 
 /* Makes a mesh that has only its tiles ready for queries. It is the last step of a bake and of a
- * load. */
+ * load, and is in runtime/world/mesh_file.c. */
 qg_status qg_mesh_assemble(qg_mesh *mesh, const qg_index_data *index, qg_arena *scratch,
                            qg_error *err);
 

@@ -28,10 +28,11 @@ void qg_put_bytes(qg_byte_writer *out, const void *bytes, size_t size);
 void qg_put_u32(qg_byte_writer *out, uint32_t value); /* four bytes, little-endian */
 void qg_put_u64(qg_byte_writer *out, uint64_t value);
 void qg_put_float(qg_byte_writer *out, float value);
-void qg_put_varint(qg_byte_writer *out,
-                   uint64_t value); /* a varint: seven bits in each byte, lowest first */
-void qg_put_signed(qg_byte_writer *out,
-                   int64_t value); /* a zigzag varint: 0, -1, 1, -2 become 0, 1, 2, 3 */
+
+/* A varint has seven bits in each byte, lowest first. A signed one is in zigzag form, in which 0,
+ * -1, 1 and -2 become 0, 1, 2 and 3. */
+void qg_put_varint(qg_byte_writer *out, uint64_t value);
+void qg_put_signed(qg_byte_writer *out, int64_t value);
 
 /* A section is a four-letter tag, a size and a body. Pass what qg_open_section() returned to
  * qg_close_section() once the body is written. */

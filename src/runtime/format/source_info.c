@@ -17,8 +17,7 @@ enum { END_CELLS = 32 }; /* more than a link's end can lie past the reach of its
 typedef struct info_reader {
     qg_archive archive;
     qg_arena block_memory, scratch;
-    uint32_t
-        *islands; /* union-find over all the file's pieces, numbered in the order of their masks */
+    uint32_t *islands; /* union-find over the file's pieces, in the order of their masks */
     qg_mesh_info info;
 
     /* The rest describes the current block. */

@@ -10,7 +10,8 @@
 /* Sums one tile instance's unmasked polygons and its arcs. */
 static qg_tile_totals totals_of(const qg_tile_instance *instance) {
     const qg_tile *tile = instance->tile;
-    qg_tile_totals sums = {.bounds = QG_NO_BOUNDS};
+    qg_tile_totals sums = {.bounds = QG_NO_BOUNDS,
+                           .arc_count = instance->first_arc[tile->polygon_count]};
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         if (!qg_instance_is_live(instance, p)) continue;
         sums.bounds = qg_bounds_join(sums.bounds, qg_polygon_bounds(tile, p));
@@ -18,7 +19,7 @@ static qg_tile_totals totals_of(const qg_tile_instance *instance) {
         sums.polygon_count++;
         sums.area2 += (uint64_t)qg_tile_area2(tile, p);
     }
-    for (uint32_t a = 0; a < instance->first_arc[tile->polygon_count]; a++) {
+    for (uint32_t a = 0; a < sums.arc_count; a++) {
         const qg_arc *arc = &instance->arcs[a];
         const uint32_t moves =
             (QG_MOVE_BIT(arc->link_bounds.kind) | QG_MOVE_BIT(arc->link_bounds.other_move)) &
@@ -37,6 +38,7 @@ static void add_sums(qg_tile_totals *total, const qg_tile_totals *more) {
     total->bounds = qg_bounds_join(total->bounds, more->bounds);
     total->areas |= more->areas;
     total->polygon_count += more->polygon_count;
+    total->arc_count += more->arc_count;
     total->area2 += more->area2;
     total->moves |= more->moves;
     total->found_moves |= more->found_moves;
@@ -79,10 +81,18 @@ static bool sum_map(qg_connectivity *connectivity, const qg_map_edit *edit) {
         area_before[s] = total.area2;
         add_sums(&total, &page_table_sums[s]->sums);
     }
-    *connectivity = (qg_connectivity){
-        connectivity->islands, connectivity->sccs, total.bounds,      total.areas,
-        total.area2,           total.moves,        total.found_moves, total.placed_moves,
-        total.polygon_count,   page_table_sums,    area_before};
+    *connectivity = (qg_connectivity){.islands = connectivity->islands,
+                                      .sccs = connectivity->sccs,
+                                      .bounds = total.bounds,
+                                      .areas = total.areas,
+                                      .area2 = total.area2,
+                                      .moves = total.moves,
+                                      .found_moves = total.found_moves,
+                                      .placed_moves = total.placed_moves,
+                                      .polygon_count = total.polygon_count,
+                                      .arc_count = total.arc_count,
+                                      .page_table_sums = page_table_sums,
+                                      .area_before = area_before};
     return true;
 }
 

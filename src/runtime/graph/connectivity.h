@@ -52,12 +52,13 @@ typedef struct qg_connectivity {
     uint32_t found_moves;   /* the same, of the links that tiles own */
     uint32_t placed_moves;  /* the same, of the links placed by hand */
     uint32_t polygon_count; /* unmasked */
+    uint32_t arc_count;     /* of the baked and rebuilt links */
     qg_page_table_sums **page_table_sums; /* by page table */
     uint64_t *area_before;                /* by page table: the part of `area2` in earlier ones */
 } qg_connectivity;
 
-/* True if long trips on the map use the tile graph, which takes both this many polygons, and a
- * width and a depth that add up to this many cells. */
+/* A map is large enough for the tile graph if it has both this many polygons, and a width and a
+ * depth that add up to this many cells. */
 enum { QG_LARGE_MAP_POLYGONS = 2000, QG_LARGE_MAP_CELLS = 2000 };
 
 static inline bool qg_is_large_map(const qg_connectivity *connectivity) {

@@ -303,8 +303,7 @@ static bool reuse_old_numbers(partition *parts, qg_hash_table *taken) {
         if (parts->old_number[node] == QG_NONE || number_of(parts, node) != QG_NONE) continue;
         /* Estimate the overlap as the lesser of the old component's nodes so far and the set's
          * size. A missing entry is QG_NONE, which wraps round to 0 when 1 is added. */
-        const uint32_t size =
-            qg_hash_table_get(&size_before, parts->old_number[node]) + 1; /* from 0 */
+        const uint32_t size = qg_hash_table_get(&size_before, parts->old_number[node]) + 1;
         const uint32_t now = parts->sets.size[parts->sets.of[node]];
         if (!qg_hash_table_set(&size_before, parts->old_number[node], size, scratch) ||
             !QG_APPEND(scratch, &candidates, qg_key(~(size < now ? size : now), node)))

@@ -32,8 +32,8 @@ typedef struct qg_subgraph_old_edge {
 typedef struct qg_subgraph {
     qg_map_edit *edit;
     qg_arena *scratch;
-    QG_LIST(qg_subgraph_tile)
-    members;                 /* changed, then other inner, then boundary; nodes follow suit */
+    /* The changed tiles come first, then the other inner ones, and then the boundary. */
+    QG_LIST(qg_subgraph_tile) members;
     qg_hash_table member_at; /* from a tile's address to its index in `members` */
     uint32_t changed_members, inner_members;
     uint32_t node_count, inner_nodes;

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { FIRST_BUCKETS = 16, SIZE_UNIT = 16 };
+enum { FIRST_BUCKETS = 16 };
+enum { SIZE_UNIT = 16 }; /* bytes in one unit of the cache's `size` and `limit` */
 
 static qg_cache_shard *lock_shard(qg_tile_cache *cache, uint32_t index) {
     qg_cache_shard *shard = &cache->shards[index % QG_CACHE_SHARDS];

@@ -18,9 +18,9 @@
 /* The header that precedes a block's data. The functions below take and return the data. */
 typedef struct qg_cow_block qg_cow_block;
 struct qg_cow_block {
-    qg_cow_block *next,
-        **link;        /* its place in a doubly linked list; `*link` points to this block */
-    uint64_t revision; /* the revision that created it */
+    qg_cow_block *next;  /* in a doubly linked list */
+    qg_cow_block **link; /* the pointer in that list that points to this block */
+    uint64_t revision;   /* the revision that created it */
     size_t size;
     void (*destructor)(void *bytes); /* called just before it is freed; or NULL */
 };

@@ -1,4 +1,4 @@
-/* door.c: builds and copies lists of doors (door.h). */
+/* door.c: adds a door to a list of doors (door.h). */
 #include "runtime/mesh/door.h"
 
 bool qg_doors_add(qg_doors *doors, qg_door door, const qg_fixed *corners, qg_arena *arena) {

@@ -11,7 +11,7 @@
 #define RECESS 1.5     /* a gap that is this much wider than the one beside it is a recess */
 #define RECESS_SIDE 0.75 /* by which a recess may reach into the run beside it */
 
-enum { MAX_FAN = 32 };
+enum { MAX_FAN = 32 }; /* a fan is the polygons round one corner */
 
 double qg_widest_gap(const qg_settings *settings, qg_scale scale) {
     return qg_fmax((double)(settings->height + 2 * settings->radius) / scale.cell,
@@ -20,6 +20,7 @@ double qg_widest_gap(const qg_settings *settings, qg_scale scale) {
 }
 
 double qg_gap_unit(const qg_settings *settings, qg_scale scale) {
+    /* The unit is doubled until a byte can hold the widest gap, with two cells to spare. */
     const double most = qg_widest_gap(settings, scale) + 2;
     double unit = 1.0 / 16;
     while (unit * UINT8_MAX < most) unit *= 2;

@@ -9,11 +9,11 @@
  *
  * Snapping uses it to tell a point beside a wall from one behind it.
  *
- * The gap varies along an edge, so it is stored as runs (qg_gap_run in tile.h). A run is a straight
- * piece of the wall or the drop, given by the gap's width where the run starts and where it ends. A
- * position along the edge is a byte: 1 is the edge's start, and QG_EDGE_END its end. Past a corner,
- * the nearest run's line goes on, unless that corner has a run of its own, at position 0 or
- * QG_EDGE_END. The bake measures gaps in baker/polygon/edge_gaps.c. */
+ * The gap varies along an edge, so it is stored as runs (qg_gap_run, tile_draft.h). A run is a
+ * straight piece of the wall or the drop, given by the gap's width where the run starts and where
+ * it ends. A position along the edge is a byte: 1 is the edge's start, and QG_EDGE_END its end.
+ * Past a corner, the nearest run's line goes on, unless that corner has a run of its own, at
+ * position 0 or QG_EDGE_END. The bake measures gaps in baker/polygon/edge_gaps.c. */
 #ifndef QG_MESH_EDGE_GAP_H
 #define QG_MESH_EDGE_GAP_H
 

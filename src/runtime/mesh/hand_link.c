@@ -50,12 +50,7 @@ uint32_t qg_map_place_point(const qg_map *map, qg_vec3 point, qg_point *at) {
 }
 
 qg_fixed qg_round_inside(const qg_map *map, uint32_t id, qg_point p) {
-    qg_point corners[QG_MAX_CORNERS], middle = {0, p.y, 0};
-    const uint32_t count = qg_surface_corners(map, id, corners);
-    for (uint32_t k = 0; k < count; k++) {
-        middle.x += corners[k].x / count;
-        middle.z += corners[k].z / count;
-    }
+    const qg_point middle = qg_polygon_middle(map, id, p.y);
     qg_fixed rounded = qg_point_to_fixed(map->scale, p);
     /* Try ever larger steps toward the middle, until the rounded point is inside the polygon. */
     for (int halvings = 14; halvings >= 0; halvings--) {

@@ -67,7 +67,7 @@ typedef struct qg_tile_totals {
     uint32_t moves;        /* QG_MOVE_BIT of each move by which a link can be crossed */
     uint32_t found_moves;  /* the same, of the links that tiles own */
     uint32_t placed_moves; /* the same, of the links placed by hand */
-    uint32_t polygon_count;
+    uint32_t polygon_count, arc_count;
 } qg_tile_totals;
 
 /* A tile as it is placed in one map, with its connections to its neighbours. */

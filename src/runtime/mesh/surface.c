@@ -98,6 +98,16 @@ uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_
     return first[1] - first[0];
 }
 
+qg_point qg_polygon_middle(const qg_map *map, uint32_t id, double y) {
+    qg_point corners[QG_MAX_CORNERS], middle = {0, y, 0};
+    const uint32_t count = qg_surface_corners(map, id, corners);
+    for (uint32_t k = 0; k < count; k++) {
+        middle.x += corners[k].x / count;
+        middle.z += corners[k].z / count;
+    }
+    return middle;
+}
+
 qg_point qg_surface_closest_in_plan(const qg_map *map, uint32_t id, qg_point p) {
     const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, id);
     const qg_point local = {p.x - vertices.origin.x, 0, p.z - vertices.origin.z};

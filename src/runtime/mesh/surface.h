@@ -14,11 +14,11 @@ typedef struct qg_box_iterator {
     uint32_t island; /* starts as QG_NONE; set it to a live island to get only its polygons */
     const qg_tile_instance *instance;
     const qg_map *map;
-    qg_fixed low, high; /* x and z in cells, y in height units */
-    uint64_t position,
-        position_count; /* the next tile position to try, and how many the box covers */
-    uint32_t word;      /* the next word of the current tile's band index */
-    uint64_t bits;      /* the candidates that are left in the current word */
+    qg_fixed low, high;      /* x and z in cells, y in height units */
+    uint64_t position;       /* the next tile position to try */
+    uint64_t position_count; /* how many the box covers */
+    uint32_t word;           /* the next word of the current tile's band index */
+    uint64_t bits;           /* the candidates that are left in the current word */
 } qg_box_iterator;
 
 qg_box_iterator qg_box_iterator_start(const qg_map *map, qg_point low, qg_point high);
@@ -84,6 +84,9 @@ static inline bool qg_is_well_inside(const qg_polygon_vertices *vertices, qg_poi
 
 /* Copies out a polygon's corners, and returns how many it has. */
 uint32_t qg_surface_corners(const qg_map *map, uint32_t id, qg_point corners[QG_MAX_CORNERS]);
+
+/* Returns the mean of a polygon's corners, at height `y`. It is inside the polygon in plan view. */
+qg_point qg_polygon_middle(const qg_map *map, uint32_t id, double y);
 
 /* This is the general case of the next function. It returns height units. */
 double qg_uneven_height(const qg_tile_instance *instance, uint32_t index, double x, double z);

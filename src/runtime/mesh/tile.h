@@ -88,7 +88,7 @@ static inline qg_attributes qg_tile_attributes(const qg_tile *tile, uint32_t pol
 }
 
 /* Returns what lies across the edge that starts at a corner. Its code is 0 for an open edge. The
- * next codes stand for the polygons, and those after them for the runs of the seams. */
+ * next codes stand for the polygons, and those after them for the stretches of the seams. */
 static inline uint32_t qg_across(const qg_tile *tile, uint32_t corner) {
     const uint32_t code = qg_tile_item(tile, tile->across_codes, corner);
     return code > tile->polygon_count ? QG_SEAM + (code - tile->polygon_count - 1) : code - 1;

@@ -8,7 +8,7 @@
 /* Returns whether two views have the same size and contents. */
 bool qg_same_bytes(qg_bytes a, qg_bytes b);
 
-/* Returns whether two tiles have the same polygons, attributes and height surfaces. */
+/* Returns whether two tiles have the same polygons, attributes, heights, edge gaps and doors. */
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b);
 
 /* Returns whether a tile's links are the `count` that are given. */

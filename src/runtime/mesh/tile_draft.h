@@ -9,11 +9,11 @@
 
 /* What lies across an edge: a polygon's index in the tile, nothing, or the next tile.
  *
- * Two tiles that share a side see the same cells along it, so they number its unbroken runs of
- * walkable floor alike. An edge on a seam carries its run's number, and joins the edges across
+ * Two tiles that share a side see the same cells along it, so they number its unbroken stretches of
+ * walkable floor alike. An edge on a seam carries its stretch's number, and joins the edges across
  * the seam that overlap it and carry the same number. No heights are compared. */
 #define QG_OPEN_EDGE QG_NONE
-#define QG_SEAM 0x80000000U /* plus the number of the run */
+#define QG_SEAM 0x80000000U /* plus the number of the stretch */
 
 static inline bool qg_is_seam(uint32_t across) {
     return across != QG_OPEN_EDGE && across >= QG_SEAM;

@@ -72,6 +72,7 @@ static void apply_discs(qg_graph_vertex *vertices, uint32_t count, const qg_grap
     }
 }
 
+/* Returns the most by which any one potential is higher in `to` than in `from`, or 0. */
 static int16_t greatest_rise(const qg_potentials *from, const qg_potentials *to) {
     int16_t greatest = 0;
     QG_KEEP_LOOP
@@ -99,7 +100,8 @@ static double distance_to_target(const qg_search *search, uint32_t index, qg_poi
     return qg_fmax(distance - search->filter.goal_radius - QG_SUBCELL, 0);
 }
 
-/* Lowers the goals' potentials to those with which a path can end at one of the `targets`. */
+/* Lowers the goals' potentials to those with which a path can end at one target. `key` is from the
+ * list of `targets`. */
 static void add_goal_potentials(qg_graph_search *state, uint64_t key) {
     const qg_landmark_table *table = state->landmarks;
     const qg_search_target *target = &state->search->targets.items[qg_key_index(key)];
@@ -214,8 +216,11 @@ static void add_vertices(qg_graph_search *state, const placed_row *at, int group
     at->groups[group] = state->vertices.count;
     state->vertices.count += count;
     qg_prefetch(&at->tile->rows[first], 1);
-    qg_graph_vertex vertex = {HUGE_VAL,        0,     QG_NONE,          at->visit,
-                              (uint16_t)first, false, group == QG_LINKS};
+    qg_graph_vertex vertex = {.cost = HUGE_VAL,
+                              .parent = QG_NONE,
+                              .visit = at->visit,
+                              .exit = (uint16_t)first,
+                              .is_link = group == QG_LINKS};
     if (!state->landmarks) {
         for (uint32_t i = 0; i < count; i++, vertex.exit++) vertices[i] = vertex;
         apply_discs(vertices, count, at->tile, state->discs,
@@ -362,6 +367,8 @@ static void expand(qg_graph_search *state, uint32_t vertex, uint32_t kind) {
     at.piece = &at.tile->pieces[at.row->piece];
     const size_t most = (size_t)at.tile->exit_count + 2;
     if (!has_capacity(state, most) && !reserve(state, most)) return;
+    /* With landmarks, an exit on a portal has one bound for all the links of its row, and they are
+     * put off until that comes up. */
     const qg_potentials *by_links = NULL;
     if (state->landmarks && kind == EXPAND && qg_exit_count(at.piece, QG_LINKS) > 0 && !v.is_link &&
         vertex != 0) {
@@ -389,6 +396,7 @@ static void find_last_leg(qg_graph_search *state, uint32_t vertex) {
     state->last_leg_start = vertex;
 }
 
+/* Does an ARRIVE task, and keeps the path if it is the best so far. */
 static void arrive(qg_graph_search *state, uint32_t vertex) {
     find_last_leg(state, vertex);
     const qg_path_end *end = &state->search->best_end;
@@ -424,14 +432,19 @@ static bool do_task(qg_graph_search *state) {
 
 /* ---- Counting the steps of the exact attempt ---- */
 
+/* A tile takes about twice the work if it has links. */
+static double steps_per_tile(const qg_graph_search *state) {
+    return state->graph->filter->moves != 0 ? 2 : 1;
+}
+
 /* Returns the steps for an ellipse whose two axes, as costs, have a product of 1. */
 static double steps_per_area(const qg_graph_search *state) {
     const double tile = QG_TILE_CELLS * state->discs->rate, quarter_pi = 0.785398;
-    return (state->graph->filter->moves != 0 ? 2 : 1) * quarter_pi / (tile * tile);
+    return steps_per_tile(state) * quarter_pi / (tile * tile);
 }
 
 static double most_steps(const qg_graph_search *state) {
-    return (state->graph->filter->moves != 0 ? 2.0 : 1.0) * LARGEST_ELLIPSE *
+    return steps_per_tile(state) * LARGEST_ELLIPSE *
            state->graph->filter->access.map->instance_count;
 }
 
@@ -588,6 +601,7 @@ void qg_graph_search_start(qg_graph_search *state) {
                                (uint64_t)qg_fmin(FIRST_ATTEMPT_STEPS_PER_TILE * discs->from_start /
                                                      discs->rate / QG_TILE_CELLS,
                                                  most_steps(state));
+    /* If the landmarks show that the first attempt must fail, it is charged for but not run. */
     if (state->graph->table) {
         begin_attempt(state, QG_GRAPH_EXACT);
         if (qg_bucket_queue_bound(&state->queue) > first_attempt_limit(state) * ROUNDING) {

@@ -71,8 +71,8 @@ typedef struct qg_graph_search {
     qg_potentials goal_potentials[QG_GOAL_SETS]; /* the least with which a path can end */
 
     QG_LIST(qg_graph_vertex) vertices;
-    qg_index_list
-        groups; /* from a visit's `first_group` on: the first vertex of each, or QG_NONE */
+    /* From a visit's `first_group` on: the first vertex of each group of exits, or QG_NONE. */
+    qg_index_list groups;
     qg_bucket_queue queue;
     qg_arena vertex_memory, task_memory; /* those two lists can be large, so each has its own */
     qg_key_list targets; /* qg_key(its tile's first id plus its piece, a target), in order */

@@ -37,7 +37,8 @@ typedef struct landmark_ring {
     qg_potentials *exits[QG_LANDMARKS];
 } landmark_ring;
 
-static double girth_of(qg_bounds b) {
+/* Returns a rectangle's width plus its depth. */
+static double half_perimeter(qg_bounds b) {
     return (double)b.high_x - b.low_x + b.high_z - b.low_z;
 }
 
@@ -81,9 +82,9 @@ static void choose_unit(qg_landmark_table *table, const qg_compiled_filter *filt
             lead = qg_rate_of(filter, tile->exits[i].from) == rate ? lead + 1 : lead - 1;
         }
     }
-    const double girth = girth_of(filter->access.world->connectivity->bounds);
+    const double extent = half_perimeter(filter->access.world->connectivity->bounds);
     table->unit =
-        rate * QG_LENGTH_UNIT * qg_round_up(girth / QG_LENGTH_UNIT / QG_HIGHEST_POTENTIAL);
+        rate * QG_LENGTH_UNIT * qg_round_up(extent / QG_LENGTH_UNIT / QG_HIGHEST_POTENTIAL);
 }
 
 /* Chooses the landmarks. Returns false if memory runs out. */
@@ -101,7 +102,7 @@ static bool choose_landmarks(qg_landmark_table *table, qg_tile_graph *graph) {
             const qg_place place = qg_entrance_of(tile, &tile->exits[i]);
             const uint32_t island = qg_island_of(filter->access.map, place.id);
             if (!qg_is_open(&filter->access, place.id) ||
-                girth_of(qg_island_bounds(connectivity, island)) < WIDE_ISLAND)
+                half_perimeter(qg_island_bounds(connectivity, island)) < WIDE_ISLAND)
                 continue;
             const uint32_t part = has_links ? qg_scc_of_island(connectivity, island) : island;
             if (ring_of[part] == QG_NONE) {
@@ -144,7 +145,7 @@ static qg_landmark_table *make_table(const qg_tile_graph *graph) {
     const qg_snapshot *world = graph->filter->access.world;
     qg_arena memory =
         qg_arena_make(&graph->cache->allocator, 4 * (size_t)world->connectivity->polygon_count);
-    /* Rebuilt tiles get new ids, so some pages are to spare. */
+    /* Rebuilt tiles get new ids, so there are about an eighth more pages than are in use. */
     const uint32_t pages = (world->map->id_limit >> QG_PAGE_BITS) / 8 * 9 + 16;
     qg_landmark_table *table = QG_ZEROS(&memory, qg_landmark_table, 1);
     qg_cache_entry **entries = QG_ZEROS(&memory, qg_cache_entry *, pages);
@@ -242,6 +243,12 @@ static bool order_tiles(qg_landmark_table *table, qg_tile_graph *graph) {
     return true;
 }
 
+/* Returns how many exits of a tile, which may be NULL, are vertices of the graph. If they are too
+ * many to number, the tile has no rows, so no search gets as far as any of them. */
+static uint32_t vertex_count(const qg_graph_tile *tile) {
+    return tile && tile->exit_count < QG_NO_WAY ? tile->exit_count : 0;
+}
+
 /* Lists the exits that lead into each tile, by a counting sort. */
 static bool list_entrances(qg_landmark_table *table, const qg_tile_graph *graph) {
     const uint32_t page_count = table->header.page_count;
@@ -249,7 +256,7 @@ static bool list_entrances(qg_landmark_table *table, const qg_tile_graph *graph)
     for (uint32_t page = 0; page <= page_count; page++) tiles[page].first_entrance = 0;
     for (uint32_t page = 0; page < page_count; page++) {
         const qg_graph_tile *tile = qg_tile_in_table(table, page);
-        for (uint32_t i = 0; tile && i < tile->exit_count; i++)
+        for (uint32_t i = 0; i < vertex_count(tile); i++)
             tiles[page_beyond(graph, &tile->exits[i])].first_entrance++;
     }
     for (uint32_t page = 0; page < page_count; page++)
@@ -264,7 +271,7 @@ static bool list_entrances(qg_landmark_table *table, const qg_tile_graph *graph)
     }
     for (uint32_t page = 0; page < page_count; page++) {
         const qg_graph_tile *tile = qg_tile_in_table(table, page);
-        for (uint32_t i = 0; tile && i < tile->exit_count; i++) {
+        for (uint32_t i = 0; i < vertex_count(tile); i++) {
             const uint32_t next = page_beyond(graph, &tile->exits[i]);
             const uint32_t piece =
                 qg_tile_in_table(table, next)->piece[tile->exits[i].to - (next << QG_PAGE_BITS)];
@@ -379,8 +386,8 @@ static qg_potentials potentials_by_links(const qg_potentials *exits, const qg_ex
 }
 
 /* Relaxes every edge across a tile, and unsettles the tiles that this affects. That may be this one
- * again, since links lead from one of its pieces to another. Returns false if a row
- * cannot be had. */
+ * again, since links lead from one of its pieces to another. Returns false if a row cannot
+ * be had. */
 static bool relax_tile(qg_landmark_table *table, qg_tile_graph *graph, uint32_t page) {
     const qg_graph_tile *tile = qg_tile_in_table(table, page);
     graph->marks.count = 0;

@@ -31,7 +31,11 @@
 #define FLAT 1e-6              /* of clearance: rounding along parallel edges */
 #define TOUCHING 1e-3          /* cells */
 
-enum { PUSH_STEPS = 24, MAX_RETREATS = 4, MAX_ROUNDS = 3 };
+enum {
+    PUSH_STEPS = 24,  /* the points that are tried on each side of the one that is pushed */
+    MAX_RETREATS = 4, /* how often a push is halved, if it leaves a leg blocked */
+    MAX_ROUNDS = 3    /* of steps 1 and 2 */
+};
 
 typedef struct walk {
     qg_query *query;

@@ -418,10 +418,6 @@ qg_status qg_can_reach(qg_query *query, qg_vec3 start, qg_vec3 goal, const qg_fi
     return status;
 }
 
-static int32_t tile_at(double cells) {
-    return qg_round_down(qg_clamp(cells / QG_TILE_CELLS, -QG_FARTHEST_TILE, QG_FARTHEST_TILE));
-}
-
 qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, qg_vec3 high,
                          qg_error *err) {
     if (!query) return QG_FAIL(err, QG_ERR_ARGUMENT, "query is NULL");
@@ -435,8 +431,7 @@ qg_status qg_warm_filter(qg_query *query, const qg_filter *filter, qg_vec3 low, 
         return QG_FAIL(err, QG_ERR_ARGUMENT, "low is beyond high, in x or in z");
     const qg_point a = qg_point_from_metres(query->world->map->scale, low);
     const qg_point b = qg_point_from_metres(query->world->map->scale, high);
-    qg_planner_warm(&finder->plan,
-                    (qg_bounds){tile_at(a.x), tile_at(a.z), tile_at(b.x), tile_at(b.z)});
+    qg_planner_warm(&finder->plan, qg_tiles_around((qg_rounded_box){a, b, 0}));
     return query->memory.failed ? abandon_search(query, err) : QG_OK;
 }
 

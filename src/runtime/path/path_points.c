@@ -166,17 +166,16 @@ static double append_stretch(path_writer *writer, uint32_t index) {
     qg_pathfinder *finder = query->pathfinder;
     const qg_search *search = &finder->search;
     const qg_route_span stretch = qg_route_stretch(&finder->route, index);
-    /* Without transitions, tightening has moved nothing, so the search's own funnel is still
-     * valid, if it found the whole route and margins have not changed the polygons. */
-    if (finder->route.crossings.count == 0 && !search->stays_in_tile &&
-        !qg_has_margins(&search->filter))
+    /* Without transitions or margins, nothing has moved the route, so its funnel is known already.
+     * It is the one with which the graph's route was straightened, or else the search's own. */
+    if (finder->route.crossings.count == 0 && !qg_has_margins(&search->filter)) {
+        const qg_taut_walk *taut = &finder->plan.taut;
+        if (finder->plan.stage == QG_PLAN_GRAPH_DONE)
+            return append_walk(writer, stretch, taut->bends.items,
+                               taut->funnels.items[taut->funnels.count - 1]);
         return append_walk(writer, stretch, search->bends.items,
                            search->nodes.items[search->best_end.node].funnel);
-    /* So is the one with which the graph's route was straightened. */
-    const qg_taut_walk *taut = &finder->plan.taut;
-    if (finder->route.crossings.count == 0 && !qg_has_margins(&search->filter))
-        return append_walk(writer, stretch, taut->bends.items,
-                           taut->funnels.items[taut->funnels.count - 1]);
+    }
     finder->bends.count = 0;
     const qg_funnel funnel =
         qg_funnel_through(&finder->bends, query->world->map, finder->route.polygons.items,

@@ -16,7 +16,10 @@
 #define NUDGE_X 1e-6
 #define NUDGE_Z 0.7182818284e-6
 
-enum { PORTAL_ROUNDS = 4, SPARE_PLACES = 256 };
+enum {
+    PORTAL_ROUNDS = 4, /* of moving to the portal's point nearest a bend, and finding its bend */
+    SPARE_PLACES = 256 /* the list is not cut back while it is shorter than this */
+};
 
 /* A place, with the cheapest way to it. */
 typedef struct reached {
@@ -34,13 +37,8 @@ typedef struct place_list {
 
 /* Returns the cheapest way to `p`, a point of polygon `id`. */
 static reached cheapest_way(const qg_search *search, uint32_t id, qg_point p) {
-    const qg_search_node *nodes = search->nodes.items;
-    const double rate = qg_rate_of(&search->filter, id);
-    reached best = {{p, id}, HUGE_VAL, QG_NONE};
-    for (uint32_t i = search->records[id].node; i != QG_NONE; i = nodes[i].next) {
-        const double cost = qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p);
-        if (cost < best.cost) best = (reached){{p, id}, cost, i};
-    }
+    reached best = {.place = {p, id}};
+    best.node = qg_cheapest_node(search, id, p, &best.cost);
     return best;
 }
 
@@ -115,11 +113,12 @@ static void add_grid_points(place_list *list, uint32_t id, double spacing) {
         }
 }
 
+/* Returns how many links the way to a node crosses. */
 static uint32_t count_links(const qg_search *search, uint32_t node) {
     const qg_search_node *nodes = search->nodes.items;
     uint32_t links = 0;
     for (uint32_t i = node; nodes[i].landing != QG_NONE; i = nodes[i].parent)
-        if (nodes[nodes[i].parent].landing != nodes[i].landing)
+        if (qg_came_by_transition(nodes, i))
             links += search->transitions.items[search->landings.items[nodes[i].landing].transition]
                          .link != 0;
     return links;

@@ -3,8 +3,17 @@
 
 #include "runtime/path/stamina.h"
 
-/* A trip is short if it costs no more than a walk of this many cells: 200 m at the default size. */
-#define SHORT_TRIP 1000.0
+/* A trip is short if it costs no more than a walk of SHORT_TRIP, and its ends are close if they are
+ * less than CLOSE_ENDS apart. Both are in metres, and grow with cells that are wider than
+ * USUAL_CELL, as the errors of the tile graph do. */
+#define SHORT_TRIP 200.0
+#define CLOSE_ENDS 50.0
+#define USUAL_CELL 0.2
+
+/* These are numbers of arcs for each polygon of the map. With many, the funnel search spends most
+ * of its time on links, so a trip is short only up to half the usual cost. With very many, as in
+ * rubble, the tile graph is no smaller than the mesh, and is not used. */
+enum { MANY_ARCS = 1, VERY_MANY_ARCS = 6 };
 
 /* The tile graph does not serve a path over ground that costs this many times the ordinary. A
  * stride of that is worth a long detour, and the graph's exits are several strides apart. */
@@ -39,9 +48,53 @@ void qg_planner_release(qg_planner *planner) {
 }
 
 /* True if whether a link is open, or what it costs, can depend on more than the tile graph knows.
- * The graph's path then stands only if passes_judge() says so. */
+ * The graph's path then stands only if passes_judge_and_stamina() says so. */
 static bool graph_is_only_a_bound(const qg_compiled_filter *filter) {
     return filter->source.judge_link != NULL || qg_has_stamina(filter);
+}
+
+/* ---- Choosing the search ----
+ *
+ * The choice reads only the map, the filter and the trip. It must never read the cache. */
+
+/* Converts one of the lengths above to cells. */
+static double in_cells(const qg_compiled_filter *filter, double metres) {
+    return metres / qg_fmin(filter->access.map->scale.cell, USUAL_CELL);
+}
+
+static bool has_arcs_per_polygon(const qg_compiled_filter *filter, uint32_t count) {
+    const qg_connectivity *connectivity = filter->access.world->connectivity;
+    return (filter->moves & connectivity->found_moves) != 0 &&
+           connectivity->arc_count >= (uint64_t)count * connectivity->polygon_count;
+}
+
+/* True if the tile graph serves long trips under a filter. A character that cannot use all of the
+ * map's links has a smaller graph, which is worth having even in rubble. */
+static bool uses_graph(const qg_compiled_filter *filter) {
+    const qg_connectivity *connectivity = filter->access.world->connectivity;
+    const bool is_fully_able =
+        !filter->abilities_reduced && (connectivity->found_moves & ~filter->moves) == 0;
+    return qg_is_large_map(connectivity) &&
+           !(is_fully_able && has_arcs_per_polygon(filter, VERY_MANY_ARCS));
+}
+
+/* True if the start is close to a goal that has a target. The funnel search then finds the path,
+ * however roundabout it is. */
+static bool has_close_ends(const qg_search *search) {
+    const double close = in_cells(&search->filter, CLOSE_ENDS);
+    for (uint32_t i = 0; !search->is_partial && i < search->targets.count; i++)
+        if (qg_plan_distance2(search->goals.items[search->targets.items[i].goal].at,
+                              search->start.at) < close * close)
+            return true;
+    return false;
+}
+
+/* Returns the cost up to which the trip is short. */
+static double short_trip_limit(const qg_planner *planner) {
+    const qg_compiled_filter *filter = &planner->search->filter;
+    const double limit = in_cells(filter, SHORT_TRIP) * planner->discs.rate;
+    return has_arcs_per_polygon(filter, MANY_ARCS) && !has_close_ends(planner->search) ? limit / 2
+                                                                                       : limit;
 }
 
 /* ---- Finding the path ---- */
@@ -71,11 +124,27 @@ static void start_funnels(qg_planner *planner, double limit) {
     qg_search_add_root(search, search->start, 0);
 }
 
-static void start_graph(qg_planner *planner) {
-    planner->stage = QG_PLAN_GRAPH;
-    qg_graph_search_start(&planner->graph_search);
+/* Starts the funnel search for the first time, or again with a higher limit. A search that tracks
+ * stamina is much slower, and the budget often makes no difference. So this first try ignores it,
+ * provided that nothing else can keep the search from its target. */
+static void start_first_try(qg_planner *planner, double limit) {
+    const qg_compiled_filter *filter = &planner->search->filter;
+    start_funnels(planner, limit);
+    planner->search->ignores_stamina =
+        qg_has_stamina(filter) && !filter->source.judge_link && filter->max_cost == HUGE_VAL;
 }
 
+/* Starts the search for a trip that is known not to be short. */
+static void start_long_trip(qg_planner *planner) {
+    if (has_close_ends(planner->search)) {
+        start_first_try(planner, HUGE_VAL);
+    } else {
+        planner->stage = QG_PLAN_GRAPH;
+        qg_graph_search_start(&planner->graph_search);
+    }
+}
+
+/* Lists the goal discs (goal_discs.h), from which both searches make their heuristics. */
 static void list_discs(qg_planner *planner) {
     const qg_search *search = planner->search;
     const qg_search_target *targets = search->targets.items;
@@ -88,8 +157,8 @@ static void list_discs(qg_planner *planner) {
             qg_goal_discs_add_goal(&planner->discs, search->goals.items[targets[i].goal].at,
                                    search->filter.goal_radius, search->memory);
     if (search->memory->failed) return;
-    qg_goal_discs_finish(&planner->discs, &search->filter, search->start.at, SHORT_TRIP,
-                         search->memory);
+    qg_goal_discs_finish(&planner->discs, &search->filter, search->start.at,
+                         in_cells(&search->filter, SHORT_TRIP), search->memory);
 }
 
 /* Starts the search for a path, now that the targets are final. */
@@ -99,18 +168,14 @@ static void start_path(qg_planner *planner) {
     list_discs(planner);
     if (search->memory->failed) return;
     search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
-    const double limit = SHORT_TRIP * planner->discs.rate;
-    if (planner->never_uses_graph || !qg_is_large_map(filter->access.world->connectivity) ||
+    const double limit = short_trip_limit(planner);
+    if (planner->never_uses_graph || !uses_graph(filter) ||
         filter->max_cost < qg_fmax(limit, planner->discs.from_start))
-        start_funnels(planner, HUGE_VAL);
+        start_first_try(planner, HUGE_VAL);
     else if (planner->discs.from_start <= limit)
-        start_funnels(planner, limit);
+        start_first_try(planner, limit);
     else
-        start_graph(planner);
-    /* A search that tracks stamina is much slower, and the budget often makes no difference. So the
-     * first try ignores it, provided that nothing else can keep that try from its target. */
-    search->ignores_stamina = planner->stage == QG_PLAN_FUNNELS && qg_has_stamina(filter) &&
-                              !filter->source.judge_link && filter->max_cost == HUGE_VAL;
+        start_long_trip(planner);
 }
 
 /* Starts the search again, with stamina, if the path of the first try needs a rest. */
@@ -127,7 +192,7 @@ static void check_first_try(qg_planner *planner) {
 /* True if the filter's `judge_link` takes every link of the graph's path at no extra cost, and its
  * stamina lasts. Either can only make other paths dearer, so this one is then as good with them as
  * without. */
-static bool passes_judge(qg_planner *planner) {
+static bool passes_judge_and_stamina(qg_planner *planner) {
     const qg_compiled_filter *filter = &planner->search->filter;
     qg_arena *memory = planner->search->memory;
     qg_route *route = &planner->trial;
@@ -185,7 +250,7 @@ static uint32_t run_graph(qg_planner *planner, uint32_t budget) {
     if (!qg_graph_search_is_done(state) || search->memory->failed) return budget - steps;
     if (!planner->graph.table) work_on_landmarks(&planner->graph, state->work);
     if (state->phase == QG_GRAPH_FAILED || !avoids_dear_ground(planner) ||
-        (graph_is_only_a_bound(&search->filter) && !passes_judge(planner))) {
+        (graph_is_only_a_bound(&search->filter) && !passes_judge_and_stamina(planner))) {
         start_funnels(planner, HUGE_VAL);
     } else {
         planner->stage = QG_PLAN_GRAPH_DONE;
@@ -243,8 +308,7 @@ static void choose_again(qg_planner *planner) {
     }
     if (search->memory->failed) return;
     /* Choosing may have to be repeated many times. The forward flood, whose end would settle every
-     * question, gets as much time as it takes, so the whole costs at most about twice that flood.
-     */
+     * question, gets as much time as it takes, so the whole costs at most twice that flood. */
     planner->unpaid_steps += calls / POLYGONS_PER_STEP;
     planner->floods.head_start += calls / POLYGONS_PER_STEP;
     ask_about_nearest_goal(planner);
@@ -284,7 +348,7 @@ void qg_planner_start(qg_planner *planner) {
     ask_about_nearest_goal(planner);
 }
 
-/* Takes as much of a debt from the budget as that allows, and returns how much. */
+/* Counts as many unpaid steps against the budget as that allows, and returns how many. */
 static uint32_t pay(uint32_t *debt, uint32_t *budget) {
     const uint32_t paid = *budget < *debt ? *budget : *debt;
     *debt -= paid;
@@ -302,7 +366,7 @@ uint32_t qg_planner_run(qg_planner *planner, uint32_t budget) {
         } else if (planner->stage == QG_PLAN_GRAPH) {
             budget = run_graph(planner, budget);
         } else if (search->phase == QG_SEARCH_TOO_FAR) {
-            start_graph(planner);
+            start_long_trip(planner);
         } else {
             budget = qg_search_run(search, budget);
             if (search->phase == QG_SEARCH_DONE && search->ignores_stamina)
@@ -338,7 +402,7 @@ bool qg_planner_read_route(qg_planner *planner, qg_route *route) {
 
 void qg_planner_warm(qg_planner *planner, qg_bounds tiles) {
     const qg_snapshot *world = planner->search->filter.access.world;
-    if (!qg_is_large_map(world->connectivity)) return;
+    if (!uses_graph(&planner->search->filter)) return;
     bool covers_all = true;
     for (const qg_tile_instance *at = NULL;
          !planner->search->memory->failed && (at = qg_next_instance(world->map, at));) {

@@ -3,15 +3,17 @@
  *     1. What can be reached? The connectivity says, unless the filter or a switch takes ways away,
  *        and then reach_search.h decides. If no goal can be reached, the nearest point that can be
  *        becomes the target. So no later stage has to flood the map to learn that it has failed.
- *     2. A short trip, and any trip on a small map, gets the exact funnel search (search.h).
- *     3. A trip that proves to be long gets the search of the tile graph (graph_search.h).
+ *     2. The exact funnel search (search.h) gets a trip that is short or whose ends are close, and
+ *        any trip on a small map or in rubble.
+ *     3. Any other trip, once it has proved to be long, gets the search of the tile graph
+ * (graph_search.h).
  *     4. If that search lacked landmarks (landmarks.h), it does a share of the work on them.
  *
  * The tile graph knows nothing of a `judge_link`, and of a stamina budget only which links are
  * beyond all of it. Either can only take more ways away or make them dearer. So its "no" in the
  * first stage is still final, and its path stands if neither objects to any of its links.
- * Otherwise the funnel search takes over, as it does when the goal is beyond
- * the filter's `max_cost`, or the path crosses very dear ground. */
+ * Otherwise the funnel search takes over, as it does when the goal is beyond the filter's
+ * `max_cost`, the path crosses very dear ground, or a tile is too large for the graph. */
 #ifndef QG_PATH_PLANNER_H
 #define QG_PATH_PLANNER_H
 

@@ -57,12 +57,6 @@ static inline void push_task(qg_search *search, double estimate, uint32_t node, 
         qg_open_list_push(&search->open_list, (qg_search_task){estimate, node, kind});
 }
 
-/* Returns the first node of polygon `id`, or QG_NONE. It leaves the polygon's record as it is. */
-static inline uint32_t first_node_of(const qg_search *search, uint32_t id) {
-    const qg_polygon_record *record = &search->records[id - search->first_id];
-    return record->search == search->number ? record->node : QG_NONE;
-}
-
 /* Returns a lower bound on what links add to the cost from polygon `id` to the targets' island. */
 static inline double island_cost_from(const qg_search *search, uint32_t id) {
     return qg_heuristic_island_cost(&search->heuristic, search->filter.access.map, id);
@@ -146,7 +140,7 @@ static bool doubles_back(const qg_search *search, const qg_search_node *node, do
     const qg_bend *bends = search->bends.items;
     const qg_bend *left = &bends[node->funnel.left], *right = &bends[node->funnel.right];
     const qg_search_node *nodes = search->nodes.items;
-    for (uint32_t i = first_node_of(search, node->behind); i != QG_NONE; i = nodes[i].next) {
+    for (uint32_t i = qg_first_node_of(search, node->behind); i != QG_NONE; i = nodes[i].next) {
         if (nodes[i].behind != node->polygon) continue;
         const qg_bend *its_left = &bends[nodes[i].funnel.left];
         const qg_bend *its_right = &bends[nodes[i].funnel.right];
@@ -204,7 +198,7 @@ static inline bool beats_landing(const qg_search *search, uint32_t node, double 
 static bool landing_improves(const qg_search *search, uint32_t id, qg_point p, double cost,
                              double stamina) {
     const double rate = qg_rate_of(&search->filter, id);
-    for (uint32_t i = first_node_of(search, id); i != QG_NONE; i = search->nodes.items[i].next)
+    for (uint32_t i = qg_first_node_of(search, id); i != QG_NONE; i = search->nodes.items[i].next)
         if (beats_landing(search, i, rate, p, cost, stamina)) return false;
     return true;
 }
@@ -376,8 +370,9 @@ static inline double estimate_node(qg_search *search, uint32_t index, double rat
  *
  * The search usually ends before most of these tasks reach the front of the open list. */
 
+/* True if a tile owns the arc's link. The owner of a hand-placed link is QG_ADDED_LINK_OWNER or
+ * more if a world added it, and QG_NONE if it was baked. */
 static bool is_automatic(const qg_arc *arc) {
-    /* A baked hand-placed link has QG_NONE, which is more. */
     return arc->owner < QG_ADDED_LINK_OWNER;
 }
 
@@ -437,7 +432,7 @@ static inline linear_bound bound_onward(const qg_heuristic *heuristic, const qg_
  * way's cost is convex, so it is below the linear bound everywhere if it is at both sides. */
 static bool is_arc_beaten(const qg_search *search, uint32_t node, double rate, const qg_arc *arc,
                           qg_point origin) {
-    if (first_node_of(search, arc->to) == QG_NONE) return false;
+    if (qg_first_node_of(search, arc->to) == QG_NONE) return false;
     const qg_link_bounds *bounds = &arc->link_bounds;
     const linear_bound takeoff = bound_takeoff(search, node, rate, bounds, origin);
     const double landed = takeoff.middle + price_of(search, bounds);
@@ -449,7 +444,8 @@ static bool is_arc_beaten(const qg_search *search, uint32_t node, double rate, c
             ? qg_most_stamina_after(search, &search->nodes.items[node], bounds,
                                     takeoff.middle + rate * length_of_half(bounds->from_half))
             : 0;
-    for (uint32_t i = first_node_of(search, arc->to); i != QG_NONE; i = search->nodes.items[i].next)
+    for (uint32_t i = qg_first_node_of(search, arc->to); i != QG_NONE;
+         i = search->nodes.items[i].next)
         if (beats_landing(search, i, rate_there, (qg_point){x + dx, 0, z + dz},
                           landed + takeoff.slope, stamina) &&
             beats_landing(search, i, rate_there, (qg_point){x - dx, 0, z - dz},
@@ -539,7 +535,7 @@ static void enter_dead_ends(qg_search *search, uint32_t node, double rate, doubl
     }
 }
 
-/* Does a QG_TASK_RUN task. */
+/* Does a QG_TASK_RUN task: goes back over the nodes of a run, and queues the arcs of each. */
 static void defer_arcs_of_run(qg_search *search, qg_search_task task, double rate) {
     for (uint32_t i = task.node, kind = task.kind; kind >= QG_TASK_RUN; kind--) {
         if (!search->nodes.items[i].dominated) {
@@ -709,6 +705,8 @@ static void check_phase(qg_search *search) {
     } else if (search->best_end.node != QG_NONE) {
         if (lowest >= search->best_end.cost - COST_EPSILON) search->phase = QG_SEARCH_DONE;
     } else if (lowest == HUGE_VAL || (search->estimates_bound_fallback && lowest > max_cost + 1)) {
+        /* No node is left, or none within the cost limit, which gets a cell to spare for rounding.
+         */
         qg_start_fallback(search);
     }
 }

@@ -39,8 +39,8 @@
  * A funnel holds only while walking costs the same per cell. At a transition
  * (runtime/query/transition.h), which is a link or a border between two costs, new funnels start
  * from a few sample points on the far side, called landings. So a walk at one cost is exactly the
- * shortest, and a path with transitions is nearly the cheapest. A long trip on a large map
- * is left to the tile graph (planner.h), which runs this search within single tiles.
+ * shortest, and a path with transitions is nearly the cheapest. A long trip on a large map is
+ * left to the tile graph (planner.h), which runs this search within single tiles.
  *
  * If the open list runs empty before a target is reached, the search falls back on the point
  * nearest to a goal among all the nodes that it made. search.c has the steps above, and targets.c
@@ -163,6 +163,28 @@ static inline qg_polygon_record *qg_record_of(qg_search *search, uint32_t id) {
     if (record->search != search->number)
         *record = (qg_polygon_record){search->number, QG_NONE, QG_NONE};
     return record;
+}
+
+/* Returns the first node of polygon `id`, or QG_NONE. It leaves the polygon's record as it is. */
+static inline uint32_t qg_first_node_of(const qg_search *search, uint32_t id) {
+    const qg_polygon_record *record = &search->records[id - search->first_id];
+    return record->search == search->number ? record->node : QG_NONE;
+}
+
+/* Returns the node that reaches `p` in polygon `id` most cheaply, or QG_NONE, and sets `*cost`. */
+static inline uint32_t qg_cheapest_node(const qg_search *search, uint32_t id, qg_point p,
+                                        double *cost) {
+    const double rate = qg_rate_of(&search->filter, id);
+    const qg_search_node *nodes = search->nodes.items;
+    uint32_t best = QG_NONE;
+    *cost = HUGE_VAL;
+    for (uint32_t i = qg_first_node_of(search, id); i != QG_NONE; i = nodes[i].next) {
+        const double by_node = qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p);
+        if (by_node >= *cost) continue;
+        *cost = by_node;
+        best = i;
+    }
+    return best;
 }
 
 /* Empties every polygon record, and with them the targets. */

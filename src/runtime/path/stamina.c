@@ -59,15 +59,12 @@ static double rest_before(const qg_compiled_filter *filter, double stamina, doub
 
 /* Returns the far end of the longest lap from `p` within its polygon. */
 static qg_point turning_point(const qg_map *map, uint32_t id, qg_point p) {
-    qg_point corners[QG_MAX_CORNERS], middle = {0, 0, 0}, farthest = p;
+    qg_point corners[QG_MAX_CORNERS], farthest = p;
     const uint32_t count = qg_surface_corners(map, id, corners);
-    for (uint32_t k = 0; k < count; k++) {
-        middle.x += corners[k].x / count;
-        middle.z += corners[k].z / count;
+    for (uint32_t k = 0; k < count; k++)
         if (qg_plan_distance2(p, corners[k]) > qg_plan_distance2(p, farthest))
             farthest = corners[k];
-    }
-    return qg_lerp(farthest, middle, PACING_INSET);
+    return qg_lerp(farthest, qg_polygon_middle(map, id, 0), PACING_INSET);
 }
 
 static bool has_room_to_rest(const qg_map *map, uint32_t id, qg_point p, double rest) {

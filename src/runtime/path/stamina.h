@@ -10,8 +10,7 @@
  *     stamina   full  ____           ____
  *                         \   _ - '     :\        Each landing records its cost and its stamina.
  *                          \-'    :     : \       The stamina at any later cost follows from those,
- *               0     walk link walk rest  link   since walking has one rate until the next
- * landing.
+ *               0     walk link walk rest  link   since walking has one rate up to the next.
  */
 #ifndef QG_PATH_STAMINA_H
 #define QG_PATH_STAMINA_H

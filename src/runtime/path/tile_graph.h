@@ -3,11 +3,12 @@
  * and Werneck 2011).
  *
  * A piece is a set of polygons of one tile within which the character can walk from any to any
- * other. So these are the pieces of tile.h, as the filter and the switches
- * divide them. The vertices of the graph are the exits of the pieces: points spaced along each
- * portal that leads into another piece, and along each link. An exit leads to an entrance, which is
- * a point of the next piece. Its row holds the cost of the cheapest walk from that entrance to
- * each exit of that piece, and the polygons of those walks.
+ * other. So these are the pieces of tile.h, as the filter and the switches divide them. The
+ * vertices of the graph are the exits of the pieces: points spaced along each portal that leads
+ * into another piece, and along each link. An exit leads to an entrance, which is a point of the
+ * next piece. The edges from one exit are called its row, as in a matrix of distances. The row
+ * holds the cost of the cheapest walk from the entrance to each exit of that piece, and the
+ * polygons of those walks.
  *
  *        +----o-----o-----o----+
  *        |         _.-'        o        o  an exit on a seam
@@ -41,6 +42,10 @@ typedef struct qg_tile_exit {
 /* A tile lists all its exits on portals first and then all those by links, each in order of their
  * pieces. So a piece has two groups of consecutive exits. */
 enum { QG_WALKS, QG_LINKS, QG_EXIT_GROUPS };
+
+static inline int qg_group_of(const qg_tile_exit *exit) {
+    return exit->move == QG_MOVE_WALK ? QG_WALKS : QG_LINKS;
+}
 
 typedef struct qg_graph_piece {
     uint32_t first_exit[QG_EXIT_GROUPS]; /* each group ends where the next piece's starts */
@@ -134,7 +139,8 @@ static inline qg_place qg_entrance_of(const qg_graph_tile *tile, const qg_tile_e
 /* ---- Rows (tile_rows.c) ---- */
 
 /* The costs in a row are rounded up to a whole number of their piece's `cost_unit`, which is at
- * least 1. They are stored as small floats, which are exact up to 4,096 and go up to 2^32. */
+ * least 1. They are stored as 16-bit floats, which are exact up to 4,096 and go up to 2^32. Such a
+ * number is the bits of a float, less the bits of 1.0f, with the lowest 12 bits dropped. */
 #define QG_LENGTH_UNIT 0.5 /* cells */
 enum { QG_NO_WAY = UINT16_MAX, QG_DROPPED_BITS = 12, QG_BITS_OF_ONE = 0x3f800000 };
 
@@ -171,7 +177,7 @@ size_t qg_row_size(const qg_exit_row *row, const qg_graph_tile *tile);
 
 /* Computes the row of any place in a tile, and adds the steps that this takes to the graph's
  * `work`. The row lasts until the graph next builds anything. Returns NULL if memory runs out, or
- * if the tile has too many polygons or exits for a row to number. */
+ * if the tile has too many polygons, exits or walks for 16 bits to number. */
 const qg_exit_row *qg_compute_row(qg_tile_graph *graph, const qg_graph_tile *tile, qg_place from);
 
 /* Returns the row of an exit, which leads into the tile `to`. If the row is not cached, it computes
@@ -179,8 +185,8 @@ const qg_exit_row *qg_compute_row(qg_tile_graph *graph, const qg_graph_tile *til
 const qg_exit_row *qg_row_beyond(qg_tile_graph *graph, qg_graph_tile *from, uint32_t exit,
                                  const qg_graph_tile *to);
 
-/* Computes the row of each exit of a tile. Returns the bytes that the tile
- * then takes in the cache. Check the graph's memory for failure. */
+/* Computes the row of each exit of a tile. Returns the bytes that the tile then takes in the cache.
+ * Check the graph's memory for failure. */
 size_t qg_warm_tile(qg_tile_graph *graph, const qg_tile_instance *instance);
 
 /* Extends a route, which ends in the polygon where a row starts, along the row's walk to one of the

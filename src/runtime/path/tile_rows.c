@@ -78,23 +78,10 @@ static uint16_t add_walk(tree_builder *tree, uint32_t last) {
     return first;
 }
 
-/* Returns the node that reaches `p` in polygon `id` most cheaply, or QG_NONE, and sets `*cost`. */
-static uint32_t cheapest_node(qg_search *search, uint32_t id, qg_point p, double *cost) {
-    const double rate = qg_rate_of(&search->filter, id);
-    const qg_search_node *nodes = search->nodes.items;
-    uint32_t best = QG_NONE;
-    *cost = HUGE_VAL;
-    for (uint32_t i = qg_record_of(search, id)->node; i != QG_NONE; i = nodes[i].next) {
-        const double by_node = qg_funnel_cost(search->bends.items, nodes[i].funnel, rate, p);
-        if (by_node >= *cost) continue;
-        *cost = by_node;
-        best = i;
-    }
-    return best;
-}
-
 /* Rounds a number of units up, to the form that qg_units_of() reads. */
 static uint16_t store_units(double units) {
+    /* Beyond a million, the stored form is far coarser than whole numbers. It ends just above four
+     * thousand million. */
     const float whole = (float)(units < 1e6 ? qg_max(qg_round_up(units), 1) : qg_fmin(units, 4e9));
     uint32_t bits;
     memcpy(&bits, &whole, sizeof bits);
@@ -102,7 +89,7 @@ static uint16_t store_units(double units) {
 }
 
 /* Fills in the costs of a row, and its walks if `tree` is not NULL. */
-static void price_walks(qg_search *search, const qg_graph_tile *tile, qg_exit_row *row,
+static void price_walks(const qg_search *search, const qg_graph_tile *tile, qg_exit_row *row,
                         tree_builder *tree) {
     const qg_graph_piece *piece = &tile->pieces[row->piece];
     uint16_t *stored = row->costs, *last_step = stored + exits_of_piece(piece);
@@ -111,19 +98,22 @@ static void price_walks(qg_search *search, const qg_graph_tile *tile, qg_exit_ro
             const qg_tile_exit *exit = &tile->exits[i];
             double cost;
             const uint32_t node =
-                cheapest_node(search, exit->from, qg_exit_point(tile, exit), &cost);
+                qg_cheapest_node(search, exit->from, qg_exit_point(tile, exit), &cost);
             *stored++ = node == QG_NONE ? QG_NO_WAY : store_units(cost / (double)piece->cost_unit);
             if (tree) *last_step++ = node == QG_NONE ? NO_STEP : add_walk(tree, node);
         }
 }
 
+/* Does as qg_compute_row(), and keeps the walks only if asked to. */
 static qg_exit_row *compute_row(qg_tile_graph *graph, const qg_graph_tile *tile, qg_place from,
                                 bool keeps_walks) {
     qg_search *search = &graph->local;
     const qg_tile *source = qg_instance_of(graph->filter->access.map, from.id)->tile;
     if (source->polygon_count >= AT_BORDER || tile->exit_count >= QG_NO_WAY) return NULL;
     graph->work += search_piece(search, from);
-    if (graph->memory->failed) return NULL;
+    /* A node adds at most two steps. A row that keeps no walks must pass this test too, because
+     * they are computed later if a path takes it. */
+    if (graph->memory->failed || search->nodes.count >= NO_STEP / 2) return NULL;
     const uint32_t piece = tile->piece[from.id - tile->first_id];
     const size_t exit_count = exits_of_piece(&tile->pieces[piece]);
     qg_arena_reset(&graph->scratch);
@@ -141,7 +131,7 @@ static qg_exit_row *compute_row(qg_tile_graph *graph, const qg_graph_tile *tile,
     tree.steps = (row_step *)(row->costs + 2 * exit_count);
     price_walks(search, tile, row, keeps_walks ? &tree : NULL);
     row->step_count = keeps_walks ? (uint16_t)tree.step_count : QG_NO_WAY;
-    return tree.step_count < NO_STEP ? row : NULL;
+    return row;
 }
 
 const qg_exit_row *qg_compute_row(qg_tile_graph *graph, const qg_graph_tile *tile, qg_place from) {
@@ -224,7 +214,7 @@ void qg_extend_route(qg_tile_graph *graph, const qg_graph_tile *tile, const qg_e
                      uint32_t exit, qg_route *route) {
     const qg_tile_exit *way = &tile->exits[exit];
     const qg_graph_piece *piece = &tile->pieces[row->piece];
-    const int group = way->move == QG_MOVE_WALK ? QG_WALKS : QG_LINKS;
+    const int group = qg_group_of(way);
     const uint16_t *last_steps = qg_row_costs(row, piece, group) + exits_of_piece(piece);
     const row_step *steps = (const row_step *)(row->costs + 2 * exits_of_piece(piece));
     /* The steps lead backward, so they are stacked first. */

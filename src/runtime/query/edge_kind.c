@@ -4,6 +4,7 @@
 
 #include "runtime/mesh/edge_gap.h"
 #include "runtime/mesh/surface.h"
+#include "runtime/query/query.h"
 #include "runtime/query/unloaded.h"
 
 #define INSET 1e-3 /* of an edge or a wall: how far within its ends they are asked about */
@@ -44,13 +45,9 @@ qg_edge_kind qg_edge_kind_at(const qg_snapshot *world, uint32_t id, qg_point on,
     return kind_of(world, id, edge, a, b, qg_nearest_fraction(a, b, qg_lerp(p, on, 2 * INSET)));
 }
 
-static bool is_finite(qg_vec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
 qg_edge_kind qg_wall_kind(const qg_world *world, const qg_wall *wall) {
-    if (!world || !wall || !is_finite(wall->from) || !is_finite(wall->to) ||
-        !is_finite(wall->nearest))
+    if (!world || !wall || !qg_is_finite_point(wall->from) || !qg_is_finite_point(wall->to) ||
+        !qg_is_finite_point(wall->nearest))
         return QG_EDGE_UNKNOWN;
     const qg_snapshot *now = qg_world_pin(world);
     const qg_scale scale = now->map->scale;

@@ -16,8 +16,8 @@ void qg_clip_polygon_to_box(qg_clipped_polygon *part, const qg_map *map, uint32_
                             qg_point high);
 
 /* Visits the parts of a polygon's edges that cannot be walked across:
- *     for (qg_wall_iterator wall = qg_wall_iterator_start(access, id);
- * qg_wall_iterator_next(&wall);) use(wall.from, wall.to); */
+ *     qg_wall_iterator wall = qg_wall_iterator_start(access, id);
+ *     while (qg_wall_iterator_next(&wall)) use(wall.from, wall.to); */
 typedef struct qg_wall_iterator {
     qg_point from, to; /* the current wall, at height 0; the polygon is on its left */
     const qg_access *access;

@@ -2,8 +2,8 @@
  * that its calls read. Its lists only grow, so a query that has warmed up allocates nothing.
  *
  * This header has the part that every kind of query needs, and the argument checks that the public
- * calls share. The state of a path search is in runtime/path/pathfinder.h, and the whole object is
- * created and destroyed there. */
+ * calls share. The state of a path search is in runtime/path/pathfinder.h, and pathfinder.c creates
+ * and destroys the whole object. */
 #ifndef QG_QUERY_QUERY_H
 #define QG_QUERY_QUERY_H
 

@@ -8,7 +8,7 @@
 #include "runtime/query/polygon_shape.h"
 #include "runtime/query/query.h"
 
-enum { MAX_DRAWS = 64 };
+enum { MAX_DRAWS = 64 }; /* of rejection sampling, before it gives up */
 
 /* Weighted reservoir sampling: picks one item of a stream, with a chance in proportion to its
  * weight, without knowing how many items there will be. */

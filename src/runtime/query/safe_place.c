@@ -16,8 +16,8 @@
 typedef struct safety_test {
     const qg_compiled_filter *filter;
     uint32_t spawn; /* a polygon, or QG_NONE */
-    const qg_sparse_set
-        *joined;         /* the polygons joined to the spawn, or NULL to ask the connectivity */
+    /* These are the polygons joined to the spawn, or NULL to ask the connectivity. */
+    const qg_sparse_set *joined;
     qg_sparse_set *sccs; /* scratch */
 } safety_test;
 

@@ -15,7 +15,7 @@
 #define TIE_BREAK 1e-6  /* the weight of height within a step: it only chooses among equals */
 #define CLOSED_TIE 1e-4 /* square cells added for closed ground: on a border, open ground wins */
 
-enum { FIRST_MARGIN = 16 }; /* cells */
+enum { FIRST_MARGIN = 16 }; /* cells: how far qg_find_nearest() looks at first */
 
 static double step_of(const qg_map *map) {
     return (double)map->settings.step / map->scale.cell;
@@ -115,6 +115,7 @@ static bool is_at_thin_wall(const snap_search *s) {
            (a.x - p.x) * (b.x - p.x) + (a.z - p.z) * (b.z - p.z) < 0;
 }
 
+/* Chooses among the best places of each kind of separation. */
 static qg_place choose_place(const snap_search *s) {
     if (s->score[QG_AT_A_WALL] < s->score[QG_SAME_FLOOR] && !is_at_thin_wall(s))
         return s->best[QG_AT_A_WALL];
@@ -235,12 +236,7 @@ static bool is_shared_by_islands(const qg_map *map, qg_place place) {
 
 qg_place qg_keep_to_island(const qg_map *map, qg_place place) {
     if (!is_shared_by_islands(map, place)) return place;
-    qg_point corners[QG_MAX_CORNERS], middle = {0, place.at.y, 0};
-    const uint32_t count = qg_surface_corners(map, place.id, corners);
-    for (uint32_t k = 0; k < count; k++) {
-        middle.x += corners[k].x / count;
-        middle.z += corners[k].z / count;
-    }
+    const qg_point middle = qg_polygon_middle(map, place.id, place.at.y);
     /* Try ever larger steps toward the polygon's middle. */
     qg_place moved = place;
     double share = qg_float_error(place.at) / qg_plan_distance(place.at, middle);

@@ -42,7 +42,8 @@ static inline bool qg_is_inside_plan(const qg_map *map, uint32_t id, qg_point p)
 }
 
 /* True if all of polygon `id` is nearer to `p` in height than any other floor could be. Floors are
- * at least a body's height apart. */
+ * at least a body's height apart, and one overhead counts as twice as far (snap.c). So `p` may be
+ * up to two thirds of that height above the polygon, or one third below it. */
 static inline bool qg_is_about_level(const qg_map *map, uint32_t id, qg_point p) {
     const qg_tile_instance *instance = qg_instance_of(map, id);
     const uint32_t index = id - instance->first_id;

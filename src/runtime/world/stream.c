@@ -42,7 +42,7 @@ static qg_status prefetch_tiles(request *r, qg_error *err) {
     for (uint32_t i = 0; i < r->to_load.count && status == QG_OK; i++) {
         const uint32_t address = (uint32_t)r->to_load.items[i];
         const qg_tile_override *override = qg_tile_override_at(now, address);
-        /* | |Nothing need be read for a tile that is loaded already, or that the world has
+        /* Nothing need be read for a tile that is loaded already, or that the world has
          * replaced. */
         if (qg_map_instance_by_address(now->map, address) || (override && override->tile)) continue;
         const uint32_t entry = qg_mesh_tile_index(mesh, address);

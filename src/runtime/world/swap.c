@@ -82,8 +82,7 @@ static void replace(swap_state *s, const qg_tile_replacement *r) {
                                 made.tile ? (*made.tile)->piece_count : baked.size);
         (void)QG_APPEND(&edit->scratch, &s->overrides, made);
     }
-    /* The map changes now only if this tile is loaded, as it always is
-     * where the mesh has none. */
+    /* The map changes now only if this tile is loaded, as it always is where the mesh has none. */
     if (tile_index == QG_NONE || qg_map_instance_at(edit->before->map, r->x, r->z))
         (void)QG_APPEND(&edit->scratch, &s->changes, (qg_load_change){address, true});
 }

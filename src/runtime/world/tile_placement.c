@@ -38,7 +38,7 @@ static qg_status acquire_tile(qg_edit *edit, uint32_t entry, qg_placement *out, 
     if (!reference) return QG_OUT_OF_MEMORY(err);
     *reference = (tile_reference){store, entry};
     const qg_status status = qg_tile_store_acquire(store, entry, &edit->scratch, &out->tile, err);
-    /* Set the finalizer only once there is a reference to release. */
+    /* Set the destructor only once there is a reference to release. */
     if (status == QG_OK) qg_cow_block_of(reference)->destructor = release_tile;
     return status;
 }

@@ -8,10 +8,13 @@ static int32_t tile_of(double cells) {
         qg_clamp(cells / QG_TILE_CELLS, -QG_FARTHEST_TILE - 1, QG_FARTHEST_TILE + 1));
 }
 
+qg_bounds qg_tiles_around(qg_rounded_box box) {
+    return (qg_bounds){tile_of(box.low.x - box.radius), tile_of(box.low.z - box.radius),
+                       tile_of(box.high.x + box.radius), tile_of(box.high.z + box.radius)};
+}
+
 qg_tile_range qg_tile_range_start(const qg_mesh *mesh, qg_rounded_box box) {
-    const qg_bounds tiles = {tile_of(box.low.x - box.radius), tile_of(box.low.z - box.radius),
-                             tile_of(box.high.x + box.radius), tile_of(box.high.z + box.radius)};
-    return (qg_tile_range){.mesh = mesh, .box = box, .tiles = tiles};
+    return (qg_tile_range){.mesh = mesh, .box = box, .tiles = qg_tiles_around(box)};
 }
 
 /* Returns the distance along one axis between an interval and a tile, or 0 if they overlap. */

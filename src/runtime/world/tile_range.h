@@ -11,6 +11,9 @@ typedef struct qg_rounded_box {
     double radius;
 } qg_rounded_box;
 
+/* Returns the rectangle of tile positions that covers a rounded box. */
+qg_bounds qg_tiles_around(qg_rounded_box box);
+
 /* Iterates over the tiles of a mesh, loaded or not, that overlap a rounded box:
  *     for (qg_tile_range r = qg_tile_range_start(mesh, box); qg_tile_range_next(&r);)
  *         use(r.address); */

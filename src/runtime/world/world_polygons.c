@@ -1,6 +1,5 @@
-/* world_polygons.c: converts public polygon handles to ids, and implements the public calls that
- * list and describe polygons. Each call pins one snapshot, so it is safe while another thread
- * edits the world. */
+/* world_polygons.c: the public calls that list and describe polygons. Each pins one snapshot, so it
+ * is safe while another thread edits the world. */
 #include "runtime/world/world.h"
 
 #include "base/error.h"
