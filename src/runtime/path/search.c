@@ -554,8 +554,8 @@ static void cross_hand_placed(qg_search *search, uint32_t node, double rate) {
     const uint32_t id = search->nodes.items[node].polygon;
     const qg_arc_span spans[2] = {qg_baked_arcs(world->map, id), qg_added_arcs(world, id)};
     for (int k = 0; k < 2; k++)
-        for (const qg_arc *arc = spans[k].arcs; arc < spans[k].arcs + spans[k].count; arc++)
-            if (!is_automatic(arc)) cross_arc(search, node, rate, arc);
+        for (uint32_t i = 0; i < spans[k].count; i++)
+            if (!is_automatic(&spans[k].arcs[i])) cross_arc(search, node, rate, &spans[k].arcs[i]);
 }
 
 /* ---- The main loop ---- */
