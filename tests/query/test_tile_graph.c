@@ -182,15 +182,11 @@ static void ends_that_are_close_get_the_funnel_search_however_long_the_way(void 
     }
 }
 
-static void the_graph_takes_over_sooner_with_links(void **state) {
+static void a_trip_of_150_m_is_left_to_the_funnel_search(void **state) {
     const fixture *f = *state;
-    const qg_filter walking = walking_filter();
-    /* This is 150 m along the road. */
     const qg_vec3 start = at(-300, 0, 116), goal = at(-150, 0, 116);
-    assert_near(checked_path(f, start, goal, &walking).cost, 150, 0.01);
-    assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_FUNNELS);
     assert_near(checked_path(f, start, goal, NULL).cost, 150, 0.01);
-    assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_GRAPH_DONE);
+    assert_int_equal(f->query->pathfinder->plan.stage, QG_PLAN_FUNNELS);
 }
 
 static void a_long_walk_over_open_ground_is_straight(void **state) {
@@ -822,7 +818,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(far_trips_take_few_steps_and_are_within_two_percent),
         cmocka_unit_test(near_walks_stay_exact),
         cmocka_unit_test(ends_that_are_close_get_the_funnel_search_however_long_the_way),
-        cmocka_unit_test(the_graph_takes_over_sooner_with_links),
+        cmocka_unit_test(a_trip_of_150_m_is_left_to_the_funnel_search),
         cmocka_unit_test(a_long_walk_over_open_ground_is_straight),
         cmocka_unit_test(other_prices_and_abilities_are_allowed_for),
         cmocka_unit_test(a_huge_cost_at_the_start_does_not_blur_the_rest),

@@ -10,10 +10,9 @@
 #define CLOSE_ENDS 50.0
 #define USUAL_CELL 0.2
 
-/* These are numbers of arcs for each polygon of the map. With many, the funnel search spends most
- * of its time on links, so a trip is short only up to half the usual cost. With very many, as in
- * rubble, the tile graph is no smaller than the mesh, and is not used. */
-enum { MANY_ARCS = 1, VERY_MANY_ARCS = 6 };
+/* With this many arcs for each polygon, as in rubble, the tile graph is no smaller than the mesh,
+ * and is not used. */
+enum { MANY_ARCS = 6 };
 
 /* The tile graph does not serve a path over ground that costs this many times the ordinary. A
  * stride of that is worth a long detour, and the graph's exits are several strides apart. */
@@ -62,20 +61,15 @@ static double in_cells(const qg_compiled_filter *filter, double metres) {
     return metres / qg_fmin(filter->access.map->scale.cell, USUAL_CELL);
 }
 
-static bool has_arcs_per_polygon(const qg_compiled_filter *filter, uint32_t count) {
-    const qg_connectivity *connectivity = filter->access.world->connectivity;
-    return (filter->moves & connectivity->found_moves) != 0 &&
-           connectivity->arc_count >= (uint64_t)count * connectivity->polygon_count;
-}
-
 /* True if the tile graph serves long trips under a filter. A character that cannot use all of the
  * map's links has a smaller graph, which is worth having even in rubble. */
 static bool uses_graph(const qg_compiled_filter *filter) {
     const qg_connectivity *connectivity = filter->access.world->connectivity;
     const bool is_fully_able =
         !filter->abilities_reduced && (connectivity->found_moves & ~filter->moves) == 0;
-    return qg_is_large_map(connectivity) &&
-           !(is_fully_able && has_arcs_per_polygon(filter, VERY_MANY_ARCS));
+    const bool has_many_arcs =
+        connectivity->arc_count >= (uint64_t)MANY_ARCS * connectivity->polygon_count;
+    return qg_is_large_map(connectivity) && !(is_fully_able && has_many_arcs);
 }
 
 /* True if the start is close to a goal that has a target. The funnel search then finds the path,
@@ -87,14 +81,6 @@ static bool has_close_ends(const qg_search *search) {
                               search->start.at) < close * close)
             return true;
     return false;
-}
-
-/* Returns the cost up to which the trip is short. */
-static double short_trip_limit(const qg_planner *planner) {
-    const qg_compiled_filter *filter = &planner->search->filter;
-    const double limit = in_cells(filter, SHORT_TRIP) * planner->discs.rate;
-    return has_arcs_per_polygon(filter, MANY_ARCS) && !has_close_ends(planner->search) ? limit / 2
-                                                                                       : limit;
 }
 
 /* ---- Finding the path ---- */
@@ -168,7 +154,7 @@ static void start_path(qg_planner *planner) {
     list_discs(planner);
     if (search->memory->failed) return;
     search->target_is_reachable = !graph_is_only_a_bound(filter) && filter->max_cost == HUGE_VAL;
-    const double limit = short_trip_limit(planner);
+    const double limit = in_cells(&planner->search->filter, SHORT_TRIP) * planner->discs.rate;
     if (planner->never_uses_graph || !uses_graph(filter) ||
         filter->max_cost < qg_fmax(limit, planner->discs.from_start))
         start_first_try(planner, HUGE_VAL);
