@@ -178,6 +178,31 @@ static void a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it(v
     CHECK(&scene, 0, NONE(0, -4, 0), FLOOR(0, 0, 0));
 }
 
+/* The building is a shell with no floor, and most of its walls are tiles away. The ground outside
+ * reaches a little way into one corner, where a cornice also reaches in overhead. */
+static void a_scrap_of_floor_in_a_large_hollow_building_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_open_box(&scene, (qg_vec3){5, -1, 5}, (qg_vec3){70, 4, 70});
+    qg_scene_plane(&scene, 1, 1, 8, 7.6f, 0);
+    qg_scene_plane(&scene, 5.7f, 4.5f, 4.5f, 7.6f, 3); /* faces down */
+    wall(&scene, (qg_vec3){5, 0, 7.6f}, (qg_vec3){7, 0, 7.6f}, 4);
+    /* The scrap is in one tile at every turn. docs/safety.md gives the limit for one that is not.
+     */
+    qg_scene_shift(&scene, 0, (qg_vec3){-3.5f, 0, 10});
+    CHECK(&scene, 0, NONE(3, 0, 16.2f), FLOOR(-0.5f, 0, 13), FLOOR(5.5f, 4, 19));
+}
+
+/* Only the walls tell this from the scrap above: the roof is a back, and no probe sees its end. */
+static void a_platform_over_a_void_under_a_wide_one_sided_roof_stays(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, -40, -40, 40, 40, 4);
+    qg_scene_plane(&scene, 5, 5, 8, 8, 0);
+    wall(&scene, (qg_vec3){8, 0, 5}, (qg_vec3){5, 0, 5}, 4); /* faces away */
+    CHECK(&scene, 0, FLOOR(6.5f, 0, 6.5f));
+}
+
 /* A pit, whose walls are double-sided too, is partly under one-sided leaves and all under
  * double-sided ones. */
 static void floor_under_double_sided_leaves_stays(void **state) {
@@ -257,6 +282,8 @@ int main(void) {
         cmocka_unit_test(a_room_stays_whatever_shell_stands_round_it),
         cmocka_unit_test(a_room_stays_though_it_shares_its_air_with_a_larger_solid),
         cmocka_unit_test(a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it),
+        cmocka_unit_test(a_scrap_of_floor_in_a_large_hollow_building_is_sealed),
+        cmocka_unit_test(a_platform_over_a_void_under_a_wide_one_sided_roof_stays),
         cmocka_unit_test(floor_under_double_sided_leaves_stays),
         cmocka_unit_test(ground_buried_under_a_hill_is_sealed),
         cmocka_unit_test(a_shell_is_sealed_across_many_tiles),

@@ -270,14 +270,31 @@ static bool sample_strata(enclosure_finder *f, const qg_enclosures *all, double 
     return true;
 }
 
-/* Returns true if a back face is seen through the first of a gap's openings. */
-static bool sees_back_through_opening(enclosure_finder *f, uint32_t gap) {
+/* Returns true if at least half of a place's perimeter is wall, and at least three quarters of that
+ * is seen from behind. */
+static bool is_walled_by_backs(const qg_enclosure *figures) {
+    return figures->openings <= figures->walls &&
+           2 * figures->wall_score >= figures->walls * QG_SCORE_SCALE;
+}
+
+/* Returns true if a back face is seen through the first of a gap's openings. `figures` are those of
+ * the enclosure or the patch that the gap is in. */
+static bool sees_back_through_opening(enclosure_finder *f, uint32_t gap,
+                                      const qg_enclosure *figures) {
     const qg_gaps *gaps = &f->patches.floor->gaps;
     for (int d = 0; d < 4; d++) {
         const uint32_t beside = qg_column_beside(gaps->spans, gaps->column[gap], d);
-        if (qg_passes_below_column(gaps, gap, d) ||
-            qg_gaps_meet(gaps, gap, gaps->spans->first[beside + 1] - 1))
-            return qg_probe_cast(&f->prober, probe_from(f, gap, d)) > 0;
+        const bool is_floorless = qg_passes_below_column(gaps, gap, d);
+        if (!is_floorless && !qg_gaps_meet(gaps, gap, gaps->spans->first[beside + 1] - 1)) continue;
+        qg_probe probe = probe_from(f, gap, d);
+        const int32_t score = qg_probe_cast(&f->prober, probe);
+        if (score != 0 || !is_floorless || !is_walled_by_backs(figures)) return score > 0;
+        /* A hollow solid with no floor has no gaps that could join the tiles, and its far wall may
+         * be past the end of the probe. So the roof just beyond the opening decides instead. */
+        probe.from.x += qg_step_x(d) * QG_SUBCELLS;
+        probe.from.z += qg_step_z(d) * QG_SUBCELLS;
+        probe.direction = QG_UP;
+        return qg_probe_cast(&f->prober, probe) > 0;
     }
     return false;
 }
@@ -311,7 +328,7 @@ static bool sample_openings(enclosure_finder *f, qg_enclosure *groups, uint32_t 
         const uint32_t gap = f->patches.perimeter.items[i];
         for (int n = f->patches.sides[gap] / QG_ONE_OPENING; n > 0; n--) {
             const uint32_t g = group_of[f->patches.label[gap]];
-            if (is_picked(&f->samplers[g]) && sees_back_through_opening(f, gap))
+            if (is_picked(&f->samplers[g]) && sees_back_through_opening(f, gap, &groups[g]))
                 backs[g] += weight_of(groups[g].openings, f->samplers[g].samples);
         }
     }

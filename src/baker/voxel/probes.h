@@ -31,7 +31,7 @@ enum { QG_UP = 4, QG_PROBE_CELLS = 3 };
 enum { QG_SURELY_INSIDE = 3 };
 
 typedef struct qg_probe {
-    qg_fixed from; /* from the world's origin; it must lie in the tile */
+    qg_fixed from; /* from the world's origin; it must lie on the tile's grid */
     int32_t direction;
     int32_t cells; /* how far a horizontal probe reaches; it must stay on the tile's grid */
 } qg_probe;
