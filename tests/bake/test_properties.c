@@ -87,10 +87,12 @@ static const char *move_the_seams(trial *t) {
     const audit_totals before = audit_floor(t->other, &input, (qg_fixed){0}, shift);
     random_level_shift(&t->level, shift.x, shift.z);
     fault = bake(t, 1, 0, &t->other);
-    if (fault) return fault;
+    if (fault && t->err.status != QG_ERR_NO_FLOOR) return fault;
+    /* A bake with no floor has totals of 0, which the first bake's must then be too. */
     input = random_level_input(&t->level);
     const audit_totals after =
-        audit_floor(t->other, &input, shift, (qg_fixed){-shift.x, 0, -shift.z});
+        fault ? (audit_totals){0}
+              : audit_floor(t->other, &input, shift, (qg_fixed){-shift.x, 0, -shift.z});
     t->refined_cells = before.refined;
     if (after.floor != before.floor) return "the seams changed the floor";
     return after.islands == before.islands ? NULL : "the seams changed the islands";
@@ -157,6 +159,17 @@ static void a_seam_closes_no_passage(void **state) {
     assert_true(all.refined_cells > 0);
 }
 
+/* In the first four, the order of the pieces must not depend on the triangulation. All the floor of
+ * the last is one top at the very limit of width, which is kept because a seam crosses it. */
+static void islands_do_not_depend_on_simplifying_or_on_distant_seams(void **state) {
+    (void)state;
+    static const uint64_t seeds[] = {1864, 1916, 2674, 3240, 2852};
+    totals all = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) try_seed(seeds[i], false, &all);
+    assert_int_equal(all.failures, 0);
+    assert_int_equal(all.meshes, 5);
+}
+
 /* With next to no radius: a track between two slanting lanes, and an arc over what both ends touch.
  */
 static void links_that_graze_a_solid_are_not_made(void **state) {
@@ -192,6 +205,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(levels_where_storeys_nearly_meet_bake_soundly),
         cmocka_unit_test(a_seam_closes_no_passage),
+        cmocka_unit_test(islands_do_not_depend_on_simplifying_or_on_distant_seams),
         cmocka_unit_test(links_that_graze_a_solid_are_not_made),
         cmocka_unit_test_prestate(random_levels_bake_to_safe_and_sound_meshes, &r),
         cmocka_unit_test_prestate(random_levels_bake_soundly_at_the_limits_of_the_settings, &r),
