@@ -126,7 +126,7 @@ void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t siz
     return piece && count ? memcpy(piece, items, count * size) : piece;
 }
 
-/* Makes a piece of `bytes` hold `wanted`, if it is the last and its block has the room. */
+/* Grows a piece in place from `bytes` to `wanted`, if it is the last and its block has the room. */
 static bool extend(qg_arena *arena, void *piece, size_t bytes, uint64_t wanted) {
     if (!arena->current || padded(bytes) > arena->used) return false;
     const size_t start = arena->used - padded(bytes), room = arena->current->size - start;

@@ -68,7 +68,7 @@ void qg_arena_reset_and_merge(qg_arena *arena);
 
 /* A growable array in an arena, which starts as {0}. QG_RESERVE makes space for `extra` more
  * items, and QG_APPEND adds one. Both are false, and leave the list as it was, if memory runs
- * out. Growing moves the items, so pointers to them become invalid. */
+ * out. Growing may move the items, so pointers to them become invalid. */
 #define QG_LIST(type)                                                                              \
     struct {                                                                                       \
         type *items;                                                                               \

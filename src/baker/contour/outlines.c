@@ -71,8 +71,9 @@ static void write_ring(const qg_traced_contours *t, qg_contour_ring ring,
     for (uint32_t i = ring.first; !sides[i].kept; i++) vertex_of[i] = *next - 1;
 }
 
-static bool gather(const qg_traced_contours *t, qg_outlines *out, qg_arena *arena,
-                   qg_arena *scratch) {
+/* Turns the kept corners into the vertices of `out`. Returns false if memory runs out. */
+static bool gather_vertices(const qg_traced_contours *t, qg_outlines *out, qg_arena *arena,
+                            qg_arena *scratch) {
     const uint32_t regions = out->region_count = t->regions->count;
     out->first = QG_ZEROS(arena, uint32_t, regions + 1);
     if (!out->first) return false;
@@ -103,7 +104,7 @@ bool qg_outlines_build(const qg_floor *floor, const qg_regions *regions,
     qg_simplify_chains(&trace);
     if (!qg_resolve_crossings(&trace, scratch)) return false;
     mirror_borders(&trace);
-    if (!gather(&trace, out, arena, scratch)) return false;
+    if (!gather_vertices(&trace, out, arena, scratch)) return false;
     qg_arena_rewind(scratch, mark);
     return true;
 }

@@ -23,7 +23,7 @@
 #define SHARED_DEVIATION 1.5 /* cells; the most that a border between two regions strays */
 #define VOXEL_NOISE 0.5      /* cells of the deviation that are only for smoothing out the voxels */
 enum { MAX_DEPTH = 18 };     /* fine cells; the floor behind a side is measured no farther */
-enum { MIN_RING_VERTICES = 4 }; /* vertices; so that the top of a crate is not a triangle */
+enum { MIN_RING_VERTICES = 4 }; /* so that the top of a crate is not a triangle */
 
 enum { MAX_SLACK = 8 }; /* cells; more margin than this is only ever found along a narrow passage */
 enum { MAX_SHARED_SLACK = 3 }; /* cells; a border between regions never strays farther */
@@ -66,7 +66,7 @@ static bool can_include_beside(const qg_traced_contours *t, uint32_t cell, int o
 /* Returns the fine cells of a cell that a chord may add. Beyond an open edge they must be margin.
  * Beyond a shared border they may also be the other region's floor. */
 static uint32_t addable_mask(const qg_traced_contours *t, uint32_t cell, bool is_open) {
-    return qg_safe_mask(t->floor, cell) & ~(is_open ? (uint32_t)t->kept[cell] : 0);
+    return qg_safe_mask(t->floor, cell) & ~(is_open ? (uint32_t)t->kept_mask[cell] : 0);
 }
 
 /* Counts the fine cells that a chord may add, straight out from the part of a side that has the
@@ -110,7 +110,7 @@ static int32_t depth_from(const qg_traced_contours *t, const qg_contour_side *co
     const int32_t most = qg_min(MAX_DEPTH, room_toward(corner, inward));
     int32_t depth = 0;
     for (uint32_t bit = qg_fine_bit(fine.x, fine.z);
-         depth < most && t->kept[qg_slot(at.cell)] & bit; depth++) {
+         depth < most && t->kept_mask[qg_slot(at.cell)] & bit; depth++) {
         const bool leaves_cell = bit & qg_fine_side(inward);
         if (leaves_cell) at.cell = qg_neighbour(t->floor, at.cell, inward);
         bit = qg_move_mask(bit, inward, leaves_cell ? 1 - QG_FINE : 1);
@@ -118,7 +118,8 @@ static int32_t depth_from(const qg_traced_contours *t, const qg_contour_side *co
     return depth;
 }
 
-/* Returns the lesser depth of the floor behind the two sides that meet at a corner. */
+/* Returns the lesser depth of the floor behind the two sides that meet at a corner, which is not
+ * the first of its ring. Many chords ask, so the corner keeps the answer. */
 static int32_t depth_behind(const qg_traced_contours *t, qg_contour_side *corner) {
     if (corner->depth == 0) {
         const int inward = corner[-1].outward ^ 2;
@@ -340,6 +341,7 @@ static void prune(qg_traced_contours *t, const qg_contour_chain *chain, uint32_t
     }
 }
 
+/* Splits a chain from the top down, and then drops the corners that prove needless. */
 static void simplify(qg_traced_contours *t, const qg_contour_chain *chain) {
     qg_contour_side *sides = t->sides.items;
     const bool is_ring = distance2(&sides[chain->first], &sides[chain->last]) == 0;

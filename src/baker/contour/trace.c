@@ -25,15 +25,15 @@ typedef struct tracer {
 static inline uint32_t region_at(const qg_traced_contours *t, qg_corner_cell at, int32_t x,
                                  int32_t z) {
     const qg_fixed fine = qg_fine_cell_at(x, z, at.quarter);
-    return t->kept[qg_slot(at.cell)] & qg_fine_bit(fine.x, fine.z) ? t->regions->label[at.cell]
-                                                                   : QG_NONE;
+    return t->kept_mask[qg_slot(at.cell)] & qg_fine_bit(fine.x, fine.z) ? t->regions->label[at.cell]
+                                                                        : QG_NONE;
 }
 
 /* ---- Seams ---- */
 
 static inline bool crosses_seam(const qg_traced_contours *t, uint32_t cell, int side) {
-    return qg_masks_touch(t->kept[qg_slot(cell)],
-                          t->kept[qg_slot(qg_neighbour(t->floor, cell, side))], side);
+    return qg_masks_touch(t->kept_mask[qg_slot(cell)],
+                          t->kept_mask[qg_slot(qg_neighbour(t->floor, cell, side))], side);
 }
 
 static bool number_stretches(const qg_traced_contours *t, int side, seam *out, qg_arena *arena) {
@@ -75,10 +75,12 @@ static inline uint32_t floor_across(const tracer *tr, uint32_t cell, uint32_t be
     return region != QG_NONE ? region : s->stretches.items[s->start[along] + cell];
 }
 
-/* Follows a side from its first corner, and fills in the rest of it. Returns its length. */
+/* Follows a side from its first corner, a cell at a time, and fills in the rest of it. The side
+ * goes on while the fine cells on its left are the region's, and what is on its right stays the
+ * same. Returns its length in fine cells. */
 static inline int32_t follow_side(tracer *tr, qg_contour_side *side, uint32_t region) {
     const qg_floor *floor = tr->trace->floor;
-    const uint16_t *kept = tr->trace->kept;
+    const uint16_t *kept = tr->trace->kept_mask;
     const uint32_t *label = tr->trace->regions->label;
     const int outward = side->outward, ahead = (outward + 1) & 3;
     const uint32_t *next = floor->next[ahead], *out = floor->next[outward];
@@ -96,20 +98,21 @@ static inline int32_t follow_side(tracer *tr, qg_contour_side *side, uint32_t re
     int32_t low = QG_HEIGHT_LIMIT, high = -QG_HEIGHT_LIMIT;
     for (;;) {
         /* These are the fine cells of this cell along which the side can go on. */
-        const uint32_t open =
+        const uint32_t onward =
             kept[cell] &
             qg_move_mask((kept[qg_slot(beside)] ^ invert) & line_across, outward, back);
-        if (!(open & bit) ||
+        if (!(onward & bit) ||
             (!is_open && floor_across(tr, cell, beside, outward, along) != side->across))
             break;
         side->last_cell = cell;
         low = qg_min(low, floor->ground[cell]);
         high = qg_max(high, floor->ground[cell]);
+        /* Pass the whole cell at once if possible, and otherwise one fine cell at a time. */
         uint32_t passed = line;
-        if (open == line && bit & qg_fine_side(ahead ^ 2))
+        if (onward == line && bit & qg_fine_side(ahead ^ 2))
             length += QG_FINE;
         else
-            for (passed = 0; open & bit; bit = qg_move_mask(bit & ~last_bit, ahead, 1), length++)
+            for (passed = 0; onward & bit; bit = qg_move_mask(bit & ~last_bit, ahead, 1), length++)
                 passed |= bit;
         if (outward == QG_WEST) tr->is_traced[cell] |= (uint16_t)passed;
         cell = next[cell];
@@ -173,7 +176,9 @@ static void reverse(qg_contour_side *first, qg_contour_side *end) {
     }
 }
 
-/* Turns a ring to start at a break or, if it has none, at its extreme corner. */
+/* Turns a ring to start at a break or, if it has none, at its extreme corner. The direction in
+ * which that is extreme is off the axes and the diagonals, so that a straight wall seldom gives a
+ * tie. */
 static void choose_start(const qg_traced_contours *t, qg_contour_side *sides, uint32_t count) {
     uint32_t start = 0;
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
@@ -237,8 +242,8 @@ static inline bool trace_from(tracer *tr, uint32_t cell) {
     const uint32_t *label = tr->trace->regions->label, west = qg_neighbour(floor, cell, QG_WEST);
     if (label[qg_slot(cell)] == QG_NONE) return true;
     /* Shift the region's fine cells east by one, to find those that have none to their west. */
-    const uint32_t own = tr->trace->kept[cell], east_side = qg_fine_side(QG_EAST);
-    const uint32_t beside = label[qg_slot(west)] == label[cell] ? tr->trace->kept[west] : 0;
+    const uint32_t own = tr->trace->kept_mask[cell], east_side = qg_fine_side(QG_EAST);
+    const uint32_t beside = label[qg_slot(west)] == label[cell] ? tr->trace->kept_mask[west] : 0;
     const uint32_t starts =
         own & ~((own & ~east_side) << 1 | (beside & east_side) >> (QG_FINE - 1));
     for (uint32_t left; (left = starts & ~(uint32_t)tr->is_traced[cell]) != 0;) {
@@ -281,7 +286,7 @@ static bool find_kept_masks(qg_traced_contours *t, qg_arena *arena) {
     kept += QG_SENTINEL_SLOTS;
     for (uint32_t i = 0; i < floor->refined.count; i++)
         kept[floor->refined.items[i]] = (uint16_t)qg_kept_mask(floor, floor->refined.items[i]);
-    t->kept = kept;
+    t->kept_mask = kept;
     return true;
 }
 

@@ -11,7 +11,7 @@
 typedef struct qg_contour_side {
     uint16_t x, z;            /* fine cells from the tile's origin */
     uint8_t outward;          /* the direction out of the region */
-    uint8_t depth;            /* simplify.c's cache: 1 + the figure, or 0 until it is measured */
+    uint8_t depth;            /* 1 + depth_behind() in simplify.c, or 0 until that is measured */
     bool is_fine;             /* the corner is one of a refined cell */
     bool kept;                /* the corner is a vertex of the simplified outline */
     uint32_t cell, last_cell; /* inside the side, at its two ends */
@@ -38,8 +38,8 @@ typedef struct qg_traced_contours {
     QG_LIST(qg_contour_side) sides;
     QG_LIST(qg_contour_ring) rings;
     QG_LIST(qg_contour_chain) chains; /* a border between two regions is listed by the lower */
-    uint16_t *kept;                   /* by slot: qg_kept_mask() */
-    uint8_t *includable;              /* by cell: simplify.c's cache */
+    uint16_t *kept_mask;              /* by slot: qg_kept_mask() */
+    uint8_t *includable;              /* by cell: the cache of can_include_beside() in simplify.c */
 } qg_traced_contours;
 
 /* Fills the lists of `trace`, whose first three fields are set. Returns false if memory runs
@@ -70,6 +70,7 @@ static inline uint32_t qg_own_bit(const qg_contour_side *side) {
 /* Moves a mask by some fine cells in a direction, which must keep it within the cell. */
 static inline uint32_t qg_move_mask(uint32_t mask, int direction, int32_t steps) {
     static const int8_t bits[4] = {1, -QG_FINE, -1, QG_FINE};
+    /* Shifting left first lets one right shift move it either way. */
     return mask << 16 >> (16 - bits[direction] * steps);
 }
 

@@ -203,10 +203,12 @@ bool qg_resolve_crossings(qg_traced_contours *t, qg_arena *arena) {
     vertex_index all = {.apart = qg_max(t->config->height, 4 * t->config->max_rise),
                         .low = heights.low,
                         .high = heights.high};
+    /* A layer is several storeys high, so that most chords need to search only one. */
     all.layer_height = qg_max(12 * all.apart, (all.high - all.low) / MAX_LAYERS + 1);
     all.buckets = bucket_of(layer_of(&all, all.high) + 1, 0, 0);
     all.first = QG_NEW(arena, uint32_t, all.buckets + 1);
     if (!all.first) return false;
+    /* The first round tests every chord, and each later one only those near a new vertex. */
     changed_area area;
     memset(&area, 0xff, sizeof area);
     for (bool is_changed = true; is_changed;) {

@@ -14,7 +14,10 @@
 #include "base/sort.h"
 
 enum { TILE_SHIFT = QG_TILE_BITS + QG_SUBCELL_BITS, TILE_SIZE = 1 << TILE_SHIFT };
-enum { MAX_PARTS = 8, MIN_PART_SIZE = 8192, FIRST_BITS = 6, FEW_TILES = 3 };
+enum { MAX_PARTS = 8, MIN_PART_SIZE = 8192 }; /* the second is in triangles */
+enum { FIRST_BITS = 6 }; /* a hash table starts with 2 to this power of slots */
+enum { FEW_TILES = 3 };  /* in a box no wider than this, every tile is tested */
+
 /* An entry is one triangle in one tile. A level may have this many for each triangle, plus the
  * spare ones. */
 enum { ENTRIES_EACH = 16, SPARE_ENTRIES = 1 << 24 };

@@ -113,8 +113,9 @@ typedef struct unsorted_faces {
 
 enum { SHAPE_BITS = 5, MAX_HEIGHT_BANDS = 256, LEAST_BAND_BITS = 8 };
 
-/* Returns a sort key: the height of a face's lowest point, and then a class by the size of its box.
- */
+/* Returns a sort key: the height of a face's lowest point, and then a class by the branches that
+ * the rasterizer takes for it. There are five classes by its rows, two by whether it is flat, and
+ * three by its columns. */
 static inline uint32_t sort_key(const qg_face *face) {
     static const uint8_t by_rows[8] = {0, 6, 12, 18, 18, 18, 18, 24};
     qg_fixed low, high;
@@ -149,6 +150,7 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
         least = keys[i] < least ? keys[i] : least;
         most = keys[i] > most ? keys[i] : most;
     }
+    /* Divide the heights into bands, and give each band a bucket for each class. */
     int shift = SHAPE_BITS + LEAST_BAND_BITS;
     while ((most >> shift) - (least >> shift) >= MAX_HEIGHT_BANDS) shift++;
     const uint32_t buckets = ((most >> shift) - (least >> shift) + 1) << SHAPE_BITS;

@@ -8,7 +8,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { MAX_SURFACES = 256, MAX_ITEMS = 1 << 30, MAX_ANNOTATIONS = 1 << 21 };
+enum { MAX_ITEMS = 1 << 30, MAX_ANNOTATIONS = 1 << 21 };
 
 static qg_status check_arrays(const qg_input *in, qg_error *err) {
     if (in->volume_size < QG_VOLUME_SIZE_V1 || in->volume_size > sizeof(qg_volume) ||
@@ -20,7 +20,7 @@ static qg_status check_arrays(const qg_input *in, qg_error *err) {
         const char *name;
     } arrays[] = {{in->vertices, in->vertex_count, MAX_ITEMS, "vertices"},
                   {in->triangles, in->triangle_count, MAX_ITEMS, "triangles"},
-                  {in->surfaces, in->surface_count, MAX_SURFACES, "surfaces"},
+                  {in->surfaces, in->surface_count, QG_MAX_SURFACES, "surfaces"},
                   {in->volumes, in->volume_count, MAX_ANNOTATIONS, "volumes"},
                   {in->links, in->link_count, MAX_ANNOTATIONS, "links"},
                   {in->seeds, in->seed_count, MAX_ANNOTATIONS, "seeds"},

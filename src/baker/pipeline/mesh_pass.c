@@ -1,22 +1,16 @@
-/* mesh_pass.c: runs the stages of pass 1 on one tile: spans, floor, enclosures, regions,
- * contours, polygons and heights. Each stage reads the results of those before it, and is
- * validated if the caller asked for that. The stages work in the scratch arena, reusing the
+/* mesh_pass.c: runs the stages of pass 1 on one tile: spans, floor, enclosures, fine cells,
+ * regions, outlines, polygons, heights and edge gaps. Each stage reads the results of those before
+ * it, and is validated if the caller asked for that. Most work in the scratch arena, reusing the
  * memory of the raster buffer. */
 #include "baker/pipeline/passes.h"
 
 #include "baker/pipeline/classify_islands.h"
+#include "baker/pipeline/enclosed_floor.h"
 #include "baker/pipeline/summary.h"
 #include "baker/polygon/edge_gaps.h"
 #include "baker/polygon/polygons.h"
 #include "baker/region/distance_field.h"
 #include "base/error.h"
-#include "base/sort.h"
-
-/* How much of a region, or of a piece, is in enclosures that may be solid. */
-typedef struct piece_cover {
-    uint32_t cells, covered_cells;
-    uint32_t enclosure; /* the least key of those enclosures; see rank_enclosures() */
-} piece_cover;
 
 typedef struct stages {
     qg_tile_input tile_input;
@@ -26,7 +20,7 @@ typedef struct stages {
     qg_regions regions;
     qg_outlines outlines;
     qg_polygons polygons;
-    piece_cover *covers; /* by region; NULL if no enclosure may be solid */
+    qg_enclosed_floor enclosed;
 } stages;
 
 qg_status qg_fail_to_rasterize(qg_worker *w) {
@@ -48,14 +42,15 @@ static qg_status find_enclosures(const qg_baker *baker, qg_worker *w, stages *s)
     if (!qg_enclosures_find(&s->tile_input, &s->floor, &baker->config, &s->enclosure_map, &w->arena,
                             &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    return baker->validates
+    return baker->config.is_validated
                ? qg_enclosures_validate(&s->floor, &s->enclosure_map, &w->scratch, &w->error)
                : QG_OK;
 }
 
 static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_bake_config *config = &baker->config;
-    qg_status status = baker->validates ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
+    qg_status status =
+        baker->config.is_validated ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
     if (status == QG_OK)
         status =
             qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->scratch, &w->error);
@@ -65,7 +60,7 @@ static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     if (status != QG_OK) return status;
     if (!qg_floor_refine(&s->floor, &s->tile_input, config, &s->enclosure_map, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    if (baker->validates) status = qg_floor_validate(&s->floor, config, &w->error);
+    if (baker->config.is_validated) status = qg_floor_validate(&s->floor, config, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     return status;
 }
@@ -82,76 +77,14 @@ static qg_status validate_regions(qg_worker *w, const stages *s) {
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_regions_build(&s->floor, &baker->config, &s->regions, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    const qg_status status = baker->validates ? validate_regions(w, s) : QG_OK;
+    const qg_status status = baker->config.is_validated ? validate_regions(w, s) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
     if (status != QG_OK) return status;
     if (!qg_outlines_build(&s->floor, &s->regions, &baker->config, &s->outlines, &w->arena,
                            &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CONTOURS);
-    return baker->validates ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
-}
-
-/* A hole in a solid's shell lets the sky into a little of the floor inside. That does not open the
- * solid if it is at most this many cells, and this fraction of a piece. */
-enum { CRACK_CELLS = 256, CRACK_DIVISOR = 8 };
-
-/* Returns a key for each enclosure, with entry -1 for the open sky. Those that reach another tile,
- * and so may yet prove open, come before those that are known to be solid. An open one gets
- * QG_NONE. Returns NULL if all are open, or if memory runs out. */
-static const uint32_t *rank_enclosures(const qg_enclosures *all, qg_arena *scratch) {
-    const uint8_t *verdicts = qg_judge_enclosures(all, scratch);
-    uint32_t *keys = QG_NONES(scratch, all->count + 1);
-    if (scratch->failed) return NULL;
-    keys++;
-    bool may_seal = false;
-    for (uint32_t c = 0; c < all->count; c++) {
-        if (verdicts[c] == QG_ENCLOSURE_OPEN) continue;
-        keys[c] = verdicts[c] == QG_ENCLOSURE_SOLID ? all->count + c : c;
-        may_seal = true;
-    }
-    return may_seal ? keys : NULL;
-}
-
-static void add_cover(piece_cover *whole, piece_cover part) {
-    whole->cells += part.cells;
-    whole->covered_cells += part.covered_cells;
-    if (part.enclosure < whole->enclosure) whole->enclosure = part.enclosure;
-}
-
-static piece_cover *make_covers(uint32_t count, qg_arena *scratch) {
-    piece_cover *covers = QG_NEW(scratch, piece_cover, count);
-    for (uint32_t i = 0; covers && i < count; i++) covers[i] = (piece_cover){0, 0, QG_NONE};
-    return covers;
-}
-
-/* Finds the cover of each region, by walking east from its west side. It stops as soon as more than
- * a crack is open, which in most regions is soon. Returns false if memory runs out. */
-static bool cover_regions(stages *s, qg_arena *scratch) {
-    const uint32_t *keys = rank_enclosures(&s->enclosure_map.enclosures, scratch);
-    piece_cover *covers = s->covers = keys ? make_covers(s->regions.count, scratch) : NULL;
-    if (!covers) return !scratch->failed;
-    const uint32_t *label = s->regions.label, *enclosure_of = s->enclosure_map.enclosure_of;
-    for (uint32_t i = 0; i < s->regions.boundary_cells.count; i++) {
-        uint32_t cell = s->regions.boundary_cells.items[i];
-        const uint32_t region = label[cell];
-        piece_cover cover = covers[region];
-        if (cover.cells - cover.covered_cells > CRACK_CELLS ||
-            qg_region_beside(&s->floor, &s->regions, cell, QG_WEST) == region)
-            continue;
-        for (; label[qg_slot(cell)] == region; cell = qg_neighbour(&s->floor, cell, QG_EAST)) {
-            const uint32_t key = keys[qg_slot(enclosure_of[cell])];
-            add_cover(&cover, (piece_cover){1, key != QG_NONE, key});
-        }
-        covers[region] = cover;
-    }
-    return true;
-}
-
-/* Returns true if no more than a crack is open. */
-static bool is_covered(piece_cover cover) {
-    const uint32_t open_cells = cover.cells - cover.covered_cells;
-    return open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < cover.cells;
+    return baker->config.is_validated ? qg_outlines_validate(&s->outlines, &w->error) : QG_OK;
 }
 
 /* Returns true if a region is sure to be sealed or pruned, whatever other tiles hold or become: it
@@ -160,9 +93,7 @@ static bool is_sure_to_be_masked(const stages *s, uint32_t region, double least_
     const qg_outlines *outlines = &s->outlines;
     for (uint32_t v = outlines->first[region]; v < outlines->first[region + 1]; v++)
         if (outlines->vertices[v].across != QG_OPEN_EDGE) return false;
-    if (s->covers && is_covered(s->covers[region]) &&
-        s->covers[region].enclosure >= s->enclosure_map.enclosures.count)
-        return true;
+    if (qg_region_is_in_solid(&s->enclosed, region)) return true;
     return least_area2 > 0 && (double)(qg_outlines_area2(outlines, region) * QG_FINE_SUBCELLS *
                                        QG_FINE_SUBCELLS) < least_area2;
 }
@@ -190,7 +121,9 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!cover_regions(s, &w->scratch)) return QG_OUT_OF_MEMORY(&w->error);
+    if (!qg_enclosed_floor_measure(&s->floor, &s->regions, &s->enclosure_map, &s->enclosed,
+                                   &w->scratch))
+        return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     /* No query ever asks what is beyond a masked polygon. */
     const bool *is_masked = find_masked_polygons(s, &baker->settings, &w->scratch);
@@ -198,31 +131,11 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
                                             &s->polygons.draft, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_POLYGONS);
-    if (!baker->validates) return QG_OK;
+    if (!baker->config.is_validated) return QG_OK;
     status = qg_polygons_validate(&s->polygons, &s->outlines, &w->error);
     return status == QG_OK ? qg_safety_validate(&s->polygons.draft, &s->floor, &baker->config,
                                                 &w->scratch, &w->error)
                            : status;
-}
-
-/* Finds the enclosure with which each piece is to be judged, and leaves QG_NONE if more than a
- * crack of it is open. Returns false if memory runs out. */
-static bool find_piece_enclosures(const stages *s, const qg_tile *tile, uint32_t *of_piece,
-                                  qg_arena *scratch) {
-    if (!s->covers) return true;
-    piece_cover *covers = make_covers(tile->piece_count, scratch);
-    uint32_t *last_region = QG_NONES(scratch, tile->piece_count);
-    if (scratch->failed) return false;
-    /* A region counts once for each piece that it has a part in. */
-    for (uint32_t p = 0; p < tile->polygon_count; p++) {
-        const uint32_t piece = tile->piece[p], region = s->polygons.region[p];
-        if (last_region[piece] != region) add_cover(&covers[piece], s->covers[region]);
-        last_region[piece] = region;
-    }
-    for (uint32_t piece = 0; piece < tile->piece_count; piece++)
-        if (is_covered(covers[piece]))
-            of_piece[piece] = covers[piece].enclosure % s->enclosure_map.enclosures.count;
-    return true;
 }
 
 /* Stores the tile's enclosures with it, followed by the `given` sections. */
@@ -230,8 +143,9 @@ static bool attach_optional_sections(const stages *s, qg_bytes given, qg_tile *t
                                      qg_arena *scratch) {
     qg_byte_writer optional_sections = {.arena = scratch};
     if (s->enclosure_map.enclosures.count > 0) {
-        uint32_t *of_piece = QG_NONES(scratch, tile->piece_count);
-        if (!of_piece || !find_piece_enclosures(s, tile, of_piece, scratch)) return false;
+        const uint32_t *of_piece =
+            qg_piece_enclosures(&s->enclosed, tile, s->polygons.region, scratch);
+        if (!of_piece) return false;
         qg_put_enclosures(&optional_sections, &s->enclosure_map.enclosures, of_piece,
                           tile->piece_count);
     }
@@ -274,7 +188,7 @@ qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
 qg_status qg_solid_columns_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                                 const qg_spans *spans, qg_bounds wanted, qg_tile_result *result,
                                 qg_worker *w) {
-    const qg_solids solids = {tile_input, spans, result->tile, wanted, baker->validates};
+    const qg_solids solids = {tile_input, spans, result->tile, wanted, baker->config.is_validated};
     qg_arena_reset(&w->scratch);
     if (!qg_solid_columns_build(&solids, &baker->config, &result->solid_columns, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);

@@ -4,6 +4,7 @@ baker_sources += files(
   'bins.c',
   'classify_islands.c',
   'digest.c',
+  'enclosed_floor.c',
   'gather.c',
   'hints.c',
   'input_frame.c',

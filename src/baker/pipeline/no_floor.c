@@ -59,9 +59,9 @@ static qg_status explain(const qg_level *level, const qg_baker *baker, qg_error 
     if (areas.facing_z > areas.all * 0.6)
         return NO_FLOOR("most faces look along z, so the level may be Z-up; Y must be up");
     if (areas.ceilings > 2 * (areas.floors + areas.unwalkable + areas.slopes))
-        return NO_FLOOR("the level faces point down, so the winding may be flipped; floors run "
+        return NO_FLOOR("the flat faces point down, so the winding may be flipped; floors run "
                         "counter-clockwise seen from above. Flip them, or bake two-sided");
-    if (areas.unwalkable > areas.floors) return NO_FLOOR("the level faces are marked not walkable");
+    if (areas.unwalkable > areas.floors) return NO_FLOOR("the flat faces are marked not walkable");
     if (areas.floors == 0 || areas.slopes > 2 * areas.floors)
         return NO_FLOOR("%s is steeper than the slope, %g degrees",
                         areas.floors == 0 ? "every face" : "most of the ground", (double)s->slope);

@@ -10,9 +10,8 @@
 enum { WORKER_BLOCK = 64 * 1024 };
 
 qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags) {
-    qg_baker baker = {*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN)),
-                      (flags & QG_BAKE_VALIDATE) != 0};
-    baker.config.is_validated = baker.validates;
+    qg_baker baker = {*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN))};
+    baker.config.is_validated = (flags & QG_BAKE_VALIDATE) != 0;
     return baker;
 }
 
@@ -52,7 +51,8 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
     if (status != QG_OK) return status;
     if (!qg_enclosures_find(&base->tile_input, &floor, config, &found, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
-    if (baker->validates) status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
+    if (baker->config.is_validated)
+        status = qg_enclosures_validate(&floor, &found, &w->scratch, &w->error);
     if (status != QG_OK) return status;
     if (!qg_base_geometry_set_enclosures(base, found, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
@@ -153,7 +153,7 @@ qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_
     const qg_status status =
         qg_links_find(window, tile, &baker->config, input, links, &w->arena, &w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
-    return status == QG_OK && baker->validates
+    return status == QG_OK && baker->config.is_validated
                ? qg_links_validate(window, links->items, links->count, &baker->config, &w->error)
                : status;
 }

@@ -23,7 +23,6 @@
 typedef struct qg_baker {
     qg_settings settings;
     qg_bake_config config;
-    bool validates;
 } qg_baker;
 
 /* Makes a baker from settings that qg_settings_resolve() has checked. `flags` are those of

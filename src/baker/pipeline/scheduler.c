@@ -12,7 +12,6 @@
  * parallel with no lock, and a tile's bytes never depend on which thread made it or when. */
 #include "baker/pipeline/job.h"
 
-#include "baker/terrain/span_accumulator.h"
 #include "base/error.h"
 #include "base/sort.h"
 
@@ -66,7 +65,7 @@ static uint8_t action_at(const strip *s, uint32_t slot, uint32_t target_index) {
     return is_own(s, tile) ? s->job->targets[target_index].action[tile] : (uint8_t)QG_SKIP_TILE;
 }
 
-/* The three kinds of task: meshing, linking and writing. */
+/* ---- The three kinds of task: meshing, linking and writing ---- */
 
 /* Adds the tile's position to the message of an error that is about that tile. */
 static qg_status add_tile_to_error(qg_status status, uint64_t address, const qg_job *job,
@@ -77,35 +76,6 @@ static qg_status add_tile_to_error(qg_status status, uint64_t address, const qg_
     const double side = QG_TILE_CELLS * job->config.scale.cell;
     return QG_FAIL_AT(err, status, cause.item, "tile (%d, %d), around x = %g and z = %g: %s", x, z,
                       (x + 0.5) * side, (z + 0.5) * side, cause.message);
-}
-
-/* Copies one column of spans, and merges those whose gap is too low for a body of `height`. */
-static void copy_column(const qg_spans *wide, uint32_t column, int32_t height, qg_spans *out) {
-    for (uint32_t s = wide->first[column]; s < wide->first[column + 1]; s++) {
-        qg_span span = qg_span_get(wide, s);
-        if (s > wide->first[column] && span.low - out->high[out->count - 1] < height)
-            span = qg_span_union(span, qg_span_get(out, --out->count));
-        qg_span_set(out, out->count++, span);
-    }
-}
-
-/* Derives the spans that rasterizing for `to` would have given from those rasterized for `from`,
- * so that several bodies can share one rasterization. A narrower margin is a part of the same
- * grid, and a taller body only fills more gaps. The result may share arrays with `wide`. Returns
- * false if memory runs out. */
-static bool crop_spans(const qg_spans *wide, const qg_bake_config *from, const qg_bake_config *to,
-                       qg_spans *out, qg_arena *arena) {
-    *out = *wide;
-    if (from->margin == to->margin && from->height == to->height) return true;
-    if (!qg_spans_make(out, to, wide->count, arena)) return false;
-    const int32_t skipped = from->margin - to->margin;
-    uint32_t column = 0;
-    for (int32_t z = skipped; z < skipped + to->width; z++)
-        for (int32_t x = skipped; x < skipped + to->width; x++) {
-            copy_column(wide, (uint32_t)(z * wide->width + x), to->height, out);
-            out->first[++column] = out->count;
-        }
-    return true;
 }
 
 /* Finishes pass 1 for one target, from the input and the spans that all the targets share. */
@@ -123,7 +93,7 @@ static qg_status mesh_for_target(const qg_job *job, const qg_target_state *targe
     if (!qg_digest_tile_input(target->hash, &tile_input, &digest, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_BIN);
-    if (!crop_spans(wide_spans, &job->config, config, &spans, &w->arena))
+    if (!qg_spans_crop(wide_spans, &job->config, config, &spans, &w->arena))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_RASTERIZE);
     status = qg_tile_pass(&target->baker, &tile_input, &spans, result, w);
@@ -216,8 +186,7 @@ static qg_status write_slots(const strip *s, qg_worker *w) {
     return status;
 }
 
-/* A round is one batch of tasks. The longest tasks come first, so that short ones fill in at the
- * end. */
+/* ---- Rounds, each of which is one batch of tasks ---- */
 
 static uint32_t count_write_tasks(const strip *s) {
     return s->writing.end > s->writing.first;
@@ -227,6 +196,7 @@ static uint32_t count_link_tasks(const strip *s) {
     return s->reach > 0 ? (s->linking.end - s->linking.first) * s->job->target_count : 0;
 }
 
+/* The longest tasks come first, so that short ones fill in at the end. */
 static qg_status do_task(void *context, uint32_t item, qg_worker *w) {
     const strip *s = context;
     const uint32_t target_count = s->job->target_count;
@@ -297,7 +267,7 @@ static void trim_solid_columns(strip *s) {
         for (uint32_t target = 0; target < s->job->target_count; target++) {
             const qg_baker *baker = &s->job->targets[target].baker;
             qg_tile_result *result = result_of(s, s->trimmed, target);
-            if (result->tile && qg_wants_links(baker) && !baker->validates)
+            if (result->tile && qg_wants_links(baker) && !baker->config.is_validated)
                 qg_solid_columns_trim(&result->solid_columns, qg_link_range_cells(&baker->config));
         }
     }
@@ -319,7 +289,7 @@ static qg_status run_round(strip *s, qg_error *err) {
                                   err);
 }
 
-/* Strips are baked one after another. */
+/* ---- Strips, which are baked one after another ---- */
 
 static void add_slot(strip *s, uint32_t tile) {
     const uint64_t address = s->job->level.addresses[tile];

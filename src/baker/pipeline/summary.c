@@ -125,6 +125,6 @@ qg_status qg_summarize(const qg_tile *tile, qg_tile_summary *out, qg_arena *aren
     const bool is_valid = !section.bytes || get_enclosures(qg_byte_reader_of(section), out, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     if (is_valid) return QG_OK;
-    return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its chambers are malformed", tile->x,
+    return QG_FAIL(err, QG_ERR_FORMAT, "tile (%d, %d): its enclosures are malformed", tile->x,
                    tile->z);
 }

@@ -112,6 +112,7 @@ static void legalize_around_point(qg_delaunay *d) {
     while (d->to_check.count > 0)
         for (uint32_t e = d->to_check.items[--d->to_check.count];
              is_free(d, e) && violates_delaunay(d, e); e += 2 - e % 3) {
+            /* One of them ends the triangle of `e`, and is tested next. The other is queued. */
             const uint32_t twin = d->edges.items[e].twin;
             flip(d, e);
             queue_check(d, twin - twin % 3 + 1);

@@ -19,7 +19,7 @@
 
 /* These are in cells. */
 #define INSET 0.01         /* a ray starts this far inside its polygon */
-#define HAIR 0x1p-10       /* a line must be this far inside a cell to count as in it */
+#define EPSILON 0x1p-10    /* a line must be this far inside a cell to count as in it */
 #define DROP_SLACK 0.5     /* a drop's line may be this much less exact, which makes longer runs */
 #define CORNER_SLACK 0.125 /* by which the line at a corner must clear the floor's cells */
 
@@ -50,7 +50,7 @@ typedef struct run {
     qg_gap_end end;
     int32_t low_u, high_u; /* the columns that have been fitted */
     qg_line_fit fit;
-    bool is_rough;
+    bool is_rough; /* it is too short for a line, and has one width */
     qg_line width; /* of the gap, by distance along the edge */
 } run;
 
@@ -67,7 +67,8 @@ typedef struct gap_builder {
     const qg_bake_config *config;
     const qg_tile_draft *tile;
     qg_arena *arena;
-    double widest, units_per_cell;
+    double widest;         /* cells; no ray goes farther */
+    double units_per_cell; /* of a stored width */
     QG_LIST(qg_gap_run) gaps;
 
     /* These are for the edge that is being measured. It has a ray for each of its columns. */
@@ -152,8 +153,10 @@ static qg_gap_end gap_end_of(const gap_builder *b, uint32_t beside, int32_t u, i
 
 /* ---- Step 1: the rays ---- */
 
-enum { ONE_CELL = 1 << 16, MAX_STRAY = ONE_CELL * 7 / 4 }; /* in fixed point */
+/* These are in fixed point. The second is how far a ray may stray to get past a jagged wall. */
+enum { ONE_CELL = 1 << 16, MAX_STRAY = ONE_CELL * 7 / 4 };
 
+/* Goes from neighbour to neighbour along a heading, until the floor ends or the ray does. */
 static inline ray_end cast_ray(const gap_builder *b, const heading *h, ray_end at) {
     uint32_t next = at.cell;
     int32_t behind = 0; /* how far the cell is from the ray, on the side from which it drifts */
@@ -228,7 +231,7 @@ static void cast_rays(gap_builder *b) {
 
 /* Returns the values of v at which the floor can end in a ray's column. */
 static qg_range range_beyond(ray_end ray) {
-    const double slack = ray.end == QG_GAP_WALL ? -HAIR : DROP_SLACK;
+    const double slack = ray.end == QG_GAP_WALL ? -EPSILON : DROP_SLACK;
     return (qg_range){ray.v + 1 - slack, ray.v + 2 + slack};
 }
 
@@ -346,7 +349,7 @@ static bool find_wedge(const gap_builder *b, int end, wedge *w) {
         const qg_point way = {to.x - from.x, 0, to.z - from.z};
         u = component(way, e->directions[0]);
         v = component(way, e->directions[1]);
-        if (v * e->cosine - u * e->sine > -HAIR) return false;
+        if (v * e->cosine - u * e->sine > -EPSILON) return false;
         const double scale = 1 / sqrt(u * u + v * v);
         u *= scale;
         v *= scale;
@@ -472,6 +475,7 @@ static uint32_t position_after(const gap_builder *b, const run *r) {
     return 1 + (uint32_t)(qg_clamp(along / e->length, 0, 1) * (QG_EDGE_END - 1));
 }
 
+/* Does the three steps for the open edge that starts at a corner, and stores its runs. */
 static void measure_edge(gap_builder *b, uint32_t polygon, uint32_t corner) {
     b->edge = make_edge(b->tile, polygon, corner);
     cast_rays(b);

@@ -11,13 +11,15 @@
 #include "baker/polygon/footprint.h"
 #include "baker/polygon/polygons.h"
 
-enum { /* in height units */
-       EDGE_ERROR = QG_HEIGHT_UNITS,
-       CELL_ERROR = QG_HEIGHT_UNITS * 3 / 2,
-       MEAN_ERROR = QG_HEIGHT_UNITS * 2 / 5, /* by which a whole triangle may float or sink */
-       FLAT = QG_HEIGHT_UNITS / 4
+/* These are the greatest errors that are allowed, in height units. */
+enum {
+    EDGE_ERROR = QG_HEIGHT_UNITS,         /* at a point of an edge */
+    CELL_ERROR = QG_HEIGHT_UNITS * 3 / 2, /* at a cell's centre */
+    MEAN_ERROR = QG_HEIGHT_UNITS * 2 / 5, /* by which a whole triangle may float or sink */
+    PLANE_ERROR = QG_HEIGHT_UNITS / 4     /* of corners that count as lying in one plane */
 };
-enum { MEAN_CELLS = 24, MAX_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELLS / 2 };
+enum { MEAN_CELLS = 24 }; /* MEAN_ERROR applies to a triangle of at least this many cells */
+enum { MAX_SAMPLES = 2 * QG_TILE_CELLS, HALF_CELL = QG_SUBCELLS / 2 };
 
 typedef struct height_builder {
     const qg_floor *floor;
@@ -83,6 +85,7 @@ static inline sample sample_at(const height_builder *s, int32_t x, int32_t z) {
     return (sample){{x, s->footprint->grid.ground[row][column], z}, cell, false, false};
 }
 
+/* Moves a sample's height from that of its cell's centre to that of its own place. */
 static void make_exact(const qg_floor *floor, sample *p) {
     p->at.y =
         qg_round(qg_ground_near(floor, p->cell, (p->at.x % QG_SUBCELLS - HALF_CELL) * QG_SUBCELL,
@@ -145,7 +148,7 @@ static void subdivide_edge(height_builder *s, uint32_t from, uint32_t to) {
         if (point == QG_NONE) continue;
         if (qg_delaunay_split_boundary(&s->mesh, qg_delaunay_edge(&s->mesh, from, to), point))
             from = point;
-        else
+        else /* Rounding would fold a thin triangle, so the point is taken back. */
             s->mesh.leaving.count = --s->mesh.points.count;
     }
 }
@@ -269,7 +272,8 @@ static bool is_planar(const qg_fixed *corners, uint32_t count, qg_height_plane *
     }
     *plane = plane_of(corners[0], corners[widest], corners[widest + 1]);
     for (uint32_t k = 1; k < count; k++)
-        if (fabs(plane_at(*plane, corners[k].x, corners[k].z) - corners[k].y) > FLAT) return false;
+        if (fabs(plane_at(*plane, corners[k].x, corners[k].z) - corners[k].y) > PLANE_ERROR)
+            return false;
     return true;
 }
 

@@ -135,19 +135,19 @@ static bool try_remove(polygon_builder *c, uint32_t e) {
 /* Moves the far end of a diagonal that is needed only where its half `e` starts, if that lets
  * another diagonal be removed. */
 static void try_move(polygon_builder *c, uint32_t e) {
-    const polygon_edge *links = c->polygon_edges;
-    const uint32_t twin = c->mesh.edges.items[e].twin, was = links[e].next;
-    const uint32_t into = links[e].before, from = links[twin].next;
+    const polygon_edge *edges = c->polygon_edges;
+    const uint32_t twin = c->mesh.edges.items[e].twin, was = edges[e].next;
+    const uint32_t into = edges[e].before, from = edges[twin].next;
     const qg_fixed before = qg_edge_start(&c->mesh, into), corner = qg_edge_start(&c->mesh, e),
-                   after = qg_edge_start(&c->mesh, links[from].next);
+                   after = qg_edge_start(&c->mesh, edges[from].next);
     take_out(c, e);
-    for (uint32_t to = links[links[from].next].next; to != into; to = links[to].next) {
-        const uint32_t last = links[to].before;
+    for (uint32_t to = edges[edges[from].next].next; to != into; to = edges[to].next) {
+        const uint32_t last = edges[to].before;
         const qg_fixed end = qg_edge_start(&c->mesh, to);
         /* Both new polygons must be convex at the corner, and have some area. */
         if (to == was || qg_fixed_signed_area2(before, corner, end) < 0 ||
             qg_fixed_signed_area2(end, corner, after) < 0 ||
-            qg_fixed_signed_area2(corner, end, qg_edge_start(&c->mesh, links[to].next)) <= 0 ||
+            qg_fixed_signed_area2(corner, end, qg_edge_start(&c->mesh, edges[to].next)) <= 0 ||
             qg_fixed_signed_area2(qg_edge_start(&c->mesh, last), end, corner) <= 0)
             continue;
         put_in(c, e, from, to);
@@ -217,10 +217,10 @@ static void start_polygon(polygon_builder *c, uint32_t region, qg_attributes att
 
 /* Gives the next number to the polygon that has a half-edge, unless it has one already. */
 static void number_polygon(polygon_builder *c, uint32_t start, qg_index_list *starts) {
-    polygon_edge *links = c->polygon_edges;
-    if (!links[start].inside || links[start].polygon != QG_NONE) return;
-    for (uint32_t e = start; links[e].polygon == QG_NONE; e = links[e].next)
-        links[e].polygon = c->out->draft.polygon_count + starts->count;
+    polygon_edge *edges = c->polygon_edges;
+    if (!edges[start].inside || edges[start].polygon != QG_NONE) return;
+    for (uint32_t e = start; edges[e].polygon == QG_NONE; e = edges[e].next)
+        edges[e].polygon = c->out->draft.polygon_count + starts->count;
     starts->items[starts->count++] = start;
 }
 

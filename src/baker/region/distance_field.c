@@ -44,8 +44,7 @@ const uint8_t *qg_distance_field(const qg_floor *floor, qg_arena *arena) {
 }
 
 static bool is_in_field(const qg_floor *floor, uint32_t cell) {
-    return qg_is_kept(floor, cell) && (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
-           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
+    return qg_is_kept(floor, cell) && qg_is_in_tile(floor, cell);
 }
 
 /* Returns a cell's neighbour in its own component, or QG_NONE. */

@@ -38,12 +38,14 @@ static inline qg_cell_row qg_spans_within(qg_overlap_search *s, uint32_t column,
  * are those of `region`. */
 static inline bool qg_column_has_label(qg_overlap_search *s, uint32_t column, uint32_t except,
                                        uint32_t wanted, const qg_region *region) {
-    /* Mostly `except` is in the column, and the region is within less than a storey of it. */
+    /* Two quick tests settle most cases. If all of the region is within a body's height of
+     * `except`, no other span of that column can be in it. */
     if (qg_is_cell(except)) {
         const int32_t ground = s->floor->ground[except];
         if (qg_max(region->high - ground, ground - region->low) + s->slack < s->floor->gaps.height)
             return false;
-        /* On a slope, the spans next to it may still be too high and too low. */
+        /* Nor can one be if the span above is over the region's range, and the one below under it.
+         */
         const uint32_t *first = s->floor->spans->first + column;
         const int32_t *top = s->floor->spans->high;
         if ((except + 1 == first[1] || top[except + 1] > region->high + s->slack) &&

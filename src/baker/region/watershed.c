@@ -38,7 +38,8 @@ typedef struct flood {
     uint32_t count, *cells;  /* those of the components to cut, in ascending order */
     const uint8_t *distance; /* by cell; 0 outside those components */
     uint32_t *queue, queued;
-    uint32_t *rims, *sets;
+    uint32_t *rims; /* the cells on the basins' rims, in order of basin */
+    uint32_t *sets; /* by basin, as in union_find.h */
 } flood;
 
 static bool is_basin(const flood *f, uint32_t label) {
@@ -103,7 +104,7 @@ static bool flood_level(flood *f, const uint32_t *cells, uint32_t count) {
                 try_join(f, cells[i], f->label[next]))
                 break;
         }
-    if (f->queued == count) f->queued = 0;
+    if (f->queued == count) f->queued = 0; /* No cell is left to spread to. */
     spread(f);
     /* Whatever no basin reached, or could take, starts a new one. */
     for (uint32_t i = 0; i < count; i++) {
@@ -248,9 +249,11 @@ static bool number_regions(const flood *f, qg_regions *out) {
     for (uint32_t i = 0; i < f->count; i++)
         f->label[f->cells[i]] = f->sets[basin_of(f, f->cells[i])];
     for (uint32_t i = 0; i < f->queued; i++) {
-        const uint32_t west = qg_region_beside(f->floor, out, f->queue[i], QG_WEST);
-        if (west != QG_NONE && west != f->label[f->queue[i]])
-            out->boundary_cells.items[out->boundary_cells.count++] = f->queue[i];
+        /* A cell whose component ends to its west or north is listed already. */
+        const uint32_t cell = f->queue[i], west = beside(f, cell, QG_WEST);
+        if (west != QG_NONE && f->label[west] != f->label[cell] &&
+            beside(f, cell, QG_NORTH) != QG_NONE)
+            out->boundary_cells.items[out->boundary_cells.count++] = cell;
     }
     return true;
 }

@@ -29,28 +29,6 @@ void qg_spans_append(qg_spans *to, uint32_t at, const qg_spans *from, uint32_t f
     to->count += count;
 }
 
-/* Inserts a span into the last column, which starts at span `first`, keeping it sorted by
- * bottom. */
-static void insert(qg_spans *spans, uint32_t first, qg_span span) {
-    uint32_t at = spans->count++;
-    for (; at > first && spans->low[at - 1] > span.low; at--)
-        qg_span_set(spans, at, qg_span_get(spans, at - 1));
-    qg_span_set(spans, at, span);
-}
-
-/* Joins the spans of the last column, which is not empty, that are less than `gap` apart. */
-static void close_gaps(qg_spans *spans, uint32_t first, int32_t gap) {
-    uint32_t top = first;
-    for (uint32_t s = first + 1; s < spans->count; s++) {
-        const qg_span span = qg_span_get(spans, s);
-        if (span.low - spans->high[top] < gap)
-            qg_span_set(spans, top, qg_span_union(qg_span_get(spans, top), span));
-        else
-            qg_span_set(spans, ++top, span);
-    }
-    spans->count = top + 1;
-}
-
 bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans *spans,
                                qg_arena *arena) {
     if (accumulator->arena->failed) return false;
@@ -72,8 +50,8 @@ bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans 
         for (uint32_t s = old.first[c]; s < old.first[c + 1]; s++)
             qg_span_set(&all, all.count++, qg_span_get(&old, s));
         for (uint32_t i = accumulator->last[c]; i != QG_NONE; i = accumulator->before.items[i])
-            insert(&all, first, accumulator->pieces.items[i]);
-        close_gaps(&all, first, accumulator->config->height);
+            qg_span_set(&all, all.count++, accumulator->pieces.items[i]);
+        all.count = qg_merge_column(&all, first, all.count, first, accumulator->config->height);
         all.first[c + 1] = all.count;
         copied = c + 1;
     }

@@ -6,13 +6,6 @@
 
 #include "baker/voxel/spans.h"
 
-enum { QG_MAX_SURFACES = 1 << QG_SURFACE_BITS };
-
-/* One span, with the fields that baker/voxel/spans.h keeps in separate arrays. */
-typedef struct qg_span {
-    int32_t low, high, floor;
-} qg_span;
-
 typedef struct qg_span_accumulator {
     qg_arena *arena;
     const qg_bake_config *config;
@@ -42,15 +35,9 @@ static inline int32_t qg_accumulator_floor(const qg_span_accumulator *accumulato
                                            int32_t high, uint32_t surface) {
     const bool not_walkable =
         accumulator->tile_input->surfaces[surface].rules & QG_RULE_NOT_WALKABLE;
-    const int32_t tie_bias = 2;
-    ground = not_walkable ? qg_min(ground, high + accumulator->config->slope) + tie_bias
+    ground = not_walkable ? qg_min(ground, high + accumulator->config->slope) + QG_UNWALKABLE_BIAS
                           : qg_min(ground, high);
     return ground * (1 << QG_SURFACE_BITS) + (int32_t)surface;
-}
-
-/* Returns the span that covers both, with the higher of their floors. */
-static inline qg_span qg_span_union(qg_span a, qg_span b) {
-    return (qg_span){qg_min(a.low, b.low), qg_max(a.high, b.high), qg_max(a.floor, b.floor)};
 }
 
 /* Adds a piece to cell (x, z) of the grid. If memory runs out, the accumulator's arena is marked
@@ -76,17 +63,6 @@ static inline void qg_accumulator_add(qg_span_accumulator *accumulator, int32_t 
  * arrays are not changed. Returns false if memory runs out, or ran out earlier. */
 bool qg_accumulator_merge_into(const qg_span_accumulator *accumulator, qg_spans *spans,
                                qg_arena *arena);
-
-/* These read and write span `s` of the arrays. */
-static inline qg_span qg_span_get(const qg_spans *spans, uint32_t s) {
-    return (qg_span){spans->low[s], spans->high[s], spans->floor[s]};
-}
-
-static inline void qg_span_set(qg_spans *spans, uint32_t s, qg_span span) {
-    spans->low[s] = span.low;
-    spans->high[s] = span.high;
-    spans->floor[s] = span.floor;
-}
 
 /* Copies the columns of `from` from `first` up to `end` onto the end of `to`, where they become
  * columns `at` onward. */

@@ -50,8 +50,11 @@ qg_bake_config qg_bake_config_of(const qg_settings *settings, bool vectors) {
                              ? -QG_HEIGHT_LIMIT
                              : qg_max(qg_round(2 / scale.height_unit), config.slope) + 2;
     const double widest = qg_fmax(config.radius, config.ledge_radius);
+    /* The footing is the lesser of the radius and the step, less the cell in the middle. */
     const double run = qg_fmin(config.radius, config.abilities.step);
     config.footing = qg_max(qg_min(qg_round_up(run) - 1, QG_MAX_FOOTING), 1);
+    /* The next cell past this reach is at least the radius less 0.075 from every fine cell's
+     * centre. That keeps a fine cell even from a ledge, which counts as one fine cell larger. */
     config.fine_reach = qg_max(qg_round_up(widest - 0.2), 1);
     /* A seam reads one cell past the tile. Erosion reads a radius past that, and it takes one
      * more cell to tell whether the last is on a ledge. Whether a cell is in doubt depends on the

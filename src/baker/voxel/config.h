@@ -26,7 +26,7 @@ typedef struct qg_bake_config {
     bool is_coarse;    /* there are no fine cells and no footing; see QG_COARSE_MESH */
     bool two_sided;    /* a face is floor whichever way it is wound */
     bool seal;         /* floor inside solids is to be found (enclosures.h) */
-    bool is_validated; /* so the stages keep what only their validators read */
+    bool is_validated; /* each stage is checked, and keeps what only its validator reads */
     qg_instruction_set instruction_set; /* the one that every stage's kernels use */
     qg_kernels kernels;
 } qg_bake_config;

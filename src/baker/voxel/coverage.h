@@ -28,7 +28,7 @@ typedef struct qg_masked_fragment {
     bool is_floor; /* its top can bear the body */
 } qg_masked_fragment;
 
-/* One column that was asked for. Patches outside its range of heights may be left out. */
+/* One column that was asked for. Fragments outside its range of heights may be left out. */
 typedef struct qg_covered_column {
     int32_t low, high;
     uint32_t first; /* its first fragment, or QG_NONE */

@@ -18,7 +18,7 @@ enum { SMALLEST_PATCH = 9 };
 enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8, WALLS_PER_SAMPLE = 3 };
 
 /* From this radius on, in cells, erosion leaves nothing of a cell that is beside a wall. */
-enum { HOPELESS_RADIUS = 2 };
+enum { ALL_ERODED_RADIUS = 2 };
 
 /* Picks exactly `samples` of `total` items as they go by, evenly spaced, in the way that
  * Bresenham's algorithm spaces the steps of a line. No random numbers are needed. */
@@ -53,12 +53,12 @@ static int32_t count_walls(uint32_t sides) {
 typedef struct stratum {
     qg_enclosure figures;
     uint32_t enclosure;
-    uint32_t ceilings; /* how many of the patches' `ceilings` are its own */
+    uint32_t ceilings; /* how many gaps of the list `patches.ceilings` are in it */
     /* The places that are picked for probes. A wall's is 4 * its gap + its direction. */
     uint32_t ceiling_picks[CEILING_SAMPLES], wall_picks[WALL_SAMPLES];
     int32_t ceiling_count, wall_count;
     uint32_t walled;      /* how many of its gaps have a wall */
-    bool is_on_perimeter; /* the last ceiling that was picked is */
+    bool is_on_perimeter; /* said of the gap that was last put in `ceiling_picks` */
 } stratum;
 
 /* The working state for one tile. */
@@ -166,6 +166,8 @@ static int32_t share_of(int32_t most, int64_t part, int64_t whole) {
     return part > 0 ? (int32_t)((most * part + whole - 1) / whole) : 0;
 }
 
+/* These two choose the places to probe. A large patch may have all the samples, and the rest of an
+ * enclosure gets its share of them. */
 static void pick_ceilings(const enclosure_finder *f, const qg_enclosures *all) {
     for (uint32_t s = 0; s < f->stratum_count; s++) {
         const int64_t cells = f->strata[s].figures.cells;
@@ -255,13 +257,13 @@ static void sample_stratum(enclosure_finder *f, stratum *s) {
 }
 
 /* Samples every stratum, but for those of the enclosures that no mesh can ever be in, such as the
- * insides of thin walls. In those, which end in this tile, every gap is too near a wall. Returns
- * false if memory runs out. */
+ * insides of thin walls. Those are the enclosures that end in this tile, and in which every gap is
+ * beside a wall. Returns false if memory runs out. */
 static bool sample_strata(enclosure_finder *f, const qg_enclosures *all, double radius) {
     bool *matters = QG_ZEROS(f->scratch, bool, all->count);
     if (!matters) return false;
     for (const stratum *s = f->strata; s < f->strata + f->stratum_count; s++)
-        matters[s->enclosure] |= s->walled < s->figures.cells || radius < HOPELESS_RADIUS;
+        matters[s->enclosure] |= s->walled < s->figures.cells || radius < ALL_ERODED_RADIUS;
     for (int side = 0; side < 4; side++)
         for (uint32_t i = 0; i < all->border_runs[side].count; i++)
             matters[all->border_runs[side].items[i].enclosure] = true;
@@ -356,7 +358,8 @@ static bool has_only_backs_overhead(const qg_enclosure *patch) {
     return patch->ceiling_score >= patch->cells * QG_SCORE_SCALE;
 }
 
-/* Returns true if a patch's own samples say that it is inside a solid. */
+/* Returns true if a patch's own samples say that it is inside a solid: it has only backs overhead,
+ * more than five eighths of its walls are backs, and it is mostly walled in. */
 static bool is_in_solid(const qg_enclosure *patch) {
     return has_only_backs_overhead(patch) &&
            4 * patch->wall_score > patch->walls * QG_SCORE_SCALE &&
@@ -496,11 +499,6 @@ typedef struct recount {
     uint32_t run[4], seen[4];
 } recount;
 
-static bool is_in_tile(const qg_floor *floor, uint32_t gap) {
-    return (uint32_t)qg_cell_x(floor, gap) < QG_TILE_CELLS &&
-           (uint32_t)qg_cell_z(floor, gap) < QG_TILE_CELLS;
-}
-
 /* Moves past the next passage of a side's border runs. Returns false unless it is `enclosure`'s. */
 static bool take_passage(recount *r, int side, uint32_t enclosure) {
     const qg_enclosures *found = &r->map->enclosures;
@@ -526,7 +524,7 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
         is_passable = true;
         if (!qg_is_roofed(gaps, other)) {
             r->sums[enclosure].openings++;
-        } else if (!is_in_tile(r->floor, other)) {
+        } else if (!qg_is_in_tile(r->floor, other)) {
             if (!take_passage(r, direction, enclosure)) return "is not in its side's border runs";
         } else {
             if (r->map->component_of[other] != enclosure) return "meets another enclosure";
@@ -539,7 +537,7 @@ static const char *recount_side(recount *r, uint32_t gap, int direction) {
 
 static const char *recount_gap(recount *r, uint32_t gap) {
     const uint32_t enclosure = r->map->component_of ? r->map->component_of[gap] : QG_NONE;
-    if (!qg_is_roofed(&r->floor->gaps, gap) || !is_in_tile(r->floor, gap))
+    if (!qg_is_roofed(&r->floor->gaps, gap) || !qg_is_in_tile(r->floor, gap))
         return enclosure == QG_NONE ? NULL : "has an enclosure, but is not roofed air of the tile";
     if (enclosure >= r->map->enclosures.count) return "is roofed, but has no enclosure";
     const uint32_t judged_with = r->map->enclosure_of[gap];

@@ -21,7 +21,7 @@
  *    a ceiling, joined wherever the body could pass from one to the next. Each of the three places
  *    in the picture is one.
  * 2. Measure each enclosure: its area, how many of its cells' sides are walls, and how many are
- *    openings, which lead to air that has no roof.
+ *    openings, which lead to air that has no roof or no floor.
  * 3. Take back-face samples. From a few evenly spread cells, cast a probe (a ray along an axis;
  *    probes.h) up at the ceiling or sideways at a wall. A probe scores 1 if it meets the back of a
  *    face and -1 if it meets the front. Scaled by the share of the enclosure that each stands for,
@@ -36,11 +36,11 @@
  *    at all. So baker/pipeline/classify_islands.c joins the parts through their border runs,
  *    adds up their figures, and asks qg_enclosure_is_solid() about the whole.
  * 6. Seal islands. The same file seals an island of connected floor only if all of it, but for a
- * crack, lies in solid enclosures. So a hollow house with a door stays open however its walls are
- * wound, because its floor is one island with the street.
+ *    crack, lies in solid enclosures. So a hollow house with a door stays open however its walls
+ *    are wound, because its floor is one island with the street.
  *
  * Between steps 4 and 5, each tile notes which enclosure each connected piece of its polygons is
- * in (baker/pipeline/mesh_pass.c), and stores that with the figures and the border runs
+ * in (baker/pipeline/enclosed_floor.h), and stores that with the figures and the border runs
  * (baker/pipeline/summary.h). Steps 5 and 6 read nothing else about enclosures, so they also work
  * on tiles from a file, and in a rebuild.
  *

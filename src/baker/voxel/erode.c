@@ -18,11 +18,11 @@
 enum { BATCH = 128 }; /* half discs marked together; few enough to stay in the cache */
 
 /* For each distance inward from the hazard's cell, this has how many cells sideways get each
- * class, counting the one that is in line with the hazard. */
+ * mark, counting the one that is in line with the hazard. */
 typedef struct half_disc {
     int32_t depth;
     int32_t margin[QG_MAX_RADIUS_CELLS + 2], unsafe[QG_MAX_RADIUS_CELLS + 2];
-    int32_t hopeless[QG_MAX_RADIUS_CELLS + 2];
+    int32_t certain[QG_MAX_RADIUS_CELLS + 2];
 } half_disc;
 
 static half_disc make_half_disc(double radius, bool is_ledge) {
@@ -34,7 +34,7 @@ static half_disc make_half_disc(double radius, bool is_ledge) {
             s.margin[i]++;
             s.unsafe[i] += radius > 1 && x * x + z * z < (radius - 1) * (radius - 1);
             /* A drop is void all over, but a wall may be solid in only one corner of its cell. */
-            s.hopeless[i] += (k == 0 || is_ledge) && (i + 1) * (i + 1) + k * k <= radius * radius;
+            s.certain[i] += (k == 0 || is_ledge) && (i + 1) * (i + 1) + k * k <= radius * radius;
         }
     return s;
 }
@@ -63,7 +63,7 @@ static void mark_all(uint8_t *marks, batch b, uint32_t bits) {
 /* Returns the marks for the cell that is `depth` inward from a hazard's cell and `k` sideways. */
 static uint32_t marks_at(const half_disc *s, int32_t depth, int32_t k, int outward) {
     return 1U << outward | (k < s->unsafe[depth] ? QG_MARK_UNSAFE : 0) |
-           (k < s->hopeless[depth] ? QG_MARK_HOPELESS : 0) |
+           (k < s->certain[depth] ? QG_MARK_CERTAIN : 0) |
            (depth == 0 && k < 2 ? QG_MARK_LEDGE : 0);
 }
 
@@ -137,7 +137,8 @@ static half_disc with_ledge_cells(half_disc s) {
     return s;
 }
 
-/* Only floor is ever marked, and until now all of it is kept. */
+/* Only floor is ever marked, and until now all of it is kept. So adding 1 to its class gives
+ * QG_MARGIN, and adding 2 gives QG_UNSAFE. */
 static void classify_by_marks(qg_floor *floor) {
     uint8_t *restrict cell_class = floor->cell_class, *restrict marks = floor->marks;
     for (int s = -QG_SENTINEL_SLOTS; s < 0; s++) marks[s] = 0;

@@ -40,8 +40,9 @@ static inline qg_spread_entry enter_both_ways(const qg_hazard_finder *f, qg_spre
 }
 
 /* Appends a column to the list that ends at `end`, if it is a hazard. Returns the new end. */
-static inline qg_hazard_column *note(qg_hazard_column *end, const uint8_t *marks,
-                                     qg_spread_entry entry, int32_t i, int32_t k, uint32_t column) {
+static inline qg_hazard_column *append_if_hazard(qg_hazard_column *end, const uint8_t *marks,
+                                                 qg_spread_entry entry, int32_t i, int32_t k,
+                                                 uint32_t column) {
     *end = (qg_hazard_column){(int16_t)i, (int16_t)k, entry.is_reached, entry.cell, column};
     return end + ((!entry.is_reached) | ((marks[entry.cell] & QG_MARK_LEDGE) != 0));
 }
@@ -58,12 +59,12 @@ void qg_find_hazard_columns(qg_hazard_finder *f, uint32_t cell) {
     qg_spread_entry *first_row = f->rows + reach, *row = first_row + side;
     first_row[0] = (qg_spread_entry){cell, true};
     qg_hazard_column *end =
-        note(f->found.items + f->found.count, marks, first_row[0], 0, 0, middle);
+        append_if_hazard(f->found.items + f->found.count, marks, first_row[0], 0, 0, middle);
     for (int32_t sx = -1; sx <= 1; sx += 2)
         for (int32_t i = sx; i * sx <= reach; i += sx) {
             const uint32_t column = middle + (uint32_t)i;
             first_row[i] = enter(f, first_row[i - sx], sx > 0 ? east : west, column);
-            end = note(end, marks, first_row[i], i, 0, column);
+            end = append_if_hazard(end, marks, first_row[i], i, 0, column);
         }
     /* Then go north and south, making each row from the one before it. */
     for (int32_t sz = -1; sz <= 1; sz += 2) {
@@ -72,13 +73,13 @@ void qg_find_hazard_columns(qg_hazard_finder *f, uint32_t cell) {
         for (int32_t k = sz; k * sz <= reach; k += sz, before = row) {
             const uint32_t on_axis = middle + (uint32_t)(k * width);
             row[0] = enter(f, before[0], along_z, on_axis);
-            end = note(end, marks, row[0], 0, k, on_axis);
+            end = append_if_hazard(end, marks, row[0], 0, k, on_axis);
             for (int32_t sx = -1; sx <= 1; sx += 2) {
                 const uint32_t *const next[2] = {sx > 0 ? east : west, along_z};
                 for (int32_t i = sx; i * sx <= reach; i += sx) {
                     const uint32_t column = on_axis + (uint32_t)i;
                     row[i] = enter_both_ways(f, row[i - sx], before[i], next, column);
-                    end = note(end, marks, row[i], i, k, column);
+                    end = append_if_hazard(end, marks, row[i], i, k, column);
                 }
             }
         }
@@ -88,28 +89,28 @@ void qg_find_hazard_columns(qg_hazard_finder *f, uint32_t cell) {
 
 /* The heights that matter to a body on a cell: the lowest floor that bears it, the highest solid
  * that it steps over, and its head. */
-typedef struct stance {
+typedef struct body_heights {
     int32_t lowest, knee, head;
-} stance;
+} body_heights;
 
-static stance stance_on(const qg_hazard_finder *f, uint32_t cell) {
+static body_heights body_heights_on(const qg_hazard_finder *f, uint32_t cell) {
     const int32_t ground = f->floor->ground[cell], top = f->floor->spans->high[cell];
     /* On a slope the top is above the ground at the centre, and the far side as much below. */
     const int32_t tilt = qg_min(qg_max(top - ground, 0), f->config->slope);
-    return (stance){ground - tilt - f->config->step, ground + tilt + f->config->step + 1,
-                    top + f->config->height};
+    return (body_heights){ground - tilt - f->config->step, ground + tilt + f->config->step + 1,
+                          top + f->config->height};
 }
 
 void qg_want_hazard(const qg_hazard_finder *f, const qg_hazard_column *hazard, int32_t x, int32_t z,
                     qg_coverage *coverage) {
-    const stance s = stance_on(f, hazard->from);
+    const body_heights s = body_heights_on(f, hazard->from);
     if (hazard->is_ledge)
         qg_coverage_want(coverage, x, z, s.lowest, f->floor->spans->high[hazard->from]);
     else if (qg_column_blocks(f->floor->spans, hazard->column, s.knee, s.head))
         qg_coverage_want(coverage, x, z, s.lowest, s.head);
 }
 
-static bool has_unwalkable_floor(const qg_floor *floor, uint32_t column, stance s) {
+static bool has_unwalkable_floor(const qg_floor *floor, uint32_t column, body_heights s) {
     for (uint32_t c = floor->spans->first[column]; c < floor->spans->first[column + 1]; c++)
         if (floor->cell_class[c] == QG_UNWALKABLE && floor->spans->high[c] >= s.lowest &&
             floor->spans->low[c] < s.head)
@@ -119,7 +120,7 @@ static bool has_unwalkable_floor(const qg_floor *floor, uint32_t column, stance 
 
 qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *f, const qg_hazard_column *hazard) {
     const qg_floor *floor = f->floor;
-    const stance s = stance_on(f, hazard->from);
+    const body_heights s = body_heights_on(f, hazard->from);
     const int32_t top = floor->spans->high[hazard->from];
     if (!hazard->is_ledge) {
         if (has_unwalkable_floor(floor, hazard->column, s))
@@ -130,7 +131,7 @@ qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *f, const qg_hazard_co
                        ? (qg_hazard_masks){QG_WHOLE_CELL, 0}
                        : (qg_hazard_masks){0, QG_WHOLE_CELL};
     }
-    uint32_t solid = 0, borne = 0;
+    uint32_t solid = 0, supported = 0;
     const qg_masked_fragment *fragments = floor->coverage.fragments.items;
     for (uint32_t p = floor->coverage.columns[hazard->column].first; p != QG_NONE;
          p = fragments[p].next) {
@@ -138,7 +139,7 @@ qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *f, const qg_hazard_co
         if (fragment.high < s.lowest || fragment.low >= (hazard->is_ledge ? top + 1 : s.head))
             continue;
         if (!hazard->is_ledge && fragment.high > s.knee) solid |= fragment.mask;
-        if (fragment.is_floor) borne |= fragment.mask;
+        if (fragment.is_floor) supported |= fragment.mask;
     }
-    return (qg_hazard_masks){solid, QG_WHOLE_CELL & ~(solid | borne)};
+    return (qg_hazard_masks){solid, QG_WHOLE_CELL & ~(solid | supported)};
 }

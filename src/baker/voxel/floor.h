@@ -28,24 +28,25 @@ static inline int32_t qg_slot(uint32_t next) {
     return (int32_t)next;
 }
 
-/* A cell's class says what the mesh may do with it. A cell that has been refined has
- * the best class of its fine cells. QG_MARGIN
- * is a band along walls and ledges, and is unrelated to the margin of a tile's grid. */
+/* A cell's class says what the mesh may do with it. A cell that has been refined has the best class
+ * of its fine cells. QG_MARGIN is a band along walls and ledges, and is unrelated to the margin of
+ * a tile's grid. */
 enum {
     QG_KEPT,   /* the body can stand at its centre */
-    QG_MARGIN, /* eroded, but all of it is far enough from harm for an outline to cut across it */
+    QG_MARGIN, /* eroded, but all of it is far enough from hazards for an outline to cut across it
+                */
     QG_UNSAFE, /* floor that no polygon may enter */
     QG_STEEP,  /* no floor: the top is too steep, or faces down */
     QG_UNWALKABLE, /* no floor: marked not walkable */
     QG_ROUGH       /* a rough top (spans.h) that footing.c has yet to judge */
 };
 
-/* Erosion marks a cell with the bit 1 << direction for each direction in which a hazard is too near
- * its centre, and with these. */
+/* A hazard is a wall or a drop. Erosion marks a cell with the bit 1 << direction for each direction
+ * in which a hazard is too near its centre, and with these. */
 enum {
-    QG_MARK_UNSAFE = 16,  /* a hazard is too near for any polygon to enter all of it */
-    QG_MARK_LEDGE = 32,   /* it has a drop at a side or at a corner, and may hang over it */
-    QG_MARK_HOPELESS = 64 /* even the far side of a hazard's column is too near all of it */
+    QG_MARK_UNSAFE = 16, /* a hazard is too near for any polygon to enter all of it */
+    QG_MARK_LEDGE = 32,  /* it has a drop at a side or at a corner, and may hang over it */
+    QG_MARK_CERTAIN = 64 /* all of it is too near, wherever in its column the hazard is */
 };
 
 /* The fine cells of a refined cell that are kept, and those that are kept or margin. Both are 0 in
@@ -93,13 +94,22 @@ typedef struct qg_hazards {
     qg_index_list walls[4], drops[4];
 } qg_hazards;
 
-/* These are steps of qg_floor_build() that have files of their own. Erosion overwrites the
- * lists in `hazards`. */
+/* The next five are steps of qg_floor_build() that have files of their own. This one gives each
+ * floor cell its attributes. Fails as qg_floor_build() does. */
 qg_status qg_floor_assign_attributes(qg_floor *floor, const qg_tile_input *input,
                                      const qg_bake_config *config, qg_arena *arena, qg_error *err);
+
+/* Takes out of the floor each cell on which something higher than a step stands. This is needed
+ * only if the steepest floor rises by more than a step in one cell. */
 void qg_floor_reject_obstructed(qg_floor *floor, const qg_bake_config *config);
+
+/* Makes each rough top either floor or steep. */
 void qg_floor_accept_rough(qg_floor *floor, const qg_bake_config *config);
+
+/* Parts the neighbours that differ by more than a step, unless their own tilt accounts for it. */
 void qg_floor_part_at_steps(qg_floor *floor, const qg_bake_config *config);
+
+/* Marks and classifies the cells near the hazards. It overwrites the lists in `hazards`. */
 void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config);
 
 /* Returns what is beside a floor cell in a direction: a cell, QG_WALL or QG_DROP. Beside
@@ -128,7 +138,13 @@ static inline int32_t qg_cell_x(const qg_floor *floor, uint32_t cell) {
     return (int32_t)(floor->gaps.column[cell] - qg_tile_column(floor, 0, qg_cell_z(floor, cell)));
 }
 
-/* The cells of one row of the tile proper are a range of indices. */
+/* Returns true if a cell is in the tile proper, and not in its margin. */
+static inline bool qg_is_in_tile(const qg_floor *floor, uint32_t cell) {
+    return (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
+           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
+}
+
+/* A range of cells. Those of one row of the tile proper are such a range, as are a column's. */
 typedef struct qg_cell_row {
     uint32_t first, end;
 } qg_cell_row;

@@ -1,9 +1,11 @@
 /* footing.c: judges steepness over the body's footing, and not face by face, and keeps the step
  * apart from the slope.
  *
- *     /\/\/\/\/\        ____/~~~~       ~~~\_/~~~       A top made of small steep faces is rough
- *     ribs, gravel      a kerb          a gutter        (spans.h). It is floor if the tops around
- * it slope gently, or if it lies between two floors with no more than a step between the three.
+ *     /\/\/\/\/\        ____/~~~~       ~~~\_/~~~
+ *     ribs, gravel      a kerb          a gutter
+ *
+ * A top made of small steep faces is rough (spans.h). It is floor if the tops around it slope
+ * gently, or if it lies between two floors with no more than a step between the three.
  *
  * Where the steepest floor rises by more than a step in one cell, a difference in height may be a
  * slope or an obstacle. It is a slope only if the ground in the cells is itself tilted that much.

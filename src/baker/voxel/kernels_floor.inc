@@ -21,10 +21,10 @@ KERNEL uint32_t count_continuing_pairs(const qg_gaps *gaps, uint32_t a, uint32_t
         const lanes between = maximum(subtract(load(low + a), load(high + b)),
                                       subtract(load(low + b), load(high + a)));
         const lanes meet = bit_and(has_headroom(gaps, a, b), has_headroom(gaps, b, a));
-        const uint32_t plain =
+        const uint32_t continuing =
             mask_bits(bit_and(bit_and(adjacent, meet), is_greater(splat(gaps->height), between)));
-        if (plain == ALL_LANES) continue;
-        i += qg_lowest_bit(~plain);
+        if (continuing == ALL_LANES) continue;
+        i += qg_lowest_bit(~continuing);
         return i < most ? i : most;
     }
     return most;
@@ -69,18 +69,19 @@ KERNEL void find_ground(qg_floor *floor, const qg_bake_config *config) {
     const int32_t *restrict packed = floor->spans->floor, *restrict high = floor->spans->high;
     int32_t *restrict ground = floor->ground;
     uint8_t *restrict cell_class = floor->cell_class;
-    const int32_t max_rise = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
+    /* On the steepest floor, a cell's top corner is up to 0.71 of `slope` above its centre. */
+    const int32_t max_depth = qg_max(config->max_rise, config->slope * 3 / 4 + 2);
     const int32_t rough_depth = config->rough_depth;
     for (size_t s = 0, count = floor->spans->count; s < count; s++) {
         ground[s] = packed[s] >> QG_SURFACE_BITS;
         const int32_t depth = high[s] - ground[s];
-        const int32_t plain = (depth <= max_rise) & (packed[s] != QG_NO_FLOOR);
-        cell_class[s] = (uint8_t)(depth == rough_depth ? QG_ROUGH : plain ? QG_KEPT : QG_STEEP);
+        const int32_t is_floor = (depth <= max_depth) & (packed[s] != QG_NO_FLOOR);
+        cell_class[s] = (uint8_t)(depth == rough_depth ? QG_ROUGH : is_floor ? QG_KEPT : QG_STEEP);
     }
 }
 
 /* Starts each side of a floor cell as a drop, and each side of anything else as a wall. Only drops
- * are joined, so that needs no classes. */
+ * are joined, so joining need not read the classes. QG_DROP is QG_WALL + 1. */
 KERNEL void start_sides(const uint8_t *restrict cell_class, size_t count, uint32_t *restrict east,
                         uint32_t *restrict north, uint32_t *restrict west,
                         uint32_t *restrict south) {

@@ -33,7 +33,7 @@ KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) 
     const double per_x = patch->plane.per_x * QG_SUBCELLS, per_z = patch->plane.per_z * QG_SUBCELLS;
     const double first_centre = patch->plane.y + (per_x + per_z + 1) / 2; /* raised, to round */
     const int32_t rise = in_fixed_point(per_x);
-    const lanes rises = ramp(rise), leap = splat((int32_t)((uint32_t)rise * LANES));
+    const lanes rises = ramp(rise), rise_per_vector = splat((int32_t)((uint32_t)rise * LANES));
     const bool has_tolerance = grid->has_tolerance;
     lanes sums = splat(0), worsts = splat(0);
     int32_t cells = 0;
@@ -58,7 +58,7 @@ KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) 
                                               is_greater(under, load(grid->below[z] + x))));
             sums = add(sums, off);
             worsts = maximum(worsts, bit_and(inside, add(shift_left(error, PLACE_BITS), place)));
-            height = add(height, leap);
+            height = add(height, rise_per_vector);
             place = subtract(place, splat(LANES));
         }
     }

@@ -47,11 +47,12 @@ KERNEL void copy_labels(qg_patches *p, const qg_match *match, const qg_match *en
             const lanes from = load(label + a), to = load(label + b);
             const lanes both = are_labelled(from, to, left);
             if (!mask_bits(both)) continue;
-            const lanes a_is_bare = is_equal(load(floor + a), splat(QG_NO_FLOOR));
-            const lanes b_is_bare = is_equal(load(floor + b), splat(QG_NO_FLOOR));
+            const lanes a_lacks_floor = is_equal(load(floor + a), splat(QG_NO_FLOOR));
+            const lanes b_lacks_floor = is_equal(load(floor + b), splat(QG_NO_FLOOR));
             const lanes up = subtract(load(high + b), load(high + a));
             const lanes is_far = is_greater(maximum(up, subtract(splat(0), up)), rise);
-            const lanes apart = blend(a_is_bare, bit_not(b_is_bare), bit_or(b_is_bare, is_far));
+            const lanes apart =
+                blend(a_lacks_floor, bit_not(b_lacks_floor), bit_or(b_lacks_floor, is_far));
             const lanes is_alone = is_equal(to, add(splat((int32_t)b), ramp(1)));
             const lanes copies = bit_and(bit_and(both, is_alone), bit_not(apart));
             store(label + b, blend(copies, from, to));

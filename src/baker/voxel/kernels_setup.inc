@@ -12,7 +12,6 @@
 enum {
     VERTICAL_BITS = 6,      /* a face that climbs its own height in 1/64 cell is taken as upright */
     PLANE_BITS = 29,        /* of a 32-bit lane, leaving room for the sign and the spread */
-    UNWALKABLE_BIAS = 2,    /* height units added to unwalkable floor, so that it wins a tie */
     ROUNDING_BIAS = 1 << 30 /* makes values positive, so that truncating rounds down */
 };
 
@@ -80,7 +79,7 @@ KERNEL void choose_floor(qg_raster_plane *plane, const qg_face *face, qg_normal 
         plane->floor_cap = is_unwalkable ? config->slope : 0;
         plane->floor_mask = -1;
         plane->floor_add =
-            (int32_t)face->surface + (is_unwalkable ? UNWALKABLE_BIAS << QG_SURFACE_BITS : 0);
+            (int32_t)face->surface + (is_unwalkable ? QG_UNWALKABLE_BIAS << QG_SURFACE_BITS : 0);
     } else if (!is_unwalkable && qg_is_rough(n, longest_side2(face->v), config)) {
         plane->floor_cap = -config->rough_depth;
         plane->floor_mask = -1;

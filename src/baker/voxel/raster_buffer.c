@@ -61,43 +61,6 @@ static void place_fragments(const qg_raster_buffer *buffer, qg_spans to, uint64_
         }
 }
 
-static qg_fragment piece_at(const qg_spans *spans, uint32_t s) {
-    return (qg_fragment){0, spans->low[s], spans->high[s], spans->floor[s]};
-}
-
-static void put_piece(const qg_spans *spans, uint32_t s, qg_fragment piece) {
-    spans->low[s] = piece.low;
-    spans->high[s] = piece.high;
-    spans->floor[s] = piece.floor;
-}
-
-/* Sorts the pieces from `first` up to `end`, merges those less than `gap` apart, and writes the
- * spans from `to` on, which is no later. Returns their end. */
-static uint32_t sort_and_merge_column(const qg_spans *spans, uint32_t first, uint32_t end,
-                                      uint32_t to, int32_t gap) {
-    /* An insertion sort by the bottom suits pieces that are few and nearly in order. */
-    for (uint32_t s = first + 1; s < end; s++) {
-        const qg_fragment piece = piece_at(spans, s);
-        uint32_t at = s;
-        for (; at > first && spans->low[at - 1] > piece.low; at--)
-            put_piece(spans, at, piece_at(spans, at - 1));
-        put_piece(spans, at, piece);
-    }
-    /* Grow one span upward, and start another wherever the body fits between. */
-    qg_fragment span = piece_at(spans, first);
-    for (uint32_t s = first + 1; s < end; s++) {
-        const qg_fragment piece = piece_at(spans, s);
-        if (piece.low - span.high >= gap) {
-            put_piece(spans, to++, span);
-            span = piece;
-        }
-        span.high = qg_max(span.high, piece.high);
-        span.floor = qg_max(span.floor, piece.floor);
-    }
-    put_piece(spans, to, span);
-    return to + 1;
-}
-
 /* Moves the spans of the columns from `column` up to `end` back by `freed` places. */
 static void shift_columns(const qg_spans *spans, uint32_t column, uint32_t end, uint32_t freed) {
     if (freed == 0 || column == end) return;
@@ -119,7 +82,7 @@ static void sort_and_merge_columns(qg_spans *spans, const uint64_t *unsorted, in
             const uint32_t first = spans->first[c], end = spans->first[c + 1];
             shift_columns(spans, done, c, freed);
             spans->first[c] -= freed;
-            freed = end - sort_and_merge_column(spans, first, end, first - freed, gap);
+            freed = end - qg_merge_column(spans, first, end, first - freed, gap);
             done = c + 1;
         }
     shift_columns(spans, done, columns, freed);

@@ -57,7 +57,8 @@ bool qg_raster_buffer_to_spans(qg_raster_buffer *raster_buffer, const qg_bake_co
 bool qg_raster_buffer_from_spans(qg_raster_buffer *raster_buffer, const qg_spans *spans);
 
 /* A triangle's plane. At a cell's centre it is base + ((start + x * per_x + z * per_z) >> shift).
- * The sum may wrap on the way, but not at a cell that the triangle covers. The cell's floor is
+ * The sum may wrap on the way, but not at a cell that the triangle covers. Within the cell the
+ * plane rises and falls by `spread`, which is in the same units as the sum. The cell's floor is
  * (min(plane, high + floor_cap) << QG_SURFACE_BITS & floor_mask) + floor_add. */
 typedef struct qg_raster_plane {
     uint32_t start, per_x, per_z;

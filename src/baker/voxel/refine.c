@@ -15,7 +15,7 @@
  * only if it is ample somewhere, and then it is wide enough to be unbroken.
  *
  * Two tiles must agree on the cells along their seam. Steps 1 and 3 read only what both can see,
- * and steps 2 and 4 never drop a group that crosses it. */
+ * and steps 2 and 4 never drop a group that crosses it. So a top at the limit is kept there. */
 #include "baker/voxel/enclosures.h"
 #include "baker/voxel/fine_hazards.h"
 
@@ -24,7 +24,9 @@ enum {
     IN_DOUBT = 1, /* and, from step 3 on, some of it is kept */
     AMPLE = 2,    /* it has, or before step 3 may have, a fine cell past the higher threshold */
     GROUPED = 4,  /* it has been put in a group */
-    BESIDE = 8    /* it is kept whole, and touches the group that is being judged */
+    BESIDE = 8,   /* it is kept whole, and touches the group that is being judged */
+    UNREACHED =
+        16 /* it is in that group, and the search from the group's contacts has yet to come */
 };
 
 #define AMPLE_ALLOWANCE 0.05 /* cells; the higher threshold is the radius less this */
@@ -32,7 +34,7 @@ enum {
 /* A cell in doubt. Its hazards run from `first_hazard` up to the next candidate's. */
 typedef struct candidate {
     uint32_t cell, first_hazard;
-    uint16_t safe;
+    uint16_t safe; /* its fine cells that a polygon may enter, from step 3 on */
 } candidate;
 
 typedef struct refiner {
@@ -44,13 +46,9 @@ typedef struct refiner {
     const uint32_t *enclosure_of;  /* by cell; NULL if none is known to be in a solid */
     const uint8_t *verdicts;       /* by enclosure */
     qg_index_list group, contacts; /* a group, and the whole kept cells that it is joined to */
-    qg_index_list beside, stack;
+    qg_index_list beside;          /* the cells that have the bit BESIDE */
+    qg_index_list queue;           /* of a breadth-first search */
 } refiner;
-
-static bool is_in_tile(const qg_floor *floor, uint32_t cell) {
-    return (uint32_t)qg_cell_x(floor, cell) < QG_TILE_CELLS &&
-           (uint32_t)qg_cell_z(floor, cell) < QG_TILE_CELLS;
-}
 
 /* Returns the bit 1 << direction for each side of a cell of the tile that is on a seam. */
 static uint32_t seams_of(const qg_floor *floor, uint32_t cell) {
@@ -96,27 +94,28 @@ static bool may_fit(const refiner *r, uint32_t cell, int direction) {
     return spare > 0;
 }
 
-static void consider(refiner *r, uint32_t cell) {
+/* Makes an eroded cell a candidate, if it is in doubt. */
+static void add_if_in_doubt(refiner *r, uint32_t cell) {
     if (!is_pinched(r->floor, cell) || !may_fit(r, cell, QG_EAST) || !may_fit(r, cell, QG_NORTH))
         return;
     (void)QG_APPEND(r->arena, &r->candidates, (candidate){.cell = cell});
 }
 
-/* Returns a bit for each of eight cells that is eroded, but not hopeless. Each step works on all
+/* Returns a bit for each of eight cells that is eroded, but not for certain. Each step works on all
  * eight bytes of a word at once. */
-static uint32_t hopeful_cells(const uint8_t *m) {
+static uint32_t uncertain_cells(const uint8_t *m) {
     const uint64_t ones = UINT64_MAX / 255;
     const uint64_t marks = m[0] | (uint64_t)m[1] << 8 | (uint64_t)m[2] << 16 |
                            (uint64_t)m[3] << 24 | (uint64_t)m[4] << 32 | (uint64_t)m[5] << 40 |
                            (uint64_t)m[6] << 48 | (uint64_t)m[7] << 56;
-    /* The addition carries into the bit of QG_MARK_HOPELESS if any bit below that is set. */
-    const uint64_t lower = (QG_MARK_HOPELESS - 1) * ones;
-    const uint64_t hopeful = (((marks & lower) + lower) & ~marks) / QG_MARK_HOPELESS & ones;
+    /* The addition carries into the bit of QG_MARK_CERTAIN if any bit below that is set. */
+    const uint64_t lower = (QG_MARK_CERTAIN - 1) * ones;
+    const uint64_t uncertain = (((marks & lower) + lower) & ~marks) / QG_MARK_CERTAIN & ones;
     /* The product gathers the lowest bit of each byte in the highest byte. */
-    return (uint32_t)(hopeful * 0x0102040810204080U >> 56);
+    return (uint32_t)(uncertain * 0x0102040810204080U >> 56);
 }
 
-/* Considers the eroded cells of the tile, and of the two rings of columns around it. The outer
+/* Tries the eroded cells of the tile, and of the two rings of columns around it. The outer
  * ring serves only to find the bridges in the inner one. */
 static void find_candidates(refiner *r) {
     const qg_floor *floor = r->floor;
@@ -126,9 +125,9 @@ static void find_candidates(refiner *r) {
             const uint32_t count = end - first < 64 ? end - first : 64;
             uint64_t bits = 0;
             for (uint32_t i = 0; i < count; i += 8)
-                bits |= (uint64_t)hopeful_cells(floor->marks + first + i) << i;
+                bits |= (uint64_t)uncertain_cells(floor->marks + first + i) << i;
             if (count < 64) bits &= (UINT64_C(1) << count) - 1;
-            for (; bits; bits &= bits - 1) consider(r, first + qg_lowest_bit(bits));
+            for (; bits; bits &= bits - 1) add_if_in_doubt(r, first + qg_lowest_bit(bits));
         }
     }
 }
@@ -213,23 +212,23 @@ static void mark_beside(refiner *r, uint32_t cell) {
         r->state[cell] |= BESIDE;
 }
 
-/* Clears `bit` in the state of every cell that has it and is up to `most` steps from those on the
- * stack, through others that have it. The search is breadth first. */
-static void clear_from_stack(refiner *r, uint8_t bit, int32_t most) {
-    for (uint32_t i = 0; i < r->stack.count && most > 0; most--)
-        for (const uint32_t end = r->stack.count; i < end; i++)
+/* Clears `bit` in the state of every cell that has it and is up to `most` steps from those in the
+ * queue, through others that have it. The search is breadth first. */
+static void clear_from_queue(refiner *r, uint8_t bit, int32_t most) {
+    for (uint32_t i = 0; i < r->queue.count && most > 0; most--)
+        for (const uint32_t end = r->queue.count; i < end; i++)
             for (int d = 0; d < 4; d++) {
-                const uint32_t next = qg_neighbour(r->floor, r->stack.items[i], d);
+                const uint32_t next = qg_neighbour(r->floor, r->queue.items[i], d);
                 if (!(r->state[qg_slot(next)] & bit)) continue;
                 r->state[next] &= (uint8_t)~bit;
-                (void)QG_APPEND(r->arena, &r->stack, next);
+                (void)QG_APPEND(r->arena, &r->queue, next);
             }
 }
 
-/* Puts the first `count` of the group's contacts on the stack. */
-static void stack_contacts(refiner *r, uint32_t count) {
-    r->stack.count = 0;
-    for (uint32_t i = 0; i < count; i++) (void)QG_APPEND(r->arena, &r->stack, r->contacts.items[i]);
+/* Puts the first `count` of the group's contacts in the queue. */
+static void queue_contacts(refiner *r, uint32_t count) {
+    r->queue.count = 0;
+    for (uint32_t i = 0; i < count; i++) (void)QG_APPEND(r->arena, &r->queue, r->contacts.items[i]);
 }
 
 /* Returns true if the group joins kept floor that is not joined already along the group's rim. */
@@ -243,9 +242,9 @@ static bool is_passage(refiner *r) {
             mark_beside(r, qg_neighbour(r->floor, next, (d + 1) & 3));
         }
     /* Spread along the rim from the first contact, and see whether that misses any other. */
-    stack_contacts(r, 1);
+    queue_contacts(r, 1);
     r->state[r->contacts.items[0]] &= (uint8_t)~BESIDE;
-    clear_from_stack(r, BESIDE, INT32_MAX);
+    clear_from_queue(r, BESIDE, INT32_MAX);
     bool is_missed = false;
     for (uint32_t i = 0; i < r->contacts.count; i++)
         is_missed |= r->state[r->contacts.items[i]] & BESIDE;
@@ -280,16 +279,16 @@ static bool has_far_cell(const refiner *r, uint32_t bits) {
  * own, or a dead end that is deeper than a room's corner. A dead end that is much deeper, such as
  * an alley, need not be ample. */
 static bool is_new_ground(refiner *r) {
-    /* The mark for a rim serves here for the cells that are yet to be reached. */
-    for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] |= BESIDE;
-    stack_contacts(r, r->contacts.count);
-    clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
-    bool is_new = has_far_cell(r, BESIDE | AMPLE);
+    for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] |= UNREACHED;
+    queue_contacts(r, r->contacts.count);
+    clear_from_queue(r, UNREACHED, r->config->fine_reach + 1);
+    bool is_new = has_far_cell(r, UNREACHED | AMPLE);
     if (!is_new && r->contacts.count > 0) {
-        clear_from_stack(r, BESIDE, r->config->fine_reach + 1);
-        is_new = has_far_cell(r, BESIDE);
+        clear_from_queue(r, UNREACHED, r->config->fine_reach + 1);
+        is_new = has_far_cell(r, UNREACHED);
     }
-    for (uint32_t i = 0; i < r->group.count; i++) r->state[r->group.items[i]] &= (uint8_t)~BESIDE;
+    for (uint32_t i = 0; i < r->group.count; i++)
+        r->state[r->group.items[i]] &= (uint8_t)~UNREACHED;
     return is_new;
 }
 
@@ -297,8 +296,9 @@ static bool is_new_ground(refiner *r) {
 static void drop_needless_groups(refiner *r) {
     for (uint32_t c = 0; c < r->candidates.count; c++) {
         const uint32_t start = r->candidates.items[c].cell;
-        if ((r->state[start] & (IN_DOUBT | GROUPED)) != IN_DOUBT || !is_in_tile(r->floor, start) ||
-            flood_group(r, start) || (!is_sealed(r) && is_new_ground(r)) || is_passage(r))
+        if ((r->state[start] & (IN_DOUBT | GROUPED)) != IN_DOUBT ||
+            !qg_is_in_tile(r->floor, start) || flood_group(r, start) ||
+            (!is_sealed(r) && is_new_ground(r)) || is_passage(r))
             continue;
         for (uint32_t i = 0; i < r->group.count; i++) {
             r->state[r->group.items[i]] = 0;
@@ -313,8 +313,8 @@ static void drop_needless_groups(refiner *r) {
 
 enum { FINE_CELLS = QG_FINE * QG_FINE };
 
-/* A fine cell is judged at three distances from harm. One word holds a mask for each, so a single
- * OR applies a hazard to all three. */
+/* A fine cell is judged at three distances from a hazard. One word holds a mask for each, so a
+ * single OR applies a hazard to all three. */
 enum { SAFE_SHIFT = 0, KEPT_SHIFT = FINE_CELLS, AMPLE_SHIFT = 2 * FINE_CELLS };
 
 /* What a hazard at one offset erodes: by each row of its fine cells, and then by that row's bits,
@@ -360,6 +360,7 @@ static int32_t gap2(int32_t apart, int32_t grown) {
     return gap * gap;
 }
 
+/* Converts a distance to the units of gap2(). A fine cell never passes at a distance of 0. */
 static int32_t least_distance2(double cells) {
     const double halves = qg_fmax(cells, 0) * 2 * QG_FINE;
     return qg_max(qg_round_up(halves * halves), 1);
@@ -428,6 +429,7 @@ static uint32_t connected_part(uint32_t mask, uint32_t seeds) {
     return part;
 }
 
+/* Finds the kept and safe fine cells of a cell in doubt, whose hazards are listed up to `end`. */
 static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
     refiner *r = e->refiner;
     uint64_t too_near = 0;
@@ -488,6 +490,7 @@ static bool list_nearby_hazards(fine_eroder *e, candidate *c) {
     return !arena->failed;
 }
 
+/* Does step 3 for all the cells in doubt. Returns false if memory runs out. */
 static bool erode_candidates(refiner *r, const qg_tile_input *input) {
     qg_floor *floor = r->floor;
     const size_t side = 2 * (size_t)r->config->fine_reach + 1;
@@ -528,11 +531,11 @@ static void compact_candidates(refiner *r) {
     for (uint32_t i = 0; i < r->candidates.count; i++) {
         const uint32_t cell = r->candidates.items[i].cell;
         bool stays = r->state[cell] & IN_DOUBT;
-        if (stays && !is_in_tile(r->floor, cell)) {
+        if (stays && !qg_is_in_tile(r->floor, cell)) {
             stays = false;
             for (uint32_t sides = joined_sides(r->floor, cell); sides; sides &= sides - 1)
-                stays |=
-                    is_in_tile(r->floor, qg_neighbour(r->floor, cell, (int)qg_lowest_bit(sides)));
+                stays |= qg_is_in_tile(r->floor,
+                                       qg_neighbour(r->floor, cell, (int)qg_lowest_bit(sides)));
         }
         if (stays) {
             r->candidates.items[count++] = r->candidates.items[i];
@@ -581,6 +584,7 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     if (!QG_RESERVE(arena, &r.group, r.candidates.count + 1) ||
         !QG_RESERVE(arena, &r.contacts, 4 * (size_t)r.candidates.count + 1) || arena->failed)
         return false;
+    /* These are steps 2, 3 and 4. */
     drop_needless_groups(&r);
     compact_candidates(&r);
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;

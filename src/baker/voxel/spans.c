@@ -59,6 +59,25 @@ bool qg_rasterize(const qg_tile_input *input, const qg_bake_config *config, uint
            spans->count <= QG_MAX_SPANS;
 }
 
+bool qg_spans_crop(const qg_spans *wide, const qg_bake_config *from, const qg_bake_config *to,
+                   qg_spans *out, qg_arena *arena) {
+    *out = *wide;
+    if (from->margin == to->margin && from->height == to->height) return true;
+    if (!qg_spans_make(out, to, wide->count, arena)) return false;
+    const int32_t skipped = from->margin - to->margin;
+    uint32_t column = 0;
+    for (int32_t z = skipped; z < skipped + to->width; z++)
+        for (int32_t x = skipped; x < skipped + to->width; x++) {
+            const uint32_t *source = wide->first + (z * wide->width + x), first = out->count;
+            for (uint32_t s = source[0]; s < source[1]; s++)
+                qg_span_set(out, out->count++, qg_span_get(wide, s));
+            if (out->count > first + 1)
+                out->count = qg_merge_column(out, first, out->count, first, to->height);
+            out->first[++column] = out->count;
+        }
+    return true;
+}
+
 qg_status qg_spans_validate(const qg_spans *spans, const qg_bake_config *config, qg_error *err) {
     for (uint32_t c = 0; c < qg_count_columns(spans->width); c++)
         for (uint32_t s = spans->first[c]; s < spans->first[c + 1]; s++) {

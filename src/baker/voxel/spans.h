@@ -18,7 +18,11 @@
  * then loses to a level face just under it, beats one that is buried, and marks the span's top as
  * rough, for footing.c to judge. */
 #define QG_NO_FLOOR INT32_MIN
-enum { QG_SURFACE_BITS = 8, QG_SPAN_PADDING = QG_MAX_LANES + 1 };
+enum { QG_SURFACE_BITS = 8, QG_MAX_SURFACES = 1 << QG_SURFACE_BITS };
+enum { QG_UNWALKABLE_BIAS = 2 }; /* height units added to unwalkable floor, so that it wins a tie */
+
+/* A kernel may read a vector that starts one past the last span. */
+enum { QG_SPAN_PADDING = QG_MAX_LANES + 1 };
 enum { QG_MAX_SPANS = 1 << 22 }; /* in one tile's grid */
 
 /* A structure of arrays. The spans of column c are those from `first[c]` up to `first[c + 1]`. */
@@ -28,6 +32,53 @@ typedef struct qg_spans {
     uint32_t *first;             /* by column, with one more at the end */
     int32_t *low, *high, *floor; /* height units */
 } qg_spans;
+
+/* One span, with the fields that qg_spans keeps in separate arrays. */
+typedef struct qg_span {
+    int32_t low, high, floor;
+} qg_span;
+
+static inline qg_span qg_span_get(const qg_spans *spans, uint32_t s) {
+    return (qg_span){spans->low[s], spans->high[s], spans->floor[s]};
+}
+
+static inline void qg_span_set(const qg_spans *spans, uint32_t s, qg_span span) {
+    spans->low[s] = span.low;
+    spans->high[s] = span.high;
+    spans->floor[s] = span.floor;
+}
+
+/* Returns the span that covers both, with the higher of their floors. */
+static inline qg_span qg_span_union(qg_span a, qg_span b) {
+    return (qg_span){qg_min(a.low, b.low), qg_max(a.high, b.high), qg_max(a.floor, b.floor)};
+}
+
+/* Makes one column's spans from the pieces of solid that are stored from `first` up to `end`, of
+ * which there is at least one. It sorts them, merges those less than `gap` apart, and writes the
+ * spans from `to` on, which is no later than `first`. Returns their end. */
+static inline uint32_t qg_merge_column(const qg_spans *spans, uint32_t first, uint32_t end,
+                                       uint32_t to, int32_t gap) {
+    /* An insertion sort by the bottom suits pieces that are few and nearly in order. */
+    for (uint32_t s = first + 1; s < end; s++) {
+        const qg_span piece = qg_span_get(spans, s);
+        uint32_t at = s;
+        for (; at > first && spans->low[at - 1] > piece.low; at--)
+            qg_span_set(spans, at, qg_span_get(spans, at - 1));
+        qg_span_set(spans, at, piece);
+    }
+    /* Grow one span upward, and start another wherever the body fits between. */
+    qg_span span = qg_span_get(spans, first);
+    for (uint32_t s = first + 1; s < end; s++) {
+        const qg_span piece = qg_span_get(spans, s);
+        if (piece.low - span.high >= gap) {
+            qg_span_set(spans, to++, span);
+            span = piece;
+        }
+        span = qg_span_union(span, piece);
+    }
+    qg_span_set(spans, to, span);
+    return to + 1;
+}
 
 static inline uint32_t qg_count_columns(int32_t width) {
     return (uint32_t)(width * width);
@@ -42,6 +93,13 @@ bool qg_spans_make(qg_spans *spans, const qg_bake_config *config, size_t count, 
  * failed, if there are more than QG_MAX_SPANS. */
 bool qg_rasterize(const qg_tile_input *input, const qg_bake_config *config, uint8_t rules,
                   qg_spans *spans, qg_arena *arena, qg_arena *scratch);
+
+/* Derives the spans that rasterizing for `to` would have given from those rasterized for `from`,
+ * so that several bodies can share one rasterization. A narrower margin is a part of the same
+ * grid, and a taller body only fills more gaps. The result may share arrays with `wide`. Returns
+ * false if memory runs out. */
+bool qg_spans_crop(const qg_spans *wide, const qg_bake_config *from, const qg_bake_config *to,
+                   qg_spans *out, qg_arena *arena);
 
 /* Returns the column that is one step from `column` in a direction. */
 static inline uint32_t qg_column_beside(const qg_spans *spans, uint32_t column, int direction) {

@@ -72,8 +72,8 @@ static inline bool qg_is_walkable_slope(qg_normal n, const qg_bake_config *confi
 }
 
 /* True if a face that is too steep to walk on is small enough to be part of rough ground: across
- * its narrowest width it rises by no more than four cells' width, and it is not nearly upright.
- * `length2` is the square of its longest side in plan view, in subcells. */
+ * its narrowest width it rises by no more than four cells' width, and it is less steep than 16
+ * in 1. `length2` is the square of its longest side in plan view, in subcells. */
 static inline bool qg_is_rough(qg_normal n, double length2, const qg_bake_config *config) {
     const double x = (double)n.x, y = (double)n.y, z = (double)n.z;
     const double most = 4 / config->scale.height_unit, steepest = 4 * most / QG_SUBCELLS;
