@@ -25,15 +25,20 @@ typedef struct index_range {
     uint32_t first, end;
 } index_range;
 
+typedef QG_LIST(qg_tile_result *) result_list;
+
 typedef struct strip {
     qg_job *job;
     int32_t reach;
     uint64_t *needed_by;      /* by the level's tiles: a bit for each target that needs pass 1 */
     uint64_t work, work_done; /* of the whole job */
     qg_arena memory;
-    index_range own;         /* the level's tiles that are in the strip itself */
-    qg_key_list slots;       /* the strip and its halo, as sorted keys: row-major rank, then tile */
-    qg_tile_result *results; /* by slot, then target */
+    index_range own;   /* the level's tiles that are in the strip itself */
+    qg_key_list slots; /* the strip and its halo, as sorted keys: row-major rank, then tile */
+    /* By slot, then target. A slot has results only from when it is meshed until it is written.
+     * They then become spare, so their memory follows the window and not the strip's length. */
+    qg_tile_result **results;
+    result_list spare_results;
     index_range writing, linking, meshing; /* slots, in this round */
     uint32_t trimmed; /* the slots before this have had their columns trimmed */
 } strip;
@@ -52,7 +57,7 @@ static uint64_t address_of(const strip *s, uint32_t slot) {
 }
 
 static qg_tile_result *result_of(const strip *s, uint32_t slot, uint32_t target_index) {
-    return &s->results[(size_t)slot * s->job->target_count + target_index];
+    return &s->results[slot][target_index];
 }
 
 static bool is_own(const strip *s, uint32_t tile) {
@@ -248,10 +253,12 @@ static void count_work_done(strip *s) {
  * is near its peak. */
 static void note_peak(const strip *s) {
     uint64_t held = s->memory.allocated_bytes;
-    for (const qg_tile_result *result = result_of(s, s->writing.end, 0);
-         result < result_of(s, s->meshing.end, 0); result++)
-        held += result->solid_columns.memory.allocated_bytes +
-                (result->tile ? qg_tile_bytes(result->tile) : 0);
+    for (uint32_t slot = s->writing.end; slot < s->meshing.end; slot++)
+        for (uint32_t target = 0; target < s->job->target_count; target++) {
+            const qg_tile_result *result = result_of(s, slot, target);
+            held += result->solid_columns.memory.allocated_bytes +
+                    (result->tile ? qg_tile_bytes(result->tile) : 0);
+        }
     qg_job_note_peak(s->job, held);
 }
 
@@ -264,6 +271,7 @@ static void trim_solid_columns(strip *s) {
         if (rank_of(qg_address_x(address) + s->reach, qg_address_z(address)) >=
             qg_key_rank(s->slots.items[s->linking.end]))
             return;
+        if (!s->results[s->trimmed]) continue;
         for (uint32_t target = 0; target < s->job->target_count; target++) {
             const qg_baker *baker = &s->job->targets[target].baker;
             qg_tile_result *result = result_of(s, s->trimmed, target);
@@ -273,17 +281,42 @@ static void trim_solid_columns(strip *s) {
     }
 }
 
+/* Gives empty results to the slots that are about to be meshed. Returns false if memory runs out.
+ */
+static bool provide_results(strip *s) {
+    for (uint32_t slot = s->meshing.first; slot < s->meshing.end; slot++) {
+        s->results[slot] = s->spare_results.count > 0
+                               ? s->spare_results.items[--s->spare_results.count]
+                               : QG_NEW(&s->memory, qg_tile_result, s->job->target_count);
+        if (!s->results[slot]) return false;
+        for (uint32_t target = 0; target < s->job->target_count; target++)
+            *result_of(s, slot, target) = qg_tile_result_make(&s->memory.allocator);
+    }
+    return true;
+}
+
+/* Takes back the results of the slots that have been written. Returns false if memory runs out. */
+static bool recycle_results(strip *s) {
+    for (uint32_t slot = s->writing.first; slot < s->writing.end; slot++) {
+        if (!QG_APPEND(&s->memory, &s->spare_results, s->results[slot])) return false;
+        s->results[slot] = NULL;
+    }
+    return true;
+}
+
 static qg_status run_round(strip *s, qg_error *err) {
     /* Advance the last step first, so that each sees only what earlier rounds have finished. */
     s->writing = ready_slots(s, s->writing, s->reach > 0 ? s->linking.end : s->meshing.end);
     s->linking = ready_slots(s, s->linking, s->meshing.end);
     s->meshing = next_batch(s);
+    if (!provide_results(s)) return QG_OUT_OF_MEMORY(err);
     const uint32_t tasks =
         count_write_tasks(s) + count_link_tasks(s) + s->meshing.end - s->meshing.first;
     const qg_status status = qg_worker_pool_run(&s->job->pool, do_task, s, tasks, err);
     if (status != QG_OK) return status;
     note_peak(s);
     trim_solid_columns(s);
+    if (!recycle_results(s)) return QG_OUT_OF_MEMORY(err);
     count_work_done(s);
     return qg_job_report_progress(s->job, s->work ? (double)s->work_done / (double)s->work : 1,
                                   err);
@@ -315,6 +348,7 @@ static bool lay_out_strip(strip *s) {
     s->slots = (qg_key_list){0};
     s->writing = s->linking = s->meshing = (index_range){0, 0};
     s->trimmed = 0;
+    s->spare_results = (result_list){0};
     for (uint32_t tile = s->own.first; tile < s->own.end; tile++) {
         add_slot(s, tile);
         for (uint32_t target = 0; target < job->target_count; target++)
@@ -322,11 +356,8 @@ static bool lay_out_strip(strip *s) {
                 mark_dependencies(s, job->level.addresses[tile], target);
     }
     if (!qg_sort(s->slots.items, s->slots.count, &s->memory)) return false;
-    const size_t results = (size_t)s->slots.count * job->target_count;
-    s->results = QG_NEW(&s->memory, qg_tile_result, results);
-    if (s->memory.failed) return false;
-    for (size_t i = 0; i < results; i++) s->results[i] = qg_tile_result_make(&s->memory.allocator);
-    return true;
+    s->results = QG_ZEROS(&s->memory, qg_tile_result *, s->slots.count);
+    return !s->memory.failed;
 }
 
 static qg_status run_strip(strip *s, qg_error *err) {
@@ -335,7 +366,7 @@ static qg_status run_strip(strip *s, qg_error *err) {
     while (status == QG_OK && s->writing.end < s->slots.count) status = run_round(s, err);
     /* Free whatever a failure has left, and clear the marks for the next strip. */
     for (uint32_t slot = 0; slot < s->slots.count; slot++) {
-        for (uint32_t target = 0; target < s->job->target_count; target++)
+        for (uint32_t target = 0; s->results[slot] && target < s->job->target_count; target++)
             qg_tile_result_release(result_of(s, slot, target));
         s->needed_by[tile_of(s, slot)] = 0;
     }
