@@ -50,9 +50,9 @@ bool qg_build_link_arcs(qg_arc_builder *builder, const qg_link *link, uint32_t o
             if (both.high - both.low < MIN_OVERLAP) continue;
             (void)QG_APPEND(builder->scratch, &builder->sources,
                             qg_key(from.id, builder->arcs.count));
-            qg_arc arc = {.link = link, .owner = owner, .to = to.id};
-            arc.low = (float)both.low;
-            arc.high = (float)both.high;
+            /* GCC 12's vectorizer drops the rounding of a pair of doubles that is widened again. */
+            const volatile float low = (float)both.low, high = (float)both.high;
+            qg_arc arc = {.link = link, .owner = owner, .to = to.id, .low = low, .high = high};
             arc.link_bounds =
                 qg_link_bounds_of(link, (qg_range){arc.low, arc.high},
                                   qg_instance_of(builder->map, from.id)->tile, builder->map->scale);
