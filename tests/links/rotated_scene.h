@@ -18,7 +18,7 @@ typedef struct rotated_scene {
 } rotated_scene;
 
 /* Frees the last bake and makes the next. False when all turns are done:
- *     for (trial t = {.build = ...}; next_rotation(&t);) ... */
+ *     for (rotated_scene t = {.build = ...}; next_rotation(&t);) ... */
 bool next_rotation(rotated_scene *t);
 
 double random_in(uint64_t *seed, double low, double high);

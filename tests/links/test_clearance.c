@@ -13,9 +13,9 @@ typedef enum ground { PATCHES, TOWERS, HILL } ground;
 
 typedef struct sample {
     ground ground;
-    qg_bake_config m;
+    qg_bake_config config;
     qg_arena arena, scratch;
-    qg_solid_columns airs[TILES];
+    qg_solid_columns columns[TILES];
     const qg_solid_columns *present[TILES];
     qg_window window;
 } sample;
@@ -46,33 +46,33 @@ static uint64_t seed_at(int32_t x, int32_t z) {
 
 static void add_column(const sample *s, qg_spans *spans, int32_t x, int32_t z) {
     if (s->ground != HILL) {
-        add_stack(spans, seed_at(x, z), s->m.height, s->ground == TOWERS);
+        add_stack(spans, seed_at(x, z), s->config.height, s->ground == TOWERS);
         return;
     }
     qg_random random = {qg_key((uint32_t)x, (uint32_t)z)};
-    const int32_t lift = qg_random_below(&random, 3000) == 0 ? 2 * s->m.height : 0;
+    const int32_t lift = qg_random_below(&random, 3000) == 0 ? 2 * s->config.height : 0;
     spans->low[spans->count] = 30 * x - 20 * z + lift;
     spans->high[spans->count++] = 30 * x - 20 * z + lift + (int32_t)qg_random_below(&random, 60);
 }
 
 static void fill_tile(sample *s, int32_t tile) {
-    const int32_t width = s->m.width;
-    const qg_tile_input scene = {.tile_x = tile % 3 - 1, .tile_z = tile / 3 - 1};
-    const int32_t x = scene.tile_x * QG_TILE_CELLS - s->m.margin,
-                  z = scene.tile_z * QG_TILE_CELLS - s->m.margin;
+    const int32_t width = s->config.width;
+    const qg_tile_input input = {.tile_x = tile % 3 - 1, .tile_z = tile / 3 - 1};
+    const int32_t x = input.tile_x * QG_TILE_CELLS - s->config.margin,
+                  z = input.tile_z * QG_TILE_CELLS - s->config.margin;
     qg_spans spans;
     const qg_arena_mark mark = qg_arena_get_mark(&s->arena);
-    assert_true(qg_spans_make(&spans, &s->m, (size_t)(width * width) * MOST_SPANS, &s->arena));
+    assert_true(qg_spans_make(&spans, &s->config, (size_t)(width * width) * MOST_SPANS, &s->arena));
     for (int32_t c = 0; c < width * width; c++) {
         add_column(s, &spans, x + c % width, z + c / width);
         spans.first[c + 1] = spans.count;
     }
-    s->m.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
-    s->airs[tile].memory = qg_arena_make(NULL, 0);
-    const qg_solids solids = {&scene, &spans, NULL, QG_ALL_CELLS, false};
-    assert_true(qg_solid_columns_build(&solids, &s->m, &s->airs[tile], &s->scratch));
+    s->config.is_coarse = true; /* These spans have no faces from which to refine the pinches. */
+    s->columns[tile].memory = qg_arena_make(NULL, 0);
+    const qg_solids solids = {&input, &spans, NULL, QG_ALL_CELLS, false};
+    assert_true(qg_solid_columns_build(&solids, &s->config, &s->columns[tile], &s->scratch));
     qg_arena_rewind(&s->arena, mark);
-    s->present[tile] = tile == MISSING_TILE ? NULL : &s->airs[tile];
+    s->present[tile] = tile == MISSING_TILE ? NULL : &s->columns[tile];
 }
 
 /* Appends the spans of a cell of the world, made taller by `height`. */
@@ -102,14 +102,14 @@ static void check_cell(const sample *s, qg_column column, int32_t x, int32_t z, 
         return;
     }
     assert_list(column.solid, all, all + spans_at(s, x, z, 0, all));
-    const double radius = qg_swept_radius(&s->m);
+    const double radius = qg_swept_radius(&s->config);
     const int32_t rim = qg_cells_within(radius), side = 2 * rim + 1;
     size_t count = 0;
     for (int32_t n = 0; n < side * side; n++) {
         const int32_t i = n % side - rim, k = n / side - rim;
         /* A cell that would stick out of the disc's side alone takes its neighbours with it. */
         if (qg_cell_is_within(i, k, radius) || qg_min(qg_abs(i), qg_abs(k)) <= 1)
-            count += spans_at(s, x + i, z + k, s->m.height, all + count);
+            count += spans_at(s, x + i, z + k, s->config.height, all + count);
     }
     qsort(all, count, sizeof *all, by_bottom);
     qg_extent *end = all;
@@ -119,7 +119,7 @@ static void check_cell(const sample *s, qg_column column, int32_t x, int32_t z, 
 
 /* Trimming the middle tile frees memory, and leaves its last cells as they were. */
 static void check_trimming(sample *s, qg_extent *all) {
-    qg_solid_columns *middle = &s->airs[TILES / 2];
+    qg_solid_columns *middle = &s->columns[TILES / 2];
     const size_t before = middle->memory.allocated_bytes;
     qg_solid_columns_trim(middle, RANGE);
     assert_in_range(middle->memory.allocated_bytes, 1, before - 1);
@@ -135,13 +135,13 @@ static void check_radius(ground kind, float radius, bool vectors) {
     given.radius = radius;
     assert_int_equal(qg_settings_resolve(&given, &settings, NULL), QG_OK);
     sample s = {.ground = kind,
-                .m = qg_bake_config_of(&settings, vectors),
+                .config = qg_bake_config_of(&settings, vectors),
                 .arena = qg_arena_make(NULL, 0),
                 .scratch = qg_arena_make(NULL, 0)};
     s.window = (qg_window){.x = -1, .z = -1, .width = 3, .columns = s.present};
     for (int32_t tile = 0; tile < TILES; tile++) fill_tile(&s, tile);
     const qg_clearance c = qg_clearance_make(&s.window, RANGE, &s.arena);
-    const size_t side = 2 * (size_t)qg_cells_within(qg_swept_radius(&s.m)) + 1;
+    const size_t side = 2 * (size_t)qg_cells_within(qg_swept_radius(&s.config)) + 1;
     qg_extent *all = QG_NEW(&s.arena, qg_extent, side * side * MOST_SPANS);
     assert_false(s.arena.failed);
     qg_random random = {1};
@@ -154,7 +154,7 @@ static void check_radius(ground kind, float radius, bool vectors) {
     assert_true(
         qg_extents_overlap(qg_column_at(&c, 0, QG_TILE_CELLS + RANGE).blocked, 1 << 24, 1 << 24));
     check_trimming(&s, all);
-    for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.airs[tile].memory);
+    for (int32_t tile = 0; tile < TILES; tile++) qg_arena_release(&s.columns[tile].memory);
     qg_arena_release(&s.arena);
     qg_arena_release(&s.scratch);
 }

@@ -297,6 +297,131 @@ static void an_ability_of_zero_turns_its_move_off(void **state) {
     }
 }
 
+static void low_wall(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, 0, 0.3, 0, 2, -13, 13);
+}
+
+static void a_wall_low_enough_to_leap_is_climbed_by_one_who_cannot_leap(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.leap_distance = 0;
+    for (rotated_scene t = {.build = low_wall, .settings = &settings}; next_rotation(&t);)
+        assert_moves(&t, at(-4, 0, 0), at(4, 0, 0), "climb_over");
+}
+
+static void thin_wall(qg_scene *scene) {
+    add_ground(scene);
+    add_box(scene, 0, 0.02, 0, 9, -13, 13);
+}
+
+static void a_slim_body_climbs_over_a_very_thin_wall(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.radius = settings.cell_size = 0.2f;
+    for (rotated_scene t = {.build = thin_wall, .settings = &settings}; next_rotation(&t);) {
+        assert_moves(&t, at(-4, 0, 0), at(4, 0, 0), "climb_over");
+        assert_true(plan_length(&t.path) < 8.3);
+    }
+}
+
+/* The sill is too narrow to stand on, and the opening is 0.15 m wider than the body. */
+static void deep_window(qg_scene *scene) {
+    qg_scene_plane(scene, -4, -2, 4, 2, 0);
+    add_box(scene, 0, 0.7, 0, 30, -3, -0.43);
+    add_box(scene, 0, 0.7, 0, 30, 0.52, 3);
+    add_box(scene, 0, 0.7, 0, 1, -0.43, 0.52);
+    add_box(scene, 0, 0.7, 3.2, 30, -0.43, 0.52);
+}
+
+static void smaller_cells_do_not_close_a_deep_window(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.cell_size = 0.1f;
+    for (rotated_scene t = {.build = deep_window, .settings = &settings}; next_rotation(&t);)
+        assert_moves(&t, at(-3, 0, 0), at(3, 0, 0), "leap");
+}
+
+static void leaning_cliff(qg_scene *scene) {
+    qg_scene_plane(scene, -8, -5, 0, 5, 0);
+    qg_scene_ramp(scene, 0, -5, 2.7f, 5, 0, 10);
+    qg_scene_plane(scene, 2.7f, -5, 10, 5, 10);
+}
+
+static void a_very_high_step_does_not_spoil_a_climb(void **state) {
+    (void)state;
+    qg_settings settings = QG_SETTINGS_INIT;
+    settings.step = 1.7f;
+    for (rotated_scene t = {.build = leaning_cliff, .settings = &settings}; next_rotation(&t);)
+        assert_moves(&t, at(-5, 0, 0), at(7, 10, 0), "climb_up");
+}
+
+/* The alley is 0.15 m wider than the body. */
+static void step_in_an_alley(qg_scene *scene) {
+    qg_scene_plane(scene, -4, -2, 5, 2, 0);
+    add_box(scene, 0, 5, 0, 30, -3, -0.475);
+    add_box(scene, 0, 5, 0, 30, 0.475, 3);
+    add_box(scene, 2, 5, 0, 1.5, -0.475, 0.475);
+}
+
+static void a_step_is_jumped_in_an_alley_that_the_body_just_fits(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 80; i++) {
+        rotated_scene t = {.build = step_in_an_alley};
+        bake_at_random(&t, 30, &seed);
+        assert_moves(&t, at(-3, 0, 0), at(3.5, 1.5, 0), "jump_up");
+        fixture_free(&t.f);
+    }
+}
+
+/* Bakes rows of walls of many heights. Far off, but in the next tile, is one more triangle. */
+static fixture bake_with_far_triangle(uint8_t rules, float degrees) {
+    qg_scene scene = {0};
+    add_ground(&scene);
+    for (int i = 0; i < 12; i++) {
+        const double z = -11 + 1.8 * i, top = 3.2 + 0.37 * i;
+        add_box(&scene, 0, 0.6, 0, top, z, z + 1.8);
+        add_box(&scene, 0.6, 3, 0, top + 0.6 + 0.06 * i, z, z + 1.8);
+        add_box(&scene, -8, -5, 0, top, z, z + 1.8);
+    }
+    qg_scene_rotate(&scene, 0, degrees);
+    qg_scene_triangle(&scene, at(45, 0, 5), at(45, 1, 5), at(45, 0, 6));
+    uint8_t surface_of[512] = {0};
+    surface_of[scene.triangle_count - 1] = 1;
+    const qg_surface surfaces[2] = {{0}, {.rules = rules}};
+    qg_input input = qg_scene_input(&scene);
+    input.triangle_surfaces = surface_of;
+    input.surfaces = surfaces;
+    input.surface_count = 2;
+    qg_mesh *mesh;
+    assert_ok(qg_bake(&input, NULL, NULL, &mesh, NULL));
+    qg_scene_free(&scene);
+    return fixture_of(mesh);
+}
+
+/* A rebuild relies on this, since it leaves alone the tiles that a change is far from. */
+static void an_unclimbable_face_changes_no_link_far_from_it(void **state) {
+    (void)state;
+    for (int degrees = 0; degrees < 90; degrees += 23) {
+        fixture plain = bake_with_far_triangle(0, (float)degrees),
+                marked = bake_with_far_triangle(QG_RULE_NO_CLIMB, (float)degrees);
+        qg_link_id a = 0, b = 0;
+        while ((a = qg_next_link(plain.world, a)) != 0) {
+            b = qg_next_link(marked.world, b);
+            qg_crossing one = QG_CROSSING_INIT, two = QG_CROSSING_INIT;
+            assert_true(qg_link_crossing(plain.world, a, 0.5f, &one));
+            assert_true(qg_link_crossing(marked.world, b, 0.5f, &two));
+            assert_int_equal(one.point_count, two.point_count);
+            assert_memory_equal(one.points, two.points, one.point_count * sizeof *one.points);
+        }
+        assert_int_equal(qg_next_link(marked.world, b), 0);
+        assert_true(count_links(&plain, QG_MOVE_CLIMB_UP) > 0);
+        fixture_free(&plain);
+        fixture_free(&marked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_leaps_through_a_window_that_it_fits),
@@ -313,6 +438,12 @@ int main(void) {
         cmocka_unit_test(a_parapet_is_climbed_over_by_one_who_cannot_jump),
         cmocka_unit_test(a_drop_passes_over_ground_that_is_no_place_to_land),
         cmocka_unit_test(a_long_leap_crosses_several_tiles),
+        cmocka_unit_test(a_wall_low_enough_to_leap_is_climbed_by_one_who_cannot_leap),
+        cmocka_unit_test(a_slim_body_climbs_over_a_very_thin_wall),
+        cmocka_unit_test(smaller_cells_do_not_close_a_deep_window),
+        cmocka_unit_test(a_very_high_step_does_not_spoil_a_climb),
+        cmocka_unit_test(a_step_is_jumped_in_an_alley_that_the_body_just_fits),
+        cmocka_unit_test(an_unclimbable_face_changes_no_link_far_from_it),
         cmocka_unit_test(an_ability_of_zero_turns_its_move_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

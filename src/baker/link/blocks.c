@@ -24,7 +24,7 @@ enum { SIZE = QG_BLOCK_CELLS };
 /* Numbers from one dilated plane to the next. At a power of two, a cell's layers would all compete
  * for one set of the processor's cache. */
 enum { DILATED_STRIDE = QG_BLOCK_AREA + 16 };
-enum { GROOVE_REACH = 3 }; /* cells to each side that are read to judge a groove */
+enum { GROOVE_REACH = 3 }; /* cells to each side that are read to judge a groove's walls */
 
 /* A layer is a pair of planes. Bottoms are negated, so that dilating takes the greatest of both. */
 enum { DEPTHS, TOPS };
@@ -43,13 +43,14 @@ struct qg_block_builder {
     int32_t border, width; /* cells: around the block; along a side of a plane */
     size_t area, stride;   /* numbers in a plane; from one plane to the next */
     int32_t core;          /* cells from the middle of the disc's core to its side */
+    int32_t sill_reach;    /* cells; see sill_reach() */
     int32_t depth;         /* height units; a shallower groove is not worth fine detail */
     int32_t *reach;        /* by a column of the core, from its middle: half its length */
 
     /* The rest is for the current block. */
     int32_t x, z;            /* its least cell in the tile */
     cut_list cuts;           /* by layer: the height below which its spans start */
-    int32_t *heap;           /* the layers; then the same, dilated and with no border */
+    int32_t *layers;         /* the layers; then the same, dilated and with no border */
     layer cores[2];          /* the last two layers, dilated by the core */
     qg_extent layer_rows[2]; /* the rows in which those two have spans */
     int32_t *work[3];
@@ -65,8 +66,14 @@ static int32_t core_of(const qg_bake_config *config) {
     return qg_cells_within(qg_swept_radius(config)) - 1;
 }
 
+/* Returns how many cells along a groove the end of its floor is looked for. The mesh stops a ledge
+ * radius short of that end, and the dilated floor goes on past it by the core. */
+static int32_t sill_reach(const qg_bake_config *config) {
+    return qg_max(core_of(config) + qg_round(config->ledge_radius), GROOVE_REACH);
+}
+
 int32_t qg_block_border(const qg_bake_config *config) {
-    return core_of(config) + GROOVE_REACH + QG_PINCH_SPREAD;
+    return core_of(config) + sill_reach(config) + QG_PINCH_SPREAD;
 }
 
 qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_config *config,
@@ -83,6 +90,7 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
     b->area = (size_t)b->width * (size_t)b->width;
     b->stride = (b->area / QG_MAX_LANES + 3) * QG_MAX_LANES;
     b->core = core_of(config);
+    b->sill_reach = sill_reach(config);
     b->depth = config->height * 7 / 8;
     b->reach = QG_ZEROS(scratch, int32_t, (size_t)b->core + 1);
     b->grooves = QG_NEW(scratch, uint32_t, b->area);
@@ -108,7 +116,7 @@ qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_con
 /* ---- Peeling ---- */
 
 static layer solid_layer(const qg_block_builder *b, uint32_t index) {
-    int32_t *first = b->heap + QG_MAX_LANES + 2 * b->stride * index;
+    int32_t *first = b->layers + QG_MAX_LANES + 2 * b->stride * index;
     return (layer){{first, first + b->stride}};
 }
 
@@ -153,18 +161,18 @@ static bool peel_layers(qg_block_builder *b) {
     const uint32_t count = b->cuts.count;
     if (count == 0) return true;
     const size_t row_spans = (size_t)b->width * count + QG_MAX_LANES;
-    b->heap = QG_NEW(b->scratch, int32_t,
-                     QG_MAX_LANES + 2 * (b->stride + DILATED_STRIDE) * count + row_spans);
-    if (!b->heap) return false;
+    b->layers = QG_NEW(b->scratch, int32_t,
+                       QG_MAX_LANES + 2 * (b->stride + DILATED_STRIDE) * count + row_spans);
+    if (!b->layers) return false;
     int32_t *first = solid_layer(b, 0).planes[0];
-    const qg_layer_heap heap = {first + (rows.low * b->width + across.low),
-                                b->width,
-                                (int32_t)b->stride,
-                                b->cuts.items,
-                                count,
-                                dilated_layer(b, count).planes[0]};
+    const qg_layer_planes target = {first + (rows.low * b->width + across.low),
+                                    b->width,
+                                    (int32_t)b->stride,
+                                    b->cuts.items,
+                                    count,
+                                    dilated_layer(b, count).planes[0]};
     b->kernels.fill(first, QG_NOTHING, 2 * b->stride * count);
-    b->kernels.peel(&patch, &heap);
+    b->kernels.peel(&patch, &target);
     return true;
 }
 
@@ -242,6 +250,14 @@ static int32_t ceiling_from(const qg_block_builder *b, uint32_t index, int32_t c
     return QG_HEIGHT_LIMIT;
 }
 
+/* True if the floor of a groove drops away nearby. `level` points at the groove's cell, and `along`
+ * is the step to the next cell along it. */
+static bool is_on_sill(const qg_block_builder *b, const int32_t *level, ptrdiff_t along) {
+    for (int32_t i = GROOVE_REACH; i <= b->sill_reach; i++)
+        if (qg_min(level[-i * along], level[i * along]) < *level - b->config->max_rise) return true;
+    return false;
+}
+
 /* Returns how high the feet might go in the groove at `cell`, if the body might pass through it, or
  * else QG_NOTHING. It might pass along it over a sill, or if layer `index` has a hole there, up
  * it. A mere corner leads nowhere, and has walls at one end only. Where a groove has a level floor,
@@ -264,8 +280,7 @@ static int32_t passable_groove(const qg_block_builder *b, uint32_t index, int32_
             if ((!is_open && !is_shaft) || ceiling_from(b, index, cell) < sides ||
                 qg_max(tops[cell - 2 * aside], tops[cell + 2 * aside]) == QG_NOTHING)
                 continue;
-        } else if (!is_open ||
-                   qg_min(level[-3 * along], level[3 * along]) >= *level - b->config->max_rise) {
+        } else if (!is_open || !is_on_sill(b, level, along)) {
             continue;
         }
         found = qg_max(found, sides);

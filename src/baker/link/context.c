@@ -9,7 +9,7 @@
 /* An island is tiny if it is smaller than a square whose side is this fraction of that detour. */
 #define TINY_ISLAND 0.3
 
-/* A probe goes one cell farther than any link. */
+/* A probe goes one cell farther than any link, and starts anywhere in its own cell. */
 int32_t qg_link_range_cells(const qg_bake_config *config) {
     const int32_t cells = qg_round_up(config->abilities.reach) + 2;
     return (cells + QG_BLOCK_CELLS - 1) / QG_BLOCK_CELLS * QG_BLOCK_CELLS;
@@ -36,6 +36,7 @@ bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2) {
 static double least_clearance(const qg_bake_config *config) {
     const double radius = qg_swept_radius(config);
     double least = radius - QG_FINE_ALLOWANCE - sqrt(0.5) / QG_FINE;
+    /* Whole cells may come nearer. This goes round the cells just outside the dilating disc. */
     for (int32_t i = 1, k = qg_cells_within(radius) + 1; k > 0; i++) {
         while (k > 0 && !qg_cell_is_within(i, k - 1, radius)) k--;
         least = qg_fmin(least, sqrt((i - 1) * (i - 1) + qg_max(k - 1, 0) * qg_max(k - 1, 0)));
@@ -43,12 +44,15 @@ static double least_clearance(const qg_bake_config *config) {
     return least;
 }
 
-/* The spacing is at most two cells, by one of which a volume that forbids links is dilated. */
+/* A track midway between two lanes must still keep the promised distance from every solid, and by
+ * Pythagoras that gives the spacing. It is also at most two cells, because a volume that forbids
+ * links is dilated by only one. The last 3% allows for the rounding of the lanes' ends. */
 static double lane_spacing_of(const qg_bake_config *config) {
     const double kept = least_clearance(config), promised = qg_fmax(config->radius - 1, 0);
     return 0.97 * qg_fmin(2 * sqrt(kept * kept - promised * promised), 2);
 }
 
+/* Adds a row to the table, and widens the context's limits to cover it. */
 static void add_move(qg_link_context *context, const qg_move_type *type, qg_move_limits limits,
                      qg_move kind) {
     const uint32_t row = context->move_count++;
@@ -59,6 +63,7 @@ static void add_move(qg_link_context *context, const qg_move_type *type, qg_move
     const bool is_long =
         type->carry && (most.farthest > qg_near_reach(context) || !(type->tracks & QG_FIT_LEVEL));
     if (is_long) context->long_moves |= qg_both_ways(row);
+    /* Every move but a glide is also sought between nearby edges. */
     if (type->tracks & QG_LINK_GLIDE) return;
     context->near_moves |= qg_both_ways(row);
     context->reach = qg_fmax(

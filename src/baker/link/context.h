@@ -42,7 +42,7 @@ typedef struct qg_link_context {
     qg_arena *arena;
     qg_clearance clearance;
     qg_polygon_cache *polygon_cache; /* by polygon */
-    bool has_unclimbable;            /* anywhere in the window */
+    bool has_unclimbable;            /* anywhere in the window; this only saves look-ups */
 
     qg_link_move moves[QG_MAX_NAMED_MOVES];
     uint32_t move_count;
@@ -69,9 +69,21 @@ typedef struct qg_link_context {
 qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_config *config,
                                      qg_arena *arena);
 
+/* These describe the first move of a set. To visit them all, clear the lowest bit each time:
+ *     for (; set; set &= set - 1) ... qg_first_move(context, set) ... */
+static inline bool qg_first_is_upward(qg_move_set set) {
+    return qg_lowest_bit(set) & 1;
+}
+
+static inline qg_move_set qg_first_alone(qg_move_set set) {
+    return set & (0U - set);
+}
+
 static inline const qg_link_move *qg_first_move(const qg_link_context *context, qg_move_set set) {
     return &context->moves[qg_lowest_bit(set) / 2];
 }
+
+enum { QG_FLIGHT_ROW, QG_CLIMB_ROW }; /* the rows of the default table */
 
 /* In the default table, a flight that has wall all the way is also that climb (merge.c). */
 static inline bool qg_flights_carry_climbs(const qg_link_context *context) {
@@ -108,7 +120,17 @@ static inline qg_point qg_moved(qg_point p, qg_point direction, double distance)
     return (qg_point){p.x + direction.x * distance, p.y, p.z + direction.z * distance};
 }
 
-/* The same as qg_fmax(value, 0), for which compilers make a branch. */
+/* Turns a level direction by a right angle. For an edge's normal, the result runs along the edge,
+ * from its start to its end. */
+static inline qg_point qg_sideways(qg_point direction) {
+    return (qg_point){direction.z, 0, -direction.x};
+}
+
+static inline qg_point qg_reversed(qg_point direction) {
+    return (qg_point){-direction.x, 0, -direction.z};
+}
+
+/* Gives the same as qg_fmax(value, 0), but without a branch. */
 static inline double qg_positive_part(double value) {
     return (value + fabs(value)) / 2;
 }
@@ -137,6 +159,7 @@ static inline bool qg_point_is_in_range(const qg_link_context *context, qg_point
     return qg_is_in_range(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
 
+/* These three look up the cell that holds a point. */
 static inline qg_column qg_column_near(const qg_link_context *context, qg_point p) {
     return qg_column_at(&context->clearance, qg_round_down(p.x), qg_round_down(p.z));
 }
@@ -218,6 +241,8 @@ static inline qg_surface_point qg_find_surface_point(const qg_link_context *cont
 }
 
 uint32_t qg_find_polygon(const qg_link_context *context, qg_point p, double rise, uint32_t hint);
+
+/* True if a polygon contains a point in plan view. */
 bool qg_is_over(const qg_link_context *context, uint32_t polygon, qg_point p);
 
 /* Does what qg_surface_height() does, but faster. */

@@ -18,6 +18,7 @@ typedef struct qg_glide {
 
 static inline qg_glide qg_glide_of(const qg_link_context *context, double from, double rise,
                                    double to, double length) {
+    /* The hop is a little shorter than the body is tall, and at most half of the way. */
     const double hop = 0.8 * context->height / length;
     return (qg_glide){from, from + rise, to,
                       (uint8_t)(hop > 0.5 ? 0 : qg_round_up(hop * QG_FRACTION))};

@@ -23,14 +23,14 @@ typedef struct qg_span_patch {
 
 /* Where the spans of a patch are to be copied. Each layer is a plane of negated bottoms and then
  * one of tops. */
-typedef struct qg_layer_heap {
+typedef struct qg_layer_planes {
     int32_t *first;      /* the patch's least cell in the first plane */
     int32_t width;       /* of a plane */
     int32_t stride;      /* from one plane to the next */
     const int32_t *cuts; /* by layer: the height below which its spans start */
     uint32_t count;
     int32_t *places; /* working memory: one for each span of a row, and QG_MAX_LANES more */
-} qg_layer_heap;
+} qg_layer_planes;
 
 /* Partial extents (solid_columns.h) as a structure of arrays, in any order. */
 typedef struct qg_part_arrays {
@@ -44,7 +44,7 @@ typedef struct qg_dilation_kernels {
     /* Returns the lowest top of the spans that start at or above `cut`, or QG_HEIGHT_LIMIT. */
     int32_t (*lowest_top)(const qg_span_patch *patch, int32_t cut);
     /* Copies each span into its layer. */
-    void (*peel)(const qg_span_patch *patch, const qg_layer_heap *heap);
+    void (*peel)(const qg_span_patch *patch, const qg_layer_planes *target);
     void (*fill)(int32_t *out, int32_t value, size_t count);
     /* Returns a range of indices outside which a plane has QG_NOTHING. */
     qg_extent (*occupied_range)(const int32_t *plane, int32_t count);

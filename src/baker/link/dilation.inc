@@ -55,15 +55,16 @@ KERNEL int32_t lowest_top(const qg_span_patch *patch, int32_t cut) {
 
 /* A span's place is the sum of its column and of its layer's start. Each of the three loops works
  * on a whole row, so none has a branch that depends on the heights. */
-KERNEL void peel(const qg_span_patch *patch, const qg_layer_heap *heap) {
-    const uint32_t *first = patch->first, cut_count = heap->count - 1;
-    const int32_t columns = patch->columns, *cuts = heap->cuts;
-    const lanes layer_step = splat(2 * heap->stride);
-    int32_t *const places = heap->places;
+KERNEL void peel(const qg_span_patch *patch, const qg_layer_planes *target) {
+    const uint32_t *first = patch->first, cut_count = target->count - 1;
+    const int32_t columns = patch->columns, *cuts = target->cuts;
+    const lanes layer_step = splat(2 * target->stride);
+    int32_t *const places = target->places;
     for (int32_t k = 0; k < patch->rows; k++, first += patch->spans->width) {
         const uint32_t start = first[0], count = first[columns] - start;
         const int32_t *low = patch->spans->low + start, *high = patch->spans->high + start;
-        int32_t *depths = heap->first + (ptrdiff_t)k * heap->width, *tops = depths + heap->stride;
+        int32_t *depths = target->first + (ptrdiff_t)k * target->width,
+                *tops = depths + target->stride;
         if (cut_count == 0 && count == (uint32_t)columns) {
             /* Each column has one span. The last vector overlaps the one before it. */
             for (int32_t next = 0; next < columns; next += LANES) {

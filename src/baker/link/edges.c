@@ -93,7 +93,6 @@ static bool chain_edges(const qg_link_context *context, qg_open_edges *list) {
 /* Makes one edge of those from `first` to `last`, if they are nearly straight. */
 static bool straighten(const qg_open_edge *edges, uint32_t first, uint32_t last,
                        qg_open_edge *whole) {
-
     if (qg_plan_dot(edges[first].out, edges[last].out) < 0.5) return false;
     qg_open_edge run = edge_between(edges[first], edges[first].a, edges[last].b);
     qg_range bend = {0, 0};
@@ -113,7 +112,6 @@ static bool straighten(const qg_open_edge *edges, uint32_t first, uint32_t last,
 /* The last edge of the longest straight run from `first` that stays in one tile. */
 static uint32_t end_of_run(const qg_link_context *context, const qg_open_edge *edges,
                            uint32_t first, qg_open_edge *whole) {
-
     const qg_tile_instance *instance = qg_instance_of(context->map, edges[first].polygon);
     uint32_t last = first;
     for (uint32_t steps = 0; steps < QG_TILE_CELLS; steps++) {
@@ -127,6 +125,7 @@ static uint32_t end_of_run(const qg_link_context *context, const qg_open_edge *e
     return last;
 }
 
+/* Adds each long run that is not merely the tail of the run from the edge before. */
 static bool add_runs(const qg_link_context *context, qg_open_edges *list) {
     const uint32_t count = list->count;
     uint32_t *end_from_before = QG_NONES(context->arena, count);
@@ -147,12 +146,10 @@ static bool add_runs(const qg_link_context *context, qg_open_edges *list) {
 
 static double edge_height(const qg_link_context *context, const qg_open_edge *edge, qg_point p) {
     if (!edge->is_run) return qg_height_in(context, edge->polygon, p);
-    const qg_surface_point standing_point = qg_find_surface_point(
+    const qg_surface_point surface = qg_find_surface_point(
         context, p, context->config->height * context->config->scale.height_unit / 2,
         edge->polygon);
-    return standing_point.polygon == QG_NONE
-               ? p.y
-               : standing_point.at.y * context->config->scale.height_unit;
+    return surface.polygon == QG_NONE ? p.y : surface.at.y * context->config->scale.height_unit;
 }
 
 qg_point qg_edge_point(const qg_link_context *context, const qg_open_edge *edge, double t) {
@@ -268,10 +265,11 @@ static int32_t ceiling_behind(const qg_link_context *context, const qg_open_edge
 
 bool qg_is_walled_in(const qg_link_context *context, const qg_open_edges *edges,
                      qg_open_edge *edge) {
-    if (edge->has_verdict) return edge->is_walled_in;
+    if (edge->knows_if_walled_in) return edge->is_walled_in;
     const int32_t needed = qg_exit_height(context, edges, edge) - context->config->step,
                   ground = qg_height_units(context, qg_fmax(edge->a.y, edge->b.y));
-    edge->has_verdict = true;
+    edge->knows_if_walled_in = true;
+    /* Either no move rises so far, or a ceiling stops the body both here and a run-up away. */
     edge->is_walled_in =
         needed > ground && (needed > ground + qg_max(context->depth, context->over) ||
                             (qg_edge_ceiling(context, edge) * context->per_height_unit < needed &&
@@ -285,12 +283,15 @@ bool qg_is_walled_in(const qg_link_context *context, const qg_open_edges *edges,
  * of it, a bit each. The edges that are in one of an edge's strips along both axes are few enough
  * to test. */
 
-enum { STRIP_BITS = 3, WORD = 64 };
-enum { FINE = 16, RANK_BITS = 18 }; /* steps in a cell; bits for twice the widest window in those */
+enum { STRIP_BITS = 3, WORD = 64 }; /* a strip is 8 cells wide; a word of a set has 64 edges */
+enum {
+    CELL_STEPS = 16,
+    RANK_BITS = 18
+}; /* steps in a cell; bits for twice the widest window in those */
 
 /* The little that the test reads of an edge. */
 typedef struct qg_edge_bounds {
-    qg_extent along[2]; /* x, then z: in FINE steps from the window's least cell */
+    qg_extent along[2]; /* x, then z: in steps from the window's least cell */
     qg_extent height;   /* height units */
     int64_t rank;       /* of two edges, every tile agrees that this is greater for the higher */
 } edge_bounds;
@@ -302,10 +303,11 @@ static qg_extent extent_of(double a, double b) {
 static edge_bounds bounds_of(const qg_link_context *context, const qg_open_edge *edge) {
     const double x = context->window->x * QG_TILE_CELLS, z = context->window->z * QG_TILE_CELLS;
     edge_bounds s = {
-        {extent_of((edge->a.x - x) * FINE, (edge->b.x - x) * FINE),
-         extent_of((edge->a.z - z) * FINE, (edge->b.z - z) * FINE)},
+        {extent_of((edge->a.x - x) * CELL_STEPS, (edge->b.x - x) * CELL_STEPS),
+         extent_of((edge->a.z - z) * CELL_STEPS, (edge->b.z - z) * CELL_STEPS)},
         extent_of(edge->a.y * context->per_height_unit, edge->b.y * context->per_height_unit),
         0};
+    /* Edges are ordered by the height of their middles, and then by its x and its z. */
     s.rank = s.height.low + s.height.high;
     for (int axis = 0; axis < 2; axis++)
         s.rank = s.rank * (1 << RANK_BITS) + s.along[axis].low + s.along[axis].high;
@@ -319,7 +321,7 @@ static int32_t strips_across(const qg_link_context *context) {
 /* The strips along one axis that come within `reach` steps of an edge. */
 static qg_band_range strips_near(const qg_link_context *context, const edge_bounds *s, int axis,
                                  int32_t reach) {
-    const int32_t count = strips_across(context), steps = FINE << STRIP_BITS;
+    const int32_t count = strips_across(context), steps = CELL_STEPS << STRIP_BITS;
     return (qg_band_range){qg_min(qg_max(s->along[axis].low - reach, 0) / steps, count - 1),
                            qg_min((s->along[axis].high + reach) / steps, count - 1)};
 }
@@ -334,7 +336,7 @@ static int32_t gap_between(qg_extent a, qg_extent b) {
 static int32_t reach_for(const qg_link_context *context, int32_t drop) {
     const double leaning =
         qg_least_reach(context->config) + drop / qg_fmax(context->config->slope, 1);
-    return qg_round_up(FINE *
+    return qg_round_up(CELL_STEPS *
                        (context->has_named_moves
                             ? context->reach
                             : qg_fmin(context->reach, qg_fmax(qg_near_reach(context), leaning))));
@@ -352,7 +354,7 @@ void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint3
         return;
     const qg_band_range along_x = strips_near(context, &high, 0, 0),
                         along_z = strips_near(context, &high, 1, 0);
-    const int32_t reach = qg_round_up(context->reach * FINE),
+    const int32_t reach = qg_round_up(context->reach * CELL_STEPS),
                   deepest = high.height.low - context->depth;
     const double rise = context->rise * context->config->scale.height_unit;
     for (uint32_t word = 0; word < strips->words; word++)
@@ -368,7 +370,8 @@ void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint3
              * and gain its height on the way. */
             qg_open_edge *other = &list->items[i];
             if (!qg_is_walled_in(context, list, other) &&
-                qg_edge_ceiling(context, other) + qg_clamp(gap / (2.0 * FINE), 0, rise) >= least)
+                qg_edge_ceiling(context, other) + qg_clamp(gap / (2.0 * CELL_STEPS), 0, rise) >=
+                    least)
                 list->partners.items[list->partners.count++] = i;
         }
     edge->end_partner = list->partners.count;

@@ -20,7 +20,7 @@ typedef struct qg_open_edge {
     uint32_t first_partner, end_partner; /* a range of `partners`, once they are listed */
 
     /* These are found when they are first needed. */
-    bool has_ceiling, has_exit_height, has_verdict;
+    bool has_ceiling, has_exit_height, knows_if_walled_in;
     bool is_walled_in;
     double ceiling;      /* cells; the highest that feet can rise from it, anywhere along it */
     int32_t exit_height; /* height units; the lowest that feet can be and leave by it */

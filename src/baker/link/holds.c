@@ -7,8 +7,8 @@
  * faces, one from each end of the lane. */
 #include "baker/link/sweep.h"
 
-#define REACH 3.95    /* cells past the body's radius */
-#define PARAPET 8.0   /* cells, beside four radii */
+#define REACH 3.95    /* cells past the radius that the hands reach: four, less room for rounding */
+#define PARAPET 8.0   /* cells, plus four radii, that a climb may go on past its top */
 #define STAND_OFF 0.5 /* cells that a knot keeps from a leaning wall, a staircase of voxels */
 
 /* A climber on the way up one face. In this file the lane's stretches are counted from the foot of
@@ -109,16 +109,19 @@ static bool gives_hold(const qg_link_context *context, int32_t x, int32_t z, int
            !qg_is_unclimbable(context->window, context->config, x, z, low, high);
 }
 
-/* Does what solid_from() does, but returns QG_NONE too if that solid gives no hold. */
-static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int32_t high) {
-    i = solid_from(c, i, low, high);
-    if (i == QG_NONE || !c->sweeper->context->has_unclimbable) return i;
+/* True if the first cell of a stretch has nothing unclimbable between two heights. */
+static inline bool stretch_gives_hold(const climber *c, uint32_t i, int32_t low, int32_t high) {
+    if (!c->sweeper->context->has_unclimbable) return true;
     const double s =
         qg_fmin(start_of(c, i) + QG_INSET * c->cell, (start_of(c, i) + end_of(c, i)) / 2);
     const qg_point p = qg_lane_point(c->lane, c->is_from_low ? 1 - s : s);
-    return gives_hold(c->sweeper->context, qg_round_down(p.x), qg_round_down(p.z), low, high)
-               ? i
-               : QG_NONE;
+    return gives_hold(c->sweeper->context, qg_round_down(p.x), qg_round_down(p.z), low, high);
+}
+
+/* Does what solid_from() does, but returns QG_NONE too if that solid gives no hold. */
+static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int32_t high) {
+    i = solid_from(c, i, low, high);
+    return i != QG_NONE && stretch_gives_hold(c, i, low, high) ? i : QG_NONE;
 }
 
 /* Tests that, with the feet at `*height`, wall is in reach, and that it goes on above the knee at
@@ -157,11 +160,13 @@ static bool find_handhold(climber *c, int32_t *height) {
  * height of the feet up to `last`. One test then stands for all those heights. */
 static bool is_sheer(const climber *c, int32_t last) {
     const qg_link_context *context = c->sweeper->context;
+    const int32_t height = context->config->height;
     qg_extent_list wall = stretch_at(c, c->wall)->solid;
     while (wall->high < qg_max(last, c->foot + c->knee)) wall++;
-    return wall->low <= c->foot + context->config->height - QG_HEIGHT_UNITS &&
+    return wall->low <= c->foot + height - QG_HEIGHT_UNITS &&
            c->knots[c->knot_count - 1].high <= c->knots[0].high &&
-           c->knots[0].high <= end_of(c, c->wall) && !context->has_unclimbable;
+           c->knots[0].high <= end_of(c, c->wall) &&
+           stretch_gives_hold(c, c->wall, c->foot, qg_max(last, c->foot) + height);
 }
 
 /* Places the knots of one face, and returns whether it has holds all the way up. */
@@ -173,25 +178,25 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     const double cell_depth =
         (qg_abs(lane->high.at.x - lane->low.at.x) + qg_abs(lane->high.at.z - lane->low.at.z)) *
         QG_SUBCELL / lane->length;
-    climber c = {sweeper,
-                 lane,
-                 is_from_low,
-                 sweeper->stretches.items + (is_from_low ? sweeper->stretches.count - 1 : 0),
-                 is_from_low ? -1 : 1,
-                 lane->faces[!is_from_low].knots,
-                 count,
-                 foot,
-                 qg_max(config->max_rise, config->height / 4),
-                 (lane->cross.low - foot) / (count - 1.0),
-                 1 / lane->length,
-                 (config->radius + REACH - cell_depth) / lane->length,
-                 0};
+    climber c = {.sweeper = sweeper,
+                 .lane = lane,
+                 .is_from_low = is_from_low,
+                 .first =
+                     sweeper->stretches.items + (is_from_low ? sweeper->stretches.count - 1 : 0),
+                 .step = is_from_low ? -1 : 1,
+                 .knots = lane->faces[!is_from_low].knots,
+                 .knot_count = count,
+                 .foot = foot,
+                 .knee = qg_min(qg_max(config->max_rise, config->height / 4), config->height / 2),
+                 .band = (lane->cross.low - foot) / (count - 1.0),
+                 .cell = 1 / lane->length,
+                 .reach = (config->radius + REACH - cell_depth) / lane->length};
     find_floor_rises(&c, sweeper->floor_rises.items);
     if (is_from_low) lane->climb_fails_at = sweeper->floor_rises.items[0].start;
     c.wall =
         solid_from(&c, 0, foot + config->max_rise, qg_max(lane->cross.low, foot + config->height));
     if (c.band <= 0 || solid_from(&c, c.wall, foot + c.knee, foot + config->height) == QG_NONE)
-        return false; /* an eave */
+        return false; /* There is no wall to start on, as under an eave. */
     if (!place_knots(&c, sweeper->floor_rises.items, first_open)) return false;
     /* Holds are needed until the head is as high as the feet will cross. */
     const int32_t last = lane->cross.low + qg_climb_headroom(config) - config->height;
@@ -240,16 +245,20 @@ void qg_find_climb(qg_sweeper *sweeper, qg_lane *lane, double first_open) {
 /* A solid may be in the far corner of its cell, so the cell's centre must be this much nearer than
  * a climber's reach. */
 #define RUN_REACH (REACH - 0.75)
+#define ROW_STRIDE 0.6 /* cells between the points at which such a wall is looked for */
+enum { ROW_POINTS = 6 };
 
 /* True if there is wall to tread on beside a body whose feet are anywhere from `p` to three
  * quarters of its height above that. */
 static bool has_wall_beside(const qg_link_context *context, qg_point p, qg_point aside) {
     const int32_t y = qg_height_units(context, p.y), height = context->config->height;
     const double reach = context->config->radius + RUN_REACH;
-    /* One row of points can pass between the corners of a thin wall's cells, so there are two. */
-    const qg_point starts[2] = {p, qg_moved(p, (qg_point){aside.z, 0, -aside.x}, 0.5)};
-    for (int i = 0; i < 12; i++) {
-        const qg_point at = qg_moved(starts[i / 6], aside, reach - 0.6 * (i % 6));
+    /* The points go in from the limit of the reach. One row of them can pass between the corners of
+     * a thin wall's cells, so there are two. */
+    const qg_point starts[2] = {p, qg_moved(p, qg_sideways(aside), 0.5)};
+    for (int i = 0; i < 2 * ROW_POINTS; i++) {
+        const qg_point at =
+            qg_moved(starts[i / ROW_POINTS], aside, reach - ROW_STRIDE * (i % ROW_POINTS));
         const int32_t x = qg_round_down(at.x), z = qg_round_down(at.z);
         if (!qg_point_is_in_range(context, at)) return false;
         if (qg_plan_distance2(p, (qg_point){x + 0.5, 0, z + 0.5}) > reach * reach) continue;

@@ -10,10 +10,11 @@
 /* A link's end may be this far above or below the mesh. */
 enum { END_HEIGHT_ERROR = 2 * QG_HEIGHT_UNITS };
 
-static qg_point point_of(const qg_link_context *context, qg_surface_point standing_point) {
-    return qg_point_from_fixed(context->config->scale, standing_point.at);
+static qg_point point_of(const qg_link_context *context, qg_surface_point surface) {
+    return qg_point_from_fixed(context->config->scale, surface.at);
 }
 
+/* True if the mesh runs straight from one point to the other, with no step or new rule between. */
 static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_surface_point b) {
     if (a.polygon == QG_NONE || b.polygon == QG_NONE) return false;
     if (a.polygon == b.polygon) return true;
@@ -29,6 +30,8 @@ static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_s
            qg_abs(a.at.y - b.at.y) <= 2 * context->config->max_rise;
 }
 
+/* Spaces lanes evenly across a proposal, and finds their ends on the mesh. The list is given room
+ * for one more between each two. Returns false if memory runs out. */
 static bool place_lanes(qg_sweeper *sweeper, const qg_proposal *p) {
     const qg_link_context *context = sweeper->context;
     const double width = qg_proposal_width(p);
@@ -73,6 +76,8 @@ static uint32_t worst_bend(const qg_lane *lanes, uint32_t gaps) {
     return worst;
 }
 
+/* Sweeps a group of lanes, with their ends at the heights that a link across them all would have.
+ */
 static void sweep_group(qg_sweeper *sweeper, qg_lane *lanes, uint32_t gaps) {
     lanes[0].joins_last = false;
     for (uint32_t i = 0; i <= gaps; i++) {
@@ -83,7 +88,11 @@ static void sweep_group(qg_sweeper *sweeper, qg_lane *lanes, uint32_t gaps) {
 }
 
 /* What came of a line between two lanes. Each is a bit, so that several can be collected. */
-enum { WALLED = 1, SWEPT_IN_VAIN = 2, FOUND = 4 };
+enum {
+    WALLED = 1,        /* it is blocked where a lane beside it was, and so was not swept */
+    SWEPT_IN_VAIN = 2, /* it is open there, but is no better than those lanes */
+    FOUND = 4
+};
 
 /* Sweeps the line at fraction `t` of a proposal's width, between the two lanes at `pair`, and adds
  * it to the list if it need not rise as far as `rise`. Its high end is moved along the width by
@@ -122,7 +131,8 @@ static bool meets_pinch(const qg_link_context *context, qg_point from, qg_point 
     return false;
 }
 
-enum { MOST_PARTS = 8, MOST_SKEW = 3 }; /* of the space between two lanes; in those parts */
+enum { MOST_PARTS = 8 }; /* into which the space between two lanes is divided */
+enum { MOST_SKEW = 3 };  /* of those parts, by which each end of a line is moved to turn it */
 
 /* Looks for an opening between the two lanes at `pair`, which are at the fractions `sides` of the
  * proposal's width. Each round tries the lines halfway between those tried so far. */
@@ -142,7 +152,7 @@ static void look_between(qg_sweeper *sweeper, const qg_proposal *p, const qg_lan
              k += MOST_PARTS >> round)
             seen |= try_between(sweeper, p, pair, sides.low + k * part, 0, rise);
     /* Some lines enter an opening here, but none gets through. It may be deep, and at a slight
-     * angle to the lanes. */
+     * angle to the lanes, so the lines are turned a little farther each time, left and right. */
     for (int skew = 1; skew <= MOST_SKEW && is_pinched; skew = skew > 0 ? -skew : 1 - skew)
         for (int k = 0; k < MOST_PARTS && seen == (WALLED | SWEPT_IN_VAIN); k++)
             seen |= try_between(sweeper, p, pair, sides.low + k * part, skew * part, rise);

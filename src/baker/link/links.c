@@ -1,10 +1,13 @@
 /* links.c: runs the steps of the link stage for one tile. links.h describes them. */
 #include "baker/link/long_moves.h"
 #include "baker/link/oblique.h"
+#include "baker/link/run_up.h"
 #include "baker/link/screening.h"
 #include "baker/link/seams.h"
 #include "base/error.h"
 #include "runtime/moves/traversal.h"
+
+enum { RANKS_PER_CELL = 16 }; /* to which the order of the proposals is rounded */
 
 /* What passes between the steps. */
 typedef struct link_stage {
@@ -18,6 +21,7 @@ typedef struct link_stage {
     qg_error *err;
 } link_stage;
 
+/* Checks what the reviewer wrote in a draft, and copies it to the link. */
 static qg_status relabel(qg_link *link, const qg_link_draft *draft, qg_error *err) {
     if (draft->move != link->kind && (draft->move < QG_MOVE_USER || draft->move >= QG_MOVE_COUNT))
         return QG_FAIL(err, QG_ERR_LINK,
@@ -74,6 +78,15 @@ static bool run_up_asks_more(const link_stage *stage, const qg_proposal *bare,
     return false;
 }
 
+/* In a narrow passage the body has less than a cell to spare, and a line between two corners of the
+ * mesh may graze a wall. If such a line fails, a strip of this many cells around it is swept. */
+#define PINCH_STRIP 1.0
+
+static bool is_line_in_pinch(const qg_link_context *context, const qg_proposal *p) {
+    return qg_proposal_width(p) == 0 && qg_is_pinched_near(context, p->high.left) &&
+           qg_is_pinched_near(context, p->low.left);
+}
+
 /* Gives a proposal its run-up, and sets the stage's candidates to its links. */
 static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
     const qg_link_context *context = stage->context;
@@ -82,7 +95,9 @@ static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
         sweep_and_merge(stage, proposal);
         return;
     }
-    /* Named moves that follow no arc start right at the wall. */
+    /* A move that follows an arc needs a run-up, and is swept with the roomy proposal. The tight
+     * one is for named moves that start right at the wall, and for characters who cannot afford the
+     * run-up. */
     qg_proposal roomy = *proposal, tight = *proposal;
     if (context->has_named_moves)
         roomy.moves = qg_moves_with_tracks(context, proposal->moves, QG_LINK_PARABOLA);
@@ -93,6 +108,11 @@ static void find_candidates(link_stage *stage, const qg_proposal *proposal) {
         tight.moves = proposal->moves;
     if (tight.moves) tight = qg_with_run_up(context, tight, false);
     sweep_and_merge(stage, &tight);
+    if (stage->candidates.count == 0 && is_line_in_pinch(context, proposal)) {
+        qg_proposal strip = qg_widened(*proposal, qg_sideways(proposal->normal), PINCH_STRIP / 2);
+        strip = qg_with_run_up(context, strip, false);
+        sweep_and_merge(stage, &strip);
+    }
 }
 
 static void offer_candidates(link_stage *stage, bool is_known_needed) {
@@ -132,16 +152,19 @@ static void thin_across_seams(link_stage *stage, qg_open_edges *edges, uint32_t 
     }
 }
 
-/* First come proposals that ask least, are wide, and run along a true normal. */
+/* Returns a proposal's place in the order of trial. Thinning favours the links that come first, so
+ * the first are those that ask least of a character, cross squarely, are wide, and took their
+ * direction from a long edge. Each term is in cells. */
 static uint32_t rank_of(const qg_link_context *context, const qg_proposal *p) {
-    const double need = qg_fmin(
-        qg_plan_distance(p->high.left, p->low.left) + fabs(p->high.left.y - p->low.left.y),
-        qg_plan_distance(p->high.right, p->low.right) + fabs(p->high.right.y - p->low.right.y));
+    const double left = qg_plan_distance(p->high.left, p->low.left),
+                 right = qg_plan_distance(p->high.right, p->low.right);
+    const double need = qg_fmin(left + fabs(p->high.left.y - p->low.left.y),
+                                right + fabs(p->high.right.y - p->low.right.y));
     const double width = sqrt(qg_fmin(qg_plan_distance2(p->high.left, p->high.right),
                                       qg_plan_distance2(p->low.left, p->low.right)));
-    const double merit =
-        qg_fmin(width, 4 * context->detour) / 2 + qg_fmin(p->edge_length, 2 * context->detour) / 2;
-    return qg_signed_rank(qg_round(qg_clamp((need - merit) * 16, -1e9, 1e9)));
+    const double merit = qg_fmin(width, 4 * context->detour) +
+                         qg_fmin(p->edge_length, 2 * context->detour) - fabs(left - right);
+    return qg_signed_rank(qg_round(qg_clamp((need - merit / 2) * RANKS_PER_CELL, -1e9, 1e9)));
 }
 
 /* Tries the proposals, best first, and empties the list. */
@@ -175,6 +198,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
         if (edges.items[i].is_ours)
             qg_propose_from_edge(&context, &edges, &edges.items[i], &proposals);
     try_proposals(&stage, &proposals);
+    /* The entries from here on are last resorts, which seams.h treats differently. */
     const uint32_t first_late = stage.thinner.entries.count;
     qg_propose_oblique(&stage.thinner, &edges, &proposals);
     qg_propose_straight_out(&context, &edges, &proposals);

@@ -9,6 +9,7 @@
  *     edges.h        polygons               the open edges near the tile, in pairs
  *     proposals.h    edges                  crossings that some moves might make
  *     screening.h    a proposal             those of its moves that are worth a sweep
+ *     run_up.h       a proposal             the same, with its ends set back from any wall
  *     sweep.h        a proposal             lanes, with the tracks that are clear on each
  *     merge.h        lanes                  wide links, for each move and direction
  *     thinning.h     links                  those that have no alternative route
@@ -18,6 +19,9 @@
  * turn one away before it is swept. Every step reads context.h, which says where the body fits,
  * where the mesh is and what the moves are. What a type of move allows is in
  * runtime/moves/move_type.h.
+ *
+ * Most proposals come from probes.c and pairs.c. Later rounds add what those have missed: oblique.c
+ * for awkward angles, and straight_out.c and long_moves.c for the moves that go far.
  *
  * A crossing between nearby edges belongs to the tile that has its higher edge, and a long move to
  * the tile from which it takes off. */
@@ -38,17 +42,16 @@ typedef struct qg_window {
 typedef QG_LIST(qg_link) qg_link_list;
 
 /* Returns a distance in cells. A tile's links depend only on the solid spans within it along each
- * axis, and on the polygons that come within it:
- * their shapes and order, which of them share an island in the window, and which of those
- * islands are tiny. */
+ * axis, and on the polygons that come within it: their shapes and order, which of them share an
+ * island in the window, and which of those islands are tiny. */
 int32_t qg_link_dependency_cells(const qg_bake_config *config);
 
 /* Returns how many cells beyond its tile the stage reads solid columns, and the same in tiles. */
 int32_t qg_link_range_cells(const qg_bake_config *config);
 int32_t qg_link_reach(const qg_bake_config *config);
 
-/* True if an island is too small to take a step on. `area2` is twice its area in square subcells.
- */
+/* True if an island is too small to take a step on. `area2` is twice its area, in square
+ * subcells. */
 bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2);
 
 /* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with

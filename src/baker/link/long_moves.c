@@ -115,7 +115,7 @@ static uint32_t list_unserved(const ground_search *s, double reach) {
             const qg_point to = g->nodes.items[sample].at;
             const double distance2 = qg_plan_distance2(from, to), up = to.y - from.y,
                          limit = ratio > 0 ? qg_fmin(reach, ratio * (most.over - up)) : reach,
-                         route = ((double)g->length.items[sample] - detour) * (1 / QG_STRETCH);
+                         route = ((double)g->length.items[sample] - detour) * (1 / QG_ROUTE_RATIO);
             /* Most samples fail, each for its own reason, so a branch would be a guess. */
             s->unserved[count] = sample;
             count += (distance2 >= 1) & (distance2 <= limit * limit) & (up <= most.up) &

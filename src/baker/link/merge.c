@@ -39,9 +39,10 @@ typedef struct lane_group {
 /* What a run of lanes has in common. Heights are height units above the higher end of each lane,
  * and knots are those of the first lane. */
 typedef struct lane_run {
-    uint32_t first, count, leaps, walls;
-    uint32_t tracks; /* as in qg_move_fit, without the climbs */
-    uint32_t climb;  /* the QG_LINK_CLIMBS bits of a climb that suits them all, or 0 */
+    uint32_t first, count;
+    uint32_t leaps, walls; /* how many of the lanes are leaps; how many have a climb to carry */
+    uint32_t tracks;       /* as in qg_move_fit, without the climbs */
+    uint32_t climb;        /* the QG_LINK_CLIMBS bits of a climb that suits them all, or 0 */
     qg_extent cross;
     int32_t lowest_need;
     qg_range bulge;
@@ -134,7 +135,7 @@ static bool are_alike(const qg_lane *a, const qg_lane *b, uint32_t tracks) {
  * a parapet does not carry one. */
 static bool is_climb_carried(const lane_group *g, const qg_lane *lane) {
     return !g->context->has_named_moves && (!lane->has_obstacle || lane->is_over_wall) &&
-           fit_of(g, &g->context->moves[0], lane, 0).tracks & QG_FIT_LEVEL;
+           fit_of(g, &g->context->moves[QG_FLIGHT_ROW], lane, 0).tracks & QG_FIT_LEVEL;
 }
 
 /* Adds the next lane to a run, or returns false and leaves the run as it was. */
@@ -178,6 +179,7 @@ static lane_run longest_run(const lane_group *g, uint32_t first, uint32_t end) {
     return r;
 }
 
+/* A named move is its own kind. In the default table, what most of the lanes cross decides. */
 static qg_move kind_of(const lane_group *g, const lane_run *r, const qg_link *link) {
     if (g->move->kind != QG_MOVE_WALK) return g->move->kind;
     if (g->move == g->climb)
@@ -222,12 +224,12 @@ static void set_knots(const lane_group *g, const lane_run *r, int face,
 /* Sets the ledge, and the normal out of it or out of the wall that the move holds. */
 static void set_ledge(const lane_group *g, const qg_lane *middle, qg_link *link) {
     const bool ends_higher = link->to[0].y + link->to[1].y > link->from[0].y + link->from[1].y;
-    const bool from_high =
-        ends_higher == g->upward; /* false only where the ends are nearly level */
+    /* This is false only where the ends are nearly level. */
+    const bool from_high = ends_higher == g->upward;
     link->ledge = (uint8_t)qg_round((from_high ? middle->ledge : 1 - middle->ledge) * QG_FRACTION);
     link->ledge_rise = middle->ledge_y - (from_high ? middle->high : middle->low).at.y;
     qg_point normal = g->normal;
-    if (link->proven & QG_LINK_OVER && !g->upward) normal = (qg_point){-normal.x, 0, -normal.z};
+    if (link->proven & QG_LINK_OVER && !g->upward) normal = qg_reversed(normal);
     if (link->proven & QG_LINK_WALL_RUN)
         normal = (qg_point){-middle->wall_side * normal.z, 0, middle->wall_side * normal.x};
     link->normal_x = (int8_t)qg_round(normal.x * INT8_MAX);
@@ -315,17 +317,18 @@ static bool merge(const lane_group *g) {
     return is_partly_walled;
 }
 
+/* Merges a group once for each move and direction. */
 static void merge_group(lane_group *g, qg_move_set moves) {
     const qg_link_context *context = g->context;
     bool has_face = false;
     for (int face = 0; face < 2; face++) has_face |= find_drift(g, face);
     for (; moves; moves &= moves - 1) {
         g->move = qg_first_move(context, moves);
-        g->upward = qg_lowest_bit(moves) & 1;
+        g->upward = qg_first_is_upward(moves);
         g->needs_wall = g->move->type->tracks & QG_LINK_WALL;
         if (g->needs_wall && !has_face) continue;
         g->climb = g->needs_wall                                  ? g->move
-                   : has_face && qg_flights_carry_climbs(context) ? &context->moves[1]
+                   : has_face && qg_flights_carry_climbs(context) ? &context->moves[QG_CLIMB_ROW]
                                                                   : NULL;
         /* Where a flight has wall along only part of its width, those parts get links too. */
         if (!merge(g) || g->needs_wall) continue;

@@ -70,7 +70,7 @@ static int32_t samples_facing(const oblique_search *search, const qg_open_edge *
     if (!*cached) *cached = allocate_samples(search->context, edge);
     edge_sample *samples = *cached;
     if (!samples) return 0;
-    const qg_point along = {other->out.z, 0, -other->out.x};
+    const qg_point along = qg_sideways(other->out);
     const qg_range ahead = {qg_distance_ahead(other->a, other->out, edge->a),
                             qg_distance_ahead(other->a, other->out, edge->b)};
     const qg_range gone = {qg_distance_ahead(other->a, along, edge->a),
@@ -90,12 +90,13 @@ static int32_t samples_facing(const oblique_search *search, const qg_open_edge *
     return count;
 }
 
-static void keep_best(oblique_line best[TRIES], oblique_line g) {
+/* Inserts a line into a list that is in order of cost, and drops the worst. */
+static void keep_best(oblique_line best[TRIES], oblique_line line) {
     for (int i = 0; i < TRIES; i++) {
-        if (g.cost >= best[i].cost) continue;
+        if (line.cost >= best[i].cost) continue;
         const oblique_line displaced = best[i];
-        best[i] = g;
-        g = displaced;
+        best[i] = line;
+        line = displaced;
     }
 }
 
@@ -118,35 +119,36 @@ static inline qg_march_point part_of(qg_march_point line, int32_t fraction) {
 }
 
 /* A rough sweep, which keeps the line if the feet can cross at a height within `open`. */
-static void try_line(const qg_link_context *context, oblique_line g, double length, qg_extent open,
-                     line_search *l) {
+static void try_line(const qg_link_context *context, oblique_line line, double length,
+                     qg_extent open, line_search *lines) {
     const int32_t steps = qg_round_up(2 * length);
-    const qg_march_point step = {(g.to.at.x - g.from.at.x) / steps,
-                                 (g.to.at.z - g.from.at.z) / steps};
+    const qg_march_point step = {(line.to.at.x - line.from.at.x) / steps,
+                                 (line.to.at.z - line.from.at.z) / steps};
     qg_extent feet = open;
-    const int32_t stop = qg_march(&context->clearance, g.from.at, step, 0, steps, &feet);
+    const int32_t stop = qg_march(&context->clearance, line.from.at, step, 0, steps, &feet);
     if (stop <= steps) {
-        l->stopped = qg_min(stop + 2, steps) * WHOLE / steps; /* a little inside it */
+        lines->stopped = qg_min(stop + 2, steps) * WHOLE / steps; /* a little inside it */
         return;
     }
-    g.cost = length + (feet.low - open.low) * context->config->scale.height_unit;
-    keep_best(l->best, g);
-    l->longest2 = squared(qg_fmin(l->best[TRIES - 1].cost, l->reach));
+    line.cost = length + (feet.low - open.low) * context->config->scale.height_unit;
+    keep_best(lines->best, line);
+    lines->longest2 = squared(qg_fmin(lines->best[TRIES - 1].cost, lines->reach));
 }
 
+/* Tries the lines from one sample to each of the targets. */
 static void probe_from(const qg_link_context *context, edge_sample from, const edge_sample *targets,
-                       int32_t count, line_search *l) {
+                       int32_t count, line_search *lines) {
     const qg_clearance clearance = context->clearance;
     for (const edge_sample *to = targets; to != targets + count; to++) {
         const qg_march_point line = {to->at.x - from.at.x, to->at.z - from.at.z};
         const int64_t length2 = (int64_t)line.x * line.x + (int64_t)line.z * line.z;
-        if (length2 >= l->longest2 || length2 == 0) continue;
+        if (length2 >= lines->longest2 || length2 == 0) continue;
         const int32_t y = qg_max(from.y, to->y);
-        const qg_extent open = {y, qg_min(y + context->rise, l->ceiling)};
-        const qg_march_point likely = qg_march_advance(from.at, part_of(line, l->stopped), 1);
+        const qg_extent open = {y, qg_min(y + context->rise, lines->ceiling)};
+        const qg_march_point likely = qg_march_advance(from.at, part_of(line, lines->stopped), 1);
         if (y <= open.high && qg_top_under_feet(&clearance, likely, y) <= open.high)
             try_line(context, (oblique_line){from, *to, 0}, sqrt((double)length2) / QG_MARCH_CELL,
-                     open, l);
+                     open, lines);
     }
 }
 
@@ -180,13 +182,13 @@ static bool is_better_elsewhere(const oblique_search *search, const qg_open_edge
         if (qg_plan_distance(nearest, to) >= to_beat ||
             fabs(nearest.y * context->per_height_unit - line.from.y) > context->config->max_rise)
             continue;
-        line_search l = {.reach = search->reach,
-                         .longest2 = squared(to_beat),
-                         .ceiling = qg_height_units(context, qg_edge_ceiling(context, edge)),
-                         .stopped = WHOLE / 2};
-        for (int i = 0; i < TRIES; i++) l.best[i].cost = to_beat;
-        probe_from(context, sample_at(context, edge, t), &line.to, 1, &l);
-        if (l.best[0].cost < to_beat) return true;
+        line_search lines = {.reach = search->reach,
+                             .longest2 = squared(to_beat),
+                             .ceiling = qg_height_units(context, qg_edge_ceiling(context, edge)),
+                             .stopped = WHOLE / 2};
+        for (int i = 0; i < TRIES; i++) lines.best[i].cost = to_beat;
+        probe_from(context, sample_at(context, edge, t), &line.to, 1, &lines);
+        if (lines.best[0].cost < to_beat) return true;
     }
     return false;
 }
@@ -207,17 +209,18 @@ static void probe_between(const oblique_search *search, qg_open_edge *high, qg_o
     const int32_t lows = samples_facing(search, low, high, targets);
     const int32_t highs = lows > 0 ? samples_facing(search, high, low, starts) : 0;
     if (highs == 0) return;
-    line_search l = {.reach = search->reach,
-                     .longest2 = squared(search->reach),
-                     .ceiling = ceiling,
-                     .stopped = WHOLE / 2};
-    for (int i = 0; i < TRIES; i++) l.best[i].cost = HUGE_VAL;
-    for (int32_t i = 0; i < highs; i++) probe_from(context, starts[i], targets, lows, &l);
-    if (l.best[0].cost < HUGE_VAL && high->island != low->island &&
-        is_better_elsewhere(search, high, l.best[0]))
+    line_search lines = {.reach = search->reach,
+                         .longest2 = squared(search->reach),
+                         .ceiling = ceiling,
+                         .stopped = WHOLE / 2};
+    for (int i = 0; i < TRIES; i++) lines.best[i].cost = HUGE_VAL;
+    for (int32_t i = 0; i < highs; i++) probe_from(context, starts[i], targets, lows, &lines);
+    if (lines.best[0].cost < HUGE_VAL && high->island != low->island &&
+        is_better_elsewhere(search, high, lines.best[0]))
         return;
-    for (const oblique_line *g = l.best; g < l.best + TRIES && g->cost < HUGE_VAL; g++) {
-        const qg_point from = point_of(context, g->from), to = point_of(context, g->to);
+    for (const oblique_line *line = lines.best; line < lines.best + TRIES && line->cost < HUGE_VAL;
+         line++) {
+        const qg_point from = point_of(context, line->from), to = point_of(context, line->to);
         const qg_move_set moves =
             qg_moves_in_envelope(context, context->near_moves, qg_plan_distance(from, to),
                                  (qg_range){from.y - to.y, from.y - to.y});
@@ -276,6 +279,7 @@ static bool lacks_link(const qg_thinner *thinner, const qg_open_edge *high,
                  up = apart <= context->rise * unit
                           ? qg_least_effort(thinner, low->island, high->island)
                           : 0;
+    /* This is how short a new link must be to take a body height less effort than there is now. */
     const double length = qg_fmax(down, up - 2 * qg_positive_part(apart)) - context->height;
     if (length <= 0) return false;
     return qg_fmin(qg_fmin(distance2_to(high, low->a), distance2_to(high, low->b)),

@@ -1,5 +1,5 @@
-/* oblique.h: the last resort, for islands that the other proposals have joined badly or not at all.
- */
+/* oblique.h: proposes crossings at any angle, as a last resort for islands that the other proposals
+ * have joined badly or not at all. */
 #ifndef QG_LINK_OBLIQUE_H
 #define QG_LINK_OBLIQUE_H
 

@@ -32,7 +32,7 @@ static bool is_solid_at(const qg_pinches *p, qg_point at, qg_point direction, do
 /* Returns the highest that feet at height `y` can rise in the column at a point. */
 static int32_t ceiling_at(const qg_pinches *p, qg_point at, int32_t y) {
     const qg_spans *spans = p->solids->spans;
-    const uint32_t column = column_at(p, at, at, 0);
+    const uint32_t column = column_at(p, at, (qg_point){0, 0, 0}, 0);
     for (uint32_t s = spans->first[column]; s < spans->first[column + 1]; s++)
         if (spans->low[s] > y + p->config->height / 2) return spans->low[s] - p->config->height;
     return 2 * QG_MAX_HEIGHT_UNIT;
@@ -94,8 +94,8 @@ void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z) {
     p->is_any_marked = false;
     memset(p->marked, 0, sizeof p->marked);
     for (uint32_t i = 0; i < p->narrow_floor.count; i++) {
-        const qg_pinch *top = &p->narrow_floor.items[i];
-        qg_mark_pinch(p, top->x - x, top->z - z, 1, top->heights);
+        const qg_pinch *pinch = &p->narrow_floor.items[i];
+        qg_mark_pinch(p, pinch->x - x, pinch->z - z, 1, pinch->heights);
     }
 }
 

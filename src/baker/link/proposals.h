@@ -38,18 +38,9 @@ void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges
 qg_proposal qg_proposal_between(qg_point from, uint32_t from_polygon, qg_point to,
                                 uint32_t to_polygon, qg_move_set set);
 
-/* Returns a proposal whose ends are moved back from any wall that they face: far enough for an arc
- * if `for_arcs` is set, and otherwise just far enough for the body to fit. */
-qg_proposal qg_with_run_up(const qg_link_context *context, qg_proposal p, bool for_arcs);
-
-/* A named jump has no other track to fall back on, so it gets more room. */
-static inline double qg_run_up_scale(const qg_link_context *context) {
-    return context->has_named_moves ? 1.6 : 1;
-}
-
-static inline double qg_longest_run_up(const qg_link_context *context) {
-    return qg_run_up_scale(context) * context->height / 2;
-}
+/* Returns a proposal between two points as a strip that reaches `cells` to each side of it. `aside`
+ * is the direction from its left to its right. */
+qg_proposal qg_widened(qg_proposal p, qg_point aside, double cells);
 
 /* These return a proposal's greatest width and length, in cells. */
 static inline double qg_proposal_width(const qg_proposal *p) {

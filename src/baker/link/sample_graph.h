@@ -64,7 +64,7 @@ void qg_use_links_of(qg_sample_graph *graph, const qg_thinner *thinner, uint32_t
 
 void qg_add_sample_link(qg_sample_graph *graph, uint32_t from, uint32_t to, double length);
 
-#define QG_STRETCH 1.2 /* a route may be this many times the straight line, plus a detour */
+#define QG_ROUTE_RATIO 1.2 /* a route may be this many straight lines long, plus a detour */
 
 static inline double qg_route_detour(const qg_link_context *context) {
     return 1.4 * context->detour;
@@ -72,7 +72,7 @@ static inline double qg_route_detour(const qg_link_context *context) {
 
 /* Returns the longest route that does as well as a straight way of some length. */
 static inline double qg_good_route(const qg_link_context *context, double straight) {
-    return QG_STRETCH * straight + qg_route_detour(context);
+    return QG_ROUTE_RATIO * straight + qg_route_detour(context);
 }
 
 /* Forgets all routes, and starts them again from a node. */

@@ -17,9 +17,11 @@ typedef struct rough_line {
     qg_move_set moves; /* that might make it */
     int32_t cross;     /* height units; the feet go at least this high */
     bool has_gap, has_obstacle, has_wall;
-    bool may_be_hatch; /* the low end is under a ceiling that is below the high end */
+    bool may_be_hatch;  /* the low end is under a ceiling that is below the high end */
+    bool may_hide_wall; /* it was too short to follow, and its middle is blocked above both ends */
 } rough_line;
 
+/* What all the lines of one proposal share. */
 typedef struct screen {
     const qg_link_context *context;
     const qg_proposal *proposal;
@@ -44,7 +46,8 @@ static inline qg_extent next_openings(qg_extent_list blocked, qg_extent feet) {
     return (qg_extent){floor, blocked->low};
 }
 
-/* Follows a line from its high end. Returns false if no track can get to the low end. */
+/* Follows a line from its high end, and notes in `line` what it passes over. `feet` is the range of
+ * heights that the feet can have reached so far. Returns false if no track gets to the low end. */
 static bool follow_line(const screen *s, qg_point high, qg_point low, double length,
                         rough_line *line) {
     const qg_link_context *context = s->context;
@@ -57,6 +60,7 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
     const qg_march_point start = qg_march_point_of(c, high),
                          step = qg_march_step(qg_moved((qg_point){0, 0, 0}, along, length / steps)),
                          back = qg_march_step(qg_moved((qg_point){0, 0, 0}, along, QG_EDGE_ERROR));
+    /* The end may yet be moved back, so the higher of two ceilings counts. */
     qg_extent feet = {from - error,
                       qg_max(ceiling_on(context, start, from),
                              ceiling_on(context, qg_march_advance(start, back, -1), from))};
@@ -64,7 +68,7 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
     const int32_t descent = (from - to) / steps,
                   hatch =
                       s->climbs ? steps - qg_round_up((context->height / 2 + 1) / STRIDE) : steps;
-    qg_extent ground = {QG_HEIGHT_LIMIT, top};
+    int32_t lowest_ground = QG_HEIGHT_LIMIT, cross = top;
     for (int32_t i = 1; i < steps; i++) {
         const qg_march_point at = qg_march_advance(start, step, i);
         const qg_column column = qg_column_on(c, at);
@@ -77,17 +81,17 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
             line->has_wall = line->has_obstacle = true;
             return qg_is_pinched_on(c, at);
         }
-        ground =
-            (qg_extent){qg_min(ground.low, qg_extents_top(column.solid, qg_max(feet.low, straight) +
-                                                                            config->step)),
-                        qg_max(ground.high, feet.low)};
+        const int32_t ground =
+            qg_extents_top(column.solid, qg_max(feet.low, straight) + config->step);
+        lowest_ground = qg_min(lowest_ground, ground);
+        cross = qg_max(cross, feet.low);
         line->has_wall |=
             qg_extents_overlap(column.blocked, to + config->max_rise, to + config->max_rise);
     }
     const int32_t stride = config->max_rise + QG_HEIGHT_UNITS;
-    line->cross = ground.high;
-    line->has_gap = ground.low < qg_min(from, to) - stride;
-    line->has_obstacle = ground.high > top + stride;
+    line->cross = cross;
+    line->has_gap = lowest_ground < qg_min(from, to) - stride;
+    line->has_obstacle = cross > top + stride;
     /* The way may have led over a roof, with the low end under it. */
     const qg_march_point end = qg_march_point_of(c, low);
     return (line->may_be_hatch && length < 2 * context->height) ||
@@ -96,12 +100,36 @@ static bool follow_line(const screen *s, qg_point high, qg_point low, double len
                       ceiling_on(context, qg_march_advance(end, back, 1), to));
 }
 
+/* Returns those of the proposal's moves that suit a line that has been followed. */
+static qg_move_set moves_that_suit(const screen *s, const rough_line *line, qg_point high,
+                                   qg_point low) {
+    const qg_link_context *context = s->context;
+    const qg_bake_config *config = context->config;
+    qg_move_set moves = s->proposal->moves;
+    /* Each must rise as high as the feet cross. */
+    const double cross = line->cross * config->scale.height_unit - config->abilities.step;
+    for (qg_move_set set = moves; set; set &= set - 1) {
+        const qg_move_envelope *most = &qg_first_move(context, set)->envelope;
+        const double from = qg_first_is_upward(set) ? low.y : high.y;
+        if (cross - from > qg_fmax(most->up, most->over)) moves &= ~qg_first_alone(set);
+    }
+    /* A climb needs a wall, and goes over it only if it is thin. The default one crosses no gap. */
+    const int32_t top = qg_height_units(context, qg_fmax(high.y, low.y));
+    const bool is_too_thick =
+        line->cross - top > config->height + config->step &&
+        qg_plan_distance(high, low) > qg_climb_over_reach(config) + 2 * QG_EDGE_ERROR;
+    if (!line->has_wall || is_too_thick || (line->has_gap && !context->has_named_moves))
+        moves &= ~s->climbs;
+    return moves;
+}
+
+/* Looks along the line at fraction `t` of the proposal's width. */
 static rough_line look_along(const screen *s, double t) {
     const qg_link_context *context = s->context;
     const qg_proposal *p = s->proposal;
     const qg_point high = qg_lerp(p->high.left, p->high.right, t),
                    low = qg_lerp(p->low.left, p->low.right, t);
-    const double length = qg_plan_distance(high, low), unit = context->config->scale.height_unit;
+    const double length = qg_plan_distance(high, low);
     const int32_t top = qg_height_units(context, qg_fmax(high.y, low.y));
     rough_line line = {.moves = p->moves, .cross = top};
     line.may_be_hatch =
@@ -111,19 +139,14 @@ static rough_line look_along(const screen *s, double t) {
     if (p->has_run_up || length <= 2 * STRIDE) {
         line.has_gap = length > qg_least_reach(context->config);
         line.has_wall = true;
+        const qg_march_point middle =
+            qg_march_point_of(&context->clearance, qg_lerp(high, low, 0.5));
+        const int32_t knee = top + context->config->max_rise;
+        line.may_hide_wall = qg_top_under_feet(&context->clearance, middle, knee) > knee;
         return line;
     }
     if (!follow_line(s, high, low, length, &line)) return (rough_line){0};
-    const double cross = line.cross * unit - context->config->abilities.step;
-    for (qg_move_set set = p->moves; set; set &= set - 1) {
-        const qg_move_envelope *most = &qg_first_move(context, set)->envelope;
-        const double from = qg_lowest_bit(set) & 1 ? low.y : high.y;
-        if (cross - from > qg_fmax(most->up, most->over)) line.moves &= ~(set & -set);
-    }
-    const bool is_too_thick = line.cross - top > context->config->height + context->config->step &&
-                              length > qg_climb_over_reach(context->config) + 2 * QG_EDGE_ERROR;
-    if (!line.has_wall || is_too_thick || (line.has_gap && !context->has_named_moves))
-        line.moves &= ~s->climbs;
+    line.moves = moves_that_suit(s, &line, high, low);
     return line;
 }
 
@@ -133,6 +156,7 @@ static void assume_best_link(const qg_link_context *context, const qg_link_move 
     link->kind = (uint8_t)move->kind;
     link->proven = QG_LINK_NAMED | (move->type->tracks & QG_LINK_PARABOLA);
     if (move->kind != QG_MOVE_WALK) return;
+    /* In the default table the ground decides the kind, by the rules of merge.c. */
     const int32_t up = link->to[0].y - link->from[0].y;
     const bool is_level = qg_abs(up) <= context->config->max_rise,
                can_climb = context->climb > 0 && line->has_wall && !line->has_gap,
@@ -155,15 +179,19 @@ static void assume_best_link(const qg_link_context *context, const qg_link_move 
 /* Returns the default table's climbs that are not links of their own, because the flight the same
  * way is well within its limits, and carries them. */
 static qg_move_set carried_climbs(const qg_link_context *context, const rough_line *line,
-                                  int32_t high, int32_t low) {
+                                  double length, int32_t high, int32_t low) {
     const int32_t error = context->config->step;
-    if (!qg_flights_carry_climbs(context) || line->may_be_hatch ||
-        (line->has_obstacle && high - low > context->config->max_rise))
+    if (!qg_flights_carry_climbs(context) || line->may_be_hatch || line->may_hide_wall) return 0;
+    /* A flight over an obstacle is a leap. That has a reach of its own, and carries no climb up to
+     * a parapet. */
+    if (line->has_obstacle && (length + QG_EDGE_ERROR > context->config->abilities.leap ||
+                               high - low > context->config->max_rise))
         return 0;
-    return (high - low + error <= context->fall && line->cross - high + error <= context->rise
-                ? qg_move_set_of(1, false)
-                : 0) |
-           (line->cross - low + error <= context->rise ? qg_move_set_of(1, true) : 0);
+    const bool flies_down =
+        high - low + error <= context->fall && line->cross - high + error <= context->rise;
+    const bool flies_up = line->cross - low + error <= context->rise;
+    return (flies_down ? qg_move_set_of(QG_CLIMB_ROW, false) : 0) |
+           (flies_up ? qg_move_set_of(QG_CLIMB_ROW, true) : 0);
 }
 
 /* Returns those of `moves` whose links along the line at `t` would have no alternative route. */
@@ -173,23 +201,27 @@ static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, do
     const qg_surface_point ends[2] = {qg_end_segment_point(context, &p->high, t, p->high.polygon),
                                       qg_end_segment_point(context, &p->low, t, p->low.polygon)};
     if (ends[0].polygon == QG_NONE || ends[1].polygon == QG_NONE) return moves;
+    /* A short walk makes every move needless. */
     const qg_point high = qg_point_from_fixed(context->config->scale, ends[0].at),
                    low = qg_point_from_fixed(context->config->scale, ends[1].at);
     const double length = qg_plan_distance(high, low),
                  limit = length + qg_least_detour(context, length);
     if (qg_short_walk(context, ends[0].polygon, high, ends[1].polygon, low, limit) <= limit)
         return 0;
+    /* Otherwise each move is needed unless a kept link would replace the best that it could make.
+     */
     const int32_t cross = qg_max(line->cross, qg_max(ends[0].at.y, ends[1].at.y));
-    qg_move_set needed = moves & ~carried_climbs(context, line, ends[0].at.y, ends[1].at.y);
+    qg_move_set needed = moves & ~carried_climbs(context, line, length, ends[0].at.y, ends[1].at.y);
     for (qg_move_set set = by_kept_links ? needed : 0; set; set &= set - 1) {
-        const qg_surface_point from = ends[qg_lowest_bit(set) & 1],
-                               to = ends[~qg_lowest_bit(set) & 1];
+        const qg_surface_point from = ends[qg_first_is_upward(set)],
+                               to = ends[!qg_first_is_upward(set)];
         qg_link_candidate best = {
             {.from = {from.at, from.at}, .to = {to.at, to.at}, .cross = {cross, cross}},
             from.polygon,
             to.polygon};
         assume_best_link(context, qg_first_move(context, set), line, &best.link);
-        if (qg_kept_links_replace(thinner, &best, qg_proposal_width(p))) needed &= ~(set & -set);
+        if (qg_kept_links_replace(thinner, &best, qg_proposal_width(p)))
+            needed &= ~qg_first_alone(set);
     }
     return needed;
 }

@@ -2,6 +2,10 @@
  * near those, and the proposals of those edges which pass both ends of such a link. */
 #include "baker/link/seams.h"
 
+#include "baker/link/run_up.h"
+
+#define SAME_WAY2 0.7 /* the least squared cosine between a link and a proposal for its twin */
+
 /* The middle track of a link. */
 typedef struct link_ends {
     qg_point from, to;
@@ -25,12 +29,12 @@ static bool is_near_segment(qg_point p, qg_point a, qg_point b, double distance)
 
 /* True if a proposal runs the way that a link does, and no farther than a radius to its side. */
 static bool runs_beside(const qg_proposal *p, qg_point high, qg_point low, double radius) {
-    const qg_point aside = {p->normal.z, 0, -p->normal.x};
+    const qg_point aside = qg_sideways(p->normal);
     const double left = qg_distance_ahead(high, aside, p->high.left),
                  right = qg_distance_ahead(high, aside, p->high.right),
                  ahead = qg_distance_ahead(high, p->normal, low);
     return qg_fmin(left, right) <= radius && qg_fmax(left, right) >= -radius && ahead > 0 &&
-           ahead * ahead > 0.7 * qg_plan_distance2(high, low);
+           ahead * ahead > SAME_WAY2 * qg_plan_distance2(high, low);
 }
 
 static bool joins(const qg_proposal *p, qg_point high, qg_point low, double radius, double near) {
@@ -64,6 +68,18 @@ static bool is_near_seam(const qg_tile *tile, qg_point p, double distance, bool 
     return qg_fmin(x, z) < distance || (with_far_sides && qg_fmax(x, z) > QG_TILE_CELLS - distance);
 }
 
+/* True if a kept link is narrow and near a seam, so that another tile may have a twin of it. */
+static bool may_have_twin(const qg_link_context *context, const qg_thinning_entry *e, link_ends l,
+                          const qg_tile *tile, double near, bool is_late) {
+    if (!e->is_kept || e->width > context->detour) return false;
+    /* No edge proposes a long move that goes much farther than the near reach. */
+    const uint32_t row = qg_row_of(context, e->candidate.link.kind);
+    if (row < context->move_count && context->long_moves & qg_both_ways(row) &&
+        e->length > qg_near_reach(context) + 2 * near)
+        return false;
+    return is_near_seam(tile, l.from, near, is_late) || is_near_seam(tile, l.to, near, is_late);
+}
+
 void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_open_edges *edges,
                              const qg_tile *tile, qg_proposal_list *out) {
     const qg_link_context *context = thinner->context;
@@ -74,17 +90,9 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
         const qg_thinning_entry *e = &thinner->entries.items[i];
         const link_ends l = {qg_lerp(e->from[0], e->from[1], 0.5),
                              qg_lerp(e->to[0], e->to[1], 0.5)};
-        if (!e->is_kept || (!is_near_seam(tile, l.from, near, i >= first_late) &&
-                            !is_near_seam(tile, l.to, near, i >= first_late)))
-            continue;
-        /* No edge proposes a long move that goes much farther than the near reach. */
-        const uint32_t row = qg_row_of(context, e->candidate.link.kind);
-        if (row < context->move_count && context->long_moves & qg_both_ways(row) &&
-            e->length > qg_near_reach(context) + 2 * near)
-            continue;
-        if (e->width <= context->detour) (void)QG_APPEND(context->arena, &all, l);
-        if (e->width <= context->detour && i >= first_late)
-            (void)QG_APPEND(context->arena, &late, l);
+        if (!may_have_twin(context, e, l, tile, near, i >= first_late)) continue;
+        (void)QG_APPEND(context->arena, &all, l);
+        if (i >= first_late) (void)QG_APPEND(context->arena, &late, l);
     }
     for (uint32_t i = 0; i < edges->count && all.count > 0 && !context->arena->failed; i++) {
         qg_open_edge *edge = &edges->items[i];

@@ -8,6 +8,9 @@
 #define MAX_AREA 5000.0   /* square cells that a wide proposal has to be swept over */
 #define NORMAL_ERROR 0.07 /* the tangent of each step by which a short edge's normal is turned */
 
+#define RUN_UP 1.25  /* body heights from one start to the next, behind the edge */
+#define IN_LINE 0.95 /* the least cosine between the normals of two edges that count as one */
+
 enum { MAX_ISLANDS = 8 }; /* that one edge gets such links to */
 
 typedef struct straight_search {
@@ -25,6 +28,7 @@ typedef struct straight_search {
     qg_proposal_list *out;
 } straight_search;
 
+/* Finds the start on the edge, and those behind it as far as the mesh goes. */
 static void find_starts(straight_search *s) {
     const qg_link_context *context = s->context;
     s->starts[0] = qg_edge_point(context, s->edge, 0.5);
@@ -32,7 +36,7 @@ static void find_starts(straight_search *s) {
         qg_find_polygon(context, s->starts[0], context->height / 2, s->edge->polygon);
     for (s->start_count = 1; s->start_count < 3 && polygon != QG_NONE; s->start_count++) {
         const qg_point last = s->starts[s->start_count - 1];
-        qg_point p = qg_moved(last, s->edge->out, -1.25 * context->height);
+        qg_point p = qg_moved(last, s->edge->out, -RUN_UP * context->height);
         if (!qg_point_is_in_range(context, p) ||
             qg_surface_walk(context->map, &polygon, last, p) < 1)
             return;
@@ -57,14 +61,9 @@ static int32_t highest_ceiling(const straight_search *s) {
 
 /* Makes a proposal between two points as wide as their edge, within reason. */
 static void widen(const straight_search *s, qg_proposal *p) {
-    const qg_point along = {s->edge->out.z, 0, -s->edge->out.x};
     const double widest = qg_fmax(MAX_AREA / qg_proposal_length(p), 4 * s->context->detour);
     const double half = qg_fmin(s->edge->length - 4 * QG_INSET, widest) / 2;
-    qg_end_segment *const ends[2] = {&p->high, &p->low};
-    for (int i = 0; i < 2; i++) {
-        ends[i]->left = qg_moved(ends[i]->left, along, -half);
-        ends[i]->right = qg_moved(ends[i]->right, along, half);
-    }
+    *p = qg_widened(*p, qg_sideways(s->edge->out), half);
 }
 
 /* Returns the mesh that is some cells farther along the line than a landing. */
@@ -122,7 +121,7 @@ static void try_landing(straight_search *s, qg_surface_point to, qg_move_set mov
         (void)propose_landing(s, row, beyond(s, to, 2 * STRIDE), run_up);
         /* An arc clears the highest wall when it lands as far behind it as it took off before. */
         for (int i = 1; i <= 2 && run_up > 0; i++)
-            (void)propose_landing(s, row, beyond(s, to, 1.25 * i * context->height), run_up + 1);
+            (void)propose_landing(s, row, beyond(s, to, RUN_UP * i * context->height), run_up + 1);
         s->islands[slot] = island;
         s->island_count += slot == s->island_count;
         s->proposed[slot] |= qg_both_ways(row);
@@ -137,7 +136,7 @@ static qg_move_set moves_to(const qg_link_context *context, double distance, dou
         const qg_link_move *move = qg_first_move(context, set);
         if (distance <= move->envelope.farthest && -up <= move->envelope.down &&
             distance <= qg_carry(move, up))
-            able |= set & -set;
+            able |= qg_first_alone(set);
     }
     return able;
 }
@@ -188,7 +187,8 @@ static double length_across_seams(const qg_open_edges *edges, const qg_open_edge
     double length = edge->length;
     for (int i = 0; i < 2; i++) {
         const qg_open_edge *other = neighbours[i] == QG_NONE ? edge : &edges->items[neighbours[i]];
-        if (!other->is_ours && qg_plan_dot(other->out, edge->out) > 0.95) length += other->length;
+        if (!other->is_ours && qg_plan_dot(other->out, edge->out) > IN_LINE)
+            length += other->length;
     }
     return length;
 }
@@ -210,7 +210,7 @@ void qg_propose_straight_out(const qg_link_context *context, const qg_open_edges
         const int turns = edge->length < 2 * context->detour ? 5 : 1;
         for (int turn = 0; turn < turns && s.island_count == 0; turn++) {
             const int steps = turn & 1 ? (turn + 1) / 2 : -turn / 2;
-            const qg_point along = {edge->out.z, 0, -edge->out.x};
+            const qg_point along = qg_sideways(edge->out);
             s.direction =
                 qg_direction((qg_point){0, 0, 0}, qg_moved(edge->out, along, steps * NORMAL_ERROR));
             look_straight_out(&s, most);

@@ -1,5 +1,5 @@
-/* sweep.h: cuts a proposal into lanes, and finds which tracks
- * are clear along each. It also says how a move can make a lane that has been swept. */
+/* sweep.h: cuts a proposal into lanes, and finds which tracks are clear along each. It also says
+ * how a move can make a lane that has been swept. */
 #ifndef QG_LINK_SWEEP_H
 #define QG_LINK_SWEEP_H
 

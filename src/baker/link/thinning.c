@@ -15,9 +15,11 @@
 #define SAME_LENGTH QG_EDGE_ERROR /* cells */
 enum { SAME_HEIGHT = QG_HEIGHT_UNITS };
 
+#define SAME_WAY 0.7 /* the least cosine between two links that face the same way */
+
 enum { MAX_HOPS = 32 }; /* landings that one search for a chain considers */
 
-enum { BUCKETS = 1024 };
+enum { BUCKETS = 1024 }; /* in each of the two hash tables of kept links */
 
 /* One track of a link: its ends, and the length, rise and fall that it needs of a character. */
 typedef struct track_summary {
@@ -129,7 +131,6 @@ static qg_abilities needs_of(const qg_link_context *context, const qg_link *link
 static bool nearest_track(const qg_link_context *context, const qg_thinning_entry *other,
                           const track_summary *t, qg_point from, track_summary *track) {
     const qg_link *link = &other->candidate.link;
-
     const qg_range able = qg_link_range(link, link->kind, context->config->scale, &t->needs);
     const double nearest = (qg_nearest_fraction(other->from[0], other->from[1], from) +
                             qg_nearest_fraction(other->to[0], other->to[1], t->to)) /
@@ -158,7 +159,7 @@ static double turn_penalty(const qg_link_context *context, const track_summary *
                            const track_summary *other) {
     const double dot = (t->to.x - t->from.x) * (other->to.x - other->from.x) +
                        (t->to.z - t->from.z) * (other->to.z - other->from.z);
-    return dot < t->length * other->length / 2 ? context->detour / 3 : 0;
+    return dot < t->length * other->length * SAME_WAY ? context->detour / 3 : 0;
 }
 
 /* True if `other` leads from end to end of `t` within `limit`. */
@@ -220,7 +221,7 @@ static bool can_land(const qg_thinner *thinner, const chain *c, uint32_t island)
     return c->count < MAX_HOPS && thinner->is_tiny_island[island];
 }
 
-/* Walks from a visit to `link` and crosses it. False if the goal is then too far. */
+/* Walks from a node to `link` and crosses it. False if the goal is then too far. */
 static bool hop(const qg_link_context *context, const chain *c, const qg_thinning_entry *link,
                 qg_walk_node *node) {
     if (is_surely_too_long(link, node->at, c->goal, c->limit - node->walked)) return false;
@@ -242,6 +243,7 @@ static bool walks_to_goal(const qg_link_context *context, const chain *c, qg_wal
            left;
 }
 
+/* True if a chain of kept links leads between the ends of one track of `self` within `limit`. */
 static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *self,
                            const track_summary *t, double limit) {
     const qg_link_context *context = thinner->context;
@@ -250,7 +252,7 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                1,
                {{t->from, 0, 0, t->from_polygon}},
                {qg_island_of(context->map, t->from_polygon)}};
-    const bool is_from_ground =
+    const bool joins_large_island =
         thinner->is_tiny_island[self->from_island] != thinner->is_tiny_island[self->to_island];
     const qg_entry_circle within = circle_of_routes(context, t, limit);
     for (uint32_t done = 0; done < c.count; done++) {
@@ -264,7 +266,7 @@ static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *s
                 continue;
             const track_summary side = {link->from[0], link->to[0], .length = link->length};
             qg_walk_node last = node;
-            if (done == 0 && is_from_ground) last.walked += turn_penalty(context, t, &side);
+            if (done == 0 && joins_large_island) last.walked += turn_penalty(context, t, &side);
             if (arrives && walks_to_goal(context, &c, last)) return true;
             if (!lands) continue;
             c.islands[c.count] = link->to_island;
@@ -316,6 +318,7 @@ static int32_t gaps_across(const qg_link_context *context, double width) {
     return gaps == 1 ? 2 : gaps;
 }
 
+/* Returns the fraction of the width at which track `i` is tested. */
 static double share_of(int32_t i, int32_t gaps) {
     return gaps ? (double)i / gaps : 0.5;
 }

@@ -1,5 +1,5 @@
-/* thinning.h: keeps a link only if no other route is nearly as
- * good. Screening asks it about each proposal too, so that what would not be kept is not swept. */
+/* thinning.h: keeps a link only if no other route is nearly as good. Screening asks it about each
+ * proposal too, so that what would not be kept is not swept. */
 #ifndef QG_LINK_THINNING_H
 #define QG_LINK_THINNING_H
 

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { BLOCK_SIZE = 256 * 1024 };
+enum { BLOCK_SIZE = 256 * 1024 }; /* bytes that an arena takes at a time */
 
 const char *qg_reason_name(qg_reason reason) {
     static const char *const names[] = {

@@ -20,12 +20,21 @@ typedef struct link_question {
     double added; /* metres by which the best path is longer than the straight line; < 0 if none */
 } link_question;
 
-static qg_point point_of(const link_question *t, qg_fixed f) {
-    return qg_point_from_fixed(t->links.config->scale, f);
+/* How far a lane got, in the order of the tests. */
+typedef enum lane_outcome {
+    FORBIDDEN_END,
+    OUT_OF_REACH,
+    OBSTRUCTED,
+    BEYOND_THE_MOVE, /* it is too high or too deep, or lacks a wall */
+    POSSIBLE
+} lane_outcome;
+
+static qg_point point_of(const link_question *q, qg_fixed f) {
+    return qg_point_from_fixed(q->links.config->scale, f);
 }
 
-static double height_unit_metres(const link_question *t, double height_units) {
-    return qg_explain_metres(t->context, height_units * t->links.config->scale.height_unit);
+static double height_unit_metres(const link_question *q, double height_units) {
+    return qg_explain_metres(q->context, height_units * q->links.config->scale.height_unit);
 }
 
 static void describe_path(qg_explain_context *context, const qg_path *path, qg_point from,
@@ -89,7 +98,7 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
     qg_solid_columns *tiles = QG_NEW(&context->arena, qg_solid_columns, (size_t)(width * width));
     for (int32_t i = 0; i < width * width && !context->arena.failed; i++) {
         const int32_t x = window->x + i % width, z = window->z + i / width;
-        /* Only the packed columns are kept. Each tile's input and spans are freed before the
+        /* Only the solid columns are kept. Each tile's input and spans are freed before the
          * next. */
         const qg_arena_mark mark = qg_arena_get_mark(&context->arena);
         qg_tile_input tile_input;
@@ -112,9 +121,9 @@ static bool build_window(qg_explain_context *context, qg_point middle, qg_window
 
 /* The body, with its axis in cell (x, z), touches something between two heights. Finds that
  * place, and names its triangle or volume in the answer. */
-static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t low,
+static void report_contact(const link_question *q, int32_t x, int32_t z, int32_t low,
                            int32_t high) {
-    const qg_bake_config *config = t->links.config;
+    const qg_bake_config *config = q->links.config;
     const int32_t reach = qg_cells_within(qg_swept_radius(config));
     /* Search outward in rings, so that the nearest solid is reported. */
     for (int32_t ring = 0; ring <= 2 * reach; ring++)
@@ -122,24 +131,24 @@ static void report_contact(const link_question *t, int32_t x, int32_t z, int32_t
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, qg_swept_radius(config))) ||
-                    !qg_extents_overlap(qg_solid_at(t->links.window, x + i, z + k), low, high))
+                    !qg_extents_overlap(qg_solid_at(q->links.window, x + i, z + k), low, high))
                     continue;
-                t->context->answer.at = qg_point_to_metres(
+                q->context->answer.at = qg_point_to_metres(
                     config->scale,
                     (qg_point){x + i + 0.5, (low + high) / 2.0 * config->scale.height_unit,
                                z + k + 0.5});
-                qg_report_triangle(t->context, x + i, z + k, low, high, high);
+                qg_report_triangle(q->context, x + i, z + k, low, high, high);
                 return;
             }
     /* No solid is there, so try the volumes. Setting the answer clears its volume, which is
      * therefore named again. */
     for (int32_t n = 0; n < 9; n++) {
         const int32_t i = x + n % 3 - 1, k = z + n / 3 - 1;
-        if (!qg_report_volume(t->context, i, k, low, high, QG_RULE_NO_LINKS)) continue;
-        qg_set_answer(t->context, QG_REASON_FORBIDDEN,
+        if (!qg_report_volume(q->context, i, k, low, high, QG_RULE_NO_LINKS)) continue;
+        qg_set_answer(q->context, QG_REASON_FORBIDDEN,
                       (qg_point){i + 0.5, high * config->scale.height_unit, k + 0.5}, 0,
                       "the way passes through a volume in which no link is made");
-        (void)qg_report_volume(t->context, i, k, low, high, QG_RULE_NO_LINKS);
+        (void)qg_report_volume(q->context, i, k, low, high, QG_RULE_NO_LINKS);
         return;
     }
 }
@@ -152,14 +161,14 @@ static qg_fixed cell_of(const qg_lane *lane, const qg_stretch *stretch) {
 
 /* Finds the stretch of the last lane that is blocked to the greatest height, for feet that come to
  * it at height `y`, and sets `*top` to that height. Returns NULL if the sweep listed none. */
-static const qg_stretch *highest_stretch(const link_question *t, int32_t y, int32_t *top) {
+static const qg_stretch *highest_stretch(const link_question *q, int32_t y, int32_t *top) {
     const qg_stretch *highest = NULL;
     *top = y;
-    for (uint32_t i = 0; i < t->sweeper.stretches.count; i++) {
-        const qg_stretch *cell = &t->sweeper.stretches.items[i];
-        const int32_t blocked_to = qg_extents_top(cell->blocked, y - 1);
+    for (uint32_t i = 0; i < q->sweeper.stretches.count; i++) {
+        const qg_stretch *stretch = &q->sweeper.stretches.items[i];
+        const int32_t blocked_to = qg_extents_top(stretch->blocked, y - 1);
         if (highest && blocked_to <= *top) continue;
-        highest = cell;
+        highest = stretch;
         *top = blocked_to;
     }
     return highest;
@@ -167,118 +176,121 @@ static const qg_stretch *highest_stretch(const link_question *t, int32_t y, int3
 
 /* Answers for a lane on which the sweep, with no limit on its rise, found no height that both
  * ends can reach. */
-static void answer_blocked(const link_question *t, const qg_lane *lane) {
-    const qg_link_context *links = &t->links;
+static void answer_blocked(const link_question *q, const qg_lane *lane) {
+    const qg_link_context *links = &q->links;
     qg_extent free_heights[2];
     const qg_fixed ends[2] = {lane->high.at, lane->low.at};
     for (int i = 0; i < 2; i++)
-        (void)qg_standing_clearance(links, qg_blocked_near(links, point_of(t, ends[i])), ends[i].y,
+        (void)qg_standing_clearance(links, qg_blocked_near(links, point_of(q, ends[i])), ends[i].y,
                                     &free_heights[i]);
     const int lower = free_heights[1].high < free_heights[0].high;
     /* If both ends have headroom up to the higher one's height, the obstruction lies between
      * them. */
     const int32_t feet = qg_max(ends[0].y, ends[1].y);
     int32_t top;
-    const qg_stretch *stretch = highest_stretch(t, feet, &top);
+    const qg_stretch *stretch = highest_stretch(q, feet, &top);
     if (stretch && free_heights[lower].high >= feet) {
         const qg_fixed cell = cell_of(lane, stretch);
         const qg_point at = {cell.x + 0.5, feet * links->config->scale.height_unit, cell.z + 0.5};
         qg_set_answer(
-            t->context, QG_REASON_BLOCKED, at, 0,
+            q->context, QG_REASON_BLOCKED, at, 0,
             "the body meets geometry on the way, and there is no headroom to rise over it");
-        report_contact(t, cell.x, cell.z, feet + 1, feet + links->config->height);
+        report_contact(q, cell.x, cell.z, feet + 1, feet + links->config->height);
         return;
     }
     if (free_heights[lower].high == QG_HEIGHT_LIMIT) {
-        qg_set_answer(t->context, QG_REASON_BLOCKED, point_of(t, ends[0]), 0,
+        qg_set_answer(q->context, QG_REASON_BLOCKED, point_of(q, ends[0]), 0,
                       "the body has no room to leave the higher floor in this direction");
         return;
     }
     /* Otherwise it is the lower of the two ends' ceilings. */
     const int32_t head = free_heights[lower].high + links->config->height;
-    const qg_point at = point_of(t, (qg_fixed){ends[lower].x, head, ends[lower].z});
-    qg_set_answer(t->context, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
-                  (lower == 1) == t->upward ? "take-off" : "landing");
-    report_contact(t, qg_round_down(at.x), qg_round_down(at.z), head, head);
+    const qg_point at = point_of(q, (qg_fixed){ends[lower].x, head, ends[lower].z});
+    qg_set_answer(q->context, QG_REASON_BLOCKED, at, 0, "the head meets geometry above the %s",
+                  (lower == 1) == q->upward ? "take-off" : "landing");
+    report_contact(q, qg_round_down(at.x), qg_round_down(at.z), head, head);
 }
 
-static void report_unclimbable_wall(const link_question *t, const qg_lane *lane, int32_t low,
+/* Names the first unclimbable triangle, coming from the lane's low end, between two heights. */
+static void report_unclimbable_wall(const link_question *q, const qg_lane *lane, int32_t low,
                                     int32_t high) {
-    for (int32_t i = qg_round_up(4 * lane->length); i > 0 && t->context->answer.triangle < 0; i--) {
+    for (int32_t i = qg_round_up(4 * lane->length); i > 0 && q->context->answer.triangle < 0; i--) {
         const qg_point p = qg_lane_point(lane, qg_fmin(i / (4 * lane->length), 1));
         const int32_t x = qg_round_down(p.x), z = qg_round_down(p.z);
-        if (qg_is_unclimbable(t->links.window, t->links.config, x, z, low, high))
-            qg_report_triangle(t->context, x, z, low, high, high);
+        if (qg_is_unclimbable(q->links.window, q->links.config, x, z, low, high))
+            qg_report_triangle(q->context, x, z, low, high, high);
     }
 }
 
 /* The move exceeds `ability` by `excess` height units. Answers with why it cannot be climbed
  * instead. */
-static void answer_too_tall(const link_question *t, const qg_lane *lane, qg_reason reason,
+static void answer_too_tall(const link_question *q, const qg_lane *lane, qg_reason reason,
                             double excess, const char *ability) {
-    const qg_bake_config *config = t->links.config;
+    const qg_bake_config *config = q->links.config;
     const int32_t wall = (lane->is_over_wall ? lane->cross.low : lane->high.at.y) - lane->low.at.y;
-    const double past_climb = height_unit_metres(t, wall - t->links.climb),
-                 amount = height_unit_metres(t, excess);
-    const qg_point top = point_of(t, lane->high.at);
+    const double past_climb = height_unit_metres(q, wall - q->links.climb),
+                 amount = height_unit_metres(q, excess);
+    const qg_point top = point_of(q, lane->high.at);
     int32_t blocked_to;
-    const qg_stretch *cell = highest_stretch(t, lane->cross.low, &blocked_to);
+    const qg_stretch *stretch = highest_stretch(q, lane->cross.low, &blocked_to);
     /* A wall that is too thick to climb over, or a mere step, is no matter for a climb. */
     const bool is_too_thick = lane->is_over_wall && lane->length > qg_climb_over_reach(config);
-    if (t->links.climb == 0 || wall <= config->max_rise || is_too_thick) {
-        qg_set_answer(t->context, reason, top, amount, "it is %.2f m too much to %s%s", amount,
+    if (q->links.climb == 0 || wall <= config->max_rise || is_too_thick) {
+        qg_set_answer(q->context, reason, top, amount, "it is %.2f m too much to %s%s", amount,
                       ability,
-                      t->links.climb > 0 && is_too_thick
+                      q->links.climb > 0 && is_too_thick
                           ? " over what is in the way, which is too thick to climb over"
                           : "");
     } else if (past_climb > 0) {
-        qg_set_answer(t->context, reason, top, qg_fmin(amount, past_climb),
+        qg_set_answer(q->context, reason, top, qg_fmin(amount, past_climb),
                       "it is %.2f m too much to %s, and %.2f m too much to climb", amount, ability,
                       past_climb);
     } else {
-        const qg_point at = qg_lerp(point_of(t, lane->low.at), top, lane->climb_fails_at);
-        qg_set_answer(t->context, QG_REASON_NO_WALL,
+        const qg_point at = qg_lerp(point_of(q, lane->low.at), top, lane->climb_fails_at);
+        qg_set_answer(q->context, QG_REASON_NO_WALL,
                       (qg_point){at.x, lane->climb_fails_y * config->scale.height_unit, at.z},
                       amount,
                       "it is %.2f m too much to %s, and a climb finds no wall that it can hold",
                       amount, ability);
-        report_unclimbable_wall(t, lane, lane->climb_fails_y + config->max_rise,
+        report_unclimbable_wall(q, lane, lane->climb_fails_y + config->max_rise,
                                 lane->climb_fails_y + config->height);
         return;
     }
-    if (cell && reason == QG_REASON_TOO_HIGH &&
-        (lane->cross.low > lane->high.at.y + config->max_rise || t->links.climb == 0))
-        report_contact(t, cell_of(lane, cell).x, cell_of(lane, cell).z, blocked_to, blocked_to);
+    if (stretch && reason == QG_REASON_TOO_HIGH &&
+        (lane->cross.low > lane->high.at.y + config->max_rise || q->links.climb == 0))
+        report_contact(q, cell_of(lane, stretch).x, cell_of(lane, stretch).z, blocked_to,
+                       blocked_to);
 }
 
-static bool answer_from_rules(const link_question *t, qg_surface_point end, uint8_t rule,
+/* Answers, and returns true, if the floor at an end has a rule. `what` is what that forbids. */
+static bool answer_from_rules(const link_question *q, qg_surface_point end, uint8_t rule,
                               const char *what) {
-    if (!(qg_rules_of(t->links.map, end.polygon) & rule)) return false;
+    if (!(qg_rules_of(q->links.map, end.polygon) & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
-                  near = t->links.config->max_rise;
-    qg_set_answer(t->context, QG_REASON_FORBIDDEN, point_of(t, end.at), 0,
+                  near = q->links.config->max_rise;
+    qg_set_answer(q->context, QG_REASON_FORBIDDEN, point_of(q, end.at), 0,
                   "the floor is marked as no place to %s", what);
-    if (!qg_report_volume(t->context, x, z, end.at.y - near, end.at.y + near,
+    if (!qg_report_volume(q->context, x, z, end.at.y - near, end.at.y + near,
                           rule | QG_RULE_NO_LINKS))
-        qg_report_triangle(t->context, x, z, end.at.y - near, end.at.y + near, end.at.y);
+        qg_report_triangle(q->context, x, z, end.at.y - near, end.at.y + near, end.at.y);
     return true;
 }
 
-static void answer_possible(const link_question *t, qg_point at, const qg_link_move *move) {
+static void answer_possible(const link_question *q, qg_point at, const qg_link_move *move) {
     const char *name =
-        move->kind == QG_MOVE_WALK ? "this move" : qg_mesh_move_name(t->context->mesh, move->kind);
+        move->kind == QG_MOVE_WALK ? "this move" : qg_mesh_move_name(q->context->mesh, move->kind);
     const char *by = move->kind == QG_MOVE_WALK ? "" : "this move by ";
-    const char *cause = t->context->job.level.input.review_link
+    const char *cause = q->context->job.level.input.review_link
                             ? "it was rejected in review, or thinned"
                             : "it was thinned, or runs along no edge's perpendicular";
-    if (t->added < 0)
-        qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, 0,
+    if (q->added < 0)
+        qg_set_answer(q->context, QG_REASON_NOT_KEPT, at, 0,
                       "the body can make %s%s, but %s, and no other way leads there", by, name,
                       cause);
     else
-        qg_set_answer(t->context, QG_REASON_NOT_KEPT, at, t->added,
+        qg_set_answer(q->context, QG_REASON_NOT_KEPT, at, q->added,
                       "the body can make %s%s, but %s; the best path is %.2f m longer", by, name,
-                      cause, t->added);
+                      cause, q->added);
 }
 
 /* By how many cells a lane exceeds a move's figures. A positive value is a failure. */
@@ -286,15 +298,15 @@ typedef struct shortfall {
     double too_far, too_high, too_deep;
 } shortfall;
 
-static shortfall shortfall_of(const link_question *t, const qg_lane *lane,
+static shortfall shortfall_of(const link_question *q, const qg_lane *lane,
                               const qg_link_move *move) {
-    const qg_bake_config *config = t->links.config;
-    const int32_t from = (t->upward ? lane->low : lane->high).at.y,
-                  to = (t->upward ? lane->high : lane->low).at.y;
+    const qg_bake_config *config = q->links.config;
+    const int32_t from = (q->upward ? lane->low : lane->high).at.y,
+                  to = (q->upward ? lane->high : lane->low).at.y;
     const double unit = config->scale.height_unit, up = (to - from) * unit;
     double farthest = move->envelope.farthest;
     if (move->kind == QG_MOVE_WALK) {
-        if (lane->is_clear && qg_is_leap(&t->links, lane)) farthest = config->abilities.leap;
+        if (lane->is_clear && qg_is_leap(&q->links, lane)) farthest = config->abilities.leap;
     } else if (move->type->carry && up <= move->envelope.up && -up <= move->envelope.down) {
         /* How far a jump or a glide carries depends on the height, so search for it. */
         qg_range carries = {0, farthest};
@@ -309,34 +321,34 @@ static shortfall shortfall_of(const link_question *t, const qg_lane *lane,
                        -up - move->envelope.down};
 }
 
-static void answer_too_far(const link_question *t, const qg_lane *lane, double cells,
+static void answer_too_far(const link_question *q, const qg_lane *lane, double cells,
                            const char *name) {
-    const double amount = qg_explain_metres(t->context, cells);
+    const double amount = qg_explain_metres(q->context, cells);
     qg_set_answer(
-        t->context, QG_REASON_TOO_FAR, point_of(t, (t->upward ? lane->high : lane->low).at), amount,
+        q->context, QG_REASON_TOO_FAR, point_of(q, (q->upward ? lane->high : lane->low).at), amount,
         "it is too far by %.2f m%s%s: the nearest floor is %.2f m from the edge of the mesh",
-        amount, name ? " for " : "", name ? name : "", qg_explain_metres(t->context, lane->length));
+        amount, name ? " for " : "", name ? name : "", qg_explain_metres(q->context, lane->length));
 }
 
 /* Answers for a lane that the four abilities cannot make. The tests come in order: the distance,
  * the clearance and the height. */
-static int answer_for_abilities(const link_question *t, const qg_lane *lane) {
-    const shortfall by = shortfall_of(t, lane, &t->links.moves[0]);
+static lane_outcome answer_for_abilities(const link_question *q, const qg_lane *lane) {
+    const shortfall by = shortfall_of(q, lane, &q->links.moves[QG_FLIGHT_ROW]);
     if (by.too_far > 0) {
-        answer_too_far(t, lane, by.too_far, NULL);
-        return 1;
+        answer_too_far(q, lane, by.too_far, NULL);
+        return OUT_OF_REACH;
     }
     if (!lane->has_level || (by.too_high <= 0 && by.too_deep <= 0)) {
-        answer_blocked(t, lane);
-        return 2;
+        answer_blocked(q, lane);
+        return OBSTRUCTED;
     }
     if (by.too_high > 0)
-        answer_too_tall(t, lane, QG_REASON_TOO_HIGH, by.too_high * t->links.per_height_unit,
+        answer_too_tall(q, lane, QG_REASON_TOO_HIGH, by.too_high * q->links.per_height_unit,
                         "jump");
     else
-        answer_too_tall(t, lane, QG_REASON_TOO_DEEP, by.too_deep * t->links.per_height_unit,
+        answer_too_tall(q, lane, QG_REASON_TOO_DEEP, by.too_deep * q->links.per_height_unit,
                         "drop");
-    return 3;
+    return BEYOND_THE_MOVE;
 }
 
 /* Returns what a move needs besides room, if a lane lacks it, or else NULL. */
@@ -348,60 +360,60 @@ static const char *missing_hold(const qg_lane *lane, const qg_link_move *move) {
 
 /* Answers for a lane that no named move can make, with the move that comes nearest. A move that
  * has no wall to hold, or is not made for such ground, counts as a body's height farther off. */
-static int answer_for_table(const link_question *t, const qg_lane *lane) {
-    const qg_link_move *nearest = t->links.moves;
+static lane_outcome answer_for_table(const link_question *q, const qg_lane *lane) {
+    const qg_link_move *nearest = q->links.moves;
     double least = HUGE_VAL;
-    for (const qg_link_move *move = nearest; move < t->links.moves + t->links.move_count; move++) {
-        const shortfall by = shortfall_of(t, lane, move);
+    for (const qg_link_move *move = nearest; move < q->links.moves + q->links.move_count; move++) {
+        const shortfall by = shortfall_of(q, lane, move);
         const double sum = qg_positive_part(by.too_far) + qg_positive_part(by.too_high) +
                            qg_positive_part(by.too_deep) +
-                           (missing_hold(lane, move) ? t->links.height : 0);
+                           (missing_hold(lane, move) ? q->links.height : 0);
         if (sum >= least) continue;
         least = sum;
         nearest = move;
     }
-    const shortfall by = shortfall_of(t, lane, nearest);
-    const char *name = qg_mesh_move_name(t->context->mesh, nearest->kind);
-    const qg_point top = point_of(t, lane->high.at);
+    const shortfall by = shortfall_of(q, lane, nearest);
+    const char *name = qg_mesh_move_name(q->context->mesh, nearest->kind);
+    const qg_point top = point_of(q, lane->high.at);
     if (by.too_far > 0) {
-        answer_too_far(t, lane, by.too_far, name);
-        return 1;
+        answer_too_far(q, lane, by.too_far, name);
+        return OUT_OF_REACH;
     }
     if (lane->is_clear && (by.too_high > 0 || by.too_deep > 0)) {
-        const double amount = qg_explain_metres(t->context, qg_fmax(by.too_high, by.too_deep));
-        qg_set_answer(t->context, by.too_high > 0 ? QG_REASON_TOO_HIGH : QG_REASON_TOO_DEEP, top,
+        const double amount = qg_explain_metres(q->context, qg_fmax(by.too_high, by.too_deep));
+        qg_set_answer(q->context, by.too_high > 0 ? QG_REASON_TOO_HIGH : QG_REASON_TOO_DEEP, top,
                       amount, "it is %.2f m too %s for %s, the move that comes nearest", amount,
                       by.too_high > 0 ? "high" : "deep", name);
-        return 3;
+        return BEYOND_THE_MOVE;
     }
     if (lane->is_clear && missing_hold(lane, nearest)) {
-        qg_set_answer(t->context, QG_REASON_NO_WALL, top, 0,
+        qg_set_answer(q->context, QG_REASON_NO_WALL, top, 0,
                       "%s, the move that comes nearest, finds %s", name,
                       missing_hold(lane, nearest));
-        return 3;
+        return BEYOND_THE_MOVE;
     }
     if (lane->has_level)
-        qg_set_answer(t->context, QG_REASON_BLOCKED, top, 0,
+        qg_set_answer(q->context, QG_REASON_BLOCKED, top, 0,
                       "every track of %s, the move that comes nearest, meets geometry", name);
     else
-        answer_blocked(t, lane);
-    return 2;
+        answer_blocked(q, lane);
+    return OBSTRUCTED;
 }
 
-/* Answers for a lane that has just been swept, and says how many of the tests it passed. */
-static int answer_for_lane(const link_question *t, const qg_lane *lane) {
-    const qg_surface_point from = t->upward ? lane->low : lane->high,
-                           to = t->upward ? lane->high : lane->low;
-    if (answer_from_rules(t, from, QG_RULE_NO_TAKE_OFF, "take off from") ||
-        answer_from_rules(t, to, QG_RULE_NO_LANDING, "land on"))
-        return 0;
-    for (const qg_link_move *move = t->links.moves; move < t->links.moves + t->links.move_count;
+/* Answers for a lane that has just been swept, and returns how far it got. */
+static lane_outcome answer_for_lane(const link_question *q, const qg_lane *lane) {
+    const qg_surface_point from = q->upward ? lane->low : lane->high,
+                           to = q->upward ? lane->high : lane->low;
+    if (answer_from_rules(q, from, QG_RULE_NO_TAKE_OFF, "take off from") ||
+        answer_from_rules(q, to, QG_RULE_NO_LANDING, "land on"))
+        return FORBIDDEN_END;
+    for (const qg_link_move *move = q->links.moves; move < q->links.moves + q->links.move_count;
          move++) {
-        if (!qg_fit_lane(&t->links, lane, move, t->upward, 0).tracks) continue;
-        answer_possible(t, point_of(t, from.at), move);
-        return 4;
+        if (!qg_fit_lane(&q->links, lane, move, q->upward, 0).tracks) continue;
+        answer_possible(q, point_of(q, from.at), move);
+        return POSSIBLE;
     }
-    return t->links.has_named_moves ? answer_for_table(t, lane) : answer_for_abilities(t, lane);
+    return q->links.has_named_moves ? answer_for_table(q, lane) : answer_for_abilities(q, lane);
 }
 
 /* Returns the last place on the way from `from` to `to` where the body can stand, or else
@@ -418,38 +430,37 @@ static qg_surface_point last_standing_point(const qg_link_context *links, qg_poi
         p.y = qg_surface_height(links->map, polygon, p);
         if (!qg_point_is_in_range(links, p))
             return (qg_surface_point){qg_point_to_fixed(links->config->scale, p), polygon};
-        const qg_surface_point standing_point = qg_find_surface_point(links, p, storey, polygon);
+        const qg_surface_point surface = qg_find_surface_point(links, p, storey, polygon);
         qg_extent free_heights;
-        if (standing_point.polygon != QG_NONE &&
-            qg_standing_clearance(links, qg_blocked_near(links, p), standing_point.at.y,
-                                  &free_heights))
-            return standing_point;
+        if (surface.polygon != QG_NONE &&
+            qg_standing_clearance(links, qg_blocked_near(links, p), surface.at.y, &free_heights))
+            return surface;
     }
     return start;
 }
 
 /* Tries each lower end, from the nearest to the edge outward. */
-static void try_lanes(link_question *t, qg_point high, uint32_t high_polygon, qg_point low,
+static void try_lanes(link_question *q, qg_point high, uint32_t high_polygon, qg_point low,
                       uint32_t low_polygon) {
-    const qg_link_context *links = &t->links;
+    const qg_link_context *links = &q->links;
     /* The high end stays fixed, at the last place before the edge where the body can stand. */
     qg_lane lane = {.high = last_standing_point(links, high, high_polygon, low)};
-    const qg_point edge = point_of(t, lane.high.at);
+    const qg_point edge = point_of(q, lane.high.at);
     const double length = qg_plan_distance(low, edge), reach = links->config->abilities.reach + 1;
-    qg_explanation best = t->context->answer;
-    int most_passed = -1;
+    qg_explanation best = q->context->answer;
+    lane_outcome best_outcome = FORBIDDEN_END;
     for (int32_t i = 0; i <= reach && (i == 0 || i < length); i++) {
         const double distance = qg_fmin(i + 1, length);
         lane.low = last_standing_point(links, low, low_polygon,
                                        length > 0 ? qg_lerp(edge, low, distance / length) : low);
-        qg_sweep_lane(&t->sweeper, &lane, &lane);
-        if (t->context->scratch.failed) return;
-        const int passed = answer_for_lane(t, &lane);
-        if (passed <= most_passed) continue;
-        most_passed = passed;
-        best = t->context->answer;
+        qg_sweep_lane(&q->sweeper, &lane, &lane);
+        if (q->context->scratch.failed) return;
+        const lane_outcome outcome = answer_for_lane(q, &lane);
+        if (i > 0 && outcome <= best_outcome) continue;
+        best_outcome = outcome;
+        best = q->context->answer;
     }
-    t->context->answer = best;
+    q->context->answer = best;
 }
 
 /* Moves `*p` onto the mesh and returns its polygon. If there is none, answers with the reason
@@ -471,26 +482,27 @@ static uint32_t find_end(qg_explain_context *context, qg_point *p, const char *n
     return QG_NONE;
 }
 
+/* Sweeps from one point of the mesh toward another, and answers with what stops the body. */
 static void answer_move(qg_explain_context *context, qg_point from, uint32_t start, qg_point to,
                         uint32_t end, double added) {
-    link_question t = {.context = context, .upward = to.y > from.y, .added = added};
-    const qg_point high = t.upward ? to : from, low = t.upward ? from : to;
-    uint32_t polygon = t.upward ? end : start;
+    link_question q = {.context = context, .upward = to.y > from.y, .added = added};
+    const qg_point high = q.upward ? to : from, low = q.upward ? from : to;
+    uint32_t polygon = q.upward ? end : start;
     qg_window window;
     /* Centre the window on the edge of the higher floor, as the bake of that edge's tile would. */
     if (!build_window(context,
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
         return;
-    t.links = qg_link_context_make(&window, &context->job.config, &context->scratch);
+    q.links = qg_link_context_make(&window, &context->job.config, &context->scratch);
     if (context->scratch.failed) return;
     /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
-    t.sweeper.context = &t.links;
-    qg_sweep_for(&t.sweeper, t.links.near_moves | t.links.long_moves);
-    t.sweeper.tracks |= QG_FIT_LEVEL;
-    t.sweeper.needs_side_wall = false;
-    t.sweeper.over = 2 * QG_MAX_HEIGHT_UNIT;
-    try_lanes(&t, high, t.upward ? end : start, low, t.upward ? start : end);
+    q.sweeper.context = &q.links;
+    qg_sweep_for(&q.sweeper, q.links.near_moves | q.links.long_moves);
+    q.sweeper.tracks |= QG_FIT_LEVEL;
+    q.sweeper.needs_side_wall = false;
+    q.sweeper.over = 2 * QG_MAX_HEIGHT_UNIT;
+    try_lanes(&q, high, q.upward ? end : start, low, q.upward ? start : end);
 }
 
 void qg_find_link_reason(qg_explain_context *context, qg_point from, qg_point to) {
