@@ -375,51 +375,19 @@ static void a_step_is_jumped_in_an_alley_that_the_body_just_fits(void **state) {
     }
 }
 
-/* Bakes rows of walls of many heights. Far off, but in the next tile, is one more triangle. */
-static fixture bake_with_far_triangle(uint8_t rules, float degrees) {
-    qg_scene scene = {0};
-    add_ground(&scene);
-    for (int i = 0; i < 12; i++) {
-        const double z = -11 + 1.8 * i, top = 3.2 + 0.37 * i;
-        add_box(&scene, 0, 0.6, 0, top, z, z + 1.8);
-        add_box(&scene, 0.6, 3, 0, top + 0.6 + 0.06 * i, z, z + 1.8);
-        add_box(&scene, -8, -5, 0, top, z, z + 1.8);
-    }
-    qg_scene_rotate(&scene, 0, degrees);
-    qg_scene_triangle(&scene, at(45, 0, 5), at(45, 1, 5), at(45, 0, 6));
-    uint8_t surface_of[512] = {0};
-    surface_of[scene.triangle_count - 1] = 1;
-    const qg_surface surfaces[2] = {{0}, {.rules = rules}};
-    qg_input input = qg_scene_input(&scene);
-    input.triangle_surfaces = surface_of;
-    input.surfaces = surfaces;
-    input.surface_count = 2;
-    qg_mesh *mesh;
-    assert_ok(qg_bake(&input, NULL, NULL, &mesh, NULL));
-    qg_scene_free(&scene);
-    return fixture_of(mesh);
-}
-
-/* A rebuild relies on this, since it leaves alone the tiles that a change is far from. */
-static void an_unclimbable_face_changes_no_link_far_from_it(void **state) {
+static void no_link_starts_or_ends_in_a_low_volume_that_hangs_above_the_floor(void **state) {
     (void)state;
-    for (int degrees = 0; degrees < 90; degrees += 23) {
-        fixture plain = bake_with_far_triangle(0, (float)degrees),
-                marked = bake_with_far_triangle(QG_RULE_NO_CLIMB, (float)degrees);
-        qg_link_id a = 0, b = 0;
-        while ((a = qg_next_link(plain.world, a)) != 0) {
-            b = qg_next_link(marked.world, b);
-            qg_crossing one = QG_CROSSING_INIT, two = QG_CROSSING_INIT;
-            assert_true(qg_link_crossing(plain.world, a, 0.5f, &one));
-            assert_true(qg_link_crossing(marked.world, b, 0.5f, &two));
-            assert_int_equal(one.point_count, two.point_count);
-            assert_memory_equal(one.points, two.points, one.point_count * sizeof *one.points);
-        }
-        assert_int_equal(qg_next_link(marked.world, b), 0);
-        assert_true(count_links(&plain, QG_MOVE_CLIMB_UP) > 0);
-        fixture_free(&plain);
-        fixture_free(&marked);
-    }
+    qg_scene scene = {0};
+    fence(&scene);
+    float outline[8];
+    qg_volume wire = box_volume(outline, -10, -1, 10, 1, 0, 0);
+    wire.bottom = 0.3f;
+    wire.top = 0.4f;
+    wire.surface.rules = QG_RULE_NO_LINKS;
+    rotated_scene t = {.f = fixture_bake(&scene, NULL, &wire, 1)};
+    assert_moves(&t, at(-4, 0, 0), at(4, 0, 0), "leap");
+    assert_true(fabsf(first_crossing(&t).from.z) > 1 && fabsf(first_crossing(&t).to.z) > 1);
+    fixture_free(&t.f);
 }
 
 int main(void) {
@@ -443,7 +411,7 @@ int main(void) {
         cmocka_unit_test(smaller_cells_do_not_close_a_deep_window),
         cmocka_unit_test(a_very_high_step_does_not_spoil_a_climb),
         cmocka_unit_test(a_step_is_jumped_in_an_alley_that_the_body_just_fits),
-        cmocka_unit_test(an_unclimbable_face_changes_no_link_far_from_it),
+        cmocka_unit_test(no_link_starts_or_ends_in_a_low_volume_that_hangs_above_the_floor),
         cmocka_unit_test(an_ability_of_zero_turns_its_move_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

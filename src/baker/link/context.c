@@ -107,7 +107,7 @@ qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_conf
         .detour = detour_of(config),
         .lane_spacing = lane_spacing_of(config),
         .foot_tolerance = qg_min(config->max_rise + qg_cells_within(config->radius) * config->slope,
-                                 qg_max(config->max_rise, config->height / 2))};
+                                 qg_most_foot_tolerance(config))};
     context.polygon_cache = qg_polygon_cache_make(context.map, arena);
     for (int32_t i = 0; i < window->width * window->width; i++)
         context.has_unclimbable |= window->columns[i] && window->columns[i]->unclimbable.first;

@@ -178,8 +178,6 @@ static inline qg_point qg_direction(qg_point a, qg_point b) {
     return (qg_point){(b.x - a.x) / length, 0, (b.z - a.z) / length};
 }
 
-enum { QG_HEAD_ERROR = 3 * QG_HEIGHT_UNITS / 2 }; /* by which the mesh may lie above the ground */
-
 /* Finds the range of free heights for the feet of a body that stands at height `y`. Returns
  * false if it does not fit there. */
 static inline bool qg_standing_clearance(const qg_link_context *context, qg_extent_list blocked,

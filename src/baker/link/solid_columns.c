@@ -60,19 +60,31 @@ static bool comes_near(const qg_prism *prism, int32_t x, int32_t z) {
 typedef struct forbidder {
     const qg_tile_input *input;
     qg_key_list order;
-    int32_t height;
+    const qg_bake_config *config;
 } forbidder;
 
-/* Copies a list of blocked heights to `first`, with those that the volumes forbid in a cell added.
+/* Returns the heights that a volume forbids to the feet, in a cell that has `solid`. The sweep
+ * takes anything low at a link's end for the floor. So a volume that hangs just above the floor,
+ * and therefore gives it no rule, is made too tall for that. */
+static qg_extent forbidden_by(const forbidder *f, const qg_prism *prism, qg_extent_list solid) {
+    const int32_t floor = qg_extents_top(solid, prism->low.y),
+                  too_tall = floor + qg_most_foot_tolerance(f->config) + QG_HEAD_ERROR;
+    return (qg_extent){prism->low.y - f->config->height,
+                       floor < prism->low.y ? qg_max(prism->high.y, too_tall) : prism->high.y};
+}
+
+/* Copies the blocked heights of cell (x, z) to `first`, with those that the volumes forbid added.
  * Returns how many extents that makes. */
-static size_t add_forbidden(const forbidder *f, int32_t x, int32_t z, qg_extent_list list,
+static size_t add_forbidden(const forbidder *f, int32_t x, int32_t z, qg_column column,
                             qg_extent *first) {
+    qg_extent_list list = column.blocked;
     qg_extent *end = first;
     for (uint32_t i = 0; i < f->order.count; i++) {
         const qg_prism *prism = &f->input->prisms[qg_key_index(f->order.items[i])];
         if (!comes_near(prism, x, z)) continue;
-        while (list->low < prism->low.y - f->height) end = qg_extents_add(first, end, *list++);
-        end = qg_extents_add(first, end, (qg_extent){prism->low.y - f->height, prism->high.y});
+        const qg_extent forbidden = forbidden_by(f, prism, column.solid);
+        while (list->low < forbidden.low) end = qg_extents_add(first, end, *list++);
+        end = qg_extents_add(first, end, forbidden);
     }
     while (list->low != QG_HEIGHT_LIMIT) end = qg_extents_add(first, end, *list++);
     *end = QG_EXTENTS_END;
@@ -80,9 +92,9 @@ static size_t add_forbidden(const forbidder *f, int32_t x, int32_t z, qg_extent_
 }
 
 /* Replaces one of a pinched cell's lists. `buffer` has room for the new one. */
-static void forbid_in_detail(const forbidder *f, int32_t x, int32_t z, qg_extent_list *list,
-                             qg_extent *buffer, qg_arena *memory) {
-    const size_t count = add_forbidden(f, x, z, *list, buffer);
+static void forbid_in_detail(const forbidder *f, int32_t x, int32_t z, qg_extent_list solid,
+                             qg_extent_list *list, qg_extent *buffer, qg_arena *memory) {
+    const size_t count = add_forbidden(f, x, z, (qg_column){solid, *list}, buffer);
     *list = QG_COPY(memory, qg_extent, buffer, count + 1);
 }
 
@@ -112,13 +124,16 @@ static bool forbid_block(const forbidder *f, qg_bounds cells, qg_column_block *b
     for (int32_t cell = 0; cell < QG_BLOCK_AREA; cell++) {
         const int32_t x = cells.low_x + cell % QG_BLOCK_CELLS,
                       z = cells.low_z + cell / QG_BLOCK_CELLS;
+        const qg_column column = qg_column_in_block(block, (uint32_t)cell);
         qg_extent *end = extents + (next << shift);
         if (places[cell] >= QG_PINCHED) {
-            forbid_in_detail(f, x, z, &details[places[cell] - QG_PINCHED].whole, end, memory);
-            forbid_in_detail(f, x, z, &details[places[cell] - QG_PINCHED].coarse, end, memory);
+            forbid_in_detail(f, x, z, column.solid, &details[places[cell] - QG_PINCHED].whole, end,
+                             memory);
+            forbid_in_detail(f, x, z, column.solid, &details[places[cell] - QG_PINCHED].coarse, end,
+                             memory);
             continue;
         }
-        const size_t count = add_forbidden(f, x, z, qg_list_at(&block->blocked, places[cell]), end);
+        const size_t count = add_forbidden(f, x, z, column, end);
         places[cell] = (uint16_t)next;
         next += qg_places_for_list(count, shift);
     }
@@ -159,7 +174,7 @@ static bool build_blocks(const qg_solids *solids, const qg_bake_config *config,
                          qg_solid_columns *out, qg_arena *scratch) {
     qg_pinches pinches = qg_pinches_make(solids, config, scratch);
     qg_block_builder *builder = qg_block_builder_make(solids->spans, config, &pinches, scratch);
-    forbidder volumes = {solids->input, {0}, config->height};
+    forbidder volumes = {solids->input, {0}, config};
     if (!builder || !list_forbidding(solids->input, &volumes.order, scratch)) return false;
     for (int32_t row = QG_TILE_BLOCKS - 1; row >= 0; row--) {
         out->row_starts[row] = qg_arena_get_mark(&out->memory);

@@ -175,6 +175,13 @@ static inline double qg_swept_radius(const qg_bake_config *config) {
     return qg_fmax(config->radius, 1);
 }
 
+enum { QG_HEAD_ERROR = 3 * QG_HEIGHT_UNITS / 2 }; /* by which the mesh may lie above the ground */
+
+/* Returns the most height units that floor under the body is ever taken to be above its feet. */
+static inline int32_t qg_most_foot_tolerance(const qg_bake_config *config) {
+    return qg_max(config->max_rise, config->height / 2);
+}
+
 /* What a tile's solid columns are made from. */
 typedef struct qg_solids {
     const qg_tile_input *input;
