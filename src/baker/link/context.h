@@ -105,9 +105,12 @@ qg_move_set qg_moves_in_envelope(const qg_link_context *context, qg_move_set set
 qg_move_set qg_moves_with_tracks(const qg_link_context *context, qg_move_set set, uint32_t tracks);
 
 /* Within this many cells every pair of edges is tried. Beyond it the work would grow with the
- * square of the reach, so long moves are proposed in other ways. */
+ * square of the reach, so long moves are proposed in other ways. Those find fewer, and so the
+ * default table's one flight does without them up to twice as far. */
 static inline double qg_near_reach(const qg_link_context *context) {
-    return qg_fmax(3.5 * context->height, 32);
+    const double usual = qg_fmax(3.5 * context->height, 32),
+                 leap = context->config->abilities.reach;
+    return context->has_named_moves || leap > 2 * usual ? usual : qg_fmax(usual, leap);
 }
 
 /* The most cells between the feet of a wall that is climbed over. */

@@ -45,19 +45,23 @@ static bool joins(const qg_proposal *p, qg_point high, qg_point low, double radi
 
 static bool may_give_twin(const qg_proposal *p, const ends_list *links, double radius,
                           double near) {
-    for (const link_ends *l = links->items; l != links->items + links->count; l++)
+    for (uint32_t i = 0; i < links->count; i++) {
+        const link_ends *l = &links->items[i];
         if (joins(p, l->from, l->to, radius, near) || joins(p, l->to, l->from, radius, near))
             return true;
+    }
     return false;
 }
 
 /* True if an edge is near the end of a link that is higher, or nearly as high. */
 static bool is_near_link(const qg_open_edge *edge, const ends_list *links, double step,
                          double near) {
-    for (const link_ends *l = links->items; l != links->items + links->count; l++)
+    for (uint32_t i = 0; i < links->count; i++) {
+        const link_ends *l = &links->items[i];
         if ((l->from.y + step >= l->to.y && is_near_segment(l->from, edge->a, edge->b, near)) ||
             (l->to.y + step >= l->from.y && is_near_segment(l->to, edge->a, edge->b, near)))
             return true;
+    }
     return false;
 }
 
