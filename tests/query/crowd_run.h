@@ -17,6 +17,7 @@ typedef struct scene_run {
     qg_vec3 goals[MOST];
     float allowed_overlap;
     uint32_t ticks, events[MOST], most_on_links, most_waiting;
+    uint32_t lull, longest_lull; /* ticks in a row in which some waited, and none was on a link */
 } scene_run;
 
 static inline fixture bake_walking(qg_scene *scene) {
@@ -95,6 +96,8 @@ static inline void tick(scene_run *r) {
                    waiting = count_with_status(a, QG_AGENT_WAITING);
     if (on_links > r->most_on_links) r->most_on_links = on_links;
     if (waiting > r->most_waiting) r->most_waiting = waiting;
+    r->lull = waiting > 0 && on_links == 0 ? r->lull + 1 : 0;
+    if (r->lull > r->longest_lull) r->longest_lull = r->lull;
 }
 
 static inline void run_for(scene_run *r, float seconds) {

@@ -296,6 +296,24 @@ static void a_platform_where_several_ways_meet_is_not_filled_up(void **state) {
     }
 }
 
+static void two_full_decks_do_not_wait_for_each_other(void **state) {
+    (void)state;
+    FOR_EACH_ANGLE {
+        /* Each half of a broken bridge is cut off from its yard, as it is by a crate at its foot. */
+        qg_scene scene = {0};
+        qg_scene_slab(&scene, -22, -6, -10, 6, 0);
+        qg_scene_slab(&scene, -7.5f, -1.5f, -2, 1.5f, 0);
+        qg_scene_slab(&scene, 2, -1.5f, 7.5f, 1.5f, 0);
+        qg_scene_slab(&scene, 10, -6, 22, 6, 0);
+        scene_run r = start_turned(&scene, true);
+        send_group(&r, -18, 0, 5, 8, place(21, 0, 0));
+        send_group(&r, 14, 0, 4, 8, place(-21, 0, 0));
+        run_until_all_have_left(&r, 220);
+        assert_true((float)r.longest_lull * TICK < 10);
+        finish(&r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_in_a_blind_alley_reverses_its_order),
@@ -312,6 +330,7 @@ int main(void) {
         cmocka_unit_test(two_crowds_cross_between_narrow_piers),
         cmocka_unit_test(a_long_file_on_a_ladder_makes_way_for_one_who_goes_down),
         cmocka_unit_test(a_platform_where_several_ways_meet_is_not_filled_up),
+        cmocka_unit_test(two_full_decks_do_not_wait_for_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
 #define RESERVATION_TIME 3.0 /* seconds in which to take off, after walking there */
 #define FILE_TIME 15.0    /* seconds after which a file makes way for those who wait to cross it */
+#define STANDOFF_TIME 2.0 /* seconds for which two wait for each other, before either goes */
 #define COURTESY_TIME 2.0 /* seconds in which one who stands on a landing may go first */
 
 #define STONES_TIME                                                                                \
@@ -334,8 +335,8 @@ static uint32_t backlog_at(const qg_crowd *crowd, const qg_agent *a, qg_point p)
     return flags & (QG_BODY_IN_LINK_QUEUE | QG_BODY_HAS_LANDED) ? count : 0;
 }
 
-/* Backlogs then drain toward open ground, and two cannot wait on each other (back-pressure:
- * Tassiulas and Ephremides 1992). */
+/* One that is in a backlog may go on to one that is no larger, so backlogs drain toward open ground
+ * (back-pressure: Tassiulas and Ephremides 1992). */
 bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
     /* The backlog may be waiting for this agent, or for the stepping stones that it holds. */
     if (a->is_on_stone || qg_minf(a->held_up, a->line_stalled) > QG_HOLD_BACK_TIME) return false;
@@ -413,12 +414,41 @@ static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
     return count >= stones->capacity;
 }
 
+static bool has_long_been_refused(const qg_crowd *crowd, const qg_agent *a) {
+    return a->link_turn == QG_TURN_REFUSED && crowd->now - a->link_since >= STANDOFF_TIME;
+}
+
+/* True if the agent waits for room at its landing, while one who stands there waits for room where
+ * the agent stands. That is a circular wait, and neither place can empty until one of them goes.
+ * An agent that has not yet entered the jam takes up none of that room, and so goes on waiting. */
+static bool is_in_circular_wait(const qg_crowd *crowd, const qg_reservation *r) {
+    const qg_agent *a = &crowd->agents[r->agent];
+    if (!(a->is_in_transit || a->stones.is_on_small_island) || !has_long_been_refused(crowd, a))
+        return false;
+    const qg_body *found[QG_MAX_NEIGHBOURS];
+    const uint32_t count = qg_bodies_near(&crowd->grid, landing_of(r), CONGESTION_REACH * a->radius,
+                                          found, QG_MAX_NEIGHBOURS);
+    for (uint32_t i = 0; i < count; i++) {
+        const qg_agent *other = &crowd->agents[found[i]->agent];
+        if (!has_long_been_refused(crowd, other) || other->aim != QG_AIM_TAKE_OFF ||
+            other->wants_plan)
+            continue;
+        /* Its link starts on the far side, and leads back to the agent's island. */
+        if (qg_distance(other->target, r->to) < qg_distance(other->target, r->from) &&
+            qg_dot(other->beyond, a->beyond) <= 0 &&
+            other->stones.islands[0][1] == a->stones.islands[0][0])
+            return true;
+    }
+    return false;
+}
+
 /* True if the agent should wait for the sake of others. It does not do so for ever, since they may
- * be waiting for it in turn. */
+ * be waiting for it by way of other links and passages. */
 static bool should_hold_back(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
     return crowd->now - a->link_since < (double)QG_HOLD_BACK_TIME &&
-           (is_full(crowd, a) || is_congested(crowd, r) || qg_adds_to_backlog(crowd, a, r->to));
+           (is_full(crowd, a) || is_congested(crowd, r) || qg_adds_to_backlog(crowd, a, r->to)) &&
+           !is_in_circular_wait(crowd, r);
 }
 
 /* Returns a spare reservation, just after those in use, or NULL if memory runs out. Spares are made
