@@ -299,17 +299,18 @@ static void a_platform_where_several_ways_meet_is_not_filled_up(void **state) {
 static void two_full_decks_do_not_wait_for_each_other(void **state) {
     (void)state;
     FOR_EACH_ANGLE {
-        /* Each half of a broken bridge is cut off from its yard, as it is by a crate at its foot. */
+        /* Each half of a broken bridge is cut off from its yard, as it is by a crate at its foot.
+         */
         qg_scene scene = {0};
         qg_scene_slab(&scene, -22, -6, -10, 6, 0);
         qg_scene_slab(&scene, -7.5f, -1.5f, -2, 1.5f, 0);
         qg_scene_slab(&scene, 2, -1.5f, 7.5f, 1.5f, 0);
         qg_scene_slab(&scene, 10, -6, 22, 6, 0);
         scene_run r = start_turned(&scene, true);
-        send_group(&r, -18, 0, 5, 8, place(21, 0, 0));
-        send_group(&r, 14, 0, 4, 8, place(-21, 0, 0));
-        run_until_all_have_left(&r, 220);
-        assert_true((float)r.longest_lull * TICK < 10);
+        send_group(&r, -16, 0, 3, 6, place(21, 0, 0));
+        send_group(&r, 14, 0, 3, 6, place(-21, 0, 0));
+        run_until_all_have_left(&r, 100);
+        assert_true((float)r.longest_lull * TICK < 6);
         finish(&r);
     }
 }
