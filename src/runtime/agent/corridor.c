@@ -9,12 +9,8 @@
 
 #define EPSILON 1e-6 /* cells */
 
-static bool is_border(const qg_route_crossing *crossing) {
-    return crossing && crossing->transition.link == 0;
-}
-
 const qg_route_crossing *qg_next_link_crossing(const qg_route *route, uint32_t stretch) {
-    while (is_border(qg_crossing_after(route, stretch))) stretch++;
+    while (qg_is_cost_border(qg_crossing_after(route, stretch))) stretch++;
     return qg_crossing_after(route, stretch);
 }
 
@@ -64,7 +60,7 @@ double qg_walk_length(const qg_route *route, const qg_map *map, qg_route_cursor 
         const qg_funnel funnel =
             qg_funnel_through(bends, map, route->polygons.items, from.index, stretch.last, from.at);
         length += qg_funnel_cost(bends->items, funnel, 1, stretch.to);
-        if (!is_border(qg_crossing_after(route, from.stretch))) return length;
+        if (!qg_is_cost_border(qg_crossing_after(route, from.stretch))) return length;
     }
 }
 
@@ -108,7 +104,7 @@ static bool rejoin_stretch(qg_corridor *corridor, uint32_t index, qg_place place
 }
 
 static bool is_near_border(const qg_route_crossing *crossing, qg_point p, double near) {
-    return is_border(crossing) &&
+    return qg_is_cost_border(crossing) &&
            qg_plan_distance(p, qg_transition_from(&crossing->transition, crossing->across)) <= near;
 }
 

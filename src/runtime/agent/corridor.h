@@ -39,6 +39,11 @@ static inline const qg_route_crossing *qg_crossing_after(const qg_route *route, 
     return stretch < route->crossings.count ? &route->crossings.items[stretch] : NULL;
 }
 
+/* True if there is a crossing, and it is no link but a border where the cost of walking changes. */
+static inline bool qg_is_cost_border(const qg_route_crossing *crossing) {
+    return crossing && crossing->transition.link == 0;
+}
+
 /* Returns the first crossing of a link after `stretch`, or NULL if there is none. */
 const qg_route_crossing *qg_next_link_crossing(const qg_route *route, uint32_t stretch);
 

@@ -7,10 +7,11 @@
 
 #define MAX_FIGURE 1e4f   /* the most for an agent's size, speed and acceleration */
 #define MAX_DISTANCE 1e9f /* metres from the origin, for a body that need not be on the mesh */
+#define MAX_DRIFT 4.0     /* radii by which a goal may move, and still be the same order */
 
 enum { SETTINGS_SIZE_V1 = sizeof(qg_crowd_settings), AGENT_SIZE_V1 = sizeof(qg_agent_settings) };
-enum { SCRATCH_BLOCK = 16384 }; /* bytes */
 enum { AGENTS_SIZE_V1 = sizeof(qg_crowd_agents) };
+enum { SCRATCH_BLOCK = 16384 }; /* bytes */
 enum { MAX_THREADS = 256, MAX_PRIORITY = 255, MAX_AGENTS = 1 << 20, FIRST_CAPACITY = 64 };
 
 /* ---- The crowd ---- */
@@ -69,7 +70,7 @@ qg_status qg_crowd_create(const qg_world *world, const qg_crowd_settings *settin
 
 void qg_crowd_destroy(qg_crowd *crowd) {
     if (!crowd) return;
-    for (uint32_t id = 0; id < crowd->count; id++) qg_follower_destroy(crowd->agents[id].follower);
+    for (uint32_t i = 0; i < crowd->count; i++) qg_follower_destroy(crowd->agents[i].follower);
     for (uint32_t i = 0; i < crowd->settings.threads; i++)
         qg_query_destroy(crowd->workers[i].query);
     qg_snapshot_release(crowd->before);
@@ -81,7 +82,7 @@ void qg_crowd_destroy(qg_crowd *crowd) {
 
 /* ---- Adding and removing agents ---- */
 
-/* Returns a copy of one of the arrays by id, with room for `capacity` entries. */
+/* Returns a copy of one of the arrays of slots, with room for `capacity` entries. */
 static void *grown(qg_arena *arena, const void *items, size_t size, uint32_t count,
                    uint32_t capacity) {
     void *copy = qg_arena_alloc(arena, capacity, size);
@@ -89,7 +90,8 @@ static void *grown(qg_arena *arena, const void *items, size_t size, uint32_t cou
     return copy;
 }
 
-/* Doubles the arrays by id. If memory runs out, it returns false and leaves them as they were. */
+/* Doubles the arrays of slots. If memory runs out, it returns false and leaves them as they were.
+ */
 static bool grow_slots(qg_crowd *crowd) {
     qg_crowd larger = *crowd;
     qg_arena *arena = &larger.slots;
@@ -301,9 +303,9 @@ qg_status qg_crowd_set_goal(qg_crowd *crowd, qg_agent_id agent, qg_vec3 goal, qg
     if (status != QG_OK) return status;
     /* A goal that has only drifted, as in a chase, is the same order. */
     const qg_point p = qg_point_from_metres(crowd->scale, goal);
-    const double drift = qg_distance(p, a->is_backing_out ? a->home_lane.put_off_goal : f->goal);
+    const double drift = qg_distance(p, a->is_backing_out ? a->home_lane.own_goal : f->goal);
     if (a->order == QG_ORDER_GOAL && drift == 0) return QG_OK;
-    if (a->order != QG_ORDER_GOAL || drift > 4 * (double)a->radius || a->is_backing_out)
+    if (a->order != QG_ORDER_GOAL || drift > MAX_DRIFT * (double)a->radius || a->is_backing_out)
         change_order(crowd, a, QG_ORDER_GOAL);
     status = qg_follower_set_goal(f, goal, err);
     if (!qg_agent_is_on_link(a)) f->place.at = a->place.at;

@@ -19,15 +19,14 @@
 #define HORIZON 2.4f        /* seconds that a heading is tried for */
 #define COMFORT 0.06f       /* radii: the gap that agents keep when they can */
 #define WALL_SKIN 0.005f    /* cells that a walker keeps from the mesh's edge */
-#define INSIST_AFTER 0.5f   /* seconds without headway */
 #define ONCOMING 0.45f      /* minus the cosine of the least angle between two who meet head on */
 #define SAME_WAY 0.2f       /* the cosine of the widest angle between two who go the same way */
 
 /* ---- Rank ---- */
 
-#define INSIST_IN_FILE 2.2f /* seconds without headway, if it is behind one who goes its way */
-
-#define CORNER_REACH 20.0f /* radii from a corner, within which the nearest goes first */
+#define INSIST_AFTER 0.5f   /* seconds without headway, after which an agent insists */
+#define INSIST_IN_FILE 2.2f /* the same, if it is behind one who goes its way */
+#define CORNER_REACH 20.0f  /* radii from a corner, within which the nearest goes first */
 
 /* A rank is, from its top bits down: a class, the caller's priority, the agent's precedence,
  * its id, and a count that falls by one each time the rank is inherited. */
@@ -37,7 +36,7 @@ enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
 /* Returns how many radii a walker is from the corner that it is heading for or has just reached, or
  * CORNER_REACH if that is less or has no bearing on its rank. */
 static float way_to_corner(const qg_agent *a) {
-    if (a->deference > 0 || a->link_turn != QG_TURN_NONE) return CORNER_REACH;
+    if (a->rank_lapses > 0 || a->link_turn != QG_TURN_NONE) return CORNER_REACH;
     /* One who has just come by a link or a passage must get clear of it. */
     if (a->rounding > 0 || a->is_in_transit) return 0;
     if (a->aim != QG_AIM_CORNER) return CORNER_REACH;
@@ -46,9 +45,9 @@ static float way_to_corner(const qg_agent *a) {
 
 /* True if an agent's turn at a passage gives it right of way. One who will stay in a lane must not
  * keep others from getting out of it. Nor must one whose turn has got it nowhere. */
-static bool goes_by_exit(const qg_agent *a) {
+static bool has_passage_precedence(const qg_agent *a) {
     return a->passage_turn >= QG_TURN_GRANTED && a->home_ground != QG_GROUND_LANE &&
-           a->deference == 0;
+           a->rank_lapses == 0;
 }
 
 /* Returns 27 bits that order the agents of one class and priority. An older ticket goes first, but
@@ -56,6 +55,7 @@ static bool goes_by_exit(const qg_agent *a) {
  * behind would press the first few into an arch across the opening. */
 static uint32_t precedence(const qg_agent *a) {
     const uint32_t most = (1U << 26) - 1;
+    /* Distances count in quarter radii, below the place in the queue. */
     if (a->queue_place > 0) {
         const float away = qg_length(qg_offset(a->place.at, a->target));
         return most - ((uint32_t)a->queue_place << 8) -
@@ -63,7 +63,7 @@ static uint32_t precedence(const qg_agent *a) {
     }
     const uint32_t by_ticket = (most + 1) | (~a->ticket & most >> 1);
     if (a->link_turn == QG_TURN_GRANTED || a->is_backing_out || a->has_arrived) return by_ticket;
-    if (!goes_by_exit(a)) {
+    if (!has_passage_precedence(a)) {
         const float away = way_to_corner(a);
         return away < CORNER_REACH ? 2 * most + 1 - (uint32_t)(2 * away) : by_ticket;
     }
@@ -77,9 +77,9 @@ static uint64_t class_of(const qg_agent *a) {
     if (a->defers) return CLASS_WAITING;
     const bool has_passage = a->passage_turn >= QG_TURN_GRANTED;
     if (a->queue_place == 0) {
-        if (a->link_turn == QG_TURN_GRANTED || (a->is_leaving && a->deference == 0))
+        if (a->link_turn == QG_TURN_GRANTED || (a->is_leaving && a->rank_lapses == 0))
             return CLASS_HAS_TURN;
-        if (has_passage) return goes_by_exit(a) ? CLASS_HAS_TURN : CLASS_WALKING;
+        if (has_passage) return has_passage_precedence(a) ? CLASS_HAS_TURN : CLASS_WALKING;
     }
     if (a->is_settled || (a->aim == QG_AIM_NONE && a->order != QG_ORDER_VELOCITY))
         return CLASS_SETTLED;
@@ -88,7 +88,7 @@ static uint64_t class_of(const qg_agent *a) {
 
 uint64_t qg_agent_rank(const qg_agent *a) {
     /* Every claim lapses for one who gets nowhere by it, since the other may be cornered. */
-    const uint64_t priority = a->deference > 1 ? 0 : a->priority;
+    const uint64_t priority = a->rank_lapses > 1 ? 0 : a->priority;
     return class_of(a) << 61 | priority << 53 | (uint64_t)precedence(a) << 26 | MAX_INHERITANCES;
 }
 
@@ -97,6 +97,7 @@ static uint64_t own_rank(const qg_surroundings *around) {
     return qg_agent_rank(around->agent) | (uint64_t)(~around->agent->id & 0xfffff) << 6;
 }
 
+/* True if the agent asks for room even of those who go its way. */
 static bool insists(const qg_agent *a) {
     return a->stalled > (a->follows ? INSIST_IN_FILE : INSIST_AFTER) ||
            a->link_turn == QG_TURN_GRANTED;
@@ -130,8 +131,7 @@ float qg_room_toward(const qg_agent *a, qg_vec2 direction, float most) {
 
 /* ---- Anticipation ---- */
 
-#define SETTLED_YIELD                                                                              \
-    0.2f /* the share of the horizon that counts as free beyond one who has settled */
+#define SETTLED_YIELD 0.2f /* of the horizon, that counts as free beyond one who has settled */
 #define RETURN_YIELD 0.35f /* the same, for an agent on its way back to its own place */
 #define WALKER_YIELD 0.3f  /* the same, beyond a walker of lower rank */
 #define KEEP_RIGHT 0.25f   /* the cost of turning left among oncoming agents, in horizons */
@@ -305,9 +305,8 @@ static inline contact contact_with(const qg_surroundings *around, const qg_body 
 #define CIRCLING_SINE 0.8f    /* of the angle at which it walks round a group */
 #define BEARING_DISTANCE 4.5f /* radii from its target, within which it no longer bears right */
 #define BEARING_ROOM 3.2f     /* radii to its right that it needs, to bear right in full */
-#define BEARING_GAIN                                                                               \
-    2.0f /* the sine of its bearing, over the share of its speed that it has lost */
-#define BEARING_RATE 0.5f /* the share of a change of bearing that one decision makes */
+#define BEARING_GAIN 2.0f     /* the sine of its bearing, over the share of speed lost */
+#define BEARING_RATE 0.5f     /* the share of a change of bearing that one decision makes */
 
 /* Returns the lesser of two places in a line, of which 0 means none. */
 static uint8_t earlier_place(uint8_t own, uint8_t ahead) {
@@ -362,9 +361,9 @@ void qg_watch_traffic(const qg_surroundings *around) {
 
 /* ---- The limits on a velocity ---- */
 
-#define CLOSING_TIME                                                                               \
-    0.16f /* seconds in which a gap would be closed, at the speed that it allows                   \
-           */
+#define CLOSING_TIME 0.16f      /* seconds: a gap is closed no faster than its width in this time */
+#define MAX_TURN_COSINE 0.1736f /* of 80 degrees */
+#define MAX_TURN_SINE 0.9848f
 
 enum { MAX_DEMANDS = 4, MAX_PLANES = QG_MAX_NEIGHBOURS + QG_MAX_NEAR_WALLS + MAX_DEMANDS };
 
@@ -430,13 +429,16 @@ static void limit_by_bodies(const qg_surroundings *around, const contact *contac
 static bool turns_too_sharply(const qg_agent *a, qg_vec2 velocity) {
     const float before = qg_dot(a->velocity, a->velocity), along = qg_dot(a->velocity, velocity);
     return (before > a->speed * a->speed * (0.03f * 0.03f)) &
-           (along * fabsf(along) < (0.1736f * 0.1736f) * before * qg_dot(velocity, velocity));
+           (along * fabsf(along) <
+            (MAX_TURN_COSINE * MAX_TURN_COSINE) * before * qg_dot(velocity, velocity));
 }
 
 static void limit_turn(const qg_agent *a, limits *l) {
-    const qg_vec2 ahead = qg_unit(a->velocity), back = qg_scaled(ahead, -0.9848f);
-    l->planes[l->count++] = (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), 0.1736f), 0};
-    l->planes[l->count++] = (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), -0.1736f), 0};
+    const qg_vec2 ahead = qg_unit(a->velocity), back = qg_scaled(ahead, -MAX_TURN_SINE);
+    l->planes[l->count++] =
+        (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), MAX_TURN_COSINE), 0};
+    l->planes[l->count++] =
+        (qg_half_plane){qg_add_scaled(back, qg_right_of(ahead), -MAX_TURN_COSINE), 0};
 }
 
 /* ---- Right of way ---- */
@@ -659,6 +661,8 @@ qg_steering qg_steer(const qg_surroundings *around) {
         close += c.gap < 0.4f * a->radius;
         overlaps |= (uint32_t)(c.gap < touching[c.body->kind == QG_BODY_RESERVED]) << i;
     }
+
+    /* Find what is asked of it: to leave overlaps, and to make room for higher ranks. */
     yielding y;
     y.count = 0;
     y.aside = (qg_vec2){0, 0};
@@ -670,22 +674,22 @@ qg_steering qg_steer(const qg_surroundings *around) {
 
     /* One that queues or has settled asks for no room on its own account. Nor does one that
      * returns, if it is only edging back or looking for a new place in its group. */
-    const bool is_modest =
+    const bool is_edging_back =
         a->has_arrived &&
         (a->circling != 0 || (around->distance < 1.6f * a->radius && a->stalled < 1));
     qg_vec2 wish = own_wish(around);
     if (a->queue_place > 0 && (a->stalled > LOOSEN_AFTER || a->failed_turns > 0))
         wish = loosen_queue(around, contacts, y.rank, wish);
     if (a->recoil > 0) wish = qg_scaled(around->direction, -RECOIL_PACE * a->speed);
-    qg_steering result = {.push = a->queue_place > 0 || a->is_settled || is_modest ? (qg_vec2){0, 0}
-                                                                                   : wish,
-                          .rank = y.rank,
-                          .gives_way = y.count > 0,
-                          .inherits = y.rank != rank,
-                          .insists = y.count > 0 || insists(a),
-                          .is_hemmed_in = close >= 2,
-                          .pins_another = a->standing > 0 && pins_another(around, contacts),
-                          .trespasses = y.is_in_reserved};
+    qg_steering result = {
+        .push = a->queue_place > 0 || a->is_settled || is_edging_back ? (qg_vec2){0, 0} : wish,
+        .rank = y.rank,
+        .gives_way = y.count > 0,
+        .inherits = y.rank != rank,
+        .insists = y.count > 0 || insists(a),
+        .is_hemmed_in = close >= 2,
+        .pins_another = a->standing > 0 && pins_another(around, contacts),
+        .trespasses = y.is_in_reserved};
     limits l;
     l.count = 0;
     limit_by_walls(around, &l);
@@ -700,6 +704,8 @@ qg_steering qg_steer(const qg_surroundings *around) {
         wish = qg_add_scaled(wish, away, qg_positive(-qg_dot(wish, away)));
         wish = qg_capped(qg_add_scaled(result.push, wish, 1), a->speed);
     }
+
+    /* Go toward the wish as far as acceleration allows, and then keep clear of walls and bodies. */
     const float change = a->acceleration * around->crowd->seconds;
     const qg_vec2 wanted = qg_add_scaled(wish, a->velocity, -1);
     const qg_vec2 target = qg_dot(wanted, wanted) <= change * change

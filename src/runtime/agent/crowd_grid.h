@@ -50,13 +50,12 @@ typedef struct qg_body {
     qg_vec2 heading;    /* the unit vector along its way, or zero */
     qg_vec2 push;       /* the velocity for which those of lower rank must make room */
     uint64_t rank;      /* its right of way, which it may have inherited; see crowd_avoid.c */
-    float line_stalled; /* seconds since it, or anyone in the line ahead of it, got well on */
+    float line_stalled; /* seconds since it, or anyone in the line ahead, gained several radii */
     uint32_t home_key;  /* a hash of where its path ends */
     uint16_t flags;
     uint8_t kind;        /* a qg_body_kind */
     uint8_t queue_place; /* 1 if it waits for its turn, 2 if it is behind such a one, and so on */
-    uint8_t
-        counterflow; /* 1 if it meets one who comes against it, 2 if it is behind such a one... */
+    uint8_t counterflow; /* the same, counted from one who meets oncoming traffic */
 } qg_body;
 
 typedef struct qg_body_grid {

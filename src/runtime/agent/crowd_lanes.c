@@ -148,7 +148,7 @@ static bool find_way_out(qg_crowd_worker *worker, const qg_agent *a, qg_point *m
 
 /* Sends the agent's follower to another goal, for a while or for good. */
 static void redirect(qg_agent *a, qg_point goal, bool is_backing_out) {
-    a->home_lane.put_off_goal = a->follower->goal;
+    a->home_lane.own_goal = a->follower->goal;
     a->follower->goal = goal;
     a->is_backing_out = is_backing_out;
     a->wants_plan = a->follower->must_plan = true;
@@ -159,7 +159,7 @@ static void redirect(qg_agent *a, qg_point goal, bool is_backing_out) {
 
 void qg_agent_stop_backing_out(qg_agent *a) {
     a->home_lane.depth = 0;
-    redirect(a, a->home_lane.put_off_goal, false);
+    redirect(a, a->home_lane.own_goal, false);
 }
 
 static void back_out(qg_agent *a, qg_point mouth, qg_point outside) {
@@ -297,8 +297,8 @@ bool qg_crowd_order_lanes(qg_crowd *crowd) {
     entering->count = 0;
     if (!QG_RESERVE(&crowd->memory, entering, crowd->in_lanes.count)) return false;
     for (uint32_t i = 0; i < crowd->in_lanes.count; i++) {
-        const uint32_t id = crowd->in_lanes.items[i];
-        qg_agent *a = &crowd->agents[id];
+        const uint32_t index = crowd->in_lanes.items[i];
+        qg_agent *a = &crowd->agents[index];
         qg_home_lane *lane = &a->home_lane;
         if (a->defers) lane->deferred += crowd->seconds;
         a->defers = false;
@@ -310,7 +310,7 @@ bool qg_crowd_order_lanes(qg_crowd *crowd) {
             qg_distance(a->place.at, lane->mouth) < (double)(NEAR_MOUTH * a->radius);
         if (a->is_backing_out || (lane->depth > 0 && is_near))
             entering->items[entering->count++] =
-                qg_key(qg_signed_rank(qg_round(lane->mouth.x)), id);
+                qg_key(qg_signed_rank(qg_round(lane->mouth.x)), index);
     }
     if (!qg_sort(entering->items, entering->count, &crowd->scratch)) return false;
     for (uint32_t i = 0; i < entering->count; i++) {

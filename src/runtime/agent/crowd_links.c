@@ -18,8 +18,9 @@
 
 #define CYLINDER_SPACING 0.4 /* radii in plan view between the cylinders of a track */
 #define CYLINDER_MARGIN 0.1f /* radii by which they are wider than the body, to cover the joins */
-#define LANE_WIDTH 2.3       /* radii between the tracks of two who cross abreast */
+#define TRACK_SPACING 2.3    /* radii between the tracks of two who cross abreast */
 #define SAME_LINE 0.1        /* radii between the tracks of two who climb in file */
+#define CHOICE_REACH 10.0    /* radii from a take-off, within which the agent may shift that */
 #define TAKE_OFF_REACH 0.3f  /* radii from a take-off, at which the agent is there */
 #define CLIMB_AHEAD 0.5f     /* seconds of a climb that are kept clear */
 #define RETRY_TIME 0.15      /* seconds between one agent's requests */
@@ -28,9 +29,7 @@
 #define STANDOFF_TIME 2.0 /* seconds for which two wait for each other, before either goes */
 #define COURTESY_TIME 2.0 /* seconds in which one who stands on a landing may go first */
 
-#define STONES_TIME                                                                                \
-    8.0 /* seconds after which it is the turn of one who waits at stepping stones                  \
-         */
+#define STONES_TIME 8.0 /* seconds of waiting for stones or an island, after which one goes */
 #define CONGESTION_REACH 10.0f /* radii from a landing, within which a jam closes it */
 #define CORNERED_AFTER 1.2f    /* seconds in reserved space, after which an agent cannot leave it */
 #define BEFORE_TAKE_OFF (-1.0f) /* the time of a cylinder on the way to the take-off */
@@ -38,29 +37,29 @@
 enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4, MAX_BACKLOG = 4 };
 enum { FIRST_SPARES = 8, FIRST_CYLINDERS = 64 };
 
-/* ---- Lanes ---- */
+/* ---- Take-offs ---- */
 
 /* Returns the crossing that ends the stretch in which the agent's target lies. */
 static qg_route_crossing *crossing_ahead(const qg_agent *a) {
     return &a->follower->corridor.route.crossings.items[a->corner.cursor.stretch];
 }
 
-static void set_lane(qg_agent *a, double across) {
+static void set_take_off(qg_agent *a, double across) {
     qg_route_crossing *crossing = crossing_ahead(a);
     crossing->across = across;
     a->target = a->corner.cursor.at = qg_transition_from(&crossing->transition, across);
     a->beyond = qg_unit(qg_offset(a->target, qg_transition_to(&crossing->transition, across)));
 }
 
-void qg_agent_choose_lane(qg_agent *a) {
+void qg_agent_choose_take_off(qg_agent *a) {
     const qg_route_crossing *crossing = crossing_ahead(a);
     const qg_transition *t = &crossing->transition;
     /* From another polygon, the rest of the take-off may be out of sight. */
     if (a->place.id != a->follower->corridor.route.polygons.items[crossing->last] ||
-        qg_plan_distance(a->place.at, a->target) > 10 * (double)a->radius)
+        qg_plan_distance(a->place.at, a->target) > CHOICE_REACH * (double)a->radius)
         return;
     const double nearest = qg_nearest_fraction(t->from[0], t->from[1], a->place.at);
-    set_lane(a, qg_clamp(nearest, t->range.low, t->range.high));
+    set_take_off(a, qg_clamp(nearest, t->range.low, t->range.high));
 }
 
 /* ---- Reservations ---- */
@@ -244,7 +243,7 @@ static bool go_in_file(const qg_crowd *crowd, const qg_reservation *earlier,
     /* On a small island, a jumper needs time to get out of the way of the next. */
     const qg_stones *stones = &crowd->agents[later->agent].stones;
     return stones->capacity == 0 && stones->count == 0 &&
-           run_together(crowd, earlier, later, 2 * LANE_WIDTH);
+           run_together(crowd, earlier, later, 2 * TRACK_SPACING);
 }
 
 /* True if a body touches what is left of a reserved track. */
@@ -298,7 +297,7 @@ static bool may_join_file(qg_crowd *crowd, qg_reservation *r) {
             r->file_began = qg_fmin(r->file_began, other->file_began);
             r->is_awaited |= other->is_awaited;
         } else {
-            other->is_awaited |= !run_together(crowd, other, r, 2 * LANE_WIDTH);
+            other->is_awaited |= !run_together(crowd, other, r, 2 * TRACK_SPACING);
             may = false;
         }
     }
@@ -346,7 +345,7 @@ bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *a, qg_point to) {
 
 /* True if someone is held up near a landing where there is little room. Any more who came would
  * only fill it up, and bar the way of those who are trying to leave. */
-static bool is_congested(const qg_crowd *crowd, const qg_reservation *r) {
+static bool is_landing_lane_jammed(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
     if (!a->stones.lands_in_lane) return false;
     const qg_map *map = crowd->workers->query->world->map;
@@ -391,7 +390,7 @@ static bool is_behind_another(const qg_crowd *crowd, const qg_reservation *r) {
 /* True if the agent would land on a small island that holds, or expects, as many as can still move
  * about on it. Those may be waiting for this agent to make room, so if it has none to spare, the
  * island counts as not full after a time. */
-static bool is_full(const qg_crowd *crowd, const qg_agent *a) {
+static bool is_landing_island_full(const qg_crowd *crowd, const qg_agent *a) {
     const qg_stones *stones = &a->stones;
     const bool is_confined = stones->is_on_small_island || a->squeezed > 0;
     if (stones->capacity == 0 || (is_confined && crowd->now - a->link_since > STONES_TIME))
@@ -447,7 +446,8 @@ static bool is_in_circular_wait(const qg_crowd *crowd, const qg_reservation *r) 
 static bool should_hold_back(const qg_crowd *crowd, const qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
     return crowd->now - a->link_since < (double)QG_HOLD_BACK_TIME &&
-           (is_full(crowd, a) || is_congested(crowd, r) || qg_adds_to_backlog(crowd, a, r->to)) &&
+           (is_landing_island_full(crowd, a) || is_landing_lane_jammed(crowd, r) ||
+            qg_adds_to_backlog(crowd, a, r->to)) &&
            !is_in_circular_wait(crowd, r);
 }
 
@@ -468,8 +468,9 @@ static qg_reservation *spare_reservation(qg_crowd *crowd) {
     return &crowd->reservations.items[count];
 }
 
-/* Reserves the agent's track in its present lane, if that is free. False if memory runs out. */
-static bool try_lane(qg_crowd *crowd, qg_agent *a) {
+/* Reserves the agent's track from its present take-off, if that is free. False if memory runs out.
+ */
+static bool try_to_reserve(qg_crowd *crowd, qg_agent *a) {
     const qg_follower *f = a->follower;
     qg_link_motion motion;
     if (!qg_route_crossing_track(crowd->workers->query->world, crossing_ahead(a), &f->abilities,
@@ -498,9 +499,9 @@ static bool try_lane(qg_crowd *crowd, qg_agent *a) {
     return true;
 }
 
-/* Returns the lane of the last climber on the agent's link, if that is within `near` of its own. Or
- * else it returns its own. */
-static double lane_of_file(const qg_crowd *crowd, const qg_route_crossing *own, double near) {
+/* Returns where across the agent's link the last climber goes, if that is within `near` of the
+ * agent's own place across it. Otherwise it returns the agent's own. */
+static double across_of_file(const qg_crowd *crowd, const qg_route_crossing *own, double near) {
     for (uint32_t i = crowd->reservations.count; i-- > 0;) {
         const qg_reservation *r = &crowd->reservations.items[i];
         if (r->can_pause && r->link == own->transition.link && fabs(r->across - own->across) < near)
@@ -509,27 +510,28 @@ static double lane_of_file(const qg_crowd *crowd, const qg_route_crossing *own, 
     return own->across;
 }
 
-/* Tries the lane in front of the agent, or that of a file there, and then those to either side. */
+/* Tries the track in front of the agent, or that of a file there, and then one to each side. */
 static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const qg_route_crossing *crossing = crossing_ahead(a);
     const qg_range range = crossing->transition.range;
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
-    const double lane = LANE_WIDTH * (double)a->radius / qg_fmax(width, 1e-3);
-    const double lanes[] = {lane_of_file(crowd, crossing, lane), qg_fmin(own + lane, range.high),
-                            qg_fmax(own - lane, range.low)};
-    /* All ask again in the same tick, so that the one who has waited longest is heard first. */
+    const double spacing = TRACK_SPACING * (double)a->radius / qg_fmax(width, 1e-3);
+    const double choices[] = {across_of_file(crowd, crossing, spacing),
+                              qg_fmin(own + spacing, range.high),
+                              qg_fmax(own - spacing, range.low)};
+    /* All ask again in the same tick, so that the one who has waited longest is answered first. */
     a->link_retry = (floor(crowd->now / RETRY_TIME) + 1) * RETRY_TIME;
-    for (size_t i = 0; i < sizeof lanes / sizeof *lanes; i++) {
-        if (i > 0 && fabs(lanes[i] - own) < lane / 4) continue;
-        set_lane(a, lanes[i]);
-        if (!try_lane(crowd, a)) return false;
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        if (i > 0 && fabs(choices[i] - own) < spacing / 4) continue;
+        set_take_off(a, choices[i]);
+        if (!try_to_reserve(crowd, a)) return false;
         if (a->link_turn == QG_TURN_GRANTED) return true;
     }
-    set_lane(a, own);
+    set_take_off(a, own);
     return true;
 }
 
-/* Hears the requests, oldest first. Returns false if memory runs out. */
+/* Answers the requests, oldest first. Returns false if memory runs out. */
 static bool grant_turns(qg_crowd *crowd) {
     if (!qg_crowd_sort_queue(crowd, &crowd->at_links, offsetof(qg_agent, link_since))) return false;
     /* Those who are on stepping stones, or on their way to the first, hold them. */
@@ -543,8 +545,7 @@ static bool grant_turns(qg_crowd *crowd) {
     }
     for (uint32_t i = 0; i < crowd->queue.count && done; i++) {
         qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
-        const bool asks = a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED;
-        if (!asks || a->aim != QG_AIM_TAKE_OFF || a->wants_plan) continue;
+        if (!qg_asks_for_turn(a->link_turn) || a->aim != QG_AIM_TAKE_OFF || a->wants_plan) continue;
         a->link_turn = QG_TURN_REFUSED;
         if (crowd->now >= a->link_retry && qg_stones_are_free(crowd, a))
             done = request_turn(crowd, a);
@@ -654,6 +655,7 @@ static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err)
         f->place = qg_corridor_place(&f->corridor);
         f->corner_is_stale = true;
         f->status = QG_FOLLOW_WALKING;
+        /* The tick is just long enough to start the link. */
         const qg_status status = advance(crowd, a, 1e-4f, err);
         r->has_begun = qg_agent_is_on_link(a);
         return status;
@@ -661,10 +663,10 @@ static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err)
     /* One that cannot use its turn goes to the back of the queue. It does so at once for one who
      * can leave the landing only by a link. */
     qg_agent *other = occupant(crowd, landing_of(r), QG_BODY_AT_LINK);
-    const bool corners = other && other->trespass > CORNERED_AFTER;
-    if (corners) other->cornered_until = crowd->now + (double)crowd->settings.patience;
-    if (corners || (crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
-                       5 * (double)a->radius) {
+    const bool is_cornered = other && other->trespass > CORNERED_AFTER;
+    if (is_cornered) other->cornered_until = crowd->now + (double)crowd->settings.patience;
+    if (is_cornered || (crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
+                           5 * (double)a->radius) {
         a->link_turn = QG_TURN_WANTED;
         a->link_since = crowd->now;
         if (a->failed_turns < MAX_FAILED_TURNS) a->failed_turns++;

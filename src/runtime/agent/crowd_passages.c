@@ -340,9 +340,9 @@ void qg_agent_watch_passages(const qg_crowd *crowd, qg_crowd_worker *worker, qg_
     /* One that has landed keeps its right of way only near its landing. */
     if (is_crossing && !a->is_leaving) a->came_from = a->place.at;
     a->is_in_transit |= is_crossing;
-    p->is_full =
+    p->is_exit_full =
         a->passage_turn != QG_TURN_NONE && !is_crossing && qg_adds_to_backlog(crowd, a, p->exit);
-    if (p->is_full && a->passage_turn == QG_TURN_GRANTED) {
+    if (p->is_exit_full && a->passage_turn == QG_TURN_GRANTED) {
         a->passage_turn = QG_TURN_WANTED;
         p->since = crowd->now;
     }
@@ -407,26 +407,22 @@ bool qg_stones_are_free(const qg_crowd *crowd, const qg_agent *a) {
     return true;
 }
 
-static bool is_waiting(const qg_agent *a) {
-    return a->passage_turn == QG_TURN_WANTED || a->passage_turn == QG_TURN_REFUSED;
-}
-
 bool qg_crowd_grant_passages(qg_crowd *crowd) {
-    qg_index_list *ids = &crowd->at_passages;
+    qg_index_list *indices = &crowd->at_passages;
     qg_hash_table_clear(&crowd->table);
     uint32_t waiting = 0;
-    for (uint32_t i = 0; i < ids->count; i++) {
-        const qg_agent *a = &crowd->agents[ids->items[i]];
+    for (uint32_t i = 0; i < indices->count; i++) {
+        const qg_agent *a = &crowd->agents[indices->items[i]];
         if (a->passage_turn == QG_TURN_NONE) continue;
+        const bool asks = qg_asks_for_turn(a->passage_turn);
         /* One who could not use a turn does not keep it from the other direction. That may be
          * made up of those who must leave before a link's queue can move. */
-        const bool can_go =
-            is_waiting(a) ? !a->passage.is_full : !a->is_in_link_queue || a->is_in_lane;
-        if (can_go && !enter(crowd, &a->passage, is_waiting(a) ? AWAITED : HELD)) return false;
-        if (is_waiting(a)) ids->items[waiting++] = ids->items[i];
+        const bool can_go = asks ? !a->passage.is_exit_full : !a->is_in_link_queue || a->is_in_lane;
+        if (can_go && !enter(crowd, &a->passage, asks ? AWAITED : HELD)) return false;
+        if (asks) indices->items[waiting++] = indices->items[i];
     }
-    ids->count = waiting;
-    if (!qg_crowd_sort_queue(crowd, ids, offsetof(qg_agent, passage.since))) return false;
+    indices->count = waiting;
+    if (!qg_crowd_sort_queue(crowd, indices, offsetof(qg_agent, passage.since))) return false;
     for (uint32_t i = 0; i < waiting; i++) {
         qg_agent *a = &crowd->agents[qg_key_index(crowd->queue.items[i])];
         qg_passage *p = &a->passage;
@@ -434,7 +430,7 @@ bool qg_crowd_grant_passages(qg_crowd *crowd) {
         const bool turn_is_over = turn_age != QG_NONE && turn_age > TURN_TIME * 1000 &&
                                   look_up(crowd, p, true, AWAITED) != QG_NONE;
         a->passage_turn = QG_TURN_REFUSED;
-        if (turn_is_over || p->is_full || look_up(crowd, p, true, HELD) != QG_NONE) continue;
+        if (turn_is_over || p->is_exit_full || look_up(crowd, p, true, HELD) != QG_NONE) continue;
         a->passage_turn = QG_TURN_GRANTED;
         a->stalled = 0;
         p->since = crowd->now - (turn_age == QG_NONE ? 0 : turn_age / 1000.0);

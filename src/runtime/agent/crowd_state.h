@@ -3,13 +3,20 @@
  *
  *     crowd.c            creates a crowd, and takes the caller's commands
  *     crowd_tick.c       runs the stages of a tick, in this order:
- *     crowd_plan.c         follows changes to the world, and searches within a budget
  *     crowd_grid.c         sorts the bodies by place
+ *     crowd_changes.c      finds room for those whom a change to the world has moved
+ *     crowd_plan.c         searches for paths, within a budget
+ *     crowd_detour.c       finds another way for those who have been held up
  *     crowd_links.c        reserves tracks, and moves the agents that are on links
  *     crowd_passages.c     gives one-lane passages to one direction at a time
  *     crowd_lanes.c        keeps in order those whose paths end in one lane
  *     crowd_walk.c         decides where each walker wants to go, and moves it over the mesh
  *     crowd_avoid.c        turns that wish into a velocity that touches nobody
+ *
+ * An agent's home is the end of its path, or the place where it stays, and it has settled once it
+ * rests there. A lane is floor that is too narrow for two to pass. An agent makes headway when it
+ * gains about a radius toward its target. A backlog is those who are held up near the link or
+ * passage by which they came.
  *
  * A stage that runs as jobs writes only to the agent in hand, and knows others only by their bodies
  * in the grid. Lengths are in cells, and times in seconds. */
@@ -46,6 +53,9 @@ enum {
 /* The seconds between an agent's decisions. */
 #define QG_DECISION_TIME 0.25f
 
+/* The seconds without headway, after which an agent counts as held up. */
+#define QG_HELD_UP_TIME (2 * QG_DECISION_TIME)
+
 /* The most seconds for which an agent waits for others' sake, since they may be waiting for it. */
 #define QG_HOLD_BACK_TIME 40.0f
 
@@ -70,6 +80,10 @@ typedef enum qg_turn {
     QG_TURN_CROSSING /* it is on the link, or in the passage */
 } qg_turn;
 
+static inline bool qg_asks_for_turn(qg_turn turn) {
+    return turn == QG_TURN_WANTED || turn == QG_TURN_REFUSED;
+}
+
 /* Whether others can get past an agent that is at its home. */
 typedef enum qg_ground { QG_GROUND_UNKNOWN, QG_GROUND_OPEN, QG_GROUND_LANE } qg_ground;
 
@@ -78,7 +92,7 @@ typedef struct qg_home_lane {
     float depth;    /* from the mouth to the home; 0 unless the agent is outside, on its way in */
     float deferred; /* seconds for which it has waited for others to go in first */
     qg_point mouth;
-    qg_point put_off_goal; /* the agent's true goal, while it backs out */
+    qg_point own_goal; /* the agent's true goal, while it backs out */
 } qg_home_lane;
 
 /* A piece of the mesh's border, with the floor on its left. */
@@ -92,19 +106,21 @@ typedef struct qg_passage {
     qg_point entry, exit;
     uint32_t portals[QG_MAX_PASSAGE_PORTALS]; /* a name for each, and the way that it is crossed */
     uint32_t portal_count;
-    bool is_full;         /* there is no room to come out of it */
+    bool is_exit_full;    /* there is no room to come out of it */
     uint32_t first, last; /* the indices in the corridor of the polygons before and after it */
     uint32_t searched;    /* the index up to which the corridor has been searched for one */
     double since; /* when the agent asked for its turn; then when its direction's turn began */
 } qg_passage;
 
-/* The links ahead, if there is no room to pass between one and the next. */
+/* The link ahead and its landing. If there is no room to pass between it and the links after it,
+ * they are a row of stepping stones. */
 typedef struct qg_stones {
-    uint32_t islands[QG_MAX_STONE_LINKS][2]; /* before and after each link */
-    uint32_t count;
-    uint32_t capacity; /* how many the first landing's island has room for, or 0 if it is large */
-    bool is_on_small_island;
-    bool lands_in_lane; /* the first link lands where two could not pass */
+    uint32_t islands[QG_MAX_STONE_LINKS]
+                    [2]; /* before and after each link; the first is always set */
+    uint32_t count;      /* of the links in the row, or 0 if there is none */
+    uint32_t capacity;   /* how many the first landing's island has room for, or 0 if it is large */
+    bool is_on_small_island; /* the take-off is on an island of limited capacity too */
+    bool lands_in_lane;      /* the first link lands where two could not pass */
 } qg_stones;
 
 typedef struct qg_agent {
@@ -120,7 +136,7 @@ typedef struct qg_agent {
     float progress;       /* toward its target, since `stalled` was reset */
     float stalled;        /* seconds for which it has made no headway */
     float held_up;        /* the same, but not started afresh when it takes another way */
-    float line_stalled;   /* seconds since it, or anyone in the line ahead of it, got well on */
+    float line_stalled;   /* seconds since it, or anyone in the line ahead, gained several radii */
     float leading;        /* seconds for which it has had right of way, and made no headway */
     float standing;       /* seconds for which it has wanted to go on, and has hardly moved */
     float wedged;         /* seconds for which it has had to give way, and could hardly move */
@@ -135,9 +151,9 @@ typedef struct qg_agent {
     uint32_t ticket;   /* the tick in which it set out; an earlier one has right of way */
     uint32_t home_key; /* a hash of `home` */
     uint8_t order, aim, link_turn, passage_turn, home_ground; /* of the enumerations above */
-    uint8_t priority, queue_place, counterflow;
-    float bearing; /* the sine of the angle by which it keeps right, among those who come against it
-                    */
+    uint8_t priority;
+    uint8_t queue_place, counterflow; /* see qg_body */
+    float bearing;         /* the sine of the angle by which it keeps right, in oncoming traffic */
     bool is_settled;       /* it is at its goal, or where it stays, and has no wish to move */
     bool has_arrived;      /* it has settled since it got its goal, and may be on its way back */
     bool wants_plan;       /* it waits for a search */
@@ -158,10 +174,11 @@ typedef struct qg_agent {
     bool is_leaving; /* it has landed, and is not yet clear of those who wait to go the other way */
     bool is_in_transit; /* it is still near the link or passage by which it came */
     bool follows;       /* the one just ahead of it goes the same way */
-    bool is_stuck, is_blocked;
-    uint8_t setbacks;  /* how often it has lost patience, since it last crossed a link or had a long
-                          free run */
-    uint8_t deference; /* how often it has given up right of way, since it last made headway */
+    bool is_stuck;      /* it has been held up, and has found no other way */
+    bool is_blocked;    /* its path falls short of its goal */
+    uint8_t setbacks; /* how often it has lost patience, since it last crossed a link or had a long
+                         free run */
+    uint8_t rank_lapses;  /* how often it has given up right of way, since it last made headway */
     uint8_t failed_turns; /* at the link ahead, in which it could not take off */
     uint8_t local_gains;  /* how often it has seemed to make headway, without leaving `anchor` */
     uint8_t swaps;        /* how often it has backed out of a lane, since it last settled */
@@ -169,7 +186,7 @@ typedef struct qg_agent {
     const qg_filter *filter;
     qg_follower *follower;
     qg_point anchor;    /* where it last made headway to a new spot */
-    qg_point last_mark; /* where it last got well on */
+    qg_point last_mark; /* where it last reset `line_stalled` */
     qg_point walls_at;
     float walls_reach; /* every wall within this distance of `walls_at` is in the list */
     uint32_t wall_count;
@@ -178,15 +195,14 @@ typedef struct qg_agent {
     /* These are read a few times a second. */
     qg_point corner_from; /* where the agent was when it found its corner */
     qg_vec2 ordered_velocity;
-    qg_point moved_from; /* where it was before a change to the world moved it */
-    qg_point came_from;  /* where it last landed, or was in a passage */
-    qg_point home, rest; /* where its path ends, and where it last settled */
-    uint32_t rest_group; /* how many had then settled at its goal */
-    double detour_after; /* the time before which it seeks no other way */
-    double link_since;   /* when it asked for its turn at a link, or got it */
-    double
-        cornered_until; /* it could not leave a track, so none is reserved through it till then */
-    double link_retry;  /* when it may ask again */
+    qg_point moved_from;   /* where it was before a change to the world moved it */
+    qg_point came_from;    /* where it last landed, or was in a passage */
+    qg_point home, rest;   /* where its path ends, and where it last settled */
+    uint32_t rest_group;   /* how many had then settled at its goal */
+    double detour_after;   /* the time before which it seeks no other way */
+    double link_since;     /* when it asked for its turn at a link, or got it */
+    double cornered_until; /* till then nobody may reserve a landing where it stands */
+    double link_retry;     /* when it may ask again */
     qg_passage passage;
     qg_stones stones;
     qg_home_lane home_lane;
@@ -261,8 +277,8 @@ struct qg_crowd {
     qg_body_grid grid;
     qg_hash_table settled; /* by the key of a home: how many have settled there */
     qg_hash_table table;   /* scratch for one stage */
-    qg_index_list planners, at_links, at_passages, in_lanes,
-        moved;         /* the agents that ask for each stage */
+    /* These hold the indices of the agents that ask for each stage. */
+    qg_index_list planners, at_links, at_passages, in_lanes, moved;
     qg_key_list queue; /* scratch for one stage */
     qg_arena scratch;
     QG_LIST(qg_reservation) reservations; /* oldest first; spare ones follow `count` */
@@ -284,8 +300,8 @@ const qg_access *qg_agent_access(qg_crowd_worker *worker, const qg_agent *agent)
 
 typedef qg_status qg_agent_task(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *agent);
 
-/* Runs `task` as jobs, for the agents whose indices are in `ids`, or for all if that is NULL. */
-qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_task *task,
+/* Runs `task` as jobs, for the agents whose indices are listed, or for all if that is NULL. */
+qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *indices, qg_agent_task *task,
                             qg_error *err);
 
 /* Brings every worker to the world's newest snapshot, and every agent with it. */
@@ -294,11 +310,11 @@ qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err);
 /* Rewrites an agent's body, and its entries in the caller's arrays, for feet that are at `at`. */
 void qg_agent_publish(qg_crowd *crowd, const qg_agent *agent, qg_point at);
 
-/* Fills `crowd->queue` with the keys of `ids`, those who have waited longest first. `since` is the
+/* Fills `crowd->queue` with the keys of agents, those who have waited longest first. `since` is the
  * offset in an agent of the time at which it began to. Returns false if memory runs out. */
-bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *ids, size_t since);
+bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *indices, size_t since);
 
-/* ---- crowd_plan.c ---- */
+/* ---- crowd_changes.c ---- */
 
 /* Checks an agent's place and corridor against a world that has changed. */
 qg_agent_task qg_agent_review;
@@ -312,8 +328,15 @@ void qg_crowd_find_room(qg_crowd *crowd);
 uint32_t qg_add_neighbours(const qg_access *access, uint32_t id, uint32_t *ids, uint32_t count,
                            uint32_t most);
 
+/* ---- crowd_plan.c ---- */
+
 /* Runs this tick's searches. */
 qg_status qg_crowd_plan(qg_crowd *crowd, qg_error *err);
+
+/* ---- crowd_detour.c ---- */
+
+/* Gives an agent that has been held up another corridor, or else notes that it is stuck. */
+qg_agent_task qg_agent_seek_detour;
 
 /* ---- crowd_links.c ---- */
 
@@ -328,7 +351,7 @@ qg_status qg_crowd_cross_links(qg_crowd *crowd, qg_error *err);
 bool qg_adds_to_backlog(const qg_crowd *crowd, const qg_agent *agent, qg_point to);
 
 /* Moves the take-off that ends an agent's stretch to the nearest point of the link's width. */
-void qg_agent_choose_lane(qg_agent *agent);
+void qg_agent_choose_take_off(qg_agent *agent);
 
 /* Ends an agent's turn at a link, even if it is on the link. */
 void qg_agent_give_up_link(qg_crowd *crowd, qg_agent *agent);

@@ -30,7 +30,7 @@ const qg_access *qg_agent_access(qg_crowd_worker *worker, const qg_agent *agent)
 
 typedef struct stage {
     qg_crowd *crowd;
-    const uint32_t *ids; /* or NULL for all */
+    const uint32_t *indices; /* or NULL for all */
     uint32_t count, batch;
     qg_agent_task *task;
     qg_atomic next; /* the first item that no job has taken */
@@ -70,8 +70,9 @@ static void work(void *context, uint32_t job) {
     for (uint32_t first; (first = qg_atomic_add(&s->next, (int32_t)s->batch)) < s->count;) {
         const uint32_t end = first + s->batch < s->count ? first + s->batch : s->count;
         for (uint32_t i = first; i < end; i++) {
-            if (!s->ids) prefetch_ahead(crowd, i, end);
-            const qg_status status = s->task(crowd, worker, &crowd->agents[s->ids ? s->ids[i] : i]);
+            if (!s->indices) prefetch_ahead(crowd, i, end);
+            const qg_status status =
+                s->task(crowd, worker, &crowd->agents[s->indices ? s->indices[i] : i]);
             if (status == QG_OK) continue;
             worker->status = status;
             return;
@@ -79,10 +80,10 @@ static void work(void *context, uint32_t job) {
     }
 }
 
-qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_task *task,
+qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *indices, qg_agent_task *task,
                             qg_error *err) {
-    stage s = {.crowd = crowd, .count = ids ? ids->count : crowd->count, .task = task};
-    s.ids = ids ? ids->items : NULL;
+    stage s = {.crowd = crowd, .count = indices ? indices->count : crowd->count, .task = task};
+    s.indices = indices ? indices->items : NULL;
     const uint32_t jobs = s.count < crowd->settings.threads ? s.count : crowd->settings.threads;
     if (jobs == 0) return QG_OK;
     s.batch = (uint32_t)qg_min((int32_t)(s.count / (jobs * BATCHES_PER_JOB)) + 1, MAX_BATCH);
@@ -102,7 +103,7 @@ qg_status qg_crowd_for_each(qg_crowd *crowd, const qg_index_list *ids, qg_agent_
 qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err) {
     const qg_snapshot *held = crowd->workers->query->world;
     if (held->revision == crowd->revision && qg_is_newest(held)) return QG_OK;
-    /* Until every agent has been reviewed, some hold ids of an older world. */
+    /* Until every agent has been reviewed, some hold polygon ids of an older world. */
     crowd->revision = 0;
     if (!crowd->before) crowd->before = qg_snapshot_retain(held);
     const qg_snapshot *newest = qg_world_pin(crowd->world);
@@ -117,14 +118,14 @@ qg_status qg_crowd_follow_world(qg_crowd *crowd, qg_error *err) {
     return status;
 }
 
-bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *ids, size_t since) {
+bool qg_crowd_sort_queue(qg_crowd *crowd, const qg_index_list *indices, size_t since) {
     crowd->queue.count = 0;
-    if (!QG_RESERVE(&crowd->memory, &crowd->queue, ids->count)) return false;
-    for (uint32_t i = 0; i < ids->count; i++) {
+    if (!QG_RESERVE(&crowd->memory, &crowd->queue, indices->count)) return false;
+    for (uint32_t i = 0; i < indices->count; i++) {
         double began;
-        memcpy(&began, (const char *)&crowd->agents[ids->items[i]] + since, sizeof began);
+        memcpy(&began, (const char *)&crowd->agents[indices->items[i]] + since, sizeof began);
         const uint32_t waited = (uint32_t)qg_clamp((crowd->now - began) * 1000, 0, 1e9);
-        crowd->queue.items[crowd->queue.count++] = qg_key(~waited, ids->items[i]);
+        crowd->queue.items[crowd->queue.count++] = qg_key(~waited, indices->items[i]);
     }
     return qg_sort(crowd->queue.items, crowd->queue.count, &crowd->scratch);
 }
@@ -141,7 +142,7 @@ static qg_agent_status status_of(const qg_crowd *crowd, const qg_agent *a) {
     if (a->has_arrived) return a->is_blocked ? QG_AGENT_BLOCKED : QG_AGENT_ARRIVED;
     if (a->is_stuck && a->line_stalled >= crowd->settings.patience) return QG_AGENT_STUCK;
     /* At the back of a crush that is draining, it has only to wait. */
-    if (a->is_stuck && a->stalled > 2 * QG_DECISION_TIME) return QG_AGENT_WAITING;
+    if (a->is_stuck && a->stalled > QG_HELD_UP_TIME) return QG_AGENT_WAITING;
     if (a->wants_plan && a->aim == QG_AIM_NONE) return QG_AGENT_PLANNING;
     return a->queue_place > 0 || a->defers ? QG_AGENT_WAITING : QG_AGENT_WALKING;
 }
@@ -153,9 +154,8 @@ static qg_body_kind kind_of(const qg_agent *a) {
 }
 
 static uint16_t flags_of(const qg_agent *a) {
-    const bool asks_for_link =
-        a->link_turn == QG_TURN_WANTED || a->link_turn == QG_TURN_REFUSED || a->is_on_stone;
-    const bool is_held_up = a->queue_place > 0 || a->stalled > 2 * QG_DECISION_TIME;
+    const bool asks_for_link = qg_asks_for_turn(a->link_turn) || a->is_on_stone;
+    const bool is_held_up = a->queue_place > 0 || a->stalled > QG_HELD_UP_TIME;
     return (uint16_t)(a->wants_plan * QG_BODY_WANTS_PLAN | asks_for_link * QG_BODY_AT_LINK |
                       (a->passage_turn != QG_TURN_NONE) * QG_BODY_AT_PASSAGE |
                       (a->home_ground == QG_GROUND_LANE && !a->is_settled) * QG_BODY_HOME_IN_LANE |
@@ -208,14 +208,14 @@ static bool list_requests(qg_crowd *crowd) {
     crowd->planners.count = crowd->at_links.count = crowd->at_passages.count = 0;
     crowd->in_lanes.count = crowd->moved.count = 0;
     qg_hash_table_clear(&crowd->settled);
-    for (uint32_t id = 0; id < crowd->count; id++) {
-        const qg_body *body = &crowd->bodies.items[id];
+    for (uint32_t index = 0; index < crowd->count; index++) {
+        const qg_body *body = &crowd->bodies.items[index];
         if (!(body->flags & QG_BODY_REQUESTS)) continue;
-        if (body->flags & QG_BODY_WANTS_PLAN) (void)QG_APPEND(memory, &crowd->planners, id);
-        if (body->flags & QG_BODY_AT_LINK) (void)QG_APPEND(memory, &crowd->at_links, id);
-        if (body->flags & QG_BODY_AT_PASSAGE) (void)QG_APPEND(memory, &crowd->at_passages, id);
-        if (body->flags & QG_BODY_HOME_IN_LANE) (void)QG_APPEND(memory, &crowd->in_lanes, id);
-        if (body->flags & QG_BODY_WAS_MOVED) (void)QG_APPEND(memory, &crowd->moved, id);
+        if (body->flags & QG_BODY_WANTS_PLAN) (void)QG_APPEND(memory, &crowd->planners, index);
+        if (body->flags & QG_BODY_AT_LINK) (void)QG_APPEND(memory, &crowd->at_links, index);
+        if (body->flags & QG_BODY_AT_PASSAGE) (void)QG_APPEND(memory, &crowd->at_passages, index);
+        if (body->flags & QG_BODY_HOME_IN_LANE) (void)QG_APPEND(memory, &crowd->in_lanes, index);
+        if (body->flags & QG_BODY_WAS_MOVED) (void)QG_APPEND(memory, &crowd->moved, index);
         if (!(body->flags & QG_BODY_SETTLED) || body->home_key == QG_NONE) continue;
         const uint32_t others = qg_hash_table_get(&crowd->settled, body->home_key);
         (void)qg_hash_table_set(&crowd->settled, body->home_key, others == QG_NONE ? 1 : others + 1,

@@ -10,8 +10,8 @@
 #include "runtime/query/polygon_shape.h"
 #include "runtime/query/ray.h"
 
-#define TICKET_TIME 6.0f  /* seconds without headway, after which others get right of way */
-#define RETURN_DELAY 0.4f /* seconds of calm, after which one that stepped aside returns */
+#define RANK_LAPSE_TIME 6.0f /* seconds without headway, after which others get right of way */
+#define RETURN_DELAY 0.4f    /* seconds of calm, after which one that stepped aside returns */
 
 /* These distances are in the agent's radii. */
 #define CORNER_MARGIN 0.55f    /* by which it clears a corner, where there is room */
@@ -27,6 +27,12 @@
 #define PACKING_DENSITY 0.6f /* of those who gather round one goal */
 
 enum { MAX_DRIFTS = 12, MAX_LOCAL_GAINS = 4 };
+
+/* Returns a whole number from 0 to 15 that is fixed for an agent, by which its timers differ from
+ * those of others. */
+static float stagger(const qg_agent *a) {
+    return (float)(qg_hash_u32(a->id) & 15);
+}
 
 /* ---- The follower's corridor ---- */
 
@@ -61,11 +67,6 @@ qg_status qg_agent_give_place(qg_crowd_worker *worker, qg_agent *a) {
     return status;
 }
 
-static bool is_border(const qg_route *route, const qg_route_corner *corner) {
-    const qg_route_crossing *crossing = qg_crossing_after(route, corner->cursor.stretch);
-    return corner->ends_stretch && crossing && crossing->transition.link == 0;
-}
-
 /* Returns the first corner after `from`. A border between costs is no obstacle, so one that is near
  * is passed over. */
 static qg_route_corner corner_after(qg_query *query, const qg_agent *a, qg_route_cursor from) {
@@ -74,8 +75,9 @@ static qg_route_corner corner_after(qg_query *query, const qg_agent *a, qg_route
     for (qg_route_cursor at = from;; at = qg_cursor_past(route, map, at.stretch)) {
         const qg_route_corner next =
             qg_corridor_next_corner(route, map, at, QG_AT_CORNER, &query->pathfinder->bends);
-        if (!is_border(route, &next) || qg_plan_distance(from.at, next.cursor.at) > a->radius)
-            return next;
+        const bool is_border =
+            next.ends_stretch && qg_is_cost_border(qg_crossing_after(route, next.cursor.stretch));
+        if (!is_border || qg_plan_distance(from.at, next.cursor.at) > a->radius) return next;
     }
 }
 
@@ -170,7 +172,7 @@ static bool is_on_course(const qg_agent *a) {
 /* True if the agent need not look for its corner again. A step aside hardly changes the way to a
  * distant one, and the funnel to that is long, so it can wait while no wall is in the way. */
 static bool keeps_target(qg_agent *a) {
-    if (a->aim == QG_AIM_NONE || a->stalled >= 2 * QG_DECISION_TIME || has_rounded_corner(a))
+    if (a->aim == QG_AIM_NONE || a->stalled >= QG_HELD_UP_TIME || has_rounded_corner(a))
         return false;
     if (is_on_course(a)) return true;
     const qg_vec2 way = qg_offset(a->place.at, a->target);
@@ -188,7 +190,7 @@ static qg_status follow_corridor(qg_crowd_worker *worker, qg_agent *a) {
     }
     const bool is_on_corridor = qg_agent_rejoin(a);
     if (is_on_corridor && keeps_target(a)) return QG_OK;
-    a->has_strayed = !is_on_corridor || a->stalled >= 2 * QG_DECISION_TIME || a->has_strayed;
+    a->has_strayed = !is_on_corridor || a->stalled >= QG_HELD_UP_TIME || a->has_strayed;
     /* Out of its corridor, it needs no search for as long as it can see its target. */
     if (!is_on_corridor && a->aim != QG_AIM_NONE && !has_rounded_corner(a) &&
         !cast(worker, a, a->place, a->target).blocked)
@@ -330,10 +332,10 @@ static void reach_end(qg_crowd *crowd, qg_agent *a) {
 /* Reacts to a long time without headway: first by letting others go first, and then by asking for
  * another way. */
 static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
-    if (a->leading > TICKET_TIME) {
+    if (a->leading > RANK_LAPSE_TIME) {
         a->ticket = crowd->tick;
         a->leading = 0;
-        if (a->deference < UINT8_MAX) a->deference++;
+        if (a->rank_lapses < UINT8_MAX) a->rank_lapses++;
     }
     if (a->stalled < crowd->settings.patience || crowd->now < a->detour_after ||
         a->aim == QG_AIM_NONE)
@@ -342,6 +344,7 @@ static void lose_patience(const qg_crowd *crowd, qg_agent *a) {
     a->wants_plan = a->wants_detour = true;
 }
 
+/* Makes the choices that need not be made in every tick: target, take-off, passage and detour. */
 static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     if (a->is_in_transit)
         a->is_in_transit = !a->is_settled && qg_plan_distance(a->place.at, a->came_from) <
@@ -359,7 +362,7 @@ static qg_status decide(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     if (a->aim == QG_AIM_NONE && qg_length(a->velocity) <= a->speed / 8) settle(crowd, a);
     /* One that has been pushed round a corner from its take-off leaves the queue for that. */
     if (a->aim == QG_AIM_TAKE_OFF)
-        qg_agent_choose_lane(a);
+        qg_agent_choose_take_off(a);
     else
         a->link_turn = QG_TURN_NONE;
     if (a->defers) {
@@ -432,9 +435,9 @@ static void find_wish(qg_surroundings *around) {
 
 #define RECOIL_AFTER 0.5f  /* seconds at a stand, at least, before an agent steps back */
 #define RECOIL_TIME 0.3f   /* seconds for which it does so */
-#define ANCHOR_REACH 2.5f  /* gains from a spot, at which it has left that */
+#define ANCHOR_REACH 2.5f  /* steps of headway from a spot, at which it has left that */
 #define ROUNDING_TIME 1.0f /* seconds after a corner, for which it goes before those behind */
-#define WELL_ON 6.0f       /* radii that it must gain, to show that its way is not barred */
+#define CLEAR_GAIN 6.0f    /* radii that it must gain, to show that its way is not barred */
 #define MAX_SETBACK 6.0f   /* radii of lost ground that must be won back, to count as headway */
 
 /* Adds a wall to the agent's list. If that is full, the farthest wall is dropped, and the circle in
@@ -532,7 +535,7 @@ static bool makes_headway(qg_agent *a) {
 }
 
 /* Advances the agent's clocks. */
-static void keep_time(const qg_surroundings *around, const qg_steering *steering) {
+static void advance_timers(const qg_surroundings *around, const qg_steering *steering) {
     qg_agent *a = around->agent;
     const float seconds = around->crowd->seconds;
     const bool is_still = qg_dot(a->velocity, a->velocity) < a->speed * a->speed / 100;
@@ -541,7 +544,7 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
      * for a moment. Each waits for its own time, so that they do not all return together. */
     a->recoil = qg_positive(a->recoil - seconds);
     if (steering->pins_another && a->queue_place == 0 && a->circling == 0 &&
-        a->standing > RECOIL_AFTER * (1 + (float)(qg_hash_u32(a->id) & 15) / 16))
+        a->standing > RECOIL_AFTER * (1 + stagger(a) / 16))
         a->recoil = RECOIL_TIME;
     a->wedged = is_still && steering->gives_way ? a->wedged + seconds
                                                 : qg_positive(a->wedged - seconds / 2);
@@ -560,9 +563,9 @@ static void keep_time(const qg_surroundings *around, const qg_steering *steering
     const bool has_way = around->distance > 0 && (around->speed > 0 || a->queue_place > 0);
     if (has_way && !makes_headway(a)) return;
     a->progress = a->stalled = a->held_up = a->leading = 0;
-    a->deference = 0;
+    a->rank_lapses = 0;
     /* Those who jostle at a blocked door make a little headway by turns, and are still stuck. */
-    if (has_way && qg_plan_distance(a->place.at, a->last_mark) < (double)(WELL_ON * a->radius))
+    if (has_way && qg_plan_distance(a->place.at, a->last_mark) < (double)(CLEAR_GAIN * a->radius))
         return;
     a->last_mark = a->place.at;
     a->line_stalled = 0;
@@ -614,9 +617,10 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     around.worker = worker;
     around.agent = a;
     around.body = crowd->bodies.items[qg_agent_index(crowd, a)];
-    const bool has_moved = a->has_landed;
+    /* One that has just landed has had its move for this tick. */
+    const bool has_landed = a->has_landed;
     a->has_landed = false;
-    if (around.body.kind != QG_BODY_WALKER || has_moved) return QG_OK;
+    if (around.body.kind != QG_BODY_WALKER || has_landed) return QG_OK;
 
     a->defers &= a->home_ground == QG_GROUND_LANE && !a->is_settled;
     a->until_decision -= crowd->seconds;
@@ -626,7 +630,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     keep_walls_near(crowd, worker, a);
     if (decides) {
         /* The period differs a little from agent to agent, which spreads the work over ticks. */
-        a->until_decision = QG_DECISION_TIME * (0.8f + (float)(qg_hash_u32(a->id) & 15) / 40);
+        a->until_decision = QG_DECISION_TIME * (0.8f + stagger(a) / 40);
         status = decide(crowd, worker, a);
         /* One that is still beside the same corner waits for its next decision to look again. */
         a->is_rounding = has_rounded_corner(a);
@@ -646,7 +650,7 @@ qg_status qg_agent_walk(qg_crowd *crowd, qg_crowd_worker *worker, qg_agent *a) {
     const qg_steering steering = qg_steer(&around);
     const double height_before = a->place.at.y;
     move(crowd, worker, a, steering.velocity);
-    keep_time(&around, &steering);
+    advance_timers(&around, &steering);
     publish_walker(crowd, &around, &steering, (float)(a->place.at.y - height_before));
     return status;
 }

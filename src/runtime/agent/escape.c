@@ -130,7 +130,7 @@ static qg_place uncovered_ground(const qg_access *before, qg_point p, const qg_a
 }
 
 /* True if the edge at `place` that faces `p` most squarely is a drop. */
-static bool is_brink(const qg_access *access, qg_place place, qg_point p) {
+static bool ends_in_drop(const qg_access *access, qg_place place, qg_point p) {
     qg_edge_kind kind = QG_EDGE_UNKNOWN;
     double least = HUGE_VAL;
     for (qg_wall_iterator w = qg_wall_iterator_start(access, place.id);
@@ -158,10 +158,10 @@ qg_place qg_find_escape(const qg_access *before, qg_place from, const qg_access 
         offer_neighbours(&s, next);
     }
     /* If the floor that it found ends in a drop, its own was not covered but taken away. It is
-     * then saved only from near the brink. */
-    const bool is_saved =
-        s.best.id != QG_NONE && (s.best_walk <= now->reach || !is_brink(now, s.best, from.at));
-    return is_saved ? s.best : uncovered_ground(before, from.at, now);
+     * then moved there only from near the edge. */
+    const bool is_usable =
+        s.best.id != QG_NONE && (s.best_walk <= now->reach || !ends_in_drop(now, s.best, from.at));
+    return is_usable ? s.best : uncovered_ground(before, from.at, now);
 }
 
 qg_place qg_ground_below(const qg_access *access, qg_point p) {

@@ -187,7 +187,7 @@ qg_status qg_follower_corners(const qg_follower *follower, qg_query *query, qg_v
             qg_corridor_next_corner(route, map, at, QG_AT_CORNER, &query->pathfinder->bends);
         const qg_route_crossing *crossing = qg_crossing_after(route, at.stretch);
         corners[(*written)++] = qg_point_to_metres(map->scale, next.cursor.at);
-        if (next.ends_stretch && (!crossing || crossing->transition.link != 0)) break;
+        if (next.ends_stretch && !qg_is_cost_border(crossing)) break;
         at = next.ends_stretch ? qg_cursor_past(route, map, at.stretch) : next.cursor;
     }
     return QG_OK;

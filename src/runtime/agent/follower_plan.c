@@ -80,6 +80,12 @@ static void spread_crossing(const qg_follower *f, qg_route_crossing *crossing) {
     crossing->across = qg_clamp(qg_mix(low, high, qg_random_fraction(&seed)), low, high);
 }
 
+static void mark_plan_as_fresh(qg_follower *f) {
+    f->must_plan = f->is_searching = f->may_have_opened = false;
+    f->corner_is_stale = true;
+    f->after_corner = -1;
+}
+
 qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     const qg_pathfinder *finder = query->pathfinder;
     if (!qg_corridor_copy(&f->corridor, &finder->route, &f->memory))
@@ -93,9 +99,7 @@ qg_status qg_adopt_route(qg_follower *f, const qg_query *query, qg_error *err) {
     f->complete = finder->status == QG_PATH_COMPLETE;
     f->meets_unloaded = !f->complete && finder->meets_unloaded;
     f->has_corridor = true;
-    f->must_plan = f->is_searching = f->may_have_opened = false;
-    f->corner_is_stale = true;
-    f->after_corner = -1;
+    mark_plan_as_fresh(f);
     f->status = QG_FOLLOW_WALKING;
     f->events |= QG_EVENT_PLANNED;
     return QG_OK;
@@ -113,9 +117,7 @@ qg_status qg_share_plan(qg_follower *f, const qg_follower *source, qg_error *err
     f->complete = source->complete;
     f->meets_unloaded = source->meets_unloaded;
     f->goal_is_aloft = source->goal_is_aloft;
-    f->must_plan = f->is_searching = f->may_have_opened = false;
-    f->corner_is_stale = true;
-    f->after_corner = -1;
+    mark_plan_as_fresh(f);
     return QG_OK;
 }
 

@@ -124,7 +124,7 @@ static bool end_stretch(tick *t) {
         take_off(t, crossing);
     else
         go_to(f, qg_cursor_past(&f->corridor.route, map_of(t), f->corridor.here.stretch));
-    return crossing && crossing->transition.link == 0;
+    return qg_is_cost_border(crossing);
 }
 
 /* Walks up to `distance` cells, and returns how many are left over. */

@@ -4,11 +4,11 @@
  * the straight line is in the air for sqrt(8 b / g), whatever the heights of its ends. A body rises
  * or falls through h in sqrt(2 h / g). Other motion is steady. A track has up to three parts:
  *
- *     shape                 rise                     cross                  fall
- *     rise, cross and fall  straight up              level                  straight down
- *     climb                 to the wall              along it               from the top, if it
- * lets go glide                 the hop                  the descent            - any other - the
- * whole track        -
+ *     shape                 rise          cross             fall
+ *     rise, cross and fall  straight up   level             straight down
+ *     climb                 to the wall   along it          from the top, if it lets go
+ *     glide                 the hop       the descent       -
+ *     any other             -             the whole track   -
  *
  * A move's own speed replaces the follower's, but never changes a free fall. */
 #include "runtime/agent/link_motion.h"

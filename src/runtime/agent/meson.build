@@ -2,6 +2,8 @@ runtime_sources += files(
   'corridor.c',
   'crowd.c',
   'crowd_avoid.c',
+  'crowd_changes.c',
+  'crowd_detour.c',
   'crowd_grid.c',
   'crowd_lanes.c',
   'crowd_links.c',
