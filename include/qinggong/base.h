@@ -28,8 +28,8 @@
 extern "C" {
 #endif
 
-#define QG_VERSION "1.0.0"
-#define QG_VERSION_NUMBER 10000 /* major * 10000 + minor * 100 + patch, for #if */
+#define QG_VERSION "1.1.0"
+#define QG_VERSION_NUMBER 10100 /* major * 10000 + minor * 100 + patch, for #if */
 
 /** The version of the library that is running, as "major.minor.patch". Static storage. */
 QG_API const char *qg_version(void);

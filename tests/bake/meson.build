@@ -16,6 +16,9 @@ test('pipeline', executable('test_pipeline', 'test_pipeline.c', dependencies: ba
 test('version_1_file',
   executable('test_version_1_file', 'test_version_1_file.c', dependencies: bake_fixture_dep),
   args: meson.current_source_dir() / 'version_1.qgnav', suite: 'bake')
+test('version_2_file',
+  executable('test_version_2_file', 'test_version_2_file.c', dependencies: bake_fixture_dep),
+  args: files('version_2.qgnav', 'version_2.world', 'version_2.follower'), suite: 'bake')
 test('bake_threads', executable('test_threads', 'test_threads.c', dependencies: bake_fixture_dep),
   suite: 'threads', timeout: 600)
 

@@ -10,7 +10,7 @@
  *      8  +--------------------------+  +--------+       +------+
  *      z    A reviewer labelled the leaps. A teleport joins the bank and the isle, and a wide link
  * of a user kind leads from the isle to the west. */
-#include "fixture.h"
+#include "frozen_file.h"
 #include "support/testing.h"
 
 enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8, VERSION_AT = 8 };
@@ -18,46 +18,13 @@ enum { CRATE = 1, LEAP_ID = 5, POND_ID = 8, VERSION_AT = 8 };
 static const char *file_path;
 static const qg_vec3 yard = {0, 0, 0}, bank = {17, 0, 4}, isle = {44, 0, 4}, crate = {6, 0, 4};
 
-typedef struct game {
-    qg_mesh *mesh;
-    qg_world *world;
-    qg_query *query;
-} game;
-
-static game start(qg_status (*open)(const char *, const qg_allocator *, qg_mesh **, qg_error *)) {
-    game g = {0};
-    qg_error err;
-    if (open(file_path, NULL, &g.mesh, &err) != QG_OK) fail_msg("%s", err.message);
-    assert_int_equal(qg_world_create(g.mesh, &g.world, NULL), QG_OK);
-    assert_int_equal(qg_query_create(g.world, &g.query, NULL), QG_OK);
-    return g;
-}
-
-static void stop(game g) {
-    qg_query_destroy(g.query);
-    qg_world_destroy(g.world);
-    qg_mesh_destroy(g.mesh);
-}
-
-/* The QG_MOVE_BIT of each move on the path, which must end at the goal itself; or 0. */
-static uint32_t moves_between(game g, qg_vec3 from, qg_vec3 to) {
-    qg_path path = QG_PATH_INIT;
-    assert_int_equal(qg_find_path(g.query, from, to, NULL, &path, NULL), QG_OK);
-    if (path.status != QG_PATH_COMPLETE) return 0;
-    const qg_vec3 end = path.points[path.point_count - 1];
-    if (fabsf(end.x - to.x) + fabsf(end.y - to.y) + fabsf(end.z - to.z) > 0.1f) return 0;
-    uint32_t moves = 0;
-    for (size_t i = 0; i + 1 < path.point_count; i++) moves |= QG_MOVE_BIT(path.moves[i]);
-    return moves;
-}
-
 #define WALK QG_MOVE_BIT(QG_MOVE_WALK)
 #define LEAP QG_MOVE_BIT(QG_MOVE_LEAP)
 #define JUMP QG_MOVE_BIT(QG_MOVE_JUMP_UP)
 
 static void it_loads_with_its_figures_and_saves_as_version_2(void **state) {
     (void)state;
-    const game g = start(qg_mesh_load_file);
+    const game g = start_game(qg_mesh_load_file, file_path);
     const qg_mesh_info info = info_of(g.mesh);
     assert_true(info.tiles == 5 && info.islands == 6);
     assert_true(info.polygons == 31 && info.sealed_polygons == 4 && info.pruned_polygons == 1);
@@ -77,20 +44,20 @@ static void it_loads_with_its_figures_and_saves_as_version_2(void **state) {
     assert_int_equal(settings.flags, QG_KEEP_SPANS);
     qg_mesh_destroy(migrated);
     free(again.bytes);
-    stop(g);
+    stop_game(g);
 }
 
 static void assert_paths_are_unchanged(game g) {
-    assert_int_equal(moves_between(g, yard, bank), WALK | LEAP);
-    assert_int_equal(moves_between(g, yard, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
-    assert_int_equal(moves_between(g, yard, (qg_vec3){6, 1, 4}), WALK | JUMP);
-    assert_true(moves_between(g, yard, (qg_vec3){-8.5f, 8, 3.5f}) & QG_MOVE_BIT(QG_MOVE_CLIMB_UP));
-    assert_int_equal(moves_between(g, yard, (qg_vec3){0, 0, 5}), 0); /* in the house */
+    assert_int_equal(moves_in_game(g, yard, bank), WALK | LEAP);
+    assert_int_equal(moves_in_game(g, yard, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
+    assert_int_equal(moves_in_game(g, yard, (qg_vec3){6, 1, 4}), WALK | JUMP);
+    assert_true(moves_in_game(g, yard, (qg_vec3){-8.5f, 8, 3.5f}) & QG_MOVE_BIT(QG_MOVE_CLIMB_UP));
+    assert_int_equal(moves_in_game(g, yard, (qg_vec3){0, 0, 5}), 0); /* in the house */
 }
 
 static void it_has_its_paths_and_its_attributes(void **state) {
     (void)state;
-    const game g = start(qg_mesh_load_file);
+    const game g = start_game(qg_mesh_load_file, file_path);
     assert_paths_are_unchanged(g);
     const qg_polygon_info pond = polygon_at(g.mesh, (qg_vec3){6, 0, -4});
     assert_true(pond.area == 3 && pond.flags == 0x11 && pond.user_id == POND_ID);
@@ -102,13 +69,13 @@ static void it_has_its_paths_and_its_attributes(void **state) {
         labelled += crossing.user_id == LEAP_ID;
     }
     assert_int_equal(labelled, 6);
-    stop(g);
+    stop_game(g);
 }
 
 /* It kept no volumes, so the pond's polygons stand in for the pond's. */
 static void its_switched_off_polygons_close_a_link_through_them(void **state) {
     (void)state;
-    const game g = start(qg_mesh_load_file);
+    const game g = start_game(qg_mesh_load_file, file_path);
     const qg_vec3 west = {1.5f, 0, -4}, east = {9.4f, 0, -4};
     const qg_hand_link rope = {.from = {west, west}, .to = {east, east}, .move = QG_MOVE_USER};
     assert_int_equal(qg_world_add_link(g.world, &rope, sizeof rope, NULL, NULL), QG_OK);
@@ -121,22 +88,22 @@ static void its_switched_off_polygons_close_a_link_through_them(void **state) {
         assert_int_equal(qg_find_path(g.query, west, east, &filter, &path, NULL), QG_OK);
         assert_int_equal(path.cost < 1, on);
     }
-    stop(g);
+    stop_game(g);
 }
 
 static void it_streams(void **state) {
     (void)state;
-    const game g = start(qg_mesh_open_file);
+    const game g = start_game(qg_mesh_open_file, file_path);
     assert_int_equal(qg_world_load(g.world, (qg_vec3){-20, 0, -20}, (qg_vec3){50, 0, 20}, NULL),
                      QG_OK);
     assert_paths_are_unchanged(g);
-    stop(g);
+    stop_game(g);
 }
 
 /* A wagon comes to stand by the house, so that the tiles on both sides of it are made again. */
 static void it_rebuilds_from_its_kept_spans(void **state) {
     (void)state;
-    const game g = start(qg_mesh_load_file);
+    const game g = start_game(qg_mesh_load_file, file_path);
     qg_obstacle wagon = QG_OBSTACLE_INIT;
     wagon.id = 2;
     wagon.position = (qg_vec3){0, 0, 0.5f};
@@ -151,12 +118,12 @@ static void it_rebuilds_from_its_kept_spans(void **state) {
     assert_int_equal(qg_rebuilder_create(g.mesh, NULL, &rebuilder, NULL), QG_OK);
     if (qg_rebuild(rebuilder, g.world, &change, &err) != QG_OK) fail_msg("%s", err.message);
     const qg_vec3 pond = {6, 0, -4};
-    assert_int_equal(moves_between(g, pond, crate), WALK);
-    assert_int_equal(moves_between(g, pond, (qg_vec3){0, 1.5f, 0.5f}), WALK | JUMP);
-    assert_int_equal(moves_between(g, pond, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
-    assert_int_equal(moves_between(g, pond, (qg_vec3){0, 0, 5}), 0);
+    assert_int_equal(moves_in_game(g, pond, crate), WALK);
+    assert_int_equal(moves_in_game(g, pond, (qg_vec3){0, 1.5f, 0.5f}), WALK | JUMP);
+    assert_int_equal(moves_in_game(g, pond, isle), WALK | LEAP | QG_MOVE_BIT(QG_MOVE_TELEPORT));
+    assert_int_equal(moves_in_game(g, pond, (qg_vec3){0, 0, 5}), 0);
     qg_rebuilder_destroy(rebuilder);
-    stop(g);
+    stop_game(g);
 }
 
 int main(int argc, char **argv) {
