@@ -12,7 +12,7 @@ typedef struct candidate {
     qg_vec3 at;
     uint32_t island;
     float area, island_area; /* square metres, in plan view */
-    bool pitched;            /* it slopes, as a roof does */
+    bool pitched;            /* some of it slopes, as a roof does */
 } candidate;
 
 #define MIN_PITCH 0.2f /* rise over run */
@@ -39,9 +39,9 @@ static candidate candidate_of(const qg_world *world, qg_polygon_id polygon,
     for (uint32_t t = 0; qg_polygon_triangle(world, polygon, t, v); t++) {
         const float area = twice_plan_area(v[0], v[1], v[2]) / 2;
         found.area += area;
+        found.pitched = found.pitched || is_pitched(v);
         if (area <= largest) continue;
         largest = area;
-        found.pitched = is_pitched(v);
         found.at = (qg_vec3){(v[0].x + v[1].x + v[2].x) / 3, (v[0].y + v[1].y + v[2].y) / 3,
                              (v[0].z + v[1].z + v[2].z) / 3};
     }
