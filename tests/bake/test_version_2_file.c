@@ -48,7 +48,7 @@ static void it_loads_with_its_figures_and_its_moves(void **state) {
     free(file.bytes);
     const game g = start_game(qg_mesh_load_file, mesh_path);
     const qg_mesh_info info = info_of(g.mesh);
-    assert_true(info.tiles == 4 && info.islands == 5 && info.links == 74);
+    assert_true(info.tiles == 4 && info.islands == 5 && info.links == 63);
     assert_true(info.polygons == 33 && info.sealed_polygons == 1 && info.pruned_polygons == 0);
     assert_near(info.area, 111.260, 1e-3);
     qg_settings settings = QG_SETTINGS_INIT;
