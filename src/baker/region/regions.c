@@ -143,11 +143,10 @@ bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_re
         const qg_cell_row row = qg_tile_row(floor, z);
         const uint32_t most = row.end - row.first + 1;
         if (!QG_RESERVE(arena, &l.sets, most) || !QG_RESERVE(arena, &l.parts, most) ||
-            !QG_RESERVE(arena, &out->boundary_cells, most))
+            !QG_RESERVE(arena, &out->boundary_cells, most) || !l.parts.items)
             return false;
         label_row(&l, row);
     }
-    if (!l.parts.items) return true;
     number_components(&l);
     uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, 1 + out->count);
     if (!self_overlapping) return false;
