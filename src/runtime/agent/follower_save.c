@@ -113,6 +113,11 @@ typedef struct saved_follower {
     qg_link_motion motion; /* only on a link */
 } saved_follower;
 
+/* Returns true if a point in cells of this size is finite when it is given in metres, as floats. */
+static bool fits_floats(qg_point p, double cell) {
+    return qg_fmax(fabs(p.x), qg_fmax(fabs(p.y), fabs(p.z))) * cell <= (double)FLT_MAX;
+}
+
 static void pass_follower(stream *s, saved_follower *saved) {
     pass_settings(s, &saved->settings);
     pass_u32(s, &saved->status, QG_FOLLOW_BLOCKED, "status");
@@ -125,9 +130,8 @@ static void pass_follower(stream *s, saved_follower *saved) {
     pass_double(s, &saved->spare_time, 0, "spare time");
     pass_point(s, &saved->place, "position");
     pass_point(s, &saved->goal, "goal");
-    const qg_point p = saved->place;
-    check(s, qg_fmax(fabs(p.x), qg_fmax(fabs(p.y), fabs(p.z))) * saved->cell <= (double)FLT_MAX,
-          "position");
+    check(s, fits_floats(saved->place, saved->cell), "position");
+    check(s, fits_floats(saved->goal, saved->cell), "goal");
     if (saved->status == QG_FOLLOW_ON_LINK || saved->status == QG_FOLLOW_TAKEN_OVER)
         pass_motion(s, &saved->motion);
 }
