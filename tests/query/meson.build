@@ -16,7 +16,7 @@ query_fixture_dep = declare_dependency(
   dependencies: [exact_world_dep, test_support_dep],
 )
 
-foreach name : ['crowd', 'doors', 'ends', 'moves', 'exact', 'follower', 'jams', 'links', 'memory', 'paths', 'points', 'surface', 'tactics', 'tile_graph', 'worlds']
+foreach name : ['crowd', 'doors', 'ends', 'moves', 'exact', 'follower', 'graph_cache', 'jams', 'links', 'memory', 'paths', 'points', 'surface', 'tactics', 'tile_graph', 'worlds']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: query_fixture_dep),
     suite: 'query', timeout: 300)
 endforeach
