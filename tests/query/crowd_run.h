@@ -104,6 +104,18 @@ static inline void run_for(scene_run *r, float seconds) {
     for (long i = lroundf(seconds / TICK); i > 0; i--) tick(r);
 }
 
+/* Adds a two-way ladder from `foot` to `top`, whose rungs run from `low` to `high`. */
+static inline void add_ladder(const scene_run *r, qg_vec3 foot, qg_vec3 low, qg_vec3 high,
+                              qg_vec3 top) {
+    const qg_hand_link ladder = {.from = {foot, foot},
+                                 .to = {top, top},
+                                 .move = QG_MOVE_USER,
+                                 .two_way = 1,
+                                 .via_count = 2,
+                                 .via = {low, high}};
+    assert_ok(qg_world_add_link(r->f.world, &ladder, sizeof ladder, NULL, NULL));
+}
+
 /* Runs until every agent has arrived and been removed, which must be within `seconds`. */
 static inline void run_until_all_have_left(scene_run *r, float seconds) {
     while (count_with_status(&r->agents, QG_AGENT_NONE) < r->agents.count) {

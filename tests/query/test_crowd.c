@@ -243,14 +243,7 @@ static void a_ladder_that_is_added_at_run_time_is_queued_for_in_both_directions(
         send(&r, at(6, 8, i - 3.5), at(-10, 0, i - 3.5));
     }
     run_for(&r, 1);
-    const qg_vec3 foot = at(-1, 0, 0), top = at(1, 8, 0);
-    const qg_hand_link ladder = {.from = {foot, foot},
-                                 .to = {top, top},
-                                 .move = QG_MOVE_USER,
-                                 .two_way = 1,
-                                 .via_count = 2,
-                                 .via = {at(-0.5, 0, 0), at(-0.5, 8, 0)}};
-    assert_ok(qg_world_add_link(r.f.world, &ladder, sizeof ladder, NULL, NULL));
+    add_ladder(&r, at(-1, 0, 0), at(-0.5, 0, 0), at(-0.5, 8, 0), at(1, 8, 0));
     run_until_all_have_left(&r, 90);
     assert_true(r.most_on_links >= 3 && r.most_waiting >= 8);
     for (uint32_t id = 0; id < 16; id++) assert_true(r.events[id] & QG_EVENT_LINK_END);

@@ -262,14 +262,7 @@ static void a_long_file_on_a_ladder_makes_way_for_one_who_goes_down(void **state
     qg_scene_plane(&scene, -12, -5, 0, 5, 0);
     qg_scene_box(&scene, at(0, 0, -5), at(12, 8, 5));
     scene_run r = start_turned(&scene, false);
-    const qg_vec3 foot = place(-1, 0, 0), top = place(1, 8, 0);
-    const qg_hand_link ladder = {.from = {foot, foot},
-                                 .to = {top, top},
-                                 .move = QG_MOVE_USER,
-                                 .two_way = 1,
-                                 .via_count = 2,
-                                 .via = {place(-0.5, 0, 0), place(-0.5, 8, 0)}};
-    assert_ok(qg_world_add_link(r.f.world, &ladder, sizeof ladder, NULL, NULL));
+    add_ladder(&r, place(-1, 0, 0), place(-0.5, 0, 0), place(-0.5, 8, 0), place(1, 8, 0));
     send_group(&r, -8, 0, 5, 6, place(10, 8, 0));
     run_for(&r, 3);
     const qg_agent_id alone = send(&r, place(3, 8, 3), place(-10, 0, 4));
