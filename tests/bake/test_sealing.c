@@ -7,10 +7,13 @@ typedef struct spot {
     bool has_floor;
 } spot;
 
-/* Checks the spots with the scene turned four ways over the corner of four tiles, and frees it. */
-static void check(qg_scene *scene, uint32_t flags, const spot *spots, size_t count) {
+/* Checks the spots with the scene turned four ways over the corner of four tiles, and frees it. The
+ * cells are the default ones, divided by `fineness`. */
+static void check(qg_scene *scene, uint32_t flags, float fineness, const spot *spots,
+                  size_t count) {
     qg_settings settings = walking_settings();
     settings.flags = flags;
+    settings.cell_size /= fineness;
     for (int turn = 0; turn < 4; turn++, qg_scene_rotate(scene, 0, 22.5f)) {
         qg_mesh *mesh = qg_scene_bake(scene, &settings);
         for (size_t i = 0; i < count; i++)
@@ -21,9 +24,10 @@ static void check(qg_scene *scene, uint32_t flags, const spot *spots, size_t cou
     qg_scene_free(scene);
 }
 
-#define CHECK(scene, flags, ...)                                                                   \
-    check(scene, flags, (const spot[]){__VA_ARGS__},                                               \
+#define CHECK_FINELY(scene, flags, fineness, ...)                                                  \
+    check(scene, flags, fineness, (const spot[]){__VA_ARGS__},                                     \
           sizeof((const spot[]){__VA_ARGS__}) / sizeof(spot))
+#define CHECK(scene, flags, ...) CHECK_FINELY(scene, flags, 1, __VA_ARGS__)
 #define FLOOR(x, y, z) ((spot){{x, y, z}, true})
 #define NONE(x, y, z) ((spot){{x, y, z}, false})
 
@@ -178,6 +182,23 @@ static void a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it(v
     CHECK(&scene, 0, NONE(0, -4, 0), FLOOR(0, 0, 0));
 }
 
+/* The cliffs lean inward, so the body's head meets them well before a ray at its waist does. */
+static void a_sheet_under_a_hill_with_a_side_missing_is_sealed_at_any_cell_size(void **state) {
+    (void)state;
+    for (int fineness = 1; fineness <= 4; fineness *= 4) {
+        qg_scene scene = {0};
+        qg_scene_plane(&scene, -2.5f, -4, 4, 4, 0);
+        qg_scene_plane(&scene, -3, -3, 3, 3, 4);
+        for (int side = 0; side < 3; side++) {
+            const size_t first = scene.triangle_count;
+            qg_scene_quad(&scene, (qg_vec3){-4, 0, 4}, (qg_vec3){4, 0, 4}, (qg_vec3){3, 4, 3},
+                          (qg_vec3){-3, 4, 3});
+            qg_scene_rotate(&scene, first, 90 * (float)side);
+        }
+        CHECK_FINELY(&scene, 0, (float)fineness, NONE(0, 0, 0), FLOOR(0, 4, 0));
+    }
+}
+
 /* The building is a shell with no floor, and most of its walls are tiles away. The ground outside
  * reaches a little way into one corner, where a cornice also reaches in overhead. */
 static void a_scrap_of_floor_in_a_large_hollow_building_is_sealed(void **state) {
@@ -220,18 +241,21 @@ static void floor_under_double_sided_leaves_stays(void **state) {
     CHECK(&scene, 0, FLOOR(2, 0, 0));
 }
 
-static void a_hole_in_its_top_does_not_open_a_solid(void **state) {
+static void a_hole_in_its_top_does_not_open_a_solid_at_any_cell_size(void **state) {
     (void)state;
-    qg_scene scene = {0};
-    qg_scene_plane(&scene, -9, -9, 9, 9, 0);
-    const qg_vec3 rim[5] = {{-4, 0, -4}, {-4, 0, 4}, {4, 0, 4}, {4, 0, -4}, {-4, 0, -4}};
-    for (int k = 0; k < 4; k++) {
-        wall(&scene, rim[k], rim[k + 1], 5);
-        const size_t first = scene.triangle_count;
-        qg_scene_plane(&scene, -4, -4, 4, -0.6f, 5);
-        qg_scene_rotate(&scene, first, 90 * (float)k);
+    for (int fineness = 1; fineness <= 4; fineness *= 4) {
+        qg_scene scene = {0};
+        qg_scene_plane(&scene, -7, -5, 7, 5, 0);
+        const qg_vec3 rim[5] = {{-4, 0, -4}, {-4, 0, 4}, {4, 0, 4}, {4, 0, -4}, {-4, 0, -4}};
+        for (int k = 0; k < 4; k++) {
+            wall(&scene, rim[k], rim[k + 1], 5);
+            const size_t first = scene.triangle_count;
+            qg_scene_plane(&scene, -4, -4, 4, -0.9f, 5);
+            qg_scene_rotate(&scene, first, 90 * (float)k);
+        }
+        CHECK_FINELY(&scene, 0, (float)fineness, NONE(0, 0, 0), NONE(2, 0, 2), FLOOR(6, 0, 0),
+                     FLOOR(2, 5, 2));
     }
-    CHECK(&scene, 0, NONE(0, 0, 0), NONE(2, 0, 2), FLOOR(6, 0, 0), FLOOR(2, 5, 2));
 }
 
 static void the_ground_and_a_crate_under_a_one_sided_deck_stay(void **state) {
@@ -282,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_room_stays_whatever_shell_stands_round_it),
         cmocka_unit_test(a_room_stays_though_it_shares_its_air_with_a_larger_solid),
         cmocka_unit_test(a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it),
+        cmocka_unit_test(a_sheet_under_a_hill_with_a_side_missing_is_sealed_at_any_cell_size),
         cmocka_unit_test(a_scrap_of_floor_in_a_large_hollow_building_is_sealed),
         cmocka_unit_test(a_platform_over_a_void_under_a_wide_one_sided_roof_stays),
         cmocka_unit_test(floor_under_double_sided_leaves_stays),
@@ -290,7 +315,7 @@ int main(void) {
         cmocka_unit_test(a_room_with_a_door_stays),
         cmocka_unit_test(a_room_with_no_door_stays),
         cmocka_unit_test(the_ground_and_a_crate_under_a_one_sided_deck_stay),
-        cmocka_unit_test(a_hole_in_its_top_does_not_open_a_solid),
+        cmocka_unit_test(a_hole_in_its_top_does_not_open_a_solid_at_any_cell_size),
         cmocka_unit_test(keep_sealed_keeps_it),
         cmocka_unit_test(two_sided_makes_floor_of_either_side_and_seals_nothing),
         cmocka_unit_test(sealed_polygons_are_counted_apart),

@@ -9,8 +9,9 @@ typedef struct qg_enclosed_area {
 } enclosed_area;
 
 /* A hole in a solid's shell lets the sky into a little of the floor inside. That does not open the
- * solid if it is at most this many cells, and this fraction of a piece. */
-enum { CRACK_CELLS = 256, CRACK_DIVISOR = 8 };
+ * solid if it is at most this area, and less than this fraction of a piece. */
+#define CRACK_AREA 10.24 /* square metres */
+enum { CRACK_DIVISOR = 8 };
 
 /* Returns a key for each enclosure, with entry -1 for the open sky. Those that reach another tile,
  * and so may yet prove open, have their own numbers. Those that are known to be solid come after
@@ -43,11 +44,13 @@ static enclosed_area *make_areas(uint32_t count, qg_arena *arena) {
 }
 
 bool qg_enclosed_floor_measure(const qg_floor *floor, const qg_regions *regions,
-                               const qg_enclosure_map *map, qg_enclosed_floor *out,
-                               qg_arena *arena) {
+                               const qg_enclosure_map *map, const qg_bake_config *config,
+                               qg_enclosed_floor *out, qg_arena *arena) {
     const uint32_t *keys = rank_enclosures(&map->enclosures, arena);
     enclosed_area *areas = keys ? make_areas(regions->count, arena) : NULL;
-    *out = (qg_enclosed_floor){map->enclosures.count, areas};
+    const double crack_cells = CRACK_AREA / (config->scale.cell * config->scale.cell);
+    *out = (qg_enclosed_floor){map->enclosures.count,
+                               (uint32_t)qg_round(qg_fmin(crack_cells, QG_MAX_SPANS)), areas};
     if (!areas) return !arena->failed;
     /* Walk east along each row of a region, from its west end. Once more than a crack of the region
      * is open, which in most regions is soon, its other rows cannot matter. */
@@ -56,7 +59,7 @@ bool qg_enclosed_floor_measure(const qg_floor *floor, const qg_regions *regions,
         uint32_t cell = regions->boundary_cells.items[i];
         const uint32_t region = label[cell];
         enclosed_area area = areas[region];
-        if (area.cells - area.enclosed_cells > CRACK_CELLS ||
+        if (area.cells - area.enclosed_cells > out->crack_cells ||
             qg_region_beside(floor, regions, cell, QG_WEST) == region)
             continue;
         for (; label[qg_slot(cell)] == region; cell = qg_neighbour(floor, cell, QG_EAST)) {
@@ -69,13 +72,13 @@ bool qg_enclosed_floor_measure(const qg_floor *floor, const qg_regions *regions,
 }
 
 /* Returns true if no more than a crack is open. */
-static bool is_enclosed(enclosed_area area) {
+static bool is_enclosed(const qg_enclosed_floor *enclosed, enclosed_area area) {
     const uint32_t open_cells = area.cells - area.enclosed_cells;
-    return open_cells <= CRACK_CELLS && CRACK_DIVISOR * open_cells < area.cells;
+    return open_cells <= enclosed->crack_cells && CRACK_DIVISOR * open_cells < area.cells;
 }
 
 bool qg_region_is_in_solid(const qg_enclosed_floor *enclosed, uint32_t region) {
-    return enclosed->by_region && is_enclosed(enclosed->by_region[region]) &&
+    return enclosed->by_region && is_enclosed(enclosed, enclosed->by_region[region]) &&
            enclosed->by_region[region].key >= enclosed->enclosure_count;
 }
 
@@ -93,7 +96,7 @@ const uint32_t *qg_piece_enclosures(const qg_enclosed_floor *enclosed, const qg_
         last_region[piece] = region;
     }
     for (uint32_t piece = 0; piece < tile->piece_count; piece++)
-        if (is_enclosed(areas[piece]))
+        if (is_enclosed(enclosed, areas[piece]))
             of_piece[piece] = areas[piece].key % enclosed->enclosure_count;
     return of_piece;
 }

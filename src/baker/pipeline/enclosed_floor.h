@@ -9,13 +9,14 @@
 
 typedef struct qg_enclosed_floor {
     uint32_t enclosure_count;
+    uint32_t crack_cells;               /* the most floor that may lie under a hole in a solid */
     struct qg_enclosed_area *by_region; /* NULL if no enclosure may be solid */
 } qg_enclosed_floor;
 
 /* Measures each region. The result is in `arena`. Returns false if memory runs out. */
 bool qg_enclosed_floor_measure(const qg_floor *floor, const qg_regions *regions,
-                               const qg_enclosure_map *map, qg_enclosed_floor *out,
-                               qg_arena *arena);
+                               const qg_enclosure_map *map, const qg_bake_config *config,
+                               qg_enclosed_floor *out, qg_arena *arena);
 
 /* Returns true if a region, but for a crack, is in enclosures that this tile knows to be solid. */
 bool qg_region_is_in_solid(const qg_enclosed_floor *enclosed, uint32_t region);

@@ -121,8 +121,8 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
     if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
-    if (!qg_enclosed_floor_measure(&s->floor, &s->regions, &s->enclosure_map, &s->enclosed,
-                                   &w->scratch))
+    if (!qg_enclosed_floor_measure(&s->floor, &s->regions, &s->enclosure_map, &baker->config,
+                                   &s->enclosed, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     /* No query ever asks what is beyond a masked polygon. */

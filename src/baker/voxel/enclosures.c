@@ -17,6 +17,9 @@ enum { SMALLEST_PATCH = 9 };
  * walls. */
 enum { CEILING_SAMPLES = 5, WALL_SAMPLES = 8, WALLS_PER_SAMPLE = 3 };
 
+/* A probe at a wall reaches at least this many cells, which every tile's margin has room for. */
+enum { LEAST_PROBE_CELLS = 3 };
+
 /* From this radius on, in cells, erosion leaves nothing of a cell that is beside a wall. */
 enum { ALL_ERODED_RADIUS = 2 };
 
@@ -217,6 +220,12 @@ static void add_score(tally *t, int32_t score) {
     *t = (tally){t->count + 1, t->sum + score, t->fronts + (score < 0), t->backs + (score > 0)};
 }
 
+/* Returns how many cells a probe at a wall reaches. A wall that leans inward stops the body's head
+ * well before the probe meets it, so the reach follows the body's height and not the cell. */
+static int32_t wall_probe_cells(const qg_bake_config *config) {
+    return qg_max(qg_round(config->height * config->scale.height_unit / 3), LEAST_PROBE_CELLS);
+}
+
 /* Casts every other probe of a stratum, from number `first` on. */
 static void cast_half(enclosure_finder *f, const stratum *s, int32_t first, tally *ceilings,
                       tally *walls) {
@@ -224,7 +233,7 @@ static void cast_half(enclosure_finder *f, const stratum *s, int32_t first, tall
         add_score(ceilings, qg_probe_cast(&f->prober, probe_from(f, s->ceiling_picks[i], QG_UP)));
     for (int32_t i = first; i < s->wall_count; i += 2) {
         qg_probe probe = probe_from(f, s->wall_picks[i] / 4, (int)(s->wall_picks[i] % 4));
-        probe.cells = QG_PROBE_CELLS;
+        probe.cells = qg_min(probe.cells, wall_probe_cells(f->config));
         add_score(walls, qg_probe_cast(&f->prober, probe));
     }
 }

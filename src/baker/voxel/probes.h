@@ -24,8 +24,7 @@
 #include "baker/voxel/tile_input.h"
 #include "base/arena.h"
 
-/* QG_UP is a fifth direction. A probe at a wall reaches QG_PROBE_CELLS cells. */
-enum { QG_UP = 4, QG_PROBE_CELLS = 3 };
+enum { QG_UP = 4 }; /* a fifth direction */
 
 /* This score is large enough to outweigh walls that are mostly seen from the front. */
 enum { QG_SURELY_INSIDE = 3 };
