@@ -144,13 +144,15 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
         arena->failed = true;
         return items;
     }
-    /* Doubling the capacity keeps the average cost of an append constant. */
-    size_t wanted = *capacity ? 2 * (size_t)*capacity : 16;
-    if (wanted < count + extra) wanted = count + extra;
+    /* Growing in place copies nothing, so it takes little more than is needed. */
+    size_t wanted = count + extra + count / 8;
     if (extend(arena, items, *capacity * size, (uint64_t)wanted * size)) {
         *capacity = (uint32_t)wanted;
         return items;
     }
+    /* Otherwise, doubling the capacity keeps the average cost of an append constant. */
+    wanted = *capacity ? 2 * (size_t)*capacity : 16;
+    if (wanted < count + extra) wanted = count + extra;
     void *grown = qg_arena_alloc(arena, wanted, size);
     if (!grown) return items;
     if (count) memcpy(grown, items, count * size);

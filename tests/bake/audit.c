@@ -110,9 +110,11 @@ static bool overlap(const qg_map *map, uint32_t one, uint32_t two, qg_point *mid
     return true;
 }
 
-static uint32_t cell_under(const stages *s, uint32_t polygon, qg_point p) {
-    static qg_footprint footing;
-    qg_footprint_find(&footing, &s->floor, &s->polygons.draft, polygon, s->polygons.corner_cells);
+static uint32_t cell_under(stages *s, uint32_t polygon, qg_point p) {
+    qg_footprint footing;
+    if (!qg_footprint_find(&footing, &s->floor, &s->polygons.draft, polygon,
+                           s->polygons.corner_cells, &s->arena))
+        abort();
     return qg_footprint_at(&footing, qg_round_down(p.x) - s->tile_input.tile_x * QG_TILE_CELLS,
                            qg_round_down(p.z) - s->tile_input.tile_z * QG_TILE_CELLS);
 }
@@ -230,7 +232,7 @@ static uint64_t hash_cell(const stages *s, uint32_t cell, qg_fixed origin) {
 
 audit_totals audit_floor(const qg_mesh *mesh, const qg_input *input, qg_fixed origin,
                          qg_fixed shift) {
-    static qg_footprint footprint;
+    qg_footprint footprint;
     const qg_map *map = &mesh->map;
     audit_totals totals = {0};
     bool *is_counted = calloc(map->island_count + 1, sizeof *is_counted);
@@ -247,11 +249,13 @@ audit_totals audit_floor(const qg_mesh *mesh, const qg_input *input, qg_fixed or
         }
         for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
             bool *counted = &is_counted[qg_island_of(map, at->first_id + p)];
-            qg_footprint_find(&footprint, &s.floor, &s.polygons.draft, p, s.polygons.corner_cells);
+            if (!qg_footprint_find(&footprint, &s.floor, &s.polygons.draft, p,
+                                   s.polygons.corner_cells, &s.arena))
+                abort();
             for (int32_t z = footprint.top; z < footprint.end; z++)
                 for (int32_t x = footprint.grid.first[z]; x <= footprint.grid.last[z] && !*counted;
                      x++) {
-                    *counted = is_compared[footprint.cells[z][x]];
+                    *counted = is_compared[qg_footprint_at(&footprint, x, z)];
                     totals.islands += *counted;
                 }
         }

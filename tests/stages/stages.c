@@ -60,7 +60,7 @@ qg_status stages_from_tile_input(stages *s) {
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
     if (status != QG_OK) return status;
-    return qg_heights_build(&s->floor, &s->regions, &s->config, &s->polygons, arena)
+    return qg_heights_build(&s->floor, &s->regions, &s->config, &s->polygons, arena, &s->scratch)
                ? QG_OK
                : QG_ERR_MEMORY;
 }

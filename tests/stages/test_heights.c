@@ -132,7 +132,8 @@ static void a_footprint_is_on_the_polygon_s_own_storey_of_a_spiral(void **state)
     uint8_t *seen = QG_ZEROS(&s.arena, uint8_t, s.spans.count);
     uint32_t cells = 0;
     for (uint32_t p = 0; p < s.polygons.draft.polygon_count; p++) {
-        qg_footprint_find(footprint, &s.floor, &s.polygons.draft, p, s.polygons.corner_cells);
+        assert_true(qg_footprint_find(footprint, &s.floor, &s.polygons.draft, p,
+                                      s.polygons.corner_cells, &s.arena));
         for (int32_t z = footprint->top; z < footprint->end; z++)
             for (int32_t x = footprint->grid.first[z]; x <= footprint->grid.last[z]; x++) {
                 const uint32_t cell = qg_footprint_at(footprint, x, z);

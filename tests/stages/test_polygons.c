@@ -50,7 +50,7 @@ static void a_convex_outline_is_one_polygon_unless_it_has_too_many_corners(void 
         qg_polygons out = {0};
         assert_int_equal(qg_polygons_build(&s.floor, &s.regions, &outlines, &out, &s.arena, NULL),
                          QG_OK);
-        assert_true(qg_heights_build(&s.floor, &s.regions, &s.config, &out, &s.arena));
+        assert_true(qg_heights_build(&s.floor, &s.regions, &s.config, &out, &s.arena, &s.scratch));
         assert_int_equal(qg_polygons_validate(&out, &outlines, NULL), QG_OK);
         if (count <= QG_MAX_CORNERS) assert_int_equal(out.draft.polygon_count, 1);
         assert_true(out.draft.polygon_count <=

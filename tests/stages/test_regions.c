@@ -193,6 +193,7 @@ static void the_validator_rejects_each_kind_of_broken_region(void **state) {
     /* The validator reports the first fault, so each is put before the last. */
     s.regions.label[cell_at(&s, 60, 40, 1)] = region_at(&s, 60, 40, 0);
     assert_rejected(&s, "overlapped by its own region");
+    s.floor.attributes = QG_ZEROS(&s.arena, uint16_t, s.spans.count);
     s.floor.attributes[cell_at(&s, 15, 20, 0)] = 1;
     assert_rejected(&s, "with other attributes");
     s.regions.label[cell_at(&s, 15, 15, 0)] = QG_NONE;

@@ -100,7 +100,7 @@ static qg_masked_fragment read_fragment(sample *s, int32_t x, int32_t z, bool is
     qg_coverage coverage = qg_coverage_make(&s->m, &s->arena);
     qg_coverage_want(&coverage, x, z, -QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT);
     assert_int_equal(qg_get_fragments(qg_bytes_of(&s->bytes), &coverage), is_sound);
-    const uint32_t first = coverage.columns[z * s->m.width + x].first;
+    const uint32_t first = qg_coverage_column(&coverage, (uint32_t)(z * s->m.width + x))->first;
     return first == QG_NONE ? (qg_masked_fragment){0} : coverage.fragments.items[first];
 }
 

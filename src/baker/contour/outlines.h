@@ -33,9 +33,8 @@ static inline qg_fixed qg_fine_cell_at(int32_t x, int32_t z, int quarter) {
 
 /* Returns true if a fine cell at the corner (x, z) is kept. */
 static inline bool qg_is_kept_at(const qg_floor *floor, qg_corner_cell at, int32_t x, int32_t z) {
-    if (!qg_is_refined(floor, at.cell)) return qg_is_kept(floor, at.cell);
     const qg_fixed fine = qg_fine_cell_at(x, z, at.quarter);
-    return floor->fine[at.cell].kept & qg_fine_bit(fine.x, fine.z);
+    return qg_kept_mask(floor, at.cell) & qg_fine_bit(fine.x, fine.z);
 }
 
 /* A vertex, and the edge from it to the next. The region is on the edge's left, so an outer outline

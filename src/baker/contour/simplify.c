@@ -66,7 +66,7 @@ static bool can_include_beside(const qg_traced_contours *t, uint32_t cell, int o
 /* Returns the fine cells of a cell that a chord may add. Beyond an open edge they must be margin.
  * Beyond a shared border they may also be the other region's floor. */
 static uint32_t addable_mask(const qg_traced_contours *t, uint32_t cell, bool is_open) {
-    return qg_safe_mask(t->floor, cell) & ~(is_open ? (uint32_t)t->kept_mask[cell] : 0);
+    return qg_safe_mask(t->floor, cell) & ~(is_open ? qg_kept_mask(t->floor, cell) : 0);
 }
 
 /* Counts the fine cells that a chord may add, straight out from the part of a side that has the
@@ -110,7 +110,7 @@ static int32_t depth_from(const qg_traced_contours *t, const qg_contour_side *co
     const int32_t most = qg_min(MAX_DEPTH, room_toward(corner, inward));
     int32_t depth = 0;
     for (uint32_t bit = qg_fine_bit(fine.x, fine.z);
-         depth < most && t->kept_mask[qg_slot(at.cell)] & bit; depth++) {
+         depth < most && qg_kept_mask(t->floor, at.cell) & bit; depth++) {
         const bool leaves_cell = bit & qg_fine_side(inward);
         if (leaves_cell) at.cell = qg_neighbour(t->floor, at.cell, inward);
         bit = qg_move_mask(bit, inward, leaves_cell ? 1 - QG_FINE : 1);
@@ -292,7 +292,7 @@ static uint32_t split_corner(qg_traced_contours *t, const qg_contour_chain *chai
         if (cut.amount > most_cut * most_cut) return cut.corner;
     }
     const violation narrowed =
-        is_open && t->floor->fine ? worst_narrowing(t, from, to) : (violation){0};
+        is_open && t->floor->refined.count > 0 ? worst_narrowing(t, from, to) : (violation){0};
     if (narrowed.amount > 0) return narrowed.corner;
     const violation unsafe = worst_overreach(t, from, to, is_open);
     return unsafe.amount > 0 ? unsafe.corner : QG_NONE;

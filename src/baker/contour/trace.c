@@ -25,15 +25,16 @@ typedef struct tracer {
 static inline uint32_t region_at(const qg_traced_contours *t, qg_corner_cell at, int32_t x,
                                  int32_t z) {
     const qg_fixed fine = qg_fine_cell_at(x, z, at.quarter);
-    return t->kept_mask[qg_slot(at.cell)] & qg_fine_bit(fine.x, fine.z) ? t->regions->label[at.cell]
-                                                                        : QG_NONE;
+    return qg_kept_mask(t->floor, at.cell) & qg_fine_bit(fine.x, fine.z)
+               ? t->regions->label[at.cell]
+               : QG_NONE;
 }
 
 /* ---- Seams ---- */
 
 static inline bool crosses_seam(const qg_traced_contours *t, uint32_t cell, int side) {
-    return qg_masks_touch(t->kept_mask[qg_slot(cell)],
-                          t->kept_mask[qg_slot(qg_neighbour(t->floor, cell, side))], side);
+    return qg_masks_touch(qg_kept_mask(t->floor, cell),
+                          qg_kept_mask(t->floor, qg_neighbour(t->floor, cell, side)), side);
 }
 
 static bool number_stretches(const qg_traced_contours *t, int side, seam *out, qg_arena *arena) {
@@ -80,7 +81,7 @@ static inline uint32_t floor_across(const tracer *tr, uint32_t cell, uint32_t be
  * same. Returns its length in fine cells. */
 static inline int32_t follow_side(tracer *tr, qg_contour_side *side, uint32_t region) {
     const qg_floor *floor = tr->trace->floor;
-    const uint16_t *kept = tr->trace->kept_mask;
+    const uint16_t *kept = floor->kept;
     const uint32_t *label = tr->trace->regions->label;
     const int outward = side->outward, ahead = (outward + 1) & 3;
     const uint32_t *next = floor->next[ahead], *out = floor->next[outward];
@@ -242,8 +243,8 @@ static inline bool trace_from(tracer *tr, uint32_t cell) {
     const uint32_t *label = tr->trace->regions->label, west = qg_neighbour(floor, cell, QG_WEST);
     if (label[qg_slot(cell)] == QG_NONE) return true;
     /* Shift the region's fine cells east by one, to find those that have none to their west. */
-    const uint32_t own = tr->trace->kept_mask[cell], east_side = qg_fine_side(QG_EAST);
-    const uint32_t beside = label[qg_slot(west)] == label[cell] ? tr->trace->kept_mask[west] : 0;
+    const uint32_t own = floor->kept[cell], east_side = qg_fine_side(QG_EAST);
+    const uint32_t beside = label[qg_slot(west)] == label[cell] ? floor->kept[west] : 0;
     const uint32_t starts =
         own & ~((own & ~east_side) << 1 | (beside & east_side) >> (QG_FINE - 1));
     for (uint32_t left; (left = starts & ~(uint32_t)tr->is_traced[cell]) != 0;) {
@@ -276,29 +277,13 @@ static bool pair_shared_sides(tracer *tr) {
     return true;
 }
 
-static bool find_kept_masks(qg_traced_contours *t, qg_arena *arena) {
-    const qg_floor *floor = t->floor;
-    uint16_t *restrict kept = QG_NEW(arena, uint16_t, QG_SENTINEL_SLOTS + floor->spans->count);
-    if (!kept) return false;
-    const uint8_t *restrict cell_class = floor->cell_class - QG_SENTINEL_SLOTS;
-    for (size_t s = 0, count = QG_SENTINEL_SLOTS + floor->spans->count; s < count; s++)
-        kept[s] = cell_class[s] == QG_KEPT ? QG_WHOLE_CELL : 0;
-    kept += QG_SENTINEL_SLOTS;
-    for (uint32_t i = 0; i < floor->refined.count; i++)
-        kept[floor->refined.items[i]] = (uint16_t)qg_kept_mask(floor, floor->refined.items[i]);
-    t->kept_mask = kept;
-    return true;
-}
-
 /* Every ring has a side that faces west, so only those are looked for. */
 bool qg_trace_regions(qg_traced_contours *t, qg_arena *arena) {
     const qg_index_list boundary_cells = t->regions->boundary_cells;
     tracer tr = {.trace = t, .arena = arena};
     tr.is_traced = QG_ZEROS(arena, uint16_t, t->floor->spans->count);
     t->includable = QG_ZEROS(arena, uint8_t, t->floor->spans->count);
-    if (arena->failed || !find_kept_masks(t, arena) ||
-        !QG_RESERVE(arena, &t->sides, boundary_cells.count))
-        return false;
+    if (arena->failed || !QG_RESERVE(arena, &t->sides, boundary_cells.count)) return false;
     for (int side = 0; side < 4; side++)
         if (!number_stretches(t, side, &tr.seams[side], arena)) return false;
     for (uint32_t i = 0; i < boundary_cells.count; i++)

@@ -38,7 +38,6 @@ typedef struct qg_traced_contours {
     QG_LIST(qg_contour_side) sides;
     QG_LIST(qg_contour_ring) rings;
     QG_LIST(qg_contour_chain) chains; /* a border between two regions is listed by the lower */
-    uint16_t *kept_mask;              /* by slot: qg_kept_mask() */
     uint8_t *includable;              /* by cell: the cache of can_include_beside() in simplify.c */
 } qg_traced_contours;
 

@@ -224,7 +224,7 @@ static void add_part(part_list *list, uint32_t first, qg_partial_extent part) {
  * doubt, and joined. Returns how many are left. */
 static uint32_t join_column(refiner *r, uint32_t column) {
     const uint32_t first = r->first_solid[column] = r->solids.count;
-    const qg_covered_column *wanted = &r->coverage.columns[column];
+    const qg_covered_column *wanted = qg_coverage_column(&r->coverage, column);
     const qg_extent doubt = {wanted->low + ROUNDING, wanted->high - r->config->height - ROUNDING};
     for (uint32_t i = wanted->first; i != QG_NONE;) {
         const qg_masked_fragment *f = &r->coverage.fragments.items[i];

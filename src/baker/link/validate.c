@@ -32,7 +32,7 @@ static bool touches_fragment(const qg_window *window, const qg_bake_config *conf
                              double radius, int32_t x, int32_t z, qg_extent heights) {
     const qg_coverage *all = &qg_window_tile(window, x, z)->fragments;
     uint32_t solid = 0;
-    for (uint32_t i = all->columns[qg_grid_column(config, x, z)].first; i != QG_NONE;
+    for (uint32_t i = qg_coverage_column(all, qg_grid_column(config, x, z))->first; i != QG_NONE;
          i = all->fragments.items[i].next)
         if (all->fragments.items[i].high >= heights.low &&
             all->fragments.items[i].low <= heights.high)

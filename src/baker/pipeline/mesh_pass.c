@@ -118,7 +118,8 @@ static qg_status make_polygons(const qg_baker *baker, qg_worker *w, stages *s) {
                                          &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (status != QG_OK) return status;
-    if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->scratch))
+    if (!qg_heights_build(&s->floor, &s->regions, &baker->config, &s->polygons, &w->arena,
+                          &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     qg_end_stage(w, QG_STAGE_HEIGHTS);
     if (!qg_enclosed_floor_measure(&s->floor, &s->regions, &s->enclosure_map, &baker->config,

@@ -65,37 +65,55 @@ static uint32_t cell_in_quarter(const qg_floor *floor, qg_fixed corner, qg_corne
     return cell != QG_NONE ? cell : walk_round(floor, corner, own_cell, quarter, !leftward);
 }
 
-static void set_cell(qg_footprint *f, const qg_floor *floor, int32_t x, int32_t z, uint32_t cell) {
-    f->cells[z][x] = cell;
-    f->grid.ground[z][x] = floor->ground[qg_slot(cell)];
+/* Lays the rows out one after another, and makes the arrays. Returns false if memory runs out. */
+static bool make_arrays(qg_footprint *f, qg_arena *arena) {
+    qg_height_grid *g = &f->grid;
+    int32_t count = 0;
+    for (int32_t z = f->top; z < f->end; z++) {
+        g->offset[z] = count - g->first[z];
+        count += g->last[z] + 1 - g->first[z];
+    }
+    f->count = (uint32_t)count;
+    f->cells = QG_NEW(arena, uint32_t, f->count);
+    g->ground = QG_NEW(arena, int32_t, f->count + QG_MAX_LANES);
+    g->below = g->above = NULL;
+    return !arena->failed;
+}
+
+static void set_cell(const qg_footprint *f, const qg_floor *floor, int32_t index, uint32_t cell) {
+    f->cells[index] = cell;
+    f->grid.ground[index] = floor->ground[qg_slot(cell)];
 }
 
 /* Walks out to the ends of a row whose cells from `first` to `last` are known. */
-static void finish_row(qg_footprint *f, const qg_floor *floor, int32_t z, int32_t first,
+static void finish_row(const qg_footprint *f, const qg_floor *floor, int32_t z, int32_t first,
                        int32_t last) {
-    for (int32_t x = first; x > f->grid.first[z]; x--)
-        set_cell(f, floor, x - 1, z, qg_neighbour(floor, f->cells[z][x], QG_WEST));
-    for (int32_t x = last; x < f->grid.last[z]; x++)
-        set_cell(f, floor, x + 1, z, qg_neighbour(floor, f->cells[z][x], QG_EAST));
+    const int32_t row = f->grid.offset[z];
+    for (int32_t i = row + first, end = row + f->grid.first[z]; i > end; i--)
+        set_cell(f, floor, i - 1, qg_neighbour(floor, f->cells[i], QG_WEST));
+    for (int32_t i = row + last, end = row + f->grid.last[z]; i < end; i++)
+        set_cell(f, floor, i + 1, qg_neighbour(floor, f->cells[i], QG_EAST));
 }
 
-void qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile_draft *tile,
-                       uint32_t polygon, const qg_corner_cell *corner_cells) {
-    /* Start in the first row, from the cell that is south-east or south-west of a corner. */
+bool qg_footprint_find(qg_footprint *f, const qg_floor *floor, const qg_tile_draft *tile,
+                       uint32_t polygon, const qg_corner_cell *corner_cells, qg_arena *arena) {
     const uint32_t corner = find_columns(f, tile, polygon);
+    if (!make_arrays(f, arena)) return false;
+    /* Start in the first row, from the cell that is south-east or south-west of a corner. */
     const int32_t start = qg_min(tile->corner_x[corner] / QG_SUBCELLS, f->grid.last[f->top]);
     const int quarter = start == tile->corner_x[corner] / QG_SUBCELLS ? QG_SOUTH : QG_WEST;
-    f->grid.has_tolerance = false;
-    set_cell(f, floor, start, f->top,
+    set_cell(f, floor, f->grid.offset[f->top] + start,
              cell_in_quarter(floor, fine_corner(tile, corner), corner_cells[corner], quarter));
     finish_row(f, floor, f->top, start, start);
     for (int32_t z = f->top + 1; z < f->end; z++) { /* a convex polygon's rows overlap */
         const int32_t first = qg_max(f->grid.first[z], f->grid.first[z - 1]);
         const int32_t last = qg_min(f->grid.last[z], f->grid.last[z - 1]);
+        const int32_t row = f->grid.offset[z], north = f->grid.offset[z - 1];
         for (int32_t x = first; x <= last; x++)
-            set_cell(f, floor, x, z, qg_neighbour(floor, f->cells[z - 1][x], QG_SOUTH));
+            set_cell(f, floor, row + x, qg_neighbour(floor, f->cells[north + x], QG_SOUTH));
         finish_row(f, floor, z, first, last);
     }
+    return true;
 }
 
 static qg_step_tolerance tolerance_among(int32_t ground, int32_t a, int32_t b, int32_t c,
@@ -115,28 +133,41 @@ qg_step_tolerance qg_step_tolerance_at(const qg_floor *floor, uint32_t cell) {
                            beside[3]);
 }
 
-static void set_tolerance(qg_height_grid *grid, int32_t x, int32_t z, qg_step_tolerance tolerance) {
-    grid->below[z][x] = tolerance.below;
-    grid->above[z][x] = tolerance.above;
+static void set_tolerance(const qg_height_grid *grid, int32_t index, qg_step_tolerance tolerance) {
+    grid->below[index] = tolerance.below;
+    grid->above[index] = tolerance.above;
 }
 
-/* Away from the polygon's boundary, a cell's neighbours are in the grid too. */
-void qg_footprint_add_tolerances(qg_footprint *f, const qg_floor *floor) {
+/* Sets the tolerances of the cells from `first` up to `end` of row `z`, whose neighbours are all in
+ * the grid. */
+static void set_inner_tolerances(const qg_height_grid *g, int32_t z, int32_t first, int32_t end) {
+    const int32_t *ground = g->ground;
+    const int32_t row = g->offset[z], north = g->offset[z - 1], south = g->offset[z + 1];
+    for (int32_t x = first; x < end; x++)
+        set_tolerance(g, row + x,
+                      tolerance_among(ground[row + x], ground[row + x - 1], ground[row + x + 1],
+                                      ground[north + x], ground[south + x]));
+}
+
+bool qg_footprint_add_tolerances(qg_footprint *f, const qg_floor *floor, qg_arena *arena) {
     qg_height_grid *g = &f->grid;
-    g->has_tolerance = true;
+    int32_t *both = QG_NEW(arena, int32_t, 2 * (size_t)f->count + QG_MAX_LANES);
+    if (!both) return false;
+    g->below = both;
+    g->above = both + f->count;
     for (int32_t z = f->top; z < f->end; z++) {
         int32_t first = g->last[z] + 1, end = first; /* of the inner cells */
         if (z > f->top && z + 1 < f->end) {
             first = qg_max(g->first[z] + 1, qg_max(g->first[z - 1], g->first[z + 1]));
             end = qg_max(first, qg_min(g->last[z], qg_min(g->last[z - 1], g->last[z + 1]) + 1));
+            set_inner_tolerances(g, z, first, end);
         }
-        for (int32_t x = g->first[z]; x < first; x++)
-            set_tolerance(g, x, z, qg_step_tolerance_at(floor, f->cells[z][x]));
-        for (int32_t x = first; x < end; x++)
-            set_tolerance(g, x, z,
-                          tolerance_among(g->ground[z][x], g->ground[z][x - 1], g->ground[z][x + 1],
-                                          g->ground[z - 1][x], g->ground[z + 1][x]));
-        for (int32_t x = end; x <= g->last[z]; x++)
-            set_tolerance(g, x, z, qg_step_tolerance_at(floor, f->cells[z][x]));
+        /* On the polygon's boundary, the neighbours are found through the floor. */
+        const int32_t row = g->offset[z];
+        for (int32_t i = row + g->first[z]; i < row + first; i++)
+            set_tolerance(g, i, qg_step_tolerance_at(floor, f->cells[i]));
+        for (int32_t i = row + end; i <= row + g->last[z]; i++)
+            set_tolerance(g, i, qg_step_tolerance_at(floor, f->cells[i]));
     }
+    return true;
 }

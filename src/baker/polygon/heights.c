@@ -26,7 +26,8 @@ typedef struct height_builder {
     const qg_kernels *kernels;
     const qg_polygons *polygons;
     qg_delaunay mesh;                                  /* of the current polygon */
-    qg_footprint *footprint;                           /* likewise */
+    qg_footprint footprint;                            /* likewise */
+    qg_arena *scratch;                                 /* has the footprint's arrays */
     int32_t first[QG_TILE_CELLS], last[QG_TILE_CELLS]; /* the rows of the current triangle */
     QG_LIST(qg_fixed) points;
     QG_LIST(qg_triangle) triangles;
@@ -63,7 +64,7 @@ static sample sample_beside(const height_builder *s, int32_t x, int32_t z) {
     for (int i = 1; i < 4; i++) { /* the three cells that are nearest to the one with the point */
         const int32_t cx = (x >> QG_SUBCELL_BITS) + (i & 1) * toward_x,
                       cz = (z >> QG_SUBCELL_BITS) + (i >> 1) * toward_z;
-        cell_offset b = {qg_footprint_at(s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
+        cell_offset b = {qg_footprint_at(&s->footprint, cx, cz), (double)x / QG_SUBCELLS - cx - 0.5,
                          (double)z / QG_SUBCELLS - cz - 0.5};
         if (!qg_is_cell(b.cell)) continue;
         if (i & 1) b = step_if_kept(s->floor, b, toward_x > 0 ? QG_WEST : QG_EAST);
@@ -80,9 +81,9 @@ static sample sample_beside(const height_builder *s, int32_t x, int32_t z) {
  * polygon across the edge reads the same. */
 static inline sample sample_at(const height_builder *s, int32_t x, int32_t z) {
     const int32_t column = x >> QG_SUBCELL_BITS, row = z >> QG_SUBCELL_BITS;
-    const uint32_t cell = qg_footprint_at(s->footprint, column, row);
+    const uint32_t cell = qg_footprint_at(&s->footprint, column, row);
     if (!qg_is_cell(cell)) return sample_beside(s, x, z);
-    return (sample){{x, s->footprint->grid.ground[row][column], z}, cell, false, false};
+    return (sample){{x, qg_grid_ground(&s->footprint.grid, column, row), z}, cell, false, false};
 }
 
 /* Moves a sample's height from that of its cell's centre to that of its own place. */
@@ -227,7 +228,8 @@ static bool needs_point(qg_fit_result fit) {
 }
 
 static qg_fixed worst_point(const height_builder *s, qg_fit_result fit) {
-    return (qg_fixed){fit.x * QG_SUBCELLS + HALF_CELL, s->footprint->grid.ground[fit.z][fit.x],
+    return (qg_fixed){fit.x * QG_SUBCELLS + HALF_CELL,
+                      qg_grid_ground(&s->footprint.grid, fit.x, fit.z),
                       fit.z * QG_SUBCELLS + HALF_CELL};
 }
 
@@ -235,15 +237,14 @@ static qg_fixed worst_point(const height_builder *s, qg_fit_result fit) {
  * worked out until it makes a difference. */
 static void improve(height_builder *s, uint32_t t) {
     const qg_fit_patch triangle = patch_of(s, t);
-    qg_fit_result fit = s->kernels->fit(&s->footprint->grid, &triangle);
-    if (needs_point(fit) && !s->footprint->grid.has_tolerance) {
+    qg_fit_result fit = s->kernels->fit(&s->footprint.grid, &triangle);
+    if (needs_point(fit) && !s->footprint.grid.below) {
         const qg_fixed worst = worst_point(s, fit);
         const bool is_above = plane_at(triangle.plane, worst.x, worst.z) > worst.y;
-        if (is_within_step(s->floor, s->footprint->cells[fit.z][fit.x],
-                           is_above ? fit.most : -fit.most)) {
-            qg_footprint_add_tolerances(s->footprint, s->floor);
-            fit = s->kernels->fit(&s->footprint->grid, &triangle);
-        }
+        if (is_within_step(s->floor, qg_footprint_at(&s->footprint, fit.x, fit.z),
+                           is_above ? fit.most : -fit.most) &&
+            qg_footprint_add_tolerances(&s->footprint, s->floor, s->scratch))
+            fit = s->kernels->fit(&s->footprint.grid, &triangle);
     }
     if (needs_point(fit)) (void)qg_delaunay_insert(&s->mesh, worst_point(s, fit), t);
 }
@@ -279,7 +280,7 @@ static bool is_planar(const qg_fixed *corners, uint32_t count, qg_height_plane *
 
 /* Returns true if all the ground of the footprint is too near a plane to need a point. */
 static bool lies_in(const height_builder *s, qg_height_plane plane) {
-    const qg_footprint *f = s->footprint;
+    const qg_footprint *f = &s->footprint;
     const qg_fit_patch patch = {f->top, f->end, f->grid.first, f->grid.last, plane};
     return s->kernels->fit(&f->grid, &patch).most <= MEAN_ERROR;
 }
@@ -300,7 +301,9 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
     }
     /* On level ground there is no need to look at the cells. */
     if (high - low <= MEAN_ERROR || arena->failed) return;
-    qg_footprint_find(s->footprint, s->floor, draft, polygon, s->polygons->corner_cells);
+    if (!qg_footprint_find(&s->footprint, s->floor, draft, polygon, s->polygons->corner_cells,
+                           s->scratch))
+        return;
     /* If the corners are in one plane and no point is added, the plain fan will do. */
     qg_height_plane plane;
     const bool is_flat = is_planar(s->mesh.points.items, corners, &plane);
@@ -318,21 +321,24 @@ static void build_surface(height_builder *s, uint32_t polygon, qg_region region)
 }
 
 bool qg_heights_build(const qg_floor *floor, const qg_regions *regions,
-                      const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena) {
+                      const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena,
+                      qg_arena *scratch) {
     qg_tile_draft *draft = &polygons->draft;
     height_builder s = {.floor = floor,
                         .kernels = &config->kernels,
                         .polygons = polygons,
-                        .mesh = {.arena = arena}};
-    s.footprint = QG_NEW(arena, qg_footprint, 1);
+                        .mesh = {.arena = arena},
+                        .scratch = scratch};
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     draft->first_point = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     draft->first_triangle = QG_ZEROS(arena, uint32_t, draft->polygon_count + 1);
     for (uint32_t p = 0; p < draft->polygon_count && !arena->failed; p++) {
         build_surface(&s, p, regions->regions[polygons->region[p]]);
+        qg_arena_rewind(scratch, mark);
         draft->first_point[p + 1] = s.points.count;
         draft->first_triangle[p + 1] = s.triangles.count;
     }
     draft->points = s.points.items;
     draft->triangles = s.triangles.items;
-    return !arena->failed;
+    return !arena->failed && !scratch->failed;
 }

@@ -17,9 +17,10 @@ qg_status qg_polygons_build(const qg_floor *floor, const qg_regions *regions,
                             const qg_outlines *outlines, qg_polygons *out, qg_arena *arena,
                             qg_error *err);
 
-/* Fills the draft's height points and triangles. Returns false if memory runs out. */
+/* Fills the draft's height points and triangles, from `arena`. Returns false if memory runs out. */
 bool qg_heights_build(const qg_floor *floor, const qg_regions *regions,
-                      const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena);
+                      const qg_bake_config *config, qg_polygons *polygons, qg_arena *arena,
+                      qg_arena *scratch);
 
 /* Checks that the draft is well formed, and that each region's polygons have the area that its
  * outlines enclose. Fails with QG_ERR_BUG. */

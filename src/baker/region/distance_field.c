@@ -9,8 +9,9 @@
 static int32_t distance_beside(const qg_floor *floor, const uint8_t *distance, uint32_t cell,
                                int direction) {
     const uint32_t next = qg_neighbour(floor, cell, direction);
-    return qg_is_cell(next) && floor->attributes[next] == floor->attributes[cell] ? distance[next]
-                                                                                  : 0;
+    return qg_is_cell(next) && qg_cell_attributes(floor, next) == qg_cell_attributes(floor, cell)
+               ? distance[next]
+               : 0;
 }
 
 static uint8_t distance_from_sides(const qg_floor *floor, const uint8_t *distance, uint32_t cell,
@@ -50,8 +51,10 @@ static bool is_in_field(const qg_floor *floor, uint32_t cell) {
 /* Returns a cell's neighbour in its own component, or QG_NONE. */
 static uint32_t neighbour_in_field(const qg_floor *floor, uint32_t cell, int direction) {
     const uint32_t next = qg_neighbour(floor, cell, direction);
-    return is_in_field(floor, next) && floor->attributes[next] == floor->attributes[cell] ? next
-                                                                                          : QG_NONE;
+    return is_in_field(floor, next) &&
+                   qg_cell_attributes(floor, next) == qg_cell_attributes(floor, cell)
+               ? next
+               : QG_NONE;
 }
 
 /* True if, from every cell, two steps at a right angle lead to the same cell in either order. Any

@@ -20,7 +20,8 @@ typedef struct labeller {
 /* Returns the label of a neighbour that has one and has the same attributes, or QG_NONE. */
 static uint32_t label_beside(const labeller *l, uint32_t cell, int direction) {
     const uint32_t label = qg_region_beside(l->floor, l->out, cell, direction);
-    return label != QG_NONE && l->parts.items[label].attributes == l->floor->attributes[cell]
+    return label != QG_NONE &&
+                   l->parts.items[label].attributes == qg_cell_attributes(l->floor, cell)
                ? label
                : QG_NONE;
 }
@@ -39,7 +40,8 @@ static uint32_t choose_label(labeller *l, uint32_t cell) {
         qg_region_widen(&l->parts.items[label], ground, ground);
         return label;
     }
-    l->parts.items[l->parts.count++] = (qg_region){ground, ground, l->floor->attributes[cell]};
+    l->parts.items[l->parts.count++] =
+        (qg_region){ground, ground, qg_cell_attributes(l->floor, cell)};
     l->sets.items[l->sets.count] = l->sets.count;
     return l->sets.count++;
 }
@@ -175,7 +177,8 @@ static const char *cell_fault(const qg_floor *floor, const qg_regions *regions, 
     if ((region != QG_NONE) != (floor->cell_class[cell] == QG_KEPT))
         return "is kept or has a region, but not both";
     if (region == QG_NONE) return NULL;
-    if (region >= regions->count || regions->regions[region].attributes != floor->attributes[cell])
+    if (region >= regions->count ||
+        regions->regions[region].attributes != qg_cell_attributes(floor, cell))
         return "is in a region with other attributes";
     return is_overlapped(floor, regions->label, cell) ? "is overlapped by its own region" : NULL;
 }

@@ -54,7 +54,7 @@ static uint32_t basin_of(const flood *f, uint32_t cell) {
 static uint32_t beside(const flood *f, uint32_t cell, int direction) {
     const uint32_t next = qg_neighbour(f->floor, cell, direction);
     return qg_is_cell(next) && f->distance[next] &&
-                   f->floor->attributes[next] == f->floor->attributes[cell]
+                   qg_cell_attributes(f->floor, next) == qg_cell_attributes(f->floor, cell)
                ? next
                : QG_NONE;
 }
@@ -110,7 +110,7 @@ static bool flood_level(flood *f, const uint32_t *cells, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (is_basin(f, f->label[cells[i]])) continue;
         const int32_t ground = f->floor->ground[cells[i]];
-        const basin started = {.region = {ground, ground, f->floor->attributes[cells[i]]},
+        const basin started = {.region = {ground, ground, qg_cell_attributes(f->floor, cells[i])},
                                .component = f->label[cells[i]],
                                .next = f->basins.count,
                                .refused = QG_NONE};

@@ -86,7 +86,7 @@ static void supply_fragments(const qg_tile_input *tile_input, qg_coverage *cover
     const base_with_obstacles *c = tile_input->source;
     *c->is_malformed |= !qg_get_fragments(c->base->fragments, coverage);
     for (uint32_t i = 0; i < coverage->wanted.count; i++)
-        if (coverage->columns[coverage->wanted.items[i]].first == QG_NONE)
+        if (qg_coverage_column(coverage, coverage->wanted.items[i])->first == QG_NONE)
             qg_coverage_add_spans(coverage, coverage->wanted.items[i], &c->base->spans);
     qg_add_obstacle_fragments(c->obstacle_raster.obstacles, tile_input, coverage);
 }

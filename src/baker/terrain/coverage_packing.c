@@ -123,7 +123,7 @@ static bool take_column(fragment_writer *w, const qg_coverage *coverage, const q
         return false;
     const uint32_t column = (uint32_t)(z * spans->width + x);
     w->fragments.count = 0;
-    for (uint32_t p = coverage->columns[column].first; p != QG_NONE;
+    for (uint32_t p = qg_coverage_column(coverage, column)->first; p != QG_NONE;
          p = coverage->fragments.items[p].next)
         if (!QG_APPEND(w->scratch, &w->fragments, coverage->fragments.items[p])) return false;
     if (w->fragments.count == 0) return false;

@@ -45,10 +45,12 @@ static bool apply_surfaces(qg_floor *floor, const qg_tile_input *input, qg_arena
             attributes_index(floor, with_surface((qg_attributes){0}, input->surfaces[i], 0), arena);
         if (index[i] == QG_NONE) return false;
     }
-    /* Every cell starts with index 0, so one walkable kind of floor leaves nothing to do. */
-    if (floor->attribute_sets.count == 1 &&
+    /* One walkable kind of floor, with no volume on it, needs no array. */
+    if (floor->attribute_sets.count == 1 && input->prism_count == 0 &&
         !(floor->attribute_sets.items[0].rules & QG_RULE_NOT_WALKABLE))
         return true;
+    floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
+    if (!floor->attributes) return false;
     for (uint32_t s = 0; s < floor->spans->count; s++)
         if (floor->cell_class[s] == QG_KEPT)
             set_attributes(floor, s, index[floor->spans->floor[s] & ((1 << QG_SURFACE_BITS) - 1)]);

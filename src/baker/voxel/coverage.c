@@ -10,13 +10,17 @@
 qg_coverage qg_coverage_make(const qg_bake_config *config, qg_arena *arena) {
     qg_coverage c = {.arena = arena, .width = config->width, .words = (config->width + 63) / 64};
     c.is_wanted = QG_ZEROS(arena, uint64_t, (size_t)c.words * (size_t)c.width);
-    c.columns = QG_NEW(arena, qg_covered_column, qg_count_columns(c.width));
+    c.blocks =
+        QG_ZEROS(arena, qg_covered_column *, qg_count_columns(c.width) / QG_COVERAGE_BLOCK + 1);
     return c;
 }
 
 void qg_coverage_want(qg_coverage *c, int32_t x, int32_t z, int32_t low, int32_t high) {
     const uint32_t column = (uint32_t)(z * c->width + x);
-    qg_covered_column *entry = &c->columns[column];
+    qg_covered_column **block = &c->blocks[column / QG_COVERAGE_BLOCK];
+    if (!*block) *block = QG_NEW(c->arena, qg_covered_column, QG_COVERAGE_BLOCK);
+    if (!*block) return;
+    qg_covered_column *entry = qg_coverage_column(c, column);
     if (qg_coverage_is_wanted(c, x, z)) {
         *entry = (qg_covered_column){qg_min(entry->low, low), qg_max(entry->high, high), QG_NONE};
     } else if (QG_APPEND(c->arena, &c->wanted, column)) {
@@ -26,9 +30,10 @@ void qg_coverage_want(qg_coverage *c, int32_t x, int32_t z, int32_t low, int32_t
 }
 
 void qg_coverage_add(qg_coverage *c, uint32_t column, qg_masked_fragment fragment) {
-    fragment.next = c->columns[column].first;
+    qg_covered_column *entry = qg_coverage_column(c, column);
+    fragment.next = entry->first;
     if (fragment.mask && QG_APPEND(c->arena, &c->fragments, fragment))
-        c->columns[column].first = c->fragments.count - 1;
+        entry->first = c->fragments.count - 1;
 }
 
 void qg_coverage_add_spans(qg_coverage *c, uint32_t column, const qg_spans *spans) {
@@ -107,7 +112,8 @@ static void toggle_drawn(const face_drawer *d, uint32_t place) {
 /* Gives the box in which a column's fragments are wanted. */
 static void wanted_box(const face_drawer *d, uint32_t place, qg_fixed *low, qg_fixed *high) {
     const int32_t x = place & 0xffff, z = (int32_t)(place >> 16);
-    const qg_covered_column *column = &d->pass.coverage->columns[z * d->config->width + x];
+    const qg_covered_column *column =
+        qg_coverage_column(d->pass.coverage, (uint32_t)(z * d->config->width + x));
     *low = (qg_fixed){(d->pass.input->x + x) * QG_SUBCELLS, column->low,
                       (d->pass.input->z + z) * QG_SUBCELLS};
     *high = (qg_fixed){low->x + QG_SUBCELLS, column->high, low->z + QG_SUBCELLS};

@@ -34,12 +34,15 @@ typedef struct qg_covered_column {
     uint32_t first; /* its first fragment, or QG_NONE */
 } qg_covered_column;
 
+/* Few columns are wanted, so their entries are made in blocks, each when it is first needed. */
+enum { QG_COVERAGE_BLOCK = 8 };
+
 typedef struct qg_coverage {
     qg_arena *arena;
     int32_t width, words;       /* cells along a side of the grid; words in a row of `is_wanted` */
     uint64_t *is_wanted;        /* a bit for each column, by z and then x */
-    qg_covered_column *columns; /* by column; set only where it is wanted */
-    qg_index_list wanted;       /* those columns */
+    qg_covered_column **blocks; /* see qg_coverage_column() */
+    qg_index_list wanted;       /* the columns that have their bits set */
     QG_LIST(qg_masked_fragment) fragments;
 } qg_coverage;
 
@@ -65,6 +68,11 @@ bool qg_coverage_fill(qg_coverage *coverage, const qg_tile_input *input, const q
 
 static inline bool qg_coverage_is_wanted(const qg_coverage *c, int32_t x, int32_t z) {
     return c->is_wanted[z * c->words + x / 64] >> x % 64 & 1;
+}
+
+/* Returns the entry of a column, which must be wanted. */
+static inline qg_covered_column *qg_coverage_column(const qg_coverage *c, uint32_t column) {
+    return &c->blocks[column / QG_COVERAGE_BLOCK][column % QG_COVERAGE_BLOCK];
 }
 
 /* These add to a wanted column: one fragment, or a whole fragment for each of its spans. */

@@ -133,7 +133,7 @@ qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *f, const qg_hazard_co
     }
     uint32_t solid = 0, supported = 0;
     const qg_masked_fragment *fragments = floor->coverage.fragments.items;
-    for (uint32_t p = floor->coverage.columns[hazard->column].first; p != QG_NONE;
+    for (uint32_t p = qg_coverage_column(&floor->coverage, hazard->column)->first; p != QG_NONE;
          p = fragments[p].next) {
         const qg_masked_fragment fragment = fragments[p];
         if (fragment.high < s.lowest || fragment.low >= (hazard->is_ledge ? top + 1 : s.head))
@@ -141,5 +141,5 @@ qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *f, const qg_hazard_co
         if (!hazard->is_ledge && fragment.high > s.knee) solid |= fragment.mask;
         if (fragment.is_floor) supported |= fragment.mask;
     }
-    return (qg_hazard_masks){solid, QG_WHOLE_CELL & ~(solid | supported)};
+    return (qg_hazard_masks){(uint16_t)solid, (uint16_t) ~(solid | supported)};
 }

@@ -49,7 +49,7 @@ void qg_want_hazard(const qg_hazard_finder *finder, const qg_hazard_column *haza
                     int32_t z, qg_coverage *coverage);
 
 typedef struct qg_hazard_masks {
-    uint32_t solid, empty; /* the solid fine cells, and the void ones */
+    uint16_t solid, empty; /* the solid fine cells, and the void ones */
 } qg_hazard_masks;
 
 qg_hazard_masks qg_hazard_masks_of(const qg_hazard_finder *finder, const qg_hazard_column *hazard);

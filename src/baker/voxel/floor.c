@@ -73,7 +73,6 @@ static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazar
 static bool make_arrays(qg_floor *floor, qg_arena *arena) {
     const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count + QG_MAX_LANES;
     floor->ground = QG_NEW(arena, int32_t, slots);
-    floor->attributes = QG_ZEROS(arena, uint16_t, floor->spans->count);
     floor->cell_class = QG_NEW(arena, uint8_t, slots);
     floor->marks = QG_ZEROS(arena, uint8_t, slots + sizeof(uint64_t));
     for (int d = 0; d < 4; d++) floor->next[d] = QG_NEW(arena, uint32_t, slots);

@@ -8,6 +8,7 @@
 
 #include "baker/voxel/coverage.h"
 #include "baker/voxel/gaps.h"
+#include "base/sort.h"
 #include "runtime/mesh/tile.h"
 
 /* On each side of a floor cell is either a neighbour's index or one of these two values. */
@@ -44,16 +45,11 @@ enum {
 /* A hazard is a wall or a drop. Erosion marks a cell with the bit 1 << direction for each direction
  * in which a hazard is too near its centre, and with these. */
 enum {
-    QG_MARK_UNSAFE = 16, /* a hazard is too near for any polygon to enter all of it */
-    QG_MARK_LEDGE = 32,  /* it has a drop at a side or at a corner, and may hang over it */
-    QG_MARK_CERTAIN = 64 /* all of it is too near, wherever in its column the hazard is */
+    QG_MARK_UNSAFE = 16,  /* a hazard is too near for any polygon to enter all of it */
+    QG_MARK_LEDGE = 32,   /* it has a drop at a side or at a corner, and may hang over it */
+    QG_MARK_CERTAIN = 64, /* all of it is too near, wherever in its column the hazard is */
+    QG_MARK_REFINED = 128 /* it has been refined, so its fine cells need not all have its class */
 };
-
-/* The fine cells of a refined cell that are kept, and those that are kept or margin. Both are 0 in
- * a cell that has not been refined, all of which has the cell's class. */
-typedef struct qg_fine_masks {
-    uint16_t kept, safe;
-} qg_fine_masks;
 
 typedef struct qg_floor {
     const qg_spans *spans;
@@ -63,14 +59,15 @@ typedef struct qg_floor {
     int32_t *ground;      /* by slot; height units at the centre, or QG_NO_GROUND */
     uint32_t *next[4];    /* by direction, then slot */
     uint8_t *cell_class;  /* by slot */
-    uint16_t *attributes; /* an index into `attribute_sets`, whose entries all differ */
-    QG_LIST(qg_attributes) attribute_sets;
+    uint16_t *attributes; /* by cell; see qg_cell_attributes() */
+    QG_LIST(qg_attributes) attribute_sets; /* these all differ */
     qg_doors doors; /* of the tile's input, with the contacts that the attributes name */
     uint8_t *marks; /* by slot */
 
     /* These are set by qg_floor_refine(). */
-    qg_fine_masks *fine;   /* by slot; NULL if no cell has been refined */
-    qg_index_list refined; /* those that have */
+    uint16_t *kept;        /* by slot; the mask of the fine cells that are kept */
+    qg_index_list refined; /* the cells that have been refined */
+    uint64_t *safe;        /* a sorted key for each of those: the cell, and then qg_safe_mask() */
     qg_coverage coverage;  /* of the hazards around them; kept only for the validator */
 } qg_floor;
 
@@ -123,6 +120,12 @@ static inline uint8_t qg_cell_class(const qg_floor *floor, uint32_t next) {
     return floor->cell_class[qg_slot(next)];
 }
 
+/* Returns the index of a floor cell's attributes in `attribute_sets`. A tile that has only one kind
+ * of floor has no array of them. */
+static inline uint32_t qg_cell_attributes(const qg_floor *floor, uint32_t cell) {
+    return floor->attributes ? floor->attributes[cell] : 0;
+}
+
 /* Returns the column at (x, z) from the tile's origin. The tile proper runs from 0 to
  * QG_TILE_CELLS - 1, and the margin lies beyond that. */
 static inline uint32_t qg_tile_column(const qg_floor *floor, int32_t x, int32_t z) {
@@ -159,18 +162,19 @@ static inline bool qg_is_kept(const qg_floor *floor, uint32_t next) {
 }
 
 static inline bool qg_is_refined(const qg_floor *floor, uint32_t next) {
-    return floor->fine && floor->fine[qg_slot(next)].safe;
+    return floor->marks[qg_slot(next)] & QG_MARK_REFINED;
 }
 
 /* These return the fine cells of any cell, wall or drop that are kept, and that a polygon may
  * enter. */
 static inline uint32_t qg_kept_mask(const qg_floor *floor, uint32_t next) {
-    if (qg_is_refined(floor, next)) return floor->fine[next].kept;
-    return qg_is_kept(floor, next) ? QG_WHOLE_CELL : 0;
+    return floor->kept[qg_slot(next)];
 }
 
 static inline uint32_t qg_safe_mask(const qg_floor *floor, uint32_t next) {
-    if (qg_is_refined(floor, next)) return floor->fine[next].safe;
+    if (qg_is_refined(floor, next))
+        return qg_key_index(
+            floor->safe[qg_lower_bound(floor->safe, floor->refined.count, qg_key(next, 0))]);
     return qg_cell_class(floor, next) <= QG_MARGIN ? QG_WHOLE_CELL : 0;
 }
 

@@ -7,16 +7,20 @@
 
 #define QG_NO_GROUND (-QG_HEIGHT_LIMIT)
 
-/* A tile's heights in height units, by z and then x. Row z is known from `first[z]` to `last[z]`.
- */
+/* The heights of some of a tile's cells, in height units. Row z has those from `first[z]` to
+ * `last[z]`. The arrays hold the rows one after another, and have QG_MAX_LANES items to spare. */
 typedef struct qg_height_grid {
     int32_t first[QG_TILE_CELLS], last[QG_TILE_CELLS];
-    int32_t ground[QG_TILE_CELLS + 1][QG_TILE_CELLS]; /* a row to spare; may be QG_NO_GROUND */
-    /* If `has_tolerance`, a surface that is no more than this below or above the ground is right.
-     */
-    bool has_tolerance;
-    int32_t below[QG_TILE_CELLS + 1][QG_TILE_CELLS], above[QG_TILE_CELLS + 1][QG_TILE_CELLS];
+    int32_t offset[QG_TILE_CELLS]; /* the cell (x, z) is at offset[z] + x in the arrays */
+    int32_t *ground;               /* may be QG_NO_GROUND */
+    /* Unless these are NULL, a surface that is no more than this below or above the ground is
+     * right. */
+    int32_t *below, *above;
 } qg_height_grid;
+
+static inline int32_t qg_grid_ground(const qg_height_grid *grid, int32_t x, int32_t z) {
+    return grid->ground[grid->offset[z] + x];
+}
 
 typedef struct qg_height_plane {
     double y, per_x, per_z; /* y is at the tile's origin; the slopes are per subcell */

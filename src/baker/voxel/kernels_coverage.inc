@@ -97,15 +97,15 @@ KERNEL bool cover_with_face(const qg_coverage_pass *pass, const qg_triangle_setu
     if (covered == 0) return true;
     if (!QG_RESERVE(c->arena, &c->fragments, covered)) return false;
     /* Keep the fragments that are at the wanted heights. For now, `next` has their places. */
-    qg_covered_column *columns = c->columns + (s->z * c->width + s->x);
-    const int32_t width = c->width;
+    const int32_t width = c->width, origin = s->z * width + s->x;
     qg_masked_fragment *first = c->fragments.items + c->fragments.count, *end = first;
     for (uint32_t i = 0; i < covered; i++) {
         const int32_t x = pass->covered[i] & 0xffff, z = (int32_t)(pass->covered[i] >> 16);
         int32_t low, high;
         qg_triangle_heights(s, x, z, &low, &high);
         *end = (qg_masked_fragment){low, high, pass->covered[i], 0, s->plane.floor_mask != 0};
-        end += (high >= columns[z * width + x].low) & (low <= columns[z * width + x].high);
+        const qg_covered_column *column = qg_coverage_column(c, (uint32_t)(origin + z * width + x));
+        end += (high >= column->low) & (low <= column->high);
     }
     if (end == first) return true;
     face_outline outline;
@@ -115,7 +115,7 @@ KERNEL bool cover_with_face(const qg_coverage_pass *pass, const qg_triangle_setu
     uint32_t count = c->fragments.count;
     for (qg_masked_fragment *fragment = first; fragment < end; fragment++, count++) {
         const int32_t x = fragment->next & 0xffff, z = (int32_t)(fragment->next >> 16);
-        qg_covered_column *column = &columns[z * width + x];
+        qg_covered_column *column = qg_coverage_column(c, (uint32_t)(origin + z * width + x));
         fragment->mask = (uint16_t)mask_in(&outline, x, z);
         fragment->next = column->first;
         if (fragment->mask) column->first = count;

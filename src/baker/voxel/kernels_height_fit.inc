@@ -34,7 +34,7 @@ KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) 
     const double first_centre = patch->plane.y + (per_x + per_z + 1) / 2; /* raised, to round */
     const int32_t rise = in_fixed_point(per_x);
     const lanes rises = ramp(rise), rise_per_vector = splat((int32_t)((uint32_t)rise * LANES));
-    const bool has_tolerance = grid->has_tolerance;
+    const bool has_tolerance = grid->below != NULL;
     lanes sums = splat(0), worsts = splat(0);
     int32_t cells = 0;
     for (int32_t z = patch->top; z < patch->end; z++) {
@@ -44,8 +44,8 @@ KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) 
         lanes height = add(splat(in_fixed_point(first_centre + per_x * first + per_z * z)), rises);
         lanes place = subtract(splat(LAST_PLACE - z * QG_TILE_CELLS - first), ramp(1));
         const lanes past_last = splat(LAST_PLACE - z * QG_TILE_CELLS - last - 1);
-        for (int32_t x = first; x <= last; x += LANES) {
-            const lanes ground = load(grid->ground[z] + x);
+        for (int32_t i = grid->offset[z] + first, end = i + last - first; i <= end; i += LANES) {
+            const lanes ground = load(grid->ground + i);
             const lanes inside =
                 bit_and(is_greater(place, past_last), is_greater(ground, splat(QG_NO_GROUND)));
             /* This is how far the plane is above the ground, and 0 in lanes that are outside. */
@@ -54,8 +54,8 @@ KERNEL qg_fit_result fit(const qg_height_grid *grid, const qg_fit_patch *patch) 
             const lanes under = subtract(splat(0), off);
             lanes error = maximum(off, under);
             if (has_tolerance)
-                error = bit_and(error, bit_or(is_greater(off, load(grid->above[z] + x)),
-                                              is_greater(under, load(grid->below[z] + x))));
+                error = bit_and(error, bit_or(is_greater(off, load(grid->above + i)),
+                                              is_greater(under, load(grid->below + i))));
             sums = add(sums, off);
             worsts = maximum(worsts, bit_and(inside, add(shift_left(error, PLACE_BITS), place)));
             height = add(height, rise_per_vector);

@@ -31,9 +31,9 @@ enum {
 
 #define AMPLE_ALLOWANCE 0.05 /* cells; the higher threshold is the radius less this */
 
-/* A cell in doubt. Its hazards run from `first_hazard` up to the next candidate's. */
+/* A cell in doubt. */
 typedef struct candidate {
-    uint32_t cell, first_hazard;
+    uint32_t cell;
     uint16_t safe; /* its fine cells that a polygon may enter, from step 3 on */
 } candidate;
 
@@ -135,7 +135,7 @@ static void find_candidates(refiner *r) {
 /* Until it is measured, a cell in doubt is supposed to be kept whole. */
 static void put_in_doubt(refiner *r, uint32_t cell) {
     r->state[cell] = IN_DOUBT | AMPLE;
-    r->floor->fine[cell].kept = QG_WHOLE_CELL;
+    r->floor->kept[cell] = QG_WHOLE_CELL;
 }
 
 /* Adds the eroded cells that lie between one in doubt and one that is kept, without which the two
@@ -161,9 +161,8 @@ static void add_bridges(refiner *r) {
 static inline uint32_t joined_sides(const qg_floor *floor, uint32_t cell) {
     uint32_t sides = 0;
     for (int d = 0; d < 4; d++) {
-        const uint32_t next = qg_neighbour(floor, cell, d);
-        const uint32_t kept = floor->fine[qg_slot(next)].kept | (0U - qg_is_kept(floor, next));
-        sides |= (uint32_t)qg_masks_touch(floor->fine[cell].kept, kept, d) << d;
+        const uint32_t kept = qg_kept_mask(floor, qg_neighbour(floor, cell, d));
+        sides |= (uint32_t)qg_masks_touch(floor->kept[cell], kept, d) << d;
     }
     return sides;
 }
@@ -302,7 +301,7 @@ static void drop_needless_groups(refiner *r) {
             continue;
         for (uint32_t i = 0; i < r->group.count; i++) {
             r->state[r->group.items[i]] = 0;
-            r->floor->fine[r->group.items[i]].kept = 0;
+            r->floor->kept[r->group.items[i]] = 0;
         }
     }
     for (uint32_t c = 0; c < r->candidates.count; c++)
@@ -333,8 +332,7 @@ typedef struct erosion_tables {
 /* Neighbouring cells see mostly the same hazards, so each is judged once for all of them. */
 typedef struct shared_hazard {
     qg_hazard_column column;
-    int32_t ground, top; /* of the floor from which it is judged */
-    uint32_t next;       /* another in the same column, or QG_NONE */
+    uint32_t next; /* another in the same bucket, or QG_NONE */
     qg_hazard_masks masks;
 } shared_hazard;
 
@@ -344,13 +342,19 @@ typedef struct nearby_hazard {
     int16_t i, k;
 } nearby_hazard;
 
+typedef struct nearby_list {
+    nearby_hazard *items;
+    uint32_t count;
+} nearby_list;
+
+enum { BUCKETS = 2048 }; /* of the hash table of shared hazards, whose key is the column */
+
 typedef struct fine_eroder {
     refiner *refiner;
     qg_hazard_finder finder;
     erosion_tables walls, ledges;
-    uint32_t *first_shared; /* by column */
+    uint32_t *first_shared; /* by bucket */
     QG_LIST(shared_hazard) shared;
-    QG_LIST(nearby_hazard) nearby;
 } fine_eroder;
 
 /* Returns the squared distance along one axis, in halves of a fine cell, from a fine cell's centre
@@ -429,12 +433,12 @@ static uint32_t connected_part(uint32_t mask, uint32_t seeds) {
     return part;
 }
 
-/* Finds the kept and safe fine cells of a cell in doubt, whose hazards are listed up to `end`. */
-static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
+/* Finds the kept and safe fine cells of a cell in doubt. */
+static void erode_finely(fine_eroder *e, candidate *c, nearby_list nearby) {
     refiner *r = e->refiner;
     uint64_t too_near = 0;
-    for (uint32_t h = c->first_hazard; h < end; h++) {
-        const nearby_hazard hazard = e->nearby.items[h];
+    for (uint32_t h = 0; h < nearby.count; h++) {
+        const nearby_hazard hazard = nearby.items[h];
         const qg_hazard_masks masks = e->shared.items[hazard.shared].masks;
         too_near |= eroded_by(r, &e->walls, hazard, masks.solid) |
                     eroded_by(r, &e->ledges, hazard, masks.empty);
@@ -448,8 +452,7 @@ static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
         ample &= ample >> QG_FINE;
     }
     /* A group is made of cells, so the fine cells that are kept in one must be joined. */
-    r->floor->fine[c->cell].kept =
-        (uint16_t)connected_part(kept, ample & kept ? ample & kept : kept);
+    r->floor->kept[c->cell] = (uint16_t)connected_part(kept, ample & kept ? ample & kept : kept);
     r->state[c->cell] = (uint8_t)((kept ? IN_DOUBT : 0) | (ample & kept ? AMPLE : 0));
 }
 
@@ -458,34 +461,33 @@ static void erode_finely(fine_eroder *e, candidate *c, uint32_t end) {
 static uint32_t share_hazard(fine_eroder *e, const qg_hazard_column *hazard, int32_t x, int32_t z) {
     qg_floor *floor = e->refiner->floor;
     const int32_t ground = floor->ground[hazard->from], top = floor->spans->high[hazard->from];
-    uint32_t *first = &e->first_shared[hazard->column];
+    uint32_t *first = &e->first_shared[hazard->column % BUCKETS];
     for (uint32_t s = *first; s != QG_NONE; s = e->shared.items[s].next) {
-        const shared_hazard *known = &e->shared.items[s];
-        if ((known->ground == ground) & (known->top == top) &
-            (known->column.is_ledge == hazard->is_ledge))
+        const qg_hazard_column *known = &e->shared.items[s].column;
+        if ((known->column == hazard->column) & (known->is_ledge == hazard->is_ledge) &
+            (floor->ground[known->from] == ground) & (floor->spans->high[known->from] == top))
             return s;
     }
     qg_want_hazard(&e->finder, hazard, x, z, &floor->coverage);
-    e->shared.items[e->shared.count] = (shared_hazard){*hazard, ground, top, *first, {0, 0}};
+    e->shared.items[e->shared.count] = (shared_hazard){*hazard, *first, {0, 0}};
     return *first = e->shared.count++;
 }
 
 /* Lists the hazards around a cell in doubt. Returns false if memory runs out. */
-static bool list_nearby_hazards(fine_eroder *e, candidate *c) {
+static bool list_nearby_hazards(fine_eroder *e, const candidate *c, nearby_list *nearby) {
     const qg_floor *floor = e->refiner->floor;
     qg_arena *arena = e->refiner->arena;
-    c->first_hazard = e->nearby.count;
     e->finder.found.count = 0;
     qg_find_hazard_columns(&e->finder, c->cell);
     const uint32_t count = e->finder.found.count;
-    if (!QG_RESERVE(arena, &e->nearby, count) || !QG_RESERVE(arena, &e->shared, count))
-        return false;
+    *nearby = (nearby_list){QG_NEW(arena, nearby_hazard, count), count};
+    if (!nearby->items || !QG_RESERVE(arena, &e->shared, count)) return false;
     const int32_t x = qg_cell_x(floor, c->cell) + floor->margin,
                   z = qg_cell_z(floor, c->cell) + floor->margin;
     for (uint32_t h = 0; h < count; h++) {
         const qg_hazard_column *hazard = &e->finder.found.items[h];
         const uint32_t shared = share_hazard(e, hazard, x + hazard->i, z + hazard->k);
-        e->nearby.items[e->nearby.count++] = (nearby_hazard){shared, hazard->i, hazard->k};
+        nearby->items[h] = (nearby_hazard){shared, hazard->i, hazard->k};
     }
     return !arena->failed;
 }
@@ -499,19 +501,18 @@ static bool erode_candidates(refiner *r, const qg_tile_input *input) {
         (erosion_tables){r->config->radius, 0, QG_ZEROS(r->arena, erosion_table *, side * side)};
     e.ledges = (erosion_tables){r->config->ledge_radius, 1,
                                 QG_ZEROS(r->arena, erosion_table *, side * side)};
-    e.first_shared = QG_NONES(r->arena, qg_count_columns(r->config->width));
+    e.first_shared = QG_NONES(r->arena, BUCKETS);
+    nearby_list *nearby = QG_NEW(r->arena, nearby_list, r->candidates.count);
     floor->coverage = qg_coverage_make(r->config, r->arena);
     if (r->arena->failed) return false;
     /* List every cell's hazards first, so that the faces need be gone through only once. */
     for (uint32_t i = 0; i < r->candidates.count; i++)
-        if (!list_nearby_hazards(&e, &r->candidates.items[i])) return false;
+        if (!list_nearby_hazards(&e, &r->candidates.items[i], &nearby[i])) return false;
     if (!qg_coverage_fill(&floor->coverage, input, floor->spans, r->config)) return false;
     for (uint32_t s = 0; s < e.shared.count; s++)
         e.shared.items[s].masks = qg_hazard_masks_of(&e.finder, &e.shared.items[s].column);
-    for (uint32_t i = 0; i < r->candidates.count; i++) {
-        candidate *c = &r->candidates.items[i];
-        erode_finely(&e, c, i + 1 < r->candidates.count ? c[1].first_hazard : e.nearby.count);
-    }
+    for (uint32_t i = 0; i < r->candidates.count; i++)
+        erode_finely(&e, &r->candidates.items[i], nearby[i]);
     return !r->arena->failed;
 }
 
@@ -541,7 +542,7 @@ static void compact_candidates(refiner *r) {
             r->candidates.items[count++] = r->candidates.items[i];
         } else {
             r->state[cell] = 0;
-            r->floor->fine[cell].kept = 0;
+            r->floor->kept[cell] = 0;
         }
     }
     r->candidates.count = count;
@@ -555,26 +556,43 @@ static void record_results(refiner *r) {
         const bool is_kept = r->state[c.cell] & IN_DOUBT,
                    was_safe = floor->cell_class[c.cell] == QG_MARGIN;
         if (!is_kept && (was_safe || !c.safe || !is_near_doubt(r, c.cell))) continue;
-        floor->fine[c.cell].safe = was_safe ? QG_WHOLE_CELL : c.safe;
+        floor->marks[c.cell] |= QG_MARK_REFINED;
+        floor->safe[floor->refined.count] = qg_key(c.cell, was_safe ? QG_WHOLE_CELL : c.safe);
         floor->cell_class[c.cell] = is_kept ? QG_KEPT : QG_MARGIN;
         floor->refined.items[floor->refined.count++] = c.cell;
     }
 }
 
+/* Gives every cell the kept mask that its class implies. Returns false if memory runs out. */
+static bool make_kept_masks(qg_floor *floor, qg_arena *arena) {
+    const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count;
+    uint16_t *restrict kept = QG_NEW(arena, uint16_t, slots);
+    if (!kept) return false;
+    const uint8_t *restrict cell_class = floor->cell_class - QG_SENTINEL_SLOTS;
+    for (size_t s = 0; s < slots; s++) kept[s] = cell_class[s] == QG_KEPT ? QG_WHOLE_CELL : 0;
+    floor->kept = kept + QG_SENTINEL_SLOTS;
+    return true;
+}
+
+/* Does step 1. Returns false if memory runs out. */
+static bool find_cells_in_doubt(refiner *r) {
+    find_candidates(r);
+    if (r->candidates.count == 0) return !r->arena->failed;
+    r->state = QG_ZEROS(r->arena, uint8_t, QG_SENTINEL_SLOTS + r->floor->spans->count);
+    if (r->arena->failed) return false;
+    r->state += QG_SENTINEL_SLOTS;
+    for (uint32_t i = 0; i < r->candidates.count; i++) put_in_doubt(r, r->candidates.items[i].cell);
+    add_bridges(r);
+    return !r->arena->failed;
+}
+
 bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
                      const qg_enclosure_map *enclosures, qg_arena *arena) {
-    if (config->is_coarse) return true;
+    if (!make_kept_masks(floor, arena)) return false;
     refiner r = {.floor = floor, .config = config, .arena = arena};
-    find_candidates(&r);
-    if (r.candidates.count == 0) return !arena->failed;
-    const size_t slots = QG_SENTINEL_SLOTS + floor->spans->count;
-    qg_fine_masks *fine = QG_ZEROS(arena, qg_fine_masks, slots);
-    r.state = QG_ZEROS(arena, uint8_t, slots);
-    if (arena->failed) return false;
-    r.state += QG_SENTINEL_SLOTS;
-    floor->fine = fine + QG_SENTINEL_SLOTS;
-    for (uint32_t i = 0; i < r.candidates.count; i++) put_in_doubt(&r, r.candidates.items[i].cell);
-    add_bridges(&r);
+    if (!config->is_coarse && !find_cells_in_doubt(&r)) return false;
+    if (r.candidates.count == 0) return true;
+    floor->safe = QG_NEW(arena, uint64_t, r.candidates.count);
     if (!QG_RESERVE(arena, &floor->refined, r.candidates.count)) return false;
     const qg_arena_mark mark = qg_arena_get_mark(arena);
     if (enclosures && enclosures->enclosure_of) {
@@ -590,10 +608,9 @@ bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;
     drop_needless_groups(&r);
     record_results(&r);
-    if (floor->refined.count == 0) floor->fine = NULL;
     if (!config->is_validated) {
         floor->coverage = (qg_coverage){0};
         qg_arena_rewind(arena, mark);
     }
-    return !arena->failed;
+    return !arena->failed && qg_sort(floor->safe, floor->refined.count, arena);
 }

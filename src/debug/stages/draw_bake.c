@@ -82,9 +82,9 @@ static void draw_span(const stage_drawing *stages, cell_ref at) {
 static uint8_t class_of(const qg_floor *floor, cell_ref at) {
     if (!qg_is_refined(floor, at.cell)) return floor->cell_class[at.cell];
     const uint32_t bit = qg_fine_bit(at.x, at.z);
-    return floor->fine[at.cell].kept & bit   ? QG_KEPT
-           : floor->fine[at.cell].safe & bit ? QG_MARGIN
-                                             : QG_UNSAFE;
+    return qg_kept_mask(floor, at.cell) & bit   ? QG_KEPT
+           : qg_safe_mask(floor, at.cell) & bit ? QG_MARGIN
+                                                : QG_UNSAFE;
 }
 
 /* Draws the top of a span, coloured by whether it was kept as floor, or by why it was not. */
