@@ -6,7 +6,7 @@
 #include "support/testing.h"
 
 enum { TILES = 9, MISSING_TILE = 5, RANGE = QG_BLOCK_CELLS, SAMPLES = 3000 };
-enum { USUAL_SPANS = 4, MOST_SPANS = 40 };
+enum { USUAL_SPANS = 4, MOST_SPANS = 120 };
 
 /* Patches of a few spans; the same with a few tall stacks; or a steep hill with a few breaks. */
 typedef enum ground { PATCHES, TOWERS, HILL } ground;
@@ -123,10 +123,12 @@ static void check_trimming(sample *s, qg_extent *all) {
     const size_t before = middle->memory.allocated_bytes;
     qg_solid_columns_trim(middle, RANGE);
     assert_in_range(middle->memory.allocated_bytes, 1, before - 1);
+    const qg_clearance c =
+        qg_clearance_make(&s->window, qg_cells_near_middle(&s->window, 0), &s->arena);
     for (int32_t x = 0; x < QG_TILE_CELLS; x++) {
         const int32_t z = QG_TILE_CELLS - 1 - x % RANGE;
-        check_cell(s, qg_column_of(middle, x, z), x, z, all);
-        assert_int_equal(qg_count_extents(qg_column_of(middle, x, z - RANGE).blocked), 0);
+        check_cell(s, qg_column_at(&c, x, z), x, z, all);
+        assert_int_equal(qg_count_extents(qg_column_at(&c, x, z - RANGE).blocked), 0);
     }
 }
 
@@ -140,7 +142,8 @@ static void check_radius(ground kind, float radius, bool vectors) {
                 .scratch = qg_arena_make(NULL, 0)};
     s.window = (qg_window){.x = -1, .z = -1, .width = 3, .columns = s.present};
     for (int32_t tile = 0; tile < TILES; tile++) fill_tile(&s, tile);
-    const qg_clearance c = qg_clearance_make(&s.window, RANGE, &s.arena);
+    const qg_clearance c =
+        qg_clearance_make(&s.window, qg_cells_near_middle(&s.window, RANGE), &s.arena);
     const size_t side = 2 * (size_t)qg_cells_within(qg_swept_radius(&s.config)) + 1;
     qg_extent *all = QG_NEW(&s.arena, qg_extent, side * side * MOST_SPANS);
     assert_false(s.arena.failed);
@@ -173,9 +176,40 @@ static void the_same_holds_for_many_storeys_and_on_a_steep_hill(void **state) {
     check_radius(HILL, 0.75f, false);
 }
 
+/* Returns a gap or a thickness, which is often just at the limit of what one word can hold. */
+static int32_t random_length(qg_random *random) {
+    static const int32_t near[] = {2, 2, 300, 1 << 15, 1 << 15, 1 << 16, 1 << 20};
+    return near[qg_random_below(random, sizeof near / sizeof *near)] +
+           (int32_t)qg_random_below(random, 5) - 2;
+}
+
+static void packed_lists_unpack_to_what_they_were(void **state) {
+    (void)state;
+    enum { LISTS = 500, LONGEST = 4 };
+    static qg_extent lists[LISTS * (LONGEST + 1)], unpacked[LISTS * (LONGEST + 1) + 1];
+    qg_arena memory = qg_arena_make(NULL, 0), scratch = qg_arena_make(NULL, 0);
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        qg_random random = {seed};
+        uint32_t count = 0;
+        for (int i = 0; i < LISTS; i++) {
+            int32_t y = -random_length(&random);
+            for (uint32_t left = qg_random_below(&random, LONGEST + 1); left > 0; left--) {
+                lists[count].low = y += random_length(&random);
+                lists[count++].high = y += random_length(&random);
+            }
+            lists[count++] = QG_EXTENTS_END;
+        }
+        qg_unpack_lists(qg_pack_lists(lists, count, &memory, &scratch), unpacked);
+        assert_memory_equal(unpacked, lists, count * sizeof *lists);
+    }
+    qg_arena_release(&memory);
+    qg_arena_release(&scratch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_is_blocked_by_every_span_within_the_radius),
-        cmocka_unit_test(the_same_holds_for_many_storeys_and_on_a_steep_hill)};
+        cmocka_unit_test(the_same_holds_for_many_storeys_and_on_a_steep_hill),
+        cmocka_unit_test(packed_lists_unpack_to_what_they_were)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

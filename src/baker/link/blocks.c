@@ -58,8 +58,7 @@ struct qg_block_builder {
     int32_t *level;   /* the same, raised over whatever leaves no gap above it */
     uint32_t *grooves;
     qg_changes solid_changes, blocked_changes;
-    uint16_t places[QG_BLOCK_AREA];
-    qg_extent *extents;
+    qg_block_lists lists;
 };
 
 static int32_t core_of(const qg_bake_config *config) {
@@ -138,10 +137,17 @@ static const uint32_t *first_span(const qg_block_builder *b, int32_t i, int32_t 
     return b->spans->first + ((b->z + shift + k) * b->config->width + b->x + shift + i);
 }
 
+/* Returns the columns that the current block depends on. */
+static qg_span_patch patch_of(const qg_block_builder *b) {
+    const qg_extent across = part_in_grid(b, b->x), rows = part_in_grid(b, b->z);
+    return (qg_span_patch){b->spans, first_span(b, across.low, rows.low), across.high - across.low,
+                           rows.high - rows.low};
+}
+
 /* Ground that is one sheet is one layer however far it climbs, because the spans under any disc
  * still overlap in a chain. */
 static bool find_cuts(qg_block_builder *b, const qg_span_patch *patch) {
-    b->cuts = (cut_list){0};
+    b->cuts.count = 0;
     if (b->kernels.is_one_sheet(patch, b->config->height))
         return QG_APPEND(b->scratch, &b->cuts, QG_HEIGHT_LIMIT);
     for (int32_t cut = -QG_HEIGHT_LIMIT;;) {
@@ -153,13 +159,9 @@ static bool find_cuts(qg_block_builder *b, const qg_span_patch *patch) {
 }
 
 /* The gap above a span is at least the body's height, so no two of a column are in one layer. */
-static bool peel_layers(qg_block_builder *b) {
+static bool peel_layers(qg_block_builder *b, const qg_span_patch *patch) {
     const qg_extent across = part_in_grid(b, b->x), rows = part_in_grid(b, b->z);
-    const qg_span_patch patch = {b->spans, first_span(b, across.low, rows.low),
-                                 across.high - across.low, rows.high - rows.low};
-    if (!find_cuts(b, &patch)) return false;
     const uint32_t count = b->cuts.count;
-    if (count == 0) return true;
     const size_t row_spans = (size_t)b->width * count + QG_MAX_LANES;
     b->layers = QG_NEW(b->scratch, int32_t,
                        QG_MAX_LANES + 2 * (b->stride + DILATED_STRIDE) * count + row_spans);
@@ -172,7 +174,7 @@ static bool peel_layers(qg_block_builder *b) {
                                     count,
                                     dilated_layer(b, count).planes[0]};
     b->kernels.fill(first, QG_NOTHING, 2 * b->stride * count);
-    b->kernels.peel(&patch, &target);
+    b->kernels.peel(patch, &target);
     return true;
 }
 
@@ -330,11 +332,11 @@ static uint32_t new_lists_in_row(const qg_changes *changes, int32_t z) {
 }
 
 /* These give each other cell of a row the list of the cell before it, along z or else along x. */
-static void start_row(uint16_t *row, int32_t z) {
+static void start_row(uint32_t *row, int32_t z) {
     if (z > 0) memcpy(row, row - SIZE, SIZE * sizeof *row);
 }
 
-static void finish_row(uint16_t *row, const qg_changes *changes, int32_t z) {
+static void finish_row(uint32_t *row, const qg_changes *changes, int32_t z) {
     for (uint32_t bits = ~(changes->along_x[z] | 1) & (z == 0 ? UINT32_MAX : changes->along_z[z]);
          bits; bits &= bits - 1)
         row[qg_lowest_bit(bits)] = row[qg_lowest_bit(bits) - 1];
@@ -351,85 +353,71 @@ static inline size_t list_spans(const qg_spans *spans, const uint32_t *first, qg
 }
 
 /* Each layer starts above all those before it, so a cell's list is its layers in order. Whether one
- * starts a new extent is hard to predict, so the loop has no branch, and may write to `out[-1]`. */
+ * starts a new extent is hard to predict, so the loop has no branch. */
 static inline size_t list_layers(const int32_t *cell, uint32_t layers, int32_t height,
                                  qg_extent *out) {
     if (layers == 1) {
         *out = (qg_extent){-cell[0] - height, cell[DILATED_STRIDE]};
         return out->high != QG_NOTHING;
     }
-    const int32_t kept = out[-1].high;
-    qg_extent *last = out - 1;
+    size_t count = 0;
     for (int32_t high = QG_NOTHING; layers > 0; layers--, cell += (size_t)2 * DILATED_STRIDE) {
         const int32_t low = -cell[0] - height, top = cell[DILATED_STRIDE];
-        last[1].low = low;
-        last += (low >= high) & (top != QG_NOTHING);
-        last->high = high = qg_max(high, top);
+        out[count].low = low;
+        count += (low >= high) & (top != QG_NOTHING);
+        out[count - (count > 0)].high = high = qg_max(high, top);
     }
-    out[-1].high = kept;
-    return (size_t)(last + 1 - out);
+    return count;
 }
 
-/* Lists the solid or the blocked heights of the block, in the builder's `places` and `extents`.
- * Returns how many extents that takes. The first of `extents` is left spare. */
-static inline size_t list_cells(qg_block_builder *b, bool is_solid, uint32_t shift) {
+/* Lists the solid or the blocked heights of the block. */
+static inline void list_cells(qg_block_builder *b, bool is_solid) {
     const qg_changes *changes = is_solid ? &b->solid_changes : &b->blocked_changes;
+    qg_list_grid *grid = is_solid ? &b->lists.solid : &b->lists.blocked;
     const qg_spans spans = *b->spans;
     const uint32_t layers = b->cuts.count;
     const int32_t height = b->config->height;
-    qg_extent *const extents = b->extents + 1;
+    qg_extent *const extents = grid->lists.items;
     size_t place = 0;
     for (int32_t z = 0; z < SIZE; z++) {
         const uint32_t *first = first_span(b, b->border, b->border + z);
         const int32_t *cells = dilated_layer(b, 0).planes[0] + (ptrdiff_t)z * SIZE;
-        uint16_t *row = b->places + (ptrdiff_t)z * SIZE;
+        uint32_t *row = grid->places + (ptrdiff_t)z * SIZE;
         start_row(row, z);
         for (uint32_t bits = new_lists_in_row(changes, z); bits; bits &= bits - 1) {
             const uint32_t x = qg_lowest_bit(bits);
-            qg_extent *out = extents + (place << shift);
-            const size_t count = is_solid ? list_spans(&spans, first + x, out)
-                                          : list_layers(cells + x, layers, height, out);
-            out[count] = QG_EXTENTS_END;
-            row[x] = (uint16_t)place;
-            place += qg_places_for_list(count, shift);
+            row[x] = (uint32_t)place;
+            place += is_solid ? list_spans(&spans, first + x, extents + place)
+                              : list_layers(cells + x, layers, height, extents + place);
+            extents[place++] = QG_EXTENTS_END;
         }
         finish_row(row, changes, z);
     }
-    return place << shift;
+    grid->lists.count = (uint32_t)place;
 }
 
-/* Copies what was listed last out of the builder. Returns the grid's own places, or NULL if it
- * needs none, since all its cells are alike and none may be pinched. */
-static uint16_t *keep_grid(const qg_block_builder *b, size_t count, uint32_t shift, bool may_pinch,
-                           qg_list_grid *out, qg_arena *memory) {
-    const qg_extent *lists = b->extents + 1;
-    *out = qg_uniform_grid(QG_COPY(memory, qg_extent, lists, count));
-    if (!may_pinch && count >> shift == qg_places_for_list(qg_count_extents(lists), shift))
-        return NULL;
-    uint16_t *places = QG_COPY(memory, uint16_t, b->places, QG_BLOCK_AREA);
-    *out = (qg_list_grid){places, out->extents, shift};
-    return places;
+/* Makes room in a grid for a list of each layer in each cell. With no layers, that completes it. */
+static bool start_grid(const qg_block_builder *b, qg_list_grid *grid) {
+    grid->lists.count = 0;
+    if (b->cuts.count > 0)
+        return QG_RESERVE(b->scratch, &grid->lists, QG_BLOCK_AREA * ((size_t)b->cuts.count + 1));
+    memset(grid->places, 0, sizeof grid->places);
+    return QG_APPEND(b->scratch, &grid->lists, QG_EXTENTS_END);
 }
 
-bool qg_build_block(qg_block_builder *b, int32_t x, int32_t z, qg_column_block *out,
-                    qg_arena *memory) {
+qg_block_lists *qg_build_block(qg_block_builder *b, int32_t x, int32_t z) {
     b->x = x;
     b->z = z;
+    const qg_span_patch patch = patch_of(b);
+    if (!find_cuts(b, &patch) || !start_grid(b, &b->lists.solid) ||
+        !start_grid(b, &b->lists.blocked))
+        return NULL;
+    if (b->cuts.count == 0) return &b->lists;
     const qg_arena_mark mark = qg_arena_get_mark(b->scratch);
-    if (!peel_layers(b)) return false;
-    if (b->cuts.count == 0) return true;
-    const uint32_t shift = qg_shift_for_lists(b->cuts.count);
-    const size_t most = (size_t)QG_BLOCK_AREA * qg_places_for_list(b->cuts.count, shift) << shift;
-    b->extents = QG_NEW(b->scratch, qg_extent, most + 1);
-    if (!b->extents) return false;
-    b->extents[0] = QG_EXTENTS_END;
-    qg_pinches_start_block(b->pinches, x, z);
+    if (!peel_layers(b, &patch)) return NULL;
     dilate_layers(b);
-    (void)keep_grid(b, list_cells(b, true, shift), shift, false, &out->solid, memory);
-    uint16_t *places = keep_grid(b, list_cells(b, false, shift), shift, b->pinches->is_any_marked,
-                                 &out->blocked, memory);
-    if (memory->failed) return false;
+    list_cells(b, true);
+    list_cells(b, false);
     qg_arena_rewind(b->scratch, mark);
-    qg_pinches_end_block(b->pinches, out, places);
-    return true;
+    return &b->lists;
 }

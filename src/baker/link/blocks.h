@@ -14,9 +14,12 @@ typedef struct qg_block_builder qg_block_builder;
 qg_block_builder *qg_block_builder_make(const qg_spans *spans, const qg_bake_config *config,
                                         qg_pinches *pinches, qg_arena *scratch);
 
-/* Makes the block whose least cell is (x, z) of the tile, in `memory`. If it has no solids, `out`
- * is left as it is. Returns false if memory runs out. */
-bool qg_build_block(qg_block_builder *builder, int32_t x, int32_t z, qg_column_block *out,
-                    qg_arena *memory);
+typedef struct qg_block_lists {
+    qg_list_grid solid, blocked;
+} qg_block_lists;
+
+/* Makes the block whose least cell is (x, z) of the tile. The result lasts until the next call, and
+ * the caller may change it. Returns NULL if memory runs out. */
+qg_block_lists *qg_build_block(qg_block_builder *builder, int32_t x, int32_t z);
 
 #endif

@@ -1,33 +1,95 @@
-/* clearance.c: fills the table that clearance.h describes, and looks up fine cells in it. */
+/* clearance.c: fills the table that clearance.h describes, unpacks its blocks, and looks up fine
+ * cells in it. */
 #include "baker/link/clearance.h"
 
-qg_clearance qg_clearance_make(const qg_window *window, int32_t range, qg_arena *arena) {
-    static const qg_extent full[2] = {{-QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT - 1},
+/* A list that is blocked at every height, whose end also serves as an empty list. */
+static const qg_extent full_list[] = {{-QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT - 1},
                                       {QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT}};
-    const qg_column_block beyond = {qg_uniform_grid(full), qg_uniform_grid(full + 1), NULL};
-    const int32_t across = (QG_TILE_CELLS + 2 * range) / QG_BLOCK_CELLS,
-                  x = (window->x + window->width / 2) * QG_TILE_CELLS - range,
-                  z = (window->z + window->width / 2) * QG_TILE_CELLS - range;
-    qg_column_block *blocks = QG_NEW(arena, qg_column_block, (size_t)((across + 1) * (across + 1)));
-    for (int32_t k = 0; blocks && k <= across; k++)
-        for (int32_t i = 0; i <= across; i++) {
-            const int32_t cell_x = x + i * QG_BLOCK_CELLS, cell_z = z + k * QG_BLOCK_CELLS;
-            const qg_solid_columns *tile = qg_window_tile(window, cell_x, cell_z);
-            blocks[k * (across + 1) + i] =
-                i == across || k == across ? beyond : *qg_block_of(tile, cell_x, cell_z);
-        }
-    return (qg_clearance){x, z, (uint32_t)across, blocks};
+static const qg_cell_lists alike_cells[QG_BLOCK_AREA] = {{0}};
+static const qg_unpacked_block full_block = {alike_cells, full_list, full_list + 1, NULL},
+                               empty_block = {alike_cells, full_list + 1, full_list + 1, NULL};
+
+/* Returns the block that holds a cell of the world. */
+static const qg_column_block *block_at(const qg_window *window, int32_t x, int32_t z) {
+    static const qg_column_block empty = {0};
+    const qg_solid_columns *tile = qg_window_tile(window, x, z);
+    const uint32_t mask = QG_TILE_BLOCKS - 1;
+    return tile ? &tile->blocks[((uint32_t)z >> QG_BLOCK_BITS & mask) * QG_TILE_BLOCKS +
+                                ((uint32_t)x >> QG_BLOCK_BITS & mask)]
+                : &empty;
+}
+
+qg_clearance qg_clearance_make(const qg_window *window, qg_bounds cells, qg_arena *arena) {
+    const int32_t x = cells.low_x & -QG_BLOCK_CELLS, z = cells.low_z & -QG_BLOCK_CELLS,
+                  width = (cells.high_x - x) / QG_BLOCK_CELLS + 1,
+                  depth = (cells.high_z - z) / QG_BLOCK_CELLS + 1;
+    const size_t count = (size_t)(width + 1) * (size_t)(depth + 1);
+    qg_unpacked_block *blocks = QG_ZEROS(arena, qg_unpacked_block, count);
+    const qg_column_block **packed = QG_ZEROS(arena, const qg_column_block *, count);
+    for (int32_t k = 0, index = 0; k <= depth && !arena->failed; k++)
+        for (int32_t i = 0; i <= width; i++, index++)
+            if (i == width || k == depth)
+                blocks[index] = full_block;
+            else
+                packed[index] = block_at(window, x + i * QG_BLOCK_CELLS, z + k * QG_BLOCK_CELLS);
+    return (qg_clearance){x, z, (uint32_t)width, (uint32_t)depth, blocks, packed, arena};
+}
+
+/* Adds one half of each place in a block to its cells. */
+static inline void put_places(const qg_column_block *block, int half, qg_cell_lists *cells) {
+    static const uint16_t zeros[QG_BLOCK_AREA] = {0};
+    const uint16_t *blocked = block->blocked.halves[half] ? block->blocked.halves[half] : zeros,
+                   *solid = block->solid.halves[half] ? block->solid.halves[half] : zeros;
+    for (int i = 0; i < QG_BLOCK_AREA; i++) {
+        const qg_cell_lists before = half == 0 ? (qg_cell_lists){0, 0} : cells[i];
+        cells[i] = (qg_cell_lists){before.blocked + ((uint32_t)blocked[i] << 16 * half),
+                                   before.solid + ((uint32_t)solid[i] << 16 * half)};
+    }
+}
+
+static qg_unpacked_block unpack(const qg_column_block *block, qg_arena *arena) {
+    const uint32_t first_whole = block->blocked.lists.count,
+                   first_solid = first_whole + block->whole.count;
+    if (first_whole == 0) return empty_block;
+    /* The blocked lists come first, then those of the pinched cells, and then the solid ones. */
+    qg_extent *blocked =
+        QG_NEW(arena, qg_extent, (size_t)first_solid + block->solid.lists.count + 1);
+    if (!blocked) return full_block;
+    qg_extent *solid = blocked + first_solid;
+    qg_unpack_lists(block->blocked.lists, blocked);
+    qg_unpack_lists(block->whole, blocked + first_whole);
+    qg_unpack_lists(block->solid.lists, solid);
+    if (!block->blocked.halves[0] && !block->solid.halves[0] && block->pinched_count == 0)
+        return (qg_unpacked_block){alike_cells, blocked, solid, NULL};
+
+    qg_cell_lists *cells = QG_NEW(arena, qg_cell_lists, QG_BLOCK_AREA);
+    qg_fine_detail *details = QG_NEW(arena, qg_fine_detail, block->pinched_count);
+    if (!cells || !details) return full_block;
+    put_places(block, 0, cells);
+    if (block->blocked.halves[1] || block->solid.halves[1]) put_places(block, 1, cells);
+    for (uint32_t i = 0; i < block->pinched_count; i++) {
+        const qg_pinched_cell *pinched = &block->pinched[i];
+        qg_cell_lists *cell = &cells[pinched->z * QG_BLOCK_CELLS + pinched->x];
+        details[i] = (qg_fine_detail){{solid + cell->solid, blocked + cell->blocked},
+                                      block->parts + pinched->parts};
+        *cell = (qg_cell_lists){first_whole + pinched->whole, QG_PINCHED + i};
+    }
+    return (qg_unpacked_block){cells, blocked, solid, details};
+}
+
+void qg_unpack_block(const qg_clearance *c, size_t index) {
+    c->blocks[index] = unpack(c->packed[index], c->arena);
 }
 
 int32_t qg_fine_top_under_feet(const qg_clearance *c, qg_march_point point, int32_t y) {
-    const uint32_t i = (uint32_t)point.x >> QG_MARCH_BITS, k = (uint32_t)point.z >> QG_MARCH_BITS;
-    const qg_fine_detail *detail = qg_detail_in_block(qg_block_in(c, i, k), qg_cell_in_block(i, k));
-    qg_extent_list whole = qg_column_in(c, i, k).blocked;
+    const qg_cell cell = qg_cell_on(c, point);
+    const qg_extent_list whole = qg_blocked_in(cell);
     int32_t top = qg_extents_top(whole, y - 1);
-    if (!detail) return top;
+    if (!qg_is_pinched(cell)) return top;
     const uint32_t bit = qg_fine_bit(point.x >> (QG_MARCH_BITS - QG_FINE_BITS),
                                      point.z >> (QG_MARCH_BITS - QG_FINE_BITS));
-    for (const qg_partial_extent *part = detail->parts; part->extent.low < qg_max(y, top); part++)
+    for (const qg_partial_extent *part = qg_detail_of(cell)->parts;
+         part->extent.low < qg_max(y, top); part++)
         if (part->mask & bit && part->extent.high > top)
             top = qg_max(part->extent.high, qg_extents_top(whole, part->extent.high - 1));
     return top;

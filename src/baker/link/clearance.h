@@ -1,43 +1,101 @@
-/* clearance.h: says where the body fits, at any height, in and around a window's middle tile. It
- * puts the blocks of several tiles' solid columns (solid_columns.h) in one table, so that a look-up
- * need not find the tile. */
+/* clearance.h: says where the body fits, at any height, in a rectangle of a window's cells, which
+ * is called its range. It is a table of the blocks of several tiles' solid columns
+ * (solid_columns.h). A block is unpacked when it is first looked at, so a long range costs only as
+ * much as is read of it. */
 #ifndef QG_LINK_CLEARANCE_H
 #define QG_LINK_CLEARANCE_H
 
 #include "baker/link/links.h"
 
+/* The places of a cell's two lists. In a pinched cell (pinches.h), `blocked` is what is blocked in
+ * all of its fine cells, and `solid` is QG_PINCHED plus the index of its detail. */
+typedef struct qg_cell_lists {
+    uint32_t blocked, solid;
+} qg_cell_lists;
+
+#define QG_PINCHED 0x80000000U
+
+/* The rest of a pinched cell. */
+typedef struct qg_fine_detail {
+    qg_column coarse; /* what it would be if it were not pinched */
+    const qg_partial_extent *parts;
+} qg_fine_detail;
+
+typedef struct qg_unpacked_block {
+    const qg_cell_lists *cells; /* by z, then x; NULL until it is unpacked */
+    const qg_extent *blocked, *solid;
+    const qg_fine_detail *details;
+} qg_unpacked_block;
+
 typedef struct qg_clearance {
-    int32_t x, z;    /* the least cell in range */
-    uint32_t across; /* blocks along a side of the range */
-    /* By z, then x. There is one more row and column, which are solid, and stand for all that is
-     * out of range. */
-    const qg_column_block *blocks;
+    int32_t x, z;          /* the least cell in range */
+    uint32_t width, depth; /* of the range, in blocks along x and along z */
+    /* By z, then x. There is one more row and column, which are blocked at every height, and stand
+     * for all that is out of range. */
+    qg_unpacked_block *blocks;
+    const qg_column_block **packed; /* in the same order */
+    qg_arena *arena;
 } qg_clearance;
 
-/* Covers the window's middle tile and `range` cells around it, which is a whole number of blocks.
- * If memory runs out, `arena` says so. */
-qg_clearance qg_clearance_make(const qg_window *window, int32_t range, qg_arena *arena);
+/* The range is the whole blocks that `cells` meets. Blocks are unpacked into `arena`. If memory
+ * runs out, now or then, the arena says so, and what could not be unpacked is blocked. */
+qg_clearance qg_clearance_make(const qg_window *window, qg_bounds cells, qg_arena *arena);
+
+void qg_unpack_block(const qg_clearance *c, size_t index);
 
 static inline bool qg_is_in_range(const qg_clearance *c, int32_t x, int32_t z) {
-    const uint32_t cells = c->across << QG_BLOCK_BITS;
-    return (uint32_t)(x - c->x) < cells && (uint32_t)(z - c->z) < cells;
+    return (uint32_t)(x - c->x) >> QG_BLOCK_BITS < c->width &&
+           (uint32_t)(z - c->z) >> QG_BLOCK_BITS < c->depth;
 }
 
-/* These take a cell that is counted from the least in range. */
-static inline const qg_column_block *qg_block_in(const qg_clearance *c, uint32_t i, uint32_t k) {
-    i >>= QG_BLOCK_BITS;
-    k >>= QG_BLOCK_BITS;
-    return &c->blocks[(k < c->across ? k : c->across) * (c->across + 1) +
-                      (i < c->across ? i : c->across)];
+typedef struct qg_cell {
+    const qg_unpacked_block *block;
+    qg_cell_lists lists;
+} qg_cell;
+
+/* These three take a cell that is counted from the least in range. */
+static inline const qg_unpacked_block *qg_block_in(const qg_clearance *c, uint32_t i, uint32_t k) {
+    const uint32_t column = i >> QG_BLOCK_BITS, row = k >> QG_BLOCK_BITS,
+                   index = (row < c->depth ? row : c->depth) * (c->width + 1) +
+                           (column < c->width ? column : c->width);
+    const qg_unpacked_block *block = &c->blocks[index];
+    if (!block->cells) qg_unpack_block(c, index);
+    return block;
 }
 
-static inline qg_column qg_column_in(const qg_clearance *c, uint32_t i, uint32_t k) {
-    return qg_column_in_block(qg_block_in(c, i, k), qg_cell_in_block(i, k));
+static inline qg_cell qg_cell_of_block(const qg_unpacked_block *block, uint32_t i, uint32_t k) {
+    return (qg_cell){block, block->cells[k % QG_BLOCK_CELLS * QG_BLOCK_CELLS + i % QG_BLOCK_CELLS]};
 }
 
-/* Returns the column at a cell of the world. */
+static inline qg_cell qg_cell_in(const qg_clearance *c, uint32_t i, uint32_t k) {
+    return qg_cell_of_block(qg_block_in(c, i, k), i, k);
+}
+
+/* Takes a cell of the world. */
+static inline qg_cell qg_cell_at(const qg_clearance *c, int32_t x, int32_t z) {
+    return qg_cell_in(c, (uint32_t)(x - c->x), (uint32_t)(z - c->z));
+}
+
+static inline bool qg_is_pinched(qg_cell cell) {
+    return cell.lists.solid >= QG_PINCHED;
+}
+
+static inline const qg_fine_detail *qg_detail_of(qg_cell cell) {
+    return &cell.block->details[cell.lists.solid - QG_PINCHED];
+}
+
+static inline qg_extent_list qg_blocked_in(qg_cell cell) {
+    return cell.block->blocked + cell.lists.blocked;
+}
+
+static inline qg_column qg_column_of(qg_cell cell) {
+    return (qg_column){qg_is_pinched(cell) ? qg_detail_of(cell)->coarse.solid
+                                           : cell.block->solid + cell.lists.solid,
+                       qg_blocked_in(cell)};
+}
+
 static inline qg_column qg_column_at(const qg_clearance *c, int32_t x, int32_t z) {
-    return qg_column_in(c, (uint32_t)(x - c->x), (uint32_t)(z - c->z));
+    return qg_column_of(qg_cell_at(c, x, z));
 }
 
 /* A position in plan view, measured from the least cell in range, or a step between positions.
@@ -63,17 +121,20 @@ static inline qg_march_point qg_march_advance(qg_march_point from, qg_march_poin
     return (qg_march_point){from.x + step.x * steps, from.z + step.z * steps};
 }
 
+static inline qg_cell qg_cell_on(const qg_clearance *c, qg_march_point point) {
+    return qg_cell_in(c, (uint32_t)point.x >> QG_MARCH_BITS, (uint32_t)point.z >> QG_MARCH_BITS);
+}
+
 static inline qg_column qg_column_on(const qg_clearance *c, qg_march_point point) {
-    return qg_column_in(c, (uint32_t)point.x >> QG_MARCH_BITS, (uint32_t)point.z >> QG_MARCH_BITS);
+    return qg_column_of(qg_cell_on(c, point));
 }
 
 static inline qg_extent_list qg_blocked_on(const qg_clearance *c, qg_march_point point) {
-    return qg_column_on(c, point).blocked;
+    return qg_blocked_in(qg_cell_on(c, point));
 }
 
 static inline bool qg_is_pinched_on(const qg_clearance *c, qg_march_point point) {
-    const uint32_t i = (uint32_t)point.x >> QG_MARCH_BITS, k = (uint32_t)point.z >> QG_MARCH_BITS;
-    return qg_block_in(c, i, k)->blocked.places[qg_cell_in_block(i, k)] >= QG_PINCHED;
+    return qg_is_pinched(qg_cell_on(c, point));
 }
 
 /* Returns the top of the dilated solid that is below feet at height `y`, or that contains them. */

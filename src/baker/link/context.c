@@ -57,7 +57,6 @@ static void add_move(qg_link_context *context, const qg_move_type *type, qg_move
                      qg_move kind) {
     const uint32_t row = context->move_count++;
     const qg_move_envelope most = type->envelope(&limits);
-
     context->moves[row] = (qg_link_move){type, limits, most, kind};
     /* A short move that can rise and fall straight gains nothing by starting on open ground. */
     const bool is_long =
@@ -92,15 +91,27 @@ static void add_default_moves(qg_link_context *context) {
     if (can->climb > 0) add_move(context, &qg_climb_type, limits, QG_MOVE_WALK);
 }
 
-qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_config *config,
-                                     qg_arena *arena) {
+static const qg_polygon_facts *list_facts(const qg_map *map, qg_arena *arena) {
+    qg_polygon_facts *facts = QG_NEW(arena, qg_polygon_facts, map->id_limit);
+    for (const qg_tile_instance *instance = qg_next_instance(map, NULL); instance && facts;
+         instance = qg_next_instance(map, instance))
+        for (uint32_t p = 0; p < instance->tile->polygon_count; p++) {
+            const qg_attributes attributes = qg_tile_attributes(instance->tile, p);
+            facts[instance->first_id + p] = (qg_polygon_facts){
+                instance->island[instance->tile->piece[p]], attributes.area, attributes.rules};
+        }
+    return facts;
+}
+
+qg_link_context qg_link_context_make(const qg_window *window, qg_bounds cells,
+                                     const qg_bake_config *config, qg_arena *arena) {
     const qg_settings *settings = &window->map.settings;
     qg_link_context context = {
         .window = window,
         .map = &window->map,
         .config = config,
         .arena = arena,
-        .clearance = qg_clearance_make(window, qg_link_range_cells(config), arena),
+        .clearance = qg_clearance_make(window, cells, arena),
         .has_named_moves = settings->move_count > 0,
         .per_height_unit = 1 / config->scale.height_unit,
         .height = config->height * config->scale.height_unit,
@@ -108,6 +119,8 @@ qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_conf
         .lane_spacing = lane_spacing_of(config),
         .foot_tolerance = qg_min(config->max_rise + qg_cells_within(config->radius) * config->slope,
                                  qg_most_foot_tolerance(config))};
+    context.facts = list_facts(context.map, arena);
+    context.walk_nodes = QG_ZEROS(arena, uint8_t, context.map->id_limit);
     context.polygon_cache = qg_polygon_cache_make(context.map, arena);
     for (int32_t i = 0; i < window->width * window->width; i++)
         context.has_unclimbable |= window->columns[i] && window->columns[i]->unclimbable.first;

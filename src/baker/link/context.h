@@ -33,6 +33,12 @@ static inline qg_move_set qg_both_ways(uint32_t row) {
     return (qg_move_set)3 << 2 * row;
 }
 
+/* What is read of a polygon many times, unpacked from its tile. */
+typedef struct qg_polygon_facts {
+    uint32_t island;
+    uint8_t area, rules;
+} qg_polygon_facts;
+
 typedef struct qg_polygon_cache qg_polygon_cache; /* surface_point.c */
 
 typedef struct qg_link_context {
@@ -41,8 +47,10 @@ typedef struct qg_link_context {
     const qg_bake_config *config;
     qg_arena *arena;
     qg_clearance clearance;
-    qg_polygon_cache *polygon_cache; /* by polygon */
-    bool has_unclimbable;            /* anywhere in the window; this only saves look-ups */
+    const qg_polygon_facts *facts; /* by polygon, as are the next two */
+    qg_polygon_cache *polygon_cache;
+    uint8_t *walk_nodes;  /* for short_walk.c */
+    bool has_unclimbable; /* anywhere in the window; this only saves look-ups */
 
     qg_link_move moves[QG_MAX_NAMED_MOVES];
     uint32_t move_count;
@@ -65,9 +73,9 @@ typedef struct qg_link_context {
     int32_t depth; /* height units between the two ends */
 } qg_link_context;
 
-/* Makes the context of a window's middle tile. It must not be used if the arena has failed. */
-qg_link_context qg_link_context_make(const qg_window *window, const qg_bake_config *config,
-                                     qg_arena *arena);
+/* Makes a context whose clearance covers `cells`. It must not be used if the arena has failed. */
+qg_link_context qg_link_context_make(const qg_window *window, qg_bounds cells,
+                                     const qg_bake_config *config, qg_arena *arena);
 
 /* These describe the first move of a set. To visit them all, clear the lowest bit each time:
  *     for (; set; set &= set - 1) ... qg_first_move(context, set) ... */
@@ -196,14 +204,9 @@ static inline bool qg_standing_clearance(const qg_link_context *context, qg_exte
     return free_heights->low <= y + context->foot_tolerance;
 }
 
-static inline uint8_t qg_rules_of(const qg_map *map, uint32_t polygon) {
-    const qg_tile_instance *instance = qg_instance_of(map, polygon);
-    return qg_tile_attributes(instance->tile, polygon - instance->first_id).rules;
-}
-
-static inline uint8_t qg_area_of(const qg_map *map, uint32_t polygon) {
-    const qg_tile_instance *instance = qg_instance_of(map, polygon);
-    return qg_tile_attributes(instance->tile, polygon - instance->first_id).area;
+static inline const qg_polygon_facts *qg_facts_of(const qg_link_context *context,
+                                                  uint32_t polygon) {
+    return &context->facts[polygon];
 }
 
 /* A point on the mesh's surface, and the polygon that contains it. */

@@ -24,6 +24,7 @@ static qg_open_edge edge_between(qg_open_edge like, qg_point a, qg_point b) {
     like.b = b;
     like.length = qg_plan_distance(a, b);
     like.out = (qg_point){(a.z - b.z) / like.length, 0, (b.x - a.x) / like.length};
+    like.tip = (qg_point){0, 0, 0};
     like.before = like.next = QG_NONE;
     return like;
 }
@@ -48,7 +49,7 @@ static void add_polygon(const qg_link_context *context, const qg_tile *middle, q
     edge.is_border = true;
     const qg_portal_span portals = qg_instance_portals(instance, edge.polygon);
     for (const qg_portal *portal = portals.first; portal < portals.end; portal++) {
-        edge.area_beyond = qg_area_of(context->map, portal->to);
+        edge.area_beyond = qg_facts_of(context, portal->to)->area;
         if (edge.area_beyond == qg_tile_attributes(tile, p).area) continue;
         qg_point a = qg_tile_point(tile, portal->ax, portal->az),
                  b = qg_tile_point(tile, portal->bx, portal->bz);
@@ -63,7 +64,7 @@ static uint32_t hash_of(qg_point corner) {
            (uint32_t)qg_round(corner.z * QG_SUBCELLS);
 }
 
-/* Sets each edge's `next` and `before`. */
+/* Sets each edge's `next`, `before` and `tip`. */
 static bool chain_edges(const qg_link_context *context, qg_open_edges *list) {
     qg_open_edge *edges = list->items;
     uint32_t slots = 16;
@@ -85,7 +86,11 @@ static bool chain_edges(const qg_link_context *context, qg_open_edges *list) {
                 edges[k].is_border == edges[i].is_border &&
                 edges[k].area_beyond == edges[i].area_beyond)
                 edges[i].next = k;
-        if (edges[i].next != QG_NONE) edges[edges[i].next].before = i;
+        if (edges[i].next == QG_NONE) continue;
+        qg_open_edge *next = &edges[edges[i].next];
+        next->before = i;
+        if (qg_signed_area2(edges[i].a, edges[i].b, next->b) > 0)
+            edges[i].tip = qg_moved(edges[i].out, next->out, 1);
     }
     return true;
 }
@@ -203,12 +208,17 @@ static int32_t top_near(const qg_link_context *context, qg_point p) {
 static int32_t lowest_top_along(const qg_link_context *context, const qg_open_edge *edge,
                                 int32_t enough) {
     const int32_t gaps = qg_round_up(edge->length / SPACING);
-    const qg_point a = qg_moved(edge->a, edge->out, OFFSET),
-                   b = qg_moved(edge->b, edge->out, OFFSET);
-    const double stride = 1.0 / gaps;
+    const qg_march_point first = qg_march_point_of(&context->clearance,
+                                                   qg_moved(edge->a, edge->out, OFFSET)),
+                         step = qg_march_step((qg_point){(edge->b.x - edge->a.x) / gaps, 0,
+                                                         (edge->b.z - edge->a.z) / gaps});
+    const double y = edge->a.y * context->per_height_unit,
+                 climb = (edge->b.y - edge->a.y) * context->per_height_unit / gaps;
     int32_t exit_height = QG_HEIGHT_LIMIT;
     for (int32_t i = 0; i <= gaps && exit_height > enough; i++)
-        exit_height = qg_min(exit_height, top_near(context, qg_lerp(a, b, i * stride)));
+        exit_height = qg_min(exit_height, qg_top_under_feet(&context->clearance,
+                                                            qg_march_advance(first, step, i),
+                                                            qg_round_quickly(y + climb * i)));
     return exit_height;
 }
 
@@ -233,7 +243,6 @@ static int32_t lowest_top_at_corner(const qg_link_context *context, const qg_ope
 int32_t qg_exit_height(const qg_link_context *context, const qg_open_edges *edges,
                        qg_open_edge *edge) {
     if (edge->has_exit_height) return edge->exit_height;
-
     const int32_t ground = qg_height_units(context, qg_fmin(edge->a.y, edge->b.y));
     int32_t exit_height = lowest_top_along(context, edge, ground);
     if (exit_height > ground && edge->next != QG_NONE)
@@ -355,26 +364,33 @@ void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint3
     const qg_band_range along_x = strips_near(context, &high, 0, 0),
                         along_z = strips_near(context, &high, 1, 0);
     const int32_t reach = qg_round_up(context->reach * CELL_STEPS),
-                  deepest = high.height.low - context->depth;
-    const double rise = context->rise * context->config->scale.height_unit;
+                  level_reach = reach_for(context, 0), deepest = high.height.low - context->depth;
+    /* The first loop has no branch on an edge, since which ones pass is hard to predict. */
+    uint32_t *const first = list->partners.items + list->partners.count, *end = first,
+                    *kept = first;
     for (uint32_t word = 0; word < strips->words; word++)
         for (uint64_t bits = qg_band_index_in_box(strips, word, along_x, along_z); bits;
              bits &= bits - 1) {
-            const uint32_t i = word * WORD + qg_lowest_bit(bits);
-            const edge_bounds *low = &bounds[i];
-            const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
-                                       gap_between(high.along[1], low->along[1]));
-            if ((low->rank >= high.rank) | (gap >= reach) | (low->height.high <= deepest)) continue;
-            if (gap >= reach_for(context, high.height.high - low->height.low)) continue;
-            /* The body must get up to this edge from the other. An arc can start under a ceiling,
-             * and gain its height on the way. */
-            qg_open_edge *other = &list->items[i];
-            if (!qg_is_walled_in(context, list, other) &&
-                qg_edge_ceiling(context, other) + qg_clamp(gap / (2.0 * CELL_STEPS), 0, rise) >=
-                    least)
-                list->partners.items[list->partners.count++] = i;
+            *end = word * WORD + qg_lowest_bit(bits);
+            const edge_bounds *low = &bounds[*end];
+            end += (low->rank < high.rank) & (low->height.high > deepest);
         }
-    edge->end_partner = list->partners.count;
+    const double rise = context->rise * context->config->scale.height_unit;
+    for (const uint32_t *i = first; i != end; i++) {
+        const edge_bounds *low = &bounds[*i];
+        qg_open_edge *other = &list->items[*i];
+        const int32_t gap = qg_max(gap_between(high.along[0], low->along[0]),
+                                   gap_between(high.along[1], low->along[1]));
+        if (gap >= reach || !(qg_edges_face(edge, other) || qg_tips_face(edge, other)) ||
+            (gap >= level_reach && gap >= reach_for(context, high.height.high - low->height.low)))
+            continue;
+        /* The body must get up to this edge from the other. An arc can start under a ceiling,
+         * and gain its height on the way. */
+        if (!qg_is_walled_in(context, list, other) &&
+            qg_edge_ceiling(context, other) + qg_clamp(gap / (2.0 * CELL_STEPS), 0, rise) >= least)
+            *kept++ = *i;
+    }
+    edge->end_partner = list->partners.count += (uint32_t)(kept - first);
 }
 
 static void pair_edges(const qg_link_context *context, qg_open_edges *list) {

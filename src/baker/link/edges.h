@@ -9,6 +9,7 @@
 typedef struct qg_open_edge {
     qg_point a, b;
     qg_point out; /* the level unit normal, away from its polygon */
+    qg_point tip; /* if the mesh has a convex corner at b, the sum of the normals there; else 0 */
     double length;
     uint32_t polygon, island;
     uint32_t before; /* the edge that ends at a, or QG_NONE */
@@ -41,6 +42,20 @@ qg_open_edges qg_find_open_edges(const qg_link_context *context, const qg_tile *
 
 /* Lists an edge's partners. Those of the tile's own edges are listed already. */
 void qg_list_partners(const qg_link_context *context, qg_open_edges *list, uint32_t index);
+
+/* True if some of each edge is in front of the other. */
+static inline bool qg_edges_face(const qg_open_edge *one, const qg_open_edge *two) {
+    return qg_fmin(qg_fmax(qg_distance_ahead(one->a, one->out, two->a),
+                           qg_distance_ahead(one->a, one->out, two->b)),
+                   qg_fmax(qg_distance_ahead(two->a, two->out, one->a),
+                           qg_distance_ahead(two->a, two->out, one->b))) > 0;
+}
+
+/* True if two edges end in convex corners that point toward each other. */
+static inline bool qg_tips_face(const qg_open_edge *one, const qg_open_edge *two) {
+    return qg_fmin(qg_distance_ahead(one->b, one->tip, two->b),
+                   qg_distance_ahead(two->b, two->tip, one->b)) > 0;
+}
 
 /* True if the box around a segment comes within `reach` cells of a tile. */
 bool qg_is_near_tile(const qg_tile *tile, qg_point a, qg_point b, double reach);

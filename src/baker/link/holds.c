@@ -22,8 +22,9 @@ typedef struct climber {
     qg_range *knots;
     int knot_count;
     int32_t foot, knee; /* height units: the ground at the foot; from the feet to the knee */
-    double band;        /* height units between two knots */
-    double cell;        /* a cell's width, as a fraction of the way */
+    int32_t last;  /* holds are needed until the feet are here, with the head where they cross */
+    double band;   /* height units between two knots */
+    double cell;   /* a cell's width, as a fraction of the way */
     double reach;  /* a fraction of the way: the most from the feet to the near side of a hold */
     uint32_t wall; /* the first stretch that may give a hold, and is not wholly behind the feet */
 } climber;
@@ -124,6 +125,20 @@ static inline uint32_t wall_from(const climber *c, uint32_t i, int32_t low, int3
     return i != QG_NONE && stretch_gives_hold(c, i, low, high) ? i : QG_NONE;
 }
 
+/* The knots only get nearer to the wall on the way up, so a hold in stretch `i` that serves with
+ * the knee at `*height` goes on serving to the top of its span. Raises `*height` to that, and keeps
+ * the knots from `first` up to there in reach of it. A sheer wall thus takes one test. */
+static void keep_hold(const climber *c, uint32_t i, int first, int32_t *height) {
+    qg_extent_list hold = stretch_at(c, i)->solid;
+    while (hold->high < *height) hold++;
+    if (hold->low == QG_HEIGHT_LIMIT || !stretch_gives_hold(c, i, *height, hold->high)) return;
+    const double farthest = start_of(c, i) - c->reach;
+    const int32_t last = qg_min(hold->high - c->knee, c->last);
+    for (int k = first; k < c->knot_count && c->foot + c->band * (k - 1) <= last; k++)
+        c->knots[k].low = qg_fmax(c->knots[k].low, farthest);
+    *height = hold->high;
+}
+
 /* Tests that, with the feet at `*height`, wall is in reach, and that it goes on above the knee at
  * most a cell farther off. Raises `*height` to where that hold may stop serving. Any reach that is
  * left over is how far the two nearest knots may move back from the wall. */
@@ -153,20 +168,8 @@ static bool find_handhold(climber *c, int32_t *height) {
     }
     for (qg_range *knot = c->knots + k; knot <= c->knots + k + 1; knot++)
         knot->low = qg_fmax(knot->low, knot->high - spare);
+    if (upper == any) keep_hold(c, upper, k + 2, height);
     return spare >= 0;
-}
-
-/* True if the knots are in one plumb line, and one span of the nearest wall gives a hold at every
- * height of the feet up to `last`. One test then stands for all those heights. */
-static bool is_sheer(const climber *c, int32_t last) {
-    const qg_link_context *context = c->sweeper->context;
-    const int32_t height = context->config->height;
-    qg_extent_list wall = stretch_at(c, c->wall)->solid;
-    while (wall->high < qg_max(last, c->foot + c->knee)) wall++;
-    return wall->low <= c->foot + height - QG_HEIGHT_UNITS &&
-           c->knots[c->knot_count - 1].high <= c->knots[0].high &&
-           c->knots[0].high <= end_of(c, c->wall) &&
-           stretch_gives_hold(c, c->wall, c->foot, qg_max(last, c->foot) + height);
 }
 
 /* Places the knots of one face, and returns whether it has holds all the way up. */
@@ -188,6 +191,7 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
                  .knot_count = count,
                  .foot = foot,
                  .knee = qg_min(qg_max(config->max_rise, config->height / 4), config->height / 2),
+                 .last = lane->cross.low + qg_climb_headroom(config) - config->height,
                  .band = (lane->cross.low - foot) / (count - 1.0),
                  .cell = 1 / lane->length,
                  .reach = (config->radius + REACH - cell_depth) / lane->length};
@@ -198,17 +202,10 @@ static bool climb_face(qg_sweeper *sweeper, qg_lane *lane, bool is_from_low, dou
     if (c.band <= 0 || solid_from(&c, c.wall, foot + c.knee, foot + config->height) == QG_NONE)
         return false; /* There is no wall to start on, as under an eave. */
     if (!place_knots(&c, sweeper->floor_rises.items, first_open)) return false;
-    /* Holds are needed until the head is as high as the feet will cross. */
-    const int32_t last = lane->cross.low + qg_climb_headroom(config) - config->height;
     int32_t y = foot;
-    if (is_sheer(&c, last)) {
-        if (!find_handhold(&c, &y)) return false;
-        for (int k = 2; k < count && foot + c.band * (k - 1) <= last; k++) c.knots[k] = c.knots[0];
-        return true;
-    }
     do
         if (!find_handhold(&c, &y)) return false;
-    while (y < last);
+    while (y < c.last);
     return true;
 }
 

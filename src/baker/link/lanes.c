@@ -24,8 +24,8 @@ static bool is_unbroken(const qg_link_context *context, qg_surface_point a, qg_s
     if (qg_surface_walk(context->map, &polygon, from, middle) < 1) return false;
     /* A strip on which links may not start or end can be narrower than the lanes' spacing. */
     const uint8_t rules =
-        qg_rules_of(context->map, a.polygon) | qg_rules_of(context->map, b.polygon);
-    return !(qg_rules_of(context->map, polygon) & ~rules) &&
+        qg_facts_of(context, a.polygon)->rules | qg_facts_of(context, b.polygon)->rules;
+    return !(qg_facts_of(context, polygon)->rules & ~rules) &&
            qg_surface_walk(context->map, &polygon, middle, to) == 1 && polygon == b.polygon &&
            qg_abs(a.at.y - b.at.y) <= 2 * context->config->max_rise;
 }

@@ -121,17 +121,22 @@ static void offer_candidates(link_stage *stage, bool is_known_needed) {
             qg_thinner_offer(&stage->thinner, &stage->candidates.items[i], is_known_needed);
 }
 
-static void take_long_move(void *stage, const qg_proposal *proposal) {
+static bool take_long_move(void *user, const qg_proposal *proposal) {
+    link_stage *stage = user;
     find_candidates(stage, proposal);
     offer_candidates(stage, true);
+    return stage->candidates.count > 0;
 }
 
-static void try_proposal(link_stage *stage, qg_proposal proposal) {
+static bool try_proposal(void *user, const qg_proposal *proposal) {
+    link_stage *stage = user;
+    qg_proposal screened = *proposal;
     /* A reviewer may give a link a label that no kept link has, so it must see them all. */
-    proposal.moves = qg_screen_proposal(&stage->thinner, &proposal, !stage->input->review_link);
-    if (!proposal.moves) return;
-    find_candidates(stage, &proposal);
+    screened.moves = qg_screen_proposal(&stage->thinner, proposal, !stage->input->review_link);
+    if (!screened.moves) return false;
+    find_candidates(stage, &screened);
     offer_candidates(stage, false);
+    return stage->candidates.count > 0;
 }
 
 /* Drops the links that earlier tiles have too. A reviewer may have rejected theirs, so then none
@@ -175,13 +180,14 @@ static void try_proposals(link_stage *stage, qg_proposal_list *proposals) {
         order[i] = qg_key(rank_of(stage->context, &proposals->items[i]), i);
     if (!order || !qg_sort(order, proposals->count, arena)) return;
     for (uint32_t i = 0; i < proposals->count && !arena->failed; i++)
-        try_proposal(stage, proposals->items[qg_key_index(order[i])]);
+        (void)try_proposal(stage, &proposals->items[qg_key_index(order[i])]);
     proposals->count = 0;
 }
 
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_bake_config *config,
                         const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err) {
-    const qg_link_context context = qg_link_context_make(window, config, arena);
+    const qg_link_context context = qg_link_context_make(
+        window, qg_cells_near_middle(window, qg_link_range_cells(config)), config, arena);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
     link_stage stage = {.context = &context,
                         .tile = tile,
@@ -200,7 +206,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
     try_proposals(&stage, &proposals);
     /* The entries from here on are last resorts, which seams.h treats differently. */
     const uint32_t first_late = stage.thinner.entries.count;
-    qg_propose_oblique(&stage.thinner, &edges, &proposals);
+    qg_propose_oblique(&stage.thinner, &edges, try_proposal, &stage);
     qg_propose_straight_out(&context, &edges, &proposals);
     try_proposals(&stage, &proposals);
     qg_thin_again(&stage.thinner);

@@ -62,7 +62,7 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
 /* Follows many tracks of each link, as a game would get them, in small steps: each starts and ends
  * on the mesh, is within the abilities, and keeps the body out of every solid span. */
 qg_status qg_links_validate(const qg_window *window, const qg_link *links, uint32_t count,
-                            const qg_bake_config *config, qg_error *err);
+                            const qg_bake_config *config, qg_arena *scratch, qg_error *err);
 
 /* Returns the solid columns of the tile that has a cell of the world, or NULL if it has none. */
 static inline const qg_solid_columns *qg_window_tile(const qg_window *w, int32_t x, int32_t z) {
@@ -71,8 +71,12 @@ static inline const qg_solid_columns *qg_window_tile(const qg_window *w, int32_t
     return i < width && k < width ? w->columns[k * width + i] : NULL;
 }
 
-static inline qg_extent_list qg_solid_at(const qg_window *w, int32_t x, int32_t z) {
-    return qg_column_of(qg_window_tile(w, x, z), x, z).solid;
+/* Returns the cells that are within `distance` of a window's middle tile. */
+static inline qg_bounds qg_cells_near_middle(const qg_window *w, int32_t distance) {
+    const int32_t x = (w->x + w->width / 2) * QG_TILE_CELLS,
+                  z = (w->z + w->width / 2) * QG_TILE_CELLS;
+    return (qg_bounds){x - distance, z - distance, x + QG_TILE_CELLS - 1 + distance,
+                       z + QG_TILE_CELLS - 1 + distance};
 }
 
 /* True if a cell has solid that cannot be climbed between two heights. */

@@ -170,7 +170,7 @@ static double provide_route(ground_search *s, uint32_t index) {
     const uint32_t before = s->thinner->entries.count;
     const qg_proposal proposal =
         qg_proposal_between(from, source->polygon, to, target->polygon, qg_both_ways(s->row));
-    s->take(s->user, &proposal);
+    (void)s->take(s->user, &proposal);
     if (s->thinner->entries.count == before) return HUGE_VAL;
     qg_add_sample_link(&s->graph, s->source, index, distance);
     return distance;
@@ -204,7 +204,7 @@ static void search_from(ground_search *s, uint32_t source) {
 
 /* True if the move is sought from a sample. A glide starts only where the ground falls away. */
 static bool is_take_off(const ground_search *s, const qg_sample *sample) {
-    if (qg_rules_of(s->context->map, sample->polygon) & QG_RULE_NO_TAKE_OFF) return false;
+    if (qg_facts_of(s->context, sample->polygon)->rules & QG_RULE_NO_TAKE_OFF) return false;
     return qg_is_by_edge(sample) ? !faces_wall(s, sample)
                                  : !(s->move->type->tracks & QG_LINK_GLIDE);
 }
@@ -223,8 +223,8 @@ static bool has_twin_across_seam(const ground_search *s, const qg_sample *sample
             const qg_sample *other = &g->nodes.items[g->by_square[i]];
             if (qg_distance(other->at, sample->at) <= near &&
                 qg_is_in_earlier_tile(context, other->polygon, tile) &&
-                qg_island_of(context->map, other->polygon) ==
-                    qg_island_of(context->map, sample->polygon) &&
+                qg_facts_of(context, other->polygon)->island ==
+                    qg_facts_of(context, sample->polygon)->island &&
                 is_take_off(s, other))
                 return true;
         }

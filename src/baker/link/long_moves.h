@@ -4,9 +4,6 @@
 
 #include "baker/link/thinning.h"
 
-/* Sweeps a proposal, and offers its links to the thinner as needed ones. */
-typedef void qg_proposal_taker(void *user, const qg_proposal *proposal);
-
 /* Passes `take` the long moves from the tile that would shorten a route. It reads the thinner's
  * links after each, so that it proposes nothing that they have made needless. */
 void qg_propose_from_open_ground(const qg_thinner *thinner, const qg_tile *tile,

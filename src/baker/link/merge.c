@@ -270,10 +270,12 @@ static void emit(const lane_group *g, lane_run r) {
         const qg_link link = link_of(g, &r);
         const qg_range able = qg_link_range(&link, link.kind, config->scale, &config->abilities);
         if (able.low == 0 && able.high == 1) {
-            const qg_lane *left = &g->lanes[r.first];
+            const qg_lane *left = &g->lanes[r.first], *right = left + (r.count - 1);
+            const uint32_t ends[2][2] = {{left->high.polygon, right->high.polygon},
+                                         {left->low.polygon, right->low.polygon}},
+                           *from = ends[g->upward], *to = ends[!g->upward];
             (void)QG_APPEND(g->context->arena, g->out,
-                            (qg_link_candidate){link, (g->upward ? left->low : left->high).polygon,
-                                                (g->upward ? left->high : left->low).polygon});
+                            (qg_link_candidate){link, {from[0], from[1]}, {to[0], to[1]}});
             return;
         }
         if (able.low > able.high) return;

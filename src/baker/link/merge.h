@@ -7,7 +7,7 @@
 /* A link before thinning. */
 typedef struct qg_link_candidate {
     qg_link link;
-    uint32_t from, to; /* the polygons at its left side */
+    uint32_t from[2], to[2]; /* the polygons at its left side and at its right */
 } qg_link_candidate;
 
 typedef QG_LIST(qg_link_candidate) qg_candidate_list;

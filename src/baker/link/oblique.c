@@ -28,7 +28,8 @@ typedef struct oblique_search {
     const qg_open_edges *edges;
     edge_sample **samples; /* by edge; NULL until they are needed */
     double reach;          /* cells */
-    qg_proposal_list *out;
+    qg_proposal_taker *take;
+    void *user;
 } oblique_search;
 
 typedef struct oblique_line {
@@ -113,6 +114,14 @@ static int64_t squared(double cells) {
     return (int64_t)(cells * cells * QG_MARCH_CELL * QG_MARCH_CELL);
 }
 
+/* Starts a search for lines that cost less than `cost`. */
+static line_search start_lines(double reach, double cost) {
+    line_search lines = {
+        .reach = reach, .longest2 = squared(qg_fmin(reach, cost)), .stopped = WHOLE / 2};
+    for (int i = 0; i < TRIES; i++) lines.best[i].cost = cost;
+    return lines;
+}
+
 static inline qg_march_point part_of(qg_march_point line, int32_t fraction) {
     return (qg_march_point){(int32_t)((int64_t)line.x * fraction >> WHOLE_BITS),
                             (int32_t)((int64_t)line.z * fraction >> WHOLE_BITS)};
@@ -144,17 +153,16 @@ static void probe_from(const qg_link_context *context, edge_sample from, const e
         const int64_t length2 = (int64_t)line.x * line.x + (int64_t)line.z * line.z;
         if (length2 >= lines->longest2 || length2 == 0) continue;
         const int32_t y = qg_max(from.y, to->y);
-        const qg_extent open = {y, qg_min(y + context->rise, lines->ceiling)};
+        qg_extent open = {y, qg_min(y + context->rise, lines->ceiling)};
         const qg_march_point likely = qg_march_advance(from.at, part_of(line, lines->stopped), 1);
-        if (y <= open.high && qg_top_under_feet(&clearance, likely, y) <= open.high)
-            try_line(context, (oblique_line){from, *to, 0}, sqrt((double)length2) / QG_MARCH_CELL,
-                     open, lines);
+        const int32_t top = qg_max(qg_top_under_feet(&clearance, likely, y), y);
+        if (top > open.high) continue;
+        /* A line that rises too far cannot be among the best. */
+        const double length = sqrt((double)length2) / QG_MARCH_CELL;
+        open.high = y + (int32_t)qg_fmin(open.high - y, (lines->best[TRIES - 1].cost - length) *
+                                                            context->per_height_unit);
+        if (top <= open.high) try_line(context, (oblique_line){from, *to, 0}, length, open, lines);
     }
-}
-
-static bool is_behind(const qg_open_edge *edge, const qg_open_edge *other) {
-    return qg_fmax(qg_distance_ahead(other->a, other->out, edge->a),
-                   qg_distance_ahead(other->a, other->out, edge->b)) <= 0;
 }
 
 static int32_t highest_ground(const qg_link_context *context, const qg_open_edge *edge) {
@@ -182,21 +190,20 @@ static bool is_better_elsewhere(const oblique_search *search, const qg_open_edge
         if (qg_plan_distance(nearest, to) >= to_beat ||
             fabs(nearest.y * context->per_height_unit - line.from.y) > context->config->max_rise)
             continue;
-        line_search lines = {.reach = search->reach,
-                             .longest2 = squared(to_beat),
-                             .ceiling = qg_height_units(context, qg_edge_ceiling(context, edge)),
-                             .stopped = WHOLE / 2};
-        for (int i = 0; i < TRIES; i++) lines.best[i].cost = to_beat;
+        line_search lines = start_lines(to_beat, to_beat);
+        lines.ceiling = qg_height_units(context, qg_edge_ceiling(context, edge));
         probe_from(context, sample_at(context, edge, t), &line.to, 1, &lines);
         if (lines.best[0].cost < to_beat) return true;
     }
     return false;
 }
 
-/* Proposes the best few straight ways between two edges. */
-static void probe_between(const oblique_search *search, qg_open_edge *high, qg_open_edge *low) {
+/* Finds the best straight ways between two edges. */
+static line_search probe_between(const oblique_search *search, qg_open_edge *high,
+                                 qg_open_edge *low) {
     const qg_link_context *context = search->context;
-    if (is_behind(high, low) || is_behind(low, high)) return;
+    line_search lines = start_lines(search->reach, HUGE_VAL);
+    if (!qg_edges_face(high, low)) return lines;
     const int32_t ceiling = qg_height_units(
         context, qg_fmin(qg_edge_ceiling(context, high), qg_edge_ceiling(context, low)));
     const int32_t highest =
@@ -204,66 +211,75 @@ static void probe_between(const oblique_search *search, qg_open_edge *high, qg_o
                ceiling);
     if (qg_exit_height(context, search->edges, high) > highest ||
         qg_exit_height(context, search->edges, low) > highest)
-        return;
+        return lines;
     edge_sample starts[MAX_SAMPLES], targets[MAX_SAMPLES];
     const int32_t lows = samples_facing(search, low, high, targets);
     const int32_t highs = lows > 0 ? samples_facing(search, high, low, starts) : 0;
-    if (highs == 0) return;
-    line_search lines = {.reach = search->reach,
-                         .longest2 = squared(search->reach),
-                         .ceiling = ceiling,
-                         .stopped = WHOLE / 2};
-    for (int i = 0; i < TRIES; i++) lines.best[i].cost = HUGE_VAL;
+    lines.ceiling = ceiling;
     for (int32_t i = 0; i < highs; i++) probe_from(context, starts[i], targets, lows, &lines);
-    if (lines.best[0].cost < HUGE_VAL && high->island != low->island &&
-        is_better_elsewhere(search, high, lines.best[0]))
-        return;
-    for (const oblique_line *line = lines.best; line < lines.best + TRIES && line->cost < HUGE_VAL;
-         line++) {
+    return lines;
+}
+
+/* Proposes each of the best lines, since a weaker character may need one that is not the very best.
+ * Returns true if any passes the sweep. */
+static bool propose_best(const oblique_search *search, const qg_open_edge *high,
+                         const qg_open_edge *low, const oblique_line best[TRIES]) {
+    const qg_link_context *context = search->context;
+    bool is_joined = false;
+    for (const oblique_line *line = best; line < best + TRIES && line->cost < HUGE_VAL; line++) {
         const qg_point from = point_of(context, line->from), to = point_of(context, line->to);
-        const qg_move_set moves =
-            qg_moves_in_envelope(context, context->near_moves, qg_plan_distance(from, to),
-                                 (qg_range){from.y - to.y, from.y - to.y});
-        (void)QG_APPEND(context->arena, search->out,
-                        (qg_proposal){{from, from, high->polygon},
-                                      {to, to, low->polygon},
-                                      qg_direction(from, to),
-                                      0,
-                                      moves,
-                                      false});
+        const qg_proposal proposal = {
+            .high = {from, from, high->polygon},
+            .low = {to, to, low->polygon},
+            .normal = qg_direction(from, to),
+            .moves = qg_moves_in_envelope(context, context->near_moves, qg_plan_distance(from, to),
+                                          (qg_range){from.y - to.y, from.y - to.y})};
+        is_joined |= search->take(search->user, &proposal);
     }
+    return is_joined;
+}
+
+static void join_islands(const oblique_search *search, qg_open_edge *high, qg_open_edge *low) {
+    const line_search lines = probe_between(search, high, low);
+    if (lines.best[0].cost < HUGE_VAL && !is_better_elsewhere(search, high, lines.best[0]))
+        (void)propose_best(search, high, low, lines.best);
 }
 
 /* In a narrow passage the mesh ends in a point, whose edges both face the walls. */
-static qg_open_edge *other_side_of_tip(const qg_open_edges *edges, const qg_open_edge *edge) {
-    qg_open_edge *next = edge->next == QG_NONE ? NULL : &edges->items[edge->next];
-    return next && qg_signed_area2(edge->a, edge->b, next->b) > 0 &&
-                   qg_plan_dot(edge->out, next->out) < TIP
-               ? next
-               : NULL;
+static bool ends_in_point(const qg_open_edges *edges, const qg_open_edge *edge) {
+    return qg_plan_dot(edge->out, edges->items[edge->next].out) < TIP;
 }
 
-/* Probes between two tips of one island that point at each other, and are a long walk apart. */
-static void probe_between_tips(const oblique_search *search, qg_open_edge *high,
-                               qg_open_edge *low) {
+/* True if two edges end in such points, which face each other. */
+static bool have_facing_tips(const oblique_search *search, const qg_open_edge *high,
+                             const qg_open_edge *low) {
+    return qg_tips_face(high, low) && ends_in_point(search->edges, high) &&
+           ends_in_point(search->edges, low) && qg_plan_distance(high->b, low->b) <= search->reach;
+}
+
+/* Joins two such tips of one island, if they are a long walk apart. */
+static void join_tips(const oblique_search *search, qg_open_edge *high, qg_open_edge *low) {
     const qg_link_context *context = search->context;
-    qg_open_edge *highs[2] = {high, other_side_of_tip(search->edges, high)},
-                 *lows[2] = {low, other_side_of_tip(search->edges, low)};
-    if (!highs[1] || !lows[1]) return;
-    const double apart = qg_plan_distance(high->b, low->b), limit = apart + 2 * context->detour;
-    const double forth = qg_distance_ahead(high->b, highs[0]->out, low->b) +
-                         qg_distance_ahead(high->b, highs[1]->out, low->b);
-    const double back = qg_distance_ahead(low->b, lows[0]->out, high->b) +
-                        qg_distance_ahead(low->b, lows[1]->out, high->b);
-    if (qg_fmin(forth, back) <= 0 || apart > search->reach ||
-        qg_short_walk(context, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
+    const double limit = qg_plan_distance(high->b, low->b) + 2 * context->detour;
+    if (qg_short_walk(context, high->polygon, high->b, low->polygon, low->b, limit) <= limit)
         return;
-    for (int i = 0; i < 4; i++) probe_between(search, highs[i / 2], lows[i % 2]);
+    qg_open_edge *highs[2] = {high, &search->edges->items[high->next]},
+                 *lows[2] = {low, &search->edges->items[low->next]};
+    for (int i = 0; i < 4; i++) {
+        const line_search lines = probe_between(search, highs[i / 2], lows[i % 2]);
+        if (propose_best(search, highs[i / 2], lows[i % 2], lines.best)) return;
+    }
 }
 
 static double distance2_to(const qg_open_edge *edge, qg_point p) {
     return qg_plan_distance2(p,
                              qg_lerp(edge->a, edge->b, qg_nearest_fraction(edge->a, edge->b, p)));
+}
+
+/* Returns the square of the distance between two edges, in plan view. */
+static double distance2_between(const qg_open_edge *a, const qg_open_edge *b) {
+    return qg_fmin(qg_fmin(distance2_to(a, b->a), distance2_to(a, b->b)),
+                   qg_fmin(distance2_to(b, a->a), distance2_to(b, a->b)));
 }
 
 /* True if the two edges' heights would allow a flight down, or up, and there is no way yet, or only
@@ -281,28 +297,54 @@ static bool lacks_link(const qg_thinner *thinner, const qg_open_edge *high,
                           : 0;
     /* This is how short a new link must be to take a body height less effort than there is now. */
     const double length = qg_fmax(down, up - 2 * qg_positive_part(apart)) - context->height;
-    if (length <= 0) return false;
-    return qg_fmin(qg_fmin(distance2_to(high, low->a), distance2_to(high, low->b)),
-                   qg_fmin(distance2_to(low, high->a), distance2_to(low, high->b))) <
-           length * length;
+    return length > 0 && distance2_between(high, low) < length * length;
 }
 
-void qg_propose_oblique(const qg_thinner *thinner, const qg_open_edges *edges,
-                        qg_proposal_list *out) {
-    const qg_link_context *context = thinner->context;
-    const oblique_search search = {context, edges,
-                                   QG_ZEROS(context->arena, edge_sample *, edges->count),
-                                   qg_fmin(context->reach, qg_near_reach(context)), out};
-    for (uint32_t i = 0; i < edges->count && !context->arena->failed; i++) {
-        qg_open_edge *high = &edges->items[i];
+typedef struct edge_pair {
+    qg_open_edge *high, *low;
+} edge_pair;
+
+typedef QG_LIST(edge_pair) pair_list;
+
+/* Lists the pairs of edges that may need an oblique link. */
+static pair_list list_pairs(const oblique_search *search, const qg_thinner *thinner) {
+    const qg_open_edges *edges = search->edges;
+    pair_list pairs = {0};
+    for (qg_open_edge *high = edges->items; high < edges->items + edges->count; high++) {
         if (!high->is_ours || high->is_run || high->is_border) continue;
         for (uint32_t k = high->first_partner; k < high->end_partner; k++) {
             qg_open_edge *low = &edges->items[edges->partners.items[k]];
             if (low->is_run || low->is_border) continue;
-            if (low->island == high->island)
-                probe_between_tips(&search, high, low);
-            else if (lacks_link(thinner, high, low))
-                probe_between(&search, high, low);
+            if (low->island == high->island
+                    ? have_facing_tips(search, high, low)
+                    : qg_edges_face(high, low) && lacks_link(thinner, high, low))
+                (void)QG_APPEND(search->context->arena, &pairs, (edge_pair){high, low});
         }
+    }
+    return pairs;
+}
+
+void qg_propose_oblique(const qg_thinner *thinner, const qg_open_edges *edges,
+                        qg_proposal_taker *take, void *user) {
+    const qg_link_context *context = thinner->context;
+    if (edges->count == 0) return;
+    const oblique_search search = {context,
+                                   edges,
+                                   QG_ZEROS(context->arena, edge_sample *, edges->count),
+                                   qg_fmin(context->reach, qg_near_reach(context)),
+                                   take,
+                                   user};
+    const pair_list pairs = list_pairs(&search, thinner);
+    uint64_t *order = QG_NEW(context->arena, uint64_t, pairs.count);
+    for (uint32_t i = 0; order && i < pairs.count; i++)
+        order[i] = qg_key((uint32_t)distance2_between(pairs.items[i].high, pairs.items[i].low), i);
+    if (!order || !qg_sort(order, pairs.count, context->arena)) return;
+    /* The first link between two islands makes most of their other pairs needless. */
+    for (uint32_t i = 0; i < pairs.count && !context->arena->failed; i++) {
+        const edge_pair pair = pairs.items[qg_key_index(order[i])];
+        if (pair.high->island == pair.low->island)
+            join_tips(&search, pair.high, pair.low);
+        else if (lacks_link(thinner, pair.high, pair.low))
+            join_islands(&search, pair.high, pair.low);
     }
 }

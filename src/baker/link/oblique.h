@@ -5,8 +5,8 @@
 
 #include "baker/link/thinning.h"
 
-/* Appends crossings at any angle from the tile's edges. */
+/* Passes `take` crossings at any angle from the tile's edges, the shortest first. */
 void qg_propose_oblique(const qg_thinner *thinner, const qg_open_edges *edges,
-                        qg_proposal_list *out);
+                        qg_proposal_taker *take, void *user);
 
 #endif

@@ -75,13 +75,12 @@ static void try_whole(const qg_edge_search *search, const qg_open_edge *low) {
                     (high->length + low->length) / 2, context->near_moves);
 }
 
-/* True if, of all the outline near the end of `edge`, that corner comes nearest to `p`. */
+/* True if, of all the outline near the convex corner at the end of `edge`, that corner comes
+ * nearest to `p`. */
 static bool corner_faces(const qg_open_edges *edges, const qg_open_edge *edge, qg_point p) {
-    if (edge->next == QG_NONE) return false;
     const qg_open_edge *next = &edges->items[edge->next];
     const qg_point to_p = {p.x - edge->b.x, 0, p.z - edge->b.z};
-    return qg_signed_area2(edge->a, edge->b, next->b) > 0 &&
-           qg_distance_ahead(edge->a, to_p, edge->b) >= 0 &&
+    return qg_distance_ahead(edge->a, to_p, edge->b) >= 0 &&
            qg_distance_ahead(next->a, to_p, next->b) <= 0;
 }
 
@@ -101,7 +100,8 @@ static qg_end_segment corner_segment(const qg_open_edges *edges, const qg_open_e
 
 static void try_corners(const qg_edge_search *search, const qg_open_edge *low) {
     const qg_open_edge *high = search->edge;
-    if (!corner_faces(search->edges, high, low->b) || !corner_faces(search->edges, low, high->b))
+    if (!qg_tips_face(high, low) || !corner_faces(search->edges, high, low->b) ||
+        !corner_faces(search->edges, low, high->b))
         return;
     const double distance = qg_plan_distance(high->b, low->b);
     if (distance > 0 && distance <= search->context->reach)
@@ -174,7 +174,7 @@ static void try_along_wall(const qg_edge_search *search, const qg_open_edge *low
 /* A link from a border is only of use if it passes over the area type beyond. */
 static bool ends_beyond(const qg_link_context *context, const qg_open_edge *edge,
                         const qg_open_edge *other) {
-    return edge->is_border && edge->area_beyond == qg_area_of(context->map, other->polygon);
+    return edge->is_border && edge->area_beyond == qg_facts_of(context, other->polygon)->area;
 }
 
 void qg_propose_pair(const qg_edge_search *search, const qg_open_edge *low) {

@@ -77,6 +77,7 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
     qg_pinches p = {.solids = solids,
                     .config = config,
                     .scratch = scratch,
+                    .forbidder = qg_forbidder_make(solids->input, config, scratch),
                     .heights = QG_NEW(scratch, qg_extent, (size_t)SIZE * SIZE)};
     const qg_tile *tile = solids->tile;
     for (uint32_t polygon = 0; tile && !config->is_coarse && polygon < tile->polygon_count;
@@ -91,7 +92,6 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
 void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z) {
     p->x = x;
     p->z = z;
-    p->is_any_marked = false;
     memset(p->marked, 0, sizeof p->marked);
     for (uint32_t i = 0; i < p->narrow_floor.count; i++) {
         const qg_pinch *pinch = &p->narrow_floor.items[i];
@@ -108,25 +108,34 @@ void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_exten
                        ? (qg_extent){qg_min(all->low, heights.low), qg_max(all->high, heights.high)}
                        : heights;
             p->marked[k] |= 1U << i;
-            p->is_any_marked = true;
         }
     }
 }
 
-void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t *places) {
+/* Returns the place of a copy of a list. */
+static uint32_t keep_list(qg_pinches *p, qg_extent_list list) {
+    const uint32_t place = p->lists.count;
+    while (QG_APPEND(p->scratch, &p->lists, *list) && list->low != QG_HEIGHT_LIMIT) list++;
+    return place;
+}
+
+void qg_pinches_end_block(qg_pinches *p, const qg_list_grid *solid, const qg_list_grid *blocked,
+                          qg_column_block *block) {
     for (int32_t z = 0; z < SIZE; z++)
         for (uint32_t bits = p->marked[z]; bits; bits &= bits - 1) {
             const int32_t x = (int32_t)qg_lowest_bit(bits), cell = z * SIZE + x;
-            uint16_t *place = &places[cell];
-            const qg_column column = qg_column_in_block(block, (uint32_t)cell);
+            const qg_column column = {qg_list_in(solid, cell), qg_list_in(blocked, cell)};
             const qg_extent heights = p->heights[cell];
             /* Finer cells cannot change a cell that is free already, or is itself solid. */
             const int32_t knee = heights.low + p->config->step;
-            if (qg_extents_overlap(column.blocked, knee, heights.high - 1) &&
-                qg_extents_top(column.solid, knee) <
+            if (!qg_extents_overlap(column.blocked, knee, heights.high - 1) ||
+                qg_extents_top(column.solid, knee) >=
                     qg_min(heights.high, qg_extents_top(column.blocked, heights.high)))
-                (void)QG_APPEND(p->scratch, &p->cells,
-                                (qg_pinch){p->x + x, p->z + z, heights, column.blocked, place});
+                continue;
+            qg_pinch pinch = {p->x + x, p->z + z, heights, .block = block};
+            pinch.solid = keep_list(p, column.solid);
+            pinch.coarse = keep_list(p, column.blocked);
+            (void)QG_APPEND(p->scratch, &p->cells, pinch);
         }
 }
 
@@ -152,9 +161,10 @@ typedef struct refiner {
     part_list solids;      /* the joined fragments of each column, and an end mark */
     uint32_t *first_solid; /* by column */
     qg_dilation_kernels kernels;
-    qg_part_arrays parts; /* what is blocked in the current cell */
-    /* The lists of all the cells so far, one after another. */
-    QG_LIST(qg_extent) all_whole;
+    qg_part_arrays parts;  /* what is blocked in the current cell */
+    qg_extent_array whole; /* the same, where it is blocked all over */
+    /* The lists of the block's cells so far. */
+    qg_extent_array all_whole;
     part_list all_parts;
 } refiner;
 
@@ -299,25 +309,25 @@ static qg_extent gather_parts(refiner *r, const qg_pinch *pinch) {
     return open;
 }
 
-/* Appends to the list of whole extents that starts at `first`, joining those that touch. */
-static void add_whole(refiner *r, uint32_t first, qg_extent e) {
+/* Appends to the cell's whole extents, joining those that touch. */
+static void add_whole(refiner *r, qg_extent e) {
     if (e.low >= e.high) return;
-    if (r->all_whole.count > first && r->all_whole.items[r->all_whole.count - 1].high >= e.low)
-        r->all_whole.items[r->all_whole.count - 1].high = e.high;
+    if (r->whole.count > 0 && r->whole.items[r->whole.count - 1].high >= e.low)
+        r->whole.items[r->whole.count - 1].high = e.high;
     else
-        (void)QG_APPEND(r->scratch, &r->all_whole, e);
+        (void)QG_APPEND(r->scratch, &r->whole, e);
 }
 
 /* Appends the cell's extents within `open`, cut wherever the mask changes and nowhere else. The
  * result then does not depend on how the solids were cut into fragments. */
-static void list_slabs(refiner *r, uint32_t first_whole, qg_extent open) {
+static void list_slabs(refiner *r, qg_extent open) {
     part_list *all = &r->all_parts;
     uint32_t last = 0;
     for (qg_extent slab = open; slab.low < open.high;) {
         const uint32_t mask = r->kernels.mask_above(&r->parts, &slab);
         /* Each overlaps its neighbours by a height unit, so that no feet fit between them. */
         if (mask == QG_WHOLE_CELL)
-            add_whole(r, first_whole, slab);
+            add_whole(r, slab);
         else if (mask && mask == last)
             all->items[all->count - 1].extent.high = slab.high + 1;
         else if (mask && !QG_APPEND(r->scratch, all,
@@ -329,49 +339,57 @@ static void list_slabs(refiner *r, uint32_t first_whole, qg_extent open) {
 }
 
 /* Appends a cell's two lists. Outside the pinch's heights, whole columns still decide. */
-static void refine_cell(refiner *r, const qg_pinch *pinch) {
+static void refine_cell(refiner *r, const qg_pinches *p, const qg_pinch *pinch) {
+    const qg_extent_list coarse = p->lists.items + pinch->coarse;
     const qg_extent doubt = pinch->heights;
     qg_extent open = gather_parts(r, pinch);
     if (open.low >= open.high) open = (qg_extent){doubt.high, doubt.high};
-    const uint32_t first = r->all_whole.count;
-    for (qg_extent_list e = pinch->coarse; e->low < doubt.low; e++)
-        add_whole(r, first, (qg_extent){e->low, qg_min(e->high, doubt.low)});
-    add_whole(r, first, (qg_extent){doubt.low, open.low});
-    list_slabs(r, first, open);
-    add_whole(r, first, (qg_extent){open.high, doubt.high});
-    for (qg_extent_list e = pinch->coarse; e->low != QG_HEIGHT_LIMIT; e++)
-        add_whole(r, first, (qg_extent){qg_max(e->low, doubt.high), e->high});
-    (void)QG_APPEND(r->scratch, &r->all_whole, QG_EXTENTS_END);
+    r->whole.count = 0;
+    for (qg_extent_list e = coarse; e->low < doubt.low; e++)
+        add_whole(r, (qg_extent){e->low, qg_min(e->high, doubt.low)});
+    add_whole(r, (qg_extent){doubt.low, open.low});
+    list_slabs(r, open);
+    add_whole(r, (qg_extent){open.high, doubt.high});
+    for (qg_extent_list e = coarse; e->low != QG_HEIGHT_LIMIT; e++)
+        add_whole(r, (qg_extent){qg_max(e->low, doubt.high), e->high});
+    if (QG_APPEND(r->scratch, &r->whole, QG_EXTENTS_END))
+        qg_forbid_in_cell(&p->forbidder, pinch->x, pinch->z,
+                          (qg_column){p->lists.items + pinch->solid, r->whole.items},
+                          &r->all_whole);
     (void)QG_APPEND(r->scratch, &r->all_parts, (qg_partial_extent){QG_EXTENTS_END, 0});
 }
 
-/* Copies the lists of `count` cells out of the scratch arena, and gives each cell its own. */
-static qg_fine_detail *keep_details(const refiner *r, const qg_pinch *pinches, uint32_t count,
-                                    qg_arena *memory) {
-    qg_extent_list whole = QG_COPY(memory, qg_extent, r->all_whole.items, r->all_whole.count);
-    const qg_partial_extent *parts =
-        QG_COPY(memory, qg_partial_extent, r->all_parts.items, r->all_parts.count);
-    qg_fine_detail *details = QG_NEW(memory, qg_fine_detail, count);
-    if (!whole || !parts || !details) return NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        details[i] = (qg_fine_detail){whole, parts, pinches[i].coarse};
-        *pinches[i].place = (uint16_t)(QG_PINCHED + i);
-        whole += qg_count_extents(whole) + 1;
-        while (parts++->mask) continue;
+/* Refines the pinched cells of one block, from `first` on. Returns the first of the next block. */
+static uint32_t refine_block(refiner *r, const qg_pinches *p, uint32_t first, qg_arena *memory) {
+    const qg_pinch *pinches = p->cells.items + first;
+    qg_column_block *block = pinches->block;
+    uint32_t count = 1;
+    while (first + count < p->cells.count && pinches[count].block == block) count++;
+    qg_pinched_cell *cells = QG_NEW(memory, qg_pinched_cell, count);
+    r->all_whole.count = r->all_parts.count = 0;
+    for (uint32_t i = 0; cells && i < count; i++) {
+        cells[i] =
+            (qg_pinched_cell){(uint16_t)(pinches[i].x % SIZE), (uint16_t)(pinches[i].z % SIZE),
+                              r->all_whole.count, r->all_parts.count};
+        refine_cell(r, p, &pinches[i]);
     }
-    return details;
+    if (!cells || r->scratch->failed) return p->cells.count;
+    block->pinched = cells;
+    block->pinched_count = count;
+    block->whole = qg_pack_lists(r->all_whole.items, r->all_whole.count, memory, r->scratch);
+    block->parts = QG_COPY(memory, qg_partial_extent, r->all_parts.items, r->all_parts.count);
+    return first + count;
 }
 
-bool qg_refine_pinches(qg_pinches *p, qg_fine_detail **details, qg_arena *memory) {
+bool qg_refine_pinches(qg_pinches *p, qg_arena *memory) {
     if (p->cells.count == 0) return !p->scratch->failed;
     if (p->neighbours.count == 0) list_neighbours(p);
     const qg_arena_mark mark = qg_arena_get_mark(p->scratch);
     refiner r = {p->config, p->scratch, qg_coverage_make(p->config, p->scratch), p->neighbours,
                  .kernels = QG_DISPATCH(p->config->instruction_set, qg_dilation_kernels)};
     if (p->scratch->failed || !find_solids(&r, p)) return false;
-    for (uint32_t i = 0; i < p->cells.count; i++) refine_cell(&r, &p->cells.items[i]);
-    if (!p->scratch->failed) *details = keep_details(&r, p->cells.items, p->cells.count, memory);
+    for (uint32_t first = 0; first < p->cells.count;) first = refine_block(&r, p, first, memory);
     qg_arena_rewind(p->scratch, mark);
-    p->cells.count = 0;
-    return *details != NULL;
+    p->cells.count = p->lists.count = 0;
+    return !p->scratch->failed && !memory->failed;
 }

@@ -7,7 +7,7 @@
 #ifndef QG_LINK_PINCHES_H
 #define QG_LINK_PINCHES_H
 
-#include "baker/link/solid_columns.h"
+#include "baker/link/forbidden.h"
 
 enum { QG_PINCH_SPREAD = 2 }; /* cells to each side of a pinch that get fine detail */
 
@@ -15,8 +15,9 @@ enum { QG_PINCH_SPREAD = 2 }; /* cells to each side of a pinch that get fine det
 typedef struct qg_pinch {
     int32_t x, z;
     qg_extent heights;
-    qg_extent_list coarse; /* its blocked heights, once its block is made */
-    uint16_t *place;       /* likewise: where the block names those */
+    /* These are set once its block is made. */
+    uint32_t solid, coarse; /* the places of its solid and its blocked heights */
+    qg_column_block *block;
 } qg_pinch;
 
 typedef struct qg_pinch_neighbour qg_pinch_neighbour;
@@ -26,12 +27,13 @@ typedef struct qg_pinches {
     const qg_solids *solids;
     const qg_bake_config *config;
     qg_arena *scratch;
+    qg_forbidder forbidder;
     QG_LIST(qg_pinch) narrow_floor, cells;
+    qg_extent_array lists;              /* of the `cells` */
     qg_pinch_neighbour_list neighbours; /* the nearest first; listed on first use */
 
     /* The rest is for the current block. */
     int32_t x, z;
-    bool is_any_marked;
     uint32_t marked[QG_BLOCK_CELLS]; /* by row, a bit for each cell */
     qg_extent *heights;              /* by cell; set only where it is marked */
 } qg_pinches;
@@ -43,13 +45,14 @@ qg_pinches qg_pinches_make(const qg_solids *solids, const qg_bake_config *config
 
 /* These are called in turn for each block, whose least cell is (x, z) of the tile. A pinch is
  * marked by its place in the block, and may be a little outside it. The last call gives the
- * finished block, and the places of its blocked heights, which refining will change. */
+ * block's lists, and the block to which refining will add. */
 void qg_pinches_start_block(qg_pinches *p, int32_t x, int32_t z);
 void qg_mark_pinch(qg_pinches *p, int32_t x, int32_t z, int32_t spread, qg_extent heights);
-void qg_pinches_end_block(qg_pinches *p, const qg_column_block *block, uint16_t *places);
+void qg_pinches_end_block(qg_pinches *p, const qg_list_grid *solid, const qg_list_grid *blocked,
+                          qg_column_block *block);
 
 /* Gives fine detail, in `memory`, to the pinched cells of the blocks since the last call.
- * `*details` must be NULL, and is set if there are any. Returns false if memory runs out. */
-bool qg_refine_pinches(qg_pinches *p, qg_fine_detail **details, qg_arena *memory);
+ * Returns false if memory runs out. */
+bool qg_refine_pinches(qg_pinches *p, qg_arena *memory);
 
 #endif

@@ -90,9 +90,9 @@ static probe_hit ground_at(const qg_link_context *context, qg_point p, int32_t d
     const qg_surface_point surface = qg_find_surface_point(
         context, p, (context->foot_tolerance / 2.0 + 2 * QG_HEIGHT_UNITS) * height_unit, QG_NONE);
     if (surface.polygon == QG_NONE) return (probe_hit){0};
-    return (probe_hit){
-        distance, surface.at.y * height_unit, surface.polygon,
-        !(qg_rules_of(context->map, surface.polygon) & (QG_RULE_NO_LANDING | QG_RULE_NO_TAKE_OFF))};
+    return (probe_hit){distance, surface.at.y * height_unit, surface.polygon,
+                       !(qg_facts_of(context, surface.polygon)->rules &
+                         (QG_RULE_NO_LANDING | QG_RULE_NO_TAKE_OFF))};
 }
 
 /* Finds the first ground to fall to. Under a hatch, the mesh may start only just past the opening,

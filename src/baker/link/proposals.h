@@ -24,6 +24,10 @@ typedef struct qg_proposal {
 
 typedef QG_LIST(qg_proposal) qg_proposal_list;
 
+/* Sweeps a proposal at once, and offers its links to the thinner, so that the next proposal can
+ * depend on them. Returns true if it was worth a sweep, and that found a way across. */
+typedef bool qg_proposal_taker(void *user, const qg_proposal *proposal);
+
 /* These append to `out`. If memory runs out, the context's arena says so.
  *
  * proposals.c: from one edge, to the ground below it and to its partners. */

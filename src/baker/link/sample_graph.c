@@ -32,7 +32,7 @@ static void add_sample(sampler *s, qg_point at, qg_point out, uint32_t polygon) 
             qg_is_by_edge(&sample) == qg_is_by_edge(other) &&
             (other->polygon == polygon || qg_plan_dot(out, other->out) > SAME_FACING);
         if (is_alike && fabs(other->at.y - at.y) < context->height &&
-            qg_island_of(context->map, other->polygon) == qg_island_of(context->map, polygon))
+            qg_facts_of(context, other->polygon)->island == qg_facts_of(context, polygon)->island)
             return;
     }
     if (!QG_APPEND(context->arena, &s->before, *last) ||
@@ -211,8 +211,9 @@ static void add_track(qg_sample_graph *g, const qg_thinning_entry *e, double acr
     const qg_link_context *context = g->context;
     const qg_point from = qg_lerp(e->from[0], e->from[1], across),
                    to = qg_lerp(e->to[0], e->to[1], across);
-    const uint32_t start = qg_find_polygon(context, from, context->height / 2, e->candidate.from),
-                   end = qg_find_polygon(context, to, context->height / 2, e->candidate.to),
+    const uint32_t start =
+                       qg_find_polygon(context, from, context->height / 2, e->candidate.from[0]),
+                   end = qg_find_polygon(context, to, context->height / 2, e->candidate.to[0]),
                    first = g->walks.count;
     if (start == QG_NONE || end == QG_NONE ||
         !QG_APPEND(context->arena, &g->nodes,

@@ -195,7 +195,7 @@ static qg_move_set carried_climbs(const qg_link_context *context, const rough_li
 }
 
 /* Returns those of `moves` whose links along the line at `t` would have no alternative route. */
-static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, double t,
+static qg_move_set needed_at(qg_thinner *thinner, const qg_proposal *p, double t,
                              const rough_line *line, qg_move_set moves, bool by_kept_links) {
     const qg_link_context *context = thinner->context;
     const qg_surface_point ends[2] = {qg_end_segment_point(context, &p->high, t, p->high.polygon),
@@ -217,8 +217,8 @@ static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, do
                                to = ends[!qg_first_is_upward(set)];
         qg_link_candidate best = {
             {.from = {from.at, from.at}, .to = {to.at, to.at}, .cross = {cross, cross}},
-            from.polygon,
-            to.polygon};
+            {from.polygon, from.polygon},
+            {to.polygon, to.polygon}};
         assume_best_link(context, qg_first_move(context, set), line, &best.link);
         if (qg_kept_links_replace(thinner, &best, qg_proposal_width(p)))
             needed &= ~qg_first_alone(set);
@@ -226,8 +226,7 @@ static qg_move_set needed_at(const qg_thinner *thinner, const qg_proposal *p, do
     return needed;
 }
 
-qg_move_set qg_screen_proposal(const qg_thinner *thinner, const qg_proposal *p,
-                               bool by_kept_links) {
+qg_move_set qg_screen_proposal(qg_thinner *thinner, const qg_proposal *p, bool by_kept_links) {
     const qg_link_context *context = thinner->context;
     screen s = {context, p, qg_moves_with_tracks(context, p->moves, QG_LINK_WALL), 0};
     for (qg_move_set set = p->moves; set; set &= set - 1)

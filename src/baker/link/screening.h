@@ -7,7 +7,7 @@
 
 /* Returns those of a proposal's moves that are worth sweeping. Unless `by_kept_links` is set, only
  * a walk makes one needless. */
-qg_move_set qg_screen_proposal(const qg_thinner *thinner, const qg_proposal *proposal,
+qg_move_set qg_screen_proposal(qg_thinner *thinner, const qg_proposal *proposal,
                                bool by_kept_links);
 
 #endif

@@ -45,24 +45,36 @@ static bool joins(const qg_proposal *p, qg_point high, qg_point low, double radi
 
 static bool may_give_twin(const qg_proposal *p, const ends_list *links, double radius,
                           double near) {
-    for (uint32_t i = 0; i < links->count; i++) {
-        const link_ends *l = &links->items[i];
-        if (joins(p, l->from, l->to, radius, near) || joins(p, l->to, l->from, radius, near))
-            return true;
-    }
+    for (uint32_t i = 0; i < links->count; i++)
+        if (joins(p, links->items[i].from, links->items[i].to, radius, near)) return true;
     return false;
 }
 
-/* True if an edge is near the end of a link that is higher, or nearly as high. */
-static bool is_near_link(const qg_open_edge *edge, const ends_list *links, double step,
-                         double near) {
-    for (uint32_t i = 0; i < links->count; i++) {
-        const link_ends *l = &links->items[i];
-        if ((l->from.y + step >= l->to.y && is_near_segment(l->from, edge->a, edge->b, near)) ||
-            (l->to.y + step >= l->from.y && is_near_segment(l->to, edge->a, edge->b, near)))
-            return true;
+/* Lists the links that have an end near an edge, which is higher than their other end or nearly as
+ * high. Each is listed from that end. */
+static void list_links_from(const qg_link_context *context, const qg_open_edge *edge,
+                            const ends_list *links, double near, ends_list *out) {
+    const double step = context->config->abilities.step;
+    out->count = 0;
+    for (const link_ends *l = links->items, *end = l + links->count; l != end; l++) {
+        if (l->from.y + step >= l->to.y && is_near_segment(l->from, edge->a, edge->b, near))
+            (void)QG_APPEND(context->arena, out, *l);
+        if (l->to.y + step >= l->from.y && is_near_segment(l->to, edge->a, edge->b, near))
+            (void)QG_APPEND(context->arena, out, (link_ends){l->to, l->from});
     }
-    return false;
+}
+
+/* Leaves an edge only those partners at which one of the links from it ends. */
+static void narrow_partners(qg_open_edges *edges, qg_open_edge *edge, const ends_list *links,
+                            double near) {
+    uint32_t *partners = edges->partners.items, count = edge->first_partner;
+    for (uint32_t k = count; k < edge->end_partner; k++) {
+        const qg_open_edge *low = &edges->items[partners[k]];
+        uint32_t i = 0;
+        while (i < links->count && !is_near_segment(links->items[i].to, low->a, low->b, near)) i++;
+        if (i < links->count) partners[count++] = partners[k];
+    }
+    edges->partners.count = edge->end_partner = count;
 }
 
 /* True if a point is within `distance` of a side of the tile. The far sides may be left out. */
@@ -89,11 +101,10 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
     const qg_link_context *context = thinner->context;
     /* A twin's end is within a radius of ours, and may be a run-up away from its edge. */
     const double near = context->config->radius + qg_longest_run_up(context);
-    ends_list all = {0}, late = {0};
+    ends_list all = {0}, late = {0}, from_edge = {0};
     for (uint32_t i = 0; i < thinner->entries.count; i++) {
         const qg_thinning_entry *e = &thinner->entries.items[i];
-        const link_ends l = {qg_lerp(e->from[0], e->from[1], 0.5),
-                             qg_lerp(e->to[0], e->to[1], 0.5)};
+        const link_ends l = {e->start, e->end};
         if (!may_have_twin(context, e, l, tile, near, i >= first_late)) continue;
         (void)QG_APPEND(context->arena, &all, l);
         if (i >= first_late) (void)QG_APPEND(context->arena, &late, l);
@@ -103,12 +114,14 @@ void qg_propose_across_seams(const qg_thinner *thinner, uint32_t first_late, qg_
         if (edge->is_ours) continue;
         const bool is_earlier = qg_is_in_earlier_tile(context, edge->polygon, tile);
         const ends_list *links = is_earlier ? &all : &late;
-        if (!is_near_link(edge, links, context->config->abilities.step, near)) continue;
+        if (links->count > 0) list_links_from(context, edge, links, near, &from_edge);
+        if (links->count == 0 || from_edge.count == 0) continue;
         uint32_t count = out->count;
         qg_list_partners(context, edges, i);
+        narrow_partners(edges, edge, &from_edge, near);
         qg_propose_from_edge(context, edges, edge, out);
         for (uint32_t k = count; k < out->count; k++)
-            if (may_give_twin(&out->items[k], links, context->config->radius, near))
+            if (may_give_twin(&out->items[k], &from_edge, context->config->radius, near))
                 out->items[count++] = out->items[k];
         out->count = count;
     }

@@ -15,63 +15,85 @@ static qg_point best_crossing(qg_point right, qg_point left, qg_point a, qg_poin
 }
 
 typedef struct search {
-    qg_walk_node nodes[MAX_NODES]; /* those before `done` have been expanded */
-    uint32_t count, done;
-    uint8_t areas[2]; /* those that it may enter */
+    const qg_link_context *context;
+    qg_walk_node nodes[MAX_NODES];
+    uint32_t count;
+    uint64_t open; /* a bit for each node that has not been expanded */
+    qg_point goal;
+    uint32_t goal_polygon;
+    double limit;
+    uint8_t areas[2];     /* those that it may enter */
+    bool may_leave_range; /* of the clearance, beyond which nothing may be read */
 } search;
 
-/* The index of a polygon's node, or `count`. */
+/* Returns the index of a polygon's node, or `count`. The context's table is never cleared, so an
+ * entry counts only if its node agrees. */
 static uint32_t find_node(const search *s, uint32_t polygon) {
-    uint32_t i = 0;
-    while (i < s->count && s->nodes[i].polygon != polygon) i++;
-    return i;
+    const uint32_t i = s->context->walk_nodes[polygon];
+    return i < s->count && s->nodes[i].polygon == polygon ? i : s->count;
 }
 
-static qg_walk_node take_best(search *s) {
-    uint32_t best = s->done;
-    for (uint32_t i = s->done + 1; i < s->count; i++)
-        if (s->nodes[i].estimate < s->nodes[best].estimate) best = i;
-    const qg_walk_node node = s->nodes[best];
-    s->nodes[best] = s->nodes[s->done];
-    s->nodes[s->done++] = node;
-    return node;
+static void set_node(search *s, uint32_t i, qg_walk_node node) {
+    s->nodes[i] = node;
+    s->context->walk_nodes[node.polygon] = (uint8_t)i;
+    s->open |= UINT64_C(1) << i;
+    s->count += i == s->count;
 }
 
-static void expand(const qg_link_context *context, search *s, qg_walk_node here, qg_point goal,
-                   double limit) {
-    const qg_tile_instance *instance = qg_instance_of(context->map, here.polygon);
-    const qg_portal_span portals = qg_instance_portals(instance, here.polygon);
+static const qg_walk_node *take_best(search *s) {
+    uint32_t best = qg_lowest_bit(s->open);
+    for (uint64_t bits = s->open & (s->open - 1); bits; bits &= bits - 1) {
+        const uint32_t i = qg_lowest_bit(bits);
+        best = s->nodes[i].estimate < s->nodes[best].estimate ? i : best;
+    }
+    s->open &= ~(UINT64_C(1) << best);
+    return &s->nodes[best];
+}
+
+/* Returns the length of the walk if this reaches the goal's polygon, and otherwise HUGE_VAL. */
+static double expand(search *s, const qg_walk_node *here) {
+    const qg_link_context *context = s->context;
+    const qg_tile_instance *instance = qg_instance_of(context->map, here->polygon);
+    const qg_portal_span portals = qg_instance_portals(instance, here->polygon);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
         const uint32_t i = find_node(s, p->to);
-        if (i < s->done || i == MAX_NODES) continue;
+        if (i < s->count ? !(s->open >> i & 1) : i == MAX_NODES) continue;
         const qg_point at =
             best_crossing(qg_tile_point(instance->tile, p->ax, p->az),
-                          qg_tile_point(instance->tile, p->bx, p->bz), here.at, goal);
-        const double walked = here.walked + qg_plan_distance(here.at, at),
-                     estimate = walked + qg_plan_distance(at, goal);
-        if (estimate > limit || (i < s->count && estimate >= s->nodes[i].estimate) ||
-            !qg_point_is_in_range(context, at))
+                          qg_tile_point(instance->tile, p->bx, p->bz), here->at, s->goal);
+        const double walked = here->walked + qg_plan_distance(here->at, at),
+                     estimate = walked + qg_plan_distance(at, s->goal);
+        if (estimate > s->limit || (i < s->count && estimate >= s->nodes[i].estimate) ||
+            (s->may_leave_range && !qg_point_is_in_range(context, at)))
             continue;
-        const uint8_t area = qg_area_of(context->map, p->to);
-        if (area != s->areas[0] && area != s->areas[1]) continue;
-        s->nodes[i] = (qg_walk_node){at, walked, estimate, p->to};
-        s->count += i == s->count;
+        if (p->to == s->goal_polygon) return estimate;
+        const uint8_t area = qg_facts_of(context, p->to)->area;
+        if (area == s->areas[0] || area == s->areas[1])
+            set_node(s, i, (qg_walk_node){at, walked, estimate, p->to});
     }
+    return HUGE_VAL;
 }
 
 double qg_short_walk(const qg_link_context *context, uint32_t from, qg_point a, uint32_t to,
                      qg_point b, double limit) {
     const double straight = qg_plan_distance(a, b);
     if (from == to || straight > limit) return straight;
-    if (qg_island_of(context->map, from) != qg_island_of(context->map, to)) return HUGE_VAL;
+    const qg_polygon_facts *start = qg_facts_of(context, from), *end = qg_facts_of(context, to);
+    if (start->island != end->island) return HUGE_VAL;
+    const qg_point middle = qg_lerp(a, b, 0.5), diagonal = {1, 0, 1};
+    /* Only the nodes that are used are set, since most searches use few. */
     search s;
-    s.areas[0] = qg_area_of(context->map, from);
-    s.areas[1] = qg_area_of(context->map, to);
-    s.nodes[0] = (qg_walk_node){a, 0, straight, from};
-    for (s.count = 1, s.done = 0; s.done < s.count;) {
-        const qg_walk_node here = take_best(&s);
-        if (here.polygon == to) return here.estimate;
-        expand(context, &s, here, b, limit);
-    }
-    return HUGE_VAL;
+    s.context = context;
+    s.open = s.count = 0;
+    s.goal = b;
+    s.goal_polygon = to;
+    s.limit = limit;
+    s.areas[0] = start->area;
+    s.areas[1] = end->area;
+    s.may_leave_range = !qg_point_is_in_range(context, qg_moved(middle, diagonal, limit / 2)) ||
+                        !qg_point_is_in_range(context, qg_moved(middle, diagonal, -limit / 2));
+    set_node(&s, 0, (qg_walk_node){a, 0, straight, from});
+    double length = HUGE_VAL;
+    while (s.open && length == HUGE_VAL) length = expand(&s, take_best(&s));
+    return length;
 }

@@ -102,8 +102,8 @@ static bool propose_landing(straight_search *s, uint32_t row, qg_surface_point g
 static void try_landing(straight_search *s, qg_surface_point to, qg_move_set moves) {
     const qg_link_context *context = s->context;
     const uint32_t polygon = to.polygon;
-    const uint32_t island = qg_island_of(context->map, polygon);
-    if (s->edge->is_border ? qg_area_of(context->map, polygon) == s->edge->area_beyond
+    const uint32_t island = qg_facts_of(context, polygon)->island;
+    if (s->edge->is_border ? qg_facts_of(context, polygon)->area == s->edge->area_beyond
                            : island == s->edge->island)
         return;
     uint32_t slot = 0;

@@ -42,12 +42,12 @@ static axis fine_axis(axis a, int64_t at) {
 
 /* Returns the heights that are blocked in one fine cell of a pinched one, or NULL if memory runs
  * out. Sets `*alike` to the fine cells for which they are the same. */
-static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, const qg_fine_detail *detail,
-                                           uint32_t bit, uint32_t *alike) {
-    qg_extent_list whole = detail->whole;
+static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, qg_extent_list whole,
+                                           const qg_partial_extent *parts, uint32_t bit,
+                                           uint32_t *alike) {
     size_t count = 0;
     uint32_t same = QG_WHOLE_CELL;
-    for (const qg_partial_extent *part = detail->parts; part->mask; part++) {
+    for (const qg_partial_extent *part = parts; part->mask; part++) {
         count += (part->mask & bit) != 0;
         same &= part->mask & bit ? part->mask : ~part->mask;
     }
@@ -59,7 +59,7 @@ static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, const qg_fine_de
         return NULL;
     qg_extent *const first = sweeper->fine_extents.items + sweeper->fine_extents.count,
                      *end = first;
-    for (const qg_partial_extent *part = detail->parts; part->mask; part++) {
+    for (const qg_partial_extent *part = parts; part->mask; part++) {
         if (!(part->mask & bit)) continue;
         while (whole->low < part->extent.low) end = qg_extents_add(first, end, *whole++);
         end = qg_extents_add(first, end, part->extent);
@@ -72,8 +72,9 @@ static qg_extent_list blocked_in_fine_cell(qg_sweeper *sweeper, const qg_fine_de
 
 /* Lists the stretches in a pinched cell, which the lane enters at `at`. `out` has the cell's solid
  * heights. Returns the end of the stretches, or NULL if memory runs out. */
-static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, const qg_fine_detail *detail,
-                                       axis cells_x, axis cells_z, int64_t at, qg_stretch *out) {
+static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, qg_extent_list whole,
+                                       const qg_partial_extent *parts, axis cells_x, axis cells_z,
+                                       int64_t at, qg_stretch *out) {
     const qg_extent_list solid = out->solid;
     const int64_t end = least(least(cells_x.next, cells_z.next), WHOLE_WAY);
     axis x = fine_axis(cells_x, at), z = fine_axis(cells_z, at);
@@ -81,7 +82,7 @@ static qg_stretch *list_fine_stretches(qg_sweeper *sweeper, const qg_fine_detail
     do {
         const uint32_t bit = qg_fine_bit((int32_t)x.cell, (int32_t)z.cell);
         if (!(alike & bit)) {
-            out->blocked = blocked_in_fine_cell(sweeper, detail, bit, &alike);
+            out->blocked = blocked_in_fine_cell(sweeper, whole, parts, bit, &alike);
             out->solid = solid;
             out->enter = fraction_of(at);
             if (!out++->blocked) return NULL;
@@ -116,30 +117,33 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
     qg_stretch *out = sweeper->stretches.items;
     int64_t at = 0;
     while (cells > 0) {
-        const qg_column_block *block =
-            qg_block_in(clearance, (uint32_t)position, (uint32_t)(position >> 32));
+        const qg_unpacked_block block =
+            *qg_block_in(clearance, (uint32_t)position, (uint32_t)(position >> 32));
         const uint64_t entry = position;
         uint64_t last = UINT64_MAX;
         do {
-            const uint32_t cell = qg_cell_in_block((uint32_t)position, (uint32_t)(position >> 32)),
-                           blocked = block->blocked.places[cell], solid = block->solid.places[cell];
+            const qg_cell cell =
+                qg_cell_of_block(&block, (uint32_t)position, (uint32_t)(position >> 32));
             const int64_t next = least(x.next, z.next);
-            const uint64_t key =
-                (uint64_t)(blocked << 16 | solid) * 4 + (at > near) + (next >= far);
-            out->solid = qg_list_at(&block->solid, solid);
+            const uint64_t key = ((uint64_t)cell.lists.solid << 32 | cell.lists.blocked) +
+                                 ((uint64_t)(at > near) << 31) + ((uint64_t)(next >= far) << 63);
             out->enter = fraction_of(at);
-            if (blocked < QG_PINCHED) {
-                out->blocked = qg_list_at(&block->blocked, blocked);
+            if (!qg_is_pinched(cell)) {
+                out->blocked = qg_blocked_in(cell);
+                out->solid = block.solid + cell.lists.solid;
                 out += key != last;
-            } else if (by_fine_cells) {
-                lane->is_pinched = true;
-                out = list_fine_stretches(sweeper, qg_detail_in_block(block, cell), x, z, at, out);
-                if (!out) return false;
+                last = key;
             } else {
+                const qg_fine_detail *detail = qg_detail_of(cell);
                 lane->is_pinched = true;
-                out++->blocked = qg_detail_in_block(block, cell)->coarse;
+                last = UINT64_MAX;
+                out->solid = detail->coarse.solid;
+                out->blocked = detail->coarse.blocked;
+                out = by_fine_cells ? list_fine_stretches(sweeper, qg_blocked_in(cell),
+                                                          detail->parts, x, z, at, out)
+                                    : out + 1;
+                if (!out) return false;
             }
-            last = key;
             at = next;
             /* All ones if the next border is along x. A branch here would be a guess. */
             const int64_t along_x = -(int64_t)(x.next < z.next);

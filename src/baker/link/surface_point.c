@@ -149,6 +149,8 @@ static uint32_t search(const qg_link_context *context, int32_t at_x, int32_t at_
             const double height = height_at(context, id, at);
             if (fabs(height - y) > rise) continue;
             rise = fabs(height - y);
+            /* Storeys are a body's height apart, so no other can be nearer than this. */
+            if (rise < context->config->height / 3.0) return id;
             found = id;
         }
     return found;

@@ -363,8 +363,8 @@ static bool needs_fine_cells(const qg_link_context *context, const qg_lane *lane
 /* Fills in the rest of a clear lane. `open` is what find_tracks() returned. */
 static void describe_lane(qg_sweeper *sweeper, qg_lane *lane, uint32_t open) {
     const qg_link_context *context = sweeper->context;
-    const uint8_t high_rules = qg_rules_of(context->map, lane->high.polygon),
-                  low_rules = qg_rules_of(context->map, lane->low.polygon);
+    const uint8_t high_rules = qg_facts_of(context, lane->high.polygon)->rules,
+                  low_rules = qg_facts_of(context, lane->low.polygon)->rules;
     lane->is_allowed[0] = !(high_rules & QG_RULE_NO_TAKE_OFF) && !(low_rules & QG_RULE_NO_LANDING);
     lane->is_allowed[1] = !(low_rules & QG_RULE_NO_TAKE_OFF) && !(high_rules & QG_RULE_NO_LANDING);
     if (open > 0) sweeper->stretches.count = open;

@@ -23,6 +23,7 @@ enum { BUCKETS = 1024 }; /* in each of the two hash tables of kept links */
 
 /* One track of a link: its ends, and the length, rise and fall that it needs of a character. */
 typedef struct track_summary {
+    double across; /* a fraction of its width */
     qg_point from, to;
     uint32_t from_polygon, to_polygon;
     double length, rise, fall; /* cells */
@@ -38,7 +39,8 @@ qg_thinner qg_thinner_make(const qg_link_context *context) {
     qg_thinner thinner = {.context = context,
                           .in_bucket = QG_ZEROS(context->arena, qg_circle_list, BUCKETS),
                           .first_in_square = QG_NONES(context->arena, BUCKETS),
-                          .from_island = QG_ZEROS(context->arena, qg_circle_list, islands),
+                          .from_island = QG_ZEROS(context->arena, qg_index_list, islands),
+                          .to_island = QG_ZEROS(context->arena, qg_index_list, islands),
                           .is_tiny_island = QG_NEW(context->arena, bool, islands)};
     int64_t *area2 = QG_ZEROS(context->arena, int64_t, islands);
     if (context->arena->failed) return thinner;
@@ -50,22 +52,26 @@ qg_thinner qg_thinner_make(const qg_link_context *context) {
 
 static qg_thinning_entry entry_of(const qg_link_context *context, const qg_link_candidate *c) {
     qg_thinning_entry e = {.candidate = *c,
-                           .from_island = qg_island_of(context->map, c->from),
-                           .to_island = qg_island_of(context->map, c->to)};
+                           .from_island = qg_facts_of(context, c->from[0])->island,
+                           .to_island = qg_facts_of(context, c->to[0])->island};
     for (int side = 0; side < 2; side++) {
         e.from[side] = qg_point_from_fixed(context->config->scale, c->link.from[side]);
         e.to[side] = qg_point_from_fixed(context->config->scale, c->link.to[side]);
     }
-    e.middle = qg_lerp(qg_lerp(e.from[0], e.from[1], 0.5), qg_lerp(e.to[0], e.to[1], 0.5), 0.5);
-    e.length = qg_plan_distance(e.from[0], e.to[0]);
-    e.width = qg_fmax(qg_plan_distance(e.from[0], e.from[1]), qg_plan_distance(e.to[0], e.to[1]));
+    e.start = qg_lerp(e.from[0], e.from[1], 0.5);
+    e.end = qg_lerp(e.to[0], e.to[1], 0.5);
+    e.middle = qg_lerp(e.start, e.end, 0.5);
+    e.length = qg_plan_distance(e.start, e.end);
+    e.width =
+        sqrt(qg_fmax(qg_plan_distance2(e.from[0], e.from[1]), qg_plan_distance2(e.to[0], e.to[1])));
     return e;
 }
 
 static track_summary summary_at(const qg_link_context *context, const qg_thinning_entry *e,
                                 double across) {
     const qg_link *link = &e->candidate.link;
-    track_summary t = {.from = qg_lerp(e->from[0], e->from[1], across),
+    track_summary t = {.across = across,
+                       .from = qg_lerp(e->from[0], e->from[1], across),
                        .to = qg_lerp(e->to[0], e->to[1], across)};
     t.length = qg_plan_distance(t.from, t.to);
     t.rise = qg_mix(link->cross[0], link->cross[1], across) * context->config->scale.height_unit -
@@ -74,11 +80,25 @@ static track_summary summary_at(const qg_link_context *context, const qg_thinnin
     return t;
 }
 
+/* Returns how far the feet rise above take-off on a link's middle track, in cells. */
+static double rise_of(const qg_link_context *context, const qg_thinning_entry *e) {
+    const int32_t *cross = e->candidate.link.cross;
+    return qg_mix(cross[0], cross[1], 0.5) * context->config->scale.height_unit - e->start.y;
+}
+
+/* Returns the polygon under a point of a link's end, given those at its sides. A polygon is convex,
+ * so one that has both sides has all between. */
+static inline uint32_t polygon_under(const qg_link_context *context, const uint32_t sides[2],
+                                     qg_point p, double across) {
+    if (sides[0] == sides[1] || across == 0) return sides[0];
+    return across == 1 ? sides[1]
+                       : qg_find_polygon(context, p, context->height / 2, sides[across > 0.5]);
+}
+
 static bool find_polygons(const qg_link_context *context, const qg_thinning_entry *e,
                           track_summary *t) {
-    const double storey = context->height / 2;
-    t->from_polygon = qg_find_polygon(context, t->from, storey, e->candidate.from);
-    t->to_polygon = qg_find_polygon(context, t->to, storey, e->candidate.to);
+    t->from_polygon = polygon_under(context, e->candidate.from, t->from, t->across);
+    t->to_polygon = polygon_under(context, e->candidate.to, t->to, t->across);
     return t->from_polygon != QG_NONE && t->to_polygon != QG_NONE;
 }
 
@@ -126,54 +146,59 @@ static qg_abilities needs_of(const qg_link_context *context, const qg_link *link
         .reach = qg_fmax(length, qg_least_reach(context->config))};
 }
 
-/* The track of `other` that best leads from `from` to the end of `t`, of those that the weakest
- * character who can take `t` can take. False if there is none. */
-static bool nearest_track(const qg_link_context *context, const qg_thinning_entry *other,
-                          const track_summary *t, qg_point from, track_summary *track) {
-    const qg_link *link = &other->candidate.link;
-    const qg_range able = qg_link_range(link, link->kind, context->config->scale, &t->needs);
-    const double nearest = (qg_nearest_fraction(other->from[0], other->from[1], from) +
-                            qg_nearest_fraction(other->to[0], other->to[1], t->to)) /
-                           2;
-    *track = summary_at(context, other, qg_clamp(nearest, able.low, able.high));
-    return able.low <= able.high;
-}
+/* What a route is wanted for: its ends, the character who is to take it, and its greatest length.
+ */
+typedef struct route {
+    qg_point from, to;
+    const qg_abilities *abilities;
+    double limit;
+} route;
 
 /* Most links lead the wrong way, which their middle tracks show well enough. Returns true if any
- * route from `from` over a link to the end of `t` is longer than `limit`, or if the link is itself
- * too long for the weakest character who can take `t`. */
-static inline bool is_surely_too_long(const qg_thinning_entry *link, qg_point from,
-                                      const track_summary *t, double limit) {
-    const qg_point start = qg_lerp(link->from[0], link->from[1], 0.5),
-                   end = qg_lerp(link->to[0], link->to[1], 0.5);
-    const double length = qg_plan_distance(start, end);
-    return length - link->width > t->needs.reach ||
-           qg_plan_distance(from, start) + length + qg_plan_distance(end, t->to) >
-               limit + 2 * link->width;
+ * route over a link is too long, or if the link is itself too long for the character. */
+static inline bool is_surely_too_long(const qg_thinning_entry *link, const route *way) {
+    return link->length - link->width > way->abilities->reach ||
+           qg_plan_distance(way->from, link->start) + link->length +
+                   qg_plan_distance(link->end, way->to) >
+               way->limit + 2 * link->width;
+}
+
+/* Finds the track of a link that best serves a route, of those that the character can take. Returns
+ * false if there is none, or if even straight walks to it and from it would be too long. */
+static inline bool best_track(const qg_link_context *context, const qg_thinning_entry *other,
+                              const route *way, track_summary *track) {
+    if (is_surely_too_long(other, way)) return false;
+    const qg_link *link = &other->candidate.link;
+    const qg_range able = qg_link_range(link, link->kind, context->config->scale, way->abilities);
+    if (able.low > able.high) return false;
+    const double nearest = (qg_nearest_fraction(other->from[0], other->from[1], way->from) +
+                            qg_nearest_fraction(other->to[0], other->to[1], way->to)) /
+                           2;
+    *track = summary_at(context, other, qg_clamp(nearest, able.low, able.high));
+    return qg_plan_distance(way->from, track->from) + track->length +
+                   qg_plan_distance(track->to, way->to) <=
+               way->limit &&
+           find_polygons(context, other, track);
 }
 
 /* A trip that would cross a link straight on goes farther round for one that faces another way,
  * such as up another side of a crate, than its ends show. Returns the cells that this counts for.
  */
 static double turn_penalty(const qg_link_context *context, const track_summary *t,
-                           const track_summary *other) {
-    const double dot = (t->to.x - t->from.x) * (other->to.x - other->from.x) +
-                       (t->to.z - t->from.z) * (other->to.z - other->from.z);
+                           const qg_thinning_entry *other) {
+    const double dot = (t->to.x - t->from.x) * (other->end.x - other->start.x) +
+                       (t->to.z - t->from.z) * (other->end.z - other->start.z);
     return dot < t->length * other->length * SAME_WAY ? context->detour / 3 : 0;
 }
 
 /* True if `other` leads from end to end of `t` within `limit`. */
 static bool link_replaces(const qg_link_context *context, const qg_thinning_entry *other,
                           const track_summary *t, double limit) {
+    const route way = {t->from, t->to, &t->needs, limit - turn_penalty(context, t, other)};
     track_summary track;
-    if (is_surely_too_long(other, t->from, t, limit) ||
-        !nearest_track(context, other, t, t->from, &track))
-        return false;
+    if (!best_track(context, other, &way, &track)) return false;
     const double after = qg_plan_distance(track.to, t->to);
-    limit -= track.length + turn_penalty(context, t, &track);
-    if (qg_plan_distance(t->from, track.from) + after > limit ||
-        !find_polygons(context, other, &track))
-        return false;
+    limit = way.limit - track.length;
     limit -= qg_short_walk(context, t->from_polygon, t->from, track.from_polygon, track.from,
                            limit - after);
     return after <= limit &&
@@ -206,70 +231,86 @@ static bool can_chain(const qg_thinning_entry *other, const qg_thinning_entry *s
     return a->kind == QG_MOVE_LEAP || a->proven & QG_LINK_WALL || !(b->proven & QG_LINK_WALL);
 }
 
-/* A breadth-first search that lands on each tiny island once. */
+/* A breadth-first search that lands on each tiny island once. It starts from a tiny island, which
+ * has few links, so it may have to go backward, from the track's end to its start. */
 typedef struct chain {
-    const track_summary *goal;
+    const track_summary *track;
+    bool is_backward;
+    qg_walk_node goal;
     double limit;
     uint32_t count;
     qg_walk_node nodes[MAX_HOPS];
     uint32_t islands[MAX_HOPS];
 } chain;
 
+/* Returns a track's start or its end, as a node that nothing has been walked to. */
+static qg_walk_node end_of(const track_summary *t, bool is_start) {
+    return is_start ? (qg_walk_node){t->from, 0, 0, t->from_polygon}
+                    : (qg_walk_node){t->to, 0, 0, t->to_polygon};
+}
+
 static bool can_land(const qg_thinner *thinner, const chain *c, uint32_t island) {
+    if (c->count == MAX_HOPS || !thinner->is_tiny_island[island]) return false;
     for (uint32_t i = 0; i < c->count; i++)
         if (c->islands[i] == island) return false;
-    return c->count < MAX_HOPS && thinner->is_tiny_island[island];
+    return true;
 }
 
 /* Walks from a node to `link` and crosses it. False if the goal is then too far. */
 static bool hop(const qg_link_context *context, const chain *c, const qg_thinning_entry *link,
                 qg_walk_node *node) {
-    if (is_surely_too_long(link, node->at, c->goal, c->limit - node->walked)) return false;
+    const route way = {c->is_backward ? c->goal.at : node->at,
+                       c->is_backward ? node->at : c->goal.at, &c->track->needs,
+                       c->limit - node->walked};
     track_summary track;
-    if (!nearest_track(context, link, c->goal, node->at, &track)) return false;
-    const double left =
-        c->limit - node->walked - track.length - qg_plan_distance(track.to, c->goal->to);
-    if (qg_plan_distance(node->at, track.from) > left || !find_polygons(context, link, &track))
-        return false;
-    const double walk =
-        qg_short_walk(context, node->polygon, node->at, track.from_polygon, track.from, left);
-    *node = (qg_walk_node){track.to, node->walked + walk + track.length, 0, track.to_polygon};
+    if (!best_track(context, link, &way, &track)) return false;
+    const qg_walk_node near = end_of(&track, !c->is_backward), far = end_of(&track, c->is_backward);
+    const double left = way.limit - track.length - qg_plan_distance(far.at, c->goal.at),
+                 walk =
+                     qg_short_walk(context, node->polygon, node->at, near.polygon, near.at, left);
+    *node = (qg_walk_node){far.at, node->walked + walk + track.length, 0, far.polygon};
     return walk <= left;
 }
 
-static bool walks_to_goal(const qg_link_context *context, const chain *c, qg_walk_node from) {
-    const double left = c->limit - from.walked;
-    return qg_short_walk(context, from.polygon, from.at, c->goal->to_polygon, c->goal->to, left) <=
-           left;
+/* True if the goal is a short enough walk from where a link has led. The link's direction counts if
+ * it is the one that leaves a large island. */
+static bool walks_to_goal(const qg_link_context *context, const chain *c,
+                          const qg_thinning_entry *link, qg_walk_node from) {
+    const double left =
+        c->limit - from.walked - (c->is_backward ? turn_penalty(context, c->track, link) : 0);
+    return qg_short_walk(context, from.polygon, from.at, c->goal.polygon, c->goal.at, left) <= left;
 }
 
 /* True if a chain of kept links leads between the ends of one track of `self` within `limit`. */
 static bool chain_replaces(const qg_thinner *thinner, const qg_thinning_entry *self,
                            const track_summary *t, double limit) {
     const qg_link_context *context = thinner->context;
-    chain c = {t,
-               limit,
-               1,
-               {{t->from, 0, 0, t->from_polygon}},
-               {qg_island_of(context->map, t->from_polygon)}};
-    const bool joins_large_island =
-        thinner->is_tiny_island[self->from_island] != thinner->is_tiny_island[self->to_island];
-    const qg_entry_circle within = circle_of_routes(context, t, limit);
+    const bool is_backward = !thinner->is_tiny_island[self->from_island],
+               ends_on_large = !thinner->is_tiny_island[self->to_island];
+    const uint32_t goal_island = is_backward ? self->from_island : self->to_island;
+    chain c;
+    c.track = t;
+    c.is_backward = is_backward;
+    c.goal = end_of(t, is_backward);
+    c.limit = limit;
+    c.count = 1;
+    c.nodes[0] = end_of(t, !is_backward);
+    c.islands[0] = is_backward ? self->to_island : self->from_island;
     for (uint32_t done = 0; done < c.count; done++) {
-        const qg_circle_list *list = &thinner->from_island[c.islands[done]];
-        for (uint32_t i = list->count; (i = previous_near(list, i, within)) != QG_NONE;) {
-            const qg_thinning_entry *link = &thinner->entries.items[list->items[i].entry];
-            const bool arrives = link->to_island == self->to_island,
-                       lands = can_land(thinner, &c, link->to_island);
+        const qg_index_list *list =
+            &(is_backward ? thinner->to_island : thinner->from_island)[c.islands[done]];
+        for (uint32_t i = list->count; i-- > 0;) {
+            const qg_thinning_entry *link = &thinner->entries.items[list->items[i]];
+            const uint32_t island = is_backward ? link->from_island : link->to_island;
+            const bool arrives = island == goal_island, lands = can_land(thinner, &c, island);
             qg_walk_node node = c.nodes[done];
             if (!(arrives || lands) || !can_chain(link, self) || !hop(context, &c, link, &node))
                 continue;
-            const track_summary side = {link->from[0], link->to[0], .length = link->length};
             qg_walk_node last = node;
-            if (done == 0 && joins_large_island) last.walked += turn_penalty(context, t, &side);
-            if (arrives && walks_to_goal(context, &c, last)) return true;
+            if (done == 0 && ends_on_large) last.walked += turn_penalty(context, t, link);
+            if (arrives && walks_to_goal(context, &c, link, last)) return true;
             if (!lands) continue;
-            c.islands[c.count] = link->to_island;
+            c.islands[c.count] = island;
             c.nodes[c.count++] = node;
         }
     }
@@ -298,17 +339,16 @@ static bool links_replace(const qg_thinner *thinner, const qg_thinning_entry *se
  * narrow jump with no arc, which should not be kept just to save the run-up to one. The
  * same goes for a narrow named move, since each move of a table has its own links. */
 static double detour_for(const qg_link_context *context, const qg_thinning_entry *e) {
-    const track_summary t = summary_at(context, e, 0.5);
     const qg_link *link = &e->candidate.link;
-    const double beyond = qg_positive_part(t.length - qg_least_reach(context->config));
+    const double beyond = qg_positive_part(e->length - qg_least_reach(context->config));
     /* One wide link is better than the narrow ones that would otherwise do for it. */
-    const double usual = e->width > context->detour ? qg_least_detour(context, t.length)
+    const double usual = e->width > context->detour ? qg_least_detour(context, e->length)
                                                     : context->detour + beyond / 4;
     const bool is_lesser = link->proven & QG_LINK_NAMED || !(link->proven & QG_LINK_PARABOLA);
     if (!qg_link_is_climbed(link, link->kind))
         return usual + (is_narrow(context, e) && is_lesser ? context->detour / 2 : 0);
-
-    return usual + (is_narrow(context, e) ? qg_fmin(fabs(t.fall), 3 * context->detour) : 0);
+    return usual +
+           (is_narrow(context, e) ? qg_fmin(fabs(e->start.y - e->end.y), 3 * context->detour) : 0);
 }
 
 /* Returns how many gaps there are between the tracks of a link that are tested. The middle of a
@@ -338,17 +378,35 @@ static bool is_needed(const qg_thinner *thinner, const qg_thinning_entry *e, dou
     return false;
 }
 
-bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
-                           double width) {
+static uint32_t pair_key(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
+    return from_island * thinner->context->map->island_count + to_island;
+}
+
+double qg_least_effort(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
+    const uint32_t effort =
+        qg_hash_table_get(&thinner->least_effort, pair_key(thinner, from_island, to_island));
+    return effort == QG_NONE ? HUGE_VAL : effort;
+}
+
+static void note_effort(qg_thinner *thinner, const qg_thinning_entry *e) {
+    const double effort = e->length + 2 * rise_of(thinner->context, e);
+    if (effort < qg_least_effort(thinner, e->from_island, e->to_island))
+        (void)qg_hash_table_set(&thinner->least_effort,
+                                pair_key(thinner, e->from_island, e->to_island), (uint32_t)effort,
+                                thinner->context->arena);
+}
+
+bool qg_kept_links_replace(qg_thinner *thinner, const qg_link_candidate *candidate, double width) {
     const qg_link_context *context = thinner->context;
-    if (thinner->from_island[qg_island_of(context->map, candidate->from)].count == 0) return false;
     qg_thinning_entry e = entry_of(context, candidate);
     e.width = width;
     track_summary t = summary_at(context, &e, 0);
-    t.from_polygon = candidate->from;
-    t.to_polygon = candidate->to;
+    t.from_polygon = candidate->from[0];
+    t.to_polygon = candidate->to[0];
     t.needs = needs_of(context, &candidate->link, &t);
-    return links_replace(thinner, &e, &t, t.length + detour_for(context, &e));
+    if (!links_replace(thinner, &e, &t, t.length + detour_for(context, &e))) return false;
+    note_effort(thinner, &e);
+    return true;
 }
 
 /* ---- Duplicates ---- */
@@ -366,8 +424,7 @@ static bool are_twins(const qg_link_context *context, const qg_thinning_entry *a
     if (qg_plan_distance2(a->middle, b->middle) > radius * radius ||
         a->candidate.link.kind != b->candidate.link.kind)
         return false;
-    const track_summary one = summary_at(context, a, 0.5), two = summary_at(context, b, 0.5);
-    return qg_distance(one.from, two.from) <= radius && qg_distance(one.to, two.to) <= radius;
+    return qg_distance(a->start, b->start) <= radius && qg_distance(a->end, b->end) <= radius;
 }
 
 /* True if `a` offers something that its twin does not: it is much wider, or adds a climb. */
@@ -381,8 +438,8 @@ static bool adds_to(const qg_link_context *context, const qg_thinning_entry *a,
 static bool is_easier(const qg_link_context *context, const qg_thinning_entry *a,
                       const qg_thinning_entry *twin) {
     return !(twin->candidate.link.proven & ~a->candidate.link.proven & QG_LINK_PARABOLA) &&
-           summary_at(context, a, 0.5).rise + SAME_HEIGHT * context->config->scale.height_unit <
-               summary_at(context, twin, 0.5).rise;
+           rise_of(context, a) + SAME_HEIGHT * context->config->scale.height_unit <
+               rise_of(context, twin);
 }
 
 /* Of two twins only one stays, unless each adds to the other. That is the later only if it adds to
@@ -416,25 +473,6 @@ static bool is_duplicate(const qg_thinner *thinner, const qg_thinning_entry *sel
     return false;
 }
 
-static uint32_t pair_key(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
-    return from_island * thinner->context->map->island_count + to_island;
-}
-
-double qg_least_effort(const qg_thinner *thinner, uint32_t from_island, uint32_t to_island) {
-    const uint32_t effort =
-        qg_hash_table_get(&thinner->least_effort, pair_key(thinner, from_island, to_island));
-    return effort == QG_NONE ? HUGE_VAL : effort;
-}
-
-static void note_effort(qg_thinner *thinner, const qg_thinning_entry *e) {
-    const track_summary t = summary_at(thinner->context, e, 0.5);
-    const double effort = t.length + 2 * t.rise;
-    if (effort < qg_least_effort(thinner, e->from_island, e->to_island))
-        (void)qg_hash_table_set(&thinner->least_effort,
-                                pair_key(thinner, e->from_island, e->to_island), (uint32_t)effort,
-                                thinner->context->arena);
-}
-
 void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
                       bool is_known_needed) {
     const qg_link_context *context = thinner->context;
@@ -451,7 +489,10 @@ void qg_thinner_offer(qg_thinner *thinner, const qg_link_candidate *candidate,
     qg_entry_circle circle = circle_at(context, e.middle, e.width / 2);
     circle.entry = *square = thinner->entries.count - 1;
     (void)QG_APPEND(context->arena, &thinner->in_bucket[bucket_of(&e)], circle);
-    (void)QG_APPEND(context->arena, &thinner->from_island[e.from_island], circle);
+    if (thinner->is_tiny_island[e.from_island])
+        (void)QG_APPEND(context->arena, &thinner->from_island[e.from_island], circle.entry);
+    if (thinner->is_tiny_island[e.to_island])
+        (void)QG_APPEND(context->arena, &thinner->to_island[e.to_island], circle.entry);
 }
 
 void qg_thin_again(qg_thinner *thinner) {

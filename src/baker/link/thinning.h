@@ -10,8 +10,8 @@
 typedef struct qg_thinning_entry {
     qg_link_candidate candidate;
     qg_point from[2], to[2];
-    qg_point middle;
-    double width, length; /* cells; the length is along its left side */
+    qg_point start, middle, end; /* of its middle track */
+    double width, length;        /* cells; the length is that track's, in plan view */
     uint32_t from_island, to_island;
     uint32_t next_in_square; /* the entry before it in its square, or QG_NONE */
     bool is_kept;
@@ -27,12 +27,13 @@ typedef struct qg_entry_circle {
 typedef QG_LIST(qg_entry_circle) qg_circle_list;
 
 /* The links that have been kept so far. Each is listed in three ways: in a hash bucket that is
- * keyed by its kind and its two islands, by the island that it leaves, and by the square that holds
- * its middle. */
+ * keyed by its kind and its two islands, by any tiny island at its ends, and by the square that
+ * holds its middle. */
 typedef struct qg_thinner {
     const qg_link_context *context;
     QG_LIST(qg_thinning_entry) entries;
-    qg_circle_list *in_bucket, *from_island;
+    qg_circle_list *in_bucket;
+    qg_index_list *from_island, *to_island; /* by island; empty unless it is tiny */
     uint32_t *first_in_square;
     bool *is_tiny_island;       /* by island */
     qg_hash_table least_effort; /* by pair of islands; see qg_least_effort() */
@@ -48,9 +49,8 @@ static inline double qg_least_detour(const qg_link_context *context, double leng
 }
 
 /* True if the links kept so far would replace a link that is `width` cells wide, at the one track
- * that `candidate` has. */
-bool qg_kept_links_replace(const qg_thinner *thinner, const qg_link_candidate *candidate,
-                           double width);
+ * that `candidate` has. It then counts as offered. */
+bool qg_kept_links_replace(qg_thinner *thinner, const qg_link_candidate *candidate, double width);
 
 /* Keeps a link unless it has an alternative route. The best links should come first. If
  * `is_known_needed` is set, the caller knows that there is none. */

@@ -154,6 +154,7 @@ qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_
         qg_links_find(window, tile, &baker->config, input, links, &w->arena, &w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return status == QG_OK && baker->config.is_validated
-               ? qg_links_validate(window, links->items, links->count, &baker->config, &w->error)
+               ? qg_links_validate(window, links->items, links->count, &baker->config, &w->scratch,
+                                   &w->error)
                : status;
 }

@@ -131,7 +131,8 @@ static void report_contact(const link_question *q, int32_t x, int32_t z, int32_t
             for (int32_t i = -reach; i <= reach; i++) {
                 if (qg_abs(i) + qg_abs(k) != ring ||
                     (ring > 0 && !qg_cell_is_within(i, k, qg_swept_radius(config))) ||
-                    !qg_extents_overlap(qg_solid_at(q->links.window, x + i, z + k), low, high))
+                    !qg_extents_overlap(qg_column_at(&q->links.clearance, x + i, z + k).solid, low,
+                                        high))
                     continue;
                 q->context->answer.at = qg_point_to_metres(
                     config->scale,
@@ -265,7 +266,7 @@ static void answer_too_tall(const link_question *q, const qg_lane *lane, qg_reas
 /* Answers, and returns true, if the floor at an end has a rule. `what` is what that forbids. */
 static bool answer_from_rules(const link_question *q, qg_surface_point end, uint8_t rule,
                               const char *what) {
-    if (!(qg_rules_of(q->links.map, end.polygon) & rule)) return false;
+    if (!(qg_facts_of(&q->links, end.polygon)->rules & rule)) return false;
     const int32_t x = end.at.x >> QG_SUBCELL_BITS, z = end.at.z >> QG_SUBCELL_BITS,
                   near = q->links.config->max_rise;
     qg_set_answer(q->context, QG_REASON_FORBIDDEN, point_of(q, end.at), 0,
@@ -494,7 +495,9 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
         return;
-    q.links = qg_link_context_make(&window, &context->job.config, &context->scratch);
+    q.links = qg_link_context_make(
+        &window, qg_cells_near_middle(&window, qg_link_range_cells(&context->job.config)),
+        &context->job.config, &context->scratch);
     if (context->scratch.failed) return;
     /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
     q.sweeper.context = &q.links;

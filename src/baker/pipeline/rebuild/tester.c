@@ -6,6 +6,7 @@
 #include "baker/pipeline/rebuild/dirty_set.h"
 #include "base/error.h"
 #include "qinggong/sweep.h"
+#include "runtime/mesh/address.h"
 #include "runtime/mesh/hand_link.h"
 #include "runtime/moves/move_table.h"
 #include "runtime/moves/traversal.h"
@@ -29,6 +30,8 @@ struct qg_tester {
     qg_arena arena;
     qg_rebuild_request request;
     qg_dirty_set set;
+    QG_LIST(qg_clearance) unpacked; /* the tiles that lines of sight have entered */
+    qg_hash_table unpacked_index;   /* by a tile's address */
     bool is_valid;
     uint32_t world_serial;
     uint64_t world_version;
@@ -80,6 +83,9 @@ static qg_status open_cache(qg_tester *t, const qg_snapshot *world, qg_error *er
         return QG_OK;
     qg_dirty_set_release(&t->set);
     qg_arena_reset(&t->arena);
+    t->unpacked.items = NULL;
+    t->unpacked.count = t->unpacked.capacity = 0;
+    t->unpacked_index = (qg_hash_table){0};
     t->set = (qg_dirty_set){.baker = &t->baker,
                             .world = world,
                             .request = &t->request,
@@ -156,6 +162,13 @@ static qg_status open_window(qg_tester *t, qg_point from, qg_point to, qg_window
                    qg_map_build(&window->map, &t->baker.settings, tiles, count, &t->scratch)
                ? QG_OK
                : QG_OUT_OF_MEMORY(t->set.err);
+}
+
+/* Returns the cells that a sweep of a way reads, which include the walls to each side. */
+static qg_bounds cells_along(const qg_tester *t, qg_point from, qg_point to) {
+    const int32_t near = qg_round_up(qg_least_reach(&t->baker.config)) + 1;
+    return qg_bounds_join(qg_bounds_around(qg_round_down(from.x), qg_round_down(from.z), near),
+                          qg_bounds_around(qg_round_down(to.x), qg_round_down(to.z), near));
 }
 
 /* One question about a move, and its answer so far. */
@@ -266,7 +279,8 @@ static qg_status answer(qg_tester *t, move_question *q) {
     qg_window window;
     const qg_status status = open_window(t, q->from.at, q->to.at, &window);
     if (status != QG_OK) return status;
-    const qg_link_context context = qg_link_context_make(&window, &t->baker.config, &t->scratch);
+    const qg_link_context context = qg_link_context_make(
+        &window, cells_along(t, q->from.at, q->to.at), &t->baker.config, &t->scratch);
     if (!t->scratch.failed) try_moves(q, &context);
     return t->scratch.failed ? QG_OUT_OF_MEMORY(t->set.err) : QG_OK;
 }
@@ -295,6 +309,24 @@ qg_status qg_test_move(qg_tester *tester, qg_query *query, uint32_t moves, qg_ve
 
 /* ---- Line of sight ---- */
 
+/* Sets `*out` to the clearance of one tile. */
+static qg_status find_clearance(qg_tester *t, int32_t x, int32_t z, qg_clearance *out) {
+    const uint32_t index = qg_hash_table_get(&t->unpacked_index, qg_address_of(x, z));
+    if (index != QG_NONE) {
+        *out = t->unpacked.items[index];
+        return QG_OK;
+    }
+    const qg_solid_columns *columns;
+    const qg_status status = find_columns(t, x, z, &columns);
+    if (status != QG_OK) return status;
+    const qg_window window = {.x = x, .z = z, .width = 1, .columns = &columns};
+    *out = qg_clearance_make(&window, qg_cells_near_middle(&window, 0), &t->arena);
+    t->is_valid = !t->arena.failed && QG_APPEND(&t->arena, &t->unpacked, *out) &&
+                  qg_hash_table_set(&t->unpacked_index, qg_address_of(x, z), t->unpacked.count - 1,
+                                    &t->arena);
+    return t->is_valid ? QG_OK : QG_OUT_OF_MEMORY(t->set.err);
+}
+
 /* Returns the fraction of a line at which it leaves a cell along one axis. */
 static double exit_fraction(double from, double to, int32_t cell) {
     return to == from ? HUGE_VAL : (cell + (to > from) - from) / (to - from);
@@ -305,6 +337,7 @@ static double exit_fraction(double from, double to, int32_t cell) {
 static qg_status trace_line(qg_tester *t, qg_point from, qg_point to, bool *clear) {
     const double per_unit = 1 / t->baker.config.scale.height_unit;
     int32_t x = qg_round_down(from.x), z = qg_round_down(from.z);
+    qg_clearance tile = {0};
     *clear = true;
     for (double entry = 0; entry < 1 && *clear;) {
         const double along_x = exit_fraction(from.x, to.x, x),
@@ -312,11 +345,14 @@ static qg_status trace_line(qg_tester *t, qg_point from, qg_point to, bool *clea
         const double leave = qg_fmin(qg_fmin(along_x, along_z), 1);
         const double a = qg_mix(from.y, to.y, entry) * per_unit,
                      b = qg_mix(from.y, to.y, leave) * per_unit;
-        const qg_solid_columns *columns;
-        const qg_status status = find_columns(t, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &columns);
+        const qg_status status =
+            qg_is_in_range(&tile, x, z)
+                ? QG_OK
+                : find_clearance(t, x >> QG_TILE_BITS, z >> QG_TILE_BITS, &tile);
         *clear = status == QG_OK &&
-                 !qg_extents_overlap(qg_column_of(columns, x, z).solid, qg_round(qg_fmin(a, b)),
-                                     qg_round(qg_fmax(a, b)));
+                 !qg_extents_overlap(qg_column_at(&tile, x, z).solid, qg_round(qg_fmin(a, b)),
+                                     qg_round(qg_fmax(a, b))) &&
+                 !t->arena.failed;
         if (status != QG_OK) return status;
         if (along_x < along_z)
             x += to.x > from.x ? 1 : -1;
@@ -324,7 +360,8 @@ static qg_status trace_line(qg_tester *t, qg_point from, qg_point to, bool *clea
             z += to.z > from.z ? 1 : -1;
         entry = leave;
     }
-    return QG_OK;
+    t->is_valid = !t->arena.failed;
+    return t->is_valid ? QG_OK : QG_OUT_OF_MEMORY(t->set.err);
 }
 
 qg_status qg_line_of_sight(qg_tester *tester, qg_query *query, qg_vec3 from, qg_vec3 to,

@@ -1,0 +1,71 @@
+/* packed_lists.c: packs an extent, and the end of its list if that comes next, into one word:
+ *
+ *     bits 16 to 31   its bottom, less that of the extent before, plus MOST_STEP
+ *     bits 1 to 15    its thickness
+ *     bit 0           set if it is the last of its list
+ *
+ * An extent that does not fit has the thickness LITERAL, and its bottom and top follow in two more
+ * words. So does the end of an empty list. */
+#include "baker/link/packed_lists.h"
+
+enum { MOST_STEP = 1 << 15, LITERAL = (1 << 15) - 1 };
+
+qg_packed_lists qg_pack_lists(const qg_extent *extents, uint32_t count, qg_arena *memory,
+                              qg_arena *scratch) {
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
+    uint32_t *const words = QG_NEW(scratch, uint32_t, (size_t)3 * count), *out = words;
+    if (!words) return (qg_packed_lists){0};
+    int32_t before = -MOST_STEP;
+    for (const qg_extent *e = extents, *end = e + count; e != end;) {
+        const uint32_t step = (uint32_t)(e->low - before), thickness = (uint32_t)(e->high - e->low);
+        if (step < 2 * MOST_STEP && thickness < LITERAL) {
+            const uint32_t is_last = e[1].low == QG_HEIGHT_LIMIT;
+            *out++ = step << 16 | thickness << 1 | is_last;
+            before = e->low - MOST_STEP;
+            e += 1 + is_last;
+            continue;
+        }
+        *out++ = LITERAL << 1;
+        *out++ = (uint32_t)e->low;
+        *out++ = (uint32_t)e->high;
+        if (e->low != QG_HEIGHT_LIMIT) before = e->low - MOST_STEP;
+        e++;
+    }
+    const qg_packed_lists packed = {QG_COPY(memory, uint32_t, words, (size_t)(out - words)), count};
+    qg_arena_rewind(scratch, mark);
+    return packed;
+}
+
+void qg_unpack_lists(qg_packed_lists lists, qg_extent *out) {
+    const uint32_t *word = lists.words;
+    int32_t low = 0;
+    for (const qg_extent *const end = out + lists.count; out != end;) {
+        const uint32_t bits = *word++, thickness = bits >> 1 & LITERAL;
+        if (thickness == LITERAL) {
+            *out = (qg_extent){(int32_t)word[0], (int32_t)word[1]};
+            if (out->low != QG_HEIGHT_LIMIT) low = out->low;
+            word += 2;
+            out++;
+            continue;
+        }
+        low += (int32_t)(bits >> 16) - MOST_STEP;
+        out[0] = (qg_extent){low, low + (int32_t)thickness};
+        out[1] = QG_EXTENTS_END;
+        out += 1 + (bits & 1);
+    }
+}
+
+qg_packed_grid qg_pack_grid(const qg_list_grid *grid, qg_arena *memory, qg_arena *scratch) {
+    const qg_extent_array *lists = &grid->lists;
+    qg_packed_grid packed = {.lists = qg_pack_lists(lists->items, lists->count, memory, scratch)};
+    const bool is_needed[2] = {qg_count_extents(lists->items) + 1 < lists->count,
+                               lists->count > UINT16_MAX};
+    for (int half = 0; half < 2 && is_needed[half]; half++) {
+        uint16_t *bits = QG_NEW(memory, uint16_t, QG_BLOCK_AREA);
+        if (!bits) break;
+        for (int cell = 0; cell < QG_BLOCK_AREA; cell++)
+            bits[cell] = (uint16_t)(grid->places[cell] >> 16 * half);
+        packed.halves[half] = bits;
+    }
+    return packed;
+}
