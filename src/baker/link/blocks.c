@@ -326,20 +326,14 @@ static void dilate_layers(qg_block_builder *b) {
 
 /* ---- From layers to lists ---- */
 
-/* Returns the cells of a row that need a list of their own, being unlike both of those before. */
-static uint32_t new_lists_in_row(const qg_changes *changes, int32_t z) {
-    return (changes->along_x[z] | 1) & (z == 0 ? UINT32_MAX : changes->along_z[z]);
-}
-
-/* These give each other cell of a row the list of the cell before it, along z or else along x. */
-static void start_row(uint32_t *row, int32_t z) {
-    if (z > 0) memcpy(row, row - SIZE, SIZE * sizeof *row);
-}
-
-static void finish_row(uint32_t *row, const qg_changes *changes, int32_t z) {
-    for (uint32_t bits = ~(changes->along_x[z] | 1) & (z == 0 ? UINT32_MAX : changes->along_z[z]);
-         bits; bits &= bits - 1)
-        row[qg_lowest_bit(bits)] = row[qg_lowest_bit(bits) - 1];
+/* A cell needs a list of its own if it is unlike both of the cells before it. */
+static void find_sharing(const qg_changes *changes, qg_sharing *out) {
+    for (int32_t z = 0; z < SIZE; z++) {
+        const uint32_t along_x = changes->along_x[z] | 1,
+                       along_z = z == 0 ? UINT32_MAX : changes->along_z[z];
+        out->own[z] = along_x & along_z;
+        out->along_x[z] = ~along_x & along_z;
+    }
 }
 
 /* These two write a cell's list at `out`, and return how many extents it has. */
@@ -372,8 +366,8 @@ static inline size_t list_layers(const int32_t *cell, uint32_t layers, int32_t h
 
 /* Lists the solid or the blocked heights of the block. */
 static inline void list_cells(qg_block_builder *b, bool is_solid) {
-    const qg_changes *changes = is_solid ? &b->solid_changes : &b->blocked_changes;
     qg_list_grid *grid = is_solid ? &b->lists.solid : &b->lists.blocked;
+    find_sharing(is_solid ? &b->solid_changes : &b->blocked_changes, &grid->sharing);
     const qg_spans spans = *b->spans;
     const uint32_t layers = b->cuts.count;
     const int32_t height = b->config->height;
@@ -382,16 +376,12 @@ static inline void list_cells(qg_block_builder *b, bool is_solid) {
     for (int32_t z = 0; z < SIZE; z++) {
         const uint32_t *first = first_span(b, b->border, b->border + z);
         const int32_t *cells = dilated_layer(b, 0).planes[0] + (ptrdiff_t)z * SIZE;
-        uint32_t *row = grid->places + (ptrdiff_t)z * SIZE;
-        start_row(row, z);
-        for (uint32_t bits = new_lists_in_row(changes, z); bits; bits &= bits - 1) {
+        for (uint32_t bits = grid->sharing.own[z]; bits; bits &= bits - 1) {
             const uint32_t x = qg_lowest_bit(bits);
-            row[x] = (uint32_t)place;
             place += is_solid ? list_spans(&spans, first + x, extents + place)
                               : list_layers(cells + x, layers, height, extents + place);
             extents[place++] = QG_EXTENTS_END;
         }
-        finish_row(row, changes, z);
     }
     grid->lists.count = (uint32_t)place;
 }
@@ -401,7 +391,7 @@ static bool start_grid(const qg_block_builder *b, qg_list_grid *grid) {
     grid->lists.count = 0;
     if (b->cuts.count > 0)
         return QG_RESERVE(b->scratch, &grid->lists, QG_BLOCK_AREA * ((size_t)b->cuts.count + 1));
-    memset(grid->places, 0, sizeof grid->places);
+    find_sharing(&(qg_changes){0}, &grid->sharing);
     return QG_APPEND(b->scratch, &grid->lists, QG_EXTENTS_END);
 }
 

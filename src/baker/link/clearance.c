@@ -5,9 +5,9 @@
 /* A list that is blocked at every height, whose end also serves as an empty list. */
 static const qg_extent full_list[] = {{-QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT - 1},
                                       {QG_HEIGHT_LIMIT, QG_HEIGHT_LIMIT}};
-static const qg_cell_lists alike_cells[QG_BLOCK_AREA] = {{0}};
-static const qg_unpacked_block full_block = {alike_cells, full_list, full_list + 1, NULL},
-                               empty_block = {alike_cells, full_list + 1, full_list + 1, NULL};
+static const uint32_t zeros[QG_BLOCK_AREA] = {0};
+static const qg_unpacked_block full_block = {zeros, zeros, full_list, full_list + 1, NULL},
+                               empty_block = {zeros, zeros, full_list + 1, full_list + 1, NULL};
 
 /* Returns the block that holds a cell of the world. */
 static const qg_column_block *block_at(const qg_window *window, int32_t x, int32_t z) {
@@ -35,16 +35,12 @@ qg_clearance qg_clearance_make(const qg_window *window, qg_bounds cells, qg_aren
     return (qg_clearance){x, z, (uint32_t)width, (uint32_t)depth, blocks, packed, arena};
 }
 
-/* Adds one half of each place in a block to its cells. */
-static inline void put_places(const qg_column_block *block, int half, qg_cell_lists *cells) {
-    static const uint16_t zeros[QG_BLOCK_AREA] = {0};
-    const uint16_t *blocked = block->blocked.halves[half] ? block->blocked.halves[half] : zeros,
-                   *solid = block->solid.halves[half] ? block->solid.halves[half] : zeros;
-    for (int i = 0; i < QG_BLOCK_AREA; i++) {
-        const qg_cell_lists before = half == 0 ? (qg_cell_lists){0, 0} : cells[i];
-        cells[i] = (qg_cell_lists){before.blocked + ((uint32_t)blocked[i] << 16 * half),
-                                   before.solid + ((uint32_t)solid[i] << 16 * half)};
-    }
+/* Returns the places of a grid's unpacked lists, or NULL if memory runs out. */
+static uint32_t *places_of(const qg_packed_grid *grid, const qg_extent *lists, qg_arena *arena) {
+    if (!grid->sharing) return QG_ZEROS(arena, uint32_t, QG_BLOCK_AREA);
+    uint32_t *places = QG_NEW(arena, uint32_t, QG_BLOCK_AREA);
+    if (places) qg_find_places(grid->sharing, lists, places);
+    return places;
 }
 
 static qg_unpacked_block unpack(const qg_column_block *block, qg_arena *arena) {
@@ -59,22 +55,22 @@ static qg_unpacked_block unpack(const qg_column_block *block, qg_arena *arena) {
     qg_unpack_lists(block->blocked.lists, blocked);
     qg_unpack_lists(block->whole, blocked + first_whole);
     qg_unpack_lists(block->solid.lists, solid);
-    if (!block->blocked.halves[0] && !block->solid.halves[0] && block->pinched_count == 0)
-        return (qg_unpacked_block){alike_cells, blocked, solid, NULL};
+    if (!block->blocked.sharing && !block->solid.sharing && block->pinched_count == 0)
+        return (qg_unpacked_block){zeros, zeros, blocked, solid, NULL};
 
-    qg_cell_lists *cells = QG_NEW(arena, qg_cell_lists, QG_BLOCK_AREA);
+    uint32_t *blocked_places = places_of(&block->blocked, blocked, arena),
+             *solid_places = places_of(&block->solid, solid, arena);
     qg_fine_detail *details = QG_NEW(arena, qg_fine_detail, block->pinched_count);
-    if (!cells || !details) return full_block;
-    put_places(block, 0, cells);
-    if (block->blocked.halves[1] || block->solid.halves[1]) put_places(block, 1, cells);
+    if (!blocked_places || !solid_places || !details) return full_block;
     for (uint32_t i = 0; i < block->pinched_count; i++) {
         const qg_pinched_cell *pinched = &block->pinched[i];
-        qg_cell_lists *cell = &cells[pinched->z * QG_BLOCK_CELLS + pinched->x];
-        details[i] = (qg_fine_detail){{solid + cell->solid, blocked + cell->blocked},
+        const int cell = pinched->z * QG_BLOCK_CELLS + pinched->x;
+        details[i] = (qg_fine_detail){{solid + solid_places[cell], blocked + blocked_places[cell]},
                                       block->parts + pinched->parts};
-        *cell = (qg_cell_lists){first_whole + pinched->whole, QG_PINCHED + i};
+        blocked_places[cell] = first_whole + pinched->whole;
+        solid_places[cell] = QG_PINCHED + i;
     }
-    return (qg_unpacked_block){cells, blocked, solid, details};
+    return (qg_unpacked_block){blocked_places, solid_places, blocked, solid, details};
 }
 
 void qg_unpack_block(const qg_clearance *c, size_t index) {

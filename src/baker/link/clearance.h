@@ -7,12 +7,6 @@
 
 #include "baker/link/links.h"
 
-/* The places of a cell's two lists. In a pinched cell (pinches.h), `blocked` is what is blocked in
- * all of its fine cells, and `solid` is QG_PINCHED plus the index of its detail. */
-typedef struct qg_cell_lists {
-    uint32_t blocked, solid;
-} qg_cell_lists;
-
 #define QG_PINCHED 0x80000000U
 
 /* The rest of a pinched cell. */
@@ -21,8 +15,10 @@ typedef struct qg_fine_detail {
     const qg_partial_extent *parts;
 } qg_fine_detail;
 
+/* In a pinched cell (pinches.h), the blocked list is what is blocked in all of its fine cells, and
+ * the place of the solid one is QG_PINCHED plus the index of its detail. */
 typedef struct qg_unpacked_block {
-    const qg_cell_lists *cells; /* by z, then x; NULL until it is unpacked */
+    const uint32_t *blocked_places, *solid_places; /* by z, then x; NULL until it is unpacked */
     const qg_extent *blocked, *solid;
     const qg_fine_detail *details;
 } qg_unpacked_block;
@@ -50,7 +46,7 @@ static inline bool qg_is_in_range(const qg_clearance *c, int32_t x, int32_t z) {
 
 typedef struct qg_cell {
     const qg_unpacked_block *block;
-    qg_cell_lists lists;
+    uint32_t index;
 } qg_cell;
 
 /* These three take a cell that is counted from the least in range. */
@@ -59,12 +55,12 @@ static inline const qg_unpacked_block *qg_block_in(const qg_clearance *c, uint32
                    index = (row < c->depth ? row : c->depth) * (c->width + 1) +
                            (column < c->width ? column : c->width);
     const qg_unpacked_block *block = &c->blocks[index];
-    if (!block->cells) qg_unpack_block(c, index);
+    if (!block->blocked_places) qg_unpack_block(c, index);
     return block;
 }
 
 static inline qg_cell qg_cell_of_block(const qg_unpacked_block *block, uint32_t i, uint32_t k) {
-    return (qg_cell){block, block->cells[k % QG_BLOCK_CELLS * QG_BLOCK_CELLS + i % QG_BLOCK_CELLS]};
+    return (qg_cell){block, k % QG_BLOCK_CELLS * QG_BLOCK_CELLS + i % QG_BLOCK_CELLS};
 }
 
 static inline qg_cell qg_cell_in(const qg_clearance *c, uint32_t i, uint32_t k) {
@@ -77,20 +73,21 @@ static inline qg_cell qg_cell_at(const qg_clearance *c, int32_t x, int32_t z) {
 }
 
 static inline bool qg_is_pinched(qg_cell cell) {
-    return cell.lists.solid >= QG_PINCHED;
+    return cell.block->solid_places[cell.index] >= QG_PINCHED;
 }
 
 static inline const qg_fine_detail *qg_detail_of(qg_cell cell) {
-    return &cell.block->details[cell.lists.solid - QG_PINCHED];
+    return &cell.block->details[cell.block->solid_places[cell.index] - QG_PINCHED];
 }
 
 static inline qg_extent_list qg_blocked_in(qg_cell cell) {
-    return cell.block->blocked + cell.lists.blocked;
+    return cell.block->blocked + cell.block->blocked_places[cell.index];
 }
 
 static inline qg_column qg_column_of(qg_cell cell) {
-    return (qg_column){qg_is_pinched(cell) ? qg_detail_of(cell)->coarse.solid
-                                           : cell.block->solid + cell.lists.solid,
+    return (qg_column){qg_is_pinched(cell)
+                           ? qg_detail_of(cell)->coarse.solid
+                           : cell.block->solid + cell.block->solid_places[cell.index],
                        qg_blocked_in(cell)};
 }
 

@@ -103,7 +103,7 @@ static const qg_polygon_facts *list_facts(const qg_map *map, qg_arena *arena) {
     return facts;
 }
 
-qg_link_context qg_link_context_make(const qg_window *window, qg_bounds cells,
+qg_link_context qg_link_context_make(const qg_window *window, qg_clearance clearance,
                                      const qg_bake_config *config, qg_arena *arena) {
     const qg_settings *settings = &window->map.settings;
     qg_link_context context = {
@@ -111,7 +111,7 @@ qg_link_context qg_link_context_make(const qg_window *window, qg_bounds cells,
         .map = &window->map,
         .config = config,
         .arena = arena,
-        .clearance = qg_clearance_make(window, cells, arena),
+        .clearance = clearance,
         .has_named_moves = settings->move_count > 0,
         .per_height_unit = 1 / config->scale.height_unit,
         .height = config->height * config->scale.height_unit,

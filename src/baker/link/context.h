@@ -73,8 +73,8 @@ typedef struct qg_link_context {
     int32_t depth; /* height units between the two ends */
 } qg_link_context;
 
-/* Makes a context whose clearance covers `cells`. It must not be used if the arena has failed. */
-qg_link_context qg_link_context_make(const qg_window *window, qg_bounds cells,
+/* The context must not be used if this arena, or the clearance's, has failed. */
+qg_link_context qg_link_context_make(const qg_window *window, qg_clearance clearance,
                                      const qg_bake_config *config, qg_arena *arena);
 
 /* These describe the first move of a set. To visit them all, clear the lowest bit each time:

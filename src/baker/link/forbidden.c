@@ -3,6 +3,8 @@
 
 #include "base/sort.h"
 
+#include <string.h>
+
 qg_forbidder qg_forbidder_make(const qg_tile_input *input, const qg_bake_config *config,
                                qg_arena *scratch) {
     qg_forbidder f = {.input = input, .config = config, .scratch = scratch};
@@ -71,11 +73,15 @@ void qg_forbid_in_block(qg_forbidder *f, int32_t x, int32_t z, const qg_list_gri
     if (!meets_volume(f, qg_cells_of_block(f->input, x, z))) return;
     qg_extent_array lists = f->lists;
     lists.count = 0;
+    uint32_t solid_places[QG_BLOCK_AREA], blocked_places[QG_BLOCK_AREA];
+    qg_find_places(&solid->sharing, solid->lists.items, solid_places);
+    qg_find_places(&blocked->sharing, blocked->lists.items, blocked_places);
     for (int32_t cell = 0; cell < QG_BLOCK_AREA; cell++) {
-        const qg_column column = {qg_list_in(solid, cell), qg_list_in(blocked, cell)};
-        blocked->places[cell] = lists.count;
+        const qg_column column = {solid->lists.items + solid_places[cell],
+                                  blocked->lists.items + blocked_places[cell]};
         qg_forbid_in_cell(f, x + cell % QG_BLOCK_CELLS, z + cell / QG_BLOCK_CELLS, column, &lists);
     }
     f->lists = blocked->lists;
-    blocked->lists = lists;
+    *blocked = (qg_list_grid){.lists = lists};
+    memset(blocked->sharing.own, 0xff, sizeof blocked->sharing.own);
 }

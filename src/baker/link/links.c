@@ -185,10 +185,12 @@ static void try_proposals(link_stage *stage, qg_proposal_list *proposals) {
 }
 
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_bake_config *config,
-                        const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err) {
-    const qg_link_context context = qg_link_context_make(
-        window, qg_cells_near_middle(window, qg_link_range_cells(config)), config, arena);
-    if (arena->failed) return QG_OUT_OF_MEMORY(err);
+                        const qg_input *input, qg_link_list *out, qg_arena *arena,
+                        qg_arena *scratch, qg_error *err) {
+    const qg_bounds range = qg_cells_near_middle(window, qg_link_range_cells(config));
+    const qg_link_context context =
+        qg_link_context_make(window, qg_clearance_make(window, range, scratch), config, arena);
+    if (arena->failed || scratch->failed) return QG_OUT_OF_MEMORY(err);
     link_stage stage = {.context = &context,
                         .tile = tile,
                         .input = input,
@@ -216,5 +218,5 @@ qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_b
     for (uint32_t i = 0; i < stage.thinner.entries.count; i++)
         if (stage.thinner.entries.items[i].is_kept)
             (void)QG_APPEND(arena, out, stage.thinner.entries.items[i].candidate.link);
-    return arena->failed ? QG_OUT_OF_MEMORY(err) : stage.status;
+    return arena->failed || scratch->failed ? QG_OUT_OF_MEMORY(err) : stage.status;
 }

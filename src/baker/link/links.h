@@ -57,7 +57,8 @@ bool qg_is_tiny_island(const qg_bake_config *config, int64_t area2);
 /* Finds the links of `tile`, which is in the window's map; `input` gives the reviewer. Fails with
  * QG_ERR_MEMORY, or QG_ERR_LINK if the reviewer gives a label that makes no sense. */
 qg_status qg_links_find(const qg_window *window, const qg_tile *tile, const qg_bake_config *config,
-                        const qg_input *input, qg_link_list *out, qg_arena *arena, qg_error *err);
+                        const qg_input *input, qg_link_list *out, qg_arena *arena,
+                        qg_arena *scratch, qg_error *err);
 
 /* Follows many tracks of each link, as a game would get them, in small steps: each starts and ends
  * on the mesh, is within the abilities, and keeps the body out of every solid span. */

@@ -8,6 +8,8 @@
  * words. So does the end of an empty list. */
 #include "baker/link/packed_lists.h"
 
+#include <string.h>
+
 enum { MOST_STEP = 1 << 15, LITERAL = (1 << 15) - 1 };
 
 qg_packed_lists qg_pack_lists(const qg_extent *extents, uint32_t count, qg_arena *memory,
@@ -55,17 +57,24 @@ void qg_unpack_lists(qg_packed_lists lists, qg_extent *out) {
     }
 }
 
+void qg_find_places(const qg_sharing *sharing, const qg_extent *lists,
+                    uint32_t places[QG_BLOCK_AREA]) {
+    uint32_t place = 0, *row = places;
+    for (int z = 0; z < QG_BLOCK_CELLS; z++, row += QG_BLOCK_CELLS) {
+        if (z > 0) memcpy(row, row - QG_BLOCK_CELLS, QG_BLOCK_CELLS * sizeof *row);
+        for (uint32_t bits = sharing->own[z]; bits; bits &= bits - 1) {
+            row[qg_lowest_bit(bits)] = place;
+            place += (uint32_t)qg_count_extents(lists + place) + 1;
+        }
+        for (uint32_t bits = sharing->along_x[z]; bits; bits &= bits - 1)
+            row[qg_lowest_bit(bits)] = row[qg_lowest_bit(bits) - 1];
+    }
+}
+
 qg_packed_grid qg_pack_grid(const qg_list_grid *grid, qg_arena *memory, qg_arena *scratch) {
     const qg_extent_array *lists = &grid->lists;
     qg_packed_grid packed = {.lists = qg_pack_lists(lists->items, lists->count, memory, scratch)};
-    const bool is_needed[2] = {qg_count_extents(lists->items) + 1 < lists->count,
-                               lists->count > UINT16_MAX};
-    for (int half = 0; half < 2 && is_needed[half]; half++) {
-        uint16_t *bits = QG_NEW(memory, uint16_t, QG_BLOCK_AREA);
-        if (!bits) break;
-        for (int cell = 0; cell < QG_BLOCK_AREA; cell++)
-            bits[cell] = (uint16_t)(grid->places[cell] >> 16 * half);
-        packed.halves[half] = bits;
-    }
+    if (qg_count_extents(lists->items) + 1 < lists->count)
+        packed.sharing = QG_COPY(memory, qg_sharing, &grid->sharing, 1);
     return packed;
 }

@@ -24,21 +24,27 @@ qg_packed_lists qg_pack_lists(const qg_extent *extents, uint32_t count, qg_arena
 /* Writes the extents to `out`, which must have room for one more. */
 void qg_unpack_lists(qg_packed_lists lists, qg_extent *out);
 
-/* One list for each cell of a block. Neighbouring cells whose lists are equal may share one. */
+/* Says which cells of a block share a list with a neighbour. Each row has a bit for each cell. A
+ * cell has a list of its own, or that of the cell before it along x, or else that of the one along
+ * z. */
+typedef struct qg_sharing {
+    uint32_t own[QG_BLOCK_CELLS], along_x[QG_BLOCK_CELLS];
+} qg_sharing;
+
+/* One list for each cell of a block. The lists are in the order of the cells that own them. */
 typedef struct qg_list_grid {
-    uint32_t places[QG_BLOCK_AREA]; /* by z, then x */
+    qg_sharing sharing;
     qg_extent_array lists;
 } qg_list_grid;
 
-static inline qg_extent_list qg_list_in(const qg_list_grid *grid, int32_t cell) {
-    return grid->lists.items + grid->places[cell];
-}
+/* Sets the place of each cell's list, by z and then x. */
+void qg_find_places(const qg_sharing *sharing, const qg_extent *lists,
+                    uint32_t places[QG_BLOCK_AREA]);
 
-/* The same, packed. Start it as {0} for a block in which every list is empty. */
+/* A grid, packed. Start it as {0} for a block in which every list is empty. */
 typedef struct qg_packed_grid {
     qg_packed_lists lists;
-    /* The low and the high 16 bits of each place. Each is NULL if they are all 0. */
-    const uint16_t *halves[2];
+    const qg_sharing *sharing; /* NULL if all the cells share one list */
 } qg_packed_grid;
 
 qg_packed_grid qg_pack_grid(const qg_list_grid *grid, qg_arena *memory, qg_arena *scratch);

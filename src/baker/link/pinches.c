@@ -121,10 +121,16 @@ static uint32_t keep_list(qg_pinches *p, qg_extent_list list) {
 
 void qg_pinches_end_block(qg_pinches *p, const qg_list_grid *solid, const qg_list_grid *blocked,
                           qg_column_block *block) {
+    uint32_t any = 0, solid_places[QG_BLOCK_AREA], blocked_places[QG_BLOCK_AREA];
+    for (int32_t z = 0; z < SIZE; z++) any |= p->marked[z];
+    if (!any) return;
+    qg_find_places(&solid->sharing, solid->lists.items, solid_places);
+    qg_find_places(&blocked->sharing, blocked->lists.items, blocked_places);
     for (int32_t z = 0; z < SIZE; z++)
         for (uint32_t bits = p->marked[z]; bits; bits &= bits - 1) {
             const int32_t x = (int32_t)qg_lowest_bit(bits), cell = z * SIZE + x;
-            const qg_column column = {qg_list_in(solid, cell), qg_list_in(blocked, cell)};
+            const qg_column column = {solid->lists.items + solid_places[cell],
+                                      blocked->lists.items + blocked_places[cell]};
             const qg_extent heights = p->heights[cell];
             /* Finer cells cannot change a cell that is free already, or is itself solid. */
             const int32_t knee = heights.low + p->config->step;

@@ -125,12 +125,13 @@ bool qg_list_stretches(qg_sweeper *sweeper, qg_lane *lane, bool by_fine_cells) {
             const qg_cell cell =
                 qg_cell_of_block(&block, (uint32_t)position, (uint32_t)(position >> 32));
             const int64_t next = least(x.next, z.next);
-            const uint64_t key = ((uint64_t)cell.lists.solid << 32 | cell.lists.blocked) +
+            const uint32_t solid = block.solid_places[cell.index];
+            const uint64_t key = ((uint64_t)solid << 32 | block.blocked_places[cell.index]) +
                                  ((uint64_t)(at > near) << 31) + ((uint64_t)(next >= far) << 63);
             out->enter = fraction_of(at);
             if (!qg_is_pinched(cell)) {
                 out->blocked = qg_blocked_in(cell);
-                out->solid = block.solid + cell.lists.solid;
+                out->solid = block.solid + solid;
                 out += key != last;
                 last = key;
             } else {

@@ -150,8 +150,8 @@ qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_
                        const qg_input *input, qg_link_list *links, qg_worker *w) {
     *links = (qg_link_list){0};
     if (tile->polygon_count == 0) return QG_OK;
-    const qg_status status =
-        qg_links_find(window, tile, &baker->config, input, links, &w->arena, &w->error);
+    const qg_status status = qg_links_find(window, tile, &baker->config, input, links, &w->arena,
+                                           &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return status == QG_OK && baker->config.is_validated
                ? qg_links_validate(window, links->items, links->count, &baker->config, &w->scratch,

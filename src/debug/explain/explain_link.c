@@ -495,9 +495,10 @@ static void answer_move(qg_explain_context *context, qg_point from, uint32_t sta
                       qg_lerp(high, low, qg_surface_walk(&context->mesh->map, &polygon, high, low)),
                       &window))
         return;
-    q.links = qg_link_context_make(
-        &window, qg_cells_near_middle(&window, qg_link_range_cells(&context->job.config)),
-        &context->job.config, &context->scratch);
+    const qg_bounds range =
+        qg_cells_near_middle(&window, qg_link_range_cells(&context->job.config));
+    q.links = qg_link_context_make(&window, qg_clearance_make(&window, range, &context->scratch),
+                                   &context->job.config, &context->scratch);
     if (context->scratch.failed) return;
     /* Lift the limit on rising, so that the answer can say by how much the way is too high. */
     q.sweeper.context = &q.links;

@@ -280,7 +280,8 @@ static qg_status answer(qg_tester *t, move_question *q) {
     const qg_status status = open_window(t, q->from.at, q->to.at, &window);
     if (status != QG_OK) return status;
     const qg_link_context context = qg_link_context_make(
-        &window, cells_along(t, q->from.at, q->to.at), &t->baker.config, &t->scratch);
+        &window, qg_clearance_make(&window, cells_along(t, q->from.at, q->to.at), &t->scratch),
+        &t->baker.config, &t->scratch);
     if (!t->scratch.failed) try_moves(q, &context);
     return t->scratch.failed ? QG_OUT_OF_MEMORY(t->set.err) : QG_OK;
 }
