@@ -7,7 +7,7 @@
 #include "baker/terrain/terrain.h"
 #include "base/error.h"
 
-enum { WORKER_BLOCK = 64 * 1024 };
+enum { WORKER_BLOCK = 8 * 1024 };
 
 qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags) {
     qg_baker baker = {*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN))};
