@@ -1,5 +1,6 @@
 /* arena.c: implements the arena as a linked list of blocks, with an offset into the current one.
- * Rewinding keeps the later blocks, so an arena that is reused soon stops calling the allocator. */
+ * Rewinding keeps the later blocks, so an arena that is reused soon stops calling the allocator.
+ * An arena that has a shared block tries that first, and keeps no spare blocks of its own. */
 #include "base/arena.h"
 
 #include <stdlib.h>
@@ -55,21 +56,24 @@ static void free_block(qg_arena *arena, qg_arena_block **link) {
     qg_arena_block *block = *link;
     *link = block->next;
     arena->allocated_bytes -= HEADER + block->size;
+    if (arena->shared) arena->shared->overflow -= block->size;
     ASAN_UNPOISON_MEMORY_REGION(block_data(block), block->size);
     arena->allocator.release(arena->allocator.user, block, HEADER + block->size);
 }
 
+static void free_spare_blocks(qg_arena *arena) {
+    qg_arena_block **spare = arena->current ? &arena->current->next : &arena->first;
+    while (*spare) free_block(arena, spare);
+}
+
 void qg_arena_release(qg_arena *arena) {
-    while (arena->first) free_block(arena, &arena->first);
-    arena->current = NULL;
     qg_arena_reset(arena);
-    arena->most_used = arena->first_block_size = 0;
+    free_spare_blocks(arena);
 }
 
 void qg_arena_release_after(qg_arena *arena, qg_arena_mark mark) {
     qg_arena_rewind(arena, mark);
-    qg_arena_block **spare = arena->current ? &arena->current->next : &arena->first;
-    while (*spare) free_block(arena, spare);
+    free_spare_blocks(arena);
 }
 
 /* Makes a block of at least `size` bytes the current one. A spare block that is too small is
@@ -80,16 +84,15 @@ static bool advance_block(qg_arena *arena, size_t size) {
     /* If no spare block will do, insert a new one after the current block. */
     if (!*link || (*link)->size < size) {
         if (size < arena->block_size) size = arena->block_size;
-        if (!arena->first && size < arena->first_block_size) size = arena->first_block_size;
         qg_arena_block *block = arena->allocator.alloc(arena->allocator.user, HEADER + size, ALIGN);
         if (!block) return false;
         *block = (qg_arena_block){*link, size};
         ASAN_POISON_MEMORY_REGION(block_data(block), size);
         *link = block;
         arena->allocated_bytes += HEADER + size;
+        if (arena->shared) arena->shared->overflow += size;
     }
     arena->current = *link;
-    arena->used_before += arena->used;
     arena->used = 0;
     return true;
 }
@@ -99,19 +102,41 @@ static size_t padded(size_t bytes) {
     return (bytes + GAP + ALIGN - 1) & ~(size_t)(ALIGN - 1);
 }
 
+/* These two take a piece of a padded size, or return NULL if memory runs out. The first is given
+ * only a piece that fits. */
+static char *take_from_shared_block(const qg_arena *arena, size_t bytes) {
+    qg_shared_block *shared = arena->shared;
+    if (!shared->bytes) {
+        shared->bytes = arena->allocator.alloc(arena->allocator.user, shared->size, ALIGN);
+        if (!shared->bytes) return NULL;
+        ASAN_POISON_MEMORY_REGION(shared->bytes, shared->size);
+    }
+    if (arena->is_upper) return shared->bytes + (shared->ends[1] -= bytes);
+    return shared->bytes + (shared->ends[0] += bytes) - bytes;
+}
+
+static char *take_from_own_block(qg_arena *arena, size_t bytes) {
+    const bool fits = arena->current && bytes <= arena->current->size - arena->used;
+    if (!fits && !advance_block(arena, bytes)) return NULL;
+    return block_data(arena->current) + (arena->used += bytes) - bytes;
+}
+
 void *qg_arena_alloc(qg_arena *arena, size_t count, size_t size) {
     /* Check that count * size cannot overflow. The division is slow, so it is done only if a
      * factor is large enough for that to be possible. */
     const bool too_large =
         ((count | size) >> (sizeof count * 4 - 1)) != 0 && size != 0 && count > SIZE_MAX / 2 / size;
     const size_t bytes = padded(count * size);
-    const bool fits = arena->current && bytes <= arena->current->size - arena->used;
-    if (too_large || (!fits && !advance_block(arena, bytes))) {
+    const qg_shared_block *shared = arena->shared;
+    const bool fits_shared =
+        shared && shared->size > 0 && bytes <= shared->ends[1] - shared->ends[0];
+    char *piece = too_large     ? NULL
+                  : fits_shared ? take_from_shared_block(arena, bytes)
+                                : take_from_own_block(arena, bytes);
+    if (!piece) {
         arena->failed = true;
         return NULL;
     }
-    char *piece = block_data(arena->current) + arena->used;
-    arena->used += bytes;
     ASAN_UNPOISON_MEMORY_REGION(piece, count * size);
     return piece;
 }
@@ -126,16 +151,24 @@ void *qg_arena_copy(qg_arena *arena, const void *items, size_t count, size_t siz
     return piece && count ? memcpy(piece, items, count * size) : piece;
 }
 
-/* Grows a piece in place from `bytes` to `wanted`, if it is the last and its block has the room. */
-static bool extend(qg_arena *arena, void *piece, size_t bytes, uint64_t wanted) {
-    if (!arena->current || padded(bytes) > arena->used) return false;
-    const size_t start = arena->used - padded(bytes), room = arena->current->size - start;
-    if (piece != block_data(arena->current) + start || wanted > room ||
-        padded((size_t)wanted) > room)
-        return false;
-    arena->used = start + padded((size_t)wanted);
+/* Grows a piece in place from `bytes` to `wanted`, if it is the last in the first `*used` bytes of
+ * `block`, and they can grow to `limit`. */
+static bool extend_in(const char *block, size_t *used, size_t limit, void *piece, size_t bytes,
+                      uint64_t wanted) {
+    if (padded(bytes) > *used) return false;
+    const size_t start = *used - padded(bytes), room = limit - start;
+    if (piece != block + start || wanted > room || padded((size_t)wanted) > room) return false;
+    *used = start + padded((size_t)wanted);
     ASAN_UNPOISON_MEMORY_REGION(piece, (size_t)wanted);
     return true;
+}
+
+static bool extend(qg_arena *arena, void *piece, size_t bytes, uint64_t wanted) {
+    qg_shared_block *shared = arena->is_upper ? NULL : arena->shared;
+    return (shared && shared->bytes &&
+            extend_in(shared->bytes, &shared->ends[0], shared->ends[1], piece, bytes, wanted)) ||
+           (arena->current && extend_in(block_data(arena->current), &arena->used,
+                                        arena->current->size, piece, bytes, wanted));
 }
 
 void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, uint32_t *capacity,
@@ -161,7 +194,8 @@ void *qg_arena_grow(qg_arena *arena, void *items, uint32_t count, size_t extra, 
 }
 
 qg_arena_mark qg_arena_get_mark(const qg_arena *arena) {
-    return (qg_arena_mark){arena->current, arena->used, arena->used_before};
+    return (qg_arena_mark){arena->current, arena->used,
+                           arena->shared ? arena->shared->ends[arena->is_upper] : 0};
 }
 
 static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
@@ -173,23 +207,53 @@ static void poison_since(const qg_arena *arena, qg_arena_mark mark) {
     }
 }
 
+/* Moves an arena's end of its shared block back. The use of memory peaks just before a rewind, so
+ * this is also where it is measured. */
+static void rewind_shared_block(const qg_arena *arena, size_t end) {
+    qg_shared_block *shared = arena->shared;
+    const size_t needed = shared->size - (shared->ends[1] - shared->ends[0]) + shared->overflow;
+    if (needed > shared->most_needed) shared->most_needed = needed;
+    shared->ends[arena->is_upper] = end;
+    if (GAP && shared->bytes)
+        ASAN_POISON_MEMORY_REGION(shared->bytes + shared->ends[0],
+                                  shared->ends[1] - shared->ends[0]);
+}
+
 void qg_arena_rewind(qg_arena *arena, qg_arena_mark mark) {
     if (GAP) poison_since(arena, mark);
-    const size_t in_use = arena->used_before + arena->used;
-    if (in_use > arena->most_used) arena->most_used = in_use;
-    arena->used_before = mark.used_before;
     arena->current = mark.block;
     arena->used = mark.used;
+    if (!arena->shared) return;
+    rewind_shared_block(arena, mark.shared_end);
+    free_spare_blocks(arena);
 }
 
 void qg_arena_reset(qg_arena *arena) {
-    qg_arena_rewind(arena, (qg_arena_mark){NULL, 0, 0});
+    qg_arena_rewind(arena, (qg_arena_mark){NULL, 0, arena->is_upper ? arena->shared->size : 0});
     arena->failed = false;
 }
 
-void qg_arena_reset_and_merge(qg_arena *arena) {
-    qg_arena_reset(arena);
-    if (!arena->first || !arena->first->next) return;
-    while (arena->first) free_block(arena, &arena->first);
-    arena->first_block_size = arena->most_used;
+/* Frees a shared block that is not in use, and sets the size with which it is next made. */
+static void resize_shared_block(qg_shared_block *shared, const qg_allocator *allocator,
+                                size_t size) {
+    if (shared->bytes) {
+        ASAN_UNPOISON_MEMORY_REGION(shared->bytes, shared->size);
+        allocator->release(allocator->user, shared->bytes, shared->size);
+    }
+    *shared = (qg_shared_block){.size = size, .ends = {0, size}, .most_needed = size};
+}
+
+void qg_arena_reset_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared) {
+    qg_arena_release(lower);
+    qg_arena_release(upper);
+    if (shared->most_needed > shared->size)
+        resize_shared_block(shared, &lower->allocator, shared->most_needed);
+    lower->shared = upper->shared = shared;
+    upper->is_upper = true;
+}
+
+void qg_arena_release_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared) {
+    qg_arena_release(lower);
+    qg_arena_release(upper);
+    resize_shared_block(shared, &lower->allocator, 0);
 }

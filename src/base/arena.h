@@ -10,21 +10,32 @@
 
 typedef struct qg_arena_block qg_arena_block;
 
+/* One block that two arenas fill from opposite ends (a double-ended stack), so that either can use
+ * what the other does not. They take blocks of their own only while it is full. It starts as {0}.
+ *
+ *     | lower arena ->  :      free      :  <- upper arena |
+ *     0              ends[0]          ends[1]            size                                   */
+typedef struct qg_shared_block {
+    char *bytes; /* NULL until it is first used */
+    size_t size, ends[2];
+    size_t overflow;    /* bytes in the two arenas' own blocks */
+    size_t most_needed; /* the size that would have held every job so far */
+} qg_shared_block;
+
 typedef struct qg_arena {
     qg_allocator allocator;
     qg_arena_block *first, *current; /* blocks after `current` are spare, and are used again */
     size_t used;                     /* bytes taken from `current` */
     size_t block_size;               /* the least that a new block holds */
-    size_t first_block_size;         /* the same for the first block, if that is more */
-    size_t allocated_bytes;          /* bytes taken from the allocator */
-    size_t used_before;              /* bytes taken from the blocks before `current` */
-    size_t most_used;                /* the most bytes that have been in use at once */
+    size_t allocated_bytes;          /* bytes taken from the allocator, without `shared` */
+    qg_shared_block *shared;         /* or NULL */
+    bool is_upper;                   /* which end of that it has */
     bool failed;
 } qg_arena;
 
 typedef struct qg_arena_mark {
     qg_arena_block *block;
-    size_t used, used_before;
+    size_t used, shared_end;
 } qg_arena_mark;
 
 /* Returns `*allocator`, or one that uses malloc and free if `allocator` is NULL. */
@@ -52,10 +63,13 @@ void qg_arena_reset(qg_arena *arena); /* rewinds to empty, and clears `failed` *
 /* Rewinds to a mark, and returns the blocks that this leaves spare to the allocator. */
 void qg_arena_release_after(qg_arena *arena, qg_arena_mark mark);
 
-/* Resets an arena that is used for one job after another. If the last job took several blocks, they
- * are freed, and the next one starts with a single block that would have held any job so far. So no
- * memory is lost at the ends of blocks. */
-void qg_arena_reset_and_merge(qg_arena *arena);
+/* Resets two arenas that are used for one job after another, and has them share a block that would
+ * have held any of their jobs so far. They must have the same allocator, and `shared` must not move
+ * during the job. */
+void qg_arena_reset_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared);
+
+/* Releases two such arenas and their block. */
+void qg_arena_release_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared);
 
 /* These are the typed forms. QG_NONES allocates indices that are all QG_NONE. */
 #define QG_NEW(arena, type, count) ((type *)qg_arena_alloc(arena, count, sizeof(type)))

@@ -58,19 +58,29 @@ static void a_reused_arena_stops_allocating(void **state) {
     qg_arena_release(&arena);
 }
 
-static void a_merged_arena_holds_no_more_than_its_largest_job(void **state) {
+static void a_pair_of_arenas_holds_no_more_than_its_largest_job(void **state) {
     (void)state;
     qg_test_heap heap;
     qg_test_heap_init(&heap);
-    qg_arena arena = qg_arena_make(&heap.allocator, 1000);
-    for (int job = 0; job < 3; job++) {
-        qg_arena_reset_and_merge(&arena);
-        for (int piece = 0; piece < 10; piece++) assert_non_null(QG_NEW(&arena, char, 640));
+    qg_arena pair[2] = {qg_arena_make(&heap.allocator, 0), qg_arena_make(&heap.allocator, 0)};
+    qg_shared_block shared = {0};
+    for (int job = 0; job <= 10; job++) {
+        qg_arena_reset_pair(&pair[0], &pair[1], &shared);
+        /* Each job divides its ten pieces differently between the two, and none overlap. */
+        const char *pieces[10];
+        for (int i = 0; i < 10; i++) pieces[i] = qg_arena_filled(&pair[i < job], 640, 1, i);
+        for (int i = 0; i < 10; i++) assert_true(pieces[i][0] == i && pieces[i][639] == i);
     }
     /* The first job took a block for each piece, and the others share one. */
     assert_int_equal(heap.allocations, 10 + 1);
     assert_in_range(heap.live_bytes, 6400, 6600);
-    qg_arena_release(&arena);
+    /* What does not fit in that block is returned as soon as it is rewound. */
+    const qg_arena_mark mark = qg_arena_get_mark(&pair[1]);
+    assert_non_null(QG_NEW(&pair[1], char, 1000));
+    qg_arena_rewind(&pair[1], mark);
+    assert_in_range(heap.live_bytes, 6400, 6600);
+    qg_arena_release_pair(&pair[0], &pair[1], &shared);
+    assert_int_equal(heap.live_bytes, 0);
 }
 
 static void the_last_list_grows_where_it_is(void **state) {
@@ -134,7 +144,7 @@ int main(void) {
         cmocka_unit_test(releasing_gives_back_every_byte),
         cmocka_unit_test(rewinding_reuses_what_came_after_the_mark),
         cmocka_unit_test(a_reused_arena_stops_allocating),
-        cmocka_unit_test(a_merged_arena_holds_no_more_than_its_largest_job),
+        cmocka_unit_test(a_pair_of_arenas_holds_no_more_than_its_largest_job),
         cmocka_unit_test(the_last_list_grows_where_it_is),
         cmocka_unit_test(a_failed_allocation_is_remembered_until_a_reset),
         cmocka_unit_test(a_size_that_overflows_fails_without_calling_the_allocator),

@@ -7,7 +7,7 @@
 #include "baker/terrain/terrain.h"
 #include "base/error.h"
 
-enum { WORKER_BLOCK = 8 * 1024 };
+enum { WORKER_BLOCK = 4 * 1024 };
 
 qg_baker qg_baker_make(const qg_settings *settings, uint64_t flags) {
     qg_baker baker = {*settings, qg_bake_config_of(settings, !(flags & QG_BAKE_PLAIN))};
@@ -21,14 +21,12 @@ qg_worker qg_worker_make(const qg_allocator *allocator) {
 }
 
 void qg_worker_begin(qg_worker *w) {
-    qg_arena_reset_and_merge(&w->arena);
-    qg_arena_reset_and_merge(&w->scratch);
+    qg_arena_reset_pair(&w->scratch, &w->arena, &w->block);
     w->clock = qg_now_ms();
 }
 
 void qg_worker_release(qg_worker *w) {
-    qg_arena_release(&w->arena);
-    qg_arena_release(&w->scratch);
+    qg_arena_release_pair(&w->scratch, &w->arena, &w->block);
 }
 
 qg_tile_result qg_tile_result_make(const qg_allocator *allocator) {
@@ -150,8 +148,9 @@ qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_
                        const qg_input *input, qg_link_list *links, qg_worker *w) {
     *links = (qg_link_list){0};
     if (tile->polygon_count == 0) return QG_OK;
-    const qg_status status = qg_links_find(window, tile, &baker->config, input, links, &w->arena,
-                                           &w->scratch, &w->error);
+    /* The search makes many lists, and those grow best in the scratch arena. */
+    const qg_status status = qg_links_find(window, tile, &baker->config, input, links, &w->scratch,
+                                           &w->arena, &w->error);
     qg_end_stage(w, QG_STAGE_LINKS);
     return status == QG_OK && baker->config.is_validated
                ? qg_links_validate(window, links->items, links->count, &baker->config, &w->scratch,

@@ -44,6 +44,7 @@ static inline bool qg_keeps_spans(const qg_baker *baker) {
  * qg_worker_begin(); any pass may clear `scratch`. Tiles come from the arenas' allocator. */
 typedef struct qg_worker {
     qg_arena arena, scratch;
+    qg_shared_block block; /* of those two; lists grow in place only in `scratch` */
     double stage_ms[QG_STAGE_COUNT], clock;
     qg_status status;
     qg_error error;
@@ -121,8 +122,8 @@ typedef const qg_tile_result *qg_tile_result_finder(const void *user, int32_t x,
 qg_status qg_window_open(const qg_baker *baker, const qg_tile *middle, qg_tile_result_finder *find,
                          const void *user, qg_window *window, qg_worker *w);
 
-/* Runs pass 2 on one tile. The links are left in the worker's arena. Only the link reviewer of
- * `input` is used. */
+/* Runs pass 2 on one tile. The links are left in the worker's scratch arena. Only the link reviewer
+ * of `input` is used. */
 qg_status qg_link_pass(const qg_baker *baker, const qg_window *window, const qg_tile *tile,
                        const qg_input *input, qg_link_list *links, qg_worker *w);
 

@@ -47,8 +47,11 @@ void qg_worker_pool_release(qg_worker_pool *pool) {
 
 uint64_t qg_worker_pool_bytes(const qg_worker_pool *pool) {
     uint64_t held = pool->memory.allocated_bytes;
-    for (uint32_t i = 0; i < pool->options.threads; i++)
-        held += pool->workers[i].arena.allocated_bytes + pool->workers[i].scratch.allocated_bytes;
+    for (uint32_t i = 0; i < pool->options.threads; i++) {
+        const qg_shared_block *block = &pool->workers[i].block;
+        const size_t now = block->size + block->overflow;
+        held += now > block->most_needed ? now : block->most_needed;
+    }
     return held;
 }
 
