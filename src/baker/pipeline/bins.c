@@ -7,7 +7,8 @@
  * that exceeds the limits is thus refused before much memory is allocated.
  *
  * Most triangles touch the same one or two tiles as the one before. Both passes take such a run of
- * triangles at once, and the second remembers from the first where the runs begin. */
+ * triangles at once, and the second remembers from the first where the runs begin. A tile's
+ * triangles are stored as runs too. */
 #include "baker/pipeline/level.h"
 
 #include "base/error.h"
@@ -21,6 +22,10 @@ enum { FEW_TILES = 3 };  /* in a box no wider than this, every tile is tested */
 /* An entry is one triangle in one tile. A level may have this many for each triangle, plus the
  * spare ones. */
 enum { ENTRIES_EACH = 16, SPARE_ENTRIES = 1 << 24 };
+
+/* A run of one triangle is stored as its index. A longer one takes two words: its first index plus
+ * this, and then its end. */
+#define LONG_RUN 0x80000000U
 
 #define ADVICE "check its units, or use a larger cell_size"
 
@@ -95,8 +100,8 @@ bool qg_level_covers(const qg_level *level, const qg_face *face, const qg_bake_c
     return true;
 }
 
-/* One tile's slot in one part's hash table. In the first pass `next` counts the tile's
- * triangles, and in the second it is the offset at which to store the next one. */
+/* One tile's slot in one part's hash table. In the first pass `next` counts the words of the tile's
+ * runs, and in the second it is the offset at which to store the next one. */
 typedef struct tile_counter {
     uint32_t address, next; /* no tile has the address 0 */
 } tile_counter;
@@ -144,11 +149,12 @@ typedef struct triangle_run {
 static bool bin_in_tile(const sorter *s, part *p, int32_t x, int32_t z, triangle_run run) {
     const uint32_t address = qg_address_of(x, z), count = run.end - run.first;
     tile_counter *t = find_counter(p, address);
-    t->next += count;
-    /* The array of entries exists only in the second pass. */
-    if (s->level->entries) {
-        uint32_t *entries = s->level->entries + (t->next - count);
-        for (uint32_t i = 0; i < count; i++) entries[i] = run.first + i;
+    const uint32_t at = t->next;
+    t->next += count < 2 ? count : 2;
+    /* The array of runs exists only in the second pass. */
+    if (s->level->runs) {
+        s->level->runs[t->next - 1] = run.end;
+        s->level->runs[at] = run.first + (count > 1 ? LONG_RUN : 0);
         return true;
     }
     p->entry_count += count > 0 ? count : 1;
@@ -308,8 +314,8 @@ static qg_status assign_offsets(sorter *s, const qg_bake_config *config, qg_aren
         t->next = next - t->next;
     }
     level->first[level->tile_count] = next;
-    level->entries = QG_NEW(arena, uint32_t, next);
-    return level->entries ? QG_OK : QG_OUT_OF_MEMORY(err);
+    level->runs = QG_NEW(arena, uint32_t, next);
+    return level->runs ? QG_OK : QG_OUT_OF_MEMORY(err);
 }
 
 qg_status qg_level_bin_parallel(qg_worker_pool *pool, qg_level *level, const qg_bake_config *config,
@@ -349,9 +355,29 @@ uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z) {
     return i < level->tile_count && level->addresses[i] == address ? i : QG_NONE;
 }
 
+/* Reads the stored run at `*word`, and moves past it. */
+static triangle_run take_run(const qg_level *level, uint32_t *word) {
+    const uint32_t first = level->runs[*word], is_long = first >= LONG_RUN;
+    const uint32_t end = level->runs[*word + is_long] + !is_long;
+    *word += 1 + is_long;
+    return (triangle_run){first % LONG_RUN, end};
+}
+
+uint32_t qg_level_count_triangles(const qg_level *level, uint32_t tile) {
+    uint32_t count = 0;
+    for (uint32_t word = level->first[tile]; word < level->first[tile + 1];) {
+        const triangle_run run = take_run(level, &word);
+        count += run.end - run.first;
+    }
+    return count;
+}
+
 qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena) {
-    qg_index_list triangles = {0};
-    for (uint32_t i = level->first[tile]; i < level->first[tile + 1]; i++)
-        (void)QG_APPEND(arena, &triangles, level->entries[i]);
-    return triangles;
+    const uint32_t count = qg_level_count_triangles(level, tile);
+    uint32_t *triangles = QG_NEW(arena, uint32_t, count), *next = triangles;
+    if (!triangles) return (qg_index_list){0};
+    for (uint32_t word = level->first[tile]; word < level->first[tile + 1];)
+        for (triangle_run run = take_run(level, &word); run.first < run.end; run.first++)
+            *next++ = run.first;
+    return (qg_index_list){triangles, count, count};
 }

@@ -106,8 +106,7 @@ static qg_status call_triangle_reader(qg_basket *b) {
 /* A tile's faces before sorting: those of the level's arrays, and then those of the callback. */
 typedef struct unsorted_faces {
     const qg_level *level;
-    const uint32_t *triangles;
-    uint32_t triangle_count;
+    uint32_t tile;
     qg_face_list more;
 } unsorted_faces;
 
@@ -131,17 +130,18 @@ static inline uint32_t sort_key(const qg_face *face) {
  * on their order. It wants them roughly lowest first, and it mispredicts fewer branches if faces of
  * one size come together. */
 static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input, qg_arena *arena) {
-    const uint32_t count = unsorted->triangle_count + unsorted->more.count;
+    const uint32_t listed = qg_level_count_triangles(unsorted->level, unsorted->tile);
+    const uint32_t count = listed + unsorted->more.count;
     qg_face *faces = QG_NEW(arena, qg_face, count);
     const qg_arena_mark mark = qg_arena_get_mark(arena);
+    const uint32_t *triangles = qg_level_triangles(unsorted->level, unsorted->tile, arena).items;
     uint32_t *keys = QG_NEW(arena, uint32_t, count), least = UINT32_MAX, most = 0;
     if (arena->failed) return false;
     tile_input->faces = faces;
     tile_input->face_count = count;
     if (count == 0) return true;
-    const uint32_t listed = unsorted->triangle_count;
     for (uint32_t i = 0; i < listed; i++) {
-        const qg_face face = qg_level_face(unsorted->level, unsorted->triangles[i]);
+        const qg_face face = qg_level_face(unsorted->level, triangles[i]);
         keys[i] = sort_key(&face);
     }
     for (uint32_t i = 0; i < unsorted->more.count; i++)
@@ -164,7 +164,7 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++)
         next[bucket] = total += next[bucket];
     for (uint32_t i = 0; i < listed; i++)
-        faces[next[keys[i]]++] = qg_level_face(unsorted->level, unsorted->triangles[i]);
+        faces[next[keys[i]]++] = qg_level_face(unsorted->level, triangles[i]);
     for (uint32_t i = 0; i < unsorted->more.count; i++)
         faces[next[keys[listed + i]]++] = unsorted->more.items[i];
     qg_arena_rewind(arena, mark);
@@ -198,8 +198,7 @@ qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_
         .level = level, .config = config, .x = x, .z = z, .arena = arena, .err = err};
     const qg_status status = level->input.read_triangles ? call_triangle_reader(&basket) : QG_OK;
     if (status != QG_OK) return status;
-    const unsorted_faces unsorted = {level, level->entries + level->first[tile],
-                                     level->first[tile + 1] - level->first[tile], basket.faces};
+    const unsorted_faces unsorted = {level, tile, basket.faces};
     if (!sort_faces(&unsorted, tile_input, arena)) return QG_OUT_OF_MEMORY(err);
     return complete_tile_input(level, config, tile_input, arena, err);
 }

@@ -21,10 +21,10 @@ typedef struct qg_level {
     bool is_partial; /* it is a change's, and may have triangles that reach beyond its extents */
 
     /* The tiles that may have geometry in them or in their margins, in order of address. Tile i has
-     * the triangles from entries[first[i]] up to entries[first[i + 1]]. */
+     * the triangles that the words from runs[first[i]] up to runs[first[i + 1]] stand for. */
     uint32_t tile_count;
     uint64_t *addresses;
-    uint32_t *first, *entries;
+    uint32_t *first, *runs;
 } qg_level;
 
 /* Copies a caller's input, with this library's struct sizes and in the mesh's frame. It checks
@@ -62,6 +62,9 @@ bool qg_level_covers(const qg_level *level, const qg_face *face, const qg_bake_c
 
 /* Returns the index of the tile at (x, z), or QG_NONE if the level has none there. */
 uint32_t qg_level_tile_at(const qg_level *level, int32_t x, int32_t z);
+
+/* Returns how many triangles may touch a tile's grid. */
+uint32_t qg_level_count_triangles(const qg_level *level, uint32_t tile);
 
 /* Lists the triangles that may touch a tile's grid. Sets `arena->failed` if memory runs out. */
 qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena);
