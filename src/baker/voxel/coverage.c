@@ -119,59 +119,49 @@ static void wanted_box(const face_drawer *d, uint32_t place, qg_fixed *low, qg_f
     *high = (qg_fixed){low->x + QG_SUBCELLS, column->high, low->z + QG_SUBCELLS};
 }
 
-/* Returns the bits from `low` to `high`, both included. */
-static uint32_t bit_range(uint32_t low, uint32_t high) {
-    return (2U << high) - (1U << low);
-}
-
-/* Removes the lowest run of ones from `*bits`, and gives its ends. */
-static void take_run(uint32_t *bits, uint32_t *low, uint32_t *high) {
-    *low = qg_lowest_bit(*bits);
-    const uint64_t carried = *bits + (UINT64_C(1) << *low);
-    *high = qg_lowest_bit(carried) - 1;
-    *bits &= (uint32_t)carried;
+/* Removes the lowest run of ones from `*bits`, and returns it. */
+static uint32_t take_run(uint32_t *bits) {
+    const uint32_t run = *bits & ~(*bits + (*bits & (0U - *bits)));
+    *bits ^= run;
+    return run;
 }
 
 /* Sets in `faces` the bit of each face that comes near a column that is to be drawn in. To make few
  * queries, it gathers the columns by the bands of the face index, and takes runs of bands. */
-static void find_faces(const face_drawer *d, uint64_t *restrict faces) {
+static void find_faces(const face_drawer *d, uint64_t *restrict faces, uint64_t *room) {
     const qg_face_index *index = d->pass.input->face_index;
     uint32_t x_bands[QG_FACE_BANDS] = {0};                  /* by band of z */
     uint32_t y_bands[QG_FACE_BANDS][QG_FACE_BANDS] = {{0}}; /* by band of z, and then of x */
     for (uint32_t i = 0; i < d->uneven.count; i++) {
         qg_fixed low, high;
         wanted_box(d, d->uneven.items[i], &low, &high);
-        const uint32_t west = qg_face_band(&index->x, low.x),
-                       east = qg_face_band(&index->x, high.x);
         const uint32_t north = qg_face_band(&index->z, low.z),
                        south = qg_face_band(&index->z, high.z);
-        const uint32_t heights =
-            bit_range(qg_face_band(&index->y, low.y), qg_face_band(&index->y, high.y));
+        const uint32_t across = qg_face_bands(&index->x, low.x, high.x),
+                       heights = qg_face_bands(&index->y, low.y, high.y);
         /* A band is wider than a cell, so a column is in at most two. */
-        x_bands[north] |= bit_range(west, east);
-        x_bands[south] |= bit_range(west, east);
-        y_bands[north][west] |= heights;
-        y_bands[south][west] |= heights;
+        x_bands[north] |= across;
+        x_bands[south] |= across;
+        y_bands[north][qg_lowest_bit(across)] |= heights;
+        y_bands[south][qg_lowest_bit(across)] |= heights;
     }
     for (uint32_t z = 0; z < QG_FACE_BANDS; z++)
         while (x_bands[z]) {
-            uint32_t low[3] = {0, 0, z}, high[3] = {0, 0, z}, heights = 0;
-            take_run(&x_bands[z], &low[0], &high[0]);
-            for (uint32_t x = low[0]; x <= high[0]; x++) heights |= y_bands[z][x];
-            while (heights) {
-                take_run(&heights, &low[1], &high[1]);
-                const qg_face_query query = qg_query_face_bands(index, low, high);
-                for (size_t word = 0, words = index->words; word < words; word++)
-                    faces[word] |= qg_faces_found(&query, word);
-            }
+            qg_band_box box = {take_run(&x_bands[z]), 0, 1U << z};
+            for (uint32_t bits = box.x; bits; bits &= bits - 1)
+                box.y |= y_bands[z][qg_lowest_bit(bits)];
+            const uint64_t *found = qg_faces_in_bands(index, box, room);
+            for (size_t word = 0, words = index->words; word < words; word++)
+                faces[word] |= found[word];
         }
 }
 
 static void draw_listed_faces(face_drawer *d) {
     const qg_tile_input *input = d->pass.input;
-    uint64_t *faces = QG_ZEROS(d->pass.coverage->arena, uint64_t, input->face_index->words);
+    const size_t words = input->face_index->words;
+    uint64_t *faces = QG_ZEROS(d->pass.coverage->arena, uint64_t, (1 + QG_FACE_QUERY_SETS) * words);
     if (!faces) return;
-    find_faces(d, faces);
+    find_faces(d, faces, faces + words);
     for (uint32_t i = 0; i < d->uneven.count; i++) toggle_drawn(d, d->uneven.items[i]);
     for (uint32_t word = 0; word < input->face_index->words; word++)
         for (uint64_t bits = faces[word]; bits; bits &= bits - 1)

@@ -1,11 +1,10 @@
 /* face_index.c: builds and searches the index of face_index.h. Each face is marked in its first and
- * its last band, and a running OR along each axis then spreads the marks. */
+ * its last band, and a pass along each axis then fills in the bands between. */
 #include "baker/voxel/face_index.h"
 
 static qg_face_axis make_axis(int32_t first, int32_t last, uint32_t words, qg_arena *arena) {
     const uint32_t steps = (uint32_t)(last - first) + 1;
     return (qg_face_axis){first, last - first, ((uint32_t)QG_FACE_BANDS << 24) / steps,
-                          QG_NEW(arena, uint64_t, (size_t)QG_FACE_BANDS * words),
                           QG_NEW(arena, uint64_t, (size_t)QG_FACE_BANDS * words)};
 }
 
@@ -20,13 +19,13 @@ static inline void mark_face(band_marks *marks, const qg_face_axis *axis, int32_
     marks->end[qg_face_band(axis, high)] |= bit;
 }
 
-/* Spreads the beginnings to all later bands, and the ends to all earlier ones. */
+/* Puts each face in the bands from its beginning to its end. */
 static void spread_marks(const band_marks *marks, const qg_face_axis *axis, size_t words,
                          size_t word) {
-    uint64_t so_far = 0, from_here = 0;
-    for (size_t up = 0, down = QG_FACE_BANDS - 1; up < QG_FACE_BANDS; up++, down--) {
-        axis->begun[up * words + word] = so_far |= marks->begin[up];
-        axis->not_ended[down * words + word] = from_here |= marks->end[down];
+    uint64_t faces = 0;
+    for (size_t band = 0; band < QG_FACE_BANDS; band++) {
+        axis->sets[band * words + word] = faces |= marks->begin[band];
+        faces ^= marks->end[band];
     }
 }
 
@@ -70,25 +69,48 @@ bool qg_index_faces(qg_tile_input *input, const qg_bake_config *config, qg_arena
     return true;
 }
 
-uint32_t qg_faces_near(const qg_tile_input *input, qg_fixed low, qg_fixed high, uint32_t *faces) {
+/* Returns the union of the sets of some bands. If there are several, it is made in `room`. */
+static const uint64_t *faces_of(const qg_face_axis *axis, uint32_t bands, size_t words,
+                                uint64_t *room) {
+    const uint64_t *so_far = axis->sets + qg_lowest_bit(bands) * words;
+    for (bands &= bands - 1; bands; bands &= bands - 1, so_far = room) {
+        const uint64_t *set = axis->sets + qg_lowest_bit(bands) * words;
+        for (size_t word = 0; word < words; word++) room[word] = so_far[word] | set[word];
+    }
+    return so_far;
+}
+
+const uint64_t *qg_faces_in_bands(const qg_face_index *index, qg_band_box box, uint64_t *room) {
+    const size_t words = index->words;
+    const uint64_t *x = faces_of(&index->x, box.x, words, room);
+    const uint64_t *z = faces_of(&index->z, box.z, words, room + words);
+    /* The whole height rules nothing out. */
+    const uint64_t *y =
+        box.y == qg_face_bands(&index->y, index->y.origin, index->y.origin + index->y.last)
+            ? z
+            : faces_of(&index->y, box.y, words, room + 2 * words);
+    for (size_t word = 0; word < words; word++) room[word] = x[word] & y[word] & z[word];
+    return room;
+}
+
+uint32_t qg_faces_near(const qg_tile_input *input, qg_fixed low, qg_fixed high, uint64_t *room,
+                       uint32_t *faces) {
     if (input->face_count == 0) return 0;
     const qg_face_index *index = input->face_index;
-    const qg_face_query query = qg_query_face_bands(
-        index,
-        (uint32_t[]){qg_face_band(&index->x, low.x), qg_face_band(&index->y, low.y),
-                     qg_face_band(&index->z, low.z)},
-        (uint32_t[]){qg_face_band(&index->x, high.x), qg_face_band(&index->y, high.y),
-                     qg_face_band(&index->z, high.z)});
+    const qg_band_box box = {qg_face_bands(&index->x, low.x, high.x),
+                             qg_face_bands(&index->y, low.y, high.y),
+                             qg_face_bands(&index->z, low.z, high.z)};
+    const uint64_t *found = qg_faces_in_bands(index, box, room);
     uint32_t count = 0;
     for (uint32_t first = 0; first < index->words; first += 64) {
         /* Most words are empty. Noting which are not takes no branch. */
         uint64_t has_faces = 0;
         for (uint32_t word = (uint32_t)qg_min((int32_t)index->words, (int32_t)first + 64);
              word-- > first;)
-            has_faces = 2 * has_faces + (qg_faces_found(&query, word) != 0);
+            has_faces = 2 * has_faces + (found[word] != 0);
         for (; has_faces; has_faces &= has_faces - 1) {
             const uint32_t word = first + qg_lowest_bit(has_faces);
-            for (uint64_t bits = qg_faces_found(&query, word); bits; bits &= bits - 1)
+            for (uint64_t bits = found[word]; bits; bits &= bits - 1)
                 faces[count++] = 64 * word + qg_lowest_bit(bits);
         }
     }

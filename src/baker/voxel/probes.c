@@ -119,7 +119,7 @@ static bool cast_at_listed_faces(qg_prober *p, qg_probe probe, qg_fixed low, qg_
     p->hits.count = 0;
     if (!QG_RESERVE(p->arena, &p->hits, 1) || p->arena->failed) return false;
     const qg_face *faces = p->input->faces;
-    const uint32_t count = qg_faces_near(p->input, low, high, p->near);
+    const uint32_t count = qg_faces_near(p->input, low, high, p->sets, p->near);
     /* Most are missed, and are sifted out first with no branch. A two-sided face has no back, so it
      * says nothing of what is inside. */
     uint32_t met = 0;
@@ -146,8 +146,11 @@ static bool cast_at_unlisted_faces(qg_prober *p, qg_probe probe, qg_fixed low, q
 }
 
 qg_prober qg_prober_make(const qg_tile_input *input, qg_arena *arena) {
-    return (qg_prober){
-        .input = input, .arena = arena, .near = QG_NEW(arena, uint32_t, input->face_count)};
+    const size_t words = input->face_count > 0 ? input->face_index->words : 0;
+    return (qg_prober){.input = input,
+                       .arena = arena,
+                       .near = QG_NEW(arena, uint32_t, input->face_count),
+                       .sets = QG_NEW(arena, uint64_t, QG_FACE_QUERY_SETS * words)};
 }
 
 /* Gives the box around a probe. That of a vertical probe reaches down as well as up. */

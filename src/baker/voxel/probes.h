@@ -40,6 +40,7 @@ typedef struct qg_prober {
     const qg_tile_input *input;
     qg_arena *arena;
     uint32_t *near; /* room for the index of each listed face */
+    uint64_t *sets; /* room for a query of the face index */
     qg_face_list unlisted;
     qg_key_list hits;
     uint32_t *mesh_of; /* by listed face: its connected mesh; NULL until it is needed */
