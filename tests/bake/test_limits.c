@@ -259,6 +259,43 @@ static void a_step_is_never_raised_to_suit_the_slope(void **state) {
     }
 }
 
+/* Returns whether a walk goes up a ramp that has a step half of the way up, and a roof that is
+ * `headroom` above the ramp's lower half. */
+static bool ramp_is_walked(uint64_t seed, float gradient, float step, float headroom) {
+    trial t = start_trial(seed);
+    t.settings.radius = walking_settings().radius;
+    const float rise = 3 * gradient;
+    qg_scene_ramp(&t.scene, -3, -1.5f, 0, 1.5f, -rise, 0);
+    qg_scene_ramp(&t.scene, 0, -1.5f, 3, 1.5f, step, step + rise);
+    qg_scene_ramp(&t.scene, -1, -2, 1, 2, headroom - gradient, headroom + gradient);
+    qg_mesh *mesh = bake_trial(&t);
+    const bool is_walked =
+        walk_joins(mesh, placed(&t, -2, -2 * gradient, 0), placed(&t, 2, step + 2 * gradient, 0));
+    qg_mesh_destroy(mesh);
+    return is_walked;
+}
+
+static void a_slope_neither_adds_to_a_step_nor_takes_from_it(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        const float gradient = 0.2f + 0.25f * (float)(seed % 4);
+        if (!ramp_is_walked(seed, gradient, 0.38f, 5)) fail_msg("seed %d is closed", (int)seed);
+        if (ramp_is_walked(seed, gradient, 0.43f, 5)) fail_msg("seed %d is open", (int)seed);
+    }
+}
+
+/* A column's diagonal is 0.28 m, and the body must fit over all of a column. */
+static void a_sloping_passage_needs_the_bodys_height_and_the_rise_over_one_column(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        const float gradient = 0.2f + 0.25f * (float)(seed % 4), height = walking_settings().height;
+        if (!ramp_is_walked(seed, gradient, 0, height + 0.29f * gradient + 0.02f))
+            fail_msg("seed %d is closed", (int)seed);
+        if (ramp_is_walked(seed, gradient, 0, height + 0.19f * gradient))
+            fail_msg("seed %d is open", (int)seed);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_opening_a_little_wider_than_the_body_is_passed),
@@ -270,6 +307,8 @@ int main(void) {
         cmocka_unit_test(a_top_at_the_limit_is_whole_or_absent),
         cmocka_unit_test(steepness_is_judged_over_the_footing),
         cmocka_unit_test(a_step_is_never_raised_to_suit_the_slope),
+        cmocka_unit_test(a_slope_neither_adds_to_a_step_nor_takes_from_it),
+        cmocka_unit_test(a_sloping_passage_needs_the_bodys_height_and_the_rise_over_one_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,6 +199,17 @@ static void a_sheet_under_a_hill_with_a_side_missing_is_sealed_at_any_cell_size(
     }
 }
 
+/* The body only just fits, so no two columns up the slope share its whole height of air. */
+static void a_sheet_just_under_the_top_of_a_sloping_solid_is_sealed(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_box(&scene, (qg_vec3){-3, -1, -3}, (qg_vec3){3, 2.04f, 3});
+    qg_scene_plane(&scene, -3, -3, 3, 3, 0);
+    for (size_t i = 0; i < 3 * scene.triangle_count; i++)
+        scene.corners[i].y += 0.8f * scene.corners[i].x;
+    CHECK(&scene, 0, NONE(0, 0, 0), NONE(1, 0.8f, 1), FLOOR(0, 2.04f, 0));
+}
+
 /* The building is a shell with no floor, and most of its walls are tiles away. The ground outside
  * reaches a little way into one corner, where a cornice also reaches in overhead. */
 static void a_scrap_of_floor_in_a_large_hollow_building_is_sealed(void **state) {
@@ -307,6 +318,7 @@ int main(void) {
         cmocka_unit_test(a_room_stays_though_it_shares_its_air_with_a_larger_solid),
         cmocka_unit_test(a_sheet_under_the_ground_is_sealed_though_the_level_ends_beside_it),
         cmocka_unit_test(a_sheet_under_a_hill_with_a_side_missing_is_sealed_at_any_cell_size),
+        cmocka_unit_test(a_sheet_just_under_the_top_of_a_sloping_solid_is_sealed),
         cmocka_unit_test(a_scrap_of_floor_in_a_large_hollow_building_is_sealed),
         cmocka_unit_test(a_platform_over_a_void_under_a_wide_one_sided_roof_stays),
         cmocka_unit_test(floor_under_double_sided_leaves_stays),

@@ -203,8 +203,9 @@ static const char *cell_fault(const polygon_check *p, uint32_t cell) {
 }
 
 /* Returns true if a triangle of the surface is near the ground in one row. The ground is known
- * only at the cells' centres, and a patch lies among four of them, each within twice `max_rise`
- * of its own. The surface may miss those by a further two cell heights. */
+ * only at the cells' centres, and a patch reaches half of the way to the next ones. Along each axis
+ * those differ from its own by at most a step and a slope, which is within twice `max_rise`. The
+ * surface may miss them by a further two cell heights. */
 static bool follows_ground(polygon_check *p, const row *r, const qg_face *face) {
     qg_fixed low, high;
     qg_face_box(face, &low, &high);

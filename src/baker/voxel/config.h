@@ -14,7 +14,7 @@ typedef struct qg_bake_config {
     qg_abilities abilities;
     int32_t height, step; /* height units */
     int32_t slope;        /* height units that the steepest floor rises in one cell */
-    int32_t max_rise;     /* height units; the most that neighbouring floor cells differ by */
+    int32_t max_rise;     /* height units; the step, or `slope` if that is more */
     int32_t rough_depth;  /* height units; marks the top of a span as rough (spans.h) */
     int32_t footing;      /* cells to each side over which steepness is judged */
     int32_t fine_reach;   /* cells to each side within which a hazard can erode a fine cell */

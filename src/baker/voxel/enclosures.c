@@ -106,7 +106,9 @@ static bool measure_strata(enclosure_finder *f) {
         stratum *s = stratum_at(f, gap);
         s->figures.openings += sides / QG_ONE_OPENING;
         s->figures.walls += count_walls(sides);
-        s->walled += (sides & QG_WALL_BITS) != 0;
+        /* On a slope the floor may go on where whole gaps do not meet (slopes.c). */
+        s->walled += sides & QG_WALL_BITS &&
+                     !qg_is_cell(qg_neighbour(p->floor, gap, (int)qg_lowest_bit(sides)));
     }
     return true;
 }

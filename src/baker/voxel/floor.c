@@ -4,7 +4,7 @@
  *              ___.___.__|#|      Two cells are neighbours if their heights are within `max_rise`,
  *       ___.___|                  and the body fits in the air that they share.
  *      |    step         wall     Any other side is a wall if something solid rises there,
- *     drop                        and a drop if nothing does. */
+ *     drop                        and a drop if nothing does. slopes.c then allows for a slope. */
 #include "baker/voxel/floor.h"
 
 #include "base/error.h"
@@ -106,6 +106,7 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
     const qg_arena_mark mark = qg_arena_get_mark(arena);
     qg_hazards hazards = {0};
     if (!list_hazards(floor, config, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
+    if (!config->is_coarse) qg_floor_join_slopes(floor, &hazards, config);
     qg_floor_erode(floor, &hazards, config);
     qg_arena_rewind(arena, mark);
     return QG_OK;
@@ -143,8 +144,9 @@ static const char *cell_fault(const qg_floor *floor, const qg_bake_config *confi
         if (next < spans->first[beside] || next >= spans->first[beside + 1])
             return "has a stray neighbour";
         if (qg_neighbour(floor, next, d ^ 2) != cell) return "is not its neighbour's neighbour";
-        if (!is_floor(floor, cell) ||
-            qg_abs(floor->ground[next] - floor->ground[cell]) > config->max_rise)
+        const uint32_t lower = floor->ground[cell] < floor->ground[next] ? cell : next;
+        if (!is_floor(floor, cell) || qg_abs(floor->ground[next] - floor->ground[cell]) >
+                                          qg_max_rise_from(floor, config, lower))
             return "has a neighbour that no walk reaches";
     }
     return NULL;

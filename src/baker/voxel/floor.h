@@ -1,8 +1,9 @@
 /* floor.h: where the body can stand. The top of each span is a cell, which has the span's index.
- * This stage decides which cells are floor and joins each to its four neighbours (floor.c and
- * footing.c), gives them their attributes (attributes.c), and erodes them by the body's radius,
- * first in whole cells (erode.c) and then, where that is in doubt, in fine ones (refine.c). Later
- * stages move only from neighbour to neighbour, which is how they keep to one storey. */
+ * This stage decides which cells are floor and joins each to its four neighbours (floor.c,
+ * footing.c and slopes.c), gives them their attributes (attributes.c), and erodes them by the
+ * body's radius, first in whole cells (erode.c) and then, where that is in doubt, in fine ones
+ * (refine.c). Later stages move only from neighbour to neighbour, which is how they keep to one
+ * storey. */
 #ifndef QG_VOXEL_FLOOR_H
 #define QG_VOXEL_FLOOR_H
 
@@ -91,7 +92,7 @@ typedef struct qg_hazards {
     qg_index_list walls[4], drops[4];
 } qg_hazards;
 
-/* The next five are steps of qg_floor_build() that have files of their own. This one gives each
+/* The next six are steps of qg_floor_build() that have files of their own. This one gives each
  * floor cell its attributes. Fails as qg_floor_build() does. */
 qg_status qg_floor_assign_attributes(qg_floor *floor, const qg_tile_input *input,
                                      const qg_bake_config *config, qg_arena *arena, qg_error *err);
@@ -106,6 +107,10 @@ void qg_floor_accept_rough(qg_floor *floor, const qg_bake_config *config);
 /* Parts the neighbours that differ by more than a step, unless their own tilt accounts for it. */
 void qg_floor_part_at_steps(qg_floor *floor, const qg_bake_config *config);
 
+/* Joins the cells that are a step apart, or have room for the body, once the slope between them is
+ * allowed for. It takes those sides out of `hazards`. */
+void qg_floor_join_slopes(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config);
+
 /* Marks and classifies the cells near the hazards. It overwrites the lists in `hazards`. */
 void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *config);
 
@@ -113,6 +118,15 @@ void qg_floor_erode(qg_floor *floor, qg_hazards *hazards, const qg_bake_config *
  * anything that is not floor, it returns QG_WALL. */
 static inline uint32_t qg_neighbour(const qg_floor *floor, uint32_t cell, int direction) {
     return floor->next[direction][qg_slot(cell)];
+}
+
+/* Returns the most by which a neighbour's ground can be above a cell's. On a slope that is a step
+ * and the rise over one cell, of which the cell's top is at least half above its ground. */
+static inline int32_t qg_max_rise_from(const qg_floor *floor, const qg_bake_config *config,
+                                       uint32_t cell) {
+    const int32_t slope =
+        qg_min(2 * (floor->spans->high[cell] - floor->ground[cell]), config->slope);
+    return qg_max(config->max_rise, config->step + 1 + slope);
 }
 
 /* Returns the class of a cell. A wall and a drop count as QG_STEEP. */
@@ -182,8 +196,8 @@ static inline uint32_t qg_safe_mask(const qg_floor *floor, uint32_t next) {
  * follows a slope, and stays level beside a step. */
 double qg_ground_near(const qg_floor *floor, uint32_t cell, double x, double z);
 
-/* Checks that neighbours are mutual, adjacent and within `max_rise`, and that no cell that is
- * usable whole is beside a drop. Fails with QG_ERR_BUG. */
+/* Checks that neighbours are mutual, adjacent and within qg_max_rise_from(), and that no cell that
+ * is usable whole is beside a drop. Fails with QG_ERR_BUG. */
 qg_status qg_floor_validate(const qg_floor *floor, const qg_bake_config *config, qg_error *err);
 
 #endif

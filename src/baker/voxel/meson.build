@@ -18,5 +18,6 @@ baker_sources += files(
   'probes.c',
   'raster_buffer.c',
   'refine.c',
+  'slopes.c',
   'spans.c',
 )
