@@ -4,10 +4,7 @@
  * straight-line distance to the goal leaves that out, so A* would explore every roof on its way
  * before it found how much it costs to come down. This table lets the heuristic include it. The
  * largest island serves as a landmark: by the triangle inequality, a route between two islands
- * costs at least the difference of their costs to it, or from it.
- *
- * Only a small map has the table, since there the tile graph is not used, and the table is quickly
- * made. */
+ * costs at least the difference of their costs to it, or from it. */
 #ifndef QG_GRAPH_ISLAND_COSTS_H
 #define QG_GRAPH_ISLAND_COSTS_H
 

@@ -1,4 +1,5 @@
-/* bucket_queue.h: the open list of the graph's search (graph_search.h). Tasks are kept in buckets
+/* bucket_queue.h: the open list of the graph's search (graph_search.h), and the queue in which
+ * the funnel search (search.h) keeps its links. Tasks are kept in buckets
  * by their estimates (Dial 1969), and those of one bucket are taken in the order in which they
  * came. That order is only nearly right, which is enough for a search that expands a vertex again
  * when it finds a cheaper way to it. In return, adding or taking a task has no branch to

@@ -147,43 +147,46 @@ static inline uint32_t qg_add_bend(qg_bend_list *bends, uint32_t before, qg_poin
     return bends->count++;
 }
 
+/* One chain of a funnel that has been advanced through a portal. */
+typedef struct qg_chain {
+    uint32_t tip;
+    uint32_t fork;     /* the last bend that it shares with the old funnel */
+    bool crosses_over; /* that bend is on the old funnel's other chain */
+} qg_chain;
+
+/* Advances the chain that ends at `tip` to one end of a portal, which is at (x, z) in subcells from
+ * `origin`. `other` is the tip of the other chain. */
+static inline qg_chain qg_chain_advance(qg_bend_list *bends, uint32_t tip, uint32_t other,
+                                        uint32_t apex, int x, int z, const qg_funnel_origin *origin,
+                                        double side, double rate, uint32_t tag) {
+    const uint32_t corner = origin->corner + qg_corner_key(x, z);
+    qg_chain chain = {tip, tip, false};
+    /* Consecutive portals often share an end, and then that chain stays as it is. Otherwise a new
+     * bend points back to its tangent, which may be on either chain. */
+    if (bends->items[tip].corner == corner) return chain;
+    const qg_point p = {origin->x + x * QG_SUBCELL, 0, origin->z + z * QG_SUBCELL};
+    chain.fork = qg_chain_tangent(bends->items, tip, apex, p);
+    if (chain.fork == apex) {
+        chain.fork = qg_chain_tangent(bends->items, other, apex, p);
+        chain.crosses_over = chain.fork != apex;
+    }
+    chain.tip = qg_add_bend(bends, chain.fork, p, corner, side, rate, tag);
+    return chain;
+}
+
 /* Returns a funnel advanced through the next portal. `bends` must have capacity for two more. */
 static inline qg_funnel qg_funnel_advance(qg_bend_list *bends, qg_funnel funnel,
                                           const qg_portal *portal, const qg_funnel_origin *origin,
                                           double rate, uint32_t tag) {
-    const qg_bend *items = bends->items;
-    const uint32_t left = origin->corner + qg_corner_key(portal->bx, portal->bz);
-    const uint32_t right = origin->corner + qg_corner_key(portal->ax, portal->az);
-    qg_funnel next = funnel;
-    /* Consecutive portals often share an end, and then that chain stays as it is. Otherwise a new
-     * bend points back to its tangent, which may be on either chain. */
-    bool crosses_over = false;
-    uint32_t left_fork = funnel.left, right_fork = funnel.right;
-    if (items[funnel.left].corner != left) {
-        const qg_point p = {origin->x + portal->bx * QG_SUBCELL, 0,
-                            origin->z + portal->bz * QG_SUBCELL};
-        left_fork = qg_chain_tangent(items, funnel.left, funnel.apex, p);
-        if (left_fork == funnel.apex) {
-            left_fork = qg_chain_tangent(items, funnel.right, funnel.apex, p);
-            crosses_over = left_fork != funnel.apex;
-        }
-        next.left = qg_add_bend(bends, left_fork, p, left, 1, rate, tag);
-    }
-    if (items[funnel.right].corner != right) {
-        const qg_point p = {origin->x + portal->ax * QG_SUBCELL, 0,
-                            origin->z + portal->az * QG_SUBCELL};
-        right_fork = qg_chain_tangent(items, funnel.right, funnel.apex, p);
-        if (right_fork == funnel.apex) {
-            right_fork = qg_chain_tangent(items, funnel.left, funnel.apex, p);
-            crosses_over ^= right_fork != funnel.apex;
-        }
-        next.right = qg_add_bend(bends, right_fork, p, right, -1, rate, tag);
-    }
+    const qg_chain left = qg_chain_advance(bends, funnel.left, funnel.right, funnel.apex,
+                                           portal->bx, portal->bz, origin, 1, rate, tag);
+    const qg_chain right = qg_chain_advance(bends, funnel.right, funnel.left, funnel.apex,
+                                            portal->ax, portal->az, origin, -1, rate, tag);
     /* If both fork from the same old chain, they run together as far as the earlier fork, which
      * becomes the apex. A bend always has a higher index than the one before it. */
-    const uint32_t earlier = left_fork < right_fork ? left_fork : right_fork;
-    next.apex = crosses_over ? earlier : funnel.apex;
-    return next;
+    const uint32_t earlier = left.fork < right.fork ? left.fork : right.fork;
+    return (qg_funnel){left.crosses_over != right.crosses_over ? earlier : funnel.apex, left.tip,
+                       right.tip};
 }
 
 /* Returns a lower bound on the cost of every point of the funnel's portal. */

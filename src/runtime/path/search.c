@@ -23,8 +23,9 @@
 #define BORDER_SPACING 8.0
 enum { MAX_INTERVALS = 32 }; /* A transition's width is cut into at most this many intervals. */
 
-/* Arcs are tried in batches, whose estimates are within this many cells of each other. */
-#define ARC_BATCH 10.0
+/* The width of a bucket of link tasks, in cells of walking, and the most that one step does. */
+#define LINK_BUCKET 4.0
+enum { LINK_TASKS_PER_STEP = 8 };
 
 /* ---- Adding nodes and tasks ---- */
 
@@ -55,6 +56,26 @@ static inline bool reserve_nodes(qg_search *search, size_t count) {
 static inline void push_task(qg_search *search, double estimate, uint32_t node, uint32_t kind) {
     if (estimate < search->worth_below && QG_RESERVE(search->memory, &search->open_list.heap, 1))
         qg_open_list_push(&search->open_list, (qg_search_task){estimate, node, kind});
+}
+
+/* Empties the queue of link tasks. This waits for the first of them, since many searches have none.
+ */
+static bool start_link_queue(qg_search *search) {
+    qg_bucket_queue *queue = &search->link_queue;
+    queue->tasks.count = 0;
+    return QG_RESERVE(search->memory, &queue->tasks, QG_BUCKETS) &&
+           qg_bucket_queue_reset(queue, 0, LINK_BUCKET * search->filter.min_rate, search->memory);
+}
+
+/* Does as push_task(), for a task that is about links. */
+static inline void push_link_task(qg_search *search, double estimate, uint32_t node, uint32_t kind) {
+    if (estimate >= search->worth_below ||
+        (search->link_tasks.count == 0 && !start_link_queue(search)) ||
+        !QG_RESERVE(search->memory, &search->link_queue.tasks, 1) ||
+        !QG_APPEND(search->memory, &search->link_tasks, (qg_search_task){estimate, node, kind}))
+        return;
+    qg_bucket_queue_push(&search->link_queue, estimate, search->link_tasks.count - 1);
+    search->link_bound = qg_fmin(search->link_bound, estimate);
 }
 
 /* Returns a lower bound on what links add to the cost from polygon `id` to the targets' island. */
@@ -365,10 +386,11 @@ static inline double estimate_node(qg_search *search, uint32_t index, double rat
  *
  *     QG_TASK_RUN     stands for all the arcs of a run of polygons, at the least penalty
  *     QG_TASK_LINKS   stands for all one polygon's arcs, likewise
- *     QG_TASK_ARCS    stands for those not yet tried, priced from their link bounds (link_bounds.h)
+ *     QG_TASK_ARC     stands for one arc, priced from its link bounds (link_bounds.h)
  *     QG_TASK_LAND    stands for one sample point of an arc, priced exactly
  *
- * The search usually ends before most of these tasks reach the front of the open list. */
+ * The search usually ends before most of these tasks come up. The first three kinds are many, and
+ * need be only roughly in order, so they wait in buckets (bucket_queue.h) and keep the heap small. */
 
 /* True if a tile owns the arc's link. The owner of a hand-placed link is QG_ADDED_LINK_OWNER or
  * more if a world added it, and QG_NONE if it was baked. */
@@ -454,50 +476,50 @@ static bool is_arc_beaten(const qg_search *search, uint32_t node, double rate, c
     return false;
 }
 
-/* Tries those arcs of a node's polygon whose estimates are at most ARC_BATCH above `now`, and
- * queues one task for the rest. The estimates start at `first` in the search's list. */
-static void try_arcs(qg_search *search, uint32_t node, double rate, uint32_t first, double now) {
+/* Does a QG_TASK_ARC task. */
+static void try_arc(qg_search *search, uint32_t node, double rate, uint32_t index) {
     const qg_map *map = search->filter.access.map;
     const uint32_t id = search->nodes.items[node].polygon;
-    const qg_arc_span span = qg_baked_arcs(map, id);
+    const qg_arc *arc = &qg_baked_arcs(map, id).arcs[index];
     const qg_point origin = qg_tile_point(qg_instance_of(map, id)->tile, 0, 0);
-    const double horizon = qg_fmin(now + ARC_BATCH, search->worth_below);
-    double *estimates = search->arc_estimates.items + first, next = HUGE_VAL;
-    for (uint32_t i = 0; i < span.count; i++) {
-        if (estimates[i] > horizon) {
-            next = qg_fmin(next, estimates[i]);
-            continue;
-        }
-        estimates[i] = HUGE_VAL;
-        if (!is_arc_beaten(search, node, rate, &span.arcs[i], origin))
-            cross_arc(search, node, rate, &span.arcs[i]);
-    }
-    push_task(search, next, node, QG_TASK_ARCS + first);
+    if (!is_arc_beaten(search, node, rate, arc, origin)) cross_arc(search, node, rate, arc);
 }
 
-/* Lists an estimate for each arc of a node's polygon, and queues a task for them. */
+/* This is a quicker and weaker form of is_arc_beaten(), which saves queuing most of the arcs that
+ * lead back to ground that has been covered. No landing costs less than `landed`. Only the newest
+ * way into the polygon is tried, and only by a straight line from each end of its portal. */
+static inline bool is_clearly_beaten(const qg_search *search, const qg_arc *arc, qg_point origin,
+                                     double landed) {
+    const uint32_t newest = qg_first_node_of(search, arc->to);
+    if (newest == QG_NONE || qg_tracks_stamina(search)) return false;
+    const qg_link_bounds *bounds = &arc->link_bounds;
+    const qg_point middle = {origin.x + bounds->to_x, 0, origin.z + bounds->to_z};
+    const qg_funnel funnel = search->nodes.items[newest].funnel;
+    const qg_bend *bends = search->bends.items;
+    const double rate = qg_rate_of(&search->filter, arc->to);
+    const double to_middle = qg_fmin(qg_bend_cost_to(&bends[funnel.left], rate, middle),
+                                     qg_bend_cost_to(&bends[funnel.right], rate, middle));
+    return to_middle + rate * length_of_half(bounds->to_half) <= landed;
+}
+
+/* Queues a task for each arc of a node's polygon. */
 static void estimate_arcs(qg_search *search, uint32_t index, double rate) {
     const qg_map *map = search->filter.access.map;
     qg_search_node *node = &search->nodes.items[index];
     const qg_arc_span span = qg_baked_arcs(map, node->polygon);
-    if (span.count == 0 || !QG_RESERVE(search->memory, &search->arc_estimates, span.count)) return;
-    const uint32_t first = search->arc_estimates.count;
-    search->arc_estimates.count += span.count;
     const qg_point origin = qg_tile_point(qg_instance_of(map, node->polygon)->tile, 0, 0);
-    double *estimates = search->arc_estimates.items + first, least = HUGE_VAL;
     for (uint32_t i = 0; i < span.count; i++) {
         const qg_arc *arc = &span.arcs[i];
         const qg_link_bounds *bounds = &arc->link_bounds;
-        estimates[i] = HUGE_VAL;
         if (!is_automatic(arc)) continue;
         /* The path has three parts, whose sum is least at one side of the arc. */
         const linear_bound takeoff = bound_takeoff(search, index, rate, bounds, origin);
+        const double landed = takeoff.middle + price_of(search, bounds);
+        if (is_clearly_beaten(search, arc, origin, landed - fabs(takeoff.slope))) continue;
         const linear_bound onward = bound_onward(&search->heuristic, bounds, origin);
-        estimates[i] = takeoff.middle + price_of(search, bounds) + onward.middle -
-                       fabs(takeoff.slope + onward.slope) + island_cost_from(search, arc->to);
-        least = qg_fmin(least, estimates[i]);
+        push_link_task(search, landed + onward.middle -
+                       fabs(takeoff.slope + onward.slope) + island_cost_from(search, arc->to), index, QG_TASK_ARC + i);
     }
-    push_task(search, least, index, QG_TASK_ARCS + first);
 }
 
 /* Queues one task for all the arcs of a node's polygon, which comes up only when the estimates have
@@ -512,7 +534,7 @@ static void defer_arcs(qg_search *search, uint32_t index, double rate, double no
     if (least <= now)
         estimate_arcs(search, index, rate);
     else
-        push_task(search, least, index, QG_TASK_LINKS);
+        push_link_task(search, least, index, QG_TASK_LINKS);
 }
 
 /* Enters the dead ends that a node left out, if they have arcs, and queues those. */
@@ -621,7 +643,7 @@ static void expand(qg_search *search, qg_search_task task, double rate) {
     for (uint32_t i = first_child; i < search->nodes.count; i++)
         push_task(search, estimate_node(search, i, rate) + island_cost, i, QG_TASK_ENTER);
     if (filter->moves != 0 && !search->stays_in_tile)
-        push_task(search, qg_fmax(task.estimate, head->estimate + filter->min_penalty), node,
+        push_link_task(search, qg_fmax(task.estimate, head->estimate + filter->min_penalty), node,
                   QG_TASK_RUN + length);
 }
 
@@ -637,25 +659,48 @@ static bool admit_landing(qg_search *search, uint32_t index) {
     return true;
 }
 
-/* Does the first task of the open list, which is one step of the search. */
-static void do_next_task(qg_search *search) {
-    const qg_search_task task = qg_open_list_pop(&search->open_list);
+static void do_link_task(qg_search *search, qg_search_task task) {
     const qg_search_node *node = &search->nodes.items[task.node];
     const double rate = qg_rate_of(&search->filter, node->polygon);
-    if (task.kind >= QG_TASK_RUN && task.kind < QG_TASK_ARCS)
+    if (task.kind >= QG_TASK_RUN && task.kind < QG_TASK_ARC)
         defer_arcs_of_run(search, task, rate);
     else if (node->dominated)
         return;
     else if (task.kind == QG_TASK_LINKS)
         estimate_arcs(search, task.node, rate);
-    else if (task.kind >= QG_TASK_ARCS)
-        try_arcs(search, task.node, rate, task.kind - QG_TASK_ARCS, task.estimate);
-    else if (task.kind == QG_TASK_ENTER || admit_landing(search, task.node))
-        expand(search, task, rate);
+    else
+        try_arc(search, task.node, rate, task.kind - QG_TASK_ARC);
+}
+
+static inline double lowest_in_open_list(const qg_search *search) {
+    return search->open_list.heap.count > 0 ? qg_open_list_min(&search->open_list) : HUGE_VAL;
+}
+
+/* Does a few link tasks, for as long as they come before the open list's. */
+static void do_link_tasks(qg_search *search) {
+    int done = 0;
+    do {
+        const qg_search_task task = search->link_tasks.items[qg_bucket_queue_pop(&search->link_queue)];
+        if (task.estimate < search->worth_below) do_link_task(search, task);
+        search->link_bound = qg_bucket_queue_bound(&search->link_queue);
+    } while (++done < LINK_TASKS_PER_STEP &&
+             search->link_bound < qg_fmin(lowest_in_open_list(search), search->worth_below));
+}
+
+/* Takes one step of the search, if it has any task left. */
+static void take_step(qg_search *search) {
+    if (search->link_bound < lowest_in_open_list(search)) {
+        do_link_tasks(search);
+    } else if (search->open_list.heap.count > 0) {
+        const qg_search_task task = qg_open_list_pop(&search->open_list);
+        const qg_search_node *node = &search->nodes.items[task.node];
+        if (!node->dominated && (task.kind == QG_TASK_ENTER || admit_landing(search, task.node)))
+            expand(search, task, qg_rate_of(&search->filter, node->polygon));
+    }
 }
 
 static double lowest_estimate(const qg_search *search) {
-    return search->open_list.heap.count > 0 ? qg_open_list_min(&search->open_list) : HUGE_VAL;
+    return qg_fmin(lowest_in_open_list(search), search->link_bound);
 }
 
 void qg_search_clear(qg_search *search) {
@@ -676,7 +721,8 @@ void qg_search_restart(qg_search *search) {
     search->best_end = (qg_path_end){.node = QG_NONE, .cost = HUGE_VAL, .goal_distance = HUGE_VAL};
     search->phase = QG_SEARCH_EXPANDING;
     search->give_up_cost = search->worth_below = HUGE_VAL;
-    search->arc_estimates.count = 0;
+    search->link_tasks.count = 0;
+    search->link_bound = HUGE_VAL;
     search->stays_in_tile = search->estimates_bound_fallback = search->ignores_stamina = false;
 }
 
@@ -687,7 +733,7 @@ void qg_search_add_root(qg_search *search, qg_place place, double cost) {
 uint32_t qg_search_drain(qg_search *search) {
     uint32_t steps = 0;
     for (; lowest_estimate(search) < search->best_end.cost - COST_EPSILON; steps++)
-        do_next_task(search);
+        take_step(search);
     return steps;
 }
 
@@ -715,8 +761,8 @@ uint32_t qg_search_run(qg_search *search, uint32_t budget) {
     for (; budget > 0 && search->phase < QG_SEARCH_TOO_FAR && !search->memory->failed; budget--) {
         if (search->phase == QG_SEARCH_FALLBACK && search->fallback_count < search->nodes.count)
             qg_try_fallback(search, search->fallback_count++);
-        else if (search->open_list.heap.count > 0)
-            do_next_task(search);
+        else
+            take_step(search);
         search->steps++;
         check_phase(search);
     }

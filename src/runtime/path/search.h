@@ -49,6 +49,7 @@
 #ifndef QG_PATH_SEARCH_H
 #define QG_PATH_SEARCH_H
 
+#include "runtime/path/bucket_queue.h"
 #include "runtime/path/heuristic.h"
 #include "runtime/path/open_list.h"
 #include "runtime/query/reachability.h"
@@ -113,14 +114,14 @@ typedef enum qg_search_phase {
 
 enum { QG_LONGEST_RUN = 8 }; /* the most polygons that one step covers */
 
-/* The open list holds tasks, each of which names a node and one of these things to do with it. */
+/* A task names a node and one of these things to do with it. The first two wait in the open list,
+ * and the others, which are about automatic links, in a queue of their own. */
 enum {
     QG_TASK_ENTER, /* expand a node that came in by a portal */
     QG_TASK_LAND,  /* expand a landing, unless a better way there has been found since */
     QG_TASK_LINKS, /* estimate each of its polygon's automatic arcs */
     QG_TASK_RUN,   /* QG_TASK_RUN + i means: look for links at the node and at i of its ancestors */
-    /* QG_TASK_ARCS + i means: try the best of those arcs, whose estimates start at index i. */
-    QG_TASK_ARCS = QG_TASK_RUN + QG_LONGEST_RUN
+    QG_TASK_ARC = QG_TASK_RUN + QG_LONGEST_RUN /* QG_TASK_ARC + i means: try its polygon's arc i */
 };
 
 typedef struct qg_search {
@@ -152,9 +153,11 @@ typedef struct qg_search {
     QG_LIST(qg_search_node) nodes;
     QG_LIST(qg_transition) transitions;
     QG_LIST(qg_search_landing) landings;
-    QG_LIST(double) arc_estimates; /* see QG_TASK_ARCS; HUGE_VAL once an arc has been tried */
     qg_bend_list bends;
     qg_open_list open_list;
+    qg_search_task_list link_tasks;
+    qg_bucket_queue link_queue; /* of indices into `link_tasks` */
+    double link_bound;          /* no task in that queue has a lower estimate */
 } qg_search;
 
 /* Returns the record of polygon `id`, which it first empties if an earlier search wrote it. */

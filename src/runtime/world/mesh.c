@@ -31,7 +31,7 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
         !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
         !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
         return false;
-    if (qg_is_large_map(&mesh->connectivity) || mesh->connectivity.moves == 0) return true;
+    if (mesh->connectivity.moves == 0) return true;
     mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
     return mesh->island_costs != NULL;
 }

@@ -20,7 +20,7 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
-    const qg_island_costs *island_costs; /* by island; NULL if large, streamed or unlinked */
+    const qg_island_costs *island_costs; /* by island; NULL if streamed or unlinked */
     qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
     qg_atomic *world_counter; /* gives each of its worlds a serial number */
     qg_tile_store *store;     /* NULL unless it is open for streaming */
