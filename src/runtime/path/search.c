@@ -23,8 +23,10 @@
 #define BORDER_SPACING 8.0
 enum { MAX_INTERVALS = 32 }; /* A transition's width is cut into at most this many intervals. */
 
-/* The width of a bucket of link tasks, in cells of walking, and the most that one step does. */
+/* A bucket of link tasks is as wide as the cost of this many cells, at the filter's lowest rate or
+ * at the second constant if that is higher. One step does only a few such tasks. */
 #define LINK_BUCKET 4.0
+#define LEAST_BUCKET_RATE 1e-3
 enum { LINK_TASKS_PER_STEP = 8 };
 
 /* ---- Adding nodes and tasks ---- */
@@ -62,9 +64,10 @@ static inline void push_task(qg_search *search, double estimate, uint32_t node, 
  */
 static bool start_link_queue(qg_search *search) {
     qg_bucket_queue *queue = &search->link_queue;
+    const double rate = qg_fmax(search->filter.min_rate, LEAST_BUCKET_RATE);
     queue->tasks.count = 0;
     return QG_RESERVE(search->memory, &queue->tasks, QG_BUCKETS) &&
-           qg_bucket_queue_reset(queue, 0, LINK_BUCKET * search->filter.min_rate, search->memory);
+           qg_bucket_queue_reset(queue, 0, LINK_BUCKET * rate, search->memory);
 }
 
 /* Does as push_task(), for a task that is about links. */
@@ -363,11 +366,16 @@ static inline void add_child(qg_search *search, uint32_t parent, const qg_portal
     search->bends.count = bends.count;
 }
 
-/* True if polygon `id` is a dead end: it has one portal, and no target or node. */
-static inline bool is_dead_end(const qg_search *search, uint32_t id) {
-    const qg_portal_span portals = qg_portals_of(search->filter.access.map, id);
-    return (portals.first + 1 == portals.end) &
-           (search->records[id - search->first_id].search != search->number);
+static inline bool has_one_portal(const qg_map *map, uint32_t id) {
+    const qg_portal_span portals = qg_portals_of(map, id);
+    return portals.first + 1 == portals.end;
+}
+
+/* True if going from one polygon to its neighbour enters a dead end (runtime/graph/dead_ends.h).
+ * Without their `levels`, only the dead ends of one polygon are recognized. */
+static inline bool enters_dead_end(const qg_map *map, const uint8_t *levels, uint32_t from,
+                                   uint32_t to) {
+    return levels ? levels[to] < levels[from] : has_one_portal(map, to);
 }
 
 /* Works out the estimate of a node that came in by a portal, and returns it. */
@@ -537,7 +545,7 @@ static void defer_arcs(qg_search *search, uint32_t index, double rate, double no
         push_link_task(search, least, index, QG_TASK_LINKS);
 }
 
-/* Enters the dead ends that a node left out, if they have arcs, and queues those. */
+/* Enters the dead ends that a node left out, unless they are known to have no arcs. */
 static void enter_dead_ends(qg_search *search, uint32_t node, double rate, double now) {
     const qg_map *map = search->filter.access.map;
     const uint32_t id = search->nodes.items[node].polygon,
@@ -546,14 +554,18 @@ static void enter_dead_ends(qg_search *search, uint32_t node, double rate, doubl
     const qg_portal_span portals = qg_instance_portals(instance, id);
     const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        const qg_portal_span beyond = qg_portals_of(map, p->to);
-        if (beyond.first + 1 != beyond.end || p->to == behind ||
-            qg_baked_arcs(map, p->to).count == 0 || !can_walk_on(search, id, p->to, rate) ||
-            !reserve_nodes(search, 1))
+        if (p->to == behind || !enters_dead_end(map, qg_levels_of(search), id, p->to)) continue;
+        const bool goes_on = !has_one_portal(map, p->to);
+        if ((!goes_on && qg_baked_arcs(map, p->to).count == 0) ||
+            !can_walk_on(search, id, p->to, rate) || !reserve_nodes(search, 1))
             continue;
         const uint32_t child = search->nodes.count;
         add_child(search, node, p, &origin, rate);
-        if (search->nodes.count > child) defer_arcs(search, child, rate, now);
+        if (search->nodes.count == child) continue;
+        if (goes_on)
+            push_task(search, estimate_node(search, child, rate) + island_cost_from(search, id), child, QG_TASK_ENTER);
+        else
+            defer_arcs(search, child, rate, now);
     }
 }
 
@@ -600,6 +612,7 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
     /* Only the links of a dead end can be of use, so it waits for the run's task. But if the search
      * may need the fallback, any polygon may hold the nearest point. */
     const bool skips_dead_ends = search->target_is_reachable && !filter->has_hand_links;
+    const uint8_t *levels = qg_levels_of(search);
     /* A shortest path never goes straight back into the polygon that it has just left. That portal
      * is stepped over without a branch, since no processor could predict one. */
     uint32_t to_skip = behind != QG_NONE;
@@ -608,7 +621,8 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
         p += skip;
         to_skip -= skip;
         if (p->to == behind || (!is_plain && !can_walk_on(search, id, p->to, rate))) continue;
-        if (skips_dead_ends && is_dead_end(search, p->to))
+        if (skips_dead_ends && (enters_dead_end(filter->access.map, levels, id, p->to) &
+ (search->records[p->to - search->first_id].search != search->number)))
             search->nodes.items[node].has_dead_ends = true;
         else
             add_child(search, node, p, &origin, rate);

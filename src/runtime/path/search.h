@@ -174,6 +174,12 @@ static inline uint32_t qg_first_node_of(const qg_search *search, uint32_t id) {
     return record->search == search->number ? record->node : QG_NONE;
 }
 
+/* Returns the mesh's table of dead ends, or NULL if a tile has changed since it was made. */
+static inline const uint8_t *qg_levels_of(const qg_search *search) {
+    const qg_access *access = &search->filter.access;
+    return access->map->instances ? access->world->mesh->dead_end_levels : NULL;
+}
+
 /* Returns the node that reaches `p` in polygon `id` most cheaply, or QG_NONE, and sets `*cost`. */
 static inline uint32_t qg_cheapest_node(const qg_search *search, uint32_t id, qg_point p,
                                         double *cost) {

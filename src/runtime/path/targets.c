@@ -13,7 +13,17 @@
 
 #define EPSILON 1e-6 /* cells */
 
+/* A search enters a dead end only if that has a record. This gives one to each polygon on the way
+ * out from polygon `id`. */
+static void open_dead_end(qg_search *search, uint32_t id) {
+    const uint8_t *levels = qg_levels_of(search);
+    for (; levels && levels[id] != QG_CORE_LEVEL;
+         id = qg_way_out(search->filter.access.map, levels, id))
+        (void)qg_record_of(search, id);
+}
+
 static void add_target(qg_search *search, qg_place place, uint32_t goal) {
+    open_dead_end(search, place.id);
     qg_polygon_record *record = qg_record_of(search, place.id);
     const qg_search_target target = {place, goal, record->target};
     if (QG_APPEND(search->memory, &search->targets, target))

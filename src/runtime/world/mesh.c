@@ -31,6 +31,8 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
         !qg_map_join_links(&mesh->map, &mesh->memory, scratch) ||
         !qg_connectivity_build(&mesh->connectivity, &mesh->map, &mesh->memory, scratch))
         return false;
+    mesh->dead_end_levels = qg_dead_end_levels(&mesh->map, &mesh->memory);
+    if (!mesh->dead_end_levels) return false;
     if (mesh->connectivity.moves == 0) return true;
     mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
     return mesh->island_costs != NULL;

@@ -6,6 +6,7 @@
 
 #include "base/atomic.h"
 #include "runtime/graph/connectivity.h"
+#include "runtime/graph/dead_ends.h"
 #include "runtime/graph/island_costs.h"
 #include "runtime/graph/tile_cache.h"
 
@@ -20,6 +21,7 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
+    const uint8_t *dead_end_levels; /* by polygon id */
     const qg_island_costs *island_costs; /* by island; NULL if streamed or unlinked */
     qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
     qg_atomic *world_counter; /* gives each of its worlds a serial number */
@@ -30,7 +32,8 @@ struct qg_mesh {
  * owns the tiles that are added to it. */
 qg_mesh *qg_mesh_create(const qg_allocator *allocator, uint32_t capacity);
 
-/* Joins the links, and computes the triangle index and the connectivity. Call it once
+/* Joins the links, and computes the triangle index, the connectivity and the tables for
+ * searches. Call it once
  * the map is built and masked and has its hand-placed links. Returns false if memory runs out. */
 bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch);
 
