@@ -80,3 +80,32 @@ const qg_island_costs *qg_island_costs_make(const qg_map *map, qg_arena *arena, 
     relax(costs, &edges);
     return costs;
 }
+
+/* Returns the least extra cost of a round trip by one polygon's own arcs. */
+static float own_round_trip(const qg_map *map, const qg_island_costs *costs,
+                            const qg_tile_instance *instance, uint32_t polygon) {
+    const uint32_t island = instance->island[instance->tile->piece[polygon]];
+    float least = HUGE_VALF;
+    for (uint32_t a = instance->first_arc[polygon]; a < instance->first_arc[polygon + 1]; a++) {
+        const uint32_t to = qg_island_of(map, instance->arcs[a].to);
+        const double back = to == island ? 0 : qg_island_cost_between(&costs[to], &costs[island]);
+        (void)lower_to(&least, default_extra_cost(map, &instance->arcs[a]) + (float)back);
+    }
+    return least;
+}
+
+const float *qg_round_trips_make(const qg_map *map, const qg_island_costs *costs,
+                                 const uint8_t *dead_end_levels, qg_arena *arena) {
+    float *trips = QG_NEW(arena, float, map->id_limit);
+    if (!trips) return NULL;
+    for (uint32_t id = 0; id < map->id_limit; id++) trips[id] = HUGE_VALF;
+    for (const qg_tile_instance *at = NULL; (at = qg_next_instance(map, at));)
+        for (uint32_t p = 0; p < at->tile->polygon_count; p++) {
+            /* The cost also holds for each polygon on the way out of a dead end. */
+            const float cost = own_round_trip(map, costs, at, p);
+            for (uint32_t id = at->first_id + p;
+                 lower_to(&trips[id], cost) && dead_end_levels[id] != QG_CORE_LEVEL;)
+                id = qg_way_out(map, dead_end_levels, id);
+        }
+    return trips;
+}

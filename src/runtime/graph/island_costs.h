@@ -8,7 +8,7 @@
 #ifndef QG_GRAPH_ISLAND_COSTS_H
 #define QG_GRAPH_ISLAND_COSTS_H
 
-#include "runtime/mesh/map.h"
+#include "runtime/graph/dead_ends.h"
 
 /* One island's least sums of extra costs, in cells, with the default cost of each move. */
 typedef struct qg_island_costs {
@@ -26,5 +26,11 @@ static inline double qg_island_cost_between(const qg_island_costs *from,
 /* Returns the costs, by island, of a newly built map whose links are joined, or NULL if memory
  * runs out. */
 const qg_island_costs *qg_island_costs_make(const qg_map *map, qg_arena *arena, qg_arena *scratch);
+
+/* Returns a table, by polygon id, of the least extra cost of a round trip: a route that takes a
+ * link from that polygon, or from a dead end beyond it, and ends on the same island. The cost is
+ * infinite only if there is no such link. Returns NULL if memory runs out. */
+const float *qg_round_trips_make(const qg_map *map, const qg_island_costs *costs,
+                                 const uint8_t *dead_end_levels, qg_arena *arena);
 
 #endif

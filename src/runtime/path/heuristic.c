@@ -85,6 +85,7 @@ void qg_heuristic_set_island(qg_heuristic *heuristic, const qg_compiled_filter *
     const bool is_as_baked = world->map->instances && !(filter->moves & world->added_moves);
     heuristic->island = island;
     heuristic->island_costs = is_as_baked ? world->mesh->island_costs : NULL;
+    heuristic->round_trips = world->mesh->round_trips;
     if (heuristic->island_costs)
         heuristic->island_cost_scale = surcharge_against_default(filter, heuristic->rate);
     else if (!filter->has_hand_links)

@@ -20,6 +20,7 @@ typedef struct qg_heuristic {
     /* The mesh's table, by island. If there is none that is valid in this world, this is NULL, and
      * every change of island counts as 1. */
     const qg_island_costs *island_costs;
+    const float *round_trips; /* the mesh's too; read only if there are island costs */
     double island_cost_scale; /* converts those costs to the filter's prices */
     bool is_point; /* there is one disc, with no radius, and no cap: the bound is a straight line */
     uint32_t count;
@@ -45,6 +46,30 @@ static inline double qg_heuristic_island_cost(const qg_heuristic *heuristic, con
     const qg_island_costs *costs = heuristic->island_costs;
     return heuristic->island_cost_scale *
            (costs ? qg_island_cost_between(&costs[island], &costs[heuristic->island]) : 1);
+}
+
+/* A lower bound on the extra cost of a path that takes an automatic link from one island. */
+typedef struct qg_link_cost_bound {
+    const float *round_trips; /* NULL unless that is the targets' island, and the table is valid */
+    double scale;             /* of that table */
+    double least;             /* the bound without it */
+} qg_link_cost_bound;
+
+/* Returns that bound for the island of polygon `id`. */
+static inline qg_link_cost_bound qg_heuristic_link_cost(const qg_heuristic *heuristic,
+                                                        const qg_compiled_filter *filter,
+                                                        uint32_t id) {
+    const qg_map *map = filter->access.map;
+    if (heuristic->island_cost_scale != 0 && heuristic->island_costs &&
+        qg_island_of(map, id) == heuristic->island)
+        return (qg_link_cost_bound){heuristic->round_trips, heuristic->island_cost_scale, 0};
+    return (qg_link_cost_bound){
+        NULL, 0, qg_fmax(filter->min_penalty, qg_heuristic_island_cost(heuristic, map, id))};
+}
+
+/* Applies it to the links of one polygon of that island, and of the dead ends beyond it. */
+static inline double qg_link_cost_at(const qg_link_cost_bound *bound, uint32_t id) {
+    return bound->round_trips ? bound->scale * (double)bound->round_trips[id] : bound->least;
 }
 
 /* Returns a lower bound on the cost from `p` to a goal. `heading`, unless NULL, receives the centre

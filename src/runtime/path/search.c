@@ -71,7 +71,8 @@ static bool start_link_queue(qg_search *search) {
 }
 
 /* Does as push_task(), for a task that is about links. */
-static inline void push_link_task(qg_search *search, double estimate, uint32_t node, uint32_t kind) {
+static inline void push_link_task(qg_search *search, double estimate, uint32_t node,
+                                  uint32_t kind) {
     if (estimate >= search->worth_below ||
         (search->link_tasks.count == 0 && !start_link_queue(search)) ||
         !QG_RESERVE(search->memory, &search->link_queue.tasks, 1) ||
@@ -392,13 +393,14 @@ static inline double estimate_node(qg_search *search, uint32_t index, double rat
  * A polygon can have many automatic links, sampling one is slow, and few are of use. So they are
  * evaluated lazily, in four tasks, each queued with a tighter lower bound than the one before:
  *
- *     QG_TASK_RUN     stands for all the arcs of a run of polygons, at the least penalty
+ *     QG_TASK_RUN     stands for all the arcs of a run of polygons, at their least extra cost
  *     QG_TASK_LINKS   stands for all one polygon's arcs, likewise
  *     QG_TASK_ARC     stands for one arc, priced from its link bounds (link_bounds.h)
  *     QG_TASK_LAND    stands for one sample point of an arc, priced exactly
  *
  * The search usually ends before most of these tasks come up. The first three kinds are many, and
- * need be only roughly in order, so they wait in buckets (bucket_queue.h) and keep the heap small. */
+ * need be only roughly in order, so they wait in buckets (bucket_queue.h) and keep the heap small.
+ */
 
 /* True if a tile owns the arc's link. The owner of a hand-placed link is QG_ADDED_LINK_OWNER or
  * more if a world added it, and QG_NONE if it was baked. */
@@ -525,28 +527,16 @@ static void estimate_arcs(qg_search *search, uint32_t index, double rate) {
         const double landed = takeoff.middle + price_of(search, bounds);
         if (is_clearly_beaten(search, arc, origin, landed - fabs(takeoff.slope))) continue;
         const linear_bound onward = bound_onward(&search->heuristic, bounds, origin);
-        push_link_task(search, landed + onward.middle -
-                       fabs(takeoff.slope + onward.slope) + island_cost_from(search, arc->to), index, QG_TASK_ARC + i);
+        push_link_task(search,
+                       landed + onward.middle - fabs(takeoff.slope + onward.slope) +
+                           island_cost_from(search, arc->to),
+                       index, QG_TASK_ARC + i);
     }
 }
 
-/* Queues one task for all the arcs of a node's polygon, which comes up only when the estimates have
- * risen from `now` by enough to pay the least penalty. */
-static void defer_arcs(qg_search *search, uint32_t index, double rate, double now) {
-    const qg_search_node *node = &search->nodes.items[index];
-    const qg_arc_span span = qg_baked_arcs(search->filter.access.map, node->polygon);
-    if (span.count == 0) return;
-    /* A node within a run was never queued, and so has no estimate yet. */
-    if (node->estimate == 0 && node->behind != QG_NONE) (void)estimate_node(search, index, rate);
-    const double least = node->estimate + search->filter.min_penalty;
-    if (least <= now)
-        estimate_arcs(search, index, rate);
-    else
-        push_link_task(search, least, index, QG_TASK_LINKS);
-}
-
 /* Enters the dead ends that a node left out, unless they are known to have no arcs. */
-static void enter_dead_ends(qg_search *search, uint32_t node, double rate, double now) {
+static void enter_dead_ends(qg_search *search, uint32_t node, double rate,
+                            const qg_link_cost_bound *bound) {
     const qg_map *map = search->filter.access.map;
     const uint32_t id = search->nodes.items[node].polygon,
                    behind = search->nodes.items[node].behind;
@@ -556,29 +546,60 @@ static void enter_dead_ends(qg_search *search, uint32_t node, double rate, doubl
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
         if (p->to == behind || !enters_dead_end(map, qg_levels_of(search), id, p->to)) continue;
         const bool goes_on = !has_one_portal(map, p->to);
-        if ((!goes_on && qg_baked_arcs(map, p->to).count == 0) ||
+        const double link_cost = qg_link_cost_at(bound, p->to);
+        if (link_cost == HUGE_VAL || (!goes_on && qg_baked_arcs(map, p->to).count == 0) ||
             !can_walk_on(search, id, p->to, rate) || !reserve_nodes(search, 1))
             continue;
         const uint32_t child = search->nodes.count;
         add_child(search, node, p, &origin, rate);
         if (search->nodes.count == child) continue;
-        if (goes_on)
-            push_task(search, estimate_node(search, child, rate) + island_cost_from(search, id), child, QG_TASK_ENTER);
-        else
-            defer_arcs(search, child, rate, now);
+        search->nodes.items[child].has_dead_ends = goes_on;
+        push_link_task(search, estimate_node(search, child, rate) + link_cost, child,
+                       QG_TASK_LINKS);
     }
 }
 
-/* Does a QG_TASK_RUN task: goes back over the nodes of a run, and queues the arcs of each. */
-static void defer_arcs_of_run(qg_search *search, qg_search_task task, double rate) {
-    for (uint32_t i = task.node, kind = task.kind; kind >= QG_TASK_RUN; kind--) {
-        if (!search->nodes.items[i].dominated) {
-            defer_arcs(search, i, rate, task.estimate);
-            if (search->nodes.items[i].has_dead_ends)
-                enter_dead_ends(search, i, rate, task.estimate);
-        }
-        i = search->nodes.items[i].parent;
+/* Does a QG_TASK_LINKS task. */
+static void look_for_links(qg_search *search, uint32_t node, double rate,
+                           const qg_link_cost_bound *bound) {
+    estimate_arcs(search, node, rate);
+    if (search->nodes.items[node].has_dead_ends) enter_dead_ends(search, node, rate, bound);
+}
+
+/* Does a QG_TASK_RUN task: goes back over the nodes of a run, and looks for the links of each, or
+ * puts that off until the estimates have risen by enough to pay for one. */
+static void defer_links_of_run(qg_search *search, qg_search_task task, double rate,
+                               const qg_link_cost_bound *bound) {
+    for (uint32_t i = task.node, kind = task.kind; kind >= QG_TASK_RUN;
+         kind--, i = search->nodes.items[i].parent) {
+        const qg_search_node *node = &search->nodes.items[i];
+        if (node->dominated || (!node->has_dead_ends &&
+                                qg_baked_arcs(search->filter.access.map, node->polygon).count == 0))
+            continue;
+        /* A node within a run was never queued, and so has no estimate yet. */
+        if (node->estimate == 0 && node->behind != QG_NONE) (void)estimate_node(search, i, rate);
+        const double least = node->estimate + qg_link_cost_at(bound, node->polygon);
+        if (least <= task.estimate)
+            look_for_links(search, i, rate, bound);
+        else
+            push_link_task(search, least, i, QG_TASK_LINKS);
     }
+}
+
+/* Queues a QG_TASK_RUN task for the run of `length` nodes after that of `task`, which ends at
+ * `last`. */
+static inline void defer_run(qg_search *search, qg_search_task task, uint32_t last,
+                             uint32_t length) {
+    const qg_search_node *nodes = search->nodes.items;
+    const qg_link_cost_bound bound =
+        qg_heuristic_link_cost(&search->heuristic, &search->filter, nodes[last].polygon);
+    double least = qg_link_cost_at(&bound, nodes[last].polygon);
+    for (uint32_t i = last; bound.round_trips && i != task.node;) {
+        i = nodes[i].parent;
+        least = qg_fmin(least, qg_link_cost_at(&bound, nodes[i].polygon));
+    }
+    push_link_task(search, qg_fmax(task.estimate, nodes[task.node].estimate + least), last,
+                   QG_TASK_RUN + length);
 }
 
 /* Hand-placed links are crossed at once. Deferring one would add its price to an estimate that may
@@ -621,8 +642,9 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
         p += skip;
         to_skip -= skip;
         if (p->to == behind || (!is_plain && !can_walk_on(search, id, p->to, rate))) continue;
-        if (skips_dead_ends && (enters_dead_end(filter->access.map, levels, id, p->to) &
- (search->records[p->to - search->first_id].search != search->number)))
+        if (skips_dead_ends &&
+            (enters_dead_end(filter->access.map, levels, id, p->to) &
+             (search->records[p->to - search->first_id].search != search->number)))
             search->nodes.items[node].has_dead_ends = true;
         else
             add_child(search, node, p, &origin, rate);
@@ -652,13 +674,10 @@ static void expand(qg_search *search, qg_search_task task, double rate) {
             has_target(search, first_child))
             break;
     }
-    const qg_search_node *head = &search->nodes.items[task.node];
-    const double island_cost = island_cost_from(search, head->polygon);
+    const double island_cost = island_cost_from(search, search->nodes.items[node].polygon);
     for (uint32_t i = first_child; i < search->nodes.count; i++)
         push_task(search, estimate_node(search, i, rate) + island_cost, i, QG_TASK_ENTER);
-    if (filter->moves != 0 && !search->stays_in_tile)
-        push_link_task(search, qg_fmax(task.estimate, head->estimate + filter->min_penalty), node,
-                  QG_TASK_RUN + length);
+    if (filter->moves != 0 && !search->stays_in_tile) defer_run(search, task, node, length);
 }
 
 /* Puts a landing on its polygon's list, if it passes a second test against the nodes that have
@@ -676,14 +695,16 @@ static bool admit_landing(qg_search *search, uint32_t index) {
 static void do_link_task(qg_search *search, qg_search_task task) {
     const qg_search_node *node = &search->nodes.items[task.node];
     const double rate = qg_rate_of(&search->filter, node->polygon);
-    if (task.kind >= QG_TASK_RUN && task.kind < QG_TASK_ARC)
-        defer_arcs_of_run(search, task, rate);
-    else if (node->dominated)
+    if (task.kind >= QG_TASK_ARC) {
+        if (!node->dominated) try_arc(search, task.node, rate, task.kind - QG_TASK_ARC);
         return;
-    else if (task.kind == QG_TASK_LINKS)
-        estimate_arcs(search, task.node, rate);
-    else
-        try_arc(search, task.node, rate, task.kind - QG_TASK_ARC);
+    }
+    const qg_link_cost_bound bound =
+        qg_heuristic_link_cost(&search->heuristic, &search->filter, node->polygon);
+    if (task.kind >= QG_TASK_RUN)
+        defer_links_of_run(search, task, rate, &bound);
+    else if (!node->dominated)
+        look_for_links(search, task.node, rate, &bound);
 }
 
 static inline double lowest_in_open_list(const qg_search *search) {
@@ -694,7 +715,8 @@ static inline double lowest_in_open_list(const qg_search *search) {
 static void do_link_tasks(qg_search *search) {
     int done = 0;
     do {
-        const qg_search_task task = search->link_tasks.items[qg_bucket_queue_pop(&search->link_queue)];
+        const qg_search_task task =
+            search->link_tasks.items[qg_bucket_queue_pop(&search->link_queue)];
         if (task.estimate < search->worth_below) do_link_task(search, task);
         search->link_bound = qg_bucket_queue_bound(&search->link_queue);
     } while (++done < LINK_TASKS_PER_STEP &&

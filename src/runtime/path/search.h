@@ -119,7 +119,7 @@ enum { QG_LONGEST_RUN = 8 }; /* the most polygons that one step covers */
 enum {
     QG_TASK_ENTER, /* expand a node that came in by a portal */
     QG_TASK_LAND,  /* expand a landing, unless a better way there has been found since */
-    QG_TASK_LINKS, /* estimate each of its polygon's automatic arcs */
+    QG_TASK_LINKS, /* estimate its polygon's automatic arcs, and enter its dead ends */
     QG_TASK_RUN,   /* QG_TASK_RUN + i means: look for links at the node and at i of its ancestors */
     QG_TASK_ARC = QG_TASK_RUN + QG_LONGEST_RUN /* QG_TASK_ARC + i means: try its polygon's arc i */
 };

@@ -35,7 +35,10 @@ bool qg_mesh_finish(qg_mesh *mesh, qg_arena *scratch) {
     if (!mesh->dead_end_levels) return false;
     if (mesh->connectivity.moves == 0) return true;
     mesh->island_costs = qg_island_costs_make(&mesh->map, &mesh->memory, scratch);
-    return mesh->island_costs != NULL;
+    if (!mesh->island_costs) return false;
+    mesh->round_trips =
+        qg_round_trips_make(&mesh->map, mesh->island_costs, mesh->dead_end_levels, &mesh->memory);
+    return mesh->round_trips != NULL;
 }
 
 void qg_mesh_destroy(qg_mesh *mesh) {

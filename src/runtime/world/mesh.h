@@ -21,8 +21,9 @@ struct qg_mesh {
     bool knows_doors;           /* false if it came from a file of version 1, which kept none */
     qg_map map;
     qg_connectivity connectivity;
-    const uint8_t *dead_end_levels; /* by polygon id */
+    const uint8_t *dead_end_levels;      /* by polygon id */
     const qg_island_costs *island_costs; /* by island; NULL if streamed or unlinked */
+    const float *round_trips;            /* by polygon id; likewise */
     qg_tile_cache *cache;     /* of the tile graph; the only part that queries write to */
     qg_atomic *world_counter; /* gives each of its worlds a serial number */
     qg_tile_store *store;     /* NULL unless it is open for streaming */
