@@ -1,6 +1,8 @@
 /* Paths on foot: how short they are, where they end, and the ways of asking for one. */
 #include "fixture.h"
 
+#include "runtime/path/pathfinder.h"
+
 static fixture town(uint64_t seed, float shift) {
     qg_scene scene = {0};
     build_town(&scene, seed);
@@ -84,6 +86,32 @@ static void a_spiral_is_walked_storey_by_storey(void **state) {
     assert_near(plan_length(&path), 47, 4); /* twice round the inner edge */
     for (size_t i = 1; i < path.point_count; i++)
         assert_true(path.points[i].y > path.points[i - 1].y - 0.1f);
+    fixture_free(&f);
+}
+
+/* A wall stands between the ends. The room before it has one door, and a partition inside. */
+static void a_room_with_one_door_is_searched_only_for_a_goal_in_it(void **state) {
+    (void)state;
+    qg_scene scene = {0};
+    qg_scene_plane(&scene, 1, 1, 24, 24, 0);
+    qg_scene_box(&scene, at(14, 0, 3), at(14.4, 5, 22));
+    qg_scene_box(&scene, at(6, 0, 8), at(14, 5, 8.4));
+    qg_scene_box(&scene, at(6, 0, 16), at(14, 5, 16.4));
+    qg_scene_box(&scene, at(6, 0, 10.4), at(6.4, 5, 16));
+    qg_scene_box(&scene, at(10, 0, 8), at(10.4, 5, 14));
+    const qg_settings settings = walking_settings();
+    fixture f = fixture_bake(&scene, &settings, NULL, 0);
+    const qg_vec3 outside = at(3, 0, 9.4), inside = at(12, 0, 10), behind = at(17, 0, 11);
+    const uint32_t room = qg_world_polygon(f.query->world, nearest(&f, inside, NULL).polygon);
+    const qg_search *search = &f.query->pathfinder->search;
+    assert_int_equal(checked_path(&f, outside, behind, NULL).status, QG_PATH_COMPLETE);
+    for (uint32_t i = 0; i < search->nodes.count; i++)
+        assert_int_equal(f.mesh->dead_end_levels[search->nodes.items[i].polygon], QG_CORE_LEVEL);
+    assert_true(f.mesh->dead_end_levels[room] < QG_CORE_LEVEL);
+    const qg_path in = checked_path(&f, outside, inside, NULL);
+    assert_int_equal(in.status, QG_PATH_COMPLETE);
+    assert_true(in.point_count > 3);
+    assert_near(checked_path(&f, inside, outside, NULL).length, in.length, 1e-4);
     fixture_free(&f);
 }
 
@@ -295,6 +323,7 @@ int main(void) {
         cmocka_unit_test(walks_are_the_shortest_there_are_even_far_from_the_origin),
         cmocka_unit_test(walks_from_corner_to_corner_are_shortest_too),
         cmocka_unit_test(a_spiral_is_walked_storey_by_storey),
+        cmocka_unit_test(a_room_with_one_door_is_searched_only_for_a_goal_in_it),
         cmocka_unit_test(a_path_to_where_it_starts_is_one_point),
         cmocka_unit_test(an_end_nowhere_near_the_mesh_fails),
         cmocka_unit_test(an_unreachable_goal_needs_no_full_search_and_the_path_ends_nearest_to_it),
