@@ -149,12 +149,14 @@ static void levels_where_storeys_nearly_meet_bake_soundly(void **state) {
     assert_int_equal(all.failures, 0);
 }
 
-/* In these, a passage ends in a cell on a seam that is in doubt only for its neighbour's sake. */
+/* In these, a passage ends in a cell on a seam that is in doubt only for its neighbour's sake. In
+ * the last, that depends on a wall across a gap, which both tiles must see. */
 static void a_seam_closes_no_passage(void **state) {
     (void)state;
     totals all = {0};
     try_seed(2457, false, &all);
     try_seed(2957, false, &all);
+    try_seed(9204, false, &all);
     assert_int_equal(all.failures, 0);
     assert_true(all.refined_cells > 0);
 }

@@ -120,8 +120,10 @@ static void erode_through_air(qg_floor *floor, const qg_bake_config *config, con
  * the air. */
 static void erode_across_gaps(qg_floor *floor, const qg_bake_config *config,
                               const half_disc *wall) {
-    for (int32_t z = -1; z <= QG_TILE_CELLS; z++)
-        for (int32_t x = -1; x <= QG_TILE_CELLS; x++) {
+    /* A seam reads one cell past the tile, and refining that cell reads the next two. */
+    const int32_t past = config->is_coarse ? 1 : 3;
+    for (int32_t z = -past; z < QG_TILE_CELLS + past; z++)
+        for (int32_t x = -past; x < QG_TILE_CELLS + past; x++) {
             const uint32_t column = qg_tile_column(floor, x, z);
             for (uint32_t s = floor->spans->first[column]; s < floor->spans->first[column + 1]; s++)
                 if (floor->cell_class[s] < QG_UNSAFE)
