@@ -233,14 +233,21 @@ void qg_arena_reset(qg_arena *arena) {
     arena->failed = false;
 }
 
-/* Frees a shared block that is not in use, and sets the size with which it is next made. */
+/* Gives a shared block that is not in use a new size. It is freed, to be made again when it is next
+ * used, unless it came from malloc. Then realloc keeps the pages that the system has mapped, which
+ * saves their page faults. */
 static void resize_shared_block(qg_shared_block *shared, const qg_allocator *allocator,
                                 size_t size) {
+    char *kept = NULL;
     if (shared->bytes) {
         ASAN_UNPOISON_MEMORY_REGION(shared->bytes, shared->size);
-        allocator->release(allocator->user, shared->bytes, shared->size);
+        if (size > 0 && allocator->alloc == default_alloc) kept = realloc(shared->bytes, size);
+        if (kept)
+            ASAN_POISON_MEMORY_REGION(kept, size);
+        else
+            allocator->release(allocator->user, shared->bytes, shared->size);
     }
-    *shared = (qg_shared_block){.size = size, .ends = {0, size}, .most_needed = size};
+    *shared = (qg_shared_block){.bytes = kept, .size = size, .ends = {0, size}, .most_needed = size};
 }
 
 void qg_arena_reset_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared) {
