@@ -50,8 +50,9 @@ bool qg_index_faces(qg_tile_input *input, const qg_bake_config *config, qg_arena
     if (input->face_count == 0) return true;
     qg_face_index *index = QG_NEW(arena, qg_face_index, 1);
     if (!index) return false;
+    /* The outer bands take whatever is beyond them, so a sample of the heights will do. */
     int32_t lowest = INT32_MAX, highest = INT32_MIN;
-    for (uint32_t f = 0; f < input->face_count; f++) {
+    for (uint32_t f = 0; f < input->face_count; f += 1 + input->face_count / 256) {
         lowest = qg_min(lowest, input->faces[f].v[0].y);
         highest = qg_max(highest, input->faces[f].v[0].y);
     }

@@ -32,7 +32,9 @@ KERNEL lanes is_equal(lanes a, lanes b) { return _mm256_cmpeq_epi32(a, b); }
 KERNEL lanes bit_and(lanes a, lanes b) { return _mm256_and_si256(a, b); }
 KERNEL lanes bit_or(lanes a, lanes b) { return _mm256_or_si256(a, b); }
 KERNEL lanes bit_xor(lanes a, lanes b) { return _mm256_xor_si256(a, b); }
-KERNEL lanes blend(lanes mask, lanes yes, lanes no) { return _mm256_blendv_epi8(no, yes, mask); }
+KERNEL lanes blend(lanes mask, lanes yes, lanes no) {
+    return _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(no), _mm256_castsi256_ps(yes), _mm256_castsi256_ps(mask)));
+}
 KERNEL uint32_t mask_bits(lanes mask) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(mask));
 }
