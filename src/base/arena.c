@@ -247,7 +247,8 @@ static void resize_shared_block(qg_shared_block *shared, const qg_allocator *all
         else
             allocator->release(allocator->user, shared->bytes, shared->size);
     }
-    *shared = (qg_shared_block){.bytes = kept, .size = size, .ends = {0, size}, .most_needed = size};
+    *shared =
+        (qg_shared_block){.bytes = kept, .size = size, .ends = {0, size}, .most_needed = size};
 }
 
 void qg_arena_reset_pair(qg_arena *lower, qg_arena *upper, qg_shared_block *shared) {

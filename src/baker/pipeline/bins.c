@@ -117,11 +117,17 @@ typedef struct part {
 
 typedef struct sorter {
     qg_level *level;
+    const qg_fixed *vertices; /* snapped once, because each is read many times */
     int32_t margin;
     uint64_t max_entries;
     uint32_t part_count;
     part parts[MAX_PARTS];
 } sorter;
+
+static inline qg_face face_of(const sorter *s, size_t triangle) {
+    const uint32_t *v = s->level->input.triangles + 3 * triangle;
+    return (qg_face){.v = {s->vertices[v[0]], s->vertices[v[1]], s->vertices[v[2]]}};
+}
 
 /* Returns the slot that has `address`, or the empty slot where it belongs (linear probing). */
 static tile_counter *find_counter(const part *p, uint32_t address) {
@@ -167,7 +173,7 @@ static bool bin_in_tile(const sorter *s, part *p, int32_t x, int32_t z, triangle
 
 /* Puts a run in the tiles that its first triangle touches. */
 static bool bin_run(const sorter *s, part *p, triangle_run run) {
-    const qg_face face = qg_level_face(s->level, run.first);
+    const qg_face face = face_of(s, run.first);
     const tile_box tiles = tiles_of(&face, s->margin);
     if ((int64_t)(tiles.x1 - tiles.x0 + 1) * (tiles.z1 - tiles.z0 + 1) > QG_MAX_TILES) {
         p->oversized = run.first;
@@ -212,7 +218,7 @@ static bool find_runs(const sorter *s, part *p, triangle_run all) {
     for (uint32_t first = all.first; first < all.end; first += 64) {
         uint64_t starts = 0;
         for (uint32_t i = 0; i < 64 && first + i < all.end; i++) {
-            const qg_face face = qg_level_face(s->level, first + i);
+            const qg_face face = face_of(s, first + i);
             const tile_box box = tiles_of(&face, s->margin);
             const int32_t differ =
                 (box.x0 ^ last.x0) | (box.z0 ^ last.z0) | (box.x1 ^ last.x1) | (box.z1 ^ last.z1);
@@ -329,6 +335,10 @@ qg_status qg_level_bin_parallel(qg_worker_pool *pool, qg_level *level, const qg_
                                     (int32_t)(triangles / MIN_PART_SIZE) + 1);
     for (uint32_t i = 0; i < s.part_count; i++)
         s.parts[i] = (part){.memory = qg_arena_make(&arena->allocator, 0), .oversized = QG_NONE};
+    qg_fixed *vertices = QG_NEW(&s.parts[0].memory, qg_fixed, level->input.vertex_count);
+    if (!vertices) return QG_OUT_OF_MEMORY(err);
+    level->snap(level->input.vertices, level->input.vertex_count, level->scale, vertices);
+    s.vertices = vertices;
     /* Count, assign the offsets, and then store. */
     qg_status status = qg_worker_pool_run(pool, sort_part, &s, s.part_count, err);
     if (status == QG_OK) status = assign_offsets(&s, config, arena, err);

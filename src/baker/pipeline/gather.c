@@ -103,13 +103,6 @@ static qg_status call_triangle_reader(qg_basket *b) {
                       (double)b->box.high_z, cause.message);
 }
 
-/* A tile's faces before sorting: those of the level's arrays, and then those of the callback. */
-typedef struct unsorted_faces {
-    const qg_level *level;
-    uint32_t tile;
-    qg_face_list more;
-} unsorted_faces;
-
 enum { SHAPE_BITS = 5, MAX_HEIGHT_BANDS = 256, LEAST_BAND_BITS = 8 };
 
 /* Returns a sort key: the height of a face's lowest point, and then a class by the branches that
@@ -126,27 +119,14 @@ static inline uint32_t sort_key(const qg_face *face) {
     return (uint32_t)((low.y + QG_MAX_HEIGHT_UNIT) << SHAPE_BITS | shape);
 }
 
-/* Copies the faces into the tile's input with a counting sort. Only the rasterizer's speed depends
+/* Copies at least one face into `sorted` with a counting sort. Only the rasterizer's speed depends
  * on their order. It wants them roughly lowest first, and it mispredicts fewer branches if faces of
- * one size come together. */
-static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input, qg_arena *arena) {
-    const uint32_t listed = qg_level_count_triangles(unsorted->level, unsorted->tile);
-    const uint32_t count = listed + unsorted->more.count;
-    qg_face *faces = QG_NEW(arena, qg_face, count);
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
-    const uint32_t *triangles = qg_level_triangles(unsorted->level, unsorted->tile, arena).items;
+ * one size come together. Returns false if memory runs out. */
+static bool sort_faces(const qg_face *faces, uint32_t count, qg_face *sorted, qg_arena *arena) {
     uint32_t *keys = QG_NEW(arena, uint32_t, count), least = UINT32_MAX, most = 0;
-    if (arena->failed) return false;
-    tile_input->faces = faces;
-    tile_input->face_count = count;
-    if (count == 0) return true;
-    for (uint32_t i = 0; i < listed; i++) {
-        const qg_face face = qg_level_face(unsorted->level, triangles[i]);
-        keys[i] = sort_key(&face);
-    }
-    for (uint32_t i = 0; i < unsorted->more.count; i++)
-        keys[listed + i] = sort_key(&unsorted->more.items[i]);
+    if (!keys) return false;
     for (uint32_t i = 0; i < count; i++) {
+        keys[i] = sort_key(&faces[i]);
         least = keys[i] < least ? keys[i] : least;
         most = keys[i] > most ? keys[i] : most;
     }
@@ -163,10 +143,30 @@ static bool sort_faces(const unsorted_faces *unsorted, qg_tile_input *tile_input
     }
     for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++)
         next[bucket] = total += next[bucket];
-    for (uint32_t i = 0; i < listed; i++)
-        faces[next[keys[i]]++] = qg_level_face(unsorted->level, triangles[i]);
-    for (uint32_t i = 0; i < unsorted->more.count; i++)
-        faces[next[keys[listed + i]]++] = unsorted->more.items[i];
+    for (uint32_t i = 0; i < count; i++) sorted[next[keys[i]]++] = faces[i];
+    return true;
+}
+
+/* Gives a tile's input the faces of the level's arrays, and `more` from the callback. Returns false
+ * if memory runs out. */
+static bool gather_faces(const qg_level *level, uint32_t tile, qg_face_list more,
+                         qg_tile_input *tile_input, qg_arena *arena) {
+    const uint32_t listed = qg_level_count_triangles(level, tile), count = listed + more.count;
+    qg_face *sorted = QG_NEW(arena, qg_face, count);
+    tile_input->faces = sorted;
+    tile_input->face_count = count;
+    if (!sorted || count == 0) return sorted != NULL;
+    const qg_arena_mark mark = qg_arena_get_mark(arena);
+    const qg_face *faces = more.items;
+    if (listed > 0) {
+        const qg_index_list triangles = qg_level_triangles(level, tile, arena);
+        qg_face *all = QG_NEW(arena, qg_face, count);
+        if (arena->failed) return false;
+        qg_level_faces(level, triangles.items, listed, all);
+        for (uint32_t i = 0; i < more.count; i++) all[listed + i] = more.items[i];
+        faces = all;
+    }
+    if (!sort_faces(faces, count, sorted, arena)) return false;
     qg_arena_rewind(arena, mark);
     return true;
 }
@@ -198,8 +198,7 @@ qg_status qg_level_gather(const qg_level *level, int32_t x, int32_t z, const qg_
         .level = level, .config = config, .x = x, .z = z, .arena = arena, .err = err};
     const qg_status status = level->input.read_triangles ? call_triangle_reader(&basket) : QG_OK;
     if (status != QG_OK) return status;
-    const unsorted_faces unsorted = {level, tile, basket.faces};
-    if (!sort_faces(&unsorted, tile_input, arena)) return QG_OUT_OF_MEMORY(err);
+    if (!gather_faces(level, tile, basket.faces, tile_input, arena)) return QG_OUT_OF_MEMORY(err);
     return complete_tile_input(level, config, tile_input, arena, err);
 }
 

@@ -48,10 +48,14 @@ static const void *widen(const void *entries, size_t count, size_t size, size_t 
     return wide;
 }
 
+static bool is_within_limits(qg_scale scale, qg_point p) {
+    return qg_point_in_world(scale, p) && qg_fmax(fabs(p.x), fabs(p.z)) <= QG_FARTHEST_CELL;
+}
+
 qg_status qg_level_snap(qg_vec3 v, qg_scale scale, const char *what, size_t item, qg_fixed *out,
                         qg_error *err) {
     const qg_point p = qg_point_from_metres(scale, v);
-    if (qg_point_in_world(scale, p) && qg_fmax(fabs(p.x), fabs(p.z)) <= QG_FARTHEST_CELL) {
+    if (is_within_limits(scale, p)) {
         *out = qg_point_to_fixed(scale, p);
         return QG_OK;
     }
@@ -81,13 +85,12 @@ qg_status qg_check_triangles(const qg_input *in, qg_error *err) {
     return QG_OK;
 }
 
-static qg_status read_triangles(qg_level *level, qg_scale scale, qg_error *err) {
-    const qg_input *in = &level->input;
+static qg_status check_vertices_and_triangles(const qg_input *in, qg_scale scale, qg_error *err) {
     for (size_t i = 0; i < in->vertex_count; i++) {
-        const float *v = in->vertices + 3 * i;
-        const qg_status status = qg_level_snap((qg_vec3){v[0], v[1], v[2]}, scale, "vertex", i,
-                                               &level->vertices[i], err);
-        if (status != QG_OK) return status;
+        const qg_vec3 v = {in->vertices[3 * i], in->vertices[3 * i + 1], in->vertices[3 * i + 2]};
+        qg_fixed unused;
+        if (!is_within_limits(scale, qg_point_from_metres(scale, v)))
+            return qg_level_snap(v, scale, "vertex", i, &unused, err);
     }
     return qg_check_triangles(in, err);
 }
@@ -158,7 +161,10 @@ qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_
                         qg_arena *arena, qg_error *err) {
     /* A level that lists no surfaces has one, with the default attributes. */
     static const qg_surface plain = {0};
-    *level = (qg_level){.surfaces = &plain, .surface_count = 1};
+    *level = (qg_level){.scale = config->scale,
+                        .snap = config->kernels.snap,
+                        .surfaces = &plain,
+                        .surface_count = 1};
     const qg_input *in = &level->input;
     qg_status status = qg_input_read(input, &level->input, arena, err);
     if (status != QG_OK) return status;
@@ -166,11 +172,10 @@ qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_
         level->surfaces = in->surfaces;
         level->surface_count = (uint32_t)in->surface_count;
     }
-    level->vertices = QG_NEW(arena, qg_fixed, in->vertex_count);
     level->prisms = QG_NEW(arena, qg_prism, in->volume_count);
     level->extents = QG_NEW(arena, qg_fixed, 2 * in->extent_count);
     if (arena->failed) return QG_OUT_OF_MEMORY(err);
-    status = read_triangles(level, config->scale, err);
+    status = check_vertices_and_triangles(in, config->scale, err);
     for (size_t i = 0; status == QG_OK && i < in->surface_count; i++)
         status = check_surface(in->surfaces[i], "surface", i, err);
     for (size_t i = 0; status == QG_OK && i < in->volume_count; i++)
@@ -179,4 +184,25 @@ qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_
         status = read_extent(in->extents[i], i, config->scale, &level->extents[2 * i], err);
     if (status != QG_OK) return status;
     return qg_terrain_read(in, level->surface_count, config->scale, &level->terrain, arena, err);
+}
+
+void qg_level_faces(const qg_level *level, const uint32_t *triangles, uint32_t count,
+                    qg_face *faces) {
+    enum { BATCH = 64 }; /* triangles whose corners are copied side by side for the kernel */
+    const qg_input *in = &level->input;
+    for (size_t done = 0; done < count; done += BATCH, triangles += BATCH, faces += BATCH) {
+        const size_t size = count - done < BATCH ? count - done : BATCH;
+        float xyz[9 * BATCH];
+        qg_fixed corners[3 * BATCH];
+        for (size_t i = 0; i < size; i++)
+            for (size_t k = 0; k < 3; k++) {
+                const size_t vertex = in->triangles[3 * (size_t)triangles[i] + k];
+                memcpy(xyz + 9 * i + 3 * k, in->vertices + 3 * vertex, 3 * sizeof *xyz);
+            }
+        level->snap(xyz, 3 * size, level->scale, corners);
+        for (size_t i = 0; i < size; i++) {
+            memcpy(faces[i].v, corners + 3 * i, sizeof faces[i].v);
+            faces[i].surface = in->triangle_surfaces ? in->triangle_surfaces[triangles[i]] : 0;
+        }
+    }
 }

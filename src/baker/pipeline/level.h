@@ -1,4 +1,4 @@
-/* level.h: the caller's input, after it has been checked, snapped to fixed point and sorted into
+/* level.h: the caller's input, after it has been checked and sorted into
  * tiles. From a level, each tile gathers its own input: the geometry that touches its grid,
  * which is the tile's cells and a margin around them. */
 #ifndef QG_PIPELINE_LEVEL_H
@@ -12,7 +12,8 @@ enum { QG_FARTHEST_CELL = (QG_FARTHEST_TILE - 1) * QG_TILE_CELLS };
 
 typedef struct qg_level {
     qg_input input;
-    qg_fixed *vertices;
+    qg_scale scale;
+    qg_snap_kernel *snap;
     const qg_surface *surfaces;
     uint32_t surface_count;
     qg_prism *prisms;
@@ -31,8 +32,8 @@ typedef struct qg_level {
  * that the arrays exist, and not what is in them. */
 qg_status qg_input_read(const qg_input *given, qg_input *in, qg_arena *arena, qg_error *err);
 
-/* Checks `input` and snaps it to fixed point, in arrays from `arena`. The arrays of `input` must
- * outlive the level. */
+/* Checks `input`, and snaps all but its triangles to fixed point, in arrays from `arena`. The
+ * arrays of `input` must outlive the level. */
 qg_status qg_level_read(const qg_input *input, const qg_bake_config *config, qg_level *level,
                         qg_arena *arena, qg_error *err);
 
@@ -69,12 +70,16 @@ uint32_t qg_level_count_triangles(const qg_level *level, uint32_t tile);
 /* Lists the triangles that may touch a tile's grid. Sets `arena->failed` if memory runs out. */
 qg_index_list qg_level_triangles(const qg_level *level, uint32_t tile, qg_arena *arena);
 
-/* Returns one of the input's triangles, in fixed point. */
-static inline qg_face qg_level_face(const qg_level *level, size_t triangle) {
-    const uint32_t *v = level->input.triangles + 3 * triangle;
-    const uint8_t *surfaces = level->input.triangle_surfaces;
-    return (qg_face){{level->vertices[v[0]], level->vertices[v[1]], level->vertices[v[2]]},
-                     surfaces ? surfaces[triangle] : 0};
+/* Gives `count` of the input's triangles in fixed point. To save memory a level keeps no snapped
+ * vertices, so this snaps them again. */
+void qg_level_faces(const qg_level *level, const uint32_t *triangles, uint32_t count,
+                    qg_face *faces);
+
+/* Does the same for one triangle. */
+static inline qg_face qg_level_face(const qg_level *level, uint32_t triangle) {
+    qg_face face;
+    qg_level_faces(level, &triangle, 1, &face);
+    return face;
 }
 
 /* Gathers what the tile at (x, z) is baked from. `config` must have the margin with which the

@@ -15,7 +15,7 @@ static face_areas measure_faces(const qg_level *level, const qg_bake_config *con
     face_areas areas = {0};
     qg_fixed least = {INT32_MAX, INT32_MAX, INT32_MAX}, most = {INT32_MIN, INT32_MIN, INT32_MIN};
     for (size_t i = 0; i < level->input.triangle_count; i++) {
-        const qg_face face = qg_level_face(level, i);
+        const qg_face face = qg_level_face(level, (uint32_t)i);
         const qg_normal n = qg_face_normal(&face);
         /* Fixed point has different units across and upward, so rescale the normal. Its length
          * is then proportional to the face's area. */

@@ -53,15 +53,16 @@ static bool list_hazards(qg_floor *floor, const qg_bake_config *config, qg_hazar
     uint8_t rules = 0;
     for (uint32_t i = 0; i < floor->attribute_sets.count; i++)
         rules |= floor->attribute_sets.items[i].rules;
+    enum { BATCH = 2048 }; /* cells */
+    const uint32_t *rows = floor->spans->first;
+    const uint32_t end = rows[(ptrdiff_t)(config->width - 1) * config->width];
     for (int d = 0; d < 4; d++) {
-        const uint32_t *row = floor->spans->first + config->width;
-        for (int32_t z = 1; z + 1 < config->width; z++, row += config->width) {
-            const uint32_t cells = row[config->width] - row[0];
-            if (cells == 0) continue;
-            if (!QG_RESERVE(arena, &hazards->walls[d], cells) ||
-                !QG_RESERVE(arena, &hazards->drops[d], cells))
+        for (uint32_t first = rows[config->width]; first < end; first += BATCH) {
+            if (!QG_RESERVE(arena, &hazards->walls[d], BATCH) ||
+                !QG_RESERVE(arena, &hazards->drops[d], BATCH))
                 return false;
-            config->kernels.find_hazards(floor, z, d, hazards);
+            config->kernels.find_hazards(floor, first, end - first < BATCH ? end : first + BATCH, d,
+                                         hazards);
         }
         if (rules & QG_RULE_NOT_WALKABLE &&
             !make_unwalkable_into_walls(floor, config, d, hazards, arena))

@@ -5,6 +5,7 @@
 #define QG_VOXEL_KERNELS_H
 
 #include "baker/voxel/height_fit.h"
+#include "base/settings.h"
 #include "base/simd/simd.h"
 
 struct qg_raster_buffer;
@@ -19,8 +20,11 @@ struct qg_hazards;
 struct qg_match;
 struct qg_patches;
 
+typedef void qg_snap_kernel(const float *xyz, size_t count, qg_scale scale, qg_fixed *out);
+
 typedef struct qg_kernels {
     /* kernels_setup.inc */
+    qg_snap_kernel *snap;
     void (*set_up)(struct qg_triangle_batch *batch, const struct qg_tile_input *input,
                    const struct qg_bake_config *config);
     /* kernels_coverage.inc */
@@ -34,7 +38,7 @@ typedef struct qg_kernels {
     void (*match_row)(struct qg_gaps *gaps, int32_t z, int axis);
     void (*find_ground)(struct qg_floor *floor, const struct qg_bake_config *config);
     void (*join)(struct qg_floor *floor, int32_t max_rise);
-    void (*find_hazards)(struct qg_floor *floor, int32_t z, int direction,
+    void (*find_hazards)(struct qg_floor *floor, uint32_t first, uint32_t end, int direction,
                          struct qg_hazards *hazards);
     /* kernels_patches.inc */
     bool (*has_roof)(const struct qg_gaps *gaps, uint32_t first, uint32_t end);

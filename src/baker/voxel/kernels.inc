@@ -9,6 +9,7 @@
 
 static qg_kernels kernel_table(void) {
     return (qg_kernels){
+        .snap = snap,
         .set_up = set_up,
         .draw_coverage = draw_coverage,
         .draw = draw,

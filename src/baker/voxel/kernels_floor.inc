@@ -137,17 +137,21 @@ KERNEL bool rises_past(const qg_spans *spans, uint32_t column, int32_t top, int3
     return found != 0;
 }
 
-/* Classifies the sides of row `z` that face one way and have no neighbour, as walls or drops.
- * The caller has reserved a whole row in both lists. The grid's own edge is no hazard. */
-KERNEL void find_hazards(qg_floor *floor, int32_t z, int direction, qg_hazards *hazards) {
-    const qg_spans spans = *floor->spans;
-    const uint32_t *row = spans.first + (ptrdiff_t)z * spans.width, *column = floor->gaps.column;
+/* Classifies as walls or drops the sides that face one way and have no neighbour, of the cells from
+ * `first` up to `end`. None of those is in the grid's first or last row, and the caller has
+ * reserved a place for each in both lists. The grid's own edge is no hazard. */
+KERNEL void find_hazards(qg_floor *floor, uint32_t first, uint32_t end, int direction,
+                         qg_hazards *hazards) {
+    const qg_spans spans = *floor->spans; /* copies, which no store to the lists can change */
+    qg_floor grid = *floor;
+    grid.spans = &spans;
+    const uint32_t *column = floor->gaps.column;
     const int32_t height = floor->gaps.height;
     qg_index_list *walls = &hazards->walls[direction], *drops = &hazards->drops[direction];
     uint32_t *next = floor->next[direction], *wall = walls->items + walls->count;
     uint32_t *drop = drops->items + drops->count, *open = drop;
     /* Collect the sides that have no neighbour, using the free end of the list of drops. */
-    for (uint32_t first = row[1], end = row[spans.width - 1]; first < end; first += 64) {
+    for (; first < end; first += 64) {
         const uint32_t count = end - first < 64 ? end - first : 64;
         uint64_t bits = 0;
         for (uint32_t i = 0; i < count; i += LANES)
@@ -160,12 +164,15 @@ KERNEL void find_hazards(qg_floor *floor, int32_t z, int direction, qg_hazards *
      * predict. */
     for (const uint32_t *side = drop; side < open; side++) {
         const uint32_t cell = *side;
-        const bool is_wall = rises_past(&spans, qg_column_beside(&spans, column[cell], direction),
-                                        spans.high[cell], height);
+        const int32_t x = qg_cell_x(&grid, cell) + grid.margin;
+        const bool is_inner = (x > 0) & (x < spans.width - 1);
+        const bool is_wall =
+            is_inner & rises_past(&spans, qg_column_beside(&spans, column[cell], direction),
+                                  spans.high[cell], height);
         next[cell] = is_wall ? QG_WALL : QG_DROP;
         *wall = *drop = cell;
         wall += is_wall;
-        drop += !is_wall;
+        drop += is_inner & !is_wall;
     }
     walls->count = (uint32_t)(wall - walls->items);
     drops->count = (uint32_t)(drop - drops->items);

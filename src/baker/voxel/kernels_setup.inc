@@ -339,3 +339,11 @@ KERNEL void set_up(qg_triangle_batch *batch, const qg_tile_input *input,
         set_up_group(batch->setups + done, (uint32_t)qg_min((int32_t)(batch->count - done), LANES),
                      input, config);
 }
+
+/* Snaps `count` vertices, which must be in the world, to fixed point. The compiler vectorizes this
+ * loop with the kernels' instruction set. */
+KERNEL void snap(const float *restrict xyz, size_t count, qg_scale scale, qg_fixed *restrict out) {
+    for (size_t i = 0; i < count; i++, xyz += 3)
+        out[i] = qg_point_to_fixed(scale,
+                                   qg_point_from_metres(scale, (qg_vec3){xyz[0], xyz[1], xyz[2]}));
+}
