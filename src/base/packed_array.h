@@ -30,14 +30,17 @@ static inline qg_packed_array qg_packed_place(uint64_t *size, size_t count, uint
     return array;
 }
 
+/* Returns 8 bytes as a word, with the first byte lowest. Compilers turn this into a single load. */
+static inline uint64_t qg_load_word(const uint8_t *b) {
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
 static inline uint64_t qg_packed_get(const uint8_t *block, qg_packed_array array, uint32_t index) {
     const uint64_t bit = (uint64_t)index * array.bits;
-    const uint8_t *b = block + array.offset + bit / 8;
-    /* Compilers turn this into a single load. */
-    const uint64_t word = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 |
-                          (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 |
-                          (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
-    return word >> bit % 8 & (((uint64_t)1 << array.bits) - 1);
+    return qg_load_word(block + array.offset + bit / 8) >> bit % 8 &
+           (((uint64_t)1 << array.bits) - 1);
 }
 
 /* Sets an item that is still 0. */

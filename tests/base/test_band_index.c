@@ -31,6 +31,8 @@ static void queries_agree_with_testing_every_item(void **state) {
     for (int query = 0; query < 200; query++) {
         const qg_band_range x = random_range(&random), z = random_range(&random);
         const qg_band_range at_x = {x.first, x.first}, at_z = {z.first, z.first};
+        assert_int_equal(qg_band_index_in_box(&index, ITEMS / 64, x, z) >> ITEMS % 64, 0);
+        assert_int_equal(qg_band_index_at(&index, ITEMS / 64, x.first, z.first) >> ITEMS % 64, 0);
         for (uint32_t i = 0; i < ITEMS; i++) {
             assert_int_equal(qg_band_index_in_box(&index, i / 64, x, z) >> i % 64 & 1,
                              ranges_overlap(xs[i], x) && ranges_overlap(zs[i], z));

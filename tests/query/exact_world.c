@@ -39,7 +39,7 @@ static double rate_of(const mesh_builder *c, uint32_t id) {
         return 0;
     /* A body on this polygon may also touch a door that is shut. */
     const qg_tile_instance *instance = qg_instance_of(c->map, id);
-    const qg_door_contact *contacts = instance->tile->doors.contacts.items;
+    const qg_door_contact *contacts = instance->tile->doors->contacts.items;
     for (uint32_t i = qg_tile_attributes(instance->tile, id - instance->first_id).contacts; i != 0;
          i = contacts[i - 1].next)
         if (!qg_world_polygons_are_on(c->world, contacts[i - 1].user_id)) return 0;

@@ -33,7 +33,9 @@ static void build_afresh(comparison *p) {
                tiles[i]->piece_count);
     /* Join the seams again, now that there are masks. */
     for (uint32_t i = 0; i < addresses.count; i++)
-        assert_true(qg_map_join_instance(&p->fresh, &p->fresh.instances[i], &p->arena));
+        assert_true(qg_map_join_instance(
+            &p->fresh, &p->fresh.instances[i],
+            qg_arena_alloc(&p->arena, qg_portal_bytes(&p->fresh, &p->fresh.instances[i]), 1)));
     p->fresh.hand_links = map->hand_links;
     p->fresh.hand_link_count = map->hand_link_count;
     qg_arena scratch = qg_arena_make(NULL, 1 << 16);
@@ -105,7 +107,7 @@ static void check_component_table(comparison *p, const qg_hash_table *own_of,
         if (own_of->slots[i].key != QG_NONE) assert_false(is_used[own_of->slots[i].value]++);
     for (uint32_t n = table->first_free; n != QG_NONE; n = qg_component_at(table, n)->scc) {
         assert_false(is_used[n]++);
-        assert_int_equal(qg_component_at(table, n)->exit_count, 0);
+        assert_int_equal(qg_exits_in(table, n).count, 0);
     }
     /* A mesh numbers its masked islands too, and those have empty bounds. */
     for (uint32_t n = 0; n < table->count; n++)
@@ -113,16 +115,15 @@ static void check_component_table(comparison *p, const qg_hash_table *own_of,
 }
 
 static void compare_exits(const comparison *p, uint32_t scc) {
-    const qg_component_record *fresh = qg_component_at(&p->connectivity.sccs, scc);
-    const qg_component_record *own =
-        qg_component_at(&p->world->connectivity->sccs, qg_hash_table_get(&p->sccs, scc));
-    assert_int_equal(own->exit_count, fresh->exit_count);
-    for (uint32_t e = 0; e < fresh->exit_count; e++) {
+    const qg_scc_exit_list fresh = qg_scc_exits(&p->connectivity, scc);
+    const qg_scc_exit_list own =
+        qg_scc_exits(p->world->connectivity, qg_hash_table_get(&p->sccs, scc));
+    assert_int_equal(own.count, fresh.count);
+    for (uint32_t e = 0; e < fresh.count; e++) {
         uint32_t k = 0;
-        while (k < own->exit_count && own->exits[k] != qg_hash_table_get(&p->sccs, fresh->exits[e]))
-            k++;
-        assert_true(k < own->exit_count);
-        assert_int_equal(own->exits[own->exit_count + k], fresh->exits[fresh->exit_count + e]);
+        while (k < own.count && own.to[k] != qg_hash_table_get(&p->sccs, fresh.to[e])) k++;
+        assert_true(k < own.count);
+        assert_int_equal(own.to[own.count + k], fresh.to[fresh.count + e]);
     }
 }
 

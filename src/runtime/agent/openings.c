@@ -30,7 +30,7 @@ static bool opens_a_door(const qg_doors *doors, switch_change change) {
 static bool opens_a_polygon(const qg_map *map, switch_change change) {
     for (const qg_tile_instance *at = qg_next_instance(map, NULL); at;
          at = qg_next_instance(map, at)) {
-        if (opens_a_door(&at->tile->doors, change)) return true;
+        if (opens_a_door(at->tile->doors, change)) return true;
         for (uint32_t i = 0; i < at->tile->polygon_count; i++)
             if (is_switched_on(change, qg_tile_attributes(at->tile, i).user_id)) return true;
     }

@@ -8,15 +8,20 @@
 
 #include <string.h>
 
-enum { TABLE_STEP = 32 }; /* the array of page pointers grows by this many at a time */
+enum { TABLE_STEP = 8 }; /* an array of page pointers grows by this many at a time */
+
+/* Returns the length of an array of page pointers that covers `number`. */
+static uint32_t pages_to_cover(uint32_t number) {
+    return (number / QG_COMPONENTS_PER_PAGE / TABLE_STEP + 1) * TABLE_STEP;
+}
 
 /* Returns a record that this edit may write, or NULL if memory runs out. */
 static qg_component_record *writable_record(qg_component_table *table, uint32_t number,
                                             qg_cow_transaction *transaction) {
     /* Both the array of pages and the page itself may be shared, or may not exist yet. */
-    const size_t steps = number / QG_COMPONENTS_PER_PAGE / TABLE_STEP + 1;
+    const uint32_t last = number < table->expected ? table->expected - 1 : number;
     qg_component_record **pages = qg_cow_make_writable(
-        transaction, table->pages, steps * TABLE_STEP * sizeof(qg_component_record *));
+        transaction, table->pages, pages_to_cover(last) * sizeof(qg_component_record *));
     if (!pages) return NULL;
     table->pages = pages;
     const uint32_t first = number - number % QG_COMPONENTS_PER_PAGE;
@@ -88,30 +93,47 @@ static bool list_exit_deltas(const qg_key_list *old_exits, const qg_key_list *ne
     return true;
 }
 
+/* Returns a strong component's exits, in a page that this edit may write, or NULL if memory runs
+ * out. */
+static qg_scc_exit_list *writable_exits(qg_component_table *table, uint32_t number,
+                                        qg_cow_transaction *transaction) {
+    const uint32_t count = pages_to_cover(table->count - 1);
+    qg_scc_exit_list **pages =
+        qg_cow_make_writable(transaction, table->exit_pages, count * sizeof(qg_scc_exit_list *));
+    if (!pages) return NULL;
+    table->exit_pages = pages;
+    table->exit_page_count = count;
+    qg_scc_exit_list *page = qg_cow_make_writable(
+        transaction, pages[number / QG_COMPONENTS_PER_PAGE], QG_COMPONENTS_PER_PAGE * sizeof *page);
+    if (!page) return NULL;
+    pages[number / QG_COMPONENTS_PER_PAGE] = page;
+    return &page[number % QG_COMPONENTS_PER_PAGE];
+}
+
 /* Replaces a strong component's exits with the result of applying `count` deltas to them. */
-static bool apply_exit_deltas(qg_component_record *scc, const exit_delta *deltas, uint32_t count,
+static bool apply_exit_deltas(qg_scc_exit_list *exits, const exit_delta *deltas, uint32_t count,
                               qg_cow_transaction *transaction) {
-    const uint32_t old_count = scc->exit_count;
+    const uint32_t old_count = exits->count;
     uint32_t *to = QG_NEW(transaction->scratch, uint32_t, 2 * ((size_t)old_count + count)),
              kept = 0;
     if (!to) return false;
     /* Merge the two sorted lists into `to` and `arcs`, the two halves of one scratch array. */
     uint32_t *arcs = to + old_count + count;
     for (uint32_t e = 0, g = 0; e < old_count || g < count;) {
-        const uint32_t old = e < old_count ? scc->exits[e] : QG_NONE;
+        const uint32_t old = e < old_count ? exits->to[e] : QG_NONE;
         const uint32_t changed = g < count ? deltas[g].to : QG_NONE;
         to[kept] = old < changed ? old : changed;
-        arcs[kept] = old <= changed ? scc->exits[old_count + e++] : 0;
+        arcs[kept] = old <= changed ? exits->to[old_count + e++] : 0;
         if (changed <= old) arcs[kept] += (uint32_t)deltas[g++].arcs;
         /* An exit that has lost its last arc is dropped. */
         if (arcs[kept] > 0) kept++;
     }
     /* Close the gap between the halves, and store them as a new block. */
     memmove(to + kept, arcs, kept * sizeof *arcs);
-    qg_cow_retire(transaction, scc->exits);
-    scc->exit_count = kept;
-    scc->exits = kept > 0 ? qg_cow_copy(transaction, to, 2 * (size_t)kept * sizeof *to) : NULL;
-    return kept == 0 || scc->exits;
+    qg_cow_retire(transaction, exits->to);
+    exits->count = kept;
+    exits->to = kept > 0 ? qg_cow_copy(transaction, to, 2 * (size_t)kept * sizeof *to) : NULL;
+    return kept == 0 || exits->to;
 }
 
 bool qg_component_table_update_exits(qg_component_table *sccs, const qg_key_list *old_exits,
@@ -122,8 +144,8 @@ bool qg_component_table_update_exits(qg_component_table *sccs, const qg_key_list
     /* The deltas are sorted, so those of one strong component form a run. */
     for (uint32_t first = 0, end = 0; first < deltas.count; first = end) {
         while (end < deltas.count && deltas.items[end].from == deltas.items[first].from) end++;
-        qg_component_record *scc = writable_record(sccs, deltas.items[first].from, transaction);
-        if (!scc || !apply_exit_deltas(scc, &deltas.items[first], end - first, transaction))
+        qg_scc_exit_list *exits = writable_exits(sccs, deltas.items[first].from, transaction);
+        if (!exits || !apply_exit_deltas(exits, &deltas.items[first], end - first, transaction))
             return false;
     }
     return true;

@@ -47,10 +47,12 @@ static void add_sums(qg_tile_totals *total, const qg_tile_totals *more) {
 
 static qg_page_table_sums *sum_page_table(const qg_map *map, uint32_t page_table,
                                           qg_cow_transaction *transaction) {
-    qg_page_table_sums *table_sums = qg_cow_make(transaction, sizeof *table_sums);
+    const uint32_t pages = qg_pages_in_table(map->id_limit >> QG_PAGE_BITS, page_table);
+    qg_page_table_sums *table_sums =
+        qg_cow_make(transaction, sizeof *table_sums + pages * sizeof(uint64_t));
     if (!table_sums) return NULL;
     table_sums->sums.bounds = QG_NO_BOUNDS;
-    for (uint32_t i = 0; i < QG_PAGE_TABLE_SIZE; i++) {
+    for (uint32_t i = 0; i < pages; i++) {
         const qg_tile_instance *instance = map->page_tables[page_table]->instances[i];
         table_sums->area_before[i] = table_sums->sums.area2;
         /* A tile instance can span several pages, and is counted only at its first. */
@@ -111,8 +113,9 @@ uint32_t qg_polygon_by_area(const qg_connectivity *connectivity, const qg_map *m
     /* Descend the tree: first to a page table, then to a tile instance, then to a polygon. */
     const uint32_t page_table =
         select_interval(connectivity->area_before, qg_page_table_count(map), &offset);
-    const uint32_t page = select_interval(connectivity->page_table_sums[page_table]->area_before,
-                                          QG_PAGE_TABLE_SIZE, &offset);
+    const uint32_t page =
+        select_interval(connectivity->page_table_sums[page_table]->area_before,
+                        qg_pages_in_table(map->id_limit >> QG_PAGE_BITS, page_table), &offset);
     const qg_tile_instance *instance = map->page_tables[page_table]->instances[page];
     for (uint32_t p = 0;; p++) {
         if (!qg_instance_is_live(instance, p)) continue;
@@ -145,6 +148,18 @@ bool qg_connectivity_update(qg_connectivity *connectivity, qg_map_edit *edit) {
     return sum_map(connectivity, edit) && qg_update_components(connectivity, edit);
 }
 
+/* Counts the unmasked islands of a newly built map. Check `scratch` for failure. */
+static uint32_t count_live_islands(const qg_map *map, qg_arena *scratch) {
+    bool *is_counted = QG_ZEROS(scratch, bool, map->island_count);
+    uint32_t count = 0;
+    for (const qg_tile_instance *at = NULL; is_counted && (at = qg_next_instance(map, at));)
+        for (uint32_t piece = 0; piece < at->tile->piece_count; piece++) {
+            count += at->mask[piece] == QG_LIVE && !is_counted[at->island[piece]];
+            is_counted[at->island[piece]] = true;
+        }
+    return count;
+}
+
 bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena *arena,
                            qg_arena *scratch) {
     /* Treat the map as an edit of an empty map in which every tile has changed. */
@@ -152,7 +167,8 @@ bool qg_connectivity_build(qg_connectivity *connectivity, qg_map *map, qg_arena 
     qg_cow_transaction transaction = {.scratch = scratch, .mesh_arena = arena};
     qg_map_edit edit = {.transaction = &transaction, .before = &empty, .map = map};
     *connectivity = (qg_connectivity){.islands.first_free = QG_NONE, .sccs.first_free = QG_NONE};
-    connectivity->islands.expected = connectivity->sccs.expected = map->island_count;
+    connectivity->islands.expected = map->island_count;
+    connectivity->sccs.expected = count_live_islands(map, scratch);
     /* A built map has numbered its islands already, so reserve those numbers. */
     for (uint32_t i = 0; i < map->island_count && !scratch->failed; i++)
         (void)qg_component_table_allocate(&connectivity->islands, &transaction);

@@ -22,11 +22,14 @@ enum { QG_COMPONENTS_PER_PAGE = 128 };
 typedef struct qg_component_record {
     qg_bounds bounds; /* in cells; after an edit they may be wider than necessary */
     uint32_t scc;     /* of an island; in a free record, the next free number */
-    /* An exit is another strong component to which arcs lead from this one. `exits` is a block
-     * that holds the exits' numbers in ascending order, followed by the count of arcs to each. */
-    uint32_t exit_count; /* of a strong component */
-    uint32_t *exits;
 } qg_component_record;
+
+/* The exits of a strong component, which are the others to which arcs lead from it. */
+typedef struct qg_scc_exit_list {
+    uint32_t
+        *to; /* a block: their numbers in ascending order, and then the count of arcs to each */
+    uint32_t count;
+} qg_scc_exit_list;
 
 /* The records of all islands, or of all strong components, indexed by their numbers. */
 typedef struct qg_component_table {
@@ -34,13 +37,15 @@ typedef struct qg_component_table {
     uint32_t count;      /* every number is less than this */
     uint32_t first_free; /* the head of the list of free numbers, or QG_NONE */
     uint32_t expected;   /* pages have room for no more than this many, until more come */
+    uint32_t exit_page_count;
+    qg_scc_exit_list **exit_pages; /* a page is NULL until one of its components has an exit */
 } qg_component_table;
 
 /* The sums over the tile instances whose first page is in one page table. `area_before` holds,
  * for each page, twice the unmasked area of the earlier pages in that table. */
 typedef struct qg_page_table_sums {
     qg_tile_totals sums;
-    uint64_t area_before[QG_PAGE_TABLE_SIZE];
+    uint64_t area_before[];
 } qg_page_table_sums;
 
 typedef struct qg_connectivity {
@@ -73,15 +78,15 @@ static inline const qg_component_record *qg_component_at(const qg_component_tabl
     return &table->pages[number / QG_COMPONENTS_PER_PAGE][number % QG_COMPONENTS_PER_PAGE];
 }
 
-/* The strong components to which links lead from a given one, in ascending order. */
-typedef struct qg_scc_exit_list {
-    const uint32_t *to;
-    uint32_t count;
-} qg_scc_exit_list;
+static inline qg_scc_exit_list qg_exits_in(const qg_component_table *table, uint32_t number) {
+    const uint32_t page = number / QG_COMPONENTS_PER_PAGE;
+    return page < table->exit_page_count && table->exit_pages[page]
+               ? table->exit_pages[page][number % QG_COMPONENTS_PER_PAGE]
+               : (qg_scc_exit_list){0};
+}
 
 static inline qg_scc_exit_list qg_scc_exits(const qg_connectivity *connectivity, uint32_t scc) {
-    const qg_component_record *component = qg_component_at(&connectivity->sccs, scc);
-    return (qg_scc_exit_list){component->exits, component->exit_count};
+    return qg_exits_in(&connectivity->sccs, scc);
 }
 
 static inline uint32_t qg_scc_of_island(const qg_connectivity *connectivity, uint32_t island) {

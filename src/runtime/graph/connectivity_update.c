@@ -219,11 +219,11 @@ static void add_outer_edges(partition *parts, const qg_key_list *old_exits, qg_k
     for (uint32_t i = 0; i < parts->outer_components.count && !parts->subgraph->scratch->failed;
          i++) {
         const uint32_t from = parts->outer_components.items[i];
-        const qg_component_record *scc = qg_component_at(sccs, from);
-        for (uint32_t e = 0; e < scc->exit_count; e++) {
-            const uint32_t to = scc->exits[e], arcs = scc->exits[scc->exit_count + e];
+        const qg_scc_exit_list exits = qg_exits_in(sccs, from);
+        for (uint32_t e = 0; e < exits.count; e++) {
+            const uint32_t to = exits.to[e], arcs = exits.to[exits.count + e];
             /* A strong component that has no exit and no supernode cannot be on a cycle. */
-            if (qg_component_at(sccs, to)->exit_count == 0 &&
+            if (qg_exits_in(sccs, to).count == 0 &&
                 qg_hash_table_get(&parts->supernode_of, to) == QG_NONE)
                 continue;
             /* If all of the exit's arcs had an inner end, the subgraph has those that remain. */

@@ -7,8 +7,12 @@
 static bool place_tiles(qg_map *map, qg_tile *const *tiles, uint32_t count, qg_arena *arena) {
     qg_cow_transaction transaction = {.scratch = arena, .mesh_arena = arena};
     map->instances = QG_NEW(arena, qg_tile_instance, count);
-    size_t pieces = 0;
-    for (uint32_t s = 0; s < count; s++) pieces += tiles[s]->piece_count;
+    size_t pieces = 0, pages = 0;
+    for (uint32_t s = 0; s < count; s++) {
+        pieces += tiles[s]->piece_count;
+        pages += qg_pages_of(tiles[s]);
+    }
+    if (!qg_map_reserve_pages(map, pages, &transaction)) return false;
     uint8_t *masks = QG_ZEROS(arena, uint8_t, pieces);
     for (uint32_t s = 0; s < count && !arena->failed; s++) {
         map->instances[s] = (qg_tile_instance){.tile = tiles[s], .first_id = map->id_limit};
@@ -67,25 +71,23 @@ static void add_seam_portals(const qg_map *map, const qg_tile *tile, qg_portal e
      * and only those in the edge's own bands can overlap it. */
     const qg_band_index *index = &other->tile->polygon_bands;
     const bool along_x = side == QG_NORTH || side == QG_SOUTH;
-    const uint64_t *band =
-        qg_band_set(index, along_x, side == QG_EAST || side == QG_SOUTH ? 0 : QG_BANDS - 1);
+    const int32_t outermost = side == QG_EAST || side == QG_SOUTH ? 0 : QG_BANDS - 1;
     const int32_t a = qg_band_at(along_x ? edge.ax : edge.az),
                   b = qg_band_at(along_x ? edge.bx : edge.bz);
-    for (uint32_t word = 0; word < index->words; word++) {
-        uint64_t beside = 0;
-        for (int32_t i = qg_min(a, b); i <= qg_max(a, b); i++)
-            beside |= qg_band_set(index, !along_x, i)[word];
-        for (uint64_t bits = band[word] & beside; bits; bits &= bits - 1)
+    const qg_band_range along = {qg_min(a, b), qg_max(a, b)}, across = {outermost, outermost};
+    for (uint32_t word = 0; word < index->words; word++)
+        for (uint64_t bits = qg_band_index_in_box(index, word, along_x ? along : across,
+                                                  along_x ? across : along);
+             bits; bits &= bits - 1)
             add_overlap_portals(other, word * 64 + qg_lowest_bit(bits), edge, side, stretch,
                                 collector);
-    }
 }
 
-static void list_portals(const qg_map *map, qg_tile_instance *instance,
+static void list_portals(const qg_map *map, const qg_tile_instance *instance,
                          portal_collector *collector) {
     const qg_tile *tile = instance->tile;
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
-        instance->first_portal[p] = collector->count;
+        if (collector->items) instance->first_portal[p] = collector->count;
         collector->is_live = qg_instance_is_live(instance, p);
         for (uint32_t c = tile->first_corner[p]; c < tile->first_corner[p + 1]; c++) {
             const uint32_t next = qg_next_corner(tile, p, c), across = qg_across(tile, c);
@@ -101,20 +103,34 @@ static void list_portals(const qg_map *map, qg_tile_instance *instance,
                 add_portal(collector, edge);
         }
     }
-    instance->first_portal[tile->polygon_count] = collector->count;
 }
 
-bool qg_map_join_instance(const qg_map *map, qg_tile_instance *instance, qg_arena *arena) {
-    instance->first_portal = QG_NEW(arena, uint32_t, instance->tile->polygon_count + 1);
-    if (!instance->first_portal) return false;
-    /* The first pass counts the portals, and the second stores them in an array of that size. */
-    portal_collector collector = {0};
+size_t qg_portal_bytes(const qg_map *map, const qg_tile_instance *instance) {
+    portal_collector counter = {0};
+    list_portals(map, instance, &counter);
+    return ((size_t)instance->tile->polygon_count + 1) * sizeof(uint32_t) +
+           counter.count * sizeof(qg_portal);
+}
+
+void *qg_map_join_instance(const qg_map *map, qg_tile_instance *instance, void *memory) {
+    const uint32_t count = instance->tile->polygon_count;
+    instance->first_portal = memory;
+    instance->portals = (qg_portal *)(instance->first_portal + count + 1);
+    portal_collector collector = {.items = instance->portals};
     list_portals(map, instance, &collector);
-    collector = (portal_collector){.items = QG_NEW(arena, qg_portal, collector.count)};
-    if (!collector.items) return false;
-    list_portals(map, instance, &collector);
-    instance->portals = collector.items;
-    return true;
+    instance->first_portal[count] = collector.count;
+    return instance->portals + collector.count;
+}
+
+/* Builds the portals of every instance, in one block. */
+static bool join_instances(qg_map *map, qg_arena *arena) {
+    size_t size = 0;
+    for (uint32_t s = 0; s < map->instance_count; s++)
+        size += qg_portal_bytes(map, &map->instances[s]);
+    void *memory = qg_arena_alloc(arena, size, 1);
+    for (uint32_t s = 0; memory && s < map->instance_count; s++)
+        memory = qg_map_join_instance(map, &map->instances[s], memory);
+    return memory != NULL;
 }
 
 /* Numbers the islands. The instances' `island` arrays are slices of one union-find array, which
@@ -147,10 +163,8 @@ static bool number_islands(qg_map *map, qg_arena *arena) {
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena) {
     *map = (qg_map){.settings = *settings, .scale = qg_scale_of(settings)};
-    if (!place_tiles(map, tiles, count, arena)) return false;
-    for (uint32_t s = 0; s < map->instance_count; s++)
-        if (!qg_map_join_instance(map, &map->instances[s], arena)) return false;
-    return number_islands(map, arena);
+    return place_tiles(map, tiles, count, arena) && join_instances(map, arena) &&
+           number_islands(map, arena);
 }
 
 void qg_map_island_areas(const qg_map *map, int64_t *area2) {

@@ -23,8 +23,7 @@ enum {
     QG_ID_BITS = 28,
     QG_PAGE_BITS = 4,
     QG_MAX_PAGES = (1 << (QG_ID_BITS - QG_PAGE_BITS)) - 2, /* links' handles use the last two */
-    QG_CHUNK_BITS = 4,
-    QG_PAGE_TABLE_SIZE = 1 << 2 * QG_CHUNK_BITS
+    QG_PAGE_TABLE_SIZE = 256
 };
 
 /* An edge, or on a seam a part of one, that can be walked across. It runs from a to b as its own
@@ -91,10 +90,11 @@ typedef struct qg_tile_instance {
     } blocks; /* the copy-on-write blocks to retire with it; NULL where the mesh owns the memory */
 } qg_tile_instance;
 
-/* The lower level of both look-ups. It is indexed by page, or by position within a chunk. */
+/* The lower level of both look-ups. It is indexed by page, or by position within a chunk. A
+ * mesh's own last table of pages ends with its last page. */
 typedef struct qg_page_table {
-    qg_tile_instance *instances[QG_PAGE_TABLE_SIZE];
     uint32_t count; /* the entries that are not NULL */
+    qg_tile_instance *instances[];
 } qg_page_table;
 
 /* A slot in the hash table of chunks. A chunk is a square of 16 by 16 tiles. */
@@ -126,9 +126,10 @@ typedef struct qg_map {
 bool qg_map_build(qg_map *map, const qg_settings *settings, qg_tile *const *tiles, uint32_t count,
                   qg_arena *arena);
 
-/* Builds a tile instance's portals, including those to its neighbours in `map`. Returns false if
- * memory runs out. */
-bool qg_map_join_instance(const qg_map *map, qg_tile_instance *instance, qg_arena *arena);
+/* These build a tile instance's portals, including those to its neighbours in `map`. The first
+ * returns the size of the memory that the second needs, and the second returns the end of that. */
+size_t qg_portal_bytes(const qg_map *map, const qg_tile_instance *instance);
+void *qg_map_join_instance(const qg_map *map, qg_tile_instance *instance, void *memory);
 
 /* Indexes the height triangles, which speeds up qg_surface_height() on uneven ground. Returns
  * false if memory runs out. */
@@ -154,6 +155,10 @@ const qg_tile_instance *qg_next_instance(const qg_map *map, const qg_tile_instan
  * last page table. */
 uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count);
 
+/* Gives an empty map, which is being built, tables for just this many pages. Returns false if
+ * memory or ids run out. */
+bool qg_map_reserve_pages(qg_map *map, size_t pages, qg_cow_transaction *transaction);
+
 /* The first enters an instance in both look-ups, replacing any that has its position and pages,
  * and the second removes it. They return false if memory or ids run out. */
 bool qg_map_put(qg_map *map, qg_tile_instance *instance, qg_cow_transaction *transaction);
@@ -167,6 +172,11 @@ static inline uint32_t qg_pages_of(const qg_tile *tile) {
 
 static inline uint32_t qg_page_table_count(const qg_map *map) {
     return ((map->id_limit >> QG_PAGE_BITS) + QG_PAGE_TABLE_SIZE - 1) / QG_PAGE_TABLE_SIZE;
+}
+
+/* Returns how many of the first `pages` pages are in one of the tables that cover them. */
+static inline uint32_t qg_pages_in_table(uint32_t pages, uint32_t table) {
+    return (uint32_t)qg_min((int32_t)(pages - table * QG_PAGE_TABLE_SIZE), QG_PAGE_TABLE_SIZE);
 }
 
 /* Returns the instance whose pages include `id`, or NULL. `id` must be below the map's

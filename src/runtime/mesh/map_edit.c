@@ -128,18 +128,10 @@ static bool add_instance(qg_map_edit *edit, const qg_placement *p, uint32_t *cur
 static bool join_seams(qg_map_edit *edit, uint32_t address) {
     qg_tile_instance *instance = qg_map_edit_instance(edit, address);
     if (!instance) return false;
-    /* Build the portals in scratch memory, and then copy both arrays into one block. */
-    qg_tile_instance joined = *instance;
-    if (!qg_map_join_instance(edit->map, &joined, edit->transaction->scratch)) return false;
-    const size_t firsts = (size_t)instance->tile->polygon_count + 1;
-    const size_t portal_bytes = joined.first_portal[firsts - 1] * sizeof(qg_portal);
     qg_cow_retire(edit->transaction, instance->blocks.portals);
-    instance->first_portal = instance->blocks.portals =
-        qg_cow_make(edit->transaction, firsts * sizeof(uint32_t) + portal_bytes);
-    if (!instance->first_portal) return false;
-    memcpy(instance->first_portal, joined.first_portal, firsts * sizeof(uint32_t));
-    instance->portals = memcpy(instance->first_portal + firsts, joined.portals, portal_bytes);
-    return true;
+    instance->blocks.portals = qg_cow_make(edit->transaction, qg_portal_bytes(edit->map, instance));
+    return instance->blocks.portals &&
+           qg_map_join_instance(edit->map, instance, instance->blocks.portals);
 }
 
 /* Rebuilds the portals at an address and at its four neighbours, except for those in `done`. */

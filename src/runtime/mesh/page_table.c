@@ -7,7 +7,7 @@
 #include "base/hash_table.h"
 
 /* The origin is in the middle of a chunk, so that a small level around it needs only one. */
-enum { CHUNK_TILES = 1 << QG_CHUNK_BITS, CHUNK_SHIFT = CHUNK_TILES / 2 };
+enum { CHUNK_TILES = 16, CHUNK_SHIFT = CHUNK_TILES / 2 };
 
 static uint32_t chunk_key(int32_t x, int32_t z) {
     return ((uint32_t)x + CHUNK_SHIFT) / CHUNK_TILES << 16 |
@@ -60,10 +60,25 @@ uint32_t qg_map_find_pages(const qg_map *map, uint32_t page, uint32_t count) {
     return first;
 }
 
-/* Sets one entry of `*page_table`, first creating or copying the table if that is needed. */
-static bool set_table_entry(qg_page_table **page_table, uint32_t index, qg_tile_instance *instance,
-                            qg_cow_transaction *transaction) {
-    qg_page_table *writable = qg_cow_make_writable(transaction, *page_table, sizeof *writable);
+static size_t table_bytes(uint32_t entries) {
+    return sizeof(qg_page_table) + entries * sizeof(qg_tile_instance *);
+}
+
+bool qg_map_reserve_pages(qg_map *map, size_t pages, qg_cow_transaction *transaction) {
+    if (pages > QG_MAX_PAGES) return false;
+    const size_t count = (pages + QG_PAGE_TABLE_SIZE - 1) / QG_PAGE_TABLE_SIZE;
+    map->page_tables = qg_cow_make(transaction, count * sizeof(qg_page_table *));
+    for (uint32_t i = 0; map->page_tables && i < count; i++)
+        map->page_tables[i] =
+            qg_cow_make(transaction, table_bytes(qg_pages_in_table((uint32_t)pages, i)));
+    return !transaction->scratch->failed;
+}
+
+/* Sets one entry of `*page_table`, first creating or copying the table if that is needed. It then
+ * has room for at least `entries`. */
+static bool set_table_entry(qg_page_table **page_table, uint32_t entries, uint32_t index,
+                            qg_tile_instance *instance, qg_cow_transaction *transaction) {
+    qg_page_table *writable = qg_cow_make_writable(transaction, *page_table, table_bytes(entries));
     if (!writable) return false;
     writable->count -= writable->instances[index] != NULL;
     writable->count += instance != NULL;
@@ -80,8 +95,10 @@ static bool set_pages(qg_map *map, const qg_tile_instance *like, qg_tile_instanc
     if (map->id_limit < end << QG_PAGE_BITS) map->id_limit = end << QG_PAGE_BITS;
     map->page_tables = qg_cow_make_writable(transaction, map->page_tables,
                                             qg_page_table_count(map) * sizeof(qg_page_table *));
+    /* A map that is being built has reserved its tables, and an edit makes them full size. */
+    const uint32_t entries = transaction->mesh_arena ? 0 : QG_PAGE_TABLE_SIZE;
     for (uint32_t page = first; map->page_tables && page < end; page++)
-        if (!set_table_entry(&map->page_tables[page / QG_PAGE_TABLE_SIZE],
+        if (!set_table_entry(&map->page_tables[page / QG_PAGE_TABLE_SIZE], entries,
                              page % QG_PAGE_TABLE_SIZE, instance, transaction))
             return false;
     return map->page_tables != NULL;
@@ -113,8 +130,8 @@ static bool set_position(qg_map *map, const qg_tile *tile, qg_tile_instance *ins
     chunk->key = key;
     map->chunk_count += !chunk->page_table;
     map->instance_count -= chunk->page_table ? chunk->page_table->count : 0;
-    if (!set_table_entry(&chunk->page_table, index_in_chunk(tile->x, tile->z), instance,
-                         transaction))
+    if (!set_table_entry(&chunk->page_table, CHUNK_TILES * CHUNK_TILES,
+                         index_in_chunk(tile->x, tile->z), instance, transaction))
         return false;
     map->instance_count += chunk->page_table->count;
     if (chunk->page_table->count > 0) return true;

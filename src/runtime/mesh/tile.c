@@ -102,29 +102,49 @@ static void *take_part(block_layout *block, uint64_t count, size_t size) {
     return part;
 }
 
-/* Points a tile's arrays into its block. The widest items come first, so that all are aligned. */
-static void lay_out(qg_tile *tile, block_layout *block, draft_counts n, uint64_t packed_size) {
-    qg_doors *doors = &tile->doors;
-    (void)take_part(block, 1, (sizeof *tile + ALIGN - 1) / ALIGN * ALIGN);
-    tile->polygon_bands =
-        (qg_band_index){take_part(block, qg_band_index_bytes(QG_BANDS, n.polygons), 1), QG_BANDS,
-                        (n.polygons + 63) / 64};
-    doors->shapes.items = take_part(block, doors->shapes.count, sizeof(qg_door));
-    doors->corners.items = take_part(block, doors->corners.count, sizeof(qg_fixed));
-    doors->contacts.items = take_part(block, doors->contacts.count, sizeof(qg_door_contact));
+static void copy_items(void *to, const void *from, size_t count, size_t size) {
+    if (count > 0) memcpy(to, from, count * size);
+}
+
+/* Takes a part of the block and copies `items` into it. */
+static void *copy_part(block_layout *block, const void *items, uint32_t count, size_t size) {
+    void *part = take_part(block, count, size);
+    if (part) copy_items(part, items, count, size);
+    return part;
+}
+
+/* Copies a draft's doors into the block. Most tiles have none, and share one empty set. */
+static const qg_doors *copy_doors(block_layout *block, qg_doors doors) {
+    static const qg_doors none = {0};
+    if (doors.shapes.count == 0 && doors.corners.count == 0 && doors.contacts.count == 0)
+        return &none;
+    qg_doors *copy = take_part(block, 1, sizeof doors);
+    doors.shapes.items = copy_part(block, doors.shapes.items, doors.shapes.count, sizeof(qg_door));
+    doors.corners.items =
+        copy_part(block, doors.corners.items, doors.corners.count, sizeof(qg_fixed));
+    doors.contacts.items =
+        copy_part(block, doors.contacts.items, doors.contacts.count, sizeof(qg_door_contact));
+    if (copy) *copy = doors;
+    return copy;
+}
+
+/* Points a tile's arrays into its block, and copies those that need no packing. The widest items
+ * come first, so that all are aligned. */
+static void lay_out(qg_tile *tile, block_layout *block, const qg_tile_draft *draft, draft_counts n,
+                    uint64_t packed_size) {
+    (void)take_part(block, 1, sizeof *tile);
+    tile->doors = copy_doors(block, draft->doors);
     tile->piece = take_part(block, n.polygons, sizeof(uint32_t));
     tile->low = take_part(block, n.polygons, sizeof(int32_t));
     tile->high = take_part(block, n.polygons, sizeof(int32_t));
-    tile->first_corner = take_part(block, n.polygons + 1, sizeof(uint32_t));
+    tile->first_corner = copy_part(block, draft->first_corner, n.polygons + 1, sizeof(uint32_t));
     tile->attribute_sets = take_part(block, n.attribute_sets, sizeof(qg_attributes));
     tile->corner_x = take_part(block, (uint64_t)n.corners + n.points, sizeof(uint16_t));
     tile->corner_z = take_part(block, (uint64_t)n.corners + n.points, sizeof(uint16_t));
-    tile->gaps = take_part(block, n.gaps, sizeof(qg_gap_run));
+    tile->gaps = copy_part(block, draft->gaps, n.gaps, sizeof(qg_gap_run));
+    tile->polygon_bands = qg_band_index_in(
+        take_part(block, qg_band_index_bytes(QG_BANDS, n.polygons), 1), n.polygons);
     tile->packed = take_part(block, packed_size, 1);
-}
-
-static void copy_items(void *to, const void *from, size_t count, size_t size) {
-    if (count > 0) memcpy(to, from, count * size);
 }
 
 static void set_vertex(qg_tile *tile, uint32_t polygon, uint32_t vertex, qg_fixed at) {
@@ -173,14 +193,6 @@ static void pack_polygon(qg_tile *tile, const qg_tile_draft *draft, uint32_t p) 
 }
 
 static void fill_arrays(qg_tile *tile, const qg_tile_draft *draft, draft_counts n) {
-    const qg_doors *doors = &draft->doors;
-    copy_items(tile->doors.shapes.items, doors->shapes.items, doors->shapes.count, sizeof(qg_door));
-    copy_items(tile->doors.corners.items, doors->corners.items, doors->corners.count,
-               sizeof(qg_fixed));
-    copy_items(tile->doors.contacts.items, doors->contacts.items, doors->contacts.count,
-               sizeof(qg_door_contact));
-    copy_items(tile->first_corner, draft->first_corner, n.polygons + 1, sizeof(uint32_t));
-    copy_items(tile->gaps, draft->gaps, n.gaps, sizeof(qg_gap_run));
     for (uint32_t p = 0, sets = 0; p < n.polygons; p++) {
         if (starts_attribute_set(draft, p)) tile->attribute_sets[sets++] = draft->attributes[p];
         if (!qg_same_attributes(draft->attributes[p], draft->attributes[0]))
@@ -195,19 +207,18 @@ qg_tile *qg_tile_create(const qg_tile_draft *draft, const qg_allocator *allocato
     qg_tile header = {.x = draft->x,
                       .z = draft->z,
                       .polygon_count = counts.polygons,
-                      .doors = draft->doors,
                       .input_hash = draft->input_hash,
                       .allocator = qg_allocator_or_default(allocator)};
     const uint64_t packed_size = place_packed_arrays(&header, draft, counts);
     block_layout block = {0};
-    lay_out(&header, &block, counts, packed_size);
+    lay_out(&header, &block, draft, counts, packed_size);
     if (block.size > UINT32_MAX) return NULL;
     header.size = (size_t)block.size;
     qg_tile *tile = header.allocator.alloc(header.allocator.user, header.size, ALIGN);
     if (!tile) return NULL;
     block = (block_layout){memset(tile, 0, header.size), 0};
     *tile = header;
-    lay_out(tile, &block, counts, packed_size);
+    lay_out(tile, &block, draft, counts, packed_size);
     fill_arrays(tile, draft, counts);
     if (qg_tile_set_links(tile, draft->links, draft->link_count) &&
         qg_tile_set_optional_sections(tile, draft->optional_sections))
@@ -276,7 +287,7 @@ qg_tile_draft qg_tile_unpack(const qg_tile *tile, qg_arena *arena) {
                            .corner_x = tile->corner_x,
                            .corner_z = tile->corner_z,
                            .gaps = tile->gaps,
-                           .doors = tile->doors,
+                           .doors = *tile->doors,
                            .link_count = tile->link_count,
                            .links = tile->links,
                            .input_hash = tile->input_hash,

@@ -48,7 +48,7 @@ typedef struct qg_tile {
 
     uint32_t link_count;
     qg_link *links;
-    qg_doors doors;
+    const qg_doors *doors;
     uint64_t input_hash;
     qg_bytes optional_sections;
 

@@ -11,16 +11,24 @@ bool qg_same_bytes(qg_bytes a, qg_bytes b) {
     return a.size == b.size && same_memory(a.bytes, b.bytes, a.size);
 }
 
+/* Returns the arrays in a tile's block. They follow the tile, and the header of its doors if that
+ * is there too. */
+static qg_bytes arrays_of(const qg_tile *tile) {
+    const bool has_doors = (const void *)tile->doors == tile + 1;
+    const size_t headers = sizeof *tile + (has_doors ? sizeof *tile->doors : 0);
+    return (qg_bytes){(const uint8_t *)tile + headers, (uint32_t)(tile->size - headers)};
+}
+
 /* Equal drafts are packed into equal bytes, so it is enough to compare how the arrays are laid out,
- * and the bytes that follow the tile in its block. */
+ * and their bytes. */
 bool qg_same_polygons(const qg_tile *a, const qg_tile *b) {
     const size_t from = offsetof(qg_tile, heights), to = offsetof(qg_tile, lowest);
-    return a->size == b->size && a->polygon_count == b->polygon_count && a->lowest == b->lowest &&
-           a->doors.shapes.count == b->doors.shapes.count &&
-           a->doors.corners.count == b->doors.corners.count &&
-           a->doors.contacts.count == b->doors.contacts.count &&
+    return a->polygon_count == b->polygon_count && a->lowest == b->lowest &&
+           a->doors->shapes.count == b->doors->shapes.count &&
+           a->doors->corners.count == b->doors->corners.count &&
+           a->doors->contacts.count == b->doors->contacts.count &&
            same_memory((const char *)a + from, (const char *)b + from, to - from) &&
-           same_memory(a + 1, b + 1, a->size - sizeof *a);
+           qg_same_bytes(arrays_of(a), arrays_of(b));
 }
 
 #define LINK_BYTES (offsetof(qg_link, proven) + sizeof(uint32_t))

@@ -116,8 +116,8 @@ static void depend_on(tile_scan *scan, uint32_t user_id) {
 }
 
 static void depend_on_doors(tile_scan *scan, const qg_tile *tile) {
-    for (uint32_t i = 0; i < tile->doors.shapes.count; i++)
-        depend_on(scan, tile->doors.shapes.items[i].user_id);
+    for (uint32_t i = 0; i < tile->doors->shapes.count; i++)
+        depend_on(scan, tile->doors->shapes.items[i].user_id);
 }
 
 /* Lists the switches that can close polygon `id`, if it is in another tile. */

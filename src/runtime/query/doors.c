@@ -254,12 +254,12 @@ static void test_tiles(door_test *t) {
         /* A very long link covers more positions than there are tiles, so go by the tiles. */
         for (const qg_tile_instance *i = qg_next_instance(map, NULL); i;
              i = qg_next_instance(map, i))
-            test_doors(t, &i->tile->doors);
+            test_doors(t, i->tile->doors);
     } else {
         for (int32_t z = tiles.low_z; z <= tiles.high_z; z++)
             for (int32_t x = tiles.low_x; x <= tiles.high_x; x++) {
                 const qg_tile_instance *instance = qg_map_instance_at(map, x, z);
-                if (instance) test_doors(t, &instance->tile->doors);
+                if (instance) test_doors(t, instance->tile->doors);
                 found += instance != NULL;
             }
     }
@@ -418,7 +418,7 @@ uint64_t qg_hash_shut_doors(const qg_access *access, qg_bounds tiles) {
             const qg_tile_instance *instance = qg_map_instance_at(access->map, x, z);
             if (!instance) gaps = qg_hash_add(gaps, qg_address_of(x, z));
             if (instance)
-                sum += hash_doors(access, &instance->tile->doors, tiles, qg_address_of(x, z));
+                sum += hash_doors(access, instance->tile->doors, tiles, qg_address_of(x, z));
             if (instance && !mesh->knows_doors) sum += hash_shut_polygons(access, instance);
         }
     return gaps == 0 ? sum : sum + hash_level(access, tiles, gaps);

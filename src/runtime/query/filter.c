@@ -168,7 +168,7 @@ qg_closure qg_closure_of(const qg_access *access, uint32_t id) {
         return QG_CLOSED;
     qg_closure closure = QG_OPEN;
     for (uint32_t next = attributes.contacts; next != 0;) {
-        const qg_door_contact contact = instance->tile->doors.contacts.items[next - 1];
+        const qg_door_contact contact = instance->tile->doors->contacts.items[next - 1];
         next = contact.next;
         if (!qg_is_shut(access, contact.user_id, contact.flags)) continue;
         if (contact.is_inside) return QG_CLOSED;

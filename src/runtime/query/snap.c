@@ -193,16 +193,15 @@ static bool may_be_shared(const qg_map *map, qg_place place, double slack) {
     const qg_point origin = qg_tile_point(tile, 0, 0);
     const double x = place.at.x - origin.x, z = place.at.z - origin.z;
     if (slack > 1 || qg_fmin(x, z) <= slack || qg_fmax(x, z) >= QG_TILE_CELLS - slack) return true;
-    /* The slack is less than a band is wide, so the point is in at most two along each axis. */
     const qg_band_index *bands = &tile->polygon_bands;
-    const uint64_t *sets[4] = {qg_band_set(bands, 0, (int32_t)(x - slack) >> QG_BAND_BITS),
-                               qg_band_set(bands, 0, (int32_t)(x + slack) >> QG_BAND_BITS),
-                               qg_band_set(bands, 1, (int32_t)(z - slack) >> QG_BAND_BITS),
-                               qg_band_set(bands, 1, (int32_t)(z + slack) >> QG_BAND_BITS)};
+    const qg_band_range along_x = {(int32_t)(x - slack) >> QG_BAND_BITS,
+                                   (int32_t)(x + slack) >> QG_BAND_BITS},
+                        along_z = {(int32_t)(z - slack) >> QG_BAND_BITS,
+                                   (int32_t)(z + slack) >> QG_BAND_BITS};
     const uint32_t own = place.id - instance->first_id;
     for (uint32_t word = 0; word < bands->words; word++)
-        for (uint64_t bits = (sets[0][word] | sets[1][word]) & (sets[2][word] | sets[3][word]);
-             bits; bits &= bits - 1) {
+        for (uint64_t bits = qg_band_index_in_box(bands, word, along_x, along_z); bits;
+             bits &= bits - 1) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits);
             if (tile->piece[index] == tile->piece[own] || !qg_instance_is_live(instance, index))
                 continue;

@@ -140,7 +140,7 @@ static qg_tile *crop_tile(const crop_box *box, const qg_tile_instance *instance,
     qg_arena scratch = qg_arena_make(allocator, 0);
     const qg_tile_draft whole = qg_tile_unpack(tile, &scratch);
     qg_tile_draft draft = scratch.failed ? whole : crop_empty_draft(&whole, &scratch);
-    draft.doors = crop_doors(box, &tile->doors, &scratch);
+    draft.doors = crop_doors(box, tile->doors, &scratch);
     qg_tile *cropped = NULL;
     uint32_t *new_index = QG_NEW(&scratch, uint32_t, tile->polygon_count);
     if (!scratch.failed) {
