@@ -31,7 +31,9 @@
 /* A rank is, from its top bits down: a class, the caller's priority, the agent's precedence,
  * its id, and a count that falls by one each time the rank is inherited. */
 enum { CLASS_SETTLED, CLASS_WAITING, CLASS_WALKING, CLASS_HAS_TURN, CLASS_FIXED };
-enum { MAX_INHERITANCES = 63, MAX_PLACE = 32 };
+enum { CLASS_SHIFT = 61, PRIORITY_SHIFT = 53, PRECEDENCE_SHIFT = 26, ID_SHIFT = 6 };
+enum { ID_MASK = (1 << (PRECEDENCE_SHIFT - ID_SHIFT)) - 1, MAX_INHERITANCES = (1 << ID_SHIFT) - 1 };
+enum { MAX_PLACE = 32 }; /* in a queue; those further back are not counted in it */
 
 /* Returns how many radii a walker is from the corner that it is heading for or has just reached, or
  * CORNER_REACH if that is less or has no bearing on its rank. */
@@ -89,12 +91,13 @@ static uint64_t class_of(const qg_agent *a) {
 uint64_t qg_agent_rank(const qg_agent *a) {
     /* Every claim lapses for one who gets nowhere by it, since the other may be cornered. */
     const uint64_t priority = a->rank_lapses > 1 ? 0 : a->priority;
-    return class_of(a) << 61 | priority << 53 | (uint64_t)precedence(a) << 26 | MAX_INHERITANCES;
+    return class_of(a) << CLASS_SHIFT | priority << PRIORITY_SHIFT |
+           (uint64_t)precedence(a) << PRECEDENCE_SHIFT | MAX_INHERITANCES;
 }
 
 /* Returns an agent's whole rank. The id makes it differ from every other. */
 static uint64_t own_rank(const qg_surroundings *around) {
-    return qg_agent_rank(around->agent) | (uint64_t)(~around->agent->id & 0xfffff) << 6;
+    return qg_agent_rank(around->agent) | (uint64_t)(~around->agent->id & ID_MASK) << ID_SHIFT;
 }
 
 /* True if the agent asks for room even of those who go its way. */
@@ -137,8 +140,13 @@ float qg_room_toward(const qg_agent *a, qg_vec2 direction, float most) {
 #define KEEP_RIGHT 0.25f   /* the cost of turning left among oncoming agents, in horizons */
 #define STEADINESS 0.1f    /* the cost of changing its turn, in horizons */
 #define STRAIGHTNESS 0.1f  /* the cost of any turn, in horizons */
+#define RIGHT_BIAS 0.02f   /* the cost of turning left when nobody is oncoming, in horizons */
+#define LEAST_HORIZON 4.0f /* radii that a heading is tried for, however slow the agent is */
+#define SCAN_AHEAD 0.55f   /* horizons to the centre of the disc in which it looks for others */
+#define SCAN_RADIUS 0.5f   /* horizons; that disc's radius */
 
-enum { HEADINGS = 12, CROWDED = 4 };
+enum { HEADINGS = 12 };
+enum { CROWDED = 4 }; /* With this many neighbours, an agent looks no further. */
 
 /* The cosines and sines of turns to the right by 0, 8, -8, 18, -18, 30, -30, 46, -46, 64, -64 and
  * 80 degrees. */
@@ -208,9 +216,10 @@ static uint32_t look_ahead(const qg_surroundings *around, float horizon, const q
         return around->neighbour_count;
     }
     qg_body probe = around->body;
-    probe.x += (double)(around->direction.x * horizon * 0.55f);
-    probe.z += (double)(around->direction.z * horizon * 0.55f);
-    return qg_bodies_near(&around->crowd->grid, &probe, horizon * 0.5f, seen, QG_MAX_NEIGHBOURS);
+    probe.x += (double)(around->direction.x * horizon * SCAN_AHEAD);
+    probe.z += (double)(around->direction.z * horizon * SCAN_AHEAD);
+    return qg_bodies_near(&around->crowd->grid, &probe, horizon * SCAN_RADIUS, seen,
+                          QG_MAX_NEIGHBOURS);
 }
 
 /* Returns the share of the horizon that counts as free beyond a body, since it will make room. */
@@ -230,7 +239,7 @@ void qg_choose_heading(const qg_surroundings *around) {
     const qg_vec2 last = a->deviation;
     a->deviation = (qg_vec2){1, 0};
     if (around->speed <= 0 || a->link_turn == QG_TURN_GRANTED) return;
-    const float far = qg_maxf(a->speed * HORIZON, 4 * a->radius);
+    const float far = qg_maxf(a->speed * HORIZON, LEAST_HORIZON * a->radius);
     const float horizon = qg_minf(far, around->distance + (a->aim == QG_AIM_CORNER) * a->radius);
     const qg_body *seen[QG_MAX_NEIGHBOURS];
     const uint32_t count = look_ahead(around, far, seen);
@@ -258,7 +267,7 @@ void qg_choose_heading(const qg_surroundings *around) {
 
     /* A heading costs the distance from where it leads to the point on the horizon. Turning left,
      * and turning away from the last choice, cost a little more. */
-    const float keep_right = meets_oncoming ? KEEP_RIGHT : 0.02f;
+    const float keep_right = meets_oncoming ? KEEP_RIGHT : RIGHT_BIAS;
     float penalties[HEADINGS], costs[HEADINGS];
     for (int k = 0; k < HEADINGS; k++) {
         const float sine = heading_sin[k];
@@ -281,6 +290,8 @@ void qg_choose_heading(const qg_surroundings *around) {
 
 /* ---- Contacts ---- */
 
+#define SAME_SPOT 1e-4f /* cells; two who are nearer than this have no direction between them */
+
 /* A neighbour, as seen from the agent. */
 typedef struct contact {
     const qg_body *body;
@@ -292,7 +303,7 @@ static inline contact contact_with(const qg_surroundings *around, const qg_body 
     const qg_vec2 offset = qg_body_offset(&around->body, other);
     const float distance = qg_length(offset);
     const float gap = distance - around->body.radius - other->radius;
-    if (distance > 1e-4f) return (contact){other, qg_scaled(offset, 1 / distance), gap};
+    if (distance > SAME_SPOT) return (contact){other, qg_scaled(offset, 1 / distance), gap};
     /* Two bodies in one spot part along a line that both derive from their indices. */
     const uint32_t hash = qg_hash_u32(around->body.agent + other->agent);
     const qg_vec2 line = {(float)(hash & 255) - 127.5f, (float)(hash >> 8 & 255) - 127.5f};
@@ -307,6 +318,9 @@ static inline contact contact_with(const qg_surroundings *around, const qg_body 
 #define BEARING_ROOM 3.2f     /* radii to its right that it needs, to bear right in full */
 #define BEARING_GAIN 2.0f     /* the sine of its bearing, over the share of speed lost */
 #define BEARING_RATE 0.5f     /* the share of a change of bearing that one decision makes */
+#define MAX_BEARING 0.97f     /* the sine of the widest angle at which it bears right */
+#define LEAST_BEARING 0.03f   /* a sine; a smaller bearing counts as none */
+#define QUEUE_REACH 1.8f      /* radii: the widest gap at which it stands in line behind another */
 
 /* Returns the lesser of two places in a line, of which 0 means none. */
 static uint8_t earlier_place(uint8_t own, uint8_t ahead) {
@@ -338,7 +352,7 @@ void qg_watch_traffic(const qg_surroundings *around) {
         /* One whose turn it is at a passage does not stand behind those who wait for one. */
         const bool is_for_link = other->flags & QG_BODY_IN_LINK_QUEUE;
         if (other->queue_place == 0 || (a->passage_turn >= QG_TURN_GRANTED && !is_for_link) ||
-            !qg_bodies_within(&around->body, other, 1.8f * a->radius))
+            !qg_bodies_within(&around->body, other, QUEUE_REACH * a->radius))
             continue;
         queue_place = earlier_place(queue_place, other->queue_place);
         a->is_in_link_queue |= is_for_link;
@@ -355,8 +369,8 @@ void qg_watch_traffic(const qg_surroundings *around) {
         wanted = qg_minf(BEARING_GAIN * slowness, 1) *
                  qg_room_toward(a, qg_right_of(around->direction), room) / room;
     }
-    a->bearing += (0.97f * wanted - a->bearing) * BEARING_RATE;
-    if (fabsf(a->bearing) < 0.03f) a->bearing = 0;
+    a->bearing += (MAX_BEARING * wanted - a->bearing) * BEARING_RATE;
+    if (fabsf(a->bearing) < LEAST_BEARING) a->bearing = 0;
 }
 
 /* ---- The limits on a velocity ---- */
@@ -364,6 +378,10 @@ void qg_watch_traffic(const qg_surroundings *around) {
 #define CLOSING_TIME 0.16f      /* seconds: a gap is closed no faster than its width in this time */
 #define MAX_TURN_COSINE 0.1736f /* of 80 degrees */
 #define MAX_TURN_SINE 0.9848f
+#define STANDING_PACE 0.03f /* of its speed, below which an agent may turn as it likes */
+#define HANG_BACK 3.0f      /* times CLOSING_TIME, that one who follows another takes */
+#define DEEP_IN_BODY 0.5f   /* radii of overlap, past which a body no longer holds an agent back */
+#define DEEP_IN_RESERVED 0.1f /* the same, for reserved space */
 
 enum { MAX_DEMANDS = 4, MAX_PLANES = QG_MAX_NEIGHBOURS + QG_MAX_NEAR_WALLS + MAX_DEMANDS };
 
@@ -406,10 +424,10 @@ static void limit_by_walls(const qg_surroundings *around, limits *l) {
 static void limit_by_bodies(const qg_surroundings *around, const contact *contacts, float comfort,
                             float speed, uint32_t blocked, limits *l) {
     const float half_per_second = 0.5f / around->crowd->seconds, radius = around->agent->radius;
-    const float deep[2] = {-0.5f * radius, -0.1f * radius};
+    const float deep[2] = {-DEEP_IN_BODY * radius, -DEEP_IN_RESERVED * radius};
     /* A stream that packs too tightly clogs a gate, so one that follows another hangs back. */
     const bool hangs_back = around->agent->follows && !around->agent->has_arrived;
-    const float closing_rate = 1 / (hangs_back ? 3 * CLOSING_TIME : CLOSING_TIME);
+    const float closing_rate = 1 / (hangs_back ? HANG_BACK * CLOSING_TIME : CLOSING_TIME);
     uint32_t count = l->count;
     for (uint32_t i = 0; i < around->neighbour_count; i++) {
         const contact *c = &contacts[i];
@@ -428,7 +446,7 @@ static void limit_by_bodies(const qg_surroundings *around, const contact *contac
  * which keeps a crowd from shaking. */
 static bool turns_too_sharply(const qg_agent *a, qg_vec2 velocity) {
     const float before = qg_dot(a->velocity, a->velocity), along = qg_dot(a->velocity, velocity);
-    return (before > a->speed * a->speed * (0.03f * 0.03f)) &
+    return (before > a->speed * a->speed * (STANDING_PACE * STANDING_PACE)) &
            (along * fabsf(along) <
             (MAX_TURN_COSINE * MAX_TURN_COSINE) * before * qg_dot(velocity, velocity));
 }
@@ -443,10 +461,21 @@ static void limit_turn(const qg_agent *a, limits *l) {
 
 /* ---- Right of way ---- */
 
-#define GAP_TICKS 1.2f    /* ticks of its walk, which an agent wants as a gap in front of it */
-#define ASIDE_SLACK 0.3f  /* radii that may be lacking on the side to which it steps */
-#define LEAD_COSINE 0.15f /* how far behind it another must be, for it to count as in front */
-#define ASIDE_SHARE 0.5f  /* how fast an agent steps aside, over how fast it backs away */
+#define GAP_TICKS 1.2f         /* ticks of its walk, which an agent wants as a gap in front of it */
+#define ASIDE_SLACK 0.3f       /* radii that may be lacking on the side to which it steps */
+#define LEAD_COSINE 0.15f      /* how far behind it another must be, for it to count as in front */
+#define ASIDE_SHARE 0.5f       /* how fast an agent steps aside, over how fast it backs away */
+#define GROUP_ASIDE_SHARE 0.2f /* the same, for one of its own group */
+#define IGNORED_PACE 0.02f     /* of its speed: one who closes on it more slowly asks for no room */
+#define ASKING_GAIN 10.0f      /* how steeply the speed that is asked may grow past that */
+#define MAX_YIELD_PACE 0.9f    /* of its speed, that any one demand can ask */
+#define DEAD_AHEAD_SINE 0.02f  /* within which it counts as right on another's line */
+#define ALONG_WALL 50.0f       /* how far a way out runs along a wall, for each unit away from it */
+#define BLOCKING_DEPTH 1.1f    /* times QG_TRACK_SLACK, from which it blocks a take-off */
+#define UNSTICKING_TURN 0.05f  /* about the sine of a slight turn on the way out of an overlap */
+#define LEAVING_PACE 0.25f     /* of its speed, at least, at which it leaves an overlap */
+
+enum { DEMAND_TRIES = 3 }; /* A demand that cannot be met is halved, and tried this often in all. */
 
 /* What those of higher rank ask of an agent in this tick. */
 typedef struct yielding {
@@ -465,12 +494,13 @@ static inline float room_asked(const qg_surroundings *around, const contact *c) 
     /* The faster the other would go, the wider the gap that it needs in order to. */
     const float needed = COMFORT * a->radius + closing * around->crowd->seconds * GAP_TICKS;
     const float spare = (c->gap - needed) * (1 / REACTION_TIME);
-    return qg_minf(closing - spare, 10 * (closing - 0.02f * a->speed));
+    return qg_minf(closing - spare, ASKING_GAIN * (closing - IGNORED_PACE * a->speed));
 }
 
 static void demand(yielding *y, qg_vec2 toward, float speed, float max_speed) {
     if (y->count < MAX_DEMANDS)
-        y->demands[y->count++] = (qg_half_plane){toward, -qg_minf(speed, 0.9f * max_speed)};
+        y->demands[y->count++] =
+            (qg_half_plane){toward, -qg_minf(speed, MAX_YIELD_PACE * max_speed)};
 }
 
 /* Returns the direction in which to leave a neighbour's line: to the side that the agent is already
@@ -480,7 +510,7 @@ static qg_vec2 way_aside(const qg_surroundings *around, const contact *c) {
     const float touch = a->radius + c->body->radius;
     qg_vec2 side = qg_right_of(qg_unit(c->body->push));
     /* Dead ahead, it lets the other keep right. */
-    if (qg_dot(c->toward, side) > -0.02f) side = qg_scaled(side, -1);
+    if (qg_dot(c->toward, side) > -DEAD_AHEAD_SINE) side = qg_scaled(side, -1);
     const float off = -qg_dot(c->toward, side) * (touch + c->gap);
     const float lacking = touch - off - qg_room_toward(a, side, touch);
     if (lacking <= ASIDE_SLACK * a->radius) return side;
@@ -516,7 +546,7 @@ static void give_way(const qg_surroundings *around, const contact *contacts, uin
         /* A group that is joined by one of its own shifts along, and need not open a way. */
         const bool is_joined =
             a->has_arrived && a->home_key != QG_NONE && c->body->home_key == a->home_key;
-        const float share = is_joined ? 0.2f : ASIDE_SHARE;
+        const float share = is_joined ? GROUP_ASIDE_SHARE : ASIDE_SHARE;
         y->aside = qg_add_scaled(y->aside, way_aside(around, c), speed * share);
     }
 }
@@ -546,7 +576,8 @@ static qg_vec2 way_out(const qg_agent *a, const contact *contacts, uint32_t over
     for (const qg_near_wall *wall = a->walls; wall < a->walls + a->wall_count; wall++) {
         const qg_vec2 inward = qg_scaled(qg_right_of(wall->along), -1);
         for (int side = -1; side <= 1; side++) {
-            const qg_vec2 direction = qg_unit(qg_add_scaled(inward, wall->along, 50 * (float)side));
+            const qg_vec2 direction =
+                qg_unit(qg_add_scaled(inward, wall->along, ALONG_WALL * (float)side));
             const float way = way_clear_of(a, contacts, overlaps, direction);
             if (way >= least || qg_room_toward(a, direction, way) < way) continue;
             least = way;
@@ -569,14 +600,16 @@ static void leave_overlaps(const qg_agent *a, const contact *contacts, uint32_t 
         depth = qg_maxf(depth, -c->gap);
         if (c->body->kind != QG_BODY_RESERVED) continue;
         y->is_in_reserved = true;
-        if (c->body->flags & QG_BODY_PENDING && -c->gap > 1.1f * QG_TRACK_SLACK * c->body->radius)
+        if (c->body->flags & QG_BODY_PENDING &&
+            -c->gap > BLOCKING_DEPTH * QG_TRACK_SLACK * c->body->radius)
             y->blocked = c->body->agent;
         if (c->body->rank > y->rank) y->rank = c->body->rank - 1;
     }
     /* The slight turn frees one that is pressed equally from two sides. */
-    const qg_vec2 straight = qg_scaled(qg_unit(qg_add_scaled(into, sideways, 0.05f * depth)), -1);
+    const qg_vec2 straight =
+        qg_scaled(qg_unit(qg_add_scaled(into, sideways, UNSTICKING_TURN * depth)), -1);
     demand(y, qg_scaled(way_out(a, contacts, overlaps, straight), -1),
-           depth / REACTION_TIME + a->speed / 4, a->speed);
+           depth / REACTION_TIME + a->speed * LEAVING_PACE, a->speed);
 }
 
 /* Returns the velocity nearest to `y->aside` that the walls allow, and that meets as much of the
@@ -588,7 +621,7 @@ static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed
     qg_vec2 best = qg_nearest_allowed(planes, count, y->aside, max_speed);
     for (uint32_t i = 0; i < y->count; i++) {
         planes[count] = y->demands[i];
-        for (int tries = 0; tries < 3; tries++) {
+        for (int tries = 0; tries < DEMAND_TRIES; tries++) {
             if (qg_obey_half_plane(planes, count, y->aside, max_speed, &best)) {
                 count++;
                 break;
@@ -607,6 +640,14 @@ static qg_vec2 make_room(const limits *walls, const yielding *y, float max_speed
 #define QUEUE_COMFORT 0.7f /* radii: the gap that agents keep in a queue */
 #define LOOSE_GAP 1.3f     /* radii: the gap that they open once it has come to a stand */
 #define LOOSEN_AFTER 3.0f  /* seconds without headway, after which it has */
+#define LOOSE_REACH 1.15f  /* times LOOSE_GAP, within which it then stays behind another */
+#define LOOSEN_PACE 0.5f   /* of its speed, at most, at which it backs away to open that gap */
+#define TAKE_OFF_WEIGHT 2.0f /* of its link's direction, in backing from a take-off */
+#define LEAN_SLACK2 0.01f    /* square radii by which it may be off its place and not lean */
+#define OVERLAP_SLACK 0.02f  /* radii by which two bodies may overlap and not be made to part */
+#define CLOSE_GAP 0.4f       /* radii: an agent with two others this near is hemmed in */
+#define EDGING_REACH 1.6f /* radii from its place, within which one who returns only edges back */
+#define EDGING_TIME 1.0f  /* seconds without headway, after which it asks for room after all */
 
 /* Returns the velocity that the agent would like, before it gives way to anyone. */
 static qg_vec2 own_wish(const qg_surroundings *around) {
@@ -615,7 +656,8 @@ static qg_vec2 own_wish(const qg_surroundings *around) {
     /* One that has settled on its own leans back toward its place. */
     const qg_vec2 back =
         qg_offset(a->place.at, qg_plan_distance(a->rest, a->home) < a->radius ? a->home : a->rest);
-    const bool leans = a->rest_group == 0 && qg_dot(back, back) > a->radius * a->radius * 0.01f;
+    const bool leans =
+        a->rest_group == 0 && qg_dot(back, back) > a->radius * a->radius * LEAN_SLACK2;
     return leans ? qg_capped(qg_scaled(back, LEAN_RATE), a->speed * LEAN_PACE) : (qg_vec2){0, 0};
 }
 
@@ -629,15 +671,18 @@ static qg_vec2 loosen_queue(const qg_surroundings *around, const contact *contac
     qg_vec2 back = {0, 0};
     if (a->link_turn == QG_TURN_REFUSED) {
         const float lacking = qg_positive(QG_LINK_WAIT * a->radius - around->distance);
-        back = qg_scaled(qg_unit(qg_add_scaled(around->direction, a->beyond, 2)), -lacking);
+        back = qg_scaled(qg_unit(qg_add_scaled(around->direction, a->beyond, TAKE_OFF_WEIGHT)),
+                         -lacking);
     }
     for (const contact *c = contacts; c < contacts + around->neighbour_count; c++) {
-        if (c->body->queue_place == 0 || c->body->rank < rank || c->gap > 1.15f * loose) continue;
+        if (c->body->queue_place == 0 || c->body->rank < rank || c->gap > LOOSE_REACH * loose)
+            continue;
         back = qg_add_scaled(back, c->toward, -qg_positive(loose - c->gap));
         wish = (qg_vec2){0, 0};
     }
-    return qg_dot(back, back) > 0 ? qg_capped(qg_scaled(back, 1 / REACTION_TIME), a->speed / 2)
-                                  : wish;
+    return qg_dot(back, back) > 0
+               ? qg_capped(qg_scaled(back, 1 / REACTION_TIME), a->speed * LOOSEN_PACE)
+               : wish;
 }
 
 /* True if the agent presses on one who is trying to give way. */
@@ -652,13 +697,13 @@ static bool pins_another(const qg_surroundings *around, const contact *contacts)
 qg_steering qg_steer(const qg_surroundings *around) {
     const qg_agent *a = around->agent;
     const uint64_t rank = own_rank(around);
-    const float touching[2] = {-0.02f * a->radius, 0};
+    const float touching[2] = {-OVERLAP_SLACK * a->radius, 0};
     contact contacts[QG_MAX_NEIGHBOURS];
     uint32_t pressing = 0, overlaps = 0, close = 0;
     for (uint32_t i = 0; i < around->neighbour_count; i++) {
         const contact c = contacts[i] = contact_with(around, around->neighbours[i]);
         pressing |= (uint32_t)((c.body->rank > rank) & (room_asked(around, &c) > 0)) << i;
-        close += c.gap < 0.4f * a->radius;
+        close += c.gap < CLOSE_GAP * a->radius;
         overlaps |= (uint32_t)(c.gap < touching[c.body->kind == QG_BODY_RESERVED]) << i;
     }
 
@@ -675,8 +720,8 @@ qg_steering qg_steer(const qg_surroundings *around) {
     /* One that queues or has settled asks for no room on its own account. Nor does one that
      * returns, if it is only edging back or looking for a new place in its group. */
     const bool is_edging_back =
-        a->has_arrived &&
-        (a->circling != 0 || (around->distance < 1.6f * a->radius && a->stalled < 1));
+        a->has_arrived && (a->circling != 0 || (around->distance < EDGING_REACH * a->radius &&
+                                                a->stalled < EDGING_TIME));
     qg_vec2 wish = own_wish(around);
     if (a->queue_place > 0 && (a->stalled > LOOSEN_AFTER || a->failed_turns > 0))
         wish = loosen_queue(around, contacts, y.rank, wish);

@@ -34,8 +34,23 @@
 #define CORNERED_AFTER 1.2f    /* seconds in reserved space, after which an agent cannot leave it */
 #define BEFORE_TAKE_OFF (-1.0f) /* the time of a cylinder on the way to the take-off */
 
-enum { MAX_SAMPLES = 4096, MAX_FAILED_TURNS = 4, MAX_BACKLOG = 4 };
-enum { FIRST_SPARES = 8, FIRST_CYLINDERS = 64 };
+#define APPROACH_WIDTH 0.8f    /* radii: the radius of such a cylinder */
+#define APPROACH_ALLOWANCE 5.0 /* radii of walking that are added to RESERVATION_TIME */
+#define LANDING_SPACE 2.0f     /* radii round a landing, all of which a climber needs at once */
+#define TAKE_OFF_SPACE 4.0f    /* the same, round a take-off */
+#define ISLAND_REACH (1.5f * CONGESTION_REACH) /* radii, within which an island's walkers count */
+#define LEAST_SHIFT 0.25    /* of TRACK_SPACING; a track nearer than this to its own is not tried */
+#define LEAST_WIDTH 1e-3    /* cells; it keeps a link of no width from a division by zero */
+#define STARTING_TICK 1e-4f /* seconds: just long enough for a follower to start its link */
+
+enum {
+    MAX_SAMPLES = 4096,          /* points of one track that are tried as the places of cylinders */
+    MAX_APPROACH_CYLINDERS = 16, /* on the way to one take-off */
+    MAX_FAILED_TURNS = 4, /* that are counted; each adds COURTESY_TIME to an agent's next wait */
+    MAX_BACKLOG = 4,      /* agents held up at a landing, from which others wait */
+    FIRST_SPARES = 8,     /* reservations that are made at a time, at least */
+    FIRST_CYLINDERS = 64  /* that each of those has room for */
+};
 
 /* ---- Take-offs ---- */
 
@@ -89,7 +104,7 @@ static bool add_cylinder(qg_crowd *crowd, qg_reservation *r, qg_point last, qg_p
     const qg_agent *a = &crowd->agents[r->agent];
     qg_track_cylinder c = {body_at(crowd, a, p), 0, HUGE_VALF};
     c.body.radius *= 1 + CYLINDER_MARGIN;
-    if (time == BEFORE_TAKE_OFF) c.body.radius = 0.8f * a->radius;
+    if (time == BEFORE_TAKE_OFF) c.body.radius = APPROACH_WIDTH * a->radius;
     if (time > 0 && r->move != QG_MOVE_TELEPORT) {
         qg_track_cylinder *before = &r->cylinders.items[r->cylinders.count - 1];
         const qg_body here = c.body, there = body_at(crowd, a, last);
@@ -114,7 +129,8 @@ static bool add_cylinder(qg_crowd *crowd, qg_reservation *r, qg_point last, qg_p
  * two agents could each bar the other's last steps. */
 static bool cover_approach(qg_crowd *crowd, qg_reservation *r) {
     const qg_agent *a = &crowd->agents[r->agent];
-    const int steps = (int)qg_fmin(qg_plan_distance(a->place.at, r->from) / (double)a->radius, 16);
+    const int steps = (int)qg_fmin(qg_plan_distance(a->place.at, r->from) / (double)a->radius,
+                                   MAX_APPROACH_CYLINDERS);
     for (int i = 0; i < steps; i++) {
         const qg_point p = qg_lerp(a->place.at, r->from, (double)i / steps);
         if (!add_cylinder(crowd, r, p, p, BEFORE_TAKE_OFF)) return false;
@@ -157,12 +173,13 @@ static bool cover_track(qg_crowd *crowd, qg_reservation *r, qg_link_motion *moti
     qg_track_cylinder *const landing = &r->cylinders.items[r->cylinders.count - 1], *c = landing;
     qg_body headroom = landing->body;
     headroom.high += (float)crowd->workers->query->world->abilities.step;
-    while (c->from > 0 && qg_bodies_within(&c[-1].body, &headroom, 2 * (float)radius)) c--;
+    while (c->from > 0 && qg_bodies_within(&c[-1].body, &headroom, LANDING_SPACE * (float)radius))
+        c--;
     for (const float from = c->from; c <= landing; c++) c->from = from;
     /* The same holds round its take-off. */
     const qg_body start = body_at(crowd, &crowd->agents[r->agent], r->from);
     for (c = r->cylinders.items; c <= landing; c++)
-        if (qg_bodies_within(&c->body, &start, 4 * (float)radius)) c->from = 0;
+        if (qg_bodies_within(&c->body, &start, TAKE_OFF_SPACE * (float)radius)) c->from = 0;
     return true;
 }
 
@@ -213,7 +230,8 @@ bool qg_crowd_add_reserved_bodies(qg_crowd *crowd) {
         const float time = time_on_link(crowd, r);
         for (uint32_t k = 0; k < r->cylinders.count && r->resting_until == 0; k++) {
             if (!is_needed(r, &r->cylinders.items[k], time, CLIMB_AHEAD)) continue;
-            /* Reserved space outranks every agent, and the older outranks the newer. */
+            /* Reserved space outranks every agent, and the older outranks the newer. The
+             * low six bits of a rank count how often it may still be inherited (crowd_avoid.c). */
             qg_body body = r->cylinders.items[k].body;
             body.flags = r->has_begun ? 0 : QG_BODY_PENDING;
             body.rank = UINT64_MAX - ((uint64_t)i << 6);
@@ -404,8 +422,8 @@ static bool is_landing_island_full(const qg_crowd *crowd, const qg_agent *a) {
     const qg_route_crossing *link = crossing_ahead(a);
     const qg_body probe = body_at(crowd, a, qg_transition_to(&link->transition, link->across)),
                   *found[QG_MAX_NEIGHBOURS];
-    const uint32_t near = qg_bodies_near(&crowd->grid, &probe, 1.5f * CONGESTION_REACH * a->radius,
-                                         found, QG_MAX_NEIGHBOURS);
+    const uint32_t near =
+        qg_bodies_near(&crowd->grid, &probe, ISLAND_REACH * a->radius, found, QG_MAX_NEIGHBOURS);
     for (uint32_t i = 0; i < near; i++)
         count += found[i]->kind == QG_BODY_WALKER && !(found[i]->flags & QG_BODY_SETTLED) &&
                  qg_island_of(crowd->workers->query->world->map,
@@ -515,14 +533,14 @@ static bool request_turn(qg_crowd *crowd, qg_agent *a) {
     const qg_route_crossing *crossing = crossing_ahead(a);
     const qg_range range = crossing->transition.range;
     const double own = crossing->across, width = qg_transition_width(&crossing->transition);
-    const double spacing = TRACK_SPACING * (double)a->radius / qg_fmax(width, 1e-3);
+    const double spacing = TRACK_SPACING * (double)a->radius / qg_fmax(width, LEAST_WIDTH);
     const double choices[] = {across_of_file(crowd, crossing, spacing),
                               qg_fmin(own + spacing, range.high),
                               qg_fmax(own - spacing, range.low)};
     /* All ask again in the same tick, so that the one who has waited longest is answered first. */
     a->link_retry = (floor(crowd->now / RETRY_TIME) + 1) * RETRY_TIME;
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
-        if (i > 0 && fabs(choices[i] - own) < spacing / 4) continue;
+        if (i > 0 && fabs(choices[i] - own) < spacing * LEAST_SHIFT) continue;
         set_take_off(a, choices[i]);
         if (!try_to_reserve(crowd, a)) return false;
         if (a->link_turn == QG_TURN_GRANTED) return true;
@@ -655,8 +673,7 @@ static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err)
         f->place = qg_corridor_place(&f->corridor);
         f->corner_is_stale = true;
         f->status = QG_FOLLOW_WALKING;
-        /* The tick is just long enough to start the link. */
-        const qg_status status = advance(crowd, a, 1e-4f, err);
+        const qg_status status = advance(crowd, a, STARTING_TICK, err);
         r->has_begun = qg_agent_is_on_link(a);
         return status;
     }
@@ -666,7 +683,7 @@ static qg_status try_take_off(qg_crowd *crowd, qg_reservation *r, qg_error *err)
     const bool is_cornered = other && other->trespass > CORNERED_AFTER;
     if (is_cornered) other->cornered_until = crowd->now + (double)crowd->settings.patience;
     if (is_cornered || (crowd->now - a->link_since - RESERVATION_TIME) * (double)a->speed >
-                           5 * (double)a->radius) {
+                           APPROACH_ALLOWANCE * (double)a->radius) {
         a->link_turn = QG_TURN_WANTED;
         a->link_since = crowd->now;
         if (a->failed_turns < MAX_FAILED_TURNS) a->failed_turns++;
