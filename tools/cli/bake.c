@@ -20,10 +20,10 @@ static const char *read_shard(char **values, void *target) {
     shard_choice *shard = target;
     const char *slash = strchr(values[0], '/');
     char *number = format_string("%.*s", (int)strcspn(values[0], "/"), values[0]);
-    const bool is_sound = slash && parse_unsigned(slash + 1, QG_MAX_SHARDS, &shard->count) &&
+    const bool is_valid = slash && parse_unsigned(slash + 1, QG_MAX_SHARDS, &shard->count) &&
                           parse_unsigned(number, shard->count, &shard->number) && shard->number > 0;
     free(number);
-    return is_sound ? NULL : "I/N, with I from 1 to N, and N at most 65536";
+    return is_valid ? NULL : "I/N, with I from 1 to N, and N at most 65536";
 }
 
 #define AT(field) offsetof(bake_request, field)
@@ -124,7 +124,7 @@ int run_bake(char **words) {
     int status = request_parse(&command, words, &request, &count);
     if (status == EXIT_DONE && count == 0)
         status = fail_usage("bake needs a level; see 'qinggong bake --help'");
-    if (status == EXIT_DONE) status = request_finish(&request, words, count);
+    if (status == EXIT_DONE) request_add_levels(&request, words, count);
     if (status == EXIT_DONE) status = check_plan(&request, &plan);
     if (status == EXIT_DONE) status = (plan.each ? bake_each : bake_one)(&request, &plan);
     request_free(&request);

@@ -16,6 +16,7 @@
 #include <string.h>
 
 enum { MAX_TRAPS_IN_WORDS = 10 };
+#define LEAST_SNAP_REACH 1e-3f /* metres; even a tolerance of 0 must allow for rounding */
 
 typedef struct check_request {
     start_option from;
@@ -57,11 +58,12 @@ typedef struct map_check {
 static qg_filter filter_for_places(const map_check *map) {
     qg_filter filter = map->filter;
     if (map->request->tolerance < 0) return filter;
-    filter.snap_reach = fmaxf(map->request->tolerance, 1e-3f);
+    filter.snap_reach = fmaxf(map->request->tolerance, LEAST_SNAP_REACH);
     filter.snap_rise = fmaxf(map->request->tolerance, map->nav.settings.cell_height);
     return filter;
 }
 
+/* Searches for a way to the place, and back if that is asked for, and appends a row to `rows`. */
 static int check_place(const map_check *map, const named_place *place, json_t *rows) {
     const qg_filter filter = filter_for_places(map);
     trip_result trip;
@@ -138,10 +140,10 @@ static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-static point_words point_in(const json_t *object, const char *key) {
+static point_text point_in(const json_t *object, const char *key) {
     double x = 0, y = 0, z = 0;
     (void)json_unpack(json_object_get(object, key), "[FFF]", &x, &y, &z);
-    return words_of(point_of((vector){x, y, z}));
+    return format_point(point_of((vector){x, y, z}));
 }
 
 static void print_failed_place(const json_t *place) {
@@ -201,7 +203,7 @@ static int find_spawn(map_check *map, named_place *places) {
         return fail("%s: %s", map->nav.file, error.message);
     if (!map->spawn.polygon)
         return fail("%s: the spawn, at %s, is nowhere near floor that the character may stand on",
-                    map->nav.file, words_of(from.at).text);
+                    map->nav.file, format_point(from.at).text);
 
     /* A spawn may hang over its floor, or stand as near to a wall as a place may. One that is
      * inside a crate or a wall would be moved out of it, to either side, and so must fail. */
@@ -213,7 +215,7 @@ static int find_spawn(map_check *map, named_place *places) {
         trip_search(&map->nav, (trip_ends){map->spawn.position, feet}, &filter, &trip);
     if (status != EXIT_DONE || trip.path.status == QG_PATH_COMPLETE) return status;
     return fail("%s: the spawn, at %s, is in a solid or over no floor; the nearest floor is at %s",
-                map->nav.file, words_of(from.at).text, words_of(map->spawn.position).text);
+                map->nav.file, format_point(from.at).text, format_point(map->spawn.position).text);
 }
 
 /* Adds the map's places, its traps and the verdict to `findings`. */

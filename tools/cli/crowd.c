@@ -22,8 +22,12 @@
 #define LEAVE_DISTANCE 0.45f /* metres from the goal */
 #define TRAIL_SPACING 0.15f  /* metres between the points that are drawn of a trail */
 #define MAX_TICKS 1e9
+#define SHORTEST_TICK 0.001f /* seconds */
+#define LONGEST_TICK 10.0f
+#define MAX_SPEED 1000.0f /* metres a second */
+#define BRISK_SPEED 2.0f  /* metres a second; a faster agent accelerates faster in proportion */
 
-enum { MAX_THREADS = 256, STATUS_COUNT = QG_AGENT_MOVED + 1 };
+enum { STATUS_COUNT = QG_AGENT_MOVED + 1 };
 
 typedef struct crowd_request {
     const char *nav_file, *agents_file, *trace_file;
@@ -87,7 +91,7 @@ static int read_request(const command_line *command, char **words, crowd_request
         return fail_usage("crowd needs a .qgnav file, --agents FILE and --seconds S; "
                           "see 'qinggong crowd --help'");
     request->nav_file = words[0];
-    if (request->tick < 0.001f || request->tick > 10)
+    if (request->tick < SHORTEST_TICK || request->tick > LONGEST_TICK)
         return fail_usage("--tick is %g; need 0.001 to 10 seconds", (double)request->tick);
     if (request->seconds < request->tick || request->seconds / request->tick > MAX_TICKS)
         return fail_usage("--seconds is %g; need from one tick to %g of them",
@@ -100,6 +104,7 @@ static int read_request(const command_line *command, char **words, crowd_request
     return status == EXIT_DONE ? check_output(request, request->picture.output) : status;
 }
 
+/* The speed is the seventh number, unless the table has a column of that name. */
 static bool read_traveller(table_row *row, void *user) {
     traveller **list = user;
     float n[7] = {0};
@@ -108,7 +113,7 @@ static bool read_traveller(table_row *row, void *user) {
     if (*speed && !parse_float(speed, &n[6]))
         return text_fail(row->text, "the speed '%.40s' %s", speed, why_not_a_float(speed));
     if (row->next < row->count) return row_fail_unexpected(row, "only x y z x y z speed on a line");
-    if (n[6] < 0 || n[6] > 1000)
+    if (n[6] < 0 || n[6] > MAX_SPEED)
         return text_fail(row->text, "the speed is %g; need 0 to 1000 metres a second",
                          (double)n[6]);
     arrput(*list, ((traveller){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6]}));
@@ -124,7 +129,7 @@ static int add_agents(simulation *sim) {
         const traveller *t = &sim->travellers[i];
         qg_agent_settings settings = QG_AGENT_SETTINGS_INIT;
         settings.speed = t->speed;
-        settings.acceleration *= fmaxf(t->speed / 2, 1);
+        settings.acceleration *= fmaxf(t->speed / BRISK_SPEED, 1);
         settings.filter = &sim->filter;
         qg_agent_id id;
         if (qg_crowd_add(sim->crowd, t->start, &settings, &id, &err) != QG_OK ||
@@ -190,7 +195,7 @@ static void extend_trail(picture_trail *trail, qg_vec3 p) {
 }
 
 /* Notes what the tick did to one agent, and removes it if it is to leave. */
-static void follow_up(simulation *sim, qg_agent_id id) {
+static void record_agent(simulation *sim, qg_agent_id id) {
     if (sim->agents.statuses[id] == QG_AGENT_NONE) return;
     const qg_vec3 at = sim->agents.positions[id], goal = sim->travellers[id].goal;
     if (sim->trails) extend_trail(&sim->trails[id], at);
@@ -215,7 +220,7 @@ static int run_ticks(FILE *trace, const void *user) {
         sim->total_ms += (microseconds_now() - before) / 1000;
         sim->ticks++;
         if (trace) write_tick(trace, sim);
-        for (uint32_t id = 0; id < sim->agents.count; id++) follow_up(sim, id);
+        for (uint32_t id = 0; id < sim->agents.count; id++) record_agent(sim, id);
     }
     return EXIT_DONE;
 }

@@ -67,7 +67,8 @@ static size_t add_outline(const outline *shape, floor_piece **pieces) {
     return count;
 }
 
-static void planes_round(const floor_piece *piece, double step, half_space planes[PLANE_COUNT]) {
+/* Finds the half-spaces that together bound all within `step` above or below a piece. */
+static void bounding_planes(const floor_piece *piece, double step, half_space planes[PLANE_COUNT]) {
     const vector *c = piece->corners;
     const vector normal = cross(minus(c[1], c[0]), minus(c[2], c[0]));
     const vector up = {0, normal.y > 0 ? 1 : -1, 0}, upward = times(normal, up.y);
@@ -82,7 +83,7 @@ static void subtract(floor_piece **pieces, const floor_piece *cutter, double ste
                      floor_piece **covered) {
     if (piece_area(cutter) < LEAST_PIECE) return;
     half_space planes[PLANE_COUNT];
-    planes_round(cutter, step, planes);
+    bounding_planes(cutter, step, planes);
     const box near = box_expanded(piece_bounds(cutter), (vector){0, step, 0});
     /* It runs backward, so that it never meets the pieces that it appends. */
     for (size_t i = arrlenu(*pieces); i-- > 0;) {
@@ -130,24 +131,25 @@ static bool same_pieces(floor_piece *a, floor_piece *b) {
 }
 
 /* Most polygons do not change. Returns the other mesh's copy of this surface, or 0. */
-static qg_polygon_id find_twin(const diff_side *other, floor_piece *surface) {
+static qg_polygon_id find_identical(const diff_side *other, floor_piece *surface) {
     qg_spot ground = {0};
-    floor_piece *twin = NULL;
+    floor_piece *identical = NULL;
     (void)qg_ground_at(other->nav.query, point_of(piece_centre(surface)), NULL, &ground, NULL);
-    add_polygon_pieces(other->nav.world, ground.polygon, &twin);
-    const bool is_same = same_pieces(surface, twin);
-    arrfree(twin);
+    add_polygon_pieces(other->nav.world, ground.polygon, &identical);
+    const bool is_same = same_pieces(surface, identical);
+    arrfree(identical);
     return is_same ? ground.polygon : 0;
 }
 
+/* Adds to `side` the parts of one of its polygons that the other mesh lacks, or cannot reach. */
 static int compare_polygon(diff_side *side, qg_polygon_id id, const diff_side *other, double step) {
     const bool is_reached = set_has(&side->reached, id);
     floor_piece *rest = NULL, **lost = &side->reachable.pieces;
     qg_polygon_id *near = NULL;
     add_polygon_pieces(side->nav.world, id, &rest);
     if (!rest) return EXIT_DONE;
-    const qg_polygon_id twin = find_twin(other, rest);
-    const int status = twin ? EXIT_DONE : polygons_near(other, rest, step, &near);
+    const qg_polygon_id identical = find_identical(other, rest);
+    const int status = identical ? EXIT_DONE : polygons_near(other, rest, step, &near);
     for (size_t i = 0; status == EXIT_DONE && i < arrlenu(near); i++) {
         const bool is_cut_off = is_reached && !set_has(&other->reached, near[i]);
         floor_piece *cutters = NULL;
@@ -156,8 +158,8 @@ static int compare_polygon(diff_side *side, qg_polygon_id id, const diff_side *o
             subtract(&rest, &cutters[c], step, is_cut_off ? lost : NULL);
         arrfree(cutters);
     }
-    if (!twin) add_pieces(&side->floor.pieces, rest);
-    if (is_reached && !set_has(&other->reached, twin)) add_pieces(lost, rest);
+    if (!identical) add_pieces(&side->floor.pieces, rest);
+    if (is_reached && !set_has(&other->reached, identical)) add_pieces(lost, rest);
     arrfree(near);
     arrfree(rest);
     return status;
@@ -209,6 +211,19 @@ static double distance_to_edge(qg_vec3 point, const vector edge[2]) {
     return length_of(minus(offset, times(along, clamp(share, 0, 1))));
 }
 
+/* Returns the index of the first of some sorted links whose take-off starts at or east of `x`. */
+static size_t first_link_from(link_edges *links, double x) {
+    size_t first = 0;
+    for (size_t end = arrlenu(links); first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (links[middle].take_off[0].x < x)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 static void compare_links(diff_side *side, const diff_side *other) {
     const double near = 2 * (side->nav.settings.radius + side->nav.settings.cell_size);
     double widest = 0;
@@ -217,15 +232,7 @@ static void compare_links(diff_side *side, const diff_side *other) {
     for (qg_link_id id = 0; (id = qg_next_link(side->nav.world, id));) {
         qg_crossing link = QG_CROSSING_INIT;
         qg_link_crossing(side->nav.world, id, 0.5f, &link);
-        /* A binary search finds the first link that is far enough east to match. */
-        size_t i = 0;
-        for (size_t end = count; i < end;) {
-            const size_t middle = i + (end - i) / 2;
-            if (others[middle].take_off[0].x < link.from.x - near - widest)
-                i = middle + 1;
-            else
-                end = middle;
-        }
+        size_t i = first_link_from(others, link.from.x - near - widest);
         bool has_stayed = false;
         for (; !has_stayed && i < count && others[i].take_off[0].x <= link.from.x + near; i++)
             has_stayed = distance_to_edge(link.from, others[i].take_off) <= near &&
@@ -238,11 +245,16 @@ static void compare_links(diff_side *side, const diff_side *other) {
 
 /* ---- The start, and where ways end ---- */
 
+/* Two surfaces whose heights differ by no more than this are taken to be the same floor. */
+static float height_tolerance(const diff_side *side) {
+    return fmaxf(side->nav.settings.step, 2 * side->nav.settings.cell_height);
+}
+
 /* The floor that is at `point`, to within a cell and a step; or none. */
 static qg_spot floor_at(const diff_side *side, vector point) {
     qg_filter filter = side->filter;
     filter.snap_reach = side->nav.settings.cell_size;
-    filter.snap_rise = fmaxf(side->nav.settings.step, 2 * side->nav.settings.cell_height);
+    filter.snap_rise = height_tolerance(side);
     qg_spot spot = {0};
     (void)qg_nearest_point(side->nav.query, point_of(point), &filter, &spot, NULL);
     return spot;
@@ -328,9 +340,9 @@ int diff_compare(mesh_diff *diff, start_option from, double least_area) {
     int status = find_reached(before, from.at);
     if (status == EXIT_DONE) status = find_reached(after, from.at);
     if (status == EXIT_DONE && !before->start.polygon && !after->start.polygon)
-        return fail("--from %s is nowhere near the floor of %s or %s", words_of(from.at).text,
+        return fail("--from %s is nowhere near the floor of %s or %s", format_point(from.at).text,
                     before->nav.file, after->nav.file);
-    const double step = fmaxf(before->nav.settings.step, 2 * before->nav.settings.cell_height);
+    const double step = height_tolerance(before);
     if (status == EXIT_DONE) status = compare_side(before, after, step, least_area);
     if (status == EXIT_DONE) status = compare_side(after, before, step, least_area);
     for (size_t i = 0; status == EXIT_DONE && i < arrlenu(before->reachable.patches); i++)

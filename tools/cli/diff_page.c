@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-enum { MAX_LAYERS = 8 };
+enum { MAX_LAYERS = 8 };                                /* as many marks as diff_marks() can make */
+enum { LINE_WIDTH = 2, DOT_WIDTH = 11, RIM_WIDTH = 2 }; /* pixels */
 
 void diff_page_head(FILE *file) {
     print(file,
@@ -67,7 +68,7 @@ static void print_mark(const plan *map, const picture_mark *mark, size_t layer) 
     for (int is_rim = mark->shape == MARK_DOTS; is_rim >= 0; is_rim--) {
         print(map->file, "<path %s=\"#%06x\" stroke-width=\"%d\" d=\"",
               mark->shape == MARK_FLOOR ? "fill" : "stroke", is_rim ? 0 : (unsigned)mark->rgb,
-              mark->shape == MARK_DOTS ? 11 + 4 * is_rim : 2);
+              mark->shape == MARK_DOTS ? DOT_WIDTH + 2 * RIM_WIDTH * is_rim : LINE_WIDTH);
         for (size_t i = 0; i < arrlenu(mark->points); i++) {
             print_step(map, i % points_in_one[mark->shape] ? 'L' : 'M', vector_of(mark->points[i]));
             if (mark->shape == MARK_DOTS) print(map->file, "h0");

@@ -63,10 +63,10 @@ static void print_floor(FILE *file, const char *title, const floor_change *chang
     print(file, "  %s: %.2f m2\n", title, change->area);
     for (size_t i = 0; i < arrlenu(change->patches) && i < MAX_IN_WORDS; i++) {
         const floor_patch *patch = &change->patches[i];
-        print(file, "    %.2f m2 at %s", patch->area, words_of(patch->at).text);
+        print(file, "    %.2f m2 at %s", patch->area, format_point(patch->at).text);
         if (ends && ends[i].is_known)
             print_escaped(file, "; the way now ends at %s, where it went on by %s",
-                          words_of(ends[i].at).text, ends[i].move);
+                          format_point(ends[i].at).text, ends[i].move);
         print(file, "\n");
     }
     print_the_rest(file, arrlenu(change->patches));
@@ -78,7 +78,7 @@ static void print_links(FILE *file, const char *title, const diff_side *side) {
     for (size_t i = 0; i < arrlenu(side->links) && i < MAX_IN_WORDS; i++) {
         const qg_crossing *link = &side->links[i];
         print_escaped(file, "    %s from %s to %s", qg_mesh_move_name(side->nav.mesh, link->move),
-                      words_of(link->from).text, words_of(link->to).text);
+                      format_point(link->from).text, format_point(link->to).text);
         print(file, "\n");
     }
     print_the_rest(file, arrlenu(side->links));
@@ -86,7 +86,7 @@ static void print_links(FILE *file, const char *title, const diff_side *side) {
 
 void diff_print_words(FILE *file, const mesh_diff *diff) {
     print_escaped(file, "%s to %s, starting from %s: %s", diff->before.nav.file,
-                  diff->after.nav.file, words_of(diff->from).text,
+                  diff->after.nav.file, format_point(diff->from).text,
                   diff_is_empty(diff) ? "the same floor and links" : "changed");
     print(file, "\n");
     if (!diff->after.start.polygon) print(file, "  The start has no floor any more.\n");

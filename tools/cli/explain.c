@@ -16,7 +16,7 @@ static const flag run_flags[] = {
     {0}};
 
 typedef struct question {
-    size_t count;
+    size_t count; /* of points: one asks about floor, and two about a link */
     qg_vec3 points[2];
 } question;
 
@@ -35,7 +35,8 @@ static int read_question(const command_line *command, char **words, bake_request
     qg_vec3 unused;
     if (parse_point(words + levels - 1, &unused))
         return fail_usage("explain needs three numbers or six, and has some other number");
-    return request_finish(request, words, levels);
+    request_add_levels(request, words, levels);
+    return EXIT_DONE;
 }
 
 static const level_part *part_with(const level *scene, int32_t triangle) {

@@ -82,7 +82,7 @@ static int write_text(FILE *file, const void *user) {
         return EXIT_DONE;
     }
     level scene = {0};
-    const int status = scene_load(&job->request->picture.scene, &scene);
+    const int status = scene_read_to_draw(&job->request->picture.scene, &scene);
     if (status == EXIT_DONE) export_obj(file, job->nav, &scene);
     level_free(&scene);
     return status;
@@ -125,7 +125,7 @@ static int write_page(const export_request *request, const navigation *nav) {
                                   .trip = request->has_path ? ends : NULL};
     trip_result trip;
     int status = search(request, nav, &trip);
-    if (status == EXIT_DONE) status = scene_load(&request->picture.scene, &scene);
+    if (status == EXIT_DONE) status = scene_read_to_draw(&request->picture.scene, &scene);
     if (status == EXIT_DONE && request->picture.view.frame == PICTURE_FRAME_BOX) {
         const char *fault =
             level_crop(&scene, request->picture.view.low, request->picture.view.high);

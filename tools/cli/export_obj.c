@@ -39,8 +39,8 @@ typedef struct obj_writer {
     size_t vertex_count;
     bool coloured;      /* vertices carry red, green and blue after x, y and z */
     qg_feature feature; /* of the group that is open */
-    uint32_t value;
-    uint32_t moves; /* QG_MOVE_BIT of each kind of link that was seen */
+    uint32_t value;     /* that group's area type, or its kind of link */
+    uint32_t moves;     /* QG_MOVE_BIT of each kind of link that was seen */
 } obj_writer;
 
 static void print_vertex(obj_writer *out, qg_vec3 point, uint32_t rgb) {
@@ -56,7 +56,8 @@ static void print_vertex(obj_writer *out, qg_vec3 point, uint32_t rgb) {
 static bool print_primitive(obj_writer *out, const qg_primitive *p) {
     const size_t first = out->vertex_count + 1;
     for (size_t i = 0; i < p->point_count; i++) print_vertex(out, p->points[i], p->colour);
-    print(out->file, "%c", p->filled ? 'f' : "pl"[p->point_count > 1]);
+    const char *unfilled = p->point_count > 1 ? "l" : "p";
+    print(out->file, "%s", p->filled ? "f" : unfilled);
     for (size_t i = 0; i < p->point_count; i++) print(out->file, " %zu", first + i);
     print(out->file, "\n");
     return !ferror(out->file);

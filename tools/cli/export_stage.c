@@ -18,6 +18,7 @@ typedef struct stage_request {
     picture_view view;
 } stage_request;
 
+/* Returns a stage's QG_DRAW_ bit, or 0. The names are in the order of those bits. */
 static uint32_t layer_named(const char *name, size_t length) {
     static const char *const names[] = {"spans",        "floor",    "distance", "regions",
                                         "raw-outlines", "outlines", "polygons", "links"};
@@ -53,8 +54,7 @@ static const flag stage_flags[] = {
 static int take_operands(stage_request *request, char **words, size_t count) {
     if (count == 1 && has_extension(words[0], ".qgnav")) request->nav_file = words[--count];
     const qg_settings defaults = QG_SETTINGS_INIT;
-    const int status = request_finish(&request->bake, words, count);
-    if (status != EXIT_DONE) return status;
+    request_add_levels(&request->bake, words, count);
     if (request->nav_file && memcmp((const char *)&request->bake.settings, (const char *)&defaults,
                                     sizeof defaults) != 0)
         return fail_usage("%s has its own settings; to try others, name the level in its place",
@@ -116,7 +116,7 @@ static int draw_stages(const stage_request *request, const bake_sources *sources
     level shown = {0};
     qg_error failure = {.status = QG_OK};
     int status = find_mesh(request, sources, &input, &nav);
-    if (status == EXIT_DONE) status = scene_load(&request->bake.scene, &shown);
+    if (status == EXIT_DONE) status = scene_read_to_draw(&request->bake.scene, &shown);
     const stage_job job = {request,
                            sources,
                            {.layers = request->layers,

@@ -8,11 +8,13 @@
 
 #include <math.h>
 
+#define MAX_WHOLE_NUMBER 1e15 /* A double holds every whole number below this exactly. */
+
 /* A whole number is printed as 3, not as 3.0. JSON has no infinity, so that is null. */
 static json_t *json_decimal(double value) {
     if (!isfinite(value)) return json_null();
-    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value)
-                                                       : json_real(value);
+    return value == floor(value) && fabs(value) < MAX_WHOLE_NUMBER ? json_integer((json_int_t)value)
+                                                                   : json_real(value);
 }
 
 json_t *json_float(float value) {

@@ -19,10 +19,12 @@ typedef struct merge_request {
     bool json;
 } merge_request;
 
+enum { OTHER_OPEN_FILES = 64 }; /* room for the output, the standard streams and any inherited */
+
 /* All the shards are open at once, and the usual limit is only 256 or 1,024 open files. */
 static void allow_open_files(size_t count) {
     struct rlimit limit;
-    const rlim_t wanted = (rlim_t)count + 64;
+    const rlim_t wanted = (rlim_t)count + OTHER_OPEN_FILES;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
     limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
     (void)setrlimit(RLIMIT_NOFILE, &limit);

@@ -11,6 +11,7 @@
 #include <stdarg.h>
 
 enum { MAX_DECIMALS = 12 };
+#define MAX_ROUNDING 1e-5 /* metres by which a printed number may differ from the float */
 
 void print(FILE *file, const char *format, ...) {
     va_list arguments;
@@ -34,7 +35,7 @@ double shortest_decimal(float value) {
     double scale = 1;
     for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
         const double rounded = round(exact * scale) / scale;
-        if ((float)rounded == value && fabs(rounded - exact) <= 1e-5) return rounded;
+        if ((float)rounded == value && fabs(rounded - exact) <= MAX_ROUNDING) return rounded;
         scale *= 10;
     }
     return exact;

@@ -130,8 +130,8 @@ json_t *patch_json(const floor_patch *patch) {
                      json_point(point_of(patch->bounds.high)));
 }
 
-point_words words_of(qg_vec3 point) {
-    point_words words;
+point_text format_point(qg_vec3 point) {
+    point_text words;
     (void)snprintf(words.text, sizeof words.text, "%.2f %.2f %.2f", (double)point.x,
                    (double)point.y, (double)point.z);
     return words;

@@ -53,9 +53,9 @@ floor_patch *patches_of(floor_piece *pieces, double least_area);
 json_t *patch_json(const floor_patch *patch);
 
 /** A point as text, to the centimetre, in the form that a command line takes. */
-typedef struct point_words {
-    char text[144];
-} point_words;
-point_words words_of(qg_vec3 point);
+typedef struct point_text {
+    char text[144]; /* room for three of the largest floats, with two decimals each */
+} point_text;
+point_text format_point(qg_vec3 point);
 
 #endif

@@ -11,8 +11,6 @@
 
 #include <string.h>
 
-enum { MAX_THREADS = 256 };
-
 const char *read_threads(char **values, void *target) {
     return parse_unsigned(values[0], MAX_THREADS, target) ? NULL : "a whole number from 0 to 256";
 }
@@ -56,9 +54,8 @@ const flag marking_flags[] = {
      "keep only what can be reached from here; repeatable"},
     {0}};
 
-int request_finish(bake_request *request, char **levels, size_t count) {
+void request_add_levels(bake_request *request, char **levels, size_t count) {
     for (size_t i = 0; i < count; i++) arrput(request->scene.files, levels[i]);
-    return EXIT_DONE;
 }
 
 int request_check_output(const bake_request *request, const char *output) {

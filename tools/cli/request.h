@@ -43,6 +43,8 @@ typedef struct bake_sources {
 #define BAKE_REQUEST_INIT                                                                          \
     { .scene = SCENE_OPTIONS_INIT, .settings = QG_SETTINGS_INIT }
 
+enum { MAX_THREADS = 256 }; /* the library's limit, for a bake and for a crowd */
+
 /** Reads --threads into a uint32_t. */
 flag_reader read_threads;
 
@@ -61,7 +63,7 @@ extern const flag marking_flags[], settings_file_flags[];
     {"Settings from a file", settings_file_flags, request}, REQUEST_FILE_GROUPS(request)
 
 /** Once the flags are read: takes the levels' names. */
-int request_finish(bake_request *request, char **levels, size_t count);
+void request_add_levels(bake_request *request, char **levels, size_t count);
 void request_free(bake_request *request);
 
 /** Refuses an output that is one of the files that the request reads. */

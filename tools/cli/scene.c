@@ -195,7 +195,7 @@ int scene_read(const scene_options *options, level *scene) {
     return status;
 }
 
-int scene_load(const scene_options *options, level *scene) {
+int scene_read_to_draw(const scene_options *options, level *scene) {
     const int status = scene_read(options, scene);
     const char *fault =
         status == EXIT_DONE ? level_triangulate_heightmaps(scene, MAX_SQUARES_DRAWN) : NULL;
@@ -217,12 +217,10 @@ int scene_load(const scene_options *options, level *scene) {
  * mistake. */
 void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings) {
     if (scene->heightmap_count) return; /* the triangles are only what stands on the ground */
-    qg_input input = QG_INPUT_INIT;
-    input.vertices = scene->vertices, input.vertex_count = scene->vertex_count;
-    input.triangles = scene->triangles, input.triangle_count = scene->triangle_count;
+    const qg_input input = level_input(scene);
     qg_hints hints = QG_HINTS_INIT;
-    if (qg_input_hints(&input, settings, NULL, &hints, NULL) != QG_OK)
-        return; /* as will the bake */
+    /* If this fails, so will the bake, and that reports why. */
+    if (qg_input_hints(&input, settings, NULL, &hints, NULL) != QG_OK) return;
     if (hints.flags & QG_HINT_Z_UP && options->frame.up == 0) scene_report(options, HINT_Z_UP);
     if (hints.flags & QG_HINT_FACES_MINUS_Z && options->frame.up == UP_Z && !options->mirror)
         scene_report(options, HINT_Y_UP);

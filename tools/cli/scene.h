@@ -29,7 +29,7 @@ int scene_check_output(const scene_options *options, const char *output);
 int scene_read(const scene_options *options, level *scene);
 
 /** As scene_read(), for drawing: heightmaps become triangles. */
-int scene_load(const scene_options *options, level *scene);
+int scene_read_to_draw(const scene_options *options, level *scene);
 
 /** Says so, and names the flag, if the level looks Z-up, in centimetres or inside out. */
 void scene_warn(const scene_options *options, const level *scene, const qg_settings *settings);

@@ -19,7 +19,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_BODIES = 64, MAX_LINES = 4096 };
+enum { LAYERS = 3, MAX_BODIES = 64, MAX_LINES = 4096 };
 
 typedef struct section {
     const char *name;
@@ -33,7 +33,7 @@ typedef struct settings_reader {
 } settings_reader;
 
 /* A copy of `length` bytes of `head`, then `tail`, that lasts as long as the request. */
-static char *keep(bake_request *request, const char *head, size_t length, const char *tail) {
+static char *keep_copy(bake_request *request, const char *head, size_t length, const char *tail) {
     char *copy = format_string("%.*s%s", (int)length, head, tail);
     arrput(request->texts, copy);
     return copy;
@@ -69,7 +69,7 @@ static bool read_heading(settings_reader *reader, const key_value *line) {
             return text_fail(line->text, "there is already a body named '%s'", line->name);
     if (arrlenu(reader->sections) > MAX_BODIES)
         return text_fail(line->text, "more than %d bodies", MAX_BODIES);
-    const section added = {.name = keep(reader->request, "", 0, line->name)};
+    const section added = {.name = keep_copy(reader->request, "", 0, line->name)};
     arrput(reader->sections, added);
     return true;
 }
@@ -88,7 +88,7 @@ static bool read_one_value(bake_request *request, const key_value *line, flag_us
     const bool is_file = use->option->read == read_path || use->option->read == read_paths;
     const bool is_beside = is_file && line->value[0] != '/' && slash;
     use->values[0] =
-        keep(request, folder, is_beside ? (size_t)(slash + 1 - folder) : 0, line->value);
+        keep_copy(request, folder, is_beside ? (size_t)(slash + 1 - folder) : 0, line->value);
     return line->value[0] || text_fail(line->text, "%s has no value", line->name);
 }
 
@@ -96,13 +96,15 @@ static bool read_several_values(bake_request *request, const key_value *line, fl
     table_row row = {.text = line->text};
     const bool done = row_split(&row, line->value) && row.count == flag_value_count(use->option);
     for (size_t i = 0; done && i < row.count; i++)
-        use->values[i] = keep(request, "", 0, row.fields[i]);
+        use->values[i] = keep_copy(request, "", 0, row.fields[i]);
     arrfree(row.fields);
     return done ||
            text_fail(line->text, "%s must be followed by %s", line->name, use->option->values);
 }
 
-static bool check_place(const settings_reader *reader, const key_value *line, const flag_use *use) {
+/* Refuses a setting that is for all bodies but is under a heading, or that is given twice. */
+static bool check_allowed_here(const settings_reader *reader, const key_value *line,
+                               const flag_use *use) {
     const section *last = &arrlast(reader->sections);
     if (last != reader->sections && !describes_body(reader->request, use))
         return text_fail(line->text,
@@ -126,7 +128,7 @@ static bool read_line(const key_value *line, void *user) {
                          "'%.40s' is not a setting; those are the flags that say what is "
                          "baked, such as cell-size",
                          line->name);
-    if (!check_place(reader, line, &use)) return false;
+    if (!check_allowed_here(reader, line, &use)) return false;
     const size_t count = flag_value_count(use.option);
     if (count == 0 && !read_on_or_off(line, &use)) return false;
     if (count == 1 && !read_one_value(request, line, &use)) return false;
@@ -137,6 +139,7 @@ static bool read_line(const key_value *line, void *user) {
 
 /* Applying the three layers. */
 
+/* True if one of `count` later layers uses the same flag, and so replaces this use. */
 static bool is_overridden(const flag_use *use, flag_use *const *later, size_t count) {
     /* The files that the command line names for a flag replace those of the settings file. */
     const bool adds_up = flag_repeats(use->option) && use->option->read != read_paths;
@@ -158,20 +161,20 @@ static int apply_layer(bake_request *request, flag_use *const *layers, size_t co
 }
 
 /* The library's message opens with the field at fault; blame whoever set it last. */
-static int check_body(const body *checked, flag_use *const layers[3]) {
+static int check_body(const body *checked, flag_use *const layers[LAYERS]) {
     qg_error error;
     if (qg_settings_check(&checked->settings, &error) == QG_OK) return EXIT_DONE;
     char field[64];
     (void)snprintf(field, sizeof field, "%.*s", (int)strcspn(error.message, " "), error.message);
     const flag_use *use = NULL;
-    for (size_t i = 3; !use && i-- > 0;) use = find_use(layers[i], field);
+    for (size_t i = LAYERS; !use && i-- > 0;) use = find_use(layers[i], field);
     if (checked->name[0]) report("the body '%s' cannot be baked:", checked->name);
     if (use && use->file) return fail("%s:%zu: %s", use->file, use->line, error.message);
     return fail_by_flag(error.message);
 }
 
-static int add_moves(bake_request *request, flag_use *const layers[3]) {
-    for (size_t i = 0; i < 3; i++)
+static int add_moves(bake_request *request, flag_use *const layers[LAYERS]) {
+    for (size_t i = 0; i < LAYERS; i++)
         for (size_t k = 0; k < arrlenu(layers[i]); k++)
             if (layers[i][k].fields == &request->settings && is_ability(layers[i][k].option))
                 report("%s has no effect, since the moves of %s replace the four abilities",
@@ -181,15 +184,17 @@ static int add_moves(bake_request *request, flag_use *const layers[3]) {
     return fail("%s", error.message);
 }
 
+/* Appends a body to the request. --no-links acts at the end of its layer, so that a later layer can
+ * turn an ability on again. */
 static int add_body(const settings_reader *reader, const section *own) {
     bake_request *request = reader->request;
     qg_settings *settings = &request->settings;
     flag_use *const layers[] = {reader->sections[0].uses, own->uses, reader->flags};
     *settings = (qg_settings)QG_SETTINGS_INIT;
     request->moves_file = NULL;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < LAYERS; i++) {
         request->no_links = false;
-        const int status = apply_layer(request, layers + i, 3 - i, true);
+        const int status = apply_layer(request, layers + i, LAYERS - i, true);
         if (status != EXIT_DONE) return status;
         if (!request->no_links) continue;
         settings->jump_height = settings->drop_height = settings->leap_distance =

@@ -10,6 +10,9 @@
 #include <string.h>
 #include <time.h>
 
+#define LEAST_MOVE_SHOWN 0.005f /* metres; less would be printed as 0.00 */
+enum { LEAST_NAME_WIDTH = 10 }; /* characters in the table's column of moves */
+
 bool parse_trip(char *const *words, trip_ends *ends) {
     return parse_point(words, &ends->start) && parse_point(words + 3, &ends->goal);
 }
@@ -72,7 +75,7 @@ static void print_point_columns(qg_vec3 point, int width) {
 }
 
 static void print_legs(const qg_mesh *mesh, const qg_path *path) {
-    int name_width = 10;
+    int name_width = LEAST_NAME_WIDTH;
     for (size_t leg = 0; leg + 1 < path->point_count; leg++) {
         const int length = (int)strlen(qg_mesh_move_name(mesh, path->moves[leg]));
         if (length > name_width) name_width = length;
@@ -97,7 +100,7 @@ void trip_print_table(const navigation *nav, const trip_result *trip) {
     print_legs(nav->mesh, path);
     printf("%s: %.2f m, cost %.2f, found in %.0f microseconds\n", status_name(path->status),
            (double)path->length, (double)path->cost, trip->microseconds);
-    if (fmaxf(path->start_moved, path->goal_moved) >= 0.005f)
+    if (fmaxf(path->start_moved, path->goal_moved) >= LEAST_MOVE_SHOWN)
         printf("To put them on the mesh, the start was moved %.2f m and the goal %.2f m.\n",
                (double)path->start_moved, (double)path->goal_moved);
     if (path->status == QG_PATH_PARTIAL)

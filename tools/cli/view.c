@@ -116,7 +116,7 @@ int view_draw(const view_options *options, const navigation *nav, picture_subjec
     subject.world = nav->world;
     subject.settings = &nav->settings;
     subject.scene = &triangles;
-    int status = scene_load(&options->scene, &triangles);
+    int status = scene_read_to_draw(&options->scene, &triangles);
     if (status == EXIT_DONE)
         status = output_write(options->output, write_drawing, &(drawing){subject, &options->view});
     level_free(&triangles);

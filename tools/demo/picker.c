@@ -98,7 +98,7 @@ static candidate *farthest_point_sample(candidate *candidates, size_t count) {
 
 /* What the picture will show. */
 
-enum { SIDE = 1024 };
+enum { SIDE = 1024 };   /* samples along each side of the depth buffer */
 #define KNEE_HEIGHT 0.4 /* metres above the feet: the point that must be visible */
 #define TOLERANCE 0.3   /* metres that it may lie behind a surface, as the depth buffer is coarse */
 
@@ -129,11 +129,12 @@ visibility_test demo_visibility(const qg_world *world, const level *scene, const
 /* Trying and scoring trips. */
 
 enum { STARTS = 48, GOALS = 60, MAX_SCORED_LINKS = 6, MAX_SCORED_LEAPS = 4 };
-#define MIN_START_AREA 8.0f /* square metres of polygon: a square, and not an alley */
-#define MIN_GOAL_AREA 4.0f  /* square metres of island: a roof, and not the top of a post */
-#define ROOF_HEIGHT 2.0f    /* metres above the street */
-#define FRAME_REACH 100.0   /* metres each way; in a wider picture a jump is too small to see */
-#define FRAME_MARGIN 5.0    /* metres round the mesh */
+#define MIN_START_AREA 8.0f   /* square metres of polygon: a square, and not an alley */
+#define MIN_GOAL_AREA 4.0f    /* square metres of island: a roof, and not the top of a post */
+#define ROOF_HEIGHT 2.0f      /* metres above the street */
+#define MAX_START_HEIGHT 1.0f /* the same; higher parts of it, such as a rampart, are no starts */
+#define FRAME_REACH 100.0     /* metres each way; in a wider picture a jump is too small to see */
+#define FRAME_MARGIN 5.0      /* metres round the mesh */
 
 /* What a path's score is made of. Any link is worth more than all the rest together. */
 #define SCORE_ANY_PATH 4.0
@@ -150,9 +151,8 @@ typedef struct picker {
     qg_query *query;
     qg_filter filter;
     candidate *candidates;
-    uint32_t street;
-    float
-        street_level; /* its mean height; parts far above this, such as a rampart, are no starts */
+    uint32_t street;    /* the largest island */
+    float street_level; /* its mean height */
     visibility_test view;
     box frame;
     double width, height; /* of the candidates in the frame, in metres */
@@ -170,8 +170,8 @@ static bool is_off_street(const picker *p, const candidate *s) {
 }
 
 static bool is_open_street(const picker *p, const candidate *s) {
-    return is_street(p, s) && s->area >= MIN_START_AREA && s->at.y <= p->street_level + 1 &&
-           is_visible(&p->view, vector_of(s->at));
+    return is_street(p, s) && s->area >= MIN_START_AREA &&
+           s->at.y <= p->street_level + MAX_START_HEIGHT && is_visible(&p->view, vector_of(s->at));
 }
 
 static bool is_roof(const picker *p, const candidate *s) {

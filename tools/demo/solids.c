@@ -88,7 +88,8 @@ void box(local_frame at, double width, double height, double depth) {
     prism(at, outline, COUNT_OF(outline), 0, height);
 }
 
-/* From 0 to 1, with no pattern that the eye finds. */
+/* From 0 to 1, with no pattern that the eye finds. The numbers are arbitrary. Most of it depends on
+ * the corner `k` alone, so that a rock has upright ridges. */
 static double noise(size_t ring, size_t k) {
     return (double)((k * k * 7 + k * 3) % 11) / 10 * 0.8 + (double)((k + ring * 2) % 3) / 2 * 0.2;
 }
@@ -112,6 +113,7 @@ void stack(local_frame at, const cross_section *sections, size_t count) {
     loft shape = empty_loft(count, MAX_RING);
     for (size_t r = 0; r < count; r++)
         for (size_t k = 0; k < MAX_RING; k++) {
+            /* Every third point is a corner, and only those curl up. */
             const cross_section l = sections[r];
             shape.rings[r][k] = (point){square[k].x * l.width / 2, l.y + (k % 3 ? 0 : l.lift),
                                         square[k].z * l.depth / 2};

@@ -45,12 +45,15 @@ uint32_t binary_number(const uint8_t *bytes, size_t size, bool big_endian) {
     return value;
 }
 
+#define CRC32_POLYNOMIAL 0xEDB88320 /* with its lowest power in the highest bit */
+
+/* It takes four bits at a time, from a table that is small enough to make at each call. */
 uint32_t binary_crc32(const uint8_t *bytes, size_t size) {
     uint32_t by_nibble[16], crc = UINT32_MAX;
     for (uint32_t i = 0; i < 16; i++) {
         by_nibble[i] = i;
         for (int bit = 0; bit < 4; bit++)
-            by_nibble[i] = by_nibble[i] >> 1 ^ (by_nibble[i] & 1) * 0xEDB88320;
+            by_nibble[i] = by_nibble[i] >> 1 ^ (by_nibble[i] & 1) * CRC32_POLYNOMIAL;
     }
     for (size_t i = 0; i < size; i++) {
         crc ^= bytes[i];

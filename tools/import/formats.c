@@ -61,10 +61,12 @@ static bool load_by_format(const char *path, file_frame frame, const heightmap_l
     }
 }
 
+enum { MAX_LFS_POINTER_BYTES = 1024 };
+
 /* True for the small text file that Git LFS leaves in place of a file that has not been fetched. */
 static bool is_lfs_pointer(const char *path) {
     size_t size = 0;
-    char *text = (char *)binary_read(path, 1024, &size, &(import_error){""});
+    char *text = (char *)binary_read(path, MAX_LFS_POINTER_BYTES, &size, &(import_error){""});
     const bool is_pointer =
         text && strncmp(text, "version ", 8) == 0 && strstr(text, "\noid sha256:");
     free(text);

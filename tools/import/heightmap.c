@@ -37,8 +37,8 @@ static void flip_rows(void *block, size_t rows, size_t row_bytes) {
 }
 
 /* Gives the samples to the level if they are `good`, and frees them if not. */
-static bool finish(bool good, const sample_grid *samples, const heightmap_layout *layout,
-                   level *scene) {
+static bool add_or_free(bool good, const sample_grid *samples, const heightmap_layout *layout,
+                        level *scene) {
     void *const blocks[] = {samples->floats, samples->integers, samples->holes};
     for (size_t i = 0; i < 3; i++) {
         if (good)
@@ -115,6 +115,14 @@ static size_t sample_bytes_of(size_t bytes, const heightmap_layout *layout) {
     return bytes % 2 == 1 && side * side == bytes ? 1 : 2;
 }
 
+/* True if a float's bits give a size that no height has: tiny but not 0, or huge but finite. */
+static bool is_absurd_height(uint32_t bits) {
+    enum { FRACTION_BITS = 23, BIAS = 127, NOT_FINITE = 255, LEAST_POWER = -60, MOST_POWER = 24 };
+    const uint32_t exponent = bits >> FRACTION_BITS & NOT_FINITE;
+    if (bits << 1 == 0 || exponent == NOT_FINITE) return false;
+    return exponent < BIAS + LEAST_POWER || exponent > BIAS + MOST_POWER;
+}
+
 /* How unlike ground the samples are in one byte order, as a cost in bits. Ground is smooth, so an
  * integer costs the bits of its difference from a neighbour. A float costs a bit if it is
  * absurdly large or small, as most are when their bytes are swapped. */
@@ -122,11 +130,9 @@ static uint64_t cost_of_order(const uint8_t *bytes, const sample_grid *samples, 
                               bool big_endian) {
     uint64_t cost = 0;
     for (size_t i = 0; i < count_of(samples); i++) {
-        const uint32_t bits = binary_number(bytes + i * size, size, big_endian),
-                       exponent = bits >> 23 & 255;
+        const uint32_t bits = binary_number(bytes + i * size, size, big_endian);
         if (size == sizeof(float)) {
-            cost +=
-                bits << 1 != 0 && (exponent < 127 - 60 || (exponent > 127 + 24 && exponent < 255));
+            cost += is_absurd_height(bits);
         } else if (i > 0 && samples->columns > 0) {
             const size_t neighbour = i - (i % samples->columns ? 1 : samples->columns);
             const uint32_t other = binary_number(bytes + neighbour * size, size, big_endian);
@@ -190,7 +196,7 @@ bool heightmap_read_raw(const char *path, size_t sample_bytes, const heightmap_l
                       (of_floats || check_range(path, layout, error)) &&
                       decode_raw(path, bytes, sample_bytes, layout->order, &samples, error) &&
                       (!of_floats || check_float_range(path, layout, &samples, error));
-    return finish(good, &samples, layout, scene);
+    return add_or_free(good, &samples, layout, scene);
 }
 
 /* PNG files. */
@@ -198,17 +204,21 @@ bool heightmap_read_raw(const char *path, size_t sample_bytes, const heightmap_l
 /* The signature and the head of the first chunk, which goes on with the width, height and depth. */
 #define PNG_OPENING "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR"
 enum { WIDTH_AT = 16, HEIGHT_AT = 20, DEPTH_AT = 24 };
+enum {
+    SIGNATURE_BYTES = 8,
+    CHUNK_OVERHEAD = 12
+}; /* four bytes each of length, type and checksum */
 
 /* Verifies every chunk's checksum. stb_image does not, and would decode a damaged file into wrong
  * heights. A chunk is its data's length, its type, its data, and the checksum of the last two. */
 static bool is_whole_png(const uint8_t *bytes, size_t size) {
-    for (size_t at = 8; at + 12 <= size;) {
+    for (size_t at = SIGNATURE_BYTES; at + CHUNK_OVERHEAD <= size;) {
         const size_t length = binary_number(bytes + at, 4, true);
-        if (length > size - at - 12 || binary_crc32(bytes + at + 4, length + 4) !=
-                                           binary_number(bytes + at + 8 + length, 4, true))
-            return false;
-        if (memcmp(bytes + at + 4, "IEND", 4) == 0) return true;
-        at += length + 12;
+        if (length > size - at - CHUNK_OVERHEAD) return false;
+        const uint8_t *type = bytes + at + 4, *checksum = type + 4 + length;
+        if (binary_crc32(type, 4 + length) != binary_number(checksum, 4, true)) return false;
+        if (memcmp(type, "IEND", 4) == 0) return true;
+        at += length + CHUNK_OVERHEAD;
     }
     return false;
 }
@@ -268,7 +278,7 @@ bool heightmap_read_png(const char *path, const heightmap_layout *layout, level 
     const bool good =
         bytes && check_range(path, layout, error) && decode_png(path, bytes, size, &samples, error);
     free(bytes);
-    return finish(good, &samples, layout, scene);
+    return add_or_free(good, &samples, layout, scene);
 }
 
 /* Heightmaps as triangles, for pictures and exports only. A large one is downsampled. */
@@ -315,6 +325,8 @@ static const char *add_heightmap(level *scene, const qg_heightmap *map, uint32_t
     for (size_t n = 0; !fault && n < count; n++)
         position_of(&grid, n % grid.columns, n / grid.columns,
                     &scene->vertices[3 * scene->vertex_count++]);
+    /* Each square is two triangles. `near` is its first corner, and `far` is that of the next row.
+     */
     for (size_t n = 0; !fault && n < count - grid.columns; n++) {
         const size_t i = n % grid.columns;
         if (i + 1 == grid.columns || !has_ground(&grid, i, n / grid.columns)) continue;

@@ -40,11 +40,13 @@ static char *next_ini_line(char *buffer, int size, void *user) {
     char *line = text_next_line(&file->text);
     if (!line) return NULL;
     replace_typographic_characters(line);
+    /* Find the name, past any empty cells, and then the value, past at most one separator. */
     line += strspn(line, BLANKS QUOTES ",|");
     const int name_length = (int)strcspn(line, BLANKS QUOTES SEPARATORS "#/");
     const char *value = line + name_length + strspn(line + name_length, QUOTES);
     value += strspn(value, BLANKS);
     value += *value && strchr(SEPARATORS, *value);
+    /* Write the line for inih: a heading as it is, a pair as name=value, a comment as nothing. */
     int length = 0;
     file->is_after_heading = *line == '[';
     if (file->is_after_heading) {

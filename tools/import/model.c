@@ -234,11 +234,14 @@ static bool read_model(const char *path, const void *frame, level *scene, import
     return done;
 }
 
+/* The processor time in which a file must be read: a base, and a second more for each 512 KiB. */
+enum { BASE_SECONDS = 20, BYTES_PER_SECOND = 512 * 1024 };
+
 bool model_read(const char *path, file_frame frame, level *scene, import_error *error) {
     size_t size = 0;
     FILE *file = binary_open(path, MAX_MODEL_FILE_BYTES, &size, error);
     if (!file) return false;
     (void)fclose(file);
-    const unsigned seconds = 20 + (unsigned)(size >> 19); /* and two for each MiB */
+    const unsigned seconds = BASE_SECONDS + (unsigned)(size / BYTES_PER_SECOND);
     return level_read_in_subprocess(path, read_model, &frame, seconds, scene, error);
 }

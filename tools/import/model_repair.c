@@ -64,9 +64,11 @@ static void repair_collada(model_file *file) {
     bool is_in_tag = false, is_at_start = false;
     for (const char *at = text; *at; at++) {
         const char c = *at;
+        /* Skip the spaces that open a value, and take back those that turn out to have ended it. */
         if (is_at_start && isspace((unsigned char)c)) continue;
         const bool ends_value = quote ? c == quote : c == '<';
         while (ends_value && out > text && isspace((unsigned char)out[-1])) out--;
+        /* Keep track of tags and quotes. A value starts after an opening quote, or after a tag. */
         const bool opens_quote = is_in_tag && !quote && (c == '"' || c == '\'');
         is_at_start = opens_quote || (is_in_tag && !quote && c == '>');
         if (!quote && (c == '<' || c == '>')) is_in_tag = c == '<' && at[1] != '!';
@@ -85,6 +87,7 @@ static void hide_fbx_property(model_file *file, const char *name) {
     uint8_t *const end = file->bytes + file->size;
     for (uint8_t *at = file->bytes; (at = memchr(at, name[0], (size_t)(end - at))); at++) {
         if (at - file->bytes < 4 || strncmp((const char *)at, name, length) != 0) continue;
+        /* A whole name is in quotes in a text file, and follows its length in a binary one. */
         const bool is_whole =
             at[-1] == '"' ? at[length] == '"' : binary_number(at - 4, 4, false) == length;
         if (!is_whole) continue;

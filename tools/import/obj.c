@@ -33,8 +33,8 @@ typedef struct obj_reader {
     level_part part;          /* the names now in force */
     uint32_t *corners;        /* of the current face; a growing array */
     far_vertex *far_vertices; /* in order; a growing array */
-    import_error
-        unknown; /* the message for a file that opens with an unknown word and has no faces */
+    /* The message for a file that opens with an unknown word and turns out to have no faces. */
+    import_error unknown;
 } obj_reader;
 
 static bool check(obj_reader *reader, const char *fault) {
@@ -189,7 +189,7 @@ static bool is_ascii(const char *word) {
 
 /* Tools add statements of their own. What may be a damaged vertex or face is refused: a keyword
  * that does not open with two letters, or has only two and then three numbers. */
-static bool pass_over(obj_reader *reader, const char *keyword) {
+static bool skip_unknown_statement(obj_reader *reader, const char *keyword) {
     size_t numbers = 0;
     for (const char *word; (word = next_word(reader)) && looks_like_number(word);) numbers++;
     const bool is_word = isalpha((unsigned char)keyword[0]) &&
@@ -219,7 +219,7 @@ static bool read_statement(obj_reader *reader) {
     if (strcasecmp(keyword, "call") == 0)
         return text_fail(&reader->text,
                          "'call' is not followed; name that file on the command line");
-    return pass_over(reader, keyword);
+    return skip_unknown_statement(reader, keyword);
 }
 
 static void read_statements(obj_reader *reader) {

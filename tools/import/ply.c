@@ -232,8 +232,9 @@ static bool read_items(const char *path, ply_parser *parser, const element *kind
     return true;
 }
 
-/* Reads the elements up to the last of vertices for their vertices, and then all of them for their
- * faces, but for vertices that come first, as they nearly always do. */
+/* Faces may come before their vertices, so this makes two passes. The first takes the vertices, and
+ * stops after the last of them. The second takes the faces. It skips any vertices that open the
+ * file, so in an ordinary file nothing is read twice. */
 static bool read_body(const char *path, ply_parser *parser, import_error *error) {
     const char *start = parser->at;
     size_t start_line = parser->line, first = 0, end = arrlenu(parser->elements);

@@ -271,6 +271,10 @@ static const char *total_label(const table_row *row) {
     return NULL;
 }
 
+/* A total may be off by the sheet's rounding of each cell, and by a float's own rounding. */
+#define CELL_ROUNDING 0.05
+#define RELATIVE_ROUNDING 1e-6
+
 /* Adds a row's first point to the running sums; or, if the row is a total, passes it over and
  * returns true. A row that has the label but not the sums could be either, so it is refused. */
 static bool skip_total(table_reader *reader) {
@@ -281,8 +285,8 @@ static bool skip_total(table_reader *reader) {
     for (size_t i = 0; i < row->count && axis < 3; i++) {
         float number = 0;
         if (!parse_float(row->fields[i], &number)) continue;
-        /* The sheet may have rounded each cell that it shows. */
-        adds_up &= fabs(number - reader->sums[axis]) <= 0.05 * row->number + 1e-6 * fabsf(number);
+        adds_up &= fabs(number - reader->sums[axis]) <=
+                   CELL_ROUNDING * row->number + RELATIVE_ROUNDING * fabsf(number);
         if (!label) reader->sums[axis] += number;
         axis++;
     }

@@ -14,6 +14,7 @@
 #include <string.h>
 
 enum { MAX_LABEL_BYTES = 64, FEWEST_WORDS = 6 };
+enum { ALL_AXES = 7 }; /* the bits of x, y and z */
 enum { SIDE_START, SIDE_UNSTATED, SIDE_END };
 
 typedef struct header_point {
@@ -60,6 +61,7 @@ static column column_named(const char *name) {
     return COLUMN_OWN;
 }
 
+/* The words that end in m are those of a name with its unit, such as "start_x_m". */
 static int side_of(const char *label) {
     if (is_among(label, " from start begin source src origin a s fromm startm ")) return SIDE_START;
     if (is_among(label, " to goal end finish target destination dest dst b g e tom goalm endm "))
@@ -116,14 +118,14 @@ static bool find_points(table_header *header, text_file *text, char *const *name
     const size_t point_count = gather_points(names, count, points);
     size_t whole = 0, known = 0;
     for (size_t i = 0; i < point_count; i++) {
-        whole += points[i].axes == 7;
-        known += points[i].axes == 7 && is_known(&points[i]);
+        whole += points[i].axes == ALL_AXES;
+        known += points[i].axes == ALL_AXES && is_known(&points[i]);
     }
     for (const header_point *point = points; whole && point < points + point_count; point++) {
         /* A name such as "index" is no coordinate, and "look x" beside both ends is the user's. */
-        if (!is_known(point) && (point->axes != 7 || known >= 2)) continue;
-        if (point->axes != 7 && strlen(point->label) == 1) continue;
-        if (point->axes != 7)
+        if (!is_known(point) && (point->axes != ALL_AXES || known >= 2)) continue;
+        if (point->axes != ALL_AXES && strlen(point->label) == 1) continue;
+        if (point->axes != ALL_AXES)
             return text_fail(text, "column '%.40s' is part of a point that lacks its x, y or z",
                              names[point->first_column]);
         if (header->point_count == MAX_POINTS)

@@ -38,6 +38,7 @@ typedef struct clipper {
 } clipper;
 
 enum {
+    MAX_TREE_DEPTH = 64,    /* more than the hierarchy of any face can have */
     SMALL_FACE = 16,        /* corners that fit on the stack */
     STEPS_PER_CORNER = 2000 /* box tests allowed; an ordinary outline needs a tenth of that */
 };
@@ -150,7 +151,7 @@ static bool is_ear(clipper *face, const corner *b) {
     const box ear = box_union(box_union(box_at(a), box_at(b)), box_at(c));
     /* Search the hierarchy for a reflex corner in the triangle, skipping each box that lies wholly
      * outside one of its sides. A leaf's box is a point, so for a leaf the test is exact. */
-    size_t stack[64] = {1};
+    size_t stack[MAX_TREE_DEPTH] = {1};
     for (size_t stack_size = 1; stack_size > 0 && face->steps_left > 0; face->steps_left--) {
         const size_t node = stack[--stack_size];
         const box *around = &face->boxes[node];

@@ -14,6 +14,9 @@
 
 enum { MAX_GROWTH = 6 }; /* One byte becomes at most six. */
 
+enum { MAX_UTF8_BYTES = 4, LAST_CHARACTER = 0x10FFFF };
+
+/* Copies `text`, with its control characters escaped or else with its letters made small. */
 static char *rewrite(const char *text, bool escapes) {
     static locale_t utf8;
     if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -24,7 +27,8 @@ static char *rewrite(const char *text, bool escapes) {
         mbstate_t state = {0};
         wchar_t letter = (unsigned char)*text;
         length = letter < 0x80 ? 1 : mbrtowc(&letter, text, (size_t)(end - text), &state);
-        if (length > 4 || letter > 0x10FFFF) {
+        /* mbrtowc() reports bytes that are not UTF-8 by a huge length. */
+        if (length > MAX_UTF8_BYTES || letter > LAST_CHARACTER) {
             length = 1;
             out += snprintf(out, MAX_GROWTH + 1, escapes ? "\\x%02x" : "%c", (unsigned char)*text);
         } else if (!escapes) {

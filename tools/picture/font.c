@@ -49,6 +49,7 @@ void draw_text(framebuffer *image, const char *text, double x, double y) {
 
 void draw_label(framebuffer *image, const char *text, double x, double y) {
     const double step = grid_step(image), half = text_width(image, text) / 2;
+    /* The box clears the letters by a step or two of their grid on each side. */
     const double left = x - half - 2 * step, right = x + half + step;
     const double top = y - 5.5 * step, bottom = y + 6 * step, border = step / 2;
     framebuffer_fill(image, left - border, top - border, right + border, bottom + border,

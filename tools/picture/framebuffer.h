@@ -31,6 +31,11 @@ static inline size_t framebuffer_index(const framebuffer *image, int x, int y) {
     return (size_t)y * (size_t)image->width + (size_t)x;
 }
 
+/** How many points a metre of the world takes up, which is to say how far the view is zoomed in. */
+static inline double points_per_metre(const framebuffer *image) {
+    return image->eye.scale / image->samples_per_point;
+}
+
 /** Fills a rectangle, given in samples, whatever the depth there. */
 void framebuffer_fill(framebuffer *image, double left, double top, double right, double bottom,
                       colour rgb);

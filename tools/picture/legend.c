@@ -13,7 +13,17 @@
 #define ROW_HEIGHT 28.0
 #define SYMBOL_WIDTH 26.0
 #define GAP 8.0
+#define PATCH_HEIGHT 16.0
 #define MAX_AXIS_LENGTH 90.0
+#define MIN_AXIS_LENGTH 8.0 /* A shorter axis points at the eye, and is not drawn. */
+#define AXIS_NAME_GAP 11.0  /* from an axis's tip to the middle of its name */
+#define AXES_MARGIN 30.0
+#define PADDING 0.8 /* rows, from the strip's top or bottom to the middle of the nearest row */
+
+/* How much light these get, so that they look as they do in the picture or stand out from it. */
+#define LEVEL_LIGHT 0.85
+#define STRIP_LIGHT 0.96
+#define PATCH_BORDER_LIGHT 0.5
 
 static char *add_entry(legend *key, legend_symbol symbol, colour rgb) {
     legend_entry *entry = &key->entries[key->count++];
@@ -38,7 +48,7 @@ static void add_areas(legend *key, const qg_world *world, const box *bounds) {
         counts[polygon.area]++;
         shown++;
     }
-    char *text = add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), 0.7));
+    char *text = add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(0), MESH_OPACITY));
     if (shown < all)
         (void)snprintf(text, MAX_TEXT_LENGTH, "polygons %zu of %zu", shown, all);
     else
@@ -46,7 +56,7 @@ static void add_areas(legend *key, const qg_world *world, const box *bounds) {
     for (unsigned area = 1; area < QG_AREA_COUNT; area++)
         if (counts[area] > 0)
             (void)snprintf(
-                add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(area), 0.7)),
+                add_entry(key, SYMBOL_PATCH, mixed(level_colour, area_colour(area), MESH_OPACITY)),
                 MAX_TEXT_LENGTH, "area %u: %zu", area, counts[area]);
 }
 
@@ -115,7 +125,7 @@ static void add_path(legend *key, const qg_path *path, legend_symbol symbol) {
 static void lay_out(legend *key, const framebuffer *image) {
     const double point = image->samples_per_point, margin = MARGIN * point,
                  row = ROW_HEIGHT * point;
-    double x = margin, y = 0.8 * row;
+    double x = margin, y = PADDING * row;
     for (size_t i = 0; i < key->count; i++) {
         legend_entry *entry = &key->entries[i];
         const double width = (SYMBOL_WIDTH + GAP) * point + text_width(image, entry->text);
@@ -127,15 +137,15 @@ static void lay_out(legend *key, const framebuffer *image) {
         entry->y = y;
         x += width + margin;
     }
-    key->height = fmin(y + 0.8 * row, image->height / 2.0);
+    key->height = fmin(y + PADDING * row, image->height / 2.0);
 }
 
 void legend_plan(legend *key, const framebuffer *image, const picture_subject *subject,
                  uint32_t hidden_moves) {
     key->count = 0;
     if (subject->scene->triangle_count > 0 && !(subject->layers & QG_DRAW_SPANS))
-        (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, 0.85)), MAX_TEXT_LENGTH,
-                       "level");
+        (void)snprintf(add_entry(key, SYMBOL_PATCH, dimmed(level_colour, LEVEL_LIGHT)),
+                       MAX_TEXT_LENGTH, "level");
     add_features(key, subject, &image->bounds);
     if (subject->layers & QG_DRAW_POLYGONS) add_areas(key, subject->world, &image->bounds);
     if (subject->layers & QG_DRAW_LINKS) add_links(key, subject, &image->bounds, hidden_moves);
@@ -155,17 +165,19 @@ static void draw_symbol(framebuffer *image, const legend_entry *entry, double y)
                  right = left + SYMBOL_WIDTH * point;
     vector ends[2] = {{left + 2 * point, y, IN_FRONT}, {right - 2 * point, y, IN_FRONT}};
     if (entry->symbol == SYMBOL_PATCH) {
-        framebuffer_fill(image, left, y - 8 * point, right, y + 8 * point, dimmed(entry->rgb, 0.5));
-        framebuffer_fill(image, left + point, y - 7 * point, right - point, y + 7 * point,
+        const double top = y - PATCH_HEIGHT / 2 * point, bottom = y + PATCH_HEIGHT / 2 * point;
+        framebuffer_fill(image, left, top, right, bottom, dimmed(entry->rgb, PATCH_BORDER_LIGHT));
+        framebuffer_fill(image, left + point, top + point, right - point, bottom - point,
                          entry->rgb);
     } else if (entry->symbol == SYMBOL_LINE) {
-        stroke_line(image, &(pen){entry->rgb, 3, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){entry->rgb, .width = 3, .opacity = 1}, ends, 2);
     } else if (entry->symbol == SYMBOL_ARROW) {
-        draw_arrow(image, &(pen){entry->rgb, 3.5, 1, 0}, 10, ends, 2);
+        draw_arrow(image, &(pen){entry->rgb, .width = 3.5, .opacity = 1}, 10, ends, 2);
     } else {
         const double scale = entry->symbol == SYMBOL_GUARD ? GUARD_SCALE : 1;
-        stroke_line(image, &(pen){text_colour, 7 * scale, 1, 0}, ends, 2);
-        stroke_line(image, &(pen){entry->rgb, 4 * scale, 1, 0}, ends, 2);
+        stroke_line(image, &(pen){text_colour, .width = CASING_WIDTH * scale, .opacity = 1}, ends,
+                    2);
+        stroke_line(image, &(pen){entry->rgb, .width = PATH_WIDTH * scale, .opacity = 1}, ends, 2);
     }
 }
 
@@ -178,18 +190,19 @@ static double round_length(double limit) {
 
 static void draw_axis(framebuffer *image, vector origin, vector reach, const char *name) {
     const vector along = {dot(reach, image->eye.right), dot(reach, image->eye.down), 0};
-    if (length_of(along) < 8 * image->samples_per_point) return; /* it points at the eye */
+    if (length_of(along) < MIN_AXIS_LENGTH * image->samples_per_point) return;
     vector ends[2] = {origin, plus(origin, along)};
-    draw_arrow(image, &(pen){text_colour, 1.4, 1, 0}, 6, ends, 2);
-    const vector position =
-        plus(plus(origin, along), times(normalized(along), 11 * image->samples_per_point));
+    draw_arrow(image, &(pen){text_colour, .width = 1.4, .opacity = 1}, 6, ends, 2);
+    const vector position = plus(
+        plus(origin, along), times(normalized(along), AXIS_NAME_GAP * image->samples_per_point));
     draw_text(image, name, position.x - text_width(image, name) / 2, position.y);
 }
 
 static void draw_axes(framebuffer *image, double bottom) {
     const double metres =
         round_length(MAX_AXIS_LENGTH * image->samples_per_point / image->eye.scale);
-    const double length = metres * image->eye.scale, margin = 30 * image->samples_per_point;
+    const double length = metres * image->eye.scale,
+                 margin = AXES_MARGIN * image->samples_per_point;
     const camera *eye = &image->eye;
     const double leftward = fmax(0, -fmin(eye->right.x, eye->right.z)) * length;
     const double downward = fmax(0, fmax(eye->down.x, eye->down.z)) * length;
@@ -207,7 +220,8 @@ static void draw_axes(framebuffer *image, double bottom) {
 void legend_draw(const legend *key, framebuffer *image) {
     const double top = image->height - key->height;
     draw_axes(image, top);
-    framebuffer_fill(image, 0, top, image->width, image->height, dimmed(background_colour, 0.96));
+    framebuffer_fill(image, 0, top, image->width, image->height,
+                     dimmed(background_colour, STRIP_LIGHT));
     for (size_t i = 0; i < key->count; i++) {
         const legend_entry *entry = &key->entries[i];
         draw_symbol(image, entry, top + entry->y);

@@ -10,7 +10,9 @@
  * so an edge is drawn from the sides of the surface triangles that run along it. An edge with no
  * neighbour is drawn bolder. */
 
-#define ON_EDGE 0.02 /* metres in plan view; floats lie 8 mm apart at 100 km */
+#define ON_EDGE 0.02       /* metres in plan view; floats lie 8 mm apart at 100 km */
+#define EDGE_FADE_ZOOM 5.0 /* points in a metre, below which edges fade */
+#define FAINTEST_EDGE 0.15 /* of an edge's full opacity */
 
 static bool is_on_line(qg_vec3 point, qg_vec3 a, qg_vec3 b) {
     const vector along = minus(vector_of(b), vector_of(a));
@@ -34,7 +36,7 @@ static void draw_side(framebuffer *image, const qg_polygon_info *polygon, qg_vec
         if (!is_on_line(from, a, b) || !is_on_line(to, a, b) || !is_between(middle, a, b)) continue;
         const bool open = polygon->open_edges >> i & 1;
         /* Lines fade when a metre is only a few points, or they would hide the mesh. */
-        const double fade = clamp(image->eye.scale / image->samples_per_point / 5, 0.15, 1);
+        const double fade = clamp(points_per_metre(image) / EDGE_FADE_ZOOM, FAINTEST_EDGE, 1);
         const pen style = {.rgb = dimmed(area_colour(polygon->area), 0.5),
                            .width = open ? 1.2 : 0.7,
                            .opacity = (open ? 0.9 : 0.35) * fade};
@@ -58,6 +60,13 @@ void draw_polygon_outlines(framebuffer *image, const picture_subject *subject) {
  * between its two sides, and a bar along its take-off edge. */
 
 #define LANE_OFFSET 1.6 /* line widths from the track to the arrow */
+
+/* An arrow grows as the square root of the zoom, between two limits. */
+#define ARROW_ZOOM 16.0 /* points in a metre, at which its size is 1 */
+#define SMALLEST_ARROW 0.3
+#define LARGEST_ARROW 1.5
+#define ARROW_HEAD 7.5      /* points, at size 1 */
+#define HAND_LINK_HEAD 11.0 /* points, at any zoom */
 
 bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_crossing *crossing) {
     if (!qg_link_crossing(world, id, 0.5f, crossing)) return false;
@@ -97,14 +106,15 @@ static void offset_to_the_right(const framebuffer *image, qg_crossing *crossing,
 
 /* A hand-placed link has no true track and may well run through walls, so it shows behind them. */
 static void draw_link_arrow(framebuffer *image, qg_crossing crossing, double opacity) {
-    const double size = clamp(sqrt(image->eye.scale / image->samples_per_point / 16), 0.3, 1.5);
+    const double size =
+        clamp(sqrt(points_per_metre(image) / ARROW_ZOOM), SMALLEST_ARROW, LARGEST_ARROW);
     const bool by_hand = crossing.shape == QG_TRACK_LINE;
     const pen style = {.rgb = move_colour(crossing.move),
                        .width = by_hand ? 2.2 : 1.4 * size,
                        .opacity = opacity,
                        .hidden_opacity = by_hand ? 0.7 * opacity : 0};
     offset_to_the_right(image, &crossing, LANE_OFFSET * style.width);
-    draw_world_arrow(image, &style, by_hand ? 11 : 7.5 * size, crossing.points,
+    draw_world_arrow(image, &style, by_hand ? HAND_LINK_HEAD : ARROW_HEAD * size, crossing.points,
                      crossing.point_count);
 }
 
@@ -126,18 +136,24 @@ void draw_links(framebuffer *image, const picture_subject *subject, uint32_t hid
 /* A crowd's trails. Each has the hue of the direction in which its agent went, so that opposing
  * flows and their lanes can be told apart, and ends in a dot as wide as the body. */
 
+#define THIRD_OF_A_TURN 2.0944 /* radians */
+#define SMALLEST_DOT 4.0       /* points */
+#define DOT_FILL 0.8           /* of a dot's width; the rest is its dark rim */
+
+/* Red, green and blue each follow a cosine of the direction, a third of a turn apart. */
 static colour trail_colour(const picture_trail *trail) {
     const qg_vec3 a = trail->points[0], b = trail->points[trail->count - 1];
-    const double angle = atan2((double)(b.z - a.z), (double)(b.x - a.x)), third = 2.0944;
-    return (colour){(uint8_t)(130 + 115 * cos(angle)), (uint8_t)(100 + 80 * cos(angle - third)),
-                    (uint8_t)(130 + 115 * cos(angle + third))};
+    const double angle = atan2((double)(b.z - a.z), (double)(b.x - a.x));
+    return (colour){(uint8_t)(130 + 115 * cos(angle)),
+                    (uint8_t)(100 + 80 * cos(angle - THIRD_OF_A_TURN)),
+                    (uint8_t)(130 + 115 * cos(angle + THIRD_OF_A_TURN))};
 }
 
 void draw_trails(framebuffer *image, const picture_subject *subject) {
     const double body = 2 * subject->settings->radius * image->eye.scale / image->samples_per_point;
     for (size_t i = 0; i < subject->trail_count; i++) {
         const picture_trail *trail = &subject->trails[i];
-        const pen style = {trail_colour(trail), clamp(body / 8, 0.7, 2), 0.7, 0};
+        const pen style = {trail_colour(trail), .width = clamp(body / 8, 0.7, 2), .opacity = 0.7};
         draw_world_arrow(image, &style, 0, trail->points, trail->count);
     }
     for (size_t i = 0; i < subject->trail_count; i++) {
@@ -147,18 +163,20 @@ void draw_trails(framebuffer *image, const picture_subject *subject) {
         /* The dot is brought forward by its radius, or the floor would hide its nearer half. */
         vector dot = to_screen(&image->eye, end);
         dot.z -= body * image->samples_per_point;
-        stroke_line(image, &(pen){text_colour, fmax(body, 4), 0.9, 0}, &dot, 1);
-        stroke_line(image, &(pen){trail_colour(trail), fmax(body, 4) * 0.8, 1, 0}, &dot, 1);
+        const double width = fmax(body, SMALLEST_DOT);
+        stroke_line(image, &(pen){text_colour, .width = width, .opacity = 0.9}, &dot, 1);
+        stroke_line(image, &(pen){trail_colour(trail), .width = width * DOT_FILL, .opacity = 1},
+                    &dot, 1);
     }
 }
 
-/* The path. It is a bold line with a dark outline (a casing, in map making), and is dashed where a
- * surface hides it. A leg that uses a link follows the link's track, in the colour of its move. */
+/* The path. It is a bold line with a dark outline, and is dashed where a surface hides it. A leg
+ * that uses a link follows the link's track, in the colour of its move. */
 
-#define PATH_WIDTH 4.0 /* points */
-#define CASING_WIDTH 7.0
-#define HEAD_LENGTH 13.0
+#define HEAD_LENGTH 13.0 /* points */
 #define MARKER_WIDTH 12.0
+#define MARKER_RIM 2.0
+#define LABEL_RISE 26.0   /* from a marker up to its label */
 #define CELLS_PER_POINT 3 /* between the points that are drawn of a walk */
 
 /* The height of the ground under a point of a walk. A walk may graze the mesh's edge, where the
@@ -211,15 +229,16 @@ static void draw_legs(framebuffer *image, const picture_subject *subject, bool c
 
 static void draw_marker(framebuffer *image, colour rgb, vector screen_point) {
     screen_point.z = IN_FRONT;
-    stroke_line(image, &(pen){text_colour, MARKER_WIDTH + 4, 1, 0}, &screen_point, 1);
-    stroke_line(image, &(pen){rgb, MARKER_WIDTH, 1, 0}, &screen_point, 1);
+    stroke_line(image, &(pen){text_colour, .width = MARKER_WIDTH + 2 * MARKER_RIM, .opacity = 1},
+                &screen_point, 1);
+    stroke_line(image, &(pen){rgb, .width = MARKER_WIDTH, .opacity = 1}, &screen_point, 1);
 }
 
 static void draw_end(framebuffer *image, qg_vec3 point, colour rgb, const char *name) {
     if (!box_contains(&image->bounds, vector_of(point))) return;
     const vector screen_point = to_screen(&image->eye, vector_of(point));
     draw_marker(image, rgb, screen_point);
-    draw_label(image, name, screen_point.x, screen_point.y - 26 * image->samples_per_point);
+    draw_label(image, name, screen_point.x, screen_point.y - LABEL_RISE * image->samples_per_point);
 }
 
 void draw_path(framebuffer *image, const picture_subject *subject) {
@@ -242,15 +261,17 @@ void draw_path(framebuffer *image, const picture_subject *subject) {
 
 /* Marks. They show through whatever is in front of them, since they are what the picture is for. */
 
+#define MARK_HEAD 9.0 /* points: the length of an arrow's head */
+
 static void draw_mark(framebuffer *image, const picture_mark *mark) {
-    const pen style = {colour_from(mark->rgb), 2, 1, 0.6};
+    const pen style = {colour_from(mark->rgb), .width = 2, .opacity = 1, .hidden_opacity = 0.6};
     qg_vec3 *p = mark->points;
     const size_t count = arrlenu(p);
     for (size_t i = 0; mark->shape == MARK_FLOOR && i + 2 < count; i += 3)
         fill_world_triangle(image, &style, vector_of(p[i]), vector_of(p[i + 1]),
                             vector_of(p[i + 2]));
     for (size_t i = 0; mark->shape == MARK_ARROWS && i + 1 < count; i += 2)
-        draw_world_arrow(image, &style, 9, &p[i], 2);
+        draw_world_arrow(image, &style, MARK_HEAD, &p[i], 2);
     for (size_t i = 0; mark->shape == MARK_DOTS && i < count; i++)
         if (box_contains(&image->bounds, vector_of(p[i])))
             draw_marker(image, style.rgb, to_screen(&image->eye, vector_of(p[i])));

@@ -14,6 +14,9 @@ void draw_path(framebuffer *image, const picture_subject *subject);
 /** True if some of a link's track, as it is drawn, lies within `bounds`. */
 bool link_is_shown(const qg_world *world, qg_link_id id, const box *bounds, qg_crossing *crossing);
 
+/* A path is a line inside a wider, dark one (a casing, in map making). The widths are in points. */
+#define PATH_WIDTH 4.0
+#define CASING_WIDTH 7.0
 #define GUARD_SCALE 0.5 /* the width of a guard's path, as a share of the other's */
 
 #endif

@@ -17,6 +17,8 @@ colour move_colour(qg_move move);
 /** The mesh's colour, where it has this area type. */
 colour area_colour(uint32_t area);
 
+#define MESH_OPACITY 0.7 /* of the mesh's colour, over the level's */
+
 /** From 0xRRGGBB. */
 static inline colour colour_from(uint32_t packed) {
     return (colour){(uint8_t)(packed >> 16), (uint8_t)(packed >> 8), (uint8_t)packed};

@@ -3,7 +3,7 @@
  *
  *     1. the level and the mesh, shaded, with their depth    shading.c
  *     2. the contours of a bake's early stages               stages.c
- *     3. polygon edges, links, trails and the path             overlay.c
+ *     3. polygon edges, links, trails and the path           overlay.c
  *     4. the legend and the axes                             legend.c
  *
  * Only the first pass writes depth. The later ones test against it, to hide or dash their lines. */
@@ -16,7 +16,9 @@
 #include "stages.h"
 #include "viewpoint.h"
 
-#define BORDER 24.0 /* points of background round the subject */
+#define BORDER 24.0        /* points of background round the subject */
+#define SINKING_STEPS 0.6  /* steps by which the mesh may lie under the level and still show */
+#define LEAST_DOWNWARD 0.5 /* the sine of 30 degrees; a lower camera gets no more depth bias */
 
 picture_view picture_default_view(void) {
     return (picture_view){.width = 1600,
@@ -37,8 +39,9 @@ static bool aim_camera(framebuffer *image, const picture_subject *subject, const
     /* The mesh may lie a little under the level's surface, as on a stair, and must still be drawn.
      * The lower the camera, the more depth that vertical distance becomes. */
     const double max_sinking =
-        fmax(0.6 * subject->settings->step, 2 * subject->settings->cell_height);
-    image->depth_bias = max_sinking / fmax(-image->eye.forward.y, 0.5) * image->eye.scale;
+        fmax(SINKING_STEPS * subject->settings->step, 2 * subject->settings->cell_height);
+    image->depth_bias =
+        max_sinking / fmax(-image->eye.forward.y, LEAST_DOWNWARD) * image->eye.scale;
     return true;
 }
 

@@ -12,7 +12,7 @@
 
 enum {
     PICTURE_MESH_LAYERS = QG_DRAW_POLYGONS | QG_DRAW_LINKS,
-    PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1
+    PICTURE_EARLY_LAYERS = QG_DRAW_POLYGONS - 1 /* all the stages before the polygons */
 };
 
 /** Where one agent of a crowd has been, in order. */

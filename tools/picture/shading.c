@@ -15,10 +15,23 @@
 
 #define SUN_AZIMUTH_OFFSET (-65.0) /* degrees round from the eye: over the left shoulder */
 #define SUN_ELEVATION 50.0
-#define CREASE_COSINE 0.82 /* faces that meet at over 35 degrees get a line */
-#define SILHOUETTE_STEP 6  /* samples of depth that make a jump, not a slope */
-#define MESH_OPACITY 0.7
+#define CREASE_COSINE 0.82   /* faces that meet at over 35 degrees get a line */
+#define SILHOUETTE_STEP 6    /* samples of depth that make a jump, not a slope */
 #define MIN_GRID_SPACING 4.0 /* points; finer cells get no lines between them */
+#define SHADOW_OFFSET 2.0    /* samples of the shadow map by which a point is lifted off its face */
+
+/* The strength of each light, where 1 shows a surface in its full colour. */
+#define AMBIENT_LIGHT 0.56
+#define SKY_LIGHT 0.16
+#define CAMERA_LIGHT 0.10
+#define SUN_LIGHT 0.25
+
+/* How far, from 0 to 1, each of these changes the colour under it. */
+#define SILHOUETTE_OPACITY 0.85
+#define CREASE_OPACITY 0.5
+#define GRID_DARKENING 0.14
+#define HIGH_MESH_PALING 0.6
+#define LOW_MESH_DARKENING 0.3
 
 typedef struct shading_context {
     gbuffer level, shadow_map, mesh;
@@ -36,8 +49,8 @@ static double is_lit(const gbuffer *shadow_map, int x, int y, double depth) {
  * (percentage-closer filtering). The point is first moved along its normal, or the surface would
  * shadow itself. */
 static double sunlight_at(const gbuffer *shadow_map, vector point, vector normal) {
-    const vector screen_point =
-        to_screen(&shadow_map->eye, plus(point, times(normal, 2 / shadow_map->eye.scale)));
+    const vector screen_point = to_screen(
+        &shadow_map->eye, plus(point, times(normal, SHADOW_OFFSET / shadow_map->eye.scale)));
     const double left = floor(screen_point.x - 0.5), top = floor(screen_point.y - 0.5);
     const double across = screen_point.x - 0.5 - left, down = screen_point.y - 0.5 - top;
     const int x = (int)clamp(left, -2, shadow_map->width),
@@ -58,19 +71,20 @@ static double light_at(const shading_context *context, const gbuffer *buffer, in
     const double facing_sun = -dot(normal, context->shadow_map.eye.forward);
     const double sun =
         facing_sun > 0 ? facing_sun * sunlight_at(&context->shadow_map, point, normal) : 0;
-    return clamp(0.56 + 0.16 * normal.y - 0.10 * dot(normal, buffer->eye.forward) + 0.25 * sun, 0,
-                 1);
+    return clamp(AMBIENT_LIGHT + SKY_LIGHT * normal.y -
+                     CAMERA_LIGHT * dot(normal, buffer->eye.forward) + SUN_LIGHT * sun,
+                 0, 1);
 }
 
 /* How strong a line to draw at sample `at`, judged by the samples `step` before and after it. */
 static double edge_strength(const gbuffer *buffer, size_t at, size_t step) {
     const double before = buffer->depth[at - step], after = buffer->depth[at + step];
     /* The second difference of depth is zero on any plane, and large at a silhouette. */
-    if (before + after - 2.0 * buffer->depth[at] > SILHOUETTE_STEP) return 0.85;
+    if (before + after - 2.0 * buffer->depth[at] > SILHOUETTE_STEP) return SILHOUETTE_OPACITY;
     /* A crease is a sharp change of normal between neighbouring samples. */
     const double cosine =
         dot(sample_normal(buffer->samples[at]), sample_normal(buffer->samples[at + step]));
-    return cosine < CREASE_COSINE ? 0.5 : 0;
+    return cosine < CREASE_COSINE ? CREASE_OPACITY : 0;
 }
 
 static double outline_at(const gbuffer *buffer, int x, int y) {
@@ -93,7 +107,8 @@ static colour cell_colour(const framebuffer *image, const shading_context *conte
     const bool shown =
         context->cell * image->eye.scale >= MIN_GRID_SPACING * image->samples_per_point;
     return dimmed(sample.surface.rgb,
-                  shown ? 0.86 + 0.14 * clamp(off * image->eye.scale, 0, 1) : 1);
+                  shown ? 1 - GRID_DARKENING + GRID_DARKENING * clamp(off * image->eye.scale, 0, 1)
+                        : 1);
 }
 
 /* Higher mesh is drawn paler and lower mesh darker, so that a roof stands out from the street
@@ -101,7 +116,8 @@ static colour cell_colour(const framebuffer *image, const shading_context *conte
 static colour mesh_colour(const shading_context *context, colour tint, vector point) {
     const double storeys = (point.y - context->median_height) / context->storey;
     const double rise = storeys / (1 + fabs(storeys)); /* -1 to 1 */
-    return rise > 0 ? mixed(tint, background_colour, 0.6 * rise) : dimmed(tint, 1 + 0.3 * rise);
+    return rise > 0 ? mixed(tint, background_colour, HIGH_MESH_PALING * rise)
+                    : dimmed(tint, 1 + LOW_MESH_DARKENING * rise);
 }
 
 static colour base_colour_at(const framebuffer *image, const shading_context *context,

@@ -39,14 +39,24 @@ void visit_stages(const picture_subject *subject, uint32_t layers, const box *bo
     draw_stage_primitives(subject, layers, bounds, visit_face, &(face_visit){bounds, visit, user});
 }
 
+/* A line thickens as the square root of the zoom, between two limits. */
+#define LINE_ZOOM 30.0 /* points in a metre, at which its size is 1 */
+#define SMALLEST_LINE 0.4
+#define LARGEST_LINE 1.5
+
+/* Returns a primitive's width in points, at size 1. */
+static double width_of(const qg_primitive *line) {
+    const double vertex = 6.5, raw_outline = 1.6, outline = 2.6;
+    if (line->point_count == 1) return vertex;
+    return line->feature == QG_FEATURE_RAW_OUTLINE ? raw_outline : outline;
+}
+
 static bool draw_line(void *user, const qg_primitive *line) {
     framebuffer *image = user;
-    const double size = clamp(sqrt(image->eye.scale / image->samples_per_point / 30), 0.4, 1.5);
-    const double width = line->point_count == 1                    ? 6.5
-                         : line->feature == QG_FEATURE_RAW_OUTLINE ? 1.6
-                                                                   : 2.6;
+    const double size =
+        clamp(sqrt(points_per_metre(image) / LINE_ZOOM), SMALLEST_LINE, LARGEST_LINE);
     const pen style = {.rgb = colour_from(line->colour),
-                       .width = width * size,
+                       .width = width_of(line) * size,
                        .opacity = 1,
                        .hidden_opacity = line->feature == QG_FEATURE_RAW_OUTLINE ? 0 : 0.45};
     stroke_world_segment(image, &style, vector_of(line->points[0]),

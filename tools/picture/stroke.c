@@ -6,7 +6,8 @@
 #include "import/arrays.h"
 #include "rasterizer.h"
 
-#define DASH_POINTS 5.0
+#define DASH_POINTS 5.0 /* half of the length of a dash and its gap together */
+#define DASH_SHARE 0.6  /* of that whole length, which is drawn */
 
 static void blend_sample(framebuffer *image, colour rgb, size_t at, double opacity) {
     if (opacity > 0) image->colours[at] = mixed(image->colours[at], rgb, opacity);
@@ -53,7 +54,7 @@ static void stroke_sample(framebuffer *image, const pen *style, const segment *p
      * that fails the depth test is drawn dashed. */
     if (screen_point.z - image->depth_bias - width <= image->depth[at])
         blend_sample(image, style->rgb, at, coverage * style->opacity);
-    else if (fmod(dashes, 2) < 1.2)
+    else if (fmod(dashes, 2) < 2 * DASH_SHARE)
         blend_sample(image, style->rgb, at, coverage * style->hidden_opacity);
 }
 
@@ -120,7 +121,9 @@ void fill_world_triangle(framebuffer *image, const pen *style, vector a, vector 
  * points away from the place one head's length back along the line, and not along the last segment,
  * which may be very short. */
 
-#define HEAD_SPREAD 0.4 /* half a head's width, over its length */
+#define HEAD_SPREAD 0.4      /* half a head's width, over its length */
+#define LONGEST_HEAD 0.4     /* of the whole arrow's length */
+#define HIDDEN_HEAD_FADE 0.6 /* A hidden head is not dashed, so it is fainter instead. */
 
 static double screen_distance(vector a, vector b) {
     return hypot(a.x - b.x, a.y - b.y);
@@ -144,7 +147,7 @@ static void draw_head(framebuffer *image, const pen *style, vector base, vector 
     const vector side = times((vector){tip.y - base.y, base.x - tip.x, 0}, HEAD_SPREAD);
     const vector corners[] = {tip, plus(base, side), minus(base, side), tip};
     pen solid = *style;
-    solid.hidden_opacity *= 0.6;
+    solid.hidden_opacity *= HIDDEN_HEAD_FADE;
     fill_triangle(image, &solid, corners);
     /* The head gets an outline as thick as half the line, so that a wide, dark arrow drawn under a
      * narrow one surrounds its head too. */
@@ -161,7 +164,7 @@ void draw_arrow(framebuffer *image, const pen *style, double head, vector *scree
         length += screen_distance(screen_points[i - 1], screen_points[i]);
     const vector tip = screen_points[count - 1];
     const size_t left =
-        shorten(screen_points, count, fmin(head * image->samples_per_point, 0.4 * length));
+        shorten(screen_points, count, fmin(head * image->samples_per_point, LONGEST_HEAD * length));
     stroke_line(image, style, screen_points, left);
     if (head > 0) draw_head(image, style, screen_points[left - 1], tip);
 }
