@@ -49,13 +49,13 @@ qg_status stages_from_tile_input(stages *s) {
     if (!qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, arena, &s->scratch))
         return QG_ERR_MEMORY;
     qg_status status =
-        qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, NULL);
+        qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, arena, NULL);
     if (status != QG_OK) return status;
     if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->config, &s->enclosure_map, arena,
                             &s->scratch) ||
         !qg_floor_refine(&s->floor, &s->tile_input, &s->config,
-                         s->config.seal ? &s->enclosure_map : NULL, arena) ||
-        !qg_regions_build(&s->floor, &s->config, &s->regions, arena) ||
+                         s->config.seal ? &s->enclosure_map : NULL, arena, &s->scratch) ||
+        !qg_regions_build(&s->floor, &s->config, &s->regions, arena, &s->scratch) ||
         !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena, &s->scratch))
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);

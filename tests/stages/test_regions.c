@@ -135,14 +135,16 @@ static cost cost_of_a_tower(uint32_t storeys) {
     const qg_input input = qg_scene_input(&scene);
     stages s;
     stages_run_tile(&s, &input, &settings, 0, 0);
-    qg_arena counted = qg_arena_make(NULL, 0);
-    assert_true(
-        qg_regions_build(&s.floor, &s.config, &s.regions, &counted) &&
-        qg_outlines_build(&s.floor, &s.regions, &s.config, &s.outlines, &s.arena, &counted));
+    qg_arena counted = qg_arena_make(NULL, 0), counted_scratch = counted;
+    assert_true(qg_regions_build(&s.floor, &s.config, &s.regions, &counted, &counted_scratch) &&
+                qg_outlines_build(&s.floor, &s.regions, &s.config, &s.outlines, &s.arena,
+                                  &counted_scratch));
     assert_int_equal(qg_regions_validate(&s.floor, &s.regions, NULL), QG_OK);
     assert_in_range(s.regions.count, storeys, 2 * storeys + 1);
-    const cost c = {s.regions.spans_searched, counted.allocated_bytes};
+    const cost c = {s.regions.spans_searched,
+                    counted.allocated_bytes + counted_scratch.allocated_bytes};
     qg_arena_release(&counted);
+    qg_arena_release(&counted_scratch);
     stages_free(&s);
     qg_scene_free(&scene);
     return c;

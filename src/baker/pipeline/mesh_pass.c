@@ -1,7 +1,7 @@
 /* mesh_pass.c: runs the stages of pass 1 on one tile: spans, floor, enclosures, fine cells,
  * regions, outlines, polygons, heights and edge gaps. Each stage reads the results of those before
- * it, and is validated if the caller asked for that. Most work in the scratch arena, reusing the
- * memory of the raster buffer. */
+ * it, and is validated if the caller asked for that. Each works in the scratch arena, reusing the
+ * memory of the one before. */
 #include "baker/pipeline/passes.h"
 
 #include "baker/pipeline/classify_islands.h"
@@ -49,16 +49,19 @@ static qg_status find_enclosures(const qg_baker *baker, qg_worker *w, stages *s)
 
 static qg_status make_floor(const qg_baker *baker, qg_worker *w, stages *s) {
     const qg_bake_config *config = &baker->config;
+    const qg_arena_mark before_matches = qg_arena_get_mark(&w->scratch);
     qg_status status =
         baker->config.is_validated ? qg_spans_validate(&s->spans, config, &w->error) : QG_OK;
     if (status == QG_OK)
-        status =
-            qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->scratch, &w->error);
+        status = qg_floor_build(&s->tile_input, &s->spans, config, &s->floor, &w->arena,
+                                &w->scratch, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
     if (status == QG_OK) status = find_enclosures(baker, w, s);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     if (status != QG_OK) return status;
-    if (!qg_floor_refine(&s->floor, &s->tile_input, config, &s->enclosure_map, &w->scratch))
+    qg_arena_rewind(&w->scratch, before_matches);
+    if (!qg_floor_refine(&s->floor, &s->tile_input, config, &s->enclosure_map, &w->arena,
+                         &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     if (baker->config.is_validated) status = qg_floor_validate(&s->floor, config, &w->error);
     qg_end_stage(w, QG_STAGE_FLOOR);
@@ -75,7 +78,7 @@ static qg_status validate_regions(qg_worker *w, const stages *s) {
 }
 
 static qg_status make_outlines(const qg_baker *baker, qg_worker *w, stages *s) {
-    if (!qg_regions_build(&s->floor, &baker->config, &s->regions, &w->scratch))
+    if (!qg_regions_build(&s->floor, &baker->config, &s->regions, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     const qg_status status = baker->config.is_validated ? validate_regions(w, s) : QG_OK;
     qg_end_stage(w, QG_STAGE_REGIONS);
@@ -168,20 +171,22 @@ static uint32_t count_columns(const stages *s) {
 qg_status qg_mesh_pass(const qg_baker *baker, const qg_tile_input *tile_input,
                        const qg_spans *spans, qg_bytes optional_sections, qg_tile_result *result,
                        qg_worker *w) {
-    const qg_arena_mark mark = qg_arena_get_mark(&w->scratch);
+    const qg_arena_mark arena_mark = qg_arena_get_mark(&w->arena),
+                        scratch_mark = qg_arena_get_mark(&w->scratch);
     stages s = {.tile_input = *tile_input, .spans = *spans};
     qg_status status = make_floor(baker, w, &s);
     if (status == QG_OK) status = make_outlines(baker, w, &s);
     if (status == QG_OK) status = make_polygons(baker, w, &s);
     if (status != QG_OK) return status;
-    /* Copy the draft out of the scratch arena, into memory that the tile owns. */
+    /* Copy the draft out of the arenas, into memory that the tile owns. */
     result->tile = qg_tile_create(&s.polygons.draft, &w->arena.allocator);
     qg_end_stage(w, QG_STAGE_POLYGONS);
     if (!result->tile ||
         !attach_optional_sections(&s, optional_sections, result->tile, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     result->column_count = count_columns(&s);
-    qg_arena_rewind(&w->scratch, mark);
+    qg_arena_rewind(&w->arena, arena_mark);
+    qg_arena_rewind(&w->scratch, scratch_mark);
     qg_end_stage(w, QG_STAGE_CHAMBERS);
     return QG_OK;
 }

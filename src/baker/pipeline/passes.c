@@ -44,8 +44,8 @@ static qg_status find_enclosures(const qg_baker *baker, qg_base_geometry *base, 
     const qg_arena_mark mark = qg_arena_get_mark(&w->scratch);
     qg_floor floor;
     qg_enclosure_map found;
-    qg_status status =
-        qg_floor_build(&base->tile_input, &base->spans, config, &floor, &w->scratch, &w->error);
+    qg_status status = qg_floor_build(&base->tile_input, &base->spans, config, &floor, &w->scratch,
+                                      &w->scratch, &w->error);
     if (status != QG_OK) return status;
     if (!qg_enclosures_find(&base->tile_input, &floor, config, &found, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);

@@ -136,27 +136,30 @@ static bool find_self_overlaps(qg_overlap_search *s, const qg_regions *component
 }
 
 bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_regions *out,
-                      qg_arena *arena) {
+                      qg_arena *arena, qg_arena *scratch) {
     *out = (qg_regions){.label = QG_NONES(arena, QG_SENTINEL_SLOTS + floor->spans->count)};
     if (!out->label) return false;
     out->label += QG_SENTINEL_SLOTS;
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     labeller l = {.floor = floor, .out = out};
     for (int32_t z = 0; z < QG_TILE_CELLS; z++) {
         const qg_cell_row row = qg_tile_row(floor, z);
         const uint32_t most = row.end - row.first + 1;
-        if (!QG_RESERVE(arena, &l.sets, most) || !QG_RESERVE(arena, &l.parts, most) ||
+        if (!QG_RESERVE(scratch, &l.sets, most) || !QG_RESERVE(scratch, &l.parts, most) ||
             !QG_RESERVE(arena, &out->boundary_cells, most) || !l.parts.items)
             return false;
         label_row(&l, row);
     }
     number_components(&l);
-    uint8_t *self_overlapping = QG_ZEROS(arena, uint8_t, 1 + out->count);
-    if (!self_overlapping) return false;
+    out->regions = QG_COPY(arena, qg_region, out->regions, out->count);
+    uint8_t *self_overlapping = QG_ZEROS(scratch, uint8_t, 1 + out->count);
+    if (!out->regions || !self_overlapping) return false;
     self_overlapping++;
     qg_overlap_search search = qg_overlap_search_make(floor, config, out->label);
     const bool is_done = !find_self_overlaps(&search, out, self_overlapping) ||
-                         qg_watershed(&search, out, self_overlapping, arena);
+                         qg_watershed(&search, out, self_overlapping, arena, scratch);
     out->spans_searched = search.spans_searched;
+    qg_arena_rewind(scratch, mark);
     return is_done;
 }
 

@@ -28,10 +28,10 @@ typedef struct qg_regions {
     uint64_t spans_searched; /* for overlaps; the tests check how this grows with the storeys */
 } qg_regions;
 
-/* Finds the regions of the tile proper. The result is in `arena`. Returns false if memory runs
- * out. */
+/* Finds the regions of the tile proper. Leaves only the result, in `arena`. Returns false if memory
+ * runs out. */
 bool qg_regions_build(const qg_floor *floor, const qg_bake_config *config, qg_regions *out,
-                      qg_arena *arena);
+                      qg_arena *arena, qg_arena *scratch);
 
 /* Widens a region's range of heights to take in another range. */
 static inline void qg_region_widen(qg_region *region, int32_t low, int32_t high) {

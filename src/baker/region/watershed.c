@@ -31,7 +31,7 @@ typedef struct basin {
 typedef struct flood {
     const qg_floor *floor;
     qg_overlap_search *search;
-    qg_arena *arena;
+    qg_arena *scratch;
     uint32_t *label; /* the component, until the cell is flooded; then `components` + its basin */
     uint32_t components; /* how many there are */
     QG_LIST(basin) basins;
@@ -114,7 +114,7 @@ static bool flood_level(flood *f, const uint32_t *cells, uint32_t count) {
                                .component = f->label[cells[i]],
                                .next = f->basins.count,
                                .refused = QG_NONE};
-        if (!QG_APPEND(f->arena, &f->basins, started)) return false;
+        if (!QG_APPEND(f->scratch, &f->basins, started)) return false;
         (void)try_join(f, cells[i], f->components + started.next);
         spread(f);
     }
@@ -154,11 +154,11 @@ static bool list_passages(const flood *f, qg_key_list *passages) {
                            next = beside(f, cell, is_south ? QG_SOUTH : QG_EAST);
             if (next == QG_NONE || f->label[next] == f->label[cell]) continue;
             const uint32_t width = (uint32_t)qg_min(f->distance[cell], f->distance[next]);
-            if (!QG_APPEND(f->arena, passages,
+            if (!QG_APPEND(f->scratch, passages,
                            qg_key(QG_MAX_DISTANCE - width, 2 * cell + is_south)))
                 return false;
         }
-    return qg_sort(passages->items, passages->count, f->arena);
+    return qg_sort(passages->items, passages->count, f->scratch);
 }
 
 /* Returns the root of a cell's set of basins, or QG_NONE if it is in no basin. */
@@ -229,10 +229,10 @@ static void merge_basins(flood *f, const qg_key_list *passages) {
 }
 
 /* Makes each set of basins a region. */
-static bool number_regions(const flood *f, qg_regions *out) {
-    qg_region *regions = QG_NEW(f->arena, qg_region, out->count + f->basins.count);
-    uint8_t *is_taken = QG_ZEROS(f->arena, uint8_t, out->count);
-    if (f->arena->failed || !QG_RESERVE(f->arena, &out->boundary_cells, f->queued)) return false;
+static bool number_regions(const flood *f, qg_regions *out, qg_arena *arena) {
+    qg_region *regions = QG_NEW(arena, qg_region, out->count + f->basins.count);
+    uint8_t *is_taken = QG_ZEROS(f->scratch, uint8_t, out->count);
+    if (!regions || !is_taken || !QG_RESERVE(arena, &out->boundary_cells, f->queued)) return false;
     for (uint32_t r = 0; r < out->count; r++) regions[r] = out->regions[r];
     out->regions = regions;
     /* A root comes before the rest of its set, and each entry is replaced by its region. */
@@ -259,12 +259,12 @@ static bool number_regions(const flood *f, qg_regions *out) {
 }
 
 bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t *self_overlapping,
-                  qg_arena *arena) {
+                  qg_arena *arena, qg_arena *scratch) {
     const uint32_t cells = search->floor->spans->count;
     uint32_t *label = regions->label;
-    flood f = {search->floor, search, arena, label, .components = regions->count};
-    f.cells = QG_NEW(arena, uint32_t, cells);
-    if (arena->failed) return false;
+    flood f = {search->floor, search, scratch, label, .components = regions->count};
+    f.cells = QG_NEW(scratch, uint32_t, cells);
+    if (scratch->failed) return false;
     /* Storeys alternate in the array, so this loop has no branch on the label. */
     uint32_t count = 0;
     for (uint32_t cell = 0; cell < cells; cell++) {
@@ -272,10 +272,10 @@ bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t 
         count += self_overlapping[qg_slot(label[cell])];
     }
     f.count = count;
-    f.distance = qg_component_distance_field(f.floor, f.cells, f.count, arena);
-    f.queue = QG_NEW(arena, uint32_t, f.count);
-    uint32_t *sorted = QG_NEW(arena, uint32_t, f.count), end[QG_MAX_DISTANCE + 1] = {0};
-    if (arena->failed || !QG_RESERVE(arena, &f.basins, QG_TILE_CELLS) || !f.basins.items)
+    f.distance = qg_component_distance_field(f.floor, f.cells, f.count, scratch);
+    f.queue = QG_NEW(scratch, uint32_t, f.count);
+    uint32_t *sorted = QG_NEW(scratch, uint32_t, f.count), end[QG_MAX_DISTANCE + 1] = {0};
+    if (scratch->failed || !QG_RESERVE(scratch, &f.basins, QG_TILE_CELLS) || !f.basins.items)
         return false;
     sort_by_distance(&f, sorted, end);
     for (uint32_t distance = QG_MAX_DISTANCE, start = 0; distance > 0; start = end[distance--])
@@ -283,8 +283,8 @@ bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t 
     f.rims = sorted;
     list_rims(&f);
     qg_key_list passages = {0};
-    f.sets = qg_union_find_make(arena, f.basins.count);
+    f.sets = qg_union_find_make(scratch, f.basins.count);
     if (!f.sets || !list_passages(&f, &passages)) return false;
     merge_basins(&f, &passages);
-    return number_regions(&f, regions);
+    return number_regions(&f, regions, arena);
 }

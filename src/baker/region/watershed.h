@@ -6,9 +6,9 @@
 #include "baker/region/overlap.h"
 
 /* `regions` holds the components, and `self_overlapping` marks those to cut, with a 0 at slot -1.
- * The first part of each keeps its number, and the others become new regions. Returns false if
- * memory runs out. */
+ * The first part of each keeps its number, and the others become new regions. Their lists are in
+ * `arena`. Returns false if memory runs out. */
 bool qg_watershed(qg_overlap_search *search, qg_regions *regions, const uint8_t *self_overlapping,
-                  qg_arena *arena);
+                  qg_arena *arena, qg_arena *scratch);
 
 #endif

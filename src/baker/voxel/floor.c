@@ -90,11 +90,11 @@ static bool make_arrays(qg_floor *floor, qg_arena *arena) {
 
 qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
-                         qg_error *err) {
+                         qg_arena *scratch, qg_error *err) {
     *floor = (qg_floor){.spans = spans,
                         .margin = config->margin,
                         .per_width = UINT32_MAX / (uint32_t)config->width + 1};
-    if (!qg_gaps_find(spans, config, &floor->gaps, arena) || !make_arrays(floor, arena))
+    if (!qg_gaps_find(spans, config, &floor->gaps, arena, scratch) || !make_arrays(floor, arena))
         return QG_OUT_OF_MEMORY(err);
     config->kernels.find_ground(floor, config);
     if (slope_exceeds_step(config)) qg_floor_reject_obstructed(floor, config);
@@ -104,12 +104,12 @@ qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
     if (status != QG_OK) return status;
     config->kernels.join(floor, config->max_rise);
     if (slope_exceeds_step(config)) qg_floor_part_at_steps(floor, config);
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
     qg_hazards hazards = {0};
-    if (!list_hazards(floor, config, &hazards, arena)) return QG_OUT_OF_MEMORY(err);
+    if (!list_hazards(floor, config, &hazards, scratch)) return QG_OUT_OF_MEMORY(err);
     if (!config->is_coarse) qg_floor_join_slopes(floor, &hazards, config);
     qg_floor_erode(floor, &hazards, config);
-    qg_arena_rewind(arena, mark);
+    qg_arena_rewind(scratch, mark);
     return QG_OK;
 }
 

@@ -73,19 +73,21 @@ typedef struct qg_floor {
 } qg_floor;
 
 /* Finds the floor, gives it its attributes and erodes it. The result is in `arena`, and points
- * to `spans`. Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
+ * to `spans`. Only its matches are left in `scratch`, which may be the same arena; nothing reads
+ * them after qg_enclosures_find(). Fails with QG_ERR_MEMORY or QG_ERR_LIMIT. */
 qg_status qg_floor_build(const qg_tile_input *input, const qg_spans *spans,
                          const qg_bake_config *config, qg_floor *floor, qg_arena *arena,
-                         qg_error *err);
+                         qg_arena *scratch, qg_error *err);
 
 /* Appends those of some volumes that are doors (runtime/mesh/door.h). Returns false if memory runs
  * out. */
 bool qg_list_doors(const qg_prism *volumes, uint32_t count, qg_doors *doors, qg_arena *arena);
 
 /* Erodes again, in fine cells, where whole cells leave it in doubt whether the body fits. If there
- * are `enclosures`, it makes no island that they would seal. Returns false if memory runs out. */
+ * are `enclosures`, it makes no island that they would seal. The result is in `arena`, but for what
+ * only the validator reads. Returns false if memory runs out. */
 bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
-                     const struct qg_enclosure_map *enclosures, qg_arena *arena);
+                     const struct qg_enclosure_map *enclosures, qg_arena *arena, qg_arena *scratch);
 
 /* By direction, the floor cells that have a wall or a drop on that side. */
 typedef struct qg_hazards {

@@ -21,7 +21,7 @@ static bool match_rows(qg_gaps *gaps, const qg_bake_config *config, int axis, qg
 }
 
 bool qg_gaps_find(const qg_spans *spans, const qg_bake_config *config, qg_gaps *gaps,
-                  qg_arena *arena) {
+                  qg_arena *arena, qg_arena *scratch) {
     *gaps = (qg_gaps){.spans = spans, .height = config->height};
     gaps->column = QG_NEW(arena, uint32_t, (size_t)spans->count + QG_SPAN_PADDING);
     for (int axis = 0; axis < 2; axis++)
@@ -30,6 +30,6 @@ bool qg_gaps_find(const qg_spans *spans, const qg_bake_config *config, qg_gaps *
     config->kernels.fill_span_columns(spans, gaps->column);
     /* The padding is in no column, so the last span has no roof and no match runs past it. */
     for (uint32_t i = 0; i < QG_SPAN_PADDING; i++) gaps->column[spans->count + i] = INT32_MAX;
-    return match_rows(gaps, config, QG_ALONG_X, arena) &&
-           match_rows(gaps, config, QG_ALONG_Z, arena);
+    return match_rows(gaps, config, QG_ALONG_X, scratch) &&
+           match_rows(gaps, config, QG_ALONG_Z, scratch);
 }

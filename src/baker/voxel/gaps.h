@@ -32,10 +32,10 @@ typedef struct qg_gaps {
     uint32_t *first_match[2];
 } qg_gaps;
 
-/* Finds all the matches of a grid. The result is in `arena`, and points to `spans`. Returns
- * false if memory runs out. */
+/* Finds all the matches of a grid. The result points to `spans`. Its matches are in `scratch`, and
+ * the rest is in `arena`. Returns false if memory runs out. */
 bool qg_gaps_find(const qg_spans *spans, const qg_bake_config *config, qg_gaps *gaps,
-                  qg_arena *arena);
+                  qg_arena *arena, qg_arena *scratch);
 
 static inline int qg_direction_along(int axis) {
     return axis == QG_ALONG_X ? QG_EAST : QG_SOUTH;

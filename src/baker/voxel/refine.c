@@ -587,30 +587,30 @@ static bool find_cells_in_doubt(refiner *r) {
 }
 
 bool qg_floor_refine(qg_floor *floor, const qg_tile_input *input, const qg_bake_config *config,
-                     const qg_enclosure_map *enclosures, qg_arena *arena) {
+                     const qg_enclosure_map *enclosures, qg_arena *arena, qg_arena *scratch) {
     if (!make_kept_masks(floor, arena)) return false;
-    refiner r = {.floor = floor, .config = config, .arena = arena};
+    const qg_arena_mark mark = qg_arena_get_mark(scratch);
+    refiner r = {.floor = floor, .config = config, .arena = scratch};
     if (!config->is_coarse && !find_cells_in_doubt(&r)) return false;
     if (r.candidates.count == 0) return true;
-    floor->safe = QG_NEW(arena, uint64_t, r.candidates.count);
-    if (!QG_RESERVE(arena, &floor->refined, r.candidates.count)) return false;
-    const qg_arena_mark mark = qg_arena_get_mark(arena);
     if (enclosures && enclosures->enclosure_of) {
         r.enclosure_of = enclosures->enclosure_of;
-        r.verdicts = qg_judge_enclosures(&enclosures->enclosures, arena);
+        r.verdicts = qg_judge_enclosures(&enclosures->enclosures, scratch);
     }
-    if (!QG_RESERVE(arena, &r.group, r.candidates.count + 1) ||
-        !QG_RESERVE(arena, &r.contacts, 4 * (size_t)r.candidates.count + 1) || arena->failed)
+    if (!QG_RESERVE(scratch, &r.group, r.candidates.count + 1) ||
+        !QG_RESERVE(scratch, &r.contacts, 4 * (size_t)r.candidates.count + 1) || scratch->failed)
         return false;
     /* These are steps 2, 3 and 4. */
     drop_needless_groups(&r);
     compact_candidates(&r);
     if (r.candidates.count > 0 && !erode_candidates(&r, input)) return false;
     drop_needless_groups(&r);
+    floor->safe = QG_NEW(arena, uint64_t, r.candidates.count);
+    if (!floor->safe || !QG_RESERVE(arena, &floor->refined, r.candidates.count)) return false;
     record_results(&r);
     if (!config->is_validated) {
         floor->coverage = (qg_coverage){0};
-        qg_arena_rewind(arena, mark);
+        qg_arena_rewind(scratch, mark);
     }
-    return !arena->failed && qg_sort(floor->safe, floor->refined.count, arena);
+    return !scratch->failed && qg_sort(floor->safe, floor->refined.count, scratch);
 }

@@ -199,8 +199,9 @@ static void answer_from_voxels(qg_explain_context *context, query_point s) {
     qg_spans spans;
     qg_floor floor;
     if (!qg_explain_spans(context, s.x >> QG_TILE_BITS, s.z >> QG_TILE_BITS, &tile_input, &spans) ||
-        qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, NULL) != QG_OK ||
-        !qg_floor_refine(&floor, &tile_input, config, NULL, &context->arena))
+        qg_floor_build(&tile_input, &spans, config, &floor, &context->arena, &context->scratch,
+                       NULL) != QG_OK ||
+        !qg_floor_refine(&floor, &tile_input, config, NULL, &context->arena, &context->scratch))
         return;
     /* Find the span on whose top the point stands. Its class says what the bake made of it. */
     const uint32_t column =

@@ -177,13 +177,14 @@ static qg_status run_stages(const qg_baker *baker, const qg_tile_input *tile_inp
     qg_status status = qg_spans_pass(baker, tile_input, &stages->spans, w);
     if (status == QG_OK)
         status = qg_floor_build(tile_input, &stages->spans, config, &stages->floor, &w->arena,
-                                &w->error);
+                                &w->scratch, &w->error);
     if (status != QG_OK) return status;
-    if (!qg_floor_refine(&stages->floor, tile_input, config, NULL, &w->arena))
+    if (!qg_floor_refine(&stages->floor, tile_input, config, NULL, &w->arena, &w->scratch))
         return QG_OUT_OF_MEMORY(&w->error);
     stages->distances = qg_distance_field(&stages->floor, &w->arena);
     return stages->distances &&
-                   qg_regions_build(&stages->floor, config, &stages->regions, &w->arena) &&
+                   qg_regions_build(&stages->floor, config, &stages->regions, &w->arena,
+                                    &w->scratch) &&
                    qg_outlines_build(&stages->floor, &stages->regions, config, &stages->outlines,
                                      &w->arena, &w->scratch)
                ? QG_OK
