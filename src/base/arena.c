@@ -214,7 +214,7 @@ static void rewind_shared_block(const qg_arena *arena, size_t end) {
     const size_t needed = shared->size - (shared->ends[1] - shared->ends[0]) + shared->overflow;
     if (needed > shared->most_needed) shared->most_needed = needed;
     shared->ends[arena->is_upper] = end;
-    if (GAP && shared->bytes)
+    if (GAP > 0 && shared->bytes)
         ASAN_POISON_MEMORY_REGION(shared->bytes + shared->ends[0],
                                   shared->ends[1] - shared->ends[0]);
 }

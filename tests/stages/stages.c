@@ -44,23 +44,31 @@ stages stages_like(const stages *other, const qg_allocator *allocator) {
                     .tile_input = other->tile_input};
 }
 
+/* Returns the scratch arena without its spare blocks, so that each stage makes its own requests. */
+static qg_arena *fresh_scratch(stages *s) {
+    qg_arena_release_after(&s->scratch, qg_arena_get_mark(&s->scratch));
+    return &s->scratch;
+}
+
 qg_status stages_from_tile_input(stages *s) {
     qg_arena *arena = &s->arena;
-    if (!qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, arena, &s->scratch))
+    if (!qg_rasterize(&s->tile_input, &s->config, 0, &s->spans, arena, fresh_scratch(s)))
         return QG_ERR_MEMORY;
     qg_status status =
         qg_floor_build(&s->tile_input, &s->spans, &s->config, &s->floor, arena, arena, NULL);
     if (status != QG_OK) return status;
     if (!qg_enclosures_find(&s->tile_input, &s->floor, &s->config, &s->enclosure_map, arena,
-                            &s->scratch) ||
+                            fresh_scratch(s)) ||
         !qg_floor_refine(&s->floor, &s->tile_input, &s->config,
-                         s->config.seal ? &s->enclosure_map : NULL, arena, &s->scratch) ||
-        !qg_regions_build(&s->floor, &s->config, &s->regions, arena, &s->scratch) ||
-        !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena, &s->scratch))
+                         s->config.seal ? &s->enclosure_map : NULL, arena, fresh_scratch(s)) ||
+        !qg_regions_build(&s->floor, &s->config, &s->regions, arena, fresh_scratch(s)) ||
+        !qg_outlines_build(&s->floor, &s->regions, &s->config, &s->outlines, arena,
+                           fresh_scratch(s)))
         return QG_ERR_MEMORY;
     status = qg_polygons_build(&s->floor, &s->regions, &s->outlines, &s->polygons, arena, NULL);
     if (status != QG_OK) return status;
-    return qg_heights_build(&s->floor, &s->regions, &s->config, &s->polygons, arena, &s->scratch)
+    return qg_heights_build(&s->floor, &s->regions, &s->config, &s->polygons, arena,
+                            fresh_scratch(s))
                ? QG_OK
                : QG_ERR_MEMORY;
 }
