@@ -25,7 +25,8 @@ typedef struct path_writer {
 
 /* Appends one leg, unless it is a walk of no length. If memory runs out, the query's arena is
  * marked as failed. */
-static void append_point(path_writer *writer, qg_place to, qg_move move) {
+static void append_point(path_writer *writer, double x, double z, uint32_t id, qg_move move) {
+    const qg_place to = {{x, 0, z}, id};
     qg_query *query = writer->query;
     qg_pathfinder *finder = query->pathfinder;
     if (move == QG_MOVE_WALK && qg_plan_distance2(writer->at, to.at) < EPSILON * EPSILON) return;
@@ -55,7 +56,7 @@ static void add_sample(ground_profile *g, uint32_t id, double fraction) {
     sample.at.y = qg_surface_height(g->writer->query->world->map, id, sample.at);
     const double slope = (sample.at.y - g->kept_y) / (fraction - g->kept_at);
     if (slope < g->slopes.low || slope > g->slopes.high) {
-        append_point(g->writer, g->last, QG_MOVE_WALK);
+        append_point(g->writer, g->last.at.x, g->last.at.z, g->last.id, QG_MOVE_WALK);
         g->kept_at = g->last_at;
         g->kept_y = g->last.at.y;
         g->slopes = (qg_range){-HUGE_VAL, HUGE_VAL};
@@ -107,21 +108,26 @@ static void sample_polygon(ground_profile *g, uint32_t id) {
         add_sample(g, id, (double)fractions->items[i] / steps);
 }
 
-/* Appends a straight walk to `to`, which is in polygon `index` of the route. */
-static void append_straight_walk(path_writer *writer, qg_point to, uint32_t index, bool is_end) {
+/* Appends the points at which the ground bends under the walk that the next function appends. */
+static void follow_ground(path_writer *writer, qg_point to, uint32_t index) {
     const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
-    if (writer->follows_ground) {
-        ground_profile profile = {.writer = writer,
-                                  .from = writer->at,
-                                  .to = to,
-                                  .kept_y = qg_surface_height(writer->query->world->map,
-                                                              polygons[writer->index], writer->at),
-                                  .slopes = {-HUGE_VAL, HUGE_VAL}};
-        for (uint32_t i = writer->index; i <= index; i++) sample_polygon(&profile, polygons[i]);
-        add_sample(&profile, polygons[index], 1);
-    }
+    ground_profile profile = {
+        .writer = writer,
+        .from = writer->at,
+        .to = to,
+        .kept_y = qg_surface_height(writer->query->world->map, polygons[writer->index], writer->at),
+        .slopes = {-HUGE_VAL, HUGE_VAL}};
+    for (uint32_t i = writer->index; i <= index; i++) sample_polygon(&profile, polygons[i]);
+    add_sample(&profile, polygons[index], 1);
+}
+
+/* Appends a straight walk to `to`, which is in polygon `index` of the route. */
+static inline void append_straight_walk(path_writer *writer, qg_point to, uint32_t index,
+                                        bool is_end) {
+    const uint32_t *polygons = writer->query->pathfinder->route.polygons.items;
+    if (writer->follows_ground) follow_ground(writer, to, index);
     writer->is_at_end = is_end;
-    append_point(writer, (qg_place){to, polygons[index]}, QG_MOVE_WALK);
+    append_point(writer, to.x, to.z, polygons[index], QG_MOVE_WALK);
     writer->index = index;
 }
 
@@ -188,9 +194,8 @@ static double append_link(path_writer *writer, qg_route_crossing *crossing) {
     if (crossing->transition.link == 0) return 0;
     const uint32_t landing = writer->query->pathfinder->route.polygons.items[crossing->last + 1];
     crossing->leg = writer->query->pathfinder->moves.count;
-    append_point(writer,
-                 (qg_place){qg_transition_to(&crossing->transition, crossing->across), landing},
-                 crossing->transition.move);
+    const qg_point to = qg_transition_to(&crossing->transition, crossing->across);
+    append_point(writer, to.x, to.z, landing, crossing->transition.move);
     qg_crossing track;
     if (writer->follows_ground &&
         qg_route_crossing_track(writer->query->world, crossing,

@@ -99,8 +99,8 @@ static inline double cost_to(const qg_search *search, uint32_t node, double rate
 }
 
 /* Adds and queues a node with a new funnel, whose root `place` was reached at `cost`. */
-static void push_landing(qg_search *search, uint32_t parent, uint32_t landing, qg_place place,
-                         double cost) {
+static inline void push_landing(qg_search *search, uint32_t parent, uint32_t landing,
+                                qg_place place, double cost) {
     if (!reserve_nodes(search, 1)) return;
     const double estimate = cost + qg_heuristic_from(&search->heuristic, place.at, NULL);
     const uint32_t depth = parent == QG_NONE ? 0 : search->nodes.items[parent].depth + 1;
@@ -634,21 +634,27 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
      * may need the fallback, any polygon may hold the nearest point. */
     const bool skips_dead_ends = search->target_is_reachable && !filter->has_hand_links;
     const uint8_t *levels = qg_levels_of(search);
-    /* A shortest path never goes straight back into the polygon that it has just left. That portal
-     * is stepped over without a branch, since no processor could predict one. */
-    uint32_t to_skip = behind != QG_NONE;
-    for (const qg_portal *p = portals.first; p + to_skip < portals.end; p++) {
-        const uint32_t skip = to_skip & (p->to == behind);
-        p += skip;
-        to_skip -= skip;
-        if (p->to == behind || (!is_plain && !can_walk_on(search, id, p->to, rate))) continue;
-        if (skips_dead_ends &&
-            (enters_dead_end(filter->access.map, levels, id, p->to) &
-             (search->records[p->to - search->first_id].search != search->number)))
-            search->nodes.items[node].has_dead_ends = true;
-        else
-            add_child(search, node, p, &origin, rate);
+    /* Which portals lead onward cannot be predicted, so 64 at a time are sorted with no branch. A
+     * shortest path never goes straight back into the polygon that it has just left. */
+    bool has_dead_ends = false;
+    for (const qg_portal *batch = portals.first; batch < portals.end; batch += 64) {
+        uint64_t onward = 0;
+        for (const qg_portal *p = portals.end - batch > 64 ? batch + 64 : portals.end;
+             p-- > batch;) {
+            const bool waits =
+                skips_dead_ends &&
+                (enters_dead_end(filter->access.map, levels, id, p->to) &
+                 (search->records[p->to - search->first_id].search != search->number));
+            has_dead_ends |= waits;
+            onward = 2 * onward + (!waits & (p->to != behind));
+        }
+        for (; onward != 0; onward &= onward - 1) {
+            const qg_portal *p = batch + qg_lowest_bit(onward);
+            if (is_plain || can_walk_on(search, id, p->to, rate))
+                add_child(search, node, p, &origin, rate);
+        }
     }
+    search->nodes.items[node].has_dead_ends = has_dead_ends;
     return first_child;
 }
 

@@ -54,7 +54,9 @@ static inline int64_t left_of(const local_ray *r, int x, int z) {
 static inline const qg_portal *exit_portal(const local_ray *r, uint32_t id, int64_t *clear) {
     const qg_portal_span portals = qg_instance_portals(r->instance, id);
     for (const qg_portal *p = portals.first; p < portals.end; p++) {
-        const int64_t right = -left_of(r, p->ax, p->az), left = left_of(r, p->bx, p->bz);
+        const int64_t right = -left_of(r, p->ax, p->az);
+        if (right < -r->band) continue;
+        const int64_t left = left_of(r, p->bx, p->bz);
         *clear = right < left ? right : left;
         if (*clear >= -r->band) return p;
     }

@@ -199,16 +199,17 @@ static bool may_be_shared(const qg_map *map, qg_place place, double slack) {
                         along_z = {(int32_t)(z - slack) >> QG_BAND_BITS,
                                    (int32_t)(z + slack) >> QG_BAND_BITS};
     const uint32_t own = place.id - instance->first_id;
+    const double half_height =
+        (double)map->settings.height / (2 * map->scale.height_unit * map->scale.cell);
     for (uint32_t word = 0; word < bands->words; word++)
         for (uint64_t bits = qg_band_index_in_box(bands, word, along_x, along_z); bits;
              bits &= bits - 1) {
             const uint32_t index = word * 64 + qg_lowest_bit(bits);
-            if (tile->piece[index] == tile->piece[own] || !qg_instance_is_live(instance, index))
-                continue;
             const int32_t apart =
                 qg_max(tile->low[index] - tile->high[own], tile->low[own] - tile->high[index]);
-            if (2.0 * apart * map->scale.height_unit * map->scale.cell <=
-                    (double)map->settings.height &&
+            /* The first two tests are made with one branch, which is then seldom taken. */
+            if ((tile->piece[index] != tile->piece[own]) & (apart <= half_height) &&
+                qg_instance_is_live(instance, index) &&
                 qg_polygon_contains(map, instance->first_id + index, place.at, 2 * slack))
                 return true;
         }
@@ -234,7 +235,10 @@ static bool is_shared_by_islands(const qg_map *map, qg_place place) {
 }
 
 qg_place qg_keep_to_island(const qg_map *map, qg_place place) {
-    if (!is_shared_by_islands(map, place)) return place;
+    const qg_polygon_vertices vertices = qg_polygon_vertices_of(map, place.id);
+    if (qg_is_well_inside(&vertices, place.at, 3 * qg_corner_slack(place.at)) ||
+        !is_shared_by_islands(map, place))
+        return place;
     const qg_point middle = qg_polygon_middle(map, place.id, place.at.y);
     /* Try ever larger steps toward the polygon's middle. */
     qg_place moved = place;
