@@ -629,27 +629,28 @@ static inline uint32_t add_children(qg_search *search, uint32_t node, double rat
     const qg_tile_instance *instance = qg_instance_of(filter->access.map, id);
     const qg_portal_span portals = qg_instance_portals(instance, id);
     const qg_funnel_origin origin = qg_funnel_origin_of(instance->tile);
-    if (!reserve_nodes(search, (size_t)(portals.end - portals.first))) return first_child;
-    /* Only the links of a dead end can be of use, so it waits for the run's task. But if the search
-     * may need the fallback, any polygon may hold the nearest point. */
+    const uint32_t count = (uint32_t)(portals.end - portals.first);
+    if (!reserve_nodes(search, count)) return first_child;
+    /* Only the links of a dead end can be of use, so it waits for the run's task, unless it has a
+     * record because a target or a landing is there. But if the search may need the fallback, any
+     * polygon may hold the nearest point. */
     const bool skips_dead_ends = search->target_is_reachable && !filter->has_hand_links;
     const uint8_t *levels = qg_levels_of(search);
     /* Which portals lead onward cannot be predicted, so 64 at a time are sorted with no branch. A
      * shortest path never goes straight back into the polygon that it has just left. */
     bool has_dead_ends = false;
-    for (const qg_portal *batch = portals.first; batch < portals.end; batch += 64) {
+    for (uint32_t begin = 0; begin < count; begin += 64) {
         uint64_t onward = 0;
-        for (const qg_portal *p = portals.end - batch > 64 ? batch + 64 : portals.end;
-             p-- > batch;) {
-            const bool waits =
-                skips_dead_ends &&
-                (enters_dead_end(filter->access.map, levels, id, p->to) &
-                 (search->records[p->to - search->first_id].search != search->number));
+        for (uint32_t i = count - begin < 64 ? count : begin + 64; i-- > begin;) {
+            const uint32_t to = portals.first[i].to;
+            const bool waits = skips_dead_ends &&
+                               (enters_dead_end(filter->access.map, levels, id, to) &
+                                (search->records[to - search->first_id].search != search->number));
             has_dead_ends |= waits;
-            onward = 2 * onward + (!waits & (p->to != behind));
+            onward = 2 * onward + (!waits & (to != behind));
         }
         for (; onward != 0; onward &= onward - 1) {
-            const qg_portal *p = batch + qg_lowest_bit(onward);
+            const qg_portal *p = portals.first + begin + qg_lowest_bit(onward);
             if (is_plain || can_walk_on(search, id, p->to, rate))
                 add_child(search, node, p, &origin, rate);
         }
@@ -698,6 +699,7 @@ static bool admit_landing(qg_search *search, uint32_t index) {
     return true;
 }
 
+/* Does one task from the queue of links. */
 static void do_link_task(qg_search *search, qg_search_task task) {
     const qg_search_node *node = &search->nodes.items[task.node];
     const double rate = qg_rate_of(&search->filter, node->polygon);

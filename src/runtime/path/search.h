@@ -22,6 +22,7 @@
  *
  * Most polygons leave no choice, and give just one child. That child is not estimated or queued,
  * but expanded at once. So a step covers a whole run of polygons, up to the next fork or target.
+ * A branch that leads nowhere (runtime/graph/dead_ends.h) does not count as a choice.
  *
  * Estimates are lower bounds, so the search stops when none in the open list is below the cost of
  * the best end found.
